@@ -1,0 +1,167 @@
+//! The order in which Agones tries clusters: tier by tier, and within a tier by weighted draws without replacement.
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+use crate::base::sorted;
+
+/// Yields the clusters in an order that Agones could try them in. The same seed gives the same order.
+///
+/// Each policy is a cluster's name, a priority and a weight. Smaller priority numbers go first, the weights of one
+/// cluster in one tier are averaged, a weight of 0 is never drawn, and sums wrap at 64 bits.
+///
+/// ```
+/// use allocsim::agones::ClusterIterator;
+///
+/// let mut order = ClusterIterator::new([("cloud", 2, 100), ("on-premises", 1, 1), ("idle", 1, 0)], 7);
+/// assert_eq!(order.by_ref().collect::<Vec<_>>(), ["on-premises", "cloud"]);
+///
+/// order.restart();
+/// assert_eq!(order.next().as_deref(), Some("on-premises"));
+/// ```
+#[derive(Debug)]
+pub struct ClusterIterator {
+    plan: Plan,
+    walk: Walk,
+}
+
+impl ClusterIterator {
+    /// Starts an order over `policies`.
+    pub fn new<'a>(policies: impl IntoIterator<Item = (&'a str, i32, i64)>, seed: u64) -> Self {
+        let plan = Plan::new(policies);
+        Self { walk: Walk::new(&plan, seed), plan }
+    }
+
+    /// Starts the next request's order, with fresh draws.
+    pub fn restart(&mut self) {
+        self.walk.restart();
+    }
+}
+
+impl Iterator for ClusterIterator {
+    type Item = String;
+
+    fn next(&mut self) -> Option<String> {
+        self.walk.next(&self.plan).map(|cluster| self.plan.clusters[cluster].clone())
+    }
+}
+
+/// A cluster's index in the plan, and its weight.
+pub type Weighted = (usize, i64);
+
+/// Policies grouped as Agones groups them. Clusters are sorted by name, so the input's order plays no part.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub clusters: Vec<String>,
+    pub tiers: Vec<Tier>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tier {
+    pub priority: i32,
+    pub weights: Vec<Weighted>,
+    /// Those whose weight is not 0.
+    pub drawable: Vec<Weighted>,
+    pub wraps: bool,
+}
+
+/// Whether 64-bit wrapping gets in the way of a plain weighted draw among these.
+pub fn wraps(weights: &[Weighted]) -> bool {
+    weights.iter().try_fold(0_i64, |sum, &(_, weight)| sum.checked_add(weight).filter(|_| weight >= 0)).is_none()
+}
+
+pub fn wrapping_sum(weights: &[Weighted]) -> i64 {
+    weights.iter().fold(0, |sum, &(_, weight)| sum.wrapping_add(weight))
+}
+
+impl Plan {
+    pub fn new<'a>(policies: impl IntoIterator<Item = (&'a str, i32, i64)>) -> Self {
+        let policies = sorted(policies, |a, b| (a.1, a.0).cmp(&(b.1, b.0)));
+        let mut names = sorted(policies.iter().map(|policy| policy.0), Ord::cmp);
+        names.dedup();
+        let average = |same: &[(&str, i32, i64)]| {
+            let sum = same.iter().fold(0_i64, |sum, policy| sum.wrapping_add(policy.2));
+            (names.partition_point(|&name| name < same[0].0), sum / same.len() as i64)
+        };
+        let tier = |policies: &[(&str, i32, i64)]| {
+            let weights: Vec<Weighted> = policies.chunk_by(|a, b| a.0 == b.0).map(average).collect();
+            let drawable = weights.iter().copied().filter(|&(_, weight)| weight != 0).collect();
+            Tier { priority: policies[0].1, wraps: wraps(&weights), weights, drawable }
+        };
+        let tiers = policies.chunk_by(|a, b| a.1 == b.1).map(tier).collect();
+        Self { clusters: names.into_iter().map(str::to_owned).collect(), tiers }
+    }
+
+    /// The work of one whole order, in units of a draw in a narrow tier.
+    pub fn cost(&self) -> usize {
+        self.tiers.iter().map(|tier| 1 + tier.drawable.len() * (1 + tier.drawable.len() / 32)).sum::<usize>().max(1)
+    }
+}
+
+/// One request's way through a plan.
+#[derive(Debug)]
+pub struct Walk {
+    pub rng: ChaCha8Rng,
+    tried: Vec<bool>,
+    /// How many tiers have been entered.
+    entered: usize,
+    /// The untried clusters of the current tier, and the sum of their weights.
+    pub candidates: Vec<Weighted>,
+    sum: i64,
+}
+
+impl Walk {
+    pub fn new(plan: &Plan, seed: u64) -> Self {
+        let (rng, tried) = (ChaCha8Rng::seed_from_u64(seed), vec![false; plan.clusters.len()]);
+        Self { rng, tried, entered: 0, candidates: Vec::new(), sum: 0 }
+    }
+
+    pub fn restart(&mut self) {
+        self.tried.fill(false);
+        (self.entered, self.sum) = (0, 0);
+    }
+
+    /// Moves on to the tier that the next draw is made in.
+    pub fn tier<'p>(&mut self, plan: &'p Plan) -> Option<&'p Tier> {
+        while self.sum <= 0 {
+            let tier = plan.tiers.get(self.entered)?;
+            self.entered += 1;
+            self.candidates.clear();
+            self.candidates.extend(tier.drawable.iter().filter(|&&(cluster, _)| !self.tried[cluster]));
+            self.sum = wrapping_sum(&self.candidates);
+        }
+        plan.tiers.get(self.entered - 1)
+    }
+
+    pub fn next(&mut self, plan: &Plan) -> Option<usize> {
+        // Agones walks a Go map, in no fixed order. That only matters when the running total can wrap.
+        if self.tier(plan)?.wraps {
+            self.candidates.shuffle(&mut self.rng);
+        }
+        let roll = match u32::try_from(self.sum) {
+            _ if self.candidates.len() == 1 => 0,
+            Ok(sum) => self.rng.random_range(0..sum).into(),
+            Err(_) => self.rng.random_range(0..self.sum),
+        };
+        let mut total = 0_i64;
+        let mut at = 0;
+        // The total ends at the sum, which is above the roll.
+        while let Some(&(_, weight)) = self.candidates.get(at) {
+            total = total.wrapping_add(weight);
+            if roll < total {
+                break;
+            }
+            at += 1;
+        }
+        let (cluster, weight) = self.candidates.swap_remove(at);
+        self.sum = self.sum.wrapping_sub(weight);
+        self.tried[cluster] = true;
+        Some(cluster)
+    }
+
+    /// Whether a try succeeds.
+    pub fn succeeds(&mut self, availability: f64) -> bool {
+        availability >= 1.0 || (availability > 0.0 && self.rng.random::<f64>() < availability)
+    }
+}

@@ -1,0 +1,244 @@
+//! The law of a plan's orders, from which every chance in a routing follows.
+
+use std::fmt;
+
+use super::iterator::{Plan, Walk, Weighted, wrapping_sum, wraps};
+use super::race::Race;
+use crate::base::sorted;
+
+/// Steps spent on following wrapped sums exactly, before the odds are estimated instead.
+const EXACT_STEPS: usize = 2_000_000;
+/// Draws behind an estimate.
+const ESTIMATE_DRAWS: usize = 400_000;
+
+/// A tree of stages. Unless a sum wraps it is a chain, with one race for each tier.
+pub struct Law {
+    stages: Vec<Stage>,
+    clusters: usize,
+    /// For each cluster, the tiers in which it can be drawn.
+    pub drawn_in: Vec<Vec<usize>>,
+    pub exact: bool,
+}
+
+/// Some clusters, all tried before the order goes on.
+struct Stage {
+    /// The stage before, which is earlier in the list, and the chance of coming here from there.
+    parent: Option<usize>,
+    chance: f64,
+    clusters: Vec<usize>,
+    /// None for a single cluster.
+    race: Option<Race>,
+    is_last: bool,
+}
+
+pub struct Served {
+    pub by_cluster: Vec<f64>,
+    pub unserved: f64,
+}
+
+/// Why a cluster is never drawn in a tier that names it.
+pub enum SetAside {
+    ZeroWeight,
+    TriedAt(i32),
+    Wrapped,
+}
+
+impl fmt::Display for SetAside {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ZeroWeight => f.write_str("its weight is 0"),
+            Self::TriedAt(priority) => write!(f, "already tried at priority {priority}"),
+            Self::Wrapped => f.write_str("the weights overflow 64 bits"),
+        }
+    }
+}
+
+/// Rounds off the integral's last digits, so that 3 in 4 reads as 0.75. A tiny chance stays above 0.
+pub fn tidy(chance: f64) -> f64 {
+    if chance > 0.0 && chance < 1e-12 { chance } else { (chance * 1e12).round().abs() / 1e12 }
+}
+
+impl Law {
+    pub fn of(plan: &Plan) -> Self {
+        let clusters = plan.clusters.len();
+        let empty = |exact| Self { stages: Vec::new(), clusters, drawn_in: vec![Vec::new(); clusters], exact };
+        let (mut law, mut budget) = (empty(true), EXACT_STEPS);
+        if law.grow(plan, None, 0, &vec![false; clusters], &mut budget).is_none() {
+            law = empty(false);
+            law.estimate(plan);
+        }
+        law
+    }
+
+    fn add(
+        &mut self,
+        parent: Option<usize>,
+        chance: f64,
+        tier: usize,
+        clusters: Vec<usize>,
+        race: Option<Race>,
+    ) -> usize {
+        for &cluster in &clusters {
+            if !self.drawn_in[cluster].contains(&tier) {
+                self.drawn_in[cluster].push(tier);
+            }
+        }
+        if let Some(parent) = parent {
+            self.stages[parent].is_last = false;
+        }
+        self.stages.push(Stage { parent, chance, clusters, race, is_last: true });
+        self.stages.len() - 1
+    }
+
+    /// Adds all that can follow `parent`. Each level of recursion tries a cluster, so the limit on those bounds it.
+    fn grow(
+        &mut self,
+        plan: &Plan,
+        parent: Option<usize>,
+        from: usize,
+        tried: &[bool],
+        budget: &mut usize,
+    ) -> Option<()> {
+        let untried = |index: usize| -> Vec<Weighted> {
+            plan.tiers[index].drawable.iter().copied().filter(|&(cluster, _)| !tried[cluster]).collect()
+        };
+        let mut open = (from..plan.tiers.len()).map(|index| (index, untried(index)));
+        let Some((index, candidates)) = open.find(|(_, candidates)| wrapping_sum(candidates) > 0) else {
+            return Some(());
+        };
+        let mut branches = Vec::new();
+        if wraps(&candidates) {
+            let mut chances = vec![0.0; self.clusters];
+            wrapped_draw(&mut candidates.clone(), wrapping_sum(&candidates), (0, 0), 1.0, &mut chances, budget)?;
+            branches.extend(
+                chances
+                    .into_iter()
+                    .enumerate()
+                    .filter(|&(_, chance)| chance > 0.0)
+                    .map(|(cluster, chance)| (chance, vec![cluster], None)),
+            );
+        } else {
+            let weights: Vec<f64> = candidates.iter().map(|&(_, weight)| weight as f64).collect();
+            let race = (weights.len() > 1).then(|| Race::new(&weights));
+            branches.push((1.0, candidates.iter().map(|&(cluster, _)| cluster).collect(), race));
+        }
+        for (chance, clusters, race) in branches {
+            *budget = budget.checked_sub(clusters.len() * (clusters.len() * 8 + 100))?;
+            let mut tried = tried.to_vec();
+            clusters.iter().for_each(|&cluster| tried[cluster] = true);
+            let stage = self.add(parent, chance, index, clusters, race);
+            self.grow(plan, Some(stage), index, &tried, budget)?;
+        }
+        Some(())
+    }
+
+    /// Takes sampled orders for the law, each as a chain of its own.
+    fn estimate(&mut self, plan: &Plan) {
+        let orders = (ESTIMATE_DRAWS / plan.cost()).max(1000);
+        let mut walk = Walk::new(plan, 0);
+        for _ in 0..orders {
+            walk.restart();
+            let mut parent = None;
+            while let (Some(tier), Some(cluster)) = (walk.tier(plan), walk.next(plan)) {
+                let index = plan.tiers.partition_point(|other| other.priority < tier.priority);
+                let chance = if parent.is_none() { 1.0 / orders as f64 } else { 1.0 };
+                parent = Some(self.add(parent, chance, index, vec![cluster], None));
+            }
+        }
+    }
+
+    /// For each cluster the chance that it is tried, and the chance that every try fails.
+    fn flow(&self, fails: &[f64]) -> (Vec<f64>, f64) {
+        let mut reach = vec![0.0; self.clusters];
+        let mut all_fail = if self.stages.is_empty() { 1.0 } else { 0.0 };
+        let mut passed: Vec<f64> = Vec::with_capacity(self.stages.len());
+        for stage in &self.stages {
+            let entered = stage.chance * stage.parent.map_or(1.0, |parent| passed[parent]);
+            let fails: Vec<f64> = stage.clusters.iter().map(|&cluster| fails[cluster]).collect();
+            let within = stage.race.as_ref().map_or_else(|| vec![1.0], |race| race.reach(&fails));
+            for (&cluster, within) in stage.clusters.iter().zip(within) {
+                reach[cluster] += entered * within;
+            }
+            let left = entered * fails.iter().product::<f64>();
+            all_fail += if stage.is_last { left } else { 0.0 };
+            passed.push(left);
+        }
+        (reach, all_fail)
+    }
+
+    /// For each cluster the chance that it is tried, given each one's chance to fail.
+    pub fn reach(&self, fails: &[f64]) -> Vec<f64> {
+        self.flow(fails).0
+    }
+
+    pub fn served(&self, fails: &[f64]) -> Served {
+        let (reach, all_fail) = self.flow(fails);
+        Served {
+            by_cluster: reach.iter().zip(fails).map(|(reach, fails)| tidy(reach * (1.0 - fails))).collect(),
+            unserved: tidy(all_fail),
+        }
+    }
+
+    /// For each cluster, the chance of each place in the full order.
+    pub fn positions(&self) -> Vec<Vec<f64>> {
+        let width = self.drawn_in.iter().filter(|tiers| !tiers.is_empty()).count();
+        let mut positions = vec![vec![0.0; width]; self.clusters];
+        // For each stage, its chance and the number of clusters tried by its end.
+        let mut ends: Vec<(f64, usize)> = Vec::with_capacity(self.stages.len());
+        for stage in &self.stages {
+            let (chance, start) = stage.parent.map_or((1.0, 0), |parent| ends[parent]);
+            let places = stage.race.as_ref().map_or_else(|| vec![vec![1.0]], |race| race.places());
+            for (&cluster, places) in stage.clusters.iter().zip(places) {
+                for (position, place) in positions[cluster][start..].iter_mut().zip(places) {
+                    *position += chance * stage.chance * place;
+                }
+            }
+            ends.push((chance * stage.chance, start + stage.clusters.len()));
+        }
+        // The division leaves noise of either sign near 1e-16.
+        positions.iter_mut().flatten().for_each(|chance| *chance = if *chance < 1e-12 { 0.0 } else { tidy(*chance) });
+        positions
+    }
+
+    /// The clusters by tier and then by name, with those never tried last. A new weight does not reorder them.
+    pub fn in_order(&self) -> Vec<usize> {
+        let first_tier = |cluster: usize| self.drawn_in[cluster].iter().min().copied().unwrap_or(usize::MAX);
+        sorted(0..self.clusters, |&a, &b| first_tier(a).cmp(&first_tier(b)))
+    }
+
+    pub fn why_not_drawn(&self, plan: &Plan, cluster: usize, tier: usize) -> Option<SetAside> {
+        let earlier = self.drawn_in[cluster].iter().find(|&&other| other < tier);
+        match earlier {
+            _ if self.drawn_in[cluster].contains(&tier) => None,
+            Some(&earlier) => Some(SetAside::TriedAt(plan.tiers[earlier].priority)),
+            None if plan.tiers[tier].weights.contains(&(cluster, 0)) => Some(SetAside::ZeroWeight),
+            None => Some(SetAside::Wrapped),
+        }
+    }
+}
+
+/// Adds each candidate's chance in one draw whose running total wraps, over every order of walking them. The walk so
+/// far has reached `total`, and has taken all rolls below `covered`.
+fn wrapped_draw(
+    rest: &mut [Weighted],
+    sum: i64,
+    (total, covered): (i64, i64),
+    chance: f64,
+    chances: &mut [f64],
+    budget: &mut usize,
+) -> Option<()> {
+    let chance = chance / rest.len() as f64;
+    for next in 0..rest.len() {
+        *budget = budget.checked_sub(1)?;
+        rest.swap(0, next);
+        let (cluster, weight) = rest[0];
+        let total = total.wrapping_add(weight);
+        let reached = total.clamp(covered, sum);
+        chances[cluster] += chance * (reached - covered) as f64 / sum as f64;
+        if reached < sum {
+            wrapped_draw(&mut rest[1..], sum, (total, reached), chance, chances, budget)?;
+        }
+        rest.swap(0, next);
+    }
+    Some(())
+}

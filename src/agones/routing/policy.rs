@@ -1,0 +1,203 @@
+//! The objects that routing reads: policies, the requests that select them, and the Secrets that they name.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+
+use super::PolicyRef;
+use crate::base::source::{Identity, Located, Site};
+use crate::base::{Int, words};
+use crate::diagnostic::{Code, Findings};
+use crate::kube::Labels;
+use crate::kube::selector::LabelSelector;
+use crate::manifest::{Field, Keys, Shape, optional, required};
+
+const CONNECTION: Shape = Shape::Partial(
+    Keys::Closed,
+    &[
+        optional("clusterName", &Shape::Text),
+        required("namespace", &Shape::Text),
+        optional("secretName", &Shape::Text),
+        optional("allocationEndpoints", &Shape::Custom(check_endpoints)),
+        optional("serverCa", &Shape::Custom(check_certificate)),
+    ],
+    // Refused too, but with its own explanation.
+    "apiServerEndpoint",
+);
+
+const SPEC: Shape = Shape::Object(
+    Keys::Closed,
+    &[
+        required("priority", &Shape::COUNT64),
+        required("weight", &Shape::COUNT64),
+        optional("connectionInfo", &CONNECTION),
+    ],
+);
+
+const POLICY: Shape = Shape::Partial(Keys::Closed, &[optional("spec", &SPEC)], "apiVersion kind metadata");
+
+fn check_endpoints(field: &Field, findings: &mut Findings) {
+    Shape::TEXTS.check(field, findings);
+    if field.is_empty_list() {
+        findings.push(field.must("list at least one endpoint, or be left out"));
+    }
+}
+
+fn check_certificate(field: &Field, findings: &mut Findings) {
+    const BASE64: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
+    );
+    Shape::Text.check(field, findings);
+    if field.text().is_some_and(|text| text.is_empty() || BASE64.decode(text).is_err()) {
+        findings.push(field.must("be the certificate in base64, on one line, as `base64 -w0` prints it"));
+    }
+}
+
+/// A GameServerAllocationPolicy.
+#[derive(Debug)]
+pub struct Policy {
+    pub id: Arc<Identity>,
+    pub labels: Labels,
+    pub priority: Located<i32>,
+    pub weight: Located<i64>,
+    pub connection: Located<Option<Connection>>,
+}
+
+#[derive(Debug)]
+pub struct Connection {
+    pub cluster: String,
+    pub namespace: String,
+    pub secret: Located<String>,
+    pub endpoints: Vec<Located<String>>,
+}
+
+impl Policy {
+    pub fn read(root: &Field, findings: &mut Findings) -> Self {
+        POLICY.check(root, findings);
+        Self::check_retired_endpoint(root, findings);
+        let spec = root.get("spec");
+        let (priority, weight, connection) = (spec.get("priority"), spec.get("weight"), spec.get("connectionInfo"));
+        let tier = priority.int().unwrap_or_default();
+        if tier > i32::MAX.into() {
+            findings.add(
+                Code::PriorityOverflow,
+                &priority.site(),
+                "The cluster stores this priority, but Agones cannot decode the policy.",
+            );
+        }
+        let read_connection = |info: &Field| Connection {
+            cluster: info.get("clusterName").string(),
+            namespace: info.get("namespace").string(),
+            secret: info.get("secretName").locate(info.get("secretName").string()),
+            endpoints: info.get("allocationEndpoints").list(|endpoint| endpoint.locate(endpoint.string())),
+        };
+        Self {
+            id: root.owner.clone(),
+            labels: root.get("metadata").get("labels").string_map(),
+            priority: priority.locate(tier as i32),
+            weight: weight.locate(weight.int().unwrap_or_default()),
+            connection: connection.locate(connection.if_set(read_connection)),
+        }
+    }
+
+    pub fn check_retired_endpoint(root: &Field, findings: &mut Findings) {
+        let endpoint = root.get("spec").get("connectionInfo").get("apiServerEndpoint");
+        if endpoint.is_set() {
+            let message = "`apiServerEndpoint` is the `v1alpha1` form of 2019, and is refused today. A `v1` policy has \
+                `allocationEndpoints`, a list of allocator services, and a `namespace`. If a lenient client drops the \
+                old field, the policy allocates locally.";
+            findings.add(Code::ApiServerEndpoint, &endpoint.site(), message);
+        }
+    }
+
+    pub fn cluster(&self) -> &str {
+        self.connection.value.as_ref().map_or("", |connection| &connection.cluster)
+    }
+
+    pub fn endpoints(&self) -> &[Located<String>] {
+        self.connection.value.as_ref().map_or(&[], |connection| &connection.endpoints)
+    }
+
+    pub fn is_remote(&self) -> bool {
+        !self.endpoints().is_empty()
+    }
+
+    pub fn describe(&self) -> PolicyRef {
+        let with_port = |endpoint: &Located<String>| {
+            endpoint.value.clone() + if endpoint.value.contains(':') { "" } else { ":443" }
+        };
+        PolicyRef {
+            name: self.id.name.clone(),
+            weight: Int(self.weight.value),
+            endpoints: self.endpoints().iter().map(with_port).collect(),
+            target_namespace: self
+                .connection
+                .value
+                .as_ref()
+                .map(|connection| connection.namespace.clone())
+                .unwrap_or_default(),
+            location: self.id.locate(),
+        }
+    }
+}
+
+/// A GameServerAllocation with `multiClusterSetting.enabled`.
+#[derive(Debug)]
+pub struct RoutedRequest {
+    pub id: Arc<Identity>,
+    pub selector: LabelSelector,
+    pub site: Site,
+}
+
+impl RoutedRequest {
+    pub const SETTING: Shape = Shape::Object(
+        Keys::Known,
+        &[optional("enabled", &Shape::Bool), optional("policySelector", &LabelSelector::SHAPE)],
+    );
+
+    pub fn read(root: &Field, findings: &mut Findings) -> Option<Self> {
+        let setting =
+            Some(root.get("spec").get("multiClusterSetting")).filter(|setting| setting.get("enabled").is_true())?;
+        let field = setting.get("policySelector");
+        let selector = LabelSelector::read(&field);
+        if !selector.match_expressions.is_empty() {
+            let message = "The allocator service's gRPC form has no `matchExpressions` here. Sent that way, the request selects more policies.";
+            findings.add(Code::GrpcSelector, &field.get("matchExpressions").site(), message);
+        }
+        Some(Self { id: root.owner.clone(), selector, site: field.site() })
+    }
+
+    /// The policies that it uses, or why there are none.
+    pub fn select<'a>(&self, policies: &[&'a Policy]) -> Result<Vec<&'a Policy>, String> {
+        if let Some(problem) = self.selector.problem() {
+            return Err(format!("`policySelector` is malformed. {problem}"));
+        }
+        let namespace = &self.id.namespace;
+        let own = || policies.iter().copied().filter(|policy| policy.id.namespace == *namespace);
+        let selected: Vec<_> = own().filter(|policy| self.selector.matches(&policy.labels)).collect();
+        let namespace = words::code(namespace);
+        match own().next() {
+            None => Err(format!("The input has no policy in the namespace {namespace}.")),
+            Some(_) if selected.is_empty() => {
+                Err(format!("No policy in {namespace} matches {}.", words::code(&self.selector.to_string())))
+            }
+            Some(_) => Ok(selected),
+        }
+    }
+}
+
+/// What is kept of a Secret: never its values.
+#[derive(Debug)]
+pub struct Secret {
+    pub id: Arc<Identity>,
+    pub has_key_pair: bool,
+}
+
+impl Secret {
+    pub fn read(root: &Field) -> Self {
+        let has = |key| root.get("data").get(key).is_set() || root.get("stringData").get(key).is_set();
+        Self { id: root.owner.clone(), has_key_pair: has("tls.crt") && has("tls.key") }
+    }
+}

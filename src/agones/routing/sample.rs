@@ -1,0 +1,72 @@
+//! Requests sent through the real iterator: many for the histogram, and one step by step.
+
+use super::iterator::Walk;
+use super::{Router, Try};
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+
+pub struct Counts {
+    pub trials: usize,
+    pub position: Vec<Vec<usize>>,
+    pub served: Vec<usize>,
+    pub unserved: usize,
+}
+
+pub fn count(router: &Router, positions: usize, draws: usize, findings: &mut Findings) -> Counts {
+    let (plan, asked) = (&router.plan, router.what_if.trials);
+    let trials = asked.min(draws / plan.cost());
+    if trials < asked {
+        let message = format!(
+            "To stay quick, {} of the {} were sampled. The exact odds are not affected.",
+            words::number(trials),
+            words::count(asked, "order")
+        );
+        findings.add(Code::NotSimulated, &router.selection.site, message);
+    }
+    let clusters = plan.clusters.len();
+    let mut counts =
+        Counts { trials, position: vec![vec![0; positions]; clusters], served: vec![0; clusters], unserved: 0 };
+    let mut walk = Walk::new(plan, router.seed as u64);
+    for _ in 0..trials {
+        walk.restart();
+        let (mut place, mut served) = (0, false);
+        while let Some(cluster) = walk.next(plan) {
+            // A place is missing only if its chance is too small for an estimated law to have seen it.
+            if let Some(count) = counts.position[cluster].get_mut(place) {
+                *count += 1;
+            }
+            if !served && walk.succeeds(router.conditions[cluster].availability) {
+                counts.served[cluster] += 1;
+                served = true;
+            }
+            place += 1;
+        }
+        counts.unserved += usize::from(!served);
+    }
+    counts
+}
+
+pub fn trace(router: &Router) -> Vec<Try> {
+    let mut walk = Walk::new(&router.plan, router.seed as u64);
+    let mut tries: Vec<Try> = Vec::new();
+    while let Some(tier) = walk.tier(&router.plan).filter(|_| tries.last().is_none_or(|last| !last.allocated)) {
+        let total: f64 = walk.candidates.iter().map(|&(_, weight)| weight.max(0) as f64).sum();
+        let candidates = walk
+            .candidates
+            .iter()
+            .map(|&(cluster, weight)| (router.name(cluster), weight.max(0) as f64 / total))
+            .collect();
+        let Some(cluster) = walk.next(&router.plan) else { break };
+        let condition = router.conditions[cluster];
+        let allocated = walk.succeeds(condition.availability);
+        tries.push(Try {
+            priority: tier.priority,
+            candidates,
+            cluster: router.name(cluster),
+            policies: router.policies(cluster, tier.priority).map(|policy| policy.describe()).collect(),
+            allocated,
+            outcome: if allocated { "allocates a server".to_owned() } else { condition.describe_failure() },
+        });
+    }
+    tries
+}

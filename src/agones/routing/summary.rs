@@ -1,0 +1,64 @@
+//! A routing in one sentence.
+
+use super::{ClusterOdds, Routing, Surge};
+use crate::base::{sorted, words};
+
+pub fn of(routing: &Routing) -> String {
+    if routing.clusters.is_empty() {
+        return "The request fails: it selects no policy, so no cluster is tried.".to_owned();
+    }
+    let clusters = || routing.order.iter().filter_map(|name| Some((words::name(name), routing.clusters.get(name)?)));
+    let named = |test: &dyn Fn(&ClusterOdds) -> bool| -> Vec<&str> {
+        clusters().filter(|(_, odds)| test(odds)).map(|(name, _)| name).collect()
+    };
+    let serving = sorted(clusters().filter(|(_, odds)| odds.served > 0.0), |a, b| b.1.served.total_cmp(&a.1.served));
+    let share = |(rank, (name, odds)): (usize, &(&str, &ClusterOdds))| match rank {
+        0 if odds.served == 1.0 => format!("{name} serves every request"),
+        0 => format!("{name} serves {} of requests", words::percent(odds.served)),
+        _ => format!("{name} {}", words::percent(odds.served)),
+    };
+    let mut clauses = vec![if serving.is_empty() {
+        "No request is served".to_owned()
+    } else {
+        words::and(serving.iter().enumerate().map(share))
+    }];
+    if !serving.is_empty() && routing.unserved > 0.0 {
+        clauses.push(format!("{} go unserved", words::percent(routing.unserved)));
+    }
+    let condition = match serving.len() {
+        1 => "it fails",
+        2 => "both fail",
+        _ => "all of those fail",
+    };
+    for (names, state) in [
+        (named(&|odds| odds.can_be_tried() && odds.availability == 0.0), "down".to_owned()),
+        (
+            named(&|odds| odds.can_be_tried() && odds.availability > 0.0 && odds.served == 0.0),
+            format!("tried only if {condition}"),
+        ),
+        (named(&|odds| !odds.can_be_tried()), "never tried".to_owned()),
+    ] {
+        if !names.is_empty() {
+            clauses.push(format!("{} {} {state}", words::and(&names), words::agree(names.len(), "is", "are")));
+        }
+    }
+    clauses.join("; ") + "."
+}
+
+pub fn of_surge(surge: &Surge) -> String {
+    let full =
+        sorted(surge.clusters.iter().filter_map(|(name, fill)| Some((fill.full_at?, words::name(name)))), Ord::cmp);
+    let ran_out = |(rank, &(request, name)): (usize, &(usize, &str))| {
+        format!("{name} {} {}", if rank == 0 { "runs out at request" } else { "at" }, words::number(request))
+    };
+    let filling = if full.is_empty() {
+        "No cluster runs out".to_owned()
+    } else {
+        words::and(full.iter().enumerate().map(ran_out))
+    };
+    let (requests, unserved) = (words::number(surge.requests), words::number(surge.unserved));
+    match surge.first_unserved {
+        Some(first) => format!("{filling}; request {} is the first of {unserved} unserved.", words::number(first)),
+        None => format!("{filling}; all {requests} are served."),
+    }
+}

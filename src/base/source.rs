@@ -1,0 +1,168 @@
+//! Files, and places in them. Inside the crate a place is a range of bytes; outside it is a [`Location`].
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{apply, reported};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// The limit on input keeps offsets far below 2^32.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end.max(start) as u32 }
+    }
+
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
+}
+
+/// A stretch of an input file. Lines and columns count from 1, and columns count characters.
+#[apply(reported)]
+#[derive(Default)]
+pub struct Location {
+    /// The name under which the file was read.
+    pub file: String,
+    /// The line of the first character.
+    pub line: u32,
+    /// The column of the first character.
+    pub column: u32,
+    /// The line of the last character.
+    pub end_line: u32,
+    /// The column after the last character.
+    pub end_column: u32,
+}
+
+/// A file's text, indexed so that a position is quick to find even when the whole file is one line.
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    /// The line and column of every `STRIDE`-th byte.
+    checkpoints: Vec<(u32, u32)>,
+}
+
+const STRIDE: usize = 256;
+
+impl Source {
+    pub fn new(name: String, text: String) -> Self {
+        let mut source = Self { name, text, checkpoints: vec![(1, 1)] };
+        for end in (STRIDE..=source.text.len()).step_by(STRIDE) {
+            let checkpoint = source.advance(end / STRIDE - 1, end);
+            source.checkpoints.push(checkpoint);
+        }
+        source
+    }
+
+    fn advance(&self, checkpoint: usize, end: usize) -> (u32, u32) {
+        let bytes = self.text.as_bytes();
+        let (mut line, mut column) = self.checkpoints[checkpoint];
+        for at in checkpoint * STRIDE..end {
+            let byte = bytes[at];
+            if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
+                (line, column) = (line + 1, 1);
+            } else if byte & 0xC0 != 0x80 {
+                column += 1;
+            }
+        }
+        (line, column)
+    }
+
+    pub fn position(&self, offset: usize) -> (u32, u32) {
+        let offset = offset.min(self.text.len());
+        self.advance(offset / STRIDE, offset)
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        let ((line, column), (end_line, end_column)) = (self.position(span.start()), self.position(span.end()));
+        Location { file: self.name.clone(), line, column, end_line, end_column }
+    }
+
+    /// The reverse of [`Self::position`].
+    #[cfg(feature = "workbench")]
+    pub fn offset(&self, line: u32, column: u32) -> Option<usize> {
+        let checkpoint = self.checkpoints.partition_point(|&position| position < (line, column)).saturating_sub(1);
+        (checkpoint * STRIDE..=self.text.len())
+            .take(2 * STRIDE)
+            .find(|&offset| self.text.is_char_boundary(offset) && self.position(offset) == (line, column))
+    }
+}
+
+/// The object that a piece of text belongs to. `kind` is empty for text that is no object.
+#[derive(Debug)]
+pub struct Identity {
+    pub source: Arc<Source>,
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+    /// The whole object.
+    pub span: Span,
+    /// What to point at when the object as a whole is meant: its name, or else its kind.
+    pub heading: Span,
+}
+
+impl Identity {
+    pub fn site(self: &Arc<Self>) -> Site {
+        Site { owner: self.clone(), span: self.heading, path: String::new() }
+    }
+
+    pub fn locate(&self) -> Location {
+        self.source.locate(self.heading)
+    }
+
+    pub fn qualified_name(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
+    }
+}
+
+/// A field that a finding or an explanation can point at, long after its document's tree is gone.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub owner: Arc<Identity>,
+    pub span: Span,
+    pub path: String,
+}
+
+impl Site {
+    /// A place in text that belongs to no object.
+    pub fn loose(source: &Arc<Source>, span: Span) -> Self {
+        let (kind, namespace, name) = Default::default();
+        Arc::new(Identity { source: source.clone(), kind, namespace, name, span, heading: span }).site()
+    }
+
+    pub fn locate(&self) -> Location {
+        self.owner.source.locate(self.span)
+    }
+
+    pub fn line(&self) -> u32 {
+        self.owner.source.position(self.span.start()).0
+    }
+}
+
+/// The lines of `text` with their offsets, each with its line ending.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |offset, line| {
+        *offset += line.len();
+        Some((*offset - line.len(), line))
+    })
+}
+
+/// A value, and the field that it was read from.
+#[derive(Clone, Debug)]
+pub struct Located<T> {
+    pub value: T,
+    pub site: Site,
+}

@@ -1,0 +1,146 @@
+//! Numbers, lists and guesses, as people write them.
+
+use super::Map;
+
+/// A share as a percentage with at most one decimal. Only a share that is exactly 0 or 1 reads as 0% or 100%.
+pub fn percent(share: f64) -> String {
+    match (share * 1000.0).round() as i64 {
+        0 if share > 0.0 => "<0.1%".to_owned(),
+        1000 if share < 1.0 => ">99.9%".to_owned(),
+        tenths => format!("{}%", one_decimal(tenths)),
+    }
+}
+
+/// A duration with at most one decimal.
+pub fn seconds(seconds: f64) -> String {
+    match (seconds * 10.0).round() as i64 {
+        0 if seconds > 0.0 => "<0.1 s".to_owned(),
+        tenths => format!("{} s", one_decimal(tenths)),
+    }
+}
+
+/// The change from one share to another, in percentage points.
+pub fn points(before: f64, after: f64) -> String {
+    let sign = if after < before { '−' } else { '+' };
+    format!("{sign}{} points", one_decimal(((after - before).abs() * 1000.0).round() as i64))
+}
+
+fn one_decimal(tenths: i64) -> String {
+    if tenths % 10 == 0 { (tenths / 10).to_string() } else { format!("{}.{}", tenths / 10, tenths % 10) }
+}
+
+/// A number with its thousands set apart.
+pub fn number(value: usize) -> String {
+    if value < 1000 { value.to_string() } else { format!("{},{:03}", number(value / 1000), value % 1000) }
+}
+
+/// "1 node", "2 nodes".
+pub fn count(value: usize, noun: &str) -> String {
+    format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+}
+
+/// The form of a word that agrees with `value`.
+pub fn agree<'a>(value: usize, one: &'a str, many: &'a str) -> &'a str {
+    if value == 1 { one } else { many }
+}
+
+/// "1st", "12th", "23rd".
+pub fn ordinal(value: usize) -> String {
+    let suffix = match (value % 100, value % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{}{suffix}", number(value))
+}
+
+/// "a, b and c"; a long list ends in "and 12 more".
+pub fn and<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    join(&mut items.into_iter().map(|item| item.as_ref().to_owned()), "and")
+}
+
+/// "a, b or c".
+pub fn or<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    join(&mut items.into_iter().map(|item| item.as_ref().to_owned()), "or")
+}
+
+fn join(items: &mut dyn Iterator<Item = String>, conjunction: &str) -> String {
+    const NAMED: usize = 5;
+    let mut items: Vec<String> = items.collect();
+    if items.len() > NAMED + 1 {
+        let more = items.split_off(NAMED).len();
+        items.push(format!("{} more", number(more)));
+    }
+    match items.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// Labels as kubectl prints them: `key=value`.
+pub fn pairs(map: &Map<String>) -> Vec<String> {
+    map.iter().map(|(key, value)| format!("{key}={value}")).collect()
+}
+
+/// The user's text in backticks, cut short if it is long.
+pub fn code(text: &str) -> String {
+    match text.char_indices().nth(72) {
+        _ if text.is_empty() => "`\"\"`".to_owned(),
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// A name that may be empty, fit for a sentence.
+pub fn name(name: &str) -> &str {
+    if name.is_empty() { "(unnamed)" } else { name }
+}
+
+/// The word in `known` that `typed` most likely stands for.
+pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    known.into_iter().filter_map(|word| Some((slips(typed, word)?, word))).min().map(|(_, word)| word)
+}
+
+/// How many keystrokes lie between two words, if few enough to be a slip. Letter case is free.
+fn slips(typed: &str, word: &str) -> Option<usize> {
+    let allowed = if word.len() > 6 { 2 } else { usize::from(word.len() > 2) };
+    if typed.len().abs_diff(word.len()) > allowed || word.len() > 256 {
+        return None;
+    }
+    Some(strsim::osa_distance(&typed.to_ascii_lowercase(), &word.to_ascii_lowercase())).filter(|&n| n <= allowed)
+}
+
+/// " Did you mean `x`?", or nothing.
+pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    closest(typed, known).map(|word| format!(" Did you mean {}?", code(word))).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_chance_never_reads_as_none() {
+        assert_eq!(
+            [0.0, 1e-9, 0.3333, 0.75, 0.99999, 1.0].map(percent),
+            ["0%", "<0.1%", "33.3%", "75%", ">99.9%", "100%"]
+        );
+    }
+
+    #[test]
+    fn lists_read_as_sentences() {
+        assert_eq!(and(["a", "b", "c"]), "a, b and c");
+        assert_eq!(and(["a", "b", "c", "d", "e", "f", "g"]), "a, b, c, d, e and 2 more");
+        assert_eq!([1, 12, 23, 1002].map(ordinal), ["1st", "12th", "23rd", "1,002nd"]);
+    }
+
+    #[test]
+    fn only_near_words_are_suggested() {
+        assert_eq!(closest("serverCA", ["secretName", "serverCa"]), Some("serverCa"));
+        assert_eq!(closest("wieght", ["priority", "weight"]), Some("weight"));
+        assert_eq!(closest("region", ["priority", "weight"]), None);
+    }
+}

@@ -1,0 +1,106 @@
+//! Hands each document to the reader of its kind.
+
+use std::sync::Arc;
+
+use crate::agones::routing::{Policy, RoutedRequest, Secret};
+use crate::base::source::Identity;
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+use crate::kube::meta;
+use crate::manifest::Document;
+use crate::scenario::{self, Scenario};
+
+#[derive(Debug)]
+pub struct Object {
+    pub id: Arc<Identity>,
+    pub group: String,
+    /// Whether applying it replaces an earlier object of the same name.
+    pub is_stored: bool,
+    /// Empty for an object that is refused, or of an unrelated kind.
+    pub parts: Vec<Part>,
+}
+
+/// What one part of the simulation takes from an object.
+#[derive(Debug)]
+pub enum Part {
+    Scenario(Box<Scenario>),
+    Policy(Box<Policy>),
+    RoutedRequest(Box<RoutedRequest>),
+    Secret(Secret),
+}
+
+/// The kinds of Agones and of allocsim, under the one `apiVersion` that serves each.
+const SERVED: [(&str, &str); 7] = [
+    ("GameServerAllocationPolicy", "multicluster.agones.dev/v1"),
+    ("GameServerAllocation", "allocation.agones.dev/v1"),
+    ("GameServer", "agones.dev/v1"),
+    ("GameServerSet", "agones.dev/v1"),
+    ("Fleet", "agones.dev/v1"),
+    ("FleetAutoscaler", "autoscaling.agones.dev/v1"),
+    ("Scenario", scenario::API_VERSION),
+];
+
+pub fn read(document: &Document, findings: &mut Findings) -> Object {
+    let (root, id) = (&document.root, document.root.owner);
+    let group = document.api_version.split_once('/').map_or("", |(group, _)| group);
+    let errors = findings.errors();
+    let mut parts = Vec::new();
+    match (group, id.kind.as_str()) {
+        _ if !check_served(document, group, findings) => {}
+        ("allocsim", _) => {
+            let parts = vec![Part::Scenario(Box::new(Scenario::read(root, findings)))];
+            return Object { id: id.clone(), group: group.to_owned(), is_stored: true, parts };
+        }
+        ("multicluster.agones.dev", _) => {
+            meta::check(document, findings);
+            parts.push(Part::Policy(Box::new(Policy::read(root, findings))));
+        }
+        ("allocation.agones.dev", _) => {
+            parts.extend(RoutedRequest::read(root, findings).map(|request| Part::RoutedRequest(Box::new(request))));
+        }
+        ("", "Secret") => parts.push(Part::Secret(Secret::read(root))),
+        _ => {}
+    }
+    if findings.errors() > errors {
+        parts.clear();
+    }
+    parts.shrink_to_fit();
+    let is_stored = !parts.is_empty() && group != "allocation.agones.dev" && root.get("metadata").get("name").is_set();
+    Object { id: id.clone(), group: group.to_owned(), is_stored, parts }
+}
+
+/// Other projects have a `Fleet` too, so a kind's name alone proves nothing, unless it could only be Agones'.
+fn check_served(document: &Document, group: &str, findings: &mut Findings) -> bool {
+    let (root, kind) = (&document.root, document.root.owner.kind.as_str());
+    let current = SERVED.iter().find(|(served, _)| *served == kind).map(|(_, api_version)| *api_version);
+    let is_ours = group == "allocsim"
+        || group.ends_with("agones.dev")
+        || current.is_some_and(|current| {
+            group.is_empty()
+                || kind.starts_with("GameServerAlloc")
+                || words::closest(document.api_version, [current]).is_some()
+        });
+    match current {
+        _ if !is_ours || current == Some(document.api_version) => return true,
+        Some(current) => {
+            let field = root.get("apiVersion");
+            let message =
+                format!("No {kind} is served under {}. Today it is `{current}`.", words::code(document.api_version));
+            findings.push(field.fix_value(field.error(Code::UnservedVersion, message), current));
+            Policy::check_retired_endpoint(root, findings);
+        }
+        None => {
+            let field = root.get("kind");
+            let meant = words::closest(kind, SERVED.map(|(served, _)| served));
+            let message = format!(
+                "{} has no kind {}.{}",
+                words::code(document.api_version),
+                words::code(kind),
+                words::suggestion(kind, meant)
+            );
+            let error = field.error(Code::UnservedVersion, message);
+            findings.push(if let Some(meant) = meant { field.fix_value(error, meant) } else { error });
+        }
+    }
+    false
+}

@@ -1,0 +1,111 @@
+//! `metadata`, and the checks that the API server makes on that of every object.
+
+use super::names;
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+use crate::manifest::{Document, Field, Keys, Shape, Style, Value, optional};
+
+const ANNOTATION_BYTES: usize = 262_144;
+
+const UNREAD_KEYS: &str = "creationTimestamp deletionTimestamp deletionGracePeriodSeconds finalizers generation \
+    managedFields ownerReferences resourceVersion selfLink uid";
+
+const METADATA: Shape = Shape::Partial(
+    Keys::Open,
+    &[
+        optional("name", &Shape::Text),
+        optional("generateName", &Shape::Text),
+        optional("namespace", &Shape::Text),
+        optional("labels", &Shape::Custom(check_labels)),
+        optional("annotations", &Shape::Custom(check_annotations)),
+    ],
+    UNREAD_KEYS,
+);
+
+/// The metadata of a template, or of a patch: a wrong type is reported at its key, anything else on the map.
+pub const TEMPLATE_METADATA: Shape = Shape::Partial(
+    Keys::Open,
+    &[optional("labels", &LABELS), optional("annotations", &ANNOTATIONS), optional("name", &Shape::Text)],
+    UNREAD_KEYS,
+);
+
+pub const LABELS: Shape = Shape::Custom(|field, findings| typed_then(check_labels, field, findings));
+pub const ANNOTATIONS: Shape = Shape::Custom(|field, findings| typed_then(check_annotations, field, findings));
+
+fn typed_then(check: fn(&Field, &mut Findings), field: &Field, findings: &mut Findings) {
+    let before = findings.errors();
+    Shape::TEXT_MAP.check(field, findings);
+    if findings.errors() == before {
+        check(field, findings);
+    }
+}
+
+pub fn check(document: &Document, findings: &mut Findings) {
+    let metadata = document.root.get("metadata");
+    METADATA.check(&metadata, findings);
+    let (name, namespace) = (metadata.get("name"), metadata.get("namespace"));
+    let prefix = metadata.get("generateName");
+    let naming_rule = "be up to 253 of `a-z`, `0-9`, `-` and `.`, with a letter or digit at each end of each part";
+    match (name.text(), prefix.text()) {
+        (Some(text), _) if !text.is_empty() && !names::is_object_name(text) => findings.push(name.must(naming_rule)),
+        (_, Some(text)) if !names::is_object_name(&format!("{text}x")) => findings.push(prefix.must(naming_rule)),
+        _ if document.root.owner.name.is_empty() && (!name.is_set() || name.text().is_some()) => {
+            findings.push(name.missing())
+        }
+        _ => {}
+    }
+    if !namespace.str().is_empty() && !names::is_namespace(namespace.str()) {
+        findings.push(namespace.must("be up to 63 of `a-z`, `0-9` and `-`, with a letter or digit at each end"));
+    }
+    let labels = metadata.get("labels");
+    if document.in_list && labels.raw_entries().iter().any(|entry| entry.value.is_null()) {
+        findings.push(labels.must("not hold a null inside a List"));
+    }
+}
+
+fn check_labels(field: &Field, findings: &mut Findings) {
+    check_pairs(field, findings, label_problem);
+}
+
+fn check_annotations(field: &Field, findings: &mut Findings) {
+    check_pairs(field, findings, annotation_problem);
+    let bytes: usize =
+        field.raw_entries().iter().map(|entry| entry.key.len() + entry.value.text().map_or(0, str::len)).sum();
+    if bytes > ANNOTATION_BYTES {
+        findings.push(field.must("take at most 262,144 bytes"));
+    }
+}
+
+pub fn label_problem(key: &str, value: &str) -> Option<String> {
+    names::key_problem(key).or_else(|| names::value_problem(value))
+}
+
+pub fn annotation_problem(key: &str, _value: &str) -> Option<String> {
+    if names::is_annotation_key(key) { None } else { names::key_problem(key) }
+}
+
+fn check_pairs(field: &Field, findings: &mut Findings, problem: fn(&str, &str) -> Option<String>) {
+    Shape::ANY_MAP.check(field, findings);
+    for entry in field.raw_entries() {
+        let (key, value) = (&*entry.key, entry.value.text().unwrap_or_default());
+        if !matches!(entry.value.value, Value::Text(_) | Value::Null) {
+            let message =
+                format!("{} must be text, but is {}. {}", words::code(key), entry.value.describe(), field.refusal());
+            let (error, pair) = (field.error(Code::WrongType, message), field.get(key));
+            let quotable = entry.value.style == Style::Plain;
+            findings.push(if quotable { pair.fix_value(error, &format!("\"{}\"", pair.written())) } else { error });
+        } else if let Some(problem) = problem(key, value) {
+            let message = format!("{problem} {}", field.refusal());
+            findings.push(field.error_about(&format!("{key}{value}"), Code::InvalidValue, message));
+        }
+    }
+}
+
+/// The uid of the object that controls this one.
+pub fn controller(metadata: &Field) -> Option<String> {
+    metadata
+        .get("ownerReferences")
+        .items()
+        .find(|owner| owner.get("controller").is_true())
+        .map(|owner| owner.get("uid").string())
+}

@@ -1,0 +1,49 @@
+//! Which texts Kubernetes takes as names, label keys and label values.
+
+use crate::base::words;
+
+fn is_word(text: &str, edge: fn(&u8) -> bool, inner: &[u8]) -> bool {
+    let bytes = text.as_bytes();
+    bytes.first().is_some_and(edge)
+        && bytes.last().is_some_and(edge)
+        && bytes.iter().all(|byte| edge(byte) || inner.contains(byte))
+}
+
+fn is_dns_part(text: &str) -> bool {
+    is_word(text, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit(), b"-")
+}
+
+pub fn is_namespace(text: &str) -> bool {
+    text.len() <= 63 && is_dns_part(text)
+}
+
+pub fn is_object_name(text: &str) -> bool {
+    text.len() <= 253 && text.split('.').all(is_dns_part)
+}
+
+pub fn is_label_value(text: &str) -> bool {
+    text.is_empty() || (text.len() <= 63 && is_word(text, u8::is_ascii_alphanumeric, b"-_."))
+}
+
+pub fn is_label_key(text: &str) -> bool {
+    let (prefix, name) = text.split_once('/').map_or((None, text), |(prefix, name)| (Some(prefix), name));
+    prefix.is_none_or(is_object_name) && !name.is_empty() && is_label_value(name)
+}
+
+pub fn is_annotation_key(text: &str) -> bool {
+    is_label_key(&text.to_ascii_lowercase())
+}
+
+const LABEL_WORD: &str = "up to 63 letters, digits, `-`, `_` or `.`, with a letter or digit at each end";
+
+/// Why `key` is no label key, as a sentence.
+pub fn key_problem(key: &str) -> Option<String> {
+    (!is_label_key(key))
+        .then(|| format!("{} is no valid key: after an optional `domain/`, it takes {LABEL_WORD}.", words::code(key)))
+}
+
+/// Why `value` is no label value, as a sentence.
+pub fn value_problem(value: &str) -> Option<String> {
+    (!is_label_value(value))
+        .then(|| format!("{} is no valid label value, which takes {LABEL_WORD}.", words::code(value)))
+}

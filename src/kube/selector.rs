@@ -1,0 +1,155 @@
+//! Label selectors. One type serves policies, servers, pods and nodes.
+
+use std::fmt;
+
+use super::{Labels, meta, names};
+use crate::base::{apply, reported, words};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
+
+/// Kubernetes' `LabelSelector`: all its pairs and expressions must hold, so an empty one matches everything.
+///
+/// ```
+/// let selector: allocsim::kube::LabelSelector = serde_json::from_str(r#"{"matchLabels": {"game": "arena"}}"#)?;
+/// assert!(selector.matches(&[("game", "arena"), ("mode", "duel")].into_iter().collect()));
+/// assert_eq!(selector.to_string(), "game=arena");
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[apply(reported)]
+#[derive(Default)]
+pub struct LabelSelector {
+    /// Labels that must be there, with these values.
+    #[serde(default, skip_serializing_if = "Labels::is_empty")]
+    pub match_labels: Labels,
+    /// Further conditions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub match_expressions: Vec<Requirement>,
+}
+
+/// A condition on one label. It is kept as written, so that a malformed one can be shown.
+#[apply(reported)]
+pub struct Requirement {
+    /// The label.
+    pub key: String,
+    /// `In`, `NotIn`, `Exists` or `DoesNotExist`; for nodes also `Gt` or `Lt`.
+    pub operator: String,
+    /// The operands.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
+}
+
+const REQUIREMENT: Shape = Shape::Object(
+    Keys::Known,
+    &[optional("key", &Shape::Text), optional("operator", &Shape::Text), optional("values", &Shape::TEXTS)],
+);
+
+impl LabelSelector {
+    pub(crate) const MATCH_LABELS: Prop = optional("matchLabels", &Shape::TEXT_MAP);
+    pub(crate) const MATCH_EXPRESSIONS: Prop = optional("matchExpressions", &Shape::List(&REQUIREMENT));
+    pub(crate) const SHAPE: Shape = Shape::Object(Keys::Known, &[Self::MATCH_LABELS, Self::MATCH_EXPRESSIONS]);
+
+    pub(crate) fn read(field: &Field) -> Self {
+        Self {
+            match_labels: field.get("matchLabels").string_map(),
+            match_expressions: field.get("matchExpressions").list(Requirement::read),
+        }
+    }
+
+    /// Whether an object with these labels is selected.
+    pub fn matches(&self, labels: &Labels) -> bool {
+        labels.includes(&self.match_labels)
+            && self.match_expressions.iter().all(|requirement| requirement.holds(labels))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
+    /// Every condition, with each pair as an `In`.
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = Requirement> {
+        let pairs = self.match_labels.iter().map(|(key, value)| Requirement::one_of(key, vec![value.clone()]));
+        pairs.chain(self.match_expressions.iter().cloned())
+    }
+
+    /// Why Kubernetes would not take it, as a sentence.
+    pub(crate) fn problem(&self) -> Option<String> {
+        let in_pairs = self.match_labels.iter().find_map(|(key, value)| meta::label_problem(key, value));
+        in_pairs.or_else(|| {
+            self.match_expressions
+                .iter()
+                .find_map(|requirement| requirement.problem(false).or_else(|| requirement.value_problem()))
+        })
+    }
+}
+
+impl Requirement {
+    pub(crate) fn read(field: &Field) -> Self {
+        Self {
+            key: field.get("key").string(),
+            operator: field.get("operator").string(),
+            values: field.get("values").strings(),
+        }
+    }
+
+    pub(crate) fn one_of(key: &str, values: Vec<String>) -> Self {
+        Self { key: key.to_owned(), operator: "In".to_owned(), values }
+    }
+
+    pub(crate) fn holds(&self, labels: &Labels) -> bool {
+        self.holds_for(labels.text(&self.key))
+    }
+
+    pub(crate) fn holds_for(&self, value: Option<&str>) -> bool {
+        let listed = || value.is_some_and(|value| self.values.iter().any(|listed| listed == value));
+        let compared = || Some(value?.parse::<i64>().ok()?.cmp(&self.values.first()?.parse().ok()?));
+        match self.operator.as_str() {
+            "In" => listed(),
+            "NotIn" => !listed(),
+            "Exists" => value.is_some(),
+            "DoesNotExist" => value.is_none(),
+            "Gt" => compared().is_some_and(|order| order.is_gt()),
+            "Lt" => compared().is_some_and(|order| order.is_lt()),
+            _ => false,
+        }
+    }
+
+    /// What is wrong with the key, the operator or the number of values. Only nodes can be compared with numbers.
+    pub(crate) fn problem(&self, on_nodes: bool) -> Option<String> {
+        const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
+        let complaint = match (self.operator.as_str(), self.values.len()) {
+            ("In" | "NotIn", 0) => "needs at least one value.".to_owned(),
+            ("Exists" | "DoesNotExist", 1..) => "takes no values.".to_owned(),
+            ("Gt" | "Lt", 0 | 2..) if on_nodes => "needs exactly one value.".to_owned(),
+            ("Gt" | "Lt", _) if on_nodes => return names::key_problem(&self.key),
+            (operator, _) if OPERATORS.contains(&operator) => return names::key_problem(&self.key),
+            (operator, _) => format!("is no operator here.{}", words::suggestion(operator, OPERATORS)),
+        };
+        Some(format!("{} {complaint}", words::code(&self.operator)))
+    }
+
+    pub(crate) fn value_problem(&self) -> Option<String> {
+        self.values.iter().find_map(|value| names::value_problem(value))
+    }
+}
+
+/// In kubectl's syntax.
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (key, values) = (&self.key, self.values.join(","));
+        match (self.operator.as_str(), self.values.len()) {
+            ("In", 1) => write!(f, "{key}={values}"),
+            ("NotIn", 1) => write!(f, "{key}!={values}"),
+            ("Exists", 0) => write!(f, "{key}"),
+            ("DoesNotExist", 0) => write!(f, "!{key}"),
+            ("Gt", 1) => write!(f, "{key}>{values}"),
+            ("Lt", 1) => write!(f, "{key}<{values}"),
+            (operator, _) => write!(f, "{key} {} ({values})", operator.to_ascii_lowercase()),
+        }
+    }
+}
+
+/// In kubectl's syntax.
+impl fmt::Display for LabelSelector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.requirements().map(|requirement| requirement.to_string()).collect::<Vec<_>>().join(","))
+    }
+}

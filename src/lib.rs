@@ -1,0 +1,44 @@
+//! See what Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why.
+//!
+//! [`analyze`] turns text into a [`Report`]. To keep large files between runs, read each into a [`File`] and call
+//! [`simulate`]. There is no I/O, clock or hidden randomness: the same input gives the same Report everywhere.
+//!
+//! ```
+//! let report = allocsim::analyze("
+//! apiVersion: multicluster.agones.dev/v1
+//! kind: GameServerAllocationPolicy
+//! metadata: {name: standby}
+//! spec: {priority: 1, weight: 0, connectionInfo: {clusterName: eu, namespace: games}}
+//! ");
+//! assert_eq!(report.routing[0].unserved, 1.0);
+//! assert_eq!(report.diagnostics[0].code, allocsim::Code::ZeroWeight);
+//! ```
+//!
+//! Some rules can be used on their own, such as [`agones::ClusterIterator`].
+
+#![warn(missing_docs)]
+
+// Imports point up this list only.
+mod base;
+mod limits;
+
+mod diagnostic;
+
+mod manifest;
+
+pub mod kube;
+
+pub mod agones;
+
+mod scenario;
+
+mod input;
+mod report;
+mod simulate;
+
+pub use base::{Int, Location, Map};
+pub use diagnostic::{Code, Diagnostic, Fix, Severity};
+pub use input::File;
+pub use manifest::decode;
+pub use report::{ObjectRef, Report};
+pub use simulate::{Options, analyze, simulate};

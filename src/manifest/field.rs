@@ -1,0 +1,202 @@
+//! A cursor into an object's tree, which knows its path and place, even where the field is missing.
+
+use std::sync::Arc;
+
+use super::hints::has_placeholder;
+use super::node::{Entry, Node, Style, Value};
+use crate::base::source::{Identity, Located, Site, Span};
+use crate::base::{Map, words};
+use crate::diagnostic::{Code, Diagnostic};
+
+/// The typed getters never fail: the schema has reported a wrong type, and here it reads as absent.
+#[derive(Clone, Debug)]
+pub struct Field<'a> {
+    pub owner: &'a Arc<Identity>,
+    /// `None` for a field that is missing or null, which Kubernetes treats alike.
+    pub node: Option<&'a Node<'a>>,
+    pub path: String,
+    key: Option<Span>,
+    /// What a finding underlines. A missing field borrows its parent's.
+    span: Span,
+    /// Text held inside another value, such as JSON in an annotation, has no positions of its own.
+    embedded: bool,
+}
+
+impl Entry<'_> {
+    /// The key, and its value too unless that takes lines of its own.
+    pub fn underline(&self) -> Span {
+        let short = !self.value.is_collection() && self.value.style != Style::Block;
+        Span::new(self.key_span.start(), self.key_span.end().max(if short { self.value.span.end() } else { 0 }))
+    }
+}
+
+impl<'a> Field<'a> {
+    pub fn root(owner: &'a Arc<Identity>, node: &'a Node<'a>) -> Self {
+        Self { owner, node: Some(node), path: String::new(), key: None, span: owner.heading, embedded: false }
+    }
+
+    /// `node`, parsed from this field's text. Findings in it point at this field.
+    pub fn embed<'b>(&self, node: &'b Node<'b>) -> Field<'b>
+    where
+        'a: 'b,
+    {
+        Field { node: Some(node).filter(|node| !node.is_null()), key: None, embedded: true, ..self.clone() }
+    }
+
+    fn child(&self, step: [&str; 3], found: Option<(&'a Node<'a>, Option<Span>, Span)>) -> Self {
+        let mut path = String::with_capacity(self.path.len() + step[1].len() + 2);
+        path.extend([self.path.as_str()].into_iter().chain(step));
+        let place = found.filter(|_| !self.embedded);
+        Self {
+            owner: self.owner,
+            node: found.map(|(node, ..)| node).filter(|node| !node.is_null()),
+            path,
+            key: place.and_then(|(_, key, _)| key),
+            span: place.map_or(self.span, |(.., span)| span),
+            embedded: self.embedded,
+        }
+    }
+
+    fn member(&self, before: &str, key: &str, after: &str, entry: Option<&'a Entry<'a>>) -> Self {
+        self.child([before, key, after], entry.map(|entry| (&entry.value, Some(entry.key_span), entry.underline())))
+    }
+
+    pub(super) fn at(&self, key: &str, entry: Option<&'a Entry<'a>>) -> Self {
+        self.member(if self.path.is_empty() { "" } else { "." }, key, "", entry)
+    }
+
+    pub fn get(&self, key: &str) -> Self {
+        self.at(key, self.node.and_then(|node| node.entry(key)))
+    }
+
+    pub fn raw_entries(&self) -> &'a [Entry<'a>] {
+        self.node.map_or(&[], Node::entries)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
+        self.raw_entries().iter().map(|entry| (&*entry.key, self.at(&entry.key, Some(entry))))
+    }
+
+    /// Like [`Self::entries`], with paths as Agones writes them for a map: `counters[rooms]`.
+    pub fn keyed(&self) -> impl Iterator<Item = (&'a str, Self)> {
+        self.raw_entries().iter().map(|entry| (&*entry.key, self.member("[", &entry.key, "]", Some(entry))))
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Self> {
+        self.node.map_or(&[][..], Node::items).iter().enumerate().map(|(index, item)| {
+            let first = item.entries().first().filter(|first| item.style != Style::Alias && !first.merged);
+            self.child(["[", &index.to_string(), "]"], Some((item, None, first.map_or(item.span, Entry::underline))))
+        })
+    }
+
+    /// The items, each read by `read`.
+    pub fn list<T>(&self, read: impl Fn(&Self) -> T) -> Vec<T> {
+        self.items().map(|item| read(&item)).collect()
+    }
+
+    /// The field read by `read`, if it is there.
+    pub fn if_set<T>(&self, read: impl FnOnce(&Self) -> T) -> Option<T> {
+        self.node.map(|_| read(self))
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.node.is_some()
+    }
+
+    pub fn text(&self) -> Option<&'a str> {
+        self.node?.text()
+    }
+
+    /// The text, or `""`.
+    pub fn str(&self) -> &'a str {
+        self.text().unwrap_or_default()
+    }
+
+    pub fn string(&self) -> String {
+        self.str().to_owned()
+    }
+
+    pub fn int(&self) -> Option<i64> {
+        self.node?.int()
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self.node?.value {
+            Value::Int(int) => Some(int as f64),
+            Value::Float(float) => Some(float),
+            _ => None,
+        }
+    }
+
+    pub fn is_empty_list(&self) -> bool {
+        matches!(self.node, Some(Node { value: Value::List(items), .. }) if items.is_empty())
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self.node, Some(Node { value: Value::Bool(true), .. }))
+    }
+
+    pub fn strings(&self) -> Vec<String> {
+        self.node.map_or(&[][..], Node::items).iter().map(|item| item.text().unwrap_or_default().to_owned()).collect()
+    }
+
+    /// The entries that hold text. `kubectl apply` drops a null one.
+    pub fn string_map(&self) -> Map<String> {
+        self.raw_entries().iter().filter_map(|entry| Some((&*entry.key, entry.value.text()?))).collect()
+    }
+
+    /// The last step of the path, for messages.
+    pub fn label(&self) -> String {
+        words::code(self.path.rsplit('.').next().unwrap_or_default())
+    }
+
+    /// The value as the user typed it.
+    pub fn written(&self) -> &'a str {
+        let span = self.node.filter(|_| !self.embedded).map(|node| node.span).unwrap_or_default();
+        self.owner.source.text.get(span.range()).unwrap_or_default()
+    }
+
+    pub fn site(&self) -> Site {
+        Site { owner: self.owner.clone(), span: self.span, path: self.path.clone() }
+    }
+
+    pub fn locate<T>(&self, value: T) -> Located<T> {
+        Located { value, site: self.site() }
+    }
+
+    /// A finding here. If the value is a placeholder, that is named as the cause.
+    pub fn error(&self, code: Code, message: String) -> Diagnostic {
+        self.error_about(self.str(), code, message)
+    }
+
+    /// A finding here that is about `value`, which lies somewhere below.
+    pub fn error_about(&self, value: &str, code: Code, message: String) -> Diagnostic {
+        if matches!(code, Code::InvalidValue | Code::WrongType) && has_placeholder(value) {
+            Diagnostic::new(Code::Template, &self.site(), format!("A placeholder was never filled in. {message}"))
+        } else {
+            Diagnostic::new(code, &self.site(), message)
+        }
+    }
+
+    /// Offers to replace this field's value with `text`.
+    pub fn fix_value(&self, diagnostic: Diagnostic, text: &str) -> Diagnostic {
+        let scalar = self.node.filter(|node| !self.embedded && matches!(node.style, Style::Plain | Style::Quoted));
+        self.fix(diagnostic, scalar.map(|node| node.span), text)
+    }
+
+    /// Offers to replace this field's key with `key`.
+    pub fn fix_key(&self, diagnostic: Diagnostic, key: &str) -> Diagnostic {
+        self.fix(diagnostic, self.key, key)
+    }
+
+    fn fix(&self, diagnostic: Diagnostic, span: Option<Span>, text: &str) -> Diagnostic {
+        let Some(mut span) = span else { return diagnostic };
+        let old = self.owner.source.text.get(span.range()).unwrap_or_default();
+        let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic()) && super::scalar::resolve(text).is_none();
+        // JSON needs its quotes kept.
+        if is_word && old.len() > 1 && old.starts_with(['"', '\'']) {
+            span = Span::new(span.start() + 1, span.end() - 1);
+        }
+        diagnostic.with_fix(format!("Change to {}", words::code(text)), &self.site(), span, text.to_owned())
+    }
+}

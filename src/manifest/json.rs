@@ -1,0 +1,176 @@
+//! Strict JSON, fed to the same tree builder as YAML. Unlike serde_json, it keeps every value's position.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::node::{Node, Style, Value};
+use super::split::Piece;
+use super::tree::{Builder, Fault};
+
+/// Reads `text` as exactly one JSON value, or says why it is not one.
+pub fn parse_json(text: &str) -> Result<Node<'_>, String> {
+    let mut aliased = 0;
+    let mut builder = Builder::new(&mut aliased, None);
+    let rest = parse(Piece::whole(text), &mut builder).map_err(|fault| fault.message)?;
+    builder.root.filter(|_| rest.text.is_empty()).ok_or_else(|| "Text follows the value.".to_owned())
+}
+
+/// Reads the value at the start of `piece`, and returns what follows it.
+pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault> {
+    let mut cursor = Cursor { piece, at: 0 };
+    cursor.value(builder)?;
+    cursor.peek();
+    Ok(piece.slice(cursor.at..piece.text.len()))
+}
+
+/// `text` as a JSON string, which is also a YAML one. Characters for which `also` holds are escaped as well.
+pub fn quote(text: &str, also: fn(char) -> bool) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match "\"\\\n\r\t\u{8}\u{c}".find(c) {
+            Some(at) => quoted.extend(['\\', char::from(b"\"\\nrtbf"[at])]),
+            None if c < ' ' || also(c) => _ = write!(quoted, "\\u{:04x}", u32::from(c)),
+            None => quoted.push(c),
+        }
+    }
+    quoted + "\""
+}
+
+struct Cursor<'t> {
+    piece: Piece<'t>,
+    at: usize,
+}
+
+impl<'t> Cursor<'t> {
+    fn byte(&self) -> Option<u8> {
+        self.piece.text.as_bytes().get(self.at).copied()
+    }
+
+    /// The next byte that is no white space.
+    fn peek(&mut self) -> Option<u8> {
+        while matches!(self.byte(), Some(b' ' | b'\t' | b'\n' | b'\r')) {
+            self.at += 1;
+        }
+        self.byte()
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let found = self.piece.text.as_bytes()[self.at..].starts_with(text.as_bytes());
+        self.at += if found { text.len() } else { 0 };
+        found
+    }
+
+    fn expect(&mut self, text: &str) -> Result<(), Fault> {
+        self.peek();
+        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    }
+
+    fn expected(&self, what: &str) -> Fault {
+        let place = if self.byte().is_none() { "ends where it" } else { "breaks off where it" };
+        Fault::syntax(self.piece.rest_of_line(self.at), format!("The JSON {place} needs {what}."))
+    }
+
+    /// Recursion ends at the builder's limit on nesting.
+    fn value(&mut self, builder: &mut Builder<'t, '_>) -> Result<(), Fault> {
+        let first = self.peek();
+        let start = self.at;
+        let (value, style) = match first {
+            Some(b'{') => return self.collection(builder, b'}'),
+            Some(b'[') => return self.collection(builder, b']'),
+            Some(b'"') => (Value::Text(self.string()?), Style::Quoted),
+            Some(b'-' | b'0'..=b'9') => (self.number().ok_or_else(|| self.expected("a number"))?, Style::Plain),
+            _ if self.eat("true") => (Value::Bool(true), Style::Plain),
+            _ if self.eat("false") => (Value::Bool(false), Style::Plain),
+            _ if self.eat("null") => (Value::Null, Style::Plain),
+            _ => return Err(self.expected("a value")),
+        };
+        builder.scalar(Node { value, span: self.piece.span(start, self.at), style }, 0)
+    }
+
+    fn collection(&mut self, builder: &mut Builder<'t, '_>, closer: u8) -> Result<(), Fault> {
+        let is_map = closer == b'}';
+        builder.open(is_map, self.piece.span(self.at, self.at + 1), Style::Flow, 0)?;
+        self.at += 1;
+        let mut first = true;
+        while self.peek() != Some(closer) {
+            if !std::mem::take(&mut first) {
+                self.expect(",")?;
+            }
+            if is_map {
+                if self.peek() != Some(b'"') {
+                    return Err(self.expected("a key in double quotes"));
+                }
+                self.value(builder)?;
+                self.expect(":")?;
+            }
+            self.value(builder)?;
+        }
+        self.at += 1;
+        builder.close(self.piece.span(self.at, self.at).end())
+    }
+
+    fn digits(&mut self) -> Option<()> {
+        let start = self.at;
+        while self.byte().is_some_and(|byte| byte.is_ascii_digit()) {
+            self.at += 1;
+        }
+        (self.at > start).then_some(())
+    }
+
+    fn number(&mut self) -> Option<Value<'t>> {
+        let start = self.at;
+        self.eat("-");
+        if !self.eat("0") {
+            self.digits()?;
+        }
+        if self.eat(".") {
+            self.digits()?;
+        }
+        if self.eat("e") || self.eat("E") {
+            _ = self.eat("+") || self.eat("-");
+            self.digits()?;
+        }
+        let text = &self.piece.text[start..self.at];
+        text.parse().map(Value::Int).ok().or_else(|| text.parse().map(Value::Float).ok())
+    }
+
+    fn string(&mut self) -> Result<Cow<'t, str>, Fault> {
+        self.at += 1;
+        let mut text = Cow::Borrowed("");
+        loop {
+            let start = self.at;
+            while self.byte().is_some_and(|byte| byte >= b' ' && byte != b'"' && byte != b'\\') {
+                self.at += 1;
+            }
+            text += &self.piece.text[start..self.at];
+            if self.eat("\"") {
+                return Ok(text);
+            }
+            let escaped = if self.eat("\\") { self.escape() } else { None };
+            text.to_mut().push(escaped.ok_or_else(|| self.expected("a closing quote or a valid escape"))?);
+        }
+    }
+
+    fn escape(&mut self) -> Option<char> {
+        if !self.eat("u") {
+            let at = b"\"\\/bfnrt".iter().position(|&letter| Some(letter) == self.byte())?;
+            self.at += 1;
+            return Some(char::from(b"\"\\/\x08\x0c\n\r\t"[at]));
+        }
+        let unit = self.code_unit()?;
+        let after = self.at;
+        let low = if (0xD800..0xDC00).contains(&unit) && self.eat("\\u") { self.code_unit() } else { None };
+        let decoded = char::decode_utf16([unit].into_iter().chain(low)).next()?;
+        // Go reads a lone surrogate as U+FFFD.
+        Some(decoded.unwrap_or_else(|_| {
+            self.at = after;
+            char::REPLACEMENT_CHARACTER
+        }))
+    }
+
+    fn code_unit(&mut self) -> Option<u16> {
+        let digits = self.piece.text.get(self.at..self.at + 4).filter(|digits| !digits.starts_with('+'))?;
+        self.at += 4;
+        u16::from_str_radix(digits, 16).ok()
+    }
+}

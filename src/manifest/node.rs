@@ -1,0 +1,119 @@
+//! The tree of one object. It borrows the file's text and lives only while that object is being read.
+
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use crate::base::source::Span;
+use crate::base::words;
+
+#[derive(Clone, Debug)]
+pub struct Node<'t> {
+    pub value: Value<'t>,
+    pub span: Span,
+    pub style: Style,
+}
+
+/// Collections are shared, so that an alias costs nothing until something walks it.
+#[derive(Clone, Debug)]
+pub enum Value<'t> {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Cow<'t, str>),
+    List(Rc<[Node<'t>]>),
+    Map(Rc<[Entry<'t>]>),
+}
+
+/// How a value was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Quoted,
+    /// A collection laid out by indentation, or a `|` or `>` scalar.
+    Block,
+    /// A collection in brackets or braces.
+    Flow,
+    /// `*name`: the node's own span is the alias, and its children's spans lie at the anchor.
+    Alias,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry<'t> {
+    pub key: Cow<'t, str>,
+    pub key_span: Span,
+    pub value: Node<'t>,
+    /// Whether it came in through `<<`, and so is written elsewhere.
+    pub merged: bool,
+}
+
+impl<'t> Node<'t> {
+    pub fn entries(&self) -> &[Entry<'t>] {
+        if let Value::Map(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn items(&self) -> &[Node<'t>] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&Entry<'t>> {
+        self.entries().iter().find(|entry| entry.key == key)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// A whole float passes as an integer, because it becomes one on its way through JSON.
+    pub fn int(&self) -> Option<i64> {
+        match self.value {
+            Value::Int(int) => Some(int),
+            Value::Float(float) if float.fract() == 0.0 && float.abs() < i64::MAX as f64 => Some(float as i64),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    pub fn is_collection(&self) -> bool {
+        matches!(self.value, Value::List(_) | Value::Map(_))
+    }
+
+    /// The value, as an error message would name it.
+    pub fn describe(&self) -> String {
+        match &self.value {
+            Value::Null => "empty".to_owned(),
+            Value::Bool(flag) => format!("the boolean `{flag}`"),
+            Value::Int(int) => format!("the number {int}"),
+            Value::Float(float) if float.abs() >= i64::MAX as f64 => "a number beyond 64 bits".to_owned(),
+            Value::Float(_) => "a decimal number".to_owned(),
+            Value::Text(text) => format!("the text {}", words::code(text)),
+            Value::List(_) => "a list".to_owned(),
+            Value::Map(_) => "a map".to_owned(),
+        }
+    }
+
+    /// Equal for values that Kubernetes holds to be equal: key order is free, and empty is the same as absent (0).
+    pub fn fingerprint(&self) -> u64 {
+        fn hash(value: impl Hash) -> u64 {
+            let mut hasher = DefaultHasher::new();
+            value.hash(&mut hasher);
+            hasher.finish()
+        }
+        match &self.value {
+            Value::Null => 0,
+            Value::Bool(flag) => hash(flag),
+            Value::Int(int) => hash(int),
+            Value::Float(float) => hash(self.int().unwrap_or(float.to_bits() as i64)),
+            Value::Text(text) => hash(text),
+            Value::List(items) => items.iter().fold(0, |earlier, item| hash((earlier, item.fingerprint()))),
+            Value::Map(entries) => entries.iter().fold(0, |others, entry| match entry.value.fingerprint() {
+                0 => others,
+                value => others.wrapping_add(hash((hash(&entry.key), value))),
+            }),
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Builds a document's tree from a parser's events: aliases, merge keys, repeated keys and the limits.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::node::{Entry, Node, Style, Value};
+use crate::base::source::Span;
+use crate::base::words;
+use crate::diagnostic::Code;
+use crate::limits;
+
+/// Why a document cannot be read.
+#[derive(Debug)]
+pub struct Fault {
+    pub code: Code,
+    pub span: Span,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn syntax(span: Span, message: impl Into<String>) -> Self {
+        Self { code: Code::Syntax, span, message: message.into() }
+    }
+
+    fn limit(span: Span, limit: usize, what: &str) -> Self {
+        Self { code: Code::Limit, span, message: format!("This is past the limit of {} {what}.", words::number(limit)) }
+    }
+
+    pub fn too_deep(span: Span) -> Self {
+        Self::limit(span, limits::NESTING, "levels of nesting")
+    }
+}
+
+/// A key that silently replaced an earlier one.
+#[derive(Debug)]
+pub struct Override {
+    pub key: String,
+    pub path: String,
+    pub earlier: Span,
+    pub later: Span,
+    pub by_merge: bool,
+}
+
+/// Takes the items of a top-level `items` list as they close, so that a large export is never one tree.
+pub trait ItemSink<'t> {
+    /// A list begins. Any earlier one in this document was replaced by it.
+    fn begin_items(&mut self);
+
+    /// Takes `item`, or hands it back to stay in the tree. `list` holds the entries of the document so far.
+    fn take_item(&mut self, item: Node<'t>, list: &[Entry<'t>], overrides: &mut Vec<Override>) -> Option<Node<'t>>;
+}
+
+/// The extent of a subtree, with aliases expanded.
+#[derive(Clone, Copy)]
+struct Extent {
+    values: usize,
+    depth: usize,
+}
+
+struct Open<'t> {
+    is_map: bool,
+    /// Where this collection's children start, on the builder's stack of entries or of items.
+    base: usize,
+    key: Option<(Cow<'t, str>, Span, bool)>,
+    span: Span,
+    style: Style,
+    anchor: usize,
+    extent: Extent,
+    streams: bool,
+}
+
+pub struct Builder<'t, 's> {
+    open: Vec<Open<'t>>,
+    entries: Vec<Entry<'t>>,
+    items: Vec<Node<'t>>,
+    anchors: Vec<Option<(Node<'t>, Extent)>>,
+    /// Values in the tree now.
+    held: usize,
+    /// Values that the file's aliases stand for so far.
+    aliased: &'s mut usize,
+    sink: Option<&'s mut dyn ItemSink<'t>>,
+    pub overrides: Vec<Override>,
+    pub root: Option<Node<'t>>,
+}
+
+impl<'t, 's> Builder<'t, 's> {
+    pub fn new(aliased: &'s mut usize, sink: Option<&'s mut dyn ItemSink<'t>>) -> Self {
+        let (open, entries, items, anchors, overrides) = Default::default();
+        Self { open, entries, items, anchors, held: 0, aliased, sink, overrides, root: None }
+    }
+
+    pub fn scalar(&mut self, node: Node<'t>, anchor: usize) -> Result<(), Fault> {
+        // A long text counts as many values: copies of it would fill memory just as well.
+        let values = 1 + node.text().map_or(0, |text| text.len() / 128);
+        self.finish(node, Extent { values, depth: 0 }, anchor)
+    }
+
+    pub fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Fault> {
+        let Some(Some((node, extent))) = self.anchors.get(anchor).cloned() else {
+            return Err(Fault::syntax(span, "This alias stands inside the value that it names."));
+        };
+        *self.aliased += extent.values;
+        if *self.aliased > limits::ALIASED_VALUES {
+            return Err(Fault::limit(span, limits::ALIASED_VALUES, "values made by aliases"));
+        }
+        if self.open.len() + extent.depth > limits::NESTING {
+            return Err(Fault::too_deep(span));
+        }
+        self.finish(Node { value: node.value, span, style: Style::Alias }, extent, 0)
+    }
+
+    pub fn open(&mut self, is_map: bool, span: Span, style: Style, anchor: usize) -> Result<(), Fault> {
+        if self.open.len() == limits::NESTING {
+            return Err(Fault::too_deep(span));
+        }
+        let under_items = matches!(self.open.as_slice(), [Open { key: Some((key, ..)), .. }] if key == "items");
+        let streams = under_items && !is_map && anchor == 0;
+        if let (true, Some(sink)) = (under_items, &mut self.sink) {
+            sink.begin_items();
+        }
+        let base = if is_map { self.entries.len() } else { self.items.len() };
+        self.open.push(Open {
+            is_map,
+            base,
+            key: None,
+            span,
+            style,
+            anchor,
+            extent: Extent { values: 1, depth: 1 },
+            streams,
+        });
+        Ok(())
+    }
+
+    /// `end` is where the closing bracket ends. A block collection ends with its last child instead.
+    pub fn close(&mut self, end: usize) -> Result<(), Fault> {
+        let Some(open) = self.open.pop() else { return Ok(()) };
+        let value = if open.is_map {
+            self.settle_repeats(open.base);
+            Value::Map(self.entries.drain(open.base..).collect())
+        } else {
+            Value::List(self.items.drain(open.base..).collect())
+        };
+        let span = if open.style == Style::Flow { Span::new(open.span.start(), end) } else { open.span };
+        self.finish(Node { value, span, style: open.style }, open.extent, open.anchor)
+    }
+
+    fn finish(&mut self, node: Node<'t>, extent: Extent, anchor: usize) -> Result<(), Fault> {
+        if anchor != 0 {
+            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = Some((node.clone(), extent));
+        }
+        self.held += 1;
+        if self.held > limits::OBJECT_VALUES {
+            return Err(Fault::limit(node.span, limits::OBJECT_VALUES, "values in one object"));
+        }
+        let Some(parent) = self.open.last_mut() else {
+            self.root = Some(node);
+            return Ok(());
+        };
+        parent.extent.values += extent.values;
+        parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
+        parent.span = Span::new(parent.span.start(), node.span.end().max(parent.span.end()));
+        match (parent.is_map, parent.key.take(), &mut self.sink) {
+            (true, None, _) => parent.key = Some(key_of(node)?),
+            (true, Some((_, _, true)), _) => self.merge(&node)?,
+            (true, Some((key, key_span, false)), _) => {
+                self.entries.push(Entry { key, key_span, value: node, merged: false })
+            }
+            (false, _, Some(sink)) if parent.streams => {
+                match sink.take_item(node, &self.entries, &mut self.overrides) {
+                    Some(kept) => self.items.push(kept),
+                    None => self.held = self.held.saturating_sub(extent.values),
+                }
+            }
+            (false, ..) => self.items.push(node),
+        }
+        Ok(())
+    }
+
+    /// In `<<: [a, b]`, `a` wins, so it goes in last.
+    fn merge(&mut self, node: &Node<'t>) -> Result<(), Fault> {
+        let maps = if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) };
+        for map in maps.iter().rev() {
+            let Value::Map(entries) = &map.value else {
+                return Err(Fault::syntax(map.span, "`<<` takes a map, or a list of maps."));
+            };
+            self.entries.extend(entries.iter().map(|entry| Entry { merged: true, ..entry.clone() }));
+        }
+        Ok(())
+    }
+
+    /// Of entries with one key, keeps the last.
+    fn settle_repeats(&mut self, base: usize) {
+        let entries = &self.entries[base..];
+        let few = entries.len() <= 16;
+        if few && (1..entries.len()).all(|at| entries[..at].iter().all(|earlier| earlier.key != entries[at].key)) {
+            return;
+        }
+        let mut latest: HashMap<&str, usize> = HashMap::new();
+        let mut keep = vec![true; entries.len()];
+        for (at, later) in entries.iter().enumerate() {
+            let Some(replaced) = latest.insert(&later.key, at) else { continue };
+            keep[replaced] = false;
+            if !entries[replaced].merged && self.overrides.len() < limits::FINDINGS_PER_CODE {
+                let (key, path) = (later.key.to_string(), self.path_to(&later.key));
+                let earlier = entries[replaced].key_span;
+                self.overrides.push(Override { key, path, earlier, later: later.key_span, by_merge: later.merged });
+            }
+        }
+        let mut keep = keep.into_iter();
+        let kept: Vec<_> = self.entries.drain(base..).filter(|_| keep.next() == Some(true)).collect();
+        self.entries.extend(kept);
+    }
+
+    /// The path of `key` in the map that is closing, from the object that holds it.
+    fn path_to(&self, key: &str) -> String {
+        let in_item = self.open.get(1).is_some_and(|list| list.streams);
+        let mut end = self.items.len();
+        let mut path = format!(".{key}");
+        for open in self.open.iter().skip(if in_item { 2 } else { 0 }).rev() {
+            let step = match &open.key {
+                Some((key, ..)) => format!(".{key}"),
+                None if open.is_map => String::new(),
+                None => format!("[{}]", std::mem::replace(&mut end, open.base) - open.base),
+            };
+            path.insert_str(0, &step);
+        }
+        path.strip_prefix('.').unwrap_or(&path).to_owned()
+    }
+}
+
+/// Keys become text after they are read, so `on` turns into `true`. The flag tells a merge key.
+fn key_of(node: Node<'_>) -> Result<(Cow<'_, str>, Span, bool), Fault> {
+    let is_merge = node.style == Style::Plain && node.text() == Some("<<");
+    let key = match node.value {
+        Value::Text(text) => text,
+        Value::Bool(flag) => flag.to_string().into(),
+        Value::Int(int) => int.to_string().into(),
+        Value::Float(float) => float.to_string().into(),
+        _ => return Err(Fault::syntax(node.span, format!("A key must be text, but this is {}.", node.describe()))),
+    };
+    Ok((key, node.span, is_merge))
+}

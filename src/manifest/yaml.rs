@@ -1,0 +1,90 @@
+//! Feeds one YAML document to a tree builder.
+
+use std::borrow::Cow;
+
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
+
+use super::node::{Node, Style, Value};
+use super::scalar::resolve;
+use super::split::Piece;
+use super::tree::{Builder, Fault};
+use crate::base::source::Span;
+use crate::base::words;
+
+pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<(), Fault> {
+    // These make the parser agree with libyaml, on which kubectl's is based.
+    let options = granit_parser::options! {
+        disallow_directives: true,
+        bom_inside_document_as_content: true,
+        block_scalar_eof_without_line_feed: true,
+        block_scalar_indent_at_least_one: true,
+    };
+    let mut parser = Parser::new_from_str_with_options(piece.text, options);
+    while let Some(event) = parser.next_event() {
+        let (event, marks) = event.map_err(|error| explain(&error, piece))?;
+        let range = marks.byte_range().unwrap_or_default();
+        let span = piece.span(range.start, range.end);
+        let layout = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let written = piece.text.get(range.clone()).unwrap_or_default();
+                let (style, span) = match style {
+                    ScalarStyle::Plain { .. } => (Style::Plain, span),
+                    ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => (Style::Quoted, span),
+                    _ => (Style::Block, piece.span(range.start, range.start + written.trim_end().len())),
+                };
+                builder.scalar(Node { value: scalar(value, style, tag.as_deref(), span)?, span, style }, anchor_id)?;
+            }
+            Event::Alias { anchor_id, .. } => builder.alias(anchor_id, span)?,
+            Event::MappingStart { style, anchor_id, .. } => builder.open(true, span, layout(style), anchor_id)?,
+            Event::SequenceStart { style, anchor_id, .. } => builder.open(false, span, layout(style), anchor_id)?,
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => builder.close(span.end())?,
+            Event::DocumentStart { .. } if builder.root.is_some() => {
+                return Err(Fault::syntax(span, "A second document starts here without a `---` line."));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -> Result<Value<'t>, Fault> {
+    let value = match tag.map(Tag::core_suffix) {
+        None if style == Style::Plain => resolve(&text),
+        Some(Some(wanted @ ("int" | "float" | "bool" | "null"))) => match (wanted, resolve(&text)) {
+            ("int" | "float", value @ Some(Value::Int(_)))
+            | ("float", value @ Some(Value::Float(_)))
+            | ("bool", value @ Some(Value::Bool(_)))
+            | ("null", value @ Some(Value::Null)) => value,
+            _ => return Err(Fault::syntax(span, format!("{} is no `!!{wanted}`.", words::code(&text)))),
+        },
+        _ => None,
+    };
+    match value {
+        Some(Value::Float(float)) if !float.is_finite() => {
+            Err(Fault::syntax(span, format!("kubectl turns YAML into JSON, which cannot hold `{text}`.")))
+        }
+        value => Ok(value.unwrap_or(Value::Text(text))),
+    }
+}
+
+fn explain(error: &ScanError, piece: Piece) -> Fault {
+    let span = piece.rest_of_line(error.marker().byte_offset().unwrap_or_default());
+    let message = match error.kind() {
+        ErrorKind::RecursionLimitExceeded => return Fault::too_deep(span),
+        ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation => {
+            "YAML cannot be indented with tabs. Use spaces."
+        }
+        ErrorKind::SimpleKeyExpected => "This line needs the form `key: value`, with a space after the colon.",
+        ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry => {
+            "This line does not line up with the ones above it. Check its indentation."
+        }
+        ErrorKind::MappingValueNotAllowed => {
+            "A key cannot start here. Check the indentation and the line above, or quote a value that holds `: `."
+        }
+        ErrorKind::DirectiveDisallowed => "kubectl cannot read a `%` directive. Remove the line.",
+        ErrorKind::UnknownAnchor => "This alias has no anchor above it in its document.",
+        _ => return Fault::syntax(span, format!("This is not valid YAML: {}.", error.info())),
+    };
+    Fault::syntax(span, message)
+}

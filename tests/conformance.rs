@@ -1,0 +1,102 @@
+//! The cases recorded from Agones, KubeBlocks, Federation and Kubernetes. See `conformance/README.md`.
+
+use allocsim::{File, Options, decode, simulate};
+use base64::Engine;
+use serde_json::{Value, json};
+
+/// Whether each matcher can be given a member of its own.
+fn pairs_up(wanted: &[Value], mut members: Vec<&Value>) -> bool {
+    let Some((first, rest)) = wanted.split_first() else { return members.is_empty() };
+    (0..members.len()).any(|at| {
+        members.swap(0, at);
+        mismatch(first, members[0], "").is_none() && pairs_up(rest, members[1..].to_vec())
+    })
+}
+
+fn holds(operator: &str, want: &Value, got: &Value) -> bool {
+    let operand = &want[operator];
+    let matches = |want: &Value, got: &Value| mismatch(want, got, "").is_none();
+    match (operator, operand.as_array(), got.as_array()) {
+        ("$within", ..) => true,
+        ("$near", ..) => got
+            .as_f64()
+            .zip(operand.as_f64())
+            .is_some_and(|(got, near)| Some((got - near).abs()) <= want["$within"].as_f64()),
+        ("$exact", ..) => got == operand,
+        ("$anyOf", Some(options), _) => options.iter().any(|option| matches(option, got)),
+        ("$set", Some(wanted), Some(members)) => pairs_up(wanted, members.iter().collect()),
+        ("$contains", Some(wanted), Some(members)) => {
+            wanted.iter().all(|want| members.iter().any(|got| matches(want, got)))
+        }
+        ("$none", _, Some(members)) => !members.iter().any(|got| matches(operand, got)),
+        _ => false,
+    }
+}
+
+fn mismatch(want: &Value, got: &Value, path: &str) -> Option<String> {
+    let agrees = match (want, got) {
+        (Value::Object(keys), _) if keys.keys().any(|key| key.starts_with('$')) => {
+            keys.keys().all(|key| holds(key, want, got))
+        }
+        (Value::Object(keys), Value::Object(_)) => {
+            return keys.iter().find_map(|(key, want)| mismatch(want, &got[key], &format!("{path}.{key}")));
+        }
+        (Value::Array(wanted), Value::Array(members)) if wanted.len() == members.len() => {
+            return wanted
+                .iter()
+                .zip(members)
+                .enumerate()
+                .find_map(|(at, (want, got))| mismatch(want, got, &format!("{path}[{at}]")));
+        }
+        _ if want.is_f64() || got.is_f64() => {
+            want.as_f64().zip(got.as_f64()).is_some_and(|(want, got)| (want - got).abs() <= 1e-9)
+        }
+        _ => want == got,
+    };
+    (!agrees).then(|| format!("{path}: expected {want}, got {:.600}", got.to_string()))
+}
+
+fn failure(case: &Value) -> Result<Option<String>, Box<dyn std::error::Error>> {
+    let text = match case["inputBase64"].as_str() {
+        Some(encoded) => decode(base64::prelude::BASE64_STANDARD.decode(encoded).map_err(|error| error.to_string())?),
+        None => case["input"].as_str().ok_or("a case needs an input")?.to_owned(),
+    };
+    let mut files = vec![File::read("input.yaml", text)];
+    if case["scenario"].is_object() {
+        files.push(File::read(
+            "scenario.json",
+            json!({"apiVersion": "allocsim/v1", "kind": "Scenario", "spec": case["scenario"]}).to_string(),
+        ));
+    }
+    let report = serde_json::to_value(simulate(&files, &Options::default()))?;
+    Ok(mismatch(&case["expect"], &report, "report")
+        .map(|problem| format!("{} ({})\n    {problem}", case["id"], case["note"])))
+}
+
+macro_rules! suites {
+    ($($name:ident: $cases:literal),+) => {$(
+        #[test]
+        fn $name() {
+            let lines = include_str!(concat!("conformance/", stringify!($name), ".jsonl")).lines();
+            assert_eq!(lines.clone().count(), $cases);
+            let failures: Vec<String> = lines.filter_map(|line| failure(&serde_json::from_str(line).unwrap()).unwrap()).collect();
+            assert!(failures.is_empty(), "{} cases differ:\n{}", failures.len(), failures.join("\n"));
+        }
+    )+};
+}
+
+suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20);
+
+#[test]
+fn the_matcher_tells_differences() {
+    for (want, got) in [
+        (json!({"a": [1, 2]}), json!({"a": [1]})),
+        (json!({"$set": [1, 1]}), json!([1, 2])),
+        (json!({"$none": {"a": 1}}), json!([{"a": 1, "b": 2}])),
+        (json!({"$near": 0.5, "$within": 0.01}), json!(0.52)),
+        (json!({"$exact": {}}), json!({"a": 1})),
+        (json!(0.25), json!(0.250_000_1)),
+    ] {
+        assert!(mismatch(&want, &got, "").is_some(), "{want} should not match {got}");
+    }
+}
