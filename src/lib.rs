@@ -36,9 +36,15 @@ mod input;
 mod report;
 mod simulate;
 
+mod guard;
+
+#[cfg(feature = "workbench")]
+#[doc(hidden)]
+pub mod workbench;
+
 pub use base::{Int, Location, Map};
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use input::File;
 pub use manifest::decode;
-pub use report::{ObjectRef, Report};
+pub use report::{Expected, ObjectRef, Report};
 pub use simulate::{Options, analyze, simulate};

@@ -26,8 +26,8 @@ pub const SURGE: i64 = 1_000_000;
 pub const REQUESTS: i64 = 100_000;
 /// A Scenario's `batchSize`. Past it, Agones' own result is a race.
 pub const BATCH_SIZE: i64 = 100;
-/// Selectors times (servers and sends), over all GameServerAllocations.
-pub const SELECTOR_CHECKS: usize = 10_000_000;
+/// Clauses and actions times servers and sends, over all GameServerAllocations.
+pub const SELECTOR_CHECKS: usize = 50_000_000;
 
 /// Replicas placed for one workload.
 pub const REPLICAS: usize = 10_000;

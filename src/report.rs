@@ -1,7 +1,7 @@
 //! The Report: everything that a simulation found. Front ends only draw it.
 
-use crate::agones::Routing;
-use crate::base::{apply, reported};
+use crate::agones::{Allocation, Overflow, Routing, Totals};
+use crate::base::{Location, apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
 
 /// What would happen, and why. Each section is in input order.
@@ -24,8 +24,16 @@ pub struct Report {
     pub scenarios: Vec<String>,
     /// The one that the sections below follow.
     pub scenario: Option<String>,
+    /// The `expect` entries of every Scenario, each checked under its own.
+    pub expectations: Vec<Expected>,
     /// Which cluster serves each multi-cluster request.
     pub routing: Vec<Routing>,
+    /// Which servers each single-cluster request gets.
+    pub allocations: Vec<Allocation>,
+    /// Which servers each set marks.
+    pub overflow: Vec<Overflow>,
+    /// What each Fleet's and set's servers add up to.
+    pub totals: Vec<Totals>,
 }
 
 impl Report {
@@ -33,6 +41,21 @@ impl Report {
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
+}
+
+/// An entry of a Scenario's `expect` list.
+#[apply(reported)]
+pub struct Expected {
+    /// The Scenario's name.
+    pub scenario: String,
+    /// What must hold, in words.
+    pub claim: String,
+    /// Whether it does.
+    pub holds: bool,
+    /// What is the case, in words.
+    pub actual: String,
+    /// Where it is written.
+    pub location: Location,
 }
 
 /// An object of the input.

@@ -1,6 +1,7 @@
 //! From files that have been read to a Report.
 
-use crate::agones::routing;
+use crate::agones::server::Servers;
+use crate::agones::{allocation, overflow, routing, sets, totals};
 use crate::base::{Numbering, sorted};
 use crate::diagnostic::{Code, Diagnostic, Findings};
 use crate::input::{self, File, World};
@@ -46,6 +47,7 @@ pub fn simulate(files: &[File], options: &Options) -> Report {
     let defaults = Scenario::default();
     let scenario = chosen.unwrap_or(&defaults);
     let sections = sections(&world, scenario, &mut findings);
+    let expectations = crate::guard::check(&world, scenario, &sections, &mut findings);
     let listed = usable.iter().flat_map(|file| file.objects.iter()).filter(|object| object.group != "allocsim");
     Report {
         api_version: scenario::API_VERSION.to_owned(),
@@ -59,6 +61,7 @@ pub fn simulate(files: &[File], options: &Options) -> Report {
         diagnostics: in_reading_order(files, findings.finish(&[&options.allow[..], &scenario.allowed].concat())),
         scenarios: world.scenarios.iter().map(|scenario| scenario.name().to_owned()).collect(),
         scenario: chosen.map(|scenario| scenario.name().to_owned()),
+        expectations,
         ..sections
     }
 }
@@ -69,9 +72,18 @@ pub(crate) fn sections(world: &World, scenario: &Scenario, findings: &mut Findin
         policies: &world.policies,
         requests: &world.routed_requests,
         secrets: &world.secrets,
-        has_local_servers: false,
+        has_local_servers: !(world.servers.is_empty() && world.groups.is_empty()),
     };
-    Report { routing: routing::simulate(&routing, &scenario.routing, scenario.seed(), findings), ..Report::default() }
+    let servers = Servers::new(&world.servers);
+    let sets = sets::resolve(&world.groups, &servers, &scenario.scale, findings);
+    let requests = allocation::affordable(&world.requests, world.servers.len(), &scenario.allocation, findings);
+    Report {
+        routing: routing::simulate(&routing, &scenario.routing, scenario.seed(), findings),
+        allocations: allocation::simulate(requests, &servers, &scenario.allocation, scenario.seed(), findings),
+        overflow: overflow::simulate(&sets, &servers, requests, findings),
+        totals: totals::of(&world.groups, &sets, &servers),
+        ..Report::default()
+    }
 }
 
 /// Several requests or components can run into the same trap, which is then listed once.

@@ -11,6 +11,13 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// A share as a percentage with up to six decimals, for comparing with a bound.
+pub fn precise_percent(share: f64) -> String {
+    let millionths = (share * 1e8).round() as u64;
+    let text = format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000);
+    format!("{}%", text.trim_end_matches('0').trim_end_matches('.'))
+}
+
 /// A duration with at most one decimal.
 pub fn seconds(seconds: f64) -> String {
     match (seconds * 10.0).round() as i64 {

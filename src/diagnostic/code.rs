@@ -224,6 +224,8 @@ codes! {
         Warning OverflowRace "overflow-race" "Do not rely on which servers are marked.";
         /// A GameServerSet accepts overflow labels and annotations that the API server then refuses on the GameServer.
         Warning OverflowRefusedMarks "overflow-refused-marks" "Use valid keys and values.";
+        /// A set's members have its label and a controller reference to its `uid`. The label alone is not enough.
+        Warning NotAMember "not-a-member" "Paste an export, or the servers with their Fleet and without the set.";
         /// The controller reads `status.allocatedReplicas`. If that is stale and asks for more marks than there are
         /// servers, its sync can panic.
         Warning StaleStatus "stale-status" "Export the set and all its GameServers in one command.";

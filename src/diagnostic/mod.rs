@@ -150,6 +150,11 @@ impl Findings {
         }
     }
 
+    #[cfg(feature = "workbench")]
+    pub fn raised(&self, code: Code) -> usize {
+        self.raised.iter().find(|(other, _)| *other == code).map_or(0, |&(_, times)| times)
+    }
+
     pub fn errors(&self) -> usize {
         self.raised.iter().filter(|(code, _)| code.severity() == Severity::Error).map(|(_, times)| times).sum()
     }

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::agones::admission;
+use crate::agones::allocation::Request;
+use crate::agones::group::Group;
 use crate::agones::routing::{Policy, RoutedRequest, Secret};
+use crate::agones::server::GameServer;
 use crate::base::source::Identity;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -27,10 +31,13 @@ pub enum Part {
     Policy(Box<Policy>),
     RoutedRequest(Box<RoutedRequest>),
     Secret(Secret),
+    Request(Box<Request>),
+    Server(Box<GameServer>),
+    Group(Box<Group>),
 }
 
 /// The kinds of Agones and of allocsim, under the one `apiVersion` that serves each.
-const SERVED: [(&str, &str); 7] = [
+pub const SERVED: [(&str, &str); 7] = [
     ("GameServerAllocationPolicy", "multicluster.agones.dev/v1"),
     ("GameServerAllocation", "allocation.agones.dev/v1"),
     ("GameServer", "agones.dev/v1"),
@@ -56,7 +63,26 @@ pub fn read(document: &Document, findings: &mut Findings) -> Object {
             parts.push(Part::Policy(Box::new(Policy::read(root, findings))));
         }
         ("allocation.agones.dev", _) => {
-            parts.extend(RoutedRequest::read(root, findings).map(|request| Part::RoutedRequest(Box::new(request))));
+            let request = Request::read(root, findings);
+            let routed = RoutedRequest::read(root, findings);
+            parts.push(
+                routed.map_or_else(|| Part::Request(Box::new(request)), |routed| Part::RoutedRequest(Box::new(routed))),
+            );
+        }
+        ("agones.dev", "GameServer") => {
+            meta::check(document, findings);
+            admission::check_server(root, findings);
+            parts.push(Part::Server(Box::new(GameServer::read(root))));
+        }
+        ("agones.dev", "GameServerSet") => {
+            meta::check(document, findings);
+            admission::check_set(root, findings);
+            parts.push(Part::Group(Box::new(Group::read(root))));
+        }
+        ("agones.dev", "Fleet") => {
+            meta::check(document, findings);
+            admission::check_fleet(root, findings);
+            parts.push(Part::Group(Box::new(Group::read(root))));
         }
         ("", "Secret") => parts.push(Part::Secret(Secret::read(root))),
         _ => {}
@@ -99,7 +125,7 @@ fn check_served(document: &Document, group: &str, findings: &mut Findings) -> bo
                 words::suggestion(kind, meant)
             );
             let error = field.error(Code::UnservedVersion, message);
-            findings.push(if let Some(meant) = meant { field.fix_value(error, meant) } else { error });
+            findings.push(field.fix_slip(error, meant));
         }
     }
     false

@@ -5,6 +5,8 @@ mod world;
 
 use std::sync::Arc;
 
+#[cfg(feature = "workbench")]
+pub(crate) use kinds::SERVED;
 pub(crate) use world::World;
 
 use crate::base::source::{Site, Source, Span};

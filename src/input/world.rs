@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use super::File;
 use super::kinds::{Object, Part};
+use crate::agones::allocation::Request;
+use crate::agones::group::Group;
 use crate::agones::routing::{Policy, RoutedRequest, Secret};
+use crate::agones::server::GameServer;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::scenario::Scenario;
@@ -15,6 +18,9 @@ pub struct World<'a> {
     pub policies: Vec<&'a Policy>,
     pub routed_requests: Vec<&'a RoutedRequest>,
     pub secrets: Vec<&'a Secret>,
+    pub requests: Vec<&'a Request>,
+    pub servers: Vec<&'a GameServer>,
+    pub groups: Vec<&'a Group>,
 }
 
 impl<'a> World<'a> {
@@ -26,6 +32,9 @@ impl<'a> World<'a> {
                 Part::Policy(policy) => world.policies.push(policy),
                 Part::RoutedRequest(request) => world.routed_requests.push(request),
                 Part::Secret(secret) => world.secrets.push(secret),
+                Part::Request(request) => world.requests.push(request),
+                Part::Server(server) => world.servers.push(server),
+                Part::Group(group) => world.groups.push(group),
             }
         }
         world

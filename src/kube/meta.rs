@@ -10,7 +10,7 @@ const ANNOTATION_BYTES: usize = 262_144;
 const UNREAD_KEYS: &str = "creationTimestamp deletionTimestamp deletionGracePeriodSeconds finalizers generation \
     managedFields ownerReferences resourceVersion selfLink uid";
 
-const METADATA: Shape = Shape::Partial(
+pub const METADATA: Shape = Shape::Partial(
     Keys::Open,
     &[
         optional("name", &Shape::Text),

@@ -184,6 +184,14 @@ impl<'a> Field<'a> {
         self.fix(diagnostic, scalar.map(|node| node.span), text)
     }
 
+    /// Offers to replace this field's value with the word in `known` that it is a slip for, if any.
+    pub fn fix_slip<'w>(&self, diagnostic: Diagnostic, known: impl IntoIterator<Item = &'w str>) -> Diagnostic {
+        match words::closest(self.str(), known) {
+            Some(meant) => self.fix_value(diagnostic, meant),
+            None => diagnostic,
+        }
+    }
+
     /// Offers to replace this field's key with `key`.
     pub fn fix_key(&self, diagnostic: Diagnostic, key: &str) -> Diagnostic {
         self.fix(diagnostic, self.key, key)

@@ -18,12 +18,13 @@ mod yaml;
 
 #[cfg(feature = "workbench")]
 pub mod edit;
-#[cfg(feature = "workbench")]
 pub mod emit;
 
 pub use decode::decode;
 pub use field::Field;
 pub use json::{parse_json, quote};
 pub use node::{Entry, Node, Style, Value};
+#[cfg(feature = "workbench")]
+pub use reader::visit;
 pub use reader::{Batch, Document, read};
 pub use schema::{Keys, Prop, Shape, optional, required};

@@ -79,6 +79,12 @@ pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
     best
 }
 
+/// Shows `visitor` the tree of every object.
+#[cfg(feature = "workbench")]
+pub fn visit(source: &Arc<Source>, visitor: &mut dyn FnMut(&Document)) {
+    read(source, &mut |document, _| visitor(document));
+}
+
 struct Reader<'r, T> {
     source: &'r Arc<Source>,
     convert: Convert<'r, T>,

@@ -181,11 +181,7 @@ impl Field<'_> {
         let choices = words::or(allowed.iter().map(|choice| words::code(choice)));
         let message =
             format!("{} must be {choices}, not {}. {}", self.label(), words::code(self.str()), self.refusal());
-        let error = self.error(code, message);
-        match words::closest(self.str(), allowed.iter().copied()) {
-            Some(meant) => self.fix_value(error, meant),
-            None => error,
-        }
+        self.fix_slip(self.error(code, message), allowed.iter().copied())
     }
 }
 

@@ -20,9 +20,13 @@ pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<(), 
         block_scalar_indent_at_least_one: true,
     };
     let mut parser = Parser::new_from_str_with_options(piece.text, options);
+    let mut last_end = 0;
     while let Some(event) = parser.next_event() {
         let (event, marks) = event.map_err(|error| explain(&error, piece))?;
         let range = marks.byte_range().unwrap_or_default();
+        // The parser puts a missing value at whatever comes next, which may be lines away.
+        let range = if range.is_empty() && matches!(event, Event::Scalar { .. }) { last_end..last_end } else { range };
+        last_end = if range.is_empty() { last_end } else { range.end };
         let span = piece.span(range.start, range.end);
         let layout = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
         match event {

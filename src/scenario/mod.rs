@@ -2,9 +2,14 @@
 //!
 //! Unlike other objects, one with an error is not refused whole. The faulty value is left out, and the rest applies.
 
+mod expect;
+
 use std::sync::Arc;
 
-use crate::agones::routing;
+pub use expect::{Expectation, Subject};
+
+use crate::agones::sets::Scale;
+use crate::agones::{allocation, routing};
 use crate::base::source::{Identity, Located};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -18,12 +23,14 @@ const SPEC: Shape = Shape::Partial(
     &[
         optional("seed", &Shape::INT64),
         optional("clusters", &routing::WhatIf::CLUSTERS),
+        optional("replicas", &Shape::Map(&Shape::COUNT32)),
         optional("allow", &Shape::TEXTS),
+        optional("expect", &Shape::List(&Shape::Any)),
     ],
     "trials surge requests batchSize",
 );
 
-const SCENARIO: Shape = Shape::Partial(
+pub const SCENARIO: Shape = Shape::Partial(
     Keys::Closed,
     &[optional("spec", &SPEC), optional("metadata", &Shape::Object(Keys::Open, &[optional("name", &Shape::Text)]))],
     "apiVersion kind",
@@ -35,6 +42,9 @@ pub struct Scenario {
     pub id: Option<Arc<Identity>>,
     seed: Option<i64>,
     pub routing: routing::WhatIf,
+    pub allocation: allocation::WhatIf,
+    pub scale: Scale,
+    pub expectations: Vec<Located<Expectation>>,
     pub allowed: Vec<Code>,
 }
 
@@ -49,10 +59,22 @@ impl Scenario {
             surge: amount("surge", 0, limits::SURGE).filter(|surge| surge.value > 0),
             clusters: routing::WhatIf::read_clusters(&spec.get("clusters")),
         };
+        let allocation = allocation::WhatIf {
+            requests: amount("requests", 1, limits::REQUESTS),
+            batch_size: amount("batchSize", 1, limits::BATCH_SIZE),
+        };
+        let replicas = |field: &Field| Some(field.locate(usize::try_from(i32::try_from(field.int()?).ok()?).ok()?));
         Self {
             id: Some(root.owner.clone()),
             seed: spec.get("seed").int(),
             routing,
+            allocation,
+            scale: spec.get("replicas").entries().filter_map(|(name, field)| Some((name, replicas(&field)?))).collect(),
+            expectations: spec
+                .get("expect")
+                .items()
+                .filter_map(|field| Some(field.locate(Expectation::read(&field, findings)?)))
+                .collect(),
             allowed: spec.get("allow").items().filter_map(|name| allowed_code(&name, findings)).collect(),
         }
     }

@@ -35,7 +35,7 @@ const SPEC: Shape = Shape::Object(
     ],
 );
 
-const POLICY: Shape = Shape::Partial(Keys::Closed, &[optional("spec", &SPEC)], "apiVersion kind metadata");
+pub const POLICY: Shape = Shape::Partial(Keys::Closed, &[optional("spec", &SPEC)], "apiVersion kind metadata");
 
 fn check_endpoints(field: &Field, findings: &mut Findings) {
     Shape::TEXTS.check(field, findings);

@@ -1,0 +1,96 @@
+//! Agones' checks on a GameServer spec's containers and ports, made after its defaults.
+
+use crate::base::{Numbering, words};
+use crate::diagnostic::{Code, Findings};
+use crate::manifest::Field;
+
+fn policy<'a>(port: &Field<'a>) -> &'a str {
+    port.get("portPolicy").text().unwrap_or("Dynamic")
+}
+
+/// To Agones, 0 is the same as absent.
+fn has_number(field: &Field) -> bool {
+    field.int().is_some_and(|number| number != 0)
+}
+
+fn refuse(code: Code, field: &Field, problem: &str, findings: &mut Findings) {
+    findings.add(code, &field.site(), format!("{problem} Agones refuses this {}.", field.owner.kind));
+}
+
+pub fn check(spec: &Field, findings: &mut Findings) {
+    let pod = spec.get("template").get("spec");
+    let containers = pod.get("containers").list(|container| container.get("name").str());
+    let field = spec.get("container");
+    // With exactly one container, `container` is overwritten, so a wrong value passes.
+    let game = if let [only] = containers[..] { only } else { field.str() };
+    let no_such = |name: &str| {
+        format!(
+            "The pod has no container {}.{}",
+            words::code(name),
+            words::suggestion(name, containers.iter().copied().take(100))
+        )
+    };
+    if game.is_empty() && containers.len() > 1 {
+        refuse(
+            Code::ContainerRequired,
+            &field,
+            "The pod has several containers, and `container` does not say which is the game.",
+            findings,
+        );
+    } else if !game.is_empty() && !containers.contains(&game) {
+        refuse(Code::ContainerNameInvalid, &field, &no_such(game), findings);
+    }
+
+    let init = pod.get("initContainers");
+    let sidecars = init.items().filter(|container| container.get("restartPolicy").str() == "Always");
+    let listeners =
+        Numbering::of(sidecars.map(|container| container.get("name").str()).chain(containers.iter().copied()));
+    for port in spec.get("ports").items() {
+        let (policy, container_port, host_port) = (policy(&port), port.get("containerPort"), port.get("hostPort"));
+        if matches!(policy, "Dynamic" | "Static") && !has_number(&container_port) {
+            refuse(
+                Code::ContainerPortRequired,
+                &container_port,
+                &format!("A `{policy}` port needs a `containerPort`."),
+                findings,
+            );
+        }
+        if policy == "Passthrough" && has_number(&container_port) {
+            refuse(
+                Code::ContainerPortPassthrough,
+                &container_port,
+                "A `Passthrough` port cannot have a `containerPort`.",
+                findings,
+            );
+        }
+        if matches!(policy, "Dynamic" | "Passthrough") && has_number(&host_port) {
+            refuse(Code::HostPort, &host_port, &format!("A `{policy}` port cannot have a `hostPort`."), findings);
+        }
+        let container = port.get("container");
+        let listener = container.text().unwrap_or(game);
+        if !game.is_empty() && listeners.get(listener).is_none() {
+            refuse(Code::ContainerNameInvalid, &container, &no_such(listener), findings);
+        }
+    }
+}
+
+pub fn check_development(spec: &Field, findings: &mut Findings) {
+    for port in spec.get("ports").items() {
+        if !has_number(&port.get("hostPort")) {
+            refuse(
+                Code::PortPolicyStatic,
+                &port.get("hostPort"),
+                "A development server's port needs a `hostPort`.",
+                findings,
+            );
+        }
+        if policy(&port) != "Static" {
+            refuse(
+                Code::PortPolicyStatic,
+                &port.get("portPolicy"),
+                "A development server's port must be `Static`.",
+                findings,
+            );
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! What an allocation does to a counter or a list of its pick. An action never fails the allocation.
+
+use crate::agones::server::{Counter, List, MAX_LIST_CAPACITY, ServerState, Stock};
+use crate::base::source::Site;
+use crate::base::{Int, words};
+use crate::diagnostic::{Code, Findings};
+use crate::manifest::{Field, Keys, Shape, optional};
+
+pub const COUNTERS: Shape = Shape::Map(&Shape::Object(
+    Keys::Known,
+    &[optional("action", &Shape::Text), optional("amount", &Shape::INT64), optional("capacity", &Shape::INT64)],
+));
+
+pub const LISTS: Shape = Shape::Map(&Shape::Object(
+    Keys::Known,
+    &[
+        optional("addValues", &Shape::TEXTS),
+        optional("deleteValues", &Shape::TEXTS),
+        optional("capacity", &Shape::INT64),
+    ],
+));
+
+const VERBS: [&str; 2] = ["Increment", "Decrement"];
+
+#[derive(Debug)]
+pub struct Action {
+    pub stock: Stock,
+    pub key: String,
+    capacity: Option<i64>,
+    /// A counter's change. None if there is no verb, or a misspelt one.
+    step: Option<i64>,
+    add: Vec<String>,
+    delete: Vec<String>,
+    pub site: Site,
+}
+
+/// How an action went, if not as it reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mishap {
+    NoSuchKey,
+    Overfilled,
+    Wrapped,
+    LostInSwap,
+}
+
+impl Action {
+    pub fn read(stock: Stock, key: &str, field: &Field, findings: &mut Findings) -> Self {
+        let limit = field.get("capacity");
+        let mut capacity = limit.int();
+        if capacity.is_some_and(i64::is_negative) {
+            findings.push(limit.must("not be negative"));
+        }
+        if stock == Stock::List && capacity.take_if(|capacity| *capacity > MAX_LIST_CAPACITY).is_some() {
+            findings.add(
+                Code::SkippedAction,
+                &limit.site(),
+                "A list holds at most 1000 values, so this capacity is not set.",
+            );
+        }
+        let step = if stock == Stock::Counter { read_step(field, findings) } else { None };
+        let (add, delete) = if stock == Stock::List {
+            (field.get("addValues").strings(), field.get("deleteValues").strings())
+        } else {
+            Default::default()
+        };
+        Self { stock, key: key.to_owned(), capacity, step, add, delete, site: field.site() }
+    }
+
+    pub fn fills(&self) -> bool {
+        self.step.is_some_and(i64::is_positive) || (!self.add.is_empty() && self.delete.is_empty())
+    }
+
+    pub fn cost(&self) -> usize {
+        1 + (self.add.len() + self.delete.len()) * (1 + self.add.len() / 8)
+    }
+
+    pub fn apply(&self, server: &mut ServerState) -> Option<Mishap> {
+        let outcome = match self.stock {
+            Stock::Counter => server.counters.get_mut(&self.key).map(|counter| self.apply_to_counter(counter)),
+            Stock::List => server.lists.get_mut(&self.key).map(|list| self.apply_to_list(list)),
+        };
+        outcome.unwrap_or(Some(Mishap::NoSuchKey))
+    }
+
+    fn apply_to_counter(&self, counter: &mut Counter) -> Option<Mishap> {
+        if let Some(capacity) = self.capacity.map(Int) {
+            *counter = Counter { count: counter.count.min(capacity), capacity };
+        }
+        let (count, wrapped) = counter.count.0.overflowing_add(self.step?);
+        counter.count = Int(count).min(counter.capacity).max(Int(0));
+        if wrapped { Some(Mishap::Wrapped) } else { (count > counter.capacity.0).then_some(Mishap::Overfilled) }
+    }
+
+    fn apply_to_list(&self, list: &mut List) -> Option<Mishap> {
+        if let Some(capacity) = self.capacity {
+            list.capacity = Int(capacity);
+            list.values.truncate(capacity as usize);
+        }
+        let mut lost = false;
+        if !self.add.is_empty() {
+            for value in &self.add {
+                if !list.values.contains(value) {
+                    lost |= list.values.len() as i64 >= list.capacity.0;
+                    list.values.push(value.clone());
+                }
+            }
+            list.values.truncate(list.capacity.0 as usize);
+        }
+        let before = list.values.len();
+        list.values.retain(|value| !self.delete.contains(value));
+        lost.then_some(if list.values.len() < before { Mishap::LostInSwap } else { Mishap::Overfilled })
+    }
+}
+
+fn read_step(field: &Field, findings: &mut Findings) -> Option<i64> {
+    let (verb, amount) = (field.get("action"), field.get("amount"));
+    if verb.is_set() != amount.is_set() {
+        findings.push(field.must("have both `action` and `amount`, or neither"));
+    }
+    if amount.int().is_some_and(i64::is_negative) {
+        findings.push(amount.must("not be negative"));
+    }
+    match verb.text()? {
+        "Increment" => amount.int(),
+        "Decrement" => amount.int()?.checked_neg(),
+        other => {
+            let warning = verb.error(
+                Code::SkippedAction,
+                format!("{} is neither `Increment` nor `Decrement`, so the count does not change.", words::code(other)),
+            );
+            findings.push(verb.fix_slip(warning, VERBS));
+            None
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! A GameServerAllocation's selector, as a list of clauses that must all hold.
+
+use std::fmt;
+
+use crate::agones::server::{ALLOCATED, READY, ServerState, Stock};
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+use crate::kube::{LabelSelector, Requirement};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
+
+const MIN_AVAILABLE: Prop = optional("minAvailable", &Shape::INT64);
+const MAX_AVAILABLE: Prop = optional("maxAvailable", &Shape::INT64);
+
+pub const SHAPE: Shape = Shape::Object(
+    Keys::Known,
+    &[
+        LabelSelector::MATCH_LABELS,
+        LabelSelector::MATCH_EXPRESSIONS,
+        optional("gameServerState", &Shape::Text),
+        optional(
+            "counters",
+            &Shape::Map(&Shape::Object(
+                Keys::Known,
+                &[
+                    optional("minCount", &Shape::INT64),
+                    optional("maxCount", &Shape::INT64),
+                    MIN_AVAILABLE,
+                    MAX_AVAILABLE,
+                ],
+            )),
+        ),
+        optional(
+            "lists",
+            &Shape::Map(&Shape::Object(
+                Keys::Known,
+                &[optional("containsValue", &Shape::Text), MIN_AVAILABLE, MAX_AVAILABLE],
+            )),
+        ),
+    ],
+);
+
+/// A maximum of 0 means no limit. A minimum of 0 still applies, so negative free capacity never matches.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bounds {
+    pub min: i64,
+    max: i64,
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    State(&'static str),
+    Label(Requirement),
+    Stock { stock: Stock, key: String, count: Bounds, free: Bounds, contains: String },
+}
+
+#[derive(Debug)]
+pub struct Selector {
+    /// `selectors[0]`, `required`.
+    pub name: String,
+    pub clauses: Vec<Clause>,
+}
+
+impl Selector {
+    /// A missing one is the empty selector, which matches any Ready server.
+    pub fn read(field: &Field, findings: &mut Findings) -> Self {
+        let (labels, state) = (LabelSelector::read(field), field.get("gameServerState"));
+        if let Some(problem) = labels.problem() {
+            findings.push(field.get("labelSelector").error_about(
+                &labels.to_string(),
+                Code::InvalidValue,
+                format!("{problem} {}", field.refusal()),
+            ));
+        }
+        if state.text().is_some_and(|state| ![READY, ALLOCATED].contains(&state)) {
+            findings.push(state.not_one_of(Code::InvalidValue, &[READY, ALLOCATED]));
+        }
+        let mut clauses = vec![Clause::State(if state.str() == ALLOCATED { ALLOCATED } else { READY })];
+        clauses.extend(labels.requirements().map(Clause::Label));
+        for stock in Stock::BOTH {
+            for (key, filter) in field.get(stock.field()).keyed() {
+                let is_counter = stock == Stock::Counter;
+                let count = if is_counter {
+                    Bounds::read(&filter, "minCount", "maxCount", findings)
+                } else {
+                    Bounds::default()
+                };
+                let free = Bounds::read(&filter, "minAvailable", "maxAvailable", findings);
+                let contains = if is_counter { String::new() } else { filter.get("containsValue").string() };
+                clauses.push(Clause::Stock { stock, key: key.to_owned(), count, free, contains });
+            }
+        }
+        Self { name: field.path.trim_start_matches("spec.").to_owned(), clauses }
+    }
+
+    pub fn matches(&self, server: &ServerState) -> bool {
+        self.clauses.iter().all(|clause| clause.holds(server))
+    }
+
+    pub fn takes_allocated(&self) -> bool {
+        matches!(self.clauses.first(), Some(Clause::State(ALLOCATED)))
+    }
+
+    /// Whether it keeps out servers on which this counter or list is full.
+    pub fn guards(&self, guarded: Stock, name: &str) -> bool {
+        let guards = |clause: &Clause| matches!(clause, Clause::Stock { stock, key, count, free, .. } if *stock == guarded && key == name && (free.min > 0 || count.max > 0));
+        self.clauses.iter().any(guards)
+    }
+
+    /// The work of one match.
+    pub fn cost(&self) -> usize {
+        self.clauses
+            .iter()
+            .map(|clause| if let Clause::Label(requirement) = clause { 1 + requirement.values.len() / 8 } else { 1 })
+            .sum()
+    }
+}
+
+impl Bounds {
+    fn read(filter: &Field, min_key: &str, max_key: &str, findings: &mut Findings) -> Self {
+        let (min, max) = (filter.get(min_key), filter.get(max_key));
+        for bound in [&min, &max].into_iter().filter(|bound| bound.int().is_some_and(i64::is_negative)) {
+            findings.push(bound.must("not be negative"));
+        }
+        let bounds = Self { min: min.int().unwrap_or(0), max: max.int().unwrap_or(0) };
+        if bounds.max != 0 && bounds.max < bounds.min {
+            findings.push(filter.must(&format!("not have `{max_key}` below `{min_key}`")));
+        }
+        if max.int() == Some(0) {
+            findings.add(
+                Code::ZeroMaximum,
+                &max.site(),
+                format!("`{max_key}: 0` means no limit. It does not select servers at 0."),
+            );
+        }
+        bounds
+    }
+
+    fn admit(self, value: i64) -> bool {
+        value >= self.min && (self.max == 0 || value <= self.max)
+    }
+
+    fn describe(self, what: &str) -> Option<String> {
+        match (self.min, self.max) {
+            (0, 0) => None,
+            (min, 0) => Some(format!("{what} ≥ {min}")),
+            (0, max) => Some(format!("{what} ≤ {max}")),
+            (min, max) => Some(format!("{what} {min} to {max}")),
+        }
+    }
+}
+
+impl Clause {
+    pub fn holds(&self, server: &ServerState) -> bool {
+        match self {
+            Self::State(state) => server.state == *state,
+            Self::Label(requirement) => requirement.holds(&server.labels),
+            Self::Stock { stock, key, count, free, contains } => {
+                server.level(*stock, key).is_some_and(|level| count.admit(level.count.0) && free.admit(level.free()))
+                    && (contains.is_empty() || server.lists.get(key).is_some_and(|list| list.values.contains(contains)))
+            }
+        }
+    }
+
+    /// What the clause finds on `server`.
+    pub fn found(&self, server: &ServerState) -> String {
+        match self {
+            Self::State(_) => server.state.clone(),
+            Self::Label(requirement) => server.labels.text(&requirement.key).unwrap_or("no such label").to_owned(),
+            Self::Stock { stock, key, .. } => server
+                .level(*stock, key)
+                .map_or_else(|| format!("no {key}"), |level| format!("{} of {}", level.count, level.capacity)),
+        }
+    }
+}
+
+impl fmt::Display for Clause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::State(state) => write!(f, "state {state}"),
+            Self::Label(requirement) => requirement.fmt(f),
+            Self::Stock { key, count, free, contains, .. } => {
+                let holding = (!contains.is_empty()).then(|| format!("holds {contains}"));
+                match words::and([count.describe("count"), free.describe("free"), holding].into_iter().flatten()) {
+                    demands if demands.is_empty() => write!(f, "has {key}"),
+                    demands => write!(f, "{key}: {demands}"),
+                }
+            }
+        }
+    }
+}

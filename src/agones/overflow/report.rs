@@ -1,0 +1,148 @@
+//! The Report's `overflow` section.
+
+use crate::agones::server::ServerState;
+use crate::base::{Location, Map, apply, reported};
+use crate::kube::Labels;
+use crate::manifest::Field;
+
+/// A set's `allocationOverflow`: what marks a server.
+///
+/// ```
+/// use allocsim::{Map, agones::AllocationOverflow};
+///
+/// let overflow = AllocationOverflow::new([("drain", "true")].into_iter().collect(), Map::default());
+/// let (mut labels, mut annotations) = ([("game", "arena")].into_iter().collect(), Map::default());
+/// assert!(!overflow.matches(&labels, &annotations));
+///
+/// overflow.apply(&mut labels, &mut annotations);
+/// assert!(overflow.matches(&labels, &annotations));
+/// ```
+#[apply(reported)]
+pub struct AllocationOverflow {
+    /// Labels to add.
+    pub labels: Labels,
+    /// Annotations to add.
+    pub annotations: Labels,
+}
+
+impl AllocationOverflow {
+    /// Marks of these labels and annotations.
+    pub fn new(labels: Labels, annotations: Labels) -> Self {
+        Self { labels, annotations }
+    }
+
+    pub(crate) fn read(field: &Field) -> Self {
+        Self::new(field.get("labels").string_map(), field.get("annotations").string_map())
+    }
+
+    /// Whether a server with this metadata already carries every mark. With no marks, each does.
+    pub fn matches(&self, labels: &Labels, annotations: &Labels) -> bool {
+        labels.includes(&self.labels) && annotations.includes(&self.annotations)
+    }
+
+    /// Merges the marks into a server's metadata, overwriting.
+    pub fn apply(&self, labels: &mut Labels, annotations: &mut Labels) {
+        labels.merge(&self.labels);
+        annotations.merge(&self.annotations);
+    }
+
+    pub(crate) fn lacking(&self, server: &ServerState) -> Vec<String> {
+        let labels = server.labels.lacking(&self.labels).map(|(key, value)| format!("label {key}={value}"));
+        labels
+            .chain(
+                server.annotations.lacking(&self.annotations).map(|(key, value)| format!("annotation {key}={value}")),
+            )
+            .collect()
+    }
+}
+
+/// Whom one set marks.
+#[apply(reported)]
+pub struct Overflow {
+    /// `GameServerSet`, or `Fleet` for one that is pasted without its sets.
+    pub kind: String,
+    /// Its namespace.
+    pub namespace: String,
+    /// Its name.
+    pub name: String,
+    /// The answer in one sentence.
+    pub summary: String,
+    /// How the number to mark comes about, in words.
+    pub sum: String,
+    /// The order in which servers are marked, in words.
+    pub order: String,
+    /// What a marked server gets.
+    pub marks: AllocationOverflow,
+    /// The key in a Scenario's `replicas` that scales this set: its own `namespace/name`, or its Fleet's.
+    pub scaled: String,
+    /// The replicas of that object.
+    pub scaled_replicas: usize,
+    /// The replicas of this set.
+    pub replicas: usize,
+    /// Its live Allocated members.
+    pub allocated: usize,
+    /// `allocated` less `replicas`, at least 0.
+    pub overflow: usize,
+    /// How many Allocated members already carry every mark.
+    pub matched: usize,
+    /// The other Allocated members.
+    pub rest: Vec<String>,
+    /// Those of the rest that get marked, in order.
+    pub marked: Vec<String>,
+    /// Servers that sort alike across the end of `marked`. Agones may take any of them.
+    pub tied: Vec<String>,
+    /// Why, for the first 20 that are marked.
+    pub reasons: Vec<MarkReason>,
+    /// Each marked server's metadata afterwards.
+    pub after: Map<Metadata>,
+    /// What the marks do to each GameServerAllocation of the namespace.
+    pub candidates: Vec<CandidateShift>,
+    /// Where the set is written.
+    pub location: Location,
+}
+
+/// Why a server stands where it does in the order.
+#[apply(reported)]
+pub struct MarkReason {
+    /// The server.
+    pub name: String,
+    /// Its node.
+    pub node: String,
+    /// What the sort keys see on it.
+    pub keys: String,
+    /// The marks that it does not carry yet.
+    pub lacks: Vec<String>,
+}
+
+/// A server's labels and annotations.
+#[apply(reported)]
+pub struct Metadata {
+    /// All its labels.
+    pub labels: Labels,
+    /// All its annotations.
+    pub annotations: Labels,
+}
+
+/// How many servers a request's selectors match. Marks can move servers out of them, or into them.
+#[apply(reported)]
+pub struct CandidateShift {
+    /// The GameServerAllocation.
+    pub request: String,
+    /// Before marking.
+    pub before: usize,
+    /// After marking.
+    pub after: usize,
+}
+
+impl CandidateShift {
+    /// The same in a sentence.
+    pub fn summary(&self) -> String {
+        use crate::base::words::{count, name, number};
+        format!(
+            "The request {} has {} before marking, and {} after.",
+            name(&self.request),
+            count(self.before, "candidate"),
+            number(self.after)
+        )
+    }
+}

@@ -1,0 +1,113 @@
+//! Overflow that Agones accepts, but that is probably not what was meant.
+
+use super::Marking;
+use crate::agones::server::READY;
+use crate::agones::sets::Set;
+use crate::base::{sorted, words};
+use crate::diagnostic::{Code, Findings};
+use crate::kube::meta;
+
+pub fn check_set(set: &Set, findings: &mut Findings) {
+    let (group, marks) = (set.group, &set.group.overflow);
+    if let Some(fleet) =
+        set.fleet.filter(|&fleet| std::ptr::eq(fleet, set.ordered) && fleet.overflow.value != marks.value)
+    {
+        let kept = if marks.value.is_some() {
+            "keeps its own, different `allocationOverflow`"
+        } else {
+            "has no `allocationOverflow`, and marks nothing"
+        };
+        findings.add(
+            Code::OverflowNotCopied,
+            &fleet.overflow.site,
+            format!("This does not reach the running set {}, which {kept}.", words::code(&group.id.name)),
+        );
+    }
+    let Some(overflow) = &marks.value else { return };
+    let in_labels = overflow.labels.iter().find_map(|(key, value)| meta::label_problem(key, value));
+    if let Some(problem) =
+        in_labels.or_else(|| overflow.annotations.iter().find_map(|(key, value)| meta::annotation_problem(key, value)))
+    {
+        findings.add(
+            Code::OverflowRefusedMarks,
+            &marks.site,
+            format!("{problem} The set is accepted, but marking a server will fail."),
+        );
+    }
+    if overflow.matches(&group.newborn.labels, &group.newborn.annotations) {
+        let empty = overflow.labels.is_empty() && overflow.annotations.is_empty();
+        let cause = if empty { "This is empty" } else { "The template already carries these marks" };
+        findings.add(
+            Code::OverflowAlreadyMatches,
+            &marks.site,
+            format!("{cause}, so every server matches and none is ever marked."),
+        );
+    }
+    if !set.ordered.packed.value {
+        findings.add(Code::OverflowMarksOldest, &set.ordered.packed.site, "Without `scheduling: Packed`, overflow ignores nodes, and after any priorities marks the oldest servers first.");
+    }
+}
+
+pub fn check_marking(marking: &Marking, findings: &mut Findings) {
+    let (set, servers) = (marking.set, marking.servers);
+    let (group, site) = (set.group, &set.group.overflow.site);
+    let from_birth = marking.marks.matches(&group.newborn.labels, &group.newborn.annotations);
+    if !from_birth && marking.rest.is_empty() && marking.matched.len() > marking.allocated.saturating_sub(set.replicas)
+    {
+        findings.add(
+            Code::OverflowAlreadyMatches,
+            site,
+            "Every Allocated server already carries these marks, so scaling down marks none.",
+        );
+    }
+
+    let spares_a_live_one = marking.allocated > set.replicas
+        && marking.rest[marking.to_mark..].iter().any(|&index| servers.all[index].is_live());
+    for server in marking.marked().iter().chain(&marking.matched).map(|&index| servers.all[index]) {
+        if let Some(deleting) = server.deleting.as_ref().filter(|_| spares_a_live_one) {
+            findings.add(
+                Code::OverflowMarksDeleted,
+                deleting,
+                "This server is being deleted, yet uses up a mark. A live one stays unmarked.",
+            );
+        }
+    }
+
+    if let Some(others) = marked_after_shutdown(marking) {
+        let message = format!(
+            "If the Ready servers shut down first, Agones marks {} instead. It depends on which controller runs first.",
+            words::and(servers.names(&others))
+        );
+        findings.add(Code::OverflowRace, site, message);
+    }
+
+    let stale = group
+        .reported_allocated
+        .as_ref()
+        .filter(|reported| !set.members.is_empty() && reported.value != marking.allocated as i64);
+    if let Some(reported) = stale {
+        let too_many =
+            reported.value.saturating_sub(set.replicas as i64) > (marking.matched.len() + marking.rest.len()) as i64;
+        let risk = if too_many { " Asked for more marks than there are servers, Agones' sync can panic." } else { "" };
+        let message = format!(
+            "The status says {}, but {} pasted members are live and Allocated. The members were counted.{risk}",
+            reported.value, marking.allocated
+        );
+        findings.add(Code::StaleStatus, &reported.site, message);
+    }
+}
+
+/// Whom the set marks if its Ready members, all surplus when there is overflow, are gone first; None if the same.
+fn marked_after_shutdown(marking: &Marking) -> Option<Vec<usize>> {
+    let servers = marking.servers;
+    if marking.to_mark == 0 || !marking.set.ordered.packed.value {
+        return None;
+    }
+    let mut counts = servers.counts.clone();
+    for &member in marking.set.members.iter().filter(|&&member| servers.all[member].is(READY)) {
+        counts[servers.node_of[member]].ready -= 1;
+    }
+    let mut others = marking.order_with(&counts);
+    others.truncate(marking.to_mark);
+    (sorted(&others, Ord::cmp) != sorted(marking.marked(), Ord::cmp)).then_some(others)
+}

@@ -1,0 +1,58 @@
+//! Counter and List priorities, which order servers for both allocation and overflow.
+
+use std::cmp::Ordering;
+
+use super::server::{ServerState, Stock};
+use crate::base::source::Site;
+use crate::manifest::Field;
+
+pub const TYPES: [&str; 2] = ["Counter", "List"];
+pub const ORDERS: [&str; 2] = ["Ascending", "Descending"];
+
+#[derive(Debug)]
+pub struct Priority {
+    pub stock: Stock,
+    pub key: String,
+    pub descending: bool,
+    pub site: Site,
+}
+
+impl Priority {
+    pub fn read(field: &Field) -> Self {
+        let stock = if field.get("type").str() == "List" { Stock::List } else { Stock::Counter };
+        Self {
+            stock,
+            key: field.get("key").string(),
+            descending: field.get("order").str() == "Descending",
+            site: field.site(),
+        }
+    }
+
+    fn free(&self, server: &ServerState) -> Option<i64> {
+        server.level(self.stock, &self.key).map(|level| level.free())
+    }
+
+    /// A server that has the key goes first, in either order.
+    fn compare(&self, a: &ServerState, b: &ServerState) -> Ordering {
+        match (self.free(a), self.free(b)) {
+            (Some(a), Some(b)) if self.descending => b.cmp(&a),
+            (Some(a), Some(b)) => a.cmp(&b),
+            (a, b) => a.is_none().cmp(&b.is_none()),
+        }
+    }
+
+    /// What it sees on `server`: "3 free rooms".
+    pub fn reading(&self, server: &ServerState) -> String {
+        self.free(server).map_or_else(|| format!("no {}", self.key), |free| format!("{free} free {}", self.key))
+    }
+
+    /// Whom it prefers: "fewest free rooms".
+    pub fn describe(&self) -> String {
+        format!("{} free {}", if self.descending { "most" } else { "fewest" }, self.key)
+    }
+}
+
+/// The first priority that tells two servers apart, and its verdict.
+pub fn decide<'p>(priorities: &'p [Priority], a: &ServerState, b: &ServerState) -> Option<(Ordering, &'p Priority)> {
+    priorities.iter().map(|priority| (priority.compare(a, b), priority)).find(|(order, _)| order.is_ne())
+}
