@@ -29,6 +29,11 @@ mod manifest;
 pub mod kube;
 
 pub mod agones;
+pub mod federation;
+pub mod kubeblocks;
+mod placement;
+
+pub mod scheduling;
 
 mod scenario;
 

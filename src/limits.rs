@@ -33,6 +33,10 @@ pub const SELECTOR_CHECKS: usize = 10_000_000;
 pub const REPLICAS: usize = 10_000;
 /// Rules times (nodes, for each replica, and running pods), over all workloads.
 pub const PLACEMENT_CHECKS: usize = 400_000_000;
+/// Nodes listed in one workload's placement.
+pub const LISTED_NODES: usize = 200;
+/// Conditions in the merged rules of all KubeBlocks components.
+pub const MERGED_RULES: usize = 200_000;
 
 /// Scenarios whose expectations are checked together.
 pub const SCENARIOS: usize = 32;

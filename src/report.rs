@@ -3,6 +3,8 @@
 use crate::agones::Routing;
 use crate::base::{apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::federation::Federation;
+use crate::scheduling::Scheduling;
 
 /// What would happen, and why. Each section is in input order.
 ///
@@ -26,6 +28,10 @@ pub struct Report {
     pub scenario: Option<String>,
     /// Which cluster serves each multi-cluster request.
     pub routing: Vec<Routing>,
+    /// The rules that each workload's pods carry, and where they can land.
+    pub scheduling: Vec<Scheduling>,
+    /// The member clusters that get each federated workload.
+    pub federation: Vec<Federation>,
 }
 
 impl Report {

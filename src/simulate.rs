@@ -1,8 +1,10 @@
 //! From files that have been read to a Report.
 
 use crate::agones::routing;
+use crate::base::source::Identity;
 use crate::base::{Numbering, sorted};
 use crate::diagnostic::{Code, Diagnostic, Findings};
+use crate::federation;
 use crate::input::{self, File, World};
 use crate::report::{ObjectRef, Report};
 use crate::scenario::{self, Scenario};
@@ -71,7 +73,30 @@ pub(crate) fn sections(world: &World, scenario: &Scenario, findings: &mut Findin
         secrets: &world.secrets,
         has_local_servers: false,
     };
-    Report { routing: routing::simulate(&routing, &scenario.routing, scenario.seed(), findings), ..Report::default() }
+    Report {
+        routing: routing::simulate(&routing, &scenario.routing, scenario.seed(), findings),
+        scheduling: world.scheduling.simulate(&scenario.kubeblocks, &|fleet| scaled(scenario, fleet), findings),
+        federation: federation::simulate(&world.federated, scenario.federation.as_ref(), findings),
+        ..Report::default()
+    }
+}
+
+/// The replicas that the Scenario asks of a Fleet, in place of its own.
+fn scaled(_scenario: &Scenario, _fleet: &Identity) -> Option<usize> {
+    None
+}
+
+/// What each filter says about each node, for one replica, counted from 1, of the `scheduling` entry at `entry`.
+#[cfg(feature = "workbench")]
+pub(crate) fn explain_replica(
+    world: &World,
+    scenario: &Scenario,
+    entry: usize,
+    replica: usize,
+    offset: usize,
+    limit: usize,
+) -> Option<crate::scheduling::ReplicaVerdicts> {
+    world.scheduling.explain(&scenario.kubeblocks, &|fleet| scaled(scenario, fleet), entry, replica, (offset, limit))
 }
 
 /// Several requests or components can run into the same trap, which is then listed once.

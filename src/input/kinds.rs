@@ -6,9 +6,11 @@ use crate::agones::routing::{Policy, RoutedRequest, Secret};
 use crate::base::source::Identity;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::federation::Federated;
 use crate::kube::meta;
 use crate::manifest::Document;
 use crate::scenario::{self, Scenario};
+use crate::scheduling;
 
 #[derive(Debug)]
 pub struct Object {
@@ -27,6 +29,8 @@ pub enum Part {
     Policy(Box<Policy>),
     RoutedRequest(Box<RoutedRequest>),
     Secret(Secret),
+    Scheduling(scheduling::Part),
+    Federated(Box<Federated>),
 }
 
 /// The kinds of Agones and of allocsim, under the one `apiVersion` that serves each.
@@ -59,7 +63,15 @@ pub fn read(document: &Document, findings: &mut Findings) -> Object {
             parts.extend(RoutedRequest::read(root, findings).map(|request| Part::RoutedRequest(Box::new(request))));
         }
         ("", "Secret") => parts.push(Part::Secret(Secret::read(root))),
-        _ => {}
+        ("agones.dev", "Fleet") => {
+            let workload = scheduling::fleet_workload(root, findings);
+            parts.push(Part::Scheduling(scheduling::Part::Workload(Box::new(workload))));
+        }
+        ("apps" | "extensions", "Deployment" | "ReplicaSet") => {
+            parts.extend(scheduling::Part::read(document, group, findings).map(Part::Scheduling));
+            parts.push(Part::Federated(Box::new(Federated::read(root, findings))));
+        }
+        _ => parts.extend(scheduling::Part::read(document, group, findings).map(Part::Scheduling)),
     }
     if findings.errors() > errors {
         parts.clear();

@@ -7,7 +7,9 @@ use super::kinds::{Object, Part};
 use crate::agones::routing::{Policy, RoutedRequest, Secret};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::federation::Federated;
 use crate::scenario::Scenario;
+use crate::scheduling;
 
 #[derive(Default)]
 pub struct World<'a> {
@@ -15,6 +17,8 @@ pub struct World<'a> {
     pub policies: Vec<&'a Policy>,
     pub routed_requests: Vec<&'a RoutedRequest>,
     pub secrets: Vec<&'a Secret>,
+    pub scheduling: scheduling::Inputs<'a>,
+    pub federated: Vec<&'a Federated>,
 }
 
 impl<'a> World<'a> {
@@ -26,6 +30,8 @@ impl<'a> World<'a> {
                 Part::Policy(policy) => world.policies.push(policy),
                 Part::RoutedRequest(request) => world.routed_requests.push(request),
                 Part::Secret(secret) => world.secrets.push(secret),
+                Part::Scheduling(part) => world.scheduling.add(part),
+                Part::Federated(object) => world.federated.push(object),
             }
         }
         world

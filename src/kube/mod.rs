@@ -1,12 +1,28 @@
 //! What all Kubernetes objects share. Nothing here knows a product.
 
+mod affinity;
 pub(crate) mod meta;
 pub(crate) mod names;
+pub(crate) mod node;
+pub(crate) mod pod;
+pub(crate) mod provenance;
 pub(crate) mod quantity;
+pub(crate) mod refusal;
 pub(crate) mod selector;
+pub(crate) mod spread;
 pub(crate) mod time;
+pub(crate) mod toleration;
+pub(crate) mod wording;
+pub(crate) mod workload;
 
+pub use affinity::{
+    Affinity, NodeAffinity, NodeSelector, NodeSelectorTerm, PodAffinity, PodAffinityTerm, WeightedNodeTerm,
+    WeightedPodTerm,
+};
+pub use provenance::Origin;
 pub use selector::{LabelSelector, Requirement};
+pub use spread::TopologySpreadConstraint;
+pub use toleration::Toleration;
 
 /// Labels or annotations.
 pub type Labels = crate::base::Map<String>;

@@ -43,6 +43,12 @@ impl<'a> Field<'a> {
         Field { node: Some(node).filter(|node| !node.is_null()), key: None, embedded: true, ..self.clone() }
     }
 
+    /// This field, with findings pointing at the first `text` in its value.
+    pub fn narrowed(&self, text: &str) -> Self {
+        let start = self.written().find(text).zip(self.node).map(|(at, node)| node.span.start() + at);
+        Self { span: start.map_or(self.span, |start| Span::new(start, start + text.len())), ..self.clone() }
+    }
+
     fn child(&self, step: [&str; 3], found: Option<(&'a Node<'a>, Option<Span>, Span)>) -> Self {
         let mut path = String::with_capacity(self.path.len() + step[1].len() + 2);
         path.extend([self.path.as_str()].into_iter().chain(step));

@@ -23,7 +23,9 @@ pub mod emit;
 
 pub use decode::decode;
 pub use field::Field;
+pub use hints::has_placeholder;
 pub use json::{parse_json, quote};
 pub use node::{Entry, Node, Style, Value};
 pub use reader::{Batch, Document, read};
 pub use schema::{Keys, Prop, Shape, optional, required};
+pub use yaml::parse_yaml;

@@ -11,6 +11,14 @@ use super::tree::{Builder, Fault};
 use crate::base::source::Span;
 use crate::base::words;
 
+/// Reads `text` as one YAML document, if it is one.
+pub fn parse_yaml(text: &str) -> Option<Node<'_>> {
+    let mut aliased = 0;
+    let mut builder = Builder::new(&mut aliased, None);
+    parse(Piece::whole(text), &mut builder).ok()?;
+    builder.root
+}
+
 pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<(), Fault> {
     // These make the parser agree with libyaml, on which kubectl's is based.
     let options = granit_parser::options! {

@@ -8,8 +8,8 @@ use crate::agones::routing;
 use crate::base::source::{Identity, Located};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::limits;
 use crate::manifest::{Field, Keys, Shape, optional};
+use crate::{federation, kubeblocks, limits};
 
 pub const API_VERSION: &str = "allocsim/v1";
 
@@ -18,6 +18,8 @@ const SPEC: Shape = Shape::Partial(
     &[
         optional("seed", &Shape::INT64),
         optional("clusters", &routing::WhatIf::CLUSTERS),
+        optional("kubeblocks", &kubeblocks::WhatIf::SHAPE),
+        optional("federation", &federation::WhatIf::SHAPE),
         optional("allow", &Shape::TEXTS),
     ],
     "trials surge requests batchSize",
@@ -35,6 +37,8 @@ pub struct Scenario {
     pub id: Option<Arc<Identity>>,
     seed: Option<i64>,
     pub routing: routing::WhatIf,
+    pub kubeblocks: kubeblocks::WhatIf,
+    pub federation: Option<federation::WhatIf>,
     pub allowed: Vec<Code>,
 }
 
@@ -53,6 +57,8 @@ impl Scenario {
             id: Some(root.owner.clone()),
             seed: spec.get("seed").int(),
             routing,
+            kubeblocks: kubeblocks::WhatIf::read(&spec.get("kubeblocks")),
+            federation: federation::WhatIf::read(&spec.get("federation"), findings),
             allowed: spec.get("allow").items().filter_map(|name| allowed_code(&name, findings)).collect(),
         }
     }

@@ -1,0 +1,58 @@
+//! The text of the annotation, as Federation's Go code reads and writes it.
+
+use crate::base::sorted;
+use crate::manifest::{Node, Value, parse_json, quote};
+
+/// The annotation in which a federated HorizontalPodAutoscaler lists the clusters that it has chosen.
+///
+/// ```
+/// assert!(allocsim::federation::ANNOTATION.ends_with("/hpa-target-cluster-list"));
+/// ```
+pub const ANNOTATION: &str = "federation.kubernetes.io/hpa-target-cluster-list";
+
+pub(super) const KEY: &str = "Names";
+
+/// The cluster names in a value of [`ANNOTATION`], or a sentence that says why it cannot be read.
+///
+/// ```
+/// use allocsim::federation::read_targets;
+///
+/// assert_eq!(read_targets(r#"{"names": ["us", "eu"]}"#)?, ["us", "eu"]);
+/// assert!(read_targets(r#"{"Clusters": ["us"]}"#)?.is_empty());
+/// assert!(read_targets(r#"["us"]"#).is_err());
+/// # Ok::<(), String>(())
+/// ```
+pub fn read_targets(text: &str) -> Result<Vec<String>, String> {
+    let root = parse_json(text)?;
+    if !matches!(root.value, Value::Map(_) | Value::Null) {
+        return Err(format!("It must be a JSON object, but is {}.", root.describe()));
+    }
+    // Go folds the long s to `s` too.
+    let lists = root.entries().iter().filter(|entry| entry.key.replace('ſ', "s").eq_ignore_ascii_case(KEY));
+    let mut targets = Vec::new();
+    for list in sorted(lists, |a, b| a.value.span.start().cmp(&b.value.span.start())) {
+        targets = names(&list.value)?;
+    }
+    Ok(targets)
+}
+
+fn names(list: &Node) -> Result<Vec<String>, String> {
+    if !matches!(list.value, Value::List(_) | Value::Null) {
+        return Err(format!("`{KEY}` must be a list, but is {}.", list.describe()));
+    }
+    match list.items().iter().find(|item| item.text().is_none() && !item.is_null()) {
+        Some(item) => Err(format!("A name must be text, but one is {}.", item.describe())),
+        None => Ok(list.items().iter().map(|item| item.text().unwrap_or_default().to_owned()).collect()),
+    }
+}
+
+/// The value of [`ANNOTATION`] that Federation writes for these clusters, byte for byte.
+///
+/// ```
+/// assert_eq!(allocsim::federation::write_targets(&["us", "r&d"]), r#"{"Names":["us","r\u0026d"]}"#);
+/// ```
+pub fn write_targets(names: &[impl AsRef<str>]) -> String {
+    let is_unsafe_in_html = |c| matches!(c, '<' | '>' | '&' | '\u{2028}' | '\u{2029}');
+    let quoted: Vec<String> = names.iter().map(|name| quote(name.as_ref(), is_unsafe_in_html)).collect();
+    format!("{{\"{KEY}\":[{}]}}", quoted.join(","))
+}

@@ -1,0 +1,278 @@
+//! A pod's `affinity`, in Kubernetes' JSON shape. Values are kept as written, so that a refused one can be shown.
+
+use super::provenance::{Origin, Provenance};
+use super::{LabelSelector, Labels, Requirement};
+use crate::base::{apply, reported};
+use crate::manifest::{Field, Keys, Shape, optional, required};
+
+const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+
+/// Kubernetes' `Affinity`.
+///
+/// ```
+/// let affinity: allocsim::kube::Affinity = serde_json::from_str(r#"{"podAntiAffinity": {}}"#)?;
+/// assert!(affinity.pod_anti_affinity.is_some() && affinity.node_affinity.is_none());
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[apply(reported)]
+#[derive(Default)]
+pub struct Affinity {
+    /// The nodes that the pod needs or prefers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node_affinity: Option<NodeAffinity>,
+    /// The pods to be near.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pod_affinity: Option<PodAffinity>,
+    /// The pods to stay away from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pod_anti_affinity: Option<PodAffinity>,
+}
+
+/// Kubernetes' `NodeAffinity`.
+#[apply(reported)]
+#[derive(Default)]
+pub struct NodeAffinity {
+    /// What a node must meet.
+    #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub required: Option<NodeSelector>,
+    /// What raises a node's score.
+    #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub preferred: Vec<WeightedNodeTerm>,
+}
+
+/// Kubernetes' `NodeSelector`.
+#[apply(reported)]
+#[derive(Default)]
+pub struct NodeSelector {
+    /// Alternatives: a node needs only one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub node_selector_terms: Vec<NodeSelectorTerm>,
+    #[serde(skip)]
+    pub(crate) from: Provenance,
+}
+
+/// Conditions that a node must all meet. Without any, no node does.
+#[apply(reported)]
+#[derive(Default)]
+pub struct NodeSelectorTerm {
+    /// Conditions on its labels.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub match_expressions: Vec<Requirement>,
+    /// Conditions on `metadata.name`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub match_fields: Vec<Requirement>,
+    #[serde(skip)]
+    pub(crate) from: Provenance,
+}
+
+/// Kubernetes' `PreferredSchedulingTerm`.
+#[apply(reported)]
+pub struct WeightedNodeTerm {
+    /// From 1 to 100.
+    pub weight: i32,
+    /// The nodes that get the weight.
+    #[serde(default)]
+    pub preference: NodeSelectorTerm,
+}
+
+/// Kubernetes' `PodAffinity` or `PodAntiAffinity`.
+#[apply(reported)]
+#[derive(Default)]
+pub struct PodAffinity {
+    /// Terms that must all hold.
+    #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub required: Vec<PodAffinityTerm>,
+    /// Terms that change a node's score.
+    #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub preferred: Vec<WeightedPodTerm>,
+}
+
+/// Some pods, and what counts as being near them.
+#[apply(reported)]
+#[derive(Default)]
+pub struct PodAffinityTerm {
+    /// The pods. Without a selector there are none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label_selector: Option<LabelSelector>,
+    /// Their namespaces, in place of the pod's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub namespaces: Vec<String>,
+    /// The node label whose values are the domains.
+    pub topology_key: String,
+    /// Further namespaces, by their labels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub namespace_selector: Option<LabelSelector>,
+    /// Labels that they must share with the pod.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub match_label_keys: Vec<String>,
+    /// Labels in which they must differ from it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mismatch_label_keys: Vec<String>,
+    #[serde(skip)]
+    pub(crate) from: Provenance,
+}
+
+/// Kubernetes' `WeightedPodAffinityTerm`.
+#[apply(reported)]
+pub struct WeightedPodTerm {
+    /// From 1 to 100.
+    pub weight: i32,
+    /// The pods that each count with this weight.
+    pub pod_affinity_term: PodAffinityTerm,
+}
+
+const NODE_TERM: Shape = Shape::Object(
+    Keys::Known,
+    &[LabelSelector::MATCH_EXPRESSIONS, optional("matchFields", LabelSelector::MATCH_EXPRESSIONS.shape)],
+);
+
+const NODE_AFFINITY: Shape = Shape::Object(
+    Keys::Known,
+    &[
+        optional(REQUIRED, &Shape::Object(Keys::Known, &[required("nodeSelectorTerms", &Shape::List(&NODE_TERM))])),
+        optional(PREFERRED, &Shape::List(&WEIGHTED_NODE_TERM)),
+    ],
+);
+
+const WEIGHTED_NODE_TERM: Shape =
+    Shape::Object(Keys::Known, &[required("weight", &Shape::INT32), required("preference", &NODE_TERM)]);
+
+const POD_TERM: Shape = Shape::Object(
+    Keys::Known,
+    &[
+        optional("labelSelector", &LabelSelector::SHAPE),
+        optional("namespaces", &Shape::TEXTS),
+        required("topologyKey", &Shape::Text),
+        optional("namespaceSelector", &LabelSelector::SHAPE),
+        optional("matchLabelKeys", &Shape::TEXTS),
+        optional("mismatchLabelKeys", &Shape::TEXTS),
+    ],
+);
+
+const WEIGHTED_POD_TERM: Shape =
+    Shape::Object(Keys::Known, &[required("weight", &Shape::INT32), required("podAffinityTerm", &POD_TERM)]);
+
+const POD_AFFINITY: Shape = Shape::Object(
+    Keys::Known,
+    &[optional(REQUIRED, &Shape::List(&POD_TERM)), optional(PREFERRED, &Shape::List(&WEIGHTED_POD_TERM))],
+);
+
+impl Affinity {
+    pub(crate) const SHAPE: Shape = Shape::Object(
+        Keys::Known,
+        &[
+            optional("nodeAffinity", &NODE_AFFINITY),
+            optional("podAffinity", &POD_AFFINITY),
+            optional("podAntiAffinity", &POD_AFFINITY),
+        ],
+    );
+
+    pub(crate) fn read(field: &Field, origin: Origin) -> Self {
+        let pods = |key| field.get(key).if_set(|part| PodAffinity::read(part, origin));
+        Self {
+            node_affinity: field.get("nodeAffinity").if_set(|part| NodeAffinity::read(part, origin)),
+            pod_affinity: pods("podAffinity"),
+            pod_anti_affinity: pods("podAntiAffinity"),
+        }
+    }
+
+    pub(crate) fn node_selector(&self) -> Option<&NodeSelector> {
+        self.node_affinity.as_ref()?.required.as_ref()
+    }
+
+    pub(crate) fn node_terms(&self) -> &[NodeSelectorTerm] {
+        self.node_selector().map_or(&[], |selector| &selector.node_selector_terms)
+    }
+
+    pub(crate) fn preferred_node_terms(&self) -> &[WeightedNodeTerm] {
+        self.node_affinity.as_ref().map_or(&[], |part| &part.preferred)
+    }
+}
+
+/// The schema has checked the range.
+pub fn int32(field: &Field) -> i32 {
+    field.int().unwrap_or_default() as i32
+}
+
+impl NodeAffinity {
+    fn read(field: &Field, origin: Origin) -> Self {
+        let term = |term: &Field, item: &Field| NodeSelectorTerm {
+            match_expressions: term.get("matchExpressions").list(Requirement::read),
+            match_fields: term.get("matchFields").list(Requirement::read),
+            from: origin.of(item),
+        };
+        Self {
+            required: field.get(REQUIRED).if_set(|selector| NodeSelector {
+                node_selector_terms: selector.get("nodeSelectorTerms").list(|item| term(item, item)),
+                from: origin.of(selector),
+            }),
+            preferred: field.get(PREFERRED).list(|item| WeightedNodeTerm {
+                weight: int32(&item.get("weight")),
+                preference: term(&item.get("preference"), item),
+            }),
+        }
+    }
+}
+
+impl NodeSelectorTerm {
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = &Requirement> {
+        self.match_expressions.iter().chain(&self.match_fields)
+    }
+
+    pub(crate) fn holds(&self, name: &str, labels: &Labels) -> bool {
+        self.requirements().next().is_some()
+            && self.match_expressions.iter().all(|requirement| requirement.holds(labels))
+            && self.match_fields.iter().all(|requirement| requirement.holds_for(Some(name)))
+    }
+}
+
+impl PodAffinity {
+    fn read(field: &Field, origin: Origin) -> Self {
+        let term = |term: &Field, item: &Field| PodAffinityTerm {
+            label_selector: term.get("labelSelector").if_set(LabelSelector::read),
+            namespaces: term.get("namespaces").strings(),
+            topology_key: term.get("topologyKey").string(),
+            namespace_selector: term.get("namespaceSelector").if_set(LabelSelector::read),
+            match_label_keys: term.get("matchLabelKeys").strings(),
+            mismatch_label_keys: term.get("mismatchLabelKeys").strings(),
+            from: origin.of(item),
+        };
+        Self {
+            required: field.get(REQUIRED).list(|item| term(item, item)),
+            preferred: field.get(PREFERRED).list(|item| WeightedPodTerm {
+                weight: int32(&item.get("weight")),
+                pod_affinity_term: term(&item.get("podAffinityTerm"), item),
+            }),
+        }
+    }
+}
+
+impl PodAffinityTerm {
+    pub(crate) fn new(selector: LabelSelector, topology_key: &str, from: Provenance) -> Self {
+        Self { label_selector: Some(selector), topology_key: topology_key.to_owned(), from, ..Self::default() }
+    }
+
+    /// Whether a pod with `labels` is selected, namespaces aside, when a pod labelled `carrier` has this term.
+    pub(crate) fn matches(&self, carrier: &Labels, labels: &Labels) -> bool {
+        self.label_selector.as_ref().is_some_and(|selector| selector.matches(labels))
+            && shares(&self.match_label_keys, carrier, labels)
+            && self
+                .mismatch_label_keys
+                .iter()
+                .all(|key| carrier.get(key).is_none_or(|own| labels.get(key) != Some(own)))
+    }
+
+    pub(crate) fn names_namespaces(&self) -> bool {
+        !self.namespaces.is_empty() || self.namespace_selector.is_some()
+    }
+}
+
+/// `matchLabelKeys`: a key that the carrier lacks is skipped.
+pub fn shares(keys: &[String], carrier: &Labels, labels: &Labels) -> bool {
+    keys.iter().all(|key| carrier.get(key).is_none_or(|own| labels.get(key) == Some(own)))
+}

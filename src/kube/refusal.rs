@@ -1,0 +1,137 @@
+//! Scheduling rules that pass a schema, and that the API server still refuses in a pod.
+
+use super::pod::{Pod, PodTerm};
+use super::provenance::{Origin, Provenance};
+use super::spread::{HARD, SOFT};
+use super::toleration::EFFECTS;
+use super::{LabelSelector, NodeSelectorTerm, Requirement, Toleration, TopologySpreadConstraint, meta, names};
+use crate::base::{Numbering, words};
+use crate::diagnostic::{Code, Findings};
+use crate::manifest::has_placeholder;
+
+/// Reports each rule that the API server would refuse, and says whether there is one.
+pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
+    let mut refused = false;
+    let mut judge = |from: &Provenance, problem: Option<String>| {
+        let Some(problem) = problem else { return };
+        let source = if from.origin == Origin::DataPlane { "In the data-plane settings: " } else { "" };
+        let outcome = match pod.id.kind.as_str() {
+            kind @ ("Pod" | "Deployment" | "StatefulSet") => format!("The API server refuses this {kind}."),
+            kind => format!("The {kind} is accepted, but the API server refuses its pods."),
+        };
+        let code = if has_placeholder(&problem) { Code::Template } else { Code::RefusedPod };
+        findings.add(code, &pod.site(from), format!("{source}{problem} {outcome}"));
+        refused = true;
+    };
+    let rules = &pod.rules;
+    judge(
+        &rules.node_selector_from,
+        rules.node_selector.iter().find_map(|(key, value)| meta::label_problem(key, value)),
+    );
+    if let Some(selector) = rules.affinity.node_selector() {
+        let is_empty = selector.node_selector_terms.is_empty();
+        judge(&selector.from, unless(!is_empty, "Required node affinity needs at least one term."));
+    }
+    for term in rules.affinity.node_terms() {
+        let values = || term.match_expressions.iter().find_map(Requirement::value_problem);
+        judge(&term.from, node_term_problem(term).or_else(values));
+    }
+    for weighted in rules.affinity.preferred_node_terms() {
+        let term = &weighted.preference;
+        judge(&term.from, weight_problem(weighted.weight).or_else(|| node_term_problem(term)));
+    }
+    for term in rules.pod_terms() {
+        judge(&term.term.from, pod_term_problem(term));
+    }
+    for toleration in &rules.tolerations {
+        judge(&toleration.from, toleration_problem(toleration));
+    }
+    let mut seen = [Numbering::default(), Numbering::default()];
+    for constraint in &rules.spread {
+        let seen = &mut seen[usize::from(constraint.is_hard())];
+        let earlier = seen.names.len();
+        let is_new = seen.number(&constraint.topology_key) == earlier;
+        let repeat = unless(is_new, "Two spread constraints have the same `topologyKey` and `whenUnsatisfiable`.");
+        judge(&constraint.from, spread_problem(constraint).or(repeat));
+    }
+    refused
+}
+
+fn unless(holds: bool, problem: &str) -> Option<String> {
+    (!holds).then(|| problem.to_owned())
+}
+
+fn choice_problem(field: &str, value: &str, allowed: &[&str]) -> Option<String> {
+    (!allowed.contains(&value)).then(|| {
+        let choices = words::or(allowed.iter().map(|choice| words::code(choice)));
+        format!("`{field}` must be {choices}, not {}.", words::code(value))
+    })
+}
+
+fn weight_problem(weight: i32) -> Option<String> {
+    (!(1..=100).contains(&weight)).then(|| format!("`weight` must be from 1 to 100, not {weight}."))
+}
+
+fn node_term_problem(term: &NodeSelectorTerm) -> Option<String> {
+    let is_name_test = |field: &Requirement| {
+        field.key == "metadata.name"
+            && matches!(field.operator.as_str(), "In" | "NotIn")
+            && matches!(&field.values[..], [name] if names::is_object_name(name))
+    };
+    term.match_expressions.iter().find_map(|requirement| requirement.problem(true)).or_else(|| {
+        let problem = "`matchFields` takes only `metadata.name`, with `In` or `NotIn` and one node name.";
+        unless(term.match_fields.iter().all(is_name_test), problem)
+    })
+}
+
+fn selector_problem(selector: Option<&LabelSelector>, label_keys: &[String]) -> Option<String> {
+    match selector {
+        Some(selector) => selector.problem().or_else(|| label_keys.iter().find_map(|key| names::key_problem(key))),
+        None => unless(label_keys.is_empty(), "`matchLabelKeys` and `mismatchLabelKeys` need a `labelSelector`."),
+    }
+}
+
+const EMPTY_KEY: &str = "`topologyKey` must not be empty.";
+
+fn pod_term_problem(PodTerm { term, weight, .. }: PodTerm) -> Option<String> {
+    let bad_namespace = term.namespaces.iter().find(|name| !names::is_namespace(name));
+    weight
+        .and_then(weight_problem)
+        .or_else(|| unless(!term.topology_key.is_empty(), EMPTY_KEY))
+        .or_else(|| names::key_problem(&term.topology_key))
+        .or_else(|| bad_namespace.map(|name| format!("{} is no valid namespace name.", words::code(name))))
+        .or_else(|| selector_problem(term.label_selector.as_ref(), &term.match_label_keys))
+        .or_else(|| selector_problem(term.label_selector.as_ref(), &term.mismatch_label_keys))
+        .or_else(|| selector_problem(term.namespace_selector.as_ref(), &[]))
+}
+
+fn toleration_problem(toleration: &Toleration) -> Option<String> {
+    let Toleration { key, operator, value, effect, toleration_seconds, .. } = toleration;
+    let in_operator = match operator.as_str() {
+        "Exists" => unless(value.is_empty(), "A toleration with `Exists` takes no `value`."),
+        "" | "Equal" if key.is_empty() => Some("A toleration without a `key` needs `operator: Exists`.".to_owned()),
+        "" | "Equal" => names::value_problem(value),
+        _ => choice_problem("operator", operator, &["Equal", "Exists"]),
+    };
+    in_operator
+        .or_else(|| names::key_problem(key).filter(|_| !key.is_empty()))
+        .or_else(|| choice_problem("effect", effect, &EFFECTS).filter(|_| !effect.is_empty()))
+        .or_else(|| {
+            unless(
+                toleration_seconds.is_none() || effect == "NoExecute",
+                "`tolerationSeconds` needs `effect: NoExecute`.",
+            )
+        })
+}
+
+fn spread_problem(constraint: &TopologySpreadConstraint) -> Option<String> {
+    let policy = |field, value: &Option<String>| choice_problem(field, value.as_deref()?, &["Honor", "Ignore"]);
+    unless(constraint.max_skew >= 1, "`maxSkew` must be at least 1.")
+        .or_else(|| unless(!constraint.topology_key.is_empty(), EMPTY_KEY))
+        .or_else(|| choice_problem("whenUnsatisfiable", &constraint.when_unsatisfiable, &[HARD, SOFT]))
+        .or_else(|| unless(constraint.min_domains? >= 1, "`minDomains` must be at least 1."))
+        .or_else(|| constraint.min_domains.and(unless(constraint.is_hard(), "`minDomains` needs `DoNotSchedule`.")))
+        .or_else(|| policy("nodeAffinityPolicy", &constraint.node_affinity_policy))
+        .or_else(|| policy("nodeTaintsPolicy", &constraint.node_taints_policy))
+        .or_else(|| selector_problem(constraint.label_selector.as_ref(), &constraint.match_label_keys))
+}

@@ -1,0 +1,81 @@
+//! Taints, and the tolerations that open them.
+
+use std::fmt;
+
+use super::provenance::{Origin, Provenance};
+use crate::base::{Int, apply, reported};
+use crate::manifest::{Field, Keys, Shape, optional};
+
+pub const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+
+#[derive(Debug)]
+pub struct Taint {
+    pub key: String,
+    pub value: String,
+    pub effect: String,
+}
+
+impl Taint {
+    pub fn is_hard(&self) -> bool {
+        self.effect != "PreferNoSchedule"
+    }
+}
+
+/// In kubectl's syntax.
+impl fmt::Display for Taint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}{}:{}", self.key, if self.value.is_empty() { "" } else { "=" }, self.value, self.effect)
+    }
+}
+
+/// Kubernetes' `Toleration`. An empty text is the same as none.
+#[apply(reported)]
+pub struct Toleration {
+    /// The taint's key; none stands for all.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub key: String,
+    /// `Exists`, or `Equal`, which is the default.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub operator: String,
+    /// The taint's value, with `Equal`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub value: String,
+    /// The taint's effect; none stands for all.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub effect: String,
+    /// How long a running pod stays under a `NoExecute` taint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub toleration_seconds: Option<Int>,
+    #[serde(skip)]
+    pub(crate) from: Provenance,
+}
+
+impl Toleration {
+    pub(crate) const LIST: Shape = Shape::List(&Shape::Object(
+        Keys::Known,
+        &[
+            optional("key", &Shape::Text),
+            optional("operator", &Shape::Text),
+            optional("value", &Shape::Text),
+            optional("effect", &Shape::Text),
+            optional("tolerationSeconds", &Shape::INT64),
+        ],
+    ));
+
+    pub(crate) fn read_list(field: &Field, origin: Origin) -> Vec<Self> {
+        field.list(|item| Self {
+            key: item.get("key").string(),
+            operator: item.get("operator").string(),
+            value: item.get("value").string(),
+            effect: item.get("effect").string(),
+            toleration_seconds: item.get("tolerationSeconds").int().map(Int),
+            from: origin.of(item),
+        })
+    }
+
+    pub(crate) fn tolerates(&self, key: &str, value: &str, effect: &str) -> bool {
+        (self.effect.is_empty() || self.effect == effect)
+            && (self.key.is_empty() || self.key == key)
+            && (self.operator == "Exists" || self.value == value)
+    }
+}

@@ -1,0 +1,141 @@
+//! A pod's rules in plain words. Reports are compared by these texts, so each depends on its rule alone.
+
+use super::node::{HOSTNAME, REGION, ZONE};
+use super::pod::{Pod, PodTerm};
+use super::{LabelSelector, NodeSelectorTerm, Requirement, Toleration, TopologySpreadConstraint};
+use crate::base::words;
+
+/// What one value of a topology key is called.
+pub fn domain(key: &str) -> String {
+    match key {
+        HOSTNAME => "node".to_owned(),
+        ZONE => "zone".to_owned(),
+        REGION => "region".to_owned(),
+        _ => format!("{} domain", words::code(key)),
+    }
+}
+
+/// "on one node", "in the same zone".
+pub fn within(which: &str, key: &str) -> String {
+    format!("{} {which} {}", if key == HOSTNAME { "on" } else { "in" }, domain(key))
+}
+
+/// Uncut, unlike `words::code`: two selectors often differ only at the end.
+fn quoted(condition: &dyn std::fmt::Display) -> String {
+    format!("`{condition}`")
+}
+
+/// The conditions of a node term, in kubectl's syntax.
+pub fn conditions(term: &NodeSelectorTerm) -> Vec<String> {
+    term.requirements().map(Requirement::to_string).collect()
+}
+
+pub fn node_term(term: &NodeSelectorTerm) -> String {
+    let conditions: Vec<String> = term.requirements().map(|requirement| quoted(requirement)).collect();
+    if conditions.is_empty() { "an empty term, which no node meets".to_owned() } else { conditions.join(" and ") }
+}
+
+pub fn node_selector(pod: &Pod) -> String {
+    let pairs: Vec<String> = words::pairs(&pod.rules.node_selector).iter().map(|pair| quoted(pair)).collect();
+    format!("only on nodes with {}", pairs.join(" and "))
+}
+
+pub fn node_terms(terms: &[NodeSelectorTerm]) -> String {
+    if terms.is_empty() {
+        return "only on nodes that meet one of no terms".to_owned();
+    }
+    format!("only on nodes with {}", terms.iter().map(node_term).collect::<Vec<_>>().join(", or with "))
+}
+
+/// Whether a selector picks out the pod's own replicas, rather than a wider class that they happen to be in.
+fn means_replicas(selector: Option<&LabelSelector>, pod: &Pod) -> bool {
+    selector.is_some_and(|selector| {
+        !selector.is_empty()
+            && selector.matches(&pod.labels)
+            && selector.match_expressions.iter().all(|test| test.operator == "In" && test.values.len() == 1)
+    })
+}
+
+fn selected(selector: Option<&LabelSelector>) -> String {
+    match selector {
+        None => "no pods (there is no selector)".to_owned(),
+        Some(selector) if selector.is_empty() => "any pods".to_owned(),
+        Some(selector) => format!("pods with {}", quoted(selector)),
+    }
+}
+
+fn listed(introduction: &str, names: &[String]) -> String {
+    if names.is_empty() { String::new() } else { format!("{introduction} `{}`", names.join("`, `")) }
+}
+
+pub fn pod_term(pod: &Pod, PodTerm { term, repels, weight }: PodTerm) -> String {
+    let (selector, key) = (term.label_selector.as_ref(), &term.topology_key);
+    let is_plain = !term.names_namespaces() && term.mismatch_label_keys.is_empty();
+    // An implied term is about all pods of a sort, whatever their owner.
+    let is_implied = pod.rules.implied.as_ref().is_some_and(|implied| std::ptr::eq(&implied.pod_affinity_term, term));
+    let mut text = if is_plain && !is_implied && means_replicas(selector, pod) {
+        let how = match (weight, repels) {
+            (None, true) => "never two replicas",
+            (None, false) => "all replicas",
+            (Some(_), true) => "preferably no two replicas",
+            (Some(_), false) => "preferably all replicas",
+        };
+        format!("{how} {}", within("one", key))
+    } else {
+        let how = match (weight, repels) {
+            (None, true) => "never",
+            (None, false) => "only",
+            (Some(_), true) => "preferably not",
+            (Some(_), false) => "preferably",
+        };
+        format!("{how} {} as {}", within("the same", key), selected(selector))
+    };
+    text += &listed(", of the same", &term.match_label_keys);
+    text += &listed(", of another", &term.mismatch_label_keys);
+    text += &listed(", in namespace", &term.namespaces);
+    match &term.namespace_selector {
+        Some(selector) if selector.is_empty() => text += ", in any namespace",
+        Some(selector) => text += &format!(", in namespaces with {}", quoted(selector)),
+        None => {}
+    }
+    text + &weight.map(weighted).unwrap_or_default()
+}
+
+pub fn weighted(weight: i32) -> String {
+    format!(" (weight {weight})")
+}
+
+pub fn spread(pod: &Pod, constraint: &TopologySpreadConstraint) -> String {
+    let selector = constraint.label_selector.as_ref();
+    let mut text = format!(
+        "{}{} spread over {}s, at most {} apart",
+        if constraint.is_hard() { "" } else { "preferably " },
+        if means_replicas(selector, pod) { "replicas".to_owned() } else { selected(selector) },
+        domain(&constraint.topology_key),
+        constraint.max_skew
+    );
+    text += &listed(", for each", &constraint.match_label_keys);
+    if let Some(least) = constraint.min_domains.filter(|&least| least > 1) {
+        text += &format!(", over at least {least}");
+    }
+    if constraint.node_affinity_policy.as_deref() == Some("Ignore") {
+        text += ", counting unselected nodes";
+    }
+    if constraint.node_taints_policy.as_deref() == Some("Honor") {
+        text += ", not counting tainted nodes";
+    }
+    text
+}
+
+pub fn toleration(toleration: &Toleration) -> String {
+    let Toleration { key, operator, value, effect, toleration_seconds, .. } = toleration;
+    let mut text = match (key.as_str(), operator.as_str()) {
+        ("", _) => "tolerates every taint".to_owned(),
+        (_, "Exists") => format!("tolerates any `{key}` taint"),
+        _ => format!("tolerates the taint `{key}={value}`"),
+    };
+    if !effect.is_empty() {
+        text += &format!(" with `{effect}`");
+    }
+    text + &toleration_seconds.map(|seconds| format!(" for {seconds} s")).unwrap_or_default()
+}
