@@ -105,18 +105,18 @@ fn observe(expectation: &Expectation, report: &Report) -> Vec<(bool, String)> {
         }
         Subject::AllReplicasFit { component } => {
             let workloads = report.scheduling.iter().filter(|entry| expectation.admits(&entry.namespace, &entry.name));
-            let fit = |entry: &crate::Scheduling| match &entry.placement {
+            let fit = |entry: &crate::scheduling::Scheduling| match &entry.placement {
                 Some(placement) => (
                     placement.schedulable == entry.replicas,
                     format!(
                         "{} of {} of {} fit",
                         placement.schedulable,
                         words::count(entry.replicas, "replica"),
-                        entry.title()
+                        entry.full_name()
                     ),
                 ),
-                None if entry.refused => (false, format!("the pods of {} are refused", entry.title())),
-                None => (false, format!("{} is not placed on any Nodes", entry.title())),
+                None if entry.refused => (false, format!("the pods of {} are refused", entry.full_name())),
+                None => (false, format!("{} is not placed on any Nodes", entry.full_name())),
             };
             workloads.filter(|entry| component.is_none() || entry.component == *component).map(fit).collect()
         }

@@ -3,6 +3,8 @@
 use crate::agones::{Allocation, Overflow, Routing, Totals};
 use crate::base::{Location, apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::federation::Federation;
+use crate::scheduling::Scheduling;
 
 /// What would happen, and why. Each section is in input order.
 ///
@@ -34,6 +36,10 @@ pub struct Report {
     pub overflow: Vec<Overflow>,
     /// What each Fleet's and set's servers add up to.
     pub totals: Vec<Totals>,
+    /// The rules that each workload's pods carry, and where they can land.
+    pub scheduling: Vec<Scheduling>,
+    /// The member clusters that get each federated workload.
+    pub federation: Vec<Federation>,
 }
 
 impl Report {

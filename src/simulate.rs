@@ -4,9 +4,11 @@ use crate::agones::server::Servers;
 use crate::agones::{allocation, overflow, routing, sets, totals};
 use crate::base::{Numbering, sorted};
 use crate::diagnostic::{Code, Diagnostic, Findings};
+use crate::federation;
 use crate::input::{self, File, World};
 use crate::report::{ObjectRef, Report};
 use crate::scenario::{self, Scenario};
+use crate::scheduling::Scheduling;
 
 /// Choices that are not part of the input.
 ///
@@ -82,8 +84,14 @@ pub(crate) fn sections(world: &World, scenario: &Scenario, findings: &mut Findin
         allocations: allocation::simulate(requests, &servers, &scenario.allocation, scenario.seed(), findings),
         overflow: overflow::simulate(&sets, &servers, requests, findings),
         totals: totals::of(&world.groups, &sets, &servers),
+        scheduling: scheduling(world, scenario, findings),
+        federation: federation::simulate(&world.federated, scenario.federation.as_ref(), findings),
         ..Report::default()
     }
+}
+
+pub(crate) fn scheduling(world: &World, scenario: &Scenario, findings: &mut Findings) -> Vec<Scheduling> {
+    world.scheduling.simulate(&scenario.kubeblocks, &|fleet| sets::scaled_to(&scenario.scale, fleet), findings)
 }
 
 /// Several requests or components can run into the same trap, which is then listed once.

@@ -11,6 +11,7 @@ use crate::manifest::Field;
 pub const READY: &str = "Ready";
 pub const ALLOCATED: &str = "Allocated";
 pub const RESERVED: &str = "Reserved";
+/// Every `status.state`.
 pub const STATES: [&str; 11] = [
     READY,
     ALLOCATED,

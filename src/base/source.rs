@@ -146,10 +146,6 @@ impl Site {
     pub fn locate(&self) -> Location {
         self.owner.source.locate(self.span)
     }
-
-    pub fn line(&self) -> u32 {
-        self.owner.source.position(self.span.start()).0
-    }
 }
 
 /// The lines of `text` with their offsets, each with its line ending.

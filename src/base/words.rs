@@ -101,6 +101,20 @@ pub fn code(text: &str) -> String {
     }
 }
 
+/// Control characters and direction marks, which can steer a terminal or a page.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with its unprintable characters spelt out.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unprintable(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
+}
+
 /// A name that may be empty, fit for a sentence.
 pub fn name(name: &str) -> &str {
     if name.is_empty() { "(unnamed)" } else { name }

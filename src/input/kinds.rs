@@ -10,9 +10,11 @@ use crate::agones::server::GameServer;
 use crate::base::source::Identity;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::federation::Federated;
 use crate::kube::meta;
 use crate::manifest::Document;
 use crate::scenario::{self, Scenario};
+use crate::scheduling;
 
 #[derive(Debug)]
 pub struct Object {
@@ -34,6 +36,8 @@ pub enum Part {
     Request(Box<Request>),
     Server(Box<GameServer>),
     Group(Box<Group>),
+    Scheduling(scheduling::Part),
+    Federated(Box<Federated>),
 }
 
 /// The kinds of Agones and of allocsim, under the one `apiVersion` that serves each.
@@ -82,10 +86,18 @@ pub fn read(document: &Document, findings: &mut Findings) -> Object {
         ("agones.dev", "Fleet") => {
             meta::check(document, findings);
             admission::check_fleet(root, findings);
+            parts.push(Part::Scheduling(scheduling::Part::Workload(Box::new(scheduling::fleet_workload(
+                root, findings,
+            )))));
             parts.push(Part::Group(Box::new(Group::read(root))));
         }
         ("", "Secret") => parts.push(Part::Secret(Secret::read(root))),
-        _ => {}
+
+        ("apps" | "extensions", "Deployment" | "ReplicaSet") => {
+            parts.extend(scheduling::Part::read(document, group, findings).map(Part::Scheduling));
+            parts.push(Part::Federated(Box::new(Federated::read(root, findings))));
+        }
+        _ => parts.extend(scheduling::Part::read(document, group, findings).map(Part::Scheduling)),
     }
     if findings.errors() > errors {
         parts.clear();

@@ -10,7 +10,9 @@ use crate::agones::routing::{Policy, RoutedRequest, Secret};
 use crate::agones::server::GameServer;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::federation::Federated;
 use crate::scenario::Scenario;
+use crate::scheduling;
 
 #[derive(Default)]
 pub struct World<'a> {
@@ -21,6 +23,8 @@ pub struct World<'a> {
     pub requests: Vec<&'a Request>,
     pub servers: Vec<&'a GameServer>,
     pub groups: Vec<&'a Group>,
+    pub scheduling: scheduling::Inputs<'a>,
+    pub federated: Vec<&'a Federated>,
 }
 
 impl<'a> World<'a> {
@@ -35,6 +39,8 @@ impl<'a> World<'a> {
                 Part::Request(request) => world.requests.push(request),
                 Part::Server(server) => world.servers.push(server),
                 Part::Group(group) => world.groups.push(group),
+                Part::Scheduling(part) => world.scheduling.add(part),
+                Part::Federated(object) => world.federated.push(object),
             }
         }
         world

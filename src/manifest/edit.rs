@@ -58,7 +58,8 @@ impl<'t> Editor<'t> {
         self.before(at).replace('-', " ")
     }
 
-    /// Sets the value at `path` below `root`, or with `None` removes it. A step into a list is its index.
+    /// Sets the value at `path` below `root`, or with `None` removes it. A step into a list is an index; the
+    /// list's length adds an item.
     pub fn set(self, root: &Node, path: &[String], value: Option<&Node>) -> Splice {
         let json = root.style == Style::Flow
             && root.entries().first().is_some_and(|first| self.0[first.key_span.range()].starts_with('"'));
@@ -79,6 +80,14 @@ impl<'t> Editor<'t> {
                     (in_flow, key, node) = (node.style == Style::Flow, Some(entry.key_span), &entry.value)
                 }
                 (_, Some(item)) if !is_removal => (in_flow, key, node) = (node.style == Style::Flow, None, item),
+                (_, None)
+                    if written
+                        && value.is_some()
+                        && !node.items().is_empty()
+                        && step.parse() == Ok(node.items().len()) =>
+                {
+                    return self.add_item(node, &flow(&changed(None, rest, value), json));
+                }
                 (None, None) if value.is_none() && node.entry(step).is_none() && node.items().is_empty() => {
                     return Splice::delete(0..0);
                 }
@@ -131,6 +140,15 @@ impl<'t> Editor<'t> {
         let comma = if self.0[..at].trim_end().ends_with(',') { "" } else { "," };
         let space = margin.map_or(" ".to_owned(), |margin| format!("\n{margin}"));
         Splice::insert(at, format!("{comma}{space}{}: {}", scalar(key, json), flow(value, json)))
+    }
+
+    fn add_item(self, list: &Node, item: &str) -> Splice {
+        let last = list.items().last().map_or(list.span, |last| last.span);
+        if list.style == Style::Flow {
+            return Splice::insert(last.end(), format!(", {item}"));
+        }
+        let dash = self.0[self.item_lines(last).start..].split('-').next().unwrap_or_default();
+        Splice::insert(self.line_end(last.end()), format!("\n{dash}- {item}"))
     }
 
     fn remove_entry(self, map: &Node, entries: &[Span], entry: Span) -> Splice {
@@ -224,10 +242,10 @@ pub fn changed<'t>(node: Option<&Node<'t>>, path: &'t [String], value: Option<&N
     let Some((step, rest)) = path.split_first() else { return value.cloned().unwrap_or(fresh(Value::Null)) };
     let is_removal = value.is_none() && rest.is_empty();
     let mut items = node.map_or(&[][..], Node::items).to_vec();
-    if let Some(index) = step.parse().ok().filter(|&index: &usize| index < items.len()) {
-        let old = items.remove(index);
+    if let Some(index) = step.parse().ok().filter(|&index: &usize| !items.is_empty() && index <= items.len()) {
+        let old = (index < items.len()).then(|| items.remove(index));
         if !is_removal {
-            items.insert(index, changed(Some(&old), rest, value));
+            items.insert(index, changed(old.as_ref(), rest, value));
         }
         return fresh(Value::List(items.into()));
     }

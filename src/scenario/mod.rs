@@ -13,8 +13,8 @@ use crate::agones::{allocation, routing};
 use crate::base::source::{Identity, Located};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::limits;
 use crate::manifest::{Field, Keys, Shape, optional};
+use crate::{federation, kubeblocks, limits};
 
 pub const API_VERSION: &str = "allocsim/v1";
 
@@ -24,6 +24,8 @@ const SPEC: Shape = Shape::Partial(
         optional("seed", &Shape::INT64),
         optional("clusters", &routing::WhatIf::CLUSTERS),
         optional("replicas", &Shape::Map(&Shape::COUNT32)),
+        optional("kubeblocks", &kubeblocks::WhatIf::SHAPE),
+        optional("federation", &federation::WhatIf::SHAPE),
         optional("allow", &Shape::TEXTS),
         optional("expect", &Shape::List(&Shape::Any)),
     ],
@@ -45,6 +47,8 @@ pub struct Scenario {
     pub allocation: allocation::WhatIf,
     pub scale: Scale,
     pub expectations: Vec<Located<Expectation>>,
+    pub kubeblocks: kubeblocks::WhatIf,
+    pub federation: Option<federation::WhatIf>,
     pub allowed: Vec<Code>,
 }
 
@@ -75,6 +79,8 @@ impl Scenario {
                 .items()
                 .filter_map(|field| Some(field.locate(Expectation::read(&field, findings)?)))
                 .collect(),
+            kubeblocks: kubeblocks::WhatIf::read(&spec.get("kubeblocks")),
+            federation: federation::WhatIf::read(&spec.get("federation"), findings),
             allowed: spec.get("allow").items().filter_map(|name| allowed_code(&name, findings)).collect(),
         }
     }

@@ -7,15 +7,20 @@ use crate::agones::allocation::REQUEST;
 use crate::agones::routing::POLICY;
 use crate::input::SERVED;
 use crate::kube::meta::METADATA;
+use crate::kube::workload::CONTROLLER;
+use crate::kubeblocks::schema::CLUSTER;
 use crate::manifest::Shape;
 use crate::scenario::SCENARIO;
 
-const KINDS: [(&str, &Shape); 6] = [
+const KINDS: [(&str, &Shape); 9] = [
     ("GameServerAllocationPolicy", &POLICY),
     ("GameServerAllocation", &REQUEST),
     ("GameServer", &GAME_SERVER),
     ("GameServerSet", &GAME_SERVER_SET),
     ("Fleet", &FLEET),
+    ("Cluster", &CLUSTER),
+    ("Deployment", &CONTROLLER),
+    ("StatefulSet", &CONTROLLER),
     ("Scenario", &SCENARIO),
 ];
 

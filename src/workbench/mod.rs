@@ -4,6 +4,7 @@
 
 pub mod compare;
 mod complete;
+pub mod controls;
 mod edit;
 pub mod present;
 pub mod query;

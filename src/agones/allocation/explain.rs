@@ -132,7 +132,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
         let rivals = self.order.iter().filter(|&&server| self.standings[server] == Standing::Matches(selector));
         let name = |&server: &usize| snapshot.servers.all[server].name();
         let by = if snapshot.request.selectors.len() > 1 {
-            format!(" through `{}`", snapshot.request.selectors[selector].name)
+            format!(" through {}", snapshot.request.selectors[selector].name)
         } else {
             String::new()
         };

@@ -1,1 +1,73 @@
-fn main() {}
+//! The allocsim command line. It reads files and prints Reports; every rule lives in the library.
+
+mod diff;
+mod explain;
+mod files;
+mod github;
+mod report;
+mod terminal;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use allocsim::workbench::words::printable;
+use clap::{CommandFactory, Parser};
+
+/// See what Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 no error; 1 an error or a failed expectation; 2 could not run.")]
+enum Command {
+    /// Simulate manifests, and check the expectations of their Scenarios
+    Report(report::Arguments),
+    /// Show how the outcomes differ between two versions of the manifests
+    Diff(diff::Arguments),
+    /// Explain a diagnostic code, or all of them
+    Explain(explain::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// What a command prints, and whether it exits with 0.
+struct Output {
+    text: String,
+    passed: bool,
+}
+
+fn run(command: Command) -> Result<Output, String> {
+    match command {
+        Command::Report(arguments) => report::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "allocsim", &mut script);
+            Ok(Output { text: String::from_utf8_lossy(&script).into_owned(), passed: true })
+        }
+    }
+}
+
+/// JSON in which no character can steer a terminal.
+fn json(value: &impl serde::Serialize) -> Result<String, String> {
+    let text = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
+    let is_unsafe = |c: char| c >= '\u{7f}' && allocsim::workbench::words::is_unprintable(c);
+    let escape = |piece: &str| match piece.chars().next_back().filter(|&c| is_unsafe(c)) {
+        Some(c) => format!("{}\\u{:04x}", piece.trim_end_matches(c), u32::from(c)),
+        None => piece.to_owned(),
+    };
+    Ok(text.split_inclusive(is_unsafe).map(escape).collect::<String>() + "\n")
+}
+
+fn main() -> ExitCode {
+    let printed = run(Command::parse()).and_then(|output| match anstream::stdout().write_all(output.text.as_bytes()) {
+        // A reader such as `head` may stop early.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.to_string()),
+        _ => Ok(output.passed),
+    });
+    match printed {
+        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Err(reason) => {
+            eprintln!("allocsim: {}", printable(&reason));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -13,11 +13,12 @@ use super::present::{Cell, Row, Table};
 use super::share::Stored;
 use super::{Edit, complete, exchanged};
 use crate::agones::Metadata;
+use crate::agones::sets::scaled_to;
 use crate::base::apply;
 use crate::diagnostic::Findings;
 use crate::input::{File, World};
 use crate::scenario::Scenario;
-use crate::{Options, Report, kubeblocks, scheduling};
+use crate::{Options, Report, kubeblocks};
 
 /// The part of a long table to show.
 #[apply(exchanged)]
@@ -52,7 +53,7 @@ impl Window {
 #[apply(exchanged)]
 pub enum Query {
     Report,
-    /// The Report as it would be under another KubeBlocks version.
+    /// The Report's `scheduling`, and its findings, as they would be under another KubeBlocks version.
     ReportUnder(kubeblocks::Version),
     Edit(Edit),
     Complete(String),
@@ -153,8 +154,14 @@ fn look_closer(world: &World, scenario: &Scenario, query: Query) -> Option<Reply
     Some(match query {
         Query::ReportUnder(version) => {
             let mut scenario = scenario.clone();
-            scenario.kubeblocks.set_version(version);
-            Reply::Report(Box::new(crate::simulate::scheduling_only(world, &scenario)))
+            scenario.kubeblocks.version = Some(version);
+            let mut findings = Findings::default();
+            let scheduling = crate::simulate::scheduling(world, &scenario, &mut findings);
+            Reply::Report(Box::new(Report {
+                scheduling,
+                diagnostics: findings.finish(&scenario.allowed),
+                ..Report::default()
+            }))
         }
         Query::Servers { sort, descending, window } => servers::list(world, sort, descending, &window),
         Query::Overflow { index, focus, window } => {
@@ -175,7 +182,13 @@ fn nodes_for_replica(
     replica: usize,
     window: &Window,
 ) -> Option<Detail> {
-    let verdicts = scheduling::explain_replica(world, scenario, index, replica, 0, usize::MAX)?;
+    let verdicts = world.scheduling.explain(
+        &scenario.kubeblocks,
+        &|fleet| scaled_to(&scenario.scale, fleet),
+        index,
+        replica,
+        (0, usize::MAX),
+    )?;
     let searched =
         |row: usize| format!("{} {}", verdicts.rows[row].node, verdicts.rows[row].zone.as_deref().unwrap_or_default());
     let (shown, total) = window.cut(0..verdicts.rows.len(), &searched);

@@ -1,0 +1,49 @@
+//! `allocsim explain`
+
+use allocsim::Code;
+use allocsim::workbench::words;
+
+use crate::Output;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A code such as `zero-weight`. Without one, the whole reference is printed as Markdown
+    code: Option<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Output, String> {
+    let text = match &arguments.code {
+        Some(name) => {
+            let hint = || words::suggestion(name, Code::ALL.iter().map(|code| code.as_str()));
+            let code =
+                Code::parse(name).ok_or_else(|| format!("{} is no diagnostic code.{}", words::code(name), hint()))?;
+            format!("{name} ({})\n\n{}\n\nCure: {}\n", code.severity().as_str(), code.explanation(), code.cure())
+        }
+        None => reference(),
+    };
+    Ok(Output { text, passed: true })
+}
+
+fn reference() -> String {
+    let mut text = "# Diagnostic codes
+
+An **error** means that the real system refuses the input or fails on it. A **warning** means that it is accepted, but
+is probably not what was meant. An **info** is a notice about the simulation itself.
+
+`allocsim explain` generates this page from the source.
+"
+    .to_owned();
+    for topic in Code::ALL.chunk_by(|a, b| a.topic() == b.topic()) {
+        text += &format!("\n## {}\n", topic[0].topic());
+        for code in topic {
+            text += &format!(
+                "\n### {}\n\n*{}.* {}\n\n**Cure:** {}\n",
+                code.as_str(),
+                code.severity().as_str(),
+                code.explanation(),
+                code.cure()
+            );
+        }
+    }
+    text
+}

@@ -1,0 +1,45 @@
+//! `allocsim report`
+
+use std::path::PathBuf;
+
+use allocsim::workbench::present::markdown;
+
+use crate::files::{self, Checks};
+use crate::{Output, github, terminal};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// YAML or JSON files; a folder is the ones in it, and `-` is standard input
+    #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
+    files: Vec<PathBuf>,
+    /// How to print the Report
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Format,
+    #[command(flatten)]
+    checks: Checks,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For people
+    Text,
+    /// The whole Report
+    Json,
+    /// For a pull request
+    Markdown,
+    /// Inline annotations in GitHub Actions
+    Github,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Output, String> {
+    let files = files::read(&arguments.files)?;
+    let report = arguments.checks.simulate(&files);
+    let passed = arguments.checks.judge(&report)?;
+    let text = match arguments.output {
+        Format::Text => terminal::report(&report, &files),
+        Format::Json => crate::json(&report)?,
+        Format::Markdown => markdown::report(&report),
+        Format::Github => report.diagnostics.iter().map(github::annotation).collect(),
+    };
+    Ok(Output { text, passed })
+}
