@@ -14,7 +14,8 @@
 //! assert_eq!(report.diagnostics[0].code, allocsim::Code::ZeroWeight);
 //! ```
 //!
-//! Some rules can be used on their own, such as [`agones::ClusterIterator`].
+//! Some rules can be used on their own, such as [`agones::ClusterIterator`], [`kubeblocks::merge_affinity`] and
+//! [`federation::read_targets`].
 
 #![warn(missing_docs)]
 

@@ -13,6 +13,9 @@ use crate::kube::names::is_object_name;
 use crate::limits;
 use crate::manifest::{Field, Keys, Shape, optional, parse_json};
 
+/// How many unknown names of one list get a finding.
+const NAMED_MISSES: usize = 10;
+
 /// Which member clusters get one Deployment or ReplicaSet.
 #[apply(reported)]
 pub struct Federation {
@@ -152,13 +155,12 @@ impl Federated {
             let message = format!("{cause}An empty list selects no cluster, and scales every copy to 0.");
             findings.add(Code::TargetsEmpty, site, message);
         }
-        for &name in listed.names.iter().take(limits::CLUSTERS) {
-            // Without the members, only a name that no cluster can have is sure to miss.
-            if members.map_or(!is_object_name(name), |members| members.get(name).is_none()) {
-                let hint = words::suggestion(name.trim(), members.iter().flat_map(|known| known.names.iter().copied()));
-                let message = format!("{} matches no member cluster.{hint}", words::code(name));
-                findings.add(Code::TargetUnknown, site, message);
-            }
+        // Without the members, only a name that no cluster can have is sure to miss.
+        let misses = |name: &&&str| members.map_or(!is_object_name(name), |members| members.get(name).is_none());
+        for name in listed.names.iter().filter(misses).take(NAMED_MISSES) {
+            let hint = words::suggestion(name.trim(), members.iter().flat_map(|known| known.names.iter().copied()));
+            let message = format!("{} matches no member cluster.{hint}", words::code(name));
+            findings.add(Code::TargetUnknown, site, message);
         }
         if let Some(replicas) = &self.replicas {
             let message = "With a target list, `replicas` does nothing: each listed cluster keeps its own count.";

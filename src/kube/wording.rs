@@ -40,10 +40,8 @@ pub fn node_selector(pod: &Pod) -> String {
     format!("only on nodes with {}", pairs.join(" and "))
 }
 
+#[cfg(feature = "workbench")]
 pub fn node_terms(terms: &[NodeSelectorTerm]) -> String {
-    if terms.is_empty() {
-        return "only on nodes that meet one of no terms".to_owned();
-    }
     format!("only on nodes with {}", terms.iter().map(node_term).collect::<Vec<_>>().join(", or with "))
 }
 
@@ -109,8 +107,8 @@ pub fn spread(pod: &Pod, constraint: &TopologySpreadConstraint) -> String {
     let selector = constraint.label_selector.as_ref();
     let mut text = format!(
         "{}{} spread over {}s, at most {} apart",
-        if constraint.is_hard() { "" } else { "preferably " },
         if means_replicas(selector, pod) { "replicas".to_owned() } else { selected(selector) },
+        if constraint.is_hard() { "" } else { " preferably" },
         domain(&constraint.topology_key),
         constraint.max_skew
     );

@@ -25,6 +25,7 @@ pub enum Refusal<'a> {
     },
     NoAnchor(&'a str),
     /// Its domain would hold `count` pods, while the emptiest counts as `floor`.
+    #[cfg_attr(not(feature = "workbench"), expect(dead_code, reason = "only the table shows the numbers"))]
     Skewed {
         key: &'a str,
         count: i64,
@@ -51,7 +52,9 @@ impl Refusal<'_> {
             Self::Avoids { key, pod: None } => format!("{} already", near(key, "a replica")),
             Self::Avoids { key, .. } => near(key, "a pod that it must avoid"),
             Self::Repelled { key, .. } => near(key, "a pod that repels it"),
-            Self::NoAnchor(key) => near(key, "no pod that it must be near"),
+            Self::NoAnchor(key) => {
+                format!("{} not {} as a pod that it must be near", verb("is", "are"), wording::within("the same", key))
+            }
             Self::Skewed { key, .. } => format!("would skew the spread over {}s", wording::domain(key)),
         }
     }

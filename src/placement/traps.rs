@@ -58,7 +58,9 @@ pub fn check_start(workload: &Workload, plan: &Plan, first: &Round, stage: &Stag
     let feasible: Vec<&Node> = first.feasible.iter().map(|&node| stage.nodes[node]).collect();
     check_node_rules(pod, &feasible, stage, findings);
     check_blockers(plan, stage, findings);
+    check_namespaces(plan, stage, findings);
     check_affinity(workload, plan, first, stage, findings);
+    let decides = decided_by(plan, stage);
     for filter in &plan.filters {
         let (from, domains, effect) = match filter {
             Filter::Apart(term, tally) => (&term.from, &tally.domains, "any number of replicas can land there"),
@@ -69,8 +71,7 @@ pub fn check_start(workload: &Workload, plan: &Plan, first: &Round, stage: &Stag
             _ => continue,
         };
         // Only a node that nothing else rules out shows the effect.
-        let shows = |node: usize| plan.refusals(node).all(|(other, _)| std::ptr::eq(other, filter));
-        if let Some(node) = (0..stage.nodes.len()).find(|&node| domains.of[node].is_none() && shows(node)) {
+        if let Some(node) = (0..stage.nodes.len()).find(|&node| domains.of[node].is_none() && decides(filter, node)) {
             let (node, key) = (words::code(stage.nodes[node].name()), words::code(domains.key));
             findings.add(Code::MissingTopologyLabel, &pod.site(from), format!("{node} lacks {key}, so {effect}."));
         }
@@ -149,32 +150,54 @@ fn check_blockers(plan: &Plan, stage: &Stage, findings: &mut Findings) {
     }
 }
 
+fn check_namespaces(plan: &Plan, stage: &Stage, findings: &mut Findings) {
+    let pod = plan.pod;
+    for filter in &plan.filters {
+        let (Filter::Near { term, .. } | Filter::Apart(term, _)) = filter else { continue };
+        let others = || stage.residents.iter().map(|resident| resident.pod);
+        // A namesake elsewhere is no surprise to a term that finds what it is meant to. One next door is.
+        let finds_none = !others().chain([pod]).any(|other| stage.selects(term, pod, other));
+        let is_listed = term.namespace_selector.is_none();
+        let missed = others().find(|other| {
+            (finds_none || (is_listed && other.id.namespace == pod.id.namespace))
+                && term.matches(&pod.labels, &other.labels)
+                && !stage.looks_in(term, pod, &other.id.namespace)
+        });
+        if let Some(other) = missed {
+            let message = format!("This term misses {}: it does not look in that namespace.", named(other));
+            findings.add(Code::TermNamespace, &pod.site(&term.from), message);
+        }
+    }
+}
+
 fn check_affinity(workload: &Workload, plan: &Plan, first: &Round, stage: &Stage, findings: &mut Findings) {
     let pod = plan.pod;
-    let finds_any = |term| stage.residents.iter().any(|resident| stage.selects(term, pod, resident.pod));
-    let mut unmet = Vec::new();
+    // The nodes that would pass if each term could be met by a pod of its own.
+    let mut hopeful: Vec<usize> = (0..stage.nodes.len()).collect();
+    let mut last = None;
     for filter in &plan.filters {
-        let (Filter::Near { term, anchors: tally, .. } | Filter::Apart(term, tally)) = filter else { continue };
-        let is_found = finds_any(term);
-        // A namesake in another namespace is no surprise to a term that is about the replicas themselves.
-        if !is_found && !stage.selects(term, pod, pod) {
-            if let Some(other) = stage.residents.iter().find(|other| term.matches(&pod.labels, &other.pod.labels)) {
-                let message = format!("This term misses {}: it does not look in that namespace.", named(other.pod));
-                findings.add(Code::TermNamespace, &pod.site(&term.from), message);
-            }
+        let Filter::Near { term, anchors, founds } = filter else { continue };
+        let domain_of = &anchors.domains.of;
+        let mut is_met = vec![false; anchors.sums.len()];
+        for resident in stage.residents.iter().filter(|resident| stage.selects(term, pod, resident.pod)) {
+            resident.nodes.iter().filter_map(|&node| domain_of[node]).for_each(|domain| is_met[domain] = true);
         }
-        let Filter::Near { founds, .. } = filter else { continue };
-        unmet.push((term, is_found && !founds && tally.sums.iter().all(|&sum| sum == 0)));
-        let mut domains = first.feasible.iter().map(|&node| tally.domains.of[node]);
-        if *founds && workload.replicas.value > 1 && domains.next().is_some_and(|one| domains.any(|other| other != one))
-        {
+        hopeful.retain(|&node| domain_of[node].is_some_and(|domain| is_met[domain]));
+        last = Some(term);
+
+        let mut domains = first.feasible.iter().map(|&node| domain_of[node]);
+        let has_choice = domains.next().is_some_and(|one| domains.any(|other| other != one));
+        if *founds && has_choice && workload.replicas.value > 1 {
             let domain = wording::domain(&term.topology_key);
             let message = format!("The first replica's {domain} binds all the others, so how many fit can be luck.");
             findings.add(Code::SelfAffinity, &pod.site(&term.from), message);
         }
     }
-    if let ([_, .., (last, _)], true) = (&unmet[..], unmet.iter().all(|&(_, is_unmet)| is_unmet)) {
-        let message = "Each required term selects some pod, but the scheduler needs one pod that meets them all.";
+    let Some(last) = last else { return };
+    let lacks_anchor = |&node: &usize| matches!(plan.refusals(node).next(), Some((_, Refusal::NoAnchor(_))));
+    if let Some(node) = hopeful.into_iter().find(lacks_anchor) {
+        let node = words::code(stage.nodes[node].name());
+        let message = format!("Near {node} each term selects some pod, but the scheduler needs one that meets all.");
         findings.add(Code::SeveralAffinityTerms, &pod.site(&last.from), message);
     }
 }
@@ -195,12 +218,11 @@ fn check_spread(pod: &Pod, spread: &Spread, findings: &mut Findings) {
 
 /// What shows once no node takes the next replica. Gives the term by which replicas keep it out, if one does.
 pub fn check_stall<'a>(plan: &Plan<'a>, stage: &Stage, findings: &mut Findings) -> Option<&'a PodAffinityTerm> {
-    let nodes = 0..stage.nodes.len();
+    let (nodes, decides) = (0..stage.nodes.len(), decided_by(plan, stage));
     for filter in &plan.filters {
         let Filter::Spread(spread) = filter else { continue };
-        let only_skew = |node: usize| {
-            matches!(filter.refusal(node), Some(Refusal::Skewed { .. })) && plan.refusals(node).nth(1).is_none()
-        };
+        let only_skew =
+            |node: usize| matches!(filter.refusal(node), Some(Refusal::Skewed { .. })) && decides(filter, node);
         let Some(free) = nodes.clone().find(|&node| only_skew(node)).filter(|_| !spread.lacks_domains()) else {
             continue;
         };
@@ -208,9 +230,7 @@ pub fn check_stall<'a>(plan: &Plan<'a>, stage: &Stage, findings: &mut Findings) 
             continue;
         };
         let domains = &spread.tally.domains;
-        let is_shut = |node: usize| {
-            plan.refusals(node).any(|(filter, _)| matches!(filter, Filter::Fixed(kind, _) if *kind != Fixed::Others))
-        };
+        let is_shut = |node: usize| matches!(plan.refusals(node).next(), Some((Filter::Fixed(kind, _), _)) if *kind != Fixed::Others);
         let name = format!("The {} {}", wording::domain(domains.key), words::code(domains.names[lowest]));
         let free = words::code(stage.nodes[free].name());
         let (code, cause) = if nodes.clone().filter(|&node| domains.of[node] == Some(lowest)).all(is_shut) {
@@ -221,8 +241,17 @@ pub fn check_stall<'a>(plan: &Plan<'a>, stage: &Stage, findings: &mut Findings) 
         let message = format!("{name} {cause}. That holds the others at `maxSkew`, though {free} is free.");
         findings.add(code, &plan.pod.site(&spread.constraint.from), message);
     }
-    nodes.into_iter().find_map(|node| match plan.refusals(node).next()? {
-        (Filter::Apart(term, _), Refusal::Avoids { pod: None, .. }) => Some(*term),
-        _ => None,
-    })
+    // Of several terms, the one with the widest domains is what holds the replicas back.
+    let by_replicas = plan.filters.iter().filter_map(|filter| {
+        let Filter::Apart(term, _) = filter else { return None };
+        let refusals = nodes.clone().filter_map(|node| filter.refusal(node));
+        Some((refusals.filter(|refusal| matches!(refusal, Refusal::Avoids { pod: None, .. })).count(), *term))
+    });
+    by_replicas.filter(|&(refused, _)| refused > 0).max_by_key(|&(refused, _)| refused).map(|(_, term)| term)
+}
+
+/// A test of whether no other filter than a given one rules a node out.
+fn decided_by(plan: &Plan, stage: &Stage) -> impl Fn(&Filter, usize) -> bool + use<> {
+    let refusals: Vec<usize> = (0..stage.nodes.len()).map(|node| plan.refusals(node).take(2).count()).collect();
+    move |filter, node| refusals[node] == usize::from(filter.refusal(node).is_some())
 }

@@ -152,8 +152,8 @@ fn summary(replicas: usize, refused: bool, rules: &[Rule], placement: Option<&Pl
         return match (rules.len(), hard) {
             _ if refused => "The API server refuses these rules, so no pod is created.".to_owned(),
             (0, _) => "Its pods carry no scheduling rules, so replicas may share a node.".to_owned(),
-            (all, 0) => format!("Its pods carry {}, but no node is ruled out.", words::count(all, "rule")),
-            (all, _) => format!("Its pods carry {}, of which {hard} can rule out a node.", words::count(all, "rule")),
+            (all, 0) => format!("Its pods carry {}, and none keeps them off a node.", words::count(all, "rule")),
+            (all, _) => format!("Its pods carry {}, and {hard} can keep them off a node.", words::count(all, "rule")),
         };
     };
     let open = format!("{} of {}", words::number(feasible.len()), words::count(nodes.len() + more_nodes, "node"));
