@@ -54,3 +54,6 @@ pub use input::File;
 pub use manifest::decode;
 pub use report::{Expected, ObjectRef, Report};
 pub use simulate::{Options, analyze, simulate};
+
+#[cfg(test)]
+mod typescript;

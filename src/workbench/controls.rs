@@ -21,10 +21,12 @@ fn target(entry: &Scheduling) -> Target {
     Target::new(&entry.kind, &entry.namespace, &entry.name)
 }
 
-/// None for a Pod, which is always one.
-pub fn replicas(entry: &Scheduling, typed: &str) -> Option<Edit> {
+/// The edit for each number typed as a workload's replicas. None for a Pod, which is always one.
+pub fn replicas(entry: &Scheduling) -> Option<impl Fn(&str) -> Edit + use<>> {
     let path = entry.kubeblocks.as_ref().map_or("spec.replicas", |merge| &merge.controls.replicas_path);
-    (entry.kind != "Pod").then(|| Edit::Set(target(entry), vec![Change::number(&steps(path), typed)]))
+    let (path, target) = (path.to_owned(), target(entry));
+    (entry.kind != "Pod")
+        .then_some(move |typed: &str| Edit::Set(target.clone(), vec![Change::number(&steps(&path), typed)]))
 }
 
 pub fn affinity(entry: &Scheduling, merge: &Merge, control: &AffinityControl) -> Option<Edit> {

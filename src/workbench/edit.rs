@@ -57,6 +57,12 @@ impl Change {
         Self::json(path, format!("[{}]", quoted.join(",")))
     }
 
+    /// A list that was typed with commas between its items.
+    pub fn list(path: &[&str], typed: &str) -> Self {
+        let items = typed.split(',').map(str::trim).filter(|item| !item.is_empty());
+        Self::texts(path, &items.map(str::to_owned).collect::<Vec<_>>())
+    }
+
     /// What was typed into a number field. Anything but a number is kept as text, and gets its error in the editor.
     pub fn number(path: &[&str], typed: &str) -> Self {
         match typed.trim() {

@@ -45,6 +45,25 @@ pub fn of(routing: &Routing) -> String {
     clauses.join("; ") + "."
 }
 
+impl Routing {
+    /// Which single losses leave more requests unserved, in one sentence.
+    pub fn loss_summary(&self) -> String {
+        let harmful = self.losses.iter().filter(|loss| loss.unserved > self.unserved + 1e-11);
+        match harmful.clone().map(|loss| loss.unserved).reduce(f64::max) {
+            Some(worst) => format!(
+                "Losing {} leaves up to {} of requests unserved.",
+                words::or(harmful.map(|loss| words::name(&loss.cluster))),
+                words::percent(worst)
+            ),
+            None if self.unserved > 0.0 => format!(
+                "No single loss makes it worse than the {} that go unserved now.",
+                words::percent(self.unserved)
+            ),
+            None => "Any one cluster can be lost, and every request is still served.".to_owned(),
+        }
+    }
+}
+
 pub fn of_surge(surge: &Surge) -> String {
     let full =
         sorted(surge.clusters.iter().filter_map(|(name, fill)| Some((fill.full_at?, words::name(name)))), Ord::cmp);

@@ -1,0 +1,56 @@
+//! Keeps `www/module/report.d.ts` equal to what the Report's Rust types generate. `./dev generate` rewrites it.
+
+use std::any::TypeId;
+
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::Report;
+
+#[derive(Default)]
+struct Declarations {
+    seen: Vec<TypeId>,
+    text: Vec<String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if self.seen.contains(&TypeId::of::<T>()) {
+            return;
+        }
+        self.seen.push(TypeId::of::<T>());
+        if T::output_path().is_some() {
+            let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&Config::default()));
+            if !self.text.contains(&declaration) {
+                self.text.push(declaration);
+            }
+        }
+        T::visit_generics(self);
+        T::visit_dependencies(self);
+    }
+}
+
+/// Rust's examples mean nothing in TypeScript.
+fn without_examples(text: &str) -> String {
+    let mut in_example = false;
+    let kept = text.lines().filter(|line| {
+        let is_fence = line.contains("```");
+        in_example ^= is_fence;
+        !in_example && !is_fence && line.trim() != "*"
+    });
+    kept.map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+#[test]
+fn the_typescript_types_are_current() {
+    let mut declarations = Declarations::default();
+    declarations.visit::<Report>();
+    let generated = format!(
+        "// Generated from the Rust types by `./dev generate`.\n\n{}",
+        without_examples(&declarations.text.join("\n"))
+    );
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/www/module/report.d.ts");
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(path, &generated).unwrap();
+    }
+    assert!(std::fs::read_to_string(path).unwrap() == generated, "report.d.ts is stale: run ./dev generate");
+}

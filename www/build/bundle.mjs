@@ -1,0 +1,44 @@
+// What the site, the one-file page and the npm package have in common.
+import { build } from "esbuild";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../../", import.meta.url));
+/** wasm-bindgen's JavaScript is bundled, so it waits here instead of in the site. */
+export const glue = `${root}target/glue`;
+
+/** Imports a stylesheet as its minified text, for `adoptedStyleSheets`. */
+const cssText = {
+  name: "css-text",
+  setup(plugin) {
+    plugin.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ entryPoints: [path], bundle: true, minify: true, write: false });
+      return { contents: outputFiles[0].text, loader: "text" };
+    });
+  },
+};
+
+/** @param {import("esbuild").BuildOptions} options */
+export function bundle(options) {
+  return build({
+    absWorkingDir: root,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    loader: { ".yaml": "text", ".wasm": "base64" },
+    plugins: [cssText],
+    ...options,
+    alias: {
+      "allocsim-ui": `${glue}/allocsim-ui.js`,
+      "allocsim-api": `${glue}/allocsim-api.js`,
+      "allocsim-assets": "./www/src/assets/site.ts",
+      ...options.alias,
+    },
+  });
+}
+
+/** The element with its worker and wasm inside it. */
+export const selfContained = {
+  entryPoints: ["www/src/embed.ts"],
+  alias: { "allocsim-assets": "./www/src/assets/inline.ts", "allocsim-inline": `${glue}/inline.json` },
+};

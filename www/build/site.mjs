@@ -1,0 +1,47 @@
+// Trunk's post-build hook: adds the scripts, the reference of codes and the one-file page to the two wasm modules.
+import { createHash } from "node:crypto";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { marked } from "marked";
+import { bundle, glue, root, selfContained } from "./bundle.mjs";
+
+const site = process.env.TRUNK_STAGING_DIR;
+const read = (path) => readFileSync(path, "utf8");
+
+mkdirSync(glue, { recursive: true });
+for (const name of ["allocsim-ui.js", "allocsim-api.js"]) {
+  copyFileSync(`${site}/${name}`, `${glue}/${name}`);
+  rmSync(`${site}/${name}`);
+}
+cpSync(`${root}www/static`, site, { recursive: true });
+
+await bundle({ entryPoints: ["www/src/embed.ts"], splitting: true, chunkNames: "[name]-[hash]", outdir: site });
+await bundle({ entryPoints: ["www/src/worker.ts"], outdir: site });
+
+const css = read(`${site}/site.css`);
+const reference = `<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>allocsim: diagnostic codes</title><link rel="icon" href="data:,"><style>${css}</style>
+<main class="reference">${marked.parse(read(`${root}docs/codes.md`)).replace(/<h3>(.*?)</g, '<h3 id="$1">$1<')}</main>
+`;
+writeFileSync(`${site}/codes.html`, reference);
+
+// A page opened from disk can load no module and no worker by URL, so everything goes inline, allowed by its hash.
+const inline = async (options) =>
+  (await bundle({ ...options, format: "iife", write: false, define: { "import.meta.url": '""' } })).outputFiles[0].text;
+const assets = JSON.stringify({
+  worker: await inline({ entryPoints: ["www/src/worker.ts"] }),
+  ui: readFileSync(`${site}/allocsim-ui_bg.wasm`, "base64"),
+  api: readFileSync(`${site}/allocsim-api_bg.wasm`, "base64"),
+  reference,
+});
+writeFileSync(`${glue}/inline.json`, assets);
+const script = await inline(selfContained);
+const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+const policy = `default-src 'none'; img-src data:; worker-src blob:; style-src ${hash(css)}; script-src ${hash(script)} 'wasm-unsafe-eval'`;
+const page = read(`${site}/index.html`)
+  .replace(/default-src[^"]*/, policy)
+  .replace("icon.svg", `data:image/svg+xml;base64,${readFileSync(`${site}/icon.svg`, "base64")}`)
+  .replace(/<link rel="stylesheet"[^>]*>/, () => `<style>${css}</style>`)
+  .replace(/<script[^>]*><\/script>/, "")
+  .replace("</body>", () => `<script>${script}</script></body>`);
+writeFileSync(`${site}/allocsim.html`, page);

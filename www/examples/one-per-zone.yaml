@@ -1,0 +1,65 @@
+# Three lines of affinity become an anti-affinity
+# term and a spread constraint on every pod.
+apiVersion: apps.kubeblocks.io/v1alpha1
+kind: Cluster
+metadata:
+  name: orders
+spec:
+  clusterDefinitionRef: mysql
+  terminationPolicy: Delete
+  affinity:
+    podAntiAffinity: Required
+    topologyKeys:
+    - topology.kubernetes.io/zone
+  componentSpecs:
+  - name: mysql
+    componentDefRef: mysql
+    replicas: 3
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-a1
+  labels:
+    kubernetes.io/hostname: node-a1
+    topology.kubernetes.io/zone: zone-a
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-a2
+  labels:
+    kubernetes.io/hostname: node-a2
+    topology.kubernetes.io/zone: zone-a
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-b1
+  labels:
+    kubernetes.io/hostname: node-b1
+    topology.kubernetes.io/zone: zone-b
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-b2
+  labels:
+    kubernetes.io/hostname: node-b2
+    topology.kubernetes.io/zone: zone-b
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-c1
+  labels:
+    kubernetes.io/hostname: node-c1
+    topology.kubernetes.io/zone: zone-c
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-c2
+  labels:
+    kubernetes.io/hostname: node-c2
+    topology.kubernetes.io/zone: zone-c

@@ -1,0 +1,17 @@
+import init, { analyze as analyzeBytes } from "allocsim-api";
+import wasm from "allocsim-api-wasm";
+import { fromBase64, plain, toJson } from "../src/values";
+import type * as Declared from "./index";
+
+let ready: Promise<unknown> | undefined;
+
+export const analyze: typeof Declared.analyze = async (text, scenario) => {
+  if (typeof text !== "string" && !ArrayBuffer.isView(text))
+    throw new TypeError("analyze() takes a string or a Uint8Array");
+  await (ready ??= init({ module_or_path: fromBase64(wasm) }));
+  const spec = scenario && "kind" in scenario ? scenario.spec : scenario;
+  const document = scenario ? toJson({ apiVersion: "allocsim/v1", kind: "Scenario", spec }) : undefined;
+  return plain(
+    analyzeBytes(typeof text === "string" ? new TextEncoder().encode(text) : text, document),
+  ) as Declared.Report;
+};

@@ -1,0 +1,16 @@
+// The element's files, from inside its own script: for the one-file page, and for bundlers.
+import assets from "allocsim-inline";
+import { fromBase64 } from "../values";
+
+const blobUrl = (text: string, type: string): string => URL.createObjectURL(new Blob([text], { type }));
+let reference: string | undefined;
+
+export function url(file: string): string {
+  if (file === "codes.html") return (reference ??= blobUrl(assets.reference, "text/html"));
+  return "";
+}
+
+export const compile = (module: "ui" | "api"): Promise<WebAssembly.Module> =>
+  WebAssembly.compile(fromBase64(assets[module]));
+
+export const startWorker = (): Worker => new Worker(blobUrl(assets.worker, "text/javascript"));

@@ -1,0 +1,99 @@
+// The one worker that all elements share. If it fails, its jobs fail, and the next job starts a new one.
+import { compile, startWorker } from "allocsim-assets";
+
+/** One version of one file. The worker reads each version once. */
+export interface InputFile {
+  readonly id: number;
+  readonly name: string;
+  readonly text: string;
+}
+
+export type Job =
+  { bytes: ArrayBuffer } | { unread: InputFile[]; files: number[]; scenario: string | undefined; query: unknown };
+export type ToWorker = { module: WebAssembly.Module } | { forget: number } | { id: number; job: Job };
+export type FromWorker = { id: number } & ({ progress: number } | { reply: unknown } | { error: string });
+
+interface Pending {
+  resolve: (reply: unknown) => void;
+  reject: (error: Error) => void;
+  progress?: (done: number) => void;
+}
+
+/** The limits keep every job far below this, so a longer silence means that the browser has killed the worker. */
+const SILENCE_MS = 90_000;
+
+const pending = new Map<number, Pending>();
+const read = new Set<number>();
+let module: Promise<WebAssembly.Module> | undefined;
+let worker: Worker | undefined;
+let watchdog: number | undefined;
+let lastId = 0;
+
+export const inputFile = (name: string, text: string): InputFile => ({ id: ++lastId, name, text });
+
+export function compileCore(): Promise<WebAssembly.Module> {
+  return (module ??= compile("api").catch((error: unknown) => {
+    module = undefined;
+    throw error;
+  }));
+}
+
+function watch(): void {
+  clearTimeout(watchdog);
+  if (pending.size > 0) watchdog = window.setTimeout(() => fail("Its worker stopped answering."), SILENCE_MS);
+}
+
+function fail(reason: string): void {
+  worker?.terminate();
+  worker = undefined;
+  read.clear();
+  for (const job of pending.values()) job.reject(new Error(reason));
+  pending.clear();
+}
+
+function receive({ data }: MessageEvent<FromWorker>): void {
+  const job = pending.get(data.id);
+  if ("error" in data) fail(`Its worker failed: ${data.error}.`);
+  else if ("progress" in data) job?.progress?.(data.progress);
+  else if (pending.delete(data.id)) job?.resolve(data.reply);
+  watch();
+}
+
+async function submit(job: () => Job, progress?: Pending["progress"]): Promise<unknown> {
+  const compiled = await compileCore();
+  if (!worker) {
+    worker = startWorker();
+    worker.onmessage = receive;
+    // A worker that a content security policy blocks gives only an empty event.
+    worker.onerror = () => fail("Its worker could not start, or has stopped.");
+    worker.postMessage({ module: compiled } satisfies ToWorker);
+  }
+  const message = { id: ++lastId, job: job() } satisfies ToWorker;
+  worker.postMessage(message, "bytes" in message.job ? [message.job.bytes] : []);
+  return new Promise((resolve, reject) => {
+    pending.set(message.id, { resolve, reject, progress });
+    watch();
+  });
+}
+
+/** `query` and the reply are `Query` and `Reply` of the core's `workbench::query`. */
+export function ask(
+  files: InputFile[],
+  scenario: string | undefined,
+  query: unknown,
+  progress?: Pending["progress"],
+): Promise<unknown> {
+  return submit(() => {
+    const unread = files.filter((file) => !read.has(file.id) && read.add(file.id));
+    return { unread, files: files.map((file) => file.id), scenario, query };
+  }, progress);
+}
+
+export async function decode(blob: Blob): Promise<string> {
+  const bytes = await blob.arrayBuffer();
+  return (await submit(() => ({ bytes }))) as string;
+}
+
+export function forget(file: InputFile): void {
+  if (read.delete(file.id)) worker?.postMessage({ forget: file.id } satisfies ToWorker);
+}

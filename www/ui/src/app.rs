@@ -1,0 +1,286 @@
+//! The one Yew component. After each change it works out what the worker and the editor must do next.
+
+use std::rc::Rc;
+
+use allocsim::workbench::present::markdown;
+use allocsim::workbench::query::{Query, Reply};
+use allocsim::workbench::{Change, Edit, words};
+use js_sys::{JsString, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::prelude::*;
+
+use crate::host::{self, Editor, Host, InputFile};
+use crate::panes;
+use crate::state::{Action, Answer, Arrival, Effect, Fetched, Input, Panel, State};
+use crate::ui::Ui;
+use crate::views::{self, View};
+
+const PLAY_MILLISECONDS: u32 = 600;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub host: Host,
+}
+
+pub enum Message {
+    Action(Action),
+    Arrival(Arrival),
+}
+
+impl From<Action> for Message {
+    fn from(action: Action) -> Self {
+        Self::Action(action)
+    }
+}
+
+#[derive(Default)]
+pub struct App {
+    state: State,
+    /// One job at a time goes to the worker, so that fast typing never builds a queue.
+    busy: bool,
+    /// Whether the worker has already been restarted since its last good answer.
+    restarted: bool,
+    ticking: bool,
+    /// The gesture behind the last edit, and whether that edit continued the one before.
+    last_edit: (u32, bool),
+    told: Option<(Input, Option<View>, Input)>,
+    editor: Option<Editor>,
+    editor_requested: bool,
+    editor_parent: NodeRef,
+}
+
+/// Sends what `promise` comes to, whether it is kept or broken.
+fn when(context: &Context<App>, promise: Promise, then: Box<dyn FnOnce(Result<JsValue, String>) -> Message>) {
+    let link = context.link().clone();
+    spawn_local(async move {
+        link.send_message(then(JsFuture::from(promise).await.map_err(|error| host::message(&error))))
+    });
+}
+
+impl App {
+    fn ask(
+        &mut self,
+        context: &Context<Self>,
+        input: &Input,
+        query: &Query,
+        then: Box<dyn FnOnce(Reply, JsValue) -> Arrival>,
+    ) {
+        self.busy = true;
+        let query = serde_wasm_bindgen::to_value(query).unwrap_or_default();
+        let promise = context.props().host.ask(input.files.clone(), input.scenario.clone(), query);
+        let parse = |raw: JsValue| {
+            Ok((serde_wasm_bindgen::from_value(raw.clone()).map_err(|error| host::message(&error.into()))?, raw))
+        };
+        when(
+            context,
+            promise,
+            Box::new(move |result| {
+                Message::Arrival(result.and_then(parse).map_or_else(Arrival::Failed, |(reply, raw)| then(reply, raw)))
+            }),
+        );
+    }
+
+    /// Gives the worker the most urgent job: the Report, then an edit, then detail for what is on screen.
+    fn work(&mut self, context: &Context<Self>) {
+        let input = self.state.input.clone();
+        if self.busy || self.state.failure.is_some() || input.files.is_empty() {
+            return;
+        }
+        let is_answered = self.state.latest.as_ref().is_some_and(|latest| latest.input == input);
+        if !is_answered {
+            let asked = input.clone();
+            let answer = |reply, raw| match reply {
+                Reply::Report(report) => Arrival::Answer(Answer { input: asked, report: *report, raw }),
+                _ => Arrival::Failed(String::new()),
+            };
+            self.ask(context, &input, &Query::Report, Box::new(answer));
+        } else if let Some((edit, gesture)) = self.state.edits.pop_front() {
+            let (host, from) = (context.props().host.clone(), input.clone());
+            let edited = move |reply, _| match reply {
+                Reply::Edited { name, text } => Arrival::Edited { from, gesture, file: host.file(&name, &text.into()) },
+                Reply::Refused(reason) => Arrival::Refused(reason),
+                _ => Arrival::Failed(String::new()),
+            };
+            self.ask(context, &input, &Query::Edit(edit), Box::new(edited));
+        } else if let Some((about, query)) = self.missing_detail() {
+            self.ask(
+                context,
+                &about.input.clone(),
+                &query.clone(),
+                Box::new(|reply, _| Arrival::Fetched(Fetched { about, query, reply })),
+            );
+        }
+    }
+
+    fn missing_detail(&self) -> Option<(Rc<Answer>, Query)> {
+        let state = &self.state;
+        let (shown, latest) = (state.shown.as_ref()?, state.latest.as_ref()?);
+        let needs_link = !state.settings.page || matches!(state.panel, Some(Panel::Share | Panel::Embed));
+        let share = needs_link.then(|| Query::Share { view: state.current_view().map(|view| view.name().to_owned()) });
+        let detail = state.current_view().and_then(|view| view.query(&shown.report, &state.cursor));
+        [(shown, detail, &state.detail), (latest, share, &state.shared)].into_iter().find_map(|(about, query, have)| {
+            let is_missing = |query: &Query| {
+                have.as_ref().is_none_or(|have| !Rc::ptr_eq(&have.about, about) || have.query != *query)
+            };
+            Some((about.clone(), query.filter(is_missing)?))
+        })
+    }
+
+    fn arrive(&mut self, host: &Host, arrival: Arrival) {
+        let state = &mut self.state;
+        if !matches!(arrival, Arrival::Editor(_) | Arrival::Tick) {
+            (self.busy, state.progress) = (false, None);
+        }
+        match arrival {
+            Arrival::Answer(answer) => {
+                if answer.input == state.input {
+                    host.reported(&answer.raw);
+                }
+                state.accept(answer);
+            }
+            // An edit of text that the user has typed over since is dropped.
+            Arrival::Edited { from, gesture, file } if from == state.input => {
+                state.put(file);
+                self.last_edit = (gesture, gesture == self.last_edit.0);
+            }
+            Arrival::Edited { .. } => {}
+            Arrival::Refused(reason) => state.notice = Some(reason),
+            Arrival::Fetched(fetched) if matches!(fetched.query, Query::Share { .. }) => state.shared = Some(fetched),
+            Arrival::Fetched(fetched) => state.detail = Some(fetched),
+            Arrival::Failed(reason) if std::mem::replace(&mut self.restarted, true) => state.failure = Some(reason),
+            Arrival::Failed(_) => {
+                state.notice = Some("The simulator stopped, and was restarted. Your text is unchanged.".to_owned())
+            }
+            Arrival::Editor(Ok(editor)) => self.editor = Some(editor),
+            Arrival::Editor(Err(_)) => state.editor_failed = true,
+            Arrival::Tick => {
+                self.ticking = false;
+                views::advance(state);
+            }
+        }
+    }
+
+    fn perform(&mut self, context: &Context<Self>, effect: Effect) {
+        let host = &context.props().host;
+        match effect {
+            Effect::Open(files) => files.iter().for_each(|file| open(context, file)),
+            Effect::Choose(id) => host.choose(&id),
+            Effect::Reset => host.reset(),
+            Effect::Undo => self.editor.iter().for_each(Editor::undo),
+            Effect::Reroll => {
+                let seed = getrandom::u32().unwrap_or_default() % 1_000_000;
+                self.state.reduce(Action::Edit(Edit::WhatIf(vec![Change::json(&["seed"], seed.to_string())])));
+            }
+            Effect::ToggleTheme => host.toggle_theme(),
+            Effect::Copy(text) => host.copy(&text),
+            Effect::Download(name, text) => host.download(name, &text),
+            Effect::Markdown { copy } => {
+                let Some(latest) = &self.state.latest else { return };
+                let text = markdown::report(&latest.report);
+                if copy { host.copy(&text) } else { host.download("allocsim-report.md", &text) }
+            }
+            Effect::DownloadReport => host.download_report(),
+            Effect::DownloadChart(chart) => host.download_chart(chart),
+        }
+    }
+
+    fn tell_host(&mut self, host: &Host) {
+        let state = &self.state;
+        let shown = state.shown.as_ref().map(|shown| shown.input.clone()).unwrap_or_default();
+        let now = Some((state.input.clone(), state.view, shown.clone()));
+        if now != self.told && !state.input.files.is_empty() {
+            host.changed(
+                state.input.files.clone(),
+                shown.files,
+                state.input.scenario.clone(),
+                state.view.map(View::name),
+                state.own,
+            );
+            self.told = now;
+        }
+    }
+
+    fn request_editor(&mut self, context: &Context<Self>) {
+        let Some(parent) = self.editor_parent.cast() else { return };
+        let (typing, fixing) = (context.link().clone(), context.link().clone());
+        let typed = Closure::<dyn Fn(JsString)>::new(move |text| typing.send_message(Action::Typed(text)));
+        let fix = Closure::<dyn Fn(usize)>::new(move |finding| fixing.send_message(Action::Fix(finding)));
+        let promise = context.props().host.editor(&parent, typed.into_js_value(), fix.into_js_value());
+        when(
+            context,
+            promise,
+            Box::new(|editor| Message::Arrival(Arrival::Editor(editor.map(JsCast::unchecked_into)))),
+        );
+        self.editor_requested = true;
+    }
+}
+
+fn open(context: &Context<App>, file: &web_sys::File) {
+    let name = words::code(&file.name());
+    if file.size() > allocsim::File::LIMIT as f64 {
+        let notice = format!("{name} is past the limit of {} MiB, and was not opened.", allocsim::File::LIMIT >> 20);
+        return context.link().send_message(Action::Notify(Some(notice)));
+    }
+    let opened = move |file: Result<JsValue, String>| match file {
+        Ok(file) => Action::Opened(file.unchecked_into::<InputFile>()).into(),
+        Err(reason) => Action::Notify(Some(format!("{name} could not be opened. {reason}"))).into(),
+    };
+    when(context, context.props().host.open(file), Box::new(opened));
+}
+
+impl Component for App {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self::default()
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let host = &context.props().host;
+        match message {
+            Message::Action(Action::Effect(effect)) => self.perform(context, effect),
+            Message::Action(Action::Typed(text)) => {
+                let file = self.state.active_file().map(|file| host.file(&file.name(), &text));
+                file.into_iter().for_each(|file| self.state.retype(file));
+            }
+            Message::Action(action) => self.state.reduce(action),
+            Message::Arrival(arrival) => self.arrive(host, arrival),
+        }
+        self.tell_host(host);
+        self.work(context);
+        self.restarted &= self.busy;
+        if self.state.cursor.playing && !self.busy && !std::mem::replace(&mut self.ticking, true) {
+            when(context, host.delay(PLAY_MILLISECONDS), Box::new(|_| Message::Arrival(Arrival::Tick)));
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let ui = Ui { state: &self.state, host: &context.props().host, send: context.link().callback(Message::Action) };
+        panes::page(&ui, &self.editor_parent, self.busy)
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        context.props().host.rendered();
+        if self.state.settings.editor && !self.editor_requested {
+            self.request_editor(context);
+        }
+        let state = &mut self.state;
+        let (Some(editor), Some(file), false) = (&self.editor, state.active_file(), state.is_too_long_to_edit()) else {
+            return;
+        };
+        editor.show(file, state.settings.read_only, std::mem::take(&mut self.last_edit.1));
+        if let Some(latest) = state.latest.as_ref().filter(|latest| latest.input == state.input) {
+            editor.mark(&latest.raw);
+        }
+        if let Some(place) = state.jump.take() {
+            editor.select(place.line, place.column, place.end_line, place.end_column);
+        }
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.editor.iter().for_each(Editor::destroy);
+    }
+}
