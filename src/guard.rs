@@ -31,7 +31,7 @@ pub fn check(world: &World, followed: &Scenario, report: &Report, findings: &mut
 /// Of another Scenario's findings, only errors and mistakes in that Scenario itself belong in this Report.
 fn under(world: &World, scenario: &Scenario, findings: &mut Findings) -> Report {
     let mut unsampled = scenario.clone();
-    (unsampled.routing.trials, unsampled.routing.surge) = (0, None);
+    (unsampled.routing.trials, unsampled.routing.surge, unsampled.routing.shares_only) = (0, None, true);
     let mut own = Findings::default();
     let report = sections(world, &unsampled, &mut own);
     for finding in own.finish(&scenario.allowed) {

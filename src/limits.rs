@@ -14,7 +14,9 @@ pub const FINDINGS_PER_CODE: usize = 200;
 /// Clusters in one routing.
 pub const CLUSTERS: usize = 256;
 /// Cells of the cluster-by-position tables, over all routings.
-pub const ROUTING_CELLS: usize = 8 * CLUSTERS * CLUSTERS;
+pub const ROUTING_CELLS: usize = 4 * CLUSTERS * CLUSTERS;
+/// Requests times policies, over all routings.
+pub const POLICY_CHECKS: usize = 200_000;
 /// Cost of sampling, over all routings; one draw in a narrow tier costs 1.
 pub const DRAWS: usize = 300_000_000;
 /// A Scenario's `trials`.
@@ -28,6 +30,8 @@ pub const REQUESTS: i64 = 100_000;
 pub const BATCH_SIZE: i64 = 100;
 /// Clauses and actions times servers and sends, over all GameServerAllocations.
 pub const SELECTOR_CHECKS: usize = 50_000_000;
+/// Names and servers' values in the Report's `allocations`, and again in its `overflow`.
+pub const LISTED_VALUES: usize = 2_000_000;
 
 /// Replicas placed for one workload.
 pub const REPLICAS: usize = 10_000;
@@ -40,3 +44,5 @@ pub const MERGED_RULES: usize = 200_000;
 
 /// Scenarios whose expectations are checked together.
 pub const SCENARIOS: usize = 32;
+/// Entries in one Scenario's `expect` list.
+pub const EXPECTATIONS: usize = 200;

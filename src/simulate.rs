@@ -78,7 +78,7 @@ pub(crate) fn sections(world: &World, scenario: &Scenario, findings: &mut Findin
     };
     let servers = Servers::new(&world.servers);
     let sets = sets::resolve(&world.groups, &servers, &scenario.scale, findings);
-    let requests = allocation::affordable(&world.requests, world.servers.len(), &scenario.allocation, findings);
+    let requests = allocation::affordable(&world.requests, &servers, &scenario.allocation, findings);
     Report {
         routing: routing::simulate(&routing, &scenario.routing, scenario.seed(), findings),
         allocations: allocation::simulate(requests, &servers, &scenario.allocation, scenario.seed(), findings),

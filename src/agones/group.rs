@@ -39,7 +39,7 @@ impl Group {
             (spec.get("scheduling"), spec.get("allocationOverflow"), spec.get("template"));
         let allocated = root.get("status").get("allocatedReplicas");
         // Only a Fleet has a default.
-        let packed = scheduling.text().map_or(root.owner.kind == "Fleet", |strategy| strategy == "Packed");
+        let packed = scheduling.str() == "Packed" || (scheduling.str().is_empty() && root.owner.kind == "Fleet");
         Self {
             id: root.owner.clone(),
             uid: metadata.get("uid").string(),

@@ -123,6 +123,12 @@ impl ServerState {
         }
     }
 
+    /// How many values a copy in the Report counts as towards a limit.
+    pub(crate) fn size(&self) -> usize {
+        let listed: usize = self.lists.iter().map(|(_, list)| 1 + list.values.len()).sum();
+        4 + self.labels.size() + self.annotations.size() + self.counters.len() + listed
+    }
+
     /// Every counter, and every list as one.
     pub(crate) fn levels(&self) -> impl Iterator<Item = (Stock, &str, Counter)> {
         let counters = self.counters.iter().map(|(key, &counter)| (Stock::Counter, key, counter));

@@ -34,10 +34,14 @@ pub fn scaled_to(scale: &Scale, id: &Identity) -> Option<usize> {
 
 /// In input order.
 pub fn resolve<'a>(groups: &[&'a Group], servers: &Servers, scale: &Scale, findings: &mut Findings) -> Vec<Set<'a>> {
-    let by_label = |label: &'static str| -> Map<Vec<usize>> {
+    let by_label = |label: &'static str| -> Map<Map<Vec<usize>>> {
         let indices = 0..if groups.is_empty() { 0 } else { servers.all.len() };
+        let by_namespace = |indices: Vec<usize>| -> Map<Vec<usize>> {
+            grouped(indices, |&index| &servers.all[index].id.namespace).into_iter().collect()
+        };
         grouped(indices, |&index| servers.all[index].status.labels.text(label).unwrap_or_default())
             .into_iter()
+            .map(|(name, indices)| (name, by_namespace(indices)))
             .collect()
     };
     let (by_fleet, by_set) = (by_label(FLEET_LABEL), by_label(SET_LABEL));
@@ -50,11 +54,10 @@ pub fn resolve<'a>(groups: &[&'a Group], servers: &Servers, scale: &Scale, findi
     };
 
     let mut sets: Vec<Set> = Vec::new();
-    let mut families: Map<Vec<usize>> = Map::default();
+    let mut families: Map<Vec<usize>> = fleets.keys().map(|name| (name, Vec::new())).collect();
     for &group in groups {
-        let labelled =
-            if group.is_fleet() { &by_fleet } else { &by_set }.get(&group.id.name).into_iter().flatten().copied();
-        let labelled = labelled.filter(|&index| servers.all[index].id.namespace == group.id.namespace);
+        let labelled = if group.is_fleet() { &by_fleet } else { &by_set }.get(&group.id.name);
+        let labelled = labelled.and_then(|all| all.get(&group.id.namespace)).into_iter().flatten().copied();
         let (members, strays): (Vec<_>, Vec<_>) =
             labelled.partition(|&index| group.is_fleet() || servers.all[index].controller.as_ref() == Some(&group.uid));
         if !strays.is_empty() {
@@ -79,11 +82,11 @@ pub fn resolve<'a>(groups: &[&'a Group], servers: &Servers, scale: &Scale, findi
         });
     }
     for (name, family) in families.iter() {
-        if let Some(fleet) = fleets.get(name) {
+        if let Some(fleet) = fleets.get(name).filter(|_| !family.is_empty()) {
             sync(fleet, replicas(fleet), family, &mut sets, servers, findings);
         }
     }
-    sets.retain(|set| !set.group.is_fleet() || families.get(&set.group.id.qualified_name()).is_none());
+    sets.retain(|set| !set.group.is_fleet() || families.get(&set.group.id.qualified_name()).is_none_or(Vec::is_empty));
     check_scale(scale, &sets, findings);
     sets
 }
@@ -103,12 +106,12 @@ fn sync<'a>(
     let settled = others().all(|set| set.replicas == 0);
     let held: usize =
         others().map(|set| set.count(servers, |server| server.is(ALLOCATED) || server.is(RESERVED))).sum();
-    if let Some(active) = active {
-        sets[active].ordered = fleet;
-        if settled {
-            let set = &mut sets[active];
-            (set.scaled, set.asked, set.replicas) = (fleet, replicas, replicas.saturating_sub(held));
-        }
+    if let Some(matching) = matching {
+        sets[matching].ordered = fleet;
+    }
+    if let Some(active) = active.filter(|_| settled) {
+        let set = &mut sets[active];
+        (set.scaled, set.asked, set.replicas) = (fleet, replicas, replicas.saturating_sub(held));
     }
     let notice = match (matching, active) {
         (Some(_), _) if settled => return,

@@ -3,7 +3,7 @@
 use super::group::Group;
 use super::server::{ALLOCATED, Counter, READY, RESERVED, Servers, Stock};
 use super::sets::Set;
-use crate::base::{Int, Location, Map, apply, reported};
+use crate::base::{Int, Location, Map, apply, reported, sorted};
 
 /// What a Fleet's or a GameServerSet's live servers add up to.
 #[apply(reported)]
@@ -75,13 +75,18 @@ impl Totals {
 }
 
 pub fn of(groups: &[&Group], sets: &[Set], servers: &Servers) -> Vec<Totals> {
+    // Each set counts for itself and for its Fleet. Sorted by address, a group's sets are quick to find.
+    let owners =
+        sets.iter().flat_map(|set| [Some(set.group), set.fleet].into_iter().flatten().map(move |group| (group, set)));
+    let key = |group: &Group| std::ptr::from_ref(group);
+    let owners = sorted(owners, |a, b| key(a.0).cmp(&key(b.0)));
     let total = |&group: &&Group| {
         let (kind, namespace, name) = (group.id.kind.clone(), group.id.namespace.clone(), group.id.name.clone());
         let (counters, lists) = Default::default();
         let mut totals =
             Totals { kind, namespace, name, servers: 0, counters, lists, players: None, location: group.id.locate() };
-        let is_this = |other: &Group| std::ptr::eq(other, group);
-        for set in sets.iter().filter(|set| is_this(set.group) || set.fleet.is_some_and(is_this)) {
+        let first = owners.partition_point(|&(owner, _)| key(owner) < key(group));
+        for (_, set) in owners[first..].iter().take_while(|&&(owner, _)| key(owner) == key(group)) {
             totals.add_set(set, servers);
         }
         totals

@@ -81,6 +81,11 @@ impl Map<String> {
         self.get(key).map(String::as_str)
     }
 
+    /// How many values it counts as towards a limit.
+    pub(crate) fn size(&self) -> usize {
+        self.iter().map(|(key, value)| 1 + (key.len() + value.len()) / 128).sum()
+    }
+
     /// Adds the entries of `other`, overwriting.
     pub(crate) fn merge(&mut self, other: &Self) {
         for (key, value) in other.iter() {

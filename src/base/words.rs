@@ -101,6 +101,11 @@ pub fn code(text: &str) -> String {
     }
 }
 
+/// As much of a name or key as is kept. No valid one is this long, and each finding and path holds a copy.
+pub fn clipped(text: &str) -> &str {
+    if text.len() <= 1000 { text } else { text.char_indices().nth(1000).map_or(text, |(cut, _)| &text[..cut]) }
+}
+
 /// Control characters and direction marks, which can steer a terminal or a page.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

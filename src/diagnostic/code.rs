@@ -67,7 +67,7 @@ impl Code {
             Some(code) => Ok(code),
             None => {
                 let hint = words::suggestion(name, Self::ALL.iter().map(|code| code.as_str()));
-                Err(format!("{} is no diagnostic code.{hint}", words::code(name)))
+                Err(format!("{} is not a diagnostic code.{hint}", words::code(name)))
             }
         }
     }
@@ -95,13 +95,13 @@ codes! {
         Error Encoding "encoding" "Save the file as UTF-8.";
         /// The text is a Helm, Terraform or shell template, and a placeholder stands where a value must be.
         Error Template "template" "Render it first, for instance with `helm template` or `envsubst`.";
-        /// The text is no Kubernetes object. Tables and `kubectl describe` leave out most of what decides an outcome.
+        /// The text is not a Kubernetes object. Tables and `kubectl describe` leave out most of what decides an outcome.
         Error NotAManifest "not-a-manifest" "Paste a manifest, or the output of `kubectl get … -o yaml`.";
         /// The input is past one of the limits that keep allocsim quick. The real system may well accept it.
         Error Limit "limit" "Use a smaller input.";
         /// The paste holds more than YAML, so kubectl would refuse it as it stands. Line numbers are those of the paste.
         Info Repaired "repaired" "Nothing to do here. Clean the text before you give it to kubectl.";
-        /// A key that occurs twice is no error to kubectl. The last one wins, and maps are replaced, not merged.
+        /// A key that occurs twice is not an error to kubectl. The last one wins, and maps are replaced, not merged.
         Warning RepeatedKey "repeated-key" "Remove one of the two.";
         /// Without `---` between them, two objects are one map with repeated keys, and only the second is applied.
         Warning MissingSeparator "missing-separator" "Put `---` between the objects.";
@@ -121,7 +121,7 @@ codes! {
         Warning IgnoredField "ignored-field" "Correct the name, or remove the field.";
         /// A required field is missing. A null counts as missing.
         Error MissingField "missing-field" "Add the field.";
-        /// Nothing is coerced: `"100"` is no number, and unquoted `no`, `007` and `1.10` are no text.
+        /// Nothing is coerced: `"100"` is not a number, and unquoted `no`, `007` and `1.10` are not text.
         Error WrongType "wrong-type" "Quote text, and leave numbers unquoted.";
         /// The value has the right type, but is not one that the field allows.
         Error InvalidValue "invalid-value" "Use a value that the field allows.";

@@ -164,7 +164,7 @@ impl Findings {
         for &(code, times) in self.raised.iter().filter(|(_, times)| *times > limits::FINDINGS_PER_CODE) {
             if let Some(last) = self.listed.iter_mut().rfind(|diagnostic| diagnostic.code == code) {
                 let more = words::number(times - limits::FINDINGS_PER_CODE);
-                last.message += &format!(" ({more} more like this are not listed.)");
+                last.message += &format!(" (Not listed: {more} more like this.)");
             }
         }
         self.listed.retain(|diagnostic| diagnostic.severity == Severity::Error || !allowed.contains(&diagnostic.code));

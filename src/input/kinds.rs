@@ -12,7 +12,7 @@ use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::federation::Federated;
 use crate::kube::meta;
-use crate::manifest::Document;
+use crate::manifest::{Document, has_placeholder};
 use crate::scenario::{self, Scenario};
 use crate::scheduling;
 
@@ -91,8 +91,13 @@ pub fn read(document: &Document, findings: &mut Findings) -> Object {
             )))));
             parts.push(Part::Group(Box::new(Group::read(root))));
         }
-        ("", "Secret") => parts.push(Part::Secret(Secret::read(root))),
-
+        ("", "Secret") => {
+            // Only its name is matched, and a placeholder there matches nothing.
+            if has_placeholder(&id.qualified_name()) {
+                meta::check(document, findings);
+            }
+            parts.push(Part::Secret(Secret::read(root)));
+        }
         ("apps" | "extensions", "Deployment" | "ReplicaSet") => {
             parts.extend(scheduling::Part::read(document, group, findings).map(Part::Scheduling));
             parts.push(Part::Federated(Box::new(Federated::read(root, findings))));
@@ -107,16 +112,15 @@ pub fn read(document: &Document, findings: &mut Findings) -> Object {
     Object { id: id.clone(), group: group.to_owned(), is_stored, parts }
 }
 
-/// Other projects have a `Fleet` too, so a kind's name alone proves nothing, unless it could only be Agones'.
+/// Other projects have a `Fleet` too, so a kind's name alone proves nothing.
 fn check_served(document: &Document, group: &str, findings: &mut Findings) -> bool {
     let (root, kind) = (&document.root, document.root.owner.kind.as_str());
     let current = SERVED.iter().find(|(served, _)| *served == kind).map(|(_, api_version)| *api_version);
     let is_ours = group == "allocsim"
         || group.ends_with("agones.dev")
+        || (group == "apps.kubeblocks.io" && kind != "Cluster" && words::closest(kind, ["Cluster"]).is_some())
         || current.is_some_and(|current| {
-            group.is_empty()
-                || kind.starts_with("GameServerAlloc")
-                || words::closest(document.api_version, [current]).is_some()
+            group.is_empty() || group.contains("agones") || words::closest(document.api_version, [current]).is_some()
         });
     match current {
         _ if !is_ours || current == Some(document.api_version) => return true,
@@ -129,7 +133,7 @@ fn check_served(document: &Document, group: &str, findings: &mut Findings) -> bo
         }
         None => {
             let field = root.get("kind");
-            let meant = words::closest(kind, SERVED.map(|(served, _)| served));
+            let meant = words::closest(kind, SERVED.iter().map(|&(served, _)| served).chain(["Cluster"]));
             let message = format!(
                 "{} has no kind {}.{}",
                 words::code(document.api_version),

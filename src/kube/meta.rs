@@ -91,7 +91,7 @@ fn check_pairs(field: &Field, findings: &mut Findings, problem: fn(&str, &str) -
         if !matches!(entry.value.value, Value::Text(_) | Value::Null) {
             let message =
                 format!("{} must be text, but is {}. {}", words::code(key), entry.value.describe(), field.refusal());
-            let (error, pair) = (field.error(Code::WrongType, message), field.get(key));
+            let (error, pair) = (field.error(Code::WrongType, message), field.at(key, Some(entry)));
             let quotable = entry.value.style == Style::Plain;
             findings.push(if quotable { pair.fix_value(error, &format!("\"{}\"", pair.written())) } else { error });
         } else if let Some(problem) = problem(key, value) {
@@ -107,5 +107,5 @@ pub fn controller(metadata: &Field) -> Option<String> {
         .get("ownerReferences")
         .items()
         .find(|owner| owner.get("controller").is_true())
-        .map(|owner| owner.get("uid").string())
+        .and_then(|owner| owner.get("uid").if_set(Field::string))
 }

@@ -38,12 +38,13 @@ const LABEL_WORD: &str = "up to 63 letters, digits, `-`, `_` or `.`, with a lett
 
 /// Why `key` is no label key, as a sentence.
 pub fn key_problem(key: &str) -> Option<String> {
-    (!is_label_key(key))
-        .then(|| format!("{} is no valid key: after an optional `domain/`, it takes {LABEL_WORD}.", words::code(key)))
+    (!is_label_key(key)).then(|| {
+        format!("{} is not a valid key: after an optional `domain/`, it takes {LABEL_WORD}.", words::code(key))
+    })
 }
 
 /// Why `value` is no label value, as a sentence.
 pub fn value_problem(value: &str) -> Option<String> {
     (!is_label_value(value))
-        .then(|| format!("{} is no valid label value, which takes {LABEL_WORD}.", words::code(value)))
+        .then(|| format!("{} is not a valid label value, which takes {LABEL_WORD}.", words::code(value)))
 }

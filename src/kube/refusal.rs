@@ -99,7 +99,7 @@ fn pod_term_problem(PodTerm { term, weight, .. }: PodTerm) -> Option<String> {
         .and_then(weight_problem)
         .or_else(|| unless(!term.topology_key.is_empty(), EMPTY_KEY))
         .or_else(|| names::key_problem(&term.topology_key))
-        .or_else(|| bad_namespace.map(|name| format!("{} is no valid namespace name.", words::code(name))))
+        .or_else(|| bad_namespace.map(|name| format!("{} is not a valid namespace name.", words::code(name))))
         .or_else(|| selector_problem(term.label_selector.as_ref(), &term.match_label_keys))
         .or_else(|| selector_problem(term.label_selector.as_ref(), &term.mismatch_label_keys))
         .or_else(|| selector_problem(term.namespace_selector.as_ref(), &[]))

@@ -121,7 +121,7 @@ impl Requirement {
             ("Gt" | "Lt", 0 | 2..) if on_nodes => "needs exactly one value.".to_owned(),
             ("Gt" | "Lt", _) if on_nodes => return names::key_problem(&self.key),
             (operator, _) if OPERATORS.contains(&operator) => return names::key_problem(&self.key),
-            (operator, _) => format!("is no operator here.{}", words::suggestion(operator, OPERATORS)),
+            (operator, _) => format!("is not an operator here.{}", words::suggestion(operator, OPERATORS)),
         };
         Some(format!("{} {complaint}", words::code(&self.operator)))
     }

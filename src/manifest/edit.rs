@@ -161,12 +161,21 @@ impl<'t> Editor<'t> {
         }
     }
 
+    /// The text from `at` on, past any space and comments.
+    fn after(self, at: usize) -> &'t str {
+        let mut rest = self.0[at..].trim_start();
+        while rest.starts_with('#') {
+            rest = rest.split_once('\n').unwrap_or_default().1.trim_start();
+        }
+        rest
+    }
+
     fn is_in_flow(self, item: Span) -> bool {
-        self.0[item.end()..].trim_start().starts_with([',', ']'])
+        self.after(item.end()).starts_with([',', ']'])
     }
 
     fn remove_from_flow(self, member: Span) -> Splice {
-        let (before, after) = (self.0[..member.start()].trim_end(), self.0[member.end()..].trim_start());
+        let (before, after) = (self.0[..member.start()].trim_end(), self.after(member.end()));
         match (after.strip_prefix(','), before.strip_suffix(',')) {
             (Some(rest), _) => Splice::delete(member.start()..self.0.len() - rest.trim_start().len()),
             (None, Some(before)) => Splice::delete(before.len()..member.end()),
@@ -177,7 +186,10 @@ impl<'t> Editor<'t> {
     /// The lines of a block list's item, from its dash.
     fn item_lines(self, item: Span) -> Range<usize> {
         let mut start = self.line_start(item.start());
-        while start > 0 && !self.0[start..].trim_start().starts_with('-') && self.line_start(start - 1) < start {
+        // A repaired paste may have a prompt before each line.
+        let has_dash =
+            |start: usize| self.0[start..].trim_start_matches(|c: char| c == '>' || c.is_whitespace()).starts_with('-');
+        while start > 0 && !has_dash(start) && self.line_start(start - 1) < start {
             start = self.line_start(start - 1);
         }
         start..self.next_line(item.end())
@@ -225,6 +237,9 @@ impl<'t> Editor<'t> {
             }
             (true, None) => Splice::insert(object.end(), format!(", {}", copy(object.range())?)),
             (true, _) => Splice::insert(end, format!("\n{}", copy(self.item_lines(object).start..end)?)),
+            (false, _) if self.0[object.end()..end].trim_start().starts_with('{') => {
+                Splice::insert(object.end(), copy(object.range())?)
+            }
             (false, margin) => {
                 Splice::insert(end, format!("\n{0}---\n{0}{1}", margin.unwrap_or_default(), copy(object.range())?))
             }

@@ -15,6 +15,8 @@ pub struct Field<'a> {
     /// `None` for a field that is missing or null, which Kubernetes treats alike.
     pub node: Option<&'a Node<'a>>,
     pub path: String,
+    /// Where the last key starts in `path`. Keys can hold dots.
+    last_key: usize,
     key: Option<Span>,
     /// What a finding underlines. A missing field borrows its parent's.
     span: Span,
@@ -32,7 +34,15 @@ impl Entry<'_> {
 
 impl<'a> Field<'a> {
     pub fn root(owner: &'a Arc<Identity>, node: &'a Node<'a>) -> Self {
-        Self { owner, node: Some(node), path: String::new(), key: None, span: owner.heading, embedded: false }
+        Self {
+            owner,
+            node: Some(node),
+            path: String::new(),
+            last_key: 0,
+            key: None,
+            span: owner.heading,
+            embedded: false,
+        }
     }
 
     /// `node`, parsed from this field's text. Findings in it point at this field.
@@ -49,14 +59,16 @@ impl<'a> Field<'a> {
         Self { span: start.map_or(self.span, |start| Span::new(start, start + text.len())), ..self.clone() }
     }
 
-    fn child(&self, step: [&str; 3], found: Option<(&'a Node<'a>, Option<Span>, Span)>) -> Self {
-        let mut path = String::with_capacity(self.path.len() + step[1].len() + 2);
-        path.extend([self.path.as_str()].into_iter().chain(step));
+    fn child(&self, [before, step, after]: [&str; 3], found: Option<(&'a Node<'a>, Option<Span>, Span)>) -> Self {
+        let step = words::clipped(step);
+        let mut path = String::with_capacity(self.path.len() + step.len() + 2);
+        path.extend([&self.path, before, step, after]);
         let place = found.filter(|_| !self.embedded);
         Self {
             owner: self.owner,
             node: found.map(|(node, ..)| node).filter(|node| !node.is_null()),
             path,
+            last_key: if before == "." { self.path.len() + 1 } else { self.last_key },
             key: place.and_then(|(_, key, _)| key),
             span: place.map_or(self.span, |(.., span)| span),
             embedded: self.embedded,
@@ -67,7 +79,7 @@ impl<'a> Field<'a> {
         self.child([before, key, after], entry.map(|entry| (&entry.value, Some(entry.key_span), entry.underline())))
     }
 
-    pub(super) fn at(&self, key: &str, entry: Option<&'a Entry<'a>>) -> Self {
+    pub fn at(&self, key: &str, entry: Option<&'a Entry<'a>>) -> Self {
         self.member(if self.path.is_empty() { "" } else { "." }, key, "", entry)
     }
 
@@ -153,7 +165,7 @@ impl<'a> Field<'a> {
 
     /// The last step of the path, for messages.
     pub fn label(&self) -> String {
-        words::code(self.path.rsplit('.').next().unwrap_or_default())
+        words::code(self.path.get(self.last_key..).unwrap_or_default())
     }
 
     /// The value as the user typed it.

@@ -8,8 +8,7 @@ use crate::diagnostic::Code;
 /// A better account than the parser's of why `piece` could not be read.
 pub fn diagnose(piece: Piece) -> Option<Fault> {
     let content = || lines(piece.text).filter(|(_, line)| !is_blank(line));
-    let fault =
-        |code, offset, message: &str| Fault { code, span: piece.rest_of_line(offset), message: message.to_owned() };
+    let fault = |code, offset, message: &str| Fault::new(code, piece.rest_of_line(offset), message);
     if let Some(offset) = content().find_map(|(offset, line)| Some(offset + template_action(line)?)) {
         return Some(fault(Code::Template, offset, "This is a template that has not been rendered."));
     }
@@ -50,5 +49,5 @@ fn is_table_heading(line: &str) -> bool {
 /// Whether a value still holds a placeholder such as `${REGION}`, `$REGION` or `{{ .region }}`.
 pub fn has_placeholder(text: &str) -> bool {
     text.contains("{{")
-        || text.split('$').skip(1).any(|rest| rest.starts_with(|c: char| "{(_".contains(c) || c.is_ascii_uppercase()))
+        || text.split('$').skip(1).any(|rest| rest.starts_with(|c: char| "{(_".contains(c) || c.is_ascii_alphabetic()))
 }

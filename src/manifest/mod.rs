@@ -25,8 +25,6 @@ pub use field::Field;
 pub use hints::has_placeholder;
 pub use json::{parse_json, quote};
 pub use node::{Entry, Node, Style, Value};
-#[cfg(feature = "workbench")]
-pub use reader::visit;
 pub use reader::{Batch, Document, read};
 pub use schema::{Keys, Prop, Shape, optional, required};
 pub use yaml::parse_yaml;

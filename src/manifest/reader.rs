@@ -1,5 +1,7 @@
 //! Reads a file's objects one at a time: streams, Lists, and a second try after a repair.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::field::Field;
@@ -11,6 +13,9 @@ use super::{hints, json, yaml};
 use crate::base::source::{Identity, Site, Source, Span};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings};
+
+/// Bytes of one file that may be parsed again because the parser is stricter than kubectl's.
+const RETRIED_BYTES: usize = 4 << 20;
 
 /// One object, with the `apiVersion` that it has or takes from its List.
 pub struct Document<'a> {
@@ -39,7 +44,7 @@ type Convert<'c, T> = &'c mut dyn FnMut(&Document, &mut Findings) -> T;
 pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
     let text = &source.text;
     let mut attempt = |streams: &mut dyn Iterator<Item = Piece>| {
-        let mut reader = Reader { source, convert: &mut *convert, batch: Batch::default(), aliased: 0 };
+        let mut reader = Reader { source, convert: &mut *convert, batch: Batch::default(), aliased: 0, retried: 0 };
         streams.for_each(|stream| split(stream, &mut |part| reader.part(part)));
         reader.batch
     };
@@ -54,16 +59,19 @@ pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
     let mut repaired = None;
     for (spaces, quotes) in [(false, false), (true, false), (false, true), (true, true)] {
         // Text that kubectl accepts is never altered.
-        let refused = best.unreadable > 0 || (spaces && !quotes && best.findings.errors() > 0);
+        let refused = best.unreadable > 0 || (!quotes && best.findings.errors() > 0);
         if !refused || (spaces && !text.contains(NON_BREAKING)) || (quotes && !text.contains(CURLY_QUOTES)) {
             continue;
         }
         let replace = Replace { spaces, quotes };
         let streams = repair(text, replace);
+        if streams.is_empty() {
+            continue;
+        }
         let batch = attempt(&mut streams.iter().map(|stream| stream.piece()));
         let troubles = |batch: &Batch<T>| (batch.unreadable, batch.findings.errors());
-        let helps = !(spaces || quotes) || troubles(&batch) < troubles(&best);
-        if !streams.is_empty() && helps && batch.objects.len() >= best.objects.len() {
+        let helps = (!(spaces || quotes) && best.unreadable > 0) || troubles(&batch) < troubles(&best);
+        if helps && batch.objects.len() >= best.objects.len() {
             (best, repaired) = (batch, Some(replace));
         }
     }
@@ -79,17 +87,12 @@ pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
     best
 }
 
-/// Shows `visitor` the tree of every object.
-#[cfg(feature = "workbench")]
-pub fn visit(source: &Arc<Source>, visitor: &mut dyn FnMut(&Document)) {
-    read(source, &mut |document, _| visitor(document));
-}
-
 struct Reader<'r, T> {
     source: &'r Arc<Source>,
     convert: Convert<'r, T>,
     batch: Batch<T>,
     aliased: usize,
+    retried: usize,
 }
 
 impl<T> Reader<'_, T> {
@@ -100,7 +103,7 @@ impl<T> Reader<'_, T> {
             Part::BadSeparator(line) => {
                 let site = site(line);
                 let error = Diagnostic::new(Code::BadSeparator, &site, "Only a comment may follow `---`.".to_owned());
-                let mended = format!("---\n{}", line.text.trim_start_matches(['-', ' ']));
+                let mended = format!("---\n{}", line.text.trim_start_matches(['\u{feff}', '-', ' ']));
                 let title = "Put `---` on its own line".to_owned();
                 self.batch.findings.push(error.with_fix(title, &site, site.span, mended.trim_end().to_owned()));
                 self.batch.unreadable += 1;
@@ -121,10 +124,28 @@ impl<T> Reader<'_, T> {
         if piece.text.trim_ascii_start().is_empty() {
             return;
         }
-        if let Err(fault) = self.document(piece, |piece, builder| yaml::parse(piece, builder).map(|()| piece)) {
+        if let Err(fault) = self.yaml(piece) {
             let fault = if fault.code == Code::Limit { fault } else { hints::diagnose(piece).unwrap_or(fault) };
             self.batch.findings.add(fault.code, &Site::loose(self.source, fault.span), fault.message);
             self.batch.unreadable += 1;
+        }
+    }
+
+    /// The parser is stricter than kubectl's about tabs in brackets and comments without a space. Each such place is
+    /// blanked in a copy, for another try.
+    fn yaml(&mut self, piece: Piece) -> Result<(), Fault> {
+        let mut text = Cow::Borrowed(piece.text);
+        loop {
+            let is_new = |blank: &Range<usize>| text.get(blank.clone()).is_some_and(|old| old.contains(|c| c != ' '));
+            match self.document(piece.with_text(&text), |piece, builder| {
+                yaml::parse(piece, builder).map(|()| piece.slice(0..0))
+            }) {
+                Err(Fault { blank: Some(blank), .. }) if is_new(&blank) && self.retried < RETRIED_BYTES => {
+                    self.retried += text.len();
+                    text.to_mut().replace_range(blank.clone(), &" ".repeat(blank.len()));
+                }
+                result => return result.map(|_| ()),
+            }
         }
     }
 
@@ -134,13 +155,20 @@ impl<T> Reader<'_, T> {
         piece: Piece<'t>,
         parse: fn(Piece<'t>, &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault>,
     ) -> Result<Piece<'t>, Fault> {
-        let mut sink =
-            Objects { source: self.source, convert: &mut *self.convert, batch: Batch::default(), holding: false };
+        let mut sink = Objects {
+            source: self.source,
+            convert: &mut *self.convert,
+            batch: Batch::default(),
+            list: ListType::default(),
+            holding: false,
+        };
         let mut builder = Builder::new(&mut self.aliased, Some(&mut sink));
         let rest = parse(piece, &mut builder)?;
         let Builder { root, overrides, .. } = builder;
         if let Some(root) = root.filter(|root| !root.is_null()) {
-            if let Some(fault) = root.entry("kind").is_none().then(|| hints::diagnose(piece)).flatten() {
+            // What follows a JSON object is the next one's, and gets its own look.
+            let own = piece.slice(0..piece.text.len() - rest.text.len());
+            if let Some(fault) = root.entry("kind").is_none().then(|| hints::diagnose(own)).flatten() {
                 return Err(fault);
             }
             sink.root(&root, &overrides);
@@ -157,26 +185,42 @@ struct Objects<'r, T> {
     source: &'r Arc<Source>,
     convert: Convert<'r, T>,
     batch: Batch<T>,
+    list: ListType,
     /// Whether items are being left in the tree, until the List has said what kind they are.
     holding: bool,
 }
 
 fn text_of<'a>(entries: &'a [Entry], key: &str) -> Option<&'a str> {
-    entries.iter().rfind(|entry| entry.key == key)?.value.text().filter(|text| !text.is_empty())
+    entries.iter().rfind(|entry| entry.key == key)?.value.text().filter(|text| !text.is_empty()).map(words::clipped)
+}
+
+/// What the items of a typed list, such as a `NodeList`, are unless they say otherwise. Empty for a plain List.
+#[derive(Default)]
+struct ListType {
+    kind: String,
+    api_version: String,
+}
+
+impl ListType {
+    fn of(list: &[Entry]) -> Self {
+        let kind = text_of(list, "kind").and_then(|kind| kind.strip_suffix("List")).unwrap_or_default();
+        let api_version = text_of(list, "apiVersion").filter(|_| !kind.is_empty()).unwrap_or_default();
+        Self { kind: kind.to_owned(), api_version: api_version.to_owned() }
+    }
 }
 
 impl<'t, T> ItemSink<'t> for Objects<'_, T> {
-    fn begin_items(&mut self) {
-        (self.batch, self.holding) = (Batch::default(), false);
+    fn begin_items(&mut self, list: &[Entry<'t>]) {
+        (self.batch, self.list, self.holding) = (Batch::default(), ListType::of(list), false);
     }
 
-    fn take_item(&mut self, item: Node<'t>, list: &[Entry<'t>], overrides: &mut Vec<Override>) -> Option<Node<'t>> {
-        let known = |key| text_of(item.entries(), key).or_else(|| text_of(list, key)).is_some();
-        self.holding |= !(known("kind") && known("apiVersion"));
+    fn take_item(&mut self, item: Node<'t>, overrides: &mut Vec<Override>) -> Option<Node<'t>> {
+        let known = |key, inherited: &str| !inherited.is_empty() || text_of(item.entries(), key).is_some();
+        self.holding |= !(known("kind", &self.list.kind) && known("apiVersion", &self.list.api_version));
         if self.holding {
             return Some(item);
         }
-        self.object(&item, Some(list), &std::mem::take(overrides));
+        self.object(&item, true, &std::mem::take(overrides));
         None
     }
 }
@@ -185,21 +229,21 @@ impl<T> Objects<'_, T> {
     /// To kubectl, whatever has `items` is a List.
     fn root(&mut self, root: &Node, overrides: &[Override]) {
         let is_list = |items: &&Entry| matches!(items.value.value, Value::List(_) | Value::Null);
-        let Some(items) = root.entry("items").filter(is_list) else { return self.object(root, None, overrides) };
+        let Some(items) = root.entry("items").filter(is_list) else { return self.object(root, false, overrides) };
+        self.list = ListType::of(root.entries());
         for item in items.value.items() {
-            self.object(item, Some(root.entries()), &[]);
+            self.object(item, true, &[]);
         }
         let owner = self.identify(root, text_of(root.entries(), "kind").unwrap_or_default());
         self.require_type(&Field::root(&owner, root), &owner.kind, text_of(root.entries(), "apiVersion"));
         self.report_overrides(&owner, overrides);
     }
 
-    fn object(&mut self, node: &Node, list: Option<&[Entry]>, overrides: &[Override]) {
-        let item_kind =
-            list.and_then(|list| text_of(list, "kind")?.strip_suffix("List")).filter(|kind| !kind.is_empty());
-        let kind = text_of(node.entries(), "kind").or(item_kind).unwrap_or_default();
-        let api_version =
-            text_of(node.entries(), "apiVersion").or(item_kind.and_then(|_| text_of(list?, "apiVersion")));
+    fn object(&mut self, node: &Node, in_list: bool, overrides: &[Override]) {
+        let own_or = |key, inherited: &str| {
+            text_of(node.entries(), key).unwrap_or(if in_list { inherited } else { "" }).to_owned()
+        };
+        let (kind, api_version) = (&own_or("kind", &self.list.kind), &own_or("apiVersion", &self.list.api_version));
         let owner = self.identify(node, kind);
         let root = Field::root(&owner, node);
         self.report_overrides(&owner, overrides);
@@ -207,10 +251,10 @@ impl<T> Objects<'_, T> {
             let message =
                 format!("kubectl needs an object with `apiVersion` and `kind`, but this is {}.", node.describe());
             self.refuse(Code::NotAManifest, &root, message);
-        } else if list.is_some() && kind.ends_with("List") && node.entry("items").is_some() {
+        } else if in_list && kind.ends_with("List") && node.entry("items").is_some() {
             self.refuse(Code::InvalidValue, &root, "kubectl refuses a List inside a List.".to_owned());
-        } else if let Some(api_version) = self.require_type(&root, kind, api_version) {
-            let document = Document { api_version, root, in_list: list.is_some() };
+        } else if let Some(api_version) = self.require_type(&root, kind, Some(api_version)) {
+            let document = Document { api_version, root, in_list };
             self.batch.objects.push((self.convert)(&document, &mut self.batch.findings));
         }
     }
@@ -244,12 +288,8 @@ impl<T> Objects<'_, T> {
                 let hint = typo.map(|typo| format!(" Is {} meant to be it?", words::code(typo))).unwrap_or_default();
                 self.refuse(Code::MissingField, &field, format!("kubectl stops at a document without `{key}`.{hint}"));
             } else if value.contains(CURLY_QUOTES) || value.contains(NON_BREAKING) || hints::has_placeholder(value) {
-                self.refuse(Code::InvalidValue, &field, format!("{} is no `{key}`.", words::code(value)));
+                self.refuse(Code::InvalidValue, &field, format!("{} is not a valid `{key}`.", words::code(value)));
             }
-        }
-        let mut keys = root.entries();
-        if let Some((_, field)) = keys.find(|(key, _)| key.starts_with(NON_BREAKING)) {
-            self.refuse(Code::Syntax, &field, "This line is indented with non-breaking spaces.".to_owned());
         }
         api_version.filter(|_| self.batch.unreadable == before)
     }

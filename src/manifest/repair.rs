@@ -61,7 +61,11 @@ struct Block {
 /// The streams in `text`. None if it holds no manifest, or if there is nothing to repair.
 pub fn repair(text: &str, replace: Replace) -> Vec<Stream> {
     let streams: Vec<Stream> = blocks(text).iter().filter_map(|block| clean(text, block, replace)).collect();
-    if matches!(streams.as_slice(), [only] if only.text == text) { Vec::new() } else { streams }
+    if matches!(streams.as_slice(), [only] if only.text == text.trim_start_matches('\u{feff}')) {
+        Vec::new()
+    } else {
+        streams
+    }
 }
 
 fn blocks(text: &str) -> Vec<Block> {
@@ -87,7 +91,8 @@ fn blocks(text: &str) -> Vec<Block> {
 }
 
 fn clean(text: &str, block: &Block, replace: Replace) -> Option<Stream> {
-    block.margin?;
+    // JSON without a kind is what some command answered.
+    block.margin.filter(|_| ["kind", "apiVersion"].iter().any(|key| text[block.start..block.end].contains(key)))?;
     let body = || lines(&text[block.start..block.end]);
     let margins = body().map(|(_, line)| indented(without_continuation(line)));
     let margin =
@@ -111,7 +116,7 @@ fn indented(line: &str) -> (usize, &str) {
 
 /// Drops what a shell prints before each line of a heredoc, or a mail before each quoted line.
 fn without_continuation(line: &str) -> &str {
-    let line = line.strip_prefix('\u{feff}').unwrap_or(line);
+    let line = line.trim_start_matches(['\u{feff}', '\u{200b}']);
     let rest = ["pipe heredoc>", "heredoc>", ">>", ">"].iter().find_map(|prompt| line.strip_prefix(prompt));
     rest.map_or(line, |rest| rest.strip_prefix(' ').unwrap_or(rest))
 }
@@ -129,7 +134,8 @@ fn heredoc_delimiter(content: &str) -> Option<&str> {
     let (command, rest) = content.split_once("<<")?;
     let word = rest.trim_start_matches(['-', ' ', '\\', '"', '\'', '“', '‘']);
     let end = word.find(|c: char| !c.is_alphanumeric() && !"_-.!".contains(c)).unwrap_or(word.len());
-    let is_yaml = command.starts_with('#') && !is_command(command.trim_start_matches(['#', ' ']))
+    let is_yaml = command.starts_with('{')
+        || command.starts_with('#') && !is_command(command.trim_start_matches(['#', ' ']))
         || command.split(' ').next().is_some_and(|first| first.ends_with(':'));
     (end > 0 && !is_yaml).then(|| &word[..end])
 }
@@ -150,18 +156,24 @@ fn is_prompt(content: &str) -> bool {
     // A virtual environment's name may come first.
     let content = content.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(content, |(_, rest)| rest);
     let first = content.split(' ').next().unwrap_or_default();
-    matches!(first, "$" | "%" | "❯" | "➜" | "λ" | "PS" | "PS>")
+    // At the margin, YAML has a key, a dash, a bracket or a comment first.
+    let is_yaml = first.ends_with(':') || first.starts_with(['#', '-', '{', '}', '"', '\'']);
+    !is_yaml && (content.contains("kubectl ") || content.ends_with(['$', '#', '❯']))
+        || matches!(first, "$" | "%" | "❯" | "➜" | "λ" | "PS" | "PS>")
         || first.get(1..3) == Some(":\\")
         || first.starts_with(|c: char| c.is_alphanumeric() || "[~/".contains(c))
             && !first.ends_with(':')
             && (first.contains('@') || first.ends_with(['$', '#', '%', '>']))
 }
 
-/// What kubectl prints after applying: `fleet.agones.dev/arena created`.
+/// What kubectl prints besides objects: a warning, or `fleet.agones.dev/arena created`.
 fn is_output(content: &str) -> bool {
-    content.split_once(' ').is_some_and(|(object, verb)| {
-        object.contains('/')
-            && !object.ends_with(':')
-            && ["created", "configured", "unchanged", "serverside-applied"].iter().any(|done| verb.starts_with(done))
-    })
+    content.starts_with("Warning: ")
+        || content.split_once(' ').is_some_and(|(object, verb)| {
+            object.contains('/')
+                && !object.ends_with(':')
+                && ["created", "configured", "unchanged", "serverside-applied"]
+                    .iter()
+                    .any(|done| verb.starts_with(done))
+        })
 }

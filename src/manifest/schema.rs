@@ -13,6 +13,8 @@ pub enum Shape {
     Bool,
     Int(i64, i64),
     OneOf(&'static [&'static str]),
+    /// The same, where an empty text gets the default. Go programs write unset fields that way.
+    Defaulted(&'static [&'static str]),
     List(&'static Shape),
     /// A list of texts without repeats.
     Set,
@@ -75,6 +77,8 @@ impl Shape {
             (Self::Any, _) | (Self::Text, Value::Text(_)) | (Self::Bool, Value::Bool(_)) => {}
             (Self::Custom(check), _) => check(field, findings),
             (&Self::Int(min, max), _) if node.int().is_some() => check_range(field, min, max, findings),
+            (Self::Defaulted(_), Value::Text(text)) if text.is_empty() => {}
+            (&Self::Defaulted(allowed), _) => Self::OneOf(allowed).check(field, findings),
             (Self::OneOf(allowed), Value::Text(text)) if allowed.contains(&&**text) => {}
             (Self::OneOf(allowed), Value::Text(_)) => findings.push(field.not_one_of(Code::InvalidValue, allowed)),
             (Self::List(shape), Value::List(_)) => field.items().for_each(|item| shape.check_item(&item, findings)),
@@ -211,7 +215,7 @@ fn check_set(field: &Field, findings: &mut Findings) {
 fn unknown_key(field: &Field, key: &str, keys: Keys, meant: Option<&str>, certain: bool) -> Diagnostic {
     let problem = match meant {
         Some(meant) => format!("{}: did you mean `{meant}`?", words::code(key)),
-        None => format!("{} is no field here.", words::code(key)),
+        None => format!("{} is not a field here.", words::code(key)),
     };
     let finding = match keys {
         Keys::Closed => field.error(Code::UnknownField, format!("{problem} {}", field.refusal())),

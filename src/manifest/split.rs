@@ -27,6 +27,11 @@ impl<'t> Piece<'t> {
         Self { offset: self.offset + range.start, text: &self.text[range], ..self }
     }
 
+    /// The same stretch of the file, read as `text`, which has the same length.
+    pub fn with_text(self, text: &'t str) -> Self {
+        Self { text, ..self }
+    }
+
     pub fn span(self, start: usize, end: usize) -> Span {
         Span::new(self.in_file(start), self.in_file(end))
     }

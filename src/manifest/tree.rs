@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::node::{Entry, Node, Style, Value};
+use super::repair::NON_BREAKING;
 use crate::base::source::Span;
 use crate::base::words;
 use crate::diagnostic::Code;
@@ -15,15 +17,21 @@ pub struct Fault {
     pub code: Code,
     pub span: Span,
     pub message: String,
+    /// Text that only the parser minds, as a range of the piece. kubectl reads it as blank space.
+    pub blank: Option<Range<usize>>,
 }
 
 impl Fault {
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self { code, span, message: message.into(), blank: None }
+    }
+
     pub fn syntax(span: Span, message: impl Into<String>) -> Self {
-        Self { code: Code::Syntax, span, message: message.into() }
+        Self::new(Code::Syntax, span, message)
     }
 
     fn limit(span: Span, limit: usize, what: &str) -> Self {
-        Self { code: Code::Limit, span, message: format!("This is past the limit of {} {what}.", words::number(limit)) }
+        Self::new(Code::Limit, span, format!("This is past the limit of {} {what}.", words::number(limit)))
     }
 
     pub fn too_deep(span: Span) -> Self {
@@ -43,11 +51,11 @@ pub struct Override {
 
 /// Takes the items of a top-level `items` list as they close, so that a large export is never one tree.
 pub trait ItemSink<'t> {
-    /// A list begins. Any earlier one in this document was replaced by it.
-    fn begin_items(&mut self);
+    /// A list begins, after these entries of the document. Any earlier one was replaced by it.
+    fn begin_items(&mut self, list: &[Entry<'t>]);
 
-    /// Takes `item`, or hands it back to stay in the tree. `list` holds the entries of the document so far.
-    fn take_item(&mut self, item: Node<'t>, list: &[Entry<'t>], overrides: &mut Vec<Override>) -> Option<Node<'t>>;
+    /// Takes `item`, or hands it back to stay in the tree.
+    fn take_item(&mut self, item: Node<'t>, overrides: &mut Vec<Override>) -> Option<Node<'t>>;
 }
 
 /// The extent of a subtree, with aliases expanded.
@@ -89,6 +97,10 @@ impl<'t, 's> Builder<'t, 's> {
         Self { open, entries, items, anchors, held: 0, aliased, sink, overrides, root: None }
     }
 
+    pub fn is_in_flow(&self) -> bool {
+        self.open.last().is_some_and(|open| open.style == Style::Flow)
+    }
+
     pub fn scalar(&mut self, node: Node<'t>, anchor: usize) -> Result<(), Fault> {
         // A long text counts as many values: copies of it would fill memory just as well.
         let values = 1 + node.text().map_or(0, |text| text.len() / 128);
@@ -116,7 +128,7 @@ impl<'t, 's> Builder<'t, 's> {
         let under_items = matches!(self.open.as_slice(), [Open { key: Some((key, ..)), .. }] if key == "items");
         let streams = under_items && !is_map && anchor == 0;
         if let (true, Some(sink)) = (under_items, &mut self.sink) {
-            sink.begin_items();
+            sink.begin_items(&self.entries);
         }
         let base = if is_map { self.entries.len() } else { self.items.len() };
         self.open.push(Open {
@@ -167,12 +179,10 @@ impl<'t, 's> Builder<'t, 's> {
             (true, Some((key, key_span, false)), _) => {
                 self.entries.push(Entry { key, key_span, value: node, merged: false })
             }
-            (false, _, Some(sink)) if parent.streams => {
-                match sink.take_item(node, &self.entries, &mut self.overrides) {
-                    Some(kept) => self.items.push(kept),
-                    None => self.held = self.held.saturating_sub(extent.values),
-                }
-            }
+            (false, _, Some(sink)) if parent.streams => match sink.take_item(node, &mut self.overrides) {
+                Some(kept) => self.items.push(kept),
+                None => self.held = self.held.saturating_sub(extent.values),
+            },
             (false, ..) => self.items.push(node),
         }
         Ok(())
@@ -234,6 +244,9 @@ impl<'t, 's> Builder<'t, 's> {
 fn key_of(node: Node<'_>) -> Result<(Cow<'_, str>, Span, bool), Fault> {
     let is_merge = node.style == Style::Plain && node.text() == Some("<<");
     let key = match node.value {
+        Value::Text(text) if node.style == Style::Plain && text.starts_with(NON_BREAKING) => {
+            return Err(Fault::syntax(node.span, "This line is indented with non-breaking spaces."));
+        }
         Value::Text(text) => text,
         Value::Bool(flag) => flag.to_string().into(),
         Value::Int(int) => int.to_string().into(),

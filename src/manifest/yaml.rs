@@ -8,7 +8,7 @@ use super::node::{Node, Style, Value};
 use super::scalar::resolve;
 use super::split::Piece;
 use super::tree::{Builder, Fault};
-use crate::base::source::Span;
+use crate::base::source::{Span, lines};
 use crate::base::words;
 
 /// Reads `text` as one YAML document, if it is one.
@@ -30,7 +30,7 @@ pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<(), 
     let mut parser = Parser::new_from_str_with_options(piece.text, options);
     let mut last_end = 0;
     while let Some(event) = parser.next_event() {
-        let (event, marks) = event.map_err(|error| explain(&error, piece))?;
+        let (event, marks) = event.map_err(|error| explain(&error, piece, builder.is_in_flow()))?;
         let range = marks.byte_range().unwrap_or_default();
         // The parser puts a missing value at whatever comes next, which may be lines away.
         let range = if range.is_empty() && matches!(event, Event::Scalar { .. }) { last_end..last_end } else { range };
@@ -68,7 +68,7 @@ fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -
             | ("float", value @ Some(Value::Float(_)))
             | ("bool", value @ Some(Value::Bool(_)))
             | ("null", value @ Some(Value::Null)) => value,
-            _ => return Err(Fault::syntax(span, format!("{} is no `!!{wanted}`.", words::code(&text)))),
+            _ => return Err(Fault::syntax(span, format!("{} is not a valid `!!{wanted}`.", words::code(&text)))),
         },
         _ => None,
     };
@@ -80,12 +80,30 @@ fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -
     }
 }
 
-fn explain(error: &ScanError, piece: Piece) -> Fault {
-    let span = piece.rest_of_line(error.marker().byte_offset().unwrap_or_default());
+fn explain(error: &ScanError, piece: Piece, in_flow: bool) -> Fault {
+    let at = error.marker().byte_offset().unwrap_or_default();
+    let mut span = piece.rest_of_line(at);
+    let (above, rest) = piece.text.split_at_checked(at).unwrap_or_default();
+    let mut blank = None;
     let message = match error.kind() {
         ErrorKind::RecursionLimitExceeded => return Fault::too_deep(span),
-        ErrorKind::TabNotAllowed | ErrorKind::TabInBlockIndentation | ErrorKind::TabInIndentation => {
+        ErrorKind::TabNotAllowed
+        | ErrorKind::TabInBlockIndentation
+        | ErrorKind::TabInIndentation
+        | ErrorKind::TabInPlainScalar => {
+            // After an unquoted value, the parser blames that value instead of the line below it.
+            let start = above.rfind('\n').map_or(0, |newline| newline + 1);
+            let mut indents = lines(&piece.text[start..]).map(|(offset, line)| {
+                start + offset..start + offset + line.len() - line.trim_start_matches([' ', '\t']).len()
+            });
+            if let Some(indent) = indents.find(|indent| piece.text[indent.clone()].contains('\t')) {
+                (span, blank) = (piece.rest_of_line(indent.end), in_flow.then_some(indent));
+            }
             "YAML cannot be indented with tabs. Use spaces."
+        }
+        ErrorKind::CommentNotSeparated => {
+            blank = Some(at..at + rest.find(['\r', '\n']).unwrap_or(rest.len()));
+            "Put a space before this comment."
         }
         ErrorKind::SimpleKeyExpected => "This line needs the form `key: value`, with a space after the colon.",
         ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry => {
@@ -96,7 +114,7 @@ fn explain(error: &ScanError, piece: Piece) -> Fault {
         }
         ErrorKind::DirectiveDisallowed => "kubectl cannot read a `%` directive. Remove the line.",
         ErrorKind::UnknownAnchor => "This alias has no anchor above it in its document.",
-        _ => return Fault::syntax(span, format!("This is not valid YAML: {}.", error.info())),
+        _ => return Fault::syntax(span, format!("This is not valid YAML: {}.", error.info().replace('`', "'"))),
     };
-    Fault::syntax(span, message)
+    Fault { blank, ..Fault::syntax(span, message) }
 }

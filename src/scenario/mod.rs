@@ -62,11 +62,20 @@ impl Scenario {
                 .map_or(routing::WhatIf::default().trials, |trials| trials.value),
             surge: amount("surge", 0, limits::SURGE).filter(|surge| surge.value > 0),
             clusters: routing::WhatIf::read_clusters(&spec.get("clusters")),
+            shares_only: false,
         };
         let allocation = allocation::WhatIf {
             requests: amount("requests", 1, limits::REQUESTS),
             batch_size: amount("batchSize", 1, limits::BATCH_SIZE),
         };
+        let expect = spec.get("expect");
+        if let Some(past) = expect.items().nth(limits::EXPECTATIONS) {
+            let message = format!(
+                "From here on, expectations are past the limit of {}, and are not checked.",
+                limits::EXPECTATIONS
+            );
+            findings.add(Code::Limit, &past.site(), message);
+        }
         let replicas = |field: &Field| Some(field.locate(usize::try_from(i32::try_from(field.int()?).ok()?).ok()?));
         Self {
             id: Some(root.owner.clone()),
@@ -74,9 +83,9 @@ impl Scenario {
             routing,
             allocation,
             scale: spec.get("replicas").entries().filter_map(|(name, field)| Some((name, replicas(&field)?))).collect(),
-            expectations: spec
-                .get("expect")
+            expectations: expect
                 .items()
+                .take(limits::EXPECTATIONS)
                 .filter_map(|field| Some(field.locate(Expectation::read(&field, findings)?)))
                 .collect(),
             kubeblocks: kubeblocks::WhatIf::read(&spec.get("kubeblocks")),

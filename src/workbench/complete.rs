@@ -60,7 +60,9 @@ pub fn options(before: &str) -> Vec<String> {
         (path, kind) => kind.and_then(|(_, shape)| below(shape, path)),
     };
     match (shape, value) {
-        (Some(Shape::OneOf(choices)), Some(_)) => choices.iter().map(|&choice| choice.to_owned()).collect(),
+        (Some(Shape::OneOf(choices) | Shape::Defaulted(choices)), Some(_)) => {
+            choices.iter().map(|&choice| choice.to_owned()).collect()
+        }
         (Some(shape), None) => {
             shape.keys().filter(|&key| key != "apiServerEndpoint").map(|key| format!("{key}: ")).collect()
         }

@@ -8,11 +8,13 @@ use crate::base::{apply, words};
 use crate::diagnostic::{Code, Findings, Fix};
 use crate::input::{File, World};
 use crate::manifest::edit::{Editor, Splice, changed};
-use crate::manifest::{self, Document, emit, parse_json};
+use crate::manifest::{self, Document, Node, emit, parse_json};
 use crate::scenario;
 
 /// Above this size, additions go to a file of their own, so that each later what-if need not read the large one again.
 const APPEND_BYTES: usize = 256 << 10;
+/// Above this size a text is an export, whose layout holds no surprises, and after an edit its objects are only counted.
+const CHECKED_BYTES: usize = 1 << 20;
 const EXTRA_FILE: &str = "what-if.yaml";
 
 #[apply(exchanged)]
@@ -70,6 +72,12 @@ impl Change {
             typed => Self::json(path, typed.parse::<i64>().map_or_else(|_| typed.to_owned(), |int| int.to_string())),
         }
     }
+
+    /// What is not JSON stands for itself, as text.
+    fn valid_json(&self) -> Option<String> {
+        let json = self.json.as_ref()?;
+        Some(if parse_json(json).is_ok() { json.clone() } else { manifest::quote(json, |_| false) })
+    }
 }
 
 #[apply(exchanged)]
@@ -94,7 +102,7 @@ impl Edit {
             Self::Set(target, changes) => set(find(files, target)?, target, changes),
             Self::WhatIf(changes) => what_if(files, &world, scenario, changes),
             Self::Remove(target) => {
-                rewrite(find(files, target)?, target, &|editor, document| Some(removal(editor, document)))
+                rewrite(find(files, target)?, target, &|editor, document| Some((removal(editor, document), Vec::new())))
             }
             Self::Duplicate(target) => duplicate(files, target),
             Self::Fix(fix) => {
@@ -116,7 +124,9 @@ impl Edit {
                 .sum::<usize>()
         };
         let harmless = |edited: &File| {
-            unreadable(edited) <= files.iter().filter(|file| file.name() == edited.name()).map(unreadable).sum()
+            // Without its last object, a heredoc is no manifest any more.
+            edited.objects.is_empty()
+                || unreadable(edited) <= files.iter().filter(|file| file.name() == edited.name()).map(unreadable).sum()
         };
         edited.filter(harmless).ok_or_else(|| {
             "That change cannot be made safely in this YAML, so the text is unchanged. Please edit it by hand."
@@ -139,28 +149,45 @@ pub(super) fn removal(editor: Editor, document: &Document) -> Splice {
     if document.in_list { editor.remove_item(span) } else { editor.remove_document(span) }
 }
 
-/// Trees are not kept, so this parses the file again to find the object's.
-fn rewrite(file: &File, target: &Target, splice: &dyn Fn(Editor, &Document) -> Option<Splice>) -> Option<File> {
-    let mut last = None;
-    manifest::visit(&file.source, &mut |document| {
-        if target.is(document.root.owner) {
-            last = splice(Editor(file.text()), document);
-        }
-    });
-    Some(File::read(file.name(), last?.apply(file.text())?))
+/// What to do to one object's text, and the fingerprints of the objects that must then stand in its place.
+pub(super) type Plan = Option<(Splice, Vec<u64>)>;
+
+/// Each object's fingerprint, if `checked`, and what `plan` makes of it. Trees are not kept, so this parses again.
+pub(super) fn survey(file: &File, checked: bool, plan: &dyn Fn(Editor, &Document) -> Plan) -> Vec<(u64, Plan)> {
+    let mut look = |document: &Document, _: &mut Findings| {
+        (document.root.node.filter(|_| checked).map_or(0, Node::fingerprint), plan(Editor(file.text()), document))
+    };
+    manifest::read(&file.source, &mut look).objects
+}
+
+/// None unless the new text holds just what was planned. An anchor, for one, would carry a change into other objects.
+fn rewrite(file: &File, target: &Target, plan: &dyn Fn(Editor, &Document) -> Plan) -> Option<File> {
+    let checked = file.text().len() <= CHECKED_BYTES;
+    let mut objects =
+        survey(file, checked, &|editor, document| target.is(document.root.owner).then(|| plan(editor, document))?);
+    let at = objects.iter().rposition(|(_, plan)| plan.is_some())?;
+    let (splice, planned) = objects[at].1.take()?;
+    let edited = File::read(file.name(), splice.apply(file.text())?);
+    let prints = |objects: &[(u64, Plan)]| objects.iter().map(|object| object.0).collect::<Vec<_>>();
+    let wanted = [prints(&objects[..at]), planned, prints(&objects[at + 1..])].concat();
+    (edited.objects.len() == wanted.len() && (!checked || prints(&survey(&edited, true, &|_, _| None)) == wanted))
+        .then_some(edited)
 }
 
 fn set(file: &File, target: &Target, changes: &[Change]) -> Option<File> {
     changes.iter().try_fold(file.clone(), |file, change| {
-        let as_text = manifest::quote(change.json.as_deref().unwrap_or_default(), |_| false);
-        let value = change.json.as_ref().and_then(|json| parse_json(json).or_else(|_| parse_json(&as_text)).ok());
-        rewrite(&file, target, &|editor, document| Some(editor.set(document.root.node?, &change.path, value.as_ref())))
+        let json = change.valid_json();
+        let value = json.as_deref().and_then(|json| parse_json(json).ok());
+        rewrite(&file, target, &|editor, document| {
+            let (root, value) = (document.root.node?, value.as_ref());
+            Some((editor.set(root, &change.path, value), vec![changed(Some(root), &change.path, value).fingerprint()]))
+        })
     })
 }
 
 fn what_if(files: &[File], world: &World, name: Option<&str>, changes: &[Change]) -> Option<File> {
     let under_spec =
-        |change: &Change| Change { path: [&["spec".to_owned()], &change.path[..]].concat(), json: change.json.clone() };
+        |change: &Change| Change { path: [&["spec".to_owned()], &change.path[..]].concat(), json: change.valid_json() };
     let changes: Vec<Change> = changes.iter().map(under_spec).collect();
     if let Some(id) = world.scenario(name).and_then(|scenario| scenario.id.as_ref()) {
         let target = Target::new(&id.kind, &id.namespace, &id.name);
@@ -180,14 +207,13 @@ fn what_if(files: &[File], world: &World, name: Option<&str>, changes: &[Change]
 fn duplicate(files: &[File], target: &Target) -> Option<File> {
     let is_free = |name: &String| find(files, &Target { name: name.clone(), ..target.clone() }).is_err();
     let stem: String = target.name.chars().take(56).collect();
+    let stem = stem.trim_end_matches(['-', '.']);
     let name = manifest::quote(&(2..).map(|copy: usize| format!("{stem}-{copy}")).find(is_free)?, |_| false);
     let (name, path) = (parse_json(&name).ok()?, ["metadata".to_owned(), "name".to_owned()]);
     rewrite(find(files, target).ok()?, target, &|editor, document| {
-        editor.duplicate(
-            document.root.owner.span,
-            document.in_list,
-            &editor.set(document.root.node?, &path, Some(&name)),
-        )
+        let root = document.root.node?;
+        let splice = editor.duplicate(root.span, document.in_list, &editor.set(root, &path, Some(&name)))?;
+        Some((splice, vec![root.fingerprint(), changed(Some(root), &path, Some(&name)).fingerprint()]))
     })
 }
 
@@ -211,15 +237,18 @@ fn append(files: &[File], beside: Option<&Arc<Identity>>, documents: &str) -> Fi
                 .concat();
         File::read(name, Splice::insert(text.len(), glue + documents).apply(text).unwrap_or_default())
     };
+    let added = File::read("", documents).objects.len();
     let within = |file: &File| {
-        if file.findings.raised(Code::Repaired) == 0 {
-            return Some(at_end(file.name(), file.text()));
-        }
-        let last = &file.objects.last()?.id;
-        let splice = |editor: Editor, document: &Document| {
-            (!document.in_list).then(|| editor.add_documents(last.span, documents))
+        let edited = if file.findings.raised(Code::Repaired) == 0 {
+            at_end(file.name(), file.text())
+        } else {
+            let beside = |editor: Editor, document: &Document| {
+                (!document.in_list).then(|| (editor.add_documents(document.root.owner.span, documents), Vec::new()))
+            };
+            let (splice, _) = survey(file, false, &beside).pop()?.1?;
+            File::read(file.name(), splice.apply(file.text())?)
         };
-        rewrite(file, &Target::new(&last.kind, &last.namespace, &last.name), &splice)
+        (edited.objects.len() == file.objects.len() + added).then_some(edited)
     };
     host.and_then(within).unwrap_or_else(|| {
         at_end(EXTRA_FILE, files.iter().find(|file| file.name() == EXTRA_FILE).map_or("", File::text))

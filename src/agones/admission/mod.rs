@@ -3,6 +3,7 @@
 mod ports;
 pub mod schema;
 
+use crate::base::{Map, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{meta, quantity};
 use crate::manifest::Field;
@@ -11,7 +12,7 @@ pub fn check_server(root: &Field, findings: &mut Findings) {
     schema::GAME_SERVER.check(root, findings);
     // Agones checks a GameServer on creation only. A running one would fail, since the controller fills in its ports.
     let metadata = root.get("metadata");
-    if root.get("status").get("state").is_set() || metadata.get("uid").is_set() {
+    if !root.get("status").get("state").str().is_empty() || !metadata.get("uid").str().is_empty() {
         return;
     }
     check_name(root, findings);
@@ -75,13 +76,14 @@ fn check_spec(spec: &Field, findings: &mut Findings) {
             for (name, _) in
                 amounts.entries().filter(|(_, amount)| quantity::read(amount).is_some_and(|amount| amount < 0.0))
             {
-                findings.push(amounts.must(&format!("not have a negative `{name}`")));
+                findings.push(amounts.must(&format!("not have a negative {}", words::code(name))));
             }
         }
-        for name in ["cpu", "memory"] {
-            let amounts = quantity::read(&requests.get(name)).zip(quantity::read(&limits.get(name)));
-            if amounts.is_some_and(|(request, limit)| limit != 0.0 && request > limit) {
-                findings.push(requests.must(&format!("not ask for more `{name}` than its limit")));
+        let limits: Map<f64> =
+            limits.entries().filter_map(|(name, limit)| Some((name, quantity::read(&limit)?))).collect();
+        for (name, request) in requests.entries() {
+            if quantity::read(&request).zip(limits.get(name)).is_some_and(|(request, &limit)| request > limit) {
+                findings.push(requests.must(&format!("not ask for more {} than its limit", words::code(name))));
             }
         }
     }

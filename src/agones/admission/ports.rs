@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Findings};
 use crate::manifest::Field;
 
 fn policy<'a>(port: &Field<'a>) -> &'a str {
-    port.get("portPolicy").text().unwrap_or("Dynamic")
+    port.get("portPolicy").text().filter(|policy| !policy.is_empty()).unwrap_or("Dynamic")
 }
 
 /// To Agones, 0 is the same as absent.

@@ -5,10 +5,11 @@ use crate::agones::server::{MAX_LIST_CAPACITY, STATES};
 use crate::diagnostic::Findings;
 use crate::kube::{meta, quantity};
 use crate::manifest::Keys::{Closed, Known, Open};
-use crate::manifest::Shape::{Bool, Custom, Int, List, Map, Object, OneOf, Partial, Text};
+use crate::manifest::Shape::{Bool, Custom, Defaulted, Int, List, Map, Object, OneOf, Partial, Text};
 use crate::manifest::{Field, Shape, optional, required};
 
-const SCHEDULING: Shape = OneOf(&["Packed", "Distributed"]);
+const STRATEGIES: [&str; 2] = ["Packed", "Distributed"];
+const SCHEDULING: Shape = Defaulted(&STRATEGIES);
 /// 0 passes where Agones' defaulting drops it.
 const PORT_NUMBER: Shape = Int(0, 65_535);
 
@@ -16,8 +17,8 @@ const PORT: Shape = Partial(
     Open,
     &[
         optional("name", &Text),
-        optional("portPolicy", &OneOf(&["Dynamic", "Static", "Passthrough", "None"])),
-        optional("protocol", &OneOf(&["UDP", "TCP", "TCPUDP"])),
+        optional("portPolicy", &Defaulted(&["Dynamic", "Static", "Passthrough", "None"])),
+        optional("protocol", &Defaulted(&["UDP", "TCP", "TCPUDP"])),
         optional("container", &Text),
         optional("containerPort", &PORT_NUMBER),
         optional("hostPort", &PORT_NUMBER),
@@ -96,7 +97,7 @@ const SERVER_SPEC: Shape = Partial(
 const SERVER_STATUS: Shape = Partial(
     Open,
     &[
-        optional("state", &OneOf(&STATES)),
+        optional("state", &Defaulted(&STATES)),
         optional("nodeName", &Text),
         optional("counters", &COUNTERS),
         optional("lists", &LISTS),
@@ -118,7 +119,7 @@ const PRIORITIES: Shape = List(&Object(
 const STRATEGY: Shape = Object(
     Open,
     &[
-        optional("type", &OneOf(&["RollingUpdate", "Recreate"])),
+        optional("type", &Defaulted(&["RollingUpdate", "Recreate"])),
         optional(
             "rollingUpdate",
             &Object(
@@ -152,7 +153,7 @@ const SET_SPEC: Shape = Object(
             "allocationOverflow",
             &Object(Known, &[optional("labels", &Shape::TEXT_MAP), optional("annotations", &Shape::TEXT_MAP)]),
         ),
-        optional("scheduling", &SCHEDULING),
+        optional("scheduling", &OneOf(&STRATEGIES)),
         optional("priorities", &PRIORITIES),
         required("template", &SERVER_TEMPLATE),
     ],
@@ -163,7 +164,7 @@ pub const GAME_SERVER_SET: Shape = Partial(Closed, &[required("spec", &SET_SPEC)
 
 fn check_step(field: &Field, findings: &mut Findings) {
     let percentage = field.str().strip_suffix('%').and_then(|number| number.parse::<u8>().ok());
-    if !field.int().is_some_and(|count| count >= 1) && !matches!(percentage, Some(1..=99)) {
+    if field.int().is_none_or(|count| count < 1) && !matches!(percentage, Some(1..=99)) {
         findings.push(field.must("be at least 1, or from 1% to 99%"));
     }
 }

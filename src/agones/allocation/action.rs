@@ -29,7 +29,7 @@ pub struct Action {
     capacity: Option<i64>,
     /// A counter's change. None if there is no verb, or a misspelt one.
     step: Option<i64>,
-    add: Vec<String>,
+    pub add: Vec<String>,
     delete: Vec<String>,
     pub site: Site,
 }

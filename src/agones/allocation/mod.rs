@@ -16,7 +16,7 @@ pub(crate) use run::{Outcome, Run};
 
 use super::server::{READY, Servers};
 use crate::base::source::Located;
-use crate::base::words;
+use crate::base::{sorted, words};
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
 
@@ -42,23 +42,35 @@ impl WhatIf {
 /// The requests that fit within the limit on work.
 pub(crate) fn affordable<'r>(
     requests: &'r [&'r Request],
-    servers: usize,
+    servers: &Servers,
     what_if: &WhatIf,
     findings: &mut Findings,
 ) -> &'r [&'r Request] {
-    let mut checks = 0_usize;
-    let past = requests.iter().position(|request| {
-        checks = checks.saturating_add(request.cost().saturating_mul(servers + 4 * what_if.sends()));
-        checks > limits::SELECTOR_CHECKS
-    });
-    if let Some(index) = past {
-        let message = format!(
-            "From here on, the requests are past the limit of {} checks of a clause or an action.",
-            words::number(limits::SELECTOR_CHECKS)
-        );
-        findings.add(Code::Limit, &requests[index].id.site(), message);
+    // Sorting a server costs about as much as this many checks.
+    const SORTING: usize = 10;
+    let (sends, mut checks, mut listed) = (what_if.sends(), 0_usize, 0_usize);
+    let sizes = servers.all.iter().filter(|_| !requests.is_empty()).map(|server| server.status.size());
+    let largest: usize = sorted(sizes, |a, b| b.cmp(a)).into_iter().take(sends).sum();
+    let servers = servers.all.len();
+    for (index, request) in requests.iter().enumerate() {
+        checks =
+            checks.saturating_add(request.cost().saturating_mul(servers + 4 * sends)).saturating_add(SORTING * servers);
+        let candidates = if request.is_random() { servers } else { 0 };
+        listed = listed
+            .saturating_add(request.additions().saturating_mul(sends.min(servers)))
+            .saturating_add(sends + candidates + largest);
+        let (limit, what) = if checks > limits::SELECTOR_CHECKS {
+            (limits::SELECTOR_CHECKS, "checks of a clause or an action")
+        } else if listed > limits::LISTED_VALUES {
+            (limits::LISTED_VALUES, "names and values in the Report")
+        } else {
+            continue;
+        };
+        let message = format!("From here on, the requests are past the limit of {} {what}.", words::number(limit));
+        findings.add(Code::Limit, &request.id.site(), message);
+        return &requests[..index];
     }
-    &requests[..past.unwrap_or(requests.len())]
+    requests
 }
 
 pub(crate) fn simulate(

@@ -112,6 +112,11 @@ impl Request {
         format!("{}: {}", if self.packed.value { "Packed" } else { "Distributed" }, keys.join(", then "))
     }
 
+    /// How many values it adds to a picked server.
+    pub fn additions(&self) -> usize {
+        self.labels.size() + self.annotations.size() + self.actions.iter().map(|action| action.add.len()).sum::<usize>()
+    }
+
     /// The work that one server or one send takes.
     pub fn cost(&self) -> usize {
         let selecting: usize = self.selectors.iter().map(|selector| selector.cost() + self.priorities.len()).sum();

@@ -119,7 +119,7 @@ pub fn check_burst(request: &Request, allocation: &Allocation, findings: &mut Fi
     let batches = format!("In batches of {}", allocation.batch_size);
     if burst.served < single.served {
         let message = format!(
-            "{batches}, {} get UnAllocated that would be served one at a time: a server takes one request in each batch.",
+            "{batches}, {} that would be served one at a time will get UnAllocated: a server takes one request in each batch.",
             words::count(single.served - burst.served, "request")
         );
         findings.add(Code::TakenInBatch, &site, message);

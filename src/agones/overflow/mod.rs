@@ -12,10 +12,13 @@ use super::priority;
 use super::server::{ALLOCATED, GameServer, NodeCount, ServerState, Servers};
 use super::sets::Set;
 use crate::base::{sorted, words};
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Code, Findings};
+use crate::limits;
 
 /// Marked servers that the Report explains one by one.
 const EXPLAINED: usize = 20;
+/// Requests whose candidates are counted for one set. All of them would make the Report grow with sets × requests.
+const SHIFTS: usize = 20;
 
 /// The controller's decision for one set. Servers go by index.
 pub(crate) struct Marking<'a> {
@@ -70,6 +73,13 @@ impl<'a> Marking<'a> {
 
     pub fn marked(&self) -> &[usize] {
         &self.rest[..self.to_mark]
+    }
+
+    /// How many values its entry in the Report counts as.
+    fn size(&self) -> usize {
+        let added = self.marks.labels.size() + self.marks.annotations.size();
+        let after = self.marked().iter().map(|&index| self.servers.all[index].status.size() + added);
+        after.fold(self.rest.len(), usize::saturating_add)
     }
 
     /// The sort keys, in words.
@@ -180,8 +190,12 @@ impl<'a> Marking<'a> {
                 after: before + candidates(true) - candidates(false),
             }
         };
-        let candidates =
-            requests.iter().filter(|(request, _)| request.id.namespace == id.namespace).map(shift).collect();
+        let candidates = requests
+            .iter()
+            .filter(|(request, _)| request.id.namespace == id.namespace)
+            .take(SHIFTS)
+            .map(shift)
+            .collect();
         Overflow {
             kind: id.kind.clone(),
             namespace: id.namespace.clone(),
@@ -219,7 +233,19 @@ pub(crate) fn simulate(
     findings: &mut Findings,
 ) -> Vec<Overflow> {
     sets.iter().for_each(|set| traps::check_set(set, findings));
-    let markings: Vec<Marking> = sets.iter().filter_map(|set| Marking::of(set, servers)).collect();
+    let mut listed = 0_usize;
+    let mut markings = Vec::new();
+    for marking in sets.iter().filter_map(|set| Marking::of(set, servers)) {
+        listed = listed.saturating_add(marking.size());
+        if listed > limits::LISTED_VALUES {
+            let limit = words::number(limits::LISTED_VALUES);
+            let message =
+                format!("From here on, the sets are past the limit of {limit} names and values in the Report.");
+            findings.add(Code::Limit, &marking.set.group.id.site(), message);
+            break;
+        }
+        markings.push(marking);
+    }
     let with_candidates = |&request| {
         (request, servers.all.iter().filter(|server| Request::could_pick(request, server, &server.status)).count())
     };

@@ -95,7 +95,7 @@ pub struct Overflow {
     pub reasons: Vec<MarkReason>,
     /// Each marked server's metadata afterwards.
     pub after: Map<Metadata>,
-    /// What the marks do to each GameServerAllocation of the namespace.
+    /// What the marks do to the first 20 GameServerAllocations of the namespace.
     pub candidates: Vec<CandidateShift>,
     /// Where the set is written.
     pub location: Location,

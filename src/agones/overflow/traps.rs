@@ -90,8 +90,9 @@ pub fn check_marking(marking: &Marking, findings: &mut Findings) {
             reported.value.saturating_sub(set.replicas as i64) > (marking.matched.len() + marking.rest.len()) as i64;
         let risk = if too_many { " Asked for more marks than there are servers, Agones' sync can panic." } else { "" };
         let message = format!(
-            "The status says {}, but {} pasted members are live and Allocated. The members were counted.{risk}",
-            reported.value, marking.allocated
+            "The status says {}, but the input has {}. The members were counted.{risk}",
+            reported.value,
+            words::count(marking.allocated, "live Allocated member")
         );
         findings.add(Code::StaleStatus, &reported.site, message);
     }

@@ -102,12 +102,22 @@ fn select<'a>(inputs: &Inputs<'a>, findings: &mut Findings) -> Vec<Selection<'a>
         });
         Selection { namespace: &request.id.namespace, request: Some(request), policies, site: request.id.site() }
     };
-    inputs.requests.iter().map(for_request).collect()
+    // One request is always affordable, however many policies there are.
+    let affordable = (limits::POLICY_CHECKS / inputs.policies.len().max(1)).max(1);
+    let selections = inputs.requests.iter().take(affordable).map(for_request).collect();
+    if let Some(past) = inputs.requests.get(affordable) {
+        let limit = words::number(limits::POLICY_CHECKS);
+        let message = format!("From here on, requests times policies are past the limit of {limit}.");
+        findings.add(Code::Limit, &past.id.site(), message);
+    }
+    selections
 }
 
 /// One routing while it is worked out. Clusters go by their index in the plan.
 struct Router<'a> {
     selection: &'a Selection<'a>,
+    /// The selected policies, by priority and then by cluster.
+    ranked: Vec<&'a Policy>,
     plan: Plan,
     conditions: Vec<Condition>,
     what_if: &'a WhatIf,
@@ -116,7 +126,8 @@ struct Router<'a> {
 
 impl<'a> Router<'a> {
     fn new(selection: &'a Selection<'a>, plan: Plan, what_if: &'a WhatIf, seed: i64) -> Self {
-        let mut router = Self { selection, plan, conditions: Vec::new(), what_if, seed };
+        let ranked = sorted(selection.policies.iter().copied(), |a, b| a.rank().cmp(&b.rank()));
+        let mut router = Self { selection, ranked, plan, conditions: Vec::new(), what_if, seed };
         let condition = |(cluster, name): (usize, &String)| {
             let drawn = router.plan.tiers.iter().find(|tier| tier.drawable.iter().any(|&(other, _)| other == cluster));
             let remote = drawn.is_some_and(|tier| router.policies(cluster, tier.priority).any(Policy::is_remote));
@@ -131,18 +142,16 @@ impl<'a> Router<'a> {
     }
 
     fn policies(&self, cluster: usize, priority: i32) -> impl Iterator<Item = &'a Policy> {
-        let name = &self.plan.clusters[cluster];
-        self.selection
-            .policies
-            .iter()
-            .copied()
-            .filter(move |policy| policy.priority.value == priority && policy.cluster() == name)
+        let rank = (priority, self.plan.clusters[cluster].as_str());
+        let first = self.ranked.partition_point(|policy| policy.rank() < rank);
+        self.ranked[first..].iter().copied().take_while(move |policy| policy.rank() == rank)
     }
 
     fn route(&self, draws: usize, findings: &mut Findings) -> Routing {
         let law = Law::of(&self.plan);
         let fails: Vec<f64> = self.conditions.iter().map(|condition| 1.0 - condition.availability).collect();
-        let (reach, position) = (law.reach(&fails), law.positions());
+        let (reach, shares_only) = (law.reach(&fails), self.what_if.shares_only);
+        let position = if shares_only { vec![Vec::new(); fails.len()] } else { law.positions() };
         let served = law.served(&fails);
         let counts = sample::count(self, position.first().map_or(0, Vec::len), draws, findings);
         let odds = |(cluster, position): (usize, Vec<f64>)| {
@@ -173,7 +182,7 @@ impl<'a> Router<'a> {
             waiting: self.waiting(&law, &reach),
             sample: Sample { trials: counts.trials, seed: Int(self.seed), unserved: counts.unserved },
             trace: sample::trace(self),
-            losses: self.losses(&law, &fails, &served.by_cluster),
+            losses: if shares_only { Vec::new() } else { self.losses(&law, &fails, &served.by_cluster) },
             surge: self.what_if.surge.as_ref().map(|requests| surge::rehearse(self, requests, draws, findings)),
             location: self.selection.site.locate(),
         };

@@ -116,6 +116,10 @@ impl Policy {
         self.connection.value.as_ref().map_or("", |connection| &connection.cluster)
     }
 
+    pub fn rank(&self) -> (i32, &str) {
+        (self.priority.value, self.cluster())
+    }
+
     pub fn endpoints(&self) -> &[Located<String>] {
         self.connection.value.as_ref().map_or(&[], |connection| &connection.endpoints)
     }

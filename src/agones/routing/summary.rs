@@ -75,9 +75,9 @@ pub fn of_surge(surge: &Surge) -> String {
     } else {
         words::and(full.iter().enumerate().map(ran_out))
     };
-    let (requests, unserved) = (words::number(surge.requests), words::number(surge.unserved));
+    let unserved = words::number(surge.unserved);
     match surge.first_unserved {
         Some(first) => format!("{filling}; request {} is the first of {unserved} unserved.", words::number(first)),
-        None => format!("{filling}; all {requests} are served."),
+        None => format!("{filling}; every request is served."),
     }
 }

@@ -2,10 +2,11 @@
 
 use super::odds::{Law, SetAside};
 use super::{Inputs, Policy, Router, WhatIf};
-use crate::base::{Numbering, words};
+use crate::base::{Map, Numbering, words};
 use crate::diagnostic::{Code, Findings};
 
 pub fn check_policies(inputs: &Inputs, findings: &mut Findings) {
+    let secrets = inputs.secrets.iter().map(|secret| (secret.id.qualified_name(), secret.has_key_pair)).collect();
     for policy in inputs.policies {
         let Some(connection) = &policy.connection.value else {
             let message = "Without `connectionInfo`, this policy's tries look in the namespace `\"\"` and find nothing. The shares here do not take that off.";
@@ -19,7 +20,8 @@ pub fn check_policies(inputs: &Inputs, findings: &mut Findings) {
             );
             findings.add(Code::SlowFailover, &last.site, message);
         }
-        if let Some(problem) = secret_problem(inputs, policy, &connection.secret.value).filter(|_| policy.is_remote()) {
+        if let Some(problem) = secret_problem(&secrets, policy, &connection.secret.value).filter(|_| policy.is_remote())
+        {
             let message = format!("{problem} Agones then skips {} without a call.", words::name(policy.cluster()));
             findings.add(Code::MissingSecret, &connection.secret.site, message);
         }
@@ -27,14 +29,13 @@ pub fn check_policies(inputs: &Inputs, findings: &mut Findings) {
 }
 
 /// People rarely paste their Secrets, so an absent one counts only beside others.
-fn secret_problem(inputs: &Inputs, policy: &Policy, name: &str) -> Option<String> {
-    let found =
-        inputs.secrets.iter().find(|secret| secret.id.name == name && secret.id.namespace == policy.id.namespace);
+fn secret_problem(key_pairs: &Map<bool>, policy: &Policy, name: &str) -> Option<String> {
+    let found = key_pairs.get(&format!("{}/{name}", policy.id.namespace));
     let (quoted, namespace) = (words::code(name), words::code(&policy.id.namespace));
     match found {
         _ if name.is_empty() => Some("A policy with endpoints needs a `secretName`.".to_owned()),
-        Some(secret) => (!secret.has_key_pair).then(|| format!("The Secret {quoted} lacks `tls.crt` or `tls.key`.")),
-        None => (!inputs.secrets.is_empty()).then(|| format!("None of the pasted Secrets is {quoted} in {namespace}.")),
+        Some(has_key_pair) => (!has_key_pair).then(|| format!("The Secret {quoted} lacks `tls.crt` or `tls.key`.")),
+        None => (!key_pairs.is_empty()).then(|| format!("None of the pasted Secrets is {quoted} in {namespace}.")),
     }
 }
 
@@ -118,7 +119,7 @@ pub fn check_tiers(router: &Router, law: &Law, findings: &mut Findings) {
                 _ => {}
             }
         }
-        let members = router.selection.policies.iter().filter(|policy| policy.priority.value == tier.priority);
+        let members = tier.weights.iter().flat_map(|&(cluster, _)| router.policies(cluster, tier.priority));
         if let Some(heaviest) = tier.wraps.then(|| members.max_by_key(|policy| policy.weight.value)).flatten() {
             let message = format!(
                 "The weights at priority {} add up past 2^63−1 and wrap, so Agones can skip clusters or the whole tier.",

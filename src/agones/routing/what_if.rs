@@ -73,11 +73,13 @@ pub struct WhatIf {
     pub trials: usize,
     pub clusters: Map<Located<Condition>>,
     pub surge: Option<Located<usize>>,
+    /// Whether positions and losses are left out, because only expectations will read the result.
+    pub shares_only: bool,
 }
 
 impl Default for WhatIf {
     fn default() -> Self {
-        Self { trials: 10_000, clusters: Map::default(), surge: None }
+        Self { trials: 10_000, clusters: Map::default(), surge: None, shares_only: false }
     }
 }
 

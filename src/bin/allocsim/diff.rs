@@ -39,9 +39,7 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Result<Output, String> {
     let paths = [&arguments.before, &arguments.after];
-    if paths.into_iter().chain(&arguments.with).filter(|path| path.as_os_str() == "-").count() > 1 {
-        return Err("standard input can be read only once".to_owned());
-    }
+    files::check_stdin(paths.into_iter().chain(&arguments.with))?;
     // The shared files go first, so that a manifest replaces its exported copy.
     let shared = files::read(&arguments.with)?;
     let [before, after] = paths.map(|path| {

@@ -15,8 +15,8 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
     let text = match &arguments.code {
         Some(name) => {
             let hint = || words::suggestion(name, Code::ALL.iter().map(|code| code.as_str()));
-            let code =
-                Code::parse(name).ok_or_else(|| format!("{} is no diagnostic code.{}", words::code(name), hint()))?;
+            let code = Code::parse(name)
+                .ok_or_else(|| format!("{} is not a diagnostic code.{}", words::code(name), hint()))?;
             format!("{name} ({})\n\n{}\n\nCure: {}\n", code.severity().as_str(), code.explanation(), code.cure())
         }
         None => reference(),

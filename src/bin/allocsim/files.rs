@@ -41,7 +41,13 @@ impl Checks {
     }
 }
 
+pub fn check_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), String> {
+    let twice = paths.into_iter().filter(|path| path.as_os_str() == "-").count() > 1;
+    if twice { Err("standard input can be read only once".to_owned()) } else { Ok(()) }
+}
+
 pub fn read(paths: &[PathBuf]) -> Result<Vec<File>, String> {
+    check_stdin(paths)?;
     let mut found = Vec::new();
     for path in paths {
         let before = found.len();

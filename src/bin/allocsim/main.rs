@@ -50,6 +50,9 @@ fn run(command: Command) -> Result<Output, String> {
 fn json(value: &impl serde::Serialize) -> Result<String, String> {
     let text = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
     let is_unsafe = |c: char| c >= '\u{7f}' && allocsim::workbench::words::is_unprintable(c);
+    if !text.contains(is_unsafe) {
+        return Ok(text + "\n");
+    }
     let escape = |piece: &str| match piece.chars().next_back().filter(|&c| is_unsafe(c)) {
         Some(c) => format!("{}\\u{:04x}", piece.trim_end_matches(c), u32::from(c)),
         None => piece.to_owned(),
