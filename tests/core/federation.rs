@@ -3,7 +3,6 @@
 use allocsim::federation::{ANNOTATION, read_targets, write_targets};
 use allocsim::{Code, Report, analyze};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 const MEMBERS: &str = "{apiVersion: allocsim/v1, kind: Scenario, spec: {federation: {clusters: [us, eu]}}}";
 
@@ -47,7 +46,7 @@ fn the_last_key_wins_in_any_spelling() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::support::seeded(256))]
 
     #[test]
     fn what_is_written_reads_back(names in prop::collection::vec(prop::collection::vec(any::<char>(), 0..8), 0..5)) {

@@ -1,4 +1,4 @@
-//! The cases recorded from Agones, KubeBlocks, Federation and Kubernetes. See `conformance/README.md`.
+//! The cases recorded from Agones, KubeBlocks, Federation and Kubernetes.
 
 use allocsim::{File, Options, decode, simulate};
 use base64::Engine;
@@ -77,7 +77,7 @@ macro_rules! suites {
     ($($name:ident: $cases:literal),+) => {$(
         #[test]
         fn $name() {
-            let lines = include_str!(concat!("conformance/", stringify!($name), ".jsonl")).lines();
+            let lines = include_str!(concat!("../conformance/", stringify!($name), ".jsonl")).lines();
             assert_eq!(lines.clone().count(), $cases);
             let failures: Vec<String> = lines.filter_map(|line| failure(&serde_json::from_str(line).unwrap()).unwrap()).collect();
             assert!(failures.is_empty(), "{} cases differ:\n{}", failures.len(), failures.join("\n"));

@@ -1,13 +1,10 @@
 //! The `scheduling` section: what it says about origins and versions, and the laws that placement keeps.
 
-#![cfg(test)]
-
 use allocsim::kube::Origin;
 use allocsim::kubeblocks::{HELM_AFFINITY, HELM_TOLERATIONS, Merge, Version};
 use allocsim::scheduling::{Placement, Scheduling};
 use allocsim::{Code, analyze};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 const CLUSTER: &str = "apiVersion: apps.kubeblocks.io/v1alpha1
@@ -152,7 +149,7 @@ fn endless_work_meets_the_limit() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::support::seeded(64))]
 
     #[test]
     fn placed_replicas_keep_the_rules_and_pending_ones_could_not(

@@ -1,0 +1,21 @@
+//! Tests of the library, one module for each topic. They share a binary, which keeps the build quick.
+
+#![cfg(test)]
+
+mod support;
+
+mod admission;
+mod allocation;
+mod conformance;
+mod edits;
+mod federation;
+mod limits;
+mod overflow;
+mod reading;
+mod routing;
+mod routing_laws;
+mod scenarios;
+mod scheduling;
+mod scheduling_traps;
+mod sharing;
+mod workbench;

@@ -1,0 +1,114 @@
+//! Short ways to write manifests, and to say what their findings underline.
+
+use std::path::Path;
+
+use allocsim::{Diagnostic, File, Options, Report, analyze, simulate};
+use proptest::test_runner::{Config, RngSeed};
+
+/// A policy in block style, 13 lines long.
+pub const POLICY: &str = "apiVersion: multicluster.agones.dev/v1
+kind: GameServerAllocationPolicy
+metadata:
+  name: eu
+spec:
+  priority: 1
+  weight: 10
+  connectionInfo:
+    clusterName: eu
+    namespace: games
+    secretName: client
+    allocationEndpoints:
+    - eu.example.com
+";
+
+/// The least that a GameServer spec must hold.
+pub const POD: &str = "template: {spec: {containers: [{name: game}]}}";
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+pub fn object(api_version: &str, kind: &str, metadata: &str, rest: &str) -> String {
+    format!("---\n{{apiVersion: {api_version}, kind: {kind}, metadata: {{{metadata}}}, {rest}}}\n")
+}
+
+/// A policy with the given `spec`.
+pub fn bare_policy(name: &str, spec: &str) -> String {
+    object(
+        "multicluster.agones.dev/v1",
+        "GameServerAllocationPolicy",
+        &format!("name: {name}"),
+        &format!("spec: {{{spec}}}"),
+    )
+}
+
+/// A policy for a remote cluster, which is named by what comes before any `.` in `name`.
+pub fn policy(name: &str, priority: i32, weight: i64) -> String {
+    let cluster = name.split('.').next().unwrap();
+    let connection = format!("clusterName: {cluster}, namespace: games, secretName: s, allocationEndpoints: [a]");
+    bare_policy(name, &format!("priority: {priority}, weight: {weight}, connectionInfo: {{{connection}}}"))
+}
+
+pub fn scenario(spec: &str) -> String {
+    named_scenario("''", spec)
+}
+
+pub fn named_scenario(name: &str, spec: &str) -> String {
+    object("allocsim/v1", "Scenario", &format!("name: {name}"), &format!("spec: {{{spec}}}"))
+}
+
+pub fn request(spec: &str) -> String {
+    object("allocation.agones.dev/v1", "GameServerAllocation", "name: join", &format!("spec: {{{spec}}}"))
+}
+
+/// `name` may be followed by more of the metadata, and `node` by more of the status.
+pub fn server(name: &str, state: &str, node: &str) -> String {
+    let rest = format!("spec: {{{POD}}}, status: {{state: {state}, nodeName: {node}}}");
+    object("agones.dev/v1", "GameServer", &format!("name: {name}"), &rest)
+}
+
+/// A Fleet or a GameServerSet.
+pub fn group(kind: &str, name: &str, spec: &str) -> String {
+    object("agones.dev/v1", kind, &format!("name: {name}"), &format!("spec: {{template: {{spec: {{{POD}}}}}, {spec}}}"))
+}
+
+pub fn file(text: &str) -> [File; 1] {
+    [File::read("input.yaml", text)]
+}
+
+pub fn report_of(files: &[File]) -> Report {
+    simulate(files, &Options::default())
+}
+
+pub fn names(report: &Report) -> Vec<&str> {
+    report.objects.iter().map(|object| object.name.as_str()).collect()
+}
+
+pub fn read(path: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+pub fn example(name: &str) -> String {
+    read(&format!("www/examples/{name}.yaml"))
+}
+
+/// As far as it is on the finding's first line.
+fn underlined(text: &str, finding: &Diagnostic) -> String {
+    let line = text.lines().nth(finding.line as usize - 1).unwrap_or_default();
+    let end = if finding.end_line == finding.line { finding.end_column as usize - 1 } else { line.len() };
+    line.chars().take(end).skip(finding.column as usize - 1).collect()
+}
+
+/// Asserts all of the text's findings, in order, each written as its code, a space and what it underlines.
+#[track_caller]
+pub fn assert_findings(text: &str, wanted: &[&str]) {
+    let diagnostics = analyze(text).diagnostics;
+    let found: Vec<String> =
+        diagnostics.iter().map(|finding| format!("{} {}", finding.code.as_str(), underlined(text, finding))).collect();
+    assert_eq!(found, wanted, "\n{text:.3000}");
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, wanted: f64) {
+    assert!((found - wanted).abs() < 1e-9, "{found} is not {wanted}");
+}
