@@ -1,0 +1,46 @@
+//! An edit of any text is either refused, or leaves the objects that it should.
+
+#![no_main]
+
+use allocsim::workbench::share::Stored;
+use allocsim::workbench::{Change, Edit, Target};
+use allocsim::{File, Options, Report, decode, simulate};
+
+const QUICK: &str = "{apiVersion: allocsim/v1, kind: Scenario, metadata: {name: quick}, spec: {trials: 0}}";
+
+fn report(file: &File) -> Report {
+    simulate(&[file.clone(), File::read("quick.yaml", QUICK)], &Options::default())
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let files = [File::read("input.yaml", decode(bytes.to_vec()))];
+    let before = report(&files[0]);
+    // The length chooses, so that a plain manifest is a seed.
+    let (choice, count) = (bytes.len(), before.objects.len());
+    Stored::without_secrets(&files, None, None);
+    if let Some(fix) = before.diagnostics.iter().find_map(|finding| finding.fix.clone()) {
+        assert!(Edit::Fix(fix).apply(&files, None).is_ok());
+    }
+    let Some(object) = before.objects.get(choice / 11 % count.max(1)) else { return };
+    let target = Target::new(&object.kind, &object.namespace, &object.name);
+    let set = |change| Edit::Set(target.clone(), vec![change]);
+    let endpoint = |index| ["spec", "connectionInfo", "allocationEndpoints", index];
+    let (edit, wanted) = match choice % 11 {
+        0 => (set(Change::number(&["spec", "weight"], "7")), Some(count)),
+        1 => (set(Change::remove(&["spec", "priority"])), Some(count)),
+        2 => (set(Change::text(&["metadata", "labels", "a/b"], "no: #")), Some(count)),
+        3 => (set(Change::text(&endpoint("1"), "x")), Some(count)),
+        4 => (set(Change::remove(&endpoint("0"))), Some(count)),
+        5 => (set(Change::json(&["status"], r#"{"a": {"b": [1]}}"#.to_owned())), Some(count)),
+        6 => (Edit::Remove(target), Some(count - 1)),
+        7 => (Edit::Duplicate(target), Some(count + 1)),
+        8 => (Edit::WhatIf(vec![Change::number(&["seed"], "2")]), Some(count)),
+        9 => (Edit::AddPolicy(0), Some(count + 1)),
+        _ => (Edit::AddSampleServers(target), None),
+    };
+    if let (Ok(edited), Some(wanted)) = (edit.apply(&files, None), wanted)
+        && edited.name() == files[0].name()
+    {
+        assert_eq!(report(&edited).objects.len(), wanted, "{edit:?}\n{}", edited.text());
+    }
+});
