@@ -27,6 +27,7 @@ pub fn seconds(seconds: f64) -> String {
 }
 
 /// The change from one share to another, in percentage points.
+#[cfg(feature = "workbench")]
 pub fn points(before: f64, after: f64) -> String {
     let sign = if after < before { '−' } else { '+' };
     format!("{sign}{} points", one_decimal(((after - before).abs() * 1000.0).round() as i64))
@@ -52,6 +53,7 @@ pub fn agree<'a>(value: usize, one: &'a str, many: &'a str) -> &'a str {
 }
 
 /// "1st", "12th", "23rd".
+#[cfg(feature = "workbench")]
 pub fn ordinal(value: usize) -> String {
     let suffix = match (value % 100, value % 10) {
         (11..=13, _) => "th",
@@ -107,11 +109,13 @@ pub fn clipped(text: &str) -> &str {
 }
 
 /// Control characters and direction marks, which can steer a terminal or a page.
+#[cfg(feature = "workbench")]
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `text` with its unprintable characters spelt out.
+#[cfg(feature = "workbench")]
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {

@@ -11,7 +11,9 @@ mod traps;
 
 pub(crate) use explain::Explanation;
 pub use report::*;
-pub(crate) use request::{REQUEST, Request};
+#[cfg(feature = "workbench")]
+pub(crate) use request::REQUEST;
+pub(crate) use request::Request;
 pub(crate) use run::{Outcome, Run};
 
 use super::server::{READY, Servers};

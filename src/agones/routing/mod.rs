@@ -14,7 +14,9 @@ mod what_if;
 pub use iterator::ClusterIterator;
 use iterator::Plan;
 use odds::Law;
-pub(crate) use policy::{POLICY, Policy, RoutedRequest, Secret};
+#[cfg(feature = "workbench")]
+pub(crate) use policy::POLICY;
+pub(crate) use policy::{Policy, RoutedRequest, Secret};
 pub use report::*;
 use what_if::Condition;
 pub use what_if::Failure;
