@@ -1,5 +1,6 @@
 //! Small pieces that everything else builds on.
 
+pub mod decimal;
 mod int;
 mod map;
 pub mod source;

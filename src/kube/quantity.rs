@@ -1,5 +1,6 @@
 //! Resource quantities, such as `500m` and `2Gi`.
 
+use crate::base::decimal;
 use crate::manifest::Field;
 
 /// The amount in base units. It is only ever compared, and rounding to nanounits makes `0.3` equal `300m`.
@@ -10,11 +11,11 @@ pub fn read(field: &Field) -> Option<f64> {
 fn parse(text: &str) -> Option<f64> {
     let (number, suffix) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
     let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().position(|&unit| unit == suffix);
-    let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().position(|&unit| unit == suffix);
-    match (binary, decimal) {
-        (Some(step), _) => Some(number.parse::<f64>().ok()? * (1024_u64 << (10 * step)) as f64),
-        (_, Some(step)) => format!("{number}e{}", 3 * step as i32 - 9).parse().ok(),
-        _ => text.parse().ok().filter(|_| suffix.starts_with(['e', 'E'])),
+    let metric = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().position(|&unit| unit == suffix);
+    match (binary, metric) {
+        (Some(step), _) => Some(decimal::parse(number)? * (1024_u64 << (10 * step)) as f64),
+        (_, Some(step)) => decimal::parse(&format!("{number}e{}", 3 * step as i32 - 9)),
+        _ => decimal::parse(text),
     }
 }
 

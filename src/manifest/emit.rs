@@ -3,6 +3,7 @@
 use super::json::quote;
 use super::node::{Node, Value};
 use super::scalar::resolve;
+use crate::base::decimal;
 
 /// `text` as a scalar: bare if that is safe, and otherwise quoted.
 pub fn scalar(text: &str, json: bool) -> String {
@@ -26,7 +27,7 @@ pub fn flow(node: &Node, json: bool) -> String {
         Value::Null => "null".to_owned(),
         Value::Bool(flag) => flag.to_string(),
         Value::Int(int) => int.to_string(),
-        Value::Float(float) => float.to_string(),
+        Value::Float(float) => decimal::format(*float),
         Value::Text(text) => scalar(text, json),
         Value::List(items) => format!("[{}]", items.iter().map(|item| flow(item, json)).collect::<Vec<_>>().join(", ")),
         Value::Map(entries) => {

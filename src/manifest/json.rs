@@ -6,6 +6,7 @@ use std::fmt::Write;
 use super::node::{Node, Style, Value};
 use super::split::Piece;
 use super::tree::{Builder, Fault};
+use crate::base::decimal;
 
 /// Reads `text` as exactly one JSON value, or says why it is not one.
 pub fn parse_json(text: &str) -> Result<Node<'_>, String> {
@@ -131,7 +132,7 @@ impl<'t> Cursor<'t> {
             self.digits()?;
         }
         let text = &self.piece.text[start..self.at];
-        text.parse().map(Value::Int).ok().or_else(|| text.parse().map(Value::Float).ok())
+        text.parse().map(Value::Int).ok().or_else(|| decimal::parse(text).map(Value::Float))
     }
 
     fn string(&mut self) -> Result<Cow<'t, str>, Fault> {

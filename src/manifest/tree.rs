@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::node::{Entry, Node, Style, Value};
 use crate::base::source::Span;
-use crate::base::words;
+use crate::base::{decimal, words};
 use crate::diagnostic::Code;
 use crate::limits;
 
@@ -237,7 +237,7 @@ fn key_of(node: Node<'_>) -> Result<(Cow<'_, str>, Span, bool), Fault> {
         Value::Text(text) => text,
         Value::Bool(flag) => flag.to_string().into(),
         Value::Int(int) => int.to_string().into(),
-        Value::Float(float) => float.to_string().into(),
+        Value::Float(float) => decimal::format(float).into(),
         _ => return Err(Fault::syntax(node.span, format!("A key must be text, but this is {}.", node.describe()))),
     };
     Ok((key, node.span, is_merge))

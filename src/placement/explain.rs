@@ -109,8 +109,6 @@ mod tests {
     use super::ReplicaVerdicts;
     use crate::diagnostic::Findings;
     use crate::input::{File, World};
-    use crate::scenario::Scenario;
-    use crate::simulate::explain_replica;
 
     /// Two pods labelled `app=web` run on `a`, and one on `b`.
     const STAGE: &str = "
@@ -130,7 +128,13 @@ mod tests {
 
     fn table(rules: &str, replica: usize) -> Option<ReplicaVerdicts> {
         let files = [File::read("input.yaml", STAGE.replace("RULES", rules))];
-        explain_replica(&World::new(&files, &mut Findings::default()), &Scenario::default(), 0, replica, 0, 10)
+        World::new(&files, &mut Findings::default()).scheduling.explain(
+            &Default::default(),
+            &|_| None,
+            0,
+            replica,
+            (0, 10),
+        )
     }
 
     fn scores(rules: &str, replica: usize) -> [i64; 4] {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::words;
+use crate::base::{decimal, words};
 use crate::diagnostic::Findings;
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
@@ -55,7 +55,7 @@ pub struct Expectation {
 }
 
 fn share(field: &Field) -> Option<f64> {
-    let percentage = || Some(field.str().strip_suffix('%')?.trim().parse::<f64>().ok()? / 100.0);
+    let percentage = || Some(decimal::parse(field.str().strip_suffix('%')?.trim())? / 100.0);
     field.number().or_else(percentage).filter(|share| (0.0..=1.0).contains(share))
 }
 

@@ -36,10 +36,16 @@ pub struct Scheduling {
     /// How many pods are asked for.
     pub replicas: usize,
     /// The pod's `affinity`, before the API server adds anything.
+    #[serde(with = "readable_only")]
+    #[cfg_attr(test, ts(as = "Affinity"))]
     pub affinity: Affinity,
     /// Its `topologySpreadConstraints`.
+    #[serde(with = "readable_only")]
+    #[cfg_attr(test, ts(as = "Vec<TopologySpreadConstraint>"))]
     pub topology_spread_constraints: Vec<TopologySpreadConstraint>,
     /// Its `tolerations`.
+    #[serde(with = "readable_only")]
+    #[cfg_attr(test, ts(as = "Vec<Toleration>"))]
     pub tolerations: Vec<Toleration>,
     /// Its `nodeSelector`.
     pub node_selector: Labels,
@@ -125,6 +131,26 @@ impl Scheduling {
             kubeblocks,
             placement,
             location: id.locate(),
+        }
+    }
+}
+
+/// Kubernetes' JSON leaves empty fields out, which a binary format without field names cannot do. The page gets its
+/// Report in such a format, and reads these fields from `yaml` instead.
+mod readable_only {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() { value.serialize(serializer) } else { serializer.serialize_unit() }
+    }
+
+    pub fn deserialize<'de, T: Deserialize<'de> + Default, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<T, D::Error> {
+        if deserializer.is_human_readable() {
+            T::deserialize(deserializer)
+        } else {
+            <()>::deserialize(deserializer).map(|()| T::default())
         }
     }
 }

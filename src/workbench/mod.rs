@@ -3,7 +3,7 @@
 #![allow(missing_docs)]
 
 pub mod compare;
-mod complete;
+pub mod complete;
 pub mod controls;
 mod edit;
 pub mod present;

@@ -3,7 +3,7 @@ import { build } from "esbuild";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../../", import.meta.url));
-/** wasm-bindgen's JavaScript is bundled, so it waits here instead of in the site. */
+/** wasm-bindgen's output is bundled and packed, so it waits here instead of in the site. */
 export const glue = `${root}target/glue`;
 
 /** Imports a stylesheet as its minified text, for `adoptedStyleSheets`. */
@@ -29,8 +29,8 @@ export function bundle(options) {
     plugins: [cssText],
     ...options,
     alias: {
-      "allocsim-ui": `${glue}/allocsim-ui.js`,
-      "allocsim-api": `${glue}/allocsim-api.js`,
+      "allocsim-wasm": `${glue}/allocsim-ui.js`,
+      "allocsim-wasm-bytes": `${root}dist/allocsim.lzma.wasm`,
       "allocsim-assets": "./www/src/assets/site.ts",
       ...options.alias,
     },

@@ -19,8 +19,7 @@ for (const file of [
 
 // With the wasm inline, no bundler has to be told about an asset, and Node and browsers run the same file.
 const define = { "import.meta.url": '""' };
-const wasm = { "allocsim-api-wasm": `${root}dist/allocsim-api_bg.wasm` };
-await bundle({ entryPoints: ["www/module/analyze.ts"], alias: wasm, define, outfile: `${out}/index.js` });
+await bundle({ entryPoints: ["www/module/analyze.ts"], define, outfile: `${out}/index.js` });
 await bundle({ ...selfContained, define, outfile: `${out}/element.js` });
 
 const entry = (name) => ({ types: `./${name}.d.ts`, default: `./${name}.js` });

@@ -1,4 +1,5 @@
-// Trunk's post-build hook: adds the scripts, the reference of codes and the one-file page to the two wasm modules.
+// Trunk's post-build hook: adds the scripts, the reference of codes and the one-file page to the wasm module.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { marked } from "marked";
@@ -8,14 +9,27 @@ const site = process.env.TRUNK_STAGING_DIR;
 const read = (path) => readFileSync(path, "utf8");
 
 mkdirSync(glue, { recursive: true });
-for (const name of ["allocsim-ui.js", "allocsim-api.js"]) {
+for (const name of ["allocsim-ui.js", "allocsim-ui_bg.wasm"]) {
   copyFileSync(`${site}/${name}`, `${glue}/${name}`);
   rmSync(`${site}/${name}`);
 }
+// www/src/lzma.ts unpacks this. The name ends in .wasm for hosts that allow only known types.
+const unpacked = readFileSync(`${glue}/allocsim-ui_bg.wasm`);
+const wasm = execFileSync("xz", ["--format=lzma", "--lzma1=preset=9e,lc=4,lp=0,pb=0"], {
+  input: unpacked,
+  maxBuffer: Infinity,
+});
+// xz leaves the header's size open.
+wasm.writeBigUInt64LE(BigInt(unpacked.length), 5);
+writeFileSync(`${site}/allocsim.lzma.wasm`, wasm);
 cpSync(`${root}www/static`, site, { recursive: true });
 
-await bundle({ entryPoints: ["www/src/embed.ts"], splitting: true, chunkNames: "[name]-[hash]", outdir: site });
-await bundle({ entryPoints: ["www/src/worker.ts"], outdir: site });
+await bundle({
+  entryPoints: ["www/src/embed.ts", "www/src/worker.ts"],
+  splitting: true,
+  chunkNames: "[name]-[hash]",
+  outdir: site,
+});
 
 const css = read(`${site}/site.css`);
 const reference = `<!doctype html>
@@ -30,8 +44,7 @@ const inline = async (options) =>
   (await bundle({ ...options, format: "iife", write: false, define: { "import.meta.url": '""' } })).outputFiles[0].text;
 const assets = JSON.stringify({
   worker: await inline({ entryPoints: ["www/src/worker.ts"] }),
-  ui: readFileSync(`${site}/allocsim-ui_bg.wasm`, "base64"),
-  api: readFileSync(`${site}/allocsim-api_bg.wasm`, "base64"),
+  wasm: wasm.toString("base64"),
   reference,
 });
 writeFileSync(`${glue}/inline.json`, assets);

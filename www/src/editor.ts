@@ -14,7 +14,7 @@ import type { InputFile } from "./engine";
 interface Callbacks {
   typed: (text: string) => void;
   fix: (finding: number) => void;
-  complete: (before: string) => Promise<string[]>;
+  complete: (before: string) => string[];
 }
 
 /** The core counts columns in characters, and CodeMirror in UTF-16 units. */
@@ -80,12 +80,10 @@ export class Editor {
     this.#callbacks.typed(this.#text);
   }
 
-  async #complete(context: CompletionContext): Promise<CompletionResult | null> {
+  #complete(context: CompletionContext): CompletionResult | null {
     const word = context.matchBefore(/[\w./]*/);
     if (!word || (!word.text && !context.explicit)) return null;
-    const labels = await this.#callbacks.complete(
-      context.state.sliceDoc(Math.max(0, context.pos - 50_000), context.pos),
-    );
+    const labels = this.#callbacks.complete(context.state.sliceDoc(Math.max(0, context.pos - 50_000), context.pos));
     // Offering what is already typed would turn Enter into a choice.
     if (labels.includes(word.text)) return null;
     return { from: word.from, options: labels.map((label) => ({ label })) };
@@ -127,9 +125,9 @@ export class Editor {
       scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
   }
 
-  mark(reply: { report: { diagnostics: Diagnostic[] } }): void {
-    if (reply === this.#marked) return;
-    this.#marked = reply;
+  mark(report: { diagnostics: Diagnostic[] }): void {
+    if (report === this.#marked) return;
+    this.#marked = report;
     const { state } = this.#view;
     const mark = (finding: Diagnostic, index: number): Mark => ({
       from: offset(state.doc, finding.line, finding.column),
@@ -141,7 +139,7 @@ export class Editor {
           ? [{ name: finding.fix.title.replaceAll("`", ""), apply: () => this.#callbacks.fix(index) }]
           : [],
     });
-    const marks = reply.report.diagnostics.flatMap((finding, index) =>
+    const marks = report.diagnostics.flatMap((finding, index) =>
       finding.file === this.#name ? [mark(finding, index)] : [],
     );
     this.#view.dispatch(setDiagnostics(state, marks));

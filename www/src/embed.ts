@@ -1,23 +1,12 @@
 // The <alloc-sim> element. Until it has loaded, and if it cannot, it shows its own content.
-import { compile } from "allocsim-assets";
-import init from "allocsim-ui";
 import type { AllocSimElement } from "../module/element";
 import css from "../styles/index.css";
-import { compileCore, decode, inputFile } from "./engine";
+import { decode, inputFile } from "./engine";
 import { Host, type Input } from "./host";
 import { messageOf } from "./values";
+import { load } from "./wasm";
 
-let loading: Promise<unknown> | undefined;
 let sheet: CSSStyleSheet | undefined;
-
-function load(): Promise<unknown> {
-  return (loading ??= Promise.all([compile("ui"), compileCore()])
-    .then(([module]) => init({ module_or_path: module }))
-    .catch((error: unknown) => {
-      loading = undefined;
-      throw error;
-    }));
-}
 
 /** The text of a code block, also of one that a highlighter has cut into lines or put beside line numbers. */
 function contentOf(element: Element): string {
@@ -127,7 +116,7 @@ class AllocSim extends Base implements AllocSimElement {
       const host = (this.#host = new Host(this, root, () => void this.#reset()));
       this.#configure();
       if (this.#parked) host.load(this.#parked, true);
-      else if (page && this.#given === undefined) await page.open(host);
+      else if (page && this.#given === undefined) page.open(host);
       else await this.#reset();
     } catch (error) {
       this.#stop();

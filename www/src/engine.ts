@@ -1,5 +1,6 @@
 // The one worker that all elements share. If it fails, its jobs fail, and the next job starts a new one.
-import { compile, startWorker } from "allocsim-assets";
+import { startWorker } from "allocsim-assets";
+import { load } from "./wasm";
 
 /** One version of one file. The worker reads each version once. */
 export interface InputFile {
@@ -8,8 +9,10 @@ export interface InputFile {
   readonly text: string;
 }
 
+/** The bytes of a `Query` from the Yew side, or a call for the draft to save. */
+export type Query = Uint8Array | { draftOf: string | undefined };
 export type Job =
-  { bytes: ArrayBuffer } | { unread: InputFile[]; files: number[]; scenario: string | undefined; query: unknown };
+  { bytes: ArrayBuffer } | { unread: InputFile[]; files: number[]; scenario: string | undefined; query: Query };
 export type ToWorker = { module: WebAssembly.Module } | { forget: number } | { id: number; job: Job };
 export type FromWorker = { id: number } & ({ progress: number } | { reply: unknown } | { error: string });
 
@@ -24,19 +27,11 @@ const SILENCE_MS = 90_000;
 
 const pending = new Map<number, Pending>();
 const read = new Set<number>();
-let module: Promise<WebAssembly.Module> | undefined;
 let worker: Worker | undefined;
 let watchdog: number | undefined;
 let lastId = 0;
 
 export const inputFile = (name: string, text: string): InputFile => ({ id: ++lastId, name, text });
-
-export function compileCore(): Promise<WebAssembly.Module> {
-  return (module ??= compile("api").catch((error: unknown) => {
-    module = undefined;
-    throw error;
-  }));
-}
 
 function watch(): void {
   clearTimeout(watchdog);
@@ -60,7 +55,7 @@ function receive({ data }: MessageEvent<FromWorker>): void {
 }
 
 async function submit(job: () => Job, progress?: Pending["progress"]): Promise<unknown> {
-  const compiled = await compileCore();
+  const compiled = await load();
   if (!worker) {
     worker = startWorker();
     worker.onmessage = receive;
@@ -76,11 +71,10 @@ async function submit(job: () => Job, progress?: Pending["progress"]): Promise<u
   });
 }
 
-/** `query` and the reply are `Query` and `Reply` of the core's `workbench::query`. */
 export function ask(
   files: InputFile[],
   scenario: string | undefined,
-  query: unknown,
+  query: Query,
   progress?: Pending["progress"],
 ): Promise<unknown> {
   return submit(() => {

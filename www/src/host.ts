@@ -1,9 +1,9 @@
 // The browser, as the Yew side sees it. `www/ui/src/host.rs` declares the same methods.
 import { url } from "allocsim-assets";
-import { type Mounted, mount } from "allocsim-ui";
+import { complete, type Mounted, mount } from "allocsim-wasm";
 import type { Report } from "../module/report";
 import type { Editor } from "./editor";
-import { ask, decode, forget, type InputFile, inputFile } from "./engine";
+import { ask, decode, forget, type InputFile, inputFile, type Query } from "./engine";
 import type { Library } from "./library";
 import { toSvg } from "./svg";
 import { plain, toJson } from "./values";
@@ -58,7 +58,7 @@ export class Host {
     return inputFile(file.name, await decode(file));
   }
 
-  async ask(files: InputFile[], scenario: string | undefined, query: unknown): Promise<unknown> {
+  async ask(files: InputFile[], scenario: string | undefined, query: Query): Promise<unknown> {
     const isLong = files.some((file) => file.text.length > PROGRESS_CHARACTERS);
     const reply = await ask(files, scenario, query, (done) => isLong && !this.#destroyed && this.app.progress(done));
     for (const file of files) {
@@ -83,9 +83,9 @@ export class Host {
   }
 
   /** The event waits for the view, so that a listener finds the element drawn, and a large Report takes two tasks. */
-  reported(reply: { report: unknown }): void {
+  reported(report: unknown): void {
     setTimeout(() => {
-      this.#report = plain(reply.report) as Report;
+      this.#report = plain(report) as Report;
       this.element.dispatchEvent(new CustomEvent("report", { detail: this.#report, bubbles: true, composed: true }));
     });
   }
@@ -99,8 +99,7 @@ export class Host {
 
   async editor(parent: Element, typed: (text: string) => void, fix: (finding: number) => void): Promise<Editor> {
     const { Editor } = await import("./editor");
-    const complete = async (before: string): Promise<string[]> =>
-      ((await ask([], undefined, { complete: before })) as { options: string[] }).options;
+
     return new Editor(parent, { typed, fix, complete });
   }
 
@@ -117,7 +116,7 @@ export class Host {
   }
 
   choose(id: string): void {
-    void this.library?.choose(id);
+    this.library?.choose(id);
   }
 
   toggleTheme(): void {

@@ -1,10 +1,8 @@
 // What the full page can open: links, examples and drafts. Only this file touches the URL or storage.
+import { type Opened, openDraft, openLink } from "allocsim-wasm";
 import { inputFile } from "./engine";
 import { examples } from "./examples";
 import type { Host, Input } from "./host";
-
-type Opened =
-  { opened: { files: [string, string][]; scenario: string | null; view: string | null } } | { refused: string };
 
 const PREFIX = "allocsim.draft.";
 const LATEST = "allocsim.latest";
@@ -21,11 +19,13 @@ function stored<T>(use: (storage: Storage) => T): T | undefined {
   }
 }
 
-/** Loads a link or a draft, or returns why it cannot. */
-async function restore(host: Host, query: object, own: boolean): Promise<string | undefined> {
-  const reply = (await host.ask([], undefined, query)) as Opened;
-  if ("refused" in reply) return reply.refused;
-  const { files, scenario, view } = reply.opened;
+/** Loads a link or a draft, or shows and returns why it cannot. */
+function restore(host: Host, opened: Opened, own: boolean): string | undefined {
+  if (typeof opened === "string") {
+    host.notify(opened);
+    return opened;
+  }
+  const { files, scenario, view } = opened;
   host.load(
     {
       files: files.map(([name, text]) => inputFile(name, text)),
@@ -36,11 +36,10 @@ async function restore(host: Host, query: object, own: boolean): Promise<string 
   );
 }
 
-export async function open(host: Host): Promise<void> {
+export function open(host: Host): void {
   if (host.element.getAttribute("page") !== "frame") return (host.library = new Library(host)).start();
   const options = new URLSearchParams(location.search);
-  const problem = await restore(host, { openLink: location.hash.slice(1) }, false);
-  if (problem) host.notify(problem);
+  restore(host, openLink(location.hash.slice(1)), false);
   for (const name of ["view", "theme", "readonly", "editor"]) {
     const value = options.get(name);
     if (value !== null) host.element.setAttribute(name, value);
@@ -58,36 +57,28 @@ export class Library {
 
   constructor(readonly host: Host) {}
 
-  async start(): Promise<void> {
-    addEventListener("hashchange", () => void this.#openLink(), { signal: this.#closed.signal });
+  start(): void {
+    addEventListener("hashchange", () => this.#openLink(), { signal: this.#closed.signal });
     const latest = stored((storage) => storage.getItem(LATEST));
-    try {
-      if (await this.#openLink(latest)) return;
-    } catch {
-      // The worker has failed, and the page will say so as soon as it has something to simulate.
-    }
-    if (this.host.input.files.length === 0) await this.#fallBack(latest);
+    const isEmpty = (): boolean => this.host.input.files.length === 0;
+    const problem = this.#openLink();
+    if (isEmpty() && latest) this.choose(latest);
+    if (isEmpty()) this.choose(examples[0]?.id ?? "");
+    // Loading something else has cleared the message.
+    if (problem) this.host.notify(problem);
   }
 
   close(): void {
     this.#closed.abort();
   }
 
-  async #fallBack(latest?: string | null): Promise<void> {
-    if (latest) await this.choose(latest).catch(() => undefined);
-    if (this.host.input.files.length === 0) await this.choose(examples[0]?.id ?? "");
+  #openLink(): string | undefined {
+    return location.hash ? this.#restore("", openLink(location.hash.slice(1))) : undefined;
   }
 
-  async #openLink(latest?: string | null): Promise<boolean> {
-    if (!location.hash) return false;
-    const [before, fragment] = [this.chosen, location.hash.slice(1)];
-    this.chosen = "";
-    const problem = await restore(this.host, { openLink: fragment }, false);
-    if (!problem) return true;
-    this.chosen = before;
-    if (this.host.input.files.length === 0) await this.#fallBack(latest);
-    this.host.notify(problem);
-    return true;
+  #restore(id: string, opened: Opened): string | undefined {
+    if (typeof opened !== "string") this.chosen = id;
+    return restore(this.host, opened, id !== "");
   }
 
   #draftIds(): string[] {
@@ -104,17 +95,13 @@ export class Library {
     ];
   }
 
-  async choose(id: string): Promise<void> {
+  choose(id: string): void {
     const [example, draft] = [examples.find((each) => each.id === id), this.#drafts.get(id)];
-    const before = this.chosen;
-    this.chosen = id;
     this.#dropFragment();
-    if (example) return this.host.load({ files: [inputFile(`${id}.yaml`, example.text)], view: example.view }, false);
-    if (draft) return this.host.load(draft, true);
-    const problem = await restore(this.host, { openDraft: stored((storage) => storage.getItem(id)) ?? "" }, true);
-    if (!problem) return;
-    this.chosen = before;
-    this.host.notify(problem);
+    if (example ?? draft) this.chosen = id;
+    if (example) this.host.load({ files: [inputFile(`${id}.yaml`, example.text)], view: example.view }, false);
+    else if (draft) this.host.load(draft, true);
+    else this.#restore(id, openDraft(stored((storage) => storage.getItem(id)) ?? ""));
   }
 
   /** Once the link is no longer what is on show, a reload must not go back to it. */
@@ -134,7 +121,7 @@ export class Library {
     this.#drafts.set(id, input);
     const files = input.files.filter((file) => file.text.length <= SAVED_CHARACTERS);
     if (files.length === 0) return;
-    const write = ({ draft }: { draft: string }): void => {
+    const write = (draft: string): void => {
       const saved = stored((storage) => {
         for (const old of this.#draftIds().slice(DRAFTS)) if (old !== id) storage.removeItem(old);
         storage.setItem(id, draft);
@@ -145,8 +132,8 @@ export class Library {
         this.host.notify("This browser's storage is full or blocked, so your draft will not survive a reload.");
       this.#warned ||= !saved;
     };
-    this.host.ask(files, input.scenario, { draft: { view: input.view } }).then(
-      (reply) => write(reply as { draft: string }),
+    this.host.ask(files, input.scenario, { draftOf: input.view }).then(
+      (reply) => write(reply as string),
       // The page reports a failed worker itself.
       () => undefined,
     );

@@ -1,7 +1,9 @@
-// Modules that the build supplies. The two wasm ones are `www/ui` and `www/api`.
+// Modules that the build supplies. The first is `www/ui` and `www/api`, linked into one wasm module.
 
-declare module "allocsim-ui" {
-  export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+declare module "allocsim-wasm" {
+  export default function init(options: {
+    module_or_path: WebAssembly.Module | BufferSource;
+  }): Promise<{ memory: WebAssembly.Memory }>;
   export function mount(root: Element, host: import("./host").Host): Mounted;
   export interface Mounted {
     load(
@@ -16,31 +18,34 @@ declare module "allocsim-ui" {
     progress(done: number): void;
     destroy(): void;
   }
-}
 
-declare module "allocsim-api" {
-  export default function init(options: { module_or_path: WebAssembly.Module | BufferSource }): Promise<unknown>;
   export function analyze(input: Uint8Array, scenario: string | undefined): unknown;
   export function decode(bytes: Uint8Array): string;
+  export function complete(before: string): string[];
+  /** A text is the reason why it cannot be opened. */
+  export type Opened = string | { files: [string, string][]; scenario: string | null; view: string | null };
+  export function openLink(fragment: string): Opened;
+  export function openDraft(json: string): Opened;
   export class Workbench {
     read(id: number, name: string, bytes: Uint8Array, progress: (done: number) => void): void;
     forget(id: number): void;
-    answer(ids: Uint32Array, scenario: string | undefined, query: unknown): unknown;
+    answer(ids: Uint32Array, scenario: string | undefined, query: Uint8Array): [Uint8Array, unknown];
+    draft(ids: Uint32Array, scenario: string | undefined, view: string | undefined): string;
   }
 }
 
 /** `assets/site.ts` or `assets/inline.ts`. */
 declare module "allocsim-assets" {
-  export const { compile, startWorker, url }: typeof import("./assets/site");
+  export const { fetchWasm, startWorker, url }: typeof import("./assets/site");
 }
 
 declare module "allocsim-inline" {
-  const assets: Record<"worker" | "ui" | "api" | "reference", string>;
+  const assets: Record<"worker" | "wasm" | "reference", string>;
   export default assets;
 }
 
-/** In base64. */
-declare module "allocsim-api-wasm" {
+/** Packed, and in base64. */
+declare module "allocsim-wasm-bytes" {
   const bytes: string;
   export default bytes;
 }

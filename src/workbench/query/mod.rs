@@ -11,7 +11,7 @@ pub use servers::{Column, ServerRow};
 
 use super::present::{Cell, Row, Table};
 use super::share::Stored;
-use super::{Edit, complete, exchanged};
+use super::{Edit, exchanged};
 use crate::agones::Metadata;
 use crate::agones::sets::scaled_to;
 use crate::base::apply;
@@ -56,7 +56,6 @@ pub enum Query {
     /// The Report's `scheduling`, and its findings, as they would be under another KubeBlocks version.
     ReportUnder(kubeblocks::Version),
     Edit(Edit),
-    Complete(String),
     Servers {
         sort: Column,
         descending: bool,
@@ -78,26 +77,19 @@ pub enum Query {
         replica: usize,
         window: Window,
     },
-    Draft {
-        view: Option<String>,
-    },
+
     Share {
         view: Option<String>,
     },
-    OpenDraft(String),
-    OpenLink(String),
 }
 
 #[apply(exchanged)]
 pub enum Reply {
     Report(Box<Report>),
     Edited { name: String, text: String },
-    Options(Vec<String>),
     Servers { rows: Vec<ServerRow>, total: usize },
     Detail(Detail),
-    Draft(String),
     Shared { link: Option<String>, yaml: String, secrets: usize },
-    Opened(Stored),
     Refused(String),
 }
 
@@ -122,7 +114,7 @@ pub struct Focus {
 /// The reply, and for an edit the new file, which need not be read again.
 pub fn answer(files: &[File], scenario: Option<String>, query: Query) -> (Reply, Option<File>) {
     let options = Options { scenario, ..Options::default() };
-    let opened = |stored: Result<Stored, String>| stored.map_or_else(Reply::Refused, Reply::Opened);
+
     let reply = match query {
         Query::Report => Reply::Report(Box::new(crate::simulate(files, &options))),
         Query::Edit(edit) => match edit.apply(files, options.scenario.as_deref()) {
@@ -131,16 +123,12 @@ pub fn answer(files: &[File], scenario: Option<String>, query: Query) -> (Reply,
             }
             Err(reason) => Reply::Refused(reason),
         },
-        Query::Complete(before) => Reply::Options(complete::options(&before)),
-        Query::Draft { view } => Reply::Draft(Stored::without_secrets(files, options.scenario, view).0.to_json()),
+
         Query::Share { view } => {
             let (stored, secrets) = Stored::without_secrets(files, options.scenario, view);
             Reply::Shared { link: stored.to_link(), yaml: stored.to_yaml(), secrets }
         }
-        Query::OpenDraft(json) => {
-            opened(Stored::from_json(&json).ok_or_else(|| "The saved draft cannot be read.".to_owned()))
-        }
-        Query::OpenLink(fragment) => opened(Stored::from_link(&fragment)),
+
         query => {
             let (world, defaults) = (World::new(files, &mut Findings::default()), Scenario::default());
             let scenario = world.scenario(options.scenario.as_deref()).unwrap_or(&defaults);

@@ -1,8 +1,12 @@
-//! The core as an ES module. The npm package calls [`analyze`], and the page's worker holds a [`Workbench`].
+//! The core's exports to JavaScript. The npm package calls [`analyze`], and the page's worker holds a [`Workbench`].
+//!
+//! They are linked into one wasm module with `www/ui`, because two would each carry their own copy of the standard
+//! library and of the Report's types.
 
-use allocsim::workbench::query;
+use allocsim::workbench::query::{self, Reply};
+use allocsim::workbench::share::Stored;
 use allocsim::{File, Options};
-use js_sys::Function;
+use js_sys::{Array, Function, Uint8Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -24,6 +28,22 @@ pub fn analyze(input: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsVa
 #[wasm_bindgen]
 pub fn decode(bytes: Vec<u8>) -> String {
     allocsim::decode(bytes)
+}
+
+#[wasm_bindgen]
+pub fn complete(before: &str) -> Vec<String> {
+    allocsim::workbench::complete::options(before)
+}
+
+/// What a link holds, or else the reason why it cannot be opened.
+#[wasm_bindgen(js_name = openLink)]
+pub fn open_link(fragment: &str) -> Result<JsValue, JsValue> {
+    Stored::from_link(fragment).map_or_else(|reason| Ok(reason.into()), |stored| to_js(&stored))
+}
+
+#[wasm_bindgen(js_name = openDraft)]
+pub fn open_draft(json: &str) -> Result<JsValue, JsValue> {
+    Stored::from_json(json).map_or_else(|| Ok("The saved draft cannot be read.".into()), |stored| to_js(&stored))
 }
 
 /// Files that have been read, under the numbers that the page gave them.
@@ -59,11 +79,22 @@ impl Workbench {
         self.files.retain(|(other, _)| *other != id);
     }
 
-    pub fn answer(&mut self, ids: &[u32], scenario: Option<String>, query: JsValue) -> Result<JsValue, JsValue> {
+    fn files(&self, ids: &[u32]) -> Result<Vec<File>, &'static str> {
         let find = |id: &u32| self.files.iter().find(|(other, _)| other == id).map(|(_, file)| file.clone());
-        let files: Vec<File> = ids.iter().map(find).collect::<Option<_>>().ok_or("a file was not read")?;
-        let (reply, edited) = query::answer(&files, scenario, serde_wasm_bindgen::from_value(query)?);
+        ids.iter().map(find).collect::<Option<_>>().ok_or("a file was not read")
+    }
+
+    /// The reply's bytes, for the Yew side, and with a Report also the same for JavaScript.
+    pub fn answer(&mut self, ids: &[u32], scenario: Option<String>, query: &[u8]) -> Result<Array, JsValue> {
+        let query = postcard::from_bytes(query).map_err(|_| "the query is damaged")?;
+        let (reply, edited) = query::answer(&self.files(ids)?, scenario, query);
         self.edited = edited.or(self.edited.take());
-        to_js(&reply)
+        let bytes = postcard::to_allocvec(&reply).map_err(|_| "the reply cannot be sent")?;
+        let report = if let Reply::Report(report) = &reply { to_js(report)? } else { JsValue::NULL };
+        Ok(Array::of2(&Uint8Array::from(&bytes[..]), &report))
+    }
+
+    pub fn draft(&self, ids: &[u32], scenario: Option<String>, view: Option<String>) -> Result<String, JsValue> {
+        Ok(Stored::without_secrets(&self.files(ids)?, scenario, view).0.to_json())
     }
 }

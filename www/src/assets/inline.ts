@@ -10,7 +10,6 @@ export function url(file: string): string {
   return "";
 }
 
-export const compile = (module: "ui" | "api"): Promise<WebAssembly.Module> =>
-  WebAssembly.compile(fromBase64(assets[module]));
+export const fetchWasm = (): Promise<Uint8Array> => Promise.resolve(fromBase64(assets.wasm));
 
 export const startWorker = (): Worker => new Worker(blobUrl(assets.worker, "text/javascript"));

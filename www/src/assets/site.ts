@@ -2,11 +2,10 @@
 
 export const url = (file: string): string => new URL(file, import.meta.url).href;
 
-export async function compile(module: "ui" | "api"): Promise<WebAssembly.Module> {
-  const response = await fetch(url(`allocsim-${module}_bg.wasm`));
+export async function fetchWasm(): Promise<Uint8Array> {
+  const response = await fetch(url("allocsim.lzma.wasm"));
   if (!response.ok) throw new Error(`Its code could not be fetched (HTTP ${response.status}).`);
-  // Not compileStreaming, which needs the host to know wasm's media type.
-  return WebAssembly.compile(await response.arrayBuffer());
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 export function startWorker(): Worker {

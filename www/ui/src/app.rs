@@ -5,7 +5,7 @@ use std::rc::Rc;
 use allocsim::workbench::present::markdown;
 use allocsim::workbench::query::{Query, Reply};
 use allocsim::workbench::{Change, Edit, words};
-use js_sys::{JsString, Promise};
+use js_sys::{Array, JsString, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
@@ -67,10 +67,12 @@ impl App {
         then: Box<dyn FnOnce(Reply, JsValue) -> Arrival>,
     ) {
         self.busy = true;
-        let query = serde_wasm_bindgen::to_value(query).unwrap_or_default();
+        let query = postcard::to_allocvec(query).unwrap_or_default();
         let promise = context.props().host.ask(input.files.clone(), input.scenario.clone(), query);
-        let parse = |raw: JsValue| {
-            Ok((serde_wasm_bindgen::from_value(raw.clone()).map_err(|error| host::message(&error.into()))?, raw))
+        let parse = |pair: JsValue| {
+            let pair: Array = pair.unchecked_into();
+            let reply = postcard::from_bytes(&pair.get(0).unchecked_into::<Uint8Array>().to_vec());
+            Ok((reply.map_err(|_| "Its reply is damaged.".to_owned())?, pair.get(1)))
         };
         when(
             context,

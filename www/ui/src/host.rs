@@ -21,9 +21,9 @@ extern "C" {
     /// Resolves to an `InputFile`.
     #[wasm_bindgen(method)]
     pub fn open(this: &Host, file: &web_sys::File) -> Promise;
-    /// Resolves to the core's reply.
+    /// Resolves to what `Workbench::answer` returns.
     #[wasm_bindgen(method)]
-    pub fn ask(this: &Host, files: Vec<InputFile>, scenario: Option<String>, query: JsValue) -> Promise;
+    pub fn ask(this: &Host, files: Vec<InputFile>, scenario: Option<String>, query: Vec<u8>) -> Promise;
     /// `kept` are older files that queries may still be about.
     #[wasm_bindgen(method)]
     pub fn changed(
@@ -35,7 +35,7 @@ extern "C" {
         own: bool,
     );
     #[wasm_bindgen(method)]
-    pub fn reported(this: &Host, reply: &JsValue);
+    pub fn reported(this: &Host, report: &JsValue);
     /// Resolves to an `Editor`.
     #[wasm_bindgen(method)]
     pub fn editor(this: &Host, parent: &Element, typed: JsValue, fix: JsValue) -> Promise;
@@ -73,9 +73,9 @@ extern "C" {
     /// Shows `file`. A new version of the shown one is one undo step, or with `joined` part of the last.
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, file: &InputFile, read_only: bool, joined: bool);
-    /// Underlines the shown file's findings in a reply with a Report.
+    /// Underlines the shown file's findings.
     #[wasm_bindgen(method)]
-    pub fn mark(this: &Editor, reply: &JsValue);
+    pub fn mark(this: &Editor, report: &JsValue);
     #[wasm_bindgen(method)]
     pub fn select(this: &Editor, line: u32, column: u32, end_line: u32, end_column: u32);
     #[wasm_bindgen(method)]

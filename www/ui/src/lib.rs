@@ -9,6 +9,7 @@ mod ui;
 mod views;
 mod widgets;
 
+pub use allocsim_api::Workbench;
 use wasm_bindgen::prelude::*;
 use yew::AppHandle;
 

@@ -33,7 +33,7 @@ pub struct Input {
 pub struct Answer {
     pub input: Input,
     pub report: Report,
-    /// The reply as JavaScript has it, for the editor.
+    /// The Report as JavaScript has it, for the editor.
     pub raw: JsValue,
 }
 

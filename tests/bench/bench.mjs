@@ -1,0 +1,176 @@
+// Measures the built page in Chromium, and exits with 1 if a target is missed. docs/performance.md has the method.
+import { chromium } from "@playwright/test";
+import { buildSync } from "esbuild";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { crowdedCluster, documents, fleetExport, policy, request, scenario, times } from "../browser/inputs.mjs";
+import { chromiumOptions, root, serveSite } from "../browser/server.mjs";
+
+const site = await serveSite();
+const browser = await chromium.launch(chromiumOptions());
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const rows = [];
+const record = (what, value, unit, target) =>
+  rows.push({
+    what,
+    measured: `${Number(value.toPrecision(3))} ${unit}`,
+    target: target ? `${target} ${unit}` : "",
+    met: target ? value <= target : "",
+  });
+
+async function repeat(count, measure) {
+  const values = [];
+  for (let run = 0; run < count; run++) values.push(await measure(run));
+  return values;
+}
+
+async function openPage() {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  page.setDefaultTimeout(40_000);
+  await page.goto(site.url);
+  await page.locator(".cm-content").waitFor();
+  await page.locator('.answer[aria-busy="false"] .lead').waitFor();
+  await page.evaluate(() => {
+    const element = document.querySelector("alloc-sim");
+    // From an action to the `report` event, which follows the drawing.
+    window.timed = (act) =>
+      new Promise((resolve) => {
+        const start = performance.now();
+        element.addEventListener("report", () => resolve(performance.now() - start), { once: true });
+        act(element);
+      });
+    window.longestTask = 0;
+    new PerformanceObserver((list) =>
+      list.getEntries().forEach(({ duration }) => (window.longestTask = Math.max(window.longestTask, duration))),
+    ).observe({ type: "longtask" });
+  });
+  return page;
+}
+
+const settle = (page) => page.locator('.answer[aria-busy="false"]').waitFor();
+
+async function setField(page, label, value) {
+  await settle(page);
+  return page
+    .getByLabel(label, { exact: true })
+    .evaluate(
+      (input, value) =>
+        window.timed(() =>
+          Object.assign(input, { value }).dispatchEvent(new InputEvent("input", { bubbles: true, composed: true })),
+        ),
+      String(value),
+    );
+}
+
+/** Opens texts as files, and times the answer. */
+async function openFile(page, name, text) {
+  mkdirSync(`${root}target/bench`, { recursive: true });
+  writeFileSync(`${root}target/bench/${name}`, text);
+  await page.evaluate(() => {
+    const { shadowRoot } = document.querySelector("alloc-sim");
+    window.opened = new Promise((resolve) =>
+      shadowRoot.addEventListener("change", () => resolve(window.timed(() => {})), { once: true, capture: true }),
+    );
+  });
+  await page.locator("input[type=file]").setInputFiles(`${root}target/bench/${name}`);
+  return page.evaluate(() => window.opened);
+}
+
+/** The worker's time for each job, from the message that asks to the one that answers. */
+const timeJobs = (page) =>
+  page.workers()[0].evaluate(() => {
+    const [post, started] = [self.postMessage.bind(self), new Map()];
+    self.jobs = [];
+    const receive = self.onmessage;
+    self.onmessage = (event) => {
+      started.set(event.data.id, performance.now());
+      receive(event);
+    };
+    self.postMessage = (message) => {
+      post(message);
+      if (message.reply?.[1]?.routing) self.jobs.push(performance.now() - started.get(message.id));
+    };
+  });
+const lastReportJob = (page) => page.workers()[0].evaluate(() => self.jobs.at(-1));
+
+async function routing(what, clusters, trials, target) {
+  const page = await openPage();
+  await timeJobs(page);
+  const policies = times(clusters, (index) => policy(`c${index}`, 1 + ((index * 37) % 100)));
+  const run = async (seed) => {
+    await settle(page);
+    await page.evaluate(
+      (text) => window.timed((element) => (element.value = text)),
+      documents(policies, scenario({ trials, seed })),
+    );
+    return lastReportJob(page);
+  };
+  record(what, median(await repeat(9, run)), "ms", target);
+  await page.close();
+}
+
+async function jsYaml(text) {
+  const page = await browser.newPage();
+  const [{ text: script }] = buildSync({
+    stdin: { contents: 'import { load } from "js-yaml"; window.load = load', resolveDir: root },
+    bundle: true,
+    write: false,
+  }).outputFiles;
+  await page.addScriptTag({ content: script });
+  const milliseconds = await page.evaluate((text) => {
+    const start = performance.now();
+    window.load(text);
+    return performance.now() - start;
+  }, text);
+  await page.close();
+  return milliseconds;
+}
+
+async function largeExport(servers, isTarget) {
+  const text = fleetExport(servers);
+  const target = (value) => (isTarget ? value : undefined);
+  const run = async () => {
+    const page = await openPage();
+    await timeJobs(page);
+    const opened = await openFile(page, "export.yaml", text);
+    const read = await lastReportJob(page);
+    await settle(page);
+    await openFile(page, "request.yaml", request);
+    const whatIfs = await repeat(7, (step) => setField(page, "Replicas of default/arena", servers * 0.4 - step));
+    const memory = await page.workers()[0].evaluate(() => self.wasmMemory.buffer.byteLength / 2 ** 20);
+    const longestTask = await page.evaluate(() => window.longestTask);
+    await page.close();
+    return { opened, read, whatIf: median(whatIfs), memory, longestTask, reference: isTarget ? await jsYaml(text) : 0 };
+  };
+  const runs = await repeat(isTarget ? 5 : 1, run);
+  const of = (key) => median(runs.map((each) => each[key]));
+  const title = `${servers} GameServers (${Math.round(text.length / 1e6)} MB)`;
+  record(`${title}: opened to answer`, of("opened"), "ms", target(2000));
+  record(`${title}: wasm memory`, of("memory"), "MiB", target(96));
+  record(`${title}: a what-if`, of("whatIf"), "ms", target(100));
+  if (!isTarget) return;
+  record(`${title}: read and simulated`, of("read"), "ms");
+  record(`${title}: js-yaml's parse`, of("reference"), "ms");
+  record(`${title}: against js-yaml`, of("read") / of("reference"), "×", 1.5);
+  record(`${title}: longest task (0 is below 50)`, of("longestTask"), "ms", 100);
+}
+
+async function placement() {
+  const page = await openPage();
+  await openFile(page, "cluster.yaml", crowdedCluster({ nodes: 1000, pods: 5000, replicas: 100 }));
+  // Each change to a small file beside the large one places all replicas again.
+  const run = async (seed) => (await settle(page), openFile(page, "scenario.yaml", scenario({ seed })));
+  record("100 replicas on 1,000 Nodes with 5,000 Pods", median(await repeat(7, run)), "ms", 200);
+  await page.close();
+}
+
+await routing("A Report for 30 clusters", 30, 10_000, 30);
+await routing("1,000,000 orders of 10 clusters", 10, 1_000_000, 500);
+await largeExport(10_000, true);
+await placement();
+if (!process.argv.includes("--targets")) for (const servers of [1000, 50_000]) await largeExport(servers, false);
+
+console.log(`Chromium ${browser.version()}`);
+console.table(rows);
+await browser.close();
+site.close();
+process.exitCode = rows.some((row) => row.met === false) ? 1 : 0;

@@ -1,0 +1,20 @@
+// The wasm module: fetched and compiled once, for all elements and for their worker.
+import { fetchWasm } from "allocsim-assets";
+import init from "allocsim-wasm";
+import { unpack } from "./lzma";
+
+let loading: Promise<WebAssembly.Module> | undefined;
+
+async function compile(): Promise<WebAssembly.Module> {
+  const module = await WebAssembly.compile(unpack(await fetchWasm()));
+  await init({ module_or_path: module });
+  return module;
+}
+
+/** After a failure, the next call tries again. */
+export function load(): Promise<WebAssembly.Module> {
+  return (loading ??= compile().catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  }));
+}
