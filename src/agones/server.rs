@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::source::{Identity, Site};
-use crate::base::{Int, Map, Numbering, apply, reported};
+use crate::base::{Int, Map, Numbering, apply, reported, sorted_indices};
 use crate::kube::time::{self, Instant};
 use crate::kube::{Labels, meta};
 use crate::manifest::Field;
@@ -184,7 +184,10 @@ pub struct NodeCount {
 /// Every GameServer of the input, with its node. Both go by index.
 pub struct Servers<'a> {
     pub all: &'a [&'a GameServer],
+    /// Nodes are numbered by name.
     pub node_of: Vec<usize>,
+    /// Each server's place by name. Sorts compare these, which is several times quicker than comparing text.
+    pub name_rank: Vec<usize>,
     /// Every server counts: any namespace, any owner, even one that is being deleted.
     pub counts: Vec<NodeCount>,
 }
@@ -193,12 +196,15 @@ impl<'a> Servers<'a> {
     pub fn new(all: &'a [&'a GameServer]) -> Self {
         let mut nodes = Numbering::default();
         let node_of: Vec<usize> = all.iter().map(|server| nodes.number(&server.node)).collect();
+        let node_rank = ranks(&nodes.names);
+        let node_of: Vec<usize> = node_of.into_iter().map(|node| node_rank[node]).collect();
+        let name_rank = ranks(&all.iter().map(|server| server.name()).collect::<Vec<_>>());
         let mut counts = vec![NodeCount::default(); nodes.names.len()];
         for (server, &node) in all.iter().zip(&node_of) {
             counts[node].ready += usize::from(server.is(READY));
             counts[node].allocated += usize::from(server.is(ALLOCATED));
         }
-        Self { all, node_of, counts }
+        Self { all, node_of, name_rank, counts }
     }
 
     pub fn names(&self, indices: &[usize]) -> Vec<String> {
@@ -207,6 +213,15 @@ impl<'a> Servers<'a> {
 
     /// On how many different nodes these servers are.
     pub fn spread(&self, indices: &[usize]) -> usize {
-        Numbering::of(indices.iter().map(|&index| self.all[index].node.as_str())).names.len()
+        let mut seen = vec![false; self.counts.len()];
+        indices.iter().filter(|&&index| !std::mem::replace(&mut seen[self.node_of[index]], true)).count()
     }
+}
+
+fn ranks(names: &[&str]) -> Vec<usize> {
+    let mut ranks = vec![0; names.len()];
+    for (rank, index) in sorted_indices(names.len(), &|a, b| names[a].cmp(names[b])).into_iter().enumerate() {
+        ranks[index] = rank;
+    }
+    ranks
 }

@@ -7,7 +7,8 @@ pub mod source;
 pub mod words;
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 pub use int::Int;
 pub use map::Map;
@@ -44,7 +45,7 @@ pub fn sorted_indices(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) ->
 /// Numbers names from 0, in order of first appearance.
 #[derive(Clone, Debug, Default)]
 pub struct Numbering<'a> {
-    numbers: HashMap<&'a str, usize>,
+    numbers: FxHashMap<&'a str, usize>,
     pub names: Vec<&'a str>,
 }
 

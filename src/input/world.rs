@@ -1,6 +1,6 @@
 //! What the cluster would hold after all files were applied, sorted by kind.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::File;
 use super::kinds::{Object, Part};
@@ -54,7 +54,7 @@ impl<'a> World<'a> {
 
 /// The objects in input order, each later one in the place of an earlier one that it replaces.
 fn applied<'a>(files: &'a [File], findings: &mut Findings) -> Vec<&'a Object> {
-    let mut places: HashMap<[&str; 4], usize> = HashMap::new();
+    let mut places: FxHashMap<[&str; 4], usize> = FxHashMap::default();
     let mut objects: Vec<&Object> = Vec::new();
     for object in files.iter().flat_map(|file| file.objects.iter()) {
         let id = &object.id;

@@ -59,12 +59,8 @@ pub struct Controls {
 impl Merge {
     /// The version, why it was guessed, and how its neighbours differ.
     pub fn version_summary(&self) -> String {
-        let guess = self
-            .guessed
-            .as_ref()
-            .map(|reason| format!(" is a guess. {}", reason.trim_end_matches('.')))
-            .unwrap_or_default();
-        format!("KubeBlocks {}{guess}. {}", self.version.as_str(), self.note.as_deref().unwrap_or_default())
+        let guess = self.guessed.as_ref().map(|reason| format!("{} is a guess. {reason} ", self.version.as_str()));
+        format!("KubeBlocks {}{}", guess.unwrap_or_default(), self.note.as_deref().unwrap_or(self.version.as_str()))
     }
 
     pub(super) fn new(choice: &Choice, operator: &Operator) -> Self {

@@ -44,7 +44,9 @@ impl Version {
     /// How neighbouring releases differ.
     pub(super) fn note(self) -> &'static str {
         match self {
-            Self::V0_7 => "0.8 gives the same rules, but its pods lack the label that `DedicatedNode` looks for.",
+            Self::V0_7 => {
+                "0.7 stands for 0.8 too, except that there pods lack the label that `DedicatedNode` looks for."
+            }
             Self::V0_9 => "0.9 means 0.9.1 and later. 0.9.0 has no `schedulingPolicy`, and still reads the shorthand.",
             Self::V1_0 => {
                 "1.0 means 1.0.2 and later. 1.0.0 and 1.0.1 differ: they still add the data-plane affinity to a \

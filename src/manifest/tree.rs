@@ -1,7 +1,8 @@
 //! Builds a document's tree from a parser's events: aliases, merge keys, repeated keys and the limits.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 use super::node::{Entry, Node, Style, Value};
 use crate::base::source::Span;
@@ -197,7 +198,7 @@ impl<'t, 's> Builder<'t, 's> {
         if few && (1..entries.len()).all(|at| entries[..at].iter().all(|earlier| earlier.key != entries[at].key)) {
             return;
         }
-        let mut latest: HashMap<&str, usize> = HashMap::new();
+        let mut latest: FxHashMap<&str, usize> = FxHashMap::default();
         let mut keep = vec![true; entries.len()];
         for (at, later) in entries.iter().enumerate() {
             let Some(replaced) = latest.insert(&later.key, at) else { continue };

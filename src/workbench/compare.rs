@@ -7,6 +7,9 @@ use crate::base::{Map, Numbering, apply, grouped, sorted, words};
 use crate::scheduling::Scheduling;
 use crate::{Diagnostic, Report, Severity};
 
+/// A set of up to this size is named in full.
+const LISTED: usize = 6;
+
 /// One outcome that differs. A side is missing where there is no such outcome.
 #[apply(exchanged)]
 pub struct Difference {
@@ -19,7 +22,7 @@ pub struct Difference {
 enum Value {
     Text(String),
     Share(f64),
-    /// Only the members that the other side lacks are shown.
+    /// Of a large one, only the members that the other side lacks are named.
     Set(Vec<String>),
     /// Only whether it is there counts. The text is for show.
     Present(String),
@@ -101,7 +104,7 @@ impl Value {
                 words::precise_percent(*share)
             }
             (Self::Share(share), _) => words::percent(*share),
-            (Self::Set(members), Some(Self::Set(others))) => {
+            (Self::Set(members), Some(Self::Set(others))) if members.len().max(others.len()) > LISTED => {
                 let others = Numbering::of(others.iter().map(String::as_str));
                 let own: Vec<&String> = members.iter().filter(|member| others.get(member).is_none()).collect();
                 let shared = Some(members.len() - own.len())
@@ -114,7 +117,7 @@ impl Value {
                 if members.is_empty() {
                     "none".to_owned()
                 } else {
-                    words::and(members)
+                    words::and(sorted(members, Ord::cmp))
                 }
             }
             (Self::Present(_), Some(_)) => String::new(),

@@ -75,6 +75,9 @@ const server = (index) => `- apiVersion: agones.dev/v1
     annotations:
       agones.dev/ready-container-id: containerd://${String(index).padStart(40, "5e")}
       agones.dev/sdk-version: 1.60.0
+      agones.dev/last-allocated: "2026-03-01T11:00:00.123456789Z"
+      cluster-autoscaler.kubernetes.io/safe-to-evict: "false"
+      studio.example.com/build: release-2026.12.1-hotfix-2
     creationTimestamp: "2026-03-01T10:00:00Z"
     finalizers:
     - agones.dev/controller

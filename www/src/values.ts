@@ -3,6 +3,10 @@
 /** Turns the core's `Map`s into plain objects, in place. */
 export function plain(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) {
+    value.forEach((member, index) => (value[index] = plain(member)));
+    return value;
+  }
   // fromEntries makes even `__proto__` an ordinary key.
   const object = (value instanceof Map ? Object.fromEntries(value) : value) as Record<string, unknown>;
   for (const key of Object.keys(object)) {

@@ -19,13 +19,13 @@ pub struct Explanation<'r, 'a> {
     run: &'r Run<'a>,
     outcome: Outcome,
     standings: Vec<Standing>,
-    /// Every server, the pick first and then the nearest misses.
+    /// The pick first, and then the nearest misses.
     pub order: Vec<usize>,
 }
 
 impl<'r, 'a> Explanation<'r, 'a> {
-    /// Makes the run's next send, and explains it.
-    pub fn of_next_send(run: &'r mut Run<'a>) -> Self {
+    /// Makes the run's next send, and explains it for the `wanted` servers that came nearest.
+    pub fn of_next_send(run: &'r mut Run<'a>, wanted: usize) -> Self {
         let outcome = run.send();
         let snapshot = &run.snapshot;
         let standing = |server: usize| match snapshot.request.excludes(snapshot.servers.all[server]) {
@@ -40,10 +40,18 @@ impl<'r, 'a> Explanation<'r, 'a> {
                 .map_or(Standing::NoMatch, Standing::Matches),
         };
         let standings: Vec<Standing> = (0..snapshot.states.len()).map(standing).collect();
-        let order = sorted(0..standings.len(), |&a, &b| match (standings[a], standings[b]) {
+        let compare = |&a: &usize, &b: &usize| match (standings[a], standings[b]) {
             (Standing::Matches(first), Standing::Matches(second)) if first == second => snapshot.decide(a, b).0,
             (first, second) => first.cmp(&second),
-        });
+        };
+        // Sorting all servers for the sake of ten would be most of a what-if's work.
+        let mut order: Vec<usize> = Vec::new();
+        for batch in (0..standings.len()).collect::<Vec<_>>().chunks(wanted.max(64)) {
+            let worst = order.get(wanted - 1).copied();
+            order.extend(batch.iter().filter(|server| worst.is_none_or(|worst| compare(server, &worst).is_lt())));
+            order = sorted(order, compare);
+            order.truncate(wanted);
+        }
         Self { run, outcome, standings, order }
     }
 
@@ -129,20 +137,20 @@ impl<'r, 'a> Explanation<'r, 'a> {
             }
             Outcome::NothingMatches => return format!("{subject} is UnAllocated: nothing matches."),
         };
-        let rivals = self.order.iter().filter(|&&server| self.standings[server] == Standing::Matches(selector));
-        let name = |&server: &usize| snapshot.servers.all[server].name();
+        let is_rival = |server: &usize| self.standings[*server] == Standing::Matches(selector);
+        let name = |server: usize| snapshot.servers.all[server].name();
         let by = if snapshot.request.selectors.len() > 1 {
-            format!(" through {}", snapshot.request.selectors[selector].name)
+            format!(" through selector #{}", selector + 1)
         } else {
             String::new()
         };
-        match rivals.clone().next() {
-            None => format!("{subject} gets {}{by}, the only match.", name(&pick)),
+        match self.order.iter().copied().find(is_rival) {
+            None => format!("{subject} gets {}{by}, the only match.", name(pick)),
             Some(_) if snapshot.request.is_random() => format!(
                 "{subject} gets {}{by}, at random.",
-                words::or(sorted(rivals.chain([&pick]).map(name), Ord::cmp))
+                words::or(sorted((0..self.standings.len()).filter(is_rival).chain([pick]).map(name), Ord::cmp))
             ),
-            Some(&rival) => format!("{subject} gets {}{by}: {}.", name(&pick), self.difference(pick, rival)),
+            Some(rival) => format!("{subject} gets {}{by}: {}.", name(pick), self.difference(pick, rival)),
         }
     }
 }

@@ -78,10 +78,10 @@ fn allocate(request: &Request, servers: &Servers, what_if: &WhatIf, seed: i64, f
     let (sends, batch_size) = (what_if.sends(), what_if.batch_size());
     let mut run = Run::new(request, servers, batch_size, seed);
     let candidates = servers.names(&run.candidates());
-    let first = Explanation::of_next_send(&mut run);
+    let first = Explanation::of_next_send(&mut run, VERDICTS);
     let (summary, clauses) =
         (first.summary(if sends > 1 { "The first request" } else { "The request" }), first.clauses());
-    let verdicts = first.order.iter().take(VERDICTS).map(|&server| first.verdict(server)).collect();
+    let verdicts = first.order.iter().map(|&server| first.verdict(server)).collect();
     let run = run.finish(sends);
     let allocation = Allocation {
         namespace: request.id.namespace.clone(),

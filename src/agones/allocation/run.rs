@@ -64,7 +64,7 @@ impl<'a> Snapshot<'a> {
         {
             (order, Key::Priority(priority))
         } else {
-            (self.servers.all[a].name().cmp(self.servers.all[b].name()), Key::Name)
+            (self.servers.name_rank[a].cmp(&self.servers.name_rank[b]), Key::Name)
         }
     }
 }

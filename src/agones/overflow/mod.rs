@@ -61,8 +61,9 @@ impl<'a> Marking<'a> {
                 .map_or(Ordering::Equal, |(order, _)| order)
         };
         if self.set.ordered.packed.value {
-            let by_node = (self.fullness(a, counts), &first.node).cmp(&(self.fullness(b, counts), &second.node));
-            by_node.then_with(by_priority).then_with(|| first.name().cmp(second.name()))
+            let Servers { node_of, name_rank, .. } = self.servers;
+            let by_node = (self.fullness(a, counts), node_of[a]).cmp(&(self.fullness(b, counts), node_of[b]));
+            by_node.then_with(by_priority).then(name_rank[a].cmp(&name_rank[b]))
         } else {
             by_priority().then(first.created_at().cmp(&second.created_at()))
         }
@@ -138,13 +139,8 @@ impl<'a> Marking<'a> {
 
     fn summary(&self, marked: &[String], tied: &[String]) -> String {
         let scale = format!("At {}", words::count(self.set.replicas, "replica"));
-        let certain = self
-            .marked()
-            .iter()
-            .filter(|server| {
-                self.tied().first().is_none_or(|first| self.compare(**server, *first, &self.servers.counts).is_lt())
-            })
-            .count();
+        let first_tied = self.tied().first();
+        let certain = self.marked().iter().take_while(|&server| Some(server) != first_tied).count();
         let chance = (!tied.is_empty()).then(|| format!("any {} of {}", marked.len() - certain, words::and(tied)));
         match marked.len() {
             0 if self.set.members.is_empty() => {

@@ -25,10 +25,10 @@ pub fn of(routing: &Routing) -> String {
     if !serving.is_empty() && routing.unserved > 0.0 {
         clauses.push(format!("{} go unserved", words::percent(routing.unserved)));
     }
-    let condition = match serving.len() {
-        1 => "it fails",
-        2 => "both fail",
-        _ => "all of those fail",
+    let condition = match serving[..] {
+        [(only, _)] => format!("{only} fails"),
+        [_, _] => "both fail".to_owned(),
+        _ => "all of those fail".to_owned(),
     };
     for (names, state) in [
         (named(&|odds| odds.can_be_tried() && odds.availability == 0.0), "down".to_owned()),

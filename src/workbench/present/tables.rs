@@ -225,12 +225,11 @@ pub fn expectations(expectations: &[Expected]) -> Table {
 }
 
 pub fn differences(differences: &[Difference]) -> Table {
-    let side = |value: &Option<String>| value.clone().unwrap_or_else(|| "–".to_owned());
     let row = |difference: &Difference| {
         Row::new(vec![
             Cell::prose(&difference.aspect),
-            Cell::text(side(&difference.before)),
-            Cell::strong(side(&difference.after)),
+            Cell::text(difference.before.as_deref().unwrap_or("–")),
+            Cell::strong(difference.after.as_deref().unwrap_or("gone")),
         ])
     };
     Table::new(["What", "Before", "After"], differences.iter().map(row).collect())

@@ -15,7 +15,7 @@ pub fn send(world: &World, scenario: &Scenario, index: usize, send: usize, windo
     for _ in 1..send {
         run.send();
     }
-    let explanation = Explanation::of_next_send(&mut run);
+    let explanation = Explanation::of_next_send(&mut run, usize::MAX);
     let searched = |server: usize| format!("{} {}", servers.all[server].name(), servers.all[server].node);
     let (shown, total) = window.cut(explanation.order.iter().copied(), &searched);
     let verdicts: Vec<_> = shown.into_iter().map(|server| explanation.verdict(server)).collect();

@@ -1,0 +1,69 @@
+// Each view passes axe in both themes, fits a phone, and works by keyboard alone.
+import axe from "axe-core";
+import { expect, Simulator, test } from "./fixtures.mjs";
+import { example } from "./inputs.mjs";
+
+/** An example, its tab, a control in it, the key to press there, and what then shows. */
+const VIEWS = [
+  ["outage", "Routing", "Outage in eu", "Space", "eu serves 75%"],
+  ["surge", "Rehearse", "Capacity of on-premises", "ArrowUp", "runs out at request 501"],
+  ["overflow", "Overflow", "Replicas of default/arena", "ArrowRight", "At 4 replicas"],
+  ["burst", "Allocation", "Request to show", "Home", "Request 1 gets"],
+  ["burst", "Servers", "Duplicate rooms-a", "Enter", "5 GameServers"],
+  ["widening-merge", "Affinity", "Required", "Enter", "never two replicas on one node"],
+  ["pending-replica", "Placement", "Replicas", "ArrowDown", "All 2 replicas fit"],
+  ["hpa-targets", "Federation", "asia", "Space", '"asia"]'],
+  ["zero-weight", "Compare", "Make this the baseline", "Enter", "No outcome changes"],
+];
+
+async function violations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}
+
+async function tabTo(app, name) {
+  const focused = () =>
+    app.element.evaluate(({ shadowRoot: { activeElement } }) => activeElement?.ariaLabel ?? activeElement?.textContent);
+  for (let presses = 0; presses < 100 && (await focused()) !== name; presses++) await app.page.keyboard.press("Tab");
+  expect(await focused()).toBe(name);
+}
+
+for (const [name, view, control, key, result] of VIEWS) {
+  test(`${view}: axe, a phone and the keyboard`, async ({ app, page }) => {
+    await app.button("Pin as baseline").click();
+    await app.choose(name);
+    await tabTo(app, view);
+    await page.keyboard.press("Enter");
+    await app.settled();
+    for (const [colorScheme, width] of [
+      ["light", 1400],
+      ["dark", 1400],
+      ["light", 375],
+    ]) {
+      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+      await page.setViewportSize({ width, height: 1400 });
+      expect(await violations(page)).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    }
+    await tabTo(app, control);
+    await page.keyboard.press(key);
+    await expect(app.element.locator(".view")).toContainText(result);
+  });
+}
+
+test("the panels, a stale answer, an embed and the reference pass axe too", async ({ app, docs, page, site }) => {
+  await app.paste(example("weighted-split") + "  [");
+  await app.button("Switch between light and dark").click();
+  await expect(app.element).toHaveAttribute("theme", "dark");
+  for (const panel of ["Share", "Embed", "Export"]) {
+    await app.button(panel).click();
+    await app.settled();
+    expect(await violations(page)).toEqual([]);
+  }
+  await page.goto(docs.publish(`<alloc-sim editor><pre>${example("zero-weight")}</pre></alloc-sim>`));
+  await new Simulator(page).element.getByRole("link", { name: "Open in full page" }).waitFor();
+  expect(await violations(page)).toEqual([]);
+  await page.goto(`${site.url}codes.html`);
+  expect(await violations(page)).toEqual([]);
+});

@@ -1,0 +1,92 @@
+import { expect, test } from "./fixtures.mjs";
+import { documents, example, policy } from "./inputs.mjs";
+
+test("a finding is underlined, leads to its line and its page, and fixes itself", async ({ app, page }) => {
+  await app.paste(policy("paris", 1).replace("clusterName: paris", "clusterName: 🌍\n    serverCA: YQ=="));
+  await expect(app.findings).toContainText("serverCA: did you mean serverCa?");
+  await expect
+    .poll(async () => (await app.element.locator(".cm-lintRange-error").allTextContents()).join(""))
+    .toBe("serverCA: YQ==");
+  await app.findings.getByRole("button", { name: /did you mean/ }).click();
+  await expect.poll(app.selection).toBe("serverCA: YQ==");
+
+  const [reference] = await Promise.all([
+    page.waitForEvent("popup"),
+    app.findings.getByRole("link", { name: "unknown-field" }).click(),
+  ]);
+  await expect(reference.locator(":target")).toHaveText("unknown-field");
+
+  await app.button("Change to serverCa").click();
+  await expect(app.lead).toHaveText("🌍 serves every request.");
+});
+
+test("underlines count characters as the editor does", async ({ app }) => {
+  await app.paste(
+    '{apiVersion: multicluster.agones.dev/v1, kind: GameServerAllocationPolicy, metadata: {name: a, annotations: {a: "🌍🌍"}}, spec: {priority: 1, weight: x}}',
+  );
+  await app.findings.getByRole("button").first().click();
+  await expect.poll(app.selection).toBe("weight: x");
+});
+
+test("fields are completed, and keys highlighted", async ({ app, page }) => {
+  await app.paste(policy("paris", 1) + "    ");
+  await page.keyboard.type("serv");
+  await app.element.getByRole("option", { name: "serverCa" }).click();
+  await app.expectText(/\n {4}serverCa: $/);
+  await expect(app.editor.locator(".tok-propertyName").first()).toHaveText("apiVersion");
+});
+
+test("a paste from a terminal is read, and edited in place", async ({ app }) => {
+  const text = `$ kubectl apply -f - <<EOF\n${documents(policy("paris", 3), policy("ohio", 1))}EOF\n`;
+  await app.paste(text);
+  await expect(app.lead).toContainText("paris serves 75%");
+  await app.field("Weight of ohio").fill("9");
+  await expect.poll(app.text).toBe(text.replace("weight: 1", "weight: 9"));
+});
+
+test("a broken document in a new paste does not hide the rest", async ({ app }) => {
+  await app.paste(documents(policy("paris", 1), "a: [\n"));
+  await expect(app.lead).toHaveText("paris serves every request.");
+  await expect(app.findings).toContainText("1 error");
+});
+
+test("an empty input says what to paste", async ({ app, page }) => {
+  await app.editor.focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  await expect(app.lead).toContainText("Paste some manifests");
+});
+
+test("files are opened as tabs, in any encoding, and keep their line endings", async ({ app, page }) => {
+  const windows = policy("paris", 3).replaceAll("\n", "\r\n");
+  const file = (name, buffer) =>
+    page.locator("input[type=file]").setInputFiles({ name, buffer, mimeType: "text/yaml" });
+  await file("paris.yaml", Buffer.from(`\ufeff${windows}`, "utf16le"));
+  await expect(app.lead).toHaveText("paris serves every request.");
+  await file("ohio.yaml", Buffer.from(policy("ohio", 1)));
+  await expect(app.lead).toContainText("paris serves 75%");
+  await app.element.locator(".segment", { hasText: "paris" }).click();
+  await expect(app.button("paris.yaml")).toHaveAttribute("aria-pressed", "true");
+  await page.keyboard.insertText("name: lyon");
+  await app.button("Close ohio.yaml").click();
+  await expect.poll(app.text).toBe(windows.replace("name: paris", "name: lyon"));
+});
+
+test("a worker that fails is reported and replaced", async ({ app, page }) => {
+  await page.workers()[0].evaluate(() => {
+    self.onmessage = ({ data }) => data.job && postMessage({ id: data.id, error: "out of memory" });
+  });
+  await app.paste(policy("paris", 1));
+  await expect(app.notice).toContainText("was restarted");
+  await expect(app.lead).toHaveText("paris serves every request.");
+});
+
+test("a worker that cannot start is reported, and can be tried again", async ({ app, page }) => {
+  await page.route("**/worker.js", (route) => route.abort());
+  await page.reload();
+  await expect(app.notice).toContainText("The simulator could not run");
+  expect(await app.text()).toBe(example("weighted-split"));
+  await page.unroute("**/worker.js");
+  await app.button("Try again").click();
+  await expect(app.lead).toContainText("eu serves 75%");
+});

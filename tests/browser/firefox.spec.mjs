@@ -1,0 +1,30 @@
+// Playwright cannot drive a stock Firefox, so this smoke test uses Puppeteer.
+import puppeteer from "puppeteer-core";
+import { expect, test } from "./fixtures.mjs";
+import { example } from "./inputs.mjs";
+import { firefoxPath } from "./server.mjs";
+
+test("the page and an embed of another origin work in Firefox", async ({ docs, site }) => {
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath: firefoxPath() });
+  try {
+    const page = await browser.newPage();
+    await page.setViewport({ width: 1400, height: 1000 });
+    const text = (selector) => () =>
+      page.evaluate(
+        (selector) => document.querySelector("alloc-sim").shadowRoot?.querySelector(selector)?.textContent ?? "",
+        selector,
+      );
+    for (const url of [
+      site.url,
+      docs.publish(`<alloc-sim editor><pre>${example("weighted-split")}</pre></alloc-sim>`),
+    ]) {
+      await page.goto(url);
+      await expect.poll(text(".lead")).toContain("eu serves 75%");
+      await page.click('alloc-sim >>> [aria-label="Outage in eu"]');
+      await expect.poll(text(".lead")).toContain("eu is down");
+      await expect.poll(text(".cm-content")).toContain("GameServerAllocationPolicy");
+    }
+  } finally {
+    await browser.close();
+  }
+});

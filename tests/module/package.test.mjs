@@ -1,0 +1,69 @@
+// The npm package, as a user installs it. `cargo test` holds the native core to each conformance case, and this holds
+// the wasm module to the native core: for every case, the whole Report must be the same, to the last bit.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { documents, example, policy, scenario } from "../browser/inputs.mjs";
+import { root } from "../browser/server.mjs";
+import { cliReport, installPackage, parseJson } from "./support.mjs";
+
+const folder = installPackage();
+writeFileSync(`${folder}/use.js`, 'import "allocsim/element"; export * from "allocsim";');
+const { analyze } = await import(`${folder}/use.js`);
+
+for (const suite of readdirSync(`${root}tests/conformance`).filter((name) => name.endsWith(".jsonl"))) {
+  test(`${suite} gives the CLI's Reports`, async () => {
+    for (const { id, input, inputBase64, scenario } of readFileSync(`${root}tests/conformance/${suite}`, "utf8")
+      .trim()
+      .split("\n")
+      .map(parseJson)) {
+      const given = input ?? Buffer.from(inputBase64, "base64");
+      assert.deepEqual(await analyze(given, scenario), cliReport(given, scenario), id);
+    }
+  });
+}
+
+test("so does each example", async () => {
+  for (const text of readdirSync(`${root}www/examples`).map((name) => example(name.replace(".yaml", "")))) {
+    assert.deepEqual(await analyze(text), cliReport(text));
+  }
+});
+
+test("only an integer beyond 2^53 is a BigInt, in both directions", async () => {
+  const { routing } = await analyze(documents(policy("a", 2n ** 53n - 1n), policy("b", 2n ** 53n + 1n)), {
+    seed: 2n ** 63n - 1n,
+  });
+  assert.deepEqual(
+    routing[0].tiers[0].members.map((member) => member.weight),
+    [2 ** 53 - 1, 2n ** 53n + 1n],
+  );
+  assert.equal(routing[0].sample.seed, 2n ** 63n - 1n);
+});
+
+test("a given Scenario is followed instead of the text's", async () => {
+  const text = documents(policy("a", 1), scenario({ trials: 5 }) + "metadata: {name: own}\n");
+  const report = await analyze(text, { apiVersion: "allocsim/v1", kind: "Scenario", spec: { trials: 7 } });
+  assert.equal(report.routing[0].sample.trials, 7);
+  await assert.rejects(analyze(7), TypeError);
+});
+
+test("the types describe the Report", () => {
+  const check = (line) => {
+    writeFileSync(
+      `${folder}/use.ts`,
+      `import { analyze, type Report } from "allocsim"; import "allocsim/element";\nconst report: Report = await analyze("", { trials: 5 });\n${line}`,
+    );
+    return spawnSync(`${root}node_modules/.bin/tsc`, ["--strict", "--noEmit", "--module", "nodenext", "use.ts"], {
+      cwd: folder,
+      encoding: "utf8",
+    }).stdout;
+  };
+  assert.equal(
+    check(
+      'const share: number = report.routing[0].clusters.eu.served; document.createElement("alloc-sim").value = "";',
+    ),
+    "",
+  );
+  assert.match(check("const weight: number = report.routing[0].tiers[0].members[0].weight;"), /bigint/);
+});

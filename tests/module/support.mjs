@@ -1,0 +1,46 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { root } from "../browser/server.mjs";
+
+function emptyFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "allocsim-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Installs the tarball of `./dev pack` in an empty folder, and returns that. */
+export function installPackage() {
+  const folder = emptyFolder();
+  const { version } = JSON.parse(readFileSync(`${root}target/npm/package.json`, "utf8"));
+  writeFileSync(`${folder}/package.json`, '{"type": "module"}');
+  execFileSync("npm", ["install", "--offline", "--silent", `${root}target/allocsim-${version}.tgz`], { cwd: folder });
+  return folder;
+}
+
+let cwd;
+
+/** The Report of the CLI that `cargo test` has built, for files named as the module names them. */
+export function cliReport(input, spec) {
+  cwd ??= emptyFolder();
+  writeFileSync(`${cwd}/input.yaml`, input);
+  if (spec)
+    writeFileSync(`${cwd}/scenario.json`, JSON.stringify({ apiVersion: "allocsim/v1", kind: "Scenario", spec }));
+  const files = spec ? ["input.yaml", "scenario.json"] : ["input.yaml"];
+  return parseJson(
+    spawnSync(`${root}target/debug/allocsim`, ["report", "-o", "json", ...files], {
+      cwd,
+      encoding: "utf8",
+      maxBuffer: Infinity,
+    }).stdout,
+  );
+}
+
+/** Reads an integer beyond 2^53 as a BigInt. */
+export function parseJson(text) {
+  const marked = text.replace(/"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g, (token) =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `{"$bigint":"${token}"}` : token,
+  );
+  return JSON.parse(marked, (_, value) => (value?.$bigint ? BigInt(value.$bigint) : value));
+}
