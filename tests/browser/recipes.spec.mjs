@@ -88,7 +88,7 @@ test("the npm package under Vite, served and built, gives the CLI's Report", asy
   const [built, live] = [await serve({ folder: `${folder}/dist` }), await (await vite.createServer(options)).listen()];
   for (const url of [built.url, live.resolvedUrls.local[0]]) {
     await page.goto(url);
-    await expect(new Simulator(page).lead).toContainText("on-premises runs out at request 500");
+    await expect(new Simulator(page).lead).toContainText("on-premises serves every request");
     expect(await page.evaluate(() => window.report)).toEqual(cliReport(text));
   }
   built.close();

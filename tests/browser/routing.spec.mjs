@@ -47,7 +47,7 @@ test("a whole drag is one undo step", async ({ app, page }) => {
 });
 
 test("priority, adding and removing edit the YAML, and colours stay", async ({ app }) => {
-  const colour = () => app.lead.locator(".cluster", { hasText: "us" }).locator(".mark").getAttribute("class");
+  const colour = () => app.lead.locator(".cluster", { hasText: /^us$/ }).first().locator(".mark").getAttribute("class");
   const before = await colour();
   await app.field("Priority of us").fill("0");
   await expect(app.lead).toContainText("us serves every request");

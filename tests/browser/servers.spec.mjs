@@ -7,7 +7,7 @@ test("overflow follows the replicas slider, and explains each server", async ({ 
   await expect(app.element.locator(".sum")).toHaveText("7 allocated − 3 replicas − 1 already marked = 3 to mark");
   await expect(app.element.getByText("6 candidates before marking, and 3 after")).toBeVisible();
   await app.field("Replicas of default/arena").fill("5");
-  await expect(app.element.locator(".tile.to-mark")).toHaveText(["arena-e1"]);
+  await expect(app.element.locator(".tile.to-mark")).toHaveText(["arena-e 1"]);
   await expect(app.element.locator("ins")).toHaveText(["phase: draining"]);
   await app.element.locator(".tile", { hasText: "arena-b" }).click();
   await expect(app.element.getByText("arena-b: left alone. It lacks the label phase=draining.")).toBeVisible();

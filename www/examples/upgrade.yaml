@@ -1,5 +1,5 @@
-# These nodes are tainted for the chart's old default
-# toleration. Switch the version to 1.0.
+# These nodes are tainted for the chart's
+# old default toleration. Switch the version to 1.0.
 apiVersion: apps.kubeblocks.io/v1alpha1
 kind: Cluster
 metadata:

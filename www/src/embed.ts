@@ -73,6 +73,7 @@ class AllocSim extends Base implements AllocSimElement {
     this.#content.disconnect();
     if (this.#host?.input.files.length) this.#parked = this.#host.input;
     this.#stop();
+    this.#fallBack();
   }
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
@@ -93,7 +94,10 @@ class AllocSim extends Base implements AllocSimElement {
   #fallBack(problem?: string): void {
     const make = (tag: string, textContent: string, className = ""): HTMLElement =>
       Object.assign(document.createElement(tag), { textContent, className });
-    const text = this.#given === undefined ? make("slot", "") : make("pre", this.#given, "fallback");
+    const text =
+      this.#given === undefined
+        ? make("slot", problem ? "" : "Loading allocsim…")
+        : make("pre", this.#given, "fallback");
     this.#shadow.replaceChildren(text);
     if (problem)
       this.#shadow.append(

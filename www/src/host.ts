@@ -17,6 +17,8 @@ export interface Input {
 /** Below this size, reading is over before a progress bar could be seen. */
 const PROGRESS_CHARACTERS = 500_000;
 
+const BRIEF_MS = 4000;
+
 export class Host {
   readonly app: Mounted;
   input: Input = { files: [] };
@@ -26,6 +28,7 @@ export class Host {
   /** Files that the worker may hold for this element. */
   #sent = new Set<InputFile>();
   #destroyed = false;
+  #fading?: number;
 
   constructor(
     readonly element: HTMLElement,
@@ -41,7 +44,10 @@ export class Host {
     this.app.load(input.files, input.scenario, input.view, own);
   }
 
-  notify(message: string): void {
+  /** A brief message goes away by itself. */
+  notify(message: string | undefined, brief = false): void {
+    clearTimeout(this.#fading);
+    if (brief) this.#fading = window.setTimeout(() => this.notify(undefined), BRIEF_MS);
     if (!this.#destroyed) this.app.notify(message);
   }
 
@@ -75,11 +81,13 @@ export class Host {
     view: string | undefined,
     own: boolean,
   ): void {
+    const { input } = this;
+    const isSame = files.length === input.files.length && files.every((file, at) => file === input.files[at]);
     this.input = { files, scenario, view };
     for (const file of this.#sent) {
       if (!files.includes(file) && !kept.includes(file) && this.#sent.delete(file)) forget(file);
     }
-    if (own) this.library?.save(this.input);
+    if (own && !(isSame && scenario === input.scenario && view === input.view)) this.library?.save(this.input);
   }
 
   /** The event waits for the view, so that a listener finds the element drawn, and a large Report takes two tasks. */
@@ -133,7 +141,7 @@ export class Host {
     Promise.resolve()
       .then(() => navigator.clipboard.writeText(text))
       .then(
-        () => this.notify("Copied."),
+        () => this.notify("Copied.", true),
         () => this.notify("The browser does not allow copying here. Select the text instead."),
       );
   }

@@ -53,15 +53,15 @@ export class Library {
   /** This visit's drafts, whole: with their Secrets and large files, and even without storage. */
   readonly #drafts = new Map<string, Input>();
   readonly #closed = new AbortController();
-  #warned = false;
+  readonly #warnings = new Set<string>();
 
   constructor(readonly host: Host) {}
 
   start(): void {
-    addEventListener("hashchange", () => this.#openLink(), { signal: this.#closed.signal });
+    addEventListener("hashchange", ({ newURL }) => this.#openLink(newURL), { signal: this.#closed.signal });
     const latest = stored((storage) => storage.getItem(LATEST));
     const isEmpty = (): boolean => this.host.input.files.length === 0;
-    const problem = this.#openLink();
+    const problem = this.#openLink(location.href);
     if (isEmpty() && latest) this.choose(latest);
     if (isEmpty()) this.choose(examples[0]?.id ?? "");
     // Loading something else has cleared the message.
@@ -72,8 +72,9 @@ export class Library {
     this.#closed.abort();
   }
 
-  #openLink(): string | undefined {
-    return location.hash ? this.#restore("", openLink(location.hash.slice(1))) : undefined;
+  #openLink(address: string): string | undefined {
+    const fragment = new URL(address).hash.slice(1);
+    return fragment ? this.#restore("", openLink(fragment)) : undefined;
   }
 
   #restore(id: string, opened: Opened): string | undefined {
@@ -99,7 +100,7 @@ export class Library {
     const [example, draft] = [examples.find((each) => each.id === id), this.#drafts.get(id)];
     this.#dropFragment();
     if (example ?? draft) this.chosen = id;
-    if (example) this.host.load({ files: [inputFile(`${id}.yaml`, example.text)], view: example.view }, false);
+    if (example) this.host.load({ files: [inputFile("manifests.yaml", example.text)], view: example.view }, false);
     else if (draft) this.host.load(draft, true);
     else this.#restore(id, openDraft(stored((storage) => storage.getItem(id)) ?? ""));
   }
@@ -114,12 +115,20 @@ export class Library {
     this.chosen = "";
   }
 
+  /** Once in a visit is enough. */
+  #warn(message: string): void {
+    if (!this.#warnings.has(message)) this.host.notify(message, true);
+    this.#warnings.add(message);
+  }
+
   save(input: Input): void {
     if (!this.chosen.startsWith(PREFIX)) this.chosen = PREFIX + Date.now();
     const id = this.chosen;
     this.#dropFragment();
     this.#drafts.set(id, input);
     const files = input.files.filter((file) => file.text.length <= SAVED_CHARACTERS);
+    if (files.length < input.files.length)
+      this.#warn("A file this large is not kept in your draft, so open it again after a reload.");
     if (files.length === 0) return;
     const write = (draft: string): void => {
       const saved = stored((storage) => {
@@ -128,9 +137,7 @@ export class Library {
         storage.setItem(LATEST, id);
         return true;
       });
-      if (!saved && !this.#warned)
-        this.host.notify("This browser's storage is full or blocked, so your draft will not survive a reload.");
-      this.#warned ||= !saved;
+      if (!saved) this.#warn("This browser's storage is full or blocked, so your draft will not survive a reload.");
     };
     this.host.ask(files, input.scenario, { draftOf: input.view }).then(
       (reply) => write(reply as string),

@@ -14,7 +14,7 @@ declare module "allocsim-wasm" {
     ): void;
     configure(page: boolean, readOnly: boolean, editor: boolean): void;
     show(view: string): void;
-    notify(message: string): void;
+    notify(message: string | undefined): void;
     progress(done: number): void;
     destroy(): void;
   }

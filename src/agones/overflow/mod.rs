@@ -150,6 +150,9 @@ impl<'a> Marking<'a> {
                 format!("{scale}, there is no overflow, and no server is marked.")
             }
             0 => format!("{scale}, enough servers already match, and no other is marked."),
+            count @ 5.. if certain > 0 => {
+                format!("{scale}, {} are marked, starting with {}.", words::count(count, "server"), marked[0])
+            }
             count => format!(
                 "{scale}, {} {} marked.",
                 words::and(marked[..certain].iter().chain(&chance)),

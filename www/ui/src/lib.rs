@@ -41,8 +41,8 @@ impl Mounted {
         self.0.send_message(Action::Show(views::View::named(view)));
     }
 
-    pub fn notify(&self, message: String) {
-        self.0.send_message(Action::Notify(Some(message)));
+    pub fn notify(&self, message: Option<String>) {
+        self.0.send_message(Action::Notify(message));
     }
 
     pub fn progress(&self, done: f64) {

@@ -19,10 +19,13 @@ pub fn pane(ui: &Ui, busy: bool) -> Html {
         let checks = when(!report.expectations.is_empty(), || {
             section("Expectations", vec![table::table(ui, "Expectations", &tables::expectations(&report.expectations))])
         });
-        let fine_print = when(state.settings.page || state.more, super::fine_print);
+
         Html::from_iter([
             tabs(ui),
-            div("view", vec![when(state.is_stale(), || stale(ui)), scenarios(ui, report), view, checks, fine_print]),
+            div(
+                "view",
+                vec![when(state.is_stale(), || stale(ui)), scenarios(ui, report), view, checks, super::fine_print()],
+            ),
         ])
     });
     let class = if state.is_stale() { "answer stale" } else { "answer" };

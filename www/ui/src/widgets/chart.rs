@@ -19,11 +19,11 @@ pub fn patterns() -> Html {
     let hatch = |(index, angle): (usize, i32)| {
         html! {
             <pattern id={format!("hatch{}", index + 1)} width="5" height="5" patternUnits="userSpaceOnUse" patternTransform={format!("rotate({angle})")}>
-                {rect("hatch", 0.0, 0.02, None)}
+                <rect class="hatch" width="1.5" height="5" />
             </pattern>
         }
     };
-    html! { <svg class="defs" aria-hidden="true" width="100" height="5"><defs>{Html::from_iter([45, -45, 90].into_iter().enumerate().map(hatch))}</defs></svg> }
+    html! { <svg class="defs" aria-hidden="true"><defs>{Html::from_iter([45, -45, 90].into_iter().enumerate().map(hatch))}</defs></svg> }
 }
 
 pub fn rect(class: &str, start: f64, width: f64, pattern: Option<usize>) -> Html {

@@ -90,19 +90,24 @@ fn tile(ui: &Ui, tile: &Tile, focus: Option<&str>, legend: &Legend) -> Html {
         None if tile.role == Role::Matching => "✓".to_owned(),
         None => String::new(),
     };
-    let mut parts =
-        vec![text("span", "tile-name", &tile.name), when(!badge.is_empty(), || text("span", "badge", &badge))];
-    let mut label = format!("{} {badge} {role}", tile.name);
+    // The spaces do not show. They keep the words apart for a screen reader.
+    let mut parts = vec![
+        text("span", "tile-name", &tile.name),
+        " ".into(),
+        when(!badge.is_empty(), || text("span", "badge", &badge)),
+    ];
+    let mut label = format!("{} {badge}", tile.name).trim_end().to_owned();
     for (key, level) in &tile.levels {
         let filled = if level.capacity.0 > 0 { level.count.0 as f64 / level.capacity.0 as f64 } else { 1.0 };
-        let reading = format!("{key} {}/{}", level.count, level.capacity);
+        let reading = format!(" {key} {}/{}", level.count, level.capacity);
         parts.push(element(
             "span",
             "level",
             vec![text("span", "", &reading), svg("bar", vec![rect("fill", 0.0, filled, None)])],
         ));
-        label += &format!(", {reading}");
+        label += &reading;
     }
+    label += &format!(", {role}");
     labelled_toggle(
         ui,
         &format!("tile {}", class(tile.role)),

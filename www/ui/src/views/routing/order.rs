@@ -58,16 +58,16 @@ fn band(ui: &Ui, routing: &Routing, tier: &Tier) -> Html {
         let (name, x) = (words::name(&member.cluster), length(start));
         let detail = format!("weight {}{}", member.weight, if is_down { " · down" } else { "" });
         let onclick = member.policies.first().map(|policy| ui.jump(&policy.location));
+        // A rough guess at the band's width. A label cut in half is worse than none.
+        let fits = |label: &str| member.share >= (0.012 * (label.len() + 2) as f64).min(0.3);
         start += member.share;
         html! {
             <svg class={if is_down { "segment down" } else { "segment" }} {x} width={length(member.share)} {onclick}>
                 <title>{format!("{name}: {detail}")}</title>
                 <g class="tint">{stretch(ui, Some(&member.cluster), 0.0, 1.0)}</g>
                 <svg height="5">{stretch(ui, Some(&member.cluster), 0.0, 1.0)}</svg>
-                if member.share >= 0.04 {
-                    <text class="name" x="10" y="25">{name}</text>
-                    <text x="10" y="42">{detail}</text>
-                }
+                {when(fits(name), || html! { <text class="name" x="10" y="25">{name}</text> })}
+                {when(fits(name) && fits(&detail), || html! { <text x="10" y="42">{detail}</text> })}
                 {rect("gap", 0.0, 1.0, None)}
             </svg>
         }
