@@ -1,6 +1,6 @@
 //! Text to located objects, as kubectl reads it. Nothing here knows a kind.
 //!
-//! A paste is cut into pieces ([`split`]), after [`repair`] if it needs that. A parser ([`yaml`], [`json`]) feeds each
+//! A paste is cut into pieces ([`split`]), after [`repair`] if it needs that. A parser ([`yaml`], [`plain`], [`json`]) feeds each
 //! piece to a [`tree`] builder, and [`reader`] hands every object on as a [`Field`], to be checked against a [`Shape`].
 
 mod decode;
@@ -8,6 +8,7 @@ mod field;
 mod hints;
 mod json;
 mod node;
+mod plain;
 mod reader;
 mod repair;
 mod scalar;

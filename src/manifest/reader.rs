@@ -7,7 +7,7 @@ use super::node::{Entry, Node, Value};
 use super::repair::{CURLY_QUOTES, NON_BREAKING, Replace, repair};
 use super::split::{Part, Piece, split};
 use super::tree::{Builder, Fault, ItemSink, Override};
-use super::{hints, json, yaml};
+use super::{hints, json, plain, yaml};
 use crate::base::source::{Identity, Site, Source, Span};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings};
@@ -118,10 +118,10 @@ impl<T> Reader<'_, T> {
             let Ok(rest) = self.document(piece, json::parse) else { break };
             piece = rest;
         }
-        if piece.text.trim_ascii_start().is_empty() {
+        if piece.text.trim_ascii_start().is_empty() || self.document(piece, plain::parse).is_ok() {
             return;
         }
-        if let Err(fault) = self.document(piece, |piece, builder| yaml::parse(piece, builder).map(|()| piece)) {
+        if let Err(fault) = self.document(piece, yaml::parse) {
             let fault = if fault.code == Code::Limit { fault } else { hints::diagnose(piece).unwrap_or(fault) };
             self.batch.findings.add(fault.code, &Site::loose(self.source, fault.span), fault.message);
             self.batch.unreadable += 1;

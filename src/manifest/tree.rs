@@ -96,6 +96,10 @@ impl<'t, 's> Builder<'t, 's> {
         self.finish(node, Extent { values, depth: 0 }, anchor)
     }
 
+    pub fn awaits_block_item(&self) -> bool {
+        self.open.last().is_some_and(|open| !open.is_map && open.style == Style::Block)
+    }
+
     pub fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Fault> {
         let Some(Some((node, extent))) = self.anchors.get(anchor).cloned() else {
             return Err(Fault::syntax(span, "This alias stands inside the value that it names."));
@@ -159,6 +163,10 @@ impl<'t, 's> Builder<'t, 's> {
             self.root = Some(node);
             return Ok(());
         };
+        // The parser starts a block list at its dash or after it, depending on the indentation.
+        if !parent.is_map && parent.style == Style::Block && parent.extent.values == 1 {
+            parent.span = node.span;
+        }
         parent.extent.values += extent.values;
         parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
         parent.span = Span::new(parent.span.start(), node.span.end().max(parent.span.end()));

@@ -19,7 +19,16 @@ pub fn parse_yaml(text: &str) -> Option<Node<'_>> {
     builder.root
 }
 
-pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<(), Fault> {
+pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault> {
+    feed(piece, builder, None).map(|()| piece)
+}
+
+/// Adds the entries, or the items, in `piece` to the block collection that `builder` has open.
+pub fn parse_members<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>, of_map: bool) -> Option<()> {
+    feed(piece, builder, Some(of_map)).ok()
+}
+
+fn feed<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>, members_of_map: Option<bool>) -> Result<(), Fault> {
     // These make the parser agree with libyaml, on which kubectl's is based.
     let options = granit_parser::options! {
         disallow_directives: true,
@@ -28,15 +37,43 @@ pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<(), 
         block_scalar_indent_at_least_one: true,
     };
     let mut parser = Parser::new_from_str_with_options(piece.text, options);
-    let mut last_end = 0;
+    let (mut last_end, mut depth) = (0, 0);
     while let Some(event) = parser.next_event() {
         let (event, marks) = event.map_err(|error| explain(&error, piece))?;
         let range = marks.byte_range().unwrap_or_default();
         // The parser puts a missing value at whatever comes next, which may be lines away.
-        let range = if range.is_empty() && matches!(event, Event::Scalar { .. }) { last_end..last_end } else { range };
+        let is_missing = range.is_empty() && matches!(event, Event::Scalar { .. });
+        if is_missing && builder.awaits_block_item() {
+            last_end += past_dash(piece.text.get(last_end..).unwrap_or_default());
+        }
+        let range = if is_missing { last_end..last_end } else { range };
         last_end = if range.is_empty() { last_end } else { range.end };
         let span = piece.span(range.start, range.end);
         let layout = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
+        if let Some(of_map) = members_of_map {
+            let opens = match event {
+                Event::MappingStart { style, .. } => Some((true, layout(style))),
+                Event::SequenceStart { style, .. } => Some((false, layout(style))),
+                _ => None,
+            };
+            let was_outside = depth == 0;
+            depth += i32::from(opens.is_some())
+                - i32::from(matches!(event, Event::MappingEnd { .. } | Event::SequenceEnd { .. }));
+            // An anchor's number means nothing outside this parser, and a blank value's place depends on what is around it.
+            let is_quoted =
+                |style| matches!(style, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. });
+            let is_blank =
+                is_missing || event.scalar().is_some_and(|(text, style)| text.trim().is_empty() && !is_quoted(style));
+            if event.anchor_id().is_some()
+                || is_blank
+                || (was_outside && event.is_node() && opens != Some((of_map, Style::Block)))
+            {
+                return Err(Fault::syntax(span, ""));
+            }
+            if was_outside || depth == 0 {
+                continue;
+            }
+        }
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let written = piece.text.get(range.clone()).unwrap_or_default();
@@ -60,7 +97,15 @@ pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<(), 
     Ok(())
 }
 
-fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -> Result<Value<'t>, Fault> {
+/// Where the first dash outside a comment ends.
+fn past_dash(text: &str) -> usize {
+    let dash = |(offset, line): (usize, &str)| {
+        line.find(['-', '#']).filter(|&at| line[at..].starts_with('-')).map(|at| offset + at + 1)
+    };
+    crate::base::source::lines(text).find_map(dash).unwrap_or(0)
+}
+
+pub fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -> Result<Value<'t>, Fault> {
     let value = match tag.map(Tag::core_suffix) {
         None if style == Style::Plain => resolve(&text),
         Some(Some(wanted @ ("int" | "float" | "bool" | "null"))) => match (wanted, resolve(&text)) {
