@@ -10,7 +10,8 @@ test("overflow follows the replicas slider, and explains each server", async ({ 
   await expect(app.element.locator(".tile.to-mark")).toHaveText(["arena-e 1"]);
   await expect(app.element.locator("ins")).toHaveText(["phase: draining"]);
   await app.element.locator(".tile", { hasText: "arena-b" }).click();
-  await expect(app.element.getByText("arena-b: left alone. It lacks the label phase=draining.")).toBeVisible();
+  await app.button("arena-b: left alone. It lacks the label phase=draining.").click();
+await expect.poll(app.selection).toBe("name: arena-b");
   await app.button("Table of: Servers on their nodes").click();
   await expect(app.rows("Servers on their nodes").nth(1)).toHaveText("node-210100");
 });

@@ -14,7 +14,7 @@ use super::share::Stored;
 use super::{Edit, exchanged};
 use crate::agones::Metadata;
 use crate::agones::sets::scaled_to;
-use crate::base::apply;
+use crate::base::{Location, apply};
 use crate::diagnostic::Findings;
 use crate::input::{File, World};
 use crate::scenario::Scenario;
@@ -109,6 +109,7 @@ pub struct Focus {
     pub name: String,
     pub before: Metadata,
     pub after: Metadata,
+    pub location: Location,
 }
 
 /// The reply, and for an edit the new file, which need not be read again.

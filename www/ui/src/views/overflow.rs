@@ -12,7 +12,7 @@ use crate::state::Action;
 use crate::ui::{Ui, what_if};
 use crate::widgets::controls::slider;
 use crate::widgets::grid::{Legend, grids};
-use crate::widgets::{div, element, lead, more, offer, paragraph, section, table, text};
+use crate::widgets::{div, element, lead, more, offer, paragraph, section, source_link, table, text};
 
 const LEGEND: Legend = Legend {
     roles: &[
@@ -80,12 +80,12 @@ fn members(ui: &Ui, overflow: &Overflow, detail: &Detail) -> Html {
                 table::windowed(ui, "Members", &detail.table, true),
             ],
         );
-        focus.map(|focus| before_and_after(&detail.summary, focus)).into_iter().chain([order]).collect()
+        focus.map(|focus| before_and_after(ui, &detail.summary, focus)).into_iter().chain([order]).collect()
     };
     Html::from_iter([picture, more(ui, &details)])
 }
 
-fn before_and_after(summary: &str, focus: &Focus) -> Html {
+fn before_and_after(ui: &Ui, summary: &str, focus: &Focus) -> Html {
     let pairs = |title: &str, pairs: &Map<String>, earlier: &Map<String>| {
         let line = |(key, value): (&str, &String)| {
             text(if earlier.get(key) == Some(value) { "div" } else { "ins" }, "pair", &format!("{key}: {value}"))
@@ -102,6 +102,6 @@ fn before_and_after(summary: &str, focus: &Focus) -> Html {
     };
     section(
         "One server, before and after",
-        vec![paragraph("", summary), div("columns", vec![side("Before", &focus.before), side("After", &focus.after)])],
+        vec![element("p", "", vec![source_link(ui, Some(&focus.location), summary.into())]), div("columns", vec![side("Before", &focus.before), side("After", &focus.after)])],
     )
 }
