@@ -9,7 +9,7 @@ use super::node::{Entry, Node, Value};
 use super::repair::{CURLY_QUOTES, NON_BREAKING, Replace, repair};
 use super::split::{Part, Piece, split};
 use super::tree::{Builder, Fault, ItemSink, Override};
-use super::{hints, json, yaml};
+use super::{hints, json, plain, yaml};
 use crate::base::source::{Identity, Site, Source, Span};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings};
@@ -121,7 +121,7 @@ impl<T> Reader<'_, T> {
             let Ok(rest) = self.document(piece, json::parse) else { break };
             piece = rest;
         }
-        if piece.text.trim_ascii_start().is_empty() {
+        if piece.text.trim_ascii_start().is_empty() || self.document(piece, plain::parse).is_ok() {
             return;
         }
         if let Err(fault) = self.yaml(piece) {
@@ -137,9 +137,7 @@ impl<T> Reader<'_, T> {
         let mut text = Cow::Borrowed(piece.text);
         loop {
             let is_new = |blank: &Range<usize>| text.get(blank.clone()).is_some_and(|old| old.contains(|c| c != ' '));
-            match self.document(piece.with_text(&text), |piece, builder| {
-                yaml::parse(piece, builder).map(|()| piece.slice(0..0))
-            }) {
+            match self.document(piece.with_text(&text), yaml::parse) {
                 Err(Fault { blank: Some(blank), .. }) if is_new(&blank) && self.retried < RETRIED_BYTES => {
                     self.retried += text.len();
                     text.to_mut().replace_range(blank.clone(), &" ".repeat(blank.len()));
@@ -149,7 +147,7 @@ impl<T> Reader<'_, T> {
         }
     }
 
-    /// A fault anywhere in a document discards all of it, the List items already converted too.
+    /// Returns the text that follows the document. A fault anywhere in it discards all, even List items already converted.
     fn document<'t>(
         &mut self,
         piece: Piece<'t>,

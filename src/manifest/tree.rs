@@ -1,13 +1,14 @@
 //! Builds a document's tree from a parser's events: aliases, merge keys, repeated keys and the limits.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::node::{Entry, Node, Style, Value};
 use super::repair::NON_BREAKING;
 use crate::base::source::Span;
-use crate::base::words;
+use crate::base::{decimal, words};
 use crate::diagnostic::Code;
 use crate::limits;
 
@@ -107,6 +108,10 @@ impl<'t, 's> Builder<'t, 's> {
         self.finish(node, Extent { values, depth: 0 }, anchor)
     }
 
+    pub fn awaits_block_item(&self) -> bool {
+        self.open.last().is_some_and(|open| !open.is_map && open.style == Style::Block)
+    }
+
     pub fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Fault> {
         let Some(Some((node, extent))) = self.anchors.get(anchor).cloned() else {
             return Err(Fault::syntax(span, "This alias stands inside the value that it names."));
@@ -170,6 +175,10 @@ impl<'t, 's> Builder<'t, 's> {
             self.root = Some(node);
             return Ok(());
         };
+        // The parser starts a block list at its dash or after it, depending on the indentation.
+        if !parent.is_map && parent.style == Style::Block && parent.extent.values == 1 {
+            parent.span = node.span;
+        }
         parent.extent.values += extent.values;
         parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
         parent.span = Span::new(parent.span.start(), node.span.end().max(parent.span.end()));
@@ -207,7 +216,7 @@ impl<'t, 's> Builder<'t, 's> {
         if few && (1..entries.len()).all(|at| entries[..at].iter().all(|earlier| earlier.key != entries[at].key)) {
             return;
         }
-        let mut latest: HashMap<&str, usize> = HashMap::new();
+        let mut latest: FxHashMap<&str, usize> = FxHashMap::default();
         let mut keep = vec![true; entries.len()];
         for (at, later) in entries.iter().enumerate() {
             let Some(replaced) = latest.insert(&later.key, at) else { continue };
@@ -250,7 +259,7 @@ fn key_of(node: Node<'_>) -> Result<(Cow<'_, str>, Span, bool), Fault> {
         Value::Text(text) => text,
         Value::Bool(flag) => flag.to_string().into(),
         Value::Int(int) => int.to_string().into(),
-        Value::Float(float) => float.to_string().into(),
+        Value::Float(float) => decimal::format(float).into(),
         _ => return Err(Fault::syntax(node.span, format!("A key must be text, but this is {}.", node.describe()))),
     };
     Ok((key, node.span, is_merge))

@@ -164,6 +164,12 @@ fn a_secret_in_a_template_is_named_as_one() {
 }
 
 #[test]
+fn an_empty_item_is_reported_on_its_own_line() {
+    let finding = analyze(&format!("{POLICY}    -\n")).diagnostics.remove(0);
+    assert_eq!((finding.code, finding.line), (Code::WrongType, 14));
+}
+
+#[test]
 fn a_message_names_the_whole_key() {
     let message = analyze(&request("required: {matchLabels: {agones.dev/fleet: 1}}")).diagnostics.remove(0).message;
     assert!(message.starts_with("`agones.dev/fleet` must be text"), "{message}");

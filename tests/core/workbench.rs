@@ -42,7 +42,7 @@ fn a_comparison_shows_outcomes_and_not_text() {
     let overflow = example("overflow");
     assert_eq!(
         differences(&overflow, &overflow.replace("replicas: 3", "replicas: 2")),
-        ["servers marked: the same 3 → the same 3, plus arena-b"]
+        ["servers marked: arena-a, arena-e and arena-f → arena-a, arena-b, arena-e and arena-f"]
     );
     let pick = |name| request("") + &server(name, "Ready", "n1");
     assert_eq!(differences(&pick("a"), &pick("b")), ["first pick: a → b"]);
@@ -58,11 +58,7 @@ fn completion_follows_the_schema_of_the_kind_above() {
         ("kind: Scenario\nspec:\n  clusters:\n    eu:\n      failure: R", &["Full", "Refusing", "Hanging"]),
         ("kind: Other\nspec:\n  ", &[]),
     ] {
-        assert_eq!(
-            ask("", Query::Complete(before.to_owned())),
-            Reply::Options(wanted.iter().map(|&option| option.to_owned()).collect()),
-            "{before}"
-        );
+        assert_eq!(allocsim::workbench::complete::options(before), wanted, "{before}");
     }
 }
 

@@ -54,118 +54,6 @@ scheduling: Array<Scheduling>,
 federation: Array<Federation>, };
 
 /**
- * An object of the input.
- */
-export type ObjectRef = {
-/**
- * Its kind.
- */
-kind: string,
-/**
- * Its namespace, or `default`.
- */
-namespace: string,
-/**
- * Its name, or else its `generateName`.
- */
-name: string, };
-
-/**
- * What a Fleet's or a GameServerSet's live servers add up to.
- */
-export type Totals = {
-/**
- * `Fleet` or `GameServerSet`.
- */
-kind: string,
-/**
- * Its namespace.
- */
-namespace: string,
-/**
- * Its name.
- */
-name: string,
-/**
- * How many live servers the input has of it.
- */
-servers: number,
-/**
- * The counters of its template and of its servers.
- */
-counters: Map<Total>,
-/**
- * The same for lists. A list's count is its length.
- */
-lists: Map<Total>,
-/**
- * Over the Ready, Reserved and Allocated servers that carry players. Agones needs the PlayerTracking gate for this.
- */
-players: Total | null,
-/**
- * Where it is written.
- */
-location: Location, };
-
-/**
- * A stretch of an input file. Lines and columns count from 1, and columns count characters.
- */
-export type Location = {
-/**
- * The name under which the file was read.
- */
-file: string,
-/**
- * The line of the first character.
- */
-line: number,
-/**
- * The column of the first character.
- */
-column: number,
-/**
- * The line of the last character.
- */
-endLine: number,
-/**
- * The column after the last character.
- */
-endColumn: number, };
-
-/**
- * A map with text keys in byte order.
- * An export holds tens of thousands of maps with a handful of entries each. As sorted vectors they take a fraction of
- * a `BTreeMap`'s memory and code.
- */
-export type Map<V> = Record<string, V>;
-
-/**
- * Each sum stops at 2^63−1.
- */
-export type Total = {
-/**
- * Over all servers.
- */
-count: Int,
-/**
- * Over all servers.
- */
-capacity: Int,
-/**
- * Over the Allocated ones.
- */
-allocatedCount: Int,
-/**
- * Over the Allocated ones.
- */
-allocatedCapacity: Int, };
-
-/**
- * A 64-bit integer that reaches JavaScript unrounded: as a number where that is exact, and otherwise as a `BigInt`.
- */
-export type Int = number | bigint;
-
-/**
  * One finding, at its place in the input.
  */
 export type Diagnostic = {
@@ -227,11 +115,6 @@ endColumn: number,
 fix: Fix | null, };
 
 /**
- * How much a finding matters.
- */
-export type Severity = "error" | "warning" | "info";
-
-/**
  * A replacement of some text.
  */
 export type Fix = {
@@ -249,34 +132,39 @@ location: Location,
 text: string, };
 
 /**
+ * A stretch of an input file. Lines and columns count from 1, and columns count characters.
+ */
+export type Location = {
+/**
+ * The name under which the file was read.
+ */
+file: string,
+/**
+ * The line of the first character.
+ */
+line: number,
+/**
+ * The column of the first character.
+ */
+column: number,
+/**
+ * The line of the last character.
+ */
+endLine: number,
+/**
+ * The column after the last character.
+ */
+endColumn: number, };
+
+/**
+ * How much a finding matters.
+ */
+export type Severity = "error" | "warning" | "info";
+
+/**
  * The stable name of a kind of finding.
  */
 export type Code = string;
-
-/**
- * An entry of a Scenario's `expect` list.
- */
-export type Expected = {
-/**
- * The Scenario's name.
- */
-scenario: string,
-/**
- * What must hold, in words.
- */
-claim: string,
-/**
- * Whether it does.
- */
-holds: boolean,
-/**
- * What is the case, in words.
- */
-actual: string,
-/**
- * Where it is written.
- */
-location: Location, };
 
 /**
  * Where one multi-cluster request goes.
@@ -340,6 +228,119 @@ surge: Surge | null,
 location: Location, };
 
 /**
+ * The loss of one cluster, on top of the Scenario's outages.
+ */
+export type Loss = {
+/**
+ * The cluster lost.
+ */
+cluster: string,
+/**
+ * The share that it served.
+ */
+load: number,
+/**
+ * Who takes that over, largest gain first.
+ */
+gains: Array<Gain>,
+/**
+ * The share that is then unserved.
+ */
+unserved: number, };
+
+/**
+ * A cluster whose share grows.
+ */
+export type Gain = {
+/**
+ * Its name.
+ */
+cluster: string,
+/**
+ * Its share now.
+ */
+before: number,
+/**
+ * Its share after the loss.
+ */
+after: number, };
+
+/**
+ * The clusters of one priority.
+ */
+export type Tier = {
+/**
+ * Smaller numbers go first.
+ */
+priority: number,
+/**
+ * By name.
+ */
+members: Array<Member>, };
+
+/**
+ * A cluster in a tier.
+ */
+export type Member = {
+/**
+ * Its name.
+ */
+cluster: string,
+/**
+ * The average of its policies' weights here.
+ */
+weight: Int,
+/**
+ * Its part of the weight that is drawn from in this tier.
+ */
+share: number,
+/**
+ * Why it is never drawn in this tier, if so.
+ */
+setAside: string | null,
+/**
+ * The policies that put it here.
+ */
+policies: Array<PolicyRef>, };
+
+/**
+ * A GameServerAllocationPolicy.
+ */
+export type PolicyRef = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * Its own weight.
+ */
+weight: Int,
+/**
+ * The addresses that Agones calls, in order. Without any, it allocates in this cluster.
+ */
+endpoints: Array<string>,
+/**
+ * Where it looks for a server.
+ */
+targetNamespace: string,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * A 64-bit integer that reaches JavaScript unrounded: as a number where that is exact, and otherwise as a `BigInt`.
+ */
+export type Int = number | bigint;
+
+/**
+ * A map with text keys in byte order.
+ * An export holds tens of thousands of maps with a handful of entries each. As sorted vectors they take a fraction of
+ * a `BTreeMap`'s memory and code.
+ */
+export type Map<V> = Record<string, V>;
+
+/**
  * One cluster's chances.
  */
 export type ClusterOdds = {
@@ -382,6 +383,23 @@ capacity: Int | null, };
 export type Failure = "Full" | "Refusing" | "Hanging";
 
 /**
+ * Orders drawn by the real iterator.
+ */
+export type Sample = {
+/**
+ * How many.
+ */
+trials: number,
+/**
+ * Their seed.
+ */
+seed: Int,
+/**
+ * In how many of them every try failed.
+ */
+unserved: number, };
+
+/**
  * One draw, and the try that follows it.
  */
 export type Try = {
@@ -409,141 +427,6 @@ allocated: boolean,
  * What the cluster does, in words.
  */
 outcome: string, };
-
-/**
- * A GameServerAllocationPolicy.
- */
-export type PolicyRef = {
-/**
- * Its name.
- */
-name: string,
-/**
- * Its own weight.
- */
-weight: Int,
-/**
- * The addresses that Agones calls, in order. Without any, it allocates in this cluster.
- */
-endpoints: Array<string>,
-/**
- * Where it looks for a server.
- */
-targetNamespace: string,
-/**
- * Where it is written.
- */
-location: Location, };
-
-/**
- * The clusters of one priority.
- */
-export type Tier = {
-/**
- * Smaller numbers go first.
- */
-priority: number,
-/**
- * By name.
- */
-members: Array<Member>, };
-
-/**
- * A cluster in a tier.
- */
-export type Member = {
-/**
- * Its name.
- */
-cluster: string,
-/**
- * The average of its policies' weights here.
- */
-weight: Int,
-/**
- * Its part of the weight that is drawn from in this tier.
- */
-share: number,
-/**
- * Why it is never drawn in this tier, if so.
- */
-setAside: string | null,
-/**
- * The policies that put it here.
- */
-policies: Array<PolicyRef>, };
-
-/**
- * The time that requests lose to clusters that refuse or hang.
- */
-export type Waiting = {
-/**
- * The share of requests that wait at all.
- */
-share: number,
-/**
- * The mean wait of those.
- */
-meanSeconds: number,
-/**
- * The wait when every slow cluster within reach fails.
- */
-longestSeconds: number, };
-
-/**
- * Orders drawn by the real iterator.
- */
-export type Sample = {
-/**
- * How many.
- */
-trials: number,
-/**
- * Their seed.
- */
-seed: Int,
-/**
- * In how many of them every try failed.
- */
-unserved: number, };
-
-/**
- * The loss of one cluster, on top of the Scenario's outages.
- */
-export type Loss = {
-/**
- * The cluster lost.
- */
-cluster: string,
-/**
- * The share that it served.
- */
-load: number,
-/**
- * Who takes that over, largest gain first.
- */
-gains: Array<Gain>,
-/**
- * The share that is then unserved.
- */
-unserved: number, };
-
-/**
- * A cluster whose share grows.
- */
-export type Gain = {
-/**
- * Its name.
- */
-cluster: string,
-/**
- * Its share now.
- */
-before: number,
-/**
- * Its share after the loss.
- */
-after: number, };
 
 /**
  * One seeded run of many requests into clusters of limited capacity.
@@ -600,11 +483,28 @@ fullAt: number | null,
 series: Array<number>, };
 
 /**
- * Whom one set marks.
+ * The time that requests lose to clusters that refuse or hang.
  */
-export type Overflow = {
+export type Waiting = {
 /**
- * `GameServerSet`, or `Fleet` for one that is pasted without its sets.
+ * The share of requests that wait at all.
+ */
+share: number,
+/**
+ * The mean wait of those.
+ */
+meanSeconds: number,
+/**
+ * The wait when every slow cluster within reach fails.
+ */
+longestSeconds: number, };
+
+/**
+ * What a Fleet's or a GameServerSet's live servers add up to.
+ */
+export type Totals = {
+/**
+ * `Fleet` or `GameServerSet`.
  */
 kind: string,
 /**
@@ -616,320 +516,46 @@ namespace: string,
  */
 name: string,
 /**
- * The answer in one sentence.
+ * How many live servers the input has of it.
  */
-summary: string,
+servers: number,
 /**
- * How the number to mark comes about, in words.
+ * The counters of its template and of its servers.
  */
-sum: string,
+counters: Map<Total>,
 /**
- * The order in which servers are marked, in words.
+ * The same for lists. A list's count is its length.
  */
-order: string,
+lists: Map<Total>,
 /**
- * What a marked server gets.
+ * Over the Ready, Reserved and Allocated servers that carry players. Agones needs the PlayerTracking gate for this.
  */
-marks: AllocationOverflow,
-/**
- * The key in a Scenario's `replicas` that scales this set: its own `namespace/name`, or its Fleet's.
- */
-scaled: string,
-/**
- * The replicas of that object.
- */
-scaledReplicas: number,
-/**
- * The replicas of this set.
- */
-replicas: number,
-/**
- * Its live Allocated members.
- */
-allocated: number,
-/**
- * `allocated` less `replicas`, at least 0.
- */
-overflow: number,
-/**
- * How many Allocated members already carry every mark.
- */
-matched: number,
-/**
- * The other Allocated members.
- */
-rest: Array<string>,
-/**
- * Those of the rest that get marked, in order.
- */
-marked: Array<string>,
-/**
- * Servers that sort alike across the end of `marked`. Agones may take any of them.
- */
-tied: Array<string>,
-/**
- * Why, for the first 20 that are marked.
- */
-reasons: Array<MarkReason>,
-/**
- * Each marked server's metadata afterwards.
- */
-after: Map<Metadata>,
-/**
- * What the marks do to the first 20 GameServerAllocations of the namespace.
- */
-candidates: Array<CandidateShift>,
-/**
- * Where the set is written.
- */
-location: Location, };
-
-/**
- * How many servers a request's selectors match. Marks can move servers out of them, or into them.
- */
-export type CandidateShift = {
-/**
- * The GameServerAllocation.
- */
-request: string,
-/**
- * Before marking.
- */
-before: number,
-/**
- * After marking.
- */
-after: number, };
-
-/**
- * Why a server stands where it does in the order.
- */
-export type MarkReason = {
-/**
- * The server.
- */
-name: string,
-/**
- * Its node.
- */
-node: string,
-/**
- * What the sort keys see on it.
- */
-keys: string,
-/**
- * The marks that it does not carry yet.
- */
-lacks: Array<string>, };
-
-/**
- * A server's labels and annotations.
- */
-export type Metadata = {
-/**
- * All its labels.
- */
-labels: Map<string>,
-/**
- * All its annotations.
- */
-annotations: Map<string>, };
-
-/**
- * A set's `allocationOverflow`: what marks a server.
- */
-export type AllocationOverflow = {
-/**
- * Labels to add.
- */
-labels: Map<string>,
-/**
- * Annotations to add.
- */
-annotations: Map<string>, };
-
-/**
- * Which servers one single-cluster request gets, starting from the pasted state.
- */
-export type Allocation = {
-/**
- * The request's namespace.
- */
-namespace: string,
-/**
- * The GameServerAllocation's name.
- */
-request: string,
-/**
- * The first pick, in one sentence.
- */
-summary: string,
-/**
- * The order in which matches are picked, in words.
- */
-order: string,
-/**
- * Whether Agones picks at random. `picks` is then one run of many.
- */
-random: boolean,
-/**
- * For each send, the server or null for `UnAllocated`.
- */
-picks: Array<string | null>,
-/**
- * Every server that the first pick can be.
- */
-candidates: Array<string>,
-/**
- * Each server that was picked, after the last send.
- */
-after: Map<ServerState>,
-/**
- * How many sends wait together.
- */
-batchSize: number,
-/**
- * The sends, added up.
- */
-tally: Tally,
-/**
- * The same without batches, if there are any.
- */
-oneAtATime: Tally | null,
-/**
- * The selectors' clauses, in the order of a verdict's checks.
- */
-clauses: Array<string>,
-/**
- * For the first send: the pick and the nearest misses, at most 10.
- */
-verdicts: Array<Verdict>,
-/**
- * Where the request is written.
- */
-location: Location, };
-
-/**
- * Why one server was picked or was not.
- */
-export type Verdict = {
-/**
- * Its name.
- */
-server: string,
-/**
- * Its node.
- */
-node: string,
-/**
- * Whether the send got it.
- */
-picked: boolean,
-/**
- * One for each clause.
- */
-checks: Array<Check>,
-/**
- * The failing clause, or the deciding sort key.
- */
-reason: string,
+players: Total | null,
 /**
  * Where it is written.
  */
 location: Location, };
 
 /**
- * One clause on one server.
+ * Each sum stops at 2^63−1.
  */
-export type Check = {
+export type Total = {
 /**
- * Whether it holds.
- */
-holds: boolean,
-/**
- * What it finds there.
- */
-found: string, };
-
-/**
- * What an allocation can change on a GameServer.
- */
-export type ServerState = {
-/**
- * Its `status.state`.
- */
-state: string,
-/**
- * All its labels.
- */
-labels: Map<string>,
-/**
- * All its annotations, except the time stamp `agones.dev/last-allocated` that an allocation adds.
- */
-annotations: Map<string>,
-/**
- * Its `status.counters`.
- */
-counters: Map<Counter>,
-/**
- * Its `status.lists`.
- */
-lists: Map<List>, };
-
-/**
- * A GameServer's list.
- */
-export type List = {
-/**
- * The most values that it may hold.
- */
-capacity: Int,
-/**
- * The values.
- */
-values: Array<string>, };
-
-/**
- * A GameServer's counter.
- */
-export type Counter = {
-/**
- * What is in use.
+ * Over all servers.
  */
 count: Int,
 /**
- * The most that may be.
+ * Over all servers.
  */
-capacity: Int, };
-
+capacity: Int,
 /**
- * What many sends came to.
+ * Over the Allocated ones.
  */
-export type Tally = {
+allocatedCount: Int,
 /**
- * Sends that got a server.
+ * Over the Allocated ones.
  */
-served: number,
-/**
- * Sends for which nothing matched.
- */
-nothingMatches: number,
-/**
- * Sends whose matches had all been taken earlier in their batch.
- */
-takenInBatch: number,
-/**
- * Different servers picked.
- */
-servers: number,
-/**
- * How many of those were Ready before.
- */
-opened: number,
-/**
- * Different nodes that they are on.
- */
-nodes: number, };
+allocatedCapacity: Int, };
 
 /**
  * Which member clusters get one Deployment or ReplicaSet.
@@ -1050,60 +676,6 @@ placement: Placement | null,
 location: Location, };
 
 /**
- * Where a workload's replicas can run. CPU, memory, ports and volumes are not modelled.
- */
-export type Placement = {
-/**
- * The nodes that pass every filter for the first replica, by name.
- */
-feasible: Array<string>,
-/**
- * How many replicas find a node.
- */
-schedulable: number,
-/**
- * How many find none.
- */
-pending: number,
-/**
- * Why not, with each node counted under the first filter that it fails.
- */
-pendingReason: string | null,
-/**
- * How many nodes share the best score for the first replica. The scheduler draws among them.
- */
-tied: number,
-/**
- * The nodes by name. Of very many, those with replicas are listed first, then the feasible ones.
- */
-nodes: Array<PlacedNode>,
-/**
- * How many nodes are not listed.
- */
-moreNodes: number, };
-
-/**
- * One node, and what lands on it. That is a preference, not a promise.
- */
-export type PlacedNode = {
-/**
- * Its name.
- */
-name: string,
-/**
- * Its zone, if it is labelled with one.
- */
-zone: string | null,
-/**
- * Whether the first replica could run there.
- */
-feasible: boolean,
-/**
- * The replicas placed there, numbered from 1.
- */
-replicas: Array<number>, };
-
-/**
  * The layers that went into one component's rules.
  */
 export type Merge = {
@@ -1135,6 +707,36 @@ dataPlaneTolerations: string,
  * Where to edit the Cluster.
  */
 controls: Controls, };
+
+/**
+ * One setting, used or not.
+ */
+export type Setting = {
+/**
+ * Its layer.
+ */
+origin: Origin,
+/**
+ * Its name within the layer, such as `affinity.topologyKeys`.
+ */
+field: string,
+/**
+ * Its value, in short.
+ */
+value: string,
+/**
+ * Why it is overridden or ignored, if it is.
+ */
+unused: string | null,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * The layer that a rule comes from.
+ */
+export type Origin = "cluster" | "component" | "dataPlane" | "workload";
 
 /**
  * The fields that decide a component's rules, by their paths in the Cluster. They need not be there yet.
@@ -1169,36 +771,6 @@ policyPath: string | null, };
  * A line of KubeBlocks releases.
  */
 export type Version = "0.7" | "0.9" | "1.0";
-
-/**
- * One setting, used or not.
- */
-export type Setting = {
-/**
- * Its layer.
- */
-origin: Origin,
-/**
- * Its name within the layer, such as `affinity.topologyKeys`.
- */
-field: string,
-/**
- * Its value, in short.
- */
-value: string,
-/**
- * Why it is overridden or ignored, if it is.
- */
-unused: string | null,
-/**
- * Where it is written.
- */
-location: Location, };
-
-/**
- * The layer that a rule comes from.
- */
-export type Origin = "cluster" | "component" | "dataPlane" | "workload";
 
 /**
  * Kubernetes' `TopologySpreadConstraint`.
@@ -1268,31 +840,6 @@ operator: string,
 values?: Array<string>, };
 
 /**
- * Kubernetes' `Toleration`. An empty text is the same as none.
- */
-export type Toleration = {
-/**
- * The taint's key; none stands for all.
- */
-key?: string,
-/**
- * `Exists`, or `Equal`, which is the default.
- */
-operator?: string,
-/**
- * The taint's value, with `Equal`.
- */
-value?: string,
-/**
- * The taint's effect; none stands for all.
- */
-effect?: string,
-/**
- * How long a running pod stays under a `NoExecute` taint.
- */
-tolerationSeconds?: Int | null, };
-
-/**
  * One rule in plain words.
  */
 export type Rule = {
@@ -1308,23 +855,6 @@ hard: boolean,
  * The layer that it comes from.
  */
 origin: Origin,
-/**
- * The setting that it comes from.
- */
-location: Location | null, };
-
-/**
- * One alternative of the required node affinity.
- */
-export type NodeTerm = {
-/**
- * The layer that it comes from.
- */
-origin: Origin,
-/**
- * Its conditions, in kubectl's syntax. Without any, no node meets it.
- */
-allOf: Array<string>,
 /**
  * The setting that it comes from.
  */
@@ -1361,17 +891,13 @@ requiredDuringSchedulingIgnoredDuringExecution?: NodeSelector | null,
 preferredDuringSchedulingIgnoredDuringExecution?: Array<WeightedNodeTerm>, };
 
 /**
- * Kubernetes' `PreferredSchedulingTerm`.
+ * Kubernetes' `NodeSelector`.
  */
-export type WeightedNodeTerm = {
+export type NodeSelector = {
 /**
- * From 1 to 100.
+ * Alternatives: a node needs only one.
  */
-weight: number,
-/**
- * The nodes that get the weight.
- */
-preference: NodeSelectorTerm, };
+nodeSelectorTerms?: Array<NodeSelectorTerm>, };
 
 /**
  * Conditions that a node must all meet. Without any, no node does.
@@ -1387,13 +913,17 @@ matchExpressions?: Array<Requirement>,
 matchFields?: Array<Requirement>, };
 
 /**
- * Kubernetes' `NodeSelector`.
+ * Kubernetes' `PreferredSchedulingTerm`.
  */
-export type NodeSelector = {
+export type WeightedNodeTerm = {
 /**
- * Alternatives: a node needs only one.
+ * From 1 to 100.
  */
-nodeSelectorTerms?: Array<NodeSelectorTerm>, };
+weight: number,
+/**
+ * The nodes that get the weight.
+ */
+preference: NodeSelectorTerm, };
 
 /**
  * Kubernetes' `PodAffinity` or `PodAntiAffinity`.
@@ -1407,6 +937,19 @@ requiredDuringSchedulingIgnoredDuringExecution?: Array<PodAffinityTerm>,
  * Terms that change a node's score.
  */
 preferredDuringSchedulingIgnoredDuringExecution?: Array<WeightedPodTerm>, };
+
+/**
+ * Kubernetes' `WeightedPodAffinityTerm`.
+ */
+export type WeightedPodTerm = {
+/**
+ * From 1 to 100.
+ */
+weight: number,
+/**
+ * The pods that each count with this weight.
+ */
+podAffinityTerm: PodAffinityTerm, };
 
 /**
  * Some pods, and what counts as being near them.
@@ -1438,14 +981,471 @@ matchLabelKeys?: Array<string>,
 mismatchLabelKeys?: Array<string>, };
 
 /**
- * Kubernetes' `WeightedPodAffinityTerm`.
+ * One alternative of the required node affinity.
  */
-export type WeightedPodTerm = {
+export type NodeTerm = {
 /**
- * From 1 to 100.
+ * The layer that it comes from.
  */
-weight: number,
+origin: Origin,
 /**
- * The pods that each count with this weight.
+ * Its conditions, in kubectl's syntax. Without any, no node meets it.
  */
-podAffinityTerm: PodAffinityTerm, };
+allOf: Array<string>,
+/**
+ * The setting that it comes from.
+ */
+location: Location | null, };
+
+/**
+ * Where a workload's replicas can run. CPU, memory, ports and volumes are not modelled.
+ */
+export type Placement = {
+/**
+ * The nodes that pass every filter for the first replica, by name.
+ */
+feasible: Array<string>,
+/**
+ * How many replicas find a node.
+ */
+schedulable: number,
+/**
+ * How many find none.
+ */
+pending: number,
+/**
+ * Why not, with each node counted under the first filter that it fails.
+ */
+pendingReason: string | null,
+/**
+ * How many nodes share the best score for the first replica. The scheduler draws among them.
+ */
+tied: number,
+/**
+ * The nodes by name. Of very many, those with replicas are listed first, then the feasible ones.
+ */
+nodes: Array<PlacedNode>,
+/**
+ * How many nodes are not listed.
+ */
+moreNodes: number, };
+
+/**
+ * One node, and what lands on it. That is a preference, not a promise.
+ */
+export type PlacedNode = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * Its zone, if it is labelled with one.
+ */
+zone: string | null,
+/**
+ * Whether the first replica could run there.
+ */
+feasible: boolean,
+/**
+ * The replicas placed there, numbered from 1.
+ */
+replicas: Array<number>, };
+
+/**
+ * Kubernetes' `Toleration`. An empty text is the same as none.
+ */
+export type Toleration = {
+/**
+ * The taint's key; none stands for all.
+ */
+key?: string,
+/**
+ * `Exists`, or `Equal`, which is the default.
+ */
+operator?: string,
+/**
+ * The taint's value, with `Equal`.
+ */
+value?: string,
+/**
+ * The taint's effect; none stands for all.
+ */
+effect?: string,
+/**
+ * How long a running pod stays under a `NoExecute` taint.
+ */
+tolerationSeconds?: Int | null, };
+
+/**
+ * Whom one set marks.
+ */
+export type Overflow = {
+/**
+ * `GameServerSet`, or `Fleet` for one that is pasted without its sets.
+ */
+kind: string,
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The answer in one sentence.
+ */
+summary: string,
+/**
+ * How the number to mark comes about, in words.
+ */
+sum: string,
+/**
+ * The order in which servers are marked, in words.
+ */
+order: string,
+/**
+ * What a marked server gets.
+ */
+marks: AllocationOverflow,
+/**
+ * The key in a Scenario's `replicas` that scales this set: its own `namespace/name`, or its Fleet's.
+ */
+scaled: string,
+/**
+ * The replicas of that object.
+ */
+scaledReplicas: number,
+/**
+ * The replicas of this set.
+ */
+replicas: number,
+/**
+ * Its live Allocated members.
+ */
+allocated: number,
+/**
+ * `allocated` less `replicas`, at least 0.
+ */
+overflow: number,
+/**
+ * How many Allocated members already carry every mark.
+ */
+matched: number,
+/**
+ * The other Allocated members.
+ */
+rest: Array<string>,
+/**
+ * Those of the rest that get marked, in order.
+ */
+marked: Array<string>,
+/**
+ * Servers that sort alike across the end of `marked`. Agones may take any of them.
+ */
+tied: Array<string>,
+/**
+ * Why, for the first 20 that are marked.
+ */
+reasons: Array<MarkReason>,
+/**
+ * Each marked server's metadata afterwards.
+ */
+after: Map<Metadata>,
+/**
+ * What the marks do to each GameServerAllocation of the namespace.
+ */
+candidates: Array<CandidateShift>,
+/**
+ * Where the set is written.
+ */
+location: Location, };
+
+/**
+ * Why a server stands where it does in the order.
+ */
+export type MarkReason = {
+/**
+ * The server.
+ */
+name: string,
+/**
+ * Its node.
+ */
+node: string,
+/**
+ * What the sort keys see on it.
+ */
+keys: string,
+/**
+ * The marks that it does not carry yet.
+ */
+lacks: Array<string>, };
+
+/**
+ * How many servers a request's selectors match. Marks can move servers out of them, or into them.
+ */
+export type CandidateShift = {
+/**
+ * The GameServerAllocation.
+ */
+request: string,
+/**
+ * Before marking.
+ */
+before: number,
+/**
+ * After marking.
+ */
+after: number, };
+
+/**
+ * A server's labels and annotations.
+ */
+export type Metadata = {
+/**
+ * All its labels.
+ */
+labels: Map<string>,
+/**
+ * All its annotations.
+ */
+annotations: Map<string>, };
+
+/**
+ * A set's `allocationOverflow`: what marks a server.
+ */
+export type AllocationOverflow = {
+/**
+ * Labels to add.
+ */
+labels: Map<string>,
+/**
+ * Annotations to add.
+ */
+annotations: Map<string>, };
+
+/**
+ * An object of the input.
+ */
+export type ObjectRef = {
+/**
+ * Its kind.
+ */
+kind: string,
+/**
+ * Its namespace, or `default`.
+ */
+namespace: string,
+/**
+ * Its name, or else its `generateName`.
+ */
+name: string, };
+
+/**
+ * An entry of a Scenario's `expect` list.
+ */
+export type Expected = {
+/**
+ * The Scenario's name.
+ */
+scenario: string,
+/**
+ * What must hold, in words.
+ */
+claim: string,
+/**
+ * Whether it does.
+ */
+holds: boolean,
+/**
+ * What is the case, in words.
+ */
+actual: string,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * Which servers one single-cluster request gets, starting from the pasted state.
+ */
+export type Allocation = {
+/**
+ * The request's namespace.
+ */
+namespace: string,
+/**
+ * The GameServerAllocation's name.
+ */
+request: string,
+/**
+ * The first pick, in one sentence.
+ */
+summary: string,
+/**
+ * The order in which matches are picked, in words.
+ */
+order: string,
+/**
+ * Whether Agones picks at random. `picks` is then one run of many.
+ */
+random: boolean,
+/**
+ * For each send, the server or null for `UnAllocated`.
+ */
+picks: Array<string | null>,
+/**
+ * Every server that the first pick can be.
+ */
+candidates: Array<string>,
+/**
+ * Each server that was picked, after the last send.
+ */
+after: Map<ServerState>,
+/**
+ * How many sends wait together.
+ */
+batchSize: number,
+/**
+ * The sends, added up.
+ */
+tally: Tally,
+/**
+ * The same without batches, if there are any.
+ */
+oneAtATime: Tally | null,
+/**
+ * The selectors' clauses, in the order of a verdict's checks.
+ */
+clauses: Array<string>,
+/**
+ * For the first send: the pick and the nearest misses, at most 10.
+ */
+verdicts: Array<Verdict>,
+/**
+ * Where the request is written.
+ */
+location: Location, };
+
+/**
+ * What an allocation can change on a GameServer.
+ */
+export type ServerState = {
+/**
+ * Its `status.state`.
+ */
+state: string,
+/**
+ * All its labels.
+ */
+labels: Map<string>,
+/**
+ * All its annotations, except the time stamp `agones.dev/last-allocated` that an allocation adds.
+ */
+annotations: Map<string>,
+/**
+ * Its `status.counters`.
+ */
+counters: Map<Counter>,
+/**
+ * Its `status.lists`.
+ */
+lists: Map<List>, };
+
+/**
+ * A GameServer's counter.
+ */
+export type Counter = {
+/**
+ * What is in use.
+ */
+count: Int,
+/**
+ * The most that may be.
+ */
+capacity: Int, };
+
+/**
+ * A GameServer's list.
+ */
+export type List = {
+/**
+ * The most values that it may hold.
+ */
+capacity: Int,
+/**
+ * The values.
+ */
+values: Array<string>, };
+
+/**
+ * Why one server was picked or was not.
+ */
+export type Verdict = {
+/**
+ * Its name.
+ */
+server: string,
+/**
+ * Its node.
+ */
+node: string,
+/**
+ * Whether the send got it.
+ */
+picked: boolean,
+/**
+ * One for each clause.
+ */
+checks: Array<Check>,
+/**
+ * The failing clause, or the deciding sort key.
+ */
+reason: string,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * One clause on one server.
+ */
+export type Check = {
+/**
+ * Whether it holds.
+ */
+holds: boolean,
+/**
+ * What it finds there.
+ */
+found: string, };
+
+/**
+ * What many sends came to.
+ */
+export type Tally = {
+/**
+ * Sends that got a server.
+ */
+served: number,
+/**
+ * Sends for which nothing matched.
+ */
+nothingMatches: number,
+/**
+ * Sends whose matches had all been taken earlier in their batch.
+ */
+takenInBatch: number,
+/**
+ * Different servers picked.
+ */
+servers: number,
+/**
+ * How many of those were Ready before.
+ */
+opened: number,
+/**
+ * Different nodes that they are on.
+ */
+nodes: number, };

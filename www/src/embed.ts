@@ -1,23 +1,12 @@
 // The <alloc-sim> element. Until it has loaded, and if it cannot, it shows its own content.
-import { compile } from "allocsim-assets";
-import init from "allocsim-ui";
 import type { AllocSimElement } from "../module/element";
 import css from "../styles/index.css";
-import { compileCore, decode, inputFile } from "./engine";
+import { decode, inputFile } from "./engine";
 import { Host, type Input } from "./host";
 import { messageOf } from "./values";
+import { load } from "./wasm";
 
-let loading: Promise<unknown> | undefined;
 let sheet: CSSStyleSheet | undefined;
-
-function load(): Promise<unknown> {
-  return (loading ??= Promise.all([compile("ui"), compileCore()])
-    .then(([module]) => init({ module_or_path: module }))
-    .catch((error: unknown) => {
-      loading = undefined;
-      throw error;
-    }));
-}
 
 /** The text of a code block, also of one that a highlighter has cut into lines or put beside line numbers. */
 function contentOf(element: Element): string {
@@ -84,6 +73,7 @@ class AllocSim extends Base implements AllocSimElement {
     this.#content.disconnect();
     if (this.#host?.input.files.length) this.#parked = this.#host.input;
     this.#stop();
+    this.#fallBack();
   }
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
@@ -104,7 +94,10 @@ class AllocSim extends Base implements AllocSimElement {
   #fallBack(problem?: string): void {
     const make = (tag: string, textContent: string, className = ""): HTMLElement =>
       Object.assign(document.createElement(tag), { textContent, className });
-    const text = this.#given === undefined ? make("slot", "") : make("pre", this.#given, "fallback");
+    const text =
+      this.#given === undefined
+        ? make("slot", problem ? "" : "Loading allocsim…")
+        : make("pre", this.#given, "fallback");
     this.#shadow.replaceChildren(text);
     if (problem)
       this.#shadow.append(
@@ -127,7 +120,7 @@ class AllocSim extends Base implements AllocSimElement {
       const host = (this.#host = new Host(this, root, () => void this.#reset()));
       this.#configure();
       if (this.#parked) host.load(this.#parked, true);
-      else if (page && this.#given === undefined) await page.open(host);
+      else if (page && this.#given === undefined) page.open(host);
       else await this.#reset();
     } catch (error) {
       this.#stop();

@@ -1,9 +1,9 @@
 // The browser, as the Yew side sees it. `www/ui/src/host.rs` declares the same methods.
 import { url } from "allocsim-assets";
-import { type Mounted, mount } from "allocsim-ui";
+import { complete, type Mounted, mount } from "allocsim-wasm";
 import type { Report } from "../module/report";
 import type { Editor } from "./editor";
-import { ask, decode, forget, type InputFile, inputFile } from "./engine";
+import { ask, decode, forget, type InputFile, inputFile, type Query } from "./engine";
 import type { Library } from "./library";
 import { toSvg } from "./svg";
 import { plain, toJson } from "./values";
@@ -17,6 +17,8 @@ export interface Input {
 /** Below this size, reading is over before a progress bar could be seen. */
 const PROGRESS_CHARACTERS = 500_000;
 
+const BRIEF_MS = 4000;
+
 export class Host {
   readonly app: Mounted;
   input: Input = { files: [] };
@@ -26,6 +28,7 @@ export class Host {
   /** Files that the worker may hold for this element. */
   #sent = new Set<InputFile>();
   #destroyed = false;
+  #fading?: number;
 
   constructor(
     readonly element: HTMLElement,
@@ -41,7 +44,10 @@ export class Host {
     this.app.load(input.files, input.scenario, input.view, own);
   }
 
-  notify(message: string): void {
+  /** A brief message goes away by itself. */
+  notify(message: string | undefined, brief = false): void {
+    clearTimeout(this.#fading);
+    if (brief) this.#fading = window.setTimeout(() => this.notify(undefined), BRIEF_MS);
     if (!this.#destroyed) this.app.notify(message);
   }
 
@@ -58,7 +64,7 @@ export class Host {
     return inputFile(file.name, await decode(file));
   }
 
-  async ask(files: InputFile[], scenario: string | undefined, query: unknown): Promise<unknown> {
+  async ask(files: InputFile[], scenario: string | undefined, query: Query): Promise<unknown> {
     const isLong = files.some((file) => file.text.length > PROGRESS_CHARACTERS);
     const reply = await ask(files, scenario, query, (done) => isLong && !this.#destroyed && this.app.progress(done));
     for (const file of files) {
@@ -75,17 +81,19 @@ export class Host {
     view: string | undefined,
     own: boolean,
   ): void {
+    const { input } = this;
+    const isSame = files.length === input.files.length && files.every((file, at) => file === input.files[at]);
     this.input = { files, scenario, view };
     for (const file of this.#sent) {
       if (!files.includes(file) && !kept.includes(file) && this.#sent.delete(file)) forget(file);
     }
-    if (own) this.library?.save(this.input);
+    if (own && !(isSame && scenario === input.scenario && view === input.view)) this.library?.save(this.input);
   }
 
   /** The event waits for the view, so that a listener finds the element drawn, and a large Report takes two tasks. */
-  reported(reply: { report: unknown }): void {
+  reported(report: unknown): void {
     setTimeout(() => {
-      this.#report = plain(reply.report) as Report;
+      this.#report = plain(report) as Report;
       this.element.dispatchEvent(new CustomEvent("report", { detail: this.#report, bubbles: true, composed: true }));
     });
   }
@@ -99,8 +107,7 @@ export class Host {
 
   async editor(parent: Element, typed: (text: string) => void, fix: (finding: number) => void): Promise<Editor> {
     const { Editor } = await import("./editor");
-    const complete = async (before: string): Promise<string[]> =>
-      ((await ask([], undefined, { complete: before })) as { options: string[] }).options;
+
     return new Editor(parent, { typed, fix, complete });
   }
 
@@ -117,7 +124,7 @@ export class Host {
   }
 
   choose(id: string): void {
-    void this.library?.choose(id);
+    this.library?.choose(id);
   }
 
   toggleTheme(): void {
@@ -134,7 +141,7 @@ export class Host {
     Promise.resolve()
       .then(() => navigator.clipboard.writeText(text))
       .then(
-        () => this.notify("Copied."),
+        () => this.notify("Copied.", true),
         () => this.notify("The browser does not allow copying here. Select the text instead."),
       );
   }

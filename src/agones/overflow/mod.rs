@@ -64,8 +64,9 @@ impl<'a> Marking<'a> {
                 .map_or(Ordering::Equal, |(order, _)| order)
         };
         if self.set.ordered.packed.value {
-            let by_node = (self.fullness(a, counts), &first.node).cmp(&(self.fullness(b, counts), &second.node));
-            by_node.then_with(by_priority).then_with(|| first.name().cmp(second.name()))
+            let Servers { node_of, name_rank, .. } = self.servers;
+            let by_node = (self.fullness(a, counts), node_of[a]).cmp(&(self.fullness(b, counts), node_of[b]));
+            by_node.then_with(by_priority).then(name_rank[a].cmp(&name_rank[b]))
         } else {
             by_priority().then(first.created_at().cmp(&second.created_at()))
         }
@@ -148,13 +149,8 @@ impl<'a> Marking<'a> {
 
     fn summary(&self, marked: &[String], tied: &[String]) -> String {
         let scale = format!("At {}", words::count(self.set.replicas, "replica"));
-        let certain = self
-            .marked()
-            .iter()
-            .filter(|server| {
-                self.tied().first().is_none_or(|first| self.compare(**server, *first, &self.servers.counts).is_lt())
-            })
-            .count();
+        let first_tied = self.tied().first();
+        let certain = self.marked().iter().take_while(|&server| Some(server) != first_tied).count();
         let chance = (!tied.is_empty()).then(|| format!("any {} of {}", marked.len() - certain, words::and(tied)));
         match marked.len() {
             0 if self.set.members.is_empty() => {
@@ -164,6 +160,9 @@ impl<'a> Marking<'a> {
                 format!("{scale}, there is no overflow, and no server is marked.")
             }
             0 => format!("{scale}, enough servers already match, and no other is marked."),
+            count @ 5.. if certain > 0 => {
+                format!("{scale}, {} are marked, starting with {}.", words::count(count, "server"), marked[0])
+            }
             count => format!(
                 "{scale}, {} {} marked.",
                 words::and(marked[..certain].iter().chain(&chance)),
