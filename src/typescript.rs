@@ -44,6 +44,8 @@ fn without_examples(text: &str) -> String {
 fn the_typescript_types_are_current() {
     let mut declarations = Declarations::default();
     declarations.visit::<Report>();
+    // The order of the visits changes from one build to the next.
+    declarations.text.sort_by_key(|text| text.rsplit_once("export type ").map(|(_, rest)| rest.to_owned()));
     let generated = format!(
         "// Generated from the Rust types by `./dev generate`.\n\n{}",
         without_examples(&declarations.text.join("\n"))

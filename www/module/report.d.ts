@@ -1,57 +1,209 @@
 // Generated from the Rust types by `./dev generate`.
 
 /**
- * What would happen, and why. Each section is in input order.
+ * Kubernetes' `Affinity`.
  */
-export type Report = {
+export type Affinity = {
 /**
- * `allocsim/v1`.
+ * The nodes that the pod needs or prefers.
  */
-apiVersion: string,
+nodeAffinity?: NodeAffinity | null,
 /**
- * Every object read, with Lists flattened and without Scenarios.
+ * The pods to be near.
  */
-objects: Array<ObjectRef>,
+podAffinity?: PodAffinity | null,
 /**
- * Every finding, by file and line.
+ * The pods to stay away from.
  */
-diagnostics: Array<Diagnostic>,
+podAntiAffinity?: PodAffinity | null, };
+
 /**
- * The names of the input's Scenarios.
+ * Which servers one single-cluster request gets, starting from the pasted state.
  */
-scenarios: Array<string>,
+export type Allocation = {
 /**
- * The one that the sections below follow.
+ * The request's namespace.
  */
-scenario: string | null,
+namespace: string,
 /**
- * The `expect` entries of every Scenario, each checked under its own.
+ * The GameServerAllocation's name.
  */
-expectations: Array<Expected>,
+request: string,
 /**
- * Which cluster serves each multi-cluster request.
+ * The first pick, in one sentence.
  */
-routing: Array<Routing>,
+summary: string,
 /**
- * Which servers each single-cluster request gets.
+ * The order in which matches are picked, in words.
  */
-allocations: Array<Allocation>,
+order: string,
 /**
- * Which servers each set marks.
+ * Whether Agones picks at random. `picks` is then one run of many.
  */
-overflow: Array<Overflow>,
+random: boolean,
 /**
- * What each Fleet's and set's servers add up to.
+ * For each send, the server or null for `UnAllocated`.
  */
-totals: Array<Totals>,
+picks: Array<string | null>,
 /**
- * The rules that each workload's pods carry, and where they can land.
+ * Every server that the first pick can be.
  */
-scheduling: Array<Scheduling>,
+candidates: Array<string>,
 /**
- * The member clusters that get each federated workload.
+ * Each server that was picked, after the last send.
  */
-federation: Array<Federation>, };
+after: Map<ServerState>,
+/**
+ * How many sends wait together.
+ */
+batchSize: number,
+/**
+ * The sends, added up.
+ */
+tally: Tally,
+/**
+ * The same without batches, if there are any.
+ */
+oneAtATime: Tally | null,
+/**
+ * The selectors' clauses, in the order of a verdict's checks.
+ */
+clauses: Array<string>,
+/**
+ * For the first send: the pick and the nearest misses, at most 10.
+ */
+verdicts: Array<Verdict>,
+/**
+ * Where the request is written.
+ */
+location: Location, };
+
+/**
+ * A set's `allocationOverflow`: what marks a server.
+ */
+export type AllocationOverflow = {
+/**
+ * Labels to add.
+ */
+labels: Map<string>,
+/**
+ * Annotations to add.
+ */
+annotations: Map<string>, };
+
+/**
+ * How many servers a request's selectors match. Marks can move servers out of them, or into them.
+ */
+export type CandidateShift = {
+/**
+ * The GameServerAllocation.
+ */
+request: string,
+/**
+ * Before marking.
+ */
+before: number,
+/**
+ * After marking.
+ */
+after: number, };
+
+/**
+ * One clause on one server.
+ */
+export type Check = {
+/**
+ * Whether it holds.
+ */
+holds: boolean,
+/**
+ * What it finds there.
+ */
+found: string, };
+
+/**
+ * One cluster's chances.
+ */
+export type ClusterOdds = {
+/**
+ * Entry k is the chance that it is k-th in the full order, as if every try failed.
+ */
+position: Array<number>,
+/**
+ * The chance that it allocates.
+ */
+served: number,
+/**
+ * The chance that a request gets as far as trying it.
+ */
+tried: number,
+/**
+ * How many sampled orders had it in each position.
+ */
+sampledPosition: Array<number>,
+/**
+ * How many sampled requests it served.
+ */
+sampledServed: number,
+/**
+ * The chance that one try allocates.
+ */
+availability: number,
+/**
+ * How its other tries fail.
+ */
+failure: Failure,
+/**
+ * Its Ready servers, for the surge.
+ */
+capacity: Int | null, };
+
+/**
+ * The stable name of a kind of finding.
+ */
+export type Code = string;
+
+/**
+ * The fields that decide a component's rules, by their paths in the Cluster. They need not be there yet.
+ */
+export type Controls = {
+/**
+ * Its `replicas`.
+ */
+replicasPath: string,
+/**
+ * The `affinity` that wins, or would if it were written. Writing one switches 0.7's shorthand off.
+ */
+affinityPath: string | null,
+/**
+ * Whether that says `podAntiAffinity: Required`.
+ */
+required: boolean,
+/**
+ * Whether it, or the shorthand in force, says `tenancy: DedicatedNode`.
+ */
+dedicated: boolean,
+/**
+ * Its `topologyKeys`, or the one that the shorthand stands for.
+ */
+topologyKeys: Array<string>,
+/**
+ * The `schedulingPolicy` that wins, or in 1.0 would. Exactly one of this and `affinity_path` is set.
+ */
+policyPath: string | null, };
+
+/**
+ * A GameServer's counter.
+ */
+export type Counter = {
+/**
+ * What is in use.
+ */
+count: Int,
+/**
+ * The most that may be.
+ */
+capacity: Int, };
 
 /**
  * One finding, at its place in the input.
@@ -115,447 +267,34 @@ endColumn: number,
 fix: Fix | null, };
 
 /**
- * A replacement of some text.
+ * An entry of a Scenario's `expect` list.
  */
-export type Fix = {
+export type Expected = {
 /**
- * What it does, in a few words.
+ * The Scenario's name.
  */
-title: string,
+scenario: string,
 /**
- * The text to replace.
+ * What must hold, in words.
  */
-location: Location,
+claim: string,
 /**
- * What to put there.
+ * Whether it does.
  */
-text: string, };
-
+holds: boolean,
 /**
- * A stretch of an input file. Lines and columns count from 1, and columns count characters.
+ * What is the case, in words.
  */
-export type Location = {
-/**
- * The name under which the file was read.
- */
-file: string,
-/**
- * The line of the first character.
- */
-line: number,
-/**
- * The column of the first character.
- */
-column: number,
-/**
- * The line of the last character.
- */
-endLine: number,
-/**
- * The column after the last character.
- */
-endColumn: number, };
-
-/**
- * How much a finding matters.
- */
-export type Severity = "error" | "warning" | "info";
-
-/**
- * The stable name of a kind of finding.
- */
-export type Code = string;
-
-/**
- * Where one multi-cluster request goes.
- */
-export type Routing = {
-/**
- * The namespace of the request and its policies.
- */
-namespace: string,
-/**
- * The GameServerAllocation's name. Without one in the input, all the namespace's policies are selected.
- */
-request: string | null,
-/**
- * The answer in one sentence.
- */
-summary: string,
-/**
- * Each cluster that a selected policy names.
- */
-clusters: Map<ClusterOdds>,
-/**
- * Their names by tier, with those never tried last.
- */
-order: Array<string>,
-/**
- * The chance that no cluster allocates.
- */
-unserved: number,
-/**
- * False only where weights overflow 64 bits among too many clusters to follow. The odds are then estimates.
- */
-exact: boolean,
-/**
- * From tried first to tried last.
- */
-tiers: Array<Tier>,
-/**
- * What failed tries cost.
- */
-waiting: Waiting,
-/**
- * The orders behind the sampled counts.
- */
-sample: Sample,
-/**
- * One request, try by try.
- */
-trace: Array<Try>,
-/**
- * What happens when any one cluster is lost.
- */
-losses: Array<Loss>,
-/**
- * The Scenario's `surge`, played out.
- */
-surge: Surge | null,
-/**
- * The request, or else the first policy.
- */
-location: Location, };
-
-/**
- * The loss of one cluster, on top of the Scenario's outages.
- */
-export type Loss = {
-/**
- * The cluster lost.
- */
-cluster: string,
-/**
- * The share that it served.
- */
-load: number,
-/**
- * Who takes that over, largest gain first.
- */
-gains: Array<Gain>,
-/**
- * The share that is then unserved.
- */
-unserved: number, };
-
-/**
- * A cluster whose share grows.
- */
-export type Gain = {
-/**
- * Its name.
- */
-cluster: string,
-/**
- * Its share now.
- */
-before: number,
-/**
- * Its share after the loss.
- */
-after: number, };
-
-/**
- * The clusters of one priority.
- */
-export type Tier = {
-/**
- * Smaller numbers go first.
- */
-priority: number,
-/**
- * By name.
- */
-members: Array<Member>, };
-
-/**
- * A cluster in a tier.
- */
-export type Member = {
-/**
- * Its name.
- */
-cluster: string,
-/**
- * The average of its policies' weights here.
- */
-weight: Int,
-/**
- * Its part of the weight that is drawn from in this tier.
- */
-share: number,
-/**
- * Why it is never drawn in this tier, if so.
- */
-setAside: string | null,
-/**
- * The policies that put it here.
- */
-policies: Array<PolicyRef>, };
-
-/**
- * A GameServerAllocationPolicy.
- */
-export type PolicyRef = {
-/**
- * Its name.
- */
-name: string,
-/**
- * Its own weight.
- */
-weight: Int,
-/**
- * The addresses that Agones calls, in order. Without any, it allocates in this cluster.
- */
-endpoints: Array<string>,
-/**
- * Where it looks for a server.
- */
-targetNamespace: string,
+actual: string,
 /**
  * Where it is written.
  */
 location: Location, };
-
-/**
- * A 64-bit integer that reaches JavaScript unrounded: as a number where that is exact, and otherwise as a `BigInt`.
- */
-export type Int = number | bigint;
-
-/**
- * A map with text keys in byte order.
- * An export holds tens of thousands of maps with a handful of entries each. As sorted vectors they take a fraction of
- * a `BTreeMap`'s memory and code.
- */
-export type Map<V> = Record<string, V>;
-
-/**
- * One cluster's chances.
- */
-export type ClusterOdds = {
-/**
- * Entry k is the chance that it is k-th in the full order, as if every try failed.
- */
-position: Array<number>,
-/**
- * The chance that it allocates.
- */
-served: number,
-/**
- * The chance that a request gets as far as trying it.
- */
-tried: number,
-/**
- * How many sampled orders had it in each position.
- */
-sampledPosition: Array<number>,
-/**
- * How many sampled requests it served.
- */
-sampledServed: number,
-/**
- * The chance that one try allocates.
- */
-availability: number,
-/**
- * How its other tries fail.
- */
-failure: Failure,
-/**
- * Its Ready servers, for the surge.
- */
-capacity: Int | null, };
 
 /**
  * How a cluster's failed tries fail.
  */
 export type Failure = "Full" | "Refusing" | "Hanging";
-
-/**
- * Orders drawn by the real iterator.
- */
-export type Sample = {
-/**
- * How many.
- */
-trials: number,
-/**
- * Their seed.
- */
-seed: Int,
-/**
- * In how many of them every try failed.
- */
-unserved: number, };
-
-/**
- * One draw, and the try that follows it.
- */
-export type Try = {
-/**
- * The tier drawn from.
- */
-priority: number,
-/**
- * Its untried clusters, each with its part of their weight.
- */
-candidates: Map<number>,
-/**
- * The one drawn.
- */
-cluster: string,
-/**
- * Its policies in that tier. If there are several, Agones uses any one.
- */
-policies: Array<PolicyRef>,
-/**
- * Whether the request ends here with a server.
- */
-allocated: boolean,
-/**
- * What the cluster does, in words.
- */
-outcome: string, };
-
-/**
- * One seeded run of many requests into clusters of limited capacity.
- */
-export type Surge = {
-/**
- * The run in one sentence.
- */
-summary: string,
-/**
- * How many requests were sent.
- */
-requests: number,
-/**
- * How each cluster filled.
- */
-clusters: Map<Fill>,
-/**
- * How many requests got no server.
- */
-unserved: number,
-/**
- * The number of the first of them, from 1.
- */
-firstUnserved: number | null,
-/**
- * The requests sent by each point of the clusters' `series`.
- */
-sent: Array<number>, };
-
-/**
- * One cluster in a surge.
- */
-export type Fill = {
-/**
- * Its Ready servers at the start. Without a capacity it never runs out.
- */
-capacity: Int | null,
-/**
- * The requests that it served.
- */
-served: number,
-/**
- * The number of the first of them.
- */
-firstRequest: number | null,
-/**
- * The number of the request that took its last server.
- */
-fullAt: number | null,
-/**
- * `served`, at each point of the surge's `sent`.
- */
-series: Array<number>, };
-
-/**
- * The time that requests lose to clusters that refuse or hang.
- */
-export type Waiting = {
-/**
- * The share of requests that wait at all.
- */
-share: number,
-/**
- * The mean wait of those.
- */
-meanSeconds: number,
-/**
- * The wait when every slow cluster within reach fails.
- */
-longestSeconds: number, };
-
-/**
- * What a Fleet's or a GameServerSet's live servers add up to.
- */
-export type Totals = {
-/**
- * `Fleet` or `GameServerSet`.
- */
-kind: string,
-/**
- * Its namespace.
- */
-namespace: string,
-/**
- * Its name.
- */
-name: string,
-/**
- * How many live servers the input has of it.
- */
-servers: number,
-/**
- * The counters of its template and of its servers.
- */
-counters: Map<Total>,
-/**
- * The same for lists. A list's count is its length.
- */
-lists: Map<Total>,
-/**
- * Over the Ready, Reserved and Allocated servers that carry players. Agones needs the PlayerTracking gate for this.
- */
-players: Total | null,
-/**
- * Where it is written.
- */
-location: Location, };
-
-/**
- * Each sum stops at 2^63−1.
- */
-export type Total = {
-/**
- * Over all servers.
- */
-count: Int,
-/**
- * Over all servers.
- */
-capacity: Int,
-/**
- * Over the Allocated ones.
- */
-allocatedCount: Int,
-/**
- * Over the Allocated ones.
- */
-allocatedCapacity: Int, };
 
 /**
  * Which member clusters get one Deployment or ReplicaSet.
@@ -603,77 +342,193 @@ summary: string,
 location: Location, };
 
 /**
- * The rules that one workload's pods carry, and where they can land.
+ * One cluster in a surge.
  */
-export type Scheduling = {
+export type Fill = {
 /**
- * The object's kind.
+ * Its Ready servers at the start. Without a capacity it never runs out.
  */
-kind: string,
+capacity: Int | null,
 /**
- * Its namespace.
+ * The requests that it served.
  */
-namespace: string,
+served: number,
+/**
+ * The number of the first of them.
+ */
+firstRequest: number | null,
+/**
+ * The number of the request that took its last server.
+ */
+fullAt: number | null,
+/**
+ * `served`, at each point of the surge's `sent`.
+ */
+series: Array<number>, };
+
+/**
+ * A replacement of some text.
+ */
+export type Fix = {
+/**
+ * What it does, in a few words.
+ */
+title: string,
+/**
+ * The text to replace.
+ */
+location: Location,
+/**
+ * What to put there.
+ */
+text: string, };
+
+/**
+ * A cluster whose share grows.
+ */
+export type Gain = {
 /**
  * Its name.
  */
+cluster: string,
+/**
+ * Its share now.
+ */
+before: number,
+/**
+ * Its share after the loss.
+ */
+after: number, };
+
+/**
+ * A 64-bit integer that reaches JavaScript unrounded: as a number where that is exact, and otherwise as a `BigInt`.
+ */
+export type Int = number | bigint;
+
+/**
+ * Kubernetes' `LabelSelector`: all its pairs and expressions must hold, so an empty one matches everything.
+ */
+export type LabelSelector = {
+/**
+ * Labels that must be there, with these values.
+ */
+matchLabels?: Map<string>,
+/**
+ * Further conditions.
+ */
+matchExpressions?: Array<Requirement>, };
+
+/**
+ * A GameServer's list.
+ */
+export type List = {
+/**
+ * The most values that it may hold.
+ */
+capacity: Int,
+/**
+ * The values.
+ */
+values: Array<string>, };
+
+/**
+ * A stretch of an input file. Lines and columns count from 1, and columns count characters.
+ */
+export type Location = {
+/**
+ * The name under which the file was read.
+ */
+file: string,
+/**
+ * The line of the first character.
+ */
+line: number,
+/**
+ * The column of the first character.
+ */
+column: number,
+/**
+ * The line of the last character.
+ */
+endLine: number,
+/**
+ * The column after the last character.
+ */
+endColumn: number, };
+
+/**
+ * The loss of one cluster, on top of the Scenario's outages.
+ */
+export type Loss = {
+/**
+ * The cluster lost.
+ */
+cluster: string,
+/**
+ * The share that it served.
+ */
+load: number,
+/**
+ * Who takes that over, largest gain first.
+ */
+gains: Array<Gain>,
+/**
+ * The share that is then unserved.
+ */
+unserved: number, };
+
+/**
+ * A map with text keys in byte order.
+ * An export holds tens of thousands of maps with a handful of entries each. As sorted vectors they take a fraction of
+ * a `BTreeMap`'s memory and code.
+ */
+export type Map<V> = Record<string, V>;
+
+/**
+ * Why a server stands where it does in the order.
+ */
+export type MarkReason = {
+/**
+ * The server.
+ */
 name: string,
 /**
- * The component, for a KubeBlocks Cluster.
+ * Its node.
  */
-component: string | null,
+node: string,
 /**
- * The answer, in one sentence.
+ * What the sort keys see on it.
  */
-summary: string,
+keys: string,
 /**
- * How many pods are asked for.
+ * The marks that it does not carry yet.
  */
-replicas: number,
+lacks: Array<string>, };
+
 /**
- * The pod's `affinity`, before the API server adds anything.
+ * A cluster in a tier.
  */
-affinity: Affinity,
+export type Member = {
 /**
- * Its `topologySpreadConstraints`.
+ * Its name.
  */
-topologySpreadConstraints: Array<TopologySpreadConstraint>,
+cluster: string,
 /**
- * Its `tolerations`.
+ * The average of its policies' weights here.
  */
-tolerations: Array<Toleration>,
+weight: Int,
 /**
- * Its `nodeSelector`.
+ * Its part of the weight that is drawn from in this tier.
  */
-nodeSelector: Map<string>,
+share: number,
 /**
- * Those four fields as YAML for a pod's spec, without the empty ones.
+ * Why it is never drawn in this tier, if so.
  */
-yaml: string,
+setAside: string | null,
 /**
- * All of these in plain words.
+ * The policies that put it here.
  */
-rules: Array<Rule>,
-/**
- * Its required node affinity: a node needs any one of these.
- */
-nodeTerms: Array<NodeTerm>,
-/**
- * Whether the API server refuses the pod.
- */
-refused: boolean,
-/**
- * How KubeBlocks arrived at the rules.
- */
-kubeblocks: Merge | null,
-/**
- * None without Nodes in the input, for a refused pod, and past the limit.
- */
-placement: Placement | null,
-/**
- * Where the object's name is written.
- */
-location: Location, };
+policies: Array<PolicyRef>, };
 
 /**
  * The layers that went into one component's rules.
@@ -709,173 +564,17 @@ dataPlaneTolerations: string,
 controls: Controls, };
 
 /**
- * One setting, used or not.
+ * A server's labels and annotations.
  */
-export type Setting = {
+export type Metadata = {
 /**
- * Its layer.
+ * All its labels.
  */
-origin: Origin,
+labels: Map<string>,
 /**
- * Its name within the layer, such as `affinity.topologyKeys`.
+ * All its annotations.
  */
-field: string,
-/**
- * Its value, in short.
- */
-value: string,
-/**
- * Why it is overridden or ignored, if it is.
- */
-unused: string | null,
-/**
- * Where it is written.
- */
-location: Location, };
-
-/**
- * The layer that a rule comes from.
- */
-export type Origin = "cluster" | "component" | "dataPlane" | "workload";
-
-/**
- * The fields that decide a component's rules, by their paths in the Cluster. They need not be there yet.
- */
-export type Controls = {
-/**
- * Its `replicas`.
- */
-replicasPath: string,
-/**
- * The `affinity` that wins, or would if it were written. Writing one switches 0.7's shorthand off.
- */
-affinityPath: string | null,
-/**
- * Whether that says `podAntiAffinity: Required`.
- */
-required: boolean,
-/**
- * Whether it, or the shorthand in force, says `tenancy: DedicatedNode`.
- */
-dedicated: boolean,
-/**
- * Its `topologyKeys`, or the one that the shorthand stands for.
- */
-topologyKeys: Array<string>,
-/**
- * The `schedulingPolicy` that wins, or in 1.0 would. Exactly one of this and `affinity_path` is set.
- */
-policyPath: string | null, };
-
-/**
- * A line of KubeBlocks releases.
- */
-export type Version = "0.7" | "0.9" | "1.0";
-
-/**
- * Kubernetes' `TopologySpreadConstraint`.
- */
-export type TopologySpreadConstraint = {
-/**
- * How many more pods a domain may hold than the emptiest.
- */
-maxSkew: number,
-/**
- * The node label whose values are the domains.
- */
-topologyKey: string,
-/**
- * `DoNotSchedule` or `ScheduleAnyway`.
- */
-whenUnsatisfiable: string,
-/**
- * The pods that are counted.
- */
-labelSelector?: LabelSelector | null,
-/**
- * With fewer domains, the emptiest counts as 0.
- */
-minDomains?: number | null,
-/**
- * `Ignore` also counts nodes that the pod's node selection rules out.
- */
-nodeAffinityPolicy?: string | null,
-/**
- * `Honor` leaves out nodes whose taints the pod does not tolerate.
- */
-nodeTaintsPolicy?: string | null,
-/**
- * Labels that counted pods must share with the pod.
- */
-matchLabelKeys?: Array<string>, };
-
-/**
- * Kubernetes' `LabelSelector`: all its pairs and expressions must hold, so an empty one matches everything.
- */
-export type LabelSelector = {
-/**
- * Labels that must be there, with these values.
- */
-matchLabels?: Map<string>,
-/**
- * Further conditions.
- */
-matchExpressions?: Array<Requirement>, };
-
-/**
- * A condition on one label. It is kept as written, so that a malformed one can be shown.
- */
-export type Requirement = {
-/**
- * The label.
- */
-key: string,
-/**
- * `In`, `NotIn`, `Exists` or `DoesNotExist`; for nodes also `Gt` or `Lt`.
- */
-operator: string,
-/**
- * The operands.
- */
-values?: Array<string>, };
-
-/**
- * One rule in plain words.
- */
-export type Rule = {
-/**
- * Such as "never two replicas in one zone". Backticks enclose values.
- */
-text: string,
-/**
- * Whether it can rule a node out. Preferences and tolerations cannot.
- */
-hard: boolean,
-/**
- * The layer that it comes from.
- */
-origin: Origin,
-/**
- * The setting that it comes from.
- */
-location: Location | null, };
-
-/**
- * Kubernetes' `Affinity`.
- */
-export type Affinity = {
-/**
- * The nodes that the pod needs or prefers.
- */
-nodeAffinity?: NodeAffinity | null,
-/**
- * The pods to be near.
- */
-podAffinity?: PodAffinity | null,
-/**
- * The pods to stay away from.
- */
-podAntiAffinity?: PodAffinity | null, };
+annotations: Map<string>, };
 
 /**
  * Kubernetes' `NodeAffinity`.
@@ -913,74 +612,6 @@ matchExpressions?: Array<Requirement>,
 matchFields?: Array<Requirement>, };
 
 /**
- * Kubernetes' `PreferredSchedulingTerm`.
- */
-export type WeightedNodeTerm = {
-/**
- * From 1 to 100.
- */
-weight: number,
-/**
- * The nodes that get the weight.
- */
-preference: NodeSelectorTerm, };
-
-/**
- * Kubernetes' `PodAffinity` or `PodAntiAffinity`.
- */
-export type PodAffinity = {
-/**
- * Terms that must all hold.
- */
-requiredDuringSchedulingIgnoredDuringExecution?: Array<PodAffinityTerm>,
-/**
- * Terms that change a node's score.
- */
-preferredDuringSchedulingIgnoredDuringExecution?: Array<WeightedPodTerm>, };
-
-/**
- * Kubernetes' `WeightedPodAffinityTerm`.
- */
-export type WeightedPodTerm = {
-/**
- * From 1 to 100.
- */
-weight: number,
-/**
- * The pods that each count with this weight.
- */
-podAffinityTerm: PodAffinityTerm, };
-
-/**
- * Some pods, and what counts as being near them.
- */
-export type PodAffinityTerm = {
-/**
- * The pods. Without a selector there are none.
- */
-labelSelector?: LabelSelector | null,
-/**
- * Their namespaces, in place of the pod's own.
- */
-namespaces?: Array<string>,
-/**
- * The node label whose values are the domains.
- */
-topologyKey: string,
-/**
- * Further namespaces, by their labels.
- */
-namespaceSelector?: LabelSelector | null,
-/**
- * Labels that they must share with the pod.
- */
-matchLabelKeys?: Array<string>,
-/**
- * Labels in which they must differ from it.
- */
-mismatchLabelKeys?: Array<string>, };
-
-/**
  * One alternative of the required node affinity.
  */
 export type NodeTerm = {
@@ -998,83 +629,26 @@ allOf: Array<string>,
 location: Location | null, };
 
 /**
- * Where a workload's replicas can run. CPU, memory, ports and volumes are not modelled.
+ * An object of the input.
  */
-export type Placement = {
+export type ObjectRef = {
 /**
- * The nodes that pass every filter for the first replica, by name.
+ * Its kind.
  */
-feasible: Array<string>,
+kind: string,
 /**
- * How many replicas find a node.
+ * Its namespace, or `default`.
  */
-schedulable: number,
+namespace: string,
 /**
- * How many find none.
+ * Its name, or else its `generateName`.
  */
-pending: number,
-/**
- * Why not, with each node counted under the first filter that it fails.
- */
-pendingReason: string | null,
-/**
- * How many nodes share the best score for the first replica. The scheduler draws among them.
- */
-tied: number,
-/**
- * The nodes by name. Of very many, those with replicas are listed first, then the feasible ones.
- */
-nodes: Array<PlacedNode>,
-/**
- * How many nodes are not listed.
- */
-moreNodes: number, };
+name: string, };
 
 /**
- * One node, and what lands on it. That is a preference, not a promise.
+ * The layer that a rule comes from.
  */
-export type PlacedNode = {
-/**
- * Its name.
- */
-name: string,
-/**
- * Its zone, if it is labelled with one.
- */
-zone: string | null,
-/**
- * Whether the first replica could run there.
- */
-feasible: boolean,
-/**
- * The replicas placed there, numbered from 1.
- */
-replicas: Array<number>, };
-
-/**
- * Kubernetes' `Toleration`. An empty text is the same as none.
- */
-export type Toleration = {
-/**
- * The taint's key; none stands for all.
- */
-key?: string,
-/**
- * `Exists`, or `Equal`, which is the default.
- */
-operator?: string,
-/**
- * The taint's value, with `Equal`.
- */
-value?: string,
-/**
- * The taint's effect; none stands for all.
- */
-effect?: string,
-/**
- * How long a running pod stays under a `NoExecute` taint.
- */
-tolerationSeconds?: Int | null, };
+export type Origin = "cluster" | "component" | "dataPlane" | "workload";
 
 /**
  * Whom one set marks.
@@ -1153,7 +727,7 @@ reasons: Array<MarkReason>,
  */
 after: Map<Metadata>,
 /**
- * What the marks do to each GameServerAllocation of the namespace.
+ * What the marks do to the first 20 GameServerAllocations of the namespace.
  */
 candidates: Array<CandidateShift>,
 /**
@@ -1162,169 +736,365 @@ candidates: Array<CandidateShift>,
 location: Location, };
 
 /**
- * Why a server stands where it does in the order.
+ * One node, and what lands on it. That is a preference, not a promise.
  */
-export type MarkReason = {
+export type PlacedNode = {
 /**
- * The server.
+ * Its name.
  */
 name: string,
 /**
- * Its node.
+ * Its zone, if it is labelled with one.
  */
-node: string,
+zone: string | null,
 /**
- * What the sort keys see on it.
+ * Whether the first replica could run there.
  */
-keys: string,
+feasible: boolean,
 /**
- * The marks that it does not carry yet.
+ * The replicas placed there, numbered from 1.
  */
-lacks: Array<string>, };
+replicas: Array<number>, };
 
 /**
- * How many servers a request's selectors match. Marks can move servers out of them, or into them.
+ * Where a workload's replicas can run. CPU, memory, ports and volumes are not modelled.
  */
-export type CandidateShift = {
+export type Placement = {
 /**
- * The GameServerAllocation.
+ * The nodes that pass every filter for the first replica, by name.
  */
-request: string,
+feasible: Array<string>,
 /**
- * Before marking.
+ * How many replicas find a node.
  */
-before: number,
+schedulable: number,
 /**
- * After marking.
+ * How many find none.
  */
-after: number, };
+pending: number,
+/**
+ * Why not, with each node counted under the first filter that it fails.
+ */
+pendingReason: string | null,
+/**
+ * How many nodes share the best score for the first replica. The scheduler draws among them.
+ */
+tied: number,
+/**
+ * The nodes by name. Of very many, those with replicas are listed first, then the feasible ones.
+ */
+nodes: Array<PlacedNode>,
+/**
+ * How many nodes are not listed.
+ */
+moreNodes: number, };
 
 /**
- * A server's labels and annotations.
+ * Kubernetes' `PodAffinity` or `PodAntiAffinity`.
  */
-export type Metadata = {
+export type PodAffinity = {
 /**
- * All its labels.
+ * Terms that must all hold.
  */
-labels: Map<string>,
+requiredDuringSchedulingIgnoredDuringExecution?: Array<PodAffinityTerm>,
 /**
- * All its annotations.
+ * Terms that change a node's score.
  */
-annotations: Map<string>, };
+preferredDuringSchedulingIgnoredDuringExecution?: Array<WeightedPodTerm>, };
 
 /**
- * A set's `allocationOverflow`: what marks a server.
+ * Some pods, and what counts as being near them.
  */
-export type AllocationOverflow = {
+export type PodAffinityTerm = {
 /**
- * Labels to add.
+ * The pods. Without a selector there are none.
  */
-labels: Map<string>,
+labelSelector?: LabelSelector | null,
 /**
- * Annotations to add.
+ * Their namespaces, in place of the pod's own.
  */
-annotations: Map<string>, };
+namespaces?: Array<string>,
+/**
+ * The node label whose values are the domains.
+ */
+topologyKey: string,
+/**
+ * Further namespaces, by their labels.
+ */
+namespaceSelector?: LabelSelector | null,
+/**
+ * Labels that they must share with the pod.
+ */
+matchLabelKeys?: Array<string>,
+/**
+ * Labels in which they must differ from it.
+ */
+mismatchLabelKeys?: Array<string>, };
 
 /**
- * An object of the input.
+ * A GameServerAllocationPolicy.
  */
-export type ObjectRef = {
+export type PolicyRef = {
 /**
- * Its kind.
+ * Its name.
  */
-kind: string,
+name: string,
 /**
- * Its namespace, or `default`.
+ * Its own weight.
  */
-namespace: string,
+weight: Int,
 /**
- * Its name, or else its `generateName`.
+ * The addresses that Agones calls, in order. Without any, it allocates in this cluster.
  */
-name: string, };
-
+endpoints: Array<string>,
 /**
- * An entry of a Scenario's `expect` list.
+ * Where it looks for a server.
  */
-export type Expected = {
-/**
- * The Scenario's name.
- */
-scenario: string,
-/**
- * What must hold, in words.
- */
-claim: string,
-/**
- * Whether it does.
- */
-holds: boolean,
-/**
- * What is the case, in words.
- */
-actual: string,
+targetNamespace: string,
 /**
  * Where it is written.
  */
 location: Location, };
 
 /**
- * Which servers one single-cluster request gets, starting from the pasted state.
+ * What would happen, and why. Each section is in input order.
  */
-export type Allocation = {
+export type Report = {
 /**
- * The request's namespace.
+ * `allocsim/v1`.
+ */
+apiVersion: string,
+/**
+ * Every object read, with Lists flattened and without Scenarios.
+ */
+objects: Array<ObjectRef>,
+/**
+ * Every finding, by file and line.
+ */
+diagnostics: Array<Diagnostic>,
+/**
+ * The names of the input's Scenarios.
+ */
+scenarios: Array<string>,
+/**
+ * The one that the sections below follow.
+ */
+scenario: string | null,
+/**
+ * The `expect` entries of every Scenario, each checked under its own.
+ */
+expectations: Array<Expected>,
+/**
+ * Which cluster serves each multi-cluster request.
+ */
+routing: Array<Routing>,
+/**
+ * Which servers each single-cluster request gets.
+ */
+allocations: Array<Allocation>,
+/**
+ * Which servers each set marks.
+ */
+overflow: Array<Overflow>,
+/**
+ * What each Fleet's and set's servers add up to.
+ */
+totals: Array<Totals>,
+/**
+ * The rules that each workload's pods carry, and where they can land.
+ */
+scheduling: Array<Scheduling>,
+/**
+ * The member clusters that get each federated workload.
+ */
+federation: Array<Federation>, };
+
+/**
+ * A condition on one label. It is kept as written, so that a malformed one can be shown.
+ */
+export type Requirement = {
+/**
+ * The label.
+ */
+key: string,
+/**
+ * `In`, `NotIn`, `Exists` or `DoesNotExist`; for nodes also `Gt` or `Lt`.
+ */
+operator: string,
+/**
+ * The operands.
+ */
+values?: Array<string>, };
+
+/**
+ * Where one multi-cluster request goes.
+ */
+export type Routing = {
+/**
+ * The namespace of the request and its policies.
  */
 namespace: string,
 /**
- * The GameServerAllocation's name.
+ * The GameServerAllocation's name. Without one in the input, all the namespace's policies are selected.
  */
-request: string,
+request: string | null,
 /**
- * The first pick, in one sentence.
+ * The answer in one sentence.
  */
 summary: string,
 /**
- * The order in which matches are picked, in words.
+ * Each cluster that a selected policy names.
  */
-order: string,
+clusters: Map<ClusterOdds>,
 /**
- * Whether Agones picks at random. `picks` is then one run of many.
+ * Their names by tier, with those never tried last.
  */
-random: boolean,
+order: Array<string>,
 /**
- * For each send, the server or null for `UnAllocated`.
+ * The chance that no cluster allocates.
  */
-picks: Array<string | null>,
+unserved: number,
 /**
- * Every server that the first pick can be.
+ * False only where weights overflow 64 bits among too many clusters to follow. The odds are then estimates.
  */
-candidates: Array<string>,
+exact: boolean,
 /**
- * Each server that was picked, after the last send.
+ * From tried first to tried last.
  */
-after: Map<ServerState>,
+tiers: Array<Tier>,
 /**
- * How many sends wait together.
+ * What failed tries cost.
  */
-batchSize: number,
+waiting: Waiting,
 /**
- * The sends, added up.
+ * The orders behind the sampled counts.
  */
-tally: Tally,
+sample: Sample,
 /**
- * The same without batches, if there are any.
+ * One request, try by try.
  */
-oneAtATime: Tally | null,
+trace: Array<Try>,
 /**
- * The selectors' clauses, in the order of a verdict's checks.
+ * What happens when any one cluster is lost.
  */
-clauses: Array<string>,
+losses: Array<Loss>,
 /**
- * For the first send: the pick and the nearest misses, at most 10.
+ * The Scenario's `surge`, played out.
  */
-verdicts: Array<Verdict>,
+surge: Surge | null,
 /**
- * Where the request is written.
+ * The request, or else the first policy.
+ */
+location: Location, };
+
+/**
+ * One rule in plain words.
+ */
+export type Rule = {
+/**
+ * Such as "never two replicas in one zone". Backticks enclose values.
+ */
+text: string,
+/**
+ * Whether it can rule a node out. Preferences and tolerations cannot.
+ */
+hard: boolean,
+/**
+ * The layer that it comes from.
+ */
+origin: Origin,
+/**
+ * The setting that it comes from.
+ */
+location: Location | null, };
+
+/**
+ * Orders drawn by the real iterator.
+ */
+export type Sample = {
+/**
+ * How many.
+ */
+trials: number,
+/**
+ * Their seed.
+ */
+seed: Int,
+/**
+ * In how many of them every try failed.
+ */
+unserved: number, };
+
+/**
+ * The rules that one workload's pods carry, and where they can land.
+ */
+export type Scheduling = {
+/**
+ * The object's kind.
+ */
+kind: string,
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The component, for a KubeBlocks Cluster.
+ */
+component: string | null,
+/**
+ * The answer, in one sentence.
+ */
+summary: string,
+/**
+ * How many pods are asked for.
+ */
+replicas: number,
+/**
+ * The pod's `affinity`, before the API server adds anything.
+ */
+affinity: Affinity,
+/**
+ * Its `topologySpreadConstraints`.
+ */
+topologySpreadConstraints: Array<TopologySpreadConstraint>,
+/**
+ * Its `tolerations`.
+ */
+tolerations: Array<Toleration>,
+/**
+ * Its `nodeSelector`.
+ */
+nodeSelector: Map<string>,
+/**
+ * Those four fields as YAML for a pod's spec, without the empty ones.
+ */
+yaml: string,
+/**
+ * All of these in plain words.
+ */
+rules: Array<Rule>,
+/**
+ * Its required node affinity: a node needs any one of these.
+ */
+nodeTerms: Array<NodeTerm>,
+/**
+ * Whether the API server refuses the pod.
+ */
+refused: boolean,
+/**
+ * How KubeBlocks arrived at the rules.
+ */
+kubeblocks: Merge | null,
+/**
+ * None without Nodes in the input, for a refused pod, and past the limit.
+ */
+placement: Placement | null,
+/**
+ * Where the object's name is written.
  */
 location: Location, };
 
@@ -1354,30 +1124,254 @@ counters: Map<Counter>,
 lists: Map<List>, };
 
 /**
- * A GameServer's counter.
+ * One setting, used or not.
  */
-export type Counter = {
+export type Setting = {
 /**
- * What is in use.
+ * Its layer.
+ */
+origin: Origin,
+/**
+ * Its name within the layer, such as `affinity.topologyKeys`.
+ */
+field: string,
+/**
+ * Its value, in short.
+ */
+value: string,
+/**
+ * Why it is overridden or ignored, if it is.
+ */
+unused: string | null,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * How much a finding matters.
+ */
+export type Severity = "error" | "warning" | "info";
+
+/**
+ * One seeded run of many requests into clusters of limited capacity.
+ */
+export type Surge = {
+/**
+ * The run in one sentence.
+ */
+summary: string,
+/**
+ * How many requests were sent.
+ */
+requests: number,
+/**
+ * How each cluster filled.
+ */
+clusters: Map<Fill>,
+/**
+ * How many requests got no server.
+ */
+unserved: number,
+/**
+ * The number of the first of them, from 1.
+ */
+firstUnserved: number | null,
+/**
+ * The requests sent by each point of the clusters' `series`.
+ */
+sent: Array<number>, };
+
+/**
+ * What many sends came to.
+ */
+export type Tally = {
+/**
+ * Sends that got a server.
+ */
+served: number,
+/**
+ * Sends for which nothing matched.
+ */
+nothingMatches: number,
+/**
+ * Sends whose matches had all been taken earlier in their batch.
+ */
+takenInBatch: number,
+/**
+ * Different servers picked.
+ */
+servers: number,
+/**
+ * How many of those were Ready before.
+ */
+opened: number,
+/**
+ * Different nodes that they are on.
+ */
+nodes: number, };
+
+/**
+ * The clusters of one priority.
+ */
+export type Tier = {
+/**
+ * Smaller numbers go first.
+ */
+priority: number,
+/**
+ * By name.
+ */
+members: Array<Member>, };
+
+/**
+ * Kubernetes' `Toleration`. An empty text is the same as none.
+ */
+export type Toleration = {
+/**
+ * The taint's key; none stands for all.
+ */
+key?: string,
+/**
+ * `Exists`, or `Equal`, which is the default.
+ */
+operator?: string,
+/**
+ * The taint's value, with `Equal`.
+ */
+value?: string,
+/**
+ * The taint's effect; none stands for all.
+ */
+effect?: string,
+/**
+ * How long a running pod stays under a `NoExecute` taint.
+ */
+tolerationSeconds?: Int | null, };
+
+/**
+ * Kubernetes' `TopologySpreadConstraint`.
+ */
+export type TopologySpreadConstraint = {
+/**
+ * How many more pods a domain may hold than the emptiest.
+ */
+maxSkew: number,
+/**
+ * The node label whose values are the domains.
+ */
+topologyKey: string,
+/**
+ * `DoNotSchedule` or `ScheduleAnyway`.
+ */
+whenUnsatisfiable: string,
+/**
+ * The pods that are counted.
+ */
+labelSelector?: LabelSelector | null,
+/**
+ * With fewer domains, the emptiest counts as 0.
+ */
+minDomains?: number | null,
+/**
+ * `Ignore` also counts nodes that the pod's node selection rules out.
+ */
+nodeAffinityPolicy?: string | null,
+/**
+ * `Honor` leaves out nodes whose taints the pod does not tolerate.
+ */
+nodeTaintsPolicy?: string | null,
+/**
+ * Labels that counted pods must share with the pod.
+ */
+matchLabelKeys?: Array<string>, };
+
+/**
+ * Each sum stops at 2^63−1.
+ */
+export type Total = {
+/**
+ * Over all servers.
  */
 count: Int,
 /**
- * The most that may be.
- */
-capacity: Int, };
-
-/**
- * A GameServer's list.
- */
-export type List = {
-/**
- * The most values that it may hold.
+ * Over all servers.
  */
 capacity: Int,
 /**
- * The values.
+ * Over the Allocated ones.
  */
-values: Array<string>, };
+allocatedCount: Int,
+/**
+ * Over the Allocated ones.
+ */
+allocatedCapacity: Int, };
+
+/**
+ * What a Fleet's or a GameServerSet's live servers add up to.
+ */
+export type Totals = {
+/**
+ * `Fleet` or `GameServerSet`.
+ */
+kind: string,
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * How many live servers the input has of it.
+ */
+servers: number,
+/**
+ * The counters of its template and of its servers.
+ */
+counters: Map<Total>,
+/**
+ * The same for lists. A list's count is its length.
+ */
+lists: Map<Total>,
+/**
+ * Over the Ready, Reserved and Allocated servers that carry players. Agones needs the PlayerTracking gate for this.
+ */
+players: Total | null,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * One draw, and the try that follows it.
+ */
+export type Try = {
+/**
+ * The tier drawn from.
+ */
+priority: number,
+/**
+ * Its untried clusters, each with its part of their weight.
+ */
+candidates: Map<number>,
+/**
+ * The one drawn.
+ */
+cluster: string,
+/**
+ * Its policies in that tier. If there are several, Agones uses any one.
+ */
+policies: Array<PolicyRef>,
+/**
+ * Whether the request ends here with a server.
+ */
+allocated: boolean,
+/**
+ * What the cluster does, in words.
+ */
+outcome: string, };
 
 /**
  * Why one server was picked or was not.
@@ -1409,43 +1403,49 @@ reason: string,
 location: Location, };
 
 /**
- * One clause on one server.
+ * A line of KubeBlocks releases.
  */
-export type Check = {
-/**
- * Whether it holds.
- */
-holds: boolean,
-/**
- * What it finds there.
- */
-found: string, };
+export type Version = "0.7" | "0.9" | "1.0";
 
 /**
- * What many sends came to.
+ * The time that requests lose to clusters that refuse or hang.
  */
-export type Tally = {
+export type Waiting = {
 /**
- * Sends that got a server.
+ * The share of requests that wait at all.
  */
-served: number,
+share: number,
 /**
- * Sends for which nothing matched.
+ * The mean wait of those.
  */
-nothingMatches: number,
+meanSeconds: number,
 /**
- * Sends whose matches had all been taken earlier in their batch.
+ * The wait when every slow cluster within reach fails.
  */
-takenInBatch: number,
+longestSeconds: number, };
+
 /**
- * Different servers picked.
+ * Kubernetes' `PreferredSchedulingTerm`.
  */
-servers: number,
+export type WeightedNodeTerm = {
 /**
- * How many of those were Ready before.
+ * From 1 to 100.
  */
-opened: number,
+weight: number,
 /**
- * Different nodes that they are on.
+ * The nodes that get the weight.
  */
-nodes: number, };
+preference: NodeSelectorTerm, };
+
+/**
+ * Kubernetes' `WeightedPodAffinityTerm`.
+ */
+export type WeightedPodTerm = {
+/**
+ * From 1 to 100.
+ */
+weight: number,
+/**
+ * The pods that each count with this weight.
+ */
+podAffinityTerm: PodAffinityTerm, };
