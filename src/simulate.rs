@@ -50,7 +50,10 @@ pub fn simulate(files: &[File], options: &Options) -> Report {
     let scenario = chosen.unwrap_or(&defaults);
     let sections = sections(&world, scenario, &mut findings);
     let expectations = crate::guard::check(&world, scenario, &sections, &mut findings);
-    let listed = usable.iter().flat_map(|file| file.objects.iter()).filter(|object| object.group != "allocsim");
+    let listed = usable
+        .iter()
+        .flat_map(|file| file.objects.iter())
+        .filter(|object| object.group != "allocsim" || object.id.kind != "Scenario");
     Report {
         api_version: scenario::API_VERSION.to_owned(),
         objects: listed

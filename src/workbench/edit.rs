@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{exchanged, samples};
-use crate::base::source::Identity;
+use crate::base::source::{Identity, Span};
 use crate::base::{apply, words};
 use crate::diagnostic::{Code, Findings, Fix};
 use crate::input::{File, World};
@@ -101,9 +101,9 @@ impl Edit {
         let edited = match self {
             Self::Set(target, changes) => set(find(files, target)?, target, changes),
             Self::WhatIf(changes) => what_if(files, &world, scenario, changes),
-            Self::Remove(target) => {
-                rewrite(find(files, target)?, target, &|editor, document| Some((removal(editor, document), Vec::new())))
-            }
+            Self::Remove(target) => rewrite(find(files, target)?, target, &|editor, document| {
+                removal(editor, document, document.root.owner.span)
+            }),
             Self::Duplicate(target) => duplicate(files, target),
             Self::Fix(fix) => {
                 return apply_fix(files, fix)
@@ -144,9 +144,8 @@ fn find<'f>(files: &'f [File], target: &Target) -> Result<&'f File, String> {
         .ok_or_else(|| format!("The text no longer has a readable {} {}.", target.kind, words::code(&target.name)))
 }
 
-pub(super) fn removal(editor: Editor, document: &Document) -> Splice {
-    let span = document.root.owner.span;
-    if document.in_list { editor.remove_item(span) } else { editor.remove_document(span) }
+pub(super) fn removal(editor: Editor, document: &Document, span: Span) -> Plan {
+    Some((if document.in_list { editor.remove_item(span) } else { editor.remove_document(span) }, Vec::new()))
 }
 
 /// What to do to one object's text, and the fingerprints of the objects that must then stand in its place.

@@ -1,17 +1,18 @@
 //! Takes Secrets out of text that is about to be stored or shared.
 
 use super::edit::{removal, survey};
-use crate::base::source::{Identity, lines};
+use crate::base::source::{Identity, Span, lines};
 use crate::input::File;
-use crate::manifest::Document;
 use crate::manifest::edit::Editor;
+use crate::manifest::{Document, Style};
 
 /// The file's text without its Secrets, and how many there were.
 pub fn without_secrets(file: &File) -> (String, usize) {
     let text = file.text();
     let is_secret = |id: &Identity| id.kind == "Secret" || text.get(id.span.range()).is_some_and(looks_like_secret);
     let cut = |editor: Editor, document: &Document| {
-        is_secret(document.root.owner).then(|| (removal(editor, document), Vec::new()))
+        let root = document.root.node.filter(|_| is_secret(document.root.owner))?;
+        removal(editor, document, if root.style == Style::Block { with_comments(text, root.span) } else { root.span })
     };
     let objects =
         if file.objects.iter().any(|object| is_secret(&object.id)) { survey(file, false, &cut) } else { Vec::new() };
@@ -30,6 +31,12 @@ pub fn without_secrets(file: &File) -> (String, usize) {
     kept += &text[done..];
     let (kept, unreadable) = without_suspects(kept);
     (kept, cuts.len() + unreadable)
+}
+
+/// An object with the comments below it, which may be its earlier values.
+fn with_comments(text: &str, object: Span) -> Span {
+    let below = lines(&text[object.end()..]).skip(1).take_while(|(_, line)| line.trim_start().starts_with('#'));
+    Span::new(object.start(), object.end() + below.last().map_or(0, |(offset, line)| offset + line.trim_end().len()))
 }
 
 /// A Secret that is broken, commented out or run together with another object is no object, but is just as secret. So

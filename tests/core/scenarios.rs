@@ -85,6 +85,11 @@ fn one_scenario_is_followed_and_all_are_checked() {
 }
 
 #[test]
+fn only_a_scenario_is_left_out_of_the_objects() {
+    assert_eq!(names(&analyze(&(scenario("") + &object("allocsim/v1", "Fleet", "name: stray", "")))), ["stray"]);
+}
+
+#[test]
 fn a_scenario_can_allow_a_warning() {
     assert_findings(&(policy("eu", 1, 0) + &scenario("allow: [zero-weight]")), &[]);
 }

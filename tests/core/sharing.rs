@@ -114,7 +114,7 @@ fn secrets_go_from_any_place_in_any_layout() {
 }
 
 #[test]
-fn a_secret_that_is_no_object_goes_too() {
+fn a_secret_that_is_broken_or_commented_out_goes_too() {
     for broken in [
         SECRET.replace("  name", "\tname"),
         SECRET.replace("apiVersion: v1\n", ""),
@@ -122,6 +122,7 @@ fn a_secret_that_is_no_object_goes_too() {
         SECRET.replace("Secret", "secret"),
         format!("# {}\n", SECRET.replace('\n', "\n# ")),
         format!("{SECRET}{OTHER}"),
+        format!("{SECRET}# stringData:\n#   old: hunter2\n"),
         "apiVersion: v1\nkind: SecretList\nitems:\n- data: {a: hunter2}\n".to_owned(),
     ] {
         assert_cleaned(&format!("{OTHER}--- # a\n{broken}--- # b\n{OTHER}"), 2, 1);
