@@ -4,27 +4,23 @@ use super::Scheduler;
 use super::filter::{Filter, Fixed};
 use super::plan::Plan;
 use super::report::pending_reason;
-use crate::base::{Location, apply, reported, sorted_indices, words};
+use crate::base::{Location, sorted_indices, words};
 use crate::kube::pod::{Pod, PodTerm};
 use crate::kube::wording;
 use crate::kube::workload::Workload;
 use crate::limits;
 
 /// What each filter says about each node, for one replica.
-#[apply(reported)]
 pub struct ReplicaVerdicts {
     /// Where the replica lands, or why it does not.
     pub summary: String,
     /// The filters that apply to it, in the order of each row's cells.
     pub rules: Vec<String>,
-    /// The number of nodes, listed or not.
-    pub total: usize,
-    /// Some of the nodes: the chosen one first, then the feasible ones by score, then the others.
+    /// The chosen node first, then the feasible ones by score, then the others.
     pub rows: Vec<NodeVerdict>,
 }
 
 /// One node's row.
-#[apply(reported)]
 pub struct NodeVerdict {
     /// Its name.
     pub node: String,
@@ -54,14 +50,8 @@ fn heading(filter: &Filter, pod: &Pod) -> String {
 }
 
 impl<'a> Scheduler<'a> {
-    /// The table for `replica`, counted from 1, with at most `limit` rows from `offset` on.
-    pub fn explain(
-        mut self,
-        workload: &'a Workload,
-        replica: usize,
-        offset: usize,
-        limit: usize,
-    ) -> Option<ReplicaVerdicts> {
+    /// The table for `replica`, counted from 1.
+    pub fn explain(mut self, workload: &'a Workload, replica: usize) -> Option<ReplicaVerdicts> {
         let earlier = replica.checked_sub(1).filter(|&earlier| earlier < workload.replicas.value.max(1))?;
         let (stage, ledger) = (&self.stage, &mut self.ledger);
         let mut plan = Plan::new(&workload.pod, stage, ledger)?;
@@ -98,8 +88,7 @@ impl<'a> Scheduler<'a> {
         Some(ReplicaVerdicts {
             summary: format!("Replica {} {fate}", words::number(replica)),
             rules: plan.filters.iter().map(|filter| heading(filter, plan.pod)).collect(),
-            total,
-            rows: order.into_iter().skip(offset).take(limit).map(row).collect(),
+            rows: order.into_iter().map(row).collect(),
         })
     }
 }
@@ -128,13 +117,7 @@ mod tests {
 
     fn table(rules: &str, replica: usize) -> Option<ReplicaVerdicts> {
         let files = [File::read("input.yaml", STAGE.replace("RULES", rules))];
-        World::new(&files, &mut Findings::default()).scheduling.explain(
-            &Default::default(),
-            &|_| None,
-            0,
-            replica,
-            (0, 10),
-        )
+        World::new(&files, &mut Findings::default()).scheduling.explain(&Default::default(), &|_| None, 0, replica)
     }
 
     fn scores(rules: &str, replica: usize) -> [i64; 4] {

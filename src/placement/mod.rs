@@ -15,7 +15,7 @@ mod stage;
 mod traps;
 
 #[cfg(feature = "workbench")]
-pub use explain::{NodeVerdict, ReplicaVerdicts};
+pub use explain::ReplicaVerdicts;
 pub use report::{PlacedNode, Placement};
 pub use traps::check_rules;
 

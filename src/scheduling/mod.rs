@@ -8,7 +8,7 @@ pub(crate) use fleet::fleet_workload;
 pub use report::{NodeTerm, Rule, Scheduling};
 
 #[cfg(feature = "workbench")]
-pub use crate::placement::{NodeVerdict, ReplicaVerdicts};
+use crate::placement::ReplicaVerdicts;
 pub use crate::placement::{PlacedNode, Placement};
 
 use crate::base::source::Identity;
@@ -137,7 +137,7 @@ impl<'a> Inputs<'a> {
         section
     }
 
-    /// The table for one replica, counted from 1, of the section's entry at `index`. `rows` is an offset and a limit.
+    /// The table for one replica, counted from 1, of the section's entry at `index`.
     #[cfg(feature = "workbench")]
     pub fn explain(
         &self,
@@ -145,7 +145,6 @@ impl<'a> Inputs<'a> {
         scale: Scale,
         index: usize,
         replica: usize,
-        rows: (usize, usize),
     ) -> Option<ReplicaVerdicts> {
         let findings = &mut Findings::default();
         let entries = self.entries(what_if, scale, findings);
@@ -154,6 +153,6 @@ impl<'a> Inputs<'a> {
         for earlier in entries.iter().take(index).filter(|earlier| !earlier.is_refused) {
             scheduler.place(&earlier.workload, findings)?;
         }
-        scheduler.explain(&entry.workload, replica, rows.0, rows.1)
+        scheduler.explain(&entry.workload, replica)
     }
 }

@@ -171,13 +171,8 @@ fn nodes_for_replica(
     replica: usize,
     window: &Window,
 ) -> Option<Detail> {
-    let verdicts = world.scheduling.explain(
-        &scenario.kubeblocks,
-        &|fleet| scaled_to(&scenario.scale, fleet),
-        index,
-        replica,
-        (0, usize::MAX),
-    )?;
+    let verdicts =
+        world.scheduling.explain(&scenario.kubeblocks, &|fleet| scaled_to(&scenario.scale, fleet), index, replica)?;
     let searched =
         |row: usize| format!("{} {}", verdicts.rows[row].node, verdicts.rows[row].zone.as_deref().unwrap_or_default());
     let (shown, total) = window.cut(0..verdicts.rows.len(), &searched);

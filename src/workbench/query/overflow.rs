@@ -77,7 +77,12 @@ pub fn members(
     let focus = focused.map(|&index| {
         let server = servers.all[index];
         let after = if places[index].0 == Role::ToMark { marking.after(server) } else { server.status.clone() };
-        Focus { name: server.name().to_owned(), before: metadata(server.status.clone()), after: metadata(after), location: server.id.locate() }
+        Focus {
+            name: server.name().to_owned(),
+            before: metadata(server.status.clone()),
+            after: metadata(after),
+            location: server.id.locate(),
+        }
     });
     let summary = focused.map(|&server| match marking.explain(server) {
         reason if reason.lacks.is_empty() => format!("{}: {}.", reason.name, fate(server)),

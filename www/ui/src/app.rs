@@ -93,7 +93,7 @@ impl App {
         if !is_answered {
             let asked = input.clone();
             let answer = |reply, raw| match reply {
-                Reply::Report(report) => Arrival::Answer(Answer { input: asked, report: *report, raw }),
+                Reply::Report(report) => Arrival::Answer(Rc::new(Answer { input: asked, report: *report, raw })),
                 _ => Arrival::Failed(String::new()),
             };
             self.ask(context, &input, &Query::Report, Box::new(answer));
@@ -110,7 +110,7 @@ impl App {
                 context,
                 &about.input.clone(),
                 &query.clone(),
-                Box::new(|reply, _| Arrival::Fetched(Fetched { about, query, reply })),
+                Box::new(|reply, _| Arrival::Fetched(Box::new(Fetched { about, query, reply }))),
             );
         }
     }
@@ -148,8 +148,8 @@ impl App {
             }
             Arrival::Edited { .. } => {}
             Arrival::Refused(reason) => state.notice = Some(reason),
-            Arrival::Fetched(fetched) if matches!(fetched.query, Query::Share { .. }) => state.shared = Some(fetched),
-            Arrival::Fetched(fetched) => state.detail = Some(fetched),
+            Arrival::Fetched(fetched) if matches!(fetched.query, Query::Share { .. }) => state.shared = Some(*fetched),
+            Arrival::Fetched(fetched) => state.detail = Some(*fetched),
             Arrival::Failed(reason) if std::mem::replace(&mut self.restarted, true) => state.failure = Some(reason),
             Arrival::Failed(_) => {
                 state.notice = Some("The simulator stopped, and was restarted. Your text is unchanged.".to_owned())

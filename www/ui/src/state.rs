@@ -168,10 +168,10 @@ pub struct State {
 
 /// What the worker and the browser hand back.
 pub enum Arrival {
-    Answer(Answer),
+    Answer(Rc<Answer>),
     Edited { from: Input, gesture: u32, file: InputFile },
     Refused(String),
-    Fetched(Fetched),
+    Fetched(Box<Fetched>),
     Failed(String),
     Editor(Result<Editor, String>),
     Tick,
@@ -223,8 +223,7 @@ impl State {
         self.active = index;
     }
 
-    pub fn accept(&mut self, answer: Answer) {
-        let answer = Rc::new(answer);
+    pub fn accept(&mut self, answer: Rc<Answer>) {
         let is_broken = answer
             .report
             .diagnostics

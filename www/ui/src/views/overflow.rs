@@ -102,6 +102,9 @@ fn before_and_after(ui: &Ui, summary: &str, focus: &Focus) -> Html {
     };
     section(
         "One server, before and after",
-        vec![element("p", "", vec![source_link(ui, Some(&focus.location), summary.into())]), div("columns", vec![side("Before", &focus.before), side("After", &focus.after)])],
+        vec![
+            element("p", "", vec![source_link(ui, Some(&focus.location), summary.into())]),
+            div("columns", vec![side("Before", &focus.before), side("After", &focus.after)]),
+        ],
     )
 }

@@ -13,6 +13,9 @@ use crate::ui::Ui;
 use crate::widgets::controls::{Kind, OnText, button, captioned, field, labelled_button, select};
 use crate::widgets::{div, element, lead, offer, section, source_link, table, text, when};
 
+/// What typing a text into a server's cell changes.
+type Changes = Rc<dyn Fn(&ServerRow, &str) -> Vec<Change>>;
+
 const COLUMNS: [(Column, &str); 5] = [
     (Column::Name, "Server"),
     (Column::State, "State"),
@@ -62,7 +65,7 @@ fn heading(ui: &Ui, column: Column, title: &str) -> Html {
 fn row(ui: &Ui, server: &ServerRow) -> Html {
     let (name, status) = (&server.target.name, &server.status);
     let label = |what: &str| format!("{what} of {name}");
-    let edit = |changes: Rc<dyn Fn(&ServerRow, &str) -> Vec<Change>>| -> OnText {
+    let edit = |changes: Changes| -> OnText {
         let server = server.clone();
         Rc::new(move |typed| Some(Action::Edit(Edit::Set(server.target.clone(), changes(&server, typed)))))
     };
