@@ -13,7 +13,7 @@ use crate::base::source::Span;
 
 pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault> {
     let mut scanner = Scanner { piece, builder, open: Vec::new(), awaiting: None };
-    scanner.document().map(|()| piece).ok_or_else(|| Fault::syntax(Span::default(), ""))
+    scanner.document().map(|()| piece.slice(0..0)).ok_or_else(|| Fault::syntax(Span::default(), ""))
 }
 
 #[derive(Clone, Copy)]
