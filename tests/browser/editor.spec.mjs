@@ -90,3 +90,19 @@ test("a worker that cannot start is reported, and can be tried again", async ({ 
   await app.button("Try again").click();
   await expect(app.lead).toContainText("eu serves 75%");
 });
+
+test("the reader's limits are named, and nothing is lost", async ({ app, page }) => {
+  const nested = (depth) => `{apiVersion: v1, kind: Other, a: ${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}\n`;
+  await app.paste(documents(policy("paris", 1), nested(200)));
+  await expect(app.findings).toHaveText("No findings");
+  await app.paste(documents(policy("ohio", 1), nested(201)));
+  await expect(app.findings).toContainText("limit of 200 levels");
+
+  await page.locator("input[type=file]").evaluate((input) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(128 * 2 ** 20 + 1)], "huge.yaml"));
+    Object.assign(input, { files: transfer.files }).dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  await expect(app.notice).toContainText("huge.yaml is past the limit of 128 MiB");
+  await expect(app.lead).toHaveText("ohio serves every request.");
+});

@@ -100,7 +100,7 @@ pub struct Detail {
     pub summary: String,
     pub grids: Vec<Grid>,
     pub table: Table,
-    pub focus: Option<Focus>,
+    pub focus: Option<Box<Focus>>,
 }
 
 /// One server, before and after marking.

@@ -88,5 +88,5 @@ pub fn members(
         reason if reason.lacks.is_empty() => format!("{}: {}.", reason.name, fate(server)),
         reason => format!("{}: {}. It lacks the {}.", reason.name, fate(server), words::and(reason.lacks)),
     });
-    Some(Detail { summary: summary.unwrap_or_default(), grids: vec![grid], table, focus })
+    Some(Detail { summary: summary.unwrap_or_default(), grids: vec![grid], table, focus: focus.map(Box::new) })
 }
