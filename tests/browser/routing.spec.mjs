@@ -108,7 +108,7 @@ test("losing any one cluster, and a surge", async ({ app }) => {
   await expect(app.lead).toContainText("asia at 1,500; request 1,501 is the first of 500 unserved.");
   await expect(app.element.locator(".surge-chart polygon")).toHaveCount(4);
   await app.field("Capacity of asia").fill("");
-  await expect(app.lead).toContainText("all 2,000 are served");
+  await expect(app.lead).toContainText("every request is served");
 });
 
 test("a pinned baseline shows what an edit changes", async ({ app }) => {
