@@ -25,7 +25,10 @@ impl<V> Map<V> {
 
     /// The value under `key`.
     pub fn get(&self, key: &str) -> Option<&V> {
-        self.position(key).ok().map(|at| &self.0[at].1)
+        // Most keys differ in length, so among a few, testing each for equality beats comparing long prefixes.
+        let at =
+            if self.0.len() <= 8 { self.0.iter().position(|(other, _)| other == key) } else { self.position(key).ok() };
+        at.map(|at| &self.0[at].1)
     }
 
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut V> {

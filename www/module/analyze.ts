@@ -1,7 +1,7 @@
 import init, { analyze as analyzeBytes } from "allocsim-wasm";
 import wasm from "allocsim-wasm-bytes";
 import { unpack } from "../src/lzma";
-import { fromBase64, plain, toJson } from "../src/values";
+import { fromBase64, toJson, toReport } from "../src/values";
 import type * as Declared from "./index";
 
 let ready: Promise<unknown> | undefined;
@@ -12,7 +12,5 @@ export const analyze: typeof Declared.analyze = async (text, scenario) => {
   await (ready ??= init({ module_or_path: unpack(fromBase64(wasm)) }));
   const spec = scenario && "kind" in scenario ? scenario.spec : scenario;
   const document = scenario ? toJson({ apiVersion: "allocsim/v1", kind: "Scenario", spec }) : undefined;
-  return plain(
-    analyzeBytes(typeof text === "string" ? new TextEncoder().encode(text) : text, document),
-  ) as Declared.Report;
+  return toReport(analyzeBytes(typeof text === "string" ? new TextEncoder().encode(text) : text, document));
 };

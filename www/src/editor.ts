@@ -10,6 +10,7 @@ import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, l
 import { classHighlighter } from "@lezer/highlight";
 import type { Diagnostic } from "../module/report";
 import type { InputFile } from "./engine";
+import type { RawReport } from "./values";
 
 interface Callbacks {
   typed: (text: string) => void;
@@ -125,7 +126,7 @@ export class Editor {
       scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
   }
 
-  mark(report: { diagnostics: Diagnostic[] }): void {
+  mark([report]: RawReport): void {
     if (report === this.#marked) return;
     this.#marked = report;
     const { state } = this.#view;

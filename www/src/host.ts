@@ -6,7 +6,7 @@ import type { Editor } from "./editor";
 import { ask, decode, forget, type InputFile, inputFile, type Query } from "./engine";
 import type { Library } from "./library";
 import { toSvg } from "./svg";
-import { plain, toJson } from "./values";
+import { type RawReport, toJson, toReport } from "./values";
 
 export interface Input {
   files: InputFile[];
@@ -91,9 +91,9 @@ export class Host {
   }
 
   /** The event waits for the view, so that a listener finds the element drawn, and a large Report takes two tasks. */
-  reported(report: unknown): void {
+  reported(report: RawReport): void {
     setTimeout(() => {
-      this.#report = plain(report) as Report;
+      this.#report = toReport(report);
       this.element.dispatchEvent(new CustomEvent("report", { detail: this.#report, bubbles: true, composed: true }));
     });
   }

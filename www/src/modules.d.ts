@@ -19,7 +19,7 @@ declare module "allocsim-wasm" {
     destroy(): void;
   }
 
-  export function analyze(input: Uint8Array, scenario: string | undefined): unknown;
+  export function analyze(input: Uint8Array, scenario: string | undefined): import("./values").RawReport;
   export function decode(bytes: Uint8Array): string;
   export function complete(before: string): string[];
   /** A text is the reason why it cannot be opened. */

@@ -1,7 +1,17 @@
 // Conversions at the edge of the wasm modules.
 
+import type { Report } from "../module/report";
+
+/** A Report as it leaves the core: with `Map`s, and with its two largest sections apart, as JSON. */
+export type RawReport = [Report, string];
+
+export function toReport([report, bulk]: RawReport): Report {
+  const [objects, overflow] = JSON.parse(bulk) as [Report["objects"], Report["overflow"]];
+  return { ...(plain(report) as Report), objects, overflow };
+}
+
 /** Turns the core's `Map`s into plain objects, in place. */
-export function plain(value: unknown): unknown {
+function plain(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) {
     value.forEach((member, index) => (value[index] = plain(member)));

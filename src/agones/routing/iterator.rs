@@ -109,12 +109,13 @@ pub struct Walk {
     /// The untried clusters of the current tier, and the sum of their weights.
     pub candidates: Vec<Weighted>,
     sum: i64,
+    wraps: bool,
 }
 
 impl Walk {
     pub fn new(plan: &Plan, seed: u64) -> Self {
         let (rng, tried) = (ChaCha8Rng::seed_from_u64(seed), vec![false; plan.clusters.len()]);
-        Self { rng, tried, entered: 0, candidates: Vec::new(), sum: 0 }
+        Self { rng, tried, entered: 0, candidates: Vec::new(), sum: 0, wraps: false }
     }
 
     pub fn restart(&mut self) {
@@ -128,36 +129,53 @@ impl Walk {
             let tier = plan.tiers.get(self.entered)?;
             self.entered += 1;
             self.candidates.clear();
-            self.candidates.extend(tier.drawable.iter().filter(|&&(cluster, _)| !self.tried[cluster]));
-            self.sum = wrapping_sum(&self.candidates);
+            self.candidates.extend_from_slice(&tier.drawable);
+            // Nothing has been tried before the first tier.
+            if self.entered > 1 {
+                self.candidates.retain(|&(cluster, _)| !self.tried[cluster]);
+            }
+            (self.sum, self.wraps) = (wrapping_sum(&self.candidates), tier.wraps);
         }
         plan.tiers.get(self.entered - 1)
     }
 
     pub fn next(&mut self, plan: &Plan) -> Option<usize> {
-        // Agones walks a Go map, in no fixed order. That only matters when the running total can wrap.
-        if self.tier(plan)?.wraps {
-            self.candidates.shuffle(&mut self.rng);
+        if self.sum <= 0 {
+            self.tier(plan)?;
         }
-        let roll = match u32::try_from(self.sum) {
-            _ if self.candidates.len() == 1 => 0,
-            Ok(sum) => self.rng.random_range(0..sum).into(),
-            Err(_) => self.rng.random_range(0..self.sum),
-        };
-        let mut total = 0_i64;
-        let mut at = 0;
-        // The total ends at the sum, which is above the roll.
-        while let Some(&(_, weight)) = self.candidates.get(at) {
-            total = total.wrapping_add(weight);
-            if roll < total {
-                break;
-            }
-            at += 1;
-        }
+        let at = if self.wraps { self.draw_wrapping() } else { self.draw() };
         let (cluster, weight) = self.candidates.swap_remove(at);
         self.sum = self.sum.wrapping_sub(weight);
         self.tried[cluster] = true;
         Some(cluster)
+    }
+
+    /// The first candidate at which the running total passes a roll below the sum.
+    fn draw(&mut self) -> usize {
+        let roll = match (self.candidates.len(), u32::try_from(self.sum)) {
+            (1, _) => return 0,
+            (_, Ok(sum)) => self.rng.random_range(0..sum).into(),
+            (_, Err(_)) => self.rng.random_range(0..self.sum),
+        };
+        // Counting them all is quicker than stopping at a place that no processor can predict.
+        let (mut total, mut passed) = (0, 0);
+        for &(_, weight) in &self.candidates {
+            total += weight;
+            passed += usize::from(total <= roll);
+        }
+        passed
+    }
+
+    /// Agones walks a Go map, in no fixed order. That only matters here, where the running total can wrap.
+    fn draw_wrapping(&mut self) -> usize {
+        self.candidates.shuffle(&mut self.rng);
+        let (roll, mut total) = (self.rng.random_range(0..self.sum), 0_i64);
+        let is_past = |&(_, weight): &Weighted| {
+            total = total.wrapping_add(weight);
+            roll < total
+        };
+        // The total ends at the sum, which is above the roll.
+        self.candidates.iter().position(is_past).unwrap_or_default()
     }
 
     /// Whether a try succeeds.

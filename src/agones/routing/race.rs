@@ -51,16 +51,21 @@ impl Race {
     /// For each runner, the chance that all who arrive before it fail.
     pub fn reach(&self, fails: &[f64]) -> Vec<f64> {
         let mut reach = vec![0.0; self.runners];
-        let mut later = vec![1.0; self.runners + 1];
+        // For each runner: the chance that it has not succeeded by now, and that it arrives now, while none before it
+        // in the list has.
+        let mut factors = vec![(0.0, 0.0); self.runners];
         for step in self.steps.chunks(self.runners) {
-            let no_success = |runner: usize| step[runner].running + step[runner].arrived * fails[runner];
-            for runner in (0..self.runners).rev() {
-                later[runner] = flushed(later[runner + 1] * no_success(runner));
-            }
             let mut earlier = 1.0;
-            for runner in 0..self.runners {
-                reach[runner] += step[runner].arriving * earlier * later[runner + 1];
-                earlier = flushed(earlier * no_success(runner));
+            for ((runner, fails), factor) in step.iter().zip(fails).zip(&mut factors) {
+                let own = runner.running + runner.arrived * fails;
+                *factor = (own, earlier * runner.arriving);
+                earlier = flushed(earlier * own);
+            }
+            let mut later = 1.0;
+            for runner in (0..self.runners).rev() {
+                let (own, arrives_after_earlier) = factors[runner];
+                reach[runner] += arrives_after_earlier * later;
+                later = flushed(later * own);
             }
         }
         reach

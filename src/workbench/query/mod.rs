@@ -84,7 +84,6 @@ pub enum Query {
 }
 
 #[apply(exchanged)]
-#[allow(clippy::large_enum_variant)] // There is only ever one reply at a time.
 pub enum Reply {
     Report(Box<Report>),
     Edited { name: String, text: String },

@@ -3,9 +3,11 @@
 //! They are linked into one wasm module with `www/ui`, because two would each carry their own copy of the standard
 //! library and of the Report's types.
 
+use std::mem::take;
+
 use allocsim::workbench::query::{self, Reply};
 use allocsim::workbench::share::Stored;
-use allocsim::{File, Options};
+use allocsim::{File, Options, Report};
 use js_sys::{Array, Function, Uint8Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -15,6 +17,13 @@ fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
 }
 
+/// The Report, and apart from it the JSON of its two sections that can hold tens of thousands of names. As one text those
+/// cross many times quicker, and they have no 64-bit number that JSON would round. `values.ts` joins the two again.
+fn report_to_js(mut report: Report) -> Result<JsValue, JsValue> {
+    let bulk = serde_json::to_string(&(take(&mut report.objects), take(&mut report.overflow)));
+    Ok(Array::of2(&to_js(&report)?, &bulk.map_err(|_| "the Report cannot be written")?.into()).into())
+}
+
 /// Text crosses as bytes: for a string, wasm-bindgen may reserve three times its size, and wasm memory never shrinks.
 #[wasm_bindgen]
 pub fn analyze(input: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsValue> {
@@ -22,7 +31,7 @@ pub fn analyze(input: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsVa
     options.scenario = scenario.as_ref().map(|_| String::new());
     let mut files = vec![File::read("input.yaml", allocsim::decode(input))];
     files.extend(scenario.map(|scenario| File::read("scenario.json", scenario)));
-    to_js(&allocsim::simulate(&files, &options))
+    report_to_js(allocsim::simulate(&files, &options))
 }
 
 #[wasm_bindgen]
@@ -90,7 +99,7 @@ impl Workbench {
         let (reply, edited) = query::answer(&self.files(ids)?, scenario, query);
         self.edited = edited.or(self.edited.take());
         let bytes = postcard::to_allocvec(&reply).map_err(|_| "the reply cannot be sent")?;
-        let report = if let Reply::Report(report) = &reply { to_js(report)? } else { JsValue::NULL };
+        let report = if let Reply::Report(report) = reply { report_to_js(*report)? } else { JsValue::NULL };
         Ok(Array::of2(&Uint8Array::from(&bytes[..]), &report))
     }
 
