@@ -89,7 +89,10 @@ fn feed<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>, members_of_map: Opt
             Event::SequenceStart { style, anchor_id, .. } => builder.open(false, span, layout(style), anchor_id)?,
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => builder.close(span.end())?,
             Event::DocumentStart { .. } if builder.root.is_some() => {
-                return Err(Fault::syntax(span, "A second document starts here without a `---` line."));
+                return Err(Fault::syntax(
+                    span,
+                    "kubectl sees no `---` line before this second document. If lines end in a lone CR, save the file with LF.",
+                ));
             }
             _ => {}
         }

@@ -46,6 +46,13 @@ test("a whole drag is one undo step", async ({ app, page }) => {
   await expect(app.field("Weight of paris")).toHaveValue("75");
 });
 
+test("a slider keeps its scale while it is in use", async ({ app }) => {
+  await app.paste(documents(policy("paris", 750), policy("ohio", 50)));
+  await app.field("Weight of paris").fill("50");
+  await expect(app.lead).toContainText("50%");
+  await expect(app.field("Weight of paris")).toHaveAttribute("max", "1000");
+});
+
 test("priority, adding and removing edit the YAML, and colours stay", async ({ app }) => {
   const colour = () => app.lead.locator(".cluster", { hasText: /^us$/ }).first().locator(".mark").getAttribute("class");
   const before = await colour();

@@ -12,6 +12,8 @@ pub struct Counts {
     pub unserved: usize,
 }
 
+// Browsers optimise wasm one function at a time, and do it sooner and better for a small one.
+#[inline(never)]
 pub fn count(router: &Router, positions: usize, draws: usize, findings: &mut Findings) -> Counts {
     let (plan, asked) = (&router.plan, router.what_if.trials);
     let trials = asked.min(draws / plan.cost());

@@ -56,6 +56,14 @@ pub struct Cursor {
     pub playing: bool,
 }
 
+/// The field that the user is in. Answers must not overwrite its text, nor move a slider's end in mid-drag.
+#[derive(Clone)]
+pub struct Control {
+    pub label: String,
+    pub text: String,
+    pub bounds: Option<(i64, i64)>,
+}
+
 /// What the user does. The element's calls arrive the same way.
 #[derive(Clone)]
 pub enum Action {
@@ -81,8 +89,7 @@ pub enum Action {
     Fix(usize),
     /// A control's text, and what it asks for if that is complete.
     Control {
-        key: String,
-        text: String,
+        control: Control,
         then: Option<Box<Action>>,
     },
     /// The end of a drag, or the focus leaving a control.
@@ -142,7 +149,7 @@ pub struct State {
     /// Edits that wait for the worker, each with the number of the gesture that made it.
     pub edits: VecDeque<(Edit, u32)>,
     gesture: u32,
-    pub control: Option<(String, String)>,
+    pub control: Option<Control>,
     pub jump: Option<Location>,
 
     /// The answer for the newest text, and the one that is drawn. They differ while the YAML is broken.
@@ -296,9 +303,9 @@ impl State {
                 self.edits.push_back((edit, self.gesture));
                 self.gesture += u32::from(self.control.is_none());
             }
-            Action::Control { key, text, then } => {
-                self.gesture += u32::from(self.control.as_ref().is_none_or(|(other, _)| *other != key));
-                self.control = Some((key, text));
+            Action::Control { control, then } => {
+                self.gesture += u32::from(self.control.as_ref().is_none_or(|other| other.label != control.label));
+                self.control = Some(control);
                 then.into_iter().for_each(|action| self.reduce(*action));
             }
             Action::Release { keep_text } => {

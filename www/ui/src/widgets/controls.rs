@@ -6,7 +6,7 @@ use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::{element, text};
-use crate::state::{Action, Effect};
+use crate::state::{Action, Control, Effect};
 use crate::ui::Ui;
 
 fn is_disabled(ui: &Ui, action: &Action) -> bool {
@@ -87,7 +87,7 @@ pub enum Kind {
 
 pub type OnText = Rc<dyn Fn(&str) -> Option<Action>>;
 
-/// `label` must be unique on the page: it also tells which field the user is in, whose text the answer must not overwrite.
+/// `label` must be unique on the page: it also tells which field the user is in.
 pub fn field(ui: &Ui, kind: Kind, label: &str, value: &str, on_text: OnText) -> Html {
     let (input_type, bounds) = match kind {
         Kind::Number(min, max) | Kind::OptionalNumber(min, max) => ("number", Some((min, max))),
@@ -96,7 +96,8 @@ pub fn field(ui: &Ui, kind: Kind, label: &str, value: &str, on_text: OnText) -> 
         Kind::Search => ("search", None),
     };
     let disabled = on_text("1").is_some_and(|action| is_disabled(ui, &action));
-    let value = ui.state.control.as_ref().filter(|(key, _)| key == label).map_or(value, |(_, typed)| typed).to_owned();
+    let active = ui.state.control.as_ref().filter(|control| control.label == label);
+    let (value, bounds) = active.map_or((value.to_owned(), bounds), |control| (control.text.clone(), control.bounds));
     let (key, is_live) = (label.to_owned(), !matches!(kind, Kind::Text | Kind::Code));
     let typed = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
     let on_commit = on_text.clone();
@@ -104,7 +105,8 @@ pub fn field(ui: &Ui, kind: Kind, label: &str, value: &str, on_text: OnText) -> 
         let text = typed(&event);
         let in_bounds = bounds.is_none_or(|(min, max)| text.parse().is_ok_and(|number| (min..=max).contains(&number)));
         let is_complete = is_live && (in_bounds || (text.is_empty() && matches!(kind, Kind::OptionalNumber(..))));
-        Action::Control { key: key.clone(), then: is_complete.then(|| on_text(&text)).flatten().map(Box::new), text }
+        let then = is_complete.then(|| on_text(&text)).flatten().map(Box::new);
+        Action::Control { control: Control { label: key.clone(), text, bounds }, then }
     });
     let onchange =
         ui.on_some(
