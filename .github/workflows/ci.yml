@@ -17,11 +17,9 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      # ./dev installs actionlint with it. The runner already has rustup, Chrome and Firefox.
+      # ./dev installs Rust, Trunk and actionlint with it. The runner already has Chrome and Firefox.
       - uses: mamba-org/setup-micromamba@v2
       - run: sudo apt-get update && sudo apt-get install -y hugo
-      # The version that the size budgets and the lints are checked with.
-      - run: rustup toolchain install 1.96.0 --component clippy,rustfmt && rustup default 1.96.0
       - run: .ci/run
         env:
           CHROMIUM: /usr/bin/google-chrome
