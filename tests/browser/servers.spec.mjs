@@ -66,6 +66,8 @@ test("the table sorts, filters and edits the YAML in place", async ({ app }) => 
     /labels: \{tier: gold\}\n.*\nstatus:\n {2}state: Allocated\n {2}nodeName: node-9\n.*\n {4}rooms: \{count: 7, capacity: 10\}\n$/,
   );
   await app.button("Duplicate rooms-d").click();
+  await expect(names).toHaveCount(5);
+  await expect(app.button("Duplicate rooms-d")).toBeFocused();
   await app.button("Remove rooms-b").click();
   await expect(names).toHaveText(["rooms-a", "rooms-c", "rooms-d", "rooms-d-2"]);
   await app.button("Counts").click();

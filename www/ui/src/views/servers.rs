@@ -43,12 +43,7 @@ pub fn view(ui: &Ui, report: &Report) -> Vec<Html> {
     if let Some(Reply::Servers { rows, total }) = ui.reply().filter(|_| count > 0) {
         let headings =
             COLUMNS.iter().map(|&(column, title)| heading(ui, column, title)).chain([text("th", "", "Actions")]);
-        let list = table::frame(
-            "GameServers",
-            "editable",
-            headings.collect(),
-            rows.iter().map(|each| row(ui, each)).collect(),
-        );
+        let list = table::frame("GameServers", "editable", headings.collect(), keyed_rows(ui, rows));
         parts.push(section("GameServers", vec![table::pager(ui, "GameServers", *total), list]));
     }
     let totals = tables::totals(&report.totals);
@@ -62,7 +57,18 @@ fn heading(ui: &Ui, column: Column, title: &str) -> Html {
     html! { <th aria-sort={order}>{button(ui, "link", title, Action::Sort(column))}</th> }
 }
 
-fn row(ui: &Ui, server: &ServerRow) -> Html {
+/// Without keys, a row that has the focus or the pointer would turn into another server's when the list changes.
+fn keyed_rows(ui: &Ui, rows: &[ServerRow]) -> Vec<Html> {
+    let row = |(at, server): (usize, &ServerRow)| {
+        // Servers with only a `generateName` can share it.
+        let namesakes = rows[..at].iter().filter(|other| other.target == server.target).count();
+        let key = format!("{}/{}/{namesakes}", server.target.namespace, server.target.name);
+        html! { <tr {key}>{cells(ui, server)}</tr> }
+    };
+    rows.iter().enumerate().map(row).collect()
+}
+
+fn cells(ui: &Ui, server: &ServerRow) -> Html {
     let (name, status) = (&server.target.name, &server.status);
     let label = |what: &str| format!("{what} of {name}");
     let edit = |changes: Changes| -> OnText {
@@ -125,5 +131,5 @@ fn row(ui: &Ui, server: &ServerRow) -> Html {
         ("labels", field(ui, Kind::Text, &label("Labels"), &server.labels_text(), edit(Rc::new(ServerRow::relabel)))),
         ("", div("actions", actions)),
     ];
-    element("tr", "", cells.into_iter().map(|(class, cell)| element("td", class, vec![cell])).collect())
+    cells.into_iter().map(|(class, cell)| element("td", class, vec![cell])).collect()
 }

@@ -49,10 +49,12 @@ fn row(ui: &Ui, routing: &Routing, name: &str, odds: &ClusterOdds) -> Html {
     let named = policies.len() > 1;
     let by_line = allocsim::workbench::sorted(policies, |a, b| a.1.location.line.cmp(&b.1.location.line));
     let policies = by_line.into_iter().map(|(priority, each)| policy(ui, routing, priority, each, named));
-    div(
-        &format!("cluster-row {}", ui.state.palette.look(name).0),
+    let (class, parts) = (
+        format!("cluster-row {}", ui.state.palette.look(name).0),
         vec![div("identity", identity), div("policies", policies.collect()), outage(ui, name, odds)],
-    )
+    );
+    // The key keeps a row's controls with its cluster when another is added or removed.
+    html! { <div key={name} {class}>{Html::from_iter(parts)}</div> }
 }
 
 fn policy(ui: &Ui, routing: &Routing, priority: i32, policy: &PolicyRef, named: bool) -> Html {
