@@ -1,0 +1,98 @@
+//! What release 0.1 promised. Nothing in `tests/frozen` is ever changed; a later release adds a folder of its own.
+
+#![cfg(test)]
+
+#[path = "../frozen/release-0.1/api.rs"]
+mod api;
+#[path = "../frozen/release-0.1/codes.rs"]
+mod codes;
+
+use std::process::{Command, Output};
+
+use allocsim::{Code, Report};
+use serde_json::{Value, json};
+
+const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/release-0.1");
+
+/// Between them, these give every field a value.
+const REPORTS: [(&str, &str); 2] = [
+    ("agones.yaml", include_str!("../frozen/release-0.1/agones.json")),
+    ("scheduling.yaml", include_str!("../frozen/release-0.1/scheduling.json")),
+];
+
+/// Wording and sampled values may change, so only the types of these fields are held.
+const FREE_VALUES: &str = "actual claim cure guessed keys message note order outcome pendingReason reason sample \
+    sampledPosition sampledServed setAside sum summary surge text title trace unused";
+
+fn run(arguments: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_allocsim")).args(arguments.split(' ')).current_dir(FROZEN).output().unwrap()
+}
+
+/// The path of something that `old` has, and `new` lacks.
+fn first_loss(old: &Value, new: &Value, types_only: bool) -> Option<String> {
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => old.iter().find_map(|(key, old)| {
+            let types_only = types_only || FREE_VALUES.split_whitespace().any(|free| free == key);
+            let below = new.get(key).map_or(Some(String::new()), |new| first_loss(old, new, types_only))?;
+            Some(format!(".{key}{below}"))
+        }),
+        (Value::Array(old), Value::Array(new)) => old.iter().enumerate().find_map(|(index, old)| {
+            if new.iter().any(|new| first_loss(old, new, types_only).is_none()) {
+                return None;
+            }
+            let below = new.get(index).and_then(|new| first_loss(old, new, types_only));
+            Some(format!("[{index}]{}", below.unwrap_or_default()))
+        }),
+        _ if types_only => (std::mem::discriminant(old) != std::mem::discriminant(new)).then(String::new),
+        _ => (old != new).then(String::new),
+    }
+}
+
+#[test]
+fn a_loss_is_noticed_and_an_addition_is_not() {
+    let old = json!({"list": [{"count": 1, "summary": "a", "fix": null}]});
+    let loss = |entry| first_loss(&old, &json!({"list": [entry, {}], "more": 1}), false);
+    assert_eq!(loss(json!({"count": 1, "summary": "b", "fix": null, "more": 1})), None);
+    assert_eq!(loss(json!({"count": 1, "summary": "a"})).unwrap(), ".list[0].fix");
+    assert_eq!(loss(json!({"count": "1", "summary": "a", "fix": null})).unwrap(), ".list[0].count");
+    assert_eq!(loss(json!({"count": 1, "summary": ["a"], "fix": null})).unwrap(), ".list[0].summary");
+}
+
+#[test]
+fn each_frozen_report_is_part_of_the_current_one() {
+    for (input, frozen) in REPORTS {
+        let current = serde_json::from_slice(&run(&format!("report -o json {input}")).stdout).unwrap();
+        assert_eq!(first_loss(&serde_json::from_str(frozen).unwrap(), &current, false), None, "{input}");
+    }
+}
+
+#[test]
+fn each_frozen_report_deserializes_whole() {
+    for (input, frozen) in REPORTS {
+        let read = serde_json::to_value(serde_json::from_str::<Report>(frozen).unwrap()).unwrap();
+        assert_eq!(first_loss(&serde_json::from_str(frozen).unwrap(), &read, false), None, "{input}");
+    }
+}
+
+#[test]
+fn a_diff_keeps_its_fields() {
+    let difference = json!({"subject": "", "aspect": "", "before": "", "after": null});
+    let frozen = json!({"apiVersion": "allocsim/v1", "differences": [difference]});
+    let current = serde_json::from_slice(&run("diff -o json agones.yaml scheduling.yaml").stdout).unwrap();
+    assert_eq!(first_loss(&frozen, &current, true), None);
+}
+
+#[test]
+fn each_code_keeps_its_name_and_severity() {
+    for &(code, name, severity) in codes::CODES {
+        assert_eq!((Code::parse(name), code.as_str(), code.severity().as_str()), (Some(code), name, severity));
+    }
+}
+
+#[test]
+fn each_command_line_keeps_its_exit_status() {
+    for line in include_str!("../frozen/release-0.1/commands.txt").lines() {
+        let (status, arguments) = line.split_once(" allocsim ").unwrap();
+        assert_eq!(run(arguments).status.code(), status.parse().ok(), "{line}");
+    }
+}
