@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
-  { ignores: ["dist", "target", ".tools", ".fuzz", "test-results", "www/module/report.d.ts"] },
+  { ignores: ["dist", "target", ".tools", ".fuzz", "test-results"] },
   js.configs.recommended,
   { files: ["**/*.mjs", "**/*.jsx"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {

@@ -18,32 +18,44 @@
 //! [`federation::read_targets`].
 
 #![warn(missing_docs)]
+// Every feature says how it is shown, but only the workbench shows it.
+#![cfg_attr(not(feature = "workbench"), allow(dead_code, unused_imports))]
 
-// Imports point up this list only.
+// Each paragraph is a layer, which imports only from those above it. `tests/core/layering.rs` holds that.
 mod base;
 mod limits;
 
 mod diagnostic;
+mod store;
 
 mod manifest;
+mod present;
 
+mod feature;
 pub mod kube;
+
+mod scheduler;
 
 pub mod agones;
 pub mod federation;
 pub mod kubeblocks;
-mod placement;
 
 pub mod scheduling;
 
+mod report;
+
+mod features;
+
 mod scenario;
 
+mod kinds;
+
 mod input;
-mod report;
+
 mod simulate;
 
-mod guard;
-
+#[cfg(test)]
+mod generated;
 #[cfg(feature = "workbench")]
 #[doc(hidden)]
 pub mod workbench;
@@ -52,8 +64,5 @@ pub use base::{Int, Location, Map};
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use input::File;
 pub use manifest::decode;
-pub use report::{Expected, ObjectRef, Report};
+pub use report::{Expected, ObjectRef, Report, Unsimulated};
 pub use simulate::{Options, analyze, simulate};
-
-#[cfg(test)]
-mod typescript;

@@ -8,6 +8,8 @@ pub const NESTING: usize = 200;
 pub const ALIASED_VALUES: usize = 1_000_000;
 /// Values in one object. The API server itself refuses an object of more than 3 MB.
 pub const OBJECT_VALUES: usize = 4_000_000;
+/// Bytes of one file that are parsed again, because our parser is stricter than kubectl's.
+pub const RESPELT_BYTES: usize = 64 << 20;
 /// Findings listed for one code.
 pub const FINDINGS_PER_CODE: usize = 200;
 
@@ -15,7 +17,7 @@ pub const FINDINGS_PER_CODE: usize = 200;
 pub const CLUSTERS: usize = 256;
 /// Cells of the cluster-by-position tables, over all routings.
 pub const ROUTING_CELLS: usize = 4 * CLUSTERS * CLUSTERS;
-/// Requests times policies, over all routings.
+/// Requests times the policies of their namespace, over all routings.
 pub const POLICY_CHECKS: usize = 200_000;
 /// Cost of sampling, over all routings; one draw in a narrow tier costs 1.
 pub const DRAWS: usize = 300_000_000;
@@ -28,7 +30,7 @@ pub const SURGE: i64 = 1_000_000;
 pub const REQUESTS: i64 = 100_000;
 /// A Scenario's `batchSize`. Past it, Agones' own result is a race.
 pub const BATCH_SIZE: i64 = 100;
-/// Clauses and actions times servers and sends, over all GameServerAllocations.
+/// Clauses and actions times sends and the servers of their namespace, over all GameServerAllocations.
 pub const SELECTOR_CHECKS: usize = 50_000_000;
 /// Names and servers' values in the Report's `allocations`, and again in its `overflow`.
 pub const LISTED_VALUES: usize = 2_000_000;

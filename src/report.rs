@@ -1,6 +1,7 @@
 //! The Report: everything that a simulation found. Front ends only draw it.
 
 use crate::agones::{Allocation, Overflow, Routing, Totals};
+use crate::base::source::Identity;
 use crate::base::{Location, apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::federation::Federation;
@@ -15,11 +16,15 @@ use crate::scheduling::Scheduling;
 /// ```
 #[apply(reported)]
 #[derive(Default)]
+// An older Report lacks the sections that came later.
+#[serde(default)]
 pub struct Report {
     /// `allocsim/v1`.
     pub api_version: String,
     /// Every object read, with Lists flattened and without Scenarios.
     pub objects: Vec<ObjectRef>,
+    /// Those of them that play no part in any answer.
+    pub unsimulated: Vec<Unsimulated>,
     /// Every finding, by file and line.
     pub diagnostics: Vec<Diagnostic>,
     /// The names of the input's Scenarios.
@@ -73,4 +78,28 @@ pub struct ObjectRef {
     pub namespace: String,
     /// Its name, or else its `generateName`.
     pub name: String,
+}
+
+impl ObjectRef {
+    pub(crate) fn new(id: &Identity) -> Self {
+        Self { kind: id.kind.clone(), namespace: id.namespace.clone(), name: id.name.clone() }
+    }
+}
+
+/// Objects of one kind that play no part, all for one reason.
+///
+/// ```
+/// let report = allocsim::analyze("{apiVersion: v1, kind: Service, metadata: {name: web}}");
+/// assert_eq!(report.unsimulated[0].objects[0].name, "web");
+/// ```
+#[apply(reported)]
+pub struct Unsimulated {
+    /// Their kind.
+    pub kind: String,
+    /// Why, as a sentence about one of them.
+    pub reason: String,
+    /// In input order.
+    pub objects: Vec<ObjectRef>,
+    /// Where the first is written.
+    pub location: Location,
 }

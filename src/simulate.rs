@@ -1,14 +1,18 @@
 //! From files that have been read to a Report.
 
-use crate::agones::server::Servers;
-use crate::agones::{allocation, overflow, routing, sets, totals};
-use crate::base::{Numbering, sorted};
-use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::federation;
-use crate::input::{self, File, World};
-use crate::report::{ObjectRef, Report};
-use crate::scenario::{self, Scenario};
-use crate::scheduling::Scheduling;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use crate::base::source::Identity;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::feature::Run;
+use crate::features::Settings;
+use crate::input::{File, World};
+use crate::report::Report;
+use crate::scenario::{self, Scenario, guard};
+use crate::store::Store;
 
 /// Choices that are not part of the input.
 ///
@@ -41,67 +45,68 @@ pub fn analyze(text: &str) -> Report {
 ///
 /// See [`File`] for an example.
 pub fn simulate(files: &[File], options: &Options) -> Report {
-    let mut findings = Findings::default();
-    let usable = if input::within_limit(files, &mut findings) { files } else { &[] };
-    usable.iter().for_each(|file| findings.extend(&file.findings));
-    let world = World::new(usable, &mut findings);
-    let chosen = world.scenario(options.scenario.as_deref());
-    let defaults = Scenario::default();
-    let scenario = chosen.unwrap_or(&defaults);
-    let sections = sections(&world, scenario, &mut findings);
-    let expectations = crate::guard::check(&world, scenario, &sections, &mut findings);
-    let listed = usable
-        .iter()
-        .flat_map(|file| file.objects.iter())
-        .filter(|object| object.group != "allocsim" || object.id.kind != "Scenario");
-    Report {
+    report(&World::new(files), options, &mut Untouched::default())
+}
+
+/// The outcomes of the features that no what-if touches. They hold for as long as only Scenarios change.
+#[derive(Default)]
+pub(crate) struct Untouched {
+    objects: Vec<Arc<Identity>>,
+    sections: Report,
+    /// By the feature's place in the list.
+    runs: FxHashMap<usize, Run>,
+}
+
+impl Untouched {
+    fn forget_if_stale(&mut self, world: &World) {
+        if !self.objects.iter().map(Arc::as_ptr).eq(world.identities().map(Arc::as_ptr)) {
+            *self = Self { objects: world.identities().cloned().collect(), ..Self::default() };
+        }
+    }
+
+    fn recall(&mut self, feature: usize, settings: &dyn Settings, store: &Store, run: &mut Run, report: &mut Report) {
+        let kept = self.runs.entry(feature).or_insert_with(|| {
+            let mut run = Run::default();
+            settings.simulate(store, &mut run, &mut self.sections);
+            run
+        });
+        run.extend(kept);
+        settings.copy_section(&self.sections, report);
+    }
+}
+
+pub(crate) fn report(world: &World, options: &Options, untouched: &mut Untouched) -> Report {
+    let store = &world.store;
+    let scenario = Scenario::followed(store, options.scenario.as_deref());
+    let mut report = Report {
         api_version: scenario::API_VERSION.to_owned(),
-        objects: listed
-            .map(|object| ObjectRef {
-                kind: object.id.kind.clone(),
-                namespace: object.id.namespace.clone(),
-                name: object.id.name.clone(),
-            })
-            .collect(),
-        diagnostics: in_reading_order(files, findings.finish(&[&options.allow[..], &scenario.allowed].concat())),
-        scenarios: world.scenarios.iter().map(|scenario| scenario.name().to_owned()).collect(),
-        scenario: chosen.map(|scenario| scenario.name().to_owned()),
-        expectations,
-        ..sections
-    }
-}
-
-/// The parts of the Report that depend on the Scenario.
-pub(crate) fn sections(world: &World, scenario: &Scenario, findings: &mut Findings) -> Report {
-    let routing = routing::Inputs {
-        policies: &world.policies,
-        requests: &world.routed_requests,
-        secrets: &world.secrets,
-        has_local_servers: !(world.servers.is_empty() && world.groups.is_empty()),
-    };
-    let servers = Servers::new(&world.servers);
-    let sets = sets::resolve(&world.groups, &servers, &scenario.scale, findings);
-    let requests = allocation::affordable(&world.requests, &servers, &scenario.allocation, findings);
-    Report {
-        routing: routing::simulate(&routing, &scenario.routing, scenario.seed(), findings),
-        allocations: allocation::simulate(requests, &servers, &scenario.allocation, scenario.seed(), findings),
-        overflow: overflow::simulate(&sets, &servers, requests, findings),
-        totals: totals::of(&world.groups, &sets, &servers),
-        scheduling: scheduling(world, scenario, findings),
-        federation: federation::simulate(&world.federated, scenario.federation.as_ref(), findings),
+        objects: world.objects(),
+        scenarios: store.all::<Scenario>().iter().map(|scenario| scenario.name().to_owned()).collect(),
+        scenario: scenario.id.as_ref().map(|id| id.name.clone()),
         ..Report::default()
+    };
+    let mut run = Run::default();
+    run.findings.extend(&world.findings);
+    untouched.forget_if_stale(world);
+    for (feature, settings) in scenario.settings.iter().enumerate() {
+        if settings.has_what_ifs() {
+            settings.simulate(store, &mut run, &mut report);
+        } else {
+            untouched.recall(feature, &**settings, store, &mut run, &mut report);
+        }
     }
-}
-
-pub(crate) fn scheduling(world: &World, scenario: &Scenario, findings: &mut Findings) -> Vec<Scheduling> {
-    world.scheduling.simulate(&scenario.kubeblocks, &|fleet| sets::scaled_to(&scenario.scale, fleet), findings)
+    report.unsimulated = world.unsimulated(&run);
+    report.expectations = guard::check(store, scenario, &report, &mut run.findings);
+    report.diagnostics = run.findings.finish(&[&options.allow[..], &scenario.allowed].concat());
+    put_in_reading_order(&mut report.diagnostics, &world.files);
+    report
 }
 
 /// Several requests or components can run into the same trap, which is then listed once.
-fn in_reading_order(files: &[File], diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let order = Numbering::of(files.iter().map(File::name));
-    let place = |finding: &Diagnostic| (order.get(&finding.file), finding.line, finding.column, finding.severity);
-    let mut diagnostics = sorted(diagnostics, |a, b| place(a).cmp(&place(b)).then_with(|| a.message.cmp(&b.message)));
+fn put_in_reading_order(diagnostics: &mut Vec<Diagnostic>, files: &[File]) {
+    let names: IndexSet<&str> = files.iter().map(File::name).collect();
+    let place =
+        |finding: &Diagnostic| (names.get_index_of(&*finding.file), finding.line, finding.column, finding.severity);
+    diagnostics.sort_by_cached_key(|finding| (place(finding), finding.message.clone()));
     diagnostics.dedup_by(|a, b| place(a) == place(b) && a.message == b.message && a.path == b.path);
-    diagnostics
 }

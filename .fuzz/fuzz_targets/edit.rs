@@ -2,6 +2,9 @@
 
 #![no_main]
 
+use std::collections::BTreeMap;
+
+use allocsim::workbench::features::Sample;
 use allocsim::workbench::share::Stored;
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim::{File, Options, Report, decode, simulate};
@@ -28,15 +31,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (edit, wanted) = match choice % 11 {
         0 => (set(Change::number(&["spec", "weight"], "7")), Some(count)),
         1 => (set(Change::remove(&["spec", "priority"])), Some(count)),
-        2 => (set(Change::text(&["metadata", "labels", "a/b"], "no: #")), Some(count)),
-        3 => (set(Change::text(&endpoint("1"), "x")), Some(count)),
+        2 => (set(Change::set(&["metadata", "labels", "a/b"], "no: #")), Some(count)),
+        3 => (set(Change::set(&endpoint("1"), "x")), Some(count)),
         4 => (set(Change::remove(&endpoint("0"))), Some(count)),
-        5 => (set(Change::json(&["status"], r#"{"a": {"b": [1]}}"#.to_owned())), Some(count)),
+        5 => (set(Change::set(&["status"], &BTreeMap::from([("a", [[1]])]))), Some(count)),
         6 => (Edit::Remove(target), Some(count - 1)),
         7 => (Edit::Duplicate(target), Some(count + 1)),
         8 => (Edit::WhatIf(vec![Change::number(&["seed"], "2")]), Some(count)),
-        9 => (Edit::AddPolicy(0), Some(count + 1)),
-        _ => (Edit::AddSampleServers(target), None),
+        9 => (Edit::Add(Sample::Policy(0)), Some(count + 1)),
+        _ => (Edit::Add(Sample::Servers(target)), None),
     };
     if let (Ok(edited), Some(wanted)) = (edit.apply(&files, None), wanted)
         && edited.name() == files[0].name()

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use allocsim::workbench::present::markdown;
+use allocsim::workbench::document::markdown;
 use allocsim::{File, Options, decode, simulate};
 
 /// Followed unless the input has its own, so that time goes into reading instead of sampling.
@@ -19,5 +19,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let served: f64 = routing.clusters.iter().map(|(_, odds)| odds.served).sum();
         assert!((served + routing.unserved - 1.0).abs() < 1e-9, "{routing:?}");
     }
-    assert!(!markdown::report(&report).contains('\u{1b}'));
+    assert!(!markdown(&report).contains('\u{1b}'));
 });

@@ -1,17 +1,21 @@
 //! Agones: routing between clusters, allocation within one, and allocation overflow.
 
-pub(crate) mod admission;
+mod admission;
 pub(crate) mod allocation;
-pub(crate) mod group;
+mod expect;
+pub(crate) mod fleet;
+pub(crate) mod grid;
 pub(crate) mod overflow;
 mod priority;
+pub(crate) mod read;
 pub(crate) mod routing;
 pub(crate) mod server;
-pub(crate) mod sets;
+mod servers;
 pub(crate) mod totals;
 
 pub use allocation::{Allocation, Check, Tally, Verdict};
-pub use overflow::{AllocationOverflow, CandidateShift, MarkReason, Metadata, Overflow};
+pub use fleet::AllocationOverflow;
+pub use overflow::{CandidateShift, MarkReason, Metadata, Overflow};
 pub use routing::{
     ClusterIterator, ClusterOdds, Failure, Fill, Gain, Loss, Member, PolicyRef, Routing, Sample, Surge, Tier, Try,
     Waiting,

@@ -1,17 +1,36 @@
-//! Counter and List priorities, which order servers for both allocation and overflow.
+//! The strategy and the Counter and List priorities, which order servers for both allocation and overflow.
 
 use std::cmp::Ordering;
 
-use super::server::{ServerState, Stock};
-use crate::base::source::Site;
+use super::server::{CounterOrList, ServerState};
+use crate::base::source::{Located, Site};
 use crate::manifest::Field;
 
 pub const TYPES: [&str; 2] = ["Counter", "List"];
 pub const ORDERS: [&str; 2] = ["Ascending", "Descending"];
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    Packed,
+    Distributed,
+}
+
+impl Strategy {
+    pub const NAMES: [&str; 2] = ["Packed", "Distributed"];
+
+    pub fn read(field: &Field, default: Self) -> Located<Self> {
+        let written = [Self::Packed, Self::Distributed].into_iter().find(|strategy| strategy.as_str() == field.str());
+        field.locate(written.unwrap_or(default))
+    }
+
+    pub fn as_str(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
 #[derive(Debug)]
 pub struct Priority {
-    pub stock: Stock,
+    pub which: CounterOrList,
     pub key: String,
     pub descending: bool,
     pub site: Site,
@@ -19,9 +38,9 @@ pub struct Priority {
 
 impl Priority {
     pub fn read(field: &Field) -> Self {
-        let stock = if field.get("type").str() == "List" { Stock::List } else { Stock::Counter };
+        let which = if field.get("type").str() == "List" { CounterOrList::List } else { CounterOrList::Counter };
         Self {
-            stock,
+            which,
             key: field.get("key").string(),
             descending: field.get("order").str() == "Descending",
             site: field.site(),
@@ -29,7 +48,7 @@ impl Priority {
     }
 
     fn free(&self, server: &ServerState) -> Option<i64> {
-        server.level(self.stock, &self.key).map(|level| level.free())
+        server.level(self.which, &self.key).map(|level| level.free())
     }
 
     /// A server that has the key goes first, in either order.

@@ -1,21 +1,20 @@
-//! A GameServer, and how full the nodes are.
+//! A GameServer.
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use crate::base::source::{Identity, Site};
-use crate::base::{Int, Map, Numbering, apply, reported, sorted_indices};
-use crate::kube::time::{self, Instant};
+use crate::base::{Int, Map, apply, reported};
 use crate::kube::{Labels, meta};
 use crate::manifest::Field;
 
-pub const READY: &str = "Ready";
-pub const ALLOCATED: &str = "Allocated";
-pub const RESERVED: &str = "Reserved";
 /// Every `status.state`.
 pub const STATES: [&str; 11] = [
-    READY,
-    ALLOCATED,
-    RESERVED,
+    "Ready",
+    "Allocated",
+    "Reserved",
+    "Shutdown",
     "PortAllocation",
     "Creating",
     "Starting",
@@ -23,8 +22,26 @@ pub const STATES: [&str; 11] = [
     "RequestReady",
     "Unhealthy",
     "Error",
-    "Shutdown",
 ];
+
+/// The states that some rule tells from the others, in the order of [`STATES`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Ready,
+    Allocated,
+    Reserved,
+    Shutdown,
+}
+
+impl State {
+    pub fn parse(name: &str) -> Option<Self> {
+        [Self::Ready, Self::Allocated, Self::Reserved, Self::Shutdown].into_iter().find(|state| state.as_str() == name)
+    }
+
+    pub fn as_str(self) -> &'static str {
+        STATES[self as usize]
+    }
+}
 
 const DEFAULT_CAPACITY: i64 = 1000;
 pub const MAX_LIST_CAPACITY: i64 = 1000;
@@ -65,12 +82,12 @@ pub struct List {
 
 /// Counters and lists share their filters and priorities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stock {
+pub enum CounterOrList {
     Counter,
     List,
 }
 
-impl Stock {
+impl CounterOrList {
     pub const BOTH: [Self; 2] = [Self::Counter, Self::List];
 
     /// The field that holds them.
@@ -116,10 +133,10 @@ impl ServerState {
         }
     }
 
-    pub(crate) fn level(&self, stock: Stock, key: &str) -> Option<Counter> {
-        match stock {
-            Stock::Counter => self.counters.get(key).copied(),
-            Stock::List => self.lists.get(key).map(List::as_counter),
+    pub(crate) fn level(&self, which: CounterOrList, key: &str) -> Option<Counter> {
+        match which {
+            CounterOrList::Counter => self.counters.get(key).copied(),
+            CounterOrList::List => self.lists.get(key).map(List::as_counter),
         }
     }
 
@@ -130,9 +147,9 @@ impl ServerState {
     }
 
     /// Every counter, and every list as one.
-    pub(crate) fn levels(&self) -> impl Iterator<Item = (Stock, &str, Counter)> {
-        let counters = self.counters.iter().map(|(key, &counter)| (Stock::Counter, key, counter));
-        counters.chain(self.lists.iter().map(|(key, list)| (Stock::List, key, list.as_counter())))
+    pub(crate) fn levels(&self) -> impl Iterator<Item = (CounterOrList, &str, Counter)> {
+        let counters = self.counters.iter().map(|(key, &counter)| (CounterOrList::Counter, key, counter));
+        counters.chain(self.lists.iter().map(|(key, list)| (CounterOrList::List, key, list.as_counter())))
     }
 }
 
@@ -140,27 +157,42 @@ impl ServerState {
 pub struct GameServer {
     pub id: Arc<Identity>,
     pub status: ServerState,
+    state: Option<State>,
     pub node: String,
     pub controller: Option<String>,
-    /// Its `creationTimestamp`, and the same as written.
-    pub created: Option<(Instant, String)>,
+    pub created: Option<Timestamp>,
     /// Its `deletionTimestamp`, if it has one.
     pub deleting: Option<Box<Site>>,
     pub players: Option<Counter>,
 }
 
+/// The address of a development server, which runs outside the cluster.
+pub fn development_address<'a>(root: &Field<'a>) -> Option<&'a str> {
+    root.get("metadata").get("annotations").get("agones.dev/dev-address").text().filter(|address| !address.is_empty())
+}
+
 impl GameServer {
     pub fn read(root: &Field) -> Self {
-        let (metadata, status) = (root.get("metadata"), root.get("status"));
-        let created = metadata.get("creationTimestamp").str();
+        let [metadata, written] = ["metadata", "status"].map(|key| root.get(key));
+        let mut status = ServerState::read(&metadata, &written);
+        let mut node = written.get("nodeName").string();
+        // It gets no pod, and goes straight to Ready.
+        if status.state.is_empty()
+            && let Some(address) = development_address(root)
+        {
+            let state = State::Ready.as_str().to_owned();
+            status = ServerState { state, ..ServerState::read(&metadata, &root.get("spec")) };
+            address.clone_into(&mut node);
+        }
         Self {
             id: root.owner.clone(),
-            status: ServerState::read(&metadata, &status),
-            node: status.get("nodeName").string(),
+            state: State::parse(&status.state),
+            status,
+            node,
             controller: meta::controller(&metadata),
-            created: time::parse(created).map(|instant| (instant, created.to_owned())),
+            created: meta::timestamp(&metadata.get("creationTimestamp")),
             deleting: metadata.get("deletionTimestamp").if_set(|field| Box::new(field.site())),
-            players: status.get("players").if_set(|field| Counter::read(field, 0)),
+            players: written.get("players").if_set(|field| Counter::read(field, 0)),
         }
     }
 
@@ -168,66 +200,16 @@ impl GameServer {
         &self.id.name
     }
 
-    pub fn created_at(&self) -> Option<Instant> {
-        self.created.as_ref().map(|&(instant, _)| instant)
+    pub fn is(&self, state: State) -> bool {
+        self.state == Some(state)
     }
 
-    pub fn is(&self, state: &str) -> bool {
-        self.status.state == state
+    /// Whether it counts towards how full its node is.
+    pub fn is_ready_or_allocated(&self) -> bool {
+        self.is(State::Ready) || self.is(State::Allocated)
     }
 
     pub fn is_live(&self) -> bool {
-        self.deleting.is_none() && !self.is("Shutdown")
+        self.deleting.is_none() && !self.is(State::Shutdown)
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct NodeCount {
-    pub ready: usize,
-    pub allocated: usize,
-}
-
-/// Every GameServer of the input, with its node. Both go by index.
-pub struct Servers<'a> {
-    pub all: &'a [&'a GameServer],
-    /// Nodes are numbered by name.
-    pub node_of: Vec<usize>,
-    /// Each server's place by name. Sorts compare these, which is several times quicker than comparing text.
-    pub name_rank: Vec<usize>,
-    /// Every server counts: any namespace, any owner, even one that is being deleted.
-    pub counts: Vec<NodeCount>,
-}
-
-impl<'a> Servers<'a> {
-    pub fn new(all: &'a [&'a GameServer]) -> Self {
-        let mut nodes = Numbering::default();
-        let node_of: Vec<usize> = all.iter().map(|server| nodes.number(&server.node)).collect();
-        let node_rank = ranks(&nodes.names);
-        let node_of: Vec<usize> = node_of.into_iter().map(|node| node_rank[node]).collect();
-        let name_rank = ranks(&all.iter().map(|server| server.name()).collect::<Vec<_>>());
-        let mut counts = vec![NodeCount::default(); nodes.names.len()];
-        for (server, &node) in all.iter().zip(&node_of) {
-            counts[node].ready += usize::from(server.is(READY));
-            counts[node].allocated += usize::from(server.is(ALLOCATED));
-        }
-        Self { all, node_of, name_rank, counts }
-    }
-
-    pub fn names(&self, indices: &[usize]) -> Vec<String> {
-        indices.iter().map(|&index| self.all[index].name().to_owned()).collect()
-    }
-
-    /// On how many different nodes these servers are.
-    pub fn spread(&self, indices: &[usize]) -> usize {
-        let mut seen = vec![false; self.counts.len()];
-        indices.iter().filter(|&&index| !std::mem::replace(&mut seen[self.node_of[index]], true)).count()
-    }
-}
-
-fn ranks(names: &[&str]) -> Vec<usize> {
-    let mut ranks = vec![0; names.len()];
-    for (rank, index) in sorted_indices(names.len(), &|a, b| names[a].cmp(names[b])).into_iter().enumerate() {
-        ranks[index] = rank;
-    }
-    ranks
 }

@@ -16,7 +16,7 @@ pub struct Int(pub i64);
 impl Serialize for Int {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // JSON writes both alike; the wasm serializer makes a BigInt of an i128.
-        if self.0.unsigned_abs() < 1 << 53 || !serializer.is_human_readable() {
+        if self.0.unsigned_abs() < 1 << 53 {
             serializer.serialize_i64(self.0)
         } else {
             serializer.serialize_i128(self.0.into())

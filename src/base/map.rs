@@ -1,13 +1,11 @@
-use std::fmt;
-use std::marker::PhantomData;
+use std::collections::BTreeMap;
 
-use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A map with text keys in byte order.
 ///
 /// An export holds tens of thousands of maps with a handful of entries each. As sorted vectors they take a fraction of
-/// a `BTreeMap`'s memory and code.
+/// a `BTreeMap`'s memory.
 ///
 /// ```
 /// let labels: allocsim::Map<String> = [("mode", "duel"), ("game", "arena")].into_iter().collect();
@@ -68,10 +66,10 @@ impl<V> Map<V> {
     }
 
     /// Of two entries with one key, the later stays.
-    pub(crate) fn from_entries(mut entries: Vec<(String, V)>) -> Self {
+    fn from_entries(mut entries: Vec<(String, V)>) -> Self {
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
             entries.reverse();
-            entries = super::sorted(entries, |a, b| a.0.cmp(&b.0));
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
             entries.dedup_by(|a, b| a.0 == b.0);
         }
         entries.shrink_to_fit();
@@ -126,24 +124,6 @@ impl<V: Serialize> Serialize for Map<V> {
 
 impl<'de, V: Deserialize<'de>> Deserialize<'de> for Map<V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Entries<V>(PhantomData<V>);
-
-        impl<'de, V: Deserialize<'de>> Visitor<'de> for Entries<V> {
-            type Value = Map<V>;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a map")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Map<V>, A::Error> {
-                let mut entries = Vec::new();
-                while let Some(entry) = access.next_entry()? {
-                    entries.push(entry);
-                }
-                Ok(Map::from_entries(entries))
-            }
-        }
-
-        deserializer.deserialize_map(Entries(PhantomData))
+        BTreeMap::<String, V>::deserialize(deserializer).map(Self::from_iter)
     }
 }

@@ -81,18 +81,18 @@ impl Source {
         (line, column)
     }
 
-    pub fn position(&self, offset: usize) -> (u32, u32) {
+    fn position(&self, offset: usize) -> (u32, u32) {
         let offset = offset.min(self.text.len());
         self.advance(offset / STRIDE, offset)
     }
 
     pub fn locate(&self, span: Span) -> Location {
-        let ((line, column), (end_line, end_column)) = (self.position(span.start()), self.position(span.end()));
+        let (line, column) = self.position(span.start());
+        let (end_line, end_column) = self.position(span.end());
         Location { file: self.name.clone(), line, column, end_line, end_column }
     }
 
     /// The reverse of [`Self::position`].
-    #[cfg(feature = "workbench")]
     pub fn offset(&self, line: u32, column: u32) -> Option<usize> {
         let checkpoint = self.checkpoints.partition_point(|&position| position < (line, column)).saturating_sub(1);
         (checkpoint * STRIDE..=self.text.len())
@@ -108,13 +108,23 @@ pub struct Identity {
     pub kind: String,
     pub namespace: String,
     pub name: String,
+    /// Its `metadata.uid`, or `""`.
+    pub uid: String,
     /// The whole object.
     pub span: Span,
     /// What to point at when the object as a whole is meant: its name, or else its kind.
     pub heading: Span,
 }
 
+/// Tells one object of the input from every other, even from one of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectKey(*const Identity);
+
 impl Identity {
+    pub fn key(&self) -> ObjectKey {
+        ObjectKey(self)
+    }
+
     pub fn site(self: &Arc<Self>) -> Site {
         Site { owner: self.clone(), span: self.heading, path: String::new() }
     }
@@ -139,8 +149,16 @@ pub struct Site {
 impl Site {
     /// A place in text that belongs to no object.
     pub fn loose(source: &Arc<Source>, span: Span) -> Self {
-        let (kind, namespace, name) = Default::default();
-        Arc::new(Identity { source: source.clone(), kind, namespace, name, span, heading: span }).site()
+        let nobody = Identity {
+            source: source.clone(),
+            kind: String::new(),
+            namespace: String::new(),
+            name: String::new(),
+            uid: String::new(),
+            span,
+            heading: span,
+        };
+        Arc::new(nobody).site()
     }
 
     pub fn locate(&self) -> Location {

@@ -13,8 +13,7 @@ pub fn percent(share: f64) -> String {
 
 /// A share as a percentage with up to six decimals, for comparing with a bound.
 pub fn precise_percent(share: f64) -> String {
-    let millionths = (share * 1e8).round() as u64;
-    let text = format!("{}.{:06}", millionths / 1_000_000, millionths % 1_000_000);
+    let text = format!("{:.6}", share * 100.0);
     format!("{}%", text.trim_end_matches('0').trim_end_matches('.'))
 }
 
@@ -27,14 +26,13 @@ pub fn seconds(seconds: f64) -> String {
 }
 
 /// The change from one share to another, in percentage points.
-#[cfg(feature = "workbench")]
 pub fn points(before: f64, after: f64) -> String {
     let sign = if after < before { '−' } else { '+' };
     format!("{sign}{} points", one_decimal(((after - before).abs() * 1000.0).round() as i64))
 }
 
 fn one_decimal(tenths: i64) -> String {
-    if tenths % 10 == 0 { (tenths / 10).to_string() } else { format!("{}.{}", tenths / 10, tenths % 10) }
+    (tenths as f64 / 10.0).to_string()
 }
 
 /// A number with its thousands set apart.
@@ -53,7 +51,6 @@ pub fn agree<'a>(value: usize, one: &'a str, many: &'a str) -> &'a str {
 }
 
 /// "1st", "12th", "23rd".
-#[cfg(feature = "workbench")]
 pub fn ordinal(value: usize) -> String {
     let suffix = match (value % 100, value % 10) {
         (11..=13, _) => "th",
@@ -67,22 +64,22 @@ pub fn ordinal(value: usize) -> String {
 
 /// "a, b and c"; a long list ends in "and 12 more".
 pub fn and<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    join(&mut items.into_iter().map(|item| item.as_ref().to_owned()), "and")
+    join(items.into_iter(), "and")
 }
 
 /// "a, b or c".
 pub fn or<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    join(&mut items.into_iter().map(|item| item.as_ref().to_owned()), "or")
+    join(items.into_iter(), "or")
 }
 
-fn join(items: &mut dyn Iterator<Item = String>, conjunction: &str) -> String {
-    const NAMED: usize = 5;
-    let mut items: Vec<String> = items.collect();
-    if items.len() > NAMED + 1 {
-        let more = items.split_off(NAMED).len();
-        items.push(format!("{} more", number(more)));
+fn join<T: AsRef<str>>(mut items: impl Iterator<Item = T>, conjunction: &str) -> String {
+    const NAMED: usize = 6;
+    let mut named: Vec<String> = items.by_ref().take(NAMED).map(|item| item.as_ref().to_owned()).collect();
+    let unnamed = items.count();
+    if unnamed > 0 {
+        named[NAMED - 1] = format!("{} more", number(unnamed + 1));
     }
-    match items.split_last() {
+    match named.split_last() {
         Some((last, [])) => last.clone(),
         Some((last, others)) => format!("{} {conjunction} {last}", others.join(", ")),
         None => String::new(),
@@ -109,13 +106,11 @@ pub fn clipped(text: &str) -> &str {
 }
 
 /// Control characters and direction marks, which can steer a terminal or a page.
-#[cfg(feature = "workbench")]
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `text` with its unprintable characters spelt out.
-#[cfg(feature = "workbench")]
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
@@ -140,7 +135,8 @@ fn slips(typed: &str, word: &str) -> Option<usize> {
     if typed.len().abs_diff(word.len()) > allowed || word.len() > 256 {
         return None;
     }
-    Some(strsim::osa_distance(&typed.to_ascii_lowercase(), &word.to_ascii_lowercase())).filter(|&n| n <= allowed)
+    let distance = strsim::osa_distance(&typed.to_ascii_lowercase(), &word.to_ascii_lowercase());
+    (distance <= allowed).then_some(distance)
 }
 
 /// " Did you mean `x`?", or nothing.

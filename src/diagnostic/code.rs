@@ -7,7 +7,7 @@ use super::Severity;
 use crate::base::words;
 
 macro_rules! codes {
-    ($($topic:literal { $($(#[doc = $doc:literal])+ $severity:ident $variant:ident $name:literal $cure:literal;)+ })+) => {
+    ($($topic:literal { $($(#[doc = $doc:literal])+ $severity:ident $variant:ident = $number:literal $name:literal $cure:literal;)+ })+) => {
         /// The stable name of a kind of finding.
         ///
         /// ```
@@ -15,10 +15,10 @@ macro_rules! codes {
         /// assert_eq!(code.severity(), allocsim::Severity::Warning);
         /// # Ok::<(), &str>(())
         /// ```
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
         #[non_exhaustive]
-        pub enum Code { $($($(#[doc = $doc])+ $variant,)+)+ }
+        pub enum Code { $($($(#[doc = $doc])+ $variant = $number,)+)+ }
 
         impl Code {
             /// Every code, by topic.
@@ -85,256 +85,277 @@ impl<'de> Deserialize<'de> for Code {
     }
 }
 
+// A new code takes the next free number, so that `code as usize` keeps its value.
 codes! {
     "Reading" {
         /// The text is neither YAML nor JSON. kubectl applies the documents above it and stops; allocsim reads on.
-        Error Syntax "syntax" "Mend this line: kubectl stops here and applies nothing below it.";
+        Error Syntax = 0 "syntax" "Mend this line: kubectl stops here and applies nothing below it.";
         /// kubectl cuts a stream at every line that starts with `---`, and allows only a comment after the dashes.
-        Error BadSeparator "bad-separator" "Put `---` on a line of its own.";
+        Error BadSeparator = 1 "bad-separator" "Put `---` on a line of its own.";
         /// kubectl reads UTF-8, and UTF-16 only after a byte order mark.
-        Error Encoding "encoding" "Save the file as UTF-8.";
+        Error Encoding = 2 "encoding" "Save the file as UTF-8.";
         /// The text is a Helm, Terraform or shell template, and a placeholder stands where a value must be.
-        Error Template "template" "Render it first, for instance with `helm template` or `envsubst`.";
+        Error Template = 3 "template" "Render it first, for instance with `helm template` or `envsubst`.";
         /// The text is not a Kubernetes object. Tables and `kubectl describe` leave out most of what decides an outcome.
-        Error NotAManifest "not-a-manifest" "Paste a manifest, or the output of `kubectl get … -o yaml`.";
+        Error NotAManifest = 4 "not-a-manifest" "Paste a manifest, or the output of `kubectl get … -o yaml`.";
         /// The input is past one of the limits that keep allocsim quick. The real system may well accept it.
-        Error Limit "limit" "Use a smaller input.";
-        /// The paste holds more than YAML, so kubectl would refuse it as it stands. Line numbers are those of the paste.
-        Info Repaired "repaired" "Nothing to do here. Clean the text before you give it to kubectl.";
+        Error Limit = 5 "limit" "Use a smaller input.";
+        /// kubectl would refuse the paste as it stands, so these lines were skipped or read differently. Your text is
+        /// unchanged, and line numbers are those of the paste.
+        Info Repaired = 6 "repaired" "Check that they are no part of a manifest, and clean the text before you give it to kubectl.";
+        /// A value holds a byte that is not UTF-8, as when a file is saved as Latin-1 or Windows-1252. kubectl replaces it
+        /// with U+FFFD without a word.
+        Warning DamagedText = 99 "damaged-text" "Save the file as UTF-8, and type the character again.";
+        /// A file named on the command line holds no object. A step that renders manifests may have failed.
+        Warning EmptyFile = 100 "empty-file" "Fill the file, or leave it out.";
+        /// A file in a folder cannot be read, for instance because it is a link to nothing.
+        Error UnreadableFile = 101 "unreadable-file" "Mend or remove it.";
+        /// Like `kubectl apply -f`, the command line reads only the files directly in a folder, and follows no link to
+        /// another folder.
+        Info SkippedFolder = 102 "skipped-folder" "Add `-R` to read sub-folders too, or name this one.";
+        /// A Kustomization is a recipe for manifests. The files beside it are simulated as they are, without its patches,
+        /// namespace, labels or replica counts.
+        Warning Kustomization = 103 "kustomization" "Pipe the result instead: `kustomize build DIR | allocsim report -`.";
         /// A key that occurs twice is not an error to kubectl. The last one wins, and maps are replaced, not merged.
-        Warning RepeatedKey "repeated-key" "Remove one of the two.";
+        Warning RepeatedKey = 7 "repeated-key" "Remove one of the two.";
         /// Without `---` between them, two objects are one map with repeated keys, and only the second is applied.
-        Warning MissingSeparator "missing-separator" "Put `---` between the objects.";
+        Warning MissingSeparator = 8 "missing-separator" "Put `---` between the objects.";
         /// kubectl drops whatever follows a `...` line, up to the next `---`.
-        Warning DroppedText "dropped-text" "Use `---` between documents.";
+        Warning DroppedText = 9 "dropped-text" "Use `---` between documents.";
         /// In kubectl a merge key takes effect where it stands, so `<<` overrides the keys written above it.
-        Warning MergeOverrides "merge-overrides" "Move `<<` to the top of the map.";
+        Warning MergeOverrides = 10 "merge-overrides" "Move `<<` to the top of the map.";
         /// A number with a leading zero is octal: `010` is 8.
-        Warning OctalNumber "octal-number" "Remove the leading zero.";
+        Warning OctalNumber = 11 "octal-number" "Remove the leading zero.";
         /// Of two objects with one kind, namespace and name, the later replaces the earlier.
-        Warning ReplacedObject "replaced-object" "Rename or remove one of the two.";
+        Warning ReplacedObject = 12 "replaced-object" "Rename or remove one of the two.";
         /// Field names are case-sensitive, and strict validation, kubectl's default, refuses an unknown one. With
         /// `--validate=warn` the field is dropped instead.
-        Error UnknownField "unknown-field" "Correct the name, or remove the field.";
+        Error UnknownField = 13 "unknown-field" "Correct the name, or remove the field.";
         /// The key is unknown here. Depending on the kind, the cluster refuses the object or drops the field; either
         /// way the setting never takes effect. A misspelt `matchLabel` leaves a selector that matches everything.
-        Warning IgnoredField "ignored-field" "Correct the name, or remove the field.";
+        Warning IgnoredField = 14 "ignored-field" "Correct the name, or remove the field.";
         /// A required field is missing. A null counts as missing.
-        Error MissingField "missing-field" "Add the field.";
+        Error MissingField = 15 "missing-field" "Add the field.";
         /// Nothing is coerced: `"100"` is not a number, and unquoted `no`, `007` and `1.10` are not text.
-        Error WrongType "wrong-type" "Quote text, and leave numbers unquoted.";
+        Error WrongType = 16 "wrong-type" "Quote text, and leave numbers unquoted.";
         /// The value has the right type, but is not one that the field allows.
-        Error InvalidValue "invalid-value" "Use a value that the field allows.";
+        Error InvalidValue = 17 "invalid-value" "Use a value that the field allows.";
         /// The cluster does not serve this kind under this `apiVersion`, and answers 404.
-        Error UnservedVersion "unserved-version" "Use the current `apiVersion`, and check the fields against it.";
+        Error UnservedVersion = 18 "unserved-version" "Use the current `apiVersion`, and check the fields against it.";
         /// allocsim does not model this part of the input, and says so instead of guessing.
-        Info NotSimulated "not-simulated" "Check this part on a real cluster.";
+        Info NotSimulated = 19 "not-simulated" "Check this part on a real cluster.";
     }
     "Scenarios" {
         /// The what-if names nothing in the input, or nothing that it can change.
-        Warning UnusedWhatIf "unused-what-if" "Correct the name, or remove the what-if.";
+        Warning UnusedWhatIf = 20 "unused-what-if" "Correct the name, or remove the what-if.";
         /// An entry of a Scenario's `expect` list does not hold.
-        Error ExpectationFailed "expectation-failed" "Change the manifests, or the expectation.";
+        Error ExpectationFailed = 21 "expectation-failed" "Change the manifests, or the expectation.";
     }
     "Routing" {
         /// A multi-cluster request uses the policies of its own namespace that its `policySelector` matches. With none,
         /// or with a malformed selector, it fails with HTTP 500, even if Ready servers are at hand.
-        Error NoPolicy "no-policy" "Add a policy to the request's namespace, or change `policySelector`.";
+        Error NoPolicy = 22 "no-policy" "Add a policy to the request's namespace, or change `policySelector`.";
         /// `apiServerEndpoint` belongs to the `v1alpha1` policy of 2019. Strict validation refuses it. A lenient client
         /// drops it, and a policy without endpoints allocates in the local cluster.
-        Error ApiServerEndpoint "api-server-endpoint"
+        Error ApiServerEndpoint = 23 "api-server-endpoint"
             "List the allocator service's address under `allocationEndpoints`, and add `namespace`.";
         /// The CRD stores any 64-bit `priority`, but Agones decodes it into 32 bits and fails.
-        Error PriorityOverflow "priority-overflow" "Use a priority of at most 2147483647.";
+        Error PriorityOverflow = 24 "priority-overflow" "Use a priority of at most 2147483647.";
         /// Agones never draws a cluster whose weight is 0, even when all others fail. If every weight is 0, the caller
         /// gets HTTP 201 with the body `null`.
-        Warning ZeroWeight "zero-weight" "For a standby, use a larger `priority` number and a weight of at least 1.";
+        Warning ZeroWeight = 25 "zero-weight" "For a standby, use a larger `priority` number and a weight of at least 1.";
         /// Policies for one cluster in one tier are averaged, not added, and rounded down: 1 and 0 give 0. Which one's
         /// endpoints are used is arbitrary.
-        Warning AveragedWeights "averaged-weights" "Keep one policy for each cluster, with all its endpoints.";
+        Warning AveragedWeights = 26 "averaged-weights" "Keep one policy for each cluster, with all its endpoints.";
         /// A cluster is tried once, in the first tier where its weight is positive. Its later policies do nothing.
-        Warning AlreadyTried "already-tried" "To try it again, give this policy a `clusterName` of its own.";
+        Warning AlreadyTried = 27 "already-tried" "To try it again, give this policy a `clusterName` of its own.";
         /// A cluster is known by `clusterName` alone, so all policies without one are a single cluster. An unnamed
         /// backup behind an unnamed primary is never used.
-        Warning UnnamedCluster "unnamed-cluster" "Give each policy a `clusterName`.";
+        Warning UnnamedCluster = 28 "unnamed-cluster" "Give each policy a `clusterName`.";
         /// Agones adds weights in 64 bits. A sum past 2^63−1 wraps, which can silently switch off the whole tier.
-        Warning WeightOverflow "weight-overflow" "Use small weights. For \"always first\", use a smaller `priority` number.";
+        Warning WeightOverflow = 29 "weight-overflow" "Use small weights. For \"always first\", use a smaller `priority` number.";
         /// A multi-cluster request reaches the local cluster only through a policy without `allocationEndpoints`.
-        Warning NoLocalPolicy "no-local-policy" "If this cluster should serve too, add a policy without endpoints.";
+        Warning NoLocalPolicy = 30 "no-local-policy" "If this cluster should serve too, add a policy without endpoints.";
         /// A policy without `connectionInfo` is accepted and takes its share of tries, but looks for servers in the
         /// namespace `""` and finds none.
-        Warning NoConnectionInfo "no-connection-info" "Add `connectionInfo` with `clusterName` and `namespace`.";
+        Warning NoConnectionInfo = 31 "no-connection-info" "Add `connectionInfo` with `clusterName` and `namespace`.";
         /// The last endpoint's error decides whether Agones retries. If that one is dead, a request goes through seven
         /// rounds, 6.3 s, before it fails over, even if the others answered that no server is free.
-        Warning SlowFailover "slow-failover" "List the most reliable endpoint last, or use one load-balanced address.";
+        Warning SlowFailover = 32 "slow-failover" "List the most reliable endpoint last, or use one load-balanced address.";
         /// A remote try needs the Secret `secretName`, with `tls.crt` and `tls.key`, in the request's namespace. Without
         /// it the cluster is skipped, and the caller sees nothing of that if a later cluster allocates.
-        Warning MissingSecret "missing-secret" "Name a TLS Secret of the policy's namespace in `secretName`.";
+        Warning MissingSecret = 33 "missing-secret" "Name a TLS Secret of the policy's namespace in `secretName`.";
         /// The allocator service's gRPC request has no `policySelector.matchExpressions`. Converted to it, a request
         /// selects more policies.
-        Warning GrpcSelector "grpc-selector" "Use `matchLabels` if the request goes through the allocator service.";
+        Warning GrpcSelector = 34 "grpc-selector" "Use `matchLabels` if the request goes through the allocator service.";
     }
     "Allocation" {
         /// `Distributed` does not look at nodes. It is random without priorities, and fully predictable with any.
-        Warning DistributedIgnoresNodes "distributed-ignores-nodes"
+        Warning DistributedIgnoresNodes = 35 "distributed-ignores-nodes"
             "To spread servers over nodes, set `scheduling: Distributed` on the Fleet.";
         /// `Packed` prefers the node with the most Allocated, then Ready, servers. Priorities only break ties.
-        Warning PackedPriorities "packed-priorities" "Use `scheduling: Distributed` to let the priorities decide.";
+        Warning PackedPriorities = 36 "packed-priorities" "Use `scheduling: Distributed` to let the priorities decide.";
         /// `Packed` counts every server on a node, so those of other namespaces steer the choice.
-        Warning ForeignServers "foreign-servers" "Give each namespace its own nodes if they must not affect each other.";
+        Warning ForeignServers = 37 "foreign-servers" "Give each namespace its own nodes if they must not affect each other.";
         /// Priorities compare free capacity, not count. `Ascending` means fullest first.
-        Warning PriorityComparesFree "priority-compares-free" "Use `Ascending` for fullest first, `Descending` for emptiest.";
+        Warning PriorityComparesFree = 38 "priority-compares-free" "Use `Ascending` for fullest first, `Descending` for emptiest.";
         /// A maximum of 0 means no limit. `maxCount: 0` does not select empty servers.
-        Warning ZeroMaximum "zero-maximum" "To select empty servers, set `minAvailable` to their capacity.";
+        Warning ZeroMaximum = 39 "zero-maximum" "To select empty servers, set `minAvailable` to their capacity.";
         /// A missing `required` is the empty selector, so `preferred` falls back to any Ready server in the namespace.
-        Warning PreferredFallback "preferred-fallback" "Use `selectors`, which has no hidden fallback.";
+        Warning PreferredFallback = 40 "preferred-fallback" "Use `selectors`, which has no hidden fallback.";
         /// When `selectors` is not empty, `required` and `preferred` are validated and then ignored.
-        Warning HiddenSelectors "hidden-selectors" "Move it into `selectors`, or remove it.";
+        Warning HiddenSelectors = 41 "hidden-selectors" "Move it into `selectors`, or remove it.";
         /// An action never fails an allocation. A full counter or list stays full, and the server keeps being picked.
-        Warning UnguardedAction "unguarded-action" "Add `minAvailable` for that key to the selector.";
+        Warning UnguardedAction = 42 "unguarded-action" "Add `minAvailable` for that key to the selector.";
         /// An action with a misspelt verb, a key that the server lacks or a list capacity above 1000 is skipped, and the
         /// allocation still succeeds.
-        Warning SkippedAction "skipped-action" "Correct the action.";
+        Warning SkippedAction = 43 "skipped-action" "Correct the action.";
         /// Counts are added in 64 bits and then clamped, so a huge increment can wrap a count to 0.
-        Warning WrappingIncrement "wrapping-increment" "Use a smaller `amount`.";
+        Warning WrappingIncrement = 44 "wrapping-increment" "Use a smaller `amount`.";
         /// Values are added before others are deleted, so swapping a value in a full list loses the new one.
-        Warning AddBeforeDelete "add-before-delete" "Delete in one allocation and add in the next, or leave room.";
+        Warning AddBeforeDelete = 45 "add-before-delete" "Delete in one allocation and add in the next, or leave room.";
         /// A server serves one request in each batch, however much room it has. The others get `UnAllocated`, which then
         /// does not mean full. A batch holds about rate × `allocationBatchWaitTime` (500 ms by default) requests.
-        Warning TakenInBatch "taken-in-batch" "Retry on `UnAllocated`, or lower `allocationBatchWaitTime`.";
+        Warning TakenInBatch = 46 "taken-in-batch" "Retry on `UnAllocated`, or lower `allocationBatchWaitTime`.";
         /// A server picked, opened or labelled in a batch cannot be reused until the next. So a burst opens Ready servers
         /// while an Allocated one is nearly empty, and they stay Allocated.
-        Warning BurstOpensServers "burst-opens-servers" "Lower `allocationBatchWaitTime`, or pace the requests.";
+        Warning BurstOpensServers = 47 "burst-opens-servers" "Lower `allocationBatchWaitTime`, or pace the requests.";
         /// The order of servers is fixed for a whole batch. `Packed` can then spread over equally used nodes, and
         /// `Ascending` takes the fullest matches once each instead of filling one.
-        Warning BurstSpreads "burst-spreads" "Lower `allocationBatchWaitTime`, or pace the requests.";
+        Warning BurstSpreads = 48 "burst-spreads" "Lower `allocationBatchWaitTime`, or pace the requests.";
     }
     "Overflow" {
         /// A Fleet copies `allocationOverflow` to a GameServerSet only when it creates the set. Adding or editing it
         /// later does nothing until a template change creates a new set.
-        Warning OverflowNotCopied "overflow-not-copied" "Edit the GameServerSet too, or roll the Fleet.";
+        Warning OverflowNotCopied = 49 "overflow-not-copied" "Edit the GameServerSet too, or roll the Fleet.";
         /// Unless `scheduling` is `Packed`, the oldest servers are marked first. A GameServerSet has no default for it.
-        Warning OverflowMarksOldest "overflow-marks-oldest" "Set `scheduling: Packed` to mark the emptiest nodes first.";
+        Warning OverflowMarksOldest = 50 "overflow-marks-oldest" "Set `scheduling: Packed` to mark the emptiest nodes first.";
         /// Servers that already carry the overflow labels and annotations count as marked.
-        Warning OverflowAlreadyMatches "overflow-already-matches" "Use a label or value that servers do not start with.";
+        Warning OverflowAlreadyMatches = 51 "overflow-already-matches" "Use a label or value that servers do not start with.";
         /// A server that is being deleted can use up a mark, which leaves a live one unmarked.
-        Warning OverflowMarksDeleted "overflow-marks-deleted" "Check again once it is gone.";
+        Warning OverflowMarksDeleted = 52 "overflow-marks-deleted" "Check again once it is gone.";
         /// Scaling down also shuts down Ready servers, which changes the node counts. Under `Packed`, who is marked then
         /// depends on which controller runs first.
-        Warning OverflowRace "overflow-race" "Do not rely on which servers are marked.";
+        Warning OverflowRace = 53 "overflow-race" "Do not rely on which servers are marked.";
         /// A GameServerSet accepts overflow labels and annotations that the API server then refuses on the GameServer.
-        Warning OverflowRefusedMarks "overflow-refused-marks" "Use valid keys and values.";
+        Warning OverflowRefusedMarks = 54 "overflow-refused-marks" "Use valid keys and values.";
         /// A set's members have its label and a controller reference to its `uid`. The label alone is not enough.
-        Warning NotAMember "not-a-member" "Paste an export, or the servers with their Fleet and without the set.";
+        Warning NotAMember = 55 "not-a-member" "Paste an export, or the servers with their Fleet and without the set.";
         /// The controller reads `status.allocatedReplicas`. If that is stale and asks for more marks than there are
         /// servers, its sync can panic.
-        Warning StaleStatus "stale-status" "Export the set and all its GameServers in one command.";
+        Warning StaleStatus = 56 "stale-status" "Export the set and all its GameServers in one command.";
     }
     "Admission" {
         /// With two or more containers, Agones must be told which one is the game server.
-        Error ContainerRequired "container-required" "Name the game's container in `container`.";
+        Error ContainerRequired = 57 "container-required" "Name the game's container in `container`.";
         /// A `Dynamic` or `Static` port needs a `containerPort`.
-        Error ContainerPortRequired "container-port-required" "Add `containerPort`.";
+        Error ContainerPortRequired = 58 "container-port-required" "Add `containerPort`.";
         /// A `Passthrough` port gets the host port's number as its `containerPort`.
-        Error ContainerPortPassthrough "container-port-passthrough" "Remove `containerPort`.";
+        Error ContainerPortPassthrough = 59 "container-port-passthrough" "Remove `containerPort`.";
         /// Agones chooses the host port of a `Dynamic` or `Passthrough` port.
-        Error HostPort "host-port" "Remove `hostPort`, or use `portPolicy: Static`.";
+        Error HostPort = 60 "host-port" "Remove `hostPort`, or use `portPolicy: Static`.";
         /// The name is neither a container nor an init container with `restartPolicy: Always`.
-        Error ContainerNameInvalid "container-name-invalid" "Name one of the pod's containers.";
+        Error ContainerNameInvalid = 61 "container-name-invalid" "Name one of the pod's containers.";
         /// A development server, one with `agones.dev/dev-address`, needs `Static` ports with a `hostPort`.
-        Error PortPolicyStatic "port-policy-static" "Use `portPolicy: Static` with a `hostPort`.";
+        Error PortPolicyStatic = 62 "port-policy-static" "Use `portPolicy: Static` with a `hostPort`.";
         /// `players` is refused unless the PlayerTracking feature gate is on. It is off by default.
-        Warning PlayerTracking "player-tracking" "Turn the gate on, or use a Counter or a List.";
+        Warning PlayerTracking = 63 "player-tracking" "Turn the gate on, or use a Counter or a List.";
     }
     "KubeBlocks" {
         /// The data-plane settings must be strict JSON of the right types. Otherwise every Cluster fails, and the
         /// operator refuses to start.
-        Error DataPlaneInvalid "data-plane-invalid" "Write strict JSON: text in double quotes, numbers without.";
+        Error DataPlaneInvalid = 64 "data-plane-invalid" "Write strict JSON: text in double quotes, numbers without.";
         /// KubeBlocks drops unknown keys in the data-plane settings without a word. A toleration that loses its `effect`
         /// becomes broader.
-        Warning DataPlaneDroppedKey "data-plane-dropped-key" "Correct the name.";
+        Warning DataPlaneDroppedKey = 65 "data-plane-dropped-key" "Correct the name.";
         /// KubeBlocks 1.0.2 removed the data-plane settings, and with them the default `kb-data` toleration. Nodes
         /// tainted for the old default take no new pods.
-        Warning DataPlaneRemoved "data-plane-removed" "Move the rules into each Cluster's `schedulingPolicy`.";
+        Warning DataPlaneRemoved = 66 "data-plane-removed" "Move the rules into each Cluster's `schedulingPolicy`.";
         /// The data plane's required node terms are appended to the component's. Terms are alternatives, so a node needs
         /// only one of them, and each side can be escaped.
-        Warning WidenedNodeTerms "widened-node-terms" "Use `schedulingPolicy.nodeSelector`, or put both conditions in one term.";
+        Warning WidenedNodeTerms = 67 "widened-node-terms" "Use `schedulingPolicy.nodeSelector`, or put both conditions in one term.";
         /// In 0.7, `tenancy` without an `availabilityPolicy`, or with `none`, gives an empty topology key. The Cluster is
         /// accepted, and no pod can be created.
-        Warning EmptyTopologyKey "empty-topology-key" "Set `availabilityPolicy` to `zone` or `node`, or use `affinity`.";
+        Warning EmptyTopologyKey = 68 "empty-topology-key" "Set `availabilityPolicy` to `zone` or `node`, or use `affinity`.";
         /// `tenancy` and `availabilityPolicy` pass the CRD but do nothing: in 0.9 once components are listed, and in 0.7
         /// beside an `affinity`.
-        Warning ShorthandIgnored "shorthand-ignored" "Say it in `affinity` or `schedulingPolicy`.";
+        Warning ShorthandIgnored = 69 "shorthand-ignored" "Say it in `affinity` or `schedulingPolicy`.";
         /// In 0.9 any `schedulingPolicy`, even `{}`, drops all of `affinity` and `tolerations`. One on the cluster also
         /// beats a component's own `affinity`.
-        Warning PolicyDropsLegacy "policy-drops-legacy" "Move the rules into `schedulingPolicy`.";
+        Warning PolicyDropsLegacy = 70 "policy-drops-legacy" "Move the rules into `schedulingPolicy`.";
         /// Nothing is merged between the cluster and a component. One key on the component loses all the cluster's.
-        Warning ComponentReplaces "component-replaces" "Repeat on the component what it should keep.";
+        Warning ComponentReplaces = 71 "component-replaces" "Repeat on the component what it should keep.";
         /// An empty `tolerations` list on a component counts as not set, so the cluster's list still applies.
-        Warning EmptyTolerations "empty-tolerations" "Move the cluster's tolerations to the components that need them.";
+        Warning EmptyTolerations = 72 "empty-tolerations" "Move the cluster's tolerations to the components that need them.";
         /// In 0.7 `DedicatedNode` repels only KubeBlocks pods of the same namespace. In 0.9 it looks for a label that
         /// pods no longer carry, so even its own replicas can share a node.
-        Warning WeakDedicatedNode "weak-dedicated-node" "Reserve nodes with a taint and a toleration.";
+        Warning WeakDedicatedNode = 73 "weak-dedicated-node" "Reserve nodes with a taint and a toleration.";
         /// `Required` means one replica in each domain, not an even spread. Three replicas over two zones leave one Pending.
-        Warning OnePerDomain "one-per-domain" "Use `Preferred`, fewer replicas or more domains.";
+        Warning OnePerDomain = 74 "one-per-domain" "Use `Preferred`, fewer replicas or more domains.";
         /// `podAntiAffinity: Required` does nothing without `topologyKeys`.
-        Warning RequiredWithoutKeys "required-without-keys" "Add `topologyKeys`, such as `kubernetes.io/hostname`.";
+        Warning RequiredWithoutKeys = 75 "required-without-keys" "Add `topologyKeys`, such as `kubernetes.io/hostname`.";
         /// `nodeLabels` values are cut at commas and not trimmed. Kubernetes 1.34 refuses the pod; 1.32 accepts it, and no
         /// node matches.
-        Warning SpaceInNodeLabels "space-in-node-labels" "Remove the space.";
+        Warning SpaceInNodeLabels = 76 "space-in-node-labels" "Remove the space.";
         /// A preferred data-plane node term, such as the Helm default, draws every replica to the same few nodes when
         /// nothing keeps them apart.
-        Warning StackedReplicas "stacked-replicas" "Add anti-affinity on `kubernetes.io/hostname`.";
+        Warning StackedReplicas = 77 "stacked-replicas" "Add anti-affinity on `kubernetes.io/hostname`.";
         /// Without a conversion webhook, which the chart does not install by default, KubeBlocks 1.0 loses the `affinity`
         /// and `tolerations` of a `v1alpha1` Cluster.
-        Warning LegacyLost "legacy-lost" "Rewrite the Cluster as `v1`, with a `schedulingPolicy`.";
+        Warning LegacyLost = 78 "legacy-lost" "Rewrite the Cluster as `v1`, with a `schedulingPolicy`.";
+        /// The version "0.7" stands for 0.8 too. Only 0.7 needs `clusterDefinitionRef` and `componentDefRef`, and only
+        /// 0.8 has `componentDef` and `labels` on a component.
+        Warning NeedsNewerCrd = 104 "needs-newer-crd" "Apply it to KubeBlocks 0.8 or later, or name its definitions as 0.7 does.";
+        /// Without a conversion webhook, KubeBlocks 1.0 stores a `v1alpha1` Cluster without `clusterDefinitionRef` and
+        /// `componentDefRef`. Its operator then creates no pods, unless every component has a `componentDef`.
+        Warning DefinitionLost = 105 "definition-lost" "Give every component a `componentDef`.";
     }
     "Placement" {
         /// The API server refuses a pod with this rule. Where an operator creates the pods, their owner is accepted and
         /// no pod ever appears.
-        Error RefusedPod "refused-pod" "Correct the rule.";
+        Error RefusedPod = 79 "refused-pod" "Correct the rule.";
         /// No node passes the scheduler's filters for some replicas.
-        Warning PendingReplicas "pending-replicas" "Add nodes, loosen the rule or ask for fewer replicas.";
+        Warning PendingReplicas = 80 "pending-replicas" "Add nodes, loosen the rule or ask for fewer replicas.";
         /// Node selector terms are alternatives: each further one admits more nodes.
-        Warning AlternativeTerms "alternative-terms" "To require both, put the expressions in one term.";
+        Warning AlternativeTerms = 81 "alternative-terms" "To require both, put the expressions in one term.";
         /// `NotIn` also holds for a node that lacks the label.
-        Warning NotInUnlabelled "not-in-unlabelled" "Add an `Exists` expression for the same key.";
+        Warning NotInUnlabelled = 82 "not-in-unlabelled" "Add an `Exists` expression for the same key.";
         /// A `DoNotSchedule` spread excludes a node without the topology label. Anti-affinity ignores such a node, so any
         /// number of replicas can pile up there.
-        Warning MissingTopologyLabel "missing-topology-label" "Label the nodes.";
+        Warning MissingTopologyLabel = 83 "missing-topology-label" "Label the nodes.";
         /// A tainted or cordoned zone still counts as an empty domain, and holds every other zone at `maxSkew`.
-        Warning EmptyDomain "empty-domain" "Set `nodeTaintsPolicy: Honor`, or exclude the domain by node affinity.";
+        Warning EmptyDomain = 84 "empty-domain" "Set `nodeTaintsPolicy: Honor`, or exclude the domain by node affinity.";
         /// With fewer domains than `minDomains`, the lowest count is taken as 0, which caps each domain at `maxSkew`.
-        Warning MinDomains "min-domains" "Lower `minDomains`, or add domains.";
+        Warning MinDomains = 85 "min-domains" "Lower `minDomains`, or add domains.";
         /// With one replica for each node, a spread stalls on its smallest domain while other nodes stand free.
-        Warning SpreadStalls "spread-stalls" "Add nodes to the smallest domain, or raise `maxSkew`.";
+        Warning SpreadStalls = 86 "spread-stalls" "Add nodes to the smallest domain, or raise `maxSkew`.";
         /// A spread whose selector misses the pod's own labels spreads nothing, without any error.
-        Warning SpreadMissesSelf "spread-misses-self" "Select the labels of the pod template.";
+        Warning SpreadMissesSelf = 87 "spread-misses-self" "Select the labels of the pod template.";
         /// A running pod's required anti-affinity also keeps out new pods that have no rule of their own.
-        Warning BlockedByOthers "blocked-by-others" "Narrow that pod's selector, or add nodes.";
+        Warning BlockedByOthers = 88 "blocked-by-others" "Narrow that pod's selector, or add nodes.";
         /// A pod term looks in the pod's own namespace by default, and a `namespaces` list replaces that default.
-        Warning TermNamespace "term-namespace" "List every namespace that is meant, or use `namespaceSelector`.";
+        Warning TermNamespace = 89 "term-namespace" "List every namespace that is meant, or use `namespaceSelector`.";
         /// Several required affinity terms need one running pod that meets them all, not one for each.
-        Warning SeveralAffinityTerms "several-affinity-terms" "Keep one term required, and make the others preferred.";
+        Warning SeveralAffinityTerms = 90 "several-affinity-terms" "Keep one term required, and make the others preferred.";
         /// Affinity to its own pods commits a group to the domain of its first replica, so how many fit can be luck.
-        Warning SelfAffinity "self-affinity" "Pin the domain with node affinity.";
+        Warning SelfAffinity = 91 "self-affinity" "Pin the domain with node affinity.";
         /// A terminating pod still repels through anti-affinity, but no longer counts for spread.
-        Warning TerminatingPod "terminating-pod" "Check again once it is gone.";
+        Warning TerminatingPod = 92 "terminating-pod" "Check again once it is gone.";
         /// A toleration without a key tolerates every taint, and so opens cordoned nodes too.
-        Warning ToleratesEverything "tolerates-everything" "Name the taint's `key`.";
+        Warning ToleratesEverything = 93 "tolerates-everything" "Name the taint's `key`.";
     }
     "Federation" {
         /// The annotation must be a JSON object such as `{"Names":["us"]}`. Otherwise no schedule is made, and the object
         /// stops syncing to all clusters.
-        Error TargetsUnreadable "targets-unreadable" "Write it as `{\"Names\":[\"us\",\"eu\"]}`.";
+        Error TargetsUnreadable = 94 "targets-unreadable" "Write it as `{\"Names\":[\"us\",\"eu\"]}`.";
         /// Empty is the opposite of absent: without the annotation every cluster is selected, and with an empty list none
         /// is. A misspelt `Names` key is no error and has the same effect.
-        Warning TargetsEmpty "targets-empty" "List clusters under `Names`, or remove the annotation to select all.";
+        Warning TargetsEmpty = 95 "targets-empty" "List clusters under `Names`, or remove the annotation to select all.";
         /// Cluster names are compared exactly: no case folding, no trimming, no `*`.
-        Warning TargetUnknown "target-unknown" "Use the member cluster's exact name.";
+        Warning TargetUnknown = 96 "target-unknown" "Use the member cluster's exact name.";
         /// While the annotation is there, `spec.replicas` does nothing. A newly listed cluster starts at 0.
-        Warning ReplicasIgnored "replicas-ignored" "Scale through the HorizontalPodAutoscaler.";
+        Warning ReplicasIgnored = 97 "replicas-ignored" "Scale through the HorizontalPodAutoscaler.";
         /// Only the object's own annotations count. On the pod template it has no effect.
-        Warning TargetsOnTemplate "targets-on-template" "Move it to the object's own `metadata.annotations`.";
+        Warning TargetsOnTemplate = 98 "targets-on-template" "Move it to the object's own `metadata.annotations`.";
     }
 }

@@ -1,12 +1,13 @@
 //! Findings: what is wrong or surprising, where, and what to do about it.
 
 mod code;
+mod findings;
 
 pub use code::Code;
+pub(crate) use findings::Findings;
 
 use crate::base::source::{Site, Span};
-use crate::base::{Location, apply, reported, words};
-use crate::limits;
+use crate::base::{Location, apply, reported};
 
 /// How much a finding matters.
 #[apply(reported)]
@@ -112,62 +113,5 @@ impl Diagnostic {
     pub fn location(&self) -> Location {
         let Self { line, column, end_line, end_column, .. } = *self;
         Location { file: self.file.clone(), line, column, end_line, end_column }
-    }
-}
-
-/// Collects findings. Ten thousand servers with one fault each would drown the rest, so each code has a cap.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Findings {
-    listed: Vec<Diagnostic>,
-    /// How often each code was raised, listed or not.
-    raised: Vec<(Code, usize)>,
-}
-
-impl Findings {
-    pub fn add(&mut self, code: Code, site: &Site, message: impl Into<String>) {
-        self.push(Diagnostic::new(code, site, message.into()));
-    }
-
-    pub fn push(&mut self, diagnostic: Diagnostic) {
-        if self.raise(diagnostic.code, 1) <= limits::FINDINGS_PER_CODE {
-            self.listed.push(diagnostic);
-        }
-    }
-
-    fn raise(&mut self, code: Code, times: usize) -> usize {
-        let at = self.raised.iter().position(|&(other, _)| other == code).unwrap_or_else(|| {
-            self.raised.push((code, 0));
-            self.raised.len() - 1
-        });
-        self.raised[at].1 += times;
-        self.raised[at].1
-    }
-
-    pub fn extend(&mut self, other: &Self) {
-        other.listed.iter().for_each(|diagnostic| self.push(diagnostic.clone()));
-        for &(code, times) in &other.raised {
-            self.raise(code, times.saturating_sub(limits::FINDINGS_PER_CODE));
-        }
-    }
-
-    #[cfg(feature = "workbench")]
-    pub fn raised(&self, code: Code) -> usize {
-        self.raised.iter().find(|(other, _)| *other == code).map_or(0, |&(_, times)| times)
-    }
-
-    pub fn errors(&self) -> usize {
-        self.raised.iter().filter(|(code, _)| code.severity() == Severity::Error).map(|(_, times)| times).sum()
-    }
-
-    /// The findings, without the allowed warnings and notices. The last one listed of a capped code counts the rest.
-    pub fn finish(mut self, allowed: &[Code]) -> Vec<Diagnostic> {
-        for &(code, times) in self.raised.iter().filter(|(_, times)| *times > limits::FINDINGS_PER_CODE) {
-            if let Some(last) = self.listed.iter_mut().rfind(|diagnostic| diagnostic.code == code) {
-                let more = words::number(times - limits::FINDINGS_PER_CODE);
-                last.message += &format!(" (Not listed: {more} more like this.)");
-            }
-        }
-        self.listed.retain(|diagnostic| diagnostic.severity == Severity::Error || !allowed.contains(&diagnostic.code));
-        self.listed
     }
 }

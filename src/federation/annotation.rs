@@ -1,7 +1,9 @@
 //! The text of the annotation, as Federation's Go code reads and writes it.
 
-use crate::base::sorted;
-use crate::manifest::{Node, Value, parse_json, quote};
+use itertools::Itertools;
+
+use crate::base::json;
+use crate::manifest::{Node, Value, parse_json};
 
 /// The annotation in which a federated HorizontalPodAutoscaler lists the clusters that it has chosen.
 ///
@@ -30,7 +32,7 @@ pub fn read_targets(text: &str) -> Result<Vec<String>, String> {
     // Go folds the long s to `s` too.
     let lists = root.entries().iter().filter(|entry| entry.key.replace('ſ', "s").eq_ignore_ascii_case(KEY));
     let mut targets = Vec::new();
-    for list in sorted(lists, |a, b| a.value.span.start().cmp(&b.value.span.start())) {
+    for list in lists.sorted_by_key(|list| list.value.span.start()) {
         targets = names(&list.value)?;
     }
     Ok(targets)
@@ -53,6 +55,6 @@ fn names(list: &Node) -> Result<Vec<String>, String> {
 /// ```
 pub fn write_targets(names: &[impl AsRef<str>]) -> String {
     let is_unsafe_in_html = |c| matches!(c, '<' | '>' | '&' | '\u{2028}' | '\u{2029}');
-    let quoted: Vec<String> = names.iter().map(|name| quote(name.as_ref(), is_unsafe_in_html)).collect();
-    format!("{{\"{KEY}\":[{}]}}", quoted.join(","))
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    json::escape(&serde_json::json!({KEY: names}).to_string(), is_unsafe_in_html)
 }

@@ -1,80 +1,127 @@
-//! What the cluster would hold after all files were applied, sorted by kind.
+//! What the cluster would hold after all files were applied.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use super::File;
-use super::kinds::{Object, Part};
-use crate::agones::allocation::Request;
-use crate::agones::group::Group;
-use crate::agones::routing::{Policy, RoutedRequest, Secret};
-use crate::agones::server::GameServer;
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::file::File;
+use super::object::Object;
+use crate::base::source::{Identity, ObjectKey};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::federation::Federated;
-use crate::scenario::Scenario;
-use crate::scheduling;
+use crate::feature::Run;
+use crate::kinds::NOT_SIMULATED;
+use crate::report::{ObjectRef, Unsimulated};
+use crate::store::Store;
 
 #[derive(Default)]
-pub struct World<'a> {
-    pub scenarios: Vec<&'a Scenario>,
-    pub policies: Vec<&'a Policy>,
-    pub routed_requests: Vec<&'a RoutedRequest>,
-    pub secrets: Vec<&'a Secret>,
-    pub requests: Vec<&'a Request>,
-    pub servers: Vec<&'a GameServer>,
-    pub groups: Vec<&'a Group>,
-    pub scheduling: scheduling::Inputs<'a>,
-    pub federated: Vec<&'a Federated>,
+pub struct World {
+    pub files: Vec<File>,
+    pub store: Store,
+    /// Those of reading and of applying.
+    pub findings: Findings,
+    is_too_large: bool,
+    replaced: FxHashSet<ObjectKey>,
 }
 
-impl<'a> World<'a> {
-    pub fn new(files: &'a [File], findings: &mut Findings) -> Self {
+impl World {
+    pub fn new(files: &[File]) -> Self {
         let mut world = Self::default();
-        for part in applied(files, findings).into_iter().flat_map(|object| &object.parts) {
-            match part {
-                Part::Scenario(scenario) => world.scenarios.push(scenario),
-                Part::Policy(policy) => world.policies.push(policy),
-                Part::RoutedRequest(request) => world.routed_requests.push(request),
-                Part::Secret(secret) => world.secrets.push(secret),
-                Part::Request(request) => world.requests.push(request),
-                Part::Server(server) => world.servers.push(server),
-                Part::Group(group) => world.groups.push(group),
-                Part::Scheduling(part) => world.scheduling.add(part),
-                Part::Federated(object) => world.federated.push(object),
-            }
-        }
+        world.set_files(files);
         world
     }
 
-    /// The Scenario with this name, or else the first.
-    pub fn scenario(&self, name: Option<&str>) -> Option<&'a Scenario> {
-        self.scenarios.iter().find(|scenario| Some(scenario.name()) == name).or(self.scenarios.first()).copied()
-    }
-}
+    /// Indexes over objects that stay the same are kept.
+    pub fn set_files(&mut self, files: &[File]) {
+        let identity = |file: &File| Arc::as_ptr(&file.source);
+        if self.files.iter().map(identity).eq(files.iter().map(identity)) {
+            return;
+        }
+        let mut store = std::mem::take(&mut self.store);
+        store.clear();
+        *self = Self { files: files.to_vec(), store, ..Self::default() };
 
-/// The objects in input order, each later one in the place of an earlier one that it replaces.
-fn applied<'a>(files: &'a [File], findings: &mut Findings) -> Vec<&'a Object> {
-    let mut places: FxHashMap<[&str; 4], usize> = FxHashMap::default();
-    let mut objects: Vec<&Object> = Vec::new();
-    for object in files.iter().flat_map(|file| file.objects.iter()) {
-        let id = &object.id;
-        let place = if object.is_stored {
-            *places.entry([&object.group, &id.kind, &id.namespace, &id.name]).or_insert(objects.len())
-        } else {
-            objects.len()
-        };
-        let Some(slot) = objects.get_mut(place) else {
-            objects.push(object);
-            continue;
-        };
-        let earlier = std::mem::replace(slot, object).id.locate();
-        let file =
-            if earlier.file == id.source.name { String::new() } else { format!(" of {}", words::code(&earlier.file)) };
-        findings.add(
-            Code::ReplacedObject,
-            &id.site(),
-            format!("This replaces the {} of the same name on line {}{file}.", id.kind, earlier.line),
-        );
+        let mut total = 0;
+        for file in files {
+            total += file.size;
+            if total > File::LIMIT {
+                let message =
+                    format!("The input is past the limit of {} MiB, and was not simulated.", File::LIMIT >> 20);
+                self.findings = Findings::default();
+                self.findings.add(Code::Limit, &file.site(), message);
+                self.is_too_large = true;
+                return;
+            }
+            self.findings.extend(&file.findings);
+        }
+        for object in self.apply(files) {
+            self.store.add(&object.parts);
+        }
     }
-    objects
+
+    /// The objects in input order, each later one in the place of an earlier one that it replaces.
+    fn apply<'a>(&mut self, files: &'a [File]) -> Vec<&'a Object> {
+        let mut places: FxHashMap<[&str; 3], usize> = FxHashMap::default();
+        places.reserve(files.iter().map(|file| file.objects.len()).sum());
+        let mut objects: Vec<&Object> = Vec::new();
+        for object in files.iter().flat_map(|file| file.objects.iter()) {
+            let id = &object.id;
+            let mut place = objects.len();
+            if object.replaces_namesake {
+                place = *places.entry([&id.kind, &id.namespace, &id.name]).or_insert(place);
+            }
+            match objects.get_mut(place) {
+                Some(slot) => self.replace(&std::mem::replace(slot, object).id, id),
+                None => objects.push(object),
+            }
+        }
+        objects
+    }
+
+    fn replace(&mut self, earlier: &Identity, later: &Arc<Identity>) {
+        self.store.replace(earlier, later);
+        self.replaced.insert(earlier.key());
+        let place = earlier.locate();
+        let file =
+            if place.file == later.source.name { String::new() } else { format!(" of {}", words::code(&place.file)) };
+        let message = format!("This replaces the {} of the same name on line {}{file}.", later.kind, place.line);
+        self.findings.add(Code::ReplacedObject, &later.site(), message);
+    }
+
+    fn manifests(&self) -> impl Iterator<Item = &Object> {
+        let files = if self.is_too_large { &[] } else { &self.files[..] };
+        files.iter().flat_map(|file| file.objects.iter()).filter(|object| object.is_manifest())
+    }
+
+    /// Of everything but the Scenarios. An object that is read again has a new one.
+    pub fn identities(&self) -> impl Iterator<Item = &Arc<Identity>> {
+        self.manifests().map(|object| &object.id)
+    }
+
+    pub fn objects(&self) -> Vec<ObjectRef> {
+        self.manifests().map(|object| ObjectRef::new(&object.id)).collect()
+    }
+
+    /// The objects that `run` did not use.
+    pub fn unsimulated(&self, run: &Run) -> Vec<Unsimulated> {
+        let mut groups: IndexMap<[&str; 2], Unsimulated> = IndexMap::new();
+        for object in self.manifests().filter(|object| !run.used(&object.id)) {
+            let id = &object.id;
+            let reason = match object.kind {
+                _ if object.is_refused => "It has an error.",
+                _ if self.replaced.contains(&id.key()) => "A later one of the same name replaces it.",
+                Some(kind) => kind.if_unused,
+                None => NOT_SIMULATED,
+            };
+            let group = groups.entry([&id.kind, reason]).or_insert_with(|| Unsimulated {
+                kind: id.kind.clone(),
+                reason: reason.to_owned(),
+                objects: Vec::new(),
+                location: id.locate(),
+            });
+            group.objects.push(ObjectRef::new(id));
+        }
+        groups.into_values().collect()
+    }
 }

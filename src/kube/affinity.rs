@@ -181,6 +181,15 @@ impl Affinity {
         }
     }
 
+    /// The pod terms that are written in `field`, required and preferred.
+    pub(crate) fn written_pod_terms<'a>(field: &Field<'a>) -> Vec<Field<'a>> {
+        let terms = |part: Field<'a>| {
+            [part.get(REQUIRED).list(Field::clone), part.get(PREFERRED).list(|item| item.get("podAffinityTerm"))]
+                .concat()
+        };
+        ["podAffinity", "podAntiAffinity"].into_iter().flat_map(|key| terms(field.get(key))).collect()
+    }
+
     pub(crate) fn node_selector(&self) -> Option<&NodeSelector> {
         self.node_affinity.as_ref()?.required.as_ref()
     }

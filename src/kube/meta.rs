@@ -1,5 +1,7 @@
 //! `metadata`, and the checks that the API server makes on that of every object.
 
+use jiff::Timestamp;
+
 use super::names;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -7,8 +9,14 @@ use crate::manifest::{Document, Field, Keys, Shape, Style, Value, optional};
 
 const ANNOTATION_BYTES: usize = 262_144;
 
-const UNREAD_KEYS: &str = "creationTimestamp deletionTimestamp deletionGracePeriodSeconds finalizers generation \
-    managedFields ownerReferences resourceVersion selfLink uid";
+const UNREAD_KEYS: &str = "deletionGracePeriodSeconds finalizers generation managedFields ownerReferences \
+    resourceVersion selfLink uid";
+
+const TIMESTAMP: Shape = Shape::Custom(|field, findings| {
+    if timestamp(field).is_none() {
+        findings.push(field.must("be a date and time, such as `2026-03-06T17:00:00Z`"));
+    }
+});
 
 pub const METADATA: Shape = Shape::Partial(
     Keys::Open,
@@ -18,6 +26,8 @@ pub const METADATA: Shape = Shape::Partial(
         optional("namespace", &Shape::Text),
         optional("labels", &Shape::Custom(check_labels)),
         optional("annotations", &Shape::Custom(check_annotations)),
+        optional("creationTimestamp", &TIMESTAMP),
+        optional("deletionTimestamp", &TIMESTAMP),
     ],
     UNREAD_KEYS,
 );
@@ -25,7 +35,12 @@ pub const METADATA: Shape = Shape::Partial(
 /// The metadata of a template, or of a patch: a wrong type is reported at its key, anything else on the map.
 pub const TEMPLATE_METADATA: Shape = Shape::Partial(
     Keys::Open,
-    &[optional("labels", &LABELS), optional("annotations", &ANNOTATIONS), optional("name", &Shape::Text)],
+    &[
+        optional("labels", &LABELS),
+        optional("annotations", &ANNOTATIONS),
+        optional("name", &Shape::Text),
+        optional("creationTimestamp", &TIMESTAMP),
+    ],
     UNREAD_KEYS,
 );
 
@@ -43,8 +58,7 @@ fn typed_then(check: fn(&Field, &mut Findings), field: &Field, findings: &mut Fi
 pub fn check(document: &Document, findings: &mut Findings) {
     let metadata = document.root.get("metadata");
     METADATA.check(&metadata, findings);
-    let (name, namespace) = (metadata.get("name"), metadata.get("namespace"));
-    let prefix = metadata.get("generateName");
+    let [name, namespace, prefix] = ["name", "namespace", "generateName"].map(|key| metadata.get(key));
     let naming_rule = "be up to 253 of `a-z`, `0-9`, `-` and `.`, with a letter or digit at each end of each part";
     match (name.text(), prefix.text()) {
         (Some(text), _) if !text.is_empty() && !names::is_object_name(text) => findings.push(name.must(naming_rule)),
@@ -54,8 +68,8 @@ pub fn check(document: &Document, findings: &mut Findings) {
         }
         _ => {}
     }
-    if !namespace.str().is_empty() && !names::is_namespace(namespace.str()) {
-        findings.push(namespace.must("be up to 63 of `a-z`, `0-9` and `-`, with a letter or digit at each end"));
+    if !namespace.str().is_empty() && !names::is_dns_label(namespace.str()) {
+        findings.push(namespace.must(names::DNS_LABEL));
     }
     let labels = metadata.get("labels");
     if document.in_list && labels.raw_entries().iter().any(|entry| entry.value.is_null()) {
@@ -87,11 +101,13 @@ pub fn annotation_problem(key: &str, _value: &str) -> Option<String> {
 fn check_pairs(field: &Field, findings: &mut Findings, problem: fn(&str, &str) -> Option<String>) {
     Shape::ANY_MAP.check(field, findings);
     for entry in field.raw_entries() {
-        let (key, value) = (&*entry.key, entry.value.text().unwrap_or_default());
+        let key = &*entry.key;
+        let value = entry.value.text().unwrap_or_default();
         if !matches!(entry.value.value, Value::Text(_) | Value::Null) {
             let message =
                 format!("{} must be text, but is {}. {}", words::code(key), entry.value.describe(), field.refusal());
-            let (error, pair) = (field.error(Code::WrongType, message), field.at(key, Some(entry)));
+            let error = field.error(Code::WrongType, message);
+            let pair = field.at(key, Some(entry));
             let quotable = entry.value.style == Style::Plain;
             findings.push(if quotable { pair.fix_value(error, &format!("\"{}\"", pair.written())) } else { error });
         } else if let Some(problem) = problem(key, value) {
@@ -108,4 +124,8 @@ pub fn controller(metadata: &Field) -> Option<String> {
         .items()
         .find(|owner| owner.get("controller").is_true())
         .and_then(|owner| owner.get("uid").if_set(Field::string))
+}
+
+pub fn timestamp(field: &Field) -> Option<Timestamp> {
+    field.text()?.parse().ok()
 }

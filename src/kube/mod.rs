@@ -1,16 +1,18 @@
 //! What all Kubernetes objects share. Nothing here knows a product.
 
 mod affinity;
+pub(crate) mod container;
 pub(crate) mod meta;
 pub(crate) mod names;
 pub(crate) mod node;
 pub(crate) mod pod;
 pub(crate) mod provenance;
 pub(crate) mod quantity;
+pub(crate) mod read;
 pub(crate) mod refusal;
 pub(crate) mod selector;
 pub(crate) mod spread;
-pub(crate) mod time;
+pub(crate) mod taint;
 pub(crate) mod toleration;
 pub(crate) mod wording;
 pub(crate) mod workload;

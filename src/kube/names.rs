@@ -13,7 +13,11 @@ fn is_dns_part(text: &str) -> bool {
     is_word(text, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit(), b"-")
 }
 
-pub fn is_namespace(text: &str) -> bool {
+/// What [`is_dns_label`] asks, after "must".
+pub const DNS_LABEL: &str = "be up to 63 of `a-z`, `0-9` and `-`, with a letter or digit at each end";
+
+/// The name of a namespace or a container.
+pub fn is_dns_label(text: &str) -> bool {
     text.len() <= 63 && is_dns_part(text)
 }
 

@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
-use super::toleration::{EFFECTS, Taint};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::taint::Taint;
 use super::{Labels, meta};
 use crate::base::source::Identity;
-use crate::base::{Numbering, words};
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Field, Keys, Shape, optional, required};
+use crate::manifest::{Field, Keys, Shape, optional};
+use crate::store::Index;
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 pub const REGION: &str = "topology.kubernetes.io/region";
 
-const TAINT: Shape = Shape::Partial(
-    Keys::Known,
-    &[required("key", &Shape::Text), optional("value", &Shape::Text), required("effect", &Shape::OneOf(&EFFECTS))],
-    "timeAdded",
+const SPEC: Shape = Shape::Object(
+    Keys::Open,
+    &[optional("taints", &Shape::List(&Taint::SHAPE)), optional("unschedulable", &Shape::Bool)],
 );
-
-const SPEC: Shape =
-    Shape::Object(Keys::Open, &[optional("taints", &Shape::List(&TAINT)), optional("unschedulable", &Shape::Bool)]);
 
 #[derive(Debug)]
 pub struct Node {
@@ -31,20 +31,15 @@ pub struct Node {
 }
 
 impl Node {
+    pub const SHAPE: Shape = Shape::Object(Keys::Open, &[optional("spec", &SPEC)]);
+
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
-        const NODE: Shape = Shape::Object(Keys::Open, &[optional("spec", &SPEC)]);
-        NODE.check(root, findings);
+        Self::SHAPE.check(root, findings);
         let spec = root.get("spec");
-        let taints = spec.get("taints").list(|item| Taint {
-            key: item.get("key").string(),
-            value: item.get("value").string(),
-            effect: item.get("effect").string(),
-        });
-        check_taints(&spec.get("taints"), &taints, findings);
         Self {
             id: root.owner.clone(),
             labels: root.get("metadata").get("labels").string_map(),
-            taints,
+            taints: read_taints(&spec.get("taints"), findings),
             is_cordoned: spec.get("unschedulable").is_true(),
         }
     }
@@ -58,35 +53,65 @@ impl Node {
     }
 }
 
-fn check_taints(list: &Field, taints: &[Taint], findings: &mut Findings) {
-    let pairs: Vec<String> = taints.iter().map(|taint| format!("{}:{}", taint.key, taint.effect)).collect();
-    let mut seen = Numbering::default();
-    for ((item, taint), pair) in list.items().zip(taints).zip(&pairs) {
-        let earlier = seen.names.len();
-        if seen.number(pair) < earlier {
-            findings.push(item.must(&format!("not repeat the key and effect {}", words::code(pair))));
+fn read_taints(list: &Field, findings: &mut Findings) -> Vec<Taint> {
+    let mut seen = FxHashSet::default();
+    let mut taints = Vec::new();
+    for item in list.items() {
+        let Some(taint) = Taint::read(&item) else { continue };
+        if !seen.insert((item.get("key").str(), taint.effect)) {
+            let pair = words::code(&format!("{}:{}", taint.key, taint.effect.as_str()));
+            findings.push(item.must(&format!("not repeat the key and effect {pair}")));
         }
-        if let Some(problem) = item.get("key").text().and_then(|key| meta::label_problem(key, &taint.value)) {
+        if let Some(problem) = meta::label_problem(&taint.key, &taint.value) {
             let message = format!("{problem} {}", item.refusal());
             findings.push(item.error_about(&taint.to_string(), Code::InvalidValue, message));
         }
+        taints.push(taint);
+    }
+    taints
+}
+
+/// Every Node of the input.
+pub struct Nodes {
+    listed: Vec<Arc<Node>>,
+    /// Each name once, in order. The scheduler knows a Node by its place here.
+    pub by_name: Vec<Arc<Node>>,
+}
+
+impl Index for Nodes {
+    type Of = Node;
+
+    fn new(listed: Vec<Arc<Node>>) -> Self {
+        let sorted = listed.iter().sorted_by_key(|node| node.name());
+        Self { by_name: sorted.dedup_by(|a, b| a.name() == b.name()).cloned().collect(), listed }
+    }
+
+    fn parts(&self) -> &[Arc<Node>] {
+        &self.listed
+    }
+}
+
+impl Nodes {
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.by_name.binary_search_by_key(&name, |node| node.name()).ok()
     }
 }
 
 #[derive(Debug)]
 pub struct Namespace {
-    pub name: String,
+    pub id: Arc<Identity>,
     pub labels: Labels,
 }
 
 impl Namespace {
     pub fn read(root: &Field) -> Self {
-        Self::new(&root.owner.name, root.get("metadata").get("labels").string_map())
+        let labels = Self::labelled(&root.owner.name, root.get("metadata").get("labels").string_map());
+        Self { id: root.owner.clone(), labels }
     }
 
     /// The API server labels every namespace with its name.
-    pub fn new(name: &str, mut labels: Labels) -> Self {
+    pub fn labelled(name: &str, mut labels: Labels) -> Labels {
         name.clone_into(labels.entry("kubernetes.io/metadata.name"));
-        Self { name: name.to_owned(), labels }
+        labels
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::provenance::{Origin, Provenance};
+use super::taint::{Effect, Taint};
 use super::{
     Affinity, LabelSelector, Labels, PodAffinityTerm, Requirement, Toleration, TopologySpreadConstraint,
     WeightedPodTerm,
@@ -34,7 +35,7 @@ pub struct PodTerm<'a> {
 }
 
 impl PodRules {
-    pub const PROPS: &[Prop] = &[
+    pub const PROPS: [Prop; 6] = [
         optional("affinity", &Affinity::SHAPE),
         optional("tolerations", &Toleration::LIST),
         optional("topologySpreadConstraints", &TopologySpreadConstraint::LIST),
@@ -44,7 +45,7 @@ impl PodRules {
     ];
 
     pub fn read(spec: &Field, origin: Origin) -> Self {
-        let (selector, node, scheduler) = (spec.get("nodeSelector"), spec.get("nodeName"), spec.get("schedulerName"));
+        let [selector, node, scheduler] = ["nodeSelector", "nodeName", "schedulerName"].map(|key| spec.get(key));
         let bypass = match (node.str(), scheduler.str()) {
             ("", "" | "default-scheduler") => None,
             ("", _) => Some(scheduler.site()),
@@ -73,9 +74,10 @@ impl PodRules {
     }
 
     /// The API server adds tolerations of its own, for nodes that are briefly not ready or unreachable.
-    pub fn tolerates(&self, key: &str, value: &str, effect: &str) -> bool {
-        (effect == "NoExecute" && matches!(key, "node.kubernetes.io/not-ready" | "node.kubernetes.io/unreachable"))
-            || self.tolerations.iter().any(|toleration| toleration.tolerates(key, value, effect))
+    pub fn tolerates(&self, taint: &Taint) -> bool {
+        let is_brief = matches!(&*taint.key, "node.kubernetes.io/not-ready" | "node.kubernetes.io/unreachable");
+        (is_brief && taint.effect == Effect::NoExecute)
+            || self.tolerations.iter().any(|toleration| toleration.tolerates(taint))
     }
 
     /// Roughly how many comparisons it takes to apply every rule once.
@@ -122,8 +124,16 @@ pub struct Pod {
 }
 
 impl Pod {
+    /// Whether a rule is written in the pod's own object, and not added from another.
+    pub fn wrote(&self, from: &Provenance) -> bool {
+        from.site().is_none_or(|site| Arc::ptr_eq(&site.owner, &self.id))
+    }
+
     /// Where to report a finding about one of its rules. One written elsewhere is reported on the pod's own object.
     pub fn site(&self, from: &Provenance) -> Site {
-        from.site().filter(|site| Arc::ptr_eq(&site.owner, &self.id)).cloned().unwrap_or_else(|| self.id.site())
+        match from.site() {
+            Some(site) if self.wrote(from) => site.clone(),
+            _ => self.id.site(),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Where a scheduling rule was written. It travels with the rule through every merge.
+//! Where a scheduling rule was written. It travels with the rule through every merge, and nothing here acts on it.
 
 use std::fmt;
 use std::sync::Arc;

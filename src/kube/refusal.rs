@@ -1,11 +1,13 @@
 //! Scheduling rules that pass a schema, and that the API server still refuses in a pod.
 
+use rustc_hash::FxHashSet;
+
 use super::pod::{Pod, PodTerm};
-use super::provenance::{Origin, Provenance};
+use super::provenance::Provenance;
 use super::spread::{HARD, SOFT};
-use super::toleration::EFFECTS;
+use super::taint::Effect;
 use super::{LabelSelector, NodeSelectorTerm, Requirement, Toleration, TopologySpreadConstraint, meta, names};
-use crate::base::{Numbering, words};
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::has_placeholder;
 
@@ -14,7 +16,8 @@ pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
     let mut refused = false;
     let mut judge = |from: &Provenance, problem: Option<String>| {
         let Some(problem) = problem else { return };
-        let source = if from.origin == Origin::DataPlane { "In the data-plane settings: " } else { "" };
+        let source =
+            if pod.wrote(from) { String::new() } else { format!("In the {}'s settings: ", from.origin.label()) };
         let outcome = match pod.id.kind.as_str() {
             kind @ ("Pod" | "Deployment" | "StatefulSet") => format!("The API server refuses this {kind}."),
             kind => format!("The {kind} is accepted, but the API server refuses its pods."),
@@ -46,11 +49,9 @@ pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
     for toleration in &rules.tolerations {
         judge(&toleration.from, toleration_problem(toleration));
     }
-    let mut seen = [Numbering::default(), Numbering::default()];
+    let mut seen = FxHashSet::default();
     for constraint in &rules.spread {
-        let seen = &mut seen[usize::from(constraint.is_hard())];
-        let earlier = seen.names.len();
-        let is_new = seen.number(&constraint.topology_key) == earlier;
+        let is_new = seen.insert((&constraint.topology_key, constraint.is_hard()));
         let repeat = unless(is_new, "Two spread constraints have the same `topologyKey` and `whenUnsatisfiable`.");
         judge(&constraint.from, spread_problem(constraint).or(repeat));
     }
@@ -94,7 +95,7 @@ fn selector_problem(selector: Option<&LabelSelector>, label_keys: &[String]) -> 
 const EMPTY_KEY: &str = "`topologyKey` must not be empty.";
 
 fn pod_term_problem(PodTerm { term, weight, .. }: PodTerm) -> Option<String> {
-    let bad_namespace = term.namespaces.iter().find(|name| !names::is_namespace(name));
+    let bad_namespace = term.namespaces.iter().find(|name| !names::is_dns_label(name));
     weight
         .and_then(weight_problem)
         .or_else(|| unless(!term.topology_key.is_empty(), EMPTY_KEY))
@@ -114,8 +115,8 @@ fn toleration_problem(toleration: &Toleration) -> Option<String> {
         _ => choice_problem("operator", operator, &["Equal", "Exists"]),
     };
     in_operator
-        .or_else(|| names::key_problem(key).filter(|_| !key.is_empty()))
-        .or_else(|| choice_problem("effect", effect, &EFFECTS).filter(|_| !effect.is_empty()))
+        .or_else(|| if key.is_empty() { None } else { names::key_problem(key) })
+        .or_else(|| if effect.is_empty() { None } else { choice_problem("effect", effect, &Effect::NAMES) })
         .or_else(|| {
             unless(
                 toleration_seconds.is_none() || effect == "NoExecute",

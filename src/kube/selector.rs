@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::{Labels, meta, names};
 use crate::base::{apply, reported, words};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
@@ -134,7 +136,8 @@ impl Requirement {
 /// In kubectl's syntax.
 impl fmt::Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (key, values) = (&self.key, self.values.join(","));
+        let key = &self.key;
+        let values = self.values.join(",");
         match (self.operator.as_str(), self.values.len()) {
             ("In", 1) => write!(f, "{key}={values}"),
             ("NotIn", 1) => write!(f, "{key}!={values}"),
@@ -150,6 +153,6 @@ impl fmt::Display for Requirement {
 /// In kubectl's syntax.
 impl fmt::Display for LabelSelector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.requirements().map(|requirement| requirement.to_string()).collect::<Vec<_>>().join(","))
+        f.write_str(&self.requirements().join(","))
     }
 }

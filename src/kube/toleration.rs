@@ -1,32 +1,9 @@
-//! Taints, and the tolerations that open them.
-
-use std::fmt;
+//! The tolerations that open tainted Nodes.
 
 use super::provenance::{Origin, Provenance};
+use super::taint::Taint;
 use crate::base::{Int, apply, reported};
 use crate::manifest::{Field, Keys, Shape, optional};
-
-pub const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
-
-#[derive(Debug)]
-pub struct Taint {
-    pub key: String,
-    pub value: String,
-    pub effect: String,
-}
-
-impl Taint {
-    pub fn is_hard(&self) -> bool {
-        self.effect != "PreferNoSchedule"
-    }
-}
-
-/// In kubectl's syntax.
-impl fmt::Display for Taint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}:{}", self.key, if self.value.is_empty() { "" } else { "=" }, self.value, self.effect)
-    }
-}
 
 /// Kubernetes' `Toleration`. An empty text is the same as none.
 #[apply(reported)]
@@ -73,9 +50,9 @@ impl Toleration {
         })
     }
 
-    pub(crate) fn tolerates(&self, key: &str, value: &str, effect: &str) -> bool {
-        (self.effect.is_empty() || self.effect == effect)
-            && (self.key.is_empty() || self.key == key)
-            && (self.operator == "Exists" || self.value == value)
+    pub(crate) fn tolerates(&self, taint: &Taint) -> bool {
+        (self.effect.is_empty() || self.effect == taint.effect.as_str())
+            && (self.key.is_empty() || self.key == taint.key)
+            && (self.operator == "Exists" || self.value == taint.value)
     }
 }

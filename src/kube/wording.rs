@@ -40,7 +40,6 @@ pub fn node_selector(pod: &Pod) -> String {
     format!("only on nodes with {}", pairs.join(" and "))
 }
 
-#[cfg(feature = "workbench")]
 pub fn node_terms(terms: &[NodeSelectorTerm]) -> String {
     format!("only on nodes with {}", terms.iter().map(node_term).collect::<Vec<_>>().join(", or with "))
 }
@@ -67,7 +66,8 @@ fn listed(introduction: &str, names: &[String]) -> String {
 }
 
 pub fn pod_term(pod: &Pod, PodTerm { term, repels, weight }: PodTerm) -> String {
-    let (selector, key) = (term.label_selector.as_ref(), &term.topology_key);
+    let selector = term.label_selector.as_ref();
+    let key = &term.topology_key;
     let is_plain = !term.names_namespaces() && term.mismatch_label_keys.is_empty();
     // An implied term is about all pods of a sort, whatever their owner.
     let is_implied = pod.rules.implied.as_ref().is_some_and(|implied| std::ptr::eq(&implied.pod_affinity_term, term));

@@ -2,12 +2,12 @@
 
 use std::ptr;
 
-use super::Version;
 use super::cluster::{Cluster, Component, Group, Level};
 use super::legacy::{Legacy, WORKLOAD_TYPE};
-use crate::kube::Labels;
+use super::version::Version;
 use crate::kube::pod::{Pod, PodRules};
 use crate::kube::workload::Workload;
+use crate::kube::{Affinity, Labels};
 
 pub struct Choice<'a> {
     pub cluster: &'a Cluster,
@@ -30,7 +30,7 @@ impl<'a> Choice<'a> {
         let policy = first(version.has_policy(), &|level| level.policy.is_some());
         let is_legacy = version.has_legacy() && policy.is_none();
         let affinity = first(is_legacy, &|level| level.affinity.is_some());
-        let shorthand = cluster.shorthand.as_ref().filter(|_| version == Version::V0_7 && affinity.is_none());
+        let shorthand = if version == Version::V0_7 && affinity.is_none() { cluster.shorthand.as_ref() } else { None };
         let tolerations =
             first(is_legacy, &|level| level.tolerations.as_ref().is_some_and(|list| !list.value.is_empty()));
         Self { cluster, component, version, policy, affinity, shorthand, tolerations }
@@ -67,16 +67,21 @@ impl<'a> Choice<'a> {
 
     /// The component's pods, before the data plane adds to their rules.
     pub fn workload(&self) -> Workload {
-        let (id, component) = (&self.cluster.id, self.component);
-        let mut marks = Labels::default();
-        marks.entry("app.kubernetes.io/instance").clone_from(&id.name);
-        marks.entry("apps.kubeblocks.io/component-name").clone_from(&component.name);
+        let id = &self.cluster.id;
+        let component = self.component;
+        let marks = Labels::from_iter([
+            ("app.kubernetes.io/instance", &id.name),
+            ("apps.kubeblocks.io/component-name", &component.name),
+        ]);
 
         let mut rules = match (self.policy.and_then(|level| level.policy.as_ref()), self.legacy()) {
             (Some(policy), _) => policy.value.clone(),
             (None, Some(legacy)) => legacy.expand(&marks),
             (None, None) => PodRules::default(),
         };
+        if self.version != Version::V1_0 {
+            drop_label_keys(&mut rules.affinity);
+        }
         if let Some(list) = self.tolerations.and_then(|level| level.tolerations.as_ref()) {
             rules.tolerations.extend_from_slice(&list.value);
         }
@@ -89,11 +94,26 @@ impl<'a> Choice<'a> {
         }
         "kubeblocks".clone_into(labels.entry("app.kubernetes.io/managed-by"));
         labels.merge(&marks);
+        let mut replicas = component.replicas.clone();
+        if component.is_stopped && self.version != Version::V0_7 {
+            replicas.value = 0;
+        }
         Workload {
             pod: Pod { id: id.clone(), labels, rules, is_terminating: false },
             component: Some(component.name.clone()),
-            replicas: component.replicas.clone(),
+            replicas,
             marks,
+        }
+    }
+}
+
+/// Before 1.0, the CRD's pod terms lack these fields.
+fn drop_label_keys(affinity: &mut Affinity) {
+    for terms in [&mut affinity.pod_affinity, &mut affinity.pod_anti_affinity].into_iter().flatten() {
+        let preferred = terms.preferred.iter_mut().map(|weighted| &mut weighted.pod_affinity_term);
+        for term in terms.required.iter_mut().chain(preferred) {
+            term.match_label_keys.clear();
+            term.mismatch_label_keys.clear();
         }
     }
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Version;
 use super::legacy::Legacy;
 use super::schema::{self, Verdict};
+use super::version::{Guess, Version};
 use crate::base::source::{Identity, Located, Site};
 use crate::base::words;
 use crate::kube::pod::PodRules;
-use crate::kube::workload::read_replicas;
 use crate::kube::{Labels, Origin, Toleration};
 use crate::manifest::{Document, Field, Value};
 
@@ -16,7 +15,7 @@ use crate::manifest::{Document, Field, Value};
 pub struct Cluster {
     pub id: Arc<Identity>,
     pub(super) is_v1: bool,
-    pub(super) guess: (Version, String),
+    pub(super) guess: Guess,
     /// In the order of [`Version::ALL`].
     pub(super) verdicts: Vec<Verdict>,
     pub(super) level: Level,
@@ -30,6 +29,7 @@ pub struct Cluster {
 pub struct Component {
     pub name: String,
     pub replicas: Located<usize>,
+    pub is_stopped: bool,
     pub labels: Labels,
     pub level: Level,
 }
@@ -71,21 +71,21 @@ impl Written {
 }
 
 impl Cluster {
-    pub const GROUP: &str = schema::GROUP;
-
     pub fn read(document: &Document) -> Self {
-        let (root, is_v1) = (&document.root, document.api_version == schema::V1);
+        let root = &document.root;
+        let is_v1 = document.api_version == schema::V1;
         let spec = root.get("spec");
         Self {
             id: root.owner.clone(),
             is_v1,
-            guess: Version::guess(&spec, is_v1),
-            verdicts: Version::ALL.iter().map(|&version| Verdict::new(root, document.api_version, version)).collect(),
+            guess: Guess::of(&spec, is_v1),
+            verdicts: Version::ALL.iter().map(|&version| Verdict::new(root, is_v1, version)).collect(),
             level: Level::read(&spec, Origin::Cluster),
             shorthand: Legacy::of_shorthand(&spec),
             components: spec.get("componentSpecs").list(|item| Component {
                 name: item.get("name").string(),
-                replicas: read_replicas(&item.get("replicas"), 1),
+                replicas: item.get("replicas").locate(item.get("replicas").count().unwrap_or(1)),
+                is_stopped: item.get("stop").is_true(),
                 labels: item.get("labels").string_map(),
                 level: Level::read(item, Origin::Component),
             }),
@@ -121,7 +121,7 @@ impl Level {
         let mut written = Vec::new();
         for (key, setting) in field.entries() {
             let (group, parts) = match key {
-                "schedulingPolicy" => (Group::Policy, PodRules::PROPS),
+                "schedulingPolicy" => (Group::Policy, &PodRules::PROPS[..]),
                 "affinity" => (Group::Affinity, schema::AFFINITY.props()),
                 "tolerations" => (Group::Tolerations, &[][..]),
                 "tenancy" | "availabilityPolicy" if origin == Origin::Cluster => (Group::Shorthand, &[][..]),

@@ -1,13 +1,12 @@
-//! The operator's settings for all Clusters, decoded as Go's `encoding/json` would.
-
-use std::borrow::Cow;
+//! The operator's settings for all Clusters.
 
 use super::cluster::brief;
+use super::go_json::{Decoder, fail};
+use crate::base::json;
 use crate::base::source::Site;
-use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{Affinity, Origin, Toleration};
-use crate::manifest::{Entry, Field, Node, Shape, Value, parse_json, parse_yaml, quote};
+use crate::manifest::{Field, Shape, parse_json, parse_yaml};
 
 /// The default of the Helm chart's `dataPlane.affinity`, from 0.7 to 0.9.
 ///
@@ -31,150 +30,86 @@ pub const HELM_TOLERATIONS: &str = r#"[{"key":"kb-data","operator":"Equal","valu
 const CONFIG_KEYS: [&str; 2] = ["DATA_PLANE_AFFINITY", "DATA_PLANE_TOLERATIONS"];
 
 /// The affinity and the tolerations that one Scenario or ConfigMap sets.
-#[derive(Clone, Debug, Default)]
-pub struct DataPlane(pub(super) [Option<Given>; 2]);
+#[derive(Debug, Default)]
+pub struct DataPlane {
+    pub affinity: Option<Decoded<Affinity>>,
+    pub tolerations: Option<Decoded<Vec<Toleration>>>,
+}
 
-/// One of the two settings. Its findings wait until the version is known, because 1.0 never reads it.
-#[derive(Clone, Debug)]
-pub struct Given {
+#[derive(Debug)]
+pub struct Decoded<T> {
+    /// Empty if it cannot be decoded.
+    pub value: T,
+    pub written: Written,
+}
+
+/// A setting as the operator is given it.
+#[derive(Debug)]
+pub struct Written {
     pub site: Site,
     pub json: String,
     pub brief: String,
-    pub affinity: Affinity,
-    pub tolerations: Vec<Toleration>,
+    /// They wait until the version is known, because 1.0 never reads the setting.
     pub findings: Findings,
 }
 
 impl DataPlane {
-    pub(super) fn read([affinity, tolerations]: [Field; 2]) -> Self {
-        Self([
-            affinity.if_set(|field| Given::read(field, &Affinity::SHAPE)),
-            tolerations.if_set(|field| Given::read(field, &Toleration::LIST)),
-        ])
+    pub fn read(affinity: &Field, tolerations: &Field) -> Self {
+        Self {
+            affinity: affinity.if_set(|field| Decoded::read(field, &Affinity::SHAPE, Affinity::read)),
+            tolerations: tolerations.if_set(|field| Decoded::read(field, &Toleration::LIST, Toleration::read_list)),
+        }
     }
 
     /// The settings in a ConfigMap, if it is the operator's.
     pub fn of_config_map(root: &Field, findings: &mut Findings) -> Option<Self> {
         let entry = root.get("data").get("config.yaml");
         let text = entry.text().filter(|text| CONFIG_KEYS.iter().any(|key| text.contains(key)))?;
-        let message = "This entry is not valid YAML, so its data-plane settings are left out.";
-        let config = parse_yaml(text).or_else(|| {
+        let Some(config) = parse_yaml(text) else {
+            let message = "This entry is not valid YAML, so its data-plane settings are left out.";
             findings.add(Code::NotSimulated, &entry.site(), message);
-            None
-        })?;
-        Some(Self::read(CONFIG_KEYS.map(|key| entry.narrowed(&format!("{key}:")).embed(&config).get(key))))
+            return None;
+        };
+        let [affinity, tolerations] = CONFIG_KEYS.map(|key| entry.narrowed(&format!("{key}:")).embed(&config).get(key));
+        Some(Self::read(&affinity, &tolerations))
     }
 }
 
-impl Given {
-    fn read(field: &Field, shape: &Shape) -> Self {
-        let mut given = Self {
-            site: field.site(),
-            json: field.text().map_or_else(|| json(field), str::to_owned),
-            brief: String::new(),
-            affinity: Affinity::default(),
-            tolerations: Vec::new(),
-            findings: Findings::default(),
+impl<T: Default> Decoded<T> {
+    /// `field` holds JSON text, or a value that stands for its JSON text.
+    fn read(field: &Field, shape: &Shape, read: fn(&Field, Origin) -> T) -> Self {
+        let json = field.text().map_or_else(|| json::to_string(&field.node), str::to_owned);
+        let mut setting = Self {
+            value: T::default(),
+            written: Written { site: field.site(), json, brief: String::new(), findings: Findings::default() },
         };
-        match field.text().filter(|text| !text.is_empty()).map(parse_json) {
-            Some(Ok(node)) => given.decode(&field.embed(&node), shape, true),
-            Some(Err(problem)) => fail(field, &format!("This is not strict JSON. {problem}"), &mut given.findings),
-            None if field.text().is_some() => {}
-            None => given.decode(field, shape, false),
+        match field.text() {
+            None => setting.decode(field, shape, false, read),
+            Some("") => {}
+            Some(text) => match parse_json(text) {
+                Ok(node) => setting.decode(&field.embed(&node), shape, true, read),
+                Err(problem) => {
+                    fail(field, &format!("This is not strict JSON. {problem}"), &mut setting.written.findings)
+                }
+            },
         }
-        given
+        setting
     }
 
-    fn decode(&mut self, field: &Field, shape: &Shape, is_text: bool) {
-        let node = Decoder { is_text, findings: &mut self.findings }.decode(field, shape);
-        if self.findings.errors() == 0 {
-            let mut decoded = field.clone();
-            decoded.node = node.as_ref();
-            self.brief = brief(&decoded);
-            self.affinity = Affinity::read(&decoded, Origin::DataPlane);
-            self.tolerations = Toleration::read_list(&decoded, Origin::DataPlane);
+    fn decode(&mut self, field: &Field, shape: &Shape, is_text: bool, read: fn(&Field, Origin) -> T) {
+        let findings = &mut self.written.findings;
+        if let Some(node) = (Decoder { is_text, findings }).decode(field, shape)
+            && findings.errors() == 0
+        {
+            let decoded = field.with_node(&node);
+            self.written.brief = brief(&decoded);
+            self.value = read(&decoded, Origin::DataPlane);
         }
     }
+}
 
+impl Written {
     pub fn is_blank(&self) -> bool {
         matches!(self.json.trim(), "" | "null" | "{}" | "[]")
-    }
-}
-
-fn fail(field: &Field, problem: &str, findings: &mut Findings) {
-    findings.add(Code::DataPlaneInvalid, &field.site(), format!("{problem} KubeBlocks then fails on every Cluster."));
-}
-
-/// Rewrites a tree with its keys in their usual spelling, and without those that Go drops.
-struct Decoder<'f> {
-    /// In JSON text `1.0` is no integer. In an object it becomes one on its way to that text.
-    is_text: bool,
-    findings: &'f mut Findings,
-}
-
-impl Decoder<'_> {
-    fn decode<'t>(&mut self, field: &Field<'t>, shape: &Shape) -> Option<Node<'t>> {
-        let node = field.node?;
-        let value = match (shape, &node.value) {
-            (Shape::Text, Value::Text(_)) => node.value.clone(),
-            (&Shape::Int(min, max), Value::Int(_) | Value::Float(_))
-                if node.int().is_some_and(|int| (min..=max).contains(&int))
-                    && !(self.is_text && matches!(node.value, Value::Float(_))) =>
-            {
-                node.value.clone()
-            }
-            (Shape::List(shape), Value::List(_)) => {
-                Value::List(field.items().map(|item| self.member(&item, shape, node)).collect::<Vec<_>>().into())
-            }
-            (Shape::Map(_) | Shape::Object(..), Value::Map(entries)) => {
-                Value::Map(self.entries(field, entries, shape).into())
-            }
-            _ => {
-                let wanted = if matches!(shape, Shape::Int(..)) { "a whole number in range" } else { shape.describe() };
-                fail(field, &format!("{} must be {wanted}, but is {}.", field.label(), node.describe()), self.findings);
-                return None;
-            }
-        };
-        Some(Node { value, ..*node })
-    }
-
-    /// A null in a list or map stays, as an empty value.
-    fn member<'t>(&mut self, field: &Field<'t>, shape: &Shape, parent: &Node) -> Node<'t> {
-        let empty = Node { value: Value::Text(Cow::Borrowed("")), span: parent.span, style: parent.style };
-        self.decode(field, shape).unwrap_or(empty)
-    }
-
-    fn entries<'t>(&mut self, field: &Field<'t>, entries: &[Entry<'t>], shape: &Shape) -> Vec<Entry<'t>> {
-        let mut kept: Vec<Entry> = Vec::new();
-        for ((key, member), entry) in field.entries().zip(entries) {
-            if let Shape::Map(shape) = shape {
-                kept.push(Entry { value: self.member(&member, shape, &entry.value), ..entry.clone() });
-            } else if let Some(prop) = shape.props().iter().find(|prop| prop.key.eq_ignore_ascii_case(key)) {
-                let Some(value) = self.decode(&member, prop.shape) else { continue };
-                kept.retain(|earlier| earlier.key != prop.key);
-                kept.push(Entry { key: prop.key.into(), value, ..*entry });
-            } else {
-                let hint = words::suggestion(key, shape.keys());
-                let message = format!("KubeBlocks drops the unknown key {} without a word.{hint}", words::code(key));
-                self.findings.add(Code::DataPlaneDroppedKey, &member.site(), message);
-            }
-        }
-        kept
-    }
-}
-
-/// A value as JSON text.
-fn json(field: &Field) -> String {
-    let text = |text: &str| quote(text, |_| false);
-    match field.node.map(|node| &node.value) {
-        None | Some(Value::Null) => "null".to_owned(),
-        Some(Value::Bool(flag)) => flag.to_string(),
-        Some(Value::Int(_) | Value::Float(_)) => field.int().map_or(field.written().to_owned(), |int| int.to_string()),
-        Some(Value::Text(value)) => text(value),
-        Some(Value::List(_)) => format!("[{}]", field.list(json).join(",")),
-        Some(Value::Map(_)) => {
-            let members = field.entries().map(|(key, value)| format!("{}:{}", text(key), json(&value)));
-            format!("{{{}}}", members.collect::<Vec<_>>().join(","))
-        }
     }
 }

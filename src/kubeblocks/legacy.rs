@@ -43,7 +43,7 @@ impl Legacy {
 
     /// What 0.7 makes of `tenancy` and `availabilityPolicy`. There is always one topology key, if only an empty one.
     pub fn of_shorthand(spec: &Field) -> Option<Self> {
-        let (tenancy, availability) = (spec.get("tenancy"), spec.get("availabilityPolicy"));
+        let [tenancy, availability] = ["tenancy", "availabilityPolicy"].map(|key| spec.get(key));
         let cause = [&availability, &tenancy].into_iter().find(|field| field.is_set())?;
         let key = match availability.str() {
             "zone" => ZONE,
@@ -63,7 +63,8 @@ impl Legacy {
     /// The rules of the pods that carry the labels `own`.
     pub fn expand(&self, own: &Labels) -> PodRules {
         let own = LabelSelector { match_labels: own.clone(), match_expressions: Vec::new() };
-        let (mut rules, mut apart) = (PodRules::default(), PodAffinity::default());
+        let mut rules = PodRules::default();
+        let mut anti_affinity = PodAffinity::default();
         for key in &self.topology_keys {
             let term = PodAffinityTerm::new(own.clone(), &key.value, self.origin.at(&key.site));
             rules.spread.push(TopologySpreadConstraint {
@@ -75,16 +76,16 @@ impl Legacy {
                 ..TopologySpreadConstraint::default()
             });
             match self.required {
-                Some(_) => apart.required.push(term),
-                None => apart.preferred.push(WeightedPodTerm { weight: 100, pod_affinity_term: term }),
+                Some(_) => anti_affinity.required.push(term),
+                None => anti_affinity.preferred.push(WeightedPodTerm { weight: 100, pod_affinity_term: term }),
             }
         }
         if let Some(site) = &self.dedicated {
             let any_type = Requirement::one_of(WORKLOAD_TYPE, WORKLOAD_TYPES.map(str::to_owned).into());
             let selector = LabelSelector { match_labels: Labels::default(), match_expressions: vec![any_type] };
-            apart.required.push(PodAffinityTerm::new(selector, HOSTNAME, self.origin.at(site)));
+            anti_affinity.required.push(PodAffinityTerm::new(selector, HOSTNAME, self.origin.at(site)));
         }
-        rules.affinity.pod_anti_affinity = Some(apart);
+        rules.affinity.pod_anti_affinity = Some(anti_affinity);
         rules.affinity.node_affinity = self.node_affinity();
         rules
     }

@@ -1,7 +1,7 @@
 //! How a component's rules came about, for the Report.
 
 use super::choice::Choice;
-use super::{Operator, Version};
+use super::version::Version;
 use crate::base::{Location, apply, reported};
 use crate::kube::Origin;
 
@@ -14,6 +14,9 @@ pub struct Merge {
     pub guessed: Option<String>,
     /// How neighbouring releases differ.
     pub note: Option<String>,
+    /// Why the operator would create no pods, though the Cluster is stored.
+    #[serde(default)]
+    pub rejected: Option<String>,
     /// Every scheduling setting of the cluster, the component and the data plane, in that order.
     pub settings: Vec<Setting>,
     /// The data-plane affinity as JSON text, or `""`.
@@ -21,6 +24,9 @@ pub struct Merge {
     /// The data-plane tolerations as JSON text, or `""`.
     pub data_plane_tolerations: String,
     /// Where to edit the Cluster.
+    ///
+    /// @deprecated It serves only the page, and will not cover new fields.
+    #[deprecated(note = "it serves only the page, and will not cover new fields")]
     pub controls: Controls,
 }
 
@@ -63,49 +69,17 @@ impl Merge {
         format!("KubeBlocks {}{}", guess.unwrap_or_default(), self.note.as_deref().unwrap_or(self.version.as_str()))
     }
 
-    pub(super) fn new(choice: &Choice, operator: &Operator) -> Self {
-        let mut settings = Vec::new();
-        for level in [&choice.cluster.level, &choice.component.level] {
-            settings.extend(level.written.iter().map(|written| Setting {
-                origin: level.origin,
-                field: written.field.clone(),
-                value: written.value.clone(),
-                unused: choice.why_unused(level, written.group),
-                location: written.site.locate(),
-            }));
-        }
-        for (given, field) in operator.given.iter().zip(["affinity", "tolerations"]) {
-            let Some(given) = given.filter(|given| !given.is_blank()) else { continue };
-            let unused = match given.findings.errors() {
-                _ if !choice.version.has_legacy() => Some("KubeBlocks 1.0.2 and later never read it."),
-                0 => None,
-                _ => Some("It cannot be decoded."),
-            };
-            settings.push(Setting {
-                origin: Origin::DataPlane,
-                field: field.to_owned(),
-                value: given.brief.clone(),
-                unused: unused.map(str::to_owned),
-                location: given.site.locate(),
-            });
-        }
-        let [data_plane_affinity, data_plane_tolerations] =
-            operator.given.map(|given| given.map(|given| given.json.clone()).unwrap_or_default());
-        Self {
-            version: choice.version,
-            guessed: operator.version.is_none().then(|| choice.cluster.guess.1.clone()),
-            note: Some(choice.version.note().to_owned()),
-            settings,
-            data_plane_affinity,
-            data_plane_tolerations,
-            controls: Controls::new(choice),
-        }
+    /// What the page's controls show and edit.
+    #[expect(deprecated, reason = "the one place that reads it")]
+    pub(crate) fn controls(&self) -> &Controls {
+        &self.controls
     }
 }
 
 impl Controls {
-    fn new(choice: &Choice) -> Self {
-        let (own, legacy) = (&choice.component.level, choice.legacy());
+    pub(super) fn new(choice: &Choice) -> Self {
+        let own = &choice.component.level;
+        let legacy = choice.legacy();
         let policy = choice.policy.or((!choice.version.has_legacy()).then_some(own));
         let affinity = choice.affinity.unwrap_or(&choice.cluster.level);
         let keys = legacy.iter().flat_map(|legacy| &legacy.topology_keys);

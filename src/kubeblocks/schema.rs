@@ -1,15 +1,19 @@
 //! What each version's Cluster CRD makes of a manifest.
 
-use super::Version;
-use crate::base::{Numbering, words};
-use crate::diagnostic::{Code, Findings};
-use crate::kube::Toleration;
-use crate::kube::pod::PodRules;
-use crate::manifest::{Field, Keys, Shape, optional, required};
+use rustc_hash::FxHashSet;
 
-pub const GROUP: &str = "apps.kubeblocks.io";
+use super::version::Version;
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+use crate::kube::pod::PodRules;
+use crate::kube::{Affinity, Toleration, container, names};
+use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
+
 pub const V1: &str = "apps.kubeblocks.io/v1";
 const V1_ALPHA1: &str = "apps.kubeblocks.io/v1alpha1";
+pub const API_VERSIONS: &[&str] = &[V1, V1_ALPHA1];
+
+const COMPONENT_NAME_LENGTH: usize = 22;
 
 const TENANCY: Shape = Shape::OneOf(&["SharedNode", "DedicatedNode"]);
 
@@ -23,19 +27,48 @@ pub const AFFINITY: Shape = Shape::Object(
     ],
 );
 
-/// The scheduling fields, which differ by version. A component has the first three.
-const SCHEDULING: [(&str, &Shape); 5] = [
-    ("schedulingPolicy", &Shape::Object(Keys::Known, PodRules::PROPS)),
-    ("affinity", &AFFINITY),
-    ("tolerations", &Toleration::LIST),
-    ("tenancy", &TENANCY),
-    ("availabilityPolicy", &Shape::OneOf(&["zone", "node", "none"])),
+/// A field that not every CRD has.
+struct Varying {
+    prop: Prop,
+    known_in: KnownIn,
+}
+
+enum KnownIn {
+    V1Alpha1,
+    From0_9,
+}
+
+const fn varying(key: &'static str, shape: &'static Shape, known_in: KnownIn) -> Varying {
+    Varying { prop: optional(key, shape), known_in }
+}
+
+const ON_BOTH_LEVELS: &[Varying] = &[
+    varying("schedulingPolicy", &Shape::Object(Keys::Known, &PodRules::PROPS), KnownIn::From0_9),
+    varying("affinity", &AFFINITY, KnownIn::V1Alpha1),
+    varying("tolerations", &Toleration::LIST, KnownIn::V1Alpha1),
 ];
+
+const ON_THE_CLUSTER: &[Varying] = &[
+    varying("tenancy", &TENANCY, KnownIn::V1Alpha1),
+    varying("availabilityPolicy", &Shape::OneOf(&["zone", "node", "none"]), KnownIn::V1Alpha1),
+    varying("clusterDefinitionRef", &Shape::Text, KnownIn::V1Alpha1),
+    varying("clusterVersionRef", &Shape::Text, KnownIn::V1Alpha1),
+    varying("topology", &Shape::Text, KnownIn::From0_9),
+];
+
+const ON_A_COMPONENT: &[Varying] =
+    &[varying("componentDefRef", &Shape::Text, KnownIn::V1Alpha1), varying("stop", &Shape::Bool, KnownIn::From0_9)];
 
 const COMPONENT: Shape = Shape::Partial(
     Keys::Open,
-    &[required("name", &Shape::Text), optional("replicas", &Shape::COUNT32), optional("labels", &Shape::TEXT_MAP)],
-    "schedulingPolicy affinity tolerations componentDef componentDefRef serviceVersion instances",
+    &[
+        required("name", &Shape::Text),
+        optional("componentDef", &Shape::Text),
+        optional("replicas", &Shape::COUNT32),
+        optional("labels", &Shape::TEXT_MAP),
+        optional("resources", &container::RESOURCES),
+    ],
+    "schedulingPolicy affinity tolerations componentDefRef serviceVersion instances stop",
 );
 
 const SPEC: Shape = Shape::Partial(
@@ -44,9 +77,11 @@ const SPEC: Shape = Shape::Partial(
         required("terminationPolicy", &Shape::OneOf(&["DoNotTerminate", "Halt", "Delete", "WipeOut"])),
         optional("componentSpecs", &Shape::List(&COMPONENT)),
     ],
-    "schedulingPolicy affinity tolerations tenancy availabilityPolicy clusterDefinitionRef shardingSpecs shardings",
+    "schedulingPolicy affinity tolerations tenancy availabilityPolicy clusterDefinitionRef clusterVersionRef topology \
+    shardingSpecs shardings",
 );
 
+/// What all versions agree on.
 pub const CLUSTER: Shape = Shape::Object(Keys::Open, &[optional("spec", &SPEC)]);
 
 #[derive(Debug)]
@@ -54,59 +89,130 @@ pub struct Verdict {
     pub findings: Findings,
     /// A field that the version lacks is an error too, but the Cluster is still shown as a lenient client sends it.
     pub is_refused: bool,
+    /// Why the operator creates no pods for a Cluster that the CRD takes.
+    pub rejection: Option<&'static str>,
 }
 
 impl Verdict {
-    pub fn new(root: &Field, api_version: &str, version: Version) -> Self {
-        let mut findings = Findings::default();
-        if let Some(problem) = unserved(api_version, version) {
-            findings.add(Code::UnservedVersion, &root.get("apiVersion").site(), problem);
-            return Self { findings, is_refused: true };
+    pub fn new(root: &Field, is_v1: bool, version: Version) -> Self {
+        let mut crd =
+            Crd { version, is_v1, findings: Findings::default(), unknown_fields: Findings::default(), rejection: None };
+        if is_v1 && version != Version::V1_0 {
+            let message = format!("KubeBlocks {} serves a Cluster under `{V1_ALPHA1}`, not `{V1}`.", version.as_str());
+            crd.findings.add(Code::UnservedVersion, &root.get("apiVersion").site(), message);
+        } else {
+            CLUSTER.check(root, &mut crd.findings);
+            crd.check_spec(&root.get("spec"));
         }
-        CLUSTER.check(root, &mut findings);
-        let spec = root.get("spec");
-        let mut lacking = Findings::default();
-        let mut check_level = |level: &Field, fields: &[(&str, &Shape)], findings: &mut Findings| {
-            for &(key, shape) in fields {
-                let field = level.get(key);
-                let is_known = if key == "schedulingPolicy" { version.has_policy() } else { api_version != V1 };
-                if is_known {
-                    shape.check(&field, findings);
-                } else if field.is_set() {
-                    let message = format!(
-                        "KubeBlocks {} has no `{key}`. kubectl refuses the Cluster; a lenient client drops the field, \
-                        as shown here.",
-                        version.as_str()
-                    );
-                    lacking.add(Code::UnknownField, &field.site(), message);
-                }
-            }
-        };
-        let require = |field: Field, findings: &mut Findings| {
-            if version == Version::V0_7 && !field.is_set() {
-                findings.push(field.missing());
-            }
-        };
-        check_level(&spec, &SCHEDULING, &mut findings);
-        require(spec.get("clusterDefinitionRef"), &mut findings);
-        let mut names = Numbering::default();
-        for component in spec.get("componentSpecs").items() {
-            check_level(&component, &SCHEDULING[..3], &mut findings);
-            require(component.get("componentDefRef"), &mut findings);
-            let (name, earlier) = (component.get("name"), names.names.len());
-            if name.text().is_some_and(|name| names.number(name) < earlier) {
-                findings.push(name.must(&format!("not repeat {}", words::code(name.str()))));
-            }
-        }
-        let is_refused = findings.errors() > 0;
-        findings.extend(&lacking);
-        Self { findings, is_refused }
+        let is_refused = crd.findings.errors() > 0;
+        crd.findings.extend(&crd.unknown_fields);
+        Self { findings: crd.findings, is_refused, rejection: crd.rejection }
     }
 }
 
-fn unserved(api_version: &str, version: Version) -> Option<String> {
-    let served = if version.has_legacy() { V1_ALPHA1 } else { V1 };
-    (api_version != served && api_version != V1_ALPHA1).then(|| {
-        format!("KubeBlocks {} serves a Cluster under `{served}`, not {}.", version.as_str(), words::code(api_version))
-    })
+struct Crd {
+    version: Version,
+    is_v1: bool,
+    findings: Findings,
+    unknown_fields: Findings,
+    rejection: Option<&'static str>,
+}
+
+impl Crd {
+    fn check_spec(&mut self, spec: &Field) {
+        self.check_level(spec, ON_THE_CLUSTER);
+        let termination = spec.get("terminationPolicy");
+        if self.is_v1 && termination.str() == "Halt" {
+            self.findings.push(termination.not_one_of(&["DoNotTerminate", "Delete", "WipeOut"]));
+        }
+        let list = spec.get("componentSpecs");
+        if list.is_empty_list() {
+            self.findings.push(list.must("list at least one component, or be left out"));
+        }
+        let components = list.list(Field::clone);
+        for component in &components {
+            self.check_level(component, ON_A_COMPONENT);
+        }
+        self.check_names(&components);
+        match self.version {
+            Version::V0_7 => self.check_against_0_8(spec, &components),
+            _ => self.check_definitions(&components),
+        }
+    }
+
+    fn check_level(&mut self, level: &Field, own_fields: &[Varying]) {
+        for Varying { prop, known_in } in ON_BOTH_LEVELS.iter().chain(own_fields) {
+            let is_known = match known_in {
+                KnownIn::V1Alpha1 => !self.is_v1,
+                KnownIn::From0_9 => self.version != Version::V0_7,
+            };
+            if is_known {
+                prop.shape.check(&level.get(prop.key), &mut self.findings);
+            } else {
+                self.refuse_field(level, prop.key);
+            }
+        }
+        if self.version == Version::V0_9 {
+            for term in Affinity::written_pod_terms(&level.get("schedulingPolicy").get("affinity")) {
+                self.refuse_field(&term, "matchLabelKeys");
+                self.refuse_field(&term, "mismatchLabelKeys");
+            }
+        }
+    }
+
+    fn refuse_field(&mut self, holder: &Field, key: &str) {
+        let field = holder.get(key);
+        if field.is_set() {
+            let message = format!(
+                "KubeBlocks {} has no `{key}` here. kubectl refuses the Cluster; a lenient client drops the field, as shown.",
+                self.version.as_str()
+            );
+            self.unknown_fields.add(Code::UnknownField, &field.site(), message);
+        }
+    }
+
+    fn check_names(&mut self, components: &[Field]) {
+        let mut seen = FxHashSet::default();
+        for field in components.iter().map(|component| component.get("name")) {
+            let Some(name) = field.text() else { continue };
+            let starts_with_letter = name.starts_with(|c: char| c.is_ascii_lowercase());
+            if !(starts_with_letter && names::is_dns_label(name) && name.len() <= COMPONENT_NAME_LENGTH) {
+                let rule = "of `a-z`, `0-9` and `-`, with a letter first and no `-` last";
+                self.findings.push(field.must(&format!("be up to {COMPONENT_NAME_LENGTH} {rule}")));
+            } else if !seen.insert(name) {
+                self.findings.push(field.must(&format!("not repeat {}", words::code(name))));
+            }
+        }
+    }
+
+    /// "0.7" stands for 0.8 too, so what only one of the two refuses is a warning.
+    fn check_against_0_8(&mut self, spec: &Field, components: &[Field]) {
+        let mut warn = |holder: &Field, key: &str, is_needed: bool| {
+            let field = holder.get(key);
+            if field.is_set() != is_needed {
+                let how = if is_needed { "without" } else { "with" };
+                let message = format!("KubeBlocks 0.7 refuses a Cluster {how} `{key}`. 0.8 accepts it.");
+                self.findings.add(Code::NeedsNewerCrd, &field.site(), message);
+            }
+        };
+        warn(spec, "clusterDefinitionRef", true);
+        for component in components {
+            warn(component, "componentDefRef", true);
+            warn(component, "componentDef", false);
+            warn(component, "labels", false);
+        }
+    }
+
+    fn check_definitions(&mut self, components: &[Field]) {
+        let definitions = || components.iter().map(|component| component.get("componentDef"));
+        let Some(missing) = definitions().find(|definition| !definition.is_set()) else { return };
+        if definitions().any(|definition| definition.is_set()) {
+            self.findings.push(missing.must("be on every component, or on none"));
+        } else if self.version == Version::V1_0 && !self.is_v1 {
+            let message =
+                "KubeBlocks 1.0 creates no pods for a `v1alpha1` Cluster whose components have no `componentDef`.";
+            self.findings.add(Code::DefinitionLost, &missing.site(), message);
+            self.rejection = Some(message);
+        }
+    }
 }

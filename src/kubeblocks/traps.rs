@@ -2,27 +2,23 @@
 
 use super::choice::Choice;
 use super::cluster::{Cluster, Group, Level};
-use super::data_plane::Given;
 use super::legacy::Legacy;
-use super::{Merge, Version};
+use super::report::Merge;
+use super::version::Version;
 use crate::base::source::Site;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::kube::node::Node;
+use crate::kube::node::{Node, Nodes};
 use crate::kube::workload::Workload;
-use crate::kube::{Affinity, Origin, PodAffinityTerm, wording};
+use crate::kube::{Affinity, Origin, wording};
+use crate::scheduler::{Crowding, Outcome};
 
 pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Findings) {
     for notice in &cluster.unmodelled {
         findings.add(Code::NotSimulated, &notice.site, notice.value);
     }
-    let is_lost = version == Version::V1_0 && !cluster.is_v1;
-    for level in [&cluster.level].into_iter().chain(cluster.components.iter().map(|component| &component.level)) {
-        let shorthand = level.settings(Group::Shorthand).map(|written| &written.site);
-        for site in legacy_sites(level).into_iter().flatten().chain(shorthand).filter(|_| is_lost) {
-            let message = "KubeBlocks 1.0 loses this field of a `v1alpha1` Cluster, unless a conversion webhook runs.";
-            findings.add(Code::LegacyLost, site, message);
-        }
+    if version == Version::V1_0 && !cluster.is_v1 {
+        check_lost_fields(cluster, findings);
     }
     let is_unused = |component| Choice::new(cluster, component, version).shorthand.is_none();
     if version.has_legacy() && !cluster.components.is_empty() && cluster.components.iter().all(is_unused) {
@@ -36,22 +32,37 @@ pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Finding
     }
 }
 
+fn check_lost_fields(cluster: &Cluster, findings: &mut Findings) {
+    for level in [&cluster.level].into_iter().chain(cluster.components.iter().map(|component| &component.level)) {
+        let shorthand = level.settings(Group::Shorthand).map(|written| &written.site);
+        for site in legacy_sites(level).into_iter().flatten().chain(shorthand) {
+            let message = "KubeBlocks 1.0 loses this field of a `v1alpha1` Cluster, unless a conversion webhook runs.";
+            findings.add(Code::LegacyLost, site, message);
+        }
+    }
+}
+
 /// A level's `affinity` and `tolerations`, where they hold anything.
 fn legacy_sites(level: &Level) -> [Option<&Site>; 2] {
     let says_something = level.settings(Group::Affinity).any(|written| !written.is_neutral());
+    let affinity = if says_something { level.affinity.as_ref() } else { None };
     [
-        level.affinity.as_ref().filter(|_| says_something).map(|affinity| &affinity.site),
+        affinity.map(|affinity| &affinity.site),
         level.tolerations.as_ref().filter(|list| !list.value.is_empty()).map(|list| &list.site),
     ]
 }
 
 pub fn check_choice(choice: &Choice, findings: &mut Findings) {
-    let (cluster, own) = (&choice.cluster.level, &choice.component.level);
+    let cluster = &choice.cluster.level;
+    let own = &choice.component.level;
     let name = words::code(&choice.component.name);
-    if let Some(policy) = choice.policy.filter(|_| choice.version.has_legacy()) {
-        for (own, inherited) in legacy_sites(own).into_iter().zip(legacy_sites(cluster)) {
+    if choice.version.has_legacy()
+        && let Some(policy) = choice.policy
+    {
+        let pairs = legacy_sites(own).into_iter().zip(legacy_sites(cluster));
+        for site in pairs.filter_map(|(own, inherited)| own.or(inherited)) {
             let message = format!("The {}'s `schedulingPolicy` drops this for {name}.", policy.origin.label());
-            own.or(inherited).into_iter().for_each(|site| findings.add(Code::PolicyDropsLegacy, site, &message));
+            findings.add(Code::PolicyDropsLegacy, site, message);
         }
     }
     let policy = choice.policy.and(own.policy.as_ref()).map(|policy| (Group::Policy, &policy.site));
@@ -103,8 +114,8 @@ fn check_legacy(legacy: &Legacy, choice: &Choice, findings: &mut Findings) {
     }
 }
 
-pub fn check_widening(own: &Affinity, data_plane: &Given, findings: &mut Findings) {
-    let (own, added) = (own.node_terms(), data_plane.affinity.node_terms());
+pub fn check_widening(own: &Affinity, data_plane: &Affinity, findings: &mut Findings) {
+    let [own, added] = [own, data_plane].map(Affinity::node_terms);
     let Some(first) = own.first() else { return };
     // A term that asks for all that the component's does admits no further node.
     let wider = added.iter().find(|term| {
@@ -121,25 +132,19 @@ pub fn check_widening(own: &Affinity, data_plane: &Given, findings: &mut Finding
     }
 }
 
-/// What became of a component's replicas on the pasted Nodes.
-pub struct Landing<'a> {
-    pub nodes: &'a [&'a Node],
-    /// A node that took several replicas, while one that could have had the first took none.
-    pub crowded: Option<(&'a Node, usize)>,
-    /// The term by which replicas keep each other out of the last free nodes.
-    pub stalled_by: Option<&'a PodAffinityTerm>,
-}
-
-pub fn check_landing(workload: &Workload, merge: &Merge, landing: &Landing, findings: &mut Findings) {
+/// What shows once a component's replicas are placed on the pasted Nodes.
+pub fn check_landing(workload: &Workload, merge: &Merge, outcome: &Outcome, nodes: &Nodes, findings: &mut Findings) {
     let pod = &workload.pod;
     let name = words::code(workload.component.as_deref().unwrap_or_default());
-    let is_from_key = |term: &&PodAffinityTerm| merge.controls.topology_keys.contains(&term.topology_key);
-    if let Some(term) = landing.stalled_by.filter(|_| merge.controls.required).filter(is_from_key) {
+    if let Some(term) = outcome.stalled_by
+        && merge.controls().required
+        && merge.controls().topology_keys.contains(&term.topology_key)
+    {
         let domain = wording::domain(&term.topology_key);
         let message = format!("`Required` allows one replica for each {domain}, and {name} has more than can get one.");
         findings.add(Code::OnePerDomain, &pod.site(&term.from), message);
     }
-    if let Some((node, replicas)) = landing.crowded {
+    if let Some(Crowding { node, replicas }) = outcome.crowding {
         let mut terms = pod.rules.affinity.preferred_node_terms().iter().map(|weighted| &weighted.preference);
         if terms.any(|term| term.from.origin == Origin::DataPlane && term.holds(node.name(), &node.labels)) {
             let message = format!(
@@ -149,11 +154,13 @@ pub fn check_landing(workload: &Workload, merge: &Merge, landing: &Landing, find
             findings.add(Code::StackedReplicas, &workload.replicas.site, message);
         }
     }
-    let is_shut = |node: &&&Node| {
+    let is_shut = |node: &Node| {
         let mut taints = node.taints.iter().filter(|taint| taint.key == "kb-data" && taint.is_hard());
-        taints.any(|taint| !pod.rules.tolerates(&taint.key, &taint.value, &taint.effect))
+        taints.any(|taint| !pod.rules.tolerates(taint))
     };
-    if let Some(node) = landing.nodes.iter().filter(|_| !merge.version.has_legacy()).find(is_shut) {
+    if !merge.version.has_legacy()
+        && let Some(node) = nodes.by_name.iter().find(|node| is_shut(node))
+    {
         let node = words::code(node.name());
         let message =
             format!("KubeBlocks 1.0 adds no `kb-data` toleration, so {name} cannot use nodes such as {node}.");

@@ -22,6 +22,13 @@ pub enum Version {
     V1_0,
 }
 
+/// The version that a manifest looks written for.
+#[derive(Debug)]
+pub struct Guess {
+    pub version: Version,
+    pub reason: String,
+}
+
 impl Version {
     /// Every version, oldest first.
     pub const ALL: &[Self] = &[Self::V0_7, Self::V0_9, Self::V1_0];
@@ -54,21 +61,24 @@ impl Version {
             }
         }
     }
+}
 
-    /// The version to assume for a Cluster's `spec`, and why.
-    pub(super) fn guess(spec: &Field, is_v1: bool) -> (Self, String) {
-        let first_set = |field: &Field, keys: [&'static str; 4]| keys.into_iter().find(|key| field.get(key).is_set());
-        let newer = first_set(spec, ["schedulingPolicy", "topology", "shardingSpecs", "shardings"]).or_else(|| {
-            let keys = ["schedulingPolicy", "componentDef", "serviceVersion", "labels"];
-            spec.get("componentSpecs").items().find_map(|component| first_set(&component, keys))
+impl Guess {
+    pub fn of(spec: &Field, is_v1: bool) -> Self {
+        let first_set = |field: &Field, keys: &[&'static str]| keys.iter().copied().find(|key| field.get(key).is_set());
+        let newer = first_set(spec, &["schedulingPolicy", "topology", "shardingSpecs", "shardings"]).or_else(|| {
+            let keys = ["schedulingPolicy", "componentDef", "serviceVersion", "labels", "stop"];
+            spec.get("componentSpecs").items().find_map(|component| first_set(&component, &keys))
         });
-        match newer {
-            _ if is_v1 => (Self::V1_0, "Only 1.0 serves `apps.kubeblocks.io/v1`.".to_owned()),
-            Some(key) => (Self::V0_9, format!("It is a `v1alpha1` Cluster with `{key}`, which 0.7 lacks.")),
-            None if !spec.get("clusterDefinitionRef").is_set() => {
-                (Self::V0_9, "It is a `v1alpha1` Cluster without `clusterDefinitionRef`, which 0.7 needs.".to_owned())
-            }
-            None => (Self::V0_7, "It is a `v1alpha1` Cluster with no field that 0.7 lacks.".to_owned()),
-        }
+        let (version, reason) = match newer {
+            _ if is_v1 => (Version::V1_0, "Only 1.0 serves `apps.kubeblocks.io/v1`.".to_owned()),
+            Some(key) => (Version::V0_9, format!("It is a `v1alpha1` Cluster with `{key}`, which 0.7 lacks.")),
+            None if !spec.get("clusterDefinitionRef").is_set() => (
+                Version::V0_9,
+                "It is a `v1alpha1` Cluster without `clusterDefinitionRef`, which 0.7 needs.".to_owned(),
+            ),
+            None => (Version::V0_7, "It is a `v1alpha1` Cluster with no field that 0.7 lacks.".to_owned()),
+        };
+        Self { version, reason }
     }
 }

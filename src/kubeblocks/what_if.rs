@@ -1,11 +1,19 @@
 //! What a Scenario says about the operator.
 
-use super::{DataPlane, Version};
+use super::data_plane::DataPlane;
+use super::version::Version;
 use crate::base::source::Site;
-use crate::diagnostic::Code;
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::kube::{Affinity, Toleration};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
-#[derive(Clone, Debug, Default)]
+const VERSION: Prop = optional("version", &Shape::Release(&Version::NAMES))
+    .about("The line of releases to follow. Without it, one is guessed for each Cluster.");
+const AFFINITY: Prop =
+    optional("dataPlaneAffinity", &Shape::OrJson(&Affinity::SHAPE)).about("The affinity that it adds to every pod.");
+const TOLERATIONS: Prop = optional("dataPlaneTolerations", &Shape::OrJson(&Toleration::LIST))
+    .about("The tolerations that it adds to every pod.");
+
+#[derive(Debug, Default)]
 pub struct WhatIf {
     pub site: Option<Site>,
     pub version: Option<Version>,
@@ -13,31 +21,16 @@ pub struct WhatIf {
 }
 
 impl WhatIf {
-    pub const SHAPE: Shape = Shape::Partial(
-        Keys::Closed,
-        &[optional(
-            "version",
-            &Shape::Custom(|field, findings| {
-                if version(field).is_none() {
-                    findings.push(field.not_one_of(Code::InvalidValue, &Version::NAMES));
-                }
-            }),
-        )],
-        "dataPlaneAffinity dataPlaneTolerations",
-    );
+    pub const FIELD: Prop = optional("kubeblocks", &Shape::Object(Keys::Closed, &[VERSION, AFFINITY, TOLERATIONS]))
+        .about("The KubeBlocks operator.");
 
-    pub fn read(field: &Field) -> Self {
+    pub fn read(spec: &Field) -> Self {
+        let field = spec.get(Self::FIELD.key);
+        let [version, affinity, tolerations] = [VERSION, AFFINITY, TOLERATIONS].map(|prop| field.get(prop.key));
         Self {
             site: field.if_set(Field::site),
-            version: version(&field.get("version")),
-            data_plane: DataPlane::read([field.get("dataPlaneAffinity"), field.get("dataPlaneTolerations")]),
+            version: Version::ALL.iter().copied().find(|known| version.is_release(known.as_str())),
+            data_plane: DataPlane::read(&affinity, &tolerations),
         }
     }
-}
-
-/// Unquoted, a version is a number.
-fn version(field: &Field) -> Option<Version> {
-    let is_meant =
-        |(version, number): &(&Version, f64)| field.str() == version.as_str() || field.number() == Some(*number);
-    Version::ALL.iter().zip([0.7, 0.9, 1.0]).find(is_meant).map(|(&version, _)| version)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::emit::{after_key, flow, scalar};
+use super::emit::{Syntax, after_key};
 use super::node::{Entry, Node, Style, Value};
 use crate::base::source::Span;
 
@@ -14,6 +14,8 @@ pub struct Splice {
 }
 
 impl Splice {
+    const NONE: Self = Self { range: 0..0, text: String::new() };
+
     pub fn insert(at: usize, text: String) -> Self {
         Self { range: at..at, text }
     }
@@ -27,6 +29,34 @@ impl Splice {
         let is_crlf = text.find('\n').is_some_and(|at| text[..at].ends_with('\r'));
         let inserted = if is_crlf { self.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { self.text.clone() };
         Some([text.get(..self.range.start)?, &inserted, text.get(self.range.end..)?].concat())
+    }
+}
+
+/// A value in the text, with what it takes to write there.
+#[derive(Clone, Copy)]
+struct Place<'n> {
+    node: &'n Node<'n>,
+    /// None for a list's item and for the root.
+    key: Option<Span>,
+    /// Whether it stands in brackets or braces.
+    in_flow: bool,
+    syntax: Syntax,
+}
+
+impl Place<'_> {
+    /// What an alias or a merge key brings in does not count: it is written elsewhere, and others may use it too.
+    fn written_child(self, step: &str) -> Option<Self> {
+        if self.node.style == Style::Alias {
+            return None;
+        }
+        let in_flow = self.node.style == Style::Flow;
+        match self.node.entry(step) {
+            Some(entry) if entry.merged => None,
+            Some(entry) => Some(Self { node: &entry.value, key: Some(entry.key_span), in_flow, ..self }),
+            None => {
+                Some(Self { node: self.node.items().get(step.parse::<usize>().ok()?)?, key: None, in_flow, ..self })
+            }
+        }
     }
 }
 
@@ -61,52 +91,55 @@ impl<'t> Editor<'t> {
     /// Sets the value at `path` below `root`, or with `None` removes it. A step into a list is an index; the
     /// list's length adds an item.
     pub fn set(self, root: &Node, path: &[String], value: Option<&Node>) -> Splice {
-        let json = root.style == Style::Flow
+        let is_json = root.style == Style::Flow
             && root.entries().first().is_some_and(|first| self.0[first.key_span.range()].starts_with('"'));
-        let (mut node, mut key, mut in_flow) = (root, None, false);
+        let syntax = if is_json { Syntax::Json } else { Syntax::Yaml };
+        let mut place = Place { node: root, key: None, in_flow: false, syntax };
         for (depth, step) in path.iter().enumerate() {
-            let rest = &path[depth + 1..];
-            // What an alias or a merge key brings in is written elsewhere, and other places may use it too.
-            let written = node.style != Style::Alias;
-            let entry = node.entry(step).filter(|entry| written && !entry.merged);
-            let item = step.parse().ok().and_then(|index: usize| node.items().get(index)).filter(|_| written);
-            let merges = node.entries().iter().any(|entry| entry.merged);
-            let is_removal = value.is_none() && rest.is_empty() && !merges;
-            let own: Vec<Span> = node.entries().iter().filter(|entry| !entry.merged).map(extent).collect();
-            match (entry, item) {
-                (Some(entry), _) if is_removal && own.len() > 1 => return self.remove_entry(node, &own, extent(entry)),
-                (_, Some(item)) if is_removal && node.items().len() > 1 => return self.remove_item(item.span),
-                (Some(entry), _) if !is_removal => {
-                    (in_flow, key, node) = (node.style == Style::Flow, Some(entry.key_span), &entry.value)
-                }
-                (_, Some(item)) if !is_removal => (in_flow, key, node) = (node.style == Style::Flow, None, item),
-                (_, None)
-                    if written
-                        && value.is_some()
-                        && !node.items().is_empty()
-                        && step.parse() == Ok(node.items().len()) =>
-                {
-                    return self.add_item(node, &flow(&changed(None, rest, value), json));
-                }
-                (None, None) if value.is_none() && node.entry(step).is_none() && node.items().is_empty() => {
-                    return Splice::delete(0..0);
-                }
-                (None, _) if written && !node.entries().is_empty() => {
-                    return self.add_entry(
-                        node,
-                        step,
-                        &changed(node.entry(step).map(|entry| &entry.value), rest, value),
-                        json,
-                    );
-                }
-                _ => return self.replace(node, key, &changed(Some(node), &path[depth..], value), in_flow, json),
+            let Some(child) = place.written_child(step) else { return self.add(place, &path[depth..], value) };
+            if value.is_none() && depth + 1 == path.len() {
+                return self.remove(place, child, &path[depth..]);
             }
+            place = child;
         }
-        self.replace(node, key, &changed(None, &[], value), in_flow, json)
+        self.replace(place, &changed(None, &[], value))
     }
 
-    fn replace(self, node: &Node, key: Option<Span>, value: &Node, in_flow: bool, json: bool) -> Splice {
-        let in_place = Splice { range: node.span.range(), text: flow(value, json) };
+    /// Removes `child`, which `path` names, from `parent`.
+    fn remove(self, parent: Place, child: Place, path: &[String]) -> Splice {
+        let entries = parent.node.entries();
+        if entries.iter().any(|entry| entry.merged) {
+            // Without the key, a merged value could show through.
+            self.replace(child, &Node::new(Value::Null))
+        } else if entries.len() + parent.node.items().len() == 1 {
+            // An empty collection needs its brackets.
+            self.replace(parent, &changed(Some(parent.node), path, None))
+        } else if let Some(key) = child.key {
+            self.remove_entry(parent.node, Span::new(key.start(), child.node.span.end().max(key.end())))
+        } else {
+            self.remove_item(child.node.span)
+        }
+    }
+
+    /// Makes the change at `path`, whose first step is not written at `place`.
+    fn add(self, place: Place, path: &[String], value: Option<&Node>) -> Splice {
+        let node = place.node;
+        let [step, rest @ ..] = path else { return Splice::NONE };
+        let inherited = node.entry(step).map(|entry| &entry.value);
+        let is_written = node.style != Style::Alias;
+        if value.is_none() && inherited.is_none() && node.items().is_empty() {
+            Splice::NONE
+        } else if is_written && value.is_some() && !node.items().is_empty() && step.parse() == Ok(node.items().len()) {
+            self.add_item(node, &place.syntax.flow(&changed(None, rest, value)))
+        } else if is_written && !node.entries().is_empty() {
+            self.add_entry(place, step, &changed(inherited, rest, value))
+        } else {
+            self.replace(place, &changed(Some(node), path, value))
+        }
+    }
+
+    fn replace(self, Place { node, key, in_flow, syntax }: Place, value: &Node) -> Splice {
+        let in_place = Splice { range: node.span.range(), text: syntax.flow(value) };
         let Some(key) = key else { return in_place };
         let gap = self.0.get(key.end()..node.span.start()).unwrap_or_default();
         let grows = value.is_collection() && !in_flow && node.entries().is_empty() && node.items().is_empty();
@@ -118,28 +151,28 @@ impl<'t> Editor<'t> {
         let colon = after.trim_start_matches(' ').strip_prefix(':').map_or(0, |rest| after.len() - rest.len());
         let anchor =
             gap.split_whitespace().take_while(|word| !word.starts_with('#')).find(|word| word.starts_with('&'));
-        let text =
-            if in_flow { format!(" {}", flow(value, json)) } else { after_key(value, &self.margin(key.start())) };
+        let text = if in_flow { format!(" {}", in_place.text) } else { after_key(value, &self.margin(key.start())) };
         let anchor = anchor.map(|anchor| format!(" {anchor}")).unwrap_or_default();
         Splice { range: key.end()..node.span.end().max(key.end() + colon), text: format!(":{anchor}{text}") }
     }
 
-    fn add_entry(self, map: &Node, key: &str, value: &Node, json: bool) -> Splice {
+    fn add_entry(self, Place { node: map, syntax, .. }: Place, key: &str, value: &Node) -> Splice {
         if map.style == Style::Block {
             let margin = self.margin(map.span.start());
-            return Splice::insert(
-                self.line_end(map.span.end()),
-                format!("\n{margin}{}:{}", scalar(key, false), after_key(value, &margin)),
-            );
+            let line = format!("\n{margin}{}:{}", Syntax::Yaml.scalar(key), after_key(value, &margin));
+            return Splice::insert(self.line_end(map.span.end()), line);
         }
-        let last = map.entries().iter().rfind(|entry| !entry.merged && !entry.value.span.range().is_empty());
         // After a merge key, only the very end of the map is sure to win.
-        let last = last.filter(|_| !map.entries().iter().any(|entry| entry.merged));
+        let last = if map.entries().iter().any(|entry| entry.merged) {
+            None
+        } else {
+            map.entries().iter().rfind(|entry| !entry.value.span.range().is_empty())
+        };
         let at = last.map_or(map.span.end() - 1, |last| last.value.span.end());
         let margin = last.map(|last| self.before(last.key_span.start())).filter(|before| before.trim().is_empty());
         let comma = if self.0[..at].trim_end().ends_with(',') { "" } else { "," };
         let space = margin.map_or(" ".to_owned(), |margin| format!("\n{margin}"));
-        Splice::insert(at, format!("{comma}{space}{}: {}", scalar(key, json), flow(value, json)))
+        Splice::insert(at, format!("{comma}{space}{}", syntax.pair(key, value)))
     }
 
     fn add_item(self, list: &Node, item: &str) -> Splice {
@@ -151,8 +184,8 @@ impl<'t> Editor<'t> {
         Splice::insert(self.line_end(last.end()), format!("\n{dash}- {item}"))
     }
 
-    fn remove_entry(self, map: &Node, entries: &[Span], entry: Span) -> Splice {
-        let next = entries.iter().find(|other| other.start() > entry.start());
+    fn remove_entry(self, map: &Node, entry: Span) -> Splice {
+        let next = map.entries().iter().map(|other| other.key_span).find(|other| other.start() > entry.start());
         match next {
             _ if map.style == Style::Flow => self.remove_from_flow(entry),
             // The first entry of a list item shares its line with the dash.
@@ -175,7 +208,8 @@ impl<'t> Editor<'t> {
     }
 
     fn remove_from_flow(self, member: Span) -> Splice {
-        let (before, after) = (self.0[..member.start()].trim_end(), self.after(member.end()));
+        let before = self.0[..member.start()].trim_end();
+        let after = self.after(member.end());
         match (after.strip_prefix(','), before.strip_suffix(',')) {
             (Some(rest), _) => Splice::delete(member.start()..self.0.len() - rest.trim_start().len()),
             (None, Some(before)) => Splice::delete(before.len()..member.end()),
@@ -201,7 +235,8 @@ impl<'t> Editor<'t> {
 
     /// Removes a top-level object, with a `---` line that is then left over.
     pub fn remove_document(self, object: Span) -> Splice {
-        let (start, end) = (self.line_start(object.start()), self.next_line(object.end()));
+        let start = self.line_start(object.start());
+        let end = self.next_line(object.end());
         if self.before(object.start()).contains('}') || self.0[object.end()..end].trim_start().starts_with('{') {
             return Splice::delete(object.range());
         }
@@ -215,7 +250,8 @@ impl<'t> Editor<'t> {
 
     /// Adds `documents` after a top-level object, inside whatever wraps it.
     pub fn add_documents(self, object: Span, documents: &str) -> Splice {
-        let margin = Some(self.before(object.start())).filter(|before| !before.contains('}')).unwrap_or_default();
+        let before = self.before(object.start());
+        let margin = if before.contains('}') { "" } else { before };
         let lines: String =
             ["---"].into_iter().chain(documents.lines()).map(|line| format!("\n{margin}{line}")).collect();
         Splice::insert(self.line_end(object.end()), lines)
@@ -230,8 +266,9 @@ impl<'t> Editor<'t> {
             )
         };
         let end = self.line_end(object.end());
-        let before = Some(self.before(object.start())).filter(|before| !before.contains(['}', '[']));
-        Some(match (in_list, before) {
+        let before = self.before(object.start());
+        let margin = (!before.contains(['}', '['])).then_some(before);
+        Some(match (in_list, margin) {
             (true, Some(margin)) if self.is_in_flow(object) => {
                 Splice::insert(object.end(), format!(",\n{margin}{}", copy(object.range())?))
             }
@@ -247,14 +284,9 @@ impl<'t> Editor<'t> {
     }
 }
 
-fn extent(entry: &Entry) -> Span {
-    Span::new(entry.key_span.start(), entry.value.span.end().max(entry.key_span.end()))
-}
-
 /// A copy of `node` with the change made.
 pub fn changed<'t>(node: Option<&Node<'t>>, path: &'t [String], value: Option<&Node<'t>>) -> Node<'t> {
-    let fresh = |value| Node { value, span: Span::default(), style: Style::Flow };
-    let Some((step, rest)) = path.split_first() else { return value.cloned().unwrap_or(fresh(Value::Null)) };
+    let Some((step, rest)) = path.split_first() else { return value.cloned().unwrap_or(Node::new(Value::Null)) };
     let is_removal = value.is_none() && rest.is_empty();
     let mut items = node.map_or(&[][..], Node::items).to_vec();
     if let Some(index) = step.parse().ok().filter(|&index: &usize| !items.is_empty() && index <= items.len()) {
@@ -262,7 +294,7 @@ pub fn changed<'t>(node: Option<&Node<'t>>, path: &'t [String], value: Option<&N
         if !is_removal {
             items.insert(index, changed(old.as_ref(), rest, value));
         }
-        return fresh(Value::List(items.into()));
+        return Node::new(Value::List(items.into()));
     }
     let mut entries = node.map_or(&[][..], Node::entries).to_vec();
     let at = entries.iter().position(|entry| entry.key == *step);
@@ -276,5 +308,5 @@ pub fn changed<'t>(node: Option<&Node<'t>>, path: &'t [String], value: Option<&N
         };
         entries.insert(at.unwrap_or(entries.len()), entry);
     }
-    fresh(Value::Map(entries.into()))
+    Node::new(Value::Map(entries.into()))
 }

@@ -1,47 +1,69 @@
 //! Values as YAML that kubectl reads back the same.
 
-use super::json::quote;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::json::parse_json;
 use super::node::{Node, Value};
 use super::scalar::resolve;
-use crate::base::decimal;
+use super::typography::{CURLY_QUOTES, NON_BREAKING};
+use crate::base::json;
 
-/// `text` as a scalar: bare if that is safe, and otherwise quoted.
-pub fn scalar(text: &str, json: bool) -> String {
-    let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte));
-    if is_word && !json && resolve(text).is_none() {
-        return text.to_owned();
-    }
-    quote(text, |c| {
-        c.is_control()
-            || matches!(
-                c,
-                '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{a0}' | '“' | '”' | '‘' | '’'
-            )
-    })
+/// The language of the text that a value goes into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Yaml,
+    Json,
 }
 
-/// On one line.
-pub fn flow(node: &Node, json: bool) -> String {
-    match &node.value {
-        Value::Null => "null".to_owned(),
-        Value::Bool(flag) => flag.to_string(),
-        Value::Int(int) => int.to_string(),
-        Value::Float(float) => decimal::format(*float),
-        Value::Text(text) => scalar(text, json),
-        Value::List(items) => format!("[{}]", items.iter().map(|item| flow(item, json)).collect::<Vec<_>>().join(", ")),
-        Value::Map(entries) => {
-            let entries =
-                entries.iter().map(|entry| format!("{}: {}", scalar(&entry.key, json), flow(&entry.value, json)));
-            format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
+impl Syntax {
+    /// `text` as a scalar: bare if that is safe, and otherwise quoted.
+    pub fn scalar(self, text: &str) -> String {
+        let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte));
+        if self == Self::Yaml && is_word && resolve(text).is_none() {
+            return text.to_owned();
         }
+        // YAML refuses some of these, and a repair would change the others.
+        json::escape(&json::to_string(text), |c| {
+            c.is_control()
+                || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffd}'..='\u{ffff}')
+                || NON_BREAKING.contains(&c)
+                || CURLY_QUOTES.contains(&c)
+        })
+    }
+
+    /// On one line.
+    pub fn flow(self, node: &Node) -> String {
+        match &node.value {
+            Value::Text(text) => self.scalar(text),
+            Value::List(items) => format!("[{}]", items.iter().map(|item| self.flow(item)).join(", ")),
+            Value::Map(entries) => {
+                let mut pairs = entries.iter().map(|entry| self.pair(&entry.key, &entry.value));
+                format!("{{{}}}", pairs.join(", "))
+            }
+            _ => json::to_string(node),
+        }
+    }
+
+    pub fn pair(self, key: &str, value: &Node) -> String {
+        format!("{}: {}", self.scalar(key), self.flow(value))
+    }
+}
+
+/// The lines of one field that stands at `margin`. An empty map or list gets none.
+pub fn field(margin: &str, key: &str, value: &impl Serialize) -> String {
+    let json = json::to_string(value);
+    match parse_json(&json) {
+        Ok(node) if json != "{}" && json != "[]" => format!("{margin}{key}:{}\n", after_key(&node, margin)),
+        _ => String::new(),
     }
 }
 
 /// What follows the colon of a key that stands at `margin`: a short value on the same line, a longer one below.
 pub fn after_key(node: &Node, margin: &str) -> String {
     match &node.value {
-        _ if is_short(node) => format!(" {}", flow(node, false)),
+        _ if is_short(node) => format!(" {}", Syntax::Yaml.flow(node)),
         Value::List(_) => format!("\n{margin}{}", block(node, margin)),
         _ => format!("\n{margin}  {}", block(node, &format!("{margin}  "))),
     }
@@ -50,14 +72,16 @@ pub fn after_key(node: &Node, margin: &str) -> String {
 /// A collection over several lines, each after the first starting with `margin`.
 pub fn block(node: &Node, margin: &str) -> String {
     let item = |item: &Node| {
-        format!("- {}", if is_short(item) { flow(item, false) } else { block(item, &format!("{margin}  ")) })
+        format!("- {}", if is_short(item) { Syntax::Yaml.flow(item) } else { block(item, &format!("{margin}  ")) })
     };
-    let entries =
-        node.entries().iter().map(|entry| format!("{}:{}", scalar(&entry.key, false), after_key(&entry.value, margin)));
-    entries.chain(node.items().iter().map(item)).collect::<Vec<_>>().join(&format!("\n{margin}"))
+    let entries = node
+        .entries()
+        .iter()
+        .map(|entry| format!("{}:{}", Syntax::Yaml.scalar(&entry.key), after_key(&entry.value, margin)));
+    entries.chain(node.items().iter().map(item)).join(&format!("\n{margin}"))
 }
 
 fn is_short(node: &Node) -> bool {
     let mut children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
-    !node.is_collection() || (!children.any(Node::is_collection) && flow(node, false).len() <= 48)
+    !node.is_collection() || (!children.any(Node::is_collection) && Syntax::Yaml.flow(node).len() <= 48)
 }

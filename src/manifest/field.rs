@@ -20,8 +20,37 @@ pub struct Field<'a> {
     key: Option<Span>,
     /// What a finding underlines. A missing field borrows its parent's.
     span: Span,
+    mode: Mode,
+}
+
+/// How a field, and all below it, is read.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mode {
     /// Text held inside another value, such as JSON in an annotation, has no positions of its own.
-    embedded: bool,
+    is_embedded: bool,
+    /// Whether a null in a list is an empty item, and no error.
+    allows_null_items: bool,
+    /// Whether an error leaves out only its own value, where the cluster would refuse the whole object.
+    survives_errors: bool,
+}
+
+/// Where a child is written.
+struct Place<'a> {
+    node: &'a Node<'a>,
+    key: Option<Span>,
+    underline: Span,
+}
+
+impl<'a> Place<'a> {
+    fn of(entry: &'a Entry<'a>) -> Self {
+        Self { node: &entry.value, key: Some(entry.key_span), underline: entry.underline() }
+    }
+}
+
+/// One step of a path, as the API server writes it.
+enum Step<'s> {
+    Dotted(&'s str),
+    Bracketed(&'s str),
 }
 
 impl Entry<'_> {
@@ -41,7 +70,7 @@ impl<'a> Field<'a> {
             last_key: 0,
             key: None,
             span: owner.heading,
-            embedded: false,
+            mode: Mode::default(),
         }
     }
 
@@ -50,7 +79,7 @@ impl<'a> Field<'a> {
     where
         'a: 'b,
     {
-        Field { node: Some(node).filter(|node| !node.is_null()), key: None, embedded: true, ..self.clone() }
+        Field { key: None, mode: Mode { is_embedded: true, ..self.mode }, ..self.with_node(node) }
     }
 
     /// This field, with findings pointing at the first `text` in its value.
@@ -59,28 +88,57 @@ impl<'a> Field<'a> {
         Self { span: start.map_or(self.span, |start| Span::new(start, start + text.len())), ..self.clone() }
     }
 
-    fn child(&self, [before, step, after]: [&str; 3], found: Option<(&'a Node<'a>, Option<Span>, Span)>) -> Self {
-        let step = words::clipped(step);
-        let mut path = String::with_capacity(self.path.len() + step.len() + 2);
-        path.extend([&self.path, before, step, after]);
-        let place = found.filter(|_| !self.embedded);
-        Self {
-            owner: self.owner,
-            node: found.map(|(node, ..)| node).filter(|node| !node.is_null()),
-            path,
-            last_key: if before == "." { self.path.len() + 1 } else { self.last_key },
-            key: place.and_then(|(_, key, _)| key),
-            span: place.map_or(self.span, |(.., span)| span),
-            embedded: self.embedded,
+    /// This field, where it is decoded into Go types before any schema sees it.
+    pub fn allowing_null_items(&self) -> Self {
+        Self { mode: Mode { allows_null_items: true, ..self.mode }, ..self.clone() }
+    }
+
+    pub fn allows_null_items(&self) -> bool {
+        self.mode.allows_null_items
+    }
+
+    /// This field, in an object that is not refused for an error in it.
+    pub fn surviving_errors(&self) -> Self {
+        Self { mode: Mode { survives_errors: true, ..self.mode }, ..self.clone() }
+    }
+
+    /// What becomes of an object with an error.
+    pub fn refusal(&self) -> String {
+        if self.mode.survives_errors {
+            "It is left out.".to_owned()
+        } else {
+            format!("The cluster refuses this {}.", self.owner.kind)
         }
     }
 
-    fn member(&self, before: &str, key: &str, after: &str, entry: Option<&'a Entry<'a>>) -> Self {
-        self.child([before, key, after], entry.map(|entry| (&entry.value, Some(entry.key_span), entry.underline())))
+    /// This field, with a cleaned copy of its value.
+    pub fn with_node<'b>(&self, node: &'b Node<'b>) -> Field<'b>
+    where
+        'a: 'b,
+    {
+        Field { node: (!node.is_null()).then_some(node), ..self.clone() }
+    }
+
+    fn child(&self, step: Step, place: Option<Place<'a>>) -> Self {
+        let (parts, last_key) = match step {
+            Step::Dotted(key) if self.path.is_empty() => (["", words::clipped(key), ""], 0),
+            Step::Dotted(key) => ([".", words::clipped(key), ""], self.path.len() + 1),
+            Step::Bracketed(key) => (["[", words::clipped(key), "]"], self.last_key),
+        };
+        let written = if self.mode.is_embedded { None } else { place.as_ref() };
+        Self {
+            owner: self.owner,
+            node: place.as_ref().map(|place| place.node).filter(|node| !node.is_null()),
+            path: [&self.path, parts[0], parts[1], parts[2]].concat(),
+            last_key,
+            key: written.and_then(|place| place.key),
+            span: written.map_or(self.span, |place| place.underline),
+            mode: self.mode,
+        }
     }
 
     pub fn at(&self, key: &str, entry: Option<&'a Entry<'a>>) -> Self {
-        self.member(if self.path.is_empty() { "" } else { "." }, key, "", entry)
+        self.child(Step::Dotted(key), entry.map(Place::of))
     }
 
     pub fn get(&self, key: &str) -> Self {
@@ -97,19 +155,27 @@ impl<'a> Field<'a> {
 
     /// Like [`Self::entries`], with paths as Agones writes them for a map: `counters[rooms]`.
     pub fn keyed(&self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.raw_entries().iter().map(|entry| (&*entry.key, self.member("[", &entry.key, "]", Some(entry))))
+        self.raw_entries()
+            .iter()
+            .map(|entry| (&*entry.key, self.child(Step::Bracketed(&entry.key), Some(Place::of(entry)))))
     }
 
     pub fn items(&self) -> impl Iterator<Item = Self> {
         self.node.map_or(&[][..], Node::items).iter().enumerate().map(|(index, item)| {
             let first = item.entries().first().filter(|first| item.style != Style::Alias && !first.merged);
-            self.child(["[", &index.to_string(), "]"], Some((item, None, first.map_or(item.span, Entry::underline))))
+            let place = Place { node: item, key: None, underline: first.map_or(item.span, Entry::underline) };
+            self.child(Step::Bracketed(&index.to_string()), Some(place))
         })
     }
 
     /// The items, each read by `read`.
     pub fn list<T>(&self, read: impl Fn(&Self) -> T) -> Vec<T> {
         self.items().map(|item| read(&item)).collect()
+    }
+
+    /// The value as `read` gives it, with this place.
+    pub fn located<T>(&self, read: impl FnOnce(&Self) -> Option<T>) -> Option<Located<T>> {
+        read(self).map(|value| self.locate(value))
     }
 
     /// The field read by `read`, if it is there.
@@ -146,6 +212,22 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// A number from 0 to 1, or a percentage.
+    pub fn share(&self) -> Option<f64> {
+        let percentage = || Some(self.str().strip_suffix('%')?.trim().parse::<f64>().ok()? / 100.0);
+        self.number().or_else(percentage).filter(|share| (0.0..=1.0).contains(share))
+    }
+
+    /// A whole number that is not negative.
+    pub fn count(&self) -> Option<usize> {
+        self.int()?.try_into().ok()
+    }
+
+    /// Whether this is the release `name`, such as `1.0`, which unquoted reads as a number.
+    pub fn is_release(&self, name: &str) -> bool {
+        self.str() == name || self.number().is_some_and(|number| name.parse() == Ok(number))
+    }
+
     pub fn is_empty_list(&self) -> bool {
         matches!(self.node, Some(Node { value: Value::List(items), .. }) if items.is_empty())
     }
@@ -170,8 +252,10 @@ impl<'a> Field<'a> {
 
     /// The value as the user typed it.
     pub fn written(&self) -> &'a str {
-        let span = self.node.filter(|_| !self.embedded).map(|node| node.span).unwrap_or_default();
-        self.owner.source.text.get(span.range()).unwrap_or_default()
+        match self.node {
+            Some(node) if !self.mode.is_embedded => self.owner.source.text.get(node.span.range()).unwrap_or_default(),
+            _ => "",
+        }
     }
 
     pub fn site(&self) -> Site {
@@ -198,7 +282,8 @@ impl<'a> Field<'a> {
 
     /// Offers to replace this field's value with `text`.
     pub fn fix_value(&self, diagnostic: Diagnostic, text: &str) -> Diagnostic {
-        let scalar = self.node.filter(|node| !self.embedded && matches!(node.style, Style::Plain | Style::Quoted));
+        let scalar =
+            self.node.filter(|node| !self.mode.is_embedded && matches!(node.style, Style::Plain | Style::Quoted));
         self.fix(diagnostic, scalar.map(|node| node.span), text)
     }
 

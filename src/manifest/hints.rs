@@ -1,24 +1,65 @@
 //! Recognises text that is no manifest for a well-known reason, so that the error can name the cause.
 
-use super::split::{Piece, is_blank};
-use super::tree::Fault;
+use std::path::Path;
+
+use super::fault::Fault;
+use super::piece::Piece;
+use super::split::is_blank;
 use crate::base::source::lines;
 use crate::diagnostic::Code;
 
-/// A better account than the parser's of why `piece` could not be read.
-pub fn diagnose(piece: Piece) -> Option<Fault> {
+/// A better account than the parser's of why `piece`, of the file `file_name`, could not be read.
+pub fn diagnose(piece: Piece, file_name: &str) -> Option<Fault> {
     let content = || lines(piece.text).filter(|(_, line)| !is_blank(line));
-    let fault = |code, offset, message: &str| Fault::new(code, piece.rest_of_line(offset), message);
+    let find = |test: &dyn Fn(&str) -> bool| content().find(|(_, line)| test(line)).map(|(offset, _)| offset);
+    let starting = |start: &str| find(&|line| line.trim_start().starts_with(start));
+    let has_key = |key: &str| find(&|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':'))).is_some();
+    let fault = |code, offset, message: &str| Some(Fault::new(code, piece.rest_of_line(offset), message));
+
+    if let Some(offset) = find(&is_conflict_marker) {
+        return fault(Code::Syntax, offset, "This is a merge conflict marker. Keep one side, and remove the markers.");
+    }
+    let (first, _) = content().next()?;
+    let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_untyped = !has_key("kind") && !has_key("apiVersion");
+    if !has_key("kind") && (stem == "chart" || ["apiVersion", "name", "version"].into_iter().all(has_key)) {
+        let message = "This is a Helm chart's `Chart.yaml`. Use the output of `helm template` instead.";
+        return fault(Code::NotAManifest, first, message);
+    }
+    if is_untyped && (stem.split(['-', '_', '.']).any(|word| word == "values") || has_key("replicaCount")) {
+        let message = "These are a Helm chart's values. Use the output of `helm template` instead.";
+        return fault(Code::NotAManifest, first, message);
+    }
+    if is_untyped && stem == "kustomization" {
+        return fault(Code::Kustomization, first, KUSTOMIZATION);
+    }
+    if is_untyped && let Some(offset) = find(&is_scheduler_event) {
+        let message =
+            "This is the scheduler's event, not a manifest. Paste the workload, the Nodes and the Pods instead.";
+        return fault(Code::NotAManifest, offset, message);
+    }
     if let Some(offset) = content().find_map(|(offset, line)| Some(offset + template_action(line)?)) {
-        return Some(fault(Code::Template, offset, "This is a template that has not been rendered."));
+        return fault(Code::Template, offset, "This is a template that has not been rendered.");
     }
-    let starting = |start: &str| content().find(|(_, line)| line.trim_start().starts_with(start));
     if let Some((offset, _)) = content().take(3).find(|(_, line)| is_table_heading(line)) {
-        return Some(fault(Code::NotAManifest, offset, "This is a `kubectl get` table, which leaves out most fields."));
+        return fault(Code::NotAManifest, offset, "This is a `kubectl get` table, which leaves out most fields.");
     }
-    let (offset, _) =
-        starting("Name: ").filter(|_| starting("Labels:").or_else(|| starting("Namespace:")).is_some())?;
-    Some(fault(Code::NotAManifest, offset, "This is the output of `kubectl describe`, which only looks like YAML."))
+    starting("Labels:").or_else(|| starting("Namespace:"))?;
+    fault(
+        Code::NotAManifest,
+        starting("Name: ")?,
+        "This is the output of `kubectl describe`, which only looks like YAML.",
+    )
+}
+
+pub const KUSTOMIZATION: &str = "This Kustomization is not applied: neither its patches nor the files that it lists.";
+
+fn is_conflict_marker(line: &str) -> bool {
+    matches!(line.split_ascii_whitespace().next(), Some("<<<<<<<" | "=======" | ">>>>>>>")) && !line.starts_with(' ')
+}
+
+fn is_scheduler_event(line: &str) -> bool {
+    line.contains("FailedScheduling") || (line.contains("0/") && line.contains(" nodes are available"))
 }
 
 /// Where a Go, Jinja or Terraform template action starts, outside quotes and comments.

@@ -1,12 +1,11 @@
 //! Strict JSON, fed to the same tree builder as YAML. Unlike serde_json, it keeps every value's position.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
+use super::fault::Fault;
 use super::node::{Node, Style, Value};
-use super::split::Piece;
-use super::tree::{Builder, Fault};
-use crate::base::decimal;
+use super::piece::Piece;
+use super::tree::{Builder, Collection};
 
 /// Reads `text` as exactly one JSON value, or says why it is not one.
 pub fn parse_json(text: &str) -> Result<Node<'_>, String> {
@@ -24,17 +23,9 @@ pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<Piec
     Ok(piece.slice(cursor.at..piece.text.len()))
 }
 
-/// `text` as a JSON string, which is also a YAML one. Characters for which `also` holds are escaped as well.
-pub fn quote(text: &str, also: fn(char) -> bool) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match "\"\\\n\r\t\u{8}\u{c}".find(c) {
-            Some(at) => quoted.extend(['\\', char::from(b"\"\\nrtbf"[at])]),
-            None if c < ' ' || also(c) => _ = write!(quoted, "\\u{:04x}", u32::from(c)),
-            None => quoted.push(c),
-        }
-    }
-    quoted + "\""
+/// Whether `text` was written as JSON, and not as YAML in braces.
+pub fn is_meant(text: &str) -> bool {
+    text.trim_ascii_start().strip_prefix('{').is_some_and(|rest| rest.trim_ascii_start().starts_with('"'))
 }
 
 struct Cursor<'t> {
@@ -76,8 +67,8 @@ impl<'t> Cursor<'t> {
         let first = self.peek();
         let start = self.at;
         let (value, style) = match first {
-            Some(b'{') => return self.collection(builder, b'}'),
-            Some(b'[') => return self.collection(builder, b']'),
+            Some(b'{') => return self.collection(builder, Collection::Map),
+            Some(b'[') => return self.collection(builder, Collection::List),
             Some(b'"') => (Value::Text(self.string()?), Style::Quoted),
             Some(b'-' | b'0'..=b'9') => (self.number().ok_or_else(|| self.expected("a number"))?, Style::Plain),
             _ if self.eat("true") => (Value::Bool(true), Style::Plain),
@@ -88,15 +79,17 @@ impl<'t> Cursor<'t> {
         builder.scalar(Node { value, span: self.piece.span(start, self.at), style }, 0)
     }
 
-    fn collection(&mut self, builder: &mut Builder<'t, '_>, closer: u8) -> Result<(), Fault> {
-        let is_map = closer == b'}';
-        builder.open(is_map, self.piece.span(self.at, self.at + 1), Style::Flow, 0)?;
+    fn collection(&mut self, builder: &mut Builder<'t, '_>, collection: Collection) -> Result<(), Fault> {
+        let is_map = collection == Collection::Map;
+        let closer = if is_map { '}' } else { ']' };
+        builder.open(collection, self.piece.span(self.at, self.at + 1), Style::Flow, 0)?;
         self.at += 1;
-        let mut first = true;
-        while self.peek() != Some(closer) {
-            if !std::mem::take(&mut first) {
-                self.expect(",")?;
+        let mut is_first = true;
+        while self.peek() != Some(closer as u8) {
+            if !is_first && !self.eat(",") {
+                return Err(self.expected(&format!("`,` or `{closer}`")));
             }
+            is_first = false;
             if is_map {
                 if self.peek() != Some(b'"') {
                     return Err(self.expected("a key in double quotes"));
@@ -132,7 +125,7 @@ impl<'t> Cursor<'t> {
             self.digits()?;
         }
         let text = &self.piece.text[start..self.at];
-        text.parse().map(Value::Int).ok().or_else(|| decimal::parse(text).map(Value::Float))
+        text.parse().map(Value::Int).or_else(|_| text.parse().map(Value::Float)).ok()
     }
 
     fn string(&mut self) -> Result<Cow<'t, str>, Fault> {

@@ -1,31 +1,37 @@
 //! Text to located objects, as kubectl reads it. Nothing here knows a kind.
 //!
-//! A paste is cut into pieces ([`split`]), after [`repair`] if it needs that. A parser ([`yaml`], [`plain`], [`json`]) feeds each
-//! piece to a [`tree`] builder, and [`reader`] hands every object on as a [`Field`], to be checked against a [`Shape`].
+//! A file is cut into documents ([`split`]), after [`repair`] if it needs that. A parser ([`yaml`], [`json`]) feeds each
+//! to a [`tree`] builder, and [`objects`] hands every object on as a [`Field`], to be checked against a [`Shape`].
 
+mod check;
 mod decode;
+pub mod edit;
+pub mod emit;
+mod fault;
 mod field;
 mod hints;
 mod json;
 mod node;
-mod plain;
+mod objects;
+mod overrides;
+mod piece;
 mod reader;
 mod repair;
 mod scalar;
-mod schema;
+mod shape;
 mod split;
+mod tabs;
 mod tree;
+mod typography;
+mod wrappers;
 mod yaml;
-
-#[cfg(feature = "workbench")]
-pub mod edit;
-pub mod emit;
 
 pub use decode::decode;
 pub use field::Field;
-pub use hints::has_placeholder;
-pub use json::{parse_json, quote};
-pub use node::{Entry, Node, Style, Value};
-pub use reader::{Batch, Document, read};
-pub use schema::{Keys, Prop, Shape, optional, required};
+pub use hints::{KUSTOMIZATION, has_placeholder};
+pub use json::parse_json;
+pub use node::{Entry, Fingerprint, Node, Style, Value};
+pub use objects::{Batch, Document};
+pub use reader::read;
+pub use shape::{Keys, Prop, Shape, optional, required};
 pub use yaml::parse_yaml;

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use serde::{Serialize, Serializer};
+
 use crate::base::source::Span;
 use crate::base::words;
 
@@ -48,7 +50,16 @@ pub struct Entry<'t> {
     pub merged: bool,
 }
 
+/// Equal for values that Kubernetes holds to be equal: key order is free, and empty is the same as absent, the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fingerprint(u64);
+
 impl<'t> Node<'t> {
+    /// A value that is written nowhere.
+    pub fn new(value: Value<'t>) -> Self {
+        Self { value, span: Span::default(), style: Style::Flow }
+    }
+
     pub fn entries(&self) -> &[Entry<'t>] {
         if let Value::Map(entries) = &self.value { entries } else { &[] }
     }
@@ -96,8 +107,11 @@ impl<'t> Node<'t> {
         }
     }
 
-    /// Equal for values that Kubernetes holds to be equal: key order is free, and empty is the same as absent (0).
-    pub fn fingerprint(&self) -> u64 {
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint(self.digest())
+    }
+
+    fn digest(&self) -> u64 {
         fn hash(value: impl Hash) -> u64 {
             let mut hasher = DefaultHasher::new();
             value.hash(&mut hasher);
@@ -109,11 +123,26 @@ impl<'t> Node<'t> {
             Value::Int(int) => hash(int),
             Value::Float(float) => hash(self.int().unwrap_or(float.to_bits() as i64)),
             Value::Text(text) => hash(text),
-            Value::List(items) => items.iter().fold(0, |earlier, item| hash((earlier, item.fingerprint()))),
-            Value::Map(entries) => entries.iter().fold(0, |others, entry| match entry.value.fingerprint() {
+            Value::List(items) => items.iter().fold(0, |earlier, item| hash((earlier, item.digest()))),
+            Value::Map(entries) => entries.iter().fold(0, |others, entry| match entry.value.digest() {
                 0 => others,
                 value => others.wrapping_add(hash((hash(&entry.key), value))),
             }),
+        }
+    }
+}
+
+/// As kubectl sends it, so a whole float is an integer.
+impl Serialize for Node<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.value {
+            Value::Null => serializer.serialize_unit(),
+            Value::Bool(flag) => flag.serialize(serializer),
+            Value::Float(float) if self.int().is_none() => float.serialize(serializer),
+            Value::Int(_) | Value::Float(_) => self.int().serialize(serializer),
+            Value::Text(text) => text.serialize(serializer),
+            Value::List(items) => serializer.collect_seq(items.iter()),
+            Value::Map(entries) => serializer.collect_map(entries.iter().map(|entry| (&entry.key, &entry.value))),
         }
     }
 }

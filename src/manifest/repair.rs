@@ -1,179 +1,161 @@
-//! Finds the manifests in a paste from a terminal or a web page. The user's text is never changed: the result is a
-//! cleaned copy that remembers where each byte came from.
+//! Finds the manifests in a paste that kubectl refuses, in one pass, and says which lines it skips or reads otherwise.
 
-use super::split::{Piece, is_blank};
-use crate::base::source::lines;
+use std::ops::Range;
 
-pub const NON_BREAKING: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
-pub const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
+use itertools::Itertools;
 
-/// Characters to replace, besides removing what surrounds the manifests.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Replace {
-    pub spaces: bool,
-    pub quotes: bool,
+use super::piece::{Piece, Replacement, Rewritten};
+use super::split::is_blank;
+use super::typography::{self, INVISIBLE, NON_BREAKING};
+use super::wrappers::{HelmDryRun, Line, Wrapper};
+use crate::base::source::{Source, Span};
+use crate::base::words;
+
+pub struct Repair<'t> {
+    /// Each is a heredoc, a fenced block or the output of a command, cleaned.
+    pub streams: Vec<Rewritten<'t>>,
+    pub notes: Vec<Note>,
 }
 
-/// One stream of documents: a heredoc, a fenced block, or the output of a command.
-#[derive(Debug, Default)]
-pub struct Stream {
-    text: String,
-    shifts: Vec<(usize, usize)>,
+/// One thing that was done.
+pub struct Note {
+    pub span: Span,
+    pub message: String,
 }
 
-impl Stream {
-    pub fn piece(&self) -> Piece<'_> {
-        Piece::repaired(&self.text, &self.shifts)
-    }
-
-    fn push(&mut self, offset: usize, text: &str) {
-        if self.shifts.last().is_none_or(|&(from, to)| to + (self.text.len() - from) != offset) {
-            self.shifts.push((self.text.len(), offset));
-        }
-        self.text += text;
-    }
-
-    fn push_replacing(&mut self, offset: usize, line: &str, replace: Replace) {
-        let mut done = 0;
-        for (at, c) in line.char_indices().filter(|(_, c)| !c.is_ascii()) {
-            let plain = match c {
-                '“' | '”' if replace.quotes => "\"",
-                '‘' | '’' if replace.quotes => "'",
-                _ if replace.spaces && NON_BREAKING.contains(&c) => " ",
-                _ => continue,
-            };
-            self.push(offset + done, &line[done..at]);
-            self.push(offset + at, plain);
-            done = at + c.len_utf8();
-        }
-        self.push(offset + done, &line[done..]);
-    }
-}
-
-/// The lines between two wrappers.
+/// Lines without a wrapper among them.
+#[derive(Default)]
 struct Block {
-    start: usize,
-    end: usize,
-    /// The indentation of its outermost `apiVersion` or `kind`. Without one it is prose or command output.
+    range: Range<usize>,
+    /// The indentation of its outermost manifest. Without one, it is prose or the output of some other command.
     margin: Option<usize>,
 }
 
-/// The streams in `text`. None if it holds no manifest, or if there is nothing to repair.
-pub fn repair(text: &str, replace: Replace) -> Vec<Stream> {
-    let streams: Vec<Stream> = blocks(text).iter().filter_map(|block| clean(text, block, replace)).collect();
-    if matches!(streams.as_slice(), [only] if only.text == text.trim_start_matches('\u{feff}')) {
-        Vec::new()
-    } else {
-        streams
+/// None if the text holds no manifest, or nothing that is known to need repair.
+pub fn repair<'t>(source: &Source, paste: Piece<'t>) -> Option<Repair<'t>> {
+    let mut repair = Repair { streams: Vec::new(), notes: Vec::new() };
+    let mut done = 0;
+    for block in blocks(paste.text) {
+        let stream = paste.slice(block.range.clone());
+        // JSON that does not say what it is, is what some command answered.
+        if block.margin.is_some() && (stream.text.contains("kind") || stream.text.contains("apiVersion")) {
+            repair.note_skipped(source, paste.slice(done..block.range.start));
+            repair.clean(source, stream);
+            done = block.range.end;
+        }
     }
+    repair.note_skipped(source, paste.slice(done..paste.text.len()));
+    (!repair.streams.is_empty() && !repair.notes.is_empty()).then_some(repair)
 }
 
 fn blocks(text: &str) -> Vec<Block> {
+    let helm = HelmDryRun::recognise(text);
     let mut blocks = Vec::new();
-    let mut block = Block { start: 0, end: text.len(), margin: None };
+    let mut block = Block::default();
     let mut delimiter = None;
-    for (offset, line) in lines(text) {
-        let (indent, content) = indented(without_continuation(line));
-        let content = content.trim_end();
-        // A script or a README inside a manifest is indented further, and stays.
-        let outside = block.margin.is_none_or(|margin| indent <= margin);
-        let opened = heredoc_delimiter(content);
-        if outside && (opened.is_some() || delimiter == Some(content) || is_wrapper(content)) {
-            delimiter = opened.or(delimiter);
-            let next = Block { start: offset + line.len(), end: text.len(), margin: None };
-            blocks.push(Block { end: offset, ..std::mem::replace(&mut block, next) });
-        } else if outside && starts_manifest(content) {
-            block.margin = Some(indent);
+    let mut is_fenced = false;
+    for line in Line::all(text) {
+        // A script or a README inside a manifest is indented further.
+        let is_at_margin = block.margin.is_none_or(|margin| line.indent() <= margin);
+        let wrapper = if is_at_margin { Wrapper::recognise(line.content) } else { None };
+        let closes_heredoc = is_at_margin && delimiter == Some(line.content);
+        let closes_fence = is_fenced && wrapper == Some(Wrapper::Fence);
+        let ends_block = closes_heredoc
+            || closes_fence
+            || helm.as_ref().is_some_and(|helm| helm.is_helms_own(line))
+            || (wrapper.is_some() && !block.margin.is_some_and(|margin| goes_on(&text[line.end()..], margin)));
+        if !ends_block {
+            block.range.end = line.end();
+            if is_at_margin && line.starts_manifest() {
+                block.margin = Some(line.indent());
+            }
+            continue;
         }
+        match wrapper {
+            Some(Wrapper::Heredoc(word)) => delimiter = Some(word),
+            Some(Wrapper::Fence) => is_fenced = !is_fenced,
+            _ => {}
+        }
+        blocks.push(block);
+        block = Block { range: line.end()..line.end(), margin: None };
     }
     blocks.push(block);
     blocks
 }
 
-fn clean(text: &str, block: &Block, replace: Replace) -> Option<Stream> {
-    // JSON without a kind is what some command answered.
-    block.margin.filter(|_| ["kind", "apiVersion"].iter().any(|key| text[block.start..block.end].contains(key)))?;
-    let body = || lines(&text[block.start..block.end]);
-    let margins = body().map(|(_, line)| indented(without_continuation(line)));
-    let margin =
-        margins.filter(|(_, content)| !is_blank(content) && !content.starts_with("---")).map(|line| line.0).min()?;
-    let mut stream = Stream::default();
-    stream.text.reserve(block.end - block.start);
-    for (offset, line) in body() {
-        let inner = without_continuation(line);
-        let cut: usize = inner.chars().take(margin.min(indented(inner).0)).map(char::len_utf8).sum();
-        let kept = &inner[cut..];
-        stream.push_replacing(block.start + offset + line.len() - kept.len(), kept, replace);
-    }
-    Some(stream)
-}
-
-/// A line's indentation in characters, and the rest of it.
-fn indented(line: &str) -> (usize, &str) {
-    let content = line.trim_start_matches(|c| c == ' ' || c == '\t' || NON_BREAKING.contains(&c));
-    (line[..line.len() - content.len()].chars().count(), content)
-}
-
-/// Drops what a shell prints before each line of a heredoc, or a mail before each quoted line.
-fn without_continuation(line: &str) -> &str {
-    let line = line.trim_start_matches(['\u{feff}', '\u{200b}']);
-    let rest = ["pipe heredoc>", "heredoc>", ">>", ">"].iter().find_map(|prompt| line.strip_prefix(prompt));
-    rest.map_or(line, |rest| rest.strip_prefix(' ').unwrap_or(rest))
-}
-
-fn starts_manifest(content: &str) -> bool {
-    let is_quote = |c| c == '"' || c == '\'' || CURLY_QUOTES.contains(&c);
-    let starts = |key| {
-        content.trim_start_matches(is_quote).strip_prefix(key).map(|rest: &str| rest.trim_start_matches(is_quote))
+/// Whether `below` is the rest of a manifest at `margin`. The line above it is then no wrapper, whatever it looks like.
+fn goes_on(below: &str, margin: usize) -> bool {
+    const NEAR: usize = 200;
+    let is_wrapper = |line: &Line| line.indent() <= margin && Wrapper::recognise(line.content).is_some();
+    let lines = || {
+        Line::all(below)
+            .take(NEAR)
+            .take_while(|line| !line.is_separator())
+            .filter(|line| !is_blank(line.content) && !is_wrapper(line))
     };
-    content.starts_with('{') && !content.starts_with("{{")
-        || ["apiVersion", "kind"].into_iter().filter_map(starts).any(|rest| rest.starts_with(':'))
+    let Some(first) = lines().next() else { return false };
+    let is_part = first.indent() > margin
+        || first.content.starts_with("- ")
+        || ["metadata", "spec", "status", "data", "items"].iter().any(|key| first.has_key(key));
+    let own_lines = || Line::all(below).take_while(|line| !line.is_separator() && !is_wrapper(line));
+    let outermost = || own_lines().filter(|line| !is_blank(line.content)).min_set_by_key(|line| line.indent());
+    is_part && !outermost().iter().any(|line| line.starts_manifest())
 }
 
-fn heredoc_delimiter(content: &str) -> Option<&str> {
-    let (command, rest) = content.split_once("<<")?;
-    let word = rest.trim_start_matches(['-', ' ', '\\', '"', '\'', '“', '‘']);
-    let end = word.find(|c: char| !c.is_alphanumeric() && !"_-.!".contains(c)).unwrap_or(word.len());
-    let is_yaml = command.starts_with('{')
-        || command.starts_with('#') && !is_command(command.trim_start_matches(['#', ' ']))
-        || command.split(' ').next().is_some_and(|first| first.ends_with(':'));
-    (end > 0 && !is_yaml).then(|| &word[..end])
-}
+impl<'t> Repair<'t> {
+    fn note_skipped(&mut self, source: &Source, skipped: Piece) {
+        let Some(start) = skipped.text.find(|c: char| !c.is_whitespace() && !INVISIBLE.contains(&c)) else { return };
+        let span = skipped.span(start, skipped.text.trim_end().len());
+        let place = source.locate(span);
+        let first = words::number(place.line as usize);
+        let last = words::number(place.end_line as usize);
+        let lines = if first == last { format!("Line {first} was") } else { format!("Lines {first} to {last} were") };
+        self.notes.push(Note { span, message: format!("{lines} skipped, as text around the manifests.") });
+    }
 
-fn is_wrapper(content: &str) -> bool {
-    let is_fence = content.starts_with("```") || content.starts_with("~~~");
-    let is_here_string = ["@\"", "@'", "\"@", "'@"].iter().any(|mark| content.starts_with(mark));
-    is_fence || is_here_string || content == "EOF" || is_command(content) || is_prompt(content) || is_output(content)
-}
+    /// Notes a change to all of `stream`, at the first line that `needs` it. Says whether there is one.
+    fn note_first(&mut self, source: &Source, stream: Piece, needs: impl Fn(Line) -> bool, how: &str) -> bool {
+        let Some(line) = Line::all(stream.text).find(|&line| needs(line)) else { return false };
+        let span = stream.rest_of_line(line.offset);
+        let line = words::number(source.locate(span).line as usize);
+        self.notes.push(Note { span, message: format!("The YAML at line {line} was read {how}.") });
+        true
+    }
 
-fn is_command(content: &str) -> bool {
-    ["kubectl ", "k ", "oc ", "helm ", "kustomize ", "kbcli ", "cat ", "sudo "]
-        .iter()
-        .any(|name| content.starts_with(name))
-}
+    fn clean(&mut self, source: &Source, stream: Piece<'t>) {
+        let content = || Line::all(stream.text).filter(|line| !is_blank(line.content) && !line.is_separator());
+        let is_quoted = content().all(|line| !line.quoting.is_empty());
+        let margin = content().map(Line::indent).min().unwrap_or(0);
+        let prefix_of = move |line: Line| {
+            let invisible = line.text.len() - line.text.trim_start_matches(INVISIBLE).len();
+            if !is_quoted && !line.quoting.is_empty() {
+                return invisible;
+            }
+            invisible + line.quoting.len() + line.indentation.chars().take(margin).map(char::len_utf8).sum::<usize>()
+        };
 
-fn is_prompt(content: &str) -> bool {
-    // A virtual environment's name may come first.
-    let content = content.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(content, |(_, rest)| rest);
-    let first = content.split(' ').next().unwrap_or_default();
-    // At the margin, YAML has a key, a dash, a bracket or a comment first.
-    let is_yaml = first.ends_with(':') || first.starts_with(['#', '-', '{', '}', '"', '\'']);
-    !is_yaml && (content.contains("kubectl ") || content.ends_with(['$', '#', '❯']))
-        || matches!(first, "$" | "%" | "❯" | "➜" | "λ" | "PS" | "PS>")
-        || first.get(1..3) == Some(":\\")
-        || first.starts_with(|c: char| c.is_alphanumeric() || "[~/".contains(c))
-            && !first.ends_with(':')
-            && (first.contains('@') || first.ends_with(['$', '#', '%', '>']))
-}
+        let mut note = |needs: &dyn Fn(Line) -> bool, how| self.note_first(source, stream, needs, how);
+        let is_prefixed = |line: Line| !line.text[..prefix_of(line)].trim_start_matches('\u{feff}').is_empty();
+        note(&is_prefixed, "without the indentation or marks before its lines");
+        let plain_spaces =
+            note(&|line| typography::has_stray_space(line.text), "with plain spaces for non-breaking ones");
+        let straight_quotes =
+            note(&|line| typography::has_stray_quotes(line.text), "with straight quotes for curly ones");
 
-/// What kubectl prints besides objects: a warning, or `fleet.agones.dev/arena created`.
-fn is_output(content: &str) -> bool {
-    content.starts_with("Warning: ")
-        || content.split_once(' ').is_some_and(|(object, verb)| {
-            object.contains('/')
-                && !object.ends_with(':')
-                && ["created", "configured", "unchanged", "serverside-applied"]
-                    .iter()
-                    .any(|done| verb.starts_with(done))
-        })
+        let plain = move |c: char| match c {
+            '“' | '”' if straight_quotes => Some("\""),
+            '‘' | '’' if straight_quotes => Some("'"),
+            _ if plain_spaces && NON_BREAKING.contains(&c) => Some(" "),
+            _ => None,
+        };
+        let replacements = Line::all(stream.text).flat_map(|line| {
+            let start = line.offset + prefix_of(line);
+            let prefix = (start > line.offset).then_some(Replacement { range: line.offset..start, text: "" });
+            let characters = stream.text[start..line.end()].char_indices().filter_map(move |(at, c)| {
+                Some(Replacement { range: start + at..start + at + c.len_utf8(), text: plain(c)? })
+            });
+            prefix.into_iter().chain(characters)
+        });
+        self.streams.push(Rewritten::new(stream, replacements));
+    }
 }

@@ -1,7 +1,6 @@
 //! What an unquoted value means to kubectl, which follows neither YAML 1.1 nor 1.2 exactly.
 
 use super::node::Value;
-use crate::base::decimal;
 
 /// The value of an unquoted scalar, or `None` if it is text.
 pub fn resolve(text: &str) -> Option<Value<'static>> {
@@ -24,7 +23,7 @@ fn unsigned(text: &str) -> &str {
 }
 
 fn number(text: &str) -> Option<Value<'static>> {
-    integer(text).or_else(|| decimal::parse(text).filter(|float| float.is_finite()).map(Value::Float))
+    integer(text).or_else(|| text.parse().ok().filter(|float: &f64| float.is_finite()).map(Value::Float))
 }
 
 fn integer(text: &str) -> Option<Value<'static>> {

@@ -1,53 +1,27 @@
 //! Builds a document's tree from a parser's events: aliases, merge keys, repeated keys and the limits.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::fault::Fault;
 use super::node::{Entry, Node, Style, Value};
-use super::repair::NON_BREAKING;
+use super::overrides::Override;
+use super::typography::NON_BREAKING;
 use crate::base::source::Span;
-use crate::base::{decimal, words};
-use crate::diagnostic::Code;
 use crate::limits;
 
-/// Why a document cannot be read.
-#[derive(Debug)]
-pub struct Fault {
-    pub code: Code,
-    pub span: Span,
-    pub message: String,
-    /// Text that only the parser minds, as a range of the piece. kubectl reads it as blank space.
-    pub blank: Option<Range<usize>>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Collection {
+    Map,
+    List,
 }
 
-impl Fault {
-    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
-        Self { code, span, message: message.into(), blank: None }
-    }
-
-    pub fn syntax(span: Span, message: impl Into<String>) -> Self {
-        Self::new(Code::Syntax, span, message)
-    }
-
-    fn limit(span: Span, limit: usize, what: &str) -> Self {
-        Self::new(Code::Limit, span, format!("This is past the limit of {} {what}.", words::number(limit)))
-    }
-
-    pub fn too_deep(span: Span) -> Self {
-        Self::limit(span, limits::NESTING, "levels of nesting")
-    }
-}
-
-/// A key that silently replaced an earlier one.
-#[derive(Debug)]
-pub struct Override {
-    pub key: String,
-    pub path: String,
-    pub earlier: Span,
-    pub later: Span,
-    pub by_merge: bool,
+/// A key whose value is still to come.
+struct Key<'t> {
+    text: Cow<'t, str>,
+    span: Span,
+    is_merge: bool,
 }
 
 /// Takes the items of a top-level `items` list as they close, so that a large export is never one tree.
@@ -70,7 +44,7 @@ struct Open<'t> {
     is_map: bool,
     /// Where this collection's children start, on the builder's stack of entries or of items.
     base: usize,
-    key: Option<(Cow<'t, str>, Span, bool)>,
+    key: Option<Key<'t>>,
     span: Span,
     style: Style,
     anchor: usize,
@@ -94,8 +68,17 @@ pub struct Builder<'t, 's> {
 
 impl<'t, 's> Builder<'t, 's> {
     pub fn new(aliased: &'s mut usize, sink: Option<&'s mut dyn ItemSink<'t>>) -> Self {
-        let (open, entries, items, anchors, overrides) = Default::default();
-        Self { open, entries, items, anchors, held: 0, aliased, sink, overrides, root: None }
+        Self {
+            open: Vec::new(),
+            entries: Vec::new(),
+            items: Vec::new(),
+            anchors: Vec::new(),
+            held: 0,
+            aliased,
+            sink,
+            overrides: Vec::new(),
+            root: None,
+        }
     }
 
     pub fn is_in_flow(&self) -> bool {
@@ -126,13 +109,14 @@ impl<'t, 's> Builder<'t, 's> {
         self.finish(Node { value: node.value, span, style: Style::Alias }, extent, 0)
     }
 
-    pub fn open(&mut self, is_map: bool, span: Span, style: Style, anchor: usize) -> Result<(), Fault> {
+    pub fn open(&mut self, collection: Collection, span: Span, style: Style, anchor: usize) -> Result<(), Fault> {
         if self.open.len() == limits::NESTING {
             return Err(Fault::too_deep(span));
         }
-        let under_items = matches!(self.open.as_slice(), [Open { key: Some((key, ..)), .. }] if key == "items");
+        let is_map = collection == Collection::Map;
+        let under_items = matches!(self.open.as_slice(), [Open { key: Some(key), .. }] if key.text == "items");
         let streams = under_items && !is_map && anchor == 0;
-        if let (true, Some(sink)) = (under_items, &mut self.sink) {
+        if under_items && let Some(sink) = &mut self.sink {
             sink.begin_items(&self.entries);
         }
         let base = if is_map { self.entries.len() } else { self.items.len() };
@@ -184,9 +168,9 @@ impl<'t, 's> Builder<'t, 's> {
         parent.span = Span::new(parent.span.start(), node.span.end().max(parent.span.end()));
         match (parent.is_map, parent.key.take(), &mut self.sink) {
             (true, None, _) => parent.key = Some(key_of(node)?),
-            (true, Some((_, _, true)), _) => self.merge(&node)?,
-            (true, Some((key, key_span, false)), _) => {
-                self.entries.push(Entry { key, key_span, value: node, merged: false })
+            (true, Some(key), _) if key.is_merge => self.merge(&node)?,
+            (true, Some(key), _) => {
+                self.entries.push(Entry { key: key.text, key_span: key.span, value: node, merged: false })
             }
             (false, _, Some(sink)) if parent.streams => match sink.take_item(node, &mut self.overrides) {
                 Some(kept) => self.items.push(kept),
@@ -222,9 +206,13 @@ impl<'t, 's> Builder<'t, 's> {
             let Some(replaced) = latest.insert(&later.key, at) else { continue };
             keep[replaced] = false;
             if !entries[replaced].merged && self.overrides.len() < limits::FINDINGS_PER_CODE {
-                let (key, path) = (later.key.to_string(), self.path_to(&later.key));
-                let earlier = entries[replaced].key_span;
-                self.overrides.push(Override { key, path, earlier, later: later.key_span, by_merge: later.merged });
+                self.overrides.push(Override {
+                    key: later.key.to_string(),
+                    path: self.path_to(&later.key),
+                    earlier: entries[replaced].key_span,
+                    later: later.key_span,
+                    by_merge: later.merged,
+                });
             }
         }
         let mut keep = keep.into_iter();
@@ -239,7 +227,7 @@ impl<'t, 's> Builder<'t, 's> {
         let mut path = format!(".{key}");
         for open in self.open.iter().skip(if in_item { 2 } else { 0 }).rev() {
             let step = match &open.key {
-                Some((key, ..)) => format!(".{key}"),
+                Some(key) => format!(".{}", key.text),
                 None if open.is_map => String::new(),
                 None => format!("[{}]", std::mem::replace(&mut end, open.base) - open.base),
             };
@@ -249,18 +237,18 @@ impl<'t, 's> Builder<'t, 's> {
     }
 }
 
-/// Keys become text after they are read, so `on` turns into `true`. The flag tells a merge key.
-fn key_of(node: Node<'_>) -> Result<(Cow<'_, str>, Span, bool), Fault> {
+/// Keys become text after they are read, so `on` turns into `true`.
+fn key_of(node: Node<'_>) -> Result<Key<'_>, Fault> {
     let is_merge = node.style == Style::Plain && node.text() == Some("<<");
-    let key = match node.value {
+    let text = match node.value {
         Value::Text(text) if node.style == Style::Plain && text.starts_with(NON_BREAKING) => {
             return Err(Fault::syntax(node.span, "This line is indented with non-breaking spaces."));
         }
         Value::Text(text) => text,
         Value::Bool(flag) => flag.to_string().into(),
         Value::Int(int) => int.to_string().into(),
-        Value::Float(float) => decimal::format(float).into(),
+        Value::Float(float) => float.to_string().into(),
         _ => return Err(Fault::syntax(node.span, format!("A key must be text, but this is {}.", node.describe()))),
     };
-    Ok((key, node.span, is_merge))
+    Ok(Key { text, span: node.span, is_merge })
 }

@@ -1,13 +1,16 @@
 //! Feeds one YAML document to a tree builder.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
+use super::fault::Fault;
 use super::node::{Node, Style, Value};
+use super::piece::{Piece, Replacement};
 use super::scalar::resolve;
-use super::split::Piece;
-use super::tree::{Builder, Fault};
+use super::tabs::{self, Tabs};
+use super::tree::{Builder, Collection};
 use crate::base::source::{Span, lines};
 use crate::base::words;
 
@@ -19,16 +22,8 @@ pub fn parse_yaml(text: &str) -> Option<Node<'_>> {
     builder.root
 }
 
+/// Reads all of `piece`, so the text that follows is empty.
 pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault> {
-    feed(piece, builder, None).map(|()| piece.slice(0..0))
-}
-
-/// Adds the entries, or the items, in `piece` to the block collection that `builder` has open.
-pub fn parse_members<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>, of_map: bool) -> Option<()> {
-    feed(piece, builder, Some(of_map)).ok()
-}
-
-fn feed<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>, members_of_map: Option<bool>) -> Result<(), Fault> {
     // These make the parser agree with libyaml, on which kubectl's is based.
     let options = granit_parser::options! {
         disallow_directives: true,
@@ -37,67 +32,76 @@ fn feed<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>, members_of_map: Opt
         block_scalar_indent_at_least_one: true,
     };
     let mut parser = Parser::new_from_str_with_options(piece.text, options);
-    let (mut last_end, mut depth) = (0, 0);
+    let mut tabs = Tabs::of(piece);
+    let mut last_end = 0;
     while let Some(event) = parser.next_event() {
-        let (event, marks) = event.map_err(|error| explain(&error, piece, builder.is_in_flow()))?;
-        let range = marks.byte_range().unwrap_or_default();
-        // The parser puts a missing value at whatever comes next, which may be lines away.
-        let is_missing = range.is_empty() && matches!(event, Event::Scalar { .. });
-        if is_missing && builder.awaits_block_item() {
-            last_end += past_dash(piece.text.get(last_end..).unwrap_or_default());
+        let (event, marks) = event.map_err(|error| explain(&error, piece, tabs.as_ref(), builder.is_in_flow()))?;
+        let mut range = marks.byte_range().unwrap_or_default();
+        if let Some(tabs) = &mut tabs {
+            follow(tabs, &event, range.clone(), marks.start.col());
         }
-        let range = if is_missing { last_end..last_end } else { range };
-        last_end = if range.is_empty() { last_end } else { range.end };
-        let span = piece.span(range.start, range.end);
-        let layout = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
-        if let Some(of_map) = members_of_map {
-            let opens = match event {
-                Event::MappingStart { style, .. } => Some((true, layout(style))),
-                Event::SequenceStart { style, .. } => Some((false, layout(style))),
-                _ => None,
-            };
-            let was_outside = depth == 0;
-            depth += i32::from(opens.is_some())
-                - i32::from(matches!(event, Event::MappingEnd { .. } | Event::SequenceEnd { .. }));
-            // An anchor's number means nothing outside this parser, and a blank value's place depends on what is around it.
-            let is_quoted =
-                |style| matches!(style, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. });
-            let is_blank =
-                is_missing || event.scalar().is_some_and(|(text, style)| text.trim().is_empty() && !is_quoted(style));
-            if event.anchor_id().is_some()
-                || is_blank
-                || (was_outside && event.is_node() && opens != Some((of_map, Style::Block)))
-            {
-                return Err(Fault::syntax(span, ""));
+        if !range.is_empty() {
+            last_end = range.end;
+        } else if matches!(event, Event::Scalar { .. }) {
+            // The parser puts a missing value at whatever comes next, which may be lines away.
+            if builder.awaits_block_item() {
+                last_end += past_dash(piece.text.get(last_end..).unwrap_or_default());
             }
-            if was_outside || depth == 0 {
-                continue;
-            }
+            range = last_end..last_end;
         }
-        match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
-                let written = piece.text.get(range.clone()).unwrap_or_default();
-                let (style, span) = match style {
-                    ScalarStyle::Plain { .. } => (Style::Plain, span),
-                    ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => (Style::Quoted, span),
-                    _ => (Style::Block, piece.span(range.start, range.start + written.trim_end().len())),
-                };
-                builder.scalar(Node { value: scalar(value, style, tag.as_deref(), span)?, span, style }, anchor_id)?;
-            }
-            Event::Alias { anchor_id, .. } => builder.alias(anchor_id, span)?,
-            Event::MappingStart { style, anchor_id, .. } => builder.open(true, span, layout(style), anchor_id)?,
-            Event::SequenceStart { style, anchor_id, .. } => builder.open(false, span, layout(style), anchor_id)?,
-            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => builder.close(span.end())?,
-            Event::DocumentStart { .. } if builder.root.is_some() => {
-                return Err(Fault::syntax(
-                    span,
-                    "kubectl sees no `---` line before this second document. If lines end in a lone CR, save the file with LF.",
-                ));
-            }
-            _ => {}
-        }
+        build(builder, event, piece, range)?;
     }
-    Ok(())
+    if let Some(tabs) = tabs {
+        tabs.check(piece.text.len())?;
+    }
+    Ok(piece.slice(0..0))
+}
+
+fn build<'t>(builder: &mut Builder<'t, '_>, event: Event<'t>, piece: Piece, range: Range<usize>) -> Result<(), Fault> {
+    let mut span = piece.span(range.start, range.end);
+    let layout = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
+    match event {
+        Event::Scalar { value, style, anchor_id, tag, .. } => {
+            let style = scalar_style(style);
+            if style == Style::Block {
+                let written = piece.text.get(range.clone()).unwrap_or_default();
+                span = piece.span(range.start, range.start + written.trim_end().len());
+            }
+            builder.scalar(Node { value: scalar(value, style, tag.as_deref(), span)?, span, style }, anchor_id)
+        }
+        Event::Alias { anchor_id, .. } => builder.alias(anchor_id, span),
+        Event::MappingStart { style, anchor_id, .. } => builder.open(Collection::Map, span, layout(style), anchor_id),
+        Event::SequenceStart { style, anchor_id, .. } => builder.open(Collection::List, span, layout(style), anchor_id),
+        Event::MappingEnd { .. } | Event::SequenceEnd { .. } => builder.close(span.end()),
+        Event::DocumentStart { .. } if builder.root.is_some() => {
+            Err(Fault::syntax(span, "kubectl sees no `---` line before this second document."))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn scalar_style(style: ScalarStyle) -> Style {
+    match style {
+        ScalarStyle::Plain { .. } => Style::Plain,
+        ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Style::Quoted,
+        _ => Style::Block,
+    }
+}
+
+fn follow(tabs: &mut Tabs, event: &Event, range: Range<usize>, column: usize) {
+    match *event {
+        Event::MappingStart { style: StructureStyle::Flow, .. }
+        | Event::SequenceStart { style: StructureStyle::Flow, .. } => tabs.open_flow(range.start),
+        Event::MappingStart { .. } => tabs.open_map(column),
+        Event::SequenceStart { .. } => tabs.open_list(range.start, column),
+        Event::MappingEnd { .. } | Event::SequenceEnd { .. } => tabs.close(range.end),
+        Event::Scalar { style, .. } if !range.is_empty() => match scalar_style(style) {
+            Style::Plain => tabs.plain(range),
+            Style::Quoted => tabs.quoted(range),
+            _ => tabs.block_scalar(range),
+        },
+        _ => {}
+    }
 }
 
 /// Where the first dash outside a comment ends.
@@ -105,10 +109,10 @@ fn past_dash(text: &str) -> usize {
     let dash = |(offset, line): (usize, &str)| {
         line.find(['-', '#']).filter(|&at| line[at..].starts_with('-')).map(|at| offset + at + 1)
     };
-    crate::base::source::lines(text).find_map(dash).unwrap_or(0)
+    lines(text).find_map(dash).unwrap_or(0)
 }
 
-pub fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -> Result<Value<'t>, Fault> {
+fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -> Result<Value<'t>, Fault> {
     let value = match tag.map(Tag::core_suffix) {
         None if style == Style::Plain => resolve(&text),
         Some(Some(wanted @ ("int" | "float" | "bool" | "null"))) => match (wanted, resolve(&text)) {
@@ -128,41 +132,67 @@ pub fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Spa
     }
 }
 
-fn explain(error: &ScanError, piece: Piece, in_flow: bool) -> Fault {
+fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bool) -> Fault {
     let at = error.marker().byte_offset().unwrap_or_default();
-    let mut span = piece.rest_of_line(at);
     let (above, rest) = piece.text.split_at_checked(at).unwrap_or_default();
-    let mut blank = None;
-    let message = match error.kind() {
-        ErrorKind::RecursionLimitExceeded => return Fault::too_deep(span),
+    let fault = |message: &str| Fault::syntax(piece.rest_of_line(at), message);
+    let respell = |range: Range<usize>, text, message: &str| Fault {
+        span: piece.rest_of_line(range.start),
+        respelling: Some(Replacement { range, text }),
+        ..fault(message)
+    };
+    let explained = match error.kind() {
         ErrorKind::TabNotAllowed
         | ErrorKind::TabInBlockIndentation
         | ErrorKind::TabInIndentation
         | ErrorKind::TabInPlainScalar => {
-            // After an unquoted value, the parser blames that value instead of the line below it.
+            // Within a value, the parser blames the value's start instead of the line with the tab.
             let start = above.rfind('\n').map_or(0, |newline| newline + 1);
-            let mut indents = lines(&piece.text[start..]).map(|(offset, line)| {
-                start + offset..start + offset + line.len() - line.trim_start_matches([' ', '\t']).len()
-            });
-            if let Some(indent) = indents.find(|indent| piece.text[indent.clone()].contains('\t')) {
-                (span, blank) = (piece.rest_of_line(indent.end), in_flow.then_some(indent));
-            }
-            "YAML cannot be indented with tabs. Use spaces."
+            let mut below = lines(&piece.text[start..]);
+            let tab = below.find_map(|(offset, line)| Some(start + offset + tabs::leading_tab(line)?));
+            let Some(tab) = tab else { return fault("A tab cannot stand here. Use spaces.") };
+            let in_quotes = *error.kind() == ErrorKind::TabInIndentation;
+            let blanks = piece.text[tab..].len() - piece.text[tab..].trim_start_matches([' ', '\t']).len();
+            let respelling = (in_flow || in_quotes).then_some(Replacement { range: tab..tab + blanks, text: " " });
+            Fault { respelling, ..tabs::fault(piece, tab) }
         }
-        ErrorKind::CommentNotSeparated => {
-            blank = Some(at..at + rest.find(['\r', '\n']).unwrap_or(rest.len()));
-            "Put a space before this comment."
-        }
-        ErrorKind::SimpleKeyExpected => "This line needs the form `key: value`, with a space after the colon.",
+        ErrorKind::CommentNotSeparated => respell(at..at + 1, " #", "Put a space before this comment."),
+        ErrorKind::PlainScalarStartsWithDashFlowIndicator => respell(at..at + 1, "'-'", "Quote this dash."),
+        ErrorKind::UnknownQuotedScalarEscape => match escaped_apostrophe(rest) {
+            Some(offset) => respell(at + offset..at + offset + 1, "", "Remove this backslash."),
+            None => fault("This text has a backslash that starts no escape. Double it, or use single quotes."),
+        },
+        ErrorKind::RecursionLimitExceeded => Fault::too_deep(piece.rest_of_line(at)),
+        ErrorKind::SimpleKeyExpected => fault(
+            "This line needs the form `key: value`, with a space after the colon. If it is a comment, it needs a `#`.",
+        ),
         ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry => {
-            "This line does not line up with the ones above it. Check its indentation."
+            fault("This line does not line up with the ones above it. Check its indentation.")
         }
-        ErrorKind::MappingValueNotAllowed => {
-            "A key cannot start here. Check the indentation and the line above, or quote a value that holds `: `."
-        }
-        ErrorKind::DirectiveDisallowed => "kubectl cannot read a `%` directive. Remove the line.",
-        ErrorKind::UnknownAnchor => "This alias has no anchor above it in its document.",
-        _ => return Fault::syntax(span, format!("This is not valid YAML: {}.", error.info().replace('`', "'"))),
+        ErrorKind::MappingValueNotAllowed => fault(
+            "A key cannot start here. Check the indentation and the line above, or quote a value that holds `: `.",
+        ),
+        ErrorKind::DirectiveDisallowed => fault("kubectl cannot read a `%` directive. Remove the line."),
+        ErrorKind::UnknownAnchor => fault("This alias has no anchor above it in its document."),
+        _ => fault(&format!("This is not valid YAML: {}.", error.info().replace('`', "'"))),
     };
-    Fault { blank, ..Fault::syntax(span, message) }
+    // A tab that the parser took for indentation is the likelier cause of what it then stumbles over.
+    match tabs.map(|tabs| tabs.check(at)) {
+        Some(Err(tab)) if explained.respelling.is_none() => tab,
+        _ => explained,
+    }
+}
+
+/// The offset of the first `\'` in the double-quoted text that `quoted` starts with.
+fn escaped_apostrophe(quoted: &str) -> Option<usize> {
+    let mut characters = quoted.char_indices().skip(1);
+    while let Some((at, c)) = characters.next() {
+        if c == '"' {
+            break;
+        }
+        if c == '\\' && characters.next()?.1 == '\'' {
+            return Some(at);
+        }
+    }
+    None
 }

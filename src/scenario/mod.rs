@@ -2,119 +2,73 @@
 //!
 //! Unlike other objects, one with an error is not refused whole. The faulty value is left out, and the rest applies.
 
-mod expect;
+pub mod guard;
+pub mod schema;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-pub use expect::{Expectation, Subject};
-
-use crate::agones::sets::Scale;
-use crate::agones::{allocation, routing};
-use crate::base::source::{Identity, Located};
-use crate::base::words;
+use crate::base::source::{Identity, Site};
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Field, Keys, Shape, optional};
-use crate::{federation, kubeblocks, limits};
+use crate::features::{FEATURES, Settings};
+use crate::manifest::{Document, Field};
+use crate::store::{Parts, Store};
 
 pub const API_VERSION: &str = "allocsim/v1";
 
-const SPEC: Shape = Shape::Partial(
-    Keys::Closed,
-    &[
-        optional("seed", &Shape::INT64),
-        optional("clusters", &routing::WhatIf::CLUSTERS),
-        optional("replicas", &Shape::Map(&Shape::COUNT32)),
-        optional("kubeblocks", &kubeblocks::WhatIf::SHAPE),
-        optional("federation", &federation::WhatIf::SHAPE),
-        optional("allow", &Shape::TEXTS),
-        optional("expect", &Shape::List(&Shape::Any)),
-    ],
-    "trials surge requests batchSize",
-);
-
-pub const SCENARIO: Shape = Shape::Partial(
-    Keys::Closed,
-    &[optional("spec", &SPEC), optional("metadata", &Shape::Object(Keys::Open, &[optional("name", &Shape::Text)]))],
-    "apiVersion kind",
-);
-
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub struct Scenario {
     /// None for the defaults, when the input has no Scenario.
     pub id: Option<Arc<Identity>>,
-    seed: Option<i64>,
-    pub routing: routing::WhatIf,
-    pub allocation: allocation::WhatIf,
-    pub scale: Scale,
-    pub expectations: Vec<Located<Expectation>>,
-    pub kubeblocks: kubeblocks::WhatIf,
-    pub federation: Option<federation::WhatIf>,
+    /// One for each of [`FEATURES`].
+    pub settings: Vec<Box<dyn Settings>>,
+    claims: Vec<Claim>,
     pub allowed: Vec<Code>,
 }
 
+/// An item of `expect`.
+#[derive(Debug)]
+struct Claim {
+    index: usize,
+    text: String,
+    site: Site,
+}
+
+static DEFAULTS: LazyLock<Scenario> = LazyLock::new(|| Scenario {
+    id: None,
+    settings: FEATURES.iter().map(|feature| feature.settings(None)).collect(),
+    claims: Vec::new(),
+    allowed: Vec::new(),
+});
+
+pub fn read(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    let root = document.root.surviving_errors();
+    schema::SCENARIO.check(&root, findings);
+    let valid = schema::SPEC.valid_part(&root.get("spec"));
+    let spec = root.get("spec").with_node(&valid);
+
+    let mut settings: Vec<_> = FEATURES.iter().map(|feature| feature.settings(Some(&spec))).collect();
+    let mut claims = Vec::new();
+    for (index, item) in spec.get(schema::EXPECT).items().enumerate() {
+        // Several features may answer one form, and they word it alike.
+        let mut texts: Vec<String> = settings.iter_mut().filter_map(|own| own.expect(index, &item, findings)).collect();
+        claims.extend(texts.pop().map(|text| Claim { index, text, site: item.site() }));
+    }
+    let allowed = spec.get(schema::ALLOW.key).items().filter_map(|name| allowed_code(&name, findings)).collect();
+    parts.add(Scenario { id: Some(root.owner.clone()), settings, claims, allowed });
+}
+
+fn allowed_code(field: &Field, findings: &mut Findings) -> Option<Code> {
+    Code::parse_allowed(field.text()?).map_err(|message| findings.add(Code::InvalidValue, &field.site(), message)).ok()
+}
+
 impl Scenario {
-    pub fn read(root: &Field, findings: &mut Findings) -> Self {
-        SCENARIO.check(root, findings);
-        let spec = root.get("spec");
-        let mut amount = |key, least, limit| amount(&spec.get(key), least, limit, findings);
-        let routing = routing::WhatIf {
-            trials: amount("trials", 0, limits::TRIALS)
-                .map_or(routing::WhatIf::default().trials, |trials| trials.value),
-            surge: amount("surge", 0, limits::SURGE).filter(|surge| surge.value > 0),
-            clusters: routing::WhatIf::read_clusters(&spec.get("clusters")),
-            shares_only: false,
-        };
-        let allocation = allocation::WhatIf {
-            requests: amount("requests", 1, limits::REQUESTS),
-            batch_size: amount("batchSize", 1, limits::BATCH_SIZE),
-        };
-        let expect = spec.get("expect");
-        if let Some(past) = expect.items().nth(limits::EXPECTATIONS) {
-            let message = format!(
-                "From here on, expectations are past the limit of {}, and are not checked.",
-                limits::EXPECTATIONS
-            );
-            findings.add(Code::Limit, &past.site(), message);
-        }
-        let replicas = |field: &Field| Some(field.locate(usize::try_from(i32::try_from(field.int()?).ok()?).ok()?));
-        Self {
-            id: Some(root.owner.clone()),
-            seed: spec.get("seed").int(),
-            routing,
-            allocation,
-            scale: spec.get("replicas").entries().filter_map(|(name, field)| Some((name, replicas(&field)?))).collect(),
-            expectations: expect
-                .items()
-                .take(limits::EXPECTATIONS)
-                .filter_map(|field| Some(field.locate(Expectation::read(&field, findings)?)))
-                .collect(),
-            kubeblocks: kubeblocks::WhatIf::read(&spec.get("kubeblocks")),
-            federation: federation::WhatIf::read(&spec.get("federation"), findings),
-            allowed: spec.get("allow").items().filter_map(|name| allowed_code(&name, findings)).collect(),
-        }
+    /// The one with this name, or else the first, or else the defaults.
+    pub fn followed<'a>(store: &'a Store, name: Option<&str>) -> &'a Self {
+        let all = store.all::<Self>();
+        all.iter().find(|scenario| Some(scenario.name()) == name).or(all.first()).copied().unwrap_or(&DEFAULTS)
     }
 
     pub fn name(&self) -> &str {
         self.id.as_ref().map_or("", |id| &id.name)
     }
-
-    /// The default is fixed, so that output repeats.
-    pub fn seed(&self) -> i64 {
-        self.seed.unwrap_or(1)
-    }
-}
-
-fn amount(field: &Field, least: i64, limit: i64, findings: &mut Findings) -> Option<Located<usize>> {
-    if field.number().is_some_and(|amount| amount > limit as f64) {
-        let message =
-            format!("{} is past its limit of {}. It is left out.", field.label(), words::number(limit as usize));
-        findings.add(Code::Limit, &field.site(), message);
-        return None;
-    }
-    Shape::Int(least, limit).check(field, findings);
-    field.int().filter(|&amount| amount >= least).map(|amount| field.locate(amount as usize))
-}
-
-fn allowed_code(field: &Field, findings: &mut Findings) -> Option<Code> {
-    Code::parse_allowed(field.text()?).map_err(|message| findings.add(Code::InvalidValue, &field.site(), message)).ok()
 }

@@ -1,13 +1,13 @@
 //! The Report's `scheduling` section.
 
 use crate::base::{Location, apply, reported, words};
-use crate::kube::pod::Pod;
+use crate::kube::pod::{Pod, PodRules};
 use crate::kube::provenance::Provenance;
 use crate::kube::workload::Workload;
 use crate::kube::{Affinity, Labels, Origin, Toleration, TopologySpreadConstraint, wording};
 use crate::kubeblocks::Merge;
-use crate::manifest::{emit, parse_json};
-use crate::placement::Placement;
+use crate::manifest::emit;
+use crate::scheduler::Placement;
 
 /// The rules that one workload's pods carry, and where they can land.
 ///
@@ -36,16 +36,10 @@ pub struct Scheduling {
     /// How many pods are asked for.
     pub replicas: usize,
     /// The pod's `affinity`, before the API server adds anything.
-    #[serde(with = "readable_only")]
-    #[cfg_attr(test, ts(as = "Affinity"))]
     pub affinity: Affinity,
     /// Its `topologySpreadConstraints`.
-    #[serde(with = "readable_only")]
-    #[cfg_attr(test, ts(as = "Vec<TopologySpreadConstraint>"))]
     pub topology_spread_constraints: Vec<TopologySpreadConstraint>,
     /// Its `tolerations`.
-    #[serde(with = "readable_only")]
-    #[cfg_attr(test, ts(as = "Vec<Toleration>"))]
     pub tolerations: Vec<Toleration>,
     /// Its `nodeSelector`.
     pub node_selector: Labels,
@@ -100,6 +94,11 @@ impl Scheduling {
         self.component.as_ref().map_or_else(|| self.name.clone(), |component| format!("{}/{component}", self.name))
     }
 
+    /// Whether an operator would create none of its pods.
+    pub(super) fn is_rejected(&self) -> bool {
+        self.kubeblocks.as_ref().is_some_and(|merge| merge.rejected.is_some())
+    }
+
     pub(super) fn new(
         workload: &Workload,
         refused: bool,
@@ -113,18 +112,22 @@ impl Scheduling {
             all_of: wording::conditions(term),
             location: term.from.locate(),
         });
+        let mut summary = summary(workload.replicas.value, refused, &rules, placement.as_ref());
+        if let Some(reason) = kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
+            summary = format!("{reason} Once that is mended: {}{}", summary[..1].to_lowercase(), &summary[1..]);
+        }
         Self {
             kind: id.kind.clone(),
             namespace: id.namespace.clone(),
             name: id.name.clone(),
             component: workload.component.clone(),
-            summary: summary(workload.replicas.value, refused, &rules, placement.as_ref()),
+            summary,
             replicas: workload.replicas.value,
             affinity: fields.affinity.clone(),
             topology_spread_constraints: fields.spread.clone(),
             tolerations: fields.tolerations.clone(),
             node_selector: fields.node_selector.clone(),
-            yaml: yaml(&workload.pod).unwrap_or_default(),
+            yaml: yaml(fields),
             rules,
             node_terms: node_terms.collect(),
             refused,
@@ -135,36 +138,14 @@ impl Scheduling {
     }
 }
 
-/// Kubernetes' JSON leaves empty fields out, which a binary format without field names cannot do. The page gets its
-/// Report in such a format, and reads these fields from `yaml` instead.
-mod readable_only {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() { value.serialize(serializer) } else { serializer.serialize_unit() }
-    }
-
-    pub fn deserialize<'de, T: Deserialize<'de> + Default, D: Deserializer<'de>>(
-        deserializer: D,
-    ) -> Result<T, D::Error> {
-        if deserializer.is_human_readable() {
-            T::deserialize(deserializer)
-        } else {
-            <()>::deserialize(deserializer).map(|()| T::default())
-        }
-    }
-}
-
-fn yaml(pod: &Pod) -> Option<String> {
-    let rules = &pod.rules;
-    let fields = [
-        ("nodeSelector", serde_json::to_string(&rules.node_selector).ok()?),
-        ("affinity", serde_json::to_string(&rules.affinity).ok()?),
-        ("topologySpreadConstraints", serde_json::to_string(&rules.spread).ok()?),
-        ("tolerations", serde_json::to_string(&rules.tolerations).ok()?),
-    ];
-    let written = fields.iter().filter(|(_, json)| json != "{}" && json != "[]");
-    written.map(|(key, json)| Some(format!("{key}:{}\n", emit::after_key(&parse_json(json).ok()?, "")))).collect()
+fn yaml(rules: &PodRules) -> String {
+    [
+        emit::field("", "nodeSelector", &rules.node_selector),
+        emit::field("", "affinity", &rules.affinity),
+        emit::field("", "topologySpreadConstraints", &rules.spread),
+        emit::field("", "tolerations", &rules.tolerations),
+    ]
+    .concat()
 }
 
 fn rules(pod: &Pod) -> Vec<Rule> {
@@ -183,7 +164,8 @@ fn rules(pod: &Pod) -> Vec<Rule> {
         );
     }
     for weighted in fields.affinity.preferred_node_terms() {
-        let (term, weight) = (&weighted.preference, wording::weighted(weighted.weight));
+        let term = &weighted.preference;
+        let weight = wording::weighted(weighted.weight);
         add(format!("preferably on nodes with {}{weight}", wording::node_term(term)), false, &term.from);
     }
     for term in fields.pod_terms() {
@@ -209,7 +191,8 @@ fn summary(replicas: usize, refused: bool, rules: &[Rule], placement: Option<&Pl
         };
     };
     let open = format!("{} of {}", words::number(feasible.len()), words::count(nodes.len() + more_nodes, "node"));
-    let (asked, placed) = (words::count(replicas, "replica"), words::number(*schedulable));
+    let asked = words::count(replicas, "replica");
+    let placed = words::number(*schedulable);
     match (replicas, *schedulable, *pending) {
         (0, ..) => format!("No replica is asked for; one could run on {open}."),
         (_, 0, _) => format!("No node fits, so {asked} {} Pending.", words::agree(replicas, "stays", "stay")),

@@ -4,30 +4,20 @@
 
 pub mod compare;
 pub mod complete;
-pub mod controls;
+pub mod disk;
+pub mod document;
 mod edit;
-pub mod present;
 pub mod query;
-mod samples;
 mod secrets;
 pub mod share;
 
-pub use edit::{Change, Edit, Target};
+pub use edit::Edit;
 
-pub use crate::agones::server::STATES as SERVER_STATES;
-pub use crate::base::{sorted, words};
+pub use crate::base::{json, words};
+pub use crate::features::page as features;
+pub use crate::present::{Block, Cell, Change, Difference, Row, Table, Target, Titled, Tone, Window};
 
-/// Makes a type one that the page and its worker exchange.
-macro_rules! exchanged {
-    ($item:item) => {
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        $item
-    };
-}
-pub(crate) use exchanged;
-
-/// The releases whose behaviour is simulated.
-pub fn upstream() -> String {
-    format!("Agones {}, KubeBlocks 0.7.5, 0.9.5 and 1.0.2, and Kubernetes 1.34.3", crate::agones::VERSION)
+/// The kinds that give an answer, each with what it answers.
+pub fn answers() -> impl Iterator<Item = (&'static str, &'static str)> {
+    crate::kinds::KINDS.iter().filter(|kind| !kind.answers.is_empty()).map(|kind| (kind.name, kind.answers))
 }

@@ -1,6 +1,6 @@
 //! Takes Secrets out of text that is about to be stored or shared.
 
-use super::edit::{removal, survey};
+use super::edit::{map_objects, removal};
 use crate::base::source::{Identity, Span, lines};
 use crate::input::File;
 use crate::manifest::edit::Editor;
@@ -10,15 +10,17 @@ use crate::manifest::{Document, Style};
 pub fn without_secrets(file: &File) -> (String, usize) {
     let text = file.text();
     let is_secret = |id: &Identity| id.kind == "Secret" || text.get(id.span.range()).is_some_and(looks_like_secret);
-    let cut = |editor: Editor, document: &Document| {
-        let root = document.root.node.filter(|_| is_secret(document.root.owner))?;
-        removal(editor, document, if root.style == Style::Block { with_comments(text, root.span) } else { root.span })
+    let cut = |document: &Document| {
+        let root = document.root.node?;
+        let span = if root.style == Style::Block { with_comments(text, root.span) } else { root.span };
+        is_secret(document.root.owner).then(|| removal(Editor(text), document, span).range)
     };
     let objects =
-        if file.objects.iter().any(|object| is_secret(&object.id)) { survey(file, false, &cut) } else { Vec::new() };
+        if file.objects.iter().any(|object| is_secret(&object.id)) { map_objects(file, cut) } else { Vec::new() };
     // Neighbours may both claim a separator.
-    let cuts: Vec<_> = objects.into_iter().filter_map(|(_, plan)| Some(plan?.0.range)).collect();
-    let (mut kept, mut done) = (String::new(), 0);
+    let cuts: Vec<_> = objects.into_iter().flatten().collect();
+    let mut kept = String::new();
+    let mut done = 0;
     for cut in &cuts {
         let between = text.get(done..cut.start).unwrap_or_default();
         // The last item of a JSON list takes the comma before it, which its removed neighbour has already taken.
@@ -47,10 +49,11 @@ fn without_suspects(text: String) -> (String, usize) {
     }
     // The objects that are left were judged one by one. In a List, the words may well come from different items.
     let file = File::read("", text);
-    let (text, mut unjudged) = (file.text(), file.text().as_bytes().to_vec());
+    let text = file.text();
+    let mut unjudged = text.as_bytes().to_vec();
     for span in file.objects.iter().map(|object| object.id.span) {
-        if let Some(object) =
-            unjudged.get_mut(span.range()).filter(|_| !text.get(span.range()).is_some_and(mentions_secret))
+        if !text.get(span.range()).is_some_and(mentions_secret)
+            && let Some(object) = unjudged.get_mut(span.range())
         {
             object.fill(b' ');
         }

@@ -4,14 +4,15 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use itertools::Itertools;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
-use super::exchanged;
+use serde::{Deserialize, Serialize};
+
 use super::secrets::without_secrets;
-use crate::base::apply;
+use crate::base::{apply, exchanged, json};
 use crate::input::File;
-use crate::manifest::{Node, parse_json, quote};
 
 /// Chat tools and browsers cut longer links short.
 const LINK_CHARACTERS: usize = 32_000;
@@ -21,10 +22,22 @@ const FILES: usize = 1000;
 #[apply(exchanged)]
 #[derive(Default)]
 pub struct Stored {
-    /// Names and texts.
-    pub files: Vec<(String, String)>,
+    pub files: Vec<StoredFile>,
     pub scenario: Option<String>,
     pub view: Option<String>,
+}
+
+#[apply(exchanged)]
+pub struct StoredFile {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    stored: T,
 }
 
 impl Stored {
@@ -32,41 +45,31 @@ impl Stored {
     pub fn without_secrets(files: &[File], scenario: Option<String>, view: Option<String>) -> (Self, usize) {
         let cleaned: Vec<(String, usize)> = files.iter().map(without_secrets).collect();
         let secrets = cleaned.iter().map(|(_, count)| count).sum();
-        let files = files.iter().zip(cleaned).map(|(file, (text, _))| (file.name().to_owned(), text)).collect();
+        let files = files
+            .iter()
+            .zip(cleaned)
+            .map(|(file, (text, _))| StoredFile { name: file.name().to_owned(), text })
+            .collect();
         (Self { files, scenario, view }, secrets)
     }
 
     pub fn to_json(&self) -> String {
-        let text = |text: &String| quote(text, |_| false);
-        let optional = |value: &Option<String>| value.as_ref().map_or("null".to_owned(), text);
-        let files: Vec<String> = self
-            .files
-            .iter()
-            .map(|(name, content)| format!(r#"{{"name":{},"text":{}}}"#, text(name), text(content)))
-            .collect();
-        format!(
-            r#"{{"version":1,"files":[{}],"scenario":{},"view":{}}}"#,
-            files.join(","),
-            optional(&self.scenario),
-            optional(&self.view)
-        )
+        json::to_string(&Versioned { version: 1, stored: self })
     }
 
     pub fn from_json(json: &str) -> Option<Self> {
-        let root = parse_json(json)
-            .ok()
-            .filter(|root| root.entry("version").is_some_and(|version| version.value.int() == Some(1)))?;
-        let text = |node: &Node, key| Some(node.entry(key)?.value.text()?.to_owned());
-        let files = root.entry("files")?.value.items().iter().map(|file| text(file, "name").zip(text(file, "text")));
-        let files = files.collect::<Option<Vec<_>>>().filter(|files| (1..=FILES).contains(&files.len()))?;
-        Some(Self { files, scenario: text(&root, "scenario"), view: text(&root, "view") })
+        let Versioned::<Self> { version, stored } = serde_json::from_str(json).ok()?;
+        (version == 1 && (1..=FILES).contains(&stored.files.len())).then_some(stored)
     }
 
     /// The fragment of a link, without its `#`. None if it would be too long.
     pub fn to_link(&self) -> Option<String> {
-        let json = Some(self.to_json()).filter(|json| json.len() <= LINKED_BYTES && self.files.len() <= FILES)?;
-        Some(format!("v1={}", BASE64.encode(compress_to_vec_zlib(json.as_bytes(), 9))))
-            .filter(|link| link.len() <= LINK_CHARACTERS)
+        let json = self.to_json();
+        if json.len() > LINKED_BYTES || self.files.len() > FILES {
+            return None;
+        }
+        let link = format!("v1={}", BASE64.encode(compress_to_vec_zlib(json.as_bytes(), 9)));
+        (link.len() <= LINK_CHARACTERS).then_some(link)
     }
 
     pub fn from_link(fragment: &str) -> Result<Self, String> {
@@ -89,7 +92,7 @@ impl Stored {
     /// All files as one stream of documents.
     pub fn to_yaml(&self) -> String {
         let texts =
-            self.files.iter().map(|(_, text)| text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']));
-        texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n---\n") + "\n"
+            self.files.iter().map(|file| file.text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']));
+        texts.filter(|text| !text.is_empty()).join("\n---\n") + "\n"
     }
 }

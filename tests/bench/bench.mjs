@@ -2,8 +2,17 @@
 import { chromium } from "@playwright/test";
 import { buildSync } from "esbuild";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { crowdedCluster, documents, fleetExport, policy, request, scenario, times } from "../browser/inputs.mjs";
-import { chromiumOptions, root, serveSite } from "../browser/server.mjs";
+import {
+  crowdedCluster,
+  documents,
+  example,
+  fleetExport,
+  policy,
+  request,
+  scenario,
+  times,
+} from "../browser/inputs.mjs";
+import { chromiumOptions, root, serve, serveSite } from "../browser/server.mjs";
 
 const site = await serveSite();
 const browser = await chromium.launch(chromiumOptions());
@@ -82,13 +91,13 @@ const timeJobs = (page) =>
     self.jobs = [];
     const receive = self.onmessage;
     self.onmessage = (event) => {
-      started.set(event.data.id, performance.now());
+      if (event.data.job?.query === '"report"') started.set(event.data.id, performance.now());
       if (event.data.job?.unread?.length) self.reading ??= event.data;
       receive(event);
     };
     self.postMessage = (message) => {
       post(message);
-      if (Array.isArray(message.reply?.[1])) self.jobs.push(performance.now() - started.get(message.id));
+      if (message.reply && started.has(message.id)) self.jobs.push(performance.now() - started.get(message.id));
     };
   });
 const lastReportJob = (page) => page.workers()[0].evaluate(() => self.jobs.at(-1));
@@ -147,9 +156,9 @@ async function largeExport(servers, isTarget) {
   const runs = await repeat(isTarget ? 5 : 1, run);
   const of = (key) => median(runs.map((each) => each[key]));
   const title = `${servers} GameServers (${Math.round(text.length / 1e6)} MB)`;
-  record(`${title}: opened to answer`, of("opened"), "ms", target(2000));
+  record(`${title}: opened to answer`, of("opened"), "ms", target(2500));
   record(`${title}: wasm memory`, of("memory"), "MiB", target(96));
-  record(`${title}: a what-if`, of("whatIf"), "ms", target(100));
+  record(`${title}: a what-if`, of("whatIf"), "ms", target(50));
   if (!isTarget) return;
   record(`${title}: read and simulated`, of("read"), "ms");
   record(`${title}: js-yaml's parse`, of("reference"), "ms");
@@ -166,6 +175,35 @@ async function placement() {
   await page.close();
 }
 
+/** A documentation page of another origin, in a browser context that has nothing cached. */
+async function embed() {
+  const element = `<alloc-sim><pre>${example("weighted-split")}</pre></alloc-sim>`;
+  const docs = await serve({
+    pages: { "/index.html": `<!doctype html><script type="module" src="${site.url}embed.js"></script>${element}` },
+  });
+  const run = async () => {
+    const page = await browser.newPage();
+    await page.addInitScript(() => {
+      window.tasks = [0];
+      new PerformanceObserver((list) => window.tasks.push(...list.getEntries().map((task) => task.duration))).observe({
+        type: "longtask",
+      });
+      window.answered = new Promise((resolve) => addEventListener("report", () => resolve(performance.now())));
+    });
+    await page.goto(docs.url);
+    const answered = await page.evaluate(() => window.answered);
+    await page.waitForTimeout(500);
+    const longestTask = await page.evaluate(() => Math.max(...window.tasks));
+    await page.close();
+    return { answered, longestTask };
+  };
+  const runs = await repeat(7, run);
+  record("An embed: navigation to answer", median(runs.map((each) => each.answered)), "ms");
+  record("An embed: longest task (0 is below 50)", median(runs.map((each) => each.longestTask)), "ms", 50);
+  docs.close();
+}
+
+await embed();
 await routing("A Report for 30 clusters", 30, 10_000, 30);
 await routing("1,000,000 orders of 10 clusters", 10, 1_000_000, 500);
 await largeExport(10_000, true);

@@ -50,6 +50,26 @@ test("a broken document in a new paste does not hide the rest", async ({ app }) 
   await expect(app.findings).toContainText("1 error");
 });
 
+test("a skipped line is named, and a line inside a manifest is never skipped", async ({ app }) => {
+  await app.paste(`$ cat policy.yaml\n${policy("paris", 1)}`);
+  await expect(app.findings).toContainText("Line 1 was skipped");
+  await app.paste(
+    documents(policy("ohio", 1), policy("paris", 1).replace("spec:", "ops@example.com owns this\nspec:")),
+  );
+  await expect(app.findings).toContainText("1 error");
+  await expect(app.findings).not.toContainText("skipped");
+});
+
+test("an object that plays no part is listed, and leads to its line", async ({ app }) => {
+  const service = "apiVersion: v1\nkind: Service\nmetadata: {name: lobby}\n";
+  await app.paste(documents(policy("paris", 1), service));
+  await expect(app.findings).toHaveText("No findings; 1 object plays no part");
+  const rows = app.rows("Objects that play no part");
+  await expect(rows).toHaveText([/Service.*lobby.*does not simulate this kind/]);
+  await rows.getByRole("button").click();
+  await expect.poll(app.selection).toMatch(/^(kind: Service|name: lobby|apiVersion: v1)/);
+});
+
 test("an empty input says what to paste", async ({ app, page }) => {
   await app.editor.focus();
   await page.keyboard.press("ControlOrMeta+a");
@@ -94,7 +114,7 @@ test("a worker that cannot start is reported, and can be tried again", async ({ 
 test("the reader's limits are named, and nothing is lost", async ({ app, page }) => {
   const nested = (depth) => `{apiVersion: v1, kind: Other, a: ${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}\n`;
   await app.paste(documents(policy("paris", 1), nested(200)));
-  await expect(app.findings).toHaveText("No findings");
+  await expect(app.findings).toContainText("No findings");
   await app.paste(documents(policy("ohio", 1), nested(201)));
   await expect(app.findings).toContainText("limit of 200 levels");
 

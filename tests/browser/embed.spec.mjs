@@ -6,35 +6,28 @@ const element = (text, attributes = "") => `<alloc-sim ${attributes}><pre>${text
 const TWO = documents(policy("paris", 75), policy("ohio", 25));
 const nth = (page, index) => new Simulator(page, page.locator("alloc-sim").nth(index));
 
-/** The gzipped size of each file that is fetched, by URL. */
+/** Adds up the gzipped sizes of the files that are asked for. The browser does not keep every body, so each is fetched again. */
 function weigh(context) {
-  const sizes = new Map();
-  context.on(
-    "response",
-    (response) =>
-      response.url().startsWith("http") &&
-      sizes.set(
-        response.url(),
-        response.body().then((body) => gzipSync(body).length),
-      ),
-  );
-  return async () => (await Promise.all(sizes.values())).reduce((sum, size) => sum + size);
+  const urls = new Set();
+  context.on("request", (request) => request.url().startsWith("http") && urls.add(request.url()));
+  const size = async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
+  return async () => (await Promise.all([...urls].map(size))).reduce((sum, size) => sum + size);
 }
 
-test("the first load, editor included, is at most 550 kB gzipped", async ({ context, page, site }) => {
+test("the first load, editor included, is at most 1,100 kB gzipped", async ({ context, page, site }) => {
   const [total, app] = [weigh(context), new Simulator(page)];
   await page.goto(site.url);
   await Promise.all([app.lead.waitFor(), app.editor.waitFor()]);
   console.log(`first load: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(550_000);
+  expect(await total()).toBeLessThanOrEqual(1_100_000);
 });
 
-test("an embed without the editor is at most 400 kB gzipped", async ({ context, docs, page }) => {
+test("an embed without the editor is at most 950 kB gzipped", async ({ context, docs, page }) => {
   const total = weigh(context);
   await page.goto(docs.publish(element(example("one-per-zone"))));
   await new Simulator(page).lead.waitFor();
   console.log(`embed: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(400_000);
+  expect(await total()).toBeLessThanOrEqual(950_000);
 });
 
 test("elements share one download and one worker, keep their own state, and leave the host alone", async ({

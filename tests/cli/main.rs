@@ -164,3 +164,40 @@ fn completions_know_the_options() {
         assert!(run(&["completions", shell], b"").out.contains("deny-warnings"), "{shell}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_hides_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    for name in ["deep/er", "pictures"] {
+        std::fs::create_dir_all(path(name)).unwrap();
+    }
+    for (name, text) in [
+        ("a.yaml", policy("eu", 1)),
+        ("deep/er/b.yml", policy("asia", 1)),
+        ("empty.yaml", "# nothing\n".to_owned()),
+        ("kustomization.yaml", "resources: [a.yaml]\n".to_owned()),
+    ] {
+        std::fs::write(path(name), text).unwrap();
+    }
+    std::os::unix::fs::symlink(path("nowhere"), path("gone.yaml")).unwrap();
+    let root = folder.path().to_str().unwrap();
+    let seen = |flags: &[&str]| {
+        let report = json(&[&["report", root], flags].concat(), b"");
+        let codes = report["diagnostics"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap());
+        (report["objects"].as_array().unwrap().len(), codes.collect::<Vec<_>>().join(" "))
+    };
+    assert_eq!(seen(&[]), (1, "skipped-folder empty-file unreadable-file kustomization".to_owned()));
+    assert_eq!(seen(&["-R"]), (2, "empty-file unreadable-file kustomization".to_owned()));
+    assert_eq!(run(&["report", root], b"").status, 1);
+    assert!(run(&["report", &format!("{root}/deep")], b"").err.contains("-R reads its sub-folders"));
+    assert!(run(&["diff", "--recursive", &format!("{root}/deep"), root], b"").out.contains("eu serves"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_endless_stream_meets_the_limit() {
+    let report = json(&["report", SPLIT, "/dev/zero"], b"");
+    assert_eq!((&report["diagnostics"][0]["code"], &report["objects"]), (&"limit".into(), &Value::Array(Vec::new())));
+}

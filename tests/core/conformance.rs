@@ -4,6 +4,8 @@ use allocsim::{File, Options, decode, simulate};
 use base64::Engine;
 use serde_json::{Value, json};
 
+use crate::support::read;
+
 /// Whether each matcher can be given a member of its own.
 fn pairs_up(wanted: &[Value], mut members: Vec<&Value>) -> bool {
     let Some((first, rest)) = wanted.split_first() else { return members.is_empty() };
@@ -77,7 +79,8 @@ macro_rules! suites {
     ($($name:ident: $cases:literal),+) => {$(
         #[test]
         fn $name() {
-            let lines = include_str!(concat!("../conformance/", stringify!($name), ".jsonl")).lines();
+            let text = read(&format!("tests/conformance/{}.jsonl", stringify!($name).replace('_', "-")));
+            let lines = text.lines();
             assert_eq!(lines.clone().count(), $cases);
             let failures: Vec<String> = lines.filter_map(|line| failure(&serde_json::from_str(line).unwrap()).unwrap()).collect();
             assert!(failures.is_empty(), "{} cases differ:\n{}", failures.len(), failures.join("\n"));
@@ -85,7 +88,7 @@ macro_rules! suites {
     )+};
 }
 
-suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20);
+suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28);
 
 #[test]
 fn the_matcher_tells_differences() {

@@ -1,7 +1,9 @@
 //! In-place edits, over every layout that a paste can have.
 
 use allocsim::agones::PolicyRef;
-use allocsim::workbench::controls::{self, AffinityControl};
+use allocsim::scheduling::Scheduling;
+use allocsim::workbench::features::scheduling::{self as controls, AffinityControl};
+use allocsim::workbench::features::{Sample, federation};
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim::{Code, File, Report, analyze};
 use proptest::prelude::*;
@@ -117,8 +119,8 @@ proptest! {
             let changes = vec![
                 Change::number(&["spec", "weight"], &weight.to_string()),
                 Change::number(&["spec", "priority"], &priority.to_string()),
-                Change::text(&["spec", "connectionInfo", "namespace"], &namespace),
-                Change::text(&["spec", "connectionInfo", "secretName"], "no"),
+                Change::set(&["spec", "connectionInfo", "namespace"], &namespace),
+                Change::set(&["spec", "connectionInfo", "secretName"], "no"),
             ];
             prop_assert_eq!(&policies(&set(&text, &wanted[which].0, changes).1), &wanted);
         }
@@ -141,7 +143,7 @@ fn a_label_is_added_and_removed() {
     let path = ["metadata", "labels", "a/b"];
     for text in layouts() {
         let labelled =
-            set(&text, "us", vec![Change::text(&path, "no"), Change::text(&["metadata", "labels", "c"], "d")]).0;
+            set(&text, "us", vec![Change::set(&path, "no"), Change::set(&["metadata", "labels", "c"], "d")]).0;
         assert_eq!(selected(&labelled), ["us"]);
         assert!(selected(&set(&labelled, "us", vec![Change::remove(&path)]).0).is_empty());
     }
@@ -155,8 +157,8 @@ fn a_list_item_is_added_and_removed() {
             &text,
             "eu",
             vec![
-                Change::text(&item("1"), "b:1"),
-                Change::text(&item("2"), "c:2"),
+                Change::set(&item("1"), "b:1"),
+                Change::set(&item("2"), "c:2"),
                 Change::remove(&item("0")),
                 Change::remove(&item("1")),
             ],
@@ -175,7 +177,7 @@ fn objects_are_removed_duplicated_and_added() {
         }
         assert_eq!(names(&edited(&text, Edit::Duplicate(target("eu"))).1), ["eu", "eu-2", "us"]);
         assert_eq!(names(&edited(&text, Edit::Duplicate(target("us"))).1), ["eu", "us", "us-2"]);
-        assert_eq!(names(&edited(&text, Edit::AddPolicy(0)).1), ["eu", "us", "cluster-3"]);
+        assert_eq!(names(&edited(&text, Edit::Add(Sample::Policy(0))).1), ["eu", "us", "cluster-3"]);
     }
 }
 
@@ -222,14 +224,15 @@ fn sample_servers_belong_to_their_group() {
     for (kind, name) in [("Fleet", "arena"), ("GameServerSet", "arena, uid: u"), ("GameServerSet", "arena")] {
         let text = group(kind, name, "replicas: 2, allocationOverflow: {labels: {a: b}}")
             .replace(POD, &format!("counters: {{rooms: {{capacity: 2}}}}, lists: {{players: {{}}}}, {POD}"));
-        let (_, report) = edited(&text, Edit::AddSampleServers(Target::new(kind, "default", "arena")));
+        let (_, report) = edited(&text, Edit::Add(Sample::Servers(Target::new(kind, "default", "arena"))));
         assert_eq!((report.totals[0].servers, report.overflow[0].marked.len()), (9, 4));
     }
 }
 
 #[test]
 fn an_addition_beside_a_large_file_gets_a_file_of_its_own() {
-    let added = Edit::AddSampleNodes.apply(&file(&format!("{POLICY}{}", "# padding\n".repeat(30_000))), None).unwrap();
+    let added =
+        Edit::Add(Sample::Nodes).apply(&file(&format!("{POLICY}{}", "# padding\n".repeat(30_000))), None).unwrap();
     assert_eq!((added.name(), analyze(added.text()).objects.len()), ("what-if.yaml", 6));
 }
 
@@ -246,9 +249,10 @@ fn affinity_controls_write_what_they_show() {
             "spec: {{clusterDefinitionRef: sql, terminationPolicy: Delete, {settings} componentSpecs: [{{name: sql, componentDefRef: sql}}]}}"
         );
         let mut text =
-            apply(&object("apps.kubeblocks.io/v1alpha1", "Cluster", "name: db", &spec), Edit::AddSampleNodes);
+            apply(&object("apps.kubeblocks.io/v1alpha1", "Cluster", "name: db", &spec), Edit::Add(Sample::Nodes));
         let entry = |text: &str| analyze(text).scheduling.remove(0);
-        let keys = entry(&text).kubeblocks.unwrap().controls.topology_keys;
+        let shown_by = |entry: &Scheduling| controls::current(entry.kubeblocks.as_ref().unwrap()).clone();
+        let keys = shown_by(&entry(&text)).topology_keys;
         for control in [
             AffinityControl::TopologyKey("rack"),
             AffinityControl::Required(true),
@@ -256,18 +260,26 @@ fn affinity_controls_write_what_they_show() {
             AffinityControl::TopologyKey("rack"),
         ] {
             let entry = entry(&text);
-            text = apply(&text, controls::affinity(&entry, entry.kubeblocks.as_ref().unwrap(), &control).unwrap());
+            text = apply(
+                &text,
+                Edit::Set(
+                    controls::target(&entry),
+                    controls::affinity(entry.kubeblocks.as_ref().unwrap(), &control).unwrap(),
+                ),
+            );
         }
-        let after = entry(&apply(&text, controls::replicas(&entry(&text)).unwrap()("2")));
-        let shown = after.kubeblocks.unwrap().controls;
+        let two = controls::replicas(&entry(&text)).unwrap()("2");
+        let after = entry(&apply(&text, Edit::Set(controls::target(&entry(&text)), vec![two])));
+        let shown = shown_by(&after);
         assert_eq!((shown.required, shown.dedicated, shown.topology_keys, after.replicas), (true, true, keys, 2));
     }
 }
 
 #[test]
 fn a_federation_member_is_switched_out_and_in() {
-    let switched =
-        |text: &str, member: &String| apply(text, controls::federation_member(&analyze(text).federation[0], member));
+    let switched = |text: &str, member: &String| {
+        apply(text, Edit::WhatIf(federation::switch_member(&analyze(text).federation[0], member)))
+    };
     let text = example("hpa-targets");
     let member = analyze(&text).federation[0].selected[0].clone();
     let without = switched(&text, &member);

@@ -101,3 +101,20 @@ fn overflow_does_not_grow_with_sets_times_requests() {
     let text = group("Fleet", "a", "allocationOverflow: {}") + &request("").repeat(21);
     assert_eq!(analyze(&text).overflow[0].candidates.len(), 20);
 }
+
+#[test]
+fn a_request_is_charged_only_for_its_own_namespace() {
+    let in_namespace = |at: usize| format!("s{at}, namespace: n{}", at % 100);
+    let servers = many(10_000, |at| server(&in_namespace(at), "Ready", &format!("node{}", at % 7)));
+    let report = analyze(&(servers + &many(1000, |at| request("").replace("join", &in_namespace(at)))));
+    assert!(!report.has_errors());
+    assert_eq!(report.allocations.iter().filter(|allocation| allocation.tally.served == 1).count(), 1000);
+
+    let routed = request("multiClusterSetting: {enabled: true}");
+    let policies = many(1000, |at| {
+        policy(&in_namespace(at), 1, 1).replace(&format!("clusterName: {}", in_namespace(at)), "clusterName: a")
+    });
+    let report =
+        analyze(&(policies + &many(300, |at| routed.replace("join", &in_namespace(at))) + &scenario("trials: 0")));
+    assert_eq!((report.has_errors(), report.routing.len()), (false, 300));
+}

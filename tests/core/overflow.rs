@@ -30,8 +30,8 @@ fn each_trap_is_on_its_text() {
         (set(MARKS), &["overflow-marks-oldest spec"]),
         (fleet("allocationOverflow: {}"), &["overflow-already-matches allocationOverflow"]),
         (
-            packed.clone() + &two + &member("a, deletionTimestamp: now", "Allocated", "n0"),
-            &["overflow-marks-deleted deletionTimestamp: now"],
+            packed.clone() + &two + &member("a, deletionTimestamp: 2026-01-01T00:00:00Z", "Allocated", "n0"),
+            &["overflow-marks-deleted deletionTimestamp: 2026-01-01T00:00:00Z"],
         ),
         (packed.clone() + &two + &member("a", "Ready", "n1"), &["overflow-race allocationOverflow"]),
         (packed.replace("now", "right now"), &["overflow-refused-marks allocationOverflow"]),

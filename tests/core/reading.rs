@@ -1,4 +1,4 @@
-//! What people paste: each reading code on its text, the repairs, and the fixes on offer.
+//! What people paste: each reading code on its text, and the fixes on offer.
 
 use allocsim::workbench::Edit;
 use allocsim::{Code, analyze};
@@ -6,17 +6,20 @@ use proptest::prelude::*;
 
 use crate::support::*;
 
-fn two_policies() -> String {
-    format!("{POLICY}---\n{}", POLICY.replace("eu", "us"))
-}
-
-fn indented(text: &str, margin: &str) -> String {
-    text.lines().map(|line| format!("{margin}{line}\n")).collect()
-}
-
 /// Each is a replacement in the policy, and the one finding that it brings.
 const FAULTS: &[(&str, &str, &str)] = &[
-    ("  weight: 10", "\tweight: 10", "syntax weight: 10"),
+    ("  weight: 10", "\tweight: 10", "syntax \t"),
+    ("  weight: 10", "  \tweight: 10", "syntax \t"),
+    ("  weight: 10", "\t\n  weight: 10", "syntax \t"),
+    ("spec:\n", "spec:\n  \t# note\n", "syntax \t"),
+    ("- eu", "-\teu", "syntax \t"),
+    ("  weight: 10", "<<<<<<< HEAD\n  weight: 10\n=======\n  weight: 5\n>>>>>>> b", "syntax <<<<<<< HEAD"),
+    ("clusterName: eu", "clusterName: z\u{fffd}rich # \u{fffd}", "damaged-text clusterName: z\u{fffd}rich"),
+    (
+        "name: eu",
+        "name: eu\n  creationTimestamp: 2026-13-01T00:00:00Z",
+        "invalid-value creationTimestamp: 2026-13-01T00:00:00Z",
+    ),
     ("weight: 10", "weight: .inf", "syntax .inf"),
     ("apiVersion", "----\napiVersion", "bad-separator ----"),
     ("apiVersion", "\u{feff}---- # note\napiVersion", "bad-separator \u{feff}---- # note"),
@@ -83,60 +86,65 @@ fn every_fix_removes_its_finding() {
 }
 
 #[test]
-fn a_wrapped_paste_gives_the_clean_result() {
-    let clean = two_policies();
-    let wrapped = [
-        ("kubectl apply -f - <<'YAML'\n", "YAML\nWarning: slow\nError from server (Forbidden): no\n"),
-        ("#!/bin/sh\nset -e\nkubectl apply \\\n  -f - <<EOF\n", "EOF\necho done\n"),
-        ("Title\n---\nTry: this\n\n```yaml\n", "```\nIt answers:\n```json\n{\"state\": \"UnAllocated\"}\n```\n"),
-        ("me@box:~/games$ cat a.yaml\n", "me@box:~/games$ "),
-        ("~/games ❯ kubectl get gsap -o yaml\n", "~/games ❯ \n"),
-        ("/ # kubectl get gsap -o yaml\n", "/ # \n"),
-        ("KUBECONFIG=eu kubectl get gsap -o yaml\n", ""),
-        ("C:\\games>kubectl get gsap -o yaml\n", "\nC:\\games>"),
-        ("Warning: this version is deprecated\n", ""),
-        ("\u{200b}", ""),
-    ];
-    let altered = [
-        format!("\tcat <<-END\n{}\tEND\n", indented(&clean, "\t")),
-        format!("$ cat << \"EOT\"\n{}> EOT\n", indented(&clean, "> ")),
-        format!("1. Apply\n\n   ```\n{}   ```\n2. Wait\n", indented(&clean, "   ")),
-        clean.replace("  ", "\u{a0} "),
-        clean.replace("  ", " \u{a0}"),
-        indented(&clean, "  ").replace(' ', "\u{a0}"),
-        clean.replace("GameServerAllocationPolicy", "“GameServerAllocationPolicy”"),
-    ];
-    for text in wrapped.iter().map(|(above, below)| format!("{above}{clean}{below}")).chain(altered) {
-        let report = analyze(&text);
-        assert_eq!(
-            report.diagnostics.iter().map(|finding| finding.code).collect::<Vec<_>>(),
-            [Code::Repaired],
-            "{text}"
-        );
-        assert_eq!(report.routing[0].summary, "eu serves 50% of requests and us 50%.", "{text}");
-    }
-}
-
-#[test]
-fn a_non_breaking_indent_is_repaired_where_unknown_keys_pass() {
-    let text = "apiVersion: allocation.agones.dev/v1\nkind: GameServerAllocation\nspec:\n \u{a0}required:\n    matchLabels: {a: b}";
-    assert_eq!(analyze(text).allocations[0].clauses, ["state Ready", "a=b"]);
-}
-
-#[test]
 fn what_kubectl_accepts_is_no_error() {
     for data in [
         "a: [\n1,\n]",
         "a: [\n\t1,\n\t2\n\t]",
         "a: \"x\ny\"",
         "a: \"x\"# note\n  b: [1,# note\n   2]#note",
-        "a:\t1\n\t\n  b: 2\t# note",
+        "a:\t1\n   \t\n  b: 2\t# note",
+        "a: [-f, -]\n  b: {c: -}\n  d: [-, -]",
+        "a: \"x\n\ty\"",
+        "a: |\n    x\n    \ty",
         "a: !Ref x",
         "a: |\n    cat <<EOF\n    $ kubectl get\n    ```\n    {{ x }}\n    EOF",
     ] {
         assert_findings(&format!("apiVersion: v1\nkind: Other\ndata:\n  {data}\n"), &[]);
     }
     assert_findings("{\n\t\"apiVersion\": \"v1\",\n\t\"kind\": \"Other\",\n}\n", &[]);
+}
+
+#[test]
+fn what_only_our_parser_minds_keeps_its_value_and_its_place() {
+    let text = POLICY.replace(":\n    - eu.example.com", r#": [-, "it\'s \\'", -, 7]"#);
+    assert_findings(&text, &["wrong-type 7"]);
+    let policy = &analyze(&text.replace(", 7", "")).routing[0].tiers[0].members[0].policies[0];
+    assert_eq!(policy.endpoints, ["-:443", r"it's \':443", "-:443"]);
+}
+
+#[test]
+fn a_float_as_a_key_keeps_its_last_digit() {
+    let text = scenario("clusters: {0.30000000000000004: {}}");
+    assert!(analyze(&text).diagnostics[0].message.contains("`0.30000000000000004`"));
+}
+
+#[test]
+fn what_is_no_manifest_is_named_for_what_it_is() {
+    for (name, text, code, cause) in [
+        (
+            "a.json",
+            "{\"apiVersion\": \"v1\",\n \"kind\": \"Node\"\n \"a\": 1}",
+            Code::Syntax,
+            "JSON breaks off where it needs `,` or `}`",
+        ),
+        ("a.json", "{\"apiVersion\": \"v1\", \"items\": [{", Code::Syntax, "JSON ends"),
+        ("a.txt", "0/3 nodes are available: 3 Insufficient cpu.", Code::NotAManifest, "the Nodes and the Pods"),
+        ("a.yaml", "apiVersion: v2\nname: arena\nversion: 0.1.0\n", Code::NotAManifest, "`Chart.yaml`"),
+        ("chart/values-prod.yaml", "image: {tag: '{{ .a }}'}\n", Code::NotAManifest, "chart's values"),
+        ("input.yaml", "replicaCount: 1\n", Code::NotAManifest, "chart's values"),
+        ("kustomization.yaml", "resources: [a.yaml]\n", Code::Kustomization, "patches"),
+        (
+            "a.yaml",
+            "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n",
+            Code::Kustomization,
+            "patches",
+        ),
+        ("a.yaml", "apiVersion: v1\nkind: Deployment\n", Code::UnservedVersion, "`apps/v1`"),
+        ("a.yaml", "apiVersion: apps/v1\nkind: Deploymnet\n", Code::UnservedVersion, "`Deployment`"),
+    ] {
+        let findings = report_of(&[allocsim::File::read(name, text)]).diagnostics;
+        assert!(matches!(&findings[..], [only] if only.code == code && only.message.contains(cause)), "{findings:?}");
+    }
 }
 
 #[test]

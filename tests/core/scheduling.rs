@@ -3,6 +3,7 @@
 use allocsim::kube::Origin;
 use allocsim::kubeblocks::{HELM_AFFINITY, HELM_TOLERATIONS, Merge, Version};
 use allocsim::scheduling::{Placement, Scheduling};
+use allocsim::workbench::features::scheduling::current;
 use allocsim::{Code, analyze};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -52,9 +53,10 @@ fn every_rule_knows_its_origin_and_line() {
     let [proxy, sql] = [0, 1].map(|at| merge(&report.scheduling[at]));
     assert_eq!(proxy.settings[0].unused, None);
     assert_eq!(sql.settings[0].unused.as_deref(), Some("The component's `affinity` replaces it."));
-    assert_eq!(proxy.controls.affinity_path.as_deref(), Some("spec.affinity"));
-    assert_eq!(sql.controls.affinity_path.as_deref(), Some("spec.componentSpecs[1].affinity"));
-    assert!(sql.controls.required && !proxy.controls.required);
+    let [proxy, sql] = [proxy, sql].map(current);
+    assert_eq!(proxy.affinity_path.as_deref(), Some("spec.affinity"));
+    assert_eq!(sql.affinity_path.as_deref(), Some("spec.componentSpecs[1].affinity"));
+    assert!(sql.required && !proxy.required);
 }
 
 #[test]
@@ -71,12 +73,16 @@ fn each_scenario_setting_wins_over_the_config_map() {
 fn the_version_is_guessed_from_the_fields() {
     for (from, to, version) in [
         ("", "", Version::V0_7),
-        ("componentDefRef: sql", "componentDef: sql", Version::V0_9),
+        ("componentDefRef", "componentDef", Version::V0_9),
         ("clusterDefinitionRef: sql", "", Version::V0_9),
         ("terminationPolicy", "schedulingPolicy: {}\n  terminationPolicy", Version::V0_9),
         ("v1alpha1", "v1", Version::V1_0),
     ] {
-        let entry = analyze(&CLUSTER.replace(from, to)).scheduling.remove(0);
+        let mut text = CLUSTER.replace(from, to);
+        if version == Version::V1_0 {
+            text = text.replace("clusterDefinitionRef: sql", "");
+        }
+        let entry = analyze(&text).scheduling.remove(0);
         assert_eq!((merge(&entry).version, merge(&entry).guessed.is_some()), (version, true), "{to}");
     }
 }

@@ -33,6 +33,9 @@ fn cluster(spec: &str, component: &str) -> String {
     )
 }
 
+/// Without it, KubeBlocks 1.0 creates no pods.
+const DEFINED: &str = "componentDef: sql";
+
 fn operator(settings: &str) -> String {
     format!("{{apiVersion: allocsim/v1, kind: Scenario, spec: {{kubeblocks: {{\n{settings}\n}}}}}}")
 }
@@ -65,8 +68,8 @@ fn kubeblocks_traps() {
         ("a data-plane typo", "dataPlaneTolerations: [{key: a, efect: NoSchedule}] # data-plane-dropped-key", "", ""),
         ("a bare true", "dataPlaneTolerations: [{key: a, value: true}] # data-plane-invalid", "", ""),
         ("a float in text", "dataPlaneTolerations: '[{\"tolerationSeconds\": 1.0}]' # data-plane-invalid", "", ""),
-        ("data plane in 1.0", "version: 1.0,\ndataPlaneTolerations: [{key: a}] # data-plane-removed", "", ""),
-        ("legacy in 1.0", "version: '1.0'", "tolerations: [{key: a}], # legacy-lost", ""),
+        ("data plane in 1.0", "version: 1.0,\ndataPlaneTolerations: [{key: a}] # data-plane-removed", "", DEFINED),
+        ("legacy in 1.0", "version: '1.0'", "tolerations: [{key: a}], # legacy-lost", DEFINED),
         ("policy in 0.7", "version: 0.7", "schedulingPolicy: {}, # unknown-field", ""),
         ("an unknown version", "version: 0.8 # invalid-value", "", ""),
         ("shards", "", "shardingSpecs: [{name: a}], # not-simulated", "instances: [{name: a}] # not-simulated"),
@@ -85,7 +88,7 @@ fn kubeblocks_traps_on_nodes() {
     let helm = operator(&format!("dataPlaneAffinity: {}", allocsim::kubeblocks::HELM_AFFINITY));
     check("stacking", &[&a, &b, &helm, &cluster("", "replicas: 3 # stacked-replicas")]);
     let tainted = node("c", "", "taints: [{key: kb-data, value: 'true', effect: NoSchedule}]");
-    let upgraded = cluster("", "").replacen('\n', " # data-plane-removed\n", 1);
+    let upgraded = cluster("", DEFINED).replacen('\n', " # data-plane-removed\n", 1);
     check("the lost toleration", &[&a, &tainted, &upgraded, &operator("version: 1.0")]);
 }
 

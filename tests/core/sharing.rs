@@ -1,6 +1,6 @@
 //! Links and drafts: they open again, in every later release too, and never hold a Secret.
 
-use allocsim::workbench::share::Stored;
+use allocsim::workbench::share::{Stored, StoredFile};
 use allocsim::{File, analyze};
 use proptest::prelude::*;
 use serde_json::json;
@@ -10,7 +10,7 @@ use crate::support::*;
 fn frozen() -> Stored {
     let files = [("policy.yaml", "# Zürich \"eu\"\r\nkind: Example\n"), ("what-if.yaml", "")];
     Stored {
-        files: files.map(|(name, text)| (name.to_owned(), text.to_owned())).into(),
+        files: files.map(|(name, text)| StoredFile { name: name.to_owned(), text: text.to_owned() }).into(),
         scenario: Some("eu down".to_owned()),
         view: Some("routing".to_owned()),
     }
@@ -54,7 +54,10 @@ fn a_bad_link_says_why() {
     ] {
         assert!(Stored::from_link(fragment).unwrap_err().contains(reason), "{fragment}");
     }
-    assert_eq!(Stored { files: vec![("a".to_owned(), " ".repeat(8 << 20))], ..frozen() }.to_link(), None);
+    assert_eq!(
+        Stored { files: vec![StoredFile { name: "a".to_owned(), text: " ".repeat(8 << 20) }], ..frozen() }.to_link(),
+        None
+    );
 }
 
 fn text() -> impl Strategy<Value = String> {
@@ -66,6 +69,7 @@ proptest! {
 
     #[test]
     fn what_is_stored_opens_again(files in prop::collection::vec((text(), text()), 1..4), scenario in prop::option::of(text()), view in prop::option::of(text())) {
+        let files = files.into_iter().map(|(name, text)| StoredFile { name, text }).collect();
         let stored = Stored { files, scenario, view };
         prop_assert_eq!(Stored::from_json(&stored.to_json()), Some(stored.clone()));
         prop_assert_eq!(Stored::from_link(&stored.to_link().unwrap()), Ok(stored));
@@ -79,7 +83,7 @@ const OTHER: &str = "apiVersion: v1\ndata:\n  a: b\nkind: Other\nmetadata:\n  na
 #[track_caller]
 fn assert_cleaned(text: &str, others: usize, secrets: usize) {
     let (stored, count) = Stored::without_secrets(&[File::read("input.yaml", text)], None, None);
-    let kept = &stored.files[0].1;
+    let kept = &stored.files[0].text;
     assert!(!kept.contains("hunter2"), "{kept}");
     let report = analyze(kept);
     assert_eq!((names(&report), count), (vec!["kept"; others], secrets), "{text}\n{kept}");

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::query::{Query, Reply, Workbench};
 use allocsim::{Diagnostic, File, Options, Report, analyze, simulate};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -80,6 +82,13 @@ pub fn report_of(files: &[File]) -> Report {
     simulate(files, &Options::default())
 }
 
+pub fn detail(text: &str, query: DetailQuery) -> Option<Detail> {
+    match Workbench::default().answer(&file(text), None, &Query::Detail(query)) {
+        Reply::Detail(detail) => detail,
+        other => panic!("{other:?}"),
+    }
+}
+
 pub fn names(report: &Report) -> Vec<&str> {
     report.objects.iter().map(|object| object.name.as_str()).collect()
 }
@@ -111,4 +120,8 @@ pub fn assert_findings(text: &str, wanted: &[&str]) {
 #[track_caller]
 pub fn assert_near(found: f64, wanted: f64) {
     assert!((found - wanted).abs() < 1e-9, "{found} is not {wanted}");
+}
+
+pub fn two_policies() -> String {
+    format!("{POLICY}---\n{}", POLICY.replace("eu", "us"))
 }

@@ -1,25 +1,33 @@
 //! What the page asks for besides the Report: comparisons, completions, windows, grids and Markdown.
 
 use allocsim::analyze;
-use allocsim::workbench::Edit;
-use allocsim::workbench::compare::compare;
-use allocsim::workbench::present::markdown;
-use allocsim::workbench::query::{Column, Detail, Query, Reply, Role, Window, answer};
+use allocsim::workbench::compare::Comparison;
+use allocsim::workbench::features::totals::{Column, ServerList, ServersQuery};
+use allocsim::workbench::features::{Detail, DetailQuery, allocation, grid::Role, overflow, scheduling};
+use allocsim::workbench::query::{Query, Reply, Workbench};
+use allocsim::workbench::{Edit, Window, document};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::subsequence;
 
 use crate::support::*;
 
-fn ask(text: &str, query: Query) -> Reply {
-    answer(&file(text), None, query).0
+fn server_list(text: &str, descending: bool, window: Window) -> ServerList {
+    let query = DetailQuery::Totals(ServersQuery { sort: Column::Name, descending, window });
+    let Some(Detail::Totals(list)) = detail(text, query) else { panic!("no list") };
+    list
 }
 
-fn detail(text: &str, query: Query) -> Detail {
-    let Reply::Detail(detail) = ask(text, query) else { panic!("no detail") };
-    detail
+fn send(text: &str, send: usize) -> Option<allocation::Send> {
+    match detail(text, DetailQuery::Allocation(allocation::SendQuery { index: 0, send, window: Window::default() }))? {
+        Detail::Allocation(send) => Some(send),
+        other => panic!("{other:?}"),
+    }
 }
 
 fn differences(before: &str, after: &str) -> Vec<String> {
     let side = |side: Option<String>| side.unwrap_or("-".to_owned());
-    let found = compare(&analyze(before), &analyze(after)).into_iter();
+    let found = Comparison::new(&analyze(before), &analyze(after)).differences.into_iter();
     found.map(|one| format!("{}: {} → {}", one.aspect, side(one.before), side(one.after))).collect()
 }
 
@@ -56,6 +64,11 @@ fn completion_follows_the_schema_of_the_kind_above() {
         ("kind: Fleet\r\nspec:\r\n  scheduling: ", &["Packed", "Distributed"]),
         ("items:\n- kind: Fleet\n  spec:\n    priorities:\n    - ", &["type: ", "key: ", "order: "]),
         ("kind: Scenario\nspec:\n  clusters:\n    eu:\n      failure: R", &["Full", "Refusing", "Hanging"]),
+        ("kind: Scenario\nspec:\n  expect:\n  - ", &["share: ", "unserved: ", "getsServer: ", "allReplicasFit: "]),
+        (
+            "kind: Job\nspec:\n  template:\n    spec:\n      containers:\n      - resources:\n          ",
+            &["requests: ", "limits: ", "claims: "],
+        ),
         ("kind: Other\nspec:\n  ", &[]),
     ] {
         assert_eq!(allocsim::workbench::complete::options(before), wanted, "{before}");
@@ -71,10 +84,7 @@ fn the_server_list_is_sorted_filtered_and_cut() {
     let text = servers(30, 3);
     let shown = |descending, filter: &str, offset| {
         let window = Window { filter: filter.to_owned(), offset };
-        let Reply::Servers { rows, total } = ask(&text, Query::Servers { sort: Column::Name, descending, window })
-        else {
-            panic!("no list")
-        };
+        let ServerList { rows, total } = server_list(&text, descending, window);
         (rows.first().map(|row| row.target.name.clone()).unwrap_or_default(), rows.len(), total)
     };
     assert_eq!(shown(false, "", 12), ("s012".to_owned(), 12, 30));
@@ -86,22 +96,16 @@ fn the_server_list_is_sorted_filtered_and_cut() {
 
 #[test]
 fn a_row_is_relabelled_from_typed_pairs() {
-    let row = |text: &str| match ask(
-        text,
-        Query::Servers { sort: Column::Name, descending: false, window: Window::default() },
-    ) {
-        Reply::Servers { mut rows, .. } => rows.remove(0),
-        other => panic!("{other:?}"),
-    };
+    let row = |text: &str| server_list(text, false, Window::default()).rows.remove(0);
     let text = server("a, labels: {old: a, kept: b}", "Ready", "n1");
     let edit = Edit::Set(row(&text).target, row(&text).relabel("kept=b, new=true"));
-    let Reply::Edited { text, .. } = ask(&text, Query::Edit(edit)) else { panic!("not edited") };
-    assert_eq!(row(&text).labels_text(), "kept=b, new=true");
+    assert_eq!(row(edit.apply(&file(&text), None).unwrap().text()).labels_text(), "kept=b, new=true");
 }
 
 #[test]
 fn a_send_is_drawn_one_at_a_time_and_in_its_batch() {
-    let send = detail(&example("burst"), Query::Send { index: 0, send: 5, window: Window::default() });
+    assert_eq!(send("", 1), None);
+    let send = send(&example("burst"), 5).unwrap();
     assert_eq!(send.summary, "Request 5 is UnAllocated: each match was taken earlier in this batch.");
     assert_eq!(
         send.grids.iter().map(|grid| grid.caption.as_str()).collect::<Vec<_>>(),
@@ -110,12 +114,11 @@ fn a_send_is_drawn_one_at_a_time_and_in_its_batch() {
             "4 of 5 served, by 4 servers on 2 nodes; for 1, each match was taken in their batch."
         ]
     );
-    assert_eq!(detail("", Query::Send { index: 0, send: 1, window: Window::default() }), Detail::default());
 }
 
 #[test]
 fn a_large_grid_adds_up_and_loses_no_server() {
-    let send = detail(&(servers(200, 40) + &request("")), Query::Send { index: 0, send: 1, window: Window::default() });
+    let send = send(&(servers(200, 40) + &request("")), 1).unwrap();
     let nodes = &send.grids[0].nodes;
     assert_eq!((nodes.len(), nodes[23].name.as_str()), (24, "17 other nodes"));
     assert_eq!(nodes.iter().flat_map(|node| &node.counts).sum::<usize>(), 200);
@@ -125,16 +128,16 @@ fn a_large_grid_adds_up_and_loses_no_server() {
 
 #[test]
 fn overflow_numbers_the_marked_and_shows_one_in_detail() {
-    let members = detail(
-        &example("overflow"),
-        Query::Overflow { index: 0, focus: Some("arena-f".to_owned()), window: Window::default() },
-    );
-    assert_eq!(members.summary, "arena-f: marked 2nd. It lacks the label phase=draining.");
-    let tiles = members.grids[0].nodes.iter().flat_map(|node| &node.tiles);
+    let query = overflow::MembersQuery { index: 0, focus: Some("arena-f".to_owned()), window: Window::default() };
+    let Some(Detail::Overflow(members)) = detail(&example("overflow"), DetailQuery::Overflow(query)) else {
+        panic!("none")
+    };
+    let tiles = members.grid.nodes.iter().flat_map(|node| &node.tiles);
     let marked: Vec<_> =
         tiles.filter(|tile| tile.role == Role::ToMark).map(|tile| (tile.name.as_str(), tile.number.unwrap())).collect();
     assert_eq!(marked, [("arena-a", 3), ("arena-e", 1), ("arena-f", 2)]);
     let focus = members.focus.unwrap();
+    assert_eq!(focus.summary, "arena-f: marked 2nd. It lacks the label phase=draining.");
     assert_eq!(
         [&focus.before, &focus.after].map(|side| side.labels.get("phase").unwrap().as_str()),
         ["open", "draining"]
@@ -152,10 +155,76 @@ fn markdown_shows_any_name_as_text() {
         (r"a\nb", r"a\\nb"),
         ("1. a", r"1\. a"),
     ] {
-        let text = markdown::report(&analyze(&POLICY.replace("clusterName: eu", &format!("clusterName: \"{name}\""))));
+        let text =
+            document::markdown(&analyze(&POLICY.replace("clusterName: eu", &format!("clusterName: \"{name}\""))));
         assert!(
             text.contains(&format!("**{shown} serves every request.**")) && text.contains(&format!("| {shown} |")),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn totals_are_compared() {
+    let fleet = |rooms| {
+        let status = format!("n1, counters: {{rooms: {{count: {rooms}, capacity: 4}}}}");
+        group("Fleet", "a", "") + &server("s, labels: {agones.dev/fleet: a}", "Ready", &status)
+    };
+    assert_eq!(
+        differences(&fleet(1), &fleet(3)),
+        ["counter rooms: 1 of 4; 0 of 0 on Allocated servers → 3 of 4; 0 of 0 on Allocated servers"]
+    );
+}
+
+#[test]
+fn a_comparison_names_what_it_leaves_out() {
+    let job = |image| {
+        object(
+            "batch/v1",
+            "Job",
+            "name: a",
+            &format!("spec: {{template: {{spec: {{containers: [{{name: a, image: {image}}}]}}}}}}"),
+        )
+    };
+    let summary = |before: &str, after: &str| Comparison::new(&analyze(before), &analyze(after)).summary();
+    assert_eq!(summary(&job("a"), &job("b")), "No outcome changes; objects that play no part are not compared (Job).");
+    assert_eq!(summary(POLICY, POLICY), "No outcome changes.");
+}
+
+#[test]
+fn an_upgrade_lists_what_a_component_loses() {
+    let [from, to] = [allocsim::kubeblocks::Version::V0_9, allocsim::kubeblocks::Version::V1_0];
+    let spec = "spec: {terminationPolicy: Delete, affinity: {nodeLabels: {a: b}}, componentSpecs: [{name: c, componentDef: c}]}";
+    let query = scheduling::Query::Upgrade { title: "Pods of Cluster default/db/c".to_owned(), from, to };
+    let found =
+        detail(&object("apps.kubeblocks.io/v1alpha1", "Cluster", "name: db", spec), DetailQuery::Scheduling(query));
+    let Some(Detail::Scheduling(scheduling::Detail::Upgrade { table, .. })) = found else { panic!("{found:?}") };
+    assert_eq!([0, 2].map(|column| table.rows[0].cells[column].text.as_str()), ["only on nodes with `a=b`", "gone"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_workbench_that_keeps_its_work_answers_as_a_new_one(steps in vec(subsequence(Vec::from_iter(0..6), 0..=6), 6)) {
+        let texts = [
+            example("overflow"),
+            server("z", "Ready", "n9") + &request(""),
+            servers(3, 1),
+            scenario("replicas: {default/arena: 1}"),
+            named_scenario("busy", "requests: 3"),
+            named_scenario("quiet", ""),
+        ];
+        let pool = texts.map(|text| allocsim::File::read("input.yaml", text));
+        let mut workbench = Workbench::default();
+        let mut chosen: Vec<usize> = Vec::new();
+        for (step, next) in steps.into_iter().enumerate() {
+            // Every other step changes only the Scenarios.
+            let changes = |&at: &usize| step % 2 == 0 || at >= 3;
+            chosen.retain(|at| !changes(at));
+            chosen.extend(next.into_iter().filter(changes));
+            let files: Vec<_> = chosen.iter().map(|&at| pool[at].clone()).collect();
+            prop_assert_eq!(workbench.answer(&files, None, &Query::Report), Reply::Report(Box::new(report_of(&files))));
+        }
     }
 }

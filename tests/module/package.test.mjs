@@ -48,22 +48,20 @@ test("a given Scenario is followed instead of the text's", async () => {
   await assert.rejects(analyze(7), TypeError);
 });
 
-test("the types describe the Report", () => {
-  const check = (line) => {
-    writeFileSync(
-      `${folder}/use.ts`,
-      `import { analyze, type Report } from "allocsim"; import "allocsim/element";\nconst report: Report = await analyze("", { trials: 5 });\n${line}`,
-    );
-    return spawnSync(`${root}node_modules/.bin/tsc`, ["--strict", "--noEmit", "--module", "nodenext", "use.ts"], {
-      cwd: folder,
-      encoding: "utf8",
-    }).stdout;
-  };
-  assert.equal(
-    check(
-      'const share: number = report.routing[0].clusters.eu.served; document.createElement("alloc-sim").value = "";',
-    ),
-    "",
-  );
-  assert.match(check("const weight: number = report.routing[0].tiers[0].members[0].weight;"), /bigint/);
+function typeErrors(program) {
+  writeFileSync(`${folder}/use.ts`, program);
+  const options = ["--strict", "--noEmit", "--module", "nodenext", "use.ts"];
+  return spawnSync(`${root}node_modules/.bin/tsc`, options, { cwd: folder, encoding: "utf8" }).stdout;
+}
+
+test("a program written against release 0.1's types still compiles", () => {
+  assert.equal(typeErrors(readFileSync(`${root}tests/frozen/release-0.1/types.ts`, "utf8")), "");
+});
+
+test("the types refuse a misread Report and a misspelt Scenario", () => {
+  const errors = typeErrors(`import { analyze } from "allocsim";
+    const weight: number = (await analyze("")).routing[0].tiers[0].members[0].weight;
+    await analyze("", { trails: 5 });`);
+  assert.match(errors, /bigint/);
+  assert.match(errors, /trails/);
 });

@@ -21,7 +21,7 @@ export function installPackage() {
 
 let cwd;
 
-/** The Report of the CLI that `cargo test` has built, for files named as the module names them. */
+/** The Report of the CLI that `cargo test` has built, for files named as the module names them. Only the CLI warns of an empty one. */
 export function cliReport(input, spec) {
   cwd ??= emptyFolder();
   writeFileSync(`${cwd}/input.yaml`, input);
@@ -29,7 +29,7 @@ export function cliReport(input, spec) {
     writeFileSync(`${cwd}/scenario.json`, JSON.stringify({ apiVersion: "allocsim/v1", kind: "Scenario", spec }));
   const files = spec ? ["input.yaml", "scenario.json"] : ["input.yaml"];
   return parseJson(
-    spawnSync(`${root}target/debug/allocsim`, ["report", "-o", "json", ...files], {
+    spawnSync(`${root}target/debug/allocsim`, ["report", "-o", "json", "--allow", "empty-file", ...files], {
       cwd,
       encoding: "utf8",
       maxBuffer: Infinity,

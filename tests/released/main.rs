@@ -83,8 +83,9 @@ fn a_diff_keeps_its_fields() {
 }
 
 #[test]
-fn each_code_keeps_its_name_and_severity() {
-    for &(code, name, severity) in codes::CODES {
+fn each_code_keeps_its_name_number_and_severity() {
+    for (number, &(code, name, severity)) in codes::CODES.iter().enumerate() {
+        assert_eq!(code as usize, number);
         assert_eq!((Code::parse(name), code.as_str(), code.severity().as_str()), (Some(code), name, severity));
     }
 }

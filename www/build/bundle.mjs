@@ -3,7 +3,7 @@ import { build } from "esbuild";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../../", import.meta.url));
-/** wasm-bindgen's output is bundled and packed, so it waits here instead of in the site. */
+/** wasm-bindgen's output is bundled, so it waits here instead of in the site. tsconfig.json names the files. */
 export const glue = `${root}target/glue`;
 
 /** Imports a stylesheet as its minified text, for `adoptedStyleSheets`. */
@@ -25,20 +25,14 @@ export function bundle(options) {
     minify: true,
     format: "esm",
     target: "es2022",
-    loader: { ".yaml": "text", ".wasm": "base64" },
+    loader: { ".yaml": "text" },
     plugins: [cssText],
     ...options,
-    alias: {
-      "allocsim-wasm": `${glue}/allocsim-ui.js`,
-      "allocsim-wasm-bytes": `${root}dist/allocsim.lzma.wasm`,
-      "allocsim-assets": "./www/src/assets/site.ts",
-      ...options.alias,
-    },
   });
 }
 
 /** The element with its worker and wasm inside it. */
 export const selfContained = {
   entryPoints: ["www/src/embed.ts"],
-  alias: { "allocsim-assets": "./www/src/assets/inline.ts", "allocsim-inline": `${glue}/inline.json` },
+  alias: { "allocsim-assets": "./www/src/assets/inline.ts" },
 };

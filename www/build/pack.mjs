@@ -1,4 +1,5 @@
 // Lays out the npm package in target/npm: the typed module, the element and the site.
+import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { bundle, root, selfContained } from "./bundle.mjs";
 
@@ -7,19 +8,20 @@ const cargo = (key) => readFileSync(`${root}Cargo.toml`, "utf8").match(new RegEx
 
 rmSync(out, { recursive: true, force: true });
 cpSync(`${root}dist`, `${out}/site`, { recursive: true });
-for (const file of [
-  "README.md",
-  "LICENSE",
-  "www/module/index.d.ts",
-  "www/module/element.d.ts",
-  "www/module/report.d.ts",
-]) {
-  cpSync(root + file, `${out}/${file.split("/").at(-1)}`);
-}
+for (const file of ["README.md", "LICENSE"]) cpSync(root + file, `${out}/${file}`);
+
+const types = `${root}target/types`;
+rmSync(types, { recursive: true, force: true });
+execFileSync(
+  "tsc",
+  ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--rootDir", ".", "--outDir", types],
+  { cwd: root, stdio: "inherit" },
+);
+cpSync(`${types}/www/module`, out, { recursive: true });
 
 // With the wasm inline, no bundler has to be told about an asset, and Node and browsers run the same file.
 const define = { "import.meta.url": '""' };
-await bundle({ entryPoints: ["www/module/analyze.ts"], define, outfile: `${out}/index.js` });
+await bundle({ entryPoints: ["www/module/index.ts"], define, outfile: `${out}/index.js` });
 await bundle({ ...selfContained, define, outfile: `${out}/element.js` });
 
 const entry = (name) => ({ types: `./${name}.d.ts`, default: `./${name}.js` });

@@ -1,7 +1,6 @@
 // Trunk's post-build hook: adds the scripts, the reference of codes and the one-file page to the wasm module.
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { marked } from "marked";
 import { bundle, glue, root, selfContained } from "./bundle.mjs";
 
@@ -9,19 +8,10 @@ const site = process.env.TRUNK_STAGING_DIR;
 const read = (path) => readFileSync(path, "utf8");
 
 mkdirSync(glue, { recursive: true });
-for (const name of ["allocsim-ui.js", "allocsim-ui_bg.wasm"]) {
-  copyFileSync(`${site}/${name}`, `${glue}/${name}`);
+for (const name of readdirSync(site).filter((name) => name.startsWith("allocsim-ui"))) {
+  copyFileSync(`${site}/${name}`, name.endsWith(".wasm") ? `${site}/allocsim.wasm` : `${glue}/${name}`);
   rmSync(`${site}/${name}`);
 }
-// www/src/lzma.ts unpacks this. The name ends in .wasm for hosts that allow only known types.
-const unpacked = readFileSync(`${glue}/allocsim-ui_bg.wasm`);
-const wasm = execFileSync("xz", ["--format=lzma", "--lzma1=preset=9e,lc=4,lp=0,pb=0"], {
-  input: unpacked,
-  maxBuffer: Infinity,
-});
-// xz leaves the header's size open.
-wasm.writeBigUInt64LE(BigInt(unpacked.length), 5);
-writeFileSync(`${site}/allocsim.lzma.wasm`, wasm);
 cpSync(`${root}www/static`, site, { recursive: true });
 
 await bundle({
@@ -44,7 +34,7 @@ const inline = async (options) =>
   (await bundle({ ...options, format: "iife", write: false, define: { "import.meta.url": '""' } })).outputFiles[0].text;
 const assets = JSON.stringify({
   worker: await inline({ entryPoints: ["www/src/worker.ts"] }),
-  wasm: wasm.toString("base64"),
+  wasm: readFileSync(`${site}/allocsim.wasm`, "base64"),
   reference,
 });
 writeFileSync(`${glue}/inline.json`, assets);
@@ -55,6 +45,7 @@ const page = read(`${site}/index.html`)
   .replace(/default-src[^"]*/, policy)
   .replace("icon.svg", `data:image/svg+xml;base64,${readFileSync(`${site}/icon.svg`, "base64")}`)
   .replace(/<link rel="stylesheet"[^>]*>/, () => `<style>${css}</style>`)
+  .replace(/<link rel="preload"[^>]*>/, "")
   .replace(/<script[^>]*><\/script>/, "")
   .replace("</body>", () => `<script>${script}</script></body>`);
 writeFileSync(`${site}/allocsim.html`, page);

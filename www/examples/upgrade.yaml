@@ -5,13 +5,12 @@ kind: Cluster
 metadata:
   name: orders
 spec:
-  clusterDefinitionRef: mysql
   terminationPolicy: Delete
   affinity:
     topologyKeys: [kubernetes.io/hostname]
   componentSpecs:
   - name: mysql
-    componentDefRef: mysql
+    componentDef: mysql
     replicas: 3
 ---
 apiVersion: allocsim/v1

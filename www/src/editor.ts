@@ -10,7 +10,6 @@ import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, l
 import { classHighlighter } from "@lezer/highlight";
 import type { Diagnostic } from "../module/report";
 import type { InputFile } from "./engine";
-import type { RawReport } from "./values";
 
 interface Callbacks {
   typed: (text: string) => void;
@@ -126,9 +125,9 @@ export class Editor {
       scrollDOM.scrollTop = top - scrollDOM.clientHeight / 2;
   }
 
-  mark([report]: RawReport): void {
-    if (report === this.#marked) return;
-    this.#marked = report;
+  mark(findings: Diagnostic[]): void {
+    if (findings === this.#marked) return;
+    this.#marked = findings;
     const { state } = this.#view;
     const mark = (finding: Diagnostic, index: number): Mark => ({
       from: offset(state.doc, finding.line, finding.column),
@@ -140,9 +139,7 @@ export class Editor {
           ? [{ name: finding.fix.title.replaceAll("`", ""), apply: () => this.#callbacks.fix(index) }]
           : [],
     });
-    const marks = report.diagnostics.flatMap((finding, index) =>
-      finding.file === this.#name ? [mark(finding, index)] : [],
-    );
+    const marks = findings.flatMap((finding, index) => (finding.file === this.#name ? [mark(finding, index)] : []));
     this.#view.dispatch(setDiagnostics(state, marks));
   }
 

@@ -1,9 +1,9 @@
 // The <alloc-sim> element. Until it has loaded, and if it cannot, it shows its own content.
 import type { AllocSimElement } from "../module/element";
-import css from "../styles/index.css";
-import { decode, inputFile } from "./engine";
+import css from "../styles/index.css?inline";
+import { inputFile } from "./engine";
 import { Host, type Input } from "./host";
-import { messageOf } from "./values";
+import { messageOf, readText } from "./values";
 import { load } from "./wasm";
 
 let sheet: CSSStyleSheet | undefined;
@@ -141,7 +141,7 @@ class AllocSim extends Base implements AllocSimElement {
       try {
         const response = await fetch(src);
         if (!response.ok) throw new Error(`HTTP ${response.status}`);
-        text = await decode(await response.blob());
+        text = await readText(await response.blob());
       } catch (error) {
         problem = `\`${src}\` could not be loaded: ${messageOf(error)}.`;
       }

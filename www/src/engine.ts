@@ -9,10 +9,14 @@ export interface InputFile {
   readonly text: string;
 }
 
-/** The bytes of a `Query` from the Yew side, or a call for the draft to save. */
-export type Query = Uint8Array | { draftOf: string | undefined };
-export type Job =
-  { bytes: ArrayBuffer } | { unread: InputFile[]; files: number[]; scenario: string | undefined; query: Query };
+/** A `Query` from the Yew side as JSON, or a call for the draft to save. */
+export type Query = string | { draftOf: string | undefined };
+export interface Job {
+  unread: InputFile[];
+  files: number[];
+  scenario: string | undefined;
+  query: Query;
+}
 export type ToWorker = { module: WebAssembly.Module } | { forget: number } | { id: number; job: Job };
 export type FromWorker = { id: number } & ({ progress: number } | { reply: unknown } | { error: string });
 
@@ -54,7 +58,12 @@ function receive({ data }: MessageEvent<FromWorker>): void {
   watch();
 }
 
-async function submit(job: () => Job, progress?: Pending["progress"]): Promise<unknown> {
+export async function ask(
+  files: InputFile[],
+  scenario: string | undefined,
+  query: Query,
+  progress?: Pending["progress"],
+): Promise<unknown> {
   const compiled = await load();
   if (!worker) {
     worker = startWorker();
@@ -63,29 +72,14 @@ async function submit(job: () => Job, progress?: Pending["progress"]): Promise<u
     worker.onerror = () => fail("Its worker could not start, or has stopped.");
     worker.postMessage({ module: compiled } satisfies ToWorker);
   }
-  const message = { id: ++lastId, job: job() } satisfies ToWorker;
-  worker.postMessage(message, "bytes" in message.job ? [message.job.bytes] : []);
+  const id = ++lastId;
+  const unread = files.filter((file) => !read.has(file.id));
+  for (const file of unread) read.add(file.id);
+  worker.postMessage({ id, job: { unread, files: files.map((file) => file.id), scenario, query } } satisfies ToWorker);
   return new Promise((resolve, reject) => {
-    pending.set(message.id, { resolve, reject, progress });
+    pending.set(id, { resolve, reject, progress });
     watch();
   });
-}
-
-export function ask(
-  files: InputFile[],
-  scenario: string | undefined,
-  query: Query,
-  progress?: Pending["progress"],
-): Promise<unknown> {
-  return submit(() => {
-    const unread = files.filter((file) => !read.has(file.id) && read.add(file.id));
-    return { unread, files: files.map((file) => file.id), scenario, query };
-  }, progress);
-}
-
-export async function decode(blob: Blob): Promise<string> {
-  const bytes = await blob.arrayBuffer();
-  return (await submit(() => ({ bytes }))) as string;
 }
 
 export function forget(file: InputFile): void {

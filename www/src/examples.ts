@@ -1,18 +1,18 @@
 // The menu of examples. The first one opens the page.
-import burst from "../examples/burst.yaml";
-import guard from "../examples/guard.yaml";
-import hpaTargets from "../examples/hpa-targets.yaml";
-import onPremisesFirst from "../examples/on-premises-first.yaml";
-import onePerZone from "../examples/one-per-zone.yaml";
-import outage from "../examples/outage.yaml";
-import overflow from "../examples/overflow.yaml";
-import packedDistributed from "../examples/packed-distributed.yaml";
-import pendingReplica from "../examples/pending-replica.yaml";
-import surge from "../examples/surge.yaml";
-import upgrade from "../examples/upgrade.yaml";
-import weightedSplit from "../examples/weighted-split.yaml";
-import wideningMerge from "../examples/widening-merge.yaml";
-import zeroWeight from "../examples/zero-weight.yaml";
+import burst from "../examples/burst.yaml?raw";
+import guard from "../examples/guard.yaml?raw";
+import hpaTargets from "../examples/hpa-targets.yaml?raw";
+import onPremisesFirst from "../examples/on-premises-first.yaml?raw";
+import onePerZone from "../examples/one-per-zone.yaml?raw";
+import outage from "../examples/outage.yaml?raw";
+import overflow from "../examples/overflow.yaml?raw";
+import packedDistributed from "../examples/packed-distributed.yaml?raw";
+import pendingReplica from "../examples/pending-replica.yaml?raw";
+import surge from "../examples/surge.yaml?raw";
+import upgrade from "../examples/upgrade.yaml?raw";
+import weightedSplit from "../examples/weighted-split.yaml?raw";
+import wideningMerge from "../examples/widening-merge.yaml?raw";
+import zeroWeight from "../examples/zero-weight.yaml?raw";
 
 interface Example {
   group: string;

@@ -1,12 +1,12 @@
 // The browser, as the Yew side sees it. `www/ui/src/host.rs` declares the same methods.
 import { url } from "allocsim-assets";
-import { complete, type Mounted, mount } from "allocsim-wasm";
+import { complete, type Mounted, mount, reportIn } from "allocsim-wasm";
 import type { Report } from "../module/report";
 import type { Editor } from "./editor";
-import { ask, decode, forget, type InputFile, inputFile, type Query } from "./engine";
+import { ask, forget, type InputFile, inputFile, type Query } from "./engine";
 import type { Library } from "./library";
 import { toSvg } from "./svg";
-import { type RawReport, toJson, toReport } from "./values";
+import { readText, toJson, toReport } from "./values";
 
 export interface Input {
   files: InputFile[];
@@ -24,7 +24,7 @@ export class Host {
   input: Input = { files: [] };
   /** Only the full page has one. */
   library?: Library;
-  #report?: Report;
+  #report?: () => Report;
   /** Files that the worker may hold for this element. */
   #sent = new Set<InputFile>();
   #destroyed = false;
@@ -61,7 +61,7 @@ export class Host {
   readonly file = inputFile;
 
   async open(file: File): Promise<InputFile> {
-    return inputFile(file.name, await decode(file));
+    return inputFile(file.name, await readText(file));
   }
 
   async ask(files: InputFile[], scenario: string | undefined, query: Query): Promise<unknown> {
@@ -90,12 +90,12 @@ export class Host {
     if (own && !(isSame && scenario === input.scenario && view === input.view)) this.library?.save(this.input);
   }
 
-  /** The event waits for the view, so that a listener finds the element drawn, and a large Report takes two tasks. */
-  reported(report: RawReport): void {
-    setTimeout(() => {
-      this.#report = toReport(report);
-      this.element.dispatchEvent(new CustomEvent("report", { detail: this.#report, bubbles: true, composed: true }));
-    });
+  /** The event waits for the view, so that a listener finds the element drawn. Its `detail` is made when first read. */
+  reported(reply: Uint8Array): void {
+    let report: Report | undefined;
+    const get = (this.#report = () => (report ??= toReport(reportIn(reply))));
+    const event = new CustomEvent("report", { bubbles: true, composed: true });
+    setTimeout(() => this.element.dispatchEvent(Object.defineProperty(event, "detail", { get })));
   }
 
   rendered(): void {
@@ -153,7 +153,7 @@ export class Host {
   }
 
   downloadReport(): void {
-    if (this.#report) this.download("allocsim-report.json", toJson(this.#report, 2));
+    if (this.#report) this.download("allocsim-report.json", toJson(this.#report(), 2));
   }
 
   downloadChart(id: string): void {

@@ -28,7 +28,7 @@ function restore(host: Host, opened: Opened, own: boolean): string | undefined {
   const { files, scenario, view } = opened;
   host.load(
     {
-      files: files.map(([name, text]) => inputFile(name, text)),
+      files: files.map(({ name, text }) => inputFile(name, text)),
       scenario: scenario ?? undefined,
       view: view ?? undefined,
     },

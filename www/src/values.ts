@@ -2,13 +2,7 @@
 
 import type { Report } from "../module/report";
 
-/** A Report as it leaves the core: with `Map`s, and with its two largest sections apart, as JSON. */
-export type RawReport = [Report, string];
-
-export function toReport([report, bulk]: RawReport): Report {
-  const [objects, overflow] = JSON.parse(bulk) as [Report["objects"], Report["overflow"]];
-  return { ...(plain(report) as Report), objects, overflow };
-}
+export const toReport = (fromCore: unknown): Report => plain(fromCore) as Report;
 
 /** Turns the core's `Map`s into plain objects, in place. */
 function plain(value: unknown): unknown {
@@ -43,5 +37,14 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;
 }
+
+/** As in kubectl, a byte order mark selects UTF-16, and anything else is UTF-8. */
+export const readText = (blob: Blob): Promise<string> =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new Error(reader.error?.message));
+    reader.readAsText(blob, "utf-8");
+  });
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,12 +1,11 @@
 // The wasm module: fetched and compiled once, for all elements and for their worker.
-import { fetchWasm } from "allocsim-assets";
+import { compileWasm } from "allocsim-assets";
 import init from "allocsim-wasm";
-import { unpack } from "./lzma";
 
 let loading: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
-  const module = await WebAssembly.compile(unpack(await fetchWasm()));
+  const module = await compileWasm();
   await init({ module_or_path: module });
   return module;
 }

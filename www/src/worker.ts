@@ -1,5 +1,5 @@
 // Runs the core off the main thread, so that typing never stalls.
-import init, { decode, Workbench } from "allocsim-wasm";
+import init, { Workbench } from "allocsim-wasm";
 import type { FromWorker, Job, ToWorker } from "./engine";
 import { messageOf } from "./values";
 
@@ -15,12 +15,11 @@ async function start(module: WebAssembly.Module): Promise<Workbench> {
 
 async function run(id: number, job: Job): Promise<unknown> {
   const bench = await workbench;
-  if ("bytes" in job) return decode(new Uint8Array(job.bytes));
   for (const file of job.unread) {
     bench.read(file.id, file.name, new TextEncoder().encode(file.text), (progress) => post({ id, progress }));
   }
   const files = new Uint32Array(job.files);
-  if ("draftOf" in job.query) return bench.draft(files, job.scenario, job.query.draftOf);
+  if (typeof job.query !== "string") return bench.draft(files, job.scenario, job.query.draftOf);
   return bench.answer(files, job.scenario, job.query);
 }
 

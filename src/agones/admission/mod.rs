@@ -3,59 +3,102 @@
 mod ports;
 pub mod schema;
 
-use crate::base::{Map, words};
+use super::server::development_address;
 use crate::diagnostic::{Code, Findings};
-use crate::kube::{meta, quantity};
+use crate::kube::{container, meta, names};
 use crate::manifest::Field;
 
 pub fn check_server(root: &Field, findings: &mut Findings) {
     schema::GAME_SERVER.check(root, findings);
     // Agones checks a GameServer on creation only. A running one would fail, since the controller fills in its ports.
-    let metadata = root.get("metadata");
-    if !root.get("status").get("state").str().is_empty() || !metadata.get("uid").str().is_empty() {
+    if !root.get("status").get("state").str().is_empty() || !root.owner.uid.is_empty() {
         return;
     }
     check_name(root, findings);
-    let (spec, annotations) = (root.get("spec"), metadata.get("annotations"));
-    let address = annotations.get("agones.dev/dev-address");
-    if !address.is_set() {
-        return check_spec(&spec, findings);
-    }
-    if address.str().parse::<std::net::IpAddr>().is_err() {
-        findings.push(annotations.must("give an IP address under `agones.dev/dev-address`"));
+    let spec = root.get("spec");
+    check_for_any_server(&spec, findings);
+    let Some(address) = development_address(root) else {
+        ports::check(&spec, findings);
+        container::check(&pod_of(&spec).allowing_null_items(), findings);
+        // With exactly one container, the defaults overwrite it.
+        if pod_of(&spec).get("containers").items().count() != 1 {
+            check_container_name(&spec, findings);
+        }
+        return;
+    };
+    if address.parse::<std::net::IpAddr>().is_err() {
+        findings
+            .push(root.get("metadata").get("annotations").must("give an IP address under `agones.dev/dev-address`"));
     }
     ports::check_development(&spec, findings);
-    check_for_any_server(&spec, findings);
 }
 
 pub fn check_fleet(root: &Field, findings: &mut Findings) {
     schema::FLEET.check(root, findings);
-    check_name(root, findings);
-    check_spec(&root.get("spec").get("template").get("spec"), findings);
+    check_group(root, findings);
+    let strategy = root.get("spec").get("strategy");
+    if strategy.get("type").str() != "Recreate" {
+        for key in ["maxSurge", "maxUnavailable"] {
+            strategy.get("rollingUpdate").get(key).if_set(|step| check_step(step, findings));
+        }
+    }
 }
 
 pub fn check_set(root: &Field, findings: &mut Findings) {
     schema::GAME_SERVER_SET.check(root, findings);
-    check_name(root, findings);
+    check_group(root, findings);
+    check_without_defaults(&root.get("spec").get("template").get("spec"), findings);
+}
+
+fn pod_of<'a>(spec: &Field<'a>) -> Field<'a> {
+    spec.get("template").get("spec")
+}
+
+/// What a Fleet and a GameServerSet have in common.
+fn check_group(root: &Field, findings: &mut Findings) {
     let spec = root.get("spec").get("template").get("spec");
-    check_spec(&spec, findings);
-    // Agones' defaulting rewrites these on a Fleet and a GameServer. It does not run on a set.
-    for port in spec.get("ports").items() {
-        for number in [port.get("containerPort"), port.get("hostPort")].iter().filter(|number| number.int() == Some(0))
-        {
-            findings.push(number.must("be at least 1"));
+    check_name(root, findings);
+    check_container_name(&spec, findings);
+    check_for_any_server(&spec, findings);
+    ports::check(&spec, findings);
+    container::check(&pod_of(&spec).allowing_null_items(), findings);
+}
+
+/// Agones' defaulting rewrites these on a Fleet and a GameServer. It does not run on a set.
+fn check_without_defaults(spec: &Field, findings: &mut Findings) {
+    let mut numbers = vec![spec.get("health").get("failureThreshold")];
+    numbers.extend(spec.get("ports").items().flat_map(|port| [port.get("containerPort"), port.get("hostPort")]));
+    for number in numbers.iter().filter(|number| number.int() == Some(0)) {
+        findings.push(number.must("be at least 1"));
+    }
+    let choices = [spec.get("container"), spec.get("eviction").get("safe"), spec.get("sdkServer").get("logLevel")];
+    for choice in choices.iter().filter(|choice| choice.text() == Some("")) {
+        findings.push(choice.must("not be empty"));
+    }
+    let pod = pod_of(spec);
+    for key in container::LISTS {
+        container::LIST.check(&pod.get(key), findings);
+    }
+    let resources = container::all(&pod).into_iter().map(|container| container.get("resources"));
+    for amounts in resources.flat_map(|resources| [resources.get("requests"), resources.get("limits")]) {
+        for (_, amount) in amounts.entries().filter(|(_, amount)| amount.number().is_some()) {
+            findings.push(amount.fix_value(amount.must("be text"), &format!("\"{}\"", amount.written())));
         }
     }
-    for resources in resources(&spec) {
-        for amounts in [resources.get("requests"), resources.get("limits")] {
-            for (_, amount) in
-                amounts.entries().filter(|(_, amount)| amount.number().is_some() && amount.int().is_none())
-            {
-                findings.push(
-                    amount.fix_value(amount.must("be text or a whole number"), &format!("\"{}\"", amount.written())),
-                );
-            }
-        }
+}
+
+fn check_container_name(spec: &Field, findings: &mut Findings) {
+    let name = spec.get("container");
+    if !name.str().is_empty() && !names::is_dns_label(name.str()) {
+        findings.push(name.must(names::DNS_LABEL));
+    }
+}
+
+/// A number as text counts as a percentage.
+fn check_step(field: &Field, findings: &mut Findings) {
+    let percentage = field.str().strip_suffix('%').unwrap_or(field.str()).parse::<u8>();
+    if field.int().is_none_or(|count| count < 1) && !matches!(percentage, Ok(1..=99)) {
+        findings.push(field.must("be at least 1, or from 1% to 99%"));
     }
 }
 
@@ -64,28 +107,6 @@ fn check_name(root: &Field, findings: &mut Findings) {
     let name = root.get("metadata").get("name");
     if name.str().len() > 63 {
         findings.push(name.must("have at most 63 characters"));
-    }
-}
-
-fn check_spec(spec: &Field, findings: &mut Findings) {
-    ports::check(spec, findings);
-    check_for_any_server(spec, findings);
-    for resources in resources(spec) {
-        let (requests, limits) = (resources.get("requests"), resources.get("limits"));
-        for amounts in [&requests, &limits] {
-            for (name, _) in
-                amounts.entries().filter(|(_, amount)| quantity::read(amount).is_some_and(|amount| amount < 0.0))
-            {
-                findings.push(amounts.must(&format!("not have a negative {}", words::code(name))));
-            }
-        }
-        let limits: Map<f64> =
-            limits.entries().filter_map(|(name, limit)| Some((name, quantity::read(&limit)?))).collect();
-        for (name, request) in requests.entries() {
-            if quantity::read(&request).zip(limits.get(name)).is_some_and(|(request, &limit)| request > limit) {
-                findings.push(requests.must(&format!("not ask for more {} than its limit", words::code(name))));
-            }
-        }
     }
 }
 
@@ -99,8 +120,4 @@ fn check_for_any_server(spec: &Field, findings: &mut Findings) {
             "Agones refuses `players` unless the PlayerTracking gate is on, and it is off by default.",
         );
     }
-}
-
-fn resources<'a>(spec: &Field<'a>) -> Vec<Field<'a>> {
-    spec.get("template").get("spec").get("containers").list(|container| container.get("resources"))
 }

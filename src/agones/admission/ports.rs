@@ -1,6 +1,8 @@
 //! Agones' checks on a GameServer spec's containers and ports, made after its defaults.
 
-use crate::base::{Numbering, words};
+use rustc_hash::FxHashSet;
+
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Field;
 
@@ -30,7 +32,9 @@ pub fn check(spec: &Field, findings: &mut Findings) {
             words::suggestion(name, containers.iter().copied().take(100))
         )
     };
-    if game.is_empty() && containers.len() > 1 {
+    if pod.get("containers").is_empty_list() {
+        refuse(Code::ContainerNameInvalid, &field, "The pod has no container.", findings);
+    } else if game.is_empty() && containers.len() > 1 {
         refuse(
             Code::ContainerRequired,
             &field,
@@ -43,10 +47,11 @@ pub fn check(spec: &Field, findings: &mut Findings) {
 
     let init = pod.get("initContainers");
     let sidecars = init.items().filter(|container| container.get("restartPolicy").str() == "Always");
-    let listeners =
-        Numbering::of(sidecars.map(|container| container.get("name").str()).chain(containers.iter().copied()));
+    let listeners: FxHashSet<&str> =
+        sidecars.map(|container| container.get("name").str()).chain(containers.iter().copied()).collect();
     for port in spec.get("ports").items() {
-        let (policy, container_port, host_port) = (policy(&port), port.get("containerPort"), port.get("hostPort"));
+        let policy = policy(&port);
+        let [container_port, host_port] = ["containerPort", "hostPort"].map(|key| port.get(key));
         if matches!(policy, "Dynamic" | "Static") && !has_number(&container_port) {
             refuse(
                 Code::ContainerPortRequired,
@@ -67,8 +72,8 @@ pub fn check(spec: &Field, findings: &mut Findings) {
             refuse(Code::HostPort, &host_port, &format!("A `{policy}` port cannot have a `hostPort`."), findings);
         }
         let container = port.get("container");
-        let listener = container.text().unwrap_or(game);
-        if !game.is_empty() && listeners.get(listener).is_none() {
+        let listener = container.text().filter(|name| !name.is_empty()).unwrap_or(game);
+        if !game.is_empty() && !listeners.contains(listener) {
             refuse(Code::ContainerNameInvalid, &container, &no_such(listener), findings);
         }
     }

@@ -1,15 +1,14 @@
 //! The CRDs of GameServer, GameServerSet and Fleet, as far as a verdict depends on them.
 
-use crate::agones::priority::{ORDERS, TYPES};
+use crate::agones::priority::{ORDERS, Strategy, TYPES};
 use crate::agones::server::{MAX_LIST_CAPACITY, STATES};
-use crate::diagnostic::Findings;
-use crate::kube::{meta, quantity};
+use crate::kube::read::{pod_spec, pod_spec_props};
+use crate::kube::{container, meta};
 use crate::manifest::Keys::{Closed, Known, Open};
-use crate::manifest::Shape::{Bool, Custom, Defaulted, Int, List, Map, Object, OneOf, Partial, Text};
-use crate::manifest::{Field, Shape, optional, required};
+use crate::manifest::Shape::{Bool, Decoded, Defaulted, Int, List, Map, Object, OneOf, Partial, Text};
+use crate::manifest::{Prop, Shape, optional, required};
 
-const STRATEGIES: [&str; 2] = ["Packed", "Distributed"];
-const SCHEDULING: Shape = Defaulted(&STRATEGIES);
+const SCHEDULING: Shape = Defaulted(&Strategy::NAMES);
 /// 0 passes where Agones' defaulting drops it.
 const PORT_NUMBER: Shape = Int(0, 65_535);
 
@@ -26,44 +25,22 @@ const PORT: Shape = Partial(
     "range",
 );
 
-const QUANTITIES: Shape = Map(&Custom(|field, findings| {
-    if quantity::read(field).is_none() {
-        findings.push(field.must("be a quantity, such as `500m` or `2Gi`"));
-    }
-}));
+const POD_TEMPLATE: Shape = Object(Open, &[optional("metadata", &Shape::ANY_MAP), required("spec", &Decoded(&POD))]);
 
-const CONTAINERS: Shape = List(&Partial(
-    Closed,
-    &[
-        required("name", &Text),
-        optional("image", &Text),
-        optional("restartPolicy", &Text),
-        optional("env", &List(&Partial(Open, &[optional("value", &Text)], "name valueFrom"))),
-        optional(
-            "resources",
-            &Partial(Open, &[optional("requests", &QUANTITIES), optional("limits", &QUANTITIES)], "claims"),
-        ),
-    ],
-    "command args workingDir ports envFrom resizePolicy restartPolicyRules volumeMounts volumeDevices livenessProbe \
-     readinessProbe startupProbe lifecycle terminationMessagePath terminationMessagePolicy imagePullPolicy \
-     securityContext stdin stdinOnce tty",
-));
-
-const POD_TEMPLATE: Shape = Object(
-    Open,
-    &[
-        optional("metadata", &Shape::ANY_MAP),
-        required(
-            "spec",
-            &Object(Open, &[required("containers", &CONTAINERS), optional("initContainers", &CONTAINERS)]),
-        ),
-    ],
-);
+const POD: Shape = pod_spec(&pod_spec_props(required("containers", &container::LIST)));
 
 const COUNTERS: Shape =
     Map(&Object(Known, &[optional("count", &Shape::COUNT64), optional("capacity", &Shape::COUNT64)]));
-const LISTS: Shape =
-    Map(&Object(Known, &[optional("capacity", &Int(0, MAX_LIST_CAPACITY)), optional("values", &Shape::TEXTS)]));
+const LIST_CAPACITY: Prop = optional("capacity", &Int(0, MAX_LIST_CAPACITY));
+
+const SDK_SERVER: Shape = Object(
+    Open,
+    &[
+        optional("logLevel", &Defaulted(&["Error", "Info", "Debug", "Trace"])),
+        optional("grpcPort", &PORT_NUMBER),
+        optional("httpPort", &PORT_NUMBER),
+    ],
+);
 
 const HEALTH: Shape = Object(
     Open,
@@ -82,16 +59,14 @@ const SERVER_SPEC: Shape = Partial(
         optional("ports", &List(&PORT)),
         optional("health", &HEALTH),
         optional("scheduling", &SCHEDULING),
-        optional(
-            "sdkServer",
-            &Partial(Open, &[optional("grpcPort", &PORT_NUMBER), optional("httpPort", &PORT_NUMBER)], "logLevel"),
-        ),
+        optional("sdkServer", &SDK_SERVER),
+        optional("eviction", &Object(Open, &[optional("safe", &Defaulted(&["Always", "OnUpgrade", "Never"]))])),
         required("template", &POD_TEMPLATE),
         optional("players", &Object(Closed, &[optional("initialCapacity", &Shape::COUNT64)])),
         optional("counters", &COUNTERS),
-        optional("lists", &LISTS),
+        optional("lists", &Map(&Object(Known, &[LIST_CAPACITY, optional("values", &Shape::Set)]))),
     ],
-    "eviction immutableReplicas",
+    "immutableReplicas",
 );
 
 const SERVER_STATUS: Shape = Partial(
@@ -100,7 +75,7 @@ const SERVER_STATUS: Shape = Partial(
         optional("state", &Defaulted(&STATES)),
         optional("nodeName", &Text),
         optional("counters", &COUNTERS),
-        optional("lists", &LISTS),
+        optional("lists", &Map(&Object(Known, &[LIST_CAPACITY, optional("values", &Shape::TEXTS)]))),
     ],
     "address addresses ports players reservedUntil eviction immutableReplicas",
 );
@@ -111,22 +86,14 @@ pub const GAME_SERVER: Shape =
 const SERVER_TEMPLATE: Shape =
     Object(Open, &[optional("metadata", &meta::TEMPLATE_METADATA), required("spec", &SERVER_SPEC)]);
 
-const PRIORITIES: Shape = List(&Object(
-    Known,
-    &[optional("type", &OneOf(&TYPES)), optional("key", &Text), optional("order", &OneOf(&ORDERS))],
-));
+const KEY: Prop = optional("key", &Text);
+const ORDER: Prop = optional("order", &OneOf(&ORDERS));
 
 const STRATEGY: Shape = Object(
     Open,
     &[
         optional("type", &Defaulted(&["RollingUpdate", "Recreate"])),
-        optional(
-            "rollingUpdate",
-            &Object(
-                Open,
-                &[optional("maxSurge", &Custom(check_step)), optional("maxUnavailable", &Custom(check_step))],
-            ),
-        ),
+        optional("rollingUpdate", &Partial(Open, &[], "maxSurge maxUnavailable")),
     ],
 );
 
@@ -139,7 +106,7 @@ const FLEET_SPEC: Shape = Object(
             &Object(Known, &[optional("labels", &meta::LABELS), optional("annotations", &meta::ANNOTATIONS)]),
         ),
         optional("scheduling", &SCHEDULING),
-        optional("priorities", &PRIORITIES),
+        optional("priorities", &List(&Object(Known, &[required("type", &OneOf(&TYPES)), KEY, ORDER]))),
         optional("strategy", &STRATEGY),
         required("template", &SERVER_TEMPLATE),
     ],
@@ -153,18 +120,11 @@ const SET_SPEC: Shape = Object(
             "allocationOverflow",
             &Object(Known, &[optional("labels", &Shape::TEXT_MAP), optional("annotations", &Shape::TEXT_MAP)]),
         ),
-        optional("scheduling", &OneOf(&STRATEGIES)),
-        optional("priorities", &PRIORITIES),
+        optional("scheduling", &OneOf(&Strategy::NAMES)),
+        optional("priorities", &List(&Object(Known, &[optional("type", &OneOf(&TYPES)), KEY, ORDER]))),
         required("template", &SERVER_TEMPLATE),
     ],
 );
 
 pub const FLEET: Shape = Partial(Closed, &[required("spec", &FLEET_SPEC)], "apiVersion kind metadata status");
 pub const GAME_SERVER_SET: Shape = Partial(Closed, &[required("spec", &SET_SPEC)], "apiVersion kind metadata status");
-
-fn check_step(field: &Field, findings: &mut Findings) {
-    let percentage = field.str().strip_suffix('%').and_then(|number| number.parse::<u8>().ok());
-    if field.int().is_none_or(|count| count < 1) && !matches!(percentage, Some(1..=99)) {
-        findings.push(field.must("be at least 1, or from 1% to 99%"));
-    }
-}

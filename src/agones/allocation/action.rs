@@ -1,6 +1,6 @@
 //! What an allocation does to a counter or a list of its pick. An action never fails the allocation.
 
-use crate::agones::server::{Counter, List, MAX_LIST_CAPACITY, ServerState, Stock};
+use crate::agones::server::{Counter, CounterOrList, List, MAX_LIST_CAPACITY, ServerState};
 use crate::base::source::Site;
 use crate::base::{Int, words};
 use crate::diagnostic::{Code, Findings};
@@ -24,7 +24,7 @@ const VERBS: [&str; 2] = ["Increment", "Decrement"];
 
 #[derive(Debug)]
 pub struct Action {
-    pub stock: Stock,
+    pub which: CounterOrList,
     pub key: String,
     capacity: Option<i64>,
     /// A counter's change. None if there is no verb, or a misspelt one.
@@ -35,8 +35,8 @@ pub struct Action {
 }
 
 /// How an action went, if not as it reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mishap {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ActionProblem {
     NoSuchKey,
     Overfilled,
     Wrapped,
@@ -44,26 +44,26 @@ pub enum Mishap {
 }
 
 impl Action {
-    pub fn read(stock: Stock, key: &str, field: &Field, findings: &mut Findings) -> Self {
+    pub fn read(which: CounterOrList, key: &str, field: &Field, findings: &mut Findings) -> Self {
         let limit = field.get("capacity");
         let mut capacity = limit.int();
         if capacity.is_some_and(i64::is_negative) {
             findings.push(limit.must("not be negative"));
         }
-        if stock == Stock::List && capacity.take_if(|capacity| *capacity > MAX_LIST_CAPACITY).is_some() {
+        if which == CounterOrList::List && capacity.take_if(|capacity| *capacity > MAX_LIST_CAPACITY).is_some() {
             findings.add(
                 Code::SkippedAction,
                 &limit.site(),
                 "A list holds at most 1000 values, so this capacity is not set.",
             );
         }
-        let step = if stock == Stock::Counter { read_step(field, findings) } else { None };
-        let (add, delete) = if stock == Stock::List {
+        let step = if which == CounterOrList::Counter { read_step(field, findings) } else { None };
+        let (add, delete) = if which == CounterOrList::List {
             (field.get("addValues").strings(), field.get("deleteValues").strings())
         } else {
             Default::default()
         };
-        Self { stock, key: key.to_owned(), capacity, step, add, delete, site: field.site() }
+        Self { which, key: key.to_owned(), capacity, step, add, delete, site: field.site() }
     }
 
     pub fn fills(&self) -> bool {
@@ -74,24 +74,28 @@ impl Action {
         1 + (self.add.len() + self.delete.len()) * (1 + self.add.len() / 8)
     }
 
-    pub fn apply(&self, server: &mut ServerState) -> Option<Mishap> {
-        let outcome = match self.stock {
-            Stock::Counter => server.counters.get_mut(&self.key).map(|counter| self.apply_to_counter(counter)),
-            Stock::List => server.lists.get_mut(&self.key).map(|list| self.apply_to_list(list)),
+    pub fn apply(&self, server: &mut ServerState) -> Option<ActionProblem> {
+        let outcome = match self.which {
+            CounterOrList::Counter => server.counters.get_mut(&self.key).map(|counter| self.apply_to_counter(counter)),
+            CounterOrList::List => server.lists.get_mut(&self.key).map(|list| self.apply_to_list(list)),
         };
-        outcome.unwrap_or(Some(Mishap::NoSuchKey))
+        outcome.unwrap_or(Some(ActionProblem::NoSuchKey))
     }
 
-    fn apply_to_counter(&self, counter: &mut Counter) -> Option<Mishap> {
+    fn apply_to_counter(&self, counter: &mut Counter) -> Option<ActionProblem> {
         if let Some(capacity) = self.capacity.map(Int) {
             *counter = Counter { count: counter.count.min(capacity), capacity };
         }
         let (count, wrapped) = counter.count.0.overflowing_add(self.step?);
         counter.count = Int(count).min(counter.capacity).max(Int(0));
-        if wrapped { Some(Mishap::Wrapped) } else { (count > counter.capacity.0).then_some(Mishap::Overfilled) }
+        if wrapped {
+            Some(ActionProblem::Wrapped)
+        } else {
+            (count > counter.capacity.0).then_some(ActionProblem::Overfilled)
+        }
     }
 
-    fn apply_to_list(&self, list: &mut List) -> Option<Mishap> {
+    fn apply_to_list(&self, list: &mut List) -> Option<ActionProblem> {
         if let Some(capacity) = self.capacity {
             list.capacity = Int(capacity);
             list.values.truncate(capacity as usize);
@@ -108,12 +112,12 @@ impl Action {
         }
         let before = list.values.len();
         list.values.retain(|value| !self.delete.contains(value));
-        lost.then_some(if list.values.len() < before { Mishap::LostInSwap } else { Mishap::Overfilled })
+        lost.then_some(if list.values.len() < before { ActionProblem::LostInSwap } else { ActionProblem::Overfilled })
     }
 }
 
 fn read_step(field: &Field, findings: &mut Findings) -> Option<i64> {
-    let (verb, amount) = (field.get("action"), field.get("amount"));
+    let [verb, amount] = ["action", "amount"].map(|key| field.get(key));
     if verb.is_set() != amount.is_set() {
         findings.push(field.must("have both `action` and `amount`, or neither"));
     }

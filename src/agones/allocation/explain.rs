@@ -1,8 +1,10 @@
-//! "Why not this one?", for the latest send of a run.
+//! "Why not this one?", for the latest send of a allocator.
 
-use super::run::{Key, Outcome, Run};
-use super::{Check, Verdict};
-use crate::base::{sorted, words};
+use itertools::Itertools;
+
+use super::allocator::{Allocator, Key, Outcome, Snapshot};
+use super::report::{Check, Verdict};
+use crate::base::words;
 
 /// Where a server stands, from the pick down to those outside the pool.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,64 +18,54 @@ enum Standing {
 }
 
 pub struct Explanation<'r, 'a> {
-    run: &'r Run<'a>,
+    allocator: &'r Allocator<'a>,
     outcome: Outcome,
-    standings: Vec<Standing>,
     /// The pick first, and then the nearest misses.
     pub order: Vec<usize>,
 }
 
 impl<'r, 'a> Explanation<'r, 'a> {
     /// Makes the run's next send, and explains it for the `wanted` servers that came nearest.
-    pub fn of_next_send(run: &'r mut Run<'a>, wanted: usize) -> Self {
-        let outcome = run.send();
-        let snapshot = &run.snapshot;
-        let standing = |server: usize| match snapshot.request.excludes(snapshot.servers.all[server]) {
-            Some(reason) => Standing::Excluded(reason),
-            None if outcome.server() == Some(server) => Standing::Picked,
-            None if run.is_taken(server) => Standing::Taken,
-            None => snapshot
-                .request
-                .selectors
-                .iter()
-                .position(|selector| selector.matches(&snapshot.states[server]))
-                .map_or(Standing::NoMatch, Standing::Matches),
-        };
-        let standings: Vec<Standing> = (0..snapshot.states.len()).map(standing).collect();
-        let compare = |&a: &usize, &b: &usize| match (standings[a], standings[b]) {
-            (Standing::Matches(first), Standing::Matches(second)) if first == second => snapshot.decide(a, b).0,
-            (first, second) => first.cmp(&second),
-        };
-        // Sorting all servers for the sake of ten would be most of a what-if's work.
-        let mut order: Vec<usize> = Vec::new();
-        for batch in (0..standings.len()).collect::<Vec<_>>().chunks(wanted.max(64)) {
-            let worst = order.get(wanted - 1).copied();
-            order.extend(batch.iter().filter(|server| worst.is_none_or(|worst| compare(server, &worst).is_lt())));
-            order = sorted(order, compare);
-            order.truncate(wanted);
-        }
-        Self { run, outcome, standings, order }
+    pub fn of_next_send(allocator: &'r mut Allocator<'a>, wanted: usize) -> Self {
+        let outcome = allocator.send();
+        let mut explanation = Self { allocator, outcome, order: Vec::new() };
+        let Snapshot { request, servers, .. } = explanation.allocator.snapshot;
+        // Those of other namespaces all stand alike, so the first few are enough.
+        let others = (0..servers.len()).filter(|&server| servers[server].id.namespace != request.id.namespace);
+        let own = &servers.beside(&request.id).servers;
+        let considered = own.iter().copied().chain(others.take(wanted.min(servers.len() - own.len())));
+        let standings = considered.map(|server| (explanation.standing(server), server));
+        let nearest = standings.k_smallest_by(wanted, |a, b| match (a.0, b.0) {
+            (Standing::Matches(first), Standing::Matches(second)) if first == second => {
+                explanation.allocator.snapshot.decide(a.1, b.1).0
+            }
+            _ => a.cmp(b),
+        });
+        explanation.order = nearest.map(|(_, server)| server).collect();
+        explanation
     }
 
-    /// The heading of each of a verdict's checks.
-    pub fn clauses(&self) -> Vec<String> {
-        let selectors = &self.run.snapshot.request.selectors;
-        let mut clauses = Vec::new();
-        for (index, selector) in selectors.iter().enumerate() {
-            let number = if selectors.len() > 1 { format!("#{} ", index + 1) } else { String::new() };
-            clauses.extend(selector.clauses.iter().map(|clause| format!("{number}{clause}")));
+    fn standing(&self, server: usize) -> Standing {
+        let snapshot = &self.allocator.snapshot;
+        let first_match =
+            || snapshot.request.selectors.iter().position(|selector| selector.matches(snapshot.state(server)));
+        match snapshot.request.excludes(&snapshot.servers[server]) {
+            Some(reason) => Standing::Excluded(reason),
+            None if self.outcome.server() == Some(server) => Standing::Picked,
+            None if self.allocator.is_taken(server) => Standing::Taken,
+            None => first_match().map_or(Standing::NoMatch, Standing::Matches),
         }
-        clauses
     }
 
     pub fn verdict(&self, server: usize) -> Verdict {
-        let snapshot = &self.run.snapshot;
-        let (state, pasted) = (&snapshot.states[server], snapshot.servers.all[server]);
+        let snapshot = &self.allocator.snapshot;
+        let state = snapshot.state(server);
+        let pasted = &snapshot.servers[server];
         let clauses = snapshot.request.selectors.iter().flat_map(|selector| &selector.clauses);
         Verdict {
             server: pasted.name().to_owned(),
             node: pasted.node.clone(),
-            picked: self.standings[server] == Standing::Picked,
+            picked: self.standing(server) == Standing::Picked,
             checks: clauses.map(|clause| Check { holds: clause.holds(state), found: clause.found(state) }).collect(),
             reason: self.reason(server),
             location: pasted.id.locate(),
@@ -81,9 +73,9 @@ impl<'r, 'a> Explanation<'r, 'a> {
     }
 
     fn reason(&self, server: usize) -> String {
-        let snapshot = &self.run.snapshot;
+        let snapshot = &self.allocator.snapshot;
         let selectors = &snapshot.request.selectors;
-        match (self.standings[server], self.outcome) {
+        match (self.standing(server), self.outcome) {
             (Standing::Picked, _) => "picked".to_owned(),
             (Standing::Matches(own), Outcome::Picked { selector, .. }) if own > selector => {
                 format!("matches #{}, but #{} has a match", own + 1, selector + 1)
@@ -96,20 +88,18 @@ impl<'r, 'a> Explanation<'r, 'a> {
             (Standing::Excluded(reason), _) => reason.to_owned(),
             (Standing::NoMatch, _) => {
                 let failing = selectors.iter().filter_map(|selector| {
-                    selector.clauses.iter().find(|clause| !clause.holds(&snapshot.states[server]))
+                    selector.clauses.iter().find(|clause| !clause.holds(snapshot.state(server)))
                 });
-                let mut failing: Vec<String> = failing.map(ToString::to_string).collect();
-                failing.dedup();
-                format!("fails {}", words::and(failing))
+                format!("fails {}", words::and(failing.map(ToString::to_string).dedup()))
             }
         }
     }
 
     /// The deciding sort key, as `server` has it against `other`.
     fn difference(&self, server: usize, other: usize) -> String {
-        let snapshot = &self.run.snapshot;
-        let (own, others, name) =
-            (snapshot.node_count(server), snapshot.node_count(other), snapshot.servers.all[other].name());
+        let snapshot = &self.allocator.snapshot;
+        let [own, others] = [server, other].map(|server| snapshot.node_count(server));
+        let name = snapshot.servers[other].name();
         match snapshot.decide(server, other) {
             (_, Key::NodeAllocated) => {
                 format!("its node has {} Allocated, against {} for {name}", own.allocated, others.allocated)
@@ -117,8 +107,8 @@ impl<'r, 'a> Explanation<'r, 'a> {
             (_, Key::NodeReady) => format!("its node has {} Ready, against {} for {name}", own.ready, others.ready),
             (_, Key::Priority(priority)) => format!(
                 "it has {}, against {} for {name}",
-                priority.reading(&snapshot.states[server]),
-                priority.reading(&snapshot.states[other])
+                priority.reading(snapshot.state(server)),
+                priority.reading(snapshot.state(other))
             ),
             (order, Key::Name) => format!("its name sorts {} {name}", if order.is_lt() { "before" } else { "after" }),
         }
@@ -126,7 +116,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
 
     /// The send in a sentence that starts with `subject`.
     pub fn summary(&self, subject: &str) -> String {
-        let snapshot = &self.run.snapshot;
+        let snapshot = &self.allocator.snapshot;
         let (pick, selector) = match self.outcome {
             Outcome::Picked { server, selector } => (server, selector),
             Outcome::TakenInBatch => {
@@ -137,8 +127,9 @@ impl<'r, 'a> Explanation<'r, 'a> {
             }
             Outcome::NothingMatches => return format!("{subject} is UnAllocated: nothing matches."),
         };
-        let is_rival = |server: &usize| self.standings[*server] == Standing::Matches(selector);
-        let name = |server: usize| snapshot.servers.all[server].name();
+        let is_rival = |server: &usize| self.standing(*server) == Standing::Matches(selector);
+        let name = |server: usize| snapshot.servers[server].name();
+        let pool = &snapshot.servers.beside(&snapshot.request.id).pool;
         let by = if snapshot.request.selectors.len() > 1 {
             format!(" through selector #{}", selector + 1)
         } else {
@@ -148,7 +139,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
             None => format!("{subject} gets {}{by}, the only match.", name(pick)),
             Some(_) if snapshot.request.is_random() => format!(
                 "{subject} gets {}{by}, at random.",
-                words::or(sorted((0..self.standings.len()).filter(is_rival).chain([pick]).map(name), Ord::cmp))
+                words::or(pool.iter().copied().filter(is_rival).chain([pick]).map(name).sorted())
             ),
             Some(rival) => format!("{subject} gets {}{by}: {}.", name(pick), self.difference(pick, rival)),
         }

@@ -1,66 +1,113 @@
 //! Which GameServer a request gets within one cluster.
 
 mod action;
+mod allocator;
 mod explain;
+mod present;
+pub mod query;
 mod report;
 mod request;
-mod run;
 mod selector;
 mod tournament;
 mod traps;
+mod what_if;
 
-pub(crate) use explain::Explanation;
 pub use report::*;
-#[cfg(feature = "workbench")]
-pub(crate) use request::REQUEST;
-pub(crate) use request::Request;
-pub(crate) use run::{Outcome, Run};
+pub use request::{REQUEST, Request};
 
-use super::server::{READY, Servers};
-use crate::base::source::Located;
-use crate::base::{sorted, words};
+use super::expect::GetsServer;
+use super::servers::Servers;
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::feature::{Expectation, Feature, Form, Inquiry, Observation, Run};
 use crate::limits;
+use crate::manifest::{Field, Prop};
+use crate::present::{Facts, Outline};
+use crate::store::Store;
+use allocator::Allocator;
+use explain::Explanation;
+use what_if::WhatIf;
 
 const VERDICTS: usize = 10;
 
-/// What a Scenario says about requests.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct WhatIf {
-    pub requests: Option<Located<usize>>,
-    pub batch_size: Option<Located<usize>>,
-}
+impl Feature for Allocation {
+    const FIELDS: &[Prop] = WhatIf::FIELDS;
+    const EXPECTATIONS: &[Form<Self>] = &[GetsServer::form()];
 
-impl WhatIf {
-    pub fn sends(&self) -> usize {
-        self.requests.as_ref().map_or(1, |requests| requests.value)
+    type WhatIf = WhatIf;
+    type Query = query::SendQuery;
+    type Detail = query::Send;
+
+    fn read_what_if(spec: &Field) -> WhatIf {
+        WhatIf::read(spec)
     }
 
-    pub fn batch_size(&self) -> usize {
-        self.batch_size.as_ref().map_or(1, |size| size.value)
+    fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
+        let requests = store.all::<Request>();
+        if requests.is_empty() {
+            for unused in [&what_if.requests, &what_if.batch_size].into_iter().flatten() {
+                let message = "The input has no single-cluster GameServerAllocation to send.";
+                run.findings.add(Code::UnusedWhatIf, &unused.site, message);
+            }
+            return Vec::new();
+        }
+        let servers = store.index::<Servers>();
+        let requests = affordable(requests, &servers, what_if.sends(), &mut run.findings);
+        run.uses(servers.ids().chain(requests.iter().map(|request| &*request.id)));
+        requests.iter().map(|request| allocate(request, &servers, what_if, &mut run.findings)).collect()
+    }
+
+    fn outline(section: &[Self], outline: &mut Outline) {
+        for allocation in section {
+            present::outline(allocation, outline);
+        }
+    }
+
+    fn facts(&self, facts: &mut Facts) {
+        present::facts(self, facts);
+    }
+
+    fn detail(query: &Self::Query, Inquiry { store, what_if, .. }: Inquiry<WhatIf>) -> Option<Self::Detail> {
+        Some(query.answer(store.all::<Request>().get(query.index)?, &store.index(), what_if))
     }
 }
 
-/// The requests that fit within the limit on work.
-pub(crate) fn affordable<'r>(
-    requests: &'r [&'r Request],
+impl Expectation<Allocation> for GetsServer {
+    fn observe(&self, allocation: &Allocation) -> Option<Observation> {
+        self.0.admits(&allocation.namespace, &allocation.request).then(|| Observation {
+            holds: allocation.tally.served == allocation.picks.len(),
+            actual: format!(
+                "{} gets a server in {} of {}",
+                words::name(&allocation.request),
+                words::number(allocation.tally.served),
+                words::count(allocation.picks.len(), "send")
+            ),
+        })
+    }
+}
+
+/// The first requests, as many as the limits on work and on the Report's size allow.
+pub fn affordable<'r>(
+    mut requests: Vec<&'r Request>,
     servers: &Servers,
-    what_if: &WhatIf,
+    sends: usize,
     findings: &mut Findings,
-) -> &'r [&'r Request] {
-    // Sorting a server costs about as much as this many checks.
-    const SORTING: usize = 10;
-    let (sends, mut checks, mut listed) = (what_if.sends(), 0_usize, 0_usize);
-    let sizes = servers.all.iter().filter(|_| !requests.is_empty()).map(|server| server.status.size());
-    let largest: usize = sorted(sizes, |a, b| b.cmp(a)).into_iter().take(sends).sum();
-    let servers = servers.all.len();
+) -> Vec<&'r Request> {
+    // Ranking a server costs about as much as this many checks.
+    const RANKING: usize = 10;
+    // Of the servers in other namespaces only the node is looked at, and this many looks cost one check.
+    const GLANCES: usize = 8;
+    let mut checks = 0_usize;
+    let mut listed = 0_usize;
     for (index, request) in requests.iter().enumerate() {
-        checks =
-            checks.saturating_add(request.cost().saturating_mul(servers + 4 * sends)).saturating_add(SORTING * servers);
-        let candidates = if request.is_random() { servers } else { 0 };
-        listed = listed
-            .saturating_add(request.additions().saturating_mul(sends.min(servers)))
-            .saturating_add(sends + candidates + largest);
+        let namespace = servers.beside(&request.id);
+        let own = namespace.servers.len();
+        let matching = request.cost().saturating_mul(own + 4 * sends);
+        checks = checks.saturating_add(matching).saturating_add(RANKING * own + servers.len() / GLANCES);
+        let candidates = if request.is_random() { own } else { 0 };
+        let picked: usize = namespace.sizes.iter().take(sends).sum();
+        let added = request.additions().saturating_mul(sends.min(own));
+        listed = listed.saturating_add(added).saturating_add(sends + candidates + picked);
         let (limit, what) = if checks > limits::SELECTOR_CHECKS {
             (limits::SELECTOR_CHECKS, "checks of a clause or an action")
         } else if listed > limits::LISTED_VALUES {
@@ -70,69 +117,43 @@ pub(crate) fn affordable<'r>(
         };
         let message = format!("From here on, the requests are past the limit of {} {what}.", words::number(limit));
         findings.add(Code::Limit, &request.id.site(), message);
-        return &requests[..index];
+        requests.truncate(index);
+        break;
     }
     requests
 }
 
-pub(crate) fn simulate(
-    requests: &[&Request],
-    servers: &Servers,
-    what_if: &WhatIf,
-    seed: i64,
-    findings: &mut Findings,
-) -> Vec<Allocation> {
-    for unused in [&what_if.requests, &what_if.batch_size].into_iter().flatten().filter(|_| requests.is_empty()) {
-        findings.add(Code::UnusedWhatIf, &unused.site, "The input has no single-cluster GameServerAllocation to send.");
-    }
-    requests.iter().map(|request| allocate(request, servers, what_if, seed, findings)).collect()
-}
-
-fn allocate(request: &Request, servers: &Servers, what_if: &WhatIf, seed: i64, findings: &mut Findings) -> Allocation {
-    let (sends, batch_size) = (what_if.sends(), what_if.batch_size());
-    let mut run = Run::new(request, servers, batch_size, seed);
-    let candidates = servers.names(&run.candidates());
-    let first = Explanation::of_next_send(&mut run, VERDICTS);
-    let (summary, clauses) =
-        (first.summary(if sends > 1 { "The first request" } else { "The request" }), first.clauses());
+fn allocate(request: &Request, servers: &Servers, what_if: &WhatIf, findings: &mut Findings) -> Allocation {
+    let sends = what_if.sends();
+    let batch_size = what_if.batch_size();
+    let mut allocator = Allocator::new(request, servers, batch_size, what_if.seed);
+    let candidates = servers.names(&allocator.candidates());
+    let first = Explanation::of_next_send(&mut allocator, VERDICTS);
+    let summary = first.summary(if sends > 1 { "The first request" } else { "The request" });
     let verdicts = first.order.iter().map(|&server| first.verdict(server)).collect();
-    let run = run.finish(sends);
+
+    let allocator = allocator.finish(sends);
+    let name = |server: usize| servers[server].name().to_owned();
+    let after = allocator.picked().into_iter().map(|server| (name(server), allocator.snapshot.state(server).clone()));
+    let one_at_a_time = || Allocator::new(request, servers, 1, what_if.seed).finish(sends).tally();
     let allocation = Allocation {
         namespace: request.id.namespace.clone(),
         request: request.id.name.clone(),
         summary,
         order: request.order(),
         random: request.is_random(),
-        picks: run.outcomes.iter().map(|outcome| Some(servers.all[outcome.server()?].name().to_owned())).collect(),
+        picks: allocator.outcomes.iter().map(|outcome| outcome.server().map(name)).collect(),
         candidates,
-        after: run
-            .picked()
-            .into_iter()
-            .map(|server| (servers.all[server].name(), run.snapshot.states[server].clone().into_owned()))
-            .collect(),
+        after: after.collect(),
         batch_size,
-        tally: tally(&run),
-        one_at_a_time: (batch_size > 1 && sends > 1).then(|| tally(&Run::new(request, servers, 1, seed).finish(sends))),
-        clauses,
+        tally: allocator.tally(),
+        one_at_a_time: (batch_size > 1 && sends > 1).then(one_at_a_time),
+        clauses: request.clauses(),
         verdicts,
         location: request.id.locate(),
     };
     traps::check_request(request, servers, findings);
-    traps::check_run(&run, findings);
+    traps::check_actions(&allocator, findings);
     traps::check_burst(request, &allocation, findings);
     allocation
-}
-
-pub(crate) fn tally(run: &Run) -> Tally {
-    let (servers, picked) = (run.snapshot.servers, run.picked());
-    let count = |outcome: Outcome| run.outcomes.iter().filter(|&&other| other == outcome).count();
-    let (nothing_matches, taken_in_batch) = (count(Outcome::NothingMatches), count(Outcome::TakenInBatch));
-    Tally {
-        served: run.outcomes.len() - nothing_matches - taken_in_batch,
-        nothing_matches,
-        taken_in_batch,
-        servers: picked.len(),
-        opened: picked.iter().filter(|&&server| servers.all[server].is(READY)).count(),
-        nodes: servers.spread(&picked),
-    }
 }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::action::{self, Action};
 use super::selector::{self, Selector};
-use crate::agones::priority::{ORDERS, Priority, TYPES};
+use crate::agones::priority::{ORDERS, Priority, Strategy, TYPES};
 use crate::agones::routing::RoutedRequest;
-use crate::agones::server::{ALLOCATED, GameServer, READY, ServerState, Stock};
+use crate::agones::server::{CounterOrList, GameServer, ServerState};
+use crate::agones::servers::Servers;
 use crate::base::source::{Identity, Located};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{Labels, meta};
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::manifest::{Field, Fingerprint, Keys, Shape, optional};
 
 const PRIORITY: Shape = Shape::Object(
     Keys::Known,
@@ -23,7 +24,7 @@ const SPEC: Shape = Shape::Object(
         optional("selectors", &Shape::List(&selector::SHAPE)),
         optional("preferred", &Shape::List(&selector::SHAPE)),
         optional("required", &selector::SHAPE),
-        optional("scheduling", &Shape::Text),
+        optional("scheduling", &Shape::Defaulted(&Strategy::NAMES)),
         optional("priorities", &Shape::List(&PRIORITY)),
         optional(
             "metadata",
@@ -47,7 +48,7 @@ pub const REQUEST: Shape =
 pub struct Request {
     pub id: Arc<Identity>,
     pub selectors: Vec<Selector>,
-    pub packed: Located<bool>,
+    pub scheduling: Located<Strategy>,
     pub priorities: Vec<Priority>,
     pub labels: Labels,
     pub annotations: Labels,
@@ -58,21 +59,20 @@ impl Request {
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
         REQUEST.check(root, findings);
         let spec = root.get("spec");
-        let (scheduling, patch) = (spec.get("scheduling"), spec.get("metadata"));
-        if !["", "Packed", "Distributed"].contains(&scheduling.str()) {
-            findings.push(scheduling.not_one_of(Code::InvalidValue, &["Packed", "Distributed"]));
+        let [scheduling, patch] = ["scheduling", "metadata"].map(|key| spec.get(key));
+        for priority in spec.get("priorities").items() {
+            check_priority(&priority, findings);
         }
-        spec.get("priorities").items().for_each(|priority| check_priority(&priority, findings));
         let mut actions = Vec::new();
-        for stock in Stock::BOTH {
+        for which in CounterOrList::BOTH {
             actions.extend(
-                spec.get(stock.field()).keyed().map(|(key, action)| Action::read(stock, key, &action, findings)),
+                spec.get(which.field()).keyed().map(|(key, action)| Action::read(which, key, &action, findings)),
             );
         }
         Self {
             id: root.owner.clone(),
             selectors: read_selectors(&spec, findings),
-            packed: scheduling.locate(scheduling.str() != "Distributed"),
+            scheduling: Strategy::read(&scheduling, Strategy::Packed),
             priorities: spec.get("priorities").list(Priority::read),
             labels: patch.get("labels").string_map(),
             annotations: patch.get("annotations").string_map(),
@@ -87,7 +87,7 @@ impl Request {
         } else if server.deleting.is_some() {
             Some("being deleted")
         } else {
-            (!server.is(READY) && !server.is(ALLOCATED)).then_some("neither Ready nor Allocated")
+            (!server.is_ready_or_allocated()).then_some("neither Ready nor Allocated")
         }
     }
 
@@ -96,20 +96,40 @@ impl Request {
         self.excludes(server).is_none() && self.selectors.iter().any(|selector| selector.matches(state))
     }
 
+    /// The servers that it could get as they are.
+    pub fn matches(&self, servers: &Servers) -> Vec<usize> {
+        let is_match =
+            |&server: &usize| self.selectors.iter().any(|selector| selector.matches(&servers[server].status));
+        servers.beside(&self.id).pool.iter().copied().filter(is_match).collect()
+    }
+
+    /// The heading of each of a verdict's checks.
+    pub fn clauses(&self) -> Vec<String> {
+        let mut clauses = Vec::new();
+        for (index, selector) in self.selectors.iter().enumerate() {
+            let number = if self.selectors.len() > 1 { format!("#{} ", index + 1) } else { String::new() };
+            clauses.extend(selector.clauses.iter().map(|clause| format!("{number}{clause}")));
+        }
+        clauses
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.scheduling.value == Strategy::Packed
+    }
+
     pub fn is_random(&self) -> bool {
-        !self.packed.value && self.priorities.is_empty()
+        !self.is_packed() && self.priorities.is_empty()
     }
 
     /// The sort keys, in words.
     pub fn order(&self) -> String {
-        let nodes = ["most Allocated servers on its node", "most Ready"]
-            .iter()
-            .filter(|_| self.packed.value)
-            .map(|&key| key.to_owned());
-        let last = if self.is_random() { "any match, at random" } else { "name" };
-        let keys: Vec<String> =
-            nodes.chain(self.priorities.iter().map(Priority::describe)).chain([last.to_owned()]).collect();
-        format!("{}: {}", if self.packed.value { "Packed" } else { "Distributed" }, keys.join(", then "))
+        let mut keys = Vec::new();
+        if self.is_packed() {
+            keys.push("most Allocated servers on its node, then most Ready".to_owned());
+        }
+        keys.extend(self.priorities.iter().map(Priority::describe));
+        keys.push(if self.is_random() { "any match, at random" } else { "name" }.to_owned());
+        format!("{}: {}", self.scheduling.value.as_str(), keys.join(", then "))
     }
 
     /// How many values it adds to a picked server.
@@ -126,7 +146,7 @@ impl Request {
 
 /// All three forms are validated, even those that go unused.
 fn read_selectors(spec: &Field, findings: &mut Findings) -> Vec<Selector> {
-    let (required, preferred) = (spec.get("required"), spec.get("preferred"));
+    let [required, preferred] = ["required", "preferred"].map(|key| spec.get(key));
     let current: Vec<Selector> = spec.get("selectors").items().map(|field| Selector::read(&field, findings)).collect();
     let legacy: Vec<Selector> =
         preferred.items().chain([required.clone()]).map(|field| Selector::read(&field, findings)).collect();
@@ -140,7 +160,9 @@ fn read_selectors(spec: &Field, findings: &mut Findings) -> Vec<Selector> {
         }
         return legacy;
     }
-    for hidden in [required, preferred].iter().filter(|hidden| hidden.node.is_some_and(|node| node.fingerprint() != 0))
+    for hidden in [required, preferred]
+        .iter()
+        .filter(|hidden| hidden.node.is_some_and(|node| node.fingerprint() != Fingerprint::default()))
     {
         findings.add(
             Code::HiddenSelectors,
@@ -152,7 +174,7 @@ fn read_selectors(spec: &Field, findings: &mut Findings) -> Vec<Selector> {
 }
 
 fn check_priority(priority: &Field, findings: &mut Findings) {
-    let (kind, order) = (priority.get("type"), priority.get("order"));
+    let [kind, order] = ["type", "order"].map(|key| priority.get(key));
     if !TYPES.contains(&kind.str()) {
         findings.push(kind.fix_slip(priority.must("have the `type` `Counter` or `List`"), TYPES));
     }

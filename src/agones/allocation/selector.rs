@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::agones::server::{ALLOCATED, READY, ServerState, Stock};
+use crate::agones::server::{CounterOrList, ServerState, State};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{LabelSelector, Requirement};
@@ -16,7 +16,7 @@ pub const SHAPE: Shape = Shape::Object(
     &[
         LabelSelector::MATCH_LABELS,
         LabelSelector::MATCH_EXPRESSIONS,
-        optional("gameServerState", &Shape::Text),
+        optional("gameServerState", &Shape::OneOf(&["Ready", "Allocated"])),
         optional(
             "counters",
             &Shape::Map(&Shape::Object(
@@ -48,9 +48,9 @@ pub struct Bounds {
 
 #[derive(Debug)]
 pub enum Clause {
-    State(&'static str),
+    State(State),
     Label(Requirement),
-    Stock { stock: Stock, key: String, count: Bounds, free: Bounds, contains: String },
+    Level { which: CounterOrList, key: String, count: Bounds, free: Bounds, contains: String },
 }
 
 #[derive(Debug)]
@@ -63,7 +63,7 @@ pub struct Selector {
 impl Selector {
     /// A missing one is the empty selector, which matches any Ready server.
     pub fn read(field: &Field, findings: &mut Findings) -> Self {
-        let (labels, state) = (LabelSelector::read(field), field.get("gameServerState"));
+        let labels = LabelSelector::read(field);
         if let Some(problem) = labels.problem() {
             findings.push(field.get("labelSelector").error_about(
                 &labels.to_string(),
@@ -71,14 +71,12 @@ impl Selector {
                 format!("{problem} {}", field.refusal()),
             ));
         }
-        if state.text().is_some_and(|state| ![READY, ALLOCATED].contains(&state)) {
-            findings.push(state.not_one_of(Code::InvalidValue, &[READY, ALLOCATED]));
-        }
-        let mut clauses = vec![Clause::State(if state.str() == ALLOCATED { ALLOCATED } else { READY })];
+        let state = State::parse(field.get("gameServerState").str()).unwrap_or(State::Ready);
+        let mut clauses = vec![Clause::State(state)];
         clauses.extend(labels.requirements().map(Clause::Label));
-        for stock in Stock::BOTH {
-            for (key, filter) in field.get(stock.field()).keyed() {
-                let is_counter = stock == Stock::Counter;
+        for which in CounterOrList::BOTH {
+            for (key, filter) in field.get(which.field()).keyed() {
+                let is_counter = which == CounterOrList::Counter;
                 let count = if is_counter {
                     Bounds::read(&filter, "minCount", "maxCount", findings)
                 } else {
@@ -86,7 +84,7 @@ impl Selector {
                 };
                 let free = Bounds::read(&filter, "minAvailable", "maxAvailable", findings);
                 let contains = if is_counter { String::new() } else { filter.get("containsValue").string() };
-                clauses.push(Clause::Stock { stock, key: key.to_owned(), count, free, contains });
+                clauses.push(Clause::Level { which, key: key.to_owned(), count, free, contains });
             }
         }
         Self { name: field.path.trim_start_matches("spec.").to_owned(), clauses }
@@ -97,13 +95,17 @@ impl Selector {
     }
 
     pub fn takes_allocated(&self) -> bool {
-        matches!(self.clauses.first(), Some(Clause::State(ALLOCATED)))
+        matches!(self.clauses.first(), Some(Clause::State(State::Allocated)))
     }
 
     /// Whether it keeps out servers on which this counter or list is full.
-    pub fn guards(&self, guarded: Stock, name: &str) -> bool {
-        let guards = |clause: &Clause| matches!(clause, Clause::Stock { stock, key, count, free, .. } if *stock == guarded && key == name && (free.min > 0 || count.max > 0));
-        self.clauses.iter().any(guards)
+    pub fn guards(&self, guarded: CounterOrList, name: &str) -> bool {
+        self.clauses.iter().any(|clause| match clause {
+            Clause::Level { which, key, count, free, .. } => {
+                *which == guarded && key == name && (free.min > 0 || count.max > 0)
+            }
+            _ => false,
+        })
     }
 
     /// The work of one match.
@@ -117,7 +119,7 @@ impl Selector {
 
 impl Bounds {
     fn read(filter: &Field, min_key: &str, max_key: &str, findings: &mut Findings) -> Self {
-        let (min, max) = (filter.get(min_key), filter.get(max_key));
+        let [min, max] = [min_key, max_key].map(|key| filter.get(key));
         for bound in [&min, &max].into_iter().filter(|bound| bound.int().is_some_and(i64::is_negative)) {
             findings.push(bound.must("not be negative"));
         }
@@ -152,10 +154,10 @@ impl Bounds {
 impl Clause {
     pub fn holds(&self, server: &ServerState) -> bool {
         match self {
-            Self::State(state) => server.state == *state,
+            Self::State(state) => server.state == state.as_str(),
             Self::Label(requirement) => requirement.holds(&server.labels),
-            Self::Stock { stock, key, count, free, contains } => {
-                server.level(*stock, key).is_some_and(|level| count.admit(level.count.0) && free.admit(level.free()))
+            Self::Level { which, key, count, free, contains } => {
+                server.level(*which, key).is_some_and(|level| count.admit(level.count.0) && free.admit(level.free()))
                     && (contains.is_empty() || server.lists.get(key).is_some_and(|list| list.values.contains(contains)))
             }
         }
@@ -166,8 +168,8 @@ impl Clause {
         match self {
             Self::State(_) => server.state.clone(),
             Self::Label(requirement) => server.labels.text(&requirement.key).unwrap_or("no such label").to_owned(),
-            Self::Stock { stock, key, .. } => server
-                .level(*stock, key)
+            Self::Level { which, key, .. } => server
+                .level(*which, key)
                 .map_or_else(|| format!("no {key}"), |level| format!("{} of {}", level.count, level.capacity)),
         }
     }
@@ -176,9 +178,9 @@ impl Clause {
 impl fmt::Display for Clause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::State(state) => write!(f, "state {state}"),
+            Self::State(state) => write!(f, "state {}", state.as_str()),
             Self::Label(requirement) => requirement.fmt(f),
-            Self::Stock { key, count, free, contains, .. } => {
+            Self::Level { key, count, free, contains, .. } => {
                 let holding = (!contains.is_empty()).then(|| format!("holds {contains}"));
                 match words::and([count.describe("count"), free.describe("free"), holding].into_iter().flatten()) {
                     demands if demands.is_empty() => write!(f, "has {key}"),

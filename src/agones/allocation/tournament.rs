@@ -19,8 +19,12 @@ impl Tournament {
     pub fn new(seats: usize, is_candidate: &dyn Fn(usize) -> bool, before: Before) -> Self {
         let width = seats.next_power_of_two();
         let mut tournament = Self { brackets: vec![Bracket::default(); 2 * width] };
-        (0..seats).for_each(|seat| tournament.seat(seat, is_candidate(seat)));
-        (1..width).rev().for_each(|node| tournament.play(node, before));
+        for seat in 0..seats {
+            tournament.seat(seat, is_candidate(seat));
+        }
+        for node in (1..width).rev() {
+            tournament.play(node, before);
+        }
         tournament
     }
 
@@ -29,7 +33,8 @@ impl Tournament {
     }
 
     fn play(&mut self, node: usize, before: Before) {
-        let (left, right) = (self.brackets[2 * node], self.brackets[2 * node + 1]);
+        let left = self.brackets[2 * node];
+        let right = self.brackets[2 * node + 1];
         let left_wins = right.count == 0 || (left.count > 0 && !before(right.best as usize, left.best as usize));
         self.brackets[node] =
             Bracket { best: if left_wins { left.best } else { right.best }, count: left.count + right.count };

@@ -1,16 +1,19 @@
 //! Overflow that Agones accepts, but that is probably not what was meant.
 
-use super::Marking;
-use crate::agones::server::READY;
-use crate::agones::sets::Set;
-use crate::base::{sorted, words};
+use itertools::Itertools;
+
+use super::marking::Marking;
+use crate::agones::fleet::Set;
+use crate::agones::server::State;
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::meta;
 
 pub fn check_set(set: &Set, findings: &mut Findings) {
-    let (group, marks) = (set.group, &set.group.overflow);
+    let group = set.group;
+    let marks = &group.overflow;
     if let Some(fleet) =
-        set.fleet.filter(|&fleet| std::ptr::eq(fleet, set.ordered) && fleet.overflow.value != marks.value)
+        set.fleet.filter(|&fleet| fleet.id.key() == set.ordered.id.key() && fleet.overflow.value != marks.value)
     {
         let kept = if marks.value.is_some() {
             "keeps its own, different `allocationOverflow`"
@@ -34,7 +37,7 @@ pub fn check_set(set: &Set, findings: &mut Findings) {
             format!("{problem} The set is accepted, but marking a server will fail."),
         );
     }
-    if overflow.matches(&group.newborn.labels, &group.newborn.annotations) {
+    if overflow.matches(&group.new_server.labels, &group.new_server.annotations) {
         let empty = overflow.labels.is_empty() && overflow.annotations.is_empty();
         let cause = if empty { "This is empty" } else { "The template already carries these marks" };
         findings.add(
@@ -43,15 +46,18 @@ pub fn check_set(set: &Set, findings: &mut Findings) {
             format!("{cause}, so every server matches and none is ever marked."),
         );
     }
-    if !set.ordered.packed.value {
-        findings.add(Code::OverflowMarksOldest, &set.ordered.packed.site, "Without `scheduling: Packed`, overflow ignores nodes, and after any priorities marks the oldest servers first.");
+    if !set.ordered.is_packed() {
+        let message = "Without `scheduling: Packed`, overflow ignores nodes, and after any priorities marks the oldest \
+            servers first.";
+        findings.add(Code::OverflowMarksOldest, &set.ordered.scheduling.site, message);
     }
 }
 
 pub fn check_marking(marking: &Marking, findings: &mut Findings) {
-    let (set, servers) = (marking.set, marking.servers);
-    let (group, site) = (set.group, &set.group.overflow.site);
-    let from_birth = marking.marks.matches(&group.newborn.labels, &group.newborn.annotations);
+    let Marking { set, servers, .. } = *marking;
+    let group = set.group;
+    let site = &group.overflow.site;
+    let from_birth = marking.marks.matches(&group.new_server.labels, &group.new_server.annotations);
     if !from_birth && marking.rest.is_empty() && marking.matched.len() > marking.allocated.saturating_sub(set.replicas)
     {
         findings.add(
@@ -62,9 +68,9 @@ pub fn check_marking(marking: &Marking, findings: &mut Findings) {
     }
 
     let spares_a_live_one = marking.allocated > set.replicas
-        && marking.rest[marking.to_mark..].iter().any(|&index| servers.all[index].is_live());
-    for server in marking.marked().iter().chain(&marking.matched).map(|&index| servers.all[index]) {
-        if let Some(deleting) = server.deleting.as_ref().filter(|_| spares_a_live_one) {
+        && marking.rest[marking.to_mark..].iter().any(|&index| servers[index].is_live());
+    for server in marking.marked().iter().chain(&marking.matched).map(|&index| &servers[index]) {
+        if spares_a_live_one && let Some(deleting) = &server.deleting {
             findings.add(
                 Code::OverflowMarksDeleted,
                 deleting,
@@ -101,14 +107,14 @@ pub fn check_marking(marking: &Marking, findings: &mut Findings) {
 /// Whom the set marks if its Ready members, all surplus when there is overflow, are gone first; None if the same.
 fn marked_after_shutdown(marking: &Marking) -> Option<Vec<usize>> {
     let servers = marking.servers;
-    if marking.to_mark == 0 || !marking.set.ordered.packed.value {
+    if marking.to_mark == 0 || !marking.set.ordered.is_packed() {
         return None;
     }
     let mut counts = servers.counts.clone();
-    for &member in marking.set.members.iter().filter(|&&member| servers.all[member].is(READY)) {
+    for &member in marking.set.members.iter().filter(|&&member| servers[member].is(State::Ready)) {
         counts[servers.node_of[member]].ready -= 1;
     }
     let mut others = marking.order_with(&counts);
     others.truncate(marking.to_mark);
-    (sorted(&others, Ord::cmp) != sorted(marking.marked(), Ord::cmp)).then_some(others)
+    others.iter().sorted().ne(marking.marked().iter().sorted()).then_some(others)
 }

@@ -1,10 +1,9 @@
 //! The order in which Agones tries clusters: tier by tier, and within a tier by weighted draws without replacement.
 
+use itertools::Itertools;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-
-use crate::base::sorted;
 
 /// Yields the clusters in an order that Agones could try them in. The same seed gives the same order.
 ///
@@ -68,7 +67,8 @@ pub struct Tier {
 
 /// Whether 64-bit wrapping gets in the way of a plain weighted draw among these.
 pub fn wraps(weights: &[Weighted]) -> bool {
-    weights.iter().try_fold(0_i64, |sum, &(_, weight)| sum.checked_add(weight).filter(|_| weight >= 0)).is_none()
+    weights.iter().any(|&(_, weight)| weight < 0)
+        || weights.iter().try_fold(0_i64, |sum, &(_, weight)| sum.checked_add(weight)).is_none()
 }
 
 pub fn wrapping_sum(weights: &[Weighted]) -> i64 {
@@ -77,9 +77,9 @@ pub fn wrapping_sum(weights: &[Weighted]) -> i64 {
 
 impl Plan {
     pub fn new<'a>(policies: impl IntoIterator<Item = (&'a str, i32, i64)>) -> Self {
-        let policies = sorted(policies, |a, b| (a.1, a.0).cmp(&(b.1, b.0)));
-        let mut names = sorted(policies.iter().map(|policy| policy.0), Ord::cmp);
-        names.dedup();
+        let policies: Vec<_> =
+            policies.into_iter().sorted_by_key(|&(cluster, priority, _)| (priority, cluster)).collect();
+        let names: Vec<&str> = policies.iter().map(|&(cluster, ..)| cluster).sorted().dedup().collect();
         let average = |same: &[(&str, i32, i64)]| {
             let sum = same.iter().fold(0_i64, |sum, policy| sum.wrapping_add(policy.2));
             (names.partition_point(|&name| name < same[0].0), sum / same.len() as i64)
@@ -114,8 +114,8 @@ pub struct Walk {
 
 impl Walk {
     pub fn new(plan: &Plan, seed: u64) -> Self {
-        let (rng, tried) = (ChaCha8Rng::seed_from_u64(seed), vec![false; plan.clusters.len()]);
-        Self { rng, tried, entered: 0, candidates: Vec::new(), sum: 0, wraps: false }
+        let tried = vec![false; plan.clusters.len()];
+        Self { rng: ChaCha8Rng::seed_from_u64(seed), tried, entered: 0, candidates: Vec::new(), sum: 0, wraps: false }
     }
 
     pub fn restart(&mut self) {

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::iterator::{Plan, Walk, Weighted, wrapping_sum, wraps};
 use super::race::Race;
-use crate::base::sorted;
 
 /// Steps spent on following wrapped sums exactly, before the odds are estimated instead.
 const EXACT_STEPS: usize = 2_000_000;
@@ -125,7 +126,9 @@ impl Law {
         for (chance, clusters, race) in branches {
             *budget = budget.checked_sub(clusters.len() * (clusters.len() * 8 + 100))?;
             let mut tried = tried.to_vec();
-            clusters.iter().for_each(|&cluster| tried[cluster] = true);
+            for &cluster in &clusters {
+                tried[cluster] = true;
+            }
             let stage = self.add(parent, chance, index, clusters, race);
             self.grow(plan, Some(stage), index, &tried, budget)?;
         }
@@ -196,14 +199,16 @@ impl Law {
             ends.push((chance * stage.chance, start + stage.clusters.len()));
         }
         // The division leaves noise of either sign near 1e-16.
-        positions.iter_mut().flatten().for_each(|chance| *chance = if *chance < 1e-12 { 0.0 } else { tidy(*chance) });
+        for chance in positions.iter_mut().flatten() {
+            *chance = if *chance < 1e-12 { 0.0 } else { tidy(*chance) };
+        }
         positions
     }
 
     /// The clusters by tier and then by name, with those never tried last. A new weight does not reorder them.
     pub fn in_order(&self) -> Vec<usize> {
         let first_tier = |cluster: usize| self.drawn_in[cluster].iter().min().copied().unwrap_or(usize::MAX);
-        sorted(0..self.clusters, |&a, &b| first_tier(a).cmp(&first_tier(b)))
+        (0..self.clusters).sorted_by_key(|&cluster| first_tier(cluster)).collect()
     }
 
     pub fn why_not_drawn(&self, plan: &Plan, cluster: usize, tier: usize) -> Option<SetAside> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
-use super::PolicyRef;
+use super::report::PolicyRef;
 use crate::base::source::{Identity, Located, Site};
 use crate::base::{Int, words};
 use crate::diagnostic::{Code, Findings};
@@ -78,7 +78,7 @@ impl Policy {
         POLICY.check(root, findings);
         Self::check_retired_endpoint(root, findings);
         let spec = root.get("spec");
-        let (priority, weight, connection) = (spec.get("priority"), spec.get("weight"), spec.get("connectionInfo"));
+        let [priority, weight, connection] = ["priority", "weight", "connectionInfo"].map(|key| spec.get(key));
         let tier = priority.int().unwrap_or_default();
         if tier > i32::MAX.into() {
             findings.add(
@@ -162,8 +162,10 @@ impl RoutedRequest {
     );
 
     pub fn read(root: &Field, findings: &mut Findings) -> Option<Self> {
-        let setting =
-            Some(root.get("spec").get("multiClusterSetting")).filter(|setting| setting.get("enabled").is_true())?;
+        let setting = root.get("spec").get("multiClusterSetting");
+        if !setting.get("enabled").is_true() {
+            return None;
+        }
         let field = setting.get("policySelector");
         let selector = LabelSelector::read(&field);
         if !selector.match_expressions.is_empty() {
@@ -173,16 +175,14 @@ impl RoutedRequest {
         Some(Self { id: root.owner.clone(), selector, site: field.site() })
     }
 
-    /// The policies that it uses, or why there are none.
-    pub fn select<'a>(&self, policies: &[&'a Policy]) -> Result<Vec<&'a Policy>, String> {
+    /// The policies that it uses of its `own` namespace's, or why there are none.
+    pub fn select<'a>(&self, own: &[&'a Policy]) -> Result<Vec<&'a Policy>, String> {
         if let Some(problem) = self.selector.problem() {
             return Err(format!("`policySelector` is malformed. {problem}"));
         }
-        let namespace = &self.id.namespace;
-        let own = || policies.iter().copied().filter(|policy| policy.id.namespace == *namespace);
-        let selected: Vec<_> = own().filter(|policy| self.selector.matches(&policy.labels)).collect();
-        let namespace = words::code(namespace);
-        match own().next() {
+        let selected: Vec<_> = own.iter().copied().filter(|policy| self.selector.matches(&policy.labels)).collect();
+        let namespace = words::code(&self.id.namespace);
+        match own.first() {
             None => Err(format!("The input has no policy in the namespace {namespace}.")),
             Some(_) if selected.is_empty() => {
                 Err(format!("No policy in {namespace} matches {}.", words::code(&self.selector.to_string())))

@@ -72,8 +72,6 @@ impl Race {
     }
 
     /// For each runner, the chance of each place.
-    // Kept apart for the same reason as `sample::count`.
-    #[inline(never)]
     pub fn places(&self) -> Vec<Vec<f64>> {
         let mut places = vec![vec![0.0; self.runners]; self.runners];
         let mut counts = vec![0.0; self.runners + 1];

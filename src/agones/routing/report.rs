@@ -1,6 +1,6 @@
 //! The Report's `routing` section.
 
-use super::Failure;
+use super::what_if::Failure;
 use crate::base::{Int, Location, Map, apply, reported, words};
 
 /// Where one multi-cluster request goes.

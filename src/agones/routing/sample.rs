@@ -1,7 +1,8 @@
 //! Requests sent through the real iterator: many for the histogram, and one step by step.
 
 use super::iterator::Walk;
-use super::{Router, Try};
+use super::report::Try;
+use super::router::Router;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 
@@ -12,10 +13,8 @@ pub struct Counts {
     pub unserved: usize,
 }
 
-// Browsers optimise wasm one function at a time, and do it sooner and better for a small one.
-#[inline(never)]
-pub fn count(router: &Router, positions: usize, draws: usize, findings: &mut Findings) -> Counts {
-    let (plan, asked) = (&router.plan, router.what_if.trials);
+pub fn count(router: &Router, asked: usize, positions: usize, draws: usize, findings: &mut Findings) -> Counts {
+    let plan = &router.plan;
     let trials = asked.min(draws / plan.cost());
     if trials < asked {
         let message = format!(
@@ -28,7 +27,7 @@ pub fn count(router: &Router, positions: usize, draws: usize, findings: &mut Fin
     let clusters = plan.clusters.len();
     let mut counts =
         Counts { trials, position: vec![vec![0; positions]; clusters], served: vec![0; clusters], unserved: 0 };
-    let mut walk = Walk::new(plan, router.seed as u64);
+    let mut walk = Walk::new(plan, router.seed());
     for _ in 0..trials {
         walk.restart();
         let (mut place, mut served) = (0, false);
@@ -49,9 +48,11 @@ pub fn count(router: &Router, positions: usize, draws: usize, findings: &mut Fin
 }
 
 pub fn trace(router: &Router) -> Vec<Try> {
-    let mut walk = Walk::new(&router.plan, router.seed as u64);
+    let mut walk = Walk::new(&router.plan, router.seed());
     let mut tries: Vec<Try> = Vec::new();
-    while let Some(tier) = walk.tier(&router.plan).filter(|_| tries.last().is_none_or(|last| !last.allocated)) {
+    while tries.last().is_none_or(|last| !last.allocated)
+        && let Some(tier) = walk.tier(&router.plan)
+    {
         let total: f64 = walk.candidates.iter().map(|&(_, weight)| weight.max(0) as f64).sum();
         let candidates = walk
             .candidates

@@ -1,7 +1,10 @@
 //! A routing in one sentence.
 
-use super::{ClusterOdds, Routing, Surge};
-use crate::base::{sorted, words};
+use itertools::Itertools;
+
+use super::report::{ClusterOdds, Loss, Routing, Surge};
+use crate::base::words;
+use crate::feature::SHARE_TOLERANCE;
 
 pub fn of(routing: &Routing) -> String {
     if routing.clusters.is_empty() {
@@ -11,7 +14,8 @@ pub fn of(routing: &Routing) -> String {
     let named = |test: &dyn Fn(&ClusterOdds) -> bool| -> Vec<&str> {
         clusters().filter(|(_, odds)| test(odds)).map(|(name, _)| name).collect()
     };
-    let serving = sorted(clusters().filter(|(_, odds)| odds.served > 0.0), |a, b| b.1.served.total_cmp(&a.1.served));
+    let serving = clusters().filter(|(_, odds)| odds.served > 0.0);
+    let serving: Vec<_> = serving.sorted_by(|(_, a), (_, b)| b.served.total_cmp(&a.served)).collect();
     let share = |(rank, (name, odds)): (usize, &(&str, &ClusterOdds))| match rank {
         0 if odds.served == 1.0 => format!("{name} serves every request"),
         0 => format!("{name} serves {} of requests", words::percent(odds.served)),
@@ -46,9 +50,13 @@ pub fn of(routing: &Routing) -> String {
 }
 
 impl Routing {
+    pub(super) fn is_harmed_by(&self, loss: &Loss) -> bool {
+        loss.unserved > self.unserved + SHARE_TOLERANCE
+    }
+
     /// Which single losses leave more requests unserved, in one sentence.
     pub fn loss_summary(&self) -> String {
-        let harmful = self.losses.iter().filter(|loss| loss.unserved > self.unserved + 1e-11);
+        let harmful = self.losses.iter().filter(|loss| self.is_harmed_by(loss));
         match harmful.clone().map(|loss| loss.unserved).reduce(f64::max) {
             Some(worst) => format!(
                 "Losing {} leaves up to {} of requests unserved.",
@@ -65,8 +73,8 @@ impl Routing {
 }
 
 pub fn of_surge(surge: &Surge) -> String {
-    let full =
-        sorted(surge.clusters.iter().filter_map(|(name, fill)| Some((fill.full_at?, words::name(name)))), Ord::cmp);
+    let full: Vec<_> =
+        surge.clusters.iter().filter_map(|(name, fill)| Some((fill.full_at?, words::name(name)))).sorted().collect();
     let ran_out = |(rank, &(request, name)): (usize, &(usize, &str))| {
         format!("{name} {} {}", if rank == 0 { "runs out at request" } else { "at" }, words::number(request))
     };

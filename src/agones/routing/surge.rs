@@ -1,7 +1,8 @@
 //! A surge of requests through the real iterator, into clusters that run out.
 
 use super::iterator::{Plan, Walk};
-use super::{Fill, Router, Surge};
+use super::report::{Fill, Surge};
+use super::router::Router;
 use crate::base::source::Located;
 use crate::base::{Int, words};
 use crate::diagnostic::{Code, Findings};
@@ -18,7 +19,7 @@ pub fn rehearse(router: &Router, asked: &Located<usize>, mut draws: usize, findi
     };
     let mut plan = router.plan.clone();
     drop_hopeless(&mut plan, &|cluster| can_serve(cluster, &fills));
-    let mut walk = Walk::new(&plan, router.seed as u64);
+    let mut walk = Walk::new(&plan, router.seed());
     let mut surge = Surge::default();
     let stride = asked.value.div_ceil(POINTS);
     while surge.requests < asked.value && draws > 0 {
@@ -46,7 +47,9 @@ pub fn rehearse(router: &Router, asked: &Located<usize>, mut draws: usize, findi
         }
         if is_event || surge.requests % stride == 0 || surge.requests == asked.value {
             surge.sent.push(surge.requests);
-            fills.iter_mut().for_each(|fill| fill.series.push(fill.served));
+            for fill in &mut fills {
+                fill.series.push(fill.served);
+            }
         }
     }
     if surge.requests < asked.value {
@@ -64,7 +67,9 @@ pub fn rehearse(router: &Router, asked: &Located<usize>, mut draws: usize, findi
 /// Drawing a cluster that must fail changes nothing for the others, so those draws are saved, unless a sum wraps.
 fn drop_hopeless(plan: &mut Plan, can_serve: &dyn Fn(usize) -> bool) {
     if plan.tiers.iter().all(|tier| !tier.wraps) {
-        plan.tiers.iter_mut().for_each(|tier| tier.drawable.retain(|&(cluster, _)| can_serve(cluster)));
+        for tier in &mut plan.tiers {
+            tier.drawable.retain(|&(cluster, _)| can_serve(cluster));
+        }
         plan.tiers.retain(|tier| !tier.drawable.is_empty());
     }
 }

@@ -1,13 +1,24 @@
 //! Routing that Agones accepts, but that is probably not what was meant.
 
-use super::odds::{Law, SetAside};
-use super::{Inputs, Policy, Router, WhatIf};
-use crate::base::{Map, Numbering, words};
-use crate::diagnostic::{Code, Findings};
+use indexmap::IndexSet;
 
-pub fn check_policies(inputs: &Inputs, findings: &mut Findings) {
-    let secrets = inputs.secrets.iter().map(|secret| (secret.id.qualified_name(), secret.has_key_pair)).collect();
-    for policy in inputs.policies {
+use super::odds::{Law, SetAside};
+use super::policy::{Policy, Secret};
+use super::router::Router;
+use super::selection::Selection;
+use super::what_if::WhatIf;
+use crate::agones::fleet::Group;
+use crate::agones::server::GameServer;
+use crate::base::{Map, words};
+use crate::diagnostic::{Code, Findings};
+use crate::feature::Run;
+use crate::limits;
+use crate::store::Store;
+
+pub fn check_policies(policies: &[&Policy], secrets: &[&Secret], run: &mut Run) {
+    let secrets: Map<&Secret> = secrets.iter().map(|&secret| (secret.id.qualified_name(), secret)).collect();
+    for policy in policies {
+        let findings = &mut run.findings;
         let Some(connection) = &policy.connection.value else {
             let message = "Without `connectionInfo`, this policy's tries look in the namespace `\"\"` and find nothing. The shares here do not take that off.";
             findings.add(Code::NoConnectionInfo, &policy.connection.site, message);
@@ -20,58 +31,64 @@ pub fn check_policies(inputs: &Inputs, findings: &mut Findings) {
             );
             findings.add(Code::SlowFailover, &last.site, message);
         }
-        if let Some(problem) = secret_problem(&secrets, policy, &connection.secret.value).filter(|_| policy.is_remote())
-        {
+        if !policy.is_remote() {
+            continue;
+        }
+        let name = &connection.secret.value;
+        let secret = secrets.get(&format!("{}/{name}", policy.id.namespace));
+        let problem = match secret {
+            _ if name.is_empty() => Some("A policy with endpoints needs a `secretName`.".to_owned()),
+            Some(secret) if secret.has_key_pair => None,
+            Some(_) => Some(format!("The Secret {} lacks `tls.crt` or `tls.key`.", words::code(name))),
+            // People rarely paste their Secrets, so an absent one counts only beside others.
+            None if secrets.is_empty() => None,
+            None => Some(format!(
+                "None of the pasted Secrets is {} in {}.",
+                words::code(name),
+                words::code(&policy.id.namespace)
+            )),
+        };
+        if let Some(problem) = problem {
             let message = format!("{problem} Agones then skips {} without a call.", words::name(policy.cluster()));
             findings.add(Code::MissingSecret, &connection.secret.site, message);
         }
+        run.uses(secret.map(|secret| &*secret.id));
     }
 }
 
-/// People rarely paste their Secrets, so an absent one counts only beside others.
-fn secret_problem(key_pairs: &Map<bool>, policy: &Policy, name: &str) -> Option<String> {
-    let found = key_pairs.get(&format!("{}/{name}", policy.id.namespace));
-    let (quoted, namespace) = (words::code(name), words::code(&policy.id.namespace));
-    match found {
-        _ if name.is_empty() => Some("A policy with endpoints needs a `secretName`.".to_owned()),
-        Some(has_key_pair) => (!has_key_pair).then(|| format!("The Secret {quoted} lacks `tls.crt` or `tls.key`.")),
-        None => (!key_pairs.is_empty()).then(|| format!("None of the pasted Secrets is {quoted} in {namespace}.")),
-    }
-}
-
-pub fn check_what_ifs(inputs: &Inputs, what_if: &WhatIf, findings: &mut Findings) {
-    let known = Numbering::of(inputs.policies.iter().map(|policy| policy.cluster()));
-    let remote =
-        Numbering::of(inputs.policies.iter().filter(|policy| policy.is_remote()).map(|policy| policy.cluster()));
+pub fn check_what_ifs(policies: &[&Policy], what_if: &WhatIf, findings: &mut Findings) {
+    let known: IndexSet<&str> = policies.iter().map(|policy| policy.cluster()).collect();
+    let remote: IndexSet<&str> =
+        policies.iter().filter(|policy| policy.is_remote()).map(|policy| policy.cluster()).collect();
     for (name, condition) in what_if.clusters.iter() {
-        let message = if known.get(name).is_none() {
+        let message = if !known.contains(name) {
             format!(
                 "No policy names the cluster {}.{}",
                 words::code(name),
-                words::suggestion(name, known.names.iter().copied().take(crate::limits::CLUSTERS))
+                words::suggestion(name, known.iter().copied().take(limits::CLUSTERS))
             )
-        } else if condition.value.wait > 0.0 && remote.get(name).is_none() {
+        } else if condition.value.wait > 0.0 && !remote.contains(name) {
             format!("{} has no endpoints. A local try makes no call, so it fails without a wait.", words::name(name))
         } else {
             continue;
         };
         findings.add(Code::UnusedWhatIf, &condition.site, message);
     }
-    if let (Some(surge), []) = (&what_if.surge, inputs.policies) {
+    if let (Some(surge), []) = (&what_if.surge, policies) {
         findings.add(Code::UnusedWhatIf, &surge.site, "The input has no policy to send a surge through.");
     }
 }
 
-pub fn check_local_policy(inputs: &Inputs, selection: &super::Selection, findings: &mut Findings) {
-    if inputs.has_local_servers
-        && !selection.policies.is_empty()
-        && selection.policies.iter().all(|policy| policy.is_remote())
-    {
-        findings.add(
-            Code::NoLocalPolicy,
-            &selection.site,
-            "Every selected policy has endpoints, so this cluster's own servers are never tried directly.",
-        );
+pub fn check_local_policies(selections: &[Selection], store: &Store, findings: &mut Findings) {
+    if !store.in_order().any(|part| part.is::<GameServer>() || part.is::<Group>()) {
+        return;
+    }
+    for Selection { policies, site, .. } in selections {
+        if !policies.is_empty() && policies.iter().all(|policy| policy.is_remote()) {
+            let message =
+                "Every selected policy has endpoints, so this cluster's own servers are never tried directly.";
+            findings.add(Code::NoLocalPolicy, site, message);
+        }
     }
 }
 
@@ -87,7 +104,8 @@ pub fn check_tiers(router: &Router, law: &Law, findings: &mut Findings) {
     for (index, tier) in router.plan.tiers.iter().enumerate() {
         for &(cluster, weight) in &tier.weights {
             let policies: Vec<&Policy> = router.policies(cluster, tier.priority).collect();
-            let (name, Some(last)) = (words::name(&router.plan.clusters[cluster]), policies.last()) else { continue };
+            let Some(last) = policies.last() else { continue };
+            let name = words::name(&router.plan.clusters[cluster]);
             if policies.len() > 1 {
                 let weights = words::and(policies.iter().map(|policy| policy.weight.value.to_string()));
                 findings.add(
@@ -120,7 +138,9 @@ pub fn check_tiers(router: &Router, law: &Law, findings: &mut Findings) {
             }
         }
         let members = tier.weights.iter().flat_map(|&(cluster, _)| router.policies(cluster, tier.priority));
-        if let Some(heaviest) = tier.wraps.then(|| members.max_by_key(|policy| policy.weight.value)).flatten() {
+        if tier.wraps
+            && let Some(heaviest) = members.max_by_key(|policy| policy.weight.value)
+        {
             let message = format!(
                 "The weights at priority {} add up past 2^63−1 and wrap, so Agones can skip clusters or the whole tier.",
                 tier.priority

@@ -2,7 +2,20 @@
 
 use crate::base::source::Located;
 use crate::base::{Map, apply, reported, words};
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::feature::Seed;
+use crate::limits;
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
+
+const TRIALS: Prop = optional("trials", &Shape::Amount { least: 0, limit: limits::TRIALS })
+    .about("How many sampled orders the histogram has.");
+const SURGE: Prop = optional("surge", &Shape::Amount { least: 0, limit: limits::SURGE })
+    .about("How many requests are sent into the clusters' capacities.");
+const CLUSTERS: Prop =
+    optional("clusters", &Shape::Map(&Shape::Object(Keys::Closed, &[AVAILABILITY, FAILURE, CAPACITY])))
+        .about("The state of each cluster, by its `clusterName`.");
+const AVAILABILITY: Prop = optional("availability", &Shape::Chance).about("The chance that one try there allocates.");
+const FAILURE: Prop = optional("failure", &Shape::OneOf(&Failure::NAMES)).about("How its other tries fail.");
+const CAPACITY: Prop = optional("capacity", &Shape::COUNT64).about("Its Ready servers, for the surge.");
 
 /// How a cluster's failed tries fail.
 #[apply(reported)]
@@ -52,6 +65,17 @@ pub struct Condition {
 impl Condition {
     const HEALTHY: Self = Self { availability: 1.0, failure: Failure::Full, wait: 0.0, capacity: None };
 
+    fn read(cluster: &Field) -> Self {
+        let [availability, failure, capacity] = [AVAILABILITY, FAILURE, CAPACITY].map(|prop| cluster.get(prop.key));
+        let failure = Failure::ALL.iter().copied().find(|known| known.as_str() == failure.str()).unwrap_or_default();
+        Self {
+            availability: availability.number().unwrap_or(1.0),
+            failure,
+            wait: failure.seconds(),
+            capacity: capacity.int(),
+        }
+    }
+
     /// The chance that a try fails and makes the request wait.
     pub fn slow_failure(&self) -> f64 {
         if self.wait > 0.0 { 1.0 - self.availability } else { 0.0 }
@@ -68,62 +92,36 @@ impl Condition {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug, Default)]
 pub struct WhatIf {
-    pub trials: usize,
+    pub seed: Seed,
+    trials: Option<usize>,
     pub clusters: Map<Located<Condition>>,
     pub surge: Option<Located<usize>>,
-    /// Whether positions and losses are left out, because only expectations will read the result.
-    pub shares_only: bool,
-}
-
-impl Default for WhatIf {
-    fn default() -> Self {
-        Self { trials: 10_000, clusters: Map::default(), surge: None, shares_only: false }
-    }
 }
 
 impl WhatIf {
-    pub const CLUSTERS: Shape = Shape::Map(&Shape::Object(
-        Keys::Closed,
-        &[
-            optional(
-                "availability",
-                &Shape::Custom(|field, findings| {
-                    if availability(field).is_none() {
-                        findings.push(field.must("be a number from 0 to 1"));
-                    }
-                }),
-            ),
-            optional("failure", &Shape::OneOf(&Failure::NAMES)),
-            optional("capacity", &Shape::COUNT64),
-        ],
-    ));
+    pub const FIELDS: &[Prop] = &[Seed::FIELD, TRIALS, CLUSTERS, SURGE];
 
-    pub fn read_clusters(field: &Field) -> Map<Located<Condition>> {
-        let condition = |cluster: &Field| {
-            let failure = Failure::ALL
-                .iter()
-                .copied()
-                .find(|failure| failure.as_str() == cluster.get("failure").str())
-                .unwrap_or_default();
-            let capacity = cluster.get("capacity").int().filter(|&capacity| capacity >= 0);
-            Condition {
-                availability: availability(&cluster.get("availability")).unwrap_or(1.0),
-                failure,
-                wait: failure.seconds(),
-                capacity,
-            }
-        };
-        field.entries().map(|(name, cluster)| (name, cluster.locate(condition(&cluster)))).collect()
+    pub fn read(spec: &Field) -> Self {
+        let [trials, clusters, surge] = [TRIALS, CLUSTERS, SURGE].map(|prop| spec.get(prop.key));
+        Self {
+            seed: Seed::read(spec),
+            trials: trials.count(),
+            clusters: clusters
+                .entries()
+                .map(|(name, cluster)| (name, cluster.locate(Condition::read(&cluster))))
+                .collect(),
+            surge: surge.located(Field::count).filter(|surge| surge.value > 0),
+        }
+    }
+
+    pub fn trials(&self) -> usize {
+        self.trials.unwrap_or(10_000)
     }
 
     pub fn condition(&self, cluster: &str, remote: bool) -> Condition {
         let condition = self.clusters.get(cluster).map_or(Condition::HEALTHY, |condition| condition.value);
         Condition { wait: if remote { condition.wait } else { 0.0 }, ..condition }
     }
-}
-
-fn availability(field: &Field) -> Option<f64> {
-    field.number().filter(|chance| (0.0..=1.0).contains(chance))
 }

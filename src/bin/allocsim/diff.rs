@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use allocsim::workbench::compare;
-use allocsim::workbench::present::markdown;
+use allocsim::workbench::compare::Comparison;
 
-use crate::files::{self, Checks};
-use crate::{Output, terminal};
+use crate::checks::Checks;
+use crate::files::{self, Folders};
+use crate::output::{self, Output};
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is that of `allocsim report AFTER`: a difference alone is no failure.")]
@@ -24,6 +25,8 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
     #[command(flatten)]
+    folders: Folders,
+    #[command(flatten)]
     checks: Checks,
 }
 
@@ -38,20 +41,24 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Output, String> {
-    let paths = [&arguments.before, &arguments.after];
-    files::check_stdin(paths.into_iter().chain(&arguments.with))?;
+    let Arguments { before, after, with, folders, checks, .. } = arguments;
+    files::check_stdin([before, after].into_iter().chain(with))?;
     // The shared files go first, so that a manifest replaces its exported copy.
-    let shared = files::read(&arguments.with)?;
-    let [before, after] = paths.map(|path| {
-        files::read(std::slice::from_ref(path)).map(|own| arguments.checks.simulate(&[shared.clone(), own].concat()))
-    });
-    let (before, after) = (before?, after?);
-    let passed = arguments.checks.judge(&after)?;
-    let differences = compare::compare(&before, &after);
+    let shared = folders.read(with)?;
+    let simulate =
+        |path| folders.read(std::slice::from_ref(path)).map(|own| checks.simulate(&[shared.clone(), own].concat()));
+    let before = simulate(before)?;
+    let after = simulate(after)?;
+    let passed = checks.judge(&after)?;
+    let comparison = Comparison::new(&before, &after);
     let text = match arguments.output {
-        Format::Text => terminal::blocks(&compare::outline(&differences)),
-        Format::Json => crate::json(&serde_json::json!({"apiVersion": after.api_version, "differences": differences}))?,
-        Format::Markdown => markdown::differences(&differences),
+        Format::Text => terminal::blocks(&comparison.outline()),
+        Format::Json => output::json(&serde_json::json!({
+            "apiVersion": after.api_version,
+            "summary": comparison.summary(),
+            "differences": comparison.differences,
+        }))?,
+        Format::Markdown => comparison.markdown(),
     };
     Ok(Output { text, passed })
 }

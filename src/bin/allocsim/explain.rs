@@ -3,7 +3,7 @@
 use allocsim::Code;
 use allocsim::workbench::words;
 
-use crate::Output;
+use crate::output::Output;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,44 +1,17 @@
-//! From paths to a Report: what `report` and `diff` share.
+//! From paths to files that have been read.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use allocsim::workbench::words;
-use allocsim::{Code, File, Options, Report, Severity};
+use allocsim::File;
+use allocsim::workbench::disk;
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(clap::Args)]
-pub struct Checks {
-    /// Show the outcomes under this Scenario instead of the first; all are checked either way
-    #[arg(long, value_name = "NAME")]
-    scenario: Option<String>,
-    /// Exit with 1 on a warning too
-    #[arg(long)]
-    deny_warnings: bool,
-    /// Leave out the warnings or notices with this code; may be repeated
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = Code::parse_allowed)]
-    allow: Vec<Code>,
-}
-
-impl Checks {
-    pub fn simulate(&self, files: &[File]) -> Report {
-        let mut options = Options::default();
-        (options.scenario, options.allow) = (self.scenario.clone(), self.allow.clone());
-        allocsim::simulate(files, &options)
-    }
-
-    /// Whether `report` follows the Scenario that was asked for, and passes.
-    pub fn judge(&self, report: &Report) -> Result<bool, String> {
-        if let Some(name) = self.scenario.as_ref().filter(|name| !report.scenarios.contains(name)) {
-            let known = if report.scenarios.is_empty() {
-                "none".to_owned()
-            } else {
-                words::and(report.scenarios.iter().map(|name| words::code(name)))
-            };
-            return Err(format!("no Scenario is named {}; the input has {known}", words::code(name)));
-        }
-        let warns = report.diagnostics.iter().any(|finding| finding.severity == Severity::Warning);
-        Ok(!(report.has_errors() || (self.deny_warnings && warns)))
-    }
+pub struct Folders {
+    /// Read the sub-folders of a folder too
+    #[arg(short = 'R', long)]
+    recursive: bool,
 }
 
 pub fn check_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), String> {
@@ -46,55 +19,81 @@ pub fn check_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(
     if twice { Err("standard input can be read only once".to_owned()) } else { Ok(()) }
 }
 
-pub fn read(paths: &[PathBuf]) -> Result<Vec<File>, String> {
-    check_stdin(paths)?;
-    let mut found = Vec::new();
-    for path in paths {
-        let before = found.len();
-        collect(path, &mut found).map_err(|error| format!("{}: {error}", path.display()))?;
-        if found.len() == before {
-            return Err(format!("{}: the folder has no YAML or JSON files", path.display()));
+impl Folders {
+    /// A path that was asked for by name must be readable. A fault inside a folder is a finding, beside the answer.
+    pub fn read(&self, paths: &[PathBuf]) -> Result<Vec<File>, String> {
+        check_stdin(paths)?;
+        let mut reader = Reader { files: Vec::new(), room: Some(File::LIMIT) };
+        for path in paths {
+            let read = if path.as_os_str() == "-" {
+                reader.add("<stdin>".to_owned(), io::stdin())
+            } else if path.is_dir() {
+                reader.add_folder(path, self.recursive)
+            } else {
+                reader.add_file(path)
+            };
+            read.map_err(|error| format!("{}: {error}", path.display()))?;
         }
+        Ok(reader.files)
     }
-    // Reading stops just past the limit, which the Report then names. An endless stream cannot fill memory.
-    let mut room = File::LIMIT + 1;
-    let mut files = Vec::new();
-    for path in found {
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
-        let source: io::Result<Box<dyn Read>> = if is_stdin {
-            Ok(Box::new(io::stdin()))
-        } else {
-            std::fs::File::open(&path).map(|file| Box::new(file) as _)
-        };
-        let mut bytes = Vec::new();
-        source
-            .and_then(|source| source.take(room as u64).read_to_end(&mut bytes))
-            .map_err(|error| format!("{name}: {error}"))?;
-        room -= bytes.len();
-        // Decoding can shrink a text that was cut short to below the limit.
-        files.push(File::read(name, if room == 0 { " ".repeat(File::LIMIT + 1) } else { allocsim::decode(bytes) }));
-        if room == 0 {
-            break;
-        }
-    }
-    Ok(files)
 }
 
-/// Like `kubectl apply -f`, a folder means the manifests directly in it, by name.
-fn collect(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    if path == Path::new("-") || !path.is_dir() {
-        found.push(path.to_owned());
-        return Ok(());
+struct Reader {
+    files: Vec<File>,
+    /// Bytes that may still be read, so that an endless stream cannot fill memory. None once there were more.
+    room: Option<usize>,
+}
+
+impl Reader {
+    fn add(&mut self, name: String, source: impl Read) -> io::Result<()> {
+        let Some(room) = self.room else { return Ok(()) };
+        let mut bytes = Vec::new();
+        source.take(room as u64 + 1).read_to_end(&mut bytes)?;
+        self.room = room.checked_sub(bytes.len());
+        self.files.push(if self.room.is_some() { disk::file(name, bytes) } else { disk::oversized(name) });
+        Ok(())
     }
-    let mut entries = std::fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    entries.sort();
-    let is_manifest = |path: &PathBuf| {
-        path.is_file()
-            && path
-                .extension()
-                .is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
-    };
-    found.extend(entries.into_iter().filter(is_manifest));
-    Ok(())
+
+    fn add_file(&mut self, path: &Path) -> io::Result<()> {
+        self.add(path.display().to_string(), std::fs::File::open(path)?)
+    }
+
+    /// Like `kubectl apply -f`, this takes the YAML and JSON files by name, and follows no link to a folder.
+    fn add_folder(&mut self, folder: &Path, recursive: bool) -> io::Result<()> {
+        let depth = if recursive { usize::MAX } else { 1 };
+        let mut has_manifests = false;
+        let mut has_skipped = false;
+        for entry in WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name() {
+            let entry = entry?;
+            let name = entry.path().display().to_string();
+            if is_manifest(&entry) {
+                has_manifests = true;
+                if let Err(error) = self.add_file(entry.path()) {
+                    let is_dangling = entry.path_is_symlink() && error.kind() == io::ErrorKind::NotFound;
+                    let reason = if is_dangling { "it is a link to nothing".to_owned() } else { error.to_string() };
+                    self.files.push(disk::unreadable(name, &reason));
+                }
+            } else if (!recursive || entry.path_is_symlink()) && holds_manifests(entry.path()) {
+                has_skipped = true;
+                self.files.push(disk::skipped_folder(name));
+            }
+        }
+        match (has_manifests, has_skipped && !recursive) {
+            (true, _) => Ok(()),
+            (false, true) => Err(io::Error::other("the folder has no YAML or JSON files; -R reads its sub-folders")),
+            (false, false) => Err(io::Error::other("the folder has no YAML or JSON files")),
+        }
+    }
+}
+
+/// A link to nothing counts, and a pipe does not: opening one would wait for ever.
+fn is_manifest(entry: &DirEntry) -> bool {
+    let path = entry.path();
+    let extension = path.extension().unwrap_or_default();
+    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        && (path.is_file() || !path.exists())
+}
+
+fn holds_manifests(path: &Path) -> bool {
+    WalkDir::new(path).min_depth(1).into_iter().flatten().any(|entry| is_manifest(&entry))
 }

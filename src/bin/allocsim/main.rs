@@ -1,9 +1,11 @@
 //! The allocsim command line. It reads files and prints Reports; every rule lives in the library.
 
+mod checks;
 mod diff;
 mod explain;
 mod files;
 mod github;
+mod output;
 mod report;
 mod terminal;
 
@@ -12,6 +14,8 @@ use std::process::ExitCode;
 
 use allocsim::workbench::words::printable;
 use clap::{CommandFactory, Parser};
+
+use output::Output;
 
 /// See what Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why.
 #[derive(Parser)]
@@ -27,12 +31,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// What a command prints, and whether it exits with 0.
-struct Output {
-    text: String,
-    passed: bool,
-}
-
 fn run(command: Command) -> Result<Output, String> {
     match command {
         Command::Report(arguments) => report::run(&arguments),
@@ -44,20 +42,6 @@ fn run(command: Command) -> Result<Output, String> {
             Ok(Output { text: String::from_utf8_lossy(&script).into_owned(), passed: true })
         }
     }
-}
-
-/// JSON in which no character can steer a terminal.
-fn json(value: &impl serde::Serialize) -> Result<String, String> {
-    let text = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
-    let is_unsafe = |c: char| c >= '\u{7f}' && allocsim::workbench::words::is_unprintable(c);
-    if !text.contains(is_unsafe) {
-        return Ok(text + "\n");
-    }
-    let escape = |piece: &str| match piece.chars().next_back().filter(|&c| is_unsafe(c)) {
-        Some(c) => format!("{}\\u{:04x}", piece.trim_end_matches(c), u32::from(c)),
-        None => piece.to_owned(),
-    };
-    Ok(text.split_inclusive(is_unsafe).map(escape).collect::<String>() + "\n")
 }
 
 fn main() -> ExitCode {

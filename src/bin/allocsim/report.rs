@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use allocsim::workbench::present::markdown;
+use allocsim::workbench::document;
 
-use crate::files::{self, Checks};
-use crate::{Output, github, terminal};
+use crate::checks::Checks;
+use crate::files::Folders;
+use crate::output::{self, Output};
+use crate::{github, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,6 +17,8 @@ pub struct Arguments {
     /// How to print the Report
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
+    #[command(flatten)]
+    folders: Folders,
     #[command(flatten)]
     checks: Checks,
 }
@@ -32,13 +36,13 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Output, String> {
-    let files = files::read(&arguments.files)?;
+    let files = arguments.folders.read(&arguments.files)?;
     let report = arguments.checks.simulate(&files);
     let passed = arguments.checks.judge(&report)?;
     let text = match arguments.output {
         Format::Text => terminal::report(&report, &files),
-        Format::Json => crate::json(&report)?,
-        Format::Markdown => markdown::report(&report),
+        Format::Json => output::json(&report)?,
+        Format::Markdown => document::markdown(&report),
         Format::Github => report.diagnostics.iter().map(github::annotation).collect(),
     };
     Ok(Output { text, passed })

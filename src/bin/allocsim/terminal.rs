@@ -1,8 +1,8 @@
 //! Output for people: tables with bars, and findings with a source excerpt. Colour is dropped where it is not wanted.
 
-use allocsim::workbench::present::{Block, Cell, Table, Tone, outline, verdict};
-use allocsim::workbench::upstream;
+use allocsim::workbench::document::{outline, upstream, verdict};
 use allocsim::workbench::words::{self, printable};
+use allocsim::workbench::{Block, Cell, Table, Tone};
 use allocsim::{Diagnostic, File, Report, Severity};
 use annotate_snippets::renderer::{AnsiColor, DecorStyle, Style};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -19,18 +19,15 @@ fn paint(style: Style, text: &str) -> String {
 
 pub fn report(report: &Report, files: &[File]) -> String {
     let answers = match outline(report) {
-        blocks if blocks.is_empty() => {
-            format!("Nothing to simulate in {}.\n", words::count(report.objects.len(), "object"))
-        }
+        blocks if blocks.is_empty() => "Nothing to simulate.\n".to_owned(),
         found => blocks(&found),
     };
     let mut parts = vec![answers];
     for findings in report.diagnostics.chunk_by(|a, b| a.file == b.file) {
         let text = files.iter().find(|file| file.name() == findings[0].file).map_or("", File::text);
-        let lines: Vec<&str> = text.lines().take(findings.last().map_or(0, |last| last.line as usize)).collect();
-        parts.extend(
-            findings.iter().map(|finding| excerpt(finding, lines.get(finding.line as usize - 1).unwrap_or(&""))),
-        );
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let lines: Vec<&str> = lines.take(findings.last().map_or(0, |last| last.line as usize)).collect();
+        parts.extend(findings.iter().map(|finding| excerpt(finding, lines.get(finding.line as usize - 1).copied())));
     }
     parts.push(format!("{}. {}\n", paint(BOLD, &verdict(report)), paint(DIM, &format!("Simulates {}.", upstream()))));
     parts.join("\n")
@@ -62,7 +59,8 @@ fn table(table: &Table) -> String {
         let texts: Vec<String> = cells.iter().map(|cell| shown(cell)).collect();
         let heading = printable(heading);
         let Some(width) = texts.iter().map(|text| text.width()).max().filter(|&width| width > 0) else { continue };
-        let (width, right) = (width.max(heading.width()), cells.iter().any(|cell| cell.tone == Tone::Number));
+        let width = width.max(heading.width());
+        let right = cells.iter().any(|cell| cell.tone == Tone::Number);
         let pad = |text: &str, style: Style, right: bool| {
             let space = " ".repeat(width - text.width());
             if right { format!("  {space}{}", paint(style, text)) } else { format!("  {}{space}", paint(style, text)) }
@@ -82,10 +80,10 @@ fn table(table: &Table) -> String {
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
-fn excerpt(finding: &Diagnostic, line: &str) -> String {
+fn excerpt(finding: &Diagnostic, source: Option<&str>) -> String {
     // One stand-in for each character keeps the columns true.
     let tame = |c: char| if words::is_unprintable(c) && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
-    let line: String = line.chars().take(EXCERPT_CHARACTERS).map(tame).collect();
+    let line: String = source.unwrap_or_default().chars().take(EXCERPT_CHARACTERS).map(tame).collect();
     let offset = |column: u32| line.char_indices().nth(column as usize - 1).map_or(line.len(), |(offset, _)| offset);
     let end = if finding.end_line == finding.line { offset(finding.end_column) } else { line.len() };
     let level = match finding.severity {
@@ -93,9 +91,12 @@ fn excerpt(finding: &Diagnostic, line: &str) -> String {
         Severity::Warning => Level::WARNING,
         _ => Level::INFO,
     };
-    let (message, file) = (printable(&finding.message), printable(&finding.file));
+    let message = printable(&finding.message);
+    let file = printable(&finding.file);
     let title = level.primary_title(&message).id(finding.code.as_str());
-    let group = if (finding.column as usize) < EXCERPT_CHARACTERS {
+    let group = if source.is_none() {
+        title.element(annotate_snippets::Origin::path(&file))
+    } else if (finding.column as usize) < EXCERPT_CHARACTERS {
         let fix = finding.fix.as_ref().map(|fix| printable(&fix.title));
         let underline = AnnotationKind::Primary.span(offset(finding.column)..end).label(fix);
         title.element(Snippet::source(&line).line_start(finding.line as usize).path(&file).annotation(underline))

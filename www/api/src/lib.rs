@@ -3,40 +3,40 @@
 //! They are linked into one wasm module with `www/ui`, because two would each carry their own copy of the standard
 //! library and of the Report's types.
 
-use std::mem::take;
+use std::collections::HashMap;
 
 use allocsim::workbench::query::{self, Reply};
 use allocsim::workbench::share::Stored;
-use allocsim::{File, Options, Report};
-use js_sys::{Array, Function, Uint8Array};
+use allocsim::{File, Options};
+use js_sys::Function;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-/// Maps arrive as `Map`s, because a plain object cannot hold a cluster that is named `__proto__`.
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
-}
+/// Progress is told in steps of this much.
+const PROGRESS_STEP: f64 = 0.02;
 
-/// The Report, and apart from it the JSON of its two sections that can hold tens of thousands of names. As one text those
-/// cross many times quicker, and they have no 64-bit number that JSON would round. `values.ts` joins the two again.
-fn report_to_js(mut report: Report) -> Result<JsValue, JsValue> {
-    let bulk = serde_json::to_string(&(take(&mut report.objects), take(&mut report.overflow)));
-    Ok(Array::of2(&to_js(&report)?, &bulk.map_err(|_| "the Report cannot be written")?.into()).into())
+/// Maps arrive as `Map`s, because a plain object cannot hold a cluster that is named `__proto__`.
+pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true))?)
 }
 
 /// Text crosses as bytes: for a string, wasm-bindgen may reserve three times its size, and wasm memory never shrinks.
 #[wasm_bindgen]
-pub fn analyze(input: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsValue> {
+pub fn analyze(utf8: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsError> {
     let mut options = Options::default();
     options.scenario = scenario.as_ref().map(|_| String::new());
-    let mut files = vec![File::read("input.yaml", allocsim::decode(input))];
+    let mut files = vec![File::read("input.yaml", String::from_utf8(utf8)?)];
     files.extend(scenario.map(|scenario| File::read("scenario.json", scenario)));
-    report_to_js(allocsim::simulate(&files, &options))
+    to_js(&allocsim::simulate(&files, &options))
 }
 
-#[wasm_bindgen]
-pub fn decode(bytes: Vec<u8>) -> String {
-    allocsim::decode(bytes)
+/// The Report in a reply of [`Workbench::answer`]. `JSON.parse` would round its 64-bit numbers.
+#[wasm_bindgen(js_name = reportIn)]
+pub fn report_in(reply: &[u8]) -> Result<JsValue, JsError> {
+    match serde_json::from_slice(reply)? {
+        Reply::Report(report) => to_js(&report),
+        _ => Err(JsError::new("the reply holds no Report")),
+    }
 }
 
 #[wasm_bindgen]
@@ -44,14 +44,18 @@ pub fn complete(before: &str) -> Vec<String> {
     allocsim::workbench::complete::options(before)
 }
 
-/// What a link holds, or else the reason why it cannot be opened.
-#[wasm_bindgen(js_name = openLink)]
-pub fn open_link(fragment: &str) -> Result<JsValue, JsValue> {
+#[wasm_bindgen(typescript_custom_section)]
+const OPENED: &str = "
+/** What a link or a draft holds, or else the reason why it cannot be opened. */
+export type Opened = string | { files: { name: string; text: string }[]; scenario: string | null; view: string | null };";
+
+#[wasm_bindgen(js_name = openLink, unchecked_return_type = "Opened")]
+pub fn open_link(fragment: &str) -> Result<JsValue, JsError> {
     Stored::from_link(fragment).map_or_else(|reason| Ok(reason.into()), |stored| to_js(&stored))
 }
 
-#[wasm_bindgen(js_name = openDraft)]
-pub fn open_draft(json: &str) -> Result<JsValue, JsValue> {
+#[wasm_bindgen(js_name = openDraft, unchecked_return_type = "Opened")]
+pub fn open_draft(json: &str) -> Result<JsValue, JsError> {
     Stored::from_json(json).map_or_else(|| Ok("The saved draft cannot be read.".into()), |stored| to_js(&stored))
 }
 
@@ -59,9 +63,8 @@ pub fn open_draft(json: &str) -> Result<JsValue, JsValue> {
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Workbench {
-    files: Vec<(u32, File)>,
-    /// The result of the last edit, which the page is about to send back.
-    edited: Option<File>,
+    files: HashMap<u32, File>,
+    core: query::Workbench,
 }
 
 #[wasm_bindgen]
@@ -71,39 +74,40 @@ impl Workbench {
         Self::default()
     }
 
-    pub fn read(&mut self, id: u32, name: String, bytes: Vec<u8>, progress: &Function) {
-        let text = allocsim::decode(bytes);
-        let known = self.edited.take().filter(|file| file.name() == name && file.text() == text);
+    pub fn read(
+        &mut self,
+        id: u32,
+        name: String,
+        utf8: Vec<u8>,
+        #[wasm_bindgen(unchecked_param_type = "(done: number) => void")] progress: &Function,
+    ) -> Result<(), JsError> {
         let mut told = 0.0;
         let mut tell = |done: f64| {
-            if done - told >= 0.02 {
+            if done - told >= PROGRESS_STEP {
                 told = done;
                 _ = progress.call1(&JsValue::NULL, &done.into());
             }
         };
-        self.files.push((id, known.unwrap_or_else(|| File::read_with_progress(name, text, &mut tell))));
+        self.files.insert(id, self.core.read(name, String::from_utf8(utf8)?, &mut tell));
+        Ok(())
     }
 
     pub fn forget(&mut self, id: u32) {
-        self.files.retain(|(other, _)| *other != id);
+        self.files.remove(&id);
     }
 
-    fn files(&self, ids: &[u32]) -> Result<Vec<File>, &'static str> {
-        let find = |id: &u32| self.files.iter().find(|(other, _)| other == id).map(|(_, file)| file.clone());
-        ids.iter().map(find).collect::<Option<_>>().ok_or("a file was not read")
+    fn files(&self, ids: &[u32]) -> Result<Vec<File>, JsError> {
+        let files = ids.iter().map(|id| self.files.get(id).cloned());
+        files.collect::<Option<_>>().ok_or_else(|| JsError::new("a file was not read"))
     }
 
-    /// The reply's bytes, for the Yew side, and with a Report also the same for JavaScript.
-    pub fn answer(&mut self, ids: &[u32], scenario: Option<String>, query: &[u8]) -> Result<Array, JsValue> {
-        let query = postcard::from_bytes(query).map_err(|_| "the query is damaged")?;
-        let (reply, edited) = query::answer(&self.files(ids)?, scenario, query);
-        self.edited = edited.or(self.edited.take());
-        let bytes = postcard::to_allocvec(&reply).map_err(|_| "the reply cannot be sent")?;
-        let report = if let Reply::Report(report) = reply { report_to_js(*report)? } else { JsValue::NULL };
-        Ok(Array::of2(&Uint8Array::from(&bytes[..]), &report))
+    /// Takes a `Query` and gives its `Reply`, both as JSON.
+    pub fn answer(&mut self, ids: &[u32], scenario: Option<String>, query: &str) -> Result<Vec<u8>, JsError> {
+        let reply = self.core.answer(&self.files(ids)?, scenario, &serde_json::from_str(query)?);
+        Ok(serde_json::to_vec(&reply)?)
     }
 
-    pub fn draft(&self, ids: &[u32], scenario: Option<String>, view: Option<String>) -> Result<String, JsValue> {
+    pub fn draft(&self, ids: &[u32], scenario: Option<String>, view: Option<String>) -> Result<String, JsError> {
         Ok(Stored::without_secrets(&self.files(ids)?, scenario, view).0.to_json())
     }
 }

@@ -10,6 +10,6 @@ export function url(file: string): string {
   return "";
 }
 
-export const fetchWasm = (): Promise<Uint8Array> => Promise.resolve(fromBase64(assets.wasm));
+export const compileWasm = (): Promise<WebAssembly.Module> => WebAssembly.compile(fromBase64(assets.wasm));
 
 export const startWorker = (): Worker => new Worker(blobUrl(assets.worker, "text/javascript"));

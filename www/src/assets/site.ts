@@ -2,10 +2,11 @@
 
 export const url = (file: string): string => new URL(file, import.meta.url).href;
 
-export async function fetchWasm(): Promise<Uint8Array> {
-  const response = await fetch(url("allocsim.lzma.wasm"));
+export async function compileWasm(): Promise<WebAssembly.Module> {
+  const response = await fetch(url("allocsim.wasm"));
   if (!response.ok) throw new Error(`Its code could not be fetched (HTTP ${response.status}).`);
-  return new Uint8Array(await response.arrayBuffer());
+  // Streaming needs this type, and not every static host knows it.
+  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "content-type": "application/wasm" } }));
 }
 
 export function startWorker(): Worker {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use allocsim::workbench::present::markdown;
+use allocsim::workbench::document;
 use allocsim::workbench::query::{Query, Reply};
-use allocsim::workbench::{Change, Edit, words};
-use js_sys::{Array, JsString, Promise, Uint8Array};
+use allocsim::workbench::{Change, Edit, json, words};
+use js_sys::{JsString, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
@@ -67,12 +67,10 @@ impl App {
         then: Box<dyn FnOnce(Reply, JsValue) -> Arrival>,
     ) {
         self.busy = true;
-        let query = postcard::to_allocvec(query).unwrap_or_default();
-        let promise = context.props().host.ask(input.files.clone(), input.scenario.clone(), query);
-        let parse = |pair: JsValue| {
-            let pair: Array = pair.unchecked_into();
-            let reply = postcard::from_bytes(&pair.get(0).unchecked_into::<Uint8Array>().to_vec());
-            Ok((reply.map_err(|_| "Its reply is damaged.".to_owned())?, pair.get(1)))
+        let promise = context.props().host.ask(input.files.clone(), input.scenario.clone(), &json::to_string(query));
+        let parse = |raw: JsValue| {
+            let reply = serde_json::from_slice(&raw.unchecked_ref::<Uint8Array>().to_vec());
+            Ok((reply.map_err(|_| "Its reply is damaged.".to_owned())?, raw))
         };
         when(
             context,
@@ -93,7 +91,10 @@ impl App {
         if !is_answered {
             let asked = input.clone();
             let answer = |reply, raw| match reply {
-                Reply::Report(report) => Arrival::Answer(Rc::new(Answer { input: asked, report: *report, raw })),
+                Reply::Report(report) => {
+                    let findings = allocsim_api::to_js(&report.diagnostics).unwrap_or_else(JsValue::from);
+                    Arrival::Answer(Rc::new(Answer { input: asked, report: *report, raw, findings }))
+                }
                 _ => Arrival::Failed(String::new()),
             };
             self.ask(context, &input, &Query::Report, Box::new(answer));
@@ -120,7 +121,7 @@ impl App {
         let (shown, latest) = (state.shown.as_ref()?, state.latest.as_ref()?);
         let needs_link = !state.settings.page || matches!(state.panel, Some(Panel::Share | Panel::Embed));
         let share = needs_link.then(|| Query::Share { view: state.current_view().map(|view| view.name().to_owned()) });
-        let detail = state.current_view().and_then(|view| view.query(&shown.report, &state.cursor));
+        let detail = state.current_view().and_then(|view| view.query(&shown.report, &state.cursor)).map(Query::Detail);
         [(shown, detail, &state.detail), (latest, share, &state.shared)].into_iter().find_map(|(about, query, have)| {
             let is_missing = |query: &Query| {
                 have.as_ref().is_none_or(|have| !Rc::ptr_eq(&have.about, about) || have.query != *query)
@@ -172,14 +173,14 @@ impl App {
             Effect::Undo => self.editor.iter().for_each(Editor::undo),
             Effect::Reroll => {
                 let seed = getrandom::u32().unwrap_or_default() % 1_000_000;
-                self.state.reduce(Action::Edit(Edit::WhatIf(vec![Change::json(&["seed"], seed.to_string())])));
+                self.state.reduce(Action::Edit(Edit::WhatIf(vec![Change::set(&["seed"], &seed)])));
             }
             Effect::ToggleTheme => host.toggle_theme(),
             Effect::Copy(text) => host.copy(&text),
             Effect::Download(name, text) => host.download(name, &text),
             Effect::Markdown { copy } => {
                 let Some(latest) = &self.state.latest else { return };
-                let text = markdown::report(&latest.report);
+                let text = document::markdown(&latest.report);
                 if copy { host.copy(&text) } else { host.download("allocsim-report.md", &text) }
             }
             Effect::DownloadReport => host.download_report(),
@@ -275,7 +276,7 @@ impl Component for App {
         };
         editor.show(file, state.settings.read_only, std::mem::take(&mut self.last_edit.1));
         if let Some(latest) = state.latest.as_ref().filter(|latest| latest.input == state.input) {
-            editor.mark(&latest.raw);
+            editor.mark(&latest.findings);
         }
         if let Some(place) = state.jump.take() {
             editor.select(place.line, place.column, place.end_line, place.end_column);

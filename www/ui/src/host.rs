@@ -23,7 +23,7 @@ extern "C" {
     pub fn open(this: &Host, file: &web_sys::File) -> Promise;
     /// Resolves to what `Workbench::answer` returns.
     #[wasm_bindgen(method)]
-    pub fn ask(this: &Host, files: Vec<InputFile>, scenario: Option<String>, query: Vec<u8>) -> Promise;
+    pub fn ask(this: &Host, files: Vec<InputFile>, scenario: Option<String>, query: &str) -> Promise;
     /// `kept` are older files that queries may still be about.
     #[wasm_bindgen(method)]
     pub fn changed(
@@ -35,7 +35,7 @@ extern "C" {
         own: bool,
     );
     #[wasm_bindgen(method)]
-    pub fn reported(this: &Host, report: &JsValue);
+    pub fn reported(this: &Host, reply: &JsValue);
     /// Resolves to an `Editor`.
     #[wasm_bindgen(method)]
     pub fn editor(this: &Host, parent: &Element, typed: JsValue, fix: JsValue) -> Promise;
@@ -75,7 +75,7 @@ extern "C" {
     pub fn show(this: &Editor, file: &InputFile, read_only: bool, joined: bool);
     /// Underlines the shown file's findings.
     #[wasm_bindgen(method)]
-    pub fn mark(this: &Editor, report: &JsValue);
+    pub fn mark(this: &Editor, findings: &JsValue);
     #[wasm_bindgen(method)]
     pub fn select(this: &Editor, line: u32, column: u32, end_line: u32, end_column: u32);
     #[wasm_bindgen(method)]

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use allocsim::workbench::query::{Column, Query, Reply, Window};
-use allocsim::workbench::{Edit, words};
+use allocsim::workbench::features::totals::Column;
+use allocsim::workbench::query::{Query, Reply};
+use allocsim::workbench::{Edit, Window, words};
 use allocsim::{Code, Location, Report};
 use js_sys::JsString;
 use wasm_bindgen::JsValue;
@@ -33,8 +34,10 @@ pub struct Input {
 pub struct Answer {
     pub input: Input,
     pub report: Report,
-    /// The Report as JavaScript has it, for the editor.
+    /// The worker's reply, for the element's `report` event.
     pub raw: JsValue,
+    /// The Report's findings, for the editor.
+    pub findings: JsValue,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,7 +1,8 @@
 //! What every drawing function gets: the state to read, and a way to send actions.
 
 use allocsim::Location;
-use allocsim::workbench::query::{Detail, Reply};
+use allocsim::workbench::features::Detail;
+use allocsim::workbench::query::Reply;
 use allocsim::workbench::{Change, Edit};
 use yew::prelude::*;
 
@@ -34,15 +35,9 @@ impl Ui<'_> {
         self.state.settings.read_only || self.state.is_stale()
     }
 
-    /// The reply to the current view's query. It may lag one change behind, which beats a flicker.
-    pub fn reply(&self) -> Option<&Reply> {
-        let wanted = self.state.current_view()?.query(&self.state.shown.as_ref()?.report, &self.state.cursor)?;
-        let fetched = self.state.detail.as_ref()?;
-        (std::mem::discriminant(&fetched.query) == std::mem::discriminant(&wanted)).then_some(&fetched.reply)
-    }
-
+    /// The latest detail that a view asked for. It may lag one change behind, which beats a flicker.
     pub fn detail(&self) -> Option<&Detail> {
-        if let Reply::Detail(detail) = self.reply()? { Some(detail) } else { None }
+        if let Reply::Detail(detail) = &self.state.detail.as_ref()?.reply { detail.as_ref() } else { None }
     }
 }
 

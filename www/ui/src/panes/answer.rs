@@ -1,8 +1,7 @@
 //! The answer: a tab for each view that the input has something for.
 
 use allocsim::Report;
-use allocsim::workbench::present::tables;
-use allocsim::workbench::words;
+use allocsim::workbench::{answers, document, words};
 use yew::prelude::*;
 
 use crate::state::Action;
@@ -17,14 +16,28 @@ pub fn pane(ui: &Ui, busy: bool) -> Html {
         let report = &shown.report;
         let view = state.current_view().map_or_else(|| nothing(report), |view| view.draw(ui, report));
         let checks = when(!report.expectations.is_empty(), || {
-            section("Expectations", vec![table::table(ui, "Expectations", &tables::expectations(&report.expectations))])
+            section(
+                "Expectations",
+                vec![table::table(ui, "Expectations", &document::expectations(&report.expectations))],
+            )
+        });
+        let unsimulated = when(!report.unsimulated.is_empty(), || {
+            let objects = document::unsimulated(&report.unsimulated);
+            section(document::UNSIMULATED, vec![table::table(ui, document::UNSIMULATED, &objects)])
         });
 
         Html::from_iter([
             tabs(ui),
             div(
                 "view",
-                vec![when(state.is_stale(), || stale(ui)), scenarios(ui, report), view, checks, super::fine_print()],
+                vec![
+                    when(state.is_stale(), || stale(ui)),
+                    scenarios(ui, report),
+                    view,
+                    checks,
+                    unsimulated,
+                    super::fine_print(),
+                ],
             ),
         ])
     });
@@ -71,12 +84,6 @@ fn nothing(report: &Report) -> Html {
         0 => "Paste some manifests, or drop a file here.".to_owned(),
         count => format!("{} read, but none that allocsim simulates on its own.", words::count(count, "object")),
     };
-    let kinds = [
-        "`GameServerAllocationPolicy`: which cluster serves a request.",
-        "`GameServerAllocation` with `GameServer`s: which server it gets.",
-        "`Fleet` with its `GameServer`s: which are marked on scale-down.",
-        "KubeBlocks `Cluster`: what rules its pods get.",
-        "Any workload with `Node`s: where its replicas can land.",
-    ];
-    Html::from_iter([lead(headline.into()), div("kinds", kinds.iter().map(|kind| paragraph("", kind)).collect())])
+    let kinds = answers().map(|(kind, answer)| paragraph("", &format!("`{kind}`: {answer}.")));
+    Html::from_iter([lead(headline.into()), div("kinds", kinds.collect())])
 }

@@ -1,6 +1,6 @@
 //! The list of findings. Each leads to its line, to its fix, and to its page in the reference.
 
-use allocsim::workbench::present::verdict;
+use allocsim::workbench::document::verdict;
 use allocsim::workbench::words;
 use allocsim::{Diagnostic, Severity};
 use yew::prelude::*;

@@ -76,7 +76,7 @@ pub fn for_embed(ui: &Ui) -> Html {
         ),
         _ => Html::default(),
     };
-    let credit = html! { <span class="credit" title={format!("Simulates {}", allocsim::workbench::upstream())}>{logo()}{"allocsim"}</span> };
+    let credit = html! { <span class="credit" title={format!("Simulates {}", allocsim::workbench::document::upstream())}>{logo()}{"allocsim"}</span> };
     let yaml = toggle(
         ui,
         "quiet",

@@ -6,7 +6,7 @@ mod header;
 mod input;
 mod panels;
 
-use allocsim::workbench::upstream;
+use allocsim::workbench::document::upstream;
 use yew::prelude::*;
 
 use crate::state::{Action, Effect};

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use allocsim::agones::Allocation;
-use allocsim::workbench::query::{Detail, Role};
+use allocsim::workbench::features::grid::Role;
+use allocsim::workbench::features::{Detail, allocation};
 use allocsim::workbench::{Change, words};
 use yew::prelude::*;
 
@@ -66,11 +67,13 @@ pub fn view(ui: &Ui, allocation: &Allocation) -> Vec<Html> {
         parts.push(div("chips", set.chain([text("span", "note", &odds)]).collect()));
     }
     parts.push(div("row wide-numbers", what_ifs));
-    parts.extend(ui.detail().map(|detail| playback(ui, allocation, detail)));
+    if let Some(Detail::Allocation(detail)) = ui.detail() {
+        parts.push(playback(ui, allocation, detail));
+    }
     parts
 }
 
-fn playback(ui: &Ui, allocation: &Allocation, detail: &Detail) -> Html {
+fn playback(ui: &Ui, allocation: &Allocation, detail: &allocation::Send) -> Html {
     let (sends, cursor) = (allocation.picks.len() as i64, &ui.state.cursor);
     let player = || {
         let play =

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use allocsim::federation::{ANNOTATION, Federation, write_targets};
-use allocsim::workbench::{Change, Edit, Target, controls};
+use allocsim::workbench::features::federation::switch_member;
+use allocsim::workbench::{Change, Edit, Target};
 use yew::prelude::*;
 
 use crate::state::Action;
@@ -18,7 +19,7 @@ pub fn view(ui: &Ui, federation: &Federation) -> Vec<Html> {
             "switch member",
             member,
             federation.selected.contains(member),
-            Action::Edit(controls::federation_member(federation, member)),
+            Action::Edit(Edit::WhatIf(switch_member(federation, member))),
         )
     };
     let set_members = |typed: &str| Some(what_if(Change::list(&["federation", "clusters"], typed)));
@@ -47,7 +48,7 @@ fn annotation(ui: &Ui, federation: &Federation) -> Vec<Html> {
     let text = write_targets(targets);
     let actions = || {
         let target = Target::new(&federation.kind, &federation.namespace, &federation.name);
-        let write = Edit::Set(target, vec![Change::text(&["metadata", "annotations", ANNOTATION], &text)]);
+        let write = Edit::Set(target, vec![Change::set(&["metadata", "annotations", ANNOTATION], &text)]);
         let forget = what_if(Change::remove(&["federation", "setTargets"]));
         div(
             "row",

@@ -11,8 +11,11 @@ mod routing;
 mod servers;
 
 use allocsim::Report;
-use allocsim::workbench::present::Titled;
-use allocsim::workbench::query::{Column, Query};
+use allocsim::workbench::Titled;
+use allocsim::workbench::features::allocation::SendQuery;
+use allocsim::workbench::features::overflow::MembersQuery;
+use allocsim::workbench::features::totals::{Column, ServersQuery};
+use allocsim::workbench::features::{DetailQuery, scheduling};
 use yew::prelude::*;
 
 use crate::state::{Action, Cursor, State};
@@ -100,25 +103,23 @@ impl View {
     }
 
     /// What it needs from the worker beyond the Report.
-    pub fn query(self, report: &Report, cursor: &Cursor) -> Option<Query> {
+    pub fn query(self, report: &Report, cursor: &Cursor) -> Option<DetailQuery> {
         let (index, window) = (self.index(report, cursor), cursor.window.clone());
         let (sort, descending) = cursor.sort.unwrap_or((Column::Name, false));
-        match self {
-            Self::Overflow => Some(Query::Overflow { index, focus: cursor.focus.clone(), window }),
+        Some(match self {
+            Self::Overflow => DetailQuery::Overflow(MembersQuery { index, focus: cursor.focus.clone(), window }),
             Self::Allocation => {
-                Some(Query::Send { index, send: allocation::send(report.allocations.get(index)?, cursor), window })
+                let send = allocation::send(report.allocations.get(index)?, cursor);
+                DetailQuery::Allocation(SendQuery { index, send, window })
             }
-            Self::Placement => Some(Query::Replica {
-                index,
-                replica: placement::replica(report.scheduling.get(index)?, cursor)?,
-                window,
-            }),
-            Self::Merge => {
-                Some(Query::ReportUnder(merge::neighbour(report.scheduling.get(index)?.kubeblocks.as_ref()?.version)))
+            Self::Placement => {
+                let replica = placement::replica(report.scheduling.get(index)?, cursor)?;
+                DetailQuery::Scheduling(scheduling::Query::Replica { index, replica, window })
             }
-            Self::Servers => Some(Query::Servers { sort, descending, window }),
-            _ => None,
-        }
+            Self::Merge => DetailQuery::Scheduling(merge::upgrade_query(report.scheduling.get(index)?)?),
+            Self::Servers => DetailQuery::Totals(ServersQuery { sort, descending, window }),
+            _ => return None,
+        })
     }
 
     pub fn draw(self, ui: &Ui, report: &Report) -> Html {
@@ -134,7 +135,7 @@ impl View {
             Self::Overflow => overflow::view(ui, &report.overflow[index], report),
             Self::Allocation => allocation::view(ui, &report.allocations[index]),
             Self::Federation => federation::view(ui, &report.federation[index]),
-            Self::Merge => merge::view(ui, &report.scheduling[index], report),
+            Self::Merge => merge::view(ui, &report.scheduling[index]),
             Self::Placement => placement::view(ui, &report.scheduling[index]),
             Self::Servers => servers::view(ui, report),
             Self::Compare => compare::view(ui, report),

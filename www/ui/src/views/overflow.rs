@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use allocsim::agones::Overflow;
-use allocsim::workbench::query::{Detail, Focus, Role};
+use allocsim::workbench::features::grid::Role;
+use allocsim::workbench::features::overflow::{Focus, Members};
+use allocsim::workbench::features::{Detail, Sample};
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim::{Map, Report};
 use yew::prelude::*;
@@ -33,7 +35,7 @@ pub fn view(ui: &Ui, overflow: &Overflow, report: &Report) -> Vec<Html> {
     let servers = totals.map_or(0, |totals| totals.servers);
     let mut parts = vec![lead(overflow.summary.as_str().into())];
     if servers == 0 {
-        let add = Edit::AddSampleServers(Target::new(&overflow.kind, &overflow.namespace, &overflow.name));
+        let add = Edit::Add(Sample::Servers(Target::new(&overflow.kind, &overflow.namespace, &overflow.name)));
         parts.push(offer(
             ui,
             "Paste `kubectl get gameserver -o yaml` too, or try it on some made-up servers.",
@@ -64,14 +66,22 @@ pub fn view(ui: &Ui, overflow: &Overflow, report: &Report) -> Vec<Html> {
             .take(10)
             .map(|shift| paragraph(if shift.after == shift.before { "note" } else { "warning" }, &shift.summary())),
     );
-    parts.extend(ui.detail().map(|detail| members(ui, overflow, detail)));
+    if let Some(Detail::Overflow(detail)) = ui.detail() {
+        parts.push(members(ui, overflow, detail));
+    }
     parts
 }
 
-fn members(ui: &Ui, overflow: &Overflow, detail: &Detail) -> Html {
+fn members(ui: &Ui, overflow: &Overflow, detail: &Members) -> Html {
     let focus = detail.focus.as_ref();
-    let picture =
-        grids(ui, "overflow", "Servers on their nodes", &detail.grids, focus.map(|focus| focus.name.as_str()), &LEGEND);
+    let picture = grids(
+        ui,
+        "overflow",
+        "Servers on their nodes",
+        std::slice::from_ref(&detail.grid),
+        focus.map(|focus| focus.name.as_str()),
+        &LEGEND,
+    );
     let details = || {
         let order = section(
             "Order of marking",
@@ -80,12 +90,12 @@ fn members(ui: &Ui, overflow: &Overflow, detail: &Detail) -> Html {
                 table::windowed(ui, "Members", &detail.table, true),
             ],
         );
-        focus.map(|focus| before_and_after(ui, &detail.summary, focus)).into_iter().chain([order]).collect()
+        focus.map(|focus| before_and_after(ui, focus)).into_iter().chain([order]).collect()
     };
     Html::from_iter([picture, more(ui, &details)])
 }
 
-fn before_and_after(ui: &Ui, summary: &str, focus: &Focus) -> Html {
+fn before_and_after(ui: &Ui, focus: &Focus) -> Html {
     let pairs = |title: &str, pairs: &Map<String>, earlier: &Map<String>| {
         let line = |(key, value): (&str, &String)| {
             text(if earlier.get(key) == Some(value) { "div" } else { "ins" }, "pair", &format!("{key}: {value}"))
@@ -103,7 +113,7 @@ fn before_and_after(ui: &Ui, summary: &str, focus: &Focus) -> Html {
     section(
         "One server, before and after",
         vec![
-            element("p", "", vec![source_link(ui, Some(&focus.location), summary.into())]),
+            element("p", "", vec![source_link(ui, Some(&focus.location), focus.summary.as_str().into())]),
             div("columns", vec![side("Before", &focus.before), side("After", &focus.after)]),
         ],
     )

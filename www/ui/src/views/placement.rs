@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use allocsim::scheduling::{PlacedNode, Placement, Scheduling};
-use allocsim::workbench::present::tables;
-use allocsim::workbench::{Edit, controls, sorted, words};
+use allocsim::workbench::features::{Detail, Sample, scheduling};
+use allocsim::workbench::{Edit, words};
+use itertools::Itertools;
 use yew::prelude::*;
 
 use super::merge;
@@ -24,8 +25,9 @@ pub fn replica(entry: &Scheduling, cursor: &Cursor) -> Option<usize> {
 }
 
 pub fn replicas_control(ui: &Ui, entry: &Scheduling) -> Html {
-    let Some(edit) = controls::replicas(entry) else { return Html::default() };
-    let set = move |typed: &str| Some(Action::Edit(edit(typed)));
+    let Some(change) = scheduling::replicas(entry) else { return Html::default() };
+    let target = scheduling::target(entry);
+    let set = move |typed: &str| Some(Action::Edit(Edit::Set(target.clone(), vec![change(typed)])));
     captioned(
         "Replicas",
         vec![field(ui, Kind::Number(0, i32::MAX.into()), "Replicas", &entry.replicas.to_string(), Rc::new(set))],
@@ -38,7 +40,9 @@ pub fn view(ui: &Ui, entry: &Scheduling) -> Vec<Html> {
     let (Some(placement), Some(replica)) = (&entry.placement, replica(entry, &ui.state.cursor)) else {
         let missing =
             "No Nodes in the input. Paste `kubectl get nodes -o yaml`, or try six sample nodes in three zones.";
-        parts.push(when(!entry.refused, || offer(ui, missing, "Add sample Nodes", Action::Edit(Edit::AddSampleNodes))));
+        parts.push(when(!entry.refused, || {
+            offer(ui, missing, "Add sample Nodes", Action::Edit(Edit::Add(Sample::Nodes)))
+        }));
         return [parts, rules()].concat();
     };
     let explained = || {
@@ -50,16 +54,16 @@ pub fn view(ui: &Ui, entry: &Scheduling) -> Vec<Html> {
             &replica.to_string(),
             Rc::new(|typed| Some(Action::Step(typed.parse().ok()))),
         );
-        let detail = ui.detail().map(|detail| {
-            Html::from_iter([
-                paragraph("sum", &detail.summary),
-                table::windowed(ui, "Nodes and rules", &detail.table, false),
-            ])
-        });
+        let detail = match ui.detail() {
+            Some(Detail::Scheduling(scheduling::Detail::Replica { summary, table })) => {
+                Html::from_iter([paragraph("sum", summary), table::windowed(ui, "Nodes and rules", table, false)])
+            }
+            _ => Html::default(),
+        };
         [
             vec![section(
                 "Why there, and not elsewhere?",
-                vec![div("row", vec![captioned("Replica", vec![picker])]), detail.unwrap_or_default()],
+                vec![div("row", vec![captioned("Replica", vec![picker])]), detail],
             )],
             rules(),
         ]
@@ -68,7 +72,9 @@ pub fn view(ui: &Ui, entry: &Scheduling) -> Vec<Html> {
     parts.extend([
         paragraph("warning", placement.pending_reason.as_deref().unwrap_or_default()),
         div("row", vec![replicas_control(ui, entry)]),
-        figure(ui, "placement", "Nodes by zone", &|| zones(ui, placement, replica), &|| tables::placement(placement)),
+        figure(ui, "placement", "Nodes by zone", &|| zones(ui, placement, replica), &|| {
+            scheduling::placement(placement)
+        }),
         more(ui, &explained),
     ]);
     parts
@@ -108,7 +114,7 @@ fn zones(ui: &Ui, placement: &Placement, chosen: usize) -> Vec<Html> {
             ],
         )
     };
-    let nodes = sorted(&placement.nodes, |a, b| a.zone.cmp(&b.zone));
+    let nodes = placement.nodes.iter().sorted_by_key(|node| &node.zone).collect_vec();
     let waiting: Vec<usize> = (1..=placement.pending).map(|rank| placement.schedulable + rank).collect();
     let pending =
         when(!waiting.is_empty(), || div("zone pending", vec![text("h3", "", "Pending"), pills(ui, &waiting, chosen)]));
@@ -127,6 +133,6 @@ fn zones(ui: &Ui, placement: &Placement, chosen: usize) -> Vec<Html> {
     };
     vec![
         div("zones", nodes.chunk_by(|a, b| a.zone == b.zone).map(zone).chain([pending]).collect()),
-        paragraph("note", &format!("{hidden}{tied}{}", Placement::CAVEAT)),
+        paragraph("note", &format!("{hidden}{tied}{}", scheduling::CAVEAT)),
     ]
 }

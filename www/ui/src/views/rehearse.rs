@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::agones::{Routing, Surge};
-use allocsim::workbench::present::tables;
+use allocsim::workbench::features::routing as tables;
 use allocsim::workbench::{Change, Edit, words};
 use yew::prelude::*;
 
@@ -41,10 +41,9 @@ pub fn view(ui: &Ui, routing: &Routing) -> Vec<Html> {
 /// A surge a little larger than all capacity, so that every stage of it shows.
 fn start(routing: &Routing) -> Action {
     let unlimited = routing.clusters.iter().filter(|(_, odds)| odds.capacity.is_none());
-    let capacities =
-        unlimited.map(|(name, _)| Change::json(&["clusters", name, "capacity"], STARTING_CAPACITY.to_string()));
+    let capacities = unlimited.map(|(name, _)| Change::set(&["clusters", name, "capacity"], &STARTING_CAPACITY));
     let requests = (routing.clusters.len() + 1) * STARTING_CAPACITY;
-    Action::Edit(Edit::WhatIf([Change::json(&["surge"], requests.to_string())].into_iter().chain(capacities).collect()))
+    Action::Edit(Edit::WhatIf([Change::set(&["surge"], &requests)].into_iter().chain(capacities).collect()))
 }
 
 fn controls(ui: &Ui, routing: &Routing, surge: &Surge) -> Html {

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use allocsim::Report;
-use allocsim::workbench::present::tables;
-use allocsim::workbench::query::{Column, Reply, ServerRow};
-use allocsim::workbench::{Change, Edit, SERVER_STATES, Target, words};
+use allocsim::workbench::features::totals::{self, Column, STATES, ServerList, ServerRow};
+use allocsim::workbench::features::{Detail, Sample};
+use allocsim::workbench::{Change, Edit, Target, words};
 use yew::prelude::*;
 
 use crate::state::Action;
@@ -28,7 +28,7 @@ pub fn view(ui: &Ui, report: &Report) -> Vec<Html> {
     let count = report.objects.iter().filter(|object| object.kind == "GameServer").count();
     let mut parts = vec![lead(format!("The input has {}.", words::count(count, "GameServer")).into())];
     for empty in report.totals.iter().filter(|totals| totals.servers == 0).take(5) {
-        let add = Action::Edit(Edit::AddSampleServers(Target::new(&empty.kind, &empty.namespace, &empty.name)));
+        let add = Action::Edit(Edit::Add(Sample::Servers(Target::new(&empty.kind, &empty.namespace, &empty.name))));
         parts.push(offer(
             ui,
             &format!(
@@ -40,13 +40,15 @@ pub fn view(ui: &Ui, report: &Report) -> Vec<Html> {
             add,
         ));
     }
-    if let Some(Reply::Servers { rows, total }) = ui.reply().filter(|_| count > 0) {
+    if count > 0
+        && let Some(Detail::Totals(ServerList { rows, total })) = ui.detail()
+    {
         let headings =
             COLUMNS.iter().map(|&(column, title)| heading(ui, column, title)).chain([text("th", "", "Actions")]);
         let list = table::frame("GameServers", "editable", headings.collect(), keyed_rows(ui, rows));
         parts.push(section("GameServers", vec![table::pager(ui, "GameServers", *total), list]));
     }
-    let totals = tables::totals(&report.totals);
+    let totals = totals::table(&report.totals);
     parts.push(when(totals.total > 0, || section("Totals", vec![table::table(ui, "Totals", &totals)])));
     parts
 }
@@ -78,10 +80,10 @@ fn cells(ui: &Ui, server: &ServerRow) -> Html {
     let state = |state: &&str| {
         (
             (*state).to_owned(),
-            Action::Edit(Edit::Set(server.target.clone(), vec![Change::text(&["status", "state"], state)])),
+            Action::Edit(Edit::Set(server.target.clone(), vec![Change::set(&["status", "state"], state)])),
         )
     };
-    let chosen = SERVER_STATES.iter().position(|&state| state == status.state).unwrap_or(SERVER_STATES.len());
+    let chosen = STATES.iter().position(|&state| state == status.state).unwrap_or(STATES.len());
 
     let mut counts = Vec::new();
     for (key, counter) in status.counters.iter() {
@@ -116,7 +118,7 @@ fn cells(ui: &Ui, server: &ServerRow) -> Html {
     ];
     let cells = [
         ("", source_link(ui, Some(&server.location), name.into())),
-        ("", select(ui, &label("State"), chosen, SERVER_STATES.iter().map(state).collect())),
+        ("", select(ui, &label("State"), chosen, STATES.iter().map(state).collect())),
         (
             "",
             field(
@@ -124,7 +126,7 @@ fn cells(ui: &Ui, server: &ServerRow) -> Html {
                 Kind::Text,
                 &label("Node"),
                 &server.node,
-                edit(Rc::new(|_, typed| vec![Change::text(&["status", "nodeName"], typed.trim())])),
+                edit(Rc::new(|_, typed| vec![Change::set(&["status", "nodeName"], typed.trim())])),
             ),
         ),
         ("", div("counts", counts)),

@@ -1,6 +1,6 @@
 //! Marks and frames for charts. Sizes are SVG attributes in percent: the content security policy allows no `style`.
 
-use allocsim::workbench::present::Table;
+use allocsim::workbench::Table;
 use allocsim::workbench::words;
 use yew::prelude::*;
 

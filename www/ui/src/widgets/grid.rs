@@ -1,8 +1,8 @@
 //! GameServers drawn on their nodes.
 
-use allocsim::workbench::present::{Cell, Row, Table};
-use allocsim::workbench::query::{Grid, GridNode, Role, Tile};
+use allocsim::workbench::features::grid::{Grid, GridNode, Role, Tile};
 use allocsim::workbench::words::number;
+use allocsim::workbench::{Cell, Row, Table};
 use yew::prelude::*;
 
 use super::chart::{figure, rect, svg};

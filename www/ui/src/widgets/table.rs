@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use allocsim::workbench::present::{Cell, Row, Table, Tone};
-use allocsim::workbench::query::Window;
+use allocsim::workbench::Window;
 use allocsim::workbench::words::number;
+use allocsim::workbench::{Cell, Row, Table, Tone};
 use yew::prelude::*;
 
 use super::chart::cluster_name;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use allocsim::kubeblocks::{HELM_AFFINITY, HELM_TOLERATIONS, Merge, Version};
 use allocsim::scheduling::Scheduling;
-use allocsim::workbench::controls::{self, AffinityControl};
+use allocsim::workbench::features::scheduling::{self, AffinityControl};
 use allocsim::workbench::{Change, Edit};
 use yew::prelude::*;
 
@@ -22,7 +22,7 @@ pub fn version(ui: &Ui, merge: &Merge) -> Html {
         (
             version.as_str(),
             *version == merge.version,
-            what_if(Change::text(&["kubeblocks", "version"], version.as_str())),
+            what_if(Change::set(&["kubeblocks", "version"], version.as_str())),
         )
     };
     let switch =
@@ -31,7 +31,7 @@ pub fn version(ui: &Ui, merge: &Merge) -> Html {
 }
 
 pub fn affinity(ui: &Ui, entry: &Scheduling, merge: &Merge) -> Html {
-    let now = &merge.controls;
+    let now = scheduling::current(merge);
     if now.affinity_path.is_none() {
         let note = paragraph(
             "note",
@@ -40,7 +40,8 @@ pub fn affinity(ui: &Ui, entry: &Scheduling, merge: &Merge) -> Html {
         return section("Change it", vec![div("row", vec![replicas_control(ui, entry)]), note]);
     }
     let act = |control: AffinityControl| {
-        controls::affinity(entry, merge, &control).map_or(Action::Notify(None), Action::Edit)
+        let edit = |changes| Action::Edit(Edit::Set(scheduling::target(entry), changes));
+        scheduling::affinity(merge, &control).map_or(Action::Notify(None), edit)
     };
     let either =
         |label: &str, names: [&'static str; 2], second: bool, control: fn(bool) -> AffinityControl<'static>| {
@@ -74,7 +75,7 @@ pub fn affinity(ui: &Ui, entry: &Scheduling, merge: &Merge) -> Html {
 }
 
 pub fn data_plane(ui: &Ui, merge: &Merge) -> Html {
-    let set = |key: &str, json: &str| Change::text(&["kubeblocks", key], json.trim());
+    let set = |key: &str, json: &str| Change::set(&["kubeblocks", key], json.trim());
     let editor = |key: &'static str, label: &str, json: &str| {
         div(
             "",

@@ -2,30 +2,29 @@
 
 mod controls;
 
-use allocsim::Report;
 use allocsim::kube::Origin;
 use allocsim::kubeblocks::{Merge, Setting, Version};
 use allocsim::scheduling::{NodeTerm, Rule, Scheduling};
-use allocsim::workbench::compare::compare_workload;
-use allocsim::workbench::present::tables;
-use allocsim::workbench::query::Reply;
+use allocsim::workbench::Titled;
+use allocsim::workbench::features::{Detail, scheduling};
 use yew::prelude::*;
 
 use crate::ui::Ui;
 use crate::widgets::chart::figure;
 use crate::widgets::{div, element, lead, more, paragraph, prose, section, snippet, source_link, table, text, when};
 
-/// The version to compare with: the next one, or from the newest the one before.
-pub fn neighbour(version: Version) -> Version {
-    let at = version as usize;
-    Version::ALL.get(at + 1).copied().unwrap_or_else(|| Version::ALL[at - 1])
+/// From its version to the next one, or to the newest from the one before.
+pub fn upgrade_query(entry: &Scheduling) -> Option<scheduling::Query> {
+    let own = entry.kubeblocks.as_ref()?.version;
+    let &[from, to] = Version::ALL.windows(2).rfind(|pair| pair.contains(&own))? else { return None };
+    Some(scheduling::Query::Upgrade { title: entry.title(), from, to })
 }
 
 fn origin_class(origin: Origin) -> String {
     format!("origin{}", origin as usize)
 }
 
-pub fn view(ui: &Ui, entry: &Scheduling, report: &Report) -> Vec<Html> {
+pub fn view(ui: &Ui, entry: &Scheduling) -> Vec<Html> {
     let Some(merge) = &entry.kubeblocks else { return Vec::new() };
     let flow = || {
         let layers = [Origin::Cluster, Origin::Component, Origin::DataPlane].map(|origin| layer(ui, merge, origin));
@@ -39,7 +38,7 @@ pub fn view(ui: &Ui, entry: &Scheduling, report: &Report) -> Vec<Html> {
     };
     let details = || {
         vec![
-            upgrade(ui, entry, merge, report),
+            upgrade(ui),
             controls::data_plane(ui, merge),
             when(!entry.yaml.is_empty(), || {
                 section("The pod's YAML", vec![snippet(ui, "the pod's YAML", &entry.yaml)])
@@ -49,7 +48,7 @@ pub fn view(ui: &Ui, entry: &Scheduling, report: &Report) -> Vec<Html> {
     vec![
         lead(prose(&entry.summary)),
         controls::version(ui, merge),
-        figure(ui, "merge", "Where each rule comes from", &flow, &|| tables::settings(merge)),
+        figure(ui, "merge", "Where each rule comes from", &flow, &|| scheduling::settings(merge)),
         node_terms(ui, entry),
         controls::affinity(ui, entry, merge),
         more(ui, &details),
@@ -127,16 +126,14 @@ pub fn node_terms(ui: &Ui, entry: &Scheduling) -> Html {
     when(!entry.node_terms.is_empty(), || section("A node must match", vec![tree()]))
 }
 
-fn upgrade(ui: &Ui, entry: &Scheduling, merge: &Merge, report: &Report) -> Html {
-    let Some(Reply::Report(other)) = ui.reply() else { return Html::default() };
-    let (own, theirs) = ((merge.version, report), (neighbour(merge.version), &**other));
-    let (from, to) = if (own.0 as usize) < theirs.0 as usize { (own, theirs) } else { (theirs, own) };
-    let Some(differences) = compare_workload(from.1, to.1, entry) else { return Html::default() };
-    let title = format!("On upgrade from {} to {}", from.0.as_str(), to.0.as_str());
-    let body = if differences.is_empty() {
+fn upgrade(ui: &Ui) -> Html {
+    let Some(Detail::Scheduling(scheduling::Detail::Upgrade { title, table })) = ui.detail() else {
+        return Html::default();
+    };
+    let body = if table.rows.is_empty() {
         paragraph("note", "Nothing changes for this component.")
     } else {
-        table::table(ui, &title, &tables::differences(&differences))
+        table::table(ui, title, table)
     };
-    section(&title, vec![body])
+    section(title, vec![body])
 }

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use allocsim::Location;
 use allocsim::agones::{ClusterOdds, Failure, PolicyRef, Routing};
+use allocsim::workbench::features::Sample;
 use allocsim::workbench::{Change, Edit, Target, words};
+use itertools::Itertools;
 use yew::prelude::*;
 
 use crate::state::Action;
@@ -33,9 +35,9 @@ pub fn controls(ui: &Ui, routing: &Routing, index: usize) -> Html {
         .clusters
         .iter()
         .map(|(name, odds)| (location(routing, name).map(|place| place.line), row(ui, routing, name, odds)));
-    let rows = allocsim::workbench::sorted(rows, |a, b| a.0.cmp(&b.0)).into_iter().map(|(_, row)| row);
+    let rows = rows.sorted_by_key(|(line, _)| *line).map(|(_, row)| row);
     let add = when(!ui.state.settings.read_only, || {
-        button(ui, "quiet", "+ Add a policy", Action::Edit(Edit::AddPolicy(index)))
+        button(ui, "quiet", "+ Add a policy", Action::Edit(Edit::Add(Sample::Policy(index))))
     });
     section("Clusters", vec![div("cluster-rows", rows.collect()), add])
 }
@@ -47,8 +49,8 @@ fn row(ui: &Ui, routing: &Routing, name: &str, odds: &ClusterOdds) -> Html {
     ];
     let policies = policies(routing, name);
     let named = policies.len() > 1;
-    let by_line = allocsim::workbench::sorted(policies, |a, b| a.1.location.line.cmp(&b.1.location.line));
-    let policies = by_line.into_iter().map(|(priority, each)| policy(ui, routing, priority, each, named));
+    let by_line = policies.into_iter().sorted_by_key(|(_, policy)| policy.location.line);
+    let policies = by_line.map(|(priority, each)| policy(ui, routing, priority, each, named));
     let (class, parts) = (
         format!("cluster-row {}", ui.state.palette.look(name).0),
         vec![div("identity", identity), div("policies", policies.collect()), outage(ui, name, odds)],
@@ -92,21 +94,20 @@ fn policy(ui: &Ui, routing: &Routing, priority: i32, policy: &PolicyRef, named: 
 fn outage(ui: &Ui, name: &str, odds: &ClusterOdds) -> Html {
     let (shown, failing) = (words::name(name), odds.availability < 1.0);
     let availability = ["clusters", name, "availability"];
-    let flip = what_if(Change::json(&availability, u8::from(failing).to_string()));
+    let flip = what_if(Change::set(&availability, &u8::from(failing)));
     let switch = labelled_toggle(ui, "switch", "Outage".into(), &format!("Outage in {shown}"), failing, flip);
     let details = || {
         let cluster = name.to_owned();
         let set = move |typed: &str| {
             let percent: u32 = typed.parse().ok()?;
-            let chance = format!("{}.{:02}", percent / 100, percent % 100);
-            Some(what_if(Change::json(&["clusters", &cluster, "availability"], chance)))
+            Some(what_if(Change::set(&["clusters", &cluster, "availability"], &(f64::from(percent) / 100.0))))
         };
         let percent = (odds.availability * 100.0).round() as i64;
         let failure = |failure: &Failure| {
             let wait = if failure.seconds() > 0.0 { words::seconds(failure.seconds()) } else { "no wait".to_owned() };
             (
                 format!("{} ({wait})", failure.as_str()),
-                what_if(Change::text(&["clusters", name, "failure"], failure.as_str())),
+                what_if(Change::set(&["clusters", name, "failure"], failure.as_str())),
             )
         };
         let mode = select(

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::agones::Routing;
-use allocsim::workbench::present::{Cell, Row, Table};
+use allocsim::workbench::{Cell, Row, Table};
 use allocsim::workbench::{Change, words};
 use yew::prelude::*;
 

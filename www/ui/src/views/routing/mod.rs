@@ -6,6 +6,7 @@ mod order;
 mod trace;
 
 use allocsim::agones::Routing;
+use allocsim::workbench::features::routing::caveat;
 use yew::prelude::*;
 
 use crate::ui::Ui;
@@ -17,7 +18,7 @@ pub fn view(ui: &Ui, routing: &Routing, index: usize) -> Vec<Html> {
     vec![
         lead(with_swatches(ui, routing, &routing.summary)),
         paragraph("warning", &routing.waiting.summary().unwrap_or_default()),
-        when(!routing.exact, || paragraph("warning", "These odds are estimates, because the weights overflow.")),
+        caveat(routing).map(|caveat| paragraph("warning", &caveat)).unwrap_or_default(),
         when(!routing.tiers.is_empty(), || order::tiers(ui, routing)),
         clusters::controls(ui, routing, index),
         when(has_tries, || {

@@ -1,7 +1,7 @@
 //! The iteration order: tiers from first to last, and each cluster's chance of each position.
 
 use allocsim::agones::{Member, Routing, Tier};
-use allocsim::workbench::present::tables;
+use allocsim::workbench::features::routing as tables;
 use allocsim::workbench::words;
 use yew::prelude::*;
 

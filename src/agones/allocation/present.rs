@@ -1,0 +1,62 @@
+//! An allocation as text, as a table and in a diff.
+
+use itertools::Itertools;
+
+use super::report::{Allocation, Verdict};
+use crate::base::words;
+use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
+
+impl Titled for Allocation {
+    fn title(&self) -> String {
+        format!("Allocation {}/{}", self.namespace, words::name(&self.request))
+    }
+}
+
+pub fn outline(allocation: &Allocation, outline: &mut Outline) {
+    outline.section(allocation.title(), &allocation.summary);
+    outline.text(format!("{}.", allocation.order));
+    outline.table(verdicts(&allocation.clauses, &allocation.verdicts));
+    if allocation.picks.len() <= 1 {
+        return;
+    }
+    let run = if allocation.random { "One random run" } else { "Picks" };
+    let picks =
+        allocation.picks.iter().take(Outline::ROWS).map(|pick| pick.as_deref().unwrap_or("UnAllocated")).join(", ");
+    let end = if allocation.picks.len() > Outline::ROWS { ", …" } else { "." };
+    outline.text(format!("{run}: {picks}{end}"));
+    outline.text(match allocation.batch_size {
+        1 => allocation.tally.summary(),
+        size => format!("In batches of {size}: {}", allocation.tally.summary()),
+    });
+    outline.text(allocation.one_at_a_time.as_ref().map(|tally| format!("One at a time: {}", tally.summary())));
+}
+
+pub fn facts(allocation: &Allocation, facts: &mut Facts) {
+    let first = match &allocation.candidates[..] {
+        [] => Value::Text("UnAllocated".to_owned()),
+        candidates => Value::Set(candidates.iter().cloned().sorted().collect()),
+    };
+    facts.add("first pick", first);
+    if allocation.picks.len() > 1 {
+        let [served, sends] = [allocation.tally.served, allocation.picks.len()].map(words::number);
+        facts.add("requests served", Value::Text(format!("{served} of {sends}")));
+        if !allocation.random {
+            facts.add("servers picked", Value::Set(allocation.after.keys().map(str::to_owned).collect()));
+        }
+    }
+}
+
+pub fn verdicts(clauses: &[String], verdicts: &[Verdict]) -> Table {
+    let row = |verdict: &Verdict| {
+        let reason = if verdict.picked { Cell::strong(&verdict.reason) } else { Cell::text(&verdict.reason) };
+        let checks = verdict.checks.iter().map(|check| Cell::check(check.holds, &check.found));
+        Row::at(
+            &verdict.location,
+            [Cell::text(&verdict.server), Cell::text(&verdict.node), reason].into_iter().chain(checks).collect(),
+        )
+    };
+    Table::new(
+        ["Server", "Node", "Why"].into_iter().chain(clauses.iter().map(String::as_str)),
+        verdicts.iter().map(row).collect(),
+    )
+}

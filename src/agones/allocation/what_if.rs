@@ -1,0 +1,35 @@
+//! What a Scenario says about requests.
+
+use crate::base::source::Located;
+use crate::feature::Seed;
+use crate::limits;
+use crate::manifest::{Field, Prop, Shape, optional};
+
+const REQUESTS: Prop = optional("requests", &Shape::Amount { least: 1, limit: limits::REQUESTS })
+    .about("How often each single-cluster GameServerAllocation is sent.");
+const BATCH_SIZE: Prop = optional("batchSize", &Shape::Amount { least: 1, limit: limits::BATCH_SIZE })
+    .about("How many of those wait together.");
+
+#[derive(Debug, Default)]
+pub struct WhatIf {
+    pub seed: Seed,
+    pub requests: Option<Located<usize>>,
+    pub batch_size: Option<Located<usize>>,
+}
+
+impl WhatIf {
+    pub const FIELDS: &[Prop] = &[Seed::FIELD, REQUESTS, BATCH_SIZE];
+
+    pub fn read(spec: &Field) -> Self {
+        let [requests, batch_size] = [REQUESTS, BATCH_SIZE].map(|prop| spec.get(prop.key).located(Field::count));
+        Self { seed: Seed::read(spec), requests, batch_size }
+    }
+
+    pub fn sends(&self) -> usize {
+        self.requests.as_ref().map_or(1, |requests| requests.value)
+    }
+
+    pub fn batch_size(&self) -> usize {
+        self.batch_size.as_ref().map_or(1, |size| size.value)
+    }
+}

@@ -1,0 +1,210 @@
+//! The controller's decision for one set.
+
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
+use super::report::{CandidateShift, MarkReason, Metadata, Overflow};
+use crate::agones::allocation::Request;
+use crate::agones::fleet::{AllocationOverflow, Set};
+use crate::agones::priority::{self, Priority};
+use crate::agones::server::{GameServer, ServerState, State};
+use crate::agones::servers::{NodeCount, Servers};
+use crate::base::words;
+
+/// Marked servers that the Report explains one by one.
+const EXPLAINED: usize = 20;
+
+/// A request, and how many servers its selectors match before any is marked.
+pub struct Candidates<'a> {
+    pub request: &'a Request,
+    pub count: usize,
+}
+
+/// Servers go by index.
+pub struct Marking<'a> {
+    pub set: &'a Set<'a>,
+    pub marks: &'a AllocationOverflow,
+    pub servers: &'a Servers,
+    pub allocated: usize,
+    pub matched: Vec<usize>,
+    /// In the order in which they would be marked.
+    pub rest: Vec<usize>,
+    pub to_mark: usize,
+}
+
+impl<'a> Marking<'a> {
+    /// None for a set without `allocationOverflow`.
+    pub fn of(set: &'a Set, servers: &'a Servers) -> Option<Self> {
+        let marks = set.group.overflow.value.as_ref()?;
+        let allocated = set.count(servers, State::Allocated);
+        // A server that is being deleted adds no overflow, but can match or be marked.
+        let members = set.members.iter().filter(|&&member| servers[member].is(State::Allocated));
+        let (matched, rest): (Vec<usize>, Vec<usize>) = members
+            .partition(|&&member| marks.matches(&servers[member].status.labels, &servers[member].status.annotations));
+        let to_mark = allocated.saturating_sub(set.replicas).saturating_sub(matched.len());
+        let mut marking = Self { set, marks, servers, allocated, matched, rest, to_mark };
+        marking.rest = marking.order_with(&servers.counts);
+        Some(marking)
+    }
+
+    pub fn order_with(&self, counts: &[NodeCount]) -> Vec<usize> {
+        self.rest.iter().copied().sorted_by(|&a, &b| self.compare(a, b, counts)).collect()
+    }
+
+    fn fullness(&self, server: usize, counts: &[NodeCount]) -> usize {
+        let count = counts[self.servers.node_of[server]];
+        count.ready + count.allocated
+    }
+
+    fn compare(&self, a: usize, b: usize, counts: &[NodeCount]) -> Ordering {
+        let [first, second] = [a, b].map(|server| &self.servers[server]);
+        let by_priority = || {
+            priority::decide(&self.set.ordered.priorities, &first.status, &second.status)
+                .map_or(Ordering::Equal, |(order, _)| order)
+        };
+        if self.set.ordered.is_packed() {
+            let Servers { node_of, name_rank, .. } = self.servers;
+            let by_node = (self.fullness(a, counts), node_of[a]).cmp(&(self.fullness(b, counts), node_of[b]));
+            by_node.then_with(by_priority).then(name_rank[a].cmp(&name_rank[b]))
+        } else {
+            by_priority().then(first.created.cmp(&second.created))
+        }
+    }
+
+    pub fn marked(&self) -> &[usize] {
+        &self.rest[..self.to_mark]
+    }
+
+    /// How many values its entry in the Report counts as.
+    pub fn size(&self) -> usize {
+        let added = self.marks.labels.size() + self.marks.annotations.size();
+        let after = self.marked().iter().map(|&index| self.servers[index].status.size() + added);
+        after.fold(self.rest.len(), usize::saturating_add)
+    }
+
+    /// The sort keys, in words.
+    fn order(&self) -> String {
+        let priorities = self.set.ordered.priorities.iter().map(Priority::describe);
+        let (first, last) =
+            if self.set.ordered.is_packed() { (Some("emptiest node"), "name") } else { (None, "oldest") };
+        let mut keys = first.map(str::to_owned).into_iter().chain(priorities).chain([last.to_owned()]);
+        format!("{}: {}", self.set.ordered.scheduling.value.as_str(), keys.join(", then "))
+    }
+
+    /// What the sort keys see on a server, and what it lacks.
+    pub fn explain(&self, index: usize) -> MarkReason {
+        let server = &self.servers[index];
+        let packed = self.set.ordered.is_packed();
+        let fullness = packed
+            .then(|| format!("{} on its node", words::count(self.fullness(index, &self.servers.counts), "server")));
+        let priorities = self.set.ordered.priorities.iter().map(|priority| priority.reading(&server.status));
+        let age = (!packed).then(|| {
+            server.created.map_or("created at an unknown time".to_owned(), |created| format!("created {created}"))
+        });
+        let keys: Vec<String> = fullness.into_iter().chain(priorities).chain(age).collect();
+        MarkReason {
+            name: server.name().to_owned(),
+            node: server.node.clone(),
+            keys: keys.join(", "),
+            lacks: self.marks.lacking(&server.status),
+        }
+    }
+
+    /// Servers that sort alike across the cut, of which Agones may mark any.
+    pub fn tied(&self) -> &[usize] {
+        let Some(&last) = self.marked().last() else { return &[] };
+        let against = |server: usize| self.compare(server, last, &self.servers.counts);
+        let start = self.rest.partition_point(|&server| against(server).is_lt());
+        let end = self.rest.partition_point(|&server| against(server).is_le());
+        if end > self.to_mark { &self.rest[start..end] } else { &[] }
+    }
+
+    pub fn after(&self, server: &GameServer) -> ServerState {
+        let mut after = server.status.clone();
+        self.marks.apply(&mut after.labels, &mut after.annotations);
+        after
+    }
+
+    fn sum(&self) -> String {
+        let allocated = self.allocated;
+        let replicas = self.set.replicas;
+        let matched = self.matched.len();
+        let result = if allocated >= replicas + matched {
+            format!("= {}", words::number(self.to_mark))
+        } else {
+            "leaves none".to_owned()
+        };
+        format!(
+            "{} allocated − {} − {} already marked {result} to mark",
+            words::number(allocated),
+            words::count(replicas, "replica"),
+            words::number(matched)
+        )
+    }
+
+    fn summary(&self, marked: &[String], tied: &[String]) -> String {
+        let scale = format!("At {}", words::count(self.set.replicas, "replica"));
+        let first_tied = self.tied().first();
+        let certain = self.marked().iter().take_while(|&server| Some(server) != first_tied).count();
+        let chance = (!tied.is_empty()).then(|| format!("any {} of {}", marked.len() - certain, words::and(tied)));
+        match marked.len() {
+            0 if self.set.members.is_empty() => {
+                format!("The input has no servers of {}, so none is marked.", self.set.group.id.name)
+            }
+            0 if self.allocated <= self.set.replicas => {
+                format!("{scale}, there is no overflow, and no server is marked.")
+            }
+            0 => format!("{scale}, enough servers already match, and no other is marked."),
+            count @ 5.. if certain > 0 => {
+                format!("{scale}, {} are marked, starting with {}.", words::count(count, "server"), marked[0])
+            }
+            count => format!(
+                "{scale}, {} {} marked.",
+                words::and(marked[..certain].iter().chain(&chance)),
+                words::agree(count, "is", "are")
+            ),
+        }
+    }
+
+    pub fn report(&self, requests: &[Candidates]) -> Overflow {
+        let id = &self.set.group.id;
+        let servers = self.servers;
+        let [marked, tied] = [self.marked(), self.tied()].map(|indices| servers.names(indices));
+        let after: Vec<(&GameServer, ServerState)> =
+            self.marked().iter().map(|&index| (&servers[index], self.after(&servers[index]))).collect();
+        let shift = |&Candidates { request, count }: &Candidates| {
+            let leaving = after.iter().filter(|(server, _)| request.could_pick(server, &server.status)).count();
+            let joining = after.iter().filter(|(server, after)| request.could_pick(server, after)).count();
+            CandidateShift { request: request.id.name.clone(), before: count, after: count + joining - leaving }
+        };
+        let candidates = requests.iter().map(shift).collect();
+        Overflow {
+            kind: id.kind.clone(),
+            namespace: id.namespace.clone(),
+            name: id.name.clone(),
+            summary: self.summary(&marked, &tied),
+            sum: self.sum(),
+            order: self.order(),
+            marks: self.marks.clone(),
+            scaled: self.set.scaled.id.qualified_name(),
+            scaled_replicas: self.set.asked,
+            replicas: self.set.replicas,
+            allocated: self.allocated,
+            overflow: self.allocated.saturating_sub(self.set.replicas),
+            matched: self.matched.len(),
+            rest: servers.names(&self.rest),
+            marked,
+            tied,
+            reasons: self.marked().iter().take(EXPLAINED).map(|&index| self.explain(index)).collect(),
+            after: after
+                .into_iter()
+                .map(|(server, after)| {
+                    (server.name(), Metadata { labels: after.labels, annotations: after.annotations })
+                })
+                .collect(),
+            candidates,
+            location: id.locate(),
+        }
+    }
+}

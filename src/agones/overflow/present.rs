@@ -1,0 +1,44 @@
+//! Overflow as text and in a diff.
+
+use super::report::{MarkReason, Overflow};
+use crate::base::words;
+use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
+
+impl Titled for Overflow {
+    fn title(&self) -> String {
+        format!("Overflow of {} {}/{}", self.kind, self.namespace, self.name)
+    }
+}
+
+pub fn outline(overflow: &Overflow, outline: &mut Outline) {
+    outline.section(overflow.title(), &overflow.summary);
+    outline.text(format!("{}. {}.", overflow.sum, overflow.order));
+    outline.table(marks(overflow));
+    for shift in &overflow.candidates {
+        outline.text(shift.summary());
+    }
+}
+
+pub fn facts(overflow: &Overflow, facts: &mut Facts) {
+    facts.add("servers marked", Value::Set(overflow.marked.clone()));
+    facts.add("marks", Value::Set([&overflow.marks.labels, &overflow.marks.annotations].map(words::pairs).concat()));
+}
+
+fn marks(overflow: &Overflow) -> Table {
+    let row = |(index, reason): (usize, &MarkReason)| {
+        Row::new(vec![
+            Cell::number(index + 1),
+            Cell::text(&reason.name),
+            Cell::text(&reason.node),
+            Cell::text(&reason.keys),
+            Cell::text(reason.lacks.join(", ")),
+        ])
+    };
+    Table {
+        total: overflow.marked.len(),
+        ..Table::new(
+            ["#", "Marked", "Node", "Sorted by", "Gets"],
+            overflow.reasons.iter().enumerate().map(row).collect(),
+        )
+    }
+}

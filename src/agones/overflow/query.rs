@@ -1,0 +1,131 @@
+//! The members of one set: who is marked, who already matches, and what each lacks.
+
+use super::marking::Marking;
+use super::report::Metadata;
+use crate::agones::grid::{self, Grid, Role, Tile};
+use crate::agones::server::{ServerState, State};
+use crate::base::{Location, apply, exchanged, words};
+use crate::present::{Cell, Row, Table, Window};
+
+#[apply(exchanged)]
+pub struct MembersQuery {
+    /// In the Report's `overflow`.
+    pub index: usize,
+    /// The member to show in detail.
+    pub focus: Option<String>,
+    pub window: Window,
+}
+
+#[apply(exchanged)]
+pub struct Members {
+    pub grid: Grid,
+    pub table: Table,
+    pub focus: Option<Focus>,
+}
+
+/// One server, before and after marking.
+#[apply(exchanged)]
+pub struct Focus {
+    pub name: String,
+    pub summary: String,
+    pub before: Metadata,
+    pub after: Metadata,
+    pub location: Location,
+}
+
+#[derive(Clone, Copy)]
+struct Fate {
+    role: Role,
+    /// Its place in the order of marking, from 1.
+    rank: Option<usize>,
+}
+
+/// What becomes of each server, by index.
+struct Fates<'a> {
+    marking: &'a Marking<'a>,
+    of: Vec<Fate>,
+}
+
+impl MembersQuery {
+    pub(super) fn answer(&self, marking: &Marking) -> Members {
+        let Marking { set, servers, .. } = *marking;
+        let fates = Fates::new(marking);
+        let unallocated = set.members.iter().filter(|&&server| !servers[server].is(State::Allocated));
+        let order: Vec<usize> = marking.rest.iter().chain(&marking.matched).chain(unallocated).copied().collect();
+        let focused = order.iter().find(|&&server| Some(servers[server].name()) == self.focus.as_deref());
+        let focus = focused.or(order.first()).map(|&server| fates.focus(server));
+
+        let searched =
+            |&server: &usize| format!("{} {} {}", servers[server].name(), servers[server].node, fates.text(server));
+        let (shown, total) = self.window.cut(order, searched);
+        let rows = shown.into_iter().map(|server| fates.row(server)).collect();
+        let table = Table { total, ..Table::new(["Server", "Node", "Outcome", "Sorted by", "Lacks"], rows) };
+
+        let nodes = grid::nodes(servers, &set.members, |server| fates.of[server].role, |server| fates.tile(server));
+        Members { grid: Grid { title: String::new(), caption: String::new(), nodes }, table, focus }
+    }
+}
+
+impl<'a> Fates<'a> {
+    fn new(marking: &'a Marking) -> Self {
+        let mut of = vec![Fate { role: Role::Other, rank: None }; marking.servers.len()];
+        for &server in marking.set.members.iter().filter(|&&server| marking.servers[server].is(State::Ready)) {
+            of[server].role = Role::Ready;
+        }
+        for &server in &marking.matched {
+            of[server].role = Role::Matching;
+        }
+        for &server in &marking.rest {
+            of[server].role = Role::Allocated;
+        }
+        for (earlier, &server) in marking.marked().iter().enumerate() {
+            of[server] = Fate { role: Role::ToMark, rank: Some(earlier + 1) };
+        }
+        Self { marking, of }
+    }
+
+    fn text(&self, server: usize) -> String {
+        match self.of[server] {
+            Fate { rank: Some(rank), .. } => format!("marked {}", words::ordinal(rank)),
+            Fate { role: Role::Matching, .. } => "already matches".to_owned(),
+            Fate { role: Role::Allocated, .. } => "left alone".to_owned(),
+            _ => format!("left alone: {}", words::name(&self.marking.servers[server].status.state)),
+        }
+    }
+
+    fn row(&self, server: usize) -> Row {
+        let reason = self.marking.explain(server);
+        let fate = if self.of[server].rank.is_some() { Cell::strong } else { Cell::text };
+        let cells = vec![
+            Cell::text(reason.name),
+            Cell::text(reason.node),
+            fate(self.text(server)),
+            Cell::text(reason.keys),
+            Cell::text(reason.lacks.join(", ")),
+        ];
+        Row::at(&self.marking.servers[server].id.locate(), cells)
+    }
+
+    fn tile(&self, server: usize) -> Tile {
+        let Fate { role, rank } = self.of[server];
+        Tile { name: self.marking.servers[server].name().to_owned(), role, number: rank, levels: Vec::new() }
+    }
+
+    fn focus(&self, index: usize) -> Focus {
+        let server = &self.marking.servers[index];
+        let after = if self.of[index].rank.is_some() { self.marking.after(server) } else { server.status.clone() };
+        let metadata = |state: ServerState| Metadata { labels: state.labels, annotations: state.annotations };
+        let mut summary = format!("{}: {}.", server.name(), self.text(index));
+        let lacks = self.marking.explain(index).lacks;
+        if !lacks.is_empty() {
+            summary += &format!(" It lacks the {}.", words::and(lacks));
+        }
+        Focus {
+            name: server.name().to_owned(),
+            summary,
+            before: metadata(server.status.clone()),
+            after: metadata(after),
+            location: server.id.locate(),
+        }
+    }
+}

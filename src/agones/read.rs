@@ -1,0 +1,67 @@
+//! The readers of Agones' kinds. Each checks an object as the cluster would, and adds what the features take from it.
+
+pub use super::admission::schema::{FLEET, GAME_SERVER, GAME_SERVER_SET};
+pub use super::allocation::REQUEST;
+pub use super::routing::POLICY;
+
+use super::admission;
+use super::allocation::Request;
+use super::fleet::{self, Group};
+use super::routing::{Policy, RoutedRequest, Secret};
+use super::server::GameServer;
+use crate::diagnostic::{Code, Findings};
+use crate::kube::meta;
+use crate::manifest::{Document, has_placeholder};
+use crate::store::Parts;
+
+pub fn policy(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    meta::check(document, findings);
+    parts.add(Policy::read(&document.root, findings));
+}
+
+/// A policy of 2019 needs more than a new `apiVersion`.
+pub fn retired_policy(document: &Document, findings: &mut Findings) {
+    Policy::check_retired_endpoint(&document.root, findings);
+}
+
+pub fn request(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    let request = Request::read(&document.root, findings);
+    match RoutedRequest::read(&document.root, findings) {
+        Some(routed) => parts.add(routed),
+        None => parts.add(request),
+    }
+}
+
+pub fn server(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    meta::check(document, findings);
+    admission::check_server(&document.root, findings);
+    parts.add(GameServer::read(&document.root));
+}
+
+pub fn set(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    meta::check(document, findings);
+    admission::check_set(&document.root, findings);
+    parts.add(Group::read(&document.root));
+}
+
+pub fn fleet(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    meta::check(document, findings);
+    admission::check_fleet(&document.root, findings);
+    parts.add(fleet::workload(&document.root));
+    parts.add(Group::read(&document.root));
+}
+
+pub fn autoscaler(document: &Document, _: &mut Parts, findings: &mut Findings) {
+    meta::check(document, findings);
+    let message =
+        "A FleetAutoscaler is neither checked nor simulated. It overrides the `replicas` that the answers use.";
+    findings.add(Code::NotSimulated, &document.root.owner.site(), message);
+}
+
+pub fn secret(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    // Only its name is matched, and a placeholder there matches nothing.
+    if has_placeholder(&document.root.owner.qualified_name()) {
+        meta::check(document, findings);
+    }
+    parts.add(Secret::read(&document.root));
+}

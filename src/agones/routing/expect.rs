@@ -1,0 +1,93 @@
+//! What a Scenario may expect of a routing.
+
+use std::fmt;
+
+use super::report::Routing;
+use crate::agones::expect::{GetsServer, REQUEST};
+use crate::base::words;
+use crate::feature::{Bounds, Expectation, Form, Observation, Scope};
+use crate::manifest::{Keys, Prop, Shape, optional, required};
+
+const CLUSTER: Prop = required("cluster", &Shape::Text).about("A policy's `clusterName`.");
+
+pub const FORMS: &[Form<Routing>] = &[
+    Form {
+        field: optional(
+            "share",
+            &Shape::Object(Keys::Closed, &[CLUSTER, Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
+        )
+        .about("The share of requests that a cluster serves is within the bounds."),
+        read: |field| {
+            let cluster = field.get(CLUSTER.key).string();
+            Ok(Box::new(Share { cluster, bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) }))
+        },
+    },
+    Form {
+        field: optional(
+            "unserved",
+            &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
+        )
+        .about("The share of requests that no cluster serves is within the bounds."),
+        read: |field| Ok(Box::new(Unserved { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })),
+    },
+    GetsServer::form(),
+];
+
+fn is_about(scope: &Scope, routing: &Routing) -> bool {
+    scope.admits(&routing.namespace, routing.request.as_deref().unwrap_or_default())
+}
+
+fn requests(scope: &Scope) -> String {
+    scope.name.as_ref().map_or("requests".to_owned(), |name| format!("{name}'s requests"))
+}
+
+fn unserved(routing: &Routing, holds: bool) -> Observation {
+    Observation { holds, actual: format!("{} go unserved", words::precise_percent(routing.unserved)) }
+}
+
+#[derive(Debug)]
+struct Share {
+    cluster: String,
+    bounds: Bounds,
+    scope: Scope,
+}
+
+impl Expectation<Routing> for Share {
+    fn observe(&self, routing: &Routing) -> Option<Observation> {
+        let served = routing.clusters.get(&self.cluster)?.served;
+        is_about(&self.scope, routing).then(|| Observation {
+            holds: self.bounds.hold(served),
+            actual: format!("it serves {}", words::precise_percent(served)),
+        })
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} serves {} of {}", words::name(&self.cluster), self.bounds, requests(&self.scope))
+    }
+}
+
+#[derive(Debug)]
+struct Unserved {
+    bounds: Bounds,
+    scope: Scope,
+}
+
+impl Expectation<Routing> for Unserved {
+    fn observe(&self, routing: &Routing) -> Option<Observation> {
+        is_about(&self.scope, routing).then(|| unserved(routing, self.bounds.hold(routing.unserved)))
+    }
+}
+
+impl fmt::Display for Unserved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} go unserved", self.bounds, requests(&self.scope))
+    }
+}
+
+impl Expectation<Routing> for GetsServer {
+    fn observe(&self, routing: &Routing) -> Option<Observation> {
+        (routing.request.is_some() && is_about(&self.0, routing)).then(|| unserved(routing, routing.unserved == 0.0))
+    }
+}

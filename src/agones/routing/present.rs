@@ -1,0 +1,175 @@
+//! A routing as text, as tables and in a diff.
+
+use super::report::{ClusterOdds, Loss, Routing, Surge};
+use crate::base::words::{self, number, percent};
+use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
+
+/// Columns of the table of positions in a terminal.
+const POSITIONS: usize = 10;
+
+impl Titled for Routing {
+    fn title(&self) -> String {
+        match &self.request {
+            Some(request) => format!("Routing of {}/{}", self.namespace, words::name(request)),
+            None => format!("Routing in {}", self.namespace),
+        }
+    }
+}
+
+/// What to say beside odds that are not exact.
+pub fn caveat(routing: &Routing) -> Option<String> {
+    (!routing.exact).then(|| "These odds are estimates, because the weights overflow.".to_owned())
+}
+
+pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
+    outline.section(routing.title(), &routing.summary);
+    outline.text(routing.waiting.summary());
+    outline.text(caveat(routing));
+    outline.table(shares(routing));
+    if routing.losses.len() > 1 {
+        outline.table(positions(routing, POSITIONS));
+        outline.table(losses(routing));
+    }
+    if let Some(run) = &routing.surge {
+        outline.section(format!("Surge of {}", words::count(run.requests, "request")), &run.summary);
+        outline.table(surge(routing, run));
+    }
+}
+
+pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
+    for (name, odds) in routing.order.iter().filter_map(|name| Some((name, routing.clusters.get(name)?))) {
+        let share = if odds.served > 0.0 { Value::Share(odds.served) } else { Value::Text(idle(odds)) };
+        facts.add(format!("{} serves", words::name(name)), share);
+    }
+    facts.add("unserved", Value::Share(routing.unserved));
+    if let Some(waiting) = routing.waiting.summary() {
+        facts.add("waiting", Value::Text(waiting));
+    }
+    if let Some(surge) = &routing.surge {
+        facts.add("unserved in the surge", Value::Text(number(surge.unserved)));
+    }
+}
+
+/// A cluster that serves nothing still has an outcome: when it would be tried.
+fn idle(odds: &ClusterOdds) -> String {
+    let places = odds.position.iter().enumerate().filter(|&(_, &chance)| chance > 0.0);
+    let places = places.map(|(at, &chance)| {
+        if chance < 1.0 {
+            format!("{} ({})", words::ordinal(at + 1), words::percent(chance))
+        } else {
+            words::ordinal(at + 1)
+        }
+    });
+    match words::or(places) {
+        _ if !odds.can_be_tried() => "never tried".to_owned(),
+        _ if odds.availability == 0.0 => "0%: down".to_owned(),
+        places => format!("0%: standby, tried {places}"),
+    }
+}
+
+/// What each cluster serves, tier by tier.
+pub fn shares(routing: &Routing) -> Table {
+    let mut rows = Vec::new();
+    for tier in &routing.tiers {
+        for member in &tier.members {
+            let (Some(odds), Some(policy)) = (routing.clusters.get(&member.cluster), member.policies.first()) else {
+                continue;
+            };
+            let note = match &member.set_aside {
+                Some(reason) => format!("not tried: {reason}"),
+                None if odds.availability < 1.0 => {
+                    format!("{} available, else {}", percent(odds.availability), odds.failure.as_str())
+                }
+                None if odds.served == 0.0 => "standby".to_owned(),
+                None => String::new(),
+            };
+            let served = if member.set_aside.is_some() { 0.0 } else { odds.served };
+            let cells = vec![
+                Cell::cluster(&member.cluster),
+                Cell::number(tier.priority),
+                Cell::number(member.weight),
+                Cell::share(served),
+                Cell::text(note),
+            ];
+            rows.push(Row::at(&policy.location, cells));
+        }
+    }
+    if routing.unserved > 0.0 {
+        rows.push(Row::new(vec![
+            Cell::text("unserved"),
+            Cell::number(""),
+            Cell::number(""),
+            Cell::share(routing.unserved),
+            Cell::text(""),
+        ]));
+    }
+    Table::new(["Cluster", "Priority", "Weight", "Serves", "Note"], rows)
+}
+
+/// The first `width` positions.
+pub fn positions(routing: &Routing, width: usize) -> Table {
+    let width = routing.clusters.iter().next().map_or(0, |(_, odds)| odds.position.len()).min(width);
+    let places: Vec<String> = (1..=width).map(words::ordinal).collect();
+    let row = |name: &String| {
+        let chances = routing.clusters.get(name).into_iter().flat_map(|odds| &odds.position[..width]);
+        Row::new([Cell::cluster(name)].into_iter().chain(chances.map(|&chance| Cell::percent(chance))).collect())
+    };
+    Table::new(
+        ["Cluster"].into_iter().chain(places.iter().map(String::as_str)),
+        routing.order.iter().map(row).collect(),
+    )
+}
+
+/// Who takes the load of each cluster that is lost.
+pub fn losses(routing: &Routing) -> Table {
+    let row = |loss: &Loss| {
+        let gains = loss.gains.iter().map(|gain| {
+            format!(
+                "{} {} → {} ({})",
+                words::name(&gain.cluster),
+                percent(gain.before),
+                percent(gain.after),
+                words::points(gain.before, gain.after)
+            )
+        });
+        let takers = if loss.gains.is_empty() {
+            if loss.load > 0.0 { "nobody" } else { "nothing to take" }.to_owned()
+        } else {
+            words::and(gains)
+        };
+        let unserved = if routing.is_harmed_by(loss) {
+            Cell::check(false, &percent(loss.unserved))
+        } else {
+            Cell::percent(loss.unserved)
+        };
+        Row::new(vec![Cell::cluster(&loss.cluster), Cell::percent(loss.load), Cell::text(takers), unserved])
+    };
+    Table::new(["If lost", "Its load", "Who takes it", "Unserved"], routing.losses.iter().map(row).collect())
+}
+
+/// How each cluster fills.
+pub fn surge(routing: &Routing, surge: &Surge) -> Table {
+    let request = |request: Option<usize>| Cell::number(request.map_or("–".to_owned(), number));
+    let row = |name: &String| {
+        let fill = surge.clusters.get(name)?;
+        let capacity = Cell::number(fill.capacity.map_or("no limit".to_owned(), |capacity| capacity.to_string()));
+        Some(Row::new(vec![
+            Cell::cluster(name),
+            capacity,
+            Cell::number(number(fill.served)),
+            request(fill.first_request),
+            request(fill.full_at),
+        ]))
+    };
+    let unserved = Row::new(vec![
+        Cell::text("unserved"),
+        Cell::number(""),
+        Cell::number(number(surge.unserved)),
+        request(surge.first_unserved),
+        Cell::number(""),
+    ]);
+    Table::new(
+        ["Cluster", "Capacity", "Requests", "From request", "Runs out at"],
+        routing.order.iter().filter_map(row).chain([unserved]).collect(),
+    )
+}

@@ -1,0 +1,67 @@
+//! Collects findings. Ten thousand servers with one fault each would drown the rest, so each code has a cap.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Code, Diagnostic, Severity};
+use crate::base::source::Site;
+use crate::base::words;
+use crate::limits::FINDINGS_PER_CODE;
+
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    listed: Vec<Diagnostic>,
+    /// How often each code was raised, listed or not.
+    raised: IndexMap<Code, usize, FxBuildHasher>,
+}
+
+impl Findings {
+    pub fn add(&mut self, code: Code, site: &Site, message: impl Into<String>) {
+        self.push(Diagnostic::new(code, site, message.into()));
+    }
+
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let times = self.raised.entry(diagnostic.code).or_default();
+        *times += 1;
+        if *times <= FINDINGS_PER_CODE {
+            self.listed.push(diagnostic);
+        }
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        for diagnostic in &other.listed {
+            self.push(diagnostic.clone());
+        }
+        for (&code, times) in &other.raised {
+            *self.raised.entry(code).or_default() += times.saturating_sub(FINDINGS_PER_CODE);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty()
+    }
+
+    pub fn raised(&self, code: Code) -> usize {
+        self.raised.get(&code).copied().unwrap_or(0)
+    }
+
+    pub fn errors(&self) -> usize {
+        self.raised.iter().filter(|(code, _)| code.severity() == Severity::Error).map(|(_, times)| times).sum()
+    }
+
+    pub fn listed_errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.listed.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// The findings, without the allowed warnings and notices. The last one listed of a capped code counts the rest.
+    pub fn finish(mut self, allowed: &[Code]) -> Vec<Diagnostic> {
+        for (&code, times) in self.raised.iter().filter(|(_, times)| **times > FINDINGS_PER_CODE) {
+            if let Some(last) = self.listed.iter_mut().rfind(|diagnostic| diagnostic.code == code) {
+                let more = words::number(times - FINDINGS_PER_CODE);
+                last.message += &format!(" (Not listed: {more} more like this.)");
+            }
+        }
+        self.listed.retain(|diagnostic| diagnostic.severity == Severity::Error || !allowed.contains(&diagnostic.code));
+        self.listed
+    }
+}

@@ -1,0 +1,127 @@
+//! A [`Feature`] with its types hidden, so that all of them fit in one list.
+
+use std::any::Any;
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::Findings;
+use crate::feature::{Expectation, Feature, Observation, Run};
+use crate::manifest::{Field, Node, Prop, Value};
+use crate::present::{Facts, Outline};
+use crate::report::Report;
+use crate::store::{Part, Store};
+
+pub trait AnyFeature: Sync {
+    fn fields(&self) -> &'static [Prop];
+    fn expectation_forms(&self) -> Vec<Prop>;
+    /// What a Scenario's `spec` says to it. Without one, the defaults.
+    fn settings(&'static self, spec: Option<&Field>) -> Box<dyn Settings>;
+    fn outline(&self, report: &Report, outline: &mut Outline);
+    fn facts(&self, report: &Report, facts: &mut Facts);
+}
+
+/// One feature under one Scenario.
+pub trait Settings: Part {
+    /// Whether the Scenario sets any of the feature's fields.
+    fn has_what_ifs(&self) -> bool;
+    /// Takes the item of `expect` with this index, if it has one of the feature's forms, and returns it in words.
+    fn expect(&mut self, index: usize, item: &Field, findings: &mut Findings) -> Option<String>;
+    /// Fills the feature's section of `report`.
+    fn simulate(&self, store: &Store, run: &mut Run, report: &mut Report);
+    fn copy_section(&self, from: &Report, to: &mut Report);
+    /// What that section shows about the expectation with this index.
+    fn observe(&self, index: usize, report: &Report) -> Vec<Observation>;
+}
+
+impl dyn Settings {
+    /// None if these are another feature's.
+    pub fn what_if<F: Feature>(&self) -> Option<&F::WhatIf> {
+        (self as &dyn Any).downcast_ref::<SettingsOf<F>>().map(|settings| &settings.what_if)
+    }
+}
+
+pub struct Section<F> {
+    pub get: fn(&Report) -> &Vec<F>,
+    pub get_mut: fn(&mut Report) -> &mut Vec<F>,
+}
+
+impl<F: Feature> AnyFeature for Section<F> {
+    fn fields(&self) -> &'static [Prop] {
+        F::FIELDS
+    }
+
+    fn expectation_forms(&self) -> Vec<Prop> {
+        F::EXPECTATIONS.iter().map(|form| form.field).collect()
+    }
+
+    fn settings(&'static self, spec: Option<&Field>) -> Box<dyn Settings> {
+        let mut settings = SettingsOf {
+            section: self,
+            what_if: F::WhatIf::default(),
+            has_what_ifs: false,
+            expectations: FxHashMap::default(),
+        };
+        if let Some(spec) = spec {
+            // A feature sees only the fields that it lists, so no other can change its answer.
+            let own =
+                F::FIELDS.iter().filter_map(|prop| spec.node?.entry(prop.key)).filter(|entry| !entry.value.is_null());
+            let own = Node::new(Value::Map(own.cloned().collect()));
+            settings.what_if = F::read_what_if(&spec.with_node(&own));
+            settings.has_what_ifs = !own.entries().is_empty();
+        }
+        Box::new(settings)
+    }
+
+    fn outline(&self, report: &Report, outline: &mut Outline) {
+        F::outline((self.get)(report), outline);
+    }
+
+    fn facts(&self, report: &Report, facts: &mut Facts) {
+        for entry in (self.get)(report) {
+            facts.about(entry.title());
+            entry.facts(facts);
+        }
+    }
+}
+
+struct SettingsOf<F: Feature> {
+    section: &'static Section<F>,
+    what_if: F::WhatIf,
+    has_what_ifs: bool,
+    expectations: FxHashMap<usize, Box<dyn Expectation<F>>>,
+}
+
+impl<F: Feature> fmt::Debug for SettingsOf<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.what_if.fmt(f)
+    }
+}
+
+impl<F: Feature> Settings for SettingsOf<F> {
+    fn has_what_ifs(&self) -> bool {
+        self.has_what_ifs
+    }
+
+    fn expect(&mut self, index: usize, item: &Field, findings: &mut Findings) -> Option<String> {
+        let (key, field) = item.entries().next()?;
+        let form = F::EXPECTATIONS.iter().find(|form| form.field.key == key)?;
+        let expectation = (form.read)(&field).map_err(|error| findings.push(*error)).ok()?;
+        let claim = expectation.to_string();
+        self.expectations.insert(index, expectation);
+        Some(claim)
+    }
+
+    fn simulate(&self, store: &Store, run: &mut Run, report: &mut Report) {
+        *(self.section.get_mut)(report) = F::simulate(store, &self.what_if, run);
+    }
+
+    fn copy_section(&self, from: &Report, to: &mut Report) {
+        (self.section.get_mut)(to).clone_from((self.section.get)(from));
+    }
+
+    fn observe(&self, index: usize, report: &Report) -> Vec<Observation> {
+        let Some(expectation) = self.expectations.get(&index) else { return Vec::new() };
+        (self.section.get)(report).iter().filter_map(|entry| expectation.observe(entry)).collect()
+    }
+}

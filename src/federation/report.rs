@@ -1,0 +1,28 @@
+//! The Report's `federation` section.
+
+use crate::base::{Location, apply, reported};
+
+/// Which member clusters get one Deployment or ReplicaSet.
+#[apply(reported)]
+pub struct Federation {
+    /// The object's kind.
+    pub kind: String,
+    /// Its namespace.
+    pub namespace: String,
+    /// Its name.
+    pub name: String,
+    /// The names in the annotation, as read. None only if there is no annotation.
+    pub targets: Option<Vec<String>>,
+    /// The members that get the object.
+    pub selected: Vec<String>,
+    /// The other members.
+    pub excluded: Vec<String>,
+    /// The text that the Scenario's `setTargets` writes.
+    pub annotation: Option<String>,
+    /// All members, in order: the Scenario's, or else the distinct targets.
+    pub members: Vec<String>,
+    /// The answer, in one sentence.
+    pub summary: String,
+    /// The annotation, or else the object's name.
+    pub location: Location,
+}

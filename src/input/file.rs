@@ -1,0 +1,70 @@
+//! One input file.
+
+use std::sync::Arc;
+
+use super::object::Object;
+use crate::base::source::{Site, Source, Span};
+use crate::diagnostic::{Code, Findings};
+use crate::limits;
+use crate::manifest::{self, Batch};
+
+/// One input file, read. Cloning it is cheap.
+///
+/// ```
+/// use allocsim::{File, Options, simulate};
+///
+/// let file = File::read("nodes.yaml", "{apiVersion: v1, kind: Node, metadata: {name: a}}");
+/// assert_eq!(simulate(&[file], &Options::default()).objects[0].name, "a");
+/// ```
+#[derive(Clone, Debug)]
+pub struct File {
+    pub(crate) source: Arc<Source>,
+    pub(crate) objects: Arc<[Object]>,
+    pub(crate) findings: Arc<Findings>,
+    /// What it counts as towards [`Self::LIMIT`].
+    pub(crate) size: usize,
+}
+
+impl File {
+    /// The most bytes that all files of one input may have together.
+    pub const LIMIT: usize = limits::INPUT_BYTES;
+
+    /// Reads `text` as kubectl would. Whatever is wrong with it shows in the Report.
+    pub fn read(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::read_with_progress(name.into(), text.into(), &mut |_| {})
+    }
+
+    /// Like [`Self::read`], and tells `progress` after each object what part of the text is done.
+    pub fn read_with_progress(name: String, text: String, progress: &mut dyn FnMut(f64)) -> Self {
+        let source = Arc::new(Source::new(name, text));
+        let size = source.text.len();
+        let mut convert = |document: &manifest::Document, findings: &mut Findings| {
+            progress(document.root.owner.span.end() as f64 / size as f64);
+            Object::read(document, findings)
+        };
+        let Batch { objects, findings, .. } =
+            if size > Self::LIMIT { Batch::default() } else { manifest::read(&source, &mut convert) };
+        Self { source, objects: objects.into(), findings: Arc::new(findings), size }
+    }
+
+    /// This file with one more finding, which is about all of it.
+    pub(crate) fn with_finding(mut self, code: Code, message: &str) -> Self {
+        let site = self.site();
+        Arc::make_mut(&mut self.findings).add(code, &site, message);
+        self
+    }
+
+    pub(crate) fn site(&self) -> Site {
+        Site::loose(&self.source, Span::default())
+    }
+
+    /// The name under which it was read.
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// Its text, unchanged.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+}

@@ -1,0 +1,189 @@
+//! The one table of kinds. Reading, completion and "what can I paste?" all follow it.
+
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+use crate::manifest::{Document, KUSTOMIZATION, Shape};
+use crate::store::Parts;
+use crate::{agones, federation, kube, kubeblocks, scenario};
+
+#[derive(Debug)]
+pub struct Kind {
+    pub name: &'static str,
+    /// The current one comes first.
+    pub api_versions: &'static [&'static str],
+    pub lifecycle: Lifecycle,
+    pub schema: fn() -> Shape,
+    pub readers: &'static [Reader],
+    /// What pasting one answers. Empty for a kind that only adds to others, or is not simulated.
+    pub answers: &'static str,
+    /// Why one would play no part.
+    pub if_unused: &'static str,
+}
+
+/// Checks an object, and adds what some feature takes from it.
+type Reader = fn(&Document, &mut Parts, &mut Findings);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lifecycle {
+    /// The cluster keeps it, in the place of an earlier one of its name.
+    Stored,
+    /// The cluster answers it and forgets it.
+    Sent,
+    /// It never reaches a cluster, which therefore cannot refuse it.
+    Local,
+}
+
+pub const NOT_SIMULATED: &str = "allocsim does not simulate this kind.";
+const PAST_A_LIMIT: &str = "The input is past a limit.";
+const NOTHING_PLACED: &str = "No workload is placed on Nodes.";
+
+/// With the versions that Kubernetes has removed, which old manifests and Federation v1 still have.
+const APPS: &[&str] = &["apps/v1", "apps/v1beta2", "apps/v1beta1", "extensions/v1beta1"];
+
+const fn stored(name: &'static str, api_versions: &'static [&'static str], readers: &'static [Reader]) -> Kind {
+    Kind {
+        name,
+        api_versions,
+        lifecycle: Lifecycle::Stored,
+        schema: || Shape::Any,
+        readers,
+        answers: "",
+        if_unused: NOT_SIMULATED,
+    }
+}
+
+pub static KINDS: &[Kind] = &[
+    Kind {
+        schema: || agones::read::POLICY,
+        answers: "which cluster serves a request",
+        if_unused: "No simulated multi-cluster request selects it.",
+        ..stored("GameServerAllocationPolicy", &["multicluster.agones.dev/v1"], &[agones::read::policy])
+    },
+    Kind {
+        lifecycle: Lifecycle::Sent,
+        schema: || agones::read::REQUEST,
+        answers: "which of the pasted GameServers it gets",
+        if_unused: PAST_A_LIMIT,
+        ..stored("GameServerAllocation", &["allocation.agones.dev/v1"], &[agones::read::request])
+    },
+    Kind {
+        schema: || agones::read::GAME_SERVER,
+        if_unused: "No GameServerAllocation, Fleet or GameServerSet in the input looks at it.",
+        ..stored("GameServer", &["agones.dev/v1"], &[agones::read::server])
+    },
+    Kind {
+        schema: || agones::read::GAME_SERVER_SET,
+        ..stored("GameServerSet", &["agones.dev/v1"], &[agones::read::set])
+    },
+    Kind {
+        schema: || agones::read::FLEET,
+        answers: "which of its GameServers are marked on a scale-down",
+        ..stored("Fleet", &["agones.dev/v1"], &[agones::read::fleet])
+    },
+    stored("FleetAutoscaler", &["autoscaling.agones.dev/v1"], &[agones::read::autoscaler]),
+    Kind {
+        schema: || kubeblocks::CLUSTER,
+        answers: "what rules KubeBlocks gives its pods",
+        if_unused: "It has an error, or no `componentSpecs`.",
+        ..stored("Cluster", kubeblocks::API_VERSIONS, &[kubeblocks::read_cluster])
+    },
+    Kind {
+        schema: || kube::read::CONTROLLER,
+        answers: "on which of the pasted Nodes its replicas can land",
+        ..stored("Deployment", APPS, &[kube::read::workload, federation::read])
+    },
+    Kind {
+        schema: || kube::read::CONTROLLER,
+        answers: "on which of the pasted Nodes its replicas can land",
+        ..stored("StatefulSet", APPS, &[kube::read::workload])
+    },
+    Kind {
+        schema: || kube::read::CONTROLLER,
+        if_unused: "Its pods are not placed.",
+        ..stored("ReplicaSet", APPS, &[kube::read::unplaced_workload, federation::read])
+    },
+    Kind { schema: || kube::read::CONTROLLER, ..stored("DaemonSet", APPS, &[kube::read::unplaced_workload]) },
+    Kind { schema: || kube::read::CONTROLLER, ..stored("Job", &["batch/v1"], &[kube::read::unplaced_workload]) },
+    Kind { schema: || kube::read::CRON_JOB, ..stored("CronJob", &["batch/v1"], &[kube::read::unplaced_workload]) },
+    Kind {
+        schema: || kube::read::POD,
+        if_unused: "It has finished, or no workload is placed on its Node.",
+        ..stored("Pod", &["v1"], &[kube::read::pod])
+    },
+    Kind {
+        schema: || kube::node::Node::SHAPE,
+        if_unused: NOTHING_PLACED,
+        ..stored("Node", &["v1"], &[kube::read::node])
+    },
+    Kind { if_unused: NOTHING_PLACED, ..stored("Namespace", &["v1"], &[kube::read::namespace]) },
+    Kind { if_unused: "No policy with endpoints names it.", ..stored("Secret", &["v1"], &[agones::read::secret]) },
+    Kind {
+        if_unused: "It gives no KubeBlocks Cluster a data-plane setting.",
+        ..stored("ConfigMap", &["v1"], &[kubeblocks::read_config_map])
+    },
+    Kind {
+        lifecycle: Lifecycle::Local,
+        schema: || *scenario::schema::SCENARIO,
+        ..stored("Scenario", &[scenario::API_VERSION], &[scenario::read])
+    },
+    stored("Kustomization", &["kustomize.config.k8s.io/v1beta1"], &[warn_of_kustomization]),
+];
+
+fn warn_of_kustomization(document: &Document, _: &mut Parts, findings: &mut Findings) {
+    findings.add(Code::Kustomization, &document.root.owner.site(), KUSTOMIZATION);
+}
+
+impl Kind {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        KINDS.iter().find(|kind| kind.name == name)
+    }
+
+    /// None for another project's kind, and with an error for one that no cluster serves.
+    pub fn of(document: &Document, findings: &mut Findings) -> Option<&'static Self> {
+        match Self::named(&document.root.owner.kind) {
+            Some(kind) if kind.api_versions.contains(&document.api_version) => return Some(kind),
+            Some(kind) => kind.check_version(document, findings),
+            None => check_name(document, findings),
+        }
+        None
+    }
+
+    fn is_in(&self, group: &str) -> bool {
+        self.api_versions.iter().any(|version| version.split_once('/').map_or("", |(own, _)| own) == group)
+    }
+
+    /// Other projects have a `Fleet` and a `Cluster` too, each under a domain of its own.
+    fn check_version(&self, document: &Document, findings: &mut Findings) {
+        let group = document.group();
+        let current = self.api_versions[0];
+        let is_meant = !group.contains('.')
+            || self.is_in(group)
+            || (group.contains("agones") && current.contains("agones"))
+            || words::closest(document.api_version, [current]).is_some();
+        if is_meant {
+            let field = document.root.get("apiVersion");
+            let message = format!(
+                "No {} is served under {}. Today it is `{current}`.",
+                self.name,
+                words::code(document.api_version)
+            );
+            findings.push(field.fix_value(field.error(Code::UnservedVersion, message), current));
+            agones::read::retired_policy(document, findings);
+        }
+    }
+}
+
+/// The table has all kinds of Agones and of allocsim. In other groups, only a slip of one of its kinds is sure to be wrong.
+fn check_name(document: &Document, findings: &mut Findings) {
+    let name = &document.root.owner.kind;
+    let group = document.group();
+    let is_complete = group == "allocsim" || group.ends_with("agones.dev");
+    let meant =
+        words::closest(name, KINDS.iter().filter(|kind| is_complete || kind.is_in(group)).map(|kind| kind.name));
+    if is_complete || meant.is_some() {
+        let field = document.root.get("kind");
+        let hint = words::suggestion(name, meant);
+        let message = format!("{} has no kind {}.{hint}", words::code(document.api_version), words::code(name));
+        findings.push(field.fix_slip(field.error(Code::UnservedVersion, message), meant));
+    }
+}

@@ -1,0 +1,65 @@
+//! A Node's taints.
+
+use std::fmt;
+
+use crate::manifest::{Field, Keys, Shape, optional, required};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Effect {
+    NoSchedule,
+    PreferNoSchedule,
+    NoExecute,
+}
+
+impl Effect {
+    const ALL: [Self; 3] = [Self::NoSchedule, Self::PreferNoSchedule, Self::NoExecute];
+    pub const NAMES: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+
+    pub fn as_str(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+#[derive(Debug)]
+pub struct Taint {
+    pub key: String,
+    pub value: String,
+    pub effect: Effect,
+}
+
+impl Taint {
+    pub const SHAPE: Shape = Shape::Partial(
+        Keys::Known,
+        &[
+            required("key", &Shape::Text),
+            optional("value", &Shape::Text),
+            required("effect", &Shape::OneOf(&Effect::NAMES)),
+        ],
+        "timeAdded",
+    );
+
+    pub fn read(field: &Field) -> Option<Self> {
+        Some(Self {
+            key: field.get("key").text()?.to_owned(),
+            value: field.get("value").string(),
+            effect: Effect::ALL.into_iter().find(|effect| effect.as_str() == field.get("effect").str())?,
+        })
+    }
+
+    /// The taint that stands for `spec.unschedulable`.
+    pub fn cordon() -> Self {
+        Self { key: "node.kubernetes.io/unschedulable".to_owned(), value: String::new(), effect: Effect::NoSchedule }
+    }
+
+    pub fn is_hard(&self) -> bool {
+        self.effect != Effect::PreferNoSchedule
+    }
+}
+
+/// In kubectl's syntax.
+impl fmt::Display for Taint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let equals = if self.value.is_empty() { "" } else { "=" };
+        write!(f, "{}{equals}{}:{}", self.key, self.value, self.effect.as_str())
+    }
+}

@@ -1,0 +1,137 @@
+//! The operator that all Clusters of the input are sent to.
+
+use super::choice::Choice;
+use super::cluster::Cluster;
+use super::data_plane::{DataPlane, Decoded, Written};
+use super::merge::merge_affinity;
+use super::report::{Controls, Merge, Setting};
+use super::traps;
+use super::version::Version;
+use super::what_if::WhatIf;
+use crate::base::source::Identity;
+use crate::diagnostic::{Code, Findings};
+use crate::kube::workload::Workload;
+use crate::kube::{Affinity, Origin, Toleration};
+use crate::store::Store;
+
+pub struct Operator<'a> {
+    /// Without it, one is guessed for each Cluster.
+    pub version: Option<Version>,
+    affinity: Option<&'a Decoded<Affinity>>,
+    tolerations: Option<&'a Decoded<Vec<Toleration>>>,
+}
+
+impl<'a> Operator<'a> {
+    /// Each of the Scenario's data-plane settings wins over a ConfigMap's.
+    pub fn new(what_if: &'a WhatIf, store: &'a Store) -> Self {
+        let mut layers = store.all::<DataPlane>();
+        layers.push(&what_if.data_plane);
+        Self {
+            version: what_if.version,
+            affinity: layers.iter().rev().find_map(|layer| layer.affinity.as_ref()),
+            tolerations: layers.iter().rev().find_map(|layer| layer.tolerations.as_ref()),
+        }
+    }
+
+    fn version_for(&self, cluster: &Cluster) -> Version {
+        self.version.unwrap_or(cluster.guess.version)
+    }
+
+    /// The data-plane settings that are given, by name.
+    fn settings(&self) -> impl Iterator<Item = (&'static str, &'a Written)> {
+        let affinity = self.affinity.map(|setting| ("affinity", &setting.written));
+        affinity.into_iter().chain(self.tolerations.map(|setting| ("tolerations", &setting.written)))
+    }
+
+    /// The objects that those are written in.
+    pub fn sources(&self) -> impl Iterator<Item = &'a Identity> {
+        self.settings().map(|(_, written)| &*written.site.owner)
+    }
+
+    /// Reports on the data-plane settings, which only some versions read.
+    pub fn check(&self, what_if: &WhatIf, clusters: &[&Cluster], findings: &mut Findings) {
+        if let (Some(site), []) = (&what_if.site, clusters) {
+            findings.add(Code::UnusedWhatIf, site, "The input has no KubeBlocks Cluster.");
+        }
+        let is_read = match clusters {
+            [] => self.version.is_none_or(Version::has_legacy),
+            _ => clusters.iter().any(|cluster| self.version_for(cluster).has_legacy()),
+        };
+        for (_, written) in self.settings() {
+            if is_read {
+                findings.extend(&written.findings);
+            } else if !written.is_blank() {
+                let message = "KubeBlocks 1.0.2 and later never read this setting, so no pod gets it.";
+                findings.add(Code::DataPlaneRemoved, &written.site, message);
+            }
+        }
+    }
+
+    /// How many components get pods: none if the CRD refuses the Cluster.
+    pub fn admit(&self, cluster: &Cluster, findings: &mut Findings) -> usize {
+        let version = self.version_for(cluster);
+        let verdict = &cluster.verdicts[version as usize];
+        findings.extend(&verdict.findings);
+        if verdict.is_refused {
+            return 0;
+        }
+        traps::check_cluster(cluster, version, findings);
+        cluster.components.len()
+    }
+
+    /// The pods of one component, and how their rules came about.
+    pub fn expand(&self, cluster: &Cluster, index: usize, findings: &mut Findings) -> (Workload, Merge) {
+        let choice = Choice::new(cluster, &cluster.components[index], self.version_for(cluster));
+        let mut workload = choice.workload();
+        let rules = &mut workload.pod.rules;
+        if choice.version.has_legacy() {
+            if let Some(added) = self.affinity {
+                traps::check_widening(&rules.affinity, &added.value, findings);
+                rules.affinity = merge_affinity(std::mem::take(&mut rules.affinity), &added.value);
+            }
+            if let Some(added) = self.tolerations {
+                rules.tolerations.extend_from_slice(&added.value);
+            }
+        }
+        traps::check_choice(&choice, findings);
+        (workload, self.merge(&choice))
+    }
+
+    #[expect(deprecated, reason = "`controls` is still filled in")]
+    fn merge(&self, choice: &Choice) -> Merge {
+        let mut settings = Vec::new();
+        for level in [&choice.cluster.level, &choice.component.level] {
+            settings.extend(level.written.iter().map(|written| Setting {
+                origin: level.origin,
+                field: written.field.clone(),
+                value: written.value.clone(),
+                unused: choice.why_unused(level, written.group),
+                location: written.site.locate(),
+            }));
+        }
+        for (field, written) in self.settings().filter(|(_, written)| !written.is_blank()) {
+            let unused = match written.findings.errors() {
+                _ if !choice.version.has_legacy() => Some("KubeBlocks 1.0.2 and later never read it."),
+                0 => None,
+                _ => Some("It cannot be decoded."),
+            };
+            settings.push(Setting {
+                origin: Origin::DataPlane,
+                field: field.to_owned(),
+                value: written.brief.clone(),
+                unused: unused.map(str::to_owned),
+                location: written.site.locate(),
+            });
+        }
+        Merge {
+            version: choice.version,
+            guessed: self.version.is_none().then(|| choice.cluster.guess.reason.clone()),
+            note: Some(choice.version.note().to_owned()),
+            rejected: choice.cluster.verdicts[choice.version as usize].rejection.map(str::to_owned),
+            settings,
+            data_plane_affinity: self.affinity.map(|setting| setting.written.json.clone()).unwrap_or_default(),
+            data_plane_tolerations: self.tolerations.map(|setting| setting.written.json.clone()).unwrap_or_default(),
+            controls: Controls::new(choice),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The check of a field against a [`Shape`].
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::field::Field;
+use super::node::{Entry, Node, Style, Value};
+use super::scalar::resolve;
+use super::shape::{Keys, Shape};
+use crate::base::words;
+use crate::diagnostic::{Code, Diagnostic, Findings};
+
+impl Shape {
+    pub fn check(&self, field: &Field, findings: &mut Findings) {
+        let Some(node) = field.node else { return };
+        if let Some(limit) = self.passed_limit(field) {
+            let message = format!("{} is past its limit of {}. It is left out.", field.label(), words::number(limit));
+            return findings.add(Code::Limit, &field.site(), message);
+        }
+        match (*self, &node.value) {
+            (Self::Any | Self::OrJson(_), _) | (Self::Text, Value::Text(_)) | (Self::Bool, Value::Bool(_)) => {}
+            (Self::Decoded(shape), _) => shape.check(&field.allowing_null_items(), findings),
+            (Self::Custom(check), _) => check(field, findings),
+            (Self::Int(min, max), _) if node.int().is_some() => check_range(field, min, max, findings),
+            (Self::Amount { least, limit }, _) => Self::Int(least, limit).check(field, findings),
+            (Self::Chance, Value::Int(_) | Value::Float(_)) | (Self::Share, _) if field.share().is_some() => {}
+            (Self::Chance, _) => findings.push(field.must("be a number from 0 to 1")),
+            (Self::Share, _) => findings.push(field.must("be a share from 0 to 1, or a percentage such as `75%`")),
+            (Self::Defaulted(_), Value::Text(text)) if text.is_empty() => {}
+            (Self::Defaulted(allowed), _) => Self::OneOf(allowed).check(field, findings),
+            (Self::OneOf(allowed), Value::Text(text)) if allowed.contains(&&**text) => {}
+            (Self::Release(allowed), _) if allowed.iter().any(|name| field.is_release(name)) => {}
+            (Self::OneOf(allowed), Value::Text(_)) | (Self::Release(allowed), _) => {
+                findings.push(field.not_one_of(allowed));
+            }
+            (Self::List(shape), Value::List(_)) => {
+                for item in field.items() {
+                    shape.check_item(&item, findings);
+                }
+            }
+            (Self::Set, Value::List(_)) => check_set(field, findings),
+            (Self::Limited(list, _), _) => list.check(field, findings),
+            (Self::Map(Self::Any), Value::Map(_)) => {}
+            (Self::Map(shape), Value::Map(_)) => {
+                for (_, value) in field.entries() {
+                    shape.check(&value, findings);
+                }
+            }
+            (Self::Object(keys, _) | Self::Partial(keys, ..), Value::Map(_)) => {
+                self.check_object(field, keys, findings)
+            }
+            (Self::Choice(_), Value::Map(entries)) => {
+                if entries.len() != 1 {
+                    let keys = self.keys().map(words::code).join(", ");
+                    findings.push(field.must(&format!("have exactly one of {keys}")));
+                }
+                self.check_object(field, Keys::Closed, findings);
+            }
+            _ => findings.push(self.wrong_type(field, node)),
+        }
+    }
+
+    /// A copy of the field's value, with a null for each part that [`Self::check`] refuses.
+    pub fn valid_part<'t>(&self, field: &Field<'t>) -> Node<'t> {
+        let null = Node::new(Value::Null);
+        let (Some(node), None) = (field.node, self.passed_limit(field)) else { return null };
+        let value = match (self, &node.value, self.item()) {
+            (Self::Map(_) | Self::Object(..) | Self::Partial(..), Value::Map(entries), _) => {
+                let valid_entry = |entry: &'t Entry<'t>| {
+                    let value = self.under(&entry.key)?.valid_part(&field.at(&entry.key, Some(entry)));
+                    Some(Entry { value, ..entry.clone() })
+                };
+                Value::Map(entries.iter().filter_map(valid_entry).collect())
+            }
+            (_, Value::List(_), Some(shape)) => {
+                Value::List(field.items().map(|item| shape.valid_part(&item)).collect())
+            }
+            _ if self.accepts(field) => node.value.clone(),
+            _ => return null,
+        };
+        Node { value, ..*node }
+    }
+
+    fn accepts(&self, field: &Field) -> bool {
+        let mut findings = Findings::default();
+        self.check(field, &mut findings);
+        findings.errors() == 0
+    }
+
+    fn passed_limit(&self, field: &Field) -> Option<usize> {
+        match *self {
+            Self::Amount { limit, .. } if field.number()? > limit as f64 => Some(limit as usize),
+            Self::Limited(_, limit) if field.node?.items().len() > limit => Some(limit),
+            _ => None,
+        }
+    }
+
+    fn check_item(&self, item: &Field, findings: &mut Findings) {
+        if !item.is_set() && !item.allows_null_items() {
+            findings.add(
+                Code::WrongType,
+                &item.site(),
+                format!("{} is empty. A list cannot hold a null.", item.label()),
+            );
+        }
+        self.check(item, findings);
+    }
+
+    fn check_object(&self, field: &Field, keys: Keys, findings: &mut Findings) {
+        for entry in field.raw_entries() {
+            match self.under(&entry.key) {
+                // By far the most common case, and it needs no cursor.
+                Some(Self::Text) if entry.value.text().is_some() => {}
+                Some(shape) => shape.check(&field.at(&entry.key, Some(entry)), findings),
+                None if self.keys().any(|key| key == entry.key) => {}
+                None => self.check_unknown_key(field, entry, keys, findings),
+            }
+        }
+        for prop in self.props().iter().filter(|prop| prop.is_required) {
+            if field.node.and_then(|node| node.entry(prop.key)).is_none_or(|entry| entry.value.is_null()) {
+                findings.push(field.get(prop.key).missing());
+            }
+        }
+    }
+
+    fn check_unknown_key<'t>(&self, object: &Field<'t>, entry: &'t Entry<'t>, keys: Keys, findings: &mut Findings) {
+        let key = words::code(&entry.key);
+        let meant = words::closest(&entry.key, self.keys());
+        let problem = match meant {
+            Some(meant) => format!("{key}: did you mean `{meant}`?"),
+            None if keys == Keys::Open => return,
+            None => format!("{key} is not a field here."),
+        };
+        let field = object.at(&entry.key, Some(entry));
+        let finding = match keys {
+            Keys::Closed => field.error(Code::UnknownField, format!("{problem} {}", field.refusal())),
+            _ => field.error(Code::IgnoredField, format!("{problem} As written, it never takes effect.")),
+        };
+        let is_free = |meant: &&str| object.raw_entries().iter().all(|other| other.key != *meant);
+        findings.push(match meant.filter(is_free) {
+            Some(meant) => field.fix_key(finding, meant),
+            None => finding,
+        });
+    }
+
+    fn wrong_type(&self, field: &Field, node: &Node) -> Diagnostic {
+        let message =
+            format!("{} must be {}, but is {}. {}", field.label(), self.describe(), node.describe(), field.refusal());
+        let error = field.error(Code::WrongType, message);
+        let written = field.written();
+        match (self, node.style, node.text().and_then(resolve)) {
+            (Self::Text, Style::Plain, _) => field.fix_value(error, &format!("\"{written}\"")),
+            (Self::Int(..), Style::Quoted, Some(Value::Int(int))) if int.to_string() == field.str() => {
+                field.fix_value(error, field.str())
+            }
+            (Self::Bool, Style::Quoted, Some(Value::Bool(flag))) => field.fix_value(error, &flag.to_string()),
+            (Self::List(Self::Text) | Self::Set, Style::Plain | Style::Quoted, _) => {
+                field.fix_value(error, &format!("[{written}]"))
+            }
+            _ => error,
+        }
+    }
+}
+
+impl Field<'_> {
+    pub fn missing(&self) -> Diagnostic {
+        self.error(Code::MissingField, format!("{} is required. {}", words::code(&self.path), self.refusal()))
+    }
+
+    /// An error that completes the sentence "`key` must …".
+    pub fn must(&self, demand: &str) -> Diagnostic {
+        self.error(Code::InvalidValue, format!("{} must {demand}. {}", self.label(), self.refusal()))
+    }
+
+    pub fn not_one_of(&self, allowed: &[&str]) -> Diagnostic {
+        let choices = words::or(allowed.iter().map(|choice| words::code(choice)));
+        let message =
+            format!("{} must be {choices}, not {}. {}", self.label(), words::code(self.str()), self.refusal());
+        self.fix_slip(self.error(Code::InvalidValue, message), allowed.iter().copied())
+    }
+}
+
+fn check_range(field: &Field, min: i64, max: i64, findings: &mut Findings) {
+    let int = field.int().unwrap_or_default();
+    let written = field.written();
+    if int < min {
+        findings.push(field.must(&format!("be at least {min}")));
+    } else if int > max {
+        findings.push(field.must(&format!("be at most {max}")));
+    } else if written.starts_with('0') && written.parse().is_ok_and(|decimal: i64| decimal != int) {
+        let warning = field.error(Code::OctalNumber, format!("`{written}` is octal, and means {int}."));
+        findings.push(field.fix_value(warning, written.trim_start_matches('0')));
+    }
+}
+
+fn check_set(field: &Field, findings: &mut Findings) {
+    let mut seen = FxHashSet::default();
+    for item in field.items() {
+        Shape::Text.check_item(&item, findings);
+        if item.text().is_some_and(|text| !seen.insert(text)) {
+            findings.push(item.must(&format!("not repeat {}", words::code(item.str()))));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Schemas as constants. They check the input, and give completions and the Scenario's published types.
+
+use super::field::Field;
+use crate::diagnostic::Findings;
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Any,
+    Text,
+    Bool,
+    Int(i64, i64),
+    /// A whole number from `least` up to one of allocsim's own limits.
+    Amount {
+        least: i64,
+        limit: i64,
+    },
+    /// A number from 0 to 1.
+    Chance,
+    /// The same, or a percentage.
+    Share,
+    OneOf(&'static [&'static str]),
+    /// The same, where an empty text gets the default. Go programs write unset fields that way.
+    Defaulted(&'static [&'static str]),
+    /// One of these releases, quoted or not.
+    Release(&'static [&'static str]),
+    List(&'static Shape),
+    /// A list of texts without repeats.
+    Set,
+    /// A list or set whose length has one of allocsim's own limits.
+    Limited(&'static Shape, usize),
+    /// A map whose keys are the user's own.
+    Map(&'static Shape),
+    Object(Keys, &'static [Prop]),
+    /// An object with further keys, named in one text with spaces between them, whose values are not checked.
+    Partial(Keys, &'static [Prop], &'static str),
+    /// An object with exactly one of these keys.
+    Choice(&'static [Prop]),
+    /// A value of this shape, or the same as JSON text. Whoever decodes it checks it.
+    OrJson(&'static Shape),
+    /// A value that Go decodes before any schema sees it, so that a null in a list is an empty item.
+    Decoded(&'static Shape),
+    Custom(fn(&Field, &mut Findings)),
+}
+
+/// What to make of a key that an object's schema does not list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keys {
+    /// The cluster refuses it.
+    Closed,
+    /// All keys are listed, so it has no effect: a warning.
+    Known,
+    /// Not all keys are listed. A missed typo costs less than refusing a good manifest, so only a near miss warns.
+    Open,
+}
+
+#[derive(Clone, Copy)]
+pub struct Prop {
+    pub key: &'static str,
+    pub shape: &'static Shape,
+    pub is_required: bool,
+    /// What it means, in a sentence. May be empty.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the published types show it"))]
+    pub about: &'static str,
+}
+
+pub const fn optional(key: &'static str, shape: &'static Shape) -> Prop {
+    Prop { key, shape, is_required: false, about: "" }
+}
+
+pub const fn required(key: &'static str, shape: &'static Shape) -> Prop {
+    Prop { key, shape, is_required: true, about: "" }
+}
+
+impl Prop {
+    pub const fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
+    }
+}
+
+impl Shape {
+    pub const INT32: Self = Self::Int(i32::MIN as i64, i32::MAX as i64);
+    pub const INT64: Self = Self::Int(i64::MIN, i64::MAX);
+    pub const COUNT32: Self = Self::Int(0, i32::MAX as i64);
+    pub const COUNT64: Self = Self::Int(0, i64::MAX);
+    pub const ANY_MAP: Self = Self::Map(&Self::Any);
+    pub const TEXTS: Self = Self::List(&Self::Text);
+    pub const TEXT_MAP: Self = Self::Map(&Self::Text);
+
+    pub fn props(&self) -> &'static [Prop] {
+        match self {
+            Self::Object(_, props) | Self::Partial(_, props, _) | Self::Choice(props) => props,
+            Self::Decoded(shape) | Self::OrJson(shape) => shape.props(),
+            _ => &[],
+        }
+    }
+
+    /// Every key that an object is known to have.
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let further = match *self {
+            Self::Partial(.., further) | Self::Decoded(&Self::Partial(.., further)) => further,
+            _ => "",
+        };
+        self.props().iter().map(|prop| prop.key).chain(further.split_ascii_whitespace())
+    }
+
+    /// The shape of the value under `key`, in a map or an object.
+    pub fn under(&self, key: &str) -> Option<&'static Self> {
+        match *self {
+            Self::Map(value) => Some(value),
+            _ => self.props().iter().find(|prop| prop.key == key).map(|prop| prop.shape),
+        }
+    }
+
+    /// The shape of a list's items.
+    pub fn item(&self) -> Option<&'static Self> {
+        match *self {
+            Self::List(item) => Some(item),
+            Self::Set => Some(&Self::Text),
+            Self::Limited(list, _) => list.item(),
+            _ => None,
+        }
+    }
+
+    pub fn describe(&self) -> &'static str {
+        match self {
+            Self::Text | Self::OneOf(_) => "text",
+            Self::Bool => "`true` or `false`",
+            Self::Int(..) => "a whole number",
+            Self::List(_) | Self::Set => "a list",
+            _ => "a map",
+        }
+    }
+}

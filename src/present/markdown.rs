@@ -1,0 +1,93 @@
+//! Markdown for a pull request. Whatever the user's text holds, it comes out as text.
+
+use itertools::Itertools;
+
+use super::outline::Block;
+use super::table::{Cell, Row, Table, Tone};
+use crate::base::words::printable;
+use crate::diagnostic::Diagnostic;
+
+pub fn blocks(blocks: &[Block]) -> String {
+    blocks.iter().map(block).join("\n\n")
+}
+
+pub fn findings(findings: &[Diagnostic]) -> String {
+    findings.iter().map(finding).join("\n")
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Heading(text) => format!("### {}", escape(text)),
+        Block::Lead(text) => format!("**{}**", escape(text.trim())),
+        Block::Text(text) => with_code(text.trim()),
+        Block::Table(content) => table(content),
+        Block::Yaml(text) => {
+            let fence = "`".repeat(3 + text.matches('`').count());
+            format!("{fence}yaml\n{}\n{fence}", text.lines().map(printable).join("\n"))
+        }
+    }
+}
+
+fn table(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let is_number = |column: usize| {
+        table.rows.iter().all(|row| row.cells.get(column).is_some_and(|cell| cell.tone == Tone::Number))
+    };
+    let cell = |cell: &Cell| match escape(&cell.marked()) {
+        text if cell.tone == Tone::Strong && !text.trim().is_empty() => format!("**{}**", text.trim()),
+        _ if matches!(cell.tone, Tone::Prose | Tone::Fail) => with_code(&cell.marked()),
+        text => text,
+    };
+    let mut lines = vec![line(table.columns.iter().map(|column| escape(column)).collect())];
+    lines.push(line(
+        (0..table.columns.len()).map(|column| if is_number(column) { "--:" } else { "---" }.to_owned()).collect(),
+    ));
+    lines.extend(table.rows.iter().map(|row: &Row| line(row.cells.iter().map(cell).collect())));
+    lines.extend(table.remainder().map(|more| format!("\n{more}")));
+    lines.join("\n")
+}
+
+fn finding(finding: &Diagnostic) -> String {
+    let severity = finding.severity.as_str();
+    let code = finding.code.as_str();
+    let place = escape(&finding.file);
+    format!(
+        "- **{severity}** `{code}` at {place}:{}: {} {}",
+        finding.line,
+        with_code(&finding.message),
+        with_code(&finding.cure)
+    )
+}
+
+/// Keeps a message's backticked names as code. The pieces hold no backtick, so none can end its span early, and no bar,
+/// which would end a table's cell.
+fn with_code(message: &str) -> String {
+    let pieces: Vec<&str> = message.split('`').collect();
+    if message.contains('|') || pieces.len().is_multiple_of(2) || pieces[1..pieces.len().max(2) - 1].contains(&"") {
+        return escape(message);
+    }
+    pieces
+        .iter()
+        .enumerate()
+        .map(|(at, piece)| if at % 2 == 1 { format!("`{}`", printable(piece)) } else { escape(piece) })
+        .collect()
+}
+
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in printable(text).chars() {
+        // A zero-width space keeps a mention from ringing, and an address from becoming a link.
+        let links = c == '@' || (c == '.' && escaped.ends_with("www")) || (c == '/' && escaped.ends_with(':'));
+        let starts_list = (escaped.is_empty() && "-+=".contains(c))
+            || (".)".contains(c)
+                && escaped.bytes().all(|byte| byte.is_ascii_digit())
+                && text[escaped.len()..].get(1..2) == Some(" "));
+        match c {
+            '@' => escaped += "@\u{200b}",
+            _ if links => escaped.extend(['\u{200b}', c]),
+            _ if starts_list || "\\`*_[]<>|#&~$".contains(c) => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}

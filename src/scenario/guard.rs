@@ -1,0 +1,134 @@
+//! Checks every Scenario's `expect` list against what happens under that Scenario.
+
+use std::cell::OnceCell;
+
+use super::{Claim, Scenario};
+use crate::base::words;
+use crate::diagnostic::{Code, Findings, Severity};
+use crate::feature::{Observation, Run};
+use crate::limits;
+use crate::report::{Expected, Report};
+use crate::store::Store;
+
+/// `shown` holds the sections under `followed`, which need not be worked out again.
+pub fn check(store: &Store, followed: &Scenario, shown: &Report, findings: &mut Findings) -> Vec<Expected> {
+    let scenarios = store.all::<Scenario>();
+    if let Some(Scenario { id: Some(past), .. }) = scenarios.get(limits::SCENARIOS) {
+        let message =
+            format!("From here on, Scenarios are past the limit of {}, and are not checked.", limits::SCENARIOS);
+        findings.add(Code::Limit, &past.site(), message);
+    }
+    let outcomes = Outcomes::new(store, followed, shown);
+    let mut results = Vec::new();
+    for scenario in scenarios.into_iter().take(limits::SCENARIOS) {
+        let mut observations: Vec<Vec<Observation>> = scenario.claims.iter().map(|_| Vec::new()).collect();
+        let mut run = Run::check_only();
+        for (feature, settings) in scenario.settings.iter().enumerate() {
+            let mut own = Report::default();
+            let report = outcomes.under(scenario, feature, &mut run, &mut own);
+            for (claim, observations) in scenario.claims.iter().zip(&mut observations) {
+                observations.extend(settings.observe(claim.index, report));
+            }
+        }
+        // Of another Scenario's findings, only errors and mistakes in that Scenario itself belong in this Report.
+        for finding in run.findings.finish(&scenario.allowed) {
+            if finding.severity == Severity::Error || finding.kind.as_deref() == Some("Scenario") {
+                findings.push(finding);
+            }
+        }
+        for (claim, observations) in scenario.claims.iter().zip(observations) {
+            results.push(judge(scenario, claim, observations, findings));
+        }
+    }
+    results
+}
+
+/// Simulates a feature again only for a Scenario whose what-ifs touch it.
+struct Outcomes<'a> {
+    store: &'a Store,
+    followed: &'a Scenario,
+    shown: &'a Report,
+    /// For each feature that the followed Scenario touches, its section without any what-if.
+    untouched: Vec<OnceCell<Report>>,
+}
+
+impl<'a> Outcomes<'a> {
+    fn new(store: &'a Store, followed: &'a Scenario, shown: &'a Report) -> Self {
+        Self { store, followed, shown, untouched: followed.settings.iter().map(|_| OnceCell::new()).collect() }
+    }
+
+    /// A Report that has the feature's section under `scenario`. It is `own` if no other Scenario can share it.
+    fn under<'r>(&'r self, scenario: &Scenario, feature: usize, run: &mut Run, own: &'r mut Report) -> &'r Report {
+        let settings = &scenario.settings[feature];
+        if std::ptr::eq(scenario, self.followed) {
+            self.shown
+        } else if settings.has_what_ifs() {
+            settings.simulate(self.store, run, own);
+            own
+        } else if self.followed.settings[feature].has_what_ifs() {
+            self.untouched[feature].get_or_init(|| {
+                let mut report = Report::default();
+                settings.simulate(self.store, run, &mut report);
+                report
+            })
+        } else {
+            self.shown
+        }
+    }
+}
+
+fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, findings: &mut Findings) -> Expected {
+    let nothing =
+        || Observation { holds: false, actual: "nothing in the input is simulated under that name".to_owned() };
+    let Observation { holds, actual } = observations.into_iter().min_by_key(|seen| seen.holds).unwrap_or_else(nothing);
+    if !holds {
+        let under = match scenario.name() {
+            "" => "Expected".to_owned(),
+            name => format!("In {}, expected", words::code(name)),
+        };
+        findings.add(Code::ExpectationFailed, &claim.site, format!("{under} that {}, but {actual}.", claim.text));
+    }
+    Expected {
+        scenario: scenario.name().to_owned(),
+        claim: claim.text.clone(),
+        holds,
+        actual,
+        location: claim.site.locate(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::{File, World};
+
+    /// For each Scenario after the first, which is followed, how many features are simulated for it.
+    fn repeats(specs: &[&str]) -> Vec<usize> {
+        let scenario = |(at, spec)| {
+            format!("{{apiVersion: allocsim/v1, kind: Scenario, metadata: {{name: s{at}}}, spec: {spec}}}\n---\n")
+        };
+        let world = World::new(&[File::read("", String::from_iter(specs.iter().enumerate().map(scenario)))]);
+        let scenarios = world.store.all::<Scenario>();
+        let shown = Report::default();
+        let outcomes = Outcomes::new(&world.store, scenarios[0], &shown);
+        let shared = || outcomes.untouched.iter().filter_map(OnceCell::get).count();
+        let is_simulated = |scenario, feature| {
+            let before = shared();
+            let own = &mut Report::default();
+            let address = std::ptr::from_ref(own);
+            std::ptr::eq(outcomes.under(scenario, feature, &mut Run::check_only(), own), address) || shared() > before
+        };
+        let features = 0..scenarios[0].settings.len();
+        scenarios[1..]
+            .iter()
+            .map(|&scenario| features.clone().filter(|&at| is_simulated(scenario, at)).count())
+            .collect()
+    }
+
+    #[test]
+    fn a_scenario_repeats_only_the_features_that_it_touches() {
+        assert_eq!(repeats(&["{}", "{}", "{expect: [{allReplicasFit: {}}]}"]), [0, 0]);
+        assert_eq!(repeats(&["{}", "{clusters: {a: {}}}", "{seed: 2}", "{kubeblocks: {}}"]), [1, 2, 1]);
+        assert_eq!(repeats(&["{kubeblocks: {}}", "{}", "{}"]), [1, 0]);
+    }
+}

@@ -1,0 +1,32 @@
+//! The Scenario's schema, put together from the features' fields.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+
+use crate::features::FEATURES;
+use crate::limits;
+use crate::manifest::{Keys, Prop, Shape, optional};
+
+pub const ALLOW: Prop = optional("allow", &Shape::TEXTS).about("Codes of warnings and notices to leave out.");
+pub const EXPECT: &str = "expect";
+
+const METADATA: Shape = Shape::Object(Keys::Open, &[optional("name", &Shape::Text)]);
+
+/// Shapes refer to each other for the life of the program, and this is made once.
+fn lasting<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}
+
+pub static SPEC: LazyLock<Shape> = LazyLock::new(|| {
+    let forms = FEATURES.iter().flat_map(|feature| feature.expectation_forms()).unique_by(|form| form.key);
+    let list = Shape::List(lasting(Shape::Choice(forms.collect_vec().leak())));
+    let expect =
+        optional(EXPECT, lasting(Shape::Limited(lasting(list), limits::EXPECTATIONS))).about("What must hold.");
+    let fields = FEATURES.iter().flat_map(|feature| feature.fields()).copied().unique_by(|field| field.key);
+    Shape::Object(Keys::Closed, fields.chain([expect, ALLOW]).collect_vec().leak())
+});
+
+pub static SCENARIO: LazyLock<Shape> = LazyLock::new(|| {
+    Shape::Partial(Keys::Closed, lasting([optional("spec", &SPEC), optional("metadata", &METADATA)]), "apiVersion kind")
+});

@@ -1,0 +1,28 @@
+//! What the command line meets on a disk besides manifests, each as a file that the Report then speaks of.
+
+use crate::diagnostic::Code;
+use crate::input::File;
+
+/// Nobody sees this file as the page's user would, so an empty one is pointed out.
+pub fn file(name: String, bytes: Vec<u8>) -> File {
+    let file = File::read(name, crate::manifest::decode(bytes));
+    if file.objects.is_empty() && file.findings.is_empty() {
+        file.with_finding(Code::EmptyFile, "This file holds no object.")
+    } else {
+        file
+    }
+}
+
+/// A file that was not read to its end, because the input had passed its limit.
+pub fn oversized(name: String) -> File {
+    File { size: File::LIMIT + 1, ..File::read(name, "") }
+}
+
+pub fn unreadable(name: String, reason: &str) -> File {
+    File::read(name, "").with_finding(Code::UnreadableFile, &format!("This cannot be read: {reason}."))
+}
+
+pub fn skipped_folder(name: String) -> File {
+    File::read(name, "")
+        .with_finding(Code::SkippedFolder, "This sub-folder has YAML or JSON files, which were not read.")
+}

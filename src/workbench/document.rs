@@ -1,0 +1,82 @@
+//! A whole Report as an outline, and as Markdown.
+
+use crate::base::words;
+use crate::diagnostic::Severity;
+use crate::features::FEATURES;
+use crate::present::{Block, Cell, Outline, Row, Table, markdown};
+use crate::report::{Expected, ObjectRef, Report, Unsimulated};
+
+/// The releases whose behaviour is simulated.
+pub fn upstream() -> String {
+    format!("Agones {}, KubeBlocks 0.7.5, 0.9.5 and 1.0.2, and Kubernetes 1.34.3", crate::agones::VERSION)
+}
+
+/// "2 errors and 1 warning; 3 objects play no part".
+pub fn verdict(report: &Report) -> String {
+    let counted = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Info, "notice")]
+        .into_iter()
+        .filter_map(|(severity, noun)| {
+            let count = report.diagnostics.iter().filter(|finding| finding.severity == severity).count();
+            (count > 0).then(|| words::count(count, noun))
+        });
+    let findings = if report.diagnostics.is_empty() { "No findings".to_owned() } else { words::and(counted) };
+    match report.unsimulated.iter().map(|group| group.objects.len()).sum() {
+        0 => findings,
+        idle => format!("{findings}; {} {} no part", words::count(idle, "object"), words::agree(idle, "plays", "play")),
+    }
+}
+
+pub fn outline(report: &Report) -> Vec<Block> {
+    let mut outline = Outline::default();
+    if let (Some(scenario), count @ 2..) = (&report.scenario, report.scenarios.len()) {
+        outline.text(format!("Under the Scenario {}, of {count}.", words::name(scenario)));
+    }
+    for feature in FEATURES {
+        feature.outline(report, &mut outline);
+    }
+    outline.titled_table("Expectations", expectations(&report.expectations));
+    outline.titled_table(UNSIMULATED, unsimulated(&report.unsimulated));
+    outline.blocks
+}
+
+pub fn expectations(expectations: &[Expected]) -> Table {
+    let row = |expected: &Expected| {
+        Row::at(
+            &expected.location,
+            vec![
+                Cell::text(&expected.claim),
+                Cell::text(words::name(&expected.scenario)),
+                Cell::check(expected.holds, &expected.actual),
+            ],
+        )
+    };
+    Table::new(["Expected", "Scenario", "Actual"], expectations.iter().map(row).collect())
+}
+
+pub const UNSIMULATED: &str = "Objects that play no part";
+
+pub fn unsimulated(groups: &[Unsimulated]) -> Table {
+    let name = |object: &ObjectRef| match (&*object.namespace, words::name(&object.name)) {
+        ("default", name) => name.to_owned(),
+        (namespace, name) => format!("{namespace}/{name}"),
+    };
+    let row = |group: &Unsimulated| {
+        let names = words::and(group.objects.iter().map(name));
+        Row::at(&group.location, vec![Cell::text(&group.kind), Cell::text(names), Cell::prose(&group.reason)])
+    };
+    Table::new(["Kind", "Name", "Why"], groups.iter().map(row).collect())
+}
+
+pub fn markdown(report: &Report) -> String {
+    let mut blocks = outline(report);
+    blocks.push(Block::Heading(verdict(report)));
+    let mut text = markdown::blocks(&blocks);
+    if !report.diagnostics.is_empty() {
+        text += &format!("\n\n{}", markdown::findings(&report.diagnostics));
+    }
+    signed(&text)
+}
+
+pub(super) fn signed(markdown: &str) -> String {
+    format!("{markdown}\n\n<sub>Simulated by allocsim: {}.</sub>\n", upstream())
+}

@@ -1,0 +1,1481 @@
+// Generated from the Rust source by `./dev generate`.
+
+/**
+ * Kubernetes' `Affinity`.
+ */
+export type Affinity = {
+/**
+ * The nodes that the pod needs or prefers.
+ */
+nodeAffinity?: NodeAffinity | null,
+/**
+ * The pods to be near.
+ */
+podAffinity?: PodAffinity | null,
+/**
+ * The pods to stay away from.
+ */
+podAntiAffinity?: PodAffinity | null, };
+
+/**
+ * Which servers one single-cluster request gets, starting from the pasted state.
+ */
+export type Allocation = {
+/**
+ * The request's namespace.
+ */
+namespace: string,
+/**
+ * The GameServerAllocation's name.
+ */
+request: string,
+/**
+ * The first pick, in one sentence.
+ */
+summary: string,
+/**
+ * The order in which matches are picked, in words.
+ */
+order: string,
+/**
+ * Whether Agones picks at random. `picks` is then one run of many.
+ */
+random: boolean,
+/**
+ * For each send, the server or null for `UnAllocated`.
+ */
+picks: Array<string | null>,
+/**
+ * Every server that the first pick can be.
+ */
+candidates: Array<string>,
+/**
+ * Each server that was picked, after the last send.
+ */
+after: Map<ServerState>,
+/**
+ * How many sends wait together.
+ */
+batchSize: number,
+/**
+ * The sends, added up.
+ */
+tally: Tally,
+/**
+ * The same without batches, if there are any.
+ */
+oneAtATime: Tally | null,
+/**
+ * The selectors' clauses, in the order of a verdict's checks.
+ */
+clauses: Array<string>,
+/**
+ * For the first send: the pick and the nearest misses, at most 10.
+ */
+verdicts: Array<Verdict>,
+/**
+ * Where the request is written.
+ */
+location: Location, };
+
+/**
+ * A set's `allocationOverflow`: what marks a server.
+ */
+export type AllocationOverflow = {
+/**
+ * Labels to add.
+ */
+labels: Map<string>,
+/**
+ * Annotations to add.
+ */
+annotations: Map<string>, };
+
+/**
+ * How many servers a request's selectors match. Marks can move servers out of them, or into them.
+ */
+export type CandidateShift = {
+/**
+ * The GameServerAllocation.
+ */
+request: string,
+/**
+ * Before marking.
+ */
+before: number,
+/**
+ * After marking.
+ */
+after: number, };
+
+/**
+ * One clause on one server.
+ */
+export type Check = {
+/**
+ * Whether it holds.
+ */
+holds: boolean,
+/**
+ * What it finds there.
+ */
+found: string, };
+
+/**
+ * One cluster's chances.
+ */
+export type ClusterOdds = {
+/**
+ * Entry k is the chance that it is k-th in the full order, as if every try failed.
+ */
+position: Array<number>,
+/**
+ * The chance that it allocates.
+ */
+served: number,
+/**
+ * The chance that a request gets as far as trying it.
+ */
+tried: number,
+/**
+ * How many sampled orders had it in each position.
+ */
+sampledPosition: Array<number>,
+/**
+ * How many sampled requests it served.
+ */
+sampledServed: number,
+/**
+ * The chance that one try allocates.
+ */
+availability: number,
+/**
+ * How its other tries fail.
+ */
+failure: Failure,
+/**
+ * Its Ready servers, for the surge.
+ */
+capacity: Int | null, };
+
+/**
+ * The stable name of a kind of finding.
+ */
+export type Code = string;
+
+/**
+ * The fields that decide a component's rules, by their paths in the Cluster. They need not be there yet.
+ */
+export type Controls = {
+/**
+ * Its `replicas`.
+ */
+replicasPath: string,
+/**
+ * The `affinity` that wins, or would if it were written. Writing one switches 0.7's shorthand off.
+ */
+affinityPath: string | null,
+/**
+ * Whether that says `podAntiAffinity: Required`.
+ */
+required: boolean,
+/**
+ * Whether it, or the shorthand in force, says `tenancy: DedicatedNode`.
+ */
+dedicated: boolean,
+/**
+ * Its `topologyKeys`, or the one that the shorthand stands for.
+ */
+topologyKeys: Array<string>,
+/**
+ * The `schedulingPolicy` that wins, or in 1.0 would. Exactly one of this and `affinity_path` is set.
+ */
+policyPath: string | null, };
+
+/**
+ * A GameServer's counter.
+ */
+export type Counter = {
+/**
+ * What is in use.
+ */
+count: Int,
+/**
+ * The most that may be.
+ */
+capacity: Int, };
+
+/**
+ * One finding, at its place in the input.
+ */
+export type Diagnostic = {
+/**
+ * How much it matters.
+ */
+severity: Severity,
+/**
+ * Its stable name.
+ */
+code: Code,
+/**
+ * What the real system would do. Backticks enclose field names and values.
+ */
+message: string,
+/**
+ * What to do about it.
+ */
+cure: string,
+/**
+ * The kind of the object that it is about.
+ */
+kind: string | null,
+/**
+ * That object's namespace.
+ */
+namespace: string | null,
+/**
+ * That object's name.
+ */
+name: string | null,
+/**
+ * The field, as the API server writes it: `spec.ports[0].hostPort`.
+ */
+path: string | null,
+/**
+ * The name under which the file was read.
+ */
+file: string,
+/**
+ * The line of the first character, from 1.
+ */
+line: number,
+/**
+ * The column of the first character, from 1.
+ */
+column: number,
+/**
+ * The line of the last character.
+ */
+endLine: number,
+/**
+ * The column after the last character.
+ */
+endColumn: number,
+/**
+ * The edit that cures it, where that is certain.
+ */
+fix: Fix | null, };
+
+/**
+ * An entry of a Scenario's `expect` list.
+ */
+export type Expected = {
+/**
+ * The Scenario's name.
+ */
+scenario: string,
+/**
+ * What must hold, in words.
+ */
+claim: string,
+/**
+ * Whether it does.
+ */
+holds: boolean,
+/**
+ * What is the case, in words.
+ */
+actual: string,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * How a cluster's failed tries fail.
+ */
+export type Failure = "Full" | "Refusing" | "Hanging";
+
+/**
+ * Which member clusters get one Deployment or ReplicaSet.
+ */
+export type Federation = {
+/**
+ * The object's kind.
+ */
+kind: string,
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The names in the annotation, as read. None only if there is no annotation.
+ */
+targets: Array<string> | null,
+/**
+ * The members that get the object.
+ */
+selected: Array<string>,
+/**
+ * The other members.
+ */
+excluded: Array<string>,
+/**
+ * The text that the Scenario's `setTargets` writes.
+ */
+annotation: string | null,
+/**
+ * All members, in order: the Scenario's, or else the distinct targets.
+ */
+members: Array<string>,
+/**
+ * The answer, in one sentence.
+ */
+summary: string,
+/**
+ * The annotation, or else the object's name.
+ */
+location: Location, };
+
+/**
+ * One cluster in a surge.
+ */
+export type Fill = {
+/**
+ * Its Ready servers at the start. Without a capacity it never runs out.
+ */
+capacity: Int | null,
+/**
+ * The requests that it served.
+ */
+served: number,
+/**
+ * The number of the first of them.
+ */
+firstRequest: number | null,
+/**
+ * The number of the request that took its last server.
+ */
+fullAt: number | null,
+/**
+ * `served`, at each point of the surge's `sent`.
+ */
+series: Array<number>, };
+
+/**
+ * A replacement of some text.
+ */
+export type Fix = {
+/**
+ * What it does, in a few words.
+ */
+title: string,
+/**
+ * The text to replace.
+ */
+location: Location,
+/**
+ * What to put there.
+ */
+text: string, };
+
+/**
+ * A cluster whose share grows.
+ */
+export type Gain = {
+/**
+ * Its name.
+ */
+cluster: string,
+/**
+ * Its share now.
+ */
+before: number,
+/**
+ * Its share after the loss.
+ */
+after: number, };
+
+/**
+ * A 64-bit integer that reaches JavaScript unrounded: as a number where that is exact, and otherwise as a `BigInt`.
+ */
+export type Int = number | bigint;
+
+/**
+ * Kubernetes' `LabelSelector`: all its pairs and expressions must hold, so an empty one matches everything.
+ */
+export type LabelSelector = {
+/**
+ * Labels that must be there, with these values.
+ */
+matchLabels?: Map<string>,
+/**
+ * Further conditions.
+ */
+matchExpressions?: Array<Requirement>, };
+
+/**
+ * A GameServer's list.
+ */
+export type List = {
+/**
+ * The most values that it may hold.
+ */
+capacity: Int,
+/**
+ * The values.
+ */
+values: Array<string>, };
+
+/**
+ * A stretch of an input file. Lines and columns count from 1, and columns count characters.
+ */
+export type Location = {
+/**
+ * The name under which the file was read.
+ */
+file: string,
+/**
+ * The line of the first character.
+ */
+line: number,
+/**
+ * The column of the first character.
+ */
+column: number,
+/**
+ * The line of the last character.
+ */
+endLine: number,
+/**
+ * The column after the last character.
+ */
+endColumn: number, };
+
+/**
+ * The loss of one cluster, on top of the Scenario's outages.
+ */
+export type Loss = {
+/**
+ * The cluster lost.
+ */
+cluster: string,
+/**
+ * The share that it served.
+ */
+load: number,
+/**
+ * Who takes that over, largest gain first.
+ */
+gains: Array<Gain>,
+/**
+ * The share that is then unserved.
+ */
+unserved: number, };
+
+/**
+ * A map with text keys in byte order.
+ * An export holds tens of thousands of maps with a handful of entries each. As sorted vectors they take a fraction of
+ * a `BTreeMap`'s memory.
+ */
+export type Map<V> = Record<string, V>;
+
+/**
+ * Why a server stands where it does in the order.
+ */
+export type MarkReason = {
+/**
+ * The server.
+ */
+name: string,
+/**
+ * Its node.
+ */
+node: string,
+/**
+ * What the sort keys see on it.
+ */
+keys: string,
+/**
+ * The marks that it does not carry yet.
+ */
+lacks: Array<string>, };
+
+/**
+ * A cluster in a tier.
+ */
+export type Member = {
+/**
+ * Its name.
+ */
+cluster: string,
+/**
+ * The average of its policies' weights here.
+ */
+weight: Int,
+/**
+ * Its part of the weight that is drawn from in this tier.
+ */
+share: number,
+/**
+ * Why it is never drawn in this tier, if so.
+ */
+setAside: string | null,
+/**
+ * The policies that put it here.
+ */
+policies: Array<PolicyRef>, };
+
+/**
+ * The layers that went into one component's rules.
+ */
+export type Merge = {
+/**
+ * The version that was followed.
+ */
+version: Version,
+/**
+ * Why that one, unless the Scenario names it.
+ */
+guessed: string | null,
+/**
+ * How neighbouring releases differ.
+ */
+note: string | null,
+/**
+ * Why the operator would create no pods, though the Cluster is stored.
+ */
+rejected: string | null,
+/**
+ * Every scheduling setting of the cluster, the component and the data plane, in that order.
+ */
+settings: Array<Setting>,
+/**
+ * The data-plane affinity as JSON text, or `""`.
+ */
+dataPlaneAffinity: string,
+/**
+ * The data-plane tolerations as JSON text, or `""`.
+ */
+dataPlaneTolerations: string,
+/**
+ * Where to edit the Cluster.
+ * @deprecated It serves only the page, and will not cover new fields.
+ */
+controls: Controls, };
+
+/**
+ * A server's labels and annotations.
+ */
+export type Metadata = {
+/**
+ * All its labels.
+ */
+labels: Map<string>,
+/**
+ * All its annotations.
+ */
+annotations: Map<string>, };
+
+/**
+ * Kubernetes' `NodeAffinity`.
+ */
+export type NodeAffinity = {
+/**
+ * What a node must meet.
+ */
+requiredDuringSchedulingIgnoredDuringExecution?: NodeSelector | null,
+/**
+ * What raises a node's score.
+ */
+preferredDuringSchedulingIgnoredDuringExecution?: Array<WeightedNodeTerm>, };
+
+/**
+ * Kubernetes' `NodeSelector`.
+ */
+export type NodeSelector = {
+/**
+ * Alternatives: a node needs only one.
+ */
+nodeSelectorTerms?: Array<NodeSelectorTerm>, };
+
+/**
+ * Conditions that a node must all meet. Without any, no node does.
+ */
+export type NodeSelectorTerm = {
+/**
+ * Conditions on its labels.
+ */
+matchExpressions?: Array<Requirement>,
+/**
+ * Conditions on `metadata.name`.
+ */
+matchFields?: Array<Requirement>, };
+
+/**
+ * One alternative of the required node affinity.
+ */
+export type NodeTerm = {
+/**
+ * The layer that it comes from.
+ */
+origin: Origin,
+/**
+ * Its conditions, in kubectl's syntax. Without any, no node meets it.
+ */
+allOf: Array<string>,
+/**
+ * The setting that it comes from.
+ */
+location: Location | null, };
+
+/**
+ * An object of the input.
+ */
+export type ObjectRef = {
+/**
+ * Its kind.
+ */
+kind: string,
+/**
+ * Its namespace, or `default`.
+ */
+namespace: string,
+/**
+ * Its name, or else its `generateName`.
+ */
+name: string, };
+
+/**
+ * The layer that a rule comes from.
+ */
+export type Origin = "cluster" | "component" | "dataPlane" | "workload";
+
+/**
+ * Whom one set marks.
+ */
+export type Overflow = {
+/**
+ * `GameServerSet`, or `Fleet` for one that is pasted without its sets.
+ */
+kind: string,
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The answer in one sentence.
+ */
+summary: string,
+/**
+ * How the number to mark comes about, in words.
+ */
+sum: string,
+/**
+ * The order in which servers are marked, in words.
+ */
+order: string,
+/**
+ * What a marked server gets.
+ */
+marks: AllocationOverflow,
+/**
+ * The key in a Scenario's `replicas` that scales this set: its own `namespace/name`, or its Fleet's.
+ */
+scaled: string,
+/**
+ * The replicas of that object.
+ */
+scaledReplicas: number,
+/**
+ * The replicas of this set.
+ */
+replicas: number,
+/**
+ * Its live Allocated members.
+ */
+allocated: number,
+/**
+ * `allocated` less `replicas`, at least 0.
+ */
+overflow: number,
+/**
+ * How many Allocated members already carry every mark.
+ */
+matched: number,
+/**
+ * The other Allocated members.
+ */
+rest: Array<string>,
+/**
+ * Those of the rest that get marked, in order.
+ */
+marked: Array<string>,
+/**
+ * Servers that sort alike across the end of `marked`. Agones may take any of them.
+ */
+tied: Array<string>,
+/**
+ * Why, for the first 20 that are marked.
+ */
+reasons: Array<MarkReason>,
+/**
+ * Each marked server's metadata afterwards.
+ */
+after: Map<Metadata>,
+/**
+ * What the marks do to the first 20 GameServerAllocations of the namespace.
+ */
+candidates: Array<CandidateShift>,
+/**
+ * Where the set is written.
+ */
+location: Location, };
+
+/**
+ * One node, and what lands on it. That is a preference, not a promise.
+ */
+export type PlacedNode = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * Its zone, if it is labelled with one.
+ */
+zone: string | null,
+/**
+ * Whether the first replica could run there.
+ */
+feasible: boolean,
+/**
+ * The replicas placed there, numbered from 1.
+ */
+replicas: Array<number>, };
+
+/**
+ * Where a workload's replicas can run. CPU, memory, ports and volumes are not modelled.
+ */
+export type Placement = {
+/**
+ * The nodes that pass every filter for the first replica, by name.
+ */
+feasible: Array<string>,
+/**
+ * How many replicas find a node.
+ */
+schedulable: number,
+/**
+ * How many find none.
+ */
+pending: number,
+/**
+ * Why not, with each node counted under the first filter that it fails.
+ */
+pendingReason: string | null,
+/**
+ * How many nodes share the best score for the first replica. The scheduler draws among them.
+ */
+tied: number,
+/**
+ * The nodes by name. Of very many, those with replicas are listed first, then the feasible ones.
+ */
+nodes: Array<PlacedNode>,
+/**
+ * How many nodes are not listed.
+ */
+moreNodes: number, };
+
+/**
+ * Kubernetes' `PodAffinity` or `PodAntiAffinity`.
+ */
+export type PodAffinity = {
+/**
+ * Terms that must all hold.
+ */
+requiredDuringSchedulingIgnoredDuringExecution?: Array<PodAffinityTerm>,
+/**
+ * Terms that change a node's score.
+ */
+preferredDuringSchedulingIgnoredDuringExecution?: Array<WeightedPodTerm>, };
+
+/**
+ * Some pods, and what counts as being near them.
+ */
+export type PodAffinityTerm = {
+/**
+ * The pods. Without a selector there are none.
+ */
+labelSelector?: LabelSelector | null,
+/**
+ * Their namespaces, in place of the pod's own.
+ */
+namespaces?: Array<string>,
+/**
+ * The node label whose values are the domains.
+ */
+topologyKey: string,
+/**
+ * Further namespaces, by their labels.
+ */
+namespaceSelector?: LabelSelector | null,
+/**
+ * Labels that they must share with the pod.
+ */
+matchLabelKeys?: Array<string>,
+/**
+ * Labels in which they must differ from it.
+ */
+mismatchLabelKeys?: Array<string>, };
+
+/**
+ * A GameServerAllocationPolicy.
+ */
+export type PolicyRef = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * Its own weight.
+ */
+weight: Int,
+/**
+ * The addresses that Agones calls, in order. Without any, it allocates in this cluster.
+ */
+endpoints: Array<string>,
+/**
+ * Where it looks for a server.
+ */
+targetNamespace: string,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * What would happen, and why. Each section is in input order.
+ */
+export type Report = {
+/**
+ * `allocsim/v1`.
+ */
+apiVersion: string,
+/**
+ * Every object read, with Lists flattened and without Scenarios.
+ */
+objects: Array<ObjectRef>,
+/**
+ * Those of them that play no part in any answer.
+ */
+unsimulated: Array<Unsimulated>,
+/**
+ * Every finding, by file and line.
+ */
+diagnostics: Array<Diagnostic>,
+/**
+ * The names of the input's Scenarios.
+ */
+scenarios: Array<string>,
+/**
+ * The one that the sections below follow.
+ */
+scenario: string | null,
+/**
+ * The `expect` entries of every Scenario, each checked under its own.
+ */
+expectations: Array<Expected>,
+/**
+ * Which cluster serves each multi-cluster request.
+ */
+routing: Array<Routing>,
+/**
+ * Which servers each single-cluster request gets.
+ */
+allocations: Array<Allocation>,
+/**
+ * Which servers each set marks.
+ */
+overflow: Array<Overflow>,
+/**
+ * What each Fleet's and set's servers add up to.
+ */
+totals: Array<Totals>,
+/**
+ * The rules that each workload's pods carry, and where they can land.
+ */
+scheduling: Array<Scheduling>,
+/**
+ * The member clusters that get each federated workload.
+ */
+federation: Array<Federation>, };
+
+/**
+ * A condition on one label. It is kept as written, so that a malformed one can be shown.
+ */
+export type Requirement = {
+/**
+ * The label.
+ */
+key: string,
+/**
+ * `In`, `NotIn`, `Exists` or `DoesNotExist`; for nodes also `Gt` or `Lt`.
+ */
+operator: string,
+/**
+ * The operands.
+ */
+values?: Array<string>, };
+
+/**
+ * Where one multi-cluster request goes.
+ */
+export type Routing = {
+/**
+ * The namespace of the request and its policies.
+ */
+namespace: string,
+/**
+ * The GameServerAllocation's name. Without one in the input, all the namespace's policies are selected.
+ */
+request: string | null,
+/**
+ * The answer in one sentence.
+ */
+summary: string,
+/**
+ * Each cluster that a selected policy names.
+ */
+clusters: Map<ClusterOdds>,
+/**
+ * Their names by tier, with those never tried last.
+ */
+order: Array<string>,
+/**
+ * The chance that no cluster allocates.
+ */
+unserved: number,
+/**
+ * False only where weights overflow 64 bits among too many clusters to follow. The odds are then estimates.
+ */
+exact: boolean,
+/**
+ * From tried first to tried last.
+ */
+tiers: Array<Tier>,
+/**
+ * What failed tries cost.
+ */
+waiting: Waiting,
+/**
+ * The orders behind the sampled counts.
+ */
+sample: Sample,
+/**
+ * One request, try by try.
+ */
+trace: Array<Try>,
+/**
+ * What happens when any one cluster is lost.
+ */
+losses: Array<Loss>,
+/**
+ * The Scenario's `surge`, played out.
+ */
+surge: Surge | null,
+/**
+ * The request, or else the first policy.
+ */
+location: Location, };
+
+/**
+ * One rule in plain words.
+ */
+export type Rule = {
+/**
+ * Such as "never two replicas in one zone". Backticks enclose values.
+ */
+text: string,
+/**
+ * Whether it can rule a node out. Preferences and tolerations cannot.
+ */
+hard: boolean,
+/**
+ * The layer that it comes from.
+ */
+origin: Origin,
+/**
+ * The setting that it comes from.
+ */
+location: Location | null, };
+
+/**
+ * Orders drawn by the real iterator.
+ */
+export type Sample = {
+/**
+ * How many.
+ */
+trials: number,
+/**
+ * Their seed.
+ */
+seed: Int,
+/**
+ * In how many of them every try failed.
+ */
+unserved: number, };
+
+/**
+ * The rules that one workload's pods carry, and where they can land.
+ */
+export type Scheduling = {
+/**
+ * The object's kind.
+ */
+kind: string,
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The component, for a KubeBlocks Cluster.
+ */
+component: string | null,
+/**
+ * The answer, in one sentence.
+ */
+summary: string,
+/**
+ * How many pods are asked for.
+ */
+replicas: number,
+/**
+ * The pod's `affinity`, before the API server adds anything.
+ */
+affinity: Affinity,
+/**
+ * Its `topologySpreadConstraints`.
+ */
+topologySpreadConstraints: Array<TopologySpreadConstraint>,
+/**
+ * Its `tolerations`.
+ */
+tolerations: Array<Toleration>,
+/**
+ * Its `nodeSelector`.
+ */
+nodeSelector: Map<string>,
+/**
+ * Those four fields as YAML for a pod's spec, without the empty ones.
+ */
+yaml: string,
+/**
+ * All of these in plain words.
+ */
+rules: Array<Rule>,
+/**
+ * Its required node affinity: a node needs any one of these.
+ */
+nodeTerms: Array<NodeTerm>,
+/**
+ * Whether the API server refuses the pod.
+ */
+refused: boolean,
+/**
+ * How KubeBlocks arrived at the rules.
+ */
+kubeblocks: Merge | null,
+/**
+ * None without Nodes in the input, for a refused pod, and past the limit.
+ */
+placement: Placement | null,
+/**
+ * Where the object's name is written.
+ */
+location: Location, };
+
+/**
+ * What an allocation can change on a GameServer.
+ */
+export type ServerState = {
+/**
+ * Its `status.state`.
+ */
+state: string,
+/**
+ * All its labels.
+ */
+labels: Map<string>,
+/**
+ * All its annotations, except the time stamp `agones.dev/last-allocated` that an allocation adds.
+ */
+annotations: Map<string>,
+/**
+ * Its `status.counters`.
+ */
+counters: Map<Counter>,
+/**
+ * Its `status.lists`.
+ */
+lists: Map<List>, };
+
+/**
+ * One setting, used or not.
+ */
+export type Setting = {
+/**
+ * Its layer.
+ */
+origin: Origin,
+/**
+ * Its name within the layer, such as `affinity.topologyKeys`.
+ */
+field: string,
+/**
+ * Its value, in short.
+ */
+value: string,
+/**
+ * Why it is overridden or ignored, if it is.
+ */
+unused: string | null,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * How much a finding matters.
+ */
+export type Severity = "error" | "warning" | "info";
+
+/**
+ * One seeded run of many requests into clusters of limited capacity.
+ */
+export type Surge = {
+/**
+ * The run in one sentence.
+ */
+summary: string,
+/**
+ * How many requests were sent.
+ */
+requests: number,
+/**
+ * How each cluster filled.
+ */
+clusters: Map<Fill>,
+/**
+ * How many requests got no server.
+ */
+unserved: number,
+/**
+ * The number of the first of them, from 1.
+ */
+firstUnserved: number | null,
+/**
+ * The requests sent by each point of the clusters' `series`.
+ */
+sent: Array<number>, };
+
+/**
+ * What many sends came to.
+ */
+export type Tally = {
+/**
+ * Sends that got a server.
+ */
+served: number,
+/**
+ * Sends for which nothing matched.
+ */
+nothingMatches: number,
+/**
+ * Sends whose matches had all been taken earlier in their batch.
+ */
+takenInBatch: number,
+/**
+ * Different servers picked.
+ */
+servers: number,
+/**
+ * How many of those were Ready before.
+ */
+opened: number,
+/**
+ * Different nodes that they are on.
+ */
+nodes: number, };
+
+/**
+ * The clusters of one priority.
+ */
+export type Tier = {
+/**
+ * Smaller numbers go first.
+ */
+priority: number,
+/**
+ * By name.
+ */
+members: Array<Member>, };
+
+/**
+ * Kubernetes' `Toleration`. An empty text is the same as none.
+ */
+export type Toleration = {
+/**
+ * The taint's key; none stands for all.
+ */
+key?: string,
+/**
+ * `Exists`, or `Equal`, which is the default.
+ */
+operator?: string,
+/**
+ * The taint's value, with `Equal`.
+ */
+value?: string,
+/**
+ * The taint's effect; none stands for all.
+ */
+effect?: string,
+/**
+ * How long a running pod stays under a `NoExecute` taint.
+ */
+tolerationSeconds?: Int | null, };
+
+/**
+ * Kubernetes' `TopologySpreadConstraint`.
+ */
+export type TopologySpreadConstraint = {
+/**
+ * How many more pods a domain may hold than the emptiest.
+ */
+maxSkew: number,
+/**
+ * The node label whose values are the domains.
+ */
+topologyKey: string,
+/**
+ * `DoNotSchedule` or `ScheduleAnyway`.
+ */
+whenUnsatisfiable: string,
+/**
+ * The pods that are counted.
+ */
+labelSelector?: LabelSelector | null,
+/**
+ * With fewer domains, the emptiest counts as 0.
+ */
+minDomains?: number | null,
+/**
+ * `Ignore` also counts nodes that the pod's node selection rules out.
+ */
+nodeAffinityPolicy?: string | null,
+/**
+ * `Honor` leaves out nodes whose taints the pod does not tolerate.
+ */
+nodeTaintsPolicy?: string | null,
+/**
+ * Labels that counted pods must share with the pod.
+ */
+matchLabelKeys?: Array<string>, };
+
+/**
+ * Each sum stops at 2^63−1.
+ */
+export type Total = {
+/**
+ * Over all servers.
+ */
+count: Int,
+/**
+ * Over all servers.
+ */
+capacity: Int,
+/**
+ * Over the Allocated ones.
+ */
+allocatedCount: Int,
+/**
+ * Over the Allocated ones.
+ */
+allocatedCapacity: Int, };
+
+/**
+ * What a Fleet's or a GameServerSet's live servers add up to.
+ */
+export type Totals = {
+/**
+ * `Fleet` or `GameServerSet`.
+ */
+kind: string,
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * How many live servers the input has of it.
+ */
+servers: number,
+/**
+ * The counters of its template and of its servers.
+ */
+counters: Map<Total>,
+/**
+ * The same for lists. A list's count is its length.
+ */
+lists: Map<Total>,
+/**
+ * Over the Ready, Reserved and Allocated servers that carry players. Agones needs the PlayerTracking gate for this.
+ */
+players: Total | null,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * One draw, and the try that follows it.
+ */
+export type Try = {
+/**
+ * The tier drawn from.
+ */
+priority: number,
+/**
+ * Its untried clusters, each with its part of their weight.
+ */
+candidates: Map<number>,
+/**
+ * The one drawn.
+ */
+cluster: string,
+/**
+ * Its policies in that tier. If there are several, Agones uses any one.
+ */
+policies: Array<PolicyRef>,
+/**
+ * Whether the request ends here with a server.
+ */
+allocated: boolean,
+/**
+ * What the cluster does, in words.
+ */
+outcome: string, };
+
+/**
+ * Objects of one kind that play no part, all for one reason.
+ */
+export type Unsimulated = {
+/**
+ * Their kind.
+ */
+kind: string,
+/**
+ * Why, as a sentence about one of them.
+ */
+reason: string,
+/**
+ * In input order.
+ */
+objects: Array<ObjectRef>,
+/**
+ * Where the first is written.
+ */
+location: Location, };
+
+/**
+ * Why one server was picked or was not.
+ */
+export type Verdict = {
+/**
+ * Its name.
+ */
+server: string,
+/**
+ * Its node.
+ */
+node: string,
+/**
+ * Whether the send got it.
+ */
+picked: boolean,
+/**
+ * One for each clause.
+ */
+checks: Array<Check>,
+/**
+ * The failing clause, or the deciding sort key.
+ */
+reason: string,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * A line of KubeBlocks releases.
+ */
+export type Version = "0.7" | "0.9" | "1.0";
+
+/**
+ * The time that requests lose to clusters that refuse or hang.
+ */
+export type Waiting = {
+/**
+ * The share of requests that wait at all.
+ */
+share: number,
+/**
+ * The mean wait of those.
+ */
+meanSeconds: number,
+/**
+ * The wait when every slow cluster within reach fails.
+ */
+longestSeconds: number, };
+
+/**
+ * Kubernetes' `PreferredSchedulingTerm`.
+ */
+export type WeightedNodeTerm = {
+/**
+ * From 1 to 100.
+ */
+weight: number,
+/**
+ * The nodes that get the weight.
+ */
+preference: NodeSelectorTerm, };
+
+/**
+ * Kubernetes' `WeightedPodAffinityTerm`.
+ */
+export type WeightedPodTerm = {
+/**
+ * From 1 to 100.
+ */
+weight: number,
+/**
+ * The pods that each count with this weight.
+ */
+podAffinityTerm: PodAffinityTerm, };

@@ -1,0 +1,92 @@
+// Generated from the Rust source by `./dev generate`.
+
+import type { Int } from "./report.js";
+
+/** The `spec` of a Scenario. */
+export interface Scenario {
+  /** The seed of every sample and random pick. */
+  seed?: Int;
+  /** How many sampled orders the histogram has. */
+  trials?: number;
+  /** The state of each cluster, by its `clusterName`. */
+  clusters?: Record<string, {
+    /** The chance that one try there allocates. */
+    availability?: number;
+    /** How its other tries fail. */
+    failure?: "Full" | "Refusing" | "Hanging";
+    /** Its Ready servers, for the surge. */
+    capacity?: Int;
+  }>;
+  /** How many requests are sent into the clusters' capacities. */
+  surge?: number;
+  /** How often each single-cluster GameServerAllocation is sent. */
+  requests?: number;
+  /** How many of those wait together. */
+  batchSize?: number;
+  /** Scales Fleets and GameServerSets, by `namespace/name`. */
+  replicas?: Record<string, number>;
+  /** The KubeBlocks operator. */
+  kubeblocks?: {
+    /** The line of releases to follow. Without it, one is guessed for each Cluster. */
+    version?: "0.7" | "0.9" | "1.0";
+    /** The affinity that it adds to every pod. */
+    dataPlaneAffinity?: object | string;
+    /** The tolerations that it adds to every pod. */
+    dataPlaneTolerations?: object[] | string;
+  };
+  /** A Federation v1 control plane. */
+  federation?: {
+    /** The member clusters. */
+    clusters?: Array<string>;
+    /** The list to write into the annotation. */
+    setTargets?: Array<string>;
+  };
+  /** What must hold. */
+  expect?: Array<{
+    /** The share of requests that a cluster serves is within the bounds. */
+    share: {
+      /** A policy's `clusterName`. */
+      cluster: string;
+      /** The lowest share that passes. */
+      atLeast?: number | `${number}%`;
+      /** The highest share that passes. */
+      atMost?: number | `${number}%`;
+      /** Only the GameServerAllocation of this name. */
+      request?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** The share of requests that no cluster serves is within the bounds. */
+    unserved: {
+      /** The lowest share that passes. */
+      atLeast?: number | `${number}%`;
+      /** The highest share that passes. */
+      atMost?: number | `${number}%`;
+      /** Only the GameServerAllocation of this name. */
+      request?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** Every send of the request gets a server. */
+    getsServer: {
+      /** Only the GameServerAllocation of this name. */
+      request?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** Every replica finds a node. */
+    allReplicasFit: {
+      /** Only the workload of this name. */
+      name?: string;
+      /** Only this component of a KubeBlocks Cluster. */
+      component?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  }>;
+  /** Codes of warnings and notices to leave out. */
+  allow?: Array<string>;
+}
