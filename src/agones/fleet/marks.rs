@@ -11,7 +11,8 @@ use crate::manifest::Field;
 /// use allocsim::{Map, agones::AllocationOverflow};
 ///
 /// let overflow = AllocationOverflow::new([("drain", "true")].into_iter().collect(), Map::default());
-/// let (mut labels, mut annotations) = ([("game", "arena")].into_iter().collect(), Map::default());
+/// let mut labels = [("game", "arena")].into_iter().collect();
+/// let mut annotations = Map::default();
 /// assert!(!overflow.matches(&labels, &annotations));
 ///
 /// overflow.apply(&mut labels, &mut annotations);

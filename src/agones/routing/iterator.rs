@@ -158,7 +158,8 @@ impl Walk {
             (_, Err(_)) => self.rng.random_range(0..self.sum),
         };
         // Counting them all is quicker than stopping at a place that no processor can predict.
-        let (mut total, mut passed) = (0, 0);
+        let mut total = 0;
+        let mut passed = 0;
         for &(_, weight) in &self.candidates {
             total += weight;
             passed += usize::from(total <= roll);
@@ -169,7 +170,8 @@ impl Walk {
     /// Agones walks a Go map, in no fixed order. That only matters here, where the running total can wrap.
     fn draw_wrapping(&mut self) -> usize {
         self.candidates.shuffle(&mut self.rng);
-        let (roll, mut total) = (self.rng.random_range(0..self.sum), 0_i64);
+        let roll = self.rng.random_range(0..self.sum);
+        let mut total = 0_i64;
         let is_past = |&(_, weight): &Weighted| {
             total = total.wrapping_add(weight);
             roll < total

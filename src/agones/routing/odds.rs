@@ -63,7 +63,8 @@ impl Law {
     pub fn of(plan: &Plan) -> Self {
         let clusters = plan.clusters.len();
         let empty = |exact| Self { stages: Vec::new(), clusters, drawn_in: vec![Vec::new(); clusters], exact };
-        let (mut law, mut budget) = (empty(true), EXACT_STEPS);
+        let mut law = empty(true);
+        let mut budget = EXACT_STEPS;
         if law.grow(plan, None, 0, &vec![false; clusters], &mut budget).is_none() {
             law = empty(false);
             law.estimate(plan);

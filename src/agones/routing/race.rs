@@ -33,13 +33,15 @@ impl Race {
         let slowest = weights.iter().copied().fold(total, f64::min) / total;
         let step = (0.45 / (weights.len() as f64).sqrt()).min(0.25);
         // Less than 1e-14 of any runner's chance lies outside this range.
-        let (first, last) = (-7.5, libm::log(36.0 / slowest) + 0.1);
+        let first = -7.5;
+        let last = libm::log(36.0 / slowest) + 0.1;
         let mut steps = Vec::new();
         for index in 0..=((last - first) / step) as usize + 1 {
             // Early on nothing happens for decades of t, so there the steps in ln t grow exponentially.
             let point = first + index as f64 * step;
             let stretch = libm::exp(-4.0 - point);
-            let (time, width) = (libm::exp(point - stretch) / total, step * (1.0 + stretch));
+            let time = libm::exp(point - stretch) / total;
+            let width = step * (1.0 + stretch);
             steps.extend(weights.iter().map(|weight| {
                 let running = flushed(libm::exp(-weight * time));
                 Chances { arrived: 1.0 - running, running, arriving: weight * time * running * width }

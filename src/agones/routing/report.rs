@@ -135,7 +135,8 @@ pub struct Waiting {
 impl Waiting {
     /// The same in a sentence, unless no request waits.
     pub fn summary(&self) -> Option<String> {
-        let (mean, longest) = (words::seconds(self.mean_seconds), words::seconds(self.longest_seconds));
+        let mean = words::seconds(self.mean_seconds);
+        let longest = words::seconds(self.longest_seconds);
         let wait = if mean == longest { mean } else { format!("{mean} on average, and up to {longest},") };
         (self.share > 0.0)
             .then(|| format!("{} of requests wait {wait} for a cluster that fails.", words::percent(self.share)))

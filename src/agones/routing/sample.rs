@@ -30,7 +30,8 @@ pub fn count(router: &Router, asked: usize, positions: usize, draws: usize, find
     let mut walk = Walk::new(plan, router.seed());
     for _ in 0..trials {
         walk.restart();
-        let (mut place, mut served) = (0, false);
+        let mut place = 0;
+        let mut served = false;
         while let Some(cluster) = walk.next(plan) {
             // A place is missing only if its chance is too small for an estimated law to have seen it.
             if let Some(count) = counts.position[cluster].get_mut(place) {

@@ -7,7 +7,7 @@ use allocsim::workbench::query::{Query, Reply};
 use allocsim::workbench::{Change, Edit, json, words};
 use js_sys::{JsString, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use yew::prelude::*;
 
 use crate::host::{self, Editor, Host, InputFile};
@@ -51,11 +51,19 @@ pub struct App {
 }
 
 /// Sends what `promise` comes to, whether it is kept or broken.
-fn when(context: &Context<App>, promise: Promise, then: Box<dyn FnOnce(Result<JsValue, String>) -> Message>) {
-    let link = context.link().clone();
-    spawn_local(async move {
-        link.send_message(then(JsFuture::from(promise).await.map_err(|error| host::message(&error))))
-    });
+fn when(context: &Context<App>, promise: Promise, then: impl FnOnce(Result<JsValue, String>) -> Message + 'static) {
+    context.link().send_future(async move { then(outcome(promise).await) });
+}
+
+async fn outcome(promise: Promise) -> Result<JsValue, String> {
+    JsFuture::from(promise).await.map_err(|error| host::message(&error))
+}
+
+/// The worker's reply, and the bytes that it came as.
+async fn receive(asked: Promise) -> Result<(Reply, JsValue), String> {
+    let raw = outcome(asked).await?;
+    let bytes = raw.unchecked_ref::<Uint8Array>().to_vec();
+    Ok((serde_json::from_slice(&bytes).map_err(|_| "Its reply is damaged.".to_owned())?, raw))
 }
 
 impl App {
@@ -64,21 +72,20 @@ impl App {
         context: &Context<Self>,
         input: &Input,
         query: &Query,
-        then: Box<dyn FnOnce(Reply, JsValue) -> Arrival>,
+        then: impl FnOnce(Reply, JsValue) -> Arrival + 'static,
     ) {
         self.busy = true;
-        let promise = context.props().host.ask(input.files.clone(), input.scenario.clone(), &json::to_string(query));
-        let parse = |raw: JsValue| {
-            let reply = serde_json::from_slice(&raw.unchecked_ref::<Uint8Array>().to_vec());
-            Ok((reply.map_err(|_| "Its reply is damaged.".to_owned())?, raw))
-        };
-        when(
-            context,
-            promise,
-            Box::new(move |result| {
-                Message::Arrival(result.and_then(parse).map_or_else(Arrival::Failed, |(reply, raw)| then(reply, raw)))
-            }),
-        );
+        let host = context.props().host.clone();
+        let asked = host.ask(input.files.clone(), input.scenario.clone(), &json::to_string(query));
+        let is_first = self.state.shown.is_none();
+        context.link().send_future(async move {
+            let arrival = receive(asked).await.map_or_else(Arrival::Failed, |(reply, raw)| then(reply, raw));
+            if is_first {
+                // Browsers compile wasm on first use. Parsing and drawing in one task would then hold up a host page.
+                _ = outcome(host.delay(0)).await;
+            }
+            Message::Arrival(arrival)
+        });
     }
 
     /// Gives the worker the most urgent job: the Report, then an edit, then detail for what is on screen.
@@ -97,28 +104,27 @@ impl App {
                 }
                 _ => Arrival::Failed(String::new()),
             };
-            self.ask(context, &input, &Query::Report, Box::new(answer));
+            self.ask(context, &input, &Query::Report, answer);
         } else if let Some((edit, gesture)) = self.state.edits.pop_front() {
-            let (host, from) = (context.props().host.clone(), input.clone());
+            let host = context.props().host.clone();
+            let from = input.clone();
             let edited = move |reply, _| match reply {
                 Reply::Edited { name, text } => Arrival::Edited { from, gesture, file: host.file(&name, &text.into()) },
                 Reply::Refused(reason) => Arrival::Refused(reason),
                 _ => Arrival::Failed(String::new()),
             };
-            self.ask(context, &input, &Query::Edit(edit), Box::new(edited));
+            self.ask(context, &input, &Query::Edit(edit), edited);
         } else if let Some((about, query)) = self.missing_detail() {
-            self.ask(
-                context,
-                &about.input.clone(),
-                &query.clone(),
-                Box::new(|reply, _| Arrival::Fetched(Box::new(Fetched { about, query, reply }))),
-            );
+            self.ask(context, &about.input.clone(), &query.clone(), |reply, _| {
+                Arrival::Fetched(Box::new(Fetched { about, query, reply }))
+            });
         }
     }
 
     fn missing_detail(&self) -> Option<(Rc<Answer>, Query)> {
         let state = &self.state;
-        let (shown, latest) = (state.shown.as_ref()?, state.latest.as_ref()?);
+        let shown = state.shown.as_ref()?;
+        let latest = state.latest.as_ref()?;
         let needs_link = !state.settings.page || matches!(state.panel, Some(Panel::Share | Panel::Embed));
         let share = needs_link.then(|| Query::Share { view: state.current_view().map(|view| view.name().to_owned()) });
         let detail = state.current_view().and_then(|view| view.query(&shown.report, &state.cursor)).map(Query::Detail);
@@ -167,10 +173,18 @@ impl App {
     fn perform(&mut self, context: &Context<Self>, effect: Effect) {
         let host = &context.props().host;
         match effect {
-            Effect::Open(files) => files.iter().for_each(|file| open(context, file)),
+            Effect::Open(files) => {
+                for file in &files {
+                    open(context, file);
+                }
+            }
             Effect::Choose(id) => host.choose(&id),
             Effect::Reset => host.reset(),
-            Effect::Undo => self.editor.iter().for_each(Editor::undo),
+            Effect::Undo => {
+                if let Some(editor) = &self.editor {
+                    editor.undo();
+                }
+            }
             Effect::Reroll => {
                 let seed = getrandom::u32().unwrap_or_default() % 1_000_000;
                 self.state.reduce(Action::Edit(Edit::WhatIf(vec![Change::set(&["seed"], &seed)])));
@@ -206,15 +220,12 @@ impl App {
 
     fn request_editor(&mut self, context: &Context<Self>) {
         let Some(parent) = self.editor_parent.cast() else { return };
-        let (typing, fixing) = (context.link().clone(), context.link().clone());
+        let typing = context.link().clone();
+        let fixing = context.link().clone();
         let typed = Closure::<dyn Fn(JsString)>::new(move |text| typing.send_message(Action::Typed(text)));
         let fix = Closure::<dyn Fn(usize)>::new(move |finding| fixing.send_message(Action::Fix(finding)));
         let promise = context.props().host.editor(&parent, typed.into_js_value(), fix.into_js_value());
-        when(
-            context,
-            promise,
-            Box::new(|editor| Message::Arrival(Arrival::Editor(editor.map(JsCast::unchecked_into)))),
-        );
+        when(context, promise, |editor| Message::Arrival(Arrival::Editor(editor.map(JsCast::unchecked_into))));
         self.editor_requested = true;
     }
 }
@@ -229,7 +240,7 @@ fn open(context: &Context<App>, file: &web_sys::File) {
         Ok(file) => Action::Opened(file.unchecked_into::<InputFile>()).into(),
         Err(reason) => Action::Notify(Some(format!("{name} could not be opened. {reason}"))).into(),
     };
-    when(context, context.props().host.open(file), Box::new(opened));
+    when(context, context.props().host.open(file), opened);
 }
 
 impl Component for App {
@@ -245,8 +256,9 @@ impl Component for App {
         match message {
             Message::Action(Action::Effect(effect)) => self.perform(context, effect),
             Message::Action(Action::Typed(text)) => {
-                let file = self.state.active_file().map(|file| host.file(&file.name(), &text));
-                file.into_iter().for_each(|file| self.state.retype(file));
+                if let Some(file) = self.state.active_file() {
+                    self.state.retype(host.file(&file.name(), &text));
+                }
             }
             Message::Action(action) => self.state.reduce(action),
             Message::Arrival(arrival) => self.arrive(host, arrival),
@@ -255,7 +267,7 @@ impl Component for App {
         self.work(context);
         self.restarted &= self.busy;
         if self.state.cursor.playing && !self.busy && !std::mem::replace(&mut self.ticking, true) {
-            when(context, host.delay(PLAY_MILLISECONDS), Box::new(|_| Message::Arrival(Arrival::Tick)));
+            when(context, host.delay(PLAY_MILLISECONDS), |_| Message::Arrival(Arrival::Tick));
         }
         true
     }
@@ -284,6 +296,8 @@ impl Component for App {
     }
 
     fn destroy(&mut self, _: &Context<Self>) {
-        self.editor.iter().for_each(Editor::destroy);
+        if let Some(editor) = &self.editor {
+            editor.destroy();
+        }
     }
 }

@@ -261,8 +261,11 @@ impl State {
     pub fn reduce(&mut self, action: Action) {
         match action {
             Action::Load { files, scenario, view, own } => {
-                let (settings, baseline, panel) = (self.settings, self.baseline.take(), self.panel);
-                let (input, view) = (Input { files, scenario }, view.as_deref().and_then(View::named));
+                let settings = self.settings;
+                let baseline = self.baseline.take();
+                let panel = self.panel;
+                let input = Input { files, scenario };
+                let view = view.as_deref().and_then(View::named);
                 *self = Self {
                     settings,
                     baseline,
@@ -309,7 +312,9 @@ impl State {
             Action::Control { control, then } => {
                 self.gesture += u32::from(self.control.as_ref().is_none_or(|other| other.label != control.label));
                 self.control = Some(control);
-                then.into_iter().for_each(|action| self.reduce(*action));
+                if let Some(action) = then {
+                    self.reduce(*action);
+                }
             }
             Action::Release { keep_text } => {
                 self.gesture += 1;
@@ -333,7 +338,11 @@ impl State {
             Action::More => self.more = !self.more,
             Action::Panel(panel) => self.panel = panel.filter(|_| self.panel != panel),
             Action::Pin(pinned) => self.baseline = self.shown.clone().filter(|_| pinned),
-            Action::ShowBroken => self.latest.clone().into_iter().for_each(|latest| self.show(latest)),
+            Action::ShowBroken => {
+                if let Some(latest) = self.latest.clone() {
+                    self.show(latest);
+                }
+            }
             Action::Fix(finding) => {
                 // A fix names a place in the text that it was offered for.
                 let latest = self.latest.as_ref().filter(|latest| latest.input == self.input && self.edits.is_empty());

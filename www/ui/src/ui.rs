@@ -23,7 +23,11 @@ impl Ui<'_> {
     /// For events that only sometimes call for an action.
     pub fn on_some<E>(&self, action: impl Fn(E) -> Option<Action> + 'static) -> Callback<E> {
         let send = self.send.clone();
-        Callback::from(move |event| action(event).into_iter().for_each(|action| send.emit(action)))
+        Callback::from(move |event| {
+            if let Some(action) = action(event) {
+                send.emit(action);
+            }
+        })
     }
 
     pub fn jump(&self, location: &Location) -> Callback<MouseEvent> {

@@ -46,7 +46,8 @@ pub fn pane(ui: &Ui, busy: bool) -> Html {
 }
 
 fn tabs(ui: &Ui) -> Html {
-    let (state, views) = (ui.state, ui.state.views());
+    let state = ui.state;
+    let views = ui.state.views();
     let tabs = views
         .iter()
         .map(|&view| toggle(ui, "tab", view.label(), state.current_view() == Some(view), Action::Show(Some(view))));

@@ -28,7 +28,8 @@ pub fn list(ui: &Ui) -> Html {
 }
 
 fn item(ui: &Ui, index: usize, finding: &Diagnostic) -> Html {
-    let (severity, code) = (finding.severity.as_str(), finding.code.as_str());
+    let severity = finding.severity.as_str();
+    let code = finding.code.as_str();
     let place = if ui.state.input.files.len() > 1 {
         format!("{}:{}", finding.file, finding.line)
     } else {

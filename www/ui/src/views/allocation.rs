@@ -74,7 +74,8 @@ pub fn view(ui: &Ui, allocation: &Allocation) -> Vec<Html> {
 }
 
 fn playback(ui: &Ui, allocation: &Allocation, detail: &allocation::Send) -> Html {
-    let (sends, cursor) = (allocation.picks.len() as i64, &ui.state.cursor);
+    let sends = allocation.picks.len() as i64;
+    let cursor = &ui.state.cursor;
     let player = || {
         let play =
             button(ui, "primary play", if cursor.playing { "Pause" } else { "Play" }, Action::Play(!cursor.playing));

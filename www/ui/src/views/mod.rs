@@ -104,7 +104,8 @@ impl View {
 
     /// What it needs from the worker beyond the Report.
     pub fn query(self, report: &Report, cursor: &Cursor) -> Option<DetailQuery> {
-        let (index, window) = (self.index(report, cursor), cursor.window.clone());
+        let index = self.index(report, cursor);
+        let window = cursor.window.clone();
         let (sort, descending) = cursor.sort.unwrap_or((Column::Name, false));
         Some(match self {
             Self::Overflow => DetailQuery::Overflow(MembersQuery { index, focus: cursor.focus.clone(), window }),
@@ -123,7 +124,8 @@ impl View {
     }
 
     pub fn draw(self, ui: &Ui, report: &Report) -> Html {
-        let (entries, index) = (self.entries(report), self.index(report, &ui.state.cursor));
+        let entries = self.entries(report);
+        let index = self.index(report, &ui.state.cursor);
         let picker = when(entries.len() > 1, || {
             let choices = entries.iter().enumerate().map(|(at, (_, entry))| (entry.title(), Action::Entry(at)));
             let chosen = entries.iter().position(|&(other, _)| other == index).unwrap_or(0);

@@ -90,7 +90,10 @@ fn filling(ui: &Ui, routing: &Routing, surge: &Surge) -> Vec<Html> {
         let outline: String = surge.sent.iter().zip(high).chain(surge.sent.iter().zip(low).rev()).map(point).collect();
         html! { <polygon class={format!("mark {class} shade{pattern}")} points={format!("0,{total} {outline}")} /> }
     };
-    let (mut floor, mut areas, mut events, mut keys) = (vec![0; surge.sent.len()], Vec::new(), Vec::new(), Vec::new());
+    let mut floor = vec![0; surge.sent.len()];
+    let mut areas = Vec::new();
+    let mut events = Vec::new();
+    let mut keys = Vec::new();
     for (name, fill) in routing.order.iter().filter_map(|name| Some((name, surge.clusters.get(name)?))) {
         let top: Vec<usize> = floor.iter().zip(&fill.series).map(|(below, served)| below + served).collect();
         let (colour, pattern) = ui.state.palette.look(name);
@@ -112,7 +115,8 @@ fn filling(ui: &Ui, routing: &Routing, surge: &Surge) -> Vec<Html> {
         ));
     }
     let event = |&request: &usize| {
-        let (x, is_late) = (length(request as f64 / total as f64), request * 10 > total * 9);
+        let x = length(request as f64 / total as f64);
+        let is_late = request * 10 > total * 9;
         html! { <><line class="event" x1={x.clone()} x2={x.clone()} y1="18" y2="100%" />
         {when(events.len() <= 6, || html! { <text {x} y="12" text-anchor={if is_late { "end" } else { "middle" }}>{words::number(request)}</text> })}</> }
     };

@@ -71,7 +71,8 @@ fn keyed_rows(ui: &Ui, rows: &[ServerRow]) -> Vec<Html> {
 }
 
 fn cells(ui: &Ui, server: &ServerRow) -> Html {
-    let (name, status) = (&server.target.name, &server.status);
+    let name = &server.target.name;
+    let status = &server.status;
     let label = |what: &str| format!("{what} of {name}");
     let edit = |changes: Changes| -> OnText {
         let server = server.clone();

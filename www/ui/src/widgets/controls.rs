@@ -14,7 +14,8 @@ fn is_disabled(ui: &Ui, action: &Action) -> bool {
 }
 
 fn any_button(ui: &Ui, class: &str, content: Html, label: Option<&str>, pressed: Option<bool>, action: Action) -> Html {
-    let (label, pressed) = (label.map(str::to_owned), pressed.map(|pressed| pressed.to_string()));
+    let label = label.map(str::to_owned);
+    let pressed = pressed.map(|pressed| pressed.to_string());
     html! {
         <button class={class.to_owned()} aria-label={label.clone()} title={label} aria-pressed={pressed}
             disabled={is_disabled(ui, &action)} onclick={ui.on(action)}>{content}</button>
@@ -98,7 +99,8 @@ pub fn field(ui: &Ui, kind: Kind, label: &str, value: &str, on_text: OnText) -> 
     let disabled = on_text("1").is_some_and(|action| is_disabled(ui, &action));
     let active = ui.state.control.as_ref().filter(|control| control.label == label);
     let (value, bounds) = active.map_or((value.to_owned(), bounds), |control| (control.text.clone(), control.bounds));
-    let (key, is_live) = (label.to_owned(), !matches!(kind, Kind::Text | Kind::Code));
+    let key = label.to_owned();
+    let is_live = !matches!(kind, Kind::Text | Kind::Code);
     let typed = |event: &Event| event.target_unchecked_into::<HtmlInputElement>().value();
     let on_commit = on_text.clone();
     let oninput = ui.send.reform(move |event: InputEvent| {

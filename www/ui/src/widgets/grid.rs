@@ -73,7 +73,9 @@ fn node(ui: &Ui, node: &GridNode, focus: Option<&str>, legend: &Legend) -> Html 
 
 fn added_up(node: &GridNode, legend: &Legend) -> Html {
     let total: usize = node.counts.iter().sum();
-    let (mut start, mut marks, mut parts) = (0.0, Vec::new(), Vec::new());
+    let mut start = 0.0;
+    let mut marks = Vec::new();
+    let mut parts = Vec::new();
     for &(role, name) in legend.roles.iter().filter(|&&(role, _)| node.counts[role as usize] > 0) {
         let share = node.counts[role as usize] as f64 / total as f64;
         marks.push(rect(&format!("mark {}", class(role)), start, share, None));

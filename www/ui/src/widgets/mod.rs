@@ -51,7 +51,8 @@ pub fn section(title: &str, children: Vec<Html>) -> Html {
 
 /// Sections that the page always shows, and an embed on request.
 pub fn more(ui: &Ui, sections: &dyn Fn() -> Vec<Html>) -> Html {
-    let (page, open) = (ui.state.settings.page, ui.state.more);
+    let page = ui.state.settings.page;
+    let open = ui.state.more;
     let toggle = (!page).then(|| controls::toggle(ui, "quiet more", "More detail", open, Action::More));
     toggle.into_iter().chain(if page || open { sections() } else { Vec::new() }).collect()
 }

@@ -67,7 +67,8 @@ pub fn windowed(ui: &Ui, label: &str, table: &Table, pick: bool) -> Html {
 
 pub fn pager(ui: &Ui, label: &str, total: usize) -> Html {
     let window = &ui.state.cursor.window;
-    let (start, last) = (window.start(total), total.saturating_sub(1) / Window::ROWS * Window::ROWS);
+    let start = window.start(total);
+    let last = total.saturating_sub(1) / Window::ROWS * Window::ROWS;
     let filter = field(
         ui,
         Kind::Search,

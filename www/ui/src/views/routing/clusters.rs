@@ -60,7 +60,8 @@ fn row(ui: &Ui, routing: &Routing, name: &str, odds: &ClusterOdds) -> Html {
 }
 
 fn policy(ui: &Ui, routing: &Routing, priority: i32, policy: &PolicyRef, named: bool) -> Html {
-    let (name, target) = (&policy.name, Target::new("GameServerAllocationPolicy", &routing.namespace, &policy.name));
+    let name = &policy.name;
+    let target = Target::new("GameServerAllocationPolicy", &routing.namespace, &policy.name);
     let set = |key: &'static str| -> OnText {
         let target = target.clone();
         Rc::new(move |typed| Some(Action::Edit(Edit::Set(target.clone(), vec![Change::number(&["spec", key], typed)]))))
@@ -92,7 +93,8 @@ fn policy(ui: &Ui, routing: &Routing, priority: i32, policy: &PolicyRef, named: 
 }
 
 fn outage(ui: &Ui, name: &str, odds: &ClusterOdds) -> Html {
-    let (shown, failing) = (words::name(name), odds.availability < 1.0);
+    let shown = words::name(name);
+    let failing = odds.availability < 1.0;
     let availability = ["clusters", name, "availability"];
     let flip = what_if(Change::set(&availability, &u8::from(failing)));
     let switch = labelled_toggle(ui, "switch", "Outage".into(), &format!("Outage in {shown}"), failing, flip);

@@ -55,7 +55,8 @@ fn band(ui: &Ui, routing: &Routing, tier: &Tier) -> Html {
     let mut start = 0.0;
     let segment = |member: &Member| {
         let is_down = routing.clusters.get(&member.cluster).is_some_and(|odds| odds.availability == 0.0);
-        let (name, x) = (words::name(&member.cluster), length(start));
+        let name = words::name(&member.cluster);
+        let x = length(start);
         let detail = format!("weight {}{}", member.weight, if is_down { " · down" } else { "" });
         let onclick = member.policies.first().map(|policy| ui.jump(&policy.location));
         // A rough guess at the band's width. A label cut in half is worse than none.
