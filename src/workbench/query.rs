@@ -22,9 +22,11 @@ pub enum Reply {
     Report(Box<Report>),
     /// None if the Report has no such entry.
     Detail(Option<Detail>),
+    /// With the Report after the edit, so that a control costs one round trip.
     Edited {
         name: String,
         text: String,
+        report: Box<Report>,
     },
     Refused(String),
     Shared {
@@ -54,18 +56,12 @@ impl Workbench {
         let store = &self.world.store;
         let followed = Scenario::followed(store, scenario.as_deref());
         match query {
-            Query::Report => {
-                let options = Options { scenario, ..Options::default() };
-                Reply::Report(Box::new(simulate::report(&self.world, &options, &mut self.untouched)))
-            }
+            Query::Report => Reply::Report(self.report(scenario)),
             Query::Detail(query) => Reply::Detail(
                 Situation { store, settings: &followed.settings, allowed: &followed.allowed }.detail(query),
             ),
             Query::Edit(edit) => match edit.apply_to(&self.world, followed) {
-                Ok(file) => {
-                    let file = self.edited.insert(file);
-                    Reply::Edited { name: file.name().to_owned(), text: file.text().to_owned() }
-                }
+                Ok(edited) => self.take_edit(files, edited, scenario),
                 Err(reason) => Reply::Refused(reason),
             },
             Query::Share { view } => {
@@ -73,5 +69,22 @@ impl Workbench {
                 Reply::Shared { link: stored.to_link(), yaml: stored.to_yaml(), secrets }
             }
         }
+    }
+
+    fn report(&mut self, scenario: Option<String>) -> Box<Report> {
+        Box::new(simulate::report(&self.world, &Options { scenario, ..Options::default() }, &mut self.untouched))
+    }
+
+    /// `edited` takes the place of the file of its name, or else comes last.
+    fn take_edit(&mut self, files: &[File], edited: File, scenario: Option<String>) -> Reply {
+        let mut files = files.to_vec();
+        match files.iter_mut().find(|file| file.name() == edited.name()) {
+            Some(file) => *file = edited.clone(),
+            None => files.push(edited.clone()),
+        }
+        self.world.set_files(&files);
+        let report = self.report(scenario);
+        let edited = self.edited.insert(edited);
+        Reply::Edited { name: edited.name().to_owned(), text: edited.text().to_owned(), report }
     }
 }

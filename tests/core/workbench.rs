@@ -5,7 +5,7 @@ use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::features::totals::{Column, ServerList, ServersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery, allocation, grid::Role, overflow, scheduling};
 use allocsim::workbench::query::{Query, Reply, Workbench};
-use allocsim::workbench::{Edit, Window, document};
+use allocsim::workbench::{Change, Edit, Window, document};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::subsequence;
@@ -227,4 +227,15 @@ proptest! {
             prop_assert_eq!(workbench.answer(&files, None, &Query::Report), Reply::Report(Box::new(report_of(&files))));
         }
     }
+}
+
+#[test]
+fn an_edit_comes_with_the_report_that_follows_it() {
+    let files = file(&example("overflow"));
+    let scale = Edit::WhatIf(vec![Change::set(&["replicas", "default/arena"], &1)]);
+    let Reply::Edited { text, report, .. } = Workbench::default().answer(&files, None, &Query::Edit(scale)) else {
+        panic!("refused")
+    };
+    assert_eq!(report.overflow[0].replicas, 1);
+    assert_eq!(*report, report_of(&file(&text)));
 }

@@ -34,7 +34,7 @@ pub fn analyze(utf8: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsErr
 #[wasm_bindgen(js_name = reportIn)]
 pub fn report_in(reply: &[u8]) -> Result<JsValue, JsError> {
     match serde_json::from_slice(reply)? {
-        Reply::Report(report) => to_js(&report),
+        Reply::Report(report) | Reply::Edited { report, .. } => to_js(&report),
         _ => Err(JsError::new("the reply holds no Report")),
     }
 }

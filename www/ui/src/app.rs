@@ -98,18 +98,17 @@ impl App {
         if !is_answered {
             let asked = input.clone();
             let answer = |reply, raw| match reply {
-                Reply::Report(report) => {
-                    let findings = allocsim_api::to_js(&report.diagnostics).unwrap_or_else(JsValue::from);
-                    Arrival::Answer(Rc::new(Answer { input: asked, report: *report, raw, findings }))
-                }
+                Reply::Report(report) => Arrival::Answer(Rc::new(Answer::new(asked, *report, raw))),
                 _ => Arrival::Failed(String::new()),
             };
             self.ask(context, &input, &Query::Report, answer);
         } else if let Some((edit, gesture)) = self.state.edits.pop_front() {
             let host = context.props().host.clone();
             let from = input.clone();
-            let edited = move |reply, _| match reply {
-                Reply::Edited { name, text } => Arrival::Edited { from, gesture, file: host.file(&name, &text.into()) },
+            let edited = move |reply, raw| match reply {
+                Reply::Edited { name, text, report } => {
+                    Arrival::Edited { from, gesture, file: host.file(&name, &text.into()), report, raw }
+                }
                 Reply::Refused(reason) => Arrival::Refused(reason),
                 _ => Arrival::Failed(String::new()),
             };
@@ -149,8 +148,10 @@ impl App {
                 state.accept(answer);
             }
             // An edit of text that the user has typed over since is dropped.
-            Arrival::Edited { from, gesture, file } if from == state.input => {
+            Arrival::Edited { from, gesture, file, report, raw } if from == state.input => {
                 state.put(file);
+                host.reported(&raw);
+                state.accept(Rc::new(Answer::new(state.input.clone(), *report, raw)));
                 self.last_edit = (gesture, gesture == self.last_edit.0);
             }
             Arrival::Edited { .. } => {}

@@ -40,6 +40,13 @@ pub struct Answer {
     pub findings: JsValue,
 }
 
+impl Answer {
+    pub fn new(input: Input, report: Report, raw: JsValue) -> Self {
+        let findings = allocsim_api::to_js(&report.diagnostics).unwrap_or_else(JsValue::from);
+        Self { input, report, raw, findings }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Panel {
     Share,
@@ -179,7 +186,7 @@ pub struct State {
 /// What the worker and the browser hand back.
 pub enum Arrival {
     Answer(Rc<Answer>),
-    Edited { from: Input, gesture: u32, file: InputFile },
+    Edited { from: Input, gesture: u32, file: InputFile, report: Box<Report>, raw: JsValue },
     Refused(String),
     Fetched(Box<Fetched>),
     Failed(String),
