@@ -69,11 +69,17 @@ impl<'t> Tabs<'t> {
     }
 
     pub fn block_scalar(&mut self, range: Range<usize>) {
-        let line_start = self.piece.text[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
-        let first_line = self.piece.text[line_start..range.end].lines().find(|line| !line.trim_ascii().is_empty());
+        let text = self.piece.text;
+        let line_start = text[..range.start].rfind('\n').map_or(0, |newline| newline + 1);
         let least = self.columns.last().map_or(0, |column| column + 1);
-        let spaces = first_line.map_or(0, leading_spaces).max(least);
-        self.shelter(self.with_space_after(line_start..range.end), spaces);
+        let header = text[..line_start].rsplit(['|', '>']).next().unwrap_or_default();
+        if header.trim_start_matches(['+', '-']).starts_with(|c: char| c.is_ascii_digit()) {
+            return self.shelter(self.with_space_after(line_start..range.end), least);
+        }
+        // Without a number in the header, the first line sets the indentation, and a tab counts as part of that.
+        let first_line = lines(&text[line_start..range.end]).find(|(_, line)| !line.trim_ascii().is_empty());
+        let (offset, spaces) = first_line.map_or((0, 0), |(offset, line)| (offset, leading_spaces(line)));
+        self.shelter(self.with_space_after(line_start + offset + spaces + 1..range.end), spaces.max(least));
     }
 
     fn with_space_after(&self, range: Range<usize>) -> Range<usize> {

@@ -13,6 +13,7 @@ const FAULTS: &[(&str, &str, &str)] = &[
     ("  weight: 10", "\t\n  weight: 10", "syntax \t"),
     ("spec:\n", "spec:\n  \t# note\n", "syntax \t"),
     ("- eu", "-\teu", "syntax \t"),
+    ("secretName: client", "secretName: |\n      \tclient", "syntax \t"),
     ("  weight: 10", "<<<<<<< HEAD\n  weight: 10\n=======\n  weight: 5\n>>>>>>> b", "syntax <<<<<<< HEAD"),
     ("clusterName: eu", "clusterName: z\u{fffd}rich # \u{fffd}", "damaged-text clusterName: z\u{fffd}rich"),
     (
@@ -96,6 +97,7 @@ fn what_kubectl_accepts_is_no_error() {
         "a: [-f, -]\n  b: {c: -}\n  d: [-, -]",
         "a: \"x\n\ty\"",
         "a: |\n    x\n    \ty",
+        "a: |2-\n    \tx\n    y",
         "a: !Ref x",
         "a: |\n    cat <<EOF\n    $ kubectl get\n    ```\n    {{ x }}\n    EOF",
     ] {
