@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 
 use super::fault::Fault;
 use super::node::{Node, Style, Value};
@@ -31,30 +31,47 @@ pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<Piec
         block_scalar_eof_without_line_feed: true,
         block_scalar_indent_at_least_one: true,
     };
-    let mut parser = Parser::new_from_str_with_options(piece.text, options);
-    let mut tabs = Tabs::of(piece);
-    let mut last_end = 0;
-    while let Some(event) = parser.next_event() {
-        let (event, marks) = event.map_err(|error| explain(&error, piece, tabs.as_ref(), builder.is_in_flow()))?;
-        let mut range = marks.byte_range().unwrap_or_default();
-        if let Some(tabs) = &mut tabs {
-            follow(tabs, &event, range.clone(), marks.start.col());
-        }
-        if !range.is_empty() {
-            last_end = range.end;
-        } else if matches!(event, Event::Scalar { .. }) {
-            // The parser puts a missing value at whatever comes next, which may be lines away.
-            if builder.awaits_block_item() {
-                last_end += past_dash(piece.text.get(last_end..).unwrap_or_default());
-            }
-            range = last_end..last_end;
-        }
-        build(builder, event, piece, range)?;
-    }
-    if let Some(tabs) = tabs {
+    let parser = Parser::new_from_str_with_options(piece.text, options);
+    let mut events = Events { parser, piece, tabs: Tabs::of(piece), last_end: 0 };
+    while events.feed_next(builder)? {}
+    if let Some(tabs) = events.tabs {
         tabs.check(piece.text.len())?;
     }
     Ok(piece.slice(0..0))
+}
+
+struct Events<'t> {
+    parser: Parser<'t, StrInput<'t>>,
+    piece: Piece<'t>,
+    tabs: Option<Tabs<'t>>,
+    /// Where the last event that had any text ended.
+    last_end: usize,
+}
+
+impl<'t> Events<'t> {
+    /// Returns whether there was an event left.
+    // A browser optimises a wasm function only between calls, so the loop's body must stay a call of its own.
+    #[inline(never)]
+    fn feed_next(&mut self, builder: &mut Builder<'t, '_>) -> Result<bool, Fault> {
+        let Some(event) = self.parser.next_event() else { return Ok(false) };
+        let (event, marks) =
+            event.map_err(|error| explain(&error, self.piece, self.tabs.as_ref(), builder.is_in_flow()))?;
+        let mut range = marks.byte_range().unwrap_or_default();
+        if let Some(tabs) = &mut self.tabs {
+            follow(tabs, &event, range.clone(), marks.start.col());
+        }
+        if !range.is_empty() {
+            self.last_end = range.end;
+        } else if matches!(event, Event::Scalar { .. }) {
+            // The parser puts a missing value at whatever comes next, which may be lines away.
+            if builder.awaits_block_item() {
+                self.last_end += past_dash(self.piece.text.get(self.last_end..).unwrap_or_default());
+            }
+            range = self.last_end..self.last_end;
+        }
+        build(builder, event, self.piece, range)?;
+        Ok(true)
+    }
 }
 
 fn build<'t>(builder: &mut Builder<'t, '_>, event: Event<'t>, piece: Piece, range: Range<usize>) -> Result<(), Fault> {
@@ -174,6 +191,7 @@ fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bool) 
         ),
         ErrorKind::DirectiveDisallowed => fault("kubectl cannot read a `%` directive. Remove the line."),
         ErrorKind::UnknownAnchor => fault("This alias has no anchor above it in its document."),
+        _ if rest.starts_with("```") => fault("A Markdown fence needs a line of its own."),
         _ => fault(&format!("This is not valid YAML: {}.", error.info().replace('`', "'"))),
     };
     // A tab that the parser took for indentation is the likelier cause of what it then stumbles over.

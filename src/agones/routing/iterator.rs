@@ -158,10 +158,11 @@ impl Walk {
             (_, Err(_)) => self.rng.random_range(0..self.sum),
         };
         // Counting them all is quicker than stopping at a place that no processor can predict.
-        let mut total = 0;
+        // The total cannot wrap here, and a check for that would slow every draw.
+        let mut total = 0_i64;
         let mut passed = 0;
         for &(_, weight) in &self.candidates {
-            total += weight;
+            total = total.wrapping_add(weight);
             passed += usize::from(total <= roll);
         }
         passed
