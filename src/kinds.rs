@@ -158,7 +158,7 @@ impl Kind {
         let current = self.api_versions[0];
         let is_meant = !group.contains('.')
             || self.is_in(group)
-            || (group.contains("agones") && current.contains("agones"))
+            || ["agones", "allocsim"].iter().any(|project| group.contains(project) && current.contains(project))
             || words::closest(document.api_version, [current]).is_some();
         if is_meant {
             let field = document.root.get("apiVersion");
@@ -177,7 +177,7 @@ impl Kind {
 fn check_name(document: &Document, findings: &mut Findings) {
     let name = &document.root.owner.kind;
     let group = document.group();
-    let is_complete = group == "allocsim" || group.ends_with("agones.dev");
+    let is_complete = group.starts_with("allocsim") || group.ends_with("agones.dev");
     let meant =
         words::closest(name, KINDS.iter().filter(|kind| is_complete || kind.is_in(group)).map(|kind| kind.name));
     if is_complete || meant.is_some() {

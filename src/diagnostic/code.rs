@@ -103,6 +103,9 @@ codes! {
         /// kubectl would refuse the paste as it stands, so these lines were skipped or read differently. Your text is
         /// unchanged, and line numbers are those of the paste.
         Info Repaired = 6 "repaired" "Check that they are no part of a manifest, and clean the text before you give it to kubectl.";
+        /// Text that was skipped holds what looks like an object: it follows Helm's `NOTES:`, stands above Helm's
+        /// heading, or lacks both `apiVersion` and `kind`.
+        Warning SkippedObject = 106 "skipped-object" "If it is meant to count, complete it and give it a file of its own.";
         /// A value holds a byte that is not UTF-8, as when a file is saved as Latin-1 or Windows-1252. kubectl replaces it
         /// with U+FFFD without a word.
         Warning DamagedText = 99 "damaged-text" "Save the file as UTF-8, and type the character again.";

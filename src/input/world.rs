@@ -85,7 +85,12 @@ impl World {
         let place = earlier.locate();
         let file =
             if place.file == later.source.name { String::new() } else { format!(" of {}", words::code(&place.file)) };
-        let message = format!("This replaces the {} of the same name on line {}{file}.", later.kind, place.line);
+        let (kind, line) = (&later.kind, place.line);
+        let message = if later.name.is_empty() {
+            format!("This replaces the {kind} on line {line}{file}, because neither has a `metadata.name`.")
+        } else {
+            format!("This replaces the {kind} of the same name on line {line}{file}.")
+        };
         self.findings.add(Code::ReplacedObject, &later.site(), message);
     }
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::names;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Document, Field, Keys, Shape, Style, Value, optional};
+use crate::manifest::{Document, Field, Keys, Prop, Shape, Style, Value, optional};
 
 const ANNOTATION_BYTES: usize = 262_144;
 
@@ -18,8 +18,13 @@ const TIMESTAMP: Shape = Shape::Custom(|field, findings| {
     }
 });
 
+/// The top level of an object. A field that slipped out of `spec` lands here.
+pub const fn object(props: &'static [Prop]) -> Shape {
+    Shape::Partial(Keys::Known, props, "apiVersion kind metadata status")
+}
+
 pub const METADATA: Shape = Shape::Partial(
-    Keys::Open,
+    Keys::Known,
     &[
         optional("name", &Shape::Text),
         optional("generateName", &Shape::Text),
@@ -34,12 +39,15 @@ pub const METADATA: Shape = Shape::Partial(
 
 /// The metadata of a template, or of a patch: a wrong type is reported at its key, anything else on the map.
 pub const TEMPLATE_METADATA: Shape = Shape::Partial(
-    Keys::Open,
+    Keys::Known,
     &[
         optional("labels", &LABELS),
         optional("annotations", &ANNOTATIONS),
         optional("name", &Shape::Text),
+        optional("generateName", &Shape::Text),
+        optional("namespace", &Shape::Text),
         optional("creationTimestamp", &TIMESTAMP),
+        optional("deletionTimestamp", &TIMESTAMP),
     ],
     UNREAD_KEYS,
 );

@@ -17,9 +17,10 @@ pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 pub const REGION: &str = "topology.kubernetes.io/region";
 
-const SPEC: Shape = Shape::Object(
-    Keys::Open,
+const SPEC: Shape = Shape::Partial(
+    Keys::Known,
     &[optional("taints", &Shape::List(&Taint::SHAPE)), optional("unschedulable", &Shape::Bool)],
+    "podCIDR podCIDRs providerID configSource externalID",
 );
 
 #[derive(Debug)]
@@ -31,7 +32,7 @@ pub struct Node {
 }
 
 impl Node {
-    pub const SHAPE: Shape = Shape::Object(Keys::Open, &[optional("spec", &SPEC)]);
+    pub const SHAPE: Shape = meta::object(&[optional("spec", &SPEC)]);
 
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
         Self::SHAPE.check(root, findings);

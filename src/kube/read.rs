@@ -17,7 +17,7 @@ pub const fn pod_spec_props(containers: Prop) -> [Prop; 8] {
 }
 
 pub const fn pod_spec(props: &'static [Prop]) -> Shape {
-    Shape::Partial(Keys::Open, props, UNCHECKED)
+    Shape::Partial(Keys::Known, props, UNCHECKED)
 }
 
 const UNCHECKED: &str = "volumes restartPolicy terminationGracePeriodSeconds dnsPolicy serviceAccountName serviceAccount \
@@ -28,24 +28,29 @@ const UNCHECKED: &str = "volumes restartPolicy terminationGracePeriodSeconds dns
 
 const POD_SPEC: Shape = pod_spec(&pod_spec_props(optional("containers", &container::LIST)));
 
-pub const POD: Shape = Shape::Object(Keys::Open, &[optional("spec", &Shape::Decoded(&POD_SPEC))]);
+pub const POD: Shape = meta::object(&[optional("spec", &Shape::Decoded(&POD_SPEC))]);
 
 const TEMPLATE: Shape = Shape::Object(
-    Keys::Open,
+    Keys::Known,
     &[optional("metadata", &meta::TEMPLATE_METADATA), optional("spec", &Shape::Decoded(&POD_SPEC))],
 );
 
-/// An object that makes pods from its `spec.template`.
-pub const CONTROLLER: Shape = Shape::Object(
-    Keys::Open,
-    &[optional(
-        "spec",
-        &Shape::Object(Keys::Open, &[optional("replicas", &Shape::COUNT32), optional("template", &TEMPLATE)]),
-    )],
+/// It has the keys of Deployments, StatefulSets, ReplicaSets, DaemonSets and Jobs together.
+const CONTROLLER_SPEC: Shape = Shape::Partial(
+    Keys::Known,
+    &[optional("replicas", &Shape::COUNT32), optional("template", &TEMPLATE)],
+    "selector strategy minReadySeconds revisionHistoryLimit paused progressDeadlineSeconds rollbackTo serviceName \
+     volumeClaimTemplates podManagementPolicy updateStrategy persistentVolumeClaimRetentionPolicy ordinals \
+     templateGeneration parallelism completions activeDeadlineSeconds podFailurePolicy successPolicy backoffLimit \
+     backoffLimitPerIndex maxFailedIndexes manualSelector ttlSecondsAfterFinished completionMode suspend \
+     podReplacementPolicy managedBy",
 );
 
+/// An object that makes pods from its `spec.template`.
+pub const CONTROLLER: Shape = meta::object(&[optional("spec", &CONTROLLER_SPEC)]);
+
 pub const CRON_JOB: Shape =
-    Shape::Object(Keys::Open, &[optional("spec", &Shape::Object(Keys::Open, &[optional("jobTemplate", &CONTROLLER)]))]);
+    meta::object(&[optional("spec", &Shape::Object(Keys::Open, &[optional("jobTemplate", &CONTROLLER)]))]);
 
 fn check_controller(controller: &Field, findings: &mut Findings) {
     CONTROLLER.check(controller, findings);
@@ -65,7 +70,7 @@ pub fn unplaced_workload(document: &Document, _: &mut Parts, findings: &mut Find
     let root = &document.root;
     meta::check(document, findings);
     let job_template = root.get("spec").get("jobTemplate");
-    check_controller(if job_template.is_set() { &job_template } else { root }, findings);
+    check_controller(if root.owner.kind == "CronJob" { &job_template } else { root }, findings);
     // One that has a controller stands for that one's pods.
     if meta::controller(&root.get("metadata")).is_none() {
         let kind = &root.owner.kind;

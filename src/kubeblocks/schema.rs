@@ -6,7 +6,7 @@ use super::version::Version;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::PodRules;
-use crate::kube::{Affinity, Toleration, container, names};
+use crate::kube::{Affinity, Toleration, container, meta, names};
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
 pub const V1: &str = "apps.kubeblocks.io/v1";
@@ -82,7 +82,7 @@ const SPEC: Shape = Shape::Partial(
 );
 
 /// What all versions agree on.
-pub const CLUSTER: Shape = Shape::Object(Keys::Open, &[optional("spec", &SPEC)]);
+pub const CLUSTER: Shape = meta::object(&[optional("spec", &SPEC)]);
 
 #[derive(Debug)]
 pub struct Verdict {

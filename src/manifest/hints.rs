@@ -30,6 +30,12 @@ pub fn diagnose(piece: Piece, file_name: &str) -> Option<Fault> {
         let message = "These are a Helm chart's values. Use the output of `helm template` instead.";
         return fault(Code::NotAManifest, first, message);
     }
+    if is_untyped
+        && has_key("NAME")
+        && let Some(offset) = starting("MANIFEST:")
+    {
+        return fault(Code::NotAManifest, offset, "Helm rendered no manifest. Check the chart's values.");
+    }
     if is_untyped && stem == "kustomization" {
         return fault(Code::Kustomization, first, KUSTOMIZATION);
     }

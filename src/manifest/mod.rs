@@ -9,6 +9,7 @@ pub mod edit;
 pub mod emit;
 mod fault;
 mod field;
+mod helm;
 mod hints;
 mod json;
 mod node;

@@ -43,7 +43,7 @@ pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
         batch.findings.add(Code::Repaired, &Site::loose(source, whole.rest_of_line(first)), message);
     }
     for note in repair.into_iter().flat_map(|repair| repair.notes) {
-        batch.findings.add(Code::Repaired, &Site::loose(source, note.span), note.message);
+        batch.findings.add(note.code, &Site::loose(source, note.span), note.message);
     }
     batch
 }

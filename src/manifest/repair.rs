@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::helm::DryRuns;
 use super::piece::{Piece, Replacement, Rewritten};
 use super::split::is_blank;
 use super::typography::{self, INVISIBLE, NON_BREAKING};
-use super::wrappers::{HelmDryRun, Line, Wrapper};
+use super::wrappers::{Line, Wrapper};
 use crate::base::source::{Source, Span};
 use crate::base::words;
+use crate::diagnostic::Code;
 
 pub struct Repair<'t> {
     /// Each is a heredoc, a fenced block or the output of a command, cleaned.
@@ -19,6 +21,7 @@ pub struct Repair<'t> {
 
 /// One thing that was done.
 pub struct Note {
+    pub code: Code,
     pub span: Span,
     pub message: String,
 }
@@ -35,7 +38,8 @@ struct Block {
 pub fn repair<'t>(source: &Source, paste: Piece<'t>) -> Option<Repair<'t>> {
     let mut repair = Repair { streams: Vec::new(), notes: Vec::new() };
     let mut done = 0;
-    for block in blocks(paste.text) {
+    let helm = DryRuns::find(paste.text);
+    for block in blocks(paste.text, &helm) {
         let stream = paste.slice(block.range.clone());
         // JSON that does not say what it is, is what some command answered.
         if block.margin.is_some() && (stream.text.contains("kind") || stream.text.contains("apiVersion")) {
@@ -45,11 +49,13 @@ pub fn repair<'t>(source: &Source, paste: Piece<'t>) -> Option<Repair<'t>> {
         }
     }
     repair.note_skipped(source, paste.slice(done..paste.text.len()));
+    for &line in &helm.namespaces {
+        repair.note_namespace(paste, line);
+    }
     (!repair.streams.is_empty() && !repair.notes.is_empty()).then_some(repair)
 }
 
-fn blocks(text: &str) -> Vec<Block> {
-    let helm = HelmDryRun::recognise(text);
+fn blocks(text: &str, helm: &DryRuns) -> Vec<Block> {
     let mut blocks = Vec::new();
     let mut block = Block::default();
     let mut delimiter = None;
@@ -62,7 +68,7 @@ fn blocks(text: &str) -> Vec<Block> {
         let closes_fence = is_fenced && wrapper == Some(Wrapper::Fence);
         let ends_block = closes_heredoc
             || closes_fence
-            || helm.as_ref().is_some_and(|helm| helm.is_helms_own(line))
+            || helm.is_helms_own(line)
             || (wrapper.is_some() && !block.margin.is_some_and(|margin| goes_on(&text[line.end()..], margin)));
         if !ends_block {
             block.range.end = line.end();
@@ -102,6 +108,12 @@ fn goes_on(below: &str, margin: usize) -> bool {
     is_part && !outermost().iter().any(|line| line.starts_manifest())
 }
 
+/// The first of two keys at the margin that only an object has together. An example in Helm's notes is indented.
+fn object_in(text: &str) -> Option<Line<'_>> {
+    let find = |key| Line::all(text).find(|line| line.indent() == 0 && line.has_key(key));
+    [["apiVersion", "kind"], ["metadata", "spec"]].into_iter().find_map(|[first, second]| find(second).and(find(first)))
+}
+
 impl<'t> Repair<'t> {
     fn note_skipped(&mut self, source: &Source, skipped: Piece) {
         let Some(start) = skipped.text.find(|c: char| !c.is_whitespace() && !INVISIBLE.contains(&c)) else { return };
@@ -110,7 +122,23 @@ impl<'t> Repair<'t> {
         let first = words::number(place.line as usize);
         let last = words::number(place.end_line as usize);
         let lines = if first == last { format!("Line {first} was") } else { format!("Lines {first} to {last} were") };
-        self.notes.push(Note { span, message: format!("{lines} skipped, as text around the manifests.") });
+        let message = format!("{lines} skipped, as text around the manifests.");
+        self.notes.push(Note { code: Code::Repaired, span, message });
+        if let Some(line) = object_in(skipped.text) {
+            let message = "This looks like an object, but it is among the skipped lines and plays no part.".to_owned();
+            self.notes.push(Note { code: Code::SkippedObject, span: skipped.rest_of_line(line.offset), message });
+        }
+    }
+
+    fn note_namespace(&mut self, paste: Piece, line: Line) {
+        let namespace = line.content.split_once(':').unwrap_or_default().1.trim();
+        if namespace != "default" {
+            let message = format!(
+                "Helm puts an object without `metadata.namespace` in {}. Here it is read as being in `default`.",
+                words::code(namespace)
+            );
+            self.notes.push(Note { code: Code::NotSimulated, span: paste.rest_of_line(line.offset), message });
+        }
     }
 
     /// Notes a change to all of `stream`, at the first line that `needs` it. Says whether there is one.
@@ -118,7 +146,11 @@ impl<'t> Repair<'t> {
         let Some(line) = Line::all(stream.text).find(|&line| needs(line)) else { return false };
         let span = stream.rest_of_line(line.offset);
         let line = words::number(source.locate(span).line as usize);
-        self.notes.push(Note { span, message: format!("The YAML at line {line} was read {how}.") });
+        self.notes.push(Note {
+            code: Code::Repaired,
+            span,
+            message: format!("The YAML at line {line} was read {how}."),
+        });
         true
     }
 

@@ -1,4 +1,4 @@
-//! The lines that terminals, web pages and Helm put around manifests. A line that is not recognised here is never one.
+//! The lines that terminals and web pages put around manifests. A line that is not recognised here is never one.
 
 use super::typography::{INVISIBLE, is_quote, is_space};
 use crate::base::source::lines;
@@ -72,7 +72,7 @@ pub enum Wrapper<'t> {
 
 impl<'t> Wrapper<'t> {
     pub fn recognise(content: &'t str) -> Option<Self> {
-        if ["```", "~~~", "@\"", "@'", "\"@", "'@"].iter().any(|mark| content.starts_with(mark)) {
+        if is_fence(content) {
             Some(Self::Fence)
         } else if let Some(delimiter) = heredoc_delimiter(content) {
             Some(Self::Heredoc(delimiter))
@@ -82,6 +82,12 @@ impl<'t> Wrapper<'t> {
             None
         }
     }
+}
+
+/// A chat lets the YAML start on the fence's own line, which must then not be skipped.
+fn is_fence(content: &str) -> bool {
+    ["```", "~~~", "@\"", "@'", "\"@", "'@"].iter().any(|mark| content.starts_with(mark))
+        && !first_word(content).ends_with(':')
 }
 
 fn heredoc_delimiter(content: &str) -> Option<&str> {
@@ -118,37 +124,11 @@ fn is_prompt(content: &str) -> bool {
     is_windows || has_sign || content.contains("kubectl ")
 }
 
-/// A warning, or `fleet.agones.dev/arena created`.
+/// A warning, a refusal, or `fleet.agones.dev/arena created`.
 fn is_output(content: &str) -> bool {
     let Some((subject, rest)) = content.split_once(' ') else { return false };
     let is_outcome = ["created", "configured", "unchanged", "serverside-applied"].contains(&first_word(rest));
-    subject == "Warning:" || (subject.contains('/') && !subject.ends_with(':') && is_outcome)
-}
-
-/// Where the manifests stand in the output of `helm install --dry-run`, as offsets of lines.
-pub struct HelmDryRun {
-    /// The line `HOOKS:`, or else `MANIFEST:`.
-    hooks: usize,
-    manifest: usize,
-    /// The line `NOTES:`, or else the end.
-    notes: usize,
-}
-
-impl HelmDryRun {
-    pub fn recognise(text: &str) -> Option<Self> {
-        let (name, _) = lines(text).find(|(_, line)| line.trim_start_matches(INVISIBLE).starts_with("NAME:"))?;
-        let heading_after = |start: usize, heading: &str| {
-            lines(&text[start..]).find(|(_, line)| line.trim_end() == heading).map(|(offset, _)| start + offset)
-        };
-        let manifest = heading_after(name, "MANIFEST:")?;
-        Some(Self {
-            hooks: heading_after(name, "HOOKS:").unwrap_or(manifest).min(manifest),
-            manifest,
-            notes: heading_after(manifest, "NOTES:").unwrap_or(text.len()),
-        })
-    }
-
-    pub fn is_helms_own(&self, line: Line) -> bool {
-        line.offset <= self.hooks || line.offset == self.manifest || line.offset >= self.notes
-    }
+    subject == "Warning:"
+        || content.starts_with("Error from server")
+        || (subject.contains('/') && !subject.ends_with(':') && is_outcome)
 }

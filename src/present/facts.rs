@@ -65,16 +65,12 @@ impl Facts {
         }
     }
 
-    /// Lines shift with every edit, so a finding is known by its code and its field.
     pub fn findings<'a>(&mut self, findings: impl IntoIterator<Item = &'a Diagnostic>) {
         self.about("Findings".to_owned());
-        for finding in findings.into_iter().filter(|finding| finding.severity != Severity::Info) {
-            let mut aspect = format!("{} {}", finding.severity.as_str(), finding.code.as_str());
-            let place = [&finding.kind, &finding.name, &finding.path].into_iter().flatten().join(" ");
-            if !place.is_empty() {
-                aspect += &format!(" on {place}");
+        for finding in findings {
+            if let Some(aspect) = finding_aspect(finding) {
+                self.add(aspect, Value::Present(finding.message.replace('`', "")));
             }
-            self.add(aspect, Value::Present(finding.message.replace('`', "")));
         }
     }
 
@@ -94,6 +90,16 @@ impl Facts {
         }
         differences
     }
+}
+
+/// Lines shift with every edit, so a finding is known by its code and its field. None for a notice.
+pub fn finding_aspect(finding: &Diagnostic) -> Option<String> {
+    if finding.severity == Severity::Info {
+        return None;
+    }
+    let name = format!("{} {}", finding.severity.as_str(), finding.code.as_str());
+    let place = [&finding.kind, &finding.name, &finding.path].into_iter().flatten().join(" ");
+    Some(if place.is_empty() { name } else { format!("{name} on {place}") })
 }
 
 impl Value {

@@ -11,7 +11,7 @@ mod table;
 mod window;
 
 pub use change::{Addition, Change, Target};
-pub use facts::{Difference, Facts, Value};
+pub use facts::{Difference, Facts, Value, finding_aspect};
 pub use outline::{Block, Outline};
 pub use table::{Cell, Row, Table, Tone};
 pub use window::Window;

@@ -78,8 +78,7 @@ impl<'a> Outcomes<'a> {
 }
 
 fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, findings: &mut Findings) -> Expected {
-    let nothing =
-        || Observation { holds: false, actual: "nothing in the input is simulated under that name".to_owned() };
+    let nothing = || Observation { holds: false, actual: "nothing that it could apply to is simulated".to_owned() };
     let Observation { holds, actual } = observations.into_iter().min_by_key(|seen| seen.holds).unwrap_or_else(nothing);
     if !holds {
         let under = match scenario.name() {

@@ -43,6 +43,9 @@ fn outline_one(entry: &Scheduling, outline: &mut Outline) {
 }
 
 pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
+    if entry.placement.is_none() {
+        facts.add("replicas", Value::Text(words::number(entry.replicas)));
+    }
     if !entry.is_of_interest() {
         return;
     }

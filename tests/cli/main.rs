@@ -135,6 +135,18 @@ fn a_diff_adds_shared_files_to_both_sides() {
 }
 
 #[test]
+fn a_diff_names_the_sub_folders_that_it_did_not_read() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("eu.yaml"), policy("eu", 1)).unwrap();
+    std::fs::create_dir(folder.path().join("regions")).unwrap();
+    std::fs::write(folder.path().join("regions/asia.yaml"), policy("asia", 1)).unwrap();
+    let path = folder.path().to_str().unwrap();
+    let out = run(&["diff", path, path], b"").out;
+    assert!(out.contains("are left out") && out.contains("regions"), "{out}");
+    assert!(run(&["diff", "-R", path, path], b"").out.contains("No outcome changes."));
+}
+
+#[test]
 fn hostile_names_come_out_as_plain_text() {
     let input =
         policy(r#""<b>\e]0;x\a\u009b\u202e\n::error::""#, 0) + "---\na: \u{1b}]0;x\u{7}\n" + &policy("'\u{202e}'", -1);

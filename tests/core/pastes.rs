@@ -22,6 +22,7 @@ fn a_wrapped_paste_gives_the_clean_result() {
         ("KUBECONFIG=eu kubectl get gsap -o yaml\n", ""),
         ("C:\\games>kubectl get gsap -o yaml\n", "\nC:\\games>"),
         ("Warning: this version is deprecated\n", ""),
+        ("Error from server (Forbidden): nodes is forbidden\n", ""),
         ("\u{200b}", ""),
         ("[me@box games]$ cat a.yaml\n", "me@box games % "),
         ("```\n", "```\n- a point\n  that goes on\n"),
@@ -45,6 +46,58 @@ fn a_wrapped_paste_gives_the_clean_result() {
         codes.dedup();
         assert_eq!(codes, [Code::Repaired], "{text}");
         assert_eq!(report.routing[0].summary, "eu serves 50% of requests and us 50%.", "{text}");
+    }
+}
+
+fn dry_run(namespace: &str, manifests: &str, notes: &str) -> String {
+    format!("NAME: r\nNAMESPACE: {namespace}\nHOOKS:\nMANIFEST:\n---\n{manifests}\n{notes}")
+}
+
+#[test]
+fn helms_notes_end_at_the_next_dry_run_and_at_the_closing_fence() {
+    let us = POLICY.replace("eu", "us");
+    for notes in ["", "NOTES:\nNAME: is its name. Try:\n$ helm status r\n"] {
+        let first = dry_run("default", POLICY, notes);
+        let second = dry_run("default", &us, notes);
+        for text in [
+            format!("{first}{second}"),
+            format!("{first}$ helm install --dry-run\n{second}"),
+            format!("```\n{first}```\nAnd:\n```\n{us}```\n"),
+            format!("```\n{POLICY}```\nAnd:\n```\n{second}```\n"),
+        ] {
+            let report = analyze(&text);
+            assert_eq!(names(&report), ["eu", "us"], "{text}");
+            assert!(report.diagnostics.iter().all(|finding| finding.code == Code::Repaired), "{text}");
+        }
+    }
+}
+
+#[test]
+fn what_a_repair_costs_is_pointed_out() {
+    let us = POLICY.replace("eu", "us");
+    let headless = us.lines().skip(2).collect::<Vec<_>>().join("\n");
+    let beyond_repairs = |text: &str| {
+        let findings = analyze(text).diagnostics.into_iter().filter(|finding| finding.code != Code::Repaired);
+        Vec::from_iter(findings.map(|finding| (finding.code, finding.line)))
+    };
+    assert_eq!(beyond_repairs(&dry_run("default", POLICY, &format!("NOTES:\n---\n{us}"))), [(Code::SkippedObject, 22)]);
+    assert_eq!(beyond_repairs(&dry_run("default", POLICY, &format!("NOTES:\n{}", indented(&us, "  ")))), []);
+    assert_eq!(
+        beyond_repairs(&format!("{us}$ helm install --dry-run\n{}", dry_run("default", POLICY, ""))),
+        [(Code::SkippedObject, 1)]
+    );
+    assert_eq!(beyond_repairs(&format!("```\n{POLICY}```\n```\n{headless}\n```\n")), [(Code::SkippedObject, 17)]);
+    assert_eq!(beyond_repairs(&dry_run("games", POLICY, "")), [(Code::NotSimulated, 2)]);
+}
+
+#[test]
+fn a_paste_beyond_repair_names_its_cause() {
+    for (text, cause) in [
+        (format!("```{POLICY}```\n"), "needs a line of its own"),
+        ("NAME: r\nMANIFEST:\n\nNOTES:\nThank you\n".to_owned(), "Helm rendered no manifest"),
+    ] {
+        let findings = analyze(&text).diagnostics;
+        assert!(findings.iter().any(|finding| finding.message.contains(cause)), "{findings:?}");
     }
 }
 

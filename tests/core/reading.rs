@@ -61,6 +61,31 @@ fn each_fault_is_one_finding_on_its_text() {
 }
 
 #[test]
+fn a_field_at_the_wrong_level_is_not_passed_over() {
+    let deployment = |rest| object("apps/v1", "Deployment", "name: a", rest);
+    for text in [
+        deployment("slip: {}, spec: {}"),
+        deployment("spec: {slip: {}}"),
+        deployment("spec: {template: {slip: {}}}"),
+        deployment("spec: {template: {metadata: {slip: {}}}}"),
+        deployment("spec: {template: {spec: {slip: {}}}}"),
+        object("v1", "Pod", "name: a, slip: {}", "spec: {}"),
+        object("v1", "Node", "name: a", "slip: []"),
+        object("v1", "Node", "name: a", "spec: {slip: {}}"),
+        group("Fleet", "a", "slip: {}"),
+        group("Fleet", "a", "").replace("template: {spec: {containers", "template: {slip: {}, spec: {containers"),
+    ] {
+        assert_findings(&text.replace("slip", "podAntiAffinity"), &["ignored-field podAntiAffinity"]);
+    }
+}
+
+#[test]
+fn a_scenario_under_a_made_up_domain_is_an_error() {
+    let text = scenario("").replace("allocsim/v1", "allocsim.dev/v1");
+    assert!(analyze(&text).diagnostics.iter().any(|finding| finding.code == Code::UnservedVersion));
+}
+
+#[test]
 fn every_fix_removes_its_finding() {
     let json = r#"{"apiVersion": "allocation.agones.dev/v1", "kind": "GameServerAllocation", "spec": {"Selectors": [],
         "scheduling": "packed", "multiClusterSetting": {"enabled": "false"}, "priorities": [{"type": "list", "key": "a"}],

@@ -40,7 +40,7 @@ fn an_expectation_gives_the_actual_value() {
             split(),
             "expect: [{share: {cluster: mars, atMost: 1}}]",
             false,
-            "nothing in the input is simulated under that name",
+            "nothing that it could apply to is simulated",
         ),
         (
             split(),

@@ -26,7 +26,7 @@ fn a_kind_that_could_change_an_answer_also_gets_a_notice() {
         ("apps/v1", "ReplicaSet"),
         ("autoscaling.agones.dev/v1", "FleetAutoscaler"),
     ] {
-        let report = analyze(&object(api_version, kind, "name: a", "spec: {nonsense: 1}"));
+        let report = analyze(&object(api_version, kind, "name: a", "spec: {}"));
         assert_eq!((report.unsimulated[0].kind.as_str(), report.diagnostics[0].code), (kind, Code::NotSimulated));
         assert_eq!(verdict(&report), "1 notice; 1 object plays no part");
     }

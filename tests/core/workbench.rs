@@ -50,7 +50,7 @@ fn a_comparison_shows_outcomes_and_not_text() {
     let overflow = example("overflow");
     assert_eq!(
         differences(&overflow, &overflow.replace("replicas: 3", "replicas: 2")),
-        ["servers marked: arena-a, arena-e and arena-f → arena-a, arena-b, arena-e and arena-f"]
+        ["servers marked: arena-a, arena-e and arena-f → arena-a, arena-b, arena-e and arena-f", "replicas: 3 → 2"]
     );
     let pick = |name| request("") + &server(name, "Ready", "n1");
     assert_eq!(differences(&pick("a"), &pick("b")), ["first pick: a → b"]);
@@ -189,6 +189,16 @@ fn a_comparison_names_what_it_leaves_out() {
     let summary = |before: &str, after: &str| Comparison::new(&analyze(before), &analyze(after)).summary();
     assert_eq!(summary(&job("a"), &job("b")), "No outcome changes; objects that play no part are not compared (Job).");
     assert_eq!(summary(POLICY, POLICY), "No outcome changes.");
+    let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
+    assert_eq!(summary(&failing, &failing), "No outcome changes; 1 error or warning is on both sides.");
+}
+
+#[test]
+fn a_removed_expectation_and_a_new_number_of_replicas_are_differences() {
+    let guarded = POLICY.to_owned() + &scenario("expect: [{unserved: {atMost: 0}}]");
+    assert_eq!(differences(&guarded, POLICY), ["at most 0% of requests go unserved: expected → -"]);
+    let fleet = |replicas: u8| group("Fleet", "a", &format!("replicas: {replicas}"));
+    assert_eq!(differences(&fleet(3), &fleet(0)), ["replicas: 3 → 0"]);
 }
 
 #[test]

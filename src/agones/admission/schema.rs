@@ -25,7 +25,7 @@ const PORT: Shape = Partial(
     "range",
 );
 
-const POD_TEMPLATE: Shape = Object(Open, &[optional("metadata", &Shape::ANY_MAP), required("spec", &Decoded(&POD))]);
+const POD_TEMPLATE: Shape = Object(Known, &[optional("metadata", &Shape::ANY_MAP), required("spec", &Decoded(&POD))]);
 
 const POD: Shape = pod_spec(&pod_spec_props(required("containers", &container::LIST)));
 
@@ -84,7 +84,7 @@ pub const GAME_SERVER: Shape =
     Partial(Closed, &[required("spec", &SERVER_SPEC), optional("status", &SERVER_STATUS)], "apiVersion kind metadata");
 
 const SERVER_TEMPLATE: Shape =
-    Object(Open, &[optional("metadata", &meta::TEMPLATE_METADATA), required("spec", &SERVER_SPEC)]);
+    Object(Known, &[optional("metadata", &meta::TEMPLATE_METADATA), required("spec", &SERVER_SPEC)]);
 
 const KEY: Prop = optional("key", &Text);
 const ORDER: Prop = optional("order", &OneOf(&ORDERS));
@@ -98,7 +98,7 @@ const STRATEGY: Shape = Object(
 );
 
 const FLEET_SPEC: Shape = Object(
-    Open,
+    Known,
     &[
         optional("replicas", &Shape::COUNT32),
         optional(
@@ -113,7 +113,7 @@ const FLEET_SPEC: Shape = Object(
 );
 
 const SET_SPEC: Shape = Object(
-    Open,
+    Known,
     &[
         required("replicas", &Shape::COUNT32),
         optional(
