@@ -59,7 +59,7 @@ pub(crate) struct Untouched {
 
 impl Untouched {
     fn forget_if_stale(&mut self, world: &World) {
-        if !self.objects.iter().map(Arc::as_ptr).eq(world.identities().map(Arc::as_ptr)) {
+        if !world.has_exactly(&self.objects) {
             *self = Self { objects: world.identities().cloned().collect(), ..Self::default() };
         }
     }
@@ -76,11 +76,15 @@ impl Untouched {
 }
 
 pub(crate) fn report(world: &World, options: &Options, untouched: &mut Untouched) -> Report {
+    Report { objects: world.objects(), ..outcomes(world, options, untouched) }
+}
+
+/// The Report without its `objects`.
+pub(crate) fn outcomes(world: &World, options: &Options, untouched: &mut Untouched) -> Report {
     let store = &world.store;
     let scenario = Scenario::followed(store, options.scenario.as_deref());
     let mut report = Report {
         api_version: scenario::API_VERSION.to_owned(),
-        objects: world.objects(),
         scenarios: store.all::<Scenario>().iter().map(|scenario| scenario.name().to_owned()).collect(),
         scenario: scenario.id.as_ref().map(|id| id.name.clone()),
         ..Report::default()

@@ -104,6 +104,10 @@ impl World {
         self.manifests().map(|object| &object.id)
     }
 
+    pub fn has_exactly(&self, identities: &[Arc<Identity>]) -> bool {
+        self.identities().map(Arc::as_ptr).eq(identities.iter().map(Arc::as_ptr))
+    }
+
     pub fn objects(&self) -> Vec<ObjectRef> {
         self.manifests().map(|object| ObjectRef::new(&object.id)).collect()
     }

@@ -27,6 +27,8 @@ pub enum Reply {
         name: String,
         text: String,
         report: Box<Report>,
+        /// Whether `report.objects` is left empty, because it is as before. It is half of a large export's Report.
+        keeps_objects: bool,
     },
     Refused(String),
     Shared {
@@ -53,38 +55,38 @@ impl Workbench {
 
     pub fn answer(&mut self, files: &[File], scenario: Option<String>, query: &Query) -> Reply {
         self.world.set_files(files);
+        let options = Options { scenario, ..Options::default() };
         let store = &self.world.store;
-        let followed = Scenario::followed(store, scenario.as_deref());
+        let followed = Scenario::followed(store, options.scenario.as_deref());
         match query {
-            Query::Report => Reply::Report(self.report(scenario)),
+            Query::Report => Reply::Report(Box::new(simulate::report(&self.world, &options, &mut self.untouched))),
             Query::Detail(query) => Reply::Detail(
                 Situation { store, settings: &followed.settings, allowed: &followed.allowed }.detail(query),
             ),
             Query::Edit(edit) => match edit.apply_to(&self.world, followed) {
-                Ok(edited) => self.take_edit(files, edited, scenario),
+                Ok(edited) => self.take_edit(files, edited, &options),
                 Err(reason) => Reply::Refused(reason),
             },
             Query::Share { view } => {
-                let (stored, secrets) = Stored::without_secrets(files, scenario, view.clone());
+                let (stored, secrets) = Stored::without_secrets(files, options.scenario, view.clone());
                 Reply::Shared { link: stored.to_link(), yaml: stored.to_yaml(), secrets }
             }
         }
     }
 
-    fn report(&mut self, scenario: Option<String>) -> Box<Report> {
-        Box::new(simulate::report(&self.world, &Options { scenario, ..Options::default() }, &mut self.untouched))
-    }
-
     /// `edited` takes the place of the file of its name, or else comes last.
-    fn take_edit(&mut self, files: &[File], edited: File, scenario: Option<String>) -> Reply {
+    fn take_edit(&mut self, files: &[File], edited: File, options: &Options) -> Reply {
         let mut files = files.to_vec();
         match files.iter_mut().find(|file| file.name() == edited.name()) {
             Some(file) => *file = edited.clone(),
             None => files.push(edited.clone()),
         }
+        let before: Vec<_> = self.world.identities().cloned().collect();
         self.world.set_files(&files);
-        let report = self.report(scenario);
+        let keeps_objects = self.world.has_exactly(&before);
+        let simulate = if keeps_objects { simulate::outcomes } else { simulate::report };
+        let report = Box::new(simulate(&self.world, options, &mut self.untouched));
         let edited = self.edited.insert(edited);
-        Reply::Edited { name: edited.name().to_owned(), text: edited.text().to_owned(), report }
+        Reply::Edited { name: edited.name().to_owned(), text: edited.text().to_owned(), report, keeps_objects }
     }
 }

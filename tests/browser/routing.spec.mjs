@@ -125,7 +125,7 @@ test("a pinned baseline shows what an edit changes", async ({ app }) => {
   await expect(app.rows("Routing in default")).toContainText(["eu serves75%100%", "us serves25%never tried"]);
   await expect(app.rows("Findings")).toContainText(["zero-weight"]);
   await app.button("Make this the baseline").click();
-  await expect(app.lead).toHaveText("No outcome changes.");
+  await expect(app.lead).toHaveText("No outcome changes; 1 error or warning is on both sides.");
 });
 
 test("named Scenarios switch, and a failed expectation is an error at its line", async ({ app }) => {

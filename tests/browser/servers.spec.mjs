@@ -94,10 +94,16 @@ test("a dropped file of 10,000 servers is read, added up and windowed", async ({
   await expect(app.findings).toHaveText("No findings");
   await expect(app.button("Show it anyway")).toBeVisible();
 
+  await page.evaluate(() =>
+    addEventListener("report", ({ detail }) => {
+      window.reported = { objects: detail.objects.length, marked: detail.overflow[0].marked.length };
+    }),
+  );
   await app.field("Replicas of default/arena").fill("4000");
   await expect(app.element.locator(".sum")).toContainText("= 1,000 to mark");
   await expect(app.button("what-if.yaml")).toBeVisible();
   await expect(app.element.locator(".node")).toHaveCount(24);
+  await expect.poll(() => page.evaluate(() => window.reported)).toEqual({ objects: 10_001, marked: 1000 });
 
   await app.button("Servers").click();
   await expect(app.rows("Totals").first()).toHaveText("Fleet arenacounter rooms250001000002500050000");

@@ -1,11 +1,11 @@
 //! What the page asks for besides the Report: comparisons, completions, windows, grids and Markdown.
 
-use allocsim::analyze;
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::features::totals::{Column, ServerList, ServersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery, allocation, grid::Role, overflow, scheduling};
 use allocsim::workbench::query::{Query, Reply, Workbench};
 use allocsim::workbench::{Change, Edit, Window, document};
+use allocsim::{File, analyze};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::subsequence;
@@ -248,4 +248,16 @@ fn an_edit_comes_with_the_report_that_follows_it() {
     };
     assert_eq!(report.overflow[0].replicas, 1);
     assert_eq!(*report, report_of(&file(&text)));
+}
+
+#[test]
+fn the_objects_are_not_listed_again_after_an_edit_that_keeps_them() {
+    let manifests = File::read("input.yaml", example("overflow"));
+    let files = [manifests.clone(), File::read("what-if.yaml", scenario("seed: 1"))];
+    let scale = Edit::WhatIf(vec![Change::set(&["replicas", "default/arena"], &1)]);
+    let reply = Workbench::default().answer(&files, None, &Query::Edit(scale));
+    let Reply::Edited { name, text, mut report, keeps_objects: true } = reply else { panic!("{reply:?}") };
+    assert_eq!(report.objects, []);
+    report.objects = report_of(&files).objects;
+    assert_eq!(*report, report_of(&[manifests, File::read(name, text)]));
 }

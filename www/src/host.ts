@@ -91,9 +91,9 @@ export class Host {
   }
 
   /** The event waits for the view, so that a listener finds the element drawn. Its `detail` is made when first read. */
-  reported(reply: Uint8Array): void {
+  reported(reply: Uint8Array, listing: Uint8Array): void {
     let report: Report | undefined;
-    const get = (this.#report = () => (report ??= toReport(reportIn(reply))));
+    const get = (this.#report = () => (report ??= toReport(reportIn(reply, listing))));
     const event = new CustomEvent("report", { bubbles: true, composed: true });
     setTimeout(() => this.element.dispatchEvent(Object.defineProperty(event, "detail", { get })));
   }

@@ -30,13 +30,19 @@ pub fn analyze(utf8: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsErr
     to_js(&allocsim::simulate(&files, &options))
 }
 
-/// The Report in a reply of [`Workbench::answer`]. `JSON.parse` would round its 64-bit numbers.
+/// The Report in a reply of [`Workbench::answer`], with the objects that `listing`, the same or an earlier reply, has.
+/// `JSON.parse` would round its 64-bit numbers.
 #[wasm_bindgen(js_name = reportIn)]
-pub fn report_in(reply: &[u8]) -> Result<JsValue, JsError> {
-    match serde_json::from_slice(reply)? {
-        Reply::Report(report) | Reply::Edited { report, .. } => to_js(&report),
+pub fn report_in(reply: &[u8], listing: &[u8]) -> Result<JsValue, JsError> {
+    let read = |reply| match serde_json::from_slice(reply)? {
+        Reply::Report(report) | Reply::Edited { report, .. } => Ok(report),
         _ => Err(JsError::new("the reply holds no Report")),
+    };
+    let mut report = read(reply)?;
+    if reply != listing {
+        report.objects = read(listing)?.objects;
     }
+    to_js(&report)
 }
 
 #[wasm_bindgen]

@@ -94,20 +94,25 @@ impl App {
         if self.busy || self.state.failure.is_some() || input.files.is_empty() {
             return;
         }
-        let is_answered = self.state.latest.as_ref().is_some_and(|latest| latest.input == input);
-        if !is_answered {
+        let Some(latest) = self.state.latest.clone().filter(|latest| latest.input == input) else {
             let asked = input.clone();
             let answer = |reply, raw| match reply {
                 Reply::Report(report) => Arrival::Answer(Rc::new(Answer::new(asked, *report, raw))),
                 _ => Arrival::Failed(String::new()),
             };
-            self.ask(context, &input, &Query::Report, answer);
-        } else if let Some((edit, gesture)) = self.state.edits.pop_front() {
+            return self.ask(context, &input, &Query::Report, answer);
+        };
+        if let Some((edit, gesture)) = self.state.edits.pop_front() {
             let host = context.props().host.clone();
-            let from = input.clone();
-            let edited = move |reply, raw| match reply {
-                Reply::Edited { name, text, report } => {
-                    Arrival::Edited { from, gesture, file: host.file(&name, &text.into()), report, raw }
+            let edited = move |reply, raw: JsValue| match reply {
+                Reply::Edited { name, text, mut report, keeps_objects } => {
+                    let mut listing = raw.clone();
+                    if keeps_objects {
+                        report.objects.clone_from(&latest.report.objects);
+                        listing = latest.listing.clone();
+                    }
+                    let file = host.file(&name, &text.into());
+                    Arrival::Edited { from: latest.input.clone(), gesture, file, report, raw, listing }
                 }
                 Reply::Refused(reason) => Arrival::Refused(reason),
                 _ => Arrival::Failed(String::new()),
@@ -143,15 +148,15 @@ impl App {
         match arrival {
             Arrival::Answer(answer) => {
                 if answer.input == state.input {
-                    host.reported(&answer.raw);
+                    host.reported(&answer.listing, &answer.listing);
                 }
                 state.accept(answer);
             }
             // An edit of text that the user has typed over since is dropped.
-            Arrival::Edited { from, gesture, file, report, raw } if from == state.input => {
+            Arrival::Edited { from, gesture, file, report, raw, listing } if from == state.input => {
                 state.put(file);
-                host.reported(&raw);
-                state.accept(Rc::new(Answer::new(state.input.clone(), *report, raw)));
+                host.reported(&raw, &listing);
+                state.accept(Rc::new(Answer::new(state.input.clone(), *report, listing)));
                 self.last_edit = (gesture, gesture == self.last_edit.0);
             }
             Arrival::Edited { .. } => {}

@@ -35,7 +35,7 @@ extern "C" {
         own: bool,
     );
     #[wasm_bindgen(method)]
-    pub fn reported(this: &Host, reply: &JsValue);
+    pub fn reported(this: &Host, reply: &JsValue, listing: &JsValue);
     /// Resolves to an `Editor`.
     #[wasm_bindgen(method)]
     pub fn editor(this: &Host, parent: &Element, typed: JsValue, fix: JsValue) -> Promise;

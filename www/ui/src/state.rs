@@ -34,16 +34,16 @@ pub struct Input {
 pub struct Answer {
     pub input: Input,
     pub report: Report,
-    /// The worker's reply, for the element's `report` event.
-    pub raw: JsValue,
+    /// The worker's last reply that listed the objects, for the element's `report` event.
+    pub listing: JsValue,
     /// The Report's findings, for the editor.
     pub findings: JsValue,
 }
 
 impl Answer {
-    pub fn new(input: Input, report: Report, raw: JsValue) -> Self {
+    pub fn new(input: Input, report: Report, listing: JsValue) -> Self {
         let findings = allocsim_api::to_js(&report.diagnostics).unwrap_or_else(JsValue::from);
-        Self { input, report, raw, findings }
+        Self { input, report, listing, findings }
     }
 }
 
@@ -186,7 +186,7 @@ pub struct State {
 /// What the worker and the browser hand back.
 pub enum Arrival {
     Answer(Rc<Answer>),
-    Edited { from: Input, gesture: u32, file: InputFile, report: Box<Report>, raw: JsValue },
+    Edited { from: Input, gesture: u32, file: InputFile, report: Box<Report>, raw: JsValue, listing: JsValue },
     Refused(String),
     Fetched(Box<Fetched>),
     Failed(String),
