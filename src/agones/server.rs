@@ -212,4 +212,13 @@ impl GameServer {
     pub fn is_live(&self) -> bool {
         self.deleting.is_none() && !self.is(State::Shutdown)
     }
+
+    /// Why no request can get it, if none can.
+    pub fn why_unavailable(&self) -> Option<&'static str> {
+        if self.deleting.is_some() {
+            Some("being deleted")
+        } else {
+            (!self.is_ready_or_allocated()).then_some("neither Ready nor Allocated")
+        }
+    }
 }

@@ -78,7 +78,7 @@ impl Namespace {
             let labelled = servers.iter().filter_map(|&server| Some((all[server].status.labels.text(label)?, server)));
             labelled.into_group_map().into_iter().map(|(value, servers)| (value.to_owned(), servers)).collect()
         };
-        let is_available = |&server: &usize| all[server].deleting.is_none() && all[server].is_ready_or_allocated();
+        let is_available = |&server: &usize| all[server].why_unavailable().is_none();
         Self {
             pool: servers.iter().copied().filter(is_available).sorted_by_key(|&server| node_of[server]).collect(),
             sizes: servers

@@ -35,7 +35,8 @@ pub fn all<'a>(pod: &Field<'a>) -> Vec<Field<'a>> {
 /// What [`LIST`] cannot say.
 pub fn check(pod: &Field, findings: &mut Findings) {
     for container in all(pod) {
-        if !container.is_set() && container.allows_null_items() {
+        // Go decodes a null as an empty container.
+        if !container.is_set() {
             findings.push(container.get("name").missing());
         }
         container.get("resources").if_set(|resources| check_resources(resources, findings));

@@ -54,7 +54,7 @@ pub const CRON_JOB: Shape =
 
 fn check_controller(controller: &Field, findings: &mut Findings) {
     CONTROLLER.check(controller, findings);
-    container::check(&controller.get("spec").get("template").get("spec").allowing_null_items(), findings);
+    container::check(&controller.get("spec").get("template").get("spec"), findings);
 }
 
 /// A Deployment or a StatefulSet.
@@ -84,7 +84,7 @@ pub fn pod(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     let spec = root.get("spec");
     meta::check(document, findings);
     POD.check(root, findings);
-    container::check(&spec.allowing_null_items(), findings);
+    container::check(&spec, findings);
     if spec.get("nodeName").str().is_empty() {
         parts.add(Workload::of_template(root, root.locate(1)));
     } else if !matches!(root.get("status").get("phase").str(), "Succeeded" | "Failed") {

@@ -42,8 +42,8 @@ pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
         let message = "Lines end in a lone CR, which kubectl does not take for a line end. They were read as LF.";
         batch.findings.add(Code::Repaired, &Site::loose(source, whole.rest_of_line(first)), message);
     }
-    for note in repair.into_iter().flat_map(|repair| repair.notes) {
-        batch.findings.add(note.code, &Site::loose(source, note.span), note.message);
+    if let Some(repair) = &repair {
+        batch.findings.extend(&repair.findings);
     }
     batch
 }

@@ -1,6 +1,7 @@
 //! Finds the manifests in a paste that kubectl refuses, in one pass, and says which lines it skips or reads otherwise.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -9,21 +10,16 @@ use super::piece::{Piece, Replacement, Rewritten};
 use super::split::is_blank;
 use super::typography::{self, INVISIBLE, NON_BREAKING};
 use super::wrappers::{Line, Wrapper};
-use crate::base::source::{Source, Span};
+use crate::base::source::{Site, Source, Span};
 use crate::base::words;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Findings};
 
 pub struct Repair<'t> {
     /// Each is a heredoc, a fenced block or the output of a command, cleaned.
     pub streams: Vec<Rewritten<'t>>,
-    pub notes: Vec<Note>,
-}
-
-/// One thing that was done.
-pub struct Note {
-    pub code: Code,
-    pub span: Span,
-    pub message: String,
+    /// What was done.
+    pub findings: Findings,
+    source: &'t Arc<Source>,
 }
 
 /// Lines without a wrapper among them.
@@ -35,24 +31,24 @@ struct Block {
 }
 
 /// None if the text holds no manifest, or nothing that is known to need repair.
-pub fn repair<'t>(source: &Source, paste: Piece<'t>) -> Option<Repair<'t>> {
-    let mut repair = Repair { streams: Vec::new(), notes: Vec::new() };
+pub fn repair<'t>(source: &'t Arc<Source>, paste: Piece<'t>) -> Option<Repair<'t>> {
+    let mut repair = Repair { streams: Vec::new(), findings: Findings::default(), source };
     let mut done = 0;
     let helm = DryRuns::find(paste.text);
     for block in blocks(paste.text, &helm) {
         let stream = paste.slice(block.range.clone());
         // JSON that does not say what it is, is what some command answered.
         if block.margin.is_some() && (stream.text.contains("kind") || stream.text.contains("apiVersion")) {
-            repair.note_skipped(source, paste.slice(done..block.range.start));
-            repair.clean(source, stream);
+            repair.note_skipped(paste.slice(done..block.range.start));
+            repair.clean(stream);
             done = block.range.end;
         }
     }
-    repair.note_skipped(source, paste.slice(done..paste.text.len()));
+    repair.note_skipped(paste.slice(done..paste.text.len()));
     for &line in &helm.namespaces {
         repair.note_namespace(paste, line);
     }
-    (!repair.streams.is_empty() && !repair.notes.is_empty()).then_some(repair)
+    (!repair.streams.is_empty() && !repair.findings.is_empty()).then_some(repair)
 }
 
 fn blocks(text: &str, helm: &DryRuns) -> Vec<Block> {
@@ -115,18 +111,21 @@ fn object_in(text: &str) -> Option<Line<'_>> {
 }
 
 impl<'t> Repair<'t> {
-    fn note_skipped(&mut self, source: &Source, skipped: Piece) {
+    fn note(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.findings.add(code, &Site::loose(self.source, span), message);
+    }
+
+    fn note_skipped(&mut self, skipped: Piece) {
         let Some(start) = skipped.text.find(|c: char| !c.is_whitespace() && !INVISIBLE.contains(&c)) else { return };
         let span = skipped.span(start, skipped.text.trim_end().len());
-        let place = source.locate(span);
+        let place = self.source.locate(span);
         let first = words::number(place.line as usize);
         let last = words::number(place.end_line as usize);
         let lines = if first == last { format!("Line {first} was") } else { format!("Lines {first} to {last} were") };
-        let message = format!("{lines} skipped, as text around the manifests.");
-        self.notes.push(Note { code: Code::Repaired, span, message });
+        self.note(Code::Repaired, span, format!("{lines} skipped, as text around the manifests."));
         if let Some(line) = object_in(skipped.text) {
-            let message = "This looks like an object, but it is among the skipped lines and plays no part.".to_owned();
-            self.notes.push(Note { code: Code::SkippedObject, span: skipped.rest_of_line(line.offset), message });
+            let message = "This looks like an object, but it is among the skipped lines and plays no part.";
+            self.note(Code::SkippedObject, skipped.rest_of_line(line.offset), message);
         }
     }
 
@@ -137,24 +136,20 @@ impl<'t> Repair<'t> {
                 "Helm puts an object without `metadata.namespace` in {}. Here it is read as being in `default`.",
                 words::code(namespace)
             );
-            self.notes.push(Note { code: Code::NotSimulated, span: paste.rest_of_line(line.offset), message });
+            self.note(Code::NotSimulated, paste.rest_of_line(line.offset), message);
         }
     }
 
     /// Notes a change to all of `stream`, at the first line that `needs` it. Says whether there is one.
-    fn note_first(&mut self, source: &Source, stream: Piece, needs: impl Fn(Line) -> bool, how: &str) -> bool {
+    fn note_first(&mut self, stream: Piece, needs: impl Fn(Line) -> bool, how: &str) -> bool {
         let Some(line) = Line::all(stream.text).find(|&line| needs(line)) else { return false };
         let span = stream.rest_of_line(line.offset);
-        let line = words::number(source.locate(span).line as usize);
-        self.notes.push(Note {
-            code: Code::Repaired,
-            span,
-            message: format!("The YAML at line {line} was read {how}."),
-        });
+        let line = words::number(self.source.locate(span).line as usize);
+        self.note(Code::Repaired, span, format!("The YAML at line {line} was read {how}."));
         true
     }
 
-    fn clean(&mut self, source: &Source, stream: Piece<'t>) {
+    fn clean(&mut self, stream: Piece<'t>) {
         let content = || Line::all(stream.text).filter(|line| !is_blank(line.content) && !line.is_separator());
         let is_quoted = content().all(|line| !line.quoting.is_empty());
         let margin = content().map(Line::indent).min().unwrap_or(0);
@@ -166,7 +161,7 @@ impl<'t> Repair<'t> {
             invisible + line.quoting.len() + line.indentation.chars().take(margin).map(char::len_utf8).sum::<usize>()
         };
 
-        let mut note = |needs: &dyn Fn(Line) -> bool, how| self.note_first(source, stream, needs, how);
+        let mut note = |needs: &dyn Fn(Line) -> bool, how| self.note_first(stream, needs, how);
         let is_prefixed = |line: Line| !line.text[..prefix_of(line)].trim_start_matches('\u{feff}').is_empty();
         note(&is_prefixed, "without the indentation or marks before its lines");
         let plain_spaces =

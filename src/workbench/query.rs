@@ -84,8 +84,8 @@ impl Workbench {
         let before: Vec<_> = self.world.identities().cloned().collect();
         self.world.set_files(&files);
         let keeps_objects = self.world.has_exactly(&before);
-        let simulate = if keeps_objects { simulate::outcomes } else { simulate::report };
-        let report = Box::new(simulate(&self.world, options, &mut self.untouched));
+        let make_report = if keeps_objects { simulate::outcomes } else { simulate::report };
+        let report = Box::new(make_report(&self.world, options, &mut self.untouched));
         let edited = self.edited.insert(edited);
         Reply::Edited { name: edited.name().to_owned(), text: edited.text().to_owned(), report, keeps_objects }
     }

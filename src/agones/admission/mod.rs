@@ -19,7 +19,7 @@ pub fn check_server(root: &Field, findings: &mut Findings) {
     check_for_any_server(&spec, findings);
     let Some(address) = development_address(root) else {
         ports::check(&spec, findings);
-        container::check(&pod_of(&spec).allowing_null_items(), findings);
+        container::check(&pod_of(&spec), findings);
         // With exactly one container, the defaults overwrite it.
         if pod_of(&spec).get("containers").items().count() != 1 {
             check_container_name(&spec, findings);
@@ -61,7 +61,7 @@ fn check_group(root: &Field, findings: &mut Findings) {
     check_container_name(&spec, findings);
     check_for_any_server(&spec, findings);
     ports::check(&spec, findings);
-    container::check(&pod_of(&spec).allowing_null_items(), findings);
+    container::check(&pod_of(&spec), findings);
 }
 
 /// Agones' defaulting rewrites these on a Fleet and a GameServer. It does not run on a set.

@@ -1,4 +1,4 @@
-//! "Why not this one?", for the latest send of a allocator.
+//! "Why not this one?", for the latest send of an allocator.
 
 use itertools::Itertools;
 

@@ -82,13 +82,7 @@ impl Request {
 
     /// Why a server is not in this request's pool at all.
     pub fn excludes(&self, server: &GameServer) -> Option<&'static str> {
-        if server.id.namespace != self.id.namespace {
-            Some("in another namespace")
-        } else if server.deleting.is_some() {
-            Some("being deleted")
-        } else {
-            (!server.is_ready_or_allocated()).then_some("neither Ready nor Allocated")
-        }
+        if server.id.namespace != self.id.namespace { Some("in another namespace") } else { server.why_unavailable() }
     }
 
     /// Whether any selector would match `server`, were it in `state`.

@@ -197,12 +197,7 @@ impl<'a> Marking<'a> {
             marked,
             tied,
             reasons: self.marked().iter().take(EXPLAINED).map(|&index| self.explain(index)).collect(),
-            after: after
-                .into_iter()
-                .map(|(server, after)| {
-                    (server.name(), Metadata { labels: after.labels, annotations: after.annotations })
-                })
-                .collect(),
+            after: after.into_iter().map(|(server, after)| (server.name(), Metadata::of(after))).collect(),
             candidates,
             location: id.locate(),
         }

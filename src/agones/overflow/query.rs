@@ -3,7 +3,7 @@
 use super::marking::Marking;
 use super::report::Metadata;
 use crate::agones::grid::{self, Grid, Role, Tile};
-use crate::agones::server::{ServerState, State};
+use crate::agones::server::State;
 use crate::base::{Location, apply, exchanged, words};
 use crate::present::{Cell, Row, Table, Window};
 
@@ -114,7 +114,6 @@ impl<'a> Fates<'a> {
     fn focus(&self, index: usize) -> Focus {
         let server = &self.marking.servers[index];
         let after = if self.of[index].rank.is_some() { self.marking.after(server) } else { server.status.clone() };
-        let metadata = |state: ServerState| Metadata { labels: state.labels, annotations: state.annotations };
         let mut summary = format!("{}: {}.", server.name(), self.text(index));
         let lacks = self.marking.explain(index).lacks;
         if !lacks.is_empty() {
@@ -123,8 +122,8 @@ impl<'a> Fates<'a> {
         Focus {
             name: server.name().to_owned(),
             summary,
-            before: metadata(server.status.clone()),
-            after: metadata(after),
+            before: Metadata::of(server.status.clone()),
+            after: Metadata::of(after),
             location: server.id.locate(),
         }
     }

@@ -1,6 +1,7 @@
 //! The Report's `overflow` section.
 
 use crate::agones::fleet::AllocationOverflow;
+use crate::agones::server::ServerState;
 use crate::base::{Location, Map, apply, reported};
 use crate::kube::Labels;
 
@@ -69,6 +70,12 @@ pub struct Metadata {
     pub labels: Labels,
     /// All its annotations.
     pub annotations: Labels,
+}
+
+impl Metadata {
+    pub(super) fn of(state: ServerState) -> Self {
+        Self { labels: state.labels, annotations: state.annotations }
+    }
 }
 
 /// How many servers a request's selectors match. Marks can move servers out of them, or into them.
