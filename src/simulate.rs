@@ -45,7 +45,8 @@ pub fn analyze(text: &str) -> Report {
 ///
 /// See [`File`] for an example.
 pub fn simulate(files: &[File], options: &Options) -> Report {
-    report(&World::new(files), options, &mut Untouched::default())
+    let world = World::new(files);
+    Report { objects: world.objects(), ..outcomes(&world, options, &mut Untouched::default()) }
 }
 
 /// The outcomes of the features that no what-if touches. They hold for as long as only Scenarios change.
@@ -75,10 +76,6 @@ impl Untouched {
     }
 }
 
-pub(crate) fn report(world: &World, options: &Options, untouched: &mut Untouched) -> Report {
-    Report { objects: world.objects(), ..outcomes(world, options, untouched) }
-}
-
 /// The Report without its `objects`.
 pub(crate) fn outcomes(world: &World, options: &Options, untouched: &mut Untouched) -> Report {
     let store = &world.store;
@@ -91,19 +88,30 @@ pub(crate) fn outcomes(world: &World, options: &Options, untouched: &mut Untouch
     };
     let mut run = Run::default();
     run.findings.extend(&world.findings);
-    untouched.forget_if_stale(world);
-    for (feature, settings) in scenario.settings.iter().enumerate() {
-        if settings.has_what_ifs() {
-            settings.simulate(store, &mut run, &mut report);
-        } else {
-            untouched.recall(feature, &**settings, store, &mut run, &mut report);
-        }
-    }
+    fill_sections(world, scenario, untouched, &mut run, &mut report);
     report.unsimulated = world.unsimulated(&run);
     report.expectations = guard::check(store, scenario, &report, &mut run.findings);
     report.diagnostics = run.findings.finish(&[&options.allow[..], &scenario.allowed].concat());
     put_in_reading_order(&mut report.diagnostics, &world.files);
     report
+}
+
+/// Runs every feature under one Scenario.
+pub(crate) fn fill_sections(
+    world: &World,
+    scenario: &Scenario,
+    untouched: &mut Untouched,
+    run: &mut Run,
+    report: &mut Report,
+) {
+    untouched.forget_if_stale(world);
+    for (feature, settings) in scenario.settings.iter().enumerate() {
+        if settings.has_what_ifs() {
+            settings.simulate(&world.store, run, report);
+        } else {
+            untouched.recall(feature, &**settings, &world.store, run, report);
+        }
+    }
 }
 
 /// Several requests or components can run into the same trap, which is then listed once.

@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 
 use allocsim::workbench::features::Sample;
-use allocsim::workbench::share::Stored;
+use allocsim::workbench::features::routing::SamplePolicy;
+use allocsim::workbench::secrets::redact;
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim::{File, Options, Report, decode, simulate};
 
@@ -20,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let before = report(&files[0]);
     // The length chooses, so that a plain manifest is a seed.
     let (choice, count) = (bytes.len(), before.objects.len());
-    Stored::without_secrets(&files, None, None);
+    redact(files[0].text());
     if let Some(fix) = before.diagnostics.iter().find_map(|finding| finding.fix.clone()) {
         assert!(Edit::Fix(fix).apply(&files, None).is_ok());
     }
@@ -29,21 +30,21 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let set = |change| Edit::Set(target.clone(), vec![change]);
     let endpoint = |index| ["spec", "connectionInfo", "allocationEndpoints", index];
     let (edit, wanted) = match choice % 11 {
-        0 => (set(Change::number(&["spec", "weight"], "7")), Some(count)),
+        0 => (set(Change::set(&["spec", "weight"], &7)), Some(count)),
         1 => (set(Change::remove(&["spec", "priority"])), Some(count)),
         2 => (set(Change::set(&["metadata", "labels", "a/b"], "no: #")), Some(count)),
         3 => (set(Change::set(&endpoint("1"), "x")), Some(count)),
         4 => (set(Change::remove(&endpoint("0"))), Some(count)),
         5 => (set(Change::set(&["status"], &BTreeMap::from([("a", [[1]])]))), Some(count)),
         6 => (Edit::Remove(target), Some(count - 1)),
-        7 => (Edit::Duplicate(target), Some(count + 1)),
-        8 => (Edit::WhatIf(vec![Change::number(&["seed"], "2")]), Some(count)),
-        9 => (Edit::Add(Sample::Policy(0)), Some(count + 1)),
+        7 => (Edit::Duplicate(target, "a-name-that-is-free".to_owned()), Some(count + 1)),
+        8 => (Edit::WhatIf(vec![Change::set(&["seed"], &2)]), Some(count)),
+        9 if !before.routing.is_empty() => {
+            (Edit::Add(Sample::Policy(SamplePolicy::new(&before.routing[0], |_| false))), None)
+        }
         _ => (Edit::Add(Sample::Servers(target)), None),
     };
-    if let (Ok(edited), Some(wanted)) = (edit.apply(&files, None), wanted)
-        && edited.name() == files[0].name()
-    {
-        assert_eq!(report(&edited).objects.len(), wanted, "{edit:?}\n{}", edited.text());
+    if let (Ok([edited]), Some(wanted)) = (edit.apply(&files, None).as_deref(), wanted) {
+        assert_eq!(report(edited).objects.len(), wanted, "{edit:?}\n{}", edited.text());
     }
 });

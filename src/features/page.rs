@@ -4,7 +4,11 @@
 
 pub use crate::agones::allocation::query as allocation;
 pub use crate::agones::overflow::query as overflow;
-pub use crate::agones::routing::present as routing;
+
+pub mod routing {
+    pub use crate::agones::routing::controls::SamplePolicy;
+    pub use crate::agones::routing::present::*;
+}
 
 pub mod grid {
     pub use crate::agones::grid::*;
@@ -23,15 +27,17 @@ pub mod scheduling {
 }
 
 pub mod federation {
-    pub use crate::federation::present::switch_member;
+    pub use crate::federation::controls::Control;
 }
 
 use super::section::Settings;
+use crate::agones::routing::controls as policies;
 use crate::agones::{Allocation, Overflow, Totals};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Code;
 use crate::feature::{Feature, Inquiry};
-use crate::present::{Addition, Target};
+use crate::federation::Federation;
+use crate::present::{Addition, Change, Step, Target};
 use crate::scheduling::Scheduling;
 use crate::store::Store;
 
@@ -70,26 +76,51 @@ impl Situation<'_> {
     }
 
     fn ask<F: Feature>(&self, query: &F::Query) -> Option<F::Detail> {
-        let what_if = self.settings.iter().find_map(|settings| settings.what_if::<F>())?;
-        F::detail(query, Inquiry { store: self.store, what_if, allowed: self.allowed })
+        F::detail(query, Inquiry { store: self.store, what_if: self.what_if::<F>()?, allowed: self.allowed })
     }
+
+    fn what_if<F: Feature>(&self) -> Option<&F::WhatIf> {
+        self.settings.iter().find_map(|settings| settings.what_if::<F>())
+    }
+
+    /// What a control does to the input as it is now.
+    pub fn steps(&self, target: &Target, control: &Control) -> Option<Vec<Step>> {
+        match control {
+            Control::Workload { component, control } => {
+                control.steps(target, component.as_deref(), self.store, self.what_if::<Scheduling>()?)
+            }
+            Control::Federation(control) => control.steps(target, self.store, self.what_if::<Federation>()?),
+        }
+    }
+
+    /// The removal of the what-ifs that mean nothing without `target`.
+    pub fn orphaned_what_ifs(&self, target: &Target) -> Option<Change> {
+        policies::orphaned_what_ifs(self.store, target)
+    }
+}
+
+/// A control whose changes depend on what its object holds by the time that they are made.
+#[apply(exchanged)]
+pub enum Control {
+    Workload { component: Option<String>, control: scheduling::Control },
+    Federation(federation::Control),
 }
 
 /// Objects to add, so that a view has something to show.
 #[apply(exchanged)]
 pub enum Sample {
-    /// Another cluster for the routing with this index.
-    Policy(usize),
+    Policy(routing::SamplePolicy),
     Servers(Target),
     Nodes,
 }
 
 impl Sample {
-    pub(crate) fn make(&self, store: &Store) -> Option<Addition> {
+    /// None if there is no need of it any more. `is_taken` tells whether the input has an object, even a faulty one.
+    pub(crate) fn make(&self, store: &Store, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
         match self {
-            Self::Policy(routing) => crate::agones::routing::sample_policy(store, *routing),
-            Self::Servers(owner) => crate::agones::fleet::sample_servers(store, owner),
-            Self::Nodes => Some(crate::scheduling::samples::sample_nodes()),
+            Self::Policy(policy) => policies::sample_policy(store, policy),
+            Self::Servers(owner) => crate::agones::fleet::sample_servers(store, owner, is_taken),
+            Self::Nodes => crate::scheduling::samples::sample_nodes(store),
         }
     }
 }

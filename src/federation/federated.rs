@@ -79,6 +79,7 @@ impl Federated {
             members,
             location: self.annotation.as_ref().map_or_else(|| self.id.locate(), |text| text.site.locate()),
             targets,
+            unreadable: read.as_ref().is_some_and(|read| read.value.is_err()),
             selected,
             excluded,
             summary,

@@ -1,8 +1,9 @@
 //! Federation v1: the member clusters to which a federated HorizontalPodAutoscaler confines a workload.
 
 mod annotation;
+pub(crate) mod controls;
 mod federated;
-pub(crate) mod present;
+mod present;
 mod report;
 mod what_if;
 

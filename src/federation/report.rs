@@ -13,6 +13,9 @@ pub struct Federation {
     pub name: String,
     /// The names in the annotation, as read. None only if there is no annotation.
     pub targets: Option<Vec<String>>,
+    /// Whether the annotation cannot be read. `targets` is then empty.
+    #[serde(default)]
+    pub unreadable: bool,
     /// The members that get the object.
     pub selected: Vec<String>,
     /// The other members.

@@ -52,3 +52,9 @@ pub fn value_problem(value: &str) -> Option<String> {
     (!is_label_value(value))
         .then(|| format!("{} is not a valid label value, which takes {LABEL_WORD}.", words::code(value)))
 }
+
+/// `name-1`, `name-2` and so on from `first`, each short enough to be a label value too.
+pub fn numbered(name: &str, first: usize) -> impl Iterator<Item = String> {
+    let stem: String = name.chars().take(56).collect();
+    (first..).map(move |number| format!("{}-{number}", stem.trim_end_matches(['-', '.'])))
+}

@@ -92,6 +92,11 @@ impl Cluster {
             unmodelled: unmodelled(&spec),
         }
     }
+
+    /// Its place in `componentSpecs`.
+    pub fn component_named(&self, name: &str) -> Option<usize> {
+        self.components.iter().position(|component| component.name == name)
+    }
 }
 
 fn unmodelled(spec: &Field) -> Vec<Located<&'static str>> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::emit::{Syntax, after_key};
+use super::emit::{Syntax, after_key, block};
 use super::node::{Entry, Node, Style, Value};
 use crate::base::source::Span;
 
@@ -14,7 +14,7 @@ pub struct Splice {
 }
 
 impl Splice {
-    const NONE: Self = Self { range: 0..0, text: String::new() };
+    pub const NONE: Self = Self { range: 0..0, text: String::new() };
 
     pub fn insert(at: usize, text: String) -> Self {
         Self { range: at..at, text }
@@ -24,11 +24,28 @@ impl Splice {
         Self { range, text: String::new() }
     }
 
-    /// New lines end as the text's first one does.
     pub fn apply(&self, text: &str) -> Option<String> {
+        Some([text.get(..self.range.start)?, &self.inserted_into(text), text.get(self.range.end..)?].concat())
+    }
+
+    /// Where two overlap, the text of both goes, and the first is written.
+    pub fn apply_all(mut splices: Vec<Self>, text: &str) -> String {
+        splices.sort_by_key(|splice| splice.range.start);
+        let mut result = String::new();
+        let mut done = 0;
+        for splice in splices {
+            if let Some(between) = text.get(done..splice.range.start) {
+                result.extend([between, &splice.inserted_into(text)]);
+            }
+            done = done.max(splice.range.end);
+        }
+        result + &text[done..]
+    }
+
+    /// New lines end as the text's first one does.
+    fn inserted_into(&self, text: &str) -> String {
         let is_crlf = text.find('\n').is_some_and(|at| text[..at].ends_with('\r'));
-        let inserted = if is_crlf { self.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { self.text.clone() };
-        Some([text.get(..self.range.start)?, &inserted, text.get(self.range.end..)?].concat())
+        if is_crlf { self.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { self.text.clone() }
     }
 }
 
@@ -229,7 +246,7 @@ impl<'t> Editor<'t> {
         start..self.next_line(item.end())
     }
 
-    pub fn remove_item(self, item: Span) -> Splice {
+    fn remove_item(self, item: Span) -> Splice {
         if self.is_in_flow(item) { self.remove_from_flow(item) } else { Splice::delete(self.item_lines(item)) }
     }
 
@@ -246,6 +263,48 @@ impl<'t> Editor<'t> {
             Some(above) if is_separator(above) => Splice::delete(above..end),
             _ => Splice::delete(start..end),
         }
+    }
+
+    /// An object with its comments: the lines right above it, and the indented ones right below.
+    pub fn with_comments(self, object: Span) -> Span {
+        let margin = self.before(object.start());
+        if margin.contains(|c: char| !c.is_whitespace() && c != '>') {
+            return object;
+        }
+        let comment_at = |line: usize| {
+            self.0[line..].strip_prefix(margin).filter(|rest| rest.trim_start_matches(' ').starts_with('#'))
+        };
+        let mut start = self.line_start(object.start());
+        while let Some(above) = self.0[..start].strip_suffix('\n').map(|above| self.line_start(above.len()))
+            && comment_at(above).is_some()
+        {
+            start = above;
+        }
+        let mut end = object.end();
+        while comment_at(self.next_line(end)).is_some_and(|comment| comment.starts_with(' ')) {
+            end = self.line_end(self.next_line(end));
+        }
+        Span::new(start + margin.len(), end)
+    }
+
+    /// A block list's item with the comments right above its dash.
+    pub fn remove_item_with_comments(self, item: Span) -> Splice {
+        if self.is_in_flow(item) {
+            return self.remove_from_flow(item);
+        }
+        let lines = self.item_lines(item);
+        let dash = lines.start + self.0[lines.start..].find('-').unwrap_or_default();
+        let commented = self.with_comments(Span::new(dash, item.end()));
+        Splice::delete(self.line_start(commented.start())..self.next_line(commented.end()))
+    }
+
+    /// Writes `value` in the place of an object, in the object's style.
+    pub fn replace_object(self, object: &Node, value: &Node) -> Splice {
+        let text = match object.style {
+            Style::Block => block(value, &self.margin(object.span.start())),
+            _ => Syntax::Json.flow(value),
+        };
+        Splice { range: object.span.range(), text }
     }
 
     /// Adds `documents` after a top-level object, inside whatever wraps it.

@@ -5,18 +5,21 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::base::source::Identity;
-use crate::base::{apply, exchanged, json};
+use crate::base::{Location, apply, exchanged, json};
 
+/// An object, by what it is rather than by where it is shown.
 #[apply(exchanged)]
 pub struct Target {
     pub kind: String,
     pub namespace: String,
     pub name: String,
+    /// Only for one of several that share a `generateName`.
+    pub place: Option<Location>,
 }
 
 impl Target {
     pub fn new(kind: &str, namespace: &str, name: &str) -> Self {
-        Self { kind: kind.to_owned(), namespace: namespace.to_owned(), name: name.to_owned() }
+        Self { kind: kind.to_owned(), namespace: namespace.to_owned(), name: name.to_owned(), place: None }
     }
 
     pub(crate) fn of(id: &Identity) -> Self {
@@ -24,45 +27,60 @@ impl Target {
     }
 
     pub(crate) fn is(&self, id: &Identity) -> bool {
-        self.kind == id.kind && self.namespace == id.namespace && self.name == id.name
+        (&self.kind, &self.namespace, &self.name) == (&id.kind, &id.namespace, &id.name)
+            && self.place.as_ref().is_none_or(|place| *place == id.locate())
     }
 }
 
-/// A new value for the field at a path.
+/// What is to be at a path. Making it twice is the same as making it once.
 #[apply(exchanged)]
 pub struct Change {
     pub path: Vec<String>,
-    /// As JSON text. Without it, the field is removed.
-    pub(crate) json: Option<String>,
+    pub(crate) operation: Operation,
+}
+
+#[apply(exchanged)]
+pub(crate) enum Operation {
+    /// To the value in this JSON text.
+    Set(String),
+    Remove,
+    /// A list gets this text, unless it has it.
+    Include(String),
+    Exclude(String),
 }
 
 impl Change {
+    fn new(path: &[&str], operation: Operation) -> Self {
+        Self { path: path.iter().map(|&step| step.to_owned()).collect(), operation }
+    }
+
     pub fn remove(path: &[&str]) -> Self {
-        Self { path: path.iter().map(|&step| step.to_owned()).collect(), json: None }
+        Self::new(path, Operation::Remove)
     }
 
     pub fn set(path: &[&str], value: &(impl Serialize + ?Sized)) -> Self {
-        Self { json: Some(json::to_string(value)), ..Self::remove(path) }
+        Self::new(path, Operation::Set(json::to_string(value)))
+    }
+
+    pub(crate) fn include(path: &[&str], item: &str) -> Self {
+        Self::new(path, Operation::Include(item.to_owned()))
+    }
+
+    pub(crate) fn exclude(path: &[&str], item: &str) -> Self {
+        Self::new(path, Operation::Exclude(item.to_owned()))
     }
 
     /// A list that was typed with commas between its items.
     pub fn list(path: &[&str], typed: &str) -> Self {
         Self::set(path, &Vec::from_iter(typed.split(',').map(str::trim).filter(|item| !item.is_empty())))
     }
+}
 
-    /// What was typed into a number field. Anything but a number is kept as text, and gets its error in the editor.
-    pub fn number(path: &[&str], typed: &str) -> Self {
-        let typed = typed.trim();
-        if typed.is_empty() {
-            Self::remove(path)
-        } else if let Ok(int) = typed.parse::<i64>() {
-            Self::set(path, &int)
-        } else if let Ok(number) = typed.parse::<serde_json::Number>() {
-            Self::set(path, &number)
-        } else {
-            Self::set(path, typed)
-        }
-    }
+/// One part of what a control does.
+pub enum Step {
+    Set(Target, Vec<Change>),
+    /// Paths start at the `spec` of the Scenario that is followed.
+    WhatIf(Vec<Change>),
 }
 
 /// Documents to add to the input.

@@ -4,33 +4,38 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::table::{Cell, Row, Table};
-use crate::base::{apply, exchanged, words};
+use super::difference::{Difference, Effect, FINDINGS};
+use crate::base::words;
 use crate::diagnostic::{Diagnostic, Severity};
 
 /// A set of up to this size is named in full.
 const LISTED: usize = 6;
 
-/// One outcome that differs. A side is missing where there is no such outcome.
-#[apply(exchanged)]
-pub struct Difference {
-    pub subject: String,
-    pub aspect: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
+/// The ways in which an outcome can be bad, from the mildest to the gravest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Harm {
+    Warning,
+    /// Requests wait, or there is less to fall back on.
+    Strain,
+    Error,
+    FailedExpectation,
+    /// Requests get no server, or replicas no node.
+    Loss,
 }
 
-impl Difference {
-    pub fn table(differences: &[Self]) -> Table {
-        let row = |difference: &Self| {
-            Row::new(vec![
-                Cell::prose(&difference.aspect),
-                Cell::text(difference.before.as_deref().unwrap_or("–")),
-                Cell::strong(difference.after.as_deref().unwrap_or("gone")),
-            ])
-        };
-        Table::new(["What", "Before", "After"], differences.iter().map(row).collect())
-    }
+/// A difference, with what ranks it among the others.
+pub struct Ranked {
+    pub difference: Difference,
+    pub harm: Option<Harm>,
+    /// How far the harm, or else the share, has moved.
+    pub distance: f64,
+}
+
+struct Fact {
+    value: Value,
+    harm: Option<Harm>,
+    /// How much of that harm. Less is better.
+    amount: f64,
 }
 
 pub enum Value {
@@ -43,7 +48,7 @@ pub enum Value {
 }
 
 /// What is so of one subject, by aspect.
-type Aspects = IndexMap<String, Value>;
+type Aspects = IndexMap<String, Fact>;
 
 #[derive(Default)]
 pub struct Facts {
@@ -59,37 +64,70 @@ impl Facts {
         self.subjects.insert(if *times == 1 { title } else { format!("{title} ({times})") }, Aspects::new());
     }
 
+    /// An outcome that is neither good nor bad.
     pub fn add(&mut self, aspect: impl Into<String>, value: Value) {
+        self.insert(aspect.into(), Fact { value, harm: None, amount: 0.0 });
+    }
+
+    /// An outcome that is the worse, the larger `amount` is. At 0 it does no harm.
+    pub fn rate(&mut self, aspect: impl Into<String>, value: Value, harm: Harm, amount: f64) {
+        self.insert(aspect.into(), Fact { value, harm: Some(harm), amount });
+    }
+
+    fn insert(&mut self, aspect: String, fact: Fact) {
         if let Some((_, aspects)) = self.subjects.last_mut() {
-            aspects.insert(aspect.into(), value);
+            aspects.insert(aspect, fact);
         }
     }
 
     pub fn findings<'a>(&mut self, findings: impl IntoIterator<Item = &'a Diagnostic>) {
-        self.about("Findings".to_owned());
+        self.about(FINDINGS.to_owned());
         for finding in findings {
+            let harm = if finding.severity == Severity::Error { Harm::Error } else { Harm::Warning };
             if let Some(aspect) = finding_aspect(finding) {
-                self.add(aspect, Value::Present(finding.message.replace('`', "")));
+                self.rate(aspect, Value::Present(finding.message.replace('`', "")), harm, 1.0);
             }
         }
     }
 
     /// What differs in `after`, with each subject's differences together.
-    pub fn compare(&self, after: &Self) -> Vec<Difference> {
+    pub fn compare(&self, after: &Self) -> Vec<Ranked> {
         let none = Aspects::new();
         let mut differences = Vec::new();
         for subject in after.subjects.keys().chain(self.subjects.keys()).unique() {
             let [old, new] = [self, after].map(|side| side.subjects.get(subject).unwrap_or(&none));
             for aspect in new.keys().chain(old.keys()).unique() {
-                let before = old.get(aspect).map(|value| value.against(new.get(aspect)));
-                let after = new.get(aspect).map(|value| value.against(old.get(aspect)));
-                if before != after {
-                    differences.push(Difference { subject: subject.clone(), aspect: aspect.clone(), before, after });
-                }
+                differences.extend(difference(subject, aspect, old.get(aspect), new.get(aspect)));
             }
         }
         differences
     }
+}
+
+fn difference(subject: &str, aspect: &str, old: Option<&Fact>, new: Option<&Fact>) -> Option<Ranked> {
+    let [old_value, new_value] = [old, new].map(|fact| fact.map(|fact| &fact.value));
+    let before = old_value.map(|value| value.against(new_value));
+    let after = new_value.map(|value| value.against(old_value));
+    if before == after {
+        return None;
+    }
+    let amount = |fact: Option<&Fact>| fact.map_or(0.0, |fact| fact.amount);
+    let growth = amount(new) - amount(old);
+    let effect = if growth > 0.0 && new.is_some() {
+        Effect::Worse
+    } else if growth < 0.0 && old.is_some() && (new.is_some() || subject == FINDINGS) {
+        // Taking a failing request or expectation away mends nothing.
+        Effect::Better
+    } else {
+        Effect::Changed
+    };
+    let share = |value: Option<&Value>| if let Some(Value::Share(share)) = value { *share } else { 0.0 };
+    let is_rated = effect != Effect::Changed;
+    Some(Ranked {
+        difference: Difference { subject: subject.to_owned(), aspect: aspect.to_owned(), before, after, effect },
+        harm: if is_rated { new.or(old).and_then(|fact| fact.harm) } else { None },
+        distance: if is_rated { growth } else { share(new_value) - share(old_value) }.abs(),
+    })
 }
 
 /// Lines shift with every edit, so a finding is known by its code and its field. None for a notice.

@@ -4,14 +4,17 @@
 #![allow(missing_docs)]
 
 mod change;
+mod difference;
 mod facts;
 pub mod markdown;
 mod outline;
 mod table;
 mod window;
 
-pub use change::{Addition, Change, Target};
-pub use facts::{Difference, Facts, Value, finding_aspect};
+pub(crate) use change::Operation;
+pub use change::{Addition, Change, Step, Target};
+pub use difference::{Difference, Effect};
+pub use facts::{Facts, Harm, Ranked, Value, finding_aspect};
 pub use outline::{Block, Outline};
 pub use table::{Cell, Row, Table, Tone};
 pub use window::Window;

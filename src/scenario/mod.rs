@@ -3,6 +3,7 @@
 //! Unlike other objects, one with an error is not refused whole. The faulty value is left out, and the rest applies.
 
 pub mod guard;
+pub mod in_force;
 pub mod schema;
 
 use std::sync::{Arc, LazyLock};
@@ -12,6 +13,7 @@ use crate::diagnostic::{Code, Findings};
 use crate::features::{FEATURES, Settings};
 use crate::manifest::{Document, Field};
 use crate::store::{Parts, Store};
+use in_force::WhatIf;
 
 pub const API_VERSION: &str = "allocsim/v1";
 
@@ -21,6 +23,7 @@ pub struct Scenario {
     pub id: Option<Arc<Identity>>,
     /// One for each of [`FEATURES`].
     pub settings: Vec<Box<dyn Settings>>,
+    pub what_ifs: Vec<WhatIf>,
     claims: Vec<Claim>,
     pub allowed: Vec<Code>,
 }
@@ -36,6 +39,7 @@ struct Claim {
 static DEFAULTS: LazyLock<Scenario> = LazyLock::new(|| Scenario {
     id: None,
     settings: FEATURES.iter().map(|feature| feature.settings(None)).collect(),
+    what_ifs: Vec::new(),
     claims: Vec::new(),
     allowed: Vec::new(),
 });
@@ -54,7 +58,11 @@ pub fn read(document: &Document, parts: &mut Parts, findings: &mut Findings) {
         claims.extend(texts.pop().map(|text| Claim { index, text, site: item.site() }));
     }
     let allowed = spec.get(schema::ALLOW.key).items().filter_map(|name| allowed_code(&name, findings)).collect();
-    parts.add(Scenario { id: Some(root.owner.clone()), settings, claims, allowed });
+    let mut what_ifs = Vec::new();
+    for prop in schema::what_if_fields() {
+        in_force::collect(prop.shape, &spec.get(prop.key), vec![prop.key.to_owned()], &mut what_ifs);
+    }
+    parts.add(Scenario { id: Some(root.owner.clone()), settings, what_ifs, claims, allowed });
 }
 
 fn allowed_code(field: &Field, findings: &mut Findings) -> Option<Code> {

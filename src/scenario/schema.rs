@@ -18,13 +18,16 @@ fn lasting<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
 }
 
+pub fn what_if_fields() -> impl Iterator<Item = Prop> {
+    FEATURES.iter().flat_map(|feature| feature.fields()).copied().unique_by(|field| field.key)
+}
+
 pub static SPEC: LazyLock<Shape> = LazyLock::new(|| {
     let forms = FEATURES.iter().flat_map(|feature| feature.expectation_forms()).unique_by(|form| form.key);
     let list = Shape::List(lasting(Shape::Choice(forms.collect_vec().leak())));
     let expect =
         optional(EXPECT, lasting(Shape::Limited(lasting(list), limits::EXPECTATIONS))).about("What must hold.");
-    let fields = FEATURES.iter().flat_map(|feature| feature.fields()).copied().unique_by(|field| field.key);
-    Shape::Object(Keys::Closed, fields.chain([expect, ALLOW]).collect_vec().leak())
+    Shape::Object(Keys::Closed, what_if_fields().chain([expect, ALLOW]).collect_vec().leak())
 });
 
 pub static SCENARIO: LazyLock<Shape> = LazyLock::new(|| {

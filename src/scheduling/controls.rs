@@ -1,21 +1,25 @@
 //! The changes that the controls of a workload make to it.
 
-use super::report::Scheduling;
-use crate::kubeblocks::{Controls, Merge};
-use crate::present::{Change, Target};
+use super::workloads::WhatIf;
+use crate::agones::fleet::Scale;
+use crate::base::{apply, exchanged};
+use crate::diagnostic::Findings;
+use crate::kubeblocks::{Cluster, Controls, Merge, Operator};
+use crate::present::{Change, Step, Target};
+use crate::store::Store;
 
-/// A change to the legacy `affinity` that is in force for a KubeBlocks component.
-pub enum AffinityControl<'a> {
-    /// `Required`, or else `Preferred`.
+/// Each says what is to be, not what is to flip, so that it is safe to repeat.
+#[apply(exchanged)]
+pub enum Control {
+    Replicas(i64),
+    /// In the legacy `affinity` that is in force: `Required`, or else `Preferred`.
     Required(bool),
     /// `DedicatedNode`, or else `SharedNode`.
     Dedicated(bool),
-    /// Adds the key, or removes it if it is there.
-    TopologyKey(&'a str),
-}
-
-fn steps(path: &str) -> Vec<&str> {
-    path.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect()
+    TopologyKey {
+        key: String,
+        is_listed: bool,
+    },
 }
 
 /// What the controls show now.
@@ -23,45 +27,56 @@ pub fn current(merge: &Merge) -> &Controls {
     merge.controls()
 }
 
-/// The object that the changes are made to.
-pub fn target(entry: &Scheduling) -> Target {
-    Target::new(&entry.kind, &entry.namespace, &entry.name)
+fn path(dotted: &str) -> Vec<&str> {
+    dotted.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect()
 }
 
-/// The change for each number typed as a workload's replicas. None for a Pod, which is always one.
-pub fn replicas(entry: &Scheduling) -> Option<impl Fn(&str) -> Change + use<>> {
-    let path = entry.kubeblocks.as_ref().map_or("spec.replicas", |merge| &merge.controls().replicas_path).to_owned();
-    (entry.kind != "Pod").then_some(move |typed: &str| Change::number(&steps(&path), typed))
-}
-
-/// None where a `schedulingPolicy` is in force.
-pub fn affinity(merge: &Merge, control: &AffinityControl) -> Option<Vec<Change>> {
-    let controls = merge.controls();
-    let affinity = steps(controls.affinity_path.as_ref()?);
-    let field = |key: &'static str| [&affinity[..], &[key]].concat();
-    let tenancy = |dedicated| Change::set(&field("tenancy"), if dedicated { "DedicatedNode" } else { "SharedNode" });
-    let keys = field("topologyKeys");
-    // Any `affinity` switches 0.7's shorthand off, so what that stood for is written out first.
-    let mut changes = Vec::new();
-    if merge
-        .settings
-        .iter()
-        .any(|setting| setting.unused.is_none() && ["tenancy", "availabilityPolicy"].contains(&&*setting.field))
-    {
-        changes.extend([Change::set(&keys, &controls.topology_keys), tenancy(controls.dedicated)]);
+impl Control {
+    /// None if the component is gone, or has no such setting.
+    pub(crate) fn steps(
+        &self,
+        target: &Target,
+        component: Option<&str>,
+        store: &Store,
+        what_if: &WhatIf,
+    ) -> Option<Vec<Step>> {
+        let Some(component) = component else {
+            let Self::Replicas(replicas) = self else { return None };
+            let set = Step::Set(target.clone(), vec![Change::set(&["spec", "replicas"], replicas)]);
+            // A what-if would hide the new number.
+            let unscale = Change::remove(&[Scale::FIELD.key, &format!("{}/{}", target.namespace, target.name)]);
+            return Some(if target.kind == "Fleet" { vec![set, Step::WhatIf(vec![unscale])] } else { vec![set] });
+        };
+        let cluster = store.all::<Cluster>().into_iter().rfind(|cluster| target.is(&cluster.id))?;
+        let operator = Operator::new(&what_if.kubeblocks, store);
+        let (_, merge) = operator.expand(cluster, cluster.component_named(component)?, &mut Findings::default());
+        Some(vec![Step::Set(target.clone(), self.changes(&merge)?)])
     }
-    changes.push(match *control {
-        AffinityControl::Required(required) => {
-            Change::set(&field("podAntiAffinity"), if required { "Required" } else { "Preferred" })
-        }
-        AffinityControl::Dedicated(dedicated) => tenancy(dedicated),
-        AffinityControl::TopologyKey(key) if controls.topology_keys.is_empty() => Change::set(&keys, &[key]),
-        AffinityControl::TopologyKey(key) => {
-            let found = controls.topology_keys.iter().position(|other| other == key);
-            let index = found.unwrap_or(controls.topology_keys.len()).to_string();
-            let item = [&keys[..], &[&index]].concat();
-            if found.is_some() { Change::remove(&item) } else { Change::set(&item, key) }
-        }
-    });
-    Some(changes)
+
+    fn changes(&self, merge: &Merge) -> Option<Vec<Change>> {
+        let controls = merge.controls();
+        let affinity = path(controls.affinity_path.as_deref().unwrap_or_default());
+        let field = |key: &'static str| [&affinity[..], &[key]].concat();
+        let tenancy =
+            |dedicated| Change::set(&field("tenancy"), if dedicated { "DedicatedNode" } else { "SharedNode" });
+        let keys = &controls.topology_keys;
+        let change = match self {
+            Self::Replicas(replicas) => return Some(vec![Change::set(&path(&controls.replicas_path), replicas)]),
+            _ if affinity.is_empty() => return None,
+            Self::Required(required) => {
+                Change::set(&field("podAntiAffinity"), if *required { "Required" } else { "Preferred" })
+            }
+            Self::Dedicated(dedicated) => tenancy(*dedicated),
+            Self::TopologyKey { key, is_listed } if keys.contains(key) == *is_listed => return Some(Vec::new()),
+            Self::TopologyKey { key, is_listed: true } => Change::include(&field("topologyKeys"), key),
+            Self::TopologyKey { key, is_listed: false } => Change::exclude(&field("topologyKeys"), key),
+        };
+        // Any `affinity` switches 0.7's shorthand off, so what that stood for is written out first.
+        let mut used = merge.settings.iter().filter(|setting| setting.unused.is_none());
+        Some(if used.any(|setting| ["tenancy", "availabilityPolicy"].contains(&&*setting.field)) {
+            vec![Change::set(&field("topologyKeys"), keys), tenancy(controls.dedicated), change]
+        } else {
+            vec![change]
+        })
+    }
 }

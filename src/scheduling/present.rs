@@ -3,7 +3,7 @@
 use super::report::{Rule, Scheduling};
 use crate::base::words;
 use crate::kubeblocks::{Merge, Setting};
-use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
+use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 pub use crate::scheduler::CAVEAT;
 use crate::scheduler::{PlacedNode, Placement};
 
@@ -56,14 +56,20 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
     } else {
         "accepted"
     };
-    facts.add("pods", Value::Text(pods.to_owned()));
+    facts.rate("pods", Value::Text(pods.to_owned()), Harm::Loss, (entry.is_rejected() || entry.refused).into());
     for rule in &entry.rules {
         facts.add(&rule.text, Value::Present(format!("rule from the {}", rule.origin.label())));
     }
     if let Some(placement) = &entry.placement {
         let [fitting, asked] = [placement.schedulable, entry.replicas].map(words::number);
-        facts.add("replicas that fit", Value::Text(format!("{fitting} of {asked}")));
-        facts.add("feasible nodes", Value::Set(placement.feasible.clone()));
+        let value = Value::Text(format!("{fitting} of {asked}"));
+        facts.rate("replicas that fit", value, Harm::Loss, placement.pending as f64);
+        facts.rate(
+            "feasible nodes",
+            Value::Set(placement.feasible.clone()),
+            Harm::Strain,
+            -(placement.feasible.len() as f64),
+        );
     }
 }
 

@@ -32,7 +32,8 @@ impl Query {
                 Some(replica_detail(workloads.explain(*index, *replica)?, window))
             }
             Self::Upgrade { title, from, to } => {
-                let differences = facts_under(*from, title, inquiry)?.compare(&facts_under(*to, title, inquiry)?);
+                let ranked = facts_under(*from, title, inquiry)?.compare(&facts_under(*to, title, inquiry)?);
+                let differences: Vec<_> = ranked.into_iter().map(|ranked| ranked.difference).collect();
                 let title = format!("On upgrade from {} to {}", from.as_str(), to.as_str());
                 Some(Detail::Upgrade { title, table: Difference::table(&differences) })
             }

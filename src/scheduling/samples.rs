@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
+use crate::kube::node::Node;
 use crate::present::Addition;
+use crate::store::Store;
 
-/// Three zones of two nodes.
-pub fn sample_nodes() -> Addition {
+/// Three zones of two nodes. None if the input has Nodes.
+pub fn sample_nodes(store: &Store) -> Option<Addition> {
     let node = |(zone, number): (char, u8)| {
         format!(
             "apiVersion: v1
@@ -16,5 +18,6 @@ metadata:
 "
         )
     };
-    Addition { beside: None, yaml: ['a', 'b', 'c'].into_iter().cartesian_product([1, 2]).map(node).join("---\n") }
+    let yaml = ['a', 'b', 'c'].into_iter().cartesian_product([1, 2]).map(node).join("---\n");
+    store.all::<Node>().is_empty().then_some(Addition { beside: None, yaml })
 }

@@ -1,71 +1,125 @@
-//! The change in outcomes between two Reports.
+//! The change in outcomes between two inputs, under each of their Scenarios.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::document;
-use crate::base::words;
+use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Code;
+use crate::feature::Run;
 use crate::features::FEATURES;
-use crate::present::{Block, Difference, Facts, Value, finding_aspect, markdown};
+use crate::input::{File, World};
+use crate::limits;
+use crate::present::{Block, Difference, Effect, Facts, Harm, Ranked, Value, finding_aspect, markdown};
 use crate::report::{Expected, Report};
+use crate::scenario::Scenario;
+use crate::simulate::{self, Options, Untouched};
 
-pub struct Comparison {
-    pub differences: Vec<Difference>,
-    /// The kinds of the objects that play no part on some side.
-    left_out: Vec<String>,
-    /// The sub-folders and Kustomizations that some side leaves out.
-    unread: Vec<String>,
-    /// Errors and warnings that both sides have, and that are therefore no difference.
-    lasting_findings: usize,
+/// One side of a comparison.
+pub struct Outcomes {
+    pub report: Report,
+    /// By the Scenario's name, with the followed one first.
+    by_scenario: IndexMap<String, Facts>,
 }
 
-fn facts(report: &Report) -> Facts {
+impl Outcomes {
+    pub fn of(files: &[File], options: &Options) -> Self {
+        Self::in_world(&World::new(files), options, &mut Untouched::default())
+    }
+
+    pub(super) fn in_world(world: &World, options: &Options, untouched: &mut Untouched) -> Self {
+        let report = simulate::outcomes(world, options, untouched);
+        let mut by_scenario = IndexMap::from([(report.scenario.clone().unwrap_or_default(), section_facts(&report))]);
+        for scenario in world.store.all::<Scenario>().into_iter().take(limits::SCENARIOS) {
+            by_scenario.entry(scenario.name().to_owned()).or_insert_with(|| {
+                let mut sections = Report::default();
+                simulate::fill_sections(world, scenario, untouched, &mut Run::default(), &mut sections);
+                section_facts(&sections)
+            });
+        }
+        Self { report, by_scenario }
+    }
+}
+
+fn section_facts(report: &Report) -> Facts {
     let mut facts = Facts::default();
     for feature in FEATURES {
         feature.facts(report, &mut facts);
     }
-    facts.about("Expectations".to_owned());
-    for Expected { scenario, claim, .. } in &report.expectations {
-        let under = if scenario.is_empty() { String::new() } else { format!(", in {}", words::code(scenario)) };
-        facts.add(format!("{claim}{under}"), Value::Present("expected".to_owned()));
-    }
-    facts.findings(&report.diagnostics);
     facts
 }
 
-impl Comparison {
-    pub fn new(before: &Report, after: &Report) -> Self {
-        let unsimulated = after.unsimulated.iter().chain(&before.unsimulated);
-        let findings = after.diagnostics.iter().chain(&before.diagnostics);
-        let unread = findings.filter(|finding| matches!(finding.code, Code::SkippedFolder | Code::Kustomization));
-        let earlier: FxHashSet<String> = before.diagnostics.iter().filter_map(finding_aspect).collect();
-        let later = after.diagnostics.iter().filter_map(finding_aspect);
-        Self {
-            differences: facts(before).compare(&facts(after)),
-            left_out: unsimulated.map(|group| &group.kind).unique().cloned().collect(),
-            unread: unread.map(|finding| words::code(&finding.file)).unique().collect(),
-            lasting_findings: later.filter(|aspect| earlier.contains(aspect)).count(),
+/// What a Report says whichever Scenario it follows.
+fn general_facts(report: &Report) -> Facts {
+    let mut facts = Facts::default();
+    facts.about("Scenarios".to_owned());
+    for name in report.scenarios.iter().filter(|name| !name.is_empty()) {
+        facts.add(format!("the Scenario {}", words::code(name)), Value::Present("present".to_owned()));
+    }
+    facts.about("Expectations".to_owned());
+    for Expected { scenario, claim, holds, actual, .. } in &report.expectations {
+        let under = if scenario.is_empty() { String::new() } else { format!(", in {}", words::code(scenario)) };
+        let value = Value::Text(format!("{}, {actual}", if *holds { "holds" } else { "fails" }));
+        facts.rate(format!("{claim}{under}"), value, Harm::FailedExpectation, (!holds).into());
+    }
+    // A failed expectation has its row above.
+    facts.findings(report.diagnostics.iter().filter(|finding| finding.code != Code::ExpectationFailed));
+    facts
+}
+
+/// Scenarios of one name are compared with each other. Where there are none, the two that are followed are.
+fn under_each_scenario(before: &Outcomes, after: &Outcomes) -> Vec<Ranked> {
+    let namesakes =
+        after.by_scenario.iter().filter_map(|(name, new)| Some((name, before.by_scenario.get(name)?.compare(new))));
+    let mut compared: Vec<_> = namesakes.collect();
+    if let ([], Some((_, old)), Some((name, new))) =
+        (&compared[..], before.by_scenario.first(), after.by_scenario.first())
+    {
+        compared.push((name, old.compare(new)));
+    }
+    let mut listed = FxHashSet::default();
+    let mut differences = Vec::new();
+    for (scenario, found) in compared {
+        for mut ranked in found {
+            let Difference { subject, aspect, before, after: now, .. } = ranked.difference.clone();
+            // What no what-if touches differs alike under every Scenario.
+            if !listed.insert((subject, aspect, before, now)) {
+                continue;
+            }
+            if after.by_scenario.get_index_of(scenario) != Some(0) {
+                ranked.difference.subject += &format!(", under the Scenario {}", words::name(scenario));
+            }
+            differences.push(ranked);
         }
     }
+    differences
+}
 
-    pub fn summary(&self) -> String {
-        let mut clauses = vec![match self.differences.len() {
+#[apply(exchanged)]
+pub struct Comparison {
+    /// The worst change, the number of changes, and what was not compared.
+    pub summary: String,
+    /// Which Scenario the subjects that name none are under, if there are several.
+    pub note: Option<String>,
+    pub differences: Vec<Difference>,
+}
+
+impl Comparison {
+    pub fn new(before: &Outcomes, after: &Outcomes) -> Self {
+        let mut ranked = under_each_scenario(before, after);
+        ranked.extend(general_facts(&before.report).compare(&general_facts(&after.report)));
+        let count = match ranked.len() {
             0 => "No outcome changes".to_owned(),
             count => format!("{} {}", words::count(count, "outcome"), words::agree(count, "changes", "change")),
-        }];
-        if !self.unread.is_empty() {
-            clauses.push(format!("sub-folders and Kustomizations are left out ({})", words::and(&self.unread)));
+        };
+        let clauses = [count].into_iter().chain(reservations(&before.report, &after.report)).join("; ");
+        let followed = after.report.scenario.as_deref().filter(|_| after.by_scenario.len() > 1 && !ranked.is_empty());
+        Self {
+            summary: format!("{}{clauses}.", headline(&ranked).unwrap_or_default()),
+            note: followed.map(|name| format!("Under the Scenario {}, unless another is named.", words::name(name))),
+            differences: ranked.into_iter().map(|ranked| ranked.difference).collect(),
         }
-        if !self.left_out.is_empty() {
-            clauses.push(format!("objects that play no part are not compared ({})", words::and(&self.left_out)));
-        }
-        match self.lasting_findings {
-            0 => {}
-            1 => clauses.push("1 error or warning is on both sides".to_owned()),
-            count => clauses.push(format!("{} errors or warnings are on both sides", words::number(count))),
-        }
-        format!("{}.", clauses.join("; "))
     }
 
     /// The differences of each subject.
@@ -74,7 +128,8 @@ impl Comparison {
     }
 
     pub fn outline(&self) -> Vec<Block> {
-        let mut blocks = vec![Block::Lead(self.summary())];
+        let mut blocks = vec![Block::Lead(self.summary.clone())];
+        blocks.extend(self.note.clone().map(Block::Text));
         for (subject, differences) in self.by_subject() {
             blocks.extend([Block::Heading(subject.to_owned()), Block::Table(Difference::table(differences))]);
         }
@@ -84,4 +139,39 @@ impl Comparison {
     pub fn markdown(&self) -> String {
         document::signed(&markdown::blocks(&self.outline()))
     }
+}
+
+/// The gravest change for the worse, or else for the better, or else the largest.
+fn headline(ranked: &[Ranked]) -> Option<String> {
+    let rank = |one: &Ranked| (one.difference.effect == Effect::Worse, one.harm);
+    // Of equals, the first is taken.
+    let top = ranked.iter().rev().max_by(|a, b| rank(a).cmp(&rank(b)).then(a.distance.total_cmp(&b.distance)))?;
+    let verdict = match top.difference.effect {
+        Effect::Worse => "Worse",
+        Effect::Better => "Better",
+        Effect::Changed => "Changed",
+    };
+    Some(format!("{verdict} in {}: {}. ", top.difference.subject, top.difference.sentence()))
+}
+
+/// What could hide a difference, or is wrong on both sides.
+fn reservations(before: &Report, after: &Report) -> Vec<String> {
+    let mut clauses = Vec::new();
+    let findings = after.diagnostics.iter().chain(&before.diagnostics);
+    let unread = findings.filter(|finding| matches!(finding.code, Code::SkippedFolder | Code::Kustomization));
+    let unread = words::and(unread.map(|finding| words::code(&finding.file)).unique());
+    if !unread.is_empty() {
+        clauses.push(format!("sub-folders and Kustomizations are left out ({unread})"));
+    }
+    let kinds = words::and(after.unsimulated.iter().chain(&before.unsimulated).map(|group| &group.kind).unique());
+    if !kinds.is_empty() {
+        clauses.push(format!("objects that play no part are not compared ({kinds})"));
+    }
+    let earlier: FxHashSet<String> = before.diagnostics.iter().filter_map(finding_aspect).collect();
+    match after.diagnostics.iter().filter_map(finding_aspect).filter(|aspect| earlier.contains(aspect)).count() {
+        0 => {}
+        1 => clauses.push("1 error or warning is on both sides".to_owned()),
+        count => clauses.push(format!("{} errors or warnings are on both sides", words::number(count))),
+    }
+    clauses
 }

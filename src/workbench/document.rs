@@ -1,7 +1,7 @@
 //! A whole Report as an outline, and as Markdown.
 
 use crate::base::words;
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::features::FEATURES;
 use crate::present::{Block, Cell, Outline, Row, Table, markdown};
 use crate::report::{Expected, ObjectRef, Report, Unsimulated};
@@ -9,6 +9,20 @@ use crate::report::{Expected, ObjectRef, Report, Unsimulated};
 /// The releases whose behaviour is simulated.
 pub fn upstream() -> String {
     format!("Agones {}, KubeBlocks 0.7.5, 0.9.5 and 1.0.2, and Kubernetes 1.34.3", crate::agones::VERSION)
+}
+
+/// The findings for which a whole document is left out.
+pub(super) const BROKEN: [Code; 3] = [Code::Syntax, Code::NotAManifest, Code::Template];
+
+/// "The YAML is broken at line 4 of `a.yaml`", if it is.
+pub fn breakage(findings: &[Diagnostic]) -> Option<String> {
+    let first = findings.iter().find(|finding| BROKEN.contains(&finding.code))?;
+    Some(format!("The YAML is broken at line {} of {}", first.line, words::code(&first.file)))
+}
+
+/// What to say beside an answer that is made of what still reads.
+pub fn partial_notice(findings: &[Diagnostic]) -> Option<String> {
+    breakage(findings).map(|breakage| format!("{breakage}, so this answer leaves that document out."))
 }
 
 /// "2 errors and 1 warning; 3 objects play no part".
@@ -68,7 +82,12 @@ pub fn unsimulated(groups: &[Unsimulated]) -> Table {
 }
 
 pub fn markdown(report: &Report) -> String {
-    let mut blocks = outline(report);
+    let notice = partial_notice(&report.diagnostics).map(Block::Text);
+    with_findings(notice.into_iter().chain(outline(report)).collect(), report)
+}
+
+/// `blocks` as Markdown, and below them the findings of `report`.
+pub fn with_findings(mut blocks: Vec<Block>, report: &Report) -> String {
     blocks.push(Block::Heading(verdict(report)));
     let mut text = markdown::blocks(&blocks);
     if !report.diagnostics.is_empty() {

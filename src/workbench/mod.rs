@@ -7,15 +7,24 @@ pub mod complete;
 pub mod disk;
 pub mod document;
 mod edit;
-pub mod query;
-mod secrets;
+pub mod secrets;
+mod session;
 pub mod share;
+mod title;
 
 pub use edit::Edit;
+pub use session::{Session, Simulation};
+pub use title::title;
 
 pub use crate::base::{json, words};
 pub use crate::features::page as features;
-pub use crate::present::{Block, Cell, Change, Difference, Row, Table, Target, Titled, Tone, Window};
+pub use crate::present::{Block, Cell, Change, Difference, Effect, Row, Table, Target, Titled, Tone, Window};
+pub use crate::scenario::in_force::WhatIf;
+
+/// The largest values that a Scenario takes.
+pub mod limits {
+    pub use crate::limits::{BATCH_SIZE, REQUESTS, SURGE, TRIALS};
+}
 
 /// The kinds that give an answer, each with what it answers.
 pub fn answers() -> impl Iterator<Item = (&'static str, &'static str)> {

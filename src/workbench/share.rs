@@ -1,4 +1,4 @@
-//! What users store: the saved draft, and the same compressed as a share link. `docs/sharing.md` has the format.
+//! What users pass on: a link, or a file where that would be too long. `docs/sharing.md` has the formats.
 //!
 //! Whatever an earlier release wrote must open in every later one. `tests/frozen` keeps a sample of each version.
 
@@ -7,17 +7,17 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use itertools::Itertools;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::Deserialize;
 
-use serde::{Deserialize, Serialize};
-
-use super::secrets::without_secrets;
-use crate::base::{apply, exchanged, json};
-use crate::input::File;
+use crate::base::{apply, exchanged, json, words};
 
 /// Chat tools and browsers cut longer links short.
 const LINK_CHARACTERS: usize = 32_000;
 const LINKED_BYTES: usize = 8 << 20;
-const FILES: usize = 1000;
+/// The most files that one input may have.
+pub const FILES: usize = 1000;
+/// Starts the last line of a shared file.
+const TRAILER: &str = "# allocsim shows this as: ";
 
 #[apply(exchanged)]
 #[derive(Default)]
@@ -25,6 +25,14 @@ pub struct Stored {
     pub files: Vec<StoredFile>,
     pub scenario: Option<String>,
     pub view: Option<String>,
+    /// The title of the routing, request or workload that the view is on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Box<Stored>>,
+    /// How many Secrets have had their data left out.
+    #[serde(default)]
+    pub secrets: usize,
 }
 
 #[apply(exchanged)]
@@ -33,33 +41,25 @@ pub struct StoredFile {
     pub text: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
+#[derive(Deserialize)]
+struct Version {
     version: u32,
-    #[serde(flatten)]
-    stored: T,
 }
 
 impl Stored {
-    /// The files without their Secrets, and how many of those were left out.
-    pub fn without_secrets(files: &[File], scenario: Option<String>, view: Option<String>) -> (Self, usize) {
-        let cleaned: Vec<(String, usize)> = files.iter().map(without_secrets).collect();
-        let secrets = cleaned.iter().map(|(_, count)| count).sum();
-        let files = files
-            .iter()
-            .zip(cleaned)
-            .map(|(file, (text, _))| StoredFile { name: file.name().to_owned(), text })
-            .collect();
-        (Self { files, scenario, view }, secrets)
-    }
-
     pub fn to_json(&self) -> String {
-        json::to_string(&Versioned { version: 1, stored: self })
+        json::to_string(self).replacen('{', r#"{"version":1,"#, 1)
     }
 
     pub fn from_json(json: &str) -> Option<Self> {
-        let Versioned::<Self> { version, stored } = serde_json::from_str(json).ok()?;
-        (version == 1 && (1..=FILES).contains(&stored.files.len())).then_some(stored)
+        Self::from_any_json(json).filter(|stored| !stored.files.is_empty())
+    }
+
+    fn from_any_json(json: &str) -> Option<Self> {
+        let Version { version } = serde_json::from_str(json).ok()?;
+        let stored: Self = serde_json::from_str(json).ok()?;
+        let is_bounded = |side: &Self| side.files.len() <= FILES;
+        (version == 1 && is_bounded(&stored) && stored.baseline.as_deref().is_none_or(is_bounded)).then_some(stored)
     }
 
     /// The fragment of a link, without its `#`. None if it would be too long.
@@ -94,5 +94,27 @@ impl Stored {
         let texts =
             self.files.iter().map(|file| file.text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']));
         texts.filter(|text| !text.is_empty()).join("\n---\n") + "\n"
+    }
+
+    /// The same, ending in comments with the `notices` and with all else that a link would hold.
+    pub fn to_file(&self, notices: &[String]) -> String {
+        let mut text = self.to_yaml();
+        let rest = Self { files: Vec::new(), ..self.clone() };
+        if rest != Self::default() || !notices.is_empty() {
+            let notices: String = notices.iter().map(|notice| format!("# {}\n", words::printable(notice))).collect();
+            let is_unsafe = |c| words::is_unprintable(c) || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+            text += &format!("---\n{notices}{TRAILER}{}\n", json::escape(&rest.to_json(), is_unsafe));
+        }
+        text
+    }
+
+    /// None for a file that [`Self::to_file`] did not write, or that holds nothing but manifests.
+    pub fn from_file(name: &str, text: &str) -> Option<Self> {
+        let (above, last) = text.trim_end().rsplit_once('\n')?;
+        let rest = Self::from_any_json(last.strip_prefix(TRAILER)?)?;
+        let (manifests, notices) = above.rsplit_once("\n---")?;
+        let only_notices = notices.lines().skip(1).all(|line| line.starts_with('#'));
+        let text = format!("{}\n", if only_notices { manifests } else { above });
+        Some(Self { files: vec![StoredFile { name: name.to_owned(), text }], ..rest })
     }
 }

@@ -1,11 +1,10 @@
 //! In-place edits, over every layout that a paste can have.
 
 use allocsim::agones::PolicyRef;
-use allocsim::scheduling::Scheduling;
-use allocsim::workbench::features::scheduling::{self as controls, AffinityControl};
-use allocsim::workbench::features::{Sample, federation};
+use allocsim::workbench::features::Sample;
+use allocsim::workbench::features::routing::SamplePolicy;
 use allocsim::workbench::{Change, Edit, Target};
-use allocsim::{Code, File, Report, analyze};
+use allocsim::{File, Report, analyze};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -15,11 +14,6 @@ const KIND: &str = "GameServerAllocationPolicy";
 
 fn target(name: &str) -> Target {
     Target::new(KIND, "default", name)
-}
-
-#[track_caller]
-fn apply(text: &str, edit: Edit) -> String {
-    edit.apply(&file(text), None).unwrap_or_else(|reason| panic!("{reason}\n{edit:?}\n{text}")).text().to_owned()
 }
 
 /// The policies `eu` and `us`, each with one endpoint, priority 1 and weight 10.
@@ -117,8 +111,8 @@ proptest! {
             let mut wanted = policies(&quick(&text));
             (wanted[which].1, wanted[which].2, wanted[which].4) = (priority, weight, namespace.clone());
             let changes = vec![
-                Change::number(&["spec", "weight"], &weight.to_string()),
-                Change::number(&["spec", "priority"], &priority.to_string()),
+                Change::set(&["spec", "weight"], &weight),
+                Change::set(&["spec", "priority"], &priority),
                 Change::set(&["spec", "connectionInfo", "namespace"], &namespace),
                 Change::set(&["spec", "connectionInfo", "secretName"], "no"),
             ];
@@ -129,7 +123,7 @@ proptest! {
 
 #[test]
 fn a_weight_is_the_only_text_that_changes() {
-    assert_eq!(set(POLICY, "eu", vec![Change::number(&["spec", "weight"], " 07 ")]).0, POLICY.replace("10", "7"));
+    assert_eq!(set(POLICY, "eu", vec![Change::set(&["spec", "weight"], &7)]).0, POLICY.replace("10", "7"));
 }
 
 #[test]
@@ -152,17 +146,15 @@ fn a_label_is_added_and_removed() {
 #[test]
 fn a_list_item_is_added_and_removed() {
     let item = |index| ["spec", "connectionInfo", "allocationEndpoints", index];
+    let changes = vec![
+        Change::set(&item("1"), "b:1"),
+        Change::set(&item("2"), "c:2"),
+        Change::remove(&item("0")),
+        Change::remove(&item("1")),
+    ];
     for text in layouts() {
-        let (_, report) = set(
-            &text,
-            "eu",
-            vec![
-                Change::set(&item("1"), "b:1"),
-                Change::set(&item("2"), "c:2"),
-                Change::remove(&item("0")),
-                Change::remove(&item("1")),
-            ],
-        );
+        let report = quick(Edit::Set(target("eu"), changes.clone()).apply(&file(&text), None).unwrap()[0].text());
+        assert!(!report.has_errors(), "{text}");
         assert_eq!(policies(&report)[0].3, ["b:1"], "{text}");
     }
 }
@@ -175,20 +167,25 @@ fn objects_are_removed_duplicated_and_added() {
             assert_eq!(names(&report), [left], "{after}");
             assert!(quick(&apply(&after, Edit::Remove(target(left)))).objects.is_empty());
         }
-        assert_eq!(names(&edited(&text, Edit::Duplicate(target("eu"))).1), ["eu", "eu-2", "us"]);
-        assert_eq!(names(&edited(&text, Edit::Duplicate(target("us"))).1), ["eu", "us", "us-2"]);
-        assert_eq!(names(&edited(&text, Edit::Add(Sample::Policy(0))).1), ["eu", "us", "cluster-3"]);
+        assert_eq!(names(&edited(&text, Edit::Duplicate(target("eu"), "eu-2".to_owned())).1), ["eu", "eu-2", "us"]);
+        assert_eq!(names(&edited(&text, Edit::Duplicate(target("us"), "us-2".to_owned())).1), ["eu", "us", "us-2"]);
+        assert_eq!(
+            names(&edited(&text, Edit::Add(Sample::Policy(SamplePolicy::new(&quick(&text).routing[0], |_| false)))).1),
+            ["eu", "us", "cluster-3"]
+        );
     }
 }
 
 #[test]
 fn a_what_if_adds_one_scenario_and_then_edits_it() {
-    let availability = |typed| {
-        Edit::WhatIf(vec![Change::number(&["clusters", "eu", "availability"], typed), Change::number(&["trials"], "0")])
+    let availability = |chance: Option<f64>| {
+        let path = ["clusters", "eu", "availability"];
+        let change = chance.map_or(Change::remove(&path), |chance| Change::set(&path, &chance));
+        Edit::WhatIf(vec![change, Change::set(&["trials"], &0)])
     };
     for mut text in layouts() {
-        for (typed, served) in [("0", 0.0), ("0.5", 0.25), ("", 0.5)] {
-            text = edited(&text, availability(typed)).0;
+        for (chance, served) in [(Some(0.0), 0.0), (Some(0.5), 0.25), (None, 0.5)] {
+            text = edited(&text, availability(chance)).0;
             let report = analyze(&text);
             assert_eq!(
                 (report.scenarios.len(), report.routing[0].clusters.get("eu").unwrap().served),
@@ -197,7 +194,6 @@ fn a_what_if_adds_one_scenario_and_then_edits_it() {
             );
         }
     }
-    assert_findings(&apply(POLICY, availability("half")), &["invalid-value availability: half"]);
 }
 
 #[test]
@@ -209,7 +205,7 @@ fn a_shared_value_is_overridden_and_never_changed_for_others() {
 - metadata: {{name: c}}\n  spec:\n    <<: *spec
 - metadata: {{name: d}}\n  spec: {{priority: 1, weight: *weight}}\n"
     );
-    let change = || vec![Change::number(&["spec", "weight"], "7")];
+    let change = || vec![Change::set(&["spec", "weight"], &7)];
     for name in ["b", "c", "d"] {
         let weights: Vec<i64> = policies(&set(&text, name, change()).1).iter().map(|policy| policy.2).collect();
         assert_eq!(weights, ["a", "b", "c", "d"].map(|other| if other == name { 7 } else { 10 }));
@@ -220,71 +216,16 @@ fn a_shared_value_is_overridden_and_never_changed_for_others() {
 }
 
 #[test]
-fn sample_servers_belong_to_their_group() {
-    for (kind, name) in [("Fleet", "arena"), ("GameServerSet", "arena, uid: u"), ("GameServerSet", "arena")] {
-        let text = group(kind, name, "replicas: 2, allocationOverflow: {labels: {a: b}}")
-            .replace(POD, &format!("counters: {{rooms: {{capacity: 2}}}}, lists: {{players: {{}}}}, {POD}"));
-        let (_, report) = edited(&text, Edit::Add(Sample::Servers(Target::new(kind, "default", "arena"))));
-        assert_eq!((report.totals[0].servers, report.overflow[0].marked.len()), (9, 4));
-    }
-}
-
-#[test]
 fn an_addition_beside_a_large_file_gets_a_file_of_its_own() {
-    let added =
-        Edit::Add(Sample::Nodes).apply(&file(&format!("{POLICY}{}", "# padding\n".repeat(30_000))), None).unwrap();
+    let added = Edit::Add(Sample::Nodes)
+        .apply(&file(&format!("{POLICY}{}", "# padding\n".repeat(30_000))), None)
+        .unwrap()
+        .remove(1);
     assert_eq!((added.name(), analyze(added.text()).objects.len()), ("what-if.yaml", 6));
 }
 
 #[test]
 fn an_edit_of_what_is_gone_is_refused() {
-    let reason = Edit::Remove(target("us")).apply(&file(POLICY), None).unwrap_err();
+    let reason = Edit::Set(target("us"), Vec::new()).apply(&file(POLICY), None).unwrap_err();
     assert_eq!(reason, "The text no longer has a readable GameServerAllocationPolicy `us`.");
-}
-
-#[test]
-fn affinity_controls_write_what_they_show() {
-    for settings in ["", "affinity: {topologyKeys: [zone]},", "availabilityPolicy: zone,"] {
-        let spec = format!(
-            "spec: {{clusterDefinitionRef: sql, terminationPolicy: Delete, {settings} componentSpecs: [{{name: sql, componentDefRef: sql}}]}}"
-        );
-        let mut text =
-            apply(&object("apps.kubeblocks.io/v1alpha1", "Cluster", "name: db", &spec), Edit::Add(Sample::Nodes));
-        let entry = |text: &str| analyze(text).scheduling.remove(0);
-        let shown_by = |entry: &Scheduling| controls::current(entry.kubeblocks.as_ref().unwrap()).clone();
-        let keys = shown_by(&entry(&text)).topology_keys;
-        for control in [
-            AffinityControl::TopologyKey("rack"),
-            AffinityControl::Required(true),
-            AffinityControl::Dedicated(true),
-            AffinityControl::TopologyKey("rack"),
-        ] {
-            let entry = entry(&text);
-            text = apply(
-                &text,
-                Edit::Set(
-                    controls::target(&entry),
-                    controls::affinity(entry.kubeblocks.as_ref().unwrap(), &control).unwrap(),
-                ),
-            );
-        }
-        let two = controls::replicas(&entry(&text)).unwrap()("2");
-        let after = entry(&apply(&text, Edit::Set(controls::target(&entry(&text)), vec![two])));
-        let shown = shown_by(&after);
-        assert_eq!((shown.required, shown.dedicated, shown.topology_keys, after.replicas), (true, true, keys, 2));
-    }
-}
-
-#[test]
-fn a_federation_member_is_switched_out_and_in() {
-    let switched = |text: &str, member: &String| {
-        apply(text, Edit::WhatIf(federation::switch_member(&analyze(text).federation[0], member)))
-    };
-    let text = example("hpa-targets");
-    let member = analyze(&text).federation[0].selected[0].clone();
-    let without = switched(&text, &member);
-    assert!(analyze(&without).federation[0].excluded.contains(&member));
-    let again = analyze(&switched(&without, &member));
-    assert!(again.federation[0].selected.contains(&member));
-    assert!(again.diagnostics.iter().all(|finding| finding.code != Code::RepeatedKey));
 }

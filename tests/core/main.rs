@@ -6,7 +6,9 @@ mod support;
 
 mod admission;
 mod allocation;
+mod compare;
 mod conformance;
+mod controls;
 mod edits;
 mod federation;
 mod layering;
@@ -20,6 +22,7 @@ mod scenarios;
 mod scheduling;
 mod scheduling_traps;
 mod scores;
+mod secrets;
 mod sharing;
 mod unsimulated;
 mod workbench;

@@ -97,7 +97,7 @@ fn every_fix_removes_its_finding() {
     for text in faulty.chain([format!("{json}\n")]).flat_map(layouts) {
         let before = analyze(&text).diagnostics;
         for finding in before.iter().filter(|finding| finding.fix.is_some()) {
-            let edited = Edit::Fix(finding.fix.clone().unwrap()).apply(&file(&text), None).unwrap();
+            let edited = Edit::Fix(finding.fix.clone().unwrap()).apply(&file(&text), None).unwrap().remove(0);
             let after = analyze(edited.text()).diagnostics;
             assert!(
                 after.iter().all(|other| (other.code, &other.path) != (finding.code, &finding.path)),

@@ -1,7 +1,7 @@
-//! Links and drafts: they open again, in every later release too, and never hold a Secret.
+//! Links and shared files open again, in every later release too.
 
+use allocsim::analyze;
 use allocsim::workbench::share::{Stored, StoredFile};
-use allocsim::{File, analyze};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -13,6 +13,7 @@ fn frozen() -> Stored {
         files: files.map(|(name, text)| StoredFile { name: name.to_owned(), text: text.to_owned() }).into(),
         scenario: Some("eu down".to_owned()),
         view: Some("routing".to_owned()),
+        ..Stored::default()
     }
 }
 
@@ -70,72 +71,33 @@ proptest! {
     #[test]
     fn what_is_stored_opens_again(files in prop::collection::vec((text(), text()), 1..4), scenario in prop::option::of(text()), view in prop::option::of(text())) {
         let files = files.into_iter().map(|(name, text)| StoredFile { name, text }).collect();
-        let stored = Stored { files, scenario, view };
+        let stored = Stored { files, scenario, view, ..Stored::default() };
         prop_assert_eq!(Stored::from_json(&stored.to_json()), Some(stored.clone()));
         prop_assert_eq!(Stored::from_link(&stored.to_link().unwrap()), Ok(stored));
     }
 }
 
-const SECRET: &str =
-    "apiVersion: v1\ndata:\n  tls.key: |\n    ---\n    hunter2\nkind: Secret\nmetadata:\n  name: tls\n";
-const OTHER: &str = "apiVersion: v1\ndata:\n  a: b\nkind: Other\nmetadata:\n  name: kept\n";
-
-#[track_caller]
-fn assert_cleaned(text: &str, others: usize, secrets: usize) {
-    let (stored, count) = Stored::without_secrets(&[File::read("input.yaml", text)], None, None);
-    let kept = &stored.files[0].text;
-    assert!(!kept.contains("hunter2"), "{kept}");
-    let report = analyze(kept);
-    assert_eq!((names(&report), count), (vec!["kept"; others], secrets), "{text}\n{kept}");
-    assert!(others == 0 || !report.has_errors(), "{kept}");
+fn compared() -> Stored {
+    let baseline = Stored { view: None, ..frozen() };
+    Stored { entry: Some("Routing in games".to_owned()), baseline: Some(Box::new(baseline)), secrets: 1, ..frozen() }
 }
 
 #[test]
-fn secrets_go_from_any_place_in_any_layout() {
-    // Each bit says whether the object at that place is a Secret.
-    for places in 0..8_u32 {
-        let is_secret = [1, 2, 4].map(|bit| places & bit > 0);
-        let yaml = is_secret.map(|is_secret| if is_secret { SECRET } else { OTHER });
-        let items = yaml.map(|text| format!("- {}\n", text.trim_end().replace('\n', "\n  "))).concat();
-        let json = is_secret.map(|is_secret| {
-            let (kind, value) = if is_secret { ("Secret", "hunter2") } else { ("Other", "b") };
-            json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": "kept"}, "data": {"a": value}})
-        });
-        let list = json!({"apiVersion": "v1", "kind": "List", "items": json});
-        for text in [
-            yaml.join("---\n"),
-            yaml.join("--- # next\n").replace('\n', "\r\n"),
-            format!("cat <<EOF\n{}EOF\n", yaml.join("---\n")),
-            format!("  {}", yaml.join("---\n").replace('\n', "\n  ")),
-            format!("apiVersion: v1\nitems:\n{items}kind: List\n"),
-            list.to_string(),
-            format!("{list:#}"),
-            json.each_ref().map(ToString::to_string).concat(),
-        ] {
-            assert_cleaned(&text, 3 - places.count_ones() as usize, places.count_ones() as usize);
-        }
-    }
+fn a_link_and_a_file_with_a_baseline_open_whole() {
+    assert_eq!(Stored::from_link(read("tests/frozen/link-v1-baseline.txt").trim()), Ok(compared()));
+    let joined = vec![StoredFile { name: "a".to_owned(), text: compared().to_yaml() }];
+    assert_eq!(
+        Stored::from_file("a", &read("tests/frozen/shared-file-v1.yaml")),
+        Some(Stored { files: joined, ..compared() })
+    );
 }
 
 #[test]
-fn a_secret_that_is_broken_or_commented_out_goes_too() {
-    for broken in [
-        SECRET.replace("  name", "\tname"),
-        SECRET.replace("apiVersion: v1\n", ""),
-        SECRET.replace("tls\n", "{{ .name }}\n"),
-        SECRET.replace("Secret", "secret"),
-        format!("# {}\n", SECRET.replace('\n', "\n# ")),
-        format!("{SECRET}{OTHER}"),
-        format!("{SECRET}# stringData:\n#   old: hunter2\n"),
-        "apiVersion: v1\nkind: SecretList\nitems:\n- data: {a: hunter2}\n".to_owned(),
-    ] {
-        assert_cleaned(&format!("{OTHER}--- # a\n{broken}--- # b\n{OTHER}"), 2, 1);
-    }
-}
-
-#[test]
-fn a_reference_to_a_secret_is_not_one() {
-    let item = |rest: &str| format!("- {{apiVersion: v1, kind: Other, metadata: {{name: kept}}, {rest}}}\n");
-    let items = item("ref: {kind: Secret}, volumes: [{name: data}]") + &item("data: {a: b}");
-    assert_cleaned(&format!("apiVersion: v1\nkind: List\nitems:\n{items}"), 2, 0);
+fn a_shared_file_is_plain_manifests_to_everything_else() {
+    let files = vec![StoredFile { name: "input.yaml".to_owned(), text: POLICY.to_owned() }];
+    let stored = Stored { files: files.clone(), scenario: Some("\u{2028}\n\u{85}kind: [".to_owned()), ..compared() };
+    let text = stored.to_file(&["A notice\nof two lines".to_owned()]);
+    assert_eq!(analyze(&text), analyze(POLICY));
+    assert_eq!(Stored::from_file("input.yaml", &text), Some(stored));
+    assert_eq!(Stored { files, ..Stored::default() }.to_file(&[]), POLICY);
 }

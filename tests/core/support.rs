@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use allocsim::workbench::features::{Detail, DetailQuery};
-use allocsim::workbench::query::{Query, Reply, Workbench};
+use allocsim::workbench::{Edit, Session};
 use allocsim::{Diagnostic, File, Options, Report, analyze, simulate};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -83,10 +83,7 @@ pub fn report_of(files: &[File]) -> Report {
 }
 
 pub fn detail(text: &str, query: DetailQuery) -> Option<Detail> {
-    match Workbench::default().answer(&file(text), None, &Query::Detail(query)) {
-        Reply::Detail(detail) => detail,
-        other => panic!("{other:?}"),
-    }
+    Session::default().consider(&file(text), None).detail(&query)
 }
 
 pub fn names(report: &Report) -> Vec<&str> {
@@ -124,4 +121,17 @@ pub fn assert_near(found: f64, wanted: f64) {
 
 pub fn two_policies() -> String {
     format!("{POLICY}---\n{}", POLICY.replace("eu", "us"))
+}
+
+/// The text after an edit. Every edit is made twice, since that must be the same as once.
+#[track_caller]
+pub fn apply(text: &str, edit: Edit) -> String {
+    let make = |text: &str| {
+        let files = edit.apply(&file(text), None).unwrap_or_else(|reason| panic!("{reason}\n{edit:?}\n{text}"));
+        assert_eq!(files.len(), 1);
+        files[0].text().to_owned()
+    };
+    let after = make(text);
+    assert_eq!(make(&after), after, "{edit:?}");
+    after
 }

@@ -1,11 +1,9 @@
-//! What the page asks for besides the Report: comparisons, completions, windows, grids and Markdown.
+//! What the page asks for besides the Report: completions, windows, grids and Markdown.
 
-use allocsim::workbench::compare::Comparison;
+use allocsim::analyze;
 use allocsim::workbench::features::totals::{Column, ServerList, ServersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery, allocation, grid::Role, overflow, scheduling};
-use allocsim::workbench::query::{Query, Reply, Workbench};
-use allocsim::workbench::{Change, Edit, Window, document};
-use allocsim::{File, analyze};
+use allocsim::workbench::{Session, Window, document};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::subsequence;
@@ -13,7 +11,7 @@ use proptest::sample::subsequence;
 use crate::support::*;
 
 fn server_list(text: &str, descending: bool, window: Window) -> ServerList {
-    let query = DetailQuery::Totals(ServersQuery { sort: Column::Name, descending, window });
+    let query = DetailQuery::Totals(ServersQuery { sort: Column::Name, descending, window, held: Vec::new() });
     let Some(Detail::Totals(list)) = detail(text, query) else { panic!("no list") };
     list
 }
@@ -23,37 +21,6 @@ fn send(text: &str, send: usize) -> Option<allocation::Send> {
         Detail::Allocation(send) => Some(send),
         other => panic!("{other:?}"),
     }
-}
-
-fn differences(before: &str, after: &str) -> Vec<String> {
-    let side = |side: Option<String>| side.unwrap_or("-".to_owned());
-    let found = Comparison::new(&analyze(before), &analyze(after)).differences.into_iter();
-    found.map(|one| format!("{}: {} → {}", one.aspect, side(one.before), side(one.after))).collect()
-}
-
-#[test]
-fn a_comparison_shows_outcomes_and_not_text() {
-    let split = |weight| policy("eu", 1, 1_000_000) + &policy("us", 1, weight);
-    assert!(differences(&split(0), &format!("# moved\n{}", split(0))).is_empty());
-    assert_eq!(
-        differences(&split(1_000_000), &split(1_000_004)),
-        ["eu serves: 50% → 49.9999%", "us serves: 50% → 50.0001%"]
-    );
-    assert_eq!(
-        differences(&split(3_000_000), &split(0)),
-        [
-            "eu serves: 25% → 100%",
-            "us serves: 75% → never tried",
-            "warning zero-weight on GameServerAllocationPolicy us spec.weight: - → Weight 0 is not a standby: us is never tried, even when all others fail."
-        ]
-    );
-    let overflow = example("overflow");
-    assert_eq!(
-        differences(&overflow, &overflow.replace("replicas: 3", "replicas: 2")),
-        ["servers marked: arena-a, arena-e and arena-f → arena-a, arena-b, arena-e and arena-f", "replicas: 3 → 2"]
-    );
-    let pick = |name| request("") + &server(name, "Ready", "n1");
-    assert_eq!(differences(&pick("a"), &pick("b")), ["first pick: a → b"]);
 }
 
 #[test]
@@ -92,14 +59,6 @@ fn the_server_list_is_sorted_filtered_and_cut() {
     assert_eq!(shown(false, "", 999), ("s024".to_owned(), 6, 30));
     assert_eq!(shown(false, "READY n1", 12), ("s001".to_owned(), 10, 10));
     assert_eq!(shown(false, "nothing", 0), (String::new(), 0, 0));
-}
-
-#[test]
-fn a_row_is_relabelled_from_typed_pairs() {
-    let row = |text: &str| server_list(text, false, Window::default()).rows.remove(0);
-    let text = server("a, labels: {old: a, kept: b}", "Ready", "n1");
-    let edit = Edit::Set(row(&text).target, row(&text).relabel("kept=b, new=true"));
-    assert_eq!(row(edit.apply(&file(&text), None).unwrap().text()).labels_text(), "kept=b, new=true");
 }
 
 #[test]
@@ -165,43 +124,6 @@ fn markdown_shows_any_name_as_text() {
 }
 
 #[test]
-fn totals_are_compared() {
-    let fleet = |rooms| {
-        let status = format!("n1, counters: {{rooms: {{count: {rooms}, capacity: 4}}}}");
-        group("Fleet", "a", "") + &server("s, labels: {agones.dev/fleet: a}", "Ready", &status)
-    };
-    assert_eq!(
-        differences(&fleet(1), &fleet(3)),
-        ["counter rooms: 1 of 4; 0 of 0 on Allocated servers → 3 of 4; 0 of 0 on Allocated servers"]
-    );
-}
-
-#[test]
-fn a_comparison_names_what_it_leaves_out() {
-    let job = |image| {
-        object(
-            "batch/v1",
-            "Job",
-            "name: a",
-            &format!("spec: {{template: {{spec: {{containers: [{{name: a, image: {image}}}]}}}}}}"),
-        )
-    };
-    let summary = |before: &str, after: &str| Comparison::new(&analyze(before), &analyze(after)).summary();
-    assert_eq!(summary(&job("a"), &job("b")), "No outcome changes; objects that play no part are not compared (Job).");
-    assert_eq!(summary(POLICY, POLICY), "No outcome changes.");
-    let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
-    assert_eq!(summary(&failing, &failing), "No outcome changes; 1 error or warning is on both sides.");
-}
-
-#[test]
-fn a_removed_expectation_and_a_new_number_of_replicas_are_differences() {
-    let guarded = POLICY.to_owned() + &scenario("expect: [{unserved: {atMost: 0}}]");
-    assert_eq!(differences(&guarded, POLICY), ["at most 0% of requests go unserved: expected → -"]);
-    let fleet = |replicas: u8| group("Fleet", "a", &format!("replicas: {replicas}"));
-    assert_eq!(differences(&fleet(3), &fleet(0)), ["replicas: 3 → 0"]);
-}
-
-#[test]
 fn an_upgrade_lists_what_a_component_loses() {
     let [from, to] = [allocsim::kubeblocks::Version::V0_9, allocsim::kubeblocks::Version::V1_0];
     let spec = "spec: {terminationPolicy: Delete, affinity: {nodeLabels: {a: b}}, componentSpecs: [{name: c, componentDef: c}]}";
@@ -216,7 +138,7 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn a_workbench_that_keeps_its_work_answers_as_a_new_one(steps in vec(subsequence(Vec::from_iter(0..6), 0..=6), 6)) {
+    fn a_session_that_keeps_its_work_answers_as_a_new_one(steps in vec(subsequence(Vec::from_iter(0..6), 0..=6), 6)) {
         let texts = [
             example("overflow"),
             server("z", "Ready", "n9") + &request(""),
@@ -226,7 +148,8 @@ proptest! {
             named_scenario("quiet", ""),
         ];
         let pool = texts.map(|text| allocsim::File::read("input.yaml", text));
-        let mut workbench = Workbench::default();
+        let mut session = Session::default();
+        let mut objects = Vec::new();
         let mut chosen: Vec<usize> = Vec::new();
         for (step, next) in steps.into_iter().enumerate() {
             // Every other step changes only the Scenarios.
@@ -234,30 +157,36 @@ proptest! {
             chosen.retain(|at| !changes(at));
             chosen.extend(next.into_iter().filter(changes));
             let files: Vec<_> = chosen.iter().map(|&at| pool[at].clone()).collect();
-            prop_assert_eq!(workbench.answer(&files, None, &Query::Report), Reply::Report(Box::new(report_of(&files))));
+            let mut simulation = session.consider(&files, None).simulate();
+            prop_assert!(step % 2 == 0 || (simulation.keeps_objects && simulation.report.objects.is_empty()));
+            if !simulation.keeps_objects {
+                objects = simulation.report.objects;
+            }
+            simulation.report.objects = objects.clone();
+            prop_assert_eq!(simulation.report, report_of(&files));
         }
     }
 }
 
 #[test]
-fn an_edit_comes_with_the_report_that_follows_it() {
-    let files = file(&example("overflow"));
-    let scale = Edit::WhatIf(vec![Change::set(&["replicas", "default/arena"], &1)]);
-    let Reply::Edited { text, report, .. } = Workbench::default().answer(&files, None, &Query::Edit(scale)) else {
-        panic!("refused")
-    };
-    assert_eq!(report.overflow[0].replicas, 1);
-    assert_eq!(*report, report_of(&file(&text)));
+fn markdown_says_first_that_the_yaml_is_broken() {
+    let text = document::markdown(&analyze(&format!("{POLICY}---\na: [\n")));
+    assert!(
+        text.starts_with("The YAML is broken at line 15 of `input.yaml`, so this answer leaves that document out.")
+    );
 }
 
 #[test]
-fn the_objects_are_not_listed_again_after_an_edit_that_keeps_them() {
-    let manifests = File::read("input.yaml", example("overflow"));
-    let files = [manifests.clone(), File::read("what-if.yaml", scenario("seed: 1"))];
-    let scale = Edit::WhatIf(vec![Change::set(&["replicas", "default/arena"], &1)]);
-    let reply = Workbench::default().answer(&files, None, &Query::Edit(scale));
-    let Reply::Edited { name, text, mut report, keeps_objects: true } = reply else { panic!("{reply:?}") };
-    assert_eq!(report.objects, []);
-    report.objects = report_of(&files).objects;
-    assert_eq!(*report, report_of(&[manifests, File::read(name, text)]));
+fn files_are_named_after_what_they_hold() {
+    let policies = |count| (0..count).map(|at| policy(&format!("c{at}"), 1, 1)).collect::<String>();
+    for (text, wanted) in [
+        (scenario(""), None),
+        (policies(1), Some("Policy c0")),
+        (policies(3), Some("Policies c0, c1 and c2")),
+        (policies(5), Some("Policies c0, c1 and 3 more")),
+        (servers(2, 1), Some("GameServers s000 and s001")),
+        (servers(2, 1) + &group("Fleet", "arena", ""), Some("Fleet arena")),
+    ] {
+        assert_eq!(allocsim::workbench::title(&file(&text)).as_deref(), wanted);
+    }
 }

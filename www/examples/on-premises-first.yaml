@@ -1,5 +1,6 @@
 # The smallest priority number goes first, whatever
 # the weights. No endpoints means this cluster.
+
 apiVersion: multicluster.agones.dev/v1
 kind: GameServerAllocationPolicy
 metadata:

@@ -1,5 +1,6 @@
 # eu does not answer. Every request still gets
 # a server, but most wait for eu first.
+
 apiVersion: multicluster.agones.dev/v1
 kind: GameServerAllocationPolicy
 metadata:

@@ -1,4 +1,5 @@
 # Launch day: 2,000 requests, and less room than that.
+
 apiVersion: multicluster.agones.dev/v1
 kind: GameServerAllocationPolicy
 metadata:

@@ -1,5 +1,6 @@
 # Paste your own manifests over these,
 # or move a slider and watch them change.
+
 apiVersion: multicluster.agones.dev/v1
 kind: GameServerAllocationPolicy
 metadata:

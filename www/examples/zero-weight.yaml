@@ -1,5 +1,6 @@
 # Weight 0 looks like a standby, but Agones never
 # draws it. Try weight 1 at priority 2.
+
 apiVersion: multicluster.agones.dev/v1
 kind: GameServerAllocationPolicy
 metadata:

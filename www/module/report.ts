@@ -317,6 +317,10 @@ name: string,
  */
 targets: Array<string> | null,
 /**
+ * Whether the annotation cannot be read. `targets` is then empty.
+ */
+unreadable: boolean,
+/**
  * The members that get the object.
  */
 selected: Array<string>,

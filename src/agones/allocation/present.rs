@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::report::{Allocation, Verdict};
 use crate::base::words;
-use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
+use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
 impl Titled for Allocation {
     fn title(&self) -> String {
@@ -36,10 +36,11 @@ pub fn facts(allocation: &Allocation, facts: &mut Facts) {
         [] => Value::Text("UnAllocated".to_owned()),
         candidates => Value::Set(candidates.iter().cloned().sorted().collect()),
     };
-    facts.add("first pick", first);
+    facts.rate("first pick", first, Harm::Loss, allocation.candidates.is_empty().into());
     if allocation.picks.len() > 1 {
         let [served, sends] = [allocation.tally.served, allocation.picks.len()].map(words::number);
-        facts.add("requests served", Value::Text(format!("{served} of {sends}")));
+        let unserved = allocation.picks.len() - allocation.tally.served;
+        facts.rate("requests served", Value::Text(format!("{served} of {sends}")), Harm::Loss, unserved as f64);
         if !allocation.random {
             facts.add("servers picked", Value::Set(allocation.after.keys().map(str::to_owned).collect()));
         }

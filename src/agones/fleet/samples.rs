@@ -4,10 +4,13 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
-use super::group::Group;
+use super::scale::Scale;
+use super::sets::{Set, resolve};
 use crate::agones::server::{Counter, List, State};
-use crate::agones::servers::{FLEET_LABEL, SET_LABEL};
+use crate::agones::servers::{FLEET_LABEL, SET_LABEL, Servers};
 use crate::base::{Int, Map};
+use crate::diagnostic::Findings;
+use crate::kube::names::numbered;
 use crate::manifest::emit;
 use crate::present::{Addition, Target};
 use crate::store::Store;
@@ -25,19 +28,32 @@ const LAYOUT: [(&str, State); 9] = [
     ("node-c", State::Ready),
 ];
 
-/// Servers from the template of a Fleet or a set.
-pub fn sample_servers(store: &Store, target: &Target) -> Option<Addition> {
-    let group = store.all::<Group>().into_iter().rfind(|group| target.is(&group.id))?;
-    let yaml = (0..LAYOUT.len()).map(|index| server(group, store.uid(&group.id), index)).join("---\n");
-    Some(Addition { beside: Some(group.id.clone()), yaml })
+/// Servers for a set, or for a Fleet's active set, under names that are free. None if it has servers.
+pub fn sample_servers(store: &Store, target: &Target, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
+    let servers = store.index::<Servers>();
+    let sets = resolve(store, &servers, &Scale::default(), &mut Findings::default());
+    let own = sets.iter().filter(|set| set.fleet.into_iter().chain([set.group]).any(|owner| target.is(&owner.id)));
+    let set = own.max_by_key(|set| (target.is(&set.ordered.id), set.group.created))?;
+    if set.live_members(&servers).next().is_some() {
+        return None;
+    }
+    let id = &set.group.id;
+    let free = numbered(&id.name, 1).filter(|name| !is_taken(&Target::new("GameServer", &id.namespace, name)));
+    let mut samples = free.take(LAYOUT.len()).enumerate().map(|(index, name)| server(set, store.uid(id), &name, index));
+    Some(Addition { beside: Some(id.clone()), yaml: samples.join("---\n") })
 }
 
-fn server(group: &Group, uid: &str, index: usize) -> String {
+fn server(set: &Set, uid: &str, name: &str, index: usize) -> String {
     let (node, state) = LAYOUT[index];
+    let group = set.group;
     let template = &group.new_server;
     let mut labels = template.labels.clone();
     labels.entry(if group.is_fleet() { FLEET_LABEL } else { SET_LABEL }).clone_from(&group.id.name);
-    let owners = (!group.is_fleet()).then(|| json!({"kind": "GameServerSet", "uid": uid, "controller": true}));
+    if let Some(fleet) = group.owner.as_ref().filter(|fleet| !fleet.name.is_empty()) {
+        labels.entry(FLEET_LABEL).clone_from(&fleet.name);
+    }
+    let owner = json!({"apiVersion": "agones.dev/v1", "kind": "GameServerSet", "name": group.id.name, "uid": uid, "controller": true});
+    let owners = (!group.is_fleet()).then_some(owner);
 
     let used = |capacity: Int| if state == State::Ready { 0 } else { capacity.0.min(1 + index as i64 * 3 % 4) };
     let counter = |counter: &Counter| Counter { count: Int(used(counter.capacity)), ..*counter };
@@ -48,7 +64,7 @@ fn server(group: &Group, uid: &str, index: usize) -> String {
 
     [
         "apiVersion: agones.dev/v1\nkind: GameServer\nmetadata:\n",
-        &field("name", &format!("{}-{}", group.id.name.trim_end_matches('-'), index + 1)),
+        &field("name", &name),
         &field("namespace", &group.id.namespace),
         &field("labels", &labels),
         &field("annotations", &template.annotations),

@@ -1,5 +1,6 @@
 //! Which cluster serves a multi-cluster request.
 
+pub mod controls;
 mod expect;
 mod iterator;
 mod odds;
@@ -9,7 +10,6 @@ mod race;
 mod report;
 mod router;
 mod sample;
-mod sample_policy;
 mod selection;
 mod summary;
 mod surge;
@@ -21,7 +21,6 @@ use std::convert::Infallible;
 pub use iterator::ClusterIterator;
 pub use policy::{POLICY, Policy, RoutedRequest, Secret};
 pub use report::*;
-pub use sample_policy::sample_policy;
 pub use what_if::Failure;
 
 use crate::base::{Int, words};

@@ -2,7 +2,7 @@
 
 use super::report::{ClusterOdds, Loss, Routing, Surge};
 use crate::base::words::{self, number, percent};
-use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
+use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
 /// Columns of the table of positions in a terminal.
 const POSITIONS: usize = 10;
@@ -39,14 +39,16 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
 pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
     for (name, odds) in routing.order.iter().filter_map(|name| Some((name, routing.clusters.get(name)?))) {
         let share = if odds.served > 0.0 { Value::Share(odds.served) } else { Value::Text(idle(odds)) };
-        facts.add(format!("{} serves", words::name(name)), share);
+        let is_out = !odds.can_be_tried() || odds.availability == 0.0;
+        facts.rate(format!("{} serves", words::name(name)), share, Harm::Strain, is_out.into());
     }
-    facts.add("unserved", Value::Share(routing.unserved));
-    if let Some(waiting) = routing.waiting.summary() {
-        facts.add("waiting", Value::Text(waiting));
-    }
+    facts.rate("unserved", Value::Share(routing.unserved), Harm::Loss, routing.unserved);
+    let waiting = &routing.waiting;
+    let wait = waiting.summary().map_or("none".to_owned(), |summary| summary.trim_end_matches('.').to_owned());
+    facts.rate("waiting", Value::Text(wait), Harm::Strain, waiting.share * waiting.mean_seconds);
     if let Some(surge) = &routing.surge {
-        facts.add("unserved in the surge", Value::Text(number(surge.unserved)));
+        let value = Value::Text(number(surge.unserved));
+        facts.rate("unserved in the surge", value, Harm::Loss, surge.unserved as f64);
     }
 }
 

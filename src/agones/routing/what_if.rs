@@ -10,7 +10,7 @@ const TRIALS: Prop = optional("trials", &Shape::Amount { least: 0, limit: limits
     .about("How many sampled orders the histogram has.");
 const SURGE: Prop = optional("surge", &Shape::Amount { least: 0, limit: limits::SURGE })
     .about("How many requests are sent into the clusters' capacities.");
-const CLUSTERS: Prop =
+pub const CLUSTERS: Prop =
     optional("clusters", &Shape::Map(&Shape::Object(Keys::Closed, &[AVAILABILITY, FAILURE, CAPACITY])))
         .about("The state of each cluster, by its `clusterName`.");
 const AVAILABILITY: Prop = optional("availability", &Shape::Chance).about("The chance that one try there allocates.");

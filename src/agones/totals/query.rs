@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::agones::server::{GameServer, ServerState};
 use crate::agones::servers::Servers;
 use crate::base::{Location, apply, exchanged, words};
-use crate::kube::Labels;
+use crate::kube::{Labels, names};
 use crate::present::{Change, Target, Window};
 
 #[apply(exchanged)]
@@ -15,6 +15,8 @@ pub struct ServersQuery {
     pub sort: Column,
     pub descending: bool,
     pub window: Window,
+    /// Rows that stay in view in this order, so that an edit does not sort or filter its own row away.
+    pub held: Vec<Target>,
 }
 
 #[apply(exchanged)]
@@ -37,6 +39,8 @@ pub enum Column {
 #[apply(exchanged)]
 pub struct ServerRow {
     pub target: Target,
+    /// A free name for a copy.
+    pub copy_name: String,
     pub node: String,
     pub status: ServerState,
     pub location: Location,
@@ -48,19 +52,22 @@ impl ServerRow {
         words::pairs(&self.status.labels).join(", ")
     }
 
-    /// The changes that give the server the labels in `typed`, a list of `key=value`.
-    pub fn relabel(&self, typed: &str) -> Vec<Change> {
-        let pairs = typed
-            .split([',', ' '])
-            .filter(|pair| !pair.is_empty())
-            .map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+    /// The changes that give the server the labels in `typed`, a list of `key=value`, or why it cannot have them.
+    pub fn relabel(&self, typed: &str) -> Result<Vec<Change>, String> {
+        let label = |pair: &str| {
+            let (key, value) =
+                pair.split_once('=').ok_or_else(|| format!("Write {} as `key=value`.", words::code(pair)))?;
+            let (key, value) = (key.trim(), value.trim());
+            names::key_problem(key)
+                .or_else(|| names::value_problem(value))
+                .map_or(Ok((key.to_owned(), value.to_owned())), Err)
+        };
+        let pairs = typed.split(',').map(str::trim).filter(|pair| !pair.is_empty());
+        let new = pairs.map(label).collect::<Result<Labels, String>>()?;
         let old = &self.status.labels;
-        let new: Labels = pairs.collect();
         let set = old.lacking(&new).map(|(key, value)| Change::set(&["metadata", "labels", key], value));
-        set.chain(
-            old.keys().filter(|key| new.get(key).is_none()).map(|key| Change::remove(&["metadata", "labels", key])),
-        )
-        .collect()
+        let gone = old.keys().filter(|key| new.get(key).is_none());
+        Ok(set.chain(gone.map(|key| Change::remove(&["metadata", "labels", key]))).collect())
     }
 }
 
@@ -79,19 +86,32 @@ impl Column {
 
 impl ServersQuery {
     pub(super) fn answer(&self, servers: &Servers) -> ServerList {
-        let all = (0..servers.len()).map(|server| &servers[server]);
+        let all = || (0..servers.len()).map(|server| &servers[server]);
         let sorted =
-            all.sorted_by(|a, b| if self.descending { self.sort.compare(b, a) } else { self.sort.compare(a, b) });
+            all().sorted_by(|a, b| if self.descending { self.sort.compare(b, a) } else { self.sort.compare(a, b) });
         let (shown, total) = self.window.cut(sorted.collect(), |server| {
             let labels = words::pairs(&server.status.labels).join(" ");
             format!("{} {} {} {labels}", server.id.qualified_name(), server.status.state, server.node)
         });
-        let row = |server: &GameServer| ServerRow {
-            target: Target::of(&server.id),
-            node: server.node.clone(),
-            status: server.status.clone(),
-            location: server.id.locate(),
+        let by_name = all().into_group_map_by(|server| server.name());
+        let matching = |target: &Target| -> Vec<&GameServer> {
+            by_name.get(&*target.name).into_iter().flatten().copied().filter(|server| target.is(&server.id)).collect()
         };
-        ServerList { rows: shown.into_iter().map(row).collect(), total }
+        let held: Vec<&GameServer> = self.held.iter().filter_map(|target| matching(target).pop()).collect();
+        let room = Window::ROWS.saturating_sub(held.len());
+        let others = shown.into_iter().filter(|server| !self.held.iter().any(|held| held.is(&server.id)));
+        let row = |server: &GameServer| {
+            let target = Target::of(&server.id);
+            let has_namesake = matching(&target).len() > 1;
+            let is_free = |name: &String| matching(&Target { name: name.clone(), ..target.clone() }).is_empty();
+            ServerRow {
+                copy_name: names::numbered(server.name(), 2).find(is_free).unwrap_or_default(),
+                target: Target { place: has_namesake.then(|| server.id.locate()), ..target },
+                node: server.node.clone(),
+                status: server.status.clone(),
+                location: server.id.locate(),
+            }
+        };
+        ServerList { rows: held.into_iter().chain(others.take(room)).map(row).collect(), total }
     }
 }

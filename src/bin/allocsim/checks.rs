@@ -1,7 +1,7 @@
 //! From files to a verdict: what `report` and `diff` share.
 
 use allocsim::workbench::words;
-use allocsim::{Code, File, Options, Report, Severity};
+use allocsim::{Code, Options, Report, Severity};
 
 #[derive(clap::Args)]
 pub struct Checks {
@@ -17,11 +17,11 @@ pub struct Checks {
 }
 
 impl Checks {
-    pub fn simulate(&self, files: &[File]) -> Report {
+    pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.scenario.clone_from(&self.scenario);
         options.allow.clone_from(&self.allow);
-        allocsim::simulate(files, &options)
+        options
     }
 
     /// Whether `report` follows the Scenario that was asked for, and passes.

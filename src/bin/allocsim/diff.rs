@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use allocsim::workbench::compare::Comparison;
+use allocsim::workbench::compare::{Comparison, Outcomes};
 
 use crate::checks::Checks;
 use crate::files::{self, Folders};
@@ -45,17 +45,20 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
     files::check_stdin([before, after].into_iter().chain(with))?;
     // The shared files go first, so that a manifest replaces its exported copy.
     let shared = folders.read(with)?;
-    let simulate =
-        |path| folders.read(std::slice::from_ref(path)).map(|own| checks.simulate(&[shared.clone(), own].concat()));
+    let simulate = |path| {
+        folders
+            .read(std::slice::from_ref(path))
+            .map(|own| Outcomes::of(&[shared.clone(), own].concat(), &checks.options()))
+    };
     let before = simulate(before)?;
     let after = simulate(after)?;
-    let passed = checks.judge(&after)?;
+    let passed = checks.judge(&after.report)?;
     let comparison = Comparison::new(&before, &after);
     let text = match arguments.output {
         Format::Text => terminal::blocks(&comparison.outline()),
         Format::Json => output::json(&serde_json::json!({
-            "apiVersion": after.api_version,
-            "summary": comparison.summary(),
+            "apiVersion": after.report.api_version,
+            "summary": comparison.summary,
             "differences": comparison.differences,
         }))?,
         Format::Markdown => comparison.markdown(),

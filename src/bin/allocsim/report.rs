@@ -37,7 +37,7 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Result<Output, String> {
     let files = arguments.folders.read(&arguments.files)?;
-    let report = arguments.checks.simulate(&files);
+    let report = allocsim::simulate(&files, &arguments.checks.options());
     let passed = arguments.checks.judge(&report)?;
     let text = match arguments.output {
         Format::Text => terminal::report(&report, &files),

@@ -4,7 +4,6 @@ use crate::diagnostic::Findings;
 use crate::input::File;
 use crate::manifest::edit::{Editor, Splice};
 use crate::manifest::{self, Document, Fingerprint, Node};
-use crate::present::Target;
 
 /// Above this size a text is an export, whose layout holds no surprises, and after an edit its objects are only counted.
 const CHECKED_BYTES: usize = 1 << 20;
@@ -16,6 +15,12 @@ pub struct Plan {
     pub results: Vec<Fingerprint>,
 }
 
+impl Plan {
+    pub fn keep(root: &Node) -> Self {
+        Self { splice: Splice::NONE, results: vec![root.fingerprint()] }
+    }
+}
+
 /// What `look` makes of each object. Trees are not kept, so this parses the file again.
 pub fn map_objects<T>(file: &File, look: impl Fn(&Document) -> T) -> Vec<T> {
     manifest::read(&file.source, &mut |document, _: &mut Findings| look(document)).objects
@@ -25,14 +30,17 @@ fn fingerprints(file: &File) -> Vec<Fingerprint> {
     map_objects(file, |document| document.root.node.map(Node::fingerprint).unwrap_or_default())
 }
 
-/// Carries out `plan` on the last object that is `target`. None unless the new text holds just what was planned: an
-/// anchor, for one, would carry the change into other objects.
-pub fn rewrite(file: &File, target: &Target, plan: impl Fn(Editor, &Document) -> Option<Plan>) -> Option<File> {
-    let editor = Editor(file.text());
+/// Carries out `plan` on the object with this index. None unless the new text holds just what was planned: an anchor, for
+/// one, would carry the change into other objects.
+pub fn rewrite(file: &File, index: usize, plan: impl Fn(Editor, &Document) -> Option<Plan>) -> Option<File> {
+    let span = file.objects.get(index)?.id.span;
+    let is_meant = |document: &Document| document.root.owner.span == span;
     let mut plans =
-        map_objects(file, |document| if target.is(document.root.owner) { plan(editor, document) } else { None });
-    let index = plans.iter().rposition(Option::is_some)?;
-    let Plan { splice, results } = plans[index].take()?;
+        map_objects(file, |document| if is_meant(document) { plan(Editor(file.text()), document) } else { None });
+    let Plan { splice, results } = plans.get_mut(index)?.take()?;
+    if splice.range.is_empty() && splice.text.is_empty() {
+        return Some(file.clone());
+    }
     let edited = File::read(file.name(), splice.apply(file.text())?);
 
     if file.text().len() > CHECKED_BYTES {

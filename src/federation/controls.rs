@@ -1,0 +1,43 @@
+//! The changes that the controls of a federated workload make to it, and to no other.
+
+use super::annotation::{ANNOTATION, write_targets};
+use super::federated::Federated;
+use super::what_if::{FIELD, SET_TARGETS, WhatIf};
+use crate::base::{apply, exchanged};
+use crate::diagnostic::Findings;
+use crate::present::{Change, Step, Target};
+use crate::store::Store;
+
+#[apply(exchanged)]
+pub enum Control {
+    /// Puts a member into the workload's own list, or takes it out.
+    Member { name: String, is_selected: bool },
+    /// Moves the list of the Scenario's `setTargets` into the workload's annotation.
+    WriteTargets,
+}
+
+impl Control {
+    /// None if the workload is gone, or a switch would replace a list that cannot be read.
+    pub(crate) fn steps(&self, target: &Target, store: &Store, what_if: &WhatIf) -> Option<Vec<Step>> {
+        let workload = store.all::<Federated>().into_iter().rfind(|workload| target.is(&workload.id))?;
+        let entry = workload.entry(what_if, &mut Findings::default());
+        let write =
+            |text: &str| Step::Set(target.clone(), vec![Change::set(&["metadata", "annotations", ANNOTATION], text)]);
+        match (self, &entry.annotation) {
+            (Self::WriteTargets, Some(text)) => {
+                Some(vec![write(text), Step::WhatIf(vec![Change::remove(&[FIELD.key, SET_TARGETS.key])])])
+            }
+            (Self::WriteTargets, None) => Some(Vec::new()),
+            (Self::Member { name, is_selected }, None) if !entry.unreadable => {
+                let mut targets = entry.targets.unwrap_or(entry.selected);
+                if !is_selected {
+                    targets.retain(|other| other != name);
+                } else if !targets.contains(name) {
+                    targets.push(name.clone());
+                }
+                Some(vec![write(&write_targets(&targets))])
+            }
+            (Self::Member { .. }, _) => None,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Answers one page's questions, and keeps what the next one can use again.
+
+use std::sync::Arc;
+
+use super::compare::{Comparison, Outcomes};
+use super::edit::Edit;
+use crate::base::source::Identity;
+use crate::base::{apply, exchanged};
+use crate::features::page::{Detail, DetailQuery, Situation};
+use crate::input::{File, World};
+use crate::report::Report;
+use crate::scenario::Scenario;
+use crate::scenario::in_force::WhatIf;
+use crate::simulate::{self, Options, Untouched};
+
+#[apply(exchanged)]
+pub struct Simulation {
+    pub report: Report,
+    /// Whether `report.objects` is left empty, because it is as in the last one. It is half of a large export's Report.
+    pub keeps_objects: bool,
+    /// Those of the Scenario that is followed.
+    pub what_ifs: Vec<WhatIf>,
+}
+
+/// Keeps the typed objects, their indexes and what no what-if touches.
+#[derive(Default)]
+pub struct Session {
+    world: World,
+    options: Options,
+    untouched: Untouched,
+    /// The objects of the last [`Simulation`].
+    listed: Option<Vec<Arc<Identity>>>,
+}
+
+impl Session {
+    /// Sets what the next questions are about.
+    pub fn consider(&mut self, files: &[File], scenario: Option<String>) -> &mut Self {
+        self.world.set_files(files);
+        self.options.scenario = scenario;
+        self
+    }
+
+    fn followed(&self) -> &Scenario {
+        Scenario::followed(&self.world.store, self.options.scenario.as_deref())
+    }
+
+    pub fn simulate(&mut self) -> Simulation {
+        let keeps_objects = self.listed.as_ref().is_some_and(|listed| self.world.has_exactly(listed));
+        let mut report = simulate::outcomes(&self.world, &self.options, &mut self.untouched);
+        if !keeps_objects {
+            report.objects = self.world.objects();
+            self.listed = Some(self.world.identities().cloned().collect());
+        }
+        Simulation { report, keeps_objects, what_ifs: self.followed().what_ifs.clone() }
+    }
+
+    /// None if the Report has no such entry.
+    pub fn detail(&self, query: &DetailQuery) -> Option<Detail> {
+        let followed = self.followed();
+        Situation { store: &self.world.store, settings: &followed.settings, allowed: &followed.allowed }.detail(query)
+    }
+
+    /// All files after the edit.
+    pub fn edit(&self, edit: &Edit) -> Result<Vec<File>, String> {
+        edit.apply_to(&self.world, self.followed())
+    }
+
+    pub fn compare(&mut self, baseline: &Outcomes) -> Comparison {
+        Comparison::new(baseline, &Outcomes::in_world(&self.world, &self.options, &mut self.untouched))
+    }
+}

@@ -1,0 +1,124 @@
+//! What differs between two inputs, and which difference leads.
+
+use allocsim::Options;
+use allocsim::workbench::Effect;
+use allocsim::workbench::compare::{Comparison, Outcomes};
+
+use crate::support::*;
+
+fn compare(before: &str, after: &str) -> Comparison {
+    let [before, after] = [before, after].map(|text| Outcomes::of(&file(text), &Options::default()));
+    Comparison::new(&before, &after)
+}
+
+fn differences(before: &str, after: &str) -> Vec<String> {
+    let side = |side: Option<String>| side.unwrap_or("-".to_owned());
+    let found = compare(before, after).differences.into_iter();
+    found.map(|one| format!("{}: {} → {}", one.aspect, side(one.before), side(one.after))).collect()
+}
+
+#[test]
+fn a_comparison_shows_outcomes_and_not_text() {
+    let split = |weight| policy("eu", 1, 1_000_000) + &policy("us", 1, weight);
+    assert!(differences(&split(0), &format!("# moved\n{}", split(0))).is_empty());
+    assert_eq!(
+        differences(&split(1_000_000), &split(1_000_004)),
+        ["eu serves: 50% → 49.9999%", "us serves: 50% → 50.0001%"]
+    );
+    assert_eq!(
+        differences(&split(3_000_000), &split(0)),
+        [
+            "eu serves: 25% → 100%",
+            "us serves: 75% → never tried",
+            "warning zero-weight on GameServerAllocationPolicy us spec.weight: - → Weight 0 is not a standby: us is never tried, even when all others fail."
+        ]
+    );
+    let overflow = example("overflow");
+    assert_eq!(
+        differences(&overflow, &overflow.replace("replicas: 3", "replicas: 2")),
+        ["servers marked: arena-a, arena-e and arena-f → arena-a, arena-b, arena-e and arena-f", "replicas: 3 → 2"]
+    );
+    let pick = |name| request("") + &server(name, "Ready", "n1");
+    assert_eq!(differences(&pick("a"), &pick("b")), ["first pick: a → b"]);
+}
+
+#[test]
+fn totals_are_compared() {
+    let fleet = |rooms| {
+        let status = format!("n1, counters: {{rooms: {{count: {rooms}, capacity: 4}}}}");
+        group("Fleet", "a", "") + &server("s, labels: {agones.dev/fleet: a}", "Ready", &status)
+    };
+    assert_eq!(
+        differences(&fleet(1), &fleet(3)),
+        ["counter rooms: 1 of 4; 0 of 0 on Allocated servers → 3 of 4; 0 of 0 on Allocated servers"]
+    );
+}
+
+#[test]
+fn a_comparison_names_what_it_leaves_out() {
+    let job = |image| {
+        object(
+            "batch/v1",
+            "Job",
+            "name: a",
+            &format!("spec: {{template: {{spec: {{containers: [{{name: a, image: {image}}}]}}}}}}"),
+        )
+    };
+    let summary = |before: &str, after: &str| compare(before, after).summary;
+    assert_eq!(summary(&job("a"), &job("b")), "No outcome changes; objects that play no part are not compared (Job).");
+    assert_eq!(summary(POLICY, POLICY), "No outcome changes.");
+    let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
+    assert_eq!(summary(&failing, &failing), "No outcome changes; 1 error or warning is on both sides.");
+}
+
+#[test]
+fn a_removed_expectation_and_a_new_number_of_replicas_are_differences() {
+    let guarded = POLICY.to_owned() + &scenario("expect: [{unserved: {atMost: 0}}]");
+    assert_eq!(differences(&guarded, POLICY), ["at most 0% of requests go unserved: holds, 0% go unserved → -"]);
+    let fleet = |replicas: u8| group("Fleet", "a", &format!("replicas: {replicas}"));
+    assert_eq!(differences(&fleet(3), &fleet(0)), ["replicas: 3 → 0"]);
+}
+
+#[test]
+fn every_scenario_and_every_actual_value_counts() {
+    let scenarios = named_scenario("normal", "")
+        + &named_scenario(
+            "eu down",
+            "clusters: {eu: {availability: 0}}, expect: [{share: {cluster: us, atLeast: 1%}}]",
+        );
+    let text = |us| policy("eu", 1, 1) + &policy("us", 2, us) + &policy("asia", 2, 100 - us) + &scenarios;
+    let comparison = compare(&text(16), &text(81));
+    let rows = comparison.differences.iter().map(|one| format!("{}: {}", one.subject, one.sentence()));
+    assert_eq!(
+        rows.filter(|row| row.contains("us serves") && !row.contains("standby")).collect::<Vec<_>>(),
+        [
+            "Routing in default, under the Scenario eu down: us serves, 16% → 81%",
+            "Expectations: us serves at least 1% of requests, in eu down, holds, it serves 16% → holds, it serves 81%"
+        ]
+    );
+}
+
+#[test]
+fn a_difference_that_no_what_if_touches_is_listed_once() {
+    let scenarios = named_scenario("a", "") + &named_scenario("b", "seed: 2");
+    let fleet = |replicas: u8| group("Fleet", "a", &format!("replicas: {replicas}")) + &scenarios;
+    assert_eq!(differences(&fleet(3), &fleet(4)), ["replicas: 3 → 4"]);
+}
+
+#[test]
+fn the_headline_names_the_worst_change() {
+    let up = policy("eu", 1, 1) + &policy("us", 1, 1) + &group("Fleet", "a", "replicas: 1");
+    let down = up.replace("replicas: 1", "replicas: 2")
+        + &scenario("clusters: {eu: {availability: 0}, us: {availability: 0.75}}");
+    assert_eq!(compare(&up, &down).summary, "Worse in Routing in default: unserved, 0% → 25%. 4 outcomes change.");
+    assert_eq!(compare(&down, &up).summary, "Better in Routing in default: unserved, 25% → 0%. 4 outcomes change.");
+    let effects = compare(&up, &down).differences.into_iter().map(|one| one.effect).collect::<Vec<_>>();
+    assert_eq!(effects, [Effect::Worse, Effect::Changed, Effect::Worse, Effect::Changed]);
+}
+
+#[test]
+fn taking_a_failing_expectation_away_is_not_better() {
+    let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
+    assert_eq!(compare(&failing, POLICY).differences[0].effect, Effect::Changed);
+    assert_eq!(compare(POLICY, &failing).differences[0].effect, Effect::Worse);
+}

@@ -1,0 +1,90 @@
+//! What the worker has said about the draft on show.
+
+use std::rc::Rc;
+
+use allocsim::Report;
+use allocsim::workbench::compare::Comparison;
+use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::{Simulation, WhatIf, document};
+
+use crate::document::Input;
+use crate::job::Screen;
+use crate::palette::Palette;
+use crate::protocol::Link;
+use crate::view::View;
+
+#[derive(Debug)]
+pub struct Answer {
+    pub input: Input,
+    pub report: Report,
+    pub what_ifs: Vec<WhatIf>,
+    pub views: Vec<View>,
+}
+
+impl Answer {
+    pub(crate) fn new(input: Input, simulation: Simulation) -> Self {
+        let views = View::ALL.into_iter().filter(|view| view.is_offered(&simulation)).collect();
+        Self { input, report: simulation.report, what_ifs: simulation.what_ifs, views }
+    }
+
+    /// While the user is in the middle of a line, objects only go missing. A new paste brings others.
+    fn is_broken_form_of(&self, earlier: &Self) -> bool {
+        let mut known = earlier.report.objects.iter();
+        let count = |answer: &Self| answer.report.objects.len() + answer.report.scenarios.len();
+        document::breakage(&self.report.diagnostics).is_some()
+            && count(self) < count(earlier)
+            && self.report.objects.iter().all(|object| known.any(|known| known == object))
+    }
+}
+
+/// The same input always gives the same answer.
+impl PartialEq for Answer {
+    fn eq(&self, other: &Self) -> bool {
+        self.input == other.input
+    }
+}
+
+/// A reply, with the question that it is to.
+pub(crate) struct Replied<Question, Reply> {
+    pub to: Question,
+    pub reply: Reply,
+}
+
+#[derive(Default)]
+pub struct Answers {
+    /// The answer for the newest text, and the one that is drawn. They differ while the YAML is broken.
+    pub latest: Option<Rc<Answer>>,
+    pub shown: Option<Rc<Answer>>,
+    pub palette: Rc<Palette>,
+    pub(crate) detail: Option<Replied<(Input, DetailQuery), Option<Rc<Detail>>>>,
+    pub(crate) comparison: Option<Replied<[Input; 2], Rc<Comparison>>>,
+    pub(crate) link: Option<Replied<Screen, Link>>,
+}
+
+impl Answers {
+    pub fn is_stale(&self) -> bool {
+        self.latest != self.shown
+    }
+
+    /// It may lag one change behind, which beats a flicker.
+    pub fn detail(&self) -> Option<Rc<Detail>> {
+        self.detail.as_ref()?.reply.clone()
+    }
+
+    pub(crate) fn accept(&mut self, answer: Rc<Answer>) {
+        let names = |answer: &Answer| answer.input.files.iter().map(|file| file.name().to_owned()).collect::<Vec<_>>();
+        let keeps_shown =
+            self.shown.as_ref().is_some_and(|shown| names(shown) == names(&answer) && answer.is_broken_form_of(shown));
+        self.latest = Some(answer);
+        if !keeps_shown {
+            self.show_latest();
+        }
+    }
+
+    pub(crate) fn show_latest(&mut self) {
+        self.shown = self.latest.clone();
+        if let Some(shown) = &self.shown {
+            Rc::make_mut(&mut self.palette).admit(&shown.report);
+        }
+    }
+}

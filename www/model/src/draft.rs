@@ -1,0 +1,301 @@
+//! One piece of work: its files with their history, and the commands that wait their turn.
+
+use std::collections::VecDeque;
+
+use allocsim::workbench::Edit;
+use allocsim::workbench::share::Stored;
+
+use crate::document::{Document, Input, Revision};
+use crate::history::{Content, Gesture, History};
+use crate::protocol::EditedFile;
+use crate::record::{DraftId, Selection};
+use crate::saving::{Save, SaveState, Saved, Snapshot};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    /// The example with this id, unchanged.
+    Example(&'static str),
+    /// A link, or what an embed's author gave, unchanged.
+    Given,
+    /// The user's work, which is saved.
+    Own,
+}
+
+/// These take effect in the order in which they were given, so an Undo waits for the edit before it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Edit(Edit, Gesture),
+    /// Takes back what a field wrote while its text was still a valid value.
+    Abandon(Gesture),
+    Undo,
+    Redo,
+    Pin,
+    Unpin,
+    /// Makes the baseline's files the draft's again.
+    RestoreBaseline,
+}
+
+struct Waiting {
+    command: Command,
+    /// What was on show when it was given.
+    input: Input,
+}
+
+/// A draft of format 1 that is not yet in IndexedDB.
+pub(crate) struct Migration {
+    pub key: String,
+    pub texts: Vec<Revision>,
+}
+
+pub struct Draft {
+    pub id: DraftId,
+    pub origin: Origin,
+    pub selection: Selection,
+    /// The name that the user gave it, and the one that it takes from its content.
+    pub(crate) name: Option<String>,
+    pub(crate) title: Option<String>,
+    history: History,
+    /// The name of the file in the editor.
+    active: String,
+    waiting: VecDeque<Waiting>,
+
+    pub(crate) changed_at: u64,
+    /// Whether its texts were changed in this tab, since [`Self::note_time`] and at all.
+    has_new_change: bool,
+    pub(crate) was_changed_here: bool,
+    pub(crate) saved: Option<Saved>,
+    /// What could not be saved, and why.
+    pub(crate) failure: Option<(Snapshot, String)>,
+    pub(crate) migration: Option<Migration>,
+}
+
+impl Draft {
+    pub(crate) fn new(id: DraftId, origin: Origin, content: Content, selection: Selection) -> Self {
+        Self {
+            id,
+            origin,
+            selection,
+            name: None,
+            title: None,
+            history: History::new(content),
+            active: String::new(),
+            waiting: VecDeque::new(),
+            changed_at: 0,
+            has_new_change: false,
+            was_changed_here: false,
+            saved: None,
+            failure: None,
+            migration: None,
+        }
+    }
+
+    pub(crate) fn from_stored(id: DraftId, origin: Origin, mut stored: Stored) -> Self {
+        let selection = Selection {
+            scenario: stored.scenario.take(),
+            view: stored.view.take(),
+            entries: Vec::from_iter(stored.entry.take()),
+        };
+        let baseline = stored.baseline.take().map(|baseline| Input::from(*baseline));
+        Self::new(id, origin, Content { files: Input::from(stored).files, baseline }, selection)
+    }
+
+    pub(crate) fn from_saved(saved: Saved) -> Self {
+        let Snapshot { content, selection, name } = saved.snapshot.clone();
+        let draft = Self::new(saved.record.id.clone(), Origin::Own, content, selection);
+        Self {
+            name,
+            title: saved.record.title.clone(),
+            changed_at: saved.record.changed_at,
+            saved: Some(saved),
+            ..draft
+        }
+    }
+
+    pub(crate) fn content(&self) -> &Content {
+        self.history.now()
+    }
+
+    pub fn files(&self) -> &[Document] {
+        &self.content().files
+    }
+
+    pub fn baseline(&self) -> Option<&Input> {
+        self.content().baseline.as_ref()
+    }
+
+    pub fn input(&self) -> Input {
+        Input { files: self.files().to_vec(), scenario: self.selection.scenario.clone() }
+    }
+
+    pub fn active_file(&self) -> Option<&Document> {
+        self.files().iter().find(|file| file.name() == self.active).or(self.files().first())
+    }
+
+    pub(crate) fn select_file(&mut self, name: &str) {
+        self.active = name.to_owned();
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo() || self.is_waiting()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    fn alter(&mut self, alter: impl FnOnce(&mut History)) {
+        let before = self.content().clone();
+        alter(&mut self.history);
+        if *self.content() != before {
+            self.origin = Origin::Own;
+            self.has_new_change = true;
+            self.was_changed_here = true;
+        }
+    }
+
+    pub(crate) fn set_files(&mut self, files: Vec<Document>, gesture: Gesture) {
+        let next = Content { files, baseline: self.baseline().cloned() };
+        self.alter(|history| history.record(next, gesture));
+    }
+
+    fn set_baseline(&mut self, baseline: Option<Input>) {
+        let next = Content { files: self.files().to_vec(), baseline };
+        self.alter(|history| history.record(next, Gesture::begin()));
+    }
+
+    /// Each takes the place of the file of its name, or else comes last.
+    pub(crate) fn put(&mut self, documents: impl IntoIterator<Item = Document>, gesture: Gesture) {
+        let mut files = self.files().to_vec();
+        for document in documents {
+            match files.iter_mut().find(|file| file.name() == document.name()) {
+                Some(file) => *file = document,
+                None => files.push(document),
+            }
+        }
+        self.set_files(files, gesture);
+    }
+
+    /// Undo and Redo show the file that they change.
+    fn travel(&mut self, travel: fn(&mut History)) {
+        let before = self.files().to_vec();
+        self.alter(travel);
+        let changed: Vec<_> = self.files().iter().filter(|file| !before.contains(file)).cloned().collect();
+        if let Some(first) =
+            changed.first().filter(|_| self.active_file().is_none_or(|active| !changed.contains(active)))
+        {
+            self.select_file(first.name());
+        }
+    }
+
+    pub(crate) fn command(&mut self, command: Command) {
+        if let Command::Edit(_, gesture) = &command {
+            // A drag's later value makes its earlier ones pointless. The first in line may be under way.
+            let is_outdone = |last: &Waiting| matches!(last.command, Command::Edit(_, other) if other == *gesture);
+            if self.waiting.len() > 1 && self.waiting.back().is_some_and(is_outdone) {
+                self.waiting.pop_back();
+            }
+        }
+        self.waiting.push_back(Waiting { command, input: self.input() });
+        self.proceed();
+    }
+
+    /// Carries out commands up to the first that needs the worker.
+    pub(crate) fn proceed(&mut self) {
+        while let Some(Waiting { command, input }) = self.waiting.front() {
+            match command.clone() {
+                // A fix names a place in the text that it was offered for.
+                Command::Edit(Edit::Fix(_), _) if input.files != self.files() => {}
+                Command::Edit(..) => return,
+                Command::Abandon(gesture) => self.alter(|history| history.abandon(gesture)),
+                Command::Undo => self.travel(History::undo),
+                Command::Redo => self.travel(History::redo),
+                Command::Pin => self.set_baseline(Some(self.input())),
+                Command::Unpin => self.set_baseline(None),
+                Command::RestoreBaseline => {
+                    let files = self.baseline().map_or(self.files(), |baseline| &baseline.files).to_vec();
+                    self.set_files(files, Gesture::begin());
+                }
+            }
+            self.waiting.pop_front();
+        }
+    }
+
+    pub(crate) fn is_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// The edit that is next, with today's files and the Scenario that it was meant for.
+    pub(crate) fn next_edit(&self) -> Option<(Input, &Edit, Gesture)> {
+        let Waiting { command: Command::Edit(edit, gesture), input } = self.waiting.front()? else { return None };
+        Some((Input { files: self.files().to_vec(), scenario: input.scenario.clone() }, edit, *gesture))
+    }
+
+    /// Ends the next edit with these changes. If the files are not those that it was made to, it is made again.
+    pub(crate) fn finish_edit(&mut self, made_to: &Input, gesture: Gesture, edited: Vec<EditedFile>) {
+        if self.next_edit().is_none_or(|(input, _, next)| input != *made_to || next != gesture) {
+            return;
+        }
+        let document = |EditedFile { name, splice }| {
+            let old = made_to.files.iter().find(|file| file.name() == name);
+            Document::new(&name, splice.apply(old.map_or("", Document::text)))
+        };
+        self.put(edited.into_iter().map(document), gesture);
+        self.waiting.pop_front();
+        self.proceed();
+    }
+
+    /// Without a worker no edit can be made, and Undo must not wait for one.
+    pub(crate) fn drop_edits(&mut self) {
+        self.waiting.retain(|waiting| !matches!(waiting.command, Command::Edit(..)));
+        self.proceed();
+    }
+
+    pub(crate) fn note_time(&mut self, now: u64) {
+        if std::mem::take(&mut self.has_new_change) {
+            self.changed_at = now;
+        }
+    }
+
+    /// Storage holds nothing of it from here on, so it is saved whole under `id`.
+    pub(crate) fn detach(&mut self, id: DraftId) {
+        self.id = id;
+        self.saved = None;
+    }
+
+    /// Takes the name that another tab has stored.
+    pub(crate) fn adopt_name(&mut self, name: Option<String>) {
+        if let Some(saved) = &mut self.saved {
+            saved.snapshot.name.clone_from(&name);
+        }
+        self.name = name;
+    }
+
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        Snapshot { content: self.content().clone(), selection: self.selection.clone(), name: self.name.clone() }
+    }
+
+    pub fn save_state(&self) -> SaveState {
+        match (&self.saved, &self.failure) {
+            _ if self.origin != Origin::Own => SaveState::NothingToSave,
+            (Some(saved), _) if saved.snapshot == self.snapshot() => SaveState::Saved,
+            (_, Some((_, reason))) => SaveState::Failed(reason.clone()),
+            _ => SaveState::Saving,
+        }
+    }
+
+    /// A save that has failed is tried again after the next change.
+    pub(crate) fn due_save(&self) -> Option<Save> {
+        let is_due = match self.save_state() {
+            SaveState::NothingToSave | SaveState::Saved => false,
+            SaveState::Saving => true,
+            SaveState::Failed(_) => self.failure.as_ref().is_some_and(|(failed, _)| *failed != self.snapshot()),
+        };
+        is_due.then(|| Save {
+            id: self.id.clone(),
+            snapshot: self.snapshot(),
+            earlier: self.saved.clone(),
+            changed_at: self.changed_at,
+            verbatim: self.migration.as_ref().map(|migration| migration.texts.clone()).unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! What leaves the page says what the screen says.
+
+use allocsim::workbench::compare::Comparison;
+use allocsim::workbench::share::Stored;
+use allocsim::workbench::{Block, WhatIf, document, words};
+
+use crate::answers::Answers;
+
+/// What must be said of the answer on show, if the YAML is broken.
+pub fn answer_notice(answers: &Answers) -> Option<String> {
+    let findings = &answers.latest.as_ref()?.report.diagnostics;
+    if answers.is_stale() {
+        document::breakage(findings).map(|breakage| format!("{breakage}, so this is the last good answer."))
+    } else {
+        document::partial_notice(findings)
+    }
+}
+
+/// What must be said of a link, a file or a Report that is made of broken YAML.
+pub fn sharing_notice(answers: &Answers) -> Option<String> {
+    let breakage = document::breakage(&answers.latest.as_ref()?.report.diagnostics)?;
+    Some(format!("{breakage}. It is passed on as it is, and gives an answer without that document."))
+}
+
+/// "clusters.eu.availability: 0".
+pub fn what_if_text(what_if: &WhatIf) -> String {
+    format!("{}: {}", what_if.path.join("."), what_if.value)
+}
+
+/// The sentences without which the answer on show would mislead.
+pub fn caveats(answers: &Answers) -> Vec<String> {
+    let what_ifs = answers.shown.iter().flat_map(|shown| &shown.what_ifs);
+    let what_ifs = words::and(what_ifs.map(|what_if| words::code(&what_if_text(what_if))));
+    let what_ifs = (!what_ifs.is_empty()).then(|| format!("With the what-ifs {what_ifs}."));
+    answer_notice(answers).into_iter().chain(what_ifs).collect()
+}
+
+/// The comparison, the answer on show, and the findings about the text as it is now.
+pub fn markdown(answers: &Answers, comparison: Option<&Comparison>) -> Option<String> {
+    let mut blocks: Vec<Block> = caveats(answers).into_iter().map(Block::Text).collect();
+    if let Some(comparison) = comparison {
+        blocks.push(Block::Heading("Compared with the baseline".to_owned()));
+        blocks.extend(comparison.outline());
+    }
+    blocks.extend(document::outline(&answers.shown.as_ref()?.report));
+    Some(document::with_findings(blocks, &answers.latest.as_ref()?.report))
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}
+
+/// HTML that embeds what a link holds. Without a link, it names a file to put beside the page.
+pub fn element_snippet(script: &str, fragment: Option<&str>, view: Option<&str>, scenario: Option<&str>) -> String {
+    let attribute = |name: &str, value: Option<&str>| {
+        value.map(|value| format!(" {name}=\"{}\"", escape(value).replace('"', "&quot;"))).unwrap_or_default()
+    };
+    let attributes = attribute("view", view) + &attribute("scenario", scenario);
+    let content = match fragment.and_then(|fragment| Stored::from_link(fragment).ok()) {
+        Some(stored) => format!("><pre>\n{}</pre>", escape(&stored.to_yaml())),
+        None => " src=\"allocsim.yaml\">".to_owned(),
+    };
+    format!("<script type=\"module\" src=\"{script}\"></script>\n<alloc-sim{attributes}{content}</alloc-sim>")
+}
+
+pub fn frame_snippet(page: &str, fragment: &str) -> String {
+    format!("<iframe src=\"{page}#{fragment}\" title=\"allocsim\" width=\"100%\" height=\"640\"></iframe>")
+}

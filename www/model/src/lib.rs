@@ -1,0 +1,39 @@
+//! All that the allocsim page remembers, and every way in which that changes. Nothing here knows a browser.
+//!
+//! A [`Model`] takes each [`Action`] of the user and each [`Event`] from outside, and returns the [`Effect`]s that it
+//! needs carried out: a request to the worker, a write to storage, a timer.
+
+mod answers;
+mod document;
+mod draft;
+pub mod examples;
+pub mod export;
+mod history;
+mod job;
+mod library;
+mod messages;
+mod model;
+pub mod numbers;
+pub mod opening;
+mod palette;
+pub mod protocol;
+mod queue;
+pub mod record;
+mod saving;
+mod splice;
+pub mod typing;
+mod view;
+mod worker;
+
+pub use answers::{Answer, Answers};
+pub use document::{Document, Input, Revision};
+pub use draft::{Command, Draft, Origin};
+pub use history::Gesture;
+pub use job::JobId;
+pub use library::Listed;
+pub use messages::{Action, DraftAction, Effect, Event, Notice, Placing, Start, Wants};
+pub use model::{Jump, Model};
+pub use palette::{Look, Palette};
+pub use saving::SaveState;
+pub use view::{Entry, View};
+pub use worker::Worker;

@@ -1,0 +1,177 @@
+//! What goes into the model, and what comes out of it.
+
+use std::rc::Rc;
+
+use allocsim::workbench::features::DetailQuery;
+use allocsim::workbench::{Edit, words};
+use allocsim::{Fix, Location};
+
+use crate::answers::Answer;
+use crate::document::Document;
+use crate::draft::Command;
+use crate::history::Gesture;
+use crate::job::JobId;
+use crate::protocol::{Reply, Request};
+use crate::record::{DraftId, Loaded, Write, WriteError};
+use crate::view::View;
+
+/// What the user does. The element's calls arrive the same way.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// The editor holds this version of a file now.
+    Type(Document, Gesture),
+    Command(Command),
+    Fix(Fix),
+    Open(Vec<Document>, Placing),
+    CloseFile(String),
+    SelectFile(String),
+    /// Shows a place in the editor.
+    Jump(Location),
+
+    Show(Option<View>),
+    Follow(Option<String>),
+    /// The entry with this title.
+    Pick(String),
+    /// Gives up the last good answer for what still reads.
+    ShowBroken,
+    Want(Wants),
+    DownloadSharedFile,
+
+    /// An embed's author gives this text.
+    Load {
+        text: String,
+        scenario: Option<String>,
+        view: Option<String>,
+    },
+    /// A link's fragment, without its `#`.
+    OpenLink(String),
+    OpenExample(String),
+    NewDraft,
+    Draft(DraftId, DraftAction),
+
+    SetReadOnly(bool),
+    Notify(Option<Notice>),
+    /// Gives the worker, and storage, another try.
+    Retry,
+}
+
+impl From<Edit> for Action {
+    fn from(edit: Edit) -> Self {
+        Self::Command(Command::Edit(edit, Gesture::begin()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum DraftAction {
+    Show,
+    /// An empty name gives it back the one from its content.
+    Rename(String),
+    Duplicate,
+    Delete,
+    /// Brings back one that was deleted in this visit.
+    Restore,
+}
+
+/// What becomes of the files that are open.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Placing {
+    /// They stay, unless they are an untouched example, or the new ones are to be compared with a baseline.
+    Usual,
+    /// These, which an earlier opening took out, are put back beside the new ones.
+    Beside(Vec<Document>),
+}
+
+/// What a part of the page needs from the worker for as long as it is on show.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wants {
+    Detail(Option<DetailQuery>),
+    Link(bool),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    /// A button's label, and what it does.
+    pub offer: Option<(&'static str, Box<Action>)>,
+    /// Whether it goes away by itself.
+    pub is_brief: bool,
+}
+
+impl Notice {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), offer: None, is_brief: false }
+    }
+
+    pub fn brief(text: impl Into<String>) -> Self {
+        Self { is_brief: true, ..Self::new(text) }
+    }
+
+    pub(crate) fn offering(self, label: &'static str, action: Action) -> Self {
+        Self { offer: Some((label, Box::new(action))), ..self }
+    }
+
+    /// For whoever opens a `holder`, such as a link, that has had Secrets taken out.
+    pub(crate) fn of_secrets(secrets: usize, holder: &str) -> Option<Self> {
+        let count = words::count(secrets, "Secret");
+        (secrets > 0)
+            .then(|| Self::new(format!("The data of {count} was left out of this {holder}. Only names are kept.")))
+    }
+}
+
+/// What the full page finds when it starts.
+#[derive(Debug, Default)]
+pub struct Start {
+    pub fragment: String,
+    /// The draft that this tab had before it was reloaded.
+    pub own_draft: Option<DraftId>,
+    pub records: Vec<String>,
+    /// All of `localStorage`.
+    pub local_storage: Vec<(String, String)>,
+}
+
+/// What comes back from outside.
+#[derive(Debug)]
+pub enum Event {
+    Replied(JobId, Box<Reply>),
+    /// What part of a file has been read.
+    Progress(JobId, f64),
+    Failed(JobId, String),
+    /// The worker was stopped for another element's sake, or this element was taken off the page.
+    Interrupted(JobId),
+    /// The time that [`Effect::Wait`] asked for has passed.
+    Overdue(JobId),
+
+    Started(Start),
+    /// All records, after another tab has written one.
+    Listed(Vec<String>),
+    Loaded(DraftId, Result<Loaded, String>),
+    Written(Result<(), WriteError>),
+}
+
+/// What the model needs done.
+#[derive(Debug)]
+pub enum Effect {
+    /// `texts` are those of `request.new`.
+    Ask {
+        job: JobId,
+        request: Box<Request>,
+        texts: Vec<Document>,
+    },
+    Wait {
+        job: JobId,
+        milliseconds: u32,
+    },
+    StopWorker,
+    Announce(Rc<Answer>),
+    DownloadSharedFile(String),
+
+    Load(DraftId),
+    Write(Box<Write>),
+    Delete(DraftId),
+    /// This key of `localStorage` has been migrated.
+    RemoveLocal(String),
+    /// This is the draft to open after a reload.
+    RememberForTab(DraftId),
+    /// A reload must not go back to the link in the address any more.
+    DropFragment,
+}

@@ -1,0 +1,169 @@
+//! What each of the user's actions does.
+
+use allocsim::workbench::share::Stored;
+use allocsim::workbench::{Edit, words};
+
+use super::{Jump, Model};
+use crate::document::Document;
+use crate::draft::{Command, Draft, Origin};
+use crate::examples::EXAMPLES;
+use crate::history::Gesture;
+use crate::messages::{Action, DraftAction, Effect, Notice, Placing, Start, Wants};
+use crate::opening;
+use crate::record::Selection;
+
+/// How many picked entries are remembered.
+const PICKS: usize = 16;
+
+impl Model {
+    pub(super) fn perform(&mut self, action: Action, now: u64) {
+        let draft = &mut self.library.shown;
+        match action {
+            Action::Type(..) | Action::Command(_) | Action::Fix(_) | Action::Open(..) | Action::CloseFile(_)
+                if self.is_read_only => {}
+            Action::Type(document, gesture) => draft.put([document], gesture),
+            Action::Command(command) => {
+                self.queue.failure = None;
+                draft.command(command);
+            }
+            Action::Fix(fix) => {
+                let mut offered = self.current_answer().into_iter().flat_map(|answer| &answer.report.diagnostics);
+                if offered.any(|finding| finding.fix.as_ref() == Some(&fix)) {
+                    self.library.shown.command(Command::Edit(Edit::Fix(fix), Gesture::begin()));
+                }
+            }
+            Action::Open(documents, placing) => self.open(documents, placing),
+            Action::CloseFile(name) => self.close_file(&name),
+            Action::SelectFile(name) => draft.select_file(&name),
+            Action::Jump(location) => {
+                draft.select_file(&location.file);
+                self.jump = Some(Jump { location, gesture: Gesture::begin() });
+            }
+
+            Action::Show(view) => draft.selection.view = view.map(|view| view.name().to_owned()),
+            Action::Follow(scenario) => draft.selection.scenario = scenario,
+            Action::Pick(title) => {
+                let entries = &mut draft.selection.entries;
+                entries.retain(|other| *other != title);
+                entries.insert(0, title);
+                entries.truncate(PICKS);
+                self.answers.detail = None;
+            }
+            Action::ShowBroken => self.answers.show_latest(),
+            Action::Want(Wants::Detail(query)) => self.wanted_detail = query,
+            Action::Want(Wants::Link(is_wanted)) => self.wants_link = is_wanted,
+            Action::DownloadSharedFile => self.wants_shared_file = true,
+
+            Action::Load { text, scenario, view } => {
+                self.load(Document::new("input.yaml", text), Selection { scenario, view, entries: Vec::new() });
+            }
+            Action::OpenLink(fragment) => self.open_link(&fragment),
+            Action::OpenExample(id) => {
+                self.effects.push(Effect::DropFragment);
+                self.open_example(&id);
+            }
+            Action::NewDraft => {
+                self.effects.push(Effect::DropFragment);
+                self.library.show_blank();
+            }
+            Action::Draft(id, action) => {
+                if action == DraftAction::Show {
+                    self.effects.push(Effect::DropFragment);
+                }
+                self.library.act(id, action, now);
+            }
+
+            Action::SetReadOnly(is_read_only) => self.is_read_only = is_read_only,
+            Action::Notify(notice) => self.notice = notice,
+            Action::Retry => {
+                self.queue.failure = None;
+                for draft in self.library.drafts_mut() {
+                    draft.failure = None;
+                }
+            }
+        }
+    }
+
+    /// An embed has no other drafts to go back to, so there the user's changes stay within reach of Undo.
+    fn load(&mut self, file: Document, selection: Selection) {
+        let draft = &mut self.library.shown;
+        if self.is_page || draft.origin != Origin::Own {
+            return self.library.show_text(Origin::Given, file, selection);
+        }
+        draft.drop_edits();
+        draft.set_files(vec![file], Gesture::begin());
+        draft.selection = selection;
+        self.library.turn += 1;
+    }
+
+    fn open(&mut self, documents: Vec<Document>, placing: Placing) {
+        if let [only] = &documents[..]
+            && let Some(stored) = Stored::from_file(only.name(), only.text())
+        {
+            self.effects.push(Effect::DropFragment);
+            return self.show_stored(stored, "file");
+        }
+        self.notice = opening::open(&mut self.library.shown, documents, placing);
+    }
+
+    fn close_file(&mut self, name: &str) {
+        let draft = &mut self.library.shown;
+        let rest: Vec<Document> = draft.files().iter().filter(|file| file.name() != name).cloned().collect();
+        if !rest.is_empty() && rest.len() < draft.files().len() {
+            draft.set_files(rest, Gesture::begin());
+            self.notice = Some(Notice::brief(format!("Closed {}. Undo brings it back.", words::code(name))));
+        }
+    }
+
+    fn open_link(&mut self, fragment: &str) {
+        match Stored::from_link(fragment) {
+            Ok(stored) => self.show_stored(stored, "link"),
+            Err(reason) => self.notice = Some(Notice::new(reason)),
+        }
+    }
+
+    fn show_stored(&mut self, stored: Stored, holder: &str) {
+        self.library.notice = Notice::of_secrets(stored.secrets, holder);
+        let draft = Draft::from_stored(self.library.new_id(), Origin::Given, stored);
+        self.library.show(draft);
+    }
+
+    fn open_example(&mut self, id: &str) {
+        let Some(example) = EXAMPLES.iter().find(|example| example.id == id) else { return };
+        let selection = Selection { view: example.view.map(|view| view.name().to_owned()), ..Selection::default() };
+        let file = Document::new(Document::DEFAULT_NAME, example.text.to_owned());
+        self.library.show_text(Origin::Example(example.id), file, selection);
+    }
+
+    /// The page opens on its link, or else on this tab's draft, the latest draft, or the first example.
+    pub(super) fn start(&mut self, Start { fragment, own_draft, records, local_storage }: Start, now: u64) {
+        self.library.listed(&records);
+        let migrated = self.library.migrate(&local_storage);
+        if !self.draft().files().is_empty() {
+            return;
+        }
+        if !fragment.is_empty() {
+            match Stored::from_link(&fragment) {
+                Ok(stored) => return self.show_stored(stored, "link"),
+                Err(reason) => self.start_notice = Some(Notice::new(reason)),
+            }
+        }
+        let drafts = self.drafts();
+        let own_draft = own_draft.filter(|id| drafts.iter().any(|draft| draft.id == *id));
+        if let Some(id) = own_draft.or(migrated).or(drafts.first().map(|draft| draft.id.clone())) {
+            self.library.act(id, DraftAction::Show, now);
+        }
+        self.finish_start();
+    }
+
+    /// Whatever could not be opened, the page is never left blank.
+    pub(super) fn finish_start(&mut self) {
+        if self.library.is_loading() {
+            return;
+        }
+        if self.draft().files().is_empty() {
+            self.open_example(EXAMPLES[0].id);
+        }
+        self.library.notice = self.start_notice.take().or(self.library.notice.take());
+    }
+}

@@ -1,0 +1,157 @@
+//! Which job the worker gets next, and what its reply changes.
+
+use std::rc::Rc;
+
+use allocsim::workbench::Simulation;
+
+use super::Model;
+use crate::answers::{Answer, Replied};
+use crate::document::{Document, Input};
+use crate::draft::Draft;
+use crate::export;
+use crate::job::{EditJob, Job, JobId};
+use crate::messages::{Effect, Notice};
+use crate::protocol::{EditedFile, Reply};
+
+impl Model {
+    pub(super) fn schedule(&mut self) {
+        let input = self.draft().input();
+        if self.queue.is_busy() {
+            let hurry = self.queue.hurry(&input, self.library.shown.is_waiting());
+            return self.effects.extend(hurry);
+        }
+        if self.queue.failure.is_some() {
+            return;
+        }
+        let Some(job) = self.next_job() else { return self.queue.rest() };
+        let shown = self.answers.shown.iter().flat_map(|shown| &shown.input.files);
+        let useful: Vec<Document> = self.draft().content().documents().chain(shown).cloned().collect();
+        self.effects.push(self.queue.start(job, input, &useful));
+    }
+
+    /// The user's work is made safe first. Then come edits and the answer, and last what is not on show.
+    fn next_job(&self) -> Option<Job> {
+        let draft = self.draft();
+        let edit_first = || if self.queue.owes_answer { None } else { edit(draft) };
+        (self.save(draft).or_else(edit_first))
+            .or_else(|| self.simulation())
+            .or_else(|| self.library.drafts().find_map(edit))
+            .or_else(|| self.follow_up())
+            .or_else(|| self.library.drafts().find_map(|draft| self.save(draft)))
+    }
+
+    fn save(&self, draft: &Draft) -> Option<Job> {
+        if self.is_page && !self.library.is_writing() { draft.due_save().map(Box::new).map(Job::Save) } else { None }
+    }
+
+    fn simulation(&self) -> Option<Job> {
+        let input = self.draft().input();
+        let is_known = self.answers.latest.as_ref().is_some_and(|latest| latest.input == input);
+        (!is_known && !input.files.is_empty()).then_some(Job::Simulate { input, turn: self.library.turn })
+    }
+
+    /// What the page wants to know once it has an answer.
+    fn follow_up(&self) -> Option<Job> {
+        let answers = &self.answers;
+        let shown = &answers.shown.as_ref()?.input;
+        let detail = self.wanted_detail.clone().map(|query| (shown.clone(), query));
+        let sides = self.draft().baseline().map(|baseline| [baseline.clone(), shown.clone()]);
+        if self.wants_shared_file {
+            Some(Job::SharedFile(self.screen(), Vec::from_iter(export::sharing_notice(answers))))
+        } else if let Some((input, query)) = unanswered(detail, answers.detail.as_ref()) {
+            Some(Job::Detail(input, query))
+        } else if let Some(sides) = unanswered(sides, answers.comparison.as_ref()) {
+            Some(Job::Compare(sides))
+        } else {
+            unanswered(self.wants_link.then(|| self.screen()), answers.link.as_ref()).map(Job::Link)
+        }
+    }
+
+    pub(super) fn replied(&mut self, id: JobId, reply: Reply) {
+        let Some(job) = self.queue.finish(id) else { return };
+        let is_shown = |input: &Input| self.answers.shown.as_ref().is_some_and(|shown| shown.input == *input);
+        match (job, reply) {
+            (Job::Simulate { input, turn }, Reply::Simulated(simulation)) => self.simulated(input, turn, *simulation),
+            (Job::Edit(job), Reply::Edited(edited)) => self.edited(&job, edited),
+            (Job::Edit(job), Reply::Refused(reason)) => {
+                self.notice = Some(Notice::new(reason));
+                self.edited(&job, Vec::new());
+            }
+            (Job::Detail(input, query), Reply::Detail(detail)) if is_shown(&input) => {
+                self.answers.detail = Some(Replied { to: (input, query), reply: detail.map(Rc::new) });
+            }
+            (Job::Compare(sides), Reply::Compared(comparison)) if is_shown(&sides[1]) => {
+                self.answers.comparison = Some(Replied { to: sides, reply: Rc::new(comparison) });
+            }
+            (Job::Link(screen), Reply::Link(link)) => self.answers.link = Some(Replied { to: screen, reply: link }),
+            (Job::SharedFile(..), Reply::SharedFile(text)) => {
+                self.wants_shared_file = false;
+                self.effects.push(Effect::DownloadSharedFile(text));
+            }
+            (Job::Save(save), Reply::Storable { title, redacted }) => {
+                self.library.write(&save, save.write(title, redacted))
+            }
+            (_, Reply::TextMissing) => self.queue.lose_worker(),
+            _ => {}
+        }
+    }
+
+    fn edited(&mut self, job: &EditJob, edited: Vec<EditedFile>) {
+        self.queue.owes_answer = true;
+        if let Some(draft) = self.library.draft_mut(&job.draft) {
+            draft.finish_edit(&job.input, job.gesture, edited);
+        }
+    }
+
+    fn simulated(&mut self, input: Input, turn: u32, mut simulation: Simulation) {
+        if let Some(last) = self.last_answer.as_ref().filter(|_| simulation.keeps_objects) {
+            simulation.report.objects.clone_from(&last.report.objects);
+        }
+        let answer = Rc::new(Answer::new(input, simulation));
+        self.last_answer = Some(answer.clone());
+        self.queue.owes_answer = false;
+        if answer.input == self.draft().input() {
+            self.effects.push(Effect::Announce(answer.clone()));
+        }
+        // An answer that typing has overtaken is still better than an older one, but not one about another draft.
+        if turn == self.library.turn {
+            self.answers.accept(answer);
+        }
+    }
+
+    /// Whether the job was still running.
+    pub(super) fn give_up(&mut self, id: JobId) -> bool {
+        let was_running = self.queue.finish(id).is_some();
+        if was_running {
+            self.queue.lose_worker();
+        }
+        was_running
+    }
+
+    pub(super) fn failed(&mut self, id: JobId, reason: String) {
+        if self.queue.finish(id).is_none() {
+            return;
+        }
+        self.queue.crash(reason);
+        if self.queue.failure.is_none() {
+            self.notice = Some(Notice::new("The simulator stopped, and was restarted. Your text is unchanged."));
+            return;
+        }
+        self.notice = None;
+        for draft in self.library.drafts_mut() {
+            draft.drop_edits();
+        }
+    }
+}
+
+fn edit(draft: &Draft) -> Option<Job> {
+    let (input, edit, gesture) = draft.next_edit()?;
+    Some(Job::Edit(EditJob { draft: draft.id.clone(), input, edit: edit.clone(), gesture }))
+}
+
+fn unanswered<Question: PartialEq, Reply>(
+    wanted: Option<Question>,
+    known: Option<&Replied<Question, Reply>>,
+) -> Option<Question> {
+    wanted.filter(|wanted| known.is_none_or(|known| known.to != *wanted))
+}

@@ -1,0 +1,215 @@
+//! The page's state as a whole, and what views may read of it.
+
+mod actions;
+mod jobs;
+
+use std::rc::Rc;
+
+use allocsim::Location;
+use allocsim::workbench::compare::Comparison;
+use allocsim::workbench::features::DetailQuery;
+
+use crate::answers::{Answer, Answers};
+use crate::draft::Draft;
+use crate::history::Gesture;
+use crate::job::Screen;
+use crate::library::{Library, Listed};
+use crate::messages::{Action, Effect, Event, Notice};
+use crate::protocol::Link;
+use crate::queue::Queue;
+use crate::saving::SaveState;
+use crate::view::{Entry, View};
+
+/// A request to show a place in the editor. No two are equal, even for one place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Jump {
+    pub location: Location,
+    gesture: Gesture,
+}
+
+pub struct Model {
+    /// The full page, which keeps drafts, as opposed to an embed.
+    pub is_page: bool,
+    pub is_read_only: bool,
+    pub answers: Answers,
+    pub notice: Option<Notice>,
+    pub jump: Option<Jump>,
+    library: Library,
+    queue: Queue,
+    /// The worker's last answer, for whichever draft, whose objects the next one may keep.
+    last_answer: Option<Rc<Answer>>,
+    wanted_detail: Option<DetailQuery>,
+    /// Why the link in the address was not opened, to be said once something else is.
+    start_notice: Option<Notice>,
+    wants_link: bool,
+    wants_shared_file: bool,
+    effects: Vec<Effect>,
+}
+
+impl Model {
+    /// `visit` must differ between any two visits, in any tab.
+    pub fn new(is_page: bool, visit: u64) -> Self {
+        Self {
+            is_page,
+            is_read_only: false,
+            answers: Answers::default(),
+            notice: None,
+            jump: None,
+            library: Library::new(visit),
+            queue: Queue::default(),
+            last_answer: None,
+            wanted_detail: None,
+            start_notice: None,
+            wants_link: false,
+            wants_shared_file: false,
+            effects: Vec::new(),
+        }
+    }
+
+    /// `now` is in milliseconds since 1970.
+    pub fn act(&mut self, action: Action, now: u64) -> Vec<Effect> {
+        self.update(now, |model| model.perform(action, now))
+    }
+
+    pub fn receive(&mut self, event: Event, now: u64) -> Vec<Effect> {
+        self.update(now, |model| match event {
+            Event::Replied(job, reply) => model.replied(job, *reply),
+            Event::Progress(job, done) => model.queue.note_progress(job, done),
+            Event::Failed(job, reason) => model.failed(job, reason),
+            Event::Interrupted(job) => _ = model.give_up(job),
+            Event::Overdue(job) => {
+                if model.give_up(job) {
+                    model.effects.push(Effect::StopWorker);
+                }
+            }
+            Event::Started(start) => model.start(start, now),
+            Event::Listed(records) => model.library.listed(&records),
+            Event::Loaded(id, loaded) => {
+                model.library.loaded(&id, loaded, now);
+                model.finish_start();
+            }
+            Event::Written(result) => model.library.written(result),
+        })
+    }
+
+    /// Forgets what is under way, for an element that leaves the page and may come back.
+    pub fn park(&mut self) {
+        self.queue.interrupt();
+        self.library.forget_write();
+    }
+
+    fn update(&mut self, now: u64, change: impl FnOnce(&mut Self)) -> Vec<Effect> {
+        let turn = self.library.turn;
+        let files = self.draft().files().to_vec();
+        let notice = self.notice.clone();
+        change(self);
+        let is_other_draft = self.library.turn != turn;
+        if is_other_draft {
+            self.answers = Answers::default();
+            self.jump = None;
+        }
+        if is_other_draft || self.draft().files() != files {
+            self.queue.failure = None;
+            // An offer holds only for the files that it was made about.
+            let has_lapsed = |notice: &mut Notice| is_other_draft || notice.offer.is_some();
+            if self.notice == notice {
+                self.notice.take_if(has_lapsed);
+            }
+        }
+        self.notice = self.library.notice.take().or(self.notice.take());
+        for draft in self.library.drafts_mut() {
+            draft.proceed();
+            draft.note_time(now);
+        }
+        self.effects.append(&mut self.library.effects);
+        self.schedule();
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn draft(&self) -> &Draft {
+        &self.library.shown
+    }
+
+    /// Changes whenever another draft is put on show, and not when one is merely saved under another id.
+    pub fn turn(&self) -> u32 {
+        self.library.turn
+    }
+
+    /// The user's drafts, the latest first.
+    pub fn drafts(&self) -> Vec<Listed> {
+        self.library.list()
+    }
+
+    /// Why a draft that was changed here is not in storage.
+    pub fn save_failure(&self) -> Option<String> {
+        self.library.drafts().filter(|draft| draft.was_changed_here).find_map(|draft| match draft.save_state() {
+            SaveState::Failed(reason) => Some(reason),
+            _ => None,
+        })
+    }
+
+    /// Whether leaving the page now would lose something.
+    pub fn has_unsaved_work(&self) -> bool {
+        let is_unsaved =
+            |draft: &Draft| draft.saved.as_ref().is_none_or(|saved| saved.snapshot.content != *draft.content());
+        self.is_page
+            && self.library.drafts().any(|draft| draft.is_waiting() || (draft.was_changed_here && is_unsaved(draft)))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.queue.is_busy() || self.library.is_loading() || self.library.is_writing()
+    }
+
+    /// What part of a long file has been read.
+    pub fn progress(&self) -> Option<f64> {
+        self.queue.progress(&self.draft().input())
+    }
+
+    /// Why the worker cannot run.
+    pub fn failure(&self) -> Option<&str> {
+        self.queue.failure.as_deref()
+    }
+
+    /// The answer for the very text that the editor has.
+    pub fn current_answer(&self) -> Option<&Rc<Answer>> {
+        self.answers.latest.as_ref().filter(|latest| latest.input.files == self.draft().files())
+    }
+
+    /// Controls that edit are switched off while they would act on text other than what is drawn.
+    pub fn is_locked(&self) -> bool {
+        self.is_read_only || self.answers.is_stale()
+    }
+
+    pub fn views(&self) -> Vec<View> {
+        let Some(shown) = &self.answers.shown else { return Vec::new() };
+        shown.views.iter().copied().chain(self.draft().baseline().map(|_| View::Compare)).collect()
+    }
+
+    /// The view that the user chose, for as long as the input has something for it.
+    pub fn view(&self) -> Option<View> {
+        let views = self.views();
+        let chosen = self.draft().selection.view.as_deref().and_then(View::named);
+        chosen.filter(|view| views.contains(view)).or(views.first().copied())
+    }
+
+    /// It may lag one change behind, but is never one with another baseline.
+    pub fn comparison(&self) -> Option<Rc<Comparison>> {
+        let replied = self.answers.comparison.as_ref()?;
+        (Some(&replied.to[0]) == self.draft().baseline()).then(|| replied.reply.clone())
+    }
+
+    /// None until there is one for all that is on the screen now.
+    pub fn link(&self) -> Option<&Link> {
+        self.answers.link.as_ref().filter(|link| link.to == self.screen()).map(|link| &link.reply)
+    }
+
+    fn screen(&self) -> Screen {
+        let draft = self.draft();
+        let picked = &draft.selection.entries;
+        let on_view = self.view().zip(self.answers.shown.as_ref()).filter(|_| !picked.is_empty());
+        let entry =
+            on_view.and_then(|(view, shown)| Some(Entry::picked(&view.entries(&shown.report), picked)?.title.clone()));
+        let view = self.view().filter(|view| Some(view) != self.views().first()).map(|view| view.name().to_owned());
+        Screen { input: draft.input(), baseline: draft.baseline().cloned(), view, entry }
+    }
+}

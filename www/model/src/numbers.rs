@@ -1,0 +1,44 @@
+//! What a number field takes. It gives the whole value that was typed, or says why not.
+
+use allocsim::workbench::words;
+
+/// The whole numbers from `least` to `most`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub least: i64,
+    pub most: i64,
+}
+
+impl Bounds {
+    pub const COUNT32: Self = Self::new(0, i32::MAX as i64);
+    pub const COUNT64: Self = Self::new(0, i64::MAX);
+
+    pub const fn new(least: i64, most: i64) -> Self {
+        Self { least, most }
+    }
+
+    pub fn read(self, typed: &str) -> Result<i64, String> {
+        let spelt = |bound: i64| usize::try_from(bound).map_or_else(|_| bound.to_string(), words::number);
+        match typed.trim().parse::<i128>() {
+            Ok(number) if number < self.least.into() => Err(format!("The least is {}.", spelt(self.least))),
+            Ok(number) if number > self.most.into() => Err(format!("The most is {}.", spelt(self.most))),
+            Ok(number) => Ok(number as i64),
+            Err(_) => Err("Enter a whole number, in digits alone.".to_owned()),
+        }
+    }
+}
+
+/// A chance from 0 to 1, for a percentage such as `99.9`.
+pub fn read_percent(typed: &str) -> Result<f64, String> {
+    // Dividing by 100 would make 0.9990000000000001 of 99.9.
+    let chance = format!("{}e-2", typed.trim().trim_end_matches(['%', ' '])).parse::<f64>().ok();
+    chance
+        .filter(|chance| (0.0..=1.0).contains(chance))
+        .map(f64::abs)
+        .ok_or_else(|| "Enter a number from 0 to 100.".to_owned())
+}
+
+/// The reverse of [`read_percent`].
+pub fn percent_text(chance: f64) -> String {
+    words::precise_percent(chance).trim_end_matches('%').to_owned()
+}

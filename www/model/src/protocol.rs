@@ -1,0 +1,90 @@
+//! The messages between the page and its worker. Texts travel beside a request, and only once.
+
+use allocsim::workbench::compare::Comparison;
+use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::secrets::Redacted;
+use allocsim::workbench::{Edit, Simulation};
+use serde::{Deserialize, Serialize};
+
+use crate::document::{Input, Revision};
+use crate::splice::Splice;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The revision and name of each text that comes with it.
+    pub new: Vec<(Revision, String)>,
+    /// The worker forgets all others.
+    pub keep: Vec<Revision>,
+    pub query: Query,
+}
+
+/// An [`Input`] whose texts the worker has.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    pub files: Vec<Revision>,
+    pub scenario: Option<String>,
+}
+
+impl From<&Input> for Side {
+    fn from(input: &Input) -> Self {
+        Self { files: input.files.iter().map(|file| file.revision()).collect(), scenario: input.scenario.clone() }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Query {
+    Simulate(Side),
+    Detail(Side, DetailQuery),
+    Edit(Side, Edit),
+    Compare {
+        baseline: Side,
+        now: Side,
+    },
+    Link(Shared),
+    /// A file to send, which ends in these notices.
+    SharedFile(Shared, Vec<String>),
+    /// What it takes to save a draft: a title for some files, and others without their Secrets.
+    Store {
+        titled: Vec<Revision>,
+        unsaved: Vec<Revision>,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Shared {
+    pub now: Side,
+    pub baseline: Option<Side>,
+    pub view: Option<String>,
+    pub entry: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    Simulated(Box<Simulation>),
+    Detail(Option<Detail>),
+    Edited(Vec<EditedFile>),
+    Refused(String),
+    Compared(Comparison),
+    Link(Link),
+    SharedFile(String),
+    Storable {
+        title: Option<String>,
+        redacted: Vec<Option<Redacted>>,
+    },
+    /// The worker is a new one, and lacks a text that the page has sent to the last.
+    TextMissing,
+}
+
+/// One that the input lacks starts out empty.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct EditedFile {
+    pub name: String,
+    pub splice: Splice,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    /// Without its `#`. None if it would be too long.
+    pub fragment: Option<String>,
+    pub secrets: usize,
+}

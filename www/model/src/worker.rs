@@ -1,0 +1,135 @@
+//! The worker's side of the protocol, for one element.
+
+use std::collections::BTreeMap;
+
+use allocsim::workbench::compare::Outcomes;
+use allocsim::workbench::secrets::redact;
+use allocsim::workbench::share::{Stored, StoredFile};
+use allocsim::workbench::{Edit, Session, title};
+use allocsim::{File, Options};
+
+use crate::document::Revision;
+use crate::protocol::{EditedFile, Link, Query, Reply, Request, Shared, Side};
+use crate::splice::Splice;
+
+/// A file is read when a query first needs its objects. Saving and sharing need only its text.
+enum Held {
+    Unread(StoredFile),
+    Read(File),
+}
+
+impl Held {
+    fn name_and_text(&self) -> (&str, &str) {
+        match self {
+            Self::Unread(file) => (&file.name, &file.text),
+            Self::Read(file) => (file.name(), file.text()),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Worker {
+    held: BTreeMap<Revision, Held>,
+    session: Session,
+    /// What the last edit made, which the page is about to send back.
+    edited: Vec<File>,
+    baseline: Option<(Side, Outcomes)>,
+}
+
+/// Is told what part of a file has been read.
+type Progress<'p> = &'p mut dyn FnMut(f64);
+
+impl Worker {
+    /// `texts` are those of `request.new`.
+    pub fn answer(&mut self, request: Request, texts: Vec<String>, progress: Progress) -> Reply {
+        self.held.retain(|revision, _| request.keep.contains(revision));
+        for ((revision, name), text) in request.new.into_iter().zip(texts) {
+            let known = self.edited.iter().find(|file| file.name() == name && file.text() == text).cloned();
+            self.held.insert(revision, known.map_or(Held::Unread(StoredFile { name, text }), Held::Read));
+        }
+        self.reply(request.query, progress).unwrap_or(Reply::TextMissing)
+    }
+
+    fn reply(&mut self, query: Query, progress: Progress) -> Option<Reply> {
+        Some(match query {
+            Query::Simulate(side) => Reply::Simulated(Box::new(self.consider(side, progress)?.simulate())),
+            Query::Detail(side, query) => Reply::Detail(self.consider(side, progress)?.detail(&query)),
+            Query::Edit(side, edit) => self.edit(side, &edit, progress)?,
+            Query::Compare { baseline, now } => {
+                let outcomes = match self.baseline.take() {
+                    Some((side, outcomes)) if side == baseline => outcomes,
+                    _ => {
+                        let mut options = Options::default();
+                        options.scenario.clone_from(&baseline.scenario);
+                        Outcomes::of(&self.read(&baseline.files, progress)?, &options)
+                    }
+                };
+                let comparison = self.consider(now, progress)?.compare(&outcomes);
+                self.baseline = Some((baseline, outcomes));
+                Reply::Compared(comparison)
+            }
+            Query::Link(shared) => {
+                let stored = self.shared(shared)?;
+                Reply::Link(Link { fragment: stored.to_link(), secrets: stored.secrets })
+            }
+            Query::SharedFile(shared, notices) => Reply::SharedFile(self.shared(shared)?.to_file(&notices)),
+            Query::Store { titled, unsaved } => {
+                let redacted = unsaved.iter().map(|revision| Some(redact(self.held.get(revision)?.name_and_text().1)));
+                let redacted = redacted.collect::<Option<_>>()?;
+                Reply::Storable { title: title(&self.read(&titled, progress)?), redacted }
+            }
+        })
+    }
+
+    fn read(&mut self, revisions: &[Revision], progress: Progress) -> Option<Vec<File>> {
+        let read = |revision: &Revision| {
+            let file = match self.held.remove(revision)? {
+                Held::Unread(StoredFile { name, text }) => File::read_with_progress(name, text, progress),
+                Held::Read(file) => file,
+            };
+            self.held.insert(*revision, Held::Read(file.clone()));
+            Some(file)
+        };
+        revisions.iter().map(read).collect()
+    }
+
+    fn consider(&mut self, side: Side, progress: Progress) -> Option<&mut Session> {
+        let files = self.read(&side.files, progress)?;
+        Some(self.session.consider(&files, side.scenario))
+    }
+
+    fn edit(&mut self, side: Side, edit: &Edit, progress: Progress) -> Option<Reply> {
+        let before = self.read(&side.files, progress)?;
+        let old = |file: &File| before.iter().find(|other| other.name() == file.name()).map_or("", File::text);
+        self.edited = match self.session.consider(&before, side.scenario).edit(edit) {
+            Ok(after) => after,
+            Err(reason) => return Some(Reply::Refused(reason)),
+        };
+        self.edited.retain(|file| !std::ptr::eq(file.text(), old(file)) && file.text() != old(file));
+        let edited =
+            |file: &File| EditedFile { name: file.name().to_owned(), splice: Splice::between(old(file), file.text()) };
+        Some(Reply::Edited(self.edited.iter().map(edited).collect()))
+    }
+
+    fn shared(&self, Shared { now, baseline, view, entry }: Shared) -> Option<Stored> {
+        let mut stored = Stored { view, entry, ..self.without_secrets(now)? };
+        if let Some(baseline) = baseline {
+            let baseline = self.without_secrets(baseline)?;
+            stored.secrets = stored.secrets.max(baseline.secrets);
+            stored.baseline = Some(Box::new(baseline));
+        }
+        Some(stored)
+    }
+
+    fn without_secrets(&self, side: Side) -> Option<Stored> {
+        let mut stored = Stored { scenario: side.scenario, ..Stored::default() };
+        for revision in side.files {
+            let (name, text) = self.held.get(&revision)?.name_and_text();
+            let redacted = redact(text);
+            stored.secrets += redacted.as_ref().map_or(0, |redacted| redacted.secrets);
+            let text = redacted.map_or_else(|| text.to_owned(), |redacted| redacted.text);
+            stored.files.push(StoredFile { name: name.to_owned(), text });
+        }
+        Some(stored)
+    }
+}

@@ -1,0 +1,12 @@
+//! The page without a browser: a real worker, and storage in memory.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod browser;
+mod drafts;
+mod fields;
+mod files;
+mod history;
+mod jobs;
+mod laws;
+mod sharing;

@@ -1,0 +1,71 @@
+//! A link, a shared file and an export carry what the screen shows.
+
+use allocsim_model::{Action, Command, View, Wants, export};
+
+use crate::browser::*;
+
+fn scenario(name: &str, spec: &str) -> String {
+    format!("---\n{{apiVersion: allocsim/v1, kind: Scenario, metadata: {{name: {name}}}, spec: {{{spec}}}}}\n")
+}
+
+fn comparing() -> Tab {
+    let mut tab = Tab::new();
+    let scenarios = scenario("normal", "") + &scenario("outage", "clusters: {a: {availability: 0.5}}");
+    tab.paste(&(policy("a", 1) + &policy("b", 1) + &scenarios + SECRET));
+    tab.act(Action::Follow(Some("outage".to_owned())));
+    tab.command(Command::Pin);
+    tab.act(weight("b", 3));
+    tab.act(Action::Show(Some(View::Compare)));
+    tab
+}
+
+#[test]
+fn a_link_and_a_file_hold_the_scenario_and_the_comparison() {
+    let mut sender = comparing();
+    sender.act(Action::Want(Wants::Link(true)));
+    sender.act(Action::DownloadSharedFile);
+    let link = sender.model.link().unwrap();
+    let by_link = Tab::open(Default::default(), link.fragment.as_ref().unwrap(), None);
+    let mut by_file = Tab::new();
+    by_file.paste(&policy("theirs", 1));
+    by_file.open_files(&[("allocsim.yaml", sender.download.as_ref().unwrap())]);
+
+    assert!(link.secrets == 1 && !sender.download.as_ref().unwrap().contains("hunter2"));
+    for recipient in [&by_link, &by_file] {
+        assert_eq!((recipient.headline(), recipient.model.view()), (sender.headline(), Some(View::Compare)));
+        assert_eq!(recipient.model.comparison(), sender.model.comparison());
+        assert!(recipient.notice().contains("1 Secret"));
+    }
+    assert_eq!(by_file.drafts(), ["Policy theirs"]);
+}
+
+#[test]
+fn markdown_is_the_answer_on_show_with_all_that_qualifies_it() {
+    let mut tab = comparing();
+    let headline = tab.headline().to_owned();
+    tab.paste(&tab.text().replace("weight: 3", "weight: [3"));
+    let markdown = export::markdown(&tab.model.answers, tab.model.comparison().as_deref()).unwrap();
+    assert!(
+        markdown.starts_with("The YAML is broken at line 10 of `manifests.yaml`, so this is the last good answer."),
+        "{markdown}"
+    );
+    for wanted in [
+        &headline,
+        "`clusters.a.availability: 0.5`",
+        "Compared with the baseline",
+        "Under the Scenario outage",
+        "**error** `syntax`",
+    ] {
+        assert!(markdown.contains(wanted), "{wanted}\n{markdown}");
+    }
+    tab.act(Action::DownloadSharedFile);
+    assert!(tab.download.unwrap().contains("\n# The YAML is broken at line 10"));
+}
+
+#[test]
+fn a_damaged_link_is_told_over_the_users_own_draft() {
+    let mut tab = Tab::new();
+    tab.paste(&policy("a", 1));
+    let tab = Tab::open(tab.storage.clone(), "v1=AAAA", None);
+    assert!(tab.notice().contains("damaged") && tab.text() == policy("a", 1));
+}
