@@ -110,8 +110,9 @@ fn the_headline_names_the_worst_change() {
     let up = policy("eu", 1, 1) + &policy("us", 1, 1) + &group("Fleet", "a", "replicas: 1");
     let down = up.replace("replicas: 1", "replicas: 2")
         + &scenario("clusters: {eu: {availability: 0}, us: {availability: 0.75}}");
-    assert_eq!(compare(&up, &down).summary, "Worse in Routing in default: unserved, 0% → 25%. 4 outcomes change.");
-    assert_eq!(compare(&down, &up).summary, "Better in Routing in default: unserved, 25% → 0%. 4 outcomes change.");
+    let lead = |before, after| compare(before, after).summary.split(';').next().unwrap().to_owned();
+    assert_eq!(lead(&up, &down), "Worse in Routing in default: unserved, 0% → 25%. 4 outcomes change");
+    assert_eq!(lead(&down, &up), "Better in Routing in default: unserved, 25% → 0%. 4 outcomes change");
     let effects = compare(&up, &down).differences.into_iter().map(|one| one.effect).collect::<Vec<_>>();
     assert_eq!(effects, [Effect::Worse, Effect::Changed, Effect::Worse, Effect::Changed]);
 }

@@ -25,7 +25,6 @@ export function bundle(options) {
     minify: true,
     format: "esm",
     target: "es2022",
-    loader: { ".yaml": "text" },
     plugins: [cssText],
     ...options,
   });

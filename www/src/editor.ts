@@ -1,21 +1,39 @@
-// CodeMirror. It is loaded only when an editor is shown.
+// CodeMirror. It is loaded only when an editor is shown, and keeps no history: the draft has that.
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic as Mark, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Text, Transaction } from "@codemirror/state";
-import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { Compartment, EditorState, type Text } from "@codemirror/state";
+import {
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Diagnostic } from "../module/report";
-import type { InputFile } from "./engine";
 
-interface Callbacks {
-  typed: (text: string) => void;
+/** `Typed` in `www/model/src/typing.rs`. */
+interface Change {
+  from: number;
+  to: number;
+  insert: string;
+}
+
+export interface Callbacks {
+  /** `continues` tells whether the changes go on with a run of typing, which is undone as one. */
+  typed: (changes: Change[], continues: boolean) => void;
   fix: (finding: number) => void;
   complete: (before: string) => string[];
 }
+
+/** A longer pause ends a run of typing. */
+const RUN_MS = 500;
+const KEYSTROKES = ["input.type", "delete.backward", "delete.forward"];
 
 /** The core counts columns in characters, and CodeMirror in UTF-16 units. */
 function offset(doc: Text, line: number, column: number): number {
@@ -26,58 +44,49 @@ function offset(doc: Text, line: number, column: number): number {
   return from + units;
 }
 
-/** The one stretch in which two texts differ. */
-function difference(old: string, text: string): { from: number; to: number; insert: string } {
-  const shorter = Math.min(old.length, text.length);
-  let [from, tail] = [0, 0];
-  while (from < shorter && old[from] === text[from]) from++;
-  while (tail < shorter - from && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
-  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
-}
-
 export class Editor {
   readonly #view: EditorView;
   readonly #callbacks: Callbacks;
   readonly #readOnly = new Compartment();
-  /** The other files, each with its undo history. */
-  readonly #parked = new Map<string, EditorState>();
-  #name?: string;
-  #text?: string;
-  #marked?: unknown;
-  #showing = false;
-  #gestureTime = 0;
+  /** Where the cursor was in each file that has been on show. */
+  readonly #cursors = new Map<string, number>();
+  #file = "";
+  #isShowing = false;
+  #runEnds = 0;
 
   constructor(parent: Element, callbacks: Callbacks) {
     this.#callbacks = callbacks;
     this.#view = new EditorView({ parent, root: parent.getRootNode() as ShadowRoot });
   }
 
-  #create(doc: string): EditorState {
+  #create(doc: string, isReadOnly: boolean): EditorState {
     const extensions = [
       lineNumbers(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
-      history({
-        joinToEvent: (transaction, adjacent) =>
-          adjacent || transaction.annotation(Transaction.time) === this.#gestureTime,
-      }),
       yaml(),
       syntaxHighlighting(classHighlighter),
       autocompletion({ override: [(context) => this.#complete(context)], icons: false }),
       // Tab is left alone, so that the keyboard can leave the editor.
-      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+      keymap.of([...defaultKeymap, ...searchKeymap, ...lintKeymap]),
       EditorView.contentAttributes.of({ "aria-label": "Manifests, as YAML or JSON", tabindex: "0" }),
       // A dropped file is opened by the page, not pasted.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of((update) => update.docChanged && !this.#showing && this.#emit(update.state.doc)),
-      this.#readOnly.of([]),
+      EditorView.updateListener.of((update) => this.#tell(update)),
+      this.#readOnly.of(EditorState.readOnly.of(isReadOnly)),
     ];
     return EditorState.create({ doc, extensions });
   }
 
-  #emit(doc: Text): void {
-    this.#text = doc.sliceString(0, doc.length, this.#text?.includes("\r\n") ? "\r\n" : "\n");
-    this.#callbacks.typed(this.#text);
+  #tell({ changes, docChanged, selectionSet, transactions }: ViewUpdate): void {
+    if (!docChanged && !selectionSet) return;
+    const isKeystroke = transactions.every((each) => KEYSTROKES.some((event) => each.isUserEvent(event)));
+    const continues = isKeystroke && performance.now() < this.#runEnds;
+    this.#runEnds = isKeystroke ? performance.now() + RUN_MS : 0;
+    if (!docChanged || this.#isShowing) return;
+    const typed: Change[] = [];
+    changes.iterChanges((from, to, _from, _to, insert) => typed.push({ from, to, insert: insert.toString() }));
+    this.#callbacks.typed(typed, continues);
   }
 
   #complete(context: CompletionContext): CompletionResult | null {
@@ -89,32 +98,29 @@ export class Editor {
     return { from: word.from, options: labels.map((label) => ({ label })) };
   }
 
-  show(file: InputFile, readOnly: boolean, joined: boolean): void {
+  /** `file` tells it from the other files of all drafts. */
+  open(file: string, text: string): void {
     const view = this.#view;
-    if (file.name !== this.#name) {
-      if (this.#name !== undefined) this.#parked.set(this.#name, view.state);
-      view.setState(this.#parked.get(file.name) ?? this.#create(file.text));
-      [this.#name, this.#text, this.#marked] = [file.name, undefined, undefined];
-    }
-    if (file.text !== this.#text) {
-      this.#text = file.text;
-      this.#replace(file.text.replace(/\r\n?/g, "\n"), joined);
-    }
-    if (readOnly !== view.state.readOnly)
-      view.dispatch({ effects: this.#readOnly.reconfigure(EditorState.readOnly.of(readOnly)) });
+    this.#cursors.set(this.#file, view.state.selection.main.head);
+    this.#file = file;
+    view.setState(this.#create(text, view.state.readOnly));
+    const anchor = Math.min(this.#cursors.get(file) ?? 0, view.state.doc.length);
+    view.dispatch({ selection: { anchor } });
+    view.scrollDOM.scrollTop = 0;
+    this.#reveal(anchor);
   }
 
-  /** The history joins changes that are close in time, so all of one drag get the time of its first. */
-  #replace(text: string, joined: boolean): void {
-    const changes = difference(this.#view.state.doc.toString(), text);
-    if (changes.from === changes.to && !changes.insert) return;
-    if (!joined) this.#gestureTime = performance.now();
-    const annotations = [Transaction.time.of(this.#gestureTime), ...(joined ? [] : [isolateHistory.of("before")])];
-    const isSmall = changes.to - changes.from < 200 && changes.from > 0;
-    this.#showing = true;
-    this.#view.dispatch({ changes, annotations });
-    this.#showing = false;
-    if (isSmall) this.#reveal(changes.from);
+  /** A change that was not typed: a control's, or an Undo. */
+  change(from: number, to: number, insert: string): void {
+    const changes = this.#view.state.changes({ from, to, insert });
+    this.#isShowing = true;
+    this.#view.dispatch({ changes, selection: { anchor: changes.mapPos(to, 1) } });
+    this.#isShowing = false;
+    this.#reveal(from);
+  }
+
+  setReadOnly(isReadOnly: boolean): void {
+    this.#view.dispatch({ effects: this.#readOnly.reconfigure(EditorState.readOnly.of(isReadOnly)) });
   }
 
   /** Scrolls the editor alone: the page must stay where the user's pointer is. */
@@ -126,8 +132,6 @@ export class Editor {
   }
 
   mark(findings: Diagnostic[]): void {
-    if (findings === this.#marked) return;
-    this.#marked = findings;
     const { state } = this.#view;
     const mark = (finding: Diagnostic, index: number): Mark => ({
       from: offset(state.doc, finding.line, finding.column),
@@ -139,8 +143,7 @@ export class Editor {
           ? [{ name: finding.fix.title.replaceAll("`", ""), apply: () => this.#callbacks.fix(index) }]
           : [],
     });
-    const marks = findings.flatMap((finding, index) => (finding.file === this.#name ? [mark(finding, index)] : []));
-    this.#view.dispatch(setDiagnostics(state, marks));
+    this.#view.dispatch(setDiagnostics(state, findings.map(mark)));
   }
 
   select(line: number, column: number, endLine: number, endColumn: number): void {
@@ -148,10 +151,6 @@ export class Editor {
     const selection = { anchor: offset(doc, line, column), head: offset(doc, endLine, endColumn) };
     this.#view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.anchor, { y: "center" }) });
     this.#view.focus();
-  }
-
-  undo(): void {
-    undo(this.#view);
   }
 
   destroy(): void {

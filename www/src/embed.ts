@@ -1,8 +1,10 @@
 // The <alloc-sim> element. Until it has loaded, and if it cannot, it shows its own content.
+import { Simulator } from "allocsim-wasm";
 import type { AllocSimElement } from "../module/element";
 import css from "../styles/index.css?inline";
-import { inputFile } from "./engine";
-import { Host, type Input } from "./host";
+import { Host } from "./host";
+import { keepSteady } from "./steady";
+import { restoreTheme } from "./theme";
 import { messageOf, readText } from "./values";
 import { load } from "./wasm";
 
@@ -36,16 +38,15 @@ class AllocSim extends Base implements AllocSimElement {
   readonly #content = new MutationObserver(
     () => this.#given === undefined && !this.hasAttribute("src") && void this.#reset(),
   );
-  #host?: Host;
+  /** It outlasts a removal, since moving an element in the document removes it too. */
+  #simulator?: Simulator;
+  #isRunning = false;
   /** The text that was set through `value`. */
   #given?: string;
-  /** What the element held when it was last removed, since moving it in the document removes it too. */
-  #parked?: Input;
   #resets = 0;
 
   get value(): string {
-    const files = (this.#host?.input ?? this.#parked)?.files;
-    return files?.length ? files.map((file) => file.text).join("\n---\n") : (this.#given ?? contentOf(this));
+    return this.#simulator?.text() ?? this.#given ?? contentOf(this);
   }
 
   set value(text: string) {
@@ -64,6 +65,7 @@ class AllocSim extends Base implements AllocSimElement {
     this.#shadow.adoptedStyleSheets = [sheet];
     this.#fallBack();
     this.#content.observe(this, { childList: true, characterData: true, subtree: true });
+    if (this.getAttribute("page") === "") restoreTheme(this);
     if (this.hasAttribute("page")) void this.#start();
     else this.#nearViewport.observe(this);
   }
@@ -71,7 +73,6 @@ class AllocSim extends Base implements AllocSimElement {
   disconnectedCallback(): void {
     this.#nearViewport.disconnect();
     this.#content.disconnect();
-    if (this.#host?.input.files.length) this.#parked = this.#host.input;
     this.#stop();
     this.#fallBack();
   }
@@ -81,14 +82,19 @@ class AllocSim extends Base implements AllocSimElement {
     if (name === "value" || name === "src") {
       this.#given = name === "value" ? (value ?? undefined) : undefined;
       void this.#reset();
-    } else if (name === "view") this.#host?.app.show(value ?? "");
-    else if (name === "scenario") this.#host?.load({ ...this.#host.input, scenario: value ?? undefined }, true);
-    else this.#configure();
+    } else if (name === "view") this.#simulator?.show(value ?? "");
+    else if (name === "scenario") this.#simulator?.follow(value ?? undefined);
+    else if (name === "readonly") this.#simulator?.setReadOnly(this.#isOn(name));
+    else this.#simulator?.showEditor(this.#isOn(name));
+  }
+
+  #isOn(attribute: string): boolean {
+    return this.hasAttribute(attribute) && this.getAttribute(attribute) !== "false";
   }
 
   #stop(): void {
-    this.#host?.destroy();
-    this.#host = undefined;
+    this.#simulator?.disconnect();
+    this.#isRunning = false;
   }
 
   #fallBack(problem?: string): void {
@@ -105,36 +111,42 @@ class AllocSim extends Base implements AllocSimElement {
       );
   }
 
-  #configure(): void {
-    const isOn = (name: string): boolean => this.hasAttribute(name) && this.getAttribute(name) !== "false";
-    this.#host?.app.configure(this.getAttribute("page") === "", isOn("readonly"), isOn("editor"));
-  }
-
   async #start(): Promise<void> {
     this.#nearViewport.disconnect();
     try {
-      const [, page] = await Promise.all([load(), this.hasAttribute("page") ? import("./library") : undefined]);
-      if (!this.isConnected || this.#host) return;
+      await load();
+      if (!this.isConnected || this.#isRunning) return;
+      this.#isRunning = true;
       const root = document.createElement("div");
       this.#shadow.replaceChildren(root);
-      const host = (this.#host = new Host(this, root, () => void this.#reset()));
-      this.#configure();
-      if (this.#parked) host.load(this.#parked, true);
-      else if (page && this.#given === undefined) page.open(host);
-      else await this.#reset();
+      keepSteady(root);
+      const isNew = !this.#simulator;
+      const isPage = this.getAttribute("page") === "";
+      this.#simulator ??= new Simulator(isPage, this.#isOn("readonly"), this.#isOn("editor"));
+      this.#simulator.connect(root, new Host(this, root, () => void this.#reset()));
+      if (isNew && (!isPage || this.#given !== undefined)) await this.#reset();
     } catch (error) {
       this.#stop();
       this.#fallBack(messageOf(error));
     }
   }
 
+  /** `embed.html` takes its text from the link in its address, and its attributes from the query. */
+  #openFrame(simulator: Simulator): void {
+    simulator.openLink(location.hash.slice(1));
+    const options = new URLSearchParams(location.search);
+    for (const name of ["view", "theme", "readonly", "editor"]) {
+      const value = options.get(name);
+      if (value !== null) this.setAttribute(name, value);
+    }
+  }
+
   /** Goes back to what the author gave. */
   async #reset(): Promise<void> {
-    const [host, turn, src] = [this.#host, ++this.#resets, this.getAttribute("src")];
-    this.#parked = undefined;
-    if (!host) return this.#given === undefined ? undefined : this.#fallBack();
-    if (host.element.getAttribute("page") === "frame" && this.#given === undefined)
-      return (await import("./library")).open(host);
+    const [simulator, turn, src] = [this.#simulator, ++this.#resets, this.getAttribute("src")];
+    if (!this.#isRunning && this.#given !== undefined) this.#fallBack();
+    if (!simulator) return;
+    if (this.getAttribute("page") === "frame" && this.#given === undefined) return this.#openFrame(simulator);
     let text = this.#given ?? contentOf(this);
     let problem: string | undefined;
     if (this.#given === undefined && src !== null) {
@@ -148,9 +160,8 @@ class AllocSim extends Base implements AllocSimElement {
     }
     if (turn !== this.#resets) return;
     const [view, scenario] = ["view", "scenario"].map((name) => this.getAttribute(name) ?? undefined);
-    host.library?.detach();
-    host.load({ files: [inputFile("input.yaml", text)], view, scenario }, false);
-    if (problem) host.notify(problem);
+    simulator.load(text, scenario, view);
+    if (problem) simulator.notify(problem);
   }
 }
 

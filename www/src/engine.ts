@@ -2,86 +2,74 @@
 import { startWorker } from "allocsim-assets";
 import { load } from "./wasm";
 
-/** One version of one file. The worker reads each version once. */
-export interface InputFile {
-  readonly id: number;
-  readonly name: string;
-  readonly text: string;
-}
+type Bytes = Uint8Array<ArrayBuffer>;
 
-/** A `Query` from the Yew side as JSON, or a call for the draft to save. */
-export type Query = string | { draftOf: string | undefined };
+/** `request` and `reply` are those of `www/model/src/protocol.rs`, as JSON. Each `client` has one job at a time. */
 export interface Job {
-  unread: InputFile[];
-  files: number[];
-  scenario: string | undefined;
-  query: Query;
+  client: number;
+  request: Bytes;
+  texts: Bytes[];
 }
-export type ToWorker = { module: WebAssembly.Module } | { forget: number } | { id: number; job: Job };
-export type FromWorker = { id: number } & ({ progress: number } | { reply: unknown } | { error: string });
+export type ToWorker = { module: WebAssembly.Module } | { forget: number } | Job;
+export type FromWorker = { client: number } & ({ progress: number } | { reply: Uint8Array } | { error: string });
 
 interface Pending {
-  resolve: (reply: unknown) => void;
+  resolve: (reply: Uint8Array | undefined) => void;
   reject: (error: Error) => void;
-  progress?: (done: number) => void;
+  progress: (done: number) => void;
 }
 
 /** The limits keep every job far below this, so a longer silence means that the browser has killed the worker. */
 const SILENCE_MS = 90_000;
 
 const pending = new Map<number, Pending>();
-const read = new Set<number>();
 let worker: Worker | undefined;
 let watchdog: number | undefined;
-let lastId = 0;
-
-export const inputFile = (name: string, text: string): InputFile => ({ id: ++lastId, name, text });
 
 function watch(): void {
   clearTimeout(watchdog);
-  if (pending.size > 0) watchdog = window.setTimeout(() => fail("Its worker stopped answering."), SILENCE_MS);
+  if (pending.size > 0) watchdog = window.setTimeout(() => stop("Its worker stopped answering."), SILENCE_MS);
 }
 
-function fail(reason: string): void {
+/** Without a `failure`, the jobs under way come to no reply, and may be asked again. */
+export function stop(failure?: string): void {
   worker?.terminate();
   worker = undefined;
-  read.clear();
-  for (const job of pending.values()) job.reject(new Error(reason));
+  for (const job of pending.values()) {
+    if (failure === undefined) job.resolve(undefined);
+    else job.reject(new Error(failure));
+  }
   pending.clear();
-}
-
-function receive({ data }: MessageEvent<FromWorker>): void {
-  const job = pending.get(data.id);
-  if ("error" in data) fail(`Its worker failed: ${data.error}.`);
-  else if ("progress" in data) job?.progress?.(data.progress);
-  else if (pending.delete(data.id)) job?.resolve(data.reply);
   watch();
 }
 
-export async function ask(
-  files: InputFile[],
-  scenario: string | undefined,
-  query: Query,
-  progress?: Pending["progress"],
-): Promise<unknown> {
-  const compiled = await load();
+function receive({ data }: MessageEvent<FromWorker>): void {
+  const job = pending.get(data.client);
+  if ("error" in data) stop(`Its worker failed: ${data.error}.`);
+  else if ("progress" in data) job?.progress(data.progress);
+  else if (pending.delete(data.client)) job?.resolve(data.reply);
+  watch();
+}
+
+export async function ask(job: Job, progress: Pending["progress"]): Promise<Uint8Array | undefined> {
+  const module = await load();
   if (!worker) {
     worker = startWorker();
     worker.onmessage = receive;
     // A worker that a content security policy blocks gives only an empty event.
-    worker.onerror = () => fail("Its worker could not start, or has stopped.");
-    worker.postMessage({ module: compiled } satisfies ToWorker);
+    worker.onerror = () => stop("Its worker could not start, or has stopped.");
+    worker.postMessage({ module } satisfies ToWorker);
   }
-  const id = ++lastId;
-  const unread = files.filter((file) => !read.has(file.id));
-  for (const file of unread) read.add(file.id);
-  worker.postMessage({ id, job: { unread, files: files.map((file) => file.id), scenario, query } } satisfies ToWorker);
+  worker.postMessage(
+    job,
+    job.texts.map((text) => text.buffer),
+  );
   return new Promise((resolve, reject) => {
-    pending.set(id, { resolve, reject, progress });
+    pending.set(job.client, { resolve, reject, progress });
     watch();
   });
 }
 
-export function forget(file: InputFile): void {
-  if (read.delete(file.id)) worker?.postMessage({ forget: file.id } satisfies ToWorker);
+export function forget(client: number): void {
+  worker?.postMessage({ forget: client } satisfies ToWorker);
 }

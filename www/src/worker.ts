@@ -1,35 +1,37 @@
 // Runs the core off the main thread, so that typing never stalls.
-import init, { Workbench } from "allocsim-wasm";
+import init, { ElementWorker } from "allocsim-wasm";
 import type { FromWorker, Job, ToWorker } from "./engine";
 import { messageOf } from "./values";
 
 const post = (message: FromWorker): void => postMessage(message);
-let workbench: Promise<Workbench>;
+const workers = new Map<number, ElementWorker>();
+let started: Promise<void>;
 
-async function start(module: WebAssembly.Module): Promise<Workbench> {
+async function start(module: WebAssembly.Module): Promise<void> {
   const { memory } = await init({ module_or_path: module });
   // The benchmark reads its size.
   Object.assign(self, { wasmMemory: memory });
-  return new Workbench();
 }
 
-async function run(id: number, job: Job): Promise<unknown> {
-  const bench = await workbench;
-  for (const file of job.unread) {
-    bench.read(file.id, file.name, new TextEncoder().encode(file.text), (progress) => post({ id, progress }));
+async function run({ client, request, texts }: Job): Promise<void> {
+  try {
+    await started;
+    const worker = workers.get(client) ?? new ElementWorker();
+    workers.set(client, worker);
+    post({ client, reply: worker.answer(request, texts, (progress) => post({ client, progress })) });
+  } catch (error) {
+    post({ client, error: messageOf(error) });
   }
-  const files = new Uint32Array(job.files);
-  if (typeof job.query !== "string") return bench.draft(files, job.scenario, job.query.draftOf);
-  return bench.answer(files, job.scenario, job.query);
+}
+
+async function forget(client: number): Promise<void> {
+  await started;
+  workers.get(client)?.free();
+  workers.delete(client);
 }
 
 onmessage = ({ data }: MessageEvent<ToWorker>): void => {
-  if ("module" in data) workbench = start(data.module);
-  else if ("forget" in data) void workbench.then((bench) => bench.forget(data.forget));
-  else {
-    run(data.id, data.job).then(
-      (reply) => post({ id: data.id, reply }),
-      (error: unknown) => post({ id: data.id, error: messageOf(error) }),
-    );
-  }
+  if ("module" in data) started = start(data.module);
+  else if ("forget" in data) void forget(data.forget);
+  else void run(data);
 };

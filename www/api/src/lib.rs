@@ -1,14 +1,12 @@
-//! The core's exports to JavaScript. The npm package calls [`analyze`], and the page's worker holds a [`Workbench`].
+//! The core's exports to JavaScript. The npm package calls [`analyze`], and the page's worker holds a [`Worker`] for
+//! each element.
 //!
 //! They are linked into one wasm module with `www/ui`, because two would each carry their own copy of the standard
 //! library and of the Report's types.
 
-use std::collections::HashMap;
-
-use allocsim::workbench::query::{self, Reply};
-use allocsim::workbench::share::Stored;
 use allocsim::{File, Options};
-use js_sys::Function;
+use allocsim_model::protocol::Reply;
+use js_sys::{Function, Uint8Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -30,12 +28,12 @@ pub fn analyze(utf8: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsErr
     to_js(&allocsim::simulate(&files, &options))
 }
 
-/// The Report in a reply of [`Workbench::answer`], with the objects that `listing`, the same or an earlier reply, has.
+/// The Report in a reply of [`Worker::answer`], with the objects that `listing`, the same or an earlier reply, has.
 /// `JSON.parse` would round its 64-bit numbers.
 #[wasm_bindgen(js_name = reportIn)]
 pub fn report_in(reply: &[u8], listing: &[u8]) -> Result<JsValue, JsError> {
     let read = |reply| match serde_json::from_slice(reply)? {
-        Reply::Report(report) | Reply::Edited { report, .. } => Ok(report),
+        Reply::Simulated(simulation) => Ok(simulation.report),
         _ => Err(JsError::new("the reply holds no Report")),
     };
     let mut report = read(reply)?;
@@ -50,70 +48,37 @@ pub fn complete(before: &str) -> Vec<String> {
     allocsim::workbench::complete::options(before)
 }
 
-#[wasm_bindgen(typescript_custom_section)]
-const OPENED: &str = "
-/** What a link or a draft holds, or else the reason why it cannot be opened. */
-export type Opened = string | { files: { name: string; text: string }[]; scenario: string | null; view: string | null };";
-
-#[wasm_bindgen(js_name = openLink, unchecked_return_type = "Opened")]
-pub fn open_link(fragment: &str) -> Result<JsValue, JsError> {
-    Stored::from_link(fragment).map_or_else(|reason| Ok(reason.into()), |stored| to_js(&stored))
+#[wasm_bindgen(js_name = isWorthOpening)]
+pub fn is_worth_opening(path: &str) -> bool {
+    allocsim_model::opening::is_worth_opening(path)
 }
 
-#[wasm_bindgen(js_name = openDraft, unchecked_return_type = "Opened")]
-pub fn open_draft(json: &str) -> Result<JsValue, JsError> {
-    Stored::from_json(json).map_or_else(|| Ok("The saved draft cannot be read.".into()), |stored| to_js(&stored))
-}
-
-/// Files that have been read, under the numbers that the page gave them.
-#[wasm_bindgen]
+#[wasm_bindgen(js_name = ElementWorker)]
 #[derive(Default)]
-pub struct Workbench {
-    files: HashMap<u32, File>,
-    core: query::Workbench,
-}
+pub struct Worker(allocsim_model::Worker);
 
-#[wasm_bindgen]
-impl Workbench {
+#[wasm_bindgen(js_class = ElementWorker)]
+impl Worker {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
     }
 
-    pub fn read(
+    /// Takes a `Request` and gives its `Reply`, both as JSON.
+    pub fn answer(
         &mut self,
-        id: u32,
-        name: String,
-        utf8: Vec<u8>,
+        request: &[u8],
+        texts: Vec<Uint8Array>,
         #[wasm_bindgen(unchecked_param_type = "(done: number) => void")] progress: &Function,
-    ) -> Result<(), JsError> {
+    ) -> Result<Vec<u8>, JsError> {
+        let texts = texts.iter().map(|utf8| String::from_utf8(utf8.to_vec())).collect::<Result<_, _>>()?;
         let mut told = 0.0;
         let mut tell = |done: f64| {
-            if done - told >= PROGRESS_STEP {
+            if (done - told).abs() >= PROGRESS_STEP {
                 told = done;
                 _ = progress.call1(&JsValue::NULL, &done.into());
             }
         };
-        self.files.insert(id, self.core.read(name, String::from_utf8(utf8)?, &mut tell));
-        Ok(())
-    }
-
-    pub fn forget(&mut self, id: u32) {
-        self.files.remove(&id);
-    }
-
-    fn files(&self, ids: &[u32]) -> Result<Vec<File>, JsError> {
-        let files = ids.iter().map(|id| self.files.get(id).cloned());
-        files.collect::<Option<_>>().ok_or_else(|| JsError::new("a file was not read"))
-    }
-
-    /// Takes a `Query` and gives its `Reply`, both as JSON.
-    pub fn answer(&mut self, ids: &[u32], scenario: Option<String>, query: &str) -> Result<Vec<u8>, JsError> {
-        let reply = self.core.answer(&self.files(ids)?, scenario, &serde_json::from_str(query)?);
-        Ok(serde_json::to_vec(&reply)?)
-    }
-
-    pub fn draft(&self, ids: &[u32], scenario: Option<String>, view: Option<String>) -> Result<String, JsError> {
-        Ok(Stored::without_secrets(&self.files(ids)?, scenario, view).0.to_json())
+        Ok(serde_json::to_vec(&self.0.answer(serde_json::from_slice(request)?, texts, &mut tell))?)
     }
 }

@@ -27,6 +27,10 @@ impl Answer {
         Self { input, report: simulation.report, what_ifs: simulation.what_ifs, views }
     }
 
+    pub fn what_if(&self, path: &[&str]) -> Option<&WhatIf> {
+        self.what_ifs.iter().find(|what_if| what_if.path == path)
+    }
+
     /// While the user is in the middle of a line, objects only go missing. A new paste brings others.
     fn is_broken_form_of(&self, earlier: &Self) -> bool {
         let mut known = earlier.report.objects.iter();
@@ -50,13 +54,15 @@ pub(crate) struct Replied<Question, Reply> {
     pub reply: Reply,
 }
 
+type RepliedDetail = Replied<(Input, DetailQuery), Option<Rc<Detail>>>;
+
 #[derive(Default)]
 pub struct Answers {
     /// The answer for the newest text, and the one that is drawn. They differ while the YAML is broken.
     pub latest: Option<Rc<Answer>>,
     pub shown: Option<Rc<Answer>>,
     pub palette: Rc<Palette>,
-    pub(crate) detail: Option<Replied<(Input, DetailQuery), Option<Rc<Detail>>>>,
+    pub(crate) detail: Option<RepliedDetail>,
     pub(crate) comparison: Option<Replied<[Input; 2], Rc<Comparison>>>,
     pub(crate) link: Option<Replied<Screen, Link>>,
 }

@@ -223,10 +223,6 @@ impl Library {
         self.effects.push(Effect::Write(Box::new(write)));
     }
 
-    pub fn forget_write(&mut self) {
-        self.writing = None;
-    }
-
     pub fn written(&mut self, result: Result<(), WriteError>) {
         let Some(saved) = self.writing.take() else { return };
         let id = saved.record.id.clone();

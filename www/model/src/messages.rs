@@ -1,12 +1,9 @@
 //! What goes into the model, and what comes out of it.
 
-use std::rc::Rc;
-
 use allocsim::workbench::features::DetailQuery;
 use allocsim::workbench::{Edit, words};
 use allocsim::{Fix, Location};
 
-use crate::answers::Answer;
 use crate::document::Document;
 use crate::draft::Command;
 use crate::history::Gesture;
@@ -50,6 +47,7 @@ pub enum Action {
     Draft(DraftId, DraftAction),
 
     SetReadOnly(bool),
+    ShowEditor(bool),
     Notify(Option<Notice>),
     /// Gives the worker, and storage, another try.
     Retry,
@@ -136,8 +134,10 @@ pub enum Event {
     /// What part of a file has been read.
     Progress(JobId, f64),
     Failed(JobId, String),
-    /// The worker was stopped for another element's sake, or this element was taken off the page.
+    /// The worker was stopped for another element's sake.
     Interrupted(JobId),
+    /// The element is back on the page. While it was away, the worker heard nothing of it.
+    Reconnected,
     /// The time that [`Effect::Wait`] asked for has passed.
     Overdue(JobId),
 
@@ -162,7 +162,8 @@ pub enum Effect {
         milliseconds: u32,
     },
     StopWorker,
-    Announce(Rc<Answer>),
+    /// The reply that has just come is the answer for the text as it stands.
+    Announce,
     DownloadSharedFile(String),
 
     Load(DraftId),

@@ -17,6 +17,12 @@ impl Bounds {
         Self { least, most }
     }
 
+    /// What an arrow key makes of a field's text.
+    pub fn step(self, typed: &str, by: i64) -> i64 {
+        let whole = typed.split('.').next().unwrap_or_default().trim().parse::<i64>();
+        whole.map_or(self.least, |whole| whole.saturating_add(by).min(self.most).max(self.least))
+    }
+
     pub fn read(self, typed: &str) -> Result<i64, String> {
         let spelt = |bound: i64| usize::try_from(bound).map_or_else(|_| bound.to_string(), words::number);
         match typed.trim().parse::<i128>() {

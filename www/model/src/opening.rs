@@ -31,10 +31,11 @@ fn too_many() -> String {
     format!("That would be more than {} files, so none was opened.", words::number(FILES))
 }
 
-/// Whether a file from a folder is taken: as with `kubectl apply -R`, but without hidden folders such as `.git`.
-pub fn is_manifest(path: &str) -> bool {
+/// Whether a file that is found in a folder is taken: as with `kubectl apply -R`, but without hidden folders such as
+/// `.git`. The path of a folder ends in `/`.
+pub fn is_worth_opening(path: &str) -> bool {
     let extension = path.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
-    ["yaml", "yml", "json"].contains(&&*extension)
+    (path.ends_with('/') || ["yaml", "yml", "json"].contains(&&*extension))
         && !path.split('/').skip(1).any(|step| step.starts_with('.') || step == "node_modules")
 }
 

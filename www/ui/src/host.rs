@@ -1,57 +1,27 @@
-//! What the page needs from the browser. `www/src/host.ts` and `www/src/editor.ts` provide it.
+//! What the page needs of its element and scripts. `www/src/host.ts` and `www/src/editor.ts` provide it.
 
-use js_sys::{JsString, Promise};
+use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::Element;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{DataTransfer, Element, File, HtmlInputElement};
 
 #[wasm_bindgen]
 extern "C" {
-    /// One version of one file. Its text stays in JavaScript, so a large one is never copied into this module.
-    #[derive(Clone, PartialEq)]
-    pub type InputFile;
-    #[wasm_bindgen(method, getter)]
-    pub fn name(this: &InputFile) -> String;
-    #[wasm_bindgen(method, getter)]
-    pub fn text(this: &InputFile) -> JsString;
-
     #[derive(Clone, PartialEq)]
     pub type Host;
+    /// Resolves to the reply, or to `undefined` if the worker was stopped.
     #[wasm_bindgen(method)]
-    pub fn file(this: &Host, name: &str, text: &JsString) -> InputFile;
-    /// Resolves to an `InputFile`.
+    pub fn ask(this: &Host, request: Uint8Array, texts: Vec<Uint8Array>, progress: &JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = stopWorker)]
+    pub fn stop_worker(this: &Host);
+    /// The worker forgets this element's files.
     #[wasm_bindgen(method)]
-    pub fn open(this: &Host, file: &web_sys::File) -> Promise;
-    /// Resolves to what `Workbench::answer` returns.
+    pub fn close(this: &Host);
+    /// Fires the `report` event. `listing` is the last reply that listed the objects.
     #[wasm_bindgen(method)]
-    pub fn ask(this: &Host, files: Vec<InputFile>, scenario: Option<String>, query: &str) -> Promise;
-    /// `kept` are older files that queries may still be about.
-    #[wasm_bindgen(method)]
-    pub fn changed(
-        this: &Host,
-        files: Vec<InputFile>,
-        kept: Vec<InputFile>,
-        scenario: Option<String>,
-        view: Option<&str>,
-        own: bool,
-    );
-    #[wasm_bindgen(method)]
-    pub fn reported(this: &Host, reply: &JsValue, listing: &JsValue);
-    /// Resolves to an `Editor`.
-    #[wasm_bindgen(method)]
-    pub fn editor(this: &Host, parent: &Element, typed: JsValue, fix: JsValue) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn delay(this: &Host, milliseconds: u32) -> Promise;
+    pub fn announce(this: &Host, reply: &JsValue, listing: &JsValue);
 
-    /// The examples and drafts: each with its group, id and title.
-    #[wasm_bindgen(method)]
-    pub fn menu(this: &Host) -> Vec<String>;
-    #[wasm_bindgen(method)]
-    pub fn choose(this: &Host, id: &str);
-    #[wasm_bindgen(method)]
-    pub fn chosen(this: &Host) -> String;
-    /// Sets each `select` to its `data-chosen`.
-    #[wasm_bindgen(method)]
-    pub fn rendered(this: &Host);
+    /// Goes back to what the embed's author gave.
     #[wasm_bindgen(method)]
     pub fn reset(this: &Host);
     #[wasm_bindgen(method, js_name = toggleTheme)]
@@ -61,33 +31,59 @@ extern "C" {
     pub fn url(this: &Host, page: &str) -> String;
 
     #[wasm_bindgen(method)]
-    pub fn copy(this: &Host, text: &str);
+    pub fn picked(this: &Host, input: &HtmlInputElement) -> Vec<Picked>;
+    /// Resolves to an array of `Picked`.
+    #[wasm_bindgen(method)]
+    pub fn dropped(this: &Host, transfer: &DataTransfer) -> Promise;
+    /// Resolves to the text, in UTF-8.
+    #[wasm_bindgen(method)]
+    pub fn read(this: &Host, file: &File) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn copy(this: &Host, text: &str) -> Promise;
     #[wasm_bindgen(method)]
     pub fn download(this: &Host, name: &str, text: &str);
     #[wasm_bindgen(method, js_name = downloadReport)]
     pub fn download_report(this: &Host);
     #[wasm_bindgen(method, js_name = downloadChart)]
-    pub fn download_chart(this: &Host, chart: &str);
+    pub fn download_chart(this: &Host, chart: &Element, name: &str, caption: &str);
 
-    pub type Editor;
-    /// Shows `file`. A new version of the shown one is one undo step, or with `joined` part of the last.
+    /// Resolves to a `CodeMirror`.
     #[wasm_bindgen(method)]
-    pub fn show(this: &Editor, file: &InputFile, read_only: bool, joined: bool);
-    /// Underlines the shown file's findings.
+    pub fn editor(this: &Host, parent: &Element, typed: &JsValue, fix: &JsValue) -> Promise;
+
+    pub type Picked;
+    #[wasm_bindgen(method, getter)]
+    pub fn path(this: &Picked) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn file(this: &Picked) -> File;
+
+    #[derive(Clone, PartialEq)]
+    pub type CodeMirror;
     #[wasm_bindgen(method)]
-    pub fn mark(this: &Editor, findings: &JsValue);
+    pub fn open(this: &CodeMirror, file: &str, text: &str);
     #[wasm_bindgen(method)]
-    pub fn select(this: &Editor, line: u32, column: u32, end_line: u32, end_column: u32);
+    pub fn change(this: &CodeMirror, from: usize, to: usize, insert: &str);
+    #[wasm_bindgen(method, js_name = setReadOnly)]
+    pub fn set_read_only(this: &CodeMirror, is_read_only: bool);
     #[wasm_bindgen(method)]
-    pub fn undo(this: &Editor);
+    pub fn mark(this: &CodeMirror, findings: &JsValue);
     #[wasm_bindgen(method)]
-    pub fn destroy(this: &Editor);
+    pub fn select(this: &CodeMirror, line: u32, column: u32, end_line: u32, end_column: u32);
+    #[wasm_bindgen(method)]
+    pub fn destroy(this: &CodeMirror);
 }
 
-/// A rejected promise's message.
-pub fn message(error: &JsValue) -> String {
-    error
-        .dyn_ref::<js_sys::Error>()
-        .map_or_else(|| error.as_string(), |error| error.message().as_string())
-        .unwrap_or_default()
+/// What a promise comes to, or the message of its error.
+pub async fn outcome(promise: Promise) -> Result<JsValue, String> {
+    let message = |error: JsValue| error.dyn_ref::<js_sys::Error>().map(|error| error.message().into());
+    JsFuture::from(promise).await.map_err(|error| message(error).unwrap_or_default())
+}
+
+pub fn utf8(text: &str) -> Uint8Array {
+    text.as_bytes().into()
+}
+
+pub fn from_utf8(bytes: &JsValue) -> Option<String> {
+    String::from_utf8(bytes.dyn_ref::<Uint8Array>()?.to_vec()).ok()
 }

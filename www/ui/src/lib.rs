@@ -1,55 +1,87 @@
-//! The allocsim page. It holds the input and draws Reports; every rule lives in the core, which runs in a worker.
+//! Draws the allocsim page. Its state is a `Model` of `www/model`, and every rule lives in the core, in a worker.
 
 mod app;
+mod context;
 mod host;
-mod palette;
 mod panes;
-mod state;
-mod ui;
+mod runtime;
 mod views;
 mod widgets;
 
-pub use allocsim_api::Workbench;
+use allocsim_model::{Action, Document, Notice, View};
+use itertools::Itertools;
 use wasm_bindgen::prelude::*;
 use yew::AppHandle;
 
-use app::{App, Props};
-use host::{Host, InputFile};
-use state::{Action, Settings};
+use app::{App, AppProps};
+use host::Host;
+use runtime::Runtime;
 
-/// The element's handle on a running page.
+/// The element's handle on its page.
 #[wasm_bindgen]
-pub struct Mounted(AppHandle<App>);
-
-#[wasm_bindgen]
-pub fn mount(root: web_sys::Element, host: Host) -> Mounted {
-    Mounted(yew::Renderer::<App>::with_root_and_props(root, Props { host }).render())
+pub struct Simulator {
+    runtime: Runtime,
+    app: Option<AppHandle<App>>,
 }
 
 #[wasm_bindgen]
-impl Mounted {
-    /// Replaces the input. Files that the user opens replace one that is not their `own`, and join one that is.
-    pub fn load(&self, files: Vec<InputFile>, scenario: Option<String>, view: Option<String>, own: bool) {
-        self.0.send_message(Action::Load { files, scenario, view, own });
+impl Simulator {
+    #[wasm_bindgen(constructor)]
+    pub fn new(is_page: bool, is_read_only: bool, shows_editor: bool) -> Self {
+        let runtime = Runtime::new(is_page);
+        runtime.send(Action::SetReadOnly(is_read_only));
+        runtime.send(Action::ShowEditor(shows_editor));
+        Self { runtime, app: None }
     }
 
-    pub fn configure(&self, page: bool, read_only: bool, editor: bool) {
-        self.0.send_message(Action::Configure(Settings { page, read_only, editor }));
+    pub fn connect(&mut self, root: web_sys::Element, host: Host) {
+        self.runtime.connect(host.clone());
+        let props = AppProps { runtime: self.runtime.clone(), host };
+        self.app = Some(yew::Renderer::<App>::with_root_and_props(root, props).render());
+    }
+
+    /// The model stays, for an element that comes back.
+    pub fn disconnect(&mut self) {
+        self.runtime.disconnect();
+        if let Some(app) = self.app.take() {
+            app.destroy();
+        }
+    }
+
+    /// None until there are files.
+    pub fn text(&self) -> Option<String> {
+        let files = self.runtime.model().draft().files().to_vec();
+        (!files.is_empty()).then(|| files.iter().map(Document::text).join("\n---\n"))
+    }
+
+    pub fn load(&self, text: String, scenario: Option<String>, view: Option<String>) {
+        self.runtime.send(Action::Load { text, scenario, view });
+    }
+
+    #[wasm_bindgen(js_name = openLink)]
+    pub fn open_link(&self, fragment: String) {
+        self.runtime.send(Action::OpenLink(fragment));
     }
 
     pub fn show(&self, view: &str) {
-        self.0.send_message(Action::Show(views::View::named(view)));
+        self.runtime.send(Action::Show(View::named(view)));
     }
 
-    pub fn notify(&self, message: Option<String>) {
-        self.0.send_message(Action::Notify(message));
+    pub fn follow(&self, scenario: Option<String>) {
+        self.runtime.send(Action::Follow(scenario));
     }
 
-    pub fn progress(&self, done: f64) {
-        self.0.send_message(Action::Progress(done));
+    #[wasm_bindgen(js_name = setReadOnly)]
+    pub fn set_read_only(&self, is_read_only: bool) {
+        self.runtime.send(Action::SetReadOnly(is_read_only));
     }
 
-    pub fn destroy(self) {
-        self.0.destroy();
+    #[wasm_bindgen(js_name = showEditor)]
+    pub fn show_editor(&self, shows_editor: bool) {
+        self.runtime.send(Action::ShowEditor(shows_editor));
+    }
+
+    pub fn notify(&self, message: String) {
+        self.runtime.notify(Notice::new(message));
     }
 }

@@ -1,6 +1,6 @@
 //! What each of the user's actions does.
 
-use allocsim::workbench::share::Stored;
+use allocsim::workbench::share::{Stored, StoredFile};
 use allocsim::workbench::{Edit, words};
 
 use super::{Jump, Model};
@@ -37,6 +37,7 @@ impl Model {
             Action::SelectFile(name) => draft.select_file(&name),
             Action::Jump(location) => {
                 draft.select_file(&location.file);
+                self.shows_editor = true;
                 self.jump = Some(Jump { location, gesture: Gesture::begin() });
             }
 
@@ -55,7 +56,8 @@ impl Model {
             Action::DownloadSharedFile => self.wants_shared_file = true,
 
             Action::Load { text, scenario, view } => {
-                self.load(Document::new("input.yaml", text), Selection { scenario, view, entries: Vec::new() });
+                let files = vec![StoredFile { name: "input.yaml".to_owned(), text }];
+                self.show_stored(Stored { files, scenario, view, ..Stored::default() }, "embed");
             }
             Action::OpenLink(fragment) => self.open_link(&fragment),
             Action::OpenExample(id) => {
@@ -74,6 +76,7 @@ impl Model {
             }
 
             Action::SetReadOnly(is_read_only) => self.is_read_only = is_read_only,
+            Action::ShowEditor(shows_editor) => self.shows_editor = shows_editor,
             Action::Notify(notice) => self.notice = notice,
             Action::Retry => {
                 self.queue.failure = None;
@@ -82,18 +85,6 @@ impl Model {
                 }
             }
         }
-    }
-
-    /// An embed has no other drafts to go back to, so there the user's changes stay within reach of Undo.
-    fn load(&mut self, file: Document, selection: Selection) {
-        let draft = &mut self.library.shown;
-        if self.is_page || draft.origin != Origin::Own {
-            return self.library.show_text(Origin::Given, file, selection);
-        }
-        draft.drop_edits();
-        draft.set_files(vec![file], Gesture::begin());
-        draft.selection = selection;
-        self.library.turn += 1;
     }
 
     fn open(&mut self, documents: Vec<Document>, placing: Placing) {
@@ -125,7 +116,15 @@ impl Model {
     fn show_stored(&mut self, stored: Stored, holder: &str) {
         self.library.notice = Notice::of_secrets(stored.secrets, holder);
         let draft = Draft::from_stored(self.library.new_id(), Origin::Given, stored);
-        self.library.show(draft);
+        let shown = &mut self.library.shown;
+        if self.is_page || shown.origin != Origin::Own {
+            return self.library.show(draft);
+        }
+        // An embed has no other drafts to go back to, so there the user's changes stay within reach of Undo.
+        shown.drop_edits();
+        shown.set_files(draft.files().to_vec(), Gesture::begin());
+        shown.selection = draft.selection;
+        self.library.turn += 1;
     }
 
     fn open_example(&mut self, id: &str) {

@@ -111,7 +111,7 @@ impl Model {
         self.last_answer = Some(answer.clone());
         self.queue.owes_answer = false;
         if answer.input == self.draft().input() {
-            self.effects.push(Effect::Announce(answer.clone()));
+            self.effects.push(Effect::Announce);
         }
         // An answer that typing has overtaken is still better than an older one, but not one about another draft.
         if turn == self.library.turn {

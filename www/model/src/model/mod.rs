@@ -31,6 +31,7 @@ pub struct Model {
     /// The full page, which keeps drafts, as opposed to an embed.
     pub is_page: bool,
     pub is_read_only: bool,
+    pub shows_editor: bool,
     pub answers: Answers,
     pub notice: Option<Notice>,
     pub jump: Option<Jump>,
@@ -52,6 +53,7 @@ impl Model {
         Self {
             is_page,
             is_read_only: false,
+            shows_editor: false,
             answers: Answers::default(),
             notice: None,
             jump: None,
@@ -77,6 +79,7 @@ impl Model {
             Event::Progress(job, done) => model.queue.note_progress(job, done),
             Event::Failed(job, reason) => model.failed(job, reason),
             Event::Interrupted(job) => _ = model.give_up(job),
+            Event::Reconnected => model.queue.interrupt(),
             Event::Overdue(job) => {
                 if model.give_up(job) {
                     model.effects.push(Effect::StopWorker);
@@ -90,12 +93,6 @@ impl Model {
             }
             Event::Written(result) => model.library.written(result),
         })
-    }
-
-    /// Forgets what is under way, for an element that leaves the page and may come back.
-    pub fn park(&mut self) {
-        self.queue.interrupt();
-        self.library.forget_write();
     }
 
     fn update(&mut self, now: u64, change: impl FnOnce(&mut Self)) -> Vec<Effect> {

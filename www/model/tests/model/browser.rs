@@ -143,7 +143,7 @@ impl Tab {
             }
             Effect::RemoveLocal(key) => _ = storage.borrow_mut().local.remove(&key),
             Effect::RememberForTab(id) => self.own_draft = Some(id),
-            Effect::Announce(_) | Effect::DropFragment => {}
+            Effect::Announce | Effect::DropFragment => {}
         }
     }
 

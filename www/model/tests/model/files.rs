@@ -1,6 +1,6 @@
 //! Opening and closing files, with and without a baseline.
 
-use allocsim_model::opening::{is_manifest, refusal};
+use allocsim_model::opening::{is_worth_opening, refusal};
 use allocsim_model::{Action, Command, View};
 
 use crate::browser::*;
@@ -62,7 +62,7 @@ fn a_new_version_of_one_file_leaves_the_others_on_both_sides() {
 fn a_folder_gives_its_manifests_within_the_limits() {
     let paths =
         ["app/a.yaml", "app/eu/B.YML", ".app/c.json", "app/README.md", "app/.git/a.json", "app/node_modules/a.json"];
-    assert_eq!(paths.map(is_manifest), [true, true, true, false, false, false]);
+    assert_eq!(paths.map(is_worth_opening), [true, true, true, false, false, false]);
     let files = |count, size| vec![("a".to_owned(), size); count];
     assert_eq!(refusal(&files(1000, 1)).or(refusal(&files(2, 64 << 20))), None);
     for (files, reason) in [(files(0, 0), "no YAML"), (files(1001, 1), "1,000 files"), (files(3, 64 << 20), "128 MiB")]

@@ -56,8 +56,8 @@ fn a_drag_gets_answers_while_it_goes_on() {
     }
     let mut shares = Vec::new();
     while let Some(effect) = tab.effects.pop_front() {
-        if let Effect::Announce(answer) = &effect {
-            shares.push(answer.report.routing[0].summary[..12].to_owned());
+        if matches!(effect, Effect::Announce) {
+            shares.push(tab.headline()[..12].to_owned());
         }
         tab.perform(effect);
     }

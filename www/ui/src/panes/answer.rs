@@ -1,90 +1,114 @@
 //! The answer: a tab for each view that the input has something for.
 
+use std::rc::Rc;
+
 use allocsim::Report;
+use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::{answers, document, words};
+use allocsim_model::{Action, Answer, Command, Input, View};
 use yew::prelude::*;
 
-use crate::state::Action;
-use crate::ui::Ui;
-use crate::widgets::controls::{button, captioned, group, segmented, toggle};
-use crate::widgets::{div, lead, paragraph, section, table, when};
+use super::what_ifs::WhatIfs;
+use crate::context::use_page;
+use crate::views::{CompareView, EntryView};
+use crate::widgets::{Button, Lead, Section, Segmented, TableView, prose};
 
-pub fn pane(ui: &Ui, busy: bool) -> Html {
-    let state = ui.state;
-    let progress = state.progress.map(|done| html! { <label class="progress">{"Reading"}<progress max="100" value={((done * 100.0) as u32).to_string()} /></label> });
-    let body = state.shown.as_ref().map(|shown| {
-        let report = &shown.report;
-        let view = state.current_view().map_or_else(|| nothing(report), |view| view.draw(ui, report));
-        let checks = when(!report.expectations.is_empty(), || {
-            section(
-                "Expectations",
-                vec![table::table(ui, "Expectations", &document::expectations(&report.expectations))],
-            )
-        });
-        let unsimulated = when(!report.unsimulated.is_empty(), || {
-            let objects = document::unsimulated(&report.unsimulated);
-            section(document::UNSIMULATED, vec![table::table(ui, document::UNSIMULATED, &objects)])
-        });
+const SCENARIOS: usize = 32;
 
-        Html::from_iter([
-            tabs(ui),
-            div(
-                "view",
-                vec![
-                    when(state.is_stale(), || stale(ui)),
-                    scenarios(ui, report),
-                    view,
-                    checks,
-                    unsimulated,
-                    super::fine_print(),
-                ],
-            ),
-        ])
-    });
-    let class = if state.is_stale() { "answer stale" } else { "answer" };
-    html! { <div {class} aria-busy={busy.to_string()}>{progress}{body}</div> }
+#[derive(Properties, PartialEq)]
+pub struct AnswerPaneProps {
+    pub answer: Rc<Answer>,
+    pub views: Vec<View>,
+    pub view: Option<View>,
+    /// The titles of the entries that were picked, the latest first.
+    pub picked: Vec<String>,
+    pub baseline: Option<Input>,
+    pub comparison: Option<Rc<Comparison>>,
+    /// Why `answer` is not about the text in the editor.
+    pub stale: Option<String>,
 }
 
-fn tabs(ui: &Ui) -> Html {
-    let state = ui.state;
-    let views = ui.state.views();
-    let tabs = views
-        .iter()
-        .map(|&view| toggle(ui, "tab", view.label(), state.current_view() == Some(view), Action::Show(Some(view))));
-    let pinned = state.baseline.is_some();
-    let pin = when(state.settings.page, || {
-        button(ui, "quiet", if pinned { "Unpin baseline" } else { "Pin as baseline" }, Action::Pin(!pinned))
-    });
-    when(state.settings.page || views.len() > 1, || div("bar-row", vec![group("views", "Views", tabs.collect()), pin]))
-}
-
-fn stale(ui: &Ui) -> Html {
-    div(
-        "notice",
-        vec![
-            paragraph("", "The YAML is broken, so this is the last good answer."),
-            button(ui, "", "Show what still reads", Action::ShowBroken),
-        ],
-    )
-}
-
-fn scenarios(ui: &Ui, report: &Report) -> Html {
-    let choices = report
-        .scenarios
-        .iter()
-        .take(32)
-        .map(|name| (words::name(name), report.scenario.as_ref() == Some(name), Action::Scenario(name.clone())));
-    when(report.scenarios.len() > 1, || {
-        div("row", vec![captioned("Scenario", vec![segmented(ui, "Scenario", choices.collect())])])
-    })
+#[component]
+pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
+    let AnswerPaneProps { answer, views, view, picked, baseline, comparison, stale } = props;
+    let is_full = use_page().is_full;
+    let report = &answer.report;
+    let body = match (*view, comparison.clone().zip(baseline.clone())) {
+        (Some(View::Compare), Some((comparison, baseline))) => html! { <CompareView {comparison} {baseline} /> },
+        (Some(View::Compare), None) => html! { <p class="note">{"Comparing…"}</p> },
+        (Some(view), _) => html! { <EntryView {view} {answer} picked={picked.clone()} /> },
+        (None, _) => nothing(report),
+    };
+    html! {
+        <>
+            if is_full || views.len() > 1 {
+                <div class="bar-row">
+                    <div class="views" role="group" aria-label="Views">
+                        for &tab in views {
+                            <Button key={tab.name()} class="tab" pressed={Some(tab) == *view} does={Action::Show(Some(tab))}>
+                                {tab.label()}
+                            </Button>
+                        }
+                    </div>
+                    if is_full {
+                        <Button class="quiet" does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
+                            {if baseline.is_some() { "Unpin baseline" } else { "Pin as baseline" }}
+                        </Button>
+                    }
+                </div>
+            }
+            <div class="view">
+                if let Some(reason) = stale {
+                    <div class="notice">
+                        <p>{prose(reason)}</p>
+                        <Button does={Action::ShowBroken}>{"Show what still reads"}</Button>
+                    </div>
+                }
+                if report.scenarios.len() > 1 {
+                    <div class="row">
+                        <Segmented label="Scenario">
+                            for name in report.scenarios.iter().take(SCENARIOS) {
+                                <Button pressed={report.scenario.as_ref() == Some(name)} does={Action::Follow(Some(name.clone()))}>
+                                    {words::name(name)}
+                                </Button>
+                            }
+                        </Segmented>
+                    </div>
+                }
+                {body}
+                if !report.expectations.is_empty() {
+                    <Section title="Expectations">
+                        <TableView label="Expectations" table={document::expectations(&report.expectations)} />
+                    </Section>
+                }
+                if !report.unsimulated.is_empty() {
+                    <Section title={document::UNSIMULATED}>
+                        <TableView label={document::UNSIMULATED} table={document::unsimulated(&report.unsimulated)} />
+                    </Section>
+                }
+                <p class="fine-print">{format!("Simulates {}. Nothing you paste leaves this browser.", document::upstream())}</p>
+            </div>
+            if !answer.what_ifs.is_empty() {
+                <WhatIfs what_ifs={answer.what_ifs.clone()} />
+            }
+        </>
+    }
 }
 
 fn nothing(report: &Report) -> Html {
     let headline = match report.objects.len() {
         _ if report.has_errors() => "Nothing can be simulated until the errors are mended.".to_owned(),
-        0 => "Paste some manifests, or drop a file here.".to_owned(),
+        0 => "Paste some manifests, or drop a file or a folder here.".to_owned(),
         count => format!("{} read, but none that allocsim simulates on its own.", words::count(count, "object")),
     };
-    let kinds = answers().map(|(kind, answer)| paragraph("", &format!("`{kind}`: {answer}.")));
-    Html::from_iter([lead(headline.into()), div("kinds", kinds.collect())])
+    html! {
+        <>
+            <Lead>{headline}</Lead>
+            <div class="kinds">
+                for (kind, answer) in answers() {
+                    <p>{prose(&format!("`{kind}`: {answer}."))}</p>
+                }
+            </div>
+        </>
+    }
 }

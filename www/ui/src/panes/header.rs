@@ -1,96 +1,112 @@
-//! The page's top bar, and the bar at the foot of an embed.
+//! The page's top bar, and the panels that open under it.
 
-use allocsim::workbench::query::Reply;
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use allocsim_model::examples::{EXAMPLES, Example};
+use allocsim_model::record::DraftId;
+use allocsim_model::{Action, DraftAction, Listed, Origin};
 use yew::prelude::*;
 
-use crate::state::{Action, Effect, Panel, Settings};
-use crate::ui::Ui;
-use crate::widgets::chart::{rect, svg};
-use crate::widgets::controls::{button, labelled_button, toggle};
-use crate::widgets::{div, element, text, when};
+use super::drafts::Drafts;
+use super::logo::Logo;
+use super::sharing::{EmbedPanel, ExportPanel, SharePanel, Shared};
+use crate::context::{Page, use_page};
+use crate::widgets::{Button, Choice, Select};
 
-fn logo() -> Html {
-    svg(
-        "logo",
-        vec![rect("mark c0", 0.0, 0.5, None), rect("mark c1", 0.56, 0.26, None), rect("mark c2", 0.88, 0.12, None)],
-    )
+#[derive(Clone, Copy, PartialEq)]
+enum Panel {
+    Drafts,
+    Share,
+    Embed,
+    Export,
 }
 
-pub fn for_page(ui: &Ui) -> Html {
-    let panel = |name, panel| toggle(ui, "", name, ui.state.panel == Some(panel), Action::Panel(Some(panel)));
-    let onchange = ui.send.reform(|event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let files = super::files_of(input.files());
-        // Otherwise opening the same file again would be no change.
-        input.set_value("");
-        Action::Effect(Effect::Open(files))
-    });
-    let tools = vec![
-        examples(ui),
-        html! { <label class="button">{"Open files"}<input type="file" multiple=true {onchange} /></label> },
-        panel("Share", Panel::Share),
-        panel("Embed", Panel::Embed),
-        panel("Export", Panel::Export),
-        labelled_button(ui, "icon", "◐", "Switch between light and dark", Action::Effect(Effect::ToggleTheme)),
-    ];
-    let brand = div(
-        "brand",
-        vec![logo(), text("h1", "", "allocsim"), text("p", "", "What would these manifests do, and why?")],
-    );
-    element("header", "top", vec![brand, div("tools", tools)])
-}
-
-fn examples(ui: &Ui) -> Html {
-    let menu = ui.host.menu();
-    let group = |items: &[[String; 3]]| {
-        let options: Html =
-            items.iter().map(|[_, id, title]| html! { <option value={id.clone()}>{title}</option> }).collect();
-        html! { <optgroup label={items[0][0].clone()}>{options}</optgroup> }
-    };
-    let groups: Html = menu.as_chunks().0.chunk_by(|a, b| a[0] == b[0]).map(group).collect();
-    let onchange = ui.send.reform(|event: Event| {
-        Action::Effect(Effect::Choose(event.target_unchecked_into::<HtmlSelectElement>().value()))
-    });
-    let current = ui.host.chosen();
-    let chosen = menu.as_chunks::<3>().0.iter().position(|item| item[1] == current).map_or(0, |at| at + 1);
-    html! {
-        <select class="examples" aria-label="Examples and drafts" data-chosen={chosen.to_string()} {onchange}>
-            <option value="" disabled=true>{"Examples and drafts"}</option>{groups}
-        </select>
+impl Panel {
+    fn title(self) -> &'static str {
+        ["Drafts", "Share", "Embed", "Export"][self as usize]
     }
 }
 
-pub fn for_embed(ui: &Ui) -> Html {
-    let settings = ui.state.settings;
-    let full_page = match ui.state.shared.as_ref().map(|shared| &shared.reply) {
-        Some(Reply::Shared { link: Some(link), secrets, .. }) => {
-            let label = if *secrets > 0 { "Open in full page, without Secrets ↗" } else { "Open in full page ↗" };
-            html! { <a href={format!("{}#{link}", ui.host.url("index.html"))} target="_blank" rel="noopener">{label}</a> }
-        }
-        Some(Reply::Shared { yaml, .. }) => button(
-            ui,
-            "quiet",
-            "Too large for a link: download",
-            Action::Effect(Effect::Download("allocsim.yaml", yaml.clone())),
-        ),
-        _ => Html::default(),
+#[derive(Properties, PartialEq)]
+pub struct HeaderProps {
+    pub drafts: Vec<Listed>,
+    pub shown: DraftId,
+    pub origin: Origin,
+    pub shared: Shared,
+}
+
+#[component]
+pub fn Header(HeaderProps { drafts, shown, origin, shared }: &HeaderProps) -> Html {
+    let host = use_page().host;
+    let open = use_state(|| None);
+    let set_open = use_callback(open.setter(), |panel, open| open.set(panel));
+    let opener = |panel: Panel| {
+        let pressed = *open == Some(panel);
+        html! { <Button {pressed} does={set_open.reform(move |()| (!pressed).then_some(panel))}>{panel.title()}</Button> }
     };
-    let credit = html! { <span class="credit" title={format!("Simulates {}", allocsim::workbench::document::upstream())}>{logo()}{"allocsim"}</span> };
-    let yaml = toggle(
-        ui,
-        "quiet",
-        "YAML",
-        settings.editor,
-        Action::Configure(Settings { editor: !settings.editor, ..settings }),
-    );
-    div(
-        "foot",
-        vec![
-            credit,
-            yaml,
-            when(!settings.read_only, || button(ui, "quiet", "Reset", Action::Effect(Effect::Reset))),
-            full_page,
-        ],
-    )
+    let close = set_open.reform(|()| None);
+    let onkeydown = {
+        let close = close.clone();
+        move |event: KeyboardEvent| {
+            if event.key() == "Escape" {
+                close.emit(());
+            }
+        }
+    };
+    let draft = |draft: &Listed| Choice {
+        group: Some("Your drafts"),
+        ..Choice::new(&draft.name, draft.id == *shown, Action::Draft(draft.id.clone(), DraftAction::Show))
+    };
+    let example = |example: &Example| Choice {
+        group: Some(example.group),
+        id: Some(example.id.to_owned()),
+        ..Choice::new(example.title, *origin == Origin::Example(example.id), Action::OpenExample(example.id.to_owned()))
+    };
+    let choices: Vec<Choice> = drafts.iter().map(draft).chain(EXAMPLES.iter().map(example)).collect();
+    html! {
+        <header {onkeydown}>
+            <div class="top">
+                <div class="brand"><Logo /><h1>{"allocsim"}</h1><p>{"What would these manifests do, and why?"}</p></div>
+                <div class="tools">
+                    <Select class="examples" label="Examples and drafts" placeholder="Examples and drafts" {choices} />
+                    {opener(Panel::Drafts)}
+                    <Button does={Action::NewDraft}>{"New"}</Button>
+                    <Opener label="Open files" is_folder=false />
+                    <Opener label="Open folder" is_folder=true />
+                    {for [Panel::Share, Panel::Embed, Panel::Export].map(opener)}
+                    <Button class="icon" label="Switch between light and dark" repeats=true
+                        does={Callback::from(move |()| host.toggle_theme())}>{"◐"}</Button>
+                </div>
+            </div>
+            if let Some(panel) = *open {
+                <section class="panel" aria-label={panel.title()}>
+                    <div class="heading">
+                        <h2>{panel.title()}</h2>
+                        <Button class="icon" label="Close" does={close}>{"×"}</Button>
+                    </div>
+                    {match panel {
+                        Panel::Drafts => html! { <Drafts drafts={drafts.clone()} shown={shown.clone()} /> },
+                        Panel::Share => html! { <SharePanel ..shared.clone() /> },
+                        Panel::Embed => html! { <EmbedPanel ..shared.clone() /> },
+                        Panel::Export => html! { <ExportPanel ..shared.clone() /> },
+                    }}
+                </section>
+            }
+        </header>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct OpenerProps {
+    label: &'static str,
+    is_folder: bool,
+}
+
+#[component]
+fn Opener(&OpenerProps { label, is_folder }: &OpenerProps) -> Html {
+    let Page { runtime, host, .. } = use_page();
+    let onchange = move |event: Event| runtime.open(&host, host.picked(&event.target_unchecked_into()));
+    html! {
+        <label class="button">
+            {label}<input type="file" multiple=true webkitdirectory={is_folder} {onchange} />
+        </label>
+    }
 }

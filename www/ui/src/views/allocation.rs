@@ -3,18 +3,23 @@
 use std::rc::Rc;
 
 use allocsim::agones::Allocation;
+use allocsim::workbench::features::allocation::SendQuery;
 use allocsim::workbench::features::grid::Role;
-use allocsim::workbench::features::{Detail, allocation};
-use allocsim::workbench::{Change, words};
+use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::{Window, limits, words};
+use allocsim_model::numbers::Bounds;
+use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
-use crate::state::{Action, Cursor};
-use crate::ui::{Ui, what_if};
-use crate::widgets::controls::{Kind, button, captioned, field, slider};
-use crate::widgets::grid::{Legend, grids};
-use crate::widgets::{div, lead, more, paragraph, section, table, text, when};
+use crate::context::use_detail;
+use crate::widgets::{
+    Button, Captioned, Grids, Lead, Legend, More, NumberField, Position, Section, TableView, number_what_if, prose,
+};
 
-const LEGEND: Legend = Legend {
+const PLAY_MILLISECONDS: u32 = 600;
+const CHIPS: usize = 40;
+
+static LEGEND: Legend = Legend {
     roles: &[
         (Role::Picked, "just picked"),
         (Role::Allocated, "Allocated"),
@@ -22,78 +27,117 @@ const LEGEND: Legend = Legend {
         (Role::Other, "not in the pool"),
     ],
     number_prefix: "×",
-    on_tile: Action::Filter,
 };
 
-/// The send that is on show: the last, until the user picks another.
-pub fn send(allocation: &Allocation, cursor: &Cursor) -> usize {
-    cursor.step.unwrap_or(usize::MAX).min(allocation.picks.len())
+#[derive(Properties, PartialEq)]
+pub struct AllocationViewProps {
+    /// In the Report's `allocations`.
+    pub index: usize,
+    pub allocation: Rc<Allocation>,
 }
 
-pub fn view(ui: &Ui, allocation: &Allocation) -> Vec<Html> {
+#[component]
+pub fn AllocationView(AllocationViewProps { index, allocation }: &AllocationViewProps) -> Html {
+    let candidates = &allocation.candidates;
     let sends = allocation.picks.len();
-    let number = |caption: &str, label: &str, key: &'static str, max: i64, value: usize| {
-        captioned(
-            caption,
-            vec![field(
-                ui,
-                Kind::Number(1, max),
-                label,
-                &value.to_string(),
-                Rc::new(move |typed| Some(what_if(Change::number(&[key], typed)))),
-            )],
-        )
-    };
-    let what_ifs = vec![
-        number("Requests", "Requests to send", "requests", i64::MAX, sends),
-        number("Arriving together", "Batch size", "batchSize", 100, allocation.batch_size),
-    ];
-    let mut parts =
-        vec![lead(allocation.summary.as_str().into()), paragraph("note", &format!("{}.", allocation.order))];
-    if allocation.verdicts.is_empty() {
-        parts.push(paragraph(
-            "offer",
-            "Paste `kubectl get gameserver -o yaml` too. Given a Fleet, the Servers tab can make up some servers.",
-        ));
-        return parts;
+    html! {
+        <>
+            <Lead>{&allocation.summary}</Lead>
+            <p class="note">{prose(&format!("{}.", allocation.order))}</p>
+            if allocation.verdicts.is_empty() {
+                <p class="offer"><span>
+                    {prose("Paste `kubectl get gameserver -o yaml` too. Given a Fleet, the Servers tab can make up some servers.")}
+                </span></p>
+            } else {
+                if allocation.random && candidates.len() > 1 {
+                    <div class="chips">
+                        for name in candidates.iter().take(CHIPS) {
+                            <span class="chip">{name}</span>
+                        }
+                        <span class="note">{format!(
+                            "Each of {} has a chance of {}. Below is one run.",
+                            words::number(candidates.len()),
+                            words::percent(1.0 / candidates.len() as f64),
+                        )}</span>
+                    </div>
+                }
+                <div class="row wide-numbers">
+                    <Captioned title="Requests">
+                        <NumberField label="Requests to send" value={sends as i64}
+                            bounds={Bounds::new(1, limits::REQUESTS)} edit={number_what_if(&["requests"])} />
+                    </Captioned>
+                    <Captioned title="Arriving together">
+                        <NumberField label="Batch size" value={allocation.batch_size as i64}
+                            bounds={Bounds::new(1, limits::BATCH_SIZE)} edit={number_what_if(&["batchSize"])} />
+                    </Captioned>
+                </div>
+                <Playback index={*index} {sends} />
+            }
+        </>
     }
-    if allocation.random && allocation.candidates.len() > 1 {
-        let set = allocation.candidates.iter().take(40).map(|name| text("span", "chip", name));
-        let odds = format!(
-            "Each of {} has a chance of {}. Below is one run.",
-            words::number(allocation.candidates.len()),
-            words::percent(1.0 / allocation.candidates.len() as f64)
-        );
-        parts.push(div("chips", set.chain([text("span", "note", &odds)]).collect()));
-    }
-    parts.push(div("row wide-numbers", what_ifs));
-    if let Some(Detail::Allocation(detail)) = ui.detail() {
-        parts.push(playback(ui, allocation, detail));
-    }
-    parts
 }
 
-fn playback(ui: &Ui, allocation: &Allocation, detail: &allocation::Send) -> Html {
-    let sends = allocation.picks.len() as i64;
-    let cursor = &ui.state.cursor;
-    let player = || {
-        let play =
-            button(ui, "primary play", if cursor.playing { "Pause" } else { "Play" }, Action::Play(!cursor.playing));
-        let position = slider(
-            ui,
-            "Request",
-            "Request to show",
-            send(allocation, cursor) as i64,
-            (1, sends, sends),
-            Rc::new(|typed| Some(Action::Step(typed.parse().ok()))),
+#[derive(Properties, PartialEq)]
+struct PlaybackProps {
+    index: usize,
+    sends: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Player {
+    /// From 1.
+    send: usize,
+    is_playing: bool,
+}
+
+impl Player {
+    /// From the last send, playing starts over.
+    fn advance(self, sends: usize) -> Self {
+        let send = self.send % sends.max(1) + 1;
+        Self { send, is_playing: send < sends }
+    }
+}
+
+#[component]
+fn Playback(&PlaybackProps { index, sends }: &PlaybackProps) -> Html {
+    // The last send is on show until the user picks another.
+    let state = use_state(|| Player { send: usize::MAX, is_playing: false });
+    let player = Player { send: state.send.min(sends), ..*state };
+    let window = use_state(Window::default);
+    let detail =
+        use_detail(Some(DetailQuery::Allocation(SendQuery { index, send: player.send, window: (*window).clone() })));
+    let timed = state.setter();
+    use_effect_with((player, sends), move |&(player, sends)| {
+        let tick = player.is_playing.then(|| Timeout::new(PLAY_MILLISECONDS, move || timed.set(player.advance(sends))));
+        move || drop(tick)
+    });
+    let Some(Detail::Allocation(detail)) = detail.as_deref() else { return Html::default() };
+
+    let set = Callback::from(move |player| state.set(player));
+    let play =
+        set.reform(
+            move |()| if player.is_playing { Player { is_playing: false, ..player } } else { player.advance(sends) },
         );
-        Html::from_iter([div("row scale wide-numbers", vec![play, position]), text("p", "sum", &detail.summary)])
-    };
-    let why =
-        || vec![section("Why not this one?", vec![table::windowed(ui, "Servers and clauses", &detail.table, false)])];
-    Html::from_iter([
-        when(sends > 1, player),
-        grids(ui, "allocation", "Servers on their nodes", &detail.grids, Some(&cursor.window.filter), &LEGEND),
-        more(ui, &why),
-    ])
+    let filtered = window.setter();
+    html! {
+        <>
+            if sends > 1 {
+                <div class="row scale wide-numbers">
+                    <Button class="primary play" does={play}>{if player.is_playing { "Pause" } else { "Play" }}</Button>
+                    <Captioned title="Request">
+                        <Position label="Request to show" value={player.send} last={sends} has_slider=true
+                            onpick={set.reform(|send| Player { send, is_playing: false })} />
+                    </Captioned>
+                </div>
+                <p class="sum">{&detail.summary}</p>
+            }
+            <Grids id="allocation" grids={detail.grids.clone()} legend={&LEGEND} focus={window.filter.clone()}
+                onpick={move |filter| filtered.set(Window { filter, offset: 0 })} />
+            <More>
+                <Section title="Why not this one?">
+                    <TableView label="Servers and clauses" table={detail.table.clone()} {window} />
+                </Section>
+            </More>
+        </>
+    }
 }

@@ -1,32 +1,51 @@
 //! What has changed in the outcomes since the baseline was pinned.
 
-use allocsim::Report;
-use allocsim::workbench::Difference;
+use std::rc::Rc;
+
 use allocsim::workbench::compare::Comparison;
+use allocsim::workbench::{Difference, words};
+use allocsim_model::{Command, Input};
 use yew::prelude::*;
 
-use crate::state::{Action, Effect};
-use crate::ui::Ui;
-use crate::widgets::controls::button;
-use crate::widgets::{div, lead, paragraph, section, table, when};
+use crate::context::{Page, use_page};
+use crate::widgets::{Button, Lead, Section, TableView, prose};
 
-pub fn view(ui: &Ui, report: &Report) -> Vec<Html> {
-    let Some(baseline) = &ui.state.baseline else { return Vec::new() };
-    let comparison = Comparison::new(&baseline.report, report);
-    let differences = &comparison.differences;
-    let mut parts = vec![lead(comparison.summary().into())];
-    parts.push(when(differences.is_empty(), || {
-        paragraph(
-            "note",
-            "The baseline is pinned. Edit the YAML, move a control or open other files, and what changes shows here.",
-        )
-    }));
-    for (subject, group) in comparison.by_subject() {
-        parts.push(section(subject, vec![table::table(ui, subject, &Difference::table(group))]));
+#[derive(Properties, PartialEq)]
+pub struct CompareViewProps {
+    pub comparison: Rc<Comparison>,
+    pub baseline: Input,
+}
+
+#[component]
+pub fn CompareView(CompareViewProps { comparison, baseline }: &CompareViewProps) -> Html {
+    let Page { runtime, host, is_full } = use_page();
+    let files = words::and(baseline.files.iter().map(|file| words::code(file.name())));
+    let copied = comparison.clone();
+    let copy = Callback::from(move |()| runtime.copy(&host, &copied.markdown()));
+    html! {
+        <div class="entry compare">
+            <Lead>{prose(&comparison.summary)}</Lead>
+            if let Some(note) = &comparison.note {
+                <p class="warning">{prose(note)}</p>
+            }
+            <p class="note">
+                {prose(&format!("The baseline is {files}, as pinned. "))}
+                if comparison.differences.is_empty() {
+                    {"Edit the YAML, move a control or open the new files, and what changes shows here."}
+                }
+            </p>
+            <div class="row actions">
+                <Button does={copy}>{"Copy as Markdown"}</Button>
+                if is_full {
+                    <Button does={Command::Pin}>{"Make this the baseline"}</Button>
+                    <Button does={Command::RestoreBaseline}>{"Go back to the baseline"}</Button>
+                }
+            </div>
+            for (subject, differences) in comparison.by_subject() {
+                <Section title={subject.to_owned()}>
+                    <TableView label={subject.to_owned()} table={Difference::table(differences)} />
+                </Section>
+            }
+        </div>
     }
-    let copy = button(ui, "", "Copy as Markdown", Action::Effect(Effect::Copy(comparison.markdown())));
-    parts.push(when(!differences.is_empty(), || {
-        div("row", vec![copy, button(ui, "quiet", "Make this the baseline", Action::Pin(true))])
-    }));
-    parts
 }

@@ -1,66 +1,69 @@
 //! Which member clusters a federated workload is confined to.
 
-use std::rc::Rc;
-
 use allocsim::federation::{ANNOTATION, Federation, write_targets};
-use allocsim::workbench::features::federation::switch_member;
+use allocsim::workbench::features::{self, federation::Control};
 use allocsim::workbench::{Change, Edit, Target};
 use yew::prelude::*;
 
-use crate::state::Action;
-use crate::ui::{Ui, what_if};
-use crate::widgets::controls::{Kind, button, captioned, field, group, toggle};
-use crate::widgets::{div, lead, paragraph, prose, section, snippet, when};
+use super::kept::{Kept, use_kept};
+use crate::widgets::{Button, Captioned, Field, Lead, Section, Snippet, prose, what_if};
 
-pub fn view(ui: &Ui, federation: &Federation) -> Vec<Html> {
-    let switch = |member: &String| {
-        toggle(
-            ui,
-            "switch member",
-            member,
-            federation.selected.contains(member),
-            Action::Edit(Edit::WhatIf(switch_member(federation, member))),
-        )
-    };
-    let set_members = |typed: &str| Some(what_if(Change::list(&["federation", "clusters"], typed)));
-    let members = field(
-        ui,
-        Kind::Text,
-        "Member clusters, with commas between them",
-        &federation.members.join(", "),
-        Rc::new(set_members),
-    );
-    let switches = vec![
-        group("row", "Member clusters", federation.members.iter().map(switch).collect()),
-        div("row scale", vec![captioned("All members", vec![members])]),
-    ];
-    vec![
-        lead(prose(&federation.summary)),
-        section("Member clusters", switches),
-        section("The annotation", annotation(ui, federation)),
-    ]
+/// The what-if that lists the members. Without it, they are those that the workload names.
+pub const MEMBERS: [&str; 2] = ["federation", "clusters"];
+
+#[derive(Properties, PartialEq)]
+pub struct FederationViewProps {
+    pub federation: Federation,
+    pub are_members_given: bool,
 }
 
-fn annotation(ui: &Ui, federation: &Federation) -> Vec<Html> {
-    let Some(targets) = &federation.targets else {
-        return vec![paragraph("note", "There is none, so every member is selected. Switch one off to write it.")];
+#[component]
+pub fn FederationView(FederationViewProps { federation, are_members_given }: &FederationViewProps) -> Html {
+    let Kept { names, onclick } = use_kept(federation.members.clone());
+    let members = if *are_members_given { &federation.members } else { &names };
+    let target = Target::new(&federation.kind, &federation.namespace, &federation.name);
+    let edit = |control| Edit::Control(target.clone(), features::Control::Federation(control));
+    let is_overridden = federation.annotation.is_some();
+    let switch = |name: &String| {
+        let pressed = federation.selected.contains(name);
+        html! {
+            <Button class="switch member" {pressed} disabled={is_overridden || federation.unreadable}
+                does={edit(Control::Member { name: name.clone(), is_selected: !pressed })}>{name}</Button>
+        }
     };
-    let text = write_targets(targets);
-    let actions = || {
-        let target = Target::new(&federation.kind, &federation.namespace, &federation.name);
-        let write = Edit::Set(target, vec![Change::set(&["metadata", "annotations", ANNOTATION], &text)]);
-        let forget = what_if(Change::remove(&["federation", "setTargets"]));
-        div(
-            "row",
-            vec![
-                button(ui, "", "Write it into the manifest", Action::Edit(write)),
-                button(ui, "quiet", "Back to the manifest's own", forget),
-            ],
-        )
-    };
-    vec![
-        paragraph("note", &format!("`{ANNOTATION}`, as Federation writes it:")),
-        snippet(ui, "the annotation", &text),
-        when(federation.annotation.is_some(), actions),
-    ]
+    html! {
+        <>
+            <Lead>{prose(&federation.summary)}</Lead>
+            <Section title="Member clusters">
+                <div class="row" role="group" aria-label="Member clusters" {onclick}>{for members.iter().map(switch)}</div>
+                <div class="row scale">
+                    <Captioned title="All members">
+                        <Field label="Member clusters, with commas between them" value={federation.members.join(", ")}
+                            read={|typed: String| Ok(what_if(Change::list(&MEMBERS, &typed)))} />
+                    </Captioned>
+                </div>
+            </Section>
+            <Section title="The annotation">
+                if federation.unreadable && !is_overridden {
+                    <p class="warning">{"It cannot be read, so the switches would replace it. Mend it in the editor."}</p>
+                } else if let Some(targets) = &federation.targets {
+                    <p class="note">{prose(&format!("`{ANNOTATION}`, as Federation writes it:"))}</p>
+                    <Snippet label="the annotation" text={write_targets(targets)} />
+                } else {
+                    <p class="note">{"There is none, so every member is selected. Switch one off to write it."}</p>
+                }
+                if is_overridden {
+                    <p class="warning">
+                        {prose("This comes from the what-if `setTargets`. The switches are off while that is in force.")}
+                    </p>
+                    <div class="row actions">
+                        <Button does={edit(Control::WriteTargets)}>{"Write it into the manifest"}</Button>
+                        <Button does={what_if(Change::remove(&["federation", "setTargets"]))}>
+                            {"Back to the manifest's own"}
+                        </Button>
+                    </div>
+                }
+            </Section>
+        </>
+    }
 }

@@ -2,21 +2,25 @@
 
 use std::rc::Rc;
 
-use allocsim::agones::Overflow;
+use allocsim::Map;
+use allocsim::agones::{Metadata, Overflow};
 use allocsim::workbench::features::grid::Role;
-use allocsim::workbench::features::overflow::{Focus, Members};
-use allocsim::workbench::features::{Detail, Sample};
-use allocsim::workbench::{Change, Edit, Target};
-use allocsim::{Map, Report};
+use allocsim::workbench::features::overflow::{Focus, MembersQuery};
+use allocsim::workbench::features::{Detail, DetailQuery, Sample};
+use allocsim::workbench::{Edit, Target, WhatIf, Window, words};
+use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
-use crate::state::Action;
-use crate::ui::{Ui, what_if};
-use crate::widgets::controls::slider;
-use crate::widgets::grid::{Legend, grids};
-use crate::widgets::{div, element, lead, more, offer, paragraph, section, source_link, table, text};
+use crate::context::use_detail;
+use crate::widgets::{
+    Button, Captioned, Grids, Lead, Legend, More, NumberField, Offer, Section, Slider, SourceLink, TableView,
+    number_what_if, prose, what_if,
+};
 
-const LEGEND: Legend = Legend {
+/// How many requests are told whether they lose candidates.
+const REQUESTS: usize = 10;
+
+static LEGEND: Legend = Legend {
     roles: &[
         (Role::ToMark, "to be marked"),
         (Role::Matching, "already matching"),
@@ -25,96 +29,111 @@ const LEGEND: Legend = Legend {
         (Role::Other, "in another state"),
     ],
     number_prefix: "",
-    on_tile: Action::Focus,
 };
 
-pub fn view(ui: &Ui, overflow: &Overflow, report: &Report) -> Vec<Html> {
-    let totals = report.totals.iter().find(|totals| {
-        (&totals.kind, &totals.namespace, &totals.name) == (&overflow.kind, &overflow.namespace, &overflow.name)
-    });
-    let servers = totals.map_or(0, |totals| totals.servers);
-    let mut parts = vec![lead(overflow.summary.as_str().into())];
-    if servers == 0 {
+#[derive(Properties, PartialEq)]
+pub struct OverflowViewProps {
+    /// In the Report's `overflow`.
+    pub index: usize,
+    pub overflow: Rc<Overflow>,
+    pub servers: usize,
+    /// The what-if that stands in for the manifest's `replicas`.
+    pub scale: Option<WhatIf>,
+}
+
+#[component]
+pub fn OverflowView(OverflowViewProps { index, overflow, servers, scale }: &OverflowViewProps) -> Html {
+    let lead = html! { <Lead>{&overflow.summary}</Lead> };
+    if *servers == 0 {
         let add = Edit::Add(Sample::Servers(Target::new(&overflow.kind, &overflow.namespace, &overflow.name)));
-        parts.push(offer(
-            ui,
-            "Paste `kubectl get gameserver -o yaml` too, or try it on some made-up servers.",
-            "Add sample servers",
-            Action::Edit(add),
-        ));
-        return parts;
-    }
-    let scaled = overflow.scaled.clone();
-    let scale = Rc::new(move |typed: &str| Some(what_if(Change::number(&["replicas", &scaled], typed))));
-    let range = (0, servers.max(10) as i64, i32::MAX.into());
-    parts.push(div(
-        "row scale wide-numbers",
-        vec![slider(
-            ui,
-            "Replicas",
-            &format!("Replicas of {}", overflow.scaled),
-            overflow.scaled_replicas as i64,
-            range,
-            scale,
-        )],
-    ));
-    parts.push(text("p", "sum", &overflow.sum));
-    parts.extend(
-        overflow
-            .candidates
-            .iter()
-            .take(10)
-            .map(|shift| paragraph(if shift.after == shift.before { "note" } else { "warning" }, &shift.summary())),
-    );
-    if let Some(Detail::Overflow(detail)) = ui.detail() {
-        parts.push(members(ui, overflow, detail));
-    }
-    parts
-}
-
-fn members(ui: &Ui, overflow: &Overflow, detail: &Members) -> Html {
-    let focus = detail.focus.as_ref();
-    let picture = grids(
-        ui,
-        "overflow",
-        "Servers on their nodes",
-        std::slice::from_ref(&detail.grid),
-        focus.map(|focus| focus.name.as_str()),
-        &LEGEND,
-    );
-    let details = || {
-        let order = section(
-            "Order of marking",
-            vec![
-                paragraph("note", &format!("{}.", overflow.order)),
-                table::windowed(ui, "Members", &detail.table, true),
-            ],
-        );
-        focus.map(|focus| before_and_after(ui, focus)).into_iter().chain([order]).collect()
-    };
-    Html::from_iter([picture, more(ui, &details)])
-}
-
-fn before_and_after(ui: &Ui, focus: &Focus) -> Html {
-    let pairs = |title: &str, pairs: &Map<String>, earlier: &Map<String>| {
-        let line = |(key, value): (&str, &String)| {
-            text(if earlier.get(key) == Some(value) { "div" } else { "ins" }, "pair", &format!("{key}: {value}"))
+        return html! {
+            <>
+                {lead}
+                <Offer label="Add sample servers" does={add}
+                    missing="Paste `kubectl get gameserver -o yaml` too, or try it on some made-up servers." />
+            </>
         };
-        let heading = (!pairs.is_empty()).then(|| text("div", "note", title));
-        heading.into_iter().chain(pairs.iter().map(line)).collect::<Html>()
+    }
+    let label = format!("Replicas of {}", overflow.scaled);
+    let value = overflow.scaled_replicas as i64;
+    let edit = number_what_if(&["replicas", &overflow.scaled]);
+    html! {
+        <>
+            {lead}
+            <div class="row scale wide-numbers">
+                <Captioned title="Replicas">
+                    <Slider label={label.clone()} {value} reach={value.max(*servers as i64).max(10)} edit={&edit} />
+                    <NumberField label={format!("{label}, as a number")} {value} bounds={Bounds::COUNT32} {edit} />
+                </Captioned>
+            </div>
+            if let Some(scale) = scale {
+                <p class="warning">
+                    {prose(&format!("This is a what-if. It overrides the `replicas` of {}. ", words::code(&overflow.scaled)))}
+                    <Button class="link undo" does={what_if(scale.reset())}>{"Use the manifest's"}</Button>
+                </p>
+            }
+            <p class="sum">{&overflow.sum}</p>
+            for shift in overflow.candidates.iter().take(REQUESTS) {
+                <p class={if shift.after == shift.before { "note" } else { "warning" }}>{prose(&shift.summary())}</p>
+            }
+            <Members index={*index} order={overflow.order.clone()} />
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct MembersProps {
+    index: usize,
+    order: String,
+}
+
+#[component]
+fn Members(MembersProps { index, order }: &MembersProps) -> Html {
+    let window = use_state(Window::default);
+    let picked = use_state(|| None);
+    let query = MembersQuery { index: *index, focus: (*picked).clone(), window: (*window).clone() };
+    let detail = use_detail(Some(DetailQuery::Overflow(query)));
+    let onpick = use_callback(picked.setter(), |name, picked| picked.set(Some(name)));
+    let Some(Detail::Overflow(detail)) = detail.as_deref() else { return Html::default() };
+    let focus = detail.focus.as_ref().map(|focus| focus.name.clone());
+    html! {
+        <>
+            <Grids id="overflow" grids={vec![detail.grid.clone()]} legend={&LEGEND} {focus} onpick={&onpick} />
+            <More>
+                {detail.focus.as_ref().map(before_and_after)}
+                <Section title="Order of marking">
+                    <p class="note">{prose(&format!("{order}."))}</p>
+                    <TableView label="Members" table={detail.table.clone()} {window} {onpick} />
+                </Section>
+            </More>
+        </>
+    }
+}
+
+fn before_and_after(focus: &Focus) -> Html {
+    let pairs = |title: &str, pairs: &Map<String>, earlier: &Map<String>| {
+        html! {
+            if !pairs.is_empty() {
+                <div class="note">{title}</div>
+                for (key, value) in pairs.iter() {
+                    <@{if earlier.get(key) == Some(value) { "div" } else { "ins" }} class="pair">{format!("{key}: {value}")}</@>
+                }
+            }
+        }
     };
-    let side = |title: &str, metadata: &allocsim::agones::Metadata| {
-        let (labels, annotations) = (
-            pairs("labels", &metadata.labels, &focus.before.labels),
-            pairs("annotations", &metadata.annotations, &focus.before.annotations),
-        );
-        element("div", "card", vec![text("h3", "", title), labels, annotations])
+    let side = |title: &str, metadata: &Metadata| {
+        html! {
+            <div class="card">
+                <h3>{title}</h3>
+                {pairs("labels", &metadata.labels, &focus.before.labels)}
+                {pairs("annotations", &metadata.annotations, &focus.before.annotations)}
+            </div>
+        }
     };
-    section(
-        "One server, before and after",
-        vec![
-            element("p", "", vec![source_link(ui, Some(&focus.location), focus.summary.as_str().into())]),
-            div("columns", vec![side("Before", &focus.before), side("After", &focus.after)]),
-        ],
-    )
+    html! {
+        <Section title="One server, before and after">
+            <p><SourceLink to={focus.location.clone()}>{&focus.summary}</SourceLink></p>
+            <div class="columns">{side("Before", &focus.before)}{side("After", &focus.after)}</div>
+        </Section>
+    }
 }

@@ -3,136 +3,150 @@
 use std::rc::Rc;
 
 use allocsim::scheduling::{PlacedNode, Placement, Scheduling};
-use allocsim::workbench::features::{Detail, Sample, scheduling};
-use allocsim::workbench::{Edit, words};
+use allocsim::workbench::features::{Detail, DetailQuery, Sample, scheduling};
+use allocsim::workbench::{Edit, Window, words};
 use itertools::Itertools;
 use yew::prelude::*;
 
-use super::merge;
-use crate::state::{Action, Cursor};
-use crate::ui::Ui;
-use crate::widgets::chart::figure;
-use crate::widgets::controls::{Kind, captioned, field, labelled_toggle};
-use crate::widgets::{div, lead, more, offer, paragraph, prose, section, table, text, when};
+use super::workload::{NodeTerms, Replicas, Rules};
+use crate::context::use_detail;
+use crate::widgets::{Button, Captioned, Figure, Lead, More, Offer, Position, Section, TableView, prose};
 
 const PILLS: usize = 12;
 
-/// The replica that is explained: the first Pending one, until the user picks another.
-pub fn replica(entry: &Scheduling, cursor: &Cursor) -> Option<usize> {
-    let placement = entry.placement.as_ref()?;
-    let default = if placement.pending > 0 { placement.schedulable + 1 } else { 1 };
-    Some(cursor.step.unwrap_or(default).min(placement.schedulable + placement.pending).max(1))
+#[derive(Properties, PartialEq)]
+pub struct PlacementViewProps {
+    /// In the Report's `scheduling`.
+    pub index: usize,
+    pub entry: Rc<Scheduling>,
 }
 
-pub fn replicas_control(ui: &Ui, entry: &Scheduling) -> Html {
-    let Some(change) = scheduling::replicas(entry) else { return Html::default() };
-    let target = scheduling::target(entry);
-    let set = move |typed: &str| Some(Action::Edit(Edit::Set(target.clone(), vec![change(typed)])));
-    captioned(
-        "Replicas",
-        vec![field(ui, Kind::Number(0, i32::MAX.into()), "Replicas", &entry.replicas.to_string(), Rc::new(set))],
-    )
-}
-
-pub fn view(ui: &Ui, entry: &Scheduling) -> Vec<Html> {
-    let rules = || vec![section("Its rules", vec![merge::rules(ui, entry)]), merge::node_terms(ui, entry)];
-    let mut parts = vec![lead(prose(&entry.summary))];
-    let (Some(placement), Some(replica)) = (&entry.placement, replica(entry, &ui.state.cursor)) else {
-        let missing =
-            "No Nodes in the input. Paste `kubectl get nodes -o yaml`, or try six sample nodes in three zones.";
-        parts.push(when(!entry.refused, || {
-            offer(ui, missing, "Add sample Nodes", Action::Edit(Edit::Add(Sample::Nodes)))
-        }));
-        return [parts, rules()].concat();
+#[component]
+pub fn PlacementView(PlacementViewProps { index, entry }: &PlacementViewProps) -> Html {
+    let picked = use_state(|| None);
+    let onpick = use_callback(picked.setter(), |replica, picked| picked.set(Some(replica)));
+    let lead = html! { <Lead>{prose(&entry.summary)}</Lead> };
+    let rules = html! { <><Section title="Its rules"><Rules {entry} /></Section><NodeTerms {entry} /></> };
+    let Some(placement) = &entry.placement else {
+        return html! {
+            <>
+                {lead}
+                if !entry.refused {
+                    <Offer label="Add sample Nodes" does={Edit::Add(Sample::Nodes)}
+                        missing="No Nodes in the input. Paste `kubectl get nodes -o yaml`, or try six sample nodes in three zones." />
+                }
+                {rules}
+            </>
+        };
     };
-    let explained = || {
-        let last = (placement.schedulable + placement.pending).max(1) as i64;
-        let picker = field(
-            ui,
-            Kind::Number(1, last),
-            "Replica to explain",
-            &replica.to_string(),
-            Rc::new(|typed| Some(Action::Step(typed.parse().ok()))),
-        );
-        let detail = match ui.detail() {
-            Some(Detail::Scheduling(scheduling::Detail::Replica { summary, table })) => {
-                Html::from_iter([paragraph("sum", summary), table::windowed(ui, "Nodes and rules", table, false)])
+    // The first Pending replica is explained, until the user picks another.
+    let last = (placement.schedulable + placement.pending).max(1);
+    let replica = picked.unwrap_or(if placement.pending > 0 { placement.schedulable + 1 } else { 1 }).min(last);
+    let tabled = entry.clone();
+    let table = move |()| tabled.placement.as_ref().map(scheduling::placement).unwrap_or_default();
+    html! {
+        <>
+            {lead}
+            <div class="row"><Replicas {entry} /></div>
+            if let Some(reason) = &placement.pending_reason {
+                <p class="warning">{prose(reason)}</p>
             }
-            _ => Html::default(),
-        };
-        [
-            vec![section(
-                "Why there, and not elsewhere?",
-                vec![div("row", vec![captioned("Replica", vec![picker])]), detail],
-            )],
-            rules(),
-        ]
-        .concat()
-    };
-    parts.extend([
-        paragraph("warning", placement.pending_reason.as_deref().unwrap_or_default()),
-        div("row", vec![replicas_control(ui, entry)]),
-        figure(ui, "placement", "Nodes by zone", &|| zones(ui, placement, replica), &|| {
-            scheduling::placement(placement)
-        }),
-        more(ui, &explained),
-    ]);
-    parts
+            <Figure id="placement" title="Nodes by zone" {table}>
+                <Zones placement={placement.clone()} {replica} onpick={&onpick} />
+            </Figure>
+            <More>
+                <Section title="Why there, and not elsewhere?">
+                    <div class="row">
+                        <Captioned title="Replica">
+                            <Position label="Replica to explain" value={replica} {last} {onpick} />
+                        </Captioned>
+                    </div>
+                    <Verdicts index={*index} {replica} />
+                </Section>
+                {rules}
+            </More>
+        </>
+    }
 }
 
-fn pills(ui: &Ui, replicas: &[usize], chosen: usize) -> Html {
-    let pill = |&replica: &usize| {
-        labelled_toggle(
-            ui,
-            "replica",
-            replica.to_string().into(),
-            &format!("Replica {replica}"),
-            replica == chosen,
-            Action::Step(Some(replica)),
-        )
-    };
-    let more =
-        when(replicas.len() > PILLS, || text("span", "note", &format!("+{}", words::number(replicas.len() - PILLS))));
-    div("pills", replicas.iter().take(PILLS).map(pill).chain([more]).collect())
+#[derive(Properties, PartialEq)]
+struct VerdictsProps {
+    index: usize,
+    replica: usize,
 }
 
-fn zones(ui: &Ui, placement: &Placement, chosen: usize) -> Vec<Html> {
+#[component]
+fn Verdicts(&VerdictsProps { index, replica }: &VerdictsProps) -> Html {
+    let window = use_state(Window::default);
+    let query = scheduling::Query::Replica { index, replica, window: (*window).clone() };
+    let detail = use_detail(Some(DetailQuery::Scheduling(query)));
+    html! {
+        if let Some(Detail::Scheduling(scheduling::Detail::Replica { summary, table })) = detail.as_deref() {
+            <p class="sum">{prose(summary)}</p>
+            <TableView label="Nodes and rules" table={table.clone()} {window} />
+        }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ZonesProps {
+    placement: Placement,
+    /// The one that is explained.
+    replica: usize,
+    onpick: Callback<usize>,
+}
+
+#[component]
+fn Zones(ZonesProps { placement, replica: chosen, onpick }: &ZonesProps) -> Html {
+    let pills = |replicas: &[usize]| {
+        html! {
+            <div class="pills">
+                for &replica in replicas.iter().take(PILLS) {
+                    <Button class="replica" label={format!("Replica {replica}")} pressed={replica == *chosen}
+                        does={onpick.reform(move |()| replica)}>{replica}</Button>
+                }
+                if replicas.len() > PILLS {
+                    <span class="note">{format!("+{}", words::number(replicas.len() - PILLS))}</span>
+                }
+            </div>
+        }
+    };
     let node = |node: &&PlacedNode| {
-        let body = if node.feasible || !node.replicas.is_empty() {
-            pills(ui, &node.replicas, chosen)
-        } else {
-            text("div", "note", "✗ ruled out")
-        };
-        div(if node.feasible { "node" } else { "node ruled-out" }, vec![text("div", "node-name", &node.name), body])
-    };
-    let zone = |nodes: &[&PlacedNode]| {
-        div(
-            "zone",
-            vec![
-                text("h3", "", nodes[0].zone.as_deref().unwrap_or("No zone")),
-                div("nodes", nodes.iter().map(node).collect()),
-            ],
-        )
+        html! {
+            <div class={classes!("node", (!node.feasible).then_some("ruled-out"))}>
+                <div class="node-name">{&node.name}</div>
+                if node.feasible || !node.replicas.is_empty() {
+                    {pills(&node.replicas)}
+                } else {
+                    <div class="note">{"✗ ruled out"}</div>
+                }
+            </div>
+        }
     };
     let nodes = placement.nodes.iter().sorted_by_key(|node| &node.zone).collect_vec();
-    let waiting: Vec<usize> = (1..=placement.pending).map(|rank| placement.schedulable + rank).collect();
-    let pending =
-        when(!waiting.is_empty(), || div("zone pending", vec![text("h3", "", "Pending"), pills(ui, &waiting, chosen)]));
-    let hidden = if placement.more_nodes > 0 {
-        format!("{} more nodes are not drawn. ", words::number(placement.more_nodes))
-    } else {
-        String::new()
-    };
-    let tied = if placement.tied > 1 {
-        format!(
-            "{} nodes tie for the first replica, and the scheduler draws among them. ",
-            words::number(placement.tied)
-        )
-    } else {
-        String::new()
-    };
-    vec![
-        div("zones", nodes.chunk_by(|a, b| a.zone == b.zone).map(zone).chain([pending]).collect()),
-        paragraph("note", &format!("{hidden}{tied}{}", scheduling::CAVEAT)),
-    ]
+    let waiting = (1..=placement.pending).map(|rank| placement.schedulable + rank).collect_vec();
+    html! {
+        <>
+            <div class="zones">
+                for zone in nodes.chunk_by(|a, b| a.zone == b.zone) {
+                    <div class="zone">
+                        <h3>{zone[0].zone.as_deref().unwrap_or("No zone")}</h3>
+                        <div class="nodes">{for zone.iter().map(node)}</div>
+                    </div>
+                }
+                if !waiting.is_empty() {
+                    <div class="zone pending"><h3>{"Pending"}</h3>{pills(&waiting)}</div>
+                }
+            </div>
+            <p class="note">
+                if placement.more_nodes > 0 {
+                    {format!("{} more nodes are not drawn. ", words::number(placement.more_nodes))}
+                }
+                if placement.tied > 1 {
+                    {words::number(placement.tied)}{" nodes tie for the first replica, and the scheduler draws among them. "}
+                }
+                {prose(scheduling::CAVEAT)}
+            </p>
+        </>
+    }
 }

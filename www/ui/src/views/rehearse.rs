@@ -1,143 +1,142 @@
 //! Rehearsals: the loss of any one cluster, and a surge into limited capacity.
 
-use std::rc::Rc;
-
-use allocsim::agones::{Routing, Surge};
+use allocsim::agones::Routing;
 use allocsim::workbench::features::routing as tables;
-use allocsim::workbench::{Change, Edit, words};
+use allocsim::workbench::{Change, Edit, limits, words};
+use allocsim_model::numbers::Bounds;
+use itertools::Itertools;
 use yew::prelude::*;
 
-use super::routing::with_swatches;
-use crate::state::Action;
-use crate::ui::{Ui, what_if};
-use crate::widgets::chart::{cluster_name, figure, length, swatch};
-use crate::widgets::controls::{Kind, captioned, field};
-use crate::widgets::{div, element, lead, offer, paragraph, section, table, text, when};
+use super::routing::{RoutingProps, with_swatches};
+use crate::context::use_palette;
+use crate::widgets::marks::{colour_class, length};
+use crate::widgets::{
+    Captioned, ClusterName, Figure, Lead, NumberField, Offer, Section, TableView, number_what_if, what_if,
+};
 
 const STARTING_CAPACITY: usize = 500;
+/// More labels than this would run into each other.
+const LABELLED_EVENTS: usize = 6;
 
-pub fn view(ui: &Ui, routing: &Routing) -> Vec<Html> {
-    let losses = vec![
-        table::table(ui, "Lose any one cluster", &tables::losses(routing)),
-        paragraph("note", "Exact, and on top of the Scenario's outages."),
-    ];
-    let losses = section("Lose any one cluster", losses);
-    let Some(surge) = &routing.surge else {
-        let surge = section(
-            "Surge",
-            vec![offer(
-                ui,
-                "Give each cluster a capacity, and watch a rush of requests fill them and spill over.",
-                "Rehearse a surge",
-                start(routing),
-            )],
-        );
-        return vec![lead(with_swatches(ui, routing, &routing.loss_summary())), losses, surge];
+#[component]
+pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
+    let losses = html! {
+        <Section title="Lose any one cluster">
+            <TableView label="Lose any one cluster" table={tables::losses(routing)} />
+            <p class="note">{"Exact, and on top of the Scenario's outages."}</p>
+        </Section>
     };
-    let chart = figure(ui, "surge", "Surge", &|| filling(ui, routing, surge), &|| tables::surge(routing, surge));
-    vec![lead(with_swatches(ui, routing, &surge.summary)), chart, controls(ui, routing, surge), losses]
+    let Some(surge) = &routing.surge else {
+        return html! {
+            <>
+                <Lead>{with_swatches(routing, &routing.loss_summary())}</Lead>
+                {losses}
+                <Section title="Surge">
+                    <Offer label="Rehearse a surge" does={start(routing)}
+                        missing="Give each cluster a capacity, and watch a rush of requests fill them and spill over." />
+                </Section>
+            </>
+        };
+    };
+    let capacity = |name: &String| {
+        let path = ["clusters", name, "capacity"];
+        let value = routing.clusters.get(name).and_then(|odds| odds.capacity).map(|capacity| capacity.0);
+        html! {
+            <span key={name.clone()} class="captioned">
+                <ClusterName name={name.clone()} />
+                <NumberField label={format!("Capacity of {}", words::name(name))} {value} bounds={Bounds::COUNT64}
+                    edit={number_what_if(&path)} clear={what_if(Change::remove(&path))} />
+            </span>
+        }
+    };
+    let tabled = routing.clone();
+    let table = move |()| tabled.surge.as_ref().map(|surge| tables::surge(&tabled, surge)).unwrap_or_default();
+    html! {
+        <>
+            <Lead>{with_swatches(routing, &surge.summary)}</Lead>
+            <Figure id="surge" title="Surge" {table}><Filling {routing} /></Figure>
+            <div class="row wide-numbers">
+                <Captioned title="Requests">
+                    <NumberField label="Requests in the surge" value={surge.requests as i64}
+                        bounds={Bounds::new(1, limits::SURGE)} edit={number_what_if(&["surge"])} />
+                </Captioned>
+                <span class="caption">{"Capacity"}</span>
+                {for routing.order.iter().map(capacity)}
+            </div>
+            {losses}
+        </>
+    }
 }
 
 /// A surge a little larger than all capacity, so that every stage of it shows.
-fn start(routing: &Routing) -> Action {
+fn start(routing: &Routing) -> Edit {
     let unlimited = routing.clusters.iter().filter(|(_, odds)| odds.capacity.is_none());
     let capacities = unlimited.map(|(name, _)| Change::set(&["clusters", name, "capacity"], &STARTING_CAPACITY));
     let requests = (routing.clusters.len() + 1) * STARTING_CAPACITY;
-    Action::Edit(Edit::WhatIf([Change::set(&["surge"], &requests)].into_iter().chain(capacities).collect()))
-}
-
-fn controls(ui: &Ui, routing: &Routing, surge: &Surge) -> Html {
-    let requests = field(
-        ui,
-        Kind::OptionalNumber(1, i64::MAX),
-        "Requests in the surge",
-        &surge.requests.to_string(),
-        Rc::new(|typed| Some(what_if(Change::number(&["surge"], typed)))),
-    );
-    let capacity = |name: &String| {
-        let value = routing
-            .clusters
-            .get(name)
-            .and_then(|odds| odds.capacity)
-            .map(|capacity| capacity.to_string())
-            .unwrap_or_default();
-        let cluster = name.clone();
-        let set = Rc::new(move |typed: &str| Some(what_if(Change::number(&["clusters", &cluster, "capacity"], typed))));
-        element(
-            "span",
-            "captioned",
-            vec![
-                cluster_name(ui, name),
-                field(
-                    ui,
-                    Kind::OptionalNumber(0, i64::MAX),
-                    &format!("Capacity of {}", words::name(name)),
-                    &value,
-                    set,
-                ),
-            ],
-        )
-    };
-    let capacities = [text("span", "caption", "Capacity")].into_iter().chain(routing.order.iter().map(capacity));
-    div("row wide-numbers", [captioned("Requests", vec![requests])].into_iter().chain(capacities).collect())
+    Edit::WhatIf([Change::set(&["surge"], &requests)].into_iter().chain(capacities).collect())
 }
 
 /// Requests run from left to right, and those served so far are stacked by cluster. What is left on top went unserved.
-fn filling(ui: &Ui, routing: &Routing, surge: &Surge) -> Vec<Html> {
+#[component]
+fn Filling(RoutingProps { routing }: &RoutingProps) -> Html {
+    let palette = use_palette();
+    let Some(surge) = &routing.surge else { return Html::default() };
     let total = surge.requests;
-    let area = |class: String, pattern: usize, low: &[usize], high: &[usize]| {
+    let area = |class: String, low: &[usize], high: &[usize]| {
         let point = |(sent, served): (&usize, &usize)| format!("{sent},{} ", total - served);
         let outline: String = surge.sent.iter().zip(high).chain(surge.sent.iter().zip(low).rev()).map(point).collect();
-        html! { <polygon class={format!("mark {class} shade{pattern}")} points={format!("0,{total} {outline}")} /> }
+        html! { <polygon class={format!("mark {class}")} points={format!("0,{total} {outline}")} /> }
     };
+    let fills = routing.order.iter().filter_map(|name| Some((name, surge.clusters.get(name)?))).collect_vec();
     let mut floor = vec![0; surge.sent.len()];
     let mut areas = Vec::new();
-    let mut events = Vec::new();
-    let mut keys = Vec::new();
-    for (name, fill) in routing.order.iter().filter_map(|name| Some((name, surge.clusters.get(name)?))) {
+    for (name, fill) in &fills {
         let top: Vec<usize> = floor.iter().zip(&fill.series).map(|(below, served)| below + served).collect();
-        let (colour, pattern) = ui.state.palette.look(name);
-        areas.push(area(colour, pattern, &floor, &top));
-        events.extend(fill.full_at);
-        let fate = fill.full_at.map_or_else(
-            || format!(" serves {}", words::number(fill.served)),
-            |request| format!(" runs out at {}", words::number(request)),
-        );
-        keys.push(element("span", "", vec![cluster_name(ui, name), fate.into()]));
+        let look = palette.look(name);
+        areas.push(area(format!("{} shade{}", colour_class(look), look.pattern), &floor, &top));
         floor = top;
     }
-    if let Some(first) = surge.first_unserved {
-        areas.push(area("unserved".to_owned(), 0, &floor, &surge.sent));
-        keys.push(element(
-            "span",
-            "cluster",
-            vec![swatch(ui, None), format!("unserved from {}", words::number(first)).into()],
-        ));
-    }
+    areas.extend(surge.first_unserved.map(|_| area("unserved".to_owned(), &floor, &surge.sent)));
+    let events = fills.iter().filter_map(|(_, fill)| fill.full_at).collect_vec();
     let event = |&request: &usize| {
         let x = length(request as f64 / total as f64);
-        let is_late = request * 10 > total * 9;
-        html! { <><line class="event" x1={x.clone()} x2={x.clone()} y1="18" y2="100%" />
-        {when(events.len() <= 6, || html! { <text {x} y="12" text-anchor={if is_late { "end" } else { "middle" }}>{words::number(request)}</text> })}</> }
+        let anchor = if request * 10 > total * 9 { "end" } else { "middle" };
+        html! {
+            <>
+                <line class="event" x1={x.clone()} x2={x.clone()} y1="18" y2="100%" />
+                if events.len() <= LABELLED_EVENTS {
+                    <text {x} y="12" text-anchor={anchor}>{words::number(request)}</text>
+                }
+            </>
+        }
     };
-    let chart = html! {
-        <svg class="surge-chart" role="img" aria-label={surge.summary.clone()}>
-            <svg y="10%" height="90%" viewBox={format!("0 0 {total} {total}")} preserveAspectRatio="none">{Html::from_iter(areas)}</svg>
-            {Html::from_iter(events.iter().map(event))}
-        </svg>
-    };
-    let axis = div(
-        "axis",
-        vec![
-            text("span", "", "0"),
-            text("span", "", "requests sent, stacked by who served them"),
-            text("span", "", &words::number(total)),
-        ],
-    );
-    vec![
-        chart,
-        axis,
-        div("legend", keys),
-        paragraph("note", &format!("One run of the real iterator, with seed {}.", routing.sample.seed)),
-    ]
+    html! {
+        <>
+            <svg class="surge-chart" role="img" aria-label={surge.summary.clone()}>
+                <svg y="10%" height="90%" viewBox={format!("0 0 {total} {total}")} preserveAspectRatio="none">{areas}</svg>
+                {for events.iter().map(event)}
+            </svg>
+            <div class="axis">
+                <span>{"0"}</span>
+                <span>{"requests sent, stacked by who served them"}</span>
+                <span>{words::number(total)}</span>
+            </div>
+            <div class="legend">
+                for (name, fill) in &fills {
+                    <span>
+                        <ClusterName name={(*name).clone()} />
+                        if let Some(request) = fill.full_at {
+                            {format!(" runs out at {}", words::number(request))}
+                        } else {
+                            {format!(" serves {}", words::number(fill.served))}
+                        }
+                    </span>
+                }
+                if let Some(first) = surge.first_unserved {
+                    <span><ClusterName name={None::<AttrValue>} />{format!(" from {}", words::number(first))}</span>
+                }
+            </div>
+            <p class="note">{format!("One run of the real iterator, with seed {}.", routing.sample.seed)}</p>
+        </>
+    }
 }

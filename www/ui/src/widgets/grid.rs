@@ -3,19 +3,19 @@
 use allocsim::workbench::features::grid::{Grid, GridNode, Role, Tile};
 use allocsim::workbench::words::number;
 use allocsim::workbench::{Cell, Row, Table};
+use itertools::Itertools;
 use yew::prelude::*;
 
-use super::chart::{figure, rect, svg};
-use super::controls::labelled_toggle;
-use super::{div, element, paragraph, text, when};
-use crate::state::Action;
-use crate::ui::Ui;
+use super::button::Button;
+use super::figure::Figure;
+use super::marks::rect;
+use super::text::prose;
 
 /// What each role that a view uses is called there, and what goes before a tile's number.
+#[derive(PartialEq)]
 pub struct Legend {
     pub roles: &'static [(Role, &'static str)],
     pub number_prefix: &'static str,
-    pub on_tile: fn(String) -> Action,
 }
 
 fn class(role: Role) -> &'static str {
@@ -29,93 +29,134 @@ fn class(role: Role) -> &'static str {
     }
 }
 
-pub fn grids(ui: &Ui, id: &'static str, title: &str, grids: &[Grid], focus: Option<&str>, legend: &Legend) -> Html {
-    let chart = || {
-        let is_used = |role: Role| grids.iter().flat_map(|grid| &grid.nodes).any(|node| node.counts[role as usize] > 0);
-        let key = |&(role, name): &(Role, &str)| {
-            when(is_used(role), || {
-                element("span", "", vec![text("span", &format!("key {}", class(role)), ""), name.into()])
-            })
-        };
-        let grid = |grid: &Grid| {
-            let nodes = div("nodes", grid.nodes.iter().map(|each| node(ui, each, focus, legend)).collect());
-            div(
-                "grid",
-                vec![
-                    when(!grid.title.is_empty(), || text("h3", "", &grid.title)),
-                    nodes,
-                    paragraph("note", &grid.caption),
-                ],
-            )
-        };
-        vec![div("grids", grids.iter().map(grid).collect()), div("legend", legend.roles.iter().map(key).collect())]
+fn table(grids: &[Grid], legend: &Legend) -> Table {
+    let row = |grid: &Grid, node: &GridNode| {
+        let counts = legend.roles.iter().map(|&(role, _)| Cell::number(number(node.counts[role as usize])));
+        let name = if grid.title.is_empty() { node.name.clone() } else { format!("{}: {}", grid.title, node.name) };
+        Row::new([Cell::text(name)].into_iter().chain(counts).collect())
     };
-    let as_table = || {
-        let row = |grid: &Grid, node: &GridNode| {
-            let counts = legend.roles.iter().map(|&(role, _)| Cell::number(number(node.counts[role as usize])));
-            let name = if grid.title.is_empty() { node.name.clone() } else { format!("{}: {}", grid.title, node.name) };
-            Row::new([Cell::text(name)].into_iter().chain(counts).collect())
-        };
-        let rows = grids.iter().flat_map(|grid| grid.nodes.iter().map(move |node| row(grid, node)));
-        Table::new(["Node"].into_iter().chain(legend.roles.iter().map(|&(_, name)| name)), rows.collect())
-    };
-    figure(ui, id, title, &chart, &as_table)
+    let rows = grids.iter().flat_map(|grid| grid.nodes.iter().map(move |node| row(grid, node)));
+    Table::new(["Node"].into_iter().chain(legend.roles.iter().map(|&(_, name)| name)), rows.collect())
 }
 
-fn node(ui: &Ui, node: &GridNode, focus: Option<&str>, legend: &Legend) -> Html {
-    let body = if node.tiles.is_empty() {
-        added_up(node, legend)
-    } else {
-        div("tiles", node.tiles.iter().map(|each| tile(ui, each, focus, legend)).collect())
-    };
-    div("node", vec![text("div", "node-name", &node.name), body])
+#[derive(Properties, PartialEq)]
+pub struct GridsProps {
+    pub id: &'static str,
+    pub grids: Vec<Grid>,
+    pub legend: &'static Legend,
+    /// The name of the server that is picked out.
+    pub focus: Option<String>,
+    pub onpick: Callback<String>,
 }
 
-fn added_up(node: &GridNode, legend: &Legend) -> Html {
-    let total: usize = node.counts.iter().sum();
-    let mut start = 0.0;
-    let mut marks = Vec::new();
-    let mut parts = Vec::new();
-    for &(role, name) in legend.roles.iter().filter(|&&(role, _)| node.counts[role as usize] > 0) {
-        let share = node.counts[role as usize] as f64 / total as f64;
-        marks.push(rect(&format!("mark {}", class(role)), start, share, None));
-        parts.push(format!("{} {name}", number(node.counts[role as usize])));
-        start += share;
+#[component]
+pub fn Grids(GridsProps { id, grids, legend, focus, onpick }: &GridsProps) -> Html {
+    let legend = *legend;
+    let is_used = |role: Role| grids.iter().flat_map(|grid| &grid.nodes).any(|node| node.counts[role as usize] > 0);
+    let node = |node: &GridNode| {
+        html! {
+            <div class="node">
+                <div class="node-name">{&node.name}</div>
+                if node.tiles.is_empty() {
+                    <AddedUp counts={node.counts.clone()} {legend} />
+                } else {
+                    <div class="tiles">
+                        for tile in &node.tiles {
+                            <Server tile={tile.clone()} {legend} pressed={focus.as_ref() == Some(&tile.name)} {onpick} />
+                        }
+                    </div>
+                }
+            </div>
+        }
+    };
+    let tabled = grids.clone();
+    html! {
+        <Figure id={*id} title="Servers on their nodes" table={move |()| table(&tabled, legend)}>
+            <div class="grids">
+                for grid in grids {
+                    <div class="grid">
+                        if !grid.title.is_empty() {
+                            <h3>{&grid.title}</h3>
+                        }
+                        <div class="nodes">{for grid.nodes.iter().map(node)}</div>
+                        if !grid.caption.is_empty() {
+                            <p class="note">{prose(&grid.caption)}</p>
+                        }
+                    </div>
+                }
+            </div>
+            <div class="legend">
+                for &(role, name) in legend.roles.iter().filter(|(role, _)| is_used(*role)) {
+                    <span><span class={classes!("key", class(role))} />{name}</span>
+                }
+            </div>
+        </Figure>
     }
-    div("added-up", vec![svg("bar", marks), text("div", "note", &parts.join(", "))])
 }
 
-fn tile(ui: &Ui, tile: &Tile, focus: Option<&str>, legend: &Legend) -> Html {
+#[derive(Properties, PartialEq)]
+struct AddedUpProps {
+    counts: Vec<usize>,
+    legend: &'static Legend,
+}
+
+/// A node with too many servers for tiles.
+#[component]
+fn AddedUp(AddedUpProps { counts, legend }: &AddedUpProps) -> Html {
+    let total: usize = counts.iter().sum();
+    let present = || {
+        legend.roles.iter().map(|&(role, name)| (role, name, counts[role as usize])).filter(|(.., count)| *count > 0)
+    };
+    let mut start = 0.0;
+    let mark = |(role, _, count): (Role, &str, usize)| {
+        let share = count as f64 / total as f64;
+        start += share;
+        rect(classes!("mark", class(role)), start - share, share)
+    };
+    html! {
+        <div class="added-up">
+            <svg class="bar" aria-hidden="true">{for present().map(mark)}</svg>
+            <div class="note">{present().map(|(_, name, count)| format!("{} {name}", number(count))).join(", ")}</div>
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ServerProps {
+    tile: Tile,
+    legend: &'static Legend,
+    pressed: bool,
+    onpick: Callback<String>,
+}
+
+#[component]
+fn Server(ServerProps { tile, legend, pressed, onpick }: &ServerProps) -> Html {
     let role = legend.roles.iter().find(|(role, _)| *role == tile.role).map_or("", |(_, name)| name);
     let badge = match tile.number {
-        Some(count) => format!("{}{}", legend.number_prefix, number(count)),
-        None if tile.role == Role::Matching => "✓".to_owned(),
-        None => String::new(),
+        Some(count) => Some(format!("{}{}", legend.number_prefix, number(count))),
+        None => (tile.role == Role::Matching).then(|| "✓".to_owned()),
     };
+    let readings = tile.levels.iter().map(|(key, level)| format!("{key} {}/{}", level.count, level.capacity));
+    let fills = tile.levels.iter().map(|(_, level)| match level.capacity.0 {
+        ..=0 => 1.0,
+        capacity => level.count.0 as f64 / capacity as f64,
+    });
+    let label = [tile.name.clone()].into_iter().chain(badge.clone()).chain(readings.clone()).join(" ");
+    let name = tile.name.clone();
     // The spaces do not show. They keep the words apart for a screen reader.
-    let mut parts = vec![
-        text("span", "tile-name", &tile.name),
-        " ".into(),
-        when(!badge.is_empty(), || text("span", "badge", &badge)),
-    ];
-    let mut label = format!("{} {badge}", tile.name).trim_end().to_owned();
-    for (key, level) in &tile.levels {
-        let filled = if level.capacity.0 > 0 { level.count.0 as f64 / level.capacity.0 as f64 } else { 1.0 };
-        let reading = format!(" {key} {}/{}", level.count, level.capacity);
-        parts.push(element(
-            "span",
-            "level",
-            vec![text("span", "", &reading), svg("bar", vec![rect("fill", 0.0, filled, None)])],
-        ));
-        label += &reading;
+    html! {
+        <Button class={classes!("tile", class(tile.role))} label={format!("{label}, {role}")} pressed={*pressed}
+            does={onpick.reform(move |()| name.clone())}>
+            <span class="tile-name">{&tile.name}</span>{" "}
+            if let Some(badge) = badge {
+                <span class="badge">{badge}</span>
+            }
+            for (reading, filled) in readings.zip(fills) {
+                <span class="level">
+                    <span>{" "}{reading}</span>
+                    <svg class="bar" aria-hidden="true">{rect("fill", 0.0, filled)}</svg>
+                </span>
+            }
+        </Button>
     }
-    label += &format!(", {role}");
-    labelled_toggle(
-        ui,
-        &format!("tile {}", class(tile.role)),
-        parts.into_iter().collect(),
-        &label,
-        focus == Some(&tile.name),
-        (legend.on_tile)(tile.name.clone()),
-    )
 }

@@ -1,89 +1,135 @@
 //! The core's tables, whole or a window at a time.
 
-use std::rc::Rc;
-
-use allocsim::workbench::Window;
 use allocsim::workbench::words::number;
-use allocsim::workbench::{Cell, Row, Table, Tone};
+use allocsim::workbench::{Cell, Row, Table, Tone, Window};
 use yew::prelude::*;
 
-use super::chart::cluster_name;
-use super::controls::{Kind, field, labelled_button};
-use super::{div, element, paragraph, prose, source_link, text, when};
-use crate::state::Action;
-use crate::ui::Ui;
+use super::button::Button;
+use super::field::text_of;
+use super::marks::ClusterName;
+use super::text::{SourceLink, prose};
 
-/// A table that scrolls sideways, also by keyboard, where it does not fit.
-pub fn frame(label: &str, class: &str, headings: Vec<Html>, rows: Vec<Html>) -> Html {
-    let parts = vec![element("thead", "", vec![element("tr", "", headings)]), element("tbody", "", rows)];
-    html! { <div class="scroll" tabindex="0" role="group" aria-label={label.to_owned()}>{element("table", class, parts)}</div> }
+#[derive(Properties, PartialEq)]
+pub struct ScrollerProps {
+    pub label: AttrValue,
+    pub children: Html,
 }
 
-fn content(ui: &Ui, cell: &Cell) -> (&'static str, Html) {
-    match cell.tone {
-        Tone::Plain => ("", cell.text.as_str().into()),
-        Tone::Prose => ("", prose(&cell.text)),
-        Tone::Number => ("number", cell.text.as_str().into()),
-        Tone::Strong => ("strong", cell.text.as_str().into()),
-        Tone::Pass => ("pass", cell.marked().into()),
-        Tone::Fail => ("fail", prose(&cell.marked())),
-        Tone::Cluster => ("", cluster_name(ui, &cell.text)),
+/// Lets a table scroll sideways, also by keyboard, where it does not fit.
+#[component]
+pub fn Scroller(ScrollerProps { label, children }: &ScrollerProps) -> Html {
+    html! { <div class="scroll" tabindex="0" role="group" aria-label={label}>{children.clone()}</div> }
+}
+
+fn class(tone: &Tone) -> Option<&'static str> {
+    match tone {
+        Tone::Plain | Tone::Prose | Tone::Cluster => None,
+        Tone::Number => Some("number"),
+        Tone::Strong => Some("strong"),
+        Tone::Pass => Some("pass"),
+        Tone::Fail => Some("fail"),
     }
 }
 
-/// `heading` draws each row's first cell.
-fn with_headings(ui: &Ui, label: &str, table: &Table, heading: &dyn Fn(&Row, Html) -> Html) -> Html {
-    let is_number = |column: usize| {
-        table.rows.first().and_then(|row| row.cells.get(column)).is_some_and(|cell| matches!(cell.tone, Tone::Number))
-    };
-    let headings = table
-        .columns
-        .iter()
-        .enumerate()
-        .map(|(column, title)| text("th", if is_number(column) { "number" } else { "" }, title));
-    let row = |row: &Row| {
-        let cell = |(column, cell): (usize, &Cell)| {
-            let (class, content) = content(ui, cell);
-            element("td", class, vec![if column == 0 { heading(row, content) } else { content }])
-        };
-        element("tr", "", row.cells.iter().enumerate().map(cell).collect())
-    };
-    frame(label, "", headings.collect(), table.rows.iter().map(row).collect())
+fn content(cell: &Cell) -> Html {
+    match cell.tone {
+        Tone::Plain | Tone::Number | Tone::Strong | Tone::Pass => cell.marked().into(),
+        Tone::Prose | Tone::Fail => prose(&cell.marked()),
+        Tone::Cluster => html! { <ClusterName name={cell.text.clone()} /> },
+    }
 }
 
-pub fn table(ui: &Ui, label: &str, table: &Table) -> Html {
-    let rows = with_headings(ui, label, table, &|row, content| source_link(ui, row.location.as_ref(), content));
-    Html::from_iter([rows, paragraph("note", &table.remainder().unwrap_or_default())])
+#[derive(Properties, PartialEq)]
+pub struct TableViewProps {
+    pub label: AttrValue,
+    pub table: Table,
+    /// The part that `table` holds of a longer one.
+    #[prop_or_default]
+    pub window: Option<UseStateHandle<Window>>,
+    /// With this, a row's name picks it instead of leading to its line.
+    #[prop_or_default]
+    pub onpick: Option<Callback<String>>,
 }
 
-/// A window of a long table. With `pick`, a row's name selects it instead of leading to its line.
-pub fn windowed(ui: &Ui, label: &str, table: &Table, pick: bool) -> Html {
-    let heading = |row: &Row, content| match row.cells.first() {
-        Some(name) if pick => super::controls::button(ui, "link", &name.text, Action::Focus(name.text.clone())),
-        _ => source_link(ui, row.location.as_ref(), content),
+#[component]
+pub fn TableView(TableViewProps { label, table, window, onpick }: &TableViewProps) -> Html {
+    let heading_class = |column: usize| {
+        let first = table.rows.first()?.cells.get(column)?;
+        matches!(first.tone, Tone::Number).then_some("number")
     };
-    Html::from_iter([pager(ui, label, table.total), with_headings(ui, label, table, &heading)])
+    let name = |row: &Row, cell: &Cell| match onpick {
+        Some(onpick) => {
+            let name = cell.text.clone();
+            html! { <Button class="link" does={onpick.reform(move |()| name.clone())}>{&cell.text}</Button> }
+        }
+        None => html! { <SourceLink to={row.location.clone()}>{content(cell)}</SourceLink> },
+    };
+    html! {
+        <>
+            if let Some(window) = window.clone() {
+                <Pager {label} total={table.total} window={(*window).clone()} onchange={move |to| window.set(to)} />
+            }
+            <Scroller {label}>
+                <table>
+                    <thead><tr>
+                        for (column, title) in table.columns.iter().enumerate() {
+                            <th class={heading_class(column)}>{title}</th>
+                        }
+                    </tr></thead>
+                    <tbody>
+                        for row in &table.rows {
+                            <tr>
+                                for (column, cell) in row.cells.iter().enumerate() {
+                                    <td class={class(&cell.tone)}>
+                                        {if column == 0 { name(row, cell) } else { content(cell) }}
+                                    </td>
+                                }
+                            </tr>
+                        }
+                    </tbody>
+                </table>
+            </Scroller>
+            if let Some(remainder) = table.remainder().filter(|_| window.is_none()) {
+                <p class="note">{remainder}</p>
+            }
+        </>
+    }
 }
 
-pub fn pager(ui: &Ui, label: &str, total: usize) -> Html {
-    let window = &ui.state.cursor.window;
+#[derive(Properties, PartialEq)]
+pub struct PagerProps {
+    pub label: AttrValue,
+    pub total: usize,
+    pub window: Window,
+    pub onchange: Callback<Window>,
+}
+
+#[component]
+pub fn Pager(PagerProps { label, total, window, onchange }: &PagerProps) -> Html {
+    let total = *total;
     let start = window.start(total);
     let last = total.saturating_sub(1) / Window::ROWS * Window::ROWS;
-    let filter = field(
-        ui,
-        Kind::Search,
-        &format!("Filter: {label}"),
-        &window.filter,
-        Rc::new(|text| Some(Action::Filter(text.to_owned()))),
-    );
-    let range = if total == 0 {
-        "No rows".to_owned()
-    } else {
-        format!("{}–{} of {}", number(start + 1), number(total.min(start + Window::ROWS)), number(total))
+    let range = match total {
+        0 => "No rows".to_owned(),
+        _ => format!("{}–{} of {}", number(start + 1), number(total.min(start + Window::ROWS)), number(total)),
     };
-    let turn =
-        |symbol, label, offset| when(last > 0, || labelled_button(ui, "icon", symbol, label, Action::Offset(offset)));
-    let back = [turn("«", "First rows", 0), turn("‹", "Previous rows", start.saturating_sub(Window::ROWS))];
-    let on = [turn("›", "Next rows", last.min(start + Window::ROWS)), turn("»", "Last rows", last)];
-    div("pager", [filter, text("span", "note", &range)].into_iter().chain(back).chain(on).collect())
+    let turn = |symbol: &str, label: &'static str, offset: usize| {
+        let filter = window.filter.clone();
+        let does = onchange.reform(move |()| Window { filter: filter.clone(), offset });
+        html! { <Button class="icon" {label} {does} disabled={offset == start} repeats=true>{symbol}</Button> }
+    };
+    let oninput = onchange.reform(|event: InputEvent| Window { filter: text_of(&event), offset: 0 });
+    html! {
+        <div class="pager">
+            <input type="search" aria-label={format!("Filter: {label}")} placeholder="Filter" spellcheck="false"
+                value={window.filter.clone()} {oninput} />
+            <span class="note">{range}</span>
+            if last > 0 {
+                {turn("«", "First rows", 0)}
+                {turn("‹", "Previous rows", start.saturating_sub(Window::ROWS))}
+                {turn("›", "Next rows", last.min(start + Window::ROWS))}
+                {turn("»", "Last rows", last)}
+            }
+        </div>
+    }
 }

@@ -1,100 +1,114 @@
 //! The controls of a KubeBlocks component: its own fields, the operator's version, and the data plane.
 
-use std::rc::Rc;
-
-use allocsim::kubeblocks::{HELM_AFFINITY, HELM_TOLERATIONS, Merge, Version};
-use allocsim::scheduling::Scheduling;
-use allocsim::workbench::features::scheduling::{self, AffinityControl};
+use allocsim::kubeblocks::{HELM_AFFINITY, HELM_TOLERATIONS, Version};
+use allocsim::workbench::features::scheduling::{self, Control};
 use allocsim::workbench::{Change, Edit};
+use allocsim_model::View;
 use yew::prelude::*;
 
-use crate::state::Action;
-use crate::ui::{Ui, what_if};
-use crate::views::placement::replicas_control;
-use crate::widgets::controls::{Kind, button, captioned, field, group, segmented, toggle};
-use crate::widgets::{div, paragraph, section, text};
+use crate::views::kept::{Kept, use_kept};
+use crate::views::workload::{Replicas, WorkloadProps, edit};
+use crate::widgets::{Button, Field, FieldKind, Section, Segmented, prose, what_if};
 
 const USUAL_KEYS: [&str; 2] = ["topology.kubernetes.io/zone", "kubernetes.io/hostname"];
-const DATA_PLANE: [&str; 2] = ["dataPlaneAffinity", "dataPlaneTolerations"];
 
-pub fn version(ui: &Ui, merge: &Merge) -> Html {
-    let choice = |version: &Version| {
-        (
-            version.as_str(),
-            *version == merge.version,
-            what_if(Change::set(&["kubeblocks", "version"], version.as_str())),
-        )
-    };
-    let switch =
-        captioned("KubeBlocks", vec![segmented(ui, "KubeBlocks version", Version::ALL.iter().map(choice).collect())]);
-    div("row version", vec![switch, paragraph("note", &merge.version_summary())])
+#[derive(Properties, PartialEq)]
+pub struct VersionSwitchProps {
+    pub version: Option<Version>,
+    pub note: AttrValue,
 }
 
-pub fn affinity(ui: &Ui, entry: &Scheduling, merge: &Merge) -> Html {
-    let now = scheduling::current(merge);
-    if now.affinity_path.is_none() {
-        let note = paragraph(
-            "note",
-            "A `schedulingPolicy` goes to the pod as it is written, so its rules are changed in the editor.",
-        );
-        return section("Change it", vec![div("row", vec![replicas_control(ui, entry)]), note]);
+#[component]
+pub fn VersionSwitch(VersionSwitchProps { version, note }: &VersionSwitchProps) -> Html {
+    html! {
+        <div class="row version">
+            <Segmented label="KubeBlocks">
+                for other in Version::ALL.iter() {
+                    <Button pressed={Some(*other) == *version} does={what_if(Change::set(&View::VERSION, other.as_str()))}>
+                        {other.as_str()}
+                    </Button>
+                }
+            </Segmented>
+            <p class="note">{prose(note)}</p>
+        </div>
     }
-    let act = |control: AffinityControl| {
-        let edit = |changes| Action::Edit(Edit::Set(scheduling::target(entry), changes));
-        scheduling::affinity(merge, &control).map_or(Action::Notify(None), edit)
-    };
-    let either =
-        |label: &str, names: [&'static str; 2], second: bool, control: fn(bool) -> AffinityControl<'static>| {
-            captioned(
-                label,
-                vec![segmented(
-                    ui,
-                    label,
-                    vec![(names[0], !second, act(control(false))), (names[1], second, act(control(true)))],
-                )],
-            )
-        };
-    let others = now.topology_keys.iter().map(String::as_str).filter(|key| !USUAL_KEYS.contains(key));
-    let key = |key: &str| {
-        toggle(
-            ui,
-            "switch",
-            key,
-            now.topology_keys.iter().any(|other| other == key),
-            act(AffinityControl::TopologyKey(key)),
-        )
-    };
-    let first = vec![
-        either("Keep apart", ["Preferred", "Required"], now.required, AffinityControl::Required),
-        either("Tenancy", ["SharedNode", "DedicatedNode"], now.dedicated, AffinityControl::Dedicated),
-        replicas_control(ui, entry),
-    ];
-    let keys =
-        [text("span", "caption", "Topology keys")].into_iter().chain(USUAL_KEYS.into_iter().chain(others).map(key));
-    section("Change it", vec![div("row", first), group("row", "Topology keys", keys.collect())])
 }
 
-pub fn data_plane(ui: &Ui, merge: &Merge) -> Html {
-    let set = |key: &str, json: &str| Change::set(&["kubeblocks", key], json.trim());
-    let editor = |key: &'static str, label: &str, json: &str| {
-        div(
-            "",
-            vec![
-                text("div", "caption", label),
-                field(ui, Kind::Code, label, json, Rc::new(move |typed| Some(what_if(set(key, typed))))),
-            ],
-        )
+#[component]
+pub fn AffinityControls(WorkloadProps { entry }: &WorkloadProps) -> Html {
+    let now = entry.kubeblocks.as_ref().map(scheduling::current);
+    let listed = now.map(|now| now.topology_keys.clone()).unwrap_or_default();
+    let Kept { names: keys, onclick } = use_kept(USUAL_KEYS.map(str::to_owned).into_iter().chain(listed).collect());
+    let Some(now) = now.filter(|now| now.affinity_path.is_some()) else {
+        return html! {
+            <Section title="Change it">
+                <div class="row"><Replicas {entry} /></div>
+                <p class="note">
+                    {prose("A `schedulingPolicy` goes to the pod as it is written, so its rules are changed in the editor.")}
+                </p>
+            </Section>
+        };
     };
-    let both = |affinity, tolerations| {
-        Action::Edit(Edit::WhatIf(vec![set(DATA_PLANE[0], affinity), set(DATA_PLANE[1], tolerations)]))
+    let switch = |key: &String| {
+        let pressed = now.topology_keys.contains(key);
+        let does = edit(entry, Control::TopologyKey { key: key.clone(), is_listed: !pressed });
+        html! { <Button class="switch" {pressed} {does}>{key}</Button> }
     };
-    let editors = vec![
-        editor(DATA_PLANE[0], "Data-plane affinity, as JSON", &merge.data_plane_affinity),
-        editor(DATA_PLANE[1], "Data-plane tolerations, as JSON", &merge.data_plane_tolerations),
-    ];
-    let presets = vec![
-        button(ui, "", "Use the Helm chart's defaults", both(HELM_AFFINITY, HELM_TOLERATIONS)),
-        button(ui, "quiet", "Clear", both("", "")),
-    ];
-    section("The operator's data plane", vec![div("columns", editors), div("row", presets)])
+    html! {
+        <Section title="Change it">
+            <div class="row">
+                <Segmented label="Keep apart">
+                    <Button pressed={!now.required} does={edit(entry, Control::Required(false))}>{"Preferred"}</Button>
+                    <Button pressed={now.required} does={edit(entry, Control::Required(true))}>{"Required"}</Button>
+                </Segmented>
+                <Segmented label="Tenancy">
+                    <Button pressed={!now.dedicated} does={edit(entry, Control::Dedicated(false))}>{"SharedNode"}</Button>
+                    <Button pressed={now.dedicated} does={edit(entry, Control::Dedicated(true))}>{"DedicatedNode"}</Button>
+                </Segmented>
+                <Replicas {entry} />
+            </div>
+            <div class="row" role="group" aria-label="Topology keys" {onclick}>
+                <span class="caption">{"Topology keys"}</span>
+                {for keys.iter().map(switch)}
+            </div>
+        </Section>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct DataPlaneProps {
+    /// Both as JSON.
+    pub affinity: AttrValue,
+    pub tolerations: AttrValue,
+}
+
+#[component]
+pub fn DataPlane(DataPlaneProps { affinity, tolerations }: &DataPlaneProps) -> Html {
+    const AFFINITY: &str = "dataPlaneAffinity";
+    const TOLERATIONS: &str = "dataPlaneTolerations";
+    let set = |key: &str, json: &str| match json.trim() {
+        "" => Change::remove(&["kubeblocks", key]),
+        json => Change::set(&["kubeblocks", key], json),
+    };
+    let both = |affinity, tolerations| Edit::WhatIf(vec![set(AFFINITY, affinity), set(TOLERATIONS, tolerations)]);
+    let editor = |key: &'static str, label: &'static str, value: &AttrValue| {
+        html! {
+            <div>
+                <div class="caption">{label}</div>
+                <Field kind={FieldKind::Code} {label} {value} read={move |typed: String| Ok(what_if(set(key, &typed)))} />
+            </div>
+        }
+    };
+    html! {
+        <Section title="The operator's data plane">
+            <div class="columns">
+                {editor(AFFINITY, "Data-plane affinity, as JSON", affinity)}
+                {editor(TOLERATIONS, "Data-plane tolerations, as JSON", tolerations)}
+            </div>
+            <div class="row actions">
+                <Button does={both(HELM_AFFINITY, HELM_TOLERATIONS)}>{"Use the Helm chart's defaults"}</Button>
+                <Button does={both("", "")}>{"Clear"}</Button>
+            </div>
+        </Section>
+    }
 }

@@ -1,40 +1,53 @@
 //! Which cluster serves a request.
 
 mod clusters;
+mod entry;
 mod histogram;
 mod order;
+mod outage;
 mod trace;
 
+use std::rc::Rc;
+
 use allocsim::agones::Routing;
-use allocsim::workbench::features::routing::caveat;
+use allocsim::workbench::features::routing::{SamplePolicy, caveat};
 use yew::prelude::*;
 
-use crate::ui::Ui;
-use crate::widgets::chart::cluster_name;
-use crate::widgets::{lead, more, paragraph, when};
+use crate::widgets::{Lead, More, prose};
+use clusters::Clusters;
+pub use entry::{RoutingProps, with_swatches};
+use histogram::Histogram;
+use order::{HeatMap, Tiers};
+use trace::Trace;
 
-pub fn view(ui: &Ui, routing: &Routing, index: usize) -> Vec<Html> {
-    let has_tries = !routing.losses.is_empty();
-    vec![
-        lead(with_swatches(ui, routing, &routing.summary)),
-        paragraph("warning", &routing.waiting.summary().unwrap_or_default()),
-        caveat(routing).map(|caveat| paragraph("warning", &caveat)).unwrap_or_default(),
-        when(!routing.tiers.is_empty(), || order::tiers(ui, routing)),
-        clusters::controls(ui, routing, index),
-        when(has_tries, || {
-            more(ui, &|| {
-                vec![order::heat_map(ui, routing), histogram::figure(ui, routing), trace::section(ui, routing)]
-            })
-        }),
-    ]
+#[derive(Properties, PartialEq)]
+pub struct RoutingViewProps {
+    pub routing: Rc<Routing>,
+    /// What "Add a policy" adds.
+    pub sample: SamplePolicy,
 }
 
-/// A sentence in which each cluster's name has its colour beside it.
-pub fn with_swatches(ui: &Ui, routing: &Routing, sentence: &str) -> Html {
-    let word = |word: &str| {
-        let name = word.trim_end_matches([' ', ',', ';', '.']);
-        let is_cluster = !name.is_empty() && routing.clusters.get(name).is_some();
-        if is_cluster { Html::from_iter([cluster_name(ui, name), word[name.len()..].into()]) } else { word.into() }
-    };
-    sentence.split_inclusive(' ').map(word).collect()
+#[component]
+pub fn RoutingView(RoutingViewProps { routing, sample }: &RoutingViewProps) -> Html {
+    html! {
+        <>
+            <div class="headline">
+                <Lead>{with_swatches(routing, &routing.summary)}</Lead>
+                for warning in routing.waiting.summary().into_iter().chain(caveat(routing)) {
+                    <p class="warning">{prose(&warning)}</p>
+                }
+            </div>
+            if !routing.tiers.is_empty() {
+                <Tiers {routing} />
+            }
+            <Clusters {routing} sample={sample.clone()} />
+            if !routing.losses.is_empty() {
+                <More>
+                    <HeatMap {routing} />
+                    <Histogram {routing} />
+                    <Trace tries={routing.trace.clone()} />
+                </More>
+            }
+        </>
+    }
 }

@@ -1,123 +1,148 @@
 //! The iteration order: tiers from first to last, and each cluster's chance of each position.
 
-use allocsim::agones::{Member, Routing, Tier};
+use allocsim::agones::{Member, Tier};
 use allocsim::workbench::features::routing as tables;
 use allocsim::workbench::words;
+use allocsim_model::Action;
 use yew::prelude::*;
 
-use crate::ui::Ui;
-use crate::widgets::chart::{cluster_name, figure, length, rect, stretch};
-use crate::widgets::{div, element, paragraph, source_link, table, text, when};
+use super::entry::{RoutingProps, linked_name};
+use crate::context::{use_page, use_palette};
+use crate::widgets::marks::{Stretch, colour_class, length, rect};
+use crate::widgets::{ClusterName, Figure, Scroller, SourceLink};
 
 /// Positions in the heat map. The histogram and the table reach the others.
 const POSITIONS: usize = 16;
 
-pub fn tiers(ui: &Ui, routing: &Routing) -> Html {
-    let is_drawn = |tier: &Tier| tier.members.iter().any(|member| member.set_aside.is_none());
-    let drawn = routing.tiers.iter().filter(|tier| is_drawn(tier)).count();
-    let chart = || {
-        let mut rank = 0;
-        let row = |tier: &Tier| {
-            rank += usize::from(is_drawn(tier));
-            let place = match rank {
-                _ if !is_drawn(tier) => "Skipped",
-                1 => "Tried first",
-                _ if rank == drawn => "Tried last",
-                _ => "Then",
-            };
-            let label = div(
-                "tier-label",
-                vec![text("strong", "", place), text("span", "note", &format!("priority {}", tier.priority))],
-            );
-            let aside =
-                tier.members.iter().filter_map(|member| Some(set_aside(ui, member, member.set_aside.as_ref()?)));
-            div(
-                "tier",
-                vec![
-                    label,
-                    div(
-                        "tier-body",
-                        [when(is_drawn(tier), || band(ui, routing, tier))].into_iter().chain(aside).collect(),
-                    ),
-                ],
-            )
-        };
-        let rule = paragraph(
-            "note",
-            "The smallest priority number goes first. Within a tier, clusters are drawn by weight until one allocates.",
-        );
-        routing.tiers.iter().map(row).chain([rule]).collect()
-    };
-    figure(ui, "order", "Iteration order", &chart, &|| tables::shares(routing))
+fn drawn(tier: &Tier) -> impl Iterator<Item = &Member> {
+    tier.members.iter().filter(|member| member.set_aside.is_none())
 }
 
-fn band(ui: &Ui, routing: &Routing, tier: &Tier) -> Html {
-    let mut start = 0.0;
-    let segment = |member: &Member| {
-        let is_down = routing.clusters.get(&member.cluster).is_some_and(|odds| odds.availability == 0.0);
-        let name = words::name(&member.cluster);
-        let x = length(start);
-        let detail = format!("weight {}{}", member.weight, if is_down { " · down" } else { "" });
-        let onclick = member.policies.first().map(|policy| ui.jump(&policy.location));
-        // A rough guess at the band's width. A label cut in half is worse than none.
-        let fits = |label: &str| member.share >= (0.012 * (label.len() + 2) as f64).min(0.3);
-        start += member.share;
+#[component]
+pub fn Tiers(RoutingProps { routing }: &RoutingProps) -> Html {
+    let is_tried = |tier: &Tier| drawn(tier).next().is_some();
+    let tried: Vec<i32> = routing.tiers.iter().filter(|tier| is_tried(tier)).map(|tier| tier.priority).collect();
+    let place = |tier: &Tier| match Some(&tier.priority) {
+        _ if !is_tried(tier) => "Skipped",
+        priority if priority == tried.first() => "Tried first",
+        priority if priority == tried.last() => "Tried last",
+        _ => "Then",
+    };
+    let band = |tier: &Tier| {
+        let label = |member: &Member| format!("{} with weight {}", words::name(&member.cluster), member.weight);
+        let mut end = 0.0;
+        let segment = |member: &Member| {
+            let is_down = routing.clusters.get(&member.cluster).is_some_and(|odds| odds.availability == 0.0);
+            end += member.share;
+            html! { <Segment member={member.clone()} start={end - member.share} {is_down} /> }
+        };
         html! {
-            <svg class={if is_down { "segment down" } else { "segment" }} {x} width={length(member.share)} {onclick}>
-                <title>{format!("{name}: {detail}")}</title>
-                <g class="tint">{stretch(ui, Some(&member.cluster), 0.0, 1.0)}</g>
-                <svg height="5">{stretch(ui, Some(&member.cluster), 0.0, 1.0)}</svg>
-                {when(fits(name), || html! { <text class="name" x="10" y="25">{name}</text> })}
-                {when(fits(name) && fits(&detail), || html! { <text x="10" y="42">{detail}</text> })}
-                {rect("gap", 0.0, 1.0, None)}
-            </svg>
+            <svg class="band" role="img" aria-label={words::and(drawn(tier).map(label))}>{for drawn(tier).map(segment)}</svg>
         }
     };
-    let members = || tier.members.iter().filter(|member| member.set_aside.is_none());
-    let label =
-        words::and(members().map(|member| format!("{} with weight {}", words::name(&member.cluster), member.weight)));
-    html! { <svg class="band" role="img" aria-label={label}>{Html::from_iter(members().map(segment))}</svg> }
-}
-
-fn set_aside(ui: &Ui, member: &Member, reason: &str) -> Html {
-    let name =
-        source_link(ui, member.policies.first().map(|policy| &policy.location), cluster_name(ui, &member.cluster));
-    div("set-aside", vec![name, text("span", "note", &format!("never tried here: {reason}"))])
-}
-
-pub fn heat_map(ui: &Ui, routing: &Routing) -> Html {
-    let width = routing.losses.len();
-    let chart = || {
-        let headings = [text("th", "", "Cluster")]
-            .into_iter()
-            .chain((1..=width.min(POSITIONS)).map(|place| text("th", "", &words::ordinal(place))));
-        let row = |name: &String| {
-            let chances = routing.clusters.get(name).into_iter().flat_map(|odds| odds.position.iter().take(POSITIONS));
-            let cell = |&chance: &f64| {
-                let heat = (chance.sqrt() * 8.0).ceil() as u8;
-                text("td", &format!("heat{heat}"), &if chance > 0.0 { words::percent(chance) } else { "·".to_owned() })
-            };
-            let name_cell = element(
-                "td",
-                "",
-                vec![source_link(ui, super::clusters::location(routing, name), cluster_name(ui, name))],
-            );
-            element("tr", &ui.state.palette.look(name).0, [name_cell].into_iter().chain(chances.map(cell)).collect())
-        };
-        let cut = if width > POSITIONS {
-            format!(" These are the first {POSITIONS} of {width} positions.")
-        } else {
-            String::new()
-        };
-        vec![
-            table::frame(
-                "Chance of each position",
-                "heat",
-                headings.collect(),
-                routing.order.iter().map(row).collect(),
-            ),
-            paragraph("note", &format!("The full order, as if every try failed. Outages do not change it.{cut}")),
-        ]
+    let set_aside = |member: &Member| {
+        let reason = member.set_aside.as_ref()?;
+        Some(html! {
+            <div class="set-aside">
+                <SourceLink to={member.policies.first().map(|policy| policy.location.clone())}>
+                    <ClusterName name={member.cluster.clone()} />
+                </SourceLink>
+                <span class="note">{format!("never tried here: {reason}")}</span>
+            </div>
+        })
     };
-    figure(ui, "positions", "Chance of each position", &chart, &|| tables::positions(routing, 64))
+    let tabled = routing.clone();
+    html! {
+        <Figure id="order" title="Iteration order" table={move |()| tables::shares(&tabled)}>
+            for tier in &routing.tiers {
+                <div class="tier">
+                    <div class="tier-label">
+                        <strong>{place(tier)}</strong>
+                        <span class="note">{format!("priority {}", tier.priority)}</span>
+                    </div>
+                    <div class="tier-body">
+                        {is_tried(tier).then(|| band(tier))}
+                        {for tier.members.iter().filter_map(set_aside)}
+                    </div>
+                </div>
+            }
+            <p class="note">
+                {"The smallest priority number goes first. Within a tier, clusters are drawn by weight until one allocates."}
+            </p>
+        </Figure>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct SegmentProps {
+    member: Member,
+    start: f64,
+    is_down: bool,
+}
+
+#[component]
+fn Segment(SegmentProps { member, start, is_down }: &SegmentProps) -> Html {
+    let runtime = use_page().runtime;
+    let name = words::name(&member.cluster);
+    let detail = format!("weight {}{}", member.weight, if *is_down { " · down" } else { "" });
+    let location = member.policies.first().map(|policy| policy.location.clone());
+    let onclick = location.map(|location| runtime.on(move |_| Action::Jump(location.clone())));
+    // A rough guess at the band's width. A label cut in half is worse than none.
+    let fits = |label: &str| member.share >= (0.012 * (label.len() + 2) as f64).min(0.3);
+    let stretch = html! { <Stretch cluster={member.cluster.clone()} /> };
+    html! {
+        <svg class={classes!("segment", is_down.then_some("down"))} x={length(*start)} width={length(member.share)} {onclick}>
+            <title>{format!("{name}: {detail}")}</title>
+            <g class="tint">{stretch.clone()}</g>
+            <svg height="5">{stretch}</svg>
+            if fits(name) {
+                <text class="name" x="10" y="25">{name}</text>
+            }
+            if fits(name) && fits(&detail) {
+                <text x="10" y="42">{&detail}</text>
+            }
+            {rect("gap", 0.0, 1.0)}
+        </svg>
+    }
+}
+
+#[component]
+pub fn HeatMap(RoutingProps { routing }: &RoutingProps) -> Html {
+    let palette = use_palette();
+    let width = routing.losses.len();
+    let chances =
+        |name: &str| routing.clusters.get(name).into_iter().flat_map(|odds| odds.position.iter().take(POSITIONS));
+    let tabled = routing.clone();
+    html! {
+        <Figure id="positions" title="Chance of each position" table={move |()| tables::positions(&tabled, 64)}>
+            <Scroller label="Chance of each position">
+                <table class="heat">
+                    <thead><tr>
+                        <th>{"Cluster"}</th>
+                        for place in 1..=width.min(POSITIONS) {
+                            <th>{words::ordinal(place)}</th>
+                        }
+                    </tr></thead>
+                    <tbody>
+                        for name in &routing.order {
+                            <tr class={colour_class(palette.look(name))}>
+                                <td>{linked_name(routing, name)}</td>
+                                for &chance in chances(name) {
+                                    <td class={format!("heat{}", (chance.sqrt() * 8.0).ceil() as u8)}>
+                                        {if chance > 0.0 { words::percent(chance) } else { "·".to_owned() }}
+                                    </td>
+                                }
+                            </tr>
+                        }
+                    </tbody>
+                </table>
+            </Scroller>
+            <p class="note">
+                {"The full order, as if every try failed. Outages do not change it."}
+                if width > POSITIONS {
+                    {format!(" These are the first {POSITIONS} of {width} positions.")}
+                }
+            </p>
+        </Figure>
+    }
 }

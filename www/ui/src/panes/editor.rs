@@ -1,0 +1,169 @@
+//! CodeMirror, kept in step with one file of the draft. Only changes cross between the two.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use allocsim::Diagnostic;
+use allocsim_model::typing::{self, Typed};
+use allocsim_model::{Action, Answer, Document, Gesture, Jump};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use crate::context::{Page, use_page};
+use crate::host::{CodeMirror, outcome};
+use crate::runtime::Runtime;
+
+#[derive(Properties, PartialEq)]
+pub struct EditorProps {
+    /// Tells which draft is on show.
+    pub turn: u32,
+    /// None hides the editor.
+    pub document: Option<Document>,
+    /// The answer for this very text, whose findings are underlined.
+    pub answer: Option<Rc<Answer>>,
+    pub jump: Option<Jump>,
+    pub is_read_only: bool,
+    pub ontype: Callback<()>,
+}
+
+/// What CodeMirror holds.
+struct Held {
+    turn: u32,
+    document: Option<Document>,
+    gesture: Gesture,
+    /// The answer that is underlined, and the last jump that was made.
+    marked: Option<Rc<Answer>>,
+    jump: Option<Jump>,
+    ontype: Callback<()>,
+}
+
+impl Held {
+    fn findings(&self) -> Vec<&Diagnostic> {
+        let name = self.document.as_ref().map(Document::name);
+        let all = self.marked.iter().flat_map(|answer| &answer.report.diagnostics);
+        all.filter(|finding| Some(&*finding.file) == name).collect()
+    }
+
+    fn show(&mut self, editor: &CodeMirror, turn: u32, document: &Document) {
+        match self.document.replace(document.clone()) {
+            Some(old) if old == *document => return,
+            Some(old) if self.turn == turn && old.name() == document.name() => {
+                let Typed { from, to, insert } = typing::difference(&old, document);
+                editor.change(from, to, &insert);
+            }
+            _ => editor.open(&format!("{turn}/{}", document.name()), document.text()),
+        }
+        self.turn = turn;
+        self.marked = None;
+    }
+
+    fn type_in(&mut self, runtime: &Runtime, changes: &[Typed], continues: bool) {
+        let Some(document) = self.document.as_mut().filter(|_| self.turn == runtime.model().turn()) else { return };
+        if !continues {
+            self.gesture = Gesture::begin();
+        }
+        *document = typing::apply(document, changes);
+        runtime.send(Action::Type(document.clone(), self.gesture));
+        self.ontype.emit(());
+    }
+
+    fn follow(&mut self, editor: &CodeMirror, runtime: &Runtime, props: &Synced) {
+        let Some(document) = &props.document else { return };
+        // A key may come between a render and its effects. Going back to the rendered text would lose that key.
+        if runtime.model().draft().active_file() != Some(document) {
+            return;
+        }
+        self.show(editor, props.turn, document);
+        if props.answer.is_some() && self.marked != props.answer {
+            self.marked.clone_from(&props.answer);
+            editor.mark(&allocsim_api::to_js(&self.findings()).unwrap_or_else(JsValue::from));
+        }
+        if let Some(Jump { location, .. }) = props.jump.as_ref().filter(|_| self.jump != props.jump) {
+            editor.select(location.line, location.column, location.end_line, location.end_column);
+            self.jump.clone_from(&props.jump);
+        }
+    }
+}
+
+/// The props that CodeMirror follows.
+#[derive(PartialEq)]
+struct Synced {
+    turn: u32,
+    document: Option<Document>,
+    answer: Option<Rc<Answer>>,
+    jump: Option<Jump>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Loading {
+    UnderWay,
+    Done(CodeMirror),
+    Failed,
+}
+
+async fn load(page: Page, parent: NodeRef, held: Rc<RefCell<Held>>) -> Loading {
+    let Some(parent) = parent.cast() else { return Loading::Failed };
+    let (runtime, typed_in) = (page.runtime.clone(), held.clone());
+    let typed = Closure::<dyn Fn(JsValue, bool)>::new(move |changes, continues| {
+        let changes: Vec<Typed> = serde_wasm_bindgen::from_value(changes).unwrap_or_default();
+        typed_in.borrow_mut().type_in(&runtime, &changes, continues);
+    });
+    let runtime = page.runtime;
+    let fix = Closure::<dyn Fn(usize)>::new(move |index: usize| {
+        if let Some(fix) = held.borrow().findings().get(index).and_then(|finding| finding.fix.clone()) {
+            runtime.send(Action::Fix(fix));
+        }
+    });
+    let loaded = outcome(page.host.editor(&parent, &typed.into_js_value(), &fix.into_js_value())).await;
+    loaded.map_or(Loading::Failed, |editor| Loading::Done(editor.unchecked_into()))
+}
+
+#[component]
+pub fn Editor(EditorProps { turn, document, answer, jump, is_read_only, ontype }: &EditorProps) -> Html {
+    let page = use_page();
+    let parent = use_node_ref();
+    let loading = use_state(|| Loading::UnderWay);
+    let held = use_mut_ref(|| Held {
+        turn: *turn,
+        document: None,
+        gesture: Gesture::begin(),
+        marked: None,
+        jump: None,
+        ontype: ontype.clone(),
+    });
+    held.borrow_mut().ontype = ontype.clone();
+
+    let loaded = load(page.clone(), parent.clone(), held.clone());
+    let setter = loading.setter();
+    use_effect_with((), move |()| spawn_local(async move { setter.set(loaded.await) }));
+    let editor = if let Loading::Done(editor) = &*loading { Some(editor.clone()) } else { None };
+    use_effect_with(editor.clone(), |editor| {
+        let editor = editor.clone();
+        move || editor.iter().for_each(CodeMirror::destroy)
+    });
+    use_effect_with((editor.clone(), *is_read_only), |(editor, is_read_only)| {
+        if let Some(editor) = editor {
+            editor.set_read_only(*is_read_only);
+        }
+    });
+    let synced = Synced { turn: *turn, document: document.clone(), answer: answer.clone(), jump: jump.clone() };
+    use_effect_with((editor, synced), move |(editor, synced)| {
+        if let Some(editor) = editor {
+            held.borrow_mut().follow(editor, &page.runtime, synced);
+        }
+    });
+
+    let unshown = document.as_ref().filter(|_| *loading == Loading::Failed);
+    html! {
+        <>
+            <div class="editor" ref={parent} hidden={document.is_none() || unshown.is_some()} />
+            if let Some(document) = unshown {
+                <div class="plain">
+                    <p class="warning">{"The editor could not be loaded. Reload to try again."}</p>
+                    <pre>{document.text()}</pre>
+                </div>
+            }
+        </>
+    }
+}

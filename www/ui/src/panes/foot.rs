@@ -1,0 +1,54 @@
+//! The bar at the foot of an embed.
+
+use allocsim::workbench::document::upstream;
+use allocsim_model::Action;
+use allocsim_model::protocol::Link;
+use yew::prelude::*;
+
+use super::logo::Logo;
+use super::undo::UndoButtons;
+use crate::context::{use_link_request, use_page};
+use crate::widgets::Button;
+
+#[derive(Properties, PartialEq)]
+pub struct FootProps {
+    pub link: Option<Link>,
+    pub shows_editor: bool,
+    pub is_read_only: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+#[component]
+pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, can_undo, can_redo }: &FootProps) -> Html {
+    use_link_request();
+    let host = use_page().host;
+    let page = host.url("index.html");
+    // While the next link is being made, the last one holds its place.
+    let last = use_mut_ref(|| None);
+    if link.is_some() {
+        last.replace(link.clone());
+    }
+    let way_out = last.borrow().as_ref().map(|Link { fragment, secrets }| match fragment {
+        _ if page.is_empty() => Html::default(),
+        Some(fragment) => html! {
+            <a href={link.as_ref().map(|_| format!("{page}#{fragment}"))} target="_blank" rel="noopener">
+                {if *secrets > 0 { "Open in full page, without Secrets' data ↗" } else { "Open in full page ↗" }}
+            </a>
+        },
+        None => html! { <Button class="quiet" does={Action::DownloadSharedFile}>{"Too large for a link: download"}</Button> },
+    });
+    html! {
+        <div class="foot">
+            <span class="credit" title={format!("Simulates {}", upstream())}><Logo />{"allocsim"}</span>
+            if !shows_editor && !is_read_only && (can_undo || can_redo) {
+                <UndoButtons {can_undo} {can_redo} />
+            }
+            <Button class="quiet" pressed={shows_editor} does={Action::ShowEditor(!shows_editor)}>{"YAML"}</Button>
+            if !is_read_only {
+                <Button class="quiet" does={Callback::from(move |()| host.reset())}>{"Reset"}</Button>
+            }
+            {way_out}
+        </div>
+    }
+}

@@ -1,0 +1,117 @@
+//! Sharing, embedding and exporting.
+
+use allocsim::workbench::words;
+use allocsim_model::protocol::Link;
+use allocsim_model::{Action, View, export};
+use yew::prelude::*;
+
+use crate::context::{Page, use_link_request, use_page};
+use crate::runtime::{Runtime, tab};
+use crate::widgets::{Button, Snippet, prose};
+
+/// What is on the screen, ready to be passed on.
+#[derive(Clone, Properties, PartialEq)]
+pub struct Shared {
+    /// None while it is being made.
+    pub link: Option<Link>,
+    pub warning: Option<String>,
+    pub view: Option<View>,
+    pub scenario: Option<String>,
+}
+
+impl Shared {
+    fn warnings(&self) -> Html {
+        let secrets = self.link.as_ref().map(|link| link.secrets).filter(|&secrets| secrets > 0);
+        let left_out = secrets.map(|secrets| {
+            format!("The data of {} is left out. Only names are kept.", words::count(secrets, "Secret"))
+        });
+        self.warning.iter().chain(&left_out).map(|text| html! { <p class="warning">{prose(text)}</p> }).collect()
+    }
+}
+
+fn download() -> Html {
+    html! { <Button does={Action::DownloadSharedFile}>{"Download as a file"}</Button> }
+}
+
+fn one_moment() -> Html {
+    html! { <p class="note">{"One moment…"}</p> }
+}
+
+#[component]
+pub fn SharePanel(shared: &Shared) -> Html {
+    use_link_request();
+    let address = tab::address();
+    let Some(link) = &shared.link else { return one_moment() };
+    html! {
+        <>
+            if !address.starts_with("http") {
+                <p>{"This page runs from your disk, so a link would open for nobody else. Send a file instead."}</p>
+            } else if let Some(fragment) = &link.fragment {
+                <p class="note">{"The link itself holds the text, the Scenario, the view and any baseline. No server sees them."}</p>
+                <Snippet label="the link" text={format!("{address}#{fragment}")} />
+            } else {
+                <p>{"This is too much for a link. Send it as a file, which opens here just the same."}</p>
+            }
+            {shared.warnings()}
+            {download()}
+        </>
+    }
+}
+
+#[component]
+pub fn EmbedPanel(shared: &Shared) -> Html {
+    use_link_request();
+    let host = use_page().host;
+    let script = host.url("embed.js");
+    if script.is_empty() {
+        return html! {
+            <p>{"An embed loads its code from a site, and this copy is a single file. Use the Embed button on a hosted copy."}</p>
+        };
+    }
+    let Some(Link { fragment, .. }) = &shared.link else { return one_moment() };
+    let view = shared.view.filter(|&view| view != View::Compare).map(View::name);
+    let element = export::element_snippet(&script, fragment.as_deref(), view, shared.scenario.as_deref());
+    html! {
+        <>
+            <h3>{"With one script tag"}</h3>
+            <Snippet label="the element snippet" text={element} />
+            if let Some(fragment) = fragment {
+                <h3>{"For a site that allows no scripts"}</h3>
+                <Snippet label="the iframe snippet" text={export::frame_snippet(&host.url("embed.html"), fragment)} />
+            } else {
+                <p>{"This is too much to put inline. Save it as a file beside your page."}</p>
+                {download()}
+            }
+            {shared.warnings()}
+        </>
+    }
+}
+
+fn markdown(runtime: &Runtime) -> String {
+    let model = runtime.model();
+    export::markdown(&model.answers, model.comparison().as_deref()).unwrap_or_default()
+}
+
+#[component]
+pub fn ExportPanel(shared: &Shared) -> Html {
+    let page = use_page();
+    let on = |export: fn(&Page)| {
+        let page = page.clone();
+        Callback::from(move |()| export(&page))
+    };
+    html! {
+        <>
+            <p class="note">{"The Markdown is made for a pull request. Each chart has its own SVG button."}</p>
+            <div class="row actions">
+                <Button does={on(|page| page.runtime.copy(&page.host, &markdown(&page.runtime)))}>{"Copy as Markdown"}</Button>
+                <Button does={on(|page| page.host.download("allocsim-report.md", &markdown(&page.runtime)))}>
+                    {"Download Markdown"}
+                </Button>
+                <Button does={on(|page| page.host.download_report())}>{"Download the Report as JSON"}</Button>
+            </div>
+            if shared.warning.is_some() {
+                <p class="warning">{"The YAML is broken. Each export says so, and the JSON leaves the broken document out."}</p>
+            }
+        </>
+    }
+}

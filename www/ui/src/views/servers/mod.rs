@@ -1,0 +1,114 @@
+//! The list of GameServers, and what they add up to.
+
+mod row;
+
+use std::rc::Rc;
+
+use allocsim::workbench::features::totals::{self, Column, ServersQuery};
+use allocsim::workbench::features::{Detail, DetailQuery, Sample};
+use allocsim::workbench::{Edit, Target, Window, words};
+use allocsim_model::Answer;
+use itertools::Itertools;
+use yew::prelude::*;
+
+use crate::context::use_detail;
+use crate::widgets::{Button, Lead, Offer, Pager, Scroller, Section, TableView};
+use row::Server;
+
+/// How many owners without servers are offered some.
+const OFFERS: usize = 5;
+
+const COLUMNS: [(Column, &str); 5] = [
+    (Column::Name, "Server"),
+    (Column::State, "State"),
+    (Column::Node, "Node"),
+    (Column::Counts, "Counts"),
+    (Column::Labels, "Labels"),
+];
+
+#[derive(Properties, PartialEq)]
+pub struct ServersViewProps {
+    pub answer: Rc<Answer>,
+}
+
+#[component]
+pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
+    let report = &answer.report;
+    let count = report.objects.iter().filter(|object| object.kind == "GameServer").count();
+    let table = totals::table(&report.totals);
+    html! {
+        <>
+            <Lead>{format!("The input has {}.", words::count(count, "GameServer"))}</Lead>
+            for owner in report.totals.iter().filter(|totals| totals.servers == 0).take(OFFERS) {
+                <Offer label="Add sample servers"
+                    missing={format!("The {} {} has no servers here. Make up nine, on three nodes?", owner.kind, words::code(&owner.name))}
+                    does={Edit::Add(Sample::Servers(Target::new(&owner.kind, &owner.namespace, &owner.name)))} />
+            }
+            if count > 0 {
+                <ServerTable />
+            }
+            if table.total > 0 {
+                <Section title="Totals"><TableView label="Totals" {table} /></Section>
+            }
+        </>
+    }
+}
+
+#[component]
+fn ServerTable() -> Html {
+    let query = use_state(|| ServersQuery {
+        sort: Column::Name,
+        descending: false,
+        window: Window::default(),
+        held: Vec::new(),
+    });
+    let detail = use_detail(Some(DetailQuery::Totals((*query).clone())));
+    let Some(Detail::Totals(list)) = detail.as_deref() else { return Html::default() };
+    let change = {
+        let query = query.clone();
+        Callback::from(move |changed| query.set(changed))
+    };
+    // From the first edit on, rows keep their places, until the user sorts, filters or turns the page.
+    let shown = list.rows.iter().map(|row| &row.target).filter(|target| !query.held.contains(target));
+    let holding = ServersQuery { held: query.held.iter().chain(shown).cloned().collect(), ..(*query).clone() };
+    let released = ServersQuery { held: Vec::new(), ..(*query).clone() };
+
+    let heading = |(sort, title): (Column, &str)| {
+        let order = (query.sort == sort).then_some(if query.descending { "descending" } else { "ascending" });
+        let sorted = ServersQuery { sort, descending: order == Some("ascending"), ..released.clone() };
+        html! {
+            <th aria-sort={order}><Button class="link" does={change.reform(move |()| sorted.clone())}>{title}</Button></th>
+        }
+    };
+    let onduplicate = {
+        let holding = holding.clone();
+        change.reform(move |(original, copy): (Target, Target)| {
+            let mut holding = holding.clone();
+            holding.held.retain(|held| *held != copy);
+            holding.held.insert(holding.held.iter().position(|held| *held == original).map_or(0, |at| at + 1), copy);
+            holding
+        })
+    };
+    let names_namespace = !list.rows.iter().map(|row| &row.target.namespace).all_equal();
+    let row = |(at, row): (usize, &totals::ServerRow)| {
+        // Servers with only a `generateName` can share it.
+        let Target { namespace, name, .. } = &row.target;
+        let namesakes =
+            list.rows[..at].iter().filter(|other| (&other.target.namespace, &other.target.name) == (namespace, name));
+        let key = format!("{namespace}/{name}/{}", namesakes.count());
+        html! { <Server {key} row={row.clone()} {names_namespace} onduplicate={&onduplicate} /> }
+    };
+    let paged = released.clone();
+    html! {
+        <Section title="GameServers">
+            <Pager label="GameServers" total={list.total} window={query.window.clone()}
+                onchange={change.reform(move |window| ServersQuery { window, ..paged.clone() })} />
+            <Scroller label="GameServers">
+                <table class="editable">
+                    <thead><tr>{for COLUMNS.map(heading)}<th>{"Actions"}</th></tr></thead>
+                    <tbody onfocusin={change.reform(move |_| holding.clone())}>{for list.rows.iter().enumerate().map(row)}</tbody>
+                </table>
+            </Scroller>
+        </Section>
+    }
+}

@@ -1,0 +1,76 @@
+//! One GameServer, whose cells edit the YAML in place.
+
+use allocsim::workbench::features::totals::{STATES, ServerRow};
+use allocsim::workbench::{Change, Edit, Target};
+use allocsim_model::numbers::Bounds;
+use yew::prelude::*;
+
+use crate::widgets::{Button, Captioned, Choice, Field, NumberField, Select, SourceLink};
+
+#[derive(Properties, PartialEq)]
+pub struct ServerProps {
+    pub row: ServerRow,
+    pub names_namespace: bool,
+    /// With the original and its copy.
+    pub onduplicate: Callback<(Target, Target)>,
+}
+
+#[component]
+pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -> Html {
+    let ServerRow { target, status, copy_name, .. } = row;
+    let name = if *names_namespace { format!("{}/{}", target.namespace, target.name) } else { target.name.clone() };
+    let label = |what: &str| format!("{what} of {name}");
+    let set = {
+        let target = target.clone();
+        Callback::from(move |change| Edit::Set(target.clone(), vec![change]))
+    };
+    let state =
+        |&state: &&str| Choice::new(state, state == status.state, set.emit(Change::set(&["status", "state"], state)));
+    let counter = |key: String| set.reform(move |count| Change::set(&["status", "counters", &key, "count"], &count));
+    let list = |key: String| {
+        let set = set.clone();
+        move |typed: String| Ok(set.emit(Change::list(&["status", "lists", &key, "values"], &typed)))
+    };
+    let place = {
+        let (set, path) = (set.clone(), ["status", "nodeName"]);
+        move |typed: String| Ok(set.emit(Change::set(&path, typed.trim())))
+    };
+    let relabel = {
+        let row = row.clone();
+        move |typed: String| row.relabel(&typed).map(|changes| Edit::Set(row.target.clone(), changes))
+    };
+    let copies = (target.clone(), Target::new(&target.kind, &target.namespace, copy_name));
+    html! {
+        <tr>
+            <td><SourceLink to={row.location.clone()}>{&name}</SourceLink></td>
+            <td>
+                <Select label={label("State")} choices={Vec::from_iter(STATES.iter().map(state))}
+                    placeholder={(!STATES.contains(&&*status.state)).then(|| status.state.clone())} />
+            </td>
+            <td><Field label={label("Node")} value={row.node.clone()} read={place} /></td>
+            <td><div class="counts">
+                for (key, level) in status.counters.iter() {
+                    <Captioned title={key.to_owned()}>
+                        <NumberField label={label(&format!("Count {key}"))} value={level.count.0} bounds={Bounds::COUNT64}
+                            edit={counter(key.to_owned())} />
+                        <span class="note">{format!("/ {}", level.capacity)}</span>
+                    </Captioned>
+                }
+                for (key, level) in status.lists.iter() {
+                    <Captioned title={key.to_owned()}>
+                        <Field label={label(&format!("List {key}"))} value={level.values.join(", ")} read={list(key.to_owned())} />
+                        <span class="note">{format!("/ {}", level.capacity)}</span>
+                    </Captioned>
+                }
+            </div></td>
+            <td class="labels"><Field label={label("Labels")} value={row.labels_text()} read={relabel} /></td>
+            <td><div class="icons">
+                <span onclick={onduplicate.reform(move |_| copies.clone())}>
+                    <Button class="icon" label={format!("Duplicate {name}")}
+                        does={Edit::Duplicate(target.clone(), copy_name.clone())}>{"+"}</Button>
+                </span>
+                <Button class="icon remove" label={format!("Remove {name}")} does={Edit::Remove(target.clone())}>{"×"}</Button>
+            </div></td>
+        </tr>
+    }
+}

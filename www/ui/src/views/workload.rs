@@ -1,0 +1,88 @@
+//! What the Affinity and Placement views both show of a workload.
+
+use std::rc::Rc;
+
+use allocsim::kube::Origin;
+use allocsim::scheduling::Scheduling;
+use allocsim::workbench::features::{self, scheduling::Control};
+use allocsim::workbench::{Edit, Target};
+use allocsim_model::numbers::Bounds;
+use yew::prelude::*;
+
+use crate::widgets::{Captioned, NumberField, Section, SourceLink, prose};
+
+const RULES: usize = 200;
+const TERMS: usize = 50;
+
+#[derive(Properties, PartialEq)]
+pub struct WorkloadProps {
+    pub entry: Rc<Scheduling>,
+}
+
+pub fn origin_class(origin: Origin) -> String {
+    format!("origin{}", origin as usize)
+}
+
+pub fn edit(entry: &Scheduling, control: Control) -> Edit {
+    let target = Target::new(&entry.kind, &entry.namespace, &entry.name);
+    Edit::Control(target, features::Control::Workload { component: entry.component.clone(), control })
+}
+
+/// Nothing for a Pod, which is always one.
+#[component]
+pub fn Replicas(WorkloadProps { entry }: &WorkloadProps) -> Html {
+    let edited = entry.clone();
+    html! {
+        if entry.kind != "Pod" {
+            <Captioned title="Replicas">
+                <NumberField label="Replicas" value={entry.replicas as i64} bounds={Bounds::COUNT32}
+                    edit={move |replicas| edit(&edited, Control::Replicas(replicas))} />
+            </Captioned>
+        }
+    }
+}
+
+#[component]
+pub fn Rules(WorkloadProps { entry }: &WorkloadProps) -> Html {
+    html! {
+        if entry.rules.is_empty() {
+            <p class="note">{"No scheduling rules at all."}</p>
+        } else {
+            <ul class="rules">
+                for rule in entry.rules.iter().take(RULES) {
+                    <li class={classes!(origin_class(rule.origin), rule.hard.then_some("hard"))}>
+                        <SourceLink to={rule.location.clone()}>{prose(&rule.text)}</SourceLink>
+                        <span class="origin">{rule.origin.label()}</span>
+                    </li>
+                }
+            </ul>
+        }
+    }
+}
+
+#[component]
+pub fn NodeTerms(WorkloadProps { entry }: &WorkloadProps) -> Html {
+    html! {
+        if !entry.node_terms.is_empty() {
+            <Section title="A node must match">
+                <div class="tree">
+                    <strong>{"any of"}</strong>
+                    <ul>
+                        for term in entry.node_terms.iter().take(TERMS) {
+                            <li class={origin_class(term.origin)}>
+                                <SourceLink to={term.location.clone()}>
+                                    <strong>{"all of"}</strong>{" "}<span class="origin">{term.origin.label()}</span>
+                                </SourceLink>
+                                <ul>
+                                    for condition in &term.all_of {
+                                        <li>{prose(condition)}</li>
+                                    }
+                                </ul>
+                            </li>
+                        }
+                    </ul>
+                </div>
+            </Section>
+        }
+    }
+}

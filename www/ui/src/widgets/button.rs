@@ -1,0 +1,114 @@
+//! Buttons. One that edits is switched off while the page is locked.
+
+use allocsim::workbench::Edit;
+use allocsim_model::{Action, Command, Gesture};
+use yew::html::IntoPropValue;
+use yew::prelude::*;
+
+use crate::context::{use_locked, use_page};
+use crate::runtime::Runtime;
+
+/// What a control does when it is used.
+#[derive(Clone, PartialEq)]
+pub enum Does {
+    Edit(Edit),
+    Action(Action),
+    Call(Callback<()>),
+}
+
+impl Does {
+    pub fn is_edit(&self) -> bool {
+        matches!(self, Self::Edit(_))
+    }
+
+    pub fn perform(&self, runtime: &Runtime) {
+        match self.clone() {
+            Self::Edit(edit) => runtime.send(Action::Command(Command::Edit(edit, Gesture::begin()))),
+            Self::Action(action) => runtime.send(action),
+            Self::Call(callback) => callback.emit(()),
+        }
+    }
+}
+
+impl IntoPropValue<Does> for Edit {
+    fn into_prop_value(self) -> Does {
+        Does::Edit(self)
+    }
+}
+
+impl IntoPropValue<Does> for Action {
+    fn into_prop_value(self) -> Does {
+        Does::Action(self)
+    }
+}
+
+impl IntoPropValue<Does> for Command {
+    fn into_prop_value(self) -> Does {
+        Does::Action(Action::Command(self))
+    }
+}
+
+impl IntoPropValue<Does> for Callback<()> {
+    fn into_prop_value(self) -> Does {
+        Does::Call(self)
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ButtonProps {
+    pub does: Does,
+    pub children: Html,
+    #[prop_or_default]
+    pub class: Classes,
+    /// For a button whose content alone would not say what it does.
+    #[prop_or_default]
+    pub label: Option<AttrValue>,
+    #[prop_or_default]
+    pub pressed: Option<bool>,
+    #[prop_or_default]
+    pub disabled: bool,
+    /// Whether a double click counts as two, as it does on any button that can be `pressed`.
+    #[prop_or_default]
+    pub repeats: bool,
+}
+
+#[component]
+pub fn Button(props: &ButtonProps) -> Html {
+    let ButtonProps { does, children, class, label, pressed, .. } = props;
+    let runtime = use_page().runtime;
+    let is_locked = use_locked() && does.is_edit();
+    let onclick = {
+        let (does, disabled) = (does.clone(), props.disabled);
+        let repeats = props.repeats || pressed.is_some();
+        move |event: MouseEvent| {
+            if !disabled && (repeats || event.detail() < 2) {
+                does.perform(&runtime);
+            }
+        }
+    };
+    // Unlike `disabled`, `aria-disabled` keeps the focus on a button that has just been used up.
+    html! {
+        <button class={class.clone()} aria-label={label} title={label} aria-pressed={pressed.map(|is| is.to_string())}
+            disabled={is_locked} aria-disabled={props.disabled.then_some("true")} {onclick}>
+            {children.clone()}
+        </button>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SegmentedProps {
+    pub label: AttrValue,
+    /// A [`Button`] for each choice.
+    pub children: Html,
+}
+
+/// One of a few, all in view, with its caption.
+#[component]
+pub fn Segmented(SegmentedProps { label, children }: &SegmentedProps) -> Html {
+    html! {
+        <span class="captioned">
+            <span class="caption">{label}</span>
+            <div class="segmented" role="group" aria-label={label}>{children.clone()}</div>
+        </span>
+    }
+}

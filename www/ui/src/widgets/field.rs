@@ -1,0 +1,197 @@
+//! A field that edits the YAML. It writes a whole valid value, or else says why not and writes nothing.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use allocsim::workbench::Edit;
+use allocsim_model::numbers::Bounds;
+use allocsim_model::{Action, Command, Gesture};
+use gloo_timers::callback::Timeout;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::text::prose;
+use crate::context::{use_locked, use_page};
+use crate::runtime::Runtime;
+
+/// A number is written after a pause this long, without waiting for Enter.
+const PAUSE_MILLISECONDS: u32 = 600;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum FieldKind {
+    #[default]
+    Text,
+    Code,
+    /// The arrow keys step within these bounds.
+    Number(Bounds),
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FieldProps {
+    pub label: AttrValue,
+    pub value: AttrValue,
+    /// The edit for a text, or why there is none.
+    pub read: Callback<String, Result<Edit, String>>,
+    #[prop_or_default]
+    pub kind: FieldKind,
+    #[prop_or_default]
+    pub placeholder: Option<AttrValue>,
+}
+
+/// What the user has typed. Until it is over, it shows in place of the value.
+struct Typing {
+    text: String,
+    gesture: Gesture,
+    is_committed: bool,
+    /// How many commits await their answer. Until none does, a new value is this field's own doing.
+    under_way: usize,
+    problem: Option<String>,
+    /// Dropping it calls off the commit that it would make.
+    _pause: Option<Timeout>,
+}
+
+#[derive(Clone)]
+struct Typist {
+    typing: Rc<RefCell<Option<Typing>>>,
+    read: Callback<String, Result<Edit, String>>,
+    runtime: Runtime,
+    redraw: UseForceUpdateHandle,
+}
+
+/// Whether the user has finished with the field.
+#[derive(Clone, Copy, PartialEq)]
+enum Then {
+    GoesOn,
+    Leaves,
+}
+
+impl Typist {
+    fn input(&self, text: String, pause: Option<Timeout>) {
+        let earlier = self.typing.take();
+        *self.typing.borrow_mut() = Some(Typing {
+            gesture: earlier.as_ref().map_or_else(Gesture::begin, |earlier| earlier.gesture),
+            under_way: earlier.as_ref().map_or(0, |earlier| earlier.under_way),
+            problem: earlier.and_then(|earlier| earlier.problem).and_then(|_| self.read.emit(text.clone()).err()),
+            text,
+            is_committed: false,
+            _pause: pause,
+        });
+        self.redraw.force_update();
+    }
+
+    fn commit(&self, then: Then) {
+        let mut state = self.typing.borrow_mut();
+        let Some(typing) = state.as_mut() else { return };
+        let read = self.read.emit(typing.text.clone());
+        typing.problem = read.as_ref().err().cloned();
+        if !std::mem::replace(&mut typing.is_committed, true) {
+            let gesture = typing.gesture;
+            self.runtime
+                .send(Action::Command(read.map_or(Command::Abandon(gesture), |edit| Command::Edit(edit, gesture))));
+        }
+        if then == Then::Leaves {
+            typing.gesture = Gesture::begin();
+        }
+        typing.under_way += 1;
+        let typist = self.clone();
+        self.runtime.once_settled(move || typist.settle(then));
+        self.redraw.force_update();
+    }
+
+    fn settle(&self, then: Then) {
+        self.typing.borrow_mut().take_if(|typing| {
+            typing.under_way = typing.under_way.saturating_sub(1);
+            then == Then::Leaves && typing.is_committed && typing.problem.is_none()
+        });
+        self.redraw.force_update();
+    }
+
+    /// Goes back to the value, if `is_over` holds. Returns whether it did.
+    fn discard_if(&self, is_over: fn(&Typing) -> bool) -> bool {
+        let is_discarded = self.typing.borrow_mut().take_if(|typing| is_over(typing)).is_some();
+        if is_discarded {
+            self.redraw.force_update();
+        }
+        is_discarded
+    }
+
+    fn key(&self, event: &KeyboardEvent, kind: FieldKind) {
+        let is_undo = (event.ctrl_key() || event.meta_key()) && event.key() == "z";
+        let step = |bounds: Bounds, by| {
+            self.input(bounds.step(&text_of(event), by).to_string(), None);
+            self.commit(Then::GoesOn);
+        };
+        match (&*event.key(), kind) {
+            ("Enter", FieldKind::Text | FieldKind::Number(_)) => self.commit(Then::Leaves),
+            ("ArrowUp", FieldKind::Number(bounds)) => step(bounds, 1),
+            ("ArrowDown", FieldKind::Number(bounds)) => step(bounds, -1),
+            // Text that is not in the YAML is the first thing to undo.
+            (key, _) if is_undo || key == "Escape" => {
+                if !self.discard_if(|typing| !typing.is_committed || typing.problem.is_some()) {
+                    return;
+                }
+            }
+            _ => return,
+        }
+        event.prevent_default();
+    }
+}
+
+pub fn text_of(event: &Event) -> String {
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+#[component]
+pub fn Field(FieldProps { label, value, read, kind, placeholder }: &FieldProps) -> Html {
+    let kind = *kind;
+    let disabled = use_locked();
+    let typist = Typist {
+        typing: use_mut_ref(|| None),
+        read: read.clone(),
+        runtime: use_page().runtime,
+        redraw: use_force_update(),
+    };
+    let outside = typist.clone();
+    // Undo, the editor or another control has changed the value.
+    use_effect_with(value.clone(), move |_| {
+        outside.discard_if(|typing| typing.is_committed && typing.under_way == 0);
+    });
+
+    let with_typist = |handle: fn(&Typist, &Event, FieldKind)| {
+        let typist = typist.clone();
+        Callback::from(move |event: Event| handle(&typist, &event, kind))
+    };
+    let oninput = with_typist(|typist, event, kind| {
+        let paused = typist.clone();
+        let pause = || Timeout::new(PAUSE_MILLISECONDS, move || paused.commit(Then::GoesOn));
+        typist.input(text_of(event), matches!(kind, FieldKind::Number(_)).then(pause));
+    })
+    .reform(|event: InputEvent| event.into());
+    let onblur = with_typist(|typist, _, _| typist.commit(Then::Leaves)).reform(|event: FocusEvent| event.into());
+    let keyed = typist.clone();
+    let onkeydown = move |event: KeyboardEvent| keyed.key(&event, kind);
+
+    let typing = typist.typing.borrow();
+    let value = typing.as_ref().map_or_else(|| value.to_string(), |typing| typing.text.clone());
+    let problem = typing.as_ref().and_then(|typing| typing.problem.as_deref());
+    let invalid = problem.map(|_| "true");
+    let is_number = matches!(kind, FieldKind::Number(_));
+    html! {
+        <span class={classes!("field", is_number.then_some("numeric"))}>
+            if kind == FieldKind::Code {
+                <textarea aria-label={label} aria-invalid={invalid} rows="4" spellcheck="false"
+                    {value} {disabled} {oninput} {onblur} {onkeydown} />
+            } else {
+                <input type="text" aria-label={label} aria-invalid={invalid} spellcheck="false" autocomplete="off"
+                    role={is_number.then_some("spinbutton")} inputmode={is_number.then_some("decimal")}
+                    {placeholder} {value} {disabled} {oninput} {onblur} {onkeydown} />
+            }
+            {problem.map(reason)}
+        </span>
+    }
+}
+
+/// Why a field's text is not taken. It floats, so that nothing moves.
+pub fn reason(problem: &str) -> Html {
+    html! { <span class="problem" role="alert">{prose(problem)}</span> }
+}

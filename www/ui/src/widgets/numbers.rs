@@ -1,0 +1,114 @@
+//! Controls for numbers.
+
+use allocsim::workbench::Edit;
+use allocsim_model::numbers::Bounds;
+use allocsim_model::{Action, Command, Gesture};
+use yew::prelude::*;
+
+use super::field::{Field, FieldKind, reason, text_of};
+use crate::context::{use_locked, use_page};
+
+#[derive(Properties, PartialEq)]
+pub struct NumberFieldProps {
+    pub label: AttrValue,
+    pub value: Option<i64>,
+    pub bounds: Bounds,
+    pub edit: Callback<i64, Edit>,
+    /// What an empty field does, if it may be left empty.
+    #[prop_or_default]
+    pub clear: Option<Edit>,
+}
+
+#[component]
+pub fn NumberField(NumberFieldProps { label, value, bounds, edit, clear }: &NumberFieldProps) -> Html {
+    let placeholder = clear.as_ref().map(|_| AttrValue::from("none"));
+    let (bounds, edit, clear) = (*bounds, edit.clone(), clear.clone());
+    let read = move |typed: String| match &clear {
+        Some(clear) if typed.trim().is_empty() => Ok(clear.clone()),
+        _ => bounds.read(&typed).map(|number| edit.emit(number)),
+    };
+    let value = value.map(|value| value.to_string()).unwrap_or_default();
+    html! { <Field {label} {value} {read} kind={FieldKind::Number(bounds)} {placeholder} /> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SliderProps {
+    pub label: AttrValue,
+    pub value: i64,
+    /// Where it ends. It starts at 0.
+    pub reach: i64,
+    pub edit: Callback<i64, Edit>,
+}
+
+/// A whole drag is one step of the history.
+#[component]
+pub fn Slider(SliderProps { label, value, reach, edit }: &SliderProps) -> Html {
+    let runtime = use_page().runtime;
+    let disabled = use_locked();
+    let gesture = use_mut_ref(Gesture::begin);
+    // Answers lag behind a drag. They must not pull the thumb back, nor change the scale under it.
+    let dragged = use_state(|| None);
+    let held_reach = use_state(|| None);
+
+    let oninput = {
+        let (gesture, dragged, held_reach) = (gesture.clone(), dragged.setter(), held_reach.clone());
+        let (edit, reach) = (edit.clone(), *reach);
+        move |event: InputEvent| {
+            let Ok(number) = text_of(&event).parse() else { return };
+            runtime.send(Action::Command(Command::Edit(edit.emit(number), *gesture.borrow())));
+            dragged.set(Some(number));
+            held_reach.set(held_reach.or(Some(reach)));
+            let dragged = dragged.clone();
+            runtime.once_settled(move || dragged.set(None));
+        }
+    };
+    let onchange = move |_| *gesture.borrow_mut() = Gesture::begin();
+    let max = held_reach.filter(|held| held >= value).unwrap_or(*reach).to_string();
+    let onblur = move |_| held_reach.set(None);
+    html! {
+        <input type="range" aria-label={label} min="0" {max} value={dragged.unwrap_or(*value).to_string()}
+            {disabled} {oninput} {onchange} {onblur} />
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PositionProps {
+    pub label: AttrValue,
+    /// From 1 to `last`.
+    pub value: usize,
+    pub last: usize,
+    pub onpick: Callback<usize>,
+    #[prop_or_default]
+    pub has_slider: bool,
+}
+
+/// Picks which of several things to look at, and changes no text.
+#[component]
+pub fn Position(PositionProps { label, value, last, onpick, has_slider }: &PositionProps) -> Html {
+    let typed = use_state(|| None::<String>);
+    let bounds = Bounds::new(1, *last as i64);
+    let oninput = {
+        let (typed, onpick) = (typed.setter(), onpick.clone());
+        Callback::from(move |event: InputEvent| {
+            let text = text_of(&event);
+            let read = bounds.read(&text).map(|position| onpick.emit(position as usize));
+            typed.set(read.err().map(|_| text));
+        })
+    };
+    let problem = typed.as_deref().filter(|text| !text.is_empty()).and_then(|text| bounds.read(text).err());
+    let text = (*typed).clone().unwrap_or_else(|| value.to_string());
+    let number_label = if *has_slider { format!("{label}, as a number") } else { label.to_string() };
+    html! {
+        <>
+            if *has_slider {
+                <input type="range" aria-label={label} min="1" max={last.to_string()} value={value.to_string()}
+                    oninput={&oninput} />
+            }
+            <span class="field numeric">
+                <input type="number" aria-label={number_label} min="1" max={last.to_string()} value={text}
+                    {oninput} onblur={move |_| typed.set(None)} />
+                {problem.as_deref().map(reason)}
+            </span>
+        </>
+    }
+}

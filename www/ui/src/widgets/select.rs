@@ -1,0 +1,83 @@
+//! One of many.
+
+use itertools::Itertools;
+use web_sys::HtmlSelectElement;
+use yew::html::IntoPropValue;
+use yew::prelude::*;
+
+use super::button::Does;
+use crate::context::{use_locked, use_page};
+
+#[derive(Clone, PartialEq)]
+pub struct Choice {
+    pub text: String,
+    pub does: Does,
+    pub is_chosen: bool,
+    pub group: Option<&'static str>,
+    /// The option's `value`.
+    pub id: Option<String>,
+}
+
+impl Choice {
+    pub fn new(text: impl Into<String>, is_chosen: bool, does: impl IntoPropValue<Does>) -> Self {
+        Self { text: text.into(), does: does.into_prop_value(), is_chosen, group: None, id: None }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SelectProps {
+    pub label: AttrValue,
+    pub choices: Vec<Choice>,
+    /// What it says while none of them is chosen.
+    #[prop_or_default]
+    pub placeholder: Option<AttrValue>,
+    #[prop_or_default]
+    pub class: Classes,
+}
+
+#[component]
+pub fn Select(SelectProps { label, choices, placeholder, class }: &SelectProps) -> Html {
+    let runtime = use_page().runtime;
+    let disabled = use_locked() && choices.iter().all(|choice| choice.does.is_edit());
+    let redraw = use_force_update();
+    let node = use_node_ref();
+    let offset = usize::from(placeholder.is_some());
+    let chosen = choices.iter().position(|choice| choice.is_chosen).map_or(0, |at| at + offset);
+    // Once the user has picked, a browser ignores `selected`.
+    let select = node.clone();
+    use_effect(move || {
+        if let Some(select) = select.cast::<HtmlSelectElement>() {
+            select.set_selected_index(chosen as i32);
+        }
+    });
+    let onchange = {
+        let choices = choices.clone();
+        move |event: Event| {
+            let at = event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize;
+            if let Some(choice) = choices.get(at.wrapping_sub(offset)) {
+                choice.does.perform(&runtime);
+            }
+            // If the choice is refused, the old one must show again.
+            let redraw = redraw.clone();
+            runtime.once_settled(move || redraw.force_update());
+        }
+    };
+    let groups = choices.iter().chunk_by(|choice| choice.group);
+    let group = |(group, choices): (Option<&'static str>, _)| {
+        let option = |choice: &Choice| html! { <option value={choice.id.clone()}>{&choice.text}</option> };
+        let options: Html = Iterator::map(choices, option).collect();
+        if let Some(label) = group {
+            html! { <optgroup {label}>{options}</optgroup> }
+        } else {
+            options
+        }
+    };
+    html! {
+        <select ref={node} class={class.clone()} aria-label={label} {disabled} {onchange}>
+            if let Some(placeholder) = placeholder {
+                <option value="" disabled=true>{placeholder}</option>
+            }
+            {for groups.into_iter().map(group)}
+        </select>
+    }
+}
