@@ -31,8 +31,10 @@ async function tabTo(app, name) {
 
 for (const [name, view, control, key, result] of VIEWS) {
   test(`${view}: axe, a phone and the keyboard`, async ({ app, page }) => {
-    await app.button("Pin as baseline").click();
     await app.choose(name);
+    await app.button("Pin as baseline").click();
+    if (view === "Compare") await app.button("Remove the policy standby").click();
+    await app.editor.focus();
     await tabTo(app, view);
     await page.keyboard.press("Enter");
     await app.settled();
@@ -56,7 +58,7 @@ test("the panels, a stale answer, an embed and the reference pass axe too", asyn
   await app.paste(example("weighted-split") + "  [");
   await app.button("Switch between light and dark").click();
   await expect(app.element).toHaveAttribute("theme", "dark");
-  for (const panel of ["Share", "Embed", "Export"]) {
+  for (const panel of ["Drafts", "Share", "Embed", "Export"]) {
     await app.button(panel).click();
     await app.settled();
     expect(await violations(page)).toEqual([]);

@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures.mjs";
-import { documents, example, policy } from "./inputs.mjs";
+import { documents, example, fleetExport, policy } from "./inputs.mjs";
 
 test("a finding is underlined, leads to its line and its page, and fixes itself", async ({ app, page }) => {
   await app.paste(policy("paris", 1).replace("clusterName: paris", "clusterName: 🌍\n    serverCA: YQ=="));
@@ -79,8 +79,7 @@ test("an empty input says what to paste", async ({ app, page }) => {
 
 test("files are opened as tabs, in any encoding, and keep their line endings", async ({ app, page }) => {
   const windows = policy("paris", 3).replaceAll("\n", "\r\n");
-  const file = (name, buffer) =>
-    page.locator("input[type=file]").setInputFiles({ name, buffer, mimeType: "text/yaml" });
+  const file = (name, buffer) => app.field("Open files").setInputFiles({ name, buffer, mimeType: "text/yaml" });
   await file("paris.yaml", Buffer.from(`\ufeff${windows}`, "utf16le"));
   await expect(app.lead).toHaveText("paris serves every request.");
   await file("ohio.yaml", Buffer.from(policy("ohio", 1)));
@@ -94,7 +93,7 @@ test("files are opened as tabs, in any encoding, and keep their line endings", a
 
 test("a worker that fails is reported and replaced", async ({ app, page }) => {
   await page.workers()[0].evaluate(() => {
-    self.onmessage = ({ data }) => data.job && postMessage({ id: data.id, error: "out of memory" });
+    self.onmessage = ({ data }) => data.request && postMessage({ client: data.client, error: "out of memory" });
   });
   await app.paste(policy("paris", 1));
   await expect(app.notice).toContainText("was restarted");
@@ -111,18 +110,29 @@ test("a worker that cannot start is reported, and can be tried again", async ({ 
   await expect(app.lead).toContainText("eu serves 75%");
 });
 
-test("the reader's limits are named, and nothing is lost", async ({ app, page }) => {
+test("the reader's limits are named, and nothing is lost", async ({ app }) => {
   const nested = (depth) => `{apiVersion: v1, kind: Other, a: ${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}\n`;
   await app.paste(documents(policy("paris", 1), nested(200)));
   await expect(app.findings).toContainText("No findings");
   await app.paste(documents(policy("ohio", 1), nested(201)));
   await expect(app.findings).toContainText("limit of 200 levels");
 
-  await page.locator("input[type=file]").evaluate((input) => {
+  await app.field("Open files").evaluate((input) => {
     const transfer = new DataTransfer();
     transfer.items.add(new File([new Uint8Array(128 * 2 ** 20 + 1)], "huge.yaml"));
     Object.assign(input, { files: transfer.files }).dispatchEvent(new Event("change", { bubbles: true }));
   });
   await expect(app.notice).toContainText("huge.yaml is past the limit of 128 MiB");
   await expect(app.lead).toHaveText("ohio serves every request.");
+});
+
+test("a newer input stops a long computation", async ({ app, page }) => {
+  const [stuck] = page.workers();
+  await stuck.evaluate(() => (self.onmessage = ({ data }) => postMessage({ client: data.client, progress: 0.5 })));
+  await app.paste(fleetExport(400), { wait: false });
+  await expect(app.element.getByText("Reading")).toBeVisible();
+  await app.paste(policy("paris", 1));
+  await expect(app.lead).toHaveText("paris serves every request.");
+  await expect(app.notice).toBeEmpty();
+  expect(page.workers()).not.toContain(stuck);
 });

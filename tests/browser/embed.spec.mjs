@@ -1,9 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { expect, Simulator, test } from "./fixtures.mjs";
-import { documents, example, policy } from "./inputs.mjs";
+import { example, policy, TWO } from "./inputs.mjs";
 
 const element = (text, attributes = "") => `<alloc-sim ${attributes}><pre>${text}</pre></alloc-sim>`;
-const TWO = documents(policy("paris", 75), policy("ohio", 25));
 const nth = (page, index) => new Simulator(page, page.locator("alloc-sim").nth(index));
 
 /** Adds up the gzipped sizes of the files that are asked for. The browser does not keep every body, so each is fetched again. */
@@ -52,14 +51,15 @@ test("elements share one download and one worker, keep their own state, and leav
   expect(requests.filter((request) => /\.wasm$|editor/.test(request))).toEqual([expect.stringMatching(/\.wasm$/)]);
   expect(page.workers()).toHaveLength(1);
   expect(
-    await page.evaluate(() => [
+    await page.evaluate(async () => [
       location.href,
+      (await indexedDB.databases()).length,
       localStorage.length,
       sessionStorage.length,
       document.styleSheets.length,
       document.adoptedStyleSheets.length,
     ]),
-  ).toEqual([url, 0, 0, 0, 0]);
+  ).toEqual([url, 0, 0, 0, 0, 0]);
 
   // Moving an element keeps its state, and removing one empties it without harm to the others.
   await first.element.evaluate((moved) => moved.parentNode.insertBefore(moved, moved.nextSibling));

@@ -13,6 +13,10 @@ export class Simulator {
     this.editor = element.locator(".cm-content");
     this.findings = element.locator(".findings");
     this.notice = element.locator(".messages");
+    this.files = element.locator(".file .tab");
+    this.drafts = element.locator('optgroup[label="Your drafts"] option');
+    this.whatIfs = element.locator(".what-ifs li .link");
+    this.problem = element.locator(".problem");
   }
 
   button = (name) => this.element.getByRole("button", { name, exact: true });
@@ -23,7 +27,7 @@ export class Simulator {
   settled = () => expect(this.element.locator(".answer")).toHaveAttribute("aria-busy", "false");
   expectText = (matcher) => expect.poll(this.text).toMatch(matcher);
 
-  async paste(text) {
+  async paste(text, { wait = true } = {}) {
     await this.editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
     await this.editor.evaluate((editor, text) => {
@@ -31,7 +35,7 @@ export class Simulator {
       clipboardData.setData("text/plain", text);
       editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
     }, text);
-    await this.settled();
+    if (wait) await this.settled();
   }
 
   async choose(example, view) {
@@ -41,10 +45,52 @@ export class Simulator {
     await this.settled();
   }
 
-  /** Types into a field that acts on Enter. */
+  /** Types into a field, and leaves it. */
   async enter(name, text) {
     await this.field(name).fill(text);
     await this.field(name).blur();
+    await this.settled();
+  }
+
+  /** Opens texts, by their names, with the button. */
+  async open(files) {
+    const picked = Object.entries(files).map(([name, text]) => ({ name, buffer: Buffer.from(text), mimeType: "" }));
+    await this.field("Open files").setInputFiles(picked);
+    await expect.poll(this.text).toContain(Object.values(files).at(-1));
+    await this.settled();
+  }
+
+  async chooseDraft(label) {
+    await this.field("Examples and drafts").selectOption({ label });
+    await this.settled();
+  }
+
+  /** Once all is saved. */
+  async reload() {
+    await this.settled();
+    await this.page.reload();
+    await this.editor.waitFor();
+    await this.settled();
+  }
+
+  /** Every text in IndexedDB. */
+  stored = () =>
+    this.page.evaluate(async () => {
+      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await result(indexedDB.open("allocsim"));
+      const texts = await result(database.transaction("texts").objectStore("texts").getAll());
+      database.close();
+      return texts.map((utf8) => new TextDecoder().decode(utf8)).join("\n");
+    });
+
+  /** Two clicks at one place, the second after the page has answered the first. */
+  async slowDoubleClick(control) {
+    await control.hover();
+    for (const clickCount of [1, 2]) {
+      await this.page.mouse.down({ clickCount });
+      await this.page.mouse.up({ clickCount });
+      await this.settled();
+    }
   }
 
   async download(button) {
@@ -53,7 +99,7 @@ export class Simulator {
   }
 
   async link() {
-    await this.button("Share").click();
+    if ((await this.button("Share").getAttribute("aria-pressed")) === "false") await this.button("Share").click();
     return this.field("the link").textContent();
   }
 }

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 
 export const example = (name) => readFileSync(new URL(`../../www/examples/${name}.yaml`, import.meta.url), "utf8");
+export const frozen = (name) => readFileSync(new URL(`../frozen/${name}`, import.meta.url), "utf8").trim();
 export const documents = (...texts) => texts.flat().join("---\n");
 export const scenario = (spec) => `apiVersion: allocsim/v1\nkind: Scenario\nspec: ${JSON.stringify(spec)}\n`;
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -19,6 +20,8 @@ spec:
     secretName: client
     allocationEndpoints: [${name}.example.com]
 `;
+
+export const TWO = documents(policy("paris", 75), policy("ohio", 25));
 
 export const secret =
   "apiVersion: v1\nkind: Secret\nmetadata:\n  name: client\nstringData: {tls.crt: hunter2, tls.key: hunter2}\n";

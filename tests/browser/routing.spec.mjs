@@ -1,7 +1,5 @@
 import { expect, test } from "./fixtures.mjs";
-import { documents, policy, scenario, times } from "./inputs.mjs";
-
-const TWO = documents(policy("paris", 75), policy("ohio", 25));
+import { documents, policy, scenario, times, TWO } from "./inputs.mjs";
 
 test("paste, move a slider, take a cluster down, break and mend", async ({ app, page }) => {
   await app.paste(TWO);
@@ -116,16 +114,6 @@ test("losing any one cluster, and a surge", async ({ app }) => {
   await expect(app.element.locator(".surge-chart polygon")).toHaveCount(4);
   await app.field("Capacity of asia").fill("");
   await expect(app.lead).toContainText("every request is served");
-});
-
-test("a pinned baseline shows what an edit changes", async ({ app }) => {
-  await app.button("Pin as baseline").click();
-  await app.field("Weight of us").fill("0");
-  await app.button("Compare").click();
-  await expect(app.rows("Routing in default")).toContainText(["eu serves75%100%", "us serves25%never tried"]);
-  await expect(app.rows("Findings")).toContainText(["zero-weight"]);
-  await app.button("Make this the baseline").click();
-  await expect(app.lead).toHaveText("No outcome changes; 1 error or warning is on both sides.");
 });
 
 test("named Scenarios switch, and a failed expectation is an error at its line", async ({ app }) => {

@@ -80,10 +80,7 @@ test("federation members are switches that write the annotation", async ({ app }
   await app.button("asia").click();
   await expect(app.field("the annotation")).toHaveText('{"Names":["us","eu","asia"]}');
   await app.button("us").click();
-  await expect(app.field("the annotation")).toHaveText('{"Names":["eu","asia"]}');
-  await app.button("Write it into the manifest").click();
-  await app.button("Back to the manifest's own").click();
-  await expect(app.editor).not.toContainText("setTargets");
+  await app.expectText(/cluster-list: .*\["eu","asia"]/);
   await expect(app.field("the annotation")).toHaveText('{"Names":["eu","asia"]}');
   await app.enter("Member clusters, with commas between them", "eu, asia, mars");
   await expect(app.button("mars")).toHaveAttribute("aria-pressed", "false");

@@ -1,61 +1,91 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
 import { expect, Simulator, test } from "./fixtures.mjs";
-import { documents, policy, scenario, secret } from "./inputs.mjs";
+import { documents, frozen, policy, scenario, secret, TWO } from "./inputs.mjs";
 import { root } from "./server.mjs";
 
 const MINE = policy("paris", 1);
-const stored = (page) => page.evaluate(() => JSON.stringify({ ...localStorage }));
 
-test("a link holds text, Scenario and view, but no Secret", async ({ app, browser }) => {
-  await app.choose("guard", "Rehearse");
-  await app.paste(documents(await app.text(), secret));
-  await app.button("eu down").click();
-  const link = await app.link();
-  await expect(app.element.getByText("1 Secret was left out.")).toBeVisible();
-
+async function openElsewhere(browser, link) {
   const colleague = new Simulator(await browser.newPage());
   await colleague.page.goto(link);
+  await colleague.lead.waitFor();
+  return colleague;
+}
+
+test("a link holds text, Scenario and view, and of a Secret only its name", async ({ app, browser }) => {
+  await app.choose("guard", "Rehearse");
+  await app.paste(documents(await app.text(), secret.replace("client", "eu-client")));
+  await app.button("eu down").click();
+  const link = await app.link();
+  await expect(app.element.getByText("The data of 1 Secret is left out.")).toBeVisible();
+
+  const colleague = await openElsewhere(browser, link);
   await expect(colleague.button("Rehearse")).toHaveAttribute("aria-pressed", "true");
   await expect(colleague.button("eu down")).toHaveAttribute("aria-pressed", "true");
-  expect(await colleague.text()).toMatch(/^# Scenarios say[^]*asia-client\n$/);
+  await expect(colleague.notice).toContainText("The data of 1 Secret was left out of this link");
+  await expect(colleague.findings).toHaveText(await app.findings.textContent());
+  expect(await colleague.text()).toMatch(/^# Scenarios say[^]*kind: Secret[^]*name: eu-client/);
+  expect(await colleague.text()).not.toContain("hunter2");
 });
 
-test("too much for a link is offered as a file", async ({ app }) => {
-  const text = `${MINE}# ${randomBytes(40_000).toString("hex")}\n`;
+test("a document is judged by what it is, not by its comments", async ({ app, browser }) => {
+  const commented = `# Needs a kind: Secret with this data: see the wiki\n${MINE}`;
+  const command = "$ kubectl create secret generic client --from-literal=key=hunter2\n";
+  await app.paste(documents(commented, secret.replace("kind:", "Kind:"), command));
+  const colleague = await openElsewhere(browser, await app.link());
+  for (const text of [await colleague.text(), await app.stored()]) {
+    expect(text).toContain(commented);
+    expect(text).not.toContain("hunter2");
+  }
+  await app.reload();
+  await expect(app.notice).toContainText("left out of this saved draft");
+});
+
+test("too much for a link is offered as a file, which opens on the same screen", async ({ app }) => {
+  const text = `${TWO}# ${randomBytes(40_000).toString("hex")}\n`;
   await app.paste(documents(text, secret));
+  await app.button("Rehearse").click();
   await app.button("Share").click();
   await expect(app.element.getByText("too much for a link")).toBeVisible();
-  expect(await app.download("Download as a file")).toBe(text);
-});
-
-test("the draft survives a reload, an example and a link, without its Secrets", async ({ app, page }) => {
-  const link = await app.link();
-  await app.paste(documents(MINE, secret));
-  await expect.poll(() => stored(page)).toContain("paris");
-  expect(await stored(page)).not.toContain("hunter2");
-  await page.reload();
-  await expect.poll(app.text).toBe(MINE);
+  const file = await app.download("Download as a file");
+  expect(file).toContain(text);
+  expect(file).not.toContain("hunter2");
 
   await app.choose("outage");
-  await page.reload();
-  await expect.poll(app.text).toBe(MINE);
+  await app.field("Open files").setInputFiles({ name: "allocsim.yaml", buffer: Buffer.from(file), mimeType: "" });
+  await expect(app.notice).toContainText("left out of this file");
+  await expect(app.button("Rehearse")).toHaveAttribute("aria-pressed", "true");
+});
 
-  await page.goto(link);
-  await app.field("Weight of us").fill("75");
-  await expect.poll(() => stored(page)).toContain("eu-client");
-  await page.reload();
-  await expect(app.lead).toContainText("50%");
-  await app.field("Examples and drafts").selectOption({ index: 2 });
-  await expect.poll(app.text).toBe(MINE);
+test("a link and an export carry the comparison and the what-ifs", async ({ app, browser }) => {
+  await app.button("Pin as baseline").click();
+  await app.button("Outage in eu").click();
+  await expect(app.whatIfs).toHaveCount(1);
+  expect(await app.download("SVG of: Iteration order")).toContain("clusters.eu.availability");
+  await app.button("Compare").click();
+  await expect(app.lead).toContainText("outcomes change");
+  const colleague = await openElsewhere(browser, await app.link());
+  await expect(colleague.lead).toHaveText(await app.lead.textContent());
+  await app.button("Export").click();
+  expect(await app.download("Download Markdown")).toMatch(/With the what-ifs[^]*Compared with the baseline[^]*75%/);
+});
+
+test("what is made of broken YAML says so", async ({ app }) => {
+  await app.paste(TWO);
+  await app.paste(`${TWO}  [`);
+  await app.button("Share").click();
+  await expect(app.element.locator(".panel")).toContainText("The YAML is broken");
+  expect(await app.download("Download as a file")).toContain("The YAML is broken");
+  expect(await app.download("SVG of: Iteration order")).toContain("last good answer");
+  await app.button("Export").click();
+  expect(await app.download("Download Markdown")).toMatch(/last good answer[^]*paris serves 75%/);
 });
 
 test("a damaged, oversized or newer link gets a message and harms nothing", async ({ app, page, site }) => {
   const link = await app.link();
   await app.paste(MINE);
-  await expect.poll(() => stored(page)).toContain("paris");
   const bomb = deflateSync(Buffer.alloc(20e6, " ")).toString("base64url");
   for (const [address, message] of [
     [link.slice(0, -20), "damaged"],
@@ -69,36 +99,10 @@ test("a damaged, oversized or newer link gets a message and harms nothing", asyn
   }
 });
 
-test("the first version's link and draft still open", async ({ app, page, site }) => {
-  const frozen = (name) => readFileSync(`${root}tests/frozen/${name}`, "utf8").trim();
-  const whole = JSON.parse(frozen("draft-v1.json"))
-    .files.map((file) => file.text)
-    .join("\n---\n");
-  await page.evaluate(
-    (draft) => Object.assign(localStorage, { "allocsim.draft.1": draft, "allocsim.latest": "allocsim.draft.1" }),
-    frozen("draft-v1.json"),
-  );
-  await page.reload();
-  await expect.poll(app.text).toBe(whole);
-  await app.choose("outage");
+test("the first version's link still opens", async ({ app, page, site }) => {
+  const texts = JSON.parse(frozen("draft-v1.json")).files.map((file) => file.text);
   await page.goto(`${site.url}#${frozen("link-v1.txt")}`);
-  await expect.poll(app.text).toBe(whole);
-});
-
-test("blocked storage is no failure", async ({ app, page }) => {
-  await page.addInitScript(() =>
-    Object.defineProperty(window, "localStorage", {
-      get: () => {
-        throw new DOMException("denied", "SecurityError");
-      },
-    }),
-  );
-  await page.reload();
-  await app.paste(MINE);
-  await expect(app.lead).toHaveText("paris serves every request.");
-  await app.choose("outage");
-  await app.field("Examples and drafts").selectOption({ index: 1 });
-  await expect.poll(app.text).toBe(MINE);
+  await expect.poll(app.text).toBe(texts.join("\n---\n"));
 });
 
 test("exports: Markdown, JSON with whole 64-bit numbers, and SVG", async ({ app, context, page }) => {
@@ -164,5 +168,8 @@ test("allocsim.html works from disk, offline", async ({ context, page }) => {
   await expect(app.lead).toHaveText("No request is served; paris is never tried.");
   const [reference] = await Promise.all([page.waitForEvent("popup"), app.findings.getByRole("link").click()]);
   await expect(reference.locator(":target")).toHaveText("zero-weight");
+  await app.button("Share").click();
+  await expect(app.button("Download as a file")).toBeVisible();
+  await expect(app.element.locator(".panel")).not.toContainText("file://");
   expect(requests.filter((url) => !/^(blob|data):/.test(url))).toEqual([address]);
 });
