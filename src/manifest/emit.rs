@@ -24,6 +24,11 @@ impl Syntax {
         if self == Self::Yaml && is_word && resolve(text).is_none() {
             return text.to_owned();
         }
+        // JSON in a string, as in an annotation, stays readable without backslashes.
+        let is_plain = |c: char| (' '..='~').contains(&c) && c != '\'';
+        if self == Self::Yaml && text.contains('"') && text.chars().all(is_plain) {
+            return format!("'{text}'");
+        }
         // YAML refuses some of these, and a repair would change the others.
         json::escape(&json::to_string(text), |c| {
             c.is_control()

@@ -80,44 +80,80 @@ async function openFile(page, name, text) {
       shadowRoot.addEventListener("change", () => resolve(window.timed(() => {})), { once: true, capture: true }),
     );
   });
-  await page.locator("input[type=file]").setInputFiles(`${root}target/bench/${name}`);
+  await page.getByLabel("Open files").setInputFiles(`${root}target/bench/${name}`);
   return page.evaluate(() => window.opened);
 }
 
-/** The worker's time for each job, from the message that asks to the one that answers. */
+/** The worker's time for each simulation, from the message that asks to the one that answers. */
 const timeJobs = (page) =>
   page.workers()[0].evaluate(() => {
-    const [post, started] = [self.postMessage.bind(self), new Map()];
-    self.jobs = [];
-    const receive = self.onmessage;
+    const [post, receive] = [self.postMessage.bind(self), self.onmessage];
+    let started;
     self.onmessage = (event) => {
-      if (event.data.job?.query === '"report"') started.set(event.data.id, performance.now());
-      if (event.data.job?.unread?.length) self.reading ??= event.data;
+      started = new TextDecoder().decode(event.data.request).includes('"Simulate"') ? performance.now() : undefined;
       receive(event);
     };
     self.postMessage = (message) => {
       post(message);
-      if (message.reply && started.has(message.id)) self.jobs.push(performance.now() - started.get(message.id));
+      if (message.reply && started) self.simulated = performance.now() - started;
     };
   });
-const lastReportJob = (page) => page.workers()[0].evaluate(() => self.jobs.at(-1));
+const lastSimulation = (page) => page.workers()[0].evaluate(() => self.simulated);
 
 async function routing(what, clusters, trials, target) {
   const page = await openPage();
   await timeJobs(page);
   const policies = times(clusters, (index) => policy(`c${index}`, 1 + ((index * 37) % 100)));
-  await page.evaluate(
-    (text) => window.timed((element) => (element.value = text)),
-    documents(policies, scenario({ trials })),
-  );
-  // The same job again, reading included, while the page is idle: drawing would compete for a small machine's cores.
-  const run = async () => {
+  const request = { new: [[1, "input.yaml"]], keep: [], query: { Simulate: { files: [1], scenario: null } } };
+  const job = [JSON.stringify(request), documents(policies, scenario({ trials }))];
+  // Straight to the worker, as a new client: drawing would compete for a small machine's cores.
+  const run = async (index) => {
     await page.waitForTimeout(300);
-    await page.workers()[0].evaluate(() => self.onmessage({ data: self.reading }));
-    return lastReportJob(page);
+    await page.workers()[0].evaluate(
+      ([client, job]) => {
+        const [request, text] = job.map((each) => new TextEncoder().encode(each));
+        self.onmessage({ data: { client, request, texts: [text] } });
+      },
+      [-1 - index, job],
+    );
+    return lastSimulation(page);
   };
   record(what, median(await repeat(9, run)), "ms", target);
   await page.close();
+}
+
+/** All that the main thread does for a key, with the answer and the save that follow it. */
+async function typing() {
+  const page = await openPage();
+  await openFile(page, "export.yaml", `${fleetExport(440)}# `);
+  await page.locator(".cm-content").press("ControlOrMeta+End");
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  const busy = async () =>
+    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value * 1000;
+  const run = async () => {
+    const [before, keys] = [await busy(), "1234567890"];
+    await page.keyboard.type(keys, { delay: 120 });
+    return ((await busy()) - before) / keys.length;
+  };
+  record("A key in a 1 MB file: main-thread time", median(await repeat(7, run)), "ms", 16.7);
+  await page.close();
+}
+
+async function replacing() {
+  const run = async () => {
+    const page = await openPage();
+    const opened = openFile(page, "export.yaml", fleetExport(30_000));
+    await page.getByText("Reading").waitFor();
+    const milliseconds = await page.evaluate(
+      (text) => window.timed((element) => (element.value = text)),
+      example("weighted-split"),
+    );
+    await opened;
+    await page.close();
+    return milliseconds;
+  };
+  record("A 1 kB input in place of one that is being read", median(await repeat(5, run)), "ms", 1000);
 }
 
 async function jsYaml(text) {
@@ -144,7 +180,7 @@ async function largeExport(servers, isTarget) {
     const page = await openPage();
     await timeJobs(page);
     const opened = await openFile(page, "export.yaml", text);
-    const read = await lastReportJob(page);
+    const read = await lastSimulation(page);
     await settle(page);
     await openFile(page, "request.yaml", request);
     const whatIfs = await repeat(7, (step) => setField(page, "Replicas of default/arena", servers * 0.4 - step));
@@ -169,8 +205,8 @@ async function largeExport(servers, isTarget) {
 async function placement() {
   const page = await openPage();
   await openFile(page, "cluster.yaml", crowdedCluster({ nodes: 1000, pods: 5000, replicas: 100 }));
-  // Each change to a small file beside the large one places all replicas again.
-  const run = async (seed) => (await settle(page), openFile(page, "scenario.yaml", scenario({ seed })));
+  // Each new small file beside the large one places all replicas again.
+  const run = async (seed) => (await settle(page), openFile(page, `seed-${seed}.yaml`, scenario({ seed })));
   record("100 replicas on 1,000 Nodes with 5,000 Pods", median(await repeat(7, run)), "ms", 200);
   await page.close();
 }
@@ -208,6 +244,8 @@ await routing("A Report for 30 clusters", 30, 10_000, 30);
 await routing("1,000,000 orders of 10 clusters", 10, 1_000_000, 500);
 await largeExport(10_000, true);
 await placement();
+await typing();
+await replacing();
 if (!process.argv.includes("--targets")) for (const servers of [1000, 50_000]) await largeExport(servers, false);
 
 console.log(`Chromium ${browser.version()}`);

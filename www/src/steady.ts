@@ -1,7 +1,10 @@
 // An answer redraws around the control that changed it. This keeps that control, and the focus, where the user has them.
 const CONTROLS = "button, input, select, textarea, a[href]";
 
+type AfterRedraw = () => void;
+
 const controlOf = (event: Event): HTMLElement | null => (event.target as Element).closest(CONTROLS);
+const nameOf = (control: Element): string => control.ariaLabel ?? control.textContent;
 
 /** The second click of a double click must not reach a control that the first one has put in its place. */
 function guardDoubleClicks(root: HTMLElement): void {
@@ -18,8 +21,8 @@ function guardDoubleClicks(root: HTMLElement): void {
   root.addEventListener("click", guard, true);
 }
 
-/** When the control in use is removed, the focus goes to the nearest one that is left. Returns what to do after a redraw. */
-function keepFocus(root: HTMLElement): () => void {
+/** When the control in use is removed, the focus goes to a new one of its name, or else to the nearest one left. */
+function keepFocus(root: HTMLElement): AfterRedraw {
   let nearest: HTMLElement[] = [];
   const note = (event: Event): void => {
     const control = controlOf(event);
@@ -31,14 +34,17 @@ function keepFocus(root: HTMLElement): () => void {
   root.addEventListener("click", note, true);
   return () => {
     if (nearest[0]?.isConnected !== false) return;
-    const heir = nearest.find((control) => control.isConnected && !control.matches(":disabled"));
+    const name = nameOf(nearest[0]);
+    const twins = [...root.querySelectorAll<HTMLElement>(CONTROLS)].filter((control) => nameOf(control) === name);
+    const heirs = [...twins.filter((twin) => !nearest.includes(twin)), ...nearest];
+    const heir = heirs.find((control) => control.isConnected && !control.matches(":disabled"));
     nearest = [];
     if (document.activeElement === document.body) heir?.focus({ preventScroll: true });
   };
 }
 
 /** Scrolls as far as the row in use has moved. Where there is no room to, a gap makes up for it until the pointer leaves. */
-function keepPlace(root: HTMLElement): () => void {
+function keepPlace(root: HTMLElement): AfterRedraw {
   let held: { row: Element; top: number } | undefined;
   let gap: { block: HTMLElement; pixels: number } | undefined;
   const hold = (row: Element | null | undefined): void => {

@@ -46,9 +46,9 @@ impl Held {
     }
 
     fn show(&mut self, editor: &CodeMirror, turn: u32, document: &Document) {
-        match self.document.replace(document.clone()) {
+        match self.document.replace(document.clone()).filter(|_| self.turn == turn) {
             Some(old) if old == *document => return,
-            Some(old) if self.turn == turn && old.name() == document.name() => {
+            Some(old) if old.name() == document.name() => {
                 let Typed { from, to, insert } = typing::difference(&old, document);
                 editor.change(from, to, &insert);
             }

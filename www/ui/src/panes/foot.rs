@@ -48,7 +48,7 @@ pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, can_undo, can_red
             if !is_read_only {
                 <Button class="quiet" does={Callback::from(move |()| host.reset())}>{"Reset"}</Button>
             }
-            {way_out}
+            {way_out.unwrap_or_default()}
         </div>
     }
 }

@@ -83,11 +83,11 @@ pub async fn write(write: Write) -> Result<(), WriteError> {
         }
         // In this order, a call that throws leaves the stored draft whole.
         for (key, document) in &write.texts {
-            stores.texts.put(&utf8(document.text()), Some(&key.into()))?;
+            stores.texts.put(&utf8(document.text()), Some(&key.into()))?.await?;
         }
-        stores.records.put(&write.record.to_json().into(), Some(&JsValue::from(&id.0)))?;
+        stores.records.put(&write.record.to_json().into(), Some(&JsValue::from(&id.0)))?.await?;
         for key in &write.unused_keys {
-            stores.texts.delete(JsValue::from(key))?;
+            stores.texts.delete(JsValue::from(key))?.await?;
         }
         Ok::<_, Error>(if stores.finish().await? { Ok(()) } else { failed() })
     };
@@ -97,8 +97,8 @@ pub async fn write(write: Write) -> Result<(), WriteError> {
 pub async fn delete(id: &DraftId) -> Result<(), &'static str> {
     let attempt = async {
         let stores = Stores::open(TransactionMode::ReadWrite).await?;
-        stores.records.delete(JsValue::from(&id.0))?;
-        stores.texts.delete(texts_of(id)?)?;
+        stores.records.delete(JsValue::from(&id.0))?.await?;
+        stores.texts.delete(texts_of(id)?)?.await?;
         stores.finish().await
     };
     if attempt.await == Ok(true) { Ok(()) } else { Err(UNAVAILABLE) }

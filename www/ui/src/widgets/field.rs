@@ -186,12 +186,22 @@ pub fn Field(FieldProps { label, value, read, kind, placeholder }: &FieldProps) 
                     role={is_number.then_some("spinbutton")} inputmode={is_number.then_some("decimal")}
                     {placeholder} {value} {disabled} {oninput} {onblur} {onkeydown} />
             }
-            {problem.map(reason)}
+            <Problem reason={problem.map(str::to_owned)} />
         </span>
     }
 }
 
+#[derive(Properties, PartialEq)]
+pub struct ProblemProps {
+    pub reason: Option<String>,
+}
+
 /// Why a field's text is not taken. It floats, so that nothing moves.
-pub fn reason(problem: &str) -> Html {
-    html! { <span class="problem" role="alert">{prose(problem)}</span> }
+#[component]
+pub fn Problem(ProblemProps { reason }: &ProblemProps) -> Html {
+    html! {
+        if let Some(reason) = reason {
+            <span class="problem" role="alert">{prose(reason)}</span>
+        }
+    }
 }

@@ -5,7 +5,7 @@ use allocsim_model::numbers::Bounds;
 use allocsim_model::{Action, Command, Gesture};
 use yew::prelude::*;
 
-use super::field::{Field, FieldKind, reason, text_of};
+use super::field::{Field, FieldKind, Problem, text_of};
 use crate::context::{use_locked, use_page};
 
 #[derive(Properties, PartialEq)]
@@ -107,7 +107,7 @@ pub fn Position(PositionProps { label, value, last, onpick, has_slider }: &Posit
             <span class="field numeric">
                 <input type="number" aria-label={number_label} min="1" max={last.to_string()} value={text}
                     {oninput} onblur={move |_| typed.set(None)} />
-                {problem.as_deref().map(reason)}
+                <Problem reason={problem} />
             </span>
         </>
     }

@@ -61,7 +61,9 @@ pub fn Tiers(RoutingProps { routing }: &RoutingProps) -> Html {
                         <span class="note">{format!("priority {}", tier.priority)}</span>
                     </div>
                     <div class="tier-body">
-                        {is_tried(tier).then(|| band(tier))}
+                        if is_tried(tier) {
+                            {band(tier)}
+                        }
                         {for tier.members.iter().filter_map(set_aside)}
                     </div>
                 </div>
