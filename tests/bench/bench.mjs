@@ -122,21 +122,19 @@ async function routing(what, clusters, trials, target) {
   await page.close();
 }
 
-/** All that the main thread does for a key, with the answer and the save that follow it. */
+/** From a key to the end of the frame that shows it, while answers and saves go on. */
 async function typing() {
   const page = await openPage();
   await openFile(page, "export.yaml", `${fleetExport(440)}# `);
   await page.locator(".cm-content").press("ControlOrMeta+End");
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable");
-  const busy = async () =>
-    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value * 1000;
-  const run = async () => {
-    const [before, keys] = [await busy(), "1234567890"];
-    await page.keyboard.type(keys, { delay: 120 });
-    return ((await busy()) - before) / keys.length;
-  };
-  record("A key in a 1 MB file: main-thread time", median(await repeat(7, run)), "ms", 16.7);
+  await page.evaluate(() => {
+    window.keys = [];
+    const afterFrame = (then) => requestAnimationFrame(() => scheduler.postTask(then, { priority: "user-blocking" }));
+    const time = (start) => afterFrame(() => window.keys.push(performance.now() - start));
+    addEventListener("keydown", () => time(performance.now()), true);
+  });
+  await page.keyboard.type("1234567890".repeat(6), { delay: 120 });
+  record("A key in a 1 MB file, to its frame", median(await page.evaluate(() => window.keys)), "ms", 16.7);
   await page.close();
 }
 

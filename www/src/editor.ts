@@ -5,7 +5,7 @@ import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic as Mark, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Text } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLineGutter,
@@ -34,6 +34,15 @@ export interface Callbacks {
 /** A longer pause ends a run of typing. */
 const RUN_MS = 500;
 const KEYSTROKES = ["input.type", "delete.backward", "delete.forward"];
+
+/** In a longer file, highlighting would parse for more than a frame after each key. */
+const HIGHLIGHTED_CHARACTERS = 200_000;
+const [language, highlighted, plain] = [new Compartment(), yaml(), [] as Extension];
+const languageFor = (length: number): Extension => (length > HIGHLIGHTED_CHARACTERS ? plain : highlighted);
+const followLength = EditorState.transactionExtender.of(({ startState, newDoc }) => {
+  const wanted = languageFor(newDoc.length);
+  return wanted === language.get(startState) ? null : { effects: language.reconfigure(wanted) };
+});
 
 /** The core counts columns in characters, and CodeMirror in UTF-16 units. */
 function offset(doc: Text, line: number, column: number): number {
@@ -64,7 +73,8 @@ export class Editor {
       lineNumbers(),
       highlightActiveLineGutter(),
       highlightSpecialChars(),
-      yaml(),
+      language.of(languageFor(doc.length)),
+      followLength,
       syntaxHighlighting(classHighlighter),
       autocompletion({ override: [(context) => this.#complete(context)], icons: false }),
       // Tab is left alone, so that the keyboard can leave the editor.
