@@ -1,4 +1,5 @@
-//! The shape of `src`: layers import only from those above them in `lib.rs`, and no two siblings import each other.
+//! The shape of the code: the core's layers import only from those above them in `lib.rs`, and in no crate do two
+//! siblings import each other.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -49,8 +50,8 @@ impl Visit<'_> for Paths {
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 }
 
-fn sources() -> BTreeMap<Module, String> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+fn sources(folder: &str) -> BTreeMap<Module, String> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let files =
         walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
     let module = |file: &Path| -> Module {
@@ -125,7 +126,9 @@ fn a_circle_is_found_through_a_parent() {
 
 #[test]
 fn no_siblings_import_each_other() {
-    assert_eq!(circles(&imports(&sources())), BTreeSet::new());
+    for folder in ["src", "www/model/src", "www/ui/src"] {
+        assert_eq!(circles(&imports(&sources(folder))), BTreeSet::new(), "{folder}");
+    }
 }
 
 #[test]
@@ -133,7 +136,7 @@ fn a_layer_imports_only_from_those_above_it() {
     let lib = read("src/lib.rs");
     let layer =
         |module: &Module| lib.split("\n\n").position(|layer| layer.contains(&format!("mod {};", module[0]))).unwrap();
-    for (from, to) in imports(&sources()) {
+    for (from, to) in imports(&sources("src")) {
         if !from.is_empty() && !to.is_empty() && from[0] != to[0] {
             assert!(layer(&to) < layer(&from), "{from:?} imports {to:?}");
         }
@@ -144,7 +147,7 @@ fn a_layer_imports_only_from_those_above_it() {
 fn the_lower_layers_name_no_kind_and_no_product() {
     let products = ["Fleet", "GameServer", "Scenario", "KubeBlocks", "Origin::DataPlane"];
     let kinds = ["\"Pod\"", "\"Node\"", "\"Deployment\"", "\"Secret\""];
-    for (module, text) in sources() {
+    for (module, text) in sources("src") {
         let banned = match module.first().map(String::as_str) {
             Some("manifest") => [&products[..], &kinds].concat(),
             Some("kube" | "scheduler") => products.to_vec(),

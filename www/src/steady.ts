@@ -32,6 +32,9 @@ function keepFocus(root: HTMLElement): AfterRedraw {
   };
   root.addEventListener("focusin", note);
   root.addEventListener("click", note, true);
+  root.addEventListener("focusout", () =>
+    setTimeout(() => nearest[0]?.isConnected && !root.matches(":focus-within") && (nearest = [])),
+  );
   return () => {
     if (nearest[0]?.isConnected !== false) return;
     const name = nameOf(nearest[0]);
@@ -47,20 +50,24 @@ function keepFocus(root: HTMLElement): AfterRedraw {
 function keepPlace(root: HTMLElement): AfterRedraw {
   let held: { row: Element; top: number } | undefined;
   let gap: { block: HTMLElement; pixels: number } | undefined;
+  const scrolled = (): void => hold(held?.row);
   const hold = (row: Element | null | undefined): void => {
-    held = row?.closest(".view") ? { row, top: row.getBoundingClientRect().top } : undefined;
+    held = row?.isConnected && row.closest(".view") ? { row, top: row.getBoundingClientRect().top } : undefined;
+    // The window hears of it only meanwhile, or it would keep a removed element alive.
+    if (held) addEventListener("scroll", scrolled, true);
+    else removeEventListener("scroll", scrolled, true);
   };
   const setGap = (block: HTMLElement, pixels: number): void => {
     block.style.paddingTop = pixels > 0 ? `${pixels}px` : "";
     gap = pixels > 0 ? { block, pixels } : undefined;
   };
   const release = (): void => {
-    held = undefined;
+    hold(undefined);
     if (gap) setGap(gap.block, 0);
   };
   for (const type of ["pointerdown", "keydown", "input"])
     root.addEventListener(type, (event) => hold(controlOf(event)), true);
-  root.addEventListener("scroll", () => hold(held?.row), true);
+  root.addEventListener("scroll", scrolled, true);
   root.addEventListener("wheel", () => hold(undefined), { passive: true });
   root.addEventListener("pointerleave", ({ target }) => (target as Element).matches(".view") && release(), true);
 

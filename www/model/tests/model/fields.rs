@@ -3,6 +3,13 @@
 use allocsim_model::numbers::{Bounds, percent_text, read_percent};
 
 #[test]
+fn an_arrow_key_steps_within_the_bounds() {
+    let stepped =
+        [("7", 1), ("100", 1), ("1", -1), ("", 1), ("250", -1)].map(|(typed, by)| Bounds::new(1, 100).step(typed, by));
+    assert_eq!(stepped, [8, 100, 1, 1, 100]);
+}
+
+#[test]
 fn a_whole_number_is_taken_whole_or_not_at_all() {
     let bounds = Bounds::new(0, 1000);
     assert_eq!([" 07 ", "1000"].map(|typed| bounds.read(typed)), [Ok(7), Ok(1000)]);
