@@ -45,7 +45,8 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                 <div class="bar-row">
                     <div class="views" role="group" aria-label="Views">
                         for &tab in views {
-                            <Button key={tab.name()} class="tab" pressed={Some(tab) == *view} does={Action::Show(Some(tab))}>
+                            <Button key={tab.name()} class="tab" pressed={Some(tab) == *view}
+                                does={Action::Show(Some(tab))}>
                                 {tab.label()}
                             </Button>
                         }
@@ -68,7 +69,8 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                     <div class="row">
                         <Segmented label="Scenario">
                             for name in report.scenarios.iter().take(SCENARIOS) {
-                                <Button pressed={report.scenario.as_ref() == Some(name)} does={Action::Follow(Some(name.clone()))}>
+                                <Button pressed={report.scenario.as_ref() == Some(name)}
+                                    does={Action::Follow(Some(name.clone()))}>
                                     {words::name(name)}
                                 </Button>
                             }
@@ -86,7 +88,9 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                         <TableView label={document::UNSIMULATED} table={document::unsimulated(&report.unsimulated)} />
                     </Section>
                 }
-                <p class="fine-print">{format!("Simulates {}. Nothing you paste leaves this browser.", document::upstream())}</p>
+                <p class="fine-print">
+                    {format!("Simulates {}. Nothing you paste leaves this browser.", document::upstream())}
+                </p>
             </div>
             if !answer.what_ifs.is_empty() {
                 <WhatIfs what_ifs={answer.what_ifs.clone()} />

@@ -36,7 +36,9 @@ pub fn Findings(FindingsProps { answer, is_read_only }: &FindingsProps) -> Html 
                 </ul>
             }
             if all.len() > LISTED {
-                <p class="note">{format!("… and {} more, underlined in the editor.", words::number(all.len() - LISTED))}</p>
+                <p class="note">
+                    {format!("… and {} more, underlined in the editor.", words::number(all.len() - LISTED))}
+                </p>
             }
         </div>
     }
@@ -59,10 +61,12 @@ fn Finding(FindingProps { finding, names_file, is_read_only }: &FindingProps) ->
     html! {
         <li class={severity}>
             <SourceLink to={finding.location()}>
-                <span class="severity">{severity}</span>{" "}{prose(&finding.message)}{" "}<span class="place">{place}</span>
+                <span class="severity">{severity}</span>{" "}{prose(&finding.message)}{" "}
+                <span class="place">{place}</span>
             </SourceLink>
             <p class="note">
-                {prose(&finding.cure)}{" "}<a href={format!("{reference}#{code}")} target="_blank" rel="noopener">{code}</a>
+                {prose(&finding.cure)}{" "}
+                <a href={format!("{reference}#{code}")} target="_blank" rel="noopener">{code}</a>
             </p>
             if let Some(fix) = finding.fix.as_ref().filter(|_| !is_read_only) {
                 <Button class="fix" does={Action::Fix(fix.clone())}>{fix.title.replace('`', "")}</Button>

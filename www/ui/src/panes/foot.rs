@@ -36,7 +36,9 @@ pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, can_undo, can_red
                 {if *secrets > 0 { "Open in full page, without Secrets' data ↗" } else { "Open in full page ↗" }}
             </a>
         },
-        None => html! { <Button class="quiet" does={Action::DownloadSharedFile}>{"Too large for a link: download"}</Button> },
+        None => html! {
+            <Button class="quiet" does={Action::DownloadSharedFile}>{"Too large for a link: download"}</Button>
+        },
     });
     html! {
         <div class="foot">

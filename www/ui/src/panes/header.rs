@@ -40,7 +40,9 @@ pub fn Header(HeaderProps { drafts, shown, origin, shared }: &HeaderProps) -> Ht
     let set_open = use_callback(open.setter(), |panel, open| open.set(panel));
     let opener = |panel: Panel| {
         let pressed = *open == Some(panel);
-        html! { <Button {pressed} does={set_open.reform(move |()| (!pressed).then_some(panel))}>{panel.title()}</Button> }
+        html! {
+            <Button {pressed} does={set_open.reform(move |()| (!pressed).then_some(panel))}>{panel.title()}</Button>
+        }
     };
     let close = set_open.reform(|()| None);
     let onkeydown = {

@@ -55,7 +55,10 @@ pub fn SaveFailure(SaveFailureProps { reason }: &SaveFailureProps) -> Html {
     html! {
         if let Some(reason) = reason {
             <div class="unsaved" role="alert">
-                <p><strong>{"Not saved. "}</strong>{reason}{" Your changes last only until you close or reload this tab."}</p>
+                <p>
+                    <strong>{"Not saved. "}</strong>{reason}
+                    {" Your changes last only until you close or reload this tab."}
+                </p>
                 <Button does={Action::DownloadSharedFile}>{"Download this draft"}</Button>
                 <Button does={Action::Retry}>{"Save again"}</Button>
             </div>

@@ -47,7 +47,9 @@ pub fn SharePanel(shared: &Shared) -> Html {
             if !address.starts_with("http") {
                 <p>{"This page runs from your disk, so a link would open for nobody else. Send a file instead."}</p>
             } else if let Some(fragment) = &link.fragment {
-                <p class="note">{"The link itself holds the text, the Scenario, the view and any baseline. No server sees them."}</p>
+                <p class="note">
+                    {"The link itself holds the text, the Scenario, the view and any baseline. No server sees them."}
+                </p>
                 <Snippet label="the link" text={format!("{address}#{fragment}")} />
             } else {
                 <p>{"This is too much for a link. Send it as a file, which opens here just the same."}</p>
@@ -65,7 +67,10 @@ pub fn EmbedPanel(shared: &Shared) -> Html {
     let script = host.url("embed.js");
     if script.is_empty() {
         return html! {
-            <p>{"An embed loads its code from a site, and this copy is a single file. Use the Embed button on a hosted copy."}</p>
+            <p>
+                {"An embed loads its code from a site, and this copy is a single file. Use the Embed \
+                    button on a hosted copy."}
+            </p>
         };
     }
     let Some(Link { fragment, .. }) = &shared.link else { return one_moment() };
@@ -103,14 +108,18 @@ pub fn ExportPanel(shared: &Shared) -> Html {
         <>
             <p class="note">{"The Markdown is made for a pull request. Each chart has its own SVG button."}</p>
             <div class="row actions">
-                <Button does={on(|page| page.runtime.copy(&page.host, &markdown(&page.runtime)))}>{"Copy as Markdown"}</Button>
+                <Button does={on(|page| page.runtime.copy(&page.host, &markdown(&page.runtime)))}>
+                    {"Copy as Markdown"}
+                </Button>
                 <Button does={on(|page| page.host.download("allocsim-report.md", &markdown(&page.runtime)))}>
                     {"Download Markdown"}
                 </Button>
                 <Button does={on(|page| page.host.download_report())}>{"Download the Report as JSON"}</Button>
             </div>
             if shared.warning.is_some() {
-                <p class="warning">{"The YAML is broken. Each export says so, and the JSON leaves the broken document out."}</p>
+                <p class="warning">
+                    {"The YAML is broken. Each export says so, and the JSON leaves the broken document out."}
+                </p>
             }
         </>
     }

@@ -48,7 +48,9 @@ pub fn Source(props: &SourceProps) -> Html {
                     {name}
                 </Button>
                 if files.len() > 1 && !is_read_only {
-                    <Button class="icon" label={format!("Close {name}")} does={Action::CloseFile(name.to_owned())}>{"×"}</Button>
+                    <Button class="icon" label={format!("Close {name}")} does={Action::CloseFile(name.to_owned())}>
+                        {"×"}
+                    </Button>
                 }
             </div>
         }

@@ -20,14 +20,17 @@ pub fn WhatIfs(WhatIfsProps { what_ifs }: &WhatIfsProps) -> Html {
                 for each in what_ifs {
                     <li key={format!("{:?}", each.path)}>
                         <SourceLink to={each.location.clone()}>{what_if_text(each)}</SourceLink>
-                        <Button class="icon remove" label={format!("Reset {}", each.path.join("."))} does={what_if(each.reset())}>
+                        <Button class="icon remove" label={format!("Reset {}", each.path.join("."))}
+                            does={what_if(each.reset())}>
                             {"×"}
                         </Button>
                     </li>
                 }
             </ul>
             if what_ifs.len() > 1 {
-                <Button class="quiet" does={Edit::WhatIf(what_ifs.iter().map(WhatIf::reset).collect())}>{"Reset all"}</Button>
+                <Button class="quiet" does={Edit::WhatIf(what_ifs.iter().map(WhatIf::reset).collect())}>
+                    {"Reset all"}
+                </Button>
             }
         </div>
     }

@@ -46,7 +46,8 @@ pub fn AllocationView(AllocationViewProps { index, allocation }: &AllocationView
             <p class="note">{prose(&format!("{}.", allocation.order))}</p>
             if allocation.verdicts.is_empty() {
                 <p class="offer"><span>
-                    {prose("Paste `kubectl get gameserver -o yaml` too. Given a Fleet, the Servers tab can make up some servers.")}
+                    {prose("Paste `kubectl get gameserver -o yaml` too. Given a Fleet, the Servers tab \
+                        can make up some servers.")}
                 </span></p>
             } else {
                 if allocation.random && candidates.len() > 1 {

@@ -35,7 +35,9 @@ pub fn FederationView(FederationViewProps { federation, are_members_given }: &Fe
         <>
             <Lead>{prose(&federation.summary)}</Lead>
             <Section title="Member clusters">
-                <div class="row" role="group" aria-label="Member clusters" {onclick}>{for members.iter().map(switch)}</div>
+                <div class="row" role="group" aria-label="Member clusters" {onclick}>
+                    {for members.iter().map(switch)}
+                </div>
                 <div class="row scale">
                     <Captioned title="All members">
                         <Field label="Member clusters, with commas between them" value={federation.members.join(", ")}
@@ -45,7 +47,9 @@ pub fn FederationView(FederationViewProps { federation, are_members_given }: &Fe
             </Section>
             <Section title="The annotation">
                 if federation.unreadable && !is_overridden {
-                    <p class="warning">{"It cannot be read, so the switches would replace it. Mend it in the editor."}</p>
+                    <p class="warning">
+                        {"It cannot be read, so the switches would replace it. Mend it in the editor."}
+                    </p>
                 } else if let Some(targets) = &federation.targets {
                     <p class="note">{prose(&format!("`{ANNOTATION}`, as Federation writes it:"))}</p>
                     <Snippet label="the annotation" text={write_targets(targets)} />
@@ -54,7 +58,8 @@ pub fn FederationView(FederationViewProps { federation, are_members_given }: &Fe
                 }
                 if is_overridden {
                     <p class="warning">
-                        {prose("This comes from the what-if `setTargets`. The switches are off while that is in force.")}
+                        {prose("This comes from the what-if `setTargets`. The switches are off while \
+                            that is in force.")}
                     </p>
                     <div class="row actions">
                         <Button does={edit(Control::WriteTargets)}>{"Write it into the manifest"}</Button>

@@ -68,7 +68,8 @@ pub fn OverflowView(OverflowViewProps { index, overflow, servers, scale }: &Over
             </div>
             if let Some(scale) = scale {
                 <p class="warning">
-                    {prose(&format!("This is a what-if. It overrides the `replicas` of {}. ", words::code(&overflow.scaled)))}
+                    {"This is a what-if. "}
+                    {prose(&format!("It overrides the `replicas` of {}. ", words::code(&overflow.scaled)))}
                     <Button class="link undo" does={what_if(scale.reset())}>{"Use the manifest's"}</Button>
                 </p>
             }
@@ -116,7 +117,9 @@ fn before_and_after(focus: &Focus) -> Html {
             if !pairs.is_empty() {
                 <div class="note">{title}</div>
                 for (key, value) in pairs.iter() {
-                    <@{if earlier.get(key) == Some(value) { "div" } else { "ins" }} class="pair">{format!("{key}: {value}")}</@>
+                    <@{if earlier.get(key) == Some(value) { "div" } else { "ins" }} class="pair">
+                        {format!("{key}: {value}")}
+                    </@>
                 }
             }
         }

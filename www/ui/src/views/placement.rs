@@ -33,7 +33,8 @@ pub fn PlacementView(PlacementViewProps { index, entry }: &PlacementViewProps) -
                 {lead}
                 if !entry.refused {
                     <Offer label="Add sample Nodes" does={Edit::Add(Sample::Nodes)}
-                        missing="No Nodes in the input. Paste `kubectl get nodes -o yaml`, or try six sample nodes in three zones." />
+                        missing="No Nodes in the input. Paste `kubectl get nodes -o yaml`, or try six \
+                            sample nodes in three zones." />
                 }
                 {rules}
             </>
@@ -143,7 +144,8 @@ fn Zones(ZonesProps { placement, replica: chosen, onpick }: &ZonesProps) -> Html
                     {format!("{} more nodes are not drawn. ", words::number(placement.more_nodes))}
                 }
                 if placement.tied > 1 {
-                    {words::number(placement.tied)}{" nodes tie for the first replica, and the scheduler draws among them. "}
+                    {words::number(placement.tied)}
+                    {" nodes tie for the first replica, and the scheduler draws among them. "}
                 }
                 {prose(scheduling::CAVEAT)}
             </p>

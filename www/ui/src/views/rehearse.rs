@@ -33,7 +33,8 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
                 {losses}
                 <Section title="Surge">
                     <Offer label="Rehearse a surge" does={start(routing)}
-                        missing="Give each cluster a capacity, and watch a rush of requests fill them and spill over." />
+                        missing="Give each cluster a capacity, and watch a rush of requests fill them \
+                            and spill over." />
                 </Section>
             </>
         };
@@ -113,7 +114,9 @@ fn Filling(RoutingProps { routing }: &RoutingProps) -> Html {
     html! {
         <>
             <svg class="surge-chart" role="img" aria-label={surge.summary.clone()}>
-                <svg y="10%" height="90%" viewBox={format!("0 0 {total} {total}")} preserveAspectRatio="none">{areas}</svg>
+                <svg y="10%" height="90%" viewBox={format!("0 0 {total} {total}")} preserveAspectRatio="none">
+                    {areas}
+                </svg>
                 {for events.iter().map(event)}
             </svg>
             <div class="axis">

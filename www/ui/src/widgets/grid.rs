@@ -62,7 +62,8 @@ pub fn Grids(GridsProps { id, grids, legend, focus, onpick }: &GridsProps) -> Ht
                 } else {
                     <div class="tiles">
                         for tile in &node.tiles {
-                            <Server tile={tile.clone()} {legend} pressed={focus.as_ref() == Some(&tile.name)} {onpick} />
+                            <Server tile={tile.clone()} {legend} pressed={focus.as_ref() == Some(&tile.name)}
+                                {onpick} />
                         }
                     </div>
                 }

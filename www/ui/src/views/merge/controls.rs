@@ -24,7 +24,8 @@ pub fn VersionSwitch(VersionSwitchProps { version, note }: &VersionSwitchProps) 
         <div class="row version">
             <Segmented label="KubeBlocks">
                 for other in Version::ALL.iter() {
-                    <Button pressed={Some(*other) == *version} does={what_if(Change::set(&View::VERSION, other.as_str()))}>
+                    <Button pressed={Some(*other) == *version}
+                        does={what_if(Change::set(&View::VERSION, other.as_str()))}>
                         {other.as_str()}
                     </Button>
                 }
@@ -44,7 +45,8 @@ pub fn AffinityControls(WorkloadProps { entry }: &WorkloadProps) -> Html {
             <Section title="Change it">
                 <div class="row"><Replicas {entry} /></div>
                 <p class="note">
-                    {prose("A `schedulingPolicy` goes to the pod as it is written, so its rules are changed in the editor.")}
+                    {prose("A `schedulingPolicy` goes to the pod as it is written, so its rules are \
+                        changed in the editor.")}
                 </p>
             </Section>
         };
@@ -62,8 +64,12 @@ pub fn AffinityControls(WorkloadProps { entry }: &WorkloadProps) -> Html {
                     <Button pressed={now.required} does={edit(entry, Control::Required(true))}>{"Required"}</Button>
                 </Segmented>
                 <Segmented label="Tenancy">
-                    <Button pressed={!now.dedicated} does={edit(entry, Control::Dedicated(false))}>{"SharedNode"}</Button>
-                    <Button pressed={now.dedicated} does={edit(entry, Control::Dedicated(true))}>{"DedicatedNode"}</Button>
+                    <Button pressed={!now.dedicated} does={edit(entry, Control::Dedicated(false))}>
+                        {"SharedNode"}
+                    </Button>
+                    <Button pressed={now.dedicated} does={edit(entry, Control::Dedicated(true))}>
+                        {"DedicatedNode"}
+                    </Button>
                 </Segmented>
                 <Replicas {entry} />
             </div>
@@ -95,7 +101,8 @@ pub fn DataPlane(DataPlaneProps { affinity, tolerations }: &DataPlaneProps) -> H
         html! {
             <div>
                 <div class="caption">{label}</div>
-                <Field kind={FieldKind::Code} {label} {value} read={move |typed: String| Ok(what_if(set(key, &typed)))} />
+                <Field kind={FieldKind::Code} {label} {value}
+                    read={move |typed: String| Ok(what_if(set(key, &typed)))} />
             </div>
         }
     };

@@ -38,9 +38,12 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
             <AffinityControls {entry} />
             <More>
                 <Upgrade title={entry.title()} version={merge.version} />
-                <DataPlane affinity={merge.data_plane_affinity.clone()} tolerations={merge.data_plane_tolerations.clone()} />
+                <DataPlane affinity={merge.data_plane_affinity.clone()}
+                    tolerations={merge.data_plane_tolerations.clone()} />
                 if !entry.yaml.is_empty() {
-                    <Section title="The pod's YAML"><Snippet label="the pod's YAML" text={entry.yaml.clone()} /></Section>
+                    <Section title="The pod's YAML">
+                        <Snippet label="the pod's YAML" text={entry.yaml.clone()} />
+                    </Section>
                 }
             </More>
         </>

@@ -86,7 +86,9 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
             <Figure id="histogram" title="Weighted picks" table={move |()| table(&bars(&tabled, position))}>
                 <div class="histogram">
                     <span />
-                    <span class="note">{format!("Bars: {}. Lines: exact.", words::count(sample.trials, "sampled order"))}</span>
+                    <span class="note">
+                        {format!("Bars: {}. Lines: exact.", words::count(sample.trials, "sampled order"))}
+                    </span>
                     <span class="number note">{"exact"}</span>
                     <span class="number note">{"sampled"}</span>
                     {for shown.iter().map(row)}
@@ -99,7 +101,8 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
                         edit={number_what_if(&["trials"])} />
                 </Captioned>
                 <Captioned title="Seed">
-                    <NumberField label="Seed" value={sample.seed.0} bounds={Bounds::COUNT64} edit={number_what_if(&["seed"])} />
+                    <NumberField label="Seed" value={sample.seed.0} bounds={Bounds::COUNT64}
+                        edit={number_what_if(&["seed"])} />
                 </Captioned>
                 <Reroll>{"Re-roll"}</Reroll>
             </div>

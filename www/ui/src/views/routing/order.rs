@@ -37,7 +37,9 @@ pub fn Tiers(RoutingProps { routing }: &RoutingProps) -> Html {
             html! { <Segment member={member.clone()} start={end - member.share} {is_down} /> }
         };
         html! {
-            <svg class="band" role="img" aria-label={words::and(drawn(tier).map(label))}>{for drawn(tier).map(segment)}</svg>
+            <svg class="band" role="img" aria-label={words::and(drawn(tier).map(label))}>
+                {for drawn(tier).map(segment)}
+            </svg>
         }
     };
     let set_aside = |member: &Member| {
@@ -69,7 +71,8 @@ pub fn Tiers(RoutingProps { routing }: &RoutingProps) -> Html {
                 </div>
             }
             <p class="note">
-                {"The smallest priority number goes first. Within a tier, clusters are drawn by weight until one allocates."}
+                {"The smallest priority number goes first. Within a tier, clusters are drawn by weight \
+                    until one allocates."}
             </p>
         </Figure>
     }
@@ -93,7 +96,8 @@ fn Segment(SegmentProps { member, start, is_down }: &SegmentProps) -> Html {
     let fits = |label: &str| member.share >= (0.012 * (label.len() + 2) as f64).min(0.3);
     let stretch = html! { <Stretch cluster={member.cluster.clone()} /> };
     html! {
-        <svg class={classes!("segment", is_down.then_some("down"))} x={length(*start)} width={length(member.share)} {onclick}>
+        <svg class={classes!("segment", is_down.then_some("down"))} x={length(*start)} width={length(member.share)}
+            {onclick}>
             <title>{format!("{name}: {detail}")}</title>
             <g class="tint">{stretch.clone()}</g>
             <svg height="5">{stretch}</svg>

@@ -53,7 +53,8 @@ pub fn Outage(OutageProps { cluster, availability, failure }: &OutageProps) -> H
                             read={move |typed: String| read_percent(&typed).map(|chance| set.emit(chance))} />
                     </Captioned>
                     <Captioned title="Fails as">
-                        <Select label={format!("How {name} fails")} choices={Vec::from_iter(Failure::ALL.iter().map(choice))} />
+                        <Select label={format!("How {name} fails")}
+                            choices={Vec::from_iter(Failure::ALL.iter().map(choice))} />
                     </Captioned>
                 </div>
             }

@@ -41,7 +41,11 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
             <Lead>{format!("The input has {}.", words::count(count, "GameServer"))}</Lead>
             for owner in report.totals.iter().filter(|totals| totals.servers == 0).take(OFFERS) {
                 <Offer label="Add sample servers"
-                    missing={format!("The {} {} has no servers here. Make up nine, on three nodes?", owner.kind, words::code(&owner.name))}
+                    missing={format!(
+                        "The {} {} has no servers here. Make up nine, on three nodes?",
+                        owner.kind,
+                        words::code(&owner.name),
+                    )}
                     does={Edit::Add(Sample::Servers(Target::new(&owner.kind, &owner.namespace, &owner.name)))} />
             }
             if count > 0 {
@@ -77,7 +81,9 @@ fn ServerTable() -> Html {
         let order = (query.sort == sort).then_some(if query.descending { "descending" } else { "ascending" });
         let sorted = ServersQuery { sort, descending: order == Some("ascending"), ..released.clone() };
         html! {
-            <th aria-sort={order}><Button class="link" does={change.reform(move |()| sorted.clone())}>{title}</Button></th>
+            <th aria-sort={order}>
+                <Button class="link" does={change.reform(move |()| sorted.clone())}>{title}</Button>
+            </th>
         }
     };
     let onduplicate = {
@@ -106,7 +112,9 @@ fn ServerTable() -> Html {
             <Scroller label="GameServers">
                 <table class="editable">
                     <thead><tr>{for COLUMNS.map(heading)}<th>{"Actions"}</th></tr></thead>
-                    <tbody onfocusin={change.reform(move |_| holding.clone())}>{for list.rows.iter().enumerate().map(row)}</tbody>
+                    <tbody onfocusin={change.reform(move |_| holding.clone())}>
+                        {for list.rows.iter().enumerate().map(row)}
+                    </tbody>
                 </table>
             </Scroller>
         </Section>

@@ -51,14 +51,15 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
             <td><div class="counts">
                 for (key, level) in status.counters.iter() {
                     <Captioned title={key.to_owned()}>
-                        <NumberField label={label(&format!("Count {key}"))} value={level.count.0} bounds={Bounds::COUNT64}
-                            edit={counter(key.to_owned())} />
+                        <NumberField label={label(&format!("Count {key}"))} value={level.count.0}
+                            bounds={Bounds::COUNT64} edit={counter(key.to_owned())} />
                         <span class="note">{format!("/ {}", level.capacity)}</span>
                     </Captioned>
                 }
                 for (key, level) in status.lists.iter() {
                     <Captioned title={key.to_owned()}>
-                        <Field label={label(&format!("List {key}"))} value={level.values.join(", ")} read={list(key.to_owned())} />
+                        <Field label={label(&format!("List {key}"))} value={level.values.join(", ")}
+                            read={list(key.to_owned())} />
                         <span class="note">{format!("/ {}", level.capacity)}</span>
                     </Captioned>
                 }
@@ -69,7 +70,9 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
                     <Button class="icon" label={format!("Duplicate {name}")}
                         does={Edit::Duplicate(target.clone(), copy_name.clone())}>{"+"}</Button>
                 </span>
-                <Button class="icon remove" label={format!("Remove {name}")} does={Edit::Remove(target.clone())}>{"×"}</Button>
+                <Button class="icon remove" label={format!("Remove {name}")} does={Edit::Remove(target.clone())}>
+                    {"×"}
+                </Button>
             </div></td>
         </tr>
     }
