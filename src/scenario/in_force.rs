@@ -1,5 +1,7 @@
 //! The what-ifs of a Scenario, one by one, so that the page can show and reset each.
 
+use std::fmt;
+
 use crate::base::{Location, apply, exchanged};
 use crate::manifest::emit::Syntax;
 use crate::manifest::{Field, Shape};
@@ -15,6 +17,13 @@ pub struct WhatIf {
     /// As YAML.
     pub value: String,
     pub location: Location,
+}
+
+/// "clusters.eu.availability: 0".
+impl fmt::Display for WhatIf {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}: {}", self.path.join("."), self.value)
+    }
 }
 
 impl WhatIf {

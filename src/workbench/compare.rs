@@ -21,6 +21,9 @@ pub struct Outcomes {
     pub report: Report,
     /// By the Scenario's name, with the followed one first.
     by_scenario: IndexMap<String, Facts>,
+    /// Those of the followed one.
+    what_ifs: Vec<String>,
+    has_secrets: bool,
 }
 
 impl Outcomes {
@@ -38,7 +41,9 @@ impl Outcomes {
                 section_facts(&sections)
             });
         }
-        Self { report, by_scenario }
+        let followed = Scenario::followed(&world.store, options.scenario.as_deref());
+        let what_ifs = followed.what_ifs.iter().map(ToString::to_string).collect();
+        Self { report, by_scenario, what_ifs, has_secrets: world.identities().any(|id| &*id.kind == "Secret") }
     }
 }
 
@@ -100,7 +105,7 @@ fn under_each_scenario(before: &Outcomes, after: &Outcomes) -> Vec<Ranked> {
 pub struct Comparison {
     /// The worst change, the number of changes, and what was not compared.
     pub summary: String,
-    /// Which Scenario the subjects that name none are under, if there are several.
+    /// Which Scenario the subjects that name none are under, and the what-ifs that only one side has.
     pub note: Option<String>,
     pub differences: Vec<Difference>,
 }
@@ -109,15 +114,24 @@ impl Comparison {
     pub fn new(before: &Outcomes, after: &Outcomes) -> Self {
         let mut ranked = under_each_scenario(before, after);
         ranked.extend(general_facts(&before.report).compare(&general_facts(&after.report)));
+        if !after.has_secrets {
+            // Without any Secret in the input, none is looked for, so nothing has been mended.
+            for one in ranked.iter_mut().filter(|one| one.difference.aspect.contains(Code::MissingSecret.as_str())) {
+                one.difference.effect = one.difference.effect.max(Effect::Changed);
+            }
+        }
         let count = match ranked.len() {
             0 => "No outcome changes".to_owned(),
             count => format!("{} {}", words::count(count, "outcome"), words::agree(count, "changes", "change")),
         };
-        let clauses = [count].into_iter().chain(reservations(&before.report, &after.report)).join("; ");
+        let one_sided = one_sided_what_ifs(before, after);
+        let unlike = (!one_sided.is_empty()).then(|| "the two sides have different what-ifs".to_owned());
+        let clauses = [count].into_iter().chain(unlike).chain(reservations(&before.report, &after.report)).join("; ");
         let followed = after.report.scenario.as_deref().filter(|_| after.by_scenario.len() > 1 && !ranked.is_empty());
+        let under = followed.map(|name| format!("Under the Scenario {}, unless another is named.", words::name(name)));
         Self {
             summary: format!("{}{clauses}.", headline(&ranked).unwrap_or_default()),
-            note: followed.map(|name| format!("Under the Scenario {}, unless another is named.", words::name(name))),
+            note: Some(under.into_iter().chain(one_sided).join(" ")).filter(|note| !note.is_empty()),
             differences: ranked.into_iter().map(|ranked| ranked.difference).collect(),
         }
     }
@@ -141,9 +155,23 @@ impl Comparison {
     }
 }
 
-/// The gravest change for the worse, or else for the better, or else the largest.
+/// A sentence for each side that has some. Scenarios are compared by name, so one that is merely followed is no such case.
+fn one_sided_what_ifs(before: &Outcomes, after: &Outcomes) -> Vec<String> {
+    let followed = |side: &Outcomes| side.report.scenario.clone().unwrap_or_default();
+    if followed(before) != followed(after) && before.by_scenario.contains_key(&followed(after)) {
+        return Vec::new();
+    }
+    let only = |(word, side, other): (&str, &Outcomes, &Outcomes)| {
+        let own = side.what_ifs.iter().filter(|what_if| !other.what_ifs.contains(what_if));
+        let listed = words::and(own.map(|what_if| words::code(what_if)));
+        (!listed.is_empty()).then(|| format!("Only {word}: {listed}."))
+    };
+    [("before", before, after), ("after", after, before)].into_iter().filter_map(only).collect()
+}
+
+/// The gravest change for the worse, or else for the better, or else the largest. A warning that is gone comes last.
 fn headline(ranked: &[Ranked]) -> Option<String> {
-    let rank = |one: &Ranked| (one.difference.effect == Effect::Worse, one.harm);
+    let rank = |one: &Ranked| (one.difference.effect == Effect::Worse, one.harm != Some(Harm::Warning), one.harm);
     // Of equals, the first is taken.
     let top = ranked.iter().rev().max_by(|a, b| rank(a).cmp(&rank(b)).then(a.distance.total_cmp(&b.distance)))?;
     let verdict = match top.difference.effect {

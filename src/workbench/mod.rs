@@ -12,7 +12,7 @@ mod session;
 pub mod share;
 mod title;
 
-pub use edit::Edit;
+pub use edit::{Edit, Succession};
 pub use session::{Session, Simulation};
 pub use title::title;
 

@@ -90,11 +90,20 @@ test("a bad label is refused in place, and an edited row keeps its place", async
   await app.enter("Labels of a", "mode=a b");
   await expect(app.rows("GameServers").first().getByRole("alert")).toBeVisible();
   await expect(app.field("Labels of a")).toHaveValue("mode=a b");
+  await app.enter("Labels of a", "a=1, a=2");
+  await app.enter("Node of b", "Node B!");
+  await expect(app.problem).toHaveText([/is there twice/, /lower-case/]);
   expect(await app.text()).toBe(text);
 
   await app.button("Node").click();
   await app.enter("Node of a", "node-9");
   await expect(app.rows("GameServers").locator("td:first-child")).toHaveText(["a", "b"]);
+});
+
+test("servers with errors are said to be left out of the table", async ({ app }) => {
+  await app.paste(documents(server("a"), server("b").replace(/spec:.*\n/, "")));
+  await expect(app.rows("GameServers")).toHaveCount(1);
+  await expect(app.element.getByText("Left out because of errors: 1 GameServer.")).toBeVisible();
 });
 
 test("the version switch stays when the version takes no Cluster", async ({ app }) => {
@@ -130,6 +139,19 @@ for (const width of [1400, 375]) {
     }
   });
 }
+
+test("the last control stays under the pointer when what is below it shrinks", async ({ app }) => {
+  await app.choose("one-per-zone");
+  await app.button("Use the Helm chart's defaults").click();
+  await expect(app.whatIfs).toHaveCount(2);
+  await app.element.locator(".fine-print").scrollIntoViewIfNeeded();
+  await app.button("Clear").hover();
+  const before = await top(app.button("Clear"));
+  await app.button("Clear").click();
+  await expect(app.whatIfs).toHaveCount(0);
+  await app.settled();
+  expect(Math.abs((await top(app.button("Clear"))) - before)).toBeLessThanOrEqual(1);
+});
 
 test("the focus survives a removal, which takes the policy's comment and what-ifs along", async ({ app }) => {
   const paris = policy("paris", 1);

@@ -74,7 +74,7 @@ test("a draft is named after its content, and can be renamed, duplicated, delete
   await app.paste(TWO);
   await app.slowDoubleClick(app.button("Delete Copy of Launch"));
   await expect(app.drafts).toHaveText(["Launch"]);
-  await app.button("Restore it").click();
+  await app.button("Restore Copy of Launch").click();
   await expect.poll(app.text).toBe(TWO);
   await app.button("Delete Launch").click();
   await app.reload();

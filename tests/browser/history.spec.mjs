@@ -10,6 +10,7 @@ test("Undo and Redo reach a file that is not on show", async ({ app }) => {
   await app.enter("Weight of ohio, as a number", "7");
   await app.button("Remove the policy lima").click();
   await expect.poll(app.text).not.toContain("lima");
+  await expect(app.element.locator(".file .changed")).toHaveText(["b.yaml", "c.yaml"]);
   const changed = await app.text();
 
   await app.button("Undo").click();

@@ -46,6 +46,7 @@ test("a whole drag is one undo step", async ({ app, page }) => {
 
 test("a slider keeps its scale while it is in use", async ({ app }) => {
   await app.paste(documents(policy("paris", 750), policy("ohio", 50)));
+  await expect(app.field("Weight of ohio")).toHaveAttribute("max", "1000");
   await app.field("Weight of paris").fill("50");
   await expect(app.lead).toContainText("50%");
   await expect(app.field("Weight of paris")).toHaveAttribute("max", "1000");

@@ -39,6 +39,7 @@ test("a document is judged by what it is, not by its comments", async ({ app, br
     expect(text).toContain(commented);
     expect(text).not.toContain("hunter2");
   }
+  await expect(app.notice).toContainText("left out of this saved draft");
   await app.reload();
   await expect(app.notice).toContainText("left out of this saved draft");
 });

@@ -123,3 +123,16 @@ fn taking_a_failing_expectation_away_is_not_better() {
     assert_eq!(compare(&failing, POLICY).differences[0].effect, Effect::Changed);
     assert_eq!(compare(POLICY, &failing).differences[0].effect, Effect::Worse);
 }
+
+#[test]
+fn a_check_that_no_longer_runs_is_not_for_the_better() {
+    let remote = |weight| {
+        policy("eu", 1, weight).replace("clusterName: eu", "clusterName: eu, secretName: a, allocationEndpoints: [a]")
+            + &policy("us", 1, 1)
+    };
+    let secret = "---\napiVersion: v1\nkind: Secret\nmetadata: {name: other}\n";
+    let comparison = compare(&(remote(1) + secret), &remote(3));
+    assert!(comparison.summary.starts_with("Changed in Routing"), "{}", comparison.summary);
+    let gone = comparison.differences.iter().find(|one| one.aspect.contains("missing-secret")).unwrap();
+    assert_eq!(gone.effect, Effect::Changed);
+}

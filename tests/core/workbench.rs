@@ -51,7 +51,7 @@ fn the_server_list_is_sorted_filtered_and_cut() {
     let text = servers(30, 3);
     let shown = |descending, filter: &str, offset| {
         let window = Window { filter: filter.to_owned(), offset };
-        let ServerList { rows, total } = server_list(&text, descending, window);
+        let ServerList { rows, total, .. } = server_list(&text, descending, window);
         (rows.first().map(|row| row.target.name.clone()).unwrap_or_default(), rows.len(), total)
     };
     assert_eq!(shown(false, "", 12), ("s012".to_owned(), 12, 30));

@@ -21,6 +21,9 @@ await bundle({
   outdir: site,
 });
 
+// Without injected scripts, Trunk leaves its own instruction in the page.
+writeFileSync(`${site}/index.html`, read(`${site}/index.html`).replace(/<link data-trunk[^>]*>/, ""));
+
 const css = read(`${site}/site.css`);
 const reference = `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -46,7 +46,7 @@ function keepFocus(root: HTMLElement): AfterRedraw {
   };
 }
 
-/** Scrolls as far as the row in use has moved. Where there is no room to, a gap makes up for it until the pointer leaves. */
+/** Scrolls as far as the row in use has moved. Where there is no room to, blank space makes up for it for a while. */
 function keepPlace(root: HTMLElement): AfterRedraw {
   let held: { row: Element; top: number } | undefined;
   let gap: { block: HTMLElement; pixels: number } | undefined;
@@ -57,31 +57,38 @@ function keepPlace(root: HTMLElement): AfterRedraw {
     if (held) addEventListener("scroll", scrolled, true);
     else removeEventListener("scroll", scrolled, true);
   };
-  const setGap = (block: HTMLElement, pixels: number): void => {
-    block.style.paddingTop = pixels > 0 ? `${pixels}px` : "";
-    gap = pixels > 0 ? { block, pixels } : undefined;
+  const setGap = (block: HTMLElement | undefined, pixels: number): void => {
+    gap?.block.style.removeProperty("padding-top");
+    gap = block && pixels > 0 ? { block, pixels } : undefined;
+    gap?.block.style.setProperty("padding-top", `${pixels}px`);
   };
-  const release = (): void => {
+  const restore = (): void => {
+    if (!held?.row.isConnected) return;
+    const { row, top } = held;
+    const view = row.closest(".view");
+    const moved = (): number => Math.round(row.getBoundingClientRect().top - top);
+    const scroll = (): void => {
+      for (const each of [view, window]) if (moved() !== 0) each?.scrollBy({ top: moved(), behavior: "instant" });
+    };
+    setGap(undefined, 0);
+    scroll();
+    if (moved() > 0) view?.setAttribute("data-roomy", "");
+    scroll();
+    setGap(row.closest<HTMLElement>(".entry > *, .view > *") ?? undefined, -moved());
+    hold(row);
+  };
+  const release = ({ target, pointerType }: PointerEvent): void => {
+    if (pointerType !== "mouse" || !(target as Element).matches(".view")) return;
     hold(undefined);
-    if (gap) setGap(gap.block, 0);
+    setGap(undefined, 0);
+    (target as Element).removeAttribute("data-roomy");
   };
-  for (const type of ["pointerdown", "keydown", "input"])
+  for (const type of ["pointerdown", "click", "keydown", "input"])
     root.addEventListener(type, (event) => hold(controlOf(event)), true);
   root.addEventListener("scroll", scrolled, true);
   root.addEventListener("wheel", () => hold(undefined), { passive: true });
-  root.addEventListener("pointerleave", ({ target }) => (target as Element).matches(".view") && release(), true);
-
-  return () => {
-    if (!held?.row.isConnected) return;
-    const { row, top } = held;
-    const moved = (): number => Math.round(row.getBoundingClientRect().top - top);
-    if (gap?.block.contains(row) && moved() > 0) setGap(gap.block, gap.pixels - moved());
-    const view = row.closest(".view");
-    for (const scroller of [view, window]) if (moved() !== 0) scroller?.scrollBy({ top: moved(), behavior: "instant" });
-    const block = row.closest<HTMLElement>(".entry > *, .view > *");
-    if (block && moved() < 0) setGap(block, (gap?.block === block ? gap.pixels : 0) - moved());
-    hold(row);
-  };
+  root.addEventListener("pointerleave", release, true);
+  return restore;
 }
 
 /** Call it before the page is drawn into `root`, so that its listeners come first. */

@@ -123,7 +123,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
                 return format!("{subject} is UnAllocated: each match was taken earlier in this batch.");
             }
             Outcome::NothingMatches if self.order.is_empty() => {
-                return format!("{subject} is UnAllocated: the input has no GameServers.");
+                return format!("{subject} is UnAllocated: the input has no valid GameServers.");
             }
             Outcome::NothingMatches => return format!("{subject} is UnAllocated: nothing matches."),
         };

@@ -24,6 +24,8 @@ pub struct ServerList {
     pub rows: Vec<ServerRow>,
     /// How many pass the filter.
     pub total: usize,
+    /// How many there are. Those that the cluster would refuse are not among them.
+    pub valid: usize,
 }
 
 #[apply(exchanged)]
@@ -63,11 +65,23 @@ impl ServerRow {
                 .map_or(Ok((key.to_owned(), value.to_owned())), Err)
         };
         let pairs = typed.split(',').map(str::trim).filter(|pair| !pair.is_empty());
-        let new = pairs.map(label).collect::<Result<Labels, String>>()?;
+        let pairs = pairs.map(label).collect::<Result<Vec<_>, String>>()?;
+        if let Some(key) = pairs.iter().map(|(key, _)| key).duplicates().next() {
+            return Err(format!("{} is there twice.", words::code(key)));
+        }
+        let new = Labels::from_iter(pairs);
         let old = &self.status.labels;
         let set = old.lacking(&new).map(|(key, value)| Change::set(&["metadata", "labels", key], value));
         let gone = old.keys().filter(|key| new.get(key).is_none());
         Ok(set.chain(gone.map(|key| Change::remove(&["metadata", "labels", key]))).collect())
+    }
+
+    /// The change that puts the server on the node in `typed`, or why no node can have that name.
+    pub fn move_to(typed: &str) -> Result<Change, String> {
+        match typed.trim() {
+            name if name.is_empty() || names::is_object_name(name) => Ok(Change::set(&["status", "nodeName"], name)),
+            _ => Err("A node's name has only lower-case letters, digits, `-` and `.`.".to_owned()),
+        }
     }
 }
 
@@ -112,6 +126,6 @@ impl ServersQuery {
                 location: server.id.locate(),
             }
         };
-        ServerList { rows: held.into_iter().chain(others.take(room)).map(row).collect(), total }
+        ServerList { rows: held.into_iter().chain(others.take(room)).map(row).collect(), total, valid: servers.len() }
     }
 }

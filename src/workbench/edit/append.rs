@@ -10,13 +10,15 @@ use crate::present::Addition;
 const APPEND_BYTES: usize = 256 << 10;
 const EXTRA_FILE: &str = "what-if.yaml";
 
-/// They go to the file of the object that they belong beside, or else the first. Where that cannot be, to [`EXTRA_FILE`].
+/// They go to the file of the object that they belong beside, or else the only file. Failing that, to [`EXTRA_FILE`].
 pub fn append(files: &[File], Addition { beside, yaml }: &Addition) -> File {
-    let host = files.iter().find(|file| beside.as_ref().is_none_or(|id| id.source.name == file.name()));
-    host.and_then(|host| within(host, yaml)).unwrap_or_else(|| {
-        let extra = files.iter().find(|file| file.name() == EXTRA_FILE);
-        File::read(EXTRA_FILE, at_end(extra.map_or("", File::text), yaml).unwrap_or_default())
-    })
+    let host = files.iter().find(|file| beside.as_ref().map_or(files.len() == 1, |id| id.source.name == file.name()));
+    host.and_then(|host| within(host, yaml)).unwrap_or_else(|| to_extra_file(files, yaml))
+}
+
+pub fn to_extra_file(files: &[File], yaml: &str) -> File {
+    let extra = files.iter().find(|file| file.name() == EXTRA_FILE);
+    File::read(EXTRA_FILE, at_end(extra.map_or("", File::text), yaml).unwrap_or_default())
 }
 
 fn within(file: &File, yaml: &str) -> Option<File> {

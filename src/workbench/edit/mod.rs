@@ -4,6 +4,7 @@ mod append;
 mod change;
 mod files;
 mod rewrite;
+mod supersede;
 mod what_if;
 
 use crate::base::{apply, exchanged};
@@ -13,6 +14,7 @@ use crate::input::{File, World};
 use crate::present::{Change, Step, Target};
 use crate::scenario::Scenario;
 use files::{Files, UNSAFE};
+pub use supersede::Succession;
 
 /// Apart from a fix, each names its object and says what is to be. Making it twice is the same as making it once.
 #[apply(exchanged)]
@@ -28,6 +30,8 @@ pub enum Edit {
     /// It holds only for the text that it was offered for.
     Fix(Fix),
     Add(Sample),
+    /// Closes the files that new ones take the place of, and keeps their what-ifs.
+    Supersede(Succession),
 }
 
 impl Edit {
@@ -63,6 +67,7 @@ impl Edit {
                 }
             }
             Self::Duplicate(target, name) => files.duplicate(target, name)?,
+            Self::Supersede(succession) => files.0 = succession.apply(&files.0),
             Self::Fix(fix) => files.fix(fix)?,
             Self::Add(sample) => {
                 if let Some(addition) = sample.make(store, |target| files.find(target).is_ok()) {

@@ -53,17 +53,20 @@ fn nested(text: &str, node: &Node, found: &mut Vec<Splice>) {
     }
 }
 
-/// The Secret with its name and the keys of its data. Its annotations may repeat the values.
+/// The Secret with its name, labels and type, and the keys of its data. Its annotations may repeat the values.
 fn stub(text: &str, secret: &Node, api_version: &str, kind: &str) -> Option<Splice> {
     let metadata = secret.entry("metadata").map(|metadata| &metadata.value);
-    let name = |key| Some((key, text_of(metadata?, key)?));
-    let names: BTreeMap<_, _> = ["name", "generateName", "namespace"].into_iter().filter_map(name).collect();
+    let name = |key| Some((key, json!(text_of(metadata?, key)?)));
+    let labels = metadata.and_then(|metadata| Some(("labels", json!(metadata.entry("labels")?.value))));
+    let names: BTreeMap<_, _> =
+        ["name", "generateName", "namespace"].into_iter().filter_map(name).chain(labels).collect();
+    let typed = text_of(secret, "type").map(|name| format!(r#""type":{},"#, json!(name))).unwrap_or_default();
     let values = DATA.iter().filter_map(|key| secret.entry(key)).flat_map(|data| data.value.entries());
     let keys: BTreeMap<_, _> =
         values.filter(|entry| !entry.value.is_null()).map(|entry| (&entry.key, LEFT_OUT)).collect();
     // Written by hand for the order of its keys.
     let [api_version, kind, names, keys] = [json!(api_version), json!(kind), json!(names), json!(keys)];
-    let stub = format!(r#"{{"apiVersion":{api_version},"kind":{kind},"metadata":{names},"data":{keys}}}"#);
+    let stub = format!(r#"{{"apiVersion":{api_version},"kind":{kind},"metadata":{names},{typed}"data":{keys}}}"#);
     let mut splice = Editor(text).replace_object(secret, &parse_json(&stub).ok()?);
     if secret.style == Style::Block {
         splice.range.end += comments_below(&text[splice.range.end..]);

@@ -163,9 +163,10 @@ impl Draft {
         self.alter(|history| history.record(next, Gesture::begin()));
     }
 
-    /// Each takes the place of the file of its name, or else comes last.
-    pub(crate) fn put(&mut self, documents: impl IntoIterator<Item = Document>, gesture: Gesture) {
+    /// Each of `documents` takes the place of the file of its name, or else comes last.
+    pub(crate) fn put(&mut self, documents: Vec<Document>, closed: &[Document], gesture: Gesture) {
         let mut files = self.files().to_vec();
+        files.retain(|file| !closed.contains(file));
         for document in documents {
             match files.iter_mut().find(|file| file.name() == document.name()) {
                 Some(file) => *file = document,
@@ -230,18 +231,28 @@ impl Draft {
         Some((Input { files: self.files().to_vec(), scenario: input.scenario.clone() }, edit, *gesture))
     }
 
-    /// Ends the next edit with these changes. If the files are not those that it was made to, it is made again.
-    pub(crate) fn finish_edit(&mut self, made_to: &Input, gesture: Gesture, edited: Vec<EditedFile>) {
-        if self.next_edit().is_none_or(|(input, _, next)| input != *made_to || next != gesture) {
-            return;
-        }
-        let document = |EditedFile { name, splice }| {
+    /// Ends the next edit with these changes, and returns the files that it closed. None if the files are not those that
+    /// it was made to, and then it is made again.
+    pub(crate) fn finish_edit(
+        &mut self,
+        made_to: &Input,
+        gesture: Gesture,
+        edited: Vec<EditedFile>,
+    ) -> Option<Vec<Document>> {
+        self.next_edit().filter(|(input, _, next)| input == made_to && *next == gesture)?;
+        let mut documents = Vec::new();
+        let mut closed = Vec::new();
+        for EditedFile { name, splice } in edited {
             let old = made_to.files.iter().find(|file| file.name() == name);
-            Document::new(&name, splice.apply(old.map_or("", Document::text)))
-        };
-        self.put(edited.into_iter().map(document), gesture);
+            match splice {
+                Some(splice) => documents.push(Document::new(&name, splice.apply(old.map_or("", Document::text)))),
+                None => closed.extend(old.cloned()),
+            }
+        }
+        self.put(documents, &closed, gesture);
         self.waiting.pop_front();
         self.proceed();
+        Some(closed)
     }
 
     /// Without a worker no edit can be made, and Undo must not wait for one.

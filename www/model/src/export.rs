@@ -2,7 +2,7 @@
 
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::share::Stored;
-use allocsim::workbench::{Block, WhatIf, document, words};
+use allocsim::workbench::{Block, document, words};
 
 use crate::answers::Answers;
 
@@ -22,15 +22,10 @@ pub fn sharing_notice(answers: &Answers) -> Option<String> {
     Some(format!("{breakage}. It is passed on as it is, and gives an answer without that document."))
 }
 
-/// "clusters.eu.availability: 0".
-pub fn what_if_text(what_if: &WhatIf) -> String {
-    format!("{}: {}", what_if.path.join("."), what_if.value)
-}
-
 /// The sentences without which the answer on show would mislead.
 pub fn caveats(answers: &Answers) -> Vec<String> {
     let what_ifs = answers.shown.iter().flat_map(|shown| &shown.what_ifs);
-    let what_ifs = words::and(what_ifs.map(|what_if| words::code(&what_if_text(what_if))));
+    let what_ifs = words::and(what_ifs.map(|what_if| words::code(&what_if.to_string())));
     let what_ifs = (!what_ifs.is_empty()).then(|| format!("With the what-ifs {what_ifs}."));
     answer_notice(answers).into_iter().chain(what_ifs).collect()
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::document::Document;
 use crate::draft::{Draft, Migration, Origin};
 use crate::history::Content;
-use crate::messages::{Action, DraftAction, Effect, Notice};
+use crate::messages::{DraftAction, Effect, Notice};
 use crate::record::{DraftId, FORMAT_1_LATEST, FORMAT_1_PREFIX, Loaded, Record, Selection, Write, WriteError};
 use crate::saving::{Save, SaveState, Saved};
 use crate::view::Numbering;
@@ -21,6 +21,8 @@ pub struct Listed {
     pub name: String,
     pub changed_at: u64,
     pub files: usize,
+    /// Deleted in this visit, so that it can still be restored.
+    pub is_deleted: bool,
 }
 
 pub struct Library {
@@ -92,8 +94,9 @@ impl Library {
             name: name.map_or("Untitled".to_owned(), |name| words::printable(name)),
             changed_at,
             files,
+            is_deleted: self.deleted.iter().any(|draft| draft.id == *id),
         };
-        let open = self.drafts().filter(|draft| draft.origin == Origin::Own).map(|draft| {
+        let open = self.drafts().chain(&self.deleted).filter(|draft| draft.origin == Origin::Own).map(|draft| {
             listed(&draft.id, draft.name.as_ref().or(draft.title.as_ref()), draft.changed_at, draft.files().len())
         });
         let stored = self.records.iter().map(|record| {
@@ -124,6 +127,17 @@ impl Library {
 
     pub fn show_blank(&mut self) {
         self.show_text(Origin::Given, Document::new(Document::DEFAULT_NAME, String::new()), Selection::default());
+    }
+
+    /// Saves files as a draft of their own, which is not put on show.
+    pub fn keep_aside(&mut self, files: Vec<Document>) {
+        let Some(first) = files.first() else { return };
+        let name = Some(format!("Replaced: {}", first.name()));
+        let mut draft = Draft::new(self.new_id(), Origin::Own, Content { files, baseline: None }, Selection::default());
+        draft.name = name;
+        draft.changed_at = self.shown.changed_at;
+        draft.was_changed_here = true;
+        self.others.push(draft);
     }
 
     /// Takes in the drafts of format 1, which are then saved like any other. Returns the one that was changed last.
@@ -184,9 +198,7 @@ impl Library {
                 let draft = self.take_other(&id);
                 self.deleted.extend(draft);
                 self.records.retain(|record| record.id != id);
-                self.effects.push(Effect::Delete(id.clone()));
-                let notice = Notice::new(format!("Deleted {}.", words::code(&name)));
-                self.notice = Some(notice.offering("Restore it", Action::Draft(id, DraftAction::Restore)));
+                self.effects.push(Effect::Delete(id));
             }
         }
     }
@@ -204,7 +216,7 @@ impl Library {
             Ok(saved) => saved,
             Err(reason) => return self.notice = Some(Notice::new(format!("That draft could not be opened. {reason}"))),
         };
-        let secrets = saved.record.files.iter().map(|file| file.secrets).sum();
+        let secrets = saved.record.secrets();
         if self.draft_mut(id).is_none() {
             self.others.push(Draft::from_saved(saved));
         }

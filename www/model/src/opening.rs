@@ -3,16 +3,20 @@
 use allocsim::File;
 use allocsim::workbench::share::FILES;
 use allocsim::workbench::words::{self, code};
+use allocsim::workbench::{Edit, Succession};
 
-use crate::document::Document;
-use crate::draft::{Draft, Origin};
+use crate::document::{Document, Input};
+use crate::draft::{Command, Draft, Origin};
 use crate::history::Gesture;
 use crate::messages::{Action, Notice, Placing};
 use crate::record::Selection;
 use crate::view::View;
 
 fn names<'d>(files: impl IntoIterator<Item = &'d Document>) -> String {
-    words::and(files.into_iter().map(|file| code(file.name())))
+    match Vec::from_iter(files) {
+        files if files.len() > 2 => words::count(files.len(), "file"),
+        files => words::and(files.iter().map(|file| code(file.name()))),
+    }
 }
 
 /// Why files of these sizes cannot be opened together, so that none of them need be read.
@@ -43,57 +47,99 @@ pub fn is_worth_opening(path: &str) -> bool {
 pub(crate) fn open(draft: &mut Draft, opened: Vec<Document>, placing: Placing) -> Option<Notice> {
     let open = draft.files().to_vec();
     let is_blank = |file: &Document| open.len() == 1 && file.text().trim().is_empty();
-    let has_namesake = |file: &Document, others: &[Document]| others.iter().any(|other| other.name() == file.name());
-    let is_compared = draft.baseline().is_some() && placing == Placing::Usual;
-    let mut files = match placing {
+    let files = match placing {
         Placing::Beside(earlier) => earlier,
-        Placing::Usual if draft.origin != Origin::Own && !is_compared => {
+        Placing::Usual if draft.baseline().is_some() => return open_to_compare(draft, opened),
+        Placing::Usual if draft.origin != Origin::Own => {
             draft.selection = Selection::default();
             Vec::new()
         }
-        // New versions of some files leave the rest, such as an export, on both sides.
-        Placing::Usual if is_compared && !opened.iter().all(|file| has_namesake(file, &open)) => Vec::new(),
         Placing::Usual => open.iter().filter(|file| !is_blank(file)).cloned().collect(),
     };
+    open_beside(draft, files, &opened)
+}
+
+fn open_beside(draft: &mut Draft, mut files: Vec<Document>, opened: &[Document]) -> Option<Notice> {
     let mut sentences = Vec::new();
     let mut renamed = Vec::new();
-    let mut placed = Vec::new();
-    for document in &opened {
-        match files.iter().position(|file| file.name() == document.name()) {
-            Some(at) if is_compared && open.contains(&files[at]) => files[at] = document.clone(),
-            Some(at) if files[at].text() == document.text() => {
+    let mut first = None;
+    for document in opened {
+        let mut placed = document.clone();
+        match files.iter().find(|file| file.name() == document.name()) {
+            Some(file) if file.text() == document.text() => {
                 sentences.push(format!("{} is open already.", code(document.name())));
             }
             Some(_) => {
-                let apart = document.clone().apart_from(&files);
-                renamed.push(apart.clone());
-                placed.push(apart.name().to_owned());
-                files.push(apart);
-                continue;
+                placed = placed.apart_from(&files);
+                renamed.push(placed.clone());
+                files.push(placed.clone());
             }
-            None => files.push(document.clone()),
+            None => files.push(placed.clone()),
         }
-        placed.push(document.name().to_owned());
+        first.get_or_insert(placed);
     }
     if files.len() > FILES {
         return Some(Notice::new(too_many()));
     }
-    let replaced = names(open.iter().filter(|file| !files.contains(file)));
     draft.set_files(files, Gesture::begin());
-    draft.select_file(placed.first()?);
+    draft.select_file(first?.name());
 
     sentences.truncate(1);
     if !renamed.is_empty() {
-        sentences.push(format!("That name is taken, so both files are kept. The new one is {}.", names(&renamed)));
+        sentences.push(format!("That name is taken, so both files are kept. See {}.", names(&renamed)));
     }
     let empty = names(opened.iter().filter(|file| file.text().trim().is_empty()));
     if !empty.is_empty() {
         sentences.push(format!("There is no text in {empty}."));
     }
-    if !is_compared {
-        return (!sentences.is_empty()).then(|| Notice::new(sentences.join(" ")));
+    (!sentences.is_empty()).then(|| Notice::new(sentences.join(" ")))
+}
+
+/// Only the worker can tell which files the new ones take the place of. Until it has, all are kept.
+fn open_to_compare(draft: &mut Draft, opened: Vec<Document>) -> Option<Notice> {
+    let mut files = draft.files().to_vec();
+    let mut succession = Succession { new: Vec::new(), outdated: Vec::new() };
+    for document in opened {
+        let is_taken = succession.new.iter().any(|name| name == document.name());
+        let document = if is_taken { document.apart_from(&files) } else { document };
+        succession.new.push(document.name().to_owned());
+        if let Some(at) = files.iter().position(|file| file.name() == document.name()) {
+            let earlier = std::mem::replace(&mut files[at], document).apart_from(&files);
+            succession.outdated.push(earlier.name().to_owned());
+            files.push(earlier);
+        } else {
+            files.push(document);
+        }
     }
+    if files.len() > FILES {
+        return Some(Notice::new(too_many()));
+    }
+    let gesture = Gesture::begin();
+    draft.set_files(files, gesture);
+    draft.select_file(succession.new.first()?);
     draft.selection.view = Some(View::Compare.name().to_owned());
-    sentences.insert(0, format!("Comparing {} with the baseline, in place of {replaced}.", names(&opened)));
-    Some(Notice::new(sentences.join(" ")).offering("Keep both instead", Action::Open(opened, Placing::Beside(open))))
+    draft.command(Command::Edit(Edit::Supersede(succession), gesture));
+    None
+}
+
+/// Those of `closed` whose text is neither in the baseline nor among the files.
+pub(crate) fn unpinned(draft: &Draft, closed: &[Document]) -> Vec<Document> {
+    let is_held = |file: &Document| draft.content().documents().any(|held| held.text() == file.text());
+    closed.iter().filter(|file| !is_held(file)).cloned().collect()
+}
+
+/// `input` had both the new files and the `closed` ones.
+pub(crate) fn superseded(input: &Input, succession: &Succession, closed: &[Document], has_kept_some: bool) -> Notice {
+    let is_among = |file: &Document, names: &[String]| names.iter().any(|name| name == file.name());
+    let (new, earlier): (Vec<_>, Vec<_>) =
+        input.files.iter().cloned().partition(|file| is_among(file, &succession.new));
+    let comparing = format!("Comparing {} with the baseline", names(&new));
+    let replaced = match closed {
+        [] => return Notice::new(format!("{comparing}, beside the other files.")),
+        _ if closed.iter().all(|file| is_among(file, &succession.outdated)) => "the earlier text".to_owned(),
+        _ => names(closed),
+    };
+    let kept = if has_kept_some { " What had changed since the baseline is kept under Drafts." } else { "" };
+    Notice::new(format!("{comparing}, in place of {replaced}.{kept}"))
+        .offering("Keep both instead", Action::Open(new, Placing::Beside(earlier)))
 }

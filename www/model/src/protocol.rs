@@ -79,7 +79,8 @@ pub enum Reply {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct EditedFile {
     pub name: String,
-    pub splice: Splice,
+    /// None closes it.
+    pub splice: Option<Splice>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

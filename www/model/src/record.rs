@@ -76,6 +76,10 @@ impl Record {
         json::to_string(self)
     }
 
+    pub(crate) fn secrets(&self) -> usize {
+        self.files.iter().map(|file| file.secrets).sum()
+    }
+
     pub(crate) fn all_files(&self) -> impl Iterator<Item = &RecordFile> {
         self.files.iter().chain(self.baseline.iter().flat_map(|baseline| &baseline.files))
     }

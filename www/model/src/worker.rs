@@ -105,10 +105,18 @@ impl Worker {
             Ok(after) => after,
             Err(reason) => return Some(Reply::Refused(reason)),
         };
+        let is_closed = |file: &&File| self.edited.iter().all(|other| other.name() != file.name());
+        let closed =
+            before.iter().filter(is_closed).map(|file| EditedFile { name: file.name().to_owned(), splice: None });
+        let mut reply: Vec<EditedFile> = closed.collect();
         self.edited.retain(|file| !std::ptr::eq(file.text(), old(file)) && file.text() != old(file));
-        let edited =
-            |file: &File| EditedFile { name: file.name().to_owned(), splice: Splice::between(old(file), file.text()) };
-        Some(Reply::Edited(self.edited.iter().map(edited).collect()))
+        for file in &self.edited {
+            reply.push(EditedFile {
+                name: file.name().to_owned(),
+                splice: Some(Splice::between(old(file), file.text())),
+            });
+        }
+        Some(Reply::Edited(reply))
     }
 
     fn shared(&self, Shared { now, baseline, view, entry }: Shared) -> Option<Stored> {

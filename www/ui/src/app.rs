@@ -51,7 +51,8 @@ fn layout(model: &Model) -> Html {
     html! {
         <Frame {shows_editor} takes_files={is_page && !is_read_only}>
             if is_page {
-                <Header drafts={model.drafts()} shown={draft.id.clone()} origin={draft.origin.clone()} {shared} />
+                <Header drafts={model.drafts_with_deleted()} shown={draft.id.clone()}
+                    origin={draft.origin.clone()} {shared} />
             }
             <@{if is_page { "main" } else { "div" }} class="main">
                 <SaveFailure reason={model.save_failure()} />

@@ -21,7 +21,7 @@ impl Model {
         match action {
             Action::Type(..) | Action::Command(_) | Action::Fix(_) | Action::Open(..) | Action::CloseFile(_)
                 if self.is_read_only => {}
-            Action::Type(document, gesture) => draft.put([document], gesture),
+            Action::Type(document, gesture) => draft.put(vec![document], &[], gesture),
             Action::Command(command) => {
                 self.queue.failure = None;
                 draft.command(command);

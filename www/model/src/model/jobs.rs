@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use allocsim::workbench::Simulation;
+use allocsim::workbench::{Edit, Simulation};
 
 use super::Model;
 use crate::answers::{Answer, Replied};
@@ -11,6 +11,7 @@ use crate::draft::Draft;
 use crate::export;
 use crate::job::{EditJob, Job, JobId};
 use crate::messages::{Effect, Notice};
+use crate::opening;
 use crate::protocol::{EditedFile, Reply};
 
 impl Model {
@@ -89,7 +90,11 @@ impl Model {
                 self.effects.push(Effect::DownloadSharedFile(text));
             }
             (Job::Save(save), Reply::Storable { title, redacted }) => {
-                self.library.write(&save, save.write(title, redacted))
+                let write = save.write(title, redacted);
+                if save.earlier.as_ref().is_none_or(|earlier| earlier.record.secrets() == 0) && self.notice.is_none() {
+                    self.notice = Notice::of_secrets(write.record.secrets(), "saved draft");
+                }
+                self.library.write(&save, write);
             }
             (_, Reply::TextMissing) => self.queue.lose_worker(),
             _ => {}
@@ -98,8 +103,16 @@ impl Model {
 
     fn edited(&mut self, job: &EditJob, edited: Vec<EditedFile>) {
         self.queue.owes_answer = true;
-        if let Some(draft) = self.library.draft_mut(&job.draft) {
-            draft.finish_edit(&job.input, job.gesture, edited);
+        let Some(draft) = self.library.draft_mut(&job.draft) else { return };
+        let closed = draft.finish_edit(&job.input, job.gesture, edited);
+        if let (Edit::Supersede(succession), Some(closed)) = (&job.edit, closed) {
+            // Undo would not outlast a reload, and the user has not asked for these to be closed.
+            let unpinned = opening::unpinned(draft, &closed);
+            let notice = opening::superseded(&job.input, succession, &closed, !unpinned.is_empty());
+            self.library.keep_aside(unpinned);
+            if self.draft().id == job.draft {
+                self.notice = Some(notice);
+            }
         }
     }
 

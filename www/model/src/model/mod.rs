@@ -107,8 +107,8 @@ impl Model {
         }
         if is_other_draft || self.draft().files() != files {
             self.queue.failure = None;
-            // An offer holds only for the files that it was made about.
-            let has_lapsed = |notice: &mut Notice| is_other_draft || notice.offer.is_some();
+            // An offer or a brief notice holds only for the files that it was made about.
+            let has_lapsed = |notice: &mut Notice| is_other_draft || notice.offer.is_some() || notice.is_brief;
             if self.notice == notice {
                 self.notice.take_if(has_lapsed);
             }
@@ -134,6 +134,10 @@ impl Model {
 
     /// The user's drafts, the latest first.
     pub fn drafts(&self) -> Vec<Listed> {
+        self.drafts_with_deleted().into_iter().filter(|draft| !draft.is_deleted).collect()
+    }
+
+    pub fn drafts_with_deleted(&self) -> Vec<Listed> {
         self.library.list()
     }
 

@@ -172,8 +172,12 @@ impl Tab {
     }
 
     pub fn on_draft(&mut self, name: &str, action: DraftAction) {
-        let listed =
-            self.model.drafts().into_iter().find(|draft| draft.name == name).unwrap_or_else(|| panic!("no {name}"));
+        let listed = self
+            .model
+            .drafts_with_deleted()
+            .into_iter()
+            .find(|draft| draft.name == name)
+            .unwrap_or_else(|| panic!("no {name}"));
         self.act(Action::Draft(listed.id, action));
     }
 

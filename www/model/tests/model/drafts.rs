@@ -48,7 +48,10 @@ fn a_draft_is_renamed_duplicated_deleted_and_restored() {
     tab.on_draft("Policy b", DraftAction::Delete);
     assert_eq!(tab.reloaded().drafts(), ["Copy of Launch", "Launch"]);
     assert!(!tab.storage.borrow().holds("name: b"));
-    tab.take_offer();
+    tab.on_draft("Copy of Launch", DraftAction::Delete);
+    for name in ["Copy of Launch", "Policy b"] {
+        tab.on_draft(name, DraftAction::Restore);
+    }
     assert_eq!(tab.reloaded().text(), policy("b", 1));
     assert!(tab.storage.borrow().holds(&policy("a", 1)) && tab.storage.borrow().holds(&policy("a", 2)));
 }

@@ -1,7 +1,8 @@
 //! Opening and closing files, with and without a baseline.
 
+use allocsim::workbench::{Change, Edit};
 use allocsim_model::opening::{is_worth_opening, refusal};
-use allocsim_model::{Action, Command, View};
+use allocsim_model::{Action, Command, DraftAction, View};
 
 use crate::browser::*;
 
@@ -56,6 +57,62 @@ fn a_new_version_of_one_file_leaves_the_others_on_both_sides() {
     tab.command(Command::Pin);
     tab.open_files(&[("b.yaml", &policy("b", 3))]);
     assert_eq!(tab.text(), policy("a", 1) + &policy("b", 3));
+}
+
+/// The names that are left after `after` is opened over a pinned `before`.
+fn succession(before: &[(&str, &str)], after: &[(&str, &str)]) -> Vec<String> {
+    let mut tab = Tab::new();
+    tab.open_files(before);
+    tab.command(Command::Pin);
+    let pinned = tab.text();
+    tab.open_files(after);
+    let names = tab.names().into_iter().map(str::to_owned).collect();
+    tab.command(Command::Undo);
+    assert_eq!((tab.text(), tab.drafts().len()), (pinned, 1));
+    names
+}
+
+#[test]
+fn after_files_take_the_place_of_those_with_their_objects() {
+    let [eu, us, asia] = ["eu", "us", "asia"].map(|name| policy(name, 1));
+    let old = [("old/eu/a.yaml", &*eu), ("old/us/a.yaml", &us), ("secret.yaml", SECRET)];
+    assert_eq!(succession(&old, &[("a.yaml", &policy("eu", 2))]), ["old/us/a.yaml", "secret.yaml", "a.yaml"]);
+    assert_eq!(succession(&old, &[("asia.yaml", &asia)]).len(), 4);
+    assert_eq!(succession(&old, &[("new/eu/a.yaml", &eu)]), ["secret.yaml", "new/eu/a.yaml"]);
+    assert_eq!(succession(&old, &[("eu/a.yaml", &eu)]), ["old/us/a.yaml", "secret.yaml", "eu/a.yaml"]);
+    assert_eq!(succession(&old[..1], &[("renamed.yaml", &asia)]), ["renamed.yaml"]);
+    assert_eq!(succession(&old[..1], &[("secret.yaml", SECRET)]), ["old/eu/a.yaml", "secret.yaml"]);
+    let export = eu.clone() + SECRET + &SECRET.replace("client", "other");
+    assert_eq!(succession(&[("export.yaml", &export)], &[("eu.yaml", &eu)]), ["export.yaml", "eu.yaml"]);
+}
+
+#[test]
+fn after_files_keep_the_what_ifs_and_lose_no_typing() {
+    let mut tab = Tab::new();
+    tab.open_files(&[("before.yaml", &(policy("a", 1) + &policy("b", 1)))]);
+    tab.act(Edit::WhatIf(vec![Change::set(&["clusters", "b", "availability"], &0)]));
+    tab.command(Command::Pin);
+    tab.paste(&(tab.text() + "# my note\n"));
+    tab.open_files(&[("after.yaml", &(policy("a", 1) + &policy("b", 1)))]);
+    assert_eq!(tab.names(), ["after.yaml", "what-if.yaml"]);
+    assert_eq!(tab.model.comparison().unwrap().summary, "No outcome changes.");
+    assert!(tab.notice().ends_with("kept under Drafts."));
+
+    let mut tab = tab.reloaded();
+    tab.on_draft("Replaced: before.yaml", DraftAction::Show);
+    assert!(tab.text().ends_with("# my note\n"));
+}
+
+#[test]
+fn with_several_files_what_ifs_get_their_own() {
+    let mut tab = Tab::new();
+    tab.open_files(&[("a.yaml", &policy("a", 1)), ("b.yaml", &policy("b", 1))]);
+    tab.command(Command::Pin);
+    tab.act(Edit::WhatIf(vec![Change::set(&["clusters", "b", "availability"], &0)]));
+    assert_eq!(tab.names(), ["a.yaml", "b.yaml", "what-if.yaml"]);
+    let comparison = tab.model.comparison().unwrap();
+    assert!(comparison.summary.ends_with("the two sides have different what-ifs."));
+    assert_eq!(comparison.note.as_deref(), Some("Only after: `clusters.b.availability: 0`."));
 }
 
 #[test]

@@ -46,7 +46,7 @@ struct DraftProps {
 fn Draft(DraftProps { draft, is_shown }: &DraftProps) -> Html {
     let runtime = use_page().runtime;
     let typed = use_state(|| None);
-    let Listed { id, name, changed_at, files } = draft;
+    let Listed { id, name, changed_at, files, is_deleted } = draft;
     let act = |action| Action::Draft(id.clone(), action);
     let oninput = {
         let typed = typed.setter();
@@ -61,6 +61,15 @@ fn Draft(DraftProps { draft, is_shown }: &DraftProps) -> Html {
         }
     };
     let date = Date::new(&JsValue::from(*changed_at as f64)).to_locale_string("default", &JsValue::UNDEFINED);
+    if *is_deleted {
+        return html! {
+            <li>
+                <s>{name}</s>
+                <span class="note">{"Deleted. It is gone for good when this tab closes or reloads."}</span>
+                <Button label={format!("Restore {name}")} does={act(DraftAction::Restore)}>{"Restore"}</Button>
+            </li>
+        };
+    }
     html! {
         <li>
             <input type="text" aria-label={format!("Name of {name}")} title="Type to rename" spellcheck="false"

@@ -62,7 +62,8 @@ pub fn Header(HeaderProps { drafts, shown, origin, shared }: &HeaderProps) -> Ht
         id: Some(example.id.to_owned()),
         ..Choice::new(example.title, *origin == Origin::Example(example.id), Action::OpenExample(example.id.to_owned()))
     };
-    let choices: Vec<Choice> = drafts.iter().map(draft).chain(EXAMPLES.iter().map(example)).collect();
+    let kept = drafts.iter().filter(|draft| !draft.is_deleted);
+    let choices: Vec<Choice> = kept.map(draft).chain(EXAMPLES.iter().map(example)).collect();
     html! {
         <header {onkeydown}>
             <div class="top">

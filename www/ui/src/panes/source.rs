@@ -40,20 +40,10 @@ pub fn Source(props: &SourceProps) -> Html {
         }
     });
     let withheld = active.as_ref().filter(|file| file.text().len() > EDITOR_BYTES && *revealed != place);
+    let can_close = files.len() > 1 && !is_read_only;
     let tab = |file: &Document| {
-        let name = file.name();
-        html! {
-            <div key={name} class="file">
-                <Button class="tab" pressed={active.as_ref() == Some(file)} does={Action::SelectFile(name.to_owned())}>
-                    {name}
-                </Button>
-                if files.len() > 1 && !is_read_only {
-                    <Button class="icon" label={format!("Close {name}")} does={Action::CloseFile(name.to_owned())}>
-                        {"×"}
-                    </Button>
-                }
-            </div>
-        }
+        let key = format!("{turn}/{}", file.name());
+        html! { <FileTab {key} file={file.clone()} is_active={active.as_ref() == Some(file)} {can_close} /> }
     };
     html! {
         <div class="source">
@@ -71,6 +61,37 @@ pub fn Source(props: &SourceProps) -> Html {
                     words::code(file.name()),
                     file.text().len() / 1_000_000,
                 )} />
+            }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct FileTabProps {
+    file: Document,
+    is_active: bool,
+    can_close: bool,
+}
+
+/// A dot says that a control has changed the file since it was last on show.
+#[component]
+fn FileTab(&FileTabProps { ref file, is_active, can_close }: &FileTabProps) -> Html {
+    let seen = use_mut_ref(|| file.revision());
+    if is_active {
+        seen.replace(file.revision());
+    }
+    let is_changed = *seen.borrow() != file.revision();
+    let name = file.name();
+    html! {
+        <div class="file">
+            <Button class={classes!("tab", is_changed.then_some("changed"))} pressed={is_active}
+                label={is_changed.then(|| format!("{name}, changed"))} does={Action::SelectFile(name.to_owned())}>
+                {name}
+            </Button>
+            if can_close {
+                <Button class="icon" label={format!("Close {name}")} does={Action::CloseFile(name.to_owned())}>
+                    {"×"}
+                </Button>
             }
         </div>
     }

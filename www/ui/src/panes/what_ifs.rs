@@ -1,7 +1,6 @@
 //! The what-ifs in force, each with its reset. They stay in view beside every answer.
 
 use allocsim::workbench::{Edit, WhatIf};
-use allocsim_model::export::what_if_text;
 use yew::prelude::*;
 
 use crate::widgets::{Button, SourceLink, what_if};
@@ -19,7 +18,7 @@ pub fn WhatIfs(WhatIfsProps { what_ifs }: &WhatIfsProps) -> Html {
             <ul>
                 for each in what_ifs {
                     <li key={format!("{:?}", each.path)}>
-                        <SourceLink to={each.location.clone()}>{what_if_text(each)}</SourceLink>
+                        <SourceLink to={each.location.clone()}>{each.to_string()}</SourceLink>
                         <Button class="icon remove" label={format!("Reset {}", each.path.join("."))}
                             does={what_if(each.reset())}>
                             {"×"}

@@ -21,10 +21,9 @@ pub fn Scroller(ScrollerProps { label, children }: &ScrollerProps) -> Html {
     html! { <div class="scroll" tabindex="0" role="group" aria-label={label}>{children.clone()}</div> }
 }
 
-fn class(tone: &Tone) -> Option<&'static str> {
+fn class(tone: Tone) -> Option<&'static str> {
     match tone {
-        Tone::Plain | Tone::Prose | Tone::Cluster => None,
-        Tone::Number => Some("number"),
+        Tone::Plain | Tone::Prose | Tone::Cluster | Tone::Number => None,
         Tone::Strong => Some("strong"),
         Tone::Pass => Some("pass"),
         Tone::Fail => Some("fail"),
@@ -53,10 +52,9 @@ pub struct TableViewProps {
 
 #[component]
 pub fn TableView(TableViewProps { label, table, window, onpick }: &TableViewProps) -> Html {
-    let heading_class = |column: usize| {
-        let first = table.rows.first()?.cells.get(column)?;
-        matches!(first.tone, Tone::Number).then_some("number")
-    };
+    let is_number = |row: &Row, column: usize| row.cells.get(column).is_some_and(|cell| cell.tone == Tone::Number);
+    let alignment = |column| table.rows.iter().any(|row| is_number(row, column)).then_some("number");
+    let alignments: Vec<_> = (0..table.columns.len()).map(alignment).collect();
     let name = |row: &Row, cell: &Cell| match onpick {
         Some(onpick) => {
             let name = cell.text.clone();
@@ -73,14 +71,14 @@ pub fn TableView(TableViewProps { label, table, window, onpick }: &TableViewProp
                 <table>
                     <thead><tr>
                         for (column, title) in table.columns.iter().enumerate() {
-                            <th class={heading_class(column)}>{title}</th>
+                            <th class={alignments[column]}>{title}</th>
                         }
                     </tr></thead>
                     <tbody>
                         for row in &table.rows {
                             <tr>
                                 for (column, cell) in row.cells.iter().enumerate() {
-                                    <td class={class(&cell.tone)}>
+                                    <td class={classes!(class(cell.tone), alignments.get(column).copied().flatten())}>
                                         {if column == 0 { name(row, cell) } else { content(cell) }}
                                     </td>
                                 }

@@ -25,6 +25,10 @@ pub struct ClustersProps {
 #[component]
 pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
     let palette = use_palette();
+    // All sliders have one scale, which moves in steps, and only when a weight outgrows it.
+    let members = routing.tiers.iter().flat_map(|tier| &tier.members);
+    let heaviest = members.flat_map(|member| &member.policies).map(|policy| policy.weight.0).max().unwrap_or(0);
+    let reach = (2..18).map(|power| 10_i64.pow(power)).find(|&reach| reach >= heaviest).unwrap_or(i64::MAX);
     // In the order of the text, so that no row moves under the pointer when a priority changes.
     let place = |policy: &PolicyRef| (policy.location.file.clone(), policy.location.line);
     let row = |(name, odds): (&str, &ClusterOdds)| {
@@ -38,7 +42,7 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
                 <div class="policies">
                     for &(priority, policy) in &policies {
                         <Policy namespace={routing.namespace.clone()} policy={policy.clone()} {priority}
-                            is_named={policies.len() > 1} />
+                            {reach} is_named={policies.len() > 1} />
                     }
                 </div>
                 <Outage cluster={name.to_owned()} availability={odds.availability} failure={odds.failure} />
@@ -60,12 +64,14 @@ struct PolicyProps {
     namespace: String,
     policy: PolicyRef,
     priority: i32,
+    /// Where its slider ends.
+    reach: i64,
     /// Whether its cluster has others.
     is_named: bool,
 }
 
 #[component]
-fn Policy(PolicyProps { namespace, policy, priority, is_named }: &PolicyProps) -> Html {
+fn Policy(PolicyProps { namespace, policy, priority, reach, is_named }: &PolicyProps) -> Html {
     let name = &policy.name;
     let weight = policy.weight.0;
     let target = Target::new("GameServerAllocationPolicy", namespace, name);
@@ -73,15 +79,13 @@ fn Policy(PolicyProps { namespace, policy, priority, is_named }: &PolicyProps) -
         let target = target.clone();
         Callback::from(move |number: i64| Edit::Set(target.clone(), vec![Change::set(&["spec", key], &number)]))
     };
-    // The slider's end moves in steps, and only when the weight outgrows it.
-    let reach = (2..18).map(|power| 10_i64.pow(power)).find(|&reach| reach >= weight).unwrap_or(i64::MAX);
     html! {
         <div class="policy">
             if *is_named {
                 <SourceLink to={policy.location.clone()}><span class="note">{name}</span></SourceLink>
             }
             <Captioned title="Weight">
-                <Slider label={format!("Weight of {name}")} value={weight} {reach} edit={set("weight")} />
+                <Slider label={format!("Weight of {name}")} value={weight} reach={*reach} edit={set("weight")} />
                 <NumberField label={format!("Weight of {name}, as a number")} value={weight} bounds={Bounds::COUNT64}
                     edit={set("weight")} />
             </Captioned>

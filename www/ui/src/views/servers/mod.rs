@@ -49,7 +49,7 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
                     does={Edit::Add(Sample::Servers(Target::new(&owner.kind, &owner.namespace, &owner.name)))} />
             }
             if count > 0 {
-                <ServerTable />
+                <ServerTable {count} />
             }
             if table.total > 0 {
                 <Section title="Totals"><TableView label="Totals" {table} /></Section>
@@ -58,8 +58,14 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
     }
 }
 
+#[derive(Properties, PartialEq)]
+struct ServerTableProps {
+    /// How many the input has, valid or not.
+    count: usize,
+}
+
 #[component]
-fn ServerTable() -> Html {
+fn ServerTable(&ServerTableProps { count }: &ServerTableProps) -> Html {
     let query = use_state(|| ServersQuery {
         sort: Column::Name,
         descending: false,
@@ -117,6 +123,11 @@ fn ServerTable() -> Html {
                     </tbody>
                 </table>
             </Scroller>
+            if list.valid < count {
+                <p class="warning">
+                    {format!("Left out because of errors: {}.", words::count(count - list.valid, "GameServer"))}
+                </p>
+            }
         </Section>
     }
 }

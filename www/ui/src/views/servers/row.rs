@@ -32,8 +32,8 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
         move |typed: String| Ok(set.emit(Change::list(&["status", "lists", &key, "values"], &typed)))
     };
     let place = {
-        let (set, path) = (set.clone(), ["status", "nodeName"]);
-        move |typed: String| Ok(set.emit(Change::set(&path, typed.trim())))
+        let set = set.clone();
+        move |typed: String| ServerRow::move_to(&typed).map(|change| set.emit(change))
     };
     let relabel = {
         let row = row.clone();
