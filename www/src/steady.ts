@@ -1,4 +1,4 @@
-// An answer redraws around the control that changed it. This keeps that control, and the focus, where the user has them.
+// An answer redraws around the control that changed it. This keeps that control, and the focus, where they were.
 const CONTROLS = "button, input, select, textarea, a[href]";
 
 type AfterRedraw = () => void;

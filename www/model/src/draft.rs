@@ -231,8 +231,8 @@ impl Draft {
         Some((Input { files: self.files().to_vec(), scenario: input.scenario.clone() }, edit, *gesture))
     }
 
-    /// Ends the next edit with these changes, and returns the files that it closed. None if the files are not those that
-    /// it was made to, and then it is made again.
+    /// Ends the next edit with these changes, and returns the files that it closed. None if the files are not those
+    /// that it was made to, and then it is made again.
     pub(crate) fn finish_edit(
         &mut self,
         made_to: &Input,

@@ -193,14 +193,20 @@ proptest! {
     }
 
     #[test]
-    fn the_editor_and_the_file_stay_in_step(old in text(), new in text(), cuts in vec((0..12_usize, 0..3_usize, "[a🌍\n]{0,3}"), 0..3)) {
+    fn the_editor_and_the_file_stay_in_step(
+        old in text(),
+        new in text(),
+        cuts in vec((0..12_usize, 0..3_usize, "[a🌍\n]{0,3}"), 0..3),
+    ) {
         let [old, new] = [old, new].map(|text| Document::new("a", text));
         let shown = as_the_editor_has(old.text());
         let Typed { from, to, insert } = typing::difference(&old, &new);
-        prop_assert_eq!([&shown[..from], &as_the_editor_has(&insert), &shown[to..]].concat(), as_the_editor_has(new.text()));
+        let patched = [&shown[..from], &as_the_editor_has(&insert), &shown[to..]].concat();
+        prop_assert_eq!(patched, as_the_editor_has(new.text()));
 
         // A cursor never stands inside a character.
-        let place = |wanted: usize| (wanted..shown.len()).find(|&at| !(0xdc00..0xe000).contains(&shown[at])).unwrap_or(shown.len());
+        let starts_character = |at: &usize| !(0xdc00..0xe000).contains(&shown[*at]);
+        let place = |wanted: usize| (wanted..shown.len()).find(starts_character).unwrap_or(shown.len());
         let mut wanted = Vec::new();
         let mut changes: Vec<Typed> = Vec::new();
         for (gap, length, insert) in cuts {
