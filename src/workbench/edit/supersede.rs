@@ -27,10 +27,13 @@ fn identities<'f>(files: impl IntoIterator<Item = &'f File>) -> impl Iterator<It
 }
 
 impl Succession {
+    pub fn is_new(&self, file: &str) -> bool {
+        self.new.iter().any(|name| name == file)
+    }
+
     /// The files that stay.
     pub(super) fn apply(&self, files: &[File]) -> Vec<File> {
-        let (new, old): (Vec<&File>, Vec<&File>) =
-            files.iter().partition(|file| self.new.iter().any(|name| name == file.name()));
+        let (new, old): (Vec<&File>, Vec<&File>) = files.iter().partition(|file| self.is_new(file.name()));
         let mut closed = earlier_versions(&new, &old);
         closed.extend(self.outdated.iter().map(String::as_str));
         // A file that a new folder lacks has been deleted from it.
@@ -39,7 +42,7 @@ impl Succession {
             let mut above = file.name().match_indices('/').map(|(at, _)| &file.name()[..at]);
             closed.contains(file.name()) || above.any(|folder| folders.contains(folder))
         };
-        let goes = |file: &File| !self.new.iter().any(|name| name == file.name()) && is_closed(file);
+        let goes = |file: &File| !self.is_new(file.name()) && is_closed(file);
         let (gone, mut staying): (Vec<File>, Vec<File>) = files.iter().cloned().partition(goes);
         if identities(&staying).all(|id| &*id.kind != "Scenario")
             && let Some(yaml) = gone.iter().rev().find_map(what_ifs)

@@ -100,8 +100,7 @@ fn open_to_compare(draft: &mut Draft, opened: Vec<Document>) -> Option<Notice> {
     let mut files = draft.files().to_vec();
     let mut succession = Succession { new: Vec::new(), outdated: Vec::new() };
     for document in opened {
-        let is_taken = succession.new.iter().any(|name| name == document.name());
-        let document = if is_taken { document.apart_from(&files) } else { document };
+        let document = if succession.is_new(document.name()) { document.apart_from(&files) } else { document };
         succession.new.push(document.name().to_owned());
         if let Some(at) = files.iter().position(|file| file.name() == document.name()) {
             let earlier = std::mem::replace(&mut files[at], document).apart_from(&files);
@@ -130,13 +129,12 @@ pub(crate) fn unpinned(draft: &Draft, closed: &[Document]) -> Vec<Document> {
 
 /// `input` had both the new files and the `closed` ones.
 pub(crate) fn superseded(input: &Input, succession: &Succession, closed: &[Document], has_kept_some: bool) -> Notice {
-    let is_among = |file: &Document, names: &[String]| names.iter().any(|name| name == file.name());
-    let (new, earlier): (Vec<_>, Vec<_>) =
-        input.files.iter().cloned().partition(|file| is_among(file, &succession.new));
+    let is_outdated = |file: &Document| succession.outdated.iter().any(|name| name == file.name());
+    let (new, earlier): (Vec<_>, Vec<_>) = input.files.iter().cloned().partition(|file| succession.is_new(file.name()));
     let comparing = format!("Comparing {} with the baseline", names(&new));
     let replaced = match closed {
         [] => return Notice::new(format!("{comparing}, beside the other files.")),
-        _ if closed.iter().all(|file| is_among(file, &succession.outdated)) => "the earlier text".to_owned(),
+        _ if closed.iter().all(is_outdated) => "the earlier text".to_owned(),
         _ => names(closed),
     };
     let kept = if has_kept_some { " What had changed since the baseline is kept under Drafts." } else { "" };

@@ -40,20 +40,21 @@ pub fn use_palette() -> Rc<Palette> {
 /// The worker's reply to `query`, about the answer on show. One component at a time can ask.
 #[hook]
 pub fn use_detail(query: Option<DetailQuery>) -> Option<Rc<Detail>> {
-    let Page { runtime, .. } = use_page();
-    use_effect_with(query, move |query| {
-        runtime.send(Action::Want(Wants::Detail(query.clone())));
-        move || runtime.send(Action::Want(Wants::Detail(None)))
-    });
+    use_want(Wants::Detail(query), Wants::Detail(None));
     use_context().flatten()
 }
 
 /// Has the worker keep a link to what is on the screen, for as long as the component is there.
 #[hook]
 pub fn use_link_request() {
+    use_want(Wants::Link(true), Wants::Link(false));
+}
+
+#[hook]
+fn use_want(now: Wants, afterwards: Wants) {
     let Page { runtime, .. } = use_page();
-    use_effect_with((), move |()| {
-        runtime.send(Action::Want(Wants::Link(true)));
-        move || runtime.send(Action::Want(Wants::Link(false)))
+    use_effect_with(now, move |now| {
+        runtime.send(Action::Want(now.clone()));
+        move || runtime.send(Action::Want(afterwards))
     });
 }

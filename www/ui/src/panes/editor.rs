@@ -14,7 +14,7 @@ use crate::context::{Page, use_page};
 use crate::host::{CodeMirror, outcome};
 use crate::runtime::Runtime;
 
-#[derive(Properties, PartialEq)]
+#[derive(Clone, Properties, PartialEq)]
 pub struct EditorProps {
     /// Tells which draft is on show.
     pub turn: u32,
@@ -68,7 +68,7 @@ impl Held {
         self.ontype.emit(());
     }
 
-    fn follow(&mut self, editor: &CodeMirror, runtime: &Runtime, props: &Synced) {
+    fn follow(&mut self, editor: &CodeMirror, runtime: &Runtime, props: &EditorProps) {
         let Some(document) = &props.document else { return };
         // A key may come between a render and its effects. Going back to the rendered text would lose that key.
         if runtime.model().draft().active_file() != Some(document) {
@@ -84,15 +84,6 @@ impl Held {
             self.jump.clone_from(&props.jump);
         }
     }
-}
-
-/// The props that CodeMirror follows.
-#[derive(PartialEq)]
-struct Synced {
-    turn: u32,
-    document: Option<Document>,
-    answer: Option<Rc<Answer>>,
-    jump: Option<Jump>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -120,7 +111,8 @@ async fn load(page: Page, parent: NodeRef, held: Rc<RefCell<Held>>) -> Loading {
 }
 
 #[component]
-pub fn Editor(EditorProps { turn, document, answer, jump, is_read_only, ontype }: &EditorProps) -> Html {
+pub fn Editor(props: &EditorProps) -> Html {
+    let EditorProps { turn, document, is_read_only, ontype, .. } = props;
     let page = use_page();
     let parent = use_node_ref();
     let loading = use_state(|| Loading::UnderWay);
@@ -147,10 +139,9 @@ pub fn Editor(EditorProps { turn, document, answer, jump, is_read_only, ontype }
             editor.set_read_only(*is_read_only);
         }
     });
-    let synced = Synced { turn: *turn, document: document.clone(), answer: answer.clone(), jump: jump.clone() };
-    use_effect_with((editor, synced), move |(editor, synced)| {
+    use_effect_with((editor, props.clone()), move |(editor, props)| {
         if let Some(editor) = editor {
-            held.borrow_mut().follow(editor, &page.runtime, synced);
+            held.borrow_mut().follow(editor, &page.runtime, props);
         }
     });
 
