@@ -86,3 +86,14 @@ test("an embed undoes its own changes, a Reset too, and leaves the host's keys a
   await page.keyboard.press("ControlOrMeta+z");
   await expect.poll(embed.text).toBe(TWO);
 });
+
+test("on a Cyrillic keyboard too, Undo first takes back a field's unwritten text", async ({ app, context, page }) => {
+  await app.paste(TWO);
+  const weight = app.field("Weight of ohio, as a number");
+  await weight.fill("many");
+  const session = await context.newCDPSession(page);
+  const ctrlZ = { type: "rawKeyDown", modifiers: 2, key: "я", code: "KeyZ", windowsVirtualKeyCode: 90 };
+  await session.send("Input.dispatchKeyEvent", ctrlZ);
+  await expect(weight).toHaveValue("25");
+  expect(await app.text()).toBe(TWO);
+});

@@ -111,8 +111,9 @@ impl Notice {
     /// For whoever opens a `holder`, such as a link, that has had Secrets taken out.
     pub(crate) fn of_secrets(secrets: usize, holder: &str) -> Option<Self> {
         let count = words::count(secrets, "Secret");
-        (secrets > 0)
-            .then(|| Self::new(format!("The data of {count} was left out of this {holder}. Only names are kept.")))
+        (secrets > 0).then(|| {
+            Self::new(format!("The data of {count} was left out of this {holder}. Names and labels are kept."))
+        })
     }
 }
 

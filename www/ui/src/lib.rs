@@ -3,6 +3,7 @@
 mod app;
 mod context;
 mod host;
+mod keys;
 mod panes;
 mod runtime;
 mod views;

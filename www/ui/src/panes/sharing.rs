@@ -23,7 +23,7 @@ impl Shared {
     fn warnings(&self) -> Html {
         let secrets = self.link.as_ref().map(|link| link.secrets).filter(|&secrets| secrets > 0);
         let left_out = secrets.map(|secrets| {
-            format!("The data of {} is left out. Only names are kept.", words::count(secrets, "Secret"))
+            format!("The data of {} is left out. Names and labels are kept.", words::count(secrets, "Secret"))
         });
         self.warning.iter().chain(&left_out).map(|text| html! { <p class="warning">{prose(text)}</p> }).collect()
     }

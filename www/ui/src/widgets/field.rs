@@ -12,6 +12,7 @@ use yew::prelude::*;
 
 use super::text::prose;
 use crate::context::{use_locked, use_page};
+use crate::keys::history_command;
 use crate::runtime::Runtime;
 
 /// A number is written after a pause this long, without waiting for Enter.
@@ -116,7 +117,7 @@ impl Typist {
     }
 
     fn key(&self, event: &KeyboardEvent, kind: FieldKind) {
-        let is_undo = (event.ctrl_key() || event.meta_key()) && event.key() == "z";
+        let is_undo = history_command(event) == Some(Command::Undo);
         let step = |bounds: Bounds, by| {
             self.input(bounds.step(&text_of(event), by).to_string(), None);
             self.commit(Then::GoesOn);
@@ -157,18 +158,13 @@ pub fn Field(FieldProps { label, value, read, kind, placeholder }: &FieldProps) 
         outside.discard_if(|typing| typing.is_committed && typing.under_way == 0);
     });
 
-    let with_typist = |handle: fn(&Typist, &Event, FieldKind)| {
-        let typist = typist.clone();
-        Callback::from(move |event: Event| handle(&typist, &event, kind))
-    };
-    let oninput = with_typist(|typist, event, kind| {
-        let paused = typist.clone();
+    let (typed, left, keyed) = (typist.clone(), typist.clone(), typist.clone());
+    let oninput = move |event: InputEvent| {
+        let paused = typed.clone();
         let pause = || Timeout::new(PAUSE_MILLISECONDS, move || paused.commit(Then::GoesOn));
-        typist.input(text_of(event), matches!(kind, FieldKind::Number(_)).then(pause));
-    })
-    .reform(|event: InputEvent| event.into());
-    let onblur = with_typist(|typist, _, _| typist.commit(Then::Leaves)).reform(|event: FocusEvent| event.into());
-    let keyed = typist.clone();
+        typed.input(text_of(&event), matches!(kind, FieldKind::Number(_)).then(pause));
+    };
+    let onblur = move |_| left.commit(Then::Leaves);
     let onkeydown = move |event: KeyboardEvent| keyed.key(&event, kind);
 
     let typing = typist.typing.borrow();
