@@ -35,6 +35,7 @@ pub enum Lifecycle {
 
 pub const NOT_SIMULATED: &str = "allocsim does not simulate this kind.";
 const PAST_A_LIMIT: &str = "The input is past a limit.";
+const NO_CLAIM: &str = "No claim of a pod that is placed leads to it.";
 const NOTHING_PLACED: &str = "No workload is placed on Nodes.";
 
 /// With the versions that Kubernetes has removed, which old manifests and Federation v1 still have.
@@ -49,6 +50,14 @@ const fn stored(name: &'static str, api_versions: &'static [&'static str], reade
         readers,
         answers: "",
         if_unused: NOT_SIMULATED,
+    }
+}
+
+const fn workload(name: &'static str, api_versions: &'static [&'static str]) -> Kind {
+    Kind {
+        schema: || kube::controller::SHAPE,
+        answers: "whether its replicas fit the pasted Nodes, and survive a loss",
+        ..stored(name, api_versions, &[kube::read::workload])
     }
 }
 
@@ -84,27 +93,15 @@ pub static KINDS: &[Kind] = &[
     Kind {
         schema: || kubeblocks::CLUSTER,
         answers: "what rules KubeBlocks gives its pods",
-        if_unused: "It has an error, or no `componentSpecs`.",
+        if_unused: "It has an error, or lists no components.",
         ..stored("Cluster", kubeblocks::API_VERSIONS, &[kubeblocks::read_cluster])
     },
-    Kind {
-        schema: || kube::read::CONTROLLER,
-        answers: "on which of the pasted Nodes its replicas can land",
-        ..stored("Deployment", APPS, &[kube::read::workload, federation::read])
-    },
-    Kind {
-        schema: || kube::read::CONTROLLER,
-        answers: "on which of the pasted Nodes its replicas can land",
-        ..stored("StatefulSet", APPS, &[kube::read::workload])
-    },
-    Kind {
-        schema: || kube::read::CONTROLLER,
-        if_unused: "Its pods are not placed.",
-        ..stored("ReplicaSet", APPS, &[kube::read::unplaced_workload, federation::read])
-    },
-    Kind { schema: || kube::read::CONTROLLER, ..stored("DaemonSet", APPS, &[kube::read::unplaced_workload]) },
-    Kind { schema: || kube::read::CONTROLLER, ..stored("Job", &["batch/v1"], &[kube::read::unplaced_workload]) },
-    Kind { schema: || kube::read::CRON_JOB, ..stored("CronJob", &["batch/v1"], &[kube::read::unplaced_workload]) },
+    Kind { readers: &[kube::read::workload, federation::read], ..workload("Deployment", APPS) },
+    workload("StatefulSet", APPS),
+    Kind { answers: "", readers: &[kube::read::workload, federation::read], ..workload("ReplicaSet", APPS) },
+    Kind { answers: "", ..workload("DaemonSet", APPS) },
+    Kind { answers: "", ..workload("Job", &["batch/v1"]) },
+    Kind { schema: || kube::controller::CRON_JOB, ..stored("CronJob", &["batch/v1"], &[kube::read::cron_job]) },
     Kind {
         schema: || kube::read::POD,
         if_unused: "It has finished, or no workload is placed on its Node.",
@@ -116,6 +113,44 @@ pub static KINDS: &[Kind] = &[
         ..stored("Node", &["v1"], &[kube::read::node])
     },
     Kind { if_unused: NOTHING_PLACED, ..stored("Namespace", &["v1"], &[kube::read::namespace]) },
+    Kind {
+        schema: || kube::storage::Claim::SHAPE,
+        if_unused: "No pod that is placed uses it.",
+        ..stored("PersistentVolumeClaim", &["v1"], &[kube::read::claim])
+    },
+    Kind {
+        schema: || kube::storage::Volume::SHAPE,
+        if_unused: NO_CLAIM,
+        ..stored("PersistentVolume", &["v1"], &[kube::read::volume])
+    },
+    Kind {
+        schema: || kube::storage::StorageClass::SHAPE,
+        if_unused: NO_CLAIM,
+        ..stored("StorageClass", &["storage.k8s.io/v1"], &[kube::read::storage_class])
+    },
+    Kind {
+        schema: || kube::limit_range::LimitRange::SHAPE,
+        if_unused: "No workload is in its namespace.",
+        ..stored("LimitRange", &["v1"], &[kube::read::limit_range])
+    },
+    Kind {
+        schema: || kube::admission::RuntimeClass::SHAPE,
+        if_unused: "No workload names it.",
+        ..stored("RuntimeClass", &["node.k8s.io/v1"], &[kube::read::runtime_class])
+    },
+    Kind {
+        schema: || kube::priority::PriorityClass::SHAPE,
+        if_unused: "Preemption is not simulated. An answer that it could overturn says so.",
+        ..stored("PriorityClass", &["scheduling.k8s.io/v1"], &[kube::read::priority_class])
+    },
+    Kind {
+        if_unused: "Quotas are not simulated. An answer that one could overturn says so.",
+        ..stored("ResourceQuota", &["v1"], &[kube::read::resource_quota])
+    },
+    Kind {
+        if_unused: "It selects no pod that the built-in spread places.",
+        ..stored("Service", &["v1"], &[kube::read::service])
+    },
     Kind { if_unused: "No policy with endpoints names it.", ..stored("Secret", &["v1"], &[agones::read::secret]) },
     Kind {
         if_unused: "It gives no KubeBlocks Cluster a data-plane setting.",

@@ -36,11 +36,30 @@ pub const SELECTOR_CHECKS: usize = 50_000_000;
 pub const LISTED_VALUES: usize = 2_000_000;
 
 /// Replicas placed for one workload.
-pub const REPLICAS: usize = 10_000;
-/// Rules times (nodes, for each replica, and running pods), over all workloads.
-pub const PLACEMENT_CHECKS: usize = 400_000_000;
+pub const REPLICAS: usize = 100_000;
+/// Replicas over all workloads. One with claims or labels of its own counts for more.
+pub const ALL_REPLICAS: usize = 1_000_000;
+/// Rules times nodes, for each replica that is placed, plus the running pods that its rules select.
+pub const PLACEMENT_CHECKS: u64 = 5_000_000_000;
+/// Nodes times replicas up to which updates, losses and advice are worked out without being asked for.
+pub const UNASKED_CLUSTER: u64 = 1_000_000;
+/// Nodes times replicas up to which the placement is drawn several times, to see whether luck matters.
+pub const REDRAWN_CLUSTER: u64 = 5_000;
+/// The checks that those may take.
+pub const UNASKED_CHECKS: u64 = 300_000_000;
 /// Nodes listed in one workload's placement.
 pub const LISTED_NODES: usize = 200;
+/// Nodes times workloads up to which a placement lists nodes that get no replica.
+pub const LISTED_EMPTY_NODES: u64 = 50_000;
+/// Nodes times workloads up to which `feasible` and `best` are whole.
+pub const LISTED_NAMES: u64 = 500_000;
+/// Copies in a Scenario's `nodes.add`, in all.
+pub const ADDED_NODES: usize = 5_000;
+/// Items of that list.
+pub const ADDED_SORTS: usize = 100;
+/// LimitRanges in one namespace, and values in each.
+pub const LIMIT_RANGES: usize = 8;
+pub const LIMIT_RANGE_VALUES: usize = 32;
 /// Conditions in the merged rules of all KubeBlocks components.
 pub const MERGED_RULES: usize = 200_000;
 

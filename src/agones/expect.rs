@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::feature::{Expectation, Form, Scope};
+use crate::feature::{Expectation, Feature, Form, Scope};
 use crate::manifest::{Keys, Prop, Shape, optional};
 
 pub const REQUEST: Prop = optional("request", &Shape::Text).about("Only the GameServerAllocation of this name.");
@@ -14,7 +14,7 @@ impl GetsServer {
     const FIELD: Prop = optional("getsServer", &Shape::Object(Keys::Closed, &[REQUEST, Scope::NAMESPACE]))
         .about("Every send of the request gets a server.");
 
-    pub const fn form<Entry>() -> Form<Entry>
+    pub const fn form<Entry: Feature>() -> Form<Entry>
     where
         Self: Expectation<Entry>,
     {

@@ -10,7 +10,7 @@ mod priority;
 pub(crate) mod read;
 pub(crate) mod routing;
 pub(crate) mod server;
-mod servers;
+pub(crate) mod servers;
 pub(crate) mod totals;
 
 pub use allocation::{Allocation, Check, Tally, Verdict};

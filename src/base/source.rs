@@ -102,7 +102,7 @@ impl Source {
 }
 
 /// The object that a piece of text belongs to. `kind` is empty for text that is no object.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Identity {
     pub source: Arc<Source>,
     pub kind: String,

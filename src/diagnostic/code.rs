@@ -346,6 +346,74 @@ codes! {
         Warning TerminatingPod = 92 "terminating-pod" "Check again once it is gone.";
         /// A toleration without a key tolerates every taint, and so opens cordoned nodes too.
         Warning ToleratesEverything = 93 "tolerates-everything" "Name the taint's `key`.";
+        /// The API server refuses a workload without a selector, a container or an image. allocsim places it anyway, so
+        /// that a sketch stays usable.
+        Warning IncompleteWorkload = 107 "incomplete-workload" "Add the field before you apply it.";
+        /// Kubernetes 1.16 removed the beta versions of Deployment, ReplicaSet, StatefulSet and DaemonSet. allocsim places
+        /// the workload anyway.
+        Warning RemovedVersion = 108 "removed-version" "Use `apps/v1`, which also needs a `selector`.";
+        /// The scheduler never tries a pod that has a scheduling gate.
+        Warning SchedulingGated = 109 "scheduling-gated" "Check that some controller removes the gate.";
+        /// The API server accepts a preferred node term that the scheduler cannot parse. Scoring then fails, so the pod
+        /// stays Pending whenever two or more nodes fit.
+        Warning UnparsablePreference = 110 "unparsable-preference" "Use valid label values, and an integer for `Gt` and `Lt`.";
+        /// An anti-affinity term asks for a value that is nearly that of the pod's own label, so it keeps nothing apart.
+        Warning TermMissesPods = 111 "term-misses-pods" "Select the labels that the pods really have.";
+        /// An anti-affinity term selects no pod of the input. The pods to avoid may simply not be pasted.
+        Info TermSelectsNothing = 112 "term-selects-nothing" "Paste those Pods too, or correct the selector.";
+        /// Node terms are alternatives, so with one `NotIn` in each, every node meets at least one.
+        Warning NotInAlternatives = 113 "not-in-alternatives" "List all the values in one `NotIn`.";
+        /// The status of a pasted Pod says that the real scheduler found no node, where allocsim finds one. Something that
+        /// decides it is missing from the input, or has changed since.
+        Warning StatusContradicts = 114 "status-contradicts"
+            "Export Nodes, all namespaces' Pods, claims, volumes and StorageClasses in one go.";
+    }
+    "Capacity" {
+        /// A Node without `status.allocatable` or `status.capacity` is taken to have room for anything.
+        Info NodeSizeUnknown = 115 "node-size-unknown" "Paste `kubectl get nodes -o yaml`, or add `status.allocatable`.";
+        /// A claim, a volume or a StorageClass is not in the input, or does not say where a volume would be made.
+        Info VolumeAssumed = 116 "volume-assumed" "Paste `kubectl get pvc,pv,storageclass -A -o yaml`.";
+        /// A resource that `allocatable` does not list counts as 0, even `pods`. `capacity` fills no gaps.
+        Warning AllocatableGap = 117 "allocatable-gap" "List `cpu`, `memory` and `pods`.";
+        /// A limit without a request is also the request, and so is a LimitRange's `default` or `max`.
+        Warning LimitIsRequest = 118 "limit-is-request" "Write the request that the container needs.";
+        /// The suffix `m` means thousandths, so `400m` of memory is under one byte.
+        Warning MilliBytes = 119 "milli-bytes" "Use `Mi`.";
+        /// The scheduler's sentence counts each node under its first failing filter only, so curing that one may just
+        /// bring up the next.
+        Warning HiddenReasons = 120 "hidden-reasons" "Cure both.";
+        /// The scheduler does not keep the users of a `ReadWriteOnce` claim on one node. Most storage attaches to one node
+        /// only, so the pods elsewhere never start.
+        Warning SharedVolume = 121 "shared-volume" "Use a StatefulSet with `volumeClaimTemplates`, or `ReadWriteMany`.";
+        /// A StatefulSet or a KubeBlocks component creates its pods one by one, so a Pending one holds back the rest.
+        Warning StuckOrdinal = 122 "stuck-ordinal" "Make room for that replica, or set `podManagementPolicy: Parallel`.";
+        /// The built-in spread charges a node without a zone label nothing for its zone, so it attracts replicas.
+        Warning ZonelessNode = 123 "zoneless-node" "Label the Node with `topology.kubernetes.io/zone`.";
+        /// A pod with any spread constraint of its own loses the built-in spread over nodes and zones.
+        Warning BuiltInSpreadOff = 124 "built-in-spread-off" "Add a constraint for that key too.";
+        /// Agones adds a sidecar that requests 30m of CPU, so four CPUs hold seven game servers of 500m.
+        Warning SidecarTakesRoom = 125 "sidecar-takes-room" "Request 30m less for the game.";
+        /// A fixed host port allows one replica on each node, and Agones has 1,001 dynamic ports for each.
+        Warning HostPortLimit = 126 "host-port-limit" "Use a Service instead of `hostPort`, or add nodes.";
+        /// A shard's pods are labelled with the shard's name, never with the template's, so a term on that repels nothing.
+        Warning ShardTemplateName = 127 "shard-template-name" "Select `apps.kubeblocks.io/sharding-name` to keep all shards apart.";
+    }
+    "Updates and losses" {
+        /// A rolling update needs room for a new pod before an old one may go, unless `maxUnavailable` comes to at least
+        /// 1. A hang is quiet: the old pods serve, one pod is Pending, and nothing is rolled back. A larger `maxSurge`
+        /// does not help.
+        Warning UpdateHangs = 128 "update-hangs" "Set `maxUnavailable: 1`, or use `Recreate`.";
+        /// During an update, old pods count for a spread and then leave, so the new ones can end further apart than `maxSkew`.
+        Warning UpdateSkews = 129 "update-skews" "Add `matchLabelKeys: [pod-template-hash]` to the constraint.";
+        /// Some replicas of the lost nodes find no other node.
+        Warning ReplicasWait = 130 "replicas-wait" "Keep spare room outside each zone.";
+        /// Lost nodes stay in the cluster, so a lost zone counts as an empty domain and nothing moves.
+        Warning LostDomain = 131 "lost-domain" "Set `nodeTaintsPolicy: Honor`. That does not move a zonal volume.";
+        /// A replica follows its volume, so it waits for as long as the nodes that reach that volume are lost.
+        Warning VolumeLost = 132 "volume-lost" "Keep a majority of replicas outside each zone, or use regional storage.";
+        /// In a large cluster, updates, losses and advice wait until they are asked for, and long lists of nodes are cut.
+        Info NotWorkedOut = 133 "not-worked-out"
+            "Ask with `updateCompletes` or `survivesLoss` in a Scenario's `expect`, or open the workload on the page.";
     }
     "Federation" {
         /// The annotation must be a JSON object such as `{"Names":["us"]}`. Otherwise no schedule is made, and the object

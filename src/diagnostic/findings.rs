@@ -20,6 +20,11 @@ impl Findings {
         self.push(Diagnostic::new(code, site, message.into()));
     }
 
+    /// With a cure for this case, in place of the code's.
+    pub fn add_with_cure(&mut self, code: Code, site: &Site, message: String, cure: impl Into<String>) {
+        self.push(Diagnostic { cure: cure.into(), ..Diagnostic::new(code, site, message) });
+    }
+
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let times = self.raised.entry(diagnostic.code).or_default();
         *times += 1;

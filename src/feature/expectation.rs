@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Feature;
 use crate::base::words;
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Field, Prop, Shape, optional};
@@ -11,9 +12,14 @@ use crate::store::Part;
 pub const SHARE_TOLERANCE: f64 = 1e-11;
 
 /// A claim about entries of a section. It must hold for every entry that it is about, and there must be one.
-pub trait Expectation<Entry>: Part + fmt::Display {
+pub trait Expectation<Entry: Feature>: Part + fmt::Display {
     /// None for an entry that it is not about.
     fn observe(&self, entry: &Entry) -> Option<Observation>;
+
+    /// Asks for what the feature would not always work out by itself, and says whether there is any such thing.
+    fn ask(&self, _what_if: &mut Entry::WhatIf) -> bool {
+        false
+    }
 }
 
 pub struct Observation {
@@ -23,7 +29,7 @@ pub struct Observation {
 }
 
 /// One key that an item of `expect` may have.
-pub struct Form<Entry> {
+pub struct Form<Entry: Feature> {
     pub field: Prop,
     pub read: ReadForm<Entry>,
 }
@@ -32,7 +38,7 @@ pub struct Form<Entry> {
 type ReadForm<Entry> = fn(&Field) -> Result<Box<dyn Expectation<Entry>>, Box<Diagnostic>>;
 
 /// The entries that an expectation is about.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scope {
     namespace: Option<String>,
     pub name: Option<String>,

@@ -22,8 +22,17 @@ pub mod totals {
 
 pub mod scheduling {
     pub use crate::scheduling::controls::*;
-    pub use crate::scheduling::present::{CAVEAT, placement, settings};
+    pub use crate::scheduling::node_controls::NodeControl;
+    pub use crate::scheduling::picture::*;
+    pub use crate::scheduling::present::{Stop, loss_note, losses, request, settings, stops};
     pub use crate::scheduling::query::*;
+    pub use crate::scheduling::report::CAVEAT;
+    pub use crate::scheduling::samples::SampleNodes;
+    pub use crate::scheduling::summary::{more_nodes, room};
+
+    pub mod overview {
+        pub use crate::scheduling::overview::*;
+    }
 }
 
 pub mod federation {
@@ -93,6 +102,11 @@ impl Situation<'_> {
         }
     }
 
+    /// The what-ifs that come to a control of the nodes.
+    pub fn node_what_ifs(&self, control: &scheduling::NodeControl) -> Option<Vec<Change>> {
+        Some(control.changes(self.store, &self.what_if::<Scheduling>()?.nodes))
+    }
+
     /// The removal of the what-ifs that mean nothing without `target`.
     pub fn orphaned_what_ifs(&self, target: &Target) -> Option<Change> {
         policies::orphaned_what_ifs(self.store, target)
@@ -111,7 +125,7 @@ pub enum Control {
 pub enum Sample {
     Policy(routing::SamplePolicy),
     Servers(Target),
-    Nodes,
+    Nodes(scheduling::SampleNodes),
 }
 
 impl Sample {
@@ -120,7 +134,7 @@ impl Sample {
         match self {
             Self::Policy(policy) => policies::sample_policy(store, policy),
             Self::Servers(owner) => crate::agones::fleet::sample_servers(store, owner, is_taken),
-            Self::Nodes => crate::scheduling::samples::sample_nodes(store),
+            Self::Nodes(nodes) => nodes.make(store),
         }
     }
 }

@@ -23,7 +23,7 @@ pub trait AnyFeature: Sync {
 
 /// One feature under one Scenario.
 pub trait Settings: Part {
-    /// Whether the Scenario sets any of the feature's fields.
+    /// Whether the Scenario sets any of the feature's fields, or asks it for more than usual.
     fn has_what_ifs(&self) -> bool;
     /// Takes the item of `expect` with this index, if it has one of the feature's forms, and returns it in words.
     fn expect(&mut self, index: usize, item: &Field, findings: &mut Findings) -> Option<String>;
@@ -108,6 +108,7 @@ impl<F: Feature> Settings for SettingsOf<F> {
         let form = F::EXPECTATIONS.iter().find(|form| form.field.key == key)?;
         let expectation = (form.read)(&field).map_err(|error| findings.push(*error)).ok()?;
         let claim = expectation.to_string();
+        self.has_what_ifs |= expectation.ask(&mut self.what_if);
         self.expectations.insert(index, expectation);
         Some(claim)
     }

@@ -131,12 +131,11 @@ const NODE_TERM: Shape = Shape::Object(
     &[LabelSelector::MATCH_EXPRESSIONS, optional("matchFields", LabelSelector::MATCH_EXPRESSIONS.shape)],
 );
 
+pub const NODE_SELECTOR: Shape = Shape::Object(Keys::Known, &[required("nodeSelectorTerms", &Shape::List(&NODE_TERM))]);
+
 const NODE_AFFINITY: Shape = Shape::Object(
     Keys::Known,
-    &[
-        optional(REQUIRED, &Shape::Object(Keys::Known, &[required("nodeSelectorTerms", &Shape::List(&NODE_TERM))])),
-        optional(PREFERRED, &Shape::List(&WEIGHTED_NODE_TERM)),
-    ],
+    &[optional(REQUIRED, &NODE_SELECTOR), optional(PREFERRED, &Shape::List(&WEIGHTED_NODE_TERM))],
 );
 
 const WEIGHTED_NODE_TERM: Shape =
@@ -190,6 +189,13 @@ impl Affinity {
         ["podAffinity", "podAntiAffinity"].into_iter().flat_map(|key| terms(field.get(key))).collect()
     }
 
+    /// Its pod terms, required and preferred.
+    pub(crate) fn pod_terms_mut(&mut self) -> impl Iterator<Item = &mut PodAffinityTerm> {
+        [&mut self.pod_affinity, &mut self.pod_anti_affinity].into_iter().flatten().flat_map(|terms| {
+            terms.required.iter_mut().chain(terms.preferred.iter_mut().map(|weighted| &mut weighted.pod_affinity_term))
+        })
+    }
+
     pub(crate) fn node_selector(&self) -> Option<&NodeSelector> {
         self.node_affinity.as_ref()?.required.as_ref()
     }
@@ -210,25 +216,37 @@ pub fn int32(field: &Field) -> i32 {
 
 impl NodeAffinity {
     fn read(field: &Field, origin: Origin) -> Self {
-        let term = |term: &Field, item: &Field| NodeSelectorTerm {
-            match_expressions: term.get("matchExpressions").list(Requirement::read),
-            match_fields: term.get("matchFields").list(Requirement::read),
-            from: origin.of(item),
-        };
         Self {
-            required: field.get(REQUIRED).if_set(|selector| NodeSelector {
-                node_selector_terms: selector.get("nodeSelectorTerms").list(|item| term(item, item)),
-                from: origin.of(selector),
-            }),
+            required: field.get(REQUIRED).if_set(|selector| NodeSelector::read(selector, origin)),
             preferred: field.get(PREFERRED).list(|item| WeightedNodeTerm {
                 weight: int32(&item.get("weight")),
-                preference: term(&item.get("preference"), item),
+                preference: NodeSelectorTerm::read(&item.get("preference"), origin.of(item)),
             }),
         }
     }
 }
 
+impl NodeSelector {
+    pub(crate) fn read(field: &Field, origin: Origin) -> Self {
+        let terms = field.get("nodeSelectorTerms").list(|item| NodeSelectorTerm::read(item, origin.of(item)));
+        Self { node_selector_terms: terms, from: origin.of(field) }
+    }
+}
+
 impl NodeSelectorTerm {
+    fn read(field: &Field, from: Provenance) -> Self {
+        Self {
+            match_expressions: field.get("matchExpressions").list(Requirement::read),
+            match_fields: field.get("matchFields").list(Requirement::read),
+            from,
+        }
+    }
+
+    /// Roughly how many comparisons it takes to judge one node.
+    pub(crate) fn size(&self) -> usize {
+        1 + self.requirements().map(Requirement::size).sum::<usize>()
+    }
+
     pub(crate) fn requirements(&self) -> impl Iterator<Item = &Requirement> {
         self.match_expressions.iter().chain(&self.match_fields)
     }

@@ -1,8 +1,12 @@
 //! The checks on containers, which are the same in every kind that has a pod spec.
 
-use super::quantity;
-use crate::base::{Map, words};
-use crate::diagnostic::Findings;
+use rustc_hash::FxHashSet;
+
+use super::ports::{self, HostPort};
+use super::quantity::{self, Quantity};
+use super::resources::{EPHEMERAL_STORAGE, MEMORY, Requirements};
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::{Closed, Open};
 use crate::manifest::Shape::{List, Partial, Text};
 use crate::manifest::{Field, Shape, optional, required};
@@ -21,8 +25,9 @@ pub const LIST: Shape = List(&Partial(
         optional("restartPolicy", &Text),
         optional("env", &List(&Partial(Open, &[optional("value", &Text)], "name valueFrom"))),
         optional("resources", &RESOURCES),
+        optional("ports", &ports::LIST),
     ],
-    "command args workingDir ports envFrom resizePolicy restartPolicyRules volumeMounts volumeDevices livenessProbe \
+    "command args workingDir envFrom resizePolicy restartPolicyRules volumeMounts volumeDevices livenessProbe \
      readinessProbe startupProbe lifecycle terminationMessagePath terminationMessagePolicy imagePullPolicy \
      securityContext stdin stdinOnce tty",
 ));
@@ -41,20 +46,53 @@ pub fn check(pod: &Field, findings: &mut Findings) {
         }
         container.get("resources").if_set(|resources| check_resources(resources, findings));
     }
+    pod.get("resources").if_set(|resources| check_resources(resources, findings));
+    check_ports(pod, findings);
 }
 
 fn check_resources(resources: &Field, findings: &mut Findings) {
-    let [requests, limits] = ["requests", "limits"].map(|key| resources.get(key));
-    let [asked, allowed]: [Map<f64>; 2] = [&requests, &limits]
-        .map(|field| field.entries().filter_map(|(name, amount)| Some((name, quantity::read(&amount)?))).collect());
-    for (field, amounts) in [(&requests, &asked), (&limits, &allowed)] {
-        for (name, _) in amounts.iter().filter(|(_, amount)| **amount < 0.0) {
-            findings.push(field.must(&format!("not have a negative {}", words::code(name))));
+    let Requirements { requests, limits, .. } = Requirements::read(resources);
+    for (key, amounts) in [("requests", &requests), ("limits", &limits)] {
+        for (name, _) in amounts.iter().filter(|(_, amount)| **amount < Quantity::ZERO) {
+            findings.push(resources.get(key).must(&format!("not have a negative {}", words::code(name))));
         }
     }
-    for (name, request) in asked.iter() {
-        if allowed.get(name).is_some_and(|limit| request > limit) {
-            findings.push(requests.must(&format!("not ask for more {} than its limit", words::code(name))));
+    for (name, request) in &requests {
+        if limits.get(name).is_some_and(|limit| request > limit) {
+            let demand = format!("not ask for more {} than its limit", words::code(name));
+            findings.push(resources.get("requests").must(&demand));
+        }
+    }
+    check_units(resources, findings);
+}
+
+/// `400m` of memory is under one byte. An export has large amounts in `m` where a fraction was written.
+pub fn check_units(resources: &Field, findings: &mut Findings) {
+    for amounts in ["requests", "limits"].map(|key| resources.get(key)) {
+        for field in [MEMORY, EPHEMERAL_STORAGE].map(|name| amounts.get(name)) {
+            if let Some(number) = field.str().trim().strip_suffix('m')
+                && let Some(bytes @ 1..1000) = Quantity::read(&field).map(Quantity::whole)
+            {
+                let bytes = words::count(bytes as usize, "byte");
+                let message = format!("`m` means thousandths, so {} comes to {bytes}.", words::code(field.str()));
+                findings.push(field.fix_value(field.error(Code::MilliBytes, message), &format!("{number}Mi")));
+            }
+        }
+    }
+}
+
+fn check_ports(pod: &Field, findings: &mut Findings) {
+    let on_host_network = pod.get("hostNetwork").is_true();
+    let mut seen = FxHashSet::default();
+    for port in pod.get("containers").items().flat_map(|container| container.get("ports").list(Field::clone)) {
+        let host_port = port.get("hostPort");
+        let number = ports::number(&host_port);
+        if on_host_network && number.is_some() && number != ports::number(&port.get("containerPort")) {
+            findings.push(host_port.must("equal `containerPort`, because of `hostNetwork`"));
+        } else if let Some(taken) = HostPort::read(&port, on_host_network)
+            && !seen.insert((taken.value.number, taken.value.protocol, port.get("hostIP").str()))
+        {
+            findings.push(port.must(&format!("not repeat the host port {}", taken.value)));
         }
     }
 }

@@ -67,10 +67,13 @@ pub fn check(document: &Document, findings: &mut Findings) {
     let metadata = document.root.get("metadata");
     METADATA.check(&metadata, findings);
     let [name, namespace, prefix] = ["name", "namespace", "generateName"].map(|key| metadata.get(key));
-    let naming_rule = "be up to 253 of `a-z`, `0-9`, `-` and `.`, with a letter or digit at each end of each part";
     match (name.text(), prefix.text()) {
-        (Some(text), _) if !text.is_empty() && !names::is_object_name(text) => findings.push(name.must(naming_rule)),
-        (_, Some(text)) if !names::is_object_name(&format!("{text}x")) => findings.push(prefix.must(naming_rule)),
+        (Some(text), _) if !text.is_empty() && !names::is_object_name(text) => {
+            findings.push(name.must(names::OBJECT_NAME))
+        }
+        (_, Some(text)) if !names::is_object_name(&format!("{text}x")) => {
+            findings.push(prefix.must(names::OBJECT_NAME))
+        }
         _ if document.root.owner.name.is_empty() && (!name.is_set() || name.text().is_some()) => {
             findings.push(name.missing())
         }
@@ -125,13 +128,27 @@ fn check_pairs(field: &Field, findings: &mut Findings, problem: fn(&str, &str) -
     }
 }
 
+fn controller_reference<'a>(metadata: &Field<'a>) -> Option<Field<'a>> {
+    metadata.get("ownerReferences").items().find(|owner| owner.get("controller").is_true())
+}
+
 /// The uid of the object that controls this one.
 pub fn controller(metadata: &Field) -> Option<String> {
-    metadata
-        .get("ownerReferences")
-        .items()
-        .find(|owner| owner.get("controller").is_true())
-        .and_then(|owner| owner.get("uid").if_set(Field::string))
+    controller_reference(metadata)?.get("uid").if_set(Field::string)
+}
+
+/// The object that controls another in its namespace.
+#[derive(Clone, Debug)]
+pub struct Owner {
+    pub kind: String,
+    pub name: String,
+}
+
+impl Owner {
+    pub fn read(metadata: &Field) -> Option<Self> {
+        let reference = controller_reference(metadata)?;
+        Some(Self { kind: reference.get("kind").string(), name: reference.get("name").string() })
+    }
 }
 
 pub fn timestamp(field: &Field) -> Option<Timestamp> {

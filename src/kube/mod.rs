@@ -1,17 +1,27 @@
 //! What all Kubernetes objects share. Nothing here knows a product.
 
+pub(crate) mod admission;
 mod affinity;
 pub(crate) mod container;
+pub(crate) mod controller;
+pub(crate) mod limit_range;
 pub(crate) mod meta;
 pub(crate) mod names;
+pub(crate) mod namespace;
 pub(crate) mod node;
 pub(crate) mod pod;
+pub(crate) mod pod_spec;
+pub(crate) mod ports;
+pub(crate) mod priority;
 pub(crate) mod provenance;
 pub(crate) mod quantity;
 pub(crate) mod read;
 pub(crate) mod refusal;
+pub(crate) mod resources;
 pub(crate) mod selector;
 pub(crate) mod spread;
+pub(crate) mod storage;
+pub(crate) mod strategy;
 pub(crate) mod taint;
 pub(crate) mod toleration;
 pub(crate) mod wording;

@@ -21,6 +21,10 @@ pub fn is_dns_label(text: &str) -> bool {
     text.len() <= 63 && is_dns_part(text)
 }
 
+/// What [`is_object_name`] asks, after "must".
+pub const OBJECT_NAME: &str =
+    "be up to 253 of `a-z`, `0-9`, `-` and `.`, with a letter or digit at each end of each part";
+
 pub fn is_object_name(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_dns_part)
 }

@@ -1,10 +1,12 @@
-//! Nodes and Namespaces, as far as the scheduler's filters look at them.
+//! Nodes, as far as the scheduler looks at them.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::quantity;
+use super::resources::{CPU, MEMORY, PODS, Resources};
 use super::taint::Taint;
 use super::{Labels, meta};
 use crate::base::source::Identity;
@@ -16,6 +18,8 @@ use crate::store::Index;
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 pub const REGION: &str = "topology.kubernetes.io/region";
+pub const BETA_ZONE: &str = "failure-domain.beta.kubernetes.io/zone";
+pub const BETA_REGION: &str = "failure-domain.beta.kubernetes.io/region";
 
 const SPEC: Shape = Shape::Partial(
     Keys::Known,
@@ -23,25 +27,43 @@ const SPEC: Shape = Shape::Partial(
     "podCIDR podCIDRs providerID configSource externalID",
 );
 
+const STATUS: Shape =
+    Shape::Object(Keys::Open, &[optional("allocatable", &quantity::MAP), optional("capacity", &quantity::MAP)]);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Size {
+    pub resources: Resources,
+    pub pods: usize,
+}
+
 #[derive(Debug)]
 pub struct Node {
     pub id: Arc<Identity>,
     pub labels: Labels,
     pub taints: Vec<Taint>,
     pub is_cordoned: bool,
+    /// None if its status does not say.
+    pub size: Option<Size>,
 }
 
 impl Node {
-    pub const SHAPE: Shape = meta::object(&[optional("spec", &SPEC)]);
+    pub const SHAPE: Shape = meta::object(&[optional("spec", &SPEC), optional("status", &STATUS)]);
 
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
         Self::SHAPE.check(root, findings);
         let spec = root.get("spec");
+        let is_cordoned = spec.get("unschedulable").is_true();
+        let mut taints = read_taints(&spec.get("taints"), findings);
+        // The node controller adds it.
+        if is_cordoned && !taints.contains(&Taint::cordon()) {
+            taints.push(Taint::cordon());
+        }
         Self {
             id: root.owner.clone(),
             labels: root.get("metadata").get("labels").string_map(),
-            taints: read_taints(&spec.get("taints"), findings),
-            is_cordoned: spec.get("unschedulable").is_true(),
+            taints,
+            is_cordoned,
+            size: read_size(&root.get("status"), findings),
         }
     }
 
@@ -49,9 +71,45 @@ impl Node {
         &self.id.name
     }
 
-    pub fn zone(&self) -> Option<String> {
-        self.labels.get(ZONE).or_else(|| self.labels.get("failure-domain.beta.kubernetes.io/zone")).cloned()
+    pub fn zone(&self) -> Option<&str> {
+        self.zone_label().map(|(_, zone)| zone)
     }
+
+    /// The key that gives its zone, and the value.
+    pub fn zone_label(&self) -> Option<(&'static str, &str)> {
+        [ZONE, BETA_ZONE].into_iter().find_map(|key| Some((key, self.labels.text(key)?)))
+    }
+
+    /// One just like it, with a name and a hostname of its own.
+    pub fn copy(&self, name: String) -> Self {
+        let mut labels = self.labels.clone();
+        labels.entry(HOSTNAME).clone_from(&name);
+        let id = Identity { name, uid: String::new(), ..Identity::clone(&self.id) };
+        Self {
+            id: Arc::new(id),
+            labels,
+            taints: self.taints.clone(),
+            is_cordoned: self.is_cordoned,
+            size: self.size.clone(),
+        }
+    }
+}
+
+fn read_size(status: &Field, findings: &mut Findings) -> Option<Size> {
+    let field =
+        ["allocatable", "capacity"].map(|key| status.get(key)).into_iter().find(|map| !map.raw_entries().is_empty())?;
+    let amounts = quantity::read_map(&field);
+    let is_listed = |name: &&str| amounts.contains_key(*name);
+    let in_capacity = |name: &&str| status.get("capacity").get(name).is_set();
+    let gaps = [CPU, MEMORY, PODS].into_iter().filter(|name| !is_listed(name) && (*name == PODS || in_capacity(name)));
+    let gaps = words::or(gaps.map(words::code));
+    if !gaps.is_empty() {
+        let effect = if is_listed(&PODS) { "no pod that requests it" } else { "no pod at all" };
+        let message = format!("{} lists no {gaps}. That counts as 0, so this Node takes {effect}.", field.label());
+        findings.add(Code::AllocatableGap, &field.site(), message);
+    }
+    let pods = amounts.get(PODS).map_or(0, |pods| pods.whole().min(i32::MAX.into()) as usize);
+    Some(Size { resources: Resources::new(&amounts), pods })
 }
 
 fn read_taints(list: &Field, findings: &mut Findings) -> Vec<Taint> {
@@ -75,7 +133,7 @@ fn read_taints(list: &Field, findings: &mut Findings) -> Vec<Taint> {
 /// Every Node of the input.
 pub struct Nodes {
     listed: Vec<Arc<Node>>,
-    /// Each name once, in order. The scheduler knows a Node by its place here.
+    /// Each name once, in order.
     pub by_name: Vec<Arc<Node>>,
 }
 
@@ -89,30 +147,5 @@ impl Index for Nodes {
 
     fn parts(&self) -> &[Arc<Node>] {
         &self.listed
-    }
-}
-
-impl Nodes {
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.by_name.binary_search_by_key(&name, |node| node.name()).ok()
-    }
-}
-
-#[derive(Debug)]
-pub struct Namespace {
-    pub id: Arc<Identity>,
-    pub labels: Labels,
-}
-
-impl Namespace {
-    pub fn read(root: &Field) -> Self {
-        let labels = Self::labelled(&root.owner.name, root.get("metadata").get("labels").string_map());
-        Self { id: root.owner.clone(), labels }
-    }
-
-    /// The API server labels every namespace with its name.
-    pub fn labelled(name: &str, mut labels: Labels) -> Labels {
-        name.clone_into(labels.entry("kubernetes.io/metadata.name"));
-        labels
     }
 }

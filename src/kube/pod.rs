@@ -1,14 +1,15 @@
-//! A pod as the scheduler sees it: a namespace, labels and rules.
+//! A pod as the scheduler sees it: a namespace, labels, rules and needs.
 
 use std::sync::Arc;
 
+use super::node::Node;
+use super::ports::{DrawnPorts, HostPort};
+use super::priority::WrittenPriority;
 use super::provenance::{Origin, Provenance};
-use super::taint::{Effect, Taint};
-use super::{
-    Affinity, LabelSelector, Labels, PodAffinityTerm, Requirement, Toleration, TopologySpreadConstraint,
-    WeightedPodTerm,
-};
-use crate::base::source::{Identity, Site};
+use super::resources::Request;
+use super::taint::{Effect, Taint, UNREACHABLE};
+use super::{Affinity, LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
+use crate::base::source::{Identity, Located, Site};
 use crate::manifest::{Field, Prop, Shape, optional};
 
 /// The fields of a pod spec that decide where it may run.
@@ -21,6 +22,12 @@ pub struct PodRules {
     pub node_selector_from: Provenance,
     /// A preference that the pod's controller adds. It counts for scores, and is no part of the reported `affinity`.
     pub implied: Option<Box<WeightedPodTerm>>,
+    /// Tolerations that its controller or its RuntimeClass adds, which are not reported either.
+    pub implied_tolerations: Vec<Toleration>,
+    /// The spread that the scheduler gives a pod that has none.
+    pub built_in_spread: Vec<TopologySpreadConstraint>,
+    /// Its `schedulingGates`, if it has any.
+    pub gates: Option<Site>,
     /// A `nodeName` or `schedulerName` that keeps the pod from the default scheduler.
     pub bypass: Option<Site>,
 }
@@ -58,6 +65,9 @@ impl PodRules {
             node_selector: selector.string_map(),
             node_selector_from: origin.of(&selector),
             implied: None,
+            implied_tolerations: Vec::new(),
+            built_in_spread: Vec::new(),
+            gates: spec.get("schedulingGates").items().next().map(|gate| gate.site()),
             bypass,
         }
     }
@@ -73,24 +83,47 @@ impl PodRules {
         terms
     }
 
-    /// The API server adds tolerations of its own, for nodes that are briefly not ready or unreachable.
-    pub fn tolerates(&self, taint: &Taint) -> bool {
-        let is_brief = matches!(&*taint.key, "node.kubernetes.io/not-ready" | "node.kubernetes.io/unreachable");
-        (is_brief && taint.effect == Effect::NoExecute)
-            || self.tolerations.iter().any(|toleration| toleration.tolerates(taint))
+    pub fn all_tolerations(&self) -> impl Iterator<Item = &Toleration> {
+        self.tolerations.iter().chain(&self.implied_tolerations)
     }
 
-    /// Roughly how many comparisons it takes to apply every rule once.
-    pub fn size(&self) -> usize {
+    /// The API server adds a toleration for nodes that are briefly not ready or unreachable, unless the pod has its own.
+    pub fn tolerates(&self, taint: &Taint) -> bool {
+        let is_brief =
+            taint.effect == Effect::NoExecute && matches!(&*taint.key, "node.kubernetes.io/not-ready" | UNREACHABLE);
+        self.all_tolerations().any(|toleration| toleration.tolerates(taint))
+            || (is_brief && !self.all_tolerations().any(|toleration| toleration.concerns(taint)))
+    }
+
+    pub fn untolerated<'n>(&self, node: &'n Node) -> impl Iterator<Item = &'n Taint> {
+        node.taints.iter().filter(|taint| !self.tolerates(taint))
+    }
+
+    /// Whether a node meets its `nodeSelector` and its required node affinity.
+    pub fn selects(&self, node: &Node) -> bool {
+        let terms = self.affinity.node_terms();
+        node.labels.includes(&self.node_selector)
+            && (terms.is_empty() || terms.iter().any(|term| term.holds(node.name(), &node.labels)))
+    }
+
+    pub fn tolerates_lost_nodes(&self) -> bool {
+        Taint::unreachable().iter().all(|taint| self.tolerates(taint))
+    }
+
+    /// Roughly how many comparisons it takes to apply its `nodeSelector` and node terms to one node.
+    pub fn node_rules_size(&self) -> usize {
         let preferred = self.affinity.preferred_node_terms().iter().map(|weighted| &weighted.preference);
-        let mut size = self.tolerations.len() + self.node_selector.len();
-        for term in self.affinity.node_terms().iter().chain(preferred) {
-            size += 1 + expressions_size(&term.match_expressions) + expressions_size(&term.match_fields);
-        }
-        for constraint in &self.spread {
-            size += selector_size(constraint.label_selector.as_ref()) + constraint.match_label_keys.len();
-        }
-        size + self.pod_terms().iter().map(PodTerm::size).sum::<usize>()
+        self.node_selector.len()
+            + self.affinity.node_terms().iter().chain(preferred).map(|term| term.size()).sum::<usize>()
+    }
+
+    /// The same for every rule.
+    pub fn size(&self) -> usize {
+        let spread: usize = self.spread.iter().map(TopologySpreadConstraint::size).sum();
+        self.tolerations.len()
+            + self.node_rules_size()
+            + spread
+            + self.pod_terms().iter().map(|own| own.term.size()).sum::<usize>()
     }
 }
 
@@ -98,20 +131,41 @@ impl<'a> PodTerm<'a> {
     fn preferred(weighted: &'a WeightedPodTerm, repels: bool) -> Self {
         Self { term: &weighted.pod_affinity_term, repels, weight: Some(weighted.weight) }
     }
+}
 
-    pub fn size(&self) -> usize {
-        let term = self.term;
-        let listed = term.namespaces.len() + term.match_label_keys.len() + term.mismatch_label_keys.len();
-        listed + selector_size(term.label_selector.as_ref()) + selector_size(term.namespace_selector.as_ref()) - 1
+impl PodAffinityTerm {
+    pub(crate) fn size(&self) -> usize {
+        let listed = self.namespaces.len() + self.match_label_keys.len() + self.mismatch_label_keys.len();
+        listed + selector_size(self.label_selector.as_ref()) + selector_size(self.namespace_selector.as_ref()) - 1
     }
 }
 
-fn expressions_size(expressions: &[Requirement]) -> usize {
-    expressions.iter().map(|requirement| requirement.values.len().max(1)).sum()
+fn selector_size(selector: Option<&LabelSelector>) -> usize {
+    1 + selector.map_or(0, LabelSelector::size)
 }
 
-fn selector_size(selector: Option<&LabelSelector>) -> usize {
-    1 + selector.map_or(0, |selector| selector.match_labels.len() + expressions_size(&selector.match_expressions))
+/// What a pod takes from its node.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    pub request: Request,
+    pub host_ports: Vec<Located<HostPort>>,
+    pub drawn_ports: Option<Box<DrawnPorts>>,
+    /// The PersistentVolumeClaims that it names.
+    pub claims: Vec<Located<String>>,
+}
+
+impl Needs {
+    /// All but the request, which other objects have a say in.
+    pub fn read(spec: &Field) -> Self {
+        let claim = |volume: Field| {
+            volume.get("persistentVolumeClaim").get("claimName").if_set(|name| name.locate(name.string()))
+        };
+        Self {
+            host_ports: HostPort::read_all(spec),
+            claims: spec.get("volumes").items().filter_map(claim).collect(),
+            ..Self::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -119,11 +173,36 @@ pub struct Pod {
     /// The Pod, or the object that stands for its replicas.
     pub id: Arc<Identity>,
     pub labels: Labels,
-    pub rules: PodRules,
+    pub rules: Arc<PodRules>,
+    pub needs: Needs,
+    pub priority: WrittenPriority,
     pub is_terminating: bool,
+    /// A DaemonSet's pod stays on a lost node.
+    pub is_daemon: bool,
 }
 
 impl Pod {
+    pub fn new(id: &Arc<Identity>, labels: Labels, rules: PodRules) -> Self {
+        Self {
+            id: id.clone(),
+            labels,
+            rules: Arc::new(rules),
+            needs: Needs::default(),
+            priority: WrittenPriority::default(),
+            is_terminating: false,
+            is_daemon: false,
+        }
+    }
+
+    pub fn rules_mut(&mut self) -> &mut PodRules {
+        Arc::make_mut(&mut self.rules)
+    }
+
+    /// Whether it is a Pod from an export, which the API server has taken and completed already.
+    pub fn is_stored(&self) -> bool {
+        self.id.kind == "Pod" && !self.id.uid.is_empty()
+    }
+
     /// Whether a rule is written in the pod's own object, and not added from another.
     pub fn wrote(&self, from: &Provenance) -> bool {
         from.site().is_none_or(|site| Arc::ptr_eq(&site.owner, &self.id))

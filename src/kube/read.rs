@@ -1,82 +1,38 @@
-//! The schemas and readers of Kubernetes' own kinds.
+//! The readers of Kubernetes' own kinds.
 
-use super::node::{Namespace, Node};
-use super::pod::{Pod, PodRules};
+use std::sync::{Arc, LazyLock};
+
+use super::admission::RuntimeClass;
+use super::limit_range::LimitRange;
+use super::meta::Owner;
+use super::namespace::{Namespace, ResourceQuota, Service};
+use super::node::Node;
+use super::pod::{Needs, Pod, PodRules};
+use super::priority::{PriorityClass, WrittenPriority};
 use super::provenance::Origin;
-use super::workload::{BoundPod, Workload};
-use super::{Affinity, container, meta, refusal};
+use super::resources::PodResources;
+use super::storage::{Claim, StorageClass, Volume};
+use super::workload::{BoundPod, Template, Workload};
+use super::{Affinity, controller, meta, pod_spec, refusal};
+use crate::base::source::Located;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Document, Field, Keys, Prop, Shape, optional};
+use crate::manifest::{Document, Field, Shape, optional};
 use crate::store::Parts;
 
-/// The fields of a pod spec that are checked. A CRD requires `containers`, where a sketch of a Deployment may lack them.
-pub const fn pod_spec_props(containers: Prop) -> [Prop; 8] {
-    let [affinity, tolerations, spread, node_selector, node_name, scheduler_name] = PodRules::PROPS;
-    let init_containers = optional("initContainers", &container::LIST);
-    [containers, init_containers, affinity, tolerations, spread, node_selector, node_name, scheduler_name]
-}
+pub const POD: Shape = meta::object(&[optional("spec", &Shape::Decoded(&pod_spec::POD_SPEC))]);
 
-pub const fn pod_spec(props: &'static [Prop]) -> Shape {
-    Shape::Partial(Keys::Known, props, UNCHECKED)
-}
-
-const UNCHECKED: &str = "volumes restartPolicy terminationGracePeriodSeconds dnsPolicy serviceAccountName serviceAccount \
-    securityContext priority enableServiceLinks preemptionPolicy ephemeralContainers \
-    activeDeadlineSeconds automountServiceAccountToken hostNetwork hostPID hostIPC hostUsers shareProcessNamespace \
-    imagePullSecrets hostname hostnameOverride subdomain hostAliases priorityClassName dnsConfig readinessGates \
-    runtimeClassName overhead setHostnameAsFQDN os schedulingGates resourceClaims resources";
-
-const POD_SPEC: Shape = pod_spec(&pod_spec_props(optional("containers", &container::LIST)));
-
-pub const POD: Shape = meta::object(&[optional("spec", &Shape::Decoded(&POD_SPEC))]);
-
-const TEMPLATE: Shape = Shape::Object(
-    Keys::Known,
-    &[optional("metadata", &meta::TEMPLATE_METADATA), optional("spec", &Shape::Decoded(&POD_SPEC))],
-);
-
-/// It has the keys of Deployments, StatefulSets, ReplicaSets, DaemonSets and Jobs together.
-const CONTROLLER_SPEC: Shape = Shape::Partial(
-    Keys::Known,
-    &[optional("replicas", &Shape::COUNT32), optional("template", &TEMPLATE)],
-    "selector strategy minReadySeconds revisionHistoryLimit paused progressDeadlineSeconds rollbackTo serviceName \
-     volumeClaimTemplates podManagementPolicy updateStrategy persistentVolumeClaimRetentionPolicy ordinals \
-     templateGeneration parallelism completions activeDeadlineSeconds podFailurePolicy successPolicy backoffLimit \
-     backoffLimitPerIndex maxFailedIndexes manualSelector ttlSecondsAfterFinished completionMode suspend \
-     podReplacementPolicy managedBy",
-);
-
-/// An object that makes pods from its `spec.template`.
-pub const CONTROLLER: Shape = meta::object(&[optional("spec", &CONTROLLER_SPEC)]);
-
-pub const CRON_JOB: Shape =
-    meta::object(&[optional("spec", &Shape::Object(Keys::Open, &[optional("jobTemplate", &CONTROLLER)]))]);
-
-fn check_controller(controller: &Field, findings: &mut Findings) {
-    CONTROLLER.check(controller, findings);
-    container::check(&controller.get("spec").get("template").get("spec"), findings);
-}
-
-/// A Deployment or a StatefulSet.
+/// A Deployment, ReplicaSet, StatefulSet, DaemonSet or Job.
 pub fn workload(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
-    check_controller(&document.root, findings);
-    let [replicas, template] = ["replicas", "template"].map(|key| document.root.get("spec").get(key));
-    parts.add(Workload::of_template(&template, replicas.locate(replicas.count().unwrap_or(1))));
+    parts.add(controller::read(document, findings));
 }
 
-/// A controller whose pods are not placed.
-pub fn unplaced_workload(document: &Document, _: &mut Parts, findings: &mut Findings) {
+pub fn cron_job(document: &Document, _: &mut Parts, findings: &mut Findings) {
     let root = &document.root;
     meta::check(document, findings);
-    let job_template = root.get("spec").get("jobTemplate");
-    check_controller(if root.owner.kind == "CronJob" { &job_template } else { root }, findings);
-    // One that has a controller stands for that one's pods.
-    if meta::controller(&root.get("metadata")).is_none() {
-        let kind = &root.owner.kind;
-        let message = format!("The pods of a {kind} are not placed, so the answers leave out their rules and room.");
-        findings.add(Code::NotSimulated, &root.owner.site(), message);
-    }
+    controller::check(&root.get("spec").get("jobTemplate"), findings);
+    let message = "The Jobs that a CronJob has yet to start are not placed, so the answers leave out their room.";
+    findings.add(Code::NotSimulated, &root.owner.site(), message);
 }
 
 pub fn pod(document: &Document, parts: &mut Parts, findings: &mut Findings) {
@@ -84,31 +40,53 @@ pub fn pod(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     let spec = root.get("spec");
     meta::check(document, findings);
     POD.check(root, findings);
-    container::check(&spec, findings);
+    pod_spec::check(&spec, findings);
+    if matches!(root.get("status").get("phase").str(), "Succeeded" | "Failed") {
+        return;
+    }
     if spec.get("nodeName").str().is_empty() {
-        parts.add(Workload::of_template(root, root.locate(1)));
-    } else if !matches!(root.get("status").get("phase").str(), "Succeeded" | "Failed") {
+        pod_spec::check_containers(&spec, findings);
+        parts.add(Workload {
+            owner: Owner::read(&root.get("metadata")),
+            unschedulable: unschedulable(&root.get("status")),
+            ..Workload::new(Template::read(root), root.locate(1))
+        });
+    } else {
         parts.add(bound_pod(root, findings));
     }
 }
 
+fn unschedulable(status: &Field) -> Option<Located<String>> {
+    let conditions = status.get("conditions");
+    let condition = conditions.items().find(|condition| condition.get("reason").str() == "Unschedulable")?;
+    Some(condition.get("reason").locate(condition.get("message").string()))
+}
+
 fn bound_pod(root: &Field, findings: &mut Findings) -> BoundPod {
+    static NO_RULES: LazyLock<Arc<PodRules>> = LazyLock::new(Arc::default);
     let [metadata, spec] = ["metadata", "spec"].map(|key| root.get(key));
+    let owner = Owner::read(&metadata);
+    let mut resources = PodResources::read(&spec);
+    resources.let_limits_stand_in();
     let mut pod = Pod {
         id: root.owner.clone(),
         labels: metadata.get("labels").string_map(),
-        rules: PodRules::default(),
+        rules: NO_RULES.clone(),
+        needs: Needs { request: resources.request(), ..Needs::read(&spec) },
+        priority: WrittenPriority::read(&spec),
         is_terminating: metadata.get("deletionTimestamp").is_set(),
+        is_daemon: owner.as_ref().is_some_and(|owner| owner.kind == "DaemonSet"),
     };
     // One with a uid was exported, so the API server has taken it.
     if root.owner.uid.is_empty() {
-        pod.rules = PodRules::read(&spec, Origin::Workload);
-        refusal::check(&pod, findings);
+        refusal::check(&Pod::new(root.owner, pod.labels.clone(), PodRules::read(&spec, Origin::Workload)), findings);
     }
     // Only its pod terms matter to other pods, and an export holds thousands.
     let affinity = Affinity { node_affinity: None, ..Affinity::read(&spec.get("affinity"), Origin::Workload) };
-    pod.rules = PodRules { affinity, ..PodRules::default() };
-    BoundPod { pod, node: spec.get("nodeName").string() }
+    if affinity != Affinity::default() {
+        pod.rules = Arc::new(PodRules { affinity, ..PodRules::default() });
+    }
+    BoundPod { pod, node: spec.get("nodeName").string(), owner }
 }
 
 pub fn node(document: &Document, parts: &mut Parts, findings: &mut Findings) {
@@ -119,4 +97,45 @@ pub fn node(document: &Document, parts: &mut Parts, findings: &mut Findings) {
 pub fn namespace(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
     parts.add(Namespace::read(&document.root));
+}
+
+pub fn limit_range(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    meta::check(document, findings);
+    parts.add(LimitRange::read(&document.root, findings));
+}
+
+pub fn service(document: &Document, parts: &mut Parts, _: &mut Findings) {
+    parts.add(Service::read(&document.root));
+}
+
+pub fn resource_quota(document: &Document, parts: &mut Parts, _: &mut Findings) {
+    parts.add(ResourceQuota { id: document.root.owner.clone() });
+}
+
+/// The object, once it has been checked against `shape`.
+fn checked<'d, 'a>(document: &'d Document<'a>, shape: Shape, findings: &mut Findings) -> &'d Field<'a> {
+    meta::check(document, findings);
+    shape.check(&document.root, findings);
+    &document.root
+}
+
+pub fn claim(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    let root = checked(document, Claim::SHAPE, findings);
+    parts.add(Claim::read(root, &root.get("metadata").get("name")));
+}
+
+pub fn volume(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    parts.add(Volume::read(checked(document, Volume::SHAPE, findings)));
+}
+
+pub fn storage_class(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    parts.add(StorageClass::read(checked(document, StorageClass::SHAPE, findings)));
+}
+
+pub fn runtime_class(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    parts.add(RuntimeClass::read(checked(document, RuntimeClass::SHAPE, findings)));
+}
+
+pub fn priority_class(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    parts.add(PriorityClass::read(checked(document, PriorityClass::SHAPE, findings)));
 }

@@ -18,10 +18,7 @@ pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
         let Some(problem) = problem else { return };
         let source =
             if pod.wrote(from) { String::new() } else { format!("In the {}'s settings: ", from.origin.label()) };
-        let outcome = match pod.id.kind.as_str() {
-            kind @ ("Pod" | "Deployment" | "StatefulSet") => format!("The API server refuses this {kind}."),
-            kind => format!("The {kind} is accepted, but the API server refuses its pods."),
-        };
+        let outcome = outcome(pod, true);
         let code = if has_placeholder(&problem) { Code::Template } else { Code::RefusedPod };
         findings.add(code, &pod.site(from), format!("{source}{problem} {outcome}"));
         refused = true;
@@ -57,6 +54,37 @@ pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
     }
     refused
 }
+
+/// What comes of a refusal. The API server looks at the template of its own kinds, and finds a fault `in_template` there.
+pub fn outcome(pod: &Pod, in_template: bool) -> String {
+    let kind = pod.id.kind.as_str();
+    let is_built_in = matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet" | "Job");
+    if kind == "Pod" || (in_template && is_built_in) {
+        format!("The API server refuses this {kind}.")
+    } else {
+        format!("The {kind} is accepted, but the API server refuses its pods.")
+    }
+}
+
+/// The API server writes `matchLabelKeys` into a new pod's selector, and then refuses a key that is there twice.
+pub fn check_label_keys(pod: &Pod, findings: &mut Findings) -> bool {
+    let terms = pod.rules.pod_terms();
+    let in_terms = terms.iter().map(|own| (&own.term.label_selector, &own.term.match_label_keys, &own.term.from));
+    let in_spread = pod.rules.spread.iter().map(|own| (&own.label_selector, &own.match_label_keys, &own.from));
+    let mut refused = false;
+    for (selector, keys, from) in in_terms.chain(in_spread).filter(|_| !pod.is_stored()) {
+        let mut carried = keys.iter().filter(|key| pod.labels.get(key).is_some()).take(COMPARED_KEYS);
+        if let Some(key) = carried.find(|key| selector.as_ref().is_some_and(|selector| selector.names(key))) {
+            let problem = format!("{} is in both `matchLabelKeys` and `labelSelector`.", words::code(key));
+            findings.add(Code::RefusedPod, &pod.site(from), format!("{problem} {}", outcome(pod, false)));
+            refused = true;
+        }
+    }
+    refused
+}
+
+/// How many keys of one list are looked for in another.
+const COMPARED_KEYS: usize = 100;
 
 fn unless(holds: bool, problem: &str) -> Option<String> {
     (!holds).then(|| problem.to_owned())
@@ -96,6 +124,7 @@ const EMPTY_KEY: &str = "`topologyKey` must not be empty.";
 
 fn pod_term_problem(PodTerm { term, weight, .. }: PodTerm) -> Option<String> {
     let bad_namespace = term.namespaces.iter().find(|name| !names::is_dns_label(name));
+    let in_both = term.match_label_keys.iter().take(COMPARED_KEYS).find(|key| term.mismatch_label_keys.contains(key));
     weight
         .and_then(weight_problem)
         .or_else(|| unless(!term.topology_key.is_empty(), EMPTY_KEY))
@@ -104,6 +133,9 @@ fn pod_term_problem(PodTerm { term, weight, .. }: PodTerm) -> Option<String> {
         .or_else(|| selector_problem(term.label_selector.as_ref(), &term.match_label_keys))
         .or_else(|| selector_problem(term.label_selector.as_ref(), &term.mismatch_label_keys))
         .or_else(|| selector_problem(term.namespace_selector.as_ref(), &[]))
+        .or_else(|| {
+            in_both.map(|key| format!("{} is in both `matchLabelKeys` and `mismatchLabelKeys`.", words::code(key)))
+        })
 }
 
 fn toleration_problem(toleration: &Toleration) -> Option<String> {

@@ -49,6 +49,10 @@ impl LabelSelector {
     pub(crate) const MATCH_EXPRESSIONS: Prop = optional("matchExpressions", &Shape::List(&REQUIREMENT));
     pub(crate) const SHAPE: Shape = Shape::Object(Keys::Known, &[Self::MATCH_LABELS, Self::MATCH_EXPRESSIONS]);
 
+    pub(crate) fn of(match_labels: Labels) -> Self {
+        Self { match_labels, match_expressions: Vec::new() }
+    }
+
     pub(crate) fn read(field: &Field) -> Self {
         Self {
             match_labels: field.get("matchLabels").string_map(),
@@ -64,6 +68,15 @@ impl LabelSelector {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
+    /// Roughly how many comparisons it takes to apply it once.
+    pub(crate) fn size(&self) -> usize {
+        self.match_labels.len() + self.match_expressions.iter().map(Requirement::size).sum::<usize>()
+    }
+
+    pub(crate) fn names(&self, key: &str) -> bool {
+        self.match_labels.get(key).is_some() || self.match_expressions.iter().any(|test| test.key == key)
     }
 
     /// Every condition, with each pair as an `In`.
@@ -94,6 +107,10 @@ impl Requirement {
 
     pub(crate) fn one_of(key: &str, values: Vec<String>) -> Self {
         Self { key: key.to_owned(), operator: "In".to_owned(), values }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.values.len().max(1)
     }
 
     pub(crate) fn holds(&self, labels: &Labels) -> bool {

@@ -67,6 +67,14 @@ impl TopologySpreadConstraint {
         }
     }
 
+    pub(crate) fn size(&self) -> usize {
+        1 + self.label_selector.as_ref().map_or(0, LabelSelector::size) + self.match_label_keys.len()
+    }
+
+    pub(crate) fn honours_taints(&self) -> bool {
+        self.node_taints_policy.as_deref() == Some("Honor")
+    }
+
     pub(crate) fn is_hard(&self) -> bool {
         self.when_unsatisfiable == HARD
     }

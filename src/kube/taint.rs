@@ -20,7 +20,9 @@ impl Effect {
     }
 }
 
-#[derive(Debug)]
+pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Taint {
     pub key: String,
     pub value: String,
@@ -49,6 +51,15 @@ impl Taint {
     /// The taint that stands for `spec.unschedulable`.
     pub fn cordon() -> Self {
         Self { key: "node.kubernetes.io/unschedulable".to_owned(), value: String::new(), effect: Effect::NoSchedule }
+    }
+
+    /// The taints of a node that no longer answers.
+    pub fn unreachable() -> [Self; 2] {
+        [Effect::NoSchedule, Effect::NoExecute].map(|effect| Self {
+            key: UNREACHABLE.to_owned(),
+            value: String::new(),
+            effect,
+        })
     }
 
     pub fn is_hard(&self) -> bool {

@@ -39,6 +39,18 @@ impl Toleration {
         ],
     ));
 
+    /// For any value of `key`.
+    pub(crate) fn of(key: &str, effect: &str) -> Self {
+        Self {
+            key: key.to_owned(),
+            operator: "Exists".to_owned(),
+            value: String::new(),
+            effect: effect.to_owned(),
+            toleration_seconds: None,
+            from: Provenance::default(),
+        }
+    }
+
     pub(crate) fn read_list(field: &Field, origin: Origin) -> Vec<Self> {
         field.list(|item| Self {
             key: item.get("key").string(),
@@ -50,9 +62,13 @@ impl Toleration {
         })
     }
 
-    pub(crate) fn tolerates(&self, taint: &Taint) -> bool {
+    /// Whether it is about the taint's key and effect, whatever their values.
+    pub(crate) fn concerns(&self, taint: &Taint) -> bool {
         (self.effect.is_empty() || self.effect == taint.effect.as_str())
             && (self.key.is_empty() || self.key == taint.key)
-            && (self.operator == "Exists" || self.value == taint.value)
+    }
+
+    pub(crate) fn tolerates(&self, taint: &Taint) -> bool {
+        self.concerns(taint) && (self.operator == "Exists" || self.value == taint.value)
     }
 }

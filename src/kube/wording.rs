@@ -2,6 +2,7 @@
 
 use super::node::{HOSTNAME, REGION, ZONE};
 use super::pod::{Pod, PodTerm};
+use super::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, is_hugepages};
 use super::{LabelSelector, NodeSelectorTerm, Requirement, Toleration, TopologySpreadConstraint};
 use crate::base::words;
 
@@ -119,7 +120,7 @@ pub fn spread(pod: &Pod, constraint: &TopologySpreadConstraint) -> String {
     if constraint.node_affinity_policy.as_deref() == Some("Ignore") {
         text += ", counting unselected nodes";
     }
-    if constraint.node_taints_policy.as_deref() == Some("Honor") {
+    if constraint.honours_taints() {
         text += ", not counting tainted nodes";
     }
     text
@@ -136,4 +137,33 @@ pub fn toleration(toleration: &Toleration) -> String {
         text += &format!(" with `{effect}`");
     }
     text + &toleration_seconds.map(|seconds| format!(" for {seconds} s")).unwrap_or_default()
+}
+
+/// A resource's name in a sentence.
+pub fn resource(name: &str) -> String {
+    match name {
+        CPU => "CPU".to_owned(),
+        MEMORY => "memory".to_owned(),
+        EPHEMERAL_STORAGE => "ephemeral storage".to_owned(),
+        _ => words::code(name),
+    }
+}
+
+/// An amount as the scheduler counts it, with bytes to two decimals: "500m", "3.92", "1.5Gi".
+pub fn amount(name: &str, amount: i64) -> String {
+    let is_bytes = name == MEMORY || name == EPHEMERAL_STORAGE || is_hugepages(name);
+    match amount.max(1).ilog2() as usize / 10 {
+        _ if name == CPU && (1..1000).contains(&amount) => format!("{amount}m"),
+        _ if name == CPU => (amount as f64 / 1000.0).to_string(),
+        step if is_bytes && step > 0 => {
+            let hundredths = (amount as f64 / (1_u64 << (10 * step)) as f64 * 100.0).round();
+            format!("{}{}", hundredths / 100.0, ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"][step - 1])
+        }
+        _ => amount.to_string(),
+    }
+}
+
+/// "500m CPU, 1Gi memory and 1 `nvidia.com/gpu`".
+pub fn amounts<'a>(all: impl IntoIterator<Item = (&'a str, i64)>) -> String {
+    words::and(all.into_iter().map(|(name, value)| format!("{} {}", amount(name, value), resource(name))))
 }

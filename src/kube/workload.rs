@@ -1,43 +1,174 @@
 //! Objects whose pods are still to be placed, and Pods that have their node.
 
-use super::Labels;
-use super::pod::{Pod, PodRules};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::LabelSelector;
+use super::meta::Owner;
+use super::pod::{Needs, Pod, PodRules};
+use super::priority::WrittenPriority;
 use super::provenance::Origin;
-use crate::base::source::Located;
+use super::resources::PodResources;
+use super::storage::Claim;
+use super::strategy::Strategy;
+use crate::base::source::{Identity, Located, Site};
 use crate::manifest::Field;
 
-/// Replicas of one pod.
+/// A pod as its controller submits it. Its request is known only once the API server has added its defaults.
 #[derive(Clone, Debug)]
-pub struct Workload {
+pub struct Template {
     pub pod: Pod,
-    /// Which of the object's pods these are, if it has several sorts.
-    pub component: Option<String>,
-    pub replicas: Located<usize>,
-    /// Labels that all its pods are sure to have.
-    pub marks: Labels,
+    pub resources: PodResources,
+    /// Each replica gets a claim of its own from each.
+    pub claim_templates: Vec<Claim>,
+    pub runtime_class: Option<Located<String>>,
+    /// Its `resourceClaims`, which are not simulated.
+    pub device_claims: Option<Site>,
+    /// One of its `ephemeral` volumes, which are taken to confine nothing.
+    pub ephemeral_volume: Option<Site>,
 }
 
-impl Workload {
-    /// `template` holds the pod's `metadata` and `spec`. Nothing is checked here.
-    pub fn of_template(template: &Field, replicas: Located<usize>) -> Self {
-        let labels = template.get("metadata").get("labels").string_map();
-        let rules = PodRules::read(&template.get("spec"), Origin::Workload);
+impl Template {
+    pub fn new(pod: Pod, resources: PodResources) -> Self {
         Self {
-            marks: labels.clone(),
-            pod: Pod { id: template.owner.clone(), labels, rules, is_terminating: false },
-            component: None,
-            replicas,
+            pod,
+            resources,
+            claim_templates: Vec::new(),
+            runtime_class: None,
+            device_claims: None,
+            ephemeral_volume: None,
         }
     }
 
-    /// Whether `pod` looks like one of its replicas. Controllers name their pods after themselves.
-    pub fn owns(&self, pod: &Pod) -> bool {
-        let id = &self.pod.id;
-        let is_named_after = pod.id.name.strip_prefix(&id.name).is_some_and(|rest| rest.starts_with('-'));
-        (self.component.is_some() || is_named_after)
-            && id.kind != "Pod"
-            && pod.id.namespace == id.namespace
-            && pod.labels.includes(&self.marks)
+    /// `field` holds the pod's `metadata` and `spec`. Nothing is checked here.
+    pub fn read(field: &Field) -> Self {
+        let spec = field.get("spec");
+        let pod = Pod {
+            needs: Needs::read(&spec),
+            priority: WrittenPriority::read(&spec),
+            ..Pod::new(
+                field.owner,
+                field.get("metadata").get("labels").string_map(),
+                PodRules::read(&spec, Origin::Workload),
+            )
+        };
+        let class = spec.get("runtimeClassName");
+        Self {
+            runtime_class: (!class.str().is_empty()).then(|| class.locate(class.string())),
+            device_claims: spec.get("resourceClaims").items().next().map(|claim| claim.site()),
+            ephemeral_volume: spec
+                .get("volumes")
+                .items()
+                .find_map(|volume| volume.get("ephemeral").if_set(Field::site)),
+            ..Self::new(pod, PodResources::read(&spec))
+        }
+    }
+}
+
+/// How a controller tells its replicas apart.
+#[derive(Clone, Debug)]
+pub enum Naming {
+    /// Any pod stands for any replica.
+    Interchangeable,
+    Ordinals(Ordinals),
+    /// A DaemonSet has one on each node.
+    ByNode,
+}
+
+/// Replicas named `<set>-<n>`.
+#[derive(Clone, Debug)]
+pub struct Ordinals {
+    /// The name of the object that owns the Pods.
+    pub set: String,
+    pub start: usize,
+    pub skipped: Arc<FxHashSet<String>>,
+    /// Whether a Pending replica holds back the later ones.
+    pub is_ordered: bool,
+}
+
+/// Some of a workload's replicas, made from a template of their own and named `<set>-<name>-<n>`.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub name: String,
+    pub template: Template,
+    pub replicas: usize,
+}
+
+/// A label whose value differs from one replica to the next.
+#[derive(Clone, Copy, Debug)]
+pub enum ReplicaLabel {
+    Name(&'static str),
+    Ordinal(&'static str),
+}
+
+impl ReplicaLabel {
+    pub fn key(self) -> &'static str {
+        let (Self::Name(key) | Self::Ordinal(key)) = self;
+        key
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Workload {
+    pub template: Template,
+    /// They come after the replicas of `template`, and count towards `replicas`.
+    pub variants: Vec<Variant>,
+    /// Which of the object's pods these are, if it has several sorts.
+    pub component: Option<String>,
+    pub replicas: Located<usize>,
+    pub naming: Naming,
+    /// What its controller adds to the selector of the built-in spread.
+    pub selector: Option<LabelSelector>,
+    /// The label in which its controller names the template's revision.
+    pub revision_label: Option<&'static str>,
+    pub replica_labels: &'static [ReplicaLabel],
+    pub strategy: Option<Strategy>,
+    /// The controller of the object itself.
+    pub owner: Option<Owner>,
+    /// For a Pod, what its status says if the real scheduler could not place it.
+    pub unschedulable: Option<Located<String>>,
+}
+
+impl Workload {
+    pub fn new(template: Template, replicas: Located<usize>) -> Self {
+        Self {
+            template,
+            variants: Vec::new(),
+            component: None,
+            replicas,
+            naming: Naming::Interchangeable,
+            selector: None,
+            revision_label: None,
+            replica_labels: &[],
+            strategy: None,
+            owner: None,
+            unschedulable: None,
+        }
+    }
+
+    pub fn pod(&self) -> &Pod {
+        &self.template.pod
+    }
+
+    pub fn id(&self) -> &Arc<Identity> {
+        &self.template.pod.id
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        [&self.template].into_iter().chain(self.variants.iter().map(|variant| &variant.template))
+    }
+
+    pub fn ordinals(&self) -> Option<&Ordinals> {
+        if let Naming::Ordinals(ordinals) = &self.naming { Some(ordinals) } else { None }
+    }
+
+    pub fn is_ordered(&self) -> bool {
+        self.ordinals().is_some_and(|ordinals| ordinals.is_ordered)
+    }
+
+    pub fn is_daemon_set(&self) -> bool {
+        matches!(self.naming, Naming::ByNode)
     }
 }
 
@@ -46,4 +177,5 @@ impl Workload {
 pub struct BoundPod {
     pub pod: Pod,
     pub node: String,
+    pub owner: Option<Owner>,
 }

@@ -2,15 +2,16 @@
 
 use std::ptr;
 
-use super::cluster::{Cluster, Component, Group, Level};
-use super::legacy::{Legacy, WORKLOAD_TYPE};
+use super::cluster::{Cluster, Group, Level};
+use super::component::Component;
+use super::legacy::Legacy;
+use super::shards::{self, Member};
 use super::version::Version;
-use crate::kube::pod::{Pod, PodRules};
-use crate::kube::workload::Workload;
-use crate::kube::{Affinity, Labels};
+use crate::kube::pod::PodRules;
 
 pub struct Choice<'a> {
     pub cluster: &'a Cluster,
+    pub member: &'a Member<'a>,
     pub component: &'a Component,
     pub version: Version,
     /// The level whose `schedulingPolicy` wins. With one, the other three are unset.
@@ -23,7 +24,8 @@ pub struct Choice<'a> {
 }
 
 impl<'a> Choice<'a> {
-    pub fn new(cluster: &'a Cluster, component: &'a Component, version: Version) -> Self {
+    pub fn new(cluster: &'a Cluster, member: &'a Member, version: Version) -> Self {
+        let component = member.component;
         let first = |is_read: bool, is_set: &dyn Fn(&Level) -> bool| {
             [&component.level, &cluster.level].into_iter().find(|level| is_read && is_set(level))
         };
@@ -33,7 +35,7 @@ impl<'a> Choice<'a> {
         let shorthand = if version == Version::V0_7 && affinity.is_none() { cluster.shorthand.as_ref() } else { None };
         let tolerations =
             first(is_legacy, &|level| level.tolerations.as_ref().is_some_and(|list| !list.value.is_empty()));
-        Self { cluster, component, version, policy, affinity, shorthand, tolerations }
+        Self { cluster, member, component, version, policy, affinity, shorthand, tolerations }
     }
 
     pub fn legacy(&self) -> Option<&'a Legacy> {
@@ -65,55 +67,25 @@ impl<'a> Choice<'a> {
         })
     }
 
-    /// The component's pods, before the data plane adds to their rules.
-    pub fn workload(&self) -> Workload {
-        let id = &self.cluster.id;
-        let component = self.component;
-        let marks = Labels::from_iter([
-            ("app.kubernetes.io/instance", &id.name),
-            ("apps.kubeblocks.io/component-name", &component.name),
-        ]);
-
+    /// The component's rules, before the data plane adds to them.
+    pub fn rules(&self) -> PodRules {
+        let own = self.own_labels();
         let mut rules = match (self.policy.and_then(|level| level.policy.as_ref()), self.legacy()) {
             (Some(policy), _) => policy.value.clone(),
-            (None, Some(legacy)) => legacy.expand(&marks),
+            (None, Some(legacy)) => legacy.expand(&own),
             (None, None) => PodRules::default(),
         };
+        // Before 1.0, the CRD's pod terms lack these fields.
         if self.version != Version::V1_0 {
-            drop_label_keys(&mut rules.affinity);
+            for term in rules.affinity.pod_terms_mut() {
+                term.match_label_keys.clear();
+                term.mismatch_label_keys.clear();
+            }
         }
         if let Some(list) = self.tolerations.and_then(|level| level.tolerations.as_ref()) {
             rules.tolerations.extend_from_slice(&list.value);
         }
-
-        let mut labels = Labels::default();
-        match self.version {
-            // The type comes from the ClusterDefinition, and `DedicatedNode` treats all four alike.
-            Version::V0_7 => "Stateful".clone_into(labels.entry(WORKLOAD_TYPE)),
-            _ => labels.clone_from(&component.labels),
-        }
-        "kubeblocks".clone_into(labels.entry("app.kubernetes.io/managed-by"));
-        labels.merge(&marks);
-        let mut replicas = component.replicas.clone();
-        if component.is_stopped && self.version != Version::V0_7 {
-            replicas.value = 0;
-        }
-        Workload {
-            pod: Pod { id: id.clone(), labels, rules, is_terminating: false },
-            component: Some(component.name.clone()),
-            replicas,
-            marks,
-        }
-    }
-}
-
-/// Before 1.0, the CRD's pod terms lack these fields.
-fn drop_label_keys(affinity: &mut Affinity) {
-    for terms in [&mut affinity.pod_affinity, &mut affinity.pod_anti_affinity].into_iter().flatten() {
-        let preferred = terms.preferred.iter_mut().map(|weighted| &mut weighted.pod_affinity_term);
-        for term in terms.required.iter_mut().chain(preferred) {
-            term.match_label_keys.clear();
-            term.mismatch_label_keys.clear();
-        }
+        shards::add_shard_rules(&mut rules, self.cluster, self.member, &own, self.version);
+        rules
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::component::Component;
 use super::legacy::Legacy;
 use super::schema::{self, Verdict};
 use super::version::{Guess, Version};
@@ -20,18 +21,17 @@ pub struct Cluster {
     pub(super) verdicts: Vec<Verdict>,
     pub(super) level: Level,
     pub(super) shorthand: Option<Legacy>,
+    pub(super) labels: Labels,
+    /// Its `clusterDefinitionRef` and its `clusterVersionRef`.
+    pub(super) definition_ref: Option<String>,
+    pub(super) version_ref: Option<String>,
+    /// Those of `componentSpecs`, and then one for each sharding.
     pub(super) components: Vec<Component>,
-    /// What is not modelled, each as a sentence.
-    pub(super) unmodelled: Vec<Located<&'static str>>,
-}
-
-#[derive(Debug)]
-pub struct Component {
-    pub name: String,
-    pub replicas: Located<usize>,
-    pub is_stopped: bool,
-    pub labels: Labels,
-    pub level: Level,
+    /// Where `componentSpecs` is, or would be.
+    pub(super) components_site: Site,
+    pub(super) shardings_site: Option<Site>,
+    /// The shardings that its annotation lists, with commas between them.
+    pub(super) shard_anti_affinity: Located<String>,
 }
 
 /// The scheduling fields of `spec`, or of one component.
@@ -74,7 +74,11 @@ impl Cluster {
     pub fn read(document: &Document) -> Self {
         let root = &document.root;
         let is_v1 = document.api_version == schema::V1;
-        let spec = root.get("spec");
+        let [metadata, spec] = ["metadata", "spec"].map(|key| root.get(key));
+        let shardings = schema::shardings(&spec, is_v1);
+        let mut components = spec.get("componentSpecs").list(Component::read);
+        components.extend(shardings.list(Component::read_sharding));
+        let annotation = metadata.get("annotations").get("apps.kubeblocks.io/shard-pod-anti-affinity");
         Self {
             id: root.owner.clone(),
             is_v1,
@@ -82,47 +86,19 @@ impl Cluster {
             verdicts: Version::ALL.iter().map(|&version| Verdict::new(root, is_v1, version)).collect(),
             level: Level::read(&spec, Origin::Cluster),
             shorthand: Legacy::of_shorthand(&spec),
-            components: spec.get("componentSpecs").list(|item| Component {
-                name: item.get("name").string(),
-                replicas: item.get("replicas").locate(item.get("replicas").count().unwrap_or(1)),
-                is_stopped: item.get("stop").is_true(),
-                labels: item.get("labels").string_map(),
-                level: Level::read(item, Origin::Component),
-            }),
-            unmodelled: unmodelled(&spec),
+            labels: metadata.get("labels").string_map(),
+            definition_ref: spec.get("clusterDefinitionRef").if_set(Field::string),
+            version_ref: spec.get("clusterVersionRef").if_set(Field::string),
+            components,
+            components_site: spec.get("componentSpecs").site(),
+            shardings_site: shardings.if_set(Field::site),
+            shard_anti_affinity: annotation.locate(annotation.string()),
         }
     }
-
-    /// Its place in `componentSpecs`.
-    pub fn component_named(&self, name: &str) -> Option<usize> {
-        self.components.iter().position(|component| component.name == name)
-    }
-}
-
-fn unmodelled(spec: &Field) -> Vec<Located<&'static str>> {
-    let mut notices = Vec::new();
-    let mut note_if_any = |list: Field, notice| {
-        if list.items().next().is_some() {
-            notices.push(list.locate(notice));
-        }
-    };
-    for key in ["shardingSpecs", "shardings"] {
-        note_if_any(spec.get(key), "Shardings are not simulated: their pods are neither shown nor placed.");
-    }
-    let components = spec.get("componentSpecs");
-    for component in components.items() {
-        let notice = "Instance templates are not simulated: every replica gets the component's own rules.";
-        note_if_any(component.get("instances"), notice);
-    }
-    if notices.is_empty() && components.items().next().is_none() {
-        let notice = "Without `componentSpecs`, the components come from a ClusterDefinition, which is not simulated.";
-        notices.push(components.locate(notice));
-    }
-    notices
 }
 
 impl Level {
-    fn read(field: &Field, origin: Origin) -> Self {
+    pub fn read(field: &Field, origin: Origin) -> Self {
         let mut written = Vec::new();
         for (key, setting) in field.entries() {
             let (group, parts) = match key {

@@ -1,5 +1,6 @@
-//! Adding the data plane's affinity to a component's.
+//! Adding the data plane's rules, or an instance template's, to a component's.
 
+use crate::kube::pod::PodRules;
 use crate::kube::{Affinity, PodAffinity};
 
 /// The affinity that KubeBlocks 0.7 and 0.9 give a pod: every list of `component`, followed by that of `data_plane`.
@@ -35,5 +36,33 @@ fn append(own: &mut Option<PodAffinity>, added: Option<&PodAffinity>) {
         let own = own.get_or_insert_default();
         own.required.extend_from_slice(&added.required);
         own.preferred.extend_from_slice(&added.preferred);
+    }
+}
+
+/// In 0.9 an instance template's lists come after the component's, without repeats.
+pub fn add_instance_policy(rules: &mut PodRules, added: &PodRules) {
+    rules.node_selector.merge(&added.node_selector);
+    rules.bypass = added.bypass.clone().or(rules.bypass.take());
+    rules.tolerations.extend_from_slice(&added.tolerations);
+    rules.spread.extend_from_slice(&added.spread);
+    rules.affinity = merge_affinity(std::mem::take(&mut rules.affinity), &added.affinity);
+
+    // Any other repeat changes nothing.
+    drop_repeats(&mut rules.spread);
+    if let Some(nodes) = &mut rules.affinity.node_affinity {
+        drop_repeats(&mut nodes.preferred);
+    }
+    for pods in [&mut rules.affinity.pod_affinity, &mut rules.affinity.pod_anti_affinity].into_iter().flatten() {
+        drop_repeats(&mut pods.required);
+        drop_repeats(&mut pods.preferred);
+    }
+}
+
+fn drop_repeats<T: PartialEq>(items: &mut Vec<T>) {
+    const COMPARED: usize = 100;
+    for item in std::mem::take(items) {
+        if !items.iter().take(COMPARED).any(|earlier| *earlier == item) {
+            items.push(item);
+        }
     }
 }

@@ -5,13 +5,17 @@
 
 mod choice;
 mod cluster;
+mod component;
 mod data_plane;
 mod go_json;
+mod labels;
 mod legacy;
 mod merge;
 mod operator;
+mod pods;
 mod report;
 mod schema;
+mod shards;
 mod traps;
 mod version;
 mod what_if;
@@ -22,7 +26,7 @@ pub use merge::merge_affinity;
 pub(crate) use operator::Operator;
 pub use report::{Controls, Merge, Setting};
 pub(crate) use schema::{API_VERSIONS, CLUSTER};
-pub(crate) use traps::check_landing;
+pub(crate) use traps::{Landing, check_landing};
 pub use version::Version;
 pub(crate) use what_if::WhatIf;
 

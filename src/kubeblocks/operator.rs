@@ -5,11 +5,13 @@ use super::cluster::Cluster;
 use super::data_plane::{DataPlane, Decoded, Written};
 use super::merge::merge_affinity;
 use super::report::{Controls, Merge, Setting};
+use super::shards::{Member, ShardNames};
 use super::traps;
 use super::version::Version;
 use super::what_if::WhatIf;
 use crate::base::source::Identity;
 use crate::diagnostic::{Code, Findings};
+use crate::kube::pod::PodRules;
 use crate::kube::workload::Workload;
 use crate::kube::{Affinity, Origin, Toleration};
 use crate::store::Store;
@@ -19,6 +21,7 @@ pub struct Operator<'a> {
     pub version: Option<Version>,
     affinity: Option<&'a Decoded<Affinity>>,
     tolerations: Option<&'a Decoded<Vec<Toleration>>>,
+    shard_names: ShardNames<'a>,
 }
 
 impl<'a> Operator<'a> {
@@ -26,7 +29,9 @@ impl<'a> Operator<'a> {
     pub fn new(what_if: &'a WhatIf, store: &'a Store) -> Self {
         let mut layers = store.all::<DataPlane>();
         layers.push(&what_if.data_plane);
+        let has_shards = store.all::<Cluster>().iter().any(|cluster| cluster.shardings_site.is_some());
         Self {
+            shard_names: if has_shards { ShardNames::new(store) } else { ShardNames::default() },
             version: what_if.version,
             affinity: layers.iter().rev().find_map(|layer| layer.affinity.as_ref()),
             tolerations: layers.iter().rev().find_map(|layer| layer.tolerations.as_ref()),
@@ -67,23 +72,39 @@ impl<'a> Operator<'a> {
         }
     }
 
-    /// How many components get pods: none if the CRD refuses the Cluster.
-    pub fn admit(&self, cluster: &Cluster, findings: &mut Findings) -> usize {
+    /// Whether the CRD takes the Cluster.
+    pub fn admit(&self, cluster: &Cluster, findings: &mut Findings) -> bool {
         let version = self.version_for(cluster);
         let verdict = &cluster.verdicts[version as usize];
         findings.extend(&verdict.findings);
-        if verdict.is_refused {
-            return 0;
+        if !verdict.is_refused {
+            traps::check_cluster(cluster, version, findings);
         }
-        traps::check_cluster(cluster, version, findings);
-        cluster.components.len()
+        !verdict.is_refused
+    }
+
+    /// Its components, and then its shards.
+    pub fn members(&self, cluster: &'a Cluster) -> impl Iterator<Item = Member<'a>> {
+        let has_shards = self.version_for(cluster) != Version::V0_7;
+        let components = cluster.components.iter().filter(move |component| has_shards || component.sharding.is_none());
+        components.flat_map(|component| self.shard_names.members(cluster, component))
+    }
+
+    /// What expanding a member counts as towards the limit.
+    pub fn size(&self, cluster: &Cluster, member: &Member) -> usize {
+        let choice = Choice::new(cluster, member, self.version_for(cluster));
+        let data_plane: usize = self.settings().map(|(_, written)| written.json.len() / 64).sum();
+        let component = member.component;
+        let per_template = 1 + data_plane + choice.rules().size() + choice.labels().size() + component.pods.size();
+        let in_instances: usize =
+            component.instances.iter().map(|own| own.pods.size() + own.policy.as_ref().map_or(0, PodRules::size)).sum();
+        per_template.saturating_mul(1 + component.instances.len()).saturating_add(in_instances)
     }
 
     /// The pods of one component, and how their rules came about.
-    pub fn expand(&self, cluster: &Cluster, index: usize, findings: &mut Findings) -> (Workload, Merge) {
-        let choice = Choice::new(cluster, &cluster.components[index], self.version_for(cluster));
-        let mut workload = choice.workload();
-        let rules = &mut workload.pod.rules;
+    pub fn expand(&self, cluster: &Cluster, member: &Member, findings: &mut Findings) -> (Workload, Merge) {
+        let choice = Choice::new(cluster, member, self.version_for(cluster));
+        let mut rules = choice.rules();
         if choice.version.has_legacy() {
             if let Some(added) = self.affinity {
                 traps::check_widening(&rules.affinity, &added.value, findings);
@@ -94,7 +115,8 @@ impl<'a> Operator<'a> {
             }
         }
         traps::check_choice(&choice, findings);
-        (workload, self.merge(&choice))
+        traps::check_template_name(&choice, &rules, findings);
+        (choice.workload(rules), self.merge(&choice))
     }
 
     #[expect(deprecated, reason = "`controls` is still filled in")]
@@ -128,6 +150,7 @@ impl<'a> Operator<'a> {
             guessed: self.version.is_none().then(|| choice.cluster.guess.reason.clone()),
             note: Some(choice.version.note().to_owned()),
             rejected: choice.cluster.verdicts[choice.version as usize].rejection.map(str::to_owned),
+            sharding: choice.component.sharding.as_ref().map(|_| choice.component.name.clone()),
             settings,
             data_plane_affinity: self.affinity.map(|setting| setting.written.json.clone()).unwrap_or_default(),
             data_plane_tolerations: self.tolerations.map(|setting| setting.written.json.clone()).unwrap_or_default(),

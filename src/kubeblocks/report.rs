@@ -17,6 +17,9 @@ pub struct Merge {
     /// Why the operator would create no pods, though the Cluster is stored.
     #[serde(default)]
     pub rejected: Option<String>,
+    /// For a shard, the name of its sharding.
+    #[serde(default)]
+    pub sharding: Option<String>,
     /// Every scheduling setting of the cluster, the component and the data plane, in that order.
     pub settings: Vec<Setting>,
     /// The data-plane affinity as JSON text, or `""`.

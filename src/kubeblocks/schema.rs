@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::component;
 use super::version::Version;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::PodRules;
+use crate::kube::storage::CLAIM_SPEC;
 use crate::kube::{Affinity, Toleration, container, meta, names};
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
@@ -36,14 +38,18 @@ struct Varying {
 enum KnownIn {
     V1Alpha1,
     From0_9,
+    V1Alpha1From0_9,
+    V1,
 }
 
 const fn varying(key: &'static str, shape: &'static Shape, known_in: KnownIn) -> Varying {
     Varying { prop: optional(key, shape), known_in }
 }
 
+const POLICY: Prop = optional("schedulingPolicy", &Shape::Object(Keys::Known, &PodRules::PROPS));
+
 const ON_BOTH_LEVELS: &[Varying] = &[
-    varying("schedulingPolicy", &Shape::Object(Keys::Known, &PodRules::PROPS), KnownIn::From0_9),
+    Varying { prop: POLICY, known_in: KnownIn::From0_9 },
     varying("affinity", &AFFINITY, KnownIn::V1Alpha1),
     varying("tolerations", &Toleration::LIST, KnownIn::V1Alpha1),
 ];
@@ -54,22 +60,43 @@ const ON_THE_CLUSTER: &[Varying] = &[
     varying("clusterDefinitionRef", &Shape::Text, KnownIn::V1Alpha1),
     varying("clusterVersionRef", &Shape::Text, KnownIn::V1Alpha1),
     varying("topology", &Shape::Text, KnownIn::From0_9),
+    varying("shardingSpecs", &SHARDINGS, KnownIn::V1Alpha1From0_9),
+    varying("shardings", &SHARDINGS, KnownIn::V1),
 ];
 
-const ON_A_COMPONENT: &[Varying] =
-    &[varying("componentDefRef", &Shape::Text, KnownIn::V1Alpha1), varying("stop", &Shape::Bool, KnownIn::From0_9)];
+const ON_A_COMPONENT: &[Varying] = &[
+    varying("componentDefRef", &Shape::Text, KnownIn::V1Alpha1),
+    varying("stop", &Shape::Bool, KnownIn::From0_9),
+    varying("instances", &INSTANCES, KnownIn::From0_9),
+    varying("offlineInstances", &Shape::TEXTS, KnownIn::From0_9),
+];
 
-const COMPONENT: Shape = Shape::Partial(
+const NAME: Prop = required("name", &Shape::Text);
+const DEFINITION: Prop = optional("componentDef", &Shape::Text);
+const REPLICAS: Prop = optional("replicas", &Shape::COUNT32);
+const LABELS: Prop = optional("labels", &Shape::TEXT_MAP);
+const RESOURCES: Prop = optional("resources", &container::RESOURCES);
+const CLAIMS: Prop =
+    optional("volumeClaimTemplates", &Shape::List(&Shape::Object(Keys::Open, &[NAME, optional("spec", &CLAIM_SPEC)])));
+
+const INSTANCES: Shape = Shape::List(&Shape::Object(Keys::Open, &[NAME, REPLICAS, LABELS, RESOURCES, CLAIMS, POLICY]));
+
+const VARYING_KEYS: &str =
+    "schedulingPolicy affinity tolerations componentDefRef serviceVersion instances offlineInstances stop";
+
+const COMPONENT: Shape =
+    Shape::Partial(Keys::Open, &[NAME, DEFINITION, REPLICAS, LABELS, RESOURCES, CLAIMS], VARYING_KEYS);
+
+const TEMPLATE: Shape = Shape::Partial(
     Keys::Open,
-    &[
-        required("name", &Shape::Text),
-        optional("componentDef", &Shape::Text),
-        optional("replicas", &Shape::COUNT32),
-        optional("labels", &Shape::TEXT_MAP),
-        optional("resources", &container::RESOURCES),
-    ],
-    "schedulingPolicy affinity tolerations componentDefRef serviceVersion instances stop",
+    &[optional("name", &Shape::Text), DEFINITION, REPLICAS, LABELS, RESOURCES, CLAIMS],
+    VARYING_KEYS,
 );
+
+const SHARDINGS: Shape = Shape::List(&Shape::Object(
+    Keys::Open,
+    &[NAME, optional("shards", &Shape::COUNT32), required("template", &TEMPLATE)],
+));
 
 const SPEC: Shape = Shape::Partial(
     Keys::Open,
@@ -83,6 +110,10 @@ const SPEC: Shape = Shape::Partial(
 
 /// What all versions agree on.
 pub const CLUSTER: Shape = meta::object(&[optional("spec", &SPEC)]);
+
+pub fn shardings<'a>(spec: &Field<'a>, is_v1: bool) -> Field<'a> {
+    spec.get(if is_v1 { "shardings" } else { "shardingSpecs" })
+}
 
 #[derive(Debug)]
 pub struct Verdict {
@@ -130,9 +161,13 @@ impl Crd {
             self.findings.push(list.must("list at least one component, or be left out"));
         }
         let components = list.list(Field::clone);
-        for component in &components {
-            self.check_level(component, ON_A_COMPONENT);
+        let shardings =
+            if self.version == Version::V0_7 { Vec::new() } else { shardings(spec, self.is_v1).list(Field::clone) };
+        for component in components.iter().cloned().chain(shardings.iter().map(|sharding| sharding.get("template"))) {
+            self.check_level(&component, ON_A_COMPONENT);
+            self.check_pods(&component);
         }
+        self.check_names(&shardings);
         self.check_names(&components);
         match self.version {
             Version::V0_7 => self.check_against_0_8(spec, &components),
@@ -145,6 +180,8 @@ impl Crd {
             let is_known = match known_in {
                 KnownIn::V1Alpha1 => !self.is_v1,
                 KnownIn::From0_9 => self.version != Version::V0_7,
+                KnownIn::V1Alpha1From0_9 => !self.is_v1 && self.version != Version::V0_7,
+                KnownIn::V1 => self.is_v1,
             };
             if is_known {
                 prop.shape.check(&level.get(prop.key), &mut self.findings);
@@ -157,6 +194,19 @@ impl Crd {
                 self.refuse_field(&term, "matchLabelKeys");
                 self.refuse_field(&term, "mismatchLabelKeys");
             }
+        }
+    }
+
+    fn check_pods(&mut self, component: &Field) {
+        container::check_units(&component.get("resources"), &mut self.findings);
+        let instances = component.get("instances");
+        let taken: u64 = instances.items().map(|item| component::replicas(&item) as u64).sum();
+        let replicas = component::replicas(component);
+        if taken > replicas as u64 && self.version != Version::V0_7 {
+            let message = format!(
+                "The instance templates take {taken} replicas, and the component has {replicas}. KubeBlocks creates no pods for it."
+            );
+            self.findings.add(Code::InvalidValue, &instances.site(), message);
         }
     }
 

@@ -2,25 +2,31 @@
 
 use super::choice::Choice;
 use super::cluster::{Cluster, Group, Level};
+use super::component::Component;
+use super::labels::COMPONENT_NAME;
 use super::legacy::Legacy;
 use super::report::Merge;
 use super::version::Version;
 use crate::base::source::Site;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::kube::node::{Node, Nodes};
+use crate::kube::node::Node;
+use crate::kube::pod::PodRules;
 use crate::kube::workload::Workload;
 use crate::kube::{Affinity, Origin, wording};
-use crate::scheduler::{Crowding, Outcome};
+use crate::scheduler::Refusal;
 
 pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Findings) {
-    for notice in &cluster.unmodelled {
-        findings.add(Code::NotSimulated, &notice.site, notice.value);
+    if cluster.components.is_empty() {
+        let message = "Without `componentSpecs`, the components come from a ClusterDefinition, which is not simulated.";
+        findings.add(Code::NotSimulated, &cluster.components_site, message);
     }
     if version == Version::V1_0 && !cluster.is_v1 {
         check_lost_fields(cluster, findings);
     }
-    let is_unused = |component| Choice::new(cluster, component, version).shorthand.is_none();
+    let is_unused = |component: &Component| {
+        version != Version::V0_7 || cluster.level.affinity.is_some() || component.level.affinity.is_some()
+    };
     if version.has_legacy() && !cluster.components.is_empty() && cluster.components.iter().all(is_unused) {
         let why = match version {
             Version::V0_7 => "an `affinity` replaces it",
@@ -35,7 +41,8 @@ pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Finding
 fn check_lost_fields(cluster: &Cluster, findings: &mut Findings) {
     for level in [&cluster.level].into_iter().chain(cluster.components.iter().map(|component| &component.level)) {
         let shorthand = level.settings(Group::Shorthand).map(|written| &written.site);
-        for site in legacy_sites(level).into_iter().flatten().chain(shorthand) {
+        let shardings = cluster.shardings_site.iter().filter(|_| level.origin == Origin::Cluster);
+        for site in legacy_sites(level).into_iter().flatten().chain(shorthand).chain(shardings) {
             let message = "KubeBlocks 1.0 loses this field of a `v1alpha1` Cluster, unless a conversion webhook runs.";
             findings.add(Code::LegacyLost, site, message);
         }
@@ -132,19 +139,61 @@ pub fn check_widening(own: &Affinity, data_plane: &Affinity, findings: &mut Find
     }
 }
 
-/// What shows once a component's replicas are placed on the pasted Nodes.
-pub fn check_landing(workload: &Workload, merge: &Merge, outcome: &Outcome, nodes: &Nodes, findings: &mut Findings) {
-    let pod = &workload.pod;
-    let name = words::code(workload.component.as_deref().unwrap_or_default());
-    if let Some(term) = outcome.stalled_by
-        && merge.controls().required
-        && merge.controls().topology_keys.contains(&term.topology_key)
-    {
-        let domain = wording::domain(&term.topology_key);
-        let message = format!("`Required` allows one replica for each {domain}, and {name} has more than can get one.");
-        findings.add(Code::OnePerDomain, &pod.site(&term.from), message);
+/// A shard's pods never carry the name of the sharding's template, nor the bare name of the sharding.
+pub fn check_template_name(choice: &Choice, rules: &PodRules, findings: &mut Findings) {
+    let Some(sharding) = &choice.component.sharding else { return };
+    let is_a_component =
+        |name: &str| choice.cluster.components.iter().any(|other| other.sharding.is_none() && other.name == name);
+    let is_never_a_label =
+        |name: &&String| [&sharding.template_name, &choice.component.name].contains(name) && !is_a_component(name);
+    let in_terms = rules.pod_terms().into_iter().map(|own| (&own.term.label_selector, &own.term.from));
+    for (selector, from) in in_terms.chain(rules.spread.iter().map(|own| (&own.label_selector, &own.from))) {
+        let tests = selector.iter().flat_map(|selector| selector.requirements());
+        let names: Vec<String> = tests
+            .filter(|test| test.key == COMPONENT_NAME && test.operator == "In")
+            .flat_map(|test| test.values)
+            .collect();
+        if let (Some(name), Some(site)) =
+            (names.iter().filter(|name| !name.is_empty()).find(is_never_a_label), from.site())
+        {
+            let message =
+                format!("No pod has the component name {}: each shard has a name of its own.", words::code(name));
+            let cure = match choice.version {
+                Version::V1_0 => {
+                    "Write `\"\"` in `matchLabels` for the shard's own name, or select `apps.kubeblocks.io/sharding-name`."
+                }
+                _ => {
+                    "Use the legacy `affinity` to keep each shard's replicas apart, or select `apps.kubeblocks.io/sharding-name`."
+                }
+            };
+            findings.add_with_cure(Code::ShardTemplateName, site, message, cure);
+        }
     }
-    if let Some(Crowding { node, replicas }) = outcome.crowding {
+}
+
+/// How a component's replicas fared on the pasted Nodes.
+pub struct Landing<'a> {
+    pub nodes: &'a [&'a Node],
+    /// A node that took several new replicas while a feasible one took none, and how many.
+    pub crowded: Option<(&'a Node, usize)>,
+    /// What keeps a replica Pending.
+    pub refusal: Option<Refusal<'a>>,
+}
+
+pub fn check_landing(workload: &Workload, merge: &Merge, landing: &Landing, findings: &mut Findings) {
+    let pod = workload.pod();
+    let name = words::code(workload.component.as_deref().unwrap_or_default());
+    if let Some(Refusal::AvoidsReplica(key)) = landing.refusal
+        && merge.controls().required
+        && merge.controls().topology_keys.iter().any(|listed| listed == key)
+        && let Some(own) = pod.rules.pod_terms().iter().find(|own| own.repels && own.term.topology_key == key)
+    {
+        let domain = wording::domain(key);
+        let replicas = words::count(workload.replicas.value, "replica");
+        let message = format!("With `Required`, the {replicas} of {name} need a usable {domain} each.");
+        findings.add(Code::OnePerDomain, &pod.site(&own.term.from), message);
+    }
+    if let Some((node, replicas)) = landing.crowded {
         let mut terms = pod.rules.affinity.preferred_node_terms().iter().map(|weighted| &weighted.preference);
         if terms.any(|term| term.from.origin == Origin::DataPlane && term.holds(node.name(), &node.labels)) {
             let message = format!(
@@ -159,7 +208,7 @@ pub fn check_landing(workload: &Workload, merge: &Merge, outcome: &Outcome, node
         taints.any(|taint| !pod.rules.tolerates(taint))
     };
     if !merge.version.has_legacy()
-        && let Some(node) = nodes.by_name.iter().find(|node| is_shut(node))
+        && let Some(node) = landing.nodes.iter().find(|node| is_shut(node))
     {
         let node = words::code(node.name());
         let message =

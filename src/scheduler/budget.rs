@@ -1,25 +1,34 @@
-//! What is left of [`limits::PLACEMENT_CHECKS`]. Work is paid for before it is done.
+//! What is left of a limit on work. Work is paid for before it is done.
 
-use crate::limits;
+use std::cell::Cell;
 
-pub struct WorkBudget(usize);
+pub struct WorkBudget(Cell<u64>);
 
+#[derive(Clone, Copy, Debug)]
 pub struct OverBudget;
-
-impl Default for WorkBudget {
-    fn default() -> Self {
-        Self(limits::PLACEMENT_CHECKS)
-    }
-}
 
 impl WorkBudget {
     /// Comparing labels costs about this many look-ups of a count.
-    pub const COMPARISON: usize = 4;
-    /// What keeping a count costs for each node, so that the limit bounds memory too.
-    pub const COUNT: usize = 32;
+    pub const COMPARISON: usize = 8;
+    /// What keeping a value costs, so that the limit bounds memory too.
+    pub const KEEPING: usize = 128;
 
-    pub fn spend(&mut self, times: usize, each: usize) -> Result<(), OverBudget> {
-        self.0 = self.0.checked_sub(times.saturating_mul(each)).ok_or(OverBudget)?;
-        Ok(())
+    pub fn new(checks: u64) -> Self {
+        Self(Cell::new(checks))
+    }
+
+    pub fn spend(&self, times: usize, each: usize) -> Result<(), OverBudget> {
+        self.pay((times as u64).saturating_mul(each as u64))
+    }
+
+    /// Once it has failed, it always does.
+    pub fn pay(&self, checks: u64) -> Result<(), OverBudget> {
+        let left = self.0.get().checked_sub(checks).filter(|&left| left > 0);
+        self.0.set(left.unwrap_or(0));
+        left.map(|_| ()).ok_or(OverBudget)
+    }
+
+    pub fn left(&self) -> u64 {
+        self.0.get()
     }
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
@@ -10,23 +11,25 @@ use crate::kube::pod::Pod;
 /// The values that the nodes have for one topology key.
 pub struct Domains<'a> {
     pub key: &'a str,
-    pub names: IndexSet<&'a str>,
+    pub names: IndexSet<&'a str, FxBuildHasher>,
     /// For each node, an index into `names`.
     pub of: Vec<Option<usize>>,
 }
 
 impl<'a> Domains<'a> {
-    pub fn new(key: &'a str, nodes: &[&'a Node]) -> Self {
-        let mut names = IndexSet::new();
-        let of = nodes.iter().map(|node| Some(names.insert_full(node.labels.text(key)?).0)).collect();
+    pub fn new(key: &'a str, nodes: &[&'a Node], name: impl Fn(&'a Node) -> Option<&'a str>) -> Self {
+        let mut names = IndexSet::default();
+        let of = nodes.iter().map(|node| Some(names.insert_full(name(node)?).0)).collect();
         Self { key, names, of }
     }
 
     /// For each domain, whether one of `nodes` is in it.
     pub fn holding(&self, nodes: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let mut holds = vec![false; self.names.len()];
-        for domain in nodes.into_iter().filter_map(|node| self.of[node]) {
-            holds[domain] = true;
+        for node in nodes {
+            if let Some(domain) = self.of[node] {
+                holds[domain] = true;
+            }
         }
         holds
     }
@@ -36,21 +39,30 @@ impl<'a> Domains<'a> {
 pub struct DomainCounts<'a> {
     pub domains: Rc<Domains<'a>>,
     pub sums: Vec<i64>,
-    /// A running pod that was counted in each domain: if possible, one that is there to stay.
-    pub witnesses: Vec<Option<&'a Pod>>,
+    /// A running pod that was counted in each domain: if possible, one that is there to stay. Empty until there is one.
+    witnesses: Vec<Option<&'a Pod>>,
     pub per_replica: i64,
 }
 
 impl<'a> DomainCounts<'a> {
     pub fn new(domains: Rc<Domains<'a>>) -> Self {
-        let size = domains.names.len();
-        Self { domains, sums: vec![0; size], witnesses: vec![None; size], per_replica: 0 }
+        Self { sums: vec![0; domains.names.len()], domains, witnesses: Vec::new(), per_replica: 0 }
     }
 
-    /// Adds `amount` for each copy of `pod`, of which there is one on each of `nodes`.
-    pub fn add(&mut self, pod: &'a Pod, nodes: &[usize], amount: i64) {
+    /// Adds `amount` for each of `nodes`.
+    pub fn add(&mut self, nodes: &[usize], amount: i64) {
+        for &node in nodes {
+            if let Some(domain) = self.domains.of[node] {
+                self.sums[domain] += amount;
+            }
+        }
+    }
+
+    /// Counts a copy of `pod` on each of `nodes`, and keeps it to be named.
+    pub fn add_witness(&mut self, pod: &'a Pod, nodes: &[usize]) {
+        self.add(nodes, 1);
+        self.witnesses.resize(self.sums.len(), None);
         for domain in nodes.iter().filter_map(|&node| self.domains.of[node]) {
-            self.sums[domain] += amount;
             if self.witnesses[domain].is_none_or(|witness| witness.is_terminating) {
                 self.witnesses[domain] = Some(pod);
             }
@@ -58,17 +70,16 @@ impl<'a> DomainCounts<'a> {
     }
 
     pub fn reserve(&mut self, node: usize) {
-        if let Some(domain) = self.domains.of[node] {
-            self.sums[domain] += self.per_replica;
-        }
+        self.add(&[node], self.per_replica);
     }
 
     /// None for a node without the key.
+    #[inline]
     pub fn at(&self, node: usize) -> Option<i64> {
         self.domains.of[node].map(|domain| self.sums[domain])
     }
 
     pub fn witness_at(&self, node: usize) -> Option<&'a Pod> {
-        self.witnesses[self.domains.of[node]?]
+        *self.witnesses.get(self.domains.of[node]?)?
     }
 }

@@ -3,10 +3,12 @@
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
-use super::budget::{OverBudget, WorkBudget};
+use super::budget::OverBudget;
 use super::domains::DomainCounts;
-use super::framework::{Cycle, Filter, Filters, Round, Score};
+use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start};
+use super::pod_index::{CarriedTerm, Indexed};
 use super::refusal::{Refusal, named};
 use super::snapshot::Snapshot;
 use crate::base::words;
@@ -18,40 +20,51 @@ fn required(terms: &Option<Terms>) -> &[PodAffinityTerm] {
     terms.as_ref().map_or(&[], |terms| &terms.required)
 }
 
-pub fn add_filters<'a>(
-    filters: &mut Filters<'a>,
+/// The pods of the index that the `term` of `carrier` selects, and that are on some node.
+fn running(term: &PodAffinityTerm, carrier: &Pod, snapshot: &Snapshot) -> Result<Vec<usize>, OverBudget> {
+    let mut selected = snapshot.index.selected(term, carrier, &snapshot.budget)?;
+    selected.retain(|&other| !snapshot.hosts(other).is_empty());
+    snapshot.budget.spend(selected.iter().map(|&other| snapshot.hosts(other).len()).sum(), 1)?;
+    Ok(selected)
+}
+
+/// The terms of running pods that select `pod`, of those that are `wanted`.
+fn selecting<'a>(
     pod: &'a Pod,
     snapshot: &Snapshot<'a>,
-    budget: &mut WorkBudget,
-) -> Result<(), OverBudget> {
-    for term in required(&pod.rules.affinity.pod_anti_affinity) {
-        filters.push(Box::new(PodAntiAffinity::new(term, pod, snapshot, budget)?));
+    wanted: impl Fn(&CarriedTerm) -> bool,
+) -> Result<Vec<CarriedTerm<'a>>, OverBudget> {
+    let is_wanted = |carried: &CarriedTerm| !snapshot.hosts(carried.carrier).is_empty() && wanted(carried);
+    let terms = snapshot.index.selecting(pod, is_wanted, &snapshot.budget)?;
+    snapshot.budget.spend(terms.iter().map(|carried| snapshot.hosts(carried.carrier).len()).sum(), 1)?;
+    Ok(terms)
+}
+
+pub fn add_filters<'a>(filters: &mut Filters<'a>, attempt: &Attempt<'_, 'a>) -> Result<(), OverBudget> {
+    let pod = attempt.info.pod;
+    for affinity in PodAffinity::all(pod, attempt.snapshot)? {
+        filters.push(Box::new(affinity));
     }
-    let existing = ExistingPodsAntiAffinity::new(pod, snapshot, budget)?;
+    for term in required(&pod.rules.affinity.pod_anti_affinity) {
+        filters.push(Box::new(PodAntiAffinity::new(term, attempt)?));
+    }
+    let existing = ExistingPodsAntiAffinity::new(attempt)?;
     if !existing.0.counts.is_empty() {
         filters.push(Box::new(existing));
-    }
-    for affinity in PodAffinity::all(pod, snapshot, budget)? {
-        filters.push(Box::new(affinity));
     }
     Ok(())
 }
 
 #[derive(Default)]
 struct CountsByKey<'a> {
-    counts: IndexMap<&'a str, DomainCounts<'a>>,
+    counts: IndexMap<&'a str, DomainCounts<'a>, FxBuildHasher>,
 }
 
 impl<'a> CountsByKey<'a> {
-    fn of(
-        &mut self,
-        term: &'a PodAffinityTerm,
-        snapshot: &Snapshot<'a>,
-        budget: &mut WorkBudget,
-    ) -> Result<&mut DomainCounts<'a>, OverBudget> {
+    fn of(&mut self, term: &'a PodAffinityTerm, snapshot: &Snapshot<'a>) -> Result<&mut DomainCounts<'a>, OverBudget> {
         Ok(match self.counts.entry(&term.topology_key) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(snapshot.counts(&term.topology_key, budget)?),
+            Entry::Vacant(entry) => entry.insert(snapshot.counts(&term.topology_key)?),
         })
     }
 }
@@ -59,21 +72,23 @@ impl<'a> CountsByKey<'a> {
 /// One of the pod's own required anti-affinity terms.
 struct PodAntiAffinity<'a> {
     term: &'a PodAffinityTerm,
+    /// Only pods that are not its fellow replicas are witnesses.
     avoided: DomainCounts<'a>,
 }
 
 impl<'a> PodAntiAffinity<'a> {
-    fn new(
-        term: &'a PodAffinityTerm,
-        pod: &Pod,
-        snapshot: &Snapshot<'a>,
-        budget: &mut WorkBudget,
-    ) -> Result<Self, OverBudget> {
-        let mut avoided = snapshot.counts(&term.topology_key, budget)?;
-        for running in snapshot.selected(term, pod) {
-            avoided.add(running.pod, &running.nodes, 1);
+    fn new(term: &'a PodAffinityTerm, Attempt { snapshot, info }: &Attempt<'_, 'a>) -> Result<Self, OverBudget> {
+        let own = snapshot.index.pods[info.indexed].workload;
+        let mut avoided = snapshot.counts(&term.topology_key)?;
+        for other in running(term, info.pod, snapshot)? {
+            match snapshot.index.pods[other] {
+                Indexed { pod, workload } if workload == own && !pod.is_terminating => {
+                    avoided.add(snapshot.hosts(other), 1)
+                }
+                Indexed { pod, .. } => avoided.add_witness(pod, snapshot.hosts(other)),
+            }
         }
-        avoided.per_replica = snapshot.selects(term, pod, pod).into();
+        avoided.per_replica = snapshot.index.selects(term, info.pod, info.pod).into();
         Ok(Self { term, avoided })
     }
 }
@@ -83,33 +98,43 @@ impl<'a> Filter<'a> for PodAntiAffinity<'a> {
         wording::pod_term(pod, PodTerm { term: self.term, repels: true, weight: None })
     }
 
-    fn refusal(&self, node: usize) -> Option<Refusal<'a>> {
-        (self.avoided.at(node)? > 0).then(|| Refusal::Avoids { term: self.term, pod: self.avoided.witness_at(node) })
+    fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
+        let reason = || if self.blocker(node).is_some() { Refusal::AvoidsPod } else { Refusal::AvoidsReplica };
+        (self.avoided.at(node)? > 0).then(|| reason()(&self.term.topology_key))
+    }
+
+    fn room(&self, attempt: &Attempt, node: usize) -> Option<usize> {
+        if self.avoided.per_replica == 0 || self.avoided.at(node).is_none() {
+            return Some(usize::MAX);
+        }
+        (self.avoided.sums.len() == attempt.snapshot.nodes.len()).then_some(1)
+    }
+
+    fn blocker(&self, node: usize) -> Option<&'a Pod> {
+        self.avoided.witness_at(node)
     }
 
     fn reserve(&mut self, node: usize) {
         self.avoided.reserve(node);
     }
 
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &Round, findings: &mut Findings) {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &Start, findings: &mut Findings) {
         let effect = "any number of replicas can land there";
-        cycle.check_key(self, &self.term.topology_key, &self.term.from, effect, findings);
-        check_namespace(self.term, cycle, findings);
+        cycle.check_key(self, &self.avoided.domains, &self.term.from, effect, findings);
     }
 }
 
-/// The running pods whose required anti-affinity selects the pod. Replicas repel each other by its own terms.
+/// The running pods whose required anti-affinity selects the pod.
 struct ExistingPodsAntiAffinity<'a>(CountsByKey<'a>);
 
 impl<'a> ExistingPodsAntiAffinity<'a> {
-    fn new(pod: &Pod, snapshot: &Snapshot<'a>, budget: &mut WorkBudget) -> Result<Self, OverBudget> {
+    fn new(Attempt { snapshot, info }: &Attempt<'_, 'a>) -> Result<Self, OverBudget> {
+        // Copies of the pod itself repel it by its own terms, which have a filter each.
+        let repels =
+            |theirs: &CarriedTerm| theirs.term.repels && theirs.term.weight.is_none() && theirs.carrier != info.indexed;
         let mut repelling = CountsByKey::default();
-        for running in &snapshot.running {
-            for term in required(&running.pod.rules.affinity.pod_anti_affinity) {
-                if snapshot.selects(term, running.pod, pod) {
-                    repelling.of(term, snapshot, budget)?.add(running.pod, &running.nodes, 1);
-                }
-            }
+        for CarriedTerm { carrier, term } in selecting(info.pod, snapshot, repels)? {
+            repelling.of(term.term, snapshot)?.add_witness(snapshot.index.pods[carrier].pod, snapshot.hosts(carrier));
         }
         Ok(Self(repelling))
     }
@@ -120,8 +145,36 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
         "not near pods whose anti-affinity selects it".to_owned()
     }
 
-    fn refusal(&self, node: usize) -> Option<Refusal<'a>> {
-        self.0.counts.iter().find_map(|(key, counts)| Some(Refusal::Repelled { key, pod: counts.witness_at(node)? }))
+    fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
+        self.0.counts.iter().find_map(|(key, counts)| counts.witness_at(node).map(|_| Refusal::Repelled(key)))
+    }
+
+    fn cost(&self, _: &Attempt) -> usize {
+        self.0.counts.len()
+    }
+
+    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+        Some(usize::MAX)
+    }
+
+    fn blocker(&self, node: usize) -> Option<&'a Pod> {
+        self.0.counts.values().find_map(|counts| counts.witness_at(node))
+    }
+
+    /// Another pod's anti-affinity can block a pod that has no rules of its own.
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
+        let blocked = start.refused.iter().find_map(|&node| match cycle.refusals(node).exactly_one() {
+            Ok(Refusal::Repelled(key)) => Some((node, key, self.blocker(node).filter(|pod| !pod.is_terminating)?)),
+            _ => None,
+        });
+        let Some((node, key, blocker)) = blocked else { return };
+        let mut terms = required(&blocker.rules.affinity.pod_anti_affinity).iter();
+        let term =
+            terms.find(|term| term.topology_key == key && cycle.snapshot.index.selects(term, blocker, cycle.pod()));
+        let site = term.map_or_else(|| blocker.id.site(), |term| blocker.site(&term.from));
+        let name = words::code(&cycle.pod().id.name);
+        let message = format!("The anti-affinity of {} keeps {name} off {}.", named(blocker), cycle.name(node));
+        findings.add(Code::BlockedByOthers, &site, message);
     }
 }
 
@@ -134,19 +187,18 @@ struct PodAffinity<'a> {
 }
 
 impl<'a> PodAffinity<'a> {
-    fn all(pod: &'a Pod, snapshot: &Snapshot<'a>, budget: &mut WorkBudget) -> Result<Vec<Self>, OverBudget> {
-        let terms = required(&pod.rules.affinity.pod_affinity);
-        if terms.is_empty() {
-            return Ok(Vec::new());
-        }
-        let is_anchor = |other: &Pod| terms.iter().all(|term| snapshot.selects(term, pod, other));
-        let running: Vec<_> = snapshot.running.iter().filter(|running| is_anchor(running.pod)).collect();
+    fn all(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Vec<Self>, OverBudget> {
+        let terms @ [first, ..] = required(&pod.rules.affinity.pod_affinity) else { return Ok(Vec::new()) };
+        let is_anchor = |other: &Pod| terms.iter().all(|term| snapshot.index.selects(term, pod, other));
+        let mut running = running(first, pod, snapshot)?;
+        snapshot.budget.spend(running.iter().map(|&other| snapshot.hosts(other).len()).sum(), pod.rules.size())?;
+        running.retain(|&other| is_anchor(snapshot.index.pods[other].pod));
         let is_own_anchor = is_anchor(pod);
         let mut filters = Vec::new();
         for term in terms {
-            let mut anchors = snapshot.counts(&term.topology_key, budget)?;
-            for anchor in &running {
-                anchors.add(anchor.pod, &anchor.nodes, 1);
+            let mut anchors = snapshot.counts(&term.topology_key)?;
+            for &anchor in &running {
+                anchors.add(snapshot.hosts(anchor), 1);
             }
             anchors.per_replica = is_own_anchor.into();
             filters.push(Self { term, anchors, is_first_of_group: false });
@@ -164,13 +216,17 @@ impl<'a> Filter<'a> for PodAffinity<'a> {
         wording::pod_term(pod, PodTerm { term: self.term, repels: false, weight: None })
     }
 
-    fn refusal(&self, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
         let key = &self.term.topology_key;
         match self.anchors.at(node) {
-            None => Some(Refusal::LacksKey(key)),
+            None => Some(Refusal::AffinityLacksKey(key)),
             Some(0) if !self.is_first_of_group => Some(Refusal::NoAnchor(key)),
             Some(_) => None,
         }
+    }
+
+    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+        (!self.is_first_of_group).then_some(usize::MAX)
     }
 
     fn reserve(&mut self, node: usize) {
@@ -178,10 +234,9 @@ impl<'a> Filter<'a> for PodAffinity<'a> {
         self.is_first_of_group = false;
     }
 
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, first: &Round, findings: &mut Findings) {
-        check_namespace(self.term, cycle, findings);
-        let has_choice = !first.feasible.iter().map(|&node| self.anchors.domains.of[node]).all_equal();
-        if self.is_first_of_group && has_choice && cycle.workload.replicas.value > 1 {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
+        let has_choice = !start.feasible.iter().map(|&node| self.anchors.domains.of[node]).all_equal();
+        if self.is_first_of_group && has_choice && start.replicas > 1 {
             let domain = wording::domain(&self.term.topology_key);
             let message = format!("The first replica's {domain} binds all the others, so how many fit can be luck.");
             findings.add(Code::SelfAffinity, &cycle.pod().site(&self.term.from), message);
@@ -201,92 +256,93 @@ fn weight(term: &PodTerm) -> i64 {
     }
 }
 
-pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>, budget: &mut WorkBudget) -> Result<Attraction<'a>, OverBudget> {
+pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Option<Attraction<'a>>, OverBudget> {
     let mut sums = CountsByKey::default();
     for own in pod.rules.pod_terms().iter().filter(|own| weight(own) != 0) {
-        let counts = sums.of(own.term, snapshot, budget)?;
+        let counts = sums.of(own.term, snapshot)?;
         let is_preferred = own.weight.is_some();
         if is_preferred {
-            for running in snapshot.selected(own.term, pod) {
-                counts.add(running.pod, &running.nodes, weight(own));
+            for other in running(own.term, pod, snapshot)? {
+                counts.add(snapshot.hosts(other), weight(own));
             }
         }
         // Between two replicas a preferred term counts twice: each carries it.
-        if snapshot.selects(own.term, pod, pod) {
+        if snapshot.index.selects(own.term, pod, pod) {
             counts.per_replica += weight(own) * if is_preferred { 2 } else { 1 };
         }
     }
-    for running in &snapshot.running {
-        for theirs in &running.terms {
-            if weight(theirs) != 0 && snapshot.selects(theirs.term, running.pod, pod) {
-                sums.of(theirs.term, snapshot, budget)?.add(running.pod, &running.nodes, weight(theirs));
-            }
-        }
+    for CarriedTerm { carrier, term } in selecting(pod, snapshot, |theirs| weight(&theirs.term) != 0)? {
+        sums.of(term.term, snapshot)?.add(snapshot.hosts(carrier), weight(&term));
     }
-    Ok(Attraction(sums))
+    Ok((!sums.counts.is_empty()).then_some(Attraction(sums)))
 }
 
-impl Score for Attraction<'_> {
+impl<'a> Score<'a> for Attraction<'a> {
     fn scores(&self, feasible: &[usize]) -> Vec<i64> {
-        let sum = |&node: &usize| self.0.counts.values().filter_map(|counts| counts.at(node)).sum();
-        let raw: Vec<i64> = feasible.iter().map(sum).collect();
-        let (least, most) = raw.iter().copied().minmax().into_option().unwrap_or_default();
-        // The scheduler divides first, in floating point, which can round a whole result down.
-        raw.iter().map(|raw| (100.0 * ((raw - least) as f64 / (most - least).max(1) as f64)) as i64).collect()
+        let mut scores = vec![0; feasible.len()];
+        for counts in self.0.counts.values() {
+            for (sum, &node) in scores.iter_mut().zip(feasible) {
+                *sum += counts.at(node).unwrap_or(0);
+            }
+        }
+        let (least, most) = scores.iter().copied().minmax().into_option().unwrap_or_default();
+        for score in &mut scores {
+            // The scheduler divides first, in floating point, which can round a whole result down.
+            *score = (100.0 * ((*score - least) as f64 / (most - least).max(1) as f64)) as i64;
+        }
+        scores
     }
 
     fn cost(&self) -> usize {
         1 + self.0.counts.len()
     }
 
-    fn reserve(&mut self, node: usize) {
+    fn reserve(&mut self, _: &Snapshot, node: usize) {
         for counts in self.0.counts.values_mut() {
             counts.reserve(node);
         }
     }
 }
 
-/// `namespaces` replaces the pod's own namespace, where it may be meant to add to it.
-pub fn check_rules(pod: &Pod, findings: &mut Findings) {
-    for PodTerm { term, .. } in pod.rules.pod_terms() {
-        let omits_own = term.names_namespaces() && !term.namespaces.contains(&pod.id.namespace);
-        if omits_own && term.namespace_selector.is_none() && term.matches(&pod.labels, &pod.labels) {
-            let own = words::code(&pod.id.namespace);
-            let message = format!("`namespaces` replaces the pod's own, {own}, so this term misses its replicas.");
-            findings.add(Code::TermNamespace, &pod.site(&term.from), message);
-        }
+pub fn check_start(cycle: &Cycle, start: &Start, findings: &mut Findings) -> Result<(), OverBudget> {
+    for own in cycle.pod().rules.pod_terms().iter().filter(|own| own.weight.is_none()) {
+        check_namespace(own.term, cycle, findings)?;
     }
-}
-
-pub fn check_start(cycle: &Cycle, findings: &mut Findings) {
-    check_terminating(cycle, findings);
-    check_blocked_by_others(cycle, findings);
-    check_several_terms(cycle, findings);
+    check_terminating(cycle, start, findings);
+    check_several_terms(cycle, start, findings)
 }
 
 /// A namesake elsewhere is no surprise to a term that finds what it is meant to. One next door is.
-fn check_namespace(term: &PodAffinityTerm, cycle: &Cycle, findings: &mut Findings) {
+fn check_namespace(term: &PodAffinityTerm, cycle: &Cycle, findings: &mut Findings) -> Result<(), OverBudget> {
     let pod = cycle.pod();
-    let snapshot = cycle.snapshot;
-    let finds_none = snapshot.selected(term, pod).next().is_none() && !snapshot.selects(term, pod, pod);
-    let is_next_door = |other: &Pod| term.namespace_selector.is_none() && other.id.namespace == pod.id.namespace;
-    let missed = snapshot.running.iter().map(|running| running.pod).find(|other| {
-        (finds_none || is_next_door(other))
-            && term.matches(&pod.labels, &other.labels)
-            && !snapshot.looks_in(term, pod, &other.id.namespace)
-    });
-    if let Some(other) = missed {
+    let Snapshot { index, budget, .. } = &*cycle.snapshot;
+    let finds_none = index.selected(term, pod, budget)?.is_empty();
+    if !finds_none && (term.namespace_selector.is_some() || term.namespaces.is_empty()) {
+        return Ok(());
+    }
+    let namespace = (!finds_none).then_some(&*pod.id.namespace);
+    let candidates = index.candidates(term.label_selector.as_ref(), namespace, term.size(), budget)?;
+    let mut running = candidates
+        .into_iter()
+        .filter(|&other| !cycle.snapshot.hosts(other).is_empty())
+        .map(|other| index.pods[other].pod);
+    if let Some(other) = running
+        .find(|other| term.matches(&pod.labels, &other.labels) && !index.looks_in(term, pod, &other.id.namespace))
+    {
         let message = format!("This term misses {}: it does not look in that namespace.", named(other));
         findings.add(Code::TermNamespace, &pod.site(&term.from), message);
     }
+    Ok(())
 }
 
 /// A terminating pod still repels.
-fn check_terminating(cycle: &Cycle, findings: &mut Findings) {
-    let terminating = |refusal: Refusal<'_>| refusal.blocker().is_some_and(|pod| pod.is_terminating);
-    let blocked = cycle.nodes().find_map(|node| {
-        let blocker = cycle.refusals(node).next()?.blocker()?;
-        cycle.refusals(node).all(terminating).then_some((node, blocker))
+fn check_terminating(cycle: &Cycle, start: &Start, findings: &mut Findings) {
+    let attempt = cycle.attempt();
+    let blocked = start.refused.iter().find_map(|&node| {
+        let failed = cycle.filters.iter().filter(|filter| filter.refusal(&attempt, node).is_some());
+        let mut terminating = failed.map(|filter| filter.blocker(node).filter(|pod| pod.is_terminating));
+        let first = terminating.next()??;
+        terminating.all(|pod| pod.is_some()).then_some((node, first))
     });
     if let Some((node, blocker)) = blocked {
         let name = words::code(&cycle.pod().id.name);
@@ -295,47 +351,23 @@ fn check_terminating(cycle: &Cycle, findings: &mut Findings) {
     }
 }
 
-/// Another pod's anti-affinity can block a pod that has no rules of its own.
-fn check_blocked_by_others(cycle: &Cycle, findings: &mut Findings) {
-    let blocked = cycle.nodes().find_map(|node| match cycle.refusals(node).exactly_one() {
-        Ok(Refusal::Repelled { key, pod }) if !pod.is_terminating => Some((node, key, pod)),
-        _ => None,
-    });
-    let Some((node, key, blocker)) = blocked else { return };
-    let mut terms = required(&blocker.rules.affinity.pod_anti_affinity).iter();
-    let term = terms.find(|term| term.topology_key == key && cycle.snapshot.selects(term, blocker, cycle.pod()));
-    let site = term.map_or_else(|| blocker.id.site(), |term| blocker.site(&term.from));
-    let name = words::code(&cycle.pod().id.name);
-    let message = format!("The anti-affinity of {} keeps {name} off {}.", named(blocker), cycle.name(node));
-    findings.add(Code::BlockedByOthers, &site, message);
-}
-
 /// Several required terms need one pod that meets them all, and not a pod for each.
-fn check_several_terms(cycle: &Cycle, findings: &mut Findings) {
+fn check_several_terms(cycle: &Cycle, start: &Start, findings: &mut Findings) -> Result<(), OverBudget> {
     let pod = cycle.pod();
-    let terms @ [_, .., last] = required(&pod.rules.affinity.pod_affinity) else { return };
-    let lacks_anchor = |&node: &usize| matches!(cycle.refusals(node).next(), Some(Refusal::NoAnchor(_)));
-    let mut nodes: Vec<usize> = cycle.nodes().filter(lacks_anchor).collect();
+    let terms @ [_, .., last] = required(&pod.rules.affinity.pod_affinity) else { return Ok(()) };
+    let mut nodes = start.refused.clone();
+    nodes.retain(|&node| matches!(cycle.refusals(node).next(), Some(Refusal::NoAnchor(_))));
     for term in terms {
-        let domains = cycle.snapshot.domains(&term.topology_key);
-        let is_met = domains.holding(cycle.snapshot.selected(term, pod).flat_map(|running| &running.nodes).copied());
-        nodes.retain(|&node| domains.of[node].is_some_and(|domain| is_met[domain]));
+        let mut selected = cycle.snapshot.counts(&term.topology_key)?;
+        for other in running(term, pod, cycle.snapshot)? {
+            selected.add(cycle.snapshot.hosts(other), 1);
+        }
+        nodes.retain(|&node| selected.at(node).is_some_and(|pods| pods > 0));
     }
     if let Some(&node) = nodes.first() {
         let node = cycle.name(node);
         let message = format!("Near {node} each term selects some pod, but the scheduler needs one that meets all.");
         findings.add(Code::SeveralAffinityTerms, &pod.site(&last.from), message);
     }
-}
-
-/// The term by which replicas keep a further one out. Of several, it is the one that closes the most nodes.
-pub fn term_between_replicas<'a>(cycle: &Cycle<'_, 'a>) -> Option<&'a PodAffinityTerm> {
-    let closed_by = |filter: &dyn Filter<'a>| -> Vec<&'a PodAffinityTerm> {
-        let by_replica = |node| match filter.refusal(node) {
-            Some(Refusal::Avoids { term, pod: None }) => Some(term),
-            _ => None,
-        };
-        cycle.nodes().filter_map(by_replica).collect()
-    };
-    cycle.filters.iter().map(|filter| closed_by(&**filter)).max_by_key(Vec::len)?.first().copied()
+    Ok(())
 }

@@ -1,15 +1,19 @@
 //! NodeAffinity: `nodeSelector` and required terms rule nodes out, and preferred terms raise their score.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use super::framework::{Cycle, Filters, FixedFilter, Round, Score, percent_of_most};
+use super::budget::{OverBudget, WorkBudget};
+use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, percent_of_most};
 use super::refusal::Refusal;
-use super::snapshot::Snapshot;
+use super::snapshot::{NodeMatch, Snapshot};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
-use crate::kube::{NodeSelectorTerm, wording};
+use crate::kube::{NodeSelectorTerm, Requirement, wording};
 
 /// How many conditions of one term the traps look at.
 const INSPECTED: usize = 16;
@@ -18,50 +22,88 @@ fn meets(node: &Node, term: &NodeSelectorTerm) -> bool {
     term.holds(node.name(), &node.labels)
 }
 
-fn selector_refusal<'a>(pod: &'a Pod, node: &Node) -> Option<Refusal<'a>> {
-    node.labels.lacking(&pod.rules.node_selector).next().map(|(key, value)| Refusal::LacksLabel { key, value })
-}
-
-fn terms_refusal<'a>(pod: &Pod, node: &Node) -> Option<Refusal<'a>> {
+/// The only names that can pass, if each required term lists some in `matchFields`.
+pub fn named_set(pod: &Pod) -> Option<BTreeSet<&str>> {
     let terms = pod.rules.affinity.node_terms();
-    (!terms.is_empty() && !terms.iter().any(|term| meets(node, term))).then_some(Refusal::NoNodeTerm)
+    let mut names = BTreeSet::new();
+    for term in terms {
+        // The API server allows one name in each.
+        let mut listed = term.match_fields.iter().filter(|test| test.operator == "In").flat_map(|test| &test.values);
+        let first = listed.next()?;
+        names.extend(listed.all(|name| name == first).then_some(first.as_str()));
+    }
+    (!terms.is_empty()).then_some(names)
 }
 
-pub fn selects(pod: &Pod, node: &Node) -> bool {
-    selector_refusal(pod, node).is_none() && terms_refusal(pod, node).is_none()
+pub fn named_nodes(pod: &Pod, snapshot: &Snapshot) -> Option<Vec<usize>> {
+    Some(named_set(pod)?.into_iter().filter_map(|name| snapshot.position(name)).collect())
 }
 
-pub fn add_filters<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot<'a>) {
-    if !pod.rules.node_selector.is_empty() {
-        filters.push(FixedFilter::new(snapshot, wording::node_selector, |node| selector_refusal(pod, node)));
+struct NodeSelection(Rc<[NodeMatch]>);
+
+pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
+    if !pod.rules.node_selector.is_empty() || !pod.rules.affinity.node_terms().is_empty() {
+        filters.push(Box::new(NodeSelection(snapshot.matches(pod)?)));
     }
-    if !pod.rules.affinity.node_terms().is_empty() {
-        let heading = |pod: &Pod| wording::node_terms(pod.rules.affinity.node_terms());
-        filters.push(FixedFilter::new(snapshot, heading, |node| terms_refusal(pod, node)));
+    Ok(())
+}
+
+impl<'a> Filter<'a> for NodeSelection {
+    fn heading(&self, pod: &Pod) -> String {
+        let terms = pod.rules.affinity.node_terms();
+        let by_selector = (!pod.rules.node_selector.is_empty()).then(|| wording::node_selector(pod));
+        by_selector.into_iter().chain((!terms.is_empty()).then(|| wording::node_terms(terms))).join("; ")
     }
+
+    fn refusal(&self, Attempt { snapshot, info }: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
+        (!self.0[node].is_selected).then(|| {
+            let lacking = snapshot.nodes[node].labels.lacking(&info.pod.rules.node_selector).next();
+            lacking.map_or(Refusal::NoNodeTerm, |(key, value)| Refusal::LacksLabel { key, value })
+        })
+    }
+
+    fn retain(&self, _: &Attempt, nodes: &mut Vec<usize>) {
+        nodes.retain(|&node| self.0[node].is_selected);
+    }
+
+    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+        Some(usize::MAX)
+    }
+
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
+        let feasible: Vec<&Node> = start.feasible.iter().map(|&node| cycle.snapshot.nodes[node]).collect();
+        check_alternatives(cycle.pod(), &feasible, findings);
+        check_not_in(cycle.pod(), &feasible, &cycle.snapshot.nodes, findings);
+    }
+}
+
+/// The API server does not check a preferred term's values, and the scheduler then cannot score with it.
+pub fn unparsable_preference(pod: &Pod) -> Option<&NodeSelectorTerm> {
+    let is_unparsable = |test: &Requirement| {
+        let compares = matches!(test.operator.as_str(), "Gt" | "Lt");
+        test.value_problem().is_some() || (compares && test.values.iter().any(|value| value.parse::<i64>().is_err()))
+    };
+    let mut terms = pod.rules.affinity.preferred_node_terms().iter().map(|weighted| &weighted.preference);
+    terms.find(|term| term.match_expressions.iter().any(is_unparsable))
 }
 
 /// For each node, the weights of the preferred terms that it meets.
 pub struct Preferences(Vec<i64>);
 
-pub fn score(pod: &Pod, snapshot: &Snapshot) -> Preferences {
-    let weight = |node: &&Node| {
-        let terms = pod.rules.affinity.preferred_node_terms().iter();
-        terms.filter(|term| meets(node, &term.preference)).map(|term| i64::from(term.weight)).sum()
+pub fn score(pod: &Pod, snapshot: &Snapshot) -> Result<Option<Preferences>, OverBudget> {
+    let terms = pod.rules.affinity.preferred_node_terms();
+    let size: usize = terms.iter().map(|term| term.preference.size()).sum();
+    snapshot.budget.spend(snapshot.nodes.len(), size.saturating_mul(WorkBudget::COMPARISON))?;
+    let weight = |node: &&Node| -> i64 {
+        terms.iter().filter(|term| meets(node, &term.preference)).map(|term| i64::from(term.weight)).sum()
     };
-    Preferences(snapshot.nodes.iter().map(weight).collect())
+    Ok((!terms.is_empty()).then(|| Preferences(snapshot.nodes.iter().map(weight).collect())))
 }
 
-impl Score for Preferences {
+impl Score<'_> for Preferences {
     fn scores(&self, feasible: &[usize]) -> Vec<i64> {
         percent_of_most(&self.0, feasible).collect()
     }
-}
-
-pub fn check_start(cycle: &Cycle, first: &Round, findings: &mut Findings) {
-    let feasible: Vec<&Node> = first.feasible.iter().map(|&node| cycle.snapshot.nodes[node]).collect();
-    check_alternatives(cycle.pod(), &feasible, findings);
-    check_not_in(cycle.pod(), &feasible, &cycle.snapshot.nodes, findings);
 }
 
 /// Terms are alternatives, so a second one admits more nodes where it may be meant to admit fewer.

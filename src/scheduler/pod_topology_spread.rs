@@ -2,87 +2,126 @@
 
 use itertools::Itertools;
 
-use super::budget::{OverBudget, WorkBudget};
+use super::budget::OverBudget;
 use super::domains::DomainCounts;
-use super::framework::{Cycle, Filter, Filters, Round, Score};
+use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start};
 use super::refusal::Refusal;
 use super::snapshot::Snapshot;
-use super::{node_affinity, taint_toleration};
+use super::taint_toleration::Taints;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::kube::node::{HOSTNAME, ZONE};
 use crate::kube::pod::Pod;
-use crate::kube::workload::Workload;
-use crate::kube::{TopologySpreadConstraint, wording};
+use crate::kube::spread::SOFT;
+use crate::kube::{LabelSelector, TopologySpreadConstraint, wording};
+
+/// What a pod without constraints gets, if its controller or a Service gives it a `selector`.
+pub fn built_in_spread(selector: &LabelSelector) -> Vec<TopologySpreadConstraint> {
+    let constraint = |(key, max_skew): (&str, i32)| TopologySpreadConstraint {
+        max_skew,
+        topology_key: key.to_owned(),
+        when_unsatisfiable: SOFT.to_owned(),
+        label_selector: Some(selector.clone()),
+        ..TopologySpreadConstraint::default()
+    };
+    [(HOSTNAME, 3), (ZONE, 5)].map(constraint).into()
+}
 
 /// The counts behind one constraint.
 struct Spread<'a> {
     constraint: &'a TopologySpreadConstraint,
     counts: DomainCounts<'a>,
-    /// The domains that have a counted node.
+    /// The domains that have a counted node. Only the filter needs this and the next.
     eligible: Vec<usize>,
-    /// The lowest count, as the filter takes it.
+    /// The lowest count.
     floor: i64,
     /// A pod that would be counted if it were not terminating.
     terminating: Option<&'a Pod>,
 }
 
 impl<'a> Spread<'a> {
-    /// A node counts only if it has the keys of all these constraints.
+    /// With written constraints, a node counts only if it has the keys of them all.
     fn all(
         constraints: impl Iterator<Item = &'a TopologySpreadConstraint>,
         pod: &Pod,
         snapshot: &Snapshot<'a>,
-        budget: &mut WorkBudget,
     ) -> Result<Vec<Self>, OverBudget> {
         let mut spreads = Vec::new();
         for constraint in constraints {
-            let counts = snapshot.counts(&constraint.topology_key, budget)?;
+            let is_by_node = !constraint.is_hard() && constraint.topology_key == HOSTNAME;
+            let counts =
+                if is_by_node { snapshot.counts_by_node()? } else { snapshot.counts(&constraint.topology_key)? };
             spreads.push(Self { constraint, counts, eligible: Vec::new(), floor: 0, terminating: None });
         }
         if spreads.is_empty() {
             return Ok(spreads);
         }
-        let nodes = &snapshot.nodes;
-        let has_keys: Vec<bool> = (0..nodes.len()).map(|node| has_keys(&spreads, node)).collect();
-        let is_selected: Vec<bool> = nodes.iter().map(|node| node_affinity::selects(pod, node)).collect();
-        let is_tolerated: Vec<bool> = nodes.iter().map(|node| taint_toleration::refusal(pod, node).is_none()).collect();
+        let is_built_in = pod.rules.spread.is_empty();
+        let has_keys: Vec<bool> =
+            (0..snapshot.nodes.len()).map(|node| is_built_in || has_keys(&spreads, node)).collect();
+        let matches = snapshot.matches(pod)?;
+        let taints = Taints::new(pod, snapshot)?;
         for spread in &mut spreads {
             let ignores_selection = spread.constraint.node_affinity_policy.as_deref() == Some("Ignore");
-            let honours_taints = spread.constraint.node_taints_policy.as_deref() == Some("Honor");
+            let honours_taints = spread.constraint.honours_taints();
             spread.count(pod, snapshot, |node| {
-                has_keys[node] && (is_selected[node] || ignores_selection) && (is_tolerated[node] || !honours_taints)
-            });
+                has_keys[node]
+                    && (ignores_selection || matches[node].is_selected)
+                    && (!honours_taints || taints.admit(snapshot, node))
+            })?;
         }
         Ok(spreads)
     }
 
-    fn count(&mut self, pod: &Pod, snapshot: &Snapshot<'a>, is_counted: impl Fn(usize) -> bool) {
-        let counted = (0..snapshot.nodes.len()).filter(|&node| is_counted(node));
-        self.eligible = self.counts.domains.holding(counted).into_iter().positions(|holds| holds).collect();
-        for running in &snapshot.running {
-            let other = running.pod;
-            if other.id.namespace != pod.id.namespace || !self.constraint.counts(&pod.labels, &other.labels) {
+    fn count(
+        &mut self,
+        pod: &Pod,
+        snapshot: &Snapshot<'a>,
+        is_counted: impl Fn(usize) -> bool,
+    ) -> Result<(), OverBudget> {
+        let constraint = self.constraint;
+        let selector = constraint.label_selector.as_ref();
+        for indexed in
+            snapshot.index.candidates(selector, Some(&pod.id.namespace), constraint.size(), &snapshot.budget)?
+        {
+            let other = snapshot.index.pods[indexed].pod;
+            let hosts = snapshot.hosts(indexed);
+            if hosts.is_empty() || !constraint.counts(&pod.labels, &other.labels) {
                 continue;
             }
-            for &node in running.nodes.iter().filter(|&&node| is_counted(node)) {
+            snapshot.budget.spend(hosts.len(), 1)?;
+            for &node in hosts.iter().filter(|&&node| is_counted(node)) {
                 if other.is_terminating {
                     self.terminating = Some(other);
                 } else {
-                    self.counts.add(other, &[node], 1);
+                    self.counts.add(&[node], 1);
                 }
             }
         }
-        self.counts.per_replica = self.constraint.counts(&pod.labels, &pod.labels).into();
-        self.find_floor();
+        self.counts.per_replica = constraint.counts(&pod.labels, &pod.labels).into();
+        if constraint.is_hard() {
+            let counted = (0..snapshot.nodes.len()).filter(|&node| is_counted(node));
+            self.eligible = self.counts.domains.holding(counted).into_iter().positions(|holds| holds).collect();
+            self.find_floor();
+        }
+        Ok(())
     }
 
     fn lacks_domains(&self) -> bool {
         (self.eligible.len() as i64) < self.constraint.min_domains.unwrap_or(1).into()
     }
 
+    fn eligible_counts(&self) -> impl Iterator<Item = i64> {
+        self.eligible.iter().map(|&domain| self.counts.sums[domain])
+    }
+
     fn find_floor(&mut self) {
-        let lowest = self.eligible.iter().map(|&domain| self.counts.sums[domain]).min();
-        self.floor = if self.lacks_domains() { 0 } else { lowest.unwrap_or(0) };
+        self.floor = if self.lacks_domains() { 0 } else { self.eligible_counts().min().unwrap_or(0) };
+    }
+
+    /// The count of the node's domain with the pod in it.
+    fn count_with_pod(&self, node: usize) -> Option<i64> {
+        Some(self.counts.at(node)? + self.counts.per_replica)
     }
 }
 
@@ -90,17 +129,26 @@ fn has_keys(spreads: &[Spread], node: usize) -> bool {
     spreads.iter().all(|spread| spread.counts.domains.of[node].is_some())
 }
 
-pub fn add_filters<'a>(
-    filters: &mut Filters<'a>,
-    pod: &'a Pod,
-    snapshot: &Snapshot<'a>,
-    budget: &mut WorkBudget,
-) -> Result<(), OverBudget> {
-    let hard = pod.rules.spread.iter().filter(|constraint| constraint.is_hard());
-    for spread in Spread::all(hard, pod, snapshot, budget)? {
+fn hard_spreads<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Vec<Spread<'a>>, OverBudget> {
+    Spread::all(pod.rules.spread.iter().filter(|constraint| constraint.is_hard()), pod, snapshot)
+}
+
+pub fn add_filters<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
+    for spread in hard_spreads(pod, snapshot)? {
         filters.push(Box::new(spread));
     }
     Ok(())
+}
+
+/// A required constraint of `pod` whose running pods are further apart than it allows, and how far.
+pub fn excess_skew<'a>(
+    pod: &'a Pod,
+    snapshot: &Snapshot<'a>,
+) -> Result<Option<(&'a TopologySpreadConstraint, i64)>, OverBudget> {
+    Ok(hard_spreads(pod, snapshot)?.iter().find_map(|spread| {
+        let skew = spread.eligible_counts().max()? - spread.floor;
+        (skew > spread.constraint.max_skew.into()).then_some((spread.constraint, skew))
+    }))
 }
 
 impl<'a> Filter<'a> for Spread<'a> {
@@ -108,15 +156,18 @@ impl<'a> Filter<'a> for Spread<'a> {
         wording::spread(pod, self.constraint)
     }
 
-    fn refusal(&self, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
         let key = self.counts.domains.key;
-        let Some(sum) = self.counts.at(node) else { return Some(Refusal::LacksKey(key)) };
-        let count = sum + self.counts.per_replica;
-        (count - self.floor > self.constraint.max_skew.into()).then_some(Refusal::Skewed {
-            key,
-            count,
-            floor: self.floor,
-        })
+        let Some(count) = self.count_with_pod(node) else { return Some(Refusal::SpreadLacksKey(key)) };
+        (count - self.floor > self.constraint.max_skew.into()).then_some(Refusal::Skewed(key))
+    }
+
+    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+        (self.counts.per_replica == 0).then_some(usize::MAX)
+    }
+
+    fn figures(&self, _: &Attempt, node: usize) -> Option<String> {
+        Some(format!("{} here against {}", self.count_with_pod(node)?, self.floor))
     }
 
     /// Only a feasible node gets a replica, and every feasible node is counted.
@@ -125,7 +176,7 @@ impl<'a> Filter<'a> for Spread<'a> {
         self.find_floor();
     }
 
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &Round, findings: &mut Findings) {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &Start, findings: &mut Findings) {
         let TopologySpreadConstraint { topology_key, max_skew, from, .. } = self.constraint;
         if self.lacks_domains() && !self.eligible.is_empty() {
             let domains = words::count(self.eligible.len(), &wording::domain(topology_key));
@@ -137,13 +188,13 @@ impl<'a> Filter<'a> for Spread<'a> {
             let message = format!("This pod is terminating, so the spread of {name} does not count it.");
             findings.add(Code::TerminatingPod, &terminating.id.site(), message);
         }
-        cycle.check_key(self, topology_key, from, "the spread rules it out", findings);
+        cycle.check_key(self, &self.counts.domains, from, "the spread rules it out", findings);
     }
 
     /// A domain that takes no more replicas holds all the others back.
     fn check_stall(&self, cycle: &Cycle<'_, 'a>, findings: &mut Findings) {
         let is_only_skewed = |&node: &usize| {
-            matches!(self.refusal(node), Some(Refusal::Skewed { .. })) && cycle.is_decided_by(self, node)
+            matches!(self.refusal(&cycle.attempt(), node), Some(Refusal::Skewed(_))) && cycle.is_decided_by(self, node)
         };
         let lowest = self.eligible.iter().copied().find(|&domain| self.counts.sums[domain] == self.floor);
         let (Some(free), Some(lowest), false) = (cycle.nodes().find(is_only_skewed), lowest, self.lacks_domains())
@@ -151,8 +202,11 @@ impl<'a> Filter<'a> for Spread<'a> {
             return;
         };
         let domains = &self.counts.domains;
+        let members = || cycle.nodes().filter(|&node| domains.of[node] == Some(lowest));
         let is_closed = |node: usize| cycle.refusals(node).next().is_some_and(Refusal::is_about_the_node_alone);
-        let (code, cause) = if cycle.nodes().filter(|&node| domains.of[node] == Some(lowest)).all(is_closed) {
+        let (code, cause) = if members().all(|node| cycle.snapshot.infos[node].is_lost) {
+            (Code::LostDomain, "is lost, yet still counts")
+        } else if members().all(is_closed) {
             (Code::EmptyDomain, "has no node that the pod may use, yet still counts")
         } else {
             (Code::SpreadStalls, "can take no more replicas")
@@ -164,75 +218,84 @@ impl<'a> Filter<'a> for Spread<'a> {
     }
 }
 
-pub struct SoftSpreads<'a>(Vec<Spread<'a>>);
+pub struct SoftSpreads<'a> {
+    spreads: Vec<Spread<'a>>,
+    /// With the built-in constraints, a node that lacks a key is still scored.
+    is_built_in: bool,
+}
 
-pub fn score<'a>(
-    pod: &'a Pod,
-    snapshot: &Snapshot<'a>,
-    budget: &mut WorkBudget,
-) -> Result<SoftSpreads<'a>, OverBudget> {
-    let soft = pod.rules.spread.iter().filter(|constraint| !constraint.is_hard());
-    Spread::all(soft, pod, snapshot, budget).map(SoftSpreads)
+pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Option<SoftSpreads<'a>>, OverBudget> {
+    let written = pod.rules.spread.iter().filter(|constraint| !constraint.is_hard());
+    let spreads = Spread::all(written.chain(&pod.rules.built_in_spread), pod, snapshot)?;
+    Ok((!spreads.is_empty()).then_some(SoftSpreads { spreads, is_built_in: pod.rules.spread.is_empty() }))
 }
 
 impl SoftSpreads<'_> {
-    /// The raw value of each feasible node; none for a node that lacks a key.
-    fn crowding(&self, feasible: &[usize]) -> Vec<Option<i64>> {
-        let scored = || feasible.iter().copied().filter(|&node| has_keys(&self.0, node));
-        let weight = |spread: &Spread| {
-            let domains = spread.counts.domains.holding(scored()).into_iter().filter(|&holds| holds).count();
-            libm::log((domains + 2) as f64)
-        };
-        let weights: Vec<f64> = self.0.iter().map(weight).collect();
-        let raw = |&node: &usize| {
-            let parts = self.0.iter().zip(&weights).map(|(spread, weight)| {
-                Some(spread.counts.at(node)? as f64 * weight + f64::from(spread.constraint.max_skew - 1))
-            });
-            parts.sum::<Option<f64>>().map(|sum| sum.round() as i64)
-        };
-        feasible.iter().map(raw).collect()
+    fn is_scored(&self, node: usize) -> bool {
+        self.is_built_in || has_keys(&self.spreads, node)
+    }
+
+    /// The score of each of the `scored` nodes.
+    fn among(&self, scored: &[usize]) -> Vec<i64> {
+        let mut crowding = vec![0.0; scored.len()];
+        for Spread { constraint, counts, .. } in &self.spreads {
+            let domains = if constraint.topology_key == HOSTNAME {
+                scored.len()
+            } else {
+                let has_unlabelled = scored.iter().any(|&node| counts.domains.of[node].is_none());
+                let labelled = counts.domains.holding(scored.iter().copied()).into_iter().filter(|&holds| holds);
+                labelled.count() + usize::from(has_unlabelled)
+            };
+            let weight = libm::log((domains + 2) as f64);
+            let base = f64::from(constraint.max_skew - 1);
+            for (sum, &node) in crowding.iter_mut().zip(scored) {
+                if let Some(count) = counts.at(node) {
+                    *sum += count as f64 * weight + base;
+                }
+            }
+        }
+        let mut scores: Vec<i64> = crowding.into_iter().map(|sum| (sum + 0.5) as i64).collect();
+        let (least, most) = scores.iter().copied().minmax().into_option().unwrap_or_default();
+        for score in &mut scores {
+            // As exact as a division of integers this small, and quicker.
+            *score = if most == 0 { 100 } else { ((100 * (most + least - *score)) as f64 / most as f64) as i64 };
+        }
+        scores
     }
 }
 
-impl Score for SoftSpreads<'_> {
+impl<'a> Score<'a> for SoftSpreads<'a> {
     fn scores(&self, feasible: &[usize]) -> Vec<i64> {
-        let crowding = self.crowding(feasible);
-        let (least, most) = crowding.iter().flatten().copied().minmax().into_option().unwrap_or_default();
-        let score = |raw: Option<i64>| match raw {
-            None => 0,
-            Some(_) if most == 0 => 100,
-            Some(raw) => 100 * (most + least - raw) / most,
-        };
-        crowding.into_iter().map(score).collect()
+        if self.is_built_in {
+            return self.among(feasible);
+        }
+        let scored = feasible.iter().copied().filter(|&node| self.is_scored(node)).collect_vec();
+        let mut scores = self.among(&scored).into_iter();
+        feasible.iter().map(|&node| if self.is_scored(node) { scores.next().unwrap_or(0) } else { 0 }).collect()
     }
 
     fn cost(&self) -> usize {
-        1 + 3 * self.0.len()
+        1 + self.spreads.len()
     }
 
-    fn reserve(&mut self, node: usize) {
-        if has_keys(&self.0, node) {
-            for spread in &mut self.0 {
+    fn reserve(&mut self, _: &Snapshot, node: usize) {
+        if self.is_scored(node) {
+            for spread in &mut self.spreads {
                 spread.counts.reserve(node);
             }
         }
     }
 }
 
-/// A selector that misses the pod's own labels spreads nothing, without any error.
-pub fn check_rules(workload: &Workload, findings: &mut Findings) {
-    let pod = &workload.pod;
-    // An operator adds labels of its own, all with a prefix, so a selector may rightly ask for one not known here.
-    let may_be_added = |key: &str| workload.component.is_some() && key.contains('/');
-    for constraint in pod.rules.spread.iter().filter(|constraint| !constraint.counts(&pod.labels, &pod.labels)) {
-        let is_certain = constraint.label_selector.as_ref().is_none_or(|selector| {
-            let mut failed = selector.requirements().filter(|requirement| !requirement.holds(&pod.labels));
-            selector.is_empty() || failed.any(|test| pod.labels.get(&test.key).is_some() || !may_be_added(&test.key))
-        });
-        if is_certain {
-            let message =
-                "This selector does not count the pod's own replicas, so the constraint does not spread them.";
-            findings.add(Code::SpreadMissesSelf, &pod.site(&constraint.from), message);
-        }
+/// The built-in spread charges a node without a zone nothing for it.
+pub fn check_start(cycle: &Cycle, start: &Start, findings: &mut Findings) {
+    if cycle.pod().rules.built_in_spread.is_empty() || start.replicas < 2 {
+        return;
+    }
+    let Ok(zones) = cycle.snapshot.counts(ZONE) else { return };
+    let with_zone = |has_zone: bool| start.feasible.iter().find(|&&node| zones.at(node).is_some() == has_zone);
+    if let (Some(&node), Some(_)) = (with_zone(false), with_zone(true)) {
+        let message = "This Node has no zone label, so the built-in spread favours it over the Nodes that have one.";
+        findings.add(Code::ZonelessNode, &cycle.snapshot.nodes[node].id.site(), message);
     }
 }

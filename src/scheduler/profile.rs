@@ -1,67 +1,92 @@
-//! The plugins that manifests decide, with the default profile's weights. Free resources and cached images are left out.
+//! The default profile's plugins, in its order and with its weights. The score for cached images is left out.
 
 use super::budget::{OverBudget, WorkBudget};
-use super::framework::{Cycle, Filters, Round, Score, WeightedScore};
+use super::framework::{Attempt, Cycle, Filters, Round, Score, Start, WeightedScore};
+use super::node_info::PodKey;
+use super::refusal::Obstacle;
 use super::snapshot::Snapshot;
-use super::{inter_pod_affinity, node_affinity, node_unschedulable, pod_topology_spread, taint_toleration};
-use crate::base::words;
-use crate::diagnostic::{Code, Findings};
-use crate::kube::workload::Workload;
+use super::{
+    inter_pod_affinity, node_affinity, node_ports, node_resources_fit, node_unschedulable, pod_topology_spread,
+    taint_toleration, volume_binding,
+};
+use crate::diagnostic::Findings;
 
-pub fn cycle<'s, 'a>(
-    workload: &'a Workload,
-    snapshot: &'s Snapshot<'a>,
-    budget: &mut WorkBudget,
-) -> Result<Cycle<'s, 'a>, OverBudget> {
-    let pod = &workload.pod;
-    snapshot.charge(pod, budget)?;
+/// Prepares the plugins for the pod `key`, and for any other of its template.
+pub fn cycle<'s, 'a>(snapshot: &'s mut Snapshot<'a>, key: PodKey) -> Result<Cycle<'s, 'a>, OverBudget> {
+    let pod = snapshot.pod(key).pod;
+    // Each of these rules keeps a count for each node. Paying by their square bounds that memory.
+    let counted = pod.rules.pod_terms().len() + pod.rules.spread.len();
+    snapshot
+        .budget
+        .spend(WorkBudget::KEEPING + snapshot.nodes.len(), 8_usize.saturating_add(counted.saturating_mul(counted)))?;
+    if !snapshot.pod(key).claims.is_empty() {
+        snapshot.claims.find_offers(&snapshot.nodes, &snapshot.budget)?;
+    }
+    let attempt = Attempt { snapshot, info: snapshot.pod(key) };
 
     let mut filters = Filters::new();
     node_unschedulable::add_filter(&mut filters, pod, snapshot);
-    taint_toleration::add_filter(&mut filters, pod, snapshot);
-    node_affinity::add_filters(&mut filters, pod, snapshot);
-    inter_pod_affinity::add_filters(&mut filters, pod, snapshot, budget)?;
-    pod_topology_spread::add_filters(&mut filters, pod, snapshot, budget)?;
+    taint_toleration::add_filter(&mut filters, pod, snapshot)?;
+    node_affinity::add_filter(&mut filters, pod, snapshot)?;
+    node_ports::add_filter(&mut filters, pod);
+    node_resources_fit::add_filter(&mut filters, pod, snapshot);
+    volume_binding::add_filter(&mut filters, &attempt);
+    pod_topology_spread::add_filters(&mut filters, pod, snapshot)?;
+    inter_pod_affinity::add_filters(&mut filters, &attempt)?;
 
-    let scores = vec![
-        weighted(3, taint_toleration::score(pod, snapshot)),
-        weighted(2, node_affinity::score(pod, snapshot)),
-        weighted(2, inter_pod_affinity::score(pod, snapshot, budget)?),
-        weighted(2, pod_topology_spread::score(pod, snapshot, budget)?),
+    let scores = [
+        weighted(3, taint_toleration::score(pod, snapshot)?),
+        weighted(2, node_affinity::score(pod, snapshot)?),
+        weighted(2, inter_pod_affinity::score(pod, snapshot)?),
+        weighted(2, pod_topology_spread::score(pod, snapshot)?),
+        weighted(1, Some(node_resources_fit::score(pod, snapshot))),
     ];
-    Ok(Cycle { workload, snapshot, filters, scores, placed: Vec::new() })
+    Ok(Cycle {
+        key,
+        filters,
+        scores: scores.into_iter().flatten().collect(),
+        named_nodes: node_affinity::named_nodes(pod, snapshot),
+        find_obstacle,
+        fails_to_score: node_affinity::unparsable_preference(pod).is_some(),
+        snapshot,
+    })
 }
 
-fn weighted<'a>(weight: i64, score: impl Score + 'a) -> WeightedScore<'a> {
-    WeightedScore { weight, score: Box::new(score) }
+fn weighted<'a>(weight: i64, score: Option<impl Score<'a> + 'a>) -> Option<WeightedScore<'a>> {
+    Some(WeightedScore { weight, score: Box::new(score?) })
 }
 
-/// The traps that show without any Node.
-pub fn check_rules(workload: &Workload, findings: &mut Findings) {
-    if let Some(site) = &workload.pod.rules.bypass {
-        let message = "This keeps the pods from the default scheduler. They are placed here as if it were not set.";
-        findings.add(Code::NotSimulated, site, message);
+fn find_obstacle(attempt: &Attempt) -> Option<Obstacle> {
+    let pod = attempt.info.pod;
+    if pod.rules.gates.is_some() {
+        Some(Obstacle::Gated)
+    } else if attempt.info.only_node.is_none() && node_affinity::named_set(pod).is_some_and(|names| names.is_empty()) {
+        Some(Obstacle::ConflictingNames)
+    } else {
+        volume_binding::obstacle(attempt)
     }
-    pod_topology_spread::check_rules(workload, findings);
-    inter_pod_affinity::check_rules(&workload.pod, findings);
 }
 
-/// The traps that show before any replica is placed.
-pub fn check_start(cycle: &Cycle, first: &Round, findings: &mut Findings) {
-    let running = cycle.snapshot.running.iter().map(|running| running.pod);
-    let mut own = running.filter(|pod| pod.id.kind == "Pod" && cycle.workload.owns(pod));
-    if let Some(pod) = own.next() {
-        let message = format!(
-            "The input has {} of this workload, such as {}. They count as other pods, and all replicas are placed anew.",
-            words::count(1 + own.count(), "running Pod"),
-            words::code(&pod.id.name)
-        );
-        findings.add(Code::NotSimulated, &cycle.workload.replicas.site, message);
+/// The traps that show before any of a workload's `replicas` is placed. `round` is for the first.
+pub fn check_start(cycle: &Cycle, round: &Round, replicas: usize, findings: &mut Findings) -> Result<(), OverBudget> {
+    if round.obstacle.is_some() {
+        return Ok(());
     }
-    node_unschedulable::check_start(cycle, first, findings);
-    node_affinity::check_start(cycle, first, findings);
-    inter_pod_affinity::check_start(cycle, findings);
+    let mut refused = cycle.candidates();
+    refused.retain(|node| round.feasible.binary_search(node).is_err());
+    let start = Start { feasible: &round.feasible, refused, replicas };
+    cycle.snapshot.budget.spend(start.refused.len(), cycle.filter_cost().saturating_mul(4))?;
+    inter_pod_affinity::check_start(cycle, &start, findings)?;
+    pod_topology_spread::check_start(cycle, &start, findings);
     for filter in &cycle.filters {
-        filter.check_start(cycle, first, findings);
+        filter.check_start(cycle, &start, findings);
+    }
+    Ok(())
+}
+
+/// The traps that show once no node takes the cycle's pod.
+pub fn check_stall(cycle: &Cycle, findings: &mut Findings) {
+    for filter in &cycle.filters {
+        filter.check_stall(cycle, findings);
     }
 }

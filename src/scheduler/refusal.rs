@@ -1,87 +1,179 @@
-//! Why a node is ruled out. The reason is cheap to make, and is put into words only when it is shown.
+//! Why a node is ruled out, or none is looked at. A reason is cheap to make, and is put into words only when it is shown.
 
 use crate::base::words;
 use crate::kube::pod::Pod;
+use crate::kube::ports::HostPort;
 use crate::kube::taint::Taint;
-use crate::kube::{PodAffinityTerm, wording};
+use crate::kube::wording;
 
-#[derive(Clone, Copy)]
+/// In the order of the scheduler's filters. A text is a topology key, unless it is named.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Refusal<'a> {
+    NotNamed,
     Cordoned,
+    Lost,
     Tainted(&'a Taint),
-    /// A pair of `nodeSelector`.
     LacksLabel {
         key: &'a str,
         value: &'a str,
     },
     NoNodeTerm,
-    LacksKey(&'a str),
-    /// The pod's own anti-affinity selects `pod`, or with none an earlier replica.
-    Avoids {
-        term: &'a PodAffinityTerm,
-        pod: Option<&'a Pod>,
+    PortTaken(&'a HostPort),
+    NoDrawnPorts,
+    TooManyPods,
+    Insufficient {
+        resource: &'a str,
     },
-    /// The anti-affinity of `pod` selects the new one.
-    Repelled {
-        key: &'a str,
-        pod: &'a Pod,
-    },
+    ClaimInUse,
+    VolumeElsewhere,
+    NoVolume,
+    VolumeZone,
+    SpreadLacksKey(&'a str),
+    Skewed(&'a str),
+    AffinityLacksKey(&'a str),
     NoAnchor(&'a str),
-    /// Its domain would hold `count` pods, while the emptiest counts as `floor`.
-    Skewed {
-        key: &'a str,
-        count: i64,
-        floor: i64,
-    },
+    AvoidsReplica(&'a str),
+    AvoidsPod(&'a str),
+    /// Another pod's anti-affinity selects the new one.
+    Repelled(&'a str),
 }
 
-impl<'a> Refusal<'a> {
-    /// Whether it would stand with no pod running anywhere.
+impl Refusal<'_> {
+    /// Whether it comes from the node's own name, labels or taints.
     pub fn is_about_the_node_alone(self) -> bool {
-        matches!(self, Self::Cordoned | Self::Tainted(_) | Self::LacksLabel { .. } | Self::NoNodeTerm)
+        use Refusal::*;
+        matches!(self, NotNamed | Cordoned | Lost | Tainted(_) | LacksLabel { .. } | NoNodeTerm)
     }
 
-    /// The running pod that is in the way.
-    pub fn blocker(self) -> Option<&'a Pod> {
-        match self {
-            Self::Avoids { pod, .. } => pod,
-            Self::Repelled { pod, .. } => Some(pod),
-            _ => None,
-        }
+    /// Whether it would stand however many pods left.
+    pub fn is_lasting(self) -> bool {
+        use Refusal::*;
+        self.is_about_the_node_alone()
+            || matches!(self, VolumeElsewhere | NoVolume | VolumeZone | SpreadLacksKey(_) | AffinityLacksKey(_))
     }
 
-    /// What is so of `nodes` nodes, without naming any, so that equal reasons can be counted: "are cordoned".
-    pub fn summary(&self, nodes: usize) -> String {
-        let verb = |one, many| words::agree(nodes, one, many);
-        let near = |key: &str, what: &str| match wording::domain(key).as_str() {
-            "node" => format!("{} {what}", verb("holds", "hold")),
-            _ => format!("{} {} with {what}", verb("is", "are"), wording::within("a", key)),
+    /// The scheduler's own words for it.
+    pub fn event(self) -> String {
+        let of_nodes = match self {
+            Self::TooManyPods => return "Too many pods".to_owned(),
+            Self::Insufficient { resource } => return format!("Insufficient {resource}"),
+            Self::NotNamed => "didn't satisfy plugin(s) [NodeAffinity]",
+            Self::Cordoned => "were unschedulable",
+            Self::Lost | Self::Tainted(_) => "had untolerated taint(s)",
+            Self::LacksLabel { .. } | Self::NoNodeTerm => "didn't match Pod's node affinity/selector",
+            Self::PortTaken(_) | Self::NoDrawnPorts => "didn't have free ports for the requested pod ports",
+            Self::ClaimInUse => {
+                "unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod"
+            }
+            Self::VolumeElsewhere => "didn't match PersistentVolume's node affinity",
+            Self::NoVolume => "didn't find available persistent volumes to bind",
+            Self::VolumeZone => "had no available volume zone",
+            Self::SpreadLacksKey(_) => "didn't match pod topology spread constraints (missing required label)",
+            Self::Skewed(_) => "didn't match pod topology spread constraints",
+            Self::AffinityLacksKey(_) | Self::NoAnchor(_) => "didn't match pod affinity rules",
+            Self::AvoidsReplica(_) | Self::AvoidsPod(_) => "didn't match pod anti-affinity rules",
+            Self::Repelled(_) => "didn't satisfy existing pods anti-affinity rules",
         };
-        match *self {
-            Self::Cordoned => format!("{} cordoned", verb("is", "are")),
-            Self::Tainted(taint) => format!("{} the taint {}", verb("has", "have"), words::code(&taint.to_string())),
-            Self::LacksLabel { key, value } => {
-                format!("{} {}", verb("lacks", "lack"), words::code(&format!("{key}={value}")))
+        format!("node(s) {of_nodes}")
+    }
+
+    /// What is so of `nodes` nodes, without naming any: "are cordoned".
+    pub fn summary(self, nodes: usize) -> String {
+        let [is, has, lacks] =
+            [["is", "are"], ["has", "have"], ["lacks", "lack"]].map(|[one, many]| words::agree(nodes, one, many));
+        let near = |key: &str, what: &str| match wording::domain(key).as_str() {
+            "node" => format!("{} {what}", words::agree(nodes, "holds", "hold")),
+            _ => format!("{is} {} with {what}", wording::within("a", key)),
+        };
+        match self {
+            Self::NotNamed => format!("{is} not named by the pod"),
+            Self::Cordoned => format!("{is} cordoned"),
+            Self::Lost => format!("{is} lost"),
+            Self::Tainted(taint) => format!("{has} the taint {}", words::code(&taint.to_string())),
+            Self::LacksLabel { key, value } => format!("{lacks} {}", words::code(&format!("{key}={value}"))),
+            Self::NoNodeTerm => format!("{} no required node term", words::agree(nodes, "meets", "meet")),
+            Self::PortTaken(port) => format!("{has} the host port {port} in use"),
+            Self::NoDrawnPorts => format!("{has} too few dynamic ports left"),
+            Self::TooManyPods => format!("{has} no pod slot left"),
+            Self::Insufficient { resource } => format!("{has} too little {} left", wording::resource(resource)),
+            Self::ClaimInUse => "cannot mount a claim that another pod holds".to_owned(),
+            Self::VolumeElsewhere => "cannot reach its volume".to_owned(),
+            Self::NoVolume => format!("{has} no volume for its claim"),
+            Self::VolumeZone => format!("{is} outside its volume's zone"),
+            Self::SpreadLacksKey(key) | Self::AffinityLacksKey(key) => {
+                format!("{lacks} the label {}", words::code(key))
             }
-            Self::NoNodeTerm => format!("{} no required node term", verb("meets", "meet")),
-            Self::LacksKey(key) => format!("{} the label {}", verb("lacks", "lack"), words::code(key)),
-            Self::Avoids { term, pod: None } => format!("{} already", near(&term.topology_key, "a replica")),
-            Self::Avoids { term, .. } => near(&term.topology_key, "a pod that it must avoid"),
-            Self::Repelled { key, .. } => near(key, "a pod that repels it"),
+            Self::Skewed(key) => format!("would skew the spread over {}s", wording::domain(key)),
             Self::NoAnchor(key) => {
-                format!("{} not {} as a pod that it must be near", verb("is", "are"), wording::within("the same", key))
+                format!("{is} not {} as a pod that it must be near", wording::within("the same", key))
             }
-            Self::Skewed { key, .. } => format!("would skew the spread over {}s", wording::domain(key)),
+            Self::AvoidsReplica(key) => format!("{} already", near(key, "a replica")),
+            Self::AvoidsPod(key) => near(key, "a pod that it must avoid"),
+            Self::Repelled(key) => near(key, "a pod that repels it"),
         }
     }
 
-    /// The reason for one node, with the pod or the numbers behind it.
-    pub fn detail(&self) -> String {
-        let summary = self.summary(1);
-        match *self {
-            Self::Avoids { pod: Some(pod), .. } | Self::Repelled { pod, .. } => format!("{summary}: {}", named(pod)),
-            Self::Skewed { count, floor, .. } => format!("{summary}: {count} here against {floor}"),
-            _ => summary,
+    /// The limit that it stands for, as a clause: "CPU runs out".
+    pub fn limit(self) -> String {
+        match self {
+            Self::NotNamed => "it names no node that is there".to_owned(),
+            Self::Cordoned => "its nodes are cordoned".to_owned(),
+            Self::Lost => "its nodes are lost".to_owned(),
+            Self::Tainted(taint) => format!("it does not tolerate {}", words::code(&taint.to_string())),
+            Self::LacksLabel { key, value } => format!("no usable node has {}", words::code(&format!("{key}={value}"))),
+            Self::NoNodeTerm => "no usable node meets its node affinity".to_owned(),
+            Self::PortTaken(port) => format!("the host port {port} is taken"),
+            Self::NoDrawnPorts => "dynamic ports run out".to_owned(),
+            Self::TooManyPods => "pod slots run out".to_owned(),
+            Self::Insufficient { resource } => format!("{} runs out", wording::resource(resource)),
+            Self::ClaimInUse => "another pod holds its claim".to_owned(),
+            Self::VolumeElsewhere | Self::VolumeZone => "no usable node reaches its volume".to_owned(),
+            Self::NoVolume => "no usable node has a volume for its claim".to_owned(),
+            Self::SpreadLacksKey(key) | Self::AffinityLacksKey(key) => {
+                format!("no usable node has the label {}", words::code(key))
+            }
+            Self::Skewed(key) => format!("its spread over {}s allows no more", wording::domain(key)),
+            Self::NoAnchor(_) => "no pod that it must be near is there".to_owned(),
+            Self::AvoidsReplica(key) => format!("each usable {} has a replica already", wording::domain(key)),
+            Self::AvoidsPod(_) => "pods that it must avoid are in the way".to_owned(),
+            Self::Repelled(_) => "other pods' anti-affinity keeps it out".to_owned(),
+        }
+    }
+}
+
+/// What keeps a pod Pending whatever the nodes are like. A text is the name of a claim.
+#[derive(Clone, PartialEq)]
+pub enum Obstacle {
+    Gated,
+    ConflictingNames,
+    ClaimMissing(String),
+    ClaimDeleting(String),
+    ClaimUnbound(String),
+    /// Several nodes pass, and scoring them fails.
+    UnparsablePreference,
+}
+
+impl Obstacle {
+    /// The scheduler's own words, where it has a sentence about nodes.
+    pub fn event(&self) -> Option<String> {
+        Some(match self {
+            Self::Gated | Self::UnparsablePreference => return None,
+            Self::ConflictingNames => "pod affinity terms conflict".to_owned(),
+            Self::ClaimMissing(name) => format!("persistentvolumeclaim \"{name}\" not found"),
+            Self::ClaimDeleting(name) => format!("persistentvolumeclaim \"{name}\" is being deleted"),
+            Self::ClaimUnbound(_) => "pod has unbound immediate PersistentVolumeClaims".to_owned(),
+        })
+    }
+
+    /// As a clause.
+    pub fn limit(&self) -> String {
+        match self {
+            Self::Gated => "a scheduling gate holds it".to_owned(),
+            Self::ConflictingNames => "no node name meets all its `matchFields`".to_owned(),
+            Self::ClaimMissing(name) => format!("the claim {} does not exist", words::code(name)),
+            Self::ClaimDeleting(name) => format!("the claim {} is being deleted", words::code(name)),
+            Self::ClaimUnbound(name) => format!("the claim {} has no volume", words::code(name)),
+            Self::UnparsablePreference => "the scheduler cannot parse a preferred node term".to_owned(),
         }
     }
 }

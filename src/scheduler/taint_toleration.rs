@@ -1,36 +1,77 @@
 //! TaintToleration: a hard taint rules a node out, and a soft one lowers its score.
 
-use super::framework::{Filters, FixedFilter, Score, percent_of_most};
+use std::rc::Rc;
+
+use super::budget::OverBudget;
+use super::framework::{Attempt, Filter, Filters, Score, percent_of_most};
 use super::refusal::Refusal;
-use super::snapshot::Snapshot;
+use super::snapshot::{NodeMatch, Snapshot};
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
-use crate::kube::taint::Taint;
 
-fn untolerated<'n>(pod: &Pod, node: &'n Node) -> impl Iterator<Item = &'n Taint> {
-    node.taints.iter().filter(|taint| !pod.rules.tolerates(taint))
+pub struct Taints {
+    matches: Rc<[NodeMatch]>,
+    tolerates_lost: bool,
 }
 
-pub fn refusal<'n>(pod: &Pod, node: &'n Node) -> Option<Refusal<'n>> {
-    untolerated(pod, node).find(|taint| taint.is_hard()).map(Refusal::Tainted)
+impl Taints {
+    pub fn new(pod: &Pod, snapshot: &Snapshot) -> Result<Self, OverBudget> {
+        Ok(Self { matches: snapshot.matches(pod)?, tolerates_lost: pod.rules.tolerates_lost_nodes() })
+    }
+
+    #[inline]
+    pub fn admit(&self, snapshot: &Snapshot, node: usize) -> bool {
+        self.matches[node].is_tolerated && (self.tolerates_lost || !snapshot.infos[node].is_lost)
+    }
 }
 
-pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &Pod, snapshot: &Snapshot<'a>) {
-    if snapshot.nodes.iter().any(|node| node.taints.iter().any(Taint::is_hard)) {
-        let heading = |_: &Pod| "only on nodes whose taints it tolerates".to_owned();
-        filters.push(FixedFilter::new(snapshot, heading, |node| refusal(pod, node)));
+pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
+    let taints = Taints::new(pod, snapshot)?;
+    if !(0..snapshot.nodes.len()).all(|node| taints.admit(snapshot, node)) {
+        filters.push(Box::new(taints));
+    }
+    Ok(())
+}
+
+impl<'a> Filter<'a> for Taints {
+    fn heading(&self, _: &Pod) -> String {
+        "only on nodes whose taints it tolerates".to_owned()
+    }
+
+    fn refusal(&self, Attempt { snapshot, info }: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
+        if self.admit(snapshot, node) {
+            None
+        } else if snapshot.infos[node].is_lost {
+            Some(Refusal::Lost)
+        } else {
+            info.pod.rules.untolerated(snapshot.nodes[node]).find(|taint| taint.is_hard()).map(Refusal::Tainted)
+        }
+    }
+
+    fn retain(&self, attempt: &Attempt<'_, 'a>, nodes: &mut Vec<usize>) {
+        nodes.retain(|&node| self.admit(attempt.snapshot, node));
+    }
+
+    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+        Some(usize::MAX)
     }
 }
 
 /// For each node, its `PreferNoSchedule` taints that the pod does not tolerate.
 pub struct SoftTaints(Vec<i64>);
 
-pub fn score(pod: &Pod, snapshot: &Snapshot) -> SoftTaints {
-    let soft = |node: &&Node| untolerated(pod, node).filter(|taint| !taint.is_hard()).count() as i64;
-    SoftTaints(snapshot.nodes.iter().map(soft).collect())
+/// None where it would give every node the same.
+pub fn score(pod: &Pod, snapshot: &Snapshot) -> Result<Option<SoftTaints>, OverBudget> {
+    let soft: usize =
+        snapshot.nodes.iter().map(|node| node.taints.iter().filter(|taint| !taint.is_hard()).count()).sum();
+    snapshot.budget.spend(soft, 1 + pod.rules.all_tolerations().count())?;
+    let count = |node: &&Node| {
+        node.taints.iter().filter(|taint| !taint.is_hard() && !pod.rules.tolerates(taint)).count() as i64
+    };
+    Ok((soft > 0).then(|| SoftTaints(snapshot.nodes.iter().map(count).collect())))
 }
 
-impl Score for SoftTaints {
+impl Score<'_> for SoftTaints {
     fn scores(&self, feasible: &[usize]) -> Vec<i64> {
         percent_of_most(&self.0, feasible).map(|percent| 100 - percent).collect()
     }

@@ -1,10 +1,12 @@
 //! The changes that the controls of a workload make to it.
 
-use super::workloads::WhatIf;
+use super::report::UpdateFix;
+use super::what_if::WhatIf;
 use crate::agones::fleet::Scale;
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Findings;
 use crate::kubeblocks::{Cluster, Controls, Merge, Operator};
+use crate::limits;
 use crate::present::{Change, Step, Target};
 use crate::store::Store;
 
@@ -12,6 +14,7 @@ use crate::store::Store;
 #[apply(exchanged)]
 pub enum Control {
     Replicas(i64),
+    Strategy(UpdateFix),
     /// In the legacy `affinity` that is in force: `Required`, or else `Preferred`.
     Required(bool),
     /// `DedicatedNode`, or else `SharedNode`.
@@ -41,16 +44,34 @@ impl Control {
         what_if: &WhatIf,
     ) -> Option<Vec<Step>> {
         let Some(component) = component else {
-            let Self::Replicas(replicas) = self else { return None };
-            let set = Step::Set(target.clone(), vec![Change::set(&["spec", "replicas"], replicas)]);
+            let set = Step::Set(target.clone(), self.workload_changes(&target.kind)?);
             // A what-if would hide the new number.
             let unscale = Change::remove(&[Scale::FIELD.key, &format!("{}/{}", target.namespace, target.name)]);
             return Some(if target.kind == "Fleet" { vec![set, Step::WhatIf(vec![unscale])] } else { vec![set] });
         };
         let cluster = store.all::<Cluster>().into_iter().rfind(|cluster| target.is(&cluster.id))?;
         let operator = Operator::new(&what_if.kubeblocks, store);
-        let (_, merge) = operator.expand(cluster, cluster.component_named(component)?, &mut Findings::default());
+        let member = operator.members(cluster).take(limits::MERGED_RULES).find(|member| member.name == component)?;
+        let (_, merge) = operator.expand(cluster, &member, &mut Findings::default());
         Some(vec![Step::Set(target.clone(), self.changes(&merge)?)])
+    }
+
+    fn workload_changes(&self, kind: &str) -> Option<Vec<Change>> {
+        Some(match self {
+            Self::Replicas(replicas) => {
+                vec![Change::set(&["spec", if kind == "Job" { "parallelism" } else { "replicas" }], replicas)]
+            }
+            Self::Strategy(UpdateFix::MaxUnavailable) => {
+                vec![Change::set(&["spec", "strategy", "rollingUpdate", "maxUnavailable"], &1)]
+            }
+            Self::Strategy(UpdateFix::Recreate) => {
+                vec![
+                    Change::set(&["spec", "strategy", "type"], "Recreate"),
+                    Change::remove(&["spec", "strategy", "rollingUpdate"]),
+                ]
+            }
+            _ => return None,
+        })
     }
 
     fn changes(&self, merge: &Merge) -> Option<Vec<Change>> {
@@ -62,6 +83,7 @@ impl Control {
         let keys = &controls.topology_keys;
         let change = match self {
             Self::Replicas(replicas) => return Some(vec![Change::set(&path(&controls.replicas_path), replicas)]),
+            Self::Strategy(_) => return None,
             _ if affinity.is_empty() => return None,
             Self::Required(required) => {
                 Change::set(&field("podAntiAffinity"), if *required { "Required" } else { "Preferred" })

@@ -1,23 +1,42 @@
 //! What each workload's pods carry, and where they can land. This joins the products' pods to the scheduler.
 
 pub(crate) mod controls;
+mod entry;
 mod expect;
+mod group;
+mod node_changes;
+pub(crate) mod node_controls;
+mod outlook;
+pub(crate) mod overview;
+mod ownership;
+pub(crate) mod picture;
+mod placing;
+mod preemption;
 pub(crate) mod present;
 pub(crate) mod query;
-mod report;
+pub(crate) mod report;
 pub(crate) mod samples;
+mod section;
+mod services;
+mod stuck;
+pub(crate) mod summary;
+mod traps;
+mod unchecked;
+mod what_if;
 mod workloads;
 
-pub use report::{NodeTerm, Rule, Scheduling};
-
-pub use crate::scheduler::{PlacedNode, Placement};
+pub use report::{
+    AfterLoss, Headroom, Loss, LossOf, Luck, NodeCopies, NodeTerm, PlacedNode, Placement, Rule, Scheduling, Survivors,
+    Unchecked, Update, UpdateFix,
+};
 
 use crate::feature::{Feature, Form, Inquiry, Run};
 use crate::kubeblocks::Operator;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
 use crate::store::Store;
-use workloads::{WhatIf, Workloads};
+use what_if::WhatIf;
+use workloads::Workloads;
 
 impl Feature for Scheduling {
     const FIELDS: &[Prop] = WhatIf::FIELDS;
@@ -32,7 +51,8 @@ impl Feature for Scheduling {
     }
 
     fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
-        Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), run).place(run)
+        let workloads = Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), run);
+        section::simulate(&workloads, None, run)
     }
 
     fn outline(section: &[Self], outline: &mut Outline) {

@@ -1,11 +1,17 @@
 //! A workload's rules and placement as text, as tables and in a diff.
 
-use super::report::{Rule, Scheduling};
+use itertools::Itertools;
+
+use super::overview;
+use super::report::{CAVEAT, Loss, PlacedNode, Placement, Rule, Scheduling};
+use super::summary::{self, Trouble};
 use crate::base::words;
+use crate::kube::wording;
 use crate::kubeblocks::{Merge, Setting};
 use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
-pub use crate::scheduler::CAVEAT;
-use crate::scheduler::{PlacedNode, Placement};
+
+/// Of more workloads than [`overview::MANY`], only this many of those in trouble are shown in full.
+const DETAILED: usize = 5;
 
 impl Titled for Scheduling {
     fn title(&self) -> String {
@@ -14,9 +20,19 @@ impl Titled for Scheduling {
 }
 
 pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
-    let (shown, free): (Vec<_>, Vec<_>) = section.iter().partition(|entry| entry.is_of_interest());
-    for entry in shown {
+    let (mut shown, free): (Vec<_>, Vec<_>) = section.iter().partition(|entry| entry.is_of_interest());
+    if shown.len() > overview::MANY {
+        overview::sort(&mut shown, |entry| entry);
+        outline.section("Workloads".to_owned(), &overview::summary(&shown));
+        outline.table(overview::table(&shown));
+        shown.retain(|entry| summary::trouble(entry) != Trouble::None);
+        shown.truncate(DETAILED);
+    }
+    for entry in &shown {
         outline_one(entry, outline);
+    }
+    if shown.iter().any(|entry| entry.placement.is_some()) {
+        outline.text(CAVEAT.to_owned());
     }
     if !free.is_empty() {
         let names = words::and(free.iter().map(|entry| format!("{} {}", entry.kind, entry.name)));
@@ -27,7 +43,11 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
 
 fn outline_one(entry: &Scheduling, outline: &mut Outline) {
     outline.section(entry.title(), &entry.summary);
-    outline.text(entry.placement.as_ref().and_then(|placement| placement.pending_reason.clone()));
+    for Stop { reason, event } in stops(entry) {
+        outline.text(reason.to_owned());
+        outline.text(event.map(|event| format!("The scheduler's event: {event}")));
+    }
+    outline.text(request(entry));
     if let Some(merge) = &entry.kubeblocks {
         outline.text(merge.version_summary());
         outline.table(settings(merge));
@@ -38,13 +58,47 @@ fn outline_one(entry: &Scheduling, outline: &mut Outline) {
     }
     if let Some(nodes) = &entry.placement {
         outline.table(placement(nodes));
-        outline.text(CAVEAT.to_owned());
+        outline.text(entry.update.as_ref().filter(|update| !update.hangs).map(|update| update.summary.clone()));
+        outline.table(losses(nodes));
+        outline.text(loss_note(entry));
     }
+}
+
+/// Why some pod finds no node.
+pub struct Stop<'a> {
+    /// In our words.
+    pub reason: &'a str,
+    /// In the scheduler's.
+    pub event: Option<&'a str>,
+}
+
+/// For a Pending replica, for a displaced one and for an update.
+pub fn stops(entry: &Scheduling) -> Vec<Stop<'_>> {
+    let Some(placement) = &entry.placement else { return Vec::new() };
+    let pending = (placement.pending_reason.as_ref(), &placement.event);
+    let displaced = placement.after_loss.iter().map(|loss| (loss.reason.as_ref(), &loss.event));
+    let update = entry.update.iter().map(|update| (update.hangs.then_some(&update.summary), &update.event));
+    let all = [pending].into_iter().chain(displaced).chain(update);
+    all.filter_map(|(reason, event)| Some(Stop { reason: reason?, event: event.as_deref() })).collect()
+}
+
+fn amounts(entry: &Scheduling) -> String {
+    wording::amounts(entry.requests.iter().map(|(name, amount)| (name, amount.0)))
+}
+
+/// "Each pod requests 500m CPU."
+pub fn request(entry: &Scheduling) -> Option<String> {
+    let bound = if entry.kubeblocks.is_some() { "at least " } else { "" };
+    let sidecar = if entry.kind == "Fleet" { ", with Agones' sidecar" } else { "" };
+    (!entry.requests.is_empty()).then(|| format!("Each pod requests {bound}{}{sidecar}.", amounts(entry)))
 }
 
 pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
     if entry.placement.is_none() {
         facts.add("replicas", Value::Text(words::number(entry.replicas)));
+    }
+    if !entry.requests.is_empty() {
+        facts.add("each pod's request", Value::Text(amounts(entry).replace('`', "")));
     }
     if !entry.is_of_interest() {
         return;
@@ -61,15 +115,58 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
         facts.add(&rule.text, Value::Present(format!("rule from the {}", rule.origin.label())));
     }
     if let Some(placement) = &entry.placement {
-        let [fitting, asked] = [placement.schedulable, entry.replicas].map(words::number);
-        let value = Value::Text(format!("{fitting} of {asked}"));
-        facts.rate("replicas that fit", value, Harm::Loss, placement.pending as f64);
+        placement_facts(entry, placement, facts);
+    }
+    if let Some(update) = &entry.update {
+        let value = Value::Text(if update.hangs { "can hang" } else { "completes" }.to_owned());
+        facts.rate("an update", value, Harm::Error, update.hangs.into());
+    }
+}
+
+fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) {
+    let of_all =
+        |replicas: usize| Value::Text(format!("{} of {}", words::number(replicas), words::number(entry.replicas)));
+    facts.rate("replicas that fit", of_all(placement.schedulable), Harm::Loss, placement.pending as f64);
+    let feasible = placement.feasible.len() + placement.more_feasible;
+    let nodes = if placement.more_feasible > 0 {
+        Value::Text(words::number(feasible))
+    } else {
+        Value::Set(placement.feasible.clone())
+    };
+    facts.rate("feasible nodes", nodes, Harm::Strain, -(feasible as f64));
+    if placement.after_loss.is_some() {
+        let waiting = placement.waiting_after_loss();
+        facts.rate("replicas that wait after the loss", of_all(waiting), Harm::Loss, waiting as f64);
+    }
+    if let Some(copies) = &placement.nodes_to_add {
+        let advice = if copies.is_empty() { "none would help".to_owned() } else { summary::more_nodes(copies) };
+        facts.add("nodes to add", Value::Text(advice));
+    }
+    // Any edit moves these numbers for every other workload, so only what they come to is compared.
+    if let Some(headroom) = &placement.headroom {
+        let is_full = headroom.replicas == 0;
         facts.rate(
-            "feasible nodes",
-            Value::Set(placement.feasible.clone()),
+            "room for another replica",
+            Value::Text(if is_full { "no" } else { "yes" }.to_owned()),
             Harm::Strain,
-            -(placement.feasible.len() as f64),
+            is_full.into(),
         );
+    }
+    for survivors in placement.survivors.iter().filter(|_| entry.replicas > 1) {
+        let (left, harm) = match survivors.running {
+            0 => ("no replica", 2.0),
+            running if running > entry.replicas / 2 => ("a majority", 0.0),
+            _ => ("half or fewer", 1.0),
+        };
+        facts.rate(
+            format!("left by the worst loss of a {}", survivors.of.as_str()),
+            Value::Text(left.to_owned()),
+            Harm::Strain,
+            harm,
+        );
+    }
+    for unchecked in &placement.unchecked {
+        facts.add(format!("not checked: {}", unchecked.text), Value::Present("not simulated".to_owned()));
     }
 }
 
@@ -94,18 +191,71 @@ pub fn settings(merge: &Merge) -> Table {
 }
 
 /// Each node, and the replicas that it gets.
-pub fn placement(placement: &Placement) -> Table {
+fn placement(placement: &Placement) -> Table {
     let row = |node: &PlacedNode| {
         let feasible = Cell::check(node.feasible, if node.feasible { "fits" } else { "refused" });
-        let replicas = words::and(node.replicas.iter().map(ToString::to_string));
+        let zone = node.zone.as_deref().unwrap_or_default();
         Row::new(vec![
             Cell::text(&node.name),
-            Cell::text(node.zone.as_deref().unwrap_or_default()),
+            Cell::text(zone),
             feasible,
-            Cell::text(replicas),
+            Cell::number(words::number(node.replicas.len())),
         ])
     };
-    let table =
-        Table::new(["Node", "Zone", "First replica", "Gets replicas"], placement.nodes.iter().map(row).collect());
+    let is_long = placement.nodes.len() > Outline::ROWS;
+    let nodes = placement.nodes.iter().sorted_by_key(|node| is_long && node.replicas.is_empty());
+    let which = if placement.own_pods > 0 { "Next replica" } else { "First replica" };
+    let table = Table::new(["Node", "Zone", which, "Replicas"], nodes.map(row).collect());
     Table { total: table.total + placement.more_nodes, ..table }
+}
+
+/// Zones, and then nodes. Those whose loss comes to the same share a row.
+pub fn losses(placement: &Placement) -> Table {
+    let outcome = |loss: &Loss| (loss.of, loss.running, loss.moved, loss.limit.clone());
+    let row = |alike: &[Loss]| {
+        let loss = &alike[0];
+        let waits = loss
+            .limit
+            .as_ref()
+            .map_or_else(|| "0".to_owned(), |limit| format!("{}: {limit}", words::number(loss.waiting)));
+        Row::new(vec![
+            Cell::text(format!("{} {}", loss.of.as_str(), words::or(alike.iter().map(|loss| words::name(&loss.name))))),
+            Cell::number(words::number(loss.running)),
+            Cell::number(words::number(loss.moved)),
+            Cell::prose(&waits),
+            Cell::check(loss.keeps_majority, if loss.keeps_majority { "kept" } else { "lost" }),
+        ])
+    };
+    let rows = placement.losses.as_deref().unwrap_or_default().chunk_by(|a, b| outcome(a) == outcome(b)).map(row);
+    let first = if placement.after_loss.is_some() { "If this is lost too" } else { "If this is lost" };
+    Table::new([first, "Keep running", "Move", "Wait", "Majority"], rows.collect())
+}
+
+/// What a real cluster does differently when it loses nodes.
+pub fn loss_note(entry: &Scheduling) -> Option<String> {
+    let placement = entry.placement.as_ref()?;
+    let losses = placement.losses.as_deref().unwrap_or_default();
+    if losses.is_empty() && placement.after_loss.as_ref().is_none_or(|loss| loss.displaced == 0) {
+        return None;
+    }
+    let by_kind = match entry.kind.as_str() {
+        "StatefulSet" | "Cluster" => Some("A replica moves only once its old pod is force-deleted."),
+        "Pod" => Some("Nothing creates a bare Pod again: it moves only if you do."),
+        "Fleet" => Some("A server that moves is a new one: its match has ended."),
+        _ => None,
+    };
+    let tolerates_all = entry.tolerations.iter().any(|own| own.key.is_empty() && own.effect.is_empty());
+    let notes = [
+        by_kind,
+        tolerates_all.then_some("It tolerates every taint, so a replica can land on a lost node."),
+        losses
+            .iter()
+            .any(|loss| loss.other_pods > 0)
+            .then_some("Pods of workloads that are not pasted are not moved here, and would take room too."),
+        losses
+            .iter()
+            .any(|loss| loss.may_be_preempted)
+            .then_some("A displaced pod of a higher priority could preempt those that keep running."),
+    ];
+    Some(notes.into_iter().flatten().join(" ")).filter(|note| !note.is_empty())
 }

@@ -2,22 +2,48 @@
 
 use itertools::Itertools;
 
+use crate::base::{apply, exchanged};
 use crate::kube::node::Node;
 use crate::present::Addition;
 use crate::store::Store;
 
-/// Three zones of two nodes. None if the input has Nodes.
-pub fn sample_nodes(store: &Store) -> Option<Addition> {
-    let node = |(zone, number): (char, u8)| {
-        format!(
-            "apiVersion: v1
+#[apply(exchanged)]
+#[derive(Copy)]
+pub struct SampleNodes {
+    pub count: usize,
+    pub zones: usize,
+    pub cpus: usize,
+    /// In GiB.
+    pub memory: usize,
+}
+
+impl Default for SampleNodes {
+    fn default() -> Self {
+        Self { count: 6, zones: 3, cpus: 4, memory: 16 }
+    }
+}
+
+impl SampleNodes {
+    /// The largest value of each field.
+    pub const MOST: Self = Self { count: 500, zones: 26, cpus: 1024, memory: 16_384 };
+
+    /// They are dealt to the zones in turn. None if the input has Nodes.
+    pub(crate) fn make(self, store: &Store) -> Option<Addition> {
+        let Self { count, zones, cpus, memory } = self;
+        let places = (1..).flat_map(|number| ('a'..='z').take(zones.max(1)).map(move |zone| (zone, number)));
+        let node = |(zone, number): (char, usize)| {
+            format!(
+                "apiVersion: v1
 kind: Node
 metadata:
   name: node-{zone}{number}
   labels: {{kubernetes.io/hostname: node-{zone}{number}, topology.kubernetes.io/zone: zone-{zone}}}
+status:
+  allocatable: {{cpu: {cpus}, memory: {memory}Gi, pods: 110}}
 "
-        )
-    };
-    let yaml = ['a', 'b', 'c'].into_iter().cartesian_product([1, 2]).map(node).join("---\n");
-    store.all::<Node>().is_empty().then_some(Addition { beside: None, yaml })
+            )
+        };
+        let yaml = places.take(count.clamp(1, Self::MOST.count)).sorted().map(node).join("---\n");
+        store.all::<Node>().is_empty().then_some(Addition { beside: None, yaml })
+    }
 }

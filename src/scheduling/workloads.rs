@@ -1,130 +1,152 @@
-//! The input's workloads, placed in input order. The replicas of earlier ones count as running pods.
+//! The input's workloads, each with the Pods that are its own.
 
 use std::rc::Rc;
 
-use super::report::Scheduling;
-use crate::agones::fleet::Scale;
+use itertools::Itertools;
+
+use super::entry::{Entry, PodFactory};
+use super::node_changes::make_copies;
+use super::ownership::Owners;
+use super::what_if::WhatIf;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::feature::Run;
-use crate::kube::node::{Namespace, Nodes};
-use crate::kube::refusal;
-use crate::kube::workload::{BoundPod, Workload};
-use crate::kubeblocks::{self, Cluster, Merge, Operator};
+use crate::kube::node::{Node, Nodes};
+use crate::kube::workload::{BoundPod, Naming, Workload};
+use crate::kubeblocks::{Cluster, Merge, Operator};
 use crate::limits;
-use crate::manifest::{Field, Prop};
-use crate::scheduler::{self, ReplicaVerdicts, Scheduler, Snapshot};
 use crate::store::Store;
 
-#[derive(Debug, Default)]
-pub struct WhatIf {
-    pub kubeblocks: kubeblocks::WhatIf,
-    scale: Scale,
-}
-
-impl WhatIf {
-    pub const FIELDS: &[Prop] = &[Scale::FIELD, kubeblocks::WhatIf::FIELD];
-
-    pub fn read(spec: &Field) -> Self {
-        Self { kubeblocks: kubeblocks::WhatIf::read(spec), scale: Scale::read(spec) }
-    }
-}
-
-/// One entry of the section, before it is placed.
-struct Entry {
-    workload: Workload,
-    merge: Option<Merge>,
-    is_refused: bool,
-}
-
 pub struct Workloads<'a> {
-    store: &'a Store,
-    nodes: Rc<Nodes>,
-    entries: Vec<Entry>,
-    /// Every component gets a copy of its Cluster's rules and the data plane's, so a small input can ask for many.
-    merged_rules: usize,
+    pub store: &'a Store,
+    pub what_if: &'a WhatIf,
+    pub pasted_nodes: Rc<Nodes>,
+    pub added_nodes: Vec<Node>,
+    /// Those of the Report's section, in its order.
+    pub entries: Vec<Entry>,
+    pub running: Vec<RunningPod<'a>>,
+}
+
+/// A pasted Pod on a pasted Node.
+pub struct RunningPod<'a> {
+    pub bound: &'a BoundPod,
+    /// The entry that it is a Pod of.
+    pub entry: Option<usize>,
+}
+
+/// A workload as its object asks for it.
+pub struct Written {
+    pub workload: Workload,
+    pub merge: Option<Merge>,
 }
 
 impl<'a> Workloads<'a> {
-    pub fn new(store: &'a Store, what_if: &WhatIf, operator: &Operator, run: &mut Run) -> Self {
-        let clusters = store.all::<Cluster>();
-        operator.check(&what_if.kubeblocks, &clusters, &mut run.findings);
-        if !clusters.is_empty() {
-            run.uses(operator.sources());
-        }
-        let mut workloads = Self { store, nodes: store.index(), entries: Vec::new(), merged_rules: 0 };
-        for part in store.in_order() {
-            if let Some(cluster) = part.downcast_ref::<Cluster>() {
-                workloads.add_components(cluster, operator, &mut run.findings);
-            } else if let Some(workload) = part.downcast_ref::<Workload>() {
-                let mut workload = workload.clone();
-                workload.replicas.value = what_if.scale.of(&workload.pod.id).unwrap_or(workload.replicas.value);
-                workloads.add(workload, None, &mut run.findings);
+    pub fn new(store: &'a Store, what_if: &'a WhatIf, operator: &Operator<'a>, run: &mut Run) -> Self {
+        let pasted_nodes: Rc<Nodes> = store.index();
+        let added_nodes = make_copies(&pasted_nodes.by_name, what_if.nodes.added());
+        what_if.nodes.check(&pasted_nodes.by_name, &added_nodes, &mut run.findings);
+
+        let mut written = collect(store, what_if, operator, run);
+        run.uses(written.iter().map(|one| &**one.workload.id()));
+        drop_owned(&mut written, store);
+        let running = if written.is_empty() { Vec::new() } else { running_pods(&written, &pasted_nodes, store, run) };
+
+        let mut own = vec![Vec::new(); written.len()];
+        for (at, pod) in running.iter().enumerate().filter(|(_, pod)| !pod.bound.pod.is_terminating) {
+            if let Some(entry) = pod.entry {
+                own[entry].push(at);
             }
         }
-        run.uses(workloads.entries.iter().map(|entry| &*entry.workload.pod.id));
-        workloads
+        let factory = PodFactory::new(store, &written, &running, !pasted_nodes.by_name.is_empty(), &mut run.findings);
+        let entries =
+            written.into_iter().zip(own).enumerate().map(|(at, (one, own))| factory.entry(at, one, own, run)).collect();
+        Self { store, what_if, pasted_nodes, added_nodes, entries, running }
     }
 
-    fn add(&mut self, workload: Workload, merge: Option<Merge>, findings: &mut Findings) {
-        self.entries.push(Entry { is_refused: refusal::check(&workload.pod, findings), workload, merge });
+    /// The pasted Nodes and `added`, by name.
+    pub fn nodes<'n>(&'n self, added: &'n [Node]) -> Vec<&'n Node> {
+        self.pasted_nodes.by_name.iter().map(|node| &**node).chain(added).sorted_by_key(|node| node.name()).collect()
     }
+}
 
-    fn add_components(&mut self, cluster: &Cluster, operator: &Operator, findings: &mut Findings) {
-        for component in 0..operator.admit(cluster, findings) {
-            if self.merged_rules > limits::MERGED_RULES {
-                let limit = words::number(limits::MERGED_RULES);
-                let message = format!("This Cluster is past the limit of {limit} merged rules in all.");
-                return findings.add(Code::Limit, &cluster.id.site(), message);
-            }
-            let (workload, merge) = operator.expand(cluster, component, findings);
-            let texts = merge.data_plane_affinity.len() + merge.data_plane_tolerations.len();
-            self.merged_rules += 1 + workload.pod.rules.size() + texts / 128;
-            self.add(workload, Some(merge), findings);
+fn collect<'a>(store: &'a Store, what_if: &WhatIf, operator: &Operator<'a>, run: &mut Run) -> Vec<Written> {
+    let clusters = store.all::<Cluster>();
+    operator.check(&what_if.kubeblocks, &clusters, &mut run.findings);
+    if !clusters.is_empty() {
+        run.uses(operator.sources());
+    }
+    let mut written = Vec::new();
+    let mut merged_rules = 0;
+    for part in store.in_order() {
+        if let Some(cluster) = part.downcast_ref::<Cluster>() {
+            written.extend(components(cluster, operator, &mut merged_rules, &mut run.findings));
+        } else if let Some(workload) = part.downcast_ref::<Workload>() {
+            let mut workload = workload.clone();
+            workload.replicas.value = what_if.scale.of(workload.id()).unwrap_or(workload.replicas.value);
+            written.push(Written { workload, merge: None });
         }
     }
+    written
+}
 
-    fn snapshot(&self) -> Snapshot<'_> {
-        let waiting: Vec<_> = self.entries.iter().map(|entry| &entry.workload.pod).collect();
-        Snapshot::new(&self.nodes, &self.store.all::<BoundPod>(), &self.store.all::<Namespace>(), &waiting)
+/// Every component and shard gets a copy of its Cluster's rules and the data plane's, so a small input can ask for many.
+fn components<'a>(
+    cluster: &'a Cluster,
+    operator: &Operator<'a>,
+    merged_rules: &mut usize,
+    findings: &mut Findings,
+) -> Vec<Written> {
+    let mut written = Vec::new();
+    if !operator.admit(cluster, findings) {
+        return written;
     }
+    for member in operator.members(cluster) {
+        *merged_rules = merged_rules.saturating_add(operator.size(cluster, &member));
+        if *merged_rules > limits::MERGED_RULES {
+            let limit = words::number(limits::MERGED_RULES);
+            findings.add(
+                Code::Limit,
+                &cluster.id.site(),
+                format!("This Cluster is past the limit of {limit} merged rules in all."),
+            );
+            break;
+        }
+        let (workload, merge) = operator.expand(cluster, &member, findings);
+        written.push(Written { workload, merge: Some(merge) });
+    }
+    written
+}
 
-    pub fn place(&self, run: &mut Run) -> Vec<Scheduling> {
-        if self.entries.is_empty() {
-            return Vec::new();
-        }
-        let snapshot = self.snapshot();
-        if !snapshot.nodes.is_empty() && self.entries.iter().any(|entry| !entry.is_refused) {
-            run.uses(snapshot.nodes.iter().map(|node| &*node.id));
-            run.uses(snapshot.running.iter().map(|running| &*running.pod.id));
-            run.uses(self.store.all::<Namespace>().into_iter().map(|namespace| &*namespace.id));
-        }
-        let mut scheduler = Scheduler::new(snapshot);
-        let findings = &mut run.findings;
-        let mut section = Vec::new();
-        for Entry { workload, merge, is_refused } in &self.entries {
-            scheduler::check_rules(workload, findings);
-            let outcome = if *is_refused { None } else { scheduler.place(workload, findings) };
-            if let (Some(merge), Some(outcome)) = (merge, &outcome) {
-                kubeblocks::check_landing(workload, merge, outcome, &self.nodes, findings);
-            }
-            section.push(Scheduling::new(
-                workload,
-                *is_refused,
-                merge.clone(),
-                outcome.map(|outcome| outcome.placement),
-            ));
-        }
-        section
+/// An export lists a Deployment, its ReplicaSets and its Pending Pods. They are all one workload.
+fn drop_owned(written: &mut Vec<Written>, store: &Store) {
+    if written.iter().all(|one| one.workload.owner.is_none()) {
+        return;
     }
+    let index = Owners::new(written.iter().map(|one| &one.workload), store);
+    let owners = written.iter().map(|one| index.of_workload(&one.workload)).collect_vec();
+    for (at, owner) in owners.iter().enumerate() {
+        if let Some((owner, status)) = owner.zip(written[at].workload.unschedulable.clone()) {
+            written[owner].workload.unschedulable.get_or_insert(status);
+        }
+    }
+    let mut owners = owners.into_iter();
+    written.retain(|_| owners.next().flatten().is_none());
+}
 
-    /// The table for one replica, counted from 1, of the entry at `index`.
-    pub fn explain(&self, index: usize, replica: usize) -> Option<ReplicaVerdicts> {
-        let entry = self.entries.get(index).filter(|entry| !entry.is_refused && !self.nodes.by_name.is_empty())?;
-        let mut scheduler = Scheduler::new(self.snapshot());
-        for earlier in self.entries[..index].iter().filter(|earlier| !earlier.is_refused) {
-            scheduler.place(&earlier.workload, &mut Findings::default())?;
-        }
-        scheduler.explain(&entry.workload, replica)
+fn running_pods<'a>(written: &[Written], nodes: &Nodes, store: &'a Store, run: &mut Run) -> Vec<RunningPod<'a>> {
+    let mut bound = store.all::<BoundPod>();
+    bound.retain(|pod| nodes.by_name.binary_search_by_key(&&*pod.node, |node| node.name()).is_ok());
+    if bound.is_empty() {
+        return Vec::new();
     }
+    run.uses(bound.iter().map(|pod| &*pod.pod.id));
+    let owners = Owners::new(written.iter().map(|one| &one.workload), store);
+    let pods =
+        bound.into_iter().map(|bound| RunningPod { bound, entry: owners.of_pod(&bound.pod, bound.owner.as_ref()) });
+    // Its successor is created only once it is gone.
+    let makes_way = |pod: &RunningPod| {
+        pod.bound.pod.is_terminating
+            && pod.entry.is_some_and(|entry| !matches!(written[entry].workload.naming, Naming::Interchangeable))
+    };
+    pods.filter(|pod| !makes_way(pod)).collect()
 }

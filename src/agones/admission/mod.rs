@@ -3,6 +3,8 @@
 mod ports;
 pub mod schema;
 
+pub use ports::port_policy;
+
 use super::server::development_address;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{container, meta, names};

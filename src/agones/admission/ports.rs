@@ -6,7 +6,7 @@ use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Field;
 
-fn policy<'a>(port: &Field<'a>) -> &'a str {
+pub fn port_policy<'a>(port: &Field<'a>) -> &'a str {
     port.get("portPolicy").text().filter(|policy| !policy.is_empty()).unwrap_or("Dynamic")
 }
 
@@ -50,7 +50,7 @@ pub fn check(spec: &Field, findings: &mut Findings) {
     let listeners: FxHashSet<&str> =
         sidecars.map(|container| container.get("name").str()).chain(containers.iter().copied()).collect();
     for port in spec.get("ports").items() {
-        let policy = policy(&port);
+        let policy = port_policy(&port);
         let [container_port, host_port] = ["containerPort", "hostPort"].map(|key| port.get(key));
         if matches!(policy, "Dynamic" | "Static") && !has_number(&container_port) {
             refuse(
@@ -89,7 +89,7 @@ pub fn check_development(spec: &Field, findings: &mut Findings) {
                 findings,
             );
         }
-        if policy(&port) != "Static" {
+        if port_policy(&port) != "Static" {
             refuse(
                 Code::PortPolicyStatic,
                 &port.get("portPolicy"),

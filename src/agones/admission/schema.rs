@@ -2,8 +2,7 @@
 
 use crate::agones::priority::{ORDERS, Strategy, TYPES};
 use crate::agones::server::{MAX_LIST_CAPACITY, STATES};
-use crate::kube::read::{pod_spec, pod_spec_props};
-use crate::kube::{container, meta};
+use crate::kube::{container, meta, pod_spec};
 use crate::manifest::Keys::{Closed, Known, Open};
 use crate::manifest::Shape::{Bool, Decoded, Defaulted, Int, List, Map, Object, OneOf, Partial, Text};
 use crate::manifest::{Prop, Shape, optional, required};
@@ -27,7 +26,7 @@ const PORT: Shape = Partial(
 
 const POD_TEMPLATE: Shape = Object(Known, &[optional("metadata", &Shape::ANY_MAP), required("spec", &Decoded(&POD))]);
 
-const POD: Shape = pod_spec(&pod_spec_props(required("containers", &container::LIST)));
+const POD: Shape = pod_spec::shape(&pod_spec::props(required("containers", &container::LIST)));
 
 const COUNTERS: Shape =
     Map(&Object(Known, &[optional("count", &Shape::COUNT64), optional("capacity", &Shape::COUNT64)]));

@@ -9,7 +9,7 @@ mod sets;
 
 pub use group::Group;
 pub use marks::AllocationOverflow;
-pub use pod::workload;
+pub use pod::{SIDECAR_CPU, workload};
 pub use samples::sample_servers;
 pub use scale::Scale;
 pub use sets::{Set, resolve};

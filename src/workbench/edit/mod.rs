@@ -9,6 +9,7 @@ mod what_if;
 
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Fix;
+use crate::features::page::scheduling::NodeControl;
 use crate::features::page::{Control, Sample, Situation};
 use crate::input::{File, World};
 use crate::present::{Change, Step, Target};
@@ -23,6 +24,8 @@ pub enum Edit {
     /// Paths start at the `spec` of the Scenario that is followed, which is added if there is none.
     WhatIf(Vec<Change>),
     Control(Target, Control),
+    /// Takes nodes down, brings them back or adds some, in the Scenario that is followed.
+    Nodes(NodeControl),
     /// With its comments, and the what-ifs that are about nothing else.
     Remove(Target),
     /// The copy gets this name.
@@ -58,6 +61,9 @@ impl Edit {
                         Step::WhatIf(changes) => what_if::apply(&mut files, followed, is_alone, &changes)?,
                     }
                 }
+            }
+            Self::Nodes(control) => {
+                what_if::apply(&mut files, followed, is_alone, &situation.node_what_ifs(control).ok_or(UNSAFE)?)?
             }
             Self::Remove(target) => {
                 files.remove(target)?;

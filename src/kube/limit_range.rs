@@ -1,0 +1,142 @@
+//! LimitRanges: the defaults and bounds of a namespace's new pods.
+
+use std::sync::Arc;
+
+use super::meta;
+use super::quantity::{self, Quantities, Quantity};
+use super::resources::{PodResources, fill};
+use crate::base::source::{Identity, Located, Site};
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+use crate::limits;
+use crate::manifest::{Field, Keys, Shape, optional, required};
+
+const ITEM: Shape = Shape::Object(
+    Keys::Known,
+    &[
+        required("type", &Shape::Text),
+        optional("default", &quantity::MAP),
+        optional("defaultRequest", &quantity::MAP),
+        optional("min", &quantity::MAP),
+        optional("max", &quantity::MAP),
+        optional("maxLimitRequestRatio", &quantity::MAP),
+    ],
+);
+
+#[derive(Debug)]
+pub struct LimitRange {
+    pub id: Arc<Identity>,
+    items: Vec<Item>,
+}
+
+#[derive(Debug)]
+struct Item {
+    /// Otherwise it bounds the pod's sums.
+    is_for_containers: bool,
+    default_limits: Quantities,
+    default_requests: Quantities,
+    /// Those of `default_requests` that `defaultRequest` does not give.
+    implied_requests: Vec<Located<String>>,
+    min: Quantities,
+    max: Quantities,
+    max_ratio: Quantities,
+}
+
+impl LimitRange {
+    pub const SHAPE: Shape =
+        meta::object(&[optional("spec", &Shape::Object(Keys::Known, &[optional("limits", &Shape::List(&ITEM))]))]);
+
+    pub fn read(root: &Field, findings: &mut Findings) -> Self {
+        Self::SHAPE.check(root, findings);
+        let list = root.get("spec").get("limits");
+        let about_pods = list.items().filter(|item| matches!(item.get("type").str(), "Container" | "Pod"));
+        let range = Self { id: root.owner.clone(), items: about_pods.map(|item| Item::read(&item)).collect() };
+        if range.size() > limits::LIMIT_RANGE_VALUES {
+            let message = format!("This is past the limit of {} values.", limits::LIMIT_RANGE_VALUES);
+            findings.add(Code::Limit, &list.site(), message);
+        }
+        range
+    }
+
+    pub fn size(&self) -> usize {
+        self.items.iter().map(|item| 1 + item.default_requests.len() + item.max_ratio.len()).sum()
+    }
+
+    /// Fills what each container lacks. Returns the requests that came from something other than `defaultRequest`.
+    pub fn apply(&self, pod: &mut PodResources) -> Vec<Located<String>> {
+        let mut implied = Vec::new();
+        for item in self.items.iter().filter(|item| item.is_for_containers) {
+            let is_lacking = |name: &str| pod.containers.iter().any(|one| !one.resources.requests.contains_key(name));
+            implied.extend(item.implied_requests.iter().filter(|name| is_lacking(&name.value)).cloned());
+            for container in &mut pod.containers {
+                fill(&mut container.resources.limits, &item.default_limits);
+                fill(&mut container.resources.requests, &item.default_requests);
+            }
+        }
+        implied
+    }
+
+    /// The first bound that the pod breaks, as a sentence. One about the whole pod is reported at `pod_site`.
+    pub fn problem(&self, pod: &PodResources, pod_site: &Site) -> Option<Located<String>> {
+        let name = words::code(&self.id.name);
+        self.items.iter().find_map(|item| {
+            let (subject, problem, site) = if item.is_for_containers {
+                let mut all = pod.containers.iter().map(|container| &container.resources);
+                all.find_map(|own| Some(("container", item.problem(&own.requests, &own.limits)?, &own.site)))?
+            } else {
+                let [mut requests, mut limits] = [pod.sum(|own| &own.requests), pod.sum(|own| &own.limits)];
+                if let Some(own) = &pod.pod_level {
+                    requests.extend(own.requests.clone());
+                    limits.extend(own.limits.clone());
+                }
+                ("pod", item.problem(&requests, &limits)?, pod_site)
+            };
+            let value = format!("For each {subject}, the LimitRange {name} demands {problem}.");
+            Some(Located { value, site: site.clone() })
+        })
+    }
+}
+
+impl Item {
+    fn read(field: &Field) -> Self {
+        let read = |key| quantity::read_map(&field.get(key));
+        let mut default_limits = read("default");
+        fill(&mut default_limits, &read("max"));
+        let mut default_requests = read("defaultRequest");
+        let mut implied_requests = Vec::new();
+        for key in ["default", "max", "min"] {
+            for (name, amount) in field.get(key).entries() {
+                if let (false, Some(quantity)) = (default_requests.contains_key(name), Quantity::read(&amount)) {
+                    default_requests.insert(name.to_owned(), quantity);
+                    implied_requests.extend((key != "min").then(|| amount.locate(name.to_owned())));
+                }
+            }
+        }
+        Self {
+            is_for_containers: field.get("type").str() == "Container",
+            default_limits,
+            default_requests,
+            implied_requests,
+            min: read("min"),
+            max: read("max"),
+            max_ratio: read("maxLimitRequestRatio"),
+        }
+    }
+
+    fn problem(&self, requests: &Quantities, limits: &Quantities) -> Option<String> {
+        let too_small = self.min.iter().find(|&(name, min)| requests.get(name).is_none_or(|request| request < min));
+        let too_large = self.max.iter().find(|&(name, max)| limits.get(name).is_none_or(|limit| limit > max));
+        let too_far_apart = self.max_ratio.iter().find(|&(name, ratio)| {
+            let [request, limit] = [requests, limits].map(|own| own.get(name).map_or(0.0, |amount| amount.as_f64()));
+            request == 0.0 || limit == 0.0 || limit / request > ratio.as_f64()
+        });
+        Some(match (too_small, too_large, too_far_apart) {
+            (Some((name, min)), ..) => format!("a {} request of at least {min}", words::code(name)),
+            (_, Some((name, max)), _) => format!("a {} limit of at most {max}", words::code(name)),
+            (.., Some((name, ratio))) => {
+                format!("a {} limit of at most {} times the request", words::code(name), ratio.as_f64())
+            }
+            _ => return None,
+        })
+    }
+}

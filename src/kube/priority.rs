@@ -1,0 +1,96 @@
+//! Priorities. Preemption is not simulated, so they serve only to say where it could overturn an answer.
+
+use std::sync::Arc;
+
+use crate::base::source::Identity;
+use crate::manifest::{Field, Keys, Shape, optional};
+
+/// What a pod spec says.
+#[derive(Clone, Debug, Default)]
+pub struct WrittenPriority {
+    value: Option<i64>,
+    class: String,
+    never_preempts: bool,
+}
+
+#[derive(Debug)]
+pub struct PriorityClass {
+    pub id: Arc<Identity>,
+    value: i64,
+    is_default: bool,
+    never_preempts: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Priority<'a> {
+    /// None for a class that is not pasted.
+    value: Option<i64>,
+    class: &'a str,
+    never_preempts: bool,
+}
+
+fn never_preempts(field: &Field) -> bool {
+    field.get("preemptionPolicy").str() == "Never"
+}
+
+impl PriorityClass {
+    pub const SHAPE: Shape = Shape::Partial(
+        Keys::Known,
+        &[optional("value", &Shape::INT32), optional("globalDefault", &Shape::Bool)],
+        "apiVersion kind metadata description preemptionPolicy",
+    );
+
+    pub fn read(root: &Field) -> Self {
+        Self {
+            id: root.owner.clone(),
+            value: root.get("value").int().unwrap_or(0),
+            is_default: root.get("globalDefault").is_true(),
+            never_preempts: never_preempts(root),
+        }
+    }
+
+    /// The name by which a pod gets it, with `""` for a pod that names none.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [self.id.name.as_str()].into_iter().chain(self.is_default.then_some(""))
+    }
+}
+
+impl WrittenPriority {
+    pub fn read(spec: &Field) -> Self {
+        Self {
+            value: spec.get("priority").int(),
+            class: spec.get("priorityClassName").string(),
+            never_preempts: never_preempts(spec),
+        }
+    }
+
+    pub fn resolve<'c>(&self, class_named: impl FnOnce(&str) -> Option<&'c PriorityClass>) -> Priority<'_> {
+        let class = class_named(&self.class);
+        let built_in = match self.class.as_str() {
+            "" => Some(0),
+            "system-cluster-critical" => Some(2_000_000_000),
+            "system-node-critical" => Some(2_000_001_000),
+            _ => None,
+        };
+        Priority {
+            value: self.value.or(class.map(|class| class.value)).or(built_in),
+            class: &self.class,
+            never_preempts: self.never_preempts || class.is_some_and(|class| class.never_preempts),
+        }
+    }
+}
+
+impl<'a> Priority<'a> {
+    pub fn may_preempt(self, victim: Self) -> bool {
+        !self.never_preempts
+            && match self.value.zip(victim.value) {
+                Some((own, other)) => own > other,
+                None => self.class != victim.class,
+            }
+    }
+
+    /// Equal for priorities that act alike.
+    pub fn key(self) -> (Option<i64>, &'a str, bool) {
+        (self.value, self.class, self.never_preempts)
+    }
+}

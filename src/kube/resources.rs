@@ -1,0 +1,204 @@
+//! What a pod asks of a node: its containers' requests, added up as Kubernetes does.
+
+use std::collections::BTreeMap;
+
+use super::quantity::{self, Quantities, Quantity};
+use crate::base::Map;
+use crate::base::source::Site;
+use crate::manifest::Field;
+
+pub const CPU: &str = "cpu";
+pub const MEMORY: &str = "memory";
+pub const PODS: &str = "pods";
+pub const EPHEMERAL_STORAGE: &str = "ephemeral-storage";
+
+pub fn is_hugepages(name: &str) -> bool {
+    name.starts_with("hugepages-")
+}
+
+/// CPU in millicores, and memory in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Compute {
+    pub cpu: i64,
+    pub memory: i64,
+}
+
+/// Amounts as the scheduler counts them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Resources {
+    pub compute: Compute,
+    /// In base units, without zeros.
+    pub others: Map<i64>,
+}
+
+impl Resources {
+    pub fn new(quantities: &Quantities) -> Self {
+        let amount = |name| quantities.get(name).copied().unwrap_or_default();
+        let others = quantities.iter().map(|(name, amount)| (name.as_str(), amount.whole()));
+        Self {
+            compute: Compute { cpu: amount(CPU).milli(), memory: amount(MEMORY).whole() },
+            others: others.filter(|&(name, amount)| amount > 0 && ![CPU, MEMORY, PODS].contains(&name)).collect(),
+        }
+    }
+
+    /// Those that are not zero.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, i64)> {
+        let compute = [(CPU, self.compute.cpu), (MEMORY, self.compute.memory)];
+        let others = self.others.iter().map(|(name, &amount)| (name, amount));
+        compute.into_iter().filter(|&(_, amount)| amount > 0).chain(others)
+    }
+
+    pub fn get(&self, name: &str) -> i64 {
+        match name {
+            CPU => self.compute.cpu,
+            MEMORY => self.compute.memory,
+            _ => self.others.get(name).copied().unwrap_or(0),
+        }
+    }
+}
+
+/// A `resources` field. A key that is missing differs from one that is 0.
+#[derive(Clone, Debug)]
+pub struct Requirements {
+    pub requests: Quantities,
+    pub limits: Quantities,
+    pub site: Site,
+}
+
+impl Requirements {
+    pub fn read(field: &Field) -> Self {
+        let [requests, limits] = ["requests", "limits"].map(|key| quantity::read_map(&field.get(key)));
+        Self { requests, limits, site: field.site() }
+    }
+}
+
+/// Gives `own` each entry of `defaults` that it lacks.
+pub fn fill(own: &mut Quantities, defaults: &Quantities) {
+    for (name, &amount) in defaults {
+        own.entry(name.clone()).or_insert(amount);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Main,
+    Init,
+    /// An init container with `restartPolicy: Always`.
+    Sidecar,
+}
+
+impl Role {
+    pub fn of_init(container: &Field) -> Self {
+        if container.get("restartPolicy").str() == "Always" { Self::Sidecar } else { Self::Init }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Container {
+    pub role: Role,
+    pub resources: Requirements,
+}
+
+/// The fields of a pod spec that decide its request.
+#[derive(Clone, Debug, Default)]
+pub struct PodResources {
+    /// Init containers are in the order in which they start.
+    pub containers: Vec<Container>,
+    pub pod_level: Option<Requirements>,
+    pub overhead: Quantities,
+}
+
+/// A pod's request, and what the free-room score takes it for.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub resources: Resources,
+    pub scored_when_new: Compute,
+    pub scored_when_running: Compute,
+}
+
+/// What that score counts for a container without a request: 100m and 200Mi.
+const SCORED_DEFAULTS: [(&str, Quantity); 2] =
+    [(CPU, Quantity::from_milli(100)), (MEMORY, Quantity::from_milli((200 << 20) * 1000))];
+
+impl PodResources {
+    pub fn read(spec: &Field) -> Self {
+        let container =
+            |field: &Field, role| Container { role, resources: Requirements::read(&field.get("resources")) };
+        let mut containers = spec.get("initContainers").list(|field| container(field, Role::of_init(field)));
+        containers.extend(spec.get("containers").items().map(|field| container(&field, Role::Main)));
+        Self {
+            containers,
+            pod_level: spec.get("resources").if_set(Requirements::read),
+            overhead: quantity::read_map(&spec.get("overhead")),
+        }
+    }
+
+    /// The API server's defaults: a limit stands in for a missing request.
+    pub fn let_limits_stand_in(&mut self) {
+        for Container { resources, .. } in &mut self.containers {
+            fill(&mut resources.requests, &resources.limits);
+        }
+        let Some(mut pod) = self.pod_level.take() else { return };
+        if !pod.limits.is_empty() {
+            let mut sums = self.sum(|resources| &resources.requests);
+            sums.retain(|name, _| name == CPU || name == MEMORY);
+            fill(&mut pod.requests, &sums);
+            fill(&mut pod.requests, &pod.limits);
+        }
+        self.pod_level = Some(pod);
+    }
+
+    /// The most that the containers hold at any one time.
+    pub fn sum(&self, of: impl Fn(&Requirements) -> &Quantities) -> Quantities {
+        self.sum_by(|resources| of(resources).iter().map(|(name, &amount)| (name.as_str(), amount)))
+    }
+
+    fn sum_by<'s, Amounts>(&'s self, amounts: impl Fn(&'s Requirements) -> Amounts) -> Quantities
+    where
+        Amounts: IntoIterator<Item = (&'s str, Quantity)>,
+    {
+        #[derive(Default)]
+        struct Sum {
+            main: Quantity,
+            sidecars: Quantity,
+            during_init: Quantity,
+        }
+        let mut sums: BTreeMap<&str, Sum> = BTreeMap::new();
+        for Container { role, resources } in &self.containers {
+            for (name, amount) in amounts(resources) {
+                let sum = sums.entry(name).or_default();
+                match role {
+                    Role::Main => sum.main = sum.main + amount,
+                    Role::Sidecar => sum.sidecars = sum.sidecars + amount,
+                    Role::Init => sum.during_init = sum.during_init.max(sum.sidecars + amount),
+                }
+            }
+        }
+        sums.into_iter().map(|(name, sum)| (name.to_owned(), sum.during_init.max(sum.main + sum.sidecars))).collect()
+    }
+
+    pub fn request(&self) -> Request {
+        let mut requests = self.sum(|resources| &resources.requests);
+        let when_new = self.sum_by(|resources| {
+            SCORED_DEFAULTS.map(|(name, default)| (name, resources.requests.get(name).copied().unwrap_or(default)))
+        });
+        let mut when_running = when_new.clone();
+        if let Some(pod) = self.pod_level.as_ref().filter(|pod| !pod.requests.is_empty()) {
+            requests.extend(pod.requests.clone());
+            when_running.extend(requests.clone());
+        }
+        Request {
+            resources: self.with_overhead(requests),
+            scored_when_new: self.with_overhead(when_new).compute,
+            scored_when_running: self.with_overhead(when_running).compute,
+        }
+    }
+
+    fn with_overhead(&self, mut sums: Quantities) -> Resources {
+        for (name, &amount) in &self.overhead {
+            let sum = sums.entry(name.clone()).or_default();
+            *sum = *sum + amount;
+        }
+        Resources::new(&sums)
+    }
+}

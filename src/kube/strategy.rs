@@ -1,0 +1,96 @@
+//! A Deployment's `strategy`.
+
+use crate::base::source::Site;
+use crate::diagnostic::Findings;
+use crate::manifest::{Field, Keys, Shape, optional};
+
+const STEP: Shape = Shape::Custom(|field, findings| {
+    if Step::read(field).is_none() {
+        let error = field.must("be a whole number from 0 up, or a whole percentage such as `25%`");
+        findings.push(if field.str().parse::<u16>().is_ok() { field.fix_value(error, field.str()) } else { error });
+    }
+});
+
+#[derive(Clone, Debug)]
+pub struct Strategy {
+    /// None for `Recreate`.
+    pub rolling: Option<RollingUpdate>,
+    /// Its `maxUnavailable`, or the nearest field to it that is written.
+    pub site: Site,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RollingUpdate {
+    max_surge: Step,
+    max_unavailable: Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Step {
+    Pods(u64),
+    Percent(u64),
+}
+
+/// The two steps of a rolling update, in pods.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub surge: usize,
+    pub unavailable: usize,
+}
+
+impl Step {
+    fn read(field: &Field) -> Option<Self> {
+        match field.str().strip_suffix('%') {
+            Some(digits) if digits.starts_with('+') => None,
+            Some(digits) => Some(Self::Percent(digits.parse::<u32>().ok()?.into())),
+            None => Some(Self::Pods(i32::try_from(field.int()?).ok()?.try_into().ok()?)),
+        }
+    }
+
+    fn is_zero(self) -> bool {
+        matches!(self, Self::Pods(0) | Self::Percent(0))
+    }
+}
+
+impl Strategy {
+    pub const SHAPE: Shape = Shape::Object(
+        Keys::Known,
+        &[
+            optional("type", &Shape::Defaulted(&["RollingUpdate", "Recreate"])),
+            optional(
+                "rollingUpdate",
+                &Shape::Object(Keys::Known, &[optional("maxSurge", &STEP), optional("maxUnavailable", &STEP)]),
+            ),
+        ],
+    );
+
+    pub fn read(field: &Field, findings: &mut Findings) -> Self {
+        let block = field.get("rollingUpdate");
+        let [surge, unavailable] = ["maxSurge", "maxUnavailable"].map(|key| block.get(key));
+        let [max_surge, max_unavailable] =
+            [&surge, &unavailable].map(|step| Step::read(step).unwrap_or(Step::Percent(25)));
+        let is_recreate = field.get("type").str() == "Recreate";
+        if is_recreate && block.is_set() {
+            findings.push(block.must("be left out, or null, with `type: Recreate`"));
+        } else if matches!(max_unavailable, Step::Percent(101..)) {
+            findings.push(unavailable.must("be at most `100%`"));
+        } else if max_surge.is_zero() && max_unavailable.is_zero() {
+            findings.push(unavailable.must("not be 0 while `maxSurge` is 0"));
+        }
+        Self {
+            rolling: (!is_recreate).then_some(RollingUpdate { max_surge, max_unavailable }),
+            site: unavailable.site(),
+        }
+    }
+}
+
+impl RollingUpdate {
+    pub fn pace(self, replicas: usize) -> Pace {
+        let pods = |step, rounding: u64| match step {
+            Step::Pods(pods) => pods.min(replicas as u64) as usize,
+            Step::Percent(percent) => ((percent.min(100) * replicas as u64 + rounding) / 100) as usize,
+        };
+        let surge = pods(self.max_surge, 99);
+        Pace { surge, unavailable: pods(self.max_unavailable, 0).max(usize::from(surge == 0)) }
+    }
+}

@@ -1,0 +1,113 @@
+//! An item of `componentSpecs`, or the `template` of a sharding.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::cluster::Level;
+use crate::base::source::Located;
+use crate::kube::pod::PodRules;
+use crate::kube::resources::Requirements;
+use crate::kube::storage::Claim;
+use crate::kube::{Labels, Origin};
+use crate::manifest::Field;
+
+#[derive(Debug)]
+pub struct Component {
+    /// For a sharding's template, the sharding's.
+    pub name: String,
+    pub sharding: Option<Sharding>,
+    /// Its `componentDef` and its `componentDefRef`.
+    pub definition: Option<String>,
+    pub definition_ref: Option<String>,
+    pub replicas: Located<usize>,
+    pub is_stopped: bool,
+    pub pods: PodSettings,
+    pub level: Level,
+    /// By name.
+    pub instances: Vec<Instances>,
+    pub offline_instances: Arc<FxHashSet<String>>,
+}
+
+#[derive(Debug)]
+pub struct Sharding {
+    pub shards: usize,
+    /// KubeBlocks does not use it.
+    pub template_name: String,
+}
+
+/// What a component and an instance template both have.
+#[derive(Debug)]
+pub struct PodSettings {
+    pub labels: Labels,
+    pub resources: Requirements,
+    pub claim_templates: Vec<Claim>,
+}
+
+/// An item of `instances`.
+#[derive(Debug)]
+pub struct Instances {
+    pub name: String,
+    pub replicas: usize,
+    pub pods: PodSettings,
+    pub policy: Option<PodRules>,
+}
+
+pub fn replicas(item: &Field) -> usize {
+    item.get("replicas").count().unwrap_or(1)
+}
+
+impl Component {
+    pub fn read(item: &Field) -> Self {
+        let mut instances = item.get("instances").list(Instances::read);
+        instances.sort_by(|a, b| a.name.cmp(&b.name));
+        Self {
+            name: item.get("name").string(),
+            sharding: None,
+            definition: item.get("componentDef").if_set(Field::string),
+            definition_ref: item.get("componentDefRef").if_set(Field::string),
+            replicas: item.get("replicas").locate(replicas(item)),
+            is_stopped: item.get("stop").is_true(),
+            pods: PodSettings::read(item),
+            level: Level::read(item, Origin::Component),
+            instances,
+            offline_instances: Arc::new(item.get("offlineInstances").strings().into_iter().collect()),
+        }
+    }
+
+    pub fn read_sharding(item: &Field) -> Self {
+        let template = Self::read(&item.get("template"));
+        let sharding =
+            Sharding { shards: item.get("shards").count().unwrap_or(0), template_name: template.name.clone() };
+        Self { name: item.get("name").string(), sharding: Some(sharding), ..template }
+    }
+}
+
+impl PodSettings {
+    /// How many values a copy counts as towards a limit.
+    pub fn size(&self) -> usize {
+        self.labels.size()
+            + self.resources.requests.len()
+            + self.resources.limits.len()
+            + 4 * self.claim_templates.len()
+    }
+
+    fn read(item: &Field) -> Self {
+        Self {
+            labels: item.get("labels").string_map(),
+            resources: Requirements::read(&item.get("resources")),
+            claim_templates: item.get("volumeClaimTemplates").list(|claim| Claim::read(claim, &claim.get("name"))),
+        }
+    }
+}
+
+impl Instances {
+    fn read(item: &Field) -> Self {
+        Self {
+            name: item.get("name").string(),
+            replicas: replicas(item),
+            pods: PodSettings::read(item),
+            policy: item.get("schedulingPolicy").if_set(|policy| PodRules::read(policy, Origin::Component)),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What the pods on one node hold.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::kube::pod::Pod;
+use crate::kube::ports::HostPort;
+use crate::kube::resources::{CPU, Compute, MEMORY};
+
+/// One pod of a snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PodKey(pub(super) usize);
+
+#[derive(Default)]
+pub struct NodeInfo<'a> {
+    pub pods: Vec<PodKey>,
+    pub requested: Compute,
+    other_requests: FxHashMap<&'a str, i64>,
+    /// What the free-room score takes their requests for.
+    pub scored: Compute,
+    /// By number.
+    pub ports: BTreeMap<u16, Vec<&'a HostPort>>,
+    /// Ports of placed replicas, whose numbers are not known.
+    pub drawn_ports: usize,
+    pub is_lost: bool,
+}
+
+/// Sums wrap, as upstream's do, which keeps each step reversible.
+fn shift(sum: &mut i64, amount: i64, sign: i64) {
+    *sum = sum.wrapping_add(amount * sign);
+}
+
+impl<'a> NodeInfo<'a> {
+    pub fn add(&mut self, key: PodKey, pod: &'a Pod) {
+        self.pods.push(key);
+        self.count(pod, 1);
+        for port in &pod.needs.host_ports {
+            self.ports.entry(port.value.number).or_default().push(&port.value);
+        }
+        self.drawn_ports += pod.needs.drawn_ports.as_ref().map_or(0, |drawn| drawn.count);
+    }
+
+    pub fn remove(&mut self, key: PodKey, pod: &'a Pod) {
+        remove_last(&mut self.pods, &key);
+        self.count(pod, -1);
+        for port in &pod.needs.host_ports {
+            let held = self.ports.entry(port.value.number).or_default();
+            remove_last(held, &&port.value);
+            if held.is_empty() {
+                self.ports.remove(&port.value.number);
+            }
+        }
+        self.drawn_ports -= pod.needs.drawn_ports.as_ref().map_or(0, |drawn| drawn.count);
+    }
+
+    fn count(&mut self, pod: &'a Pod, sign: i64) {
+        let request = &pod.needs.request;
+        for (sums, own) in
+            [(&mut self.requested, request.resources.compute), (&mut self.scored, request.scored_when_running)]
+        {
+            shift(&mut sums.cpu, own.cpu, sign);
+            shift(&mut sums.memory, own.memory, sign);
+        }
+        for (name, &amount) in request.resources.others.iter() {
+            shift(self.other_requests.entry(name).or_default(), amount, sign);
+        }
+    }
+
+    pub fn requested(&self, resource: &str) -> i64 {
+        match resource {
+            CPU => self.requested.cpu,
+            MEMORY => self.requested.memory,
+            _ => self.other_requests.get(resource).copied().unwrap_or(0),
+        }
+    }
+}
+
+/// What was added last is usually the first to go.
+pub fn remove_last<T: PartialEq>(items: &mut Vec<T>, item: &T) {
+    if let Some(at) = items.iter().rposition(|other| other == item) {
+        items.swap_remove(at);
+    }
+}

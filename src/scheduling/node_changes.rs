@@ -1,0 +1,134 @@
+//! A Scenario's `nodes`: those that are lost, and copies that are added.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::report::NodeCopies;
+use crate::base::source::{Located, Site};
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+use crate::kube::Labels;
+use crate::kube::node::Node;
+use crate::limits;
+use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
+
+pub const NAMES: Prop = optional("names", &Shape::TEXTS).about("The names of Nodes.");
+pub const MATCH_LABELS: Prop = optional("matchLabels", &Shape::TEXT_MAP).about("Labels that a Node must all have.");
+pub const LOST: Prop = optional("lost", &Shape::Object(Keys::Closed, &[NAMES, MATCH_LABELS]))
+    .about("Nodes that become unreachable once the replicas are placed. One that meets either field is lost.");
+
+const LIKE: Prop = required("like", &Shape::Text).about("The name of a pasted Node.");
+const COUNT: Prop = optional("count", &Shape::Amount { least: 0, limit: limits::ADDED_NODES as i64 })
+    .about("How many copies. The default is 1.");
+pub const ADD: Prop =
+    optional("add", &Shape::Limited(&Shape::List(&Shape::Object(Keys::Closed, &[LIKE, COUNT])), limits::ADDED_SORTS))
+        .about("Empty copies of pasted Nodes, each with its own name and hostname.");
+
+#[derive(Debug, Default)]
+pub struct NodeChanges {
+    lost_names: BTreeMap<String, Site>,
+    pub lost_labels: Option<Located<Labels>>,
+    added: Vec<Located<NodeCopies>>,
+}
+
+impl NodeChanges {
+    pub const FIELD: Prop =
+        optional("nodes", &Shape::Object(Keys::Closed, &[LOST, ADD])).about("Takes Nodes down, or adds some.");
+
+    pub fn read(spec: &Field) -> Self {
+        let [lost, add] = [LOST, ADD].map(|prop| spec.get(Self::FIELD.key).get(prop.key));
+        let labels = lost.get(MATCH_LABELS.key);
+        let copies = |item: Field| {
+            let count = item.get(COUNT.key).count().unwrap_or(1);
+            item.get(LIKE.key).located(|like| Some(NodeCopies { like: like.text()?.to_owned(), count }))
+        };
+        Self {
+            lost_names: lost
+                .get(NAMES.key)
+                .items()
+                .filter_map(|name| Some((name.text()?.to_owned(), name.site())))
+                .collect(),
+            lost_labels: Some(labels.locate(labels.string_map())).filter(|labels| !labels.value.is_empty()),
+            added: add.items().filter_map(copies).collect(),
+        }
+    }
+
+    pub fn loses_any(&self) -> bool {
+        !self.lost_names.is_empty() || self.lost_labels.is_some()
+    }
+
+    pub fn loses(&self, node: &Node) -> bool {
+        self.lost_names.contains_key(node.name()) || self.loses_by_label(node)
+    }
+
+    pub fn loses_by_label(&self, node: &Node) -> bool {
+        self.lost_labels.as_ref().is_some_and(|labels| node.labels.includes(&labels.value))
+    }
+
+    pub fn added(&self) -> impl Iterator<Item = &NodeCopies> {
+        self.added.iter().map(|copies| &copies.value)
+    }
+
+    /// A what-if that misses its Node would pass for a cluster that shrugs off the change.
+    pub fn check(&self, pasted: &[Arc<Node>], added: &[Node], findings: &mut Findings) {
+        let all = || pasted.iter().map(Arc::as_ref).chain(added);
+        let names: FxHashSet<&str> = all().map(Node::name).collect();
+        let no_such = |name: &str| {
+            let hint = words::suggestion(name, pasted.iter().take(1000).map(|node| node.name()));
+            format!("The input has no Node {}.{hint}", words::code(name))
+        };
+        let missing = self.lost_names.iter().filter(|(name, _)| !names.contains(name.as_str()));
+        for (name, site) in missing.take(limits::FINDINGS_PER_CODE) {
+            findings.add(Code::UnusedWhatIf, site, no_such(name));
+        }
+        if let Some(labels) = self.lost_labels.as_ref().filter(|_| !all().any(|node| self.loses_by_label(node))) {
+            findings.add(Code::UnusedWhatIf, &labels.site, "No Node has these labels, so none is lost.");
+        }
+        let mut total = 0;
+        for Located { value: copies, site } in &self.added {
+            total += copies.count;
+            if find(pasted, &copies.like).is_none() {
+                findings.add(Code::UnusedWhatIf, site, no_such(&copies.like));
+            } else if total > limits::ADDED_NODES {
+                let limit = words::number(limits::ADDED_NODES);
+                return findings.add(
+                    Code::Limit,
+                    site,
+                    format!("This is past the limit of {limit} added Nodes in all."),
+                );
+            }
+        }
+    }
+
+    /// Whether it names a lost Node that is not there, or labels that none has.
+    pub fn misses(&self, nodes: &[&Node]) -> bool {
+        let named = nodes.iter().filter(|node| self.lost_names.contains_key(node.name())).count();
+        named < self.lost_names.len()
+            || (self.lost_labels.is_some() && !nodes.iter().any(|node| self.loses_by_label(node)))
+    }
+}
+
+fn find<'n>(by_name: &'n [Arc<Node>], name: &str) -> Option<&'n Node> {
+    Some(&by_name[by_name.binary_search_by_key(&name, |node| node.name()).ok()?])
+}
+
+/// Nodes named `<like>-new-<n>`, up to the limit. `pasted` is by name.
+pub fn make_copies<'c>(pasted: &[Arc<Node>], wanted: impl IntoIterator<Item = &'c NodeCopies>) -> Vec<Node> {
+    let mut last_numbers: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut copies = Vec::new();
+    for NodeCopies { like, count } in wanted {
+        let Some(original) = find(pasted, like) else { continue };
+        let number = last_numbers.entry(like).or_default();
+        let total = (copies.len() + count).min(limits::ADDED_NODES);
+        while copies.len() < total {
+            *number += 1;
+            let name = format!("{like}-new-{number}");
+            if find(pasted, &name).is_none() {
+                copies.push(original.copy(name));
+            }
+        }
+    }
+    copies
+}

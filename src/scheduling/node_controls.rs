@@ -1,0 +1,86 @@
+//! The changes that the picture's controls make to a Scenario's `nodes`.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::node_changes::{ADD, LOST, MATCH_LABELS, NAMES, NodeChanges, make_copies};
+use super::report::NodeCopies;
+use crate::base::{apply, exchanged};
+use crate::kube::Labels;
+use crate::kube::node::{Node, Nodes};
+use crate::present::Change;
+use crate::store::Store;
+
+/// Each says what is to be, so that it is safe to repeat.
+#[apply(exchanged)]
+pub enum NodeControl {
+    Zone {
+        name: String,
+        is_lost: bool,
+    },
+    Node {
+        name: String,
+        is_lost: bool,
+    },
+    /// It is meant for a Scenario that adds `earlier` nodes so far.
+    Add {
+        copies: Vec<NodeCopies>,
+        earlier: usize,
+    },
+}
+
+impl NodeControl {
+    pub(crate) fn changes(&self, store: &Store, now: &NodeChanges) -> Vec<Change> {
+        let pasted = store.index::<Nodes>();
+        let added = make_copies(&pasted.by_name, now.added());
+        let nodes = pasted.by_name.iter().map(|node| &**node).chain(&added).collect_vec();
+        match self {
+            Self::Zone { name, is_lost } => {
+                let label = nodes.iter().find_map(|node| node.zone_label().filter(|(_, zone)| zone == name));
+                let is_meant = |node: &Node| node.zone() == Some(name);
+                lose(&nodes, now, |node| if is_meant(node) { *is_lost } else { now.loses(node) }, label)
+            }
+            Self::Node { name, is_lost } => {
+                lose(&nodes, now, |node| if node.name() == name { *is_lost } else { now.loses(node) }, None)
+            }
+            Self::Add { earlier, .. } if *earlier != added.len() => Vec::new(),
+            Self::Add { copies, .. } => {
+                vec![Change::set(&[NodeChanges::FIELD.key, ADD.key], &merged(now.added().chain(copies)))]
+            }
+        }
+    }
+}
+
+/// Makes exactly the nodes that `is_lost` lost. One set of labels can stand for some, and the rest go by name.
+fn lose(
+    nodes: &[&Node],
+    now: &NodeChanges,
+    is_lost: impl Fn(&Node) -> bool,
+    zone: Option<(&str, &str)>,
+) -> Vec<Change> {
+    let written = now.lost_labels.as_ref().map(|labels| labels.value.clone());
+    let are_all_lost = |labels: &Labels| {
+        let mut selected = nodes.iter().filter(|node| node.labels.includes(labels)).peekable();
+        selected.peek().is_some() && selected.all(|node| is_lost(node))
+    };
+    let labels = written.into_iter().chain(zone.map(|label| Labels::from_iter([label]))).find(are_all_lost);
+    let by_name =
+        nodes.iter().filter(|node| is_lost(node) && labels.as_ref().is_none_or(|labels| !node.labels.includes(labels)));
+    let names = by_name.map(|node| node.name()).collect_vec();
+    let [labels_path, names_path] = [MATCH_LABELS, NAMES].map(|prop| [NodeChanges::FIELD.key, LOST.key, prop.key]);
+    // What is set comes first, since taking out the last what-if takes out its Scenario.
+    match labels {
+        Some(labels) if names.is_empty() => vec![Change::set(&labels_path, &labels), Change::remove(&names_path)],
+        Some(labels) => vec![Change::set(&labels_path, &labels), Change::set(&names_path, &names)],
+        None if names.is_empty() => vec![Change::remove(&labels_path[..2])],
+        None => vec![Change::set(&names_path, &names), Change::remove(&labels_path)],
+    }
+}
+
+fn merged<'c>(all: impl Iterator<Item = &'c NodeCopies>) -> Vec<NodeCopies> {
+    let mut counts: IndexMap<&str, usize> = IndexMap::new();
+    for NodeCopies { like, count } in all {
+        *counts.entry(like).or_default() += count;
+    }
+    counts.into_iter().map(|(like, count)| NodeCopies { like: like.to_owned(), count }).collect()
+}

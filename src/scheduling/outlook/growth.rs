@@ -1,0 +1,167 @@
+//! The fewest further nodes on which all of a workload's replicas fit. Each answer is tried by placing everything again.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use crate::kube::node::{HOSTNAME, Node};
+use crate::kube::pod::Pod;
+use crate::limits;
+use crate::scheduler::{OverBudget, WorkBudget};
+use crate::scheduling::node_changes::make_copies;
+use crate::scheduling::placing::{Placed, Setup};
+use crate::scheduling::report::{NodeCopies, Scheduling};
+
+/// How many sorts of node are tried for one workload.
+const SORTS: usize = 6;
+
+pub fn advise<'a>(
+    setup: &'a Setup<'a>,
+    placed: &mut Placed<'a>,
+    wanted: &[usize],
+    section: &mut [Scheduling],
+) -> Result<(), OverBudget> {
+    let mut trials = Trials { setup, known: FxHashMap::default(), before: waiting(placed) };
+    for &at in wanted {
+        let is_whole = placed.groups.get(at).is_some_and(|group| group.replicas.len() == group.wanted);
+        if let (Some(placement), true) = (&mut section[at].placement, is_whole && trials.before[at] > 0) {
+            let candidates = candidates(setup, placed, at)?;
+            placement.nodes_to_add = trials.fewest_of_any(&candidates, at, &placed.snapshot.budget)?;
+        }
+    }
+    Ok(())
+}
+
+/// For each entry, its replicas without a node. No further node helps a DaemonSet, so its own do not count.
+fn waiting(placed: &Placed) -> Rc<[usize]> {
+    let of = |at: usize| {
+        let group = placed.groups.get(at).filter(|_| !placed.groups.entries[at].workload.is_daemon_set())?;
+        Some(group.replicas.len() - group.nodes(&placed.snapshot).len())
+    };
+    (0..placed.groups.entries.len()).map(|at| of(at).unwrap_or(0)).collect()
+}
+
+/// One of each sort of pasted Node whose empty copy could take the replica that is stuck, the likeliest first.
+fn candidates<'a>(setup: &Setup, placed: &mut Placed<'a>, at: usize) -> Result<Vec<&'a Node>, OverBudget> {
+    let Placed { snapshot, groups, .. } = placed;
+    let (Some(group), Some(stuck)) = (groups.get(at), groups.stuck(at).filter(|stuck| stuck.stall.refusal().is_some()))
+    else {
+        return Ok(Vec::new());
+    };
+    let held = group.nodes(snapshot).into_iter().counts();
+    let cycle = crate::scheduler::cycle(snapshot, stuck.key)?;
+    cycle.snapshot.budget.spend(cycle.nodes().len(), cycle.filter_cost() + WorkBudget::KEEPING)?;
+    let workloads = setup.workloads;
+    let chosen = workloads.what_if.nodes.added().last().map(|copies| copies.like.as_str());
+    let is_pasted =
+        |node: &Node| workloads.pasted_nodes.by_name.binary_search_by_key(&node.name(), |own| own.name()).is_ok();
+    let usable =
+        cycle.candidates().into_iter().filter(|&node| !cycle.refusals(node).any(|refusal| refusal.is_lasting()));
+    let nodes = usable.map(|node| (cycle.snapshot.nodes[node], held.get(&node).copied()));
+    let ranked = nodes
+        .filter(|(node, _)| is_pasted(node) && is_large_enough(node, cycle.pod()))
+        .sorted_by_key(|&(node, held)| (Some(node.name()) != chosen, Reverse(held)));
+    Ok(ranked.map(|(node, _)| node).unique_by(|node| sort_of(node)).collect())
+}
+
+fn is_large_enough(node: &Node, pod: &Pod) -> bool {
+    let request = &pod.needs.request.resources;
+    node.size
+        .as_ref()
+        .is_none_or(|size| size.pods > 0 && request.iter().all(|(name, amount)| amount <= size.resources.get(name)))
+}
+
+/// Equal for nodes whose copies are alike.
+fn sort_of(node: &Node) -> impl Eq + std::hash::Hash + Clone {
+    let labels = node.labels.iter().filter(|&(key, value)| key != HOSTNAME && value != node.name()).collect_vec();
+    let size = node.size.as_ref().map(|size| (size.pods, size.resources.iter().collect_vec()));
+    (labels, size, &node.taints)
+}
+
+enum Search {
+    Found(Vec<NodeCopies>),
+    NoHelp,
+    PastTheLimit,
+}
+
+struct Trials<'a> {
+    setup: &'a Setup<'a>,
+    before: Rc<[usize]>,
+    known: FxHashMap<Vec<NodeCopies>, Rc<[usize]>>,
+}
+
+impl Trials<'_> {
+    /// Copies of one node, or else of one in each zone, which is what a spread needs.
+    fn fewest_of_any(
+        &mut self,
+        candidates: &[&Node],
+        at: usize,
+        budget: &WorkBudget,
+    ) -> Result<Option<Vec<NodeCopies>>, OverBudget> {
+        let in_each_zone =
+            candidates.iter().copied().unique_by(|node| node.zone()).sorted_by_key(|node| node.zone()).collect_vec();
+        let mut mixes = candidates.iter().take(SORTS).map(|&node| vec![node]).collect_vec();
+        if in_each_zone.len() > 1 {
+            mixes.insert(1, in_each_zone);
+        }
+        let mut has_tried_all = candidates.len() <= SORTS;
+        for mix in mixes {
+            match self.fewest(&mix, at, budget)? {
+                Search::Found(copies) => return Ok(Some(copies)),
+                Search::PastTheLimit => has_tried_all = false,
+                Search::NoHelp => {}
+            }
+        }
+        Ok(has_tried_all.then(Vec::new))
+    }
+
+    /// Doubles the number for as long as that helps any workload, and then bisects.
+    fn fewest(&mut self, mix: &[&Node], at: usize, budget: &WorkBudget) -> Result<Search, OverBudget> {
+        let room = limits::ADDED_NODES - self.setup.workloads.added_nodes.len();
+        let mut too_few = 0;
+        let mut enough = mix.len().min(room);
+        let mut totals = vec![self.before.iter().sum::<usize>()];
+        loop {
+            let waiting = self.waiting_with(dealt(mix, enough), budget)?;
+            totals.push(waiting.iter().sum());
+            match totals[..] {
+                _ if waiting[at] == 0 => break,
+                [.., earlier, _, now] if now >= earlier => return Ok(Search::NoHelp),
+                _ if enough == room => return Ok(Search::PastTheLimit),
+                _ => too_few = enough,
+            }
+            enough = room.min(2 * enough);
+        }
+        while enough - too_few > 1 {
+            let middle = too_few.midpoint(enough);
+            if self.waiting_with(dealt(mix, middle), budget)?[at] == 0 { enough = middle } else { too_few = middle }
+        }
+        Ok(Search::Found(dealt(mix, enough)))
+    }
+
+    fn waiting_with(&mut self, copies: Vec<NodeCopies>, budget: &WorkBudget) -> Result<Rc<[usize]>, OverBudget> {
+        if let Some(known) = self.known.get(&copies) {
+            return Ok(known.clone());
+        }
+        let workloads = self.setup.workloads;
+        let added = make_copies(&workloads.pasted_nodes.by_name, workloads.what_if.nodes.added().chain(&copies));
+        budget.spend(
+            workloads.running.len() + workloads.pasted_nodes.by_name.len() + 8 * added.len(),
+            WorkBudget::KEEPING,
+        )?;
+        let placed = self.setup.place(&added, workloads.what_if.seed, WorkBudget::new(budget.left()), None);
+        budget.pay(budget.left() - placed.snapshot.budget.left())?;
+        Ok(self.known.entry(copies).or_insert(waiting(&placed)).clone())
+    }
+}
+
+/// `total` copies, as evenly as they go.
+fn dealt(mix: &[&Node], total: usize) -> Vec<NodeCopies> {
+    let share = |(place, node): (usize, &&Node)| NodeCopies {
+        like: node.name().to_owned(),
+        count: (total + mix.len() - 1 - place) / mix.len(),
+    };
+    mix.iter().enumerate().map(share).filter(|copies| copies.count > 0).collect()
+}

@@ -1,0 +1,84 @@
+//! Losing each zone, and each node, in turn.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::Runs;
+use crate::limits;
+use crate::scheduler::{OverBudget, Snapshot};
+use crate::scheduling::placing::Placed;
+use crate::scheduling::preemption::Priorities;
+use crate::scheduling::report::{Loss, LossOf, Scheduling, Survivors};
+
+fn domain<'a>(of: LossOf, node: usize, snapshot: &Snapshot<'a>) -> Option<&'a str> {
+    let node = snapshot.nodes[node];
+    if of == LossOf::Zone { node.zone() } else { Some(node.name()) }
+}
+
+/// The worst over all runs. Counting is enough for this, so it is known in a cluster of any size.
+pub fn survivors(runs: &Runs, entry: usize) -> Vec<Survivors> {
+    let worst = |of: LossOf| {
+        let in_run = |placed: &Placed| {
+            let nodes = placed.groups.get(entry)?.nodes(&placed.snapshot);
+            let domains: Vec<&str> =
+                nodes.iter().map(|&node| domain(of, node, &placed.snapshot)).collect::<Option<_>>()?;
+            let (lost, name) =
+                domains.into_iter().sorted_unstable().dedup_with_count().min_by_key(|&(lost, _)| Reverse(lost))?;
+            Some((nodes.len() - lost, name.to_owned()))
+        };
+        in_run(&runs.shown)?;
+        let outcomes = runs.all().filter_map(in_run).collect_vec();
+        let (running, name) = outcomes.iter().min_by_key(|(running, _)| running)?.clone();
+        Some(Survivors { of, name, running, is_bad_luck: outcomes.iter().any(|&(other, _)| other > running) })
+    };
+    [LossOf::Zone, LossOf::Node].into_iter().filter_map(worst).collect()
+}
+
+pub fn tabulate(
+    placed: &mut Placed,
+    wanted: &[usize],
+    priorities: &Priorities,
+    section: &mut [Scheduling],
+) -> Result<(), OverBudget> {
+    let Placed { snapshot, groups, .. } = placed;
+    let wanted = wanted.iter().copied().filter(|&at| !groups.entries[at].workload.is_daemon_set());
+    let mut tables: BTreeMap<usize, Vec<Loss>> = wanted.map(|at| (at, Vec::new())).collect();
+    let hosts =
+        tables.keys().filter_map(|&at| groups.get(at)).flat_map(|group| group.nodes(snapshot)).unique().collect_vec();
+    for of in [LossOf::Zone, LossOf::Node] {
+        let mut members = (0..snapshot.nodes.len())
+            .filter(|&node| !snapshot.infos[node].is_lost)
+            .into_group_map_by(|&node| domain(of, node, snapshot));
+        for name in hosts.iter().filter_map(|&node| domain(of, node, snapshot)).collect_vec() {
+            let Some(nodes) = members.remove(&Some(name)) else { continue };
+            let loss = snapshot.trial(|snapshot| groups.displace(snapshot, &nodes))?;
+            let preemptors = priorities
+                .preemptors(loss.displaced.iter().filter_map(|(&at, displaced)| Some((at, displaced.stuck.as_ref()?))));
+            for (at, displaced) in &loss.displaced {
+                let Some(table) = tables.get_mut(at) else { continue };
+                let running = section[*at].running().unwrap_or(0) - displaced.replicas;
+                table.push(Loss {
+                    of,
+                    name: name.to_owned(),
+                    running,
+                    moved: displaced.replicas - displaced.waiting,
+                    waiting: displaced.waiting,
+                    limit: displaced.stuck.as_ref().map(|stuck| stuck.stall.cause.limit()),
+                    keeps_majority: running > section[*at].replicas / 2,
+                    may_be_preempted: priorities.threat(*at, &preemptors).is_some(),
+                    other_pods: loss.other_pods,
+                });
+            }
+        }
+    }
+    for (at, mut table) in tables {
+        table.sort_by(|a, b| (a.of, a.running, b.waiting, &a.name).cmp(&(b.of, b.running, a.waiting, &b.name)));
+        let listed = table.chunk_by(|a, b| a.of == b.of).flat_map(|rows| rows.iter().take(limits::LISTED_NODES));
+        if let Some(placement) = &mut section[at].placement {
+            placement.losses = Some(listed.cloned().collect());
+        }
+    }
+    Ok(())
+}

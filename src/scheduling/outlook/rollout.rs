@@ -1,0 +1,201 @@
+//! A Deployment's rolling update, step by step, with all other pods staying put.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+
+use super::Runs;
+use crate::base::words;
+use crate::diagnostic::{Code, Findings};
+use crate::kube::controller::POD_TEMPLATE_HASH;
+use crate::kube::pod::Pod;
+use crate::kube::strategy::{Pace, Strategy};
+use crate::kube::{TopologySpreadConstraint, wording};
+use crate::scheduler::{self, OverBudget, PodKey, Queue, Refusal, Snapshot, Stall, WorkBudget};
+use crate::scheduling::group::Groups;
+use crate::scheduling::placing::Placed;
+use crate::scheduling::report::{Scheduling, Update, UpdateFix};
+
+enum Ending<'a> {
+    /// With a spread that the new pods break, and how far apart they are.
+    Completes(Option<(&'a TopologySpreadConstraint, i64)>),
+    Hangs {
+        updated: usize,
+        stall: Rc<Stall<'a>>,
+    },
+}
+
+fn roll<'a>(
+    at: usize,
+    next: &'a Pod,
+    pace: Pace,
+    groups: &Groups<'a>,
+    snapshot: &mut Snapshot<'a>,
+) -> Result<Option<Ending<'a>>, OverBudget> {
+    let Some(group) = groups.get(at) else { return Ok(None) };
+    let replicas = group.wanted;
+    let mut old: Vec<PodKey> = group.replicas.iter().filter_map(|pods| pods.running(snapshot)).collect();
+    if old.len() < replicas {
+        return Ok(None);
+    }
+    let new = (0..replicas).map(|_| snapshot.create(next, "", &[], None)).collect_vec();
+    let mut rng = groups.rng(at);
+    let mut updated = 0;
+    loop {
+        let allowed = replicas.min(replicas + pace.surge - old.len());
+        let mut queue = Queue::new(new[updated..allowed].iter().copied(), true, SeedableRng::from_rng(&mut rng));
+        queue.try_each(snapshot)?;
+        updated = allowed - queue.waiting.len();
+        let leaving = if updated == replicas {
+            old.len()
+        } else {
+            (old.len() + updated + pace.unavailable).saturating_sub(replicas)
+        };
+        if let (0, Some(stall)) = (leaving.min(old.len()), queue.stall()) {
+            return Ok(Some(Ending::Hangs { updated, stall: stall.clone() }));
+        }
+        // The old pods on the nodes that hold the most go first. Ties go by age and by chance.
+        snapshot.budget.spend(old.len() + updated, WorkBudget::COMPARISON * 4)?;
+        let held = old.iter().chain(&new[..updated]).map(|&key| snapshot.pod(key).node).counts();
+        old.shuffle(&mut rng);
+        old.sort_by_cached_key(|&key| Reverse(held.get(&snapshot.pod(key).node).copied()));
+        for key in old.drain(..leaving.min(old.len())) {
+            snapshot.unbind(key)?;
+        }
+        if updated == replicas {
+            return Ok(Some(Ending::Completes(scheduler::excess_skew(next, snapshot)?)));
+        }
+    }
+}
+
+/// One for each run in which all the old replicas fit.
+fn endings<'a>(runs: &mut Runs<'a>, at: usize, next: &'a Pod, pace: Pace) -> Result<Vec<Ending<'a>>, OverBudget> {
+    let in_run = |Placed { snapshot, groups, .. }: &mut Placed<'a>| {
+        snapshot.trial(|snapshot| roll(at, next, pace, groups, snapshot))
+    };
+    let mut endings = Vec::from_iter(in_run(&mut runs.shown)?);
+    endings.extend(runs.others.iter_mut().filter_map(|placed| in_run(placed).ok()?));
+    Ok(endings)
+}
+
+pub fn check(
+    runs: &mut Runs,
+    wanted: &[usize],
+    section: &mut [Scheduling],
+    findings: &mut Findings,
+) -> Result<(), OverBudget> {
+    for &at in wanted {
+        let entry = &runs.setup.workloads.entries[at];
+        let replicas = section[at].replicas;
+        let Some(strategy) = entry.workload.strategy.as_ref().filter(|_| section[at].running() == Some(replicas))
+        else {
+            continue;
+        };
+        section[at].update = Some(match (strategy.rolling, &entry.next_revision) {
+            _ if replicas == 0 => completes("There is no replica to update.".to_owned()),
+            (Some(rolling), Some(next)) => rolling_update(runs, at, next, rolling.pace(replicas), strategy, findings)?,
+            _ => completes(
+                "An update completes: `Recreate` removes all old pods first, so none serves meanwhile.".to_owned(),
+            ),
+        });
+    }
+    Ok(())
+}
+
+fn completes(summary: String) -> Update {
+    Update { hangs: false, summary, limit: None, event: None, fix: None, unchecked: None }
+}
+
+fn rolling_update<'a>(
+    runs: &mut Runs<'a>,
+    at: usize,
+    next: &'a Pod,
+    pace: Pace,
+    strategy: &Strategy,
+    findings: &mut Findings,
+) -> Result<Update, OverBudget> {
+    let all = endings(runs, at, next, pace)?;
+    let hang = |ending: &Ending<'a>| {
+        if let Ending::Hangs { updated, stall } = ending { Some((*updated, stall.clone())) } else { None }
+    };
+    let hangs = all.iter().filter_map(hang).collect_vec();
+    let steps = format!(
+        "`maxSurge` comes to {} and `maxUnavailable` to {}",
+        words::number(pace.surge),
+        words::number(pace.unavailable)
+    );
+    let Some((updated, stall)) = hangs.first() else {
+        check_skew(&all, next, findings);
+        return Ok(Update {
+            unchecked: contested_volume(runs, at, pace),
+            ..completes(format!("An update completes: {steps}."))
+        });
+    };
+
+    let is_freed = pace.unavailable == 0
+        && !endings(runs, at, next, Pace { unavailable: 1, ..pace })?.iter().any(|ending| hang(ending).is_some());
+    let fix = if is_freed { UpdateFix::MaxUnavailable } else { UpdateFix::Recreate };
+    let how = if hangs.len() < all.len() {
+        format!("can hang, as in {} of {} runs", hangs.len(), all.len())
+    } else {
+        "hangs".to_owned()
+    };
+    let when = match updated {
+        0 => "No new pod fits".to_owned(),
+        updated => format!("After {}, no further one fits", words::count(*updated, "new pod")),
+    };
+    let limit = stall.cause.limit();
+    let summary = format!("An update {how}. {when}, because {limit}, and no old one may go: {steps}.");
+    findings.add_with_cure(Code::UpdateHangs, &strategy.site, summary.clone(), cure(fix, stall.refusal(), next));
+    Ok(Update { hangs: true, summary, limit: Some(limit), event: stall.event(), fix: Some(fix), unchecked: None })
+}
+
+fn cure(fix: UpdateFix, refusal: Option<Refusal>, next: &Pod) -> String {
+    let counts_old_pods = |key: &str| {
+        next.rules
+            .spread
+            .iter()
+            .any(|own| own.topology_key == key && !own.match_label_keys.iter().any(|key| key == POD_TEMPLATE_HASH))
+    };
+    let other_way = match refusal {
+        Some(Refusal::AvoidsReplica(key) | Refusal::Repelled(key)) => format!(
+            " So does a spare {}. Loosening the term helps only later updates: the old pods keep theirs.",
+            wording::domain(key)
+        ),
+        Some(Refusal::Skewed(key)) if counts_old_pods(key) => {
+            " Or add `matchLabelKeys: [pod-template-hash]` to the spread, or for a tainted domain `nodeTaintsPolicy: Honor`.".to_owned()
+        }
+        _ => String::new(),
+    };
+    match fix {
+        UpdateFix::MaxUnavailable => format!("`maxUnavailable: 1` lets it complete.{other_way}"),
+        UpdateFix::Recreate => {
+            "`type: Recreate` lets it complete. A patch must also set `rollingUpdate: null`.".to_owned()
+        }
+    }
+}
+
+fn check_skew(endings: &[Ending], next: &Pod, findings: &mut Findings) {
+    let skews = endings.iter().filter_map(|ending| if let Ending::Completes(skew) = ending { *skew } else { None });
+    let counts_old_pods = |(constraint, _): &(&TopologySpreadConstraint, i64)| constraint.match_label_keys.is_empty();
+    if let Some((constraint, skew)) = skews.filter(counts_old_pods).max_by_key(|&(_, skew)| skew) {
+        let domain = wording::domain(&constraint.topology_key);
+        let message =
+            format!("An update can leave the {domain}s {skew} replicas apart, because old pods count and then leave.");
+        findings.add(Code::UpdateSkews, &next.site(&constraint.from), message);
+    }
+}
+
+/// The scheduler puts a new pod on any node, where it then waits for a volume that an old pod holds elsewhere.
+fn contested_volume(runs: &Runs, at: usize, pace: Pace) -> Option<String> {
+    let Placed { snapshot, groups, .. } = &runs.shown;
+    let group = groups.get(at).filter(|group| pace.unavailable < group.wanted && snapshot.nodes.len() > 1)?;
+    let name = snapshot.claim_for_one_node(group.further)?;
+    Some(format!(
+        "whether the `ReadWriteOnce` claim {} attaches to a new pod's node while an old pod holds it",
+        words::code(&name.value)
+    ))
+}

@@ -1,0 +1,92 @@
+//! Many workloads at a glance, sorted by trouble.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::report::Scheduling;
+use super::summary::{self, Trouble};
+use crate::base::words;
+use crate::present::{Cell, Row, Table};
+
+/// More workloads than this get an overview.
+pub const MANY: usize = 8;
+
+/// The gravest first, and among equals those with the most replicas that have no node.
+pub fn sort<T>(items: &mut [T], entry: impl Fn(&T) -> &Scheduling) {
+    items.sort_by_cached_key(|item| {
+        let entry = entry(item);
+        (summary::trouble(entry), Reverse(entry.running().map(|running| entry.replicas - running)))
+    });
+}
+
+/// "Of 900 workloads, 3 have Pending replicas and 1 has an update that can hang."
+pub fn summary(entries: &[&Scheduling]) -> String {
+    let all = words::count(entries.len(), "workload");
+    let troubles = entries.iter().map(|entry| summary::trouble(entry)).sorted().dedup_with_count();
+    let clauses = troubles.filter_map(|(count, trouble)| {
+        let [one, many] = match trouble {
+            Trouble::Refused => ["gets no pods", "get no pods"],
+            Trouble::Pending => ["has Pending replicas", "have Pending replicas"],
+            Trouble::WaitsAfterLoss => {
+                ["has replicas that wait after the loss", "have replicas that wait after the loss"]
+            }
+            Trouble::BadLuck => ["fits only by luck", "fit only by luck"],
+            Trouble::UpdateHangs => ["has an update that can hang", "have an update that can hang"],
+            Trouble::FailsOnLoss => ["would not survive one loss", "would not survive one loss"],
+            Trouble::Unchecked => ["cannot be checked", "cannot be checked"],
+            Trouble::None => return None,
+        };
+        Some(format!("{} {}", words::number(count), words::agree(count, one, many)))
+    });
+    let placements = || entries.iter().filter_map(|entry| entry.placement.as_ref());
+    let answer = match (words::and(clauses), placements().count()) {
+        (clauses, _) if !clauses.is_empty() => format!("Of {all}, {clauses}."),
+        (_, placed) if placed == entries.len() => format!("All {all} fit."),
+        (_, 0) => format!("None of the {all} is placed on any Nodes."),
+        (_, placed) => format!("Of {all}, {} fit, and the rest are not placed.", words::number(placed)),
+    };
+    let assumed = placements()
+        .flat_map(|placement| &placement.unchecked)
+        .filter(|one| !one.is_decisive)
+        .map(|one| one.text.as_str());
+    let waits =
+        entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and where replicas move after a loss");
+    let unchecked = assumed.unique().take(4).chain(waits).join("; ");
+    if unchecked.is_empty() { answer } else { format!("{answer} Not checked: {unchecked}.") }
+}
+
+/// Whether its update, its losses and the advice were left out for the size of the cluster.
+pub fn waits_to_be_asked(entry: &Scheduling) -> bool {
+    entry.kind != "DaemonSet" && entry.placement.as_ref().is_some_and(|placement| placement.losses.is_none())
+}
+
+/// Whether its headline has bad news.
+pub fn is_in_trouble(entry: &Scheduling) -> bool {
+    summary::trouble(entry) != Trouble::None
+}
+
+/// "3 of 5", or only the replicas without Nodes.
+pub fn running(entry: &Scheduling) -> String {
+    let asked = words::number(entry.replicas);
+    entry.running().map_or_else(|| asked.clone(), |running| format!("{} of {asked}", words::number(running)))
+}
+
+/// Its headline in full if it is in trouble, and without the doubts that the overview's own has otherwise.
+pub fn verdict(entry: &Scheduling) -> String {
+    if is_in_trouble(entry) { entry.summary.clone() } else { summary::answer(entry) }
+}
+
+/// One row for each.
+pub fn table(entries: &[&Scheduling]) -> Table {
+    let row = |entry: &&Scheduling| {
+        let name = format!("{}/{}", entry.namespace, entry.full_name());
+        let verdict = if entry.placement.is_none() && !is_in_trouble(entry) {
+            Cell::prose(&entry.summary)
+        } else {
+            Cell::check(!is_in_trouble(entry), &verdict(entry).replace('`', ""))
+        };
+        Row::at(&entry.location, vec![Cell::text(&entry.kind), Cell::text(name), Cell::number(running(entry)), verdict])
+    };
+    Table::new(["Kind", "Name", "Replicas", "Answer"], entries.iter().map(row).collect())
+}

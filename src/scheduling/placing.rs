@@ -1,0 +1,170 @@
+//! One run of the scheduler over all workloads: DaemonSets first, then the rest in input order, then the retries.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::entry::Entry;
+use super::group::{Group, Groups, ReplicaPods};
+use super::workloads::Workloads;
+use crate::diagnostic::Findings;
+use crate::feature::Seed;
+use crate::kube::namespace::Namespace;
+use crate::kube::node::Node;
+use crate::scheduler::{self, Indexed, OverBudget, PodIndex, PodKey, Snapshot, StorageIndex, WorkBudget};
+
+/// What every run over the same workloads shares.
+pub struct Setup<'a> {
+    pub workloads: &'a Workloads<'a>,
+    pub index: PodIndex<'a>,
+    pub storage: StorageIndex<'a>,
+}
+
+pub struct Placed<'a> {
+    pub snapshot: Snapshot<'a>,
+    pub groups: Groups<'a>,
+    /// The entry at which the work ran out.
+    pub stopped_at: Option<usize>,
+}
+
+/// The entries whose first replica is looked at closely, for its feasible nodes and its traps.
+pub struct Watch<'w> {
+    /// None for all of them.
+    pub only: Option<usize>,
+    pub findings: &'w mut Findings,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(workloads: &'a Workloads<'a>) -> Self {
+        let running = workloads.running.iter().map(|pod| Indexed { pod: &pod.bound.pod, workload: pod.entry });
+        let entries = workloads.entries.iter().enumerate();
+        let templates =
+            entries.flat_map(|(at, entry)| entry.pods().map(move |pod| Indexed { pod, workload: Some(at) }));
+        Self {
+            workloads,
+            index: PodIndex::new(running.chain(templates).collect(), &workloads.store.all::<Namespace>()),
+            storage: StorageIndex::new(workloads.store),
+        }
+    }
+
+    /// Places all replicas on the pasted Nodes and `added`, and then loses those that the Scenario names.
+    pub fn place(&'a self, added: &'a [Node], seed: Seed, budget: WorkBudget, mut watch: Option<Watch>) -> Placed<'a> {
+        let Workloads { entries, running, what_if, .. } = self.workloads;
+        let mut snapshot = Snapshot::new(self.workloads.nodes(added), &self.index, &self.storage, budget);
+        let own_keys = running.iter().map(|pod| snapshot.add_running(&pod.bound.pod, &pod.bound.node)).collect_vec();
+        let mut groups = Groups::new(entries, seed);
+        let mut queues = Vec::new();
+        let mut stopped_at = None;
+        for at in groups.order().filter(|&at| !entries[at].is_refused()).collect_vec() {
+            let watch = watch.as_mut().filter(|watch| watch.only.is_none_or(|only| only == at));
+            let placed = self.create(&entries[at], &own_keys, &mut snapshot).and_then(|mut group| {
+                if let Some(watch) = watch {
+                    inspect(&entries[at], &mut group, &mut snapshot, watch.findings)?;
+                }
+                let mut queue =
+                    groups.queue(at, group.replicas.iter().filter(|pods| pods.own.is_none()).map(|pods| pods.new));
+                queue.try_each(&mut snapshot)?;
+                Ok((group, queue))
+            });
+            let Ok((group, queue)) = placed else {
+                stopped_at = Some(at);
+                break;
+            };
+            groups.insert(at, group);
+            queues.push((at, queue));
+        }
+
+        queues.retain(|(_, queue)| !queue.waiting.is_empty());
+        let is_settled =
+            stopped_at.is_none() && scheduler::drain(queues.iter_mut().map(|(_, queue)| queue), &mut snapshot).is_ok();
+        for (at, queue) in queues {
+            if is_settled {
+                groups.settle(at, queue);
+            } else {
+                stopped_at.get_or_insert(at);
+                groups.remove(at);
+            }
+        }
+        groups.note_hosts(&snapshot);
+
+        let mut placed = Placed { snapshot, groups, stopped_at };
+        if what_if.nodes.loses_any() {
+            let lost = placed.snapshot.nodes.iter().positions(|node| what_if.nodes.loses(node)).collect_vec();
+            placed.lose(&lost);
+        }
+        placed
+    }
+
+    fn create(
+        &self,
+        entry: &'a Entry,
+        own_keys: &[PodKey],
+        snapshot: &mut Snapshot<'a>,
+    ) -> Result<Group<'a>, OverBudget> {
+        let plain = entry.plain_pod();
+        let further =
+            snapshot.create(plain, &entry.further_names().next().unwrap_or_default(), entry.claim_templates(0), None);
+        if entry.workload.is_daemon_set() {
+            let replicas = create_daemons(entry, own_keys, snapshot)?;
+            return Ok(Group::new(replicas.len(), replicas, further));
+        }
+        snapshot.budget.spend(entry.replicas.len(), WorkBudget::KEEPING)?;
+        let mut replicas = Vec::new();
+        for replica in &entry.replicas {
+            let new = snapshot.create(entry.pod(replica), &replica.name, entry.claim_templates(replica.template), None);
+            let own = replica.own_pod.map(|pod| own_keys[pod]);
+            // A running Pod has its volumes, pasted or not.
+            if let Some(node) = own.and_then(|own| snapshot.pod(own).node) {
+                snapshot.bind_claims(new, node);
+            }
+            replicas.push(ReplicaPods { own, new });
+        }
+        Ok(Group::new(entry.workload.replicas.value, replicas, further))
+    }
+}
+
+/// One for each node whose labels and taints admit it.
+fn create_daemons<'a>(
+    entry: &'a Entry,
+    own_keys: &[PodKey],
+    snapshot: &mut Snapshot<'a>,
+) -> Result<Vec<ReplicaPods>, OverBudget> {
+    let pod = entry.plain_pod();
+    snapshot.budget.spend(snapshot.nodes.len(), (1 + pod.needs.claims.len()) * 16 * WorkBudget::KEEPING)?;
+    let own = entry.own_pods.iter().map(|&pod| own_keys[pod]);
+    let by_node: FxHashMap<Option<usize>, PodKey> = own.map(|key| (snapshot.pod(key).node, key)).collect();
+    let matches = snapshot.matches(pod)?;
+    let nodes = matches.iter().positions(|node| node.is_selected && node.is_tolerated);
+    Ok(nodes
+        .map(|node| ReplicaPods {
+            own: by_node.get(&Some(node)).copied(),
+            new: snapshot.create(pod, "", &[], Some(node)),
+        })
+        .collect())
+}
+
+fn inspect<'a>(
+    entry: &Entry,
+    group: &mut Group<'a>,
+    snapshot: &mut Snapshot<'a>,
+    findings: &mut Findings,
+) -> Result<(), OverBudget> {
+    if !entry.workload.is_daemon_set() {
+        let cycle = scheduler::cycle(snapshot, group.first())?;
+        let round = cycle.round()?;
+        scheduler::check_start(&cycle, &round, group.replicas.len() - group.own_count(), findings)?;
+        group.standings = scheduler::standings(&round, cycle.nodes().len());
+    }
+    Ok(())
+}
+
+impl Placed<'_> {
+    fn lose(&mut self, nodes: &[usize]) {
+        match self.groups.displace(&mut self.snapshot, nodes) {
+            Ok(loss) => self.groups.loss = Some(loss),
+            Err(OverBudget) => {
+                self.stopped_at.get_or_insert(0);
+                self.groups.clear();
+            }
+        }
+    }
+}

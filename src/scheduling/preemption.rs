@@ -1,0 +1,48 @@
+//! Preemption is not simulated. This tells where it could change an answer.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::group::Stuck;
+use super::workloads::Workloads;
+use crate::kube::pod::Pod;
+use crate::kube::priority::{Priority, PriorityClass};
+
+/// Clusters have a handful of priorities.
+const COMPARED: usize = 200;
+
+pub struct Priorities<'a> {
+    /// One for each entry.
+    of_entries: Vec<Priority<'a>>,
+    /// Those of all pods, each once.
+    distinct: Vec<Priority<'a>>,
+}
+
+impl<'a> Priorities<'a> {
+    pub fn new(workloads: &'a Workloads) -> Self {
+        let classes = workloads.store.all::<PriorityClass>();
+        let by_name: FxHashMap<&str, &PriorityClass> =
+            classes.iter().flat_map(|&class| class.names().map(move |name| (name, class))).collect();
+        let resolve = |pod: &'a Pod| pod.priority.resolve(|name| by_name.get(name).copied());
+        let of_entries = workloads.entries.iter().map(|entry| resolve(entry.plain_pod())).collect_vec();
+        let all = of_entries.iter().copied().chain(workloads.running.iter().map(|pod| resolve(&pod.bound.pod)));
+        Self { distinct: all.unique_by(|priority| priority.key()).take(COMPARED).collect(), of_entries }
+    }
+
+    /// Of entries that have a replica without a node, those for which evicting other pods could make room.
+    pub fn preemptors<'s>(&self, stuck: impl Iterator<Item = (usize, &'s Stuck<'s>)>) -> Vec<usize> {
+        let could_be_freed =
+            |(_, stuck): &(usize, &Stuck)| stuck.stall.refusal().is_some_and(|refusal| !refusal.is_lasting());
+        let has_victims = |&at: &usize| self.distinct.iter().any(|&victim| self.of_entries[at].may_preempt(victim));
+        stuck.filter(could_be_freed).map(|(at, _)| at).filter(has_victims).collect()
+    }
+
+    /// One of `preemptors` that outranks the entry.
+    pub fn threat(&self, entry: usize, preemptors: &[usize]) -> Option<usize> {
+        preemptors
+            .iter()
+            .copied()
+            .take(COMPARED)
+            .find(|&other| self.of_entries[other].may_preempt(self.of_entries[entry]))
+    }
+}

@@ -1,0 +1,120 @@
+//! The Report's `scheduling` section.
+
+mod outlook;
+mod placement;
+mod rules;
+
+pub use outlook::{Headroom, Loss, LossOf, NodeCopies, Survivors, Update, UpdateFix};
+pub use placement::{AfterLoss, CAVEAT, Luck, PlacedNode, Placement, Unchecked};
+pub use rules::{NodeTerm, Rule};
+
+use crate::base::{Int, Location, Map, apply, reported};
+use crate::kube::pod::Pod;
+use crate::kube::resources::Resources;
+use crate::kube::workload::Workload;
+use crate::kube::{Affinity, Labels, Toleration, TopologySpreadConstraint};
+use crate::kubeblocks::Merge;
+
+/// The rules that one workload's pods carry, and where they can land.
+///
+/// ```
+/// let report = allocsim::analyze("
+/// {apiVersion: v1, kind: Node, metadata: {name: a, labels: {disk: ssd}}}
+/// ---
+/// {apiVersion: v1, kind: Pod, metadata: {name: db}, spec: {nodeSelector: {disk: ssd}}}
+/// ");
+/// let entry = &report.scheduling[0];
+/// assert_eq!(entry.rules[0].text, "only on nodes with `disk=ssd`");
+/// assert_eq!(entry.placement.as_ref().map(|placement| placement.schedulable), Some(1));
+/// ```
+#[apply(reported)]
+pub struct Scheduling {
+    /// The object's kind.
+    pub kind: String,
+    /// Its namespace.
+    pub namespace: String,
+    /// Its name.
+    pub name: String,
+    /// The component, for a KubeBlocks Cluster. A shard is `<sharding>-<index>`.
+    pub component: Option<String>,
+    /// The answer, with the worst news first.
+    pub summary: String,
+    /// How many pods are asked for. A DaemonSet asks for one on each node that admits it.
+    pub replicas: usize,
+    /// The first replica's request: `cpu` in millicores, the others in base units, without zeros.
+    #[serde(default)]
+    pub requests: Map<Int>,
+    /// The pod's `affinity`, before the API server adds anything.
+    pub affinity: Affinity,
+    /// Its `topologySpreadConstraints`.
+    pub topology_spread_constraints: Vec<TopologySpreadConstraint>,
+    /// Its `tolerations`.
+    pub tolerations: Vec<Toleration>,
+    /// Its `nodeSelector`.
+    pub node_selector: Labels,
+    /// Those four fields as YAML for a pod's spec, without the empty ones.
+    pub yaml: String,
+    /// All of these in plain words.
+    pub rules: Vec<Rule>,
+    /// Its required node affinity: a node needs any one of these.
+    pub node_terms: Vec<NodeTerm>,
+    /// Whether the API server refuses the pod.
+    pub refused: bool,
+    /// How KubeBlocks arrived at the rules.
+    pub kubeblocks: Option<Merge>,
+    /// None without Nodes in the input, for a refused pod, and past the limit.
+    pub placement: Option<Placement>,
+    /// Only for a Deployment whose replicas all fit. In a large cluster, it waits to be asked for.
+    #[serde(default)]
+    pub update: Option<Update>,
+    /// Where the object's name is written.
+    pub location: Location,
+}
+
+impl Scheduling {
+    /// Whether there is anything to tell: it is a KubeBlocks component, has rules, or has Nodes to land on.
+    pub fn is_of_interest(&self) -> bool {
+        self.kubeblocks.is_some() || self.refused || !self.rules.is_empty() || self.placement.is_some()
+    }
+
+    /// The workload's name, with its component if it has one: `orders/mysql`.
+    pub fn full_name(&self) -> String {
+        self.component.as_ref().map_or_else(|| self.name.clone(), |component| format!("{}/{component}", self.name))
+    }
+
+    /// Whether an operator would create none of its pods.
+    pub(super) fn is_rejected(&self) -> bool {
+        self.kubeblocks.as_ref().is_some_and(|merge| merge.rejected.is_some())
+    }
+
+    /// How many replicas have a node, once the Scenario's lost nodes are gone.
+    pub(super) fn running(&self) -> Option<usize> {
+        self.placement.as_ref().map(|placement| placement.schedulable - placement.waiting_after_loss())
+    }
+
+    /// Without its placement and its summary.
+    pub(super) fn new(workload: &Workload, request: &Resources, refused: bool, kubeblocks: Option<Merge>) -> Self {
+        let Pod { id, rules: fields, .. } = workload.pod();
+        Self {
+            kind: id.kind.clone(),
+            namespace: id.namespace.clone(),
+            name: id.name.clone(),
+            component: workload.component.clone(),
+            summary: String::new(),
+            replicas: workload.replicas.value,
+            requests: request.iter().map(|(name, amount)| (name, Int(amount))).collect(),
+            affinity: fields.affinity.clone(),
+            topology_spread_constraints: fields.spread.clone(),
+            tolerations: fields.tolerations.clone(),
+            node_selector: fields.node_selector.clone(),
+            yaml: rules::yaml(fields),
+            rules: rules::rules(workload.pod()),
+            node_terms: rules::node_terms(fields),
+            refused,
+            kubeblocks,
+            placement: None,
+            update: None,
+            location: id.locate(),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Where a workload's replicas land.
+
+use super::outlook::{Headroom, Loss, LossOf, NodeCopies, Survivors};
+use crate::base::{apply, reported};
+
+/// Where a workload's replicas can run.
+#[apply(reported)]
+pub struct Placement {
+    /// The nodes that pass every filter for the first replica that needs placing, by name. For a DaemonSet, those that
+    /// have one of its pods.
+    pub feasible: Vec<String>,
+    /// How many more there are. The list is cut only in a large cluster.
+    #[serde(default)]
+    pub more_feasible: usize,
+    /// Those of them with the top score. It is cut as `feasible` is.
+    #[serde(default)]
+    pub best: Vec<String>,
+    /// How many share that score. The scheduler draws among them.
+    pub tied: usize,
+    /// How many replicas have a node: its own running Pods, and those that find one.
+    pub schedulable: usize,
+    /// How many of them are its own running Pods.
+    #[serde(default)]
+    pub own_pods: usize,
+    /// How many find none.
+    pub pending: usize,
+    /// What stops them, as a clause: "CPU runs out".
+    #[serde(default)]
+    pub limit: Option<String>,
+    /// The same in full, with each node counted under the first filter that it fails.
+    pub pending_reason: Option<String>,
+    /// The scheduler's own sentence for the first of them: "0/3 nodes are available: 3 Insufficient cpu."
+    #[serde(default)]
+    pub event: Option<String>,
+    /// The nodes by name. Of very many, those with replicas are listed first, then the feasible ones.
+    pub nodes: Vec<PlacedNode>,
+    /// How many nodes are not listed.
+    pub more_nodes: usize,
+    /// What the Scenario's `nodes.lost` does. The fields above are from before that loss, and those below from after it.
+    #[serde(default)]
+    pub after_loss: Option<AfterLoss>,
+    /// Only where the number of replicas that get a node depends on the scheduler's draws.
+    #[serde(default)]
+    pub luck: Option<Luck>,
+    /// What is not simulated, and could change the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Unchecked>,
+    /// The fewest further nodes on which all its replicas fit. Empty if none would help; none if none is needed, or if
+    /// that is not worked out.
+    #[serde(default)]
+    pub nodes_to_add: Option<Vec<NodeCopies>>,
+    /// How many more replicas would fit. None if nothing that is known sets a limit, or if that is not worked out.
+    #[serde(default)]
+    pub headroom: Option<Headroom>,
+    /// What is left after the worst loss of one zone, and of one node. A replica on a node without a zone leaves out the first.
+    #[serde(default)]
+    pub survivors: Vec<Survivors>,
+    /// The loss of each zone and each node that has a replica, the worst of each first. None for a DaemonSet, and if that
+    /// is not worked out.
+    #[serde(default)]
+    pub losses: Option<Vec<Loss>>,
+}
+
+/// One node, and what lands on it. That is a preference, not a promise.
+#[apply(reported)]
+pub struct PlacedNode {
+    /// Its name.
+    pub name: String,
+    /// Its zone, if it is labelled with one.
+    pub zone: Option<String>,
+    /// Whether the first replica could run there.
+    pub feasible: bool,
+    /// The replicas placed there, numbered from 1.
+    pub replicas: Vec<usize>,
+}
+
+/// What becomes of the replicas on lost nodes.
+#[apply(reported)]
+#[derive(Default)]
+pub struct AfterLoss {
+    /// How many were on them.
+    pub displaced: usize,
+    /// How many of those find another node.
+    pub rescheduled: usize,
+    /// What stops the others, as a clause.
+    pub limit: Option<String>,
+    /// The same in full.
+    pub reason: Option<String>,
+    /// The scheduler's own sentence for the first of them.
+    pub event: Option<String>,
+}
+
+/// How many replicas get a node, over several runs with other draws.
+#[apply(reported)]
+pub struct Luck {
+    /// How many runs there were.
+    pub runs: usize,
+    /// In the worst of them.
+    pub fewest: usize,
+    /// In the best.
+    pub most: usize,
+}
+
+/// Something that could change an answer.
+#[apply(reported)]
+pub struct Unchecked {
+    /// It completes "Not checked: …".
+    pub text: String,
+    /// Whether it makes an expectation fail. Otherwise the expectation only says it.
+    pub is_decisive: bool,
+}
+
+/// What to say beside any placement.
+pub const CAVEAT: &str = "Among equally good nodes the scheduler draws one, so this is one possible placement.";
+
+impl Placement {
+    /// What to say beside any placement.
+    #[deprecated(note = "what is not modelled depends on the input; the summary and the findings say it")]
+    pub const CAVEAT: &str = CAVEAT;
+
+    pub(crate) fn waiting_after_loss(&self) -> usize {
+        self.after_loss.as_ref().map_or(0, |loss| loss.displaced - loss.rescheduled)
+    }
+
+    pub(crate) fn survivors_of(&self, of: LossOf) -> Option<&Survivors> {
+        self.survivors.iter().find(|survivors| survivors.of == of)
+    }
+}

@@ -1,0 +1,182 @@
+//! A workload's headline. It leads with the worst news, and ends with what was not checked.
+
+use itertools::Itertools;
+
+use super::report::{AfterLoss, Headroom, NodeCopies, Placement, Scheduling, Survivors};
+use crate::base::words;
+
+/// From the gravest to none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trouble {
+    Refused,
+    Pending,
+    WaitsAfterLoss,
+    BadLuck,
+    UpdateHangs,
+    FailsOnLoss,
+    Unchecked,
+    None,
+}
+
+pub fn trouble(entry: &Scheduling) -> Trouble {
+    match &entry.placement {
+        _ if entry.refused || entry.is_rejected() => Trouble::Refused,
+        None => Trouble::None,
+        Some(placement) if placement.pending > 0 => Trouble::Pending,
+        Some(placement) if placement.waiting_after_loss() > 0 => Trouble::WaitsAfterLoss,
+        Some(placement) if placement.luck.is_some() => Trouble::BadLuck,
+        Some(_) if entry.update.as_ref().is_some_and(|update| update.hangs) => Trouble::UpdateHangs,
+        Some(placement) if fatal_loss(entry, placement).is_some() => Trouble::FailsOnLoss,
+        Some(placement) if placement.unchecked.iter().any(|one| one.is_decisive) => Trouble::Unchecked,
+        Some(_) => Trouble::None,
+    }
+}
+
+/// One loss that takes all of several replicas or, from a database of three or more, its majority.
+fn fatal_loss<'p>(entry: &Scheduling, placement: &'p Placement) -> Option<&'p Survivors> {
+    let needs_majority = matches!(entry.kind.as_str(), "StatefulSet" | "Cluster") && entry.replicas >= 3;
+    let needed = if needs_majority { entry.replicas / 2 + 1 } else { 1 };
+    let is_meant_to_last =
+        entry.replicas > 1 && !matches!(entry.kind.as_str(), "Fleet" | "Job") && placement.after_loss.is_none();
+    placement.survivors.iter().rfind(|survivors| is_meant_to_last && survivors.running < needed)
+}
+
+pub fn of(entry: &Scheduling) -> String {
+    let answer = match &entry.placement {
+        Some(placement) => [Some(answer(entry)), advice(placement), unchecked(entry)].into_iter().flatten().join(" "),
+        None => answer(entry),
+    };
+    match entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
+        Some(reason) => format!("{reason} Once that is mended: {}{}", answer[..1].to_lowercase(), &answer[1..]),
+        None => answer,
+    }
+}
+
+/// The headline without its advice and its doubts.
+pub fn answer(entry: &Scheduling) -> String {
+    let Some(placement) = &entry.placement else { return without_nodes(entry) };
+    let answer = match &placement.after_loss {
+        Some(loss) if loss.displaced > 0 && placement.pending > 0 => {
+            format!("{} {}", fit(entry, placement), after_loss(entry, placement, loss))
+        }
+        Some(loss) if loss.displaced > 0 => after_loss(entry, placement, loss),
+        _ => fit(entry, placement),
+    };
+    match &placement.luck {
+        Some(luck) => format!(
+            "{answer} That is luck: from {} to {} get a node in {} runs.",
+            words::number(luck.fewest),
+            words::number(luck.most),
+            luck.runs
+        ),
+        None => answer,
+    }
+}
+
+fn without_nodes(entry: &Scheduling) -> String {
+    let hard = entry.rules.iter().filter(|rule| rule.hard).count();
+    match (entry.rules.len(), hard) {
+        _ if entry.refused => "The API server refuses its pods, so none is created.".to_owned(),
+        (0, _) => "Its pods carry no scheduling rules, so replicas may share a node.".to_owned(),
+        (all, 0) => format!("Its pods carry {}, and none keeps them off a node.", words::count(all, "rule")),
+        (all, _) => format!("Its pods carry {}, and {hard} can keep them off a node.", words::count(all, "rule")),
+    }
+}
+
+fn fit(entry: &Scheduling, placement: &Placement) -> String {
+    let [fitting, asked] = [placement.schedulable, entry.replicas].map(words::number);
+    let feasible = placement.feasible.len() + placement.more_feasible;
+    let open = format!(
+        "{} of {}",
+        words::number(feasible),
+        words::count(placement.nodes.len() + placement.more_nodes, "node")
+    );
+    let is_running = placement.own_pods == entry.replicas;
+    let all = match (entry.replicas, &placement.limit) {
+        (1, Some(limit)) => return format!("The replica stays Pending: {limit}."),
+        (_, Some(limit)) => {
+            return format!("{fitting} of {asked} {}: {limit}.", words::agree(placement.schedulable, "fits", "fit"));
+        }
+        (0, _) if entry.kind == "DaemonSet" => {
+            return "It runs nowhere: no node meets its selector and its tolerations.".to_owned();
+        }
+        _ if placement.schedulable < entry.replicas => {
+            return format!("The first {fitting} of {asked} fit; the rest are not simulated.");
+        }
+        _ if entry.kind == "DaemonSet" => return format!("It {} on {open}.", if is_running { "runs" } else { "fits" }),
+        (0, _) => return format!("No replica is asked for; one could run on {open}."),
+        (1, _) => format!("The replica {}", if is_running { "is running" } else { "fits" }),
+        (2, _) => format!("Both replicas {}", if is_running { "are running" } else { "fit" }),
+        _ => format!("All {asked} replicas {}", if is_running { "are running" } else { "fit" }),
+    };
+    let hang = entry.update.as_ref().and_then(|update| update.limit.as_ref());
+    match (hang, fatal_loss(entry, placement), &placement.headroom) {
+        (Some(limit), ..) => format!("{all}, but an update can hang: {limit}."),
+        (_, Some(survivors), _) => format!("{all}, but {} running.", leaves(survivors)),
+        _ if placement.after_loss.is_some() => format!("{all}, away from the lost nodes."),
+        (.., Some(headroom)) => format!("{all}, with {}.", room(headroom)),
+        _ if is_running => format!("{all}."),
+        _ => format!("{all}, and {}can run on {open}.", if entry.replicas > 1 { "the first " } else { "" }),
+    }
+}
+
+/// "losing the zone a leaves 1".
+pub fn leaves(survivors: &Survivors) -> String {
+    let running = if survivors.running == 0 { "none".to_owned() } else { words::number(survivors.running) };
+    let verb = if survivors.is_bad_luck { "can leave" } else { "leaves" };
+    format!("losing the {} {} {verb} {running}", survivors.of.as_str(), words::name(&survivors.name))
+}
+
+/// "room for 12 more".
+pub fn room(headroom: &Headroom) -> String {
+    match *headroom {
+        Headroom { replicas: 0, .. } => "no room for more".to_owned(),
+        Headroom { replicas, is_lower_bound: true } => format!("room for at least {} more", words::number(replicas)),
+        Headroom { replicas, .. } => format!("room for {} more", words::number(replicas)),
+    }
+}
+
+fn after_loss(entry: &Scheduling, placement: &Placement, loss: &AfterLoss) -> String {
+    let clause = |replicas: usize, one: &str, many: &str| {
+        format!("{} {}", words::number(replicas), words::agree(replicas, one, many))
+    };
+    let kept = placement.schedulable - loss.displaced;
+    let running = format!(
+        "{} of {} {} running",
+        words::number(kept),
+        words::number(entry.replicas),
+        words::agree(kept, "keeps", "keep")
+    );
+    let moved = (loss.rescheduled > 0).then(|| clause(loss.rescheduled, "moves", "move"));
+    let waiting = loss
+        .limit
+        .as_ref()
+        .map(|limit| format!("{}: {limit}", clause(placement.waiting_after_loss(), "waits", "wait")));
+    format!("After the loss, {}.", words::and([Some(running), moved, waiting].into_iter().flatten()))
+}
+
+pub fn advice(placement: &Placement) -> Option<String> {
+    let waiting = placement.pending + placement.waiting_after_loss();
+    Some(match placement.nodes_to_add.as_deref()? {
+        [] => "More nodes like these would not help.".to_owned(),
+        copies => format!("{} would hold {}.", more_nodes(copies), words::agree(waiting, "it", "them")),
+    })
+}
+
+/// "82 more nodes like gs-0".
+pub fn more_nodes(copies: &[NodeCopies]) -> String {
+    let total = words::count(copies.iter().map(|copies| copies.count).sum(), "more node");
+    match copies {
+        [only] => format!("{total} like {}", only.like),
+        _ => format!(
+            "{total} ({})",
+            words::and(copies.iter().map(|copies| format!("{} like {}", words::number(copies.count), copies.like)))
+        ),
+    }
+}
+
+fn unchecked(entry: &Scheduling) -> Option<String> {
+    let in_update = entry.update.as_ref().and_then(|update| update.unchecked.as_deref());
+    let texts = entry.placement.as_ref()?.unchecked.iter().map(|one| one.text.as_str()).chain(in_update).join("; ");
+    (!texts.is_empty()).then(|| format!("Not checked: {texts}."))
+}

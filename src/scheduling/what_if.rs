@@ -1,0 +1,40 @@
+//! What a Scenario says about workloads and Nodes.
+
+use super::node_changes::NodeChanges;
+use crate::agones::fleet::Scale;
+use crate::feature::{Scope, Seed};
+use crate::kubeblocks;
+use crate::manifest::{Field, Prop};
+
+#[derive(Debug, Default)]
+pub struct WhatIf {
+    pub kubeblocks: kubeblocks::WhatIf,
+    pub scale: Scale,
+    pub nodes: NodeChanges,
+    pub seed: Seed,
+    /// What its expectations need, however large the cluster.
+    pub asked: Vec<(Question, Scope)>,
+}
+
+/// What is worked out beyond the placement. In a large cluster, each waits to be asked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Question {
+    NodesToAdd,
+    Update,
+    Losses,
+    Headroom,
+}
+
+impl WhatIf {
+    pub const FIELDS: &[Prop] = &[Scale::FIELD, kubeblocks::WhatIf::FIELD, NodeChanges::FIELD, Seed::FIELD];
+
+    pub fn read(spec: &Field) -> Self {
+        Self {
+            kubeblocks: kubeblocks::WhatIf::read(spec),
+            scale: Scale::read(spec),
+            nodes: NodeChanges::read(spec),
+            seed: Seed::read(spec),
+            asked: Vec::new(),
+        }
+    }
+}
