@@ -1,7 +1,7 @@
 //! Bounds that keep every answer quick. Past one, the Report holds a finding that names it.
 
-/// Bytes of input, over all files.
-pub const INPUT_BYTES: usize = 128 << 20;
+/// Bytes of input, over all files. A browser holds several copies of them.
+pub const INPUT_BYTES: usize = if cfg!(target_family = "wasm") { 128 << 20 } else { 1 << 30 };
 /// Levels of nesting in a document.
 pub const NESTING: usize = 200;
 /// Values that aliases stand for, in one file.

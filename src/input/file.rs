@@ -26,7 +26,7 @@ pub struct File {
 }
 
 impl File {
-    /// The most bytes that all files of one input may have together.
+    /// The most bytes that all files of one input may have together: 1 GiB, or 128 MiB in wasm.
     pub const LIMIT: usize = limits::INPUT_BYTES;
 
     /// Reads `text` as kubectl would. Whatever is wrong with it shows in the Report.

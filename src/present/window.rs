@@ -15,7 +15,7 @@ impl Window {
     pub const ROWS: usize = 12;
 
     /// The items in view, and how many pass the filter. `text` is what a row is searched by.
-    pub(crate) fn cut<T>(&self, mut items: Vec<T>, text: impl Fn(&T) -> String) -> (Vec<T>, usize) {
+    pub fn cut<T>(&self, mut items: Vec<T>, text: impl Fn(&T) -> String) -> (Vec<T>, usize) {
         let filter = self.filter.to_ascii_lowercase();
         if !filter.is_empty() {
             items.retain(|item| {

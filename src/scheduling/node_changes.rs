@@ -21,7 +21,7 @@ pub const LOST: Prop = optional("lost", &Shape::Object(Keys::Closed, &[NAMES, MA
 
 const LIKE: Prop = required("like", &Shape::Text).about("The name of a pasted Node.");
 const COUNT: Prop = optional("count", &Shape::Amount { least: 0, limit: limits::ADDED_NODES as i64 })
-    .about("How many copies. The default is 1.");
+    .about("How many copies. The default is 1, and 0 asks how many like this one are needed.");
 pub const ADD: Prop =
     optional("add", &Shape::Limited(&Shape::List(&Shape::Object(Keys::Closed, &[LIKE, COUNT])), limits::ADDED_SORTS))
         .about("Empty copies of pasted Nodes, each with its own name and hostname.");
@@ -69,6 +69,11 @@ impl NodeChanges {
 
     pub fn added(&self) -> impl Iterator<Item = &NodeCopies> {
         self.added.iter().map(|copies| &copies.value)
+    }
+
+    /// The Node whose copies the advice is to be about.
+    pub fn asked_about(&self) -> Option<&str> {
+        self.added().filter(|copies| copies.count == 0).last().map(|copies| copies.like.as_str())
     }
 
     /// A what-if that misses its Node would pass for a cluster that shrugs off the change.

@@ -27,6 +27,8 @@ pub enum NodeControl {
         copies: Vec<NodeCopies>,
         earlier: usize,
     },
+    /// How many more like this node are needed.
+    AskAbout(String),
 }
 
 impl NodeControl {
@@ -44,8 +46,9 @@ impl NodeControl {
                 lose(&nodes, now, |node| if node.name() == name { *is_lost } else { now.loses(node) }, None)
             }
             Self::Add { earlier, .. } if *earlier != added.len() => Vec::new(),
-            Self::Add { copies, .. } => {
-                vec![Change::set(&[NodeChanges::FIELD.key, ADD.key], &merged(now.added().chain(copies)))]
+            Self::Add { copies, .. } => set_added(merged(now.added().chain(copies))),
+            Self::AskAbout(like) => {
+                set_added([merged(now.added()), vec![NodeCopies { like: like.clone(), count: 0 }]].concat())
             }
         }
     }
@@ -77,9 +80,14 @@ fn lose(
     }
 }
 
+fn set_added(copies: Vec<NodeCopies>) -> Vec<Change> {
+    vec![Change::set(&[NodeChanges::FIELD.key, ADD.key], &copies)]
+}
+
+/// Each node once, and without those of which there are none.
 fn merged<'c>(all: impl Iterator<Item = &'c NodeCopies>) -> Vec<NodeCopies> {
     let mut counts: IndexMap<&str, usize> = IndexMap::new();
-    for NodeCopies { like, count } in all {
+    for NodeCopies { like, count } in all.filter(|copies| copies.count > 0) {
         *counts.entry(like).or_default() += count;
     }
     counts.into_iter().map(|(like, count)| NodeCopies { like: like.to_owned(), count }).collect()

@@ -22,12 +22,17 @@ pub fn sort<T>(items: &mut [T], entry: impl Fn(&T) -> &Scheduling) {
 
 /// "Of 900 workloads, 3 have Pending replicas and 1 has an update that can hang."
 pub fn summary(entries: &[&Scheduling]) -> String {
+    if let Some(entry) = only_one_in_trouble(entries) {
+        return format!("{}: {}", entry.full_name(), entry.summary);
+    }
     let all = words::count(entries.len(), "workload");
+    let after_loss = summary::after_loss(entries);
     let troubles = entries.iter().map(|entry| summary::trouble(entry)).sorted().dedup_with_count();
     let clauses = troubles.filter_map(|(count, trouble)| {
         let [one, many] = match trouble {
             Trouble::Refused => ["gets no pods", "get no pods"],
             Trouble::Pending => ["has Pending replicas", "have Pending replicas"],
+            Trouble::WaitsAfterLoss if count == entries.len() => return None,
             Trouble::WaitsAfterLoss => {
                 ["has replicas that wait after the loss", "have replicas that wait after the loss"]
             }
@@ -42,6 +47,8 @@ pub fn summary(entries: &[&Scheduling]) -> String {
     let placements = || entries.iter().filter_map(|entry| entry.placement.as_ref());
     let answer = match (words::and(clauses), placements().count()) {
         (clauses, _) if !clauses.is_empty() => format!("Of {all}, {clauses}."),
+        _ if after_loss.is_some() => String::new(),
+        (_, 2) if entries.len() == 2 => "Both workloads fit.".to_owned(),
         (_, placed) if placed == entries.len() => format!("All {all} fit."),
         (_, 0) => format!("None of the {all} is placed on any Nodes."),
         (_, placed) => format!("Of {all}, {} fit, and the rest are not placed.", words::number(placed)),
@@ -53,7 +60,13 @@ pub fn summary(entries: &[&Scheduling]) -> String {
     let waits =
         entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and where replicas move after a loss");
     let unchecked = assumed.unique().take(4).chain(waits).join("; ");
-    if unchecked.is_empty() { answer } else { format!("{answer} Not checked: {unchecked}.") }
+    let unchecked = (!unchecked.is_empty()).then(|| format!("Not checked: {unchecked}."));
+    [after_loss, Some(answer), unchecked].into_iter().flatten().filter(|sentence| !sentence.is_empty()).join(" ")
+}
+
+/// Among a few workloads, its headline serves for all.
+pub fn only_one_in_trouble<'e>(entries: &[&'e Scheduling]) -> Option<&'e Scheduling> {
+    entries.iter().copied().filter(|entry| is_in_trouble(entry)).exactly_one().ok().filter(|_| entries.len() <= MANY)
 }
 
 /// Whether its update, its losses and the advice were left out for the size of the cluster.
@@ -72,21 +85,20 @@ pub fn running(entry: &Scheduling) -> String {
     entry.running().map_or_else(|| asked.clone(), |running| format!("{} of {asked}", words::number(running)))
 }
 
-/// Its headline in full if it is in trouble, and without the doubts that the overview's own has otherwise.
-pub fn verdict(entry: &Scheduling) -> String {
-    if is_in_trouble(entry) { entry.summary.clone() } else { summary::answer(entry) }
+/// Its headline: in full if it is in trouble, and otherwise without the doubts that the overview's own has.
+pub fn verdict(entry: &Scheduling) -> Cell {
+    match entry.placement {
+        _ if is_in_trouble(entry) => Cell::check(false, &entry.summary),
+        Some(_) => Cell::check(true, &summary::answer(entry)),
+        None => Cell::prose(&entry.summary),
+    }
 }
 
 /// One row for each.
 pub fn table(entries: &[&Scheduling]) -> Table {
     let row = |entry: &&Scheduling| {
-        let name = format!("{}/{}", entry.namespace, entry.full_name());
-        let verdict = if entry.placement.is_none() && !is_in_trouble(entry) {
-            Cell::prose(&entry.summary)
-        } else {
-            Cell::check(!is_in_trouble(entry), &verdict(entry).replace('`', ""))
-        };
-        Row::at(&entry.location, vec![Cell::text(&entry.kind), Cell::text(name), Cell::number(running(entry)), verdict])
+        let name = Cell::text(format!("{}/{}", entry.namespace, entry.full_name()));
+        Row::at(&entry.location, vec![Cell::text(&entry.kind), name, Cell::number(running(entry)), verdict(entry)])
     };
     Table::new(["Kind", "Name", "Replicas", "Answer"], entries.iter().map(row).collect())
 }

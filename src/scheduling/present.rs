@@ -139,7 +139,11 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
         facts.rate("replicas that wait after the loss", of_all(waiting), Harm::Loss, waiting as f64);
     }
     if let Some(copies) = &placement.nodes_to_add {
-        let advice = if copies.is_empty() { "none would help".to_owned() } else { summary::more_nodes(copies) };
+        let advice = if copies.iter().all(|copies| copies.count == 0) {
+            "none would help".to_owned()
+        } else {
+            summary::more_nodes(copies)
+        };
         facts.add("nodes to add", Value::Text(advice));
     }
     // Any edit moves these numbers for every other workload, so only what they come to is compared.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::report::{AfterLoss, Headroom, NodeCopies, Placement, Scheduling, Survivors};
+use super::report::{Headroom, NodeCopies, Placement, Scheduling, Survivors};
 use crate::base::words;
 
 /// From the gravest to none.
@@ -55,12 +55,10 @@ pub fn of(entry: &Scheduling) -> String {
 /// The headline without its advice and its doubts.
 pub fn answer(entry: &Scheduling) -> String {
     let Some(placement) = &entry.placement else { return without_nodes(entry) };
-    let answer = match &placement.after_loss {
-        Some(loss) if loss.displaced > 0 && placement.pending > 0 => {
-            format!("{} {}", fit(entry, placement), after_loss(entry, placement, loss))
-        }
-        Some(loss) if loss.displaced > 0 => after_loss(entry, placement, loss),
-        _ => fit(entry, placement),
+    let answer = match after_loss(&[entry]) {
+        Some(loss) if placement.pending > 0 => format!("{} {loss}", fit(entry, placement)),
+        Some(loss) => loss,
+        None => fit(entry, placement),
     };
     match &placement.luck {
         Some(luck) => format!(
@@ -128,7 +126,7 @@ pub fn leaves(survivors: &Survivors) -> String {
 }
 
 /// "room for 12 more".
-pub fn room(headroom: &Headroom) -> String {
+fn room(headroom: &Headroom) -> String {
     match *headroom {
         Headroom { replicas: 0, .. } => "no room for more".to_owned(),
         Headroom { replicas, is_lower_bound: true } => format!("room for at least {} more", words::number(replicas)),
@@ -136,29 +134,39 @@ pub fn room(headroom: &Headroom) -> String {
     }
 }
 
-fn after_loss(entry: &Scheduling, placement: &Placement, loss: &AfterLoss) -> String {
+/// What the Scenario's loss does to these workloads together. None if it displaces no replica.
+pub fn after_loss(entries: &[&Scheduling]) -> Option<String> {
+    let losses = || entries.iter().filter_map(|entry| entry.placement.as_ref()?.after_loss.as_ref());
+    let displaced = Some(losses().map(|loss| loss.displaced).sum::<usize>()).filter(|&displaced| displaced > 0)?;
+    let moved: usize = losses().map(|loss| loss.rescheduled).sum();
+    let placed = || entries.iter().filter_map(|entry| Some((entry.placement.as_ref()?.schedulable, entry.replicas)));
+    let kept = placed().map(|(schedulable, _)| schedulable).sum::<usize>() - displaced;
+    let asked = placed().map(|(_, replicas)| replicas).fold(0, usize::saturating_add);
+
     let clause = |replicas: usize, one: &str, many: &str| {
         format!("{} {}", words::number(replicas), words::agree(replicas, one, many))
     };
-    let kept = placement.schedulable - loss.displaced;
     let running = format!(
         "{} of {} {} running",
         words::number(kept),
-        words::number(entry.replicas),
+        words::count(asked, "replica"),
         words::agree(kept, "keeps", "keep")
     );
-    let moved = (loss.rescheduled > 0).then(|| clause(loss.rescheduled, "moves", "move"));
-    let waiting = loss
-        .limit
-        .as_ref()
-        .map(|limit| format!("{}: {limit}", clause(placement.waiting_after_loss(), "waits", "wait")));
-    format!("After the loss, {}.", words::and([Some(running), moved, waiting].into_iter().flatten()))
+    let moving = (moved > 0).then(|| clause(moved, "moves", "move"));
+    let waiting = (displaced > moved).then(|| clause(displaced - moved, "waits", "wait"));
+    let limit = losses().filter_map(|loss| loss.limit.as_ref()).all_equal_value().map(|limit| format!(": {limit}"));
+    Some(format!(
+        "After the loss, {}{}.",
+        words::and([Some(running), moving, waiting].into_iter().flatten()),
+        limit.unwrap_or_default()
+    ))
 }
 
-pub fn advice(placement: &Placement) -> Option<String> {
+fn advice(placement: &Placement) -> Option<String> {
     let waiting = placement.pending + placement.waiting_after_loss();
     Some(match placement.nodes_to_add.as_deref()? {
         [] => "More nodes like these would not help.".to_owned(),
+        [NodeCopies { like, count: 0 }] => format!("More nodes like {like} would not help."),
         copies => format!("{} would hold {}.", more_nodes(copies), words::agree(waiting, "it", "them")),
     })
 }

@@ -42,7 +42,7 @@ pub fn check_landing(entry: &Entry, group: &Group, snapshot: &Snapshot, findings
     check_volumes(entry, group, snapshot, findings);
     check_built_in_spread(entry, group, snapshot, findings);
     if let Some(merge) = &entry.merge {
-        let crowded = crowded(group, |node| Some(node)).map(|(node, replicas)| (snapshot.nodes[node], replicas));
+        let crowded = crowded(group, Some).map(|(node, replicas)| (snapshot.nodes[node], replicas));
         let refusal = group.stuck.as_ref().and_then(|stuck| stuck.stall.refusal());
         kubeblocks::check_landing(workload, merge, &Landing { nodes: &snapshot.nodes, crowded, refusal }, findings);
     }

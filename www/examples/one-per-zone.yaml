@@ -23,6 +23,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-a1
     topology.kubernetes.io/zone: zone-a
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -31,6 +33,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-a2
     topology.kubernetes.io/zone: zone-a
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -39,6 +43,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-b1
     topology.kubernetes.io/zone: zone-b
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -47,6 +53,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-b2
     topology.kubernetes.io/zone: zone-b
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -55,6 +63,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-c1
     topology.kubernetes.io/zone: zone-c
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -63,3 +73,5 @@ metadata:
   labels:
     kubernetes.io/hostname: node-c2
     topology.kubernetes.io/zone: zone-c
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}

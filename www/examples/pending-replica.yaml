@@ -23,6 +23,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-a1
     topology.kubernetes.io/zone: zone-a
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -31,6 +33,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-a2
     topology.kubernetes.io/zone: zone-a
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -39,6 +43,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-b1
     topology.kubernetes.io/zone: zone-b
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -47,3 +53,5 @@ metadata:
   labels:
     kubernetes.io/hostname: node-b2
     topology.kubernetes.io/zone: zone-b
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}

@@ -31,6 +31,8 @@ metadata:
 spec:
   taints:
   - {key: kb-data, value: "true", effect: NoSchedule}
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -42,6 +44,8 @@ metadata:
 spec:
   taints:
   - {key: kb-data, value: "true", effect: NoSchedule}
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -53,3 +57,5 @@ metadata:
 spec:
   taints:
   - {key: kb-data, value: "true", effect: NoSchedule}
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}

@@ -36,6 +36,8 @@ metadata:
     topology.kubernetes.io/zone: zone-a
     disk: ssd
     pool: db
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -46,6 +48,8 @@ metadata:
     topology.kubernetes.io/zone: zone-b
     disk: ssd
     pool: web
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -56,6 +60,8 @@ metadata:
     topology.kubernetes.io/zone: zone-c
     disk: hdd
     pool: db
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
 ---
 apiVersion: v1
 kind: Node
@@ -66,3 +72,5 @@ metadata:
     topology.kubernetes.io/zone: zone-c
     disk: hdd
     pool: web
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}

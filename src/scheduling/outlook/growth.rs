@@ -29,6 +29,10 @@ pub fn advise<'a>(
         if let (Some(placement), true) = (&mut section[at].placement, is_whole && trials.before[at] > 0) {
             let candidates = candidates(setup, placed, at)?;
             placement.nodes_to_add = trials.fewest_of_any(&candidates, at, &placed.snapshot.budget)?;
+            if let Some(none) = placement.nodes_to_add.as_mut().filter(|copies| copies.is_empty()) {
+                let asked_about = setup.workloads.what_if.nodes.asked_about();
+                none.extend(asked_about.map(|like| NodeCopies { like: like.to_owned(), count: 0 }));
+            }
         }
     }
     Ok(())
@@ -54,15 +58,17 @@ fn candidates<'a>(setup: &Setup, placed: &mut Placed<'a>, at: usize) -> Result<V
     let cycle = crate::scheduler::cycle(snapshot, stuck.key)?;
     cycle.snapshot.budget.spend(cycle.nodes().len(), cycle.filter_cost() + WorkBudget::KEEPING)?;
     let workloads = setup.workloads;
-    let chosen = workloads.what_if.nodes.added().last().map(|copies| copies.like.as_str());
+    let asked_about = workloads.what_if.nodes.asked_about();
     let is_pasted =
         |node: &Node| workloads.pasted_nodes.by_name.binary_search_by_key(&node.name(), |own| own.name()).is_ok();
     let usable =
         cycle.candidates().into_iter().filter(|&node| !cycle.refusals(node).any(|refusal| refusal.is_lasting()));
     let nodes = usable.map(|node| (cycle.snapshot.nodes[node], held.get(&node).copied()));
     let ranked = nodes
-        .filter(|(node, _)| is_pasted(node) && is_large_enough(node, cycle.pod()))
-        .sorted_by_key(|&(node, held)| (Some(node.name()) != chosen, Reverse(held)));
+        .filter(|(node, _)| {
+            asked_about.is_none_or(|name| name == node.name()) && is_pasted(node) && is_large_enough(node, cycle.pod())
+        })
+        .sorted_by_key(|&(_, held)| Reverse(held));
     Ok(ranked.map(|(node, _)| node).unique_by(|node| sort_of(node)).collect())
 }
 

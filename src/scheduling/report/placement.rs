@@ -45,7 +45,8 @@ pub struct Placement {
     /// What is not simulated, and could change the answer.
     #[serde(default)]
     pub unchecked: Vec<Unchecked>,
-    /// The fewest further nodes on which all its replicas fit. Empty if none would help; none if none is needed, or if
+    /// The fewest further nodes on which all its replicas fit. Empty if none would help, or with a count of 0 if copies of the
+    /// Node that the Scenario asks about would not. None if none is needed, or if
     /// that is not worked out.
     #[serde(default)]
     pub nodes_to_add: Option<Vec<NodeCopies>>,

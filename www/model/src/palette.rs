@@ -1,6 +1,7 @@
-//! One look for each cluster, tied to its name: a new weight, an outage or another cluster never recolours it.
+//! One look for each cluster and each workload, tied to its name: a new weight, an outage or a newcomer never recolours it.
 
 use allocsim::Report;
+use allocsim::workbench::Titled;
 
 const COLOURS: usize = 6;
 const PATTERNS: usize = 4;
@@ -12,30 +13,55 @@ pub struct Look {
     pub pattern: usize,
 }
 
-#[derive(Clone, Default, PartialEq)]
-pub struct Palette {
-    slots: Vec<String>,
+impl Look {
+    fn of_slot(slot: usize) -> Self {
+        Self { colour: slot % COLOURS, pattern: slot / COLOURS % PATTERNS }
+    }
 }
 
-impl Palette {
-    /// Gives each new cluster the first look that no present cluster has.
-    pub(crate) fn admit(&mut self, report: &Report) {
-        let is_present = |name: &str| report.routing.iter().any(|routing| routing.clusters.get(name).is_some());
-        // A name that is gone keeps its slot until another needs it, so that mending a typo brings a colour back.
-        for name in report.routing.iter().take(64).flat_map(|routing| &routing.order) {
-            if self.slots.iter().all(|known| known != name) {
-                let free = self.slots.iter().position(|known| !is_present(known));
-                match free {
-                    Some(at) => self.slots[at] = name.clone(),
-                    None => self.slots.push(name.clone()),
+#[derive(Clone, Default, PartialEq)]
+pub struct Palette {
+    clusters: Slots,
+    /// By title.
+    workloads: Slots,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Slots(Vec<String>);
+
+impl Slots {
+    fn find(&self, name: &str) -> Option<usize> {
+        self.0.iter().position(|slot| slot == name)
+    }
+
+    /// A name that is gone keeps its slot until another needs it, so that mending a typo brings a colour back.
+    fn admit<'n>(&mut self, names: impl IntoIterator<Item = &'n String>, is_present: impl Fn(&str) -> bool) {
+        for name in names {
+            if self.find(name).is_none() {
+                match self.0.iter().position(|known| !is_present(known)) {
+                    Some(free) => self.0[free] = name.clone(),
+                    None => self.0.push(name.clone()),
                 }
             }
         }
     }
+}
+
+impl Palette {
+    /// Gives each new name the first look that no present one has.
+    pub(crate) fn admit(&mut self, report: &Report) {
+        let is_present = |name: &str| report.routing.iter().any(|routing| routing.clusters.get(name).is_some());
+        self.clusters.admit(report.routing.iter().take(64).flat_map(|routing| &routing.order), is_present);
+        let titles: Vec<String> = report.scheduling.iter().take(COLOURS * PATTERNS).map(Titled::title).collect();
+        self.workloads.admit(&titles, |title| titles.iter().any(|present| present == title));
+    }
 
     pub fn look(&self, name: &str) -> Look {
-        let find = |name: &str| self.slots.iter().position(|slot| slot == name);
-        let slot = find(name).or_else(|| find("")).unwrap_or(0);
-        Look { colour: slot % COLOURS, pattern: slot / COLOURS % PATTERNS }
+        Look::of_slot(self.clusters.find(name).or_else(|| self.clusters.find("")).unwrap_or(0))
+    }
+
+    /// None once the looks have run out.
+    pub fn workload_look(&self, title: &str) -> Option<Look> {
+        self.workloads.find(title).map(Look::of_slot)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use allocsim::Report;
+use allocsim::workbench::features::scheduling::overview;
 use allocsim::workbench::{Simulation, Titled};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,8 +22,8 @@ pub enum View {
 /// One routing, request or workload that a view can show.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    /// In its section of the Report.
-    pub index: usize,
+    /// In its section of the Report. None for the overview of them all.
+    pub index: Option<usize>,
     /// No other entry has it, and it lasts while others come and go.
     pub title: String,
 }
@@ -71,7 +72,7 @@ impl View {
             Self::Allocation => entries(&report.allocations, |_| true),
             Self::Federation => entries(&report.federation, |_| true),
             Self::Merge => entries(&report.scheduling, |entry| entry.kubeblocks.is_some()),
-            Self::Placement => entries(&report.scheduling, |entry| entry.kind != "Fleet" || entry.is_of_interest()),
+            Self::Placement => workloads(report),
             Self::Servers | Self::Compare => Vec::new(),
         }
     }
@@ -90,11 +91,21 @@ impl View {
     pub const VERSION: [&str; 2] = ["kubeblocks", "version"];
 }
 
+/// Several that share Nodes, or many, open on their overview.
+fn workloads(report: &Report) -> Vec<Entry> {
+    let mut entries = entries(&report.scheduling, |entry| entry.kind != "Fleet" || entry.is_of_interest());
+    let has_nodes = report.scheduling.iter().any(|entry| entry.placement.is_some());
+    if entries.len() > if has_nodes { 1 } else { overview::MANY } {
+        entries.insert(0, Entry { index: None, title: "All workloads".to_owned() });
+    }
+    entries
+}
+
 fn entries<T: Titled>(section: &[T], is_wanted: fn(&T) -> bool) -> Vec<Entry> {
     let titles =
         section.iter().enumerate().filter(|(_, entry)| is_wanted(entry)).map(|(index, entry)| (index, entry.title()));
     let mut numbering = Numbering::default();
-    titles.map(|(index, title)| Entry { index, title: numbering.apart(title) }).collect()
+    titles.map(|(index, title)| Entry { index: Some(index), title: numbering.apart(title) }).collect()
 }
 
 /// Tells repeats of a name apart: "a", "a (2)".

@@ -26,7 +26,7 @@ pub use compare::CompareView;
 use federation::FederationView;
 use merge::{MergeView, NoComponents};
 use overflow::OverflowView;
-use placement::PlacementView;
+use placement::{Overview, PlacementView};
 use rehearse::RehearseView;
 use routing::RoutingView;
 use servers::ServersView;
@@ -46,7 +46,8 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
     let chosen = Entry::picked(&entries, picked);
     let choice = |entry: &Entry| Choice::new(&entry.title, Some(entry) == chosen, Action::Pick(entry.title.clone()));
     let body = match chosen {
-        Some(entry) => draw(*view, answer, entry.index),
+        Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),
+        Some(_) => html! { <Overview {answer} /> },
         None if *view == View::Merge => {
             html! { <NoComponents version={answer.what_if(&View::VERSION).map(|what_if| what_if.value.clone())} /> }
         }
@@ -66,7 +67,7 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
     }
 }
 
-fn draw(view: View, answer: &Answer, index: usize) -> Html {
+fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
     let report = &answer.report;
     match view {
         View::Routing => {
@@ -90,7 +91,7 @@ fn draw(view: View, answer: &Answer, index: usize) -> Html {
             html! { <FederationView federation={report.federation[index].clone()} {are_members_given} /> }
         }
         View::Merge => html! { <MergeView entry={Rc::new(report.scheduling[index].clone())} /> },
-        View::Placement => html! { <PlacementView {index} entry={Rc::new(report.scheduling[index].clone())} /> },
+        View::Placement => html! { <PlacementView {answer} {index} /> },
         View::Servers | View::Compare => Html::default(),
     }
 }

@@ -28,12 +28,12 @@ pub fn edit(entry: &Scheduling, control: Control) -> Edit {
     Edit::Control(target, features::Control::Workload { component: entry.component.clone(), control })
 }
 
-/// Nothing for a Pod, which is always one.
+/// Nothing for a Pod, which is always one, or for a DaemonSet.
 #[component]
 pub fn Replicas(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let edited = entry.clone();
     html! {
-        if entry.kind != "Pod" {
+        if !matches!(&*entry.kind, "Pod" | "DaemonSet") {
             <Captioned title="Replicas">
                 <NumberField label="Replicas" value={entry.replicas as i64} bounds={Bounds::COUNT32}
                     edit={move |replicas| edit(&edited, Control::Replicas(replicas))} />

@@ -1,0 +1,51 @@
+//! The buttons that do what a headline advises.
+
+use std::rc::Rc;
+
+use allocsim::scheduling::{NodeCopies, Scheduling, UpdateFix};
+use allocsim::workbench::Edit;
+use allocsim::workbench::features::scheduling::{self, ClusterDetail, Control, NodeControl};
+use yew::prelude::*;
+
+use crate::views::workload::{WorkloadProps, edit};
+use crate::widgets::{Button, Choice, Select};
+
+#[derive(Properties, PartialEq)]
+pub struct AddNodesProps {
+    pub entry: Rc<Scheduling>,
+    pub cluster: Option<Rc<ClusterDetail>>,
+}
+
+#[component]
+pub fn AddNodes(AddNodesProps { entry, cluster }: &AddNodesProps) -> Html {
+    let advised = entry.placement.as_ref().and_then(|placement| placement.nodes_to_add.as_ref());
+    let (Some(copies), Some(cluster)) = (advised.filter(|copies| !copies.is_empty()), cluster) else {
+        return Html::default();
+    };
+    let add = Edit::Nodes(NodeControl::Add { copies: copies.clone(), earlier: cluster.picture.added });
+    let pasted =
+        cluster.picture.zones.iter().flat_map(|zone| &zone.nodes).filter(|node| !node.is_added && !node.is_lost);
+    let choice = |name: &String| Choice::new(name, false, Edit::Nodes(NodeControl::AskAbout(name.clone())));
+    let choices: Vec<Choice> = pasted.map(|node| choice(&node.name)).collect();
+    html! {
+        <span class="captioned advice">
+            if copies.iter().any(|&NodeCopies { count, .. }| count > 0) {
+                <Button class="primary" does={add}>{format!("Add {}", scheduling::more_nodes(copies))}</Button>
+            }
+            if choices.len() > 1 {
+                <Select label="Ask about copies of another node" placeholder="Like another…" {choices} />
+            }
+        </span>
+    }
+}
+
+#[component]
+pub fn FixUpdate(WorkloadProps { entry }: &WorkloadProps) -> Html {
+    html! {
+        if let Some(fix) = entry.update.as_ref().and_then(|update| update.fix) {
+            <Button class="primary" does={edit(entry, Control::Strategy(fix))}>
+                {if fix == UpdateFix::MaxUnavailable { "Set maxUnavailable: 1" } else { "Use Recreate" }}
+            </Button>
+        }
+    }
+}

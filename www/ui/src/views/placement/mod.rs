@@ -1,0 +1,141 @@
+//! Where a workload's replicas land, why one stays Pending, and what an update or a loss would do.
+
+mod advice;
+mod overview;
+mod picture;
+mod replicas;
+mod sample_nodes;
+
+use std::rc::Rc;
+
+use allocsim::scheduling::Scheduling;
+use allocsim::workbench::Window;
+use allocsim::workbench::features::scheduling::{self, ClusterDetail, Explanation, Focus, Stop};
+use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim_model::Answer;
+use yew::prelude::*;
+
+use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps};
+use crate::context::use_detail;
+use crate::widgets::{Button, Captioned, Lead, More, Position, Section, TableView, prose};
+use advice::{AddNodes, FixUpdate};
+pub use overview::Overview;
+use picture::ClusterPicture;
+use sample_nodes::SampleNodesOffer;
+
+/// None until the worker has answered about this workload, or about none.
+#[hook]
+fn use_cluster(focus: Option<Focus>, has_nodes: bool) -> Option<Rc<ClusterDetail>> {
+    let index = focus.as_ref().map(|focus| focus.index);
+    let detail = use_detail(has_nodes.then_some(DetailQuery::Scheduling(scheduling::Query::Cluster(focus))));
+    match detail.as_deref() {
+        Some(Detail::Scheduling(scheduling::Detail::Cluster(cluster))) if cluster.index == index => {
+            Some(Rc::new((**cluster).clone()))
+        }
+        _ => None,
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PlacementViewProps {
+    pub answer: Rc<Answer>,
+    /// In the Report's `scheduling`.
+    pub index: usize,
+}
+
+#[component]
+pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) -> Html {
+    let replica = use_state(|| None);
+    let window = use_state(Window::default);
+    let asks_for_all = use_state(|| false);
+    let onpick = use_callback(replica.setter(), |picked, replica| replica.set(Some(picked)));
+    let reported = &answer.report.scheduling[*index];
+    let focus = Focus { index: *index, replica: *replica, window: (*window).clone(), asks_for_all: *asks_for_all };
+    let cluster = use_cluster(Some(focus), reported.placement.is_some());
+    let entry = &Rc::new(cluster.as_ref().and_then(|cluster| cluster.entry.as_ref()).unwrap_or(reported).clone());
+
+    let lead = html! { <Lead>{prose(&entry.summary)}</Lead> };
+    let rules = html! { <><Section title="Its rules"><Rules {entry} /></Section><NodeTerms {entry} /></> };
+    if entry.placement.is_none() {
+        return html! { <>{lead} if !entry.refused { <SampleNodesOffer {answer} /> } {rules}</> };
+    }
+    let explanation = cluster.as_ref().and_then(|cluster| cluster.explanation.as_ref());
+    html! {
+        <>
+            {lead}
+            <div class="row">
+                <AddNodes {entry} cluster={cluster.clone()} />
+                <FixUpdate {entry} />
+                <Replicas {entry} />
+                if let Some(request) = scheduling::request(entry) {
+                    <span class="note">{prose(&request)}</span>
+                }
+            </div>
+            <Stops {entry} />
+            <ClusterPicture {answer} cluster={cluster.clone()} onpick={&onpick} />
+            <More>
+                if scheduling::overview::waits_to_be_asked(entry) {
+                    <div class="offer">
+                        <p>{"In a cluster this large, updates, losses and advice wait until you ask."}</p>
+                        <Button disabled={*asks_for_all} does={Callback::from(move |()| asks_for_all.set(true))}>
+                            {"Work them out"}
+                        </Button>
+                    </div>
+                }
+                <Outlook {entry} />
+                if let Some(Explanation { replica: shown, summary, table }) = explanation {
+                    <Section title="Why there, and not elsewhere?">
+                        if entry.replicas > 1 {
+                            <div class="row">
+                                <Captioned title="Replica">
+                                    <Position label="Replica to explain" value={replica.unwrap_or(*shown).min(entry.replicas)}
+                                        last={entry.replicas} {onpick} />
+                                </Captioned>
+                            </div>
+                        }
+                        <p class="sum">{prose(summary)}</p>
+                        <div class="verdicts"><TableView label="Nodes and rules" table={table.clone()} {window} /></div>
+                    </Section>
+                }
+                {rules}
+            </More>
+        </>
+    }
+}
+
+/// Why pods find no node, with the event that `kubectl describe pod` would show.
+#[component]
+fn Stops(WorkloadProps { entry }: &WorkloadProps) -> Html {
+    html! {
+        for Stop { reason, event } in scheduling::stops(entry) {
+            <div class="stop">
+                <p>{prose(reason)}</p>
+                if let Some(event) = event {
+                    <p class="note">{"The scheduler's event: "}<code>{event}</code></p>
+                }
+            </div>
+        }
+    }
+}
+
+#[component]
+fn Outlook(WorkloadProps { entry }: &WorkloadProps) -> Html {
+    let Scheduling { placement: Some(placement), update, .. } = &**entry else { return Html::default() };
+    let losses = scheduling::losses(placement);
+    let note = scheduling::loss_note(entry).map(|note| html! { <p class="note">{note}</p> });
+    html! {
+        <>
+            if losses.rows.is_empty() {
+                {note}
+            } else {
+                <Section title="Would it survive a loss?">
+                    <div class="losses"><TableView label="Losses" table={losses} /></div>
+                    {note}
+                </Section>
+            }
+            if let Some(update) = update.as_ref().filter(|update| !update.hangs) {
+                <Section title="Would it update?"><p>{prose(&update.summary)}</p></Section>
+            }
+        </>
+    }
+}

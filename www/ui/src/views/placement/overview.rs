@@ -1,0 +1,79 @@
+//! All workloads at once, with those in trouble first.
+
+use std::rc::Rc;
+
+use allocsim::workbench::Window;
+use allocsim::workbench::features::scheduling::overview;
+use allocsim_model::{Action, Answer, Entry, View};
+use yew::prelude::*;
+
+use super::advice::{AddNodes, FixUpdate};
+use super::picture::ClusterPicture;
+use super::replicas::WorkloadName;
+use super::sample_nodes::SampleNodesOffer;
+use super::use_cluster;
+use crate::widgets::{Button, Lead, Pager, Scroller, Section, prose};
+
+#[derive(Properties, PartialEq)]
+pub struct OverviewProps {
+    pub answer: Rc<Answer>,
+}
+
+#[component]
+pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
+    let window = use_state(Window::default);
+    let section = &answer.report.scheduling;
+    let has_nodes = section.iter().any(|entry| entry.placement.is_some());
+    let cluster = use_cluster(None, has_nodes);
+
+    let listed = View::Placement.entries(&answer.report);
+    let mut rows: Vec<_> =
+        listed.iter().filter_map(|Entry { index, title }| Some((&section[(*index)?], title))).collect();
+    overview::sort(&mut rows, |(entry, _)| entry);
+    let entries: Vec<_> = rows.iter().map(|&(entry, _)| entry).collect();
+    let headlined = overview::only_one_in_trouble(&entries).map(|entry| Rc::new(entry.clone()));
+    let (rows, total) = window.cut(rows, |(entry, title)| format!("{title} {}", entry.summary));
+
+    let picture = html! { if has_nodes { <ClusterPicture {answer} cluster={cluster.clone()} /> } else { <SampleNodesOffer {answer} /> } };
+    let table = html! {
+        <Section title="Workloads, with trouble first">
+            if entries.len() > Window::ROWS {
+                <Pager label="Workloads" {total} window={(*window).clone()} onchange={move |to| window.set(to)} />
+            }
+            <Scroller label="Workloads">
+                <table class="workloads">
+                    <thead><tr><th>{"Workload"}</th><th class="number">{"Replicas"}</th><th>{"Answer"}</th></tr></thead>
+                    <tbody>
+                        for (entry, title) in rows {
+                            <tr key={title.as_str()}>
+                                <td>
+                                    <Button class="link" does={Action::Pick(title.clone())}>
+                                        <WorkloadName name={entry.full_name()} title={title.clone()} />
+                                    </Button>
+                                    <div class="note">{format!("{} in {}", entry.kind, entry.namespace)}</div>
+                                </td>
+                                <td class="number">{overview::running(entry)}</td>
+                                <td class={overview::is_in_trouble(entry).then_some("fail")}>
+                                    {prose(&overview::verdict(entry).marked())}
+                                </td>
+                            </tr>
+                        }
+                    </tbody>
+                </table>
+            </Scroller>
+        </Section>
+    };
+    html! {
+        <>
+            <Lead>{prose(&overview::summary(&entries))}</Lead>
+            if let Some(entry) = &headlined {
+                <div class="row"><AddNodes {entry} {cluster} /><FixUpdate {entry} /></div>
+            }
+            if entries.len() > overview::MANY {
+                {table}{picture}
+            } else {
+                {picture}{table}
+            }
+        </>
+    }
+}

@@ -1,0 +1,167 @@
+//! The whole cluster: zones, nodes, how full each is, and whose replicas are where. A click takes a zone or a node down.
+
+use std::rc::Rc;
+
+use allocsim::workbench::features::scheduling::{
+    CAVEAT, ClusterDetail, NodeControl, NodePicture, Picture, Usage, Zone,
+};
+use allocsim::workbench::{Edit, Titled, words};
+use allocsim_model::{Action, Answer};
+use itertools::Itertools;
+use yew::prelude::*;
+
+use super::replicas::{Painter, WorkloadName, look};
+use crate::context::use_palette;
+use crate::widgets::marks::{length, rect};
+use crate::widgets::{Button, Figure};
+
+const LEGEND: usize = 12;
+/// From this share on, a bar is drawn as full.
+const FULL: f64 = 0.9;
+
+#[derive(Properties, PartialEq)]
+pub struct ClusterPictureProps {
+    pub answer: Rc<Answer>,
+    pub cluster: Option<Rc<ClusterDetail>>,
+    /// Gets the number of a replica of the workload in view.
+    #[prop_or_default]
+    pub onpick: Callback<usize>,
+}
+
+#[component]
+pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterPictureProps) -> Html {
+    let palette = use_palette();
+    let Some(cluster) = cluster else { return html! { <p class="note drawing">{"Drawing the cluster…"}</p> } };
+    let picture = &cluster.picture;
+    let explained = cluster.explanation.as_ref().map(|explanation| explanation.replica);
+    let painter =
+        Painter { section: &answer.report.scheduling, palette: &palette, focus: cluster.index, explained, onpick };
+    let tabled = cluster.clone();
+    let more_pending = (picture.more_pending > 0).then(|| format!("+{}", words::number(picture.more_pending)));
+    html! {
+        <Figure id="placement" title="The cluster" table={move |()| tabled.picture.table()}>
+            {legend(picture, &painter)}
+            <div class="zones">
+                {for picture.zones.iter().map(|each| zone(each, picture.has_cards, &painter))}
+            </div>
+            if !picture.pending.is_empty() {
+                <div class="pending"><h3>{"Pending"}</h3>{painter.stacks(&picture.pending, more_pending)}</div>
+            }
+            <p class="note">
+                if picture.more_zones > 0 {
+                    {format!("Not drawn: {}. ", words::count(picture.more_zones, "more zone"))}
+                }
+                if !picture.has_cards {
+                    {"Each square is a node, filled as far as its fullest resource. "}
+                }
+                {format!("Click a zone or a node to take it down. {CAVEAT}")}
+            </p>
+        </Figure>
+    }
+}
+
+fn legend(picture: &Picture, painter: &Painter) -> Html {
+    let on_nodes = picture.zones.iter().flat_map(|zone| &zone.nodes).flat_map(|node| &node.stacks);
+    let stacks = || on_nodes.clone().chain(&picture.pending);
+    let drawn = stacks().map(|stack| stack.entry).sorted_by_key(|&entry| (Some(entry) != painter.focus, entry)).dedup();
+    html! {
+        <div class="legend">
+            for entry in drawn.filter_map(|entry| painter.section.get(entry)).take(LEGEND) {
+                <Button class="link" does={Action::Pick(entry.title())}>
+                    <WorkloadName name={entry.full_name()} title={entry.title()} />
+                </Button>
+            }
+            if stacks().flat_map(|stack| &stack.replicas).any(|mark| mark.is_displaced) {
+                <span class="workload"><span class="dot other displaced" />{"from a lost node"}</span>
+            }
+        </div>
+    }
+}
+
+fn switch_label(is_lost: bool, what: &str, name: &str) -> String {
+    format!("{} {what} {name}", if is_lost { "Bring back" } else { "Take down" })
+}
+
+fn zone(zone: &Zone, has_cards: bool, painter: &Painter) -> Html {
+    let nodes = words::count(zone.nodes.len() + zone.more_nodes, "node");
+    let state = html! { <span class="state">{if zone.is_lost { "lost" } else { &nodes }}</span> };
+    let draw = if has_cards { card } else { tile };
+    html! {
+        <div key={zone.name.clone().unwrap_or_default()} class={classes!("zone", zone.is_lost.then_some("lost"))}>
+            if let Some(name) = &zone.name {
+                <Button class="zone-name" label={switch_label(zone.is_lost, "zone", name)} repeats=true
+                    does={Edit::Nodes(NodeControl::Zone { name: name.clone(), is_lost: !zone.is_lost })}>
+                    <span>{words::name(name)}</span>{state}
+                </Button>
+            } else {
+                <div class="zone-name"><span>{"No zone"}</span>{state}</div>
+            }
+            if !has_cards {
+                {usage(&zone.usage)}
+            }
+            <div class={if has_cards { "hosts" } else { "squares" }}>{for zone.nodes.iter().map(|node| draw(node, painter))}</div>
+            if zone.more_nodes > 0 {
+                <p class="note">{format!("and {}", words::count(zone.more_nodes, "more node"))}</p>
+            }
+        </div>
+    }
+}
+
+fn usage(usage: &[Usage]) -> Html {
+    html! {
+        <div class="usage">
+            for Usage { label, share, text } in usage {
+                <span>{label}</span>
+                <svg class="bar" aria-hidden="true">{rect(classes!("used", (*share >= FULL).then_some("full")), 0.0, *share)}</svg>
+                <span class="number">{text}</span>
+            }
+        </div>
+    }
+}
+
+fn switch(node: &NodePicture) -> Edit {
+    Edit::Nodes(NodeControl::Node { name: node.name.clone(), is_lost: !node.is_lost })
+}
+
+fn state(node: &NodePicture) -> Option<&'static str> {
+    [(node.is_lost, "lost"), (node.is_ruled_out, "ruled out"), (node.is_added, "added")]
+        .into_iter()
+        .find_map(|(is, word)| is.then_some(word))
+}
+
+fn state_classes(node: &NodePicture) -> Classes {
+    classes!(node.is_lost.then_some("lost"), node.is_ruled_out.then_some("ruled-out"))
+}
+
+fn card(node: &NodePicture, painter: &Painter) -> Html {
+    let others = (node.other_pods > 0).then(|| words::count(node.other_pods, "other pod"));
+    html! {
+        <div key={node.name.as_str()} class={classes!("host", state_classes(node))}>
+            <Button class="host-name" label={switch_label(node.is_lost, "node", &node.name)} repeats=true does={switch(node)}>
+                <span>{&node.name}</span><span class="state">{state(node)}</span>
+            </Button>
+            if node.usage.is_empty() {
+                <p class="note">{"size unknown"}</p>
+            } else {
+                {usage(&node.usage)}
+            }
+            {painter.stacks(&node.stacks, others)}
+        </div>
+    }
+}
+
+fn tile(node: &NodePicture, painter: &Painter) -> Html {
+    let share = node.usage.iter().map(|usage| usage.share).fold(0.0, f64::max);
+    let own = node.stacks.first().and_then(|stack| Some((stack.count, painter.section.get(stack.entry)?)));
+    let class = classes!(
+        "square",
+        state_classes(node),
+        own.map(|(_, entry)| classes!("holds", look(painter.palette, &entry.title())))
+    );
+    html! {
+        <Button key={node.name.as_str()} {class} label={switch_label(node.is_lost, "node", &node.name)} repeats=true does={switch(node)}>
+            <svg aria-hidden="true"><rect class="used" y={length(1.0 - share)} width="100%" height={length(share)} /></svg>
+            <span>{if node.is_lost { "×".to_owned() } else { own.map(|(count, _)| count.to_string()).unwrap_or_default() }}</span>
+        </Button>
+    }
+}
