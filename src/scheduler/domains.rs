@@ -12,22 +12,43 @@ use crate::kube::pod::Pod;
 pub struct Domains<'a> {
     pub key: &'a str,
     pub names: IndexSet<&'a str, FxBuildHasher>,
-    /// For each node, an index into `names`.
-    pub of: Vec<Option<usize>>,
+    /// For each node, an index into `names`, or one past the last for a node without the key.
+    slots: Vec<u32>,
+    /// How many different slots there are.
+    used_slots: usize,
 }
 
 impl<'a> Domains<'a> {
     pub fn new(key: &'a str, nodes: &[&'a Node], name: impl Fn(&'a Node) -> Option<&'a str>) -> Self {
         let mut names = IndexSet::default();
-        let of = nodes.iter().map(|node| Some(names.insert_full(name(node)?).0)).collect();
-        Self { key, names, of }
+        let found: Vec<Option<usize>> = nodes.iter().map(|node| Some(names.insert_full(name(node)?).0)).collect();
+        let slots = found.iter().map(|domain| domain.unwrap_or(names.len()) as u32).collect();
+        Self { key, slots, used_slots: names.len() + usize::from(found.contains(&None)), names }
+    }
+
+    #[inline]
+    pub fn of(&self, node: usize) -> Option<usize> {
+        Some(self.slots[node] as usize).filter(|&slot| slot < self.names.len())
+    }
+
+    /// In how many domains `nodes` are, with those that lack the key as one more.
+    pub fn count_among(&self, nodes: &[usize]) -> usize {
+        let mut is_seen = vec![false; self.names.len() + 1];
+        let mut seen = 0;
+        for &node in nodes {
+            seen += usize::from(!std::mem::replace(&mut is_seen[self.slots[node] as usize], true));
+            if seen == self.used_slots {
+                break;
+            }
+        }
+        seen
     }
 
     /// For each domain, whether one of `nodes` is in it.
     pub fn holding(&self, nodes: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let mut holds = vec![false; self.names.len()];
         for node in nodes {
-            if let Some(domain) = self.of[node] {
+            if let Some(domain) = self.of(node) {
                 holds[domain] = true;
             }
         }
@@ -52,7 +73,7 @@ impl<'a> DomainCounts<'a> {
     /// Adds `amount` for each of `nodes`.
     pub fn add(&mut self, nodes: &[usize], amount: i64) {
         for &node in nodes {
-            if let Some(domain) = self.domains.of[node] {
+            if let Some(domain) = self.domains.of(node) {
                 self.sums[domain] += amount;
             }
         }
@@ -62,7 +83,7 @@ impl<'a> DomainCounts<'a> {
     pub fn add_witness(&mut self, pod: &'a Pod, nodes: &[usize]) {
         self.add(nodes, 1);
         self.witnesses.resize(self.sums.len(), None);
-        for domain in nodes.iter().filter_map(|&node| self.domains.of[node]) {
+        for domain in nodes.iter().filter_map(|&node| self.domains.of(node)) {
             if self.witnesses[domain].is_none_or(|witness| witness.is_terminating) {
                 self.witnesses[domain] = Some(pod);
             }
@@ -76,10 +97,10 @@ impl<'a> DomainCounts<'a> {
     /// None for a node without the key.
     #[inline]
     pub fn at(&self, node: usize) -> Option<i64> {
-        self.domains.of[node].map(|domain| self.sums[domain])
+        self.sums.get(self.domains.slots[node] as usize).copied()
     }
 
     pub fn witness_at(&self, node: usize) -> Option<&'a Pod> {
-        *self.witnesses.get(self.domains.of[node]?)?
+        *self.witnesses.get(self.domains.of(node)?)?
     }
 }

@@ -1,5 +1,8 @@
 //! What a plugin provides, and the cycle that places the pods of one template with them.
 
+use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
+
 use super::budget::OverBudget;
 use super::domains::Domains;
 use super::node_info::PodKey;
@@ -52,7 +55,7 @@ pub trait Filter<'a> {
     }
 
     /// A replica has been placed on `node`.
-    fn reserve(&mut self, _node: usize) {}
+    fn reserve(&mut self, _snapshot: &Snapshot<'a>, _node: usize) {}
 
     /// Reports the traps that show before any replica is placed.
     fn check_start(&self, _cycle: &Cycle<'_, 'a>, _start: &Start, _findings: &mut Findings) {}
@@ -79,6 +82,12 @@ pub trait Score<'a> {
 pub struct WeightedScore<'a> {
     pub weight: i64,
     pub score: Box<dyn Score<'a> + 'a>,
+}
+
+/// The least and the most.
+pub fn extremes(values: &[i64]) -> (i64, i64) {
+    let first = values.first().copied().unwrap_or(0);
+    values.iter().fold((first, first), |(least, most), &value| (least.min(value), most.max(value)))
 }
 
 /// Each feasible node's value as a whole percentage of the largest. All are 0 if that is.
@@ -109,10 +118,27 @@ pub struct Round {
 }
 
 impl Round {
-    /// The nodes with the highest score. The scheduler draws among them.
+    fn top_score(&self) -> i64 {
+        self.scores.iter().fold(0, |top, &score| top.max(score))
+    }
+
+    /// The nodes with the highest score.
     pub fn best(&self) -> Vec<usize> {
-        let top = self.scores.iter().max();
-        self.feasible.iter().zip(&self.scores).filter(|(_, score)| Some(*score) == top).map(|(&node, _)| node).collect()
+        let top = self.top_score();
+        self.feasible.iter().zip(&self.scores).filter(|&(_, &score)| score == top).map(|(&node, _)| node).collect()
+    }
+
+    /// One of those, as the scheduler draws it. This runs for every replica, so it lists none.
+    pub fn draw(&self, rng: &mut ChaCha8Rng) -> Option<usize> {
+        let top = self.top_score();
+        let tied = self.scores.iter().fold(0, |tied, &score| tied + u32::from(score == top));
+        // A draw of 32 bits is the same on every platform.
+        let mut left = if tied > 0 { rng.random_range(1..=tied) } else { return None };
+        let is_drawn = |&score: &i64| {
+            left -= u32::from(score == top);
+            left == 0
+        };
+        Some(self.feasible[self.scores.iter().position(is_drawn)?])
     }
 }
 
@@ -180,7 +206,7 @@ impl<'a> Cycle<'_, 'a> {
         effect: &str,
         findings: &mut Findings,
     ) {
-        if let Some(node) = self.nodes().find(|&node| domains.of[node].is_none() && self.is_decided_by(filter, node)) {
+        if let Some(node) = self.nodes().find(|&node| domains.of(node).is_none() && self.is_decided_by(filter, node)) {
             let message = format!("{} lacks {}, so {effect}.", self.name(node), words::code(domains.key));
             findings.add(Code::MissingTopologyLabel, &self.pod().site(from), message);
         }
@@ -219,7 +245,7 @@ impl<'a> Cycle<'_, 'a> {
     pub fn bind(&mut self, node: usize) {
         self.snapshot.bind(self.key, node);
         for filter in &mut self.filters {
-            filter.reserve(node);
+            filter.reserve(self.snapshot, node);
         }
         for weighted in &mut self.scores {
             weighted.score.reserve(self.snapshot, node);

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::budget::OverBudget;
 use super::domains::DomainCounts;
-use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start};
+use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
 use super::pod_index::{CarriedTerm, Indexed};
 use super::refusal::{Refusal, named};
 use super::snapshot::Snapshot;
@@ -114,7 +114,7 @@ impl<'a> Filter<'a> for PodAntiAffinity<'a> {
         self.avoided.witness_at(node)
     }
 
-    fn reserve(&mut self, node: usize) {
+    fn reserve(&mut self, _: &Snapshot, node: usize) {
         self.avoided.reserve(node);
     }
 
@@ -229,13 +229,13 @@ impl<'a> Filter<'a> for PodAffinity<'a> {
         (!self.is_first_of_group).then_some(usize::MAX)
     }
 
-    fn reserve(&mut self, node: usize) {
+    fn reserve(&mut self, _: &Snapshot, node: usize) {
         self.anchors.reserve(node);
         self.is_first_of_group = false;
     }
 
     fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
-        let has_choice = !start.feasible.iter().map(|&node| self.anchors.domains.of[node]).all_equal();
+        let has_choice = !start.feasible.iter().map(|&node| self.anchors.domains.of(node)).all_equal();
         if self.is_first_of_group && has_choice && start.replicas > 1 {
             let domain = wording::domain(&self.term.topology_key);
             let message = format!("The first replica's {domain} binds all the others, so how many fit can be luck.");
@@ -285,7 +285,7 @@ impl<'a> Score<'a> for Attraction<'a> {
                 *sum += counts.at(node).unwrap_or(0);
             }
         }
-        let (least, most) = scores.iter().copied().minmax().into_option().unwrap_or_default();
+        let (least, most) = extremes(&scores);
         for score in &mut scores {
             // The scheduler divides first, in floating point, which can round a whole result down.
             *score = (100.0 * ((*score - least) as f64 / (most - least).max(1) as f64)) as i64;

@@ -1,6 +1,6 @@
 //! NodeResourcesFit: a node needs a pod slot and room for each request, and the emptiest scores highest.
 //!
-//! NodeResourcesBalancedAllocation is here too. Both scores depend on one node alone, and so are kept from one replica to
+//! NodeResourcesBalancedAllocation is here too. All three depend on one node alone, and so are kept from one replica to
 //! the next.
 
 use super::framework::{Attempt, Filter, Filters, Score};
@@ -12,11 +12,17 @@ use crate::kube::pod::Pod;
 use crate::kube::resources::{Compute, Request, Resources};
 use crate::kube::wording;
 
-struct Fit<'a>(&'a Resources);
+struct Fit<'a> {
+    wanted: &'a Resources,
+    /// For each node.
+    has_room: Vec<bool>,
+}
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot) {
     if snapshot.nodes.iter().any(|node| node.size.is_some()) {
-        filters.push(Box::new(Fit(&pod.needs.request.resources)));
+        let mut fit = Fit { wanted: &pod.needs.request.resources, has_room: Vec::new() };
+        fit.has_room = (0..snapshot.nodes.len()).map(|node| fit.fits(snapshot, node)).collect();
+        filters.push(Box::new(fit));
     }
 }
 
@@ -25,23 +31,23 @@ fn left(resource: &str, size: &Size, info: &NodeInfo) -> i64 {
 }
 
 impl<'a> Fit<'a> {
-    /// This runs for every node and replica, so it spares the common resources their look-up by name.
+    /// This runs for every node and workload, so it spares the common resources their look-up by name.
     #[inline]
     fn fits(&self, snapshot: &Snapshot, node: usize) -> bool {
         let Some(size) = &snapshot.nodes[node].size else { return true };
         let info = &snapshot.infos[node];
         let holds = |wanted: i64, size: i64, held: i64| wanted == 0 || wanted <= size.saturating_sub(held);
         info.pods.len() < size.pods
-            && holds(self.0.compute.cpu, size.resources.compute.cpu, info.requested.cpu)
-            && holds(self.0.compute.memory, size.resources.compute.memory, info.requested.memory)
-            && (self.0.others.is_empty()
-                || self.0.others.iter().all(|(name, &wanted)| wanted <= left(name, size, info)))
+            && holds(self.wanted.compute.cpu, size.resources.compute.cpu, info.requested.cpu)
+            && holds(self.wanted.compute.memory, size.resources.compute.memory, info.requested.memory)
+            && (self.wanted.others.is_empty()
+                || self.wanted.others.iter().all(|(name, &wanted)| wanted <= left(name, size, info)))
     }
 
     fn lacking(&self, snapshot: &Snapshot, node: usize) -> Vec<Refusal<'a>> {
         let Some(size) = &snapshot.nodes[node].size else { return Vec::new() };
         let info = &snapshot.infos[node];
-        let short = self.0.iter().filter(|&(name, wanted)| wanted > left(name, size, info));
+        let short = self.wanted.iter().filter(|&(name, wanted)| wanted > left(name, size, info));
         let slots = (info.pods.len() >= size.pods).then_some(Refusal::TooManyPods);
         short.map(|(resource, _)| Refusal::Insufficient { resource }).chain(slots).collect()
     }
@@ -49,33 +55,38 @@ impl<'a> Fit<'a> {
 
 impl<'a> Filter<'a> for Fit<'a> {
     fn heading(&self, _: &Pod) -> String {
-        match wording::amounts(self.0.iter()) {
+        match wording::amounts(self.wanted.iter()) {
             amounts if amounts.is_empty() => "needs a pod slot".to_owned(),
             amounts => format!("needs {amounts}"),
         }
     }
 
     fn refusal(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
-        if self.fits(attempt.snapshot, node) { None } else { self.lacking(attempt.snapshot, node).first().copied() }
+        if self.has_room[node] { None } else { self.lacking(attempt.snapshot, node).first().copied() }
     }
 
     fn refusals(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Vec<Refusal<'a>> {
         self.lacking(attempt.snapshot, node)
     }
 
-    fn retain(&self, attempt: &Attempt<'_, 'a>, nodes: &mut Vec<usize>) {
-        nodes.retain(|&node| self.fits(attempt.snapshot, node));
+    fn retain(&self, _: &Attempt, nodes: &mut Vec<usize>) {
+        nodes.retain(|&node| self.has_room[node]);
+    }
+
+    fn reserve(&mut self, snapshot: &Snapshot<'a>, node: usize) {
+        self.has_room[node] = self.fits(snapshot, node);
     }
 
     fn cost(&self, _: &Attempt) -> usize {
-        1 + 8 * self.0.others.len()
+        1 + self.wanted.others.len()
     }
 
     fn room(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<usize> {
         let Some(size) = &attempt.snapshot.nodes[node].size else { return Some(usize::MAX) };
         let info = &attempt.snapshot.infos[node];
         let slots = size.pods.saturating_sub(info.pods.len()) as i64;
-        Some(self.0.iter().map(|(name, wanted)| left(name, size, info) / wanted).fold(slots, i64::min).max(0) as usize)
+        Some(self.wanted.iter().map(|(name, wanted)| left(name, size, info) / wanted).fold(slots, i64::min).max(0)
+            as usize)
     }
 
     fn figures(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<String> {

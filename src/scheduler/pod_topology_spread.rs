@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::budget::OverBudget;
 use super::domains::DomainCounts;
-use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start};
+use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
 use super::refusal::Refusal;
 use super::snapshot::Snapshot;
 use super::taint_toleration::Taints;
@@ -126,7 +126,7 @@ impl<'a> Spread<'a> {
 }
 
 fn has_keys(spreads: &[Spread], node: usize) -> bool {
-    spreads.iter().all(|spread| spread.counts.domains.of[node].is_some())
+    spreads.iter().all(|spread| spread.counts.domains.of(node).is_some())
 }
 
 fn hard_spreads<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Vec<Spread<'a>>, OverBudget> {
@@ -171,7 +171,7 @@ impl<'a> Filter<'a> for Spread<'a> {
     }
 
     /// Only a feasible node gets a replica, and every feasible node is counted.
-    fn reserve(&mut self, node: usize) {
+    fn reserve(&mut self, _: &Snapshot, node: usize) {
         self.counts.reserve(node);
         self.find_floor();
     }
@@ -202,7 +202,7 @@ impl<'a> Filter<'a> for Spread<'a> {
             return;
         };
         let domains = &self.counts.domains;
-        let members = || cycle.nodes().filter(|&node| domains.of[node] == Some(lowest));
+        let members = || cycle.nodes().filter(|&node| domains.of(node) == Some(lowest));
         let is_closed = |node: usize| cycle.refusals(node).next().is_some_and(Refusal::is_about_the_node_alone);
         let (code, cause) = if members().all(|node| cycle.snapshot.infos[node].is_lost) {
             (Code::LostDomain, "is lost, yet still counts")
@@ -239,13 +239,8 @@ impl SoftSpreads<'_> {
     fn among(&self, scored: &[usize]) -> Vec<i64> {
         let mut crowding = vec![0.0; scored.len()];
         for Spread { constraint, counts, .. } in &self.spreads {
-            let domains = if constraint.topology_key == HOSTNAME {
-                scored.len()
-            } else {
-                let has_unlabelled = scored.iter().any(|&node| counts.domains.of[node].is_none());
-                let labelled = counts.domains.holding(scored.iter().copied()).into_iter().filter(|&holds| holds);
-                labelled.count() + usize::from(has_unlabelled)
-            };
+            let domains =
+                if constraint.topology_key == HOSTNAME { scored.len() } else { counts.domains.count_among(scored) };
             let weight = libm::log((domains + 2) as f64);
             let base = f64::from(constraint.max_skew - 1);
             for (sum, &node) in crowding.iter_mut().zip(scored) {
@@ -255,10 +250,12 @@ impl SoftSpreads<'_> {
             }
         }
         let mut scores: Vec<i64> = crowding.into_iter().map(|sum| (sum + 0.5) as i64).collect();
-        let (least, most) = scores.iter().copied().minmax().into_option().unwrap_or_default();
+        let (least, most) = extremes(&scores);
+        let normalize = |raw: i64| if most == 0 { 100 } else { 100 * (most + least - raw) / most };
+        // Many nodes share a few values, and dividing is slow.
+        let known: Vec<i64> = (least..=most).take(scores.len().min(64)).map(normalize).collect();
         for score in &mut scores {
-            // As exact as a division of integers this small, and quicker.
-            *score = if most == 0 { 100 } else { ((100 * (most + least - *score)) as f64 / most as f64) as i64 };
+            *score = known.get((*score - least).min(64) as usize).copied().unwrap_or_else(|| normalize(*score));
         }
         scores
     }

@@ -15,7 +15,7 @@ use crate::diagnostic::Findings;
 pub fn cycle<'s, 'a>(snapshot: &'s mut Snapshot<'a>, key: PodKey) -> Result<Cycle<'s, 'a>, OverBudget> {
     let pod = snapshot.pod(key).pod;
     // Each of these rules keeps a count for each node. Paying by their square bounds that memory.
-    let counted = pod.rules.pod_terms().len() + pod.rules.spread.len();
+    let counted = pod.rules.pod_terms().len() + pod.rules.spread.len() + pod.needs.request.resources.others.len();
     snapshot
         .budget
         .spend(WorkBudget::KEEPING + snapshot.nodes.len(), 8_usize.saturating_add(counted.saturating_mul(counted)))?;

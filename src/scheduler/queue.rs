@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use super::budget::OverBudget;
@@ -93,19 +92,17 @@ impl<'a> Queue<'a> {
 
     fn try_pod(&mut self, cycle: &mut Cycle<'_, 'a>, at: usize) -> Result<bool, OverBudget> {
         let round = cycle.round()?;
-        let best = round.best();
         let pod = &mut self.waiting[at];
-        if best.is_empty() {
+        let Some(node) = round.draw(&mut self.rng) else {
             if pod.stall.is_none() {
                 pod.stall = Some(Rc::new(Stall::new(cycle, &round)?));
             }
             return Ok(false);
-        }
+        };
         if self.first == Some(pod.key) && pod.stall.is_some() {
             self.retried_standings = Some(standings(&round, cycle.nodes().len()));
         }
-        // A draw of 32 bits is the same on every platform.
-        cycle.bind(best[self.rng.random_range(0..best.len() as u32) as usize]);
+        cycle.bind(node);
         Ok(true)
     }
 }

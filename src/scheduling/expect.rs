@@ -174,8 +174,8 @@ impl Expectation<Scheduling> for UpdateCompletes {
         self.0.observe(entry, |placement, name| match (&entry.update, fitting(entry, placement, name)) {
             (_, Observation { holds: false, actual }) => fails(format!("only {actual}")),
             (None, _) => fails(format!("the update of {name} is past the limit on work")),
-            (Some(update), _) => match (&update.limit, &update.unchecked) {
-                (Some(limit), _) => fails(format!("an update of {name} can hang, because {limit}")),
+            (Some(update), _) => match (summary::hang(update), &update.unchecked) {
+                (Some(hang), _) => fails(format!("an update of {name} {hang}")),
                 (_, Some(doubt)) => cannot_be_checked(name, doubt),
                 _ => Observation { holds: true, actual: format!("an update of {name} completes") },
             },

@@ -58,7 +58,7 @@ pub fn summary(entries: &[&Scheduling]) -> String {
         .filter(|one| !one.is_decisive)
         .map(|one| one.text.as_str());
     let waits =
-        entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and where replicas move after a loss");
+        entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and losing each zone and node");
     let unchecked = assumed.unique().take(4).chain(waits).join("; ");
     let unchecked = (!unchecked.is_empty()).then(|| format!("Not checked: {unchecked}."));
     [after_loss, Some(answer), unchecked].into_iter().flatten().filter(|sentence| !sentence.is_empty()).join(" ")

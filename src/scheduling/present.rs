@@ -223,7 +223,9 @@ pub fn losses(placement: &Placement) -> Table {
             .as_ref()
             .map_or_else(|| "0".to_owned(), |limit| format!("{}: {limit}", words::number(loss.waiting)));
         Row::new(vec![
-            Cell::text(format!("{} {}", loss.of.as_str(), words::or(alike.iter().map(|loss| words::name(&loss.name))))),
+            Cell::text(words::or(
+                [loss.of.named(&loss.name)].into_iter().chain(alike[1..].iter().map(|other| other.name.clone())),
+            )),
             Cell::number(words::number(loss.running)),
             Cell::number(words::number(loss.moved)),
             Cell::prose(&waits),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::report::{Headroom, NodeCopies, Placement, Scheduling, Survivors};
+use super::report::{Headroom, NodeCopies, Placement, Scheduling, Survivors, Update};
 use crate::base::words;
 
 /// From the gravest to none.
@@ -32,10 +32,14 @@ pub fn trouble(entry: &Scheduling) -> Trouble {
     }
 }
 
-/// One loss that takes all of several replicas or, from a database of three or more, its majority.
+/// Three or more replicas with identities are likely to vote.
+fn needs_majority(entry: &Scheduling) -> bool {
+    matches!(entry.kind.as_str(), "StatefulSet" | "Cluster") && entry.replicas >= 3
+}
+
+/// One loss that takes all of several replicas, or a majority that is needed.
 fn fatal_loss<'p>(entry: &Scheduling, placement: &'p Placement) -> Option<&'p Survivors> {
-    let needs_majority = matches!(entry.kind.as_str(), "StatefulSet" | "Cluster") && entry.replicas >= 3;
-    let needed = if needs_majority { entry.replicas / 2 + 1 } else { 1 };
+    let needed = if needs_majority(entry) { entry.replicas / 2 + 1 } else { 1 };
     let is_meant_to_last =
         entry.replicas > 1 && !matches!(entry.kind.as_str(), "Fleet" | "Job") && placement.after_loss.is_none();
     placement.survivors.iter().rfind(|survivors| is_meant_to_last && survivors.running < needed)
@@ -107,9 +111,9 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
         (2, _) => format!("Both replicas {}", if is_running { "are running" } else { "fit" }),
         _ => format!("All {asked} replicas {}", if is_running { "are running" } else { "fit" }),
     };
-    let hang = entry.update.as_ref().and_then(|update| update.limit.as_ref());
+    let hang = entry.update.as_ref().and_then(hang);
     match (hang, fatal_loss(entry, placement), &placement.headroom) {
-        (Some(limit), ..) => format!("{all}, but an update can hang: {limit}."),
+        (Some(hang), ..) => format!("{all}, but an update {hang}."),
         (_, Some(survivors), _) => format!("{all}, but {} running.", leaves(survivors)),
         _ if placement.after_loss.is_some() => format!("{all}, away from the lost nodes."),
         (.., Some(headroom)) => format!("{all}, with {}.", room(headroom)),
@@ -118,11 +122,16 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
     }
 }
 
-/// "losing the zone a leaves 1".
+/// "hangs: CPU runs out", if it does.
+pub fn hang(update: &Update) -> Option<String> {
+    Some(format!("{}: {}", if update.is_bad_luck { "can hang" } else { "hangs" }, update.limit.as_ref()?))
+}
+
+/// "losing zone a leaves 1".
 pub fn leaves(survivors: &Survivors) -> String {
     let running = if survivors.running == 0 { "none".to_owned() } else { words::number(survivors.running) };
     let verb = if survivors.is_bad_luck { "can leave" } else { "leaves" };
-    format!("losing the {} {} {verb} {running}", survivors.of.as_str(), words::name(&survivors.name))
+    format!("losing {} {verb} {running}", survivors.of.named(&survivors.name))
 }
 
 /// "room for 12 more".
@@ -156,10 +165,29 @@ pub fn after_loss(entries: &[&Scheduling]) -> Option<String> {
     let waiting = (displaced > moved).then(|| clause(displaced - moved, "waits", "wait"));
     let limit = losses().filter_map(|loss| loss.limit.as_ref()).all_equal_value().map(|limit| format!(": {limit}"));
     Some(format!(
-        "After the loss, {}{}.",
+        "After the loss, {}{}.{}",
         words::and([Some(running), moving, waiting].into_iter().flatten()),
-        limit.unwrap_or_default()
+        limit.unwrap_or_default(),
+        majorities(entries)
     ))
+}
+
+/// Whether those that need a majority have one running through the loss. It starts with a space, or is empty.
+fn majorities(entries: &[&Scheduling]) -> String {
+    let keeps = |entry: &&Scheduling| {
+        let placement = entry.placement.as_ref().filter(|_| needs_majority(entry))?;
+        Some(placement.schedulable - placement.after_loss.as_ref()?.displaced > entry.replicas / 2)
+    };
+    let kept = entries.iter().filter_map(keeps).collect_vec();
+    match (kept.len(), kept.iter().filter(|&&keeps| !keeps).count()) {
+        (0, _) => String::new(),
+        (_, 0) if entries.len() == 1 => " A majority is left.".to_owned(),
+        (_, 0) => " No majority is lost.".to_owned(),
+        _ if entries.len() == 1 => " No majority is left.".to_owned(),
+        (_, lost) => {
+            format!(" {} {} majority.", words::count(lost, "workload"), words::agree(lost, "loses its", "lose their"))
+        }
+    }
 }
 
 fn advice(placement: &Placement) -> Option<String> {

@@ -87,7 +87,7 @@ impl<'d, 'a> Doubts<'d, 'a> {
         let mut add = |applies: bool, text: &str| texts.extend(applies.then(|| text.to_owned()));
         add(is_sizeless, "CPU and memory on nodes of unknown size");
         add(self.lacks_pods, "the Pods that already run on these Nodes");
-        add(entry.merge.is_some() && !is_sizeless, "the sidecars that its definition adds to the request");
+        add(entry.merge.is_some() && !is_sizeless, "what KubeBlocks' sidecars request");
         add(entry.lacks_runtime_class, "its RuntimeClass");
         add(assumes_volumes || entry.workload.template.ephemeral_volume.is_some(), "where its volumes can be");
         if let Some(loss) = groups.loss.as_ref().filter(|loss| loss.other_pods > 0 && groups.displaced(at).is_some()) {

@@ -1,7 +1,10 @@
-// Measures the built page in Chromium, and exits with 1 if a target is missed. docs/performance.md has the method.
+// Measures the built page in Chromium, and the CLI. It exits with 1 if a target is missed. docs/performance.md has the method.
 import { chromium } from "@playwright/test";
 import { buildSync } from "esbuild";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { clusterExport, deployment, node } from "../browser/cluster-inputs.mjs";
 import {
   crowdedCluster,
   documents,
@@ -209,6 +212,74 @@ async function placement() {
   await page.close();
 }
 
+async function manyReplicas() {
+  const page = await openPage();
+  await timeJobs(page);
+  const nodes = times(200, (index) => node(`n${index}`, `z${index % 3}`, 8));
+  await openFile(page, "cluster.yaml", documents(nodes, deployment("web", 1000)));
+  async function run(seed) {
+    await settle(page);
+    await page.waitForTimeout(300);
+    await openFile(page, `seed-${seed}.yaml`, scenario({ seed }));
+    return lastSimulation(page);
+  }
+  record("1,000 pods onto 200 Nodes, with update and losses", median(await repeat(9, run)), "ms", 30);
+  await page.close();
+}
+
+async function exportInThePage() {
+  const text = clusterExport({ nodes: 500, pods: 15_000, deployments: 1500 }).join("");
+  async function run() {
+    const page = await openPage();
+    const opened = await openFile(page, "cluster.yaml", text);
+    await page.locator(".zone").first().waitFor();
+    await settle(page);
+    // From the click until the picture, which follows the answer, shows the loss.
+    const lost = await page.getByLabel("Take down zone west-a").evaluate(async (button) => {
+      const start = performance.now();
+      button.click();
+      while (!button.getRootNode().querySelector(".zone.lost")) await new Promise(requestAnimationFrame);
+      return performance.now() - start;
+    });
+    await page.close();
+    return { opened, lost };
+  }
+  const runs = await repeat(3, run);
+  const title = `500 Nodes, 15,000 Pods, 1,500 Deployments (${Math.round(text.length / 1e6)} MB)`;
+  record(`${title}: opened to answer`, median(runs.map((each) => each.opened)), "ms", 8000);
+  record(`${title}: a lost zone`, median(runs.map((each) => each.lost)), "ms", 1000);
+}
+
+async function commandLine(title, pieces) {
+  const file = `${root}target/bench/large.yaml`;
+  mkdirSync(`${root}target/bench`, { recursive: true });
+  await writeFile(file, pieces);
+  const command = ["-f", "%e %M", `${root}target/release/allocsim`, "report", file];
+  const runs = times(3, () => {
+    const { status, stderr } = spawnSync("/usr/bin/time", command, { encoding: "utf8" });
+    if (status !== 0) throw new Error(`allocsim failed: ${stderr}`);
+    return stderr.split(" ").map(Number);
+  });
+  const what = `CLI, ${title} (${Math.round(statSync(file).size / 1e6)} MB)`;
+  record(what, median(runs.map(([seconds]) => seconds)), "s", 15);
+  record(`${what}: memory`, median(runs.map(([, kibibytes]) => kibibytes / 1024)), "MiB", 1536);
+}
+
+const largestExport = () =>
+  commandLine(
+    "5,000 Nodes, 150,000 Pods, 2,000 Deployments",
+    clusterExport({ nodes: 5000, pods: 150_000, deployments: 2000 }),
+  );
+
+const largestPlacement = () =>
+  commandLine(
+    "150,000 new pods onto 5,000 Nodes",
+    documents(
+      times(5000, (index) => node(`n${index}`, `z${index % 3}`, 32)),
+      times(2000, (index) => deployment(`app-${index}`, 75)),
+    ),
+  );
+
 /** A documentation page of another origin, in a browser context that has nothing cached. */
 async function embed() {
   const element = `<alloc-sim><pre>${example("weighted-split")}</pre></alloc-sim>`;
@@ -237,14 +308,19 @@ async function embed() {
   docs.close();
 }
 
-await embed();
-await routing("A Report for 30 clusters", 30, 10_000, 30);
-await routing("1,000,000 orders of 10 clusters", 10, 1_000_000, 500);
-await largeExport(10_000, true);
-await placement();
-await typing();
-await replacing();
-if (!process.argv.includes("--targets")) for (const servers of [1000, 50_000]) await largeExport(servers, false);
+const PARTS = {
+  embed: [embed],
+  routing: [
+    () => routing("A Report for 30 clusters", 30, 10_000, 30),
+    () => routing("1,000,000 orders of 10 clusters", 10, 1_000_000, 500),
+  ],
+  servers: [10_000, 1000, 50_000].map((servers) => () => largeExport(servers, servers === 10_000)),
+  placement: [placement, manyReplicas, exportInThePage],
+  editing: [typing, replacing],
+  cli: [largestExport, largestPlacement],
+};
+const named = process.argv.slice(2);
+for (const part of named.length ? named : Object.keys(PARTS)) for (const measure of PARTS[part]) await measure();
 
 console.log(`Chromium ${browser.version()}`);
 console.table(rows);

@@ -114,10 +114,12 @@ const exportedDeployment = (app, replicas) => `- apiVersion: apps/v1
 ${indent(podSpec(app), 8)}`;
 
 const tolerations = ["not-ready", "unreachable"].map(
-  (key) => `    - effect: NoExecute\n      key: node.kubernetes.io/${key}\n      operator: Exists\n      tolerationSeconds: 300\n`,
+  (key) =>
+    `    - effect: NoExecute\n      key: node.kubernetes.io/${key}\n      operator: Exists\n      tolerationSeconds: 300\n`,
 );
 const conditions = ["PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled"].map(
-  (type) => `    - lastProbeTime: null\n      lastTransitionTime: "2026-03-01T10:00:00Z"\n      status: "True"\n      type: ${type}\n`,
+  (type) =>
+    `    - lastProbeTime: null\n      lastTransitionTime: "2026-03-01T10:00:00Z"\n      status: "True"\n      type: ${type}\n`,
 );
 
 const exportedPod = (index, app, node) => `- apiVersion: v1

@@ -1,5 +1,5 @@
-# Three shards of two replicas. A replica follows its
-# volume, and the volume stays in its zone.
+# Three shards of three replicas, one in each zone.
+# A replica follows its volume, which stays in its zone.
 apiVersion: allocsim/v1
 kind: Scenario
 spec:
@@ -11,8 +11,6 @@ apiVersion: apps.kubeblocks.io/v1
 kind: Cluster
 metadata:
   name: redis
-  annotations:
-    apps.kubeblocks.io/shard-pod-anti-affinity: shard
 spec:
   terminationPolicy: Delete
   shardings:
@@ -21,7 +19,18 @@ spec:
     template:
       name: redis
       componentDef: redis-cluster-7
-      replicas: 2
+      replicas: 3
+      schedulingPolicy:
+        affinity:
+          podAntiAffinity:
+            preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: topology.kubernetes.io/zone
+                labelSelector:
+                  matchLabels:
+                    # Empty stands for each shard's own name.
+                    apps.kubeblocks.io/component-name: ""
       resources:
         requests: {cpu: 1, memory: 6Gi}
       volumeClaimTemplates:

@@ -1,9 +1,11 @@
 # Two Fleets of one size. Packed fills one node after
-# another, and Distributed takes the emptiest.
+# another, and Distributed takes the emptiest. In one
+# namespace, the Packed pods would attract the others.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
   name: packed
+  namespace: red
 spec:
   replicas: 12
   scheduling: Packed
@@ -23,6 +25,7 @@ apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
   name: distributed
+  namespace: blue
 spec:
   replicas: 12
   scheduling: Distributed

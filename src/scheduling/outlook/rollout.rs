@@ -106,7 +106,7 @@ pub fn check(
 }
 
 fn completes(summary: String) -> Update {
-    Update { hangs: false, summary, limit: None, event: None, fix: None, unchecked: None }
+    Update { hangs: false, is_bad_luck: false, summary, limit: None, event: None, fix: None, unchecked: None }
 }
 
 fn rolling_update<'a>(
@@ -138,11 +138,9 @@ fn rolling_update<'a>(
     let is_freed = pace.unavailable == 0
         && !endings(runs, at, next, Pace { unavailable: 1, ..pace })?.iter().any(|ending| hang(ending).is_some());
     let fix = if is_freed { UpdateFix::MaxUnavailable } else { UpdateFix::Recreate };
-    let how = if hangs.len() < all.len() {
-        format!("can hang, as in {} of {} runs", hangs.len(), all.len())
-    } else {
-        "hangs".to_owned()
-    };
+    let is_bad_luck = hangs.len() < all.len();
+    let how =
+        if is_bad_luck { format!("can hang, as in {} of {} runs", hangs.len(), all.len()) } else { "hangs".to_owned() };
     let when = match updated {
         0 => "No new pod fits".to_owned(),
         updated => format!("After {}, no further one fits", words::count(*updated, "new pod")),
@@ -150,7 +148,15 @@ fn rolling_update<'a>(
     let limit = stall.cause.limit();
     let summary = format!("An update {how}. {when}, because {limit}, and no old one may go: {steps}.");
     findings.add_with_cure(Code::UpdateHangs, &strategy.site, summary.clone(), cure(fix, stall.refusal(), next));
-    Ok(Update { hangs: true, summary, limit: Some(limit), event: stall.event(), fix: Some(fix), unchecked: None })
+    Ok(Update {
+        hangs: true,
+        is_bad_luck,
+        summary,
+        limit: Some(limit),
+        event: stall.event(),
+        fix: Some(fix),
+        unchecked: None,
+    })
 }
 
 fn cure(fix: UpdateFix, refusal: Option<Refusal>, next: &Pod) -> String {

@@ -1,12 +1,14 @@
 //! What would happen next: an update, a loss, more replicas or more nodes.
 
-use crate::base::{apply, reported};
+use crate::base::{apply, reported, words};
 
 /// A rollout of the same template under a new revision.
 #[apply(reported)]
 pub struct Update {
     /// Whether it hangs in any of the runs.
     pub hangs: bool,
+    /// Whether it completes in others.
+    pub is_bad_luck: bool,
     /// The answer, in words.
     pub summary: String,
     /// What stops it, as a clause.
@@ -97,5 +99,14 @@ pub struct NodeCopies {
 impl LossOf {
     pub(crate) fn as_str(self) -> &'static str {
         if self == Self::Zone { "zone" } else { "node" }
+    }
+
+    /// "zone a", or "zone-a" where the name says it.
+    pub(crate) fn named(self, name: &str) -> String {
+        if name.starts_with(self.as_str()) {
+            name.to_owned()
+        } else {
+            format!("{} {}", self.as_str(), words::name(name))
+        }
     }
 }
