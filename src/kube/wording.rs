@@ -149,11 +149,12 @@ pub fn resource(name: &str) -> String {
     }
 }
 
-/// An amount as the scheduler counts it, with bytes to two decimals: "500m", "3.92", "1.5Gi".
+/// An amount as the scheduler counts it, rounded where it is large: "500m", "3.92", "1.5Gi".
 pub fn amount(name: &str, amount: i64) -> String {
     let is_bytes = name == MEMORY || name == EPHEMERAL_STORAGE || is_hugepages(name);
     match amount.max(1).ilog2() as usize / 10 {
         _ if name == CPU && (1..1000).contains(&amount) => format!("{amount}m"),
+        _ if name == CPU && amount >= 100_000 => words::number((amount as f64 / 1000.0).round() as u32 as usize),
         _ if name == CPU => (amount as f64 / 1000.0).to_string(),
         step if is_bytes && step > 0 => {
             let hundredths = (amount as f64 / (1_u64 << (10 * step)) as f64 * 100.0).round();

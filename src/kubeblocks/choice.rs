@@ -2,9 +2,10 @@
 
 use std::ptr;
 
-use super::cluster::{Cluster, Group, Level};
+use super::cluster::Cluster;
 use super::component::Component;
 use super::legacy::Legacy;
+use super::level::{Group, Level};
 use super::shards::{self, Member};
 use super::version::Version;
 use crate::kube::pod::PodRules;

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use super::component::Component;
 use super::legacy::Legacy;
+use super::level::Level;
 use super::schema::{self, Verdict};
 use super::version::{Guess, Version};
 use crate::base::source::{Identity, Located, Site};
-use crate::base::words;
-use crate::kube::pod::PodRules;
-use crate::kube::{Labels, Origin, Toleration};
-use crate::manifest::{Document, Field, Value};
+use crate::kube::{Labels, Origin};
+use crate::manifest::{Document, Field};
 
 #[derive(Debug)]
 pub struct Cluster {
@@ -32,42 +31,6 @@ pub struct Cluster {
     pub(super) shardings_site: Option<Site>,
     /// The shardings that its annotation lists, with commas between them.
     pub(super) shard_anti_affinity: Located<String>,
-}
-
-/// The scheduling fields of `spec`, or of one component.
-#[derive(Debug)]
-pub struct Level {
-    pub origin: Origin,
-    pub path: String,
-    pub policy: Option<Located<PodRules>>,
-    pub affinity: Option<Legacy>,
-    pub tolerations: Option<Located<Vec<Toleration>>>,
-    pub written: Vec<Written>,
-}
-
-/// The fields that win or lose together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
-    Policy,
-    Affinity,
-    Tolerations,
-    Shorthand,
-}
-
-/// One setting as the user wrote it.
-#[derive(Debug)]
-pub struct Written {
-    pub group: Group,
-    pub field: String,
-    pub value: String,
-    pub site: Site,
-}
-
-impl Written {
-    /// Whether leaving it out would come to the same.
-    pub fn is_neutral(&self) -> bool {
-        matches!(self.value.as_str(), "" | "{}" | "[]" | "Preferred" | "SharedNode" | "none")
-    }
 }
 
 impl Cluster {
@@ -95,57 +58,4 @@ impl Cluster {
             shard_anti_affinity: annotation.locate(annotation.string()),
         }
     }
-}
-
-impl Level {
-    pub fn read(field: &Field, origin: Origin) -> Self {
-        let mut written = Vec::new();
-        for (key, setting) in field.entries() {
-            let (group, parts) = match key {
-                "schedulingPolicy" => (Group::Policy, &PodRules::PROPS[..]),
-                "affinity" => (Group::Affinity, schema::AFFINITY.props()),
-                "tolerations" => (Group::Tolerations, &[][..]),
-                "tenancy" | "availabilityPolicy" if origin == Origin::Cluster => (Group::Shorthand, &[][..]),
-                _ => continue,
-            };
-            let earlier = written.len();
-            let of = |field: String, value: &Field| Written { group, field, value: brief(value), site: value.site() };
-            for part in parts {
-                written.extend(setting.get(part.key).if_set(|value| of(format!("{key}.{}", part.key), value)));
-            }
-            if written.len() == earlier && setting.is_set() {
-                written.push(of(key.to_owned(), &setting));
-            }
-        }
-        Self {
-            origin,
-            path: field.path.clone(),
-            policy: field.get("schedulingPolicy").if_set(|policy| policy.locate(PodRules::read(policy, origin))),
-            affinity: field.get("affinity").if_set(|affinity| Legacy::read(affinity, origin)),
-            tolerations: field.get("tolerations").if_set(|list| list.locate(Toleration::read_list(list, origin))),
-            written,
-        }
-    }
-
-    pub fn settings(&self, group: Group) -> impl Iterator<Item = &Written> {
-        self.written.iter().filter(move |written| written.group == group)
-    }
-}
-
-/// A value in a few words: a text as it is, and a collection by what names its members.
-pub fn brief(field: &Field) -> String {
-    let item = |item: &Field| {
-        let name = item.text().or_else(|| item.get("key").text()).or_else(|| item.get("topologyKey").text());
-        words::name(name.unwrap_or_default()).to_owned()
-    };
-    let entry =
-        |(key, value): (&str, Field)| value.text().map_or_else(|| key.to_owned(), |text| format!("{key}={text}"));
-    let text = match field.node.map(|node| &node.value) {
-        Some(Value::List(items)) if items.is_empty() => "[]".to_owned(),
-        Some(Value::Map(entries)) if entries.is_empty() => "{}".to_owned(),
-        Some(Value::List(_)) => field.list(item).join(", "),
-        Some(Value::Map(_)) => field.entries().map(entry).collect::<Vec<_>>().join(", "),
-        _ => field.string(),
-    };
-    text.char_indices().nth(120).map(|(cut, _)| format!("{}…", &text[..cut])).unwrap_or(text)
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::cluster::Level;
+use super::level::Level;
+use super::schema::replicas;
 use crate::base::source::Located;
 use crate::kube::pod::PodRules;
 use crate::kube::resources::Requirements;
@@ -51,10 +52,6 @@ pub struct Instances {
     pub replicas: usize,
     pub pods: PodSettings,
     pub policy: Option<PodRules>,
-}
-
-pub fn replicas(item: &Field) -> usize {
-    item.get("replicas").count().unwrap_or(1)
 }
 
 impl Component {

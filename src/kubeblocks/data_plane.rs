@@ -1,7 +1,7 @@
 //! The operator's settings for all Clusters.
 
-use super::cluster::brief;
 use super::go_json::{Decoder, fail};
+use super::level::brief;
 use crate::base::json;
 use crate::base::source::Site;
 use crate::diagnostic::{Code, Findings};

@@ -1,30 +1,10 @@
 //! The labels that KubeBlocks is sure to give a component's pods. Definitions add further ones.
 
 use super::choice::Choice;
+use super::label_keys::{COMPONENT, COMPONENT_NAME, INSTANCE, MANAGED_BY, NAME, RESERVED, SHARDING_NAME, VERSION};
 use super::legacy::WORKLOAD_TYPE;
 use super::version::Version;
 use crate::kube::Labels;
-
-pub const INSTANCE: &str = "app.kubernetes.io/instance";
-pub const COMPONENT_NAME: &str = "apps.kubeblocks.io/component-name";
-pub const SHARDING_NAME: &str = "apps.kubeblocks.io/sharding-name";
-const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
-const NAME: &str = "app.kubernetes.io/name";
-const COMPONENT: &str = "app.kubernetes.io/component";
-const VERSION: &str = "app.kubernetes.io/version";
-
-/// A Cluster's own labels with these keys never reach its pods.
-const RESERVED: [&str; 9] = [
-    MANAGED_BY,
-    NAME,
-    INSTANCE,
-    COMPONENT,
-    VERSION,
-    COMPONENT_NAME,
-    SHARDING_NAME,
-    "apps.kubeblocks.io/managed-by",
-    "kubeblocks.io/role",
-];
 
 impl Choice<'_> {
     /// Those that pick out the component's pods.

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::component;
 use super::version::Version;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -111,6 +110,11 @@ const SPEC: Shape = Shape::Partial(
 /// What all versions agree on.
 pub const CLUSTER: Shape = meta::object(&[optional("spec", &SPEC)]);
 
+/// Those of a component or of an instance template.
+pub fn replicas(item: &Field) -> usize {
+    item.get("replicas").count().unwrap_or(1)
+}
+
 pub fn shardings<'a>(spec: &Field<'a>, is_v1: bool) -> Field<'a> {
     spec.get(if is_v1 { "shardings" } else { "shardingSpecs" })
 }
@@ -200,8 +204,8 @@ impl Crd {
     fn check_pods(&mut self, component: &Field) {
         container::check_units(&component.get("resources"), &mut self.findings);
         let instances = component.get("instances");
-        let taken: u64 = instances.items().map(|item| component::replicas(&item) as u64).sum();
-        let replicas = component::replicas(component);
+        let taken: u64 = instances.items().map(|item| replicas(&item) as u64).sum();
+        let replicas = replicas(component);
         if taken > replicas as u64 && self.version != Version::V0_7 {
             let message = format!(
                 "The instance templates take {taken} replicas, and the component has {replicas}. KubeBlocks creates no pods for it."

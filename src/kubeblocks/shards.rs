@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::cluster::Cluster;
 use super::component::Component;
-use super::labels::{COMPONENT_NAME, INSTANCE, SHARDING_NAME};
+use super::label_keys::{COMPONENT_NAME, INSTANCE, SHARDING_NAME};
 use super::version::Version;
 use crate::kube::node::HOSTNAME;
 use crate::kube::pod::{Pod, PodRules};

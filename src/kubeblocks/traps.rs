@@ -1,10 +1,11 @@
 //! Settings that KubeBlocks accepts, but that probably do not do what was meant.
 
 use super::choice::Choice;
-use super::cluster::{Cluster, Group, Level};
+use super::cluster::Cluster;
 use super::component::Component;
-use super::labels::COMPONENT_NAME;
+use super::label_keys::COMPONENT_NAME;
 use super::legacy::Legacy;
+use super::level::{Group, Level};
 use super::report::Merge;
 use super::version::Version;
 use crate::base::source::Site;

@@ -26,7 +26,7 @@ pub struct NodeVerdict {
     /// For each rule, why it refuses the node; none if the node passes.
     pub cells: Vec<Option<String>>,
     /// The weighted sum of its scores, if it passes all. Parts that are the same for every node are left out.
-    pub score: Option<i64>,
+    pub score: Option<i32>,
     pub is_chosen: bool,
     pub location: Location,
 }

@@ -68,7 +68,7 @@ pub type Filters<'a> = Vec<Box<dyn Filter<'a> + 'a>>;
 
 pub trait Score<'a> {
     /// From 0 to 100 for each of the `feasible` nodes, against the others among them.
-    fn scores(&self, feasible: &[usize]) -> Vec<i64>;
+    fn scores(&self, feasible: &[usize]) -> Vec<i32>;
 
     /// The look-ups that scoring one node takes.
     fn cost(&self) -> usize {
@@ -80,7 +80,7 @@ pub trait Score<'a> {
 }
 
 pub struct WeightedScore<'a> {
-    pub weight: i64,
+    pub weight: i32,
     pub score: Box<dyn Score<'a> + 'a>,
 }
 
@@ -91,9 +91,9 @@ pub fn extremes(values: &[i64]) -> (i64, i64) {
 }
 
 /// Each feasible node's value as a whole percentage of the largest. All are 0 if that is.
-pub fn percent_of_most(values: &[i64], feasible: &[usize]) -> impl Iterator<Item = i64> {
+pub fn percent_of_most(values: &[i64], feasible: &[usize]) -> impl Iterator<Item = i32> {
     let most = feasible.iter().map(|&node| values[node]).max().unwrap_or(0).max(1);
-    feasible.iter().map(move |&node| 100 * values[node] / most)
+    feasible.iter().map(move |&node| (100 * values[node] / most) as i32)
 }
 
 pub struct Cycle<'s, 'a> {
@@ -114,11 +114,11 @@ pub struct Round {
     pub obstacle: Option<Obstacle>,
     pub feasible: Vec<usize>,
     /// One for each feasible node, unless there is an obstacle.
-    pub scores: Vec<i64>,
+    pub scores: Vec<i32>,
 }
 
 impl Round {
-    fn top_score(&self) -> i64 {
+    fn top_score(&self) -> i32 {
         self.scores.iter().fold(0, |top, &score| top.max(score))
     }
 
@@ -134,7 +134,7 @@ impl Round {
         let tied = self.scores.iter().fold(0, |tied, &score| tied + u32::from(score == top));
         // A draw of 32 bits is the same on every platform.
         let mut left = if tied > 0 { rng.random_range(1..=tied) } else { return None };
-        let is_drawn = |&score: &i64| {
+        let is_drawn = |&score: &i32| {
             left -= u32::from(score == top);
             left == 0
         };

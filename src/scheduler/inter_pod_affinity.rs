@@ -278,19 +278,16 @@ pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Option<Attract
 }
 
 impl<'a> Score<'a> for Attraction<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<i64> {
-        let mut scores = vec![0; feasible.len()];
+    fn scores(&self, feasible: &[usize]) -> Vec<i32> {
+        let mut sums = vec![0; feasible.len()];
         for counts in self.0.counts.values() {
-            for (sum, &node) in scores.iter_mut().zip(feasible) {
+            for (sum, &node) in sums.iter_mut().zip(feasible) {
                 *sum += counts.at(node).unwrap_or(0);
             }
         }
-        let (least, most) = extremes(&scores);
-        for score in &mut scores {
-            // The scheduler divides first, in floating point, which can round a whole result down.
-            *score = (100.0 * ((*score - least) as f64 / (most - least).max(1) as f64)) as i64;
-        }
-        scores
+        let (least, most) = extremes(&sums);
+        // The scheduler divides first, in floating point, which can round a whole result down.
+        sums.iter().map(|sum| (100.0 * ((sum - least) as f64 / (most - least).max(1) as f64)) as i32).collect()
     }
 
     fn cost(&self) -> usize {

@@ -236,7 +236,7 @@ impl SoftSpreads<'_> {
     }
 
     /// The score of each of the `scored` nodes.
-    fn among(&self, scored: &[usize]) -> Vec<i64> {
+    fn among(&self, scored: &[usize]) -> Vec<i32> {
         let mut crowding = vec![0.0; scored.len()];
         for Spread { constraint, counts, .. } in &self.spreads {
             let domains =
@@ -249,20 +249,19 @@ impl SoftSpreads<'_> {
                 }
             }
         }
-        let mut scores: Vec<i64> = crowding.into_iter().map(|sum| (sum + 0.5) as i64).collect();
-        let (least, most) = extremes(&scores);
-        let normalize = |raw: i64| if most == 0 { 100 } else { 100 * (most + least - raw) / most };
+        let sums: Vec<i64> = crowding.into_iter().map(|sum| (sum + 0.5) as i64).collect();
+        let (least, most) = extremes(&sums);
+        let normalize = |sum: i64| if most == 0 { 100 } else { (100 * (most + least - sum) / most) as i32 };
         // Many nodes share a few values, and dividing is slow.
-        let known: Vec<i64> = (least..=most).take(scores.len().min(64)).map(normalize).collect();
-        for score in &mut scores {
-            *score = known.get((*score - least).min(64) as usize).copied().unwrap_or_else(|| normalize(*score));
-        }
-        scores
+        let known: Vec<i32> = (least..=most).take(sums.len().min(64)).map(normalize).collect();
+        sums.iter()
+            .map(|&sum| known.get((sum - least).min(64) as usize).copied().unwrap_or_else(|| normalize(sum)))
+            .collect()
     }
 }
 
 impl<'a> Score<'a> for SoftSpreads<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<i64> {
+    fn scores(&self, feasible: &[usize]) -> Vec<i32> {
         if self.is_built_in {
             return self.among(feasible);
         }

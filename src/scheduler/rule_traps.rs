@@ -99,7 +99,7 @@ fn near_miss(test: &Requirement, pod: &Pod) -> Option<String> {
         .filter(|own| test.operator == "In" && !own.is_empty() && !test.holds(&pod.labels))?;
     let is_near = |value: &&String| {
         !value.is_empty()
-            && (own.starts_with(*value) || value.starts_with(own) || strsim::osa_distance(own, value) <= 2)
+            && (own.starts_with(*value) || value.starts_with(own) || words::closest(value, [own]).is_some())
     };
     let value = test.values.iter().take(100).filter(|value| value.len() <= 63).find(is_near)?;
     Some(format!(

@@ -11,6 +11,7 @@ pub(crate) mod overview;
 mod ownership;
 pub(crate) mod picture;
 mod placing;
+mod pod_factory;
 mod preemption;
 pub(crate) mod present;
 pub(crate) mod query;

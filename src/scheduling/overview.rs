@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::report::Scheduling;
-use super::summary::{self, Trouble};
+use super::summary::{self, Headline, Trouble};
 use crate::base::words;
 use crate::present::{Cell, Row, Table};
 
@@ -21,9 +21,10 @@ pub fn sort<T>(items: &mut [T], entry: impl Fn(&T) -> &Scheduling) {
 }
 
 /// "Of 900 workloads, 3 have Pending replicas and 1 has an update that can hang."
-pub fn summary(entries: &[&Scheduling]) -> String {
+pub fn headline(entries: &[&Scheduling]) -> Headline {
     if let Some(entry) = only_one_in_trouble(entries) {
-        return format!("{}: {}", entry.full_name(), entry.summary);
+        let own = Headline::of(entry);
+        return Headline { answer: format!("{}: {}", entry.full_name(), own.answer), ..own };
     }
     let all = words::count(entries.len(), "workload");
     let after_loss = summary::after_loss(entries);
@@ -38,7 +39,7 @@ pub fn summary(entries: &[&Scheduling]) -> String {
             }
             Trouble::BadLuck => ["fits only by luck", "fit only by luck"],
             Trouble::UpdateHangs => ["has an update that can hang", "have an update that can hang"],
-            Trouble::FailsOnLoss => ["would not survive one loss", "would not survive one loss"],
+            Trouble::FailsOnLoss => ["does not survive a loss", "do not survive a loss"],
             Trouble::Unchecked => ["cannot be checked", "cannot be checked"],
             Trouble::None => return None,
         };
@@ -59,9 +60,10 @@ pub fn summary(entries: &[&Scheduling]) -> String {
         .map(|one| one.text.as_str());
     let waits =
         entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and losing each zone and node");
-    let unchecked = assumed.unique().take(4).chain(waits).join("; ");
-    let unchecked = (!unchecked.is_empty()).then(|| format!("Not checked: {unchecked}."));
-    [after_loss, Some(answer), unchecked].into_iter().flatten().filter(|sentence| !sentence.is_empty()).join(" ")
+    Headline::new(
+        after_loss.into_iter().chain([answer]).join(" ").trim_end().to_owned(),
+        assumed.unique().take(4).chain(waits),
+    )
 }
 
 /// Among a few workloads, its headline serves for all.
@@ -85,12 +87,13 @@ pub fn running(entry: &Scheduling) -> String {
     entry.running().map_or_else(|| asked.clone(), |running| format!("{} of {asked}", words::number(running)))
 }
 
-/// Its headline: in full if it is in trouble, and otherwise without the doubts that the overview's own has.
+/// Its headline, without the doubts that the overview's own has.
 pub fn verdict(entry: &Scheduling) -> Cell {
-    match entry.placement {
-        _ if is_in_trouble(entry) => Cell::check(false, &entry.summary),
-        Some(_) => Cell::check(true, &summary::answer(entry)),
-        None => Cell::prose(&entry.summary),
+    let text = Headline::with_doubts(entry, |doubt| doubt.is_decisive).to_string();
+    if entry.placement.is_some() || is_in_trouble(entry) {
+        Cell::check(!is_in_trouble(entry), &text)
+    } else {
+        Cell::prose(&text)
     }
 }
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::group::ReplicaId;
 use super::placing::Placed;
 use crate::base::{apply, exchanged, words};
-use crate::kube::resources::{CPU, MEMORY, PODS};
+use crate::kube::resources::{CPU, MEMORY, PODS, Resources};
 use crate::kube::wording;
 use crate::present::{Cell, Row, Table};
 use crate::scheduler::Standing;
@@ -61,6 +61,8 @@ pub struct NodePicture {
 pub struct Usage {
     pub label: String,
     pub share: f64,
+    /// Whether nothing is left, or too little for a replica that waits.
+    pub is_exhausted: bool,
     /// "3.5 of 4".
     pub text: String,
 }
@@ -89,13 +91,18 @@ struct Painter<'p, 'a> {
     /// The workload in view.
     entry: Option<usize>,
     has_cards: bool,
+    /// The request of a replica that has no node.
+    wanted: Option<&'a Resources>,
 }
 
 impl Picture {
     /// `added` has the names of the Scenario's nodes, in order.
     pub(super) fn new(placed: &Placed, entry: Option<usize>, added: &[&str]) -> Self {
         let nodes = &placed.snapshot.nodes;
-        let painter = Painter { placed, entry, has_cards: nodes.len() <= CARDS };
+        let is_in_view = |at: &usize| entry.is_none_or(|entry| entry == *at);
+        let stuck = (0..placed.groups.entries.len()).filter(is_in_view).find_map(|at| placed.groups.stuck(at));
+        let wanted = stuck.map(|stuck| &placed.snapshot.pod(stuck.key).pod.needs.request.resources);
+        let painter = Painter { placed, entry, has_cards: nodes.len() <= CARDS, wanted };
         let by_zone =
             (0..nodes.len()).sorted_by_key(|&node| (nodes[node].zone().is_none(), nodes[node].zone())).collect_vec();
         let zones = by_zone.chunk_by(|&a, &b| nodes[a].zone() == nodes[b].zone()).collect_vec();
@@ -221,7 +228,13 @@ impl Painter<'_, '_> {
                 if resource == PODS { words::number(amount as usize) } else { wording::amount(resource, amount) }
             };
             let share = (used as f64 / size.max(1) as f64).clamp(0.0, 1.0);
-            Some(Usage { label: label.to_owned(), share, text: format!("{} of {}", amount(used), amount(size)) })
+            let is_exhausted = size.saturating_sub(used) < self.wanted.map_or(0, |wanted| wanted.get(resource)).max(1);
+            Some(Usage {
+                label: label.to_owned(),
+                share,
+                is_exhausted,
+                text: format!("{} of {}", amount(used), amount(size)),
+            })
         };
         [("CPU", CPU), ("Memory", MEMORY), ("Pods", PODS)].into_iter().filter_map(usage).collect()
     }

@@ -23,7 +23,7 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     let (mut shown, free): (Vec<_>, Vec<_>) = section.iter().partition(|entry| entry.is_of_interest());
     if shown.len() > overview::MANY {
         overview::sort(&mut shown, |entry| entry);
-        outline.section("Workloads".to_owned(), &overview::summary(&shown));
+        outline.section("Workloads".to_owned(), &overview::headline(&shown).to_string());
         outline.table(overview::table(&shown));
         shown.retain(|entry| summary::trouble(entry) != Trouble::None);
         shown.truncate(DETAILED);
@@ -222,19 +222,22 @@ pub fn losses(placement: &Placement) -> Table {
             .limit
             .as_ref()
             .map_or_else(|| "0".to_owned(), |limit| format!("{}: {limit}", words::number(loss.waiting)));
+        let others = alike[1..].iter().map(|other| other.name.clone());
+        let names = match alike.len() {
+            ..=4 => words::or([loss.of.named(&loss.name)].into_iter().chain(others)),
+            many => format!("any of {}, such as {}", words::count(many, loss.of.as_str()), loss.name),
+        };
         Row::new(vec![
-            Cell::text(words::or(
-                [loss.of.named(&loss.name)].into_iter().chain(alike[1..].iter().map(|other| other.name.clone())),
-            )),
+            Cell::text(names),
             Cell::number(words::number(loss.running)),
+            Cell::check(loss.keeps_majority, if loss.keeps_majority { "kept" } else { "lost" }),
             Cell::number(words::number(loss.moved)),
             Cell::prose(&waits),
-            Cell::check(loss.keeps_majority, if loss.keeps_majority { "kept" } else { "lost" }),
         ])
     };
     let rows = placement.losses.as_deref().unwrap_or_default().chunk_by(|a, b| outcome(a) == outcome(b)).map(row);
     let first = if placement.after_loss.is_some() { "If this is lost too" } else { "If this is lost" };
-    Table::new([first, "Keep running", "Move", "Wait", "Majority"], rows.collect())
+    Table::new([first, "Keep running", "Majority", "Move", "Wait"], rows.collect())
 }
 
 /// What a real cluster does differently when it loses nodes.

@@ -9,10 +9,11 @@ use super::outlook::{self, Runs};
 use super::placing::{Placed, Setup, Watch};
 use super::preemption::Priorities;
 use super::report::{AfterLoss, Luck, PlacedNode, Placement, Scheduling};
+use super::summary::Headline;
 use super::unchecked::Doubts;
 use super::what_if::Question;
 use super::workloads::Workloads;
-use super::{stuck, summary, traps};
+use super::{stuck, traps};
 use crate::diagnostic::{Code, Findings};
 use crate::feature::Run;
 use crate::kube::namespace::Namespace;
@@ -37,7 +38,7 @@ pub fn simulate(workloads: &Workloads, opened: Option<usize>, run: &mut Run) -> 
         }
     }
     for entry in &mut section {
-        entry.summary = summary::of(entry);
+        entry.summary = Headline::of(entry).to_string();
     }
     section
 }

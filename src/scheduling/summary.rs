@@ -1,8 +1,10 @@
 //! A workload's headline. It leads with the worst news, and ends with what was not checked.
 
+use std::fmt;
+
 use itertools::Itertools;
 
-use super::report::{Headroom, NodeCopies, Placement, Scheduling, Survivors, Update};
+use super::report::{Headroom, NodeCopies, Placement, Scheduling, Survivors, Unchecked, Update};
 use crate::base::words;
 
 /// From the gravest to none.
@@ -26,7 +28,9 @@ pub fn trouble(entry: &Scheduling) -> Trouble {
         Some(placement) if placement.waiting_after_loss() > 0 => Trouble::WaitsAfterLoss,
         Some(placement) if placement.luck.is_some() => Trouble::BadLuck,
         Some(_) if entry.update.as_ref().is_some_and(|update| update.hangs) => Trouble::UpdateHangs,
-        Some(placement) if fatal_loss(entry, placement).is_some() => Trouble::FailsOnLoss,
+        Some(placement) if fatal_loss(entry, placement).is_some() || has_failed(entry, placement) => {
+            Trouble::FailsOnLoss
+        }
         Some(placement) if placement.unchecked.iter().any(|one| one.is_decisive) => Trouble::Unchecked,
         Some(_) => Trouble::None,
     }
@@ -37,27 +41,62 @@ fn needs_majority(entry: &Scheduling) -> bool {
     matches!(entry.kind.as_str(), "StatefulSet" | "Cluster") && entry.replicas >= 3
 }
 
-/// One loss that takes all of several replicas, or a majority that is needed.
-fn fatal_loss<'p>(entry: &Scheduling, placement: &'p Placement) -> Option<&'p Survivors> {
-    let needed = if needs_majority(entry) { entry.replicas / 2 + 1 } else { 1 };
-    let is_meant_to_last =
-        entry.replicas > 1 && !matches!(entry.kind.as_str(), "Fleet" | "Job") && placement.after_loss.is_none();
-    placement.survivors.iter().rfind(|survivors| is_meant_to_last && survivors.running < needed)
+/// How many replicas must keep running through a loss. None for a workload that is not meant to last one.
+fn needed(entry: &Scheduling) -> Option<usize> {
+    let is_meant_to_last = entry.replicas > 1 && !matches!(entry.kind.as_str(), "Fleet" | "Job");
+    is_meant_to_last.then(|| if needs_majority(entry) { entry.replicas / 2 + 1 } else { 1 })
 }
 
-pub fn of(entry: &Scheduling) -> String {
-    let answer = match &entry.placement {
-        Some(placement) => [Some(answer(entry)), advice(placement), unchecked(entry)].into_iter().flatten().join(" "),
-        None => answer(entry),
-    };
-    match entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
-        Some(reason) => format!("{reason} Once that is mended: {}{}", answer[..1].to_lowercase(), &answer[1..]),
-        None => answer,
+/// The smallest single loss that would leave too few.
+fn fatal_loss<'p>(entry: &Scheduling, placement: &'p Placement) -> Option<&'p Survivors> {
+    let needed = needed(entry).filter(|_| placement.after_loss.is_none())?;
+    placement.survivors.iter().rfind(|survivors| survivors.running < needed)
+}
+
+/// Whether the Scenario's loss leaves too few.
+fn has_failed(entry: &Scheduling, placement: &Placement) -> bool {
+    placement.after_loss.as_ref().is_some_and(|loss| Some(placement.schedulable - loss.displaced) < needed(entry))
+}
+
+/// A summary in its two parts.
+pub struct Headline {
+    /// With the advice.
+    pub answer: String,
+    /// "Not checked: …"
+    pub unchecked: Option<String>,
+}
+
+impl Headline {
+    /// That of one workload.
+    pub fn of(entry: &Scheduling) -> Self {
+        Self::with_doubts(entry, |_| true)
+    }
+
+    pub(super) fn with_doubts(entry: &Scheduling, is_named: fn(&Unchecked) -> bool) -> Self {
+        let mut answer =
+            [Some(answer(entry)), entry.placement.as_ref().and_then(advice)].into_iter().flatten().join(" ");
+        if let Some(reason) = entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
+            answer = format!("{reason} Once that is mended: {}{}", answer[..1].to_lowercase(), &answer[1..]);
+        }
+        let in_placement =
+            entry.placement.iter().flat_map(|placement| &placement.unchecked).filter(|one| is_named(one));
+        let in_update = entry.update.as_ref().and_then(|update| update.unchecked.as_deref());
+        Self::new(answer, in_placement.map(|one| one.text.as_str()).chain(in_update))
+    }
+
+    pub(super) fn new<'t>(answer: String, mut unchecked: impl Iterator<Item = &'t str>) -> Self {
+        let texts = unchecked.join("; ");
+        Self { answer, unchecked: (!texts.is_empty()).then(|| format!("Not checked: {texts}.")) }
     }
 }
 
-/// The headline without its advice and its doubts.
-pub fn answer(entry: &Scheduling) -> String {
+impl fmt::Display for Headline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", [&self.answer].into_iter().chain(&self.unchecked).format(" "))
+    }
+}
+
+fn answer(entry: &Scheduling) -> String {
     let Some(placement) = &entry.placement else { return without_nodes(entry) };
     let answer = match after_loss(&[entry]) {
         Some(loss) if placement.pending > 0 => format!("{} {loss}", fit(entry, placement)),
@@ -209,10 +248,4 @@ pub fn more_nodes(copies: &[NodeCopies]) -> String {
             words::and(copies.iter().map(|copies| format!("{} like {}", words::number(copies.count), copies.like)))
         ),
     }
-}
-
-fn unchecked(entry: &Scheduling) -> Option<String> {
-    let in_update = entry.update.as_ref().and_then(|update| update.unchecked.as_deref());
-    let texts = entry.placement.as_ref()?.unchecked.iter().map(|one| one.text.as_str()).chain(in_update).join("; ");
-    (!texts.is_empty()).then(|| format!("Not checked: {texts}."))
 }

@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::entry::{Entry, PodFactory};
+use super::entry::Entry;
 use super::node_changes::make_copies;
 use super::ownership::Owners;
+use super::pod_factory::{PodFactory, RunningPod, Written};
 use super::what_if::WhatIf;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::feature::Run;
 use crate::kube::node::{Node, Nodes};
 use crate::kube::workload::{BoundPod, Naming, Workload};
-use crate::kubeblocks::{Cluster, Merge, Operator};
+use crate::kubeblocks::{Cluster, Operator};
 use crate::limits;
 use crate::store::Store;
 
@@ -25,19 +26,6 @@ pub struct Workloads<'a> {
     /// Those of the Report's section, in its order.
     pub entries: Vec<Entry>,
     pub running: Vec<RunningPod<'a>>,
-}
-
-/// A pasted Pod on a pasted Node.
-pub struct RunningPod<'a> {
-    pub bound: &'a BoundPod,
-    /// The entry that it is a Pod of.
-    pub entry: Option<usize>,
-}
-
-/// A workload as its object asks for it.
-pub struct Written {
-    pub workload: Workload,
-    pub merge: Option<Merge>,
 }
 
 impl<'a> Workloads<'a> {

@@ -11,7 +11,9 @@ const VIEWS = [
   ["burst", "Allocation", "Request to show", "Home", "Request 1 gets"],
   ["burst", "Servers", "Duplicate rooms-a", "Enter", "5 GameServers"],
   ["widening-merge", "Affinity", "Required", "Enter", "never two replicas on one node"],
-  ["pending-replica", "Placement", "Replicas", "ArrowDown", "All 2 replicas fit"],
+  ["pending-replica", "Placement", "Replicas", "ArrowDown", "Both replicas fit"],
+  ["cpu-runs-out", "Placement", "Add 82 more nodes like gs-0", "Enter", "All 600 replicas fit"],
+  ["redis-loses-a-zone", "Placement", "Bring back zone zone-a", "Space", "All 3 workloads fit"],
   ["hpa-targets", "Federation", "asia", "Space", '"asia"]'],
   ["zero-weight", "Compare", "Make this the baseline", "Enter", "No outcome changes"],
 ];
@@ -30,7 +32,7 @@ async function tabTo(app, name) {
 }
 
 for (const [name, view, control, key, result] of VIEWS) {
-  test(`${view}: axe, a phone and the keyboard`, async ({ app, page }) => {
+  test(`${view} of ${name}: axe, a phone and the keyboard`, async ({ app, page }) => {
     await app.choose(name);
     await app.button("Pin as baseline").click();
     if (view === "Compare") await app.button("Remove the policy standby").click();

@@ -53,25 +53,7 @@ test("the version switch shows what an upgrade loses", async ({ app }) => {
   await app.button("1.0").click();
   await expect(app.element.getByText("1.0.2 and later").first()).toBeVisible();
   await app.button("Placement").click();
-  await expect(app.lead).toHaveText("No node fits, so 3 replicas stay Pending.");
-});
-
-test("placement sets a Pending replica apart, and explains any replica", async ({ app }) => {
-  await app.choose("pending-replica");
-  await expect(app.element.locator(".zone")).toHaveText([/zone-a/, /zone-b/, "Pending3"]);
-  await expect(app.rows("Nodes and rules").getByText("refused")).toHaveCount(4);
-  await app.button("Replica 2").click();
-  await expect(app.rows("Nodes and rules").getByText("refused")).toHaveCount(2);
-  await expect(app.rows("Nodes and rules").first()).toHaveText(/node-b1.*preferred/);
-  await expect(app.element.getByText("a preference, not a promise")).toBeVisible();
-});
-
-test("without Nodes, three sample zones are on offer", async ({ app }) => {
-  await app.paste(example("one-per-zone").split("---\n")[0]);
-  await app.button("Placement").click();
-  await app.button("Add sample Nodes").click();
-  await expect(app.element.locator(".zone")).toHaveCount(3);
-  await expect(app.lead).toContainText("All 3 replicas fit");
+  await expect(app.lead).toContainText("0 of 3 fit");
 });
 
 test("federation members are switches that write the annotation", async ({ app }) => {

@@ -110,7 +110,7 @@ fn the_same_container_checks_serve_every_kind() {
             object("agones.dev/v1", "GameServerSet", "name: a", &in_agones(&pod)),
             object("agones.dev/v1", "Fleet", "name: a", &in_agones(&pod)),
         ] {
-            assert_findings(&text, &[finding]);
+            assert_findings(&(text + &scenario("allow: [incomplete-workload, not-simulated]")), &[finding]);
         }
     }
 }

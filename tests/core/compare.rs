@@ -56,16 +56,13 @@ fn totals_are_compared() {
 
 #[test]
 fn a_comparison_names_what_it_leaves_out() {
-    let job = |image| {
-        object(
-            "batch/v1",
-            "Job",
-            "name: a",
-            &format!("spec: {{template: {{spec: {{containers: [{{name: a, image: {image}}}]}}}}}}"),
-        )
-    };
+    let ingress =
+        |class| object("networking.k8s.io/v1", "Ingress", "name: a", &format!("spec: {{ingressClassName: {class}}}"));
     let summary = |before: &str, after: &str| compare(before, after).summary;
-    assert_eq!(summary(&job("a"), &job("b")), "No outcome changes; objects that play no part are not compared (Job).");
+    assert_eq!(
+        summary(&ingress("a"), &ingress("b")),
+        "No outcome changes; objects that play no part are not compared (Ingress)."
+    );
     assert_eq!(summary(POLICY, POLICY), "No outcome changes.");
     let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
     assert_eq!(summary(&failing, &failing), "No outcome changes; 1 error or warning is on both sides.");

@@ -150,7 +150,7 @@ fn sample_servers_belong_to_a_fleet_and_its_set_and_replace_no_other() {
 
 #[test]
 fn sample_nodes_are_added_once() {
-    assert_eq!(analyze(&apply(POLICY, Edit::Add(Sample::Nodes))).objects.len(), 7);
+    assert_eq!(analyze(&apply(POLICY, Edit::Add(Sample::Nodes(Default::default())))).objects.len(), 7);
 }
 
 fn rows(text: &str, filter: &str, held: Vec<Target>) -> Vec<ServerRow> {

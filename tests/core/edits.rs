@@ -217,7 +217,7 @@ fn a_shared_value_is_overridden_and_never_changed_for_others() {
 
 #[test]
 fn an_addition_beside_a_large_file_gets_a_file_of_its_own() {
-    let added = Edit::Add(Sample::Nodes)
+    let added = Edit::Add(Sample::Nodes(Default::default()))
         .apply(&file(&format!("{POLICY}{}", "# padding\n".repeat(30_000))), None)
         .unwrap()
         .remove(1);

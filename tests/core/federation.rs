@@ -4,7 +4,8 @@ use allocsim::federation::{ANNOTATION, read_targets, write_targets};
 use allocsim::{Code, Report, analyze};
 use proptest::prelude::*;
 
-const MEMBERS: &str = "{apiVersion: allocsim/v1, kind: Scenario, spec: {federation: {clusters: [us, eu]}}}";
+const MEMBERS: &str =
+    "{apiVersion: allocsim/v1, kind: Scenario, spec: {federation: {clusters: [us, eu]}, allow: [incomplete-workload]}}";
 
 /// The annotation is on line 4, and `spec` on line 5.
 fn report(list: &str, spec: &str, scenario: &str) -> Report {

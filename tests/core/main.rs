@@ -2,27 +2,37 @@
 
 #![cfg(test)]
 
+mod clusters;
 mod support;
 
 mod admission;
+mod advice;
 mod allocation;
+mod capacity_traps;
+mod cluster_controls;
 mod compare;
 mod conformance;
 mod controls;
 mod edits;
+mod exports;
 mod federation;
 mod layering;
 mod limits;
+mod losses;
 mod overflow;
 mod pastes;
+mod placement_laws;
 mod reading;
 mod routing;
 mod routing_laws;
 mod scenarios;
 mod scheduling;
+mod scheduling_output;
 mod scheduling_traps;
 mod scores;
 mod secrets;
 mod sharing;
+mod unchecked;
 mod unsimulated;
+mod updates;
 mod workbench;

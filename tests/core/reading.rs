@@ -75,7 +75,8 @@ fn a_field_at_the_wrong_level_is_not_passed_over() {
         group("Fleet", "a", "slip: {}"),
         group("Fleet", "a", "").replace("template: {spec: {containers", "template: {slip: {}, spec: {containers"),
     ] {
-        assert_findings(&text.replace("slip", "podAntiAffinity"), &["ignored-field podAntiAffinity"]);
+        let sketch = text.replace("slip", "podAntiAffinity") + &scenario("allow: [incomplete-workload]");
+        assert_findings(&sketch, &["ignored-field podAntiAffinity"]);
     }
 }
 

@@ -1,24 +1,10 @@
 //! Each trap of KubeBlocks and the scheduler is a finding on its line, and a manifest without one stays quiet.
-//!
-//! A line that ends in `# code` must get that finding, and no other line may get any.
 
-use allocsim::analyze;
-
-fn check(name: &str, documents: &[&str]) {
-    let text = documents.join("\n---\n");
-    let marks = text.lines().zip(1..).filter_map(|(line, number)| Some((number, line.split_once(" # ")?.1)));
-    let mut wanted: Vec<(u32, &str)> =
-        marks.flat_map(|(line, codes)| codes.split(' ').map(move |code| (line, code))).collect();
-    let diagnostics = analyze(&text).diagnostics;
-    let mut found: Vec<(u32, &str)> = diagnostics.iter().map(|finding| (finding.line, finding.code.as_str())).collect();
-    wanted.sort_unstable();
-    found.sort_unstable();
-    assert_eq!(found, wanted, "{name}\n{text}\n{diagnostics:#?}");
-}
+use crate::support::assert_marked as check;
 
 fn node(name: &str, labels: &str, spec: &str) -> String {
     format!(
-        "{{apiVersion: v1, kind: Node, metadata: {{name: {name}, labels: {{host: {name}, {labels}}}}}, spec: {{{spec}}}}}"
+        "{{apiVersion: v1, kind: Node, metadata: {{name: {name}, labels: {{host: {name}, {labels}}}}}, spec: {{{spec}}}, status: {{allocatable: {{pods: 999999}}}}}}"
     )
 }
 
@@ -72,7 +58,8 @@ fn kubeblocks_traps() {
         ("legacy in 1.0", "version: '1.0'", "tolerations: [{key: a}], # legacy-lost", DEFINED),
         ("policy in 0.7", "version: 0.7", "schedulingPolicy: {}, # unknown-field", ""),
         ("an unknown version", "version: 0.8 # invalid-value", "", ""),
-        ("shards", "", "shardingSpecs: [{name: a}], # not-simulated", "instances: [{name: a}] # not-simulated"),
+        ("too many instances", "version: 0.9", "", "instances: [{name: a, replicas: 2}] # invalid-value"),
+        ("the shards of 1.0", "version: 0.9", "shardings: [], # unknown-field", ""),
     ] {
         check(name, &[&cluster(spec, component), &operator(settings)]);
     }
@@ -96,7 +83,8 @@ fn deployment(replicas: &str, spec: &str) -> String {
     format!(
         "{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: web}}, spec: {{
         replicas: {replicas}
-        , template: {{metadata: {{labels: {{app: web}}}}, spec: {{
+        , strategy: {{type: Recreate}}, selector: {{matchLabels: {{app: web}}}}
+        , template: {{metadata: {{labels: {{app: web}}}}, spec: {{containers: [{{name: web, image: web}}],
         {spec}
         }}}}}}}}"
     )
@@ -161,10 +149,15 @@ fn placement_traps() {
         (
             "elsewhere",
             "1",
-            apart(&[("db", "host")]) + " # term-namespace",
+            apart(&[("db", "host")]) + " # term-namespace term-selects-nothing",
             pod("name: db, namespace: x, labels: {app: db}", "a", ""),
         ),
-        ("next door", "1", apart(&[("db", "host, namespaces: [x]")]) + " # term-namespace", db.clone()),
+        (
+            "next door",
+            "1",
+            apart(&[("db", "host, namespaces: [x]")]) + " # term-namespace term-selects-nothing",
+            db.clone(),
+        ),
         ("a namespace list", "1", apart(&[("web", "host, namespaces: [x]")]) + " # term-namespace", none()),
         (
             "two anchors",
@@ -179,8 +172,10 @@ fn placement_traps() {
         ("refused", "1", "tolerations: [{key: a, operator: Exists, value: b}] # refused-pod".to_owned(), none()),
         ("a typo", "1", "nodeSelecter: {a: b} # ignored-field".to_owned(), none()),
         ("a scheduler", "1", "schedulerName: mine # not-simulated".to_owned(), none()),
-        ("its own pods", "1 # not-simulated", none(), pod("name: web-1, labels: {app: web}", "a", "")),
-        ("very many", "10001 # not-simulated", none(), none()),
+        ("very many", "100001 # not-simulated", none(), none()),
+        ("a gate", "1", "schedulingGates: [{name: a}] # scheduling-gated".to_owned(), none()),
+        ("a near miss", "1", apart(&[("web-app", "host")]) + " # term-misses-pods", none()),
+        ("pods that are not pasted", "1", apart(&[("queue", "host")]) + " # term-selects-nothing", none()),
         ("a bad taint", "1", none(), node("d", "", "taints: [{key: a, effect: noschedule}]") + " # invalid-value"),
         (
             "a taint twice",

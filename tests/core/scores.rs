@@ -1,9 +1,9 @@
 //! The scheduler's scores, and the table that explains one replica.
 
-use allocsim::workbench::features::{Detail, DetailQuery, scheduling};
-use allocsim::workbench::{Table, Window};
+use allocsim::workbench::Table;
+use allocsim::workbench::features::scheduling::Explanation;
 
-use crate::support::*;
+use crate::clusters::cluster_detail;
 
 /// Two pods labelled `app=web` run on `a`, and one on `b`.
 const CLUSTER: &str = "
@@ -22,24 +22,22 @@ const CLUSTER: &str = "
 const OWN: &str = "labelSelector: {matchLabels: {app: web}}, topologyKey: zone";
 
 fn table(rules: &str, replica: usize) -> Option<(String, Table)> {
-    let query = scheduling::Query::Replica { index: 0, replica, window: Window::default() };
-    match detail(&CLUSTER.replace("RULES", rules), DetailQuery::Scheduling(query))? {
-        Detail::Scheduling(scheduling::Detail::Replica { summary, table }) => Some((summary, table)),
-        other => panic!("{other:?}"),
-    }
+    let Explanation { summary, table, .. } =
+        cluster_detail(&CLUSTER.replace("RULES", rules), Some(0), Some(replica))?.explanation?;
+    Some((summary, table))
 }
 
 fn scores(rules: &str, replica: usize) -> [i64; 4] {
     let (_, table) = table(rules, replica).unwrap();
     ["a", "b", "c", "d"].map(|name| {
         let row = table.rows.iter().find(|row| row.cells[0].text == name).unwrap();
-        row.cells.last().unwrap().text.trim_end_matches(", preferred").parse().unwrap()
+        row.cells.last().unwrap().text.trim_end_matches(", chosen").parse().unwrap()
     })
 }
 
 #[test]
 fn scores_follow_the_four_formulas() {
-    // Without spread constraints that part gives 100, times 2.
+    // Without these labels, the built-in spread gives each node 100, times 2.
     assert_eq!(scores("", 1), [100, 67, 0, 100].map(|taints| 3 * taints + 200));
     let tolerant = |rules: String| format!("tolerations: [{{operator: Exists}}], {rules}");
     let preferred = |part, terms| {
@@ -52,10 +50,15 @@ fn scores_follow_the_four_formulas() {
     let nodes = preferred("nodeAffinity", format!("{}, {}", has("disk", 20), has("zone", 10)));
     assert_eq!(scores(&nodes, 1), [100, 33, 33, 0].map(|score| 500 + 2 * score));
 
-    // The first replica goes to `c`, where it then counts twice: both it and the second carry the term.
+    // The first replica is drawn to `c`, where it then counts twice: both it and the second carry the term.
     let apart = preferred("podAntiAffinity", format!("{{weight: 10, podAffinityTerm: {{{OWN}}}}}"));
     assert_eq!(scores(&apart, 1), [0, 50, 100, 100].map(|score| 500 + 2 * score));
-    assert_eq!(scores(&apart, 2), [0, 50, 0, 100].map(|score| 500 + 2 * score));
+    let in_z = "{weight: 1, preference: {matchExpressions: [{key: zone, operator: In, values: [z]}]}}";
+    let drawn = apart.replace(
+        "affinity: {",
+        &format!("affinity: {{nodeAffinity: {{preferredDuringSchedulingIgnoredDuringExecution: [{in_z}]}}, "),
+    );
+    assert_eq!(scores(&drawn, 2), [(0, 0), (0, 50), (100, 0), (0, 100)].map(|(node, pod)| 500 + 2 * node + 2 * pod));
 
     // 2 ln 5 + 1, ln 5 + 1 and 1 round to 4, 3 and 1.
     let spread =
@@ -73,5 +76,5 @@ fn the_table_follows_the_replica() {
     assert_eq!(nodes.columns[2..4], ["only on nodes with `zone=z`", "never two replicas in one `zone` domain"]);
     assert!(nodes.rows[0].cells[0].text == "c" && nodes.rows[1].cells[3].text.ends_with(": `default/p`"));
     assert!(third.starts_with("Replica 3 stays Pending. 0/4 nodes fit: 3 lack `zone=z`"));
-    assert!(table(&rules, 0).is_none() && table(&rules, 4).is_none());
+    assert_eq!(table(&rules, 4).unwrap().0, third);
 }

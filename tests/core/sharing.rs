@@ -26,7 +26,9 @@ fn a_version_1_link_and_draft_open_whole() {
 #[test]
 fn a_version_1_scenario_takes_effect_whole() {
     let report = analyze(&read("tests/frozen/scenario-v1.yaml"));
-    assert_eq!(report.diagnostics, []);
+    // Its Node and its Deployment are sketches. The Scenario itself has no finding.
+    let codes: Vec<_> = report.diagnostics.iter().map(|finding| finding.code.as_str()).collect();
+    assert_eq!(codes, ["node-size-unknown", "incomplete-workload", "incomplete-workload"]);
     assert_eq!(report.scenario.as_deref(), Some("everything"));
     assert_eq!(report.expectations.iter().map(|expected| expected.holds).collect::<Vec<_>>(), [true; 4]);
     let (routing, allocation) = (&report.routing[0], &report.allocations[0]);

@@ -135,3 +135,17 @@ pub fn apply(text: &str, edit: Edit) -> String {
     assert_eq!(make(&after), after, "{edit:?}");
     after
 }
+
+/// A line that ends in `# code` must get that finding, and no other line may get any.
+#[track_caller]
+pub fn assert_marked(name: &str, documents: &[&str]) {
+    let text = documents.join("\n---\n");
+    let marks = text.lines().zip(1..).filter_map(|(line, number)| Some((number, line.split_once(" # ")?.1)));
+    let mut wanted: Vec<(u32, &str)> =
+        marks.flat_map(|(line, codes)| codes.split(' ').map(move |code| (line, code))).collect();
+    let diagnostics = analyze(&text).diagnostics;
+    let mut found: Vec<(u32, &str)> = diagnostics.iter().map(|finding| (finding.line, finding.code.as_str())).collect();
+    wanted.sort_unstable();
+    found.sort_unstable();
+    assert_eq!(found, wanted, "{name}\n{text}\n{diagnostics:#?}");
+}

@@ -19,13 +19,7 @@ fn core(kind: &str, name: &str, rest: &str) -> String {
 
 #[test]
 fn a_kind_that_could_change_an_answer_also_gets_a_notice() {
-    for (api_version, kind) in [
-        ("batch/v1", "Job"),
-        ("batch/v1", "CronJob"),
-        ("apps/v1", "DaemonSet"),
-        ("apps/v1", "ReplicaSet"),
-        ("autoscaling.agones.dev/v1", "FleetAutoscaler"),
-    ] {
+    for (api_version, kind) in [("batch/v1", "CronJob"), ("autoscaling.agones.dev/v1", "FleetAutoscaler")] {
         let report = analyze(&object(api_version, kind, "name: a", "spec: {}"));
         assert_eq!((report.unsimulated[0].kind.as_str(), report.diagnostics[0].code), (kind, Code::NotSimulated));
         assert_eq!(verdict(&report), "1 notice; 1 object plays no part");
@@ -34,9 +28,9 @@ fn a_kind_that_could_change_an_answer_also_gets_a_notice() {
 
 #[test]
 fn an_unrelated_kind_is_listed_in_the_text() {
-    let report = analyze(&(core("Service", "a", "") + &core("Service", "b, namespace: games", "")));
+    let report = analyze(&(core("Endpoints", "a", "") + &core("Endpoints", "b, namespace: games", "")));
     assert_eq!(verdict(&report), "No findings; 2 objects play no part");
-    assert!(markdown(&report).contains("| Service | a and games/b | allocsim does not simulate this kind. |"));
+    assert!(markdown(&report).contains("| Endpoints | a and games/b | allocsim does not simulate this kind. |"));
 }
 
 #[test]
@@ -48,6 +42,15 @@ fn refused_and_replaced_objects_are_listed() {
 #[test]
 fn an_object_plays_a_part_once_something_looks_at_it() {
     let waiting = core("Pod", "waiting", "spec: {}");
+    let on_a_node = |pod: String| pod + &core("Node", "n1", "");
+    let labelled = |app| on_a_node(core("Pod", &format!("new, labels: {{app: {app}}}"), ""));
+    let mounting = |claim| {
+        on_a_node(core(
+            "Pod",
+            "new",
+            &format!("spec: {{volumes: [{{persistentVolumeClaim: {{claimName: {claim}}}}}]}}"),
+        ))
+    };
     let routed =
         |labels| request(&format!("multiClusterSetting: {{enabled: true, policySelector: {{matchLabels: {labels}}}}}"));
     for (object, idle_beside, used_beside) in [
@@ -62,7 +65,9 @@ fn an_object_plays_a_part_once_something_looks_at_it() {
         (server("it, labels: {agones.dev/fleet: a}", "Ready", "n1"), group("Fleet", "b", ""), group("Fleet", "a", "")),
         (core("Secret", "it", ""), POLICY.to_owned(), POLICY.replace("client", "it")),
         (policy("it", 1, 1), routed("{a: b}"), routed("{}")),
-        (object("apps/v1", "ReplicaSet", "name: it", ""), String::new(), scenario("federation: {}")),
+        (core("LimitRange", "it", ""), String::new(), core("Pod", "new", "spec: {}")),
+        (core("PersistentVolumeClaim", "it", ""), mounting("other"), mounting("it")),
+        (core("Service", "it", "spec: {selector: {app: a}}"), labelled("b"), labelled("a")),
     ] {
         let is_listed = |beside: &str| listed(&format!("{beside}{object}")).iter().any(|line| line.starts_with("it:"));
         assert_eq!([&idle_beside, &used_beside].map(|beside| is_listed(beside)), [true, false], "{object}");

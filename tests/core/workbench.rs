@@ -31,7 +31,10 @@ fn completion_follows_the_schema_of_the_kind_above() {
         ("kind: Fleet\r\nspec:\r\n  scheduling: ", &["Packed", "Distributed"]),
         ("items:\n- kind: Fleet\n  spec:\n    priorities:\n    - ", &["type: ", "key: ", "order: "]),
         ("kind: Scenario\nspec:\n  clusters:\n    eu:\n      failure: R", &["Full", "Refusing", "Hanging"]),
-        ("kind: Scenario\nspec:\n  expect:\n  - ", &["share: ", "unserved: ", "getsServer: ", "allReplicasFit: "]),
+        (
+            "kind: Scenario\nspec:\n  expect:\n  - ",
+            &["share: ", "unserved: ", "getsServer: ", "allReplicasFit: ", "survivesLoss: ", "updateCompletes: "],
+        ),
         (
             "kind: Job\nspec:\n  template:\n    spec:\n      containers:\n      - resources:\n          ",
             &["requests: ", "limits: ", "claims: "],

@@ -18,6 +18,31 @@ podAffinity?: PodAffinity | null,
 podAntiAffinity?: PodAffinity | null, };
 
 /**
+ * What becomes of the replicas on lost nodes.
+ */
+export type AfterLoss = {
+/**
+ * How many were on them.
+ */
+displaced: number,
+/**
+ * How many of those find another node.
+ */
+rescheduled: number,
+/**
+ * What stops the others, as a clause.
+ */
+limit: string | null,
+/**
+ * The same in full.
+ */
+reason: string | null,
+/**
+ * The scheduler's own sentence for the first of them.
+ */
+event: string | null, };
+
+/**
  * Which servers one single-cluster request gets, starting from the pasted state.
  */
 export type Allocation = {
@@ -405,6 +430,19 @@ before: number,
 after: number, };
 
 /**
+ * Room for further replicas, with all other workloads as they are.
+ */
+export type Headroom = {
+/**
+ * How many fit.
+ */
+replicas: number,
+/**
+ * Whether the count stopped there, and still more may fit.
+ */
+isLowerBound: boolean, };
+
+/**
  * A 64-bit integer that reaches JavaScript unrounded: as a number where that is exact, and otherwise as a `BigInt`.
  */
 export type Int = number | bigint;
@@ -482,6 +520,69 @@ gains: Array<Gain>,
 unserved: number, };
 
 /**
+ * What losing one zone or node does to one workload.
+ */
+export type Loss = {
+/**
+ * Which of the two it is.
+ */
+of: LossOf,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The replicas that are elsewhere, and keep running.
+ */
+running: number,
+/**
+ * Those that find another node.
+ */
+moved: number,
+/**
+ * Those that find none.
+ */
+waiting: number,
+/**
+ * What stops them, as a clause.
+ */
+limit: string | null,
+/**
+ * Whether more than half of all its replicas keep running.
+ */
+keepsMajority: boolean,
+/**
+ * Whether a waiting pod of a higher priority could take the place of one that keeps running.
+ */
+mayBePreempted: boolean,
+/**
+ * The lost Pods that belong to no pasted workload. They are not placed again, though they would take room.
+ */
+otherPods: number, };
+
+/**
+ * What is lost at once.
+ */
+export type LossOf = "zone" | "node";
+
+/**
+ * How many replicas get a node, over several runs with other draws.
+ */
+export type Luck = {
+/**
+ * How many runs there were.
+ */
+runs: number,
+/**
+ * In the worst of them.
+ */
+fewest: number,
+/**
+ * In the best.
+ */
+most: number, };
+
+/**
  * A map with text keys in byte order.
  * An export holds tens of thousands of maps with a handful of entries each. As sorted vectors they take a fraction of
  * a `BTreeMap`'s memory.
@@ -555,6 +656,10 @@ note: string | null,
  */
 rejected: string | null,
 /**
+ * For a shard, the name of its sharding.
+ */
+sharding: string | null,
+/**
  * Every scheduling setting of the cluster, the component and the data plane, in that order.
  */
 settings: Array<Setting>,
@@ -597,6 +702,19 @@ requiredDuringSchedulingIgnoredDuringExecution?: NodeSelector | null,
  * What raises a node's score.
  */
 preferredDuringSchedulingIgnoredDuringExecution?: Array<WeightedNodeTerm>, };
+
+/**
+ * An item for a Scenario's `nodes.add`.
+ */
+export type NodeCopies = {
+/**
+ * The name of a pasted Node.
+ */
+like: string,
+/**
+ * How many empty copies of it.
+ */
+count: number, };
 
 /**
  * Kubernetes' `NodeSelector`.
@@ -766,29 +884,50 @@ feasible: boolean,
 replicas: Array<number>, };
 
 /**
- * Where a workload's replicas can run. CPU, memory, ports and volumes are not modelled.
+ * Where a workload's replicas can run.
  */
 export type Placement = {
 /**
- * The nodes that pass every filter for the first replica, by name.
+ * The nodes that pass every filter for the first replica that needs placing, by name. For a DaemonSet, those that
+ * have one of its pods.
  */
 feasible: Array<string>,
 /**
- * How many replicas find a node.
+ * How many more there are. The list is cut only in a large cluster.
+ */
+moreFeasible: number,
+/**
+ * Those of them with the top score. It is cut as `feasible` is.
+ */
+best: Array<string>,
+/**
+ * How many share that score. The scheduler draws among them.
+ */
+tied: number,
+/**
+ * How many replicas have a node: its own running Pods, and those that find one.
  */
 schedulable: number,
+/**
+ * How many of them are its own running Pods.
+ */
+ownPods: number,
 /**
  * How many find none.
  */
 pending: number,
 /**
- * Why not, with each node counted under the first filter that it fails.
+ * What stops them, as a clause: "CPU runs out".
+ */
+limit: string | null,
+/**
+ * The same in full, with each node counted under the first filter that it fails.
  */
 pendingReason: string | null,
 /**
- * How many nodes share the best score for the first replica. The scheduler draws among them.
+ * The scheduler's own sentence for the first of them: "0/3 nodes are available: 3 Insufficient cpu."
  */
-tied: number,
+event: string | null,
 /**
  * The nodes by name. Of very many, those with replicas are listed first, then the feasible ones.
  */
@@ -796,7 +935,38 @@ nodes: Array<PlacedNode>,
 /**
  * How many nodes are not listed.
  */
-moreNodes: number, };
+moreNodes: number,
+/**
+ * What the Scenario's `nodes.lost` does. The fields above are from before that loss, and those below from after it.
+ */
+afterLoss: AfterLoss | null,
+/**
+ * Only where the number of replicas that get a node depends on the scheduler's draws.
+ */
+luck: Luck | null,
+/**
+ * What is not simulated, and could change the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
+ * The fewest further nodes on which all its replicas fit. Empty if none would help, or with a count of 0 if copies of the
+ * Node that the Scenario asks about would not. None if none is needed, or if
+ * that is not worked out.
+ */
+nodesToAdd: Array<NodeCopies> | null,
+/**
+ * How many more replicas would fit. None if nothing that is known sets a limit, or if that is not worked out.
+ */
+headroom: Headroom | null,
+/**
+ * What is left after the worst loss of one zone, and of one node. A replica on a node without a zone leaves out the first.
+ */
+survivors: Array<Survivors>,
+/**
+ * The loss of each zone and each node that has a replica, the worst of each first. None for a DaemonSet, and if that
+ * is not worked out.
+ */
+losses: Array<Loss> | null, };
 
 /**
  * Kubernetes' `PodAffinity` or `PodAntiAffinity`.
@@ -1055,17 +1225,21 @@ namespace: string,
  */
 name: string,
 /**
- * The component, for a KubeBlocks Cluster.
+ * The component, for a KubeBlocks Cluster. A shard is `<sharding>-<index>`.
  */
 component: string | null,
 /**
- * The answer, in one sentence.
+ * The answer, with the worst news first.
  */
 summary: string,
 /**
- * How many pods are asked for.
+ * How many pods are asked for. A DaemonSet asks for one on each node that admits it.
  */
 replicas: number,
+/**
+ * The first replica's request: `cpu` in millicores, the others in base units, without zeros.
+ */
+requests: Map<Int>,
 /**
  * The pod's `affinity`, before the API server adds anything.
  */
@@ -1106,6 +1280,10 @@ kubeblocks: Merge | null,
  * None without Nodes in the input, for a refused pod, and past the limit.
  */
 placement: Placement | null,
+/**
+ * Only for a Deployment whose replicas all fit. In a large cluster, it waits to be asked for.
+ */
+update: Update | null,
 /**
  * Where the object's name is written.
  */
@@ -1194,6 +1372,27 @@ firstUnserved: number | null,
  * The requests sent by each point of the clusters' `series`.
  */
 sent: Array<number>, };
+
+/**
+ * The fewest replicas that keep running, whichever zone or node is lost.
+ */
+export type Survivors = {
+/**
+ * Which of the two is lost.
+ */
+of: LossOf,
+/**
+ * The name of the one that leaves the fewest.
+ */
+name: string,
+/**
+ * How many.
+ */
+running: number,
+/**
+ * Whether other draws of the scheduler leave more.
+ */
+isBadLuck: boolean, };
 
 /**
  * What many sends came to.
@@ -1387,6 +1586,19 @@ allocated: boolean,
 outcome: string, };
 
 /**
+ * Something that could change an answer.
+ */
+export type Unchecked = {
+/**
+ * It completes "Not checked: …".
+ */
+text: string,
+/**
+ * Whether it makes an expectation fail. Otherwise the expectation only says it.
+ */
+isDecisive: boolean, };
+
+/**
  * Objects of one kind that play no part, all for one reason.
  */
 export type Unsimulated = {
@@ -1406,6 +1618,44 @@ objects: Array<ObjectRef>,
  * Where the first is written.
  */
 location: Location, };
+
+/**
+ * A rollout of the same template under a new revision.
+ */
+export type Update = {
+/**
+ * Whether it hangs in any of the runs.
+ */
+hangs: boolean,
+/**
+ * Whether it completes in others.
+ */
+isBadLuck: boolean,
+/**
+ * The answer, in words.
+ */
+summary: string,
+/**
+ * What stops it, as a clause.
+ */
+limit: string | null,
+/**
+ * The scheduler's own sentence for the new pod that stays Pending.
+ */
+event: string | null,
+/**
+ * The smallest change of `strategy` with which it completes.
+ */
+fix: UpdateFix | null,
+/**
+ * What could still make it hang, and is not simulated.
+ */
+unchecked: string | null, };
+
+/**
+ * A change of a Deployment's `strategy`.
+ */
+export type UpdateFix = "maxUnavailable" | "recreate";
 
 /**
  * Why one server was picked or was not.

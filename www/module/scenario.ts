@@ -34,6 +34,23 @@ export interface Scenario {
     /** The tolerations that it adds to every pod. */
     dataPlaneTolerations?: object[] | string;
   };
+  /** Takes Nodes down, or adds some. */
+  nodes?: {
+    /** Nodes that become unreachable once the replicas are placed. One that meets either field is lost. */
+    lost?: {
+      /** The names of Nodes. */
+      names?: Array<string>;
+      /** Labels that a Node must all have. */
+      matchLabels?: Record<string, string>;
+    };
+    /** Empty copies of pasted Nodes, each with its own name and hostname. */
+    add?: Array<{
+      /** The name of a pasted Node. */
+      like: string;
+      /** How many copies. The default is 1, and 0 asks how many like this one are needed. */
+      count?: number;
+    }>;
+  };
   /** A Federation v1 control plane. */
   federation?: {
     /** The member clusters. */
@@ -77,12 +94,34 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
-    /** Every replica finds a node. */
+    /** Every replica finds a node, and another if its own is lost. */
     allReplicasFit: {
       /** Only the workload of this name. */
       name?: string;
-      /** Only this component of a KubeBlocks Cluster. */
+      /** Only this component of a KubeBlocks Cluster, or each shard of this sharding. */
       component?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** Enough replicas keep running, whichever zone or node is lost. Those that would move do not count. */
+    survivesLoss: {
+      /** What is lost: any one zone, or any one node. */
+      of: "zone" | "node";
+      /** How many must keep running. The default is a majority. */
+      atLeast?: number;
+      /** Only the workload of this name. */
+      name?: string;
+      /** Only this component of a KubeBlocks Cluster, or each shard of this sharding. */
+      component?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** A Deployment's rollout does not hang. */
+    updateCompletes: {
+      /** Only the workload of this name. */
+      name?: string;
       /** Only what is in this namespace. */
       namespace?: string;
     };

@@ -121,9 +121,9 @@ fn a_folder_gives_its_manifests_within_the_limits() {
         ["app/a.yaml", "app/eu/B.YML", ".app/c.json", "app/README.md", "app/.git/a.json", "app/node_modules/a.json"];
     assert_eq!(paths.map(is_worth_opening), [true, true, true, false, false, false]);
     let files = |count, size| vec![("a".to_owned(), size); count];
-    assert_eq!(refusal(&files(1000, 1)).or(refusal(&files(2, 64 << 20))), None);
-    for (files, reason) in [(files(0, 0), "no YAML"), (files(1001, 1), "1,000 files"), (files(3, 64 << 20), "128 MiB")]
-    {
+    let half = allocsim::File::LIMIT as u64 / 2;
+    assert_eq!(refusal(&files(1000, 1)).or(refusal(&files(2, half))), None);
+    for (files, reason) in [(files(0, 0), "no YAML"), (files(1001, 1), "1,000 files"), (files(3, half), " MiB")] {
         assert!(refusal(&files).unwrap().contains(reason));
     }
 }

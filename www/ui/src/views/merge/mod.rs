@@ -8,7 +8,7 @@ use allocsim::workbench::Titled;
 use allocsim::workbench::features::{Detail, DetailQuery, scheduling};
 use yew::prelude::*;
 
-use super::workload::{NodeTerms, Rules, WorkloadProps, origin_class};
+use super::workload::{NodeTerms, Rules, WorkloadProps, lead, origin_class};
 use crate::context::use_detail;
 use crate::widgets::{Figure, Lead, More, Section, Snippet, SourceLink, TableView, prose};
 use controls::{AffinityControls, DataPlane, VersionSwitch};
@@ -21,7 +21,7 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let table = move |()| tabled.kubeblocks.as_ref().map(scheduling::settings).unwrap_or_default();
     html! {
         <>
-            <Lead>{prose(&entry.summary)}</Lead>
+            {lead(scheduling::Headline::of(entry))}
             <VersionSwitch version={merge.version} note={merge.version_summary()} />
             <Figure id="merge" title="Where each rule comes from" {table}>
                 <div class="layers">

@@ -10,14 +10,14 @@ use std::rc::Rc;
 
 use allocsim::scheduling::Scheduling;
 use allocsim::workbench::Window;
-use allocsim::workbench::features::scheduling::{self, ClusterDetail, Explanation, Focus, Stop};
+use allocsim::workbench::features::scheduling::{self, ClusterDetail, Explanation, Focus, Headline, Stop};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim_model::Answer;
 use yew::prelude::*;
 
-use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps};
+use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps, lead};
 use crate::context::use_detail;
-use crate::widgets::{Button, Captioned, Lead, More, Position, Section, TableView, prose};
+use crate::widgets::{Button, Captioned, More, Position, Section, TableView, prose};
 use advice::{AddNodes, FixUpdate};
 pub use overview::Overview;
 use picture::ClusterPicture;
@@ -54,7 +54,7 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
     let cluster = use_cluster(Some(focus), reported.placement.is_some());
     let entry = &Rc::new(cluster.as_ref().and_then(|cluster| cluster.entry.as_ref()).unwrap_or(reported).clone());
 
-    let lead = html! { <Lead>{prose(&entry.summary)}</Lead> };
+    let lead = lead(Headline::of(entry));
     let rules = html! { <><Section title="Its rules"><Rules {entry} /></Section><NodeTerms {entry} /></> };
     if entry.placement.is_none() {
         return html! { <>{lead} if !entry.refused { <SampleNodesOffer {answer} /> } {rules}</> };

@@ -12,7 +12,8 @@ use super::picture::ClusterPicture;
 use super::replicas::WorkloadName;
 use super::sample_nodes::SampleNodesOffer;
 use super::use_cluster;
-use crate::widgets::{Button, Lead, Pager, Scroller, Section, prose};
+use crate::views::workload::lead;
+use crate::widgets::{Button, Pager, Scroller, Section, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct OverviewProps {
@@ -50,7 +51,7 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
                                     <Button class="link" does={Action::Pick(title.clone())}>
                                         <WorkloadName name={entry.full_name()} title={title.clone()} />
                                     </Button>
-                                    <div class="note">{format!("{} in {}", entry.kind, entry.namespace)}</div>
+                                    <span class="note">{format!("{} in {}", entry.kind, entry.namespace)}</span>
                                 </td>
                                 <td class="number">{overview::running(entry)}</td>
                                 <td class={overview::is_in_trouble(entry).then_some("fail")}>
@@ -65,7 +66,7 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
     };
     html! {
         <>
-            <Lead>{prose(&overview::summary(&entries))}</Lead>
+            {lead(overview::headline(&entries))}
             if let Some(entry) = &headlined {
                 <div class="row"><AddNodes {entry} {cluster} /><FixUpdate {entry} /></div>
             }

@@ -16,8 +16,6 @@ use crate::widgets::marks::{length, rect};
 use crate::widgets::{Button, Figure};
 
 const LEGEND: usize = 12;
-/// From this share on, a bar is drawn as full.
-const FULL: f64 = 0.9;
 
 #[derive(Properties, PartialEq)]
 pub struct ClusterPictureProps {
@@ -37,6 +35,7 @@ pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterP
     let painter =
         Painter { section: &answer.report.scheduling, palette: &palette, focus: cluster.index, explained, onpick };
     let tabled = cluster.clone();
+    let pending = picture.pending.iter().map(|stack| stack.count).fold(picture.more_pending, usize::saturating_add);
     let more_pending = (picture.more_pending > 0).then(|| format!("+{}", words::number(picture.more_pending)));
     html! {
         <Figure id="placement" title="The cluster" table={move |()| tabled.picture.table()}>
@@ -45,7 +44,7 @@ pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterP
                 {for picture.zones.iter().map(|each| zone(each, picture.has_cards, &painter))}
             </div>
             if !picture.pending.is_empty() {
-                <div class="pending"><h3>{"Pending"}</h3>{painter.stacks(&picture.pending, more_pending)}</div>
+                <div class="pending"><h3>{format!("{} Pending", words::number(pending))}</h3>{painter.stacks(&picture.pending, more_pending)}</div>
             }
             <p class="note">
                 if picture.more_zones > 0 {
@@ -110,9 +109,9 @@ fn zone(zone: &Zone, has_cards: bool, painter: &Painter) -> Html {
 fn usage(usage: &[Usage]) -> Html {
     html! {
         <div class="usage">
-            for Usage { label, share, text } in usage {
+            for Usage { label, share, is_exhausted, text } in usage {
                 <span>{label}</span>
-                <svg class="bar" aria-hidden="true">{rect(classes!("used", (*share >= FULL).then_some("full")), 0.0, *share)}</svg>
+                <svg class="bar" aria-hidden="true">{rect(classes!("used", is_exhausted.then_some("full")), 0.0, *share)}</svg>
                 <span class="number">{text}</span>
             }
         </div>

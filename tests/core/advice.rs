@@ -1,0 +1,77 @@
+//! How many more nodes a workload needs, and how many more replicas would fit.
+
+use crate::clusters::*;
+use crate::support::*;
+
+fn advice(text: &str) -> Option<Vec<String>> {
+    Some(placement(text).nodes_to_add?.iter().map(|copies| format!("{} {}", copies.count, copies.like)).collect())
+}
+
+#[test]
+fn the_headline_leads_with_the_limit() {
+    let summary = "28 of 600 fit: CPU runs out. 82 more nodes like gs-0 would hold them.";
+    assert_eq!(entry(&example("cpu-runs-out")).summary, summary);
+}
+
+#[test]
+fn a_spread_needs_nodes_in_each_zone() {
+    let text = nodes("a1 b1 c1", 2) + &web(12, &spread(ZONE, ""));
+    assert_eq!(advice(&text).unwrap(), ["1 a1", "1 b1", "1 c1"]);
+    assert!(entry(&text).summary.ends_with("3 more nodes (1 like a1, 1 like b1 and 1 like c1) would hold them."));
+}
+
+#[test]
+fn only_a_node_that_could_take_the_replica_is_advised() {
+    let text = node("a1", 1) + &node("b1", 4) + &workload("Deployment", "big", "replicas: 3", &requesting("3"));
+    assert_eq!(advice(&text).unwrap(), ["2 b1"]);
+    let asking = |like| text.clone() + &scenario(&format!("nodes: {{add: [{{like: {like}, count: 0}}]}}"));
+    assert!(entry(&asking("a1")).summary.ends_with("More nodes like a1 would not help."));
+    let sizes = node("a1", 1) + &node("a2", 4) + &web(13, "");
+    assert_eq!(advice(&sizes).unwrap(), ["2 a2"]);
+    assert_eq!(advice(&(sizes + &scenario("nodes: {add: [{like: a1, count: 0}]}"))).unwrap(), ["8 a1"]);
+}
+
+#[test]
+fn some_limits_no_node_cures() {
+    for workload in [
+        web(3, &apart(ZONE)),
+        web(1, "nodeSelector: {disk: ssd}"),
+        web(1, "schedulingGates: [{name: a}]"),
+        workload("Deployment", "big", "", &requesting("5")),
+    ] {
+        assert_eq!(advice(&(nodes("a1 b1", 4) + &workload)), Some(Vec::new()), "{workload}");
+    }
+    assert_eq!(advice(&(node("a1", 4) + &web(4, ""))), None);
+}
+
+#[test]
+fn earlier_workloads_take_the_new_nodes_first() {
+    let first = workload("Deployment", "first", "replicas: 20", &requesting("1"));
+    assert_eq!(advice(&(node("a1", 2) + &first + &web(2, ""))).unwrap(), ["10 a1"]);
+}
+
+#[test]
+fn after_a_loss_the_nodes_go_elsewhere() {
+    assert_eq!(advice(&(nodes("a1 b1", 4) + &web(8, "") + &losing_zone("a"))).unwrap(), ["1 b1"]);
+}
+
+#[test]
+fn headroom_is_a_count_a_lower_bound_or_unknown() {
+    let headroom = |text: String| placement(&text).headroom.map(|room| (room.replicas, room.is_lower_bound));
+    assert_eq!(headroom(nodes("a1 b1", 4) + &web(3, "")), Some((5, false)));
+    assert_eq!(headroom(nodes("a1 b1 b2", 4) + &web(1, &spread(ZONE, ""))), Some((8, false)));
+    assert_eq!(headroom(nodes("a1 b1", 9999).replace("110", "9999") + &web(1, &spread(ZONE, ""))), Some((1000, true)));
+    assert_eq!(headroom(object("v1", "Node", "name: a", "") + &web(1, "")), None);
+}
+
+#[test]
+fn added_nodes_have_names_of_their_own_and_a_limit() {
+    let adding =
+        |items| nodes("a1 a1-new-1", 1) + &web(4, &apart(HOSTNAME)) + &scenario(&format!("nodes: {{add: [{items}]}}"));
+    assert_eq!(placement(&adding("{like: a1}, {like: a1}")).feasible, ["a1", "a1-new-1", "a1-new-2", "a1-new-3"]);
+    let codes =
+        |items| Vec::from_iter(allocsim::analyze(&adding(items)).diagnostics.iter().map(|one| one.code.as_str()));
+    assert!(codes("{like: a2}").contains(&"unused-what-if"));
+    assert!(!codes("{like: a1, count: 5000}").contains(&"limit"));
+    assert!(codes("{like: a1, count: 5000}, {like: a1}").contains(&"limit"));
+}

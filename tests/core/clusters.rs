@@ -1,0 +1,94 @@
+//! Short ways to write Nodes and workloads, and to ask about their placement. Each object is on one line.
+
+use allocsim::analyze;
+use allocsim::scheduling::{Placement, Scheduling};
+use allocsim::workbench::Window;
+use allocsim::workbench::features::scheduling::{self, ClusterDetail, Focus};
+use allocsim::workbench::features::{Detail, DetailQuery};
+
+use crate::support::{detail, object, scenario};
+
+pub const HOSTNAME: &str = "kubernetes.io/hostname";
+pub const ZONE: &str = "topology.kubernetes.io/zone";
+
+/// Its zone is the first letter of its name.
+pub fn node(name: &str, cpu: usize) -> String {
+    let metadata = format!("name: {name}, labels: {{{HOSTNAME}: {name}, {ZONE}: {}}}", &name[..1]);
+    object("v1", "Node", &metadata, &format!("status: {{allocatable: {{cpu: {cpu}, memory: 64Gi, pods: 110}}}}"))
+}
+
+/// With spaces between their names.
+pub fn nodes(names: &str, cpu: usize) -> String {
+    names.split(' ').map(|name| node(name, cpu)).collect()
+}
+
+pub fn requesting(cpu: &str) -> String {
+    format!("containers: [{{name: app, image: app, resources: {{requests: {{cpu: {cpu}}}}}}}],")
+}
+
+/// Its pods are labelled `app=<name>`.
+pub fn workload(kind: &str, name: &str, spec: &str, pod: &str) -> String {
+    let own = format!("{{app: {name}}}");
+    let template = format!("template: {{metadata: {{labels: {own}}}, spec: {{{pod}}}}}");
+    object(
+        "apps/v1",
+        kind,
+        &format!("name: {name}"),
+        &format!("spec: {{selector: {{matchLabels: {own}}}, {template}, {spec}}}"),
+    )
+}
+
+/// `web`, whose pods request one CPU and have these rules.
+pub fn web(replicas: usize, rules: &str) -> String {
+    workload("Deployment", "web", &format!("replicas: {replicas}"), &(requesting("1") + rules))
+}
+
+pub fn apart(key: &str) -> String {
+    let term = format!("{{labelSelector: {{matchLabels: {{app: web}}}}, topologyKey: {key}}}");
+    format!("affinity: {{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: [{term}]}}}},")
+}
+
+/// `rest` is more of the constraint.
+pub fn spread(key: &str, rest: &str) -> String {
+    let constraint = "maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}";
+    format!("topologySpreadConstraints: [{{{constraint}, topologyKey: {key}, {rest}}}],")
+}
+
+pub const CLAIMS: &str = "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}]";
+
+/// A running Pod of `web`, as an export has it.
+pub fn own_pod(name: &str, node: &str, rules: &str) -> String {
+    let owner = "ownerReferences: [{kind: ReplicaSet, name: web-5d8f, controller: true}]";
+    let metadata = format!("name: {name}, uid: {name}, labels: {{app: web, pod-template-hash: 5d8f}}, {owner}");
+    object("v1", "Pod", &metadata, &format!("spec: {{{}{rules} nodeName: {node}}}", requesting("1")))
+}
+
+pub fn losing_zone(zone: &str) -> String {
+    scenario(&format!("nodes: {{lost: {{matchLabels: {{{ZONE}: {zone}}}}}}}"))
+}
+
+/// The last one.
+pub fn entry(text: &str) -> Scheduling {
+    analyze(text).scheduling.pop().unwrap()
+}
+
+pub fn placement(text: &str) -> Placement {
+    entry(text).placement.unwrap()
+}
+
+/// Whether an item of `expect` holds, and its actual value.
+pub fn expecting(text: &str, item: &str) -> (bool, String) {
+    let expected = analyze(&(text.to_owned() + &scenario(&format!("expect: [{{{item}}}]")))).expectations.remove(0);
+    (expected.holds, expected.actual)
+}
+
+pub fn ask(text: &str, focus: Option<Focus>) -> Option<ClusterDetail> {
+    match detail(text, DetailQuery::Scheduling(scheduling::Query::Cluster(focus)))? {
+        Detail::Scheduling(scheduling::Detail::Cluster(cluster)) => Some(*cluster),
+        other => panic!("{other:?}"),
+    }
+}
+
+pub fn cluster_detail(text: &str, index: Option<usize>, replica: Option<usize>) -> Option<ClusterDetail> {
+    ask(text, index.map(|index| Focus { index, replica, window: Window::default(), asks_for_all: false }))
+}

@@ -1,0 +1,69 @@
+//! In an export, a workload's own Pods are its replicas.
+
+use allocsim::analyze;
+
+use crate::clusters::*;
+use crate::support::*;
+
+fn owned_by(kind: &str, name: &str) -> String {
+    format!("ownerReferences: [{{kind: {kind}, name: {name}, controller: true}}]")
+}
+
+fn pod(metadata: &str, node: &str) -> String {
+    object("v1", "Pod", metadata, &format!("spec: {{nodeName: {node}}}"))
+}
+
+#[test]
+fn a_healthy_export_is_not_repelled_by_itself() {
+    let rules = apart(HOSTNAME);
+    let set = workload("ReplicaSet", "web", "replicas: 2", "")
+        .replace("name: web}", &format!("name: web-5d8f, {}}}", owned_by("Deployment", "web")));
+    let text =
+        nodes("a1 b1 c1", 4) + &own_pod("p", "a1", &rules) + &own_pod("q", "b1", &rules) + &set + &web(2, &rules);
+    let report = analyze(&text);
+    assert_eq!((report.scheduling.len(), report.unsimulated.len()), (1, 0));
+    assert_eq!(report.scheduling[0].summary, "Both replicas are running, with room for 1 more.");
+    let explained = cluster_detail(&text, Some(0), Some(2)).unwrap().explanation.unwrap();
+    assert!(explained.summary.starts_with("Replica 2 is the pasted Pod `q`, on `b1`."), "{}", explained.summary);
+}
+
+#[test]
+fn labels_alone_make_no_replica() {
+    let text = node("a1", 4) + &pod("name: web-1, labels: {app: web}", "a1") + &web(1, &apart(HOSTNAME));
+    assert_eq!(placement(&text).pending, 1);
+}
+
+#[test]
+fn a_fleet_owns_the_pods_of_its_servers() {
+    let of = |name: &str| pod(&format!("name: {name}, {}", owned_by("GameServer", name)), "a1");
+    let labelled = server("odd, labels: {agones.dev/fleet: my-arena}", "Ready", "a1");
+    let text = node("a1", 4) + &of("my-arena-x7k2p-abcde") + &of("odd") + &of("my-arena-2-x7k2p-abcde") + &labelled;
+    assert_eq!(placement(&(text + &group("Fleet", "my-arena", "replicas: 5"))).own_pods, 2);
+}
+
+#[test]
+fn pasted_pods_give_shards_their_real_names() {
+    let labels = "app.kubernetes.io/instance: redis, apps.kubeblocks.io/sharding-name: shard, apps.kubeblocks.io/component-name: shard-x7k";
+    let own = pod(
+        &format!("name: redis-shard-x7k-1, labels: {{{labels}}}, {}", owned_by("InstanceSet", "redis-shard-x7k")),
+        "node-b1",
+    );
+    let section = analyze(&(example("redis-loses-a-zone") + &own)).scheduling;
+    let shards: Vec<_> = section
+        .iter()
+        .map(|entry| (entry.full_name(), entry.placement.as_ref().unwrap().own_pods, entry.yaml.contains("shard-x7k")))
+        .collect();
+    assert_eq!(shards[..2], [("redis/shard-0".to_owned(), 1, true), ("redis/shard-1".to_owned(), 0, false)]);
+}
+
+#[test]
+fn a_rule_can_name_one_ordinal() {
+    let near_first = apart(HOSTNAME)
+        .replace("podAntiAffinity", "podAffinity")
+        .replace("app: web", "statefulset.kubernetes.io/pod-name: db-1");
+    let text =
+        nodes("a1 b1 c1", 4) + &workload("StatefulSet", "db", "replicas: 3", &requesting("1")) + &web(1, &near_first);
+    let [db, web] = [0, 1].map(|at| analyze(&text).scheduling.remove(at).placement.unwrap());
+    let host = db.nodes.iter().find(|node| node.replicas == [2]).unwrap();
+    assert_eq!(web.feasible, [host.name.as_str()]);
+}

@@ -1,0 +1,45 @@
+//! Placement in Markdown and in a diff.
+
+use allocsim::workbench::compare::{Comparison, Outcomes};
+use allocsim::workbench::document::markdown;
+use allocsim::{Options, analyze};
+
+use crate::clusters::*;
+use crate::support::*;
+
+#[test]
+fn markdown_has_the_event_and_the_losses() {
+    let text = markdown(&analyze(&example("update-hangs")));
+    for part in [
+        "but an update hangs",
+        "0/3 nodes are available",
+        "| If this is lost | Keep running | Majority | Move | Wait |",
+    ] {
+        assert!(text.contains(part), "{part} in {text}");
+    }
+}
+
+#[test]
+fn many_workloads_open_on_an_overview_with_trouble_first() {
+    let idle = |at| workload("Deployment", &format!("app{at}"), "", &requesting("1m"));
+    let text: String = (0..90).map(idle).chain([node("a1", 4), web(5, "")]).collect();
+    let text = markdown(&analyze(&text));
+    assert!(text.contains("Of 91 workloads, 1 has Pending replicas.") && text.lines().count() < 120, "{text}");
+    assert!(text.find("default/web") < text.find("default/app0"));
+}
+
+fn differences(before: &str, after: &str) -> Vec<String> {
+    let [before, after] = [before, after].map(|text| Outcomes::of(&file(text), &Options::default()));
+    let all = Comparison::new(&before, &after).differences.into_iter().filter(|one| one.subject.starts_with("Pods"));
+    all.map(|one| format!("{:?} {}: {}", one.effect, one.aspect, one.after.unwrap_or_default())).collect()
+}
+
+#[test]
+fn a_diff_names_requests_updates_and_losses() {
+    let before = nodes("a1 b1 c1", 2) + &web(3, "");
+    let larger =
+        ["Changed each pod's request: 2 CPU", "Worse room for another replica: no", "Worse an update: can hang"];
+    assert_eq!(differences(&before, &before.replace("requests: {cpu: 1}", "requests: {cpu: 2}")), larger);
+    let two_zones = before.replace(&format!("{ZONE}: c"), &format!("{ZONE}: b"));
+    assert_eq!(differences(&before, &two_zones), ["Worse left by the worst loss of a zone: half or fewer"]);
+}
