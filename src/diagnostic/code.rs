@@ -413,7 +413,7 @@ codes! {
         Warning VolumeLost = 132 "volume-lost" "Keep a majority of replicas outside each zone, or use regional storage.";
         /// In a large cluster, updates, losses and advice wait until they are asked for, and long lists of nodes are cut.
         Info NotWorkedOut = 133 "not-worked-out"
-            "Ask with `updateCompletes` or `survivesLoss` in a Scenario's `expect`, or open the workload on the page.";
+            "Ask with `updateCompletes` or `survivesLoss` in a Scenario's `expect`, or with the workload's button on the page.";
     }
     "Federation" {
         /// The annotation must be a JSON object such as `{"Names":["us"]}`. Otherwise no schedule is made, and the object

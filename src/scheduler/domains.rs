@@ -71,10 +71,10 @@ impl<'a> DomainCounts<'a> {
     }
 
     /// Adds `amount` for each of `nodes`.
-    pub fn add(&mut self, nodes: &[usize], amount: i64) {
+    pub fn add<'n>(&mut self, nodes: impl IntoIterator<Item = &'n usize>, amount: i64) {
         for &node in nodes {
-            if let Some(domain) = self.domains.of(node) {
-                self.sums[domain] += amount;
+            if let Some(sum) = self.sums.get_mut(self.domains.slots[node] as usize) {
+                *sum += amount;
             }
         }
     }
@@ -98,6 +98,12 @@ impl<'a> DomainCounts<'a> {
     #[inline]
     pub fn at(&self, node: usize) -> Option<i64> {
         self.sums.get(self.domains.slots[node] as usize).copied()
+    }
+
+    /// [`Self::at`], for each of `nodes`.
+    pub fn at_each(&self, nodes: &[usize]) -> impl Iterator<Item = Option<i64>> {
+        let (sums, slots) = (self.sums.as_slice(), self.domains.slots.as_slice());
+        nodes.iter().map(move |&node| sums.get(slots[node] as usize).copied())
     }
 
     pub fn witness_at(&self, node: usize) -> Option<&'a Pod> {

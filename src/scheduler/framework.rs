@@ -68,7 +68,7 @@ pub type Filters<'a> = Vec<Box<dyn Filter<'a> + 'a>>;
 
 pub trait Score<'a> {
     /// From 0 to 100 for each of the `feasible` nodes, against the others among them.
-    fn scores(&self, feasible: &[usize]) -> Vec<i32>;
+    fn scores(&self, feasible: &[usize]) -> Vec<u8>;
 
     /// The look-ups that scoring one node takes.
     fn cost(&self) -> usize {
@@ -80,7 +80,7 @@ pub trait Score<'a> {
 }
 
 pub struct WeightedScore<'a> {
-    pub weight: i32,
+    pub weight: u8,
     pub score: Box<dyn Score<'a> + 'a>,
 }
 
@@ -91,9 +91,9 @@ pub fn extremes(values: &[i64]) -> (i64, i64) {
 }
 
 /// Each feasible node's value as a whole percentage of the largest. All are 0 if that is.
-pub fn percent_of_most(values: &[i64], feasible: &[usize]) -> impl Iterator<Item = i32> {
+pub fn percent_of_most(values: &[i64], feasible: &[usize]) -> impl Iterator<Item = u8> {
     let most = feasible.iter().map(|&node| values[node]).max().unwrap_or(0).max(1);
-    feasible.iter().map(move |&node| (100 * values[node] / most) as i32)
+    feasible.iter().map(move |&node| (100 * values[node] / most) as u8)
 }
 
 pub struct Cycle<'s, 'a> {
@@ -236,7 +236,7 @@ impl<'a> Cycle<'_, 'a> {
         for WeightedScore { weight, score } in &self.scores {
             self.snapshot.budget.spend(feasible.len(), score.cost())?;
             for (sum, part) in scores.iter_mut().zip(score.scores(&feasible)) {
-                *sum += weight * part;
+                *sum += i32::from(*weight) * i32::from(part);
             }
         }
         Ok(Round { obstacle: None, feasible, scores })

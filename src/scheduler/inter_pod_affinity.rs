@@ -278,16 +278,16 @@ pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Option<Attract
 }
 
 impl<'a> Score<'a> for Attraction<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<i32> {
+    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
         let mut sums = vec![0; feasible.len()];
         for counts in self.0.counts.values() {
-            for (sum, &node) in sums.iter_mut().zip(feasible) {
-                *sum += counts.at(node).unwrap_or(0);
+            for (sum, count) in sums.iter_mut().zip(counts.at_each(feasible)) {
+                *sum += count.unwrap_or(0);
             }
         }
         let (least, most) = extremes(&sums);
         // The scheduler divides first, in floating point, which can round a whole result down.
-        sums.iter().map(|sum| (100.0 * ((sum - least) as f64 / (most - least).max(1) as f64)) as i32).collect()
+        sums.iter().map(|sum| (100.0 * ((sum - least) as f64 / (most - least).max(1) as f64)) as u8).collect()
     }
 
     fn cost(&self) -> usize {

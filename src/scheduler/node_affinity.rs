@@ -101,7 +101,7 @@ pub fn score(pod: &Pod, snapshot: &Snapshot) -> Result<Option<Preferences>, Over
 }
 
 impl Score<'_> for Preferences {
-    fn scores(&self, feasible: &[usize]) -> Vec<i32> {
+    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
         percent_of_most(&self.0, feasible).collect()
     }
 }

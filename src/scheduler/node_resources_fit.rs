@@ -102,7 +102,7 @@ impl<'a> Filter<'a> for Fit<'a> {
 /// The sum of the two scores for each node. Both have the weight 1.
 pub struct Room<'a> {
     request: &'a Request,
-    scores: Vec<i32>,
+    scores: Vec<u8>,
 }
 
 pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot) -> Room<'a> {
@@ -110,7 +110,7 @@ pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot) -> Room<'a> {
     Room { request, scores: (0..snapshot.nodes.len()).map(|node| score_node(request, snapshot, node)).collect() }
 }
 
-fn score_node(request: &Request, snapshot: &Snapshot, node: usize) -> i32 {
+fn score_node(request: &Request, snapshot: &Snapshot, node: usize) -> u8 {
     let Some(size) = &snapshot.nodes[node].size else { return 0 };
     let size = size.resources.compute;
     let info = &snapshot.infos[node];
@@ -136,23 +136,23 @@ fn uses(size: Compute, held: Compute, own: Compute) -> [Option<Use>; 2] {
     [of(size.cpu, held.cpu, own.cpu), of(size.memory, held.memory, own.memory)]
 }
 
-fn least_allocated(uses: [Option<Use>; 2]) -> i32 {
+fn least_allocated(uses: [Option<Use>; 2]) -> u8 {
     // Floats divide exactly enough up to 90 TB, and cannot overflow beyond.
-    let free = |Use { used, size }| ((size - used) as f64 * 100.0 / size as f64) as i32;
+    let free = |Use { used, size }| ((size - used) as f64 * 100.0 / size as f64) as u8;
     match uses {
         [Some(cpu), Some(memory)] => (free(cpu) + free(memory)) / 2,
         [cpu, memory] => cpu.or(memory).map_or(0, free),
     }
 }
 
-fn balanced_allocation(uses: [Option<Use>; 2]) -> i32 {
+fn balanced_allocation(uses: [Option<Use>; 2]) -> u8 {
     let [Some(cpu), Some(memory)] = uses else { return 100 };
     let share = |Use { used, size }| used as f64 / size as f64;
-    ((1.0 - ((share(cpu) - share(memory)) / 2.0).abs()) * 100.0) as i32
+    ((1.0 - ((share(cpu) - share(memory)) / 2.0).abs()) * 100.0) as u8
 }
 
 impl<'a> Score<'a> for Room<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<i32> {
+    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
         feasible.iter().map(|&node| self.scores[node]).collect()
     }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::budget::OverBudget;
 use super::domains::DomainCounts;
-use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
+use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start};
 use super::refusal::Refusal;
 use super::snapshot::Snapshot;
 use super::taint_toleration::Taints;
@@ -64,21 +64,17 @@ impl<'a> Spread<'a> {
         for spread in &mut spreads {
             let ignores_selection = spread.constraint.node_affinity_policy.as_deref() == Some("Ignore");
             let honours_taints = spread.constraint.honours_taints();
-            spread.count(pod, snapshot, |node| {
+            let is_counted = |node: usize| {
                 has_keys[node]
                     && (ignores_selection || matches[node].is_selected)
                     && (!honours_taints || taints.admit(snapshot, node))
-            })?;
+            };
+            spread.count(pod, snapshot, &(0..snapshot.nodes.len()).map(is_counted).collect_vec())?;
         }
         Ok(spreads)
     }
 
-    fn count(
-        &mut self,
-        pod: &Pod,
-        snapshot: &Snapshot<'a>,
-        is_counted: impl Fn(usize) -> bool,
-    ) -> Result<(), OverBudget> {
+    fn count(&mut self, pod: &Pod, snapshot: &Snapshot<'a>, is_counted: &[bool]) -> Result<(), OverBudget> {
         let constraint = self.constraint;
         let selector = constraint.label_selector.as_ref();
         for indexed in
@@ -90,17 +86,16 @@ impl<'a> Spread<'a> {
                 continue;
             }
             snapshot.budget.spend(hosts.len(), 1)?;
-            for &node in hosts.iter().filter(|&&node| is_counted(node)) {
-                if other.is_terminating {
-                    self.terminating = Some(other);
-                } else {
-                    self.counts.add(&[node], 1);
-                }
+            let mut counted = hosts.iter().filter(|&&node| is_counted[node]);
+            if !other.is_terminating {
+                self.counts.add(counted, 1);
+            } else if counted.next().is_some() {
+                self.terminating = Some(other);
             }
         }
         self.counts.per_replica = constraint.counts(&pod.labels, &pod.labels).into();
         if constraint.is_hard() {
-            let counted = (0..snapshot.nodes.len()).filter(|&node| is_counted(node));
+            let counted = is_counted.iter().positions(|&is_counted| is_counted);
             self.eligible = self.counts.domains.holding(counted).into_iter().positions(|holds| holds).collect();
             self.find_floor();
         }
@@ -236,32 +231,34 @@ impl SoftSpreads<'_> {
     }
 
     /// The score of each of the `scored` nodes.
-    fn among(&self, scored: &[usize]) -> Vec<i32> {
-        let mut crowding = vec![0.0; scored.len()];
+    fn among(&self, scored: &[usize]) -> Vec<u8> {
+        let mut crowding = vec![0.0_f64; scored.len()];
         for Spread { constraint, counts, .. } in &self.spreads {
             let domains =
                 if constraint.topology_key == HOSTNAME { scored.len() } else { counts.domains.count_among(scored) };
             let weight = libm::log((domains + 2) as f64);
             let base = f64::from(constraint.max_skew - 1);
-            for (sum, &node) in crowding.iter_mut().zip(scored) {
-                if let Some(count) = counts.at(node) {
+            for (sum, count) in crowding.iter_mut().zip(counts.at_each(scored)) {
+                if let Some(count) = count {
                     *sum += count as f64 * weight + base;
                 }
             }
         }
-        let sums: Vec<i64> = crowding.into_iter().map(|sum| (sum + 0.5) as i64).collect();
-        let (least, most) = extremes(&sums);
-        let normalize = |sum: i64| if most == 0 { 100 } else { (100 * (most + least - sum) / most) as i32 };
-        // Many nodes share a few values, and dividing is slow.
-        let known: Vec<i32> = (least..=most).take(sums.len().min(64)).map(normalize).collect();
-        sums.iter()
-            .map(|&sum| known.get((sum - least).min(64) as usize).copied().unwrap_or_else(|| normalize(sum)))
-            .collect()
+        // The scheduler goes on in integers. Floats hold these exactly and divide faster, and `f64::min` is slow in wasm.
+        let mut least = f64::MAX;
+        let mut most = 0.0;
+        for sum in &mut crowding {
+            *sum = (*sum + 0.5).floor();
+            least = if *sum < least { *sum } else { least };
+            most = if *sum > most { *sum } else { most };
+        }
+        let normalize = |sum: &f64| if most == 0.0 { 100 } else { (100.0 * (most + least - sum) / most) as u8 };
+        crowding.iter().map(normalize).collect()
     }
 }
 
 impl<'a> Score<'a> for SoftSpreads<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<i32> {
+    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
         if self.is_built_in {
             return self.among(feasible);
         }

@@ -52,7 +52,7 @@ pub fn cycle<'s, 'a>(snapshot: &'s mut Snapshot<'a>, key: PodKey) -> Result<Cycl
     })
 }
 
-fn weighted<'a>(weight: i32, score: Option<impl Score<'a> + 'a>) -> Option<WeightedScore<'a>> {
+fn weighted<'a>(weight: u8, score: Option<impl Score<'a> + 'a>) -> Option<WeightedScore<'a>> {
     Some(WeightedScore { weight, score: Box::new(score?) })
 }
 

@@ -72,7 +72,7 @@ pub fn score(pod: &Pod, snapshot: &Snapshot) -> Result<Option<SoftTaints>, OverB
 }
 
 impl Score<'_> for SoftTaints {
-    fn scores(&self, feasible: &[usize]) -> Vec<i32> {
+    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
         percent_of_most(&self.0, feasible).map(|percent| 100 - percent).collect()
     }
 }

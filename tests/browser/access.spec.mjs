@@ -14,6 +14,7 @@ const VIEWS = [
   ["pending-replica", "Placement", "Replicas", "ArrowDown", "Both replicas fit"],
   ["cpu-runs-out", "Placement", "Add 82 more nodes like gs-0", "Enter", "All 600 replicas fit"],
   ["redis-loses-a-zone", "Placement", "Bring back zone zone-a", "Space", "All 3 workloads fit"],
+  ["two-fleets", "Placement", "12 replicas of packed", "Enter", "All 12 replicas fit"],
   ["hpa-targets", "Federation", "asia", "Space", '"asia"]'],
   ["zero-weight", "Compare", "Make this the baseline", "Enter", "No outcome changes"],
 ];
@@ -53,6 +54,8 @@ for (const [name, view, control, key, result] of VIEWS) {
     await tabTo(app, control);
     await page.keyboard.press(key);
     await expect(app.element.locator(".view")).toContainText(result);
+    await app.settled();
+    expect(await violations(page)).toEqual([]);
   });
 }
 

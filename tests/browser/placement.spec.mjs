@@ -51,7 +51,7 @@ test("a Pending replica stands apart, and any replica is explained", async ({ ap
 
 test("a click takes a zone or a node down, the replicas move, and a reload keeps that", async ({ app }) => {
   await place(app, threeZones(2), deployment("web", 3, 1));
-  await expect(app.rows("Losses")).toHaveCount(6);
+  await expect(app.rows("Losses")).toHaveText([/^zone a, b or c2✓ kept10$/, /^node a1, b1 or c1/]);
   await app.button("Take down zone a").click();
   await expect(app.lead).toHaveText("After the loss, 2 of 3 replicas keep running and 1 moves.");
   await expect(all(app, ".zone.lost .replica")).toHaveCount(0);
@@ -71,7 +71,7 @@ test("a hanging update has a button that mends it", async ({ app }) => {
   await app.choose("update-hangs");
   await expect(app.lead).toContainText("All 3 replicas fit, but an update hangs");
   await app.button("Set maxUnavailable: 1").click();
-  await app.expectText(/rollingUpdate:\s+maxUnavailable: 1/);
+  await app.expectText(/rollingUpdate: \{maxUnavailable: 1}/);
   await expect(app.element.getByText("An update completes")).toBeVisible();
 });
 

@@ -145,6 +145,14 @@ fn many_nodes_are_counted_but_not_listed() {
 }
 
 #[test]
+fn replicas_past_the_limit_are_no_yes() {
+    let input = crate::clusters::node("a1", 1).replace("110", "200000")
+        + &crate::clusters::workload("Deployment", "web", "replicas: 100001", "");
+    assert_eq!(analyze(&input).scheduling[0].summary, "The first 100,000 of 100,001 fit; the rest are not simulated.");
+    assert!(!crate::clusters::expecting(&input, "allReplicasFit: {}").0);
+}
+
+#[test]
 fn endless_work_meets_the_limit() {
     let mut workload = deployment("web", 1, "host", 1);
     let term = json!({"matchExpressions": [{"key": "zone", "operator": "In", "values": vec!["a"; 130_000]}]});

@@ -172,7 +172,6 @@ fn placement_traps() {
         ("refused", "1", "tolerations: [{key: a, operator: Exists, value: b}] # refused-pod".to_owned(), none()),
         ("a typo", "1", "nodeSelecter: {a: b} # ignored-field".to_owned(), none()),
         ("a scheduler", "1", "schedulerName: mine # not-simulated".to_owned(), none()),
-        ("very many", "100001 # not-simulated", none(), none()),
         ("a gate", "1", "schedulingGates: [{name: a}] # scheduling-gated".to_owned(), none()),
         ("a near miss", "1", apart(&[("web-app", "host")]) + " # term-misses-pods", none()),
         ("pods that are not pasted", "1", apart(&[("queue", "host")]) + " # term-selects-nothing", none()),

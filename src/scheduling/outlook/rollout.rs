@@ -42,6 +42,9 @@ fn roll<'a>(
         return Ok(None);
     }
     let new = (0..replicas).map(|_| snapshot.create(next, "", &[], None)).collect_vec();
+    if all_fit_beside_the_old(&new, snapshot)? {
+        return Ok(Some(Ending::Completes(None)));
+    }
     let mut rng = groups.rng(at);
     let mut updated = 0;
     loop {
@@ -69,6 +72,17 @@ fn roll<'a>(
             return Ok(Some(Ending::Completes(scheduler::excess_skew(next, snapshot)?)));
         }
     }
+}
+
+/// Then the steps need no playing, unless a rule depends on where other pods are.
+fn all_fit_beside_the_old(new: &[PodKey], snapshot: &mut Snapshot) -> Result<bool, OverBudget> {
+    let Some(&first) = new.first() else { return Ok(true) };
+    let cycle = scheduler::cycle(snapshot, first)?;
+    let rules = &cycle.pod().rules;
+    if !rules.pod_terms().is_empty() || rules.spread.iter().any(|own| own.is_hard()) || cycle.fails_to_score {
+        return Ok(false);
+    }
+    Ok(cycle.room(&cycle.round()?.feasible).is_some_and(|room| room >= new.len()))
 }
 
 /// One for each run in which all the old replicas fit.

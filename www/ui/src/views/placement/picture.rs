@@ -83,18 +83,20 @@ fn switch_label(is_lost: bool, what: &str, name: &str) -> String {
 
 fn zone(zone: &Zone, has_cards: bool, painter: &Painter) -> Html {
     let nodes = words::count(zone.nodes.len() + zone.more_nodes, "node");
-    let state = html! { <span class="state">{if zone.is_lost { "lost" } else { &nodes }}</span> };
     let draw = if has_cards { card } else { tile };
     html! {
         <div key={zone.name.clone().unwrap_or_default()} class={classes!("zone", zone.is_lost.then_some("lost"))}>
-            if let Some(name) = &zone.name {
-                <Button class="zone-name" label={switch_label(zone.is_lost, "zone", name)} repeats=true
-                    does={Edit::Nodes(NodeControl::Zone { name: name.clone(), is_lost: !zone.is_lost })}>
-                    <span>{words::name(name)}</span>{state}
-                </Button>
-            } else {
-                <div class="zone-name"><span>{"No zone"}</span>{state}</div>
-            }
+            <div class="zone-name">
+                if let Some(name) = &zone.name {
+                    <Button label={switch_label(zone.is_lost, "zone", words::name(name))} repeats=true
+                        does={Edit::Nodes(NodeControl::Zone { name: name.clone(), is_lost: !zone.is_lost })}>
+                        {words::name(name)}
+                    </Button>
+                } else {
+                    <span>{"No zone"}</span>
+                }
+                <span class="state">{if zone.is_lost { "lost" } else { &nodes }}</span>
+            </div>
             if !has_cards {
                 {usage(&zone.usage)}
             }
@@ -136,9 +138,10 @@ fn card(node: &NodePicture, painter: &Painter) -> Html {
     let others = (node.other_pods > 0).then(|| words::count(node.other_pods, "other pod"));
     html! {
         <div key={node.name.as_str()} class={classes!("host", state_classes(node))}>
-            <Button class="host-name" label={switch_label(node.is_lost, "node", &node.name)} repeats=true does={switch(node)}>
-                <span>{&node.name}</span><span class="state">{state(node)}</span>
-            </Button>
+            <div class="host-name">
+                <Button label={switch_label(node.is_lost, "node", &node.name)} repeats=true does={switch(node)}>{&node.name}</Button>
+                <span class="state">{state(node)}</span>
+            </div>
             if node.usage.is_empty() {
                 <p class="note">{"size unknown"}</p>
             } else {
@@ -157,8 +160,10 @@ fn tile(node: &NodePicture, painter: &Painter) -> Html {
         state_classes(node),
         own.map(|(_, entry)| classes!("holds", look(painter.palette, &entry.title())))
     );
+    let holding = own.map(|(count, _)| format!(", with {}", words::count(count, "replica"))).unwrap_or_default();
+    let label = switch_label(node.is_lost, "node", &node.name) + &holding;
     html! {
-        <Button key={node.name.as_str()} {class} label={switch_label(node.is_lost, "node", &node.name)} repeats=true does={switch(node)}>
+        <Button key={node.name.as_str()} {class} {label} repeats=true does={switch(node)}>
             <svg aria-hidden="true"><rect class="used" y={length(1.0 - share)} width="100%" height={length(share)} /></svg>
             <span>{if node.is_lost { "×".to_owned() } else { own.map(|(count, _)| count.to_string()).unwrap_or_default() }}</span>
         </Button>
