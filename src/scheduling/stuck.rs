@@ -26,7 +26,7 @@ pub fn check_pending<'a>(
     let pending = group.wanted - group.hosts.iter().flatten().count();
     let message = format!(
         "{} {} Pending. {}",
-        words::count(pending, "replica"),
+        replicas(pending, entry),
         words::agree(pending, "stays", "stay"),
         stall.reason()
     );
@@ -50,8 +50,8 @@ pub fn check_displaced<'a>(
 ) -> Result<(), OverBudget> {
     let Some(Stuck { key, stall }) = &displaced.stuck else { return Ok(()) };
     let waiting = format!(
-        "{} of the lost nodes {}",
-        words::count(displaced.waiting, "replica"),
+        "{} from the lost nodes {}",
+        replicas(displaced.waiting, entry),
         words::agree(displaced.waiting, "waits", "wait")
     );
     let site = &entry.workload.replicas.site;
@@ -68,6 +68,13 @@ pub fn check_displaced<'a>(
         scheduler::check_stall(&scheduler::cycle(snapshot, *key)?, findings);
     }
     Ok(())
+}
+
+/// "2 replicas". All shards share one line of the manifest, so a shard is named.
+fn replicas(count: usize, entry: &Entry) -> String {
+    let is_shard = entry.merge.as_ref().is_some_and(|merge| merge.sharding.is_some());
+    let shard = entry.workload.component.as_deref().filter(|_| is_shard);
+    words::count(count, "replica") + &shard.map(|name| format!(" of {}", words::code(name))).unwrap_or_default()
 }
 
 fn cure(cause: &Cause, entry: &Entry) -> &'static str {

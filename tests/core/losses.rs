@@ -74,6 +74,13 @@ fn a_shardings_name_means_each_of_its_shards() {
 }
 
 #[test]
+fn each_shard_has_a_finding_of_its_own() {
+    let findings = analyze(&example("redis-loses-a-zone")).diagnostics;
+    assert_eq!(findings.len(), 3);
+    assert!(findings[2].message.starts_with("1 replica of `shard-2` from the lost nodes waits"), "{findings:?}");
+}
+
+#[test]
 fn all_replicas_fit_counts_the_loss_and_a_misspelt_node_is_no_yes() {
     let holds = |cpu, name| {
         let spec = format!("nodes: {{lost: {{names: [{name}]}}}}, expect: [{{allReplicasFit: {{}}}}]");

@@ -5,7 +5,7 @@ apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
   name: packed
-  namespace: red
+  namespace: duels
 spec:
   replicas: 12
   scheduling: Packed
@@ -25,7 +25,7 @@ apiVersion: agones.dev/v1
 kind: Fleet
 metadata:
   name: distributed
-  namespace: blue
+  namespace: raids
 spec:
   replicas: 12
   scheduling: Distributed

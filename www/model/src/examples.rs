@@ -36,7 +36,7 @@ pub static EXAMPLES: &[Example] = &[
     example!("Fit and survive", "cpu-runs-out", "CPU runs out", Some(View::Placement)),
     example!("Fit and survive", "update-hangs", "An update that hangs", None),
     example!("Fit and survive", "redis-loses-a-zone", "A sharded Redis loses a zone", Some(View::Placement)),
-    example!("Fit and survive", "two-fleets", "Packed beside Distributed, on nodes", Some(View::Placement)),
+    example!("Fit and survive", "two-fleets", "Packed beside Distributed", Some(View::Placement)),
     example!("Databases and pods", "one-per-zone", "One replica per zone", None),
     example!("Databases and pods", "widening-merge", "The widening merge", None),
     example!("Databases and pods", "pending-replica", "A Pending replica", Some(View::Placement)),
