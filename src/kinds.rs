@@ -148,6 +148,14 @@ pub static KINDS: &[Kind] = &[
         ..stored("ResourceQuota", &["v1"], &[kube::read::resource_quota])
     },
     Kind {
+        if_unused: "Its scaling is not simulated. The answer for its workload says so.",
+        ..stored(
+            "HorizontalPodAutoscaler",
+            &["autoscaling/v2", "autoscaling/v1", "autoscaling/v2beta2", "autoscaling/v2beta1"],
+            &[kube::read::pod_autoscaler],
+        )
+    },
+    Kind {
         if_unused: "It selects no pod that the built-in spread places.",
         ..stored("Service", &["v1"], &[kube::read::service])
     },

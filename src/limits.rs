@@ -45,7 +45,11 @@ pub const PLACEMENT_CHECKS: u64 = 5_000_000_000;
 pub const UNASKED_CLUSTER: u64 = 1_000_000;
 /// Nodes times replicas up to which the placement is drawn several times, to see whether luck matters.
 pub const REDRAWN_CLUSTER: u64 = 5_000;
-/// The checks that those may take.
+/// Room is short if some replica has no more feasible nodes than this.
+pub const NARROW_CHOICE: usize = 8;
+/// The checks of one placement up to which it is drawn several times in a larger cluster, if room is short.
+pub const REDRAWN_CHECKS: u64 = 5_000_000;
+/// The checks that each question may take without being asked for.
 pub const UNASKED_CHECKS: u64 = 300_000_000;
 /// Nodes listed in one workload's placement.
 pub const LISTED_NODES: usize = 200;

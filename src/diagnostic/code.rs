@@ -411,6 +411,10 @@ codes! {
         Warning LostDomain = 131 "lost-domain" "Set `nodeTaintsPolicy: Honor`. That does not move a zonal volume.";
         /// A replica follows its volume, so it waits for as long as the nodes that reach that volume are lost.
         Warning VolumeLost = 132 "volume-lost" "Keep a majority of replicas outside each zone, or use regional storage.";
+        /// Running Pods stay where they are, but an update or a restart replaces them with pods from the template.
+        Warning TemplateDoesNotFit = 134 "template-does-not-fit" "Make room before you apply it, or ask for less.";
+        /// The page's sample Nodes count like any other, so beside your own they add room that your cluster lacks.
+        Warning SampleNodesLeft = 135 "sample-nodes-left" "Delete the sample Nodes.";
         /// In a large cluster, updates, losses and advice wait until they are asked for, and long lists of nodes are cut.
         Info NotWorkedOut = 133 "not-worked-out"
             "Ask with `updateCompletes` or `survivesLoss` in a Scenario's `expect`, or with the workload's button on the page.";

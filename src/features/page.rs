@@ -28,7 +28,7 @@ pub mod scheduling {
     pub use crate::scheduling::query::*;
     pub use crate::scheduling::report::CAVEAT;
     pub use crate::scheduling::samples::SampleNodes;
-    pub use crate::scheduling::summary::{Headline, more_nodes};
+    pub use crate::scheduling::summary::{Headline, copies, more_nodes};
 
     pub mod overview {
         pub use crate::scheduling::overview::*;

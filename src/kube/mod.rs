@@ -10,6 +10,7 @@ pub(crate) mod names;
 pub(crate) mod namespace;
 pub(crate) mod node;
 pub(crate) mod pod;
+pub(crate) mod pod_autoscaler;
 pub(crate) mod pod_spec;
 pub(crate) mod ports;
 pub(crate) mod priority;

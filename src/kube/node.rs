@@ -44,6 +44,8 @@ pub struct Node {
     pub is_cordoned: bool,
     /// None if its status does not say.
     pub size: Option<Size>,
+    /// The pasted Node, for one that a Scenario adds.
+    pub copy_of: Option<String>,
 }
 
 impl Node {
@@ -64,6 +66,7 @@ impl Node {
             taints,
             is_cordoned,
             size: read_size(&root.get("status"), findings),
+            copy_of: None,
         }
     }
 
@@ -91,6 +94,7 @@ impl Node {
             taints: self.taints.clone(),
             is_cordoned: self.is_cordoned,
             size: self.size.clone(),
+            copy_of: Some(self.name().to_owned()),
         }
     }
 }

@@ -177,7 +177,7 @@ pub struct Pod {
     pub needs: Needs,
     pub priority: WrittenPriority,
     pub is_terminating: bool,
-    /// A DaemonSet's pod stays on a lost node.
+    /// A DaemonSet's pod, or a static one. It stays on a lost node, and a new node gets one too.
     pub is_daemon: bool,
 }
 

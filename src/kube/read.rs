@@ -2,15 +2,19 @@
 
 use std::sync::{Arc, LazyLock};
 
+use itertools::Itertools;
+
 use super::admission::RuntimeClass;
 use super::limit_range::LimitRange;
 use super::meta::Owner;
 use super::namespace::{Namespace, ResourceQuota, Service};
 use super::node::Node;
 use super::pod::{Needs, Pod, PodRules};
+use super::pod_autoscaler::PodAutoscaler;
 use super::priority::{PriorityClass, WrittenPriority};
 use super::provenance::Origin;
 use super::resources::PodResources;
+use super::spread::SOFT;
 use super::storage::{Claim, StorageClass, Volume};
 use super::workload::{BoundPod, Template, Workload};
 use super::{Affinity, controller, meta, pod_spec, refusal};
@@ -75,7 +79,7 @@ fn bound_pod(root: &Field, findings: &mut Findings) -> BoundPod {
         needs: Needs { request: resources.request(), ..Needs::read(&spec) },
         priority: WrittenPriority::read(&spec),
         is_terminating: metadata.get("deletionTimestamp").is_set(),
-        is_daemon: owner.as_ref().is_some_and(|owner| owner.kind == "DaemonSet"),
+        is_daemon: owner.as_ref().is_some_and(|owner| matches!(&*owner.kind, "DaemonSet" | "Node")),
     };
     // One with a uid was exported, so the API server has taken it.
     if root.owner.uid.is_empty() {
@@ -86,7 +90,10 @@ fn bound_pod(root: &Field, findings: &mut Findings) -> BoundPod {
     if affinity != Affinity::default() {
         pod.rules = Arc::new(PodRules { affinity, ..PodRules::default() });
     }
-    BoundPod { pod, node: spec.get("nodeName").string(), owner }
+    let spreads = spec.get("topologySpreadConstraints");
+    let required = spreads.items().filter(|item| item.get("whenUnsatisfiable").str() != SOFT);
+    let spread_keys = required.map(|item| item.get("topologyKey").string()).sorted().collect();
+    BoundPod { pod, node: spec.get("nodeName").string(), owner, spread_keys }
 }
 
 pub fn node(document: &Document, parts: &mut Parts, findings: &mut Findings) {
@@ -110,6 +117,10 @@ pub fn service(document: &Document, parts: &mut Parts, _: &mut Findings) {
 
 pub fn resource_quota(document: &Document, parts: &mut Parts, _: &mut Findings) {
     parts.add(ResourceQuota { id: document.root.owner.clone() });
+}
+
+pub fn pod_autoscaler(document: &Document, parts: &mut Parts, _: &mut Findings) {
+    parts.add(PodAutoscaler::read(&document.root));
 }
 
 /// The object, once it has been checked against `shape`.

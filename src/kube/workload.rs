@@ -178,4 +178,6 @@ pub struct BoundPod {
     pub pod: Pod,
     pub node: String,
     pub owner: Option<Owner>,
+    /// Those of its required spread constraints, sorted.
+    pub spread_keys: Vec<String>,
 }

@@ -141,7 +141,8 @@ impl<'a> PodIndex<'a> {
             }
             None => range.collect(),
         };
-        budget.spend(4 + found.len(), rule_size.max(1).saturating_mul(WorkBudget::COMPARISON))?;
+        // Reaching a pod's labels in memory costs more than comparing a few.
+        budget.spend(4 + found.len(), rule_size.saturating_add(8).saturating_mul(WorkBudget::COMPARISON))?;
         Ok(found)
     }
 

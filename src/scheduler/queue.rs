@@ -93,6 +93,9 @@ impl<'a> Queue<'a> {
     fn try_pod(&mut self, cycle: &mut Cycle<'_, 'a>, at: usize) -> Result<bool, OverBudget> {
         let round = cycle.round()?;
         let pod = &mut self.waiting[at];
+        if cycle.snapshot.pod(pod.key).only_node.is_none() {
+            cycle.snapshot.narrowest_choice = cycle.snapshot.narrowest_choice.min(round.feasible.len());
+        }
         let Some(node) = round.draw(&mut self.rng) else {
             if pod.stall.is_none() {
                 pod.stall = Some(Rc::new(Stall::new(cycle, &round)?));

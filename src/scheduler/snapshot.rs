@@ -52,6 +52,8 @@ pub struct Snapshot<'a> {
     pub index: &'a PodIndex<'a>,
     pub claims: Claims<'a>,
     pub budget: WorkBudget,
+    /// The fewest feasible nodes that any pod has had, apart from DaemonSets'.
+    pub narrowest_choice: usize,
     pods: Vec<PodInfo<'a>>,
     /// For each pod of the index, the node of each of its copies.
     hosts: Vec<Vec<usize>>,
@@ -73,6 +75,7 @@ impl<'a> Snapshot<'a> {
             index,
             claims: Claims::new(storage),
             budget,
+            narrowest_choice: usize::MAX,
             pods: Vec::new(),
             hosts: vec![Vec::new(); index.pods.len()],
             log: Vec::new(),
@@ -156,7 +159,7 @@ impl<'a> Snapshot<'a> {
         Ok(())
     }
 
-    /// The node stays, and is unreachable. All its pods but DaemonSets' are gone, and are returned.
+    /// The node stays, and is unreachable. All its pods but its daemons are gone, and are returned.
     pub fn lose(&mut self, node: usize) -> Result<Vec<PodKey>, OverBudget> {
         self.log.push(Change::Lost(node));
         self.infos[node].is_lost = true;

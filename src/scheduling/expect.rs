@@ -94,11 +94,15 @@ fn cannot_be_checked(name: &str, doubt: &str) -> Observation {
 }
 
 fn fitting(entry: &Scheduling, placement: &Placement, name: &str) -> Observation {
-    let running = placement.luck.as_ref().map_or(entry.running().unwrap_or(0), |luck| luck.fewest);
+    let running = entry.fitting().unwrap_or(0).min(placement.luck.as_ref().map_or(usize::MAX, |luck| luck.fewest));
+    let renewed = if placement.waiting_after_renewal() > 0 { " with this template" } else { "" };
     let when = if placement.after_loss.is_some() { " after the loss" } else { "" };
     let luck = placement.luck.as_ref().map(|luck| format!(", in the worst of {} runs", luck.runs)).unwrap_or_default();
-    let actual =
-        format!("{} of {} of {name} fit{when}{luck}", words::number(running), words::count(entry.replicas, "replica"));
+    let actual = format!(
+        "{} of {} of {name} fit{renewed}{when}{luck}",
+        words::number(running),
+        words::count(entry.replicas, "replica")
+    );
     Observation { holds: running == entry.replicas, actual }
 }
 
@@ -137,6 +141,9 @@ impl Expectation<Scheduling> for SurvivesLoss {
                     _ => cannot_be_checked(name, "the zone of each node that has a replica"),
                 };
             };
+            if survivors.running >= needed && placement.waiting_after_renewal() > 0 {
+                return cannot_be_checked(name, "where pods from this template would run");
+            }
             let mut losses = placement.losses.iter().flatten();
             if survivors.running >= needed && losses.any(|loss| loss.of == self.of && loss.may_be_preempted) {
                 return cannot_be_checked(name, "whether displaced pods of a higher priority would preempt it");

@@ -200,10 +200,18 @@ impl<'a> Groups<'a> {
         for &node in nodes {
             removed.extend(snapshot.lose(node)?);
         }
-        let replicas = removed.iter().filter_map(|&pod| self.replica_of(pod)).sorted_unstable().collect_vec();
         let others =
             removed.iter().filter(|&&pod| self.replica_of(pod).is_none() && !snapshot.pod(pod).pod.is_terminating);
-        let other_pods = others.count();
+        Ok(Displacement { other_pods: others.count(), displaced: self.place_again(snapshot, &removed)? })
+    }
+
+    /// Places a pod from the template for each of the `removed` pods that is a replica. The result is by entry.
+    pub fn place_again(
+        &self,
+        snapshot: &mut Snapshot<'a>,
+        removed: &[PodKey],
+    ) -> Result<BTreeMap<usize, Displaced<'a>>, OverBudget> {
+        let replicas = removed.iter().filter_map(|&pod| self.replica_of(pod)).sorted_unstable().collect_vec();
         let by_entry = replicas.chunk_by(|a, b| a.entry == b.entry).collect_vec();
         let new_pod = |id: &ReplicaId| Some(self.get(id.entry)?.replicas[id.replica].new);
         let mut queues =
@@ -212,6 +220,6 @@ impl<'a> Groups<'a> {
         let outcome = |(own, queue): (&&[ReplicaId], &Queue<'a>)| {
             (own[0].entry, Displaced { replicas: own.len(), waiting: queue.waiting.len(), stuck: Stuck::of(queue) })
         };
-        Ok(Displacement { displaced: by_entry.iter().zip(&queues).map(outcome).collect(), other_pods })
+        Ok(by_entry.iter().zip(&queues).map(outcome).collect())
     }
 }

@@ -15,6 +15,7 @@ mod pod_factory;
 mod preemption;
 pub(crate) mod present;
 pub(crate) mod query;
+mod renewal;
 pub(crate) mod report;
 pub(crate) mod samples;
 mod section;
@@ -27,8 +28,8 @@ mod what_if;
 mod workloads;
 
 pub use report::{
-    AfterLoss, Headroom, Loss, LossOf, Luck, NodeCopies, NodeTerm, PlacedNode, Placement, Rule, Scheduling, Survivors,
-    Unchecked, Update, UpdateFix,
+    AfterLoss, Headroom, Loss, LossOf, Luck, NodeCopies, NodeTerm, PlacedNode, Placement, Renewal, Rule, Scheduling,
+    Survivors, Unchecked, Update, UpdateFix,
 };
 
 use crate::feature::{Feature, Form, Inquiry, Run};

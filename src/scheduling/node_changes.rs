@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::report::NodeCopies;
@@ -24,7 +25,7 @@ const COUNT: Prop = optional("count", &Shape::Amount { least: 0, limit: limits::
     .about("How many copies. The default is 1, and 0 asks how many like this one are needed.");
 pub const ADD: Prop =
     optional("add", &Shape::Limited(&Shape::List(&Shape::Object(Keys::Closed, &[LIKE, COUNT])), limits::ADDED_SORTS))
-        .about("Empty copies of pasted Nodes, each with its own name and hostname.");
+        .about("Copies of pasted Nodes, each with its own name and hostname, and only the Pods that every node runs.");
 
 #[derive(Debug, Default)]
 pub struct NodeChanges {
@@ -136,4 +137,13 @@ pub fn make_copies<'c>(pasted: &[Arc<Node>], wanted: impl IntoIterator<Item = &'
         }
     }
     copies
+}
+
+/// Each node once, and without those of which there are none.
+pub fn merged<'c>(all: impl Iterator<Item = &'c NodeCopies>) -> Vec<NodeCopies> {
+    let mut counts: IndexMap<&str, usize> = IndexMap::new();
+    for NodeCopies { like, count } in all.filter(|copies| copies.count > 0) {
+        *counts.entry(like).or_default() += count;
+    }
+    counts.into_iter().map(|(like, count)| NodeCopies { like: like.to_owned(), count }).collect()
 }

@@ -1,9 +1,8 @@
 //! The changes that the picture's controls make to a Scenario's `nodes`.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::node_changes::{ADD, LOST, MATCH_LABELS, NAMES, NodeChanges, make_copies};
+use super::node_changes::{ADD, LOST, MATCH_LABELS, NAMES, NodeChanges, make_copies, merged};
 use super::report::NodeCopies;
 use crate::base::{apply, exchanged};
 use crate::kube::Labels;
@@ -82,13 +81,4 @@ fn lose(
 
 fn set_added(copies: Vec<NodeCopies>) -> Vec<Change> {
     vec![Change::set(&[NodeChanges::FIELD.key, ADD.key], &copies)]
-}
-
-/// Each node once, and without those of which there are none.
-fn merged<'c>(all: impl Iterator<Item = &'c NodeCopies>) -> Vec<NodeCopies> {
-    let mut counts: IndexMap<&str, usize> = IndexMap::new();
-    for NodeCopies { like, count } in all.filter(|copies| copies.count > 0) {
-        *counts.entry(like).or_default() += count;
-    }
-    counts.into_iter().map(|(like, count)| NodeCopies { like: like.to_owned(), count }).collect()
 }

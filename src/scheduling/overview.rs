@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::report::Scheduling;
+use super::report::{NodeCopies, Scheduling};
 use super::summary::{self, Headline, Trouble};
 use crate::base::words;
 use crate::present::{Cell, Row, Table};
@@ -16,7 +16,7 @@ pub const MANY: usize = 8;
 pub fn sort<T>(items: &mut [T], entry: impl Fn(&T) -> &Scheduling) {
     items.sort_by_cached_key(|item| {
         let entry = entry(item);
-        (summary::trouble(entry), Reverse(entry.running().map(|running| entry.replicas - running)))
+        (summary::trouble(entry), Reverse(entry.fitting().map(|running| entry.replicas - running)))
     });
 }
 
@@ -61,9 +61,19 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
     let waits =
         entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and losing each zone and node");
     Headline::new(
-        after_loss.into_iter().chain([answer]).join(" ").trim_end().to_owned(),
+        [after_loss, Some(answer), advice(entries)].into_iter().flatten().filter(|part| !part.is_empty()).join(" "),
         assumed.unique().take(4).chain(waits),
     )
+}
+
+/// The nodes on which every workload fits, where several need some.
+pub fn nodes_to_add<'e>(entries: &[&'e Scheduling]) -> Option<&'e [NodeCopies]> {
+    entries.iter().find_map(|entry| entry.placement.as_ref()?.nodes_to_add_for_all.as_deref())
+}
+
+/// "7 more nodes like a would hold the replicas of all workloads."
+pub fn advice(entries: &[&Scheduling]) -> Option<String> {
+    Some(format!("{} would hold the replicas of all workloads.", summary::more_nodes(nodes_to_add(entries)?)))
 }
 
 /// Among a few workloads, its headline serves for all.
@@ -84,7 +94,7 @@ pub fn is_in_trouble(entry: &Scheduling) -> bool {
 /// "3 of 5", or only the replicas without Nodes.
 pub fn running(entry: &Scheduling) -> String {
     let asked = words::number(entry.replicas);
-    entry.running().map_or_else(|| asked.clone(), |running| format!("{} of {asked}", words::number(running)))
+    entry.fitting().map_or_else(|| asked.clone(), |running| format!("{} of {asked}", words::number(running)))
 }
 
 /// Its headline, without the doubts that the overview's own has.

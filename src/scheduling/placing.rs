@@ -10,6 +10,7 @@ use crate::diagnostic::Findings;
 use crate::feature::Seed;
 use crate::kube::namespace::Namespace;
 use crate::kube::node::Node;
+use crate::limits;
 use crate::scheduler::{self, Indexed, OverBudget, PodIndex, PodKey, Snapshot, StorageIndex, WorkBudget};
 
 /// What every run over the same workloads shares.
@@ -24,6 +25,8 @@ pub struct Placed<'a> {
     pub groups: Groups<'a>,
     /// The entry at which the work ran out.
     pub stopped_at: Option<usize>,
+    /// The checks that it took.
+    pub cost: u64,
 }
 
 /// The entries whose first replica is looked at closely, for its feasible nodes and its traps.
@@ -49,8 +52,10 @@ impl<'a> Setup<'a> {
     /// Places all replicas on the pasted Nodes and `added`, and then loses those that the Scenario names.
     pub fn place(&'a self, added: &'a [Node], seed: Seed, budget: WorkBudget, mut watch: Option<Watch>) -> Placed<'a> {
         let Workloads { entries, running, what_if, .. } = self.workloads;
+        let allowed = budget.left();
         let mut snapshot = Snapshot::new(self.workloads.nodes(added), &self.index, &self.storage, budget);
         let own_keys = running.iter().map(|pod| snapshot.add_running(&pod.bound.pod, &pod.bound.node)).collect_vec();
+        self.add_daemons(added, &mut snapshot);
         let mut groups = Groups::new(entries, seed);
         let mut queues = Vec::new();
         let mut stopped_at = None;
@@ -86,12 +91,31 @@ impl<'a> Setup<'a> {
         }
         groups.note_hosts(&snapshot);
 
-        let mut placed = Placed { snapshot, groups, stopped_at };
+        let mut placed = Placed { snapshot, groups, stopped_at, cost: 0 };
         if what_if.nodes.loses_any() {
             let lost = placed.snapshot.nodes.iter().positions(|node| what_if.nodes.loses(node)).collect_vec();
             placed.lose(&lost);
         }
-        placed
+        let kept = (running.len() * WorkBudget::KEEPING) as u64;
+        Placed { cost: kept + allowed - placed.snapshot.budget.left(), ..placed }
+    }
+
+    /// A new node runs what every node does. Where the DaemonSet is not pasted, the original's Pods stand for that.
+    fn add_daemons(&self, added: &'a [Node], snapshot: &mut Snapshot<'a>) {
+        if added.is_empty() {
+            return;
+        }
+        let daemons = self.workloads.running.iter().filter(|own| own.entry.is_none()).map(|own| own.bound);
+        let by_node =
+            daemons.filter(|own| own.pod.is_daemon && !own.pod.is_terminating).into_group_map_by(|own| &own.node);
+        for node in added {
+            let daemons = node.copy_of.as_ref().and_then(|original| by_node.get(original)).into_iter().flatten();
+            for daemon in daemons {
+                // The next step meets the empty budget too, and stops there.
+                let Ok(()) = snapshot.budget.spend(16, WorkBudget::KEEPING) else { return };
+                snapshot.add_running(&daemon.pod, node.name());
+            }
+        }
     }
 
     fn create(
@@ -158,13 +182,34 @@ fn inspect<'a>(
 }
 
 impl Placed<'_> {
+    /// Whether some replica had so few nodes left that other draws might have left it none, or one more.
+    pub fn is_tight(&self) -> bool {
+        self.snapshot.nodes.len() > 1 && self.snapshot.narrowest_choice <= limits::NARROW_CHOICE
+    }
+
+    /// The seeds of the further runs that are worth making.
+    pub fn other_seeds(&self, seed: Seed) -> impl Iterator<Item = Seed> + use<> {
+        let is_worth_it =
+            self.size() <= limits::REDRAWN_CLUSTER || (self.is_tight() && self.cost <= limits::REDRAWN_CHECKS);
+        (1..=if is_worth_it { 7 } else { 0 }).map(move |step| Seed(seed.0.wrapping_add(step)))
+    }
+
+    /// Nodes times replicas.
+    pub fn size(&self) -> u64 {
+        let replicas: usize = self.groups.iter().map(|(_, group)| group.replicas.len().max(1)).sum();
+        self.snapshot.nodes.len() as u64 * replicas as u64
+    }
+
     fn lose(&mut self, nodes: &[usize]) {
         match self.groups.displace(&mut self.snapshot, nodes) {
             Ok(loss) => self.groups.loss = Some(loss),
-            Err(OverBudget) => {
-                self.stopped_at.get_or_insert(0);
-                self.groups.clear();
-            }
+            Err(OverBudget) => self.give_up(),
         }
+    }
+
+    /// The work ran out in something that bears on every entry.
+    pub fn give_up(&mut self) {
+        self.stopped_at.get_or_insert(0);
+        self.groups.clear();
     }
 }

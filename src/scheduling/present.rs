@@ -21,9 +21,13 @@ impl Titled for Scheduling {
 
 pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     let (mut shown, free): (Vec<_>, Vec<_>) = section.iter().partition(|entry| entry.is_of_interest());
+    let for_all = overview::nodes_to_add(&shown);
+    if shown.len() > overview::MANY || for_all.is_some() {
+        outline.section("Workloads".to_owned(), &overview::headline(&shown).to_string());
+        outline.text(for_all.and_then(summary::copies));
+    }
     if shown.len() > overview::MANY {
         overview::sort(&mut shown, |entry| entry);
-        outline.section("Workloads".to_owned(), &overview::headline(&shown).to_string());
         outline.table(overview::table(&shown));
         shown.retain(|entry| summary::trouble(entry) != Trouble::None);
         shown.truncate(DETAILED);
@@ -43,6 +47,7 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
 
 fn outline_one(entry: &Scheduling, outline: &mut Outline) {
     outline.section(entry.title(), &entry.summary);
+    outline.text(entry.placement.as_ref().and_then(|placement| summary::copies(placement.nodes_to_add.as_ref()?)));
     for Stop { reason, event } in stops(entry) {
         outline.text(reason.to_owned());
         outline.text(event.map(|event| format!("The scheduler's event: {event}")));
@@ -72,13 +77,14 @@ pub struct Stop<'a> {
     pub event: Option<&'a str>,
 }
 
-/// For a Pending replica, for a displaced one and for an update.
+/// For a Pending replica, for a displaced or a renewed one, and for an update.
 pub fn stops(entry: &Scheduling) -> Vec<Stop<'_>> {
     let Some(placement) = &entry.placement else { return Vec::new() };
     let pending = (placement.pending_reason.as_ref(), &placement.event);
     let displaced = placement.after_loss.iter().map(|loss| (loss.reason.as_ref(), &loss.event));
+    let renewed = placement.renewal.iter().map(|renewal| (renewal.reason.as_ref(), &renewal.event));
     let update = entry.update.iter().map(|update| (update.hangs.then_some(&update.summary), &update.event));
-    let all = [pending].into_iter().chain(displaced).chain(update);
+    let all = [pending].into_iter().chain(displaced).chain(renewed).chain(update);
     all.filter_map(|(reason, event)| Some(Stop { reason: reason?, event: event.as_deref() })).collect()
 }
 
@@ -126,7 +132,13 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
 fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) {
     let of_all =
         |replicas: usize| Value::Text(format!("{} of {}", words::number(replicas), words::number(entry.replicas)));
-    facts.rate("replicas that fit", of_all(placement.schedulable), Harm::Loss, placement.pending as f64);
+    let renewed = placement.waiting_after_renewal();
+    facts.rate(
+        "replicas that fit",
+        of_all(placement.schedulable - renewed),
+        Harm::Loss,
+        (placement.pending + renewed) as f64,
+    );
     let feasible = placement.feasible.len() + placement.more_feasible;
     let nodes = if placement.more_feasible > 0 {
         Value::Text(words::number(feasible))
@@ -224,7 +236,9 @@ pub fn losses(placement: &Placement) -> Table {
             .map_or_else(|| "0".to_owned(), |limit| format!("{}: {limit}", words::number(loss.waiting)));
         let others = alike[1..].iter().map(|other| other.name.clone());
         let names = match alike.len() {
-            ..=4 => words::or([loss.of.named(&loss.name)].into_iter().chain(others)),
+            many if many == 1 || (many <= 4 && alike.iter().all(|loss| loss.name.len() <= 20)) => {
+                words::or([loss.of.named(&loss.name)].into_iter().chain(others))
+            }
             many => format!("any of {}, such as {}", words::count(many, loss.of.as_str()), loss.name),
         };
         Row::new(vec![

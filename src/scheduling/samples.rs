@@ -7,6 +7,9 @@ use crate::kube::node::Node;
 use crate::present::Addition;
 use crate::store::Store;
 
+/// Tells a sample from the user's own Nodes.
+pub const LABEL: &str = "allocsim/node";
+
 #[apply(exchanged)]
 #[derive(Copy)]
 pub struct SampleNodes {
@@ -37,7 +40,10 @@ impl SampleNodes {
 kind: Node
 metadata:
   name: node-{zone}{number}
-  labels: {{kubernetes.io/hostname: node-{zone}{number}, topology.kubernetes.io/zone: zone-{zone}}}
+  labels:
+    kubernetes.io/hostname: node-{zone}{number}
+    topology.kubernetes.io/zone: zone-{zone}
+    {LABEL}: sample
 status:
   allocatable: {{cpu: {cpus}, memory: {memory}Gi, pods: 110}}
 "

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::group::{Group, Stuck};
+use super::group::{Displaced, Group, Stuck};
 use super::outlook::{self, Runs};
 use super::placing::{Placed, Setup, Watch};
 use super::preemption::Priorities;
-use super::report::{AfterLoss, Luck, PlacedNode, Placement, Scheduling};
+use super::report::{AfterLoss, Luck, PlacedNode, Placement, Renewal, Scheduling};
 use super::summary::Headline;
 use super::unchecked::Doubts;
 use super::what_if::Question;
 use super::workloads::Workloads;
-use super::{stuck, traps};
+use super::{renewal, stuck, traps};
 use crate::diagnostic::{Code, Findings};
 use crate::feature::Run;
 use crate::kube::namespace::Namespace;
@@ -56,7 +56,7 @@ fn check_rules(setup: &Setup, findings: &mut Findings) {
 fn place(setup: &Setup, opened: Option<usize>, section: &mut [Scheduling], run: &mut Run) {
     let workloads = setup.workloads;
     let watch = Watch { only: opened, findings: &mut run.findings };
-    let placed = setup.place(
+    let mut placed = setup.place(
         &workloads.added_nodes,
         workloads.what_if.seed,
         WorkBudget::new(limits::PLACEMENT_CHECKS),
@@ -64,6 +64,10 @@ fn place(setup: &Setup, opened: Option<usize>, section: &mut [Scheduling], run: 
     );
     note_objects(setup, &placed, run);
     let findings = &mut run.findings;
+    let renewals = renewal::of_changed(workloads, &mut placed).unwrap_or_else(|OverBudget| {
+        placed.give_up();
+        BTreeMap::new()
+    });
     if let Some(at) = placed.stopped_at {
         let limit = format!("{} billion", limits::PLACEMENT_CHECKS / 1_000_000_000);
         let message = format!(
@@ -74,22 +78,31 @@ fn place(setup: &Setup, opened: Option<usize>, section: &mut [Scheduling], run: 
 
     let mut runs = Runs::new(setup, placed);
     let priorities = Priorities::new(workloads);
-    let doubts = Doubts::new(setup, &runs.shown, &priorities);
+    let doubts = Doubts::new(setup, &runs.shown, &priorities, runs.may_hide_luck());
     let listing = Listing::new(runs.shown.snapshot.nodes.len(), section.len());
     for (at, group) in runs.shown.groups.iter() {
         section[at].replicas = group.wanted;
-        section[at].placement =
-            Some(Placement { unchecked: doubts.about(at, group), ..placement(at, group, &runs, &listing) });
+        section[at].placement = Some(Placement {
+            unchecked: doubts.about(at, group),
+            renewal: renewals.get(&at).map(renewed),
+            ..placement(at, group, &runs, &listing)
+        });
+    }
+    for (&at, displaced) in &renewals {
+        stuck::check_renewed(&workloads.entries[at], displaced, findings);
     }
     _ = check_placement(&mut runs.shown, findings);
 
-    let is_small = runs.size() <= limits::UNASKED_CLUSTER;
+    let is_small = runs.shown.size() <= limits::UNASKED_CLUSTER;
     let asked = &workloads.what_if.asked;
     let is_asked = |question: Question, at: usize| {
         let id = workloads.entries[at].workload.id();
         opened == Some(at) || asked.iter().any(|(own, scope)| *own == question && scope.admits(&id.namespace, &id.name))
     };
-    let checks = if asked.is_empty() && opened.is_none() { limits::UNASKED_CHECKS } else { limits::PLACEMENT_CHECKS };
+    let checks = |question: Question| {
+        let is_asked = opened.is_some() || asked.iter().any(|(own, _)| *own == question);
+        if is_asked { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS }
+    };
     let is_wanted = |question, at| is_asked(question, at) || (is_small && opened.is_none());
     let is_complete = runs.answer(is_wanted, checks, &priorities, section, findings);
     let left_out = [
@@ -210,9 +223,11 @@ fn placement(at: usize, group: &Group, runs: &Runs, listing: &Listing) -> Placem
         more_nodes: snapshot.nodes.len() - nodes.len(),
         nodes,
         after_loss: groups.loss.as_ref().map(|_| after_loss(&runs.shown, at).unwrap_or_default()),
+        renewal: None,
         luck: luck(runs, at),
         unchecked: Vec::new(),
         nodes_to_add: None,
+        nodes_to_add_for_all: None,
         headroom: None,
         survivors: if is_daemon_set { Vec::new() } else { outlook::survivors(runs, at) },
         losses: None,
@@ -229,6 +244,17 @@ fn after_loss(placed: &Placed, at: usize) -> Option<AfterLoss> {
         reason: stall.map(|stall| stall.reason()),
         event: stall.and_then(|stall| stall.event()),
     })
+}
+
+fn renewed(displaced: &Displaced) -> Renewal {
+    let stall = displaced.stuck.as_ref().map(|Stuck { stall, .. }| stall);
+    Renewal {
+        replaced: displaced.replicas,
+        waiting: displaced.waiting,
+        limit: stall.map(|stall| stall.cause.limit()),
+        reason: stall.map(|stall| stall.reason()),
+        event: stall.and_then(|stall| stall.event()),
+    }
 }
 
 fn luck(runs: &Runs, at: usize) -> Option<Luck> {

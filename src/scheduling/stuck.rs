@@ -24,12 +24,8 @@ pub fn check_pending<'a>(
         return Ok(());
     }
     let pending = group.wanted - group.hosts.iter().flatten().count();
-    let message = format!(
-        "{} {} Pending. {}",
-        replicas(pending, entry),
-        words::agree(pending, "stays", "stay"),
-        stall.reason()
-    );
+    let message =
+        format!("{} {} Pending. {}", replicas(pending, entry), words::agree(pending, "stays", "stay"), stall.reason());
     findings.add_with_cure(Code::PendingReplicas, &entry.workload.replicas.site, message, cure(&stall.cause, entry));
 
     let cycle = scheduler::cycle(snapshot, *key)?;
@@ -68,6 +64,16 @@ pub fn check_displaced<'a>(
         scheduler::check_stall(&scheduler::cycle(snapshot, *key)?, findings);
     }
     Ok(())
+}
+
+pub fn check_renewed(entry: &Entry, displaced: &Displaced, findings: &mut Findings) {
+    let Some(Stuck { stall, .. }) = &displaced.stuck else { return };
+    let message = format!(
+        "The running Pods are from another template. With this one, {} would stay Pending. {}",
+        replicas(displaced.waiting, entry),
+        stall.reason()
+    );
+    findings.add_with_cure(Code::TemplateDoesNotFit, &entry.workload.id().site(), message, cure(&stall.cause, entry));
 }
 
 /// "2 replicas". All shards share one line of the manifest, so a shard is named.

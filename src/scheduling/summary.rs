@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::report::{Headroom, NodeCopies, Placement, Scheduling, Survivors, Unchecked, Update};
+use super::report::{Headroom, NodeCopies, Placement, Renewal, Scheduling, Survivors, Unchecked, Update};
 use crate::base::words;
 
 /// From the gravest to none.
@@ -24,7 +24,7 @@ pub fn trouble(entry: &Scheduling) -> Trouble {
     match &entry.placement {
         _ if entry.refused || entry.is_rejected() => Trouble::Refused,
         None => Trouble::None,
-        Some(placement) if placement.pending > 0 => Trouble::Pending,
+        Some(placement) if placement.pending + placement.waiting_after_renewal() > 0 => Trouble::Pending,
         Some(placement) if placement.waiting_after_loss() > 0 => Trouble::WaitsAfterLoss,
         Some(placement) if placement.luck.is_some() => Trouble::BadLuck,
         Some(_) if entry.update.as_ref().is_some_and(|update| update.hangs) => Trouble::UpdateHangs,
@@ -99,7 +99,9 @@ impl fmt::Display for Headline {
 fn answer(entry: &Scheduling) -> String {
     let Some(placement) = &entry.placement else { return without_nodes(entry) };
     let answer = match after_loss(&[entry]) {
-        Some(loss) if placement.pending > 0 => format!("{} {loss}", fit(entry, placement)),
+        Some(loss) if placement.pending + placement.waiting_after_renewal() > 0 => {
+            format!("{} {loss}", fit(entry, placement))
+        }
         Some(loss) => loss,
         None => fit(entry, placement),
     };
@@ -132,6 +134,11 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
         words::number(feasible),
         words::count(placement.nodes.len() + placement.more_nodes, "node")
     );
+    if let Some(Renewal { limit: Some(limit), waiting, .. }) = &placement.renewal {
+        let fitting = placement.schedulable - waiting;
+        let verb = words::agree(fitting, "fits", "fit");
+        return format!("Its Pods run, but with this template {} of {asked} {verb}: {limit}.", words::number(fitting));
+    }
     let is_running = placement.own_pods == entry.replicas;
     let all = match (entry.replicas, &placement.limit) {
         (1, Some(limit)) => return format!("The replica stays Pending: {limit}."),
@@ -221,7 +228,8 @@ fn majorities(entries: &[&Scheduling]) -> String {
     match (kept.len(), kept.iter().filter(|&&keeps| !keeps).count()) {
         (0, _) => String::new(),
         (_, 0) if entries.len() == 1 => " A majority is left.".to_owned(),
-        (_, 0) => " No majority is lost.".to_owned(),
+        (all, 0) if all == entries.len() => " No majority is lost.".to_owned(),
+        (_, 0) => " No StatefulSet or Cluster loses its majority.".to_owned(),
         _ if entries.len() == 1 => " No majority is left.".to_owned(),
         (_, lost) => {
             format!(" {} {} majority.", words::count(lost, "workload"), words::agree(lost, "loses its", "lose their"))
@@ -232,20 +240,24 @@ fn majorities(entries: &[&Scheduling]) -> String {
 fn advice(placement: &Placement) -> Option<String> {
     let waiting = placement.pending + placement.waiting_after_loss();
     Some(match placement.nodes_to_add.as_deref()? {
+        [] if placement.pending > 0 && waiting > placement.pending => {
+            "More nodes alone would not hold them all.".to_owned()
+        }
         [] => "More nodes like these would not help.".to_owned(),
         [NodeCopies { like, count: 0 }] => format!("More nodes like {like} would not help."),
         copies => format!("{} would hold {}.", more_nodes(copies), words::agree(waiting, "it", "them")),
     })
 }
 
-/// "82 more nodes like gs-0".
+/// "82 more nodes like gs-0". Several names would swamp a headline, so [`copies`] has those.
 pub fn more_nodes(copies: &[NodeCopies]) -> String {
     let total = words::count(copies.iter().map(|copies| copies.count).sum(), "more node");
-    match copies {
-        [only] => format!("{total} like {}", only.like),
-        _ => format!(
-            "{total} ({})",
-            words::and(copies.iter().map(|copies| format!("{} like {}", words::number(copies.count), copies.like)))
-        ),
-    }
+    if let [only] = copies { format!("{total} like {}", only.like) } else { total }
+}
+
+/// "The 3 more nodes are 2 like a and 1 like b." None if they are all alike.
+pub fn copies(copies: &[NodeCopies]) -> Option<String> {
+    let each =
+        copies.iter().map(|copies| format!("{} like {}", words::number(copies.count), words::code(&copies.like)));
+    (copies.len() > 1).then(|| format!("The {} are {}.", more_nodes(copies), words::and(each)))
 }

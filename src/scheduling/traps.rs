@@ -6,15 +6,21 @@ use itertools::Itertools;
 
 use super::entry::Entry;
 use super::group::Group;
-use super::unchecked;
+use super::{samples, unchecked};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::kube::node::{HOSTNAME, ZONE};
+use crate::kube::node::{HOSTNAME, Node, ZONE};
 use crate::kube::wording;
 use crate::kubeblocks::{self, Landing};
 use crate::scheduler::{Assumption, Snapshot, Standing};
 
 pub fn check_nodes(snapshot: &Snapshot, findings: &mut Findings) {
+    let (samples, own): (Vec<&&Node>, Vec<_>) =
+        snapshot.nodes.iter().partition(|node| node.labels.get(samples::LABEL).is_some());
+    if let (Some(first), false) = (samples.first(), own.is_empty()) {
+        let message = format!("The answers count {} beside your own.", words::count(samples.len(), "sample Node"));
+        findings.add(Code::SampleNodesLeft, &first.id.site(), message);
+    }
     let mut sizeless = snapshot.nodes.iter().filter(|node| node.size.is_none());
     if let Some(first) = sizeless.next() {
         let subject = match sizeless.count() {

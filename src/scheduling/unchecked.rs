@@ -1,7 +1,7 @@
 //! What is not simulated, and could change a workload's answer. The headline says each of these.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Entry;
 use super::group::Group;
@@ -10,6 +10,7 @@ use super::preemption::Priorities;
 use super::report::Unchecked;
 use crate::base::words;
 use crate::kube::namespace::ResourceQuota;
+use crate::kube::pod_autoscaler::PodAutoscaler;
 use crate::kube::workload::BoundPod;
 use crate::scheduler::{Snapshot, Standing};
 
@@ -22,10 +23,13 @@ pub struct Doubts<'d, 'a> {
     /// The Nodes come from a real cluster, and none of its Pods came with them.
     lacks_pods: bool,
     misses_lost_nodes: bool,
+    may_hide_luck: bool,
+    /// By the namespace, kind and name of what each scales.
+    autoscalers: FxHashMap<[&'d str; 3], &'d PodAutoscaler>,
 }
 
 impl<'d, 'a> Doubts<'d, 'a> {
-    pub fn new(setup: &'d Setup, placed: &'d Placed<'a>, priorities: &'d Priorities) -> Self {
+    pub fn new(setup: &'d Setup, placed: &'d Placed<'a>, priorities: &'d Priorities, may_hide_luck: bool) -> Self {
         let store = setup.workloads.store;
         let nodes = &placed.snapshot.nodes;
         let stuck = placed.groups.iter().filter_map(|(at, _)| Some((at, placed.groups.stuck(at)?)));
@@ -37,12 +41,30 @@ impl<'d, 'a> Doubts<'d, 'a> {
             lacks_pods: nodes.iter().any(|node| !node.id.uid.is_empty() && node.size.is_some())
                 && store.all::<BoundPod>().is_empty(),
             misses_lost_nodes: setup.workloads.what_if.nodes.misses(nodes),
+            may_hide_luck,
+            autoscalers: store.all::<PodAutoscaler>().into_iter().map(|one| (one.target(), one)).collect(),
         }
     }
 
     pub fn about(&self, at: usize, group: &Group) -> Vec<Unchecked> {
         let decisive = self.decisive(at, group).into_iter().map(|text| Unchecked { text, is_decisive: true });
-        decisive.chain(self.assumed(at, group).into_iter().map(|text| Unchecked { text, is_decisive: false })).collect()
+        let assumed = self.assumed(at, group).into_iter().map(|text| Unchecked { text, is_decisive: false });
+        decisive.chain(self.autoscaling(at, group)).chain(assumed).collect()
+    }
+
+    /// It is decisive where more replicas run, or must, than the answer is about.
+    fn autoscaling(&self, at: usize, group: &Group) -> Option<Unchecked> {
+        let entry = &self.placed.groups.entries[at];
+        let id = entry.workload.id();
+        let autoscaler = self.autoscalers.get(&[&*id.namespace, &id.kind, &id.name])?;
+        let scaled = autoscaler.min_replicas.max(entry.own_pods.len());
+        let is_decisive = scaled > group.wanted;
+        let text = if is_decisive {
+            format!("whether the {} or more that its HorizontalPodAutoscaler asks for fit", words::number(scaled))
+        } else {
+            "what its HorizontalPodAutoscaler adds".to_owned()
+        };
+        Some(Unchecked { text, is_decisive })
     }
 
     fn places_any(&self, at: usize, group: &Group) -> bool {
@@ -86,6 +108,7 @@ impl<'d, 'a> Doubts<'d, 'a> {
         let mut texts = Vec::new();
         let mut add = |applies: bool, text: &str| texts.extend(applies.then(|| text.to_owned()));
         add(is_sizeless, "CPU and memory on nodes of unknown size");
+        add(self.may_hide_luck && !entry.workload.is_daemon_set(), "other draws of the scheduler");
         add(self.lacks_pods, "the Pods that already run on these Nodes");
         add(entry.merge.is_some() && !is_sizeless, "what KubeBlocks' sidecars request");
         add(entry.lacks_runtime_class, "its RuntimeClass");

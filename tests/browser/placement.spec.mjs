@@ -40,6 +40,13 @@ test("the advice can be asked about another node", async ({ app }) => {
   await expect(app.lead).toContainText("All 13 replicas fit");
 });
 
+test("one button adds the nodes for all workloads", async ({ app }) => {
+  await place(app, node("a1", "a", 2), deployment("web", 4, 1), deployment("api", 3, 1));
+  await expect(app.lead).toContainText("3 more nodes like a1 would hold the replicas of all workloads.");
+  await app.button("Add 3 more nodes like a1").click();
+  await expect(app.lead).toContainText("Both workloads fit.");
+});
+
 test("a Pending replica stands apart, and any replica is explained", async ({ app }) => {
   await app.choose("pending-replica");
   await expect(all(app, ".zone")).toHaveText([/zone-a/, /zone-b/]);

@@ -1,5 +1,7 @@
 //! How many more nodes a workload needs, and how many more replicas would fit.
 
+use allocsim::workbench::features::scheduling;
+
 use crate::clusters::*;
 use crate::support::*;
 
@@ -17,7 +19,9 @@ fn the_headline_leads_with_the_limit() {
 fn a_spread_needs_nodes_in_each_zone() {
     let text = nodes("a1 b1 c1", 2) + &web(12, &spread(ZONE, ""));
     assert_eq!(advice(&text).unwrap(), ["1 a1", "1 b1", "1 c1"]);
-    assert!(entry(&text).summary.ends_with("3 more nodes (1 like a1, 1 like b1 and 1 like c1) would hold them."));
+    assert!(entry(&text).summary.ends_with("3 more nodes would hold them."));
+    let each = scheduling::copies(&placement(&text).nodes_to_add.unwrap()).unwrap();
+    assert_eq!(each, "The 3 more nodes are 1 like `a1`, 1 like `b1` and 1 like `c1`.");
 }
 
 #[test]
@@ -48,6 +52,29 @@ fn some_limits_no_node_cures() {
 fn earlier_workloads_take_the_new_nodes_first() {
     let first = workload("Deployment", "first", "replicas: 20", &requesting("1"));
     assert_eq!(advice(&(node("a1", 2) + &first + &web(2, ""))).unwrap(), ["10 a1"]);
+}
+
+#[test]
+fn a_new_node_runs_what_every_node_does() {
+    for (owner, wanted) in [("DaemonSet", "3 a1"), ("Node", "3 a1"), ("ReplicaSet", "2 a1")] {
+        let metadata = format!("name: agent, ownerReferences: [{{kind: {owner}, name: agent, controller: true}}]");
+        let agent = object("v1", "Pod", &metadata, &format!("spec: {{{} nodeName: a1}}", requesting("1")));
+        assert_eq!(advice(&(node("a1", 3) + &agent + &web(8, ""))).unwrap(), [wanted], "{owner}");
+    }
+}
+
+#[test]
+fn one_total_holds_all_workloads() {
+    let pool = |name: &str, replicas: usize| {
+        let pod = requesting("1") + &format!("nodeSelector: {{{ZONE}: {name}}}");
+        workload("Deployment", name, &format!("replicas: {replicas}"), &pod)
+    };
+    let text = nodes("a1 b1", 2) + &pool("a", 6) + &pool("b", 3);
+    let copies = placement(&text).nodes_to_add_for_all.unwrap();
+    assert_eq!(Vec::from_iter(copies.iter().map(|one| (&*one.like, one.count))), [("b1", 1), ("a1", 2)]);
+    let added = text.clone() + &scenario(&format!("nodes: {{add: {}}}", serde_json::json!(copies)));
+    assert!(allocsim::analyze(&added).scheduling.iter().all(|entry| entry.placement.as_ref().unwrap().pending == 0));
+    assert_eq!(placement(&(text + &pool("c", 1))).nodes_to_add_for_all, None);
 }
 
 #[test]

@@ -74,3 +74,11 @@ fn sample_nodes_have_the_chosen_number_size_and_zones() {
     assert_eq!(Vec::from_iter(picture(&text).zones.iter().map(|zone| zone.nodes.len())), [3, 2]);
     assert_eq!(placement(&text).schedulable, 15);
 }
+
+#[test]
+fn sample_nodes_beside_real_ones_are_pointed_out() {
+    let text = apply(&web(1, ""), Edit::Add(Sample::Nodes(SampleNodes { count: 2, zones: 1, cpus: 3, memory: 8 })));
+    assert_findings(&text, &[]);
+    let findings = allocsim::analyze(&(text + &node("own", 4))).diagnostics;
+    assert_eq!(findings[0].message, "The answers count 2 sample Nodes beside your own.");
+}

@@ -9,6 +9,7 @@ mod admission;
 mod advice;
 mod allocation;
 mod capacity_traps;
+mod changed_templates;
 mod cluster_controls;
 mod compare;
 mod conformance;

@@ -9,6 +9,12 @@ fn priority_class(name: &str, rest: &str) -> String {
     object("scheduling.k8s.io/v1", "PriorityClass", &format!("name: {name}"), &format!("value: 1000, {rest}"))
 }
 
+fn autoscaler(target: &str, min_replicas: usize) -> String {
+    let target = format!("scaleTargetRef: {{kind: Deployment, name: {target}}}");
+    let spec = format!("spec: {{{target}, minReplicas: {min_replicas}, maxReplicas: 20}}");
+    object("autoscaling/v2", "HorizontalPodAutoscaler", "name: scaler", &spec)
+}
+
 fn urgent(cpu: &str) -> String {
     workload("Deployment", "urgent", "", &(requesting(cpu) + "priorityClassName: high"))
 }
@@ -28,6 +34,7 @@ fn what_could_overturn_a_yes_fails_the_expectation() {
         (web(2, "") + &urgent("4"), "`urgent` would preempt it"),
         (web(2, "volumes: [{persistentVolumeClaim: {claimName: data}}]") + &claim, "`ReadWriteOnce`"),
         (web(1, "") + &pending, "status"),
+        (web(1, "") + &autoscaler("web", 9), "the 9 or more that its HorizontalPodAutoscaler"),
     ] {
         let text = nodes("a1 b1", 4) + &text;
         let summary = allocsim::analyze(&text).scheduling.remove(0).summary;
@@ -48,6 +55,11 @@ fn a_priority_that_cannot_preempt_raises_no_doubt() {
 }
 
 #[test]
+fn another_workloads_autoscaler_raises_no_doubt() {
+    assert_eq!(placement(&(node("a1", 4) + &web(2, "") + &autoscaler("api", 9))).unchecked, []);
+}
+
+#[test]
 fn an_assumption_passes_and_is_named() {
     for (text, doubt) in [
         (object("v1", "Node", "name: a", "") + &web(600, ""), "CPU and memory on nodes of unknown size"),
@@ -55,6 +67,7 @@ fn an_assumption_passes_and_is_named() {
             node("a1", 4).replace("name: a1,", "name: a1, uid: x,") + &web(1, ""),
             "the Pods that already run on these Nodes",
         ),
+        (node("a1", 4) + &web(2, "") + &autoscaler("web", 2), "what its HorizontalPodAutoscaler adds"),
         (node("a1", 4) + &web(1, "runtimeClassName: kata"), "its RuntimeClass"),
         (node("a1", 4) + &workload("StatefulSet", "web", CLAIMS, &requesting("1")), "where its volumes can be"),
     ] {
@@ -74,6 +87,17 @@ fn a_fit_that_rests_on_the_draw_is_no_yes() {
         );
     let luck = placement(&text).luck.unwrap();
     assert_eq!((luck.fewest, luck.most, expecting(&text, FITS).0), (2, 4, false));
+}
+
+#[test]
+fn a_tight_fit_is_drawn_again_or_says_that_it_was_not() {
+    let zone = |name: &str, count: usize| String::from_iter((0..count).map(|at| node(&format!("{name}{at}"), 1)));
+    let together = apart(ZONE).replace("podAntiAffinity", "podAffinity");
+    let luck = placement(&(zone("a", 50) + &zone("b", 100) + &web(100, &together))).luck.unwrap();
+    assert_eq!((luck.fewest, luck.most), (50, 100));
+    let doubts = |replicas| Vec::from_iter(placement(&(zone("a", 3000) + &web(replicas, ""))).unchecked);
+    assert_eq!(doubts(3000)[0].text, "other draws of the scheduler");
+    assert_eq!(doubts(2000), []);
 }
 
 #[test]

@@ -712,7 +712,7 @@ export type NodeCopies = {
  */
 like: string,
 /**
- * How many empty copies of it.
+ * How many copies of it. They hold only their DaemonSets' and static Pods.
  */
 count: number, };
 
@@ -941,6 +941,10 @@ moreNodes: number,
  */
 afterLoss: AfterLoss | null,
 /**
+ * Only where its template asks for more than its own running Pods do, as a changed manifest beside an export may.
+ */
+renewal: Renewal | null,
+/**
  * Only where the number of replicas that get a node depends on the scheduler's draws.
  */
 luck: Luck | null,
@@ -954,6 +958,10 @@ unchecked: Array<Unchecked>,
  * that is not worked out.
  */
 nodesToAdd: Array<NodeCopies> | null,
+/**
+ * The further nodes on which the replicas of every workload fit. Only where several workloads need some.
+ */
+nodesToAddForAll: Array<NodeCopies> | null,
 /**
  * How many more replicas would fit. None if nothing that is known sets a limit, or if that is not worked out.
  */
@@ -1034,6 +1042,31 @@ targetNamespace: string,
  * Where it is written.
  */
 location: Location, };
+
+/**
+ * What becomes of a workload's own Pods once they are all made again from its template.
+ */
+export type Renewal = {
+/**
+ * How many are replaced.
+ */
+replaced: number,
+/**
+ * How many of their successors find no node.
+ */
+waiting: number,
+/**
+ * What stops those, as a clause.
+ */
+limit: string | null,
+/**
+ * The same in full.
+ */
+reason: string | null,
+/**
+ * The scheduler's own sentence for the first of them.
+ */
+event: string | null, };
 
 /**
  * What would happen, and why. Each section is in input order.
@@ -1644,7 +1677,7 @@ limit: string | null,
  */
 event: string | null,
 /**
- * The smallest change of `strategy` with which it completes.
+ * The smallest change of `strategy` with which it completes, if there is one.
  */
 fix: UpdateFix | null,
 /**

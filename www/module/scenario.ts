@@ -43,7 +43,7 @@ export interface Scenario {
       /** Labels that a Node must all have. */
       matchLabels?: Record<string, string>;
     };
-    /** Empty copies of pasted Nodes, each with its own name and hostname. */
+    /** Copies of pasted Nodes, each with its own name and hostname, and only the Pods that every node runs. */
     add?: Array<{
       /** The name of a pasted Node. */
       like: string;

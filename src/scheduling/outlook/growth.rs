@@ -6,11 +6,12 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::feature::Seed;
 use crate::kube::node::{HOSTNAME, Node};
 use crate::kube::pod::Pod;
 use crate::limits;
 use crate::scheduler::{OverBudget, WorkBudget};
-use crate::scheduling::node_changes::make_copies;
+use crate::scheduling::node_changes::{make_copies, merged};
 use crate::scheduling::placing::{Placed, Setup};
 use crate::scheduling::report::{NodeCopies, Scheduling};
 
@@ -23,16 +24,26 @@ pub fn advise<'a>(
     wanted: &[usize],
     section: &mut [Scheduling],
 ) -> Result<(), OverBudget> {
-    let mut trials = Trials { setup, known: FxHashMap::default(), before: waiting(placed) };
+    let before = waiting(placed);
+    let mut trials = Trials { setup, known: FxHashMap::default(), base: Vec::new(), before: before.clone() };
+    let mut helped = Vec::new();
     for &at in wanted {
         let is_whole = placed.groups.get(at).is_some_and(|group| group.replicas.len() == group.wanted);
-        if let (Some(placement), true) = (&mut section[at].placement, is_whole && trials.before[at] > 0) {
+        if let (Some(placement), true) = (&mut section[at].placement, is_whole && before[at] > 0) {
             let candidates = candidates(setup, placed, at)?;
             placement.nodes_to_add = trials.fewest_of_any(&candidates, at, &placed.snapshot.budget)?;
             if let Some(none) = placement.nodes_to_add.as_mut().filter(|copies| copies.is_empty()) {
                 let asked_about = setup.workloads.what_if.nodes.asked_about();
                 none.extend(asked_about.map(|like| NodeCopies { like: like.to_owned(), count: 0 }));
+            } else if placement.nodes_to_add.is_some() {
+                helped.push((at, candidates));
             }
+        }
+    }
+    if helped.len() > 1 && helped.len() == before.iter().filter(|&&waiting| waiting > 0).count() {
+        let for_all = trials.for_all(&helped, &placed.snapshot.budget)?;
+        for placement in section.iter_mut().filter_map(|entry| entry.placement.as_mut()) {
+            placement.nodes_to_add_for_all = placement.nodes_to_add.as_ref().and(for_all.clone());
         }
     }
     Ok(())
@@ -94,11 +105,29 @@ enum Search {
 
 struct Trials<'a> {
     setup: &'a Setup<'a>,
+    /// The copies that each trial adds too, and who waits with those alone.
+    base: Vec<NodeCopies>,
     before: Rc<[usize]>,
     known: FxHashMap<Vec<NodeCopies>, Rc<[usize]>>,
 }
 
 impl Trials<'_> {
+    /// Nodes for one workload after another. The last goes first, since earlier ones take their share of its nodes.
+    fn for_all(
+        &mut self,
+        candidates: &[(usize, Vec<&Node>)],
+        budget: &WorkBudget,
+    ) -> Result<Option<Vec<NodeCopies>>, OverBudget> {
+        for (at, candidates) in candidates.iter().rev() {
+            if self.before[*at] > 0 {
+                let Some(more) = self.fewest_of_any(candidates, *at, budget)? else { return Ok(None) };
+                self.before = self.waiting_with(more.clone(), budget)?;
+                self.base = merged(self.base.iter().chain(&more));
+            }
+        }
+        Ok(self.before.iter().all(|&waiting| waiting == 0).then(|| self.base.clone()))
+    }
+
     /// Copies of one node, or else of one in each zone, which is what a spread needs.
     fn fewest_of_any(
         &mut self,
@@ -125,7 +154,9 @@ impl Trials<'_> {
 
     /// Doubles the number for as long as that helps any workload, and then bisects.
     fn fewest(&mut self, mix: &[&Node], at: usize, budget: &WorkBudget) -> Result<Search, OverBudget> {
-        let room = limits::ADDED_NODES - self.setup.workloads.added_nodes.len();
+        let room = limits::ADDED_NODES
+            - self.setup.workloads.added_nodes.len()
+            - self.base.iter().map(|copies| copies.count).sum::<usize>();
         let mut too_few = 0;
         let mut enough = mix.len().min(room);
         let mut totals = vec![self.before.iter().sum::<usize>()];
@@ -147,19 +178,27 @@ impl Trials<'_> {
         Ok(Search::Found(dealt(mix, enough)))
     }
 
-    fn waiting_with(&mut self, copies: Vec<NodeCopies>, budget: &WorkBudget) -> Result<Rc<[usize]>, OverBudget> {
+    /// The most that wait in any run. Other draws are tried only if they could take back a success.
+    fn waiting_with(&mut self, more: Vec<NodeCopies>, budget: &WorkBudget) -> Result<Rc<[usize]>, OverBudget> {
+        let copies = merged(self.base.iter().chain(&more));
         if let Some(known) = self.known.get(&copies) {
             return Ok(known.clone());
         }
         let workloads = self.setup.workloads;
         let added = make_copies(&workloads.pasted_nodes.by_name, workloads.what_if.nodes.added().chain(&copies));
-        budget.spend(
-            workloads.running.len() + workloads.pasted_nodes.by_name.len() + 8 * added.len(),
-            WorkBudget::KEEPING,
-        )?;
-        let placed = self.setup.place(&added, workloads.what_if.seed, WorkBudget::new(budget.left()), None);
-        budget.pay(budget.left() - placed.snapshot.budget.left())?;
-        Ok(self.known.entry(copies).or_insert(waiting(&placed)).clone())
+        let run = |seed: Seed| {
+            budget.spend(workloads.pasted_nodes.by_name.len() + 8 * added.len(), WorkBudget::KEEPING)?;
+            let placed = self.setup.place(&added, seed, WorkBudget::new(budget.left()), None);
+            budget.pay(placed.cost).map(|()| placed)
+        };
+        let first = run(workloads.what_if.seed)?;
+        let mut most = waiting(&first);
+        if most.iter().zip(&*self.before).any(|(&now, &before)| now == 0 && before > 0) {
+            for seed in first.other_seeds(workloads.what_if.seed) {
+                most = waiting(&run(seed)?).iter().zip(&*most).map(|(&one, &other)| one.max(other)).collect();
+            }
+        }
+        Ok(self.known.entry(copies).or_insert(most).clone())
     }
 }
 

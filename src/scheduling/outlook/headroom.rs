@@ -15,7 +15,9 @@ pub fn measure(placed: &mut Placed, wanted: &[usize], section: &mut [Scheduling]
         let entry = &groups.entries[at];
         let can_grow =
             !entry.workload.is_daemon_set() && section[at].kind != "Pod" && !entry.has_rules_about_replica_labels();
-        let all_run = section[at].running() == Some(section[at].replicas);
+        // The room beside Pods that are about to grow would mislead.
+        let all_run = section[at].running() == Some(section[at].replicas)
+            && section[at].placement.as_ref().is_some_and(|placement| placement.renewal.is_none());
         if let (Some(group), Some(placement), true) = (groups.get(at), &mut section[at].placement, can_grow && all_run)
         {
             placement.headroom = of(at, group, groups, snapshot, most)?;

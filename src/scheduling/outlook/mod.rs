@@ -10,7 +10,6 @@ use super::preemption::Priorities;
 use super::report::Scheduling;
 use super::what_if::Question;
 use crate::diagnostic::Findings;
-use crate::feature::Seed;
 use crate::limits;
 use crate::scheduler::{OverBudget, WorkBudget};
 
@@ -20,41 +19,32 @@ pub use losses::survivors;
 pub struct Runs<'a> {
     pub setup: &'a Setup<'a>,
     pub shown: Placed<'a>,
-    /// Only for a small cluster.
+    /// Only for a small or a tight cluster.
     pub others: Vec<Placed<'a>>,
 }
 
 impl<'a> Runs<'a> {
-    const OTHERS: i64 = 7;
-
     pub fn new(setup: &'a Setup<'a>, shown: Placed<'a>) -> Self {
         let workloads = setup.workloads;
-        let mut runs = Self { setup, shown, others: Vec::new() };
-        if runs.size() <= limits::REDRAWN_CLUSTER {
-            let run = |step: i64| {
-                let budget = WorkBudget::new(limits::UNASKED_CHECKS / 32);
-                setup.place(&workloads.added_nodes, Seed(workloads.what_if.seed.0.wrapping_add(step)), budget, None)
-            };
-            runs.others = (1..=Self::OTHERS).map(run).take_while(|placed| placed.stopped_at.is_none()).collect();
-        }
-        runs
+        let run = |seed| setup.place(&workloads.added_nodes, seed, WorkBudget::new(limits::UNASKED_CHECKS / 16), None);
+        let others = shown.other_seeds(workloads.what_if.seed).map(run);
+        Self { setup, others: others.take_while(|placed| placed.stopped_at.is_none()).collect(), shown }
     }
 
-    /// Nodes times replicas.
-    pub fn size(&self) -> u64 {
-        let replicas: usize = self.shown.groups.iter().map(|(_, group)| group.replicas.len().max(1)).sum();
-        self.shown.snapshot.nodes.len() as u64 * replicas as u64
+    /// Whether room is short, and yet there is only one run.
+    pub fn may_hide_luck(&self) -> bool {
+        self.others.is_empty() && self.shown.is_tight()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Placed<'a>> {
         [&self.shown].into_iter().chain(&self.others)
     }
 
-    /// Answers each question about the entries that it `is_wanted` for, within `checks`. It says whether that was enough.
+    /// Answers each question about the entries that it `is_wanted` for, within its `checks`. It says whether that was enough.
     pub fn answer(
         &mut self,
         is_wanted: impl Fn(Question, usize) -> bool,
-        checks: u64,
+        checks: impl Fn(Question) -> u64,
         priorities: &Priorities,
         section: &mut [Scheduling],
         findings: &mut Findings,
@@ -65,7 +55,7 @@ impl<'a> Runs<'a> {
             let wanted: Vec<usize> =
                 (0..section.len()).filter(|&at| is_wanted(question, at)).filter(is_placed).collect();
             // Each has a budget of its own, so that a costly one does not starve the others.
-            self.shown.snapshot.budget = WorkBudget::new(checks);
+            self.shown.snapshot.budget = WorkBudget::new(checks(question));
             let answered: Result<(), OverBudget> = match question {
                 Question::NodesToAdd => growth::advise(self.setup, &mut self.shown, &wanted, section),
                 Question::Update => rollout::check(self, &wanted, section, findings),

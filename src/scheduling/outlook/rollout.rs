@@ -17,7 +17,10 @@ use crate::kube::{TopologySpreadConstraint, wording};
 use crate::scheduler::{self, OverBudget, PodKey, Queue, Refusal, Snapshot, Stall, WorkBudget};
 use crate::scheduling::group::Groups;
 use crate::scheduling::placing::Placed;
+use crate::scheduling::renewal;
 use crate::scheduling::report::{Scheduling, Update, UpdateFix};
+
+const NO_STRATEGY_HELPS: &str = "No strategy helps: make room for all its replicas first.";
 
 enum Ending<'a> {
     /// With a spread that the new pods break, and how far apart they are.
@@ -104,16 +107,14 @@ pub fn check(
     for &at in wanted {
         let entry = &runs.setup.workloads.entries[at];
         let replicas = section[at].replicas;
-        let Some(strategy) = entry.workload.strategy.as_ref().filter(|_| section[at].running() == Some(replicas))
+        let Some(strategy) = entry.workload.strategy.as_ref().filter(|_| section[at].fitting() == Some(replicas))
         else {
             continue;
         };
         section[at].update = Some(match (strategy.rolling, &entry.next_revision) {
             _ if replicas == 0 => completes("There is no replica to update.".to_owned()),
             (Some(rolling), Some(next)) => rolling_update(runs, at, next, rolling.pace(replicas), strategy, findings)?,
-            _ => completes(
-                "An update completes: `Recreate` removes all old pods first, so none serves meanwhile.".to_owned(),
-            ),
+            _ => recreate(runs, at, strategy, findings)?,
         });
     }
     Ok(())
@@ -121,6 +122,26 @@ pub fn check(
 
 fn completes(summary: String) -> Update {
     Update { hangs: false, is_bad_luck: false, summary, limit: None, event: None, fix: None, unchecked: None }
+}
+
+/// What stops a new pod once all old ones are gone. Only an export's Pods can run where no new one may.
+fn stall_in_place_of_the_old<'a>(runs: &mut Runs<'a>, at: usize) -> Result<Option<Rc<Stall<'a>>>, OverBudget> {
+    let Placed { snapshot, groups, .. } = &mut runs.shown;
+    Ok(renewal::renew(&[at], groups, snapshot)?.remove(&at).and_then(|displaced| Some(displaced.stuck?.stall)))
+}
+
+fn recreate(runs: &mut Runs, at: usize, strategy: &Strategy, findings: &mut Findings) -> Result<Update, OverBudget> {
+    let Some(stall) = stall_in_place_of_the_old(runs, at)? else {
+        let summary = "An update completes: `Recreate` removes all old pods first, so none serves meanwhile.";
+        return Ok(completes(summary.to_owned()));
+    };
+    let limit = stall.cause.limit();
+    let name = words::code(&runs.setup.workloads.entries[at].workload.id().name);
+    let summary = format!(
+        "An update of {name} hangs. `Recreate` removes all old pods, and not all new ones fit, because {limit}."
+    );
+    findings.add_with_cure(Code::UpdateHangs, &strategy.site, summary.clone(), NO_STRATEGY_HELPS);
+    Ok(Update { hangs: true, limit: Some(limit), event: stall.event(), ..completes(summary) })
 }
 
 fn rolling_update<'a>(
@@ -151,7 +172,11 @@ fn rolling_update<'a>(
 
     let is_freed = pace.unavailable == 0
         && !endings(runs, at, next, Pace { unavailable: 1, ..pace })?.iter().any(|ending| hang(ending).is_some());
-    let fix = if is_freed { UpdateFix::MaxUnavailable } else { UpdateFix::Recreate };
+    let fix = if is_freed {
+        Some(UpdateFix::MaxUnavailable)
+    } else {
+        stall_in_place_of_the_old(runs, at)?.is_none().then_some(UpdateFix::Recreate)
+    };
     let is_bad_luck = hangs.len() < all.len();
     let how =
         if is_bad_luck { format!("can hang, as in {} of {} runs", hangs.len(), all.len()) } else { "hangs".to_owned() };
@@ -160,20 +185,13 @@ fn rolling_update<'a>(
         updated => format!("After {}, no further one fits", words::count(*updated, "new pod")),
     };
     let limit = stall.cause.limit();
-    let summary = format!("An update {how}. {when}, because {limit}, and no old one may go: {steps}.");
+    let name = words::code(&next.id.name);
+    let summary = format!("An update of {name} {how}. {when}, because {limit}, and no old one may go: {steps}.");
     findings.add_with_cure(Code::UpdateHangs, &strategy.site, summary.clone(), cure(fix, stall.refusal(), next));
-    Ok(Update {
-        hangs: true,
-        is_bad_luck,
-        summary,
-        limit: Some(limit),
-        event: stall.event(),
-        fix: Some(fix),
-        unchecked: None,
-    })
+    Ok(Update { hangs: true, is_bad_luck, summary, limit: Some(limit), event: stall.event(), fix, unchecked: None })
 }
 
-fn cure(fix: UpdateFix, refusal: Option<Refusal>, next: &Pod) -> String {
+fn cure(fix: Option<UpdateFix>, refusal: Option<Refusal>, next: &Pod) -> String {
     let counts_old_pods = |key: &str| {
         next.rules
             .spread
@@ -191,8 +209,9 @@ fn cure(fix: UpdateFix, refusal: Option<Refusal>, next: &Pod) -> String {
         _ => String::new(),
     };
     match fix {
-        UpdateFix::MaxUnavailable => format!("`maxUnavailable: 1` lets it complete.{other_way}"),
-        UpdateFix::Recreate => {
+        None => NO_STRATEGY_HELPS.to_owned(),
+        Some(UpdateFix::MaxUnavailable) => format!("`maxUnavailable: 1` lets it complete.{other_way}"),
+        Some(UpdateFix::Recreate) => {
             "`type: Recreate` lets it complete. A patch must also set `rollingUpdate: null`.".to_owned()
         }
     }

@@ -5,7 +5,7 @@ mod placement;
 mod rules;
 
 pub use outlook::{Headroom, Loss, LossOf, NodeCopies, Survivors, Update, UpdateFix};
-pub use placement::{AfterLoss, CAVEAT, Luck, PlacedNode, Placement, Unchecked};
+pub use placement::{AfterLoss, CAVEAT, Luck, PlacedNode, Placement, Renewal, Unchecked};
 pub use rules::{NodeTerm, Rule};
 
 use crate::base::{Int, Location, Map, apply, reported};
@@ -90,6 +90,11 @@ impl Scheduling {
     /// How many replicas have a node, once the Scenario's lost nodes are gone.
     pub(super) fn running(&self) -> Option<usize> {
         self.placement.as_ref().map(|placement| placement.schedulable - placement.waiting_after_loss())
+    }
+
+    /// How many have one once its own Pods are replaced too.
+    pub(super) fn fitting(&self) -> Option<usize> {
+        Some(self.running()? - self.placement.as_ref()?.waiting_after_renewal())
     }
 
     /// Without its placement and its summary.

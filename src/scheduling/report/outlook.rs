@@ -15,7 +15,7 @@ pub struct Update {
     pub limit: Option<String>,
     /// The scheduler's own sentence for the new pod that stays Pending.
     pub event: Option<String>,
-    /// The smallest change of `strategy` with which it completes.
+    /// The smallest change of `strategy` with which it completes, if there is one.
     pub fix: Option<UpdateFix>,
     /// What could still make it hang, and is not simulated.
     pub unchecked: Option<String>,
@@ -92,7 +92,7 @@ pub struct Headroom {
 pub struct NodeCopies {
     /// The name of a pasted Node.
     pub like: String,
-    /// How many empty copies of it.
+    /// How many copies of it. They hold only their DaemonSets' and static Pods.
     pub count: usize,
 }
 

@@ -39,6 +39,9 @@ pub struct Placement {
     /// What the Scenario's `nodes.lost` does. The fields above are from before that loss, and those below from after it.
     #[serde(default)]
     pub after_loss: Option<AfterLoss>,
+    /// Only where its template asks for more than its own running Pods do, as a changed manifest beside an export may.
+    #[serde(default)]
+    pub renewal: Option<Renewal>,
     /// Only where the number of replicas that get a node depends on the scheduler's draws.
     #[serde(default)]
     pub luck: Option<Luck>,
@@ -50,6 +53,9 @@ pub struct Placement {
     /// that is not worked out.
     #[serde(default)]
     pub nodes_to_add: Option<Vec<NodeCopies>>,
+    /// The further nodes on which the replicas of every workload fit. Only where several workloads need some.
+    #[serde(default)]
+    pub nodes_to_add_for_all: Option<Vec<NodeCopies>>,
     /// How many more replicas would fit. None if nothing that is known sets a limit, or if that is not worked out.
     #[serde(default)]
     pub headroom: Option<Headroom>,
@@ -91,6 +97,21 @@ pub struct AfterLoss {
     pub event: Option<String>,
 }
 
+/// What becomes of a workload's own Pods once they are all made again from its template.
+#[apply(reported)]
+pub struct Renewal {
+    /// How many are replaced.
+    pub replaced: usize,
+    /// How many of their successors find no node.
+    pub waiting: usize,
+    /// What stops those, as a clause.
+    pub limit: Option<String>,
+    /// The same in full.
+    pub reason: Option<String>,
+    /// The scheduler's own sentence for the first of them.
+    pub event: Option<String>,
+}
+
 /// How many replicas get a node, over several runs with other draws.
 #[apply(reported)]
 pub struct Luck {
@@ -121,6 +142,10 @@ impl Placement {
 
     pub(crate) fn waiting_after_loss(&self) -> usize {
         self.after_loss.as_ref().map_or(0, |loss| loss.displaced - loss.rescheduled)
+    }
+
+    pub(crate) fn waiting_after_renewal(&self) -> usize {
+        self.renewal.as_ref().map_or(0, |renewal| renewal.waiting)
     }
 
     pub(crate) fn survivors_of(&self, of: LossOf) -> Option<&Survivors> {

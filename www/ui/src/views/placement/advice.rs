@@ -8,18 +8,17 @@ use allocsim::workbench::features::scheduling::{self, ClusterDetail, Control, No
 use yew::prelude::*;
 
 use crate::views::workload::{WorkloadProps, edit};
-use crate::widgets::{Button, Choice, Select};
+use crate::widgets::{Button, Choice, Select, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct AddNodesProps {
-    pub entry: Rc<Scheduling>,
+    pub copies: Option<Vec<NodeCopies>>,
     pub cluster: Option<Rc<ClusterDetail>>,
 }
 
 #[component]
-pub fn AddNodes(AddNodesProps { entry, cluster }: &AddNodesProps) -> Html {
-    let advised = entry.placement.as_ref().and_then(|placement| placement.nodes_to_add.as_ref());
-    let (Some(copies), Some(cluster)) = (advised.filter(|copies| !copies.is_empty()), cluster) else {
+pub fn AddNodes(AddNodesProps { copies, cluster }: &AddNodesProps) -> Html {
+    let (Some(copies), Some(cluster)) = (copies.as_ref().filter(|copies| !copies.is_empty()), cluster) else {
         return Html::default();
     };
     let add = Edit::Nodes(NodeControl::Add { copies: copies.clone(), earlier: cluster.picture.added });
@@ -28,15 +27,24 @@ pub fn AddNodes(AddNodesProps { entry, cluster }: &AddNodesProps) -> Html {
     let choice = |name: &String| Choice::new(name, false, Edit::Nodes(NodeControl::AskAbout(name.clone())));
     let choices: Vec<Choice> = pasted.map(|node| choice(&node.name)).collect();
     html! {
-        <span class="captioned advice">
-            if copies.iter().any(|&NodeCopies { count, .. }| count > 0) {
-                <Button class="primary" does={add}>{format!("Add {}", scheduling::more_nodes(copies))}</Button>
+        <>
+            <span class="captioned advice">
+                if copies.iter().any(|&NodeCopies { count, .. }| count > 0) {
+                    <Button class="primary" does={add}>{format!("Add {}", scheduling::more_nodes(copies))}</Button>
+                }
+                if choices.len() > 1 {
+                    <Select label="Ask about copies of another node" placeholder="Like another…" {choices} />
+                }
+            </span>
+            if let Some(each) = scheduling::copies(copies) {
+                <p class="note copies">{prose(&each)}</p>
             }
-            if choices.len() > 1 {
-                <Select label="Ask about copies of another node" placeholder="Like another…" {choices} />
-            }
-        </span>
+        </>
     }
+}
+
+pub fn nodes_to_add(entry: &Scheduling) -> Option<Vec<NodeCopies>> {
+    entry.placement.as_ref()?.nodes_to_add.clone()
 }
 
 #[component]

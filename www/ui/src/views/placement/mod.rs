@@ -18,7 +18,7 @@ use yew::prelude::*;
 use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps, lead};
 use crate::context::use_detail;
 use crate::widgets::{Button, Captioned, More, Position, Section, TableView, prose};
-use advice::{AddNodes, FixUpdate};
+use advice::{AddNodes, FixUpdate, nodes_to_add};
 pub use overview::Overview;
 use picture::ClusterPicture;
 use sample_nodes::SampleNodesOffer;
@@ -64,7 +64,7 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
         <>
             {lead}
             <div class="row">
-                <AddNodes {entry} cluster={cluster.clone()} />
+                <AddNodes copies={nodes_to_add(entry)} cluster={cluster.clone()} />
                 <FixUpdate {entry} />
                 <Replicas {entry} />
                 if let Some(request) = scheduling::request(entry) {

@@ -7,7 +7,7 @@ use allocsim::workbench::features::scheduling::overview;
 use allocsim_model::{Action, Answer, Entry, View};
 use yew::prelude::*;
 
-use super::advice::{AddNodes, FixUpdate};
+use super::advice::{AddNodes, FixUpdate, nodes_to_add};
 use super::picture::ClusterPicture;
 use super::replicas::WorkloadName;
 use super::sample_nodes::SampleNodesOffer;
@@ -68,7 +68,9 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
         <>
             {lead(overview::headline(&entries))}
             if let Some(entry) = &headlined {
-                <div class="row"><AddNodes {entry} {cluster} /><FixUpdate {entry} /></div>
+                <div class="row"><AddNodes copies={nodes_to_add(entry)} {cluster} /><FixUpdate {entry} /></div>
+            } else if let Some(copies) = overview::nodes_to_add(&entries) {
+                <div class="row"><AddNodes copies={copies.to_vec()} {cluster} /></div>
             }
             if entries.len() > overview::MANY {
                 {table}{picture}
