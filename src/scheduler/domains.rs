@@ -100,12 +100,6 @@ impl<'a> DomainCounts<'a> {
         self.sums.get(self.domains.slots[node] as usize).copied()
     }
 
-    /// [`Self::at`], for each of `nodes`.
-    pub fn at_each(&self, nodes: &[usize]) -> impl Iterator<Item = Option<i64>> {
-        let (sums, slots) = (self.sums.as_slice(), self.domains.slots.as_slice());
-        nodes.iter().map(move |&node| sums.get(slots[node] as usize).copied())
-    }
-
     pub fn witness_at(&self, node: usize) -> Option<&'a Pod> {
         *self.witnesses.get(self.domains.of(node)?)?
     }

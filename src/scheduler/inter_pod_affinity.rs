@@ -281,8 +281,8 @@ impl<'a> Score<'a> for Attraction<'a> {
     fn scores(&self, feasible: &[usize]) -> Vec<u8> {
         let mut sums = vec![0; feasible.len()];
         for counts in self.0.counts.values() {
-            for (sum, count) in sums.iter_mut().zip(counts.at_each(feasible)) {
-                *sum += count.unwrap_or(0);
+            for (sum, &node) in sums.iter_mut().zip(feasible) {
+                *sum += counts.at(node).unwrap_or(0);
             }
         }
         let (least, most) = extremes(&sums);

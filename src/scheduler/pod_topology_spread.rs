@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::budget::OverBudget;
 use super::domains::DomainCounts;
-use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start};
+use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
 use super::refusal::Refusal;
 use super::snapshot::Snapshot;
 use super::taint_toleration::Taints;
@@ -238,22 +238,16 @@ impl SoftSpreads<'_> {
                 if constraint.topology_key == HOSTNAME { scored.len() } else { counts.domains.count_among(scored) };
             let weight = libm::log((domains + 2) as f64);
             let base = f64::from(constraint.max_skew - 1);
-            for (sum, count) in crowding.iter_mut().zip(counts.at_each(scored)) {
-                if let Some(count) = count {
+            for (sum, &node) in crowding.iter_mut().zip(scored) {
+                if let Some(count) = counts.at(node) {
                     *sum += count as f64 * weight + base;
                 }
             }
         }
-        // The scheduler goes on in integers. Floats hold these exactly and divide faster, and `f64::min` is slow in wasm.
-        let mut least = f64::MAX;
-        let mut most = 0.0;
-        for sum in &mut crowding {
-            *sum = (*sum + 0.5).floor();
-            least = if *sum < least { *sum } else { least };
-            most = if *sum > most { *sum } else { most };
-        }
-        let normalize = |sum: &f64| if most == 0.0 { 100 } else { (100.0 * (most + least - sum) / most) as u8 };
-        crowding.iter().map(normalize).collect()
+        // No sum is negative, so this rounds. `f64::round` is a slow library call on most targets.
+        let rounded = crowding.into_iter().map(|sum| (sum + 0.5) as i64).collect_vec();
+        let (least, most) = extremes(&rounded);
+        rounded.iter().map(|sum| if most == 0 { 100 } else { (100 * (most + least - sum) / most) as u8 }).collect()
     }
 }
 
