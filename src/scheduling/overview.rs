@@ -46,11 +46,14 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
         Some(format!("{} {}", words::number(count), words::agree(count, one, many)))
     });
     let placements = || entries.iter().filter_map(|entry| entry.placement.as_ref());
+    let all_fit = if entries.len() == 2 { "Both workloads fit".to_owned() } else { format!("All {all} fit") };
     let answer = match (words::and(clauses), placements().count()) {
+        (clauses, _) if !clauses.is_empty() && after_loss.is_none() && entries.iter().copied().all(surely_fits) => {
+            format!("{all_fit}, but {clauses}.")
+        }
         (clauses, _) if !clauses.is_empty() => format!("Of {all}, {clauses}."),
         _ if after_loss.is_some() => String::new(),
-        (_, 2) if entries.len() == 2 => "Both workloads fit.".to_owned(),
-        (_, placed) if placed == entries.len() => format!("All {all} fit."),
+        (_, placed) if placed == entries.len() => format!("{all_fit}."),
         (_, 0) => format!("None of the {all} is placed on any Nodes."),
         (_, placed) => format!("Of {all}, {} fit, and the rest are not placed.", words::number(placed)),
     };
@@ -64,6 +67,12 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
         [after_loss, Some(answer), advice(entries)].into_iter().flatten().filter(|part| !part.is_empty()).join(" "),
         assumed.unique().take(4).chain(waits),
     )
+}
+
+/// Whether all its replicas have nodes, and neither luck nor anything unchecked could overturn that.
+fn surely_fits(entry: &Scheduling) -> bool {
+    summary::trouble(entry) > Trouble::BadLuck
+        && entry.placement.as_ref().is_some_and(|placement| placement.unchecked.iter().all(|one| !one.is_decisive))
 }
 
 /// The nodes on which every workload fits, where several need some.

@@ -44,7 +44,15 @@ test("one button adds the nodes for all workloads", async ({ app }) => {
   await place(app, node("a1", "a", 2), deployment("web", 4, 1), deployment("api", 3, 1));
   await expect(app.lead).toContainText("3 more nodes like a1 would hold the replicas of all workloads.");
   await app.button("Add 3 more nodes like a1").click();
-  await expect(app.lead).toContainText("Both workloads fit.");
+  await expect(app.lead).toHaveText("Both workloads fit, but 2 do not survive a loss.");
+});
+
+test("the overview's answers are whole on a phone", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 700 });
+  await place(app, node("a1", "a", 2), deployment("payments-gateway-worker", 4, 1), deployment("api", 3, 1));
+  const answer = app.rows("Workloads").first().getByText("CPU runs out");
+  await answer.evaluate((cell) => scrollBy(0, cell.getBoundingClientRect().top - 100));
+  await expect(answer).toBeInViewport({ ratio: 1 });
 });
 
 test("a Pending replica stands apart, and any replica is explained", async ({ app }) => {

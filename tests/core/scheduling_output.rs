@@ -28,6 +28,20 @@ fn many_workloads_open_on_an_overview_with_trouble_first() {
     assert!(text.find("default/web") < text.find("default/app0"));
 }
 
+#[test]
+fn an_overview_says_that_all_fit_only_if_nothing_could_overturn_it() {
+    let pair = |at| workload("Deployment", &format!("app{at}"), "replicas: 2,", &requesting("1m"));
+    let one_zone = nodes("a1 a2", 4) + &(0..9).map(pair).collect::<String>();
+    for (more, headline) in [
+        (String::new(), "All 9 workloads fit, but 9 do not survive a loss."),
+        (web(2, "schedulerName: other"), "Of 10 workloads, 10 do not survive a loss."),
+        (web(9, ""), "Of 10 workloads, 1 has Pending replicas and 9 do not survive a loss."),
+    ] {
+        let text = markdown(&analyze(&(one_zone.clone() + &more)));
+        assert!(text.contains(headline), "{headline} in {text}");
+    }
+}
+
 fn differences(before: &str, after: &str) -> Vec<String> {
     let [before, after] = [before, after].map(|text| Outcomes::of(&file(text), &Options::default()));
     let all = Comparison::new(&before, &after).differences.into_iter().filter(|one| one.subject.starts_with("Pods"));
