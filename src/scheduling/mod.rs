@@ -28,8 +28,8 @@ mod what_if;
 mod workloads;
 
 pub use report::{
-    AfterLoss, Headroom, Loss, LossOf, Luck, NodeCopies, NodeTerm, PlacedNode, Placement, Renewal, Rule, Scheduling,
-    Survivors, Unchecked, Update, UpdateFix,
+    AfterLoss, DomainLoss, Headroom, LossOf, Luck, NodeCopies, NodeTerm, PlacedNode, Placement, Renewal, Rule,
+    Scheduling, Survivors, Unchecked, Update, UpdateFix,
 };
 
 use crate::feature::{Feature, Form, Inquiry, Run};

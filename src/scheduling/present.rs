@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::overview;
-use super::report::{CAVEAT, Loss, PlacedNode, Placement, Rule, Scheduling};
+use super::report::{CAVEAT, DomainLoss, PlacedNode, Placement, Rule, Scheduling};
 use super::summary::{self, Trouble};
 use crate::base::words;
 use crate::kube::wording;
@@ -227,8 +227,8 @@ fn placement(placement: &Placement) -> Table {
 
 /// Zones, and then nodes. Those whose loss comes to the same share a row.
 pub fn losses(placement: &Placement) -> Table {
-    let outcome = |loss: &Loss| (loss.of, loss.running, loss.moved, loss.limit.clone());
-    let row = |alike: &[Loss]| {
+    let outcome = |loss: &DomainLoss| (loss.of, loss.running, loss.moved, loss.limit.clone());
+    let row = |alike: &[DomainLoss]| {
         let loss = &alike[0];
         let waits = loss
             .limit

@@ -7,7 +7,7 @@ use crate::support::*;
 
 fn rows(text: &str) -> Vec<String> {
     let losses = placement(text).losses.unwrap();
-    let row = |loss: &allocsim::scheduling::Loss| {
+    let row = |loss: &allocsim::scheduling::DomainLoss| {
         let limit = loss.limit.as_deref().unwrap_or("-");
         format!("{} {}/{}/{} {} {limit}", loss.name, loss.running, loss.moved, loss.waiting, loss.keeps_majority)
     };

@@ -292,6 +292,47 @@ endColumn: number,
 fix: Fix | null, };
 
 /**
+ * What losing one zone or node does to one workload.
+ */
+export type DomainLoss = {
+/**
+ * Which of the two it is.
+ */
+of: LossOf,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The replicas that are elsewhere, and keep running.
+ */
+running: number,
+/**
+ * Those that find another node.
+ */
+moved: number,
+/**
+ * Those that find none.
+ */
+waiting: number,
+/**
+ * What stops them, as a clause.
+ */
+limit: string | null,
+/**
+ * Whether more than half of all its replicas keep running.
+ */
+keepsMajority: boolean,
+/**
+ * Whether a waiting pod of a higher priority could take the place of one that keeps running.
+ */
+mayBePreempted: boolean,
+/**
+ * The lost Pods that belong to no pasted workload. They are not placed again, though they would take room.
+ */
+otherPods: number, };
+
+/**
  * An entry of a Scenario's `expect` list.
  */
 export type Expected = {
@@ -518,47 +559,6 @@ gains: Array<Gain>,
  * The share that is then unserved.
  */
 unserved: number, };
-
-/**
- * What losing one zone or node does to one workload.
- */
-export type Loss = {
-/**
- * Which of the two it is.
- */
-of: LossOf,
-/**
- * Its name.
- */
-name: string,
-/**
- * The replicas that are elsewhere, and keep running.
- */
-running: number,
-/**
- * Those that find another node.
- */
-moved: number,
-/**
- * Those that find none.
- */
-waiting: number,
-/**
- * What stops them, as a clause.
- */
-limit: string | null,
-/**
- * Whether more than half of all its replicas keep running.
- */
-keepsMajority: boolean,
-/**
- * Whether a waiting pod of a higher priority could take the place of one that keeps running.
- */
-mayBePreempted: boolean,
-/**
- * The lost Pods that belong to no pasted workload. They are not placed again, though they would take room.
- */
-otherPods: number, };
 
 /**
  * What is lost at once.
@@ -974,7 +974,7 @@ survivors: Array<Survivors>,
  * The loss of each zone and each node that has a replica, the worst of each first. None for a DaemonSet, and if that
  * is not worked out.
  */
-losses: Array<Loss> | null, };
+losses: Array<DomainLoss> | null, };
 
 /**
  * Kubernetes' `PodAffinity` or `PodAntiAffinity`.

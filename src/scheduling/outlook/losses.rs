@@ -10,7 +10,7 @@ use crate::limits;
 use crate::scheduler::{OverBudget, Snapshot};
 use crate::scheduling::placing::Placed;
 use crate::scheduling::preemption::Priorities;
-use crate::scheduling::report::{Loss, LossOf, Scheduling, Survivors};
+use crate::scheduling::report::{DomainLoss, LossOf, Scheduling, Survivors};
 
 fn domain<'a>(of: LossOf, node: usize, snapshot: &Snapshot<'a>) -> Option<&'a str> {
     let node = snapshot.nodes[node];
@@ -44,7 +44,7 @@ pub fn tabulate(
 ) -> Result<(), OverBudget> {
     let Placed { snapshot, groups, .. } = placed;
     let wanted = wanted.iter().copied().filter(|&at| !groups.entries[at].workload.is_daemon_set());
-    let mut tables: BTreeMap<usize, Vec<Loss>> = wanted.map(|at| (at, Vec::new())).collect();
+    let mut tables: BTreeMap<usize, Vec<DomainLoss>> = wanted.map(|at| (at, Vec::new())).collect();
     let hosts =
         tables.keys().filter_map(|&at| groups.get(at)).flat_map(|group| group.nodes(snapshot)).unique().collect_vec();
     for of in [LossOf::Zone, LossOf::Node] {
@@ -59,7 +59,7 @@ pub fn tabulate(
             for (at, displaced) in &loss.displaced {
                 let Some(table) = tables.get_mut(at) else { continue };
                 let running = section[*at].running().unwrap_or(0) - displaced.replicas;
-                table.push(Loss {
+                table.push(DomainLoss {
                     of,
                     name: name.to_owned(),
                     running,

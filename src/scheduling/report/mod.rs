@@ -4,7 +4,7 @@ mod outlook;
 mod placement;
 mod rules;
 
-pub use outlook::{Headroom, Loss, LossOf, NodeCopies, Survivors, Update, UpdateFix};
+pub use outlook::{DomainLoss, Headroom, LossOf, NodeCopies, Survivors, Update, UpdateFix};
 pub use placement::{AfterLoss, CAVEAT, Luck, PlacedNode, Placement, Renewal, Unchecked};
 pub use rules::{NodeTerm, Rule};
 

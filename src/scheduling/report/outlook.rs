@@ -43,7 +43,7 @@ pub enum LossOf {
 
 /// What losing one zone or node does to one workload.
 #[apply(reported)]
-pub struct Loss {
+pub struct DomainLoss {
     /// Which of the two it is.
     pub of: LossOf,
     /// Its name.

@@ -1,6 +1,6 @@
 //! Where a workload's replicas land.
 
-use super::outlook::{Headroom, Loss, LossOf, NodeCopies, Survivors};
+use super::outlook::{DomainLoss, Headroom, LossOf, NodeCopies, Survivors};
 use crate::base::{apply, reported};
 
 /// Where a workload's replicas can run.
@@ -65,7 +65,7 @@ pub struct Placement {
     /// The loss of each zone and each node that has a replica, the worst of each first. None for a DaemonSet, and if that
     /// is not worked out.
     #[serde(default)]
-    pub losses: Option<Vec<Loss>>,
+    pub losses: Option<Vec<DomainLoss>>,
 }
 
 /// One node, and what lands on it. That is a preference, not a promise.
