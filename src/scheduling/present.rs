@@ -22,7 +22,8 @@ impl Titled for Scheduling {
 pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     let (mut shown, free): (Vec<_>, Vec<_>) = section.iter().partition(|entry| entry.is_of_interest());
     let for_all = overview::nodes_to_add(&shown);
-    if shown.len() > overview::MANY || for_all.is_some() {
+    let has_total = for_all.is_some() || (shown.len() > 1 && summary::after_loss(&shown).is_some());
+    if shown.len() > overview::MANY || has_total {
         outline.section("Workloads".to_owned(), &overview::headline(&shown).to_string());
         outline.text(for_all.and_then(summary::copies));
     }
