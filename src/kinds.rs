@@ -156,7 +156,7 @@ pub static KINDS: &[Kind] = &[
         )
     },
     Kind {
-        if_unused: "It selects no pod that the built-in spread places.",
+        if_unused: "Here a Service only helps to spread the pods that it selects, and this one spreads none.",
         ..stored("Service", &["v1"], &[kube::read::service])
     },
     Kind { if_unused: "No policy with endpoints names it.", ..stored("Secret", &["v1"], &[agones::read::secret]) },

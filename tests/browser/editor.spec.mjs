@@ -65,7 +65,7 @@ test("an object that plays no part is listed, and leads to its line", async ({ a
   await app.paste(documents(policy("paris", 1), service));
   await expect(app.findings).toHaveText("No findings; 1 object plays no part");
   const rows = app.rows("Objects that play no part");
-  await expect(rows).toHaveText([/Service.*lobby.*does not simulate this kind/]);
+  await expect(rows).toHaveText([/Service.*lobby.*this one spreads none/]);
   await rows.getByRole("button").click();
   await expect.poll(app.selection).toMatch(/^(kind: Service|name: lobby|apiVersion: v1)/);
 });

@@ -124,7 +124,7 @@ test("exports: Markdown, JSON with whole 64-bit numbers, and SVG", async ({ app,
     ["surge", "Surge", "runs out"],
     ["burst", "Servers on their nodes", "rooms-a"],
     ["widening-merge", "Where each rule comes from", "pool=db"],
-    ["pending-replica", "Nodes by zone", "Pending"],
+    ["pending-replica", "The cluster", "Pending"],
   ]) {
     await app.choose(example);
     await picture.goto(`data:image/svg+xml,${encodeURIComponent(await app.download(`SVG of: ${chart}`))}`);
