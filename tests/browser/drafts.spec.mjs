@@ -129,7 +129,8 @@ test("while a save fails, the page keeps saying so, and warns before it is left"
   await page.evaluate(() => (window.hasRoom = true));
   await app.button("Save again").click();
   await expect(warning).toHaveCount(0);
-  expect(await asksBeforeLeaving()).toBe(false);
+  // The warning goes when the save starts, and the question only when it has ended.
+  await expect.poll(asksBeforeLeaving).toBe(false);
   expect(await app.stored()).toBe(MINE);
 });
 

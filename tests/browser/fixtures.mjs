@@ -10,7 +10,8 @@ export class Simulator {
   constructor(page, element = page.locator("alloc-sim")) {
     Object.assign(this, { page, element });
     this.lead = element.locator(".lead");
-    this.editor = element.locator(".cm-content");
+    // It gets its label with its first file.
+    this.editor = element.locator(".cm-content[aria-label]");
     this.findings = element.locator(".findings");
     this.notice = element.locator(".messages");
     this.files = element.locator(".file .tab");
@@ -28,6 +29,8 @@ export class Simulator {
   expectText = (matcher) => expect.poll(this.text).toMatch(matcher);
 
   async paste(text, { wait = true } = {}) {
+    // `focus` and a made-up event would also reach an editor that no user can see yet.
+    await this.editor.waitFor();
     await this.editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
     await this.editor.evaluate((editor, text) => {
