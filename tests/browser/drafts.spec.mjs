@@ -130,7 +130,8 @@ test("while a save fails, the page keeps saying so, and warns before it is left"
   await app.button("Save again").click();
   await expect(warning).toHaveCount(0);
   // The warning goes when the save starts, and the question only when it has ended.
-  await expect.poll(asksBeforeLeaving).toBe(false);
+  await app.settled();
+  expect(await asksBeforeLeaving()).toBe(false);
   expect(await app.stored()).toBe(MINE);
 });
 
