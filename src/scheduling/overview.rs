@@ -57,15 +57,15 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
         (_, 0) => format!("None of the {all} is placed on any Nodes."),
         (_, placed) => format!("Of {all}, {} fit, and the rest are not placed.", words::number(placed)),
     };
-    let assumed = placements()
+    let doubts = placements()
         .flat_map(|placement| &placement.unchecked)
-        .filter(|one| !one.is_decisive)
+        .sorted_by_key(|one| !one.is_decisive)
         .map(|one| one.text.as_str());
     let waits =
         entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and losing each zone and node");
     Headline::new(
         [after_loss, Some(answer), advice(entries)].into_iter().flatten().filter(|part| !part.is_empty()).join(" "),
-        assumed.unique().take(4).chain(waits),
+        doubts.unique().take(4).chain(waits),
     )
 }
 
@@ -106,7 +106,7 @@ pub fn running(entry: &Scheduling) -> String {
     entry.fitting().map_or_else(|| asked.clone(), |running| format!("{} of {asked}", words::number(running)))
 }
 
-/// Its headline, without the doubts that the overview's own has.
+/// Its headline, with only the decisive doubts. The overview's own has the rest.
 pub fn verdict(entry: &Scheduling) -> Cell {
     let text = Headline::with_doubts(entry, |doubt| doubt.is_decisive).to_string();
     if entry.placement.is_some() || is_in_trouble(entry) {

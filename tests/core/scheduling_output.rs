@@ -42,6 +42,20 @@ fn an_overview_says_that_all_fit_only_if_nothing_could_overturn_it() {
     }
 }
 
+#[test]
+fn a_total_for_several_workloads_names_what_could_overturn_it() {
+    let pod = requesting("1") + "schedulerName: other";
+    let sets = ["db", "queue"].map(|name| workload("StatefulSet", name, "replicas: 3", &pod)).concat();
+    for (text, claim) in [
+        (nodes("a1 b1 c1", 2) + &sets + &losing_zone("a"), "After the loss, 4 of 6 replicas keep running"),
+        (node("a1", 2) + &sets, "would hold the replicas of all workloads"),
+    ] {
+        let text = markdown(&analyze(&text));
+        let total = text.lines().find(|line| line.contains(claim)).unwrap_or_else(|| panic!("{claim} in {text}"));
+        assert!(total.contains(r"Not checked: what its \`schedulerName\`"), "{total}");
+    }
+}
+
 fn differences(before: &str, after: &str) -> Vec<String> {
     let [before, after] = [before, after].map(|text| Outcomes::of(&file(text), &Options::default()));
     let all = Comparison::new(&before, &after).differences.into_iter().filter(|one| one.subject.starts_with("Pods"));
