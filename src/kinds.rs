@@ -86,10 +86,15 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || agones::read::FLEET,
-        answers: "which of its GameServers are marked on a scale-down",
+        answers: "how it scales and rolls out, and which of its GameServers are deleted or marked",
         ..stored("Fleet", &["agones.dev/v1"], &[agones::read::fleet])
     },
-    stored("FleetAutoscaler", &["autoscaling.agones.dev/v1"], &[agones::read::autoscaler]),
+    Kind {
+        schema: || agones::read::AUTOSCALER,
+        answers: "how many servers it asks of its Fleet, and whether that buffer lasts",
+        if_unused: "Its Fleet is not in the input or has an earlier autoscaler, or its Schedule has ended.",
+        ..stored("FleetAutoscaler", &["autoscaling.agones.dev/v1"], &[agones::read::autoscaler])
+    },
     Kind {
         schema: || kubeblocks::CLUSTER,
         answers: "what rules KubeBlocks gives its pods",

@@ -42,6 +42,8 @@ pub mod kubeblocks;
 
 pub mod scheduling;
 
+pub mod timeline;
+
 mod report;
 
 mod features;

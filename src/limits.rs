@@ -21,6 +21,8 @@ pub const ROUTING_CELLS: usize = 4 * CLUSTERS * CLUSTERS;
 pub const POLICY_CHECKS: usize = 200_000;
 /// Cost of sampling, over all routings; one draw in a narrow tier costs 1.
 pub const DRAWS: usize = 300_000_000;
+/// The same for playing a surge again without each cluster.
+pub const LOSS_DRAWS: usize = 40_000_000;
 /// A Scenario's `trials`.
 pub const TRIALS: i64 = 10_000_000;
 /// A Scenario's `surge`.
@@ -71,3 +73,18 @@ pub const MERGED_RULES: usize = 200_000;
 pub const SCENARIOS: usize = 32;
 /// Entries in one Scenario's `expect` list.
 pub const EXPECTATIONS: usize = 200;
+
+/// The seconds of a timeline.
+pub const TIMELINE_SECONDS: u32 = 7 * 24 * 60 * 60;
+/// The requests of a timeline.
+pub const TIMELINE_REQUESTS: i64 = 10_000_000;
+/// A Fleet's replicas in one cluster of a timeline.
+pub const TIMELINE_REPLICAS: i64 = 100_000;
+/// Items in each of a timeline's lists.
+pub const TIMELINE_POINTS: usize = 20_000;
+/// The work of all timelines. One second in one cluster is about one step.
+pub const TIMELINE_STEPS: u64 = 60_000_000;
+/// Entries in an autoscaler's Chain.
+pub const CHAIN_ENTRIES: usize = 200;
+/// The requests that are searched for one that asks for a Fleet's servers.
+pub const MATCHMAKERS: usize = 1_000;

@@ -1,11 +1,12 @@
 //! The Report: everything that a simulation found. Front ends only draw it.
 
-use crate::agones::{Allocation, Overflow, Routing, Totals};
+use crate::agones::{Allocation, Fleet, Overflow, Routing, Totals};
 use crate::base::source::Identity;
 use crate::base::{Location, apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::federation::Federation;
 use crate::scheduling::Scheduling;
+use crate::timeline::Timeline;
 
 /// What would happen, and why. Each section is in input order.
 ///
@@ -37,6 +38,10 @@ pub struct Report {
     pub routing: Vec<Routing>,
     /// Which servers each single-cluster request gets.
     pub allocations: Vec<Allocation>,
+    /// What the next sync does to each Fleet.
+    pub fleets: Vec<Fleet>,
+    /// How each Fleet fares under the Scenario's `timeline`.
+    pub timelines: Vec<Timeline>,
     /// Which servers each set marks.
     pub overflow: Vec<Overflow>,
     /// What each Fleet's and set's servers add up to.

@@ -1,7 +1,8 @@
-//! Agones: routing between clusters, allocation within one, and allocation overflow.
+//! Agones: routing between clusters, allocation within one, the size of Fleets, and allocation overflow.
 
 mod admission;
 pub(crate) mod allocation;
+pub(crate) mod autoscaler;
 mod expect;
 pub(crate) mod fleet;
 pub(crate) mod grid;
@@ -9,17 +10,19 @@ pub(crate) mod overflow;
 mod priority;
 pub(crate) mod read;
 pub(crate) mod routing;
+pub(crate) mod scaling;
 pub(crate) mod server;
 pub(crate) mod servers;
 pub(crate) mod totals;
 
-pub use allocation::{Allocation, Check, Tally, Verdict};
+pub use allocation::{Allocation, Burst, Check, Tally, Verdict};
 pub use fleet::AllocationOverflow;
 pub use overflow::{CandidateShift, MarkReason, Metadata, Overflow};
 pub use routing::{
-    ClusterIterator, ClusterOdds, Failure, Fill, Gain, Loss, Member, PolicyRef, Routing, Sample, Surge, Tier, Try,
-    Waiting,
+    ClusterIterator, ClusterOdds, Failure, Fill, Gain, Loss, Member, PolicyRef, Routing, Sample, SharedSurge, Surge,
+    SurgeLoss, Tier, Try, Waiting,
 };
+pub use scaling::{Autoscaling, ChainEntry, Deletion, Fleet, FleetSet};
 pub use server::{Counter, List, ServerState};
 pub use totals::{Total, Totals};
 

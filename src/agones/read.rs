@@ -2,14 +2,16 @@
 
 pub use super::admission::schema::{FLEET, GAME_SERVER, GAME_SERVER_SET};
 pub use super::allocation::REQUEST;
+pub use super::autoscaler::AUTOSCALER;
 pub use super::routing::POLICY;
 
 use super::admission;
-use super::allocation::Request;
+use super::allocation::{Forwarded, Request};
+use super::autoscaler::{self, Autoscaler};
 use super::fleet::{self, Group};
 use super::routing::{Policy, RoutedRequest, Secret};
 use super::server::GameServer;
-use crate::diagnostic::{Code, Findings};
+use crate::diagnostic::Findings;
 use crate::kube::meta;
 use crate::manifest::{Document, has_placeholder};
 use crate::store::Parts;
@@ -27,7 +29,10 @@ pub fn retired_policy(document: &Document, findings: &mut Findings) {
 pub fn request(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     let request = Request::read(&document.root, findings);
     match RoutedRequest::read(&document.root, findings) {
-        Some(routed) => parts.add(routed),
+        Some(routed) => {
+            parts.add(routed);
+            parts.add(Forwarded(request));
+        }
         None => parts.add(request),
     }
 }
@@ -51,11 +56,10 @@ pub fn fleet(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     parts.add(Group::read(&document.root));
 }
 
-pub fn autoscaler(document: &Document, _: &mut Parts, findings: &mut Findings) {
+pub fn autoscaler(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
-    let message =
-        "A FleetAutoscaler is neither checked nor simulated. It overrides the `replicas` that the answers use.";
-    findings.add(Code::NotSimulated, &document.root.owner.site(), message);
+    autoscaler::check(&document.root, findings);
+    parts.add(Autoscaler::read(&document.root, findings));
 }
 
 pub fn secret(document: &Document, parts: &mut Parts, findings: &mut Findings) {

@@ -24,6 +24,8 @@ pub const STATES: [&str; 11] = [
     "Error",
 ];
 
+const STARTING: [&str; 5] = ["PortAllocation", "Creating", "Starting", "Scheduled", "RequestReady"];
+
 /// The states that some rule tells from the others, in the order of [`STATES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -43,7 +45,7 @@ impl State {
     }
 }
 
-const DEFAULT_CAPACITY: i64 = 1000;
+pub const DEFAULT_CAPACITY: i64 = 1000;
 pub const MAX_LIST_CAPACITY: i64 = 1000;
 
 /// What an allocation can change on a GameServer.
@@ -158,6 +160,8 @@ pub struct GameServer {
     pub id: Arc<Identity>,
     pub status: ServerState,
     state: Option<State>,
+    /// Whether it is on its way to Ready.
+    pub is_starting: bool,
     pub node: String,
     pub controller: Option<String>,
     pub created: Option<Timestamp>,
@@ -187,10 +191,11 @@ impl GameServer {
         Self {
             id: root.owner.clone(),
             state: State::parse(&status.state),
+            is_starting: STARTING.contains(&&*status.state),
             status,
             node,
             controller: meta::controller(&metadata),
-            created: meta::timestamp(&metadata.get("creationTimestamp")),
+            created: metadata.get("creationTimestamp").time(),
             deleting: metadata.get("deletionTimestamp").if_set(|field| Box::new(field.site())),
             players: written.get("players").if_set(|field| Counter::read(field, 0)),
         }
@@ -207,6 +212,11 @@ impl GameServer {
     /// Whether it counts towards how full its node is.
     pub fn is_ready_or_allocated(&self) -> bool {
         self.is(State::Ready) || self.is(State::Allocated)
+    }
+
+    /// Whether a scale-down spares it.
+    pub fn is_in_use(&self) -> bool {
+        self.is(State::Allocated) || self.is(State::Reserved)
     }
 
     pub fn is_live(&self) -> bool {

@@ -4,6 +4,7 @@ mod int;
 pub mod json;
 mod map;
 pub mod source;
+pub mod time;
 pub mod words;
 
 pub use int::Int;

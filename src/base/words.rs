@@ -37,12 +37,40 @@ fn one_decimal(tenths: i64) -> String {
 
 /// A number with its thousands set apart.
 pub fn number(value: usize) -> String {
-    if value < 1000 { value.to_string() } else { format!("{},{:03}", number(value / 1000), value % 1000) }
+    integer(value as u64)
+}
+
+/// The same for one that may be negative, or too large for a browser's `usize`.
+pub fn integer(value: impl Into<i128>) -> String {
+    fn grouped(value: u128) -> String {
+        if value < 1000 { value.to_string() } else { format!("{},{:03}", grouped(value / 1000), value % 1000) }
+    }
+    let value: i128 = value.into();
+    format!("{}{}", if value < 0 { "−" } else { "" }, grouped(value.unsigned_abs()))
+}
+
+/// Seconds as a Scenario takes them: "1h30m", "45s".
+pub fn duration(seconds: u32) -> String {
+    format!("{:#}", jiff::SignedDuration::from_secs(seconds.into())).replace(' ', "")
 }
 
 /// "1 node", "2 nodes".
 pub fn count(value: usize, noun: &str) -> String {
     format!("{} {noun}{}", number(value), if value == 1 { "" } else { "s" })
+}
+
+/// The same for a controller's signed numbers.
+pub fn amount(value: i64, noun: &str) -> String {
+    format!("{} {noun}{}", integer(value), if value == 1 { "" } else { "s" })
+}
+
+/// "goes from 3 to 5", "stays at 3".
+pub fn change(before: i64, after: i64) -> String {
+    if before == after {
+        format!("stays at {}", integer(after))
+    } else {
+        format!("goes from {} to {}", integer(before), integer(after))
+    }
 }
 
 /// The form of a word that agrees with `value`.

@@ -153,6 +153,8 @@ codes! {
         Warning UnusedWhatIf = 20 "unused-what-if" "Correct the name, or remove the what-if.";
         /// An entry of a Scenario's `expect` list does not hold.
         Error ExpectationFailed = 21 "expectation-failed" "Change the manifests, or the expectation.";
+        /// A duration without a unit counts as seconds.
+        Warning MissingUnit = 136 "missing-unit" "Write the unit: `30s` or `30m`.";
     }
     "Routing" {
         /// A multi-cluster request uses the policies of its own namespace that its `policySelector` matches. With none,
@@ -247,6 +249,80 @@ codes! {
         /// The controller reads `status.allocatedReplicas`. If that is stale and asks for more marks than there are
         /// servers, its sync can panic.
         Warning StaleStatus = 56 "stale-status" "Export the set and all its GameServers in one command.";
+        /// The marks take away the last servers that a request's selectors match. It fails until another one does.
+        Warning NoCandidatesLeft = 137 "no-candidates-left" "Add a selector for Ready servers that the marks do not reach.";
+        /// A mark is only a label or an annotation. A request that re-allocates goes on picking marked and old servers, so
+        /// they may never empty, and a rollout may never end.
+        Warning MarkedStillPicked = 138 "marked-still-picked"
+            "Mark with a label, and make the selector for Allocated servers exclude it.";
+    }
+    "Autoscalers" {
+        /// Agones accepts an empty Chain, and a Schedule whose inner policy lacks its block. The controller then panics.
+        Error AutoscalerPanics = 139 "autoscaler-panics" "Add the missing entries or block.";
+        /// What a Webhook or a Wasm module answers cannot be known. The Fleet keeps the size that it has.
+        Info ExternalPolicy = 140 "external-policy" "Try sizes with the Scenario's `replicas`.";
+        /// An autoscaler acts only on the Fleet of that exact name in its own namespace.
+        Warning FleetNotFound = 141 "fleet-not-found" "Correct `fleetName` or the namespace, or paste that Fleet.";
+        /// Autoscalers of one Fleet overwrite each other's answers. allocsim follows the first.
+        Warning SeveralAutoscalers = 142 "several-autoscalers" "Keep one, with a Chain if it needs several policies.";
+        /// An autoscaler overwrites `spec.replicas`, and any scaling by hand, at its next sync.
+        Warning ReplicasOverwritten = 143 "replicas-overwritten" "Leave `replicas` out, and set the autoscaler's minimum.";
+        /// The buffer is not a number of Ready servers: starting and Reserved ones fill it too. A Fleet grows by at most
+        /// one buffer in each sync, so it must cover the requests of one sync interval and one start-up.
+        Warning BufferTooSmall = 144 "buffer-too-small" "Raise `bufferSize`, or shorten the sync interval.";
+        /// A percent buffer is a share of the result, so 50% doubles the Allocated count. An idle Fleet falls to
+        /// `minReplicas`, and grows slowly from there.
+        Warning PercentBuffer = 145 "percent-buffer" "Set `minReplicas` for the first rush, or use a number.";
+        /// Free room on Allocated servers counts as Counter or List buffer. Unless requests re-allocate, the Fleet stops
+        /// growing while no server is Ready.
+        Warning RoomCountsAsBuffer = 146 "room-counts-as-buffer"
+            "Put a selector with `gameServerState: Allocated` first, or use a Buffer policy.";
+        /// A percent Counter or List policy whose Allocated servers all count 0 asks for 1 replica, however many are
+        /// Allocated, unless `minCapacity` is above one server's capacity.
+        Warning PercentOfNothing = 147 "percent-of-nothing" "Raise the count in each request, or use a number.";
+        /// Agones accepts a `key` that the template lacks, or in which a new server has no room. The Fleet then never grows.
+        Warning UnusableKey = 148 "unusable-key" "Name a counter or list of the template that starts with room.";
+        /// A cron without a `duration` is always on.
+        Warning CronWithoutDuration = 149 "cron-without-duration" "Add a `duration`, such as `2h`.";
+        /// A cron's period begins 89 seconds before the cron fires.
+        Warning CronStartsEarly = 150 "cron-starts-early" "Allow for it, or use `between`, which is exact.";
+        /// A start in the hour that summer time skips never comes.
+        Warning SkippedStart = 151 "skipped-start" "Start at another hour, or use UTC.";
+        /// Outside its period a Schedule fails, and a failing autoscaler leaves the Fleet alone. It keeps the event's size.
+        Warning NoFallback = 152 "no-fallback" "Use a Chain whose last entry is an ordinary policy.";
+        /// A Buffer always answers, so the entries after it in a Chain are never reached.
+        Warning UnreachableEntry = 153 "unreachable-entry" "Put the Schedules first.";
+        /// Agones does not validate a Schedule's inner policy, and runs it as written. A percentage without a minimum
+        /// scales an idle Fleet to 0.
+        Warning UncheckedSchedule = 154 "unchecked-schedule" "Make it valid as a policy of its own.";
+        /// The autoscaler asks for more than its maximum allows, and requests go unserved.
+        Warning MaximumReached = 155 "maximum-reached" "Raise `maxReplicas` or `maxCapacity`.";
+    }
+    "Rollouts and scale-downs" {
+        /// In a Fleet's strategy, a number in quotes is a percentage, with or without `%`.
+        Warning TextIsPercent = 156 "text-is-percent" "Remove the quotes, or add `%`.";
+        /// A Fleet's `maxUnavailable` is no floor. It is taken again at each sync for as long as fewer new servers than
+        /// that are starting, so with a smaller `maxSurge` the Ready servers run down.
+        Warning UnavailableIsNoFloor = 157 "unavailable-is-no-floor" "Make `maxSurge` at least as large.";
+        /// Under load the new set always has servers starting. While they are as many as one step, the old set keeps
+        /// its size and replaces its own servers.
+        Warning RolloutStalls = 158 "rollout-stalls" "Raise `maxUnavailable`, or ship at a quiet hour.";
+        /// When new servers never become Ready, the old set stops shrinking. It stays short by the steps already taken.
+        Warning BrokenImage = 159 "broken-image" "Lower `maxUnavailable`, and roll back when no new server gets Ready.";
+        /// `Recreate` deletes every Ready server at once, which leaves none for one start-up.
+        Warning RecreateGap = 160 "recreate-gap" "Use `RollingUpdate`.";
+        /// An old set with only Allocated servers goes to 0, and all are marked at once. If its size falls below its
+        /// Allocated count first, only the difference is marked until matches end.
+        Warning RolloutMarks = 161 "rollout-marks" "Let a marked server finish its match, and expect some marks late.";
+        /// Templates are compared as they are written. Spelling out a default, or reordering a list, starts a rollout.
+        Warning NeedlessRollout = 162 "needless-rollout" "Write the template as the running set has it.";
+        /// With fewer replicas than old Allocated servers, the active set's size comes out negative, and its write is refused.
+        Warning NegativeReplicas = 163 "negative-replicas" "Scale down after the rollout.";
+        /// `Distributed` deletes the oldest servers, so Ready ones go while starting ones stay. `Packed` prefers those
+        /// that are not yet Ready only within a node.
+        Warning ReadyDeletedFirst = 164 "ready-deleted-first" "Keep a larger buffer, or scale down once servers are Ready.";
+        /// At its peak the Fleet has more servers than the pasted Nodes hold. The timeline lets them start anyway.
+        Warning PeakDoesNotFit = 165 "peak-does-not-fit" "Add nodes ahead of the peak.";
     }
     "Admission" {
         /// With two or more containers, Agones must be told which one is the game server.

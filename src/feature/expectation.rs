@@ -28,6 +28,12 @@ pub struct Observation {
     pub actual: String,
 }
 
+impl Observation {
+    pub fn cannot_be_checked(name: &str, doubt: &str) -> Self {
+        Self { holds: false, actual: format!("that cannot be checked for {name} without knowing {doubt}") }
+    }
+}
+
 /// One key that an item of `expect` may have.
 pub struct Form<Entry: Feature> {
     pub field: Prop,
@@ -62,7 +68,7 @@ impl Scope {
 #[derive(Debug)]
 pub struct Bounds {
     at_least: Option<f64>,
-    at_most: Option<f64>,
+    pub at_most: Option<f64>,
 }
 
 impl Bounds {

@@ -17,6 +17,7 @@ use crate::store::{Part, Store};
 /// No member has a default, so none can be forgotten.
 pub trait Feature: Titled + Clone + 'static {
     /// The fields of a Scenario's `spec` that can change the answer. Another feature may list some of them too.
+    /// A key with a dot names one part of another feature's field.
     const FIELDS: &[Prop];
     /// What a Scenario may `expect` of it.
     const EXPECTATIONS: &[Form<Self>];

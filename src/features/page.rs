@@ -10,6 +10,22 @@ pub mod routing {
     pub use crate::agones::routing::present::*;
 }
 
+pub mod fleet {
+    pub use crate::agones::scaling::present::*;
+}
+
+pub mod timeline {
+    pub use crate::timeline::advice::idle;
+    pub use crate::timeline::chart::*;
+    pub use crate::timeline::controls::*;
+    pub use crate::timeline::load::*;
+    pub use crate::timeline::moment::*;
+    pub use crate::timeline::present::*;
+    pub use crate::timeline::query::*;
+    pub use crate::timeline::summary::headline;
+    pub use crate::timeline::what_if::{Outage, Rollout};
+}
+
 pub mod grid {
     pub use crate::agones::grid::*;
 }
@@ -49,6 +65,7 @@ use crate::federation::Federation;
 use crate::present::{Addition, Change, Step, Target};
 use crate::scheduling::Scheduling;
 use crate::store::Store;
+use crate::timeline::Timeline;
 
 /// A closer look at one entry. In the Report, such detail would grow with servers × requests.
 #[apply(exchanged)]
@@ -57,6 +74,7 @@ pub enum DetailQuery {
     Overflow(overflow::MembersQuery),
     Totals(totals::ServersQuery),
     Scheduling(scheduling::Query),
+    Timeline(timeline::Query),
 }
 
 #[apply(exchanged)]
@@ -65,6 +83,7 @@ pub enum Detail {
     Overflow(Box<overflow::Members>),
     Totals(totals::ServerList),
     Scheduling(scheduling::Detail),
+    Timeline(timeline::Detail),
 }
 
 /// The input under one Scenario.
@@ -79,6 +98,7 @@ impl Situation<'_> {
         Some(match query {
             DetailQuery::Allocation(query) => Detail::Allocation(self.ask::<Allocation>(query)?),
             DetailQuery::Overflow(query) => Detail::Overflow(Box::new(self.ask::<Overflow>(query)?)),
+            DetailQuery::Timeline(query) => Detail::Timeline(self.ask::<Timeline>(query)?),
             DetailQuery::Totals(query) => Detail::Totals(self.ask::<Totals>(query)?),
             DetailQuery::Scheduling(query) => Detail::Scheduling(self.ask::<Scheduling>(query)?),
         })
@@ -125,6 +145,8 @@ pub enum Control {
 pub enum Sample {
     Policy(routing::SamplePolicy),
     Servers(Target),
+    /// For this Fleet.
+    Autoscaler(Target),
     Nodes(scheduling::SampleNodes),
 }
 
@@ -134,6 +156,7 @@ impl Sample {
         match self {
             Self::Policy(policy) => policies::sample_policy(store, policy),
             Self::Servers(owner) => crate::agones::fleet::sample_servers(store, owner, is_taken),
+            Self::Autoscaler(fleet) => crate::agones::fleet::sample_autoscaler(store, fleet, is_taken),
             Self::Nodes(nodes) => nodes.make(store),
         }
     }

@@ -64,8 +64,8 @@ impl<F: Feature> AnyFeature for Section<F> {
         };
         if let Some(spec) = spec {
             // A feature sees only the fields that it lists, so no other can change its answer.
-            let own =
-                F::FIELDS.iter().filter_map(|prop| spec.node?.entry(prop.key)).filter(|entry| !entry.value.is_null());
+            let is_set = |prop: &&Prop| prop.key.split('.').fold(spec.clone(), |field, key| field.get(key)).is_set();
+            let own = F::FIELDS.iter().filter(is_set).filter_map(|prop| spec.node?.entry(prop.key.split('.').next()?));
             let own = Node::new(Value::Map(own.cloned().collect()));
             settings.what_if = F::read_what_if(&spec.with_node(&own));
             settings.has_what_ifs = !own.entries().is_empty();

@@ -14,7 +14,8 @@ pub fn typescript() -> String {
 
 fn type_of(shape: &Shape, margin: &str) -> String {
     match *shape {
-        Shape::Text => "string".to_owned(),
+        Shape::Text | Shape::Time => "string".to_owned(),
+        Shape::Duration { .. } => "string | number".to_owned(),
         Shape::Bool => "boolean".to_owned(),
         Shape::Int(_, max) if max >= 1 << 53 => "Int".to_owned(),
         Shape::Int(..) | Shape::Amount { .. } | Shape::Chance => "number".to_owned(),
@@ -63,7 +64,8 @@ pub fn json_schema() -> Value {
 fn schema_of(shape: &Shape) -> Value {
     let chance = json!({"type": "number", "minimum": 0, "maximum": 1});
     match *shape {
-        Shape::Text => json!({"type": "string"}),
+        Shape::Text | Shape::Time => json!({"type": "string"}),
+        Shape::Duration { least, limit } => json!({"type": ["string", "integer"], "minimum": least, "maximum": limit}),
         Shape::Bool => json!({"type": "boolean"}),
         Shape::Int(least, limit) | Shape::Amount { least, limit } => {
             json!({"type": "integer", "minimum": least, "maximum": limit})

@@ -1,7 +1,5 @@
 //! `metadata`, and the checks that the API server makes on that of every object.
 
-use jiff::Timestamp;
-
 use super::names;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -11,12 +9,6 @@ const ANNOTATION_BYTES: usize = 262_144;
 
 const UNREAD_KEYS: &str = "deletionGracePeriodSeconds finalizers generation managedFields ownerReferences \
     resourceVersion selfLink uid";
-
-const TIMESTAMP: Shape = Shape::Custom(|field, findings| {
-    if timestamp(field).is_none() {
-        findings.push(field.must("be a date and time, such as `2026-03-06T17:00:00Z`"));
-    }
-});
 
 /// The top level of an object. A field that slipped out of `spec` lands here.
 pub const fn object(props: &'static [Prop]) -> Shape {
@@ -31,8 +23,8 @@ pub const METADATA: Shape = Shape::Partial(
         optional("namespace", &Shape::Text),
         optional("labels", &Shape::Custom(check_labels)),
         optional("annotations", &Shape::Custom(check_annotations)),
-        optional("creationTimestamp", &TIMESTAMP),
-        optional("deletionTimestamp", &TIMESTAMP),
+        optional("creationTimestamp", &Shape::Time),
+        optional("deletionTimestamp", &Shape::Time),
     ],
     UNREAD_KEYS,
 );
@@ -46,8 +38,8 @@ pub const TEMPLATE_METADATA: Shape = Shape::Partial(
         optional("name", &Shape::Text),
         optional("generateName", &Shape::Text),
         optional("namespace", &Shape::Text),
-        optional("creationTimestamp", &TIMESTAMP),
-        optional("deletionTimestamp", &TIMESTAMP),
+        optional("creationTimestamp", &Shape::Time),
+        optional("deletionTimestamp", &Shape::Time),
     ],
     UNREAD_KEYS,
 );
@@ -149,8 +141,4 @@ impl Owner {
         let reference = controller_reference(metadata)?;
         Some(Self { kind: reference.get("kind").string(), name: reference.get("name").string() })
     }
-}
-
-pub fn timestamp(field: &Field) -> Option<Timestamp> {
-    field.text()?.parse().ok()
 }

@@ -14,7 +14,7 @@ impl Shape {
     pub fn check(&self, field: &Field, findings: &mut Findings) {
         let Some(node) = field.node else { return };
         if let Some(limit) = self.passed_limit(field) {
-            let message = format!("{} is past its limit of {}. It is left out.", field.label(), words::number(limit));
+            let message = format!("{} is past its limit of {limit}. It is left out.", field.label());
             return findings.add(Code::Limit, &field.site(), message);
         }
         match (*self, &node.value) {
@@ -23,6 +23,9 @@ impl Shape {
             (Self::Custom(check), _) => check(field, findings),
             (Self::Int(min, max), _) if node.int().is_some() => check_range(field, min, max, findings),
             (Self::Amount { least, limit }, _) => Self::Int(least, limit).check(field, findings),
+            (Self::Duration { least, .. }, _) => check_duration(field, least, findings),
+            (Self::Time, _) if field.time().is_some() => {}
+            (Self::Time, _) => findings.push(field.must("be a date and time, such as `2026-03-06T17:00:00Z`")),
             (Self::Chance, Value::Int(_) | Value::Float(_)) | (Self::Share, _) if field.share().is_some() => {}
             (Self::Chance, _) => findings.push(field.must("be a number from 0 to 1")),
             (Self::Share, _) => findings.push(field.must("be a share from 0 to 1, or a percentage such as `75%`")),
@@ -87,10 +90,11 @@ impl Shape {
         findings.errors() == 0
     }
 
-    fn passed_limit(&self, field: &Field) -> Option<usize> {
+    fn passed_limit(&self, field: &Field) -> Option<String> {
         match *self {
-            Self::Amount { limit, .. } if field.number()? > limit as f64 => Some(limit as usize),
-            Self::Limited(_, limit) if field.node?.items().len() > limit => Some(limit),
+            Self::Amount { limit, .. } if field.number()? > limit as f64 => Some(words::integer(limit)),
+            Self::Duration { limit, .. } if field.seconds()? > limit => Some(words::duration(limit)),
+            Self::Limited(_, limit) if field.node?.items().len() > limit => Some(words::number(limit)),
             _ => None,
         }
     }
@@ -190,6 +194,18 @@ fn check_range(field: &Field, min: i64, max: i64, findings: &mut Findings) {
     } else if written.starts_with('0') && written.parse().is_ok_and(|decimal: i64| decimal != int) {
         let warning = field.error(Code::OctalNumber, format!("`{written}` is octal, and means {int}."));
         findings.push(field.fix_value(warning, written.trim_start_matches('0')));
+    }
+}
+
+fn check_duration(field: &Field, least: u32, findings: &mut Findings) {
+    match field.seconds() {
+        None => findings.push(field.must("be whole seconds, written as `45s`, `10m` or `1h30m`")),
+        Some(seconds) if seconds < least => findings.push(field.must(&format!("be at least {least}s"))),
+        Some(seconds) if seconds > 0 && field.int().is_some() => {
+            let warning = field.error(Code::MissingUnit, format!("`{seconds}` has no unit, and counts as seconds."));
+            findings.push(field.fix_value(warning, &format!("{seconds}s")));
+        }
+        Some(_) => {}
     }
 }
 

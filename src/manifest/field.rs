@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::hints::has_placeholder;
 use super::node::{Entry, Node, Style, Value};
 use crate::base::source::{Identity, Located, Site, Span};
+use crate::base::time::{parse_seconds, parse_time};
 use crate::base::{Map, words};
 use crate::diagnostic::{Code, Diagnostic};
 
@@ -221,6 +224,15 @@ impl<'a> Field<'a> {
     /// A whole number that is not negative.
     pub fn count(&self) -> Option<usize> {
         self.int()?.try_into().ok()
+    }
+
+    pub fn time(&self) -> Option<Timestamp> {
+        parse_time(self.text()?)
+    }
+
+    /// Whole seconds, as a number or as [`parse_seconds`] takes them.
+    pub fn seconds(&self) -> Option<u32> {
+        self.int().map_or_else(|| parse_seconds(self.text()?), |seconds| seconds.try_into().ok())
     }
 
     /// Whether this is the release `name`, such as `1.0`, which unquoted reads as a number.

@@ -14,6 +14,13 @@ pub enum Shape {
         least: i64,
         limit: i64,
     },
+    /// Whole seconds from `least` up to one of allocsim's own limits, written as `90s` or `1h30m`.
+    Duration {
+        least: u32,
+        limit: u32,
+    },
+    /// A date and time in RFC 3339.
+    Time,
     /// A number from 0 to 1.
     Chance,
     /// The same, or a percentage.

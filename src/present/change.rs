@@ -49,6 +49,11 @@ pub(crate) enum Operation {
     Exclude(String),
 }
 
+/// The steps of a path as a finding has it: `spec.ports[0].name`. No key in it may hold a dot.
+pub(crate) fn steps_of(dotted: &str) -> Vec<&str> {
+    dotted.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect()
+}
+
 impl Change {
     fn new(path: &[&str], operation: Operation) -> Self {
         Self { path: path.iter().map(|&step| step.to_owned()).collect(), operation }

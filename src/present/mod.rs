@@ -11,8 +11,8 @@ mod outline;
 mod table;
 mod window;
 
-pub(crate) use change::Operation;
 pub use change::{Addition, Change, Step, Target};
+pub(crate) use change::{Operation, steps_of};
 pub use difference::{Difference, Effect};
 pub use facts::{Facts, Harm, Ranked, Value, finding_aspect};
 pub use outline::{Block, Outline};

@@ -127,7 +127,8 @@ mod tests {
     #[test]
     fn a_scenario_repeats_only_the_features_that_it_touches() {
         assert_eq!(repeats(&["{}", "{}", "{expect: [{allReplicasFit: {}}]}"]), [0, 0]);
-        assert_eq!(repeats(&["{}", "{clusters: {a: {}}}", "{seed: 2}", "{kubeblocks: {}}"]), [1, 3, 1]);
-        assert_eq!(repeats(&["{kubeblocks: {}}", "{}", "{}"]), [1, 0]);
+        assert_eq!(repeats(&["{}", "{clusters: {a: {}}}", "{seed: 2}", "{kubeblocks: {}}"]), [2, 4, 2]);
+        assert_eq!(repeats(&["{kubeblocks: {}}", "{}", "{}"]), [2, 0]);
+        assert_eq!(repeats(&["{}", "{timeline: {match: 5m}}", "{timeline: {start: 2026-03-06T17:00:00Z}}"]), [1, 4]);
     }
 }

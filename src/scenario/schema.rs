@@ -19,7 +19,8 @@ fn lasting<T>(value: T) -> &'static T {
 }
 
 pub fn what_if_fields() -> impl Iterator<Item = Prop> {
-    FEATURES.iter().flat_map(|feature| feature.fields()).copied().unique_by(|field| field.key)
+    let fields = FEATURES.iter().flat_map(|feature| feature.fields()).filter(|field| !field.key.contains('.'));
+    fields.copied().unique_by(|field| field.key)
 }
 
 pub static SPEC: LazyLock<Shape> = LazyLock::new(|| {

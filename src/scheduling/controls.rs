@@ -2,12 +2,12 @@
 
 use super::report::UpdateFix;
 use super::what_if::WhatIf;
-use crate::agones::fleet::Scale;
+use crate::agones::fleet;
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Findings;
 use crate::kubeblocks::{Cluster, Controls, Merge, Operator};
 use crate::limits;
-use crate::present::{Change, Step, Target};
+use crate::present::{Change, Step, Target, steps_of};
 use crate::store::Store;
 
 /// Each says what is to be, not what is to flip, so that it is safe to repeat.
@@ -30,10 +30,6 @@ pub fn current(merge: &Merge) -> &Controls {
     merge.controls()
 }
 
-fn path(dotted: &str) -> Vec<&str> {
-    dotted.split(['.', '[', ']']).filter(|step| !step.is_empty()).collect()
-}
-
 impl Control {
     /// None if the component is gone, or has no such setting.
     pub(crate) fn steps(
@@ -45,9 +41,12 @@ impl Control {
     ) -> Option<Vec<Step>> {
         let Some(component) = component else {
             let set = Step::Set(target.clone(), self.workload_changes(&target.kind)?);
-            // A what-if would hide the new number.
-            let unscale = Change::remove(&[Scale::FIELD.key, &format!("{}/{}", target.namespace, target.name)]);
-            return Some(if target.kind == "Fleet" { vec![set, Step::WhatIf(vec![unscale])] } else { vec![set] });
+            return Some(match *self {
+                Self::Replicas(replicas) if target.kind == "Fleet" => {
+                    fleet::resize(store, &what_if.scale, target, replicas)
+                }
+                _ => vec![set],
+            });
         };
         let cluster = store.all::<Cluster>().into_iter().rfind(|cluster| target.is(&cluster.id))?;
         let operator = Operator::new(&what_if.kubeblocks, store);
@@ -76,13 +75,13 @@ impl Control {
 
     fn changes(&self, merge: &Merge) -> Option<Vec<Change>> {
         let controls = merge.controls();
-        let affinity = path(controls.affinity_path.as_deref().unwrap_or_default());
+        let affinity = steps_of(controls.affinity_path.as_deref().unwrap_or_default());
         let field = |key: &'static str| [&affinity[..], &[key]].concat();
         let tenancy =
             |dedicated| Change::set(&field("tenancy"), if dedicated { "DedicatedNode" } else { "SharedNode" });
         let keys = &controls.topology_keys;
         let change = match self {
-            Self::Replicas(replicas) => return Some(vec![Change::set(&path(&controls.replicas_path), replicas)]),
+            Self::Replicas(replicas) => return Some(vec![Change::set(&steps_of(&controls.replicas_path), replicas)]),
             Self::Strategy(_) => return None,
             _ if affinity.is_empty() => return None,
             Self::Required(required) => {

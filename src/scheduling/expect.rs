@@ -72,7 +72,7 @@ impl Subject {
         let Observation { holds, actual } = judge(placement, &name);
         let texts = placement.unchecked.iter().map(|one| &one.text).join("; ");
         Some(match placement.unchecked.iter().find(|one| one.is_decisive) {
-            Some(doubt) if holds => cannot_be_checked(&name, &doubt.text),
+            Some(doubt) if holds => Observation::cannot_be_checked(&name, &doubt.text),
             _ if texts.is_empty() => Observation { holds, actual },
             _ => Observation { holds, actual: format!("{actual} (not checked: {texts})") },
         })
@@ -87,10 +87,6 @@ impl Subject {
 
 fn fails(actual: String) -> Observation {
     Observation { holds: false, actual }
-}
-
-fn cannot_be_checked(name: &str, doubt: &str) -> Observation {
-    fails(format!("that cannot be checked for {name} without knowing {doubt}"))
 }
 
 fn fitting(entry: &Scheduling, placement: &Placement, name: &str) -> Observation {
@@ -138,15 +134,18 @@ impl Expectation<Scheduling> for SurvivesLoss {
             let Some(survivors) = placement.survivors_of(self.of) else {
                 return match entry.running() {
                     Some(0) => Observation { holds: needed == 0, actual: format!("no replica of {name} runs") },
-                    _ => cannot_be_checked(name, "the zone of each node that has a replica"),
+                    _ => Observation::cannot_be_checked(name, "the zone of each node that has a replica"),
                 };
             };
             if survivors.running >= needed && placement.waiting_after_renewal() > 0 {
-                return cannot_be_checked(name, "where pods from this template would run");
+                return Observation::cannot_be_checked(name, "where pods from this template would run");
             }
             let mut losses = placement.losses.iter().flatten();
             if survivors.running >= needed && losses.any(|loss| loss.of == self.of && loss.may_be_preempted) {
-                return cannot_be_checked(name, "whether displaced pods of a higher priority would preempt it");
+                return Observation::cannot_be_checked(
+                    name,
+                    "whether displaced pods of a higher priority would preempt it",
+                );
             }
             let actual =
                 format!("{} of the {} of {name}", summary::leaves(survivors), words::count(entry.replicas, "replica"));
@@ -183,7 +182,7 @@ impl Expectation<Scheduling> for UpdateCompletes {
             (None, _) => fails(format!("the update of {name} is past the limit on work")),
             (Some(update), _) => match (summary::hang(update), &update.unchecked) {
                 (Some(hang), _) => fails(format!("an update of {name} {hang}")),
-                (_, Some(doubt)) => cannot_be_checked(name, doubt),
+                (_, Some(doubt)) => Observation::cannot_be_checked(name, doubt),
                 _ => Observation { holds: true, actual: format!("an update of {name} completes") },
             },
         })

@@ -4,7 +4,7 @@ pub(crate) mod controls;
 mod entry;
 mod expect;
 mod group;
-mod node_changes;
+pub(crate) mod node_changes;
 pub(crate) mod node_controls;
 mod outlook;
 pub(crate) mod overview;
@@ -24,7 +24,7 @@ mod stuck;
 pub(crate) mod summary;
 mod traps;
 mod unchecked;
-mod what_if;
+pub(crate) mod what_if;
 mod workloads;
 
 pub use report::{
@@ -32,11 +32,13 @@ pub use report::{
     Scheduling, Survivors, Unchecked, Update, UpdateFix,
 };
 
+use crate::base::Map;
 use crate::feature::{Feature, Form, Inquiry, Run};
 use crate::kubeblocks::Operator;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
 use crate::store::Store;
+use section::Depth;
 use what_if::WhatIf;
 use workloads::Workloads;
 
@@ -54,7 +56,7 @@ impl Feature for Scheduling {
 
     fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
         let workloads = Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), run);
-        section::simulate(&workloads, None, run)
+        section::simulate(&workloads, Depth::Usual, run)
     }
 
     fn outline(section: &[Self], outline: &mut Outline) {
@@ -68,4 +70,11 @@ impl Feature for Scheduling {
     fn detail(query: &Self::Query, inquiry: Inquiry<WhatIf>) -> Option<Self::Detail> {
         query.answer(&inquiry)
     }
+}
+
+/// The section without updates, losses and advice, if some Fleets had these sizes. They go by `namespace/name`.
+pub(crate) fn place_peaks(store: &Store, what_if: &WhatIf, peaks: &Map<usize>) -> Vec<Scheduling> {
+    let run = &mut Run::check_only();
+    let workloads = Workloads::with_peaks(store, what_if, peaks, &Operator::new(&what_if.kubeblocks, store), run);
+    section::simulate(&workloads, Depth::PlacementOnly, run)
 }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::picture::Picture;
 use super::placing::{Placed, Setup, Watch};
 use super::report::Scheduling;
+use super::section::Depth;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
 use super::{present, section};
@@ -92,7 +93,9 @@ fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<Cluste
     let mut placed =
         setup.place(&workloads.added_nodes, workloads.what_if.seed, WorkBudget::new(limits::PLACEMENT_CHECKS), watch);
     let added = workloads.added_nodes.iter().map(|node| node.name()).sorted().collect_vec();
-    let in_full = |focus: &Focus| section::simulate(workloads, index, &mut Run::default()).swap_remove(focus.index);
+    let in_full = |focus: &Focus| {
+        section::simulate(workloads, Depth::Opened(focus.index), &mut Run::default()).swap_remove(focus.index)
+    };
     Some(ClusterDetail {
         index,
         picture: Picture::new(&placed, index, &added),
@@ -168,7 +171,7 @@ fn facts_under(version: Version, title: &str, inquiry: &Inquiry<WhatIf>) -> Opti
     operator.version = Some(version);
     let mut run = Run::default();
     let workloads = Workloads::new(inquiry.store, inquiry.what_if, &operator, &mut run);
-    let section = section::simulate(&workloads, None, &mut run);
+    let section = section::simulate(&workloads, Depth::Usual, &mut run);
     let entry = section.iter().find(|entry| entry.title() == title)?;
     let mut facts = Facts::default();
     facts.about(entry.title());

@@ -20,8 +20,16 @@ use crate::kube::namespace::Namespace;
 use crate::limits;
 use crate::scheduler::{self, Binding, OverBudget, Snapshot, Standing, WorkBudget};
 
-/// `opened` is an entry about which every question is asked.
-pub fn simulate(workloads: &Workloads, opened: Option<usize>, run: &mut Run) -> Vec<Scheduling> {
+/// How far to look beyond the placement.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    PlacementOnly,
+    Usual,
+    /// Every question is asked about this entry, and none about the others.
+    Opened(usize),
+}
+
+pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Scheduling> {
     let entries = workloads.entries.iter();
     let mut section = entries
         .map(|entry| {
@@ -34,7 +42,7 @@ pub fn simulate(workloads: &Workloads, opened: Option<usize>, run: &mut Run) -> 
         let setup = Setup::new(workloads);
         check_rules(&setup, &mut run.findings);
         if !workloads.pasted_nodes.by_name.is_empty() && section.iter().any(|entry| !entry.refused) {
-            place(&setup, opened, &mut section, run);
+            place(&setup, depth, &mut section, run);
         }
     }
     for entry in &mut section {
@@ -53,7 +61,8 @@ fn check_rules(setup: &Setup, findings: &mut Findings) {
     }
 }
 
-fn place(setup: &Setup, opened: Option<usize>, section: &mut [Scheduling], run: &mut Run) {
+fn place(setup: &Setup, depth: Depth, section: &mut [Scheduling], run: &mut Run) {
+    let opened = if let Depth::Opened(at) = depth { Some(at) } else { None };
     let workloads = setup.workloads;
     let watch = Watch { only: opened, findings: &mut run.findings };
     let mut placed = setup.place(
@@ -93,6 +102,9 @@ fn place(setup: &Setup, opened: Option<usize>, section: &mut [Scheduling], run: 
     }
     _ = check_placement(&mut runs.shown, findings);
 
+    if depth == Depth::PlacementOnly {
+        return;
+    }
     let is_small = runs.shown.size() <= limits::UNASKED_CLUSTER;
     let asked = &workloads.what_if.asked;
     let is_asked = |question: Question, at: usize| {

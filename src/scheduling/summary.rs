@@ -84,7 +84,7 @@ impl Headline {
         Self::new(answer, in_placement.map(|one| one.text.as_str()).chain(in_update))
     }
 
-    pub(super) fn new<'t>(answer: String, mut unchecked: impl Iterator<Item = &'t str>) -> Self {
+    pub(crate) fn new<'t>(answer: String, mut unchecked: impl Iterator<Item = &'t str>) -> Self {
         let texts = unchecked.join("; ");
         Self { answer, unchecked: (!texts.is_empty()).then(|| format!("Not checked: {texts}.")) }
     }

@@ -8,6 +8,7 @@ use super::group::Group;
 use super::placing::{Placed, Setup};
 use super::preemption::Priorities;
 use super::report::Unchecked;
+use super::workloads::Workloads;
 use crate::base::words;
 use crate::kube::namespace::ResourceQuota;
 use crate::kube::pod_autoscaler::PodAutoscaler;
@@ -16,6 +17,7 @@ use crate::scheduler::{Snapshot, Standing};
 
 /// What is the same for all workloads.
 pub struct Doubts<'d, 'a> {
+    workloads: &'d Workloads<'d>,
     placed: &'d Placed<'a>,
     priorities: &'d Priorities<'d>,
     preemptors: Vec<usize>,
@@ -34,6 +36,7 @@ impl<'d, 'a> Doubts<'d, 'a> {
         let nodes = &placed.snapshot.nodes;
         let stuck = placed.groups.iter().filter_map(|(at, _)| Some((at, placed.groups.stuck(at)?)));
         Self {
+            workloads: setup.workloads,
             placed,
             priorities,
             preemptors: priorities.preemptors(stuck),
@@ -56,6 +59,9 @@ impl<'d, 'a> Doubts<'d, 'a> {
     fn autoscaling(&self, at: usize, group: &Group) -> Option<Unchecked> {
         let entry = &self.placed.groups.entries[at];
         let id = entry.workload.id();
+        if self.workloads.fleets.get(&id.key()).is_some_and(|fleet| fleet.may_grow) {
+            return Some(Unchecked { text: "what its FleetAutoscaler adds under load".to_owned(), is_decisive: false });
+        }
         let autoscaler = self.autoscalers.get(&[&*id.namespace, &id.kind, &id.name])?;
         let scaled = autoscaler.min_replicas.max(entry.own_pods.len());
         let is_decisive = scaled > group.wanted;

@@ -26,7 +26,8 @@ pub enum Question {
 }
 
 impl WhatIf {
-    pub const FIELDS: &[Prop] = &[Scale::FIELD, kubeblocks::WhatIf::FIELD, NodeChanges::FIELD, Seed::FIELD];
+    pub const FIELDS: &[Prop] =
+        &[Scale::REPLICAS, Scale::NOW, kubeblocks::WhatIf::FIELD, NodeChanges::FIELD, Seed::FIELD];
 
     pub fn read(spec: &Field) -> Self {
         Self {

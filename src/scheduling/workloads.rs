@@ -3,13 +3,16 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::entry::Entry;
 use super::node_changes::make_copies;
 use super::ownership::Owners;
 use super::pod_factory::{PodFactory, RunningPod, Written};
 use super::what_if::WhatIf;
-use crate::base::words;
+use crate::agones::fleet::{self, Family};
+use crate::base::source::ObjectKey;
+use crate::base::{Map, words};
 use crate::diagnostic::{Code, Findings};
 use crate::feature::Run;
 use crate::kube::node::{Node, Nodes};
@@ -26,15 +29,52 @@ pub struct Workloads<'a> {
     /// Those of the Report's section, in its order.
     pub entries: Vec<Entry>,
     pub running: Vec<RunningPod<'a>>,
+    pub fleets: FleetSizes,
+}
+
+type FleetSizes = FxHashMap<ObjectKey, FleetSize>;
+
+pub struct FleetSize {
+    replicas: usize,
+    /// Whether an autoscaler may make it larger than that.
+    pub may_grow: bool,
+}
+
+fn fleet_sizes(store: &Store, what_if: &WhatIf, peaks: &Map<usize>) -> FleetSizes {
+    let families = fleet::resolve(store, &store.index(), &what_if.scale, &mut Findings::default()).families;
+    let size = |family: &Family| {
+        let key = family.fleet.id.key();
+        let peak = peaks.get(&family.fleet.id.qualified_name()).copied();
+        (
+            key,
+            FleetSize {
+                replicas: peak.unwrap_or(family.replicas),
+                may_grow: peak.is_none() && family.scaler.is_some(),
+            },
+        )
+    };
+    families.iter().map(size).collect()
 }
 
 impl<'a> Workloads<'a> {
     pub fn new(store: &'a Store, what_if: &'a WhatIf, operator: &Operator<'a>, run: &mut Run) -> Self {
+        Self::with_peaks(store, what_if, &Map::default(), operator, run)
+    }
+
+    /// `peaks` are other sizes for Fleets, by `namespace/name`.
+    pub fn with_peaks(
+        store: &'a Store,
+        what_if: &'a WhatIf,
+        peaks: &Map<usize>,
+        operator: &Operator<'a>,
+        run: &mut Run,
+    ) -> Self {
         let pasted_nodes: Rc<Nodes> = store.index();
         let added_nodes = make_copies(&pasted_nodes.by_name, what_if.nodes.added());
         what_if.nodes.check(&pasted_nodes.by_name, &added_nodes, &mut run.findings);
 
-        let mut written = collect(store, what_if, operator, run);
+        let fleets = fleet_sizes(store, what_if, peaks);
+        let mut written = collect(store, what_if, &fleets, operator, run);
         run.uses(written.iter().map(|one| &**one.workload.id()));
         drop_owned(&mut written, store);
         let running = if written.is_empty() { Vec::new() } else { running_pods(&written, &pasted_nodes, store, run) };
@@ -48,7 +88,7 @@ impl<'a> Workloads<'a> {
         let factory = PodFactory::new(store, &written, &running, !pasted_nodes.by_name.is_empty(), &mut run.findings);
         let entries =
             written.into_iter().zip(own).enumerate().map(|(at, (one, own))| factory.entry(at, one, own, run)).collect();
-        Self { store, what_if, pasted_nodes, added_nodes, entries, running }
+        Self { store, what_if, pasted_nodes, added_nodes, entries, running, fleets }
     }
 
     /// The pasted Nodes and `added`, by name.
@@ -57,7 +97,13 @@ impl<'a> Workloads<'a> {
     }
 }
 
-fn collect<'a>(store: &'a Store, what_if: &WhatIf, operator: &Operator<'a>, run: &mut Run) -> Vec<Written> {
+fn collect<'a>(
+    store: &'a Store,
+    what_if: &WhatIf,
+    fleets: &FleetSizes,
+    operator: &Operator<'a>,
+    run: &mut Run,
+) -> Vec<Written> {
     let clusters = store.all::<Cluster>();
     operator.check(&what_if.kubeblocks, &clusters, &mut run.findings);
     if !clusters.is_empty() {
@@ -70,7 +116,9 @@ fn collect<'a>(store: &'a Store, what_if: &WhatIf, operator: &Operator<'a>, run:
             written.extend(components(cluster, operator, &mut merged_rules, &mut run.findings));
         } else if let Some(workload) = part.downcast_ref::<Workload>() {
             let mut workload = workload.clone();
-            workload.replicas.value = what_if.scale.of(workload.id()).unwrap_or(workload.replicas.value);
+            if let Some(fleet) = fleets.get(&workload.id().key()) {
+                workload.replicas.value = fleet.replicas;
+            }
             written.push(Written { workload, merge: None });
         }
     }

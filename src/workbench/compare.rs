@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::document;
+use crate::agones::scaling::rollouts::{Rollout, Templates};
 use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Code;
 use crate::feature::Run;
@@ -24,6 +25,7 @@ pub struct Outcomes {
     /// Those of the followed one.
     what_ifs: Vec<String>,
     has_secrets: bool,
+    templates: Templates,
 }
 
 impl Outcomes {
@@ -43,7 +45,8 @@ impl Outcomes {
         }
         let followed = Scenario::followed(&world.store, options.scenario.as_deref());
         let what_ifs = followed.what_ifs.iter().map(ToString::to_string).collect();
-        Self { report, by_scenario, what_ifs, has_secrets: world.identities().any(|id| &*id.kind == "Secret") }
+        let has_secrets = world.identities().any(|id| &*id.kind == "Secret");
+        Self { report, by_scenario, what_ifs, has_secrets, templates: Templates::of(&world.store) }
     }
 }
 
@@ -112,7 +115,9 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(before: &Outcomes, after: &Outcomes) -> Self {
-        let mut ranked = under_each_scenario(before, after);
+        let rollouts = before.templates.rollouts_to(&after.templates);
+        let mut ranked: Vec<Ranked> = rollouts.iter().flat_map(Rollout::differences).collect();
+        ranked.extend(under_each_scenario(before, after));
         ranked.extend(general_facts(&before.report).compare(&general_facts(&after.report)));
         if !after.has_secrets {
             // Without any Secret in the input, none is looked for, so nothing has been mended.
@@ -126,7 +131,14 @@ impl Comparison {
         };
         let one_sided = one_sided_what_ifs(before, after);
         let unlike = (!one_sided.is_empty()).then(|| "the two sides have different what-ifs".to_owned());
-        let clauses = [count].into_iter().chain(unlike).chain(reservations(&before.report, &after.report)).join("; ");
+        let rolling = words::and(rollouts.iter().map(|rollout| rollout.fleet));
+        let rolling = (!rolling.is_empty()).then(|| format!("it starts a rollout of {rolling}"));
+        let clauses = [count]
+            .into_iter()
+            .chain(rolling)
+            .chain(unlike)
+            .chain(reservations(&before.report, &after.report))
+            .join("; ");
         let followed = after.report.scenario.as_deref().filter(|_| after.by_scenario.len() > 1 && !ranked.is_empty());
         let under = followed.map(|name| format!("Under the Scenario {}, unless another is named.", words::name(name)));
         Self {

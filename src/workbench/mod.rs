@@ -16,14 +16,16 @@ pub use edit::{Edit, Succession};
 pub use session::{Session, Simulation};
 pub use title::title;
 
-pub use crate::base::{json, words};
+pub use crate::base::{json, time, words};
 pub use crate::features::page as features;
 pub use crate::present::{Block, Cell, Change, Difference, Effect, Row, Table, Target, Titled, Tone, Window};
 pub use crate::scenario::in_force::WhatIf;
 
 /// The largest values that a Scenario takes.
 pub mod limits {
-    pub use crate::limits::{BATCH_SIZE, REQUESTS, SURGE, TRIALS};
+    pub use crate::limits::{
+        BATCH_SIZE, REQUESTS, SURGE, TIMELINE_REPLICAS, TIMELINE_REQUESTS, TIMELINE_SECONDS, TRIALS,
+    };
 }
 
 /// The kinds that give an answer, each with what it answers.

@@ -37,7 +37,6 @@ fn each_trap_is_on_its_text() {
         (packed.replace("now", "right now"), &["overflow-refused-marks allocationOverflow"]),
         (packed.replace("uid: s", "uid: other") + &two, &["not-a-member name: set"]),
         (packed.replace("kind", "status: {allocatedReplicas: 9}, kind") + &two, &["stale-status allocatedReplicas: 9"]),
-        (fleet("") + &set("").replace("game}", "old}"), &["not-simulated name: arena"]),
     ] {
         assert_findings(&text, wanted);
     }

@@ -88,7 +88,7 @@ fn a_surge_fills_one_tier_before_the_next() {
     assert_eq!([eu.served, us.served, asia.served, surge.unserved], [30, 70, 50, 50]);
     assert_eq!([us.full_at, asia.first_request, asia.full_at, surge.first_unserved], [100, 101, 150, 151].map(Some));
     assert_eq!((surge.sent.last(), asia.series.len()), (Some(&200), surge.sent.len()));
-    assert_eq!(routing("surge: 1").surge.unwrap().summary, "No cluster runs out; every request is served.");
+    assert_eq!(routing("surge: 1").surge.unwrap().summary, "Every request gets a server: no cluster runs out.");
 }
 
 #[test]

@@ -26,11 +26,15 @@ fn a_version_1_link_and_draft_open_whole() {
 #[test]
 fn a_version_1_scenario_takes_effect_whole() {
     let report = analyze(&read("tests/frozen/scenario-v1.yaml"));
-    // Its Node and its Deployment are sketches. The Scenario itself has no finding.
+    // Its Node and its Deployment are sketches. Its surge of 200 meets a capacity of 5, which fails two expectations.
     let codes: Vec<_> = report.diagnostics.iter().map(|finding| finding.code.as_str()).collect();
-    assert_eq!(codes, ["node-size-unknown", "incomplete-workload", "incomplete-workload"]);
+    assert_eq!(codes[..2], ["expectation-failed"; 2]);
+    assert_eq!(codes[2..], ["node-size-unknown", "incomplete-workload", "incomplete-workload"]);
     assert_eq!(report.scenario.as_deref(), Some("everything"));
-    assert_eq!(report.expectations.iter().map(|expected| expected.holds).collect::<Vec<_>>(), [true; 4]);
+    assert_eq!(
+        report.expectations.iter().map(|expected| expected.holds).collect::<Vec<_>>(),
+        [false, false, true, true]
+    );
     let (routing, allocation) = (&report.routing[0], &report.allocations[0]);
     assert_eq!((routing.sample.seed.0, routing.sample.trials, routing.waiting.mean_seconds), (7, 100, 6.3));
     assert_eq!(

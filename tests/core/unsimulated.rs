@@ -19,11 +19,9 @@ fn core(kind: &str, name: &str, rest: &str) -> String {
 
 #[test]
 fn a_kind_that_could_change_an_answer_also_gets_a_notice() {
-    for (api_version, kind) in [("batch/v1", "CronJob"), ("autoscaling.agones.dev/v1", "FleetAutoscaler")] {
-        let report = analyze(&object(api_version, kind, "name: a", "spec: {}"));
-        assert_eq!((report.unsimulated[0].kind.as_str(), report.diagnostics[0].code), (kind, Code::NotSimulated));
-        assert_eq!(verdict(&report), "1 notice; 1 object plays no part");
-    }
+    let report = analyze(&object("batch/v1", "CronJob", "name: a", "spec: {}"));
+    assert_eq!((report.unsimulated[0].kind.as_str(), report.diagnostics[0].code), ("CronJob", Code::NotSimulated));
+    assert_eq!(verdict(&report), "1 notice; 1 object plays no part");
 }
 
 #[test]

@@ -33,7 +33,15 @@ fn completion_follows_the_schema_of_the_kind_above() {
         ("kind: Scenario\nspec:\n  clusters:\n    eu:\n      failure: R", &["Full", "Refusing", "Hanging"]),
         (
             "kind: Scenario\nspec:\n  expect:\n  - ",
-            &["share: ", "unserved: ", "getsServer: ", "allReplicasFit: ", "survivesLoss: ", "updateCompletes: "],
+            &[
+                "share: ",
+                "unserved: ",
+                "getsServer: ",
+                "timelineUnserved: ",
+                "allReplicasFit: ",
+                "survivesLoss: ",
+                "updateCompletes: ",
+            ],
         ),
         (
             "kind: Job\nspec:\n  template:\n    spec:\n      containers:\n      - resources:\n          ",

@@ -7,6 +7,7 @@ mod api;
 #[path = "../frozen/release-0.1/codes.rs"]
 mod codes;
 
+use std::path::Path;
 use std::process::{Command, Output};
 
 use allocsim::{Code, Report};
@@ -24,8 +25,29 @@ const REPORTS: [(&str, &str); 2] = [
 const FREE_VALUES: &str = "actual claim cure guessed keys message note order outcome pendingReason reason sample \
     sampledPosition sampledServed setAside sum summary surge text title trace unused";
 
+/// The release passed this expectation, though one of its surge's three requests gets no server. A corrected result is no
+/// break, so the rest is checked with a bound that is true.
+const CORRECTION: [&str; 2] = ["{unserved: {atMost: 1%}}", "{unserved: {atMost: 34%}}"];
+
+fn run_in(folder: &Path, arguments: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_allocsim")).args(arguments.split(' ')).current_dir(folder).output().unwrap()
+}
+
 fn run(arguments: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_allocsim")).args(arguments.split(' ')).current_dir(FROZEN).output().unwrap()
+    let folder = tempfile::tempdir().unwrap();
+    for (input, _) in REPORTS {
+        let text = std::fs::read_to_string(Path::new(FROZEN).join(input)).unwrap();
+        std::fs::write(folder.path().join(input), text.replace(CORRECTION[0], CORRECTION[1])).unwrap();
+    }
+    run_in(folder.path(), arguments)
+}
+
+#[test]
+fn the_expectation_that_was_wrongly_passed_now_fails() {
+    let output = run_in(Path::new(FROZEN), "report -o json agones.yaml");
+    let report: Report = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(report.expectations[0].actual, "in the surge, 1 of 3 requests gets no server");
+    assert_eq!(output.status.code(), Some(1));
 }
 
 /// The path of something that `old` has, and `new` lacks.

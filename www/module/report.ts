@@ -91,6 +91,10 @@ tally: Tally,
  */
 oneAtATime: Tally | null,
 /**
+ * For a request that re-allocates, what a burst would do, unless the Scenario has a `batchSize` of its own.
+ */
+burst: Burst | null,
+/**
  * The selectors' clauses, in the order of a verdict's checks.
  */
 clauses: Array<string>,
@@ -117,6 +121,110 @@ labels: Map<string>,
 annotations: Map<string>, };
 
 /**
+ * A FleetAutoscaler's answer.
+ */
+export type Autoscaling = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * None if it fails, and for a Webhook or a Wasm policy.
+ */
+desiredReplicas: number | null,
+/**
+ * Whether a minimum or a maximum decided.
+ */
+limited: boolean,
+/**
+ * Agones' `lastAppliedPolicy`. None if it fails.
+ */
+applied: string | null,
+/**
+ * The arithmetic, or why there is none, as a clause.
+ */
+reason: string,
+/**
+ * The seconds between its syncs.
+ */
+interval: number,
+/**
+ * The entries of its Chain, or else its one policy.
+ */
+entries: Array<ChainEntry>,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * The smallest buffer that meets a target with random arrivals. For a Fleet that nothing scales, the fewest replicas.
+ */
+export type BufferAdvice = {
+/**
+ * The advice and its price, or the real limit.
+ */
+summary: string,
+/**
+ * The share of requests that may go unserved.
+ */
+target: number,
+/**
+ * In each of this many runs.
+ */
+runs: number,
+/**
+ * `bufferSize` or `replicas`.
+ */
+field: string,
+/**
+ * None if no size meets the target.
+ */
+size: number | null,
+/**
+ * Sizes around it, the smallest first.
+ */
+curve: Array<BufferPoint>,
+/**
+ * Where the field is written.
+ */
+location: Location, };
+
+/**
+ * What one size gives, and what it costs.
+ */
+export type BufferPoint = {
+/**
+ * The size.
+ */
+size: number,
+/**
+ * The share that goes unserved in the worst run.
+ */
+unserved: number,
+/**
+ * The hours that servers spend starting or Ready, in the mean run.
+ */
+idleServerHours: number, };
+
+/**
+ * Several requests that arrive within one wait of the allocator.
+ */
+export type Burst = {
+/**
+ * How many.
+ */
+requests: number,
+/**
+ * What they come to as one batch.
+ */
+together: Tally,
+/**
+ * What they would come to one at a time.
+ */
+oneAtATime: Tally, };
+
+/**
  * How many servers a request's selectors match. Marks can move servers out of them, or into them.
  */
 export type CandidateShift = {
@@ -132,6 +240,31 @@ before: number,
  * After marking.
  */
 after: number, };
+
+/**
+ * One policy of an autoscaler.
+ */
+export type ChainEntry = {
+/**
+ * Its `id`, or `""`.
+ */
+id: string,
+/**
+ * What it says, in words.
+ */
+policy: string,
+/**
+ * What it answers now, as a clause.
+ */
+outcome: string,
+/**
+ * Whether that is the autoscaler's answer.
+ */
+decides: boolean,
+/**
+ * Where it is written.
+ */
+location: Location, };
 
 /**
  * One clause on one server.
@@ -184,6 +317,39 @@ failure: Failure,
 capacity: Int | null, };
 
 /**
+ * One cluster's copy of the Fleet.
+ */
+export type ClusterPart = {
+/**
+ * The requests that it serves.
+ */
+served: number,
+/**
+ * The most servers that it has at one time.
+ */
+peakServers: number,
+/**
+ * The fewest Ready ones.
+ */
+lowestReady: number,
+/**
+ * How many servers overflow ever marks there.
+ */
+marked: number,
+/**
+ * The matches that end early when it is lost.
+ */
+matchesLost: number,
+/**
+ * The first second of the rollout at which it has no old server.
+ */
+rolloutDone: number | null,
+/**
+ * Where its first policy is written.
+ */
+location: Location, };
+
+/**
  * The stable name of a kind of finding.
  */
 export type Code = string;
@@ -229,6 +395,31 @@ count: Int,
  * The most that may be.
  */
 capacity: Int, };
+
+/**
+ * A server that is deleted.
+ */
+export type Deletion = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * Its node.
+ */
+node: string,
+/**
+ * Its `status.state`.
+ */
+state: string,
+/**
+ * The sort key that decides between it and the first server that stays.
+ */
+reason: string,
+/**
+ * Where it is written.
+ */
+location: Location, };
 
 /**
  * One finding, at its place in the input.
@@ -452,6 +643,100 @@ location: Location,
  * What to put there.
  */
 text: string, };
+
+/**
+ * What one sync of its autoscaler and its controllers does to a Fleet.
+ */
+export type Fleet = {
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The answer, in a sentence or two.
+ */
+summary: string,
+/**
+ * What the numbers start from, in a sentence.
+ */
+basis: string,
+/**
+ * The time at which Schedules are read: the Scenario's `timeline.start`.
+ */
+now: string,
+/**
+ * None without one that Agones accepts.
+ */
+autoscaler: Autoscaling | null,
+/**
+ * The Scenario's `replicas`, or else the autoscaler's answer, or else `spec.replicas`.
+ */
+replicas: number,
+/**
+ * Its `strategy`, in words.
+ */
+strategy: string,
+/**
+ * Its sets after the sync, in input order. One that is not in the input comes last.
+ */
+sets: Array<FleetSet>,
+/**
+ * The pasted servers that the sync deletes, set by set.
+ */
+deleted: Array<string>,
+/**
+ * Why, for each of them.
+ */
+deletions: Array<Deletion>,
+/**
+ * Where it is written.
+ */
+location: Location, };
+
+/**
+ * One of a Fleet's GameServerSets.
+ */
+export type FleetSet = {
+/**
+ * None for a new one, and for the one that a Fleet without pasted sets stands for.
+ */
+name: string | null,
+/**
+ * Whether it has the Fleet's template.
+ */
+active: boolean,
+/**
+ * Its `spec.replicas` after the sync.
+ */
+replicas: number,
+/**
+ * Why, as a clause.
+ */
+reason: string,
+/**
+ * Its `spec.replicas` before.
+ */
+previousReplicas: number,
+/**
+ * Its live servers before the sync.
+ */
+servers: number,
+/**
+ * Those of them that are Ready.
+ */
+ready: number,
+/**
+ * Those that are Allocated.
+ */
+allocated: number,
+/**
+ * Where it is written, or else its Fleet.
+ */
+location: Location, };
 
 /**
  * A cluster whose share grows.
@@ -863,6 +1148,27 @@ candidates: Array<CandidateShift>,
 location: Location, };
 
 /**
+ * The peak, placed on the pasted Nodes.
+ */
+export type PeakFit = {
+/**
+ * The same in a sentence.
+ */
+summary: string,
+/**
+ * The cluster that the Nodes are taken to be: the local one, or else the busiest.
+ */
+cluster: string | null,
+/**
+ * Its servers at their peak.
+ */
+servers: number,
+/**
+ * How many of them find a node.
+ */
+placed: number, };
+
+/**
  * One node, and what lands on it. That is a preference, not a promise.
  */
 export type PlacedNode = {
@@ -1109,6 +1415,14 @@ routing: Array<Routing>,
  */
 allocations: Array<Allocation>,
 /**
+ * What the next sync does to each Fleet.
+ */
+fleets: Array<Fleet>,
+/**
+ * How each Fleet fares under the Scenario's `timeline`.
+ */
+timelines: Array<Timeline>,
+/**
  * Which servers each set marks.
  */
 overflow: Array<Overflow>,
@@ -1191,7 +1505,7 @@ sample: Sample,
  */
 trace: Array<Try>,
 /**
- * What happens when any one cluster is lost.
+ * What happens when any one cluster is lost, with no limit on capacity. The surge has its own.
  */
 losses: Array<Loss>,
 /**
@@ -1378,6 +1692,32 @@ location: Location, };
 export type Severity = "error" | "warning" | "info";
 
 /**
+ * A surge that several requests share.
+ */
+export type SharedSurge = {
+/**
+ * How many they send in all.
+ */
+requests: number,
+/**
+ * How many of those get no server.
+ */
+unserved: number, };
+
+/**
+ * Several runs with other draws. The first is the one that the rest of the entry describes.
+ */
+export type Spread = {
+/**
+ * The requests of each run.
+ */
+requests: Array<number>,
+/**
+ * The unserved ones of each run.
+ */
+unserved: Array<number>, };
+
+/**
  * One seeded run of many requests into clusters of limited capacity.
  */
 export type Surge = {
@@ -1404,7 +1744,40 @@ firstUnserved: number | null,
 /**
  * The requests sent by each point of the clusters' `series`.
  */
-sent: Array<number>, };
+sent: Array<number>,
+/**
+ * The whole surge, where `demand` gives this request only a part of it.
+ */
+shared: SharedSurge | null,
+/**
+ * The whole surge again without each cluster. Empty if no cluster has a capacity, and past a limit on work.
+ */
+losses: Array<SurgeLoss>,
+/**
+ * The least capacity for each cluster with which any one can be lost. None if that is so already, or if none would do.
+ */
+enoughCapacity: number | null, };
+
+/**
+ * A surge without one cluster.
+ */
+export type SurgeLoss = {
+/**
+ * The cluster lost.
+ */
+cluster: string,
+/**
+ * The requests that it served.
+ */
+load: number,
+/**
+ * How many more each other cluster then serves.
+ */
+gains: Map<number>,
+/**
+ * How many then get no server.
+ */
+unserved: number, };
 
 /**
  * The fewest replicas that keep running, whichever zone or node is lost.
@@ -1468,6 +1841,124 @@ priority: number,
  * By name.
  */
 members: Array<Member>, };
+
+/**
+ * How one Fleet fares under the Scenario's `timeline`. Across clusters, the numbers are those of all of them.
+ */
+export type Timeline = {
+/**
+ * The Fleet's namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The answer, with the worst news first.
+ */
+summary: string,
+/**
+ * What the model takes for granted, in a sentence or two.
+ */
+basis: string,
+/**
+ * Its length in seconds.
+ */
+duration: number,
+/**
+ * How many requests arrive.
+ */
+requests: number,
+/**
+ * How many of them get no server.
+ */
+unserved: number,
+/**
+ * The second of the first of those.
+ */
+firstUnserved: number | null,
+/**
+ * The most servers in any state at one time.
+ */
+peakServers: number,
+/**
+ * The fewest Ready ones.
+ */
+lowestReady: number,
+/**
+ * How many servers overflow ever marks.
+ */
+marked: number,
+/**
+ * The first second of the rollout at which no old server is left.
+ */
+rolloutDone: number | null,
+/**
+ * The matches that end early, because their cluster is lost.
+ */
+matchesLost: number,
+/**
+ * The hours that servers spend starting or Ready.
+ */
+idleServerHours: number,
+/**
+ * The state at each of the Scenario's `samples`.
+ */
+every: Array<TimelineSample>,
+/**
+ * Each cluster's part. Empty without policies in the Fleet's namespace.
+ */
+clusters: Map<ClusterPart>,
+/**
+ * Further runs, where luck plays a part.
+ */
+spread: Spread | null,
+/**
+ * With `timeline.target`, and where a `timelineUnserved` expectation fails.
+ */
+advice: BufferAdvice | null,
+/**
+ * Only with Nodes in the input.
+ */
+peakFit: PeakFit | null,
+/**
+ * What is not simulated, and could change the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
+ * Where the Fleet is written.
+ */
+location: Location, };
+
+/**
+ * The end of one second.
+ */
+export type TimelineSample = {
+/**
+ * The second, from the start.
+ */
+at: number,
+/**
+ * The Fleet's `spec.replicas`.
+ */
+replicas: number,
+/**
+ * Servers on their way to Ready.
+ */
+starting: number,
+/**
+ * Ready servers.
+ */
+ready: number,
+/**
+ * Allocated servers.
+ */
+allocated: number,
+/**
+ * How many of all those are of the old set.
+ */
+outdated: number, };
 
 /**
  * Kubernetes' `Toleration`. An empty text is the same as none.

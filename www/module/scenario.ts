@@ -14,26 +14,59 @@ export interface Scenario {
     availability?: number;
     /** How its other tries fail. */
     failure?: "Full" | "Refusing" | "Hanging";
-    /** Its Ready servers, for the surge. */
+    /** Its Ready servers in a surge, and the most servers that it holds in a timeline. */
     capacity?: Int;
   }>;
   /** How many requests are sent into the clusters' capacities. */
   surge?: number;
+  /** Weights by which multi-cluster requests, by name, split the load. They then share the capacities. */
+  demand?: Record<string, number>;
   /** How often each single-cluster GameServerAllocation is sent. */
   requests?: number;
   /** How many of those wait together. */
   batchSize?: number;
+  /** Plays each Fleet and its autoscaler over time. */
+  timeline?: {
+    /** Its first second, which is also the time at which Schedules are read. */
+    start?: string;
+    /** How long it runs. */
+    duration?: string | number;
+    /** How long a new server takes to get Ready. */
+    startup?: string | number;
+    /** How long a match lasts. */
+    match?: string | number;
+    /** The load. */
+    arrivals?: Array<{
+      /** When, from the start. */
+      at?: string | number;
+      /** Requests, until the next point. */
+      perMinute: number;
+    }>;
+    /** Whether requests arrive at random, and not evenly spaced. */
+    random?: boolean;
+    /** A change of the Fleet's template. */
+    rollout?: {
+      /** When, from the start. */
+      at?: string | number;
+      /** Whether new servers never get Ready. */
+      broken?: boolean;
+    };
+    /** Clusters that are lost. */
+    outages?: Array<{
+      /** A policy's `clusterName`. */
+      cluster: string;
+      /** When, from the start. */
+      at?: string | number;
+      /** How long. Without it, to the end. */
+      for?: string | number;
+    }>;
+    /** The seconds that the Report lists. */
+    samples?: Array<number>;
+    /** Asks for the smallest buffer that leaves at most this share unserved. */
+    target?: number | `${number}%`;
+  };
   /** Scales Fleets and GameServerSets, by `namespace/name`. */
   replicas?: Record<string, number>;
-  /** The KubeBlocks operator. */
-  kubeblocks?: {
-    /** The line of releases to follow. Without it, one is guessed for each Cluster. */
-    version?: "0.7" | "0.9" | "1.0";
-    /** The affinity that it adds to every pod. */
-    dataPlaneAffinity?: object | string;
-    /** The tolerations that it adds to every pod. */
-    dataPlaneTolerations?: object[] | string;
-  };
   /** Takes Nodes down, or adds some. */
   nodes?: {
     /** Nodes that become unreachable once the replicas are placed. One that meets either field is lost. */
@@ -50,6 +83,15 @@ export interface Scenario {
       /** How many copies. The default is 1, and 0 asks how many like this one are needed. */
       count?: number;
     }>;
+  };
+  /** The KubeBlocks operator. */
+  kubeblocks?: {
+    /** The line of releases to follow. Without it, one is guessed for each Cluster. */
+    version?: "0.7" | "0.9" | "1.0";
+    /** The affinity that it adds to every pod. */
+    dataPlaneAffinity?: object | string;
+    /** The tolerations that it adds to every pod. */
+    dataPlaneTolerations?: object[] | string;
   };
   /** A Federation v1 control plane. */
   federation?: {
@@ -90,6 +132,18 @@ export interface Scenario {
     getsServer: {
       /** Only the GameServerAllocation of this name. */
       request?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** In each run of the timeline, the share of requests that get no server is within the bounds. */
+    timelineUnserved: {
+      /** The lowest share that passes. */
+      atLeast?: number | `${number}%`;
+      /** The highest share that passes. */
+      atMost?: number | `${number}%`;
+      /** Only the Fleet of this name. */
+      name?: string;
       /** Only what is in this namespace. */
       namespace?: string;
     };

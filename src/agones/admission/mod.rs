@@ -101,6 +101,9 @@ fn check_step(field: &Field, findings: &mut Findings) {
     let percentage = field.str().strip_suffix('%').unwrap_or(field.str()).parse::<u8>();
     if field.int().is_none_or(|count| count < 1) && !matches!(percentage, Ok(1..=99)) {
         findings.push(field.must("be at least 1, or from 1% to 99%"));
+    } else if let Some(text) = field.text().filter(|text| !text.ends_with('%')) {
+        let warning = field.error(Code::TextIsPercent, format!("In quotes, this means {text}%, not {text} servers."));
+        findings.push(warning);
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Action {
     pub key: String,
     capacity: Option<i64>,
     /// A counter's change. None if there is no verb, or a misspelt one.
-    step: Option<i64>,
+    pub step: Option<i64>,
     pub add: Vec<String>,
     delete: Vec<String>,
     pub site: Site,

@@ -3,6 +3,7 @@
 mod action;
 mod allocator;
 mod explain;
+mod matchmaking;
 mod present;
 pub mod query;
 mod report;
@@ -12,6 +13,7 @@ mod tournament;
 mod traps;
 mod what_if;
 
+pub use matchmaking::{Forwarded, Matchmaking};
 pub use report::*;
 pub use request::{REQUEST, Request};
 
@@ -29,6 +31,8 @@ use explain::Explanation;
 use what_if::WhatIf;
 
 const VERDICTS: usize = 10;
+/// The size of the burst that is tried unasked: 20 requests a second, at the allocator's default wait.
+const BURST: usize = 10;
 
 impl Feature for Allocation {
     const FIELDS: &[Prop] = WhatIf::FIELDS;
@@ -135,7 +139,8 @@ fn allocate(request: &Request, servers: &Servers, what_if: &WhatIf, findings: &m
     let allocator = allocator.finish(sends);
     let name = |server: usize| servers[server].name().to_owned();
     let after = allocator.picked().into_iter().map(|server| (name(server), allocator.snapshot.state(server).clone()));
-    let one_at_a_time = || Allocator::new(request, servers, 1, what_if.seed).finish(sends).tally();
+    let tally = |sends, batch_size| Allocator::new(request, servers, batch_size, what_if.seed).finish(sends).tally();
+    let burst = || Burst { requests: BURST, together: tally(BURST, BURST), one_at_a_time: tally(BURST, 1) };
     let allocation = Allocation {
         namespace: request.id.namespace.clone(),
         request: request.id.name.clone(),
@@ -143,11 +148,12 @@ fn allocate(request: &Request, servers: &Servers, what_if: &WhatIf, findings: &m
         order: request.order(),
         random: request.is_random(),
         picks: allocator.outcomes.iter().map(|outcome| outcome.server().map(name)).collect(),
-        candidates,
         after: after.collect(),
         batch_size,
         tally: allocator.tally(),
-        one_at_a_time: (batch_size > 1 && sends > 1).then(one_at_a_time),
+        one_at_a_time: (batch_size > 1 && sends > 1).then(|| tally(sends, 1)),
+        burst: (what_if.batch_size.is_none() && request.reallocates() && !candidates.is_empty()).then(burst),
+        candidates,
         clauses: request.clauses(),
         verdicts,
         location: request.id.locate(),

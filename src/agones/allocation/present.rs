@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::report::{Allocation, Verdict};
+use super::report::{Allocation, Burst, Verdict};
 use crate::base::words;
 use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
@@ -16,6 +16,7 @@ pub fn outline(allocation: &Allocation, outline: &mut Outline) {
     outline.section(allocation.title(), &allocation.summary);
     outline.text(format!("{}.", allocation.order));
     outline.table(verdicts(&allocation.clauses, &allocation.verdicts));
+    outline.text(allocation.burst.as_ref().map(Burst::summary));
     if allocation.picks.len() <= 1 {
         return;
     }

@@ -28,6 +28,9 @@ pub struct Allocation {
     pub tally: Tally,
     /// The same without batches, if there are any.
     pub one_at_a_time: Option<Tally>,
+    /// For a request that re-allocates, what a burst would do, unless the Scenario has a `batchSize` of its own.
+    #[serde(default)]
+    pub burst: Option<Burst>,
     /// The selectors' clauses, in the order of a verdict's checks.
     pub clauses: Vec<String>,
     /// For the first send: the pick and the nearest misses, at most 10.
@@ -71,6 +74,32 @@ impl Tally {
             }
         }
         text + "."
+    }
+}
+
+/// Several requests that arrive within one wait of the allocator.
+#[apply(reported)]
+pub struct Burst {
+    /// How many.
+    pub requests: usize,
+    /// What they come to as one batch.
+    pub together: Tally,
+    /// What they would come to one at a time.
+    pub one_at_a_time: Tally,
+}
+
+impl Burst {
+    /// The same in words.
+    pub fn summary(&self) -> String {
+        let opening = format!("If {} arrive together", words::count(self.requests, "request"));
+        if self.together == self.one_at_a_time {
+            return format!("{opening}, nothing changes: {}", self.together.summary());
+        }
+        format!(
+            "{opening}, each server takes only one: {} One at a time: {}",
+            self.together.summary(),
+            self.one_at_a_time.summary()
+        )
     }
 }
 

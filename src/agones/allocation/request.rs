@@ -107,6 +107,10 @@ impl Request {
         clauses
     }
 
+    pub fn reallocates(&self) -> bool {
+        self.selectors.iter().any(Selector::takes_allocated)
+    }
+
     pub fn is_packed(&self) -> bool {
         self.scheduling.value == Strategy::Packed
     }

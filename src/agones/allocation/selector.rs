@@ -5,7 +5,7 @@ use std::fmt;
 use crate::agones::server::{CounterOrList, ServerState, State};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::kube::{LabelSelector, Requirement};
+use crate::kube::{LabelSelector, Labels, Requirement};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 const MIN_AVAILABLE: Prop = optional("minAvailable", &Shape::INT64);
@@ -92,6 +92,10 @@ impl Selector {
 
     pub fn matches(&self, server: &ServerState) -> bool {
         self.clauses.iter().all(|clause| clause.holds(server))
+    }
+
+    pub fn matches_labels(&self, labels: &Labels) -> bool {
+        self.clauses.iter().all(|clause| !matches!(clause, Clause::Label(requirement) if !requirement.holds(labels)))
     }
 
     pub fn takes_allocated(&self) -> bool {

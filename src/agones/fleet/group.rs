@@ -4,13 +4,18 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::controller::SetStatus;
 use super::marks::AllocationOverflow;
+use super::template::Template;
+use super::update_strategy::UpdateStrategy;
+use crate::agones::autoscaler::Usage;
 use crate::agones::priority::{Priority, Strategy};
-use crate::agones::server::ServerState;
+use crate::agones::server::{CounterOrList, ServerState};
 use crate::agones::servers::FLEET_LABEL;
-use crate::base::source::{Identity, Located};
-use crate::kube::meta;
-use crate::manifest::{Field, Fingerprint, Node};
+use crate::base::Map;
+use crate::base::source::{Identity, Located, Site};
+use crate::kube::{Labels, meta};
+use crate::manifest::Field;
 
 #[derive(Debug)]
 pub struct Group {
@@ -18,15 +23,46 @@ pub struct Group {
     pub created: Option<Timestamp>,
     /// A set's Fleet.
     pub owner: Option<Owner>,
-    pub replicas: usize,
+    pub replicas: Located<usize>,
+    pub has_replicas: bool,
+    /// Only a Fleet has one of its own.
+    pub strategy: UpdateStrategy,
     pub scheduling: Located<Strategy>,
     pub priorities: Vec<Priority>,
     pub overflow: Located<Option<AllocationOverflow>>,
-    pub template: Fingerprint,
-    /// What its `status` says, which is only ever compared with the servers.
-    pub reported_allocated: Option<Located<i64>>,
+    pub template: Template,
+    pub template_site: Site,
+    pub reported: Option<Reported>,
     /// What a server made from its template starts with.
     pub new_server: ServerState,
+}
+
+/// What a pasted `status` says.
+#[derive(Debug)]
+pub struct Reported {
+    pub servers: SetStatus,
+    pub allocated: Option<Located<i64>>,
+    /// For each of [`CounterOrList::BOTH`].
+    pub usages: [Map<Usage>; 2],
+}
+
+impl Reported {
+    fn read(status: &Field) -> Self {
+        let number = |field: &Field, key| field.get(key).int().unwrap_or(0).max(0);
+        let [live, ready, allocated, reserved, shutdown] =
+            ["replicas", "readyReplicas", "allocatedReplicas", "reservedReplicas", "shutdownReplicas"]
+                .map(|key| number(status, key).min(i32::MAX.into()));
+        let usage = |(key, total): (&str, Field)| {
+            let [count, capacity, allocated_count] =
+                ["count", "capacity", "allocatedCount"].map(|key| number(&total, key));
+            (key.to_owned(), Usage { count, capacity, allocated_count })
+        };
+        Self {
+            servers: SetStatus { spec: 0, live, ready, allocated, reserved, shutdown },
+            allocated: status.get("allocatedReplicas").located(Field::int),
+            usages: CounterOrList::BOTH.map(|which| status.get(which.field()).entries().map(usage).collect()),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -38,27 +74,37 @@ pub struct Owner {
 impl Group {
     pub fn read(root: &Field) -> Self {
         let [metadata, spec] = ["metadata", "spec"].map(|key| root.get(key));
-        let [overflow, template] = ["allocationOverflow", "template"].map(|key| spec.get(key));
+        let [replicas, overflow, template] = ["replicas", "allocationOverflow", "template"].map(|key| spec.get(key));
         let is_fleet = root.owner.kind == "Fleet";
         let owner = |uid| Owner { name: metadata.get("labels").get(FLEET_LABEL).string(), uid };
         // Only a Fleet has a default, and whatever is not Packed acts as Distributed.
         let strategy = if is_fleet { Strategy::Packed } else { Strategy::Distributed };
         Self {
             id: root.owner.clone(),
-            created: meta::timestamp(&metadata.get("creationTimestamp")),
+            created: metadata.get("creationTimestamp").time(),
             owner: if is_fleet { None } else { meta::controller(&metadata).map(owner) },
-            replicas: spec.get("replicas").count().unwrap_or(0),
+            replicas: replicas.locate(replicas.count().unwrap_or(0)),
+            has_replicas: replicas.is_set(),
+            strategy: UpdateStrategy::read(&spec.get("strategy")),
             scheduling: Strategy::read(&spec.get("scheduling"), strategy),
             priorities: spec.get("priorities").list(Priority::read),
             overflow: overflow.locate(overflow.if_set(AllocationOverflow::read)),
-            template: template.node.map(Node::fingerprint).unwrap_or_default(),
-            reported_allocated: root.get("status").get("allocatedReplicas").located(Field::int),
+            template: Template::read(&template),
+            template_site: template.site(),
+            reported: root.get("status").if_set(Reported::read),
             new_server: ServerState::read(&template.get("metadata"), &template.get("spec")),
         }
     }
 
     pub fn is_fleet(&self) -> bool {
         self.id.kind == "Fleet"
+    }
+
+    /// The labels of a server that this Fleet makes.
+    pub fn server_labels(&self) -> Labels {
+        let mut labels = self.new_server.labels.clone();
+        labels.entry(FLEET_LABEL).clone_from(&self.id.name);
+        labels
     }
 
     pub fn is_packed(&self) -> bool {

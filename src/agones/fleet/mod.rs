@@ -1,15 +1,27 @@
-//! Fleets and GameServerSets: what overflow, totals and scheduling all start from.
+//! Fleets and GameServerSets, and their controllers: what scaling, overflow, totals, scheduling and timelines start from.
 
+pub mod controller;
+mod controls;
+mod family;
 mod group;
 mod marks;
+mod order;
 mod pod;
 mod samples;
 mod scale;
 mod sets;
+mod status;
+mod template;
+mod update_strategy;
 
+pub use controls::resize;
+pub use family::{Family, Resolved, Scaler, resolve};
 pub use group::Group;
 pub use marks::AllocationOverflow;
+pub use order::ScaleDownOrder;
 pub use pod::{SIDECAR_CPU, workload};
-pub use samples::sample_servers;
+pub use samples::{sample_autoscaler, sample_servers};
 pub use scale::Scale;
-pub use sets::{Set, resolve};
+pub use sets::Set;
+pub use template::{FieldChange, Template};
+pub use update_strategy::UpdateStrategy;

@@ -1,13 +1,15 @@
-//! Servers that the page offers to add, so that a Fleet has something to show.
+//! Servers and an autoscaler that the page offers to add, so that a Fleet has something to show.
 
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
+use super::family::{Family, resolve};
 use super::scale::Scale;
-use super::sets::{Set, resolve};
+use super::sets::Set;
 use crate::agones::server::{Counter, List, State};
 use crate::agones::servers::{FLEET_LABEL, SET_LABEL, Servers};
+use crate::base::source::Identity;
 use crate::base::{Int, Map};
 use crate::diagnostic::Findings;
 use crate::kube::names::numbered;
@@ -31,7 +33,7 @@ const LAYOUT: [(&str, State); 9] = [
 /// Servers for a set, or for a Fleet's active set, under names that are free. None if it has servers.
 pub fn sample_servers(store: &Store, target: &Target, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
     let servers = store.index::<Servers>();
-    let sets = resolve(store, &servers, &Scale::default(), &mut Findings::default());
+    let sets = resolve(store, &servers, &Scale::default(), &mut Findings::default()).sets;
     let own = sets.iter().filter(|set| set.fleet.into_iter().chain([set.group]).any(|owner| target.is(&owner.id)));
     let set = own.max_by_key(|set| (target.is(&set.ordered.id), set.group.created))?;
     if set.live_members(&servers).next().is_some() {
@@ -41,6 +43,24 @@ pub fn sample_servers(store: &Store, target: &Target, is_taken: impl Fn(&Target)
     let free = numbered(&id.name, 1).filter(|name| !is_taken(&Target::new("GameServer", &id.namespace, name)));
     let mut samples = free.take(LAYOUT.len()).enumerate().map(|(index, name)| server(set, store.uid(id), &name, index));
     Some(Addition { beside: Some(id.clone()), yaml: samples.join("---\n") })
+}
+
+/// A Buffer of the Fleet's present size. None if it has an autoscaler.
+pub fn sample_autoscaler(store: &Store, target: &Target, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
+    let families = resolve(store, &store.index(), &Scale::default(), &mut Findings::default()).families;
+    let Family { fleet, .. } = families.iter().find(|family| target.is(&family.fleet.id) && family.scaler.is_none())?;
+    let Identity { name, namespace, .. } = &*fleet.id;
+    let mut names = [name.clone()].into_iter().chain(numbered(name, 2));
+    let free = names.find(|name| !is_taken(&Target::new("FleetAutoscaler", namespace, name)))?;
+    let size = fleet.replicas.value.clamp(1, 1000);
+    let policy = format!(
+        "  policy:\n    type: Buffer\n    buffer:\n      bufferSize: {size}\n      maxReplicas: {}\n",
+        size * 100
+    );
+    let head = "apiVersion: autoscaling.agones.dev/v1\nkind: FleetAutoscaler\nmetadata:\n";
+    let yaml =
+        [head, &field("name", &free), &field("namespace", namespace), "spec:\n", &field("fleetName", name), &policy];
+    Some(Addition { beside: Some(fleet.id.clone()), yaml: yaml.concat() })
 }
 
 fn server(set: &Set, uid: &str, name: &str, index: usize) -> String {

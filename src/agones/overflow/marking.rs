@@ -1,15 +1,10 @@
 //! The controller's decision for one set.
 
-use std::cmp::Ordering;
-
-use itertools::Itertools;
-
 use super::report::{CandidateShift, MarkReason, Metadata, Overflow};
 use crate::agones::allocation::Request;
-use crate::agones::fleet::{AllocationOverflow, Set};
-use crate::agones::priority::{self, Priority};
+use crate::agones::fleet::{AllocationOverflow, ScaleDownOrder, Set};
 use crate::agones::server::{GameServer, ServerState, State};
-use crate::agones::servers::{NodeCount, Servers};
+use crate::agones::servers::Servers;
 use crate::base::words;
 
 /// Marked servers that the Report explains one by one.
@@ -26,6 +21,7 @@ pub struct Marking<'a> {
     pub set: &'a Set<'a>,
     pub marks: &'a AllocationOverflow,
     pub servers: &'a Servers,
+    pub order: ScaleDownOrder<'a>,
     pub allocated: usize,
     pub matched: Vec<usize>,
     /// In the order in which they would be marked.
@@ -43,33 +39,8 @@ impl<'a> Marking<'a> {
         let (matched, rest): (Vec<usize>, Vec<usize>) = members
             .partition(|&&member| marks.matches(&servers[member].status.labels, &servers[member].status.annotations));
         let to_mark = allocated.saturating_sub(set.replicas).saturating_sub(matched.len());
-        let mut marking = Self { set, marks, servers, allocated, matched, rest, to_mark };
-        marking.rest = marking.order_with(&servers.counts);
-        Some(marking)
-    }
-
-    pub fn order_with(&self, counts: &[NodeCount]) -> Vec<usize> {
-        self.rest.iter().copied().sorted_by(|&a, &b| self.compare(a, b, counts)).collect()
-    }
-
-    fn fullness(&self, server: usize, counts: &[NodeCount]) -> usize {
-        let count = counts[self.servers.node_of[server]];
-        count.ready + count.allocated
-    }
-
-    fn compare(&self, a: usize, b: usize, counts: &[NodeCount]) -> Ordering {
-        let [first, second] = [a, b].map(|server| &self.servers[server]);
-        let by_priority = || {
-            priority::decide(&self.set.ordered.priorities, &first.status, &second.status)
-                .map_or(Ordering::Equal, |(order, _)| order)
-        };
-        if self.set.ordered.is_packed() {
-            let Servers { node_of, name_rank, .. } = self.servers;
-            let by_node = (self.fullness(a, counts), node_of[a]).cmp(&(self.fullness(b, counts), node_of[b]));
-            by_node.then_with(by_priority).then(name_rank[a].cmp(&name_rank[b]))
-        } else {
-            by_priority().then(first.created.cmp(&second.created))
-        }
+        let order = ScaleDownOrder::new(set.ordered, servers);
+        Some(Self { set, marks, servers, order, allocated, matched, rest: order.sorted(rest.into_iter()), to_mark })
     }
 
     pub fn marked(&self) -> &[usize] {
@@ -83,30 +54,13 @@ impl<'a> Marking<'a> {
         after.fold(self.rest.len(), usize::saturating_add)
     }
 
-    /// The sort keys, in words.
-    fn order(&self) -> String {
-        let priorities = self.set.ordered.priorities.iter().map(Priority::describe);
-        let (first, last) =
-            if self.set.ordered.is_packed() { (Some("emptiest node"), "name") } else { (None, "oldest") };
-        let mut keys = first.map(str::to_owned).into_iter().chain(priorities).chain([last.to_owned()]);
-        format!("{}: {}", self.set.ordered.scheduling.value.as_str(), keys.join(", then "))
-    }
-
     /// What the sort keys see on a server, and what it lacks.
     pub fn explain(&self, index: usize) -> MarkReason {
         let server = &self.servers[index];
-        let packed = self.set.ordered.is_packed();
-        let fullness = packed
-            .then(|| format!("{} on its node", words::count(self.fullness(index, &self.servers.counts), "server")));
-        let priorities = self.set.ordered.priorities.iter().map(|priority| priority.reading(&server.status));
-        let age = (!packed).then(|| {
-            server.created.map_or("created at an unknown time".to_owned(), |created| format!("created {created}"))
-        });
-        let keys: Vec<String> = fullness.into_iter().chain(priorities).chain(age).collect();
         MarkReason {
             name: server.name().to_owned(),
             node: server.node.clone(),
-            keys: keys.join(", "),
+            keys: self.order.readings(index),
             lacks: self.marks.lacking(&server.status),
         }
     }
@@ -114,7 +68,7 @@ impl<'a> Marking<'a> {
     /// Servers that sort alike across the cut, of which Agones may mark any.
     pub fn tied(&self) -> &[usize] {
         let Some(&last) = self.marked().last() else { return &[] };
-        let against = |server: usize| self.compare(server, last, &self.servers.counts);
+        let against = |server: usize| self.order.compare(server, last);
         let start = self.rest.partition_point(|&server| against(server).is_lt());
         let end = self.rest.partition_point(|&server| against(server).is_le());
         if end > self.to_mark { &self.rest[start..end] } else { &[] }
@@ -144,7 +98,8 @@ impl<'a> Marking<'a> {
     }
 
     fn summary(&self, marked: &[String], tied: &[String]) -> String {
-        let scale = format!("At {}", words::count(self.set.replicas, "replica"));
+        let whose = if self.set.is_autoscaled { ", as its autoscaler has it" } else { "" };
+        let scale = format!("At {}{whose}", words::count(self.set.replicas, "replica"));
         let first_tied = self.tied().first();
         let certain = self.marked().iter().take_while(|&server| Some(server) != first_tied).count();
         let chance = (!tied.is_empty()).then(|| format!("any {} of {}", marked.len() - certain, words::and(tied)));
@@ -167,6 +122,16 @@ impl<'a> Marking<'a> {
         }
     }
 
+    /// What a rollout is about to make of that answer.
+    fn next_step(&self) -> Option<String> {
+        let replicas = self.set.next_step?;
+        let marked = self.allocated.saturating_sub(replicas).saturating_sub(self.matched.len());
+        (marked != self.to_mark).then(|| {
+            let [replicas, marked] = [replicas, marked].map(words::number);
+            format!(" The rollout's next step takes this set to {replicas}, which marks {marked}.")
+        })
+    }
+
     pub fn report(&self, requests: &[Candidates]) -> Overflow {
         let id = &self.set.group.id;
         let servers = self.servers;
@@ -183,9 +148,9 @@ impl<'a> Marking<'a> {
             kind: id.kind.clone(),
             namespace: id.namespace.clone(),
             name: id.name.clone(),
-            summary: self.summary(&marked, &tied),
+            summary: self.summary(&marked, &tied) + &self.next_step().unwrap_or_default(),
             sum: self.sum(),
-            order: self.order(),
+            order: self.order.describe(),
             marks: self.marks.clone(),
             scaled: self.set.scaled.id.qualified_name(),
             scaled_replicas: self.set.asked,

@@ -6,6 +6,7 @@ pub mod query;
 mod report;
 mod traps;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 pub use report::*;
@@ -26,7 +27,7 @@ use marking::{Candidates, Marking};
 const SHIFTS: usize = 20;
 
 impl Feature for Overflow {
-    const FIELDS: &[Prop] = &[Scale::FIELD];
+    const FIELDS: &[Prop] = &[Scale::REPLICAS, Scale::NOW];
     const EXPECTATIONS: &[Form<Self>] = &[];
 
     type WhatIf = Scale;
@@ -39,7 +40,7 @@ impl Feature for Overflow {
 
     fn simulate(store: &Store, scale: &Scale, run: &mut Run) -> Vec<Self> {
         let servers = store.index::<Servers>();
-        let sets = fleet::resolve(store, &servers, scale, &mut run.findings);
+        let sets = fleet::resolve(store, &servers, scale, &mut Findings::default()).sets;
         for set in &sets {
             traps::check_set(set, &mut run.findings);
         }
@@ -54,6 +55,11 @@ impl Feature for Overflow {
         for marking in &markings {
             traps::check_marking(marking, &mut run.findings);
             section.push(marking.report(candidates.get(&*marking.set.group.id.namespace).map_or(&[], Vec::as_slice)));
+        }
+        for (namespace, own) in markings.iter().into_group_map_by(|marking| &*marking.set.group.id.namespace) {
+            for request in candidates.get(namespace).into_iter().flatten() {
+                traps::check_request(request, &own, &servers, &mut run.findings);
+            }
         }
         section
     }
@@ -70,7 +76,7 @@ impl Feature for Overflow {
 
     fn detail(query: &Self::Query, Inquiry { store, what_if, .. }: Inquiry<Scale>) -> Option<Self::Detail> {
         let servers = store.index::<Servers>();
-        let sets = fleet::resolve(store, &servers, what_if, &mut Findings::default());
+        let sets = fleet::resolve(store, &servers, what_if, &mut Findings::default()).sets;
         let set = sets.iter().filter(|set| set.group.overflow.value.is_some()).nth(query.index)?;
         Some(query.answer(&Marking::of(set, &servers)?))
     }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::marking::Marking;
+use super::marking::{Candidates, Marking};
 use crate::agones::fleet::Set;
 use crate::agones::server::State;
+use crate::agones::servers::Servers;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::meta;
@@ -88,8 +89,9 @@ pub fn check_marking(marking: &Marking, findings: &mut Findings) {
     }
 
     let stale = group
-        .reported_allocated
+        .reported
         .as_ref()
+        .and_then(|reported| reported.allocated.as_ref())
         .filter(|reported| !set.members.is_empty() && reported.value != marking.allocated as i64);
     if let Some(reported) = stale {
         let too_many =
@@ -104,6 +106,35 @@ pub fn check_marking(marking: &Marking, findings: &mut Findings) {
     }
 }
 
+/// What the marks of all its namespace's sets do to one request.
+pub fn check_request(candidates: &Candidates, markings: &[&Marking], servers: &Servers, findings: &mut Findings) {
+    let Candidates { request, count } = *candidates;
+    let mut left = count;
+    let mut still_picked = Vec::new();
+    for marking in markings {
+        for &index in marking.marked().iter().chain(&marking.matched) {
+            let server = &servers[index];
+            let stays = request.could_pick(server, &marking.after(server));
+            left = left + usize::from(stays) - usize::from(request.could_pick(server, &server.status));
+            if stays && marking.allocated > marking.set.replicas {
+                still_picked.push(server.name());
+            }
+        }
+    }
+    if count > 0 && left == 0 {
+        let message = format!(
+            "This request has {} now, and none once the overflow marks are on. It fails from then on.",
+            words::count(count, "candidate")
+        );
+        findings.add(Code::NoCandidatesLeft, &request.id.site(), message);
+    }
+    if !still_picked.is_empty() {
+        let message =
+            format!("This request can still send new matches to {}, though marked.", words::and(still_picked));
+        findings.add(Code::MarkedStillPicked, &request.id.site(), message);
+    }
+}
+
 /// Whom the set marks if its Ready members, all surplus when there is overflow, are gone first; None if the same.
 fn marked_after_shutdown(marking: &Marking) -> Option<Vec<usize>> {
     let servers = marking.servers;
@@ -114,7 +145,7 @@ fn marked_after_shutdown(marking: &Marking) -> Option<Vec<usize>> {
     for &member in marking.set.members.iter().filter(|&&member| servers[member].is(State::Ready)) {
         counts[servers.node_of[member]].ready -= 1;
     }
-    let mut others = marking.order_with(&counts);
+    let mut others = marking.order.with_counts(&counts).sorted(marking.rest.iter().copied());
     others.truncate(marking.to_mark);
     others.iter().sorted().ne(marking.marked().iter().sorted()).then_some(others)
 }

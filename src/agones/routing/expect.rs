@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::report::Routing;
+use super::report::{Routing, Surge};
+use super::summary;
 use crate::agones::expect::{GetsServer, REQUEST};
 use crate::base::words;
 use crate::feature::{Bounds, Expectation, Form, Observation, Scope};
@@ -41,8 +42,23 @@ fn requests(scope: &Scope) -> String {
     scope.name.as_ref().map_or("requests".to_owned(), |name| format!("{name}'s requests"))
 }
 
-fn unserved(routing: &Routing, holds: bool) -> Observation {
-    Observation { holds, actual: format!("{} go unserved", words::precise_percent(routing.unserved)) }
+/// Until a cluster runs out, capacity plays no part, and the exact odds say more than one run does.
+fn short_surge(routing: &Routing) -> Option<&Surge> {
+    routing.surge.as_ref().filter(|surge| surge.requests > 0 && surge.runs_out())
+}
+
+fn unserved(routing: &Routing, holds: impl Fn(f64) -> bool) -> Observation {
+    let sampled = |surge: &Surge| surge.unserved as f64 / surge.requests as f64;
+    match short_surge(routing).filter(|surge| sampled(surge) >= routing.unserved) {
+        Some(surge) => Observation {
+            holds: holds(sampled(surge)),
+            actual: format!("in the surge, {}", summary::unserved_of(surge.unserved, surge.requests)),
+        },
+        None => Observation {
+            holds: holds(routing.unserved),
+            actual: format!("{} go unserved", words::precise_percent(routing.unserved)),
+        },
+    }
 }
 
 #[derive(Debug)]
@@ -54,10 +70,13 @@ struct Share {
 
 impl Expectation<Routing> for Share {
     fn observe(&self, routing: &Routing) -> Option<Observation> {
-        let served = routing.clusters.get(&self.cluster)?.served;
+        let (served, within) = match short_surge(routing) {
+            Some(surge) => (surge.clusters.get(&self.cluster)?.served as f64 / surge.requests as f64, " of the surge"),
+            None => (routing.clusters.get(&self.cluster)?.served, ""),
+        };
         is_about(&self.scope, routing).then(|| Observation {
             holds: self.bounds.hold(served),
-            actual: format!("it serves {}", words::precise_percent(served)),
+            actual: format!("it serves {}{within}", words::precise_percent(served)),
         })
     }
 }
@@ -76,7 +95,7 @@ struct Unserved {
 
 impl Expectation<Routing> for Unserved {
     fn observe(&self, routing: &Routing) -> Option<Observation> {
-        is_about(&self.scope, routing).then(|| unserved(routing, self.bounds.hold(routing.unserved)))
+        is_about(&self.scope, routing).then(|| unserved(routing, |share| self.bounds.hold(share)))
     }
 }
 
@@ -88,6 +107,6 @@ impl fmt::Display for Unserved {
 
 impl Expectation<Routing> for GetsServer {
     fn observe(&self, routing: &Routing) -> Option<Observation> {
-        (routing.request.is_some() && is_about(&self.0, routing)).then(|| unserved(routing, routing.unserved == 0.0))
+        (routing.request.is_some() && is_about(&self.0, routing)).then(|| unserved(routing, |share| share == 0.0))
     }
 }

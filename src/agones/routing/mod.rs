@@ -2,26 +2,32 @@
 
 pub mod controls;
 mod expect;
+mod failure;
 mod iterator;
 mod odds;
 mod policy;
 pub mod present;
 mod race;
+mod rehearsal;
 mod report;
 mod router;
 mod sample;
 mod selection;
 mod summary;
 mod surge;
+mod traffic;
 mod traps;
 mod what_if;
 
 use std::convert::Infallible;
 
+pub use failure::Failure;
 pub use iterator::ClusterIterator;
 pub use policy::{POLICY, Policy, RoutedRequest, Secret};
 pub use report::*;
-pub use what_if::Failure;
+pub use summary::unserved_of;
+pub use traffic::{Destination, Routes, Traffic};
+pub use what_if::{CLUSTERS, DEMAND, WhatIf};
 
 use crate::base::{Int, words};
 use crate::diagnostic::Code;
@@ -30,11 +36,10 @@ use crate::limits;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
 use crate::store::Store;
-use iterator::Plan;
 use odds::Law;
 use router::Router;
 use selection::Selection;
-use what_if::{Condition, WhatIf};
+use what_if::Condition;
 
 impl Feature for Routing {
     const FIELDS: &[Prop] = WhatIf::FIELDS;
@@ -53,14 +58,14 @@ impl Feature for Routing {
         traps::check_policies(&policies, &store.all(), run);
         traps::check_what_ifs(&policies, what_if, &mut run.findings);
         let selections = Selection::all(store, &mut run.findings);
+        traps::check_demand(&selections, what_if, &mut run.findings);
         traps::check_local_policies(&selections, store, &mut run.findings);
 
         let draws = limits::DRAWS / selections.len().max(1);
         let mut cells = 0;
-        let mut section = Vec::new();
+        let mut routers = Vec::new();
         for selection in &selections {
-            let weighted = selection.policies.iter();
-            let plan = Plan::new(weighted.map(|policy| (policy.cluster(), policy.priority.value, policy.weight.value)));
+            let plan = selection.plan();
             let width = plan.clusters.len();
             if width > limits::CLUSTERS {
                 let message = format!("This routing has {width} clusters; the limit is {}.", limits::CLUSTERS);
@@ -76,7 +81,14 @@ impl Feature for Routing {
                 break;
             }
             run.uses(selection.ids());
-            section.push(route(&Router::new(selection, plan, what_if), draws, run));
+            routers.push(Router::new(selection, plan, what_if));
+        }
+        let mut section: Vec<Self> = routers.iter().map(|router| route(router, draws, run)).collect();
+        if let Some(requests) = &what_if.surge {
+            rehearsal::rehearse(&routers, requests, what_if, &mut section, run);
+        }
+        for routing in &mut section {
+            routing.summary = summary::of(routing);
         }
         section
     }
@@ -123,8 +135,7 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
     };
     let tiers = router.tiers(&law);
     traps::check_tiers(router, &law, findings);
-    let surge = if is_shown { what_if.surge.as_ref() } else { None };
-    let mut routing = Routing {
+    Routing {
         namespace: selection.namespace.to_owned(),
         request: selection.request.map(|request| request.id.name.clone()),
         summary: String::new(),
@@ -137,9 +148,7 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
         sample: Sample { trials: counts.trials, seed: Int(what_if.seed.0), unserved: counts.unserved },
         trace: sample::trace(router),
         losses: if is_shown { router.losses(&law, &fails, &served.by_cluster) } else { Vec::new() },
-        surge: surge.map(|requests| surge::rehearse(router, requests, draws, findings)),
+        surge: None,
         location: selection.site.locate(),
-    };
-    routing.summary = summary::of(&routing);
-    routing
+    }
 }

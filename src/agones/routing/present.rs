@@ -1,6 +1,6 @@
 //! A routing as text, as tables and in a diff.
 
-use super::report::{ClusterOdds, Loss, Routing, Surge};
+use super::report::{ClusterOdds, Loss, Routing, Surge, SurgeLoss};
 use crate::base::words::{self, number, percent};
 use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
@@ -28,11 +28,14 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
     outline.table(shares(routing));
     if routing.losses.len() > 1 {
         outline.table(positions(routing, POSITIONS));
-        outline.table(losses(routing));
     }
     if let Some(run) = &routing.surge {
         outline.section(format!("Surge of {}", words::count(run.requests, "request")), &run.summary);
         outline.table(surge(routing, run));
+    }
+    if routing.losses.len() > 1 {
+        outline.text(routing.has_capacities().then(|| routing.loss_summary()));
+        outline.table(losses(routing));
     }
 }
 
@@ -49,6 +52,14 @@ pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
     if let Some(surge) = &routing.surge {
         let value = Value::Text(number(surge.unserved));
         facts.rate("unserved in the surge", value, Harm::Loss, surge.unserved as f64);
+        if let Some(worst) = surge.losses.iter().map(|loss| loss.unserved).max() {
+            facts.rate(
+                "unserved in the surge if a cluster is lost",
+                Value::Text(number(worst)),
+                Harm::Strain,
+                worst as f64,
+            );
+        }
     }
 }
 
@@ -124,6 +135,34 @@ pub fn positions(routing: &Routing, width: usize) -> Table {
 
 /// Who takes the load of each cluster that is lost.
 pub fn losses(routing: &Routing) -> Table {
+    match &routing.surge {
+        Some(surge) if !surge.losses.is_empty() => surge_losses(surge),
+        _ => exact_losses(routing),
+    }
+}
+
+/// What [`losses`] rests on.
+pub fn losses_basis(routing: &Routing) -> &'static str {
+    match &routing.surge {
+        Some(surge) if !surge.losses.is_empty() => "The same surge again, into the capacities that are left.",
+        _ => "Exact, on top of the Scenario's outages, and with no limit on capacity.",
+    }
+}
+
+fn surge_losses(surge: &Surge) -> Table {
+    let row = |SurgeLoss { cluster, load, gains, unserved }: &SurgeLoss| {
+        let takers = words::and(gains.iter().map(|(name, &gain)| format!("{} +{}", words::name(name), number(gain))));
+        Row::new(vec![
+            Cell::cluster(cluster),
+            Cell::number(number(*load)),
+            Cell::text(if takers.is_empty() { "nobody" } else { &takers }),
+            Cell::check(*unserved == 0, &number(*unserved)),
+        ])
+    };
+    Table::new(["If lost", "Its requests", "Who takes them", "Get no server"], surge.losses.iter().map(row).collect())
+}
+
+fn exact_losses(routing: &Routing) -> Table {
     let row = |loss: &Loss| {
         let gains = loss.gains.iter().map(|gain| {
             format!(

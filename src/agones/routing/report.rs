@@ -1,6 +1,6 @@
 //! The Report's `routing` section.
 
-use super::what_if::Failure;
+use super::failure::Failure;
 use crate::base::{Int, Location, Map, apply, reported, words};
 
 /// Where one multi-cluster request goes.
@@ -39,7 +39,7 @@ pub struct Routing {
     pub sample: Sample,
     /// One request, try by try.
     pub trace: Vec<Try>,
-    /// What happens when any one cluster is lost.
+    /// What happens when any one cluster is lost, with no limit on capacity. The surge has its own.
     pub losses: Vec<Loss>,
     /// The Scenario's `surge`, played out.
     pub surge: Option<Surge>,
@@ -211,6 +211,44 @@ pub struct Surge {
     pub first_unserved: Option<usize>,
     /// The requests sent by each point of the clusters' `series`.
     pub sent: Vec<usize>,
+    /// The whole surge, where `demand` gives this request only a part of it.
+    #[serde(default)]
+    pub shared: Option<SharedSurge>,
+    /// The whole surge again without each cluster. Empty if no cluster has a capacity, and past a limit on work.
+    #[serde(default)]
+    pub losses: Vec<SurgeLoss>,
+    /// The least capacity for each cluster with which any one can be lost. None if that is so already, or if none would do.
+    #[serde(default)]
+    pub enough_capacity: Option<usize>,
+}
+
+impl Surge {
+    /// Whether some cluster had no server left, so that the exact odds do not hold for it.
+    pub(super) fn runs_out(&self) -> bool {
+        self.clusters.iter().any(|(_, fill)| fill.full_at.is_some() || fill.capacity == Some(Int(0)))
+    }
+}
+
+/// A surge that several requests share.
+#[apply(reported)]
+pub struct SharedSurge {
+    /// How many they send in all.
+    pub requests: usize,
+    /// How many of those get no server.
+    pub unserved: usize,
+}
+
+/// A surge without one cluster.
+#[apply(reported)]
+pub struct SurgeLoss {
+    /// The cluster lost.
+    pub cluster: String,
+    /// The requests that it served.
+    pub load: usize,
+    /// How many more each other cluster then serves.
+    pub gains: Map<usize>,
+    /// How many then get no server.
+    pub unserved: usize,
 }
 
 /// One cluster in a surge.

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::iterator::Plan;
 use super::policy::{Policy, RoutedRequest};
 use crate::base::source::{Identity, Site};
 use crate::base::words;
@@ -60,6 +61,10 @@ impl<'a> Selection<'a> {
             Vec::new()
         });
         Self { namespace: &request.id.namespace, request: Some(request), policies, site: request.id.site() }
+    }
+
+    pub fn plan(&self) -> Plan {
+        Plan::new(self.policies.iter().map(|policy| (policy.cluster(), policy.priority.value, policy.weight.value)))
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &Identity> {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::report::{ClusterOdds, Loss, Routing, Surge};
+use super::report::{ClusterOdds, Loss, Routing, SharedSurge, Surge};
 use crate::base::words;
 use crate::feature::SHARE_TOLERANCE;
 
@@ -46,7 +46,11 @@ pub fn of(routing: &Routing) -> String {
             clauses.push(format!("{} {} {state}", words::and(&names), words::agree(names.len(), "is", "are")));
         }
     }
-    clauses.join("; ") + "."
+    let surge = routing.surge.as_ref().filter(|surge| surge.runs_out()).map(|surge| match surge.unserved {
+        0 => " In the surge, clusters run out and the shares shift.".to_owned(),
+        _ => format!(" In the surge, {}.", unserved_of(surge.unserved, surge.requests)),
+    });
+    clauses.join("; ") + "." + &surge.unwrap_or_default()
 }
 
 impl Routing {
@@ -54,8 +58,20 @@ impl Routing {
         loss.unserved > self.unserved + SHARE_TOLERANCE
     }
 
+    pub(super) fn has_capacities(&self) -> bool {
+        self.clusters.iter().any(|(_, odds)| odds.capacity.is_some())
+    }
+
     /// Which single losses leave more requests unserved, in one sentence.
     pub fn loss_summary(&self) -> String {
+        match &self.surge {
+            Some(surge) if !surge.losses.is_empty() => of_surge_losses(surge),
+            _ if self.has_capacities() => format!("{} That does not count the capacities.", self.exact_loss_summary()),
+            _ => self.exact_loss_summary(),
+        }
+    }
+
+    fn exact_loss_summary(&self) -> String {
         let harmful = self.losses.iter().filter(|loss| self.is_harmed_by(loss));
         match harmful.clone().map(|loss| loss.unserved).reduce(f64::max) {
             Some(worst) => format!(
@@ -72,20 +88,55 @@ impl Routing {
     }
 }
 
-pub fn of_surge(surge: &Surge) -> String {
+/// `has_others` tells whether the input has requests that do not share its capacities.
+pub fn of_surge(surge: &Surge, has_others: bool) -> String {
     let full: Vec<_> =
         surge.clusters.iter().filter_map(|(name, fill)| Some((fill.full_at?, words::name(name)))).sorted().collect();
     let ran_out = |(rank, &(request, name)): (usize, &(usize, &str))| {
         format!("{name} {} {}", if rank == 0 { "runs out at request" } else { "at" }, words::number(request))
     };
     let filling = if full.is_empty() {
-        "No cluster runs out".to_owned()
+        "no cluster runs out".to_owned()
     } else {
         words::and(full.iter().enumerate().map(ran_out))
     };
-    let unserved = words::number(surge.unserved);
-    match surge.first_unserved {
-        Some(first) => format!("{filling}; request {} is the first of {unserved} unserved.", words::number(first)),
-        None => format!("{filling}; every request is served."),
-    }
+    let outcome = match surge.first_unserved {
+        Some(first) => {
+            format!("{}, from request {} on", unserved_of(surge.unserved, surge.requests), words::number(first))
+        }
+        None => "Every request gets a server".to_owned(),
+    };
+    let company = match &surge.shared {
+        Some(SharedSurge { requests, unserved: 0 }) => {
+            format!(" So do the others of the {} in all.", words::number(*requests))
+        }
+        Some(whole) => format!(" With the other requests, {}.", unserved_of(whole.unserved, whole.requests)),
+        None if has_others => {
+            " Each request is rehearsed alone, with all the capacity; `demand` makes them share it.".to_owned()
+        }
+        None => String::new(),
+    };
+    format!("{outcome}: {filling}.{company}")
+}
+
+/// "1,400 of 5,000 requests get no server".
+pub fn unserved_of(unserved: usize, requests: usize) -> String {
+    let verb = words::agree(unserved, "gets", "get");
+    format!("{} of {} {verb} no server", words::number(unserved), words::count(requests, "request"))
+}
+
+fn of_surge_losses(surge: &Surge) -> String {
+    // Of equals, the first is taken.
+    let Some(worst) = surge.losses.iter().rev().max_by_key(|loss| loss.unserved).filter(|loss| loss.unserved > 0)
+    else {
+        return "Any one cluster can be lost, and every request of the surge is still served.".to_owned();
+    };
+    let cure = surge.enough_capacity.map(|each| format!(" With {} each, any one can be lost.", words::number(each)));
+    let verb = words::agree(worst.unserved, "gets", "get");
+    format!(
+        "Lose {}: {} {verb} no server.{}",
+        words::name(&worst.cluster),
+        words::number(worst.unserved),
+        cure.unwrap_or_default()
+    )
 }

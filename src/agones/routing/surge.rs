@@ -1,75 +1,150 @@
 //! A surge of requests through the real iterator, into clusters that run out.
 
+use indexmap::IndexMap;
+
 use super::iterator::{Plan, Walk};
 use super::report::{Fill, Surge};
 use super::router::Router;
-use crate::base::source::Located;
-use crate::base::{Int, words};
-use crate::diagnostic::{Code, Findings};
+use crate::base::Int;
 
 /// Points on the chart, besides those where a cluster runs out.
 const POINTS: usize = 60;
 
-pub fn rehearse(router: &Router, asked: &Located<usize>, mut draws: usize, findings: &mut Findings) -> Surge {
-    let fill = |cluster: usize| Fill { capacity: router.conditions[cluster].capacity.map(Int), ..Fill::default() };
-    let mut fills: Vec<Fill> = (0..router.conditions.len()).map(fill).collect();
-    let can_serve = |cluster: usize, fills: &[Fill]| {
-        router.conditions[cluster].availability > 0.0
-            && fills[cluster].capacity.is_none_or(|capacity| (fills[cluster].served as i64) < capacity.0)
-    };
-    let mut plan = router.plan.clone();
-    drop_hopeless(&mut plan, &|cluster| can_serve(cluster, &fills));
-    let mut walk = Walk::new(&plan, router.seed());
-    let mut surge = Surge::default();
-    let stride = asked.value.div_ceil(POINTS);
-    while surge.requests < asked.value && draws > 0 {
-        surge.requests += 1;
-        walk.restart();
-        let mut server = None;
-        while let Some(cluster) = walk.next(&plan) {
-            draws = draws.saturating_sub(1 + walk.candidates.len() / 32);
-            if can_serve(cluster, &fills) && walk.succeeds(router.conditions[cluster].availability) {
-                server = Some(cluster);
-                break;
+/// One routing's part of a surge.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub router: &'a Router<'a>,
+    pub requests: usize,
+}
+
+/// The servers that each cluster has left, by name. None for no limit.
+pub type Capacities<'a> = IndexMap<&'a str, Option<i64>>;
+
+pub fn capacities<'a>(parts: &[Part<'a>]) -> Capacities<'a> {
+    let routers = parts.iter().map(|part| part.router);
+    let clusters = routers.flat_map(|router| router.plan.clusters.iter().zip(&router.conditions));
+    clusters.map(|(name, condition)| (name.as_str(), condition.capacity)).collect()
+}
+
+/// One for each part. They send in turn and share the capacities. It stops early when the `draws` are used up.
+pub fn send(parts: &[Part], mut left: Capacities, draws: &mut usize) -> Vec<Surge> {
+    let mut senders: Vec<Sender> = parts.iter().zip(0..).map(|(&part, turn)| Sender::new(part, turn, &left)).collect();
+    while *draws > 0
+        && let Some(sender) = senders.iter_mut().filter(|sender| !sender.is_done()).min_by_key(|sender| sender.due())
+    {
+        let emptied = sender.send(&mut left, draws);
+        *draws = draws.saturating_sub(parts.len());
+        if let Some(emptied) = emptied {
+            for sender in &mut senders {
+                sender.close(emptied, &left);
             }
         }
-        let mut is_event = false;
-        if let Some(cluster) = server {
-            fills[cluster].served += 1;
-            fills[cluster].first_request.get_or_insert(surge.requests);
-            if !can_serve(cluster, &fills) {
-                (fills[cluster].full_at, is_event) = (Some(surge.requests), true);
-                drop_hopeless(&mut plan, &|cluster| can_serve(cluster, &fills));
+    }
+    senders.into_iter().map(Sender::finish).collect()
+}
+
+struct Sender<'a> {
+    part: Part<'a>,
+    /// The router's, without the clusters that must fail.
+    plan: Plan,
+    walk: Walk,
+    /// For each of its clusters, the place among the capacities.
+    places: Vec<usize>,
+    fills: Vec<Fill>,
+    surge: Surge,
+}
+
+impl<'a> Sender<'a> {
+    fn new(part: Part<'a>, turn: u64, left: &Capacities) -> Self {
+        let Router { plan, conditions, .. } = part.router;
+        let mut sender = Self {
+            part,
+            plan: plan.clone(),
+            walk: Walk::new(plan, part.router.seed().wrapping_add(turn)),
+            places: plan.clusters.iter().filter_map(|name| left.get_index_of(name.as_str())).collect(),
+            fills: conditions.iter().map(|own| Fill { capacity: own.capacity.map(Int), ..Fill::default() }).collect(),
+            surge: Surge::default(),
+        };
+        sender.drop_hopeless(left);
+        sender
+    }
+
+    fn is_done(&self) -> bool {
+        self.surge.requests == self.part.requests
+    }
+
+    /// How far through the surge its next request comes.
+    fn due(&self) -> u64 {
+        ((2 * self.surge.requests as u64 + 1) << 32) / self.part.requests as u64
+    }
+
+    /// Returns the place of a cluster whose last server it took.
+    fn send(&mut self, left: &mut Capacities, draws: &mut usize) -> Option<usize> {
+        self.surge.requests += 1;
+        let number = self.surge.requests;
+        let mut emptied = None;
+        if let Some(cluster) = self.find_server(left, draws) {
+            self.fills[cluster].served += 1;
+            self.fills[cluster].first_request.get_or_insert(number);
+            if let Some(servers) = &mut left[self.places[cluster]] {
+                *servers -= 1;
+                emptied = (*servers == 0).then_some(self.places[cluster]);
             }
         } else {
-            surge.unserved += 1;
-            surge.first_unserved.get_or_insert(surge.requests);
+            self.surge.unserved += 1;
+            self.surge.first_unserved.get_or_insert(number);
         }
-        if is_event || surge.requests % stride == 0 || surge.requests == asked.value {
-            surge.sent.push(surge.requests);
-            for fill in &mut fills {
+        if self.is_done() || number.is_multiple_of(self.part.requests.div_ceil(POINTS)) {
+            self.plot();
+        }
+        emptied
+    }
+
+    fn find_server(&mut self, left: &Capacities, draws: &mut usize) -> Option<usize> {
+        self.walk.restart();
+        while let Some(cluster) = self.walk.next(&self.plan) {
+            *draws = draws.saturating_sub(1 + self.walk.candidates.len() / 32);
+            if left[self.places[cluster]] != Some(0)
+                && self.walk.succeeds(self.part.router.conditions[cluster].availability)
+            {
+                return Some(cluster);
+            }
+        }
+        None
+    }
+
+    fn plot(&mut self) {
+        if self.surge.sent.last() != Some(&self.surge.requests) {
+            self.surge.sent.push(self.surge.requests);
+            for fill in &mut self.fills {
                 fill.series.push(fill.served);
             }
         }
     }
-    if surge.requests < asked.value {
-        let message = format!(
-            "The surge stops after {}: its failed tries are past the limit on draws.",
-            words::count(surge.requests, "request")
-        );
-        findings.add(Code::Limit, &asked.site, message);
-    }
-    surge.clusters = fills.into_iter().enumerate().map(|(cluster, fill)| (router.name(cluster), fill)).collect();
-    surge.summary = super::summary::of_surge(&surge);
-    surge
-}
 
-/// Drawing a cluster that must fail changes nothing for the others, so those draws are saved, unless a sum wraps.
-fn drop_hopeless(plan: &mut Plan, can_serve: &dyn Fn(usize) -> bool) {
-    if plan.tiers.iter().all(|tier| !tier.wraps) {
-        for tier in &mut plan.tiers {
-            tier.drawable.retain(|&(cluster, _)| can_serve(cluster));
+    fn close(&mut self, place: usize, left: &Capacities) {
+        if let Some(cluster) = self.places.iter().position(|&own| own == place) {
+            self.fills[cluster].full_at = Some(self.surge.requests);
+            self.plot();
+            self.drop_hopeless(left);
         }
-        plan.tiers.retain(|tier| !tier.drawable.is_empty());
+    }
+
+    /// Drawing a cluster that must fail changes nothing for the others, so those draws are saved, unless a sum wraps.
+    fn drop_hopeless(&mut self, left: &Capacities) {
+        let Self { part, plan, places, .. } = self;
+        let can_serve =
+            |cluster: usize| part.router.conditions[cluster].availability > 0.0 && left[places[cluster]] != Some(0);
+        if plan.tiers.iter().all(|tier| !tier.wraps) {
+            for tier in &mut plan.tiers {
+                tier.drawable.retain(|&(cluster, _)| can_serve(cluster));
+            }
+            plan.tiers.retain(|tier| !tier.drawable.is_empty());
+        }
+    }
+
+    fn finish(self) -> Surge {
+        let fills = self.fills.into_iter().enumerate().map(|(cluster, fill)| (self.part.router.name(cluster), fill));
+        Surge { clusters: fills.collect(), ..self.surge }
     }
 }

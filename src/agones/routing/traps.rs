@@ -79,6 +79,15 @@ pub fn check_what_ifs(policies: &[&Policy], what_if: &WhatIf, findings: &mut Fin
     }
 }
 
+pub fn check_demand(selections: &[Selection], what_if: &WhatIf, findings: &mut Findings) {
+    let known: IndexSet<&str> = selections.iter().filter_map(|selection| Some(&*selection.request?.id.name)).collect();
+    for (name, weight) in what_if.demand.iter().filter(|(name, _)| !known.contains(name)) {
+        let hint = words::suggestion(name, known.iter().copied().take(limits::CLUSTERS));
+        let message = format!("No multi-cluster GameServerAllocation is named {}.{hint}", words::code(name));
+        findings.add(Code::UnusedWhatIf, &weight.site, message);
+    }
+}
+
 pub fn check_local_policies(selections: &[Selection], store: &Store, findings: &mut Findings) {
     if !store.in_order().any(|part| part.is::<GameServer>() || part.is::<Group>()) {
         return;

@@ -1,7 +1,9 @@
 //! What a Scenario says about clusters: outages, capacities, and how much to sample.
 
+use super::failure::Failure;
+use super::selection::Selection;
 use crate::base::source::Located;
-use crate::base::{Map, apply, reported, words};
+use crate::base::{Map, words};
 use crate::feature::Seed;
 use crate::limits;
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
@@ -13,45 +15,12 @@ const SURGE: Prop = optional("surge", &Shape::Amount { least: 0, limit: limits::
 pub const CLUSTERS: Prop =
     optional("clusters", &Shape::Map(&Shape::Object(Keys::Closed, &[AVAILABILITY, FAILURE, CAPACITY])))
         .about("The state of each cluster, by its `clusterName`.");
+pub const DEMAND: Prop = optional("demand", &Shape::Map(&Shape::COUNT32))
+    .about("Weights by which multi-cluster requests, by name, split the load. They then share the capacities.");
 const AVAILABILITY: Prop = optional("availability", &Shape::Chance).about("The chance that one try there allocates.");
 const FAILURE: Prop = optional("failure", &Shape::OneOf(&Failure::NAMES)).about("How its other tries fail.");
-const CAPACITY: Prop = optional("capacity", &Shape::COUNT64).about("Its Ready servers, for the surge.");
-
-/// How a cluster's failed tries fail.
-#[apply(reported)]
-#[derive(Copy, Eq, Default)]
-pub enum Failure {
-    /// It answers at once that no server is free.
-    #[default]
-    #[serde(rename = "Full")]
-    Full,
-    /// It refuses connections, and Agones retries for 6.3 s.
-    #[serde(rename = "Refusing")]
-    Refusing,
-    /// It never answers, and Agones gives up after 30 s.
-    #[serde(rename = "Hanging")]
-    Hanging,
-}
-
-impl Failure {
-    /// Every kind of failure.
-    pub const ALL: &[Self] = &[Self::Full, Self::Refusing, Self::Hanging];
-    const NAMES: [&str; 3] = ["Full", "Refusing", "Hanging"];
-
-    /// The name that a Scenario uses.
-    pub fn as_str(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
-    /// What a failed remote try costs the request.
-    pub fn seconds(self) -> f64 {
-        match self {
-            Self::Full => 0.0,
-            Self::Refusing => 6.3,
-            Self::Hanging => 30.0,
-        }
-    }
-}
+const CAPACITY: Prop = optional("capacity", &Shape::COUNT64)
+    .about("Its Ready servers in a surge, and the most servers that it holds in a timeline.");
 
 #[derive(Clone, Copy, Debug)]
 pub struct Condition {
@@ -98,13 +67,14 @@ pub struct WhatIf {
     trials: Option<usize>,
     pub clusters: Map<Located<Condition>>,
     pub surge: Option<Located<usize>>,
+    pub demand: Map<Located<usize>>,
 }
 
 impl WhatIf {
-    pub const FIELDS: &[Prop] = &[Seed::FIELD, TRIALS, CLUSTERS, SURGE];
+    pub const FIELDS: &[Prop] = &[Seed::FIELD, TRIALS, CLUSTERS, SURGE, DEMAND];
 
     pub fn read(spec: &Field) -> Self {
-        let [trials, clusters, surge] = [TRIALS, CLUSTERS, SURGE].map(|prop| spec.get(prop.key));
+        let [trials, clusters, surge, demand] = [TRIALS, CLUSTERS, SURGE, DEMAND].map(|prop| spec.get(prop.key));
         Self {
             seed: Seed::read(spec),
             trials: trials.count(),
@@ -113,7 +83,14 @@ impl WhatIf {
                 .map(|(name, cluster)| (name, cluster.locate(Condition::read(&cluster))))
                 .collect(),
             surge: surge.located(Field::count).filter(|surge| surge.value > 0),
+            demand: demand.entries().filter_map(|(name, weight)| Some((name, weight.located(Field::count)?))).collect(),
         }
+    }
+
+    /// None for a request that `demand` does not name, or gives no load.
+    pub(super) fn demand_of(&self, selection: &Selection) -> Option<f64> {
+        let weight = self.demand.get(&selection.request?.id.name)?.value;
+        (weight > 0).then_some(weight as f64)
     }
 
     pub fn trials(&self) -> usize {

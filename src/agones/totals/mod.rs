@@ -31,7 +31,7 @@ impl Feature for Totals {
     fn simulate(store: &Store, (): &(), run: &mut Run) -> Vec<Self> {
         let servers = store.index::<Servers>();
         // Scale moves no server between sets, and overflow reports on the sets themselves.
-        let sets = fleet::resolve(store, &servers, &Scale::default(), &mut Findings::default());
+        let sets = fleet::resolve(store, &servers, &Scale::default(), &mut Findings::default()).sets;
         // Each set counts for itself and for its Fleet.
         let owners = sets
             .iter()

@@ -93,7 +93,7 @@ impl Scheduling {
     }
 
     /// How many have one once its own Pods are replaced too.
-    pub(super) fn fitting(&self) -> Option<usize> {
+    pub(crate) fn fitting(&self) -> Option<usize> {
         Some(self.running()? - self.placement.as_ref()?.waiting_after_renewal())
     }
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use allocsim::Report;
 use allocsim::workbench::compare::Comparison;
-use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Simulation, WhatIf, document};
 
+use crate::details::Details;
 use crate::document::Input;
 use crate::job::Screen;
 use crate::palette::Palette;
@@ -54,15 +54,13 @@ pub(crate) struct Replied<Question, Reply> {
     pub reply: Reply,
 }
 
-type RepliedDetail = Replied<(Input, DetailQuery), Option<Rc<Detail>>>;
-
 #[derive(Default)]
 pub struct Answers {
     /// The answer for the newest text, and the one that is drawn. They differ while the YAML is broken.
     pub latest: Option<Rc<Answer>>,
     pub shown: Option<Rc<Answer>>,
     pub palette: Rc<Palette>,
-    pub(crate) detail: Option<RepliedDetail>,
+    pub details: Details,
     pub(crate) comparison: Option<Replied<[Input; 2], Rc<Comparison>>>,
     pub(crate) link: Option<Replied<Screen, Link>>,
 }
@@ -70,11 +68,6 @@ pub struct Answers {
 impl Answers {
     pub fn is_stale(&self) -> bool {
         self.latest != self.shown
-    }
-
-    /// It may lag one change behind, which beats a flicker.
-    pub fn detail(&self) -> Option<Rc<Detail>> {
-        self.detail.as_ref()?.reply.clone()
     }
 
     pub(crate) fn accept(&mut self, answer: Rc<Answer>) {
@@ -89,6 +82,7 @@ impl Answers {
 
     pub(crate) fn show_latest(&mut self) {
         self.shown = self.latest.clone();
+        self.details.outdate();
         if let Some(shown) = &self.shown {
             Rc::make_mut(&mut self.palette).admit(&shown.report);
         }

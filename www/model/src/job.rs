@@ -3,6 +3,7 @@
 use allocsim::workbench::Edit;
 use allocsim::workbench::features::DetailQuery;
 
+use crate::details::Slot;
 use crate::document::{Document, Input};
 use crate::history::Gesture;
 use crate::protocol::{Query, Shared};
@@ -48,7 +49,7 @@ pub enum Job {
         input: Input,
         turn: u32,
     },
-    Detail(Input, DetailQuery),
+    Detail(Input, Slot, DetailQuery),
     Edit(EditJob),
     /// The baseline, and what it is compared with.
     Compare([Input; 2]),
@@ -62,7 +63,7 @@ impl Job {
         let revisions = |documents: &[Document]| documents.iter().map(Document::revision).collect();
         match self {
             Self::Simulate { input, .. } => Query::Simulate(input.into()),
-            Self::Detail(input, query) => Query::Detail(input.into(), query.clone()),
+            Self::Detail(input, _, query) => Query::Detail(input.into(), query.clone()),
             Self::Edit(EditJob { input, edit, .. }) => Query::Edit(input.into(), edit.clone()),
             Self::Compare([baseline, now]) => Query::Compare { baseline: baseline.into(), now: now.into() },
             Self::Link(screen) => Query::Link(screen.shared()),
@@ -74,7 +75,7 @@ impl Job {
     /// Those that the worker must have for it.
     pub fn documents(&self) -> Vec<Document> {
         match self {
-            Self::Simulate { input, .. } | Self::Detail(input, _) | Self::Edit(EditJob { input, .. }) => {
+            Self::Simulate { input, .. } | Self::Detail(input, ..) | Self::Edit(EditJob { input, .. }) => {
                 input.files.clone()
             }
             Self::Compare([baseline, now]) => [&baseline.files[..], &now.files].concat(),

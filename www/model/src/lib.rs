@@ -4,6 +4,8 @@
 //! needs carried out: a request to the worker, a write to storage, a timer.
 
 mod answers;
+pub mod axis;
+mod details;
 mod document;
 mod draft;
 pub mod examples;
@@ -26,6 +28,7 @@ mod view;
 mod worker;
 
 pub use answers::{Answer, Answers};
+pub use details::{Details, Slot};
 pub use document::{Document, Input, Revision};
 pub use draft::{Command, Draft, Origin};
 pub use history::Gesture;

@@ -4,6 +4,7 @@ use allocsim::workbench::features::DetailQuery;
 use allocsim::workbench::{Edit, words};
 use allocsim::{Fix, Location};
 
+use crate::details::Slot;
 use crate::document::Document;
 use crate::draft::Command;
 use crate::history::Gesture;
@@ -82,7 +83,7 @@ pub enum Placing {
 /// What a part of the page needs from the worker for as long as it is on show.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wants {
-    Detail(Option<DetailQuery>),
+    Detail(Slot, Option<DetailQuery>),
     Link(bool),
 }
 

@@ -8,6 +8,7 @@ use allocsim::workbench::{Simulation, Titled};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum View {
+    Timeline,
     Routing,
     Rehearse,
     Overflow,
@@ -15,6 +16,7 @@ pub enum View {
     Federation,
     Merge,
     Placement,
+    Fleet,
     Servers,
     Compare,
 }
@@ -37,7 +39,8 @@ impl Entry {
 
 impl View {
     /// The first that is offered opens by default.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
+        Self::Timeline,
         Self::Routing,
         Self::Rehearse,
         Self::Overflow,
@@ -45,19 +48,42 @@ impl View {
         Self::Federation,
         Self::Merge,
         Self::Placement,
+        Self::Fleet,
         Self::Servers,
         Self::Compare,
     ];
 
     /// In the element's `view` attribute and in stored links, so these never change.
     pub fn name(self) -> &'static str {
-        ["routing", "rehearse", "overflow", "allocation", "federation", "merge", "placement", "servers", "compare"]
-            [self as usize]
+        [
+            "timeline",
+            "routing",
+            "rehearse",
+            "overflow",
+            "allocation",
+            "federation",
+            "merge",
+            "placement",
+            "fleet",
+            "servers",
+            "compare",
+        ][self as usize]
     }
 
     pub fn label(self) -> &'static str {
-        ["Routing", "Rehearse", "Overflow", "Allocation", "Federation", "Affinity", "Placement", "Servers", "Compare"]
-            [self as usize]
+        [
+            "Timeline",
+            "Routing",
+            "Rehearse",
+            "Overflow",
+            "Allocation",
+            "Federation",
+            "Affinity",
+            "Placement",
+            "Fleet",
+            "Servers",
+            "Compare",
+        ][self as usize]
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -66,6 +92,8 @@ impl View {
 
     pub fn entries(self, report: &Report) -> Vec<Entry> {
         match self {
+            Self::Timeline => entries(&report.timelines, |_| true),
+            Self::Fleet => entries(&report.fleets, |_| true),
             Self::Routing => entries(&report.routing, |_| true),
             Self::Rehearse => entries(&report.routing, |routing| !routing.losses.is_empty()),
             Self::Overflow => entries(&report.overflow, |_| true),

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use allocsim::workbench::features::Detail;
-use allocsim_model::{Model, Palette, export};
+use allocsim_model::{Details, Model, Palette, export};
 use yew::prelude::*;
 
 use crate::context::{Locked, Page};
@@ -30,9 +29,9 @@ pub fn App(AppProps { runtime, host }: &AppProps) -> Html {
         <ContextProvider<Page> context={page}>
             <ContextProvider<Locked> context={Locked(model.is_locked())}>
                 <ContextProvider<Rc<Palette>> context={model.answers.palette.clone()}>
-                    <ContextProvider<Option<Rc<Detail>>> context={model.answers.detail()}>
+                    <ContextProvider<Details> context={model.answers.details.clone()}>
                         {layout(&model)}
-                    </ContextProvider<Option<Rc<Detail>>>>
+                    </ContextProvider<Details>>
                 </ContextProvider<Rc<Palette>>>
             </ContextProvider<Locked>>
         </ContextProvider<Page>>

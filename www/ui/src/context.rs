@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use allocsim::workbench::features::{Detail, DetailQuery};
-use allocsim_model::{Action, Palette, Wants};
+use allocsim_model::{Action, Answer, Details, Palette, Slot, Wants};
+use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::host::Host;
@@ -40,8 +41,38 @@ pub fn use_palette() -> Rc<Palette> {
 /// The worker's reply to `query`, about the answer on show. One component at a time can ask.
 #[hook]
 pub fn use_detail(query: Option<DetailQuery>) -> Option<Rc<Detail>> {
-    use_want(Wants::Detail(query), Wants::Detail(None));
-    use_context().flatten()
+    use_detail_in(Slot::Main, query)
+}
+
+/// Each slot has room for one more question.
+#[hook]
+pub fn use_detail_in(slot: Slot, query: Option<DetailQuery>) -> Option<Rc<Detail>> {
+    use_want(Wants::Detail(slot, query), Wants::Detail(slot, None));
+    use_context::<Details>()?.get(slot)
+}
+
+/// A reply, and whether it is to the present question about the present answer.
+pub struct SlowDetail {
+    pub detail: Option<Rc<Detail>>,
+    pub is_current: bool,
+}
+
+/// Asks only once `answer` has stood for a moment, so that the work never holds up a drag.
+#[hook]
+pub fn use_slow_detail(query: DetailQuery, answer: &Rc<Answer>) -> SlowDetail {
+    const PAUSE_MILLISECONDS: u32 = 350;
+    let Page { runtime, .. } = use_page();
+    let details: Details = use_context().unwrap_or_default();
+    let is_current = details.has(Slot::Slow, &query);
+    use_effect_with((query, answer.clone(), is_current), move |(query, ..)| {
+        let (want, asker) = (Action::Want(Wants::Detail(Slot::Slow, Some(query.clone()))), runtime.clone());
+        let pause = Timeout::new(PAUSE_MILLISECONDS, move || asker.send(want));
+        move || {
+            drop(pause);
+            runtime.send(Action::Want(Wants::Detail(Slot::Slow, None)));
+        }
+    });
+    SlowDetail { detail: details.get(Slot::Slow), is_current }
 }
 
 /// Has the worker keep a link to what is on the screen, for as long as the component is there.

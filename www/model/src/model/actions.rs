@@ -48,10 +48,10 @@ impl Model {
                 entries.retain(|other| *other != title);
                 entries.insert(0, title);
                 entries.truncate(PICKS);
-                self.answers.detail = None;
+                self.answers.details.forget();
             }
             Action::ShowBroken => self.answers.show_latest(),
-            Action::Want(Wants::Detail(query)) => self.wanted_detail = query,
+            Action::Want(Wants::Detail(slot, query)) => self.wanted_details[slot as usize] = query,
             Action::Want(Wants::Link(is_wanted)) => self.wants_link = is_wanted,
             Action::DownloadSharedFile => self.wants_shared_file = true,
 

@@ -6,6 +6,7 @@ use allocsim::workbench::{Edit, Simulation};
 
 use super::Model;
 use crate::answers::{Answer, Replied};
+use crate::details::Slot;
 use crate::document::{Document, Input};
 use crate::draft::Draft;
 use crate::export;
@@ -13,6 +14,7 @@ use crate::job::{EditJob, Job, JobId};
 use crate::messages::{Effect, Notice};
 use crate::opening;
 use crate::protocol::{EditedFile, Reply};
+use allocsim::workbench::features::DetailQuery;
 
 impl Model {
     pub(super) fn schedule(&mut self) {
@@ -34,7 +36,7 @@ impl Model {
     fn next_job(&self) -> Option<Job> {
         let draft = self.draft();
         let edit_first = || if self.queue.owes_answer { None } else { edit(draft) };
-        (self.save(draft).or_else(edit_first))
+        (self.save(draft).or_else(|| self.live_picture()).or_else(edit_first))
             .or_else(|| self.simulation())
             .or_else(|| self.library.drafts().find_map(edit))
             .or_else(|| self.follow_up())
@@ -51,20 +53,31 @@ impl Model {
         (!is_known && !input.files.is_empty()).then_some(Job::Simulate { input, turn: self.library.turn })
     }
 
+    fn detail(&self, slot: Slot) -> Option<Job> {
+        let query =
+            self.wanted_details[slot as usize].as_ref().filter(|query| !self.answers.details.has(slot, query))?;
+        Some(Job::Detail(self.answers.shown.as_ref()?.input.clone(), slot, query.clone()))
+    }
+
+    /// A timeline's chart is all that a drag shows, so it comes before the next edit.
+    fn live_picture(&self) -> Option<Job> {
+        self.detail(Slot::Main).filter(|job| matches!(job, Job::Detail(.., DetailQuery::Timeline(_))))
+    }
+
     /// What the page wants to know once it has an answer.
     fn follow_up(&self) -> Option<Job> {
         let answers = &self.answers;
         let shown = &answers.shown.as_ref()?.input;
-        let detail = self.wanted_detail.clone().map(|query| (shown.clone(), query));
         let sides = self.draft().baseline().map(|baseline| [baseline.clone(), shown.clone()]);
         if self.wants_shared_file {
             Some(Job::SharedFile(self.screen(), Vec::from_iter(export::sharing_notice(answers))))
-        } else if let Some((input, query)) = unanswered(detail, answers.detail.as_ref()) {
-            Some(Job::Detail(input, query))
+        } else if let Some(job) = self.detail(Slot::Main).or_else(|| self.detail(Slot::Cursor)) {
+            Some(job)
         } else if let Some(sides) = unanswered(sides, answers.comparison.as_ref()) {
             Some(Job::Compare(sides))
         } else {
-            unanswered(self.wants_link.then(|| self.screen()), answers.link.as_ref()).map(Job::Link)
+            let link = unanswered(self.wants_link.then(|| self.screen()), answers.link.as_ref());
+            link.map(Job::Link).or_else(|| self.detail(Slot::Slow))
         }
     }
 
@@ -78,8 +91,8 @@ impl Model {
                 self.notice = Some(Notice::new(reason));
                 self.edited(&job, Vec::new());
             }
-            (Job::Detail(input, query), Reply::Detail(detail)) if is_shown(&input) => {
-                self.answers.detail = Some(Replied { to: (input, query), reply: detail.map(Rc::new) });
+            (Job::Detail(input, slot, query), Reply::Detail(detail)) if is_shown(&input) => {
+                self.answers.details.accept(slot, query, detail);
             }
             (Job::Compare(sides), Reply::Compared(comparison)) if is_shown(&sides[1]) => {
                 self.answers.comparison = Some(Replied { to: sides, reply: Rc::new(comparison) });
@@ -129,6 +142,8 @@ impl Model {
         // An answer that typing has overtaken is still better than an older one, but not one about another draft.
         if turn == self.library.turn {
             self.answers.accept(answer);
+            // Its component asks again once the user pauses.
+            self.wanted_details[Slot::Slow as usize] = None;
         }
     }
 

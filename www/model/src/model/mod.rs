@@ -39,7 +39,8 @@ pub struct Model {
     queue: Queue,
     /// The worker's last answer, for whichever draft, whose objects the next one may keep.
     last_answer: Option<Rc<Answer>>,
-    wanted_detail: Option<DetailQuery>,
+    /// By [`Slot`](crate::Slot).
+    wanted_details: [Option<DetailQuery>; 3],
     /// Why the link in the address was not opened, to be said once something else is.
     start_notice: Option<Notice>,
     wants_link: bool,
@@ -60,7 +61,7 @@ impl Model {
             library: Library::new(visit),
             queue: Queue::default(),
             last_answer: None,
-            wanted_detail: None,
+            wanted_details: Default::default(),
             start_notice: None,
             wants_link: false,
             wants_shared_file: false,

@@ -6,7 +6,7 @@ use allocsim::agones::Allocation;
 use allocsim::workbench::features::allocation::SendQuery;
 use allocsim::workbench::features::grid::Role;
 use allocsim::workbench::features::{Detail, DetailQuery};
-use allocsim::workbench::{Window, limits, words};
+use allocsim::workbench::{Change, Edit, Window, limits, words};
 use allocsim_model::numbers::Bounds;
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
@@ -62,6 +62,12 @@ pub fn AllocationView(AllocationViewProps { index, allocation }: &AllocationView
                         )}</span>
                     </div>
                 }
+                if let Some(burst) = &allocation.burst {
+                    <p class={if burst.together == burst.one_at_a_time { "note" } else { "warning" }}>
+                        {burst.summary()}{" "}
+                        <Button class="link undo" does={play_burst(burst.requests)}>{"Show this burst"}</Button>
+                    </p>
+                }
                 <div class="row wide-numbers">
                     <Captioned title="Requests">
                         <NumberField label="Requests to send" value={sends as i64}
@@ -76,6 +82,10 @@ pub fn AllocationView(AllocationViewProps { index, allocation }: &AllocationView
             }
         </>
     }
+}
+
+fn play_burst(requests: usize) -> Edit {
+    Edit::WhatIf(["requests", "batchSize"].map(|key| Change::set(&[key], &requests)).into())
 }
 
 #[derive(Properties, PartialEq)]

@@ -3,13 +3,16 @@
 mod allocation;
 mod compare;
 mod federation;
+mod fleet;
 mod kept;
 mod merge;
+mod now;
 mod overflow;
 mod placement;
 mod rehearse;
 mod routing;
 mod servers;
+mod timeline;
 mod workload;
 
 use std::rc::Rc;
@@ -24,12 +27,14 @@ use crate::widgets::{Choice, Select};
 use allocation::AllocationView;
 pub use compare::CompareView;
 use federation::FederationView;
+use fleet::FleetView;
 use merge::{MergeView, NoComponents};
 use overflow::OverflowView;
 use placement::{Overview, PlacementView};
 use rehearse::RehearseView;
 use routing::RoutingView;
 use servers::ServersView;
+use timeline::TimelineView;
 
 #[derive(Properties, PartialEq)]
 pub struct EntryViewProps {
@@ -92,6 +97,8 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
         }
         View::Merge => html! { <MergeView entry={Rc::new(report.scheduling[index].clone())} /> },
         View::Placement => html! { <PlacementView {answer} {index} /> },
+        View::Fleet => html! { <FleetView {answer} {index} /> },
+        View::Timeline => html! { <TimelineView {answer} {index} /> },
         View::Servers | View::Compare => Html::default(),
     }
 }

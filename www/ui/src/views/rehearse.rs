@@ -22,8 +22,11 @@ const LABELLED_EVENTS: usize = 6;
 pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
     let losses = html! {
         <Section title="Lose any one cluster">
+            if routing.surge.is_some() {
+                <p class="sum">{with_swatches(routing, &routing.loss_summary())}</p>
+            }
             <TableView label="Lose any one cluster" table={tables::losses(routing)} />
-            <p class="note">{"Exact, and on top of the Scenario's outages."}</p>
+            <p class="note">{tables::losses_basis(routing)}</p>
         </Section>
     };
     let Some(surge) = &routing.surge else {
@@ -58,7 +61,7 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
             <Figure id="surge" title="Surge" {table}><Filling {routing} /></Figure>
             <div class="row wide-numbers">
                 <Captioned title="Requests">
-                    <NumberField label="Requests in the surge" value={surge.requests as i64}
+                    <NumberField label="Requests in the surge" value={surge.shared.as_ref().map_or(surge.requests, |whole| whole.requests) as i64}
                         bounds={Bounds::new(1, limits::SURGE)} edit={number_what_if(&["surge"])} />
                 </Captioned>
                 <span class="caption">{"Capacity"}</span>
@@ -82,7 +85,7 @@ fn start(routing: &Routing) -> Edit {
 fn Filling(RoutingProps { routing }: &RoutingProps) -> Html {
     let palette = use_palette();
     let Some(surge) = &routing.surge else { return Html::default() };
-    let total = surge.requests;
+    let total = surge.requests.max(1);
     let area = |class: String, low: &[usize], high: &[usize]| {
         let point = |(sent, served): (&usize, &usize)| format!("{sent},{} ", total - served);
         let outline: String = surge.sent.iter().zip(high).chain(surge.sent.iter().zip(low).rev()).map(point).collect();

@@ -1,7 +1,7 @@
 //! Controls for numbers.
 
-use allocsim::workbench::Edit;
-use allocsim_model::numbers::Bounds;
+use allocsim::workbench::{Edit, words};
+use allocsim_model::numbers::{Bounds, read_duration};
 use allocsim_model::{Action, Command, Gesture};
 use yew::prelude::*;
 
@@ -32,30 +32,59 @@ pub fn NumberField(NumberFieldProps { label, value, bounds, edit, clear }: &Numb
 }
 
 #[derive(Properties, PartialEq)]
+pub struct DurationFieldProps {
+    pub label: AttrValue,
+    pub seconds: Option<u32>,
+    pub bounds: Bounds,
+    pub edit: Callback<u32, Edit>,
+    /// What an empty field does, if it may be left empty.
+    #[prop_or_default]
+    pub clear: Option<Edit>,
+}
+
+#[component]
+pub fn DurationField(DurationFieldProps { label, seconds, bounds, edit, clear }: &DurationFieldProps) -> Html {
+    let placeholder = clear.as_ref().map(|_| AttrValue::from("the rest"));
+    let (bounds, edit, clear) = (*bounds, edit.clone(), clear.clone());
+    let read = move |typed: String| match &clear {
+        Some(clear) if typed.trim().is_empty() => Ok(clear.clone()),
+        _ => read_duration(&typed, bounds).map(|seconds| edit.emit(seconds)),
+    };
+    html! { <Field {label} value={seconds.map(words::duration).unwrap_or_default()} {read} {placeholder} /> }
+}
+
+#[derive(Properties, PartialEq)]
 pub struct SliderProps {
     pub label: AttrValue,
     pub value: i64,
-    /// Where it ends. It starts at 0.
+    #[prop_or(0)]
+    pub least: i64,
+    /// Where it ends.
     pub reach: i64,
+    #[prop_or(1)]
+    pub step: i64,
     pub edit: Callback<i64, Edit>,
 }
 
 /// A whole drag is one step of the history.
 #[component]
-pub fn Slider(SliderProps { label, value, reach, edit }: &SliderProps) -> Html {
+pub fn Slider(SliderProps { label, value, least, reach, step, edit }: &SliderProps) -> Html {
     let runtime = use_page().runtime;
     let disabled = use_locked();
     let gesture = use_mut_ref(Gesture::begin);
     // Answers lag behind a drag. They must not pull the thumb back, nor change the scale under it.
     let dragged = use_state(|| None);
     let held_reach = use_state(|| None);
+    // Each step starts from what was there before the drag, so dragging back restores it.
+    let held_edit = use_mut_ref(|| None);
 
     let oninput = {
         let (gesture, dragged, held_reach) = (gesture.clone(), dragged.setter(), held_reach.clone());
-        let (edit, reach) = (edit.clone(), *reach);
+        let (held_edit, edit, reach) = (held_edit.clone(), edit.clone(), *reach);
         move |event: InputEvent| {
             let Ok(number) = text_of(&event).parse() else { return };
-            runtime.send(Action::Command(Command::Edit(edit.emit(number), *gesture.borrow())));
+            let edit = held_edit.borrow_mut().get_or_insert_with(|| edit.clone()).emit(number);
+            runtime.send(Action::Command(Command::Edit(edit, *gesture.borrow())));
             dragged.set(Some(number));
             held_reach.set(held_reach.or(Some(reach)));
             let dragged = dragged.clone();
@@ -64,10 +93,15 @@ pub fn Slider(SliderProps { label, value, reach, edit }: &SliderProps) -> Html {
     };
     let onchange = move |_| *gesture.borrow_mut() = Gesture::begin();
     let max = held_reach.filter(|held| held >= value).unwrap_or(*reach).to_string();
-    let onblur = move |_| held_reach.set(None);
+    let grabbed = held_edit.clone();
+    let onpointerdown = move |_| drop(grabbed.take());
+    let onblur = move |_| {
+        held_reach.set(None);
+        held_edit.take();
+    };
     html! {
-        <input type="range" aria-label={label} min="0" {max} value={dragged.unwrap_or(*value).to_string()}
-            {disabled} {oninput} {onchange} {onblur} />
+        <input type="range" aria-label={label} min={least.to_string()} {max} step={step.to_string()}
+            value={dragged.unwrap_or(*value).to_string()} {disabled} {onpointerdown} {oninput} {onchange} {onblur} />
     }
 }
 

@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use crate::context::{use_locked, use_page};
 use crate::runtime::random_below_a_million;
-use crate::widgets::{Button, ClusterName, SourceLink, what_if};
+use crate::widgets::{Button, ClusterName, SourceLink, prose, what_if};
 
 #[derive(Properties, PartialEq)]
 pub struct RoutingProps {
@@ -32,9 +32,9 @@ pub fn linked_name(routing: &Routing, cluster: &str) -> Html {
 /// A sentence in which each cluster's name has its colour beside it.
 pub fn with_swatches(routing: &Routing, sentence: &str) -> Html {
     let word = |word: &str| {
-        let name = word.trim_end_matches([' ', ',', ';', '.']);
+        let name = word.trim_end_matches([' ', ',', ';', ':', '.']);
         if name.is_empty() || routing.clusters.get(name).is_none() {
-            return word.into();
+            return prose(word);
         }
         html! { <><ClusterName name={name.to_owned()} />{&word[name.len()..]}</> }
     };

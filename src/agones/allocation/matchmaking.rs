@@ -1,0 +1,74 @@
+//! How requests use a Fleet's servers: one match for each, or several.
+
+use itertools::Itertools;
+
+use super::request::Request;
+use crate::agones::fleet::Group;
+use crate::agones::server::{Counter, CounterOrList};
+use crate::store::Store;
+
+/// What a multi-cluster request asks of whichever cluster it reaches.
+#[derive(Debug)]
+pub struct Forwarded(pub Request);
+
+pub struct Matchmaking<'a> {
+    pub request: &'a Request,
+    pub step: Option<Step<'a>>,
+    /// Whether it re-allocates, so that matches share servers.
+    pub shares_servers: bool,
+    /// Whether it still does so on a server that carries the overflow marks.
+    pub reaches_marked: bool,
+}
+
+/// What one match adds to its server.
+pub struct Step<'a> {
+    pub which: CounterOrList,
+    pub key: &'a str,
+    pub amount: i64,
+    /// What a new server has there.
+    pub template: Counter,
+}
+
+impl Request {
+    pub fn asks_for(&self, fleet: &Group) -> bool {
+        let labels = fleet.server_labels();
+        self.id.namespace == fleet.id.namespace
+            && self.selectors.iter().any(|selector| selector.matches_labels(&labels))
+    }
+}
+
+impl<'a> Matchmaking<'a> {
+    /// The requests to choose from, single-cluster ones first.
+    pub fn requests(store: &'a Store) -> Vec<&'a Request> {
+        let forwarded = store.all::<Forwarded>().into_iter().map(|forwarded| &forwarded.0);
+        store.all::<Request>().into_iter().chain(forwarded).take(crate::limits::MATCHMAKERS).collect()
+    }
+
+    /// By the first request whose labels select the Fleet's servers.
+    pub fn of(fleet: &Group, requests: &[&'a Request]) -> Option<Self> {
+        let request = *requests.iter().find(|request| request.asks_for(fleet))?;
+        let actions = request.actions.iter().sorted_by_key(|action| (action.which as u8, &action.key));
+        let mut steps = actions.filter_map(|action| {
+            let amount = action.step.unwrap_or(action.add.len() as i64);
+            let template = fleet.new_server.level(action.which, &action.key).filter(|_| amount > 0)?;
+            Some(Step { which: action.which, key: &action.key, amount, template })
+        });
+        let step = steps.next();
+        let reallocates = |labels| {
+            request.selectors.iter().any(|selector| selector.takes_allocated() && selector.matches_labels(labels))
+        };
+        let labels = fleet.server_labels();
+        let mut marked = labels.clone();
+        if let Some(marks) = &fleet.overflow.value {
+            marked.merge(&marks.labels);
+        }
+        let shares_servers = step.is_some() && reallocates(&labels);
+        Some(Self { request, step, shares_servers, reaches_marked: shares_servers && reallocates(&marked) })
+    }
+
+    /// How many matches one server takes.
+    pub fn slots(&self) -> i64 {
+        let step = self.step.as_ref().filter(|_| self.shares_servers);
+        step.map_or(1, |step| (step.template.free() / step.amount).max(1))
+    }
+}

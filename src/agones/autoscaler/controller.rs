@@ -1,0 +1,52 @@
+//! An autoscaler at work during some stretch of time.
+
+use std::ops::RangeInclusive;
+
+use super::decision::{Answer, Decision, Failure};
+use super::policy::{Autoscaler, Rule};
+use super::status::FleetStatus;
+use super::{buffer, capacity};
+
+#[derive(Clone)]
+pub struct Controller {
+    pub autoscaler: Autoscaler,
+    /// For each entry, when it is active. A timeline asks thousands of times, and a cron is slow to answer.
+    windows: Vec<Vec<RangeInclusive<i64>>>,
+}
+
+impl Controller {
+    /// `seconds` count from 1970.
+    pub fn new(autoscaler: &Autoscaler, seconds: &RangeInclusive<i64>) -> Self {
+        let schedules = autoscaler.entries.iter().map(|entry| entry.schedule.as_ref());
+        let windows = schedules.map(|own| own.map_or_else(|| vec![seconds.clone()], |own| own.windows(seconds)));
+        Self { windows: windows.collect(), autoscaler: autoscaler.clone() }
+    }
+
+    /// The first entry that does not fail decides.
+    pub fn decide(&self, now: i64, status: &impl FleetStatus) -> Decision {
+        let mut decision = Decision { entry: None, answer: Answer::Fails(Failure::Panics) };
+        for entry in 0..self.windows.len() {
+            decision = Decision { entry: Some(entry), answer: self.ask(entry, now, status) };
+            if decision.panics() || !matches!(decision.answer, Answer::Fails(_)) {
+                break;
+            }
+        }
+        decision
+    }
+
+    pub fn ask(&self, entry: usize, now: i64, status: &impl FleetStatus) -> Answer {
+        let windows = &self.windows[entry];
+        if !windows.get(windows.partition_point(|window| *window.end() < now)).is_some_and(|next| next.contains(&now)) {
+            return Answer::Fails(Failure::Inactive);
+        }
+        let entry = &self.autoscaler.entries[entry];
+        let scaling = match &entry.rule {
+            Rule::Buffer(sizing) => buffer::scale(sizing, status.allocated()),
+            Rule::Capacity { which, key, sizing } => capacity::scale(*which, &key.value, sizing, status),
+            Rule::External => return Answer::Unknown,
+            Rule::Missing if matches!(&*entry.kind.value, "Webhook" | "Wasm") => Err(Failure::Unusable),
+            Rule::Missing => Err(Failure::Panics),
+        };
+        scaling.map_or_else(Answer::Fails, Answer::Scales)
+    }
+}

@@ -1,0 +1,148 @@
+//! A `spec.template` by its meaning. A Fleet whose template differs from its set's starts a rollout.
+
+use itertools::Itertools;
+use serde_json::{Map, Value, json};
+
+use crate::agones::server::DEFAULT_CAPACITY;
+use crate::kube::quantity::Quantity;
+use crate::manifest::{Field, Node, Value as Written};
+
+/// What Agones and Kubernetes give a server anyway. Templates are compared without these.
+const LATER_DEFAULTS: [(&str, &str); 14] = [
+    ("portPolicy", "Dynamic"),
+    ("protocol", "UDP"),
+    ("range", "default"),
+    ("scheduling", "Packed"),
+    ("initialDelaySeconds", "5"),
+    ("periodSeconds", "5"),
+    ("failureThreshold", "3"),
+    ("logLevel", "Info"),
+    ("grpcPort", "9357"),
+    ("httpPort", "9358"),
+    ("safe", "Never"),
+    ("dnsPolicy", "ClusterFirst"),
+    ("schedulerName", "default-scheduler"),
+    ("terminationGracePeriodSeconds", "30"),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Template(Value);
+
+/// One difference between two templates. A side is missing where the field is.
+pub struct FieldChange {
+    /// From `spec.template`.
+    pub path: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    /// Whether the servers come out the same.
+    pub is_needless: bool,
+}
+
+impl Template {
+    pub fn read(field: &Field) -> Self {
+        let mut template = field.node.map_or(Value::Null, |node| by_value(node, false));
+        if let Some(Value::Object(spec)) = template.get_mut("spec") {
+            fill(spec, "immutableReplicas", 1);
+            for key in ["counters", "lists"] {
+                let levels = spec.get_mut(key).and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
+                for level in levels.filter_map(Value::as_object_mut) {
+                    fill(level, "capacity", DEFAULT_CAPACITY);
+                }
+            }
+        }
+        drop_empty(&mut template);
+        Self(template)
+    }
+
+    /// The first few.
+    pub fn changes_to(&self, after: &Self) -> Vec<FieldChange> {
+        let mut changes = Vec::new();
+        compare(&self.0, &after.0, "spec.template", &mut changes);
+        changes
+    }
+}
+
+/// `1000m` and `1` are one quantity.
+fn by_value(node: &Node, is_quantity: bool) -> Value {
+    match &node.value {
+        Written::List(items) => items.iter().map(|item| by_value(item, false)).collect(),
+        Written::Map(entries) => {
+            let has_quantities =
+                |key: &str| matches!(key, "requests" | "limits" | "overhead" | "sizeLimit" | "divisor");
+            let entries = entries.iter();
+            entries
+                .map(|entry| (&*entry.key, by_value(&entry.value, is_quantity || has_quantities(&entry.key))))
+                .collect()
+        }
+        _ => {
+            let written = json!(node);
+            let quantity = is_quantity.then(|| Quantity::parse(&text(&written))).flatten();
+            quantity.map_or(written, |quantity| json!(quantity.as_f64().to_string()))
+        }
+    }
+}
+
+fn fill(map: &mut Map<String, Value>, key: &str, default: i64) {
+    let value = map.entry(key).or_insert(Value::Null);
+    if value.is_null() {
+        *value = json!(default);
+    }
+}
+
+/// Go cannot tell an empty value from a missing one.
+fn drop_empty(value: &mut Value) {
+    let is_empty = match value {
+        Value::Array(items) => {
+            for item in &mut *items {
+                drop_empty(item);
+            }
+            items.is_empty()
+        }
+        Value::Object(entries) => {
+            entries.retain(|_, value| {
+                drop_empty(value);
+                !value.is_null()
+            });
+            entries.is_empty()
+        }
+        _ => *value == "" || *value == 0 || *value == false,
+    };
+    if is_empty {
+        *value = Value::Null;
+    }
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+fn compare(before: &Value, after: &Value, path: &str, changes: &mut Vec<FieldChange>) {
+    const LISTED: usize = 20;
+    if before == after || changes.len() >= LISTED {
+        return;
+    }
+    let keys = [before, after].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
+    let [old, new] = [before, after].map(|side| side.as_array().map_or(&[][..], Vec::as_slice));
+    let mut add = |before: Option<String>, after: Option<String>, is_needless: bool| {
+        changes.push(FieldChange { path: path.to_owned(), before, after, is_needless });
+    };
+    let sorted = |items: &[Value]| items.iter().map(Value::to_string).sorted().collect_vec();
+    if before.is_object() || after.is_object() {
+        for key in keys.unique() {
+            compare(&before[key], &after[key], &format!("{path}.{key}"), changes);
+        }
+    } else if !old.is_empty() && sorted(old) == sorted(new) {
+        // The order of arguments is their meaning.
+        add(Some("one order".to_owned()), Some("another order".to_owned()), old.iter().all(Value::is_object));
+    } else if before.is_array() || after.is_array() {
+        for at in 0..old.len().max(new.len()) {
+            compare(&before[at], &after[at], &format!("{path}[{at}]"), changes);
+        }
+    } else {
+        let [before, after] = [before, after].map(|side| (!side.is_null()).then(|| text(side)));
+        let key = path.rsplit('.').next().unwrap_or_default();
+        let is_default = |value: String| LATER_DEFAULTS.contains(&(key, &value)) && !path.contains("ontainers[");
+        let is_needless = before.clone().xor(after.clone()).is_some_and(is_default);
+        add(before, after, is_needless);
+    }
+}

@@ -1,0 +1,134 @@
+//! Where the requests for one namespace's Fleet go, as odds that a timeline can draw from in bulk.
+
+use indexmap::IndexMap;
+
+use super::odds::Law;
+use super::policy::Policy;
+use super::selection::Selection;
+use super::what_if::WhatIf;
+use crate::base::Location;
+use crate::base::source::Identity;
+use crate::diagnostic::Findings;
+use crate::limits;
+use crate::store::Store;
+
+pub struct Traffic {
+    /// By tier, with those never tried last.
+    pub clusters: Vec<Destination>,
+    routes: Vec<Route>,
+    /// Whether several requests split the load evenly, for want of a `demand`.
+    pub is_split_evenly: bool,
+}
+
+pub struct Destination {
+    pub name: String,
+    pub availability: f64,
+    pub capacity: Option<i64>,
+    pub is_local: bool,
+    /// Where a request looks for a server there.
+    pub namespace: String,
+    pub location: Location,
+}
+
+/// One request's way through the clusters.
+struct Route {
+    share: f64,
+    law: Law,
+    /// For each cluster of the law, its place among the destinations.
+    places: Vec<usize>,
+}
+
+pub struct Routes<'a> {
+    selections: Vec<Selection<'a>>,
+    policies: Vec<&'a Policy>,
+    what_if: &'a WhatIf,
+}
+
+impl<'a> Routes<'a> {
+    pub fn new(store: &'a Store, what_if: &'a WhatIf) -> Self {
+        Self { selections: Selection::all(store, &mut Findings::default()), policies: store.all(), what_if }
+    }
+
+    /// None without policies in the namespace. Only the requests that `is_wanted` count, unless there is no such one.
+    pub fn traffic(&self, namespace: &'a str, is_wanted: impl Fn(&Identity) -> bool) -> Option<Traffic> {
+        let policies: Vec<&Policy> =
+            self.policies.iter().copied().filter(|own| own.id.namespace == namespace).collect();
+        let all = Selection { namespace, request: None, site: policies.first()?.id.site(), policies };
+        let mut selections: Vec<&Selection> = self.selections.iter().filter(|own| own.namespace == namespace).collect();
+        keep_if_any(&mut selections, |own| own.request.is_some_and(|request| is_wanted(&request.id)));
+        let has_demand = keep_if_any(&mut selections, |own| self.what_if.demand_of(own).is_some());
+        if selections.is_empty() {
+            selections.push(&all);
+        }
+
+        let weight = |selection| self.what_if.demand_of(selection).unwrap_or(1.0);
+        let total: f64 = selections.iter().map(|&selection| weight(selection)).sum();
+        let mut clusters: IndexMap<String, Destination> = IndexMap::new();
+        let mut routes = Vec::new();
+        let mut cells = 0;
+        for &selection in &selections {
+            let plan = selection.plan();
+            cells += plan.clusters.len().pow(2);
+            // The routing section has the error.
+            if plan.clusters.len() > limits::CLUSTERS || cells > limits::ROUTING_CELLS {
+                return Some(Traffic { clusters: Vec::new(), routes: Vec::new(), is_split_evenly: false });
+            }
+            let law = Law::of(&plan);
+            for name in law.in_order().into_iter().map(|cluster| &plan.clusters[cluster]) {
+                let policy = selection.policies.iter().find(|policy| policy.cluster() == name)?;
+                clusters.entry(name.clone()).or_insert_with(|| self.destination(policy));
+            }
+            let places = plan.clusters.iter().filter_map(|name| clusters.get_index_of(name)).collect();
+            routes.push(Route { share: weight(selection) / total, law, places });
+        }
+        Some(Traffic {
+            clusters: clusters.into_values().collect(),
+            routes,
+            is_split_evenly: !has_demand && selections.len() > 1,
+        })
+    }
+
+    fn destination(&self, policy: &Policy) -> Destination {
+        let condition = self.what_if.condition(policy.cluster(), policy.is_remote());
+        Destination {
+            name: policy.cluster().to_owned(),
+            availability: condition.availability,
+            capacity: condition.capacity,
+            is_local: !policy.is_remote(),
+            namespace: policy.describe().target_namespace,
+            location: policy.id.locate(),
+        }
+    }
+}
+
+/// Keeps only those that pass, if any does, and says whether one did.
+fn keep_if_any<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) -> bool {
+    let has_any = items.iter().any(&passes);
+    items.retain(|item| !has_any || passes(item));
+    has_any
+}
+
+impl Traffic {
+    /// Whether its policies are past a limit, so that it says nothing.
+    pub fn is_past_limit(&self) -> bool {
+        self.routes.is_empty()
+    }
+
+    /// Each cluster's chance to serve the next request, while those that are `open` have a server free.
+    pub fn odds(&self, open: &[bool]) -> Vec<f64> {
+        let mut odds = vec![0.0; self.clusters.len()];
+        for Route { share, law, places } in &self.routes {
+            let fails = |&place: &usize| if open[place] { 1.0 - self.clusters[place].availability } else { 1.0 };
+            let served = law.served(&places.iter().map(fails).collect::<Vec<_>>());
+            for (&place, served) in places.iter().zip(served.by_cluster) {
+                odds[place] += share * served;
+            }
+        }
+        odds
+    }
+
+    /// The work of [`Self::odds`], in steps of a timeline.
+    pub fn cost(&self) -> u64 {
+        self.routes.iter().map(|route| route.law.cost()).sum()
+    }
+}

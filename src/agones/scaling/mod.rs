@@ -1,0 +1,128 @@
+//! What happens next to a Fleet: its autoscaler's answer, its sets' sizes, and the servers that go.
+
+mod deletion;
+pub mod present;
+mod report;
+pub mod rollouts;
+mod summary;
+pub mod traps;
+
+use std::convert::Infallible;
+
+pub use report::*;
+
+use super::allocation::Matchmaking;
+use super::autoscaler::{Answer, Entry};
+use super::fleet::controller::{Reason, Resize};
+use super::fleet::{self, Family, Resolved, Scale, Scaler, Set};
+use super::servers::Servers;
+use crate::feature::{Feature, Form, Inquiry, Run};
+use crate::manifest::{Field, Prop};
+use crate::present::{Facts, Outline};
+use crate::store::Store;
+use deletion::ScaleDown;
+
+impl Feature for Fleet {
+    const FIELDS: &[Prop] = &[Scale::REPLICAS, Scale::NOW];
+    const EXPECTATIONS: &[Form<Self>] = &[];
+
+    type WhatIf = Scale;
+    type Query = Infallible;
+    type Detail = Infallible;
+
+    fn read_what_if(spec: &Field) -> Scale {
+        Scale::read(spec)
+    }
+
+    fn simulate(store: &Store, scale: &Scale, run: &mut Run) -> Vec<Self> {
+        let servers = store.index::<Servers>();
+        let Resolved { sets, families } = fleet::resolve(store, &servers, scale, &mut run.findings);
+        traps::check_autoscalers(&store.all(), &families, scale.now, &mut run.findings);
+        let requests = Matchmaking::requests(store);
+        let mut section = Vec::new();
+        for family in &families {
+            run.uses(family.scaler.as_ref().map(|scaler| &*scaler.autoscaler.id));
+            let resizes = family.resizes().into_iter();
+            let scale_downs: Vec<ScaleDown> = resizes
+                .filter_map(|(at, resize)| Some(ScaleDown::new(&sets[at?], resize.spec as usize, &servers, scale.now)))
+                .collect();
+            traps::check_scaling(family, &requests, &mut run.findings);
+            traps::check_rollout(family, &sets, &mut run.findings);
+            traps::check_deletions(&scale_downs, &mut run.findings);
+            section.push(describe(family, &sets, &scale_downs, scale));
+        }
+        section
+    }
+
+    fn outline(section: &[Self], outline: &mut Outline) {
+        for fleet in section {
+            present::outline(fleet, outline);
+        }
+    }
+
+    fn facts(&self, facts: &mut Facts) {
+        present::facts(self, facts);
+    }
+
+    fn detail(query: &Infallible, _: Inquiry<Scale>) -> Option<Infallible> {
+        match *query {}
+    }
+}
+
+fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Scale) -> Fleet {
+    let id = &family.fleet.id;
+    let exists = |&(at, resize): &(Option<usize>, &Resize)| {
+        resize.reason != Reason::Deleted && (at.is_some() || resize.is_written())
+    };
+    let set = |(at, resize): (Option<usize>, &Resize)| {
+        let group = at.map(|at| sets[at].group).filter(|group| !group.is_fleet());
+        let is_stand_in = at.is_some() && group.is_none();
+        FleetSet {
+            name: group.map(|group| group.id.name.clone()),
+            active: at == family.active_set,
+            replicas: resize.spec as usize,
+            reason: resize.reason.to_string(),
+            previous_replicas: if is_stand_in { family.fleet.replicas.value } else { resize.before.spec as usize },
+            servers: resize.before.live as usize,
+            ready: resize.before.ready as usize,
+            allocated: resize.before.allocated as usize,
+            location: group.unwrap_or(family.fleet).id.locate(),
+        }
+    };
+    let deletions: Vec<Deletion> = scale_downs.iter().flat_map(ScaleDown::deletions).collect();
+    Fleet {
+        namespace: id.namespace.clone(),
+        name: id.name.clone(),
+        summary: summary::of(family, sets, &deletions, scale_downs.iter().map(ScaleDown::postponed).sum(), scale),
+        basis: summary::basis(family, sets),
+        now: scale.now.to_string(),
+        autoscaler: family.scaler.as_ref().map(autoscaling),
+        replicas: family.replicas,
+        strategy: family.fleet.strategy.to_string(),
+        sets: family.resizes().into_iter().filter(exists).map(set).collect(),
+        deleted: deletions.iter().map(|deletion| deletion.name.clone()).collect(),
+        deletions,
+        location: id.locate(),
+    }
+}
+
+fn autoscaling(Scaler { autoscaler, decision, answers, .. }: &Scaler) -> Autoscaling {
+    let has_answer = !matches!(decision.answer, Answer::Fails(_));
+    let entry = |(at, entry): (usize, &Entry)| ChainEntry {
+        id: entry.id.clone(),
+        policy: entry.to_string(),
+        outcome: answers.get(at).map_or("not reached".to_owned(), |answer| answer.describe(entry)),
+        decides: has_answer && decision.entry == Some(at),
+        location: entry.site.locate(),
+    };
+    Autoscaling {
+        name: autoscaler.id.name.clone(),
+        desired_replicas: decision.scaling().map(|scaling| scaling.replicas as usize),
+        limited: decision.scaling().is_some_and(|scaling| scaling.bound.is_some()),
+        applied: decision.entry(autoscaler).filter(|_| has_answer).map(|entry| autoscaler.applied(entry)),
+        reason: decision.describe(autoscaler),
+        interval: autoscaler.interval,
+        entries: autoscaler.entries.iter().enumerate().map(entry).collect(),
+        location: autoscaler.id.locate(),
+    }
+}

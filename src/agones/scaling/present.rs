@@ -1,0 +1,82 @@
+//! A Fleet's next sync as text, as tables and in a diff.
+
+use super::report::{Autoscaling, ChainEntry, Deletion, Fleet, FleetSet};
+use crate::base::words::{self, number};
+use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
+
+impl Titled for Fleet {
+    fn title(&self) -> String {
+        format!("Fleet {}/{}", self.namespace, self.name)
+    }
+}
+
+pub(super) fn outline(fleet: &Fleet, outline: &mut Outline) {
+    outline.section(fleet.title(), &fleet.summary);
+    if let Some(autoscaler) = &fleet.autoscaler {
+        outline.text(format!("{} Now is {}.", fleet.basis, fleet.now));
+        if autoscaler.entries.len() > 1 {
+            outline.table(entries(autoscaler));
+        }
+    }
+    if fleet.sets.iter().any(|set| !set.active) {
+        outline.table(sets(fleet));
+    }
+    outline.table(deletions(fleet));
+}
+
+pub(super) fn facts(fleet: &Fleet, facts: &mut Facts) {
+    facts.add("strategy", Value::Text(fleet.strategy.clone()));
+    if let Some(autoscaler) = &fleet.autoscaler {
+        let answer = autoscaler.desired_replicas.map_or("nothing".to_owned(), number);
+        facts.add("its autoscaler asks for", Value::Text(answer));
+        facts.add("sync interval", Value::Text(words::duration(autoscaler.interval)));
+        for (at, entry) in autoscaler.entries.iter().enumerate() {
+            let is_alone = autoscaler.entries.len() == 1;
+            let aspect = if is_alone { "policy".to_owned() } else { format!("{} policy", words::ordinal(at + 1)) };
+            facts.add(aspect, Value::Text(entry.policy.clone()));
+        }
+    }
+    for set in fleet.sets.iter().filter(|_| fleet.sets.len() > 1) {
+        facts.add(format!("replicas of {}", set_name(set)), Value::Text(number(set.replicas)));
+    }
+    facts.add("servers deleted", Value::Set(fleet.deleted.clone()));
+}
+
+/// A set that is not in the input has no name yet.
+pub fn set_name(set: &FleetSet) -> &str {
+    set.name.as_deref().unwrap_or(if set.previous_replicas + set.servers == 0 { "a new set" } else { "its set" })
+}
+
+/// What each entry of a Chain answers.
+pub fn entries(autoscaler: &Autoscaling) -> Table {
+    let row = |entry: &ChainEntry| {
+        let outcome =
+            if entry.decides { Cell::strong(entry.outcome.replace('`', "")) } else { Cell::prose(&entry.outcome) };
+        Row::at(&entry.location, vec![Cell::text(words::name(&entry.id)), Cell::text(&entry.policy), outcome])
+    };
+    Table::new(["Entry", "Policy", "Now"], autoscaler.entries.iter().map(row).collect())
+}
+
+/// Each set's new size.
+pub fn sets(fleet: &Fleet) -> Table {
+    let row = |set: &FleetSet| {
+        let cells = vec![
+            Cell::text(set_name(set)),
+            Cell::text(if set.active { "active" } else { "old" }),
+            Cell::number(number(set.ready)),
+            Cell::number(number(set.allocated)),
+            Cell::number(format!("{} → {}", number(set.previous_replicas), number(set.replicas))),
+            Cell::text(&set.reason),
+        ];
+        Row::at(&set.location, cells)
+    };
+    Table::new(["Set", "Role", "Ready", "Allocated", "Replicas", "Why"], fleet.sets.iter().map(row).collect())
+}
+
+/// The servers that go.
+pub fn deletions(fleet: &Fleet) -> Table {
+    let row = |Deletion { name, node, state, reason, location }: &Deletion| {
+        Row::at(location, [name, node, state, reason].map(Cell::text).into())
+    };
+    Table::new(["Deleted", "Node", "State", "Why"], fleet.deletions.iter().map(row).collect())
+}

@@ -1,0 +1,81 @@
+//! A Fleet's next sync in a few sentences.
+
+use itertools::Itertools;
+
+use super::report::Deletion;
+use super::rollouts::changed_fields;
+use crate::agones::autoscaler::Answer;
+use crate::agones::fleet::controller::Resize;
+use crate::agones::fleet::{Family, Scale, Set};
+use crate::base::words;
+
+pub fn of(family: &Family, sets: &[Set], deletions: &[Deletion], postponed: usize, scale: &Scale) -> String {
+    let sentences = [rollout(family, sets), Some(size(family, scale)), deleted(family, deletions, postponed)];
+    sentences.into_iter().flatten().join(" ")
+}
+
+fn size(family: &Family, scale: &Scale) -> String {
+    let name = &family.fleet.id.name;
+    let replicas = words::count(family.replicas, "replica");
+    let is_what_if = scale.of(&family.fleet.id).is_some();
+    let Some(scaler) = &family.scaler else {
+        return format!("{name} has {replicas}{}, and no autoscaler.", if is_what_if { " by a what-if" } else { "" });
+    };
+    let reason = scaler.decision.describe(scaler.autoscaler);
+    match scaler.decision.answer {
+        Answer::Scales(_) if is_what_if => {
+            format!("A what-if sets {name} to {replicas}. Its autoscaler would overwrite that: {reason}.")
+        }
+        Answer::Scales(_) => format!("The autoscaler asks for {replicas}: {reason}."),
+        Answer::Unknown => format!("{name} has {replicas} for now: {reason}."),
+        Answer::Fails(_) => format!("The autoscaler leaves {name} at {replicas}: {reason}."),
+    }
+}
+
+fn rollout(family: &Family, sets: &[Set]) -> Option<String> {
+    let newest = family.old_sets.iter().map(|&at| sets[at].group).max_by_key(|set| set.created)?;
+    let old = |size: fn(&Resize) -> i64| family.old.iter().map(size).sum::<i64>();
+    let steps = format!(
+        "old build {}, and the new one {}",
+        words::change(old(|set| set.before.spec), old(|set| set.spec)),
+        words::change(family.active.before.spec, family.active.spec)
+    );
+    if family.active_set.is_none() {
+        let fields = changed_fields(&newest.template.changes_to(&family.fleet.template));
+        Some(format!("A rollout starts, because of {fields}. The {steps}."))
+    } else if family.is_rolling() {
+        Some(format!("A rollout is under way: the {steps}."))
+    } else {
+        let left = old(|set| set.before.live);
+        (left > 0).then(|| format!("The rollout waits for {} to end.", words::amount(left, "old server")))
+    }
+}
+
+fn deleted(family: &Family, deletions: &[Deletion], postponed: usize) -> Option<String> {
+    if !family.is_counted {
+        let surplus = |(_, set): (_, &Resize)| {
+            (set.before.live - set.spec.max(set.before.allocated + set.before.reserved)).max(0)
+        };
+        let surplus: i64 = family.resizes().into_iter().map(surplus).sum();
+        return (surplus > 0).then(|| format!("That deletes {}.", words::amount(surplus, "free server")));
+    }
+    let first = deletions.first()?;
+    let later =
+        if postponed > 0 { format!(" Later syncs delete {} more.", words::number(postponed)) } else { String::new() };
+    Some(match deletions.len() {
+        count @ 5.. => {
+            format!("This sync deletes {}, starting with {}.{later}", words::count(count, "server"), first.name)
+        }
+        _ => format!("This sync deletes {}.{later}", words::and(deletions.iter().map(|deletion| &deletion.name))),
+    })
+}
+
+pub fn basis(family: &Family, sets: &[Set]) -> String {
+    let has_status = family.resizes().iter().any(|(at, _)| at.is_some_and(|at| sets[at].group.reported.is_some()));
+    match (family.is_counted, has_status) {
+        (true, _) => "Counted from the pasted GameServers.",
+        (false, true) => "Taken from the pasted `status`.",
+        (false, false) => "With no GameServers or `status` pasted, the Fleet is taken to be idle.",
+    }
+    .to_owned()
+}

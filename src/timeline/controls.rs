@@ -1,0 +1,207 @@
+//! What the controls beside a timeline show, and the changes that they make.
+
+use serde::Serialize;
+
+use super::engine::Model;
+use super::load::{Load, Preset};
+use super::what_if::{Outage, Rollout, TIMELINE};
+use crate::agones::Fleet;
+use crate::agones::autoscaler::{Autoscaler, BufferSize, Entry, Sizing};
+use crate::agones::fleet::UpdateStrategy;
+use crate::base::source::Site;
+use crate::base::words::duration;
+use crate::base::{apply, exchanged};
+use crate::limits;
+use crate::present::{Change, Target, steps_of};
+
+#[apply(exchanged)]
+pub struct Controls {
+    pub fleet: Target,
+    pub replicas: i64,
+    pub has_autoscaler: bool,
+    /// One for each entry of the autoscaler that has a buffer.
+    pub buffers: Vec<Buffer>,
+    /// `maxSurge` and `maxUnavailable` as they are written. None for `Recreate`.
+    pub steps: Option<[String; 2]>,
+    pub duration: u32,
+    pub startup: u32,
+    pub match_length: u32,
+    pub load: Load,
+    pub is_random: bool,
+    pub rollout: Option<Rollout>,
+    pub outages: Vec<Outage>,
+    pub clusters: Vec<String>,
+}
+
+#[apply(exchanged)]
+pub struct Buffer {
+    pub autoscaler: Target,
+    /// Its entry's `id`, in a Chain.
+    pub entry: Option<String>,
+    pub size: i64,
+    pub is_percent: bool,
+    pub minimum: i64,
+    pub maximum: i64,
+    /// The keys of those two.
+    pub keys: [String; 2],
+    /// Of `bufferSize`, the minimum and the maximum.
+    paths: [String; 3],
+}
+
+impl Controls {
+    pub(super) fn of(model: &Model) -> Self {
+        let settings = model.settings;
+        let autoscaler = model.autoscaler.as_ref().map(|own| &own.autoscaler);
+        let UpdateStrategy { rolling, .. } = &model.fleet.strategy;
+        Self {
+            fleet: Target::of(&model.fleet.id),
+            replicas: model.replicas,
+            has_autoscaler: autoscaler.is_some(),
+            buffers: autoscaler
+                .iter()
+                .flat_map(|own| own.entries.iter().filter_map(|entry| Buffer::of(own, entry)))
+                .collect(),
+            steps: rolling
+                .as_ref()
+                .map(|own| [&own.max_surge, &own.max_unavailable].map(|step| step.value.to_string())),
+            duration: settings.duration,
+            startup: settings.startup,
+            match_length: settings.match_length,
+            load: settings.load.value.clone(),
+            is_random: settings.is_random,
+            rollout: settings.rollout.as_ref().map(|rollout| rollout.value),
+            outages: settings.outages.iter().map(|outage| outage.value.clone()).collect(),
+            clusters: model.traffic.iter().flat_map(|traffic| &traffic.clusters).map(|own| own.name.clone()).collect(),
+        }
+    }
+
+    /// The same peak in another shape.
+    pub fn preset(&self, preset: Preset) -> Vec<Change> {
+        let length = preset.duration(self.duration);
+        let longer = (length != self.duration).then(|| set_time(&["duration"], length));
+        let peak = Some(self.load.peak(self.duration)).filter(|&peak| peak > 0).unwrap_or(10);
+        longer.into_iter().chain([set_load(&preset.load(peak, length))]).collect()
+    }
+
+    /// The highest rate that stays within the limit on requests, however long it holds.
+    pub fn highest_peak(&self) -> i64 {
+        (limits::TIMELINE_REQUESTS * 60 / i64::from(self.duration))
+            .min(limits::TIMELINE_REQUESTS)
+            .max(self.load.peak(self.duration))
+    }
+
+    pub fn has_preset(&self, preset: Preset) -> bool {
+        preset.duration(self.duration) == self.duration
+            && preset.load(self.load.peak(self.duration), self.duration) == self.load
+    }
+}
+
+impl Buffer {
+    pub(super) fn of(autoscaler: &Autoscaler, entry: &Entry) -> Option<Self> {
+        let sizing @ Sizing { buffer, min, max } = entry.rule.sizing()?;
+        let (size, is_percent) = match buffer.value {
+            BufferSize::Number(size) => (size, false),
+            BufferSize::Percent(percent) => (percent, true),
+            BufferSize::Unreadable => (0, false),
+        };
+        Some(Self {
+            autoscaler: Target::of(&autoscaler.id),
+            entry: autoscaler.is_chain.then(|| entry.id.clone()),
+            size,
+            is_percent,
+            minimum: min.value,
+            maximum: max.value,
+            keys: sizing.keys().map(str::to_owned),
+            paths: [&buffer.site, &min.site, &max.site].map(|site: &Site| site.path.clone()),
+        })
+    }
+
+    /// The largest size that Agones accepts.
+    pub fn most(&self) -> i64 {
+        if self.is_percent { 99 } else { self.maximum.min(i32::MAX.into()) }
+    }
+
+    /// In the unit that it has.
+    pub fn resize(&self, size: i64) -> Vec<Change> {
+        if self.is_percent {
+            vec![Change::set(&steps_of(&self.paths[0]), &format!("{size}%"))]
+        } else {
+            self.set_number(size)
+        }
+    }
+
+    pub fn set_number(&self, size: i64) -> Vec<Change> {
+        let mut changes = vec![Change::set(&steps_of(&self.paths[0]), &size)];
+        if self.minimum > 0 {
+            changes.push(Change::set(&steps_of(&self.paths[1]), &Sizing::minimum_for(self.minimum, size)));
+        }
+        changes
+    }
+
+    /// The least maximum that Agones accepts.
+    pub fn least_maximum(&self) -> i64 {
+        self.minimum.max(if self.is_percent { 1 } else { self.size }).max(1)
+    }
+
+    pub fn set_maximum(&self, maximum: i64) -> Vec<Change> {
+        vec![Change::set(&steps_of(&self.paths[2]), &maximum)]
+    }
+}
+
+/// A what-if below `timeline`.
+pub fn set(path: &[&str], value: &impl Serialize) -> Change {
+    Change::set(&[&[TIMELINE.key], path].concat(), value)
+}
+
+pub fn remove(path: &[&str]) -> Change {
+    Change::remove(&[&[TIMELINE.key], path].concat())
+}
+
+pub fn set_time(path: &[&str], seconds: u32) -> Change {
+    set(path, &duration(seconds))
+}
+
+pub fn set_load(load: &Load) -> Change {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Written {
+        at: String,
+        per_minute: i64,
+    }
+    let points = load.points().iter().map(|point| Written { at: duration(point.at), per_minute: point.per_minute });
+    set(&["arrivals"], &points.collect::<Vec<_>>())
+}
+
+pub fn set_outages(outages: &[Outage]) -> Change {
+    #[derive(Serialize)]
+    struct Written<'a> {
+        cluster: &'a str,
+        at: String,
+        #[serde(rename = "for", skip_serializing_if = "Option::is_none")]
+        length: Option<String>,
+    }
+    let written = outages.iter().map(|own| Written {
+        cluster: &own.cluster,
+        at: duration(own.at),
+        length: own.length.map(duration),
+    });
+    if outages.is_empty() { remove(&["outages"]) } else { set(&["outages"], &written.collect::<Vec<_>>()) }
+}
+
+/// The change that gives a Fleet's `maxSurge` or `maxUnavailable` the value in `typed`, or why Agones would refuse it.
+pub fn set_step(key: &str, typed: &str) -> Result<Change, String> {
+    let path = ["spec", "strategy", "rollingUpdate", key];
+    match (typed.trim().parse::<i32>(), typed.trim().strip_suffix('%').map(|percent| percent.trim().parse::<u8>())) {
+        (Ok(servers @ 1..), _) => Ok(Change::set(&path, &servers)),
+        (_, Some(Ok(percent @ 1..=99))) => Ok(Change::set(&path, &format!("{percent}%"))),
+        _ => Err("Enter a number from 1, or 1% to 99%.".to_owned()),
+    }
+}
+
+/// A first timeline: a ramp to a little more than the Fleet can take as it is.
+pub fn starter(fleet: &Fleet) -> Vec<Change> {
+    let is_scaled = fleet.autoscaler.as_ref().is_some_and(|own| own.desired_replicas.is_some());
+    let replicas = fleet.replicas as i64;
+    let peak = if is_scaled { 2 * replicas } else { replicas / 8 };
+    vec![set_load(&Preset::Ramp.load(peak.clamp(5, 5000), 30 * 60))]
+}

@@ -1,0 +1,123 @@
+//! What a cluster's controllers last decided, and what is worth a warning.
+
+use super::set::SetSync;
+use crate::agones::autoscaler::{Answer, Decision};
+use crate::agones::fleet::controller::{Reason, Resize};
+
+/// Something, and the second at which it happened.
+#[derive(Clone, Copy)]
+pub struct Timed<T> {
+    pub at: u32,
+    pub what: T,
+}
+
+#[derive(Clone, Copy)]
+pub struct FleetSync {
+    pub active: Resize,
+    pub old: Option<Resize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Marking {
+    pub allocated: i64,
+    pub replicas: i64,
+    pub earlier: i64,
+}
+
+/// Why a request finds no server, from what a larger buffer cures to what it cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shortage {
+    Buffer,
+    /// The autoscaler counts room on Allocated servers that no request takes.
+    UnusedRoom,
+    Rollout,
+    BrokenImage,
+    FixedSize,
+    Maximum,
+    Capacity,
+    /// Some cluster has a server, but the request fails there or never tries it.
+    Unreached,
+    Outage,
+}
+
+#[derive(Default)]
+pub struct Journal {
+    pub decision: Option<Timed<Decision>>,
+    /// During a rollout the latest, and otherwise the last that changed something.
+    pub fleet_sync: Option<Timed<FleetSync>>,
+    pub set_sync: Option<Timed<SetSync>>,
+    pub marking: Option<Timed<Marking>>,
+
+    /// The first unknown answer, the first panic, and the first that ignores Allocated servers.
+    pub odd_decisions: [Option<Decision>; 3],
+    /// The Fleet's replicas and its Ready servers when the rollout began.
+    pub before_rollout: Option<[i64; 2]>,
+    /// The first step that took the old set below its Allocated servers.
+    pub marking_step: Option<Resize>,
+    /// The seconds that the old set has waited since it last shrank, and the most that it ever has.
+    waited: u32,
+    pub longest_wait: Option<(u32, Resize)>,
+    pub refused_size: Option<i64>,
+    pub wastes_ready: bool,
+    /// Matches that joined an old or a marked server.
+    pub late_matches: i64,
+
+    pub made: i64,
+    /// Deleted, ended or lost.
+    pub gone: i64,
+    pub served: i64,
+    pub marked: i64,
+    pub matches_lost: i64,
+    pub rollout_done: Option<u32>,
+}
+
+impl Journal {
+    pub fn decided(&mut self, at: u32, decision: Decision) {
+        self.decision = Some(Timed { at, what: decision });
+        let is_unknown = matches!(decision.answer, Answer::Unknown);
+        let oddities = [is_unknown, decision.panics(), decision.scaling().is_some_and(|own| own.ignores_allocated())];
+        if let Some(which) = oddities.iter().position(|&is_odd| is_odd) {
+            self.odd_decisions[which].get_or_insert(decision);
+        }
+    }
+
+    pub fn synced_fleet(&mut self, at: u32, sync: FleetSync) {
+        let is_change = sync.active.is_change() || sync.old.is_some_and(|old| old.is_change());
+        // A sync that only follows a change within the same second would hide it.
+        if is_change || (sync.old.is_some() && self.fleet_sync.is_none_or(|last| last.at < at)) {
+            self.fleet_sync = Some(Timed { at, what: sync });
+        }
+        if let Reason::Negative { room } = sync.active.reason {
+            self.refused_size.get_or_insert(room);
+        }
+        if let Some(old) = sync.old.filter(|old| old.spec < old.before.spec) {
+            self.waited = 0;
+            if old.spec < old.before.allocated {
+                self.marking_step.get_or_insert(old);
+            }
+        }
+    }
+
+    pub fn synced_set(&mut self, at: u32, sync: SetSync) {
+        if sync == SetSync::default() {
+            return;
+        }
+        self.made += sync.made;
+        self.gone += sync.deleted;
+        self.wastes_ready |= sync.wastes_ready;
+        let earlier = self.set_sync.filter(|last| last.at == at).map(|last| last.what).unwrap_or_default();
+        let what = SetSync { made: earlier.made + sync.made, deleted: earlier.deleted + sync.deleted, ..sync };
+        self.set_sync = Some(Timed { at, what });
+    }
+
+    /// Once in each second of a rollout.
+    pub fn note_wait(&mut self) {
+        if let Some(old @ Resize { reason: Reason::Waits { .. }, .. }) = self.fleet_sync.and_then(|sync| sync.what.old)
+        {
+            self.waited += 1;
+            if self.longest_wait.is_none_or(|(longest, _)| self.waited > longest) {
+                self.longest_wait = Some((self.waited, old));
+            }
+        }
+    }
+}

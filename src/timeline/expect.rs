@@ -1,0 +1,74 @@
+//! What a Scenario may expect of a timeline.
+
+use std::fmt;
+
+use super::report::Timeline;
+use super::what_if::WhatIf;
+use crate::agones::routing::unserved_of;
+use crate::base::words;
+use crate::feature::{Bounds, Expectation, Form, Observation, Scope};
+use crate::manifest::{Keys, Prop, Shape, optional};
+
+const NAME: Prop = optional("name", &Shape::Text).about("Only the Fleet of this name.");
+
+pub const FORMS: &[Form<Timeline>] = &[Form {
+    field: optional(
+        "timelineUnserved",
+        &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, NAME, Scope::NAMESPACE]),
+    )
+    .about("In each run of the timeline, the share of requests that get no server is within the bounds."),
+    read: |field| Ok(Box::new(Unserved { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })),
+}];
+
+#[derive(Debug)]
+struct Unserved {
+    bounds: Bounds,
+    scope: Scope,
+}
+
+impl Expectation<Timeline> for Unserved {
+    fn observe(&self, timeline: &Timeline) -> Option<Observation> {
+        if !self.scope.admits(&timeline.namespace, &timeline.name) {
+            return None;
+        }
+        let name = &timeline.name;
+        let fails = |actual: String| Some(Observation { holds: false, actual });
+        if timeline.requests == 0 {
+            return fails(format!("no request arrives for {name}"));
+        }
+        let share = timeline.unserved as f64 / timeline.requests as f64;
+        let actual =
+            format!("in {name}, {} ({})", unserved_of(timeline.unserved, timeline.requests), words::percent(share));
+        let stray = timeline.spread.iter().flat_map(|spread| spread.shares()).find(|&share| !self.bounds.hold(share));
+        let doubts = words::and(timeline.unchecked.iter().map(|doubt| &doubt.text));
+        if !self.bounds.hold(share) {
+            fails(actual)
+        } else if let Some(stray) = stray {
+            fails(format!("in another run of {name}, {} get no server", words::percent(stray)))
+        } else if let Some(fit) = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers) {
+            let [placed, servers] = [fit.placed, fit.servers].map(words::number);
+            fails(format!(
+                "that cannot be checked for {name}: the pasted Nodes hold only {placed} of its {servers} servers"
+            ))
+        } else if let Some(doubt) = timeline.unchecked.iter().find(|doubt| doubt.is_decisive) {
+            Some(Observation::cannot_be_checked(name, &doubt.text))
+        } else {
+            Some(Observation {
+                holds: true,
+                actual: if doubts.is_empty() { actual } else { format!("{actual} (not checked: {doubts})") },
+            })
+        }
+    }
+
+    fn ask(&self, what_if: &mut WhatIf) -> bool {
+        what_if.goals.extend(self.bounds.at_most.map(|share| (self.scope.clone(), share)));
+        false
+    }
+}
+
+impl fmt::Display for Unserved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whose = self.scope.name.as_ref().map_or("each Fleet's".to_owned(), |name| format!("{name}'s"));
+        write!(f, "{} of {whose} requests in the timeline get no server", self.bounds)
+    }
+}

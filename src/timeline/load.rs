@@ -1,0 +1,102 @@
+//! How many requests come in a minute, over time.
+
+use std::f64::consts::TAU;
+
+use itertools::Itertools;
+
+use crate::base::{apply, exchanged};
+
+const DAY: u32 = 24 * 60 * 60;
+
+/// Points in the order of their times. Each rate holds until the next, and before the first there are no requests.
+#[apply(exchanged)]
+pub struct Load(Vec<Point>);
+
+#[apply(exchanged)]
+#[derive(Copy)]
+pub struct Point {
+    pub at: u32,
+    pub per_minute: i64,
+}
+
+#[apply(exchanged)]
+#[derive(Copy)]
+pub enum Preset {
+    Steady,
+    Ramp,
+    Spike,
+    DailyWave,
+}
+
+impl Load {
+    pub fn new(mut points: Vec<Point>) -> Self {
+        points.sort_by_key(|point| point.at);
+        Self(points)
+    }
+
+    pub fn points(&self) -> &[Point] {
+        &self.0
+    }
+
+    /// Each point that holds for some time, with the second at which it ends.
+    pub fn stretches(&self, duration: u32) -> impl Iterator<Item = (Point, u32)> {
+        let ends = self.0.iter().skip(1).map(move |next| next.at.min(duration)).chain([duration]);
+        self.0.iter().copied().zip(ends).filter(|(point, end)| point.at < *end)
+    }
+
+    pub fn rate_at(&self, second: u32) -> i64 {
+        self.0[..self.0.partition_point(|point| point.at <= second)].last().map_or(0, |point| point.per_minute)
+    }
+
+    pub fn peak(&self, duration: u32) -> i64 {
+        self.stretches(duration).map(|(point, _)| point.per_minute).max().unwrap_or(0)
+    }
+
+    /// With evenly spaced arrivals, and otherwise on average.
+    pub fn requests(&self, duration: u32) -> i64 {
+        self.stretches(duration).map(|(point, end)| point.per_minute * i64::from(end - point.at)).sum::<i64>() / 60
+    }
+
+    /// The same shape, with another peak.
+    pub fn scaled(&self, peak: i64, duration: u32) -> Self {
+        match self.peak(duration) {
+            0 => Preset::Steady.load(peak, duration),
+            old => Self(
+                self.0
+                    .iter()
+                    .map(|&point| Point { per_minute: (point.per_minute * peak + old / 2) / old, ..point })
+                    .collect(),
+            ),
+        }
+    }
+}
+
+impl Preset {
+    pub const ALL: [Self; 4] = [Self::Steady, Self::Ramp, Self::Spike, Self::DailyWave];
+
+    pub fn label(self) -> &'static str {
+        ["Steady", "Ramp", "Spike", "Daily wave"][self as usize]
+    }
+
+    /// How long a timeline with it runs, if it would otherwise run this long.
+    pub fn duration(self, duration: u32) -> u32 {
+        if self == Self::DailyWave { duration.max(DAY) } else { duration }
+    }
+
+    pub fn load(self, peak: i64, duration: u32) -> Load {
+        // Whole minutes read better, where the timeline is long enough for them.
+        let unit = if duration >= 10 * 60 { 60 } else { 1 };
+        let at = |percent: u32| duration * percent / 100 / unit * unit;
+        let shares: Vec<(u32, f64)> = match self {
+            Self::Steady => vec![(0, 1.0)],
+            Self::Ramp => (0..5).map(|step| (at(10 * step), f64::from(step + 1) / 5.0)).collect(),
+            Self::Spike => vec![(0, 0.2), (at(40), 1.0), (at(50), 0.2)],
+            Self::DailyWave => {
+                let level = |hour: u32| 0.6 + 0.4 * libm::cos(TAU * (f64::from(hour) - 16.0) / 24.0);
+                (0..self.duration(duration) / 3600).map(|hour| (hour * 3600, level(hour))).collect()
+            }
+        };
+        let point = |(at, share): (u32, f64)| Point { at, per_minute: (peak as f64 * share).round() as i64 };
+        Load(shares.into_iter().map(point).dedup_by(|a, b| a.per_minute == b.per_minute).collect())
+    }
+}

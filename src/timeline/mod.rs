@@ -1,0 +1,124 @@
+//! A Fleet over time. This joins Agones' controllers to its routing, and the peak to the scheduler.
+
+pub(crate) mod advice;
+pub(crate) mod chart;
+#[allow(missing_docs)]
+pub(crate) mod controls;
+mod engine;
+mod entry;
+mod expect;
+mod fit;
+#[allow(missing_docs)]
+pub(crate) mod load;
+pub(crate) mod moment;
+pub(crate) mod present;
+pub(crate) mod query;
+mod report;
+mod subjects;
+pub(crate) mod summary;
+mod traps;
+mod unchecked;
+pub(crate) mod what_if;
+
+pub use report::{BufferAdvice, BufferPoint, ClusterPart, PeakFit, Spread, Timeline, TimelineSample};
+
+use crate::agones::fleet::Scale;
+use crate::agones::routing;
+use crate::diagnostic::Code;
+use crate::feature::{Feature, Form, Inquiry, Run, SHARE_TOLERANCE, Seed};
+use crate::manifest::{Field, Prop};
+use crate::present::{Facts, Outline};
+use crate::scheduling::node_changes::NodeChanges;
+use crate::store::Store;
+use engine::{Limit, Work};
+use subjects::Subjects;
+use what_if::{TIMELINE, WhatIf};
+
+impl Feature for Timeline {
+    const FIELDS: &[Prop] = &[
+        TIMELINE,
+        Seed::FIELD,
+        Scale::REPLICAS,
+        routing::CLUSTERS,
+        routing::DEMAND,
+        NodeChanges::FIELD,
+        crate::kubeblocks::WhatIf::FIELD,
+    ];
+    const EXPECTATIONS: &[Form<Self>] = expect::FORMS;
+
+    type WhatIf = WhatIf;
+    type Query = query::Query;
+    type Detail = query::Detail;
+
+    fn read_what_if(spec: &Field) -> WhatIf {
+        WhatIf::read(spec)
+    }
+
+    fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
+        Subjects::new(store, what_if).map(|subjects| section(&subjects, store, what_if, run)).unwrap_or_default()
+    }
+
+    fn outline(section: &[Self], outline: &mut Outline) {
+        for timeline in section {
+            present::outline(timeline, outline);
+        }
+    }
+
+    fn facts(&self, facts: &mut Facts) {
+        present::facts(self, facts);
+    }
+
+    fn detail(query: &Self::Query, Inquiry { store, what_if, .. }: Inquiry<WhatIf>) -> Option<Self::Detail> {
+        query.answer(&Subjects::new(store, what_if)?)
+    }
+}
+
+fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Timeline> {
+    let Subjects { families, settings, .. } = subjects;
+    traps::check_settings(settings, !families.is_empty(), &store.all(), &mut run.findings);
+    let work = Work::default();
+    let models: Vec<_> = families.iter().map(|family| subjects.model(family, &work)).collect();
+    let mut played = Vec::new();
+    for (family, model) in families.iter().zip(&models) {
+        match model.as_ref().map_err(|&limit| limit).and_then(entry::play) {
+            Ok((mut timeline, own)) => {
+                timeline.unchecked = unchecked::of(&own, family);
+                played.push((timeline, own));
+            }
+            Err(limit) => {
+                let site = if let Limit::Requests = limit { &settings.load.site } else { &settings.site };
+                let message =
+                    format!("The timeline of {} is past the limit of {}.", family.fleet.id.name, limit.describe());
+                run.findings.add(Code::Limit, site, message);
+            }
+        }
+    }
+    fit::place(&mut played, store, &what_if.scheduling);
+    let finish = |(mut timeline, own): (Timeline, engine::Run)| {
+        timeline.summary = summary::of(&timeline, &own);
+        timeline.basis = summary::basis(own.model);
+        if let Some(target) = settings.target.or_else(|| missed_goal(&timeline, what_if)).filter(|_| !run.is_check_only)
+        {
+            timeline.advice = advice::advise(&own, target);
+            if timeline.advice.is_none() {
+                let message = format!(
+                    "There is no advice for {}: a Webhook decides, or the search is past a limit.",
+                    timeline.name
+                );
+                run.findings.add(Code::NotSimulated, &settings.site, message);
+            }
+        }
+        traps::check(&timeline, &own, &mut run.findings);
+        timeline
+    };
+    played.into_iter().map(finish).collect()
+}
+
+/// The strictest share that an expectation allows, if some run is above it.
+fn missed_goal(timeline: &Timeline, what_if: &WhatIf) -> Option<f64> {
+    let own = what_if.goals.iter().filter(|(scope, _)| scope.admits(&timeline.namespace, &timeline.name));
+    let goal = own.map(|&(_, share)| share).reduce(f64::min)?;
+    let first = timeline.unserved as f64 / timeline.requests.max(1) as f64;
+    let worst = timeline.spread.iter().flat_map(|spread| spread.shares()).fold(first, f64::max);
+    (worst > goal + SHARE_TOLERANCE).then_some(goal)
+}

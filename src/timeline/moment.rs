@@ -1,0 +1,132 @@
+//! One second of a timeline: its numbers, and the last decision of each controller.
+
+use jiff::Timestamp;
+
+use super::engine::{Cluster, Counts, Journal, Model, Run};
+use crate::agones::fleet::controller::Resize;
+use crate::base::source::Site;
+use crate::base::words::{self, amount, integer};
+use crate::base::{Location, apply, exchanged};
+
+#[apply(exchanged)]
+pub struct Moment {
+    pub second: u32,
+    /// On the clock, in UTC.
+    pub time: String,
+    pub per_minute: i64,
+    /// So far.
+    pub unserved: i64,
+    pub demand: i64,
+    pub servers: Servers,
+    /// One without a name for a Fleet on its own.
+    pub clusters: Vec<ClusterMoment>,
+}
+
+#[apply(exchanged)]
+pub struct Servers {
+    pub replicas: i64,
+    pub pending: i64,
+    pub starting: i64,
+    pub ready: i64,
+    pub allocated: i64,
+    pub outdated: i64,
+    pub marked: i64,
+}
+
+#[apply(exchanged)]
+pub struct ClusterMoment {
+    pub name: Option<String>,
+    pub is_down: bool,
+    pub servers: Servers,
+    pub decisions: Vec<Decision>,
+}
+
+#[apply(exchanged)]
+pub struct Decision {
+    pub controller: String,
+    pub at: u32,
+    /// A sentence.
+    pub reason: String,
+    pub location: Location,
+}
+
+impl From<Counts> for Servers {
+    fn from(counts: Counts) -> Self {
+        let Counts { replicas, pending, outdated, marked, .. } = counts;
+        let [starting, ready, allocated] = counts.states();
+        Self { replicas, pending, starting, ready, allocated, outdated, marked }
+    }
+}
+
+impl Moment {
+    pub(super) fn of(model: &Model, second: u32) -> Option<Self> {
+        let second = second.min(model.settings.duration);
+        let run = Run::play(model, 0, second, |_| {}).ok()?;
+        let cluster = |(at, cluster): (usize, &Cluster)| ClusterMoment {
+            name: model.traffic.as_ref().map(|traffic| traffic.clusters[at].name.clone()),
+            is_down: cluster.is_down,
+            servers: cluster.counts().into(),
+            decisions: if cluster.is_down { Vec::new() } else { decisions(model, &cluster.journal) },
+        };
+        Some(Self {
+            second,
+            time: Timestamp::from_second(model.start + i64::from(second))
+                .map(|time| time.to_string())
+                .unwrap_or_default(),
+            per_minute: model.settings.load.value.rate_at(second),
+            unserved: run.totals.unserved,
+            demand: run.demand(),
+            servers: run.counts.into(),
+            clusters: run.clusters.iter().enumerate().map(cluster).collect(),
+        })
+    }
+}
+
+fn decisions(model: &Model, journal: &Journal) -> Vec<Decision> {
+    let fleet = model.fleet;
+    let mut decisions = Vec::new();
+    let mut add = |controller: &str, at: u32, reason: String, site: &Site| {
+        decisions.push(Decision { controller: controller.to_owned(), at, reason, location: site.locate() });
+    };
+    if let Some((last, own)) = journal.decision.zip(model.autoscaler.as_ref()) {
+        let reason = last.what.describe(&own.autoscaler);
+        let reason = match last.what.scaling() {
+            Some(scaling) => format!("Asks for {}: {reason}.", amount(scaling.replicas, "replica")),
+            None => format!("Leaves the Fleet alone: {reason}."),
+        };
+        let entry = last.what.entry(&own.autoscaler);
+        let site = entry.map(|entry| entry.rule.sizing().map_or(&entry.kind.site, |sizing| &sizing.buffer.site));
+        add("Autoscaler", last.at, reason, site.unwrap_or(&own.autoscaler.site));
+    }
+    if let Some(last) = journal.fleet_sync {
+        match last.what.old {
+            Some(old) => {
+                let reason = format!("{} {}", resize("The old set", &old), resize("The new set", &last.what.active));
+                add("Fleet", last.at, reason, &fleet.strategy.site);
+            }
+            None => add("Fleet", last.at, resize("Its set", &last.what.active), &fleet.id.site()),
+        }
+    }
+    if let Some(last) = journal.set_sync {
+        let counts =
+            [("made", last.what.made), ("deleted", last.what.deleted)].into_iter().filter(|&(_, count)| count > 0);
+        let work = words::and(counts.map(|(verb, count)| format!("{} {verb}", amount(count, "server"))));
+        add("GameServerSet", last.at, format!("{work}, to match the replicas."), &fleet.template_site);
+    }
+    if let Some(last) = journal.marking {
+        let [allocated, replicas, earlier] = [last.what.allocated, last.what.replicas, last.what.earlier];
+        let reason = format!(
+            "{} allocated − {} − {} already marked = {} to mark.",
+            integer(allocated),
+            amount(replicas, "replica"),
+            integer(earlier),
+            integer(allocated - replicas - earlier)
+        );
+        add("Overflow", last.at, reason, &fleet.overflow.site);
+    }
+    decisions
+}
+
+fn resize(subject: &str, resize: &Resize) -> String {
+    format!("{subject} {}: {}.", words::change(resize.before.spec, resize.spec), resize.reason)
+}

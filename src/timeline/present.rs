@@ -1,0 +1,109 @@
+//! A timeline as text, as tables and in a diff.
+
+use super::advice::idle;
+use super::report::{BufferAdvice, BufferPoint, ClusterPart, Timeline, TimelineSample};
+use crate::base::words::{self, duration, number};
+use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
+
+impl Titled for Timeline {
+    fn title(&self) -> String {
+        format!("Timeline of {}/{}", self.namespace, self.name)
+    }
+}
+
+pub(super) fn outline(timeline: &Timeline, outline: &mut Outline) {
+    outline.section(timeline.title(), &timeline.summary);
+    outline.text(timeline.basis.clone());
+    outline.text(timeline.peak_fit.as_ref().filter(|fit| fit.placed == fit.servers).map(|fit| fit.summary.clone()));
+    outline.table(samples(timeline));
+    outline.table(clusters(timeline));
+    match &timeline.advice {
+        Some(advice) => {
+            outline.section(format!("Buffer for {}/{}", timeline.namespace, timeline.name), &advice.summary);
+            outline.table(curve(advice));
+        }
+        None if timeline.unserved > 0 => {
+            outline.text("For the smallest buffer that would do, add `target: 0.1%` to the timeline.".to_owned());
+        }
+        None => {}
+    }
+}
+
+pub(super) fn facts(timeline: &Timeline, facts: &mut Facts) {
+    let mut rate =
+        |aspect: &str, count: usize, harm| facts.rate(aspect, Value::Text(number(count)), harm, count as f64);
+    rate("requests that get no server", timeline.unserved, Harm::Loss);
+    if let Some(&worst) = timeline.spread.as_ref().and_then(|spread| spread.unserved.iter().max()) {
+        rate("requests that get no server in the worst run", worst, Harm::Strain);
+    }
+    if timeline.matches_lost > 0 {
+        rate("matches lost", timeline.matches_lost, Harm::Strain);
+    }
+    if let Some(fit) = &timeline.peak_fit {
+        rate("servers without a node at the peak", fit.servers - fit.placed, Harm::Loss);
+    }
+    let counts = [
+        ("peak servers", timeline.peak_servers),
+        ("fewest Ready", timeline.lowest_ready),
+        ("servers marked", timeline.marked),
+    ];
+    for (aspect, count) in counts {
+        facts.add(aspect, Value::Text(number(count)));
+    }
+    facts.add("idle server-hours", Value::Text(idle(timeline.idle_server_hours)));
+    facts.add("rollout done at", Value::Text(timeline.rollout_done.map_or("never".to_owned(), duration)));
+    for (name, part) in timeline.clusters.iter() {
+        facts.add(format!("{} serves", words::name(name)), Value::Text(number(part.served)));
+    }
+    if let Some(advice) = &timeline.advice {
+        facts.add(
+            format!("advised `{}`", advice.field),
+            Value::Text(advice.size.map_or("none would do".to_owned(), number)),
+        );
+    }
+}
+
+/// The state at each sampled second.
+pub fn samples(timeline: &Timeline) -> Table {
+    let has_old = timeline.every.iter().any(|sample| sample.outdated > 0);
+    let width = if has_old { 6 } else { 5 };
+    let row = |&TimelineSample { at, replicas, starting, ready, allocated, outdated }: &TimelineSample| {
+        let counts = [replicas, starting, ready, allocated, outdated].map(number);
+        Row::new([duration(at)].into_iter().chain(counts).map(Cell::number).take(width).collect())
+    };
+    let columns = ["At", "Replicas", "Starting", "Ready", "Allocated", "Old"];
+    Table::new(columns.into_iter().take(width), timeline.every.iter().map(row).collect())
+}
+
+/// Each cluster's part.
+pub fn clusters(timeline: &Timeline) -> Table {
+    let row = |(name, part): (&str, &ClusterPart)| {
+        let counts =
+            [part.served, part.peak_servers, part.lowest_ready, part.matches_lost].map(number).map(Cell::number);
+        Row::at(&part.location, [Cell::cluster(name)].into_iter().chain(counts).collect())
+    };
+    Table::new(
+        ["Cluster", "Served", "Peak", "Fewest Ready", "Matches lost"],
+        timeline.clusters.iter().map(row).collect(),
+    )
+}
+
+/// What each size gives, and what it costs.
+pub fn curve(advice: &BufferAdvice) -> Table {
+    let row = |point: &BufferPoint| {
+        let size = number(point.size);
+        Row::new(vec![
+            if Some(point.size) == advice.size { Cell::strong(format!("{size} (advised)")) } else { Cell::text(size) },
+            Cell::check(advice.is_met_by(point), &words::percent(point.unserved)),
+            Cell::number(idle(point.idle_server_hours)),
+        ])
+    };
+    Table::new([&*advice.field, "Unserved, worst run", "Idle server-hours"], advice.curve.iter().map(row).collect())
+}
+
+impl BufferAdvice {
+    /// Whether that size meets the target.
+    pub fn is_met_by(&self, point: &BufferPoint) -> bool {
+        point.unserved <= self.target + crate::feature::SHARE_TOLERANCE
+    }
+}

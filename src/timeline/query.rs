@@ -1,0 +1,67 @@
+//! What the page asks about one timeline. The slow parts are questions of their own, so that none holds up the chart.
+
+use super::advice;
+use super::chart::Chart;
+use super::controls::{Buffer, Controls};
+use super::engine::{Run, Work};
+use super::moment::Moment;
+use super::report::BufferAdvice;
+use super::subjects::Subjects;
+use crate::base::{apply, exchanged};
+use crate::present::Target;
+
+#[apply(exchanged)]
+pub struct Query {
+    pub fleet: Target,
+    pub question: Question,
+}
+
+#[apply(exchanged)]
+#[derive(Copy)]
+pub enum Question {
+    Picture,
+    Moment(u32),
+    /// For this share of unserved requests.
+    Advice(f64),
+}
+
+#[apply(exchanged)]
+pub enum Detail {
+    Picture(Box<Picture>),
+    Moment(Moment),
+    Advice(Box<Advice>),
+}
+
+#[apply(exchanged)]
+pub struct Picture {
+    pub chart: Chart,
+    pub controls: Controls,
+}
+
+#[apply(exchanged)]
+pub struct Advice {
+    /// None where a Webhook decides, and past a limit.
+    pub advice: Option<BufferAdvice>,
+    /// What it is about. None for the Fleet's own `replicas`.
+    pub buffer: Option<Buffer>,
+}
+
+impl Query {
+    pub(super) fn answer(&self, subjects: &Subjects) -> Option<Detail> {
+        let work = Work::default();
+        let family = subjects.families.iter().find(|family| self.fleet.is(&family.fleet.id))?;
+        let model = subjects.model(family, &work).ok()?;
+        Some(match self.question {
+            Question::Picture => {
+                Detail::Picture(Box::new(Picture { chart: Chart::of(&model)?, controls: Controls::of(&model) }))
+            }
+            Question::Moment(second) => Detail::Moment(Moment::of(&model, second)?),
+            Question::Advice(target) => {
+                let run = Run::whole(&model, 0).ok()?;
+                let entry = model.autoscaler.as_ref().zip(advice::decisive_entry(&run));
+                let buffer = entry.and_then(|(own, entry)| Buffer::of(&own.autoscaler, &own.autoscaler.entries[entry]));
+                Detail::Advice(Box::new(Advice { advice: advice::advise(&run, target), buffer }))
+            }
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! The Report's `timelines` section.
+
+use crate::base::{Location, Map, apply, reported};
+use crate::scheduling::Unchecked;
+
+/// How one Fleet fares under the Scenario's `timeline`. Across clusters, the numbers are those of all of them.
+///
+/// ```
+/// let report = allocsim::analyze("
+/// apiVersion: agones.dev/v1
+/// kind: Fleet
+/// metadata: {name: arena}
+/// spec: {replicas: 5, template: {spec: {template: {spec: {containers: [{name: game, image: game}]}}}}}
+/// ---
+/// apiVersion: allocsim/v1
+/// kind: Scenario
+/// spec: {timeline: {duration: 8m, arrivals: [{at: 0s, perMinute: 1}]}}
+/// ");
+/// assert_eq!((report.timelines[0].requests, report.timelines[0].unserved), (8, 3));
+/// ```
+#[apply(reported)]
+pub struct Timeline {
+    /// The Fleet's namespace.
+    pub namespace: String,
+    /// Its name.
+    pub name: String,
+    /// The answer, with the worst news first.
+    pub summary: String,
+    /// What the model takes for granted, in a sentence or two.
+    pub basis: String,
+    /// Its length in seconds.
+    pub duration: u32,
+    /// How many requests arrive.
+    pub requests: usize,
+    /// How many of them get no server.
+    pub unserved: usize,
+    /// The second of the first of those.
+    pub first_unserved: Option<u32>,
+    /// The most servers in any state at one time.
+    pub peak_servers: usize,
+    /// The fewest Ready ones.
+    pub lowest_ready: usize,
+    /// How many servers overflow ever marks.
+    pub marked: usize,
+    /// The first second of the rollout at which no old server is left.
+    pub rollout_done: Option<u32>,
+    /// The matches that end early, because their cluster is lost.
+    pub matches_lost: usize,
+    /// The hours that servers spend starting or Ready.
+    pub idle_server_hours: f64,
+    /// The state at each of the Scenario's `samples`.
+    pub every: Vec<TimelineSample>,
+    /// Each cluster's part. Empty without policies in the Fleet's namespace.
+    pub clusters: Map<ClusterPart>,
+    /// Further runs, where luck plays a part.
+    pub spread: Option<Spread>,
+    /// With `timeline.target`, and where a `timelineUnserved` expectation fails.
+    pub advice: Option<BufferAdvice>,
+    /// Only with Nodes in the input.
+    pub peak_fit: Option<PeakFit>,
+    /// What is not simulated, and could change the answer.
+    pub unchecked: Vec<Unchecked>,
+    /// Where the Fleet is written.
+    pub location: Location,
+}
+
+/// The end of one second.
+#[apply(reported)]
+pub struct TimelineSample {
+    /// The second, from the start.
+    pub at: u32,
+    /// The Fleet's `spec.replicas`.
+    pub replicas: usize,
+    /// Servers on their way to Ready.
+    pub starting: usize,
+    /// Ready servers.
+    pub ready: usize,
+    /// Allocated servers.
+    pub allocated: usize,
+    /// How many of all those are of the old set.
+    pub outdated: usize,
+}
+
+/// One cluster's copy of the Fleet.
+#[apply(reported)]
+pub struct ClusterPart {
+    /// The requests that it serves.
+    pub served: usize,
+    /// The most servers that it has at one time.
+    pub peak_servers: usize,
+    /// The fewest Ready ones.
+    pub lowest_ready: usize,
+    /// How many servers overflow ever marks there.
+    pub marked: usize,
+    /// The matches that end early when it is lost.
+    pub matches_lost: usize,
+    /// The first second of the rollout at which it has no old server.
+    pub rollout_done: Option<u32>,
+    /// Where its first policy is written.
+    pub location: Location,
+}
+
+/// Several runs with other draws. The first is the one that the rest of the entry describes.
+#[apply(reported)]
+pub struct Spread {
+    /// The requests of each run.
+    pub requests: Vec<usize>,
+    /// The unserved ones of each run.
+    pub unserved: Vec<usize>,
+}
+
+impl Spread {
+    pub(super) fn shares(&self) -> impl Iterator<Item = f64> {
+        self.unserved.iter().zip(&self.requests).map(|(&unserved, &requests)| unserved as f64 / requests.max(1) as f64)
+    }
+}
+
+/// The smallest buffer that meets a target with random arrivals. For a Fleet that nothing scales, the fewest replicas.
+#[apply(reported)]
+pub struct BufferAdvice {
+    /// The advice and its price, or the real limit.
+    pub summary: String,
+    /// The share of requests that may go unserved.
+    pub target: f64,
+    /// In each of this many runs.
+    pub runs: usize,
+    /// `bufferSize` or `replicas`.
+    pub field: String,
+    /// None if no size meets the target.
+    pub size: Option<usize>,
+    /// Sizes around it, the smallest first.
+    pub curve: Vec<BufferPoint>,
+    /// Where the field is written.
+    pub location: Location,
+}
+
+/// What one size gives, and what it costs.
+#[apply(reported)]
+pub struct BufferPoint {
+    /// The size.
+    pub size: usize,
+    /// The share that goes unserved in the worst run.
+    pub unserved: f64,
+    /// The hours that servers spend starting or Ready, in the mean run.
+    pub idle_server_hours: f64,
+}
+
+/// The peak, placed on the pasted Nodes.
+#[apply(reported)]
+pub struct PeakFit {
+    /// The same in a sentence.
+    pub summary: String,
+    /// The cluster that the Nodes are taken to be: the local one, or else the busiest.
+    pub cluster: Option<String>,
+    /// Its servers at their peak.
+    pub servers: usize,
+    /// How many of them find a node.
+    pub placed: usize,
+}

@@ -1,0 +1,129 @@
+//! A timeline in a few sentences.
+
+use itertools::Itertools;
+
+use super::engine::{Model, Run, Shortage, Totals};
+use super::entry::has_drawn_routes;
+use super::report::Timeline;
+use crate::agones::routing::unserved_of;
+use crate::base::words::{self, count, duration, integer, number};
+use crate::scheduling::summary::Headline;
+
+/// The summary in its two parts.
+pub fn headline(timeline: &Timeline) -> Headline {
+    let doubts = Headline::new(String::new(), timeline.unchecked.iter().map(|doubt| doubt.text.as_str())).unchecked;
+    let answer = timeline.summary.strip_suffix(doubts.as_deref().unwrap_or_default()).unwrap_or_default();
+    Headline { answer: answer.trim_end().to_owned(), unchecked: doubts }
+}
+
+pub fn of(timeline: &Timeline, run: &Run) -> String {
+    let misfit = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers).map(|fit| fit.summary.clone());
+    let sentences = [Some(service(timeline, run)), luck(timeline), misfit, losses(timeline), rollout(timeline, run)];
+    let doubts = timeline.unchecked.iter().map(|doubt| doubt.text.as_str());
+    Headline::new(sentences.into_iter().flatten().join(" "), doubts).to_string()
+}
+
+fn service(timeline: &Timeline, run: &Run) -> String {
+    let Timeline { requests, unserved, peak_servers, lowest_ready, .. } = *timeline;
+    let size =
+        format!("Ready falls to {}, and the Fleet peaks at {}", number(lowest_ready), count(peak_servers, "server"));
+    match timeline.first_unserved {
+        Some(first) => format!(
+            "{} ({}), from {} on: {}.",
+            unserved_of(unserved, requests),
+            words::percent(run.totals.unserved_share()),
+            duration(first),
+            cause(run.model, &run.totals)
+        ),
+        None if requests == 0 => format!("No request arrives. {size}."),
+        None if run.model.is_random => {
+            format!("In this run, every request gets a server, {} in all. {size}.", number(requests))
+        }
+        None => format!("Evenly spaced, every request gets a server, {} in all. {size}.", number(requests)),
+    }
+}
+
+/// Why most of the unserved requests are, as a clause.
+pub fn cause(model: &Model, totals: &Totals) -> String {
+    let needed = format!("the load needs {} at its peak", words::amount(totals.peak_demand, "server"));
+    let across = if model.clusters() > 1 { " over all clusters" } else { "" };
+    match totals.main_shortage().unwrap_or(Shortage::Buffer) {
+        Shortage::Buffer => "the buffer runs out before new servers are Ready".to_owned(),
+        Shortage::UnusedRoom => "the autoscaler counts room on Allocated servers, which no request takes".to_owned(),
+        Shortage::Rollout => "the rollout takes Ready servers away before new ones have started".to_owned(),
+        Shortage::BrokenImage => "the new build never gets Ready".to_owned(),
+        Shortage::FixedSize => format!("nothing scales the Fleet, and {needed}{across}"),
+        Shortage::Maximum => format!("`{}` is the real limit, since {needed}{across}", maximum_key(model)),
+        Shortage::Capacity => format!("the clusters' capacity is the real limit, since {needed}"),
+        Shortage::Unreached => "they fail in, or never try, the clusters that have a server".to_owned(),
+        Shortage::Outage => "every cluster is down".to_owned(),
+    }
+}
+
+fn maximum_key<'m>(model: &'m Model) -> &'m str {
+    let mut entries = model.autoscaler.iter().flat_map(|own| &own.autoscaler.entries);
+    entries.find_map(|entry| entry.rule.sizing()).map_or("maxReplicas", |sizing| sizing.keys()[1])
+}
+
+fn luck(timeline: &Timeline) -> Option<String> {
+    let unserved = &timeline.spread.as_ref()?.unserved;
+    let (&fewest, &most) = unserved.iter().minmax().into_option()?;
+    let runs = unserved.len();
+    match unserved.iter().filter(|&&unserved| unserved > 0).count() {
+        0 => Some(format!("None is unserved in any of {runs} runs.")),
+        failing if timeline.unserved == 0 => {
+            Some(format!("That is luck: in {failing} of {runs} runs, up to {} get none.", number(most)))
+        }
+        _ => (fewest < most).then(|| format!("Over {runs} runs, it is {} to {}.", number(fewest), number(most))),
+    }
+}
+
+fn losses(timeline: &Timeline) -> Option<String> {
+    let lost = timeline.clusters.iter().filter(|(_, part)| part.matches_lost > 0).map(|(name, _)| words::name(name));
+    let matches = words::agree(timeline.matches_lost, "match", "matches");
+    (timeline.matches_lost > 0)
+        .then(|| format!("Losing {} ends {} {matches}.", words::and(lost), number(timeline.matches_lost)))
+}
+
+fn rollout(timeline: &Timeline, run: &Run) -> Option<String> {
+    let marks = (timeline.marked > 0).then(|| format!("Overflow marks {}.", count(timeline.marked, "server")));
+    let Some(rollout) = run.model.settings.rollout() else { return marks };
+    let outcome = match timeline.rollout_done {
+        _ if rollout.is_broken => {
+            format!("The broken rollout leaves {}.", words::amount(run.counts.outdated, "old server"))
+        }
+        Some(done) => format!("The rollout takes {}.", duration(done - rollout.at)),
+        None => format!(
+            "After {}, the rollout is not done: {} of {} are old.",
+            duration(timeline.duration - rollout.at),
+            integer(run.counts.outdated),
+            words::amount(run.counts.servers(), "server")
+        ),
+    };
+    Some([outcome].into_iter().chain(marks).join(" "))
+}
+
+pub fn basis(model: &Model) -> String {
+    let settings = model.settings;
+    let arrivals = if model.is_random { "arrive at random" } else { "are evenly spaced" };
+    let mut basis = format!(
+        "A model of {}, from an idle Fleet: requests {arrivals} and are not retried, a server starts in {}, and a match lasts {}.",
+        duration(settings.duration),
+        duration(settings.startup),
+        duration(settings.match_length)
+    );
+    if let Some(own) = model.matchmaking.as_ref().filter(|own| own.slots() > 1) {
+        basis += &format!(
+            " By the request {}, {} matches share a server.",
+            words::name(&own.request.id.name),
+            integer(own.slots())
+        );
+    }
+    if has_drawn_routes(model) {
+        basis += " Each cluster runs its own copy of the Fleet, and the routing is drawn at random.";
+    }
+    if model.traffic.as_ref().is_some_and(|traffic| traffic.is_split_evenly) {
+        basis += " Without `demand`, the multi-cluster requests split the load evenly.";
+    }
+    basis
+}

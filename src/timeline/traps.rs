@@ -1,0 +1,150 @@
+//! What a timeline shows to be probably not what was meant.
+
+use super::advice::decisive_entry;
+use super::engine::{Journal, Run, Shortage};
+use super::report::Timeline;
+use super::what_if::Settings;
+use crate::agones::autoscaler::{self, Rule};
+use crate::agones::fleet::controller::Reason;
+use crate::agones::routing::{Policy, unserved_of};
+use crate::agones::scaling::traps as scaling;
+use crate::base::words::{self, amount, duration, integer};
+use crate::diagnostic::{Code, Findings};
+use crate::limits;
+
+pub fn check_settings(settings: &Settings, has_fleets: bool, policies: &[&Policy], findings: &mut Findings) {
+    if !has_fleets {
+        return findings.add(Code::UnusedWhatIf, &settings.site, "The input has no Fleet to play a timeline with.");
+    }
+    let rollout = settings.rollout.iter().map(|rollout| (rollout.value.at, &rollout.site));
+    let outages = settings.outages.iter().map(|outage| (outage.value.at, &outage.site));
+    let samples = settings.samples.iter().map(|sample| (sample.value, &sample.site));
+    for (_, site) in rollout.chain(outages).chain(samples).filter(|&(at, _)| at > settings.duration) {
+        findings.add(
+            Code::UnusedWhatIf,
+            site,
+            format!("The timeline ends before this, at {}.", duration(settings.duration)),
+        );
+    }
+    let known: indexmap::IndexSet<&str> = policies.iter().map(|policy| policy.cluster()).collect();
+    for outage in settings.outages.iter().filter(|outage| !known.contains(&*outage.value.cluster)) {
+        let name = &outage.value.cluster;
+        let hint = words::suggestion(name, known.iter().copied().take(limits::CLUSTERS));
+        findings.add(
+            Code::UnusedWhatIf,
+            &outage.site,
+            format!("No policy names the cluster {}.{hint}", words::code(name)),
+        );
+    }
+}
+
+pub fn check(timeline: &Timeline, run: &Run, findings: &mut Findings) {
+    let fleet = run.model.fleet;
+    check_autoscaler(run, findings);
+    check_rollout(run, findings);
+    if first(run, |journal| journal.wastes_ready.then_some(())).is_some() {
+        let message = "In the timeline, scale-downs delete Ready servers, which are older, and keep starting ones.";
+        findings.add(Code::ReadyDeletedFirst, &fleet.scheduling.site, message);
+    }
+    let late: i64 = run.clusters.iter().map(|cluster| cluster.journal.late_matches).sum();
+    if let Some(own) = run.model.matchmaking.as_ref().filter(|own| own.reaches_marked && late > 0) {
+        let message = format!(
+            "In the timeline, this sends {} to old or marked servers of {}, which keeps them from emptying.",
+            amount(late, "more request"),
+            fleet.id.name
+        );
+        findings.add(Code::MarkedStillPicked, &own.request.id.site(), message);
+    }
+    if let Some(fit) = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers) {
+        findings.add(Code::PeakDoesNotFit, &fleet.id.site(), fit.summary.clone());
+    }
+}
+
+/// What the first cluster that has seen it says.
+fn first<T>(run: &Run, look: impl Fn(&Journal) -> Option<T>) -> Option<T> {
+    run.clusters.iter().find_map(|cluster| look(&cluster.journal))
+}
+
+fn check_autoscaler(run: &Run, findings: &mut Findings) {
+    let Some(autoscaler) = run.model.autoscaler.as_ref().map(|own| &own.autoscaler) else { return };
+    let odd = run.clusters.iter().flat_map(|cluster| cluster.journal.odd_decisions).flatten();
+    for finding in odd.filter_map(|decision| autoscaler::traps::of_decision(autoscaler, &decision)) {
+        findings.push(finding);
+    }
+    let Some(rule) = decisive_entry(run).map(|entry| &autoscaler.entries[entry].rule) else { return };
+    let Some(sizing) = rule.sizing() else { return };
+    let Settings { load, startup, duration: length, .. } = run.model.settings;
+    for (shortage, &unserved) in &run.totals.shortages {
+        let unserved = format!("In the timeline, {}", unserved_of(unserved as usize, run.totals.requests as usize));
+        let (code, site, message) = match (shortage, rule) {
+            (Shortage::Buffer, _) => {
+                let lag = autoscaler.interval.saturating_add(*startup);
+                let peak = load.value.peak(*length);
+                let whose = if run.model.clusters() > 1 { ", over all clusters" } else { "" };
+                let message = format!(
+                    "{unserved} for want of buffer. One sync and one start-up take {}, and at {} a minute about {} come in that time{whose}.",
+                    duration(lag),
+                    integer(peak),
+                    integer((peak * i64::from(lag) + 59) / 60)
+                );
+                (Code::BufferTooSmall, &sizing.buffer.site, message)
+            }
+            (Shortage::Maximum, _) => {
+                let message = format!("{unserved} while the autoscaler is held at this maximum.");
+                (Code::MaximumReached, &sizing.max.site, message)
+            }
+            // With a request in the input, the Fleet's own section has said so.
+            (Shortage::UnusedRoom, Rule::Capacity { key, .. })
+                if run.model.matchmaking.as_ref().is_none_or(|own| own.request.reallocates()) =>
+            {
+                let key = words::code(&key.value);
+                let message = format!(
+                    "{unserved}: free {key} on Allocated servers count towards this, and no pasted request fills them."
+                );
+                (Code::RoomCountsAsBuffer, &sizing.buffer.site, message)
+            }
+            _ => continue,
+        };
+        findings.add(code, site, message);
+    }
+}
+
+fn check_rollout(run: &Run, findings: &mut Findings) {
+    let (fleet, settings) = (run.model.fleet, run.model.settings);
+    let (Some(rollout), Some([replicas, ready])) = (&settings.rollout, first(run, |journal| journal.before_rollout))
+    else {
+        return;
+    };
+    scaling::check_strategy(fleet, replicas, ready, findings);
+    if let Some(room) = first(run, |journal| journal.refused_size) {
+        scaling::refused_size(fleet, room, findings);
+    }
+    if let Some(message) =
+        first(run, |journal| scaling::rollout_marks(&journal.marking_step?)).filter(|_| run.model.marks_servers())
+    {
+        findings.add(Code::RolloutMarks, &fleet.overflow.site, message);
+    }
+    if rollout.value.is_broken {
+        let message = format!(
+            "At the end, {} of {} never got Ready, and the old build is left with {}.",
+            amount(run.counts.starting[1], "new server"),
+            fleet.id.name,
+            integer(run.counts.outdated)
+        );
+        return findings.add(Code::BrokenImage, &rollout.site, message);
+    }
+    let stalled =
+        first(run, |journal| journal.longest_wait.filter(|&(waited, _)| waited >= (3 * settings.startup).max(60)));
+    if let (Some(rolling), Some((waited, old))) = (&fleet.strategy.rolling, stalled)
+        && let Reason::Waits { waiting, cut } = old.reason
+    {
+        let message = format!(
+            "In the timeline, the old set stays at {} for {}: {} are starting, and a step is only {}.",
+            amount(old.spec, "replica"),
+            duration(waited),
+            amount(waiting, "new server"),
+            integer(cut)
+        );
+        findings.add(Code::RolloutStalls, &rolling.max_unavailable.site, message);
+    }
+}

@@ -1,0 +1,51 @@
+//! The worker's replies to the questions that a view asks beyond the Report.
+
+use std::rc::Rc;
+
+use allocsim::workbench::features::{Detail, DetailQuery};
+
+/// A view has at most one question in each. They are answered in this order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slot {
+    Main,
+    /// What lies under a cursor.
+    Cursor,
+    /// It comes after everything else, and must be asked again for each new answer.
+    Slow,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Details([Reply; 3]);
+
+#[derive(Clone, Default, PartialEq)]
+struct Reply {
+    /// None once another answer is on show.
+    to: Option<DetailQuery>,
+    detail: Option<Rc<Detail>>,
+}
+
+impl Details {
+    /// It may lag one change behind, which beats a flicker.
+    pub fn get(&self, slot: Slot) -> Option<Rc<Detail>> {
+        self.0[slot as usize].detail.clone()
+    }
+
+    /// Whether that is the reply to `query`, about the answer on show.
+    pub fn has(&self, slot: Slot, query: &DetailQuery) -> bool {
+        self.0[slot as usize].to.as_ref() == Some(query)
+    }
+
+    pub(crate) fn accept(&mut self, slot: Slot, query: DetailQuery, detail: Option<Detail>) {
+        self.0[slot as usize] = Reply { to: Some(query), detail: detail.map(Rc::new) };
+    }
+
+    pub(crate) fn outdate(&mut self) {
+        for reply in &mut self.0 {
+            reply.to = None;
+        }
+    }
+
+    pub(crate) fn forget(&mut self) {
+        *self = Self::default();
+    }
+}

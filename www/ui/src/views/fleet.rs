@@ -1,0 +1,124 @@
+//! What the next sync does to a Fleet.
+
+use std::rc::Rc;
+
+use allocsim::agones::{Fleet, FleetSet};
+use allocsim::workbench::features::{Sample, fleet as tables, timeline};
+use allocsim::workbench::words::{self, number};
+use allocsim::workbench::{Edit, Target, Titled};
+use allocsim_model::{Action, Answer, View};
+use yew::prelude::*;
+
+use super::now::Now;
+use crate::context::use_page;
+use crate::widgets::marks::{length, rect};
+use crate::widgets::{Button, Figure, Lead, Offer, Section, SourceLink, TableView, prose};
+
+#[derive(Properties, PartialEq)]
+pub struct FleetViewProps {
+    pub answer: Rc<Answer>,
+    /// In the Report's `fleets`.
+    pub index: usize,
+}
+
+#[component]
+pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
+    let runtime = use_page().runtime;
+    let fleet = Rc::new(answer.report.fleets[*index].clone());
+    let timeline = answer.report.timelines.iter().find(|own| own.location == fleet.location);
+    let has_load = answer.what_if(&["timeline", "arrivals"]).is_some();
+    let show_timeline = {
+        let (runtime, title) = (runtime.clone(), format!("Timeline of {}/{}", fleet.namespace, fleet.name));
+        let is_one_of_several = answer.report.fleets.len() > 1;
+        move |event: MouseEvent| {
+            if event.target_dyn_into::<web_sys::Element>().is_some_and(|target| target.tag_name() == "BUTTON") {
+                runtime.send(Action::Show(Some(View::Timeline)));
+                if is_one_of_several {
+                    runtime.send(Action::Pick(title.clone()));
+                }
+            }
+        }
+    };
+    // Setting "now" makes a timeline, whose tab would otherwise open in the middle of it.
+    let stay = runtime.on(|_| Action::Show(Some(View::Fleet)));
+    let tabled = fleet.clone();
+    html! {
+        <>
+            <Lead>{prose(&fleet.summary)}</Lead>
+            <p class="note">{prose(&fleet.basis)}</p>
+            if let Some(timeline) = timeline.filter(|_| has_load) {
+                <p class={if timeline.unserved > 0 { "warning" } else { "note" }}>
+                    {format!("{}: ", timeline.title())}{prose(&timeline.summary)}
+                </p>
+            } else if !has_load {
+                <div onclick={show_timeline}>
+                    <Offer label="Play a timeline" does={Edit::WhatIf(timeline::starter(&fleet))}
+                        missing="Does it keep up with players? Watch it scale, ship a build and lose a region." />
+                </div>
+            }
+            <Figure id="sets" title="GameServerSets" table={move |()| tables::sets(&tabled)}><Sets fleet={&fleet} /></Figure>
+            if !fleet.deletions.is_empty() {
+                <Section title="Servers that go"><TableView label="Servers that go" table={tables::deletions(&fleet)} /></Section>
+            }
+            <Section title="Autoscaler">
+                if let Some(autoscaler) = &fleet.autoscaler {
+                    <TableView label="Policies" table={tables::entries(autoscaler)} />
+                    <p class="note">{format!("It runs every {}.", words::duration(autoscaler.interval))}</p>
+                    <div onfocusin={stay.reform(drop)} onclick={stay.reform(drop)}><Now title="Now" now={fleet.now.clone()} /></div>
+                } else {
+                    <Button class="quiet" does={Edit::Add(Sample::Autoscaler(Target::new("Fleet", &fleet.namespace, &fleet.name)))}>
+                        {"+ Add an autoscaler"}
+                    </Button>
+                }
+            </Section>
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct SetsProps {
+    fleet: Rc<Fleet>,
+}
+
+/// A bar of the servers that each set has, and a line at the size that it gets.
+#[component]
+fn Sets(SetsProps { fleet }: &SetsProps) -> Html {
+    let most = fleet.sets.iter().map(|set| set.servers.max(set.replicas)).max().unwrap_or(0).max(1) as f64 * 1.02;
+    let row = |set: &FleetSet| {
+        let [allocated, ready, servers] = [set.allocated, set.ready, set.servers].map(|count| count as f64 / most);
+        let x = length(set.replicas as f64 / most);
+        html! {
+            <div class="set">
+                <div class="set-title">
+                    <SourceLink to={set.location.clone()}><strong>{tables::set_name(set)}</strong></SourceLink>
+                    <span class="chip">{if set.active { "active" } else { "old" }}</span>
+                    <strong class="number">{format!("{} → {}", number(set.previous_replicas), number(set.replicas))}</strong>
+                </div>
+                <svg class="track" aria-hidden="true">
+                    <svg y="4" height="16">
+                        {rect("mark layer-starting", 0.0, servers)}
+                        {rect("mark layer-ready", 0.0, allocated + ready)}
+                        {rect("mark layer-allocated", 0.0, allocated)}
+                    </svg>
+                    <line class="exact" x1={x.clone()} x2={x} y2="100%" />
+                </svg>
+                <p class="note">{format!(
+                    "{} Allocated and {} Ready, of {}; {}.",
+                    number(set.allocated), number(set.ready), words::count(set.servers, "server"), set.reason
+                )}</p>
+            </div>
+        }
+    };
+    html! {
+        <>
+            {for fleet.sets.iter().take(12).map(row)}
+            <div class="legend">
+                for (class, name) in [("layer-allocated", "Allocated"), ("layer-ready", "Ready"), ("layer-starting", "other")] {
+                    <span><span class={classes!("key", "solid", class)} />{name}</span>
+                }
+                <span><span class="key upright" />{"replicas after the sync"}</span>
+                <span>{&fleet.strategy}</span>
+            </div>
+        </>
+    }
+}

@@ -1,0 +1,75 @@
+//! A Fleet over time.
+
+mod advice;
+mod charts;
+mod events;
+mod load;
+mod moment;
+mod player;
+mod settings;
+mod shapes;
+mod sliders;
+
+use std::rc::Rc;
+
+use allocsim::workbench::Target;
+use allocsim::workbench::features::timeline::{self, Query, Question};
+use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim_model::Answer;
+use yew::prelude::*;
+
+use super::now::Now;
+use super::workload::lead;
+use crate::context::use_detail;
+use crate::widgets::{More, Section, prose};
+use advice::Advice;
+use load::Points;
+use player::Player;
+use settings::Settings;
+
+#[derive(Properties, PartialEq)]
+pub struct TimelineViewProps {
+    pub answer: Rc<Answer>,
+    /// In the Report's `timelines`.
+    pub index: usize,
+}
+
+#[component]
+pub fn TimelineView(TimelineViewProps { answer, index }: &TimelineViewProps) -> Html {
+    let entry = Rc::new(answer.report.timelines[*index].clone());
+    let fleet = Target::new("Fleet", &entry.namespace, &entry.name);
+    let detail = use_detail(Some(DetailQuery::Timeline(Query { fleet: fleet.clone(), question: Question::Picture })));
+    let picture = use_memo(detail, |detail| match detail.as_deref() {
+        Some(Detail::Timeline(timeline::Detail::Picture(picture))) => Some(Rc::new((**picture).clone())),
+        _ => None,
+    });
+    let lead = html! { <div class="timeline-lead">{lead(timeline::headline(&entry))}</div> };
+    let Some(picture) = (*picture).as_ref().filter(|picture| picture.controls.fleet == fleet) else {
+        return html! { <>{lead}</> };
+    };
+    let controls = Rc::new(picture.controls.clone());
+    let now = answer.report.fleets.first().map(|fleet| fleet.now.clone()).unwrap_or_default();
+    html! {
+        <>
+            {lead}
+            <div class="stage">
+                <Player entry={&entry} {picture}><Settings controls={&controls} /></Player>
+            </div>
+            <p class="note">{prose(&entry.basis)}</p>
+            <More>
+                if let Some(fit) = &entry.peak_fit {
+                    <Section title="Does the peak fit?">
+                        <p class={classes!((fit.placed < fit.servers).then_some("warning"))}>{prose(&fit.summary)}</p>
+                    </Section>
+                }
+                if entry.requests > 0 {
+                    <Advice {answer} entry={&entry} controls={&controls} />
+                }
+                <Section title="The load, point by point">
+                    <Points controls={&controls} />
+                    <Now title="Starts at" {now} />
+                </Section>
+            </More>
+        </>
+    }
+}

@@ -1,0 +1,107 @@
+//! The charts with their cursor, which can be dragged or played.
+
+use std::rc::Rc;
+
+use allocsim::timeline::Timeline;
+use allocsim::workbench::features::timeline::{self, Picture};
+use allocsim::workbench::words;
+use gloo_timers::callback::Timeout;
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::charts::{Charts, ClusterCharts};
+use super::moment::AtCursor;
+use crate::widgets::{Button, Figure, text_of};
+
+const FRAME_MILLISECONDS: u32 = 80;
+/// A whole timeline plays in this many.
+const FRAMES: u32 = 200;
+
+#[derive(Properties, PartialEq)]
+pub struct PlayerProps {
+    pub entry: Rc<Timeline>,
+    pub picture: Rc<Picture>,
+    /// The controls that stand beside the chart.
+    pub children: Html,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Cursor {
+    second: u32,
+    is_playing: bool,
+}
+
+impl Cursor {
+    /// From the end, playing starts over.
+    fn advance(self, duration: u32) -> Self {
+        let second = if self.second < duration { (self.second + duration.div_ceil(FRAMES)).min(duration) } else { 0 };
+        Self { second, is_playing: second < duration }
+    }
+}
+
+/// The share of a plot's width at which a pressed pointer is.
+fn pressed_share(event: &PointerEvent) -> Option<f64> {
+    let plot = event.target_dyn_into::<Element>()?.closest(".plot-area").ok()??.get_bounding_client_rect();
+    (event.buttons() == 1).then(|| ((f64::from(event.client_x()) - plot.left()) / plot.width()).clamp(0.0, 1.0))
+}
+
+#[component]
+pub fn Player(PlayerProps { entry, picture, children }: &PlayerProps) -> Html {
+    let duration = picture.controls.duration;
+    let moved = use_state(|| None);
+    // Until the user moves it, it rests on what is most worth a look.
+    let resting = entry.first_unserved.or(picture.controls.rollout.map(|rollout| rollout.at)).unwrap_or(duration);
+    let cursor = moved.unwrap_or(Cursor { second: resting, is_playing: false });
+    let cursor = Cursor { second: cursor.second.min(duration), ..cursor };
+    let set = Callback::from(move |cursor| moved.set(Some(cursor)));
+
+    let timed = set.clone();
+    use_effect_with((cursor, duration), move |&(cursor, duration)| {
+        let tick =
+            cursor.is_playing.then(|| Timeout::new(FRAME_MILLISECONDS, move || timed.emit(cursor.advance(duration))));
+        move || drop(tick)
+    });
+    let has_moved = cursor.second != resting;
+    let play = set.reform(move |()| match cursor {
+        Cursor { is_playing: true, second } => Cursor { second, is_playing: false },
+        _ if has_moved => cursor.advance(duration),
+        _ => Cursor { second: 0, is_playing: true },
+    });
+    let go_to = set.reform(|second| Cursor { second, is_playing: false });
+    let oninput = go_to.reform(|event: InputEvent| text_of(&event).parse().unwrap_or(0));
+    let point = Callback::from(move |event: PointerEvent| {
+        if let Some(share) = pressed_share(&event) {
+            go_to.emit((share * f64::from(duration)).round() as u32);
+        }
+    });
+
+    let [samples, parts] = [entry.clone(), entry.clone()];
+    let time = words::duration(cursor.second);
+    html! {
+        <>
+            <div class="stage-chart" onpointerdown={&point} onpointermove={&point}>
+                <Figure id="timeline" title="Servers over time" table={move |()| timeline::samples(&samples)}>
+                    <Charts {entry} {picture} cursor={cursor.second} />
+                </Figure>
+                <div class="scrubber">
+                    <Button class="primary icon" label={if cursor.is_playing { "Pause" } else { "Play" }} does={play} repeats=true>
+                        <svg width="12" height="12" aria-hidden="true">
+                            <path d={if cursor.is_playing { "M1 0h4v12H1zM7 0h4v12H7z" } else { "M2 0l10 6-10 6z" }} />
+                        </svg>
+                    </Button>
+                    <input type="range" aria-label="Second to show" aria-valuetext={time} min="0" max={duration.to_string()}
+                        value={cursor.second.to_string()} {oninput} />
+                </div>
+            </div>
+            <div class="stage-controls">{children.clone()}</div>
+            <div class="stage-moment"><AtCursor fleet={picture.controls.fleet.clone()} second={cursor.second} /></div>
+            if !picture.chart.clusters.is_empty() {
+                <div class="stage-clusters" onpointerdown={&point} onpointermove={&point}>
+                    <Figure id="clusters" title="Each cluster" table={move |()| timeline::clusters(&parts)}>
+                        <ClusterCharts {entry} {picture} cursor={cursor.second} />
+                    </Figure>
+                </div>
+            }
+        </>
+    }
+}

@@ -1,0 +1,52 @@
+//! A setting with its field, and a slider below them.
+
+use allocsim::workbench::Edit;
+use allocsim_model::axis::{reach, time_step};
+use allocsim_model::numbers::Bounds;
+use yew::prelude::*;
+
+use crate::widgets::{DurationField, NumberField, Slider};
+
+#[derive(Properties, PartialEq)]
+pub struct CountSliderProps {
+    pub title: AttrValue,
+    pub value: i64,
+    pub bounds: Bounds,
+    pub edit: Callback<i64, Edit>,
+}
+
+#[component]
+pub fn CountSlider(CountSliderProps { title, value, bounds, edit }: &CountSliderProps) -> Html {
+    html! {
+        <div class="setting-row">
+            <span class="caption">{title}</span>
+            <NumberField label={format!("{title}, as a number")} value={*value} bounds={*bounds} {edit} />
+            <Slider label={title} value={*value} least={bounds.least} reach={reach(*value, 50).min(bounds.most)} {edit} />
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct TimeSliderProps {
+    pub title: AttrValue,
+    pub seconds: u32,
+    pub bounds: Bounds,
+    /// Where its slider ends, unless the value is beyond that.
+    pub reach: u32,
+    pub edit: Callback<u32, Edit>,
+}
+
+#[component]
+pub fn TimeSlider(TimeSliderProps { title, seconds, bounds, reach, edit }: &TimeSliderProps) -> Html {
+    let reach = (*reach).max(*seconds);
+    let step = i64::from(time_step(reach, 120));
+    let least = if bounds.least > 0 { step } else { 0 };
+    html! {
+        <div class="setting-row">
+            <span class="caption">{title}</span>
+            <DurationField label={format!("{title}, as a time")} seconds={*seconds} bounds={*bounds} {edit} />
+            <Slider label={title} value={i64::from(*seconds)} {least} reach={i64::from(reach)} {step}
+                edit={edit.reform(|seconds: i64| seconds as u32)} />
+        </div>
+    }
+}
