@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
         let middle = size.or(current).unwrap_or(largest / 2).clamp(1, largest);
         let sizes = CURVE.map(|quarters| (middle * quarters / 4).clamp(1, largest)).into_iter();
         let mut curve = BTreeMap::new();
-        for size in sizes.chain(current.filter(|&current| current > 0)).chain(size.is_none().then_some(largest)) {
+        for size in sizes.chain(current.filter(|&current| current > 0)) {
             let trial = self.trial(size, true)?;
             let unserved = trial.worst.unserved_share();
             curve.insert(
@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
     fn real_limit(&self, largest: i64) -> String {
         let worst = &self.trials[&largest].worst;
         format!(
-            "No {} keeps {}. Even at {}, up to {} get no server: {}.",
+            "No {} keeps {}. Even at {}, a run leaves {} without a server: {}.",
             if self.entry.is_some() { "buffer" } else { "size" },
             self.goal(),
             integer(largest),

@@ -31,6 +31,8 @@ pub struct Controls {
     pub rollout: Option<Rollout>,
     pub outages: Vec<Outage>,
     pub clusters: Vec<String>,
+    /// Whether the search for advice takes seconds, so that it waits to be asked for.
+    pub is_advice_slow: bool,
 }
 
 #[apply(exchanged)]
@@ -69,6 +71,7 @@ impl Controls {
             match_length: settings.match_length,
             load: settings.load.value.clone(),
             is_random: settings.is_random,
+            is_advice_slow: model.size() * model.runs() > Model::RUN_STEPS,
             rollout: settings.rollout.as_ref().map(|rollout| rollout.value),
             outages: settings.outages.iter().map(|outage| outage.value.clone()).collect(),
             clusters: model.traffic.iter().flat_map(|traffic| &traffic.clusters).map(|own| own.name.clone()).collect(),

@@ -122,3 +122,44 @@ fn missed_goal(timeline: &Timeline, what_if: &WhatIf) -> Option<f64> {
     let worst = timeline.spread.iter().flat_map(|spread| spread.shares()).fold(first, f64::max);
     (worst > goal + SHARE_TOLERANCE).then_some(goal)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::agones::autoscaler::FleetStatus;
+    use crate::input::{File, World};
+    use crate::scenario::Scenario;
+
+    proptest! {
+        #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn every_server_that_is_made_is_still_there_or_gone(
+            buffer in 1..150, capacity in 0..900_i64, ship in 0..25, broken: bool, scheduling in "Packed|Distributed",
+        ) {
+            let text = include_str!("../../www/examples/launch-day.yaml")
+                .replace("bufferSize: 100", &format!("bufferSize: {buffer}"))
+                .replace("capacity: 700", &format!("capacity: {capacity}"))
+                .replace("duration: 90m", &format!("duration: 25m\n    match: 3m\n    rollout: {{at: {ship}m, broken: {broken}}}"))
+                .replace("at: 40m, for: 15m", "at: 12m, for: 4m")
+                .replace("spec:\n  template:", &format!("spec:\n  scheduling: {scheduling}\n  template:"));
+            let world = World::new(&[File::read("", text)]);
+            let settings = &Scenario::followed(&world.store, None).settings;
+            let what_if = settings.iter().find_map(|own| own.what_if::<Timeline>()).unwrap();
+            let subjects = Subjects::new(&world.store, what_if).unwrap();
+            let work = Work::default();
+            let model = subjects.model(&subjects.families[0], &work).unwrap();
+            let watch = |run: &engine::Run| {
+                for cluster in &run.clusters {
+                    assert_eq!(cluster.journal.made - cluster.journal.gone, cluster.live(), "at {}", run.now);
+                }
+                assert!(run.clusters[0].counts().servers() <= capacity);
+            };
+            let run = engine::Run::play(&model, 0, 25 * 60, watch).unwrap();
+            prop_assert!(run.clusters[1].journal.gone > 0);
+        }
+    }
+}

@@ -7,8 +7,13 @@ use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
 impl Titled for Timeline {
     fn title(&self) -> String {
-        format!("Timeline of {}/{}", self.namespace, self.name)
+        title(&self.namespace, &self.name)
     }
+}
+
+/// That of a Fleet's timeline, even before it has one.
+pub fn title(namespace: &str, name: &str) -> String {
+    format!("Timeline of {namespace}/{name}")
 }
 
 pub(super) fn outline(timeline: &Timeline, outline: &mut Outline) {

@@ -18,15 +18,25 @@ pub fn headline(timeline: &Timeline) -> Headline {
 
 pub fn of(timeline: &Timeline, run: &Run) -> String {
     let misfit = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers).map(|fit| fit.summary.clone());
-    let sentences = [Some(service(timeline, run)), luck(timeline), misfit, losses(timeline), rollout(timeline, run)];
+    let sentences = [
+        Some(service(timeline, run)),
+        luck(timeline),
+        misfit,
+        losses(timeline),
+        rollout(timeline, run),
+        margin(timeline),
+    ];
     let doubts = timeline.unchecked.iter().map(|doubt| doubt.text.as_str());
     Headline::new(sentences.into_iter().flatten().join(" "), doubts).to_string()
 }
 
 fn service(timeline: &Timeline, run: &Run) -> String {
-    let Timeline { requests, unserved, peak_servers, lowest_ready, .. } = *timeline;
-    let size =
-        format!("Ready falls to {}, and the Fleet peaks at {}", number(lowest_ready), count(peak_servers, "server"));
+    let Timeline { requests, unserved, .. } = *timeline;
+    let all = if requests == 1 {
+        "The one request gets".to_owned()
+    } else {
+        format!("All {} requests get", number(requests))
+    };
     match timeline.first_unserved {
         Some(first) => format!(
             "{} ({}), from {} on: {}.",
@@ -35,12 +45,17 @@ fn service(timeline: &Timeline, run: &Run) -> String {
             duration(first),
             cause(run.model, &run.totals)
         ),
-        None if requests == 0 => format!("No request arrives. {size}."),
-        None if run.model.is_random => {
-            format!("In this run, every request gets a server, {} in all. {size}.", number(requests))
-        }
-        None => format!("Evenly spaced, every request gets a server, {} in all. {size}.", number(requests)),
+        None if requests == 0 => "No request arrives.".to_owned(),
+        None if run.model.is_random => format!("{all} a server in this run."),
+        None => format!("{all} a server, if they are evenly spaced."),
     }
+}
+
+/// How near it comes to a shortage, where there is none.
+fn margin(timeline: &Timeline) -> Option<String> {
+    let ready = number(timeline.lowest_ready);
+    let peak = count(timeline.peak_servers, "server");
+    (timeline.unserved == 0).then(|| format!("Ready falls to {ready}, and the Fleet peaks at {peak}."))
 }
 
 /// Why most of the unserved requests are, as a clause.
@@ -74,7 +89,7 @@ fn luck(timeline: &Timeline) -> Option<String> {
         failing if timeline.unserved == 0 => {
             Some(format!("That is luck: in {failing} of {runs} runs, up to {} get none.", number(most)))
         }
-        _ => (fewest < most).then(|| format!("Over {runs} runs, it is {} to {}.", number(fewest), number(most))),
+        _ => (fewest < most).then(|| format!("Over {runs} runs, {} to {} get none.", number(fewest), number(most))),
     }
 }
 

@@ -12,6 +12,7 @@ import {
   fleetExport,
   policy,
   request,
+  scaledFleet,
   scenario,
   times,
 } from "../browser/inputs.mjs";
@@ -103,12 +104,12 @@ const timeJobs = (page) =>
   });
 const lastSimulation = (page) => page.workers()[0].evaluate(() => self.simulated);
 
-async function routing(what, clusters, trials, target) {
+/** The worker's median time to read and simulate a text. */
+async function simulation(text) {
   const page = await openPage();
   await timeJobs(page);
-  const policies = times(clusters, (index) => policy(`c${index}`, 1 + ((index * 37) % 100)));
   const request = { new: [[1, "input.yaml"]], keep: [], query: { Simulate: { files: [1], scenario: null } } };
-  const job = [JSON.stringify(request), documents(policies, scenario({ trials }))];
+  const job = [JSON.stringify(request), text];
   // Straight to the worker, as a new client: drawing would compete for a small machine's cores.
   const run = async (index) => {
     await page.waitForTimeout(300);
@@ -121,8 +122,33 @@ async function routing(what, clusters, trials, target) {
     );
     return lastSimulation(page);
   };
-  record(what, median(await repeat(9, run)), "ms", target);
+  const milliseconds = median(await repeat(9, run));
   await page.close();
+  return milliseconds;
+}
+
+async function routing(what, clusters, trials, target) {
+  const policies = times(clusters, (index) => policy(`c${index}`, 1 + ((index * 37) % 100)));
+  record(what, await simulation(documents(policies, scenario({ trials }))), "ms", target);
+}
+
+async function timelines() {
+  const play = (bufferSize, perMinute, timeline, policies = []) =>
+    simulation(
+      documents(
+        scaledFleet({ bufferSize }),
+        policies,
+        scenario({ timeline: { arrivals: [{ at: "0s", perMinute }], rollout: { at: "20m" }, ...timeline } }),
+      ),
+    );
+  const regions = [policy("eu", 45), policy("us", 35), policy("asia", 20)];
+  record("One hour with 1,500 servers and a rollout", await play(150, 135, { duration: "1h" }), "ms", 10);
+  const day = await play(2000, 4400, { duration: "24h" }, regions);
+  record("24 hours with 50,000 servers over three clusters", day, "ms", 500);
+  record("That against a tenth of the duration", day / (await play(2000, 4400, { duration: "144m" }, regions)), "×", 12);
+  record("The advice for that hour", await play(150, 135, { duration: "1h", target: "0.1%" }), "ms", 1000);
+  record("The same over three clusters", await play(150, 135, { duration: "1h", target: "0.1%" }, regions), "ms", 1000);
+  record("The advice for those 24 hours", await play(2000, 4400, { duration: "24h", target: "0.1%" }, regions), "ms");
 }
 
 /** From a key to the end of the frame that shows it, while answers and saves go on. */
@@ -316,6 +342,7 @@ const PARTS = {
   ],
   servers: [10_000, 1000, 50_000].map((servers) => () => largeExport(servers, servers === 10_000)),
   placement: [placement, manyReplicas, exportInThePage],
+  timeline: [timelines],
   editing: [typing, replacing],
   cli: [largestExport, largestPlacement],
 };

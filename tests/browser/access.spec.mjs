@@ -15,6 +15,9 @@ const VIEWS = [
   ["cpu-runs-out", "Placement", "Add 82 more nodes like gs-0", "Enter", "All 600 replicas fit"],
   ["redis-loses-a-zone", "Placement", "Bring back zone zone-a", "Space", "All 3 workloads fit"],
   ["two-fleets", "Placement", "12 replicas of packed", "Enter", "All 12 replicas fit"],
+  ["ramp", "Timeline", "Buffer", "End", "requests get a server"],
+  ["launch-day", "Timeline", "Lose a region", "Space", "requests get a server"],
+  ["scheduled-event", "Fleet", "Table of: GameServerSets", "Enter", "0 → 25"],
   ["hpa-targets", "Federation", "asia", "Space", '"asia"]'],
   ["zero-weight", "Compare", "Make this the baseline", "Enter", "No outcome changes"],
 ];

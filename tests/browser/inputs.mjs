@@ -21,6 +21,30 @@ spec:
     allocationEndpoints: [${name}.example.com]
 `;
 
+export const FLEET = `apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: duel
+spec:
+  replicas: 40
+  template: {spec: {template: {spec: {containers: [{name: game, image: "duel:1"}]}}}}
+`;
+
+export const scaledFleet = (buffer) =>
+  documents(
+    FLEET.replace("  replicas: 40\n", ""),
+    `apiVersion: autoscaling.agones.dev/v1
+kind: FleetAutoscaler
+metadata:
+  name: duel
+spec:
+  fleetName: duel
+  policy:
+    type: Buffer
+    buffer: ${JSON.stringify({ maxReplicas: 100_000, ...buffer }).replace(/"(\w+)":/g, "$1: ")}
+`,
+  );
+
 export const TWO = documents(policy("paris", 75), policy("ohio", 25));
 
 export const secret =

@@ -3,11 +3,13 @@
 #![cfg(test)]
 
 mod clusters;
+mod fleets;
 mod support;
 
 mod admission;
 mod advice;
 mod allocation;
+mod autoscalers;
 mod capacity_traps;
 mod changed_templates;
 mod cluster_controls;
@@ -17,6 +19,7 @@ mod controls;
 mod edits;
 mod exports;
 mod federation;
+mod fleet_traps;
 mod layering;
 mod limits;
 mod losses;
@@ -33,6 +36,9 @@ mod scheduling_traps;
 mod scores;
 mod secrets;
 mod sharing;
+mod surges;
+mod timeline_laws;
+mod timelines;
 mod unchecked;
 mod unsimulated;
 mod updates;

@@ -1,4 +1,5 @@
-# The new build never gets Ready. Does the old one carry the load?
+# The new build never gets Ready.
+# Does the old one carry the load?
 
 apiVersion: agones.dev/v1
 kind: Fleet

@@ -1,4 +1,5 @@
-# Launch day over three regions. At the peak, eu is gone for a quarter of an hour.
+# Launch day over three regions.
+# At the peak, eu is gone for a quarter of an hour.
 
 apiVersion: allocsim/v1
 kind: Scenario

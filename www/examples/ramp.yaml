@@ -32,9 +32,10 @@ apiVersion: allocsim/v1
 kind: Scenario
 spec:
   timeline:
+    match: 3m
     arrivals:
-    - {at: 0s, perMinute: 14}
-    - {at: 3m, perMinute: 28}
-    - {at: 6m, perMinute: 42}
-    - {at: 9m, perMinute: 56}
-    - {at: 12m, perMinute: 70}
+    - {at: 0s, perMinute: 20}
+    - {at: 3m, perMinute: 40}
+    - {at: 6m, perMinute: 60}
+    - {at: 9m, perMinute: 80}
+    - {at: 12m, perMinute: 100}

@@ -1,4 +1,5 @@
-# A new build ships at minute 12. Running matches go on, and overflow marks their servers.
+# A new build ships at minute 12. Running matches go on,
+# and overflow marks their servers.
 
 apiVersion: agones.dev/v1
 kind: Fleet

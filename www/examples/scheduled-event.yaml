@@ -1,4 +1,5 @@
-# Friday's tournament starts at 19:00 in Berlin. A Schedule raises the buffer ahead of it.
+# Friday's tournament starts at 19:00 in Berlin.
+# A Schedule raises the buffer ahead of it.
 
 apiVersion: autoscaling.agones.dev/v1
 kind: FleetAutoscaler

@@ -262,7 +262,7 @@ impl<'a> Cluster<'a> {
         let has_unused_room = |rule: &Rule| match rule {
             Rule::Capacity { which, key, .. } if !matchmaking.as_ref().is_some_and(|own| own.shares_servers) => {
                 let each = self.template(*which, &key.value).unwrap_or_default();
-                self.matches.servers() > 0 && each.free() > self.step(*which, &key.value)
+                each.free() > self.step(*which, &key.value)
             }
             _ => false,
         };

@@ -29,6 +29,9 @@ pub struct Model<'a> {
 }
 
 impl Model<'_> {
+    /// The steps of all runs together, unless even three take more.
+    pub const RUN_STEPS: u64 = 120_000;
+
     /// How many matches one server takes.
     pub fn slots(&self) -> i64 {
         self.matchmaking.as_ref().map_or(1, |own| own.slots().min(2 * limits::TIMELINE_REQUESTS))
@@ -47,7 +50,7 @@ impl Model<'_> {
 
     /// How many runs show the spread. A long timeline needs fewer, since luck evens out within each.
     pub fn runs(&self) -> u64 {
-        (120_000 / self.size()).clamp(3, 10)
+        (Self::RUN_STEPS / self.size()).clamp(3, 10)
     }
 
     /// Whether overflow marks any server at all.

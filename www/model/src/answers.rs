@@ -23,7 +23,7 @@ pub struct Answer {
 
 impl Answer {
     pub(crate) fn new(input: Input, simulation: Simulation) -> Self {
-        let views = View::ALL.into_iter().filter(|view| view.is_offered(&simulation)).collect();
+        let views = View::offered(&simulation);
         Self { input, report: simulation.report, what_ifs: simulation.what_ifs, views }
     }
 

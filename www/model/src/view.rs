@@ -105,7 +105,17 @@ impl View {
         }
     }
 
-    pub(crate) fn is_offered(self, Simulation { report, what_ifs, .. }: &Simulation) -> bool {
+    /// Without Nodes, a Fleet's own view says more than its placement does.
+    pub(crate) fn offered(simulation: &Simulation) -> Vec<Self> {
+        let mut views: Vec<Self> = Self::ALL.into_iter().filter(|view| view.is_offered(simulation)).collect();
+        let has_nodes = simulation.report.scheduling.iter().any(|entry| entry.placement.is_some());
+        if let Some(at) = views.windows(2).position(|pair| pair == [Self::Placement, Self::Fleet] && !has_nodes) {
+            views.swap(at, at + 1);
+        }
+        views
+    }
+
+    fn is_offered(self, Simulation { report, what_ifs, .. }: &Simulation) -> bool {
         let has = |kind: &str| report.objects.iter().any(|object| object.kind == kind);
         match self {
             Self::Servers => !report.totals.is_empty() || has("GameServer"),

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
+use allocsim::Report;
 use allocsim::agones::{Fleet, FleetSet};
 use allocsim::workbench::features::{Sample, fleet as tables, timeline};
 use allocsim::workbench::words::{self, number};
-use allocsim::workbench::{Edit, Target, Titled};
-use allocsim_model::{Action, Answer, View};
+use allocsim::workbench::{Edit, Target};
+use allocsim_model::{Action, Answer, Command, Gesture, View};
 use yew::prelude::*;
 
 use super::now::Now;
-use crate::context::use_page;
+use crate::context::{use_locked, use_page};
 use crate::widgets::marks::{length, rect};
-use crate::widgets::{Button, Figure, Lead, Offer, Section, SourceLink, TableView, prose};
+use crate::widgets::{Button, Figure, Lead, Section, SourceLink, TableView, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct FleetViewProps {
@@ -25,20 +26,6 @@ pub struct FleetViewProps {
 pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
     let runtime = use_page().runtime;
     let fleet = Rc::new(answer.report.fleets[*index].clone());
-    let timeline = answer.report.timelines.iter().find(|own| own.location == fleet.location);
-    let has_load = answer.what_if(&["timeline", "arrivals"]).is_some();
-    let show_timeline = {
-        let (runtime, title) = (runtime.clone(), format!("Timeline of {}/{}", fleet.namespace, fleet.name));
-        let is_one_of_several = answer.report.fleets.len() > 1;
-        move |event: MouseEvent| {
-            if event.target_dyn_into::<web_sys::Element>().is_some_and(|target| target.tag_name() == "BUTTON") {
-                runtime.send(Action::Show(Some(View::Timeline)));
-                if is_one_of_several {
-                    runtime.send(Action::Pick(title.clone()));
-                }
-            }
-        }
-    };
     // Setting "now" makes a timeline, whose tab would otherwise open in the middle of it.
     let stay = runtime.on(|_| Action::Show(Some(View::Fleet)));
     let tabled = fleet.clone();
@@ -46,16 +33,7 @@ pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
         <>
             <Lead>{prose(&fleet.summary)}</Lead>
             <p class="note">{prose(&fleet.basis)}</p>
-            if let Some(timeline) = timeline.filter(|_| has_load) {
-                <p class={if timeline.unserved > 0 { "warning" } else { "note" }}>
-                    {format!("{}: ", timeline.title())}{prose(&timeline.summary)}
-                </p>
-            } else if !has_load {
-                <div onclick={show_timeline}>
-                    <Offer label="Play a timeline" does={Edit::WhatIf(timeline::starter(&fleet))}
-                        missing="Does it keep up with players? Watch it scale, ship a build and lose a region." />
-                </div>
-            }
+            <TimelineOffer {answer} index={*index} />
             <Figure id="sets" title="GameServerSets" table={move |()| tables::sets(&tabled)}><Sets fleet={&fleet} /></Figure>
             if !fleet.deletions.is_empty() {
                 <Section title="Servers that go"><TableView label="Servers that go" table={tables::deletions(&fleet)} /></Section>
@@ -72,6 +50,40 @@ pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
                 }
             </Section>
         </>
+    }
+}
+
+/// The Fleet's timeline in a sentence, or else the button that starts one.
+#[component]
+pub fn TimelineOffer(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
+    let runtime = use_page().runtime;
+    let disabled = use_locked();
+    let Report { fleets, timelines, .. } = &answer.report;
+    let fleet = &fleets[*index];
+    if answer.what_if(&["timeline", "arrivals"]).is_some() {
+        let played = timelines.iter().filter(|timeline| timeline.location == fleet.location);
+        return html! {
+            for timeline in played {
+                <p class={if timeline.unserved > 0 { "warning" } else { "note" }}>
+                    {"In the timeline: "}{prose(&timeline.summary)}
+                </p>
+            }
+        };
+    }
+    let start = Edit::WhatIf(timeline::starter(fleet));
+    let title = (fleets.len() > 1).then(|| timeline::title(&fleet.namespace, &fleet.name));
+    let play = Callback::from(move |()| {
+        runtime.send(Action::Command(Command::Edit(start.clone(), Gesture::begin())));
+        runtime.send(Action::Show(Some(View::Timeline)));
+        if let Some(title) = title.clone() {
+            runtime.send(Action::Pick(title));
+        }
+    });
+    html! {
+        <div class="offer">
+            <p>{"Does it keep up with players? Watch it scale, ship a build and lose a region."}</p>
+            <Button class="primary" does={play} {disabled}>{"Play a timeline"}</Button>
+        </div>
     }
 }
 

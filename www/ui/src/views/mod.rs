@@ -27,7 +27,7 @@ use crate::widgets::{Choice, Select};
 use allocation::AllocationView;
 pub use compare::CompareView;
 use federation::FederationView;
-use fleet::FleetView;
+use fleet::{FleetView, TimelineOffer};
 use merge::{MergeView, NoComponents};
 use overflow::OverflowView;
 use placement::{Overview, PlacementView};
@@ -86,7 +86,14 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
                 (&totals.kind, &totals.namespace, &totals.name) == (&overflow.kind, &overflow.namespace, &overflow.name)
             });
             let scale = answer.what_if(&["replicas", &overflow.scaled]).cloned();
-            html! { <OverflowView {index} {overflow} servers={totals.map_or(0, |totals| totals.servers)} {scale} /> }
+            let servers = totals.map_or(0, |totals| totals.servers);
+            let bare_fleet = report.fleets.iter().position(|fleet| servers == 0 && fleet.location == overflow.location);
+            html! {
+                <>
+                    <OverflowView {index} {overflow} {servers} {scale} />
+                    if let Some(index) = bare_fleet { <TimelineOffer {answer} {index} /> }
+                </>
+            }
         }
         View::Allocation => {
             html! { <AllocationView {index} allocation={Rc::new(report.allocations[index].clone())} /> }

@@ -50,9 +50,10 @@ pub fn Plot(PlotProps { label, height, y, x, children }: &PlotProps) -> Html {
             </svg>
             if !x.is_empty() {
                 <svg class="x-axis" height="20" aria-hidden="true">
-                    for tick in x {
+                    for (index, tick) in x.iter().enumerate() {
                         <line class="baseline" x1={length(tick.at)} x2={length(tick.at)} y2="4" />
-                        <text x={length(tick.at)} y="16" text-anchor={anchor(tick)}>{&tick.label}</text>
+                        <text class={classes!((x.len() > 5 && index % 2 == 1).then_some("minor"))} x={length(tick.at)}
+                            y="16" text-anchor={anchor(tick)}>{&tick.label}</text>
                     }
                 </svg>
             }

@@ -14,7 +14,7 @@ use yew::prelude::*;
 use super::settings::resize_fleet;
 use crate::context::{SlowDetail, use_slow_detail};
 use crate::widgets::marks::length;
-use crate::widgets::{Button, Figure, Plot, Section, Segmented, Tick, prose};
+use crate::widgets::{Button, Figure, Offer, Plot, Section, Segmented, Tick, prose};
 
 const TITLE: &str = "How large a buffer?";
 const TARGETS: [f64; 3] = [0.01, 0.001, 0.0];
@@ -28,6 +28,24 @@ pub struct AdviceProps {
 
 #[component]
 pub fn Advice(AdviceProps { answer, entry, controls }: &AdviceProps) -> Html {
+    let asked_about = use_state(|| None);
+    if !controls.is_advice_slow || asked_about.as_ref() == Some(answer) {
+        return html! { <Search {answer} {entry} {controls} /> };
+    }
+    let answer = answer.clone();
+    html! {
+        <Section title={TITLE}>
+            if let Some(advice) = &entry.advice {
+                <p class="sum">{prose(&advice.summary)}</p>
+            }
+            <Offer label="Find the smallest buffer" does={Callback::from(move |()| asked_about.set(Some(answer.clone())))}
+                missing="In a timeline this long, the search takes some seconds." />
+        </Section>
+    }
+}
+
+#[component]
+fn Search(AdviceProps { answer, entry, controls }: &AdviceProps) -> Html {
     let picked = use_state(|| None);
     let asked = entry.advice.as_ref().map(|advice| advice.target);
     let target = picked.or(asked).unwrap_or(TARGETS[1]);

@@ -78,7 +78,7 @@ fn decision(title: &str, Decision { at, reason, location, .. }: &Decision) -> Ht
     html! {
         <>
             <dt><SourceLink to={location.clone()}>{title}</SourceLink></dt>
-            <dd>{prose(reason)}<span class="note">{format!(" At {}, line {}.", words::duration(*at), location.line)}</span></dd>
+            <dd>{prose(reason)}{" "}<span class="note">{format!("At {}, line {}.", words::duration(*at), location.line)}</span></dd>
         </>
     }
 }

@@ -1,0 +1,221 @@
+//! Timelines across clusters, their advice, their expectation and their limits.
+
+use allocsim::workbench::features::timeline::{self as page, Preset, Query, Question};
+use allocsim::workbench::features::{Detail, DetailQuery, Sample};
+use allocsim::workbench::{Edit, Target};
+use allocsim::{Code, analyze};
+
+use crate::fleets::*;
+use crate::support::*;
+
+fn served(timeline: &allocsim::timeline::Timeline) -> Vec<(&str, usize)> {
+    timeline.clusters.iter().map(|(name, part)| (name, part.served)).collect()
+}
+
+#[test]
+fn requests_spill_to_the_next_tier_once_a_cluster_is_full() {
+    let regions = scaled(60) + &region("eu", 1, 1) + &region("us", 2, 1);
+    let played = timeline(&regions, &format!("clusters: {{eu: {{capacity: 100}}}}, {}", steady(30, "duration: 9m")));
+    assert_eq!((served(&played), played.unserved), (vec![("eu", 100), ("us", 170)], 0));
+}
+
+#[test]
+fn requests_are_shared_by_weight_and_availability() {
+    let regions = scaled(2000) + &region("eu", 1, 3) + &region("us", 1, 1);
+    let spec = format!(
+        "clusters: {{eu: {{availability: 0.5}}, us: {{availability: 0.8}}}}, {}",
+        steady(2000, "duration: 10m, match: 10s")
+    );
+    let report = analyze(&(regions + &scenario(&spec)));
+    let (routing, played) = (&report.routing[0], &report.timelines[0]);
+    let odds = [routing.clusters.get("eu").unwrap().served, routing.unserved];
+    for (count, chance) in [played.clusters.get("eu").unwrap().served, played.unserved].into_iter().zip(odds) {
+        let sigma = (20_000.0 * chance * (1.0 - chance)).sqrt();
+        assert!((count as f64 - 20_000.0 * chance).abs() < 4.0 * sigma, "{count} against {chance}");
+    }
+}
+
+#[test]
+fn a_lost_cluster_ends_its_matches_and_comes_back_empty() {
+    let spec = steady(6, "duration: 10m, outages: [{cluster: eu, at: 5m, for: 1m}], samples: [299, 300, 360, 380]");
+    let played = timeline(&(scaled(10) + &region("eu", 1, 1)), &spec);
+    let states: Vec<_> = played.every.iter().map(|sample| [sample.starting, sample.ready, sample.allocated]).collect();
+    assert_eq!(states, [[0, 8, 29], [0, 0, 0], [10, 0, 0], [0, 9, 1]]);
+    assert_eq!([played.matches_lost, played.unserved], [29, 8]);
+    assert!(
+        played.summary.ends_with("from 5m on: every cluster is down. Losing eu ends 29 matches."),
+        "{}",
+        played.summary
+    );
+}
+
+#[test]
+fn demand_splits_a_timelines_load() {
+    let labelled = |name: &str| region(name, 1, 1).replacen("}", &format!(", labels: {{to: {name}}}}}"), 1);
+    let routed = |to: &str, fleet: &str| {
+        let selectors = format!("selectors: [{{matchLabels: {{agones.dev/fleet: {fleet}}}}}]");
+        request(&format!(
+            "{selectors}, multiClusterSetting: {{enabled: true, policySelector: {{matchLabels: {{to: {to}}}}}}}"
+        ))
+        .replace("join", to)
+    };
+    let objects = scaled(900) + &labelled("eu") + &labelled("us") + &routed("eu", "arena");
+    let eu_serves = |objects: &str, demand: &str| {
+        timeline(objects, &format!("demand: {{{demand}}}, {}", steady(600, "duration: 10m, match: 10s")))
+            .clusters
+            .get("eu")
+            .unwrap()
+            .served
+    };
+    assert!((5300..5500).contains(&eu_serves(&(objects.clone() + &routed("us", "arena")), "eu: 9, us: 1")));
+    assert!((2850..3150).contains(&eu_serves(&(objects.clone() + &routed("us", "arena")), "")));
+    assert_eq!(
+        eu_serves(&(objects + &routed("us", "other")), ""),
+        6000,
+        "a request for another Fleet carries none of it"
+    );
+}
+
+#[test]
+fn random_arrivals_follow_the_seed_and_show_their_spread() {
+    let run = |seed| timeline(&scaled(30), &format!("seed: {seed}, {}", steady(30, "random: true")));
+    assert_eq!(run(1), run(1));
+    assert_ne!(run(1).requests, run(2).requests);
+    let spread = run(1).spread.unwrap();
+    assert_eq!((spread.requests.len(), spread.requests[0]), (10, run(1).requests));
+    assert!((8700..9300).contains(&spread.requests.iter().sum::<usize>()));
+}
+
+#[test]
+fn advice_names_the_real_limit() {
+    let summary = |objects: String, rest: &str| {
+        let advice =
+            timeline(&objects, &format!("{}, {rest}", steady(30, "duration: 12m, target: 1%"))).advice.unwrap();
+        assert_eq!(advice.size, None);
+        advice.summary
+    };
+    assert!(
+        summary(fleet("") + &autoscaler(&buffer(9, "maxReplicas: 200")), "")
+            .contains("`maxReplicas` is the real limit")
+    );
+    let capped = summary(scaled(9) + &region("eu", 1, 1), "clusters: {eu: {capacity: 200}}");
+    assert!(capped.contains("the clusters' capacity is the real limit"));
+    let fixed = timeline(&fleet("replicas: 9"), &steady(30, "duration: 12m, target: 0")).advice.unwrap();
+    assert!(fixed.field == "replicas" && fixed.size > Some(300));
+}
+
+fn nodes(count: usize) -> String {
+    (0..count)
+        .map(|at| {
+            object("v1", "Node", &format!("name: n{at}"), "status: {allocatable: {cpu: 4, memory: 9Gi, pods: 50}}")
+        })
+        .collect()
+}
+
+#[test]
+fn the_expectation_never_says_a_false_yes() {
+    let expected = |objects: String, settings: String| {
+        let spec = format!("{settings}, expect: [{{timelineUnserved: {{name: arena, atMost: 0}}}}]");
+        let expected = analyze(&(objects + &scenario(&spec))).expectations.remove(0);
+        format!("{}: {}", expected.holds, expected.actual)
+    };
+    let webhook = fleet("replicas: 900") + &autoscaler("type: Webhook, webhook: {url: 'http://a'}");
+    for (objects, settings, wanted) in [
+        (scaled(20) + &nodes(3), steady(12, ""), "true: in arena, 0 of 360 requests get no server (0%)"),
+        (scaled(2), steady(12, ""), "false: in arena, "),
+        (scaled(20), "seed: 1".to_owned(), "false: nothing that it could apply to is simulated"),
+        (scaled(20), steady(0, ""), "false: no request arrives for arena"),
+        (scaled(18), steady(12, "random: true"), "false: in another run of arena"),
+        (webhook, steady(12, ""), "false: that cannot be checked for arena without knowing what its Webhook"),
+        (
+            scaled(20),
+            steady(12, "outages: [{cluster: eu}]"),
+            "false: that cannot be checked for arena without knowing the outage of `eu`",
+        ),
+        (
+            scaled(20) + &nodes(2),
+            steady(12, ""),
+            "false: that cannot be checked for arena: the pasted Nodes hold only 100 of its 140",
+        ),
+    ] {
+        let found = expected(objects, settings);
+        assert!(found.starts_with(wanted), "{found}");
+    }
+}
+
+#[test]
+fn a_failed_expectation_comes_with_advice() {
+    let advice = |size| {
+        timeline(&scaled(size), &format!("{}, expect: [{{timelineUnserved: {{atMost: 1%}}}}]", steady(12, ""))).advice
+    };
+    assert!(advice(2).is_some_and(|advice| advice.target == 0.01 && advice.size > Some(2)) && advice(50).is_none());
+}
+
+#[test]
+fn each_limit_holds_just_below_and_is_named_just_above() {
+    let limit = |objects: String, settings: String| {
+        let report = analyze(&(objects + &scenario(&settings)));
+        report.diagnostics.into_iter().find(|finding| finding.code == Code::Limit).map(|finding| finding.message)
+    };
+    let sized = |replicas: usize| fleet(&format!("replicas: {replicas}"));
+    assert_eq!(limit(sized(100_000), steady(992, "duration: 7d")), None);
+    assert!(limit(sized(1), steady(1, "duration: 7d1s")).unwrap().contains("168h"));
+    assert!(limit(sized(100_001), steady(1, "")).unwrap().contains("100,000 replicas"));
+    assert_eq!(limit(sized(1), steady(1_000_000, "duration: 10m")), None);
+    assert!(limit(sized(1), steady(1_000_001, "duration: 10m")).unwrap().contains("10,000,000 requests"));
+    let regions: String = (0..200).map(|at| region(&format!("c{at}"), at, 1)).collect();
+    assert!(limit(sized(1) + &regions, steady(1, "duration: 7d")).unwrap().contains("steps"));
+}
+
+fn arena() -> Target {
+    Target::new("Fleet", "default", "arena")
+}
+
+fn ask(text: &str, question: Question) -> page::Detail {
+    match detail(text, DetailQuery::Timeline(Query { fleet: arena(), question })) {
+        Some(Detail::Timeline(detail)) => detail,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_moment_has_each_controllers_last_decision_and_its_line() {
+    let text = example("rollout");
+    let page::Detail::Moment(moment) = ask(&text, Question::Moment(12 * 60 + 45)) else { panic!() };
+    let decisions = &moment.clusters[0].decisions;
+    let line = |at: usize| text.lines().nth(decisions[at].location.line as usize - 1).unwrap().trim();
+    assert_eq!([0, 1, 2, 3].map(line), ["bufferSize: 60", "type: RollingUpdate", "template:", "allocationOverflow:"]);
+    assert_eq!(
+        (decisions[0].at, &*decisions[0].reason),
+        (750, "Asks for 180 replicas: 120 allocated + 60 buffer = 180.")
+    );
+}
+
+#[test]
+fn the_advised_edit_stays_valid_beside_a_minimum_and_in_a_chain() {
+    for policy in [
+        buffer("10%", "minReplicas: 4, maxReplicas: 999"),
+        with_fallback(&schedule("between: {start: 2027-01-01T00:00:00Z}")),
+    ] {
+        let text = fleet("") + &autoscaler(&policy) + &scenario(&steady(12, "duration: 5m, random: true"));
+        let page::Detail::Advice(reply) = ask(&text, Question::Advice(0.0)) else { panic!() };
+        let (size, buffer) = (reply.advice.unwrap().size.unwrap(), reply.buffer.unwrap());
+        let report = analyze(&apply(&text, Edit::Set(buffer.autoscaler.clone(), buffer.set_number(size as i64))));
+        assert_eq!((&report.diagnostics[..], report.fleets[0].replicas), (&[][..], size));
+        assert_eq!(report.timelines[0].spread.as_ref().unwrap().unserved, [0; 10]);
+    }
+}
+
+#[test]
+fn the_pages_offers_give_a_timeline_with_each_preset() {
+    let text = apply(&fleet("replicas: 40"), Edit::Add(Sample::Autoscaler(arena())));
+    let text = apply(&text, Edit::WhatIf(page::starter(&analyze(&text).fleets[0])));
+    for preset in Preset::ALL {
+        let controls = |text: &str| {
+            if let page::Detail::Picture(picture) = ask(text, Question::Picture) { picture.controls } else { panic!() }
+        };
+        let after = controls(&apply(&text, Edit::WhatIf(controls(&text).preset(preset))));
+        assert!(after.has_preset(preset), "{preset:?}");
+        assert_eq!(after.load.peak(after.duration), 80);
+    }
+}
