@@ -1,0 +1,215 @@
+// The Timeline and Fleet views.
+import { expect, test } from "./fixtures.mjs";
+import { documents, example, FLEET, scaledFleet, scenario } from "./inputs.mjs";
+
+const cursor = (app) => app.element.getByRole("group", { name: "At the cursor" });
+const chart = (app) => app.element.getByRole("img", { name: /^Servers over time/ });
+const advice = (app) => app.element.locator('.advice-body[aria-busy="false"]');
+const steady = (perMinute, rest) => scenario({ timeline: { arrivals: [{ at: "0s", perMinute }], ...rest } });
+
+test("a Fleet alone gets a timeline in one click, and Undo takes it back", async ({ app }) => {
+  await app.paste(FLEET);
+  await expect(app.lead).toHaveText("duel has 40 replicas, and no autoscaler.");
+  await app.slowDoubleClick(app.button("Play a timeline"));
+  await expect(app.lead).toContainText("nothing scales the Fleet");
+  await expect(chart(app)).toBeVisible();
+  await app.button("Undo").click();
+  await expect.poll(app.text).toBe(FLEET);
+  await app.button("Redo").click();
+  await app.button("Add an autoscaler").click();
+  await expect(app.lead).toContainText("requests get a server");
+  await expect(app.field("Buffer, as a number")).toHaveValue("40");
+});
+
+test("the second of two Fleets gets its own timeline and controls", async ({ app }) => {
+  await app.paste(documents(FLEET, FLEET.replaceAll("duel", "race").replace("40", "400")));
+  await app.field("Which one to show").selectOption("Fleet default/race");
+  await app.button("Play a timeline").click();
+  await expect(app.field("Replicas, as a number")).toHaveValue("400");
+  await app.enter("Replicas, as a number", "600");
+  await app.expectText(/replicas: 40\n[^]*replicas: 600\n/);
+  await expect(app.lead).toContainText("peaks at 600 servers");
+});
+
+test("the chart has axes, both builds and a table, and saves as SVG", async ({ app }) => {
+  await app.choose("rollout");
+  await expect(chart(app).locator("polygon.layer-allocated, polygon.layer-new-allocated, polyline.demand")).toHaveCount(3);
+  await expect(app.element.locator(".stage-chart .x-axis text")).toHaveText(["0s", "5m", "10m", "15m", "20m", "25m", "30m"]);
+  expect(await app.download("SVG of: Servers over time")).toMatch(/Allocated, new[^]*>250<[^]*<polygon[^]*>30m</);
+  await app.button("Table of: Servers over time").click();
+  await expect(app.rows("Servers over time").nth(5).locator("td")).toHaveText(["15m", "180", "4", "56", "120", "88"]);
+});
+
+test("the cursor shows each controller's last decision, which leads to its line", async ({ app, page }) => {
+  await app.choose("rollout");
+  await app.field("Second to show").fill("765");
+  await expect(cursor(app)).toContainText("At 12m45s");
+  await expect(cursor(app).locator(".decisions dt")).toHaveText(["Autoscaler", "Fleet", "GameServerSet", "Overflow"]);
+  await expect(cursor(app)).toContainText("120 allocated + 60 buffer = 180.");
+  await cursor(app).getByRole("button", { name: "Autoscaler" }).click();
+  await expect.poll(app.selection).toBe("bufferSize: 60");
+
+  const { x, y, width } = await chart(app).boundingBox();
+  await page.mouse.move(x + width / 2, y + 50);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 4, y + 50);
+  await page.mouse.up();
+  await expect(cursor(app)).toContainText(/At 7m[23]\ds/);
+});
+
+test("it plays from the start, and pauses", async ({ app }) => {
+  await app.choose("ramp");
+  const second = async () => Number(await app.field("Second to show").inputValue());
+  await app.button("Play").click();
+  await expect.poll(second).toBeLessThan(300);
+  await expect.poll(second).toBeGreaterThan(20);
+  await app.button("Pause").click();
+  await expect(app.button("Play")).toBeVisible();
+  expect(await app.text()).toBe(example("ramp"));
+});
+
+test("the chart follows a drag, which is one step and leaves the minimum as it found it", async ({ app, page }) => {
+  const text = documents(scaledFleet({ bufferSize: 10, minReplicas: 20 }), steady(40));
+  await app.paste(text);
+  const outline = () => chart(app).locator("polygon").first().getAttribute("points");
+  const before = await outline();
+  const { x, y, width, height } = await app.field("Buffer").boundingBox();
+  await page.mouse.move(x + width * 0.2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width, y + height / 2, { steps: 5 });
+  await app.expectText(/bufferSize: 50,minReplicas: 50/);
+  await expect.poll(outline).not.toBe(before);
+  await expect(app.lead).toContainText("requests get a server");
+  await page.mouse.move(x, y + height / 2, { steps: 5 });
+  await page.mouse.up();
+  await app.expectText(/bufferSize: 1,minReplicas: 20/);
+  await app.button("Undo").click();
+  await expect.poll(app.text).toBe(text);
+});
+
+test("the load is edited by presets and by its points", async ({ app }) => {
+  await app.choose("ramp");
+  await expect(app.button("Ramp")).toHaveAttribute("aria-pressed", "true");
+  await app.button("Steady").click();
+  await expect(app.lead).toContainText("of 3,000 requests");
+  await app.enter("Peak a minute, as a number", "10");
+  await expect(app.lead).toContainText("All 300 requests");
+  await app.button("+ Add a point").click();
+  await app.enter("Time of the 2nd point", "20m");
+  await app.enter("Requests a minute at the 2nd point", "0");
+  await expect(app.lead).toContainText("All 200 requests");
+  await app.button("Remove the 2nd point").click();
+  await expect(app.lead).toContainText("All 300 requests");
+  await app.button("Daily wave").click();
+  await expect(app.field("Duration")).toHaveValue("24h");
+  await app.button("Find the smallest buffer").click();
+  await expect(advice(app)).toContainText("in each of 3 runs", { timeout: 30_000 });
+});
+
+test("a wrong time or step says why, and writes nothing", async ({ app }) => {
+  await app.choose("rollout");
+  for (const [name, typed, problem] of [
+    ["Match, as a time", "10", "with its unit"],
+    ["Duration", "8d", "The most is 168h"],
+    ["Ship at, as a time", "31m", "The most is 30m"],
+    ["maxSurge", "0", "1% to 99%"],
+    ["Buffer, as a number", "501", "The most is 500"],
+    ["Starts at", "tomorrow", "a date and time"],
+  ]) {
+    await app.enter(name, typed);
+    await expect(app.problem).toContainText(problem);
+    await app.field(name).press("Escape");
+  }
+  expect(await app.text()).toBe(example("rollout"));
+});
+
+test("start-up, shipping, the strategy and a broken image each change the answer", async ({ app }) => {
+  await app.paste(documents(scaledFleet({ bufferSize: 60 }), steady(12)));
+  await app.button("Ship a new build").click();
+  await expect(app.lead).toContainText("The rollout takes");
+  await app.enter("Ship at, as a time", "25m");
+  await expect(app.lead).toContainText("After 5m, the rollout is not done");
+  await app.enter("maxSurge", "3");
+  await app.expectText(/maxSurge: 3\b/);
+  await app.field("Strategy").selectOption("Recreate");
+  await app.enter("Start-up, as a time", "1m");
+  await expect(app.lead).toContainText("11 of 360 requests get no server");
+  await app.button("Its image is broken").click();
+  await expect(app.lead).toContainText("the new build never gets Ready");
+  await app.reload();
+  await expect(app.button("Its image is broken")).toHaveAttribute("aria-pressed", "true");
+});
+
+test("random arrivals show their spread", async ({ app }) => {
+  await app.choose("ramp");
+  await app.button("Random arrivals").click();
+  await expect(app.lead).toContainText(/Over 10 runs, \d+ to \d+ get none/);
+  await expect(app.element.locator(".stage-chart")).toContainText("worst of 10 runs");
+  await expect(chart(app).locator(".demand-range")).toHaveCount(1);
+  const before = await app.lead.textContent();
+  await app.button("Re-roll").click();
+  await expect(app.lead).not.toHaveText(before);
+});
+
+test("each cluster has a chart, and any region can be lost", async ({ app }) => {
+  await app.choose("launch-day");
+  await expect(app.element.locator(".small-chart .cluster")).toHaveText(["asia", "eu", "us"]);
+  await expect(cursor(app)).toContainText("It is down.");
+  await app.field("Cluster to look at").selectOption("us");
+  await expect(cursor(app).locator(".decisions dt").first()).toHaveText("Autoscaler");
+  await app.field("Region to lose").selectOption("asia");
+  await app.enter("Lose it at, as a time", "5m");
+  await app.enter("Down for", "");
+  await app.expectText(/- \{cluster: asia, at: "5m"\}\n/);
+  await expect(app.lead).toContainText("Losing asia ends");
+  await expect(app.whatIfs.last()).toHaveText("timeline: 4 settings");
+  await app.button("Reset timeline").click();
+  await expect(app.lead).toContainText("eu serves 45%");
+});
+
+test("the advice draws its price, and one click writes it into the YAML", async ({ app }) => {
+  await app.choose("ramp");
+  await expect(advice(app)).toContainText(/is the smallest that keeps unserved requests within 0.1%/);
+  await app.button("0%").click();
+  await expect(advice(app)).toContainText("every request served");
+  await expect(advice(app).locator("circle.meets")).toHaveCount(3);
+  const apply = advice(app).getByRole("button", { name: /^Set bufferSize/ });
+  const size = (await apply.textContent()).split(" ").at(-1);
+  await app.slowDoubleClick(apply);
+  await expect.poll(app.text).toBe(example("ramp").replace("bufferSize: 40", `bufferSize: ${size}`));
+  await expect(app.lead).toContainText("requests get a server");
+  await app.enter("maxReplicas", "150");
+  await expect(advice(app)).toContainText("maxReplicas is the real limit");
+});
+
+test("with Nodes, it says whether the peak fits", async ({ app }) => {
+  const node = "apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {allocatable: {cpu: 8, memory: 8Gi, pods: 110}}\n";
+  await app.paste(documents(scaledFleet({ bufferSize: 60 }), steady(12), node));
+  await expect(app.lead).toContainText("The pasted Nodes hold only 110 of the peak of 180 servers");
+  await app.enter("Match, as a time", "2m");
+  await expect(app.element.locator(".view")).toContainText("The peak of 84 servers fits on the pasted Nodes.");
+});
+
+test("now is shown and can be set, and decides which Schedule answers", async ({ app }) => {
+  await app.paste(example("scheduled-event").replace(/---\napiVersion: allocsim[^]*/, ""));
+  await expect(app.field("Now")).toHaveValue("2026-01-01T00:00:00Z");
+  await app.enter("Now", "2026-03-06T19:00:00+01:00");
+  await expect(app.lead).toContainText("0 allocated + 150 buffer = 150, by the entry tournament");
+  await expect(app.rows("Policies").last()).toContainText("not reached");
+  await app.button("Use the clock").click();
+  await expect(app.field("Now")).toHaveValue(new RegExp(`^${new Date().getUTCFullYear()}-.*Z$`));
+});
+
+test("a scale-down lists the servers that go, and why", async ({ app }) => {
+  await app.choose("overflow", "Fleet");
+  await expect(app.rows("Servers that go").first()).toContainText("only servers in use stay");
+});
+
+test("a surge's losses count capacity, and a burst shows unasked", async ({ app }) => {
+  await app.choose("surge");
+  await expect(app.element.locator(".sum")).toContainText("1,050 get no server. With 1,000 each, any one can be lost.");
+  await app.paste(example("burst").replace(/---\napiVersion: allocsim[^]*/, ""));
+  await expect(app.element.locator(".view")).toContainText("If 10 requests arrive together, each server takes only one");
+  await app.button("Show this burst").click();
+  await expect(app.field("Batch size")).toHaveValue("10");
+});
