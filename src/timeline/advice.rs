@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::engine::{Limit, Model, Run, Shortage, Totals};
+use super::engine::{Limit, Model, Run, Totals};
 use super::entry::hours;
 use super::report::{BufferAdvice, BufferPoint};
 use super::summary;
-use crate::agones::autoscaler::{BufferSize, Rule, Sizing};
+use crate::agones::autoscaler::{Rule, Sizing};
 use crate::base::words::{self, integer};
 use crate::feature::SHARE_TOLERANCE;
 use crate::limits;
@@ -18,14 +18,9 @@ const CURVE: [i64; 6] = [1, 2, 3, 4, 6, 8];
 /// decide. None for a Fleet that nothing scales.
 pub fn decisive_entry(run: &Run) -> Option<usize> {
     let entries = &run.model.autoscaler.as_ref()?.autoscaler.entries;
-    let is_sized = |&entry: &usize| entries[entry].rule.sizing().is_some();
-    let failing = run.totals.unserved_under.iter().filter(|(entry, _)| is_sized(entry));
-    let failing = failing.max_by_key(|&(_, unserved)| unserved).map(|(&entry, _)| entry);
-    let last =
-        run.clusters.iter().find_map(|cluster| cluster.journal.decision.filter(|own| own.what.scaling().is_some()));
-    let is_scaled =
-        last.is_some() || run.totals.main_shortage().is_some_and(|shortage| shortage != Shortage::FixedSize);
-    failing.or(last.and_then(|decision| decision.what.entry)).filter(|_| is_scaled)
+    let failing = run.totals.unserved_under.iter().max_by_key(|&(_, unserved)| unserved).map(|(&entry, _)| entry);
+    let last = run.seen(|journal| journal.decision?.what.answering_entry());
+    failing.or(last).filter(|&entry| entries[entry].rule.sizing().is_some())
 }
 
 /// What some runs with one size come to.
@@ -45,7 +40,7 @@ struct Search<'a> {
 
 /// None where a Webhook decides, and past a limit.
 pub fn advise(run: &Run, target: f64) -> Option<BufferAdvice> {
-    if run.clusters.iter().any(|cluster| cluster.journal.odd_decisions[0].is_some()) {
+    if run.seen(|journal| journal.unknown).is_some() {
         return None;
     }
     let mut search = Search { model: run.model, entry: decisive_entry(run), target, trials: BTreeMap::new() };
@@ -130,11 +125,7 @@ impl<'a> Search<'a> {
     fn advise(&mut self, peak_demand: i64) -> Result<BufferAdvice, Limit> {
         let largest = self.largest(peak_demand);
         let size = self.smallest(largest)?;
-        let current = match self.sizing().map(|sizing| sizing.buffer.value) {
-            Some(BufferSize::Number(size)) => Some(size),
-            Some(_) => None,
-            None => Some(self.model.replicas),
-        };
+        let current = self.sizing().map_or(Some(self.model.replicas), Sizing::number);
         let middle = size.or(current).unwrap_or(largest / 2).clamp(1, largest);
         let sizes = CURVE.map(|quarters| (middle * quarters / 4).clamp(1, largest)).into_iter();
         let mut curve = BTreeMap::new();
@@ -181,8 +172,11 @@ impl<'a> Search<'a> {
         let today = current.filter(|current| current.size != advised.size).map(|current| {
             format!(", against {} for the present {}", idle(current.idle_server_hours), words::number(current.size))
         });
+        let is_broken = self.model.settings.rollout().is_some_and(|rollout| rollout.is_broken);
+        let padding =
+            if is_broken { " That size has to outlast the broken image; rolling back is cheaper." } else { "" };
         format!(
-            "{subject} {} in each of {} runs with random arrivals. It costs {} idle server-hours{}.",
+            "{subject} {} in each of {} runs with random arrivals. It costs {} idle server-hours{}.{padding}",
             self.goal(),
             self.model.runs(),
             idle(advised.idle_server_hours),

@@ -8,6 +8,7 @@ use crate::base::{apply, exchanged};
 const POINTS: u32 = 300;
 /// Single requests would make a finer chart of them flicker.
 const BARS: u32 = 60;
+const HANDOVERS: usize = 4;
 
 /// From the bottom of the stack to its top.
 #[apply(exchanged)]
@@ -39,6 +40,8 @@ pub struct Chart {
     /// The servers that would be Allocated if every request were served.
     pub demand: Vec<f32>,
     pub clusters: Vec<ClusterChart>,
+    /// When Schedules begin and end, as far as there is room to say.
+    pub handovers: Vec<(u32, String)>,
     pub seconds_per_bar: u32,
     /// In requests a minute.
     pub unserved: Vec<f32>,
@@ -141,7 +144,7 @@ impl Chart {
                 }
             }
         };
-        Run::play(model, number, duration, watch).ok()?;
+        let handovers = Run::play(model, number, duration, watch).ok()?.handovers().take(HANDOVERS).collect();
         let stack = |means: [Means; 5]| Stack(means.map(Means::finish));
         let clusters = destinations.zip(clusters);
         Some(Self {
@@ -155,6 +158,7 @@ impl Chart {
                     servers: stack(means),
                 })
                 .collect(),
+            handovers,
             seconds_per_bar,
             unserved: unserved.finish(),
             ..Self::default()

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::engine::Model;
-use super::load::{Load, Preset};
+use super::load::{Load, Point, Preset};
 use super::what_if::{Outage, Rollout, TIMELINE};
 use crate::agones::Fleet;
 use crate::agones::autoscaler::{Autoscaler, BufferSize, Entry, Sizing};
 use crate::agones::fleet::UpdateStrategy;
-use crate::base::source::Site;
+use crate::base::source::{Located, Site};
 use crate::base::words::duration;
 use crate::base::{apply, exchanged};
 use crate::limits;
@@ -29,10 +29,36 @@ pub struct Controls {
     pub load: Load,
     pub is_random: bool,
     pub rollout: Option<Rollout>,
-    pub outages: Vec<Outage>,
-    pub clusters: Vec<String>,
+    /// As they are written.
+    pub points: Vec<Item<Point>>,
+    pub outages: Vec<Item<Outage>>,
+    /// Each with its capacity.
+    pub clusters: Vec<(String, Option<i64>)>,
     /// Whether the search for advice takes seconds, so that it waits to be asked for.
     pub is_advice_slow: bool,
+}
+
+/// An item of one of the timeline's lists. A change to it leaves the others and their comments alone.
+#[apply(exchanged)]
+pub struct Item<T> {
+    pub value: T,
+    /// From the Scenario's `spec`.
+    path: String,
+}
+
+impl<T: Clone> Item<T> {
+    fn of(item: &Located<T>) -> Self {
+        Self { value: item.value.clone(), path: item.site.path.trim_start_matches("spec.").to_owned() }
+    }
+
+    pub fn set(&self, key: &str, value: &impl Serialize) -> Change {
+        Change::set(&[&steps_of(&self.path)[..], &[key]].concat(), value)
+    }
+
+    /// One of its keys, or else all of it.
+    pub fn remove(&self, key: Option<&str>) -> Change {
+        Change::remove(&[&steps_of(&self.path)[..], key.as_slice()].concat())
+    }
 }
 
 #[apply(exchanged)]
@@ -73,8 +99,14 @@ impl Controls {
             is_random: settings.is_random,
             is_advice_slow: model.size() * model.runs() > Model::RUN_STEPS,
             rollout: settings.rollout.as_ref().map(|rollout| rollout.value),
-            outages: settings.outages.iter().map(|outage| outage.value.clone()).collect(),
-            clusters: model.traffic.iter().flat_map(|traffic| &traffic.clusters).map(|own| own.name.clone()).collect(),
+            points: settings.points.iter().map(Item::of).collect(),
+            outages: settings.outages.iter().map(Item::of).collect(),
+            clusters: model
+                .traffic
+                .iter()
+                .flat_map(|traffic| &traffic.clusters)
+                .map(|own| (own.name.clone(), own.capacity))
+                .collect(),
         }
     }
 
@@ -84,6 +116,33 @@ impl Controls {
         let longer = (length != self.duration).then(|| set_time(&["duration"], length));
         let peak = Some(self.load.peak(self.duration)).filter(|&peak| peak > 0).unwrap_or(10);
         longer.into_iter().chain([set_load(&preset.load(peak, length))]).collect()
+    }
+
+    /// A preset stretches with it.
+    pub fn set_duration(&self, length: u32) -> Vec<Change> {
+        let preset =
+            Preset::ALL.into_iter().find(|&preset| self.has_preset(preset) && preset.duration(length) == length);
+        let load = preset.map(|preset| set_load(&preset.load(self.load.peak(self.duration), length)));
+        [set_time(&["duration"], length)].into_iter().chain(load).collect()
+    }
+
+    /// Another one after the last, at that one's rate.
+    pub fn add_point(&self, gap: u32) -> Change {
+        match self.load.points().last() {
+            Some(&last) => {
+                let point = Point { at: (last.at + gap).min(limits::TIMELINE_SECONDS), ..last };
+                set(&["arrivals", &self.points.len().to_string()], &WrittenPoint::from(point))
+            }
+            None => set_load(&Preset::Steady.load(10, self.duration)),
+        }
+    }
+
+    /// A multiple of `step` at which the load has reached its peak, with time left for what follows.
+    pub fn busy_time(&self, step: u32) -> u32 {
+        let peak = self.load.peak(self.duration);
+        let first = self.load.stretches(self.duration).find(|(point, _)| point.per_minute == peak);
+        let built_up = first.map_or(0, |(point, end)| (point.at + self.match_length).min(point.at.midpoint(end)));
+        built_up.clamp(self.duration / 3, self.duration * 3 / 4).next_multiple_of(step).min(self.duration)
     }
 
     /// The highest rate that stays within the limit on requests, however long it holds.
@@ -136,7 +195,10 @@ impl Buffer {
     pub fn set_number(&self, size: i64) -> Vec<Change> {
         let mut changes = vec![Change::set(&steps_of(&self.paths[0]), &size)];
         if self.minimum > 0 {
-            changes.push(Change::set(&steps_of(&self.paths[1]), &Sizing::minimum_for(self.minimum, size)));
+            changes.push(Change::set(
+                &steps_of(&self.paths[1]),
+                &Sizing::minimum_for(self.minimum, (!self.is_percent).then_some(self.size), size),
+            ));
         }
         changes
     }
@@ -144,6 +206,15 @@ impl Buffer {
     /// The least maximum that Agones accepts.
     pub fn least_maximum(&self) -> i64 {
         self.minimum.max(if self.is_percent { 1 } else { self.size }).max(1)
+    }
+
+    /// The change to that minimum, or why Agones would refuse it.
+    pub fn set_minimum(&self, minimum: i64) -> Result<Vec<Change>, String> {
+        match minimum {
+            0 if self.is_percent => Err("With a percentage, the least is 1.".to_owned()),
+            1.. if !self.is_percent && minimum < self.size => Err("It must be 0, or at least the buffer.".to_owned()),
+            _ => Ok(vec![Change::set(&steps_of(&self.paths[1]), &minimum)]),
+        }
     }
 
     pub fn set_maximum(&self, maximum: i64) -> Vec<Change> {
@@ -164,31 +235,31 @@ pub fn set_time(path: &[&str], seconds: u32) -> Change {
     set(path, &duration(seconds))
 }
 
-pub fn set_load(load: &Load) -> Change {
-    #[derive(Serialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Written {
-        at: String,
-        per_minute: i64,
-    }
-    let points = load.points().iter().map(|point| Written { at: duration(point.at), per_minute: point.per_minute });
-    set(&["arrivals"], &points.collect::<Vec<_>>())
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct WrittenPoint {
+    at: String,
+    per_minute: i64,
 }
 
-pub fn set_outages(outages: &[Outage]) -> Change {
+impl From<Point> for WrittenPoint {
+    fn from(point: Point) -> Self {
+        Self { at: duration(point.at), per_minute: point.per_minute }
+    }
+}
+
+pub fn set_load(load: &Load) -> Change {
+    set(&["arrivals"], &load.points().iter().map(|&point| WrittenPoint::from(point)).collect::<Vec<_>>())
+}
+
+/// One outage, to the end.
+pub fn lose(cluster: &str, at: u32) -> Change {
     #[derive(Serialize)]
     struct Written<'a> {
         cluster: &'a str,
         at: String,
-        #[serde(rename = "for", skip_serializing_if = "Option::is_none")]
-        length: Option<String>,
     }
-    let written = outages.iter().map(|own| Written {
-        cluster: &own.cluster,
-        at: duration(own.at),
-        length: own.length.map(duration),
-    });
-    if outages.is_empty() { remove(&["outages"]) } else { set(&["outages"], &written.collect::<Vec<_>>()) }
+    set(&["outages"], &[Written { cluster, at: duration(at) }])
 }
 
 /// The change that gives a Fleet's `maxSurge` or `maxUnavailable` the value in `typed`, or why Agones would refuse it.

@@ -30,6 +30,7 @@ pub fn play<'a>(model: &'a Model) -> Result<(Timeline, Run<'a>), Limit> {
         summary: String::new(),
         basis: String::new(),
         duration: settings.duration,
+        random: settings.is_random,
         requests: totals.requests as usize,
         unserved: totals.unserved as usize,
         first_unserved: totals.first_unserved,

@@ -36,15 +36,22 @@ impl Expectation<Timeline> for Unserved {
         if timeline.requests == 0 {
             return fails(format!("no request arrives for {name}"));
         }
-        let share = timeline.unserved as f64 / timeline.requests as f64;
-        let actual =
-            format!("in {name}, {} ({})", unserved_of(timeline.unserved, timeline.requests), words::percent(share));
-        let stray = timeline.spread.iter().flat_map(|spread| spread.shares()).find(|&share| !self.bounds.hold(share));
+        let runs = timeline.runs();
+        let stray = runs.iter().filter(|run| !self.bounds.hold(run.share())).max_by_key(|run| run.unserved);
+        let shown = stray.unwrap_or(&runs[0]);
+        let which = match runs.len() {
+            _ if !timeline.random => ", with evenly spaced arrivals".to_owned(),
+            count if stray.is_some() => format!(", in the worst of {count} runs"),
+            count => format!(", and all {count} runs are within the bounds"),
+        };
+        let actual = format!(
+            "in {name}, {} ({}){which}",
+            unserved_of(shown.unserved, shown.requests),
+            words::percent(shown.share())
+        );
         let doubts = words::and(timeline.unchecked.iter().map(|doubt| &doubt.text));
-        if !self.bounds.hold(share) {
+        if stray.is_some() {
             fails(actual)
-        } else if let Some(stray) = stray {
-            fails(format!("in another run of {name}, {} get no server", words::percent(stray)))
         } else if let Some(fit) = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers) {
             let [placed, servers] = [fit.placed, fit.servers].map(words::number);
             fails(format!(

@@ -118,9 +118,7 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
 fn missed_goal(timeline: &Timeline, what_if: &WhatIf) -> Option<f64> {
     let own = what_if.goals.iter().filter(|(scope, _)| scope.admits(&timeline.namespace, &timeline.name));
     let goal = own.map(|&(_, share)| share).reduce(f64::min)?;
-    let first = timeline.unserved as f64 / timeline.requests.max(1) as f64;
-    let worst = timeline.spread.iter().flat_map(|spread| spread.shares()).fold(first, f64::max);
-    (worst > goal + SHARE_TOLERANCE).then_some(goal)
+    timeline.runs().iter().any(|run| run.share() > goal + SHARE_TOLERANCE).then_some(goal)
 }
 
 #[cfg(test)]

@@ -102,16 +102,16 @@ fn decisions(model: &Model, journal: &Journal) -> Vec<Decision> {
         match last.what.old {
             Some(old) => {
                 let reason = format!("{} {}", resize("The old set", &old), resize("The new set", &last.what.active));
-                add("Fleet", last.at, reason, &fleet.strategy.site);
+                add("Fleet controller", last.at, reason, &fleet.strategy.site);
             }
-            None => add("Fleet", last.at, resize("Its set", &last.what.active), &fleet.id.site()),
+            None => add("Fleet controller", last.at, resize("Its set", &last.what.active), &fleet.id.site()),
         }
     }
     if let Some(last) = journal.set_sync {
         let counts =
             [("made", last.what.made), ("deleted", last.what.deleted)].into_iter().filter(|&(_, count)| count > 0);
         let work = words::and(counts.map(|(verb, count)| format!("{} {verb}", amount(count, "server"))));
-        add("GameServerSet", last.at, format!("{work}, to match the replicas."), &fleet.template_site);
+        add("Set controller", last.at, format!("{work}, to match the replicas."), &fleet.template_site);
     }
     if let Some(last) = journal.marking {
         let [allocated, replicas, earlier] = [last.what.allocated, last.what.replicas, last.what.earlier];

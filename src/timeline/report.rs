@@ -30,6 +30,8 @@ pub struct Timeline {
     pub basis: String,
     /// Its length in seconds.
     pub duration: u32,
+    /// Whether requests arrive at random, and not evenly spaced.
+    pub random: bool,
     /// How many requests arrive.
     pub requests: usize,
     /// How many of them get no server.
@@ -109,9 +111,24 @@ pub struct Spread {
     pub unserved: Vec<usize>,
 }
 
-impl Spread {
-    pub(super) fn shares(&self) -> impl Iterator<Item = f64> {
-        self.unserved.iter().zip(&self.requests).map(|(&unserved, &requests)| unserved as f64 / requests.max(1) as f64)
+/// What one run comes to.
+pub(super) struct Outcome {
+    pub requests: usize,
+    pub unserved: usize,
+}
+
+impl Outcome {
+    pub fn share(&self) -> f64 {
+        self.unserved as f64 / self.requests.max(1) as f64
+    }
+}
+
+impl Timeline {
+    /// There is at least one.
+    pub(super) fn runs(&self) -> Vec<Outcome> {
+        let further = self.spread.iter().flat_map(|spread| spread.requests.iter().zip(&spread.unserved).skip(1));
+        let runs = [(&self.requests, &self.unserved)].into_iter().chain(further);
+        runs.map(|(&requests, &unserved)| Outcome { requests, unserved }).collect()
     }
 }
 

@@ -42,9 +42,11 @@ impl<'a> Subjects<'a> {
         if settings.load.value.requests(settings.duration) > limits::TIMELINE_REQUESTS {
             return Err(Limit::Requests);
         }
-        // Each entry's Schedule is read for every minute.
+        // Schedules are read for every minute, all requests and policies are searched, and each sample enters the Report.
         let entries = family.scaler.as_ref().map_or(0, |scaler| scaler.autoscaler.entries.len() as u64);
-        work.spend(entries * u64::from(settings.duration) / 15 + self.requests.len() as u64 * 10)?;
+        let items =
+            10 * self.requests.len() + self.routes.policies() + 100 * settings.samples.len() + settings.points.len();
+        work.spend(entries * u64::from(settings.duration) / 15 + items as u64)?;
 
         let asking: Vec<&Forwarded> =
             self.forwarded.iter().copied().filter(|request| request.0.asks_for(fleet)).collect();

@@ -18,14 +18,17 @@ pub fn headline(timeline: &Timeline) -> Headline {
 
 pub fn of(timeline: &Timeline, run: &Run) -> String {
     let misfit = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers).map(|fit| fit.summary.clone());
-    let sentences = [
+    let mut sentences = [
         Some(service(timeline, run)),
-        luck(timeline),
+        luck(timeline, run),
         misfit,
         losses(timeline),
         rollout(timeline, run),
-        margin(timeline),
+        margin(timeline, run),
     ];
+    if timeline.unserved == 0 && run.model.settings.rollout().is_some_and(|rollout| rollout.is_broken) {
+        sentences[..5].rotate_right(1);
+    }
     let doubts = timeline.unchecked.iter().map(|doubt| doubt.text.as_str());
     Headline::new(sentences.into_iter().flatten().join(" "), doubts).to_string()
 }
@@ -39,10 +42,11 @@ fn service(timeline: &Timeline, run: &Run) -> String {
     };
     match timeline.first_unserved {
         Some(first) => format!(
-            "{} ({}), from {} on: {}.",
+            "{} ({}), from {} on{}: {}.",
             unserved_of(unserved, requests),
             words::percent(run.totals.unserved_share()),
             duration(first),
+            handover_before(run, first).map(|event| format!(", just after {event}")).unwrap_or_default(),
             cause(run.model, &run.totals)
         ),
         None if requests == 0 => "No request arrives.".to_owned(),
@@ -51,11 +55,18 @@ fn service(timeline: &Timeline, run: &Run) -> String {
     }
 }
 
+/// A Schedule's change takes a start-up or two to show.
+fn handover_before(run: &Run, second: u32) -> Option<String> {
+    let earliest = second.saturating_sub(120 + 2 * run.model.settings.startup);
+    run.handovers().filter(|&(at, _)| (earliest..=second).contains(&at)).last().map(|(_, event)| event)
+}
+
 /// How near it comes to a shortage, where there is none.
-fn margin(timeline: &Timeline) -> Option<String> {
+fn margin(timeline: &Timeline, run: &Run) -> Option<String> {
     let ready = number(timeline.lowest_ready);
     let peak = count(timeline.peak_servers, "server");
-    (timeline.unserved == 0).then(|| format!("Ready falls to {ready}, and the Fleet peaks at {peak}."))
+    let builds = if run.model.settings.rollout().is_some() { " of both builds" } else { "" };
+    (timeline.unserved == 0).then(|| format!("Ready falls to {ready}, and the Fleet peaks at {peak}{builds}."))
 }
 
 /// Why most of the unserved requests are, as a clause.
@@ -68,7 +79,9 @@ pub fn cause(model: &Model, totals: &Totals) -> String {
         Shortage::Rollout => "the rollout takes Ready servers away before new ones have started".to_owned(),
         Shortage::BrokenImage => "the new build never gets Ready".to_owned(),
         Shortage::FixedSize => format!("nothing scales the Fleet, and {needed}{across}"),
-        Shortage::Maximum => format!("`{}` is the real limit, since {needed}{across}", maximum_key(model)),
+        Shortage::Maximum => {
+            format!("`{}` is the real limit, since {needed}{across}, and a buffer on top", maximum_key(model))
+        }
         Shortage::Capacity => format!("the clusters' capacity is the real limit, since {needed}"),
         Shortage::Unreached => "they fail in, or never try, the clusters that have a server".to_owned(),
         Shortage::Outage => "every cluster is down".to_owned(),
@@ -80,16 +93,16 @@ fn maximum_key<'m>(model: &'m Model) -> &'m str {
     entries.find_map(|entry| entry.rule.sizing()).map_or("maxReplicas", |sizing| sizing.keys()[1])
 }
 
-fn luck(timeline: &Timeline) -> Option<String> {
+fn luck(timeline: &Timeline, run: &Run) -> Option<String> {
     let unserved = &timeline.spread.as_ref()?.unserved;
     let (&fewest, &most) = unserved.iter().minmax().into_option()?;
-    let runs = unserved.len();
+    let runs = format!("{} {}", unserved.len(), if run.model.is_random { "runs" } else { "draws of the routing" });
     match unserved.iter().filter(|&&unserved| unserved > 0).count() {
-        0 => Some(format!("None is unserved in any of {runs} runs.")),
+        0 => run.model.is_random.then(|| format!("So it is in all {runs}.")),
         failing if timeline.unserved == 0 => {
-            Some(format!("That is luck: in {failing} of {runs} runs, up to {} get none.", number(most)))
+            Some(format!("That is luck: in {failing} of {runs}, up to {} get none.", number(most)))
         }
-        _ => (fewest < most).then(|| format!("Over {runs} runs, {} to {} get none.", number(fewest), number(most))),
+        _ => (fewest < most).then(|| format!("Over {runs}, {} to {} get none.", number(fewest), number(most))),
     }
 }
 
@@ -105,9 +118,12 @@ fn rollout(timeline: &Timeline, run: &Run) -> Option<String> {
     let Some(rollout) = run.model.settings.rollout() else { return marks };
     let outcome = match timeline.rollout_done {
         _ if rollout.is_broken => {
-            format!("The broken rollout leaves {}.", words::amount(run.counts.outdated, "old server"))
+            format!(
+                "The rollout is stuck: the old build is left with {}, and cannot grow.",
+                words::amount(run.counts.outdated, "server")
+            )
         }
-        Some(done) => format!("The rollout takes {}.", duration(done - rollout.at)),
+        Some(done) => format!("The rollout lets running matches finish, and takes {}.", duration(done - rollout.at)),
         None => format!(
             "After {}, the rollout is not done: {} of {} are old.",
             duration(timeline.duration - rollout.at),
@@ -129,7 +145,7 @@ pub fn basis(model: &Model) -> String {
     );
     if let Some(own) = model.matchmaking.as_ref().filter(|own| own.slots() > 1) {
         basis += &format!(
-            " By the request {}, {} matches share a server.",
+            " By the request {}, {} requests share a server.",
             words::name(&own.request.id.name),
             integer(own.slots())
         );

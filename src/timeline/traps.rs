@@ -1,7 +1,7 @@
 //! What a timeline shows to be probably not what was meant.
 
 use super::advice::decisive_entry;
-use super::engine::{Journal, Run, Shortage};
+use super::engine::{Model, Run, Shortage};
 use super::report::Timeline;
 use super::what_if::Settings;
 use crate::agones::autoscaler::{self, Rule};
@@ -20,11 +20,8 @@ pub fn check_settings(settings: &Settings, has_fleets: bool, policies: &[&Policy
     let outages = settings.outages.iter().map(|outage| (outage.value.at, &outage.site));
     let samples = settings.samples.iter().map(|sample| (sample.value, &sample.site));
     for (_, site) in rollout.chain(outages).chain(samples).filter(|&(at, _)| at > settings.duration) {
-        findings.add(
-            Code::UnusedWhatIf,
-            site,
-            format!("The timeline ends before this, at {}.", duration(settings.duration)),
-        );
+        let message = format!("The timeline ends before this, at {}.", duration(settings.duration));
+        findings.add_with_cure(Code::UnusedWhatIf, site, message, "Make it earlier, or raise `duration`.");
     }
     let known: indexmap::IndexSet<&str> = policies.iter().map(|policy| policy.cluster()).collect();
     for outage in settings.outages.iter().filter(|outage| !known.contains(&*outage.value.cluster)) {
@@ -42,7 +39,7 @@ pub fn check(timeline: &Timeline, run: &Run, findings: &mut Findings) {
     let fleet = run.model.fleet;
     check_autoscaler(run, findings);
     check_rollout(run, findings);
-    if first(run, |journal| journal.wastes_ready.then_some(())).is_some() {
+    if run.seen(|journal| journal.wastes_ready.then_some(())).is_some() {
         let message = "In the timeline, scale-downs delete Ready servers, which are older, and keep starting ones.";
         findings.add(Code::ReadyDeletedFirst, &fleet.scheduling.site, message);
     }
@@ -60,33 +57,21 @@ pub fn check(timeline: &Timeline, run: &Run, findings: &mut Findings) {
     }
 }
 
-/// What the first cluster that has seen it says.
-fn first<T>(run: &Run, look: impl Fn(&Journal) -> Option<T>) -> Option<T> {
-    run.clusters.iter().find_map(|cluster| look(&cluster.journal))
-}
-
 fn check_autoscaler(run: &Run, findings: &mut Findings) {
     let Some(autoscaler) = run.model.autoscaler.as_ref().map(|own| &own.autoscaler) else { return };
-    let odd = run.clusters.iter().flat_map(|cluster| cluster.journal.odd_decisions).flatten();
+    let journals = run.clusters.iter().map(|cluster| &cluster.journal);
+    let odd = journals.flat_map(|journal| [journal.unknown, journal.panic, journal.ignoring_allocated]).flatten();
     for finding in odd.filter_map(|decision| autoscaler::traps::of_decision(autoscaler, &decision)) {
         findings.push(finding);
     }
     let Some(rule) = decisive_entry(run).map(|entry| &autoscaler.entries[entry].rule) else { return };
     let Some(sizing) = rule.sizing() else { return };
-    let Settings { load, startup, duration: length, .. } = run.model.settings;
     for (shortage, &unserved) in &run.totals.shortages {
-        let unserved = format!("In the timeline, {}", unserved_of(unserved as usize, run.totals.requests as usize));
+        let unserved = unserved_of(unserved as usize, run.totals.requests as usize);
+        let unserved = format!("In the timeline of {}, {unserved}", run.model.fleet.id.name);
         let (code, site, message) = match (shortage, rule) {
             (Shortage::Buffer, _) => {
-                let lag = autoscaler.interval.saturating_add(*startup);
-                let peak = load.value.peak(*length);
-                let whose = if run.model.clusters() > 1 { ", over all clusters" } else { "" };
-                let message = format!(
-                    "{unserved} for want of buffer. One sync and one start-up take {}, and at {} a minute about {} come in that time{whose}.",
-                    duration(lag),
-                    integer(peak),
-                    integer((peak * i64::from(lag) + 59) / 60)
-                );
+                let message = format!("{unserved} for want of buffer. {}", need(run.model, autoscaler.interval, rule));
                 (Code::BufferTooSmall, &sizing.buffer.site, message)
             }
             (Shortage::Maximum, _) => {
@@ -99,7 +84,7 @@ fn check_autoscaler(run: &Run, findings: &mut Findings) {
             {
                 let key = words::code(&key.value);
                 let message = format!(
-                    "{unserved}: free {key} on Allocated servers count towards this, and no pasted request fills them."
+                    "{unserved}: free {key} on Allocated servers count towards this, and no pasted request can take them."
                 );
                 (Code::RoomCountsAsBuffer, &sizing.buffer.site, message)
             }
@@ -109,18 +94,37 @@ fn check_autoscaler(run: &Run, findings: &mut Findings) {
     }
 }
 
+/// What a buffer has to cover.
+fn need(model: &Model, interval: u32, rule: &Rule) -> String {
+    let settings = model.settings;
+    let lag = interval.saturating_add(settings.startup);
+    let peak = settings.load.value.peak(settings.duration);
+    let requests = (peak * i64::from(lag) + 59) / 60;
+    let step =
+        model.matchmaking.as_ref().and_then(|own| own.step.as_ref()).filter(|_| matches!(rule, Rule::Capacity { .. }));
+    let units = step.map(|step| format!(", taking {} {}", integer(requests.saturating_mul(step.amount)), step.key));
+    format!(
+        "One sync and one start-up take {}, and at {} a minute about {} come in that time{}{}.",
+        duration(lag),
+        integer(peak),
+        integer(requests),
+        if model.clusters() > 1 { " over all clusters" } else { "" },
+        units.unwrap_or_default()
+    )
+}
+
 fn check_rollout(run: &Run, findings: &mut Findings) {
     let (fleet, settings) = (run.model.fleet, run.model.settings);
-    let (Some(rollout), Some([replicas, ready])) = (&settings.rollout, first(run, |journal| journal.before_rollout))
+    let (Some(rollout), Some([replicas, ready])) = (&settings.rollout, run.seen(|journal| journal.before_rollout))
     else {
         return;
     };
     scaling::check_strategy(fleet, replicas, ready, findings);
-    if let Some(room) = first(run, |journal| journal.refused_size) {
+    if let Some(room) = run.seen(|journal| journal.refused_size) {
         scaling::refused_size(fleet, room, findings);
     }
     if let Some(message) =
-        first(run, |journal| scaling::rollout_marks(&journal.marking_step?)).filter(|_| run.model.marks_servers())
+        run.seen(|journal| scaling::rollout_marks(&journal.marking_step?)).filter(|_| run.model.marks_servers())
     {
         findings.add(Code::RolloutMarks, &fleet.overflow.site, message);
     }
@@ -134,7 +138,7 @@ fn check_rollout(run: &Run, findings: &mut Findings) {
         return findings.add(Code::BrokenImage, &rollout.site, message);
     }
     let stalled =
-        first(run, |journal| journal.longest_wait.filter(|&(waited, _)| waited >= (3 * settings.startup).max(60)));
+        run.seen(|journal| journal.longest_wait.filter(|&(waited, _)| waited >= (3 * settings.startup).max(60)));
     if let (Some(rolling), Some((waited, old))) = (&fleet.strategy.rolling, stalled)
         && let Reason::Waits { waiting, cut } = old.reason
     {

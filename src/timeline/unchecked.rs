@@ -11,7 +11,6 @@ pub fn of(run: &Run, family: &Family) -> Vec<Unchecked> {
     let model = run.model;
     let settings = model.settings;
     let destinations = || model.traffic.iter().flat_map(|traffic| &traffic.clusters);
-    let is_odd = |which: usize| run.clusters.iter().any(|cluster| cluster.journal.odd_decisions[which].is_some());
     let matchmaking = model.matchmaking.as_ref().filter(|own| own.shares_servers);
     let outages = settings.outages.iter().map(|outage| &outage.value.cluster);
     let strangers = outages.filter(|name| destinations().all(|cluster| cluster.name != **name)).unique();
@@ -19,14 +18,25 @@ pub fn of(run: &Run, family: &Family) -> Vec<Unchecked> {
     let elsewhere = destinations().map(|cluster| &cluster.namespace).filter(|own| **own != model.fleet.id.namespace);
     let elsewhere = words::and(elsewhere.unique().map(|name| words::code(name)));
 
+    let events =
+        settings.outages.iter().map(|outage| outage.value.at).chain(settings.rollout.iter().map(|own| own.value.at));
+    let is_cut_short = events.max() > Some(settings.duration);
+    let unlimited = destinations().filter(|cluster| {
+        let takes_over = settings.outages.iter().any(|outage| outage.value.cluster != cluster.name);
+        takes_over && cluster.capacity.is_none() && strangers.is_empty()
+    });
+    let unlimited = words::and(unlimited.map(|cluster| words::name(&cluster.name)));
+
     let mut doubts = Vec::new();
     let mut add = |applies: bool, is_decisive: bool, text: &str| {
         doubts.extend(applies.then(|| Unchecked { text: text.to_owned(), is_decisive }));
     };
-    add(is_odd(0), true, "what its Webhook or Wasm policy answers");
-    add(is_odd(1), true, "what follows when the controller panics");
+    add(run.seen(|journal| journal.unknown).is_some(), true, "what its Webhook or Wasm policy answers");
+    add(run.seen(|journal| journal.panic).is_some(), true, "what follows when the controller panics");
     add(family.scaler.as_ref().is_some_and(|own| !own.rivals.is_empty()), true, "what its other autoscalers do");
     add(!strangers.is_empty(), true, &format!("the outage of {strangers}, which no policy in its namespace names"));
+    add(is_cut_short, true, "what comes of a rollout or an outage after the timeline's end");
+    add(!unlimited.is_empty(), false, &format!("the room in {unlimited}, which is unlimited without a `capacity`"));
     add(!elsewhere.is_empty(), false, &format!("that the Fleet also runs in {elsewhere}, where the policies look"));
     add(matchmaking.is_some(), false, "bursts, in which a shared server takes only one request");
     add(

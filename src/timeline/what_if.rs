@@ -70,6 +70,8 @@ pub struct Settings {
     pub duration: u32,
     pub startup: u32,
     pub match_length: u32,
+    /// As they are written, and in the order of their times.
+    pub points: Vec<Located<Point>>,
     pub load: Located<Load>,
     pub is_random: bool,
     pub rollout: Option<Located<Rollout>>,
@@ -114,7 +116,7 @@ impl WhatIf {
 impl Settings {
     fn read(field: &Field) -> Self {
         let at = |item: &Field| item.get(AT.key).seconds().unwrap_or(0);
-        let point = |item: Field| Some(Point { at: at(&item), per_minute: item.get("perMinute").int()? });
+        let point = |item: &Field| Some(Point { at: at(item), per_minute: item.get("perMinute").int()? });
         let outage = |item: &Field| {
             Some(Outage {
                 cluster: item.get("cluster").if_set(Field::string)?,
@@ -124,12 +126,14 @@ impl Settings {
         };
         let rollout = |item: &Field| item.locate(Rollout { at: at(item), is_broken: item.get("broken").is_true() });
         let [arrivals, samples] = ["arrivals", "samples"].map(|key| field.get(key));
+        let points = arrivals.items().filter_map(|item| item.located(point)).collect_vec();
         let duration = field.get("duration").seconds().unwrap_or(30 * 60);
         Self {
             duration,
             startup: field.get("startup").seconds().unwrap_or(20),
             match_length: field.get("match").seconds().unwrap_or(10 * 60),
-            load: arrivals.locate(Load::new(arrivals.items().filter_map(point).collect())),
+            load: arrivals.locate(Load::new(points.iter().map(|point| point.value).collect())),
+            points,
             is_random: field.get("random").is_true(),
             rollout: field.get("rollout").if_set(rollout),
             outages: field.get("outages").items().filter_map(|item| item.located(outage)).collect(),

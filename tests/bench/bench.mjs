@@ -145,7 +145,12 @@ async function timelines() {
   record("One hour with 1,500 servers and a rollout", await play(150, 135, { duration: "1h" }), "ms", 10);
   const day = await play(2000, 4400, { duration: "24h" }, regions);
   record("24 hours with 50,000 servers over three clusters", day, "ms", 500);
-  record("That against a tenth of the duration", day / (await play(2000, 4400, { duration: "144m" }, regions)), "×", 12);
+  record(
+    "That against a tenth of the duration",
+    day / (await play(2000, 4400, { duration: "144m" }, regions)),
+    "×",
+    12,
+  );
   record("The advice for that hour", await play(150, 135, { duration: "1h", target: "0.1%" }), "ms", 1000);
   record("The same over three clusters", await play(150, 135, { duration: "1h", target: "0.1%" }, regions), "ms", 1000);
   record("The advice for those 24 hours", await play(2000, 4400, { duration: "24h", target: "0.1%" }, regions), "ms");

@@ -111,10 +111,10 @@ test("losing any one cluster, and a surge", async ({ app }) => {
   await expect(app.lead).toHaveText("Any one cluster can be lost, and every request is still served.");
   await expect(app.rows("Lose any one cluster").first()).toHaveText("eu75%us 25% → 100% (+75 points)0%");
   await app.button("Rehearse a surge").click();
-  await expect(app.lead).toContainText("asia at 1,500; request 1,501 is the first of 500 unserved.");
+  await expect(app.lead).toContainText("500 of 2,000 requests get no server, from request 1,501 on");
   await expect(app.element.locator(".surge-chart polygon")).toHaveCount(4);
   await app.field("Capacity of asia").fill("");
-  await expect(app.lead).toContainText("every request is served");
+  await expect(app.lead).toContainText("Every request gets a server");
 });
 
 test("named Scenarios switch, and a failed expectation is an error at its line", async ({ app }) => {

@@ -29,12 +29,23 @@ test("the second of two Fleets gets its own timeline and controls", async ({ app
   await app.enter("Replicas, as a number", "600");
   await app.expectText(/replicas: 40\n[^]*replicas: 600\n/);
   await expect(app.lead).toContainText("peaks at 600 servers");
+  await expect(app.element.locator(".timeline-lead .warning")).toContainText("requests go unserved in duel");
 });
 
 test("the chart has axes, both builds and a table, and saves as SVG", async ({ app }) => {
   await app.choose("rollout");
-  await expect(chart(app).locator("polygon.layer-allocated, polygon.layer-new-allocated, polyline.demand")).toHaveCount(3);
-  await expect(app.element.locator(".stage-chart .x-axis text")).toHaveText(["0s", "5m", "10m", "15m", "20m", "25m", "30m"]);
+  await expect(chart(app).locator("polygon.layer-allocated, polygon.layer-new-allocated, polyline.demand")).toHaveCount(
+    3,
+  );
+  await expect(app.element.locator(".stage-chart .x-axis text")).toHaveText([
+    "0s",
+    "5m",
+    "10m",
+    "15m",
+    "20m",
+    "25m",
+    "30m",
+  ]);
   expect(await app.download("SVG of: Servers over time")).toMatch(/Allocated, new[^]*>250<[^]*<polygon[^]*>30m</);
   await app.button("Table of: Servers over time").click();
   await expect(app.rows("Servers over time").nth(5).locator("td")).toHaveText(["15m", "180", "4", "56", "120", "88"]);
@@ -44,7 +55,12 @@ test("the cursor shows each controller's last decision, which leads to its line"
   await app.choose("rollout");
   await app.field("Second to show").fill("765");
   await expect(cursor(app)).toContainText("At 12m45s");
-  await expect(cursor(app).locator(".decisions dt")).toHaveText(["Autoscaler", "Fleet", "GameServerSet", "Overflow"]);
+  await expect(cursor(app).locator(".decisions dt")).toHaveText([
+    "Autoscaler",
+    "Fleet controller",
+    "Set controller",
+    "Overflow",
+  ]);
   await expect(cursor(app)).toContainText("120 allocated + 60 buffer = 180.");
   await cursor(app).getByRole("button", { name: "Autoscaler" }).click();
   await expect.poll(app.selection).toBe("bufferSize: 60");
@@ -77,7 +93,7 @@ test("the chart follows a drag, which is one step and leaves the minimum as it f
   await page.mouse.move(x + width * 0.2, y + height / 2);
   await page.mouse.down();
   await page.mouse.move(x + width, y + height / 2, { steps: 5 });
-  await app.expectText(/bufferSize: 50,minReplicas: 50/);
+  await app.expectText(/bufferSize: 100,minReplicas: 100/);
   await expect.poll(outline).not.toBe(before);
   await expect(app.lead).toContainText("requests get a server");
   await page.mouse.move(x, y + height / 2, { steps: 5 });
@@ -90,6 +106,9 @@ test("the chart follows a drag, which is one step and leaves the minimum as it f
 test("the load is edited by presets and by its points", async ({ app }) => {
   await app.choose("ramp");
   await expect(app.button("Ramp")).toHaveAttribute("aria-pressed", "true");
+  await app.enter("Duration", "1h");
+  await expect(app.field("Time of the 5th point")).toHaveValue("24m");
+  await app.enter("Duration", "30m");
   await app.button("Steady").click();
   await expect(app.lead).toContainText("of 3,000 requests");
   await app.enter("Peak a minute, as a number", "10");
@@ -104,6 +123,29 @@ test("the load is edited by presets and by its points", async ({ app }) => {
   await expect(app.field("Duration")).toHaveValue("24h");
   await app.button("Find the smallest buffer").click();
   await expect(advice(app)).toContainText("in each of 3 runs", { timeout: 30_000 });
+});
+
+test("trying other values and going back leaves the load, its comments and the minimum as they were", async ({
+  app,
+}) => {
+  const arrivals = "arrivals:\n    - {at: 0s, perMinute: 5} # doors open\n    - {at: 9m, perMinute: 33}\n";
+  await app.paste(
+    documents(
+      scaledFleet({ bufferSize: 10, minReplicas: 10 }),
+      scenario(0).replace("0", `\n  timeline:\n    ${arrivals}`),
+    ),
+  );
+  await app.enter("Requests a minute at the 2nd point", "34");
+  await app.expectText(/perMinute: 5\} # doors open\n.*perMinute: 34/);
+  for (const peak of ["1", "34"]) await app.enter("Peak a minute, as a number", peak);
+  await expect(app.field("Requests a minute at the 1st point")).toHaveValue("5");
+  for (const size of ["700", "10"]) await app.enter("Buffer, as a number", size);
+  await expect(app.field("minReplicas")).toHaveValue("10");
+});
+
+test("a Schedule's start and end are on the chart", async ({ app }) => {
+  await app.choose("scheduled-event");
+  await expect(chart(app).locator("text")).toHaveText(["tournament begins", "tournament ends"]);
 });
 
 test("a wrong time or step says why, and writes nothing", async ({ app }) => {
@@ -126,7 +168,7 @@ test("a wrong time or step says why, and writes nothing", async ({ app }) => {
 test("start-up, shipping, the strategy and a broken image each change the answer", async ({ app }) => {
   await app.paste(documents(scaledFleet({ bufferSize: 60 }), steady(12)));
   await app.button("Ship a new build").click();
-  await expect(app.lead).toContainText("The rollout takes");
+  await expect(app.lead).toContainText("The rollout lets running matches finish");
   await app.enter("Ship at, as a time", "25m");
   await expect(app.lead).toContainText("After 5m, the rollout is not done");
   await app.enter("maxSurge", "3");
@@ -162,6 +204,8 @@ test("each cluster has a chart, and any region can be lost", async ({ app }) => 
   await app.enter("Down for", "");
   await app.expectText(/- \{cluster: asia, at: "5m"\}\n/);
   await expect(app.lead).toContainText("Losing asia ends");
+  await app.enter("Capacity of us", "");
+  await expect(app.lead).toContainText("Not checked: the room in us");
   await expect(app.whatIfs.last()).toHaveText("timeline: 4 settings");
   await app.button("Reset timeline").click();
   await expect(app.lead).toContainText("eu serves 45%");
@@ -176,14 +220,15 @@ test("the advice draws its price, and one click writes it into the YAML", async 
   const apply = advice(app).getByRole("button", { name: /^Set bufferSize/ });
   const size = (await apply.textContent()).split(" ").at(-1);
   await app.slowDoubleClick(apply);
-  await expect.poll(app.text).toBe(example("ramp").replace("bufferSize: 40", `bufferSize: ${size}`));
+  await expect.poll(app.text).toBe(example("ramp").replace("bufferSize: 30", `bufferSize: ${size}`));
   await expect(app.lead).toContainText("requests get a server");
   await app.enter("maxReplicas", "150");
   await expect(advice(app)).toContainText("maxReplicas is the real limit");
 });
 
 test("with Nodes, it says whether the peak fits", async ({ app }) => {
-  const node = "apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {allocatable: {cpu: 8, memory: 8Gi, pods: 110}}\n";
+  const node =
+    "apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {allocatable: {cpu: 8, memory: 8Gi, pods: 110}}\n";
   await app.paste(documents(scaledFleet({ bufferSize: 60 }), steady(12), node));
   await expect(app.lead).toContainText("The pasted Nodes hold only 110 of the peak of 180 servers");
   await app.enter("Match, as a time", "2m");
@@ -201,7 +246,8 @@ test("now is shown and can be set, and decides which Schedule answers", async ({
 });
 
 test("a scale-down lists the servers that go, and why", async ({ app }) => {
-  await app.choose("overflow", "Fleet");
+  await app.paste(example("overflow").replace("state: Allocated", "state: Ready"));
+  await app.button("Fleet").click();
   await expect(app.rows("Servers that go").first()).toContainText("only servers in use stay");
 });
 
@@ -209,7 +255,9 @@ test("a surge's losses count capacity, and a burst shows unasked", async ({ app 
   await app.choose("surge");
   await expect(app.element.locator(".sum")).toContainText("1,050 get no server. With 1,000 each, any one can be lost.");
   await app.paste(example("burst").replace(/---\napiVersion: allocsim[^]*/, ""));
-  await expect(app.element.locator(".view")).toContainText("If 10 requests arrive together, each server takes only one");
+  await expect(app.element.locator(".view")).toContainText(
+    "If 10 requests arrive together, each server takes only one",
+  );
   await app.button("Show this burst").click();
   await expect(app.field("Batch size")).toHaveValue("10");
 });

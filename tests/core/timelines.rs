@@ -104,6 +104,18 @@ fn advice_names_the_real_limit() {
     assert!(fixed.field == "replicas" && fixed.size > Some(300));
 }
 
+#[test]
+fn the_cause_is_named_where_it_is_not_the_buffers_size() {
+    let party =
+        request("selectors: [{gameServerState: Allocated}, {}], counters: {rooms: {action: Increment, amount: 3}}");
+    let rooms = autoscaler("type: Counter, counter: {key: rooms, bufferSize: 8, maxCapacity: 999}");
+    let leftovers = timeline(&(fleet_of("", ROOMS) + &rooms + &party), &steady(6, "")).summary;
+    assert!(leftovers.contains("the autoscaler counts room on Allocated servers"), "{leftovers}");
+    let event = autoscaler(&with_fallback(&schedule("between: {end: 2026-01-01T00:05:00Z}")));
+    let afterwards = timeline(&(fleet("") + &event), &steady(9, "")).summary;
+    assert!(afterwards.contains(", just after event ends: "), "{afterwards}");
+}
+
 fn nodes(count: usize) -> String {
     (0..count)
         .map(|at| {
@@ -121,11 +133,20 @@ fn the_expectation_never_says_a_false_yes() {
     };
     let webhook = fleet("replicas: 900") + &autoscaler("type: Webhook, webhook: {url: 'http://a'}");
     for (objects, settings, wanted) in [
-        (scaled(20) + &nodes(3), steady(12, ""), "true: in arena, 0 of 360 requests get no server (0%)"),
+        (
+            scaled(20) + &nodes(3),
+            steady(12, ""),
+            "true: in arena, 0 of 360 requests get no server (0%), with evenly spaced arrivals",
+        ),
         (scaled(2), steady(12, ""), "false: in arena, "),
         (scaled(20), "seed: 1".to_owned(), "false: nothing that it could apply to is simulated"),
         (scaled(20), steady(0, ""), "false: no request arrives for arena"),
-        (scaled(18), steady(12, "random: true"), "false: in another run of arena"),
+        (scaled(18), steady(12, "random: true"), "false: in arena, "),
+        (
+            scaled(20),
+            steady(12, "rollout: {at: 1h}"),
+            "false: that cannot be checked for arena without knowing what comes of",
+        ),
         (webhook, steady(12, ""), "false: that cannot be checked for arena without knowing what its Webhook"),
         (
             scaled(20),

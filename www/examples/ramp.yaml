@@ -1,4 +1,4 @@
-# A buffer of 40 is plenty at first. Then the evening begins.
+# A buffer of 30 is plenty at first. Then the evening begins.
 
 apiVersion: autoscaling.agones.dev/v1
 kind: FleetAutoscaler
@@ -9,7 +9,7 @@ spec:
   policy:
     type: Buffer
     buffer:
-      bufferSize: 40
+      bufferSize: 30
       maxReplicas: 2000
 ---
 apiVersion: agones.dev/v1

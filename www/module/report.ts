@@ -1867,6 +1867,10 @@ basis: string,
  */
 duration: number,
 /**
+ * Whether requests arrive at random, and not evenly spaced.
+ */
+random: boolean,
+/**
  * How many requests arrive.
  */
 requests: number,

@@ -126,6 +126,11 @@ impl Decision {
         matches!(self.answer, Answer::Fails(Failure::Panics))
     }
 
+    /// None if it fails.
+    pub fn answering_entry(&self) -> Option<usize> {
+        self.entry.filter(|_| !matches!(self.answer, Answer::Fails(_)))
+    }
+
     pub fn entry<'a>(&self, autoscaler: &'a Autoscaler) -> Option<&'a Entry> {
         autoscaler.entries.get(self.entry?)
     }

@@ -152,14 +152,23 @@ impl Rule {
 }
 
 impl Sizing {
-    /// Agones wants a minimum to be 0, or at least the buffer. Raising it that far changes nothing else.
-    pub fn minimum_for(minimum: i64, size: i64) -> i64 {
-        if minimum == 0 { 0 } else { minimum.max(size) }
+    /// Agones wants a minimum to be 0, or at least the buffer. One that equals the buffer adds nothing, and so moves with it.
+    pub fn minimum_for(minimum: i64, old_size: Option<i64>, size: i64) -> i64 {
+        match minimum {
+            0 => 0,
+            _ if Some(minimum) == old_size => size,
+            _ => minimum.max(size),
+        }
+    }
+
+    /// None for a percentage.
+    pub fn number(&self) -> Option<i64> {
+        if let BufferSize::Number(size) = self.buffer.value { Some(size) } else { None }
     }
 
     pub fn resize(&mut self, size: i64) {
+        self.min.value = Self::minimum_for(self.min.value, self.number(), size);
         self.buffer.value = BufferSize::Number(size);
-        self.min.value = Self::minimum_for(self.min.value, size);
     }
 
     /// The keys of the minimum and the maximum.

@@ -202,7 +202,7 @@ impl fmt::Display for Reason {
             Self::Recreated => "Recreate takes every old set to 0".to_owned(),
             Self::Waits { waiting, cut } => {
                 format!(
-                    "it waits for {} to get Ready, since a step is only {}",
+                    "it waits, with {} not yet Ready where maxUnavailable allows {}",
                     amount(waiting, "new server"),
                     integer(cut)
                 )

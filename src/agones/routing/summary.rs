@@ -66,7 +66,9 @@ impl Routing {
     pub fn loss_summary(&self) -> String {
         match &self.surge {
             Some(surge) if !surge.losses.is_empty() => of_surge_losses(surge),
-            _ if self.has_capacities() => format!("{} That does not count the capacities.", self.exact_loss_summary()),
+            _ if self.has_capacities() => {
+                format!("Without a surge, the capacities do not count. {}", self.exact_loss_summary())
+            }
             _ => self.exact_loss_summary(),
         }
     }

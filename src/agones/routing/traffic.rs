@@ -49,6 +49,10 @@ impl<'a> Routes<'a> {
         Self { selections: Selection::all(store, &mut Findings::default()), policies: store.all(), what_if }
     }
 
+    pub fn policies(&self) -> usize {
+        self.policies.len()
+    }
+
     /// None without policies in the namespace. Only the requests that `is_wanted` count, unless there is no such one.
     pub fn traffic(&self, namespace: &'a str, is_wanted: impl Fn(&Identity) -> bool) -> Option<Traffic> {
         let policies: Vec<&Policy> =

@@ -12,7 +12,7 @@ use std::convert::Infallible;
 pub use report::*;
 
 use super::allocation::Matchmaking;
-use super::autoscaler::{Answer, Entry};
+use super::autoscaler::Entry;
 use super::fleet::controller::{Reason, Resize};
 use super::fleet::{self, Family, Resolved, Scale, Scaler, Set};
 use super::servers::Servers;
@@ -107,19 +107,18 @@ fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Sc
 }
 
 fn autoscaling(Scaler { autoscaler, decision, answers, .. }: &Scaler) -> Autoscaling {
-    let has_answer = !matches!(decision.answer, Answer::Fails(_));
     let entry = |(at, entry): (usize, &Entry)| ChainEntry {
         id: entry.id.clone(),
         policy: entry.to_string(),
         outcome: answers.get(at).map_or("not reached".to_owned(), |answer| answer.describe(entry)),
-        decides: has_answer && decision.entry == Some(at),
+        decides: decision.answering_entry() == Some(at),
         location: entry.site.locate(),
     };
     Autoscaling {
         name: autoscaler.id.name.clone(),
         desired_replicas: decision.scaling().map(|scaling| scaling.replicas as usize),
         limited: decision.scaling().is_some_and(|scaling| scaling.bound.is_some()),
-        applied: decision.entry(autoscaler).filter(|_| has_answer).map(|entry| autoscaler.applied(entry)),
+        applied: decision.answering_entry().map(|entry| autoscaler.applied(&autoscaler.entries[entry])),
         reason: decision.describe(autoscaler),
         interval: autoscaler.interval,
         entries: autoscaler.entries.iter().enumerate().map(entry).collect(),

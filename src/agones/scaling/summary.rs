@@ -10,7 +10,8 @@ use crate::agones::fleet::{Family, Scale, Set};
 use crate::base::words;
 
 pub fn of(family: &Family, sets: &[Set], deletions: &[Deletion], postponed: usize, scale: &Scale) -> String {
-    let sentences = [rollout(family, sets), Some(size(family, scale)), deleted(family, deletions, postponed)];
+    let sentences =
+        [rollout(family, sets), Some(size(family, scale)), deleted(family, deletions, postponed), spared(family)];
     sentences.into_iter().flatten().join(" ")
 }
 
@@ -68,6 +69,13 @@ fn deleted(family: &Family, deletions: &[Deletion], postponed: usize) -> Option<
         }
         _ => format!("This sync deletes {}.{later}", words::and(deletions.iter().map(|deletion| &deletion.name))),
     })
+}
+
+fn spared(family: &Family) -> Option<String> {
+    let allocated: i64 = family.resizes().iter().map(|(_, set)| set.before.allocated).sum();
+    let servers = words::amount(allocated, "Allocated server");
+    (allocated > family.replicas as i64)
+        .then(|| format!("No match is cut short: it keeps its {servers} until they end."))
 }
 
 pub fn basis(family: &Family, sets: &[Set]) -> String {

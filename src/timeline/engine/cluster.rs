@@ -256,16 +256,9 @@ impl<'a> Cluster<'a> {
 
     /// Why it has no server free now.
     pub fn shortage(&self, now: u32) -> Shortage {
-        let Model { settings, autoscaler, matchmaking, .. } = self.model;
+        let Model { settings, autoscaler, .. } = self.model;
         let decision = self.journal.decision.map(|decision| decision.what);
         let rule = decision.zip(autoscaler.as_ref()).and_then(|(decision, own)| decision.entry(&own.autoscaler));
-        let has_unused_room = |rule: &Rule| match rule {
-            Rule::Capacity { which, key, .. } if !matchmaking.as_ref().is_some_and(|own| own.shares_servers) => {
-                let each = self.template(*which, &key.value).unwrap_or_default();
-                each.free() > self.step(*which, &key.value)
-            }
-            _ => false,
-        };
         let rollout = settings.rollout().filter(|rollout| rollout.at < now);
         match decision.as_ref().and_then(|decision| decision.scaling()) {
             _ if self.is_down => Shortage::Outage,
@@ -276,9 +269,18 @@ impl<'a> Cluster<'a> {
             }
             None => Shortage::FixedSize,
             Some(scaling) if scaling.bound == Some(Bound::Maximum) => Shortage::Maximum,
-            Some(_) if rule.is_some_and(|entry| has_unused_room(&entry.rule)) => Shortage::UnusedRoom,
+            Some(_) if rule.is_some_and(|entry| self.has_unused_room(&entry.rule)) => Shortage::UnusedRoom,
             Some(_) => Shortage::Buffer,
         }
+    }
+
+    /// Whether room that no request can take makes up much of a Counter or List buffer.
+    fn has_unused_room(&self, rule: &Rule) -> bool {
+        let Rule::Capacity { which, key, sizing } = rule else { return false };
+        let step = self.step(*which, &key.value);
+        let each = self.template(*which, &key.value).unwrap_or_default().free() - step.saturating_mul(self.slots);
+        let buffer = sizing.number().unwrap_or(0);
+        step == 0 || each.saturating_mul(self.matches.servers()) > buffer / 2
     }
 
     /// What one match adds to this counter or list.

@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 use super::model::{Limit, Work};
 use crate::agones::routing::Traffic;
 
+/// Enough for every state of ten clusters.
+const KEPT_ODDS: usize = 1024;
+
 pub struct Dispatcher<'a> {
     traffic: &'a Traffic,
     work: &'a Work,
@@ -49,6 +52,9 @@ impl<'a> Dispatcher<'a> {
         self.open.extend(now_open());
         if !self.known.contains_key(&self.open) {
             self.work.spend(self.traffic.cost())?;
+            if self.known.len() >= KEPT_ODDS {
+                self.known.clear();
+            }
             self.known.insert(self.open.clone(), self.traffic.odds(&self.open));
         }
         self.odds.clone_from(&self.known[&self.open]);

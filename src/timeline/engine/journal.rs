@@ -1,7 +1,7 @@
 //! What a cluster's controllers last decided, and what is worth a warning.
 
 use super::set::SetSync;
-use crate::agones::autoscaler::{Answer, Decision};
+use crate::agones::autoscaler::{Answer, Autoscaler, Decision};
 use crate::agones::fleet::controller::{Reason, Resize};
 
 /// Something, and the second at which it happened.
@@ -22,6 +22,24 @@ pub struct Marking {
     pub allocated: i64,
     pub replicas: i64,
     pub earlier: i64,
+}
+
+/// Entries of the autoscaler. None while it fails.
+#[derive(Clone, Copy)]
+pub struct Handover {
+    from: Option<usize>,
+    to: Option<usize>,
+}
+
+impl Handover {
+    /// "evening begins", "the Schedule ends". None where no Schedule is the cause.
+    pub fn describe(self, autoscaler: &Autoscaler) -> Option<String> {
+        // An earlier entry takes over only by beginning, and a later one only when the earlier ends.
+        let begins = self.to.is_some_and(|to| self.from.is_none_or(|from| to < from));
+        let entry = &autoscaler.entries[if begins { self.to? } else { self.from? }];
+        let name = if entry.id.is_empty() { "the Schedule" } else { &entry.id };
+        entry.schedule.as_ref().map(|_| format!("{name} {}", if begins { "begins" } else { "ends" }))
+    }
 }
 
 /// Why a request finds no server, from what a larger buffer cures to what it cannot.
@@ -48,8 +66,12 @@ pub struct Journal {
     pub set_sync: Option<Timed<SetSync>>,
     pub marking: Option<Timed<Marking>>,
 
-    /// The first unknown answer, the first panic, and the first that ignores Allocated servers.
-    pub odd_decisions: [Option<Decision>; 3],
+    /// The first decision of each of these kinds.
+    pub unknown: Option<Decision>,
+    pub panic: Option<Decision>,
+    pub ignoring_allocated: Option<Decision>,
+    /// Each time that another entry of the autoscaler began to decide.
+    pub handovers: Vec<Timed<Handover>>,
     /// The Fleet's replicas and its Ready servers when the rollout began.
     pub before_rollout: Option<[i64; 2]>,
     /// The first step that took the old set below its Allocated servers.
@@ -73,12 +95,18 @@ pub struct Journal {
 
 impl Journal {
     pub fn decided(&mut self, at: u32, decision: Decision) {
-        self.decision = Some(Timed { at, what: decision });
-        let is_unknown = matches!(decision.answer, Answer::Unknown);
-        let oddities = [is_unknown, decision.panics(), decision.scaling().is_some_and(|own| own.ignores_allocated())];
-        if let Some(which) = oddities.iter().position(|&is_odd| is_odd) {
-            self.odd_decisions[which].get_or_insert(decision);
+        let to = decision.answering_entry();
+        if let Some(from) = self.decision.map(|last| last.what.answering_entry()).filter(|&from| from != to) {
+            self.handovers.push(Timed { at, what: Handover { from, to } });
         }
+        self.decision = Some(Timed { at, what: decision });
+        let first = match decision.answer {
+            Answer::Unknown => &mut self.unknown,
+            Answer::Fails(_) if decision.panics() => &mut self.panic,
+            Answer::Scales(scaling) if scaling.ignores_allocated() => &mut self.ignoring_allocated,
+            _ => return,
+        };
+        first.get_or_insert(decision);
     }
 
     pub fn synced_fleet(&mut self, at: u32, sync: FleetSync) {

@@ -9,7 +9,7 @@ use super::arrivals::Arrivals;
 use super::cluster::{Cluster, Counts};
 use super::cohorts::Cohorts;
 use super::dispatch::Dispatcher;
-use super::journal::Shortage;
+use super::journal::{Handover, Journal, Shortage, Timed};
 use super::model::{Limit, Model};
 use crate::agones::routing::Destination;
 
@@ -78,6 +78,7 @@ impl<'a> Run<'a> {
     /// Plays up to the end of the second `last`, and shows each second to `watch`. Runs differ by their `number`.
     pub fn play(model: &'a Model, number: u64, last: u32, mut watch: impl FnMut(&Self)) -> Result<Self, Limit> {
         model.work.left_after(model.size())?;
+        model.work.spend((model.settings.outages.len() * model.clusters()) as u64)?;
         let mut run = Self::new(model, number)?;
         for now in 0..=last {
             run.step(now)?;
@@ -177,9 +178,23 @@ impl<'a> Run<'a> {
         totals.unserved += unserved;
         totals.first_unserved.get_or_insert(self.now);
         *totals.shortages.entry(easiest.map_or(Shortage::Unreached, |(shortage, _)| shortage)).or_default() += unserved;
-        if let Some(entry) = easiest.and_then(|(_, cluster)| cluster.journal.decision?.what.entry) {
+        if let Some(entry) = easiest.and_then(|(_, cluster)| cluster.journal.decision?.what.answering_entry()) {
             *totals.unserved_under.entry(entry).or_default() += unserved;
         }
+    }
+
+    /// What the first cluster that has seen it says.
+    pub fn seen<T>(&self, look: impl Fn(&Journal) -> Option<T>) -> Option<T> {
+        self.clusters.iter().find_map(|cluster| look(&cluster.journal))
+    }
+
+    /// When Schedules begin and end, by the cluster that missed the fewest.
+    pub fn handovers(&self) -> impl Iterator<Item = (u32, String)> {
+        let handovers = self.clusters.iter().map(|cluster| &cluster.journal.handovers).max_by_key(|own| own.len());
+        let described = |handover: &Timed<Handover>| {
+            Some((handover.at, handover.what.describe(&self.model.autoscaler.as_ref()?.autoscaler)?))
+        };
+        handovers.into_iter().flatten().filter_map(described)
     }
 
     /// The servers that would be Allocated now if every request had been served.

@@ -38,8 +38,9 @@ fn inspect<T>(files: &Files, target: &Target, look: impl Fn(&Node) -> Option<T>)
 /// How many steps of `path` lead to the largest part of the `spec` that holds nothing else. None if the path is not there.
 fn lone_branch(root: &Node, path: &[String]) -> Option<usize> {
     below(root, path)?;
-    let has_siblings =
-        |length: &usize| below(root, &path[..length - 1]).is_some_and(|parent| parent.entries().len() > 1);
+    let has_siblings = |length: &usize| {
+        below(root, &path[..length - 1]).is_some_and(|parent| parent.entries().len() + parent.items().len() > 1)
+    };
     Some((3..=path.len()).rfind(has_siblings).unwrap_or(2))
 }
 

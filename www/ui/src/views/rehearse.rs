@@ -7,12 +7,10 @@ use allocsim_model::numbers::Bounds;
 use itertools::Itertools;
 use yew::prelude::*;
 
-use super::routing::{RoutingProps, with_swatches};
+use super::routing::{CapacityField, RoutingProps, with_swatches};
 use crate::context::use_palette;
 use crate::widgets::marks::{colour_class, length};
-use crate::widgets::{
-    Captioned, ClusterName, Figure, Lead, NumberField, Offer, Section, TableView, number_what_if, what_if,
-};
+use crate::widgets::{Captioned, ClusterName, Figure, Lead, NumberField, Offer, Section, TableView, number_what_if};
 
 const STARTING_CAPACITY: usize = 500;
 /// More labels than this would run into each other.
@@ -43,15 +41,8 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
         };
     };
     let capacity = |name: &String| {
-        let path = ["clusters", name, "capacity"];
-        let value = routing.clusters.get(name).and_then(|odds| odds.capacity).map(|capacity| capacity.0);
-        html! {
-            <span key={name.clone()} class="captioned">
-                <ClusterName name={name.clone()} />
-                <NumberField label={format!("Capacity of {}", words::name(name))} {value} bounds={Bounds::COUNT64}
-                    edit={number_what_if(&path)} clear={what_if(Change::remove(&path))} />
-            </span>
-        }
+        let capacity = routing.clusters.get(name).and_then(|odds| odds.capacity).map(|capacity| capacity.0);
+        html! { <span key={name.clone()} class="captioned"><CapacityField cluster={name.clone()} {capacity} /></span> }
     };
     let tabled = routing.clone();
     let table = move |()| tabled.surge.as_ref().map(|surge| tables::surge(&tabled, surge)).unwrap_or_default();

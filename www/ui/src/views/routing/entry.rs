@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use allocsim::agones::{PolicyRef, Routing};
-use allocsim::workbench::Change;
+use allocsim::workbench::{Change, words};
+use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
 use crate::context::{use_locked, use_page};
 use crate::runtime::random_below_a_million;
-use crate::widgets::{Button, ClusterName, SourceLink, prose, what_if};
+use crate::widgets::{Button, ClusterName, NumberField, SourceLink, number_what_if, prose, what_if};
 
 #[derive(Properties, PartialEq)]
 pub struct RoutingProps {
@@ -54,4 +55,23 @@ pub fn Reroll(RerollProps { children, class }: &RerollProps) -> Html {
     let does = use_page().runtime.on(|()| what_if(Change::set(&["seed"], &random_below_a_million())));
     let disabled = use_locked();
     html! { <Button class={class.clone()} {does} {disabled} repeats=true>{children.clone()}</Button> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct CapacityFieldProps {
+    pub cluster: String,
+    pub capacity: Option<i64>,
+}
+
+/// A cluster's name, and the what-if that limits its servers.
+#[component]
+pub fn CapacityField(CapacityFieldProps { cluster, capacity }: &CapacityFieldProps) -> Html {
+    let path = ["clusters", cluster, "capacity"];
+    html! {
+        <>
+            <ClusterName name={cluster.clone()} />
+            <NumberField label={format!("Capacity of {}", words::name(cluster))} value={*capacity}
+                bounds={Bounds::COUNT64} edit={number_what_if(&path)} clear={what_if(Change::remove(&path))} />
+        </>
+    }
 }

@@ -15,7 +15,7 @@ use yew::prelude::*;
 
 use crate::widgets::{Lead, More, prose};
 use clusters::Clusters;
-pub use entry::{Reroll, RoutingProps, with_swatches};
+pub use entry::{CapacityField, Reroll, RoutingProps, with_swatches};
 use histogram::Histogram;
 use order::{HeatMap, Tiers};
 use trace::Trace;

@@ -106,7 +106,7 @@ fn Curve(CurveProps { advice, present }: &CurveProps) -> Html {
     const ROOM: f64 = 0.13;
     let most = |of: fn(&BufferPoint) -> f64| advice.curve.iter().map(of).fold(0.0, f64::max);
     let hours = Axis::up_to(most(|point| point.idle_server_hours) * 1.05, 5, 0.1);
-    let shares = Axis::up_to(most(|point| point.unserved) * 1.15, 4, 0.001);
+    let shares = Axis::up_to((most(|point| point.unserved) * 1.15).min(1.0), 5, 0.001);
     let across = |point: &BufferPoint| point.idle_server_hours / hours.end();
     let down = |point: &BufferPoint| length(1.0 - point.unserved / shares.end());
     let role = |point: &BufferPoint| match Some(point.size) {
@@ -140,7 +140,7 @@ fn Curve(CurveProps { advice, present }: &CurveProps) -> Html {
                         cx={length(across(point))} cy={down(point)} r={if role(point).is_some() { "6" } else { "3.5" }} />
                 }
                 for point in labelled {
-                    <text class={classes!("event-label", role(point).map(|_| "strong"))} x={length(across(point))} y={down(point)}
+                    <text class={classes!("event-label", if role(point).is_some() { "strong" } else { "minor" })} x={length(across(point))} y={down(point)}
                         dx="2" dy="-10" text-anchor={if across(point) > 0.85 { "end" } else { "start" }}>
                         {[Some(words::number(point.size)), role(point).map(str::to_owned)].into_iter().flatten().join(" ")}
                     </text>

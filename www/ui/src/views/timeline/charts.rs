@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::timeline::Timeline;
-use allocsim::workbench::features::timeline::{Chart, ClusterChart, Controls, Layer, Picture};
+use allocsim::workbench::features::timeline::{Chart, ClusterChart, Controls, Layer, Picture, Rollout};
 use allocsim::workbench::words::{self, number};
 use yew::prelude::*;
 
@@ -81,7 +81,7 @@ fn servers(Picture { chart, controls }: &Picture) -> (Frame, Html) {
             {frame.line("demand", frame.curve(demand, *seconds))}
         </>
     };
-    (frame, html! { <>{shortages(frame, chart)}{frame.scaled(marks)}{events(frame, controls)}</> })
+    (frame, html! { <>{shortages(frame, chart)}{frame.scaled(marks)}{events(frame, chart, controls)}</> })
 }
 
 /// Even a few unserved requests must catch the eye, so their seconds are tinted.
@@ -95,13 +95,12 @@ fn shortages(frame: Frame, chart: &Chart) -> Html {
     chart.unserved.chunk_by(|a, b| (*a > 0.0) == (*b > 0.0)).map(stretch).collect()
 }
 
-fn events(frame: Frame, controls: &Controls) -> Html {
-    let ship = controls
-        .rollout
-        .map(|rollout| (rollout.at, if rollout.is_broken { "ship, broken" } else { "ship" }.to_owned()));
-    let outages = controls.outages.iter().filter(|outage| controls.clusters.contains(&outage.cluster)).take(3);
-    let events =
-        ship.into_iter().chain(outages.map(|outage| (outage.at, format!("lose {}", words::name(&outage.cluster)))));
+fn events(frame: Frame, chart: &Chart, controls: &Controls) -> Html {
+    let ship = |rollout: Rollout| (rollout.at, if rollout.is_broken { "ship, broken" } else { "ship" }.to_owned());
+    let outages = controls.outages.iter().map(|outage| &outage.value);
+    let outages = outages.filter(|outage| chart.clusters.iter().any(|cluster| cluster.name == outage.cluster)).take(3);
+    let outages = outages.map(|outage| (outage.at, format!("lose {}", words::name(&outage.cluster))));
+    let events = controls.rollout.map(ship).into_iter().chain(outages).chain(chart.handovers.iter().cloned());
     let event = |(row, (second, label)): (usize, (u32, String))| {
         let (dx, anchor) = if frame.share(second) > 0.75 { ("-5", "end") } else { ("5", "start") };
         html! {
@@ -172,7 +171,12 @@ pub fn ClusterCharts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html
 }
 
 fn cluster_marks(frame: Frame, cluster: &ClusterChart, Picture { chart, controls }: &Picture) -> Html {
-    let outages = controls.outages.iter().filter(|outage| outage.cluster == cluster.name).take(OUTAGES);
+    let outages = controls
+        .outages
+        .iter()
+        .map(|outage| &outage.value)
+        .filter(|outage| outage.cluster == cluster.name)
+        .take(OUTAGES);
     let capacity = cluster.capacity.map(|capacity| capacity as f64 / frame.axis.end()).filter(|&share| share <= 1.0);
     html! {
         <>

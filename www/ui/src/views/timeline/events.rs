@@ -1,19 +1,17 @@
 //! What happens in the middle of a timeline: a new build, and the loss of a region.
 
-use allocsim::workbench::features::timeline::{Controls, Outage, remove, set, set_outages, set_step, set_time};
+use allocsim::workbench::features::timeline::{Controls, Item, Outage, lose, remove, set, set_step, set_time};
 use allocsim::workbench::{Change, Edit, words};
 use allocsim_model::axis::time_step;
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
-use super::load::{ControlsProps, LENGTH};
+use super::load::{ControlsProps, LENGTH, time_of};
 use super::sliders::TimeSlider;
 use crate::widgets::{Button, Choice, DurationField, Field, Select, what_if};
 
-/// A round time, by which the load has built up and there is still room for what follows.
 fn first_time(controls: &Controls) -> u32 {
-    let step = time_step(controls.duration, 30);
-    controls.duration * 2 / 5 / step * step
+    controls.busy_time(time_step(controls.duration, 30))
 }
 
 fn within(controls: &Controls) -> Bounds {
@@ -57,39 +55,36 @@ pub fn Ship(ControlsProps { controls }: &ControlsProps) -> Html {
 /// It edits the first outage, and leaves any others as they are.
 #[component]
 pub fn LoseRegion(ControlsProps { controls }: &ControlsProps) -> Html {
-    let Some(first_cluster) = controls.clusters.first() else {
+    let Some((first_cluster, _)) = controls.clusters.first() else {
         return html! { <p class="note">{"To lose a region, paste your allocation policies too."}</p> };
     };
     let pressed = !controls.outages.is_empty();
-    let new = Outage { cluster: first_cluster.clone(), at: first_time(controls), length: None };
-    let flip = set_outages(if pressed { &[] } else { std::slice::from_ref(&new) });
-    let switch = html! { <Button class="switch" {pressed} does={what_if(flip)}>{"Lose a region"}</Button> };
-    let Some((outage, others)) = controls.outages.split_first() else { return html! { <>{switch}</> } };
-
-    let others = others.to_vec();
-    let replace = Callback::from(move |outage: Outage| what_if(set_outages(&[&[outage], &others[..]].concat())));
-    let choice = |name: &String| {
-        Choice::new(
-            words::name(name),
-            *name == outage.cluster,
-            replace.emit(Outage { cluster: name.clone(), ..outage.clone() }),
-        )
-    };
-    let [moved, lengthened] = [outage.clone(), outage.clone()];
+    let flip = if pressed { remove(&["outages"]) } else { lose(first_cluster, first_time(controls)) };
     html! {
         <>
-            {switch}
+            <Button class="switch" {pressed} does={what_if(flip)}>{"Lose a region"}</Button>
+            {controls.outages.first().map(|outage| outage_settings(controls, outage))}
+        </>
+    }
+}
+
+fn outage_settings(controls: &Controls, outage: &Item<Outage>) -> Html {
+    let choice = |(name, _): &(String, _)| {
+        Choice::new(words::name(name), *name == outage.value.cluster, what_if(outage.set("cluster", name)))
+    };
+    html! {
+        <>
             <div class="setting-row">
                 <span class="caption">{"Region"}</span>
-                <Select label="Region to lose" placeholder="Choose…" choices={Vec::from_iter(controls.clusters.iter().map(choice))} />
+                <Select label="Region to lose" placeholder="Choose…"
+                    choices={Vec::from_iter(controls.clusters.iter().map(choice))} />
             </div>
-            <TimeSlider title="Lose it at" seconds={outage.at} bounds={within(controls)} reach={controls.duration}
-                edit={replace.reform(move |at| Outage { at, ..moved.clone() })} />
+            <TimeSlider title="Lose it at" seconds={outage.value.at} bounds={within(controls)} reach={controls.duration}
+                edit={time_of(outage, "at")} />
             <div class="setting-row">
                 <span class="caption">{"Down for"}</span>
-                <DurationField label="Down for" seconds={outage.length} bounds={LENGTH}
-                    edit={replace.reform(move |length| Outage { length: Some(length), ..lengthened.clone() })}
-                    clear={replace.emit(Outage { length: None, ..outage.clone() })} />
+                <DurationField label="Down for" seconds={outage.value.length} bounds={LENGTH}
+                    edit={time_of(outage, "for")} clear={what_if(outage.remove(Some("for")))} />
             </div>
         </>
     }

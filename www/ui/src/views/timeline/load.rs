@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use allocsim::workbench::features::timeline::{Controls, Load, Point, set_load};
+use allocsim::workbench::features::timeline::{Controls, Item, Point};
 use allocsim::workbench::{Edit, limits, words};
 use allocsim_model::axis::time_step;
 use allocsim_model::numbers::Bounds;
@@ -20,40 +20,38 @@ pub struct ControlsProps {
     pub controls: Rc<Controls>,
 }
 
-/// The load with `new` in the place of the point at `index`.
-fn replace(load: &Load, index: usize, new: Option<Point>) -> Edit {
-    let mut points = load.points().to_vec();
-    points.splice(index..(index + 1).min(points.len()), new);
-    what_if(set_load(&Load::new(points)))
+/// The edit that sets one of an item's times.
+pub fn time_of<T: Clone + 'static>(item: &Item<T>, key: &'static str) -> Callback<u32, Edit> {
+    let item = item.clone();
+    Callback::from(move |seconds| what_if(item.set(key, &words::duration(seconds))))
 }
 
 #[component]
 pub fn Points(ControlsProps { controls }: &ControlsProps) -> Html {
-    let points = controls.load.points();
-    let row = |(index, &point): (usize, &Point)| {
+    let points = &controls.points;
+    let row = |(index, point): (usize, &Item<Point>)| {
         let nth = format!("{} point", words::ordinal(index + 1));
-        let load = controls.load.clone();
-        let change = Callback::from(move |point| replace(&load, index, Some(point)));
+        let item = point.clone();
         html! {
             <div class="point">
-                <DurationField label={format!("Time of the {nth}")} seconds={point.at} bounds={Bounds { least: 0, ..LENGTH }}
-                    edit={change.reform(move |at| Point { at, ..point })} />
-                <NumberField label={format!("Requests a minute at the {nth}")} value={point.per_minute}
-                    bounds={Bounds::new(0, controls.highest_peak())} edit={change.reform(move |per_minute| Point { per_minute, ..point })} />
-                <Button class="icon remove" label={format!("Remove the {nth}")} does={replace(&controls.load, index, None)}>{"×"}</Button>
+                <DurationField label={format!("Time of the {nth}")} seconds={point.value.at}
+                    bounds={Bounds { least: 0, ..LENGTH }} edit={time_of(point, "at")} />
+                <NumberField label={format!("Requests a minute at the {nth}")} value={point.value.per_minute}
+                    bounds={Bounds::new(0, limits::TIMELINE_REQUESTS)}
+                    edit={move |rate: i64| what_if(item.set("perMinute", &rate))} />
+                <Button class="icon remove" label={format!("Remove the {nth}")} does={what_if(point.remove(None))}>
+                    {"×"}
+                </Button>
             </div>
         }
     };
-    let next = points.last().map_or(Point { at: 0, per_minute: 10 }, |&last| Point {
-        at: (last.at + time_step(controls.duration, 10)).min(limits::TIMELINE_SECONDS),
-        ..last
-    });
+    let add = what_if(controls.add_point(time_step(controls.duration, 10)));
     html! {
         <>
             <p class="note">{"From each time on, this many requests come in a minute."}</p>
             <div class="points">{for points.iter().enumerate().take(POINTS).map(row)}</div>
             if points.len() < POINTS {
-                <Button class="quiet" does={replace(&controls.load, points.len(), Some(next))}>{"+ Add a point"}</Button>
+                <Button class="quiet" does={add}>{"+ Add a point"}</Button>
             } else if points.len() > POINTS {
                 <p class="note">{format!("The other {} are in the editor.", words::number(points.len() - POINTS))}</p>
             }

@@ -12,9 +12,9 @@ mod sliders;
 
 use std::rc::Rc;
 
-use allocsim::workbench::Target;
 use allocsim::workbench::features::timeline::{self, Query, Question};
 use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::{Target, words};
 use allocsim_model::Answer;
 use yew::prelude::*;
 
@@ -43,7 +43,16 @@ pub fn TimelineView(TimelineViewProps { answer, index }: &TimelineViewProps) -> 
         Some(Detail::Timeline(timeline::Detail::Picture(picture))) => Some(Rc::new((**picture).clone())),
         _ => None,
     });
-    let lead = html! { <div class="timeline-lead">{lead(timeline::headline(&entry))}</div> };
+    let others = answer.report.timelines.iter().filter(|other| other.unserved > 0 && other.location != entry.location);
+    let others = words::and(others.map(|other| &other.name));
+    let lead = html! {
+        <div class="timeline-lead">
+            {lead(timeline::headline(&entry))}
+            if !others.is_empty() {
+                <p class="warning">{format!("That is {}. Of the other Fleets, requests go unserved in {others}.", entry.name)}</p>
+            }
+        </div>
+    };
     let Some(picture) = (*picture).as_ref().filter(|picture| picture.controls.fleet == fleet) else {
         return html! { <>{lead}</> };
     };

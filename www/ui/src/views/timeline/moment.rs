@@ -61,7 +61,8 @@ fn numbers(moment: &Moment, cluster: Option<&ClusterMoment>) -> Html {
         ("Ready", servers.ready),
         ("starting", servers.starting),
     ];
-    let sometimes = [("without room", servers.pending), ("old", servers.outdated), ("marked", servers.marked)];
+    let sometimes =
+        [("without room", servers.pending), ("of these are old", servers.outdated), ("marked", servers.marked)];
     html! {
         <dl class="numbers">
             for (name, count) in always.into_iter().chain(sometimes.into_iter().filter(|&(_, count)| count > 0)) {

@@ -11,11 +11,12 @@ use yew::prelude::*;
 use super::events::{LoseRegion, Ship};
 use super::load::{ControlsProps, LENGTH};
 use super::sliders::{CountSlider, TimeSlider};
-use crate::views::routing::Reroll;
-use crate::widgets::{Button, DurationField, NumberField, what_if};
+use crate::views::routing::{CapacityField, Reroll};
+use crate::widgets::{Button, DurationField, Field, NumberField, what_if};
 
 /// Entries of a Chain that get a slider.
 const BUFFERS: usize = 4;
+const CLUSTERS: usize = 12;
 
 /// The edit that gives the Fleet this many replicas.
 pub fn resize_fleet(controls: &Controls, replicas: i64) -> Edit {
@@ -48,19 +49,37 @@ pub fn Settings(ControlsProps { controls }: &ControlsProps) -> Html {
                 <Ship {controls} />
                 <LoseRegion {controls} />
             </div>
+            if !controls.clusters.is_empty() {
+                <div class="settings" role="group" aria-label="Most servers">
+                    <h3>{"Most servers"}</h3>
+                    {for controls.clusters.iter().take(CLUSTERS).map(capacity)}
+                </div>
+            }
         </>
     }
 }
 
-fn buffer(buffer: &Buffer, has_maximum: bool) -> Html {
+fn capacity((name, capacity): &(String, Option<i64>)) -> Html {
+    html! { <div class="setting-row"><CapacityField cluster={name.clone()} capacity={*capacity} /></div> }
+}
+
+fn buffer(buffer: &Buffer, has_bounds: bool) -> Html {
     let unit = if buffer.is_percent { " in %" } else { "" };
     let title = buffer.entry.as_ref().map_or(format!("Buffer{unit}"), |entry| format!("Buffer of {entry}{unit}"));
-    let [resized, capped] = [buffer.clone(), buffer.clone()];
+    let [resized, floored, capped] = std::array::from_fn(|_| buffer.clone());
+    let read_minimum = move |typed: String| {
+        let minimum = Bounds::new(0, floored.maximum).read(&typed)?;
+        Ok(Edit::Set(floored.autoscaler.clone(), floored.set_minimum(minimum)?))
+    };
     html! {
         <>
             <CountSlider {title} value={buffer.size} bounds={Bounds::new(1, buffer.most())}
                 edit={move |size| Edit::Set(resized.autoscaler.clone(), resized.resize(size))} />
-            if has_maximum {
+            if has_bounds {
+                <div class="setting-row">
+                    <span class="caption">{&buffer.keys[0]}</span>
+                    <Field label={buffer.keys[0].clone()} value={buffer.minimum.to_string()} read={read_minimum} />
+                </div>
                 <div class="setting-row">
                     <span class="caption">{&buffer.keys[1]}</span>
                     <NumberField label={buffer.keys[1].clone()} value={buffer.maximum}
@@ -75,7 +94,13 @@ fn buffer(buffer: &Buffer, has_maximum: bool) -> Html {
 #[component]
 fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
     let Controls { duration, is_random, .. } = **controls;
-    let scaled: Rc<Controls> = controls.clone();
+    // Rates are whole numbers, so each new peak scales the load as it was written, and no rounding adds up.
+    let written = use_mut_ref(|| controls.load.clone());
+    if written.borrow().scaled(controls.load.peak(duration), duration) != controls.load {
+        *written.borrow_mut() = controls.load.clone();
+    }
+    let load = written.borrow().clone();
+    let stretched: Rc<Controls> = controls.clone();
     let randomise = what_if(if is_random { remove(&["random"]) } else { set(&["random"], &true) });
     html! {
         <div class="settings" role="group" aria-label="Load">
@@ -86,11 +111,11 @@ fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
                 }
             </div>
             <CountSlider title="Peak a minute" value={controls.load.peak(duration)} bounds={Bounds::new(1, controls.highest_peak())}
-                edit={move |peak| what_if(set_load(&scaled.load.scaled(peak, duration)))} />
+                edit={move |peak| what_if(set_load(&load.scaled(peak, duration)))} />
             <div class="setting-row">
                 <span class="caption">{"Duration"}</span>
                 <DurationField label="Duration" seconds={duration} bounds={LENGTH}
-                    edit={|seconds| what_if(set_time(&["duration"], seconds))} />
+                    edit={move |seconds| Edit::WhatIf(stretched.set_duration(seconds))} />
             </div>
             <div class="setting-row">
                 <Button class="switch" pressed={is_random} does={randomise}>{"Random arrivals"}</Button>

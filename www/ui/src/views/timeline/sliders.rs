@@ -21,7 +21,7 @@ pub fn CountSlider(CountSliderProps { title, value, bounds, edit }: &CountSlider
         <div class="setting-row">
             <span class="caption">{title}</span>
             <NumberField label={format!("{title}, as a number")} value={*value} bounds={*bounds} {edit} />
-            <Slider label={title} value={*value} least={bounds.least} reach={reach(*value, 50).min(bounds.most)} {edit} />
+            <Slider label={title} value={*value} least={bounds.least} reach={reach(*value, 100).min(bounds.most)} {edit} />
         </div>
     }
 }
