@@ -8,8 +8,7 @@ pub fn parse_seconds(text: &str) -> Option<u32> {
     if duration.subsec_nanos() == 0 { duration.as_secs().try_into().ok() } else { None }
 }
 
-/// A date and time with its offset. RFC 3339 leaves out neither the `T` nor the seconds.
+/// A date and time with its offset.
 pub fn parse_time(text: &str) -> Option<Timestamp> {
-    let is_whole = matches!((text.get(10..11), text.get(16..17)), (Some("T" | "t"), Some(":")));
-    text.parse().ok().filter(|_| is_whole)
+    text.parse().ok()
 }

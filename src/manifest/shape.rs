@@ -19,7 +19,7 @@ pub enum Shape {
         least: u32,
         limit: u32,
     },
-    /// A date and time in RFC 3339.
+    /// A date and time with its offset.
     Time,
     /// A number from 0 to 1.
     Chance,

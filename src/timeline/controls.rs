@@ -31,6 +31,7 @@ pub struct Controls {
     pub rollout: Option<Rollout>,
     /// As they are written.
     pub points: Vec<Item<Point>>,
+    written_points: usize,
     pub outages: Vec<Item<Outage>>,
     /// Each with its capacity.
     pub clusters: Vec<(String, Option<i64>)>,
@@ -100,6 +101,7 @@ impl Controls {
             is_advice_slow: model.size() * model.runs() > Model::RUN_STEPS,
             rollout: settings.rollout.as_ref().map(|rollout| rollout.value),
             points: settings.points.iter().map(Item::of).collect(),
+            written_points: settings.written_points,
             outages: settings.outages.iter().map(Item::of).collect(),
             clusters: model
                 .traffic
@@ -131,7 +133,7 @@ impl Controls {
         match self.load.points().last() {
             Some(&last) => {
                 let point = Point { at: (last.at + gap).min(limits::TIMELINE_SECONDS), ..last };
-                set(&["arrivals", &self.points.len().to_string()], &WrittenPoint::from(point))
+                set(&["arrivals", &self.written_points.to_string()], &WrittenPoint::from(point))
             }
             None => set_load(&Preset::Steady.load(10, self.duration)),
         }

@@ -42,7 +42,7 @@ impl<'a> Subjects<'a> {
         if settings.load.value.requests(settings.duration) > limits::TIMELINE_REQUESTS {
             return Err(Limit::Requests);
         }
-        // Schedules are read for every minute, all requests and policies are searched, and each sample enters the Report.
+        // Schedules are read for every minute, requests and policies are searched, and samples enter the Report.
         let entries = family.scaler.as_ref().map_or(0, |scaler| scaler.autoscaler.entries.len() as u64);
         let items =
             10 * self.requests.len() + self.routes.policies() + 100 * settings.samples.len() + settings.points.len();

@@ -70,8 +70,10 @@ pub struct Settings {
     pub duration: u32,
     pub startup: u32,
     pub match_length: u32,
-    /// As they are written, and in the order of their times.
+    /// In the order in which they are written.
     pub points: Vec<Located<Point>>,
+    /// With those that have an error.
+    pub written_points: usize,
     pub load: Located<Load>,
     pub is_random: bool,
     pub rollout: Option<Located<Rollout>>,
@@ -134,6 +136,7 @@ impl Settings {
             match_length: field.get("match").seconds().unwrap_or(10 * 60),
             load: arrivals.locate(Load::new(points.iter().map(|point| point.value).collect())),
             points,
+            written_points: arrivals.items().count(),
             is_random: field.get("random").is_true(),
             rollout: field.get("rollout").if_set(rollout),
             outages: field.get("outages").items().filter_map(|item| item.located(outage)).collect(),

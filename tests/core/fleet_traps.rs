@@ -45,6 +45,10 @@ fn those_of_autoscalers() {
         (fleet("") + &autoscaler(&with_fallback(&buffer(9, "maxReplicas: 9"))), &["unreachable-entry id: base"]),
         (inner(&buffer(9, "maxReplicas: 5")), &["unchecked-schedule bufferSize: 9"]),
         (inner("type: Buffer"), &["autoscaler-panics type: Buffer", "unchecked-schedule type: Buffer"]),
+        (
+            fleet("") + &autoscaler(&schedule("between: {end: 2030-01-01T00:00Z}")),
+            &["invalid-value end: 2030-01-01T00:00Z"],
+        ),
         (fleet("") + &autoscaler("type: Chain"), &["autoscaler-panics type: Chain"]),
         (fleet("") + &autoscaler("type: Wasm, wasm: {function: scale}"), &["external-policy type: Wasm"]),
         (fleet("") + &five.replace("fleetName: arena", "fleetName: arnea"), &["fleet-not-found fleetName: arnea"]),

@@ -25,8 +25,8 @@ const REPORTS: [(&str, &str); 2] = [
 const FREE_VALUES: &str = "actual claim cure guessed keys message note order outcome pendingReason reason sample \
     sampledPosition sampledServed setAside sum summary surge text title trace unused";
 
-/// The release passed this expectation, though one of its surge's three requests gets no server. A corrected result is no
-/// break, so the rest is checked with a bound that is true.
+/// The release passed this expectation, though one of its surge's three requests gets no server. A corrected result is
+/// no break, so the rest is checked with a bound that is true.
 const CORRECTION: [&str; 2] = ["{unserved: {atMost: 1%}}", "{unserved: {atMost: 34%}}"];
 
 fn run_in(folder: &Path, arguments: &str) -> Output {

@@ -152,7 +152,8 @@ impl Rule {
 }
 
 impl Sizing {
-    /// Agones wants a minimum to be 0, or at least the buffer. One that equals the buffer adds nothing, and so moves with it.
+    /// Agones wants a minimum to be 0, or at least the buffer. One that equals the buffer adds nothing, and so
+    /// moves with it.
     pub fn minimum_for(minimum: i64, old_size: Option<i64>, size: i64) -> i64 {
         match minimum {
             0 => 0,

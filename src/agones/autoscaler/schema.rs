@@ -60,7 +60,10 @@ const WASM: Prop = optional(
 
 /// Go programs write an unset time as `""`.
 const TIME: Shape = Custom(|field, findings| {
-    if field.text() != Some("") {
+    let text = field.str();
+    if field.time().is_some() && !matches!((text.get(10..11), text.get(16..17)), (Some("T" | "t"), Some(":"))) {
+        findings.push(field.must("have the `T` and the seconds, as in `2026-03-06T17:00:00Z`"));
+    } else if field.text() != Some("") {
         Time.check(field, findings);
     }
 });

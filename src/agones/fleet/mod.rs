@@ -1,4 +1,4 @@
-//! Fleets and GameServerSets, and their controllers: what scaling, overflow, totals, scheduling and timelines start from.
+//! Fleets and GameServerSets, and their controllers: what every feature about a Fleet starts from.
 
 pub mod controller;
 mod controls;

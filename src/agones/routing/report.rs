@@ -217,7 +217,8 @@ pub struct Surge {
     /// The whole surge again without each cluster. Empty if no cluster has a capacity, and past a limit on work.
     #[serde(default)]
     pub losses: Vec<SurgeLoss>,
-    /// The least capacity for each cluster with which any one can be lost. None if that is so already, or if none would do.
+    /// The least capacity for each cluster with which any one can be lost. None if that is so already, or
+    /// if none would do.
     #[serde(default)]
     pub enough_capacity: Option<usize>,
 }

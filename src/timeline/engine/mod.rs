@@ -1,7 +1,7 @@
 //! The model, second by second. It keeps counts and cohorts, so its cost follows the time and not the servers.
 //!
-//! The controllers' decisions are Agones' own. The world around them is a model: every server takes `startup`, every match
-//! takes `match`, and writes and shutdowns take no time.
+//! The controllers' decisions are Agones' own. The world around them is a model: every server takes `startup`, every
+//! match takes `match`, and writes and shutdowns take no time.
 
 mod arrivals;
 mod cluster;

@@ -15,6 +15,11 @@ use crate::context::{use_locked, use_page};
 use crate::widgets::marks::{length, rect};
 use crate::widgets::{Button, Figure, Lead, Section, SourceLink, TableView, prose};
 
+const LEGEND: [(&str, &str); 3] =
+    [("layer-allocated", "Allocated"), ("layer-ready", "Ready"), ("layer-starting", "other")];
+/// The table has the others.
+const SETS: usize = 12;
+
 #[derive(Properties, PartialEq)]
 pub struct FleetViewProps {
     pub answer: Rc<Answer>,
@@ -28,25 +33,30 @@ pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
     let fleet = Rc::new(answer.report.fleets[*index].clone());
     // Setting "now" makes a timeline, whose tab would otherwise open in the middle of it.
     let stay = runtime.on(|_| Action::Show(Some(View::Fleet)));
+    let add = Edit::Add(Sample::Autoscaler(Target::new("Fleet", &fleet.namespace, &fleet.name)));
     let tabled = fleet.clone();
     html! {
         <>
             <Lead>{prose(&fleet.summary)}</Lead>
             <p class="note">{prose(&fleet.basis)}</p>
             <TimelineOffer {answer} index={*index} />
-            <Figure id="sets" title="GameServerSets" table={move |()| tables::sets(&tabled)}><Sets fleet={&fleet} /></Figure>
+            <Figure id="sets" title="GameServerSets" table={move |()| tables::sets(&tabled)}>
+                <Sets fleet={&fleet} />
+            </Figure>
             if !fleet.deletions.is_empty() {
-                <Section title="Servers that go"><TableView label="Servers that go" table={tables::deletions(&fleet)} /></Section>
+                <Section title="Servers that go">
+                    <TableView label="Servers that go" table={tables::deletions(&fleet)} />
+                </Section>
             }
             <Section title="Autoscaler">
                 if let Some(autoscaler) = &fleet.autoscaler {
                     <TableView label="Policies" table={tables::entries(autoscaler)} />
                     <p class="note">{format!("It runs every {}.", words::duration(autoscaler.interval))}</p>
-                    <div onfocusin={stay.reform(drop)} onclick={stay.reform(drop)}><Now title="Now" now={fleet.now.clone()} /></div>
+                    <div onfocusin={stay.reform(drop)} onclick={stay.reform(drop)}>
+                        <Now title="Now" now={fleet.now.clone()} />
+                    </div>
                 } else {
-                    <Button class="quiet" does={Edit::Add(Sample::Autoscaler(Target::new("Fleet", &fleet.namespace, &fleet.name)))}>
-                        {"+ Add an autoscaler"}
-                    </Button>
+                    <Button class="quiet" does={add}>{"+ Add an autoscaler"}</Button>
                 }
             </Section>
         </>
@@ -104,7 +114,9 @@ fn Sets(SetsProps { fleet }: &SetsProps) -> Html {
                 <div class="set-title">
                     <SourceLink to={set.location.clone()}><strong>{tables::set_name(set)}</strong></SourceLink>
                     <span class="chip">{if set.active { "active" } else { "old" }}</span>
-                    <strong class="number">{format!("{} → {}", number(set.previous_replicas), number(set.replicas))}</strong>
+                    <strong class="number">
+                        {format!("{} → {}", number(set.previous_replicas), number(set.replicas))}
+                    </strong>
                 </div>
                 <svg class="track" aria-hidden="true">
                     <svg y="4" height="16">
@@ -123,9 +135,9 @@ fn Sets(SetsProps { fleet }: &SetsProps) -> Html {
     };
     html! {
         <>
-            {for fleet.sets.iter().take(12).map(row)}
+            {for fleet.sets.iter().take(SETS).map(row)}
             <div class="legend">
-                for (class, name) in [("layer-allocated", "Allocated"), ("layer-ready", "Ready"), ("layer-starting", "other")] {
+                for (class, name) in LEGEND {
                     <span><span class={classes!("key", "solid", class)} />{name}</span>
                 }
                 <span><span class="key upright" />{"replicas after the sync"}</span>

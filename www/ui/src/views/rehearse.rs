@@ -52,7 +52,8 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
             <Figure id="surge" title="Surge" {table}><Filling {routing} /></Figure>
             <div class="row wide-numbers">
                 <Captioned title="Requests">
-                    <NumberField label="Requests in the surge" value={surge.shared.as_ref().map_or(surge.requests, |whole| whole.requests) as i64}
+                    <NumberField label="Requests in the surge"
+                        value={surge.shared.as_ref().map_or(surge.requests, |whole| whole.requests) as i64}
                         bounds={Bounds::new(1, limits::SURGE)} edit={number_what_if(&["surge"])} />
                 </Captioned>
                 <span class="caption">{"Capacity"}</span>

@@ -38,7 +38,8 @@ pub fn Advice(AdviceProps { answer, entry, controls }: &AdviceProps) -> Html {
             if let Some(advice) = &entry.advice {
                 <p class="sum">{prose(&advice.summary)}</p>
             }
-            <Offer label="Find the smallest buffer" does={Callback::from(move |()| asked_about.set(Some(answer.clone())))}
+            <Offer label="Find the smallest buffer"
+                does={Callback::from(move |()| asked_about.set(Some(answer.clone())))}
                 missing="In a timeline this long, the search takes some seconds." />
         </Section>
     }
@@ -67,23 +68,24 @@ fn Search(AdviceProps { answer, entry, controls }: &AdviceProps) -> Html {
 
     let present = buffer.as_ref().map_or(Some(controls.replicas), |buffer| (!buffer.is_percent).then_some(buffer.size));
     let apply = advice.size.map(|size| size as i64).filter(|&size| Some(size) != present).map(|size| {
+        let label = format!("Set {}: {size}", advice.field);
         let does = match buffer {
             Some(buffer) => Edit::Set(buffer.autoscaler.clone(), buffer.set_number(size)),
             None => resize_fleet(controls, size),
         };
-        html! { <Button class="primary" {does} disabled={!is_current}>{format!("Set {}: {size}", advice.field)}</Button> }
+        html! { <Button class="primary" {does} disabled={!is_current}>{label}</Button> }
     });
     let choice = |share: f64| {
         let picked = picked.setter();
-        html! {
-            <Button pressed={share == target} does={Callback::from(move |()| picked.set(Some(share)))}>{words::precise_percent(share)}</Button>
-        }
+        let does = Callback::from(move |()| picked.set(Some(share)));
+        html! { <Button pressed={share == target} {does}>{words::precise_percent(share)}</Button> }
     };
     let targets = asked.filter(|asked| !TARGETS.contains(asked)).into_iter().chain(TARGETS);
     let tabled = advice.clone();
     html! {
         <Section title={TITLE}>
-            <div class={classes!("advice-body", (!is_current).then_some("outdated"))} aria-busy={(!is_current).to_string()}>
+            <div class={classes!("advice-body", (!is_current).then_some("outdated"))}
+                aria-busy={(!is_current).to_string()}>
                 <p class="sum">{prose(&advice.summary)}</p>
                 <div class="row"><Segmented label="Unserved at most">{for targets.map(choice)}</Segmented>{apply}</div>
                 <Figure id="buffer" title="What each size costs" table={move |()| timeline::curve(&tabled)}>
@@ -133,16 +135,19 @@ fn Curve(CurveProps { advice, present }: &CurveProps) -> Html {
             <Plot label={advice.summary.replace('`', "")} height=140 y={ticks(shares, words::precise_percent)}
                 x={ticks(hours, |hours| timeline::idle(hours).trim_end_matches(".0").to_owned())}>
                 for (from, to) in advice.curve.iter().tuple_windows() {
-                    <line class="curve" x1={length(across(from))} y1={down(from)} x2={length(across(to))} y2={down(to)} />
+                    <line class="curve" x1={length(across(from))} y1={down(from)}
+                        x2={length(across(to))} y2={down(to)} />
                 }
                 for point in &advice.curve {
                     <circle class={classes!("mark", if advice.is_met_by(point) { "meets" } else { "misses" })}
-                        cx={length(across(point))} cy={down(point)} r={if role(point).is_some() { "6" } else { "3.5" }} />
+                        cx={length(across(point))} cy={down(point)}
+                        r={if role(point).is_some() { "6" } else { "3.5" }} />
                 }
                 for point in labelled {
-                    <text class={classes!("event-label", if role(point).is_some() { "strong" } else { "minor" })} x={length(across(point))} y={down(point)}
-                        dx="2" dy="-10" text-anchor={if across(point) > 0.85 { "end" } else { "start" }}>
-                        {[Some(words::number(point.size)), role(point).map(str::to_owned)].into_iter().flatten().join(" ")}
+                    <text class={classes!("event-label", if role(point).is_some() { "strong" } else { "minor" })}
+                        x={length(across(point))} y={down(point)} dx="2" dy="-10"
+                        text-anchor={if across(point) > 0.85 { "end" } else { "start" }}>
+                        {words::number(point.size)}{role(point).map(|role| format!(" {role}"))}
                     </text>
                 }
             </Plot>

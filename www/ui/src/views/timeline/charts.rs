@@ -49,7 +49,8 @@ pub fn Charts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html {
                 }
                 <span><span class="key level" />{"demand"}</span>
             </div>
-            <Plot label={format!("Servers over time, up to {}", number(entry.peak_servers))} height=220 y={upper.y_ticks()}>
+            <Plot label={format!("Servers over time, up to {}", number(entry.peak_servers))}
+                height=220 y={upper.y_ticks()}>
                 {servers}{upper.upright("cursor", *cursor)}
             </Plot>
             <div class="legend">
@@ -127,7 +128,10 @@ fn requests(Picture { chart, controls }: &Picture) -> (Frame, Html) {
             let [start, end] = [at, at + 1].map(|bar| frame.share(bar * chart.seconds_per_bar));
             // A single request still gets a bar that can be seen.
             let height = (f64::from(rate) / frame.axis.end()).max(0.05);
-            html! { <rect class={classes!("mark", class)} x={length(start)} width={length((end - start) * 0.88)} y={length(1.0 - height)} height={length(height)} /> }
+            html! {
+                <rect class={classes!("mark", class)} x={length(start)} width={length((end - start) * 0.88)}
+                    y={length(1.0 - height)} height={length(height)} />
+            }
         };
         (0..).zip(series).filter(|(_, rate)| **rate > 0.0).map(bar).collect()
     };

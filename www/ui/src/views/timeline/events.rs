@@ -7,7 +7,7 @@ use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
 use super::load::{ControlsProps, LENGTH, time_of};
-use super::sliders::TimeSlider;
+use super::sliders::{Setting, TimeSlider};
 use crate::widgets::{Button, Choice, DurationField, Field, Select, what_if};
 
 fn first_time(controls: &Controls) -> u32 {
@@ -34,7 +34,7 @@ pub fn Ship(ControlsProps { controls }: &ControlsProps) -> Html {
     let step = |(key, value): (&'static str, &String)| {
         let fleet = controls.fleet.clone();
         let read = move |typed: String| set_step(key, &typed).map(|change| Edit::Set(fleet.clone(), vec![change]));
-        html! { <div class="setting-row"><span class="caption">{key}</span><Field label={key} value={value.clone()} {read} /></div> }
+        html! { <Setting title={key}><Field label={key} value={value.clone()} {read} /></Setting> }
     };
     html! {
         <>
@@ -42,9 +42,10 @@ pub fn Ship(ControlsProps { controls }: &ControlsProps) -> Html {
             if let Some(rollout) = controls.rollout {
                 <TimeSlider title="Ship at" seconds={rollout.at} bounds={within(controls)} reach={controls.duration}
                     edit={|seconds| what_if(set_time(&["rollout", "at"], seconds))} />
-                <div class="setting-row"><span class="caption">{"Strategy"}</span><Select label="Strategy" {choices} /></div>
+                <Setting title="Strategy"><Select label="Strategy" {choices} /></Setting>
                 {for ["maxSurge", "maxUnavailable"].into_iter().zip(controls.steps.iter().flatten()).map(step)}
-                <Button class="switch" pressed={rollout.is_broken} does={what_if(set(&["rollout", "broken"], &!rollout.is_broken))}>
+                <Button class="switch" pressed={rollout.is_broken}
+                    does={what_if(set(&["rollout", "broken"], &!rollout.is_broken))}>
                     {"Its image is broken"}
                 </Button>
             }
@@ -74,18 +75,16 @@ fn outage_settings(controls: &Controls, outage: &Item<Outage>) -> Html {
     };
     html! {
         <>
-            <div class="setting-row">
-                <span class="caption">{"Region"}</span>
+            <Setting title="Region">
                 <Select label="Region to lose" placeholder="Choose…"
                     choices={Vec::from_iter(controls.clusters.iter().map(choice))} />
-            </div>
+            </Setting>
             <TimeSlider title="Lose it at" seconds={outage.value.at} bounds={within(controls)} reach={controls.duration}
                 edit={time_of(outage, "at")} />
-            <div class="setting-row">
-                <span class="caption">{"Down for"}</span>
+            <Setting title="Down for">
                 <DurationField label="Down for" seconds={outage.value.length} bounds={LENGTH}
                     edit={time_of(outage, "for")} clear={what_if(outage.remove(Some("for")))} />
-            </div>
+            </Setting>
         </>
     }
 }

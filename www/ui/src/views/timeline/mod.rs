@@ -49,7 +49,9 @@ pub fn TimelineView(TimelineViewProps { answer, index }: &TimelineViewProps) -> 
         <div class="timeline-lead">
             {lead(timeline::headline(&entry))}
             if !others.is_empty() {
-                <p class="warning">{format!("That is {}. Of the other Fleets, requests go unserved in {others}.", entry.name)}</p>
+                <p class="warning">
+                    {format!("That is {}. Of the other Fleets, requests go unserved in {others}.", entry.name)}
+                </p>
             }
         </div>
     };

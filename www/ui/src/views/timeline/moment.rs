@@ -30,14 +30,17 @@ pub fn AtCursor(AtCursorProps { fleet, second }: &AtCursorProps) -> Html {
         Choice::new(text, is_chosen, Callback::from(move |()| picked.set(name.clone())))
     };
     let names = moment.clusters.iter().map(|cluster| cluster.name.clone());
+    let choices: Vec<Choice> = [None].into_iter().chain(names).map(choice).collect();
+    let clock = moment.time.replace('T', " ");
+    let rate = integer(moment.per_minute);
     let is_whole = chosen.is_none() && moment.clusters.len() > 1;
     html! {
         <div class="moment" role="group" aria-label="At the cursor">
             <div class="moment-title">
                 <h2>{format!("At {}", words::duration(moment.second))}</h2>
-                <span class="note">{format!("{:.19} UTC · {} requests a minute", moment.time.replace('T', " "), integer(moment.per_minute))}</span>
+                <span class="note">{format!("{clock:.19} UTC · {rate} requests a minute")}</span>
                 if moment.clusters.len() > 1 {
-                    <Select label="Cluster to look at" choices={Vec::from_iter([None].into_iter().chain(names).map(choice))} />
+                    <Select label="Cluster to look at" {choices} />
                 }
             </div>
             {numbers(moment, chosen)}
@@ -69,7 +72,9 @@ fn numbers(moment: &Moment, cluster: Option<&ClusterMoment>) -> Html {
                 <div><dt>{name}</dt><dd>{integer(count)}</dd></div>
             }
             if cluster.is_none() {
-                <div class={classes!((moment.unserved > 0).then_some("fail"))}><dt>{"unserved so far"}</dt><dd>{integer(moment.unserved)}</dd></div>
+                <div class={classes!((moment.unserved > 0).then_some("fail"))}>
+                    <dt>{"unserved so far"}</dt><dd>{integer(moment.unserved)}</dd>
+                </div>
             }
         </dl>
     }
@@ -79,7 +84,10 @@ fn decision(title: &str, Decision { at, reason, location, .. }: &Decision) -> Ht
     html! {
         <>
             <dt><SourceLink to={location.clone()}>{title}</SourceLink></dt>
-            <dd>{prose(reason)}{" "}<span class="note">{format!("At {}, line {}.", words::duration(*at), location.line)}</span></dd>
+            <dd>
+                {prose(reason)}{" "}
+                <span class="note">{format!("At {}, line {}.", words::duration(*at), location.line)}</span>
+            </dd>
         </>
     }
 }
@@ -90,7 +98,8 @@ fn first_decision(cluster: &ClusterMoment) -> Html {
     match cluster.decisions.first() {
         Some(first) => decision(name, first),
         None => {
-            html! { <><dt>{name}</dt><dd>{if cluster.is_down { "It is down." } else { "Nothing has changed yet." }}</dd></> }
+            let state = if cluster.is_down { "It is down." } else { "Nothing has changed yet." };
+            html! { <><dt>{name}</dt><dd>{state}</dd></> }
         }
     }
 }

@@ -84,13 +84,14 @@ pub fn Player(PlayerProps { entry, picture, children }: &PlayerProps) -> Html {
                     <Charts {entry} {picture} cursor={cursor.second} />
                 </Figure>
                 <div class="scrubber">
-                    <Button class="primary icon" label={if cursor.is_playing { "Pause" } else { "Play" }} does={play} repeats=true>
+                    <Button class="primary icon" label={if cursor.is_playing { "Pause" } else { "Play" }}
+                        does={play} repeats=true>
                         <svg width="12" height="12" aria-hidden="true">
                             <path d={if cursor.is_playing { "M1 0h4v12H1zM7 0h4v12H7z" } else { "M2 0l10 6-10 6z" }} />
                         </svg>
                     </Button>
-                    <input type="range" aria-label="Second to show" aria-valuetext={time} min="0" max={duration.to_string()}
-                        value={cursor.second.to_string()} {oninput} />
+                    <input type="range" aria-label="Second to show" aria-valuetext={time}
+                        min="0" max={duration.to_string()} value={cursor.second.to_string()} {oninput} />
                 </div>
             </div>
             <div class="stage-controls">{children.clone()}</div>

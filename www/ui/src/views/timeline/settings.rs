@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::events::{LoseRegion, Ship};
 use super::load::{ControlsProps, LENGTH};
-use super::sliders::{CountSlider, TimeSlider};
+use super::sliders::{CountSlider, Setting, TimeSlider};
 use crate::views::routing::{CapacityField, Reroll};
 use crate::widgets::{Button, DurationField, Field, NumberField, what_if};
 
@@ -34,14 +34,17 @@ pub fn Settings(ControlsProps { controls }: &ControlsProps) -> Html {
                 <h3>{"Fleet"}</h3>
                 {for controls.buffers.iter().take(BUFFERS).map(|own| buffer(own, controls.buffers.len() == 1))}
                 if controls.buffers.is_empty() {
-                    <CountSlider title="Replicas" value={controls.replicas} bounds={Bounds::new(0, limits::TIMELINE_REPLICAS)}
+                    <CountSlider title="Replicas" value={controls.replicas}
+                        bounds={Bounds::new(0, limits::TIMELINE_REPLICAS)}
                         edit={move |replicas| resize_fleet(&resized, replicas)} />
                 }
                 if !controls.has_autoscaler {
                     <Button does={Edit::Add(Sample::Autoscaler(controls.fleet.clone()))}>{"Add an autoscaler"}</Button>
                 }
-                <TimeSlider title="Start-up" seconds={controls.startup} bounds={LENGTH} reach=120 edit={length("startup")} />
-                <TimeSlider title="Match" seconds={controls.match_length} bounds={LENGTH} reach=3600 edit={length("match")} />
+                <TimeSlider title="Start-up" seconds={controls.startup} bounds={LENGTH} reach=120
+                    edit={length("startup")} />
+                <TimeSlider title="Match" seconds={controls.match_length} bounds={LENGTH} reach=3600
+                    edit={length("match")} />
             </div>
             <LoadSettings {controls} />
             <div class="settings" role="group" aria-label="Events">
@@ -76,16 +79,14 @@ fn buffer(buffer: &Buffer, has_bounds: bool) -> Html {
             <CountSlider {title} value={buffer.size} bounds={Bounds::new(1, buffer.most())}
                 edit={move |size| Edit::Set(resized.autoscaler.clone(), resized.resize(size))} />
             if has_bounds {
-                <div class="setting-row">
-                    <span class="caption">{&buffer.keys[0]}</span>
+                <Setting title={buffer.keys[0].clone()}>
                     <Field label={buffer.keys[0].clone()} value={buffer.minimum.to_string()} read={read_minimum} />
-                </div>
-                <div class="setting-row">
-                    <span class="caption">{&buffer.keys[1]}</span>
+                </Setting>
+                <Setting title={buffer.keys[1].clone()}>
                     <NumberField label={buffer.keys[1].clone()} value={buffer.maximum}
                         bounds={Bounds::new(buffer.least_maximum(), i32::MAX.into())}
                         edit={move |maximum| Edit::Set(capped.autoscaler.clone(), capped.set_maximum(maximum))} />
-                </div>
+                </Setting>
             }
         </>
     }
@@ -107,16 +108,18 @@ fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
             <h3>{"Load"}</h3>
             <div class="segmented presets" role="group" aria-label="Shape of the load">
                 for preset in Preset::ALL {
-                    <Button pressed={controls.has_preset(preset)} does={Edit::WhatIf(controls.preset(preset))}>{preset.label()}</Button>
+                    <Button pressed={controls.has_preset(preset)} does={Edit::WhatIf(controls.preset(preset))}>
+                        {preset.label()}
+                    </Button>
                 }
             </div>
-            <CountSlider title="Peak a minute" value={controls.load.peak(duration)} bounds={Bounds::new(1, controls.highest_peak())}
+            <CountSlider title="Peak a minute" value={controls.load.peak(duration)}
+                bounds={Bounds::new(1, controls.highest_peak())}
                 edit={move |peak| what_if(set_load(&load.scaled(peak, duration)))} />
-            <div class="setting-row">
-                <span class="caption">{"Duration"}</span>
+            <Setting title="Duration">
                 <DurationField label="Duration" seconds={duration} bounds={LENGTH}
                     edit={move |seconds| Edit::WhatIf(stretched.set_duration(seconds))} />
-            </div>
+            </Setting>
             <div class="setting-row">
                 <Button class="switch" pressed={is_random} does={randomise}>{"Random arrivals"}</Button>
                 if is_random { <Reroll class="quiet">{"Re-roll"}</Reroll> }

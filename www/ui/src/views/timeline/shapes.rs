@@ -8,7 +8,7 @@ use allocsim_model::axis::{Axis, time_step};
 use yew::prelude::*;
 
 use crate::widgets::Tick;
-use crate::widgets::marks::length;
+use crate::widgets::marks::{length, rect};
 
 /// What a plot spans.
 #[derive(Clone, Copy)]
@@ -107,7 +107,7 @@ impl Frame {
 
     /// A stretch of time, over the whole height.
     pub fn span(self, class: &'static str, start: u32, end: u32) -> Html {
-        html! { <rect {class} x={length(self.share(start))} width={length(self.share(end) - self.share(start))} height="100%" /> }
+        rect(class, self.share(start), self.share(end) - self.share(start))
     }
 
     pub fn upright(self, class: &'static str, second: u32) -> Html {

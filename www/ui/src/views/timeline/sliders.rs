@@ -8,6 +8,17 @@ use yew::prelude::*;
 use crate::widgets::{DurationField, NumberField, Slider};
 
 #[derive(Properties, PartialEq)]
+pub struct SettingProps {
+    pub title: AttrValue,
+    pub children: Html,
+}
+
+#[component]
+pub fn Setting(SettingProps { title, children }: &SettingProps) -> Html {
+    html! { <div class="setting-row"><span class="caption">{title}</span>{children.clone()}</div> }
+}
+
+#[derive(Properties, PartialEq)]
 pub struct CountSliderProps {
     pub title: AttrValue,
     pub value: i64,
@@ -18,11 +29,11 @@ pub struct CountSliderProps {
 #[component]
 pub fn CountSlider(CountSliderProps { title, value, bounds, edit }: &CountSliderProps) -> Html {
     html! {
-        <div class="setting-row">
-            <span class="caption">{title}</span>
+        <Setting {title}>
             <NumberField label={format!("{title}, as a number")} value={*value} bounds={*bounds} {edit} />
-            <Slider label={title} value={*value} least={bounds.least} reach={reach(*value, 100).min(bounds.most)} {edit} />
-        </div>
+            <Slider label={title} value={*value} least={bounds.least}
+                reach={reach(*value, 100).min(bounds.most)} {edit} />
+        </Setting>
     }
 }
 
@@ -42,11 +53,10 @@ pub fn TimeSlider(TimeSliderProps { title, seconds, bounds, reach, edit }: &Time
     let step = i64::from(time_step(reach, 120));
     let least = if bounds.least > 0 { step } else { 0 };
     html! {
-        <div class="setting-row">
-            <span class="caption">{title}</span>
+        <Setting {title}>
             <DurationField label={format!("{title}, as a time")} seconds={*seconds} bounds={*bounds} {edit} />
             <Slider label={title} value={i64::from(*seconds)} {least} reach={i64::from(reach)} {step}
                 edit={edit.reform(|seconds: i64| seconds as u32)} />
-        </div>
+        </Setting>
     }
 }
