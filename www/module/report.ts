@@ -1754,7 +1754,8 @@ shared: SharedSurge | null,
  */
 losses: Array<SurgeLoss>,
 /**
- * The least capacity for each cluster with which any one can be lost. None if that is so already, or if none would do.
+ * The least capacity for each cluster with which any one can be lost. None if that is so already, or
+ * if none would do.
  */
 enoughCapacity: number | null, };
 
