@@ -88,13 +88,13 @@ pub(super) fn check_scaling(family: &Family, requests: &[&Request], findings: &m
 /// For a rollout of this many Ready servers.
 pub fn check_strategy(fleet: &Group, replicas: i64, ready: i64, findings: &mut Findings) {
     let Some(rolling) = &fleet.strategy.rolling else {
-        let message = "`Recreate` deletes every Ready server at once. None is Ready until the new ones have started.";
+        let message = "In a rollout, `Recreate` deletes every Ready server at once, before the new ones have started.";
         return findings.add(Code::RecreateGap, &fleet.strategy.site, message);
     };
     if rolling.surge(replicas) < rolling.step(replicas, ready) {
         let message = format!(
             "`maxUnavailable: {}` is no floor. `maxSurge: {}` starts fewer servers than that, so it is taken again at \
-             each sync, and far fewer stay Ready.",
+             each sync of a rollout, and fewer stay Ready.",
             rolling.max_unavailable.value, rolling.max_surge.value
         );
         findings.add(Code::UnavailableIsNoFloor, &rolling.max_unavailable.site, message);
@@ -124,10 +124,8 @@ pub fn refused_size(fleet: &Group, room: i64, findings: &mut Findings) {
 
 pub(super) fn check_rollout(family: &Family, sets: &[Set], findings: &mut Findings) {
     let fleet = family.fleet;
-    if family.is_rolling() {
-        let ready = family.resizes().iter().map(|(_, set)| set.before.ready).sum();
-        check_strategy(fleet, family.replicas as i64, ready, findings);
-    }
+    let ready = family.resizes().iter().map(|(_, set)| set.before.ready).sum();
+    check_strategy(fleet, family.replicas as i64, ready, findings);
     if let Reason::Negative { room } = family.active.reason {
         refused_size(fleet, room, findings);
     }
