@@ -254,7 +254,7 @@ test("a scale-down lists the servers that go, and why", async ({ app }) => {
 test("a surge's losses count capacity, and a burst shows unasked", async ({ app }) => {
   await app.choose("surge");
   await expect(app.element.locator(".sum")).toContainText("1,050 get no server. With 1,000 each, any one can be lost.");
-  await app.paste(example("burst").replace(/---\napiVersion: allocsim[^]*/, ""));
+  await app.paste(example("burst").replace("batchSize: 6", ""));
   await expect(app.element.locator(".view")).toContainText(
     "If 10 requests arrive together, each server takes only one",
   );
