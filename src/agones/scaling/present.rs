@@ -49,12 +49,14 @@ pub fn set_name(set: &FleetSet) -> &str {
 
 /// What each entry of a Chain answers.
 pub fn entries(autoscaler: &Autoscaling) -> Table {
+    let unnamed = usize::from(autoscaler.entries.iter().all(|entry| entry.id.is_empty()));
     let row = |entry: &ChainEntry| {
         let outcome =
             if entry.decides { Cell::strong(entry.outcome.replace('`', "")) } else { Cell::prose(&entry.outcome) };
-        Row::at(&entry.location, vec![Cell::text(words::name(&entry.id)), Cell::text(&entry.policy), outcome])
+        let cells = [Cell::text(words::name(&entry.id)), Cell::text(&entry.policy), outcome];
+        Row::at(&entry.location, cells.into_iter().skip(unnamed).collect())
     };
-    Table::new(["Entry", "Policy", "Now"], autoscaler.entries.iter().map(row).collect())
+    Table::new(["Entry", "Policy", "Now"].into_iter().skip(unnamed), autoscaler.entries.iter().map(row).collect())
 }
 
 /// Each set's new size.

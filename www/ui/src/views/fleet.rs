@@ -108,6 +108,15 @@ fn Sets(SetsProps { fleet }: &SetsProps) -> Html {
     let most = fleet.sets.iter().map(|set| set.servers.max(set.replicas)).max().unwrap_or(0).max(1) as f64 * 1.02;
     let row = |set: &FleetSet| {
         let [allocated, ready, servers] = [set.allocated, set.ready, set.servers].map(|count| count as f64 / most);
+        let holds = match set.servers {
+            0 => "No servers yet".to_owned(),
+            servers => format!(
+                "{} Allocated and {} Ready, of {}",
+                number(set.allocated),
+                number(set.ready),
+                words::count(servers, "server")
+            ),
+        };
         let x = length(set.replicas as f64 / most);
         html! {
             <div class="set">
@@ -126,10 +135,7 @@ fn Sets(SetsProps { fleet }: &SetsProps) -> Html {
                     </svg>
                     <line class="exact" x1={x.clone()} x2={x} y2="100%" />
                 </svg>
-                <p class="note">{format!(
-                    "{} Allocated and {} Ready, of {}; {}.",
-                    number(set.allocated), number(set.ready), words::count(set.servers, "server"), set.reason
-                )}</p>
+                <p class="note">{format!("{holds}; {}.", set.reason)}</p>
             </div>
         }
     };

@@ -71,7 +71,8 @@ pub fn Charts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html {
 fn servers(Picture { chart, controls }: &Picture) -> (Frame, Html) {
     let Chart { seconds_per_point: seconds, servers, demand, demand_range: [least, most], .. } = chart;
     let peak = highest(tops(servers).iter().flatten().chain(demand).chain(most));
-    let frame = Frame::new(controls.duration, peak, 5);
+    // The labels of events stand above the peak.
+    let frame = Frame::new(controls.duration, peak * 1.08, 6);
     let range = frame.curve(most, *seconds).chain(frame.curve(least, *seconds).rev());
     let marks = html! {
         <>
@@ -165,7 +166,7 @@ pub fn ClusterCharts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html
                     <span class="note">{format!("serves {}", number(served))}</span>
                 </div>
                 <Plot label={format!("Servers in {} over time", words::name(&cluster.name))} height=90
-                    y={frame.y_ticks()} x={frame.x_ticks(3)}>
+                    y={frame.y_ticks()} x={frame.x_ticks(2)}>
                     {marks.clone()}{frame.upright("cursor", *cursor)}
                 </Plot>
             </div>
