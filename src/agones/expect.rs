@@ -12,7 +12,7 @@ pub struct GetsServer(pub Scope);
 
 impl GetsServer {
     const FIELD: Prop = optional("getsServer", &Shape::Object(Keys::Closed, &[REQUEST, Scope::NAMESPACE]))
-        .about("Every send of the request gets a server.");
+        .about("The request gets a server every time that it is sent.");
 
     pub const fn form<Entry: Feature>() -> Form<Entry>
     where

@@ -28,7 +28,7 @@ impl Strategy {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Priority {
     pub which: CounterOrList,
     pub key: String,

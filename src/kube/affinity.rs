@@ -5,8 +5,8 @@ use super::{LabelSelector, Labels, Requirement};
 use crate::base::{apply, reported};
 use crate::manifest::{Field, Keys, Shape, optional, required};
 
-const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
 
 /// Kubernetes' `Affinity`.
 ///

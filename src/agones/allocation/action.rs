@@ -22,7 +22,7 @@ pub const LISTS: Shape = Shape::Map(&Shape::Object(
 
 const VERBS: [&str; 2] = ["Increment", "Decrement"];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Action {
     pub which: CounterOrList,
     pub key: String,

@@ -44,7 +44,7 @@ const METADATA: Shape =
 pub const REQUEST: Shape =
     Shape::Partial(Keys::Known, &[optional("spec", &SPEC), optional("metadata", &METADATA)], "apiVersion kind status");
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Request {
     pub id: Arc<Identity>,
     pub selectors: Vec<Selector>,
@@ -101,10 +101,25 @@ impl Request {
     pub fn clauses(&self) -> Vec<String> {
         let mut clauses = Vec::new();
         for (index, selector) in self.selectors.iter().enumerate() {
-            let number = if self.selectors.len() > 1 { format!("#{} ", index + 1) } else { String::new() };
-            clauses.extend(selector.clauses.iter().map(|clause| format!("{number}{clause}")));
+            let owner = if self.selectors.len() > 1 { format!("{}: ", self.title_of(index)) } else { String::new() };
+            clauses.extend(selector.clauses.iter().map(|clause| format!("{owner}{clause}")));
         }
         clauses
+    }
+
+    /// A selector by the field that it is written in: "selector #2", "preferred #1" or "required".
+    pub fn title_of(&self, index: usize) -> String {
+        match self.selectors[index].name.split('[').next() {
+            Some("selectors") => format!("selector #{}", index + 1),
+            Some("preferred") => format!("preferred #{}", index + 1),
+            _ => "required".to_owned(),
+        }
+    }
+
+    /// The same request, as a policy hands it on.
+    pub fn sent_to(&self, namespace: &str) -> Self {
+        let id = Identity { namespace: namespace.to_owned(), ..Identity::clone(&self.id) };
+        Self { id: Arc::new(id), ..self.clone() }
     }
 
     pub fn reallocates(&self) -> bool {
@@ -126,7 +141,7 @@ impl Request {
             keys.push("most Allocated servers on its node, then most Ready".to_owned());
         }
         keys.extend(self.priorities.iter().map(Priority::describe));
-        keys.push(if self.is_random() { "any match, at random" } else { "name" }.to_owned());
+        keys.push(if self.is_random() { "any server that fits, at random" } else { "name" }.to_owned());
         format!("{}: {}", self.scheduling.value.as_str(), keys.join(", then "))
     }
 

@@ -43,17 +43,17 @@ pub const SHAPE: Shape = Shape::Object(
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bounds {
     pub min: i64,
-    max: i64,
+    pub max: i64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Clause {
     State(State),
     Label(Requirement),
     Level { which: CounterOrList, key: String, count: Bounds, free: Bounds, contains: String },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Selector {
     /// `selectors[0]`, `required`.
     pub name: String,

@@ -9,18 +9,18 @@ use crate::limits;
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 const TRIALS: Prop = optional("trials", &Shape::Amount { least: 0, limit: limits::TRIALS })
-    .about("How many sampled orders the histogram has.");
+    .about("How many simulated requests the histogram counts.");
 const SURGE: Prop = optional("surge", &Shape::Amount { least: 0, limit: limits::SURGE })
-    .about("How many requests are sent into the clusters' capacities.");
+    .about("How many requests rush into the clusters' capacities.");
 pub const CLUSTERS: Prop =
     optional("clusters", &Shape::Map(&Shape::Object(Keys::Closed, &[AVAILABILITY, FAILURE, CAPACITY])))
         .about("The state of each cluster, by its `clusterName`.");
 pub const DEMAND: Prop = optional("demand", &Shape::Map(&Shape::COUNT32))
     .about("Weights by which multi-cluster requests, by name, split the load. They then share the capacities.");
-const AVAILABILITY: Prop = optional("availability", &Shape::Chance).about("The chance that one try there allocates.");
-const FAILURE: Prop = optional("failure", &Shape::OneOf(&Failure::NAMES)).about("How its other tries fail.");
+const AVAILABILITY: Prop = optional("availability", &Shape::Chance).about("The chance that one attempt there allocates.");
+const FAILURE: Prop = optional("failure", &Shape::OneOf(&Failure::NAMES)).about("How its other attempts fail.");
 const CAPACITY: Prop = optional("capacity", &Shape::COUNT64)
-    .about("Its Ready servers in a surge, and the most servers that it holds in a timeline.");
+    .about("Its Ready servers in a rush of requests, and the most servers that it holds in a timeline.");
 
 #[derive(Clone, Copy, Debug)]
 pub struct Condition {
