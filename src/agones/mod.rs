@@ -10,6 +10,7 @@ pub(crate) mod overflow;
 mod priority;
 pub(crate) mod read;
 pub(crate) mod routing;
+pub(crate) mod samples;
 pub(crate) mod scaling;
 pub(crate) mod server;
 pub(crate) mod servers;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::base::source::{Identity, Site};
-use crate::base::{Int, Map, apply, reported};
+use crate::base::{Int, Map, apply, exchanged, reported};
 use crate::kube::{Labels, meta};
 use crate::manifest::Field;
 
@@ -83,7 +83,8 @@ pub struct List {
 }
 
 /// Counters and lists share their filters and priorities.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[apply(exchanged)]
+#[derive(Copy, Eq, PartialOrd, Ord)]
 pub enum CounterOrList {
     Counter,
     List,

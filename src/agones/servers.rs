@@ -114,6 +114,10 @@ impl Servers {
         self.all.iter().map(|server| &*server.id)
     }
 
+    pub fn has_namespace(&self, name: &str) -> bool {
+        self.namespaces.contains_key(name)
+    }
+
     /// Those in the namespace of `object`.
     pub fn beside(&self, object: &Identity) -> &Namespace {
         self.namespaces.get(&object.namespace).unwrap_or(&self.no_namespace)

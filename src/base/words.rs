@@ -119,12 +119,13 @@ pub fn pairs(map: &Map<String>) -> Vec<String> {
     map.iter().map(|(key, value)| format!("{key}={value}")).collect()
 }
 
-/// The user's text in backticks, cut short if it is long.
+/// The user's text in backticks, cut short if it is long. A backtick of its own would end it early.
 pub fn code(text: &str) -> String {
+    let quoted = |text: &str, end: &str| format!("`{}{end}`", text.replace('`', "ˋ"));
     match text.char_indices().nth(72) {
-        _ if text.is_empty() => "`\"\"`".to_owned(),
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
+        _ if text.is_empty() => quoted("\"\"", ""),
+        Some((cut, _)) => quoted(&text[..cut], "…"),
+        None => quoted(text, ""),
     }
 }
 
@@ -135,7 +136,8 @@ pub fn clipped(text: &str) -> &str {
 
 /// Control characters and direction marks, which can steer a terminal or a page.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `text` with its unprintable characters spelt out.

@@ -89,7 +89,7 @@ impl<'de> Deserialize<'de> for Code {
 codes! {
     "Reading" {
         /// The text is neither YAML nor JSON. kubectl applies the documents above it and stops; allocsim reads on.
-        Error Syntax = 0 "syntax" "Mend this line: kubectl stops here and applies nothing below it.";
+        Error Syntax = 0 "syntax" "Fix this line: kubectl stops here and applies nothing below it.";
         /// kubectl cuts a stream at every line that starts with `---`, and allows only a comment after the dashes.
         Error BadSeparator = 1 "bad-separator" "Put `---` on a line of its own.";
         /// kubectl reads UTF-8, and UTF-16 only after a byte order mark.
@@ -112,7 +112,7 @@ codes! {
         /// A file named on the command line holds no object. A step that renders manifests may have failed.
         Warning EmptyFile = 100 "empty-file" "Fill the file, or leave it out.";
         /// A file in a folder cannot be read, for instance because it is a link to nothing.
-        Error UnreadableFile = 101 "unreadable-file" "Mend or remove it.";
+        Error UnreadableFile = 101 "unreadable-file" "Fix it or remove it.";
         /// Like `kubectl apply -f`, the command line reads only the files directly in a folder, and follows no link to
         /// another folder.
         Info SkippedFolder = 102 "skipped-folder" "Add `-R` to read sub-folders too, or name this one.";
@@ -169,25 +169,25 @@ codes! {
         /// Agones never draws a cluster whose weight is 0, even when all others fail. If every weight is 0, the caller
         /// gets HTTP 201 with the body `null`.
         Warning ZeroWeight = 25 "zero-weight" "For a standby, use a larger `priority` number and a weight of at least 1.";
-        /// Policies for one cluster in one tier are averaged, not added, and rounded down: 1 and 0 give 0. Which one's
+        /// Policies for one cluster at one priority are averaged, not added, and rounded down: 1 and 0 give 0. Which one's
         /// endpoints are used is arbitrary.
         Warning AveragedWeights = 26 "averaged-weights" "Keep one policy for each cluster, with all its endpoints.";
-        /// A cluster is tried once, in the first tier where its weight is positive. Its later policies do nothing.
+        /// A cluster is tried once, at the first priority where its weight is positive. Its later policies do nothing.
         Warning AlreadyTried = 27 "already-tried" "To try it again, give this policy a `clusterName` of its own.";
         /// A cluster is known by `clusterName` alone, so all policies without one are a single cluster. An unnamed
         /// backup behind an unnamed primary is never used.
         Warning UnnamedCluster = 28 "unnamed-cluster" "Give each policy a `clusterName`.";
-        /// Agones adds weights in 64 bits. A sum past 2^63−1 wraps, which can silently switch off the whole tier.
+        /// Agones adds weights in 64 bits. A sum past 2^63−1 wraps, which can silently switch off every cluster of that priority.
         Warning WeightOverflow = 29 "weight-overflow" "Use small weights. For \"always first\", use a smaller `priority` number.";
         /// A multi-cluster request reaches the local cluster only through a policy without `allocationEndpoints`.
         Warning NoLocalPolicy = 30 "no-local-policy" "If this cluster should serve too, add a policy without endpoints.";
-        /// A policy without `connectionInfo` is accepted and takes its share of tries, but looks for servers in the
+        /// A policy without `connectionInfo` is accepted and takes its share of attempts, but looks for servers in the
         /// namespace `""` and finds none.
         Warning NoConnectionInfo = 31 "no-connection-info" "Add `connectionInfo` with `clusterName` and `namespace`.";
         /// The last endpoint's error decides whether Agones retries. If that one is dead, a request goes through seven
         /// rounds, 6.3 s, before it fails over, even if the others answered that no server is free.
         Warning SlowFailover = 32 "slow-failover" "List the most reliable endpoint last, or use one load-balanced address.";
-        /// A remote try needs the Secret `secretName`, with `tls.crt` and `tls.key`, in the request's namespace. Without
+        /// An attempt on a remote cluster needs the Secret `secretName`, with `tls.crt` and `tls.key`, in the request's namespace. Without
         /// it the cluster is skipped, and the caller sees nothing of that if a later cluster allocates.
         Warning MissingSecret = 33 "missing-secret" "Name a TLS Secret of the policy's namespace in `secretName`.";
         /// The allocator service's gRPC request has no `policySelector.matchExpressions`. Converted to it, a request
@@ -198,7 +198,7 @@ codes! {
         /// `Distributed` does not look at nodes. It is random without priorities, and fully predictable with any.
         Warning DistributedIgnoresNodes = 35 "distributed-ignores-nodes"
             "To spread servers over nodes, set `scheduling: Distributed` on the Fleet.";
-        /// `Packed` prefers the node with the most Allocated, then Ready, servers. Priorities only break ties.
+        /// `Packed` prefers the node with the most Allocated servers, and then the most Ready ones. Priorities only break ties.
         Warning PackedPriorities = 36 "packed-priorities" "Use `scheduling: Distributed` to let the priorities decide.";
         /// `Packed` counts every server on a node, so those of other namespaces steer the choice.
         Warning ForeignServers = 37 "foreign-servers" "Give each namespace its own nodes if they must not affect each other.";
@@ -226,7 +226,7 @@ codes! {
         /// while an Allocated one is nearly empty, and they stay Allocated.
         Warning BurstOpensServers = 47 "burst-opens-servers" "Lower `allocationBatchWaitTime`, or pace the requests.";
         /// The order of servers is fixed for a whole batch. `Packed` can then spread over equally used nodes, and
-        /// `Ascending` takes the fullest matches once each instead of filling one.
+        /// `Ascending` takes the fullest servers once each instead of filling one.
         Warning BurstSpreads = 48 "burst-spreads" "Lower `allocationBatchWaitTime`, or pace the requests.";
     }
     "Overflow" {
@@ -238,7 +238,7 @@ codes! {
         /// Servers that already carry the overflow labels and annotations count as marked.
         Warning OverflowAlreadyMatches = 51 "overflow-already-matches" "Use a label or value that servers do not start with.";
         /// A server that is being deleted can use up a mark, which leaves a live one unmarked.
-        Warning OverflowMarksDeleted = 52 "overflow-marks-deleted" "Check again once it is gone.";
+        Warning OverflowMarksDeleted = 52 "overflow-marks-deleted" "Export again once it has been deleted.";
         /// Scaling down also shuts down Ready servers, which changes the node counts. Under `Packed`, who is marked then
         /// depends on which controller runs first.
         Warning OverflowRace = 53 "overflow-race" "Do not rely on which servers are marked.";
@@ -249,7 +249,7 @@ codes! {
         /// The controller reads `status.allocatedReplicas`. If that is stale and asks for more marks than there are
         /// servers, its sync can panic.
         Warning StaleStatus = 56 "stale-status" "Export the set and all its GameServers in one command.";
-        /// The marks take away the last servers that a request's selectors match. It fails until another one does.
+        /// The marks take away the last servers that fit a request's selectors. It fails until another one fits.
         Warning NoCandidatesLeft = 137 "no-candidates-left" "Add a selector for Ready servers that the marks do not reach.";
         /// A mark is only a label or an annotation. A request that re-allocates goes on picking marked and old servers, so
         /// they may never empty, and a rollout may never end.
@@ -285,7 +285,7 @@ codes! {
         /// A cron without a `duration` is always on.
         Warning CronWithoutDuration = 149 "cron-without-duration" "Add a `duration`, such as `2h`.";
         /// A cron's period begins 89 seconds before the cron fires.
-        Warning CronStartsEarly = 150 "cron-starts-early" "Allow for it, or use `between`, which is exact.";
+        Warning CronStartsEarly = 150 "cron-starts-early" "Plan for the early start, or use `between`, which is exact.";
         /// A start in the hour that summer time skips never comes.
         Warning SkippedStart = 151 "skipped-start" "Start at another hour, or use UTC.";
         /// Outside its period a Schedule fails, and a failing autoscaler leaves the Fleet alone. It keeps the event's size.
@@ -301,7 +301,7 @@ codes! {
     "Rollouts and scale-downs" {
         /// In a Fleet's strategy, a number in quotes is a percentage, with or without `%`.
         Warning TextIsPercent = 156 "text-is-percent" "Remove the quotes, or add `%`.";
-        /// A Fleet's `maxUnavailable` is no floor. It is taken again at each sync for as long as fewer new servers than
+        /// A Fleet's `maxUnavailable` does not guarantee a number of Ready servers. It is taken again at each sync for as long as fewer new servers than
         /// that are starting, so with a smaller `maxSurge` the Ready servers run down.
         Warning UnavailableIsNoFloor = 157 "unavailable-is-no-floor" "Make `maxSurge` at least as large.";
         /// Under load the new set always has servers starting. While they are as many as one step, the old set keeps
@@ -313,7 +313,7 @@ codes! {
         Warning RecreateGap = 160 "recreate-gap" "Use `RollingUpdate`.";
         /// An old set with only Allocated servers goes to 0, and all are marked at once. If its size falls below its
         /// Allocated count first, only the difference is marked until matches end.
-        Warning RolloutMarks = 161 "rollout-marks" "Let a marked server finish its match, and expect some marks late.";
+        Warning RolloutMarks = 161 "rollout-marks" "Let a marked server finish its match, and expect some to be marked late.";
         /// Templates are compared as they are written. Spelling out a default, or reordering a list, starts a rollout.
         Warning NeedlessRollout = 162 "needless-rollout" "Write the template as the running set has it.";
         /// With fewer replicas than old Allocated servers, the active set's size comes out negative, and its write is refused.
@@ -351,7 +351,7 @@ codes! {
         /// tainted for the old default take no new pods.
         Warning DataPlaneRemoved = 66 "data-plane-removed" "Move the rules into each Cluster's `schedulingPolicy`.";
         /// The data plane's required node terms are appended to the component's. Terms are alternatives, so a node needs
-        /// only one of them, and each side can be escaped.
+        /// only one of them: a pod can land where either rule alone would keep it out.
         Warning WidenedNodeTerms = 67 "widened-node-terms" "Use `schedulingPolicy.nodeSelector`, or put both conditions in one term.";
         /// In 0.7, `tenancy` without an `availabilityPolicy`, or with `none`, gives an empty topology key. The Cluster is
         /// accepted, and no pod can be created.
@@ -382,7 +382,7 @@ codes! {
         /// Without a conversion webhook, which the chart does not install by default, KubeBlocks 1.0 loses the `affinity`
         /// and `tolerations` of a `v1alpha1` Cluster.
         Warning LegacyLost = 78 "legacy-lost" "Rewrite the Cluster as `v1`, with a `schedulingPolicy`.";
-        /// The version "0.7" stands for 0.8 too. Only 0.7 needs `clusterDefinitionRef` and `componentDefRef`, and only
+        /// In allocsim, "0.7" stands for 0.8 too. Only 0.7 needs `clusterDefinitionRef` and `componentDefRef`, and only
         /// 0.8 has `componentDef` and `labels` on a component.
         Warning NeedsNewerCrd = 104 "needs-newer-crd" "Apply it to KubeBlocks 0.8 or later, or name its definitions as 0.7 does.";
         /// Without a conversion webhook, KubeBlocks 1.0 stores a `v1alpha1` Cluster without `clusterDefinitionRef` and
@@ -419,7 +419,7 @@ codes! {
         /// Affinity to its own pods commits a group to the domain of its first replica, so how many fit can be luck.
         Warning SelfAffinity = 91 "self-affinity" "Pin the domain with node affinity.";
         /// A terminating pod still repels through anti-affinity, but no longer counts for spread.
-        Warning TerminatingPod = 92 "terminating-pod" "Check again once it is gone.";
+        Warning TerminatingPod = 92 "terminating-pod" "Export again once it has been deleted.";
         /// A toleration without a key tolerates every taint, and so opens cordoned nodes too.
         Warning ToleratesEverything = 93 "tolerates-everything" "Name the taint's `key`.";
         /// The API server refuses a workload without a selector, a container or an image. allocsim places it anyway, so
@@ -455,9 +455,9 @@ codes! {
         Warning LimitIsRequest = 118 "limit-is-request" "Write the request that the container needs.";
         /// The suffix `m` means thousandths, so `400m` of memory is under one byte.
         Warning MilliBytes = 119 "milli-bytes" "Use `Mi`.";
-        /// The scheduler's sentence counts each node under its first failing filter only, so curing that one may just
+        /// The scheduler's sentence counts each node under its first failing filter only, so fixing that one may just
         /// bring up the next.
-        Warning HiddenReasons = 120 "hidden-reasons" "Cure both.";
+        Warning HiddenReasons = 120 "hidden-reasons" "Fix both.";
         /// The scheduler does not keep the users of a `ReadWriteOnce` claim on one node. Most storage attaches to one node
         /// only, so the pods elsewhere never start.
         Warning SharedVolume = 121 "shared-volume" "Use a StatefulSet with `volumeClaimTemplates`, or `ReadWriteMany`.";
@@ -476,7 +476,7 @@ codes! {
     }
     "Updates and losses" {
         /// A rolling update needs room for a new pod before an old one may go, unless `maxUnavailable` comes to at least
-        /// 1. A hang is quiet: the old pods serve, one pod is Pending, and nothing is rolled back. A larger `maxSurge`
+        /// 1. Nothing reports a hang: the old pods serve, one pod is Pending, and nothing is rolled back. A larger `maxSurge`
         /// does not help.
         Warning UpdateHangs = 128 "update-hangs" "Set `maxUnavailable: 1`, or use `Recreate`.";
         /// During an update, old pods count for a spread and then leave, so the new ones can end further apart than `maxSkew`.

@@ -2,11 +2,16 @@
 
 #![allow(missing_docs)]
 
+pub use crate::agones::allocation::controls as request;
 pub use crate::agones::allocation::query as allocation;
 pub use crate::agones::overflow::query as overflow;
 
+pub mod labels {
+    pub use crate::kube::labels::{Offered, parse, relabel, text};
+}
+
 pub mod routing {
-    pub use crate::agones::routing::controls::SamplePolicy;
+    pub use crate::agones::routing::controls::{SamplePolicy, new_cluster_name};
     pub use crate::agones::routing::present::*;
 }
 
@@ -31,18 +36,23 @@ pub mod grid {
 }
 
 pub mod totals {
+    pub use crate::agones::samples::{Population, SampleServers};
     pub use crate::agones::server::STATES;
     pub use crate::agones::totals::present::table;
     pub use crate::agones::totals::query::*;
 }
 
 pub mod scheduling {
+    pub use crate::kubeblocks::what_if::{data_plane_text, data_plane_what_if};
     pub use crate::scheduling::controls::*;
     pub use crate::scheduling::node_controls::NodeControl;
     pub use crate::scheduling::picture::*;
-    pub use crate::scheduling::present::{Stop, loss_note, losses, request, settings, stops};
+    pub use crate::scheduling::present::{Stop, loss_note, losses, request, rules, settings, stops};
     pub use crate::scheduling::query::*;
     pub use crate::scheduling::report::CAVEAT;
+    pub use crate::scheduling::rule_changes::{Domain, Relation, ReplicaRule, Strength};
+    pub use crate::scheduling::rule_form::*;
+    pub use crate::scheduling::rule_summary::rules_headline;
     pub use crate::scheduling::samples::SampleNodes;
     pub use crate::scheduling::summary::{Headline, copies, more_nodes};
 
@@ -71,6 +81,7 @@ use crate::timeline::Timeline;
 #[apply(exchanged)]
 pub enum DetailQuery {
     Allocation(allocation::SendQuery),
+    Request(Target),
     Overflow(overflow::MembersQuery),
     Totals(totals::ServersQuery),
     Scheduling(scheduling::Query),
@@ -80,6 +91,7 @@ pub enum DetailQuery {
 #[apply(exchanged)]
 pub enum Detail {
     Allocation(allocation::Send),
+    Request(request::RequestForm),
     Overflow(Box<overflow::Members>),
     Totals(totals::ServerList),
     Scheduling(scheduling::Detail),
@@ -97,6 +109,7 @@ impl Situation<'_> {
     pub fn detail(&self, query: &DetailQuery) -> Option<Detail> {
         Some(match query {
             DetailQuery::Allocation(query) => Detail::Allocation(self.ask::<Allocation>(query)?),
+            DetailQuery::Request(target) => Detail::Request(request::RequestForm::of(self.store, target)?),
             DetailQuery::Overflow(query) => Detail::Overflow(Box::new(self.ask::<Overflow>(query)?)),
             DetailQuery::Timeline(query) => Detail::Timeline(self.ask::<Timeline>(query)?),
             DetailQuery::Totals(query) => Detail::Totals(self.ask::<Totals>(query)?),
@@ -118,6 +131,7 @@ impl Situation<'_> {
             Control::Workload { component, control } => {
                 control.steps(target, component.as_deref(), self.store, self.what_if::<Scheduling>()?)
             }
+            Control::Request(control) => Some(vec![Step::Set(target.clone(), control.changes(target, self.store)?)]),
             Control::Federation(control) => control.steps(target, self.store, self.what_if::<Federation>()?),
         }
     }
@@ -137,6 +151,7 @@ impl Situation<'_> {
 #[apply(exchanged)]
 pub enum Control {
     Workload { component: Option<String>, control: scheduling::Control },
+    Request(request::Control),
     Federation(federation::Control),
 }
 
@@ -144,7 +159,9 @@ pub enum Control {
 #[apply(exchanged)]
 pub enum Sample {
     Policy(routing::SamplePolicy),
-    Servers(Target),
+    Servers(totals::SampleServers),
+    /// With a namespace, a multi-cluster one that uses the policies there.
+    Request(Option<String>),
     /// For this Fleet.
     Autoscaler(Target),
     Nodes(scheduling::SampleNodes),
@@ -155,7 +172,8 @@ impl Sample {
     pub(crate) fn make(&self, store: &Store, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
         match self {
             Self::Policy(policy) => policies::sample_policy(store, policy),
-            Self::Servers(owner) => crate::agones::fleet::sample_servers(store, owner, is_taken),
+            Self::Servers(servers) => servers.make(store, is_taken),
+            Self::Request(namespace) => crate::agones::samples::sample_request(store, namespace.as_deref()),
             Self::Autoscaler(fleet) => crate::agones::fleet::sample_autoscaler(store, fleet, is_taken),
             Self::Nodes(nodes) => nodes.make(store),
         }

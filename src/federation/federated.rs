@@ -97,7 +97,7 @@ impl Federated {
         let misses = |name: &&&str| members.map_or(!is_object_name(name), |members| !members.contains(**name));
         for name in listed.iter().filter(misses).take(NAMED_MISSES) {
             let hint = words::suggestion(name.trim(), members.iter().flat_map(|known| known.iter().copied()));
-            let message = format!("{} matches no member cluster.{hint}", words::code(name));
+            let message = format!("No member cluster is called {}.{hint}", words::code(name));
             findings.add(Code::TargetUnknown, site, message);
         }
         if let Some(replicas) = &self.replicas {

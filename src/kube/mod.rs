@@ -1,9 +1,10 @@
 //! What all Kubernetes objects share. Nothing here knows a product.
 
 pub(crate) mod admission;
-mod affinity;
+pub(crate) mod affinity;
 pub(crate) mod container;
 pub(crate) mod controller;
+pub(crate) mod labels;
 pub(crate) mod limit_range;
 pub(crate) mod meta;
 pub(crate) mod names;
@@ -27,6 +28,7 @@ pub(crate) mod taint;
 pub(crate) mod toleration;
 pub(crate) mod wording;
 pub(crate) mod workload;
+pub(crate) mod written_rules;
 
 pub use affinity::{
     Affinity, NodeAffinity, NodeSelector, NodeSelectorTerm, PodAffinity, PodAffinityTerm, WeightedNodeTerm,

@@ -33,7 +33,7 @@ pub struct PodRules {
 }
 
 /// One pod term, with what its place in the `affinity` says about it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct PodTerm<'a> {
     pub term: &'a PodAffinityTerm,
     pub repels: bool,
@@ -81,6 +81,16 @@ impl PodRules {
         }
         terms.extend(self.implied.as_deref().map(|weighted| PodTerm::preferred(weighted, false)));
         terms
+    }
+
+    /// Whether the written rules are the same. An empty part of the `affinity` counts as none.
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
+        self.pod_terms() == other.pod_terms()
+            && self.affinity.node_terms() == other.affinity.node_terms()
+            && self.affinity.preferred_node_terms() == other.affinity.preferred_node_terms()
+            && self.spread == other.spread
+            && self.tolerations == other.tolerations
+            && self.node_selector == other.node_selector
     }
 
     pub fn all_tolerations(&self) -> impl Iterator<Item = &Toleration> {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::names;
+use crate::base::words;
 use crate::manifest::{Field, Keys, Shape, optional, required};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +16,10 @@ pub enum Effect {
 impl Effect {
     const ALL: [Self; 3] = [Self::NoSchedule, Self::PreferNoSchedule, Self::NoExecute];
     pub const NAMES: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|effect| effect.as_str() == name)
+    }
 
     pub fn as_str(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -44,8 +50,19 @@ impl Taint {
         Some(Self {
             key: field.get("key").text()?.to_owned(),
             value: field.get("value").string(),
-            effect: Effect::ALL.into_iter().find(|effect| effect.as_str() == field.get("effect").str())?,
+            effect: Effect::named(field.get("effect").str())?,
         })
+    }
+
+    /// From kubectl's syntax, `key=value:Effect`, or why it is no taint.
+    pub fn parse(typed: &str) -> Result<Self, String> {
+        let (pair, effect) = typed.trim().rsplit_once(':').ok_or("Write it as `key=value:NoSchedule`.")?;
+        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+        if let Some(problem) = names::key_problem(key).or_else(|| names::value_problem(value)) {
+            return Err(problem);
+        }
+        let unknown = || format!("The effect is {}.", words::or(Effect::NAMES.map(words::code)));
+        Ok(Self { key: key.to_owned(), value: value.to_owned(), effect: Effect::named(effect).ok_or_else(unknown)? })
     }
 
     /// The taint that stands for `spec.unschedulable`.

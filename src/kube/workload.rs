@@ -18,6 +18,8 @@ use crate::manifest::Field;
 /// A pod as its controller submits it. Its request is known only once the API server has added its defaults.
 #[derive(Clone, Debug)]
 pub struct Template {
+    /// Where its `metadata` and `spec` are, in its object.
+    pub path: String,
     pub pod: Pod,
     pub resources: PodResources,
     /// Each replica gets a claim of its own from each.
@@ -32,6 +34,7 @@ pub struct Template {
 impl Template {
     pub fn new(pod: Pod, resources: PodResources) -> Self {
         Self {
+            path: String::new(),
             pod,
             resources,
             claim_templates: Vec::new(),
@@ -55,6 +58,7 @@ impl Template {
         };
         let class = spec.get("runtimeClassName");
         Self {
+            path: field.path.clone(),
             runtime_class: (!class.str().is_empty()).then(|| class.locate(class.string())),
             device_claims: spec.get("resourceClaims").items().next().map(|claim| claim.site()),
             ephemeral_volume: spec

@@ -34,6 +34,11 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// A sharding counts as one.
+    pub fn component_count(&self) -> usize {
+        self.components.len()
+    }
+
     pub fn read(document: &Document) -> Self {
         let root = &document.root;
         let is_v1 = document.api_version == schema::V1;

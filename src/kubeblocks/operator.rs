@@ -38,7 +38,7 @@ impl<'a> Operator<'a> {
         }
     }
 
-    fn version_for(&self, cluster: &Cluster) -> Version {
+    pub fn version_for(&self, cluster: &Cluster) -> Version {
         self.version.unwrap_or(cluster.guess.version)
     }
 
@@ -104,23 +104,45 @@ impl<'a> Operator<'a> {
     /// The pods of one component, and how their rules came about.
     pub fn expand(&self, cluster: &Cluster, member: &Member, findings: &mut Findings) -> (Workload, Merge) {
         let choice = Choice::new(cluster, member, self.version_for(cluster));
+        if let Some(added) = self.affinity.filter(|_| choice.version.has_legacy()) {
+            traps::check_widening(&choice.rules().affinity, &added.value, findings);
+        }
+        let rules = self.rules(&choice);
+        traps::check_choice(&choice, findings);
+        traps::check_template_name(&choice, &rules, findings);
+        let merge = self.merge(&choice, self.versions_that_differ(&choice, &rules));
+        (choice.workload(rules), merge)
+    }
+
+    /// The component's rules, with the data plane's.
+    fn rules(&self, choice: &Choice) -> PodRules {
         let mut rules = choice.rules();
         if choice.version.has_legacy() {
             if let Some(added) = self.affinity {
-                traps::check_widening(&rules.affinity, &added.value, findings);
                 rules.affinity = merge_affinity(std::mem::take(&mut rules.affinity), &added.value);
             }
             if let Some(added) = self.tolerations {
                 rules.tolerations.extend_from_slice(&added.value);
             }
         }
-        traps::check_choice(&choice, findings);
-        traps::check_template_name(&choice, &rules, findings);
-        (choice.workload(rules), self.merge(&choice))
+        rules
+    }
+
+    /// Beside a guessed version, the others that take the Cluster and give its pods other rules.
+    fn versions_that_differ(&self, choice: &Choice, rules: &PodRules) -> Vec<Version> {
+        let Choice { cluster, member, .. } = *choice;
+        // Only in 0.7 do pods have the label that `DedicatedNode` looks for.
+        let is_dedicated = choice.legacy().is_some_and(|legacy| legacy.dedicated.is_some());
+        let differs = |other: Version| {
+            (is_dedicated && [other, choice.version].contains(&Version::V0_7))
+                || !self.rules(&Choice::new(cluster, member, other)).says_the_same_as(rules)
+        };
+        let others = Version::ALL.iter().copied().filter(|&other| self.version.is_none() && other != choice.version);
+        others.filter(|&other| !cluster.verdicts[other as usize].is_refused && differs(other)).collect()
     }
 
     #[expect(deprecated, reason = "`controls` is still filled in")]
-    fn merge(&self, choice: &Choice) -> Merge {
+    fn merge(&self, choice: &Choice, other_versions: Vec<Version>) -> Merge {
         let mut settings = Vec::new();
         for level in [&choice.cluster.level, &choice.component.level] {
             settings.extend(level.written.iter().map(|written| Setting {
@@ -148,6 +170,7 @@ impl<'a> Operator<'a> {
         Merge {
             version: choice.version,
             guessed: self.version.is_none().then(|| choice.cluster.guess.reason.clone()),
+            other_versions,
             note: Some(choice.version.note().to_owned()),
             rejected: choice.cluster.verdicts[choice.version as usize].rejection.map(str::to_owned),
             sharding: choice.component.sharding.as_ref().map(|_| choice.component.name.clone()),

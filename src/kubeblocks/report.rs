@@ -2,7 +2,7 @@
 
 use super::choice::Choice;
 use super::version::Version;
-use crate::base::{Location, apply, reported};
+use crate::base::{Location, apply, reported, words};
 use crate::kube::Origin;
 
 /// The layers that went into one component's rules.
@@ -12,6 +12,9 @@ pub struct Merge {
     pub version: Version,
     /// Why that one, unless the Scenario names it.
     pub guessed: Option<String>,
+    /// Beside a guess, the other versions that take the Cluster and would give these pods other rules.
+    #[serde(default)]
+    pub other_versions: Vec<Version>,
     /// How neighbouring releases differ.
     pub note: Option<String>,
     /// Why the operator would create no pods, though the Cluster is stored.
@@ -70,6 +73,14 @@ impl Merge {
     pub fn version_summary(&self) -> String {
         let guess = self.guessed.as_ref().map(|reason| format!("{} is a guess. {reason} ", self.version.as_str()));
         format!("KubeBlocks {}{}", guess.unwrap_or_default(), self.note.as_deref().unwrap_or(self.version.as_str()))
+    }
+
+    /// What to say in an answer that another version would change.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        let others = words::or(self.other_versions.iter().map(|version| version.as_str()));
+        let guess = self.version.as_str();
+        (!others.is_empty())
+            .then(|| format!("the KubeBlocks version, since {guess} is a guess and {others} gives other rules"))
     }
 
     /// What the page's controls show and edit.

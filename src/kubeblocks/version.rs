@@ -40,7 +40,7 @@ impl Version {
     }
 
     /// Whether it reads `affinity`, `tolerations` and the data-plane settings.
-    pub(super) fn has_legacy(self) -> bool {
+    pub(crate) fn has_legacy(self) -> bool {
         self != Self::V1_0
     }
 

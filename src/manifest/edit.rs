@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::emit::{Syntax, after_key, block};
+use super::emit::{Syntax, after_key, block, list_item};
 use super::node::{Entry, Node, Style, Value};
 use crate::base::source::Span;
 
@@ -122,6 +122,12 @@ impl<'t> Editor<'t> {
         self.replace(place, &changed(None, &[], value))
     }
 
+    pub fn rename_key(self, entry: &Entry, key: &str) -> Splice {
+        let range = entry.key_span.range();
+        let syntax = if self.0[range.clone()].starts_with('"') { Syntax::Json } else { Syntax::Yaml };
+        Splice { range, text: syntax.scalar(key) }
+    }
+
     /// Removes `child`, which `path` names, from `parent`.
     fn remove(self, parent: Place, child: Place, path: &[String]) -> Splice {
         let entries = parent.node.entries();
@@ -147,7 +153,7 @@ impl<'t> Editor<'t> {
         if value.is_none() && inherited.is_none() && node.items().is_empty() {
             Splice::NONE
         } else if is_written && value.is_some() && !node.items().is_empty() && step.parse() == Ok(node.items().len()) {
-            self.add_item(node, &place.syntax.flow(&changed(None, rest, value)))
+            self.add_item(place, &changed(None, rest, value))
         } else if is_written && !node.entries().is_empty() {
             self.add_entry(place, step, &changed(inherited, rest, value))
         } else {
@@ -192,13 +198,13 @@ impl<'t> Editor<'t> {
         Splice::insert(at, format!("{comma}{space}{}", syntax.pair(key, value)))
     }
 
-    fn add_item(self, list: &Node, item: &str) -> Splice {
+    fn add_item(self, Place { node: list, syntax, .. }: Place, item: &Node) -> Splice {
         let last = list.items().last().map_or(list.span, |last| last.span);
         if list.style == Style::Flow {
-            return Splice::insert(last.end(), format!(", {item}"));
+            return Splice::insert(last.end(), format!(", {}", syntax.flow(item)));
         }
         let dash = self.0[self.item_lines(last).start..].split('-').next().unwrap_or_default();
-        Splice::insert(self.line_end(last.end()), format!("\n{dash}- {item}"))
+        Splice::insert(self.line_end(last.end()), format!("\n{dash}{}", list_item(item, dash)))
     }
 
     fn remove_entry(self, map: &Node, entry: Span) -> Splice {

@@ -76,14 +76,16 @@ pub fn after_key(node: &Node, margin: &str) -> String {
 
 /// A collection over several lines, each after the first starting with `margin`.
 pub fn block(node: &Node, margin: &str) -> String {
-    let item = |item: &Node| {
-        format!("- {}", if is_short(item) { Syntax::Yaml.flow(item) } else { block(item, &format!("{margin}  ")) })
-    };
     let entries = node
         .entries()
         .iter()
         .map(|entry| format!("{}:{}", Syntax::Yaml.scalar(&entry.key), after_key(&entry.value, margin)));
-    entries.chain(node.items().iter().map(item)).join(&format!("\n{margin}"))
+    entries.chain(node.items().iter().map(|item| list_item(item, margin))).join(&format!("\n{margin}"))
+}
+
+/// One item of a list, from its dash, which stands at `margin`.
+pub fn list_item(item: &Node, margin: &str) -> String {
+    format!("- {}", if is_short(item) { Syntax::Yaml.flow(item) } else { block(item, &format!("{margin}  ")) })
 }
 
 fn is_short(node: &Node) -> bool {

@@ -44,9 +44,16 @@ pub(crate) enum Operation {
     /// To the value in this JSON text.
     Set(String),
     Remove,
-    /// A list gets this text, unless it has it.
+    /// Removes it, and what that would leave empty. This many steps of the path stay in any case.
+    Prune(usize),
+    /// A list gets the value in this JSON text, unless it has it.
     Include(String),
+    /// A list loses this text.
     Exclude(String),
+    /// To the value at this other path.
+    Copy(Vec<String>),
+    /// The last step of the path gets this name.
+    Rename(String),
 }
 
 /// The steps of a path as a finding has it: `spec.ports[0].name`. No key in it may hold a dot.
@@ -67,8 +74,21 @@ impl Change {
         Self::new(path, Operation::Set(json::to_string(value)))
     }
 
-    pub(crate) fn include(path: &[&str], item: &str) -> Self {
-        Self::new(path, Operation::Include(item.to_owned()))
+    /// `within` stays, even if nothing is left in it.
+    pub(crate) fn prune(path: &[&str], within: &[&str]) -> Self {
+        Self::new(path, Operation::Prune(within.len()))
+    }
+
+    pub(crate) fn copy(path: &[&str], from: &[&str]) -> Self {
+        Self::new(path, Operation::Copy(from.iter().map(|&step| step.to_owned()).collect()))
+    }
+
+    pub(crate) fn rename(path: &[&str], key: &str) -> Self {
+        Self::new(path, Operation::Rename(key.to_owned()))
+    }
+
+    pub(crate) fn include(path: &[&str], item: &(impl Serialize + ?Sized)) -> Self {
+        Self::new(path, Operation::Include(json::to_string(item)))
     }
 
     pub(crate) fn exclude(path: &[&str], item: &str) -> Self {

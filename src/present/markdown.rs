@@ -18,7 +18,7 @@ pub fn findings(findings: &[Diagnostic]) -> String {
 fn block(block: &Block) -> String {
     match block {
         Block::Heading(text) => format!("### {}", escape(text)),
-        Block::Lead(text) => format!("**{}**", escape(text.trim())),
+        Block::Lead(text) => format!("**{}**", with_code(text.trim())),
         Block::Text(text) => with_code(text.trim()),
         Block::Table(content) => table(content),
         Block::Yaml(text) => {
@@ -35,7 +35,7 @@ fn table(table: &Table) -> String {
     };
     let cell = |cell: &Cell| match escape(&cell.marked()) {
         text if cell.tone == Tone::Strong && !text.trim().is_empty() => format!("**{}**", text.trim()),
-        _ if matches!(cell.tone, Tone::Prose | Tone::Fail) => with_code(&cell.marked()),
+        _ if matches!(cell.tone, Tone::Prose | Tone::Pass | Tone::Fail) => with_code(&cell.marked()),
         text => text,
     };
     let mut lines = vec![line(table.columns.iter().map(|column| escape(column)).collect())];

@@ -1,12 +1,14 @@
 //! The changes that the controls of a workload make to it.
 
 use super::report::UpdateFix;
+use super::rule_changes::ReplicaRule;
+use super::subject::Subject;
 use super::what_if::WhatIf;
 use crate::agones::fleet;
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Findings;
-use crate::kubeblocks::{Cluster, Controls, Merge, Operator};
-use crate::limits;
+use crate::kube::{Labels, Toleration};
+use crate::kubeblocks::{Controls, Merge, Operator, Version, conversion};
 use crate::present::{Change, Step, Target, steps_of};
 use crate::store::Store;
 
@@ -15,6 +17,17 @@ use crate::store::Store;
 pub enum Control {
     Replicas(i64),
     Strategy(UpdateFix),
+    Rule(ReplicaRule),
+    /// Its whole `nodeSelector`.
+    NodeLabels(Labels),
+    Tolerate {
+        toleration: Toleration,
+        is_on: bool,
+    },
+    /// The component gets a copy of the Cluster's `schedulingPolicy`.
+    OwnPolicy,
+    /// The whole Cluster's legacy fields become a `schedulingPolicy` for each component.
+    ConvertToPolicy,
     /// In the legacy `affinity` that is in force: `Required`, or else `Preferred`.
     Required(bool),
     /// `DedicatedNode`, or else `SharedNode`.
@@ -30,6 +43,11 @@ pub fn current(merge: &Merge) -> &Controls {
     merge.controls()
 }
 
+/// Whether that version adds the data-plane settings to its pods.
+pub fn reads_data_plane(version: Version) -> bool {
+    version.has_legacy()
+}
+
 impl Control {
     /// None if the component is gone, or has no such setting.
     pub(crate) fn steps(
@@ -39,20 +57,29 @@ impl Control {
         store: &Store,
         what_if: &WhatIf,
     ) -> Option<Vec<Step>> {
-        let Some(component) = component else {
-            let set = Step::Set(target.clone(), self.workload_changes(&target.kind)?);
-            return Some(match *self {
-                Self::Replicas(replicas) if target.kind == "Fleet" => {
-                    fleet::resize(store, &what_if.scale, target, replicas)
+        let subject = Subject::find(target, component, store, what_if)?;
+        let changes = match (self, &subject) {
+            (Self::Rule(rule), _) => subject.written_rules()?.set_rule(*rule),
+            (Self::NodeLabels(labels), _) => subject.written_rules()?.set_node_labels(labels),
+            (Self::Tolerate { toleration, is_on }, _) => subject.written_rules()?.set_toleration(toleration, *is_on),
+            (Self::OwnPolicy, _) => Vec::from_iter(subject.choice()?.own_policy()),
+            (Self::Replicas(replicas), _) if target.kind == "Fleet" => {
+                return Some(fleet::resize(store, &what_if.scale, target, *replicas));
+            }
+            (_, Subject::Workload(_)) => self.workload_changes(&target.kind)?,
+            (Self::ConvertToPolicy, Subject::Component { cluster, version, .. }) => {
+                let mut steps = vec![Step::Set(target.clone(), conversion(cluster, *version).ok()?)];
+                if what_if.kubeblocks.version == Some(Version::V0_7) {
+                    steps.push(Step::WhatIf(vec![Change::set(&["kubeblocks", "version"], &Version::V0_9)]));
                 }
-                _ => vec![set],
-            });
+                return Some(steps);
+            }
+            (_, Subject::Component { cluster, member, .. }) => {
+                let operator = Operator::new(&what_if.kubeblocks, store);
+                self.component_changes(&operator.expand(cluster, member, &mut Findings::default()).1)?
+            }
         };
-        let cluster = store.all::<Cluster>().into_iter().rfind(|cluster| target.is(&cluster.id))?;
-        let operator = Operator::new(&what_if.kubeblocks, store);
-        let member = operator.members(cluster).take(limits::MERGED_RULES).find(|member| member.name == component)?;
-        let (_, merge) = operator.expand(cluster, &member, &mut Findings::default());
-        Some(vec![Step::Set(target.clone(), self.changes(&merge)?)])
+        Some(vec![Step::Set(target.clone(), changes)])
     }
 
     fn workload_changes(&self, kind: &str) -> Option<Vec<Change>> {
@@ -73,7 +100,7 @@ impl Control {
         })
     }
 
-    fn changes(&self, merge: &Merge) -> Option<Vec<Change>> {
+    fn component_changes(&self, merge: &Merge) -> Option<Vec<Change>> {
         let controls = merge.controls();
         let affinity = steps_of(controls.affinity_path.as_deref().unwrap_or_default());
         let field = |key: &'static str| [&affinity[..], &[key]].concat();
@@ -82,7 +109,6 @@ impl Control {
         let keys = &controls.topology_keys;
         let change = match self {
             Self::Replicas(replicas) => return Some(vec![Change::set(&steps_of(&controls.replicas_path), replicas)]),
-            Self::Strategy(_) => return None,
             _ if affinity.is_empty() => return None,
             Self::Required(required) => {
                 Change::set(&field("podAntiAffinity"), if *required { "Required" } else { "Preferred" })
@@ -91,6 +117,7 @@ impl Control {
             Self::TopologyKey { key, is_listed } if keys.contains(key) == *is_listed => return Some(Vec::new()),
             Self::TopologyKey { key, is_listed: true } => Change::include(&field("topologyKeys"), key),
             Self::TopologyKey { key, is_listed: false } => Change::exclude(&field("topologyKeys"), key),
+            _ => return None,
         };
         // Any `affinity` switches 0.7's shorthand off, so what that stood for is written out first.
         let mut used = merge.settings.iter().filter(|setting| setting.unused.is_none());

@@ -11,6 +11,8 @@ use crate::present::{Cell, Row, Table};
 
 /// More workloads than this get an overview.
 pub const MANY: usize = 8;
+/// How many things that were not checked its headline names.
+const DOUBTS: usize = 4;
 
 /// The gravest first, and among equals those with the most replicas that have no node.
 pub fn sort<T>(items: &mut [T], entry: impl Fn(&T) -> &Scheduling) {
@@ -61,11 +63,14 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
         .flat_map(|placement| &placement.unchecked)
         .sorted_by_key(|one| !one.is_decisive)
         .map(|one| one.text.as_str());
+    let versions = entries.iter().filter_map(|entry| entry.kubeblocks.as_ref()?.doubt()).collect_vec();
+    let doubts = doubts.chain(versions.iter().map(String::as_str)).unique().collect_vec();
+    let more = (doubts.len() > DOUBTS).then(|| format!("{} more", words::number(doubts.len() - DOUBTS)));
     let waits =
         entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and losing each zone and node");
     Headline::new(
         [after_loss, Some(answer), advice(entries)].into_iter().flatten().filter(|part| !part.is_empty()).join(" "),
-        doubts.unique().take(4).chain(waits),
+        doubts.into_iter().take(DOUBTS).chain(waits).chain(more.as_deref()),
     )
 }
 

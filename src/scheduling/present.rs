@@ -187,7 +187,8 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
     }
 }
 
-fn rules(entry: &Scheduling) -> Table {
+/// Its rules in plain words.
+pub fn rules(entry: &Scheduling) -> Table {
     let row = |rule: &Rule| Row {
         location: rule.location.clone(),
         cells: vec![Cell::prose(&rule.text), Cell::text(rule.origin.label())],

@@ -5,7 +5,9 @@ use itertools::Itertools;
 use super::picture::Picture;
 use super::placing::{Placed, Setup, Watch};
 use super::report::Scheduling;
+use super::rule_form::RuleForm;
 use super::section::Depth;
+use super::subject::Subject;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
 use super::{present, section};
@@ -14,12 +16,17 @@ use crate::diagnostic::Findings;
 use crate::feature::{Inquiry, Run};
 use crate::kubeblocks::{Operator, Version};
 use crate::limits;
-use crate::present::{Cell, Difference, Facts, Row, Table, Titled, Window};
+use crate::present::{Cell, Difference, Facts, Row, Table, Target, Titled, Window};
 use crate::scheduler::{self, NodeVerdict, Verdicts, WorkBudget};
 
 #[apply(exchanged)]
 pub enum Query {
     Cluster(Option<Focus>),
+    /// What the controls of its rules show.
+    Rules {
+        target: Target,
+        component: Option<String>,
+    },
     /// The entry with this title, under each of two versions.
     Upgrade {
         title: String,
@@ -43,6 +50,7 @@ pub struct Focus {
 #[apply(exchanged)]
 pub enum Detail {
     Cluster(Box<ClusterDetail>),
+    Rules(Box<RuleForm>),
     Upgrade { title: String, table: Table },
 }
 
@@ -71,6 +79,10 @@ impl Query {
                 let workloads =
                     Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), &mut Run::default());
                 Some(Detail::Cluster(Box::new(cluster_detail(&workloads, focus.as_ref())?)))
+            }
+            Self::Rules { target, component } => {
+                let subject = Subject::find(target, component.as_deref(), store, what_if)?;
+                Some(Detail::Rules(Box::new(RuleForm::of(&subject, store))))
             }
             Self::Upgrade { title, from, to } => {
                 let ranked = facts_under(*from, title, inquiry)?.compare(&facts_under(*to, title, inquiry)?);

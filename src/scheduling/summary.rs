@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::report::{Headroom, NodeCopies, Placement, Renewal, Scheduling, Survivors, Unchecked, Update};
 use crate::base::words;
+use crate::kubeblocks::Merge;
 
 /// From the gravest to none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,12 +77,13 @@ impl Headline {
         let mut answer =
             [Some(answer(entry)), entry.placement.as_ref().and_then(advice)].into_iter().flatten().join(" ");
         if let Some(reason) = entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
-            answer = format!("{reason} Once that is mended: {}{}", answer[..1].to_lowercase(), &answer[1..]);
+            answer = format!("{reason} Once that is fixed: {}{}", answer[..1].to_lowercase(), &answer[1..]);
         }
         let in_placement =
             entry.placement.iter().flat_map(|placement| &placement.unchecked).filter(|one| is_named(one));
         let in_update = entry.update.as_ref().and_then(|update| update.unchecked.as_deref());
-        Self::new(answer, in_placement.map(|one| one.text.as_str()).chain(in_update))
+        let version = entry.kubeblocks.as_ref().and_then(Merge::doubt);
+        Self::new(answer, in_placement.map(|one| one.text.as_str()).chain(in_update).chain(version.as_deref()))
     }
 
     pub(crate) fn new<'t>(answer: String, mut unchecked: impl Iterator<Item = &'t str>) -> Self {

@@ -111,7 +111,7 @@ fn decisions(model: &Model, journal: &Journal) -> Vec<Decision> {
         let counts =
             [("made", last.what.made), ("deleted", last.what.deleted)].into_iter().filter(|&(_, count)| count > 0);
         let work = words::and(counts.map(|(verb, count)| format!("{} {verb}", amount(count, "server"))));
-        add("Set controller", last.at, format!("{work}, to match the replicas."), &fleet.template_site);
+        add("GameServerSet", last.at, format!("{work}, to reach its replicas."), &fleet.template_site);
     }
     if let Some(last) = journal.marking {
         let [allocated, replicas, earlier] = [last.what.allocated, last.what.replicas, last.what.earlier];

@@ -83,7 +83,7 @@ pub fn cause(model: &Model, totals: &Totals) -> String {
             format!("`{}` is the real limit, since {needed}{across}, and a buffer on top", maximum_key(model))
         }
         Shortage::Capacity => format!("the clusters' capacity is the real limit, since {needed}"),
-        Shortage::Unreached => "they fail in, or never try, the clusters that have a server".to_owned(),
+        Shortage::Unreached => "the clusters that have a server fail, or are never tried".to_owned(),
         Shortage::Outage => "every cluster is down".to_owned(),
     }
 }

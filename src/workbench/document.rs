@@ -1,5 +1,7 @@
 //! A whole Report as an outline, and as Markdown.
 
+use itertools::Itertools;
+
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::features::FEATURES;
@@ -9,6 +11,26 @@ use crate::report::{Expected, ObjectRef, Report, Unsimulated};
 /// The releases whose behaviour is simulated.
 pub fn upstream() -> String {
     format!("Agones {}, KubeBlocks 0.7.5, 0.9.5 and 1.0.2, and Kubernetes 1.34.3", crate::agones::VERSION)
+}
+
+/// Those of them that the Report draws on.
+pub fn upstream_in_use(report: &Report) -> String {
+    let has =
+        |kinds: &[&str]| report.objects.iter().any(|object| kinds.iter().any(|kind| object.kind.starts_with(kind)));
+    let versions = report.scheduling.iter().filter_map(|entry| Some(entry.kubeblocks.as_ref()?.version));
+    let releases = versions.map(|version| ["0.7.5", "0.9.5", "1.0.2"][version as usize]).sorted().dedup();
+    let kubeblocks = words::and(releases);
+    let systems = [
+        has(&["GameServer", "Fleet"]).then(|| format!("Agones {}", crate::agones::VERSION)),
+        (!kubeblocks.is_empty()).then(|| format!("KubeBlocks {kubeblocks}")),
+        report
+            .scheduling
+            .iter()
+            .any(|entry| entry.kind != "Fleet" || entry.is_of_interest())
+            .then(|| "Kubernetes 1.34.3".to_owned()),
+        (!report.federation.is_empty()).then(|| "Kubernetes Federation v1".to_owned()),
+    ];
+    words::and(systems.into_iter().flatten())
 }
 
 /// The findings for which a whole document is left out.

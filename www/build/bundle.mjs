@@ -24,7 +24,8 @@ export function bundle(options) {
     bundle: true,
     minify: true,
     format: "esm",
-    target: "es2022",
+    // A browser that is too old must still parse the script, to say so.
+    target: "es2020",
     plugins: [cssText],
     ...options,
   });

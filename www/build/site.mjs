@@ -1,8 +1,8 @@
-// Trunk's post-build hook: adds the scripts, the reference of codes and the one-file page to the wasm module.
+// Trunk's post-build hook: adds the scripts, the manual and the one-file page to the wasm module.
 import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { marked } from "marked";
 import { bundle, glue, root, selfContained } from "./bundle.mjs";
+import * as manual from "./manual.mjs";
 
 const site = process.env.TRUNK_STAGING_DIR;
 const read = (path) => readFileSync(path, "utf8");
@@ -24,12 +24,8 @@ await bundle({
 // Without injected scripts, Trunk leaves its own instruction in the page.
 writeFileSync(`${site}/index.html`, read(`${site}/index.html`).replace(/<link data-trunk[^>]*>/, ""));
 
-const css = read(`${site}/site.css`);
-const reference = `<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>allocsim: diagnostic codes</title><link rel="icon" href="data:,"><style>${css}</style>
-<main class="reference">${marked.parse(read(`${root}docs/codes.md`)).replace(/<h3>(.*?)</g, '<h3 id="$1">$1<')}</main>
-`;
+manual.writeManual(`${site}/manual`);
+const reference = manual.page(read(`${root}docs/codes.md`));
 writeFileSync(`${site}/codes.html`, reference);
 
 // A page opened from disk can load no module and no worker by URL, so everything goes inline, allowed by its hash.
@@ -42,11 +38,12 @@ const assets = JSON.stringify({
 });
 writeFileSync(`${glue}/inline.json`, assets);
 const script = await inline(selfContained);
+const css = read(`${site}/site.css`);
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 const policy = `default-src 'none'; img-src data:; worker-src blob:; style-src ${hash(css)}; script-src ${hash(script)} 'wasm-unsafe-eval'`;
 const page = read(`${site}/index.html`)
   .replace(/default-src[^"]*/, policy)
-  .replace("icon.svg", `data:image/svg+xml;base64,${readFileSync(`${site}/icon.svg`, "base64")}`)
+  .replaceAll("icon.svg", `data:image/svg+xml;base64,${readFileSync(`${site}/icon.svg`, "base64")}`)
   .replace(/<link rel="stylesheet"[^>]*>/, () => `<style>${css}</style>`)
   .replace(/<link rel="preload"[^>]*>/, "")
   .replace(/<script[^>]*><\/script>/, "")

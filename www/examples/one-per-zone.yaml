@@ -1,20 +1,24 @@
-# Three lines of affinity become an anti-affinity
-# term and a spread constraint on every pod.
-apiVersion: apps.kubeblocks.io/v1alpha1
+# One rule in the schedulingPolicy keeps the
+# replicas in different zones.
+apiVersion: apps.kubeblocks.io/v1
 kind: Cluster
 metadata:
   name: orders
 spec:
-  clusterDefinitionRef: mysql
   terminationPolicy: Delete
-  affinity:
-    podAntiAffinity: Required
-    topologyKeys:
-    - topology.kubernetes.io/zone
   componentSpecs:
   - name: mysql
-    componentDefRef: mysql
+    componentDef: mysql-8.0
     replicas: 3
+    schedulingPolicy:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - topologyKey: topology.kubernetes.io/zone
+            labelSelector:
+              matchLabels:
+                app.kubernetes.io/instance: orders
+                apps.kubeblocks.io/component-name: mysql
 ---
 apiVersion: v1
 kind: Node

@@ -1,20 +1,24 @@
-# Four nodes and three replicas, but Required
-# means one replica in each zone.
-apiVersion: apps.kubeblocks.io/v1alpha1
+# Four nodes and three replicas, but a required
+# rule allows only one replica in each zone.
+apiVersion: apps.kubeblocks.io/v1
 kind: Cluster
 metadata:
   name: orders
 spec:
-  clusterDefinitionRef: mysql
   terminationPolicy: Delete
-  affinity:
-    podAntiAffinity: Required
-    topologyKeys:
-    - topology.kubernetes.io/zone
   componentSpecs:
   - name: mysql
-    componentDefRef: mysql
+    componentDef: mysql-8.0
     replicas: 3
+    schedulingPolicy:
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+          - topologyKey: topology.kubernetes.io/zone
+            labelSelector:
+              matchLabels:
+                app.kubernetes.io/instance: orders
+                apps.kubeblocks.io/component-name: mysql
 ---
 apiVersion: v1
 kind: Node

@@ -1,14 +1,18 @@
 // The <alloc-sim> element. Until it has loaded, and if it cannot, it shows its own content.
 import { Simulator } from "allocsim-wasm";
 import type { AllocSimElement } from "../module/element";
-import css from "../styles/index.css?inline";
+import { unsupported } from "./browser";
+import { prepare } from "./engine";
+import { Holder } from "./holder";
 import { Host } from "./host";
+import { keepPrintable } from "./printable";
 import { keepSteady } from "./steady";
-import { restoreTheme } from "./theme";
+import { restoreTheme, themeOf, watchTheme } from "./theme";
 import { messageOf, readText } from "./values";
 import { load } from "./wasm";
 
-let sheet: CSSStyleSheet | undefined;
+/** `embed.html` takes these from its query. */
+const OPTIONS = ["view", "views", "figure", "theme", "readonly", "editor"];
 
 /** The text of a code block, also of one that a highlighter has cut into lines or put beside line numbers. */
 function contentOf(element: Element): string {
@@ -28,9 +32,9 @@ function contentOf(element: Element): string {
 const Base = globalThis.HTMLElement ?? (Object as never);
 
 class AllocSim extends Base implements AllocSimElement {
-  static observedAttributes = ["src", "value", "view", "scenario", "readonly", "editor"];
+  static observedAttributes = ["src", "value", "scenario", "height", ...OPTIONS];
 
-  readonly #shadow = this.attachShadow({ mode: "open" });
+  readonly #holder = new Holder(this.attachShadow({ mode: "open" }));
   readonly #nearViewport = new IntersectionObserver(
     (entries) => entries.some((entry) => entry.isIntersecting) && void this.#start(),
     { rootMargin: "400px" },
@@ -41,12 +45,13 @@ class AllocSim extends Base implements AllocSimElement {
   /** It outlasts a removal, since moving an element in the document removes it too. */
   #simulator?: Simulator;
   #isRunning = false;
+  #connection?: AbortController;
   /** The text that was set through `value`. */
   #given?: string;
   #resets = 0;
 
   get value(): string {
-    return this.#simulator?.text() ?? this.#given ?? contentOf(this);
+    return this.#simulator?.text() ?? this.#given ?? (this.hasAttribute("page") ? "" : contentOf(this));
   }
 
   set value(text: string) {
@@ -61,18 +66,24 @@ class AllocSim extends Base implements AllocSimElement {
       Reflect.deleteProperty(this, "value");
       this.value = value;
     }
-    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(css);
-    this.#shadow.adoptedStyleSheets = [sheet];
-    this.#fallBack();
-    this.#content.observe(this, { childList: true, characterData: true, subtree: true });
+    const problem = unsupported();
+    this.#fallBack(problem);
+    if (problem) return;
+    this.#holder.adoptStyles();
     if (this.getAttribute("page") === "") restoreTheme(this);
-    if (this.hasAttribute("page")) void this.#start();
-    else this.#nearViewport.observe(this);
+    this.#connection = new AbortController();
+    watchTheme(() => this.#applyTheme(), this.#connection.signal);
+    this.#applyTheme();
+    if (this.hasAttribute("page")) return void this.#start();
+    this.#content.observe(this, { childList: true, characterData: true, subtree: true });
+    this.#nearViewport.observe(this);
   }
 
   disconnectedCallback(): void {
     this.#nearViewport.disconnect();
     this.#content.disconnect();
+    this.#connection?.abort();
+    this.#connection = undefined;
     this.#stop();
     this.#fallBack();
   }
@@ -83,6 +94,9 @@ class AllocSim extends Base implements AllocSimElement {
       this.#given = name === "value" ? (value ?? undefined) : undefined;
       void this.#reset();
     } else if (name === "view") this.#simulator?.show(value ?? "");
+    else if (name === "views" || name === "figure") this.#narrow();
+    else if (name === "theme") this.#applyTheme();
+    else if (name === "height") this.#holder.setHeight(value);
     else if (name === "scenario") this.#simulator?.follow(value ?? undefined);
     else if (name === "readonly") this.#simulator?.setReadOnly(this.#isOn(name));
     else this.#simulator?.showEditor(this.#isOn(name));
@@ -97,33 +111,35 @@ class AllocSim extends Base implements AllocSimElement {
     this.#isRunning = false;
   }
 
+  #applyTheme(): void {
+    if (this.#connection) this.#holder.box.dataset.theme = themeOf(this);
+  }
+
+  #narrow(): void {
+    this.#simulator?.narrow(this.getAttribute("views") ?? "", this.getAttribute("figure") ?? "");
+  }
+
   #fallBack(problem?: string): void {
-    const make = (tag: string, textContent: string, className = ""): HTMLElement =>
-      Object.assign(document.createElement(tag), { textContent, className });
-    const text =
-      this.#given === undefined
-        ? make("slot", problem ? "" : "Loading allocsim…")
-        : make("pre", this.#given, "fallback");
-    this.#shadow.replaceChildren(text);
-    if (problem)
-      this.#shadow.append(
-        Object.assign(make("p", `allocsim could not load. ${problem}`, "notice failure"), { role: "alert" }),
-      );
+    this.#holder.fallBack(this.#given, problem);
   }
 
   async #start(): Promise<void> {
     this.#nearViewport.disconnect();
     try {
+      prepare();
       await load();
       if (!this.isConnected || this.#isRunning) return;
       this.#isRunning = true;
-      const root = document.createElement("div");
-      this.#shadow.replaceChildren(root);
+      const root = this.#holder.addRoot();
       keepSteady(root);
+      keepPrintable(root);
+      this.#applyTheme();
       const isNew = !this.#simulator;
       const isPage = this.getAttribute("page") === "";
       this.#simulator ??= new Simulator(isPage, this.#isOn("readonly"), this.#isOn("editor"));
       this.#simulator.connect(root, new Host(this, root, () => void this.#reset()));
+      // The page fills its window in any case, and may have a long file's progress to show.
+      if (isPage || !isNew) this.#holder.reveal();
       if (isNew && (!isPage || this.#given !== undefined)) await this.#reset();
     } catch (error) {
       this.#stop();
@@ -135,10 +151,11 @@ class AllocSim extends Base implements AllocSimElement {
   #openFrame(simulator: Simulator): void {
     simulator.openLink(location.hash.slice(1));
     const options = new URLSearchParams(location.search);
-    for (const name of ["view", "theme", "readonly", "editor"]) {
+    for (const name of OPTIONS) {
       const value = options.get(name);
       if (value !== null) this.setAttribute(name, value);
     }
+    simulator.onceSettled(() => this.#holder.reveal());
   }
 
   /** Goes back to what the author gave. */
@@ -160,8 +177,11 @@ class AllocSim extends Base implements AllocSimElement {
     }
     if (turn !== this.#resets) return;
     const [view, scenario] = ["view", "scenario"].map((name) => this.getAttribute(name) ?? undefined);
+    this.#holder.hold();
     simulator.load(text, scenario, view);
+    this.#narrow();
     if (problem) simulator.notify(problem);
+    simulator.onceSettled(() => turn === this.#resets && this.#holder.reveal());
   }
 }
 

@@ -51,15 +51,28 @@ function receive({ data }: MessageEvent<FromWorker>): void {
   watch();
 }
 
+function start(): Worker {
+  const started = startWorker();
+  started.onmessage = receive;
+  // A worker that a content security policy blocks gives only an empty event.
+  started.onerror = () => stop("Its worker could not start, or has stopped.");
+  // The page says so itself if the module cannot be loaded.
+  load().then(
+    (module) => started.postMessage({ module } satisfies ToWorker),
+    () => stop(),
+  );
+  return started;
+}
+
+/** Lets the worker's script arrive while the wasm does. */
+export function prepare(): void {
+  worker ??= start();
+}
+
 export async function ask(job: Job, progress: Pending["progress"]): Promise<Uint8Array | undefined> {
-  const module = await load();
-  if (!worker) {
-    worker = startWorker();
-    worker.onmessage = receive;
-    // A worker that a content security policy blocks gives only an empty event.
-    worker.onerror = () => stop("Its worker could not start, or has stopped.");
-    worker.postMessage({ module } satisfies ToWorker);
-  }
+  prepare();
+  await load();
+  if (!worker) throw new Error("Its worker could not start, or has stopped.");
   worker.postMessage(
     job,
     job.texts.map((text) => text.buffer),

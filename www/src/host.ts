@@ -78,11 +78,14 @@ export class Host {
     if (this.#report) this.download("allocsim-report.json", toJson(this.#report(), 2));
   }
 
-  /** The caption is laid out with the chart, for as long as it takes to trace both. */
-  downloadChart(chart: Element, name: string, caption: string): void {
+  /** The title and the caption are laid out with the chart, for as long as it takes to trace them all. */
+  downloadChart(chart: Element, name: string, title: string, caption: string): void {
+    const heading = Object.assign(document.createElement("h2"), { textContent: title });
     const note = Object.assign(document.createElement("p"), { className: "warning", textContent: caption });
+    chart.prepend(heading);
     if (caption) chart.append(note);
     this.download(name, toSvg(chart, this.root));
+    heading.remove();
     note.remove();
   }
 }

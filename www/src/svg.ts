@@ -10,6 +10,7 @@ const PAINT = [
   "font-family",
   "font-size",
   "font-weight",
+  "display",
 ];
 const MARGIN = 16;
 
@@ -69,7 +70,7 @@ export function toSvg(chart: Element, root: Element): string {
     const [style, box] = [getComputedStyle(element), element.getBoundingClientRect()];
     right = Math.max(right, box.right);
     if (element instanceof SVGElement) {
-      const frame = make("svg", place(box));
+      const frame = make("svg", { ...place(box), overflow: style.overflowX === "visible" ? "visible" : "hidden" });
       frame.append(...painted(element).childNodes);
       return void parts.push(frame);
     }

@@ -1,22 +1,61 @@
-// The full page's switch between light and dark. Storage may be blocked, and then the choice lasts until a reload.
-const KEY = "allocsim.theme";
+// Light or dark: as the `theme` attribute says, or else as the page around the element looks.
+type Theme = "light" | "dark";
 
-export function restoreTheme(element: Element): void {
+const KEY = "allocsim.theme";
+const system = (): MediaQueryList => matchMedia("(prefers-color-scheme: dark)");
+
+/** From 0 for black to 1 for white. A colour that mostly shows what is behind it has none. */
+function lightness(colour: string): number | undefined {
+  const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  if (!canvas) return undefined;
+  canvas.fillStyle = colour;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0, alpha = 0] = canvas.getImageData(0, 0, 1, 1).data;
+  return alpha < 128 ? undefined : (0.299 * red + 0.587 * green + 0.114 * blue) / 255;
+}
+
+/** By the nearest background, or where the page has none, by its text. */
+function pageTheme(element: Element): Theme | undefined {
+  for (let at: Element | undefined = element; at; at = at.parentElement ?? (at.getRootNode() as ShadowRoot).host) {
+    const background = lightness(getComputedStyle(at).backgroundColor);
+    if (background !== undefined) return background < 0.5 ? "dark" : "light";
+  }
+  const text = lightness(getComputedStyle(element).color) ?? 0.5;
+  return Math.abs(text - 0.5) < 0.1 ? undefined : text > 0.5 ? "dark" : "light";
+}
+
+export function themeOf(element: Element): Theme {
+  const chosen = element.getAttribute("theme");
+  if (chosen === "light" || chosen === "dark") return chosen;
+  const around = element.hasAttribute("page") ? undefined : pageTheme(element);
+  return around ?? (system().matches ? "dark" : "light");
+}
+
+/** Calls back when the page may have changed its theme, until `signal` aborts. */
+export function watchTheme(changed: () => void, signal: AbortSignal): void {
+  const observer = new MutationObserver(changed);
+  for (const root of document.querySelectorAll("html, body")) observer.observe(root, { attributes: true });
+  signal.addEventListener("abort", () => observer.disconnect());
+  system().addEventListener("change", changed, { signal });
+  addEventListener("load", changed, { signal });
+  addEventListener("transitionend", (event) => event.propertyName.endsWith("color") && changed(), { signal });
+}
+
+/** The full page's own switch. Storage may be blocked, and then the choice lasts until a reload. */
+export function toggleTheme(element: Element): void {
+  const theme = themeOf(element) === "dark" ? "light" : "dark";
+  element.setAttribute("theme", theme);
   try {
-    const theme = localStorage.getItem(KEY);
-    if (theme) element.setAttribute("theme", theme);
+    localStorage.setItem(KEY, theme);
   } catch {
     return;
   }
 }
 
-export function toggleTheme(element: Element): void {
-  const now = element.getAttribute("theme");
-  const isDark = now === "dark" || (now !== "light" && matchMedia("(prefers-color-scheme: dark)").matches);
-  const theme = isDark ? "light" : "dark";
-  element.setAttribute("theme", theme);
+export function restoreTheme(element: Element): void {
   try {
-    localStorage.setItem(KEY, theme);
+    const theme = localStorage.getItem(KEY);
+    if (theme) element.setAttribute("theme", theme);
   } catch {
     return;
   }

@@ -78,13 +78,17 @@ impl<'r, 'a> Explanation<'r, 'a> {
         match (self.standing(server), self.outcome) {
             (Standing::Picked, _) => "picked".to_owned(),
             (Standing::Matches(own), Outcome::Picked { selector, .. }) if own > selector => {
-                format!("matches #{}, but #{} has a match", own + 1, selector + 1)
+                format!(
+                    "fits {}, but {} comes first",
+                    snapshot.request.title_of(own),
+                    snapshot.request.title_of(selector)
+                )
             }
             (Standing::Matches(_), Outcome::Picked { server: pick, .. }) if !snapshot.request.is_random() => {
                 self.difference(server, pick)
             }
             (Standing::Matches(_), _) => "just as likely".to_owned(),
-            (Standing::Taken, _) => "matches, but was taken in this batch".to_owned(),
+            (Standing::Taken, _) => "fits, but was taken in this batch".to_owned(),
             (Standing::Excluded(reason), _) => reason.to_owned(),
             (Standing::NoMatch, _) => {
                 let failing = selectors.iter().filter_map(|selector| {
@@ -120,23 +124,23 @@ impl<'r, 'a> Explanation<'r, 'a> {
         let (pick, selector) = match self.outcome {
             Outcome::Picked { server, selector } => (server, selector),
             Outcome::TakenInBatch => {
-                return format!("{subject} is UnAllocated: each match was taken earlier in this batch.");
+                return format!("{subject} is UnAllocated: each server that fits was taken earlier in this batch.");
             }
             Outcome::NothingMatches if self.order.is_empty() => {
                 return format!("{subject} is UnAllocated: the input has no valid GameServers.");
             }
-            Outcome::NothingMatches => return format!("{subject} is UnAllocated: nothing matches."),
+            Outcome::NothingMatches => return format!("{subject} is UnAllocated: no server fits."),
         };
         let is_rival = |server: &usize| self.standing(*server) == Standing::Matches(selector);
         let name = |server: usize| snapshot.servers[server].name();
         let pool = &snapshot.servers.beside(&snapshot.request.id).pool;
         let by = if snapshot.request.selectors.len() > 1 {
-            format!(" through selector #{}", selector + 1)
+            format!(" through {}", snapshot.request.title_of(selector))
         } else {
             String::new()
         };
         match self.order.iter().copied().find(is_rival) {
-            None => format!("{subject} gets {}{by}, the only match.", name(pick)),
+            None => format!("{subject} gets {}{by}, the only server that fits.", name(pick)),
             Some(_) if snapshot.request.is_random() => format!(
                 "{subject} gets {}{by}, at random.",
                 words::or(pool.iter().copied().filter(is_rival).chain([pick]).map(name).sorted())

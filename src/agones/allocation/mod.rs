@@ -2,6 +2,7 @@
 
 mod action;
 mod allocator;
+pub mod controls;
 mod explain;
 mod matchmaking;
 mod present;
@@ -9,6 +10,8 @@ pub mod query;
 mod report;
 mod request;
 mod selector;
+mod subjects;
+mod summary;
 mod tournament;
 mod traps;
 mod what_if;
@@ -28,6 +31,7 @@ use crate::present::{Facts, Outline};
 use crate::store::Store;
 use allocator::Allocator;
 use explain::Explanation;
+use subjects::Subject;
 use what_if::WhatIf;
 
 const VERDICTS: usize = 10;
@@ -47,18 +51,19 @@ impl Feature for Allocation {
     }
 
     fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
-        let requests = store.all::<Request>();
-        if requests.is_empty() {
+        let servers = store.index::<Servers>();
+        let subjects = subjects::all(store, &servers);
+        if subjects.is_empty() {
             for unused in [&what_if.requests, &what_if.batch_size].into_iter().flatten() {
-                let message = "The input has no single-cluster GameServerAllocation to send.";
+                let message = "The input has no GameServerAllocation to try on servers.";
                 run.findings.add(Code::UnusedWhatIf, &unused.site, message);
             }
             return Vec::new();
         }
-        let servers = store.index::<Servers>();
-        let requests = affordable(requests, &servers, what_if.sends(), &mut run.findings);
-        run.uses(servers.ids().chain(requests.iter().map(|request| &*request.id)));
-        requests.iter().map(|request| allocate(request, &servers, what_if, &mut run.findings)).collect()
+        let requests = subjects.iter().map(|subject| &*subject.request).collect();
+        let subjects = &subjects[..affordable(requests, &servers, what_if.sends(), &mut run.findings).len()];
+        run.uses(servers.ids().chain(subjects.iter().map(|subject| &*subject.request.id)));
+        subjects.iter().map(|subject| allocate(subject, &servers, what_if, &mut run.findings)).collect()
     }
 
     fn outline(section: &[Self], outline: &mut Outline) {
@@ -72,19 +77,22 @@ impl Feature for Allocation {
     }
 
     fn detail(query: &Self::Query, Inquiry { store, what_if, .. }: Inquiry<WhatIf>) -> Option<Self::Detail> {
-        Some(query.answer(store.all::<Request>().get(query.index)?, &store.index(), what_if))
+        let servers = store.index();
+        Some(query.answer(&subjects::all(store, &servers).get(query.index)?.request, &servers, what_if))
     }
 }
 
 impl Expectation<Allocation> for GetsServer {
     fn observe(&self, allocation: &Allocation) -> Option<Observation> {
-        self.0.admits(&allocation.namespace, &allocation.request).then(|| Observation {
+        // Routing answers for a multi-cluster request, since the pasted servers are those of one cluster only.
+        let is_meant = allocation.forwarded_to.is_none() && self.0.admits(&allocation.namespace, &allocation.request);
+        is_meant.then(|| Observation {
             holds: allocation.tally.served == allocation.picks.len(),
             actual: format!(
                 "{} gets a server in {} of {}",
                 words::name(&allocation.request),
                 words::number(allocation.tally.served),
-                words::count(allocation.picks.len(), "send")
+                words::count(allocation.picks.len(), "request")
             ),
         })
     }
@@ -127,13 +135,14 @@ pub fn affordable<'r>(
     requests
 }
 
-fn allocate(request: &Request, servers: &Servers, what_if: &WhatIf, findings: &mut Findings) -> Allocation {
+fn allocate(subject: &Subject, servers: &Servers, what_if: &WhatIf, findings: &mut Findings) -> Allocation {
+    let Subject { request, sent_in } = subject;
     let sends = what_if.sends();
     let batch_size = what_if.batch_size();
     let mut allocator = Allocator::new(request, servers, batch_size, what_if.seed);
     let candidates = servers.names(&allocator.candidates());
     let first = Explanation::of_next_send(&mut allocator, VERDICTS);
-    let summary = first.summary(if sends > 1 { "The first request" } else { "The request" });
+    let first_pick = first.summary(if sends > 1 { "The first request" } else { "The request" });
     let verdicts = first.order.iter().map(|&server| first.verdict(server)).collect();
 
     let allocator = allocator.finish(sends);
@@ -141,10 +150,12 @@ fn allocate(request: &Request, servers: &Servers, what_if: &WhatIf, findings: &m
     let after = allocator.picked().into_iter().map(|server| (name(server), allocator.snapshot.state(server).clone()));
     let tally = |sends, batch_size| Allocator::new(request, servers, batch_size, what_if.seed).finish(sends).tally();
     let burst = || Burst { requests: BURST, together: tally(BURST, BURST), one_at_a_time: tally(BURST, 1) };
-    let allocation = Allocation {
-        namespace: request.id.namespace.clone(),
+    let mut allocation = Allocation {
+        namespace: sent_in.unwrap_or(&request.id.namespace).to_owned(),
         request: request.id.name.clone(),
-        summary,
+        forwarded_to: sent_in.map(|_| request.id.namespace.clone()),
+        summary: String::new(),
+        first_pick,
         order: request.order(),
         random: request.is_random(),
         picks: allocator.outcomes.iter().map(|outcome| outcome.server().map(name)).collect(),
@@ -158,8 +169,12 @@ fn allocate(request: &Request, servers: &Servers, what_if: &WhatIf, findings: &m
         verdicts,
         location: request.id.locate(),
     };
-    traps::check_request(request, servers, findings);
-    traps::check_actions(&allocator, findings);
-    traps::check_burst(request, &allocation, findings);
+    allocation.summary = summary::of(&allocation);
+    // A multi-cluster request may be meant for the servers of other clusters.
+    if sent_in.is_none() {
+        traps::check_request(request, servers, findings);
+        traps::check_actions(&allocator, findings);
+        traps::check_burst(request, &allocation, findings);
+    }
     allocation
 }

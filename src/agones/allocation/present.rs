@@ -14,6 +14,7 @@ impl Titled for Allocation {
 
 pub fn outline(allocation: &Allocation, outline: &mut Outline) {
     outline.section(allocation.title(), &allocation.summary);
+    outline.text((allocation.picks.len() > 1).then(|| allocation.first_pick.clone()));
     outline.text(format!("{}.", allocation.order));
     outline.table(verdicts(&allocation.clauses, &allocation.verdicts));
     outline.text(allocation.burst.as_ref().map(Burst::summary));

@@ -3,15 +3,21 @@
 use crate::agones::server::ServerState;
 use crate::base::{Location, Map, apply, reported, words};
 
-/// Which servers one single-cluster request gets, starting from the pasted state.
+/// Which servers one request gets, starting from the pasted state.
 #[apply(reported)]
 pub struct Allocation {
     /// The request's namespace.
     pub namespace: String,
     /// The GameServerAllocation's name.
     pub request: String,
-    /// The first pick, in one sentence.
+    /// For a multi-cluster request, the namespace in which it is tried on the pasted servers. Those entries come last.
+    #[serde(default)]
+    pub forwarded_to: Option<String>,
+    /// The answer, with the worst news first.
     pub summary: String,
+    /// The first pick, in one sentence.
+    #[serde(default)]
+    pub first_pick: String,
     /// The order in which matches are picked, in words.
     pub order: String,
     /// Whether Agones picks at random. `picks` is then one run of many.
@@ -66,9 +72,10 @@ impl Tally {
             words::count(self.servers, "server"),
             words::count(self.nodes, "node")
         );
-        for (count, fate) in
-            [(self.taken_in_batch, "each match was taken in their batch"), (self.nothing_matches, "nothing matches")]
-        {
+        for (count, fate) in [
+            (self.taken_in_batch, "each server that fits was taken in their batch"),
+            (self.nothing_matches, "no server fits"),
+        ] {
             if count > 0 {
                 text += &format!("; for {}, {fate}", words::number(count));
             }

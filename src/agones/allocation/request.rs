@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::action::{self, Action};
-use super::selector::{self, Selector};
+use super::selector::{self, Clause, Selector};
 use crate::agones::priority::{ORDERS, Priority, Strategy, TYPES};
 use crate::agones::routing::RoutedRequest;
 use crate::agones::server::{CounterOrList, GameServer, ServerState};
@@ -112,6 +112,7 @@ impl Request {
         match self.selectors[index].name.split('[').next() {
             Some("selectors") => format!("selector #{}", index + 1),
             Some("preferred") => format!("preferred #{}", index + 1),
+            _ if self.selectors[index].site.is_none() => "the default selector".to_owned(),
             _ => "required".to_owned(),
         }
     }
@@ -120,6 +121,15 @@ impl Request {
     pub fn sent_to(&self, namespace: &str) -> Self {
         let id = Identity { namespace: namespace.to_owned(), ..Identity::clone(&self.id) };
         Self { id: Arc::new(id), ..self.clone() }
+    }
+
+    /// The counters and lists that its selectors and actions name.
+    pub fn levels(&self) -> impl Iterator<Item = (CounterOrList, &str)> {
+        let selected = self.selectors.iter().flat_map(|selector| &selector.clauses).filter_map(|clause| match clause {
+            Clause::Level { which, key, .. } => Some((*which, key.as_str())),
+            _ => None,
+        });
+        selected.chain(self.actions.iter().map(|action| (action.which, action.key.as_str())))
     }
 
     pub fn reallocates(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::agones::server::{CounterOrList, ServerState, State};
+use crate::base::source::Site;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{LabelSelector, Labels, Requirement};
@@ -57,6 +58,9 @@ pub enum Clause {
 pub struct Selector {
     /// `selectors[0]`, `required`.
     pub name: String,
+    /// None for the one that a request has when it writes none.
+    pub site: Option<Site>,
+    pub match_labels: Labels,
     pub clauses: Vec<Clause>,
 }
 
@@ -87,7 +91,8 @@ impl Selector {
                 clauses.push(Clause::Level { which, key: key.to_owned(), count, free, contains });
             }
         }
-        Self { name: field.path.trim_start_matches("spec.").to_owned(), clauses }
+        let name = field.path.trim_start_matches("spec.").to_owned();
+        Self { name, site: field.if_set(Field::site), match_labels: labels.match_labels, clauses }
     }
 
     pub fn matches(&self, server: &ServerState) -> bool {
@@ -165,6 +170,11 @@ impl Clause {
                     && (contains.is_empty() || server.lists.get(key).is_some_and(|list| list.values.contains(contains)))
             }
         }
+    }
+
+    /// Whether it asks nothing of a counter or a list but its `minAvailable`.
+    pub fn is_only_least_free(&self) -> bool {
+        matches!(self, Self::Level { count: Bounds { min: 0, max: 0 }, free: Bounds { max: 0, .. }, contains, .. } if contains.is_empty())
     }
 
     /// What the clause finds on `server`.

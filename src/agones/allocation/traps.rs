@@ -17,7 +17,7 @@ pub fn check_request(request: &Request, servers: &Servers, findings: &mut Findin
     let nodes_matter = servers.is_empty() || servers.spread(&matches) > 1;
     if nodes_matter && !request.is_packed() {
         let instead = if request.is_random() {
-            "it picks any match at random"
+            "it picks at random among the servers that fit"
         } else {
             "with priorities it always picks the same server"
         };

@@ -6,7 +6,7 @@ use crate::limits;
 use crate::manifest::{Field, Prop, Shape, optional};
 
 const REQUESTS: Prop = optional("requests", &Shape::Amount { least: 1, limit: limits::REQUESTS })
-    .about("How often each single-cluster GameServerAllocation is sent.");
+    .about("How often each GameServerAllocation is tried on the pasted servers.");
 const BATCH_SIZE: Prop = optional("batchSize", &Shape::Amount { least: 1, limit: limits::BATCH_SIZE })
     .about("How many of those wait together.");
 

@@ -20,7 +20,7 @@ pub use group::Group;
 pub use marks::AllocationOverflow;
 pub use order::ScaleDownOrder;
 pub use pod::{SIDECAR_CPU, workload};
-pub use samples::{sample_autoscaler, sample_servers};
+pub use samples::sample_autoscaler;
 pub use scale::Scale;
 pub use sets::Set;
 pub use template::{FieldChange, Template};

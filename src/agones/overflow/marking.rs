@@ -110,7 +110,7 @@ impl<'a> Marking<'a> {
             0 if self.allocated <= self.set.replicas => {
                 format!("{scale}, there is no overflow, and no server is marked.")
             }
-            0 => format!("{scale}, enough servers already match, and no other is marked."),
+            0 => format!("{scale}, enough servers carry the marks already, and no other is marked."),
             count @ 5.. if certain > 0 => {
                 format!("{scale}, {} are marked, starting with {}.", words::count(count, "server"), marked[0])
             }

@@ -87,7 +87,7 @@ impl<'a> Fates<'a> {
     fn text(&self, server: usize) -> String {
         match self.of[server] {
             Fate { rank: Some(rank), .. } => format!("marked {}", words::ordinal(rank)),
-            Fate { role: Role::Matching, .. } => "already matches".to_owned(),
+            Fate { role: Role::Matching, .. } => "already marked".to_owned(),
             Fate { role: Role::Allocated, .. } => "left alone".to_owned(),
             _ => format!("left alone: {}", words::name(&self.marking.servers[server].status.state)),
         }

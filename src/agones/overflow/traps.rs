@@ -44,7 +44,7 @@ pub fn check_set(set: &Set, findings: &mut Findings) {
         findings.add(
             Code::OverflowAlreadyMatches,
             &marks.site,
-            format!("{cause}, so every server matches and none is ever marked."),
+            format!("{cause}, so every server counts as marked already, and none is changed."),
         );
     }
     if !set.ordered.is_packed() {

@@ -18,6 +18,17 @@ pub fn orphaned_what_ifs(store: &Store, target: &Target) -> Option<Change> {
     others.iter().all(|other| other.cluster() != cluster).then(|| Change::remove(&[CLUSTERS.key, cluster]))
 }
 
+/// The name in `typed`, or why the cluster `from` cannot have it. Policies that share a name are one cluster.
+pub fn new_cluster_name(routing: &Routing, from: &str, typed: &str) -> Result<String, String> {
+    match typed.trim() {
+        "" => Err("Enter a name.".to_owned()),
+        name if name != from && routing.clusters.get(name).is_some() => {
+            Err("Another cluster has that name.".to_owned())
+        }
+        name => Ok(name.to_owned()),
+    }
+}
+
 /// Another cluster for one routing.
 #[apply(exchanged)]
 pub struct SamplePolicy {

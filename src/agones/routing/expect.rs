@@ -52,7 +52,7 @@ fn unserved(routing: &Routing, holds: impl Fn(f64) -> bool) -> Observation {
     match short_surge(routing).filter(|surge| sampled(surge) >= routing.unserved) {
         Some(surge) => Observation {
             holds: holds(sampled(surge)),
-            actual: format!("in the surge, {}", summary::unserved_of(surge.unserved, surge.requests)),
+            actual: format!("in the rush, {}", summary::unserved_of(surge.unserved, surge.requests)),
         },
         None => Observation {
             holds: holds(routing.unserved),
@@ -71,7 +71,7 @@ struct Share {
 impl Expectation<Routing> for Share {
     fn observe(&self, routing: &Routing) -> Option<Observation> {
         let (served, within) = match short_surge(routing) {
-            Some(surge) => (surge.clusters.get(&self.cluster)?.served as f64 / surge.requests as f64, " of the surge"),
+            Some(surge) => (surge.clusters.get(&self.cluster)?.served as f64 / surge.requests as f64, " of the rush"),
             None => (routing.clusters.get(&self.cluster)?.served, ""),
         };
         is_about(&self.scope, routing).then(|| Observation {

@@ -25,6 +25,7 @@ pub use failure::Failure;
 pub use iterator::ClusterIterator;
 pub use policy::{POLICY, Policy, RoutedRequest, Secret};
 pub use report::*;
+pub use selection::Selection;
 pub use summary::unserved_of;
 pub use traffic::{Destination, Routes, Traffic};
 pub use what_if::{CLUSTERS, DEMAND, WhatIf};
@@ -38,7 +39,6 @@ use crate::present::{Facts, Outline};
 use crate::store::Store;
 use odds::Law;
 use router::Router;
-use selection::Selection;
 use what_if::Condition;
 
 impl Feature for Routing {
@@ -139,6 +139,7 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
         namespace: selection.namespace.to_owned(),
         request: selection.request.map(|request| request.id.name.clone()),
         summary: String::new(),
+        other_namespaces: selection.in_other_namespaces.iter().map(|policy| policy.id.qualified_name()).collect(),
         order: law.in_order().into_iter().map(|cluster| router.name(cluster)).collect(),
         clusters: position.into_iter().enumerate().map(odds).collect(),
         unserved: served.unserved,

@@ -185,7 +185,7 @@ impl RoutedRequest {
         match own.first() {
             None => Err(format!("The input has no policy in the namespace {namespace}.")),
             Some(_) if selected.is_empty() => {
-                Err(format!("No policy in {namespace} matches {}.", words::code(&self.selector.to_string())))
+                Err(format!("No policy in {namespace} has the labels {}.", words::code(&self.selector.to_string())))
             }
             Some(_) => Ok(selected),
         }

@@ -16,21 +16,26 @@ impl Titled for Routing {
     }
 }
 
-/// What to say beside odds that are not exact.
-pub fn caveat(routing: &Routing) -> Option<String> {
-    (!routing.exact).then(|| "These odds are estimates, because the weights overflow.".to_owned())
+/// What to say beside the answer.
+pub fn warnings(routing: &Routing) -> Vec<String> {
+    let estimates = (!routing.exact).then(|| "These odds are estimates, because the weights overflow.".to_owned());
+    [routing.waiting.summary(), estimates, super::selection::ignored(&routing.other_namespaces)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
     outline.section(routing.title(), &routing.summary);
-    outline.text(routing.waiting.summary());
-    outline.text(caveat(routing));
+    for warning in warnings(routing) {
+        outline.text(warning);
+    }
     outline.table(shares(routing));
     if routing.losses.len() > 1 {
         outline.table(positions(routing, POSITIONS));
     }
     if let Some(run) = &routing.surge {
-        outline.section(format!("Surge of {}", words::count(run.requests, "request")), &run.summary);
+        outline.section(format!("A rush of {}", words::count(run.requests, "request")), &run.summary);
         outline.table(surge(routing, run));
     }
     if routing.losses.len() > 1 {
@@ -51,10 +56,10 @@ pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
     facts.rate("waiting", Value::Text(wait), Harm::Strain, waiting.share * waiting.mean_seconds);
     if let Some(surge) = &routing.surge {
         let value = Value::Text(number(surge.unserved));
-        facts.rate("unserved in the surge", value, Harm::Loss, surge.unserved as f64);
+        facts.rate("unserved in the rush", value, Harm::Loss, surge.unserved as f64);
         if let Some(worst) = surge.losses.iter().map(|loss| loss.unserved).max() {
             facts.rate(
-                "unserved in the surge if a cluster is lost",
+                "unserved in the rush if a cluster is lost",
                 Value::Text(number(worst)),
                 Harm::Strain,
                 worst as f64,
@@ -144,7 +149,7 @@ pub fn losses(routing: &Routing) -> Table {
 /// What [`losses`] rests on.
 pub fn losses_basis(routing: &Routing) -> &'static str {
     match &routing.surge {
-        Some(surge) if !surge.losses.is_empty() => "The same surge again, into the capacities that are left.",
+        Some(surge) if !surge.losses.is_empty() => "The same rush again, into the capacities that are left.",
         _ => "Exact, on top of the Scenario's outages, and with no limit on capacity.",
     }
 }

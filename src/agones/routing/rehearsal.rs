@@ -34,7 +34,7 @@ pub fn rehearse(routers: &[Router], asked: &Located<usize>, what_if: &WhatIf, se
         };
         if whole.requests < asked.value {
             let sent = words::count(whole.requests, "request");
-            let message = format!("The surge stops after {sent}: its failed tries are past the limit on draws.");
+            let message = format!("The rush stops after {sent}: it has more failed attempts than allocsim follows.");
             run.findings.add(Code::Limit, &asked.site, message);
         }
         let order = group.iter().flat_map(|&(at, _)| &section[at].losses).map(|loss| loss.cluster.clone());

@@ -23,6 +23,9 @@ pub struct Routing {
     pub request: Option<String>,
     /// The answer in one sentence.
     pub summary: String,
+    /// Policies that it would select, were they in its namespace, as `namespace/name`. At most 100 are looked at.
+    #[serde(default)]
+    pub other_namespaces: Vec<String>,
     /// Each cluster that a selected policy names.
     pub clusters: Map<ClusterOdds>,
     /// Their names by tier, with those never tried last.

@@ -1,6 +1,7 @@
 //! Which policies each routing uses.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::iterator::Plan;
 use super::policy::{Policy, RoutedRequest};
@@ -10,10 +11,23 @@ use crate::diagnostic::{Code, Findings};
 use crate::limits;
 use crate::store::Store;
 
+/// How many policies in other namespaces are looked at.
+const STRAYS: usize = 100;
+
+/// What to say of the policies that a request would select, were they in its namespace.
+pub fn ignored(policies: &[String]) -> Option<String> {
+    let names = words::and(policies.iter().map(|name| words::code(name)));
+    let verb = words::agree(policies.len(), "is", "are");
+    (!names.is_empty())
+        .then(|| format!("{names} {verb} ignored: a request uses only the policies of its own namespace."))
+}
+
 pub struct Selection<'a> {
     pub namespace: &'a str,
     pub request: Option<&'a RoutedRequest>,
     pub policies: Vec<&'a Policy>,
+    /// Those that it would select, but whose namespace has no request.
+    pub in_other_namespaces: Vec<&'a Policy>,
     pub site: Site,
 }
 
@@ -26,14 +40,14 @@ impl<'a> Selection<'a> {
         }
         let requests = store.all::<RoutedRequest>();
         if requests.is_empty() {
-            let whole = |(namespace, policies): (_, Vec<&'a Policy>)| Self {
-                namespace,
-                request: None,
-                site: policies[0].id.site(),
-                policies,
-            };
-            return by_namespace.into_iter().map(whole).collect();
+            return by_namespace
+                .into_iter()
+                .filter_map(|(namespace, policies)| Self::whole(namespace, policies))
+                .collect();
         }
+        let asked: FxHashSet<&str> = requests.iter().map(|request| &*request.id.namespace).collect();
+        let unasked = by_namespace.iter().filter(|(namespace, _)| !asked.contains(*namespace));
+        let strays: Vec<&Policy> = unasked.flat_map(|(_, policies)| policies).copied().take(STRAYS).collect();
         let mut selections = Vec::new();
         let mut checks = 0;
         for request in requests {
@@ -46,21 +60,29 @@ impl<'a> Selection<'a> {
                 findings.add(Code::Limit, &request.id.site(), message);
                 break;
             }
-            selections.push(Self::of(request, own, findings));
+            selections.push(Self::of(request, own, &strays, findings));
         }
         selections
     }
 
-    fn of(request: &'a RoutedRequest, own: &[&'a Policy], findings: &mut Findings) -> Self {
+    /// All of a namespace's policies, if it has any.
+    pub fn whole(namespace: &'a str, policies: Vec<&'a Policy>) -> Option<Self> {
+        let site = policies.first()?.id.site();
+        Some(Self { namespace, request: None, policies, in_other_namespaces: Vec::new(), site })
+    }
+
+    fn of(request: &'a RoutedRequest, own: &[&'a Policy], strays: &[&'a Policy], findings: &mut Findings) -> Self {
+        let in_other_namespaces: Vec<&Policy> =
+            strays.iter().copied().filter(|policy| request.selector.matches(&policy.labels)).collect();
         let policies = request.select(own).unwrap_or_else(|reason| {
-            findings.add(
-                Code::NoPolicy,
-                &request.site,
-                format!("{reason} The request fails, and no cluster is tried."),
-            );
+            let names: Vec<String> = in_other_namespaces.iter().map(|policy| policy.id.qualified_name()).collect();
+            let ignored = ignored(&names).map(|sentence| format!(" {sentence}")).unwrap_or_default();
+            let message = format!("{reason} The request fails, and no cluster is tried.{ignored}");
+            findings.add(Code::NoPolicy, &request.site, message);
             Vec::new()
         });
-        Self { namespace: &request.id.namespace, request: Some(request), policies, site: request.id.site() }
+        let site = request.id.site();
+        Self { namespace: &request.id.namespace, request: Some(request), policies, in_other_namespaces, site }
     }
 
     pub fn plan(&self) -> Plan {

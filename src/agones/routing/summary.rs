@@ -47,8 +47,8 @@ pub fn of(routing: &Routing) -> String {
         }
     }
     let surge = routing.surge.as_ref().filter(|surge| surge.runs_out()).map(|surge| match surge.unserved {
-        0 => " In the surge, clusters run out and the shares shift.".to_owned(),
-        _ => format!(" In the surge, {}.", unserved_of(surge.unserved, surge.requests)),
+        0 => " In the rush, clusters run out and the shares shift.".to_owned(),
+        _ => format!(" In the rush, {}.", unserved_of(surge.unserved, surge.requests)),
     });
     clauses.join("; ") + "." + &surge.unwrap_or_default()
 }
@@ -67,7 +67,7 @@ impl Routing {
         match &self.surge {
             Some(surge) if !surge.losses.is_empty() => of_surge_losses(surge),
             _ if self.has_capacities() => {
-                format!("Without a surge, the capacities do not count. {}", self.exact_loss_summary())
+                format!("The capacities count only in a rush of requests. {}", self.exact_loss_summary())
             }
             _ => self.exact_loss_summary(),
         }
@@ -114,7 +114,7 @@ pub fn of_surge(surge: &Surge, has_others: bool) -> String {
         }
         Some(whole) => format!(" With the other requests, {}.", unserved_of(whole.unserved, whole.requests)),
         None if has_others => {
-            " Each request is rehearsed alone, with all the capacity; `demand` makes them share it.".to_owned()
+            " Each request is simulated alone, with all the capacity; `demand` makes them share it.".to_owned()
         }
         None => String::new(),
     };
@@ -131,7 +131,7 @@ fn of_surge_losses(surge: &Surge) -> String {
     // Of equals, the first is taken.
     let Some(worst) = surge.losses.iter().rev().max_by_key(|loss| loss.unserved).filter(|loss| loss.unserved > 0)
     else {
-        return "Any one cluster can be lost, and every request of the surge is still served.".to_owned();
+        return "Any one cluster can be lost, and every request of the rush is still served.".to_owned();
     };
     let cure = surge.enough_capacity.map(|each| format!(" With {} each, any one can be lost.", words::number(each)));
     let verb = words::agree(worst.unserved, "gets", "get");

@@ -57,7 +57,7 @@ impl<'a> Routes<'a> {
     pub fn traffic(&self, namespace: &'a str, is_wanted: impl Fn(&Identity) -> bool) -> Option<Traffic> {
         let policies: Vec<&Policy> =
             self.policies.iter().copied().filter(|own| own.id.namespace == namespace).collect();
-        let all = Selection { namespace, request: None, site: policies.first()?.id.site(), policies };
+        let all = Selection::whole(namespace, policies)?;
         let mut selections: Vec<&Selection> = self.selections.iter().filter(|own| own.namespace == namespace).collect();
         keep_if_any(&mut selections, |own| own.request.is_some_and(|request| is_wanted(&request.id)));
         let has_demand = keep_if_any(&mut selections, |own| self.what_if.demand_of(own).is_some());

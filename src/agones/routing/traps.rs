@@ -20,7 +20,7 @@ pub fn check_policies(policies: &[&Policy], secrets: &[&Secret], run: &mut Run) 
     for policy in policies {
         let findings = &mut run.findings;
         let Some(connection) = &policy.connection.value else {
-            let message = "Without `connectionInfo`, this policy's tries look in the namespace `\"\"` and find nothing. The shares here do not take that off.";
+            let message = "Without `connectionInfo`, this policy looks for servers in the namespace `\"\"` and finds none. The shares here still count it as serving.";
             findings.add(Code::NoConnectionInfo, &policy.connection.site, message);
             continue;
         };
@@ -68,14 +68,21 @@ pub fn check_what_ifs(policies: &[&Policy], what_if: &WhatIf, findings: &mut Fin
                 words::suggestion(name, known.iter().copied().take(limits::CLUSTERS))
             )
         } else if condition.value.wait > 0.0 && !remote.contains(name) {
-            format!("{} has no endpoints. A local try makes no call, so it fails without a wait.", words::name(name))
+            format!(
+                "{} has no endpoints. A local attempt makes no call, so it fails without a wait.",
+                words::name(name)
+            )
         } else {
             continue;
         };
         findings.add(Code::UnusedWhatIf, &condition.site, message);
     }
     if let (Some(surge), []) = (&what_if.surge, policies) {
-        findings.add(Code::UnusedWhatIf, &surge.site, "The input has no policy to send a surge through.");
+        findings.add(
+            Code::UnusedWhatIf,
+            &surge.site,
+            "The input has no policy for this rush of requests to go through.",
+        );
     }
 }
 
@@ -151,7 +158,7 @@ pub fn check_tiers(router: &Router, law: &Law, findings: &mut Findings) {
             && let Some(heaviest) = members.max_by_key(|policy| policy.weight.value)
         {
             let message = format!(
-                "The weights at priority {} add up past 2^63−1 and wrap, so Agones can skip clusters or the whole tier.",
+                "The weights at priority {} add up past 2^63−1 and wrap, so Agones can skip some or all of those clusters.",
                 tier.priority
             );
             findings.add(Code::WeightOverflow, &heaviest.weight.site, message);

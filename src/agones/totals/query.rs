@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::agones::server::{GameServer, ServerState};
 use crate::agones::servers::Servers;
 use crate::base::{Location, apply, exchanged, words};
-use crate::kube::{Labels, names};
+use crate::kube::names;
 use crate::present::{Change, Target, Window};
 
 #[apply(exchanged)]
@@ -21,6 +21,8 @@ pub struct ServersQuery {
 
 #[apply(exchanged)]
 pub struct ServerList {
+    /// All of them in a sentence, with those that have failed first.
+    pub summary: String,
     pub rows: Vec<ServerRow>,
     /// How many pass the filter.
     pub total: usize,
@@ -49,31 +51,12 @@ pub struct ServerRow {
 }
 
 impl ServerRow {
-    /// As [`Self::relabel`] takes them.
-    pub fn labels_text(&self) -> String {
-        words::pairs(&self.status.labels).join(", ")
-    }
-
-    /// The changes that give the server the labels in `typed`, a list of `key=value`, or why it cannot have them.
-    pub fn relabel(&self, typed: &str) -> Result<Vec<Change>, String> {
-        let label = |pair: &str| {
-            let (key, value) =
-                pair.split_once('=').ok_or_else(|| format!("Write {} as `key=value`.", words::code(pair)))?;
-            let (key, value) = (key.trim(), value.trim());
-            names::key_problem(key)
-                .or_else(|| names::value_problem(value))
-                .map_or(Ok((key.to_owned(), value.to_owned())), Err)
-        };
-        let pairs = typed.split(',').map(str::trim).filter(|pair| !pair.is_empty());
-        let pairs = pairs.map(label).collect::<Result<Vec<_>, String>>()?;
-        if let Some(key) = pairs.iter().map(|(key, _)| key).duplicates().next() {
-            return Err(format!("{} is there twice.", words::code(key)));
+    /// The change that gives a list the values in `typed`, or why it cannot hold them.
+    pub fn fill_list(key: &str, capacity: i64, typed: &str) -> Result<Change, String> {
+        match typed.split(',').filter(|value| !value.trim().is_empty()).count() as i64 {
+            count if count > capacity => Err(format!("That is {count} values, and its capacity is {capacity}.")),
+            _ => Ok(Change::list(&["status", "lists", key, "values"], typed)),
         }
-        let new = Labels::from_iter(pairs);
-        let old = &self.status.labels;
-        let set = old.lacking(&new).map(|(key, value)| Change::set(&["metadata", "labels", key], value));
-        let gone = old.keys().filter(|key| new.get(key).is_none());
-        Ok(set.chain(gone.map(|key| Change::remove(&["metadata", "labels", key]))).collect())
     }
 
     /// The change that puts the server on the node in `typed`, or why no node can have that name.
@@ -126,6 +109,23 @@ impl ServersQuery {
                 location: server.id.locate(),
             }
         };
-        ServerList { rows: held.into_iter().chain(others.take(room)).map(row).collect(), total, valid: servers.len() }
+        let rows = held.into_iter().chain(others.take(room)).map(row).collect();
+        ServerList { summary: summary(&all().collect_vec()), rows, total, valid: servers.len() }
+    }
+}
+
+fn summary(servers: &[&GameServer]) -> String {
+    let states = servers.iter().map(|server| server.status.state.as_str()).counts();
+    let gravity = |state: &str| ["Error", "Unhealthy", "Allocated", "Ready"].iter().position(|known| *known == state);
+    let states = states.into_iter().sorted_by_key(|&(state, _)| (gravity(state).unwrap_or(usize::MAX), state));
+    let clause = |(state, count): (&str, usize)| {
+        format!("{} {}", words::number(count), if state.is_empty() { "without a state" } else { state })
+    };
+    let nodes = servers.iter().map(|server| &server.node).filter(|node| !node.is_empty()).unique().count();
+    let all = words::count(servers.len(), "GameServer");
+    match words::and(states.map(clause)) {
+        states if states.is_empty() => "The cluster would take none of these GameServers.".to_owned(),
+        states if nodes == 0 => format!("{all}: {states}."),
+        states => format!("{all} on {}: {states}.", words::count(nodes, "node")),
     }
 }

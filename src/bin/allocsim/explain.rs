@@ -37,7 +37,7 @@ is probably not what was meant. An **info** is a notice about the simulation its
         text += &format!("\n## {}\n", topic[0].topic());
         for code in topic {
             text += &format!(
-                "\n### {}\n\n*{}.* {}\n\n**Cure:** {}\n",
+                "\n### {}\n\n*{}.* {}\n\n**Fix:** {}\n",
                 code.as_str(),
                 code.severity().as_str(),
                 code.explanation(),

@@ -3,9 +3,12 @@
 mod append;
 mod change;
 mod files;
+mod rename;
 mod rewrite;
 mod supersede;
 mod what_if;
+
+use rustc_hash::FxHashSet;
 
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Fix;
@@ -30,6 +33,11 @@ pub enum Edit {
     Remove(Target),
     /// The copy gets this name.
     Duplicate(Target, String),
+    /// In its policies, and wherever a Scenario names it.
+    RenameCluster {
+        from: String,
+        to: String,
+    },
     /// It holds only for the text that it was offered for.
     Fix(Fix),
     Add(Sample),
@@ -73,10 +81,14 @@ impl Edit {
                 }
             }
             Self::Duplicate(target, name) => files.duplicate(target, name)?,
+            Self::RenameCluster { from, to } => rename::cluster(&mut files, store, from, to)?,
             Self::Supersede(succession) => files.0 = succession.apply(&files.0),
             Self::Fix(fix) => files.fix(fix)?,
             Self::Add(sample) => {
-                if let Some(addition) = sample.make(store, |target| files.find(target).is_ok()) {
+                let ids = world.files.iter().flat_map(|file| file.objects.iter()).map(|object| &object.id);
+                let taken: FxHashSet<[&str; 3]> = ids.map(|id| [&*id.kind, &id.namespace, &id.name]).collect();
+                let is_taken = |target: &Target| taken.contains(&[&*target.kind, &target.namespace, &target.name]);
+                if let Some(addition) = sample.make(store, is_taken) {
                     files.add(&addition)?;
                 }
             }

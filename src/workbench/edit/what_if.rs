@@ -14,13 +14,14 @@ pub fn apply(files: &mut Files, scenario: &Scenario, is_alone: bool, changes: &[
     let target = Target::of(id);
     let mut has_removed = false;
     for change in changes {
-        let mut path = [&["spec".to_owned()], &change.path[..]].concat();
-        if change.operation == Operation::Remove {
-            let Some(length) = inspect(files, &target, |root| lone_branch(root, &path))? else { continue };
-            path.truncate(length);
-            has_removed = true;
-        }
-        files.set(&target, &[Change { path, operation: change.operation.clone() }])?;
+        let path = [&["spec".to_owned()], &change.path[..]].concat();
+        let operation = match &change.operation {
+            Operation::Remove if inspect(files, &target, |root| below(root, &path).map(drop))?.is_none() => continue,
+            Operation::Remove => Operation::Prune(1),
+            other => other.clone(),
+        };
+        has_removed |= change.operation == Operation::Remove;
+        files.set(&target, &[Change { path, operation }])?;
     }
     // This is the Scenario that a control adds, and it says nothing any more.
     let is_blank = |root: &Node| root.entry("spec").filter(|spec| spec.value.entries().is_empty()).map(|_| ());
@@ -30,18 +31,9 @@ pub fn apply(files: &mut Files, scenario: &Scenario, is_alone: bool, changes: &[
     Ok(())
 }
 
-fn inspect<T>(files: &Files, target: &Target, look: impl Fn(&Node) -> Option<T>) -> Result<Option<T>, String> {
+pub fn inspect<T>(files: &Files, target: &Target, look: impl Fn(&Node) -> Option<T>) -> Result<Option<T>, String> {
     let Found { file, index } = files.find(target)?;
     Ok(map_objects(file, |document| look(document.root.node?)).into_iter().nth(index).flatten())
-}
-
-/// How many steps of `path` lead to the largest part of the `spec` that holds nothing else. None if the path is not there.
-fn lone_branch(root: &Node, path: &[String]) -> Option<usize> {
-    below(root, path)?;
-    let has_siblings = |length: &usize| {
-        below(root, &path[..length - 1]).is_some_and(|parent| parent.entries().len() + parent.items().len() > 1)
-    };
-    Some((3..=path.len()).rfind(has_siblings).unwrap_or(2))
 }
 
 fn new_scenario(changes: &[Change]) -> Option<Addition> {

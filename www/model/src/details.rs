@@ -8,8 +8,8 @@ use allocsim::workbench::features::{Detail, DetailQuery};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slot {
     Main,
-    /// What lies under a cursor.
-    Cursor,
+    /// What lies under a cursor, or what a form shows.
+    Second,
     /// It comes after everything else, and must be asked again for each new answer.
     Slow,
 }

@@ -1,9 +1,28 @@
-//! The menu of examples. The first one opens the page.
+//! The questions that the page answers, each with its examples. The first of all opens the page.
 
 use crate::view::View;
 
+#[derive(Debug, PartialEq)]
+pub struct Question {
+    pub topic: Topic,
+    pub text: &'static str,
+    /// Whose behaviour it is about.
+    pub system: &'static str,
+    pub examples: &'static [Example],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Topic {
+    Cluster,
+    Server,
+    Marks,
+    Buffer,
+    Rules,
+    Fit,
+}
+
+#[derive(Debug, PartialEq)]
 pub struct Example {
-    pub group: &'static str,
     /// Its file in `www/examples`.
     pub id: &'static str,
     pub title: &'static str,
@@ -12,39 +31,79 @@ pub struct Example {
 }
 
 macro_rules! example {
-    ($group:literal, $id:literal, $title:literal, $view:expr) => {
-        Example {
-            group: $group,
-            id: $id,
-            title: $title,
-            text: include_str!(concat!("../../examples/", $id, ".yaml")),
-            view: $view,
-        }
+    ($id:literal, $title:literal, $view:expr) => {
+        Example { id: $id, title: $title, text: include_str!(concat!("../../examples/", $id, ".yaml")), view: $view }
     };
 }
 
-pub static EXAMPLES: &[Example] = &[
-    example!("Routing", "weighted-split", "A weighted split", None),
-    example!("Routing", "on-premises-first", "On-premises first, then cloud", None),
-    example!("Routing", "zero-weight", "The weight-0 trap", None),
-    example!("Routing", "outage", "An unreachable region", None),
-    example!("Routing", "surge", "A launch-day surge", Some(View::Rehearse)),
-    example!("Routing", "guard", "Expectations for CI", None),
-    example!("Game servers", "overflow", "Scale-down with overflow", None),
-    example!("Game servers", "packed-distributed", "Packed against Distributed", None),
-    example!("Game servers", "burst", "High-density rooms in a burst", None),
-    example!("Fleets over time", "ramp", "A ramp outruns the buffer", None),
-    example!("Fleets over time", "rollout", "A rollout with matches running", None),
-    example!("Fleets over time", "broken-image", "A broken image", None),
-    example!("Fleets over time", "scheduled-event", "A scheduled event", None),
-    example!("Fleets over time", "launch-day", "Launch day over three regions", None),
-    example!("Fit and survive", "cpu-runs-out", "CPU runs out", Some(View::Placement)),
-    example!("Fit and survive", "update-hangs", "An update that hangs", None),
-    example!("Fit and survive", "redis-loses-a-zone", "A sharded Redis loses a zone", Some(View::Placement)),
-    example!("Fit and survive", "two-fleets", "Packed beside Distributed", Some(View::Placement)),
-    example!("Databases and pods", "one-per-zone", "One replica per zone", None),
-    example!("Databases and pods", "widening-merge", "The widening merge", None),
-    example!("Databases and pods", "pending-replica", "A Pending replica", Some(View::Placement)),
-    example!("Databases and pods", "upgrade", "KubeBlocks 0.9 to 1.0: a lost toleration", None),
-    example!("Databases and pods", "hpa-targets", "Federated HPA targets", None),
+pub fn all() -> impl Iterator<Item = &'static Example> {
+    QUESTIONS.iter().flat_map(|question| question.examples)
+}
+
+pub static QUESTIONS: [Question; 6] = [
+    Question {
+        topic: Topic::Cluster,
+        text: "Which cluster?",
+        system: "Agones policies",
+        examples: &[
+            example!("weighted-split", "A weighted split", None),
+            example!("on-premises-first", "On-premises first, then cloud", None),
+            example!("zero-weight", "The weight-0 trap", None),
+            example!("outage", "An unreachable region", None),
+            example!("surge", "A launch-day rush", Some(View::Rehearse)),
+            example!("guard", "Expectations for CI", None),
+            example!("hpa-targets", "Federated HPA targets", None),
+        ],
+    },
+    Question {
+        topic: Topic::Server,
+        text: "Which server?",
+        system: "Agones allocation",
+        examples: &[
+            example!("packed-distributed", "Packed against Distributed", None),
+            example!("burst", "High-density rooms in a burst", None),
+        ],
+    },
+    Question {
+        topic: Topic::Marks,
+        text: "Who is marked or deleted?",
+        system: "Agones Fleets",
+        examples: &[
+            example!("overflow", "Scale-down with overflow", None),
+            example!("rollout", "A rollout with matches running", None),
+            example!("broken-image", "A broken image", None),
+        ],
+    },
+    Question {
+        topic: Topic::Buffer,
+        text: "How big a buffer?",
+        system: "Agones autoscalers",
+        examples: &[
+            example!("ramp", "A ramp outruns the buffer", None),
+            example!("scheduled-event", "A scheduled event", None),
+            example!("launch-day", "Launch day over three regions", None),
+        ],
+    },
+    Question {
+        topic: Topic::Rules,
+        text: "What rules does my pod get?",
+        system: "KubeBlocks",
+        examples: &[
+            example!("one-per-zone", "One replica per zone", None),
+            example!("widening-merge", "A merge that opens more nodes", None),
+            example!("upgrade", "From 0.9 to 1.0: a lost toleration", None),
+        ],
+    },
+    Question {
+        topic: Topic::Fit,
+        text: "Will it fit, and survive?",
+        system: "Kubernetes scheduler",
+        examples: &[
+            example!("cpu-runs-out", "CPU runs out", Some(View::Placement)),
+            example!("pending-replica", "A Pending replica", Some(View::Placement)),
+            example!("update-hangs", "An update that hangs", None),
+            example!("redis-loses-a-zone", "A sharded Redis loses a zone", Some(View::Placement)),
+            example!("two-fleets", "Packed beside Distributed", Some(View::Placement)),
+        ],
+    },
 ];

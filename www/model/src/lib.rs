@@ -5,6 +5,7 @@
 
 mod answers;
 pub mod axis;
+pub mod bearing;
 mod details;
 mod document;
 mod draft;
@@ -12,6 +13,7 @@ pub mod examples;
 pub mod export;
 mod history;
 mod job;
+mod layout;
 mod library;
 mod messages;
 mod model;
@@ -33,6 +35,7 @@ pub use document::{Document, Input, Revision};
 pub use draft::{Command, Draft, Origin};
 pub use history::Gesture;
 pub use job::JobId;
+pub use layout::{Excerpt, Layout, Pane};
 pub use library::Listed;
 pub use messages::{Action, DraftAction, Effect, Event, Notice, Placing, Start, Wants};
 pub use model::{Jump, Model};

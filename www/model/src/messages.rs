@@ -9,6 +9,7 @@ use crate::document::Document;
 use crate::draft::Command;
 use crate::history::Gesture;
 use crate::job::JobId;
+use crate::layout::Pane;
 use crate::protocol::{Reply, Request};
 use crate::record::{DraftId, Loaded, Write, WriteError};
 use crate::view::View;
@@ -49,6 +50,13 @@ pub enum Action {
 
     SetReadOnly(bool),
     ShowEditor(bool),
+    ShowPane(Pane),
+    ShowQuestions(bool),
+    /// An embed's `views` and `figure`.
+    Narrow {
+        views: String,
+        figure: String,
+    },
     Notify(Option<Notice>),
     /// Gives the worker, and storage, another try.
     Retry,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use allocsim::Report;
+use allocsim::scheduling::Scheduling;
 use allocsim::workbench::features::scheduling::overview;
 use allocsim::workbench::{Simulation, Titled};
 
@@ -74,7 +75,7 @@ impl View {
         [
             "Timeline",
             "Routing",
-            "Rehearse",
+            "Failover",
             "Overflow",
             "Allocation",
             "Federation",
@@ -99,18 +100,29 @@ impl View {
             Self::Overflow => entries(&report.overflow, |_| true),
             Self::Allocation => entries(&report.allocations, |_| true),
             Self::Federation => entries(&report.federation, |_| true),
-            Self::Merge => entries(&report.scheduling, |entry| entry.kubeblocks.is_some()),
+            Self::Merge => entries(&report.scheduling, is_worth_showing),
             Self::Placement => workloads(report),
             Self::Servers | Self::Compare => Vec::new(),
         }
     }
 
-    /// Without Nodes, a Fleet's own view says more than its placement does.
+    /// Affinity leads only for KubeBlocks. Without Nodes, a Fleet's own view says more than its placement does.
     pub(crate) fn offered(simulation: &Simulation) -> Vec<Self> {
+        let Report { scheduling, objects, .. } = &simulation.report;
+        let has_nodes = scheduling.iter().any(|entry| entry.placement.is_some());
+        let has_cluster = objects.iter().any(|object| object.kind == "Cluster");
         let mut views: Vec<Self> = Self::ALL.into_iter().filter(|view| view.is_offered(simulation)).collect();
-        let has_nodes = simulation.report.scheduling.iter().any(|entry| entry.placement.is_some());
-        if let Some(at) = views.windows(2).position(|pair| pair == [Self::Placement, Self::Fleet] && !has_nodes) {
-            views.swap(at, at + 1);
+        let mut postpone = |pair: [Self; 2]| {
+            if let Some(at) = views.windows(2).position(|neighbours| neighbours == pair) {
+                views.swap(at, at + 1);
+            }
+        };
+        if !has_cluster {
+            postpone([Self::Merge, Self::Placement]);
+        }
+        if !has_nodes {
+            postpone([Self::Merge, Self::Fleet]);
+            postpone([Self::Placement, Self::Fleet]);
         }
         views
     }
@@ -120,7 +132,7 @@ impl View {
         match self {
             Self::Servers => !report.totals.is_empty() || has("GameServer"),
             // The version that was chosen may refuse every Cluster, and its switch must stay.
-            Self::Merge if what_ifs.iter().any(|what_if| what_if.path == Self::VERSION) => has("Cluster"),
+            Self::Merge if has("Cluster") && what_ifs.iter().any(|what_if| what_if.path == Self::VERSION) => true,
             _ => !self.entries(report).is_empty(),
         }
     }
@@ -129,9 +141,14 @@ impl View {
     pub const VERSION: [&str; 2] = ["kubeblocks", "version"];
 }
 
+/// A Fleet without rules or Nodes has its own views.
+fn is_worth_showing(entry: &Scheduling) -> bool {
+    entry.kind != "Fleet" || entry.is_of_interest()
+}
+
 /// Several that share Nodes, or many, open on their overview.
 fn workloads(report: &Report) -> Vec<Entry> {
-    let mut entries = entries(&report.scheduling, |entry| entry.kind != "Fleet" || entry.is_of_interest());
+    let mut entries = entries(&report.scheduling, is_worth_showing);
     let has_nodes = report.scheduling.iter().any(|entry| entry.placement.is_some());
     if entries.len() > if has_nodes { 1 } else { overview::MANY } {
         entries.insert(0, Entry { index: None, title: "All workloads".to_owned() });

@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use allocsim_model::{Details, Model, Palette, export};
+use allocsim_model::{Details, Layout, Model, Palette, Pane, export};
 use yew::prelude::*;
 
-use crate::context::{Locked, Page};
+use crate::context::{Locked, OnlyFigure, Page};
 use crate::host::Host;
-use crate::panes::{AnswerPane, Findings, Foot, Frame, Header, Messages, SaveFailure, Shared, Source};
+use crate::panes::{
+    AnswerPane, Findings, Foot, Frame, Header, Messages, Questions, SaveFailure, Shared, Source, Splitter,
+};
 use crate::runtime::Runtime;
 
 #[derive(Properties, PartialEq)]
@@ -30,7 +32,9 @@ pub fn App(AppProps { runtime, host }: &AppProps) -> Html {
             <ContextProvider<Locked> context={Locked(model.is_locked())}>
                 <ContextProvider<Rc<Palette>> context={model.answers.palette.clone()}>
                     <ContextProvider<Details> context={model.answers.details.clone()}>
-                        {layout(&model)}
+                        <ContextProvider<OnlyFigure> context={OnlyFigure(model.layout.excerpt.figure)}>
+                            {layout(&model)}
+                        </ContextProvider<OnlyFigure>>
                     </ContextProvider<Details>>
                 </ContextProvider<Rc<Palette>>>
             </ContextProvider<Locked>>
@@ -47,11 +51,17 @@ fn layout(model: &Model) -> Html {
         view: model.view(),
         scenario: draft.selection.scenario.clone(),
     };
+    let Layout { pane, shows_questions, example, .. } = model.layout;
+    let findings = answers.latest.as_ref().map_or(0, |answer| answer.report.diagnostics.len());
+    let class = classes!(shows_editor.then_some("with-editor"), (pane == Pane::Yaml).then_some("on-yaml"));
     html! {
-        <Frame {shows_editor} takes_files={is_page && !is_read_only}>
+        <Frame {class} takes_files={is_page && !is_read_only}>
             if is_page {
-                <Header drafts={model.drafts_with_deleted()} shown={draft.id.clone()}
-                    origin={draft.origin.clone()} {shared} />
+                <Header drafts={model.drafts_with_deleted()} shown={draft.id.clone()} {shared} {pane} {findings}
+                    {shows_questions} />
+            }
+            if shows_questions {
+                <Questions {example} />
             }
             <@{if is_page { "main" } else { "div" }} class="main">
                 <SaveFailure reason={model.save_failure()} />
@@ -65,10 +75,13 @@ fn layout(model: &Model) -> Html {
                                 can_undo={draft.can_undo()} can_redo={draft.can_redo()}
                             />
                         }
-                        if let Some(answer) = &answers.latest {
+                        if let Some(answer) = answers.latest.as_ref().filter(|_| shows_editor || model.view().is_none()) {
                             <Findings {answer} {is_read_only} />
                         }
                     </div>
+                    if is_page {
+                        <Splitter />
+                    }
                     <div class={classes!("answer", answers.is_stale().then_some("stale"))}
                         aria-busy={model.is_busy().to_string()}>
                         if let Some(done) = model.progress() {
@@ -86,7 +99,7 @@ fn layout(model: &Model) -> Html {
                 </div>
             </@>
             if !is_page {
-                <Foot link={model.link().cloned()} {shows_editor} {is_read_only}
+                <Foot link={model.link().cloned()} {shows_editor} {is_read_only} {findings}
                     can_undo={draft.can_undo()} can_redo={draft.can_redo()} />
             }
         </Frame>

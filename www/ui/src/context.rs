@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use allocsim::Diagnostic;
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim_model::{Action, Answer, Details, Palette, Slot, Wants};
 use gloo_timers::callback::Timeout;
@@ -22,6 +23,22 @@ pub struct Page {
 /// Whether controls that edit are switched off.
 #[derive(Clone, PartialEq)]
 pub struct Locked(pub bool);
+
+/// The one figure that an embed is narrowed to.
+#[derive(Clone, PartialEq)]
+pub struct OnlyFigure(pub Option<&'static str>);
+
+/// The findings that bear on the answer in view: the first few, and how many there are.
+#[derive(Clone, Default, PartialEq)]
+pub struct Bearing {
+    pub first: Vec<Diagnostic>,
+    pub count: usize,
+}
+
+#[hook]
+pub fn use_only_figure() -> Option<&'static str> {
+    use_context().and_then(|OnlyFigure(figure)| figure)
+}
 
 #[hook]
 pub fn use_page() -> Page {

@@ -46,7 +46,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = downloadReport)]
     pub fn download_report(this: &Host);
     #[wasm_bindgen(method, js_name = downloadChart)]
-    pub fn download_chart(this: &Host, chart: &Element, name: &str, caption: &str);
+    pub fn download_chart(this: &Host, chart: &Element, name: &str, title: &str, caption: &str);
 
     /// Resolves to a `CodeMirror`.
     #[wasm_bindgen(method)]

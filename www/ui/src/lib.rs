@@ -82,6 +82,16 @@ impl Simulator {
         self.runtime.send(Action::ShowEditor(shows_editor));
     }
 
+    pub fn narrow(&self, views: String, figure: String) {
+        self.runtime.send(Action::Narrow { views, figure });
+    }
+
+    /// Calls back once all that has been sent is answered and drawn.
+    #[wasm_bindgen(js_name = onceSettled)]
+    pub fn once_settled(&self, callback: js_sys::Function) {
+        self.runtime.once_settled(move || drop(callback.call0(&JsValue::NULL)));
+    }
+
     pub fn notify(&self, message: String) {
         self.runtime.notify(Notice::new(message));
     }

@@ -6,8 +6,9 @@ use allocsim::workbench::{Edit, words};
 use super::{Jump, Model};
 use crate::document::Document;
 use crate::draft::{Command, Draft, Origin};
-use crate::examples::EXAMPLES;
+use crate::examples::{self, QUESTIONS};
 use crate::history::Gesture;
+use crate::layout::Excerpt;
 use crate::messages::{Action, DraftAction, Effect, Notice, Placing, Start, Wants};
 use crate::opening;
 use crate::record::Selection;
@@ -17,6 +18,7 @@ const PICKS: usize = 16;
 
 impl Model {
     pub(super) fn perform(&mut self, action: Action, now: u64) {
+        self.layout.follow(&action);
         let draft = &mut self.library.shown;
         match action {
             Action::Type(..) | Action::Command(_) | Action::Fix(_) | Action::Open(..) | Action::CloseFile(_)
@@ -77,6 +79,11 @@ impl Model {
 
             Action::SetReadOnly(is_read_only) => self.is_read_only = is_read_only,
             Action::ShowEditor(shows_editor) => self.shows_editor = shows_editor,
+            Action::ShowPane(_) | Action::ShowQuestions(_) => {}
+            Action::Narrow { views, figure } => match Excerpt::read(&views, &figure) {
+                Ok(excerpt) => self.layout.excerpt = excerpt,
+                Err(reason) => self.notice = Some(Notice::new(reason)),
+            },
             Action::Notify(notice) => self.notice = notice,
             Action::Retry => {
                 self.queue.failure = None;
@@ -128,7 +135,8 @@ impl Model {
     }
 
     fn open_example(&mut self, id: &str) {
-        let Some(example) = EXAMPLES.iter().find(|example| example.id == id) else { return };
+        let Some(example) = examples::all().find(|example| example.id == id) else { return };
+        self.layout.open(example);
         let selection = Selection { view: example.view.map(|view| view.name().to_owned()), ..Selection::default() };
         let file = Document::new(Document::DEFAULT_NAME, example.text.to_owned());
         self.library.show_text(Origin::Example(example.id), file, selection);
@@ -161,7 +169,7 @@ impl Model {
             return;
         }
         if self.draft().files().is_empty() {
-            self.open_example(EXAMPLES[0].id);
+            self.open_example(QUESTIONS[0].examples[0].id);
         }
         self.library.notice = self.start_notice.take().or(self.library.notice.take());
     }

@@ -71,7 +71,7 @@ impl Model {
         let sides = self.draft().baseline().map(|baseline| [baseline.clone(), shown.clone()]);
         if self.wants_shared_file {
             Some(Job::SharedFile(self.screen(), Vec::from_iter(export::sharing_notice(answers))))
-        } else if let Some(job) = self.detail(Slot::Main).or_else(|| self.detail(Slot::Cursor)) {
+        } else if let Some(job) = self.detail(Slot::Main).or_else(|| self.detail(Slot::Second)) {
             Some(job)
         } else if let Some(sides) = unanswered(sides, answers.comparison.as_ref()) {
             Some(Job::Compare(sides))

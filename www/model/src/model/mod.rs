@@ -13,6 +13,7 @@ use crate::answers::{Answer, Answers};
 use crate::draft::Draft;
 use crate::history::Gesture;
 use crate::job::Screen;
+use crate::layout::Layout;
 use crate::library::{Library, Listed};
 use crate::messages::{Action, Effect, Event, Notice};
 use crate::protocol::Link;
@@ -32,6 +33,7 @@ pub struct Model {
     pub is_page: bool,
     pub is_read_only: bool,
     pub shows_editor: bool,
+    pub layout: Layout,
     pub answers: Answers,
     pub notice: Option<Notice>,
     pub jump: Option<Jump>,
@@ -55,6 +57,7 @@ impl Model {
             is_page,
             is_read_only: false,
             shows_editor: false,
+            layout: Layout::default(),
             answers: Answers::default(),
             notice: None,
             jump: None,
@@ -184,7 +187,8 @@ impl Model {
 
     pub fn views(&self) -> Vec<View> {
         let Some(shown) = &self.answers.shown else { return Vec::new() };
-        shown.views.iter().copied().chain(self.draft().baseline().map(|_| View::Compare)).collect()
+        let offered = shown.views.iter().copied().chain(self.draft().baseline().map(|_| View::Compare));
+        self.layout.excerpt.narrow(offered.collect())
     }
 
     /// The view that the user chose, for as long as the input has something for it.
@@ -211,7 +215,8 @@ impl Model {
         let on_view = self.view().zip(self.answers.shown.as_ref()).filter(|_| !picked.is_empty());
         let entry =
             on_view.and_then(|(view, shown)| Some(Entry::picked(&view.entries(&shown.report), picked)?.title.clone()));
-        let view = self.view().filter(|view| Some(view) != self.views().first()).map(|view| view.name().to_owned());
+        let usual = self.answers.shown.as_ref().and_then(|shown| shown.views.first());
+        let view = self.view().filter(|view| Some(view) != usual).map(|view| view.name().to_owned());
         Screen { input: draft.input(), baseline: draft.baseline().cloned(), view, entry }
     }
 }

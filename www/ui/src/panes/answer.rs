@@ -9,7 +9,7 @@ use allocsim_model::{Action, Answer, Command, Input, View};
 use yew::prelude::*;
 
 use super::what_ifs::WhatIfs;
-use crate::context::use_page;
+use crate::context::{use_only_figure, use_page};
 use crate::views::{CompareView, EntryView};
 use crate::widgets::{Button, Lead, Section, Segmented, TableView, prose};
 
@@ -33,6 +33,8 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
     let AnswerPaneProps { answer, views, view, picked, baseline, comparison, stale } = props;
     let is_full = use_page().is_full;
     let report = &answer.report;
+    let upstream = document::upstream_in_use(report);
+    let has_one_figure = use_only_figure().is_some();
     let body = match (*view, comparison.clone().zip(baseline.clone())) {
         (Some(View::Compare), Some((comparison, baseline))) => html! { <CompareView {comparison} {baseline} /> },
         (Some(View::Compare), None) => html! { <p class="note">{"Comparing…"}</p> },
@@ -52,13 +54,13 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                         }
                     </div>
                     if is_full {
-                        <Button class="quiet" does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
+                        <Button class="quiet pin" does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
                             {if baseline.is_some() { "Unpin baseline" } else { "Pin as baseline" }}
                         </Button>
                     }
                 </div>
             }
-            <div class="view">
+            <div class={classes!("view", has_one_figure.then_some("one-figure"))}>
                 if let Some(reason) = stale {
                     <div class="notice">
                         <p>{prose(reason)}</p>
@@ -89,7 +91,10 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                     </Section>
                 }
                 <p class="fine-print">
-                    {format!("Simulates {}. Nothing you paste leaves this browser.", document::upstream())}
+                    if !upstream.is_empty() {
+                        {format!("Simulates {upstream}. ")}
+                    }
+                    {is_full.then_some("Nothing you paste leaves this browser.")}
                 </p>
             </div>
             if !answer.what_ifs.is_empty() {
@@ -101,7 +106,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
 
 fn nothing(report: &Report) -> Html {
     let headline = match report.objects.len() {
-        _ if report.has_errors() => "Nothing can be simulated until the errors are mended.".to_owned(),
+        _ if report.has_errors() => "Nothing can be simulated until the errors are fixed.".to_owned(),
         0 => "Paste some manifests, or drop a file or a folder here.".to_owned(),
         count => format!("{} read, but none that allocsim simulates on its own.", words::count(count, "object")),
     };

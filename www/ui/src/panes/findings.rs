@@ -1,15 +1,14 @@
-//! The list of findings. Each leads to its line, to its fix, and to its page in the reference.
+//! The list of all findings.
 
 use std::rc::Rc;
 
+use allocsim::Severity;
 use allocsim::workbench::document::verdict;
 use allocsim::workbench::words;
-use allocsim::{Diagnostic, Severity};
-use allocsim_model::{Action, Answer};
+use allocsim_model::Answer;
 use yew::prelude::*;
 
-use crate::context::use_page;
-use crate::widgets::{Button, SourceLink, prose};
+use crate::widgets::Finding;
 
 const LISTED: usize = 60;
 
@@ -41,36 +40,5 @@ pub fn Findings(FindingsProps { answer, is_read_only }: &FindingsProps) -> Html 
                 </p>
             }
         </div>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct FindingProps {
-    finding: Diagnostic,
-    names_file: bool,
-    is_read_only: bool,
-}
-
-#[component]
-fn Finding(FindingProps { finding, names_file, is_read_only }: &FindingProps) -> Html {
-    let reference = use_page().host.url("codes.html");
-    let severity = finding.severity.as_str();
-    let code = finding.code.as_str();
-    let place =
-        if *names_file { format!("{}:{}", finding.file, finding.line) } else { format!("line {}", finding.line) };
-    html! {
-        <li class={severity}>
-            <SourceLink to={finding.location()}>
-                <span class="severity">{severity}</span>{" "}{prose(&finding.message)}{" "}
-                <span class="place">{place}</span>
-            </SourceLink>
-            <p class="note">
-                {prose(&finding.cure)}{" "}
-                <a href={format!("{reference}#{code}")} target="_blank" rel="noopener">{code}</a>
-            </p>
-            if let Some(fix) = finding.fix.as_ref().filter(|_| !is_read_only) {
-                <Button class="fix" does={Action::Fix(fix.clone())}>{fix.title.replace('`', "")}</Button>
-            }
-        </li>
     }
 }

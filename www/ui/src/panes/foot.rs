@@ -1,6 +1,5 @@
 //! The bar at the foot of an embed.
 
-use allocsim::workbench::document::upstream;
 use allocsim_model::Action;
 use allocsim_model::protocol::Link;
 use yew::prelude::*;
@@ -8,19 +7,20 @@ use yew::prelude::*;
 use super::logo::Logo;
 use super::undo::UndoButtons;
 use crate::context::{use_link_request, use_page};
-use crate::widgets::Button;
+use crate::widgets::{Button, Count};
 
 #[derive(Properties, PartialEq)]
 pub struct FootProps {
     pub link: Option<Link>,
     pub shows_editor: bool,
     pub is_read_only: bool,
+    pub findings: usize,
     pub can_undo: bool,
     pub can_redo: bool,
 }
 
 #[component]
-pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, can_undo, can_redo }: &FootProps) -> Html {
+pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, findings, can_undo, can_redo }: &FootProps) -> Html {
     use_link_request();
     let host = use_page().host;
     let page = host.url("index.html");
@@ -42,11 +42,13 @@ pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, can_undo, can_red
     });
     html! {
         <div class="foot">
-            <span class="credit" title={format!("Simulates {}", upstream())}><Logo />{"allocsim"}</span>
+            <span class="credit"><Logo />{"allocsim"}</span>
             if !shows_editor && !is_read_only && (can_undo || can_redo) {
                 <UndoButtons {can_undo} {can_redo} />
             }
-            <Button class="quiet" pressed={shows_editor} does={Action::ShowEditor(!shows_editor)}>{"YAML"}</Button>
+            <Button class="quiet" pressed={shows_editor} does={Action::ShowEditor(!shows_editor)}>
+                {"YAML"}<Count {findings} />
+            </Button>
             if !is_read_only {
                 <Button class="quiet" does={Callback::from(move |()| host.reset())}>{"Reset"}</Button>
             }

@@ -13,13 +13,13 @@ use crate::widgets::marks::Patterns;
 
 #[derive(Properties, PartialEq)]
 pub struct FrameProps {
-    pub shows_editor: bool,
+    pub class: Classes,
     pub takes_files: bool,
     pub children: Html,
 }
 
 #[component]
-pub fn Frame(&FrameProps { shows_editor, takes_files, ref children }: &FrameProps) -> Html {
+pub fn Frame(&FrameProps { ref class, takes_files, ref children }: &FrameProps) -> Html {
     let Page { runtime, host, is_full } = use_page();
     let node = use_node_ref();
     use_effect_with((runtime.clone(), node.clone()), move |(runtime, node)| {
@@ -38,7 +38,7 @@ pub fn Frame(&FrameProps { shows_editor, takes_files, ref children }: &FrameProp
             runtime.open_dropped(&host, &transfer);
         }
     };
-    let class = classes!("app", if is_full { "page" } else { "embed" }, shows_editor.then_some("with-editor"));
+    let class = classes!("app", if is_full { "page" } else { "embed" }, class.clone());
     html! { <div ref={node} {class} {ondragover} {ondrop}><Patterns />{children.clone()}</div> }
 }
 

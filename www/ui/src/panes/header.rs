@@ -1,15 +1,17 @@
 //! The page's top bar, and the panels that open under it.
 
-use allocsim_model::examples::{EXAMPLES, Example};
 use allocsim_model::record::DraftId;
-use allocsim_model::{Action, DraftAction, Listed, Origin};
+use allocsim_model::{Action, Listed, Pane};
 use yew::prelude::*;
 
 use super::drafts::Drafts;
 use super::logo::Logo;
 use super::sharing::{EmbedPanel, ExportPanel, SharePanel, Shared};
 use crate::context::{Page, use_page};
-use crate::widgets::{Button, Choice, Select};
+use crate::widgets::{Button, Count};
+
+/// `index.html` says the same while this loads.
+const TAGLINE: &str = "What Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -29,13 +31,21 @@ impl Panel {
 pub struct HeaderProps {
     pub drafts: Vec<Listed>,
     pub shown: DraftId,
-    pub origin: Origin,
     pub shared: Shared,
+    pub pane: Pane,
+    pub findings: usize,
+    pub shows_questions: bool,
 }
 
 #[component]
-pub fn Header(HeaderProps { drafts, shown, origin, shared }: &HeaderProps) -> Html {
+pub fn Header(props: &HeaderProps) -> Html {
+    let &HeaderProps { ref drafts, ref shown, ref shared, pane, findings, shows_questions } = props;
     let host = use_page().host;
+    let manual = host.url("manual/index.html");
+    // Only a narrow screen hides the tools in a menu.
+    let is_menu_open = use_state(|| false);
+    let set_menu = use_callback(is_menu_open.setter(), |is_open, menu| menu.set(is_open));
+    let menu = *is_menu_open;
     let open = use_state(|| None);
     let set_open = use_callback(open.setter(), |panel, open| open.set(panel));
     let opener = |panel: Panel| {
@@ -53,29 +63,29 @@ pub fn Header(HeaderProps { drafts, shown, origin, shared }: &HeaderProps) -> Ht
             }
         }
     };
-    let draft = |draft: &Listed| Choice {
-        group: Some("Your drafts"),
-        ..Choice::new(&draft.name, draft.id == *shown, Action::Draft(draft.id.clone(), DraftAction::Show))
-    };
-    let example = |example: &Example| Choice {
-        group: Some(example.group),
-        id: Some(example.id.to_owned()),
-        ..Choice::new(example.title, *origin == Origin::Example(example.id), Action::OpenExample(example.id.to_owned()))
-    };
-    let kept = drafts.iter().filter(|draft| !draft.is_deleted);
-    let choices: Vec<Choice> = kept.map(draft).chain(EXAMPLES.iter().map(example)).collect();
     html! {
         <header {onkeydown}>
-            <div class="top">
-                <div class="brand"><Logo /><h1>{"allocsim"}</h1><p>{"What would these manifests do, and why?"}</p></div>
-                <div class="tools">
-                    <Select class="examples" label="Examples and drafts" placeholder="Examples and drafts" {choices} />
+            <div class={classes!("top", menu.then_some("menu-open"), shows_questions.then_some("greeting"))}>
+                <div class="brand"><Logo /><h1>{"allocsim"}</h1></div>
+                <p class="tagline">{TAGLINE}</p>
+                <div class="segmented pane-switch" role="group" aria-label="Panes">
+                    <Button pressed={pane == Pane::Answer} does={Action::ShowPane(Pane::Answer)}>{"Answer"}</Button>
+                    <Button pressed={pane == Pane::Yaml} does={Action::ShowPane(Pane::Yaml)}>
+                        {"YAML"}<Count {findings} />
+                    </Button>
+                </div>
+                <Button class="menu" pressed={menu} does={set_menu.reform(move |()| !menu)}>{"Menu"}</Button>
+                <div class="tools" onclick={set_menu.reform(|_| false)}>
+                    <Button pressed={shows_questions} does={Action::ShowQuestions(!shows_questions)}>{"Examples"}</Button>
                     {opener(Panel::Drafts)}
                     <Button does={Action::NewDraft}>{"New"}</Button>
                     <Opener label="Open files" is_folder=false />
                     <Opener label="Open folder" is_folder=true />
                     {for [Panel::Share, Panel::Embed, Panel::Export].map(opener)}
-                    <Button class="icon" label="Switch between light and dark" repeats=true
+                    if !manual.is_empty() {
+                        <a class="button" href={manual} target="_blank" rel="noopener">{"Manual"}</a>
+                    }
+                    <Button class="theme" label="Switch between light and dark" repeats=true
                         does={Callback::from(move |()| host.toggle_theme())}>{"◐"}</Button>
                 </div>
             </div>

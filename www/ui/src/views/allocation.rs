@@ -7,10 +7,13 @@ use allocsim::workbench::features::allocation::SendQuery;
 use allocsim::workbench::features::grid::Role;
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Change, Edit, Window, limits, words};
+use allocsim_model::Answer;
 use allocsim_model::numbers::Bounds;
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
+use super::request::{Request, request_target};
+use super::sample_servers::SampleServersOffer;
 use crate::context::use_detail;
 use crate::widgets::{
     Button, Captioned, Grids, Lead, Legend, More, NumberField, Position, Section, TableView, number_what_if, prose,
@@ -31,24 +34,26 @@ static LEGEND: Legend = Legend {
 
 #[derive(Properties, PartialEq)]
 pub struct AllocationViewProps {
+    pub answer: Rc<Answer>,
     /// In the Report's `allocations`.
     pub index: usize,
     pub allocation: Rc<Allocation>,
 }
 
 #[component]
-pub fn AllocationView(AllocationViewProps { index, allocation }: &AllocationViewProps) -> Html {
+pub fn AllocationView(AllocationViewProps { answer, index, allocation }: &AllocationViewProps) -> Html {
+    let target = request_target(&answer.report, &allocation.namespace, &allocation.request, &allocation.location);
+    let request = html! { <Request target={target.clone()} /> };
     let candidates = &allocation.candidates;
     let sends = allocation.picks.len();
     html! {
         <>
             <Lead>{&allocation.summary}</Lead>
-            <p class="note">{prose(&format!("{}.", allocation.order))}</p>
+            <p class="note">{prose(&format!("Order of choice, for {}.", allocation.order))}</p>
             if allocation.verdicts.is_empty() {
-                <p class="offer"><span>
-                    {prose("Paste `kubectl get gameserver -o yaml` too. Given a Fleet, the Servers tab \
-                        can make up some servers.")}
-                </span></p>
+                <SampleServersOffer {answer} owners={vec![target]}
+                    text="Paste `kubectl get gameservers -o yaml` too, or make up some servers that fit this request." />
+                {request}
             } else {
                 if allocation.random && candidates.len() > 1 {
                     <div class="chips">
@@ -70,7 +75,7 @@ pub fn AllocationView(AllocationViewProps { index, allocation }: &AllocationView
                 }
                 <div class="row wide-numbers">
                     <Captioned title="Requests">
-                        <NumberField label="Requests to send" value={sends as i64}
+                        <NumberField label="Number of requests" value={sends as i64}
                             bounds={Bounds::new(1, limits::REQUESTS)} edit={number_what_if(&["requests"])} />
                     </Captioned>
                     <Captioned title="Arriving together">
@@ -78,7 +83,7 @@ pub fn AllocationView(AllocationViewProps { index, allocation }: &AllocationView
                             bounds={Bounds::new(1, limits::BATCH_SIZE)} edit={number_what_if(&["batchSize"])} />
                     </Captioned>
                 </div>
-                <Playback index={*index} {sends} />
+                <Playback index={*index} {sends} {request} />
             }
         </>
     }
@@ -92,6 +97,8 @@ fn play_burst(requests: usize) -> Edit {
 struct PlaybackProps {
     index: usize,
     sends: usize,
+    /// Its form, which stands between the picture and the reasons.
+    request: Html,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +117,7 @@ impl Player {
 }
 
 #[component]
-fn Playback(&PlaybackProps { index, sends }: &PlaybackProps) -> Html {
+fn Playback(&PlaybackProps { index, sends, ref request }: &PlaybackProps) -> Html {
     // The last send is on show until the user picks another.
     let state = use_state(|| Player { send: usize::MAX, is_playing: false });
     let player = Player { send: state.send.min(sends), ..*state };
@@ -135,7 +142,7 @@ fn Playback(&PlaybackProps { index, sends }: &PlaybackProps) -> Html {
             if sends > 1 {
                 <div class="row scale wide-numbers">
                     <Button class="primary play" does={play}>{if player.is_playing { "Pause" } else { "Play" }}</Button>
-                    <Captioned title="Request">
+                    <Captioned title="Show request">
                         <Position label="Request to show" value={player.send} last={sends} has_slider=true
                             onpick={set.reform(|send| Player { send, is_playing: false })} />
                     </Captioned>
@@ -145,6 +152,7 @@ fn Playback(&PlaybackProps { index, sends }: &PlaybackProps) -> Html {
             <Grids id="allocation" grids={detail.grids.clone()} legend={&LEGEND} focus={window.filter.clone()}
                 onpick={move |filter| filtered.set(Window { filter, offset: 0 })} />
             <More>
+                {request.clone()}
                 <Section title="Why not this one?">
                     <TableView label="Servers and clauses" table={detail.table.clone()} {window} />
                 </Section>

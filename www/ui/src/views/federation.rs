@@ -48,7 +48,7 @@ pub fn FederationView(FederationViewProps { federation, are_members_given }: &Fe
             <Section title="The annotation">
                 if federation.unreadable && !is_overridden {
                     <p class="warning">
-                        {"It cannot be read, so the switches would replace it. Mend it in the editor."}
+                        {"It cannot be read, so the switches would replace it. Fix it in the editor."}
                     </p>
                 } else if let Some(targets) = &federation.targets {
                     <p class="note">{prose(&format!("`{ANNOTATION}`, as Federation writes it:"))}</p>

@@ -7,16 +7,17 @@ use allocsim::agones::{Fleet, FleetSet};
 use allocsim::workbench::features::{Sample, fleet as tables, timeline};
 use allocsim::workbench::words::{self, number};
 use allocsim::workbench::{Edit, Target};
+use allocsim_model::axis::Axis;
 use allocsim_model::{Action, Answer, Command, Gesture, View};
 use yew::prelude::*;
 
 use super::now::Now;
 use crate::context::{use_locked, use_page};
 use crate::widgets::marks::{length, rect};
-use crate::widgets::{Button, Figure, Lead, Section, SourceLink, TableView, prose};
+use crate::widgets::{BarAxis, Button, Figure, Lead, Section, SourceLink, TableView, Tick, prose};
 
 const LEGEND: [(&str, &str); 3] =
-    [("layer-allocated", "Allocated"), ("layer-ready", "Ready"), ("layer-starting", "other")];
+    [("layer-allocated", "Allocated"), ("layer-ready", "Ready"), ("layer-starting", "other servers")];
 /// The table has the others.
 const SETS: usize = 12;
 
@@ -105,7 +106,9 @@ struct SetsProps {
 /// A bar of the servers that each set has, and a line at the size that it gets.
 #[component]
 fn Sets(SetsProps { fleet }: &SetsProps) -> Html {
-    let most = fleet.sets.iter().map(|set| set.servers.max(set.replicas)).max().unwrap_or(0).max(1) as f64 * 1.02;
+    let largest = fleet.sets.iter().map(|set| set.servers.max(set.replicas)).max().unwrap_or(0);
+    let axis = Axis::up_to(largest as f64, 5, 1.0);
+    let most = axis.end();
     let row = |set: &FleetSet| {
         let [allocated, ready, servers] = [set.allocated, set.ready, set.servers].map(|count| count as f64 / most);
         let holds = match set.servers {
@@ -127,6 +130,7 @@ fn Sets(SetsProps { fleet }: &SetsProps) -> Html {
                         {format!("{} → {}", number(set.previous_replicas), number(set.replicas))}
                     </strong>
                 </div>
+                <p class="note">{format!("{holds}; {}.", set.reason)}</p>
                 <svg class="track" aria-hidden="true">
                     <svg y="4" height="16">
                         {rect("mark layer-starting", 0.0, servers)}
@@ -135,13 +139,13 @@ fn Sets(SetsProps { fleet }: &SetsProps) -> Html {
                     </svg>
                     <line class="exact" x1={x.clone()} x2={x} y2="100%" />
                 </svg>
-                <p class="note">{format!("{holds}; {}.", set.reason)}</p>
             </div>
         }
     };
     html! {
         <>
             {for fleet.sets.iter().take(SETS).map(row)}
+            <BarAxis ticks={Tick::counting(axis)} />
             <div class="legend">
                 for (class, name) in LEGEND {
                     <span><span class={classes!("key", "solid", class)} />{name}</span>

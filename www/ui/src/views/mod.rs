@@ -10,7 +10,10 @@ mod now;
 mod overflow;
 mod placement;
 mod rehearse;
+mod request;
 mod routing;
+mod rule_builder;
+mod sample_servers;
 mod servers;
 mod timeline;
 mod workload;
@@ -20,9 +23,10 @@ use std::rc::Rc;
 use allocsim::Report;
 use allocsim::agones::Routing;
 use allocsim::workbench::features::routing::SamplePolicy;
-use allocsim_model::{Action, Answer, Entry, View};
+use allocsim_model::{Action, Answer, Entry, View, bearing};
 use yew::prelude::*;
 
+use crate::context::Bearing;
 use crate::widgets::{Choice, Select};
 use allocation::AllocationView;
 pub use compare::CompareView;
@@ -35,6 +39,9 @@ use rehearse::RehearseView;
 use routing::RoutingView;
 use servers::ServersView;
 use timeline::TimelineView;
+
+/// How many findings stand beside an answer.
+const BEARING: usize = 2;
 
 #[derive(Properties, PartialEq)]
 pub struct EntryViewProps {
@@ -50,6 +57,8 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
     let entries = view.entries(&answer.report);
     let chosen = Entry::picked(&entries, picked);
     let choice = |entry: &Entry| Choice::new(&entry.title, Some(entry) == chosen, Action::Pick(entry.title.clone()));
+    let findings = bearing::findings(&answer.report, *view, chosen.and_then(|entry| entry.index));
+    let bearing = Bearing { count: findings.len(), first: findings.into_iter().take(BEARING).cloned().collect() };
     let body = match chosen {
         Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),
         Some(_) => html! { <Overview {answer} /> },
@@ -67,7 +76,9 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
                     <Select label="Which one to show" choices={Vec::from_iter(entries.iter().map(choice))} />
                 </div>
             }
-            <div {key} class={classes!("entry", view.name())}>{body}</div>
+            <div {key} class={classes!("entry", view.name())}>
+                <ContextProvider<Bearing> context={bearing}>{body}</ContextProvider<Bearing>>
+            </div>
         </>
     }
 }
@@ -77,7 +88,7 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
     match view {
         View::Routing => {
             let routing = &report.routing[index];
-            html! { <RoutingView routing={Rc::new(routing.clone())} sample={sample_policy(report, routing)} /> }
+            html! { <RoutingView {answer} routing={Rc::new(routing.clone())} sample={sample_policy(report, routing)} /> }
         }
         View::Rehearse => html! { <RehearseView routing={Rc::new(report.routing[index].clone())} /> },
         View::Overflow => {
@@ -90,13 +101,13 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
             let bare_fleet = report.fleets.iter().position(|fleet| servers == 0 && fleet.location == overflow.location);
             html! {
                 <>
-                    <OverflowView {index} {overflow} {servers} {scale} />
+                    <OverflowView {answer} {index} {overflow} {servers} {scale} />
                     if let Some(index) = bare_fleet { <TimelineOffer {answer} {index} /> }
                 </>
             }
         }
         View::Allocation => {
-            html! { <AllocationView {index} allocation={Rc::new(report.allocations[index].clone())} /> }
+            html! { <AllocationView {answer} {index} allocation={Rc::new(report.allocations[index].clone())} /> }
         }
         View::Federation => {
             let are_members_given = answer.what_if(&federation::MEMBERS).is_some();

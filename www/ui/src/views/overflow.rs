@@ -6,15 +6,17 @@ use allocsim::Map;
 use allocsim::agones::{Metadata, Overflow};
 use allocsim::workbench::features::grid::Role;
 use allocsim::workbench::features::overflow::{Focus, MembersQuery};
-use allocsim::workbench::features::{Detail, DetailQuery, Sample};
-use allocsim::workbench::{Edit, Target, WhatIf, Window, words};
+use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::{Target, WhatIf, Window, words};
+use allocsim_model::Answer;
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
+use super::sample_servers::SampleServersOffer;
 use crate::context::use_detail;
 use crate::widgets::{
-    Button, Captioned, Grids, Lead, Legend, More, NumberField, Offer, Section, Slider, SourceLink, TableView,
-    number_what_if, prose, what_if,
+    Button, Captioned, Grids, Lead, Legend, More, NumberField, Section, Slider, SourceLink, TableView, number_what_if,
+    prose, what_if,
 };
 
 /// How many requests are told whether they lose candidates.
@@ -23,7 +25,7 @@ const REQUESTS: usize = 10;
 static LEGEND: Legend = Legend {
     roles: &[
         (Role::ToMark, "to be marked"),
-        (Role::Matching, "already matching"),
+        (Role::Matching, "already marked"),
         (Role::Allocated, "left alone"),
         (Role::Ready, "Ready"),
         (Role::Other, "in another state"),
@@ -33,6 +35,7 @@ static LEGEND: Legend = Legend {
 
 #[derive(Properties, PartialEq)]
 pub struct OverflowViewProps {
+    pub answer: Rc<Answer>,
     /// In the Report's `overflow`.
     pub index: usize,
     pub overflow: Rc<Overflow>,
@@ -42,15 +45,15 @@ pub struct OverflowViewProps {
 }
 
 #[component]
-pub fn OverflowView(OverflowViewProps { index, overflow, servers, scale }: &OverflowViewProps) -> Html {
+pub fn OverflowView(OverflowViewProps { answer, index, overflow, servers, scale }: &OverflowViewProps) -> Html {
     let lead = html! { <Lead>{&overflow.summary}</Lead> };
     if *servers == 0 {
-        let add = Edit::Add(Sample::Servers(Target::new(&overflow.kind, &overflow.namespace, &overflow.name)));
+        let owners = vec![Target::new(&overflow.kind, &overflow.namespace, &overflow.name)];
         return html! {
             <>
                 {lead}
-                <Offer label="Add sample servers" does={add}
-                    missing="Paste `kubectl get gameserver -o yaml` too, or try it on some made-up servers." />
+                <SampleServersOffer {answer} {owners}
+                    text="Paste `kubectl get gameservers -o yaml` too, or try it on some made-up servers." />
             </>
         };
     }

@@ -1,8 +1,9 @@
-//! Rehearsals: the loss of any one cluster, and a surge into limited capacity.
+//! Failover: the loss of any one cluster, and a rush of requests into limited capacity.
 
 use allocsim::agones::Routing;
 use allocsim::workbench::features::routing as tables;
 use allocsim::workbench::{Change, Edit, limits, words};
+use allocsim_model::axis::Axis;
 use allocsim_model::numbers::Bounds;
 use itertools::Itertools;
 use yew::prelude::*;
@@ -10,11 +11,11 @@ use yew::prelude::*;
 use super::routing::{CapacityField, RoutingProps, with_swatches};
 use crate::context::use_palette;
 use crate::widgets::marks::{colour_class, length};
-use crate::widgets::{Captioned, ClusterName, Figure, Lead, NumberField, Offer, Section, TableView, number_what_if};
+use crate::widgets::{
+    Captioned, ClusterName, Figure, Lead, NumberField, Offer, Plot, Section, TableView, Tick, number_what_if,
+};
 
 const STARTING_CAPACITY: usize = 500;
-/// More labels than this would run into each other.
-const LABELLED_EVENTS: usize = 6;
 
 #[component]
 pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
@@ -32,8 +33,8 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
             <>
                 <Lead>{with_swatches(routing, &routing.loss_summary())}</Lead>
                 {losses}
-                <Section title="Surge">
-                    <Offer label="Rehearse a surge" does={start(routing)}
+                <Section title="A rush of requests">
+                    <Offer label="Simulate a rush" does={start(routing)}
                         missing="Give each cluster a capacity, and watch a rush of requests fill them \
                             and spill over." />
                 </Section>
@@ -49,10 +50,10 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
     html! {
         <>
             <Lead>{with_swatches(routing, &surge.summary)}</Lead>
-            <Figure id="surge" title="Surge" {table}><Filling {routing} /></Figure>
+            <Figure id="rush" title="A rush of requests" {table}><Filling {routing} /></Figure>
             <div class="row wide-numbers">
                 <Captioned title="Requests">
-                    <NumberField label="Requests in the surge"
+                    <NumberField label="Requests in the rush"
                         value={surge.shared.as_ref().map_or(surge.requests, |whole| whole.requests) as i64}
                         bounds={Bounds::new(1, limits::SURGE)} edit={number_what_if(&["surge"])} />
                 </Captioned>
@@ -77,7 +78,8 @@ fn start(routing: &Routing) -> Edit {
 fn Filling(RoutingProps { routing }: &RoutingProps) -> Html {
     let palette = use_palette();
     let Some(surge) = &routing.surge else { return Html::default() };
-    let total = surge.requests.max(1);
+    let axis = Axis::up_to(surge.requests as f64, 5, 1.0);
+    let total = axis.end() as usize;
     let area = |class: String, low: &[usize], high: &[usize]| {
         let point = |(sent, served): (&usize, &usize)| format!("{sent},{} ", total - served);
         let outline: String = surge.sent.iter().zip(high).chain(surge.sent.iter().zip(low).rev()).map(point).collect();
@@ -93,32 +95,18 @@ fn Filling(RoutingProps { routing }: &RoutingProps) -> Html {
         floor = top;
     }
     areas.extend(surge.first_unserved.map(|_| area("unserved".to_owned(), &floor, &surge.sent)));
-    let events = fills.iter().filter_map(|(_, fill)| fill.full_at).collect_vec();
-    let event = |&request: &usize| {
-        let x = length(request as f64 / total as f64);
-        let anchor = if request * 10 > total * 9 { "end" } else { "middle" };
-        html! {
-            <>
-                <line class="event" x1={x.clone()} x2={x.clone()} y1="18" y2="100%" />
-                if events.len() <= LABELLED_EVENTS {
-                    <text {x} y="12" text-anchor={anchor}>{words::number(request)}</text>
-                }
-            </>
-        }
-    };
+    let marks = fills.iter().filter_map(|(_, fill)| fill.full_at).map(|request| length(request as f64 / total as f64));
+    let ticks = Tick::counting(axis);
     html! {
         <>
-            <svg class="surge-chart" role="img" aria-label={surge.summary.clone()}>
-                <svg y="10%" height="90%" viewBox={format!("0 0 {total} {total}")} preserveAspectRatio="none">
-                    {areas}
-                </svg>
-                {for events.iter().map(event)}
-            </svg>
-            <div class="axis">
-                <span>{"0"}</span>
-                <span>{"requests sent, stacked by who served them"}</span>
-                <span>{words::number(total)}</span>
-            </div>
+            <p class="axis-title">{"Requests served, by cluster"}</p>
+            <Plot label={surge.summary.clone()} height=210 y={ticks.clone()} x={ticks}>
+                <svg viewBox={format!("0 0 {total} {total}")} preserveAspectRatio="none">{areas}</svg>
+                for x in marks {
+                    <line class="event" x1={x.clone()} x2={x} y2="100%" />
+                }
+            </Plot>
+            <p class="axis-title across">{"Requests so far. A dashed line marks where a cluster runs out."}</p>
             <div class="legend">
                 for (name, fill) in &fills {
                     <span>
@@ -134,7 +122,7 @@ fn Filling(RoutingProps { routing }: &RoutingProps) -> Html {
                     <span><ClusterName name={None::<AttrValue>} />{format!(" from {}", words::number(first))}</span>
                 }
             </div>
-            <p class="note">{format!("One run of the real iterator, with seed {}.", routing.sample.seed)}</p>
+            <p class="note">{format!("One random run, with seed {}.", routing.sample.seed)}</p>
         </>
     }
 }

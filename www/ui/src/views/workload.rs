@@ -76,7 +76,7 @@ pub fn Rules(WorkloadProps { entry }: &WorkloadProps) -> Html {
 pub fn NodeTerms(WorkloadProps { entry }: &WorkloadProps) -> Html {
     html! {
         if !entry.node_terms.is_empty() {
-            <Section title="A node must match">
+            <Section title="A node must meet">
                 <div class="tree">
                     <strong>{"any of"}</strong>
                     <ul>

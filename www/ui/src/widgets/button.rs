@@ -98,16 +98,19 @@ pub fn Button(props: &ButtonProps) -> Html {
 #[derive(Properties, PartialEq)]
 pub struct SegmentedProps {
     pub label: AttrValue,
+    /// What shows in place of `label`, where its surroundings say the rest.
+    #[prop_or_default]
+    pub caption: Option<AttrValue>,
     /// A [`Button`] for each choice.
     pub children: Html,
 }
 
 /// One of a few, all in view, with its caption.
 #[component]
-pub fn Segmented(SegmentedProps { label, children }: &SegmentedProps) -> Html {
+pub fn Segmented(SegmentedProps { label, caption, children }: &SegmentedProps) -> Html {
     html! {
         <span class="captioned">
-            <span class="caption">{label}</span>
+            <span class="caption">{caption.as_ref().unwrap_or(label)}</span>
             <div class="segmented" role="group" aria-label={label}>{children.clone()}</div>
         </span>
     }

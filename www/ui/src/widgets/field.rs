@@ -22,6 +22,8 @@ const PAUSE_MILLISECONDS: u32 = 600;
 pub enum FieldKind {
     #[default]
     Text,
+    /// One line of text, which wraps so that all of it shows.
+    Wrapped,
     Code,
     /// The arrow keys step within these bounds.
     Number(Bounds),
@@ -123,7 +125,7 @@ impl Typist {
             self.commit(Then::GoesOn);
         };
         match (&*event.key(), kind) {
-            ("Enter", FieldKind::Text | FieldKind::Number(_)) => self.commit(Then::Leaves),
+            ("Enter", FieldKind::Text | FieldKind::Wrapped | FieldKind::Number(_)) => self.commit(Then::Leaves),
             ("ArrowUp", FieldKind::Number(bounds)) => step(bounds, 1),
             ("ArrowDown", FieldKind::Number(bounds)) => step(bounds, -1),
             // Text that is not in the YAML is the first thing to undo.
@@ -172,11 +174,13 @@ pub fn Field(FieldProps { label, value, read, kind, placeholder }: &FieldProps) 
     let problem = typing.as_ref().and_then(|typing| typing.problem.as_deref());
     let invalid = problem.map(|_| "true");
     let is_number = matches!(kind, FieldKind::Number(_));
+    let is_wrapped = kind == FieldKind::Wrapped;
     html! {
-        <span class={classes!("field", is_number.then_some("numeric"))}>
-            if kind == FieldKind::Code {
-                <textarea aria-label={label} aria-invalid={invalid} rows="4" spellcheck="false"
-                    {value} {disabled} {oninput} {onblur} {onkeydown} />
+        <span class={classes!("field", is_number.then_some("numeric"), is_wrapped.then_some("wrapped"))}
+            data-value={is_wrapped.then(|| value.clone())}>
+            if is_wrapped || kind == FieldKind::Code {
+                <textarea aria-label={label} aria-invalid={invalid} rows={if is_wrapped { "1" } else { "7" }}
+                    spellcheck="false" {placeholder} {value} {disabled} {oninput} {onblur} {onkeydown} />
             } else {
                 <input type="text" aria-label={label} aria-invalid={invalid} spellcheck="false" autocomplete="off"
                     role={is_number.then_some("spinbutton")} inputmode={is_number.then_some("decimal")}

@@ -3,7 +3,9 @@
 mod button;
 mod field;
 mod figure;
+mod finding;
 mod grid;
+mod labels;
 pub mod marks;
 mod numbers;
 mod plot;
@@ -14,13 +16,15 @@ mod text;
 pub use button::{Button, Segmented};
 pub use field::{Field, FieldKind, text_of};
 pub use figure::Figure;
+pub use finding::{Count, Finding, Lead};
 pub use grid::{Grids, Legend};
+pub use labels::LabelsField;
 pub use marks::ClusterName;
 pub use numbers::{DurationField, NumberField, Position, Slider};
-pub use plot::{Plot, Tick};
+pub use plot::{BarAxis, Plot, Tick};
 pub use select::{Choice, Select};
 pub use table::{Pager, Scroller, TableView};
-pub use text::{Captioned, Lead, More, Offer, Section, Snippet, SourceLink, prose};
+pub use text::{Captioned, More, Offer, Section, Snippet, SourceLink, prose};
 
 use allocsim::workbench::{Change, Edit};
 use yew::Callback;

@@ -1,5 +1,7 @@
 //! A plot with its axes. Marks are placed in percent, so it fills any width and its text keeps its size.
 
+use allocsim::workbench::words;
+use allocsim_model::axis::Axis;
 use yew::prelude::*;
 
 use super::marks::length;
@@ -9,6 +11,16 @@ pub struct Tick {
     /// As a share of its axis.
     pub at: f64,
     pub label: String,
+}
+
+impl Tick {
+    pub fn along(axis: Axis, label: fn(f64) -> String) -> Vec<Self> {
+        axis.ticks().map(|value| Self { at: value / axis.end(), label: label(value) }).collect()
+    }
+
+    pub fn counting(axis: Axis) -> Vec<Self> {
+        Self::along(axis, |value| words::number(value as usize))
+    }
 }
 
 #[derive(Properties, PartialEq)]
@@ -29,11 +41,6 @@ pub fn Plot(PlotProps { label, height, y, x, children }: &PlotProps) -> Html {
     const MARGIN: u32 = 7;
     let outer = (height + 2 * MARGIN).to_string();
     let level = |tick: &Tick| format!("{:.1}", f64::from(MARGIN) + (1.0 - tick.at) * f64::from(*height));
-    let anchor = |tick: &Tick| match tick.at {
-        ..0.02 => "start",
-        0.96.. => "end",
-        _ => "middle",
-    };
     html! {
         <div class="plot">
             <svg class="y-axis" height={outer.clone()} aria-hidden="true">
@@ -49,14 +56,38 @@ pub fn Plot(PlotProps { label, height, y, x, children }: &PlotProps) -> Html {
                 <svg y={MARGIN.to_string()} height={height.to_string()} overflow="visible">{children.clone()}</svg>
             </svg>
             if !x.is_empty() {
-                <svg class="x-axis" height="20" aria-hidden="true">
-                    for (index, tick) in x.iter().enumerate() {
-                        <line class="baseline" x1={length(tick.at)} x2={length(tick.at)} y2="4" />
-                        <text class={classes!((x.len() > 5 && index % 2 == 1).then_some("minor"))} x={length(tick.at)}
-                            y="16" text-anchor={anchor(tick)}>{&tick.label}</text>
-                    }
-                </svg>
+                {x_axis(x)}
             }
         </div>
     }
+}
+
+/// Where it is narrow, every second label gives way.
+fn x_axis(ticks: &[Tick]) -> Html {
+    let anchor = |tick: &Tick| match tick.at {
+        ..0.02 => "start",
+        0.96.. => "end",
+        _ => "middle",
+    };
+    html! {
+        <svg class="x-axis" height="20" aria-hidden="true">
+            <line class="baseline" x2="100%" />
+            for (index, tick) in ticks.iter().enumerate() {
+                <line class="baseline" x1={length(tick.at)} x2={length(tick.at)} y2="4" />
+                <text class={classes!((ticks.len() > 4 && index % 2 == 1).then_some("minor"))} x={length(tick.at)}
+                    y="16" text-anchor={anchor(tick)}>{&tick.label}</text>
+            }
+        </svg>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct BarAxisProps {
+    pub ticks: Vec<Tick>,
+}
+
+/// The scale under horizontal bars.
+#[component]
+pub fn BarAxis(BarAxisProps { ticks }: &BarAxisProps) -> Html {
+    x_axis(ticks)
 }

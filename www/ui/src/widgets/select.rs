@@ -1,6 +1,5 @@
 //! One of many.
 
-use itertools::Itertools;
 use web_sys::HtmlSelectElement;
 use yew::html::IntoPropValue;
 use yew::prelude::*;
@@ -13,14 +12,11 @@ pub struct Choice {
     pub text: String,
     pub does: Does,
     pub is_chosen: bool,
-    pub group: Option<&'static str>,
-    /// The option's `value`.
-    pub id: Option<String>,
 }
 
 impl Choice {
     pub fn new(text: impl Into<String>, is_chosen: bool, does: impl IntoPropValue<Does>) -> Self {
-        Self { text: text.into(), does: does.into_prop_value(), is_chosen, group: None, id: None }
+        Self { text: text.into(), does: does.into_prop_value(), is_chosen }
     }
 }
 
@@ -31,12 +27,10 @@ pub struct SelectProps {
     /// What it says while none of them is chosen.
     #[prop_or_default]
     pub placeholder: Option<AttrValue>,
-    #[prop_or_default]
-    pub class: Classes,
 }
 
 #[component]
-pub fn Select(SelectProps { label, choices, placeholder, class }: &SelectProps) -> Html {
+pub fn Select(SelectProps { label, choices, placeholder }: &SelectProps) -> Html {
     let runtime = use_page().runtime;
     let disabled = use_locked() && choices.iter().all(|choice| choice.does.is_edit());
     let redraw = use_force_update();
@@ -62,22 +56,14 @@ pub fn Select(SelectProps { label, choices, placeholder, class }: &SelectProps) 
             runtime.once_settled(move || redraw.force_update());
         }
     };
-    let groups = choices.iter().chunk_by(|choice| choice.group);
-    let group = |(group, choices): (Option<&'static str>, _)| {
-        let option = |choice: &Choice| html! { <option value={choice.id.clone()}>{&choice.text}</option> };
-        let options: Html = Iterator::map(choices, option).collect();
-        if let Some(label) = group {
-            html! { <optgroup {label}>{options}</optgroup> }
-        } else {
-            options
-        }
-    };
     html! {
-        <select ref={node} class={class.clone()} aria-label={label} {disabled} {onchange}>
+        <select ref={node} aria-label={label} {disabled} {onchange}>
             if let Some(placeholder) = placeholder {
                 <option value="" disabled=true>{placeholder}</option>
             }
-            {for groups.into_iter().map(group)}
+            for choice in choices {
+                <option>{&choice.text}</option>
+            }
         </select>
     }
 }

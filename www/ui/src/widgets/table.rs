@@ -32,10 +32,20 @@ fn class(tone: Tone) -> Option<&'static str> {
 
 fn content(cell: &Cell) -> Html {
     match cell.tone {
-        Tone::Plain | Tone::Number | Tone::Strong | Tone::Pass => cell.marked().into(),
-        Tone::Prose | Tone::Fail => prose(&cell.marked()),
+        Tone::Plain | Tone::Number | Tone::Strong => cell.marked().into(),
+        Tone::Prose | Tone::Pass | Tone::Fail => prose(&cell.marked()),
         Tone::Cluster => html! { <ClusterName name={cell.text.clone()} /> },
     }
+}
+
+/// Whether a phone has no room for its columns, so that each row becomes a card.
+fn is_wide(table: &Table) -> bool {
+    const CHARACTERS: usize = 44;
+    let width = |column: usize| {
+        let cells = table.rows.iter().filter_map(|row| row.cells.get(column)).map(|cell| cell.text.len());
+        2 + cells.chain(table.columns[column].split(' ').map(str::len)).max().unwrap_or(0)
+    };
+    table.columns.len() > 2 && (0..table.columns.len()).map(width).sum::<usize>() > CHARACTERS
 }
 
 #[derive(Properties, PartialEq)]
@@ -68,18 +78,19 @@ pub fn TableView(TableViewProps { label, table, window, onpick }: &TableViewProp
                 <Pager {label} total={table.total} window={(*window).clone()} onchange={move |to| window.set(to)} />
             }
             <Scroller {label}>
-                <table>
+                <table class={is_wide(table).then_some("cards")}>
                     <thead><tr>
                         for (column, title) in table.columns.iter().enumerate() {
-                            <th class={alignments[column]}>{title}</th>
+                            <th class={alignments[column]}>{prose(title)}</th>
                         }
                     </tr></thead>
                     <tbody>
                         for row in &table.rows {
                             <tr>
                                 for (column, cell) in row.cells.iter().enumerate() {
-                                    <td class={classes!(class(cell.tone), alignments.get(column).copied().flatten())}>
-                                        {if column == 0 { name(row, cell) } else { content(cell) }}
+                                    <td class={classes!(class(cell.tone), alignments.get(column).copied().flatten())}
+                                        data-label={table.columns.get(column).map(|title| title.replace('`', ""))}>
+                                        <span>{if column == 0 { name(row, cell) } else { content(cell) }}</span>
                                     </td>
                                 }
                             </tr>

@@ -5,12 +5,12 @@ use allocsim_model::Action;
 use yew::prelude::*;
 
 use super::button::{Button, Does};
-use crate::context::{Page, use_page};
+use crate::context::{Page, use_only_figure, use_page};
 
 /// The core's wording, in which backticks enclose names and values.
 pub fn prose(text: &str) -> Html {
     if text.matches('`').count() % 2 == 1 {
-        return text.into();
+        return text.replace('`', "").into();
     }
     let piece = |(at, piece): (usize, &str)| {
         if at % 2 == 1 {
@@ -33,12 +33,6 @@ pub struct Titled {
     pub children: Html,
 }
 
-/// The answer, in one sentence.
-#[component]
-pub fn Lead(Content { children }: &Content) -> Html {
-    html! { <p class="lead" aria-live="polite">{children.clone()}</p> }
-}
-
 #[component]
 pub fn Section(Titled { title, children }: &Titled) -> Html {
     html! { <section><h2>{title}</h2>{children.clone()}</section> }
@@ -53,12 +47,12 @@ pub fn Captioned(Titled { title, children }: &Titled) -> Html {
 /// Sections that the page always shows, and an embed on request.
 #[component]
 pub fn More(Content { children }: &Content) -> Html {
-    let is_full = use_page().is_full;
-    let is_open = use_state(|| is_full);
-    let pressed = *is_open;
+    let is_fixed = use_page().is_full | use_only_figure().is_some();
+    let is_open = use_state(|| false);
+    let pressed = is_fixed || *is_open;
     html! {
         <>
-            if !is_full {
+            if !is_fixed {
                 <Button class="quiet more" {pressed} does={Callback::from(move |()| is_open.set(!pressed))}>
                     {"More detail"}
                 </Button>

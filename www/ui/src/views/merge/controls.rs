@@ -7,7 +7,7 @@ use allocsim_model::View;
 use yew::prelude::*;
 
 use crate::views::kept::{Kept, use_kept};
-use crate::views::workload::{Replicas, WorkloadProps, edit};
+use crate::views::workload::{WorkloadProps, edit};
 use crate::widgets::{Button, Field, FieldKind, Section, Segmented, prose, what_if};
 
 const USUAL_KEYS: [&str; 2] = ["topology.kubernetes.io/zone", "kubernetes.io/hostname"];
@@ -36,28 +36,18 @@ pub fn VersionSwitch(VersionSwitchProps { version, note }: &VersionSwitchProps) 
 }
 
 #[component]
-pub fn AffinityControls(WorkloadProps { entry }: &WorkloadProps) -> Html {
+pub fn LegacyControls(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let now = entry.kubeblocks.as_ref().map(scheduling::current);
     let listed = now.map(|now| now.topology_keys.clone()).unwrap_or_default();
     let Kept { names: keys, onclick } = use_kept(USUAL_KEYS.map(str::to_owned).into_iter().chain(listed).collect());
-    let Some(now) = now.filter(|now| now.affinity_path.is_some()) else {
-        return html! {
-            <Section title="Change it">
-                <div class="row"><Replicas {entry} /></div>
-                <p class="note">
-                    {prose("A `schedulingPolicy` goes to the pod as it is written, so its rules are \
-                        changed in the editor.")}
-                </p>
-            </Section>
-        };
-    };
+    let Some(now) = now else { return Html::default() };
     let switch = |key: &String| {
         let pressed = now.topology_keys.contains(key);
         let does = edit(entry, Control::TopologyKey { key: key.clone(), is_listed: !pressed });
         html! { <Button class="switch" {pressed} {does}>{key}</Button> }
     };
     html! {
-        <Section title="Change it">
+        <>
             <div class="row">
                 <Segmented label="Keep apart">
                     <Button pressed={!now.required} does={edit(entry, Control::Required(false))}>{"Preferred"}</Button>
@@ -71,13 +61,12 @@ pub fn AffinityControls(WorkloadProps { entry }: &WorkloadProps) -> Html {
                         {"DedicatedNode"}
                     </Button>
                 </Segmented>
-                <Replicas {entry} />
             </div>
             <div class="row" role="group" aria-label="Topology keys" {onclick}>
                 <span class="caption">{"Topology keys"}</span>
                 {for keys.iter().map(switch)}
             </div>
-        </Section>
+        </>
     }
 }
 
@@ -92,25 +81,25 @@ pub struct DataPlaneProps {
 pub fn DataPlane(DataPlaneProps { affinity, tolerations }: &DataPlaneProps) -> Html {
     const AFFINITY: &str = "dataPlaneAffinity";
     const TOLERATIONS: &str = "dataPlaneTolerations";
-    let set = |key: &str, json: &str| match json.trim() {
-        "" => Change::remove(&["kubeblocks", key]),
-        json => Change::set(&["kubeblocks", key], json),
+    let both = |affinity, tolerations| {
+        let settings = [(AFFINITY, affinity), (TOLERATIONS, tolerations)].into_iter();
+        Edit::WhatIf(settings.flat_map(|(key, json)| scheduling::data_plane_what_if(key, json)).collect())
     };
-    let both = |affinity, tolerations| Edit::WhatIf(vec![set(AFFINITY, affinity), set(TOLERATIONS, tolerations)]);
-    let editor = |key: &'static str, label: &'static str, value: &AttrValue| {
+    let editor = |key: &'static str, label: &'static str, json: &AttrValue| {
         html! {
             <div>
                 <div class="caption">{label}</div>
-                <Field kind={FieldKind::Code} {label} {value}
-                    read={move |typed: String| Ok(what_if(set(key, &typed)))} />
+                <Field kind={FieldKind::Code} {label} value={scheduling::data_plane_text(json)} placeholder="YAML or JSON"
+                    read={move |typed: String| scheduling::data_plane_what_if(key, &typed).map(what_if)} />
             </div>
         }
     };
     html! {
         <Section title="The operator's data plane">
+            <p class="note">{"KubeBlocks 0.7 and 0.9 add these to the pods of every Cluster."}</p>
             <div class="columns">
-                {editor(AFFINITY, "Data-plane affinity, as JSON", affinity)}
-                {editor(TOLERATIONS, "Data-plane tolerations, as JSON", tolerations)}
+                {editor(AFFINITY, "Data-plane affinity", affinity)}
+                {editor(TOLERATIONS, "Data-plane tolerations", tolerations)}
             </div>
             <div class="row actions">
                 <Button does={both(HELM_AFFINITY, HELM_TOLERATIONS)}>{"Use the Helm chart's defaults"}</Button>

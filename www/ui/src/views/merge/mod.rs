@@ -1,45 +1,50 @@
-//! What rules a KubeBlocks component's pods get, and where each came from.
+//! What rules a workload's pods get, and where each came from.
 
 mod controls;
 
 use allocsim::kube::Origin;
-use allocsim::kubeblocks::{Setting, Version};
+use allocsim::kubeblocks::{Merge, Setting, Version};
 use allocsim::workbench::Titled;
 use allocsim::workbench::features::{Detail, DetailQuery, scheduling};
 use yew::prelude::*;
 
-use super::workload::{NodeTerms, Rules, WorkloadProps, lead, origin_class};
+use super::rule_builder::RuleControls;
+use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps, lead, origin_class};
 use crate::context::use_detail;
 use crate::widgets::{Figure, Lead, More, Section, Snippet, SourceLink, TableView, prose};
-use controls::{AffinityControls, DataPlane, VersionSwitch};
+pub use controls::LegacyControls;
+use controls::{DataPlane, VersionSwitch};
 
 #[component]
 pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
-    let Some(merge) = &entry.kubeblocks else { return Html::default() };
-    let settings = |origin| Vec::from_iter(merge.settings.iter().filter(|setting| setting.origin == origin).cloned());
+    let merge = entry.kubeblocks.as_ref();
     let tabled = entry.clone();
-    let table = move |()| tabled.kubeblocks.as_ref().map(scheduling::settings).unwrap_or_default();
+    let table = move |()| tabled.kubeblocks.as_ref().map_or_else(|| scheduling::rules(&tabled), scheduling::settings);
+    let title = if merge.is_some() { "Where each rule comes from" } else { "Its rules" };
     html! {
         <>
-            {lead(scheduling::Headline::of(entry))}
-            <VersionSwitch version={merge.version} note={merge.version_summary()} />
-            <Figure id="merge" title="Where each rule comes from" {table}>
-                <div class="layers">
-                    for origin in [Origin::Cluster, Origin::Component, Origin::DataPlane] {
-                        <Layer {origin} settings={settings(origin)} />
-                    }
-                </div>
+            {lead(scheduling::rules_headline(entry))}
+            if let Some(merge) = merge {
+                <VersionSwitch version={merge.version} note={merge.version_summary()} />
+            }
+            <Figure id="merge" {title} {table}>
+                {merge.map(layers)}
                 <div class="card result">
-                    <h3>{format!("Each pod of {} carries", entry.full_name())}</h3>
+                    <h3>{format!("Each pod of {} gets", entry.full_name())}</h3>
                     <Rules {entry} />
                 </div>
             </Figure>
             <NodeTerms {entry} />
-            <AffinityControls {entry} />
+            <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} />
+            <div class="row"><Replicas {entry} /></div>
             <More>
-                <Upgrade title={entry.title()} version={merge.version} />
-                <DataPlane affinity={merge.data_plane_affinity.clone()}
-                    tolerations={merge.data_plane_tolerations.clone()} />
+                if let Some(merge) = merge {
+                    <Upgrade title={entry.title()} version={merge.version} />
+                    if scheduling::reads_data_plane(merge.version) {
+                        <DataPlane affinity={merge.data_plane_affinity.clone()}
+                            tolerations={merge.data_plane_tolerations.clone()} />
+                    }
+                }
                 if !entry.yaml.is_empty() {
                     <Section title="The pod's YAML">
                         <Snippet label="the pod's YAML" text={entry.yaml.clone()} />
@@ -48,6 +53,17 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
             </More>
         </>
     }
+}
+
+/// A version that has no data plane shows that layer only to say what is lost.
+fn layers(merge: &Merge) -> Html {
+    let layer = |origin| {
+        let settings = Vec::from_iter(merge.settings.iter().filter(|setting| setting.origin == origin).cloned());
+        let is_idle =
+            origin == Origin::DataPlane && settings.is_empty() && !scheduling::reads_data_plane(merge.version);
+        (!is_idle).then(|| html! { <Layer {origin} {settings} /> })
+    };
+    html! { <div class="layers">{for [Origin::Cluster, Origin::Component, Origin::DataPlane].into_iter().filter_map(layer)}</div> }
 }
 
 #[derive(Properties, PartialEq)]

@@ -15,6 +15,8 @@ use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim_model::Answer;
 use yew::prelude::*;
 
+use super::merge::LegacyControls;
+use super::rule_builder::RuleControls;
 use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps, lead};
 use crate::context::use_detail;
 use crate::widgets::{Button, Captioned, More, Position, Section, TableView, prose};
@@ -55,7 +57,13 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
     let entry = &Rc::new(cluster.as_ref().and_then(|cluster| cluster.entry.as_ref()).unwrap_or(reported).clone());
 
     let lead = lead(Headline::of(entry));
-    let rules = html! { <><Section title="Its rules"><Rules {entry} /></Section><NodeTerms {entry} /></> };
+    let rules = html! {
+        <>
+            <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} />
+            <Section title="Its rules"><Rules {entry} /></Section>
+            <NodeTerms {entry} />
+        </>
+    };
     if entry.placement.is_none() {
         return html! { <>{lead} if !entry.refused { <SampleNodesOffer {answer} /> } {rules}</> };
     }
@@ -82,6 +90,7 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
                         </Button>
                     </div>
                 }
+                {rules}
                 <Outlook {entry} />
                 if let Some(Explanation { replica: shown, summary, table }) = explanation {
                     <Section title="Why there, and not elsewhere?">
@@ -97,7 +106,6 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
                         <div class="verdicts"><TableView label="Nodes and rules" table={table.clone()} {window} /></div>
                     </Section>
                 }
-                {rules}
             </More>
         </>
     }

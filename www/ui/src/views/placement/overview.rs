@@ -42,7 +42,7 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
                 <Pager label="Workloads" {total} window={(*window).clone()} onchange={move |to| window.set(to)} />
             }
             <Scroller label="Workloads">
-                <table class="workloads">
+                <table class="workloads cards">
                     <thead><tr><th>{"Workload"}</th><th class="number">{"Replicas"}</th><th>{"Answer"}</th></tr></thead>
                     <tbody>
                         for (entry, title) in rows {
@@ -53,7 +53,7 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
                                     </Button>
                                     <span class="note">{format!("{} in {}", entry.kind, entry.namespace)}</span>
                                 </td>
-                                <td class="number">{overview::running(entry)}</td>
+                                <td class="number" data-label="Replicas">{overview::running(entry)}</td>
                                 <td class={overview::is_in_trouble(entry).then_some("fail")}>
                                     {prose(&overview::verdict(entry).marked())}
                                 </td>

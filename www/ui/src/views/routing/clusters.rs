@@ -4,17 +4,19 @@ use std::rc::Rc;
 
 use allocsim::agones::{ClusterOdds, PolicyRef, Routing};
 use allocsim::workbench::features::Sample;
-use allocsim::workbench::features::routing::SamplePolicy;
+use allocsim::workbench::features::routing::{SamplePolicy, new_cluster_name};
 use allocsim::workbench::{Change, Edit, Target, words};
 use allocsim_model::numbers::Bounds;
 use itertools::Itertools;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::entry::{linked_name, policies};
 use super::outage::Outage;
 use crate::context::use_palette;
 use crate::widgets::marks::colour_class;
-use crate::widgets::{Button, Captioned, NumberField, Section, Slider, SourceLink};
+use crate::widgets::{Button, Captioned, Field, NumberField, Slider, SourceLink};
 
 #[derive(Properties, PartialEq)]
 pub struct ClustersProps {
@@ -35,10 +37,7 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
         let policies = policies(routing, name).sorted_by_key(|(_, policy)| place(policy)).collect_vec();
         html! {
             <div key={name} class={classes!("cluster-row", colour_class(palette.look(name)))}>
-                <div class="identity">
-                    {linked_name(routing, name)}
-                    <span class="share">{words::percent(odds.served)}</span>
-                </div>
+                <Identity {routing} name={name.to_owned()} served={odds.served} />
                 <div class="policies">
                     for &(priority, policy) in &policies {
                         <Policy namespace={routing.namespace.clone()} policy={policy.clone()} {priority}
@@ -52,10 +51,51 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
     let first_place = |name: &str| policies(routing, name).map(|(_, policy)| place(policy)).min();
     let rows = routing.clusters.iter().sorted_by_cached_key(|(name, _)| first_place(name));
     html! {
-        <Section title="Clusters">
+        <section>
+            <div class="heading">
+                <h2>{"Clusters"}</h2>
+                <Button class="quiet" does={Edit::Add(Sample::Policy(sample.clone()))}>{"+ Add a policy"}</Button>
+            </div>
             <div class="cluster-rows">{for rows.map(row)}</div>
-            <Button class="quiet" does={Edit::Add(Sample::Policy(sample.clone()))}>{"+ Add a policy"}</Button>
-        </Section>
+        </section>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct IdentityProps {
+    routing: Rc<Routing>,
+    name: String,
+    served: f64,
+}
+
+/// A cluster's name and share, or the field that renames it.
+#[component]
+fn Identity(IdentityProps { routing, name, served }: &IdentityProps) -> Html {
+    let is_renaming = use_state(|| false);
+    let pressed = *is_renaming;
+    let node = use_node_ref();
+    use_effect_with((pressed, node.clone()), |(_, node)| {
+        let field = node.cast::<Element>().and_then(|row| row.query_selector("input").ok()?);
+        if let Some(field) = field.map(JsCast::unchecked_into::<HtmlInputElement>) {
+            _ = field.focus();
+            field.select();
+        }
+    });
+    let (from, renamed) = (name.clone(), routing.clone());
+    let read = move |typed: String| {
+        new_cluster_name(&renamed, &from, &typed).map(|to| Edit::RenameCluster { from: from.clone(), to })
+    };
+    html! {
+        <div class="identity" ref={node}>
+            if pressed {
+                <Field label={format!("Name of {}", words::name(name))} value={name.clone()} {read} />
+            } else {
+                {linked_name(routing, name)}
+            }
+            <Button class="icon rename" label={format!("Rename {}", words::name(name))} {pressed}
+                does={Callback::from(move |()| is_renaming.set(!pressed))}>{"✎"}</Button>
+            <span class="share">{words::percent(*served)}</span>
+        </div>
     }
 }
 

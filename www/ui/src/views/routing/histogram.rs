@@ -1,13 +1,14 @@
-//! Sampled orders from the real iterator, beside the exact shares.
+//! Simulated requests, beside the exact shares.
 
 use allocsim::agones::Routing;
 use allocsim::workbench::{Cell, Row, Table, limits, words};
+use allocsim_model::axis::Axis;
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
 use super::entry::{Reroll, RoutingProps, linked_name};
 use crate::widgets::marks::{Stretch, length};
-use crate::widgets::{Captioned, Choice, ClusterName, Figure, NumberField, Select, number_what_if};
+use crate::widgets::{BarAxis, Captioned, Choice, ClusterName, Figure, NumberField, Select, Tick, number_what_if};
 
 struct Bar {
     /// None for the requests that go unserved.
@@ -47,7 +48,7 @@ fn table(bars: &[Bar]) -> Table {
             Cell::number(words::number(bar.orders)),
         ])
     };
-    Table::new(["Cluster", "Exact", "Sampled", "Orders"], bars.iter().map(row).collect())
+    Table::new(["Cluster", "Exact", "Simulated", "Requests"], bars.iter().map(row).collect())
 }
 
 #[component]
@@ -55,7 +56,8 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
     let counted = use_state(|| None);
     let position = counted.filter(|&place| place <= routing.losses.len());
     let shown = bars(routing, position);
-    let scale = shown.iter().map(|bar| bar.exact.max(bar.sampled)).fold(1e-9, f64::max) * 1.02;
+    let axis = Axis::up_to(shown.iter().map(|bar| bar.exact.max(bar.sampled)).fold(0.0, f64::max), 5, 0.01);
+    let scale = axis.end();
     let row = |bar: &Bar| {
         let x = length(bar.exact / scale);
         html! {
@@ -81,31 +83,32 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
     };
     let choices: Vec<Choice> = [None].into_iter().chain((1..=routing.losses.len()).map(Some)).map(choice).collect();
     let (sample, tabled) = (&routing.sample, routing.clone());
+    let controls = html! {
+        <div class="row wide-numbers">
+            <Select label="What to count" {choices} />
+            <Captioned title="Requests">
+                <NumberField label="Simulated requests" value={sample.trials as i64}
+                    bounds={Bounds::new(1, limits::TRIALS)} edit={number_what_if(&["trials"])} />
+            </Captioned>
+            <Captioned title="Seed">
+                <NumberField label="Seed" value={sample.seed.0} bounds={Bounds::COUNT64} edit={number_what_if(&["seed"])} />
+            </Captioned>
+            <Reroll>{"Draw again"}</Reroll>
+        </div>
+    };
     html! {
-        <>
-            <Figure id="histogram" title="Weighted picks" table={move |()| table(&bars(&tabled, position))}>
-                <div class="histogram">
-                    <span />
-                    <span class="note">
-                        {format!("Bars: {}. Lines: exact.", words::count(sample.trials, "sampled order"))}
-                    </span>
-                    <span class="number note">{"exact"}</span>
-                    <span class="number note">{"sampled"}</span>
-                    {for shown.iter().map(row)}
+        <Figure id="histogram" title="Share of requests" table={move |()| table(&bars(&tabled, position))} {controls}>
+            <div class="histogram">
+                <div class="legend">
+                    <span><span class="key solid unserved" />{words::count(sample.trials, "simulated request")}</span>
+                    <span><span class="key upright" />{"exact share"}</span>
                 </div>
-            </Figure>
-            <div class="row wide-numbers">
-                <Select label="What to count" {choices} />
-                <Captioned title="Trials">
-                    <NumberField label="Trials" value={sample.trials as i64} bounds={Bounds::new(1, limits::TRIALS)}
-                        edit={number_what_if(&["trials"])} />
-                </Captioned>
-                <Captioned title="Seed">
-                    <NumberField label="Seed" value={sample.seed.0} bounds={Bounds::COUNT64}
-                        edit={number_what_if(&["seed"])} />
-                </Captioned>
-                <Reroll>{"Re-roll"}</Reroll>
+                <span class="number note">{"exact"}</span>
+                <span class="number note">{"simulated"}</span>
+                {for shown.iter().map(row)}
+                <span />
+                <BarAxis ticks={Tick::along(axis, words::percent)} />
             </div>
-        </>
+        </Figure>
     }
 }

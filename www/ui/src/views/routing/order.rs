@@ -55,7 +55,7 @@ pub fn Tiers(RoutingProps { routing }: &RoutingProps) -> Html {
     };
     let tabled = routing.clone();
     html! {
-        <Figure id="order" title="Iteration order" table={move |()| tables::shares(&tabled)}>
+        <Figure id="order" title="Order of attempts" table={move |()| tables::shares(&tabled)}>
             for tier in &routing.tiers {
                 <div class="tier">
                     <div class="tier-label">
@@ -71,8 +71,7 @@ pub fn Tiers(RoutingProps { routing }: &RoutingProps) -> Html {
                 </div>
             }
             <p class="note">
-                {"The smallest priority number goes first. Within a tier, clusters are drawn by weight \
-                    until one allocates."}
+                {"The smallest priority goes first. Within one priority, clusters are drawn by weight until one has a server."}
             </p>
         </Figure>
     }
@@ -92,20 +91,25 @@ fn Segment(SegmentProps { member, start, is_down }: &SegmentProps) -> Html {
     let detail = format!("weight {}{}", member.weight, if *is_down { " · down" } else { "" });
     let location = member.policies.first().map(|policy| policy.location.clone());
     let onclick = location.map(|location| runtime.on(move |_| Action::Jump(location.clone())));
-    // A rough guess at the band's width. A label cut in half is worse than none.
-    let fits = |label: &str| member.share >= (0.012 * (label.len() + 2) as f64).min(0.3);
+    // A label cut in half is worse than none, so each names the narrowest band that has room for it.
+    let room = |label: &str| {
+        let needed = (8 * label.chars().count() + 14) as f64 / member.share;
+        [(330.0, "fits-narrow"), (480.0, "fits-medium"), (700.0, "fits-wide")]
+            .into_iter()
+            .find(|&(width, _)| needed <= width)
+    };
     let stretch = html! { <Stretch cluster={member.cluster.clone()} /> };
     html! {
         <svg class={classes!("segment", is_down.then_some("down"))} x={length(*start)} width={length(member.share)}
             {onclick}>
             <title>{format!("{name}: {detail}")}</title>
             <g class="tint">{stretch.clone()}</g>
-            <svg height="5">{stretch}</svg>
-            if fits(name) {
-                <text class="name" x="10" y="25">{name}</text>
+            <svg height="4">{stretch}</svg>
+            if let Some((_, class)) = room(name) {
+                <text class={classes!("name", class)} x="9" y="20">{name}</text>
             }
-            if fits(name) && fits(&detail) {
-                <text x="10" y="42">{&detail}</text>
+            if let Some((_, class)) = room(name).and(room(if name.len() > detail.len() { name } else { &detail })) {
+                <text {class} x="9" y="35">{&detail}</text>
             }
             {rect("gap", 0.0, 1.0)}
         </svg>
@@ -144,7 +148,7 @@ pub fn HeatMap(RoutingProps { routing }: &RoutingProps) -> Html {
                 </table>
             </Scroller>
             <p class="note">
-                {"The full order, as if every try failed. Outages do not change it."}
+                {"The full order, as if every attempt failed. Outages do not change it."}
                 if width > POSITIONS {
                     {format!(" These are the first {POSITIONS} of {width} positions.")}
                 }

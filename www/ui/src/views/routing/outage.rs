@@ -25,14 +25,20 @@ pub fn Outage(OutageProps { cluster, availability, failure }: &OutageProps) -> H
     let name = words::name(cluster);
     let is_failing = *availability < 1.0;
     let path = ["clusters", cluster, "availability"];
-    let flip = what_if(if is_failing { Change::remove(&path) } else { Change::set(&path, &0) });
+    let kind = ["clusters", cluster, "failure"];
+    // An outage, to an operator, is a cluster that does not answer. A Scenario's own default is one that is full.
+    let flip = Edit::WhatIf(match failure {
+        _ if is_failing => vec![Change::remove(&path), Change::remove(&kind)],
+        Failure::Full => vec![Change::set(&path, &0), Change::set(&kind, Failure::Hanging.as_str())],
+        _ => vec![Change::set(&path, &0)],
+    });
     let set: Callback<f64, Edit> = {
         let cluster = cluster.clone();
         Callback::from(move |chance| what_if(Change::set(&["clusters", &cluster, "availability"], &chance)))
     };
     let choice = |other: &Failure| {
         let wait = if other.seconds() > 0.0 { words::seconds(other.seconds()) } else { "no wait".to_owned() };
-        let edit = what_if(Change::set(&["clusters", cluster, "failure"], other.as_str()));
+        let edit = what_if(Change::set(&kind, other.as_str()));
         Choice::new(format!("{} ({wait})", other.as_str()), other == failure, edit)
     };
     let label = format!("Availability of {name} in percent");

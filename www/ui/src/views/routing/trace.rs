@@ -23,7 +23,7 @@ pub fn Trace(TraceProps { tries }: &TraceProps) -> Html {
             if !tries.last().is_some_and(|last| last.allocated) {
                 <p class="warning">{"No cluster is left. The caller sees only the last failure."}</p>
             }
-            <Reroll class="quiet">{"Send another"}</Reroll>
+            <Reroll class="quiet">{"Draw another"}</Reroll>
         </Section>
     }
 }

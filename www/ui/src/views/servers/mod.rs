@@ -11,12 +11,13 @@ use allocsim_model::Answer;
 use itertools::Itertools;
 use yew::prelude::*;
 
+use super::sample_servers::SampleServersOffer;
 use crate::context::use_detail;
 use crate::widgets::{Button, Lead, Offer, Pager, Scroller, Section, TableView};
 use row::Server;
 
-/// How many owners without servers are offered some.
-const OFFERS: usize = 5;
+/// How many Fleets and sets samples are offered for.
+const OWNERS: usize = 50;
 
 const COLUMNS: [(Column, &str); 5] = [
     (Column::Name, "Server"),
@@ -36,20 +37,23 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
     let report = &answer.report;
     let count = report.objects.iter().filter(|object| object.kind == "GameServer").count();
     let table = totals::table(&report.totals);
+    let owners = report.totals.iter().sorted_by_key(|totals| totals.servers > 0).take(OWNERS);
+    let owners: Vec<Target> = owners.map(|owner| Target::new(&owner.kind, &owner.namespace, &owner.name)).collect();
+    let text = match count {
+        0 => "Paste `kubectl get gameservers -o yaml`, or make some up.",
+        _ => "Make up more servers.",
+    };
     html! {
         <>
-            <Lead>{format!("The input has {}.", words::count(count, "GameServer"))}</Lead>
-            for owner in report.totals.iter().filter(|totals| totals.servers == 0).take(OFFERS) {
-                <Offer label="Add sample servers"
-                    missing={format!(
-                        "The {} {} has no servers here. Make up nine, on three nodes?",
-                        owner.kind,
-                        words::code(&owner.name),
-                    )}
-                    does={Edit::Add(Sample::Servers(Target::new(&owner.kind, &owner.namespace, &owner.name)))} />
-            }
             if count > 0 {
                 <ServerTable {count} />
+            } else {
+                <Lead>{"The input has no GameServers yet."}</Lead>
+            }
+            <SampleServersOffer {answer} {owners} {text} />
+            if count > 0 && report.allocations.is_empty() {
+                <Offer label="Add a request" does={Edit::Add(Sample::Request(None))}
+                    missing="Which of these would a request get? The Allocation tab then shows it." />
             }
             if table.total > 0 {
                 <Section title="Totals"><TableView label="Totals" {table} /></Section>
@@ -111,23 +115,22 @@ fn ServerTable(&ServerTableProps { count }: &ServerTableProps) -> Html {
         html! { <Server {key} row={row.clone()} {names_namespace} onduplicate={&onduplicate} /> }
     };
     let paged = released.clone();
+    let left_out = count.saturating_sub(list.valid);
+    let left_out =
+        (left_out > 0).then(|| format!("Left out because of errors: {}. ", words::count(left_out, "GameServer")));
     html! {
-        <Section title="GameServers">
+        <>
+            <Lead>{left_out}{&list.summary}</Lead>
             <Pager label="GameServers" total={list.total} window={query.window.clone()}
                 onchange={change.reform(move |window| ServersQuery { window, ..paged.clone() })} />
             <Scroller label="GameServers">
-                <table class="editable">
+                <table class="editable cards">
                     <thead><tr>{for COLUMNS.map(heading)}<th>{"Actions"}</th></tr></thead>
                     <tbody onfocusin={change.reform(move |_| holding.clone())}>
                         {for list.rows.iter().enumerate().map(row)}
                     </tbody>
                 </table>
             </Scroller>
-            if list.valid < count {
-                <p class="warning">
-                    {format!("Left out because of errors: {}.", words::count(count - list.valid, "GameServer"))}
-                </p>
-            }
-        </Section>
+        </>
     }
 }

@@ -1,11 +1,12 @@
 //! One GameServer, whose cells edit the YAML in place.
 
+use allocsim::workbench::features::labels;
 use allocsim::workbench::features::totals::{STATES, ServerRow};
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
-use crate::widgets::{Button, Captioned, Choice, Field, NumberField, Select, SourceLink};
+use crate::widgets::{Button, Captioned, Choice, Field, FieldKind, NumberField, Select, SourceLink};
 
 #[derive(Properties, PartialEq)]
 pub struct ServerProps {
@@ -27,9 +28,9 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
     let state =
         |&state: &&str| Choice::new(state, state == status.state, set.emit(Change::set(&["status", "state"], state)));
     let counter = |key: String| set.reform(move |count| Change::set(&["status", "counters", &key, "count"], &count));
-    let list = |key: String| {
+    let list = |key: String, capacity: i64| {
         let set = set.clone();
-        move |typed: String| Ok(set.emit(Change::list(&["status", "lists", &key, "values"], &typed)))
+        move |typed: String| ServerRow::fill_list(&key, capacity, &typed).map(|change| set.emit(change))
     };
     let place = {
         let set = set.clone();
@@ -37,35 +38,44 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
     };
     let relabel = {
         let row = row.clone();
-        move |typed: String| row.relabel(&typed).map(|changes| Edit::Set(row.target.clone(), changes))
+        move |typed: String| {
+            labels::relabel(&row.status.labels, &typed).map(|changes| Edit::Set(row.target.clone(), changes))
+        }
     };
     let copies = (target.clone(), Target::new(&target.kind, &target.namespace, copy_name));
     html! {
         <tr>
-            <td><SourceLink to={row.location.clone()}>{&name}</SourceLink></td>
-            <td>
+            <td class="server-name">
+                <SourceLink to={row.location.clone()}>{&target.name}</SourceLink>
+                <span class="note">{&target.namespace}</span>
+            </td>
+            <td data-label="State">
                 <Select label={label("State")} choices={Vec::from_iter(STATES.iter().map(state))}
                     placeholder={(!STATES.contains(&&*status.state)).then(|| status.state.clone())} />
             </td>
-            <td><Field label={label("Node")} value={row.node.clone()} read={place} /></td>
-            <td><div class="counts">
+            <td class="server-node" data-label="Node">
+                <Field label={label("Node")} value={row.node.clone()} read={place} kind={FieldKind::Wrapped} />
+            </td>
+            <td data-label="Counts"><div class="counts">
                 for (key, level) in status.counters.iter() {
                     <Captioned title={key.to_owned()}>
                         <NumberField label={label(&format!("Count {key}"))} value={level.count.0}
-                            bounds={Bounds::COUNT64} edit={counter(key.to_owned())} />
+                            bounds={Bounds::new(0, level.capacity.0)} edit={counter(key.to_owned())} />
                         <span class="note">{format!("/ {}", level.capacity)}</span>
                     </Captioned>
                 }
                 for (key, level) in status.lists.iter() {
                     <Captioned title={key.to_owned()}>
                         <Field label={label(&format!("List {key}"))} value={level.values.join(", ")}
-                            read={list(key.to_owned())} />
+                            read={list(key.to_owned(), level.capacity.0)} />
                         <span class="note">{format!("/ {}", level.capacity)}</span>
                     </Captioned>
                 }
             </div></td>
-            <td class="labels"><Field label={label("Labels")} value={row.labels_text()} read={relabel} /></td>
-            <td><div class="icons">
+            <td class="labels" data-label="Labels">
+                <Field label={label("Labels")} value={labels::text(&status.labels)} read={relabel} kind={FieldKind::Wrapped} />
+            </td>
+            <td class="row-actions"><div class="icons">
                 <span onclick={onduplicate.reform(move |_| copies.clone())}>
                     <Button class="icon" label={format!("Duplicate {name}")}
                         does={Edit::Duplicate(target.clone(), copy_name.clone())}>{"+"}</Button>

@@ -122,9 +122,6 @@ fn Curve(CurveProps { advice, present }: &CurveProps) -> Html {
             labelled.push(point);
         }
     }
-    let ticks = |axis: Axis, label: fn(f64) -> String| -> Vec<Tick> {
-        axis.ticks().map(|value| Tick { at: value / axis.end(), label: label(value) }).collect()
-    };
     html! {
         <>
             <div class="legend">
@@ -132,8 +129,8 @@ fn Curve(CurveProps { advice, present }: &CurveProps) -> Html {
                 <span><span class="key solid dot meets" />{"meets the target"}</span>
                 <span><span class="key solid dot misses" />{"misses it"}</span>
             </div>
-            <Plot label={advice.summary.replace('`', "")} height=140 y={ticks(shares, words::precise_percent)}
-                x={ticks(hours, |hours| timeline::idle(hours).trim_end_matches(".0").to_owned())}>
+            <Plot label={advice.summary.replace('`', "")} height=140 y={Tick::along(shares, words::precise_percent)}
+                x={Tick::along(hours, |hours| timeline::idle(hours).trim_end_matches(".0").to_owned())}>
                 for (from, to) in advice.curve.iter().tuple_windows() {
                     <line class="curve" x1={length(across(from))} y1={down(from)}
                         x2={length(across(to))} y2={down(to)} />

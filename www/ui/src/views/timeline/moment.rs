@@ -19,7 +19,7 @@ pub struct AtCursorProps {
 #[component]
 pub fn AtCursor(AtCursorProps { fleet, second }: &AtCursorProps) -> Html {
     let query = Query { fleet: fleet.clone(), question: Question::Moment(*second) };
-    let detail = use_detail_in(Slot::Cursor, Some(DetailQuery::Timeline(query)));
+    let detail = use_detail_in(Slot::Second, Some(DetailQuery::Timeline(query)));
     let picked = use_state(|| None::<String>);
     let Some(Detail::Timeline(timeline::Detail::Moment(moment))) = detail.as_deref() else { return Html::default() };
 

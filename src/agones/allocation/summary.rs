@@ -1,0 +1,37 @@
+//! What all of a request's runs come to, with the worst news first.
+
+use super::report::{Allocation, Tally};
+use crate::agones::routing::unserved_of;
+use crate::base::words;
+
+pub fn of(allocation: &Allocation) -> String {
+    let answer = if allocation.picks.len() == 1 { allocation.first_pick.clone() } else { of_several(allocation) };
+    match &allocation.forwarded_to {
+        Some(namespace) => {
+            format!("{answer} That holds if it is routed to these servers, in the namespace {namespace}.")
+        }
+        None => answer,
+    }
+}
+
+fn of_several(Allocation { picks, tally, one_at_a_time, random, .. }: &Allocation) -> String {
+    let requests = picks.len();
+    let Tally { served, taken_in_batch, nothing_matches, servers, nodes, .. } = *tally;
+    let cause = match (taken_in_batch, nothing_matches) {
+        (0, 0) => {
+            let all = if requests == 2 { "Both".to_owned() } else { format!("All {}", words::number(requests)) };
+            let run = if *random { "In one random run, they" } else { "They" };
+            let [servers, nodes] = [words::count(servers, "server"), words::count(nodes, "node")];
+            return format!("{all} requests get a server. {run} use {servers} on {nodes}.");
+        }
+        (0, _) if served == 0 => "none fits",
+        (0, _) => "none that fits is left",
+        (_, 0) => "each server that fits has just gone to another request that arrived with them",
+        _ => "the servers that fit have run out, or have just gone to other requests",
+    };
+    let singly = one_at_a_time.as_ref().filter(|singly| singly.served > served).map(|singly| match singly.served {
+        all if all == requests => " One at a time, all would get one.".to_owned(),
+        some => format!(" One at a time, {} would get one.", words::number(some)),
+    });
+    format!("{}: {cause}.{}", unserved_of(requests - served, requests), singly.unwrap_or_default())
+}

@@ -1,0 +1,206 @@
+//! Servers and requests that the page makes up, so that a question can be asked without an export.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::allocation::{Matchmaking, Request};
+use super::fleet::{Group, Scale, Set, resolve};
+use super::routing::{Policy, RoutedRequest};
+use super::server::{Counter, CounterOrList, List, ServerState, State};
+use super::servers::{FLEET_LABEL, SET_LABEL, Servers};
+use crate::base::source::Identity;
+use crate::base::{Int, Map, apply, exchanged};
+use crate::diagnostic::Findings;
+use crate::kube::names::numbered;
+use crate::kube::node::Node;
+use crate::manifest::emit;
+use crate::present::{Addition, Target};
+use crate::store::Store;
+
+/// 2026-01-01T10:00:00Z. Each server is a minute younger than the one before.
+const FIRST_CREATED: Timestamp = Timestamp::constant(1_767_261_600, 0);
+/// That of a counter or a list which only a request names.
+const CAPACITY: i64 = 10;
+
+#[apply(exchanged)]
+#[derive(Copy)]
+pub struct Population {
+    pub servers: usize,
+    pub nodes: usize,
+    /// In percent.
+    pub allocated: usize,
+}
+
+impl Default for Population {
+    fn default() -> Self {
+        Self { servers: 9, nodes: 3, allocated: 67 }
+    }
+}
+
+impl Population {
+    /// The largest value of each field.
+    pub const MOST: Self = Self { servers: 2000, nodes: 500, allocated: 100 };
+
+    /// Each server's node and state. The first nodes have more of the Allocated ones, as under `Packed`.
+    fn layout(self) -> Vec<(usize, State)> {
+        let servers = self.servers.min(Self::MOST.servers);
+        let nodes = self.nodes.clamp(1, servers.max(1));
+        let allocated = (servers * self.allocated.min(100) + 50) / 100;
+        let places = (0..servers).map(|server| (server % nodes, server / nodes));
+        let busiest_first = places.sorted_by_key(|&(node, slot)| (2 * slot + 1) * (2 * node + nodes));
+        let state = |rank: usize| if rank < allocated { State::Allocated } else { State::Ready };
+        let ranked = busiest_first.enumerate().sorted_by_key(|&(_, place)| place);
+        ranked.map(|(rank, (node, _))| (node, state(rank))).collect()
+    }
+}
+
+#[apply(exchanged)]
+pub struct SampleServers {
+    /// The Fleet or set that they belong to, or a request that they fit. Without one, they are like the first server.
+    pub like: Option<Target>,
+    pub population: Population,
+    /// How many GameServers the input had, so that a repeat adds no more.
+    pub earlier: usize,
+}
+
+/// What the samples have in common.
+struct Pattern {
+    beside: Arc<Identity>,
+    stem: String,
+    state: ServerState,
+    owner: Option<Value>,
+}
+
+impl SampleServers {
+    /// They go to the pasted Nodes first, under names that are free.
+    pub(crate) fn make(&self, store: &Store, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
+        let servers = store.index::<Servers>();
+        let pattern = match &self.like {
+            _ if servers.len() > self.earlier => return None,
+            Some(target) if target.kind == "GameServerAllocation" => {
+                Pattern::of_request(Matchmaking::requests(store).into_iter().rfind(|request| target.is(&request.id))?)
+            }
+            Some(target) => Pattern::of_owner(target, store, &servers)?,
+            None => {
+                let first = (!servers.is_empty()).then(|| &servers[0])?;
+                Pattern {
+                    beside: first.id.clone(),
+                    stem: "sample".to_owned(),
+                    state: first.status.clone(),
+                    owner: None,
+                }
+            }
+        };
+        let pasted = store.all::<Node>().into_iter().map(|node| node.name().to_owned());
+        let nodes = pasted.chain(numbered("node", 1)).unique().take(Population::MOST.servers).collect_vec();
+        let namespace = &pattern.beside.namespace;
+        let names = numbered(&pattern.stem, 1).filter(|name| !is_taken(&Target::new("GameServer", namespace, name)));
+        let mut documents = self
+            .population
+            .layout()
+            .into_iter()
+            .zip(names)
+            .enumerate()
+            .map(|(index, ((node, state), name))| pattern.server(index, &name, &nodes[node], state));
+        Some(Addition { yaml: documents.join("---\n"), beside: Some(pattern.beside.clone()) })
+    }
+}
+
+impl Pattern {
+    /// For a Fleet, that of its active set.
+    fn of_owner(target: &Target, store: &Store, servers: &Servers) -> Option<Self> {
+        let sets = resolve(store, servers, &Scale::default(), &mut Findings::default()).sets;
+        let own = sets.iter().filter(|set| set.fleet.into_iter().chain([set.group]).any(|owner| target.is(&owner.id)));
+        let Set { group, .. } = own.max_by_key(|set| (target.is(&set.ordered.id), set.group.created))?;
+        let id = &group.id;
+        let mut state = group.new_server.clone();
+        state.labels.entry(if group.is_fleet() { FLEET_LABEL } else { SET_LABEL }).clone_from(&id.name);
+        if let Some(fleet) = group.owner.as_ref().filter(|fleet| !fleet.name.is_empty()) {
+            state.labels.entry(FLEET_LABEL).clone_from(&fleet.name);
+        }
+        let owner = json!({
+            "apiVersion": "agones.dev/v1", "kind": "GameServerSet", "name": id.name, "uid": store.uid(id), "controller": true,
+        });
+        Some(Self { beside: id.clone(), stem: id.name.clone(), state, owner: (!group.is_fleet()).then_some(owner) })
+    }
+
+    /// With the labels of its first selector, and each counter and list that it names.
+    fn of_request(request: &Request) -> Self {
+        let named = |wanted| request.levels().filter(move |&(which, _)| which == wanted).map(|(_, key)| key);
+        let capacity = Int(CAPACITY);
+        let labels = request.selectors.first().map(|selector| selector.match_labels.clone()).unwrap_or_default();
+        let stem = labels.text(FLEET_LABEL).unwrap_or("sample").to_ascii_lowercase().replace('_', "-");
+        let state = ServerState {
+            state: String::new(),
+            labels,
+            annotations: Map::default(),
+            counters: named(CounterOrList::Counter).map(|key| (key, Counter { count: Int(0), capacity })).collect(),
+            lists: named(CounterOrList::List).map(|key| (key, List { capacity, values: Vec::new() })).collect(),
+        };
+        Self { beside: request.id.clone(), stem, state, owner: None }
+    }
+
+    fn server(&self, index: usize, name: &str, node: &str, state: State) -> String {
+        let template = &self.state;
+        let used = |capacity: Int| if state == State::Ready { 0 } else { capacity.0.min(1 + index as i64 * 3 % 4) };
+        let counter = |counter: &Counter| Counter { count: Int(used(counter.capacity)), ..*counter };
+        let list = |list: &List| List {
+            values: (1..=used(list.capacity)).map(|player| format!("p{player}")).collect(),
+            ..*list
+        };
+        let counters: Map<Counter> = template.counters.iter().map(|(key, own)| (key, counter(own))).collect();
+        let lists: Map<List> = template.lists.iter().map(|(key, own)| (key, list(own))).collect();
+        let created = FIRST_CREATED + SignedDuration::from_mins(index as i64);
+        [
+            "apiVersion: agones.dev/v1\nkind: GameServer\nmetadata:\n",
+            &field("name", &name),
+            &field("namespace", &self.beside.namespace),
+            &field("labels", &template.labels),
+            &field("annotations", &template.annotations),
+            &field("ownerReferences", &self.owner.as_slice()),
+            &field("creationTimestamp", &created.to_string()),
+            "spec: {template: {spec: {containers: [{name: game, image: sample}]}}}\nstatus:\n",
+            &field("state", &state.as_str()),
+            &field("nodeName", &node),
+            &field("counters", &counters),
+            &field("lists", &lists),
+        ]
+        .concat()
+    }
+}
+
+/// A request for the first Fleet's servers, or for any server. None if the input has one of that sort.
+///
+/// With a `namespace`, it goes through the policies there.
+pub fn sample_request(store: &Store, namespace: Option<&str>) -> Option<Addition> {
+    let fleet = store.all::<Group>().into_iter().find(|group| group.is_fleet());
+    let servers = store.index::<Servers>();
+    let beside = match namespace {
+        Some(namespace) if store.all::<RoutedRequest>().is_empty() => {
+            &store.all::<Policy>().into_iter().find(|policy| policy.id.namespace == namespace)?.id
+        }
+        None if store.all::<Request>().is_empty() => {
+            fleet.map(|fleet| &fleet.id).or((!servers.is_empty()).then(|| &servers[0].id))?
+        }
+        _ => return None,
+    };
+    let selector =
+        fleet.map_or(json!({"gameServerState": "Ready"}), |fleet| json!({"matchLabels": {FLEET_LABEL: fleet.id.name}}));
+    let yaml = [
+        "apiVersion: allocation.agones.dev/v1\nkind: GameServerAllocation\nmetadata:\n",
+        &field("name", &if namespace.is_some() { "routed-request" } else { "request" }),
+        &field("namespace", &beside.namespace),
+        "spec:\n",
+        if namespace.is_some() { "  multiClusterSetting:\n    enabled: true\n" } else { "" },
+        &field("selectors", &[selector]),
+    ];
+    Some(Addition { beside: Some(beside.clone()), yaml: yaml.concat() })
+}
+
+fn field(key: &str, value: &impl Serialize) -> String {
+    emit::field("  ", key, value)
+}

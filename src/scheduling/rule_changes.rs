@@ -1,0 +1,219 @@
+//! The rules that can be built without YAML: what a pod has of each, and the changes that give it another.
+
+use itertools::Itertools;
+
+use crate::base::source::Site;
+use crate::base::{apply, exchanged};
+use crate::kube::affinity::{PREFERRED, REQUIRED};
+use crate::kube::node::{HOSTNAME, ZONE};
+use crate::kube::provenance::Provenance;
+use crate::kube::taint::{Effect, Taint};
+use crate::kube::written_rules::WrittenRules;
+use crate::kube::{
+    LabelSelector, Labels, PodAffinityTerm, Requirement, Toleration, TopologySpreadConstraint, WeightedPodTerm, labels,
+    spread,
+};
+use crate::present::{Change, steps_of};
+
+/// How replicas stand to each other.
+#[apply(exchanged)]
+#[derive(Copy)]
+pub enum Relation {
+    Apart,
+    Together,
+    Spread,
+}
+
+#[apply(exchanged)]
+#[derive(Copy)]
+pub enum Domain {
+    Node,
+    Zone,
+}
+
+#[apply(exchanged)]
+#[derive(Copy, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    Off,
+    Preferred,
+    Required,
+}
+
+/// A rule about a pod's own replicas.
+#[apply(exchanged)]
+#[derive(Copy)]
+pub struct ReplicaRule {
+    pub relation: Relation,
+    pub domain: Domain,
+    pub strength: Strength,
+}
+
+impl Relation {
+    pub(super) const ALL: [Self; 3] = [Self::Apart, Self::Together, Self::Spread];
+}
+
+impl Strength {
+    /// From the weakest.
+    pub const ALL: [Self; 3] = [Self::Off, Self::Preferred, Self::Required];
+
+    fn of(is_required: bool) -> Self {
+        if is_required { Self::Required } else { Self::Preferred }
+    }
+}
+
+impl Domain {
+    pub(super) const ALL: [Self; 2] = [Self::Node, Self::Zone];
+
+    fn key(self) -> &'static str {
+        if self == Self::Node { HOSTNAME } else { ZONE }
+    }
+}
+
+/// One that is written.
+struct Found<'r> {
+    strength: Strength,
+    site: &'r Site,
+    /// None for a spread constraint.
+    term: Option<&'r PodAffinityTerm>,
+}
+
+impl WrittenRules {
+    /// KubeBlocks fills in a blank value for each shard.
+    fn is_about_replicas(&self, selector: Option<&LabelSelector>) -> bool {
+        selector.is_some_and(|selector| {
+            let is_own = |(key, value): (&str, &String)| value.is_empty() || self.labels.get(key) == Some(value);
+            let is_plain = |test: &Requirement| test.operator == "In" && test.values.len() == 1;
+            !selector.is_empty()
+                && selector.match_labels.iter().all(is_own)
+                && selector.match_expressions.iter().all(|test| is_plain(test) && test.holds(&self.labels))
+        })
+    }
+
+    /// In the order of their lists.
+    fn find(&self, relation: Relation, domain: Domain) -> Vec<Found<'_>> {
+        if relation == Relation::Spread {
+            let own = self.rules.spread.iter().filter(|constraint| {
+                constraint.topology_key == domain.key() && self.is_about_replicas(constraint.label_selector.as_ref())
+            });
+            return own
+                .filter_map(|own| {
+                    Some(Found { strength: Strength::of(own.is_hard()), site: own.from.site()?, term: None })
+                })
+                .collect();
+        }
+        let own = self.rules.pod_terms().into_iter().filter(|own| {
+            own.repels == (relation == Relation::Apart)
+                && own.term.topology_key == domain.key()
+                && !own.term.names_namespaces()
+                && own.term.mismatch_label_keys.is_empty()
+                && self.is_about_replicas(own.term.label_selector.as_ref())
+        });
+        let found = own.filter_map(|own| {
+            Some(Found {
+                strength: Strength::of(own.weight.is_none()),
+                site: own.term.from.site()?,
+                term: Some(own.term),
+            })
+        });
+        // What a controller implies is written nowhere here.
+        found.filter(|found| steps_of(&found.site.path).starts_with(&self.below(&["affinity"]))).collect()
+    }
+
+    pub(super) fn strength(&self, relation: Relation, domain: Domain) -> Strength {
+        self.find(relation, domain).iter().map(|found| found.strength).max().unwrap_or(Strength::Off)
+    }
+
+    /// A rule that is there keeps its selector and its other fields.
+    pub(super) fn set_rule(&self, ReplicaRule { relation, domain, strength }: ReplicaRule) -> Vec<Change> {
+        let (right, mut wrong): (Vec<_>, Vec<_>) =
+            self.find(relation, domain).into_iter().partition(|found| found.strength == strength);
+        let mut changes = Vec::new();
+        if right.is_empty() && strength != Strength::Off {
+            changes.extend(self.labelling.clone());
+            if relation == Relation::Spread {
+                changes.extend(self.add_spread(wrong.pop(), domain, strength));
+            } else {
+                changes.push(self.add_term(wrong.first().and_then(|found| found.term), relation, domain, strength));
+            }
+        }
+        changes.extend(wrong.iter().rev().map(|found| Change::prune(&steps_of(&found.site.path), &self.kept())));
+        changes
+    }
+
+    fn add_spread(&self, earlier: Option<Found>, domain: Domain, strength: Strength) -> Vec<Change> {
+        let when_unsatisfiable = if strength == Strength::Required { spread::HARD } else { spread::SOFT };
+        if let Some(Found { site, .. }) = earlier {
+            let field = |key: &'static str| [&steps_of(&site.path)[..], &[key]].concat();
+            // Only a required constraint may have `minDomains`.
+            return vec![
+                Change::remove(&field("minDomains")),
+                Change::set(&field("whenUnsatisfiable"), when_unsatisfiable),
+            ];
+        }
+        let constraint = TopologySpreadConstraint {
+            max_skew: 1,
+            topology_key: domain.key().to_owned(),
+            when_unsatisfiable: when_unsatisfiable.to_owned(),
+            label_selector: Some(LabelSelector::of(self.replica_labels.clone())),
+            match_label_keys: self.match_label_keys.clone(),
+            ..TopologySpreadConstraint::default()
+        };
+        vec![Change::include(&self.below(&["topologySpreadConstraints"]), &constraint)]
+    }
+
+    fn add_term(
+        &self,
+        earlier: Option<&PodAffinityTerm>,
+        relation: Relation,
+        domain: Domain,
+        strength: Strength,
+    ) -> Change {
+        let term = earlier.cloned().unwrap_or_else(|| PodAffinityTerm {
+            match_label_keys: self.match_label_keys.clone(),
+            ..PodAffinityTerm::new(LabelSelector::of(self.replica_labels.clone()), domain.key(), Provenance::default())
+        });
+        let part = if relation == Relation::Apart { "podAntiAffinity" } else { "podAffinity" };
+        if strength == Strength::Required {
+            Change::include(&self.below(&["affinity", part, REQUIRED]), &term)
+        } else {
+            let weighted = WeightedPodTerm { weight: 100, pod_affinity_term: term };
+            Change::include(&self.below(&["affinity", part, PREFERRED]), &weighted)
+        }
+    }
+
+    pub(super) fn set_node_labels(&self, wanted: &Labels) -> Vec<Change> {
+        labels::changes(&self.below(&["nodeSelector"]), &self.kept(), &self.rules.node_selector, wanted)
+    }
+
+    /// Switching one off removes every toleration that covers it.
+    pub(super) fn set_toleration(&self, toleration: &Toleration, is_on: bool) -> Vec<Change> {
+        let list = self.below(&["tolerations"]);
+        let covering = self.rules.tolerations.iter().positions(|own| covers(own, toleration)).collect_vec();
+        match is_on {
+            true if covering.is_empty() => vec![Change::include(&list, toleration)],
+            true => Vec::new(),
+            false => covering
+                .iter()
+                .rev()
+                .map(|index| Change::prune(&[&list[..], &[&index.to_string()]].concat(), &self.kept()))
+                .collect(),
+        }
+    }
+}
+
+/// Whether `own` tolerates all that `other` does.
+pub(super) fn covers(own: &Toleration, other: &Toleration) -> bool {
+    own == other || other.only_taint().is_some_and(|taint| own.tolerates(&taint))
+}
+
+impl Toleration {
+    pub(super) fn for_only(taint: &Taint) -> Self {
+        let any_value = Self::of(&taint.key, taint.effect.as_str());
+        Self { operator: "Equal".to_owned(), value: taint.value.clone(), ..any_value }
+    }
+
+    fn only_taint(&self) -> Option<Taint> {
+        let effect = Effect::named(&self.effect).filter(|_| self.operator != "Exists")?;
+        Some(Taint { key: self.key.clone(), value: self.value.clone(), effect })
+    }
+}

@@ -1,0 +1,129 @@
+//! What the controls of a workload's rules show.
+
+use itertools::Itertools;
+
+use super::rule_changes::{Domain, Relation, ReplicaRule, covers};
+use super::subject::Subject;
+use crate::base::{apply, exchanged, words};
+use crate::kube::node::Node;
+use crate::kube::taint::Taint;
+use crate::kube::written_rules::WrittenRules;
+use crate::kube::{Labels, Toleration, labels};
+use crate::kubeblocks::{Choice, Version, conversion};
+use crate::store::Store;
+
+const OFFERED_TAINTS: usize = 24;
+
+#[apply(exchanged)]
+pub struct RuleForm {
+    /// None while legacy fields are in force.
+    pub builder: Option<RuleBuilder>,
+    /// What else the controls change, if more than this component.
+    pub reach: Option<String>,
+    /// Whether the component can be given a copy of the Cluster's policy.
+    pub shares_policy: bool,
+    pub conversion: Option<Conversion>,
+}
+
+#[apply(exchanged)]
+pub struct RuleBuilder {
+    /// Each relation in each domain. A DaemonSet has none.
+    pub rules: Vec<ReplicaRule>,
+    pub node_labels: Labels,
+    pub offered_labels: Vec<labels::Offered>,
+    pub tolerations: Vec<TolerationSwitch>,
+}
+
+#[apply(exchanged)]
+pub struct TolerationSwitch {
+    /// In kubectl's syntax for taints.
+    pub text: String,
+    pub toleration: Toleration,
+    pub is_on: bool,
+}
+
+#[apply(exchanged)]
+pub struct Conversion {
+    pub is_possible: bool,
+    /// What it does, or why it cannot be done.
+    pub note: String,
+}
+
+/// The toleration for a taint that was typed as kubectl writes it.
+pub fn toleration_for(typed: &str) -> Result<Toleration, String> {
+    Taint::parse(typed).map(|taint| Toleration::for_only(&taint))
+}
+
+impl RuleForm {
+    pub(super) fn of(subject: &Subject, store: &Store) -> Self {
+        let is_daemon_set = matches!(subject, Subject::Workload(workload) if workload.is_daemon_set());
+        let choice = subject.choice();
+        let choice = choice.as_ref();
+        let has_others = choice.is_some_and(|choice| choice.cluster.component_count() > 1);
+        Self {
+            builder: subject.written_rules().map(|written| RuleBuilder::of(&written, is_daemon_set, &store.all())),
+            reach: choice.and_then(reach),
+            shares_policy: has_others && choice.and_then(Choice::own_policy).is_some(),
+            conversion: choice.and_then(Conversion::of),
+        }
+    }
+}
+
+fn reach(choice: &Choice) -> Option<String> {
+    if choice.edits_cluster() {
+        let name = words::code(&choice.cluster.id.name);
+        Some(format!("These edit the whole Cluster {name}: every component without settings of its own follows them."))
+    } else {
+        let sharding = choice.component.sharding.as_ref().map(|_| words::code(&choice.component.name))?;
+        Some(format!("These edit every shard of {sharding}."))
+    }
+}
+
+impl Conversion {
+    fn of(choice: &Choice) -> Option<Self> {
+        let what = "It rewrites `affinity` and `tolerations` for every component of the Cluster";
+        let note = match conversion(choice.cluster, choice.version) {
+            Err(note) => return Some(Self { is_possible: false, note }),
+            Ok(changes) if changes.is_empty() => return None,
+            Ok(_) if choice.version == Version::V0_7 => format!("{what}. The result needs KubeBlocks 0.9 or later."),
+            Ok(_) if choice.version == Version::V1_0 => {
+                format!("{what}, so that the pods get the rules that 0.9 gave them.")
+            }
+            Ok(_) => format!("{what}. The pods get the same rules."),
+        };
+        Some(Self { is_possible: true, note })
+    }
+}
+
+impl RuleBuilder {
+    fn of(written: &WrittenRules, is_daemon_set: bool, nodes: &[&Node]) -> Self {
+        let rule = |(relation, domain)| ReplicaRule { relation, domain, strength: written.strength(relation, domain) };
+        let rules = Relation::ALL.into_iter().cartesian_product(Domain::ALL).filter(|_| !is_daemon_set).map(rule);
+        Self {
+            rules: rules.collect(),
+            node_labels: written.rules.node_selector.clone(),
+            offered_labels: labels::offered(&nodes.iter().map(|node| &node.labels).collect_vec(), "node"),
+            tolerations: switches(&written.rules.tolerations, nodes),
+        }
+    }
+}
+
+/// One for each taint that someone has put on a Node, and one for each toleration that is about none of those.
+fn switches(written: &[Toleration], nodes: &[&Node]) -> Vec<TolerationSwitch> {
+    let taints =
+        nodes.iter().flat_map(|node| &node.taints).filter(|taint| !taint.key.starts_with("node.kubernetes.io/"));
+    let offered = taints.unique().take(OFFERED_TAINTS).map(Toleration::for_only).collect_vec();
+    let others = written.iter().filter(|own| !offered.iter().any(|one| covers(own, one))).take(OFFERED_TAINTS);
+    let switch = |toleration: &Toleration| {
+        let Toleration { key, value, effect, .. } = toleration;
+        let key = if key.is_empty() { "every taint" } else { key };
+        let [value, effect] = [("=", value), (":", effect)]
+            .map(|(sign, text)| if text.is_empty() { String::new() } else { format!("{sign}{text}") });
+        TolerationSwitch {
+            text: format!("{key}{value}{effect}"),
+            toleration: toleration.clone(),
+            is_on: written.iter().any(|own| covers(own, toleration)),
+        }
+    };
+    offered.iter().chain(others).map(switch).collect()
+}

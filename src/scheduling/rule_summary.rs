@@ -1,0 +1,61 @@
+//! The headline of a workload's rules, apart from where its pods land. It leads with the worst news.
+
+use itertools::Itertools;
+
+use super::report::Scheduling;
+use super::summary::Headline;
+use crate::base::words;
+use crate::kube::Origin;
+use crate::kubeblocks::Merge;
+
+/// At most two sentences.
+pub fn rules_headline(entry: &Scheduling) -> Headline {
+    let merge = entry.kubeblocks.as_ref();
+    let sentences = [
+        merge.and_then(|merge| merge.rejected.clone()),
+        entry.refused.then(|| "The API server refuses its pods, so none is created.".to_owned()),
+        widening(entry),
+        merge.and_then(lost_settings),
+        Some(rules(entry)),
+    ];
+    Headline::new(
+        sentences.into_iter().flatten().take(2).join(" "),
+        merge.and_then(Merge::doubt).as_deref().into_iter(),
+    )
+}
+
+fn widening(entry: &Scheduling) -> Option<String> {
+    let (added, own): (Vec<_>, Vec<_>) = entry.node_terms.iter().partition(|term| term.origin == Origin::DataPlane);
+    (!added.is_empty() && !own.is_empty()).then(|| {
+        "The data plane's node rule opens more nodes, not fewer: a node has to meet only one of the two.".to_owned()
+    })
+}
+
+fn lost_settings(merge: &Merge) -> Option<String> {
+    let lost = merge.settings.iter().filter(|setting| setting.unused.is_some());
+    let names = lost.map(|setting| {
+        format!("the {}'s `{}`", setting.origin.label(), setting.field.split('.').next().unwrap_or_default())
+    });
+    let names = words::or(names.unique());
+    (!names.is_empty()).then(|| format!("Its pods do not get {names}."))
+}
+
+fn rules(entry: &Scheduling) -> String {
+    let required = entry.rules.iter().filter(|rule| rule.hard).collect_vec();
+    let all = words::count(entry.rules.len(), "rule");
+    match (&required[..], entry.rules.len()) {
+        (_, 0) => "Its pods have no scheduling rules, so replicas may share a node.".to_owned(),
+        ([], 1) => format!("Its pods have one rule, which keeps them off no node: {}.", entry.rules[0].text),
+        ([], _) => format!("Its pods have {all}, and none is required, so replicas may share a node."),
+        ([only], 1) => format!("Its pods have one rule, and it is required: {}.", only.text),
+        ([only], _) => format!("Its pods have {all}, and one is required: {}.", only.text),
+        ([first, others @ ..], _) => {
+            format!(
+                "Its pods have {all}, and {} are required: {}, and {} more.",
+                required.len(),
+                first.text,
+                others.len()
+            )
+        }
+    }
+}

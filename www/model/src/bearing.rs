@@ -1,0 +1,70 @@
+//! The findings that bear on the answer in view, and so are shown beside it.
+
+use allocsim::{Code, Diagnostic, Report, Severity};
+
+use crate::view::View;
+
+/// Placement's headline says these already.
+const IN_HEADLINE: [Code; 4] = [Code::PendingReplicas, Code::UpdateHangs, Code::ReplicasWait, Code::TemplateDoesNotFit];
+/// Findings of these topics bear on every answer that their object takes part in.
+const GENERAL_TOPICS: [&str; 3] = ["Reading", "Admission", "Scenarios"];
+
+struct Concerns {
+    topics: &'static [&'static str],
+    /// Each stands for every kind that starts with it. An empty list stands for all.
+    kinds: &'static [&'static str],
+}
+
+fn concerns(view: View) -> Concerns {
+    let (topics, kinds): (&[&str], &[&str]) = match view {
+        View::Routing | View::Rehearse => (&["Routing"], &["GameServerAllocation", "Scenario"]),
+        View::Allocation => (&["Allocation"], &["GameServer", "Scenario"]),
+        View::Overflow => (&["Overflow"], &["Fleet", "GameServer", "Scenario"]),
+        View::Fleet | View::Timeline => {
+            (&["Autoscalers", "Rollouts and scale-downs"], &["Fleet", "GameServer", "Scenario"])
+        }
+        View::Servers => (&[], &["GameServer"]),
+        View::Federation => (&["Federation"], &["Deployment", "ReplicaSet", "Scenario"]),
+        View::Merge => (&["KubeBlocks", "Placement"], &[]),
+        View::Placement => (&["KubeBlocks", "Placement", "Capacity", "Updates and losses"], &[]),
+        View::Compare => (&[], &["Scenario"]),
+    };
+    Concerns { topics, kinds }
+}
+
+/// The kind, namespace and name of the object that each entry of the view is about.
+fn subjects(view: View, report: &Report) -> Vec<[&str; 3]> {
+    const REQUEST: &str = "GameServerAllocation";
+    match view {
+        View::Routing | View::Rehearse => {
+            report.routing.iter().map(|one| [REQUEST, &one.namespace, one.request.as_deref().unwrap_or("")]).collect()
+        }
+        View::Allocation => report.allocations.iter().map(|one| [REQUEST, &one.namespace, &one.request]).collect(),
+        View::Overflow => report.overflow.iter().map(|one| [&*one.kind, &one.namespace, &one.name]).collect(),
+        View::Fleet => report.fleets.iter().map(|one| ["Fleet", &one.namespace, &one.name]).collect(),
+        View::Timeline => report.timelines.iter().map(|one| ["Fleet", &one.namespace, &one.name]).collect(),
+        View::Federation => report.federation.iter().map(|one| [&*one.kind, &one.namespace, &one.name]).collect(),
+        View::Merge | View::Placement => {
+            report.scheduling.iter().map(|one| [&*one.kind, &one.namespace, &one.name]).collect()
+        }
+        View::Servers | View::Compare => Vec::new(),
+    }
+}
+
+/// Errors first, and then warnings. `index` is that of the entry in view, in its section.
+pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagnostic> {
+    let Concerns { topics, kinds } = concerns(view);
+    let subjects = subjects(view, report);
+    let own = index.and_then(|index| subjects.get(index));
+    let bears = |finding: &&Diagnostic| {
+        let object = [&finding.kind, &finding.namespace, &finding.name].map(|part| part.as_deref().unwrap_or(""));
+        let takes_part =
+            kinds.is_empty() || finding.kind.is_none() || kinds.iter().any(|kind| object[0].starts_with(kind));
+        let topic = finding.code.topic();
+        (topics.contains(&topic) || (GENERAL_TOPICS.contains(&topic) && takes_part))
+            && own.is_none_or(|own| *own == object || !subjects.contains(&object))
+    };
+    let of = |severity| report.diagnostics.iter().filter(move |finding| finding.severity == severity);
+    let is_told = |finding: &Diagnostic| view == View::Placement && IN_HEADLINE.contains(&finding.code);
+    of(Severity::Error).chain(of(Severity::Warning)).filter(|finding| !is_told(finding)).filter(bears).collect()
+}

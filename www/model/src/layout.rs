@@ -1,0 +1,91 @@
+//! Which parts of the page are on show.
+
+use allocsim::workbench::words;
+
+use crate::examples::Example;
+use crate::messages::{Action, DraftAction};
+use crate::view::View;
+
+/// The one that a narrow screen has room for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Pane {
+    #[default]
+    Answer,
+    Yaml,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Layout {
+    pub pane: Pane,
+    pub shows_questions: bool,
+    /// The one that the draft on show began as.
+    pub example: Option<&'static Example>,
+    pub excerpt: Excerpt,
+}
+
+/// What an embed's author has narrowed it to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Excerpt {
+    views: Vec<View>,
+    pub figure: Option<&'static str>,
+}
+
+/// In the element's `figure` attribute, so these never change.
+const FIGURES: [(&str, View); 11] = [
+    ("order", View::Routing),
+    ("histogram", View::Routing),
+    ("positions", View::Routing),
+    ("rush", View::Rehearse),
+    ("allocation", View::Allocation),
+    ("overflow", View::Overflow),
+    ("sets", View::Fleet),
+    ("timeline", View::Timeline),
+    ("buffer", View::Timeline),
+    ("merge", View::Merge),
+    ("placement", View::Placement),
+];
+
+impl Excerpt {
+    /// From the attributes `views` and `figure`, or why not.
+    pub fn read(views: &str, figure: &str) -> Result<Self, String> {
+        let unknown = |what: &str, name: &str, known: &[&str]| {
+            format!("There is no {what} {}. Use `{}`.", words::code(name), known.join("`, `"))
+        };
+        if !figure.is_empty() {
+            let found = FIGURES.iter().find(|(name, _)| *name == figure);
+            let &(name, view) = found.ok_or_else(|| unknown("figure", figure, &FIGURES.map(|(name, _)| name)))?;
+            return Ok(Self { views: vec![view], figure: Some(name) });
+        }
+        let names = views.split([',', ' ']).filter(|name| !name.is_empty());
+        let view = |name| View::named(name).ok_or_else(|| unknown("view", name, &View::ALL.map(View::name)));
+        Ok(Self { views: names.map(view).collect::<Result<_, _>>()?, figure: None })
+    }
+
+    /// In the author's order. If the input has nothing for any of them, it is not narrowed.
+    pub(crate) fn narrow(&self, offered: Vec<View>) -> Vec<View> {
+        let kept: Vec<View> = self.views.iter().copied().filter(|view| offered.contains(view)).collect();
+        if kept.is_empty() { offered } else { kept }
+    }
+}
+
+impl Layout {
+    /// The questions fold away for the user's own work. A control does not fold them, since it would move under the hand.
+    pub(crate) fn follow(&mut self, action: &Action) {
+        match action {
+            Action::Type(..) => self.shows_questions = false,
+            Action::Open(..) | Action::OpenLink(_) | Action::NewDraft | Action::Draft(_, DraftAction::Show) => {
+                *self = Self { excerpt: self.excerpt.clone(), ..Self::default() };
+            }
+            Action::Jump(_) => self.pane = Pane::Yaml,
+            Action::ShowPane(pane) => self.pane = *pane,
+            Action::ShowQuestions(shows_questions) => self.shows_questions = *shows_questions,
+            _ => {}
+        }
+    }
+
+    pub(crate) fn open(&mut self, example: &'static Example) {
+        self.example = Some(example);
+        self.shows_questions = true;
+        self.pane = Pane::Answer;
+    }
+}
