@@ -2,7 +2,7 @@
 
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Document, KUSTOMIZATION, Shape};
+use crate::manifest::{Document, KUSTOMIZATION, Prop, Shape};
 use crate::store::Parts;
 use crate::{agones, federation, kube, kubeblocks, scenario};
 
@@ -12,7 +12,11 @@ pub struct Kind {
     /// The current one comes first.
     pub api_versions: &'static [&'static str],
     pub lifecycle: Lifecycle,
+    /// What the editor offers.
     pub schema: fn() -> Shape,
+    /// The keys with a meaning of their own in its `metadata`.
+    pub labels: &'static [Prop],
+    pub annotations: &'static [Prop],
     pub readers: &'static [Reader],
     /// What pasting one answers. Empty for a kind that only adds to others, or is not simulated.
     pub answers: &'static str,
@@ -47,17 +51,27 @@ const fn stored(name: &'static str, api_versions: &'static [&'static str], reade
         api_versions,
         lifecycle: Lifecycle::Stored,
         schema: || Shape::Any,
+        labels: &[],
+        annotations: &[],
         readers,
         answers: "",
         if_unused: NOT_SIMULATED,
     }
 }
 
-const fn workload(name: &'static str, api_versions: &'static [&'static str]) -> Kind {
+const fn workload(name: &'static str, api_versions: &'static [&'static str], schema: fn() -> Shape) -> Kind {
     Kind {
-        schema: || kube::controller::SHAPE,
+        schema,
         answers: "whether its replicas fit the pasted Nodes, and survive a loss",
         ..stored(name, api_versions, &[kube::read::workload])
+    }
+}
+
+const fn federated(name: &'static str, schema: fn() -> Shape) -> Kind {
+    Kind {
+        annotations: &[federation::TARGETS],
+        readers: &[kube::read::workload, federation::read],
+        ..workload(name, APPS, schema)
     }
 }
 
@@ -77,11 +91,14 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || agones::read::GAME_SERVER,
+        labels: &agones::read::OWNER_LABELS,
+        annotations: &[agones::read::DEV_ADDRESS],
         if_unused: "No GameServerAllocation, Fleet or GameServerSet in the input looks at it.",
         ..stored("GameServer", &["agones.dev/v1"], &[agones::read::server])
     },
     Kind {
         schema: || agones::read::GAME_SERVER_SET,
+        labels: &[agones::read::OWNER_LABELS[0]],
         ..stored("GameServerSet", &["agones.dev/v1"], &[agones::read::set])
     },
     Kind {
@@ -97,15 +114,16 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kubeblocks::CLUSTER,
+        annotations: &[kubeblocks::SHARD_ANTI_AFFINITY],
         answers: "what rules KubeBlocks gives its pods",
         if_unused: "It has an error, or lists no components.",
         ..stored("Cluster", kubeblocks::API_VERSIONS, &[kubeblocks::read_cluster])
     },
-    Kind { readers: &[kube::read::workload, federation::read], ..workload("Deployment", APPS) },
-    workload("StatefulSet", APPS),
-    Kind { answers: "", readers: &[kube::read::workload, federation::read], ..workload("ReplicaSet", APPS) },
-    Kind { answers: "", ..workload("DaemonSet", APPS) },
-    Kind { answers: "", ..workload("Job", &["batch/v1"]) },
+    federated("Deployment", || kube::controller::DEPLOYMENT),
+    workload("StatefulSet", APPS, || kube::controller::STATEFUL_SET),
+    Kind { answers: "", ..federated("ReplicaSet", || kube::controller::REPLICA_SET) },
+    Kind { answers: "", ..workload("DaemonSet", APPS, || kube::controller::DAEMON_SET) },
+    Kind { answers: "", ..workload("Job", &["batch/v1"], || kube::controller::JOB) },
     Kind { schema: || kube::controller::CRON_JOB, ..stored("CronJob", &["batch/v1"], &[kube::read::cron_job]) },
     Kind {
         schema: || kube::read::POD,
@@ -114,22 +132,31 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kube::node::Node::SHAPE,
+        labels: &kube::node::TOPOLOGY_LABELS,
         if_unused: NOTHING_PLACED,
         ..stored("Node", &["v1"], &[kube::read::node])
     },
-    Kind { if_unused: NOTHING_PLACED, ..stored("Namespace", &["v1"], &[kube::read::namespace]) },
+    Kind {
+        schema: || kube::namespace::Namespace::SHAPE,
+        if_unused: NOTHING_PLACED,
+        ..stored("Namespace", &["v1"], &[kube::read::namespace])
+    },
     Kind {
         schema: || kube::storage::Claim::SHAPE,
+        annotations: &[kube::storage::CLASS_ANNOTATION],
         if_unused: "No pod that is placed uses it.",
         ..stored("PersistentVolumeClaim", &["v1"], &[kube::read::claim])
     },
     Kind {
         schema: || kube::storage::Volume::SHAPE,
+        labels: kube::node::TOPOLOGY_LABELS.split_at(2).0,
+        annotations: &[kube::storage::CLASS_ANNOTATION],
         if_unused: NO_CLAIM,
         ..stored("PersistentVolume", &["v1"], &[kube::read::volume])
     },
     Kind {
         schema: || kube::storage::StorageClass::SHAPE,
+        annotations: &[kube::storage::DEFAULT_ANNOTATION],
         if_unused: NO_CLAIM,
         ..stored("StorageClass", &["storage.k8s.io/v1"], &[kube::read::storage_class])
     },
@@ -153,6 +180,7 @@ pub static KINDS: &[Kind] = &[
         ..stored("ResourceQuota", &["v1"], &[kube::read::resource_quota])
     },
     Kind {
+        schema: || kube::pod_autoscaler::PodAutoscaler::SHAPE,
         if_unused: "Its scaling is not simulated. The answer for its workload says so.",
         ..stored(
             "HorizontalPodAutoscaler",
@@ -161,11 +189,17 @@ pub static KINDS: &[Kind] = &[
         )
     },
     Kind {
+        schema: || kube::namespace::Service::SHAPE,
         if_unused: "Here a Service only helps to spread the pods that it selects, and this one spreads none.",
         ..stored("Service", &["v1"], &[kube::read::service])
     },
-    Kind { if_unused: "No policy with endpoints names it.", ..stored("Secret", &["v1"], &[agones::read::secret]) },
     Kind {
+        schema: || agones::routing::Secret::SHAPE,
+        if_unused: "No policy with endpoints names it.",
+        ..stored("Secret", &["v1"], &[agones::read::secret])
+    },
+    Kind {
+        schema: || kubeblocks::CONFIG_MAP,
         if_unused: "It gives no KubeBlocks Cluster a data-plane setting.",
         ..stored("ConfigMap", &["v1"], &[kubeblocks::read_config_map])
     },

@@ -4,10 +4,15 @@ use std::cmp::Ordering;
 
 use super::server::{CounterOrList, ServerState};
 use crate::base::source::{Located, Site};
-use crate::manifest::Field;
+use crate::manifest::{Field, Prop, Shape, optional};
 
 pub const TYPES: [&str; 2] = ["Counter", "List"];
 pub const ORDERS: [&str; 2] = ["Ascending", "Descending"];
+
+pub const TYPE: Prop = optional("type", &Shape::OneOf(&TYPES)).about("Whether `key` names a counter or a list.");
+pub const KEY: Prop = optional("key", &Shape::Text).about("The name of the counter or list.");
+pub const ORDER: Prop = optional("order", &Shape::OneOf(&ORDERS))
+    .about("`Ascending`, the default, puts servers with the least free room first.");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {

@@ -11,10 +11,19 @@ use super::autoscaler::{self, Autoscaler};
 use super::fleet::{self, Group};
 use super::routing::{Policy, RoutedRequest, Secret};
 use super::server::GameServer;
+use super::servers::{FLEET_LABEL, SET_LABEL};
 use crate::diagnostic::Findings;
 use crate::kube::meta;
-use crate::manifest::{Document, has_placeholder};
+use crate::manifest::{Document, Prop, Shape, has_placeholder, optional};
 use crate::store::Parts;
+
+pub const OWNER_LABELS: [Prop; 2] = [
+    optional(FLEET_LABEL, &Shape::Text).about("The Fleet that it belongs to."),
+    optional(SET_LABEL, &Shape::Text).about("The GameServerSet that it belongs to."),
+];
+
+pub const DEV_ADDRESS: Prop = optional("agones.dev/dev-address", &Shape::Text)
+    .about("The IP address of a development server, which gets no pod and is Ready at once.");
 
 pub fn policy(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);

@@ -14,11 +14,14 @@ pub use report::Federation;
 
 use crate::diagnostic::{Code, Findings};
 use crate::feature::{Feature, Form, Inquiry, Run};
-use crate::manifest::{Document, Field, Prop};
+use crate::manifest::{Document, Field, Prop, Shape, optional};
 use crate::present::{Facts, Outline};
 use crate::store::{Parts, Store};
 use federated::Federated;
 use what_if::WhatIf;
+
+pub(crate) const TARGETS: Prop = optional(ANNOTATION, &Shape::Text)
+    .about("The only member clusters that get this workload, as `'{\"Names\":[\"us\"]}'`.");
 
 /// Reads a Deployment or a ReplicaSet.
 pub(crate) fn read(document: &Document, parts: &mut Parts, findings: &mut Findings) {

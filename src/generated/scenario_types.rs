@@ -34,7 +34,7 @@ fn type_of(shape: &Shape, margin: &str) -> String {
 
 fn members(props: impl IntoIterator<Item = Prop>, margin: &str) -> String {
     let inner = format!("{margin}  ");
-    let member = |Prop { key, shape, is_required, about }: Prop| {
+    let member = |Prop { key, shape, is_required, about, .. }: Prop| {
         assert!(!about.is_empty(), "`{key}` must say what it means");
         format!(
             "{inner}/** {about} */\n{inner}{key}{}: {};\n",

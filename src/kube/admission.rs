@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::limit_range::LimitRange;
-use super::pod::Pod;
+use super::pod::{Pod, PodRules};
 use super::quantity::{self, Quantities};
 use super::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, PodResources, Requirements, is_hugepages};
 use super::workload::Template;
@@ -31,14 +31,18 @@ impl RuntimeClass {
     pub const SHAPE: Shape = Shape::Partial(
         Known,
         &[
-            optional("overhead", &Shape::Object(Known, &[optional("podFixed", &quantity::MAP)])),
             optional(
-                "scheduling",
+                "overhead",
                 &Shape::Object(
                     Known,
-                    &[optional("nodeSelector", &Shape::TEXT_MAP), optional("tolerations", &Toleration::LIST)],
+                    &[optional("podFixed", &quantity::MAP)
+                        .offering(&quantity::OF_POD)
+                        .about("What is added to each pod's requests.")],
                 ),
-            ),
+            )
+            .about("What this runtime costs."),
+            optional("scheduling", &Shape::Object(Known, &[PodRules::NODE_SELECTOR, Toleration::FIELD]))
+                .about("Rules that are added to each pod of this class."),
         ],
         "apiVersion kind metadata handler",
     );

@@ -1,9 +1,10 @@
 //! A pod's `affinity`, in Kubernetes' JSON shape. Values are kept as written, so that a refused one can be shown.
 
+use super::node::TOPOLOGY_KEY;
 use super::provenance::{Origin, Provenance};
 use super::{LabelSelector, Labels, Requirement};
 use crate::base::{apply, reported};
-use crate::manifest::{Field, Keys, Shape, optional, required};
+use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
 pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -126,48 +127,72 @@ pub struct WeightedPodTerm {
     pub pod_affinity_term: PodAffinityTerm,
 }
 
+const WEIGHT: Prop = required("weight", &Shape::INT32).about("How much this wish counts, from 1 to 100.");
+
 const NODE_TERM: Shape = Shape::Object(
     Keys::Known,
-    &[LabelSelector::MATCH_EXPRESSIONS, optional("matchFields", LabelSelector::MATCH_EXPRESSIONS.shape)],
+    &[
+        LabelSelector::MATCH_EXPRESSIONS.offering(&Requirement::ON_NODE_LABELS),
+        optional("matchFields", LabelSelector::MATCH_EXPRESSIONS.shape)
+            .offering(&Requirement::ON_NODE_FIELDS)
+            .about("Conditions on the node's name."),
+    ],
 );
 
-pub const NODE_SELECTOR: Shape = Shape::Object(Keys::Known, &[required("nodeSelectorTerms", &Shape::List(&NODE_TERM))]);
+pub const NODE_SELECTOR: Shape = Shape::Object(
+    Keys::Known,
+    &[required("nodeSelectorTerms", &Shape::List(&NODE_TERM))
+        .about("Alternatives, of which a node must meet only one.")],
+);
 
 const NODE_AFFINITY: Shape = Shape::Object(
     Keys::Known,
-    &[optional(REQUIRED, &NODE_SELECTOR), optional(PREFERRED, &Shape::List(&WEIGHTED_NODE_TERM))],
+    &[
+        optional(REQUIRED, &NODE_SELECTOR).about("What a node must meet, or the pod stays Pending."),
+        optional(PREFERRED, &Shape::List(&WEIGHTED_NODE_TERM))
+            .about("Wishes that change a node's score, and never rule it out."),
+    ],
 );
 
 const WEIGHTED_NODE_TERM: Shape =
-    Shape::Object(Keys::Known, &[required("weight", &Shape::INT32), required("preference", &NODE_TERM)]);
+    Shape::Object(Keys::Known, &[WEIGHT, required("preference", &NODE_TERM).about("The nodes that are preferred.")]);
 
 const POD_TERM: Shape = Shape::Object(
     Keys::Known,
     &[
-        optional("labelSelector", &LabelSelector::SHAPE),
-        optional("namespaces", &Shape::TEXTS),
-        required("topologyKey", &Shape::Text),
-        optional("namespaceSelector", &LabelSelector::SHAPE),
-        optional("matchLabelKeys", &Shape::TEXTS),
-        optional("mismatchLabelKeys", &Shape::TEXTS),
+        optional("labelSelector", &LabelSelector::SHAPE).about("The pods that this rule is about."),
+        optional("namespaces", &Shape::TEXTS)
+            .about("Where to look for those pods, instead of the pod's own namespace."),
+        TOPOLOGY_KEY,
+        optional("namespaceSelector", &LabelSelector::SHAPE)
+            .about("The namespaces to look in, by their labels, with `{}` for all."),
+        optional("matchLabelKeys", &Shape::TEXTS).about("Labels whose values those pods must share with this pod."),
+        optional("mismatchLabelKeys", &Shape::TEXTS)
+            .about("Labels whose values those pods must not share with this pod."),
     ],
 );
 
-const WEIGHTED_POD_TERM: Shape =
-    Shape::Object(Keys::Known, &[required("weight", &Shape::INT32), required("podAffinityTerm", &POD_TERM)]);
+const WEIGHTED_POD_TERM: Shape = Shape::Object(
+    Keys::Known,
+    &[WEIGHT, required("podAffinityTerm", &POD_TERM).about("Which pods count, and what counts as near them.")],
+);
 
 const POD_AFFINITY: Shape = Shape::Object(
     Keys::Known,
-    &[optional(REQUIRED, &Shape::List(&POD_TERM)), optional(PREFERRED, &Shape::List(&WEIGHTED_POD_TERM))],
+    &[
+        optional(REQUIRED, &Shape::List(&POD_TERM)).about("Terms that must all hold, or the pod stays Pending."),
+        optional(PREFERRED, &Shape::List(&WEIGHTED_POD_TERM))
+            .about("Wishes that change a node's score, and never rule it out."),
+    ],
 );
 
 impl Affinity {
     pub(crate) const SHAPE: Shape = Shape::Object(
         Keys::Known,
         &[
-            optional("nodeAffinity", &NODE_AFFINITY),
-            optional("podAffinity", &POD_AFFINITY),
-            optional("podAntiAffinity", &POD_AFFINITY),
+            optional("nodeAffinity", &NODE_AFFINITY).about("The nodes that the pod needs or prefers."),
+            optional("podAffinity", &POD_AFFINITY).about("The pods to run near."),
+            optional("podAntiAffinity", &POD_AFFINITY).about("The pods to stay away from."),
         ],
     );
 

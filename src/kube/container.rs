@@ -14,18 +14,31 @@ use crate::manifest::{Field, Shape, optional, required};
 /// The fields of a pod spec that hold containers.
 pub const LISTS: [&str; 2] = ["containers", "initContainers"];
 
-pub const RESOURCES: Shape =
-    Partial(Open, &[optional("requests", &quantity::MAP), optional("limits", &quantity::MAP)], "claims");
+pub const RESOURCES: Shape = Partial(
+    Open,
+    &[
+        optional("requests", &quantity::MAP)
+            .offering(&quantity::OF_POD)
+            .about("What the scheduler reserves on the node."),
+        optional("limits", &quantity::MAP)
+            .offering(&quantity::OF_POD)
+            .about("The most that may be used, which also stands in for a missing request."),
+    ],
+    "claims",
+);
 
 pub const LIST: Shape = List(&Partial(
     Closed,
     &[
-        required("name", &Text),
-        optional("image", &Text),
-        optional("restartPolicy", &Text),
-        optional("env", &List(&Partial(Open, &[optional("value", &Text)], "name valueFrom"))),
-        optional("resources", &RESOURCES),
-        optional("ports", &ports::LIST),
+        required("name", &Text).about("The container's name."),
+        optional("image", &Text).about("The image to run, which does not affect placement here."),
+        optional("restartPolicy", &Text)
+            .offering(&Shape::OneOf(&["Always"]))
+            .about("`Always` makes an init container a sidecar, whose requests keep counting."),
+        optional("env", &List(&Partial(Open, &[optional("value", &Text).only_checked()], "name valueFrom")))
+            .only_checked(),
+        optional("resources", &RESOURCES).about("The CPU, memory and other resources that it needs."),
+        optional("ports", &ports::LIST).about("Its ports, of which only those on the host affect placement."),
     ],
     "command args workingDir envFrom resizePolicy restartPolicyRules volumeMounts volumeDevices livenessProbe \
      readinessProbe startupProbe lifecycle terminationMessagePath terminationMessagePolicy imagePullPolicy \

@@ -4,38 +4,57 @@ use std::sync::Arc;
 
 use super::meta::{self, Owner};
 use super::pod_spec::{self, POD_SPEC};
-use super::storage::{CLAIM_SPEC, Claim};
+use super::storage::{CLAIM_SPEC, CLASS_ANNOTATION, Claim};
 use super::strategy::Strategy;
 use super::workload::{Naming, Ordinals, ReplicaLabel, Template, Workload};
 use super::{LabelSelector, Labels, Toleration};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::{Known, Open};
-use crate::manifest::{Document, Field, Shape, optional};
+use crate::manifest::Shape::{Object, Partial};
+use crate::manifest::{Document, Field, Prop, Shape, optional, unchecked};
 
 pub const POD_TEMPLATE_HASH: &str = "pod-template-hash";
 const CONTROLLER_REVISION_HASH: &str = "controller-revision-hash";
 
-const TEMPLATE: Shape = Shape::Object(
-    Known,
-    &[optional("metadata", &meta::TEMPLATE_METADATA), optional("spec", &Shape::Decoded(&POD_SPEC))],
+const REPLICAS: Prop = optional("replicas", &Shape::COUNT32).about("How many pods to run, 1 by default.");
+const SELECTOR: Prop =
+    optional("selector", &LabelSelector::SHAPE).about("Its own pods, which must match the template's labels.");
+const TEMPLATE: Prop = optional(
+    "template",
+    &Object(Known, &[meta::OF_TEMPLATE, optional("spec", &Shape::Decoded(&POD_SPEC)).about(pod_spec::ABOUT)]),
+)
+.about("What each pod is made from.");
+const STRATEGY: Prop = optional("strategy", &Strategy::SHAPE).about("How pods are replaced when the template changes.");
+
+const CLAIM_METADATA: Shape = Object(
+    Open,
+    &[
+        optional("name", &Shape::Text).about("The name of the volume in each pod."),
+        optional("annotations", &Object(Open, &[CLASS_ANNOTATION])).about(meta::ABOUT_ANNOTATIONS),
+    ],
 );
+const CLAIM: Shape = meta::object(&[
+    meta::spec(&CLAIM_SPEC),
+    unchecked("metadata", &CLAIM_METADATA).about("The claim's name and annotations."),
+]);
+const CLAIMS: Prop = optional("volumeClaimTemplates", &Shape::List(&CLAIM)).about(Claim::ABOUT_TEMPLATES);
+const POD_MANAGEMENT: Prop = optional("podManagementPolicy", &Shape::Defaulted(&["OrderedReady", "Parallel"]))
+    .about("Unless it is `Parallel`, a Pending replica holds back the later ones.");
+const ORDINALS: Prop = optional(
+    "ordinals",
+    &Object(Known, &[optional("start", &Shape::COUNT32).about("The first replica's number, 0 by default.")]),
+)
+.about("How the replicas are numbered.");
+
+const PARALLELISM: Prop = optional("parallelism", &Shape::COUNT32).about("How many pods run at once, 1 by default.");
+const COMPLETIONS: Prop = optional("completions", &Shape::COUNT32).about("How many pods must succeed in all.");
+const SUSPEND: Prop = optional("suspend", &Shape::Bool).about("Whether the Job is paused, and runs no pods.");
 
 /// It has the keys of all five kinds together.
-const SPEC: Shape = Shape::Partial(
+const SPEC: Shape = Partial(
     Known,
-    &[
-        optional("replicas", &Shape::COUNT32),
-        optional("selector", &LabelSelector::SHAPE),
-        optional("template", &TEMPLATE),
-        optional("strategy", &Strategy::SHAPE),
-        optional("volumeClaimTemplates", &Shape::List(&meta::object(&[optional("spec", &CLAIM_SPEC)]))),
-        optional("podManagementPolicy", &Shape::Defaulted(&["OrderedReady", "Parallel"])),
-        optional("ordinals", &Shape::Object(Known, &[optional("start", &Shape::COUNT32)])),
-        optional("parallelism", &Shape::COUNT32),
-        optional("completions", &Shape::COUNT32),
-        optional("suspend", &Shape::Bool),
-    ],
+    &[REPLICAS, SELECTOR, TEMPLATE, STRATEGY, CLAIMS, POD_MANAGEMENT, ORDINALS, PARALLELISM, COMPLETIONS, SUSPEND],
     "minReadySeconds revisionHistoryLimit paused progressDeadlineSeconds rollbackTo serviceName updateStrategy \
      persistentVolumeClaimRetentionPolicy templateGeneration activeDeadlineSeconds podFailurePolicy successPolicy \
      backoffLimit backoffLimitPerIndex maxFailedIndexes manualSelector ttlSecondsAfterFinished completionMode \
@@ -43,9 +62,54 @@ const SPEC: Shape = Shape::Partial(
 );
 
 /// An object that makes pods from its `spec.template`.
-pub const SHAPE: Shape = meta::object(&[optional("spec", &SPEC)]);
+const SHAPE: Shape = meta::object(&[meta::spec(&SPEC)]);
 
-pub const CRON_JOB: Shape = meta::object(&[optional("spec", &Shape::Object(Open, &[optional("jobTemplate", &SHAPE)]))]);
+// The editor offers each kind only its own keys.
+pub const DEPLOYMENT: Shape = meta::object(&[meta::spec(&Partial(
+    Known,
+    &[REPLICAS, SELECTOR, TEMPLATE, STRATEGY],
+    "minReadySeconds revisionHistoryLimit paused progressDeadlineSeconds",
+))]);
+pub const STATEFUL_SET: Shape = meta::object(&[meta::spec(&Partial(
+    Known,
+    &[REPLICAS, SELECTOR, TEMPLATE, CLAIMS, POD_MANAGEMENT, ORDINALS],
+    "serviceName updateStrategy minReadySeconds revisionHistoryLimit persistentVolumeClaimRetentionPolicy",
+))]);
+pub const REPLICA_SET: Shape =
+    meta::object(&[meta::spec(&Partial(Known, &[REPLICAS, SELECTOR, TEMPLATE], "minReadySeconds"))]);
+pub const DAEMON_SET: Shape = meta::object(&[meta::spec(&Partial(
+    Known,
+    &[SELECTOR, TEMPLATE],
+    "updateStrategy minReadySeconds revisionHistoryLimit",
+))]);
+pub const JOB: Shape = meta::object(&[meta::spec(&JOB_SPEC), meta::unchecked_status(&JOB_STATUS)]);
+pub const CRON_JOB: Shape = meta::object(&[meta::spec(&Partial(
+    Open,
+    &[optional("jobTemplate", &Object(Open, &[meta::spec(&JOB_SPEC)])).only_checked()],
+    "schedule",
+))]);
+
+const JOB_SPEC: Shape = Partial(
+    Known,
+    &[TEMPLATE, PARALLELISM, COMPLETIONS, SUSPEND],
+    "activeDeadlineSeconds backoffLimit completionMode ttlSecondsAfterFinished",
+);
+
+const JOB_STATUS: Shape = Object(
+    Open,
+    &[
+        optional("succeeded", &Shape::COUNT32).about("How many pods have succeeded so far."),
+        optional("conditions", &Shape::List(&JOB_CONDITION)).about("What has become of the Job."),
+    ],
+);
+
+const JOB_CONDITION: Shape = Object(
+    Open,
+    &[
+        optional("type", &Shape::OneOf(&["Complete", "Failed"])).about("A `Complete` or `Failed` Job runs no pods."),
+        optional("status", &Shape::Text).about("`\"True\"`, in quotes, if the condition holds."),
+    ],
+);
 
 pub fn check(controller: &Field, findings: &mut Findings) {
     SHAPE.check(controller, findings);

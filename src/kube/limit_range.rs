@@ -14,12 +14,20 @@ use crate::manifest::{Field, Keys, Shape, optional, required};
 const ITEM: Shape = Shape::Object(
     Keys::Known,
     &[
-        required("type", &Shape::Text),
-        optional("default", &quantity::MAP),
-        optional("defaultRequest", &quantity::MAP),
-        optional("min", &quantity::MAP),
-        optional("max", &quantity::MAP),
-        optional("maxLimitRequestRatio", &quantity::MAP),
+        required("type", &Shape::Text)
+            .offering(&Shape::OneOf(&["Container", "Pod"]))
+            .about("Whether this is about each container, or about each pod as a whole."),
+        optional("default", &quantity::MAP)
+            .offering(&quantity::OF_POD)
+            .about("The limits of a container that sets none."),
+        optional("defaultRequest", &quantity::MAP)
+            .offering(&quantity::OF_POD)
+            .about("The requests of a container that sets none."),
+        optional("min", &quantity::MAP).offering(&quantity::OF_POD).about("A pod that requests less is refused."),
+        optional("max", &quantity::MAP).offering(&quantity::OF_POD).about("A pod with higher limits is refused."),
+        optional("maxLimitRequestRatio", &quantity::MAP)
+            .offering(&quantity::OF_POD)
+            .about("How many times its request a limit may be."),
     ],
 );
 
@@ -43,8 +51,10 @@ struct Item {
 }
 
 impl LimitRange {
-    pub const SHAPE: Shape =
-        meta::object(&[optional("spec", &Shape::Object(Keys::Known, &[optional("limits", &Shape::List(&ITEM))]))]);
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&Shape::Object(
+        Keys::Known,
+        &[optional("limits", &Shape::List(&ITEM)).about("Defaults and bounds for new pods in this namespace.")],
+    ))]);
 
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
         Self::SHAPE.check(root, findings);

@@ -3,7 +3,7 @@
 use super::names;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Document, Field, Keys, Prop, Shape, Style, Value, optional};
+use crate::manifest::{Document, Field, Keys, Prop, Shape, Style, Value, optional, unchecked};
 
 const ANNOTATION_BYTES: usize = 262_144;
 
@@ -15,16 +15,49 @@ pub const fn object(props: &'static [Prop]) -> Shape {
     Shape::Partial(Keys::Known, props, "apiVersion kind metadata status")
 }
 
+pub const ABOUT_SPEC: &str = "What the object is to be.";
+pub const ABOUT_STATUS: &str = "What the cluster last reported, as an export has it.";
+const ABOUT_LABELS: &str = "Pairs of key and value, by which selectors find it.";
+pub const ABOUT_ANNOTATIONS: &str = "Notes for controllers and tools, which no selector sees.";
+
+pub const fn spec(shape: &'static Shape) -> Prop {
+    optional("spec", shape).about(ABOUT_SPEC)
+}
+
+pub const fn unchecked_status(offered: &'static Shape) -> Prop {
+    unchecked("status", offered).about(ABOUT_STATUS)
+}
+
+const NAME: Prop = optional("name", &Shape::Text).about("The name by which other objects refer to it.");
+const GENERATE_NAME: Prop =
+    optional("generateName", &Shape::Text).about("The start of a name that the cluster completes.");
+const NAMESPACE: Prop = optional("namespace", &Shape::Text).about("Its namespace, which is `default` if left out.");
+const CREATED: Prop = optional("creationTimestamp", &Shape::Time).about("When it was made, for rules that go by age.");
+const DELETED: Prop = optional("deletionTimestamp", &Shape::Time).about("Set while it is being deleted.");
+
+const OWNER: Shape = Shape::Partial(
+    Keys::Open,
+    &[
+        optional("kind", &Shape::Text).about("The owner's kind."),
+        optional("name", &Shape::Text).about("The owner's name."),
+        optional("uid", &Shape::Text).about("The owner's `metadata.uid`."),
+        optional("controller", &Shape::Bool).about("Whether this is the one owner that manages it."),
+    ],
+    "apiVersion blockOwnerDeletion",
+);
+
 pub const METADATA: Shape = Shape::Partial(
     Keys::Known,
     &[
-        optional("name", &Shape::Text),
-        optional("generateName", &Shape::Text),
-        optional("namespace", &Shape::Text),
-        optional("labels", &Shape::Custom(check_labels)),
-        optional("annotations", &Shape::Custom(check_annotations)),
-        optional("creationTimestamp", &Shape::Time),
-        optional("deletionTimestamp", &Shape::Time),
+        NAME,
+        GENERATE_NAME,
+        NAMESPACE,
+        optional("labels", &Shape::Custom(check_labels)).about(ABOUT_LABELS),
+        optional("annotations", &Shape::Custom(check_annotations)).about(ABOUT_ANNOTATIONS),
+        CREATED,
+        DELETED,
+        unchecked("uid", &Shape::Text).about("The id that the cluster gave it, which marks it as already running."),
+        unchecked("ownerReferences", &Shape::List(&OWNER)).about("The objects that it belongs to."),
     ],
     UNREAD_KEYS,
 );
@@ -33,16 +66,19 @@ pub const METADATA: Shape = Shape::Partial(
 pub const TEMPLATE_METADATA: Shape = Shape::Partial(
     Keys::Known,
     &[
-        optional("labels", &LABELS),
-        optional("annotations", &ANNOTATIONS),
-        optional("name", &Shape::Text),
-        optional("generateName", &Shape::Text),
-        optional("namespace", &Shape::Text),
-        optional("creationTimestamp", &Shape::Time),
-        optional("deletionTimestamp", &Shape::Time),
+        optional("labels", &LABELS).about(ABOUT_LABELS),
+        optional("annotations", &ANNOTATIONS).about(ABOUT_ANNOTATIONS),
+        NAME.only_checked(),
+        GENERATE_NAME.only_checked(),
+        NAMESPACE.only_checked(),
+        CREATED.only_checked(),
+        DELETED.only_checked(),
     ],
     UNREAD_KEYS,
 );
+
+pub const OF_TEMPLATE: Prop =
+    optional("metadata", &TEMPLATE_METADATA).about("The labels and annotations that each one starts with.");
 
 pub const LABELS: Shape = Shape::Custom(|field, findings| typed_then(check_labels, field, findings));
 pub const ANNOTATIONS: Shape = Shape::Custom(|field, findings| typed_then(check_annotations, field, findings));

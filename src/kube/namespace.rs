@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Labels;
+use super::{Labels, meta};
 use crate::base::source::Identity;
-use crate::manifest::Field;
+use crate::manifest::{Field, Keys, Shape, optional};
 
 #[derive(Debug)]
 pub struct Namespace {
@@ -13,6 +13,8 @@ pub struct Namespace {
 }
 
 impl Namespace {
+    pub const SHAPE: Shape = meta::object(&[]);
+
     pub fn read(root: &Field) -> Self {
         let labels = Self::labelled(&root.owner.name, root.get("metadata").get("labels").string_map());
         Self { id: root.owner.clone(), labels }
@@ -33,6 +35,13 @@ pub struct Service {
 }
 
 impl Service {
+    /// For the editor only.
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&Shape::Partial(
+        Keys::Open,
+        &[optional("selector", &Shape::TEXT_MAP).about("The labels of its pods, which the scheduler then spreads.")],
+        "ports type",
+    ))]);
+
     pub fn read(root: &Field) -> Self {
         Self { id: root.owner.clone(), selector: root.get("spec").get("selector").string_map() }
     }

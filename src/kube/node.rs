@@ -12,7 +12,7 @@ use super::{Labels, meta};
 use crate::base::source::Identity;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 use crate::store::Index;
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
@@ -21,14 +21,38 @@ pub const REGION: &str = "topology.kubernetes.io/region";
 pub const BETA_ZONE: &str = "failure-domain.beta.kubernetes.io/zone";
 pub const BETA_REGION: &str = "failure-domain.beta.kubernetes.io/region";
 
+pub const TOPOLOGY_KEYS: Shape = Shape::OneOf(&[HOSTNAME, ZONE, REGION]);
+pub const TOPOLOGY_KEY: Prop = required("topologyKey", &Shape::Text)
+    .offering(&TOPOLOGY_KEYS)
+    .about("The node label that groups nodes, such as by zone or by hostname.");
+
+pub const TOPOLOGY_LABELS: [Prop; 3] = [
+    optional(ZONE, &Shape::Text).about("The zone that it is in."),
+    optional(REGION, &Shape::Text).about("The region that it is in."),
+    optional(HOSTNAME, &Shape::Text).about("The node's own name, for rules that go node by node."),
+];
+
 const SPEC: Shape = Shape::Partial(
     Keys::Known,
-    &[optional("taints", &Shape::List(&Taint::SHAPE)), optional("unschedulable", &Shape::Bool)],
+    &[
+        optional("taints", &Shape::List(&Taint::SHAPE))
+            .about("Marks that keep away the pods that do not tolerate them."),
+        optional("unschedulable", &Shape::Bool).about("Whether the node is cordoned."),
+    ],
     "podCIDR podCIDRs providerID configSource externalID",
 );
 
-const STATUS: Shape =
-    Shape::Object(Keys::Open, &[optional("allocatable", &quantity::MAP), optional("capacity", &quantity::MAP)]);
+const STATUS: Shape = Shape::Object(
+    Keys::Open,
+    &[
+        optional("allocatable", &quantity::MAP)
+            .offering(&quantity::OF_NODE)
+            .about("What pods may request here in all."),
+        optional("capacity", &quantity::MAP)
+            .offering(&quantity::OF_NODE)
+            .about("The node's full size, which counts only without `allocatable`."),
+    ],
+);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Size {
@@ -49,7 +73,7 @@ pub struct Node {
 }
 
 impl Node {
-    pub const SHAPE: Shape = meta::object(&[optional("spec", &SPEC), optional("status", &STATUS)]);
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&SPEC), optional("status", &STATUS).about(meta::ABOUT_STATUS)]);
 
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
         Self::SHAPE.check(root, findings);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::node::Node;
+use super::node::{Node, TOPOLOGY_LABELS};
 use super::ports::{DrawnPorts, HostPort};
 use super::priority::WrittenPriority;
 use super::provenance::{Origin, Provenance};
@@ -10,7 +10,7 @@ use super::resources::Request;
 use super::taint::{Effect, Taint, UNREACHABLE};
 use super::{Affinity, LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
 use crate::base::source::{Identity, Located, Site};
-use crate::manifest::{Field, Prop, Shape, optional};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 /// The fields of a pod spec that decide where it may run.
 #[derive(Clone, Debug, Default)]
@@ -42,13 +42,19 @@ pub struct PodTerm<'a> {
 }
 
 impl PodRules {
+    pub const NODE_SELECTOR: Prop = optional("nodeSelector", &Shape::TEXT_MAP)
+        .offering(&Shape::Object(Keys::Open, &TOPOLOGY_LABELS))
+        .about("Labels that a node must all have.");
+
     pub const PROPS: [Prop; 6] = [
-        optional("affinity", &Affinity::SHAPE),
-        optional("tolerations", &Toleration::LIST),
-        optional("topologySpreadConstraints", &TopologySpreadConstraint::LIST),
-        optional("nodeSelector", &Shape::TEXT_MAP),
-        optional("nodeName", &Shape::Text),
-        optional("schedulerName", &Shape::Text),
+        optional("affinity", &Affinity::SHAPE).about("The nodes and pods to run near, or to stay away from."),
+        Toleration::FIELD,
+        optional("topologySpreadConstraints", &TopologySpreadConstraint::LIST)
+            .about("How evenly pods are spread over zones or nodes."),
+        Self::NODE_SELECTOR,
+        optional("nodeName", &Shape::Text).about("The node that the pod is bound to, past the scheduler."),
+        optional("schedulerName", &Shape::Text)
+            .about("The scheduler to use, of which only `default-scheduler` is simulated."),
     ];
 
     pub fn read(spec: &Field, origin: Origin) -> Self {

@@ -1,38 +1,55 @@
 //! The schema of a pod spec, and the checks that need no other object.
 
 use super::pod::PodRules;
+use super::priority::PREEMPTION_POLICY;
 use super::{container, names, quantity};
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::{Known, Open};
-use crate::manifest::Shape::{List, Partial, Text};
-use crate::manifest::{Field, Prop, Shape, optional, required};
+use crate::manifest::Shape::{List, Object, Partial, Text};
+use crate::manifest::{Field, Prop, Shape, optional, required, unchecked};
 
-const VOLUME: Shape = Partial(
-    Open,
-    &[optional("persistentVolumeClaim", &Partial(Known, &[required("claimName", &Text)], "readOnly"))],
-    "name",
+pub const ABOUT: &str = "The pod's containers, and the rules for where it runs.";
+
+const CLAIM: Shape = Partial(
+    Known,
+    &[required("claimName", &Text).about("A PersistentVolumeClaim in the pod's namespace.")],
+    "readOnly",
 );
 
+const VOLUME: Shape = Object(
+    Open,
+    &[
+        optional("persistentVolumeClaim", &CLAIM).about("A claim, whose volume the pod's node must reach."),
+        unchecked("name", &Text).about("The name of the volume in each pod."),
+        optional("ephemeral", &Shape::Any).about("A claim made with the pod, which is taken to suit any node."),
+    ],
+);
+
+const GATES: Shape = List(&Object(Known, &[unchecked("name", &Text).about("The gate's name.")]));
+
 /// The fields that are checked. A CRD requires `containers`, where a sketch of a Deployment may lack them.
-pub const fn props(containers: Prop) -> [Prop; 16] {
+pub const fn props(containers: Prop) -> [Prop; 18] {
     let [affinity, tolerations, spread, node_selector, node_name, scheduler_name] = PodRules::PROPS;
     [
-        containers,
-        optional("initContainers", &container::LIST),
+        containers.about("The containers, whose requests add up."),
+        optional("initContainers", &container::LIST).about("Containers that run first, one at a time."),
         affinity,
         tolerations,
         spread,
         node_selector,
         node_name,
         scheduler_name,
-        optional("resources", &container::RESOURCES),
-        optional("overhead", &quantity::MAP),
-        optional("runtimeClassName", &Text),
-        optional("priorityClassName", &Text),
-        optional("priority", &Shape::INT32),
-        optional("hostNetwork", &Shape::Bool),
-        optional("volumes", &List(&VOLUME)),
-        optional("schedulingGates", &List(&Partial(Known, &[], "name"))),
+        optional("resources", &container::RESOURCES)
+            .about("Requests and limits for the whole pod, in place of its containers' sum."),
+        optional("overhead", &quantity::MAP).offering(&quantity::OF_POD).about("What is added to each pod's requests."),
+        optional("runtimeClassName", &Text).about("A RuntimeClass, which can add overhead and node rules."),
+        optional("priorityClassName", &Text).about("The PriorityClass that gives the pod's priority."),
+        optional("priority", &Shape::INT32).about("The pod's priority, as the cluster fills it in from its class."),
+        optional("hostNetwork", &Shape::Bool).about("Whether every container port is a port on the node."),
+        optional("volumes", &List(&VOLUME)).about("Its volumes, of which only claims affect placement."),
+        optional("schedulingGates", &GATES).about("While any is listed, the pod is not scheduled."),
+        PREEMPTION_POLICY,
+        optional("resourceClaims", &Shape::Any).about("Devices that the pod needs, which the answer leaves out."),
     ]
 }
 
@@ -41,9 +58,9 @@ pub const fn shape(props: &'static [Prop]) -> Shape {
 }
 
 const UNCHECKED: &str = "restartPolicy terminationGracePeriodSeconds dnsPolicy serviceAccountName serviceAccount \
-    securityContext enableServiceLinks preemptionPolicy ephemeralContainers activeDeadlineSeconds \
+    securityContext enableServiceLinks ephemeralContainers activeDeadlineSeconds \
     automountServiceAccountToken hostPID hostIPC hostUsers shareProcessNamespace imagePullSecrets hostname \
-    hostnameOverride subdomain hostAliases dnsConfig readinessGates setHostnameAsFQDN os resourceClaims";
+    hostnameOverride subdomain hostAliases dnsConfig readinessGates setHostnameAsFQDN os";
 
 pub const POD_SPEC: Shape = shape(&props(optional("containers", &container::LIST)));
 

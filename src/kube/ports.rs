@@ -13,10 +13,11 @@ const NUMBER: Shape = Shape::Int(0, 65_535);
 pub const LIST: Shape = Shape::List(&Shape::Partial(
     Known,
     &[
-        optional("containerPort", &NUMBER),
-        optional("hostPort", &NUMBER),
-        optional("protocol", &Shape::Defaulted(&["TCP", "UDP", "SCTP"])),
-        optional("hostIP", &Shape::Text),
+        optional("containerPort", &NUMBER).about("The port that the container listens on."),
+        optional("hostPort", &NUMBER).about("A port on the node, which only one pod there can hold."),
+        optional("protocol", &Shape::Defaulted(&["TCP", "UDP", "SCTP"]))
+            .about("The port's protocol, `TCP` by default."),
+        optional("hostIP", &Shape::Text).about("The node's address on which the port is held, all by default."),
     ],
     "name",
 ));

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use crate::base::source::Identity;
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::manifest::{Field, Keys, Prop, Shape, optional, unchecked};
+
+pub const PREEMPTION_POLICY: Prop = unchecked("preemptionPolicy", &Shape::OneOf(&["PreemptLowerPriority", "Never"]))
+    .about("Whether a pod may evict those of lower priority to make room.");
 
 /// What a pod spec says.
 #[derive(Clone, Debug, Default)]
@@ -36,8 +39,12 @@ fn never_preempts(field: &Field) -> bool {
 impl PriorityClass {
     pub const SHAPE: Shape = Shape::Partial(
         Keys::Known,
-        &[optional("value", &Shape::INT32), optional("globalDefault", &Shape::Bool)],
-        "apiVersion kind metadata description preemptionPolicy",
+        &[
+            optional("value", &Shape::INT32).about("The priority, where the larger number wins."),
+            optional("globalDefault", &Shape::Bool).about("Whether pods that name no class get this one."),
+            PREEMPTION_POLICY,
+        ],
+        "apiVersion kind metadata description",
     );
 
     pub fn read(root: &Field) -> Self {

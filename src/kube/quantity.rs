@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::{fmt, ops};
 
-use crate::manifest::{Field, Shape};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 pub const SHAPE: Shape = Shape::Custom(|field, findings| {
     if Quantity::read(field).is_none() {
@@ -13,6 +13,17 @@ pub const SHAPE: Shape = Shape::Custom(|field, findings| {
 
 /// Quantities by the name of their resource.
 pub const MAP: Shape = Shape::Map(&SHAPE);
+
+const CPU: Prop = optional("cpu", &SHAPE).about("Cores, such as `2` or `500m`.");
+const MEMORY: Prop = optional("memory", &SHAPE).about("Bytes of memory, such as `512Mi` or `2Gi`.");
+const DISK: Prop = optional("ephemeral-storage", &SHAPE).about("Bytes of the node's own disk, such as `10Gi`.");
+const PODS: Prop = optional("pods", &SHAPE).about("The most pods that the node takes.");
+const STORAGE: Prop = optional("storage", &SHAPE).about("The volume's size, such as `20Gi`.");
+
+// The usual keys of a `MAP`, for the editor.
+pub const OF_POD: Shape = Shape::Object(Keys::Open, &[CPU, MEMORY, DISK]);
+pub const OF_NODE: Shape = Shape::Object(Keys::Open, &[CPU, MEMORY, DISK, PODS]);
+pub const OF_VOLUME: Shape = Shape::Object(Keys::Open, &[STORAGE]);
 
 pub type Quantities = BTreeMap<String, Quantity>;
 

@@ -20,10 +20,32 @@ use super::workload::{BoundPod, Template, Workload};
 use super::{Affinity, controller, meta, pod_spec, refusal};
 use crate::base::source::Located;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Document, Field, Shape, optional};
+use crate::manifest::{Document, Field, Keys, Shape, optional};
 use crate::store::Parts;
 
-pub const POD: Shape = meta::object(&[optional("spec", &Shape::Decoded(&pod_spec::POD_SPEC))]);
+pub const POD: Shape = meta::object(&[
+    optional("spec", &Shape::Decoded(&pod_spec::POD_SPEC)).about(pod_spec::ABOUT),
+    meta::unchecked_status(&POD_STATUS),
+]);
+
+const POD_STATUS: Shape = Shape::Object(
+    Keys::Open,
+    &[
+        optional("phase", &Shape::OneOf(&["Pending", "Running", "Succeeded", "Failed"]))
+            .about("A `Succeeded` or `Failed` pod takes no room."),
+        optional("conditions", &Shape::List(&POD_CONDITION)).about("What has become of the pod."),
+    ],
+);
+
+const POD_CONDITION: Shape = Shape::Partial(
+    Keys::Open,
+    &[
+        optional("reason", &Shape::OneOf(&["Unschedulable"]))
+            .about("`Unschedulable` if the real scheduler found no node."),
+        optional("message", &Shape::Text).about("Why the real scheduler found no node."),
+    ],
+    "type status",
+);
 
 /// A Deployment, ReplicaSet, StatefulSet, DaemonSet or Job.
 pub fn workload(document: &Document, parts: &mut Parts, findings: &mut Findings) {

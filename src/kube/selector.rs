@@ -39,14 +39,19 @@ pub struct Requirement {
     pub values: Vec<String>,
 }
 
-const REQUIREMENT: Shape = Shape::Object(
-    Keys::Known,
-    &[optional("key", &Shape::Text), optional("operator", &Shape::Text), optional("values", &Shape::TEXTS)],
-);
+const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
+
+const KEY: Prop = optional("key", &Shape::Text).about("The label to test.");
+const OPERATOR: Prop =
+    optional("operator", &Shape::Text).offering(&Shape::OneOf(&OPERATORS)).about("How it is tested.");
+const VALUES: Prop = optional("values", &Shape::TEXTS).about("The values to compare it with.");
+const REQUIREMENT: Shape = Shape::Object(Keys::Known, &[KEY, OPERATOR, VALUES]);
 
 impl LabelSelector {
-    pub(crate) const MATCH_LABELS: Prop = optional("matchLabels", &Shape::TEXT_MAP);
-    pub(crate) const MATCH_EXPRESSIONS: Prop = optional("matchExpressions", &Shape::List(&REQUIREMENT));
+    pub(crate) const MATCH_LABELS: Prop =
+        optional("matchLabels", &Shape::TEXT_MAP).about("Labels that must all be there, with these values.");
+    pub(crate) const MATCH_EXPRESSIONS: Prop =
+        optional("matchExpressions", &Shape::List(&REQUIREMENT)).about("Conditions on labels, which must all hold.");
     pub(crate) const SHAPE: Shape = Shape::Object(Keys::Known, &[Self::MATCH_LABELS, Self::MATCH_EXPRESSIONS]);
 
     pub(crate) fn of(match_labels: Labels) -> Self {
@@ -97,6 +102,22 @@ impl LabelSelector {
 }
 
 impl Requirement {
+    pub(crate) const ON_NODE_LABELS: Shape = Shape::List(&Shape::Object(
+        Keys::Known,
+        &[KEY, OPERATOR.offering(&Shape::OneOf(&["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"])), VALUES],
+    ));
+    pub(crate) const ON_NODE_FIELDS: Shape = Shape::List(&Shape::Object(
+        Keys::Known,
+        &[
+            KEY.offering(&Shape::OneOf(&["metadata.name"]))
+                .about("The field to test, which can only be `metadata.name`."),
+            OPERATOR.offering(&Shape::OneOf(&["In", "NotIn"])),
+            VALUES,
+        ],
+    ));
+    /// One without an operator, which is `In`.
+    pub(crate) const IN: Shape = Shape::Object(Keys::Known, &[KEY, VALUES]);
+
     pub(crate) fn read(field: &Field) -> Self {
         Self {
             key: field.get("key").string(),
@@ -133,7 +154,6 @@ impl Requirement {
 
     /// What is wrong with the key, the operator or the number of values. Only nodes can be compared with numbers.
     pub(crate) fn problem(&self, on_nodes: bool) -> Option<String> {
-        const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
         let complaint = match (self.operator.as_str(), self.values.len()) {
             ("In" | "NotIn", 0) => "needs at least one value.".to_owned(),
             ("Exists" | "DoesNotExist", 1..) => "takes no values.".to_owned(),

@@ -1,6 +1,7 @@
 //! Topology spread constraints.
 
 use super::affinity::{int32, shares};
+use super::node::TOPOLOGY_KEY;
 use super::provenance::{Origin, Provenance};
 use super::{LabelSelector, Labels};
 use crate::base::{apply, reported};
@@ -8,6 +9,8 @@ use crate::manifest::{Field, Keys, Shape, optional, required};
 
 pub const HARD: &str = "DoNotSchedule";
 pub const SOFT: &str = "ScheduleAnyway";
+
+const POLICIES: Shape = Shape::OneOf(&["Honor", "Ignore"]);
 
 /// Kubernetes' `TopologySpreadConstraint`.
 #[apply(reported)]
@@ -42,14 +45,21 @@ impl TopologySpreadConstraint {
     pub(crate) const LIST: Shape = Shape::List(&Shape::Object(
         Keys::Known,
         &[
-            required("maxSkew", &Shape::INT32),
-            required("topologyKey", &Shape::Text),
-            required("whenUnsatisfiable", &Shape::Text),
-            optional("labelSelector", &LabelSelector::SHAPE),
-            optional("minDomains", &Shape::INT32),
-            optional("nodeAffinityPolicy", &Shape::Text),
-            optional("nodeTaintsPolicy", &Shape::Text),
-            optional("matchLabelKeys", &Shape::TEXTS),
+            required("maxSkew", &Shape::INT32).about("How many more pods a zone or node may hold than the emptiest."),
+            TOPOLOGY_KEY,
+            required("whenUnsatisfiable", &Shape::Text)
+                .offering(&Shape::OneOf(&[HARD, SOFT]))
+                .about("Whether a pod that would break the spread waits, or runs anyway."),
+            optional("labelSelector", &LabelSelector::SHAPE).about("The pods that this rule is about."),
+            optional("minDomains", &Shape::INT32)
+                .about("With fewer zones or nodes than this, the emptiest counts as 0."),
+            optional("nodeAffinityPolicy", &Shape::Text)
+                .offering(&POLICIES)
+                .about("`Ignore` also counts nodes that the pod's node rules exclude."),
+            optional("nodeTaintsPolicy", &Shape::Text)
+                .offering(&POLICIES)
+                .about("`Honor` leaves out nodes whose taints the pod does not tolerate."),
+            optional("matchLabelKeys", &Shape::TEXTS).about("Labels whose values those pods must share with this pod."),
         ],
     ));
 

@@ -9,12 +9,19 @@ use super::{LabelSelector, Labels, NodeSelector, Origin, Requirement, meta};
 use crate::base::source::{Identity, Site};
 use crate::manifest::Keys::{Known, Open};
 use crate::manifest::Shape::{List, Object, Partial, Text};
-use crate::manifest::{Field, Prop, Shape, optional};
+use crate::manifest::{Field, Prop, Shape, optional, unchecked};
 
 const MODES: [&str; 4] = ["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"];
-const ACCESS_MODES: Prop = optional("accessModes", &List(&Shape::OneOf(&MODES)));
-const CLASS: Prop = optional("storageClassName", &Text);
-const VOLUME_MODE: Prop = optional("volumeMode", &Shape::Defaulted(&["Filesystem", "Block"]));
+const ACCESS_MODES: Prop = optional("accessModes", &List(&Shape::OneOf(&MODES)))
+    .about("Whether one pod, one node or many may use the volume.");
+const CLASS: Prop = optional("storageClassName", &Text).about("Its StorageClass, where `\"\"` means none.");
+const VOLUME_MODE: Prop = optional("volumeMode", &Shape::Defaulted(&["Filesystem", "Block"]))
+    .about("Whether it is a file system or a raw device.");
+
+pub const CLASS_ANNOTATION: Prop = optional("volume.beta.kubernetes.io/storage-class", &Text)
+    .about("The old way to name the StorageClass, which wins over the field.");
+pub const DEFAULT_ANNOTATION: Prop = optional("storageclass.kubernetes.io/is-default-class", &Text)
+    .about("`\"true\"`, in quotes, gives this class to claims that name none.");
 
 pub const CLAIM_SPEC: Shape = Partial(
     Known,
@@ -22,11 +29,47 @@ pub const CLAIM_SPEC: Shape = Partial(
         ACCESS_MODES,
         CLASS,
         VOLUME_MODE,
-        optional("resources", &Partial(Open, &[optional("requests", &quantity::MAP)], "limits")),
-        optional("selector", &LabelSelector::SHAPE),
-        optional("volumeName", &Text),
+        optional(
+            "resources",
+            &Partial(
+                Open,
+                &[optional("requests", &quantity::MAP)
+                    .offering(&quantity::OF_VOLUME)
+                    .about("The least that the volume must hold.")],
+                "limits",
+            ),
+        )
+        .about("How large a volume it needs."),
+        optional("selector", &LabelSelector::SHAPE).about("The PersistentVolumes that would do, by their labels."),
+        optional("volumeName", &Text).about("The PersistentVolume that it is bound to."),
     ],
     "dataSource dataSourceRef volumeAttributesClassName",
+);
+
+const CLAIM_REF: Shape = Object(
+    Open,
+    &[optional("name", &Text).about("The claim's name."), optional("namespace", &Text).about("The claim's namespace.")],
+);
+
+const VOLUME_SPEC: Shape = Object(
+    Open,
+    &[
+        ACCESS_MODES,
+        CLASS,
+        VOLUME_MODE,
+        optional("capacity", &quantity::MAP).offering(&quantity::OF_VOLUME).about("What the volume holds."),
+        optional(
+            "nodeAffinity",
+            &Object(Known, &[optional("required", &NODE_SELECTOR).about("What a node must meet.")]),
+        )
+        .about("The nodes that can reach the volume."),
+        unchecked("claimRef", &CLAIM_REF).about("The claim that it is kept for."),
+    ],
+);
+
+const TOPOLOGY: Shape = Object(
+    Known,
+    &[optional("matchLabelExpressions", &List(&Requirement::IN)).about("Conditions on labels, which must all hold.")],
 );
 
 /// What a claim asks for, or a volume offers.
@@ -42,7 +85,7 @@ pub struct Storage {
 impl Storage {
     fn read(object: &Field, size: &Field) -> Self {
         let spec = object.get("spec");
-        let annotated = object.get("metadata").get("annotations").get("volume.beta.kubernetes.io/storage-class");
+        let annotated = object.get("metadata").get("annotations").get(CLASS_ANNOTATION.key);
         Self {
             class: annotated.text().or(spec.get(CLASS.key).text()).map(str::to_owned),
             size: Quantity::read(&size.get("storage")).unwrap_or_default(),
@@ -77,7 +120,8 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub const SHAPE: Shape = meta::object(&[optional("spec", &CLAIM_SPEC)]);
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&CLAIM_SPEC)]);
+    pub const ABOUT_TEMPLATES: &str = "Claims of which each replica gets its own.";
 
     pub fn read(object: &Field, name: &Field) -> Self {
         let spec = object.get("spec");
@@ -116,20 +160,7 @@ pub struct Volume {
 const TOPOLOGY_LABELS: [[&str; 2]; 4] = [[ZONE, ZONE], [REGION, REGION], [BETA_ZONE, ZONE], [BETA_REGION, REGION]];
 
 impl Volume {
-    pub const SHAPE: Shape = meta::object(&[optional(
-        "spec",
-        &Partial(
-            Open,
-            &[
-                ACCESS_MODES,
-                CLASS,
-                VOLUME_MODE,
-                optional("capacity", &quantity::MAP),
-                optional("nodeAffinity", &Object(Known, &[optional("required", &NODE_SELECTOR)])),
-            ],
-            "claimRef",
-        ),
-    )]);
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&VOLUME_SPEC)]);
 
     pub fn read(root: &Field) -> Self {
         let [metadata, spec] = ["metadata", "spec"].map(|key| root.get(key));
@@ -180,16 +211,18 @@ impl StorageClass {
     pub const SHAPE: Shape = Partial(
         Known,
         &[
-            optional("provisioner", &Text),
-            optional("volumeBindingMode", &Shape::OneOf(&["Immediate", "WaitForFirstConsumer"])),
-            optional("allowedTopologies", &List(&Object(Known, &[optional("matchLabelExpressions", &List(&VALUES))]))),
+            optional("provisioner", &Text).about("What makes new volumes; `kubernetes.io/no-provisioner` makes none."),
+            optional("volumeBindingMode", &Shape::OneOf(&["Immediate", "WaitForFirstConsumer"]))
+                .about("Whether a volume is bound at once, or once its pod has a node."),
+            optional("allowedTopologies", &List(&TOPOLOGY))
+                .about("Where new volumes can be made, anywhere by default."),
         ],
         "apiVersion kind metadata parameters reclaimPolicy mountOptions allowVolumeExpansion",
     );
 
     pub fn read(root: &Field) -> Self {
         let annotations = root.get("metadata").get("annotations");
-        let marks = ["storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"];
+        let marks = [DEFAULT_ANNOTATION.key, "storageclass.beta.kubernetes.io/is-default-class"];
         let expression = |field: &Field| Requirement::one_of(field.get("key").str(), field.get("values").strings());
         Self {
             id: root.owner.clone(),
@@ -216,5 +249,3 @@ impl StorageClass {
         1 + self.allowed_topologies.iter().flatten().map(|test| 1 + test.values.len()).sum::<usize>()
     }
 }
-
-const VALUES: Shape = Object(Known, &[optional("key", &Text), optional("values", &Shape::TEXTS)]);

@@ -11,6 +11,14 @@ const STEP: Shape = Shape::Custom(|field, findings| {
     }
 });
 
+const STEPS: Shape = Shape::Object(
+    Keys::Known,
+    &[
+        optional("maxSurge", &STEP).about("How many may exist beyond `replicas` during an update, `25%` by default."),
+        optional("maxUnavailable", &STEP).about("How many may be missing during an update, `25%` by default."),
+    ],
+);
+
 #[derive(Clone, Debug)]
 pub struct Strategy {
     /// None for `Recreate`.
@@ -56,11 +64,9 @@ impl Strategy {
     pub const SHAPE: Shape = Shape::Object(
         Keys::Known,
         &[
-            optional("type", &Shape::Defaulted(&["RollingUpdate", "Recreate"])),
-            optional(
-                "rollingUpdate",
-                &Shape::Object(Keys::Known, &[optional("maxSurge", &STEP), optional("maxUnavailable", &STEP)]),
-            ),
+            optional("type", &Shape::Defaulted(&["RollingUpdate", "Recreate"]))
+                .about("Whether pods are replaced step by step, or all are deleted first."),
+            optional("rollingUpdate", &STEPS).about("The size of each step of an update."),
         ],
     );
 

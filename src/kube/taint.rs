@@ -33,9 +33,10 @@ impl Taint {
     pub const SHAPE: Shape = Shape::Partial(
         Keys::Known,
         &[
-            required("key", &Shape::Text),
-            optional("value", &Shape::Text),
-            required("effect", &Shape::OneOf(&Effect::NAMES)),
+            required("key", &Shape::Text).about("The taint's name."),
+            optional("value", &Shape::Text).about("The value that a toleration with `Equal` must have."),
+            required("effect", &Shape::OneOf(&Effect::NAMES))
+                .about("Whether pods without a toleration are kept off, discouraged or evicted."),
         ],
         "timeAdded",
     );

@@ -1,9 +1,9 @@
 //! The tolerations that open tainted Nodes.
 
 use super::provenance::{Origin, Provenance};
-use super::taint::Taint;
+use super::taint::{Effect, Taint};
 use crate::base::{Int, apply, reported};
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 /// Kubernetes' `Toleration`. An empty text is the same as none.
 #[apply(reported)]
@@ -28,14 +28,21 @@ pub struct Toleration {
 }
 
 impl Toleration {
+    pub(crate) const FIELD: Prop =
+        optional("tolerations", &Self::LIST).about("The node taints that the pod puts up with.");
     pub(crate) const LIST: Shape = Shape::List(&Shape::Object(
         Keys::Known,
         &[
-            optional("key", &Shape::Text),
-            optional("operator", &Shape::Text),
-            optional("value", &Shape::Text),
-            optional("effect", &Shape::Text),
-            optional("tolerationSeconds", &Shape::INT64),
+            optional("key", &Shape::Text).about("The taint's key, or any key if left out."),
+            optional("operator", &Shape::Text)
+                .offering(&Shape::OneOf(&["Equal", "Exists"]))
+                .about("`Equal`, the default, compares the value, and `Exists` takes any."),
+            optional("value", &Shape::Text).about("The taint's value."),
+            optional("effect", &Shape::Text)
+                .offering(&Shape::OneOf(&Effect::NAMES))
+                .about("The taint's effect, or any effect if left out."),
+            optional("tolerationSeconds", &Shape::INT64)
+                .about("How long a running pod stays under a `NoExecute` taint."),
         ],
     ));
 

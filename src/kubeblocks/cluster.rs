@@ -41,7 +41,7 @@ impl Cluster {
         let shardings = schema::shardings(&spec, is_v1);
         let mut components = spec.get("componentSpecs").list(Component::read);
         components.extend(shardings.list(Component::read_sharding));
-        let annotation = metadata.get("annotations").get("apps.kubeblocks.io/shard-pod-anti-affinity");
+        let annotation = metadata.get("annotations").get(schema::SHARD_ANTI_AFFINITY.key);
         Self {
             id: root.owner.clone(),
             is_v1,

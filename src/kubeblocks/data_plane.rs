@@ -6,7 +6,7 @@ use crate::base::json;
 use crate::base::source::Site;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{Affinity, Origin, Toleration};
-use crate::manifest::{Field, Shape, parse_json, parse_yaml};
+use crate::manifest::{Field, Keys, Shape, optional, parse_json, parse_yaml};
 
 /// The default of the Helm chart's `dataPlane.affinity`, from 0.7 to 0.9.
 ///
@@ -28,6 +28,15 @@ pub const HELM_AFFINITY: &str = concat!(
 pub const HELM_TOLERATIONS: &str = r#"[{"key":"kb-data","operator":"Equal","value":"true","effect":"NoSchedule"}]"#;
 
 const CONFIG_KEYS: [&str; 2] = ["DATA_PLANE_AFFINITY", "DATA_PLANE_TOLERATIONS"];
+
+/// For the editor only.
+pub const CONFIG_MAP: Shape =
+    Shape::Object(Keys::Open, &[optional("data", &DATA).about("Its entries, of which only `config.yaml` is read.")]);
+const DATA: Shape = Shape::Object(
+    Keys::Open,
+    &[optional("config.yaml", &Shape::Text)
+        .about("The operator's `DATA_PLANE_AFFINITY` and `DATA_PLANE_TOLERATIONS`.")],
+);
 
 /// The affinity and the tolerations that one Scenario or ConfigMap sets.
 #[derive(Debug, Default)]

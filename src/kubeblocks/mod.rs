@@ -23,11 +23,12 @@ mod version;
 mod what_if;
 
 pub(crate) use cluster::Cluster;
+pub(crate) use data_plane::CONFIG_MAP;
 pub use data_plane::{HELM_AFFINITY, HELM_TOLERATIONS};
 pub use merge::merge_affinity;
 pub(crate) use operator::Operator;
 pub use report::{Controls, Merge, Setting};
-pub(crate) use schema::{API_VERSIONS, CLUSTER};
+pub(crate) use schema::{API_VERSIONS, CLUSTER, SHARD_ANTI_AFFINITY};
 pub(crate) use traps::{Landing, check_landing};
 pub use version::Version;
 pub(crate) use what_if::WhatIf;

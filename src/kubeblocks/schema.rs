@@ -5,10 +5,11 @@ use rustc_hash::FxHashSet;
 use super::version::Version;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::kube::node::TOPOLOGY_KEYS;
 use crate::kube::pod::PodRules;
-use crate::kube::storage::CLAIM_SPEC;
+use crate::kube::storage::{CLAIM_SPEC, Claim};
 use crate::kube::{Affinity, Toleration, container, meta, names};
-use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
+use crate::manifest::{Field, Keys, Prop, Shape, optional, required, unchecked};
 
 pub const V1: &str = "apps.kubeblocks.io/v1";
 const V1_ALPHA1: &str = "apps.kubeblocks.io/v1alpha1";
@@ -16,15 +17,20 @@ pub const API_VERSIONS: &[&str] = &[V1, V1_ALPHA1];
 
 const COMPONENT_NAME_LENGTH: usize = 22;
 
-const TENANCY: Shape = Shape::OneOf(&["SharedNode", "DedicatedNode"]);
+const TENANCY: Prop = optional("tenancy", &Shape::OneOf(&["SharedNode", "DedicatedNode"]))
+    .about("`DedicatedNode` avoids nodes with other KubeBlocks pods of the namespace, and works only in 0.7.");
 
 pub const AFFINITY: Shape = Shape::Object(
     Keys::Known,
     &[
-        optional("podAntiAffinity", &Shape::OneOf(&["Preferred", "Required"])),
-        optional("topologyKeys", &Shape::Set),
-        optional("nodeLabels", &Shape::TEXT_MAP),
-        optional("tenancy", &TENANCY),
+        optional("podAntiAffinity", &Shape::OneOf(&["Preferred", "Required"]))
+            .about("`Required` allows one replica for each zone or node, and `Preferred` only tries."),
+        optional("topologyKeys", &Shape::Set)
+            .offering(&Shape::List(&TOPOLOGY_KEYS))
+            .about("The node labels by which replicas are kept apart."),
+        optional("nodeLabels", &Shape::TEXT_MAP)
+            .about("Labels that a node must have, with commas between allowed values."),
+        TENANCY,
     ],
 );
 
@@ -41,74 +47,137 @@ enum KnownIn {
     V1,
 }
 
-const fn varying(key: &'static str, shape: &'static Shape, known_in: KnownIn) -> Varying {
-    Varying { prop: optional(key, shape), known_in }
+const fn varying(prop: Prop, known_in: KnownIn) -> Varying {
+    Varying { prop, known_in }
 }
 
-const POLICY: Prop = optional("schedulingPolicy", &Shape::Object(Keys::Known, &PodRules::PROPS));
+const POLICY: Prop = optional("schedulingPolicy", &Shape::Object(Keys::Known, &PodRules::PROPS))
+    .about("Where the pods may run, from 0.9 on; a component's replaces the cluster's whole.");
+const LEGACY_AFFINITY: Prop =
+    optional("affinity", &AFFINITY).about("Where the pods may run, before 1.0; any `schedulingPolicy` replaces it.");
+const TOLERATIONS: Prop =
+    Toleration::FIELD.about("The taints that the pods put up with, before 1.0; any `schedulingPolicy` replaces them.");
 
 const ON_BOTH_LEVELS: &[Varying] = &[
-    Varying { prop: POLICY, known_in: KnownIn::From0_9 },
-    varying("affinity", &AFFINITY, KnownIn::V1Alpha1),
-    varying("tolerations", &Toleration::LIST, KnownIn::V1Alpha1),
+    varying(POLICY, KnownIn::From0_9),
+    varying(LEGACY_AFFINITY, KnownIn::V1Alpha1),
+    varying(TOLERATIONS, KnownIn::V1Alpha1),
 ];
+
+const CLUSTER_TENANCY: Prop = TENANCY.about("Short for `affinity.tenancy`, and read only by 0.7.");
+const AVAILABILITY: Prop = optional("availabilityPolicy", &Shape::OneOf(&["zone", "node", "none"]))
+    .about("What replicas prefer not to share, read only by 0.7.");
+const DEFINITION_REF: Prop =
+    optional("clusterDefinitionRef", &Shape::Text).about("Its ClusterDefinition, in `v1alpha1` only.");
+const VERSION_REF: Prop = optional("clusterVersionRef", &Shape::Text).about("Its ClusterVersion, in `v1alpha1` only.");
+const TOPOLOGY: Prop = optional("topology", &Shape::Text)
+    .about("A layout from its definition, which here only shows that it needs 0.9 or later.");
+const SHARDING_SPECS: Prop = optional("shardingSpecs", &SHARDING_LIST).about("Groups of like components, in 0.9.");
+const SHARDINGS: Prop = optional("shardings", &SHARDING_LIST).about("Groups of like components, in 1.0.");
 
 const ON_THE_CLUSTER: &[Varying] = &[
-    varying("tenancy", &TENANCY, KnownIn::V1Alpha1),
-    varying("availabilityPolicy", &Shape::OneOf(&["zone", "node", "none"]), KnownIn::V1Alpha1),
-    varying("clusterDefinitionRef", &Shape::Text, KnownIn::V1Alpha1),
-    varying("clusterVersionRef", &Shape::Text, KnownIn::V1Alpha1),
-    varying("topology", &Shape::Text, KnownIn::From0_9),
-    varying("shardingSpecs", &SHARDINGS, KnownIn::V1Alpha1From0_9),
-    varying("shardings", &SHARDINGS, KnownIn::V1),
+    varying(CLUSTER_TENANCY, KnownIn::V1Alpha1),
+    varying(AVAILABILITY, KnownIn::V1Alpha1),
+    varying(DEFINITION_REF, KnownIn::V1Alpha1),
+    varying(VERSION_REF, KnownIn::V1Alpha1),
+    varying(TOPOLOGY, KnownIn::From0_9),
+    varying(SHARDING_SPECS, KnownIn::V1Alpha1From0_9),
+    varying(SHARDINGS, KnownIn::V1),
 ];
+
+const COMPONENT_REF: Prop =
+    optional("componentDefRef", &Shape::Text).about("Its part of the ClusterDefinition, in `v1alpha1` only.");
+const STOP: Prop = optional("stop", &Shape::Bool).about("Whether it is stopped, and has no pods.");
+const INSTANCES: Prop =
+    optional("instances", &Shape::List(&INSTANCE)).about("Templates that give some of its replicas other settings.");
+const OFFLINE: Prop =
+    optional("offlineInstances", &Shape::TEXTS).about("Pod names that are skipped when replicas are numbered.");
 
 const ON_A_COMPONENT: &[Varying] = &[
-    varying("componentDefRef", &Shape::Text, KnownIn::V1Alpha1),
-    varying("stop", &Shape::Bool, KnownIn::From0_9),
-    varying("instances", &INSTANCES, KnownIn::From0_9),
-    varying("offlineInstances", &Shape::TEXTS, KnownIn::From0_9),
+    varying(COMPONENT_REF, KnownIn::V1Alpha1),
+    varying(STOP, KnownIn::From0_9),
+    varying(INSTANCES, KnownIn::From0_9),
+    varying(OFFLINE, KnownIn::From0_9),
 ];
 
-const NAME: Prop = required("name", &Shape::Text);
-const DEFINITION: Prop = optional("componentDef", &Shape::Text);
-const REPLICAS: Prop = optional("replicas", &Shape::COUNT32);
-const LABELS: Prop = optional("labels", &Shape::TEXT_MAP);
-const RESOURCES: Prop = optional("resources", &container::RESOURCES);
-const CLAIMS: Prop =
-    optional("volumeClaimTemplates", &Shape::List(&Shape::Object(Keys::Open, &[NAME, optional("spec", &CLAIM_SPEC)])));
+const NAME: Prop = required("name", &Shape::Text).about("Its name, which becomes part of its pods' names.");
+const REPLICAS: Prop = optional("replicas", &Shape::COUNT32).about("How many pods to run, 1 by default.");
+const LABELS: Prop = optional("labels", &Shape::TEXT_MAP).about("Further labels for its pods.");
+const RESOURCES: Prop = optional("resources", &container::RESOURCES).about("What each of its pods needs.");
+const CLAIM: Shape =
+    Shape::Object(Keys::Open, &[NAME.about("The name of the volume in each pod."), meta::spec(&CLAIM_SPEC)]);
+const CLAIMS: Prop = optional("volumeClaimTemplates", &Shape::List(&CLAIM)).about(Claim::ABOUT_TEMPLATES);
 
-const INSTANCES: Shape = Shape::List(&Shape::Object(Keys::Open, &[NAME, REPLICAS, LABELS, RESOURCES, CLAIMS, POLICY]));
-
-const VARYING_KEYS: &str =
-    "schedulingPolicy affinity tolerations componentDefRef serviceVersion instances offlineInstances stop";
-
-const COMPONENT: Shape =
-    Shape::Partial(Keys::Open, &[NAME, DEFINITION, REPLICAS, LABELS, RESOURCES, CLAIMS], VARYING_KEYS);
-
-const TEMPLATE: Shape = Shape::Partial(
-    Keys::Open,
-    &[optional("name", &Shape::Text), DEFINITION, REPLICAS, LABELS, RESOURCES, CLAIMS],
-    VARYING_KEYS,
-);
-
-const SHARDINGS: Shape = Shape::List(&Shape::Object(
-    Keys::Open,
-    &[NAME, optional("shards", &Shape::COUNT32), required("template", &TEMPLATE)],
-));
-
-const SPEC: Shape = Shape::Partial(
+const INSTANCE: Shape = Shape::Object(
     Keys::Open,
     &[
-        required("terminationPolicy", &Shape::OneOf(&["DoNotTerminate", "Halt", "Delete", "WipeOut"])),
-        optional("componentSpecs", &Shape::List(&COMPONENT)),
+        NAME,
+        REPLICAS.about("How many of the component's replicas it takes, 1 by default."),
+        LABELS,
+        RESOURCES,
+        CLAIMS,
+        POLICY.about("Where these pods may run, added to the component's in 0.9 and replacing it in 1.0."),
     ],
-    "schedulingPolicy affinity tolerations tenancy availabilityPolicy clusterDefinitionRef clusterVersionRef topology \
-    shardingSpecs shardings",
+);
+
+/// Here and in [`SPEC`], the fields that vary are unchecked, because [`Crd`] checks them by version.
+const fn component(name: Prop) -> [Prop; 14] {
+    [
+        name,
+        optional("componentDef", &Shape::Text).about("The ComponentDefinition that it runs, from 0.8 on."),
+        REPLICAS,
+        LABELS,
+        RESOURCES,
+        CLAIMS,
+        POLICY.unchecked(),
+        LEGACY_AFFINITY.unchecked(),
+        TOLERATIONS.unchecked(),
+        COMPONENT_REF.unchecked(),
+        unchecked("serviceVersion", &Shape::Text)
+            .about("The engine's version, which here only shows that it needs 0.9 or later."),
+        INSTANCES.unchecked(),
+        OFFLINE.unchecked(),
+        STOP.unchecked(),
+    ]
+}
+
+const COMPONENT: Shape = Shape::Object(Keys::Open, &component(NAME));
+const TEMPLATE: Shape = Shape::Object(Keys::Open, &component(optional("name", &Shape::Text).only_checked()));
+
+const SHARDING_LIST: Shape = Shape::List(&Shape::Object(
+    Keys::Open,
+    &[
+        NAME,
+        optional("shards", &Shape::COUNT32).about("How many components to make from the template."),
+        required("template", &TEMPLATE).about("The component of which each shard is a copy."),
+    ],
+));
+
+const SPEC: Shape = Shape::Object(
+    Keys::Open,
+    &[
+        required("terminationPolicy", &Shape::OneOf(&["DoNotTerminate", "Halt", "Delete", "WipeOut"]))
+            .about("What deleting the Cluster does; `v1` refuses `Halt`."),
+        optional("componentSpecs", &Shape::List(&COMPONENT))
+            .about("The parts of the database, each with its own pods."),
+        POLICY.unchecked(),
+        LEGACY_AFFINITY.unchecked(),
+        TOLERATIONS.unchecked(),
+        CLUSTER_TENANCY.unchecked(),
+        AVAILABILITY.unchecked(),
+        DEFINITION_REF.unchecked(),
+        VERSION_REF.unchecked(),
+        TOPOLOGY.unchecked(),
+        SHARDING_SPECS.unchecked(),
+        SHARDINGS.unchecked(),
+    ],
 );
 
 /// What all versions agree on.
-pub const CLUSTER: Shape = meta::object(&[optional("spec", &SPEC)]);
+pub const CLUSTER: Shape = meta::object(&[meta::spec(&SPEC)]);
+
+pub const SHARD_ANTI_AFFINITY: Prop = optional("apps.kubeblocks.io/shard-pod-anti-affinity", &Shape::Text)
+    .about("Shardings, with commas between them, in which a shard's pods never share a node, in 1.0.");
 
 /// Those of a component or of an instance template.
 pub fn replicas(item: &Field) -> usize {

@@ -115,6 +115,7 @@ impl Shape {
             match self.under(&entry.key) {
                 // By far the most common case, and it needs no cursor.
                 Some(Self::Text) if entry.value.text().is_some() => {}
+                Some(Self::Any) => {}
                 Some(shape) => shape.check(&field.at(&entry.key, Some(entry)), findings),
                 None if self.keys().any(|key| key == entry.key) => {}
                 None => self.check_unknown_key(field, entry, keys, findings),

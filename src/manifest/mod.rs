@@ -34,5 +34,5 @@ pub use json::parse_json;
 pub use node::{Entry, Fingerprint, Node, Style, Value};
 pub use objects::{Batch, Document};
 pub use reader::read;
-pub use shape::{Keys, Prop, Shape, optional, required};
+pub use shape::{Keys, Prop, Shape, optional, required, unchecked};
 pub use yaml::parse_yaml;

@@ -1,9 +1,9 @@
-//! Schemas as constants. They check the input, and give completions and the Scenario's published types.
+//! Schemas as constants. They check the input, and give completion, help and the Scenario's published types.
 
 use super::field::Field;
 use crate::diagnostic::Findings;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Any,
     Text,
@@ -50,7 +50,7 @@ pub enum Shape {
 }
 
 /// What to make of a key that an object's schema does not list.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keys {
     /// The cluster refuses it.
     Closed,
@@ -60,27 +60,46 @@ pub enum Keys {
     Open,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Prop {
     pub key: &'static str,
     pub shape: &'static Shape,
+    /// What the editor follows. It may say more than `shape`, and no verdict depends on it.
+    pub offered: &'static Shape,
     pub is_required: bool,
-    /// What it means, in a sentence. May be empty.
-    #[cfg_attr(not(test), expect(dead_code, reason = "only the published types show it"))]
+    /// What it means, in a sentence.
     pub about: &'static str,
 }
 
 pub const fn optional(key: &'static str, shape: &'static Shape) -> Prop {
-    Prop { key, shape, is_required: false, about: "" }
+    Prop { key, shape, offered: shape, is_required: false, about: "" }
 }
 
 pub const fn required(key: &'static str, shape: &'static Shape) -> Prop {
-    Prop { key, shape, is_required: true, about: "" }
+    Prop { key, shape, offered: shape, is_required: true, about: "" }
+}
+
+/// A field that is read, but that this schema takes whatever its value.
+pub const fn unchecked(key: &'static str, offered: &'static Shape) -> Prop {
+    optional(key, offered).unchecked()
 }
 
 impl Prop {
     pub const fn about(self, about: &'static str) -> Self {
         Self { about, ..self }
+    }
+
+    /// For a field that can get an object refused, and plays no other part.
+    pub const fn only_checked(self) -> Self {
+        self.about("allocsim checks this field, but does not simulate it.")
+    }
+
+    pub const fn offering(self, offered: &'static Shape) -> Self {
+        Self { offered, ..self }
+    }
+
+    pub const fn unchecked(self) -> Self {
+        Self { shape: &Shape::Any, ..self }
     }
 }
 

@@ -32,5 +32,12 @@ pub static SPEC: LazyLock<Shape> = LazyLock::new(|| {
 });
 
 pub static SCENARIO: LazyLock<Shape> = LazyLock::new(|| {
-    Shape::Partial(Keys::Closed, lasting([optional("spec", &SPEC), optional("metadata", &METADATA)]), "apiVersion kind")
+    Shape::Partial(
+        Keys::Closed,
+        lasting([
+            optional("spec", &SPEC).about("What-ifs to try on the manifests, and what must hold."),
+            optional("metadata", &METADATA),
+        ]),
+        "apiVersion kind",
+    )
 });

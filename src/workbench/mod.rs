@@ -4,16 +4,20 @@
 
 pub mod compare;
 pub mod complete;
+mod cursor;
 pub mod disk;
 pub mod document;
 mod edit;
 pub mod secrets;
 mod session;
 pub mod share;
+mod skeletons;
+mod starters;
 mod title;
 
 pub use edit::{Edit, Succession};
 pub use session::{Session, Simulation};
+pub use starters::{Starter, starters};
 pub use title::title;
 
 pub use crate::base::{json, time, words};

@@ -14,6 +14,7 @@ mod capacity_traps;
 mod changed_templates;
 mod cluster_controls;
 mod compare;
+mod completion;
 mod conformance;
 mod controls;
 mod edits;

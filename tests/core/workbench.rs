@@ -1,4 +1,4 @@
-//! What the page asks for besides the Report: completions, windows, grids and Markdown.
+//! What the page asks for besides the Report: windows, grids and Markdown.
 
 use allocsim::analyze;
 use allocsim::workbench::features::totals::{Column, ServerList, ServersQuery};
@@ -20,36 +20,6 @@ fn send(text: &str, send: usize) -> Option<allocation::Send> {
     match detail(text, DetailQuery::Allocation(allocation::SendQuery { index: 0, send, window: Window::default() }))? {
         Detail::Allocation(send) => Some(send),
         other => panic!("{other:?}"),
-    }
-}
-
-#[test]
-fn completion_follows_the_schema_of_the_kind_above() {
-    for (before, wanted) in [
-        ("kind: Fleet\n---\n", &["apiVersion: ", "kind: ", "metadata: ", "spec: "][..]),
-        ("kind: GameServerAllocationPolicy\nspec:\n  # note\n\n  we", &["priority: ", "weight: ", "connectionInfo: "]),
-        ("kind: Fleet\r\nspec:\r\n  scheduling: ", &["Packed", "Distributed"]),
-        ("items:\n- kind: Fleet\n  spec:\n    priorities:\n    - ", &["type: ", "key: ", "order: "]),
-        ("kind: Scenario\nspec:\n  clusters:\n    eu:\n      failure: R", &["Full", "Refusing", "Hanging"]),
-        (
-            "kind: Scenario\nspec:\n  expect:\n  - ",
-            &[
-                "share: ",
-                "unserved: ",
-                "getsServer: ",
-                "timelineUnserved: ",
-                "allReplicasFit: ",
-                "survivesLoss: ",
-                "updateCompletes: ",
-            ],
-        ),
-        (
-            "kind: Job\nspec:\n  template:\n    spec:\n      containers:\n      - resources:\n          ",
-            &["requests: ", "limits: ", "claims: "],
-        ),
-        ("kind: Other\nspec:\n  ", &[]),
-    ] {
-        assert_eq!(allocsim::workbench::complete::options(before), wanted, "{before}");
     }
 }
 

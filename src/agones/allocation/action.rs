@@ -8,15 +8,21 @@ use crate::manifest::{Field, Keys, Shape, optional};
 
 pub const COUNTERS: Shape = Shape::Map(&Shape::Object(
     Keys::Known,
-    &[optional("action", &Shape::Text), optional("amount", &Shape::INT64), optional("capacity", &Shape::INT64)],
+    &[
+        optional("action", &Shape::Text)
+            .offering(&Shape::OneOf(&VERBS))
+            .about("Whether the count goes up or down by `amount`."),
+        optional("amount", &Shape::INT64).about("How much the count changes."),
+        optional("capacity", &Shape::INT64).about("A new capacity, which is set first."),
+    ],
 ));
 
 pub const LISTS: Shape = Shape::Map(&Shape::Object(
     Keys::Known,
     &[
-        optional("addValues", &Shape::TEXTS),
-        optional("deleteValues", &Shape::TEXTS),
-        optional("capacity", &Shape::INT64),
+        optional("addValues", &Shape::TEXTS).about("Values to add, as far as there is room."),
+        optional("deleteValues", &Shape::TEXTS).about("Values to remove, after any have been added."),
+        optional("capacity", &Shape::INT64).about("A new capacity, which is set first."),
     ],
 ));
 

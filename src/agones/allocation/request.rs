@@ -4,45 +4,53 @@ use std::sync::Arc;
 
 use super::action::{self, Action};
 use super::selector::{self, Selector};
-use crate::agones::priority::{ORDERS, Priority, Strategy, TYPES};
+use crate::agones::priority::{KEY, ORDER, ORDERS, Priority, Strategy, TYPE, TYPES};
 use crate::agones::routing::RoutedRequest;
 use crate::agones::server::{CounterOrList, GameServer, ServerState};
 use crate::agones::servers::Servers;
 use crate::base::source::{Identity, Located};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{Labels, meta};
-use crate::manifest::{Field, Fingerprint, Keys, Shape, optional};
+use crate::manifest::{Field, Fingerprint, Keys, Prop, Shape, optional};
 
-const PRIORITY: Shape = Shape::Object(
+const PRIORITY: Shape =
+    Shape::Object(Keys::Known, &[Prop { shape: &Shape::Text, ..TYPE }, KEY, Prop { shape: &Shape::Text, ..ORDER }]);
+
+const PATCH: Shape = Shape::Object(
     Keys::Known,
-    &[optional("type", &Shape::Text), optional("key", &Shape::Text), optional("order", &Shape::Text)],
+    &[
+        optional("labels", &meta::LABELS).about("Labels that the picked server gets."),
+        optional("annotations", &meta::ANNOTATIONS).about("Annotations that the picked server gets."),
+    ],
 );
 
 const SPEC: Shape = Shape::Object(
     Keys::Known,
     &[
-        optional("selectors", &Shape::List(&selector::SHAPE)),
-        optional("preferred", &Shape::List(&selector::SHAPE)),
-        optional("required", &selector::SHAPE),
-        optional("scheduling", &Shape::Defaulted(&Strategy::NAMES)),
-        optional("priorities", &Shape::List(&PRIORITY)),
-        optional(
-            "metadata",
-            &Shape::Object(
-                Keys::Known,
-                &[optional("labels", &meta::LABELS), optional("annotations", &meta::ANNOTATIONS)],
-            ),
-        ),
-        optional("counters", &action::COUNTERS),
-        optional("lists", &action::LISTS),
-        optional("multiClusterSetting", &RoutedRequest::SETTING),
+        optional("selectors", &Shape::List(&selector::SHAPE))
+            .about("The servers that would do; the first selector with any match wins."),
+        optional("preferred", &Shape::List(&selector::SHAPE))
+            .about("The older form of `selectors`, tried in order before `required`."),
+        optional("required", &selector::SHAPE).about("The older form of the last selector."),
+        optional("scheduling", &Shape::Defaulted(&Strategy::NAMES))
+            .about("`Packed`, the default, picks from the busiest node, and `Distributed` from any."),
+        optional("priorities", &Shape::List(&PRIORITY))
+            .about("Counters and lists that decide between the matching servers."),
+        optional("metadata", &PATCH).about("Labels and annotations for the picked server."),
+        optional("counters", &action::COUNTERS).about("Changes to the picked server's counters, by name."),
+        optional("lists", &action::LISTS).about("Changes to the picked server's lists, by name."),
+        optional("multiClusterSetting", &RoutedRequest::SETTING)
+            .about("Sends the request to the clusters that policies name."),
     ],
 );
 
 const METADATA: Shape =
     Shape::Object(Keys::Open, &[optional("name", &Shape::Text), optional("namespace", &Shape::Text)]);
-pub const REQUEST: Shape =
-    Shape::Partial(Keys::Known, &[optional("spec", &SPEC), optional("metadata", &METADATA)], "apiVersion kind status");
+pub const REQUEST: Shape = Shape::Partial(
+    Keys::Known,
+    &[optional("spec", &SPEC).about("Which server to get, and what to change on it."), optional("metadata", &METADATA)],
+    "apiVersion kind status",
+);
 
 #[derive(Clone, Debug)]
 pub struct Request {

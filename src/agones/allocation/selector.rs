@@ -8,34 +8,34 @@ use crate::diagnostic::{Code, Findings};
 use crate::kube::{LabelSelector, Labels, Requirement};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
-const MIN_AVAILABLE: Prop = optional("minAvailable", &Shape::INT64);
-const MAX_AVAILABLE: Prop = optional("maxAvailable", &Shape::INT64);
+const MIN_AVAILABLE: Prop = optional("minAvailable", &Shape::INT64).about("The least free room that it must have.");
+const MAX_AVAILABLE: Prop =
+    optional("maxAvailable", &Shape::INT64).about("The most free room that it may have, where 0 means no limit.");
+
+const COUNTER: Shape = Shape::Object(
+    Keys::Known,
+    &[
+        optional("minCount", &Shape::INT64).about("The lowest count that matches."),
+        optional("maxCount", &Shape::INT64).about("The highest count that matches, where 0 means no limit."),
+        MIN_AVAILABLE,
+        MAX_AVAILABLE,
+    ],
+);
+
+const LIST: Shape = Shape::Object(
+    Keys::Known,
+    &[optional("containsValue", &Shape::Text).about("A value that the list must hold."), MIN_AVAILABLE, MAX_AVAILABLE],
+);
 
 pub const SHAPE: Shape = Shape::Object(
     Keys::Known,
     &[
         LabelSelector::MATCH_LABELS,
         LabelSelector::MATCH_EXPRESSIONS,
-        optional("gameServerState", &Shape::OneOf(&["Ready", "Allocated"])),
-        optional(
-            "counters",
-            &Shape::Map(&Shape::Object(
-                Keys::Known,
-                &[
-                    optional("minCount", &Shape::INT64),
-                    optional("maxCount", &Shape::INT64),
-                    MIN_AVAILABLE,
-                    MAX_AVAILABLE,
-                ],
-            )),
-        ),
-        optional(
-            "lists",
-            &Shape::Map(&Shape::Object(
-                Keys::Known,
-                &[optional("containsValue", &Shape::Text), MIN_AVAILABLE, MAX_AVAILABLE],
-            )),
-        ),
+        optional("gameServerState", &Shape::OneOf(&["Ready", "Allocated"]))
+            .about("`Ready` by default, or `Allocated` to share a server that is in use."),
+        optional("counters", &Shape::Map(&COUNTER)).about("Conditions on a server's counters, by name."),
+        optional("lists", &Shape::Map(&LIST)).about("Conditions on a server's lists, by name."),
     ],
 );
 

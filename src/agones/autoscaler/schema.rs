@@ -1,6 +1,7 @@
 //! The FleetAutoscaler's CRD. It holds for every block, used or not.
 
-use crate::kube::names;
+use crate::agones::priority::KEY;
+use crate::kube::{meta, names};
 use crate::limits;
 use crate::manifest::Keys::Closed;
 use crate::manifest::Shape::{Custom, Int, Limited, List, Object, OneOf, Partial, Text, Time};
@@ -21,42 +22,60 @@ const BUFFER: Prop = optional(
     "buffer",
     &Object(
         Closed,
-        &[BUFFER_SIZE, optional("minReplicas", &Shape::COUNT32), required("maxReplicas", &Int(1, i32::MAX as i64))],
+        &[
+            BUFFER_SIZE.about("How many spare servers to keep, or their share of all, such as `20%`."),
+            optional("minReplicas", &Shape::COUNT32).about("The fewest servers that it asks for."),
+            required("maxReplicas", &Int(1, i32::MAX as i64)).about("The most servers that it asks for."),
+        ],
     ),
-);
+)
+.about("Keeps spare servers beyond the Allocated ones.");
 
 const CAPACITY: Shape = Object(
     Closed,
     &[
-        optional("key", &Text),
-        BUFFER_SIZE,
-        optional("minCapacity", &Shape::COUNT64),
-        required("maxCapacity", &Int(1, i64::MAX)),
+        KEY,
+        BUFFER_SIZE.about("How much room to keep free, or its share of all, such as `20%`."),
+        optional("minCapacity", &Shape::COUNT64).about("The least capacity that it keeps over all servers."),
+        required("maxCapacity", &Int(1, i64::MAX)).about("The most capacity that it allows over all servers."),
     ],
 );
-const COUNTER: Prop = optional("counter", &CAPACITY);
-const LIST: Prop = optional("list", &CAPACITY);
+const COUNTER: Prop = optional("counter", &CAPACITY).about("Keeps room free in a counter, over all servers.");
+const LIST: Prop = optional("list", &CAPACITY).about("Keeps room free in a list, over all servers.");
 
 const SERVICE: Shape = Object(
     Closed,
-    &[optional("name", &Text), optional("namespace", &Text), optional("path", &Text), optional("port", &Shape::INT32)],
+    &[
+        optional("name", &Text).only_checked(),
+        optional("namespace", &Text).only_checked(),
+        optional("path", &Text).only_checked(),
+        optional("port", &Shape::INT32).only_checked(),
+    ],
 );
-const ADDRESS: Shape =
-    Object(Closed, &[optional("url", &Text), optional("service", &SERVICE), optional("caBundle", &Text)]);
-const WEBHOOK: Prop = optional("webhook", &ADDRESS);
+const ADDRESS: Shape = Object(
+    Closed,
+    &[
+        optional("url", &Text).only_checked(),
+        optional("service", &SERVICE).only_checked(),
+        optional("caBundle", &Text).only_checked(),
+    ],
+);
+const WEBHOOK: Prop =
+    optional("webhook", &ADDRESS).about("Asks a service of yours, whose answer allocsim cannot know.");
 
 const WASM: Prop = optional(
     "wasm",
     &Object(
         Closed,
         &[
-            optional("from", &Object(Closed, &[optional("url", &ADDRESS)])),
-            optional("function", &Text),
-            optional("config", &Shape::TEXT_MAP),
-            optional("hash", &Text),
+            optional("from", &Object(Closed, &[optional("url", &ADDRESS).only_checked()])).only_checked(),
+            optional("function", &Text).only_checked(),
+            optional("config", &Shape::TEXT_MAP).only_checked(),
+            optional("hash", &Text).only_checked(),
         ],
     ),
-);
+)
+.about("Asks a module of yours, whose answer allocsim cannot know.");
 
 /// Go programs write an unset time as `""`.
 const TIME: Shape = Custom(|field, findings| {
@@ -68,32 +87,60 @@ const TIME: Shape = Custom(|field, findings| {
     }
 });
 
-const INNER_TYPE: Prop = required("type", &OneOf(TYPES.split_at(5).0));
+const BETWEEN: Shape = Object(
+    Closed,
+    &[
+        optional("start", &TIME).about("When it begins, such as `2026-03-06T17:00:00Z`."),
+        optional("end", &TIME).about("When it ends for good."),
+    ],
+);
+
+const PERIOD: Shape = Object(
+    Closed,
+    &[
+        optional("timezone", &Text).about("The cron's time zone, such as `Europe/Berlin`, or UTC by default."),
+        optional("startCron", &Text).about("When each period starts, such as `0 18 * * 5`."),
+        optional("duration", &Text).about("How long each period lasts, such as `4h`, or without end by default."),
+    ],
+);
+
+const ABOUT_TYPE: &str = "Which of the blocks beside it decides the Fleet's size.";
+const INNER_TYPE: Prop = required("type", &OneOf(TYPES.split_at(5).0)).about(ABOUT_TYPE);
 const SCHEDULE: Prop = optional(
     "schedule",
     &Object(
         Closed,
         &[
-            optional("between", &Object(Closed, &[optional("start", &TIME), optional("end", &TIME)])),
-            optional(
-                "activePeriod",
-                &Object(
-                    Closed,
-                    &[optional("timezone", &Text), optional("startCron", &Text), optional("duration", &Text)],
-                ),
-            ),
-            required("policy", &Object(Closed, &[INNER_TYPE, BUFFER, COUNTER, LIST, WEBHOOK, WASM])),
+            optional("between", &BETWEEN).about("The dates outside which it is never active."),
+            optional("activePeriod", &PERIOD).about("The recurring times at which it is active."),
+            required("policy", &Object(Closed, &[INNER_TYPE, BUFFER, COUNTER, LIST, WEBHOOK, WASM]))
+                .about("The policy while it is active."),
         ],
     ),
+)
+.about("Applies a policy only at certain times.");
+
+const ENTRY_TYPE: Prop = required("type", &OneOf(TYPES.split_at(6).0)).about(ABOUT_TYPE);
+const ENTRY: Shape = Object(
+    Closed,
+    &[
+        optional("id", &Text).about("A name for this entry."),
+        ENTRY_TYPE,
+        BUFFER,
+        COUNTER,
+        LIST,
+        WEBHOOK,
+        WASM,
+        SCHEDULE,
+    ],
 );
+const CHAIN: Prop = optional("chain", &Limited(&List(&ENTRY), limits::CHAIN_ENTRIES))
+    .about("Policies in order, of which the first that answers decides.");
 
-const ENTRY_TYPE: Prop = required("type", &OneOf(TYPES.split_at(6).0));
-const ENTRY: Shape =
-    Object(Closed, &[optional("id", &Text), ENTRY_TYPE, BUFFER, COUNTER, LIST, WEBHOOK, WASM, SCHEDULE]);
-const CHAIN: Prop = optional("chain", &Limited(&List(&ENTRY), limits::CHAIN_ENTRIES));
-
-const POLICY: Shape =
-    Object(Closed, &[required("type", &OneOf(&TYPES)), BUFFER, COUNTER, LIST, WEBHOOK, WASM, SCHEDULE, CHAIN]);
+const POLICY: Shape = Object(
+    Closed,
+    &[required("type", &OneOf(&TYPES)).about(ABOUT_TYPE), BUFFER, COUNTER, LIST, WEBHOOK, WASM, SCHEDULE, CHAIN],
+);
 
 const FLEET_NAME: Shape = Custom(|field, findings| {
     Text.check(field, findings);
@@ -108,12 +155,24 @@ const FLEET_NAME: Shape = Custom(|field, findings| {
 const SYNC: Shape = Object(
     Closed,
     &[
-        optional("type", &Shape::Defaulted(&["FixedInterval"])),
-        optional("fixedInterval", &Object(Closed, &[optional("seconds", &Shape::COUNT32)])),
+        optional("type", &Shape::Defaulted(&["FixedInterval"]))
+            .about("The way to sync, which can only be `FixedInterval`."),
+        optional(
+            "fixedInterval",
+            &Object(Closed, &[optional("seconds", &Shape::COUNT32).about("The time between syncs, 30 by default.")]),
+        )
+        .about("A sync at even intervals."),
     ],
 );
 
-const SPEC: Shape =
-    Object(Closed, &[required("fleetName", &FLEET_NAME), required("policy", &POLICY), optional("sync", &SYNC)]);
+const SPEC: Shape = Object(
+    Closed,
+    &[
+        required("fleetName", &FLEET_NAME).about("The Fleet that it scales, in the same namespace."),
+        required("policy", &POLICY).about("How the Fleet's size is worked out."),
+        optional("sync", &SYNC).about("How often the Fleet's size is worked out."),
+    ],
+);
 
-pub const AUTOSCALER: Shape = Partial(Closed, &[required("spec", &SPEC)], "apiVersion kind metadata status");
+pub const AUTOSCALER: Shape =
+    Partial(Closed, &[required("spec", &SPEC).about(meta::ABOUT_SPEC)], "apiVersion kind metadata status");

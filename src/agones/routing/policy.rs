@@ -16,11 +16,13 @@ use crate::manifest::{Field, Keys, Shape, optional, required};
 const CONNECTION: Shape = Shape::Partial(
     Keys::Closed,
     &[
-        optional("clusterName", &Shape::Text),
-        required("namespace", &Shape::Text),
-        optional("secretName", &Shape::Text),
-        optional("allocationEndpoints", &Shape::Custom(check_endpoints)),
-        optional("serverCa", &Shape::Custom(check_certificate)),
+        optional("clusterName", &Shape::Text).about("The name by which the cluster is known, and tried at most once."),
+        required("namespace", &Shape::Text).about("The namespace to allocate in, in that cluster."),
+        optional("secretName", &Shape::Text).about("The Secret with the client certificate for its allocator."),
+        optional("allocationEndpoints", &Shape::Custom(check_endpoints))
+            .about("Its allocator's addresses; without any, the request is served locally."),
+        optional("serverCa", &Shape::Custom(check_certificate))
+            .about("The CA certificate of its allocator, in base64."),
     ],
     // Refused too, but with its own explanation.
     "apiServerEndpoint",
@@ -29,13 +31,18 @@ const CONNECTION: Shape = Shape::Partial(
 const SPEC: Shape = Shape::Object(
     Keys::Closed,
     &[
-        required("priority", &Shape::COUNT64),
-        required("weight", &Shape::COUNT64),
-        optional("connectionInfo", &CONNECTION),
+        required("priority", &Shape::COUNT64)
+            .about("The tier of this cluster, where the smallest number is tried first."),
+        required("weight", &Shape::COUNT64).about("Its share of its tier's requests, where 0 is never tried."),
+        optional("connectionInfo", &CONNECTION).about("The cluster, and how to reach it."),
     ],
 );
 
-pub const POLICY: Shape = Shape::Partial(Keys::Closed, &[optional("spec", &SPEC)], "apiVersion kind metadata");
+pub const POLICY: Shape = Shape::Partial(
+    Keys::Closed,
+    &[optional("spec", &SPEC).about("A cluster that can serve requests, and when it is tried.")],
+    "apiVersion kind metadata",
+);
 
 fn check_endpoints(field: &Field, findings: &mut Findings) {
     Shape::TEXTS.check(field, findings);
@@ -158,7 +165,11 @@ pub struct RoutedRequest {
 impl RoutedRequest {
     pub const SETTING: Shape = Shape::Object(
         Keys::Known,
-        &[optional("enabled", &Shape::Bool), optional("policySelector", &LabelSelector::SHAPE)],
+        &[
+            optional("enabled", &Shape::Bool).about("Whether the request follows the policies."),
+            optional("policySelector", &LabelSelector::SHAPE)
+                .about("The policies to follow, by their labels, or all in the namespace."),
+        ],
     );
 
     pub fn read(root: &Field, findings: &mut Findings) -> Option<Self> {
@@ -200,6 +211,23 @@ pub struct Secret {
 }
 
 impl Secret {
+    /// For the editor only.
+    pub const SHAPE: Shape = Shape::Partial(
+        Keys::Open,
+        &[
+            optional("data", &Self::KEY_PAIR).about("Its entries in base64, of which only the keys are looked at."),
+            optional("stringData", &Self::KEY_PAIR).about("Its entries as text, of which only the keys are looked at."),
+        ],
+        "type",
+    );
+    const KEY_PAIR: Shape = Shape::Object(
+        Keys::Open,
+        &[
+            optional("tls.crt", &Shape::Text).about("The client certificate for a remote allocator."),
+            optional("tls.key", &Shape::Text).about("The key of that certificate."),
+        ],
+    );
+
     pub fn read(root: &Field) -> Self {
         let has = |key| root.get("data").get(key).is_set() || root.get("stringData").get(key).is_set();
         Self { id: root.owner.clone(), has_key_pair: has("tls.crt") && has("tls.key") }

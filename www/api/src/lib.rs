@@ -44,8 +44,13 @@ pub fn report_in(reply: &[u8], listing: &[u8]) -> Result<JsValue, JsError> {
 }
 
 #[wasm_bindgen]
-pub fn complete(before: &str) -> Vec<String> {
-    allocsim::workbench::complete::options(before)
+pub fn complete(before: &str, after: &str) -> Result<JsValue, JsError> {
+    to_js(&allocsim::workbench::complete::options(before, after))
+}
+
+#[wasm_bindgen]
+pub fn help(before: &str, after: &str) -> Option<String> {
+    allocsim::workbench::complete::help(before, after).map(str::to_owned)
 }
 
 #[wasm_bindgen(js_name = isWorthOpening)]

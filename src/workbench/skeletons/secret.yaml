@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: allocator-client
+data:
+  tls.crt: ""
+  tls.key: ""

@@ -1,0 +1,6 @@
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: standard
+provisioner: csi.example.com
+volumeBindingMode: WaitForFirstConsumer
