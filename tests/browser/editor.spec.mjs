@@ -36,6 +36,65 @@ test("fields are completed, and keys highlighted", async ({ app, page }) => {
   await expect(app.editor.locator(".tok-propertyName").first()).toHaveText("apiVersion");
 });
 
+test("a completion explains itself, at any depth", async ({ app, page }) => {
+  await app.paste("kind: Pod\nspec:\n  tolerations:\n  - ");
+  await page.keyboard.type("oper");
+  await expect(app.element.locator(".cm-completionInfo code")).toHaveText(["Equal", "Exists"]);
+  await app.element.getByRole("option", { name: "operator" }).click();
+  await page.keyboard.type("Exi");
+  await app.element.getByRole("option", { name: "Exists" }).click();
+  await app.expectText(/\n {2}- operator: Exists$/);
+});
+
+test("a key is explained on hover", async ({ app }) => {
+  await app.paste(policy("paris", 1));
+  await app.editor.locator(".tok-propertyName", { hasText: /^priority$/ }).hover();
+  await expect(app.element.locator(".cm-help")).toContainText("the smallest number is tried first");
+});
+
+test("F1 explains the cursor's field, also to a screen reader", async ({ app, page }) => {
+  const help = app.element.locator(".cm-help");
+  await app.paste("kind: Pod\nspec:\n  tolerations:\n  - {key: a, operator: Exists}");
+  await page.keyboard.press("F1");
+  await expect(help.locator("code")).toHaveText(["Equal", "Exists"]);
+  await expect(app.element.locator(".cm-announced")).toContainText("Equal, the default");
+  await page.keyboard.press("Escape");
+  await expect(help).toBeHidden();
+
+  await page.keyboard.press("Home");
+  await page.keyboard.press("F1");
+  await expect(help).toContainText("The taint's key");
+  await page.keyboard.press("ArrowUp");
+  await expect(help).toBeHidden();
+});
+
+test("choosing a kind fills an empty document, as one step to undo", async ({ app, page }) => {
+  const first = `${policy("paris", 1)}---\n`;
+  await app.paste(first);
+  await page.keyboard.type("kind: Deplo");
+  await app.element.getByRole("option", { name: "Deployment" }).click();
+  await app.expectText(/\n---\napiVersion: apps\/v1\nkind: Deployment\nmetadata:\n[^]*replicas: 3/);
+  expect(await app.text()).toContain(first);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect.poll(app.text).toBe(`${first}kind: Deplo`);
+});
+
+test("choosing a kind adds only its name to a document that has text", async ({ app, page }) => {
+  await app.paste("metadata: {name: mine}\n");
+  await page.keyboard.type("kind: Deplo");
+  await app.element.getByRole("option", { name: "Deployment" }).click();
+  await expect.poll(app.text).toBe("metadata: {name: mine}\nkind: Deployment");
+});
+
+test("a finding's tooltip shows names as code, and the user's text as text", async ({ app }) => {
+  await app.paste(`${policy("paris", 1)}    <b>bold</b>: 1\n`);
+  await app.element.locator(".cm-lintRange-error").first().hover();
+  const tooltip = app.element.locator(".cm-tooltip-lint");
+  await expect(tooltip.locator("code").first()).toHaveText("<b>bold</b>");
+  await expect(tooltip).not.toContainText("`");
+  await expect(tooltip.locator("b")).toHaveCount(0);
+});
+
 test("a paste from a terminal is read, and edited in place", async ({ app }) => {
   const text = `$ kubectl apply -f - <<EOF\n${documents(policy("paris", 3), policy("ohio", 1))}EOF\n`;
   await app.paste(text);

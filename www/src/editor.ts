@@ -1,5 +1,4 @@
 // CodeMirror. It is loaded only when an editor is shown, and keeps no history: the draft has that.
-import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import { defaultKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
@@ -16,6 +15,8 @@ import {
 } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import type { Diagnostic } from "../module/report";
+import { assist, type Schemas } from "./assist";
+import { prose } from "./prose";
 
 /** `Typed` in `www/model/src/typing.rs`. */
 interface Change {
@@ -24,11 +25,10 @@ interface Change {
   insert: string;
 }
 
-export interface Callbacks {
+export interface Callbacks extends Schemas {
   /** `continues` tells whether the changes go on with a run of typing, which is undone as one. */
   typed: (changes: Change[], continues: boolean) => void;
   fix: (finding: number) => void;
-  complete: (before: string) => string[];
 }
 
 /** A longer pause ends a run of typing. */
@@ -76,7 +76,7 @@ export class Editor {
       language.of(languageFor(doc.length)),
       followLength,
       syntaxHighlighting(classHighlighter),
-      autocompletion({ override: [(context) => this.#complete(context)], icons: false }),
+      assist(this.#callbacks),
       // Tab is left alone, so that the keyboard can leave the editor.
       keymap.of([...defaultKeymap, ...searchKeymap, ...lintKeymap]),
       EditorView.contentAttributes.of({ "aria-label": "Manifests, as YAML or JSON", tabindex: "0" }),
@@ -97,15 +97,6 @@ export class Editor {
     const typed: Change[] = [];
     changes.iterChanges((from, to, _from, _to, insert) => typed.push({ from, to, insert: insert.toString() }));
     this.#callbacks.typed(typed, continues);
-  }
-
-  #complete(context: CompletionContext): CompletionResult | null {
-    const word = context.matchBefore(/[\w./]*/);
-    if (!word || (!word.text && !context.explicit)) return null;
-    const labels = this.#callbacks.complete(context.state.sliceDoc(Math.max(0, context.pos - 50_000), context.pos));
-    // Offering what is already typed would turn Enter into a choice.
-    if (labels.includes(word.text)) return null;
-    return { from: word.from, options: labels.map((label) => ({ label })) };
   }
 
   /** `file` tells it from the other files of all drafts. */
@@ -148,6 +139,11 @@ export class Editor {
       to: offset(state.doc, finding.endLine, finding.endColumn),
       severity: finding.severity,
       message: `${finding.message}\n${finding.cure}`,
+      renderMessage: () => {
+        const both = prose(finding.message);
+        both.append("\n", prose(finding.cure));
+        return both;
+      },
       actions:
         finding.fix && !state.readOnly
           ? [{ name: finding.fix.title.replaceAll("`", ""), apply: () => this.#callbacks.fix(index) }]

@@ -1,6 +1,6 @@
 // What the Yew side needs of the element and its scripts. `www/ui/src/host.rs` declares the same methods.
 import { url } from "allocsim-assets";
-import { complete, reportIn } from "allocsim-wasm";
+import { complete, help, reportIn } from "allocsim-wasm";
 import type { Report } from "../module/report";
 import type { Callbacks, Editor } from "./editor";
 import { ask, forget, type Job, stop } from "./engine";
@@ -57,7 +57,7 @@ export class Host {
 
   async editor(parent: Element, typed: Callbacks["typed"], fix: Callbacks["fix"]): Promise<Editor> {
     const { Editor } = await import("./editor");
-    return new Editor(parent, { typed, fix, complete });
+    return new Editor(parent, { typed, fix, complete, help });
   }
 
   toggleTheme(): void {
