@@ -25,12 +25,13 @@ pub(crate) mod what_if;
 
 pub(crate) use choice::Choice;
 pub(crate) use cluster::Cluster;
+pub(crate) use data_plane::CONFIG_MAP;
 pub use data_plane::{HELM_AFFINITY, HELM_TOLERATIONS};
 pub(crate) use editing::conversion;
 pub use merge::merge_affinity;
 pub(crate) use operator::Operator;
 pub use report::{Controls, Merge, Setting};
-pub(crate) use schema::{API_VERSIONS, CLUSTER};
+pub(crate) use schema::{API_VERSIONS, CLUSTER, SHARD_ANTI_AFFINITY};
 pub(crate) use shards::Member;
 pub(crate) use traps::{Landing, check_landing};
 pub use version::Version;

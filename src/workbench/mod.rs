@@ -4,16 +4,20 @@
 
 pub mod compare;
 pub mod complete;
+mod cursor;
 pub mod disk;
 pub mod document;
 mod edit;
 pub mod secrets;
 mod session;
 pub mod share;
+mod skeletons;
+mod starters;
 mod title;
 
 pub use edit::{Edit, Succession};
 pub use session::{Session, Simulation};
+pub use starters::{Starter, starters};
 pub use title::title;
 
 pub use crate::base::{json, time, words};
@@ -26,9 +30,4 @@ pub mod limits {
     pub use crate::limits::{
         BATCH_SIZE, REQUESTS, SURGE, TIMELINE_REPLICAS, TIMELINE_REQUESTS, TIMELINE_SECONDS, TRIALS,
     };
-}
-
-/// The kinds that give an answer, each with what it answers.
-pub fn answers() -> impl Iterator<Item = (&'static str, &'static str)> {
-    crate::kinds::KINDS.iter().filter(|kind| !kind.answers.is_empty()).map(|kind| (kind.name, kind.answers))
 }

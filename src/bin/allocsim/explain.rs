@@ -17,7 +17,7 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
             let hint = || words::suggestion(name, Code::ALL.iter().map(|code| code.as_str()));
             let code = Code::parse(name)
                 .ok_or_else(|| format!("{} is not a diagnostic code.{}", words::code(name), hint()))?;
-            format!("{name} ({})\n\n{}\n\nCure: {}\n", code.severity().as_str(), code.explanation(), code.cure())
+            format!("{name} ({})\n\n{}\n\nFix: {}\n", code.severity().as_str(), code.explanation(), code.cure())
         }
         None => reference(),
     };

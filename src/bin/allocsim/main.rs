@@ -25,7 +25,7 @@ enum Command {
     Report(report::Arguments),
     /// Show how the outcomes differ between two versions of the manifests
     Diff(diff::Arguments),
-    /// Explain a diagnostic code, or all of them
+    /// Explain a finding's code, or all of them
     Explain(explain::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },

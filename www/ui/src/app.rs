@@ -75,7 +75,7 @@ fn layout(model: &Model) -> Html {
                                 can_undo={draft.can_undo()} can_redo={draft.can_redo()}
                             />
                         }
-                        if let Some(answer) = answers.latest.as_ref().filter(|_| shows_editor || model.view().is_none()) {
+                        if let Some(answer) = answers.latest.as_ref().filter(|_| shows_editor) {
                             <Findings {answer} {is_read_only} />
                         }
                     </div>

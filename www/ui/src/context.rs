@@ -35,6 +35,13 @@ pub struct Bearing {
     pub count: usize,
 }
 
+impl Bearing {
+    pub fn of(findings: Vec<&Diagnostic>) -> Self {
+        const SHOWN: usize = 2;
+        Self { count: findings.len(), first: findings.into_iter().take(SHOWN).cloned().collect() }
+    }
+}
+
 #[hook]
 pub fn use_only_figure() -> Option<&'static str> {
     use_context().and_then(|OnlyFigure(figure)| figure)

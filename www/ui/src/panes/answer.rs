@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use allocsim::Report;
+use allocsim::Severity;
 use allocsim::workbench::compare::Comparison;
-use allocsim::workbench::{answers, document, words};
+use allocsim::workbench::{document, words};
 use allocsim_model::{Action, Answer, Command, Input, View};
 use yew::prelude::*;
 
+use super::starters::NoAnswer;
 use super::what_ifs::WhatIfs;
-use crate::context::{use_only_figure, use_page};
+use crate::context::{Bearing, use_only_figure, use_page};
 use crate::views::{CompareView, EntryView};
-use crate::widgets::{Button, Lead, Section, Segmented, TableView, prose};
+use crate::widgets::{Button, Section, Segmented, TableView, prose};
 
 const SCENARIOS: usize = 32;
 
@@ -39,11 +40,15 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
         (Some(View::Compare), Some((comparison, baseline))) => html! { <CompareView {comparison} {baseline} /> },
         (Some(View::Compare), None) => html! { <p class="note">{"Comparing…"}</p> },
         (Some(view), _) => html! { <EntryView {view} {answer} picked={picked.clone()} /> },
-        (None, _) => nothing(report),
+        (None, _) => {
+            let bearing =
+                Bearing::of(report.diagnostics.iter().filter(|finding| finding.severity == Severity::Error).collect());
+            html! { <ContextProvider<Bearing> context={bearing}><NoAnswer {answer} /></ContextProvider<Bearing>> }
+        }
     };
     html! {
         <>
-            if is_full || views.len() > 1 {
+            if (is_full && (!views.is_empty() || baseline.is_some())) || views.len() > 1 {
                 <div class="bar-row">
                     <div class="views" role="group" aria-label="Views">
                         for &tab in views {
@@ -100,24 +105,6 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
             if !answer.what_ifs.is_empty() {
                 <WhatIfs what_ifs={answer.what_ifs.clone()} />
             }
-        </>
-    }
-}
-
-fn nothing(report: &Report) -> Html {
-    let headline = match report.objects.len() {
-        _ if report.has_errors() => "Nothing can be simulated until the errors are fixed.".to_owned(),
-        0 => "Paste some manifests, or drop a file or a folder here.".to_owned(),
-        count => format!("{} read, but none that allocsim simulates on its own.", words::count(count, "object")),
-    };
-    html! {
-        <>
-            <Lead>{headline}</Lead>
-            <div class="kinds">
-                for (kind, answer) in answers() {
-                    <p>{prose(&format!("`{kind}`: {answer}."))}</p>
-                }
-            </div>
         </>
     }
 }

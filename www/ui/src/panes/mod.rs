@@ -14,6 +14,7 @@ mod questions;
 mod sharing;
 mod source;
 mod splitter;
+mod starters;
 mod undo;
 mod what_ifs;
 

@@ -40,9 +40,6 @@ use routing::RoutingView;
 use servers::ServersView;
 use timeline::TimelineView;
 
-/// How many findings stand beside an answer.
-const BEARING: usize = 2;
-
 #[derive(Properties, PartialEq)]
 pub struct EntryViewProps {
     pub view: View,
@@ -57,8 +54,7 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
     let entries = view.entries(&answer.report);
     let chosen = Entry::picked(&entries, picked);
     let choice = |entry: &Entry| Choice::new(&entry.title, Some(entry) == chosen, Action::Pick(entry.title.clone()));
-    let findings = bearing::findings(&answer.report, *view, chosen.and_then(|entry| entry.index));
-    let bearing = Bearing { count: findings.len(), first: findings.into_iter().take(BEARING).cloned().collect() };
+    let bearing = Bearing::of(bearing::findings(&answer.report, *view, chosen.and_then(|entry| entry.index)));
     let body = match chosen {
         Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),
         Some(_) => html! { <Overview {answer} /> },
