@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use allocsim::workbench::features::Sample;
 use allocsim::workbench::features::routing::SamplePolicy;
+use allocsim::workbench::features::totals::SampleServers;
 use allocsim::workbench::secrets::redact;
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim::{File, Options, Report, decode, simulate};
@@ -42,7 +43,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         9 if !before.routing.is_empty() => {
             (Edit::Add(Sample::Policy(SamplePolicy::new(&before.routing[0], |_| false))), None)
         }
-        _ => (Edit::Add(Sample::Servers(target)), None),
+        _ => {
+            let earlier = before.objects.len();
+            (Edit::Add(Sample::Servers(SampleServers { like: Some(target), population: Default::default(), earlier })), None)
+        }
     };
     if let (Ok([edited]), Some(wanted)) = (edit.apply(&files, None).as_deref(), wanted) {
         assert_eq!(report(edited).objects.len(), wanted, "{edit:?}\n{}", edited.text());

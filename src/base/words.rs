@@ -119,9 +119,14 @@ pub fn pairs(map: &Map<String>) -> Vec<String> {
     map.iter().map(|(key, value)| format!("{key}={value}")).collect()
 }
 
-/// The user's text in backticks, cut short if it is long. A backtick of its own would end it early.
+/// With a look-alike for each, since backticks mark names and values in every sentence.
+pub fn without_backticks(text: &str) -> String {
+    text.replace('`', "ˋ")
+}
+
+/// The user's text in backticks, cut short if it is long.
 pub fn code(text: &str) -> String {
-    let quoted = |text: &str, end: &str| format!("`{}{end}`", text.replace('`', "ˋ"));
+    let quoted = |text: &str, end: &str| format!("`{}{end}`", without_backticks(text));
     match text.char_indices().nth(72) {
         _ if text.is_empty() => quoted("\"\"", ""),
         Some((cut, _)) => quoted(&text[..cut], "…"),

@@ -71,7 +71,9 @@ pub struct Controls {
 impl Merge {
     /// The version, why it was guessed, and how its neighbours differ.
     pub fn version_summary(&self) -> String {
-        let guess = self.guessed.as_ref().map(|reason| format!("{} is a guess. {reason} ", self.version.as_str()));
+        // 1.0 is taken only for an `apiVersion` that no other version serves.
+        let guessed = self.guessed.as_ref().filter(|_| self.version != Version::V1_0);
+        let guess = guessed.map(|reason| format!("{} is a guess. {reason} ", self.version.as_str()));
         format!("KubeBlocks {}{}", guess.unwrap_or_default(), self.note.as_deref().unwrap_or(self.version.as_str()))
     }
 

@@ -46,7 +46,7 @@ impl Difference {
     pub fn sentence(&self) -> String {
         let aspect = self.aspect.replace('`', "");
         match (&self.before, &self.after) {
-            (Some(before), Some(after)) => format!("{aspect}, from {before} to {after}"),
+            (Some(before), Some(after)) => format!("{aspect}, {before} → {after}"),
             (None, Some(_)) if self.subject.starts_with(FINDINGS) => format!("a new {aspect}"),
             (None, Some(after)) => format!("{aspect}, now {after}"),
             (_, None) => format!("{aspect} is gone"),

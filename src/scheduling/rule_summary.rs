@@ -11,17 +11,15 @@ use crate::kubeblocks::Merge;
 /// At most two sentences.
 pub fn rules_headline(entry: &Scheduling) -> Headline {
     let merge = entry.kubeblocks.as_ref();
-    let sentences = [
+    let news = [
         merge.and_then(|merge| merge.rejected.clone()),
         entry.refused.then(|| "The API server refuses its pods, so none is created.".to_owned()),
         widening(entry),
-        merge.and_then(lost_settings),
-        Some(rules(entry)),
+        merge.and_then(|merge| lost_settings(entry, merge)),
     ];
-    Headline::new(
-        sentences.into_iter().flatten().take(2).join(" "),
-        merge.and_then(Merge::doubt).as_deref().into_iter(),
-    )
+    let news = news.into_iter().flatten().take(2).join(" ");
+    let answer = if news.is_empty() { rules(entry) } else { news };
+    Headline::new(answer, merge.and_then(Merge::doubt).as_deref().into_iter())
 }
 
 fn widening(entry: &Scheduling) -> Option<String> {
@@ -31,31 +29,27 @@ fn widening(entry: &Scheduling) -> Option<String> {
     })
 }
 
-fn lost_settings(merge: &Merge) -> Option<String> {
+fn lost_settings(entry: &Scheduling, merge: &Merge) -> Option<String> {
     let lost = merge.settings.iter().filter(|setting| setting.unused.is_some());
     let names = lost.map(|setting| {
         format!("the {}'s `{}`", setting.origin.label(), setting.field.split('.').next().unwrap_or_default())
     });
     let names = words::or(names.unique());
-    (!names.is_empty()).then(|| format!("Its pods do not get {names}."))
+    (!names.is_empty()).then(|| format!("{} does not get {names}.", entry.full_name()))
 }
 
 fn rules(entry: &Scheduling) -> String {
     let required = entry.rules.iter().filter(|rule| rule.hard).collect_vec();
     let all = words::count(entry.rules.len(), "rule");
-    match (&required[..], entry.rules.len()) {
-        (_, 0) => "Its pods have no scheduling rules, so replicas may share a node.".to_owned(),
-        ([], 1) => format!("Its pods have one rule, which keeps them off no node: {}.", entry.rules[0].text),
-        ([], _) => format!("Its pods have {all}, and none is required, so replicas may share a node."),
-        ([only], 1) => format!("Its pods have one rule, and it is required: {}.", only.text),
-        ([only], _) => format!("Its pods have {all}, and one is required: {}.", only.text),
+    let has = match (&required[..], &entry.rules[..]) {
+        (_, []) => "no scheduling rules, so replicas may share a node".to_owned(),
+        ([], [only]) => format!("one rule, which keeps it off no node: {}", only.text),
+        ([], _) => format!("{all}, and none is required, so replicas may share a node"),
+        ([only], [_]) => format!("one rule, and it is required: {}", only.text),
+        ([only], _) => format!("{all}, and one is required: {}", only.text),
         ([first, others @ ..], _) => {
-            format!(
-                "Its pods have {all}, and {} are required: {}, and {} more.",
-                required.len(),
-                first.text,
-                others.len()
-            )
+            format!("{all}, and {} are required: {}, and {} more", required.len(), first.text, others.len())
         }
-    }
+    };
+    format!("Each pod of {} has {has}.", words::name(&entry.full_name()))
 }

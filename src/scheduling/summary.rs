@@ -73,6 +73,15 @@ impl Headline {
         Self::with_doubts(entry, |_| true)
     }
 
+    /// That of a view of its placement, when the input has no Nodes. Its rules have a headline of their own.
+    pub fn without_nodes(entry: &Scheduling) -> Self {
+        if trouble(entry) == Trouble::Refused {
+            return Self::of(entry);
+        }
+        let answer = format!("The pods of {} have nowhere to land yet: the input has no Nodes.", words::name(&entry.full_name()));
+        Self { answer, unchecked: None }
+    }
+
     pub(super) fn with_doubts(entry: &Scheduling, is_named: fn(&Unchecked) -> bool) -> Self {
         let mut answer =
             [Some(answer(entry)), entry.placement.as_ref().and_then(advice)].into_iter().flatten().join(" ");

@@ -6,6 +6,8 @@ use allocsim::workbench::features::{Control, Detail, DetailQuery, Sample, federa
 use allocsim::workbench::{Change, Edit, Session, Target, Window};
 use allocsim::{File, analyze};
 
+use allocsim::workbench::features::{labels, totals};
+
 use crate::support::*;
 
 fn remove_policy(name: &str) -> Edit {
@@ -122,12 +124,17 @@ fn a_list_that_is_written_into_the_manifest_is_a_what_if_no_more() {
     assert_eq!((entry.selected, entry.annotation), (vec!["eu".to_owned()], None));
 }
 
+fn nine_servers(kind: &str, name: &str, earlier: usize) -> Edit {
+    let like = Some(Target::new(kind, "default", name));
+    Edit::Add(Sample::Servers(totals::SampleServers { like, population: Default::default(), earlier }))
+}
+
 #[test]
 fn sample_servers_belong_to_their_group() {
     for (kind, name) in [("Fleet", "arena"), ("GameServerSet", "arena, uid: u"), ("GameServerSet", "arena")] {
         let text = group(kind, name, "replicas: 2, allocationOverflow: {labels: {a: b}}")
             .replace(POD, &format!("counters: {{rooms: {{capacity: 2}}}}, lists: {{players: {{}}}}, {POD}"));
-        let report = analyze(&apply(&text, Edit::Add(Sample::Servers(Target::new(kind, "default", "arena")))));
+        let report = analyze(&apply(&text, nine_servers(kind, "arena", 0)));
         assert!(!report.has_errors());
         assert_eq!((report.totals[0].servers, report.overflow[0].marked.len()), (9, 4));
     }
@@ -141,7 +148,7 @@ fn sample_servers_belong_to_a_fleet_and_its_set_and_replace_no_other() {
         + &server("arena-x-2", "Ready", "mine")
         + &request("selectors: [{matchLabels: {agones.dev/fleet: arena}}]");
     for (kind, name) in [("Fleet", "arena"), ("GameServerSet", "arena-x")] {
-        let report = analyze(&apply(&text, Edit::Add(Sample::Servers(Target::new(kind, "default", name)))));
+        let report = analyze(&apply(&text, nine_servers(kind, name, 1)));
         assert_eq!(report.totals.iter().map(|totals| totals.servers).collect::<Vec<_>>(), [9, 9]);
         assert_eq!(names(&report).iter().filter(|name| **name == "arena-x-2").count(), 1);
         assert_eq!(report.allocations[0].tally.served, 1);
@@ -168,12 +175,13 @@ fn move_to(row: &ServerRow, node: &str) -> Edit {
 fn a_row_is_relabelled_from_typed_pairs_or_says_why_not() {
     let text = server("a, labels: {old: a, kept: b}", "Ready", "n1");
     let row = rows(&text, "", Vec::new()).remove(0);
-    let after = apply(&text, Edit::Set(row.target.clone(), row.relabel("kept=b, new = true").unwrap()));
-    assert_eq!(rows(&after, "", Vec::new())[0].labels_text(), "kept=b, new=true");
+    let after =
+        apply(&text, Edit::Set(row.target.clone(), labels::relabel(&row.status.labels, "kept=b, new = true").unwrap()));
+    assert_eq!(labels::text(&rows(&after, "", Vec::new())[0].status.labels), "kept=b, new=true");
     for (typed, reason) in
         [("tier: gold", "`key=value`"), ("a b=c", "not a valid key"), ("a=b c", "not a valid label value")]
     {
-        assert!(row.relabel(typed).unwrap_err().contains(reason), "{typed}");
+        assert!(labels::relabel(&row.status.labels, typed).unwrap_err().contains(reason), "{typed}");
     }
 }
 

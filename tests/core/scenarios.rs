@@ -48,8 +48,8 @@ fn an_expectation_gives_the_actual_value() {
             false,
             "10% go unserved",
         ),
-        (one_server.clone(), "expect: [{getsServer: {request: join}}]", true, "join gets a server in 1 of 1 send"),
-        (one_server, "requests: 2, expect: [{getsServer: {}}]", false, "join gets a server in 1 of 2 sends"),
+        (one_server.clone(), "expect: [{getsServer: {request: join}}]", true, "join gets a server in 1 of 1 request"),
+        (one_server, "requests: 2, expect: [{getsServer: {}}]", false, "join gets a server in 1 of 2 requests"),
     ] {
         let report = analyze(&(input + &scenario(spec)));
         assert_eq!((report.expectations[0].holds, report.expectations[0].actual.as_str()), (holds, actual));

@@ -52,7 +52,7 @@ fn a_total_for_several_workloads_names_what_could_overturn_it() {
     ] {
         let text = markdown(&analyze(&text));
         let total = text.lines().find(|line| line.contains(claim)).unwrap_or_else(|| panic!("{claim} in {text}"));
-        assert!(total.contains(r"Not checked: what its \`schedulerName\`"), "{total}");
+        assert!(total.contains("Not checked: what its `schedulerName`"), "{total}");
     }
 }
 

@@ -22,9 +22,9 @@ fn a_loss_counts_capacity() {
     let summary = |each| report("", &capacities(each)).routing[0].loss_summary();
     assert_eq!(summary(1800), "Lose asia: 1,400 get no server. With 2,500 each, any one can be lost.");
     assert_eq!(summary(2499), "Lose asia: 2 get no server. With 2,500 each, any one can be lost.");
-    assert_eq!(summary(2500), "Any one cluster can be lost, and every request of the surge is still served.");
+    assert_eq!(summary(2500), "Any one cluster can be lost, and every request of the rush is still served.");
     let without_surge = report("", "clusters: {eu: {capacity: 1}}").routing[0].loss_summary();
-    assert!(without_surge.starts_with("Without a surge, the capacities do not count."));
+    assert!(without_surge.starts_with("The capacities count only in a rush of requests."));
 }
 
 #[test]
@@ -44,11 +44,11 @@ fn expectations_count_capacity() {
     let actual: Vec<_> = short.expectations.iter().map(|expected| (expected.holds, &*expected.actual)).collect();
     assert_eq!(
         actual,
-        [(false, "in the surge, 1,400 of 5,000 requests get no server"), (false, "it serves 24% of the surge")]
+        [(false, "in the rush, 1,400 of 5,000 requests get no server"), (false, "it serves 24% of the rush")]
     );
     assert!(
         short.has_errors()
-            && short.routing[0].summary.ends_with("In the surge, 1,400 of 5,000 requests get no server.")
+            && short.routing[0].summary.ends_with("In the rush, 1,400 of 5,000 requests get no server.")
     );
     assert!(
         !report("", &format!("{}, {expect}", capacities(5000))).has_errors(),
@@ -77,7 +77,7 @@ fn without_demand_each_request_says_that_it_is_alone() {
     let alone = report(&requests(), &capacities(1200));
     let surge = alone.routing[1].surge.as_ref().unwrap();
     assert_eq!(surge.requests, 5000);
-    assert!(surge.summary.contains("Each request is rehearsed alone"));
+    assert!(surge.summary.contains("Each request is simulated alone"));
     assert_findings(
         &(policy("eu", 1, 1) + &requests() + &scenario("demand: {form-us: 1}")),
         &["unused-what-if form-us: 1"],

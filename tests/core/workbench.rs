@@ -46,12 +46,12 @@ fn the_server_list_is_sorted_filtered_and_cut() {
 fn a_send_is_drawn_one_at_a_time_and_in_its_batch() {
     assert_eq!(send("", 1), None);
     let send = send(&example("burst"), 5).unwrap();
-    assert_eq!(send.summary, "Request 5 is UnAllocated: each match was taken earlier in this batch.");
+    assert_eq!(send.summary, "Request 5 is UnAllocated: each server that fits was taken earlier in this batch.");
     assert_eq!(
         send.grids.iter().map(|grid| grid.caption.as_str()).collect::<Vec<_>>(),
         [
             "5 of 5 served, by 1 server on 1 node.",
-            "4 of 5 served, by 4 servers on 2 nodes; for 1, each match was taken in their batch."
+            "4 of 5 served, by 4 servers on 2 nodes; for 1, each server that fits was taken in their batch."
         ]
     );
 }
@@ -89,7 +89,7 @@ fn markdown_shows_any_name_as_text() {
     for (name, shown) in [
         ("<img src=x>", r"\<img src=x\>"),
         ("a|b", r"a\|b"),
-        ("[a](b) *c* `d`", r"\[a\](b) \*c\* \`d\`"),
+        ("[a](b) *c*", r"\[a\](b) \*c\*"),
         ("@team", "@\u{200b}team"),
         ("https://a", "https:\u{200b}//a"),
         (r"a\nb", r"a\\nb"),
@@ -102,6 +102,8 @@ fn markdown_shows_any_name_as_text() {
             "{text}"
         );
     }
+    let text = document::markdown(&analyze(&POLICY.replace("clusterName: eu", "clusterName: '`d`'")));
+    assert!(text.contains("**ˋdˋ serves every request.**") && text.contains(r"| \`d\` |"), "{text}");
 }
 
 #[test]

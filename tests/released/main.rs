@@ -46,7 +46,7 @@ fn run(arguments: &str) -> Output {
 fn the_expectation_that_was_wrongly_passed_now_fails() {
     let output = run_in(Path::new(FROZEN), "report -o json agones.yaml");
     let report: Report = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(report.expectations[0].actual, "in the surge, 1 of 3 requests gets no server");
+    assert_eq!(report.expectations[0].actual, "in the rush, 1 of 3 requests gets no server");
     assert_eq!(output.status.code(), Some(1));
 }
 

@@ -26,6 +26,7 @@ metadata:
   name: node-a1
   labels:
     kubernetes.io/hostname: node-a1
+    disk: ssd
     topology.kubernetes.io/zone: zone-a
 status:
   allocatable: {cpu: 4, memory: 16Gi, pods: 110}
@@ -46,6 +47,7 @@ metadata:
   name: node-b1
   labels:
     kubernetes.io/hostname: node-b1
+    disk: ssd
     topology.kubernetes.io/zone: zone-b
 status:
   allocatable: {cpu: 4, memory: 16Gi, pods: 110}
@@ -66,6 +68,7 @@ metadata:
   name: node-c1
   labels:
     kubernetes.io/hostname: node-c1
+    disk: ssd
     topology.kubernetes.io/zone: zone-c
 status:
   allocatable: {cpu: 4, memory: 16Gi, pods: 110}
@@ -77,5 +80,8 @@ metadata:
   labels:
     kubernetes.io/hostname: node-c2
     topology.kubernetes.io/zone: zone-c
+spec:
+  taints:
+  - {key: dedicated, value: db, effect: NoSchedule}
 status:
   allocatable: {cpu: 4, memory: 16Gi, pods: 110}

@@ -43,7 +43,7 @@ reason: string | null,
 event: string | null, };
 
 /**
- * Which servers one single-cluster request gets, starting from the pasted state.
+ * Which servers one request gets, starting from the pasted state.
  */
 export type Allocation = {
 /**
@@ -55,9 +55,17 @@ namespace: string,
  */
 request: string,
 /**
- * The first pick, in one sentence.
+ * For a multi-cluster request, the namespace in which it is tried on the pasted servers. Those entries come last.
+ */
+forwardedTo: string | null,
+/**
+ * The answer, with the worst news first.
  */
 summary: string,
+/**
+ * The first pick, in one sentence.
+ */
+firstPick: string,
 /**
  * The order in which matches are picked, in words.
  */
@@ -933,6 +941,10 @@ version: Version,
  */
 guessed: string | null,
 /**
+ * Beside a guess, the other versions that take the Cluster and would give these pods other rules.
+ */
+otherVersions: Array<Version>,
+/**
  * How neighbouring releases differ.
  */
 note: string | null,
@@ -1472,6 +1484,10 @@ request: string | null,
  * The answer in one sentence.
  */
 summary: string,
+/**
+ * Policies that it would select, were they in its namespace, as `namespace/name`. At most 100 are looked at.
+ */
+otherNamespaces: Array<string>,
 /**
  * Each cluster that a selected policy names.
  */

@@ -6,22 +6,22 @@ import type { Int } from "./report.js";
 export interface Scenario {
   /** The seed of every sample and random pick. */
   seed?: Int;
-  /** How many sampled orders the histogram has. */
+  /** How many simulated requests the histogram counts. */
   trials?: number;
   /** The state of each cluster, by its `clusterName`. */
   clusters?: Record<string, {
-    /** The chance that one try there allocates. */
+    /** The chance that one attempt there allocates. */
     availability?: number;
-    /** How its other tries fail. */
+    /** How its other attempts fail. */
     failure?: "Full" | "Refusing" | "Hanging";
-    /** Its Ready servers in a surge, and the most servers that it holds in a timeline. */
+    /** Its Ready servers in a rush of requests, and the most servers that it holds in a timeline. */
     capacity?: Int;
   }>;
-  /** How many requests are sent into the clusters' capacities. */
+  /** How many requests rush into the clusters' capacities. */
   surge?: number;
   /** Weights by which multi-cluster requests, by name, split the load. They then share the capacities. */
   demand?: Record<string, number>;
-  /** How often each single-cluster GameServerAllocation is sent. */
+  /** How often each GameServerAllocation is tried on the pasted servers. */
   requests?: number;
   /** How many of those wait together. */
   batchSize?: number;
@@ -128,7 +128,7 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
-    /** Every send of the request gets a server. */
+    /** The request gets a server every time that it is sent. */
     getsServer: {
       /** Only the GameServerAllocation of this name. */
       request?: string;

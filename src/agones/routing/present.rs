@@ -26,7 +26,12 @@ pub fn warnings(routing: &Routing) -> Vec<String> {
 }
 
 pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
-    outline.section(routing.title(), &routing.summary);
+    // A cluster's name is free text, and a backtick in it must not pass for one of ours.
+    let quoted = routing.order.iter().filter(|name| name.contains('`'));
+    let tamed = |text: &str| {
+        quoted.clone().fold(text.to_owned(), |text, name| text.replace(name, &words::without_backticks(name)))
+    };
+    outline.section(routing.title(), &tamed(&routing.summary));
     for warning in warnings(routing) {
         outline.text(warning);
     }
@@ -35,7 +40,7 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
         outline.table(positions(routing, POSITIONS));
     }
     if let Some(run) = &routing.surge {
-        outline.section(format!("A rush of {}", words::count(run.requests, "request")), &run.summary);
+        outline.section(format!("A rush of {}", words::count(run.requests, "request")), &tamed(&run.summary));
         outline.table(surge(routing, run));
     }
     if routing.losses.len() > 1 {

@@ -4,8 +4,14 @@ use allocsim::{Code, Diagnostic, Report, Severity};
 
 use crate::view::View;
 
-/// Placement's headline says these already.
-const IN_HEADLINE: [Code; 4] = [Code::PendingReplicas, Code::UpdateHangs, Code::ReplicasWait, Code::TemplateDoesNotFit];
+/// These views' headlines say the same already.
+const IN_HEADLINES: [(View, Code); 5] = [
+    (View::Placement, Code::PendingReplicas),
+    (View::Placement, Code::UpdateHangs),
+    (View::Placement, Code::ReplicasWait),
+    (View::Placement, Code::TemplateDoesNotFit),
+    (View::Merge, Code::WidenedNodeTerms),
+];
 /// Findings of these topics bear on every answer that their object takes part in.
 const GENERAL_TOPICS: [&str; 3] = ["Reading", "Admission", "Scenarios"];
 
@@ -65,6 +71,6 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
             && own.is_none_or(|own| *own == object || !subjects.contains(&object))
     };
     let of = |severity| report.diagnostics.iter().filter(move |finding| finding.severity == severity);
-    let is_told = |finding: &Diagnostic| view == View::Placement && IN_HEADLINE.contains(&finding.code);
+    let is_told = |finding: &Diagnostic| IN_HEADLINES.contains(&(view, finding.code));
     of(Severity::Error).chain(of(Severity::Warning)).filter(|finding| !is_told(finding)).filter(bears).collect()
 }

@@ -3,16 +3,8 @@
 use allocsim::workbench::words;
 
 use crate::examples::Example;
-use crate::messages::{Action, DraftAction};
+use crate::messages::{Action, DraftAction, Pane};
 use crate::view::View;
-
-/// The one that a narrow screen has room for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Pane {
-    #[default]
-    Answer,
-    Yaml,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layout {

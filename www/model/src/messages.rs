@@ -9,7 +9,6 @@ use crate::document::Document;
 use crate::draft::Command;
 use crate::history::Gesture;
 use crate::job::JobId;
-use crate::layout::Pane;
 use crate::protocol::{Reply, Request};
 use crate::record::{DraftId, Loaded, Write, WriteError};
 use crate::view::View;
@@ -77,6 +76,14 @@ pub enum DraftAction {
     Delete,
     /// Brings back one that was deleted in this visit.
     Restore,
+}
+
+/// The one that a narrow screen has room for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Pane {
+    #[default]
+    Answer,
+    Yaml,
 }
 
 /// What becomes of the files that are open.

@@ -11,7 +11,7 @@ use crate::context::{Page, use_page};
 use crate::widgets::{Button, Count};
 
 /// `index.html` says the same while this loads.
-const TAGLINE: &str = "What Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why";
+const TAGLINE: &str = "See what Agones, KubeBlocks and Kubernetes would do with your manifests";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {

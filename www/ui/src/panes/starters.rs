@@ -7,7 +7,7 @@ use allocsim_model::{Action, Answer, Document, Placing};
 use yew::prelude::*;
 
 use crate::context::{use_locked, use_page};
-use crate::widgets::{Button, Lead, Snippet};
+use crate::widgets::{Button, Lead, Snippet, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct NoAnswerProps {
@@ -36,6 +36,7 @@ pub fn NoAnswer(NoAnswerProps { answer }: &NoAnswerProps) -> Html {
                         <div class="starters">{for group.iter().map(card)}</div>
                     </section>
                 }
+                <p class="note">{prose("For any other kind, type `kind:` in the editor and pick one from the list.")}</p>
             }
         </>
     }

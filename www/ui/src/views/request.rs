@@ -80,7 +80,7 @@ fn policy_selector(
             <h3>{"Which policies it uses"}</h3>
             <div class="form-row">
                 <strong>{"Those with the labels"}</strong>
-                <LabelsField label="Policy selector" labels={wanted.clone()} placeholder="any policy; or key=value"
+                <LabelsField label="Policy selector" labels={wanted.clone()} placeholder="any policy, or key=value"
                     edit={edit.reform(Control::PolicySelector)} />
             </div>
             <>{for policies.iter().map(row)}</>
@@ -132,7 +132,7 @@ fn Selector(&SelectorProps { index: selector, count, ref form, ref offered, ref 
             </div>
             <Captioned title="Labels">
                 <LabelsField label={format!("Labels of {title}")} labels={form.labels.clone()} offered={offered.clone()}
-                    placeholder="any server; or key=value"
+                    placeholder="any server, or key=value"
                     edit={edit.reform(move |labels| Control::Labels { selector, labels })} />
             </Captioned>
             if !form.others.is_empty() {

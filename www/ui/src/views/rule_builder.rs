@@ -13,17 +13,20 @@ use yew::prelude::*;
 
 use super::workload::edit;
 use crate::context::use_detail_in;
-use crate::widgets::{Button, Field, LabelsField, Section, Segmented, prose};
+use crate::widgets::{Button, Field, LabelsField, Segmented, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct RuleControlsProps {
     pub entry: Rc<Scheduling>,
     /// The controls that stand in for the builder while legacy fields are in force.
     pub legacy: Html,
+    /// What stands beside the heading.
+    #[prop_or_default]
+    pub beside: Html,
 }
 
 #[component]
-pub fn RuleControls(RuleControlsProps { entry, legacy }: &RuleControlsProps) -> Html {
+pub fn RuleControls(RuleControlsProps { entry, legacy, beside }: &RuleControlsProps) -> Html {
     let target = Target::new(&entry.kind, &entry.namespace, &entry.name);
     let query = scheduling::Query::Rules { target, component: entry.component.clone() };
     let detail = use_detail_in(Slot::Second, Some(DetailQuery::Scheduling(query)));
@@ -32,7 +35,8 @@ pub fn RuleControls(RuleControlsProps { entry, legacy }: &RuleControlsProps) -> 
     let edited = entry.clone();
     let edit = Callback::from(move |control| edit(&edited, control));
     html! {
-        <Section title="Change the rules">
+        <section>
+            <div class="heading"><h2>{"Change the rules"}</h2>{beside.clone()}</div>
             if let Some(reach) = reach {
                 <div class="row reach">
                     <p>{prose(reach)}</p>
@@ -50,7 +54,7 @@ pub fn RuleControls(RuleControlsProps { entry, legacy }: &RuleControlsProps) -> 
                     <p class="note">{prose(note)}</p>
                 </div>
             }
-        </Section>
+        </section>
     }
 }
 
@@ -76,7 +80,7 @@ fn controls(builder: &RuleBuilder, edit: &Callback<Control, Edit>) -> Html {
             <div class="form-row">
                 <strong>{"Only on nodes with"}</strong>
                 <LabelsField label="Only on nodes with these labels" labels={builder.node_labels.clone()}
-                    offered={builder.offered_labels.clone()} placeholder="any node; or key=value"
+                    offered={builder.offered_labels.clone()} placeholder="any node, or key=value"
                     edit={edit.reform(Control::NodeLabels)} />
             </div>
             <div class="form-row">
@@ -102,7 +106,8 @@ fn strengths(rule: ReplicaRule, edit: &Callback<Control, Edit>) -> Html {
     let caption = if rule.domain == Domain::Node { "by node" } else { "by zone" };
     let choice = |(strength, text): (Strength, &str)| {
         let does = edit.emit(Control::Rule(ReplicaRule { strength, ..rule }));
-        html! { <Button pressed={strength == rule.strength} {does}>{text}</Button> }
+        let class = classes!("strength", (strength == Strength::Off).then_some("off"));
+        html! { <Button {class} pressed={strength == rule.strength} {does}>{text}</Button> }
     };
     html! {
         <Segmented label={format!("{} {caption}", verb(rule.relation))} {caption}>

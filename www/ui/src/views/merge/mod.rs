@@ -35,8 +35,7 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
                 </div>
             </Figure>
             <NodeTerms {entry} />
-            <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} />
-            <div class="row"><Replicas {entry} /></div>
+            <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} beside={html! { <Replicas {entry} /> }} />
             <More>
                 if let Some(merge) = merge {
                     <Upgrade title={entry.title()} version={merge.version} />

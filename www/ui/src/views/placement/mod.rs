@@ -56,7 +56,8 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
     let cluster = use_cluster(Some(focus), reported.placement.is_some());
     let entry = &Rc::new(cluster.as_ref().and_then(|cluster| cluster.entry.as_ref()).unwrap_or(reported).clone());
 
-    let lead = lead(Headline::of(entry));
+    let has_nodes = answer.report.objects.iter().any(|object| object.kind == "Node");
+    let lead = lead(if has_nodes { Headline::of(entry) } else { Headline::without_nodes(entry) });
     let rules = html! {
         <>
             <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} />

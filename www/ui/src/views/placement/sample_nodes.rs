@@ -33,7 +33,7 @@ pub fn SampleNodesOffer(SampleNodesOfferProps { answer }: &SampleNodesOfferProps
     };
     html! {
         <div class="offer">
-            <p>{prose("No Nodes in the input. Paste `kubectl get nodes,pods -A -o yaml`, or try it on samples.")}</p>
+            <p>{prose("Paste `kubectl get nodes,pods -A -o yaml`, or try it on samples.")}</p>
             <div class="row">
                 {field("Nodes", |nodes| &mut nodes.count)}
                 {field("Zones", |nodes| &mut nodes.zones)}
