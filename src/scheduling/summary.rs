@@ -78,7 +78,10 @@ impl Headline {
         if trouble(entry) == Trouble::Refused {
             return Self::of(entry);
         }
-        let answer = format!("The pods of {} have nowhere to land yet: the input has no Nodes.", words::name(&entry.full_name()));
+        let answer = format!(
+            "The pods of {} have nowhere to land yet: the input has no Nodes.",
+            words::name(&entry.full_name())
+        );
         Self { answer, unchecked: None }
     }
 

@@ -17,6 +17,7 @@ import {
   times,
 } from "../browser/inputs.mjs";
 import { chromiumOptions, root, serve, serveSite } from "../browser/server.mjs";
+import { firstVisit, serveGzipped } from "./slow-link.mjs";
 
 const site = await serveSite();
 const browser = await chromium.launch(chromiumOptions());
@@ -339,7 +340,16 @@ async function embed() {
   docs.close();
 }
 
+async function slowLink() {
+  const host = await serveGzipped();
+  const runs = await repeat(7, () => firstVisit(browser, host.url));
+  record("At 9 Mbit/s: the frame is painted", median(runs.map((each) => each.painted)), "ms", 500);
+  record("At 9 Mbit/s: the first answer", median(runs.map((each) => each.answered)), "ms", 2000);
+  host.close();
+}
+
 const PARTS = {
+  load: [slowLink],
   embed: [embed],
   routing: [
     () => routing("A Report for 30 clusters", 30, 10_000, 30),

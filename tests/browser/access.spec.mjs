@@ -1,16 +1,18 @@
 // Each view passes axe in both themes, fits a phone, and works by keyboard alone.
-import axe from "axe-core";
-import { expect, Simulator, test } from "./fixtures.mjs";
+import { expect, Simulator, test, violations } from "./fixtures.mjs";
 import { example } from "./inputs.mjs";
 
 /** An example, its tab, a control in it, the key to press there, and what then shows. */
 const VIEWS = [
   ["outage", "Routing", "Outage in eu", "Space", "eu serves 75%"],
-  ["surge", "Rehearse", "Capacity of on-premises", "ArrowUp", "runs out at request 501"],
+  ["surge", "Failover", "Capacity of on-premises", "ArrowUp", "runs out at request 501"],
   ["overflow", "Overflow", "Replicas of default/arena", "ArrowRight", "At 4 replicas"],
   ["burst", "Allocation", "Request to show", "Home", "Request 1 gets"],
   ["burst", "Servers", "Duplicate rooms-a", "Enter", "5 GameServers"],
   ["widening-merge", "Affinity", "Required", "Enter", "never two replicas on one node"],
+  ["one-per-zone", "Affinity", "Tolerate dedicated=db:NoSchedule", "Space", "tolerates the taint dedicated=db"],
+  ["packed-distributed", "Allocation", "+ Add a selector", "Enter", "selector #2"],
+  ["scale-down", "Fleet", "+ Add an autoscaler", "Enter", "The autoscaler asks for"],
   ["pending-replica", "Placement", "Replicas", "ArrowDown", "Both replicas fit"],
   ["cpu-runs-out", "Placement", "Add 82 more nodes like gs-0", "Enter", "All 600 replicas fit"],
   ["redis-loses-a-zone", "Placement", "Bring back zone zone-a", "Space", "All 3 workloads fit"],
@@ -21,12 +23,6 @@ const VIEWS = [
   ["hpa-targets", "Federation", "asia", "Space", '"asia"]'],
   ["zero-weight", "Compare", "Make this the baseline", "Enter", "No outcome changes"],
 ];
-
-async function violations(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-}
 
 async function tabTo(app, name) {
   const focused = () =>
@@ -74,6 +70,8 @@ test("the panels, a stale answer, an embed and the reference pass axe too", asyn
   await page.goto(docs.publish(`<alloc-sim editor><pre>${example("zero-weight")}</pre></alloc-sim>`));
   await new Simulator(page).element.getByRole("link", { name: "Open in full page" }).waitFor();
   expect(await violations(page)).toEqual([]);
-  await page.goto(`${site.url}codes.html`);
-  expect(await violations(page)).toEqual([]);
+  for (const path of ["codes.html", "manual/index.html", "manual/embedding.html"]) {
+    await page.goto(site.url + path);
+    expect(await violations(page)).toEqual([]);
+  }
 });

@@ -1,5 +1,5 @@
 // Clusters for the browser tests and the benchmark.
-import { times } from "./inputs.mjs";
+import { example, times } from "./inputs.mjs";
 
 const ZONE = "topology.kubernetes.io/zone";
 const uid = (sort, index) => `${sort}d2c7a40-3b1e-4f6a-8c55-${String(index).padStart(12, "0")}`;
@@ -174,3 +174,21 @@ export function clusterExport({ nodes, pods, deployments }) {
     "kind: List\n",
   ];
 }
+
+/** A KubeBlocks 0.7 Cluster with one replica in each zone, on the six Nodes of the example. */
+export const legacyCluster = () => `apiVersion: apps.kubeblocks.io/v1alpha1
+kind: Cluster
+metadata:
+  name: orders
+spec:
+  clusterDefinitionRef: mysql
+  terminationPolicy: Delete
+  affinity:
+    podAntiAffinity: Required
+    topologyKeys:
+    - topology.kubernetes.io/zone
+  componentSpecs:
+  - name: mysql
+    componentDefRef: mysql
+    replicas: 3
+${example("one-per-zone").replace(/^[^]*?^---/m, "---")}`;

@@ -76,7 +76,7 @@ test("a number field writes a whole valid value, or says why not", async ({ app,
 
 test("emptying the surge's size keeps its field", async ({ app }) => {
   await app.choose("surge");
-  await app.field("Requests in the surge").fill("");
+  await app.field("Requests in the rush").fill("");
   await expect(app.problem).toBeVisible();
   expect(await app.text()).toBe(example("surge"));
   await app.page.keyboard.type("40");
@@ -166,7 +166,7 @@ test("the focus survives a removal, which takes the policy's comment and what-if
 test("the chosen routing survives a change of tab", async ({ app }) => {
   await app.paste(documents(policy("paris", 1), policy("ohio", 1).replace("metadata:", "metadata:\n  namespace: us")));
   await app.field("Which one to show").selectOption("Routing in us");
-  await app.button("Rehearse").click();
+  await app.button("Failover").click();
   await expect(app.lead).toContainText("ohio");
   await app.button("Routing").click();
   await expect(app.lead).toHaveText("ohio serves every request.");

@@ -43,7 +43,7 @@ test("drafts of format 1 move to IndexedDB whole", async ({ app, page }) => {
   expect(await page.evaluate(() => localStorage.getItem("allocsim.draft.1"))).toBe(null);
   await app.reload();
   expect(await app.text()).toBe(texts.join("\n---\n"));
-  await expect(app.drafts).toHaveCount(1);
+  await expect.poll(app.drafts).toHaveLength(1);
 });
 
 test("a stored draft of format 2 opens", async ({ app, page }) => {
@@ -57,7 +57,7 @@ test("a stored draft of format 2 opens", async ({ app, page }) => {
     await new Promise((resolve) => (transaction.oncomplete = resolve));
   }, draft);
   await app.reload();
-  await expect(app.drafts).toHaveText(["Launch"]);
+  await expect.poll(app.drafts).toEqual(["Launch"]);
   expect(await app.text()).toBe(`${draft.texts[0][1]}\n---\n# after\n`);
   await expect(app.button("Unpin baseline")).toBeVisible();
 });
@@ -70,15 +70,15 @@ test("a draft is named after its content, and can be renamed, duplicated, delete
   await app.field("Name of Policy paris").fill("Launch");
   await app.page.keyboard.press("Enter");
   await app.slowDoubleClick(app.button("Duplicate Launch"));
-  await expect(app.drafts).toHaveText(["Copy of Launch", "Launch"]);
+  await expect.poll(app.drafts).toEqual(["Copy of Launch", "Launch"]);
   await app.paste(TWO);
   await app.slowDoubleClick(app.button("Delete Copy of Launch"));
-  await expect(app.drafts).toHaveText(["Launch"]);
+  await expect.poll(app.drafts).toEqual(["Launch"]);
   await app.button("Restore Copy of Launch").click();
   await expect.poll(app.text).toBe(TWO);
   await app.button("Delete Launch").click();
   await app.reload();
-  await expect(app.drafts).toHaveText(["Copy of Launch"]);
+  await expect.poll(app.drafts).toEqual(["Copy of Launch"]);
   expect(await app.stored()).toBe(TWO);
 });
 
@@ -89,7 +89,7 @@ test("no number of later drafts pushes one out", async ({ app }) => {
     await app.field("Weight of us").press("ArrowRight");
   }
   await app.reload();
-  await expect(app.drafts).toHaveCount(52);
+  await expect.poll(app.drafts).toHaveLength(52);
   await app.chooseDraft("Policy paris");
   await expect.poll(app.text).toBe(MINE);
 });
@@ -102,7 +102,7 @@ test("two tabs on one draft keep both versions, and each reloads its own", async
   await app.paste(MINE);
   await other.button("Outage in paris").click();
   await expect(other.lead).toContainText("paris is down");
-  await expect(app.drafts).toHaveCount(2);
+  await expect.poll(app.drafts).toHaveLength(2);
   await Promise.all([app.reload(), other.reload()]);
   expect(await app.text()).toBe(MINE);
   await expect(other.lead).toContainText("paris is down");

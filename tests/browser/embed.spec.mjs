@@ -79,7 +79,7 @@ test("the wasm waits for the viewport, and the editor until it is shown", async 
   const embed = new Simulator(page);
   await embed.element.scrollIntoViewIfNeeded();
   await embed.button("More detail").click();
-  await expect(embed.element.getByText("Weighted picks")).toBeVisible();
+  await expect(embed.element.getByText("Share of requests")).toBeVisible();
   expect(requests.join()).not.toContain("editor");
   await embed.button("YAML").click();
   await expect(embed.editor).toContainText("name: paris");
@@ -99,7 +99,7 @@ test("value, the report event, and attributes that change live", async ({ docs, 
       [name, value],
     );
   await expect(embed.lead).toContainText("can be lost");
-  await expect(embed.button("Rehearse")).toHaveCSS("border-bottom-color", "rgb(200, 0, 100)");
+  await expect(embed.button("Failover")).toHaveCSS("border-bottom-color", "rgb(200, 0, 100)");
   await expect(embed.element.locator(".app")).toHaveCSS("background-color", "rgb(21, 23, 28)");
   await set("theme", "auto");
   await expect(embed.element.locator(".app")).toHaveCSS("background-color", "rgb(255, 255, 255)");
@@ -151,7 +151,7 @@ test("a failed load leaves the YAML and a message", async ({ docs, page }) => {
 
 test("both of the Embed button's snippets work on another site", async ({ app, docs, page }) => {
   await app.paste(`# <b> & </pre>\n${TWO}`);
-  await app.button("Rehearse").click();
+  await app.button("Failover").click();
   await app.button("Embed").click();
   const [script, frame] = [
     await app.field("the element snippet").textContent(),

@@ -1,9 +1,21 @@
 // What every browser test starts from. Each also checks that the page stayed quiet and asked for nothing but its own files.
 import { test as base, expect } from "@playwright/test";
+import axe from "axe-core";
 import { readFile } from "node:fs/promises";
-import { serve, serveSite } from "./server.mjs";
+import { root, serve, serveSite } from "./server.mjs";
 
 export { expect };
+
+/** Each example's file name and title, with the question that it stands under. */
+export const EXAMPLES = (await readFile(`${root}www/model/src/examples.rs`, "utf8"))
+  .split("topic: Topic::")
+  .flatMap((block) =>
+    [...block.matchAll(/example!\("(.*?)", "(.*?)"/g)].map(([, id, title]) => ({
+      id,
+      title,
+      question: block.match(/text: "(.*)"/)[1],
+    })),
+  );
 
 /** One <alloc-sim>, as a user meets it. */
 export class Simulator {
@@ -15,7 +27,7 @@ export class Simulator {
     this.findings = element.locator(".findings");
     this.notice = element.locator(".messages");
     this.files = element.locator(".file .tab");
-    this.drafts = element.locator('optgroup[label="Your drafts"] option');
+    this.bearing = element.locator(".bearing .finding");
     this.whatIfs = element.locator(".what-ifs li .link");
     this.problem = element.locator(".problem");
   }
@@ -29,6 +41,10 @@ export class Simulator {
   expectText = (matcher) => expect.poll(this.text).toMatch(matcher);
 
   async paste(text, { wait = true } = {}) {
+    const onAnswer = await this.element
+      .locator('.pane-switch [aria-pressed="true"]', { hasText: "Answer" })
+      .isVisible();
+    if (onAnswer) await this.button("YAML").click();
     // `focus` and a made-up event would also reach an editor that no user can see yet.
     await this.editor.waitFor();
     await this.editor.focus();
@@ -38,11 +54,15 @@ export class Simulator {
       clipboardData.setData("text/plain", text);
       editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
     }, text);
+    if (onAnswer) await this.button("Answer").click();
     if (wait) await this.settled();
   }
 
   async choose(example, view) {
-    await this.field("Examples and drafts").selectOption(example);
+    const { question, title } = EXAMPLES.find(({ id }) => id === example);
+    if (!(await this.element.locator(".front-door").isVisible())) await this.tool("Examples");
+    await this.element.locator(".question", { hasText: question }).click();
+    await this.button(title).click();
     await this.settled();
     if (view) await this.button(view).click();
     await this.settled();
@@ -63,8 +83,26 @@ export class Simulator {
     await this.settled();
   }
 
-  async chooseDraft(label) {
-    await this.field("Examples and drafts").selectOption({ label });
+  /** A button of the header, which a phone keeps in a menu. */
+  async tool(name) {
+    if (await this.button("Menu").isVisible()) await this.button("Menu").click();
+    await this.button(name).click();
+  }
+
+  /** What `look` finds with the list of drafts open. */
+  async amongDrafts(look) {
+    const isClosed = (await this.button("Drafts").getAttribute("aria-pressed")) === "false";
+    if (isClosed) await this.tool("Drafts");
+    const found = await look();
+    if (isClosed) await this.tool("Drafts");
+    return found;
+  }
+
+  drafts = () =>
+    this.amongDrafts(() => this.element.locator(".drafts input").evaluateAll((all) => all.map(({ value }) => value)));
+
+  async chooseDraft(name) {
+    await this.amongDrafts(() => this.button(`Open ${name}`).click());
     await this.settled();
   }
 
@@ -102,7 +140,7 @@ export class Simulator {
   }
 
   async link() {
-    if ((await this.button("Share").getAttribute("aria-pressed")) === "false") await this.button("Share").click();
+    if ((await this.button("Share").getAttribute("aria-pressed")) === "false") await this.tool("Share");
     return this.field("the link").textContent();
   }
 }
@@ -152,3 +190,9 @@ export const test = base.extend({
     await use(app);
   },
 });
+
+export async function violations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}

@@ -84,13 +84,13 @@ test("each chart is also a table, and the histogram follows its controls", async
   await expect(app.element.locator(".set-aside")).toHaveText(/standby.*its weight is 0/);
   await app.choose("weighted-split");
   await expect(app.rows("Chance of each position")).toHaveText(["eu75%25%·", "us25%75%·", "asia··100%"]);
-  for (const chart of ["Iteration order", "Chance of each position", "Weighted picks"])
+  for (const chart of ["Order of attempts", "Chance of each position", "Share of requests"])
     await app.button(`Table of: ${chart}`).click();
-  await expect(app.rows("Iteration order")).toHaveText(["eu17575%", "us12525%", "asia21000%standby"]);
-  await app.field("Trials").fill("2000");
+  await expect(app.rows("Order of attempts")).toHaveText(["eu17575%", "us12525%", "asia21000%standby"]);
+  await app.field("Simulated requests").fill("2000");
   await app.field("What to count").selectOption("Who is tried 3rd");
-  await expect(app.rows("Weighted picks").last()).toHaveText("asia100%100%2,000");
-  await app.button("Re-roll").click();
+  await expect(app.rows("Share of requests").last()).toHaveText("asia100%100%2,000");
+  await app.button("Draw again").click();
   await app.expectText(/seed: \d+/);
   await app.field("Seed").fill("42");
   await app.expectText(/seed: 42\b/);
@@ -107,12 +107,12 @@ test("past six clusters, patterns tell them apart", async ({ app }) => {
 });
 
 test("losing any one cluster, and a surge", async ({ app }) => {
-  await app.button("Rehearse").click();
+  await app.button("Failover").click();
   await expect(app.lead).toHaveText("Any one cluster can be lost, and every request is still served.");
   await expect(app.rows("Lose any one cluster").first()).toHaveText("eu75%us 25% → 100% (+75 points)0%");
-  await app.button("Rehearse a surge").click();
+  await app.button("Simulate a rush").click();
   await expect(app.lead).toContainText("500 of 2,000 requests get no server, from request 1,501 on");
-  await expect(app.element.locator(".surge-chart polygon")).toHaveCount(4);
+  await expect(app.element.locator(".plot-area polygon")).toHaveCount(4);
   await app.field("Capacity of asia").fill("");
   await expect(app.lead).toContainText("Every request gets a server");
 });

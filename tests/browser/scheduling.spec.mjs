@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures.mjs";
-import { example } from "./inputs.mjs";
+import { legacyCluster } from "./cluster-inputs.mjs";
 
 const rules = (app) => app.element.locator(".rules li");
 
@@ -14,13 +14,13 @@ test("the merge shows each rule's origin, and the widened node terms", async ({ 
 });
 
 test("overridden settings are struck through", async ({ app }) => {
-  await app.paste(example("one-per-zone").replace("replicas: 3", "affinity: {tenancy: DedicatedNode}"));
+  await app.paste(legacyCluster().replace("replicas: 3", "affinity: {tenancy: DedicatedNode}"));
   await expect(app.element.locator(".setting s")).toContainText(["podAntiAffinity", "topologyKeys"]);
-  await expect(app.element.getByText("0.7 is a guess")).toBeVisible();
+  await expect(app.element.getByText("KubeBlocks 0.7 is a guess")).toBeVisible();
 });
 
 test("the affinity controls edit the YAML in place", async ({ app }) => {
-  await app.choose("one-per-zone");
+  await app.paste(legacyCluster());
   await expect(rules(app).first()).toContainText("never two replicas in one zone");
   await app.field("Replicas").fill("4");
   await expect(app.findings).toContainText("1 replica stays Pending");
@@ -35,11 +35,15 @@ test("the affinity controls edit the YAML in place", async ({ app }) => {
 });
 
 test("the data plane has its own editor, and the Helm defaults", async ({ app }) => {
-  await app.choose("one-per-zone");
+  await app.paste(legacyCluster());
   await app.button("Use the Helm chart's defaults").click();
   await expect(rules(app)).toContainText([/preferably on nodes with kb-data=true/, /tolerates the taint kb-data=true/]);
-  await app.enter("Data-plane tolerations, as JSON", '[{"key": "gpu", "operator": "Exists"}]');
+  await app.enter("Data-plane tolerations", '[{"key": "gpu", "operator": "Exists"}]');
   await expect(rules(app).last()).toContainText("gpu");
+  await app.enter("Data-plane tolerations", "- key: db\n  operator: Exists");
+  await expect(rules(app).last()).toContainText("any db taint");
+  await app.enter("Data-plane affinity", "{nodeAffinity: [");
+  await expect(app.problem).toContainText("as YAML or as JSON");
   await app.button("Clear").click();
   await expect(rules(app)).toHaveCount(2);
 });
@@ -52,6 +56,8 @@ test("the version switch shows what an upgrade loses", async ({ app }) => {
   ]);
   await app.button("1.0").click();
   await expect(app.element.getByText("1.0.2 and later").first()).toBeVisible();
+  await expect(app.field("Data-plane affinity")).toBeHidden();
+  await expect(app.lead).toContainText("does not get the cluster's affinity or the data plane's tolerations");
   await app.button("Placement").click();
   await expect(app.lead).toContainText("0 of 3 fit");
 });

@@ -34,7 +34,7 @@ test("allocation says why not this one, and shows a random pick as its set", asy
   ]);
   await app.field("Which one to show").selectOption("Allocation default/distributed");
   await expect(app.element.locator(".chip")).toHaveText(["duel-a", "duel-b", "duel-d", "duel-e", "duel-g"]);
-  await app.field("Requests to send").fill("6");
+  await app.field("Number of requests").fill("6");
   await expect(app.element.locator(".sum")).toHaveText("Request 6 is UnAllocated: nothing matches.");
 });
 
@@ -45,7 +45,7 @@ test("a burst plays beside single requests", async ({ app }) => {
     /One at a time.*rooms 10\/10.*12 of 12 served/,
     /In batches of 6.*8 of 12 served/,
   ]);
-  await app.field("Requests to send").fill("3");
+  await app.field("Number of requests").fill("3");
   await app.settled();
   await app.button("Play").click();
   await expect(app.element.locator(".sum")).toContainText("Request 1 gets rooms-a");

@@ -15,14 +15,14 @@ async function openElsewhere(browser, link) {
 }
 
 test("a link holds text, Scenario and view, and of a Secret only its name", async ({ app, browser }) => {
-  await app.choose("guard", "Rehearse");
+  await app.choose("guard", "Failover");
   await app.paste(documents(await app.text(), secret.replace("client", "eu-client")));
   await app.button("eu down").click();
   const link = await app.link();
   await expect(app.element.getByText("The data of 1 Secret is left out.")).toBeVisible();
 
   const colleague = await openElsewhere(browser, link);
-  await expect(colleague.button("Rehearse")).toHaveAttribute("aria-pressed", "true");
+  await expect(colleague.button("Failover")).toHaveAttribute("aria-pressed", "true");
   await expect(colleague.button("eu down")).toHaveAttribute("aria-pressed", "true");
   await expect(colleague.notice).toContainText("The data of 1 Secret was left out of this link");
   await expect(colleague.findings).toHaveText(await app.findings.textContent());
@@ -47,7 +47,7 @@ test("a document is judged by what it is, not by its comments", async ({ app, br
 test("too much for a link is offered as a file, which opens on the same screen", async ({ app }) => {
   const text = `${TWO}# ${randomBytes(40_000).toString("hex")}\n`;
   await app.paste(documents(text, secret));
-  await app.button("Rehearse").click();
+  await app.button("Failover").click();
   await app.button("Share").click();
   await expect(app.element.getByText("too much for a link")).toBeVisible();
   const file = await app.download("Download as a file");
@@ -57,14 +57,14 @@ test("too much for a link is offered as a file, which opens on the same screen",
   await app.choose("outage");
   await app.field("Open files").setInputFiles({ name: "allocsim.yaml", buffer: Buffer.from(file), mimeType: "" });
   await expect(app.notice).toContainText("left out of this file");
-  await expect(app.button("Rehearse")).toHaveAttribute("aria-pressed", "true");
+  await expect(app.button("Failover")).toHaveAttribute("aria-pressed", "true");
 });
 
 test("a link and an export carry the comparison and the what-ifs", async ({ app, browser }) => {
   await app.button("Pin as baseline").click();
   await app.button("Outage in eu").click();
   await expect(app.whatIfs).toHaveCount(1);
-  expect(await app.download("SVG of: Iteration order")).toContain("clusters.eu.availability");
+  expect(await app.download("SVG of: Order of attempts")).toContain("clusters.eu.availability");
   await app.button("Compare").click();
   await expect(app.lead).toContainText("outcomes change");
   const colleague = await openElsewhere(browser, await app.link());
@@ -79,7 +79,7 @@ test("what is made of broken YAML says so", async ({ app }) => {
   await app.button("Share").click();
   await expect(app.element.locator(".panel")).toContainText("The YAML is broken");
   expect(await app.download("Download as a file")).toContain("The YAML is broken");
-  expect(await app.download("SVG of: Iteration order")).toContain("last good answer");
+  expect(await app.download("SVG of: Order of attempts")).toContain("last good answer");
   await app.button("Export").click();
   expect(await app.download("Download Markdown")).toMatch(/last good answer[^]*paris serves 75%/);
 });
@@ -118,10 +118,10 @@ test("exports: Markdown, JSON with whole 64-bit numbers, and SVG", async ({ app,
 
   const picture = await context.newPage();
   for (const [example, chart, text] of [
-    ["outage", "Iteration order", "Tried first"],
+    ["outage", "Order of attempts", "Tried first"],
     ["outage", "Chance of each position", "100%"],
-    ["outage", "Weighted picks", "sampled"],
-    ["surge", "Surge", "runs out"],
+    ["outage", "Share of requests", "simulated"],
+    ["surge", "A rush of requests", "runs out"],
     ["burst", "Servers on their nodes", "rooms-a"],
     ["widening-merge", "Where each rule comes from", "pool=db"],
     ["pending-replica", "The cluster", "Pending"],
@@ -144,7 +144,7 @@ test("names that hold markup come out as text", async ({ app, page }) => {
   await expect(app.lead).toContainText("<img src=x onerror=alert(1)> **b**");
   await expect(app.findings).toContainText("<script>");
   await expect(app.element.locator("img:not(.cm-widgetBuffer), script")).toHaveCount(0);
-  const svg = await app.download("SVG of: Iteration order");
+  const svg = await app.download("SVG of: Order of attempts");
   expect(
     await page.evaluate(
       (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("img, parsererror").length,

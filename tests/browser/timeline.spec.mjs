@@ -189,7 +189,7 @@ test("random arrivals show their spread", async ({ app }) => {
   await expect(app.element.locator(".stage-chart")).toContainText("worst of 10 runs");
   await expect(chart(app).locator(".demand-range")).toHaveCount(1);
   const before = await app.lead.textContent();
-  await app.button("Re-roll").click();
+  await app.button("Draw again").click();
   await expect(app.lead).not.toHaveText(before);
 });
 

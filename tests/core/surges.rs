@@ -47,8 +47,7 @@ fn expectations_count_capacity() {
         [(false, "in the rush, 1,400 of 5,000 requests get no server"), (false, "it serves 24% of the rush")]
     );
     assert!(
-        short.has_errors()
-            && short.routing[0].summary.ends_with("In the rush, 1,400 of 5,000 requests get no server.")
+        short.has_errors() && short.routing[0].summary.ends_with("In the rush, 1,400 of 5,000 requests get no server.")
     );
     assert!(
         !report("", &format!("{}, {expect}", capacities(5000))).has_errors(),

@@ -7,5 +7,7 @@ export function unsupported(): string | undefined {
     "adoptedStyleSheets" in document &&
     CSS.supports("selector(:has(a))") &&
     CSS.supports("color", "color-mix(in srgb, red, blue)");
-  return isRecent ? undefined : "This browser is too old. It needs Chrome or Edge 111, Firefox 121, Safari 16.4, or later.";
+  return isRecent
+    ? undefined
+    : "This browser is too old. It needs Chrome or Edge 111, Firefox 121, Safari 16.4, or later.";
 }

@@ -28,7 +28,8 @@ export class Holder {
 
   /** Shows `text`, or without any, the element's own content. */
   fallBack(text: string | undefined, problem?: string): void {
-    const content = text === undefined ? make("slot", "", problem ? "" : "Loading allocsim…") : make("pre", "fallback", text);
+    const content =
+      text === undefined ? make("slot", "", problem ? "" : "Loading allocsim…") : make("pre", "fallback", text);
     const alert = make("p", "notice failure", `allocsim could not load. ${problem}`);
     alert.setAttribute("role", "alert");
     this.box.replaceChildren(...(problem ? [alert, content] : [content]));

@@ -4,14 +4,19 @@ use allocsim::{Code, Diagnostic, Report, Severity};
 
 use crate::view::View;
 
-/// These views' headlines say the same already.
-const IN_HEADLINES: [(View, Code); 5] = [
-    (View::Placement, Code::PendingReplicas),
-    (View::Placement, Code::UpdateHangs),
-    (View::Placement, Code::ReplicasWait),
-    (View::Placement, Code::TemplateDoesNotFit),
-    (View::Merge, Code::WidenedNodeTerms),
-];
+/// What the view says already, in words of its own.
+fn in_headline(view: View) -> &'static [Code] {
+    match view {
+        View::Placement => {
+            &[Code::PendingReplicas, Code::UpdateHangs, Code::ReplicasWait, Code::VolumeLost, Code::TemplateDoesNotFit]
+        }
+        View::Timeline | View::Fleet => &[Code::BufferTooSmall, Code::BrokenImage],
+        View::Allocation => &[Code::TakenInBatch],
+        View::Merge => &[Code::WidenedNodeTerms],
+        _ => &[],
+    }
+}
+
 /// Findings of these topics bear on every answer that their object takes part in.
 const GENERAL_TOPICS: [&str; 3] = ["Reading", "Admission", "Scenarios"];
 
@@ -71,6 +76,6 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
             && own.is_none_or(|own| *own == object || !subjects.contains(&object))
     };
     let of = |severity| report.diagnostics.iter().filter(move |finding| finding.severity == severity);
-    let is_told = |finding: &Diagnostic| IN_HEADLINES.contains(&(view, finding.code));
+    let is_told = |finding: &Diagnostic| in_headline(view).contains(&finding.code);
     of(Severity::Error).chain(of(Severity::Warning)).filter(|finding| !is_told(finding)).filter(bears).collect()
 }

@@ -70,6 +70,7 @@ pub static QUESTIONS: [Question; 6] = [
         system: "Agones Fleets",
         examples: &[
             example!("overflow", "Scale-down with overflow", None),
+            example!("scale-down", "Which Ready servers go", Some(View::Fleet)),
             example!("rollout", "A rollout with matches running", None),
             example!("broken-image", "A broken image", None),
         ],

@@ -6,6 +6,7 @@ use allocsim::Diagnostic;
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim_model::{Action, Answer, Details, Palette, Slot, Wants};
 use gloo_timers::callback::Timeout;
+use itertools::Itertools;
 use yew::prelude::*;
 
 use crate::host::Host;
@@ -38,7 +39,10 @@ pub struct Bearing {
 impl Bearing {
     pub fn of(findings: Vec<&Diagnostic>) -> Self {
         const SHOWN: usize = 2;
-        Self { count: findings.len(), first: findings.into_iter().take(SHOWN).cloned().collect() }
+        Self {
+            count: findings.len(),
+            first: findings.into_iter().unique_by(|finding| finding.code.as_str()).take(SHOWN).cloned().collect(),
+        }
     }
 }
 

@@ -16,10 +16,11 @@ pub struct QuestionsProps {
 pub fn Questions(&QuestionsProps { example }: &QuestionsProps) -> Html {
     let is_shown = |other: &Example| example.is_some_and(|example| example.id == other.id);
     let is_asked = |question: &Question| question.examples.iter().any(is_shown);
+    let asked = QUESTIONS.iter().find(|question| is_asked(question));
     let open = |example: &Example| Action::OpenExample(example.id.to_owned());
     html! {
         <nav class="front-door" aria-label="Questions">
-            <div class="questions">
+            <div key="questions" class="questions">
                 for question in &QUESTIONS {
                     <Button class="question" pressed={is_asked(question)} does={open(&question.examples[0])}>
                         {picture(question.topic)}
@@ -28,8 +29,8 @@ pub fn Questions(&QuestionsProps { example }: &QuestionsProps) -> Html {
                     </Button>
                 }
             </div>
-            <div class="examples" role="group" aria-label="Examples">
-                if let Some(question) = QUESTIONS.iter().find(|question| is_asked(question)) {
+            <div key={asked.map_or("", |question| question.text)} class="examples" role="group" aria-label="Examples">
+                if let Some(question) = asked {
                     <span class="caption">{"Examples"}</span>
                     for each in question.examples {
                         <Button key={each.id} pressed={is_shown(each)} does={open(each)}>{each.title}</Button>

@@ -57,6 +57,8 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
                         value={surge.shared.as_ref().map_or(surge.requests, |whole| whole.requests) as i64}
                         bounds={Bounds::new(1, limits::SURGE)} edit={number_what_if(&["surge"])} />
                 </Captioned>
+            </div>
+            <div class="row wide-numbers">
                 <span class="caption">{"Capacity"}</span>
                 {for routing.order.iter().map(capacity)}
             </div>

@@ -148,7 +148,7 @@ fn Curve(CurveProps { advice, present }: &CurveProps) -> Html {
                     </text>
                 }
             </Plot>
-            <p class="note axis-title">{"idle server-hours"}</p>
+            <p class="axis-title across">{"idle server-hours"}</p>
         </>
     }
 }

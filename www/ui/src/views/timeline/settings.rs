@@ -122,7 +122,7 @@ fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
             </Setting>
             <div class="setting-row">
                 <Button class="switch" pressed={is_random} does={randomise}>{"Random arrivals"}</Button>
-                if is_random { <Reroll class="quiet">{"Re-roll"}</Reroll> }
+                if is_random { <Reroll class="quiet">{"Draw again"}</Reroll> }
             </div>
         </div>
     }

@@ -1,0 +1,155 @@
+// What a stranger meets: the frame, the questions, the starters, the phone's panes and the findings beside an answer.
+import { EXAMPLES, expect, Simulator, test, violations } from "./fixtures.mjs";
+import { example, policy, TWO } from "./inputs.mjs";
+
+const door = (app) => app.element.locator(".front-door");
+
+test("the frame says what the page is before the wasm arrives", async ({ page, site }) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+  await page.goto(site.url, { waitUntil: "domcontentloaded" });
+  await expect(page.getByText("Loading the simulator")).toBeVisible();
+  const [tagline, questions] = [
+    await page.locator(".frame header p").innerText(),
+    await page.locator(".frame li").allInnerTexts(),
+  ];
+  expect(tagline).toMatch(/Agones, KubeBlocks/);
+  expect(await violations(page)).toEqual([]);
+  release();
+  await expect(page.locator(".question strong")).toHaveText(questions);
+  await expect(page.locator(".tagline")).toHaveText(tagline);
+  await expect(page.getByText("Loading the simulator")).toBeHidden();
+});
+
+test("the order, the sliders and the histogram are in view together at 1440 × 900", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1440, height: 900 });
+  for (const part of [
+    door(app),
+    app.element.locator(".band").first(),
+    app.field("Weight of asia"),
+    app.element.locator(".histogram"),
+  ])
+    await expect(part).toBeInViewport({ ratio: 1 });
+});
+
+for (const question of new Set(EXAMPLES.map(({ question }) => question))) {
+  test(`${question} Each view of each example has its own headline, and fits a phone`, async ({ app, page }) => {
+    await page.setViewportSize({ width: 375, height: 740 });
+    for (const { id } of EXAMPLES.filter((each) => each.question === question)) {
+      await app.choose(id);
+      expect(await app.text()).toBe(example(id));
+      const headlines = [];
+      for (const tab of await app.element.locator(".views .tab").all()) {
+        await tab.click();
+        await app.settled();
+        headlines.push(await app.lead.innerText());
+        expect(await app.element.locator(".view").innerText()).not.toContain("`");
+        const sideways = await app.element
+          .locator(".scroll")
+          .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.ariaLabel));
+        expect([id, await page.evaluate(() => document.documentElement.scrollWidth), sideways]).toEqual([id, 375, []]);
+      }
+      expect(headlines).toEqual([...new Set(headlines)]);
+    }
+  });
+}
+
+test("the questions stay through a control, fold away for the user's own text, and come back", async ({ app }) => {
+  await app.button("Outage in eu").click();
+  await expect(app.lead).toContainText("eu is down");
+  await expect(door(app)).toBeVisible();
+  await app.paste(TWO);
+  await expect(door(app)).toBeHidden();
+  await app.reload();
+  await expect(door(app)).toBeHidden();
+  await app.choose("burst");
+  await expect(app.lead).toContainText("4 of 12 requests get no server");
+  await app.chooseDraft((await app.drafts())[0]);
+  expect(await app.text()).toBe(TWO);
+});
+
+test("the header links to a manual whose own links all lead somewhere", async ({ app, page }) => {
+  const [manual] = await Promise.all([
+    page.waitForEvent("popup"),
+    app.element.getByRole("link", { name: "Manual" }).click(),
+  ]);
+  await expect(manual.getByRole("heading", { level: 1 })).toHaveText("allocsim");
+  const linksOf = (html) => [...html.matchAll(/href="(?!https?:|data:)([^"]+)"/g)].map(([, href]) => href);
+  const read = async (url) => (await fetch(url)).text();
+  for (const name of linksOf(await read(manual.url())).filter((href) => !href.startsWith("../"))) {
+    const from = new URL(name, manual.url());
+    for (const to of new Set(linksOf(await read(from)).map((href) => new URL(href, from).href)))
+      expect(await read(to), `${to} in ${name}`).toContain(to.includes("#") ? `id="${to.split("#")[1]}"` : "<html");
+  }
+});
+
+test("an empty page has starters, each with the command that exports its kind", async ({ app, page }) => {
+  await app.button("New").click();
+  await expect(app.field("the export command for a Fleet")).toContainText("kubectl get fleets");
+  expect(await violations(page)).toEqual([]);
+  for (const kind of await app.element.locator(".starter h3").allInnerTexts()) {
+    await app.button("New").click();
+    await app.button(`Start with a ${kind}`).click();
+    await expect(app.element.locator(".views .tab").first()).toBeVisible();
+    expect(await app.text()).toContain(`kind: ${kind}\n`);
+    await expect(app.findings).toHaveText("No findings");
+  }
+});
+
+test("a finding stands beside the answer that it bears on, and no other", async ({ app }) => {
+  await app.paste(
+    `${example("zero-weight")}---\n${example("packed-distributed").replace(/---\napiVersion: allocsim[^]*?---/, "---")}`,
+  );
+  await expect(app.bearing).toContainText(["Weight 0 is not a standby"]);
+  await app.bearing.getByRole("button").click();
+  await expect.poll(app.selection).toContain("0");
+  await app.button("Servers").click();
+  await expect(app.bearing).toHaveCount(0);
+});
+
+test("on a phone the answer comes first, and the YAML is one tap away", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 667 });
+  await app.choose("zero-weight");
+  await expect(app.editor).toBeHidden();
+  expect((await app.lead.boundingBox()).y).toBeLessThan(240);
+  await app.button("YAML").click();
+  await expect(app.editor).toBeInViewport();
+  await expect(app.findings).toBeInViewport();
+  expect(await violations(page)).toEqual([]);
+  await app.button("Answer").click();
+  await app.bearing.getByRole("button").click();
+  await expect(app.editor).toBeFocused();
+
+  await app.choose("launch-day");
+  const tops = await app.element.locator(".views .tab").evaluateAll((tabs) => tabs.map((tab) => tab.offsetTop));
+  expect([tops.length > 5, new Set(tops).size]).toEqual([true, 1]);
+  await app.choose("pending-replica");
+  const verdict = app.rows("Nodes and rules").first().locator(".fail");
+  await verdict.scrollIntoViewIfNeeded();
+  await expect(verdict).toBeInViewport({ ratio: 1 });
+});
+
+test("the panes are resized by a drag or by the keys", async ({ app, page }) => {
+  const [line, input] = [app.element.getByRole("separator"), app.element.locator(".input")];
+  const width = async () => Math.round((await input.boundingBox()).width);
+  await line.hover();
+  await page.mouse.down();
+  await page.mouse.move(700, 500, { steps: 3 });
+  await page.mouse.up();
+  await expect.poll(width).toBe(700);
+  await line.press("ArrowLeft");
+  await expect.poll(width).toBe(672);
+  await line.dblclick();
+  await expect.poll(width).toBe(476);
+});
+
+test("a direction mark in a name is spelt out on the page, and stays in the text", async ({ page, site }) => {
+  const app = new Simulator(page);
+  await page.goto(site.url);
+  const text = policy("eu", 1).replace("clusterName: eu", 'clusterName: "e\u202eu"');
+  await app.paste(text);
+  await expect(app.lead).toHaveText("e\\u{202e}u serves every request.");
+  expect(await app.element.locator(".answer").innerHTML()).not.toContain("\u202e");
+  expect(await app.text()).toBe(text);
+});
