@@ -45,13 +45,14 @@ impl Population {
     /// The largest value of each field.
     pub const MOST: Self = Self { servers: 2000, nodes: 500, allocated: 100 };
 
-    /// Each server's node and state. The first nodes have more of the Allocated ones, as under `Packed`.
+    /// Each server's node and state. As under `Packed`, the first node has the most: about three times the last one's.
     fn layout(self) -> Vec<(usize, State)> {
         let servers = self.servers.min(Self::MOST.servers);
         let nodes = self.nodes.clamp(1, servers.max(1));
         let allocated = (servers * self.allocated.min(100) + 50) / 100;
-        let places = (0..servers).map(|server| (server % nodes, server / nodes));
-        let busiest_first = places.sorted_by_key(|&(node, slot)| (2 * slot + 1) * (2 * node + nodes));
+        let cost = |&(node, slot): &(usize, usize)| (2 * slot + 1) * (2 * node + nodes);
+        let further = (0..nodes).cartesian_product(1..=2 * servers / nodes).sorted_by_key(cost);
+        let busiest_first = (0..nodes).map(|node| (node, 0)).chain(further).take(servers).sorted_by_key(cost);
         let state = |rank: usize| if rank < allocated { State::Allocated } else { State::Ready };
         let ranked = busiest_first.enumerate().sorted_by_key(|&(_, place)| place);
         ranked.map(|(rank, (node, _))| (node, state(rank))).collect()

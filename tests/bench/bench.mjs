@@ -17,7 +17,7 @@ import {
   times,
 } from "../browser/inputs.mjs";
 import { chromiumOptions, root, serve, serveSite } from "../browser/server.mjs";
-import { firstVisit, serveGzipped } from "./slow-link.mjs";
+import { firstVisit, serveCompressed } from "./slow-link.mjs";
 
 const site = await serveSite();
 const browser = await chromium.launch(chromiumOptions());
@@ -340,16 +340,16 @@ async function embed() {
   docs.close();
 }
 
-async function slowLink() {
-  const host = await serveGzipped();
+async function slowLink(encoding) {
+  const host = await serveCompressed(encoding);
   const runs = await repeat(7, () => firstVisit(browser, host.url));
-  record("At 9 Mbit/s: the frame is painted", median(runs.map((each) => each.painted)), "ms", 500);
-  record("At 9 Mbit/s: the first answer", median(runs.map((each) => each.answered)), "ms", 2000);
+  record(`At 9 Mbit/s with ${encoding}: the frame`, median(runs.map((each) => each.painted)), "ms", 500);
+  record(`At 9 Mbit/s with ${encoding}: the first answer`, median(runs.map((each) => each.answered)), "ms", 2000);
   host.close();
 }
 
 const PARTS = {
-  load: [slowLink],
+  load: ["br", "gzip"].map((encoding) => () => slowLink(encoding)),
   embed: [embed],
   routing: [
     () => routing("A Report for 30 clusters", 30, 10_000, 30),

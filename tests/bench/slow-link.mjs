@@ -1,14 +1,17 @@
-// The first visit over a slow link, from a host that compresses with gzip.
+// The first visit over a slow link, from a host that compresses its files.
 import { readdirSync, readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { root, serve } from "../browser/server.mjs";
 
 const LINK = { offline: false, latency: 20, downloadThroughput: 9e6 / 8, uploadThroughput: 1e6 / 8 };
 
-export function serveGzipped() {
-  const files = readdirSync(`${root}dist`).filter((name) => name.includes("."));
-  const pages = Object.fromEntries(files.map((name) => [`/${name}`, gzipSync(readFileSync(`${root}dist/${name}`))]));
-  return serve({ pages, headers: { "content-encoding": "gzip" } });
+const COMPRESS = { gzip: gzipSync, br: brotliCompressSync };
+
+export function serveCompressed(encoding) {
+  const files = readdirSync(`${root}dist`).filter((name) => /^index\.html$|\.(js|css|svg|wasm)$/.test(name));
+  const compressed = (name) => COMPRESS[encoding](readFileSync(`${root}dist/${name}`));
+  const pages = Object.fromEntries(files.map((name) => [`/${name}`, compressed(name)]));
+  return serve({ pages, headers: { "content-encoding": encoding } });
 }
 
 /** Milliseconds from the navigation to the first paint with content, and to the first answer. Nothing is cached. */

@@ -1,4 +1,5 @@
 // Controls write what was meant, and stay where they are.
+import { legacyCluster } from "./cluster-inputs.mjs";
 import { expect, test } from "./fixtures.mjs";
 import { documents, example, policy, scenario, times, TWO } from "./inputs.mjs";
 
@@ -24,7 +25,7 @@ for (const [pace, doubleClick] of [
     await app.paste(documents(["a", "b", "c"].map((name) => server(name))));
     await doubleClick(app, app.button("Remove a"));
     await doubleClick(app, app.button("Duplicate b"));
-    await expect(app.rows("GameServers").locator("td:first-child")).toHaveText(["b", "b-2", "c"]);
+    await expect(app.rows("GameServers").locator(".server-name .link")).toHaveText(["b", "b-2", "c"]);
 
     await app.paste(example("overflow").split("---\n")[0]);
     await doubleClick(app, app.button("Add sample servers"));
@@ -33,7 +34,7 @@ for (const [pace, doubleClick] of [
   });
 
   test(`a ${pace} double click on a topology key touches no other`, async ({ app }) => {
-    await app.paste(example("one-per-zone").replace("- topology.kubernetes.io/zone", "- rack\n    - row"));
+    await app.paste(legacyCluster().replace("- topology.kubernetes.io/zone", "- rack\n    - row"));
     await doubleClick(app, app.button("rack"));
     await expect(app.button("rack")).toBeVisible();
     await expect(app.button("row")).toHaveAttribute("aria-pressed", "true");
@@ -69,7 +70,7 @@ test("a number field writes a whole valid value, or says why not", async ({ app,
     ["100", "1"],
   ]) {
     await app.enter("Availability of paris in percent, as a number", typed);
-    await expect(app.whatIfs).toHaveText([`clusters.paris.availability: ${written}`]);
+    await expect(app.whatIfs).toHaveText([`clusters.paris.availability: ${written}, failure: Hanging`]);
     await expect(app.field("Availability of paris in percent, as a number")).toHaveValue(typed);
   }
 });
@@ -97,7 +98,7 @@ test("a bad label is refused in place, and an edited row keeps its place", async
 
   await app.button("Node").click();
   await app.enter("Node of a", "node-9");
-  await expect(app.rows("GameServers").locator("td:first-child")).toHaveText(["a", "b"]);
+  await expect(app.rows("GameServers").locator(".server-name .link")).toHaveText(["a", "b"]);
 });
 
 test("servers with errors are said to be left out of the table", async ({ app }) => {
@@ -141,7 +142,7 @@ for (const width of [1400, 375]) {
 }
 
 test("the last control stays under the pointer when what is below it shrinks", async ({ app }) => {
-  await app.choose("one-per-zone");
+  await app.paste(legacyCluster());
   await app.button("Use the Helm chart's defaults").click();
   await expect(app.whatIfs).toHaveCount(2);
   await app.element.locator(".fine-print").scrollIntoViewIfNeeded();

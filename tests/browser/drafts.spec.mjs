@@ -64,7 +64,7 @@ test("a stored draft of format 2 opens", async ({ app, page }) => {
 
 test("a draft is named after its content, and can be renamed, duplicated, deleted and restored", async ({ app }) => {
   await app.button("New").click();
-  await expect(app.lead).toContainText("Paste some manifests");
+  await expect(app.lead).toContainText("Paste your manifests");
   await app.paste(MINE);
   await app.button("Drafts").click();
   await app.field("Name of Policy paris").fill("Launch");

@@ -16,7 +16,7 @@ test("a finding is underlined, leads to its line and its page, and fixes itself"
   ]);
   await expect(reference.locator(":target")).toHaveText("unknown-field");
 
-  await app.button("Change to serverCa").click();
+  await app.findings.getByRole("button", { name: "Change to serverCa" }).click();
   await expect(app.lead).toHaveText("🌍 serves every request.");
 });
 
@@ -133,7 +133,7 @@ test("an empty input says what to paste", async ({ app, page }) => {
   await app.editor.focus();
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.press("Delete");
-  await expect(app.lead).toContainText("Paste some manifests");
+  await expect(app.lead).toContainText("Paste your manifests");
 });
 
 test("files are opened as tabs, in any encoding, and keep their line endings", async ({ app, page }) => {

@@ -26,8 +26,7 @@ async function heightsWhileLoading(page, docs, attributes) {
 
 test("it goes from the author's content to its answer in one step", async ({ docs, page }) => {
   const heights = await heightsWhileLoading(page, docs, "");
-  expect(Math.min(...heights)).toBe(Math.min(heights[0], heights.at(-1)));
-  expect(heights).toHaveLength(2);
+  expect([...new Set(heights)]).toEqual([heights[0], heights.at(-1)]);
 });
 
 test("with a height it holds still, and scrolls inside", async ({ docs, page }) => {

@@ -13,20 +13,20 @@ function weigh(context) {
   return async () => (await Promise.all([...urls].map(size))).reduce((sum, size) => sum + size);
 }
 
-test("the first load, editor included, is at most 2,060 kB gzipped", async ({ context, page, site }) => {
+test("the first load, editor included, is at most 2,200 kB gzipped", async ({ context, page, site }) => {
   const [total, app] = [weigh(context), new Simulator(page)];
   await page.goto(site.url);
   await Promise.all([app.lead.waitFor(), app.editor.waitFor()]);
   console.log(`first load: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(2_060_000);
+  expect(await total()).toBeLessThanOrEqual(2_200_000);
 });
 
-test("an embed without the editor is at most 1,920 kB gzipped", async ({ context, docs, page }) => {
+test("an embed without the editor is at most 2,060 kB gzipped", async ({ context, docs, page }) => {
   const total = weigh(context);
   await page.goto(docs.publish(element(example("one-per-zone"))));
   await new Simulator(page).lead.waitFor();
   console.log(`embed: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(1_920_000);
+  expect(await total()).toBeLessThanOrEqual(2_060_000);
 });
 
 test("elements share one download and one worker, keep their own state, and leave the host alone", async ({

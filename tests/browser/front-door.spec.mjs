@@ -1,6 +1,7 @@
 // What a stranger meets: the frame, the questions, the starters, the phone's panes and the findings beside an answer.
+import { deployment } from "./cluster-inputs.mjs";
 import { EXAMPLES, expect, Simulator, test, violations } from "./fixtures.mjs";
-import { example, policy, TWO } from "./inputs.mjs";
+import { documents, example, policy, TWO } from "./inputs.mjs";
 
 const door = (app) => app.element.locator(".front-door");
 
@@ -98,13 +99,11 @@ test("an empty page has starters, each with the command that exports its kind", 
 });
 
 test("a finding stands beside the answer that it bears on, and no other", async ({ app }) => {
-  await app.paste(
-    `${example("zero-weight")}---\n${example("packed-distributed").replace(/---\napiVersion: allocsim[^]*?---/, "---")}`,
-  );
+  await app.paste(documents(example("zero-weight"), deployment("web", 2)));
   await expect(app.bearing).toContainText(["Weight 0 is not a standby"]);
   await app.bearing.getByRole("button").click();
   await expect.poll(app.selection).toContain("0");
-  await app.button("Servers").click();
+  await app.button("Placement").click();
   await expect(app.bearing).toHaveCount(0);
 });
 

@@ -49,7 +49,7 @@ test("a run of typing, a fix, an opening and a closing are each one step", async
   };
   await step(() => app.paste(`${policy("paris", 1)}    serverCA: YQ==\n`));
   await step(() => page.keyboard.type("#12"));
-  await step(() => app.button("Change to serverCa").click());
+  await step(() => app.findings.getByRole("button", { name: "Change to serverCa" }).click());
   await step(() => app.open({ "more.yaml": policy("ohio", 1) }));
   await step(() => app.button("Close manifests.yaml").click());
   for (const text of steps.toReversed()) {

@@ -1,7 +1,7 @@
 import { expect, test } from "./fixtures.mjs";
 import { documents, policy, scenario, times, TWO } from "./inputs.mjs";
 
-test("paste, move a slider, take a cluster down, break and mend", async ({ app, page }) => {
+test("paste, move a slider, take a cluster down, break and fix", async ({ app, page }) => {
   await app.paste(TWO);
   await expect(app.lead).toHaveText("paris serves 75% of requests and ohio 25%.");
 
@@ -11,7 +11,7 @@ test("paste, move a slider, take a cluster down, break and mend", async ({ app, 
 
   await app.button("Outage in paris").click();
   await expect(app.lead).toHaveText("ohio serves every request; paris is down.");
-  await expect(app.editor).toContainText("paris: {availability: 0}");
+  await expect(app.editor).toContainText("paris: {availability: 0, failure: Hanging}");
 
   await app.editor.getByText("# ohio's share").click();
   await page.keyboard.press("End");

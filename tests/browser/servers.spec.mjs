@@ -35,12 +35,12 @@ test("allocation says why not this one, and shows a random pick as its set", asy
   await app.field("Which one to show").selectOption("Allocation default/distributed");
   await expect(app.element.locator(".chip")).toHaveText(["duel-a", "duel-b", "duel-d", "duel-e", "duel-g"]);
   await app.field("Number of requests").fill("6");
-  await expect(app.element.locator(".sum")).toHaveText("Request 6 is UnAllocated: nothing matches.");
+  await expect(app.element.locator(".sum")).toHaveText("Request 6 is UnAllocated: no server fits.");
 });
 
 test("a burst plays beside single requests", async ({ app }) => {
   await app.choose("burst");
-  await expect(app.element.locator(".sum")).toContainText("each match was taken earlier in this batch");
+  await expect(app.element.locator(".sum")).toContainText("each server that fits was taken earlier in this batch");
   await expect(app.element.locator(".grid")).toHaveText([
     /One at a time.*rooms 10\/10.*12 of 12 served/,
     /In batches of 6.*8 of 12 served/,
@@ -57,7 +57,7 @@ test("a burst plays beside single requests", async ({ app }) => {
 
 test("the table sorts, filters and edits the YAML in place", async ({ app }) => {
   await app.choose("burst", "Servers");
-  const names = app.rows("GameServers").locator("td:first-child");
+  const names = app.rows("GameServers").locator(".server-name .link");
   await app.field("State of rooms-d").selectOption("Allocated");
   await app.field("Count rooms of rooms-d").fill("7");
   await app.enter("Node of rooms-d", "node-9");

@@ -1,6 +1,7 @@
 // Trunk's post-build hook: adds the scripts, the manual and the one-file page to the wasm module.
 import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { brotliCompressSync } from "node:zlib";
 import { bundle, glue, root, selfContained } from "./bundle.mjs";
 import * as manual from "./manual.mjs";
 
@@ -12,6 +13,8 @@ for (const name of readdirSync(site).filter((name) => name.startsWith("allocsim-
   copyFileSync(`${site}/${name}`, name.endsWith(".wasm") ? `${site}/allocsim.wasm` : `${glue}/${name}`);
   rmSync(`${site}/${name}`);
 }
+// For hosts that serve a file's compressed twin. It is a quarter smaller than gzip makes it.
+writeFileSync(`${site}/allocsim.wasm.br`, brotliCompressSync(readFileSync(`${site}/allocsim.wasm`)));
 cpSync(`${root}www/static`, site, { recursive: true });
 
 await bundle({

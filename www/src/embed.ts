@@ -140,6 +140,7 @@ class AllocSim extends Base implements AllocSimElement {
       this.#simulator.connect(root, new Host(this, root, () => void this.#reset()));
       // The page fills its window in any case, and may have a long file's progress to show.
       if (isPage || !isNew) this.#holder.reveal();
+      if (isPage) this.querySelector(".frame")?.remove();
       if (isNew && (!isPage || this.#given !== undefined)) await this.#reset();
     } catch (error) {
       this.#stop();

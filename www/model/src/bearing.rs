@@ -22,7 +22,7 @@ const GENERAL_TOPICS: [&str; 3] = ["Reading", "Admission", "Scenarios"];
 
 struct Concerns {
     topics: &'static [&'static str],
-    /// Each stands for every kind that starts with it. An empty list stands for all.
+    /// Each stands for every kind that starts with it. An empty list stands for all that pods and nodes depend on.
     kinds: &'static [&'static str],
 }
 
@@ -69,8 +69,10 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
     let own = index.and_then(|index| subjects.get(index));
     let bears = |finding: &&Diagnostic| {
         let object = [&finding.kind, &finding.namespace, &finding.name].map(|part| part.as_deref().unwrap_or(""));
-        let takes_part =
-            kinds.is_empty() || finding.kind.is_none() || kinds.iter().any(|kind| object[0].starts_with(kind));
+        let takes_part = match kinds {
+            [] => !object[0].starts_with("GameServer"),
+            _ => finding.kind.is_none() || kinds.iter().any(|kind| object[0].starts_with(kind)),
+        };
         let topic = finding.code.topic();
         (topics.contains(&topic) || (GENERAL_TOPICS.contains(&topic) && takes_part))
             && own.is_none_or(|own| *own == object || !subjects.contains(&object))

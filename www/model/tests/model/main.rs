@@ -9,4 +9,5 @@ mod files;
 mod history;
 mod jobs;
 mod laws;
+mod layout;
 mod sharing;

@@ -12,12 +12,14 @@ pub struct WhatIfsProps {
 
 #[component]
 pub fn WhatIfs(WhatIfsProps { what_ifs }: &WhatIfsProps) -> Html {
-    // A timeline has many settings, and its own view shows them all.
-    let groups = what_ifs.chunk_by(|a, b| a.path[0] == "timeline" && b.path[0] == "timeline");
+    let groups = what_ifs.chunk_by(share_a_chip);
     let chip = |group: &[WhatIf]| {
         let (name, text) = match group {
-            [only] => (only.path.join("."), only.to_string()),
-            _ => ("timeline".to_owned(), format!("timeline: {} settings", group.len())),
+            [_, _, ..] if group[0].path[0] == "timeline" => {
+                ("timeline".to_owned(), format!("timeline: {} settings", group.len()))
+            }
+            [first, second] => (first.path.join("."), format!("{first}, {}: {}", second.path[2], second.value)),
+            _ => (group[0].path.join("."), group[0].to_string()),
         };
         html! {
             <li key={format!("{:?}", group[0].path)}>
@@ -35,6 +37,13 @@ pub fn WhatIfs(WhatIfsProps { what_ifs }: &WhatIfsProps) -> Html {
             }
         </div>
     }
+}
+
+/// A timeline has many settings, and its own view shows them all. An outage is one switch, but two settings.
+fn share_a_chip(a: &WhatIf, b: &WhatIf) -> bool {
+    let is_outage =
+        |what_if: &WhatIf| matches!(&what_if.path[..], [all, _, key] if all == "clusters" && key != "capacity");
+    (a.path[0] == "timeline" && b.path[0] == "timeline") || (is_outage(a) && is_outage(b) && a.path[1] == b.path[1])
 }
 
 fn reset(what_ifs: &[WhatIf]) -> Edit {
