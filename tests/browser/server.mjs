@@ -15,7 +15,13 @@ const TYPES = {
 };
 
 /** Serves `folder` under `prefix`, and `pages` (path to text) beside it. */
-export async function serve({ folder, prefix = "/", pages = {}, headers = {} }) {
+export async function serve({
+  folder,
+  prefix = "/",
+  pages = {},
+  headers = {},
+  send = (response, body) => response.end(body),
+}) {
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     const file = folder && path.startsWith(prefix) && join(folder, normalize(path.slice(prefix.length - 1)));
@@ -24,7 +30,7 @@ export async function serve({ folder, prefix = "/", pages = {}, headers = {} }) 
       "content-type": TYPES[extname(path)] ?? "application/octet-stream",
       ...headers,
     });
-    response.end(body || "");
+    send(response, body || "");
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const origin = `http://127.0.0.1:${server.address().port}`;

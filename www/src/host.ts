@@ -14,6 +14,9 @@ let clients = 0;
 export class Host {
   readonly #client = ++clients;
   #report?: () => Report;
+  #answered?: () => void;
+  /** Setting up the editor takes as long as a small answer does, so that goes first, unless it is slow to come. */
+  readonly #firstAnswer = new Promise<void>((resolve) => setTimeout((this.#answered = resolve), 600));
 
   constructor(
     readonly element: HTMLElement,
@@ -53,9 +56,11 @@ export class Host {
     const get = (this.#report = () => (report ??= toReport(reportIn(reply, listing))));
     const event = new CustomEvent("report", { bubbles: true, composed: true });
     setTimeout(() => this.element.dispatchEvent(Object.defineProperty(event, "detail", { get })));
+    this.#answered?.();
   }
 
   async editor(parent: Element, typed: Callbacks["typed"], fix: Callbacks["fix"]): Promise<Editor> {
+    await this.#firstAnswer;
     const { Editor } = await import("./editor");
     return new Editor(parent, { typed, fix, complete, help });
   }
