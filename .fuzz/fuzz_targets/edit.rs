@@ -45,7 +45,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         _ => {
             let earlier = before.objects.len();
-            (Edit::Add(Sample::Servers(SampleServers { like: Some(target), population: Default::default(), earlier })), None)
+            (
+                Edit::Add(Sample::Servers(SampleServers {
+                    like: Some(target),
+                    population: Default::default(),
+                    earlier,
+                })),
+                None,
+            )
         }
     };
     if let (Ok([edited]), Some(wanted)) = (edit.apply(&files, None).as_deref(), wanted) {

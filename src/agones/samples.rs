@@ -15,7 +15,7 @@ use super::servers::{FLEET_LABEL, SET_LABEL, Servers};
 use crate::base::source::Identity;
 use crate::base::{Int, Map, apply, exchanged};
 use crate::diagnostic::Findings;
-use crate::kube::names::numbered;
+use crate::kube::names::padded;
 use crate::kube::node::Node;
 use crate::manifest::emit;
 use crate::present::{Addition, Target};
@@ -97,9 +97,11 @@ impl SampleServers {
             }
         };
         let pasted = store.all::<Node>().into_iter().map(|node| node.name().to_owned());
-        let nodes = pasted.chain(numbered("node", 1)).unique().take(Population::MOST.servers).collect_vec();
+        let nodes =
+            pasted.chain(padded("node", self.population.nodes)).unique().take(Population::MOST.servers).collect_vec();
         let namespace = &pattern.beside.namespace;
-        let names = numbered(&pattern.stem, 1).filter(|name| !is_taken(&Target::new("GameServer", namespace, name)));
+        let names = padded(&pattern.stem, self.population.servers)
+            .filter(|name| !is_taken(&Target::new("GameServer", namespace, name)));
         let mut documents = self
             .population
             .layout()

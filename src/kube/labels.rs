@@ -13,6 +13,9 @@ pub fn text(labels: &Labels) -> String {
 
 /// The labels in `typed`, or why Kubernetes would not take them.
 pub fn parse(typed: &str) -> Result<Labels, String> {
+    if typed.contains(['(', '!']) {
+        return Err("This takes only `key=value`. Other conditions go in the YAML, as `matchExpressions`.".to_owned());
+    }
     let label = |pair: &str| {
         let (key, value) =
             pair.split_once('=').ok_or_else(|| format!("Write {} as `key=value`.", words::code(pair)))?;

@@ -59,6 +59,15 @@ pub fn value_problem(value: &str) -> Option<String> {
 
 /// `name-1`, `name-2` and so on from `first`, each short enough to be a label value too.
 pub fn numbered(name: &str, first: usize) -> impl Iterator<Item = String> {
+    with_digits(name, first, 1)
+}
+
+/// The same from 1, with as many digits as `count` has, so that they sort in order.
+pub fn padded(name: &str, count: usize) -> impl Iterator<Item = String> {
+    with_digits(name, 1, count.to_string().len())
+}
+
+fn with_digits(name: &str, first: usize, digits: usize) -> impl Iterator<Item = String> {
     let stem: String = name.chars().take(56).collect();
-    (first..).map(move |number| format!("{}-{number}", stem.trim_end_matches(['-', '.'])))
+    (first..).map(move |number| format!("{}-{number:0digits$}", stem.trim_end_matches(['-', '.'])))
 }

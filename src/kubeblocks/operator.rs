@@ -109,6 +109,7 @@ impl<'a> Operator<'a> {
         }
         let rules = self.rules(&choice);
         traps::check_choice(&choice, findings);
+        traps::check_dedicated_term(&choice, &rules, findings);
         traps::check_template_name(&choice, &rules, findings);
         let merge = self.merge(&choice, self.versions_that_differ(&choice, &rules));
         (choice.workload(rules), merge)

@@ -4,7 +4,7 @@ use super::choice::Choice;
 use super::cluster::Cluster;
 use super::component::Component;
 use super::label_keys::COMPONENT_NAME;
-use super::legacy::Legacy;
+use super::legacy::{Legacy, WORKLOAD_TYPE};
 use super::level::{Group, Level};
 use super::report::Merge;
 use super::version::Version;
@@ -118,6 +118,18 @@ fn check_legacy(legacy: &Legacy, choice: &Choice, findings: &mut Findings) {
         if let Some(value) = text.split(',').find(|value| value.trim() != *value) {
             let message = format!("The value {} of {} keeps its space.", words::code(value), words::code(key));
             findings.add(Code::SpaceInNodeLabels, &legacy.node_labels.site, message);
+        }
+    }
+}
+
+/// The term that `DedicatedNode` stands for, written out in a policy.
+pub fn check_dedicated_term(choice: &Choice, rules: &PodRules, findings: &mut Findings) {
+    let is_written = |site: &&Site| choice.policy.is_some() && site.path.contains("schedulingPolicy");
+    for own in rules.pod_terms().iter().filter(|own| own.repels) {
+        let names_type = own.term.label_selector.as_ref().is_some_and(|selector| selector.names(WORKLOAD_TYPE));
+        if let Some(site) = own.term.from.site().filter(is_written).filter(|_| names_type) {
+            let message = "This rule looks for a label that pods lack since 0.8, so even replicas can share a node.";
+            findings.add(Code::WeakDedicatedNode, site, message);
         }
     }
 }

@@ -207,8 +207,10 @@ impl<'a> Filter<'a> for Spread<'a> {
             (Code::SpreadStalls, "can take no more replicas")
         };
         let name = format!("The {} {}", wording::domain(domains.key), words::code(domains.names[lowest]));
-        let message =
-            format!("{name} {cause}. That holds the others at `maxSkew`, though {} is free.", cycle.name(free));
+        let message = format!(
+            "{name} {cause}. The others may then get only `maxSkew` more than it has, though {} is free.",
+            cycle.name(free)
+        );
         findings.add(code, &cycle.pod().site(&self.constraint.from), message);
     }
 }

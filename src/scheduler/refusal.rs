@@ -91,7 +91,7 @@ impl Refusal<'_> {
             Self::Lost => format!("{is} lost"),
             Self::Tainted(taint) => format!("{has} the taint {}", words::code(&taint.to_string())),
             Self::LacksLabel { key, value } => format!("{lacks} {}", words::code(&format!("{key}={value}"))),
-            Self::NoNodeTerm => format!("{} no required node term", words::agree(nodes, "meets", "meet")),
+            Self::NoNodeTerm => format!("{} not meet its node affinity", words::agree(nodes, "does", "do")),
             Self::PortTaken(port) => format!("{has} the host port {port} in use"),
             Self::NoDrawnPorts => format!("{has} too few dynamic ports left"),
             Self::TooManyPods => format!("{has} no pod slot left"),

@@ -72,7 +72,8 @@ impl<'a> Stall<'a> {
             self.reasons.insert(Refusal::NotNamed, self.nodes - candidates.len());
         }
         let mut usable = Usable::default();
-        let mut furthest: Option<(usize, Refusal)> = None;
+        // A node with the labels that the pod asks for says more than one without, whichever filter stops it.
+        let mut furthest: Option<((bool, usize), Refusal)> = None;
         let mut failed = Vec::new();
         for node in candidates {
             let by_filter = cycle.filters.iter().enumerate();
@@ -84,7 +85,11 @@ impl<'a> Stall<'a> {
             }
             let skew = failed.iter().map(|&(_, refusal)| refusal).find(|refusal| matches!(refusal, Refusal::Skewed(_)));
             match (failed.iter().find(|(_, refusal)| refusal.is_lasting()), skew) {
-                (Some(&lasting), _) => furthest = furthest.into_iter().chain([lasting]).max_by_key(|&(at, _)| at),
+                (Some(&(at, lasting)), _) => {
+                    let is_wanted =
+                        !failed.iter().any(|(_, one)| matches!(one, Refusal::LacksLabel { .. } | Refusal::NoNodeTerm));
+                    furthest = furthest.into_iter().chain([((is_wanted, at), lasting)]).max_by_key(|&(rank, _)| rank);
+                }
                 (None, Some(skew)) => *usable.skewed.entry(skew).or_default() += 1,
                 (None, None) => *usable.others.entry(first).or_default() += 1,
             }

@@ -18,10 +18,10 @@ pub enum Control {
     Replicas(i64),
     Strategy(UpdateFix),
     Rule(ReplicaRule),
-    /// Its whole `nodeSelector`.
+    /// All the labels that a node must have.
     NodeLabels(Labels),
     Tolerate {
-        toleration: Toleration,
+        toleration: Box<Toleration>,
         is_on: bool,
     },
     /// The component gets a copy of the Cluster's `schedulingPolicy`.

@@ -63,8 +63,10 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
         .flat_map(|placement| &placement.unchecked)
         .sorted_by_key(|one| !one.is_decisive)
         .map(|one| one.text.as_str());
-    let versions = entries.iter().filter_map(|entry| entry.kubeblocks.as_ref()?.doubt()).collect_vec();
-    let doubts = doubts.chain(versions.iter().map(String::as_str)).unique().collect_vec();
+    let mut versions = entries.iter().filter_map(|entry| entry.kubeblocks.as_ref()?.doubt()).peekable();
+    let several = || "the KubeBlocks version, which is a guess that changes the rules".to_owned();
+    let version = versions.peek().is_some().then(|| versions.all_equal_value().unwrap_or_else(|_| several()));
+    let doubts = doubts.chain(version.as_deref()).unique().collect_vec();
     let more = (doubts.len() > DOUBTS).then(|| format!("{} more", words::number(doubts.len() - DOUBTS)));
     let waits =
         entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and losing each zone and node");

@@ -65,7 +65,7 @@ fn outline_one(entry: &Scheduling, outline: &mut Outline) {
     if let Some(nodes) = &entry.placement {
         outline.table(placement(nodes));
         outline.text(entry.update.as_ref().filter(|update| !update.hangs).map(|update| update.summary.clone()));
-        outline.table(losses(nodes));
+        outline.table(losses(entry, nodes));
         outline.text(loss_note(entry));
     }
 }
@@ -228,7 +228,8 @@ fn placement(placement: &Placement) -> Table {
 }
 
 /// Zones, and then nodes. Those whose loss comes to the same share a row.
-pub fn losses(placement: &Placement) -> Table {
+pub fn losses(entry: &Scheduling, placement: &Placement) -> Table {
+    let may_vote = summary::may_vote(entry);
     let outcome = |loss: &DomainLoss| (loss.of, loss.running, loss.moved, loss.limit.clone());
     let row = |alike: &[DomainLoss]| {
         let loss = &alike[0];
@@ -243,17 +244,15 @@ pub fn losses(placement: &Placement) -> Table {
             }
             many => format!("any of {}, such as {}", words::count(many, loss.of.as_str()), loss.name),
         };
-        Row::new(vec![
-            Cell::text(names),
-            Cell::number(words::number(loss.running)),
-            Cell::check(loss.keeps_majority, if loss.keeps_majority { "kept" } else { "lost" }),
-            Cell::number(words::number(loss.moved)),
-            Cell::prose(&waits),
-        ])
+        let majority = Cell::check(loss.keeps_majority, if loss.keeps_majority { "kept" } else { "lost" });
+        let kept = [Cell::text(names), Cell::number(words::number(loss.running))].into_iter();
+        let displaced = [Cell::number(words::number(loss.moved)), Cell::prose(&waits)];
+        Row::new(kept.chain(may_vote.then_some(majority)).chain(displaced).collect())
     };
     let rows = placement.losses.as_deref().unwrap_or_default().chunk_by(|a, b| outcome(a) == outcome(b)).map(row);
     let first = if placement.after_loss.is_some() { "If this is lost too" } else { "If this is lost" };
-    Table::new([first, "Keep running", "Majority", "Move", "Wait"], rows.collect())
+    let columns = [first, "Keep running"].into_iter().chain(may_vote.then_some("Majority")).chain(["Move", "Wait"]);
+    Table::new(columns, rows.collect())
 }
 
 /// What a real cluster does differently when it loses nodes.

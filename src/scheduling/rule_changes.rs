@@ -181,8 +181,50 @@ impl WrittenRules {
         }
     }
 
+    /// The conditions of its one required node term that ask for one value, by their place in it.
+    fn required_pairs(&self) -> Vec<(usize, &str, &String)> {
+        let [term] = self.rules.affinity.node_terms() else { return Vec::new() };
+        let tests = term.match_expressions.iter().enumerate();
+        let single = tests.filter(|(_, test)| test.operator == "In" && test.values.len() == 1);
+        single.map(|(index, test)| (index, &*test.key, &test.values[0])).collect()
+    }
+
+    /// Those that a node must have, whether `nodeSelector` or the node affinity says so.
+    pub(super) fn node_labels(&self) -> Labels {
+        self.required_pairs()
+            .into_iter()
+            .map(|(_, key, value)| (key, value))
+            .chain(self.rules.node_selector.iter())
+            .collect()
+    }
+
+    pub(super) fn has_other_node_rules(&self) -> bool {
+        self.rules.affinity.node_terms().iter().flat_map(|term| term.requirements()).count()
+            > self.required_pairs().len()
+    }
+
+    /// New ones go to `nodeSelector`.
     pub(super) fn set_node_labels(&self, wanted: &Labels) -> Vec<Change> {
-        labels::changes(&self.below(&["nodeSelector"]), &self.kept(), &self.rules.node_selector, wanted)
+        let (kept, dropped): (Vec<_>, Vec<_>) =
+            self.required_pairs().into_iter().partition(|&(_, key, value)| wanted.get(key) == Some(value));
+        let selector = &self.rules.node_selector;
+        let is_in_term = |key: &str| selector.get(key).is_none() && kept.iter().any(|&(_, other, _)| other == key);
+        let selected: Labels = wanted.iter().filter(|(key, _)| !is_in_term(key)).collect();
+        let mut changes = labels::changes(&self.below(&["nodeSelector"]), &self.kept(), selector, &selected);
+        for (index, ..) in dropped.iter().rev() {
+            let index = index.to_string();
+            let path = self.below(&[
+                "affinity",
+                "nodeAffinity",
+                REQUIRED,
+                "nodeSelectorTerms",
+                "0",
+                "matchExpressions",
+                &index,
+            ]);
+            changes.push(Change::prune(&path, &self.kept()));
+        }
+        changes
     }
 
     /// Switching one off removes every toleration that covers it.
@@ -201,19 +243,22 @@ impl WrittenRules {
     }
 }
 
-/// Whether `own` tolerates all that `other` does.
+/// Whether `own` tolerates the taint that `other` stands for.
 pub(super) fn covers(own: &Toleration, other: &Toleration) -> bool {
-    own == other || other.only_taint().is_some_and(|taint| own.tolerates(&taint))
+    own == other || other.taint().is_some_and(|taint| own.tolerates(&taint))
 }
 
 impl Toleration {
-    pub(super) fn for_only(taint: &Taint) -> Self {
+    pub(super) fn for_taint(taint: &Taint) -> Self {
         let any_value = Self::of(&taint.key, taint.effect.as_str());
-        Self { operator: "Equal".to_owned(), value: taint.value.clone(), ..any_value }
+        if taint.value.is_empty() {
+            any_value
+        } else {
+            Self { operator: "Equal".to_owned(), value: taint.value.clone(), ..any_value }
+        }
     }
 
-    fn only_taint(&self) -> Option<Taint> {
-        let effect = Effect::named(&self.effect).filter(|_| self.operator != "Exists")?;
-        Some(Taint { key: self.key.clone(), value: self.value.clone(), effect })
+    fn taint(&self) -> Option<Taint> {
+        Some(Taint { key: self.key.clone(), value: self.value.clone(), effect: Effect::named(&self.effect)? })
     }
 }

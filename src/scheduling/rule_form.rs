@@ -30,6 +30,8 @@ pub struct RuleBuilder {
     /// Each relation in each domain. A DaemonSet has none.
     pub rules: Vec<ReplicaRule>,
     pub node_labels: Labels,
+    /// Whether its required node affinity asks for more than those.
+    pub has_other_node_rules: bool,
     pub offered_labels: Vec<labels::Offered>,
     pub tolerations: Vec<TolerationSwitch>,
 }
@@ -49,9 +51,9 @@ pub struct Conversion {
     pub note: String,
 }
 
-/// The toleration for a taint that was typed as kubectl writes it.
+/// The toleration for a taint that was typed as kubectl writes it. Without a value, any value is tolerated.
 pub fn toleration_for(typed: &str) -> Result<Toleration, String> {
-    Taint::parse(typed).map(|taint| Toleration::for_only(&taint))
+    Taint::parse(typed).map(|taint| Toleration::for_taint(&taint))
 }
 
 impl RuleForm {
@@ -81,11 +83,13 @@ fn reach(choice: &Choice) -> Option<String> {
 
 impl Conversion {
     fn of(choice: &Choice) -> Option<Self> {
-        let what = "It rewrites `affinity` and `tolerations` for every component of the Cluster";
+        let what = "It replaces `affinity` and `tolerations`, and any comments in them, for every component";
         let note = match conversion(choice.cluster, choice.version) {
             Err(note) => return Some(Self { is_possible: false, note }),
             Ok(changes) if changes.is_empty() => return None,
-            Ok(_) if choice.version == Version::V0_7 => format!("{what}. The result needs KubeBlocks 0.9 or later."),
+            Ok(_) if choice.version == Version::V0_7 => {
+                format!("{what}. The result needs KubeBlocks 0.9 or later, where `DedicatedNode`'s rule does nothing.")
+            }
             Ok(_) if choice.version == Version::V1_0 => {
                 format!("{what}, so that the pods get the rules that 0.9 gave them.")
             }
@@ -101,7 +105,8 @@ impl RuleBuilder {
         let rules = Relation::ALL.into_iter().cartesian_product(Domain::ALL).filter(|_| !is_daemon_set).map(rule);
         Self {
             rules: rules.collect(),
-            node_labels: written.rules.node_selector.clone(),
+            node_labels: written.node_labels(),
+            has_other_node_rules: written.has_other_node_rules(),
             offered_labels: labels::offered(&nodes.iter().map(|node| &node.labels).collect_vec(), "node"),
             tolerations: switches(&written.rules.tolerations, nodes),
         }
@@ -112,7 +117,7 @@ impl RuleBuilder {
 fn switches(written: &[Toleration], nodes: &[&Node]) -> Vec<TolerationSwitch> {
     let taints =
         nodes.iter().flat_map(|node| &node.taints).filter(|taint| !taint.key.starts_with("node.kubernetes.io/"));
-    let offered = taints.unique().take(OFFERED_TAINTS).map(Toleration::for_only).collect_vec();
+    let offered = taints.unique().take(OFFERED_TAINTS).map(Toleration::for_taint).collect_vec();
     let others = written.iter().filter(|own| !offered.iter().any(|one| covers(own, one))).take(OFFERED_TAINTS);
     let switch = |toleration: &Toleration| {
         let Toleration { key, value, effect, .. } = toleration;

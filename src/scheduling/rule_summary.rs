@@ -47,8 +47,9 @@ fn rules(entry: &Scheduling) -> String {
         ([], _) => format!("{all}, and none is required, so replicas may share a node"),
         ([only], [_]) => format!("one rule, and it is required: {}", only.text),
         ([only], _) => format!("{all}, and one is required: {}", only.text),
-        ([first, others @ ..], _) => {
-            format!("{all}, and {} are required: {}, and {} more", required.len(), first.text, others.len())
+        ([first, others @ ..], rules) => {
+            let which = if required.len() == rules.len() { "all".to_owned() } else { words::number(required.len()) };
+            format!("{all}, {which} of them required: {}, and {} more", first.text, others.len())
         }
     };
     format!("Each pod of {} has {has}.", words::name(&entry.full_name()))

@@ -37,9 +37,14 @@ pub fn trouble(entry: &Scheduling) -> Trouble {
     }
 }
 
-/// Three or more replicas with identities are likely to vote.
+/// Whether its replicas have identities.
+pub fn may_vote(entry: &Scheduling) -> bool {
+    matches!(entry.kind.as_str(), "StatefulSet" | "Cluster")
+}
+
+/// Three or more of those are likely to vote.
 fn needs_majority(entry: &Scheduling) -> bool {
-    matches!(entry.kind.as_str(), "StatefulSet" | "Cluster") && entry.replicas >= 3
+    may_vote(entry) && entry.replicas >= 3
 }
 
 /// How many replicas must keep running through a loss. None for a workload that is not meant to last one.
@@ -176,6 +181,7 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
         (Some(hang), ..) => format!("{all}, but an update {hang}."),
         (_, Some(survivors), _) => format!("{all}, but {} running.", leaves(survivors)),
         _ if placement.after_loss.is_some() => format!("{all}, away from the lost nodes."),
+        (.., Some(Headroom { replicas: 0, .. })) => format!("{all}, and one more would not fit."),
         (.., Some(headroom)) => format!("{all}, with {}.", room(headroom)),
         _ if is_running => format!("{all}."),
         _ => format!("{all}, and {}can run on {open}.", if entry.replicas > 1 { "the first " } else { "" }),
@@ -197,7 +203,6 @@ pub fn leaves(survivors: &Survivors) -> String {
 /// "room for 12 more".
 fn room(headroom: &Headroom) -> String {
     match *headroom {
-        Headroom { replicas: 0, .. } => "no room for more".to_owned(),
         Headroom { replicas, is_lower_bound: true } => format!("room for at least {} more", words::number(replicas)),
         Headroom { replicas, .. } => format!("room for {} more", words::number(replicas)),
     }

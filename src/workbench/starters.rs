@@ -60,6 +60,7 @@ fn starter(kind: &Kind) -> Option<Starter> {
 
 fn servers() -> String {
     let server = |(name, state, node): (&str, &str, &str)| {
+        let rooms = usize::from(state == "Allocated");
         format!(
             "apiVersion: agones.dev/v1
 kind: GameServer
@@ -68,7 +69,10 @@ metadata:
   labels: {{agones.dev/fleet: arena}}
 spec:
   template: {{spec: {{containers: [{{name: arena}}]}}}}
-status: {{state: {state}, nodeName: {node}}}
+status:
+  state: {state}
+  nodeName: {node}
+  counters: {{rooms: {{count: {rooms}, capacity: 4}}}}
 "
         )
     };

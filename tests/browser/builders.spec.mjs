@@ -67,12 +67,14 @@ test("a legacy affinity says that it edits the whole Cluster, and converts", asy
 
 test("200 servers on 20 nodes, 60% Allocated, in one step", async ({ app }) => {
   await app.choose("ramp", "Servers");
-  for (const [name, value] of Object.entries({ Servers: "200", Nodes: "20", "Allocated %": "60" }))
-    await app.field(`Sample: ${name}`).fill(value);
+  await app.field("Allocated %").fill("140");
+  await expect(app.problem).toHaveText("The most is 100.");
+  await expect(app.button("Add sample servers")).toBeDisabled();
+  for (const [name, value] of Object.entries({ Servers: "200", "On nodes": "20", "Allocated %": "60" }))
+    await app.element.getByRole("spinbutton", { name, exact: true }).fill(value);
   await app.button("Add sample servers").dblclick();
   await expect(app.lead).toHaveText("200 GameServers on 20 nodes: 120 Allocated and 80 Ready.");
   await app.button("Add a request").click();
-  await app.button("Allocation").click();
   await expect(app.lead).toContainText("The request gets arena-");
 });
 
@@ -109,6 +111,8 @@ test("selectors are added, edited and removed", async ({ app }) => {
   await app.button("Remove selector #3").click();
   await app.enter("Free rooms of selector #1", "1");
   await expect.poll(app.text).toBe(example("burst"));
+  await app.enter("Each request adds to rooms", "2");
+  await app.expectText(/action: Increment, amount: 2/);
   await pick(app, "Scheduling", "Distributed");
   await app.expectText(/scheduling: Distributed/);
 });
@@ -138,6 +142,7 @@ test("a cluster is renamed, with its outage", async ({ app, page }) => {
   await app.field("Name of eu").fill("europe");
   await page.keyboard.press("Enter");
   await expect(app.lead).toContainText("europe is down");
+  await expect(app.button("Rename europe")).toBeFocused();
   await app.button("Outage in europe").click();
   await expect.poll(app.text).toBe(example("weighted-split").replace("clusterName: eu", "clusterName: europe"));
 });

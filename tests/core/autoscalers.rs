@@ -82,7 +82,7 @@ fn each_deletion_names_its_deciding_key() {
     let servers = [("a", "Ready", "n1"), ("b", "Scheduled", "n2"), ("c", "Ready", "n2"), ("d", "Allocated", "n2")];
     let servers = servers.map(|(name, state, node)| server_of_fleet(name, state, node)).concat();
     let fleet = analyze(&(fleet("replicas: 2") + &servers)).fleets.remove(0);
-    assert_eq!(fleet.summary, "arena has 2 replicas, and no autoscaler. This sync deletes a and b.");
+    assert_eq!(fleet.summary, "This sync deletes a and b. arena has 2 replicas, and no autoscaler.");
     assert_eq!(
         fleet.deletions.iter().map(|deletion| &*deletion.reason).collect::<Vec<_>>(),
         ["its node has 1 Ready or Allocated, against 2 for c", "it is not yet Ready, unlike c on the same node"]

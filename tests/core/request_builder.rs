@@ -1,7 +1,7 @@
 //! The controls of requests, clusters and sample servers, and what the answers say of them.
 
 use allocsim::analyze;
-use allocsim::workbench::features::request::{Control, FreeRoom, RequestForm};
+use allocsim::workbench::features::request::{Control, FreeRoom, Increment, RequestForm};
 use allocsim::workbench::features::totals::{Population, SampleServers, ServerRow};
 use allocsim::workbench::features::{self, Detail, DetailQuery, Sample, labels, routing};
 use allocsim::workbench::{Edit, Target};
@@ -48,6 +48,17 @@ fn selectors_are_edited_in_whichever_form_they_are_written() {
         let labelled = after(&text, Control::Labels { selector: 0, labels: labels::parse("mode=duel").unwrap() });
         assert_ne!(pick(&labelled).as_deref(), Some("b"), "{labelled}");
     }
+}
+
+#[test]
+fn a_request_can_use_up_room() {
+    let selectors = "selectors: [{gameServerState: Allocated, counters: {rooms: {minAvailable: 1}}}]";
+    let text = request(selectors) + &servers() + &scenario("requests: 3");
+    let adding = |amount| Control::Increment(Increment { key: "rooms".to_owned(), amount });
+    let counting = after(&text, adding(Some(1)));
+    assert_eq!([&text, &counting].map(|text| analyze(text).allocations[0].tally.served), [3, 1]);
+    assert_eq!(form(&counting).increments[0].amount, Some(1));
+    assert_eq!(after(&counting, adding(None)), text);
 }
 
 #[test]

@@ -177,10 +177,13 @@ fn the_nodes_offer_their_labels_and_taints() {
 
     let [gpu] = &builder.tolerations[..] else { panic!("{:?}", builder.tolerations) };
     assert_eq!((&*gpu.text, gpu.is_on), ("gpu=true:NoSchedule", false));
-    let tolerate = |is_on| Control::Tolerate { toleration: gpu.toleration.clone(), is_on };
+    let tolerate = |is_on| Control::Tolerate { toleration: gpu.toleration.clone().into(), is_on };
     let text = after(&text, tolerate(true));
     assert_eq!(first(&text).placement.unwrap().schedulable, 3);
     assert_eq!(after(&after(&text, tolerate(false)), Control::NodeLabels(labels::parse("").unwrap())), start);
+
+    let untolerated = first(&after(&start, Control::NodeLabels(labels::parse("disk=ssd").unwrap())));
+    assert!(untolerated.summary.contains("it does not tolerate `gpu=true:NoSchedule`"), "{}", untolerated.summary);
 
     let wide = format!("{DEPLOYMENT}      tolerations: [{{key: gpu, operator: Exists}}]\n{NODES}");
     assert!(form(&wide).builder.unwrap().tolerations[0].is_on);
@@ -190,6 +193,7 @@ fn the_nodes_offer_their_labels_and_taints() {
 #[test]
 fn a_typed_taint_is_checked() {
     assert_eq!(scheduling::toleration_for(" a=b:NoExecute ").unwrap().effect, "NoExecute");
+    assert_eq!(scheduling::toleration_for("a:NoSchedule").unwrap().operator, "Exists");
     for (typed, reason) in
         [("a=b", "key=value:NoSchedule"), ("a=b:Never", "The effect is"), ("a b:NoSchedule", "`a b`")]
     {
@@ -246,6 +250,18 @@ fn converting_moves_on_from_a_version_without_policies_and_saves_what_a_later_on
         let entry = first(&after(&before, Control::ConvertToPolicy));
         assert_eq!((entry.rules.len(), entry.kubeblocks.unwrap().version), (4, then));
     }
+}
+
+#[test]
+fn converted_node_labels_can_still_be_changed_and_a_dedicated_node_is_still_warned_of() {
+    let legacy = "  affinity: {nodeLabels: {pool: db, disk: 'ssd,nvme'}, tenancy: DedicatedNode}\n";
+    let text = after(&cluster("v1alpha1", &format!("{legacy}{TWO_COMPONENTS}")), Control::ConvertToPolicy);
+    assert_eq!(analyze(&text).diagnostics[0].code, allocsim::Code::WeakDedicatedNode);
+    let builder = form(&text).builder.unwrap();
+    assert_eq!((&*labels::text(&builder.node_labels), builder.has_other_node_rules), ("pool=db", true));
+    assert_eq!(after(&text, Control::NodeLabels(builder.node_labels)), text);
+    let moved = first(&after(&text, Control::NodeLabels(labels::parse("pool=web").unwrap())));
+    assert_eq!(texts(&moved)[..2], ["only on nodes with `pool=web`", "only on nodes with `disk in (ssd,nvme)`"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ import {
   type Completion,
   type CompletionContext,
   type CompletionResult,
+  acceptCompletion,
 } from "@codemirror/autocomplete";
 import type { EditorState, Extension } from "@codemirror/state";
 import {
@@ -118,6 +119,8 @@ export function assist(schemas: Schemas): Extension {
     autocompletion({ override: [(context) => complete(schemas, context)], icons: false }),
     hover,
     keymap.of([
+      // Only while the list is open. Otherwise Tab leaves the editor.
+      { key: "Tab", run: acceptCompletion },
       { key: "F1", run: showHelp },
       { key: "Escape", run: hideHelp },
     ]),

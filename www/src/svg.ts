@@ -10,6 +10,7 @@ const PAINT = [
   "font-family",
   "font-size",
   "font-weight",
+  "paint-order",
   "display",
 ];
 const MARGIN = 16;

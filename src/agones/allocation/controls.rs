@@ -24,6 +24,8 @@ pub struct RequestForm {
     /// How many it has, listed or not.
     pub count: usize,
     pub offered_labels: Vec<labels::Offered>,
+    /// One for each counter, unless the request lowers it.
+    pub increments: Vec<Increment>,
     pub is_packed: bool,
     /// None for a single-cluster request.
     pub policy_selector: Option<PolicySelector>,
@@ -49,6 +51,13 @@ pub struct FreeRoom {
     pub least: Option<i64>,
 }
 
+/// What each request adds to one counter of its server.
+#[apply(exchanged)]
+pub struct Increment {
+    pub key: String,
+    pub amount: Option<i64>,
+}
+
 #[apply(exchanged)]
 pub struct PolicySelector {
     pub labels: Labels,
@@ -59,6 +68,7 @@ pub struct PolicySelector {
 #[apply(exchanged)]
 pub struct PolicyLabels {
     pub target: Target,
+    pub cluster: String,
     pub labels: Labels,
     pub is_selected: bool,
 }
@@ -71,6 +81,7 @@ pub enum Control {
     Free { selector: usize, room: FreeRoom },
     Add { count: usize },
     Remove { selector: usize, count: usize },
+    Increment(Increment),
     Packed(bool),
     PolicySelector(Labels),
 }
@@ -97,10 +108,27 @@ impl RequestForm {
             selectors: (0..count.min(LISTED)).map(|index| SelectorForm::of(request, index, &levels)).collect(),
             count,
             offered_labels: labels::offered(&states().map(|state| &state.labels).collect_vec(), "server"),
+            increments: increments(request, &levels),
             is_packed: request.is_packed(),
             policy_selector: find_routed(store, request).map(|routed| PolicySelector::of(routed, store)),
         })
     }
+}
+
+fn increments(request: &Request, offered: &[(CounterOrList, &str)]) -> Vec<Increment> {
+    let counters =
+        offered.iter().copied().chain(request.levels()).filter(|&(which, _)| which == CounterOrList::Counter);
+    let increment = |(which, key): (CounterOrList, &str)| {
+        let action = request.actions.iter().find(|action| action.which == which && action.key == key);
+        Increment { key: key.to_owned(), amount: action.and_then(|action| action.step) }
+    };
+    counters
+        .sorted()
+        .dedup()
+        .take(LISTED)
+        .map(increment)
+        .filter(|one| one.amount.is_none_or(|amount| amount >= 0))
+        .collect()
 }
 
 impl SelectorForm {
@@ -135,6 +163,7 @@ impl PolicySelector {
         let own = store.all::<Policy>().into_iter().filter(|policy| policy.id.namespace == request.id.namespace);
         let row = |policy: &Policy| PolicyLabels {
             target: Target::of(&policy.id),
+            cluster: policy.cluster().to_owned(),
             labels: policy.labels.clone(),
             is_selected: request.selector.matches(&policy.labels),
         };
@@ -152,6 +181,13 @@ impl Control {
             Self::Remove { selector, .. } => {
                 let site = request.selectors.get(*selector)?.site.as_ref()?;
                 Some(vec![Change::prune(&steps_of(&site.path), &["spec"])])
+            }
+            Self::Increment(Increment { key, amount }) => {
+                let [verb, by] = ["action", "amount"].map(|field| ["spec", "counters", key, field]);
+                Some(match amount {
+                    Some(amount) => vec![Change::set(&verb, "Increment"), Change::set(&by, amount)],
+                    None => vec![Change::prune(&verb, &["spec"]), Change::prune(&by, &["spec"])],
+                })
             }
             Self::Packed(is_packed) => {
                 Some(vec![Change::set(&["spec", "scheduling"], if *is_packed { "Packed" } else { "Distributed" })])

@@ -62,6 +62,8 @@ pub fn sample_policy(store: &Store, sample: &SamplePolicy) -> Option<Addition> {
     let beside = last.map_or(site.owner, |policy| policy.id.clone());
     let selected_by = last.map(|policy| &policy.labels).or(request.map(|request| &request.selector.match_labels))?;
     let namespace = Syntax::Yaml.scalar(&beside.namespace);
+    let connection = last.and_then(|policy| policy.connection.value.as_ref());
+    let target = Syntax::Yaml.scalar(connection.map_or(&beside.namespace, |connection| &connection.namespace));
     let priority = last.map_or(1, |policy| policy.priority.value);
     let labels = emit::field("  ", "labels", selected_by);
     let yaml = format!(
@@ -75,7 +77,7 @@ metadata:
   weight: 100
   connectionInfo:
     clusterName: {name}
-    namespace: {namespace}
+    namespace: {target}
     allocationEndpoints: [{name}.example.com]
     secretName: {name}-client
 "

@@ -44,7 +44,11 @@ pub(super) fn facts(fleet: &Fleet, facts: &mut Facts) {
 
 /// A set that is not in the input has no name yet.
 pub fn set_name(set: &FleetSet) -> &str {
-    set.name.as_deref().unwrap_or(if set.previous_replicas + set.servers == 0 { "a new set" } else { "its set" })
+    set.name.as_deref().unwrap_or(if set.previous_replicas + set.servers == 0 {
+        "A new GameServerSet"
+    } else {
+        "Its GameServerSet"
+    })
 }
 
 /// What each entry of a Chain answers.

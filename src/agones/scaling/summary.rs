@@ -10,8 +10,12 @@ use crate::agones::fleet::{Family, Scale, Set};
 use crate::base::words;
 
 pub fn of(family: &Family, sets: &[Set], deletions: &[Deletion], postponed: usize, scale: &Scale) -> String {
-    let sentences =
+    let mut sentences =
         [rollout(family, sets), Some(size(family, scale)), deleted(family, deletions, postponed), spared(family)];
+    // Named deletions are the news. "That deletes" needs the size before it.
+    if family.is_counted {
+        sentences.swap(1, 2);
+    }
     sentences.into_iter().flatten().join(" ")
 }
 

@@ -123,9 +123,12 @@ fn summary(servers: &[&GameServer]) -> String {
     };
     let nodes = servers.iter().map(|server| &server.node).filter(|node| !node.is_empty()).unique().count();
     let all = words::count(servers.len(), "GameServer");
-    match words::and(states.map(clause)) {
-        states if states.is_empty() => "The cluster would take none of these GameServers.".to_owned(),
-        states if nodes == 0 => format!("{all}: {states}."),
-        states => format!("{all} on {}: {states}.", words::count(nodes, "node")),
+    let place = if nodes == 0 { String::new() } else { format!(" on {}", words::count(nodes, "node")) };
+    match states.as_slice() {
+        [] => "No GameServer is left to show.".to_owned(),
+        [("", _)] => format!("{all}{place}, not yet created."),
+        [(state, 1)] => format!("{all}{place}, which is {state}."),
+        [(state, _)] => format!("{all}{place}, all {state}."),
+        _ => format!("{all}{place}: {}.", words::and(states.map(clause))),
     }
 }

@@ -32,7 +32,7 @@ pub fn analyze(utf8: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsErr
 /// `JSON.parse` would round its 64-bit numbers.
 #[wasm_bindgen(js_name = reportIn)]
 pub fn report_in(reply: &[u8], listing: &[u8]) -> Result<JsValue, JsError> {
-    let read = |reply| match serde_json::from_slice(reply)? {
+    let read = |reply| match Reply::from_json(reply)? {
         Reply::Simulated(simulation) => Ok(simulation.report),
         _ => Err(JsError::new("the reply holds no Report")),
     };

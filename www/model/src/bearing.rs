@@ -1,6 +1,7 @@
 //! The findings that bear on the answer in view, and so are shown beside it.
 
 use allocsim::{Code, Diagnostic, Report, Severity};
+use itertools::Itertools;
 
 use crate::view::View;
 
@@ -17,6 +18,8 @@ fn in_headline(view: View) -> &'static [Code] {
     }
 }
 
+/// The notices that can overturn an answer, and that no headline tells.
+const GRAVE_NOTICES: [Code; 2] = [Code::NotSimulated, Code::TermSelectsNothing];
 /// Findings of these topics bear on every answer that their object takes part in.
 const GENERAL_TOPICS: [&str; 3] = ["Reading", "Admission", "Scenarios"];
 
@@ -62,7 +65,7 @@ fn subjects(view: View, report: &Report) -> Vec<[&str; 3]> {
     }
 }
 
-/// Errors first, and then warnings. `index` is that of the entry in view, in its section.
+/// The gravest first. `index` is that of the entry in view, in its section.
 pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagnostic> {
     let Concerns { topics, kinds } = concerns(view);
     let subjects = subjects(view, report);
@@ -77,7 +80,7 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
         (topics.contains(&topic) || (GENERAL_TOPICS.contains(&topic) && takes_part))
             && own.is_none_or(|own| *own == object || !subjects.contains(&object))
     };
-    let of = |severity| report.diagnostics.iter().filter(move |finding| finding.severity == severity);
-    let is_told = |finding: &Diagnostic| in_headline(view).contains(&finding.code);
-    of(Severity::Error).chain(of(Severity::Warning)).filter(|finding| !is_told(finding)).filter(bears).collect()
+    let is_grave = |finding: &&Diagnostic| finding.severity != Severity::Info || GRAVE_NOTICES.contains(&finding.code);
+    let untold = report.diagnostics.iter().filter(|finding| !in_headline(view).contains(&finding.code));
+    untold.filter(is_grave).filter(bears).sorted_by_key(|finding| finding.severity).collect()
 }

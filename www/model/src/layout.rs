@@ -19,7 +19,7 @@ pub struct Layout {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Excerpt {
     views: Vec<View>,
-    pub figure: Option<&'static str>,
+    figure: Option<&'static str>,
 }
 
 /// In the element's `figure` attribute, so these never change.
@@ -51,6 +51,11 @@ impl Excerpt {
         let names = views.split([',', ' ']).filter(|name| !name.is_empty());
         let view = |name| View::named(name).ok_or_else(|| unknown("view", name, &View::ALL.map(View::name)));
         Ok(Self { views: names.map(view).collect::<Result<_, _>>()?, figure: None })
+    }
+
+    /// None unless `view` is the one that has it.
+    pub fn figure(&self, view: Option<View>) -> Option<&'static str> {
+        self.figure.filter(|_| self.views.first() == view.as_ref())
     }
 
     /// In the author's order. If the input has nothing for any of them, it is not narrowed.

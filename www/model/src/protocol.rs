@@ -89,3 +89,10 @@ pub struct Link {
     pub fragment: Option<String>,
     pub secrets: usize,
 }
+
+impl Reply {
+    /// The page and the JS module both read replies. As one function, that code is in the wasm only once.
+    pub fn from_json(json: &[u8]) -> serde_json::Result<Self> {
+        serde_json::from_slice(json)
+    }
+}

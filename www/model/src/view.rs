@@ -87,8 +87,9 @@ impl View {
         ][self as usize]
     }
 
+    /// By its name, or by the label of its tab.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|view| view.name() == name)
+        Self::ALL.into_iter().find(|view| view.name() == name || view.label().eq_ignore_ascii_case(name))
     }
 
     pub fn entries(self, report: &Report) -> Vec<Entry> {
@@ -117,6 +118,9 @@ impl View {
                 views.swap(at, at + 1);
             }
         };
+        if !objects.iter().any(|object| object.kind == "GameServer") {
+            postpone([Self::Overflow, Self::Allocation]);
+        }
         if !has_cluster {
             postpone([Self::Merge, Self::Placement]);
         }

@@ -32,7 +32,7 @@ pub fn App(AppProps { runtime, host }: &AppProps) -> Html {
             <ContextProvider<Locked> context={Locked(model.is_locked())}>
                 <ContextProvider<Rc<Palette>> context={model.answers.palette.clone()}>
                     <ContextProvider<Details> context={model.answers.details.clone()}>
-                        <ContextProvider<OnlyFigure> context={OnlyFigure(model.layout.excerpt.figure)}>
+                        <ContextProvider<OnlyFigure> context={OnlyFigure(model.layout.excerpt.figure(model.view()))}>
                             {layout(&model)}
                         </ContextProvider<OnlyFigure>>
                     </ContextProvider<Details>>

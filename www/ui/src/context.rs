@@ -34,13 +34,15 @@ pub struct OnlyFigure(pub Option<&'static str>);
 pub struct Bearing {
     pub first: Vec<Diagnostic>,
     pub count: usize,
+    pub names_file: bool,
 }
 
 impl Bearing {
-    pub fn of(findings: Vec<&Diagnostic>) -> Self {
+    pub fn of(answer: &Answer, findings: Vec<&Diagnostic>) -> Self {
         const SHOWN: usize = 2;
         Self {
             count: findings.len(),
+            names_file: answer.input.files.len() > 1,
             first: findings.into_iter().unique_by(|finding| finding.code.as_str()).take(SHOWN).cloned().collect(),
         }
     }

@@ -8,7 +8,9 @@ fn example(id: &str) -> &'static str {
 
 #[test]
 fn an_unknown_view_or_figure_is_named() {
-    assert_eq!(Excerpt::read("routing, fleet", "histogram").unwrap().figure, Some("histogram"));
+    let histogram = Excerpt::read("", "histogram").unwrap();
+    assert_eq!([View::Routing, View::Fleet].map(|view| histogram.figure(Some(view))), [Some("histogram"), None]);
+    assert_eq!(Excerpt::read("Failover, affinity", ""), Excerpt::read("rehearse merge", ""));
     assert!(Excerpt::read("routing pie", "").unwrap_err().starts_with("There is no view `pie`"));
     assert!(Excerpt::read("", "pie").unwrap_err().starts_with("There is no figure `pie`"));
 }
@@ -16,10 +18,14 @@ fn an_unknown_view_or_figure_is_named() {
 #[test]
 fn a_finding_bears_on_its_own_entry_only() {
     let pod = |name: &str, rules: &str| {
-        format!("---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{containers: [{{name: a, image: a}}], {rules}}}}}\n")
+        format!(
+            "---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{containers: [{{name: a, image: a}}], {rules}}}}}\n"
+        )
     };
     let broken_policy = "---\n{apiVersion: multicluster.agones.dev/v1, kind: GameServerAllocationPolicy, metadata: {name: bad}, spec: {}}\n";
-    let text = [example("zero-weight"), &pod("good", ""), &pod("odd", "tolerations: [{operator: Maybe}]"), broken_policy].concat();
+    let text =
+        [example("zero-weight"), &pod("good", ""), &pod("odd", "tolerations: [{operator: Maybe}]"), broken_policy]
+            .concat();
     let report = allocsim::analyze(&text);
     let names = |view, index| {
         let findings = bearing::findings(&report, view, Some(index));

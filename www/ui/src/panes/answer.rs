@@ -41,8 +41,10 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
         (Some(View::Compare), None) => html! { <p class="note">{"Comparing…"}</p> },
         (Some(view), _) => html! { <EntryView {view} {answer} picked={picked.clone()} /> },
         (None, _) => {
-            let bearing =
-                Bearing::of(report.diagnostics.iter().filter(|finding| finding.severity == Severity::Error).collect());
+            let bearing = Bearing::of(
+                answer,
+                report.diagnostics.iter().filter(|finding| finding.severity == Severity::Error).collect(),
+            );
             html! { <ContextProvider<Bearing> context={bearing}><NoAnswer {answer} /></ContextProvider<Bearing>> }
         }
     };

@@ -185,7 +185,7 @@ impl Runtime {
     }
 
     async fn read_reply(&self, job: JobId, bytes: Uint8Array) -> Event {
-        let Ok(reply) = serde_json::from_slice(&bytes.to_vec()) else {
+        let Ok(reply) = Reply::from_json(&bytes.to_vec()) else {
             return Event::Failed(job, "Its reply is damaged.".to_owned());
         };
         if let Reply::Simulated(simulation) = &reply {

@@ -40,7 +40,6 @@ pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
         <>
             <Lead>{prose(&fleet.summary)}</Lead>
             <p class="note">{prose(&fleet.basis)}</p>
-            <TimelineOffer {answer} index={*index} />
             <Figure id="sets" title="GameServerSets" table={move |()| tables::sets(&tabled)}>
                 <Sets fleet={&fleet} />
             </Figure>
@@ -49,6 +48,7 @@ pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
                     <TableView label="Servers that go" table={tables::deletions(&fleet)} />
                 </Section>
             }
+            <TimelineOffer {answer} index={*index} />
             <Section title="Autoscaler">
                 if let Some(autoscaler) = &fleet.autoscaler {
                     <TableView label="Policies" table={tables::entries(autoscaler)} />

@@ -54,7 +54,7 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
     let entries = view.entries(&answer.report);
     let chosen = Entry::picked(&entries, picked);
     let choice = |entry: &Entry| Choice::new(&entry.title, Some(entry) == chosen, Action::Pick(entry.title.clone()));
-    let bearing = Bearing::of(bearing::findings(&answer.report, *view, chosen.and_then(|entry| entry.index)));
+    let bearing = Bearing::of(answer, bearing::findings(&answer.report, *view, chosen.and_then(|entry| entry.index)));
     let body = match chosen {
         Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),
         Some(_) => html! { <Overview {answer} /> },

@@ -1,6 +1,8 @@
 //! The form of a GameServerAllocation: its selectors, and the policies that it selects.
 
-use allocsim::workbench::features::request::{Control, FreeRoom, PolicyLabels, PolicySelector, SelectorForm};
+use allocsim::workbench::features::request::{
+    Control, FreeRoom, Increment, PolicyLabels, PolicySelector, SelectorForm,
+};
 use allocsim::workbench::features::{self, Detail, DetailQuery, labels};
 use allocsim::workbench::{Edit, Target, words};
 use allocsim::{Location, ObjectRef, Report};
@@ -35,6 +37,16 @@ pub fn Request(RequestProps { target }: &RequestProps) -> Html {
     let row = |(index, selector): (usize, &SelectorForm)| {
         html! { <Selector {index} {count} form={selector.clone()} offered={form.offered_labels.clone()} edit={&edit} /> }
     };
+    let increment = |Increment { key, amount }: &Increment| {
+        let edited = key.clone();
+        let set = edit.reform(move |amount| Control::Increment(Increment { key: edited.clone(), amount }));
+        html! {
+            <Captioned title={format!("Each request adds to {key}")}>
+                <NumberField label={format!("Each request adds to {key}")} value={*amount} bounds={Bounds::new(1, i64::MAX)}
+                    edit={set.reform(Some)} clear={set.emit(None)} />
+            </Captioned>
+        }
+    };
     html! {
         <Section title="The request">
             if let Some(selector) = &form.policy_selector {
@@ -55,6 +67,14 @@ pub fn Request(RequestProps { target }: &RequestProps) -> Html {
                     }
                 </span>
             </div>
+            if !form.increments.is_empty() {
+                <div class="row">
+                    {for form.increments.iter().map(increment)}
+                    if form.increments.iter().all(|one| one.amount.is_none()) {
+                        <span class="note">{"Without this, a request uses up no room on its server."}</span>
+                    }
+                </div>
+            }
         </Section>
     }
 }
@@ -63,13 +83,18 @@ fn policy_selector(
     PolicySelector { labels: wanted, policies }: &PolicySelector,
     edit: &Callback<Control, Edit>,
 ) -> Html {
-    let row = |PolicyLabels { target, labels: own, is_selected }: &PolicyLabels| {
+    let row = |PolicyLabels { target, cluster, labels: own, is_selected }: &PolicyLabels| {
+        let name = if *cluster == target.name {
+            cluster.clone()
+        } else {
+            format!("{} ({})", target.name, words::name(cluster))
+        };
         let (edited, old) = (target.clone(), own.clone());
         let read = move |typed: String| labels::relabel(&old, &typed).map(|changes| Edit::Set(edited.clone(), changes));
         html! {
             <div key={target.name.as_str()} class="form-row">
                 <span class={if *is_selected { "pass" } else { "fail" }}>
-                    {if *is_selected { format!("✓ {}", target.name) } else { format!("✗ {}, left out", target.name) }}
+                    {if *is_selected { format!("✓ {name}") } else { format!("✗ {name}, left out") }}
                 </span>
                 <Field label={format!("Labels of {}", target.name)} value={labels::text(own)} {read} placeholder="no labels" />
             </div>

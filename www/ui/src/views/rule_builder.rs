@@ -63,10 +63,10 @@ fn controls(builder: &RuleBuilder, edit: &Callback<Control, Edit>) -> Html {
     let read_taint = move |typed: String| match typed.trim() {
         "" => Ok(Edit::WhatIf(Vec::new())),
         typed => scheduling::toleration_for(typed)
-            .map(|toleration| tolerate.emit(Control::Tolerate { toleration, is_on: true })),
+            .map(|toleration| tolerate.emit(Control::Tolerate { toleration: toleration.into(), is_on: true })),
     };
     let switch = |TolerationSwitch { text, toleration, is_on }: &TolerationSwitch| {
-        let does = edit.emit(Control::Tolerate { toleration: toleration.clone(), is_on: !is_on });
+        let does = edit.emit(Control::Tolerate { toleration: toleration.clone().into(), is_on: !is_on });
         html! { <Button class="switch" label={format!("Tolerate {text}")} pressed={*is_on} {does}>{text}</Button> }
     };
     html! {
@@ -82,6 +82,9 @@ fn controls(builder: &RuleBuilder, edit: &Callback<Control, Edit>) -> Html {
                 <LabelsField label="Only on nodes with these labels" labels={builder.node_labels.clone()}
                     offered={builder.offered_labels.clone()} placeholder="any node, or key=value"
                     edit={edit.reform(Control::NodeLabels)} />
+                if builder.has_other_node_rules {
+                    <span /><p class="note">{"A node must also meet the node affinity in the YAML."}</p>
+                }
             </div>
             <div class="form-row">
                 <strong>{"Tolerate"}</strong>

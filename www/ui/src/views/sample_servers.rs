@@ -8,7 +8,7 @@ use allocsim::workbench::{Edit, Target, words};
 use allocsim_model::Answer;
 use yew::prelude::*;
 
-use crate::widgets::{Button, Captioned, Choice, Position, Select, prose};
+use crate::widgets::{Captioned, Choice, Select, Size, Sizes, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct SampleServersOfferProps {
@@ -20,40 +20,36 @@ pub struct SampleServersOfferProps {
 
 #[component]
 pub fn SampleServersOffer(SampleServersOfferProps { answer, text, owners }: &SampleServersOfferProps) -> Html {
-    let population = use_state(Population::default);
     let picked = use_state(|| None);
     let like = owners.iter().find(|owner| picked.as_ref() == Some(*owner)).or(owners.first());
-    let field = |title: &'static str, first: usize, of: fn(&mut Population) -> &mut usize| {
-        let [value, last] = [*population, Population::MOST].map(|mut population| *of(&mut population));
-        let population = population.clone();
-        let onpick = move |value| {
-            let mut changed = *population;
-            *of(&mut changed) = value;
-            population.set(changed);
-        };
-        html! { <Captioned {title}><Position label={format!("Sample: {title}")} {value} {first} {last} {onpick} /></Captioned> }
-    };
+    let [usual, most] = [Population::default(), Population::MOST];
+    let sizes = vec![
+        Size { title: "Servers", usual: usual.servers, least: 1, most: most.servers },
+        Size { title: "On nodes", usual: usual.nodes, least: 1, most: most.nodes },
+        Size { title: "Allocated %", usual: usual.allocated, least: 0, most: most.allocated },
+    ];
     let choice = |owner: &Target| {
         let (picked, target) = (picked.setter(), owner.clone());
         let text = format!("{} {}", owner.kind, words::name(&owner.name));
         Choice::new(text, Some(owner) == like, Callback::from(move |()| picked.set(Some(target.clone()))))
     };
+    let choices: Vec<Choice> = owners.iter().map(choice).collect();
     let earlier = answer.report.objects.iter().filter(|object| object.kind == "GameServer").count();
-    let add = Edit::Add(Sample::Servers(SampleServers { like: like.cloned(), population: *population, earlier }));
+    let like = like.cloned();
+    let edit = move |numbers: Vec<usize>| {
+        let population = Population { servers: numbers[0], nodes: numbers[1], allocated: numbers[2] };
+        Edit::Add(Sample::Servers(SampleServers { like: like.clone(), population, earlier }))
+    };
     html! {
         <div class="offer">
-            <p>{prose(text)}</p>
-            <div class="row sample-sizes">
-                {field("Servers", 1, |population| &mut population.servers)}
-                {field("Nodes", 1, |population| &mut population.nodes)}
-                {field("Allocated %", 0, |population| &mut population.allocated)}
-                if owners.len() > 1 {
-                    <Captioned title="For">
-                        <Select label="Sample: owner" choices={Vec::from_iter(owners.iter().map(choice))} />
-                    </Captioned>
+            if !text.is_empty() {
+                <p>{prose(text)}</p>
+            }
+            <Sizes {sizes} {edit} label="Add sample servers" is_primary={earlier == 0}>
+                if choices.len() > 1 {
+                    <Captioned title="For"><Select label="Owner of the samples" {choices} /></Captioned>
                 }
-                <Button class={classes!((earlier == 0).then_some("primary"))} does={add}>{"Add sample servers"}</Button>
-            </div>
+            </Sizes>
         </div>
     }
 }

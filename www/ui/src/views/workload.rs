@@ -75,7 +75,7 @@ pub fn Rules(WorkloadProps { entry }: &WorkloadProps) -> Html {
 #[component]
 pub fn NodeTerms(WorkloadProps { entry }: &WorkloadProps) -> Html {
     html! {
-        if !entry.node_terms.is_empty() {
+        if entry.node_terms.len() > 1 {
             <Section title="A node must meet">
                 <div class="tree">
                     <strong>{"any of"}</strong>

@@ -48,7 +48,7 @@ pub struct LeadProps {
 /// The answer in a sentence, and under it the findings that bear on it.
 #[component]
 pub fn Lead(LeadProps { children }: &LeadProps) -> Html {
-    let Bearing { first, count } = use_context().unwrap_or_default();
+    let Bearing { first, count, names_file } = use_context().unwrap_or_default();
     let is_read_only = use_locked();
     let show_all = use_page().runtime;
     let show_all = Callback::from(move |()| {
@@ -61,7 +61,7 @@ pub fn Lead(LeadProps { children }: &LeadProps) -> Html {
             if count > 0 {
                 <ul class="bearing" aria-label="Findings that bear on this answer">
                     for finding in &first {
-                        <Finding finding={finding.clone()} names_file=false {is_read_only} />
+                        <Finding finding={finding.clone()} {names_file} {is_read_only} />
                     }
                     if count > first.len() {
                         <li>

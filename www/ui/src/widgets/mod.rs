@@ -10,6 +10,7 @@ pub mod marks;
 mod numbers;
 mod plot;
 mod select;
+mod sizes;
 mod table;
 mod text;
 
@@ -23,6 +24,7 @@ pub use marks::ClusterName;
 pub use numbers::{DurationField, NumberField, Position, Slider};
 pub use plot::{BarAxis, Plot, Tick};
 pub use select::{Choice, Select};
+pub use sizes::{Size, Sizes};
 pub use table::{Pager, Scroller, TableView};
 pub use text::{Captioned, More, Offer, Section, Snippet, SourceLink, prose};
 

@@ -108,10 +108,8 @@ pub fn Slider(SliderProps { label, value, least, reach, step, edit }: &SliderPro
 #[derive(Properties, PartialEq)]
 pub struct PositionProps {
     pub label: AttrValue,
-    /// From `first` to `last`.
+    /// From 1 to `last`.
     pub value: usize,
-    #[prop_or(1)]
-    pub first: usize,
     pub last: usize,
     pub onpick: Callback<usize>,
     #[prop_or_default]
@@ -120,9 +118,9 @@ pub struct PositionProps {
 
 /// Picks which of several things to look at, and changes no text.
 #[component]
-pub fn Position(PositionProps { label, value, first, last, onpick, has_slider }: &PositionProps) -> Html {
+pub fn Position(PositionProps { label, value, last, onpick, has_slider }: &PositionProps) -> Html {
     let typed = use_state(|| None::<String>);
-    let bounds = Bounds::new(*first as i64, *last as i64);
+    let bounds = Bounds::new(1, *last as i64);
     let oninput = {
         let (typed, onpick) = (typed.setter(), onpick.clone());
         Callback::from(move |event: InputEvent| {
@@ -137,11 +135,11 @@ pub fn Position(PositionProps { label, value, first, last, onpick, has_slider }:
     html! {
         <>
             if *has_slider {
-                <input type="range" aria-label={label} min={first.to_string()} max={last.to_string()} value={value.to_string()}
+                <input type="range" aria-label={label} min="1" max={last.to_string()} value={value.to_string()}
                     oninput={&oninput} />
             }
             <span class="field numeric">
-                <input type="number" aria-label={number_label} min={first.to_string()} max={last.to_string()} value={text}
+                <input type="number" aria-label={number_label} min="1" max={last.to_string()} value={text}
                     {oninput} onblur={move |_| typed.set(None)} />
                 <Problem reason={problem} />
             </span>

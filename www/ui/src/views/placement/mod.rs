@@ -130,7 +130,7 @@ fn Stops(WorkloadProps { entry }: &WorkloadProps) -> Html {
 #[component]
 fn Outlook(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let Scheduling { placement: Some(placement), update, .. } = &**entry else { return Html::default() };
-    let losses = scheduling::losses(placement);
+    let losses = scheduling::losses(entry, placement);
     let note = scheduling::loss_note(entry).map(|note| html! { <p class="note">{note}</p> });
     html! {
         <>

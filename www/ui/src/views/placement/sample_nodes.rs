@@ -8,7 +8,7 @@ use allocsim::workbench::features::scheduling::SampleNodes;
 use allocsim_model::Answer;
 use yew::prelude::*;
 
-use crate::widgets::{Button, Captioned, Position, prose};
+use crate::widgets::{Size, Sizes, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct SampleNodesOfferProps {
@@ -17,30 +17,29 @@ pub struct SampleNodesOfferProps {
 
 #[component]
 pub fn SampleNodesOffer(SampleNodesOfferProps { answer }: &SampleNodesOfferProps) -> Html {
-    let chosen = use_state(SampleNodes::default);
     if answer.report.objects.iter().any(|object| object.kind == "Node") {
         return Html::default();
     }
-    let field = |title: &'static str, of: fn(&mut SampleNodes) -> &mut usize| {
-        let [value, last] = [*chosen, SampleNodes::MOST].map(|mut nodes| *of(&mut nodes));
-        let chosen = chosen.clone();
-        let onpick = move |value| {
-            let mut nodes = *chosen;
-            *of(&mut nodes) = value;
-            chosen.set(nodes);
-        };
-        html! { <Captioned {title}><Position label={title} {value} {last} {onpick} /></Captioned> }
+    let [usual, most] = [SampleNodes::default(), SampleNodes::MOST];
+    let size = |title, of: fn(SampleNodes) -> usize| Size { title, usual: of(usual), least: 1, most: of(most) };
+    let sizes = vec![
+        size("Nodes", |nodes| nodes.count),
+        size("Zones", |nodes| nodes.zones),
+        size("CPUs each", |nodes| nodes.cpus),
+        size("GiB each", |nodes| nodes.memory),
+    ];
+    let edit = |numbers: Vec<usize>| {
+        Edit::Add(Sample::Nodes(SampleNodes {
+            count: numbers[0],
+            zones: numbers[1],
+            cpus: numbers[2],
+            memory: numbers[3],
+        }))
     };
     html! {
         <div class="offer">
             <p>{prose("Paste `kubectl get nodes,pods -A -o yaml`, or try it on samples.")}</p>
-            <div class="row">
-                {field("Nodes", |nodes| &mut nodes.count)}
-                {field("Zones", |nodes| &mut nodes.zones)}
-                {field("CPUs each", |nodes| &mut nodes.cpus)}
-                {field("GiB each", |nodes| &mut nodes.memory)}
-            </div>
-            <Button class="primary" does={Edit::Add(Sample::Nodes(*chosen))}>{"Add sample Nodes"}</Button>
+            <Sizes {sizes} {edit} label="Add sample Nodes" is_primary=true />
         </div>
     }
 }

@@ -36,7 +36,7 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
     let row = |(name, odds): (&str, &ClusterOdds)| {
         let policies = policies(routing, name).sorted_by_key(|(_, policy)| place(policy)).collect_vec();
         html! {
-            <div key={name} class={classes!("cluster-row", colour_class(palette.look(name)))}>
+            <div key={policies.first().map_or(name, |(_, policy)| &policy.name)} class={classes!("cluster-row", colour_class(palette.look(name)))}>
                 <Identity {routing} name={name.to_owned()} served={odds.served} />
                 <div class="policies">
                     for &(priority, policy) in &policies {
@@ -71,8 +71,10 @@ struct IdentityProps {
 /// A cluster's name and share, or the field that renames it.
 #[component]
 fn Identity(IdentityProps { routing, name, served }: &IdentityProps) -> Html {
-    let is_renaming = use_state(|| false);
+    let is_renaming = use_state_eq(|| false);
     let pressed = *is_renaming;
+    let closer = is_renaming.setter();
+    use_effect_with(name.clone(), move |_| closer.set(false));
     let node = use_node_ref();
     use_effect_with((pressed, node.clone()), |(_, node)| {
         let field = node.cast::<Element>().and_then(|row| row.query_selector("input").ok()?);

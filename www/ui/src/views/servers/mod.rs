@@ -7,13 +7,14 @@ use std::rc::Rc;
 use allocsim::workbench::features::totals::{self, Column, ServersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery, Sample};
 use allocsim::workbench::{Edit, Target, Window, words};
-use allocsim_model::Answer;
+use allocsim::{Diagnostic, Severity};
+use allocsim_model::{Action, Answer, View};
 use itertools::Itertools;
 use yew::prelude::*;
 
 use super::sample_servers::SampleServersOffer;
-use crate::context::use_detail;
-use crate::widgets::{Button, Lead, Offer, Pager, Scroller, Section, TableView};
+use crate::context::{use_detail, use_locked, use_page};
+use crate::widgets::{Button, Lead, Pager, Scroller, Section, TableView};
 use row::Server;
 
 /// How many Fleets and sets samples are offered for.
@@ -39,21 +40,36 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
     let table = totals::table(&report.totals);
     let owners = report.totals.iter().sorted_by_key(|totals| totals.servers > 0).take(OWNERS);
     let owners: Vec<Target> = owners.map(|owner| Target::new(&owner.kind, &owner.namespace, &owner.name)).collect();
-    let text = match count {
-        0 => "Paste `kubectl get gameservers -o yaml`, or make some up.",
-        _ => "Make up more servers.",
+    let is_refused =
+        |finding: &&Diagnostic| finding.severity == Severity::Error && finding.kind.as_deref() == Some("GameServer");
+    let has_valid = count > report.diagnostics.iter().filter(is_refused).unique_by(|finding| &finding.name).count();
+    let text = if count == 0 { "Paste `kubectl get gameservers -o yaml`, or make some up." } else { "" };
+    let samples = html! {
+        if has_valid || !owners.is_empty() {
+            <SampleServersOffer {answer} {owners} {text} />
+        }
     };
+    let runtime = use_page().runtime;
+    let add_request = Callback::from(move |()| {
+        runtime.send(Edit::Add(Sample::Request(None)));
+        runtime.send(Action::Show(Some(View::Allocation)));
+    });
+    let disabled = use_locked();
     html! {
         <>
             if count > 0 {
-                <ServerTable {count} />
+                <ServerTable {count}>
+                    {samples}
+                    if has_valid && report.allocations.is_empty() {
+                        <div class="row">
+                            <Button does={add_request} {disabled}>{"Add a request"}</Button>
+                            <span class="note">{"See which of these a GameServerAllocation would get."}</span>
+                        </div>
+                    }
+                </ServerTable>
             } else {
                 <Lead>{"The input has no GameServers yet."}</Lead>
-            }
-            <SampleServersOffer {answer} {owners} {text} />
-            if count > 0 && report.allocations.is_empty() {
-                <Offer label="Add a request" does={Edit::Add(Sample::Request(None))}
-                    missing="Which of these would a request get? The Allocation tab then shows it." />
+                {samples}
             }
             if table.total > 0 {
                 <Section title="Totals"><TableView label="Totals" {table} /></Section>
@@ -66,10 +82,12 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
 struct ServerTableProps {
     /// How many the input has, valid or not.
     count: usize,
+    /// What stands between the headline and the table.
+    children: Html,
 }
 
 #[component]
-fn ServerTable(&ServerTableProps { count }: &ServerTableProps) -> Html {
+fn ServerTable(&ServerTableProps { count, ref children }: &ServerTableProps) -> Html {
     let query = use_state(|| ServersQuery {
         sort: Column::Name,
         descending: false,
@@ -121,6 +139,7 @@ fn ServerTable(&ServerTableProps { count }: &ServerTableProps) -> Html {
     html! {
         <>
             <Lead>{left_out}{&list.summary}</Lead>
+            {children.clone()}
             <Pager label="GameServers" total={list.total} window={query.window.clone()}
                 onchange={change.reform(move |window| ServersQuery { window, ..paged.clone() })} />
             <Scroller label="GameServers">
