@@ -26,7 +26,7 @@ pub fn upstream_in_use(report: &Report) -> String {
         report
             .scheduling
             .iter()
-            .any(|entry| entry.kind != "Fleet" || entry.is_of_interest())
+            .any(|entry| entry.kind != "Fleet" || entry.placement.is_some() || !entry.yaml.is_empty())
             .then(|| "Kubernetes 1.34.3".to_owned()),
         (!report.federation.is_empty()).then(|| "Kubernetes Federation v1".to_owned()),
     ];

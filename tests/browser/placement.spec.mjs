@@ -66,7 +66,7 @@ test("a Pending replica stands apart, and any replica is explained", async ({ ap
 
 test("a click takes a zone or a node down, the replicas move, and a reload keeps that", async ({ app }) => {
   await place(app, threeZones(2), deployment("web", 3, 1));
-  await expect(app.rows("Losses")).toHaveText([/^zone a, b or c2✓ kept10$/, /^node a1, b1 or c1/]);
+  await expect(app.rows("Losses")).toHaveText([/^zone a, b or c210$/, /^node a1, b1 or c1/]);
   await app.button("Take down zone a").click();
   await expect(app.lead).toHaveText("After the loss, 2 of 3 replicas keep running and 1 moves.");
   await expect(all(app, ".zone.lost .replica")).toHaveCount(0);

@@ -58,7 +58,7 @@ test("the cursor shows each controller's last decision, which leads to its line"
   await expect(cursor(app).locator(".decisions dt")).toHaveText([
     "Autoscaler",
     "Fleet controller",
-    "Set controller",
+    "GameServerSet",
     "Overflow",
   ]);
   await expect(cursor(app)).toContainText("120 allocated + 60 buffer = 180.");

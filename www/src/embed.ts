@@ -72,7 +72,7 @@ class AllocSim extends Base implements AllocSimElement {
     this.#holder.adoptStyles();
     if (this.getAttribute("page") === "") restoreTheme(this);
     this.#connection = new AbortController();
-    watchTheme(() => this.#applyTheme(), this.#connection.signal);
+    watchTheme(this, () => this.#applyTheme(), this.#connection.signal);
     this.#applyTheme();
     if (this.hasAttribute("page")) return void this.#start();
     this.#content.observe(this, { childList: true, characterData: true, subtree: true });

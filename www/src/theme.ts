@@ -2,10 +2,12 @@
 type Theme = "light" | "dark";
 
 const KEY = "allocsim.theme";
+const TRANSPARENT = "rgba(0, 0, 0, 0)";
 const system = (): MediaQueryList => matchMedia("(prefers-color-scheme: dark)");
 
 /** From 0 for black to 1 for white. A colour that mostly shows what is behind it has none. */
 function lightness(colour: string): number | undefined {
+  if (colour === TRANSPARENT) return undefined;
   const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   if (!canvas) return undefined;
   canvas.fillStyle = colour;
@@ -32,13 +34,13 @@ export function themeOf(element: Element): Theme {
 }
 
 /** Calls back when the page may have changed its theme, until `signal` aborts. */
-export function watchTheme(changed: () => void, signal: AbortSignal): void {
+export function watchTheme(element: Element, changed: () => void, signal: AbortSignal): void {
   const observer = new MutationObserver(changed);
   for (const root of document.querySelectorAll("html, body")) observer.observe(root, { attributes: true });
   signal.addEventListener("abort", () => observer.disconnect());
   system().addEventListener("change", changed, { signal });
   addEventListener("load", changed, { signal });
-  addEventListener("transitionend", (event) => event.propertyName.endsWith("color") && changed(), { signal });
+  addEventListener("transitionend", ({ target }) => (target as Node).contains(element) && changed(), { signal });
 }
 
 /** The full page's own switch. Storage may be blocked, and then the choice lasts until a reload. */

@@ -67,7 +67,7 @@ pub static QUESTIONS: [Question; 6] = [
     Question {
         topic: Topic::Marks,
         text: "Who is marked or deleted?",
-        system: "Agones Fleets",
+        system: "Agones scale-downs",
         examples: &[
             example!("overflow", "Scale-down with overflow", None),
             example!("scale-down", "Which Ready servers go", Some(View::Fleet)),
