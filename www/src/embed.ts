@@ -66,9 +66,8 @@ class AllocSim extends Base implements AllocSimElement {
       Reflect.deleteProperty(this, "value");
       this.value = value;
     }
-    const problem = unsupported();
-    this.#fallBack(problem);
-    if (problem) return;
+    this.#fallBack();
+    if (unsupported()) return;
     this.#holder.adoptStyles();
     if (this.getAttribute("page") === "") restoreTheme(this);
     this.#connection = new AbortController();
@@ -119,7 +118,9 @@ class AllocSim extends Base implements AllocSimElement {
     this.#simulator?.narrow(this.getAttribute("views") ?? "", this.getAttribute("figure") ?? "");
   }
 
-  #fallBack(problem?: string): void {
+  #fallBack(problem = unsupported()): void {
+    // The page's static frame must not go on saying that it is loading.
+    if (problem) this.querySelector(".frame main")?.remove();
     this.#holder.fallBack(this.#given, problem);
   }
 
