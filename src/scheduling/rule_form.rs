@@ -88,7 +88,7 @@ impl Conversion {
             Err(note) => return Some(Self { is_possible: false, note }),
             Ok(changes) if changes.is_empty() => return None,
             Ok(_) if choice.version == Version::V0_7 => {
-                format!("{what}. The result needs KubeBlocks 0.9 or later, where `DedicatedNode`'s rule does nothing.")
+                format!("{what}. The result needs KubeBlocks 0.9 or later.")
             }
             Ok(_) if choice.version == Version::V1_0 => {
                 format!("{what}, so that the pods get the rules that 0.9 gave them.")

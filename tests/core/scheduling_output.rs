@@ -8,13 +8,16 @@ use crate::clusters::*;
 use crate::support::*;
 
 #[test]
+fn only_replicas_with_identities_have_a_majority_to_lose() {
+    let has_column =
+        |kind| markdown(&analyze(&(nodes("a1 b1", 4) + &workload(kind, "db", "replicas: 3", "")))).contains("Majority");
+    assert_eq!(["StatefulSet", "Deployment"].map(has_column), [true, false]);
+}
+
+#[test]
 fn markdown_has_the_event_and_the_losses() {
     let text = markdown(&analyze(&example("update-hangs")));
-    for part in [
-        "but an update hangs",
-        "0/3 nodes are available",
-        "| If this is lost | Keep running | Majority | Move | Wait |",
-    ] {
+    for part in ["but an update hangs", "0/3 nodes are available", "| If this is lost | Keep running | Move | Wait |"] {
         assert!(text.contains(part), "{part} in {text}");
     }
 }
