@@ -126,6 +126,7 @@ test("exports: Markdown, JSON with whole 64-bit numbers, and SVG", async ({ app,
     ["widening-merge", "Where each rule comes from", "pool=db"],
     ["pending-replica", "The cluster", "Pending"],
   ]) {
+    await page.bringToFront();
     await app.choose(example);
     await picture.goto(`data:image/svg+xml,${encodeURIComponent(await app.download(`SVG of: ${chart}`))}`);
     await expect(picture.locator("svg:root")).toContainText(text);
