@@ -1,4 +1,4 @@
-//! Servers and requests that the page makes up, so that a question can be asked without an export.
+//! Servers, requests and autoscalers that the page makes up, so that a question can be asked without an export.
 
 use std::sync::Arc;
 
@@ -8,14 +8,14 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::allocation::{Matchmaking, Request};
-use super::fleet::{Group, Scale, Set, resolve};
+use super::fleet::{Family, Group, Scale, Set, resolve};
 use super::routing::{Policy, RoutedRequest};
 use super::server::{Counter, CounterOrList, List, ServerState, State};
 use super::servers::{FLEET_LABEL, SET_LABEL, Servers};
 use crate::base::source::Identity;
 use crate::base::{Int, Map, apply, exchanged};
 use crate::diagnostic::Findings;
-use crate::kube::names::padded;
+use crate::kube::names::{numbered, padded};
 use crate::kube::node::Node;
 use crate::manifest::emit;
 use crate::present::{Addition, Target};
@@ -202,6 +202,24 @@ pub fn sample_request(store: &Store, namespace: Option<&str>) -> Option<Addition
         &field("selectors", &[selector]),
     ];
     Some(Addition { beside: Some(beside.clone()), yaml: yaml.concat() })
+}
+
+/// A Buffer of the Fleet's present size. None if it has an autoscaler.
+pub fn sample_autoscaler(store: &Store, target: &Target, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
+    let families = resolve(store, &store.index(), &Scale::default(), &mut Findings::default()).families;
+    let Family { fleet, .. } = families.iter().find(|family| target.is(&family.fleet.id) && family.scaler.is_none())?;
+    let Identity { name, namespace, .. } = &*fleet.id;
+    let mut names = [name.clone()].into_iter().chain(numbered(name, 2));
+    let free = names.find(|name| !is_taken(&Target::new("FleetAutoscaler", namespace, name)))?;
+    let size = fleet.replicas.value.clamp(1, 1000);
+    let policy = format!(
+        "  policy:\n    type: Buffer\n    buffer:\n      bufferSize: {size}\n      maxReplicas: {}\n",
+        size * 100
+    );
+    let head = "apiVersion: autoscaling.agones.dev/v1\nkind: FleetAutoscaler\nmetadata:\n";
+    let yaml =
+        [head, &field("name", &free), &field("namespace", namespace), "spec:\n", &field("fleetName", name), &policy];
+    Some(Addition { beside: Some(fleet.id.clone()), yaml: yaml.concat() })
 }
 
 fn field(key: &str, value: &impl Serialize) -> String {

@@ -174,7 +174,7 @@ impl Sample {
             Self::Policy(policy) => policies::sample_policy(store, policy),
             Self::Servers(servers) => servers.make(store, is_taken),
             Self::Request(namespace) => crate::agones::samples::sample_request(store, namespace.as_deref()),
-            Self::Autoscaler(fleet) => crate::agones::fleet::sample_autoscaler(store, fleet, is_taken),
+            Self::Autoscaler(fleet) => crate::agones::samples::sample_autoscaler(store, fleet, is_taken),
             Self::Nodes(nodes) => nodes.make(store),
         }
     }

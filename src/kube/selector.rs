@@ -118,6 +118,11 @@ impl Requirement {
     /// One without an operator, which is `In`.
     pub(crate) const IN: Shape = Shape::Object(Keys::Known, &[KEY, VALUES]);
 
+    /// Whether it says no more than an entry of `matchLabels` could.
+    pub(crate) fn asks_for_one_value(&self) -> bool {
+        self.operator == "In" && self.values.len() == 1
+    }
+
     pub(crate) fn read(field: &Field) -> Self {
         Self {
             key: field.get("key").string(),

@@ -50,7 +50,7 @@ fn means_replicas(selector: Option<&LabelSelector>, pod: &Pod) -> bool {
     selector.is_some_and(|selector| {
         !selector.is_empty()
             && selector.matches(&pod.labels)
-            && selector.match_expressions.iter().all(|test| test.operator == "In" && test.values.len() == 1)
+            && selector.match_expressions.iter().all(|test| test.asks_for_one_value())
     })
 }
 

@@ -10,8 +10,7 @@ use crate::kube::provenance::Provenance;
 use crate::kube::taint::{Effect, Taint};
 use crate::kube::written_rules::WrittenRules;
 use crate::kube::{
-    LabelSelector, Labels, PodAffinityTerm, Requirement, Toleration, TopologySpreadConstraint, WeightedPodTerm, labels,
-    spread,
+    LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm, labels, spread,
 };
 use crate::present::{Change, steps_of};
 
@@ -82,10 +81,9 @@ impl WrittenRules {
     fn is_about_replicas(&self, selector: Option<&LabelSelector>) -> bool {
         selector.is_some_and(|selector| {
             let is_own = |(key, value): (&str, &String)| value.is_empty() || self.labels.get(key) == Some(value);
-            let is_plain = |test: &Requirement| test.operator == "In" && test.values.len() == 1;
             !selector.is_empty()
                 && selector.match_labels.iter().all(is_own)
-                && selector.match_expressions.iter().all(|test| is_plain(test) && test.holds(&self.labels))
+                && selector.match_expressions.iter().all(|test| test.asks_for_one_value() && test.holds(&self.labels))
         })
     }
 
@@ -185,7 +183,7 @@ impl WrittenRules {
     fn required_pairs(&self) -> Vec<(usize, &str, &String)> {
         let [term] = self.rules.affinity.node_terms() else { return Vec::new() };
         let tests = term.match_expressions.iter().enumerate();
-        let single = tests.filter(|(_, test)| test.operator == "In" && test.values.len() == 1);
+        let single = tests.filter(|(_, test)| test.asks_for_one_value());
         single.map(|(index, test)| (index, &*test.key, &test.values[0])).collect()
     }
 

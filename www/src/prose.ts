@@ -1,4 +1,4 @@
-/** The core's wording, in which backticks enclose names and values. `prose` in `www/ui` does the same. */
+/** The core's wording, in which backticks enclose names and values. */
 export function prose(text: string): HTMLElement {
   const pieces = text.split("`");
   const draw = (piece: string, at: number): Node | string =>

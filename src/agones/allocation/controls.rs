@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::matchmaking::Forwarded;
+use super::matchmaking::every_request;
 use super::request::Request;
 use super::selector::{Clause, Selector};
 use crate::agones::routing::{Policy, RoutedRequest};
@@ -19,7 +19,6 @@ const LISTED: usize = 24;
 
 #[apply(exchanged)]
 pub struct RequestForm {
-    pub target: Target,
     pub selectors: Vec<SelectorForm>,
     /// How many it has, listed or not.
     pub count: usize,
@@ -87,8 +86,7 @@ pub enum Control {
 }
 
 fn find<'s>(store: &'s Store, target: &Target) -> Option<&'s Request> {
-    let forwarded = store.all::<Forwarded>().into_iter().map(|forwarded| &forwarded.0);
-    store.all::<Request>().into_iter().chain(forwarded).rfind(|request| target.is(&request.id))
+    every_request(store).rfind(|request| target.is(&request.id))
 }
 
 fn find_routed<'s>(store: &'s Store, request: &Request) -> Option<&'s RoutedRequest> {
@@ -104,7 +102,6 @@ impl RequestForm {
         let levels = levels.sorted().dedup().take(LISTED).collect_vec();
         let count = request.selectors.len();
         Some(Self {
-            target: target.clone(),
             selectors: (0..count.min(LISTED)).map(|index| SelectorForm::of(request, index, &levels)).collect(),
             count,
             offered_labels: labels::offered(&states().map(|state| &state.labels).collect_vec(), "server"),

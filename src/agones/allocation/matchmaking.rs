@@ -37,11 +37,16 @@ impl Request {
     }
 }
 
+/// Single-cluster ones first.
+pub(super) fn every_request(store: &Store) -> impl DoubleEndedIterator<Item = &Request> {
+    let forwarded = store.all::<Forwarded>().into_iter().map(|forwarded| &forwarded.0);
+    store.all::<Request>().into_iter().chain(forwarded)
+}
+
 impl<'a> Matchmaking<'a> {
-    /// The requests to choose from, single-cluster ones first.
+    /// The requests to choose from.
     pub fn requests(store: &'a Store) -> Vec<&'a Request> {
-        let forwarded = store.all::<Forwarded>().into_iter().map(|forwarded| &forwarded.0);
-        store.all::<Request>().into_iter().chain(forwarded).take(crate::limits::MATCHMAKERS).collect()
+        every_request(store).take(crate::limits::MATCHMAKERS).collect()
     }
 
     /// By the first request whose labels select the Fleet's servers.

@@ -61,7 +61,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                         }
                     </div>
                     if is_full {
-                        <Button class="quiet pin" does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
+                        <Button class="quiet" does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
                             {if baseline.is_some() { "Unpin baseline" } else { "Pin as baseline" }}
                         </Button>
                     }

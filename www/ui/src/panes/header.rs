@@ -85,7 +85,7 @@ pub fn Header(props: &HeaderProps) -> Html {
                     if !manual.is_empty() {
                         <a class="button" href={manual} target="_blank" rel="noopener">{"Manual"}</a>
                     }
-                    <Button class="theme" label="Switch between light and dark" repeats=true
+                    <Button label="Switch between light and dark" repeats=true
                         does={Callback::from(move |()| host.toggle_theme())}>{"◐"}</Button>
                 </div>
             </div>

@@ -6,7 +6,7 @@ use allocsim_model::{Action, Pane};
 use yew::prelude::*;
 
 use super::button::Button;
-use super::text::{SourceLink, prose};
+use super::text::{Content, SourceLink, prose};
 use crate::context::{Bearing, use_locked, use_page};
 
 #[derive(Properties, PartialEq)]
@@ -40,14 +40,9 @@ pub fn Finding(FindingProps { finding, names_file, is_read_only }: &FindingProps
     }
 }
 
-#[derive(Properties, PartialEq)]
-pub struct LeadProps {
-    pub children: Html,
-}
-
 /// The answer in a sentence, and under it the findings that bear on it.
 #[component]
-pub fn Lead(LeadProps { children }: &LeadProps) -> Html {
+pub fn Lead(Content { children }: &Content) -> Html {
     let Bearing { first, count, names_file } = use_context().unwrap_or_default();
     let is_read_only = use_locked();
     let show_all = use_page().runtime;

@@ -14,7 +14,7 @@ pub struct Tick {
 }
 
 impl Tick {
-    pub fn along(axis: Axis, label: fn(f64) -> String) -> Vec<Self> {
+    pub fn along(axis: Axis, label: impl Fn(f64) -> String) -> Vec<Self> {
         axis.ticks().map(|value| Self { at: value / axis.end(), label: label(value) }).collect()
     }
 

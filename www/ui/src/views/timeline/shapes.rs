@@ -55,7 +55,7 @@ impl Frame {
             10_000.0.. if value > 0.0 => format!("{}k", value / 1000.0),
             _ => words::number(value as usize),
         };
-        self.axis.ticks().map(|value| Tick { at: value / self.axis.end(), label: label(value) }).collect()
+        Tick::along(self.axis, label)
     }
 
     pub fn x_ticks(self, parts: u32) -> Vec<Tick> {
