@@ -79,6 +79,14 @@ test("an outage shows who waits, and the trace follows one request", async ({ ap
   await expect(app.lead).toContainText("paris serves every request");
 });
 
+test("an outage of a cluster without endpoints asks for no wait", async ({ app }) => {
+  await app.paste(documents(policy("paris", 1).replace(/ +allocationEndpoints.*\n/, ""), policy("ohio", 1, 2)));
+  await app.button("Outage in paris").click();
+  await expect(app.lead).toContainText("paris is down");
+  await expect(app.editor).toContainText("paris: {availability: 0}");
+  await expect(app.findings).not.toContainText("warning");
+});
+
 test("each chart is also a table, and the histogram follows its controls", async ({ app }) => {
   await app.choose("zero-weight");
   await expect(app.element.locator(".set-aside")).toHaveText(/standby.*its weight is 0/);

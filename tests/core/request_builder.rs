@@ -97,6 +97,16 @@ fn the_headline_is_the_worst_news_of_the_whole_run() {
     assert_eq!(summary(3), "1 of 3 requests gets no server: none that fits is left.");
 }
 
+#[test]
+fn a_headline_of_random_picks_speaks_of_one_run() {
+    let summary = |requests: usize| {
+        let text = request("scheduling: Distributed") + &server("a", "Ready", "n1") + &server("b", "Ready", "n1");
+        analyze(&(text + &scenario(&format!("requests: {requests}")))).allocations.remove(0).summary
+    };
+    assert_eq!(summary(2), "In one random run, both requests get a server. They use 2 servers on 1 node.");
+    assert_eq!(summary(3), "In one random run, 1 of 3 requests gets no server: none that fits is left.");
+}
+
 const ROUTED: &str = "multiClusterSetting: {enabled: true}";
 
 #[test]

@@ -17,12 +17,14 @@ pub fn of(allocation: &Allocation) -> String {
 fn of_several(Allocation { picks, tally, one_at_a_time, random, .. }: &Allocation) -> String {
     let requests = picks.len();
     let Tally { served, taken_in_batch, nothing_matches, servers, nodes, .. } = *tally;
+    // Which server one request gets can decide whether a later one gets any.
+    let run = if *random { "In one random run, " } else { "" };
     let cause = match (taken_in_batch, nothing_matches) {
         (0, 0) => {
             let all = if requests == 2 { "Both".to_owned() } else { format!("All {}", words::number(requests)) };
-            let run = if *random { "In one random run, they" } else { "They" };
+            let all = if *random { all.to_lowercase() } else { all };
             let [servers, nodes] = [words::count(servers, "server"), words::count(nodes, "node")];
-            return format!("{all} requests get a server. {run} use {servers} on {nodes}.");
+            return format!("{run}{all} requests get a server. They use {servers} on {nodes}.");
         }
         (0, _) if served == 0 => "none fits",
         (0, _) => "none that fits is left",
@@ -33,5 +35,5 @@ fn of_several(Allocation { picks, tally, one_at_a_time, random, .. }: &Allocatio
         all if all == requests => " One at a time, all would get one.".to_owned(),
         some => format!(" One at a time, {} would get one.", words::number(some)),
     });
-    format!("{}: {cause}.{}", unserved_of(requests - served, requests), singly.unwrap_or_default())
+    format!("{run}{}: {cause}.{}", unserved_of(requests - served, requests), singly.unwrap_or_default())
 }

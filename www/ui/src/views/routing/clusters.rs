@@ -44,7 +44,8 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
                             {reach} is_named={policies.len() > 1} />
                     }
                 </div>
-                <Outage cluster={name.to_owned()} availability={odds.availability} failure={odds.failure} />
+                <Outage cluster={name.to_owned()} availability={odds.availability} failure={odds.failure}
+                    is_remote={policies.iter().any(|(_, policy)| !policy.endpoints.is_empty())} />
             </div>
         }
     };

@@ -12,10 +12,12 @@ pub struct OutageProps {
     pub cluster: String,
     pub availability: f64,
     pub failure: Failure,
+    /// Whether Agones calls it. A local cluster cannot keep a request waiting.
+    pub is_remote: bool,
 }
 
 #[component]
-pub fn Outage(OutageProps { cluster, availability, failure }: &OutageProps) -> Html {
+pub fn Outage(OutageProps { cluster, availability, failure, is_remote }: &OutageProps) -> Html {
     // At 100% there is no outage, but the controls that said so must stay.
     let is_in_use = use_state_eq(|| false);
     let set_in_use = |is| {
@@ -29,7 +31,7 @@ pub fn Outage(OutageProps { cluster, availability, failure }: &OutageProps) -> H
     // An outage, to an operator, is a cluster that does not answer. A Scenario's own default is one that is full.
     let flip = Edit::WhatIf(match failure {
         _ if is_failing => vec![Change::remove(&path), Change::remove(&kind)],
-        Failure::Full => vec![Change::set(&path, &0), Change::set(&kind, Failure::Hanging.as_str())],
+        Failure::Full if *is_remote => vec![Change::set(&path, &0), Change::set(&kind, Failure::Hanging.as_str())],
         _ => vec![Change::set(&path, &0)],
     });
     let set: Callback<f64, Edit> = {
