@@ -65,11 +65,11 @@ fn what_cannot_run_exits_with_2_and_says_why() {
         (&["report"][..], "FILE"),
         (&["report", "missing.yaml"], "missing.yaml"),
         (&["report", "src"], "the folder has no YAML or JSON files"),
-        (&["report", GUARD, "--scenario", "down"], "the input has `normal` and `eu down`"),
+        (&["report", GUARD, "--scenario", "down"], "the input has ‘normal’ and ‘eu down’"),
         (&["report", ZERO, "--allow", "syntax"], "cannot be allowed"),
         (&["report", "-", "-"], "only once"),
         (&["diff", "-", "-"], "only once"),
-        (&["explain", "zero-wieght"], "Did you mean `zero-weight`?"),
+        (&["explain", "zero-wieght"], "Did you mean ‘zero-weight’?"),
     ] {
         let run = run(arguments, b"");
         assert_eq!((run.status, run.out.as_str()), (2, ""), "{arguments:?}");
@@ -162,6 +162,24 @@ fn hostile_names_come_out_as_plain_text() {
             assert!(!out.contains("\n::error::") && (format != "markdown" || !out.contains("<b>")), "{out}");
         }
     }
+}
+
+#[test]
+fn plain_text_has_quotes_in_place_of_backticks() {
+    let examples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/examples")).unwrap();
+    for example in examples.map(|entry| entry.unwrap().path()) {
+        let path = example.to_str().unwrap();
+        for arguments in [&["report", path][..], &["report", path, "-o", "github"], &["diff", SPLIT, path]] {
+            let out = run(arguments, b"").out;
+            assert!(!out.contains('`'), "{arguments:?}: {out}");
+        }
+    }
+    for command in ["report", "diff", "explain"] {
+        assert!(!run(&[command, "--help"], b"").out.contains('`'), "{command}");
+    }
+    assert!(run(&["explain", "taken-in-batch"], b"").out.contains("Retry on ‘UnAllocated’"));
+    let named = run(&["report", "-"], policy("'`eu`'", 1).as_bytes()).out;
+    assert!(named.contains("`eu`") && !named.contains("‘eu’"), "{named}");
 }
 
 #[test]

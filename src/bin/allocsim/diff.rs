@@ -10,9 +10,9 @@ use crate::output::{self, Output};
 use crate::terminal;
 
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is that of `allocsim report AFTER`: a difference alone is no failure.")]
+#[command(after_help = "The exit status is that of ‘allocsim report AFTER’: a difference alone is no failure.")]
 pub struct Arguments {
-    /// The manifests as they are: a file, a folder, or `-`
+    /// The manifests as they are: a file, a folder, or ‘-’ for standard input
     #[arg(value_hint = clap::ValueHint::AnyPath)]
     before: PathBuf,
     /// The manifests as they would be

@@ -3,11 +3,11 @@
 use allocsim::Code;
 use allocsim::workbench::words;
 
-use crate::output::Output;
+use crate::output::{Output, prose};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A code such as `zero-weight`. Without one, the whole reference is printed as Markdown
+    /// A code such as ‘zero-weight’. Without one, the whole reference is printed as Markdown
     code: Option<String>,
 }
 
@@ -17,7 +17,12 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
             let hint = || words::suggestion(name, Code::ALL.iter().map(|code| code.as_str()));
             let code = Code::parse(name)
                 .ok_or_else(|| format!("{} is not a diagnostic code.{}", words::code(name), hint()))?;
-            format!("{name} ({})\n\n{}\n\nFix: {}\n", code.severity().as_str(), code.explanation(), code.cure())
+            format!(
+                "{name} ({})\n\n{}\n\nFix: {}\n",
+                code.severity().as_str(),
+                prose(code.explanation()),
+                prose(code.cure())
+            )
         }
         None => reference(),
     };

@@ -3,6 +3,8 @@
 use allocsim::workbench::words::printable;
 use allocsim::{Diagnostic, Severity};
 
+use crate::output::prose;
+
 pub fn annotation(finding: &Diagnostic) -> String {
     let level = match finding.severity {
         Severity::Error => "error",
@@ -17,7 +19,7 @@ pub fn annotation(finding: &Diagnostic) -> String {
     format!(
         "::{level} file={file},line={line},endLine={end_line}{columns},title={}::{}%0A{}\n",
         finding.code.as_str(),
-        data(&finding.message),
-        data(&finding.cure)
+        data(&prose(&finding.message)),
+        data(&prose(&finding.cure))
     )
 }

@@ -12,10 +12,9 @@ mod terminal;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use allocsim::workbench::words::printable;
 use clap::{CommandFactory, Parser};
 
-use output::Output;
+use output::{Output, prose};
 
 /// See what Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why.
 #[derive(Parser)]
@@ -53,7 +52,7 @@ fn main() -> ExitCode {
     match printed {
         Ok(passed) => ExitCode::from(u8::from(!passed)),
         Err(reason) => {
-            eprintln!("allocsim: {}", printable(&reason));
+            eprintln!("allocsim: {}", prose(&reason));
             ExitCode::from(2)
         }
     }

@@ -11,7 +11,7 @@ use crate::{github, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// YAML or JSON files; a folder is the ones in it, and `-` is standard input
+    /// YAML or JSON files; a folder is the ones in it, and ‘-’ is standard input
     #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     /// How to print the Report

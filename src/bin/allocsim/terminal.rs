@@ -8,6 +8,8 @@ use annotate_snippets::renderer::{AnsiColor, DecorStyle, Style};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use unicode_width::UnicodeWidthStr;
 
+use crate::output::prose;
+
 const BAR_WIDTH: f64 = 20.0;
 const EXCERPT_CHARACTERS: usize = 2000;
 const BOLD: Style = Style::new().bold();
@@ -36,8 +38,8 @@ pub fn report(report: &Report, files: &[File]) -> String {
 pub fn blocks(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
         Block::Heading(text) => paint(BOLD.underline(), text) + "\n",
-        Block::Lead(text) => paint(BOLD, text) + "\n",
-        Block::Text(text) => printable(text) + "\n",
+        Block::Lead(text) => paint(BOLD, &prose(text)) + "\n",
+        Block::Text(text) => prose(text) + "\n",
         Block::Table(content) => table(content),
         Block::Yaml(text) => text.lines().map(|line| format!("  {}\n", printable(line))).collect(),
     };
@@ -51,13 +53,18 @@ fn bar(share: f64) -> String {
 }
 
 fn table(table: &Table) -> String {
-    let shown =
-        |cell: &Cell| printable(&cell.marked()) + &cell.bar.map(|share| format!(" {}", bar(share))).unwrap_or_default();
+    let shown = |cell: &Cell| {
+        let text = match cell.tone {
+            Tone::Prose | Tone::Pass | Tone::Fail => prose(&cell.marked()),
+            Tone::Plain | Tone::Number | Tone::Strong | Tone::Cluster => printable(&cell.marked()),
+        };
+        text + &cell.bar.map(|share| format!(" {}", bar(share))).unwrap_or_default()
+    };
     let mut lines = vec![String::new(); table.rows.len() + 1];
     for (index, heading) in table.columns.iter().enumerate() {
         let cells: Vec<&Cell> = table.rows.iter().filter_map(|row| row.cells.get(index)).collect();
         let texts: Vec<String> = cells.iter().map(|cell| shown(cell)).collect();
-        let heading = printable(heading);
+        let heading = prose(heading);
         let Some(width) = texts.iter().map(|text| text.width()).max().filter(|&width| width > 0) else { continue };
         let width = width.max(heading.width());
         let right = cells.iter().any(|cell| cell.tone == Tone::Number);
@@ -91,13 +98,13 @@ fn excerpt(finding: &Diagnostic, source: Option<&str>) -> String {
         Severity::Warning => Level::WARNING,
         _ => Level::INFO,
     };
-    let message = printable(&finding.message);
+    let message = prose(&finding.message);
     let file = printable(&finding.file);
     let title = level.primary_title(&message).id(finding.code.as_str());
     let group = if source.is_none() {
         title.element(annotate_snippets::Origin::path(&file))
     } else if (finding.column as usize) < EXCERPT_CHARACTERS {
-        let fix = finding.fix.as_ref().map(|fix| printable(&fix.title));
+        let fix = finding.fix.as_ref().map(|fix| prose(&fix.title));
         let underline = AnnotationKind::Primary.span(offset(finding.column)..end).label(fix);
         title.element(Snippet::source(&line).line_start(finding.line as usize).path(&file).annotation(underline))
     } else {
@@ -105,6 +112,8 @@ fn excerpt(finding: &Diagnostic, source: Option<&str>) -> String {
             annotate_snippets::Origin::path(&file).line(finding.line as usize).char_column(finding.column as usize),
         )
     };
-    Renderer::styled().decor_style(DecorStyle::Ascii).render(&[group.element(Level::HELP.message(&finding.cure))])
+    Renderer::styled()
+        .decor_style(DecorStyle::Ascii)
+        .render(&[group.element(Level::HELP.message(prose(&finding.cure)))])
         + "\n"
 }

@@ -9,8 +9,9 @@ use crate::context::{Page, use_only_figure, use_page};
 
 /// The core's wording, in which backticks enclose names and values.
 pub fn prose(text: &str) -> Html {
+    // An unpaired backtick is part of the user's own text.
     if text.matches('`').count() % 2 == 1 {
-        return text.replace('`', "").into();
+        return text.into();
     }
     let piece = |(at, piece): (usize, &str)| {
         if at % 2 == 1 {
