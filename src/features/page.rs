@@ -55,6 +55,7 @@ pub mod scheduling {
     pub use crate::scheduling::rule_summary::rules_headline;
     pub use crate::scheduling::samples::SampleNodes;
     pub use crate::scheduling::summary::{Headline, copies, more_nodes};
+    pub use crate::scheduling::upgrade::Upgrade;
 
     pub mod overview {
         pub use crate::scheduling::overview::*;

@@ -68,7 +68,7 @@ impl Federated {
             }
             Some(Located { site, .. }) => {
                 self.check(site, &listed, known.as_ref(), written.is_some(), findings);
-                summary(&selected, &excluded)
+                summary(&self.id.name, &selected, &excluded)
             }
         };
         Federation {
@@ -118,11 +118,12 @@ fn stray_key(text: &str) -> Option<String> {
     Some(format!("Federation reads `{}`, not {}. ", annotation::KEY, words::code(&entry.key)))
 }
 
-fn summary(selected: &[String], excluded: &[String]) -> String {
+fn summary(workload: &str, selected: &[String], excluded: &[String]) -> String {
+    let workload = words::code(workload);
     let named = |names: &[String]| words::and(names.iter().map(|name| words::code(name)));
     match (selected, excluded) {
-        ([], _) => "No cluster gets it, and every existing copy is scaled to 0.".to_owned(),
-        (_, []) => format!("It is confined to {}.", named(selected)),
-        _ => format!("It is confined to {}; any copy in {} is scaled to 0.", named(selected), named(excluded)),
+        ([], _) => format!("No cluster gets {workload}, and every existing copy is scaled to 0."),
+        (_, []) => format!("{workload} runs only in {}.", named(selected)),
+        _ => format!("{workload} runs only in {}; any copy in {} is scaled to 0.", named(selected), named(excluded)),
     }
 }

@@ -39,6 +39,15 @@ impl Version {
         Self::NAMES[self as usize]
     }
 
+    /// The release whose behaviour is simulated.
+    pub(crate) fn release(self) -> &'static str {
+        match self {
+            Self::V0_7 => "0.7.5",
+            Self::V0_9 => "0.9.5",
+            Self::V1_0 => "1.0.2",
+        }
+    }
+
     /// Whether it reads `affinity`, `tolerations` and the data-plane settings.
     pub(crate) fn has_legacy(self) -> bool {
         self != Self::V1_0

@@ -28,6 +28,7 @@ mod subject;
 pub(crate) mod summary;
 mod traps;
 mod unchecked;
+pub(crate) mod upgrade;
 pub(crate) mod what_if;
 mod workloads;
 

@@ -6,17 +6,17 @@ use super::picture::Picture;
 use super::placing::{Placed, Setup, Watch};
 use super::report::Scheduling;
 use super::rule_form::RuleForm;
-use super::section::Depth;
+use super::section::{self, Depth};
 use super::subject::Subject;
+use super::upgrade::Upgrade;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
-use super::{present, section};
 use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Findings;
 use crate::feature::{Inquiry, Run};
 use crate::kubeblocks::{Operator, Version};
 use crate::limits;
-use crate::present::{Cell, Difference, Facts, Row, Table, Target, Titled, Window};
+use crate::present::{Cell, Row, Table, Target, Window};
 use crate::scheduler::{self, NodeVerdict, Verdicts, WorkBudget};
 
 #[apply(exchanged)]
@@ -27,11 +27,10 @@ pub enum Query {
         target: Target,
         component: Option<String>,
     },
-    /// The entry with this title, under each of two versions.
+    /// The entry with this title, under `version` and its neighbour.
     Upgrade {
         title: String,
-        from: Version,
-        to: Version,
+        version: Version,
     },
 }
 
@@ -51,7 +50,7 @@ pub struct Focus {
 pub enum Detail {
     Cluster(Box<ClusterDetail>),
     Rules(Box<RuleForm>),
-    Upgrade { title: String, table: Table },
+    Upgrade(Upgrade),
 }
 
 #[apply(exchanged)]
@@ -84,12 +83,7 @@ impl Query {
                 let subject = Subject::find(target, component.as_deref(), store, what_if)?;
                 Some(Detail::Rules(Box::new(RuleForm::of(&subject, store))))
             }
-            Self::Upgrade { title, from, to } => {
-                let ranked = facts_under(*from, title, inquiry)?.compare(&facts_under(*to, title, inquiry)?);
-                let differences: Vec<_> = ranked.into_iter().map(|ranked| ranked.difference).collect();
-                let title = format!("On upgrade from {} to {}", from.as_str(), to.as_str());
-                Some(Detail::Upgrade { title, table: Difference::table(&differences) })
-            }
+            Self::Upgrade { title, version } => Upgrade::of(title, *version, inquiry).map(Detail::Upgrade),
         }
     }
 }
@@ -175,25 +169,4 @@ fn table(Verdicts { rules, rows, .. }: Verdicts, window: &Window) -> Table {
     };
     let columns = ["Node", "Zone"].into_iter().chain(rules.iter().map(String::as_str)).chain(["Score"]);
     Table { total, ..Table::new(columns, shown.into_iter().map(row).collect()) }
-}
-
-/// One entry's rules, its placement and the findings about its object. None if that version refuses it.
-fn facts_under(version: Version, title: &str, inquiry: &Inquiry<WhatIf>) -> Option<Facts> {
-    let mut operator = Operator::new(&inquiry.what_if.kubeblocks, inquiry.store);
-    operator.version = Some(version);
-    let mut run = Run::default();
-    let workloads = Workloads::new(inquiry.store, inquiry.what_if, &operator, &mut run);
-    let section = section::simulate(&workloads, Depth::Usual, &mut run);
-    let entry = section.iter().find(|entry| entry.title() == title)?;
-    let mut facts = Facts::default();
-    facts.about(entry.title());
-    present::facts(entry, &mut facts);
-    let object = [&entry.kind, &entry.namespace, &entry.name].map(Some);
-    let findings = run.findings.finish(inquiry.allowed);
-    facts.findings(
-        findings
-            .iter()
-            .filter(|finding| [&finding.kind, &finding.namespace, &finding.name].map(Option::as_ref) == object),
-    );
-    Some(facts)
 }

@@ -77,7 +77,7 @@ fn reach(choice: &Choice) -> Option<String> {
         Some(format!("These edit the whole Cluster {name}: every component without settings of its own follows them."))
     } else {
         let sharding = choice.component.sharding.as_ref().map(|_| words::code(&choice.component.name))?;
-        Some(format!("These edit every shard of {sharding}."))
+        Some(format!("These edit the whole sharding {sharding}: all its shards follow them."))
     }
 }
 

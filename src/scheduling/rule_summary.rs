@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::report::Scheduling;
-use super::summary::Headline;
+use super::summary::{Headline, REFUSED};
 use crate::base::words;
 use crate::kube::Origin;
 use crate::kubeblocks::Merge;
@@ -13,7 +13,7 @@ pub fn rules_headline(entry: &Scheduling) -> Headline {
     let merge = entry.kubeblocks.as_ref();
     let news = [
         merge.and_then(|merge| merge.rejected.clone()),
-        entry.refused.then(|| "The API server refuses its pods, so none is created.".to_owned()),
+        entry.refused.then(|| REFUSED.to_owned()),
         widening(entry),
         merge.and_then(|merge| lost_settings(entry, merge)),
     ];
@@ -43,7 +43,7 @@ fn rules(entry: &Scheduling) -> String {
     let all = words::count(entry.rules.len(), "rule");
     let has = match (&required[..], &entry.rules[..]) {
         (_, []) => "no scheduling rules, so replicas may share a node".to_owned(),
-        ([], [only]) => format!("one rule, which keeps it off no node: {}", only.text),
+        ([], [only]) => format!("one rule, and it is not required: {}", only.text),
         ([], _) => format!("{all}, and none is required, so replicas may share a node"),
         ([only], [_]) => format!("one rule, and it is required: {}", only.text),
         ([only], _) => format!("{all}, and one is required: {}", only.text),

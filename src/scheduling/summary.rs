@@ -8,6 +8,8 @@ use super::report::{Headroom, NodeCopies, Placement, Renewal, Scheduling, Surviv
 use crate::base::words;
 use crate::kubeblocks::Merge;
 
+pub(super) const REFUSED: &str = "The API server refuses its pods, so none is created.";
+
 /// From the gravest to none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trouble {
@@ -138,7 +140,7 @@ fn answer(entry: &Scheduling) -> String {
 fn without_nodes(entry: &Scheduling) -> String {
     let hard = entry.rules.iter().filter(|rule| rule.hard).count();
     match (entry.rules.len(), hard) {
-        _ if entry.refused => "The API server refuses its pods, so none is created.".to_owned(),
+        _ if entry.refused => REFUSED.to_owned(),
         (0, _) => "Its pods carry no scheduling rules, so replicas may share a node.".to_owned(),
         (all, 0) => format!("Its pods carry {}, and none keeps them off a node.", words::count(all, "rule")),
         (all, _) => format!("Its pods carry {}, and {hard} can keep them off a node.", words::count(all, "rule")),

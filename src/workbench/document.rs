@@ -5,12 +5,16 @@ use itertools::Itertools;
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::features::FEATURES;
+use crate::kubeblocks::Version;
 use crate::present::{Block, Cell, Outline, Row, Table, markdown};
 use crate::report::{Expected, ObjectRef, Report, Unsimulated};
 
+const KUBERNETES: &str = "Kubernetes 1.34.3";
+
 /// The releases whose behaviour is simulated.
 pub fn upstream() -> String {
-    format!("Agones {}, KubeBlocks 0.7.5, 0.9.5 and 1.0.2, and Kubernetes 1.34.3", crate::agones::VERSION)
+    let kubeblocks = words::and(Version::ALL.iter().map(|version| version.release()));
+    format!("Agones {}, KubeBlocks {kubeblocks}, and {KUBERNETES}", crate::agones::VERSION)
 }
 
 /// Those of them that the Report draws on.
@@ -18,8 +22,7 @@ pub fn upstream_in_use(report: &Report) -> String {
     let has =
         |kinds: &[&str]| report.objects.iter().any(|object| kinds.iter().any(|kind| object.kind.starts_with(kind)));
     let versions = report.scheduling.iter().filter_map(|entry| Some(entry.kubeblocks.as_ref()?.version));
-    let releases = versions.map(|version| ["0.7.5", "0.9.5", "1.0.2"][version as usize]).sorted().dedup();
-    let kubeblocks = words::and(releases);
+    let kubeblocks = words::and(versions.map(Version::release).sorted().dedup());
     let systems = [
         has(&["GameServer", "Fleet"]).then(|| format!("Agones {}", crate::agones::VERSION)),
         (!kubeblocks.is_empty()).then(|| format!("KubeBlocks {kubeblocks}")),
@@ -27,7 +30,7 @@ pub fn upstream_in_use(report: &Report) -> String {
             .scheduling
             .iter()
             .any(|entry| entry.kind != "Fleet" || entry.placement.is_some() || !entry.yaml.is_empty())
-            .then(|| "Kubernetes 1.34.3".to_owned()),
+            .then(|| KUBERNETES.to_owned()),
         (!report.federation.is_empty()).then(|| "Kubernetes Federation v1".to_owned()),
     ];
     words::and(systems.into_iter().flatten())

@@ -116,7 +116,7 @@ test("past six clusters, patterns tell them apart", async ({ app }) => {
 
 test("losing any one cluster, and a surge", async ({ app }) => {
   await app.button("Failover").click();
-  await expect(app.lead).toHaveText("Any one cluster can be lost, and every request is still served.");
+  await expect(app.lead).toHaveText("Any one cluster can be lost, if the others have room for its requests.");
   await expect(app.rows("Lose any one cluster").first()).toHaveText("eu75%us 25% → 100% (+75 points)0%");
   await app.button("Simulate a rush").click();
   await expect(app.lead).toContainText("500 of 2,000 requests get no server, from request 1,501 on");

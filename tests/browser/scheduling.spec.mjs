@@ -54,7 +54,10 @@ test("the version switch shows what an upgrade loses", async ({ app }) => {
     "replicas that fit3 of 30 of 3",
     /tolerates the taint kb-data/,
   ]);
+  const warning = app.element.getByText("After an upgrade to KubeBlocks 1.0, 0 of 3 replicas would fit.");
+  await expect(warning).toBeInViewport();
   await app.button("1.0").click();
+  await expect(warning).toBeHidden();
   await expect(app.element.getByText("1.0.2 and later").first()).toBeVisible();
   await expect(app.field("Data-plane affinity")).toBeHidden();
   await expect(app.lead).toContainText("does not get the cluster's affinity or the data plane's tolerations");

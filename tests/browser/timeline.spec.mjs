@@ -261,3 +261,9 @@ test("a surge's losses count capacity, and a burst shows unasked", async ({ app 
   await app.button("Show this burst").click();
   await expect(app.field("Batch size")).toHaveValue("10");
 });
+
+test("Failover says what the timeline finds, since its odds count no capacity", async ({ app }) => {
+  await app.choose("launch-day", "Failover");
+  await expect(app.lead).toContainText("if the others have room");
+  await expect(app.element.getByText(/^In the timeline: .* requests get no server/)).toBeInViewport();
+});

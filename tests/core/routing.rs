@@ -76,7 +76,7 @@ fn a_loss_moves_its_load_to_the_next_in_line() {
     let gains: Vec<_> =
         routing.losses[0].gains.iter().map(|gain| (gain.cluster.as_str(), gain.before, gain.after)).collect();
     assert_eq!((routing.losses[0].load, gains), (0.875, vec![("asia", 0.0, 0.5), ("us", 0.125, 0.5)]));
-    assert_eq!(routing.loss_summary(), "Any one cluster can be lost, and every request is still served.");
+    assert_eq!(routing.loss_summary(), "Any one cluster can be lost, if the others have room for its requests.");
     assert_eq!(analyze(POLICY).routing[0].loss_summary(), "Losing eu leaves up to 100% of requests unserved.");
 }
 

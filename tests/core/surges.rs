@@ -24,7 +24,7 @@ fn a_loss_counts_capacity() {
     assert_eq!(summary(2499), "Lose asia: 2 get no server. With 2,500 each, any one can be lost.");
     assert_eq!(summary(2500), "Any one cluster can be lost, and every request of the rush is still served.");
     let without_surge = report("", "clusters: {eu: {capacity: 1}}").routing[0].loss_summary();
-    assert!(without_surge.starts_with("The capacities count only in a rush of requests."));
+    assert!(without_surge.ends_with("room for its requests. The capacities count only in a rush or a timeline."));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What the page asks for besides the Report: windows, grids and Markdown.
 
 use allocsim::analyze;
+use allocsim::kubeblocks::Version;
 use allocsim::workbench::features::totals::{Column, ServerList, ServersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery, allocation, grid::Role, overflow, scheduling};
 use allocsim::workbench::{Session, Window, document};
@@ -106,15 +107,36 @@ fn markdown_shows_any_name_as_text() {
     assert!(text.contains("**ˋdˋ serves every request.**") && text.contains(r"| \`d\` |"), "{text}");
 }
 
+fn upgrade(text: &str, title: &str, version: Version) -> scheduling::Upgrade {
+    let query = scheduling::Query::Upgrade { title: format!("Pods of Cluster default/{title}"), version };
+    let found = detail(text, DetailQuery::Scheduling(query));
+    let Some(Detail::Scheduling(scheduling::Detail::Upgrade(upgrade))) = found else { panic!("{found:?}") };
+    upgrade
+}
+
 #[test]
 fn an_upgrade_lists_what_a_component_loses() {
-    let [from, to] = [allocsim::kubeblocks::Version::V0_9, allocsim::kubeblocks::Version::V1_0];
     let spec = "spec: {terminationPolicy: Delete, affinity: {nodeLabels: {a: b}}, componentSpecs: [{name: c, componentDef: c}]}";
-    let query = scheduling::Query::Upgrade { title: "Pods of Cluster default/db/c".to_owned(), from, to };
-    let found =
-        detail(&object("apps.kubeblocks.io/v1alpha1", "Cluster", "name: db", spec), DetailQuery::Scheduling(query));
-    let Some(Detail::Scheduling(scheduling::Detail::Upgrade { table, .. })) = found else { panic!("{found:?}") };
+    let cluster = object("apps.kubeblocks.io/v1alpha1", "Cluster", "name: db", spec);
+    let scheduling::Upgrade { table, warning, .. } = upgrade(&cluster, "db/c", Version::V0_9);
     assert_eq!([0, 2].map(|column| table.rows[0].cells[column].text.as_str()), ["only on nodes with `a=b`", "gone"]);
+    assert_eq!(table.rows[1].cells[0].text, "warning legacy-lost on spec.affinity");
+    assert_eq!(warning, None);
+}
+
+#[test]
+fn an_upgrade_that_is_still_ahead_warns_of_lost_replicas() {
+    let warning = |text: &str, version| upgrade(text, "orders/mysql", version).warning;
+    let text = example("upgrade");
+    assert_eq!(
+        warning(&text, Version::V0_9).unwrap(),
+        "After an upgrade to KubeBlocks 1.0, 0 of 3 replicas would fit."
+    );
+    assert_eq!(warning(&text, Version::V1_0), None);
+    assert_eq!(
+        warning(&text.replace("componentDef:", "componentDefRef:"), Version::V0_9).unwrap(),
+        "After an upgrade to KubeBlocks 1.0, none of its pods would be created."
+    );
 }
 
 proptest! {

@@ -67,7 +67,7 @@ impl Routing {
         match &self.surge {
             Some(surge) if !surge.losses.is_empty() => of_surge_losses(surge),
             _ if self.has_capacities() => {
-                format!("The capacities count only in a rush of requests. {}", self.exact_loss_summary())
+                format!("{} The capacities count only in a rush or a timeline.", self.exact_loss_summary())
             }
             _ => self.exact_loss_summary(),
         }
@@ -85,7 +85,7 @@ impl Routing {
                 "No single loss makes it worse than the {} that go unserved now.",
                 words::percent(self.unserved)
             ),
-            None => "Any one cluster can be lost, and every request is still served.".to_owned(),
+            None => "Any one cluster can be lost, if the others have room for its requests.".to_owned(),
         }
     }
 }

@@ -1,5 +1,7 @@
-//! The findings that bear on the answer in view, and so are shown beside it.
+//! The findings and timelines that bear on the answer in view, and so are shown beside it.
 
+use allocsim::agones::Routing;
+use allocsim::timeline::Timeline;
 use allocsim::{Code, Diagnostic, Report, Severity};
 use itertools::Itertools;
 
@@ -14,6 +16,14 @@ fn in_headline(view: View) -> &'static [Code] {
         View::Timeline | View::Fleet => &[Code::BufferTooSmall, Code::BrokenImage],
         View::Allocation => &[Code::TakenInBatch],
         View::Merge => &[Code::WidenedNodeTerms],
+        _ => &[],
+    }
+}
+
+/// What another view finds of the same object, and this one takes for granted.
+fn assumed_away(view: View) -> &'static [Code] {
+    match view {
+        View::Fleet => &[Code::PendingReplicas],
         _ => &[],
     }
 }
@@ -72,6 +82,9 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
     let own = index.and_then(|index| subjects.get(index));
     let bears = |finding: &&Diagnostic| {
         let object = [&finding.kind, &finding.namespace, &finding.name].map(|part| part.as_deref().unwrap_or(""));
+        if assumed_away(view).contains(&finding.code) {
+            return own == Some(&object);
+        }
         let takes_part = match kinds {
             [] => !object[0].starts_with("GameServer"),
             _ => finding.kind.is_none() || kinds.iter().any(|kind| object[0].starts_with(kind)),
@@ -83,4 +96,16 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
     let is_grave = |finding: &&Diagnostic| finding.severity != Severity::Info || GRAVE_NOTICES.contains(&finding.code);
     let untold = report.diagnostics.iter().filter(|finding| !in_headline(view).contains(&finding.code));
     untold.filter(is_grave).filter(bears).sorted_by_key(|finding| finding.severity).collect()
+}
+
+/// The timelines that send requests to this routing's clusters. They count capacity, which its odds do not.
+pub fn timelines<'a>(report: &'a Report, routing: &Routing) -> Vec<&'a Timeline> {
+    let shares_a_cluster =
+        |timeline: &&Timeline| routing.order.iter().any(|name| timeline.clusters.get(name).is_some());
+    report
+        .timelines
+        .iter()
+        .filter(|timeline| timeline.namespace == routing.namespace)
+        .filter(shares_a_cluster)
+        .collect()
 }

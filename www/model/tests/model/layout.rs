@@ -36,3 +36,23 @@ fn a_finding_bears_on_its_own_entry_only() {
     assert_eq!(names(View::Routing, 0), ["bad", "standby"]);
     assert_eq!([names(View::Merge, 0), names(View::Merge, 1)], [vec![], vec!["odd"]]);
 }
+
+#[test]
+fn a_fleet_is_shown_with_its_own_pending_pods() {
+    let pending = |text: &str| {
+        let report = allocsim::analyze(text);
+        let findings = bearing::findings(&report, View::Fleet, Some(0));
+        findings.iter().filter(|finding| finding.code == allocsim::Code::PendingReplicas).count()
+    };
+    let stuck_pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {nodeSelector: {a: b}, containers: [{name: a, image: a}]}}\n";
+    assert_eq!(pending(&[example("cpu-runs-out"), stuck_pod].concat()), 1);
+    assert_eq!(pending(&[example("two-fleets"), stuck_pod].concat()), 0);
+}
+
+#[test]
+fn a_routing_is_shown_with_the_timelines_that_use_its_clusters() {
+    let elsewhere = example("weighted-split").replace("metadata:\n", "metadata:\n  namespace: other\n");
+    let report = allocsim::analyze(&[example("launch-day"), "---\n", &elsewhere].concat());
+    let shown = report.routing.iter().map(|routing| (&*routing.namespace, bearing::timelines(&report, routing).len()));
+    assert_eq!(Vec::from_iter(shown), [("default", 1), ("other", 0)]);
+}

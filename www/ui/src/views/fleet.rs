@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use allocsim::Report;
 use allocsim::agones::{Fleet, FleetSet};
+use allocsim::timeline::Timeline;
 use allocsim::workbench::features::{Sample, fleet as tables, timeline};
 use allocsim::workbench::words::{self, number};
 use allocsim::workbench::{Edit, Target};
@@ -64,6 +65,14 @@ pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
     }
 }
 
+pub fn timeline_outcome(timeline: &Timeline) -> Html {
+    html! {
+        <p class={if timeline.unserved > 0 { "warning" } else { "note" }}>
+            {"In the timeline: "}{prose(&timeline.summary)}
+        </p>
+    }
+}
+
 /// The Fleet's timeline in a sentence, or else the button that starts one.
 #[component]
 pub fn TimelineOffer(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
@@ -73,13 +82,7 @@ pub fn TimelineOffer(FleetViewProps { answer, index }: &FleetViewProps) -> Html 
     let fleet = &fleets[*index];
     if answer.what_if(&["timeline", "arrivals"]).is_some() {
         let played = timelines.iter().filter(|timeline| timeline.location == fleet.location);
-        return html! {
-            for timeline in played {
-                <p class={if timeline.unserved > 0 { "warning" } else { "note" }}>
-                    {"In the timeline: "}{prose(&timeline.summary)}
-                </p>
-            }
-        };
+        return played.map(timeline_outcome).collect();
     }
     let start = Edit::WhatIf(timeline::starter(fleet));
     let title = (fleets.len() > 1).then(|| timeline::title(&fleet.namespace, &fleet.name));

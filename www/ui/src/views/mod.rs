@@ -86,7 +86,7 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
             let routing = &report.routing[index];
             html! { <RoutingView {answer} routing={Rc::new(routing.clone())} sample={sample_policy(report, routing)} /> }
         }
-        View::Rehearse => html! { <RehearseView routing={Rc::new(report.routing[index].clone())} /> },
+        View::Rehearse => html! { <RehearseView {answer} routing={Rc::new(report.routing[index].clone())} /> },
         View::Overflow => {
             let overflow = Rc::new(report.overflow[index].clone());
             let totals = report.totals.iter().find(|totals| {

@@ -1,13 +1,17 @@
 //! Failover: the loss of any one cluster, and a rush of requests into limited capacity.
 
+use std::rc::Rc;
+
 use allocsim::agones::Routing;
 use allocsim::workbench::features::routing as tables;
 use allocsim::workbench::{Change, Edit, limits, words};
 use allocsim_model::axis::Axis;
 use allocsim_model::numbers::Bounds;
+use allocsim_model::{Answer, bearing};
 use itertools::Itertools;
 use yew::prelude::*;
 
+use super::fleet::timeline_outcome;
 use super::routing::{CapacityField, RoutingProps, with_swatches};
 use crate::context::use_palette;
 use crate::widgets::marks::{colour_class, length};
@@ -17,8 +21,15 @@ use crate::widgets::{
 
 const STARTING_CAPACITY: usize = 500;
 
+#[derive(Properties, PartialEq)]
+pub struct RehearseViewProps {
+    pub answer: Rc<Answer>,
+    pub routing: Rc<Routing>,
+}
+
 #[component]
-pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
+pub fn RehearseView(RehearseViewProps { answer, routing }: &RehearseViewProps) -> Html {
+    let timelines: Html = bearing::timelines(&answer.report, routing).into_iter().map(timeline_outcome).collect();
     let losses = html! {
         <Section title="Lose any one cluster">
             if routing.surge.is_some() {
@@ -32,6 +43,7 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
         return html! {
             <>
                 <Lead>{with_swatches(routing, &routing.loss_summary())}</Lead>
+                {timelines}
                 {losses}
                 <Section title="A rush of requests">
                     <Offer label="Simulate a rush" does={start(routing)}
@@ -50,6 +62,7 @@ pub fn RehearseView(RoutingProps { routing }: &RoutingProps) -> Html {
     html! {
         <>
             <Lead>{with_swatches(routing, &surge.summary)}</Lead>
+            {timelines}
             <Figure id="rush" title="A rush of requests" {table}><Filling {routing} /></Figure>
             <div class="row wide-numbers">
                 <Captioned title="Requests">

@@ -5,7 +5,8 @@ mod controls;
 use allocsim::kube::Origin;
 use allocsim::kubeblocks::{Merge, Setting, Version};
 use allocsim::workbench::Titled;
-use allocsim::workbench::features::{Detail, DetailQuery, scheduling};
+use allocsim::workbench::features::scheduling::{self, Upgrade};
+use allocsim::workbench::features::{Detail, DetailQuery};
 use yew::prelude::*;
 
 use super::rule_builder::RuleControls;
@@ -21,9 +22,18 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let tabled = entry.clone();
     let table = move |()| tabled.kubeblocks.as_ref().map_or_else(|| scheduling::rules(&tabled), scheduling::settings);
     let title = if merge.is_some() { "Where each rule comes from" } else { "Its rules" };
+    let query = merge.map(|merge| scheduling::Query::Upgrade { title: entry.title(), version: merge.version });
+    let detail = use_detail(query.map(DetailQuery::Scheduling));
+    let upgrade = match detail.as_deref() {
+        Some(Detail::Scheduling(scheduling::Detail::Upgrade(upgrade))) => Some(upgrade),
+        _ => None,
+    };
     html! {
         <>
             {lead(scheduling::rules_headline(entry))}
+            if let Some(warning) = upgrade.and_then(|upgrade| upgrade.warning.as_ref()) {
+                <p class="warning">{warning}</p>
+            }
             if let Some(merge) = merge {
                 <VersionSwitch version={merge.version} note={merge.version_summary()} />
             }
@@ -38,7 +48,7 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
             <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} beside={html! { <Replicas {entry} /> }} />
             <More>
                 if let Some(merge) = merge {
-                    <Upgrade title={entry.title()} version={merge.version} />
+                    {upgrade.map(upgrade_table)}
                     if scheduling::reads_data_plane(merge.version) {
                         <DataPlane affinity={merge.data_plane_affinity.clone()}
                             tolerations={merge.data_plane_tolerations.clone()} />
@@ -118,27 +128,14 @@ fn Layer(LayerProps { origin, settings }: &LayerProps) -> Html {
     }
 }
 
-#[derive(Properties, PartialEq)]
-struct UpgradeProps {
-    title: String,
-    version: Version,
-}
-
-/// From `version` to the next one, or to the newest from the one before.
-#[component]
-fn Upgrade(UpgradeProps { title, version }: &UpgradeProps) -> Html {
-    let step = Version::ALL.windows(2).rfind(|pair| pair.contains(version));
-    let query = step.map(|pair| scheduling::Query::Upgrade { title: title.clone(), from: pair[0], to: pair[1] });
-    let detail = use_detail(query.map(DetailQuery::Scheduling));
+fn upgrade_table(Upgrade { title, table, .. }: &Upgrade) -> Html {
     html! {
-        if let Some(Detail::Scheduling(scheduling::Detail::Upgrade { title, table })) = detail.as_deref() {
-            <Section title={title.clone()}>
-                if table.rows.is_empty() {
-                    <p class="note">{"Nothing changes for this component."}</p>
-                } else {
-                    <TableView label={title.clone()} table={table.clone()} />
-                }
-            </Section>
-        }
+        <Section title={title.clone()}>
+            if table.rows.is_empty() {
+                <p class="note">{"Nothing changes for this component."}</p>
+            } else {
+                <TableView label={title.clone()} table={table.clone()} />
+            }
+        </Section>
     }
 }

@@ -48,10 +48,13 @@ pub fn Charts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html {
                     <span><span class={classes!("key", "solid", layer_class(layer))} />{name(layer)}</span>
                 }
                 <span><span class="key level" />{"demand"}</span>
+                if entry.unserved > 0 {
+                    <span><span class="key solid layer-shortage" />{"out of servers"}</span>
+                }
             </div>
             <Plot label={format!("Servers over time, up to {}", number(entry.peak_servers))}
                 height=220 y={upper.y_ticks()}>
-                {servers}{upper.upright("cursor", *cursor)}
+                {servers}{upper.upright("cursor", *cursor)}{events(upper, chart, controls)}
             </Plot>
             <div class="legend">
                 <span><span class="key solid layer-load" />{"requests a minute"}</span>
@@ -83,7 +86,7 @@ fn servers(Picture { chart, controls }: &Picture) -> (Frame, Html) {
             {frame.line("demand", frame.curve(demand, *seconds))}
         </>
     };
-    (frame, html! { <>{shortages(frame, chart)}{frame.scaled(marks)}{events(frame, chart, controls)}</> })
+    (frame, html! { <>{shortages(frame, chart)}{frame.scaled(marks)}</> })
 }
 
 /// Even a few unserved requests must catch the eye, so their seconds are tinted.

@@ -1,0 +1,79 @@
+//! What the next KubeBlocks version would change for one component.
+
+use itertools::Itertools;
+
+use super::present;
+use super::report::Scheduling;
+use super::section::{self, Depth};
+use super::what_if::WhatIf;
+use super::workloads::Workloads;
+use crate::base::{apply, exchanged, words};
+use crate::diagnostic::Diagnostic;
+use crate::feature::{Inquiry, Run};
+use crate::kubeblocks::{Operator, Version};
+use crate::present::{Difference, Facts, Table, Titled};
+
+#[apply(exchanged)]
+pub struct Upgrade {
+    pub title: String,
+    /// If the upgrade is still ahead, and would cost replicas.
+    pub warning: Option<String>,
+    pub table: Table,
+}
+
+impl Upgrade {
+    /// From `version` to the next one, or to the newest from the one before. None if either refuses the entry.
+    pub(super) fn of(title: &str, version: Version, inquiry: &Inquiry<WhatIf>) -> Option<Self> {
+        let step = Version::ALL.windows(2).rfind(|pair| pair.contains(&version))?;
+        let [from, to] = [step[0], step[1]];
+        let before = Outcome::under(from, title, inquiry)?;
+        let after = Outcome::under(to, title, inquiry)?;
+        let differences = before.facts.compare(&after.facts).into_iter().map(|ranked| ranked.difference).collect_vec();
+        let ahead = if version == from { lost_replicas(&before.entry, &after.entry) } else { None };
+        Some(Self {
+            title: format!("On upgrade from {} to {}", from.as_str(), to.as_str()),
+            warning: ahead.map(|loss| format!("After an upgrade to KubeBlocks {}, {loss}.", to.as_str())),
+            table: Difference::table(&differences),
+        })
+    }
+}
+
+struct Outcome {
+    entry: Scheduling,
+    /// Its rules, its placement and the findings about its object.
+    facts: Facts,
+}
+
+impl Outcome {
+    fn under(version: Version, title: &str, inquiry: &Inquiry<WhatIf>) -> Option<Self> {
+        let mut operator = Operator::new(&inquiry.what_if.kubeblocks, inquiry.store);
+        operator.version = Some(version);
+        let mut run = Run::default();
+        let workloads = Workloads::new(inquiry.store, inquiry.what_if, &operator, &mut run);
+        let entry =
+            section::simulate(&workloads, Depth::Usual, &mut run).into_iter().find(|entry| entry.title() == title)?;
+        let mut facts = Facts::default();
+        facts.about(entry.title());
+        present::facts(&entry, &mut facts);
+        let object = [&entry.kind, &entry.namespace, &entry.name].map(Some);
+        let findings = run.findings.finish(inquiry.allowed).into_iter();
+        let own =
+            findings.filter(|finding| [&finding.kind, &finding.namespace, &finding.name].map(Option::as_ref) == object);
+        // The table is about one object, so its rows need not name it.
+        facts.findings(&own.map(|finding| Diagnostic { kind: None, name: None, ..finding }).collect_vec());
+        Some(Self { entry, facts })
+    }
+}
+
+fn lost_replicas(before: &Scheduling, after: &Scheduling) -> Option<String> {
+    let gets_pods = |entry: &Scheduling| !entry.refused && !entry.is_rejected();
+    if !gets_pods(after) {
+        return gets_pods(before).then(|| "none of its pods would be created".to_owned());
+    }
+    let fitting = |entry: &Scheduling| {
+        entry.placement.as_ref().map(|placement| placement.schedulable - placement.waiting_after_renewal())
+    };
+    let left = fitting(after)?;
+    (left < fitting(before)?)
+        .then(|| format!("{} of {} would fit", words::number(left), words::count(after.replicas, "replica")))
+}
