@@ -46,6 +46,18 @@ pub struct Stall<'a> {
 struct Usable<'a> {
     skewed: Tally<'a>,
     others: Tally<'a>,
+    /// Those of both that a replica rules out, whatever else they fail.
+    taken: Tally<'a>,
+}
+
+impl<'a> Usable<'a> {
+    fn leading(&self) -> Option<Refusal<'a>> {
+        let all: usize = self.skewed.values().chain(self.others.values()).sum();
+        // No amount of room helps where a replica rules out every node.
+        let taken = self.taken.iter().find(|&(_, &nodes)| nodes == all).map(|(&refusal, _)| refusal);
+        // A spread only holds nodes back for the sake of the others, so what is wrong with those comes first.
+        taken.or(commonest(&self.others)).or(commonest(&self.skewed))
+    }
 }
 
 impl<'a> Stall<'a> {
@@ -83,19 +95,21 @@ impl<'a> Stall<'a> {
             for refusal in cycle.filters[first_filter].refusals(&attempt, node) {
                 *self.reasons.entry(refusal).or_default() += 1;
             }
-            let skew = failed.iter().map(|&(_, refusal)| refusal).find(|refusal| matches!(refusal, Refusal::Skewed(_)));
-            match (failed.iter().find(|(_, refusal)| refusal.is_lasting()), skew) {
-                (Some(&(at, lasting)), _) => {
-                    let is_wanted =
-                        !failed.iter().any(|(_, one)| matches!(one, Refusal::LacksLabel { .. } | Refusal::NoNodeTerm));
-                    furthest = furthest.into_iter().chain([((is_wanted, at), lasting)]).max_by_key(|&(rank, _)| rank);
-                }
-                (None, Some(skew)) => *usable.skewed.entry(skew).or_default() += 1,
-                (None, None) => *usable.others.entry(first).or_default() += 1,
+            let refusals = || failed.iter().map(|&(_, refusal)| refusal);
+            if let Some(&(at, lasting)) = failed.iter().find(|(_, refusal)| refusal.is_lasting()) {
+                let is_wanted = !refusals().any(|one| matches!(one, Refusal::LacksLabel { .. } | Refusal::NoNodeTerm));
+                furthest = furthest.into_iter().chain([((is_wanted, at), lasting)]).max_by_key(|&(rank, _)| rank);
+                continue;
+            }
+            match refusals().find(|refusal| matches!(refusal, Refusal::Skewed(_))) {
+                Some(skew) => *usable.skewed.entry(skew).or_default() += 1,
+                None => *usable.others.entry(first).or_default() += 1,
+            }
+            if let Some(taken) = refusals().find(|refusal| matches!(refusal, Refusal::AvoidsReplica(_))) {
+                *usable.taken.entry(taken).or_default() += 1;
             }
         }
-        // A spread only holds nodes back for the sake of the others, so what is wrong with those comes first.
-        let leading = commonest(&usable.others).or(commonest(&usable.skewed)).or(furthest.map(|(_, refusal)| refusal));
+        let leading = usable.leading().or(furthest.map(|(_, refusal)| refusal));
         self.cause = Cause::Refusal(leading.unwrap_or(Refusal::NotNamed));
         Ok(())
     }

@@ -74,3 +74,10 @@ fn a_diff_names_requests_updates_and_losses() {
     let two_zones = before.replace(&format!("{ZONE}: c"), &format!("{ZONE}: b"));
     assert_eq!(differences(&before, &two_zones), ["Worse left by the worst loss of a zone: half or fewer"]);
 }
+
+#[test]
+fn a_rule_that_leaves_no_node_is_the_limit_even_where_cpu_runs_out_too() {
+    let limit = |more: &str| placement(&(nodes("a1 b1", 1) + more + &web(3, &apart(ZONE)))).limit;
+    assert_eq!(limit("").unwrap(), "each usable zone has a replica already");
+    assert_eq!(limit(&node("c1", 0)).unwrap(), "CPU runs out");
+}
