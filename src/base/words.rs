@@ -159,6 +159,12 @@ pub fn name(name: &str) -> &str {
     if name.is_empty() { "(unnamed)" } else { name }
 }
 
+/// A sentence of ours, to follow a clause.
+pub(crate) fn uncapitalised(sentence: &str) -> String {
+    let (first, rest) = sentence.split_at_checked(1).unwrap_or(("", sentence));
+    first.to_lowercase() + rest
+}
+
 /// The word in `known` that `typed` most likely stands for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     known.into_iter().filter_map(|word| Some((slips(typed, word)?, word))).min().map(|(_, word)| word)

@@ -121,6 +121,10 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
     for rule in &entry.rules {
         facts.add(&rule.text, Value::Present(format!("rule from the {}", rule.origin.label())));
     }
+    // Its placement is only what would follow once the Cluster is mended.
+    if entry.is_rejected() {
+        return;
+    }
     if let Some(placement) = &entry.placement {
         placement_facts(entry, placement, facts);
     }

@@ -96,7 +96,7 @@ impl Headline {
         let mut answer =
             [Some(answer(entry)), entry.placement.as_ref().and_then(advice)].into_iter().flatten().join(" ");
         if let Some(reason) = entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
-            answer = format!("{reason} Once that is fixed: {}{}", answer[..1].to_lowercase(), &answer[1..]);
+            answer = format!("{reason} Once that is fixed: {}", words::uncapitalised(&answer));
         }
         let in_placement =
             entry.placement.iter().flat_map(|placement| &placement.unchecked).filter(|one| is_named(one));

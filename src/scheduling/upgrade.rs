@@ -16,7 +16,7 @@ use crate::present::{Difference, Facts, Table, Titled};
 #[apply(exchanged)]
 pub struct Upgrade {
     pub title: String,
-    /// If the upgrade is still ahead, and would cost replicas.
+    /// If the upgrade is still ahead, and would cost replicas or rules.
     pub warning: Option<String>,
     pub table: Table,
 }
@@ -29,7 +29,8 @@ impl Upgrade {
         let before = Outcome::under(from, title, inquiry)?;
         let after = Outcome::under(to, title, inquiry)?;
         let differences = before.facts.compare(&after.facts).into_iter().map(|ranked| ranked.difference).collect_vec();
-        let ahead = if version == from { lost_replicas(&before.entry, &after.entry) } else { None };
+        let loss = lost_replicas(&before.entry, &after.entry).or_else(|| lost_rules(&before.entry, &after.entry));
+        let ahead = loss.filter(|_| version == from);
         Some(Self {
             title: format!("On upgrade from {} to {}", from.as_str(), to.as_str()),
             warning: ahead.map(|loss| format!("After an upgrade to KubeBlocks {}, {loss}.", to.as_str())),
@@ -76,4 +77,15 @@ fn lost_replicas(before: &Scheduling, after: &Scheduling) -> Option<String> {
     let left = fitting(after)?;
     (left < fitting(before)?)
         .then(|| format!("{} of {} would fit", words::number(left), words::count(after.replicas, "replica")))
+}
+
+fn lost_rules(before: &Scheduling, after: &Scheduling) -> Option<String> {
+    let lost = before.rules.iter().filter(|rule| after.rules.iter().all(|kept| kept.text != rule.text)).count();
+    let which = match (lost, before.rules.len()) {
+        (0, _) => return None,
+        (1, 1) => "their one rule".to_owned(),
+        (lost, all) if lost == all => "all their rules".to_owned(),
+        (lost, all) => format!("{} of their {}", words::number(lost), words::count(all, "rule")),
+    };
+    Some(format!("its pods would lose {which}"))
 }

@@ -121,7 +121,8 @@ fn an_upgrade_lists_what_a_component_loses() {
     let scheduling::Upgrade { table, warning, .. } = upgrade(&cluster, "db/c", Version::V0_9);
     assert_eq!([0, 2].map(|column| table.rows[0].cells[column].text.as_str()), ["only on nodes with `a=b`", "gone"]);
     assert_eq!(table.rows[1].cells[0].text, "warning legacy-lost on spec.affinity");
-    assert_eq!(warning, None);
+    assert_eq!(warning.unwrap(), "After an upgrade to KubeBlocks 1.0, its pods would lose their one rule.");
+    assert_eq!(upgrade(&cluster.replace("affinity: {nodeLabels: {a: b}}, ", ""), "db/c", Version::V0_9).warning, None);
 }
 
 #[test]
@@ -133,10 +134,10 @@ fn an_upgrade_that_is_still_ahead_warns_of_lost_replicas() {
         "After an upgrade to KubeBlocks 1.0, 0 of 3 replicas would fit."
     );
     assert_eq!(warning(&text, Version::V1_0), None);
-    assert_eq!(
-        warning(&text.replace("componentDef:", "componentDefRef:"), Version::V0_9).unwrap(),
-        "After an upgrade to KubeBlocks 1.0, none of its pods would be created."
-    );
+    let rejected = upgrade(&text.replace("componentDef:", "componentDefRef:"), "orders/mysql", Version::V0_9);
+    assert_eq!(rejected.warning.unwrap(), "After an upgrade to KubeBlocks 1.0, none of its pods would be created.");
+    let fitting = rejected.table.rows.iter().find(|row| row.cells[0].text == "replicas that fit").unwrap();
+    assert_eq!(fitting.cells[2].text, "gone");
 }
 
 proptest! {
