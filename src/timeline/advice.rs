@@ -187,7 +187,7 @@ impl<'a> Search<'a> {
     fn real_limit(&self, largest: i64) -> String {
         let worst = &self.trials[&largest].worst;
         format!(
-            "No {} keeps {}. Even at {}, a run leaves {} without a server: {}.",
+            "No {} keeps {}. Even at {}, a run with random arrivals leaves {} without a server: {}.",
             if self.entry.is_some() { "buffer" } else { "size" },
             self.goal(),
             integer(largest),

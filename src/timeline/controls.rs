@@ -120,11 +120,12 @@ impl Controls {
         longer.into_iter().chain([set_load(&preset.load(peak, length))]).collect()
     }
 
-    /// A preset stretches with it.
+    /// A preset stretches with it, unless that would move the peak away from a rollout or an outage.
     pub fn set_duration(&self, length: u32) -> Vec<Change> {
         let preset =
             Preset::ALL.into_iter().find(|&preset| self.has_preset(preset) && preset.duration(length) == length);
-        let load = preset.map(|preset| set_load(&preset.load(self.load.peak(self.duration), length)));
+        let stretched = preset.filter(|_| self.rollout.is_none() && self.outages.is_empty());
+        let load = stretched.map(|preset| set_load(&preset.load(self.load.peak(self.duration), length)));
         [set_time(&["duration"], length)].into_iter().chain(load).collect()
     }
 
@@ -139,12 +140,14 @@ impl Controls {
         }
     }
 
-    /// A multiple of `step` at which the load has reached its peak, with time left for what follows.
+    /// A multiple of `step` at which the load has reached its peak, with a match left for what follows.
     pub fn busy_time(&self, step: u32) -> u32 {
         let peak = self.load.peak(self.duration);
         let first = self.load.stretches(self.duration).find(|(point, _)| point.per_minute == peak);
         let built_up = first.map_or(0, |(point, end)| (point.at + self.match_length).min(point.at.midpoint(end)));
-        built_up.clamp(self.duration / 3, self.duration * 3 / 4).next_multiple_of(step).min(self.duration)
+        let earliest = self.duration / 3;
+        let latest = self.duration.saturating_sub(self.match_length).clamp(earliest, self.duration * 3 / 4);
+        built_up.max(earliest).next_multiple_of(step).min(latest - latest % step)
     }
 
     /// The highest rate that stays within the limit on requests, however long it holds.

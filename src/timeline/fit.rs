@@ -17,9 +17,18 @@ fn peak(run: &Run) -> (Option<String>, usize) {
     }
 }
 
+fn has_nodes(store: &Store) -> bool {
+    store.in_order().any(|part| part.is::<Node>())
+}
+
+/// The cluster that the pasted Nodes stand for, if there are any.
+pub fn cluster_on_nodes(run: &Run, store: &Store) -> Option<String> {
+    peak(run).0.filter(|_| has_nodes(store))
+}
+
 /// All Fleets are placed at their peaks together, beside the other workloads.
 pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &scheduling::what_if::WhatIf) {
-    if played.is_empty() || !store.in_order().any(|part| part.is::<Node>()) {
+    if played.is_empty() || !has_nodes(store) {
         return;
     }
     let peaks: Map<usize> = played.iter().map(|(_, run)| (run.model.fleet.id.qualified_name(), peak(run).1)).collect();

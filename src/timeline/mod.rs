@@ -82,7 +82,7 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
     for (family, model) in families.iter().zip(&models) {
         match model.as_ref().map_err(|&limit| limit).and_then(entry::play) {
             Ok((mut timeline, own)) => {
-                timeline.unchecked = unchecked::of(&own, family);
+                timeline.unchecked = unchecked::of(&own, family, fit::cluster_on_nodes(&own, store).as_deref());
                 played.push((timeline, own));
             }
             Err(limit) => {

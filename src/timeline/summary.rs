@@ -18,16 +18,14 @@ pub fn headline(timeline: &Timeline) -> Headline {
 
 pub fn of(timeline: &Timeline, run: &Run) -> String {
     let misfit = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers).map(|fit| fit.summary.clone());
-    let mut sentences = [
-        Some(service(timeline, run)),
-        luck(timeline, run),
-        misfit,
-        losses(timeline),
-        rollout(timeline, run),
-        margin(timeline, run),
-    ];
+    let service = service(timeline, run);
+    let (lead, margin) = match misfit {
+        Some(misfit) => (format!("{misfit} With room for them, {}", words::uncapitalised(&service)), None),
+        None => (service, margin(timeline, run)),
+    };
+    let mut sentences = [Some(lead), luck(timeline, run), losses(timeline), rollout(timeline, run), margin];
     if timeline.unserved == 0 && run.model.settings.rollout().is_some_and(|rollout| rollout.is_broken) {
-        sentences[..5].rotate_right(1);
+        sentences[..4].rotate_right(1);
     }
     let doubts = timeline.unchecked.iter().map(|doubt| doubt.text.as_str());
     Headline::new(sentences.into_iter().flatten().join(" "), doubts).to_string()

@@ -3,6 +3,7 @@
 use super::advice::decisive_entry;
 use super::engine::{Model, Run, Shortage};
 use super::report::Timeline;
+use super::summary;
 use super::what_if::Settings;
 use crate::agones::autoscaler::{self, Rule};
 use crate::agones::fleet::controller::Reason;
@@ -90,7 +91,10 @@ fn check_autoscaler(run: &Run, findings: &mut Findings) {
             }
             _ => continue,
         };
-        findings.add(code, site, message);
+        let is_minor = run.totals.main_shortage() != Some(*shortage);
+        let main =
+            is_minor.then(|| format!(" That is not the main cause: {}.", summary::cause(run.model, &run.totals)));
+        findings.add(code, site, message + &main.unwrap_or_default());
     }
 }
 

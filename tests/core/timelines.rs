@@ -125,6 +125,48 @@ fn nodes(count: usize) -> String {
 }
 
 #[test]
+fn a_peak_that_does_not_fit_leads_the_answer() {
+    let summary = timeline(&(scaled(20) + &nodes(2)), &steady(12, "")).summary;
+    let wanted =
+        "The pasted Nodes hold only 100 of the peak of 140 servers: pod slots run out. With room for them, all 360";
+    assert!(summary.starts_with(wanted), "{summary}");
+}
+
+#[test]
+fn a_timeline_says_when_it_ends_before_an_outage_has_played_out() {
+    let regions = scaled(30) + &region("eu", 1, 1) + &region("us", 1, 1);
+    let is_doubted = |when: &str| {
+        timeline(&regions, &steady(6, &format!("outages: [{{cluster: eu, {when}}}]"))).summary.contains("still filling")
+    };
+    assert_eq!(["at: 21m", "at: 20m", "at: 21m, for: 2m", "at: 31m"].map(is_doubted), [true, false, false, false]);
+}
+
+#[test]
+fn the_room_of_each_cluster_that_takes_over_is_known_or_doubted() {
+    let regions = scaled(30) + &region("eu", 1, 9) + &region("us", 1, 1) + &region("asia", 2, 1);
+    let lose_us = steady(6, "outages: [{cluster: us, at: 5m}]");
+    for (objects, spec, wanted) in [
+        (regions.clone(), lose_us.clone(), "the room in eu and asia,"),
+        (regions.clone() + &nodes(9), lose_us, "the room in asia,"),
+        (regions, format!("clusters: {{eu: {{availability: 0}}}}, {}", steady(6, "")), "the room in us and asia,"),
+    ] {
+        let summary = timeline(&objects, &spec).summary;
+        assert!(summary.contains(wanted), "{summary}");
+    }
+}
+
+#[test]
+fn a_finding_about_a_lesser_cause_names_the_main_one() {
+    let message = |capacity: usize| {
+        let spec = format!("clusters: {{eu: {{capacity: {capacity}}}}}, {}", steady(30, ""));
+        let report = analyze(&(scaled(15) + &region("eu", 1, 1) + &scenario(&spec)));
+        report.diagnostics.into_iter().find(|finding| finding.code == Code::BufferTooSmall).unwrap().message
+    };
+    assert!(message(60).contains("That is not the main cause: the clusters' capacity"), "{}", message(60));
+    assert!(!message(9000).contains("main cause"));
+}
+
+#[test]
 fn the_expectation_never_says_a_false_yes() {
     let expected = |objects: String, settings: String| {
         let spec = format!("{settings}, expect: [{{timelineUnserved: {{name: arena, atMost: 0}}}}]");
@@ -199,6 +241,22 @@ fn ask(text: &str, question: Question) -> page::Detail {
     }
 }
 
+fn controls(text: &str) -> page::Controls {
+    let page::Detail::Picture(picture) = ask(text, Question::Picture) else { panic!() };
+    picture.controls
+}
+
+#[test]
+fn a_first_event_leaves_a_match_to_play_out_and_keeps_its_place_in_the_load() {
+    let text = scaled(30) + &region("eu", 1, 1);
+    let text = apply(&text, Edit::WhatIf(page::starter(&analyze(&text).fleets[0])));
+    let before = controls(&text);
+    assert_eq!(before.busy_time(60), before.duration - before.match_length);
+    let doubled = |text: &str| controls(&apply(text, Edit::WhatIf(controls(text).set_duration(3600)))).load;
+    assert!(doubled(&text) != before.load);
+    assert!(doubled(&apply(&text, Edit::WhatIf(vec![page::lose("eu", 1200)]))) == before.load);
+}
+
 #[test]
 fn a_moment_has_each_controllers_last_decision_and_its_line() {
     let text = example("rollout");
@@ -232,9 +290,6 @@ fn the_pages_offers_give_a_timeline_with_each_preset() {
     let text = apply(&fleet("replicas: 40"), Edit::Add(Sample::Autoscaler(arena())));
     let text = apply(&text, Edit::WhatIf(page::starter(&analyze(&text).fleets[0])));
     for preset in Preset::ALL {
-        let controls = |text: &str| {
-            if let page::Detail::Picture(picture) = ask(text, Question::Picture) { picture.controls } else { panic!() }
-        };
         let after = controls(&apply(&text, Edit::WhatIf(controls(&text).preset(preset))));
         assert!(after.has_preset(preset), "{preset:?}");
         assert_eq!(after.load.peak(after.duration), 80);

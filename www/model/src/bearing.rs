@@ -13,7 +13,8 @@ fn in_headline(view: View) -> &'static [Code] {
         View::Placement => {
             &[Code::PendingReplicas, Code::UpdateHangs, Code::ReplicasWait, Code::VolumeLost, Code::TemplateDoesNotFit]
         }
-        View::Timeline | View::Fleet => &[Code::BufferTooSmall, Code::BrokenImage],
+        View::Timeline => &[Code::BufferTooSmall, Code::BrokenImage, Code::PeakDoesNotFit],
+        View::Fleet => &[Code::BufferTooSmall, Code::BrokenImage],
         View::Allocation => &[Code::TakenInBatch],
         View::Merge => &[Code::WidenedNodeTerms],
         _ => &[],
@@ -24,6 +25,7 @@ fn in_headline(view: View) -> &'static [Code] {
 fn assumed_away(view: View) -> &'static [Code] {
     match view {
         View::Fleet => &[Code::PendingReplicas],
+        View::Placement => &[Code::PeakDoesNotFit],
         _ => &[],
     }
 }

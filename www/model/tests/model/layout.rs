@@ -50,6 +50,18 @@ fn a_fleet_is_shown_with_its_own_pending_pods() {
 }
 
 #[test]
+fn a_peak_that_does_not_fit_is_told_once_in_each_view_of_its_fleet() {
+    let timeline = "---\n{apiVersion: allocsim/v1, kind: Scenario, spec: {timeline: {arrivals: [{perMinute: 1}]}}}\n";
+    let report = allocsim::analyze(&[example("cpu-runs-out"), timeline].concat());
+    let fleet = report.scheduling.iter().position(|entry| entry.kind == "Fleet");
+    let is_beside = |view, index| {
+        bearing::findings(&report, view, index).iter().any(|finding| finding.code == allocsim::Code::PeakDoesNotFit)
+    };
+    assert!(is_beside(View::Placement, fleet) && is_beside(View::Fleet, Some(0)));
+    assert!(!is_beside(View::Timeline, Some(0)), "its headline has it");
+}
+
+#[test]
 fn a_routing_is_shown_with_the_timelines_that_use_its_clusters() {
     let elsewhere = example("weighted-split").replace("metadata:\n", "metadata:\n  namespace: other\n");
     let report = allocsim::analyze(&[example("launch-day"), "---\n", &elsewhere].concat());
