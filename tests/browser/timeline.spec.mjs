@@ -148,6 +148,26 @@ test("a Schedule's start and end are on the chart", async ({ app }) => {
   await expect(chart(app).locator("text")).toHaveText(["tournament begins", "tournament ends"]);
 });
 
+test("the reasons of several wrong settings cover no field", async ({ app }) => {
+  await app.choose("rollout");
+  const names = ["Buffer, as a number", "minReplicas", "maxReplicas"];
+  for (const name of names) await app.enter(name, "abc");
+  await expect(app.problem).toHaveCount(3);
+  for (const [at, name] of [...names.slice(1), "Start-up, as a time"].entries()) {
+    const reason = await app.problem.nth(at).boundingBox();
+    expect(reason.y + reason.height).toBeLessThanOrEqual((await app.field(name).boundingBox()).y);
+  }
+});
+
+test("another view opens at its top", async ({ app }) => {
+  await app.choose("launch-day");
+  const view = app.element.locator(".view");
+  await view.evaluate((view) => view.scrollTo(0, 200));
+  await app.button("Routing").click();
+  await app.settled();
+  expect(await view.evaluate((view) => view.scrollTop)).toBe(0);
+});
+
 test("a wrong time or step says why, and writes nothing", async ({ app }) => {
   await app.choose("rollout");
   for (const [name, typed, problem] of [
@@ -155,7 +175,7 @@ test("a wrong time or step says why, and writes nothing", async ({ app }) => {
     ["Duration", "8d", "The most is 168h"],
     ["Ship at, as a time", "31m", "The most is 30m"],
     ["maxSurge", "0", "1% to 99%"],
-    ["Buffer, as a number", "501", "The most is 500"],
+    ["Buffer, as a number", "501", "The most is 500. A buffer is from 1 to the maximum."],
     ["Starts at", "tomorrow", "a date and time"],
   ]) {
     await app.enter(name, typed);

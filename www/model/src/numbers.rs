@@ -7,6 +7,8 @@ use allocsim::workbench::{time, words};
 pub struct Bounds {
     pub least: i64,
     pub most: i64,
+    /// A sentence that says why, where the bounds come from other fields.
+    reason: Option<&'static str>,
 }
 
 impl Bounds {
@@ -14,7 +16,11 @@ impl Bounds {
     pub const COUNT64: Self = Self::new(0, i64::MAX);
 
     pub const fn new(least: i64, most: i64) -> Self {
-        Self { least, most }
+        Self { least, most, reason: None }
+    }
+
+    pub const fn because(self, reason: &'static str) -> Self {
+        Self { reason: Some(reason), ..self }
     }
 
     /// What an arrow key makes of a field's text.
@@ -25,9 +31,10 @@ impl Bounds {
 
     pub fn read(self, typed: &str) -> Result<i64, String> {
         let spelt = |bound: i64| usize::try_from(bound).map_or_else(|_| bound.to_string(), words::number);
+        let reason = self.reason.map(|reason| format!(" {reason}")).unwrap_or_default();
         match typed.trim().parse::<i128>() {
-            Ok(number) if number < self.least.into() => Err(format!("The least is {}.", spelt(self.least))),
-            Ok(number) if number > self.most.into() => Err(format!("The most is {}.", spelt(self.most))),
+            Ok(number) if number < self.least.into() => Err(format!("The least is {}.{reason}", spelt(self.least))),
+            Ok(number) if number > self.most.into() => Err(format!("The most is {}.{reason}", spelt(self.most))),
             Ok(number) => Ok(number as i64),
             Err(_) => Err("Enter a whole number, in digits alone.".to_owned()),
         }

@@ -67,7 +67,8 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                     }
                 </div>
             }
-            <div class={classes!("view", has_one_figure.then_some("one-figure"))}>
+            // With a key of its own, each view opens at its top.
+            <div key={view.map_or("", View::name)} class={classes!("view", has_one_figure.then_some("one-figure"))}>
                 if let Some(reason) = stale {
                     <div class="notice">
                         <p>{prose(reason)}</p>

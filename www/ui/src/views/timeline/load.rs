@@ -35,7 +35,7 @@ pub fn Points(ControlsProps { controls }: &ControlsProps) -> Html {
         html! {
             <div class="point">
                 <DurationField label={format!("Time of the {nth}")} seconds={point.value.at}
-                    bounds={Bounds { least: 0, ..LENGTH }} edit={time_of(point, "at")} />
+                    bounds={Bounds::new(0, LENGTH.most)} edit={time_of(point, "at")} />
                 <NumberField label={format!("Requests a minute at the {nth}")} value={point.value.per_minute}
                     bounds={Bounds::new(0, limits::TIMELINE_REQUESTS)}
                     edit={move |rate: i64| what_if(item.set("perMinute", &rate))} />

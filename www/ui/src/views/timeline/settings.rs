@@ -71,20 +71,23 @@ fn buffer(buffer: &Buffer, has_bounds: bool) -> Html {
     let title = buffer.entry.as_ref().map_or(format!("Buffer{unit}"), |entry| format!("Buffer of {entry}{unit}"));
     let [resized, floored, capped] = std::array::from_fn(|_| buffer.clone());
     let read_minimum = move |typed: String| {
-        let minimum = Bounds::new(0, floored.maximum).read(&typed)?;
+        let minimum = Bounds::new(0, floored.maximum).because("The minimum is from 0 to the maximum.").read(&typed)?;
         Ok(Edit::Set(floored.autoscaler.clone(), floored.set_minimum(minimum)?))
     };
+    let sizes = Bounds::new(1, buffer.most());
+    let sizes = if buffer.is_percent { sizes } else { sizes.because("A buffer is from 1 to the maximum.") };
+    let maximums = Bounds::new(buffer.least_maximum(), i32::MAX.into())
+        .because("The maximum has to cover the buffer and the minimum.");
     html! {
         <>
-            <CountSlider {title} value={buffer.size} bounds={Bounds::new(1, buffer.most())}
+            <CountSlider {title} value={buffer.size} bounds={sizes}
                 edit={move |size| Edit::Set(resized.autoscaler.clone(), resized.resize(size))} />
             if has_bounds {
                 <Setting title={buffer.keys[0].clone()}>
                     <Field label={buffer.keys[0].clone()} value={buffer.minimum.to_string()} read={read_minimum} />
                 </Setting>
                 <Setting title={buffer.keys[1].clone()}>
-                    <NumberField label={buffer.keys[1].clone()} value={buffer.maximum}
-                        bounds={Bounds::new(buffer.least_maximum(), i32::MAX.into())}
+                    <NumberField label={buffer.keys[1].clone()} value={buffer.maximum} bounds={maximums}
                         edit={move |maximum| Edit::Set(capped.autoscaler.clone(), capped.set_maximum(maximum))} />
                 </Setting>
             }
