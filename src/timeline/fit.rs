@@ -4,7 +4,6 @@ use super::engine::Run;
 use super::report::{PeakFit, Timeline};
 use crate::base::Map;
 use crate::base::words::{self, count, number};
-use crate::kube::node::Node;
 use crate::scheduling::{self, Unchecked};
 use crate::store::Store;
 
@@ -17,18 +16,14 @@ fn peak(run: &Run) -> (Option<String>, usize) {
     }
 }
 
-fn has_nodes(store: &Store) -> bool {
-    store.in_order().any(|part| part.is::<Node>())
-}
-
-/// The cluster that the pasted Nodes stand for, if there are any.
-pub fn cluster_on_nodes(run: &Run, store: &Store) -> Option<String> {
-    peak(run).0.filter(|_| has_nodes(store))
+/// The cluster that the pasted Nodes stand for.
+pub fn cluster_on_nodes(run: &Run) -> Option<String> {
+    peak(run).0
 }
 
 /// All Fleets are placed at their peaks together, beside the other workloads.
 pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &scheduling::what_if::WhatIf) {
-    if played.is_empty() || !has_nodes(store) {
+    if played.is_empty() {
         return;
     }
     let peaks: Map<usize> = played.iter().map(|(_, run)| (run.model.fleet.id.qualified_name(), peak(run).1)).collect();

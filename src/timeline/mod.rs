@@ -26,6 +26,7 @@ use crate::agones::fleet::Scale;
 use crate::agones::routing;
 use crate::diagnostic::Code;
 use crate::feature::{Feature, Form, Inquiry, Run, SHARE_TOLERANCE, Seed};
+use crate::kube::node::Node;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
 use crate::scheduling::node_changes::NodeChanges;
@@ -78,11 +79,13 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
     traps::check_settings(settings, !families.is_empty(), &store.all(), &mut run.findings);
     let work = Work::default();
     let models: Vec<_> = families.iter().map(|family| subjects.model(family, &work)).collect();
+    let has_nodes = store.in_order().any(|part| part.is::<Node>());
     let mut played = Vec::new();
     for (family, model) in families.iter().zip(&models) {
         match model.as_ref().map_err(|&limit| limit).and_then(entry::play) {
             Ok((mut timeline, own)) => {
-                timeline.unchecked = unchecked::of(&own, family, fit::cluster_on_nodes(&own, store).as_deref());
+                let on_nodes = fit::cluster_on_nodes(&own).filter(|_| has_nodes);
+                timeline.unchecked = unchecked::of(&own, family, on_nodes.as_deref());
                 played.push((timeline, own));
             }
             Err(limit) => {
@@ -93,7 +96,9 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
             }
         }
     }
-    fit::place(&mut played, store, &what_if.scheduling);
+    if has_nodes {
+        fit::place(&mut played, store, &what_if.scheduling);
+    }
     let finish = |(mut timeline, own): (Timeline, engine::Run)| {
         timeline.summary = summary::of(&timeline, &own);
         timeline.basis = summary::basis(own.model);
