@@ -1,0 +1,14 @@
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata: {name: arena}
+spec:
+  replicas: 100
+  template:
+    spec:
+      template: {spec: {containers: [{name: game, image: example.com/arena:1}]}}
+---
+apiVersion: allocsim/v1
+kind: Scenario
+spec:
+  timeline:
+    rollout: {at: 5m, broken: true} # no new server gets Ready

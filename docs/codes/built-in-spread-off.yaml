@@ -1,0 +1,29 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone # nothing spreads over nodes now
+        whenUnsatisfiable: DoNotSchedule
+        labelSelector: {matchLabels: {app: web}}
+      containers: [{name: web, image: nginx}]
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-a1
+  labels: {kubernetes.io/hostname: node-a1, topology.kubernetes.io/zone: zone-a}
+status: {allocatable: {cpu: 32, memory: 128Gi, pods: 110}}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: node-a2
+  labels: {kubernetes.io/hostname: node-a2, topology.kubernetes.io/zone: zone-a}
+status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}

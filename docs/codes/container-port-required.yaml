@@ -1,0 +1,10 @@
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata: {name: arena}
+spec:
+  replicas: 2
+  template:
+    spec:
+      ports:
+      - {name: game, portPolicy: Dynamic} # no containerPort
+      template: {spec: {containers: [{name: game, image: example.com/arena:1}]}}

@@ -1,0 +1,2 @@
+echo '# Nothing was rendered.' > rendered.yaml
+allocsim report rendered.yaml

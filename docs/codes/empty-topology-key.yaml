@@ -1,0 +1,14 @@
+apiVersion: apps.kubeblocks.io/v1alpha1
+kind: Cluster
+metadata: {name: orders}
+spec:
+  terminationPolicy: Delete
+  clusterDefinitionRef: mysql
+  tenancy: SharedNode # no availabilityPolicy
+  componentSpecs:
+  - {name: mysql, componentDefRef: mysql, replicas: 3}
+---
+apiVersion: allocsim/v1
+kind: Scenario
+spec:
+  kubeblocks: {version: "0.7"}

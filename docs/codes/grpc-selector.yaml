@@ -1,0 +1,17 @@
+apiVersion: multicluster.agones.dev/v1
+kind: GameServerAllocationPolicy
+metadata: {name: eu, labels: {region: eu}}
+spec:
+  priority: 1
+  weight: 100
+  connectionInfo: {clusterName: eu, namespace: games}
+---
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+metadata: {name: duel}
+spec:
+  multiClusterSetting:
+    enabled: true
+    policySelector:
+      matchExpressions: # lost over gRPC
+      - {key: region, operator: In, values: [eu]}

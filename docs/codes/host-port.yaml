@@ -1,0 +1,13 @@
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata: {name: arena}
+spec:
+  replicas: 2
+  template:
+    spec:
+      ports:
+      - name: game
+        portPolicy: Dynamic
+        containerPort: 7654
+        hostPort: 7654 # Agones chooses this
+      template: {spec: {containers: [{name: game, image: example.com/arena:1}]}}

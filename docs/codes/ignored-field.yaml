@@ -1,0 +1,12 @@
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+metadata: {name: duel}
+spec:
+  selectors:
+  - matchLabel: {mode: duel} # should be matchLabels
+---
+apiVersion: agones.dev/v1
+kind: GameServer
+metadata: {name: race-a, labels: {mode: race}}
+spec: {template: {spec: {containers: [{name: game}]}}}
+status: {state: Ready, nodeName: node-1}

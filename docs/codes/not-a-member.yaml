@@ -1,0 +1,16 @@
+apiVersion: agones.dev/v1
+kind: GameServerSet
+metadata: {name: arena-x7k2p, uid: s1}
+spec:
+  replicas: 0
+  scheduling: Packed
+  allocationOverflow: {labels: {phase: draining}}
+  template:
+    spec:
+      template: {spec: {containers: [{name: game, image: example.com/arena:1}]}}
+---
+apiVersion: agones.dev/v1
+kind: GameServer
+metadata: {name: arena-a, labels: {agones.dev/gameserverset: arena-x7k2p}} # no owner
+spec: {template: {spec: {containers: [{name: game}]}}}
+status: {state: Allocated, nodeName: node-1}

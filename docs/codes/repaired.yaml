@@ -1,0 +1,8 @@
+$ kubectl get gameserverallocationpolicy eu -o yaml
+apiVersion: multicluster.agones.dev/v1
+kind: GameServerAllocationPolicy
+metadata: {name: eu}
+spec:
+  priority: 1
+  weight: 100
+  connectionInfo: {clusterName: eu, namespace: games}

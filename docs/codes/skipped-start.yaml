@@ -1,0 +1,29 @@
+apiVersion: autoscaling.agones.dev/v1
+kind: FleetAutoscaler
+metadata: {name: arena}
+spec:
+  fleetName: arena
+  policy:
+    type: Chain
+    chain:
+    - id: tournament
+      type: Schedule
+      schedule:
+        activePeriod:
+          timezone: Europe/Berlin
+          startCron: 30 2 * * sun # there is no 02:30 on 29 March
+          duration: 2h
+        policy:
+          type: Buffer
+          buffer: {bufferSize: 100, maxReplicas: 500}
+    - id: everyday
+      type: Buffer
+      buffer: {bufferSize: 10, maxReplicas: 500}
+---
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata: {name: arena}
+spec:
+  template:
+    spec:
+      template: {spec: {containers: [{name: game, image: example.com/arena:1}]}}

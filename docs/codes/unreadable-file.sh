@@ -1,0 +1,3 @@
+mkdir manifests
+ln -s moved.yaml manifests/fleet.yaml
+allocsim report manifests
