@@ -2,6 +2,8 @@
 
 /// Bytes of input, over all files. A browser holds several copies of them.
 pub const INPUT_BYTES: usize = if cfg!(target_family = "wasm") { 128 << 20 } else { 1 << 30 };
+/// Objects, over all files. Kubernetes' own ceiling of 150,000 Pods fits, each with a claim and a volume.
+pub const OBJECTS: usize = 500_000;
 /// Levels of nesting in a document.
 pub const NESTING: usize = 200;
 /// Values that aliases stand for, in one file.
@@ -71,6 +73,8 @@ pub const MERGED_RULES: usize = 200_000;
 
 /// Scenarios whose expectations are checked together.
 pub const SCENARIOS: usize = 32;
+/// The work of all Scenarios after which no further one is started. Natively, that is at most about half a minute.
+pub const WORK: u64 = 30_000_000_000;
 /// Entries in one Scenario's `expect` list.
 pub const EXPECTATIONS: usize = 200;
 

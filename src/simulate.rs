@@ -90,7 +90,7 @@ pub(crate) fn outcomes(world: &World, options: &Options, untouched: &mut Untouch
     run.findings.extend(&world.findings);
     fill_sections(world, scenario, untouched, &mut run, &mut report);
     report.unsimulated = world.unsimulated(&run);
-    report.expectations = guard::check(store, scenario, &report, &mut run.findings);
+    report.expectations = guard::check(store, scenario, &report, &mut run);
     report.diagnostics = run.findings.finish(&[&options.allow[..], &scenario.allowed].concat());
     put_in_reading_order(&mut report.diagnostics, &world.files);
     report

@@ -1,10 +1,12 @@
 //! What a feature must provide. `features` lists them.
 
 mod expectation;
+mod work;
 
 use rustc_hash::FxHashSet;
 
 pub use expectation::{Bounds, Expectation, Form, Observation, SHARE_TOLERANCE, Scope};
+pub use work::{Step, Work};
 
 use crate::base::source::{Identity, ObjectKey};
 use crate::diagnostic::{Code, Findings};
@@ -48,6 +50,7 @@ pub struct Run {
     /// Whether only expectations will read the section, so that samples and tables can be left out.
     pub is_check_only: bool,
     pub findings: Findings,
+    pub work: Work,
     took_part: FxHashSet<ObjectKey>,
 }
 
@@ -63,6 +66,7 @@ impl Run {
 
     pub fn extend(&mut self, other: &Self) {
         self.findings.extend(&other.findings);
+        self.work.add(other.work);
         self.took_part.extend(&other.took_part);
     }
 

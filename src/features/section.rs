@@ -6,7 +6,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Findings;
-use crate::feature::{Expectation, Feature, Observation, Run};
+use crate::feature::{Expectation, Feature, Observation, Run, Step};
 use crate::manifest::{Field, Node, Prop, Value};
 use crate::present::{Facts, Outline};
 use crate::report::Report;
@@ -114,6 +114,7 @@ impl<F: Feature> Settings for SettingsOf<F> {
     }
 
     fn simulate(&self, store: &Store, run: &mut Run, report: &mut Report) {
+        run.work.count(Step::Object, store.in_order().count() as u64);
         *(self.section.get_mut)(report) = F::simulate(store, &self.what_if, run);
     }
 

@@ -2,7 +2,9 @@
 
 mod file;
 mod object;
+mod size;
 mod world;
 
 pub use file::File;
+pub use size::InputSize;
 pub use world::World;

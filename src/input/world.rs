@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::File;
 use super::object::Object;
+use super::size::InputSize;
 use crate::base::source::{Identity, ObjectKey};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -42,17 +43,13 @@ impl World {
         store.clear();
         *self = Self { files: files.to_vec(), store, ..Self::default() };
 
-        let mut total = 0;
+        let mut size = InputSize::default();
+        if let Some(error) = files.iter().find_map(|file| size.add(file)) {
+            self.findings.push(error);
+            self.is_too_large = true;
+            return;
+        }
         for file in files {
-            total += file.size;
-            if total > File::LIMIT {
-                let message =
-                    format!("The input is past the limit of {} MiB, and was not simulated.", File::LIMIT >> 20);
-                self.findings = Findings::default();
-                self.findings.add(Code::Limit, &file.site(), message);
-                self.is_too_large = true;
-                return;
-            }
             self.findings.extend(&file.findings);
         }
         for object in self.apply(files) {

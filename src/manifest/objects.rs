@@ -10,6 +10,7 @@ use super::{hints, typography};
 use crate::base::source::{Identity, Source};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings};
+use crate::limits;
 
 /// One object, with the `apiVersion` that it has or takes from its List.
 pub struct Document<'a> {
@@ -40,6 +41,10 @@ impl<T> Default for Batch<T> {
 }
 
 impl<T> Batch<T> {
+    pub(super) fn is_full(&self) -> bool {
+        self.objects.len() > limits::OBJECTS
+    }
+
     pub(super) fn refuse(&mut self, reason: Diagnostic) {
         self.findings.push(reason);
         self.unreadable += 1;
@@ -123,6 +128,9 @@ impl<'r, T> Objects<'r, T> {
     }
 
     fn object(&mut self, node: &Node, in_list: bool, overrides: &[Override]) {
+        if self.batch.is_full() {
+            return;
+        }
         let own_or = |key, inherited: &str| {
             text_of(node.entries(), key).unwrap_or(if in_list { inherited } else { "" }).to_owned()
         };

@@ -14,7 +14,8 @@ use crate::base::source::{Site, Source, Span};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 
-/// Reads every object of `source` through `convert`, which sees them again after a repair.
+/// Reads every object of `source` through `convert`, which sees them again after a repair. It stops once they are
+/// more than [`limits::OBJECTS`].
 pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
     let whole = Piece::whole(&source.text);
     if let Some(at) = source.text.find('\0') {
@@ -81,6 +82,9 @@ impl<'r, T> Reader<'r, T> {
     }
 
     fn part(&mut self, part: Part) {
+        if self.batch.is_full() {
+            return;
+        }
         let site = |line: Piece| Site::loose(self.source, line.span(0, line.text.len()));
         match part {
             Part::Document(piece) => {
@@ -110,6 +114,9 @@ impl<'r, T> Reader<'r, T> {
     fn json_then_yaml(&mut self, mut piece: Piece) -> Result<(), Fault> {
         let mut json_fault = None;
         while json_fault.is_none() && piece.text.trim_ascii_start().starts_with('{') {
+            if self.batch.is_full() {
+                return Ok(());
+            }
             match self.document(piece, json::parse) {
                 Ok(rest) => piece = rest,
                 Err(fault) => json_fault = Some(fault),

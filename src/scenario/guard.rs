@@ -10,37 +10,36 @@ use crate::limits;
 use crate::report::{Expected, Report};
 use crate::store::Store;
 
-/// `shown` holds the sections under `followed`, which need not be worked out again.
-pub fn check(store: &Store, followed: &Scenario, shown: &Report, findings: &mut Findings) -> Vec<Expected> {
+/// `shown` holds the sections under `followed`, which need not be worked out again. `run` has the work that they took.
+pub fn check(store: &Store, followed: &Scenario, shown: &Report, run: &mut Run) -> Vec<Expected> {
     let scenarios = store.all::<Scenario>();
     if let Some(Scenario { id: Some(past), .. }) = scenarios.get(limits::SCENARIOS) {
         let message =
             format!("From here on, Scenarios are past the limit of {}, and are not checked.", limits::SCENARIOS);
-        findings.add(Code::Limit, &past.site(), message);
+        run.findings.add(Code::Limit, &past.site(), message);
     }
     let outcomes = Outcomes::new(store, followed, shown);
     let mut results = Vec::new();
     for scenario in scenarios.into_iter().take(limits::SCENARIOS) {
-        let mut observations: Vec<Vec<Observation>> = scenario.claims.iter().map(|_| Vec::new()).collect();
-        let mut run = Run::check_only();
-        for (feature, settings) in scenario.settings.iter().enumerate() {
-            let mut own = Report::default();
-            let report = outcomes.under(scenario, feature, &mut run, &mut own);
-            for (claim, observations) in scenario.claims.iter().zip(&mut observations) {
-                observations.extend(settings.observe(claim.index, report));
-            }
+        if run.work.is_past_limit() && !std::ptr::eq(scenario, followed) {
+            results.extend(leave_unchecked(scenario, &mut run.findings));
+            continue;
         }
-        // Of another Scenario's findings, only errors and mistakes in that Scenario itself belong in this Report.
-        for finding in run.findings.finish(&scenario.allowed) {
-            if finding.severity == Severity::Error || finding.kind.as_deref() == Some("Scenario") {
-                findings.push(finding);
-            }
-        }
+        let observations = outcomes.observe(scenario, run);
         for (claim, observations) in scenario.claims.iter().zip(observations) {
-            results.push(judge(scenario, claim, observations, findings));
+            results.push(judge(scenario, claim, observations, &mut run.findings));
         }
     }
     results
+}
+
+fn leave_unchecked(scenario: &Scenario, findings: &mut Findings) -> Vec<Expected> {
+    if let Some(id) = &scenario.id {
+        let message = "This Scenario is not checked: the others have used up the limit on the work of all Scenarios.";
+        findings.add_with_cure(Code::Limit, &id.site(), message.to_owned(), "Split the Scenarios over several runs.");
+    }
+    let unchecked = || Observation { holds: false, actual: "it cannot be checked within the limit on work".to_owned() };
+    scenario.claims.iter().map(|claim| expected(scenario, claim, unchecked())).collect()
 }
 
 /// Simulates a feature again only for a Scenario whose what-ifs touch it.
@@ -55,6 +54,27 @@ struct Outcomes<'a> {
 impl<'a> Outcomes<'a> {
     fn new(store: &'a Store, followed: &'a Scenario, shown: &'a Report) -> Self {
         Self { store, followed, shown, untouched: followed.settings.iter().map(|_| OnceCell::new()).collect() }
+    }
+
+    /// For each of the Scenario's claims, what every feature has seen of it.
+    fn observe(&self, scenario: &Scenario, whole: &mut Run) -> Vec<Vec<Observation>> {
+        let mut observations: Vec<Vec<Observation>> = scenario.claims.iter().map(|_| Vec::new()).collect();
+        let mut run = Run::check_only();
+        for (feature, settings) in scenario.settings.iter().enumerate() {
+            let mut own = Report::default();
+            let report = self.under(scenario, feature, &mut run, &mut own);
+            for (claim, observations) in scenario.claims.iter().zip(&mut observations) {
+                observations.extend(settings.observe(claim.index, report));
+            }
+        }
+        whole.work.add(run.work);
+        // Of another Scenario's findings, only errors and mistakes in that Scenario itself belong in this Report.
+        for finding in run.findings.finish(&scenario.allowed) {
+            if finding.severity == Severity::Error || finding.kind.as_deref() == Some("Scenario") {
+                whole.findings.push(finding);
+            }
+        }
+        observations
     }
 
     /// A Report that has the feature's section under `scenario`. It is `own` if no other Scenario can share it.
@@ -79,14 +99,18 @@ impl<'a> Outcomes<'a> {
 
 fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, findings: &mut Findings) -> Expected {
     let nothing = || Observation { holds: false, actual: "nothing that it could apply to is simulated".to_owned() };
-    let Observation { holds, actual } = observations.into_iter().min_by_key(|seen| seen.holds).unwrap_or_else(nothing);
-    if !holds {
+    let worst = observations.into_iter().min_by_key(|seen| seen.holds).unwrap_or_else(nothing);
+    if let Observation { holds: false, actual } = &worst {
         let under = match scenario.name() {
             "" => "Expected".to_owned(),
             name => format!("In {}, expected", words::code(name)),
         };
         findings.add(Code::ExpectationFailed, &claim.site, format!("{under} that {}, but {actual}.", claim.text));
     }
+    expected(scenario, claim, worst)
+}
+
+fn expected(scenario: &Scenario, claim: &Claim, Observation { holds, actual }: Observation) -> Expected {
     Expected {
         scenario: scenario.name().to_owned(),
         claim: claim.text.clone(),
@@ -99,6 +123,7 @@ fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, fin
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::feature::Step;
     use crate::input::{File, World};
 
     /// For each Scenario after the first, which is followed, how many features are simulated for it.
@@ -122,6 +147,28 @@ mod tests {
             .iter()
             .map(|&scenario| features.clone().filter(|&at| is_simulated(scenario, at)).count())
             .collect()
+    }
+
+    #[test]
+    fn past_the_limit_on_work_only_the_followed_scenario_is_checked() {
+        let policy = "{apiVersion: multicluster.agones.dev/v1, kind: GameServerAllocationPolicy, metadata: {name: eu}, \
+            spec: {priority: 1, weight: 1, connectionInfo: {clusterName: eu, namespace: games}}}";
+        let scenario = |name| {
+            let spec = "{clusters: {eu: {}}, expect: [{unserved: {atMost: 0}}]}";
+            format!("\n---\n{{apiVersion: allocsim/v1, kind: Scenario, metadata: {{name: {name}}}, spec: {spec}}}")
+        };
+        let files = [File::read("", policy.to_owned() + &["a", "b", "c"].map(scenario).concat())];
+        let shown = crate::simulate(&files, &crate::Options::default());
+        let world = World::new(&files);
+        let checked_after = |spent: u64| {
+            let mut run = Run::default();
+            run.work.count(Step::PlacementCheck, spent / Step::PlacementCheck as u64);
+            let results = check(&world.store, Scenario::followed(&world.store, Some("c")), &shown, &mut run);
+            let lines: Vec<_> = run.findings.finish(&[]).iter().map(|finding| (finding.code, finding.line)).collect();
+            (results.iter().map(|result| result.holds).collect::<Vec<_>>(), lines)
+        };
+        assert_eq!(checked_after(0), (vec![true, true, true], vec![]));
+        assert_eq!(checked_after(limits::WORK), (vec![true, false, true], vec![(Code::Limit, 5)]));
     }
 
     #[test]

@@ -2,7 +2,10 @@
 
 use std::cell::Cell;
 
-pub struct WorkBudget(Cell<u64>);
+pub struct WorkBudget {
+    allowed: u64,
+    left: Cell<u64>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct OverBudget;
@@ -14,7 +17,7 @@ impl WorkBudget {
     pub const KEEPING: usize = 128;
 
     pub fn new(checks: u64) -> Self {
-        Self(Cell::new(checks))
+        Self { allowed: checks, left: Cell::new(checks) }
     }
 
     pub fn spend(&self, times: usize, each: usize) -> Result<(), OverBudget> {
@@ -23,12 +26,16 @@ impl WorkBudget {
 
     /// Once it has failed, it always does.
     pub fn pay(&self, checks: u64) -> Result<(), OverBudget> {
-        let left = self.0.get().checked_sub(checks).filter(|&left| left > 0);
-        self.0.set(left.unwrap_or(0));
+        let left = self.left.get().checked_sub(checks).filter(|&left| left > 0);
+        self.left.set(left.unwrap_or(0));
         left.map(|_| ()).ok_or(OverBudget)
     }
 
+    pub fn spent(&self) -> u64 {
+        self.allowed - self.left()
+    }
+
     pub fn left(&self) -> u64 {
-        self.0.get()
+        self.left.get()
     }
 }

@@ -38,7 +38,7 @@ pub use report::{
 };
 
 use crate::base::Map;
-use crate::feature::{Feature, Form, Inquiry, Run};
+use crate::feature::{Feature, Form, Inquiry, Run, Work};
 use crate::kubeblocks::Operator;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
@@ -78,8 +78,10 @@ impl Feature for Scheduling {
 }
 
 /// The section without updates, losses and advice, if some Fleets had these sizes. They go by `namespace/name`.
-pub(crate) fn place_peaks(store: &Store, what_if: &WhatIf, peaks: &Map<usize>) -> Vec<Scheduling> {
+pub(crate) fn place_peaks(store: &Store, what_if: &WhatIf, peaks: &Map<usize>, work: &mut Work) -> Vec<Scheduling> {
     let run = &mut Run::check_only();
     let workloads = Workloads::with_peaks(store, what_if, peaks, &Operator::new(&what_if.kubeblocks, store), run);
-    section::simulate(&workloads, Depth::PlacementOnly, run)
+    let section = section::simulate(&workloads, Depth::PlacementOnly, run);
+    work.add(run.work);
+    section
 }

@@ -15,7 +15,7 @@ use super::what_if::Question;
 use super::workloads::Workloads;
 use super::{renewal, stuck, traps};
 use crate::diagnostic::{Code, Findings};
-use crate::feature::Run;
+use crate::feature::{Run, Step};
 use crate::kube::namespace::Namespace;
 use crate::limits;
 use crate::scheduler::{self, Binding, OverBudget, Snapshot, Standing, WorkBudget};
@@ -40,7 +40,7 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
         .collect_vec();
     if !section.is_empty() {
         let setup = Setup::new(workloads);
-        check_rules(&setup, &mut run.findings);
+        check_rules(&setup, run);
         if !workloads.pasted_nodes.by_name.is_empty() && section.iter().any(|entry| !entry.refused) {
             place(&setup, depth, &mut section, run);
         }
@@ -51,14 +51,15 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
     section
 }
 
-fn check_rules(setup: &Setup, findings: &mut Findings) {
+fn check_rules(setup: &Setup, run: &mut Run) {
     let budget = WorkBudget::new(limits::UNASKED_CHECKS);
     for entry in &setup.workloads.entries {
         for admitted in &entry.admitted {
             // These only warn, so the answers stand without them.
-            _ = scheduler::check_rules(&admitted.pod, entry.merge.is_some(), &setup.index, &budget, findings);
+            _ = scheduler::check_rules(&admitted.pod, entry.merge.is_some(), &setup.index, &budget, &mut run.findings);
         }
     }
+    run.work.count(Step::PlacementCheck, budget.spent());
 }
 
 fn place(setup: &Setup, depth: Depth, section: &mut [Scheduling], run: &mut Run) {
@@ -72,7 +73,7 @@ fn place(setup: &Setup, depth: Depth, section: &mut [Scheduling], run: &mut Run)
         Some(watch),
     );
     note_objects(setup, &placed, run);
-    let findings = &mut run.findings;
+    let Run { findings, work, .. } = run;
     let renewals = renewal::of_changed(workloads, &mut placed).unwrap_or_else(|OverBudget| {
         placed.give_up();
         BTreeMap::new()
@@ -100,7 +101,9 @@ fn place(setup: &Setup, depth: Depth, section: &mut [Scheduling], run: &mut Run)
     for (&at, displaced) in &renewals {
         stuck::check_renewed(&workloads.entries[at], displaced, findings);
     }
+    work.count(Step::PlacementCheck, runs.all().map(|placed| placed.snapshot.budget.spent()).sum());
     _ = check_placement(&mut runs.shown, findings);
+    work.count(Step::PlacementCheck, runs.shown.snapshot.budget.spent());
 
     if depth == Depth::PlacementOnly {
         return;
@@ -116,7 +119,7 @@ fn place(setup: &Setup, depth: Depth, section: &mut [Scheduling], run: &mut Run)
         if is_asked { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS }
     };
     let is_wanted = |question, at| is_asked(question, at) || (is_small && opened.is_none());
-    let is_complete = runs.answer(is_wanted, checks, &priorities, section, findings);
+    let is_complete = runs.answer(is_wanted, checks, &priorities, section, run);
     let left_out = [
         (!is_small || !is_complete).then_some("updates, losses and advice wait until they are asked for"),
         listing.cut(),
@@ -124,7 +127,7 @@ fn place(setup: &Setup, depth: Depth, section: &mut [Scheduling], run: &mut Run)
     let left_out = left_out.into_iter().flatten().join(", and ");
     if !left_out.is_empty() {
         let site = runs.shown.snapshot.nodes[0].id.site();
-        findings.add(Code::NotWorkedOut, &site, format!("This cluster is large, so {left_out}."));
+        run.findings.add(Code::NotWorkedOut, &site, format!("This cluster is large, so {left_out}."));
     }
 }
 

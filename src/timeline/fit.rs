@@ -4,6 +4,7 @@ use super::engine::Run;
 use super::report::{PeakFit, Timeline};
 use crate::base::Map;
 use crate::base::words::{self, count, number};
+use crate::feature::Work;
 use crate::scheduling::{self, Unchecked};
 use crate::store::Store;
 
@@ -22,12 +23,12 @@ pub fn cluster_on_nodes(run: &Run) -> Option<String> {
 }
 
 /// All Fleets are placed at their peaks together, beside the other workloads.
-pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &scheduling::what_if::WhatIf) {
+pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &scheduling::what_if::WhatIf, work: &mut Work) {
     if played.is_empty() {
         return;
     }
     let peaks: Map<usize> = played.iter().map(|(_, run)| (run.model.fleet.id.qualified_name(), peak(run).1)).collect();
-    let section = scheduling::place_peaks(store, what_if, &peaks);
+    let section = scheduling::place_peaks(store, what_if, &peaks, work);
     let fleets = section.iter().filter(|entry| entry.kind == "Fleet");
     let fleets: Map<&scheduling::Scheduling> =
         fleets.map(|own| (format!("{}/{}", own.namespace, own.name), own)).collect();

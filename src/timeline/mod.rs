@@ -25,7 +25,7 @@ pub use report::{BufferAdvice, BufferPoint, ClusterPart, PeakFit, Spread, Timeli
 use crate::agones::fleet::Scale;
 use crate::agones::routing;
 use crate::diagnostic::Code;
-use crate::feature::{Feature, Form, Inquiry, Run, SHARE_TOLERANCE, Seed};
+use crate::feature::{Feature, Form, Inquiry, Run, SHARE_TOLERANCE, Seed, Step};
 use crate::kube::node::Node;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
@@ -97,7 +97,7 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
         }
     }
     if has_nodes {
-        fit::place(&mut played, store, &what_if.scheduling);
+        fit::place(&mut played, store, &what_if.scheduling, &mut run.work);
     }
     let finish = |(mut timeline, own): (Timeline, engine::Run)| {
         timeline.summary = summary::of(&timeline, &own);
@@ -116,7 +116,9 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
         traps::check(&timeline, &own, &mut run.findings);
         timeline
     };
-    played.into_iter().map(finish).collect()
+    let section = played.into_iter().map(finish).collect();
+    run.work.count(Step::ClusterSecond, work.spent());
+    section
 }
 
 /// The strictest share that an expectation allows, if some run is above it.

@@ -22,6 +22,8 @@ pub struct Outcomes {
     pub report: Report,
     /// By the Scenario's name, with the followed one first.
     by_scenario: IndexMap<String, Facts>,
+    /// Those that are past a limit.
+    scenarios_left_out: usize,
     /// Those of the followed one.
     what_ifs: Vec<String>,
     has_secrets: bool,
@@ -36,17 +38,20 @@ impl Outcomes {
     pub(super) fn in_world(world: &World, options: &Options, untouched: &mut Untouched) -> Self {
         let report = simulate::outcomes(world, options, untouched);
         let mut by_scenario = IndexMap::from([(report.scenario.clone().unwrap_or_default(), section_facts(&report))]);
-        for scenario in world.store.all::<Scenario>().into_iter().take(limits::SCENARIOS) {
-            by_scenario.entry(scenario.name().to_owned()).or_insert_with(|| {
+        let scenarios = world.store.all::<Scenario>();
+        let mut run = Run::default();
+        for scenario in scenarios.iter().take(limits::SCENARIOS) {
+            if !by_scenario.contains_key(scenario.name()) && !run.work.is_past_limit() {
                 let mut sections = Report::default();
-                simulate::fill_sections(world, scenario, untouched, &mut Run::default(), &mut sections);
-                section_facts(&sections)
-            });
+                simulate::fill_sections(world, scenario, untouched, &mut run, &mut sections);
+                by_scenario.insert(scenario.name().to_owned(), section_facts(&sections));
+            }
         }
+        let scenarios_left_out = scenarios.len().saturating_sub(by_scenario.len());
         let followed = Scenario::followed(&world.store, options.scenario.as_deref());
         let what_ifs = followed.what_ifs.iter().map(ToString::to_string).collect();
         let has_secrets = world.identities().any(|id| &*id.kind == "Secret");
-        Self { report, by_scenario, what_ifs, has_secrets, templates: Templates::of(&world.store) }
+        Self { report, by_scenario, scenarios_left_out, what_ifs, has_secrets, templates: Templates::of(&world.store) }
     }
 }
 
@@ -133,10 +138,16 @@ impl Comparison {
         let unlike = (!one_sided.is_empty()).then(|| "the two sides have different what-ifs".to_owned());
         let rolling = words::and(rollouts.iter().map(|rollout| rollout.fleet));
         let rolling = (!rolling.is_empty()).then(|| format!("it starts a rollout of {rolling}"));
+        let left_out = before.scenarios_left_out.max(after.scenarios_left_out);
+        let left_out = (left_out > 0).then(|| {
+            let verb = words::agree(left_out, "is", "are");
+            format!("{} {verb} past a limit, and not compared", words::count(left_out, "Scenario"))
+        });
         let clauses = [count]
             .into_iter()
             .chain(rolling)
             .chain(unlike)
+            .chain(left_out)
             .chain(reservations(&before.report, &after.report))
             .join("; ");
         let followed = after.report.scenario.as_deref().filter(|_| after.by_scenario.len() > 1 && !ranked.is_empty());

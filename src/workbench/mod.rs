@@ -22,6 +22,7 @@ pub use title::title;
 
 pub use crate::base::{json, time, words};
 pub use crate::features::page as features;
+pub use crate::input::InputSize;
 pub use crate::present::{Block, Cell, Change, Difference, Effect, Row, Table, Target, Titled, Tone, Window};
 pub use crate::scenario::in_force::WhatIf;
 

@@ -133,3 +133,10 @@ fn a_check_that_no_longer_runs_is_not_for_the_better() {
     let gone = comparison.differences.iter().find(|one| one.aspect.contains("missing-secret")).unwrap();
     assert_eq!(gone.effect, Effect::Changed);
 }
+
+#[test]
+fn scenarios_past_a_limit_are_said_not_to_be_compared() {
+    let text = policy("eu", 1, 1) + &String::from_iter((0..34).map(|at| named_scenario(&format!("s{at}"), "")));
+    let summary = compare(&text, &text).summary;
+    assert!(summary.starts_with("No outcome changes; 2 Scenarios are past a limit, and not compared"), "{summary}");
+}

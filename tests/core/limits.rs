@@ -1,6 +1,6 @@
 //! The limits that are cheap to reach, just below and just above.
 
-use allocsim::{Code, analyze};
+use allocsim::{Code, Diagnostic, File, Options, analyze, simulate};
 
 use crate::support::*;
 
@@ -117,4 +117,15 @@ fn a_request_is_charged_only_for_its_own_namespace() {
     let report =
         analyze(&(policies + &many(300, |at| routed.replace("join", &in_namespace(at))) + &scenario("trials: 0")));
     assert_eq!((report.has_errors(), report.routing.len()), (false, 300));
+}
+
+#[test]
+fn objects_over_all_files() {
+    let list = |count| File::read("list", format!("{{apiVersion: v1, kind: AList, items: [{}]}}", "{},".repeat(count)));
+    let findings = |files: &[File]| simulate(files, &Options::default()).diagnostics;
+    let half = list(250_000);
+    assert_eq!(findings(&[half.clone(), half.clone()]), []);
+    let past = findings(&[half.clone(), half, File::read("one", "\n{apiVersion: v1, kind: A}")]);
+    let [Diagnostic { code: Code::Limit, file, line: 2, message, .. }] = &past[..] else { panic!("{past:?}") };
+    assert_eq!((&**file, message.contains("500,000 objects")), ("one", true));
 }

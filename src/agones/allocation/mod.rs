@@ -24,7 +24,7 @@ use super::expect::GetsServer;
 use super::servers::Servers;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::feature::{Expectation, Feature, Form, Inquiry, Observation, Run};
+use crate::feature::{Expectation, Feature, Form, Inquiry, Observation, Run, Step};
 use crate::limits;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
@@ -61,7 +61,7 @@ impl Feature for Allocation {
             return Vec::new();
         }
         let requests = subjects.iter().map(|subject| &*subject.request).collect();
-        let subjects = &subjects[..affordable(requests, &servers, what_if.sends(), &mut run.findings).len()];
+        let subjects = &subjects[..affordable(requests, &servers, what_if.sends(), run).len()];
         run.uses(servers.ids().chain(subjects.iter().map(|subject| &*subject.request.id)));
         subjects.iter().map(|subject| allocate(subject, &servers, what_if, &mut run.findings)).collect()
     }
@@ -103,7 +103,7 @@ pub fn affordable<'r>(
     mut requests: Vec<&'r Request>,
     servers: &Servers,
     sends: usize,
-    findings: &mut Findings,
+    run: &mut Run,
 ) -> Vec<&'r Request> {
     // Ranking a server costs about as much as this many checks.
     const RANKING: usize = 10;
@@ -115,7 +115,8 @@ pub fn affordable<'r>(
         let namespace = servers.beside(&request.id);
         let own = namespace.servers.len();
         let matching = request.cost().saturating_mul(own + 4 * sends);
-        checks = checks.saturating_add(matching).saturating_add(RANKING * own + servers.len() / GLANCES);
+        let cost = matching.saturating_add(RANKING * own + servers.len() / GLANCES);
+        checks = checks.saturating_add(cost);
         let candidates = if request.is_random() { own } else { 0 };
         let picked: usize = namespace.sizes.iter().take(sends).sum();
         let added = request.additions().saturating_mul(sends.min(own));
@@ -125,10 +126,11 @@ pub fn affordable<'r>(
         } else if listed > limits::LISTED_VALUES {
             (limits::LISTED_VALUES, "names and values in the Report")
         } else {
+            run.work.count(Step::SelectorCheck, cost as u64);
             continue;
         };
         let message = format!("From here on, the requests are past the limit of {} {what}.", words::number(limit));
-        findings.add(Code::Limit, &request.id.site(), message);
+        run.findings.add(Code::Limit, &request.id.site(), message);
         requests.truncate(index);
         break;
     }

@@ -16,7 +16,7 @@ use super::fleet::{self, Scale, Set};
 use super::servers::Servers;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::feature::{Feature, Form, Inquiry, Run};
+use crate::feature::{Feature, Form, Inquiry, Run, Work};
 use crate::limits;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
@@ -50,7 +50,7 @@ impl Feature for Overflow {
         }
         // Every server counts towards how full its node is.
         run.uses(servers.ids());
-        let candidates = candidates(store, &servers);
+        let candidates = candidates(store, &servers, &mut run.work);
         let mut section = Vec::new();
         for marking in &markings {
             traps::check_marking(marking, &mut run.findings);
@@ -101,13 +101,16 @@ fn markings<'a>(sets: &'a [Set], servers: &'a Servers, findings: &mut Findings) 
 }
 
 /// By namespace.
-fn candidates<'a>(store: &'a Store, servers: &Servers) -> FxHashMap<&'a str, Vec<Candidates<'a>>> {
+fn candidates<'a>(store: &'a Store, servers: &Servers, work: &mut Work) -> FxHashMap<&'a str, Vec<Candidates<'a>>> {
     let mut by_namespace: FxHashMap<&str, Vec<Candidates>> = FxHashMap::default();
-    for request in allocation::affordable(store.all::<Request>(), servers, 1, &mut Findings::default()) {
+    // The allocation's own section names a limit that the requests are past.
+    let mut run = Run::default();
+    for request in allocation::affordable(store.all::<Request>(), servers, 1, &mut run) {
         let counted = by_namespace.entry(&request.id.namespace).or_default();
         if counted.len() < SHIFTS {
             counted.push(Candidates { request, count: request.matches(servers).len() });
         }
     }
+    work.add(run.work);
     by_namespace
 }

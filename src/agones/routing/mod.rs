@@ -32,7 +32,7 @@ pub use what_if::{CLUSTERS, DEMAND, WhatIf};
 
 use crate::base::{Int, words};
 use crate::diagnostic::Code;
-use crate::feature::{Feature, Form, Inquiry, Run};
+use crate::feature::{Feature, Form, Inquiry, Run, Step};
 use crate::limits;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
@@ -80,6 +80,7 @@ impl Feature for Routing {
                 run.findings.add(Code::Limit, &selection.site, message);
                 break;
             }
+            run.work.count(Step::RoutingCell, (width * width + selection.policies.len()) as u64);
             run.uses(selection.ids());
             routers.push(Router::new(selection, plan, what_if));
         }
@@ -119,6 +120,7 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
     let position = if is_shown { law.positions() } else { vec![Vec::new(); fails.len()] };
     let trials = if is_shown { what_if.trials() } else { 0 };
     let counts = sample::count(router, trials, position.first().map_or(0, Vec::len), draws, findings);
+    run.work.count(Step::Draw, (counts.trials * router.plan.cost()) as u64);
     let odds = |(cluster, position): (usize, Vec<f64>)| {
         let Condition { availability, failure, capacity, .. } = router.conditions[cluster];
         let odds = ClusterOdds {

@@ -10,7 +10,7 @@ use super::what_if::WhatIf;
 use crate::base::source::Located;
 use crate::base::words;
 use crate::diagnostic::Code;
-use crate::feature::Run;
+use crate::feature::{Run, Step};
 use crate::limits;
 
 /// `section` has an entry for each router.
@@ -23,6 +23,7 @@ pub fn rehearse(routers: &[Router], asked: &Located<usize>, what_if: &WhatIf, se
     let groups = groups.collect_vec();
     let mut draws = limits::DRAWS;
     let mut loss_draws = if run.is_check_only { 0 } else { limits::LOSS_DRAWS };
+    let allowed = draws + loss_draws;
     for group in &groups {
         let sizes = split(asked.value, &group.iter().map(|&(_, weight)| weight).collect_vec());
         let parts =
@@ -49,6 +50,7 @@ pub fn rehearse(routers: &[Router], asked: &Located<usize>, what_if: &WhatIf, se
             section[at].surge = Some(surge);
         }
     }
+    run.work.count(Step::Draw, (allowed - draws - loss_draws) as u64);
 }
 
 /// Whole parts that add up to `total`. Some weight must be above 0.

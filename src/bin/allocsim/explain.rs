@@ -35,7 +35,8 @@ fn reference() -> String {
 An **error** means that the real system refuses the input or fails on it. A **warning** means that it is accepted, but
 is probably not what was meant. An **info** is a notice about the simulation itself.
 
-`allocsim explain` generates this page from the source.
+Each code has [a small input](codes) that raises it. `allocsim explain CODE` prints an entry, and `allocsim explain` this
+page.
 "
     .to_owned();
     for topic in Code::ALL.chunk_by(|a, b| a.topic() == b.topic()) {

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use allocsim::File;
-use allocsim::workbench::disk;
+use allocsim::workbench::{InputSize, disk};
 use walkdir::{DirEntry, WalkDir};
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ impl Folders {
     /// A path that was asked for by name must be readable. A fault inside a folder is a finding, beside the answer.
     pub fn read(&self, paths: &[PathBuf]) -> Result<Vec<File>, String> {
         check_stdin(paths)?;
-        let mut reader = Reader { files: Vec::new(), room: Some(File::LIMIT) };
+        let mut reader = Reader::default();
         for path in paths {
             let read = if path.as_os_str() == "-" {
                 reader.add("<stdin>".to_owned(), io::stdin())
@@ -38,19 +38,25 @@ impl Folders {
     }
 }
 
+/// It stops at the input's limits, so that an endless stream cannot fill memory.
+#[derive(Default)]
 struct Reader {
     files: Vec<File>,
-    /// Bytes that may still be read, so that an endless stream cannot fill memory. None once there were more.
-    room: Option<usize>,
+    size: InputSize,
+    is_full: bool,
 }
 
 impl Reader {
     fn add(&mut self, name: String, source: impl Read) -> io::Result<()> {
-        let Some(room) = self.room else { return Ok(()) };
+        if self.is_full {
+            return Ok(());
+        }
+        let room = self.size.bytes_left();
         let mut bytes = Vec::new();
         source.take(room as u64 + 1).read_to_end(&mut bytes)?;
-        self.room = room.checked_sub(bytes.len());
-        self.files.push(if self.room.is_some() { disk::file(name, bytes) } else { disk::oversized(name) });
+        let file = if bytes.len() > room { disk::oversized(name) } else { disk::file(name, bytes) };
+        self.is_full = self.size.add(&file).is_some();
+        self.files.push(file);
         Ok(())
     }
 

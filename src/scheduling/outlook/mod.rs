@@ -9,7 +9,7 @@ use super::placing::{Placed, Setup};
 use super::preemption::Priorities;
 use super::report::Scheduling;
 use super::what_if::Question;
-use crate::diagnostic::Findings;
+use crate::feature::{Run, Step};
 use crate::limits;
 use crate::scheduler::{OverBudget, WorkBudget};
 
@@ -47,7 +47,7 @@ impl<'a> Runs<'a> {
         checks: impl Fn(Question) -> u64,
         priorities: &Priorities,
         section: &mut [Scheduling],
-        findings: &mut Findings,
+        run: &mut Run,
     ) -> bool {
         let mut is_complete = true;
         for question in [Question::NodesToAdd, Question::Update, Question::Losses, Question::Headroom] {
@@ -58,10 +58,11 @@ impl<'a> Runs<'a> {
             self.shown.snapshot.budget = WorkBudget::new(checks(question));
             let answered: Result<(), OverBudget> = match question {
                 Question::NodesToAdd => growth::advise(self.setup, &mut self.shown, &wanted, section),
-                Question::Update => rollout::check(self, &wanted, section, findings),
+                Question::Update => rollout::check(self, &wanted, section, &mut run.findings),
                 Question::Losses => losses::tabulate(&mut self.shown, &wanted, priorities, section),
                 Question::Headroom => headroom::measure(&mut self.shown, &wanted, section),
             };
+            run.work.count(Step::PlacementCheck, self.shown.snapshot.budget.spent());
             is_complete &= answered.is_ok();
         }
         is_complete

@@ -83,6 +83,10 @@ impl Work {
         Ok(())
     }
 
+    pub fn spent(&self) -> u64 {
+        limits::TIMELINE_STEPS - self.0.get()
+    }
+
     pub fn left_after(&self, steps: u64) -> Result<u64, Limit> {
         self.0.get().checked_sub(steps).ok_or(Limit::Steps)
     }
