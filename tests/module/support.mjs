@@ -4,18 +4,19 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { root } from "../browser/server.mjs";
 
-function emptyFolder() {
+export function emptyFolder() {
   const folder = mkdtempSync(join(tmpdir(), "allocsim-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
-/** Installs the tarball of `./dev pack` in an empty folder, and returns that. */
-export function installPackage() {
+const { version } = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
+
+/** Installs the package in an empty folder, and returns that. By default it is the tarball of `./dev pack`. */
+export function installPackage(from = `${root}target/allocsim-${version}.tgz`) {
   const folder = emptyFolder();
-  const { version } = JSON.parse(readFileSync(`${root}target/npm/package.json`, "utf8"));
   writeFileSync(`${folder}/package.json`, '{"type": "module"}');
-  execFileSync("npm", ["install", "--offline", "--silent", `${root}target/allocsim-${version}.tgz`], { cwd: folder });
+  execFileSync("npm", ["install", "--offline", "--silent", from], { cwd: folder });
   return folder;
 }
 
