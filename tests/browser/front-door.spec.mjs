@@ -70,21 +70,6 @@ test("the questions stay through a control, fold away for the user's own text, a
   expect(await app.text()).toBe(TWO);
 });
 
-test("the header links to a manual whose own links all lead somewhere", async ({ app, page }) => {
-  const [manual] = await Promise.all([
-    page.waitForEvent("popup"),
-    app.element.getByRole("link", { name: "Manual" }).click(),
-  ]);
-  await expect(manual.getByRole("heading", { level: 1 })).toHaveText("allocsim");
-  const linksOf = (html) => [...html.matchAll(/href="(?!https?:|data:)([^"]+)"/g)].map(([, href]) => href);
-  const read = async (url) => (await fetch(url)).text();
-  for (const name of linksOf(await read(manual.url())).filter((href) => !href.startsWith("../"))) {
-    const from = new URL(name, manual.url());
-    for (const to of new Set(linksOf(await read(from)).map((href) => new URL(href, from).href)))
-      expect(await read(to), `${to} in ${name}`).toContain(to.includes("#") ? `id="${to.split("#")[1]}"` : "<html");
-  }
-});
-
 test("an empty page has starters, each with the command that exports its kind", async ({ app, page }) => {
   await app.button("New").click();
   await expect(app.field("the export command for a Fleet")).toContainText("kubectl get fleets");

@@ -2,6 +2,8 @@
 
 #![cfg(test)]
 
+mod codes;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 

@@ -16,7 +16,7 @@ const squeeze = (text) => text.replace(/ +/g, " ").trim();
 
 for (const page of pages) {
   const text = readFileSync(root + page, "utf8");
-  for (const [, command, shown] of text.matchAll(/```console\n\$ allocsim (.*)\n([^`]*(?:`[^`]+`[^`]*)*?)```/g)) {
+  for (const [, command, shown] of text.matchAll(/```console.*\n\$ allocsim (.*)\n([^`]*(?:`[^`]+`[^`]*)*?)```/g)) {
     test(`${page}: allocsim ${command}`, () => {
       const printed = squeeze(
         execFileSync(`${root}target/debug/allocsim`, command.split(" "), { cwd: root, encoding: "utf8" }),

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import { bundle, glue, root, selfContained } from "./bundle.mjs";
-import * as manual from "./manual.mjs";
+import { standaloneCodes, writeManual } from "./manual/pages.mjs";
 
 const site = process.env.TRUNK_STAGING_DIR;
 const read = (path) => readFileSync(path, "utf8");
@@ -27,9 +27,7 @@ await bundle({
 // Without injected scripts, Trunk leaves its own instruction in the page.
 writeFileSync(`${site}/index.html`, read(`${site}/index.html`).replace(/<link data-trunk[^>]*>/, ""));
 
-manual.writeManual(`${site}/manual`);
-const reference = manual.page(read(`${root}docs/codes.md`));
-writeFileSync(`${site}/codes.html`, reference);
+await writeManual(site);
 
 // A page opened from disk can load no module and no worker by URL, so everything goes inline, allowed by its hash.
 const inline = async (options) =>
@@ -37,7 +35,7 @@ const inline = async (options) =>
 const assets = JSON.stringify({
   worker: await inline({ entryPoints: ["www/src/worker.ts"] }),
   wasm: readFileSync(`${site}/allocsim.wasm`, "base64"),
-  reference,
+  reference: standaloneCodes(),
 });
 writeFileSync(`${glue}/inline.json`, assets);
 const script = await inline(selfContained);

@@ -1,0 +1,79 @@
+// One doc as HTML. A worked example becomes a live element, and a code gets the input that raises it.
+import { classHighlighter, highlightCode } from "@lezer/highlight";
+import { parser } from "@lezer/yaml";
+import { Marked } from "marked";
+import { gfmHeadingId } from "marked-gfm-heading-id";
+import { existsSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { deflateSync } from "node:zlib";
+import { root } from "../bundle.mjs";
+
+const EXAMPLE = /www\/examples\/[\w-]+\.yaml/g;
+
+export const read = (path) => readFileSync(root + path, "utf8");
+const escape = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+function highlighted(yaml) {
+  let html = "";
+  const add = (text, classes) => (html += classes ? `<span class="${classes}">${escape(text)}</span>` : escape(text));
+  highlightCode(yaml, parser.parse(yaml), classHighlighter, add, () => (html += "\n"));
+  return html;
+}
+
+const codeBlock = (text, language) =>
+  `<pre tabindex="0"><code>${language === "yaml" ? highlighted(text) : escape(text)}</code></pre>`;
+
+const folded = (summary, html) => `<details><summary>${summary}</summary>${html}</details>`;
+
+/** A share link's fragment, as docs/sharing.md defines it. With a baseline, it opens on the comparison. */
+function fragment(path, baseline) {
+  const stored = (path) => ({ version: 1, files: [{ name: basename(path), text: read(path) }] });
+  const comparison = baseline && { baseline: stored(baseline), view: "compare" };
+  return `#v1=${deflateSync(JSON.stringify({ ...stored(path), ...comparison })).toString("base64url")}`;
+}
+
+/** `attributes` are the element's. The transcript holds its place while it loads, and without scripts. */
+function liveExample(transcript, attributes, site) {
+  const [first, second] = transcript.match(EXAMPLE);
+  const printed = codeBlock(transcript);
+  // Only a link can carry a baseline.
+  const live = second
+    ? `<iframe src="${site}embed.html?views=compare${fragment(second, first)}" title="A comparison" loading="lazy"></iframe>`
+    : `<alloc-sim src="${site}manual/examples/${basename(first)}" ${attributes}>${printed}</alloc-sim>`;
+  return `<div class="example">${live}${folded("On the command line", printed)}</div>`;
+}
+
+/** An input that text cannot hold, such as a byte that is not UTF-8, is a shell script. */
+function codeExample(code, site) {
+  const [yaml, script] = [`docs/codes/${code}.yaml`, `docs/codes/${code}.sh`];
+  if (!existsSync(root + yaml)) return folded("An example for the command line", codeBlock(read(script).trimEnd()));
+  const link = `<a class="button" href="${site}index.html${fragment(yaml)}" aria-label="Open the example of ${code}">Open the example</a>`;
+  return `<div class="try">${folded("Its YAML", codeBlock(read(yaml).trimEnd(), "yaml"))}${link}</div>`;
+}
+
+/** Where a link to a file of the repository leads on the site, if anywhere. */
+function onSite(href, site) {
+  const [example] = href.match(EXAMPLE) ?? [];
+  if (example) return `${site}index.html${fragment(example)}`;
+  const file = basename(href).replace("README.md", "index.md");
+  return /\.(md|png)(#|$)/.test(file) ? `${site}manual/${file.replace(".md", ".html")}` : undefined;
+}
+
+/** `site` leads from the page to the site's root. A page without it stands alone, and has no examples. */
+export function toHtml(markdown, site) {
+  const walkTokens = (token) => {
+    if (!["link", "image"].includes(token.type) || /^(https?:|#)/.test(token.href)) return;
+    const href = site && onSite(token.href, site);
+    Object.assign(token, href ? { href } : { type: "text" });
+  };
+  const code = ({ text, lang = "" }) => {
+    const [language, ...attributes] = lang.split(" ");
+    const isLive = site && language === "console" && text.match(EXAMPLE);
+    return isLive ? liveExample(text, attributes.join(" "), site) : codeBlock(text, language);
+  };
+  const html = new Marked(gfmHeadingId(), { walkTokens, renderer: { code } }).parse(markdown);
+  const codeEntry = /(<h3 id="(.*?)">.*\n<p>)<em>(error|warning|info)\.<\/em>(.*\n.*\n)/g;
+  const withExample = (_, start, code, severity, rest) =>
+    `${start}<span class="severity ${severity}">${severity}</span>${rest}${site ? codeExample(code, site) : ""}`;
+  return html.replaceAll("<table>", '<table tabindex="0">').replace(codeEntry, withExample);
+}

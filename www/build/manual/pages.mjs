@@ -1,0 +1,71 @@
+// The README and the docs as pages of the site.
+import { copyFileSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { bundle, root } from "../bundle.mjs";
+import { read, toHtml } from "./markdown.mjs";
+
+const css = read("www/static/site.css") + read("www/styles/manual.css");
+const POLICY =
+  "default-src 'self'; img-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'";
+
+/** The README's table lists the docs, in the order in which they are best read. */
+function chapters() {
+  const readme = read("README.md");
+  const rows = [...readme.matchAll(/^\| \[(.*?)\]\(docs\/(.*?)\.md\)/gm)];
+  const docs = rows.map(([, title, name]) => ({ name, title, markdown: read(`docs/${name}.md`) }));
+  return [{ name: "index", title: "Overview", markdown: readme }, ...docs];
+}
+
+const head = (title) => `<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title} · allocsim</title>`;
+
+function page(chapter, all, site) {
+  const body = toHtml(chapter.markdown, site);
+  const address = ({ name }) => `${site}manual/${name}.html`;
+  const sections = [...body.matchAll(/<h2 id="(.*?)">(.*?)<\/h2>/g)].map(
+    ([, id, heading]) => `<li><a href="#${id}">${heading}</a>`,
+  );
+  const item = (other) =>
+    other === chapter
+      ? `<li><a href="${address(other)}" aria-current="page">${other.title}</a><ul>${sections.join("")}</ul>`
+      : `<li><a href="${address(other)}">${other.title}</a>`;
+  const contents = `<ul>${all.map(item).join("")}</ul>`;
+  const neighbour = (step, rel, word) => {
+    const other = all[all.indexOf(chapter) + step];
+    return other ? `<a rel="${rel}" href="${address(other)}"><small>${word}</small>${other.title}</a>` : "";
+  };
+  return `${head(chapter.title)}
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<link rel="icon" href="${site}icon.svg"><link rel="stylesheet" href="${site}manual/manual.css">
+<script src="${site}manual/manual.js"></script>
+${body.includes("<alloc-sim") ? `<script type="module" src="${site}embed.js"></script>` : ""}
+<header>
+<a class="brand" href="${site}manual/index.html"><img src="${site}icon.svg" alt=""><b>allocsim</b> Manual</a>
+<button class="button" id="theme" hidden aria-label="Switch between light and dark">◐</button>
+<a class="button primary" href="${site}index.html">Open allocsim</a>
+</header>
+<div class="columns">
+<nav aria-label="Manual"><div class="wide">${contents}</div><details><summary>Contents</summary>${contents}</details></nav>
+<main>${body}<footer>${neighbour(-1, "prev", "Previous")}${neighbour(1, "next", "Next")}</footer></main>
+</div>
+`;
+}
+
+/** The codes as one document that needs no other file. */
+export const standaloneCodes = () =>
+  `${head("Diagnostic codes")}<style>${css}</style><div class="columns"><main>${toHtml(read("docs/codes.md"))}</main></div>`;
+
+export async function writeManual(site) {
+  const folder = `${site}/manual`;
+  const all = chapters();
+  mkdirSync(folder, { recursive: true });
+  for (const chapter of all) writeFileSync(`${folder}/${chapter.name}.html`, page(chapter, all, "../"));
+  // Findings link to this address.
+  const codes = all.find(({ name }) => name === "codes");
+  writeFileSync(`${site}/codes.html`, page(codes, all, "./"));
+  writeFileSync(`${folder}/manual.css`, css);
+  copyFileSync(`${root}docs/screenshot.png`, `${folder}/screenshot.png`);
+  cpSync(`${root}www/examples`, `${folder}/examples`, { recursive: true });
+  // Not a module, so that it sets the theme before the first paint.
+  await bundle({ entryPoints: ["www/src/manual.ts"], format: "iife", outdir: folder });
+}
