@@ -8,10 +8,10 @@ use allocsim::workbench::{Simulation, WhatIf, document};
 
 use crate::details::Details;
 use crate::document::Input;
-use crate::job::Screen;
+use crate::job::{Screen, Sides};
 use crate::palette::Palette;
 use crate::protocol::Link;
-use crate::view::View;
+use crate::view::{self, View};
 
 #[derive(Debug)]
 pub struct Answer {
@@ -29,6 +29,20 @@ impl Answer {
 
     pub fn what_if(&self, path: &[&str]) -> Option<&WhatIf> {
         self.what_ifs.iter().find(|what_if| what_if.path == path)
+    }
+
+    pub fn has_kind(&self, kind: &str) -> bool {
+        view::has_kind(&self.report, kind)
+    }
+
+    /// How many objects of this kind the input has, valid or not.
+    pub fn count_of(&self, kind: &str) -> usize {
+        self.report.objects.iter().filter(|object| object.kind == kind).count()
+    }
+
+    /// Whether any workload was placed on Nodes.
+    pub fn has_placement(&self) -> bool {
+        view::has_placement(&self.report)
     }
 
     /// While the user is in the middle of a line, objects only go missing. A new paste brings others.
@@ -61,7 +75,7 @@ pub struct Answers {
     pub shown: Option<Rc<Answer>>,
     pub palette: Rc<Palette>,
     pub details: Details,
-    pub(crate) comparison: Option<Replied<[Input; 2], Rc<Comparison>>>,
+    pub(crate) comparison: Option<Replied<Sides, Rc<Comparison>>>,
     pub(crate) link: Option<Replied<Screen, Link>>,
 }
 

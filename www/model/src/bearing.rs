@@ -41,6 +41,18 @@ struct Concerns {
     kinds: &'static [&'static str],
 }
 
+impl Concerns {
+    fn cover(&self, finding: &Diagnostic) -> bool {
+        let takes_part = match (finding.kind.as_deref(), self.kinds) {
+            (None, _) => true,
+            (Some(kind), []) => !kind.starts_with("GameServer"),
+            (Some(kind), prefixes) => prefixes.iter().any(|prefix| kind.starts_with(prefix)),
+        };
+        let topic = finding.code.topic();
+        self.topics.contains(&topic) || (GENERAL_TOPICS.contains(&topic) && takes_part)
+    }
+}
+
 fn concerns(view: View) -> Concerns {
     let (topics, kinds): (&[&str], &[&str]) = match view {
         View::Routing | View::Rehearse => (&["Routing"], &["GameServerAllocation", "Scenario"]),
@@ -58,20 +70,39 @@ fn concerns(view: View) -> Concerns {
     Concerns { topics, kinds }
 }
 
-/// The kind, namespace and name of the object that each entry of the view is about.
-fn subjects(view: View, report: &Report) -> Vec<[&str; 3]> {
-    const REQUEST: &str = "GameServerAllocation";
+#[derive(Clone, Copy, PartialEq)]
+struct ObjectId<'a> {
+    kind: &'a str,
+    namespace: &'a str,
+    name: &'a str,
+}
+
+impl<'a> ObjectId<'a> {
+    fn new(kind: &'a str, namespace: &'a str, name: &'a str) -> Self {
+        Self { kind, namespace, name }
+    }
+
+    fn of(finding: &'a Diagnostic) -> Self {
+        let text = |part: &'a Option<String>| part.as_deref().unwrap_or_default();
+        Self::new(text(&finding.kind), text(&finding.namespace), text(&finding.name))
+    }
+}
+
+/// The object that each entry of the view is about.
+fn subjects(view: View, report: &Report) -> Vec<ObjectId<'_>> {
+    let id = ObjectId::new;
+    let request = |namespace, name| id("GameServerAllocation", namespace, name);
     match view {
         View::Routing | View::Rehearse => {
-            report.routing.iter().map(|one| [REQUEST, &one.namespace, one.request.as_deref().unwrap_or("")]).collect()
+            report.routing.iter().map(|one| request(&one.namespace, one.request.as_deref().unwrap_or(""))).collect()
         }
-        View::Allocation => report.allocations.iter().map(|one| [REQUEST, &one.namespace, &one.request]).collect(),
-        View::Overflow => report.overflow.iter().map(|one| [&*one.kind, &one.namespace, &one.name]).collect(),
-        View::Fleet => report.fleets.iter().map(|one| ["Fleet", &one.namespace, &one.name]).collect(),
-        View::Timeline => report.timelines.iter().map(|one| ["Fleet", &one.namespace, &one.name]).collect(),
-        View::Federation => report.federation.iter().map(|one| [&*one.kind, &one.namespace, &one.name]).collect(),
+        View::Allocation => report.allocations.iter().map(|one| request(&one.namespace, &one.request)).collect(),
+        View::Overflow => report.overflow.iter().map(|one| id(&one.kind, &one.namespace, &one.name)).collect(),
+        View::Fleet => report.fleets.iter().map(|one| id("Fleet", &one.namespace, &one.name)).collect(),
+        View::Timeline => report.timelines.iter().map(|one| id("Fleet", &one.namespace, &one.name)).collect(),
+        View::Federation => report.federation.iter().map(|one| id(&one.kind, &one.namespace, &one.name)).collect(),
         View::Merge | View::Placement => {
-            report.scheduling.iter().map(|one| [&*one.kind, &one.namespace, &one.name]).collect()
+            report.scheduling.iter().map(|one| id(&one.kind, &one.namespace, &one.name)).collect()
         }
         View::Servers | View::Compare => Vec::new(),
     }
@@ -79,21 +110,16 @@ fn subjects(view: View, report: &Report) -> Vec<[&str; 3]> {
 
 /// The gravest first. `index` is that of the entry in view, in its section.
 pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagnostic> {
-    let Concerns { topics, kinds } = concerns(view);
+    let concerns = concerns(view);
     let subjects = subjects(view, report);
-    let own = index.and_then(|index| subjects.get(index));
+    let in_view = index.and_then(|index| subjects.get(index).copied());
     let bears = |finding: &&Diagnostic| {
-        let object = [&finding.kind, &finding.namespace, &finding.name].map(|part| part.as_deref().unwrap_or(""));
+        let object = ObjectId::of(finding);
         if assumed_away(view).contains(&finding.code) {
-            return own == Some(&object);
+            return in_view == Some(object);
         }
-        let takes_part = match kinds {
-            [] => !object[0].starts_with("GameServer"),
-            _ => finding.kind.is_none() || kinds.iter().any(|kind| object[0].starts_with(kind)),
-        };
-        let topic = finding.code.topic();
-        (topics.contains(&topic) || (GENERAL_TOPICS.contains(&topic) && takes_part))
-            && own.is_none_or(|own| *own == object || !subjects.contains(&object))
+        let is_of_another_entry = || in_view.is_some_and(|in_view| in_view != object && subjects.contains(&object));
+        concerns.cover(finding) && !is_of_another_entry()
     };
     let is_grave = |finding: &&Diagnostic| finding.severity != Severity::Info || GRAVE_NOTICES.contains(&finding.code);
     let untold = report.diagnostics.iter().filter(|finding| !in_headline(view).contains(&finding.code));

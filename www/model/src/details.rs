@@ -14,11 +14,15 @@ pub enum Slot {
     Slow,
 }
 
-#[derive(Clone, Default, PartialEq)]
-pub struct Details([Reply; 3]);
+impl Slot {
+    pub(crate) const COUNT: usize = Self::Slow as usize + 1;
+}
 
 #[derive(Clone, Default, PartialEq)]
-struct Reply {
+pub struct Details([LastReply; Slot::COUNT]);
+
+#[derive(Clone, Default, PartialEq)]
+struct LastReply {
     /// None once another answer is on show.
     to: Option<DetailQuery>,
     detail: Option<Rc<Detail>>,
@@ -36,7 +40,7 @@ impl Details {
     }
 
     pub(crate) fn accept(&mut self, slot: Slot, query: DetailQuery, detail: Option<Detail>) {
-        self.0[slot as usize] = Reply { to: Some(query), detail: detail.map(Rc::new) };
+        self.0[slot as usize] = LastReply { to: Some(query), detail: detail.map(Rc::new) };
     }
 
     pub(crate) fn outdate(&mut self) {

@@ -23,10 +23,10 @@ impl Document {
     pub const DEFAULT_NAME: &str = "manifests.yaml";
 
     pub fn new(name: &str, text: String) -> Self {
-        Self::sharing(name.into(), Rc::new(text))
+        Self::next_revision(name.into(), Rc::new(text))
     }
 
-    fn sharing(name: Rc<str>, text: Rc<String>) -> Self {
+    fn next_revision(name: Rc<str>, text: Rc<String>) -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
         Self { revision: Revision(NEXT.fetch_add(1, Ordering::Relaxed)), name, text }
     }
@@ -44,18 +44,18 @@ impl Document {
     }
 
     pub fn with_text(&self, text: String) -> Self {
-        Self::sharing(self.name.clone(), Rc::new(text))
+        Self::next_revision(self.name.clone(), Rc::new(text))
     }
 
     /// Findings tell files apart by name, so a second `policy.yaml` becomes `policy (2).yaml`.
-    pub(crate) fn apart_from(self, others: &[Self]) -> Self {
+    pub(crate) fn with_unique_name(self, others: &[Self]) -> Self {
         let is_free = |name: &str| others.iter().all(|other| other.name() != name);
         if is_free(&self.name) {
             return self;
         }
         let (stem, extension) = self.name.split_at(self.name.rfind('.').unwrap_or(self.name.len()));
         let name = (2..).map(|number: usize| format!("{stem} ({number}){extension}")).find(|name| is_free(name));
-        Self::sharing(name.unwrap_or_default().into(), self.text)
+        Self::next_revision(name.unwrap_or_default().into(), self.text)
     }
 }
 
@@ -76,7 +76,7 @@ impl From<Stored> for Input {
     fn from(stored: Stored) -> Self {
         let mut files = Vec::new();
         for StoredFile { name, text } in stored.files {
-            files.push(Document::new(&name, text).apart_from(&files));
+            files.push(Document::new(&name, text).with_unique_name(&files));
         }
         Self { files, scenario: stored.scenario }
     }

@@ -7,9 +7,10 @@ use allocsim::workbench::share::Stored;
 
 use crate::document::{Document, Input, Revision};
 use crate::history::{Content, Gesture, History};
+use crate::job::EditJob;
 use crate::protocol::EditedFile;
 use crate::record::{DraftId, Selection};
-use crate::saving::{Save, SaveState, Saved, Snapshot};
+use crate::saving::{FailedSave, Save, SaveState, Saved, Snapshot};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
@@ -60,12 +61,12 @@ pub struct Draft {
     waiting: VecDeque<Waiting>,
 
     pub(crate) changed_at: u64,
-    /// Whether its texts were changed in this tab, since [`Self::note_time`] and at all.
+    /// Whether its texts have changed since `changed_at` was set.
     has_new_change: bool,
+    /// Whether they were ever changed in this tab.
     pub(crate) was_changed_here: bool,
     pub(crate) saved: Option<Saved>,
-    /// What could not be saved, and why.
-    pub(crate) failure: Option<(Snapshot, String)>,
+    pub(crate) failure: Option<FailedSave>,
     pub(crate) migration: Option<Migration>,
 }
 
@@ -181,9 +182,8 @@ impl Draft {
         let before = self.files().to_vec();
         self.alter(travel);
         let changed: Vec<_> = self.files().iter().filter(|file| !before.contains(file)).cloned().collect();
-        if let Some(first) =
-            changed.first().filter(|_| self.active_file().is_none_or(|active| !changed.contains(active)))
-        {
+        let shows_a_change = self.active_file().is_some_and(|active| changed.contains(active));
+        if !shows_a_change && let Some(first) = changed.first() {
             self.select_file(first.name());
         }
     }
@@ -226,30 +226,33 @@ impl Draft {
     }
 
     /// The edit that is next, with today's files and the Scenario that it was meant for.
-    pub(crate) fn next_edit(&self) -> Option<(Input, &Edit, Gesture)> {
+    pub(crate) fn next_edit(&self) -> Option<EditJob> {
         let Waiting { command: Command::Edit(edit, gesture), input } = self.waiting.front()? else { return None };
-        Some((Input { files: self.files().to_vec(), scenario: input.scenario.clone() }, edit, *gesture))
+        Some(EditJob {
+            draft: self.id.clone(),
+            input: Input { files: self.files().to_vec(), scenario: input.scenario.clone() },
+            edit: edit.clone(),
+            gesture: *gesture,
+        })
     }
 
-    /// Ends the next edit with these changes, and returns the files that it closed. None if the files are not those
-    /// that it was made to, and then it is made again.
-    pub(crate) fn finish_edit(
-        &mut self,
-        made_to: &Input,
-        gesture: Gesture,
-        edited: Vec<EditedFile>,
-    ) -> Option<Vec<Document>> {
-        self.next_edit().filter(|(input, _, next)| input == made_to && *next == gesture)?;
+    /// Ends the next edit with these changes, and returns the files that it closed. None if the files are no longer
+    /// those of `job`, and then it is made again.
+    pub(crate) fn finish_edit(&mut self, job: &EditJob, edited: Vec<EditedFile>) -> Option<Vec<Document>> {
+        let next = self.next_edit()?;
+        if next.input != job.input || next.gesture != job.gesture {
+            return None;
+        }
         let mut documents = Vec::new();
         let mut closed = Vec::new();
         for EditedFile { name, splice } in edited {
-            let old = made_to.files.iter().find(|file| file.name() == name);
+            let old = job.input.files.iter().find(|file| file.name() == name);
             match splice {
                 Some(splice) => documents.push(Document::new(&name, splice.apply(old.map_or("", Document::text)))),
                 None => closed.extend(old.cloned()),
             }
         }
-        self.put(documents, &closed, gesture);
+        self.put(documents, &closed, job.gesture);
         self.waiting.pop_front();
         self.proceed();
         Some(closed)
@@ -289,7 +292,7 @@ impl Draft {
         match (&self.saved, &self.failure) {
             _ if self.origin != Origin::Own => SaveState::NothingToSave,
             (Some(saved), _) if saved.snapshot == self.snapshot() => SaveState::Saved,
-            (_, Some((_, reason))) => SaveState::Failed(reason.clone()),
+            (_, Some(failed)) => SaveState::Failed(failed.reason.clone()),
             _ => SaveState::Saving,
         }
     }
@@ -299,7 +302,7 @@ impl Draft {
         let is_due = match self.save_state() {
             SaveState::NothingToSave | SaveState::Saved => false,
             SaveState::Saving => true,
-            SaveState::Failed(_) => self.failure.as_ref().is_some_and(|(failed, _)| *failed != self.snapshot()),
+            SaveState::Failed(_) => self.failure.as_ref().is_some_and(|failed| failed.snapshot != self.snapshot()),
         };
         is_due.then(|| Save {
             id: self.id.clone(),

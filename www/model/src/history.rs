@@ -101,6 +101,7 @@ impl History {
             self.abandon(gesture);
             self.redo.clear();
         }
+        // `now` may have gone back to where the gesture began.
         if !next.reads_as(&self.now) {
             self.undo.push(Step::between(&next, &self.now, Some(gesture)));
         }

@@ -34,6 +34,13 @@ impl Screen {
     }
 }
 
+/// What a comparison is between.
+#[derive(Debug, PartialEq)]
+pub struct Sides {
+    pub baseline: Input,
+    pub now: Input,
+}
+
 #[derive(Debug)]
 pub struct EditJob {
     pub draft: DraftId,
@@ -44,16 +51,16 @@ pub struct EditJob {
 
 #[derive(Debug)]
 pub enum Job {
-    /// `turn` tells which draft was on show.
+    /// `generation` tells which draft was on show.
     Simulate {
         input: Input,
-        turn: u32,
+        generation: u32,
     },
     Detail(Input, Slot, DetailQuery),
     Edit(EditJob),
-    /// The baseline, and what it is compared with.
-    Compare([Input; 2]),
+    Compare(Sides),
     Link(Screen),
+    /// A file to send, which ends in these notices.
     SharedFile(Screen, Vec<String>),
     Save(Box<Save>),
 }
@@ -65,7 +72,7 @@ impl Job {
             Self::Simulate { input, .. } => Query::Simulate(input.into()),
             Self::Detail(input, _, query) => Query::Detail(input.into(), query.clone()),
             Self::Edit(EditJob { input, edit, .. }) => Query::Edit(input.into(), edit.clone()),
-            Self::Compare([baseline, now]) => Query::Compare { baseline: baseline.into(), now: now.into() },
+            Self::Compare(Sides { baseline, now }) => Query::Compare { baseline: baseline.into(), now: now.into() },
             Self::Link(screen) => Query::Link(screen.shared()),
             Self::SharedFile(screen, notices) => Query::SharedFile(screen.shared(), notices.clone()),
             Self::Save(save) => Query::Store { titled: revisions(save.titled()), unsaved: revisions(&save.unsaved()) },
@@ -78,7 +85,7 @@ impl Job {
             Self::Simulate { input, .. } | Self::Detail(input, ..) | Self::Edit(EditJob { input, .. }) => {
                 input.files.clone()
             }
-            Self::Compare([baseline, now]) => [&baseline.files[..], &now.files].concat(),
+            Self::Compare(Sides { baseline, now }) => [&baseline.files[..], &now.files].concat(),
             Self::Link(screen) | Self::SharedFile(screen, _) => {
                 screen.baseline.iter().chain([&screen.input]).flat_map(|input| input.files.clone()).collect()
             }

@@ -55,7 +55,7 @@ impl Excerpt {
 
     /// None unless `view` is the one that has it.
     pub fn figure(&self, view: Option<View>) -> Option<&'static str> {
-        self.figure.filter(|_| self.views.first() == view.as_ref())
+        if self.views.first() == view.as_ref() { self.figure } else { None }
     }
 
     /// In the author's order. If the input has nothing for any of them, it is not narrowed.
@@ -66,7 +66,7 @@ impl Excerpt {
 }
 
 impl Layout {
-    /// The questions fold away for the user's own work. A control does not fold them, since it would move under the hand.
+    /// The questions fold away for the user's own work. A control does not fold them, or it would move while in use.
     pub(crate) fn follow(&mut self, action: &Action) {
         match action {
             Action::Type(..) => self.shows_questions = false,

@@ -10,13 +10,13 @@ use crate::document::Document;
 use crate::draft::{Draft, Migration, Origin};
 use crate::history::Content;
 use crate::messages::{DraftAction, Effect, Notice};
+use crate::numbering::Numbering;
 use crate::record::{DraftId, FORMAT_1_LATEST, FORMAT_1_PREFIX, Loaded, Record, Selection, Write, WriteError};
-use crate::saving::{Save, SaveState, Saved};
-use crate::view::Numbering;
+use crate::saving::{FailedSave, Save, SaveState, Saved, Snapshot};
 
 /// A draft in the menu.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Listed {
+pub struct DraftSummary {
     pub id: DraftId,
     pub name: String,
     pub changed_at: u64,
@@ -39,7 +39,7 @@ pub struct Library {
     visit: u64,
     made: u32,
     /// Goes up whenever another draft is put on show.
-    pub turn: u32,
+    pub generation: u32,
     pub effects: Vec<Effect>,
     pub notice: Option<Notice>,
 }
@@ -55,7 +55,7 @@ impl Library {
             writing: None,
             visit,
             made: 0,
-            turn: 0,
+            generation: 0,
             effects: Vec::new(),
             notice: None,
         }
@@ -88,8 +88,8 @@ impl Library {
     }
 
     /// The latest first.
-    pub fn list(&self) -> Vec<Listed> {
-        let listed = |id: &DraftId, name: Option<&String>, changed_at, files| Listed {
+    pub fn list(&self) -> Vec<DraftSummary> {
+        let listed = |id: &DraftId, name: Option<&String>, changed_at, files| DraftSummary {
             id: id.clone(),
             name: name.map_or("Untitled".to_owned(), |name| words::printable(name)),
             changed_at,
@@ -104,7 +104,7 @@ impl Library {
         });
         let mut numbering = Numbering::default();
         let all = open.chain(stored).sorted_by(|a, b| a.id.cmp(&b.id)).dedup_by(|a, b| a.id == b.id);
-        let named = all.map(|draft| Listed { name: numbering.apart(draft.name), ..draft });
+        let named = all.map(|draft| DraftSummary { name: numbering.unique(draft.name), ..draft });
         named.sorted_by_key(|draft| Reverse(draft.changed_at)).collect()
     }
 
@@ -113,8 +113,8 @@ impl Library {
         if earlier.origin == Origin::Own || earlier.is_waiting() {
             self.others.push(earlier);
         }
-        self.awaited.retain(|(_, action)| *action != DraftAction::Show);
-        self.turn += 1;
+        self.cancel_awaited_show();
+        self.generation += 1;
         if self.shown.saved.is_some() {
             self.effects.push(Effect::RememberForTab(self.shown.id.clone()));
         }
@@ -169,23 +169,22 @@ impl Library {
             }
             return;
         }
-        let name = self.list().into_iter().find(|listed| listed.id == id).map(|listed| listed.name).unwrap_or_default();
-        let Some(draft) = self.draft_mut(&id) else {
-            self.awaited.retain(|(_, earlier)| (earlier, &action) != (&DraftAction::Show, &DraftAction::Show));
-            self.awaited.push((id.clone(), action));
-            return self.effects.push(Effect::Load(id));
-        };
+        let Some(draft) = self.draft_mut(&id) else { return self.load_for(id, action) };
         match action {
             DraftAction::Show | DraftAction::Restore => {
                 if let Some(draft) = self.take_other(&id) {
                     self.show(draft);
                 }
             }
-            DraftAction::Rename(name) => draft.name = Some(name.trim().to_owned()).filter(|name| !name.is_empty()),
+            DraftAction::Rename(name) => {
+                let name = name.trim();
+                draft.name = (!name.is_empty()).then(|| name.to_owned());
+            }
             DraftAction::Duplicate => {
-                let (content, selection) = (draft.content().clone(), draft.selection.clone());
+                let Snapshot { content, selection, .. } = draft.snapshot();
                 let mut copy = Draft::new(self.new_id(), Origin::Own, content, selection);
-                copy.name = Some(format!("Copy of {name}"));
+                let original = self.list().into_iter().find(|listed| listed.id == id);
+                copy.name = original.map(|original| format!("Copy of {}", original.name));
                 copy.changed_at = now;
                 self.show(copy);
             }
@@ -203,6 +202,19 @@ impl Library {
         }
     }
 
+    /// `action` waits until the draft has come from storage. Only the last one asked for is put on show.
+    fn load_for(&mut self, id: DraftId, action: DraftAction) {
+        if action == DraftAction::Show {
+            self.cancel_awaited_show();
+        }
+        self.awaited.push((id.clone(), action));
+        self.effects.push(Effect::Load(id));
+    }
+
+    fn cancel_awaited_show(&mut self) {
+        self.awaited.retain(|(_, action)| *action != DraftAction::Show);
+    }
+
     fn take_other(&mut self, id: &DraftId) -> Option<Draft> {
         self.others.iter().position(|draft| draft.id == *id).map(|at| self.others.remove(at))
     }
@@ -214,7 +226,10 @@ impl Library {
         }
         let saved = match loaded.and_then(|loaded| Saved::load(loaded).ok_or_else(|| "It is damaged.".to_owned())) {
             Ok(saved) => saved,
-            Err(reason) => return self.notice = Some(Notice::new(format!("That draft could not be opened. {reason}"))),
+            Err(reason) => {
+                self.notice = Some(Notice::new(format!("That draft could not be opened. {reason}")));
+                return;
+            }
         };
         let secrets = saved.record.secrets();
         if self.draft_mut(id).is_none() {
@@ -250,7 +265,7 @@ impl Library {
                 }
             }
             Err(WriteError::Conflict) => self.fork(&id),
-            Err(WriteError::Failed(reason)) => draft.failure = Some((saved.snapshot, reason)),
+            Err(WriteError::Failed(reason)) => draft.failure = Some(FailedSave { snapshot: saved.snapshot, reason }),
         }
     }
 
@@ -268,21 +283,24 @@ impl Library {
     }
 
     /// Takes in what other tabs have done. Work of this tab's that they have replaced is saved anew at once.
-    pub fn listed(&mut self, records: &[String]) {
+    pub fn sync_records(&mut self, records: &[String]) {
         self.records = records.iter().filter_map(|json| Record::from_json(json)).collect();
         let settled = self.drafts().filter(|draft| draft.save_state() == SaveState::Saved);
         let ids: Vec<DraftId> = settled.map(|draft| draft.id.clone()).collect();
         for id in ids {
+            if self.writing.as_ref().is_some_and(|saved| saved.record.id == id) {
+                continue;
+            }
             let is_shown = self.shown.id == id;
-            let is_being_written = self.writing.as_ref().is_some_and(|saved| saved.record.id == id);
             let record = self.records.iter().find(|record| record.id == id).cloned();
-            let Some(draft) = self.draft_mut(&id).filter(|_| !is_being_written) else { continue };
+            let Some(draft) = self.draft_mut(&id) else { continue };
             let stamp = draft.saved.as_ref().map(|saved| saved.record.stamp);
             match record {
                 Some(record) if Some(record.stamp) == stamp => draft.adopt_name(record.name),
                 Some(_) if draft.was_changed_here => self.fork(&id),
                 None if is_shown => self.fork(&id),
-                _ => _ = self.take_other(&id),
+                // It is loaded anew if it is asked for.
+                _ => self.others.retain(|other| other.id != id),
             }
         }
     }

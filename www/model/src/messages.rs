@@ -26,10 +26,10 @@ pub enum Action {
     /// Shows a place in the editor.
     Jump(Location),
 
-    Show(Option<View>),
-    Follow(Option<String>),
+    SelectView(Option<View>),
+    SelectScenario(Option<String>),
     /// The entry with this title.
-    Pick(String),
+    SelectEntry(String),
     /// Gives up the last good answer for what still reads.
     ShowBroken,
     Want(Wants),
@@ -105,10 +105,16 @@ pub enum Wants {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
     pub text: String,
-    /// A button's label, and what it does.
-    pub offer: Option<(&'static str, Box<Action>)>,
+    pub offer: Option<Offer>,
     /// Whether it goes away by itself.
     pub is_brief: bool,
+}
+
+/// The button in a notice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Offer {
+    pub label: &'static str,
+    pub action: Box<Action>,
 }
 
 impl Notice {
@@ -121,7 +127,7 @@ impl Notice {
     }
 
     pub(crate) fn offering(self, label: &'static str, action: Action) -> Self {
-        Self { offer: Some((label, Box::new(action))), ..self }
+        Self { offer: Some(Offer { label, action: Box::new(action) }), ..self }
     }
 
     /// For whoever opens a `holder`, such as a link, that has had Secrets taken out.

@@ -70,7 +70,7 @@ fn open_beside(draft: &mut Draft, mut files: Vec<Document>, opened: &[Document])
                 sentences.push(format!("{} is open already.", code(document.name())));
             }
             Some(_) => {
-                placed = placed.apart_from(&files);
+                placed = placed.with_unique_name(&files);
                 renamed.push(placed.clone());
                 files.push(placed.clone());
             }
@@ -100,10 +100,10 @@ fn open_to_compare(draft: &mut Draft, opened: Vec<Document>) -> Option<Notice> {
     let mut files = draft.files().to_vec();
     let mut succession = Succession { new: Vec::new(), outdated: Vec::new() };
     for document in opened {
-        let document = if succession.is_new(document.name()) { document.apart_from(&files) } else { document };
+        let document = if succession.is_new(document.name()) { document.with_unique_name(&files) } else { document };
         succession.new.push(document.name().to_owned());
         if let Some(at) = files.iter().position(|file| file.name() == document.name()) {
-            let earlier = std::mem::replace(&mut files[at], document).apart_from(&files);
+            let earlier = std::mem::replace(&mut files[at], document).with_unique_name(&files);
             succession.outdated.push(earlier.name().to_owned());
             files.push(earlier);
         } else {

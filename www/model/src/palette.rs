@@ -1,10 +1,12 @@
-//! One look for each cluster and each workload, tied to its name: a new weight, an outage or a newcomer never recolours it.
+//! One look for each cluster and each workload, tied to its name, so that no edit or outage recolours it.
 
 use allocsim::Report;
 use allocsim::workbench::Titled;
 
 const COLOURS: usize = 6;
 const PATTERNS: usize = 4;
+/// How many routings have their clusters given a look.
+const ROUTINGS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Look {
@@ -51,11 +53,12 @@ impl Palette {
     /// Gives each new name the first look that no present one has.
     pub(crate) fn admit(&mut self, report: &Report) {
         let is_present = |name: &str| report.routing.iter().any(|routing| routing.clusters.get(name).is_some());
-        self.clusters.admit(report.routing.iter().take(64).flat_map(|routing| &routing.order), is_present);
+        self.clusters.admit(report.routing.iter().take(ROUTINGS).flat_map(|routing| &routing.order), is_present);
         let titles: Vec<String> = report.scheduling.iter().take(COLOURS * PATTERNS).map(Titled::title).collect();
         self.workloads.admit(&titles, |title| titles.iter().any(|present| present == title));
     }
 
+    /// Tables call the cluster without a name "(unnamed)", so an unknown name gets that one's look.
     pub fn look(&self, name: &str) -> Look {
         Look::of_slot(self.clusters.find(name).or_else(|| self.clusters.find("")).unwrap_or(0))
     }

@@ -19,7 +19,7 @@ struct Running {
     job: Job,
     /// What was on show when it started.
     input: Input,
-    is_timed: bool,
+    has_deadline: bool,
     progress: Option<f64>,
 }
 
@@ -49,7 +49,7 @@ impl Queue {
         if let Some(running) = self.running.as_mut().filter(|running| running.id == id)
             && running.job.documents().iter().any(|document| document.text().len() > PROGRESS_BYTES)
         {
-            running.progress = Some(done).filter(|&done| done < 1.0);
+            running.progress = (done < 1.0).then_some(done);
         }
     }
 
@@ -64,7 +64,7 @@ impl Queue {
         let request = Box::new(Request { new, keep, query: job.query() });
         self.started += 1;
         let id = JobId(self.started);
-        self.running = Some(Running { id, job, input, is_timed: false, progress: None });
+        self.running = Some(Running { id, job, input, has_deadline: false, progress: None });
         Effect::Ask { job: id, request, texts }
     }
 
@@ -75,13 +75,13 @@ impl Queue {
 
     /// Starts the clock on a job that something newer has overtaken. Stopping the worker loses all that it has read, so
     /// the job gets as long as it would take to read again what is still needed.
-    pub fn hurry(&mut self, input: &Input, has_edit_waiting: bool) -> Option<Effect> {
-        let running = self.running.as_mut().filter(|running| !running.is_timed)?;
+    pub fn set_deadline(&mut self, input: &Input, has_edit_waiting: bool) -> Option<Effect> {
+        let running = self.running.as_mut().filter(|running| !running.has_deadline)?;
         let holds_up_edit = has_edit_waiting && !matches!(running.job, Job::Edit(_) | Job::Save(_));
         if running.input == *input && !holds_up_edit {
             return None;
         }
-        running.is_timed = true;
+        running.has_deadline = true;
         let held = input.files.iter().filter(|file| self.held.contains(&file.revision()));
         let reading = held.map(|file| file.text().len()).sum::<usize>() / BYTES_PER_MILLISECOND;
         Some(Effect::Wait { job: running.id, milliseconds: (PATIENCE_MILLISECONDS + reading) as u32 })
@@ -98,16 +98,16 @@ impl Queue {
         self.lose_worker();
     }
 
-    /// One crash gets a new worker. After a second without a rest between them, the user decides.
+    /// One crash gets a new worker. If that crashes too before the queue has run empty, the user decides.
     pub fn crash(&mut self, reason: String) {
         self.lose_worker();
-        if std::mem::replace(&mut self.has_crashed, true) {
+        if self.has_crashed {
             self.failure = Some(reason);
         }
+        self.has_crashed = true;
     }
 
-    /// There is nothing left to do.
-    pub fn rest(&mut self) {
+    pub fn note_idle(&mut self) {
         self.has_crashed = false;
     }
 }

@@ -29,6 +29,11 @@ pub struct Snapshot {
     pub name: Option<String>,
 }
 
+pub struct FailedSave {
+    pub snapshot: Snapshot,
+    pub reason: String,
+}
+
 #[derive(Clone, Debug)]
 pub struct Saved {
     pub snapshot: Snapshot,
@@ -82,6 +87,7 @@ impl Save {
             .filter(|file| file.text().len() > TITLED_BYTES)
     }
 
+    /// The files that its title is made from.
     pub fn titled(&self) -> &[Document] {
         if self.long_file().is_some() { &[] } else { &self.snapshot.content.files }
     }
@@ -103,14 +109,15 @@ impl Save {
         let mut files = self.earlier.as_ref().map(Saved::files).unwrap_or_default();
         let mut texts = Vec::new();
         for (index, (document, redacted)) in self.unsaved().into_iter().zip(redacted).enumerate() {
-            let redacted = redacted.filter(|_| !self.verbatim.contains(&document.revision()));
             let key = format!("{}{stamp}.{index}", self.id.text_keys().start);
-            let secrets = redacted.as_ref().map_or(0, |redacted| redacted.secrets);
-            files.insert(
-                document.revision(),
-                RecordFile { name: document.name().to_owned(), key: key.clone(), secrets },
-            );
-            texts.push((key, redacted.map_or_else(|| document.clone(), |redacted| document.with_text(redacted.text))));
+            let (text, secrets) = match redacted {
+                Some(redacted) if !self.verbatim.contains(&document.revision()) => {
+                    (document.with_text(redacted.text), redacted.secrets)
+                }
+                _ => (document.clone(), 0),
+            };
+            texts.push((key.clone(), text));
+            files.insert(document.revision(), RecordFile { name: document.name().to_owned(), key, secrets });
         }
         let stored = |documents: &[Document]| {
             documents.iter().filter_map(|document| files.get(&document.revision()).cloned()).collect()

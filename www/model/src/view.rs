@@ -1,11 +1,11 @@
 //! The views. One is offered when the Report has something for it, so the user never picks a mode first.
 
-use std::collections::BTreeMap;
-
 use allocsim::Report;
 use allocsim::scheduling::Scheduling;
 use allocsim::workbench::features::scheduling::overview;
 use allocsim::workbench::{Simulation, Titled};
+
+use crate::numbering::Numbering;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum View {
@@ -56,35 +56,35 @@ impl View {
 
     /// In the element's `view` attribute and in stored links, so these never change.
     pub fn name(self) -> &'static str {
-        [
-            "timeline",
-            "routing",
-            "rehearse",
-            "overflow",
-            "allocation",
-            "federation",
-            "merge",
-            "placement",
-            "fleet",
-            "servers",
-            "compare",
-        ][self as usize]
+        match self {
+            Self::Timeline => "timeline",
+            Self::Routing => "routing",
+            Self::Rehearse => "rehearse",
+            Self::Overflow => "overflow",
+            Self::Allocation => "allocation",
+            Self::Federation => "federation",
+            Self::Merge => "merge",
+            Self::Placement => "placement",
+            Self::Fleet => "fleet",
+            Self::Servers => "servers",
+            Self::Compare => "compare",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        [
-            "Timeline",
-            "Routing",
-            "Failover",
-            "Overflow",
-            "Allocation",
-            "Federation",
-            "Affinity",
-            "Placement",
-            "Fleet",
-            "Servers",
-            "Compare",
-        ][self as usize]
+        match self {
+            Self::Timeline => "Timeline",
+            Self::Routing => "Routing",
+            Self::Rehearse => "Failover",
+            Self::Overflow => "Overflow",
+            Self::Allocation => "Allocation",
+            Self::Federation => "Federation",
+            Self::Merge => "Affinity",
+            Self::Placement => "Placement",
+            Self::Fleet => "Fleet",
+            Self::Servers => "Servers",
+            Self::Compare => "Compare",
+        }
     }
 
     /// By its name, or by the label of its tab.
@@ -109,22 +109,20 @@ impl View {
 
     /// Affinity leads only for KubeBlocks. Without Nodes, a Fleet's own view says more than its placement does.
     pub(crate) fn offered(simulation: &Simulation) -> Vec<Self> {
-        let Report { scheduling, objects, .. } = &simulation.report;
-        let has_nodes = scheduling.iter().any(|entry| entry.placement.is_some());
-        let has_cluster = objects.iter().any(|object| object.kind == "Cluster");
+        let report = &simulation.report;
         let mut views: Vec<Self> = Self::ALL.into_iter().filter(|view| view.is_offered(simulation)).collect();
         let mut postpone = |pair: [Self; 2]| {
             if let Some(at) = views.windows(2).position(|neighbours| neighbours == pair) {
                 views.swap(at, at + 1);
             }
         };
-        if !objects.iter().any(|object| object.kind == "GameServer") {
+        if !has_kind(report, "GameServer") {
             postpone([Self::Overflow, Self::Allocation]);
         }
-        if !has_cluster {
+        if !has_kind(report, "Cluster") {
             postpone([Self::Merge, Self::Placement]);
         }
-        if !has_nodes {
+        if !has_placement(report) {
             postpone([Self::Merge, Self::Fleet]);
             postpone([Self::Placement, Self::Fleet]);
         }
@@ -132,17 +130,25 @@ impl View {
     }
 
     fn is_offered(self, Simulation { report, what_ifs, .. }: &Simulation) -> bool {
-        let has = |kind: &str| report.objects.iter().any(|object| object.kind == kind);
+        let has_version = what_ifs.iter().any(|what_if| what_if.path == Self::VERSION);
         match self {
-            Self::Servers => !report.totals.is_empty() || has("GameServer"),
+            Self::Servers => !report.totals.is_empty() || has_kind(report, "GameServer"),
             // The version that was chosen may refuse every Cluster, and its switch must stay.
-            Self::Merge if has("Cluster") && what_ifs.iter().any(|what_if| what_if.path == Self::VERSION) => true,
+            Self::Merge if has_version && has_kind(report, "Cluster") => true,
             _ => !self.entries(report).is_empty(),
         }
     }
 
     /// The what-if that the Affinity view's version switch sets.
     pub const VERSION: [&str; 2] = ["kubeblocks", "version"];
+}
+
+pub(crate) fn has_kind(report: &Report, kind: &str) -> bool {
+    report.objects.iter().any(|object| object.kind == kind)
+}
+
+pub(crate) fn has_placement(report: &Report) -> bool {
+    report.scheduling.iter().any(|entry| entry.placement.is_some())
 }
 
 /// A Fleet without rules or Nodes has its own views.
@@ -153,8 +159,8 @@ fn is_worth_showing(entry: &Scheduling) -> bool {
 /// Several that share Nodes, or many, open on their overview.
 fn workloads(report: &Report) -> Vec<Entry> {
     let mut entries = entries(&report.scheduling, is_worth_showing);
-    let has_nodes = report.scheduling.iter().any(|entry| entry.placement.is_some());
-    if entries.len() > if has_nodes { 1 } else { overview::MANY } {
+    let most_without_overview = if has_placement(report) { 1 } else { overview::MANY };
+    if entries.len() > most_without_overview {
         entries.insert(0, Entry { index: None, title: "All workloads".to_owned() });
     }
     entries
@@ -164,17 +170,5 @@ fn entries<T: Titled>(section: &[T], is_wanted: fn(&T) -> bool) -> Vec<Entry> {
     let titles =
         section.iter().enumerate().filter(|(_, entry)| is_wanted(entry)).map(|(index, entry)| (index, entry.title()));
     let mut numbering = Numbering::default();
-    titles.map(|(index, title)| Entry { index: Some(index), title: numbering.apart(title) }).collect()
-}
-
-/// Tells repeats of a name apart: "a", "a (2)".
-#[derive(Default)]
-pub(crate) struct Numbering(BTreeMap<String, usize>);
-
-impl Numbering {
-    pub fn apart(&mut self, name: String) -> String {
-        let times = self.0.entry(name.clone()).or_default();
-        *times += 1;
-        if *times == 1 { name } else { format!("{name} ({times})") }
-    }
+    titles.map(|(index, title)| Entry { index: Some(index), title: numbering.unique(title) }).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use allocsim::workbench::compare::Outcomes;
+use allocsim::workbench::compare::{Comparison, Outcomes};
 use allocsim::workbench::secrets::redact;
 use allocsim::workbench::share::{Stored, StoredFile};
 use allocsim::workbench::{Edit, Session, title};
@@ -50,24 +50,13 @@ impl Worker {
         self.reply(request.query, progress).unwrap_or(Reply::TextMissing)
     }
 
+    /// None if it lacks one of the texts.
     fn reply(&mut self, query: Query, progress: Progress) -> Option<Reply> {
         Some(match query {
-            Query::Simulate(side) => Reply::Simulated(Box::new(self.consider(side, progress)?.simulate())),
-            Query::Detail(side, query) => Reply::Detail(self.consider(side, progress)?.detail(&query)),
+            Query::Simulate(side) => Reply::Simulated(Box::new(self.session_for(side, progress)?.simulate())),
+            Query::Detail(side, query) => Reply::Detail(self.session_for(side, progress)?.detail(&query)),
             Query::Edit(side, edit) => self.edit(side, &edit, progress)?,
-            Query::Compare { baseline, now } => {
-                let outcomes = match self.baseline.take() {
-                    Some((side, outcomes)) if side == baseline => outcomes,
-                    _ => {
-                        let mut options = Options::default();
-                        options.scenario.clone_from(&baseline.scenario);
-                        Outcomes::of(&self.read(&baseline.files, progress)?, &options)
-                    }
-                };
-                let comparison = self.consider(now, progress)?.compare(&outcomes);
-                self.baseline = Some((baseline, outcomes));
-                Reply::Compared(comparison)
-            }
+            Query::Compare { baseline, now } => Reply::Compared(self.compare(baseline, now, progress)?),
             Query::Link(shared) => {
                 let stored = self.shared(shared)?;
                 Reply::Link(Link { fragment: stored.to_link(), secrets: stored.secrets })
@@ -93,9 +82,23 @@ impl Worker {
         revisions.iter().map(read).collect()
     }
 
-    fn consider(&mut self, side: Side, progress: Progress) -> Option<&mut Session> {
+    fn session_for(&mut self, side: Side, progress: Progress) -> Option<&mut Session> {
         let files = self.read(&side.files, progress)?;
         Some(self.session.consider(&files, side.scenario))
+    }
+
+    fn compare(&mut self, baseline: Side, now: Side, progress: Progress) -> Option<Comparison> {
+        let outcomes = match self.baseline.take() {
+            Some((side, outcomes)) if side == baseline => outcomes,
+            _ => {
+                let mut options = Options::default();
+                options.scenario.clone_from(&baseline.scenario);
+                Outcomes::of(&self.read(&baseline.files, progress)?, &options)
+            }
+        };
+        let comparison = self.session_for(now, progress)?.compare(&outcomes);
+        self.baseline = Some((baseline, outcomes));
+        Some(comparison)
     }
 
     fn edit(&mut self, side: Side, edit: &Edit, progress: Progress) -> Option<Reply> {
@@ -109,6 +112,7 @@ impl Worker {
         let closed =
             before.iter().filter(is_closed).map(|file| EditedFile { name: file.name().to_owned(), splice: None });
         let mut reply: Vec<EditedFile> = closed.collect();
+        // An untouched file shares its text, which spares comparing a long one.
         self.edited.retain(|file| !std::ptr::eq(file.text(), old(file)) && file.text() != old(file));
         for file in &self.edited {
             reply.push(EditedFile {

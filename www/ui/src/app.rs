@@ -70,7 +70,7 @@ fn layout(model: &Model) -> Html {
                     <div class="input">
                         if shows_editor {
                             <Source
-                                turn={model.turn()} files={draft.files().to_vec()} active={draft.active_file().cloned()}
+                                generation={model.generation()} files={draft.files().to_vec()} active={draft.active_file().cloned()}
                                 answer={model.current_answer().cloned()} jump={model.jump.clone()} {is_read_only}
                                 can_undo={draft.can_undo()} can_redo={draft.can_redo()}
                             />
@@ -89,7 +89,7 @@ fn layout(model: &Model) -> Html {
                         }
                         if let Some(answer) = &answers.shown {
                             <AnswerPane
-                                key={model.turn()} {answer} views={model.views()} view={model.view()}
+                                key={model.generation()} {answer} views={model.views()} view={model.view()}
                                 picked={draft.selection.entries.clone()} comparison={model.comparison()}
                                 baseline={draft.baseline().cloned()}
                                 stale={export::answer_notice(answers).filter(|_| answers.is_stale())}

@@ -65,11 +65,11 @@ impl Simulator {
     }
 
     pub fn show(&self, view: &str) {
-        self.runtime.send(Action::Show(View::named(view)));
+        self.runtime.send(Action::SelectView(View::named(view)));
     }
 
     pub fn follow(&self, scenario: Option<String>) {
-        self.runtime.send(Action::Follow(scenario));
+        self.runtime.send(Action::SelectScenario(scenario));
     }
 
     #[wasm_bindgen(js_name = setReadOnly)]

@@ -43,9 +43,9 @@ impl Model {
                 self.jump = Some(Jump { location, gesture: Gesture::begin() });
             }
 
-            Action::Show(view) => draft.selection.view = view.map(|view| view.name().to_owned()),
-            Action::Follow(scenario) => draft.selection.scenario = scenario,
-            Action::Pick(title) => {
+            Action::SelectView(view) => draft.selection.view = view.map(|view| view.name().to_owned()),
+            Action::SelectScenario(scenario) => draft.selection.scenario = scenario,
+            Action::SelectEntry(title) => {
                 let entries = &mut draft.selection.entries;
                 entries.retain(|other| *other != title);
                 entries.insert(0, title);
@@ -131,7 +131,7 @@ impl Model {
         shown.drop_edits();
         shown.set_files(draft.files().to_vec(), Gesture::begin());
         shown.selection = draft.selection;
-        self.library.turn += 1;
+        self.library.generation += 1;
     }
 
     fn open_example(&mut self, id: &str) {
@@ -144,7 +144,7 @@ impl Model {
 
     /// The page opens on its link, or else on this tab's draft, the latest draft, or the first example.
     pub(super) fn start(&mut self, Start { fragment, own_draft, records, local_storage }: Start, now: u64) {
-        self.library.listed(&records);
+        self.library.sync_records(&records);
         let migrated = self.library.migrate(&local_storage);
         if !self.draft().files().is_empty() {
             return;

@@ -10,11 +10,12 @@ use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::features::DetailQuery;
 
 use crate::answers::{Answer, Answers};
+use crate::details::Slot;
 use crate::draft::Draft;
 use crate::history::Gesture;
 use crate::job::Screen;
 use crate::layout::Layout;
-use crate::library::{Library, Listed};
+use crate::library::{DraftSummary, Library};
 use crate::messages::{Action, Effect, Event, Notice};
 use crate::protocol::Link;
 use crate::queue::Queue;
@@ -41,8 +42,7 @@ pub struct Model {
     queue: Queue,
     /// The worker's last answer, for whichever draft, whose objects the next one may keep.
     last_answer: Option<Rc<Answer>>,
-    /// By [`Slot`](crate::Slot).
-    wanted_details: [Option<DetailQuery>; 3],
+    wanted_details: [Option<DetailQuery>; Slot::COUNT],
     /// Why the link in the address was not opened, to be said once something else is.
     start_notice: Option<Notice>,
     wants_link: bool,
@@ -90,7 +90,7 @@ impl Model {
                 }
             }
             Event::Started(start) => model.start(start, now),
-            Event::Listed(records) => model.library.listed(&records),
+            Event::Listed(records) => model.library.sync_records(&records),
             Event::Loaded(id, loaded) => {
                 model.library.loaded(&id, loaded, now);
                 model.finish_start();
@@ -100,11 +100,11 @@ impl Model {
     }
 
     fn update(&mut self, now: u64, change: impl FnOnce(&mut Self)) -> Vec<Effect> {
-        let turn = self.library.turn;
+        let generation = self.library.generation;
         let files = self.draft().files().to_vec();
         let notice = self.notice.clone();
         change(self);
-        let is_other_draft = self.library.turn != turn;
+        let is_other_draft = self.library.generation != generation;
         if is_other_draft {
             self.answers = Answers::default();
             self.jump = None;
@@ -132,16 +132,16 @@ impl Model {
     }
 
     /// Changes whenever another draft is put on show, and not when one is merely saved under another id.
-    pub fn turn(&self) -> u32 {
-        self.library.turn
+    pub fn generation(&self) -> u32 {
+        self.library.generation
     }
 
     /// The user's drafts, the latest first.
-    pub fn drafts(&self) -> Vec<Listed> {
+    pub fn drafts(&self) -> Vec<DraftSummary> {
         self.drafts_with_deleted().into_iter().filter(|draft| !draft.is_deleted).collect()
     }
 
-    pub fn drafts_with_deleted(&self) -> Vec<Listed> {
+    pub fn drafts_with_deleted(&self) -> Vec<DraftSummary> {
         self.library.list()
     }
 
@@ -201,7 +201,7 @@ impl Model {
     /// It may lag one change behind, but is never one with another baseline.
     pub fn comparison(&self) -> Option<Rc<Comparison>> {
         let replied = self.answers.comparison.as_ref()?;
-        (Some(&replied.to[0]) == self.draft().baseline()).then(|| replied.reply.clone())
+        (Some(&replied.to.baseline) == self.draft().baseline()).then(|| replied.reply.clone())
     }
 
     /// None until there is one for all that is on the screen now.
@@ -211,12 +211,18 @@ impl Model {
 
     fn screen(&self) -> Screen {
         let draft = self.draft();
-        let picked = &draft.selection.entries;
-        let on_view = self.view().zip(self.answers.shown.as_ref()).filter(|_| !picked.is_empty());
-        let entry =
-            on_view.and_then(|(view, shown)| Some(Entry::picked(&view.entries(&shown.report), picked)?.title.clone()));
         let usual = self.answers.shown.as_ref().and_then(|shown| shown.views.first());
         let view = self.view().filter(|view| Some(view) != usual).map(|view| view.name().to_owned());
-        Screen { input: draft.input(), baseline: draft.baseline().cloned(), view, entry }
+        Screen { input: draft.input(), baseline: draft.baseline().cloned(), view, entry: self.picked_title() }
+    }
+
+    /// The title of the entry in view. None until the user has picked any.
+    fn picked_title(&self) -> Option<String> {
+        let picked = &self.draft().selection.entries;
+        if picked.is_empty() {
+            return None;
+        }
+        let entries = self.view()?.entries(&self.answers.shown.as_ref()?.report);
+        Entry::picked(&entries, picked).map(|entry| entry.title.clone())
     }
 }

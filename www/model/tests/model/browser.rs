@@ -182,7 +182,7 @@ impl Tab {
     }
 
     pub fn take_offer(&mut self) {
-        self.act(*self.model.notice.clone().unwrap().offer.unwrap().1);
+        self.act(*self.model.notice.clone().unwrap().offer.unwrap().action);
     }
 
     pub fn text(&self) -> String {

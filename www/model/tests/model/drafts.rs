@@ -30,7 +30,7 @@ fn no_number_of_other_drafts_evicts_one() {
 #[test]
 fn looking_at_an_example_saves_nothing() {
     let mut tab = Tab::new();
-    tab.act(Action::Show(Some(View::Rehearse)));
+    tab.act(Action::SelectView(Some(View::Rehearse)));
     tab.act(weight("eu", 75));
     assert!(tab.drafts().is_empty() && tab.storage.borrow().records.is_empty());
 }
@@ -129,11 +129,11 @@ fn a_click_in_a_tab_that_is_behind_forks_the_draft() {
     let mut first = Tab::new();
     first.paste(&policy("a", 1));
     let mut second = first.another();
-    second.act(Action::Show(Some(View::Rehearse)));
+    second.act(Action::SelectView(Some(View::Rehearse)));
     first.act(weight("a", 2));
     assert_eq!(first.reloaded().drafts().len(), 1);
     second.hear();
-    second.act(Action::Show(Some(View::Routing)));
+    second.act(Action::SelectView(Some(View::Routing)));
     assert!(second.notice().contains("Another tab"));
     assert_eq!([first.reloaded().text(), second.reloaded().text()], [policy("a", 2), policy("a", 1)]);
 }

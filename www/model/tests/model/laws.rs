@@ -131,7 +131,7 @@ impl Player {
                 owed.retain(|mark| left.contains(mark) || !undone.contains(mark));
             }
             Move::UndoAndRedo(steps) => _ = undo_and_redo(tab, steps),
-            Move::Click => tab.begin(Action::Show(pick(View::ALL, mark.len() + owed.len()))),
+            Move::Click => tab.begin(Action::SelectView(pick(View::ALL, mark.len() + owed.len()))),
             Move::Example => tab.begin(Action::OpenExample("hpa-targets".to_owned())),
             Move::Draft(at, action) => {
                 if let Some(draft) = pick(tab.model.drafts(), at) {

@@ -12,10 +12,10 @@ fn comparing() -> Tab {
     let mut tab = Tab::new();
     let scenarios = scenario("normal", "") + &scenario("outage", "clusters: {a: {availability: 0.5}}");
     tab.paste(&(policy("a", 1) + &policy("b", 1) + &scenarios + SECRET));
-    tab.act(Action::Follow(Some("outage".to_owned())));
+    tab.act(Action::SelectScenario(Some("outage".to_owned())));
     tab.command(Command::Pin);
     tab.act(weight("b", 3));
-    tab.act(Action::Show(Some(View::Compare)));
+    tab.act(Action::SelectView(Some(View::Compare)));
     tab
 }
 

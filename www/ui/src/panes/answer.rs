@@ -55,7 +55,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                     <div class="views" role="group" aria-label="Views">
                         for &tab in views {
                             <Button key={tab.name()} class="tab" pressed={Some(tab) == *view}
-                                does={Action::Show(Some(tab))}>
+                                does={Action::SelectView(Some(tab))}>
                                 {tab.label()}
                             </Button>
                         }
@@ -80,7 +80,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                         <Segmented label="Scenario">
                             for name in report.scenarios.iter().take(SCENARIOS) {
                                 <Button pressed={report.scenario.as_ref() == Some(name)}
-                                    does={Action::Follow(Some(name.clone()))}>
+                                    does={Action::SelectScenario(Some(name.clone()))}>
                                     {words::name(name)}
                                 </Button>
                             }

@@ -2,7 +2,7 @@
 
 use allocsim::workbench::words;
 use allocsim_model::record::DraftId;
-use allocsim_model::{Action, DraftAction, Listed};
+use allocsim_model::{Action, DraftAction, DraftSummary};
 use js_sys::Date;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
@@ -12,7 +12,7 @@ use crate::widgets::{Button, text_of};
 
 #[derive(Properties, PartialEq)]
 pub struct DraftsProps {
-    pub drafts: Vec<Listed>,
+    pub drafts: Vec<DraftSummary>,
     pub shown: DraftId,
 }
 
@@ -38,7 +38,7 @@ pub fn Drafts(DraftsProps { drafts, shown }: &DraftsProps) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct DraftProps {
-    draft: Listed,
+    draft: DraftSummary,
     is_shown: bool,
 }
 
@@ -46,7 +46,7 @@ struct DraftProps {
 fn Draft(DraftProps { draft, is_shown }: &DraftProps) -> Html {
     let runtime = use_page().runtime;
     let typed = use_state(|| None);
-    let Listed { id, name, changed_at, files, is_deleted } = draft;
+    let DraftSummary { id, name, changed_at, files, is_deleted } = draft;
     let act = |action| Action::Draft(id.clone(), action);
     let oninput = {
         let typed = typed.setter();

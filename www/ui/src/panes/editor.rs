@@ -17,7 +17,7 @@ use crate::runtime::Runtime;
 #[derive(Clone, Properties, PartialEq)]
 pub struct EditorProps {
     /// Tells which draft is on show.
-    pub turn: u32,
+    pub generation: u32,
     /// None hides the editor.
     pub document: Option<Document>,
     /// The answer for this very text, whose findings are underlined.
@@ -29,7 +29,7 @@ pub struct EditorProps {
 
 /// What CodeMirror holds.
 struct Held {
-    turn: u32,
+    generation: u32,
     document: Option<Document>,
     gesture: Gesture,
     /// The answer that is underlined, and the last jump that was made.
@@ -45,21 +45,23 @@ impl Held {
         all.filter(|finding| Some(&*finding.file) == name).collect()
     }
 
-    fn show(&mut self, editor: &CodeMirror, turn: u32, document: &Document) {
-        match self.document.replace(document.clone()).filter(|_| self.turn == turn) {
+    fn show(&mut self, editor: &CodeMirror, generation: u32, document: &Document) {
+        match self.document.replace(document.clone()).filter(|_| self.generation == generation) {
             Some(old) if old == *document => return,
             Some(old) if old.name() == document.name() => {
                 let Typed { from, to, insert } = typing::difference(&old, document);
                 editor.change(from, to, &insert);
             }
-            _ => editor.open(&format!("{turn}/{}", document.name()), document.text()),
+            _ => editor.open(&format!("{generation}/{}", document.name()), document.text()),
         }
-        self.turn = turn;
+        self.generation = generation;
         self.marked = None;
     }
 
     fn type_in(&mut self, runtime: &Runtime, changes: &[Typed], continues: bool) {
-        let Some(document) = self.document.as_mut().filter(|_| self.turn == runtime.model().turn()) else { return };
+        let Some(document) = self.document.as_mut().filter(|_| self.generation == runtime.model().generation()) else {
+            return;
+        };
         if !continues {
             self.gesture = Gesture::begin();
         }
@@ -74,7 +76,7 @@ impl Held {
         if runtime.model().draft().active_file() != Some(document) {
             return;
         }
-        self.show(editor, props.turn, document);
+        self.show(editor, props.generation, document);
         if props.answer.is_some() && self.marked != props.answer {
             self.marked.clone_from(&props.answer);
             editor.mark(&allocsim_api::to_js(&self.findings()).unwrap_or_else(JsValue::from));
@@ -112,12 +114,12 @@ async fn load(page: Page, parent: NodeRef, held: Rc<RefCell<Held>>) -> Loading {
 
 #[component]
 pub fn Editor(props: &EditorProps) -> Html {
-    let EditorProps { turn, document, is_read_only, ontype, .. } = props;
+    let EditorProps { generation, document, is_read_only, ontype, .. } = props;
     let page = use_page();
     let parent = use_node_ref();
     let loading = use_state(|| Loading::UnderWay);
     let held = use_mut_ref(|| Held {
-        turn: *turn,
+        generation: *generation,
         document: None,
         gesture: Gesture::begin(),
         marked: None,

@@ -1,7 +1,7 @@
 //! The page's top bar, and the panels that open under it.
 
 use allocsim_model::record::DraftId;
-use allocsim_model::{Action, Listed, Pane};
+use allocsim_model::{Action, DraftSummary, Pane};
 use yew::prelude::*;
 
 use super::drafts::Drafts;
@@ -29,7 +29,7 @@ impl Panel {
 
 #[derive(Properties, PartialEq)]
 pub struct HeaderProps {
-    pub drafts: Vec<Listed>,
+    pub drafts: Vec<DraftSummary>,
     pub shown: DraftId,
     pub shared: Shared,
     pub pane: Pane,

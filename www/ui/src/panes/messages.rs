@@ -1,6 +1,6 @@
 //! What the page has to say about itself.
 
-use allocsim_model::{Action, Notice};
+use allocsim_model::{Action, Notice, Offer};
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
@@ -34,7 +34,7 @@ pub fn Messages(MessagesProps { notice, failure }: &MessagesProps) -> Html {
             } else if let Some(notice) = notice {
                 <div class="notice">
                     <p>{prose(&notice.text)}</p>
-                    if let Some((label, action)) = notice.offer.clone() {
+                    if let Some(Offer { label, action }) = notice.offer.clone() {
                         <Button does={*action}>{label}</Button>
                     }
                     <Button class="icon" label="Dismiss" does={Action::Notify(None)}>{"×"}</Button>

@@ -16,7 +16,7 @@ const EDITOR_BYTES: usize = 2_000_000;
 #[derive(Properties, PartialEq)]
 pub struct SourceProps {
     /// Tells which draft is on show.
-    pub turn: u32,
+    pub generation: u32,
     pub files: Vec<Document>,
     pub active: Option<Document>,
     /// The answer for these very files.
@@ -29,9 +29,9 @@ pub struct SourceProps {
 
 #[component]
 pub fn Source(props: &SourceProps) -> Html {
-    let &SourceProps { turn, ref files, ref active, ref jump, is_read_only, can_undo, can_redo, .. } = props;
+    let &SourceProps { generation, ref files, ref active, ref jump, is_read_only, can_undo, can_redo, .. } = props;
     let revealed = use_state_eq(|| None);
-    let place = active.as_ref().map(|file| (turn, file.name().to_owned()));
+    let place = active.as_ref().map(|file| (generation, file.name().to_owned()));
     let reveal = use_callback((revealed.setter(), place.clone()), |(), (revealed, place)| revealed.set(place.clone()));
     let jumped = reveal.clone();
     use_effect_with(jump.clone(), move |jump| {
@@ -40,9 +40,10 @@ pub fn Source(props: &SourceProps) -> Html {
         }
     });
     let withheld = active.as_ref().filter(|file| file.text().len() > EDITOR_BYTES && *revealed != place);
+    let document = if withheld.is_some() { None } else { active.clone() };
     let can_close = files.len() > 1 && !is_read_only;
     let tab = |file: &Document| {
-        let key = format!("{turn}/{}", file.name());
+        let key = format!("{generation}/{}", file.name());
         html! { <FileTab {key} file={file.clone()} is_active={active.as_ref() == Some(file)} {can_close} /> }
     };
     html! {
@@ -53,8 +54,8 @@ pub fn Source(props: &SourceProps) -> Html {
                     <UndoButtons {can_undo} {can_redo} />
                 }
             </div>
-            <Editor {turn} document={active.clone().filter(|_| withheld.is_none())} answer={props.answer.clone()}
-                jump={jump.clone()} {is_read_only} ontype={&reveal} />
+            <Editor {generation} {document} answer={props.answer.clone()} jump={jump.clone()} {is_read_only}
+                ontype={&reveal} />
             if let Some(file) = withheld {
                 <Offer label="Show it anyway" does={reveal} missing={format!(
                     "{} has {} MB. It is simulated, but left out of the editor to keep the page quick.",

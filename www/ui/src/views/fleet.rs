@@ -34,7 +34,7 @@ pub fn FleetView(FleetViewProps { answer, index }: &FleetViewProps) -> Html {
     let runtime = use_page().runtime;
     let fleet = Rc::new(answer.report.fleets[*index].clone());
     // Setting "now" makes a timeline, whose tab would otherwise open in the middle of it.
-    let stay = runtime.on(|_| Action::Show(Some(View::Fleet)));
+    let stay = runtime.on(|_| Action::SelectView(Some(View::Fleet)));
     let add = Edit::Add(Sample::Autoscaler(Target::new("Fleet", &fleet.namespace, &fleet.name)));
     let tabled = fleet.clone();
     html! {
@@ -88,9 +88,9 @@ pub fn TimelineOffer(FleetViewProps { answer, index }: &FleetViewProps) -> Html 
     let title = (fleets.len() > 1).then(|| timeline::title(&fleet.namespace, &fleet.name));
     let play = Callback::from(move |()| {
         runtime.send(Action::Command(Command::Edit(start.clone(), Gesture::begin())));
-        runtime.send(Action::Show(Some(View::Timeline)));
+        runtime.send(Action::SelectView(Some(View::Timeline)));
         if let Some(title) = title.clone() {
-            runtime.send(Action::Pick(title));
+            runtime.send(Action::SelectEntry(title));
         }
     });
     html! {

@@ -53,7 +53,8 @@ pub struct EntryViewProps {
 pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Html {
     let entries = view.entries(&answer.report);
     let chosen = Entry::picked(&entries, picked);
-    let choice = |entry: &Entry| Choice::new(&entry.title, Some(entry) == chosen, Action::Pick(entry.title.clone()));
+    let choice =
+        |entry: &Entry| Choice::new(&entry.title, Some(entry) == chosen, Action::SelectEntry(entry.title.clone()));
     let bearing = Bearing::of(answer, bearing::findings(&answer.report, *view, chosen.and_then(|entry| entry.index)));
     let body = match chosen {
         Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),

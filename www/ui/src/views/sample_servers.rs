@@ -34,7 +34,7 @@ pub fn SampleServersOffer(SampleServersOfferProps { answer, text, owners }: &Sam
         Choice::new(text, Some(owner) == like, Callback::from(move |()| picked.set(Some(target.clone()))))
     };
     let choices: Vec<Choice> = owners.iter().map(choice).collect();
-    let earlier = answer.report.objects.iter().filter(|object| object.kind == "GameServer").count();
+    let earlier = answer.count_of("GameServer");
     let like = like.cloned();
     let edit = move |numbers: Vec<usize>| {
         let population = Population { servers: numbers[0], nodes: numbers[1], allocated: numbers[2] };

@@ -56,7 +56,7 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
     let cluster = use_cluster(Some(focus), reported.placement.is_some());
     let entry = &Rc::new(cluster.as_ref().and_then(|cluster| cluster.entry.as_ref()).unwrap_or(reported).clone());
 
-    let has_nodes = answer.report.objects.iter().any(|object| object.kind == "Node");
+    let has_nodes = answer.has_kind("Node");
     let lead = lead(if has_nodes { Headline::of(entry) } else { Headline::without_nodes(entry) });
     let rules = html! {
         <>

@@ -24,7 +24,7 @@ pub struct OverviewProps {
 pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
     let window = use_state(Window::default);
     let section = &answer.report.scheduling;
-    let has_nodes = section.iter().any(|entry| entry.placement.is_some());
+    let has_nodes = answer.has_placement();
     let cluster = use_cluster(None, has_nodes);
 
     let listed = View::Placement.entries(&answer.report);
@@ -48,7 +48,7 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
                         for (entry, title) in rows {
                             <tr key={title.as_str()}>
                                 <td>
-                                    <Button class="link" does={Action::Pick(title.clone())}>
+                                    <Button class="link" does={Action::SelectEntry(title.clone())}>
                                         <WorkloadName name={entry.full_name()} title={title.clone()} />
                                     </Button>
                                     <span class="note">{format!("{} in {}", entry.kind, entry.namespace)}</span>

@@ -66,7 +66,7 @@ fn legend(picture: &Picture, painter: &Painter) -> Html {
     html! {
         <div class="legend">
             for entry in drawn.filter_map(|entry| painter.section.get(entry)).take(LEGEND) {
-                <Button class="link" does={Action::Pick(entry.title())}>
+                <Button class="link" does={Action::SelectEntry(entry.title())}>
                     <WorkloadName name={entry.full_name()} title={entry.title()} />
                 </Button>
             }

@@ -76,7 +76,7 @@ impl Painter<'_> {
         }
         let label = format!("{} of {}", words::count(stack.count, "replica"), entry.full_name());
         html! {
-            <Button class="stack" {label} does={Action::Pick(entry.title())}>
+            <Button class="stack" {label} does={Action::SelectEntry(entry.title())}>
                 for mark in &stack.replicas {
                     <span key={mark.number} class={class("dot", mark)} />
                 }

@@ -17,7 +17,7 @@ pub struct SampleNodesOfferProps {
 
 #[component]
 pub fn SampleNodesOffer(SampleNodesOfferProps { answer }: &SampleNodesOfferProps) -> Html {
-    if answer.report.objects.iter().any(|object| object.kind == "Node") {
+    if answer.has_kind("Node") {
         return Html::default();
     }
     let [usual, most] = [SampleNodes::default(), SampleNodes::MOST];

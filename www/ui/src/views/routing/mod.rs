@@ -81,8 +81,8 @@ struct ServerLineProps {
 fn ServerLine(ServerLineProps { title, pick }: &ServerLineProps) -> Html {
     let (runtime, title) = (use_page().runtime, title.clone());
     let show = Callback::from(move |()| {
-        runtime.send(Action::Show(Some(View::Allocation)));
-        runtime.send(Action::Pick(title.clone()));
+        runtime.send(Action::SelectView(Some(View::Allocation)));
+        runtime.send(Action::SelectEntry(title.clone()));
     });
     html! {
         <p class="sum">

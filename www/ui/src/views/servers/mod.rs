@@ -36,7 +36,7 @@ pub struct ServersViewProps {
 #[component]
 pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
     let report = &answer.report;
-    let count = report.objects.iter().filter(|object| object.kind == "GameServer").count();
+    let count = answer.count_of("GameServer");
     let table = totals::table(&report.totals);
     let owners = report.totals.iter().sorted_by_key(|totals| totals.servers > 0).take(OWNERS);
     let owners: Vec<Target> = owners.map(|owner| Target::new(&owner.kind, &owner.namespace, &owner.name)).collect();
@@ -52,7 +52,7 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
     let runtime = use_page().runtime;
     let add_request = Callback::from(move |()| {
         runtime.send(Edit::Add(Sample::Request(None)));
-        runtime.send(Action::Show(Some(View::Allocation)));
+        runtime.send(Action::SelectView(Some(View::Allocation)));
     });
     let disabled = use_locked();
     html! {
