@@ -8,7 +8,7 @@ use yew::prelude::*;
 use crate::context::{Locked, OnlyFigure, Page};
 use crate::host::Host;
 use crate::panes::{
-    AnswerPane, Findings, Foot, Frame, Header, Messages, Questions, SaveFailure, Shared, Source, Splitter,
+    AnswerPane, Findings, Footer, Frame, Header, Messages, Questions, SaveFailure, Shared, Source, Splitter,
 };
 use crate::runtime::Runtime;
 
@@ -22,8 +22,8 @@ pub struct AppProps {
 pub fn App(AppProps { runtime, host }: &AppProps) -> Html {
     let redraw = use_force_update();
     use_memo((), |()| runtime.set_redraw(Callback::from(move |()| redraw.force_update())));
-    let drawn = runtime.clone();
-    use_effect(move || drawn.drawn());
+    let rendered = runtime.clone();
+    use_effect(move || rendered.after_render());
 
     let model = runtime.model();
     let page = Page { runtime: runtime.clone(), host: host.clone(), is_full: model.is_page };
@@ -43,7 +43,8 @@ pub fn App(AppProps { runtime, host }: &AppProps) -> Html {
 }
 
 fn layout(model: &Model) -> Html {
-    let (draft, answers) = (model.draft(), &model.answers);
+    let draft = model.draft();
+    let answers = &model.answers;
     let Model { is_page, is_read_only, shows_editor, .. } = *model;
     let shared = Shared {
         link: model.link().cloned(),
@@ -67,41 +68,56 @@ fn layout(model: &Model) -> Html {
                 <SaveFailure reason={model.save_failure()} />
                 <Messages notice={model.notice.clone()} failure={model.failure().map(str::to_owned)} />
                 <div class="panes">
-                    <div class="input">
-                        if shows_editor {
-                            <Source
-                                generation={model.generation()} files={draft.files().to_vec()} active={draft.active_file().cloned()}
-                                answer={model.current_answer().cloned()} jump={model.jump.clone()} {is_read_only}
-                                can_undo={draft.can_undo()} can_redo={draft.can_redo()}
-                            />
-                        }
-                        if let Some(answer) = answers.latest.as_ref().filter(|_| shows_editor) {
-                            <Findings {answer} {is_read_only} />
-                        }
-                    </div>
+                    {input_pane(model)}
                     if is_page {
                         <Splitter />
                     }
-                    <div class={classes!("answer", answers.is_stale().then_some("stale"))}
-                        aria-busy={model.is_busy().to_string()}>
-                        if let Some(done) = model.progress() {
-                            <label class="progress">{"Reading"}<progress value={format!("{done:.2}")} /></label>
-                        }
-                        if let Some(answer) = &answers.shown {
-                            <AnswerPane
-                                key={model.generation()} {answer} views={model.views()} view={model.view()}
-                                picked={draft.selection.entries.clone()} comparison={model.comparison()}
-                                baseline={draft.baseline().cloned()}
-                                stale={export::answer_notice(answers).filter(|_| answers.is_stale())}
-                            />
-                        }
-                    </div>
+                    {answer_pane(model)}
                 </div>
             </@>
             if !is_page {
-                <Foot link={model.link().cloned()} {shows_editor} {is_read_only} {findings}
+                <Footer link={model.link().cloned()} {shows_editor} {is_read_only} {findings}
                     can_undo={draft.can_undo()} can_redo={draft.can_redo()} />
             }
         </Frame>
+    }
+}
+
+fn input_pane(model: &Model) -> Html {
+    let draft = model.draft();
+    let is_read_only = model.is_read_only;
+    html! {
+        <div class="input">
+            if model.shows_editor {
+                <Source
+                    generation={model.generation()} files={draft.files().to_vec()} active={draft.active_file().cloned()}
+                    answer={model.current_answer().cloned()} jump={model.jump.clone()} {is_read_only}
+                    can_undo={draft.can_undo()} can_redo={draft.can_redo()}
+                />
+                if let Some(answer) = &model.answers.latest {
+                    <Findings {answer} {is_read_only} />
+                }
+            }
+        </div>
+    }
+}
+
+fn answer_pane(model: &Model) -> Html {
+    let draft = model.draft();
+    let is_stale = model.answers.is_stale();
+    let stale = if is_stale { export::answer_notice(&model.answers) } else { None };
+    html! {
+        <div class={classes!("answer", is_stale.then_some("stale"))} aria-busy={model.is_busy().to_string()}>
+            if let Some(done) = model.progress() {
+                <label class="progress">{"Reading"}<progress value={format!("{done:.2}")} /></label>
+            }
+            if let Some(answer) = &model.answers.shown {
+                <AnswerPane
+                    key={model.generation()} {answer} views={model.views()} view={model.view()}
+                    picked={draft.selection.entries.clone()} comparison={model.comparison()}
+                    baseline={draft.baseline().cloned()} {stale}
+                />
+            }
+        </div>
     }
 }

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use allocsim::Severity;
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::{document, words};
+use allocsim::{Report, Severity};
 use allocsim_model::{Action, Answer, Command, Input, View};
 use yew::prelude::*;
 
@@ -41,31 +41,15 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
         (Some(View::Compare), None) => html! { <p class="note">{"Comparing…"}</p> },
         (Some(view), _) => html! { <EntryView {view} {answer} picked={picked.clone()} /> },
         (None, _) => {
-            let bearing = Bearing::of(
-                answer,
-                report.diagnostics.iter().filter(|finding| finding.severity == Severity::Error).collect(),
-            );
+            let errors = report.diagnostics.iter().filter(|finding| finding.severity == Severity::Error);
+            let bearing = Bearing::of(answer, errors.collect());
             html! { <ContextProvider<Bearing> context={bearing}><NoAnswer {answer} /></ContextProvider<Bearing>> }
         }
     };
     html! {
         <>
             if (is_full && (!views.is_empty() || baseline.is_some())) || views.len() > 1 {
-                <div class="bar-row">
-                    <div class="views" role="group" aria-label="Views">
-                        for &tab in views {
-                            <Button key={tab.name()} class="tab" pressed={Some(tab) == *view}
-                                does={Action::SelectView(Some(tab))}>
-                                {tab.label()}
-                            </Button>
-                        }
-                    </div>
-                    if is_full {
-                        <Button class="quiet" does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
-                            {if baseline.is_some() { "Unpin baseline" } else { "Pin as baseline" }}
-                        </Button>
-                    }
-                </div>
+                {tab_bar(props, is_full)}
             }
             // With a key of its own, each view opens at its top.
             <div key={view.map_or("", View::name)} class={classes!("view", has_one_figure.then_some("one-figure"))}>
@@ -76,16 +60,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                     </div>
                 }
                 if report.scenarios.len() > 1 {
-                    <div class="row">
-                        <Segmented label="Scenario">
-                            for name in report.scenarios.iter().take(SCENARIOS) {
-                                <Button pressed={report.scenario.as_ref() == Some(name)}
-                                    does={Action::SelectScenario(Some(name.clone()))}>
-                                    {words::name(name)}
-                                </Button>
-                            }
-                        </Segmented>
-                    </div>
+                    {scenario_switch(report)}
                 }
                 {body}
                 if !report.expectations.is_empty() {
@@ -109,5 +84,40 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                 <WhatIfs what_ifs={answer.what_ifs.clone()} />
             }
         </>
+    }
+}
+
+fn tab_bar(AnswerPaneProps { views, view, baseline, .. }: &AnswerPaneProps, can_pin: bool) -> Html {
+    html! {
+        <div class="bar-row">
+            <div class="views" role="group" aria-label="Views">
+                for &tab in views {
+                    <Button key={tab.name()} class="tab" pressed={Some(tab) == *view}
+                        does={Action::SelectView(Some(tab))}>
+                        {tab.label()}
+                    </Button>
+                }
+            </div>
+            if can_pin {
+                <Button class="quiet" does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
+                    {if baseline.is_some() { "Unpin baseline" } else { "Pin as baseline" }}
+                </Button>
+            }
+        </div>
+    }
+}
+
+fn scenario_switch(report: &Report) -> Html {
+    html! {
+        <div class="row">
+            <Segmented label="Scenario">
+                for name in report.scenarios.iter().take(SCENARIOS) {
+                    <Button pressed={report.scenario.as_ref() == Some(name)}
+                        does={Action::SelectScenario(Some(name.clone()))}>
+                        {words::name(name)}
+                    </Button>
+                }
+            </Segmented>
+        </div>
     }
 }

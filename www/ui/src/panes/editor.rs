@@ -28,7 +28,7 @@ pub struct EditorProps {
 }
 
 /// What CodeMirror holds.
-struct Held {
+struct EditorState {
     generation: u32,
     document: Option<Document>,
     gesture: Gesture,
@@ -38,7 +38,7 @@ struct Held {
     ontype: Callback<()>,
 }
 
-impl Held {
+impl EditorState {
     fn findings(&self) -> Vec<&Diagnostic> {
         let name = self.document.as_ref().map(Document::name);
         let all = self.marked.iter().flat_map(|answer| &answer.report.diagnostics);
@@ -46,9 +46,10 @@ impl Held {
     }
 
     fn show(&mut self, editor: &CodeMirror, generation: u32, document: &Document) {
-        match self.document.replace(document.clone()).filter(|_| self.generation == generation) {
-            Some(old) if old == *document => return,
-            Some(old) if old.name() == document.name() => {
+        let is_same_draft = self.generation == generation;
+        match self.document.replace(document.clone()) {
+            Some(old) if is_same_draft && old == *document => return,
+            Some(old) if is_same_draft && old.name() == document.name() => {
                 let Typed { from, to, insert } = typing::difference(&old, document);
                 editor.change(from, to, &insert);
             }
@@ -59,9 +60,10 @@ impl Held {
     }
 
     fn type_in(&mut self, runtime: &Runtime, changes: &[Typed], continues: bool) {
-        let Some(document) = self.document.as_mut().filter(|_| self.generation == runtime.model().generation()) else {
+        if self.generation != runtime.model().generation() {
             return;
-        };
+        }
+        let Some(document) = &mut self.document else { return };
         if !continues {
             self.gesture = Gesture::begin();
         }
@@ -70,7 +72,7 @@ impl Held {
         self.ontype.emit(());
     }
 
-    fn follow(&mut self, editor: &CodeMirror, runtime: &Runtime, props: &EditorProps) {
+    fn sync(&mut self, editor: &CodeMirror, runtime: &Runtime, props: &EditorProps) {
         let Some(document) = &props.document else { return };
         // A key may come between a render and its effects. Going back to the rendered text would lose that key.
         if runtime.model().draft().active_file() != Some(document) {
@@ -81,7 +83,9 @@ impl Held {
             self.marked.clone_from(&props.answer);
             editor.mark(&allocsim_api::to_js(&self.findings()).unwrap_or_else(JsValue::from));
         }
-        if let Some(Jump { location, .. }) = props.jump.as_ref().filter(|_| self.jump != props.jump) {
+        if self.jump != props.jump
+            && let Some(Jump { location, .. }) = &props.jump
+        {
             editor.select(location.line, location.column, location.end_line, location.end_column);
             self.jump.clone_from(&props.jump);
         }
@@ -95,16 +99,16 @@ enum Loading {
     Failed,
 }
 
-async fn load(page: Page, parent: NodeRef, held: Rc<RefCell<Held>>) -> Loading {
+async fn load(page: Page, parent: NodeRef, state: Rc<RefCell<EditorState>>) -> Loading {
     let Some(parent) = parent.cast() else { return Loading::Failed };
-    let (runtime, typed_in) = (page.runtime.clone(), held.clone());
+    let (runtime, typed_in) = (page.runtime.clone(), state.clone());
     let typed = Closure::<dyn Fn(JsValue, bool)>::new(move |changes, continues| {
         let changes: Vec<Typed> = serde_wasm_bindgen::from_value(changes).unwrap_or_default();
         typed_in.borrow_mut().type_in(&runtime, &changes, continues);
     });
     let runtime = page.runtime;
     let fix = Closure::<dyn Fn(usize)>::new(move |index: usize| {
-        if let Some(fix) = held.borrow().findings().get(index).and_then(|finding| finding.fix.clone()) {
+        if let Some(fix) = state.borrow().findings().get(index).and_then(|finding| finding.fix.clone()) {
             runtime.send(Action::Fix(fix));
         }
     });
@@ -118,7 +122,7 @@ pub fn Editor(props: &EditorProps) -> Html {
     let page = use_page();
     let parent = use_node_ref();
     let loading = use_state(|| Loading::UnderWay);
-    let held = use_mut_ref(|| Held {
+    let state = use_mut_ref(|| EditorState {
         generation: *generation,
         document: None,
         gesture: Gesture::begin(),
@@ -126,15 +130,19 @@ pub fn Editor(props: &EditorProps) -> Html {
         jump: None,
         ontype: ontype.clone(),
     });
-    held.borrow_mut().ontype = ontype.clone();
+    state.borrow_mut().ontype = ontype.clone();
 
-    let loaded = load(page.clone(), parent.clone(), held.clone());
+    let loaded = load(page.clone(), parent.clone(), state.clone());
     let setter = loading.setter();
     use_effect_with((), move |()| spawn_local(async move { setter.set(loaded.await) }));
     let editor = if let Loading::Done(editor) = &*loading { Some(editor.clone()) } else { None };
     use_effect_with(editor.clone(), |editor| {
         let editor = editor.clone();
-        move || editor.iter().for_each(CodeMirror::destroy)
+        move || {
+            if let Some(editor) = editor {
+                editor.destroy();
+            }
+        }
     });
     use_effect_with((editor.clone(), *is_read_only), |(editor, is_read_only)| {
         if let Some(editor) = editor {
@@ -143,15 +151,15 @@ pub fn Editor(props: &EditorProps) -> Html {
     });
     use_effect_with((editor, props.clone()), move |(editor, props)| {
         if let Some(editor) = editor {
-            held.borrow_mut().follow(editor, &page.runtime, props);
+            state.borrow_mut().sync(editor, &page.runtime, props);
         }
     });
 
-    let unshown = document.as_ref().filter(|_| *loading == Loading::Failed);
+    let has_failed = *loading == Loading::Failed;
     html! {
         <>
-            <div class="editor" ref={parent} hidden={document.is_none() || unshown.is_some()} />
-            if let Some(document) = unshown {
+            <div class="editor" ref={parent} hidden={document.is_none() || has_failed} />
+            if has_failed && let Some(document) = document {
                 <div class="plain">
                     <p class="warning">{"The editor could not be loaded. Reload to try again."}</p>
                     <pre>{document.text()}</pre>

@@ -1,4 +1,4 @@
-//! The outermost element, which hears what is meant for the page as a whole: dropped files, keys, and its tab's events.
+//! The outermost element, which handles what concerns the whole page: dropped files, keys and its tab's events.
 
 use allocsim_model::Action;
 use gloo_events::{EventListener, EventListenerOptions};
@@ -32,8 +32,10 @@ pub fn Frame(&FrameProps { ref class, takes_files, ref children }: &FrameProps) 
         }
     };
     let ondrop = move |event: DragEvent| {
-        let with_files = event.data_transfer().filter(|transfer| transfer.types().includes(&"Files".into(), 0));
-        if let Some(transfer) = with_files.filter(|_| takes_files) {
+        if takes_files
+            && let Some(transfer) = event.data_transfer()
+            && transfer.types().includes(&"Files".into(), 0)
+        {
             event.prevent_default();
             runtime.open_dropped(&host, &transfer);
         }
@@ -50,7 +52,8 @@ fn listen(runtime: &Runtime, node: &NodeRef, is_full: bool) -> Option<Vec<EventL
         EventListener::new_with_options(target, kind, options, move |event| handle(&runtime, event))
     };
     let target: EventTarget = if is_full { window()?.into() } else { node.get()?.into() };
-    let mut listeners = vec![on(&target, "keydown", undo::hear), on(&target, "beforeinput", undo::hear)];
+    let mut listeners =
+        vec![on(&target, "keydown", undo::handle_shortcut), on(&target, "beforeinput", undo::handle_shortcut)];
     if is_full {
         listeners.extend([on(&target, "hashchange", open_link), on(&target, "beforeunload", warn_if_unsaved)]);
         listeners.extend(tab::channel().map(|channel| on(&channel, "message", |runtime, _| runtime.list_drafts())));

@@ -23,7 +23,12 @@ enum Panel {
 
 impl Panel {
     fn title(self) -> &'static str {
-        ["Drafts", "Share", "Embed", "Export"][self as usize]
+        match self {
+            Self::Drafts => "Drafts",
+            Self::Share => "Share",
+            Self::Embed => "Embed",
+            Self::Export => "Export",
+        }
     }
 }
 
@@ -39,7 +44,7 @@ pub struct HeaderProps {
 
 #[component]
 pub fn Header(props: &HeaderProps) -> Html {
-    let &HeaderProps { ref drafts, ref shown, ref shared, pane, findings, shows_questions } = props;
+    let &HeaderProps { pane, findings, shows_questions, .. } = props;
     let host = use_page().host;
     let manual = host.url("manual/index.html");
     // Only a narrow screen hides the tools in a menu.
@@ -48,7 +53,7 @@ pub fn Header(props: &HeaderProps) -> Html {
     let menu = *is_menu_open;
     let open = use_state(|| None);
     let set_open = use_callback(open.setter(), |panel, open| open.set(panel));
-    let opener = |panel: Panel| {
+    let panel_button = |panel: Panel| {
         let pressed = *open == Some(panel);
         html! {
             <Button {pressed} does={set_open.reform(move |()| (!pressed).then_some(panel))}>{panel.title()}</Button>
@@ -76,12 +81,14 @@ pub fn Header(props: &HeaderProps) -> Html {
                 </div>
                 <Button class="menu" pressed={menu} does={set_menu.reform(move |()| !menu)}>{"Menu"}</Button>
                 <div class="tools" onclick={set_menu.reform(|_| false)}>
-                    <Button pressed={shows_questions} does={Action::ShowQuestions(!shows_questions)}>{"Examples"}</Button>
-                    {opener(Panel::Drafts)}
+                    <Button pressed={shows_questions} does={Action::ShowQuestions(!shows_questions)}>
+                        {"Examples"}
+                    </Button>
+                    {panel_button(Panel::Drafts)}
                     <Button does={Action::NewDraft}>{"New"}</Button>
-                    <Opener label="Open files" is_folder=false />
-                    <Opener label="Open folder" is_folder=true />
-                    {for [Panel::Share, Panel::Embed, Panel::Export].map(opener)}
+                    <FilePicker label="Open files" is_folder=false />
+                    <FilePicker label="Open folder" is_folder=true />
+                    {for [Panel::Share, Panel::Embed, Panel::Export].map(panel_button)}
                     if !manual.is_empty() {
                         <a class="button" href={manual} target="_blank" rel="noopener">{"Manual"}</a>
                     }
@@ -90,31 +97,38 @@ pub fn Header(props: &HeaderProps) -> Html {
                 </div>
             </div>
             if let Some(panel) = *open {
-                <section class="panel" aria-label={panel.title()}>
-                    <div class="heading">
-                        <h2>{panel.title()}</h2>
-                        <Button class="icon" label="Close" does={close}>{"×"}</Button>
-                    </div>
-                    {match panel {
-                        Panel::Drafts => html! { <Drafts drafts={drafts.clone()} shown={shown.clone()} /> },
-                        Panel::Share => html! { <SharePanel ..shared.clone() /> },
-                        Panel::Embed => html! { <EmbedPanel ..shared.clone() /> },
-                        Panel::Export => html! { <ExportPanel ..shared.clone() /> },
-                    }}
-                </section>
+                {open_panel(panel, props, close)}
             }
         </header>
     }
 }
 
+fn open_panel(panel: Panel, HeaderProps { drafts, shown, shared, .. }: &HeaderProps, close: Callback<()>) -> Html {
+    let body = match panel {
+        Panel::Drafts => html! { <Drafts drafts={drafts.clone()} shown={shown.clone()} /> },
+        Panel::Share => html! { <SharePanel ..shared.clone() /> },
+        Panel::Embed => html! { <EmbedPanel ..shared.clone() /> },
+        Panel::Export => html! { <ExportPanel ..shared.clone() /> },
+    };
+    html! {
+        <section class="panel" aria-label={panel.title()}>
+            <div class="heading">
+                <h2>{panel.title()}</h2>
+                <Button class="icon" label="Close" does={close}>{"×"}</Button>
+            </div>
+            {body}
+        </section>
+    }
+}
+
 #[derive(Properties, PartialEq)]
-struct OpenerProps {
+struct FilePickerProps {
     label: &'static str,
     is_folder: bool,
 }
 
 #[component]
-fn Opener(&OpenerProps { label, is_folder }: &OpenerProps) -> Html {
+fn FilePicker(&FilePickerProps { label, is_folder }: &FilePickerProps) -> Html {
     let Page { runtime, host, .. } = use_page();
     let onchange = move |event: Event| runtime.open(&host, host.picked(&event.target_unchecked_into()));
     html! {

@@ -4,7 +4,7 @@ mod answer;
 mod drafts;
 mod editor;
 mod findings;
-mod foot;
+mod footer;
 mod frame;
 mod header;
 mod logo;
@@ -20,7 +20,7 @@ mod what_ifs;
 
 pub use answer::AnswerPane;
 pub use findings::Findings;
-pub use foot::Foot;
+pub use footer::Footer;
 pub use frame::Frame;
 pub use header::Header;
 pub use messages::{Messages, SaveFailure};

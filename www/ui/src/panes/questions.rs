@@ -36,7 +36,9 @@ pub fn Questions(&QuestionsProps { example }: &QuestionsProps) -> Html {
                         <Button key={each.id} pressed={is_shown(each)} does={open(each)}>{each.title}</Button>
                     }
                 } else {
-                    <span class="caption">{"Pick a question to see its examples. Your own work stays under Drafts."}</span>
+                    <span class="caption">
+                        {"Pick a question to see its examples. Your own work stays under Drafts."}
+                    </span>
                 }
             </div>
         </nav>

@@ -26,7 +26,9 @@ pub fn Splitter() -> Html {
     let dragged = set.clone();
     let onpointermove = move |event: PointerEvent| {
         let line = event.target_unchecked_into::<HtmlElement>();
-        if let Some(panes) = line.parent_element().filter(|_| line.has_pointer_capture(event.pointer_id())) {
+        if line.has_pointer_capture(event.pointer_id())
+            && let Some(panes) = line.parent_element()
+        {
             dragged.emit(100.0 * f64::from(event.client_x()) / f64::from(panes.client_width().max(1)));
         }
     };

@@ -16,7 +16,8 @@ pub struct NoAnswerProps {
 
 #[component]
 pub fn NoAnswer(NoAnswerProps { answer }: &NoAnswerProps) -> Html {
-    let offers_starters = use_page().is_full & !use_locked();
+    let is_locked = use_locked();
+    let offers_starters = use_page().is_full && !is_locked;
     let all = use_memo((), |()| starters());
     let headline = match answer.report.objects.len() {
         _ if answer.report.has_errors() => "Nothing can be simulated until the errors are fixed.".to_owned(),
@@ -36,7 +37,9 @@ pub fn NoAnswer(NoAnswerProps { answer }: &NoAnswerProps) -> Html {
                         <div class="starters">{for group.iter().map(card)}</div>
                     </section>
                 }
-                <p class="note">{prose("For any other kind, type `kind:` in the editor and pick one from the list.")}</p>
+                <p class="note">
+                    {prose("For any other kind, type `kind:` in the editor and pick one from the list.")}
+                </p>
             }
         </>
     }

@@ -29,10 +29,11 @@ pub fn UndoButtons(&UndoButtonsProps { can_undo, can_redo }: &UndoButtonsProps) 
 }
 
 /// Takes over a key, or an item of the browser's menu, that asks for either.
-pub fn hear(runtime: &Runtime, event: &Event) {
+pub fn handle_shortcut(runtime: &Runtime, event: &Event) {
+    let Some(command) = history_command(event) else { return };
     let target = event.composed_path().get(0).dyn_into::<Element>().ok();
     let has_own_undo = target.is_some_and(|target| target.matches(OWN_UNDO) == Ok(true));
-    if let Some(command) = history_command(event).filter(|_| !event.default_prevented() && !has_own_undo) {
+    if !event.default_prevented() && !has_own_undo {
         event.prevent_default();
         runtime.send(Action::Command(command));
     }

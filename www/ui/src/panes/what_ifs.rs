@@ -15,7 +15,7 @@ pub fn WhatIfs(WhatIfsProps { what_ifs }: &WhatIfsProps) -> Html {
     let groups = what_ifs.chunk_by(share_a_chip);
     let chip = |group: &[WhatIf]| {
         let (name, text) = match group {
-            [_, _, ..] if group[0].path[0] == "timeline" => {
+            [first, _, ..] if is_of_timeline(first) => {
                 ("timeline".to_owned(), format!("timeline: {} settings", group.len()))
             }
             [first, second] => (first.path.join("."), format!("{first}, {}: {}", second.path[2], second.value)),
@@ -41,9 +41,18 @@ pub fn WhatIfs(WhatIfsProps { what_ifs }: &WhatIfsProps) -> Html {
 
 /// A timeline has many settings, and its own view shows them all. An outage is one switch, but two settings.
 fn share_a_chip(a: &WhatIf, b: &WhatIf) -> bool {
-    let is_outage =
-        |what_if: &WhatIf| matches!(&what_if.path[..], [all, _, key] if all == "clusters" && key != "capacity");
-    (a.path[0] == "timeline" && b.path[0] == "timeline") || (is_outage(a) && is_outage(b) && a.path[1] == b.path[1])
+    (is_of_timeline(a) && is_of_timeline(b)) || (outage_cluster(a).is_some() && outage_cluster(a) == outage_cluster(b))
+}
+
+fn is_of_timeline(what_if: &WhatIf) -> bool {
+    what_if.path.first().is_some_and(|field| field == "timeline")
+}
+
+fn outage_cluster(what_if: &WhatIf) -> Option<&str> {
+    match &what_if.path[..] {
+        [field, cluster, key] if field == "clusters" && key != "capacity" => Some(cluster),
+        _ => None,
+    }
 }
 
 fn reset(what_ifs: &[WhatIf]) -> Edit {

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use allocsim::workbench::json;
 use allocsim_model::protocol::{Reply, Request};
+use allocsim_model::record::DraftId;
 use allocsim_model::{Action, Document, Effect, Event, JobId, Model, Notice, Start};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{Date, Uint8Array};
@@ -21,18 +22,18 @@ use crate::host::{Host, outcome, utf8};
 #[derive(Clone)]
 pub struct Runtime {
     model: Rc<RefCell<Model>>,
-    ties: Rc<RefCell<Ties>>,
+    connection: Rc<RefCell<Connection>>,
 }
 
-type Errand = Box<dyn FnOnce()>;
+type Task = Box<dyn FnOnce()>;
 
 /// What holds only while the element is on a page.
 #[derive(Default)]
-struct Ties {
+struct Connection {
     host: Option<Host>,
     redraw: Option<Callback<()>>,
-    once_drawn: Vec<Errand>,
-    once_settled: Vec<Errand>,
+    once_drawn: Vec<Task>,
+    once_settled: Vec<Task>,
     /// The last reply with a Report, and the last that listed its objects.
     report: JsValue,
     listing: JsValue,
@@ -47,9 +48,9 @@ impl PartialEq for Runtime {
 impl Runtime {
     pub fn new(is_page: bool) -> Self {
         let visit = Date::now() as u64 * 1_000_000 + u64::from(random_below_a_million());
-        let runtime = Self { model: Rc::new(RefCell::new(Model::new(is_page, visit))), ties: Rc::default() };
+        let runtime = Self { model: Rc::new(RefCell::new(Model::new(is_page, visit))), connection: Rc::default() };
         if is_page {
-            runtime.await_event(async {
+            runtime.spawn_event(async {
                 let records = storage::records().await;
                 let (fragment, own_draft) = (tab::fragment(), tab::own_draft());
                 Event::Started(Start { fragment, own_draft, records, local_storage: tab::local_storage() })
@@ -59,13 +60,13 @@ impl Runtime {
     }
 
     pub fn connect(&self, host: Host) {
-        self.ties.borrow_mut().host = Some(host);
+        self.connection.borrow_mut().host = Some(host);
         self.receive(Event::Reconnected);
     }
 
     /// Lets go of the element, which could not be collected otherwise.
     pub fn disconnect(&self) {
-        if let Some(host) = self.ties.take().host {
+        if let Some(host) = self.connection.take().host {
             host.close();
         }
     }
@@ -90,29 +91,28 @@ impl Runtime {
     }
 
     pub fn set_redraw(&self, redraw: Callback<()>) {
-        self.ties.borrow_mut().redraw = Some(redraw);
+        self.connection.borrow_mut().redraw = Some(redraw);
     }
 
-    /// Runs `errand` once all that has been sent is answered and drawn.
-    pub fn once_settled(&self, errand: impl FnOnce() + 'static) {
-        self.ties.borrow_mut().once_settled.push(Box::new(errand));
+    /// Runs `task` once all that has been sent is answered and drawn.
+    pub fn once_settled(&self, task: impl FnOnce() + 'static) {
+        self.connection.borrow_mut().once_settled.push(Box::new(task));
         self.redraw();
     }
 
-    /// The root component calls this after each render.
-    pub fn drawn(&self) {
-        let mut errands = std::mem::take(&mut self.ties.borrow_mut().once_drawn);
+    pub fn after_render(&self) {
+        let mut tasks = std::mem::take(&mut self.connection.borrow_mut().once_drawn);
         if !self.model().is_busy() {
-            errands.append(&mut self.ties.borrow_mut().once_settled);
+            tasks.append(&mut self.connection.borrow_mut().once_settled);
         }
-        for errand in errands {
-            errand();
+        for task in tasks {
+            task();
         }
     }
 
     /// Takes in what another tab has stored.
     pub fn list_drafts(&self) {
-        self.await_event(async { Event::Listed(storage::records().await) });
+        self.spawn_event(async { Event::Listed(storage::records().await) });
     }
 
     fn act(&self, action: Action) {
@@ -125,18 +125,18 @@ impl Runtime {
         self.carry_out(effects);
     }
 
-    fn await_event(&self, event: impl Future<Output = Event> + 'static) {
+    fn spawn_event(&self, event: impl Future<Output = Event> + 'static) {
         let runtime = self.clone();
         spawn_local(async move { runtime.receive(event.await) });
     }
 
     fn redraw(&self) {
-        let redraw = self.ties.borrow().redraw.clone();
+        let redraw = self.connection.borrow().redraw.clone();
         redraw.unwrap_or_default().emit(());
     }
 
     fn carry_out(&self, effects: Vec<Effect>) {
-        let host = self.ties.borrow().host.clone();
+        let host = self.connection.borrow().host.clone();
         for effect in effects {
             match (effect, &host) {
                 (Effect::Ask { job, request, texts }, Some(host)) => self.ask(host, job, &request, &texts),
@@ -144,21 +144,13 @@ impl Runtime {
                 (Effect::Announce, Some(host)) => self.announce(host.clone()),
                 (Effect::DownloadSharedFile(text), Some(host)) => host.download("allocsim.yaml", &text),
                 (Effect::Ask { .. } | Effect::StopWorker | Effect::Announce | Effect::DownloadSharedFile(_), None) => {}
-                (Effect::Wait { job, milliseconds }, _) => self.await_event(async move {
+                (Effect::Wait { job, milliseconds }, _) => self.spawn_event(async move {
                     TimeoutFuture::new(milliseconds).await;
                     Event::Overdue(job)
                 }),
-                (Effect::Load(id), _) => self.await_event(async { Event::Loaded(id.clone(), storage::load(id).await) }),
-                (Effect::Write(write), _) => self.await_event(async { Event::Written(storage::write(*write).await) }),
-                (Effect::Delete(id), _) => {
-                    let runtime = self.clone();
-                    self.await_event(async move {
-                        if let Err(reason) = storage::delete(&id).await {
-                            runtime.notify(Notice::new(format!("That draft could not be deleted. {reason}")));
-                        }
-                        Event::Listed(storage::records().await)
-                    });
-                }
+                (Effect::Load(id), _) => self.spawn_event(async { Event::Loaded(id.clone(), storage::load(id).await) }),
+                (Effect::Write(write), _) => self.spawn_event(async { Event::Written(storage::write(*write).await) }),
+                (Effect::Delete(id), _) => self.delete(id),
                 (Effect::RemoveLocal(key), _) => tab::remove_local(&key),
                 (Effect::RememberForTab(id), _) => tab::remember(&id),
                 (Effect::DropFragment, _) => tab::drop_fragment(),
@@ -167,13 +159,23 @@ impl Runtime {
         self.redraw();
     }
 
+    fn delete(&self, id: DraftId) {
+        let runtime = self.clone();
+        self.spawn_event(async move {
+            if let Err(reason) = storage::delete(&id).await {
+                runtime.notify(Notice::new(format!("That draft could not be deleted. {reason}")));
+            }
+            Event::Listed(storage::records().await)
+        });
+    }
+
     fn ask(&self, host: &Host, job: JobId, request: &Request, texts: &[Document]) {
         let runtime = self.clone();
         let progress = Closure::<dyn Fn(f64)>::new(move |done| runtime.receive(Event::Progress(job, done)));
         let texts = texts.iter().map(|document| utf8(document.text())).collect();
         let asked = host.ask(utf8(&json::to_string(request)), texts, progress.as_ref());
         let runtime = self.clone();
-        self.await_event(async move {
+        self.spawn_event(async move {
             let replied = outcome(asked).await;
             drop(progress);
             match replied.map(JsCast::dyn_into::<Uint8Array>) {
@@ -193,10 +195,10 @@ impl Runtime {
                 // Browsers compile wasm on first use. Parsing and drawing in one task would then hold up a host page.
                 TimeoutFuture::new(0).await;
             }
-            let mut ties = self.ties.borrow_mut();
-            ties.report = bytes.into();
+            let mut connection = self.connection.borrow_mut();
+            connection.report = bytes.into();
             if !simulation.keeps_objects {
-                ties.listing = ties.report.clone();
+                connection.listing = connection.report.clone();
             }
         }
         Event::Replied(job, Box::new(reply))
@@ -204,9 +206,9 @@ impl Runtime {
 
     /// The event waits for the view, so that a listener finds the element drawn.
     fn announce(&self, host: Host) {
-        let mut ties = self.ties.borrow_mut();
-        let (report, listing) = (ties.report.clone(), ties.listing.clone());
-        ties.once_drawn.push(Box::new(move || host.announce(&report, &listing)));
+        let mut connection = self.connection.borrow_mut();
+        let (report, listing) = (connection.report.clone(), connection.listing.clone());
+        connection.once_drawn.push(Box::new(move || host.announce(&report, &listing)));
     }
 }
 

@@ -1,17 +1,14 @@
 //! Which server a request gets, and why not another.
 
-use std::rc::Rc;
-
-use allocsim::agones::Allocation;
 use allocsim::workbench::features::allocation::SendQuery;
 use allocsim::workbench::features::grid::Role;
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Change, Edit, Window, limits, words};
-use allocsim_model::Answer;
 use allocsim_model::numbers::Bounds;
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
+use super::EntryProps;
 use super::request::{Request, request_target};
 use super::sample_servers::SampleServersOffer;
 use crate::context::use_detail;
@@ -32,16 +29,9 @@ static LEGEND: Legend = Legend {
     number_prefix: "×",
 };
 
-#[derive(Properties, PartialEq)]
-pub struct AllocationViewProps {
-    pub answer: Rc<Answer>,
-    /// In the Report's `allocations`.
-    pub index: usize,
-    pub allocation: Rc<Allocation>,
-}
-
 #[component]
-pub fn AllocationView(AllocationViewProps { answer, index, allocation }: &AllocationViewProps) -> Html {
+pub fn AllocationView(EntryProps { answer, index }: &EntryProps) -> Html {
+    let allocation = &answer.report.allocations[*index];
     let target = request_target(&answer.report, &allocation.namespace, &allocation.request, &allocation.location);
     let request = html! { <Request target={target.clone()} /> };
     let candidates = &allocation.candidates;
@@ -52,20 +42,12 @@ pub fn AllocationView(AllocationViewProps { answer, index, allocation }: &Alloca
             <p class="note">{prose(&format!("Order of choice, for {}.", allocation.order))}</p>
             if allocation.verdicts.is_empty() {
                 <SampleServersOffer {answer} owners={vec![target]}
-                    text="Paste `kubectl get gameservers -o yaml` too, or make up some servers that fit this request." />
+                    text="Paste `kubectl get gameservers -o yaml` too, or make up some servers that fit this \
+                        request." />
                 {request}
             } else {
                 if allocation.random && candidates.len() > 1 {
-                    <div class="chips">
-                        for name in candidates.iter().take(CHIPS) {
-                            <span class="chip">{name}</span>
-                        }
-                        <span class="note">{format!(
-                            "Each of {} has a chance of {}. Below is one run.",
-                            words::number(candidates.len()),
-                            words::percent(1.0 / candidates.len() as f64),
-                        )}</span>
-                    </div>
+                    {equal_chances(candidates)}
                 }
                 if let Some(burst) = &allocation.burst {
                     <p class={if burst.together == burst.one_at_a_time { "note" } else { "warning" }}>
@@ -86,6 +68,19 @@ pub fn AllocationView(AllocationViewProps { answer, index, allocation }: &Alloca
                 <Playback index={*index} {sends} {request} />
             }
         </>
+    }
+}
+
+fn equal_chances(candidates: &[String]) -> Html {
+    let count = words::number(candidates.len());
+    let chance = words::percent(1.0 / candidates.len() as f64);
+    html! {
+        <div class="chips">
+            for name in candidates.iter().take(CHIPS) {
+                <span class="chip">{name}</span>
+            }
+            <span class="note">{format!("Each of {count} has a chance of {chance}. Below is one run.")}</span>
+        </div>
     }
 }
 
@@ -114,6 +109,10 @@ impl Player {
         let send = self.send % sends.max(1) + 1;
         Self { send, is_playing: send < sends }
     }
+
+    fn toggle(self, sends: usize) -> Self {
+        if self.is_playing { Self { is_playing: false, ..self } } else { self.advance(sends) }
+    }
 }
 
 #[component]
@@ -132,10 +131,7 @@ fn Playback(&PlaybackProps { index, sends, ref request }: &PlaybackProps) -> Htm
     let Some(Detail::Allocation(detail)) = detail.as_deref() else { return Html::default() };
 
     let set = Callback::from(move |player| state.set(player));
-    let play =
-        set.reform(
-            move |()| if player.is_playing { Player { is_playing: false, ..player } } else { player.advance(sends) },
-        );
+    let play = set.reform(move |()| player.toggle(sends));
     let filtered = window.setter();
     html! {
         <>

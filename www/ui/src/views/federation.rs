@@ -5,7 +5,7 @@ use allocsim::workbench::features::{self, federation::Control};
 use allocsim::workbench::{Change, Edit, Target};
 use yew::prelude::*;
 
-use super::kept::{Kept, use_kept};
+use super::sticky_names::{StickyNames, use_sticky_names};
 use crate::widgets::{Button, Captioned, Field, Lead, Section, Snippet, prose, what_if};
 
 /// The what-if that lists the members. Without it, they are those that the workload names.
@@ -19,7 +19,7 @@ pub struct FederationViewProps {
 
 #[component]
 pub fn FederationView(FederationViewProps { federation, are_members_given }: &FederationViewProps) -> Html {
-    let Kept { names, onclick } = use_kept(federation.members.clone());
+    let StickyNames { names, onclick } = use_sticky_names(federation.members.clone());
     let members = if *are_members_given { &federation.members } else { &names };
     let target = Target::new(&federation.kind, &federation.namespace, &federation.name);
     let edit = |control| Edit::Control(target.clone(), features::Control::Federation(control));

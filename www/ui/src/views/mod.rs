@@ -4,7 +4,6 @@ mod allocation;
 mod compare;
 mod federation;
 mod fleet;
-mod kept;
 mod merge;
 mod now;
 mod overflow;
@@ -15,14 +14,13 @@ mod routing;
 mod rule_builder;
 mod sample_servers;
 mod servers;
+mod sticky_names;
 mod timeline;
+mod timeline_offer;
 mod workload;
 
 use std::rc::Rc;
 
-use allocsim::Report;
-use allocsim::agones::Routing;
-use allocsim::workbench::features::routing::SamplePolicy;
 use allocsim_model::{Action, Answer, Entry, View, bearing};
 use yew::prelude::*;
 
@@ -31,7 +29,7 @@ use crate::widgets::{Choice, Select};
 use allocation::AllocationView;
 pub use compare::CompareView;
 use federation::FederationView;
-use fleet::{FleetView, TimelineOffer};
+use fleet::FleetView;
 use merge::{MergeView, NoComponents};
 use overflow::OverflowView;
 use placement::{Overview, PlacementView};
@@ -39,6 +37,14 @@ use rehearse::RehearseView;
 use routing::RoutingView;
 use servers::ServersView;
 use timeline::TimelineView;
+
+/// One entry of the Report.
+#[derive(Properties, PartialEq)]
+pub struct EntryProps {
+    pub answer: Rc<Answer>,
+    /// In the section that the component draws.
+    pub index: usize,
+}
 
 #[derive(Properties, PartialEq)]
 pub struct EntryViewProps {
@@ -83,29 +89,10 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
 fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
     let report = &answer.report;
     match view {
-        View::Routing => {
-            let routing = &report.routing[index];
-            html! { <RoutingView {answer} routing={Rc::new(routing.clone())} sample={sample_policy(report, routing)} /> }
-        }
-        View::Rehearse => html! { <RehearseView {answer} routing={Rc::new(report.routing[index].clone())} /> },
-        View::Overflow => {
-            let overflow = Rc::new(report.overflow[index].clone());
-            let totals = report.totals.iter().find(|totals| {
-                (&totals.kind, &totals.namespace, &totals.name) == (&overflow.kind, &overflow.namespace, &overflow.name)
-            });
-            let scale = answer.what_if(&["replicas", &overflow.scaled]).cloned();
-            let servers = totals.map_or(0, |totals| totals.servers);
-            let bare_fleet = report.fleets.iter().position(|fleet| servers == 0 && fleet.location == overflow.location);
-            html! {
-                <>
-                    <OverflowView {answer} {index} {overflow} {servers} {scale} />
-                    if let Some(index) = bare_fleet { <TimelineOffer {answer} {index} /> }
-                </>
-            }
-        }
-        View::Allocation => {
-            html! { <AllocationView {answer} {index} allocation={Rc::new(report.allocations[index].clone())} /> }
-        }
+        View::Routing => html! { <RoutingView {answer} {index} /> },
+        View::Rehearse => html! { <RehearseView {answer} {index} /> },
+        View::Overflow => html! { <OverflowView {answer} {index} /> },
+        View::Allocation => html! { <AllocationView {answer} {index} /> },
         View::Federation => {
             let are_members_given = answer.what_if(&federation::MEMBERS).is_some();
             html! { <FederationView federation={report.federation[index].clone()} {are_members_given} /> }
@@ -116,11 +103,4 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
         View::Timeline => html! { <TimelineView {answer} {index} /> },
         View::Servers | View::Compare => Html::default(),
     }
-}
-
-fn sample_policy(report: &Report, routing: &Routing) -> SamplePolicy {
-    SamplePolicy::new(routing, |name| {
-        report.objects.iter().any(|object| object.name == name)
-            || report.routing.iter().any(|routing| routing.clusters.get(name).is_some())
-    })
 }

@@ -1,18 +1,17 @@
 //! Which servers are marked on scale-down.
 
-use std::rc::Rc;
-
 use allocsim::Map;
-use allocsim::agones::{Metadata, Overflow};
+use allocsim::agones::Metadata;
 use allocsim::workbench::features::grid::Role;
 use allocsim::workbench::features::overflow::{Focus, MembersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery};
-use allocsim::workbench::{Target, WhatIf, Window, words};
-use allocsim_model::Answer;
+use allocsim::workbench::{Target, Window, words};
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
+use super::EntryProps;
 use super::sample_servers::SampleServersOffer;
+use super::timeline_offer::TimelineOffer;
 use crate::context::use_detail;
 use crate::widgets::{
     Button, Captioned, Grids, Lead, Legend, More, NumberField, Section, Slider, SourceLink, TableView, number_what_if,
@@ -33,43 +32,43 @@ static LEGEND: Legend = Legend {
     number_prefix: "",
 };
 
-#[derive(Properties, PartialEq)]
-pub struct OverflowViewProps {
-    pub answer: Rc<Answer>,
-    /// In the Report's `overflow`.
-    pub index: usize,
-    pub overflow: Rc<Overflow>,
-    pub servers: usize,
-    /// The what-if that stands in for the manifest's `replicas`.
-    pub scale: Option<WhatIf>,
-}
-
 #[component]
-pub fn OverflowView(OverflowViewProps { answer, index, overflow, servers, scale }: &OverflowViewProps) -> Html {
+pub fn OverflowView(EntryProps { answer, index }: &EntryProps) -> Html {
+    let report = &answer.report;
+    let overflow = &report.overflow[*index];
+    let totals = report.totals.iter().find(|totals| {
+        (&totals.kind, &totals.namespace, &totals.name) == (&overflow.kind, &overflow.namespace, &overflow.name)
+    });
+    let servers = totals.map_or(0, |totals| totals.servers);
     let lead = html! { <Lead>{&overflow.summary}</Lead> };
-    if *servers == 0 {
+    if servers == 0 {
         let owners = vec![Target::new(&overflow.kind, &overflow.namespace, &overflow.name)];
+        let fleet = report.fleets.iter().position(|fleet| fleet.location == overflow.location);
         return html! {
             <>
                 {lead}
                 <SampleServersOffer {answer} {owners}
                     text="Paste `kubectl get gameservers -o yaml` too, or try it on some made-up servers." />
+                if let Some(index) = fleet {
+                    <TimelineOffer {answer} {index} />
+                }
             </>
         };
     }
+    let path = ["replicas", &overflow.scaled];
     let label = format!("Replicas of {}", overflow.scaled);
     let value = overflow.scaled_replicas as i64;
-    let edit = number_what_if(&["replicas", &overflow.scaled]);
+    let edit = number_what_if(&path);
     html! {
         <>
             {lead}
             <div class="row scale wide-numbers">
                 <Captioned title="Replicas">
-                    <Slider label={label.clone()} {value} reach={value.max(*servers as i64).max(10)} edit={&edit} />
+                    <Slider label={label.clone()} {value} reach={value.max(servers as i64).max(10)} edit={&edit} />
                     <NumberField label={format!("{label}, as a number")} {value} bounds={Bounds::COUNT32} {edit} />
                 </Captioned>
             </div>
-            if let Some(scale) = scale {
+            if let Some(scale) = answer.what_if(&path) {
                 <p class="warning">
                     {"This is a what-if. "}
                     {prose(&format!("It overrides the `replicas` of {}. ", words::code(&overflow.scaled)))}

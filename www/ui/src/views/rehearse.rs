@@ -6,13 +6,14 @@ use allocsim::agones::Routing;
 use allocsim::workbench::features::routing as tables;
 use allocsim::workbench::{Change, Edit, limits, words};
 use allocsim_model::axis::Axis;
+use allocsim_model::bearing;
 use allocsim_model::numbers::Bounds;
-use allocsim_model::{Answer, bearing};
 use itertools::Itertools;
 use yew::prelude::*;
 
-use super::fleet::timeline_outcome;
+use super::EntryProps;
 use super::routing::{CapacityField, RoutingProps, with_swatches};
+use super::timeline_offer::timeline_outcome;
 use crate::context::use_palette;
 use crate::widgets::marks::{colour_class, length};
 use crate::widgets::{
@@ -21,14 +22,9 @@ use crate::widgets::{
 
 const STARTING_CAPACITY: usize = 500;
 
-#[derive(Properties, PartialEq)]
-pub struct RehearseViewProps {
-    pub answer: Rc<Answer>,
-    pub routing: Rc<Routing>,
-}
-
 #[component]
-pub fn RehearseView(RehearseViewProps { answer, routing }: &RehearseViewProps) -> Html {
+pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
+    let routing = &Rc::new(answer.report.routing[*index].clone());
     let timelines: Html = bearing::timelines(&answer.report, routing).into_iter().map(timeline_outcome).collect();
     let losses = html! {
         <Section title="Lose any one cluster">
@@ -46,7 +42,7 @@ pub fn RehearseView(RehearseViewProps { answer, routing }: &RehearseViewProps) -
                 {timelines}
                 {losses}
                 <Section title="A rush of requests">
-                    <Offer label="Simulate a rush" does={start(routing)}
+                    <Offer label="Simulate a rush" does={start_surge(routing)}
                         missing="Give each cluster a capacity, and watch a rush of requests fill them \
                             and spill over." />
                 </Section>
@@ -57,13 +53,15 @@ pub fn RehearseView(RehearseViewProps { answer, routing }: &RehearseViewProps) -
         let capacity = routing.clusters.get(name).and_then(|odds| odds.capacity).map(|capacity| capacity.0);
         html! { <span key={name.clone()} class="captioned"><CapacityField cluster={name.clone()} {capacity} /></span> }
     };
-    let tabled = routing.clone();
-    let table = move |()| tabled.surge.as_ref().map(|surge| tables::surge(&tabled, surge)).unwrap_or_default();
+    let table = {
+        let routing = routing.clone();
+        move |()| routing.surge.as_ref().map(|surge| tables::surge(&routing, surge)).unwrap_or_default()
+    };
     html! {
         <>
             <Lead>{with_swatches(routing, &surge.summary)}</Lead>
             {timelines}
-            <Figure id="rush" title="A rush of requests" {table}><Filling {routing} /></Figure>
+            <Figure id="rush" title="A rush of requests" {table}><SurgeChart {routing} /></Figure>
             <div class="row wide-numbers">
                 <Captioned title="Requests">
                     <NumberField label="Requests in the rush"
@@ -81,7 +79,7 @@ pub fn RehearseView(RehearseViewProps { answer, routing }: &RehearseViewProps) -
 }
 
 /// A surge a little larger than all capacity, so that every stage of it shows.
-fn start(routing: &Routing) -> Edit {
+fn start_surge(routing: &Routing) -> Edit {
     let unlimited = routing.clusters.iter().filter(|(_, odds)| odds.capacity.is_none());
     let capacities = unlimited.map(|(name, _)| Change::set(&["clusters", name, "capacity"], &STARTING_CAPACITY));
     let requests = (routing.clusters.len() + 1) * STARTING_CAPACITY;
@@ -90,7 +88,7 @@ fn start(routing: &Routing) -> Edit {
 
 /// Requests run from left to right, and those served so far are stacked by cluster. What is left on top went unserved.
 #[component]
-fn Filling(RoutingProps { routing }: &RoutingProps) -> Html {
+fn SurgeChart(RoutingProps { routing }: &RoutingProps) -> Html {
     let palette = use_palette();
     let Some(surge) = &routing.surge else { return Html::default() };
     let axis = Axis::up_to(surge.requests as f64, 5, 1.0);
@@ -109,7 +107,9 @@ fn Filling(RoutingProps { routing }: &RoutingProps) -> Html {
         areas.push(area(format!("{} shade{}", colour_class(look), look.pattern), &floor, &top));
         floor = top;
     }
-    areas.extend(surge.first_unserved.map(|_| area("unserved".to_owned(), &floor, &surge.sent)));
+    if surge.first_unserved.is_some() {
+        areas.push(area("unserved".to_owned(), &floor, &surge.sent));
+    }
     let marks = fills.iter().filter_map(|(_, fill)| fill.full_at).map(|request| length(request as f64 / total as f64));
     let ticks = Tick::counting(axis);
     html! {

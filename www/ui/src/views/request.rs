@@ -35,14 +35,16 @@ pub fn Request(RequestProps { target }: &RequestProps) -> Html {
     let edit = Callback::from(move |control| Edit::Control(edited.clone(), features::Control::Request(control)));
     let count = form.count;
     let row = |(index, selector): (usize, &SelectorForm)| {
-        html! { <Selector {index} {count} form={selector.clone()} offered={form.offered_labels.clone()} edit={&edit} /> }
+        let offered = form.offered_labels.clone();
+        html! { <Selector {index} {count} form={selector.clone()} {offered} edit={&edit} /> }
     };
     let increment = |Increment { key, amount }: &Increment| {
         let edited = key.clone();
         let set = edit.reform(move |amount| Control::Increment(Increment { key: edited.clone(), amount }));
+        let label = format!("Each request adds to {key}");
         html! {
-            <Captioned title={format!("Each request adds to {key}")}>
-                <NumberField label={format!("Each request adds to {key}")} value={*amount} bounds={Bounds::new(1, i64::MAX)}
+            <Captioned title={label.clone()}>
+                <NumberField {label} value={*amount} bounds={Bounds::new(1, i64::MAX)}
                     edit={set.reform(Some)} clear={set.emit(None)} />
             </Captioned>
         }
@@ -96,7 +98,8 @@ fn policy_selector(
                 <span class={if *is_selected { "pass" } else { "fail" }}>
                     {if *is_selected { format!("✓ {name}") } else { format!("✗ {name}, left out") }}
                 </span>
-                <Field label={format!("Labels of {}", target.name)} value={labels::text(own)} {read} placeholder="no labels" />
+                <Field label={format!("Labels of {}", target.name)} value={labels::text(own)} {read}
+                    placeholder="no labels" />
             </div>
         }
     };

@@ -90,7 +90,8 @@ fn controls(builder: &RuleBuilder, edit: &Callback<Control, Edit>) -> Html {
                 <strong>{"Tolerate"}</strong>
                 <div class="row taints">
                     <>{for builder.tolerations.iter().map(switch)}</>
-                    <Field label="Tolerate another taint" value="" read={read_taint} placeholder="key=value:NoSchedule" />
+                    <Field label="Tolerate another taint" value="" read={read_taint}
+                        placeholder="key=value:NoSchedule" />
                 </div>
             </div>
         </>

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use allocsim::kube::Origin;
 use allocsim::scheduling::Scheduling;
 use allocsim::workbench::features;
-use allocsim::workbench::features::scheduling::{Control, Headline};
+use allocsim::workbench::features::scheduling::Control;
 use allocsim::workbench::{Edit, Target};
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
-use crate::widgets::{Captioned, Lead, NumberField, Section, SourceLink, prose};
+use crate::widgets::{Captioned, NumberField, Section, SourceLink, prose};
 
 const RULES: usize = 200;
 const TERMS: usize = 50;
@@ -22,17 +22,6 @@ pub struct WorkloadProps {
 
 pub fn origin_class(origin: Origin) -> String {
     format!("origin{}", origin as usize)
-}
-
-pub fn lead(Headline { answer, unchecked }: Headline) -> Html {
-    html! {
-        <Lead>
-            {prose(&answer)}
-            if let Some(unchecked) = unchecked {
-                {" "}<span class="unchecked">{prose(&unchecked)}</span>
-            }
-        </Lead>
-    }
 }
 
 pub fn edit(entry: &Scheduling, control: Control) -> Edit {

@@ -1,7 +1,7 @@
 //! Buttons. One that edits is switched off while the page is locked.
 
 use allocsim::workbench::Edit;
-use allocsim_model::{Action, Command, Gesture};
+use allocsim_model::{Action, Command};
 use yew::html::IntoPropValue;
 use yew::prelude::*;
 
@@ -23,7 +23,7 @@ impl Does {
 
     pub fn perform(&self, runtime: &Runtime) {
         match self.clone() {
-            Self::Edit(edit) => runtime.send(Action::Command(Command::Edit(edit, Gesture::begin()))),
+            Self::Edit(edit) => runtime.send(edit),
             Self::Action(action) => runtime.send(action),
             Self::Call(callback) => callback.emit(()),
         }

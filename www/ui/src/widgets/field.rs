@@ -53,8 +53,9 @@ struct Typing {
     _pause: Option<Timeout>,
 }
 
+/// What a field's event handlers share.
 #[derive(Clone)]
-struct Typist {
+struct FieldHandle {
     typing: Rc<RefCell<Option<Typing>>>,
     read: Callback<String, Result<Edit, String>>,
     runtime: Runtime,
@@ -68,13 +69,15 @@ enum Then {
     Leaves,
 }
 
-impl Typist {
+impl FieldHandle {
     fn input(&self, text: String, pause: Option<Timeout>) {
         let earlier = self.typing.take();
+        // A problem that is on show follows the text, but a new one waits for a commit.
+        let shows_problem = earlier.as_ref().is_some_and(|earlier| earlier.problem.is_some());
         *self.typing.borrow_mut() = Some(Typing {
             gesture: earlier.as_ref().map_or_else(Gesture::begin, |earlier| earlier.gesture),
             under_way: earlier.as_ref().map_or(0, |earlier| earlier.under_way),
-            problem: earlier.and_then(|earlier| earlier.problem).and_then(|_| self.read.emit(text.clone()).err()),
+            problem: if shows_problem { self.read.emit(text.clone()).err() } else { None },
             text,
             is_committed: false,
             _pause: pause,
@@ -87,25 +90,34 @@ impl Typist {
         let Some(typing) = state.as_mut() else { return };
         let read = self.read.emit(typing.text.clone());
         typing.problem = read.as_ref().err().cloned();
-        if !std::mem::replace(&mut typing.is_committed, true) {
-            let gesture = typing.gesture;
-            self.runtime
-                .send(Action::Command(read.map_or(Command::Abandon(gesture), |edit| Command::Edit(edit, gesture))));
+        if !typing.is_committed {
+            typing.is_committed = true;
+            self.runtime.send(Action::Command(match read {
+                Ok(edit) => Command::Edit(edit, typing.gesture),
+                Err(_) => Command::Abandon(typing.gesture),
+            }));
         }
         if then == Then::Leaves {
             typing.gesture = Gesture::begin();
         }
         typing.under_way += 1;
-        let typist = self.clone();
-        self.runtime.once_settled(move || typist.settle(then));
+        let handle = self.clone();
+        self.runtime.once_settled(move || handle.settle(then));
         self.redraw.force_update();
     }
 
+    fn commit_after_pause(&self) -> Timeout {
+        let handle = self.clone();
+        Timeout::new(PAUSE_MILLISECONDS, move || handle.commit(Then::GoesOn))
+    }
+
     fn settle(&self, then: Then) {
-        self.typing.borrow_mut().take_if(|typing| {
+        if let Some(typing) = self.typing.borrow_mut().as_mut() {
             typing.under_way = typing.under_way.saturating_sub(1);
-            then == Then::Leaves && typing.is_committed && typing.problem.is_none()
-        });
+        }
+        if then == Then::Leaves {
+            self.typing.borrow_mut().take_if(|typing| typing.is_committed && typing.problem.is_none());
+        }
         self.redraw.force_update();
     }
 
@@ -148,32 +160,36 @@ pub fn text_of(event: &Event) -> String {
 pub fn Field(FieldProps { label, value, read, kind, placeholder }: &FieldProps) -> Html {
     let kind = *kind;
     let disabled = use_locked();
-    let typist = Typist {
+    let handle = FieldHandle {
         typing: use_mut_ref(|| None),
         read: read.clone(),
         runtime: use_page().runtime,
         redraw: use_force_update(),
     };
-    let outside = typist.clone();
+    let outside = handle.clone();
     // Undo, the editor or another control has changed the value.
     use_effect_with(value.clone(), move |_| {
         outside.discard_if(|typing| typing.is_committed && typing.under_way == 0);
     });
 
-    let (typed, left, keyed) = (typist.clone(), typist.clone(), typist.clone());
-    let oninput = move |event: InputEvent| {
-        let paused = typed.clone();
-        let pause = || Timeout::new(PAUSE_MILLISECONDS, move || paused.commit(Then::GoesOn));
-        typed.input(text_of(&event), matches!(kind, FieldKind::Number(_)).then(pause));
+    let is_number = matches!(kind, FieldKind::Number(_));
+    let oninput = {
+        let handle = handle.clone();
+        move |event: InputEvent| handle.input(text_of(&event), is_number.then(|| handle.commit_after_pause()))
     };
-    let onblur = move |_| left.commit(Then::Leaves);
-    let onkeydown = move |event: KeyboardEvent| keyed.key(&event, kind);
+    let onblur = {
+        let handle = handle.clone();
+        move |_| handle.commit(Then::Leaves)
+    };
+    let onkeydown = {
+        let handle = handle.clone();
+        move |event: KeyboardEvent| handle.key(&event, kind)
+    };
 
-    let typing = typist.typing.borrow();
+    let typing = handle.typing.borrow();
     let value = typing.as_ref().map_or_else(|| value.to_string(), |typing| typing.text.clone());
     let problem = typing.as_ref().and_then(|typing| typing.problem.as_deref());
     let invalid = problem.map(|_| "true");
-    let is_number = matches!(kind, FieldKind::Number(_));
     let is_wrapped = kind == FieldKind::Wrapped;
     html! {
         <span class={classes!("field", is_number.then_some("numeric"), is_wrapped.then_some("wrapped"))}

@@ -58,7 +58,7 @@ pub fn Grids(GridsProps { id, grids, legend, focus, onpick }: &GridsProps) -> Ht
             <div class="node">
                 <div class="node-name">{&node.name}</div>
                 if node.tiles.is_empty() {
-                    <AddedUp counts={node.counts.clone()} {legend} />
+                    {stacked_bar(&node.counts, legend)}
                 } else {
                     <div class="tiles">
                         for tile in &node.tiles {
@@ -70,9 +70,12 @@ pub fn Grids(GridsProps { id, grids, legend, focus, onpick }: &GridsProps) -> Ht
             </div>
         }
     };
-    let tabled = grids.clone();
+    let table = {
+        let grids = grids.clone();
+        move |()| table(&grids, legend)
+    };
     html! {
-        <Figure id={*id} title="Servers on their nodes" table={move |()| table(&tabled, legend)}>
+        <Figure id={*id} title="Servers on their nodes" {table}>
             <div class="grids">
                 for grid in grids {
                     <div class="grid">
@@ -95,29 +98,25 @@ pub fn Grids(GridsProps { id, grids, legend, focus, onpick }: &GridsProps) -> Ht
     }
 }
 
-#[derive(Properties, PartialEq)]
-struct AddedUpProps {
-    counts: Vec<usize>,
-    legend: &'static Legend,
-}
-
-/// A node with too many servers for tiles.
-#[component]
-fn AddedUp(AddedUpProps { counts, legend }: &AddedUpProps) -> Html {
+/// For a node with too many servers for tiles.
+fn stacked_bar(counts: &[usize], legend: &Legend) -> Html {
     let total: usize = counts.iter().sum();
-    let present = || {
-        legend.roles.iter().map(|&(role, name)| (role, name, counts[role as usize])).filter(|(.., count)| *count > 0)
-    };
+    let mut marks = Vec::new();
+    let mut captions = Vec::new();
     let mut start = 0.0;
-    let mark = |(role, _, count): (Role, &str, usize)| {
-        let share = count as f64 / total as f64;
-        start += share;
-        rect(classes!("mark", class(role)), start - share, share)
-    };
+    for &(role, name) in legend.roles {
+        let count = counts[role as usize];
+        if count > 0 {
+            let share = count as f64 / total as f64;
+            marks.push(rect(classes!("mark", class(role)), start, share));
+            captions.push(format!("{} {name}", number(count)));
+            start += share;
+        }
+    }
     html! {
         <div class="added-up">
-            <svg class="bar" aria-hidden="true">{for present().map(mark)}</svg>
-            <div class="note">{present().map(|(_, name, count)| format!("{} {name}", number(count))).join(", ")}</div>
+            <svg class="bar" aria-hidden="true">{marks}</svg>
+            <div class="note">{captions.join(", ")}</div>
         </div>
     }
 }

@@ -36,7 +36,7 @@ pub fn Patterns() -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-pub struct StretchProps {
+pub struct ClusterBarProps {
     /// None for the requests that go unserved.
     pub cluster: Option<AttrValue>,
     #[prop_or(1.0)]
@@ -45,7 +45,7 @@ pub struct StretchProps {
 
 /// A bar in a cluster's colour and pattern.
 #[component]
-pub fn Stretch(StretchProps { cluster, width }: &StretchProps) -> Html {
+pub fn ClusterBar(ClusterBarProps { cluster, width }: &ClusterBarProps) -> Html {
     let palette = use_palette();
     let look = cluster.as_ref().map(|name| palette.look(name));
     let pattern = look.map_or(1, |look| look.pattern);
@@ -70,7 +70,7 @@ pub struct ClusterNameProps {
 pub fn ClusterName(ClusterNameProps { name }: &ClusterNameProps) -> Html {
     html! {
         <span class="cluster">
-            <svg class="swatch" aria-hidden="true"><Stretch cluster={name.clone()} /></svg>
+            <svg class="swatch" aria-hidden="true"><ClusterBar cluster={name.clone()} /></svg>
             {name.as_deref().map_or("unserved", words::name)}
         </span>
     }

@@ -63,7 +63,7 @@ pub fn Plot(PlotProps { label, height, y, x, children }: &PlotProps) -> Html {
 }
 
 /// Where it is narrow, every second label gives way.
-fn x_axis(ticks: &[Tick]) -> Html {
+pub fn x_axis(ticks: &[Tick]) -> Html {
     let anchor = |tick: &Tick| match tick.at {
         ..0.02 => "start",
         0.96.. => "end",
@@ -79,15 +79,4 @@ fn x_axis(ticks: &[Tick]) -> Html {
             }
         </svg>
     }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct BarAxisProps {
-    pub ticks: Vec<Tick>,
-}
-
-/// The scale under horizontal bars.
-#[component]
-pub fn BarAxis(BarAxisProps { ticks }: &BarAxisProps) -> Html {
-    x_axis(ticks)
 }

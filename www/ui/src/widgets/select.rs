@@ -48,7 +48,7 @@ pub fn Select(SelectProps { label, choices, placeholder }: &SelectProps) -> Html
         let choices = choices.clone();
         move |event: Event| {
             let at = event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize;
-            if let Some(choice) = choices.get(at.wrapping_sub(offset)) {
+            if let Some(choice) = at.checked_sub(offset).and_then(|at| choices.get(at)) {
                 choice.does.perform(&runtime);
             }
             // If the choice is refused, the old one must show again.

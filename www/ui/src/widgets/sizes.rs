@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::button::Button;
 use super::field::{Problem, text_of};
-use super::text::Captioned;
+use super::sections::Captioned;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Size {
@@ -43,8 +43,8 @@ pub fn Sizes(SizesProps { sizes, edit, label, is_primary, children }: &SizesProp
         html! {
             <Captioned title={size.title}>
                 <span class="field numeric">
-                    <input type="number" aria-label={size.title} min={size.least.to_string()} max={size.most.to_string()}
-                        value={typed[index].clone()} {oninput} />
+                    <input type="number" aria-label={size.title} min={size.least.to_string()}
+                        max={size.most.to_string()} value={typed[index].clone()} {oninput} />
                     <Problem reason={numbers[index].clone().err()} />
                 </span>
             </Captioned>

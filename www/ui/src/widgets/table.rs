@@ -98,7 +98,7 @@ pub fn TableView(TableViewProps { label, table, window, onpick }: &TableViewProp
                     </tbody>
                 </table>
             </Scroller>
-            if let Some(remainder) = table.remainder().filter(|_| window.is_none()) {
+            if window.is_none() && let Some(remainder) = table.remainder() {
                 <p class="note">{remainder}</p>
             }
         </>

@@ -1,11 +1,11 @@
-//! Sentences, and the small frames around them.
+//! Text: the core's sentences, links to the source, and snippets to copy.
 
 use allocsim::Location;
 use allocsim_model::Action;
 use yew::prelude::*;
 
-use super::button::{Button, Does};
-use crate::context::{Page, use_only_figure, use_page};
+use super::button::Button;
+use crate::context::{Page, use_page};
 
 /// The core's wording, in which backticks enclose names and values.
 pub fn prose(text: &str) -> Html {
@@ -24,48 +24,6 @@ pub fn prose(text: &str) -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-pub struct Content {
-    pub children: Html,
-}
-
-#[derive(Properties, PartialEq)]
-pub struct Titled {
-    pub title: AttrValue,
-    pub children: Html,
-}
-
-#[component]
-pub fn Section(Titled { title, children }: &Titled) -> Html {
-    html! { <section><h2>{title}</h2>{children.clone()}</section> }
-}
-
-/// Controls with a visible caption before them.
-#[component]
-pub fn Captioned(Titled { title, children }: &Titled) -> Html {
-    html! { <span class="captioned"><span class="caption">{title}</span>{children.clone()}</span> }
-}
-
-/// Sections that the page always shows, and an embed on request.
-#[component]
-pub fn More(Content { children }: &Content) -> Html {
-    let is_fixed = use_page().is_full | use_only_figure().is_some();
-    let is_open = use_state(|| false);
-    let pressed = is_fixed || *is_open;
-    html! {
-        <>
-            if !is_fixed {
-                <Button class="quiet more" {pressed} does={Callback::from(move |()| is_open.set(!pressed))}>
-                    {"More detail"}
-                </Button>
-            }
-            if pressed {
-                {children.clone()}
-            }
-        </>
-    }
-}
-
-#[derive(Properties, PartialEq)]
 pub struct SourceLinkProps {
     pub to: Option<Location>,
     pub children: Html,
@@ -81,24 +39,6 @@ pub fn SourceLink(SourceLinkProps { to, children }: &SourceLinkProps) -> Html {
         <button class="link" {title} onclick={runtime.on(move |_| Action::Jump(location.clone()))}>
             {children.clone()}
         </button>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct OfferProps {
-    pub missing: AttrValue,
-    pub label: AttrValue,
-    pub does: Does,
-}
-
-/// An empty state that offers to fill itself.
-#[component]
-pub fn Offer(OfferProps { missing, label, does }: &OfferProps) -> Html {
-    html! {
-        <div class="offer">
-            <p>{prose(missing)}</p>
-            <Button class="primary" does={does.clone()}>{label}</Button>
-        </div>
     }
 }
 

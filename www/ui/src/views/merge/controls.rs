@@ -6,7 +6,7 @@ use allocsim::workbench::{Change, Edit};
 use allocsim_model::View;
 use yew::prelude::*;
 
-use crate::views::kept::{Kept, use_kept};
+use crate::views::sticky_names::{StickyNames, use_sticky_names};
 use crate::views::workload::{WorkloadProps, edit};
 use crate::widgets::{Button, Field, FieldKind, Section, Segmented, prose, what_if};
 
@@ -39,7 +39,8 @@ pub fn VersionSwitch(VersionSwitchProps { version, note }: &VersionSwitchProps) 
 pub fn LegacyControls(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let now = entry.kubeblocks.as_ref().map(scheduling::current);
     let listed = now.map(|now| now.topology_keys.clone()).unwrap_or_default();
-    let Kept { names: keys, onclick } = use_kept(USUAL_KEYS.map(str::to_owned).into_iter().chain(listed).collect());
+    let StickyNames { names: keys, onclick } =
+        use_sticky_names(USUAL_KEYS.map(str::to_owned).into_iter().chain(listed).collect());
     let Some(now) = now else { return Html::default() };
     let switch = |key: &String| {
         let pressed = now.topology_keys.contains(key);
@@ -89,7 +90,8 @@ pub fn DataPlane(DataPlaneProps { affinity, tolerations }: &DataPlaneProps) -> H
         html! {
             <div>
                 <div class="caption">{label}</div>
-                <Field kind={FieldKind::Code} {label} value={scheduling::data_plane_text(json)} placeholder="YAML or JSON"
+                <Field kind={FieldKind::Code} {label} value={scheduling::data_plane_text(json)}
+                    placeholder="YAML or JSON"
                     read={move |typed: String| scheduling::data_plane_what_if(key, &typed).map(what_if)} />
             </div>
         }

@@ -10,17 +10,19 @@ use allocsim::workbench::features::{Detail, DetailQuery};
 use yew::prelude::*;
 
 use super::rule_builder::RuleControls;
-use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps, lead, origin_class};
+use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps, origin_class};
 use crate::context::use_detail;
-use crate::widgets::{Figure, Lead, More, Section, Snippet, SourceLink, TableView, prose};
+use crate::widgets::{Figure, Lead, More, Section, Snippet, SourceLink, TableView, headline, prose};
 pub use controls::LegacyControls;
 use controls::{DataPlane, VersionSwitch};
 
 #[component]
 pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let merge = entry.kubeblocks.as_ref();
-    let tabled = entry.clone();
-    let table = move |()| tabled.kubeblocks.as_ref().map_or_else(|| scheduling::rules(&tabled), scheduling::settings);
+    let table = {
+        let entry = entry.clone();
+        move |()| entry.kubeblocks.as_ref().map_or_else(|| scheduling::rules(&entry), scheduling::settings)
+    };
     let title = if merge.is_some() { "Where each rule comes from" } else { "Its rules" };
     let query = merge.map(|merge| scheduling::Query::Upgrade { title: entry.title(), version: merge.version });
     let detail = use_detail(query.map(DetailQuery::Scheduling));
@@ -30,7 +32,7 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
     };
     html! {
         <>
-            {lead(scheduling::rules_headline(entry))}
+            {headline(scheduling::rules_headline(entry))}
             if let Some(warning) = upgrade.and_then(|upgrade| upgrade.warning.as_ref()) {
                 <p class="warning">{warning}</p>
             }
@@ -45,7 +47,8 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
                 </div>
             </Figure>
             <NodeTerms {entry} />
-            <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} beside={html! { <Replicas {entry} /> }} />
+            <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }}
+                beside={html! { <Replicas {entry} /> }} />
             <More>
                 if let Some(merge) = merge {
                     {upgrade.map(upgrade_table)}
@@ -67,44 +70,19 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
 /// A version that has no data plane shows that layer only to say what is lost.
 fn layers(merge: &Merge) -> Html {
     let layer = |origin| {
-        let settings = Vec::from_iter(merge.settings.iter().filter(|setting| setting.origin == origin).cloned());
+        let settings = Vec::from_iter(merge.settings.iter().filter(|setting| setting.origin == origin));
         let is_idle =
             origin == Origin::DataPlane && settings.is_empty() && !scheduling::reads_data_plane(merge.version);
-        (!is_idle).then(|| html! { <Layer {origin} {settings} /> })
+        (!is_idle).then(|| layer_card(origin, &settings))
     };
-    html! { <div class="layers">{for [Origin::Cluster, Origin::Component, Origin::DataPlane].into_iter().filter_map(layer)}</div> }
+    let origins = [Origin::Cluster, Origin::Component, Origin::DataPlane];
+    html! { <div class="layers">{for origins.into_iter().filter_map(layer)}</div> }
 }
 
-#[derive(Properties, PartialEq)]
-pub struct NoComponentsProps {
-    /// The what-if's value, as YAML.
-    pub version: Option<String>,
-}
-
-/// What is left when the chosen version takes none of the Clusters.
-#[component]
-pub fn NoComponents(NoComponentsProps { version }: &NoComponentsProps) -> Html {
-    let named = version.as_deref().unwrap_or_default().trim_matches(['"', '\'']);
-    let version = Version::ALL.iter().copied().find(|version| version.as_str() == named);
-    html! {
-        <>
-            <Lead>{"No Cluster here runs on this version of KubeBlocks."}</Lead>
-            <VersionSwitch {version} note="The findings say why." />
-        </>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct LayerProps {
-    origin: Origin,
-    settings: Vec<Setting>,
-}
-
-#[component]
-fn Layer(LayerProps { origin, settings }: &LayerProps) -> Html {
+fn layer_card(origin: Origin, settings: &[&Setting]) -> Html {
     let flows = settings.iter().any(|setting| setting.unused.is_none());
     html! {
-        <div class={classes!("layer", origin_class(*origin))}>
+        <div class={classes!("layer", origin_class(origin))}>
             <div class="card">
                 <h3>{origin.label()}</h3>
                 for setting in settings {
@@ -137,5 +115,24 @@ fn upgrade_table(Upgrade { title, table, .. }: &Upgrade) -> Html {
                 <TableView label={title.clone()} table={table.clone()} />
             }
         </Section>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct NoComponentsProps {
+    /// The what-if's value, as YAML.
+    pub version: Option<String>,
+}
+
+/// What is left when the chosen version takes none of the Clusters.
+#[component]
+pub fn NoComponents(NoComponentsProps { version }: &NoComponentsProps) -> Html {
+    let named = version.as_deref().unwrap_or_default().trim_matches(['"', '\'']);
+    let version = Version::ALL.iter().copied().find(|version| version.as_str() == named);
+    html! {
+        <>
+            <Lead>{"No Cluster here runs on this version of KubeBlocks."}</Lead>
+            <VersionSwitch {version} note="The findings say why." />
+        </>
     }
 }

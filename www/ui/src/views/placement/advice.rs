@@ -29,7 +29,7 @@ pub fn AddNodes(AddNodesProps { copies, cluster }: &AddNodesProps) -> Html {
     html! {
         <>
             <span class="captioned advice">
-                if copies.iter().any(|&NodeCopies { count, .. }| count > 0) {
+                if copies.iter().any(|copies| copies.count > 0) {
                     <Button class="primary" does={add}>{format!("Add {}", scheduling::more_nodes(copies))}</Button>
                 }
                 if choices.len() > 1 {

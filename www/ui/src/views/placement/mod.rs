@@ -12,14 +12,14 @@ use allocsim::scheduling::Scheduling;
 use allocsim::workbench::Window;
 use allocsim::workbench::features::scheduling::{self, ClusterDetail, Explanation, Focus, Headline, Stop};
 use allocsim::workbench::features::{Detail, DetailQuery};
-use allocsim_model::Answer;
 use yew::prelude::*;
 
+use super::EntryProps;
 use super::merge::LegacyControls;
 use super::rule_builder::RuleControls;
-use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps, lead};
+use super::workload::{NodeTerms, Replicas, Rules};
 use crate::context::use_detail;
-use crate::widgets::{Button, Captioned, More, Position, Section, TableView, prose};
+use crate::widgets::{Button, Captioned, More, Position, Section, TableView, headline, prose};
 use advice::{AddNodes, FixUpdate, nodes_to_add};
 pub use overview::Overview;
 use picture::ClusterPicture;
@@ -38,15 +38,8 @@ fn use_cluster(focus: Option<Focus>, has_nodes: bool) -> Option<Rc<ClusterDetail
     }
 }
 
-#[derive(Properties, PartialEq)]
-pub struct PlacementViewProps {
-    pub answer: Rc<Answer>,
-    /// In the Report's `scheduling`.
-    pub index: usize,
-}
-
 #[component]
-pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) -> Html {
+pub fn PlacementView(EntryProps { answer, index }: &EntryProps) -> Html {
     let replica = use_state(|| None);
     let window = use_state(Window::default);
     let asks_for_all = use_state(|| false);
@@ -57,7 +50,7 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
     let entry = &Rc::new(cluster.as_ref().and_then(|cluster| cluster.entry.as_ref()).unwrap_or(reported).clone());
 
     let has_nodes = answer.has_kind("Node");
-    let lead = lead(if has_nodes { Headline::of(entry) } else { Headline::without_nodes(entry) });
+    let lead = headline(if has_nodes { Headline::of(entry) } else { Headline::without_nodes(entry) });
     let rules = html! {
         <>
             <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} />
@@ -66,7 +59,15 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
         </>
     };
     if entry.placement.is_none() {
-        return html! { <>{lead} if !entry.refused { <SampleNodesOffer {answer} /> } {rules}</> };
+        return html! {
+            <>
+                {lead}
+                if !entry.refused {
+                    <SampleNodesOffer {answer} />
+                }
+                {rules}
+            </>
+        };
     }
     let explanation = cluster.as_ref().and_then(|cluster| cluster.explanation.as_ref());
     html! {
@@ -80,7 +81,7 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
                     <span class="note">{prose(&request)}</span>
                 }
             </div>
-            <Stops {entry} />
+            {stops(entry)}
             <ClusterPicture {answer} cluster={cluster.clone()} onpick={&onpick} />
             <More>
                 if scheduling::overview::waits_to_be_asked(entry) {
@@ -92,29 +93,42 @@ pub fn PlacementView(PlacementViewProps { answer, index }: &PlacementViewProps) 
                     </div>
                 }
                 {rules}
-                <Outlook {entry} />
-                if let Some(Explanation { replica: shown, summary, table }) = explanation {
-                    <Section title="Why there, and not elsewhere?">
-                        if entry.replicas > 1 {
-                            <div class="row">
-                                <Captioned title="Replica">
-                                    <Position label="Replica to explain" value={replica.unwrap_or(*shown).min(entry.replicas)}
-                                        last={entry.replicas} {onpick} />
-                                </Captioned>
-                            </div>
-                        }
-                        <p class="sum">{prose(summary)}</p>
-                        <div class="verdicts"><TableView label="Nodes and rules" table={table.clone()} {window} /></div>
-                    </Section>
+                {outlook(entry)}
+                if let Some(explanation) = explanation {
+                    {why_there(explanation, *replica, entry.replicas, onpick, window)}
                 }
             </More>
         </>
     }
 }
 
+/// The `picked` replica shows in its field at once, while `explanation` is still about the last.
+fn why_there(
+    explanation: &Explanation,
+    picked: Option<usize>,
+    replicas: usize,
+    onpick: Callback<usize>,
+    window: UseStateHandle<Window>,
+) -> Html {
+    let Explanation { replica, summary, table } = explanation;
+    let value = picked.unwrap_or(*replica).min(replicas);
+    html! {
+        <Section title="Why there, and not elsewhere?">
+            if replicas > 1 {
+                <div class="row">
+                    <Captioned title="Replica">
+                        <Position label="Replica to explain" {value} last={replicas} {onpick} />
+                    </Captioned>
+                </div>
+            }
+            <p class="sum">{prose(summary)}</p>
+            <div class="verdicts"><TableView label="Nodes and rules" table={table.clone()} {window} /></div>
+        </Section>
+    }
+}
+
 /// Why pods find no node, with the event that `kubectl describe pod` would show.
-#[component]
-fn Stops(WorkloadProps { entry }: &WorkloadProps) -> Html {
+fn stops(entry: &Scheduling) -> Html {
     html! {
         for Stop { reason, event } in scheduling::stops(entry) {
             <div class="stop">
@@ -127,9 +141,9 @@ fn Stops(WorkloadProps { entry }: &WorkloadProps) -> Html {
     }
 }
 
-#[component]
-fn Outlook(WorkloadProps { entry }: &WorkloadProps) -> Html {
-    let Scheduling { placement: Some(placement), update, .. } = &**entry else { return Html::default() };
+/// What a loss or an update would do.
+fn outlook(entry: &Scheduling) -> Html {
+    let Scheduling { placement: Some(placement), update, .. } = entry else { return Html::default() };
     let losses = scheduling::losses(entry, placement);
     let note = scheduling::loss_note(entry).map(|note| html! { <p class="note">{note}</p> });
     html! {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use allocsim::scheduling::Scheduling;
 use allocsim::workbench::Window;
 use allocsim::workbench::features::scheduling::overview;
 use allocsim_model::{Action, Answer, Entry, View};
@@ -12,8 +13,7 @@ use super::picture::ClusterPicture;
 use super::replicas::WorkloadName;
 use super::sample_nodes::SampleNodesOffer;
 use super::use_cluster;
-use crate::views::workload::lead;
-use crate::widgets::{Button, Pager, Scroller, Section, prose};
+use crate::widgets::{Button, Pager, Scroller, Section, headline, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct OverviewProps {
@@ -35,7 +35,13 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
     let headlined = overview::only_one_in_trouble(&entries).map(|entry| Rc::new(entry.clone()));
     let (rows, total) = window.cut(rows, |(entry, title)| format!("{title} {}", entry.summary));
 
-    let picture = html! { if has_nodes { <ClusterPicture {answer} cluster={cluster.clone()} /> } else { <SampleNodesOffer {answer} /> } };
+    let picture = html! {
+        if has_nodes {
+            <ClusterPicture {answer} cluster={cluster.clone()} />
+        } else {
+            <SampleNodesOffer {answer} />
+        }
+    };
     let table = html! {
         <Section title="Workloads, with trouble first">
             if entries.len() > Window::ROWS {
@@ -44,29 +50,14 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
             <Scroller label="Workloads">
                 <table class="workloads cards">
                     <thead><tr><th>{"Workload"}</th><th class="number">{"Replicas"}</th><th>{"Answer"}</th></tr></thead>
-                    <tbody>
-                        for (entry, title) in rows {
-                            <tr key={title.as_str()}>
-                                <td>
-                                    <Button class="link" does={Action::SelectEntry(title.clone())}>
-                                        <WorkloadName name={entry.full_name()} title={title.clone()} />
-                                    </Button>
-                                    <span class="note">{format!("{} in {}", entry.kind, entry.namespace)}</span>
-                                </td>
-                                <td class="number" data-label="Replicas">{overview::running(entry)}</td>
-                                <td class={overview::is_in_trouble(entry).then_some("fail")}>
-                                    {prose(&overview::verdict(entry).marked())}
-                                </td>
-                            </tr>
-                        }
-                    </tbody>
+                    <tbody>{for rows.into_iter().map(|(entry, title)| row(entry, title))}</tbody>
                 </table>
             </Scroller>
         </Section>
     };
     html! {
         <>
-            {lead(overview::headline(&entries))}
+            {headline(overview::headline(&entries))}
             if let Some(entry) = &headlined {
                 <div class="row"><AddNodes copies={nodes_to_add(entry)} {cluster} /><FixUpdate {entry} /></div>
             } else if let Some(copies) = overview::nodes_to_add(&entries) {
@@ -78,5 +69,22 @@ pub fn Overview(OverviewProps { answer }: &OverviewProps) -> Html {
                 {picture}{table}
             }
         </>
+    }
+}
+
+fn row(entry: &Scheduling, title: &str) -> Html {
+    html! {
+        <tr key={title}>
+            <td>
+                <Button class="link" does={Action::SelectEntry(title.to_owned())}>
+                    <WorkloadName name={entry.full_name()} title={title.to_owned()} />
+                </Button>
+                <span class="note">{format!("{} in {}", entry.kind, entry.namespace)}</span>
+            </td>
+            <td class="number" data-label="Replicas">{overview::running(entry)}</td>
+            <td class={overview::is_in_trouble(entry).then_some("fail")}>
+                {prose(&overview::verdict(entry).marked())}
+            </td>
+        </tr>
     }
 }

@@ -1,4 +1,4 @@
-//! The whole cluster: zones, nodes, how full each is, and whose replicas are where. A click takes a zone or a node down.
+//! The whole cluster: zones, nodes, how full each is, and whose replicas are where.
 
 use std::rc::Rc;
 
@@ -34,17 +34,23 @@ pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterP
     let explained = cluster.explanation.as_ref().map(|explanation| explanation.replica);
     let painter =
         Painter { section: &answer.report.scheduling, palette: &palette, focus: cluster.index, explained, onpick };
-    let tabled = cluster.clone();
+    let table = {
+        let cluster = cluster.clone();
+        move |()| cluster.picture.table()
+    };
     let pending = picture.pending.iter().map(|stack| stack.count).fold(picture.more_pending, usize::saturating_add);
     let more_pending = (picture.more_pending > 0).then(|| format!("+{}", words::number(picture.more_pending)));
     html! {
-        <Figure id="placement" title="The cluster" table={move |()| tabled.picture.table()}>
+        <Figure id="placement" title="The cluster" {table}>
             {legend(picture, &painter)}
             <div class="zones">
                 {for picture.zones.iter().map(|each| zone(each, picture.has_cards, &painter))}
             </div>
             if !picture.pending.is_empty() {
-                <div class="pending"><h3>{format!("{} Pending", words::number(pending))}</h3>{painter.stacks(&picture.pending, more_pending)}</div>
+                <div class="pending">
+                    <h3>{format!("{} Pending", words::number(pending))}</h3>
+                    {painter.stacks(&picture.pending, more_pending)}
+                </div>
             }
             <p class="note">
                 if picture.more_zones > 0 {
@@ -77,18 +83,18 @@ fn legend(picture: &Picture, painter: &Painter) -> Html {
     }
 }
 
-fn switch_label(is_lost: bool, what: &str, name: &str) -> String {
+fn toggle_label(is_lost: bool, what: &str, name: &str) -> String {
     format!("{} {what} {name}", if is_lost { "Bring back" } else { "Take down" })
 }
 
 fn zone(zone: &Zone, has_cards: bool, painter: &Painter) -> Html {
     let nodes = words::count(zone.nodes.len() + zone.more_nodes, "node");
-    let draw = if has_cards { card } else { tile };
+    let draw = if has_cards { node_card } else { node_square };
     html! {
         <div key={zone.name.clone().unwrap_or_default()} class={classes!("zone", zone.is_lost.then_some("lost"))}>
             <div class="zone-name">
                 if let Some(name) = &zone.name {
-                    <Button label={switch_label(zone.is_lost, "zone", words::name(name))} repeats=true
+                    <Button label={toggle_label(zone.is_lost, "zone", words::name(name))} repeats=true
                         does={Edit::Nodes(NodeControl::Zone { name: name.clone(), is_lost: !zone.is_lost })}>
                         {words::name(name)}
                     </Button>
@@ -100,7 +106,9 @@ fn zone(zone: &Zone, has_cards: bool, painter: &Painter) -> Html {
             if !has_cards {
                 {usage(&zone.usage)}
             }
-            <div class={if has_cards { "hosts" } else { "squares" }}>{for zone.nodes.iter().map(|node| draw(node, painter))}</div>
+            <div class={if has_cards { "hosts" } else { "squares" }}>
+                {for zone.nodes.iter().map(|node| draw(node, painter))}
+            </div>
             if zone.more_nodes > 0 {
                 <p class="note">{format!("and {}", words::count(zone.more_nodes, "more node"))}</p>
             }
@@ -113,33 +121,41 @@ fn usage(usage: &[Usage]) -> Html {
         <div class="usage">
             for Usage { label, share, is_exhausted, text } in usage {
                 <span>{label}</span>
-                <svg class="bar" aria-hidden="true">{rect(classes!("used", is_exhausted.then_some("full")), 0.0, *share)}</svg>
+                <svg class="bar" aria-hidden="true">
+                    {rect(classes!("used", is_exhausted.then_some("full")), 0.0, *share)}
+                </svg>
                 <span class="number">{text}</span>
             }
         </div>
     }
 }
 
-fn switch(node: &NodePicture) -> Edit {
+fn toggle(node: &NodePicture) -> Edit {
     Edit::Nodes(NodeControl::Node { name: node.name.clone(), is_lost: !node.is_lost })
 }
 
 fn state(node: &NodePicture) -> Option<&'static str> {
-    [(node.is_lost, "lost"), (node.is_ruled_out, "ruled out"), (node.is_added, "added")]
-        .into_iter()
-        .find_map(|(is, word)| is.then_some(word))
+    if node.is_lost {
+        Some("lost")
+    } else if node.is_ruled_out {
+        Some("ruled out")
+    } else {
+        node.is_added.then_some("added")
+    }
 }
 
 fn state_classes(node: &NodePicture) -> Classes {
     classes!(node.is_lost.then_some("lost"), node.is_ruled_out.then_some("ruled-out"))
 }
 
-fn card(node: &NodePicture, painter: &Painter) -> Html {
+fn node_card(node: &NodePicture, painter: &Painter) -> Html {
     let others = (node.other_pods > 0).then(|| words::count(node.other_pods, "other pod"));
     html! {
         <div key={node.name.as_str()} class={classes!("host", state_classes(node))}>
             <div class="host-name">
-                <Button label={switch_label(node.is_lost, "node", &node.name)} repeats=true does={switch(node)}>{&node.name}</Button>
+                <Button label={toggle_label(node.is_lost, "node", &node.name)} repeats=true does={toggle(node)}>
+                    {&node.name}
+                </Button>
                 <span class="state">{state(node)}</span>
             </div>
             if node.usage.is_empty() {
@@ -152,7 +168,7 @@ fn card(node: &NodePicture, painter: &Painter) -> Html {
     }
 }
 
-fn tile(node: &NodePicture, painter: &Painter) -> Html {
+fn node_square(node: &NodePicture, painter: &Painter) -> Html {
     let share = node.usage.iter().map(|usage| usage.share).fold(0.0, f64::max);
     let own = node.stacks.first().and_then(|stack| Some((stack.count, painter.section.get(stack.entry)?)));
     let class = classes!(
@@ -161,11 +177,14 @@ fn tile(node: &NodePicture, painter: &Painter) -> Html {
         own.map(|(_, entry)| classes!("holds", look(painter.palette, &entry.title())))
     );
     let holding = own.map(|(count, _)| format!(", with {}", words::count(count, "replica"))).unwrap_or_default();
-    let label = switch_label(node.is_lost, "node", &node.name) + &holding;
+    let label = toggle_label(node.is_lost, "node", &node.name) + &holding;
+    let text = if node.is_lost { "×".to_owned() } else { own.map(|(count, _)| count.to_string()).unwrap_or_default() };
     html! {
-        <Button key={node.name.as_str()} {class} {label} repeats=true does={switch(node)}>
-            <svg aria-hidden="true"><rect class="used" y={length(1.0 - share)} width="100%" height={length(share)} /></svg>
-            <span>{if node.is_lost { "×".to_owned() } else { own.map(|(count, _)| count.to_string()).unwrap_or_default() }}</span>
+        <Button key={node.name.as_str()} {class} {label} repeats=true does={toggle(node)}>
+            <svg aria-hidden="true">
+                <rect class="used" y={length(1.0 - share)} width="100%" height={length(share)} />
+            </svg>
+            <span>{text}</span>
         </Button>
     }
 }

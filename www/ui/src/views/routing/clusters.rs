@@ -12,8 +12,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-use super::entry::{linked_name, policies};
 use super::outage::Outage;
+use super::shared::{linked_name, policies};
 use crate::context::use_palette;
 use crate::widgets::marks::colour_class;
 use crate::widgets::{Button, Captioned, Field, NumberField, Slider, SourceLink};
@@ -35,9 +35,10 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
     let place = |policy: &PolicyRef| (policy.location.file.clone(), policy.location.line);
     let row = |(name, odds): (&str, &ClusterOdds)| {
         let policies = policies(routing, name).sorted_by_key(|(_, policy)| place(policy)).collect_vec();
+        let key = policies.first().map_or(name, |(_, policy)| &policy.name);
         html! {
-            <div key={policies.first().map_or(name, |(_, policy)| &policy.name)} class={classes!("cluster-row", colour_class(palette.look(name)))}>
-                <Identity {routing} name={name.to_owned()} served={odds.served} />
+            <div {key} class={classes!("cluster-row", colour_class(palette.look(name)))}>
+                <RenamableName {routing} name={name.to_owned()} served={odds.served} />
                 <div class="policies">
                     for &(priority, policy) in &policies {
                         <Policy namespace={routing.namespace.clone()} policy={policy.clone()} {priority}
@@ -63,7 +64,7 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-struct IdentityProps {
+struct RenamableNameProps {
     routing: Rc<Routing>,
     name: String,
     served: f64,
@@ -71,7 +72,7 @@ struct IdentityProps {
 
 /// A cluster's name and share, or the field that renames it.
 #[component]
-fn Identity(IdentityProps { routing, name, served }: &IdentityProps) -> Html {
+fn RenamableName(RenamableNameProps { routing, name, served }: &RenamableNameProps) -> Html {
     let is_renaming = use_state_eq(|| false);
     let pressed = *is_renaming;
     let closer = is_renaming.setter();

@@ -6,25 +6,25 @@ use allocsim_model::axis::Axis;
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
-use super::entry::{Reroll, RoutingProps, linked_name};
-use crate::widgets::marks::{Stretch, length};
-use crate::widgets::{BarAxis, Captioned, Choice, ClusterName, Figure, NumberField, Select, Tick, number_what_if};
+use super::shared::{Reroll, RoutingProps, linked_name};
+use crate::widgets::marks::{ClusterBar, length};
+use crate::widgets::{Captioned, Choice, ClusterName, Figure, NumberField, Select, Tick, number_what_if, x_axis};
 
 struct Bar {
     /// None for the requests that go unserved.
     cluster: Option<String>,
     exact: f64,
     sampled: f64,
-    orders: usize,
+    requests: usize,
 }
 
 /// Who is tried at `position`, from 1, or else who serves.
 fn bars(routing: &Routing, position: Option<usize>) -> Vec<Bar> {
-    let bar = |cluster, exact, orders| Bar {
+    let bar = |cluster, exact, requests| Bar {
         cluster,
         exact,
-        sampled: orders as f64 / routing.sample.trials.max(1) as f64,
-        orders,
+        sampled: requests as f64 / routing.sample.trials.max(1) as f64,
+        requests,
     };
     let mut bars = Vec::new();
     for (name, odds) in routing.order.iter().filter_map(|name| Some((name, routing.clusters.get(name)?))) {
@@ -45,7 +45,7 @@ fn table(bars: &[Bar]) -> Table {
             bar.cluster.as_deref().map_or(Cell::text("unserved"), Cell::cluster),
             Cell::percent(bar.exact),
             Cell::percent(bar.sampled),
-            Cell::number(words::number(bar.orders)),
+            Cell::number(words::number(bar.requests)),
         ])
     };
     Table::new(["Cluster", "Exact", "Simulated", "Requests"], bars.iter().map(row).collect())
@@ -68,7 +68,9 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
                     <ClusterName name={None::<AttrValue>} />
                 }
                 <svg class="track" aria-hidden="true">
-                    <svg y="4" height="16"><Stretch cluster={bar.cluster.clone()} width={bar.sampled / scale} /></svg>
+                    <svg y="4" height="16">
+                        <ClusterBar cluster={bar.cluster.clone()} width={bar.sampled / scale} />
+                    </svg>
                     <line class="exact" x1={x.clone()} x2={x} y2="100%" />
                 </svg>
                 <strong class="number">{words::percent(bar.exact)}</strong>
@@ -82,7 +84,11 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
         Choice::new(text, place == position, Callback::from(move |()| counted.set(place)))
     };
     let choices: Vec<Choice> = [None].into_iter().chain((1..=routing.losses.len()).map(Some)).map(choice).collect();
-    let (sample, tabled) = (&routing.sample, routing.clone());
+    let sample = &routing.sample;
+    let table = {
+        let routing = routing.clone();
+        move |()| table(&bars(&routing, position))
+    };
     let controls = html! {
         <div class="row wide-numbers">
             <Select label="What to count" {choices} />
@@ -91,13 +97,14 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
                     bounds={Bounds::new(1, limits::TRIALS)} edit={number_what_if(&["trials"])} />
             </Captioned>
             <Captioned title="Seed">
-                <NumberField label="Seed" value={sample.seed.0} bounds={Bounds::COUNT64} edit={number_what_if(&["seed"])} />
+                <NumberField label="Seed" value={sample.seed.0} bounds={Bounds::COUNT64}
+                    edit={number_what_if(&["seed"])} />
             </Captioned>
             <Reroll>{"Draw again"}</Reroll>
         </div>
     };
     html! {
-        <Figure id="histogram" title="Share of requests" table={move |()| table(&bars(&tabled, position))} {controls}>
+        <Figure id="histogram" title="Share of requests" {table} {controls}>
             <div class="histogram">
                 <div class="legend">
                     <span><span class="key solid unserved" />{words::count(sample.trials, "simulated request")}</span>
@@ -107,7 +114,7 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
                 <span class="number note">{"simulated"}</span>
                 {for shown.iter().map(row)}
                 <span />
-                <BarAxis ticks={Tick::along(axis, words::percent)} />
+                {x_axis(&Tick::along(axis, words::percent))}
             </div>
         </Figure>
     }

@@ -1,41 +1,38 @@
 //! Which cluster serves a request.
 
 mod clusters;
-mod entry;
+mod heat_map;
 mod histogram;
-mod order;
 mod outage;
+mod shared;
+mod tiers;
 mod trace;
 
 use std::rc::Rc;
 
+use allocsim::Report;
 use allocsim::agones::Routing;
 use allocsim::workbench::features::Sample;
 use allocsim::workbench::features::routing::{SamplePolicy, warnings};
 use allocsim::workbench::{Edit, Titled};
-use allocsim_model::{Action, Answer, View};
+use allocsim_model::{Action, View};
 use yew::prelude::*;
 
+use super::EntryProps;
 use super::request::{Request, request_target};
 use crate::context::use_page;
 use crate::widgets::{Button, Lead, More, Offer, prose};
 use clusters::Clusters;
-pub use entry::{CapacityField, Reroll, RoutingProps, with_swatches};
+use heat_map::HeatMap;
 use histogram::Histogram;
-use order::{HeatMap, Tiers};
+pub use shared::{CapacityField, Reroll, RoutingProps, with_swatches};
+use tiers::Tiers;
 use trace::Trace;
 
-#[derive(Properties, PartialEq)]
-pub struct RoutingViewProps {
-    pub answer: Rc<Answer>,
-    pub routing: Rc<Routing>,
-    /// What "Add a policy" adds.
-    pub sample: SamplePolicy,
-}
-
 #[component]
-pub fn RoutingView(RoutingViewProps { answer, routing, sample }: &RoutingViewProps) -> Html {
+pub fn RoutingView(EntryProps { answer, index }: &EntryProps) -> Html {
     let report = &answer.report;
+    let routing = &Rc::new(report.routing[*index].clone());
     let is_tried = !routing.losses.is_empty();
     let request =
         routing.request.as_ref().map(|name| request_target(report, &routing.namespace, name, &routing.location));
@@ -52,7 +49,7 @@ pub fn RoutingView(RoutingViewProps { answer, routing, sample }: &RoutingViewPro
             if !routing.tiers.is_empty() {
                 <Tiers {routing} />
             }
-            <Clusters {routing} sample={sample.clone()} />
+            <Clusters {routing} sample={sample_policy(report, routing)} />
             <More>
                 if is_tried {
                     <Histogram {routing} />
@@ -63,11 +60,20 @@ pub fn RoutingView(RoutingViewProps { answer, routing, sample }: &RoutingViewPro
                     <Request {target} />
                 } else {
                     <Offer label="Add a request" does={Edit::Add(Sample::Request(Some(routing.namespace.clone())))}
-                        missing="Without a request, every policy of the namespace counts. A request can select among them." />
+                        missing="Without a request, every policy of the namespace counts. A request can select \
+                            among them." />
                 }
             </More>
         </>
     }
+}
+
+/// What "Add a policy" adds, under a name that is not taken.
+fn sample_policy(report: &Report, routing: &Routing) -> SamplePolicy {
+    SamplePolicy::new(routing, |name| {
+        report.objects.iter().any(|object| object.name == name)
+            || report.routing.iter().any(|routing| routing.clusters.get(name).is_some())
+    })
 }
 
 #[derive(Properties, PartialEq)]

@@ -26,13 +26,15 @@ pub fn Outage(OutageProps { cluster, availability, failure, is_remote }: &Outage
     };
     let name = words::name(cluster);
     let is_failing = *availability < 1.0;
-    let path = ["clusters", cluster, "availability"];
-    let kind = ["clusters", cluster, "failure"];
+    let availability_path = ["clusters", cluster, "availability"];
+    let failure_path = ["clusters", cluster, "failure"];
     // An outage, to an operator, is a cluster that does not answer. A Scenario's own default is one that is full.
     let flip = Edit::WhatIf(match failure {
-        _ if is_failing => vec![Change::remove(&path), Change::remove(&kind)],
-        Failure::Full if *is_remote => vec![Change::set(&path, &0), Change::set(&kind, Failure::Hanging.as_str())],
-        _ => vec![Change::set(&path, &0)],
+        _ if is_failing => vec![Change::remove(&availability_path), Change::remove(&failure_path)],
+        Failure::Full if *is_remote => {
+            vec![Change::set(&availability_path, &0), Change::set(&failure_path, Failure::Hanging.as_str())]
+        }
+        _ => vec![Change::set(&availability_path, &0)],
     });
     let set: Callback<f64, Edit> = {
         let cluster = cluster.clone();
@@ -40,7 +42,7 @@ pub fn Outage(OutageProps { cluster, availability, failure, is_remote }: &Outage
     };
     let choice = |other: &Failure| {
         let wait = if other.seconds() > 0.0 { words::seconds(other.seconds()) } else { "no wait".to_owned() };
-        let edit = what_if(Change::set(&kind, other.as_str()));
+        let edit = what_if(Change::set(&failure_path, other.as_str()));
         Choice::new(format!("{} ({wait})", other.as_str()), other == failure, edit)
     };
     let label = format!("Availability of {name} in percent");

@@ -5,7 +5,7 @@ use allocsim::workbench::words;
 use itertools::Itertools;
 use yew::prelude::*;
 
-use super::entry::Reroll;
+use super::shared::Reroll;
 use crate::widgets::{ClusterName, Section, SourceLink};
 
 const CANDIDATES: usize = 8;

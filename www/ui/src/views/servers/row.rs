@@ -8,12 +8,17 @@ use yew::prelude::*;
 
 use crate::widgets::{Button, Captioned, Choice, Field, FieldKind, NumberField, Select, SourceLink};
 
+#[derive(Clone)]
+pub struct Duplicate {
+    pub original: Target,
+    pub copy: Target,
+}
+
 #[derive(Properties, PartialEq)]
 pub struct ServerProps {
     pub row: ServerRow,
     pub names_namespace: bool,
-    /// With the original and its copy.
-    pub onduplicate: Callback<(Target, Target)>,
+    pub onduplicate: Callback<Duplicate>,
 }
 
 #[component]
@@ -42,7 +47,8 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
             labels::relabel(&row.status.labels, &typed).map(|changes| Edit::Set(row.target.clone(), changes))
         }
     };
-    let copies = (target.clone(), Target::new(&target.kind, &target.namespace, copy_name));
+    let duplicate =
+        Duplicate { original: target.clone(), copy: Target::new(&target.kind, &target.namespace, copy_name) };
     html! {
         <tr>
             <td class="server-name">
@@ -73,10 +79,11 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
                 }
             </div></td>
             <td class="labels" data-label="Labels">
-                <Field label={label("Labels")} value={labels::text(&status.labels)} read={relabel} kind={FieldKind::Wrapped} />
+                <Field label={label("Labels")} value={labels::text(&status.labels)} read={relabel}
+                    kind={FieldKind::Wrapped} />
             </td>
             <td class="row-actions"><div class="icons">
-                <span onclick={onduplicate.reform(move |_| copies.clone())}>
+                <span onclick={onduplicate.reform(move |_| duplicate.clone())}>
                     <Button class="icon" label={format!("Duplicate {name}")}
                         does={Edit::Duplicate(target.clone(), copy_name.clone())}>{"+"}</Button>
                 </span>

@@ -6,8 +6,7 @@ use allocsim_model::axis::time_step;
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
-use super::load::{ControlsProps, LENGTH, time_of};
-use super::sliders::{Setting, TimeSlider};
+use super::inputs::{ControlsProps, LENGTH, Setting, TimeSlider, time_of};
 use crate::widgets::{Button, Choice, DurationField, Field, Select, what_if};
 
 fn first_time(controls: &Controls) -> u32 {

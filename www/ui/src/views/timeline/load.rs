@@ -1,29 +1,52 @@
-//! The points of the load.
+//! The load: its shape and peak, and its points one by one.
 
-use std::rc::Rc;
-
-use allocsim::workbench::features::timeline::{Controls, Item, Point};
+use allocsim::workbench::features::timeline::{Controls, Item, Point, Preset, remove, set, set_load};
 use allocsim::workbench::{Edit, limits, words};
 use allocsim_model::axis::time_step;
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
+use super::inputs::{ControlsProps, CountSlider, LENGTH, Setting, time_of};
+use crate::views::routing::Reroll;
 use crate::widgets::{Button, DurationField, NumberField, what_if};
 
-/// Any length of time that a timeline takes.
-pub const LENGTH: Bounds = Bounds::new(1, limits::TIMELINE_SECONDS as i64);
 /// The editor is the better place for more.
 const POINTS: usize = 48;
 
-#[derive(Properties, PartialEq)]
-pub struct ControlsProps {
-    pub controls: Rc<Controls>,
-}
-
-/// The edit that sets one of an item's times.
-pub fn time_of<T: Clone + 'static>(item: &Item<T>, key: &'static str) -> Callback<u32, Edit> {
-    let item = item.clone();
-    Callback::from(move |seconds| what_if(item.set(key, &words::duration(seconds))))
+#[component]
+pub fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
+    let Controls { duration, is_random, .. } = **controls;
+    // Rates are whole numbers, so each new peak scales the load as it was written, and no rounding adds up.
+    let written = use_mut_ref(|| controls.load.clone());
+    if written.borrow().scaled(controls.load.peak(duration), duration) != controls.load {
+        *written.borrow_mut() = controls.load.clone();
+    }
+    let load = written.borrow().clone();
+    let stretched = controls.clone();
+    let randomise = what_if(if is_random { remove(&["random"]) } else { set(&["random"], &true) });
+    html! {
+        <div class="settings" role="group" aria-label="Load">
+            <h3>{"Load"}</h3>
+            <div class="segmented presets" role="group" aria-label="Shape of the load">
+                for preset in Preset::ALL {
+                    <Button pressed={controls.has_preset(preset)} does={Edit::WhatIf(controls.preset(preset))}>
+                        {preset.label()}
+                    </Button>
+                }
+            </div>
+            <CountSlider title="Peak a minute" value={controls.load.peak(duration)}
+                bounds={Bounds::new(1, controls.highest_peak())}
+                edit={move |peak| what_if(set_load(&load.scaled(peak, duration)))} />
+            <Setting title="Duration">
+                <DurationField label="Duration" seconds={duration} bounds={LENGTH}
+                    edit={move |seconds| Edit::WhatIf(stretched.set_duration(seconds))} />
+            </Setting>
+            <div class="setting-row">
+                <Button class="switch" pressed={is_random} does={randomise}>{"Random arrivals"}</Button>
+                if is_random { <Reroll class="quiet">{"Draw again"}</Reroll> }
+            </div>
+        </div>
+    }
 }
 
 #[component]

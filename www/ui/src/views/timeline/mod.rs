@@ -2,40 +2,34 @@
 
 mod advice;
 mod charts;
+mod cluster_charts;
+mod cost_curve;
 mod events;
+mod inputs;
 mod load;
 mod moment;
 mod player;
 mod settings;
 mod shapes;
-mod sliders;
 
 use std::rc::Rc;
 
 use allocsim::workbench::features::timeline::{self, Query, Question};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Target, words};
-use allocsim_model::Answer;
 use yew::prelude::*;
 
+use super::EntryProps;
 use super::now::Now;
-use super::workload::lead;
 use crate::context::use_detail;
-use crate::widgets::{More, Section, prose};
+use crate::widgets::{More, Section, headline, prose};
 use advice::Advice;
 use load::Points;
 use player::Player;
 use settings::Settings;
 
-#[derive(Properties, PartialEq)]
-pub struct TimelineViewProps {
-    pub answer: Rc<Answer>,
-    /// In the Report's `timelines`.
-    pub index: usize,
-}
-
 #[component]
-pub fn TimelineView(TimelineViewProps { answer, index }: &TimelineViewProps) -> Html {
+pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
     let entry = Rc::new(answer.report.timelines[*index].clone());
     let fleet = Target::new("Fleet", &entry.namespace, &entry.name);
     let detail = use_detail(Some(DetailQuery::Timeline(Query { fleet: fleet.clone(), question: Question::Picture })));
@@ -47,7 +41,7 @@ pub fn TimelineView(TimelineViewProps { answer, index }: &TimelineViewProps) -> 
     let others = words::and(others.map(|other| &other.name));
     let lead = html! {
         <div class="timeline-lead">
-            {lead(timeline::headline(&entry))}
+            {headline(timeline::headline(&entry))}
             if !others.is_empty() {
                 <p class="warning">
                     {format!("That is {}. Of the other Fleets, requests go unserved in {others}.", entry.name)}

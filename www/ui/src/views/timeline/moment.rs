@@ -10,6 +10,9 @@ use yew::prelude::*;
 use crate::context::use_detail_in;
 use crate::widgets::{Choice, Select, SourceLink, prose};
 
+/// How many get a line of their own under "All clusters".
+const CLUSTERS: usize = 12;
+
 #[derive(Properties, PartialEq)]
 pub struct AtCursorProps {
     pub fleet: Target,
@@ -46,7 +49,7 @@ pub fn AtCursor(AtCursorProps { fleet, second }: &AtCursorProps) -> Html {
             {numbers(moment, chosen)}
             <dl class="decisions">
                 if is_whole {
-                    {for moment.clusters.iter().take(12).map(first_decision)}
+                    {for moment.clusters.iter().take(CLUSTERS).map(first_decision)}
                 } else if let Some(cluster) = chosen.or(moment.clusters.first()) {
                     if cluster.is_down { {first_decision(cluster)} }
                     {for cluster.decisions.iter().map(|own| decision(&own.controller, own))}

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use allocsim::timeline::Timeline;
 use allocsim::workbench::features::timeline::{self, Picture};
-use allocsim::workbench::words;
+use allocsim::workbench::{Table, words};
 use gloo_timers::callback::Timeout;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::charts::{Charts, ClusterCharts};
+use super::charts::Charts;
+use super::cluster_charts::ClusterCharts;
 use super::moment::AtCursor;
 use crate::widgets::{Button, Figure, text_of};
 
@@ -75,12 +76,15 @@ pub fn Player(PlayerProps { entry, picture, children }: &PlayerProps) -> Html {
         }
     });
 
-    let [samples, parts] = [entry.clone(), entry.clone()];
+    let table = |of: fn(&Timeline) -> Table| {
+        let entry = entry.clone();
+        Callback::from(move |()| of(&entry))
+    };
     let time = words::duration(cursor.second);
     html! {
         <>
             <div class="stage-chart" onpointerdown={&point} onpointermove={&point}>
-                <Figure id="timeline" title="Servers over time" table={move |()| timeline::samples(&samples)}>
+                <Figure id="timeline" title="Servers over time" table={table(timeline::samples)}>
                     <Charts {entry} {picture} cursor={cursor.second} />
                 </Figure>
                 <div class="scrubber">
@@ -98,7 +102,7 @@ pub fn Player(PlayerProps { entry, picture, children }: &PlayerProps) -> Html {
             <div class="stage-moment"><AtCursor fleet={picture.controls.fleet.clone()} second={cursor.second} /></div>
             if !picture.chart.clusters.is_empty() {
                 <div class="stage-clusters" onpointerdown={&point} onpointermove={&point}>
-                    <Figure id="clusters" title="Each cluster" table={move |()| timeline::clusters(&parts)}>
+                    <Figure id="clusters" title="Each cluster" table={table(timeline::clusters)}>
                         <ClusterCharts {entry} {picture} cursor={cursor.second} />
                     </Figure>
                 </div>

@@ -1,18 +1,16 @@
 //! The controls beside the chart. The buffer and the strategy edit the manifests, and the others are what-ifs.
 
-use std::rc::Rc;
-
-use allocsim::workbench::features::timeline::{Buffer, Controls, Preset, remove, set, set_load, set_time};
+use allocsim::workbench::features::timeline::{Buffer, Controls, set_time};
 use allocsim::workbench::features::{Control, Sample, scheduling};
 use allocsim::workbench::{Edit, limits};
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
 use super::events::{LoseRegion, Ship};
-use super::load::{ControlsProps, LENGTH};
-use super::sliders::{CountSlider, Setting, TimeSlider};
-use crate::views::routing::{CapacityField, Reroll};
-use crate::widgets::{Button, DurationField, Field, NumberField, what_if};
+use super::inputs::{ControlsProps, CountSlider, LENGTH, Setting, TimeSlider};
+use super::load::LoadSettings;
+use crate::views::routing::CapacityField;
+use crate::widgets::{Button, Field, NumberField, what_if};
 
 /// Entries of a Chain that get a slider.
 const BUFFERS: usize = 4;
@@ -69,64 +67,35 @@ fn capacity((name, capacity): &(String, Option<i64>)) -> Html {
 fn buffer(buffer: &Buffer, has_bounds: bool) -> Html {
     let unit = if buffer.is_percent { " in %" } else { "" };
     let title = buffer.entry.as_ref().map_or(format!("Buffer{unit}"), |entry| format!("Buffer of {entry}{unit}"));
-    let [resized, floored, capped] = std::array::from_fn(|_| buffer.clone());
-    let read_minimum = move |typed: String| {
-        let minimum = Bounds::new(0, floored.maximum).because("The minimum is from 0 to the maximum.").read(&typed)?;
-        Ok(Edit::Set(floored.autoscaler.clone(), floored.set_minimum(minimum)?))
+    let resize = {
+        let buffer = buffer.clone();
+        move |size| Edit::Set(buffer.autoscaler.clone(), buffer.resize(size))
     };
+    let read_minimum = {
+        let buffer = buffer.clone();
+        let minimums = Bounds::new(0, buffer.maximum).because("The minimum is from 0 to the maximum.");
+        move |typed: String| Ok(Edit::Set(buffer.autoscaler.clone(), buffer.set_minimum(minimums.read(&typed)?)?))
+    };
+    let set_maximum = {
+        let buffer = buffer.clone();
+        move |maximum| Edit::Set(buffer.autoscaler.clone(), buffer.set_maximum(maximum))
+    };
+    let [minimum_key, maximum_key] = buffer.keys.clone().map(AttrValue::from);
     let sizes = Bounds::new(1, buffer.most());
     let sizes = if buffer.is_percent { sizes } else { sizes.because("A buffer is from 1 to the maximum.") };
     let maximums = Bounds::new(buffer.least_maximum(), i32::MAX.into())
         .because("The maximum has to cover the buffer and the minimum.");
     html! {
         <>
-            <CountSlider {title} value={buffer.size} bounds={sizes}
-                edit={move |size| Edit::Set(resized.autoscaler.clone(), resized.resize(size))} />
+            <CountSlider {title} value={buffer.size} bounds={sizes} edit={resize} />
             if has_bounds {
-                <Setting title={buffer.keys[0].clone()}>
-                    <Field label={buffer.keys[0].clone()} value={buffer.minimum.to_string()} read={read_minimum} />
+                <Setting title={&minimum_key}>
+                    <Field label={&minimum_key} value={buffer.minimum.to_string()} read={read_minimum} />
                 </Setting>
-                <Setting title={buffer.keys[1].clone()}>
-                    <NumberField label={buffer.keys[1].clone()} value={buffer.maximum} bounds={maximums}
-                        edit={move |maximum| Edit::Set(capped.autoscaler.clone(), capped.set_maximum(maximum))} />
+                <Setting title={&maximum_key}>
+                    <NumberField label={&maximum_key} value={buffer.maximum} bounds={maximums} edit={set_maximum} />
                 </Setting>
             }
         </>
-    }
-}
-
-#[component]
-fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
-    let Controls { duration, is_random, .. } = **controls;
-    // Rates are whole numbers, so each new peak scales the load as it was written, and no rounding adds up.
-    let written = use_mut_ref(|| controls.load.clone());
-    if written.borrow().scaled(controls.load.peak(duration), duration) != controls.load {
-        *written.borrow_mut() = controls.load.clone();
-    }
-    let load = written.borrow().clone();
-    let stretched: Rc<Controls> = controls.clone();
-    let randomise = what_if(if is_random { remove(&["random"]) } else { set(&["random"], &true) });
-    html! {
-        <div class="settings" role="group" aria-label="Load">
-            <h3>{"Load"}</h3>
-            <div class="segmented presets" role="group" aria-label="Shape of the load">
-                for preset in Preset::ALL {
-                    <Button pressed={controls.has_preset(preset)} does={Edit::WhatIf(controls.preset(preset))}>
-                        {preset.label()}
-                    </Button>
-                }
-            </div>
-            <CountSlider title="Peak a minute" value={controls.load.peak(duration)}
-                bounds={Bounds::new(1, controls.highest_peak())}
-                edit={move |peak| what_if(set_load(&load.scaled(peak, duration)))} />
-            <Setting title="Duration">
-                <DurationField label="Duration" seconds={duration} bounds={LENGTH}
-                    edit={move |seconds| Edit::WhatIf(stretched.set_duration(seconds))} />
-            </Setting>
-            <div class="setting-row">
-                <Button class="switch" pressed={is_random} does={randomise}>{"Random arrivals"}</Button>
-                if is_random { <Reroll class="quiet">{"Draw again"}</Reroll> }
-            </div>
-        </div>
     }
 }

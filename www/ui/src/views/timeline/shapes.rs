@@ -29,12 +29,11 @@ pub fn layer_class(layer: Layer) -> &'static str {
 
 /// The top of each layer.
 pub fn tops(stack: &Stack) -> Vec<Vec<f32>> {
-    let mut top = vec![0.0; stack.0[0].len()];
-    let add = |layer: &Vec<f32>| {
-        top = top.iter().zip(layer).map(|(below, own)| below + own).collect();
-        top.clone()
-    };
-    stack.0.iter().map(add).collect()
+    let mut tops = stack.0.to_vec();
+    for layer in 1..tops.len() {
+        tops[layer] = tops[layer - 1].iter().zip(&tops[layer]).map(|(below, own)| below + own).collect();
+    }
+    tops
 }
 
 pub fn highest<'s>(values: impl IntoIterator<Item = &'s f32>) -> f64 {
@@ -71,10 +70,11 @@ impl Frame {
     }
 
     pub fn points(self, corners: impl Iterator<Item = (f64, f64)>) -> String {
-        corners.fold(String::new(), |mut points, (second, value)| {
+        let mut points = String::new();
+        for (second, value) in corners {
             _ = write!(points, "{second},{:.1} ", self.axis.end() - value);
-            points
-        })
+        }
+        points
     }
 
     /// Each value stands in the middle of its seconds, and the outermost ones reach the edges.
@@ -110,7 +110,7 @@ impl Frame {
         rect(class, self.share(start), self.share(end) - self.share(start))
     }
 
-    pub fn upright(self, class: &'static str, second: u32) -> Html {
+    pub fn vertical_line(self, class: &'static str, second: u32) -> Html {
         let x = length(self.share(second));
         html! { <line {class} x1={x.clone()} x2={x} y2="100%" /> }
     }

@@ -3,16 +3,16 @@
 use itertools::Itertools;
 use yew::prelude::*;
 
-pub struct Kept {
+pub struct StickyNames {
     /// Those that were on show at the last click, in their places, and then any new ones.
     pub names: Vec<String>,
     pub onclick: Callback<MouseEvent>,
 }
 
 #[hook]
-pub fn use_kept(listed: Vec<String>) -> Kept {
+pub fn use_sticky_names(listed: Vec<String>) -> StickyNames {
     let kept = use_state(Vec::new);
     let names: Vec<String> = kept.iter().cloned().chain(listed).unique().collect();
     let shown = names.clone();
-    Kept { names, onclick: Callback::from(move |_| kept.set(shown.clone())) }
+    StickyNames { names, onclick: Callback::from(move |_| kept.set(shown.clone())) }
 }

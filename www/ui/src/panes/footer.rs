@@ -10,7 +10,7 @@ use crate::context::{use_link_request, use_page};
 use crate::widgets::{Button, Count};
 
 #[derive(Properties, PartialEq)]
-pub struct FootProps {
+pub struct FooterProps {
     pub link: Option<Link>,
     pub shows_editor: bool,
     pub is_read_only: bool,
@@ -20,7 +20,9 @@ pub struct FootProps {
 }
 
 #[component]
-pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, findings, can_undo, can_redo }: &FootProps) -> Html {
+pub fn Footer(
+    &FooterProps { ref link, shows_editor, is_read_only, findings, can_undo, can_redo }: &FooterProps,
+) -> Html {
     use_link_request();
     let host = use_page().host;
     let page = host.url("index.html");
@@ -29,7 +31,7 @@ pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, findings, can_und
     if link.is_some() {
         last.replace(link.clone());
     }
-    let way_out = last.borrow().as_ref().map(|Link { fragment, secrets }| match fragment {
+    let full_page = last.borrow().as_ref().map(|Link { fragment, secrets }| match fragment {
         _ if page.is_empty() => Html::default(),
         Some(fragment) => html! {
             <a href={link.as_ref().map(|_| format!("{page}#{fragment}"))} target="_blank" rel="noopener">
@@ -52,7 +54,7 @@ pub fn Foot(&FootProps { ref link, shows_editor, is_read_only, findings, can_und
             if !is_read_only {
                 <Button class="quiet" does={Callback::from(move |()| host.reset())}>{"Reset"}</Button>
             }
-            {way_out.unwrap_or_default()}
+            {full_page.unwrap_or_default()}
         </div>
     }
 }

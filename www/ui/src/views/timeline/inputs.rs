@@ -1,11 +1,28 @@
-//! A setting with its field, and a slider below them.
+//! What the timeline's controls are built from.
 
-use allocsim::workbench::Edit;
+use std::rc::Rc;
+
+use allocsim::workbench::features::timeline::{Controls, Item};
+use allocsim::workbench::{Edit, limits, words};
 use allocsim_model::axis::{reach, time_step};
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
-use crate::widgets::{DurationField, NumberField, Slider};
+use crate::widgets::{DurationField, NumberField, Slider, what_if};
+
+/// Any length of time that a timeline takes.
+pub const LENGTH: Bounds = Bounds::new(1, limits::TIMELINE_SECONDS as i64);
+
+#[derive(Properties, PartialEq)]
+pub struct ControlsProps {
+    pub controls: Rc<Controls>,
+}
+
+/// The edit that sets one of an item's times.
+pub fn time_of<T: Clone + 'static>(item: &Item<T>, key: &'static str) -> Callback<u32, Edit> {
+    let item = item.clone();
+    Callback::from(move |seconds| what_if(item.set(key, &words::duration(seconds))))
+}
 
 #[derive(Properties, PartialEq)]
 pub struct SettingProps {
