@@ -37,7 +37,9 @@ const KEYSTROKES = ["input.type", "delete.backward", "delete.forward"];
 
 /** In a longer file, highlighting would parse for more than a frame after each key. */
 const HIGHLIGHTED_CHARACTERS = 200_000;
-const [language, highlighted, plain] = [new Compartment(), yaml(), [] as Extension];
+const language = new Compartment();
+const highlighted = yaml();
+const plain: Extension = [];
 const languageFor = (length: number): Extension => (length > HIGHLIGHTED_CHARACTERS ? plain : highlighted);
 const followLength = EditorState.transactionExtender.of(({ startState, newDoc }) => {
   const wanted = languageFor(newDoc.length);
@@ -60,7 +62,8 @@ export class Editor {
   /** Where the cursor was in each file that has been on show. */
   readonly #cursors = new Map<string, number>();
   #file = "";
-  #isShowing = false;
+  /** Whether the change under way comes from the draft, which must not hear it back as typing. */
+  #isSyncing = false;
   #runEnds = 0;
 
   constructor(parent: Element, callbacks: Callbacks) {
@@ -68,7 +71,7 @@ export class Editor {
     this.#view = new EditorView({ parent, root: parent.getRootNode() as ShadowRoot });
   }
 
-  #create(doc: string, isReadOnly: boolean): EditorState {
+  #createState(doc: string, isReadOnly: boolean): EditorState {
     const extensions = [
       lineNumbers(),
       highlightActiveLineGutter(),
@@ -82,18 +85,18 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": "Manifests, as YAML or JSON", tabindex: "0" }),
       // A dropped file is opened by the page, not pasted.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of((update) => this.#tell(update)),
+      EditorView.updateListener.of((update) => this.#reportTyping(update)),
       this.#readOnly.of(EditorState.readOnly.of(isReadOnly)),
     ];
     return EditorState.create({ doc, extensions });
   }
 
-  #tell({ changes, docChanged, selectionSet, transactions }: ViewUpdate): void {
+  #reportTyping({ changes, docChanged, selectionSet, transactions }: ViewUpdate): void {
     if (!docChanged && !selectionSet) return;
     const isKeystroke = transactions.every((each) => KEYSTROKES.some((event) => each.isUserEvent(event)));
     const continues = isKeystroke && performance.now() < this.#runEnds;
     this.#runEnds = isKeystroke ? performance.now() + RUN_MS : 0;
-    if (!docChanged || this.#isShowing) return;
+    if (!docChanged || this.#isSyncing) return;
     const typed: Change[] = [];
     changes.iterChanges((from, to, _from, _to, insert) => typed.push({ from, to, insert: insert.toString() }));
     this.#callbacks.typed(typed, continues);
@@ -104,7 +107,7 @@ export class Editor {
     const view = this.#view;
     this.#cursors.set(this.#file, view.state.selection.main.head);
     this.#file = file;
-    view.setState(this.#create(text, view.state.readOnly));
+    view.setState(this.#createState(text, view.state.readOnly));
     const anchor = Math.min(this.#cursors.get(file) ?? 0, view.state.doc.length);
     view.dispatch({ selection: { anchor } });
     view.scrollDOM.scrollTop = 0;
@@ -114,9 +117,9 @@ export class Editor {
   /** A change that was not typed: a control's, or an Undo. */
   change(from: number, to: number, insert: string): void {
     const changes = this.#view.state.changes({ from, to, insert });
-    this.#isShowing = true;
+    this.#isSyncing = true;
     this.#view.dispatch({ changes, selection: { anchor: changes.mapPos(to, 1) } });
-    this.#isShowing = false;
+    this.#isSyncing = false;
     this.#reveal(from);
   }
 

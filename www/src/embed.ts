@@ -2,6 +2,7 @@
 import { Simulator } from "allocsim-wasm";
 import type { AllocSimElement } from "../module/element";
 import { unsupported } from "./browser";
+import { contentOf } from "./content";
 import { prepare } from "./engine";
 import { Holder } from "./holder";
 import { Host } from "./host";
@@ -14,20 +15,6 @@ import { load } from "./wasm";
 /** `embed.html` takes these from its query. */
 const OPTIONS = ["view", "views", "figure", "theme", "readonly", "editor"];
 
-/** The text of a code block, also of one that a highlighter has cut into lines or put beside line numbers. */
-function contentOf(element: Element): string {
-  const block = ([...element.querySelectorAll("pre")].at(-1) ?? element.querySelector("code") ?? element).cloneNode(
-    true,
-  ) as Element;
-  for (const lineBreak of block.querySelectorAll("br")) lineBreak.replaceWith("\n");
-  const lines = block.textContent
-    .replace(/^\s*\n/, "")
-    .trimEnd()
-    .split("\n");
-  const margin = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
-  return lines.map((line) => line.slice(margin) + "\n").join("");
-}
-
 // Without a DOM, as in server-side rendering, importing this does nothing.
 const Base = globalThis.HTMLElement ?? (Object as never);
 
@@ -36,18 +23,21 @@ class AllocSim extends Base implements AllocSimElement {
 
   readonly #holder = new Holder(this.attachShadow({ mode: "open" }));
   readonly #nearViewport = new IntersectionObserver(
-    (entries) => entries.some((entry) => entry.isIntersecting) && void this.#start(),
+    (entries) => {
+      if (entries.some((entry) => entry.isIntersecting)) void this.#start();
+    },
     { rootMargin: "400px" },
   );
-  readonly #content = new MutationObserver(
-    () => this.#given === undefined && !this.hasAttribute("src") && void this.#reset(),
-  );
+  readonly #content = new MutationObserver(() => {
+    if (this.#given === undefined && !this.hasAttribute("src")) void this.#reset();
+  });
   /** It outlasts a removal, since moving an element in the document removes it too. */
   #simulator?: Simulator;
   #isRunning = false;
   #connection?: AbortController;
   /** The text that was set through `value`. */
   #given?: string;
+  /** Numbers the resets, so that a slow fetch cannot undo a later one. */
   #resets = 0;
 
   get value(): string {
@@ -89,16 +79,27 @@ class AllocSim extends Base implements AllocSimElement {
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (old === value) return;
-    if (name === "value" || name === "src") {
-      this.#given = name === "value" ? (value ?? undefined) : undefined;
-      void this.#reset();
-    } else if (name === "view") this.#simulator?.show(value ?? "");
-    else if (name === "views" || name === "figure") this.#narrow();
-    else if (name === "theme") this.#applyTheme();
-    else if (name === "height") this.#holder.setHeight(value);
-    else if (name === "scenario") this.#simulator?.follow(value ?? undefined);
-    else if (name === "readonly") this.#simulator?.setReadOnly(this.#isOn(name));
-    else this.#simulator?.showEditor(this.#isOn(name));
+    switch (name) {
+      case "value":
+      case "src":
+        this.#given = name === "value" ? (value ?? undefined) : undefined;
+        return void this.#reset();
+      case "view":
+        return this.#simulator?.show(value ?? "");
+      case "views":
+      case "figure":
+        return this.#narrow();
+      case "theme":
+        return this.#applyTheme();
+      case "height":
+        return this.#holder.setHeight(value);
+      case "scenario":
+        return this.#simulator?.follow(value ?? undefined);
+      case "readonly":
+        return this.#simulator?.setReadOnly(this.#isOn(name));
+      case "editor":
+        return this.#simulator?.showEditor(this.#isOn(name));
+    }
   }
 
   #isOn(attribute: string): boolean {
@@ -162,7 +163,9 @@ class AllocSim extends Base implements AllocSimElement {
 
   /** Goes back to what the author gave. */
   async #reset(): Promise<void> {
-    const [simulator, turn, src] = [this.#simulator, ++this.#resets, this.getAttribute("src")];
+    const simulator = this.#simulator;
+    const reset = ++this.#resets;
+    const src = this.getAttribute("src");
     if (!this.#isRunning && this.#given !== undefined) this.#fallBack();
     if (!simulator) return;
     if (this.getAttribute("page") === "frame" && this.#given === undefined) return this.#openFrame(simulator);
@@ -177,13 +180,14 @@ class AllocSim extends Base implements AllocSimElement {
         problem = `\`${src}\` could not be loaded: ${messageOf(error)}.`;
       }
     }
-    if (turn !== this.#resets) return;
-    const [view, scenario] = ["view", "scenario"].map((name) => this.getAttribute(name) ?? undefined);
+    if (reset !== this.#resets) return;
     this.#holder.hold();
-    simulator.load(text, scenario, view);
+    simulator.load(text, this.getAttribute("scenario") ?? undefined, this.getAttribute("view") ?? undefined);
     this.#narrow();
     if (problem) simulator.notify(problem);
-    simulator.onceSettled(() => turn === this.#resets && this.#holder.reveal());
+    simulator.onceSettled(() => {
+      if (reset === this.#resets) this.#holder.reveal();
+    });
   }
 }
 

@@ -21,12 +21,13 @@ interface Pending {
 
 /** The limits keep every job far below this, so a longer silence means that the browser has killed the worker. */
 const SILENCE_MS = 90_000;
+const NO_WORKER = "Its worker could not start, or has stopped.";
 
 const pending = new Map<number, Pending>();
 let worker: Worker | undefined;
 let watchdog: number | undefined;
 
-function watch(): void {
+function restartWatchdog(): void {
   clearTimeout(watchdog);
   if (pending.size > 0) watchdog = window.setTimeout(() => stop("Its worker stopped answering."), SILENCE_MS);
 }
@@ -40,7 +41,7 @@ export function stop(failure?: string): void {
     else job.reject(new Error(failure));
   }
   pending.clear();
-  watch();
+  restartWatchdog();
 }
 
 function receive({ data }: MessageEvent<FromWorker>): void {
@@ -48,14 +49,14 @@ function receive({ data }: MessageEvent<FromWorker>): void {
   if ("error" in data) stop(`Its worker failed: ${data.error}.`);
   else if ("progress" in data) job?.progress(data.progress);
   else if (pending.delete(data.client)) job?.resolve(data.reply);
-  watch();
+  restartWatchdog();
 }
 
 function start(): Worker {
   const started = startWorker();
   started.onmessage = receive;
   // A worker that a content security policy blocks gives only an empty event.
-  started.onerror = () => stop("Its worker could not start, or has stopped.");
+  started.onerror = () => stop(NO_WORKER);
   // The page says so itself if the module cannot be loaded.
   load().then(
     (module) => started.postMessage({ module } satisfies ToWorker),
@@ -72,14 +73,12 @@ export function prepare(): void {
 export async function ask(job: Job, progress: Pending["progress"]): Promise<Uint8Array | undefined> {
   prepare();
   await load();
-  if (!worker) throw new Error("Its worker could not start, or has stopped.");
-  worker.postMessage(
-    job,
-    job.texts.map((text) => text.buffer),
-  );
+  if (!worker) throw new Error(NO_WORKER);
+  const transfer = job.texts.map((text) => text.buffer);
+  worker.postMessage(job, transfer);
   return new Promise((resolve, reject) => {
     pending.set(job.client, { resolve, reject, progress });
-    watch();
+    restartWatchdog();
   });
 }
 

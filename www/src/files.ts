@@ -13,6 +13,9 @@ export function picked(input: HTMLInputElement): Picked[] {
   return files.filter(({ file }) => !file.webkitRelativePath || isWorthOpening(file.webkitRelativePath));
 }
 
+const fileOf = (entry: FileSystemFileEntry): Promise<File> =>
+  new Promise((resolve, reject) => entry.file(resolve, reject));
+
 async function inFolder(folder: FileSystemDirectoryEntry): Promise<Picked[]> {
   const reader = folder.createReader();
   const nextBatch = (): Promise<FileSystemEntry[]> =>
@@ -23,11 +26,7 @@ async function inFolder(folder: FileSystemDirectoryEntry): Promise<Picked[]> {
       const path = entry.fullPath.slice(1) + (entry.isDirectory ? "/" : "");
       if (!isWorthOpening(path)) continue;
       if (entry.isDirectory) found.push(...(await inFolder(entry as FileSystemDirectoryEntry)));
-      else
-        found.push({
-          path,
-          file: await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
-        });
+      else found.push({ path, file: await fileOf(entry as FileSystemFileEntry) });
     }
   }
   return found;

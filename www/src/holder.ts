@@ -13,9 +13,12 @@ export class Holder {
     shadow.append(this.box);
   }
 
-  /** A sheet is lost when its element moves to another document. */
+  /** Called on each connection, since a sheet is lost when its element moves to another document. */
   adoptStyles(): void {
-    if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(css);
+    if (!sheet) {
+      sheet = new CSSStyleSheet();
+      sheet.replaceSync(css);
+    }
     this.shadow.adoptedStyleSheets = [sheet];
   }
 

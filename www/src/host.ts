@@ -9,6 +9,11 @@ import { toSvg } from "./svg";
 import { toggleTheme } from "./theme";
 import { readText, toJson, toReport } from "./values";
 
+/** How long the editor waits for the first answer. */
+const FIRST_ANSWER_MS = 600;
+/** How long a download may take to start. */
+const DOWNLOAD_MS = 60_000;
+
 let clients = 0;
 
 export class Host {
@@ -16,7 +21,10 @@ export class Host {
   #report?: () => Report;
   #answered?: () => void;
   /** Setting up the editor takes as long as a small answer does, so that goes first, unless it is slow to come. */
-  readonly #firstAnswer = new Promise<void>((resolve) => setTimeout((this.#answered = resolve), 600));
+  readonly #firstAnswer = new Promise<void>((resolve) => {
+    this.#answered = resolve;
+    setTimeout(resolve, FIRST_ANSWER_MS);
+  });
 
   constructor(
     readonly element: HTMLElement,
@@ -53,7 +61,8 @@ export class Host {
   /** The event's `detail` is made when it is first read. */
   announce(reply: Uint8Array, listing: Uint8Array): void {
     let report: Report | undefined;
-    const get = (this.#report = () => (report ??= toReport(reportIn(reply, listing))));
+    const get = (): Report => (report ??= toReport(reportIn(reply, listing)));
+    this.#report = get;
     const event = new CustomEvent("report", { bubbles: true, composed: true });
     setTimeout(() => this.element.dispatchEvent(Object.defineProperty(event, "detail", { get })));
     this.#answered?.();
@@ -76,7 +85,7 @@ export class Host {
   download(name: string, text: string): void {
     const href = URL.createObjectURL(new Blob([text]));
     Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
   }
 
   downloadReport(): void {

@@ -23,26 +23,28 @@ function guardDoubleClicks(root: HTMLElement): void {
 
 /** When the control in use is removed, the focus goes to a new one of its name, or else to the nearest one left. */
 function keepFocus(root: HTMLElement): AfterRedraw {
+  // The control in use, then those after it, then those before it.
   let nearest: HTMLElement[] = [];
-  const note = (event: Event): void => {
+  const remember = (event: Event): void => {
     const control = controlOf(event);
     const all = [...(control?.closest(".main") ?? root).querySelectorAll<HTMLElement>(CONTROLS)];
     const at = all.indexOf(control as HTMLElement);
     nearest = at < 0 || control?.closest(".editor") ? [] : [...all.slice(at), ...all.slice(0, at).reverse()];
   };
-  root.addEventListener("focusin", note);
-  root.addEventListener("click", note, true);
-  root.addEventListener("focusout", () =>
-    setTimeout(() => nearest[0]?.isConnected && !root.matches(":focus-within") && (nearest = [])),
-  );
+  root.addEventListener("focusin", remember);
+  root.addEventListener("click", remember, true);
+  const forgetIfUserLeft = (): void => {
+    if (nearest[0]?.isConnected && !root.matches(":focus-within")) nearest = [];
+  };
+  root.addEventListener("focusout", () => setTimeout(forgetIfUserLeft));
   return () => {
     if (nearest[0]?.isConnected !== false) return;
     const name = nameOf(nearest[0]);
-    const twins = [...root.querySelectorAll<HTMLElement>(CONTROLS)].filter((control) => nameOf(control) === name);
-    const heirs = [...twins.filter((twin) => !nearest.includes(twin)), ...nearest];
-    const heir = heirs.find((control) => control.isConnected && !control.matches(":disabled"));
+    const namesakes = [...root.querySelectorAll<HTMLElement>(CONTROLS)].filter((control) => nameOf(control) === name);
+    const candidates = [...namesakes.filter((namesake) => !nearest.includes(namesake)), ...nearest];
+    const next = candidates.find((control) => control.isConnected && !control.matches(":disabled"));
     nearest = [];
-    if (document.activeElement === document.body) heir?.focus({ preventScroll: true });
+    if (document.activeElement === document.body) next?.focus({ preventScroll: true });
   };
 }
 
@@ -95,6 +97,8 @@ function keepPlace(root: HTMLElement): AfterRedraw {
 export function keepSteady(root: HTMLElement): void {
   guardDoubleClicks(root);
   const afterRedraw = [keepFocus(root), keepPlace(root)];
-  const observer = new MutationObserver(() => afterRedraw.forEach((restore) => restore()));
+  const observer = new MutationObserver(() => {
+    for (const restore of afterRedraw) restore();
+  });
   observer.observe(root, { childList: true, characterData: true, subtree: true });
 }

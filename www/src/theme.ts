@@ -23,7 +23,9 @@ function pageTheme(element: Element): Theme | undefined {
     if (background !== undefined) return background < 0.5 ? "dark" : "light";
   }
   const text = lightness(getComputedStyle(element).color) ?? 0.5;
-  return Math.abs(text - 0.5) < 0.1 ? undefined : text > 0.5 ? "dark" : "light";
+  // Mid-grey text could stand on either.
+  if (Math.abs(text - 0.5) < 0.1) return undefined;
+  return text > 0.5 ? "dark" : "light";
 }
 
 export function themeOf(element: Element): Theme {
@@ -43,14 +45,14 @@ export function watchTheme(element: Element, changed: () => void, signal: AbortS
   addEventListener("transitionend", ({ target }) => (target as Node).contains(element) && changed(), { signal });
 }
 
-/** The full page's own switch. Storage may be blocked, and then the choice lasts until a reload. */
+/** The full page's own switch. */
 export function toggleTheme(element: Element): void {
   const theme = themeOf(element) === "dark" ? "light" : "dark";
   element.setAttribute("theme", theme);
   try {
     localStorage.setItem(KEY, theme);
   } catch {
-    return;
+    // Storage is blocked, so the choice lasts until a reload.
   }
 }
 
@@ -59,6 +61,6 @@ export function restoreTheme(element: Element): void {
     const theme = localStorage.getItem(KEY);
     if (theme) element.setAttribute("theme", theme);
   } catch {
-    return;
+    // Storage is blocked, so there is no choice to restore.
   }
 }
