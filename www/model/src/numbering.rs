@@ -9,6 +9,11 @@ impl Numbering {
     pub fn unique(&mut self, name: String) -> String {
         let times = self.0.entry(name.clone()).or_default();
         *times += 1;
-        if *times == 1 { name } else { format!("{name} ({times})") }
+        if *times == 1 {
+            return name;
+        }
+        // The numbered name may itself be taken, now or later.
+        let numbered = format!("{name} ({times})");
+        self.unique(numbered)
     }
 }

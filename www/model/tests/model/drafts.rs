@@ -56,6 +56,19 @@ fn a_draft_is_renamed_duplicated_deleted_and_restored() {
     assert!(tab.storage.borrow().holds(&policy("a", 1)) && tab.storage.borrow().holds(&policy("a", 2)));
 }
 
+#[test]
+fn no_two_drafts_are_listed_under_one_name() {
+    let mut tab = Tab::new();
+    for _ in 0..2 {
+        tab.act(Action::NewDraft);
+        tab.paste(&policy("a", 1));
+    }
+    for name in ["Policy a", "Policy a", "Policy a (2)"] {
+        tab.on_draft(name, DraftAction::Duplicate);
+    }
+    assert_eq!(tab.drafts()[..3], ["Copy of Policy a (2) (2)", "Copy of Policy a (2)", "Copy of Policy a"]);
+}
+
 fn with_format_1(is_full: bool) -> Tab {
     let mut storage = Storage::default();
     storage.is_full = is_full;
