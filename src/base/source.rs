@@ -51,15 +51,21 @@ pub struct Location {
 pub struct Source {
     pub name: String,
     pub text: String,
-    /// The line and column of every `STRIDE`-th byte.
-    checkpoints: Vec<(u32, u32)>,
+    /// The position of every `STRIDE`-th byte.
+    checkpoints: Vec<Position>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Position {
+    line: u32,
+    column: u32,
 }
 
 const STRIDE: usize = 256;
 
 impl Source {
     pub fn new(name: String, text: String) -> Self {
-        let mut source = Self { name, text, checkpoints: vec![(1, 1)] };
+        let mut source = Self { name, text, checkpoints: vec![Position { line: 1, column: 1 }] };
         for end in (STRIDE..=source.text.len()).step_by(STRIDE) {
             let checkpoint = source.advance(end / STRIDE - 1, end);
             source.checkpoints.push(checkpoint);
@@ -67,37 +73,38 @@ impl Source {
         source
     }
 
-    fn advance(&self, checkpoint: usize, end: usize) -> (u32, u32) {
+    fn advance(&self, checkpoint: usize, end: usize) -> Position {
         let bytes = self.text.as_bytes();
-        let (mut line, mut column) = self.checkpoints[checkpoint];
+        let mut position = self.checkpoints[checkpoint];
         for at in checkpoint * STRIDE..end {
             let byte = bytes[at];
             if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
-                (line, column) = (line + 1, 1);
-            } else if byte & 0xC0 != 0x80 {
-                column += 1;
+                position = Position { line: position.line + 1, column: 1 };
+            } else if self.text.is_char_boundary(at) {
+                position.column += 1;
             }
         }
-        (line, column)
+        position
     }
 
-    fn position(&self, offset: usize) -> (u32, u32) {
+    fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
         self.advance(offset / STRIDE, offset)
     }
 
     pub fn locate(&self, span: Span) -> Location {
-        let (line, column) = self.position(span.start());
-        let (end_line, end_column) = self.position(span.end());
+        let Position { line, column } = self.position(span.start());
+        let Position { line: end_line, column: end_column } = self.position(span.end());
         Location { file: self.name.clone(), line, column, end_line, end_column }
     }
 
     /// The reverse of [`Self::position`].
     pub fn offset(&self, line: u32, column: u32) -> Option<usize> {
-        let checkpoint = self.checkpoints.partition_point(|&position| position < (line, column)).saturating_sub(1);
+        let wanted = Position { line, column };
+        let checkpoint = self.checkpoints.partition_point(|&position| position < wanted).saturating_sub(1);
         (checkpoint * STRIDE..=self.text.len())
             .take(2 * STRIDE)
-            .find(|&offset| self.text.is_char_boundary(offset) && self.position(offset) == (line, column))
+            .find(|&offset| self.text.is_char_boundary(offset) && self.position(offset) == wanted)
     }
 }
 

@@ -126,17 +126,22 @@ pub fn without_backticks(text: &str) -> String {
 
 /// The user's text in backticks, cut short if it is long.
 pub fn code(text: &str) -> String {
-    let quoted = |text: &str, end: &str| format!("`{}{end}`", without_backticks(text));
-    match text.char_indices().nth(72) {
-        _ if text.is_empty() => quoted("\"\"", ""),
-        Some((cut, _)) => quoted(&text[..cut], "…"),
-        None => quoted(text, ""),
+    const SHOWN: usize = 72;
+    if text.is_empty() { "`\"\"`".to_owned() } else { format!("`{}`", without_backticks(&shortened(text, SHOWN))) }
+}
+
+/// At most `most` characters of `text`, and then "…" if it has more.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
     }
 }
 
 /// As much of a name or key as is kept. No valid one is this long, and each finding and path holds a copy.
 pub fn clipped(text: &str) -> &str {
-    if text.len() <= 1000 { text } else { text.char_indices().nth(1000).map_or(text, |(cut, _)| &text[..cut]) }
+    const KEPT: usize = 1000;
+    if text.len() <= KEPT { text } else { text.char_indices().nth(KEPT).map_or(text, |(cut, _)| &text[..cut]) }
 }
 
 /// Control characters and direction marks, which can steer a terminal or a page.

@@ -67,7 +67,8 @@ impl Federated {
                 "The annotation cannot be read, so it stops syncing to all clusters.".to_owned()
             }
             Some(Located { site, .. }) => {
-                self.check(site, &listed, known.as_ref(), written.is_some(), findings);
+                let annotation = if written.is_some() { None } else { self.annotation.as_ref() };
+                self.check(site, &listed, known.as_ref(), annotation.map(|text| text.value.as_str()), findings);
                 summary(&self.id.name, &selected, &excluded)
             }
         };
@@ -86,16 +87,16 @@ impl Federated {
         }
     }
 
-    fn check(&self, site: &Site, listed: &Names, members: Option<&Names>, is_new: bool, findings: &mut Findings) {
+    /// `text` is the annotation, if the list comes from it.
+    fn check(&self, site: &Site, listed: &Names, members: Option<&Names>, text: Option<&str>, findings: &mut Findings) {
         if listed.is_empty() {
-            let text = if is_new { None } else { self.annotation.as_ref() };
-            let cause = text.and_then(|text| stray_key(&text.value)).unwrap_or_default();
+            let cause = text.and_then(stray_key).unwrap_or_default();
             let message = format!("{cause}An empty list selects no cluster, and scales every copy to 0.");
             findings.add(Code::TargetsEmpty, site, message);
         }
         // Without the members, only a name that no cluster can have is sure to miss.
-        let misses = |name: &&&str| members.map_or(!is_object_name(name), |members| !members.contains(**name));
-        for name in listed.iter().filter(misses).take(NAMED_MISSES) {
+        let misses = |name: &str| members.map_or(!is_object_name(name), |members| !members.contains(name));
+        for name in listed.iter().filter(|name| misses(name)).take(NAMED_MISSES) {
             let hint = words::suggestion(name.trim(), members.iter().flat_map(|known| known.iter().copied()));
             let message = format!("No member cluster is called {}.{hint}", words::code(name));
             findings.add(Code::TargetUnknown, site, message);

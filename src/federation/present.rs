@@ -1,5 +1,7 @@
 //! A federated workload as text and in a diff.
 
+use rustc_hash::FxHashSet;
+
 use super::annotation::ANNOTATION;
 use super::report::Federation;
 use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
@@ -24,8 +26,9 @@ pub(super) fn facts(federation: &Federation, facts: &mut Facts) {
 }
 
 fn members(federation: &Federation) -> Table {
+    let excluded: FxHashSet<&String> = federation.excluded.iter().collect();
     let row = |member: &String| {
-        let selected = federation.selected.contains(member);
+        let selected = !excluded.contains(member);
         Row::new(vec![Cell::text(member), Cell::check(selected, if selected { "selected" } else { "excluded" })])
     };
     Table::new(["Member cluster", "Gets it"], federation.members.iter().map(row).collect())

@@ -94,5 +94,5 @@ pub fn brief(field: &Field) -> String {
         Some(Value::Map(_)) => field.entries().map(entry).collect::<Vec<_>>().join(", "),
         _ => field.string(),
     };
-    text.char_indices().nth(120).map(|(cut, _)| format!("{}…", &text[..cut])).unwrap_or(text)
+    words::shortened(&text, 120)
 }

@@ -13,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Findings};
 impl Shape {
     pub fn check(&self, field: &Field, findings: &mut Findings) {
         let Some(node) = field.node else { return };
-        if let Some(limit) = self.passed_limit(field) {
+        if let Some(limit) = self.exceeded_limit(field) {
             let message = format!("{} is past its limit of {limit}. It is left out.", field.label());
             return findings.add(Code::Limit, &field.site(), message);
         }
@@ -66,7 +66,10 @@ impl Shape {
     /// A copy of the field's value, with a null for each part that [`Self::check`] refuses.
     pub fn valid_part<'t>(&self, field: &Field<'t>) -> Node<'t> {
         let null = Node::new(Value::Null);
-        let (Some(node), None) = (field.node, self.passed_limit(field)) else { return null };
+        let Some(node) = field.node else { return null };
+        if self.exceeded_limit(field).is_some() {
+            return null;
+        }
         let value = match (self, &node.value, self.item()) {
             (Self::Map(_) | Self::Object(..) | Self::Partial(..), Value::Map(entries), _) => {
                 let valid_entry = |entry: &'t Entry<'t>| {
@@ -90,7 +93,8 @@ impl Shape {
         findings.errors() == 0
     }
 
-    fn passed_limit(&self, field: &Field) -> Option<String> {
+    /// The limit, in words, if the value is past it.
+    fn exceeded_limit(&self, field: &Field) -> Option<String> {
         match *self {
             Self::Amount { limit, .. } if field.number()? > limit as f64 => Some(words::integer(limit)),
             Self::Duration { limit, .. } if field.seconds()? > limit => Some(words::duration(limit)),

@@ -59,8 +59,10 @@ enum Step<'s> {
 impl Entry<'_> {
     /// The key, and its value too unless that takes lines of its own.
     pub fn underline(&self) -> Span {
-        let short = !self.value.is_collection() && self.value.style != Style::Block;
-        Span::new(self.key_span.start(), self.key_span.end().max(if short { self.value.span.end() } else { 0 }))
+        if self.value.is_collection() || self.value.style == Style::Block {
+            return self.key_span;
+        }
+        Span::new(self.key_span.start(), self.key_span.end().max(self.value.span.end()))
     }
 }
 
@@ -123,16 +125,16 @@ impl<'a> Field<'a> {
     }
 
     fn child(&self, step: Step, place: Option<Place<'a>>) -> Self {
-        let (parts, last_key) = match step {
-            Step::Dotted(key) if self.path.is_empty() => (["", words::clipped(key), ""], 0),
-            Step::Dotted(key) => ([".", words::clipped(key), ""], self.path.len() + 1),
-            Step::Bracketed(key) => (["[", words::clipped(key), "]"], self.last_key),
+        let (path, last_key) = match step {
+            Step::Dotted(key) if self.path.is_empty() => (words::clipped(key).to_owned(), 0),
+            Step::Dotted(key) => ([&self.path, ".", words::clipped(key)].concat(), self.path.len() + 1),
+            Step::Bracketed(key) => ([&self.path, "[", words::clipped(key), "]"].concat(), self.last_key),
         };
         let written = if self.mode.is_embedded { None } else { place.as_ref() };
         Self {
             owner: self.owner,
             node: place.as_ref().map(|place| place.node).filter(|node| !node.is_null()),
-            path: [&self.path, parts[0], parts[1], parts[2]].concat(),
+            path,
             last_key,
             key: written.and_then(|place| place.key),
             span: written.map_or(self.span, |place| place.underline),
@@ -152,6 +154,10 @@ impl<'a> Field<'a> {
         self.node.map_or(&[], Node::entries)
     }
 
+    fn raw_items(&self) -> &'a [Node<'a>] {
+        self.node.map_or(&[], Node::items)
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
         self.raw_entries().iter().map(|entry| (&*entry.key, self.at(&entry.key, Some(entry))))
     }
@@ -164,7 +170,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn items(&self) -> impl Iterator<Item = Self> {
-        self.node.map_or(&[][..], Node::items).iter().enumerate().map(|(index, item)| {
+        self.raw_items().iter().enumerate().map(|(index, item)| {
             let first = item.entries().first().filter(|first| item.style != Style::Alias && !first.merged);
             let place = Place { node: item, key: None, underline: first.map_or(item.span, Entry::underline) };
             self.child(Step::Bracketed(&index.to_string()), Some(place))
@@ -249,7 +255,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn strings(&self) -> Vec<String> {
-        self.node.map_or(&[][..], Node::items).iter().map(|item| item.text().unwrap_or_default().to_owned()).collect()
+        self.raw_items().iter().map(|item| item.text().unwrap_or_default().to_owned()).collect()
     }
 
     /// The entries that hold text. `kubectl apply` drops a null one.

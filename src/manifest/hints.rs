@@ -50,12 +50,13 @@ pub fn diagnose(piece: Piece, file_name: &str) -> Option<Fault> {
     if let Some((offset, _)) = content().take(3).find(|(_, line)| is_table_heading(line)) {
         return fault(Code::NotAManifest, offset, "This is a `kubectl get` table, which leaves out most fields.");
     }
-    starting("Labels:").or_else(|| starting("Namespace:"))?;
-    fault(
-        Code::NotAManifest,
-        starting("Name: ")?,
-        "This is the output of `kubectl describe`, which only looks like YAML.",
-    )
+    if let Some(offset) = starting("Name: ")
+        && (starting("Labels:").is_some() || starting("Namespace:").is_some())
+    {
+        let message = "This is the output of `kubectl describe`, which only looks like YAML.";
+        return fault(Code::NotAManifest, offset, message);
+    }
+    None
 }
 
 pub const KUSTOMIZATION: &str = "This Kustomization is not applied: neither its patches nor the files that it lists.";
@@ -74,14 +75,12 @@ fn template_action(line: &str) -> Option<usize> {
     let bytes = line.as_bytes();
     for (at, pair) in bytes.windows(2).enumerate() {
         match (quote, pair) {
-            (Some(open), _) => quote = quote.filter(|_| pair[0] != open || bytes[at - 1] == b'\\'),
+            (Some(open), &[byte, _]) if byte == open && bytes[at - 1] != b'\\' => quote = None,
             (None, [open @ (b'"' | b'\''), _]) => quote = Some(*open),
             (None, b" #") => return None,
-            (None, b"{{" | b"%{" | b"{%" | b"${")
-                if pair != b"${" || line[..at].trim().is_empty() || line[..at].contains('{') =>
-            {
-                return Some(at);
-            }
+            (None, b"{{" | b"%{" | b"{%") => return Some(at),
+            // As a plain value, `${…}` is valid YAML. It is at fault only in place of a key, or in braces.
+            (None, b"${") if line[..at].trim().is_empty() || line[..at].contains('{') => return Some(at),
             _ => {}
         }
     }

@@ -12,7 +12,10 @@ pub fn parse_json(text: &str) -> Result<Node<'_>, String> {
     let mut aliased = 0;
     let mut builder = Builder::new(&mut aliased, None);
     let rest = parse(Piece::whole(text), &mut builder).map_err(|fault| fault.message)?;
-    builder.root.filter(|_| rest.text.is_empty()).ok_or_else(|| "Text follows the value.".to_owned())
+    match builder.root {
+        Some(root) if rest.text.is_empty() => Ok(root),
+        _ => Err("Text follows the value.".to_owned()),
+    }
 }
 
 /// Reads the value at the start of `piece`, and returns what follows it.
@@ -48,7 +51,9 @@ impl<'t> Cursor<'t> {
 
     fn eat(&mut self, text: &str) -> bool {
         let found = self.piece.text.as_bytes()[self.at..].starts_with(text.as_bytes());
-        self.at += if found { text.len() } else { 0 };
+        if found {
+            self.at += text.len();
+        }
         found
     }
 
@@ -146,11 +151,23 @@ impl<'t> Cursor<'t> {
     }
 
     fn escape(&mut self) -> Option<char> {
-        if !self.eat("u") {
-            let at = b"\"\\/bfnrt".iter().position(|&letter| Some(letter) == self.byte())?;
-            self.at += 1;
-            return Some(char::from(b"\"\\/\x08\x0c\n\r\t"[at]));
-        }
+        let letter = self.byte()?;
+        let escaped = match letter {
+            b'"' | b'\\' | b'/' => char::from(letter),
+            b'b' => '\x08',
+            b'f' => '\x0c',
+            b'n' => '\n',
+            b'r' => '\r',
+            b't' => '\t',
+            b'u' => return self.unicode_escape(),
+            _ => return None,
+        };
+        self.at += 1;
+        Some(escaped)
+    }
+
+    fn unicode_escape(&mut self) -> Option<char> {
+        self.eat("u");
         let unit = self.code_unit()?;
         let after = self.at;
         let low = if (0xD800..0xDC00).contains(&unit) && self.eat("\\u") { self.code_unit() } else { None };

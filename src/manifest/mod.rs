@@ -26,6 +26,7 @@ mod tree;
 mod typography;
 mod wrappers;
 mod yaml;
+mod yaml_errors;
 
 pub use decode::decode;
 pub use field::Field;

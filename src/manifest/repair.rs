@@ -65,7 +65,8 @@ fn blocks(text: &str, helm: &DryRuns) -> Vec<Block> {
         let ends_block = closes_heredoc
             || closes_fence
             || helm.is_helms_own(line)
-            || (wrapper.is_some() && !block.margin.is_some_and(|margin| goes_on(&text[line.end()..], margin)));
+            || (wrapper.is_some()
+                && !block.margin.is_some_and(|margin| continues_manifest(&text[line.end()..], margin)));
         if !ends_block {
             block.range.end = line.end();
             if is_at_margin && line.starts_manifest() {
@@ -86,7 +87,7 @@ fn blocks(text: &str, helm: &DryRuns) -> Vec<Block> {
 }
 
 /// Whether `below` is the rest of a manifest at `margin`. The line above it is then no wrapper, whatever it looks like.
-fn goes_on(below: &str, margin: usize) -> bool {
+fn continues_manifest(below: &str, margin: usize) -> bool {
     const NEAR: usize = 200;
     let is_wrapper = |line: &Line| line.indent() <= margin && Wrapper::recognise(line.content).is_some();
     let lines = || {

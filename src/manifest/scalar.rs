@@ -35,11 +35,15 @@ fn integer(text: &str) -> Option<Value<'static>> {
         [b'0', ..] => (8, digits),
         _ => (10, digits),
     };
-    let size = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
-    let negative = text.starts_with('-');
-    match if negative { 0_i64.checked_sub_unsigned(size) } else { i64::try_from(size).ok() } {
-        Some(int) => Some(Value::Int(int)),
-        None => (!negative).then_some(Value::Float(size as f64)),
+    // `from_str_radix` would take a second sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    let size = u64::from_str_radix(digits, radix).ok()?;
+    if text.starts_with('-') {
+        0_i64.checked_sub_unsigned(size).map(Value::Int)
+    } else {
+        Some(i64::try_from(size).map_or(Value::Float(size as f64), Value::Int))
     }
 }
 

@@ -7,7 +7,7 @@ use super::piece::Piece;
 use crate::base::source::lines;
 
 /// Text in which a line may start with a tab, once it has `spaces` spaces before it.
-struct Shelter {
+struct TabsAllowed {
     range: Range<usize>,
     spaces: usize,
 }
@@ -15,7 +15,7 @@ struct Shelter {
 /// Follows a document's events, and then judges its tabs.
 pub struct Tabs<'t> {
     piece: Piece<'t>,
-    shelters: Vec<Shelter>,
+    allowed: Vec<TabsAllowed>,
     /// The column of each open block collection.
     columns: Vec<usize>,
     flow_depth: usize,
@@ -24,12 +24,12 @@ pub struct Tabs<'t> {
 impl<'t> Tabs<'t> {
     /// None for text without a tab, which is nearly all.
     pub fn of(piece: Piece<'t>) -> Option<Self> {
-        piece.text.contains('\t').then(|| Self { piece, shelters: Vec::new(), columns: Vec::new(), flow_depth: 0 })
+        piece.text.contains('\t').then(|| Self { piece, allowed: Vec::new(), columns: Vec::new(), flow_depth: 0 })
     }
 
-    fn shelter(&mut self, range: Range<usize>, spaces: usize) {
+    fn allow(&mut self, range: Range<usize>, spaces: usize) {
         if self.flow_depth == 0 {
-            self.shelters.push(Shelter { range, spaces });
+            self.allowed.push(TabsAllowed { range, spaces });
         }
     }
 
@@ -45,12 +45,12 @@ impl<'t> Tabs<'t> {
     }
 
     pub fn open_flow(&mut self, start: usize) {
-        self.shelter(start..self.piece.text.len(), 0);
+        self.allow(start..self.piece.text.len(), 0);
         self.flow_depth += 1;
     }
 
     pub fn close(&mut self, end: usize) {
-        match (self.flow_depth, self.shelters.last_mut()) {
+        match (self.flow_depth, self.allowed.last_mut()) {
             (0, _) => _ = self.columns.pop(),
             (1, Some(flow)) => flow.range.end = end,
             _ => {}
@@ -59,13 +59,13 @@ impl<'t> Tabs<'t> {
     }
 
     pub fn quoted(&mut self, range: Range<usize>) {
-        self.shelter(range, 0);
+        self.allow(range, 0);
     }
 
     /// An unquoted value could go on below, so it takes in the white space that follows it.
     pub fn plain(&mut self, range: Range<usize>) {
         let spaces = self.columns.last().map_or(0, |column| column + 1);
-        self.shelter(self.with_space_after(range), spaces);
+        self.allow(self.with_space_after(range), spaces);
     }
 
     pub fn block_scalar(&mut self, range: Range<usize>) {
@@ -74,12 +74,12 @@ impl<'t> Tabs<'t> {
         let least = self.columns.last().map_or(0, |column| column + 1);
         let header = text[..line_start].rsplit(['|', '>']).next().unwrap_or_default();
         if header.trim_start_matches(['+', '-']).starts_with(|c: char| c.is_ascii_digit()) {
-            return self.shelter(self.with_space_after(line_start..range.end), least);
+            return self.allow(self.with_space_after(line_start..range.end), least);
         }
         // Without a number in the header, the first line sets the indentation, and a tab counts as part of that.
         let first_line = lines(&text[line_start..range.end]).find(|(_, line)| !line.trim_ascii().is_empty());
         let (offset, spaces) = first_line.map_or((0, 0), |(offset, line)| (offset, leading_spaces(line)));
-        self.shelter(self.with_space_after(line_start + offset + spaces + 1..range.end), spaces.max(least));
+        self.allow(self.with_space_after(line_start + offset + spaces + 1..range.end), spaces.max(least));
     }
 
     fn with_space_after(&self, range: Range<usize>) -> Range<usize> {
@@ -90,8 +90,8 @@ impl<'t> Tabs<'t> {
     pub fn check(&self, end: usize) -> Result<(), Fault> {
         for (offset, line) in lines(self.piece.text).take_while(|&(offset, _)| offset <= end) {
             let Some(tab) = leading_tab(line).map(|at| offset + at) else { continue };
-            let nearest = self.shelters[..self.shelters.partition_point(|shelter| shelter.range.start <= tab)].last();
-            if !nearest.is_some_and(|shelter| tab < shelter.range.end && leading_spaces(line) >= shelter.spaces) {
+            let nearest = self.allowed[..self.allowed.partition_point(|allowed| allowed.range.start <= tab)].last();
+            if !nearest.is_some_and(|allowed| tab < allowed.range.end && leading_spaces(line) >= allowed.spaces) {
                 return Err(fault(self.piece, tab));
             }
         }

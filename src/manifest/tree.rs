@@ -40,6 +40,7 @@ struct Extent {
     depth: usize,
 }
 
+/// A collection that has not closed yet.
 struct Open<'t> {
     is_map: bool,
     /// Where this collection's children start, on the builder's stack of entries or of items.
@@ -47,9 +48,11 @@ struct Open<'t> {
     key: Option<Key<'t>>,
     span: Span,
     style: Style,
+    /// 0 for none.
     anchor: usize,
     extent: Extent,
-    streams: bool,
+    /// Whether its items go to the sink.
+    is_streamed: bool,
 }
 
 pub struct Builder<'t, 's> {
@@ -115,7 +118,7 @@ impl<'t, 's> Builder<'t, 's> {
         }
         let is_map = collection == Collection::Map;
         let under_items = matches!(self.open.as_slice(), [Open { key: Some(key), .. }] if key.text == "items");
-        let streams = under_items && !is_map && anchor == 0;
+        let is_streamed = under_items && !is_map && anchor == 0;
         if under_items && let Some(sink) = &mut self.sink {
             sink.begin_items(&self.entries);
         }
@@ -128,7 +131,7 @@ impl<'t, 's> Builder<'t, 's> {
             style,
             anchor,
             extent: Extent { values: 1, depth: 1 },
-            streams,
+            is_streamed,
         });
         Ok(())
     }
@@ -172,7 +175,7 @@ impl<'t, 's> Builder<'t, 's> {
             (true, Some(key), _) => {
                 self.entries.push(Entry { key: key.text, key_span: key.span, value: node, merged: false })
             }
-            (false, _, Some(sink)) if parent.streams => match sink.take_item(node, &mut self.overrides) {
+            (false, _, Some(sink)) if parent.is_streamed => match sink.take_item(node, &mut self.overrides) {
                 Some(kept) => self.items.push(kept),
                 None => self.held = self.held.saturating_sub(extent.values),
             },
@@ -196,8 +199,9 @@ impl<'t, 's> Builder<'t, 's> {
     /// Of entries with one key, keeps the last.
     fn settle_repeats(&mut self, base: usize) {
         let entries = &self.entries[base..];
-        let few = entries.len() <= 16;
-        if few && (1..entries.len()).all(|at| entries[..at].iter().all(|earlier| earlier.key != entries[at].key)) {
+        let is_new = |at: usize| entries[..at].iter().all(|earlier| earlier.key != entries[at].key);
+        // Nearly every map is small and has no repeats, and is spared the hashing.
+        if entries.len() <= 16 && (1..entries.len()).all(is_new) {
             return;
         }
         let mut latest: FxHashMap<&str, usize> = FxHashMap::default();
@@ -222,14 +226,18 @@ impl<'t, 's> Builder<'t, 's> {
 
     /// The path of `key` in the map that is closing, from the object that holds it.
     fn path_to(&self, key: &str) -> String {
-        let in_item = self.open.get(1).is_some_and(|list| list.streams);
+        let in_item = self.open.get(1).is_some_and(|list| list.is_streamed);
         let mut end = self.items.len();
         let mut path = format!(".{key}");
         for open in self.open.iter().skip(if in_item { 2 } else { 0 }).rev() {
             let step = match &open.key {
                 Some(key) => format!(".{}", key.text),
                 None if open.is_map => String::new(),
-                None => format!("[{}]", std::mem::replace(&mut end, open.base) - open.base),
+                None => {
+                    let index = end - open.base;
+                    end = open.base;
+                    format!("[{index}]")
+                }
             };
             path.insert_str(0, &step);
         }

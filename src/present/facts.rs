@@ -122,11 +122,14 @@ fn difference(subject: &str, aspect: &str, old: Option<&Fact>, new: Option<&Fact
         Effect::Changed
     };
     let share = |value: Option<&Value>| if let Some(Value::Share(share)) = value { *share } else { 0.0 };
-    let is_rated = effect != Effect::Changed;
+    let (harm, shift) = match effect {
+        Effect::Changed => (None, share(new_value) - share(old_value)),
+        Effect::Better | Effect::Worse => (new.or(old).and_then(|fact| fact.harm), growth),
+    };
     Some(Ranked {
         difference: Difference { subject: subject.to_owned(), aspect: aspect.to_owned(), before, after, effect },
-        harm: if is_rated { new.or(old).and_then(|fact| fact.harm) } else { None },
-        distance: if is_rated { growth } else { share(new_value) - share(old_value) }.abs(),
+        harm,
+        distance: shift.abs(),
     })
 }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::outline::Block;
-use super::table::{Cell, Row, Table, Tone};
+use super::table::{Cell, Table, Tone};
 use crate::base::words::printable;
 use crate::diagnostic::Diagnostic;
 
@@ -33,18 +33,22 @@ fn table(table: &Table) -> String {
     let is_number = |column: usize| {
         table.rows.iter().all(|row| row.cells.get(column).is_some_and(|cell| cell.tone == Tone::Number))
     };
-    let cell = |cell: &Cell| match escape(&cell.marked()) {
-        text if cell.tone == Tone::Strong && !text.trim().is_empty() => format!("**{}**", text.trim()),
-        _ if matches!(cell.tone, Tone::Prose | Tone::Pass | Tone::Fail) => with_code(&cell.marked()),
-        text => text,
-    };
-    let mut lines = vec![line(table.columns.iter().map(|column| escape(column)).collect())];
-    lines.push(line(
-        (0..table.columns.len()).map(|column| if is_number(column) { "--:" } else { "---" }.to_owned()).collect(),
-    ));
-    lines.extend(table.rows.iter().map(|row: &Row| line(row.cells.iter().map(cell).collect())));
+    let alignment = |column: usize| if is_number(column) { "--:" } else { "---" }.to_owned();
+    let mut lines = vec![
+        line(table.columns.iter().map(|column| escape(column)).collect()),
+        line((0..table.columns.len()).map(alignment).collect()),
+    ];
+    lines.extend(table.rows.iter().map(|row| line(row.cells.iter().map(cell).collect())));
     lines.extend(table.remainder().map(|more| format!("\n{more}")));
     lines.join("\n")
+}
+
+fn cell(cell: &Cell) -> String {
+    if matches!(cell.tone, Tone::Prose | Tone::Pass | Tone::Fail) {
+        return with_code(&cell.marked());
+    }
+    let text = escape(&cell.text);
+    if cell.tone == Tone::Strong && !text.trim().is_empty() { format!("**{}**", text.trim()) } else { text }
 }
 
 fn finding(finding: &Diagnostic) -> String {
@@ -62,22 +66,20 @@ fn finding(finding: &Diagnostic) -> String {
 /// Keeps a message's backticked names as code. The pieces hold no backtick, so none can end its span early, and no bar,
 /// which would end a table's cell.
 fn with_code(message: &str) -> String {
-    let pieces: Vec<&str> = message.split('`').collect();
-    if message.contains('|') || pieces.len().is_multiple_of(2) || pieces[1..pieces.len().max(2) - 1].contains(&"") {
+    let is_unpaired = message.matches('`').count() % 2 == 1;
+    if is_unpaired || message.contains("``") || message.contains('|') {
         return escape(message);
     }
-    pieces
-        .iter()
-        .enumerate()
-        .map(|(at, piece)| if at % 2 == 1 { format!("`{}`", printable(piece)) } else { escape(piece) })
-        .collect()
+    let piece =
+        |(at, piece): (usize, &str)| if at % 2 == 1 { format!("`{}`", printable(piece)) } else { escape(piece) };
+    message.split('`').enumerate().map(piece).collect()
 }
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in printable(text).chars() {
         // A zero-width space keeps a mention from ringing, and an address from becoming a link.
-        let links = c == '@' || (c == '.' && escaped.ends_with("www")) || (c == '/' && escaped.ends_with(':'));
+        let links = (c == '.' && escaped.ends_with("www")) || (c == '/' && escaped.ends_with(':'));
         let starts_list = (escaped.is_empty() && "-+=".contains(c))
             || (".)".contains(c)
                 && escaped.bytes().all(|byte| byte.is_ascii_digit())

@@ -1,53 +1,10 @@
-//! Changes to the user's text that leave comments and layout as they are.
+//! Sets, adds and removes the values inside an object.
 
-use std::ops::Range;
-
-use super::emit::{Syntax, after_key, block, list_item};
-use super::node::{Entry, Node, Style, Value};
+use super::editor::Editor;
+use super::splice::Splice;
 use crate::base::source::Span;
-
-/// A replacement of some bytes.
-#[derive(Clone, Debug)]
-pub struct Splice {
-    pub range: Range<usize>,
-    pub text: String,
-}
-
-impl Splice {
-    pub const NONE: Self = Self { range: 0..0, text: String::new() };
-
-    pub fn insert(at: usize, text: String) -> Self {
-        Self { range: at..at, text }
-    }
-
-    fn delete(range: Range<usize>) -> Self {
-        Self { range, text: String::new() }
-    }
-
-    pub fn apply(&self, text: &str) -> Option<String> {
-        Some([text.get(..self.range.start)?, &self.inserted_into(text), text.get(self.range.end..)?].concat())
-    }
-
-    /// Where two overlap, the text of both goes, and the first is written.
-    pub fn apply_all(mut splices: Vec<Self>, text: &str) -> String {
-        splices.sort_by_key(|splice| splice.range.start);
-        let mut result = String::new();
-        let mut done = 0;
-        for splice in splices {
-            if let Some(between) = text.get(done..splice.range.start) {
-                result.extend([between, &splice.inserted_into(text)]);
-            }
-            done = done.max(splice.range.end);
-        }
-        result + &text[done..]
-    }
-
-    /// New lines end as the text's first one does.
-    fn inserted_into(&self, text: &str) -> String {
-        let is_crlf = text.find('\n').is_some_and(|at| text[..at].ends_with('\r'));
-        if is_crlf { self.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { self.text.clone() }
-    }
-}
+use crate::manifest::emit::{Syntax, after_key, list_item};
+use crate::manifest::node::{Entry, Node, Style, Value};
 
 /// A value in the text, with what it takes to write there.
 #[derive(Clone, Copy)]
@@ -77,34 +34,7 @@ impl Place<'_> {
     }
 }
 
-/// Edits one file's text.
-#[derive(Clone, Copy)]
-pub struct Editor<'t>(pub &'t str);
-
-impl<'t> Editor<'t> {
-    fn line_start(self, at: usize) -> usize {
-        self.0[..at]
-            .rfind('\n')
-            .map_or(if at >= 3 && self.0.starts_with('\u{feff}') { 3 } else { 0 }, |newline| newline + 1)
-    }
-
-    fn line_end(self, at: usize) -> usize {
-        self.0[at..].find(['\r', '\n']).map_or(self.0.len(), |length| at + length)
-    }
-
-    fn next_line(self, at: usize) -> usize {
-        self.0[at..].find('\n').map_or(self.0.len(), |length| at + length + 1)
-    }
-
-    fn before(self, at: usize) -> &'t str {
-        &self.0[self.line_start(at)..at]
-    }
-
-    /// What a new line must start with to line up with `at`.
-    fn margin(self, at: usize) -> String {
-        self.before(at).replace('-', " ")
-    }
-
+impl Editor<'_> {
     /// Sets the value at `path` below `root`, or with `None` removes it. A step into a list is an index; the
     /// list's length adds an item.
     pub fn set(self, root: &Node, path: &[String], value: Option<&Node>) -> Splice {
@@ -217,135 +147,8 @@ impl<'t> Editor<'t> {
         }
     }
 
-    /// The text from `at` on, past any space and comments.
-    fn after(self, at: usize) -> &'t str {
-        let mut rest = self.0[at..].trim_start();
-        while rest.starts_with('#') {
-            rest = rest.split_once('\n').unwrap_or_default().1.trim_start();
-        }
-        rest
-    }
-
-    fn is_in_flow(self, item: Span) -> bool {
-        self.after(item.end()).starts_with([',', ']'])
-    }
-
-    fn remove_from_flow(self, member: Span) -> Splice {
-        let before = self.0[..member.start()].trim_end();
-        let after = self.after(member.end());
-        match (after.strip_prefix(','), before.strip_suffix(',')) {
-            (Some(rest), _) => Splice::delete(member.start()..self.0.len() - rest.trim_start().len()),
-            (None, Some(before)) => Splice::delete(before.len()..member.end()),
-            (None, None) => Splice::delete(member.range()),
-        }
-    }
-
-    /// The lines of a block list's item, from its dash.
-    fn item_lines(self, item: Span) -> Range<usize> {
-        let mut start = self.line_start(item.start());
-        // A repaired paste may have a prompt before each line.
-        let has_dash =
-            |start: usize| self.0[start..].trim_start_matches(|c: char| c == '>' || c.is_whitespace()).starts_with('-');
-        while start > 0 && !has_dash(start) && self.line_start(start - 1) < start {
-            start = self.line_start(start - 1);
-        }
-        start..self.next_line(item.end())
-    }
-
     fn remove_item(self, item: Span) -> Splice {
         if self.is_in_flow(item) { self.remove_from_flow(item) } else { Splice::delete(self.item_lines(item)) }
-    }
-
-    /// Removes a top-level object, with a `---` line that is then left over.
-    pub fn remove_document(self, object: Span) -> Splice {
-        let start = self.line_start(object.start());
-        let end = self.next_line(object.end());
-        if self.before(object.start()).contains('}') || self.0[object.end()..end].trim_start().starts_with('{') {
-            return Splice::delete(object.range());
-        }
-        let is_separator = |line: usize| self.0[line..self.line_end(line)].trim() == "---";
-        match self.0[..start].strip_suffix('\n').map(|above| self.line_start(above.len())) {
-            _ if is_separator(end) => Splice::delete(start..self.next_line(end)),
-            Some(above) if is_separator(above) => Splice::delete(above..end),
-            _ => Splice::delete(start..end),
-        }
-    }
-
-    /// An object with its comments: the lines right above it, and the indented ones right below.
-    pub fn with_comments(self, object: Span) -> Span {
-        let margin = self.before(object.start());
-        if margin.contains(|c: char| !c.is_whitespace() && c != '>') {
-            return object;
-        }
-        let comment_at = |line: usize| {
-            self.0[line..].strip_prefix(margin).filter(|rest| rest.trim_start_matches(' ').starts_with('#'))
-        };
-        let mut start = self.line_start(object.start());
-        while let Some(above) = self.0[..start].strip_suffix('\n').map(|above| self.line_start(above.len()))
-            && comment_at(above).is_some()
-        {
-            start = above;
-        }
-        let mut end = object.end();
-        while comment_at(self.next_line(end)).is_some_and(|comment| comment.starts_with(' ')) {
-            end = self.line_end(self.next_line(end));
-        }
-        Span::new(start + margin.len(), end)
-    }
-
-    /// A block list's item with the comments right above its dash.
-    pub fn remove_item_with_comments(self, item: Span) -> Splice {
-        if self.is_in_flow(item) {
-            return self.remove_from_flow(item);
-        }
-        let lines = self.item_lines(item);
-        let dash = lines.start + self.0[lines.start..].find('-').unwrap_or_default();
-        let commented = self.with_comments(Span::new(dash, item.end()));
-        Splice::delete(self.line_start(commented.start())..self.next_line(commented.end()))
-    }
-
-    /// Writes `value` in the place of an object, in the object's style.
-    pub fn replace_object(self, object: &Node, value: &Node) -> Splice {
-        let text = match object.style {
-            Style::Block => block(value, &self.margin(object.span.start())),
-            _ => Syntax::Json.flow(value),
-        };
-        Splice { range: object.span.range(), text }
-    }
-
-    /// Adds `documents` after a top-level object, inside whatever wraps it.
-    pub fn add_documents(self, object: Span, documents: &str) -> Splice {
-        let before = self.before(object.start());
-        let margin = if before.contains('}') { "" } else { before };
-        let lines: String =
-            ["---"].into_iter().chain(documents.lines()).map(|line| format!("\n{margin}{line}")).collect();
-        Splice::insert(self.line_end(object.end()), lines)
-    }
-
-    /// Adds a copy of an object after it, with `rename` made in the copy.
-    pub fn duplicate(self, object: Span, in_list: bool, rename: &Splice) -> Option<Splice> {
-        let copy = |range: Range<usize>| {
-            Some(
-                [self.0.get(range.start..rename.range.start)?, &rename.text, self.0.get(rename.range.end..range.end)?]
-                    .concat(),
-            )
-        };
-        let end = self.line_end(object.end());
-        let before = self.before(object.start());
-        let margin = (!before.contains(['}', '['])).then_some(before);
-        Some(match (in_list, margin) {
-            (true, Some(margin)) if self.is_in_flow(object) => {
-                Splice::insert(object.end(), format!(",\n{margin}{}", copy(object.range())?))
-            }
-            (true, None) => Splice::insert(object.end(), format!(", {}", copy(object.range())?)),
-            (true, _) => Splice::insert(end, format!("\n{}", copy(self.item_lines(object).start..end)?)),
-            (false, _) if self.0[object.end()..end].trim_start().starts_with('{') => {
-                Splice::insert(object.end(), copy(object.range())?)
-            }
-            (false, margin) => {
-                Splice::insert(end, format!("\n{0}---\n{0}{1}", margin.unwrap_or_default(), copy(object.range())?))
-            }
-        })
     }
 }
 
