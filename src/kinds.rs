@@ -166,7 +166,7 @@ pub static KINDS: &[Kind] = &[
         ..stored("LimitRange", &["v1"], &[kube::read::limit_range])
     },
     Kind {
-        schema: || kube::admission::RuntimeClass::SHAPE,
+        schema: || kube::runtime_class::RuntimeClass::SHAPE,
         if_unused: "No workload names it.",
         ..stored("RuntimeClass", &["node.k8s.io/v1"], &[kube::read::runtime_class])
     },
@@ -189,7 +189,7 @@ pub static KINDS: &[Kind] = &[
         )
     },
     Kind {
-        schema: || kube::namespace::Service::SHAPE,
+        schema: || kube::service::Service::SHAPE,
         if_unused: "Here a Service only helps to spread the pods that it selects, and this one spreads none.",
         ..stored("Service", &["v1"], &[kube::read::service])
     },

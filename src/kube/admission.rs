@@ -1,62 +1,20 @@
 //! What the API server adds to a new pod, and the requests that it then refuses.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::limit_range::LimitRange;
-use super::pod::{Pod, PodRules};
-use super::quantity::{self, Quantities};
+use super::pod::Pod;
+use super::quantity::Quantities;
+use super::refusal;
 use super::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, PodResources, Requirements, is_hugepages};
+use super::runtime_class::RuntimeClass;
 use super::workload::Template;
-use super::{Labels, Origin, Toleration, refusal};
 use crate::base::source::{Identity, Located};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
-use crate::manifest::Keys::Known;
-use crate::manifest::{Field, Shape, optional};
 use crate::store::Store;
-
-#[derive(Debug)]
-pub struct RuntimeClass {
-    id: Arc<Identity>,
-    overhead: Quantities,
-    node_selector: Labels,
-    tolerations: Vec<Toleration>,
-}
-
-impl RuntimeClass {
-    pub const SHAPE: Shape = Shape::Partial(
-        Known,
-        &[
-            optional(
-                "overhead",
-                &Shape::Object(
-                    Known,
-                    &[optional("podFixed", &quantity::MAP)
-                        .offering(&quantity::OF_POD)
-                        .about("What is added to each pod's requests.")],
-                ),
-            )
-            .about("What this runtime costs."),
-            optional("scheduling", &Shape::Object(Known, &[PodRules::NODE_SELECTOR, Toleration::FIELD]))
-                .about("Rules that are added to each pod of this class."),
-        ],
-        "apiVersion kind metadata handler",
-    );
-
-    pub fn read(root: &Field) -> Self {
-        let scheduling = root.get("scheduling");
-        Self {
-            id: root.owner.clone(),
-            overhead: quantity::read_map(&root.get("overhead").get("podFixed")),
-            node_selector: scheduling.get("nodeSelector").string_map(),
-            tolerations: Toleration::read_list(&scheduling.get("tolerations"), Origin::Workload),
-        }
-    }
-}
 
 /// The objects that act on new pods.
 pub struct Admission<'a> {
@@ -89,8 +47,10 @@ impl<'a> Admission<'a> {
     }
 
     fn limit_ranges(&self, template: &Template) -> &[&'a LimitRange] {
-        let id = &template.pod.id;
-        self.limit_ranges.get(&*id.namespace).filter(|_| !template.pod.is_stored()).map_or(&[], Vec::as_slice)
+        if template.pod.is_stored() {
+            return &[];
+        }
+        self.limit_ranges.get(&*template.pod.id.namespace).map_or(&[], Vec::as_slice)
     }
 
     pub fn runtime_class(&self, template: &Template) -> Option<&'a RuntimeClass> {
@@ -107,10 +67,11 @@ impl<'a> Admission<'a> {
         let mut pod = template.pod.clone();
         let mut resources = template.resources.clone();
         let mut implied_requests = unrequested_limits(&resources);
-        let mut is_refused = refusal::check(&pod, findings) | refusal::check_label_keys(&pod, findings);
+        let mut is_refused = refusal::check(&pod, findings);
+        is_refused |= refusal::check_label_keys(&pod, findings);
 
         resources.let_limits_stand_in();
-        let in_itself = resources_problem(&resources);
+        let as_written = resources_problem(&resources);
         let ranges = self.limit_ranges(template);
         for range in ranges {
             implied_requests.extend(range.apply(&mut resources));
@@ -121,7 +82,7 @@ impl<'a> Admission<'a> {
             findings.add(Code::RefusedPod, &problem.site, message);
             is_refused = true;
         };
-        match (in_itself, with_defaults) {
+        match (as_written, with_defaults) {
             (Some(problem), Some(_)) => refuse(problem, true),
             (None, Some(Located { value, site })) => {
                 let names = words::and(ranges.iter().map(|range| words::code(&range.id.name)));

@@ -1,6 +1,6 @@
 //! A pod's `affinity`, in Kubernetes' JSON shape. Values are kept as written, so that a refused one can be shown.
 
-use super::node::TOPOLOGY_KEY;
+use super::node::{Node, TOPOLOGY_KEY};
 use super::provenance::{Origin, Provenance};
 use super::{LabelSelector, Labels, Requirement};
 use crate::base::{apply, reported};
@@ -276,10 +276,10 @@ impl NodeSelectorTerm {
         self.match_expressions.iter().chain(&self.match_fields)
     }
 
-    pub(crate) fn holds(&self, name: &str, labels: &Labels) -> bool {
+    pub(crate) fn matches(&self, node: &Node) -> bool {
         self.requirements().next().is_some()
-            && self.match_expressions.iter().all(|requirement| requirement.holds(labels))
-            && self.match_fields.iter().all(|requirement| requirement.holds_for(Some(name)))
+            && self.match_expressions.iter().all(|requirement| requirement.holds(&node.labels))
+            && self.match_fields.iter().all(|requirement| requirement.holds_for(Some(node.name())))
     }
 }
 
@@ -312,11 +312,18 @@ impl PodAffinityTerm {
     /// Whether a pod with `labels` is selected, namespaces aside, when a pod labelled `carrier` has this term.
     pub(crate) fn matches(&self, carrier: &Labels, labels: &Labels) -> bool {
         self.label_selector.as_ref().is_some_and(|selector| selector.matches(labels))
-            && shares(&self.match_label_keys, carrier, labels)
+            && shares_labels(&self.match_label_keys, carrier, labels)
             && self
                 .mismatch_label_keys
                 .iter()
                 .all(|key| carrier.get(key).is_none_or(|own| labels.get(key) != Some(own)))
+    }
+
+    /// Roughly how many comparisons it takes to judge one pod.
+    pub(crate) fn size(&self) -> usize {
+        let in_selectors: usize =
+            self.label_selector.iter().chain(&self.namespace_selector).map(LabelSelector::size).sum();
+        1 + in_selectors + self.namespaces.len() + self.match_label_keys.len() + self.mismatch_label_keys.len()
     }
 
     pub(crate) fn names_namespaces(&self) -> bool {
@@ -325,6 +332,6 @@ impl PodAffinityTerm {
 }
 
 /// `matchLabelKeys`: a key that the carrier lacks is skipped.
-pub fn shares(keys: &[String], carrier: &Labels, labels: &Labels) -> bool {
+pub fn shares_labels(keys: &[String], carrier: &Labels, labels: &Labels) -> bool {
     keys.iter().all(|key| carrier.get(key).is_none_or(|own| labels.get(key) == Some(own)))
 }

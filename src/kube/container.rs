@@ -57,13 +57,16 @@ pub fn check(pod: &Field, findings: &mut Findings) {
         if !container.is_set() {
             findings.push(container.get("name").missing());
         }
-        container.get("resources").if_set(|resources| check_resources(resources, findings));
+        check_resources(&container.get("resources"), findings);
     }
-    pod.get("resources").if_set(|resources| check_resources(resources, findings));
+    check_resources(&pod.get("resources"), findings);
     check_ports(pod, findings);
 }
 
 fn check_resources(resources: &Field, findings: &mut Findings) {
+    if !resources.is_set() {
+        return;
+    }
     let Requirements { requests, limits, .. } = Requirements::read(resources);
     for (key, amounts) in [("requests", &requests), ("limits", &limits)] {
         for (name, _) in amounts.iter().filter(|(_, amount)| **amount < Quantity::ZERO) {

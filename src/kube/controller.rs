@@ -8,6 +8,7 @@ use super::storage::{CLAIM_SPEC, CLASS_ANNOTATION, Claim};
 use super::strategy::Strategy;
 use super::workload::{Naming, Ordinals, ReplicaLabel, Template, Workload};
 use super::{LabelSelector, Labels, Toleration};
+use crate::base::source::Located;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::{Known, Open};
@@ -16,6 +17,9 @@ use crate::manifest::{Document, Field, Prop, Shape, optional, unchecked};
 
 pub const POD_TEMPLATE_HASH: &str = "pod-template-hash";
 const CONTROLLER_REVISION_HASH: &str = "controller-revision-hash";
+
+/// How many claim templates are compared with each volume.
+const COMPARED_CLAIMS: usize = 100;
 
 const REPLICAS: Prop = optional("replicas", &Shape::COUNT32).about("How many pods to run, 1 by default.");
 const SELECTOR: Prop =
@@ -192,10 +196,11 @@ fn make_stateful_set(workload: &mut Workload, spec: &Field) {
     let claims = spec.get("volumeClaimTemplates").list(|item| Claim::read(item, &item.get("metadata").get("name")));
     // A template takes the place of a volume of its name.
     let volumes = spec.get("template").get("spec").get("volumes");
-    for volume in
-        volumes.items().filter(|volume| claims.iter().take(100).any(|claim| claim.name == volume.get("name").str()))
-    {
-        workload.template.pod.needs.claims.retain(|claim| !claim.site.path.starts_with(&volume.path));
+    for volume in volumes.items() {
+        let name = volume.get("name").str();
+        if claims.iter().take(COMPARED_CLAIMS).any(|claim| claim.name == name) {
+            workload.template.pod.needs.claims.retain(|claim| !claim.site.path.starts_with(&volume.path));
+        }
     }
     workload.template.claim_templates = claims;
 }
@@ -204,8 +209,7 @@ fn make_daemon_set(workload: &mut Workload, spec: &Field) {
     workload.naming = Naming::ByNode;
     workload.selector = None;
     workload.revision_label = Some(CONTROLLER_REVISION_HASH);
-    workload.replicas = spec.locate(0);
-    workload.replicas.site = spec.owner.site();
+    workload.replicas = Located { value: 0, site: spec.owner.site() };
     let on_host_network = spec.get("template").get("spec").get("hostNetwork").is_true();
     let conditions = ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"];
     let unschedulable = conditions.into_iter().chain(on_host_network.then_some("network-unavailable"));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Labels, names};
+use super::{Labels, meta};
 use crate::base::{apply, exchanged, words};
 use crate::present::Change;
 
@@ -20,7 +20,7 @@ pub fn parse(typed: &str) -> Result<Labels, String> {
         let (key, value) =
             pair.split_once('=').ok_or_else(|| format!("Write {} as `key=value`.", words::code(pair)))?;
         let (key, value) = (key.trim(), value.trim());
-        match names::key_problem(key).or_else(|| names::value_problem(value)) {
+        match meta::label_problem(key, value) {
             Some(problem) => Err(problem),
             None => Ok((key.to_owned(), value.to_owned())),
         }

@@ -43,7 +43,7 @@ struct Item {
     is_for_containers: bool,
     default_limits: Quantities,
     default_requests: Quantities,
-    /// Those of `default_requests` that `defaultRequest` does not give.
+    /// Those of `default_requests` that a default limit stands in for.
     implied_requests: Vec<Located<String>>,
     min: Quantities,
     max: Quantities,
@@ -68,11 +68,11 @@ impl LimitRange {
         range
     }
 
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.items.iter().map(|item| 1 + item.default_requests.len() + item.max_ratio.len()).sum()
     }
 
-    /// Fills what each container lacks. Returns the requests that came from something other than `defaultRequest`.
+    /// Fills what each container lacks. Returns the default limits that became requests.
     pub fn apply(&self, pod: &mut PodResources) -> Vec<Located<String>> {
         let mut implied = Vec::new();
         for item in self.items.iter().filter(|item| item.is_for_containers) {
@@ -116,9 +116,13 @@ impl Item {
         let mut implied_requests = Vec::new();
         for key in ["default", "max", "min"] {
             for (name, amount) in field.get(key).entries() {
-                if let (false, Some(quantity)) = (default_requests.contains_key(name), Quantity::read(&amount)) {
+                if !default_requests.contains_key(name)
+                    && let Some(quantity) = Quantity::read(&amount)
+                {
                     default_requests.insert(name.to_owned(), quantity);
-                    implied_requests.extend((key != "min").then(|| amount.locate(name.to_owned())));
+                    if key != "min" {
+                        implied_requests.push(amount.locate(name.to_owned()));
+                    }
                 }
             }
         }

@@ -127,12 +127,11 @@ fn read_size(status: &Field, findings: &mut Findings) -> Option<Size> {
     let field =
         ["allocatable", "capacity"].map(|key| status.get(key)).into_iter().find(|map| !map.raw_entries().is_empty())?;
     let amounts = quantity::read_map(&field);
-    let is_listed = |name: &&str| amounts.contains_key(*name);
-    let in_capacity = |name: &&str| status.get("capacity").get(name).is_set();
-    let gaps = [CPU, MEMORY, PODS].into_iter().filter(|name| !is_listed(name) && (*name == PODS || in_capacity(name)));
-    let gaps = words::or(gaps.map(words::code));
+    let is_gap =
+        |&name: &&str| !amounts.contains_key(name) && (name == PODS || status.get("capacity").get(name).is_set());
+    let gaps = words::or([CPU, MEMORY, PODS].into_iter().filter(is_gap).map(words::code));
     if !gaps.is_empty() {
-        let effect = if is_listed(&PODS) { "no pod that requests it" } else { "no pod at all" };
+        let effect = if amounts.contains_key(PODS) { "no pod that requests it" } else { "no pod at all" };
         let message = format!("{} lists no {gaps}. That counts as 0, so this Node takes {effect}.", field.label());
         findings.add(Code::AllocatableGap, &field.site(), message);
     }
@@ -163,6 +162,18 @@ pub struct Nodes {
     listed: Vec<Arc<Node>>,
     /// Each name once, in order.
     pub by_name: Vec<Arc<Node>>,
+}
+
+impl Nodes {
+    pub fn get(&self, name: &str) -> Option<&Node> {
+        let at = self.by_name.binary_search_by_key(&name, |node| node.name()).ok()?;
+        Some(&self.by_name[at])
+    }
+
+    /// By name.
+    pub fn iter(&self) -> impl Iterator<Item = &Node> {
+        self.by_name.iter().map(Arc::as_ref)
+    }
 }
 
 impl Index for Nodes {

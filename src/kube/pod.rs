@@ -8,7 +8,7 @@ use super::priority::WrittenPriority;
 use super::provenance::{Origin, Provenance};
 use super::resources::Request;
 use super::taint::{Effect, Taint, UNREACHABLE};
-use super::{Affinity, LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
+use super::{Affinity, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
@@ -118,8 +118,7 @@ impl PodRules {
     /// Whether a node meets its `nodeSelector` and its required node affinity.
     pub fn selects(&self, node: &Node) -> bool {
         let terms = self.affinity.node_terms();
-        node.labels.includes(&self.node_selector)
-            && (terms.is_empty() || terms.iter().any(|term| term.holds(node.name(), &node.labels)))
+        node.labels.includes(&self.node_selector) && (terms.is_empty() || terms.iter().any(|term| term.matches(node)))
     }
 
     pub fn tolerates_lost_nodes(&self) -> bool {
@@ -147,17 +146,6 @@ impl<'a> PodTerm<'a> {
     fn preferred(weighted: &'a WeightedPodTerm, repels: bool) -> Self {
         Self { term: &weighted.pod_affinity_term, repels, weight: Some(weighted.weight) }
     }
-}
-
-impl PodAffinityTerm {
-    pub(crate) fn size(&self) -> usize {
-        let listed = self.namespaces.len() + self.match_label_keys.len() + self.mismatch_label_keys.len();
-        listed + selector_size(self.label_selector.as_ref()) + selector_size(self.namespace_selector.as_ref()) - 1
-    }
-}
-
-fn selector_size(selector: Option<&LabelSelector>) -> usize {
-    1 + selector.map_or(0, LabelSelector::size)
 }
 
 /// What a pod takes from its node.

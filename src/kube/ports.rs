@@ -81,6 +81,11 @@ impl HostPort {
 /// "8080/TCP".
 impl fmt::Display for HostPort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.number, ["TCP", "UDP", "SCTP"][self.protocol as usize])
+        let protocol = match self.protocol {
+            Protocol::Tcp => "TCP",
+            Protocol::Udp => "UDP",
+            Protocol::Sctp => "SCTP",
+        };
+        write!(f, "{}/{protocol}", self.number)
     }
 }

@@ -24,7 +24,7 @@ pub struct PriorityClass {
     never_preempts: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Priority<'a> {
     /// None for a class that is not pasted.
     value: Option<i64>,
@@ -87,17 +87,12 @@ impl WrittenPriority {
     }
 }
 
-impl<'a> Priority<'a> {
+impl Priority<'_> {
     pub fn may_preempt(self, victim: Self) -> bool {
         !self.never_preempts
             && match self.value.zip(victim.value) {
                 Some((own, other)) => own > other,
                 None => self.class != victim.class,
             }
-    }
-
-    /// Equal for priorities that act alike.
-    pub fn key(self) -> (Option<i64>, &'a str, bool) {
-        (self.value, self.class, self.never_preempts)
     }
 }

@@ -50,9 +50,10 @@ impl Quantity {
     }
 
     pub fn read(field: &Field) -> Option<Self> {
-        match field.text() {
-            Some(text) => Self::parse(text.trim()),
-            None => Self::parse(&field.int().map(|int| int.to_string()).or(field.number().map(|it| it.to_string()))?),
+        match (field.text(), field.int()) {
+            (Some(text), _) => Self::parse(text.trim()),
+            (_, Some(int)) => Self::parse(&int.to_string()),
+            _ => Self::parse(&field.number()?.to_string()),
         }
     }
 
@@ -100,11 +101,11 @@ struct Suffix {
     exponent: i64,
 }
 
-const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+pub const BINARY_SUFFIXES: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 
 impl Suffix {
     fn parse(text: &str) -> Option<Self> {
-        let binary = BINARY.iter().position(|&unit| unit == text);
+        let binary = BINARY_SUFFIXES.iter().position(|&unit| unit == text);
         let metric = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().position(|&unit| unit == text);
         Some(match (binary, metric) {
             (Some(step), _) => Self { factor: 1024 << (10 * step), exponent: 0 },
@@ -126,10 +127,10 @@ impl ops::Add for Quantity {
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whole = self.thousandths / 1000;
-        match (whole.trailing_zeros() as usize / 10).min(BINARY.len()) {
+        match (whole.trailing_zeros() as usize / 10).min(BINARY_SUFFIXES.len()) {
             _ if !self.is_whole() => write!(f, "{}m", self.thousandths),
             step if step == 0 || whole == 0 => write!(f, "{whole}"),
-            step => write!(f, "{}{}", whole >> (10 * step), BINARY[step - 1]),
+            step => write!(f, "{}{}", whole >> (10 * step), BINARY_SUFFIXES[step - 1]),
         }
     }
 }

@@ -4,16 +4,17 @@ use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
 
-use super::admission::RuntimeClass;
 use super::limit_range::LimitRange;
 use super::meta::Owner;
-use super::namespace::{Namespace, ResourceQuota, Service};
+use super::namespace::{Namespace, ResourceQuota};
 use super::node::Node;
 use super::pod::{Needs, Pod, PodRules};
 use super::pod_autoscaler::PodAutoscaler;
 use super::priority::{PriorityClass, WrittenPriority};
 use super::provenance::Origin;
 use super::resources::PodResources;
+use super::runtime_class::RuntimeClass;
+use super::service::Service;
 use super::spread::SOFT;
 use super::storage::{Claim, StorageClass, Volume};
 use super::workload::{BoundPod, Template, Workload};

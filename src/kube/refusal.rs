@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::pod::{Pod, PodTerm};
 use super::provenance::Provenance;
+use super::selector::Selects;
 use super::spread::{HARD, SOFT};
 use super::taint::Effect;
 use super::{LabelSelector, NodeSelectorTerm, Requirement, Toleration, TopologySpreadConstraint, meta, names};
@@ -29,8 +30,8 @@ pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
         rules.node_selector.iter().find_map(|(key, value)| meta::label_problem(key, value)),
     );
     if let Some(selector) = rules.affinity.node_selector() {
-        let is_empty = selector.node_selector_terms.is_empty();
-        judge(&selector.from, unless(!is_empty, "Required node affinity needs at least one term."));
+        let has_terms = !selector.node_selector_terms.is_empty();
+        judge(&selector.from, unless(has_terms, "Required node affinity needs at least one term."));
     }
     for term in rules.affinity.node_terms() {
         let values = || term.match_expressions.iter().find_map(Requirement::value_problem);
@@ -68,11 +69,14 @@ pub fn outcome(pod: &Pod, in_template: bool) -> String {
 
 /// The API server writes `matchLabelKeys` into a new pod's selector, and then refuses a key that is there twice.
 pub fn check_label_keys(pod: &Pod, findings: &mut Findings) -> bool {
+    if pod.is_stored() {
+        return false;
+    }
     let terms = pod.rules.pod_terms();
     let in_terms = terms.iter().map(|own| (&own.term.label_selector, &own.term.match_label_keys, &own.term.from));
     let in_spread = pod.rules.spread.iter().map(|own| (&own.label_selector, &own.match_label_keys, &own.from));
     let mut refused = false;
-    for (selector, keys, from) in in_terms.chain(in_spread).filter(|_| !pod.is_stored()) {
+    for (selector, keys, from) in in_terms.chain(in_spread) {
         let mut carried = keys.iter().filter(|key| pod.labels.get(key).is_some()).take(COMPARED_KEYS);
         if let Some(key) = carried.find(|key| selector.as_ref().is_some_and(|selector| selector.names(key))) {
             let problem = format!("{} is in both `matchLabelKeys` and `labelSelector`.", words::code(key));
@@ -107,7 +111,7 @@ fn node_term_problem(term: &NodeSelectorTerm) -> Option<String> {
             && matches!(field.operator.as_str(), "In" | "NotIn")
             && matches!(&field.values[..], [name] if names::is_object_name(name))
     };
-    term.match_expressions.iter().find_map(|requirement| requirement.problem(true)).or_else(|| {
+    term.match_expressions.iter().find_map(|requirement| requirement.problem(Selects::Nodes)).or_else(|| {
         let problem = "`matchFields` takes only `metadata.name`, with `In` or `NotIn` and one node name.";
         unless(term.match_fields.iter().all(is_name_test), problem)
     })

@@ -39,6 +39,13 @@ pub struct Requirement {
     pub values: Vec<String>,
 }
 
+/// Only the labels of nodes can be compared with numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Selects {
+    Nodes,
+    Other,
+}
+
 const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
 
 const KEY: Prop = optional("key", &Shape::Text).about("The label to test.");
@@ -96,7 +103,7 @@ impl LabelSelector {
         in_pairs.or_else(|| {
             self.match_expressions
                 .iter()
-                .find_map(|requirement| requirement.problem(false).or_else(|| requirement.value_problem()))
+                .find_map(|requirement| requirement.problem(Selects::Other).or_else(|| requirement.value_problem()))
         })
     }
 }
@@ -157,13 +164,13 @@ impl Requirement {
         }
     }
 
-    /// What is wrong with the key, the operator or the number of values. Only nodes can be compared with numbers.
-    pub(crate) fn problem(&self, on_nodes: bool) -> Option<String> {
+    /// What is wrong with the key, the operator or the number of values.
+    pub(crate) fn problem(&self, selects: Selects) -> Option<String> {
         let complaint = match (self.operator.as_str(), self.values.len()) {
             ("In" | "NotIn", 0) => "needs at least one value.".to_owned(),
             ("Exists" | "DoesNotExist", 1..) => "takes no values.".to_owned(),
-            ("Gt" | "Lt", 0 | 2..) if on_nodes => "needs exactly one value.".to_owned(),
-            ("Gt" | "Lt", _) if on_nodes => return names::key_problem(&self.key),
+            ("Gt" | "Lt", 0 | 2..) if selects == Selects::Nodes => "needs exactly one value.".to_owned(),
+            ("Gt" | "Lt", _) if selects == Selects::Nodes => return names::key_problem(&self.key),
             (operator, _) if OPERATORS.contains(&operator) => return names::key_problem(&self.key),
             (operator, _) => format!("is not an operator here.{}", words::suggestion(operator, OPERATORS)),
         };

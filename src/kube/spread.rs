@@ -1,6 +1,6 @@
 //! Topology spread constraints.
 
-use super::affinity::{int32, shares};
+use super::affinity::{int32, shares_labels};
 use super::node::TOPOLOGY_KEY;
 use super::provenance::{Origin, Provenance};
 use super::{LabelSelector, Labels};
@@ -81,6 +81,10 @@ impl TopologySpreadConstraint {
         1 + self.label_selector.as_ref().map_or(0, LabelSelector::size) + self.match_label_keys.len()
     }
 
+    pub(crate) fn ignores_node_affinity(&self) -> bool {
+        self.node_affinity_policy.as_deref() == Some("Ignore")
+    }
+
     pub(crate) fn honours_taints(&self) -> bool {
         self.node_taints_policy.as_deref() == Some("Honor")
     }
@@ -95,7 +99,7 @@ impl TopologySpreadConstraint {
             let is_narrowed = self.match_label_keys.iter().any(|key| carrier.get(key).is_some());
             (is_narrowed || !selector.is_empty())
                 && selector.matches(labels)
-                && shares(&self.match_label_keys, carrier, labels)
+                && shares_labels(&self.match_label_keys, carrier, labels)
         })
     }
 }

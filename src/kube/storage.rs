@@ -78,7 +78,7 @@ pub struct Storage {
     /// None where it is not written; `""` is no class.
     pub class: Option<String>,
     pub size: Quantity,
-    access_modes: Vec<String>,
+    access_modes: Vec<&'static str>,
     is_block: bool,
 }
 
@@ -89,13 +89,13 @@ impl Storage {
         Self {
             class: annotated.text().or(spec.get(CLASS.key).text()).map(str::to_owned),
             size: Quantity::read(&size.get("storage")).unwrap_or_default(),
-            access_modes: MODES.iter().filter(|mode| has_mode(&spec, mode)).map(|&mode| mode.to_owned()).collect(),
+            access_modes: MODES.into_iter().filter(|mode| has_mode(&spec, mode)).collect(),
             is_block: spec.get(VOLUME_MODE.key).str() == "Block",
         }
     }
 
     pub fn is_for_one_pod(&self) -> bool {
-        self.access_modes.iter().any(|mode| mode == "ReadWriteOncePod")
+        self.access_modes.contains(&"ReadWriteOncePod")
     }
 
     pub fn is_for_one_node(&self) -> bool {
@@ -176,9 +176,9 @@ impl Volume {
     }
 
     pub fn reaches(&self, node: &Node) -> bool {
-        self.node_affinity.as_ref().is_none_or(|selector| {
-            selector.node_selector_terms.iter().any(|term| term.holds(node.name(), &node.labels))
-        })
+        self.node_affinity
+            .as_ref()
+            .is_none_or(|selector| selector.node_selector_terms.iter().any(|term| term.matches(node)))
     }
 
     /// Whether its own zone and region labels admit the node.

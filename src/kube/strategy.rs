@@ -92,11 +92,13 @@ impl Strategy {
 
 impl RollingUpdate {
     pub fn pace(self, replicas: usize) -> Pace {
-        let pods = |step, rounding: u64| match step {
+        let pods = |step, divide: fn(u64, u64) -> u64| match step {
             Step::Pods(pods) => pods.min(replicas as u64) as usize,
-            Step::Percent(percent) => ((percent.min(100) * replicas as u64 + rounding) / 100) as usize,
+            Step::Percent(percent) => divide(percent.min(100) * replicas as u64, 100) as usize,
         };
-        let surge = pods(self.max_surge, 99);
-        Pace { surge, unavailable: pods(self.max_unavailable, 0).max(usize::from(surge == 0)) }
+        let surge = pods(self.max_surge, u64::div_ceil);
+        let unavailable = pods(self.max_unavailable, u64::div_euclid);
+        // If both round to 0, the controller lets one pod go.
+        Pace { surge, unavailable: if surge == 0 { unavailable.max(1) } else { unavailable } }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::names;
+use super::meta;
 use crate::base::words;
 use crate::manifest::{Field, Keys, Shape, optional, required};
 
@@ -59,7 +59,7 @@ impl Taint {
     pub fn parse(typed: &str) -> Result<Self, String> {
         let (pair, effect) = typed.trim().rsplit_once(':').ok_or("Write it as `key=value:NoSchedule`.")?;
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-        if let Some(problem) = names::key_problem(key).or_else(|| names::value_problem(value)) {
+        if let Some(problem) = meta::label_problem(key, value) {
             return Err(problem);
         }
         let unknown = || format!("The effect is {}.", words::or(Effect::NAMES.map(words::code)));
@@ -78,6 +78,11 @@ impl Taint {
             value: String::new(),
             effect,
         })
+    }
+
+    /// Whether it is one of those that Kubernetes itself sets and clears, such as a cordon's.
+    pub fn is_built_in(&self) -> bool {
+        self.key.starts_with("node.kubernetes.io/")
     }
 
     pub fn is_hard(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::node::{HOSTNAME, REGION, ZONE};
 use super::pod::{Pod, PodTerm};
+use super::quantity::BINARY_SUFFIXES;
 use super::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, is_hugepages};
 use super::{LabelSelector, NodeSelectorTerm, Requirement, Toleration, TopologySpreadConstraint};
 use crate::base::words;
@@ -117,7 +118,7 @@ pub fn spread(pod: &Pod, constraint: &TopologySpreadConstraint) -> String {
     if let Some(least) = constraint.min_domains.filter(|&least| least > 1) {
         text += &format!(", over at least {least}");
     }
-    if constraint.node_affinity_policy.as_deref() == Some("Ignore") {
+    if constraint.ignores_node_affinity() {
         text += ", counting unselected nodes";
     }
     if constraint.honours_taints() {
@@ -158,7 +159,7 @@ pub fn amount(name: &str, amount: i64) -> String {
         _ if name == CPU => (amount as f64 / 1000.0).to_string(),
         step if is_bytes && step > 0 => {
             let hundredths = (amount as f64 / (1_u64 << (10 * step)) as f64 * 100.0).round();
-            format!("{}{}", hundredths / 100.0, ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"][step - 1])
+            format!("{}{}", hundredths / 100.0, BINARY_SUFFIXES[step - 1])
         }
         _ => amount.to_string(),
     }

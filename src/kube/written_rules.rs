@@ -32,7 +32,10 @@ impl WrittenRules {
         let mut labelling = None;
         if replica_labels.is_empty() {
             let name: String = pod.id.name.chars().take(63).collect();
-            let name = Some(name.trim_end_matches(['-', '.'])).filter(|name| !name.is_empty()).unwrap_or("sample");
+            let name = match name.trim_end_matches(['-', '.']) {
+                "" => "sample",
+                name => name,
+            };
             replica_labels = Labels::from_iter([("app", name)]);
             labelling = Some(Change::set(&steps_of(&format!("{template}.metadata.labels.app")), name));
         }
@@ -55,7 +58,9 @@ impl WrittenRules {
     /// The part of its path that no removal touches.
     pub fn kept(&self) -> Vec<&str> {
         let mut steps = steps_of(&self.path);
-        steps.truncate(steps.len() - usize::from(!self.is_kept));
+        if !self.is_kept {
+            steps.pop();
+        }
         steps
     }
 }

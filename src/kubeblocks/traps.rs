@@ -208,7 +208,7 @@ pub fn check_landing(workload: &Workload, merge: &Merge, landing: &Landing, find
     }
     if let Some((node, replicas)) = landing.crowded {
         let mut terms = pod.rules.affinity.preferred_node_terms().iter().map(|weighted| &weighted.preference);
-        if terms.any(|term| term.from.origin == Origin::DataPlane && term.holds(node.name(), &node.labels)) {
+        if terms.any(|term| term.from.origin == Origin::DataPlane && term.matches(node)) {
             let message = format!(
                 "The data plane's preferred node term draws {replicas} replicas of {name} to {}, while other nodes get none.",
                 words::code(node.name())

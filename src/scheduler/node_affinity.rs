@@ -18,10 +18,6 @@ use crate::kube::{NodeSelectorTerm, Requirement, wording};
 /// How many conditions of one term the traps look at.
 const INSPECTED: usize = 16;
 
-fn meets(node: &Node, term: &NodeSelectorTerm) -> bool {
-    term.holds(node.name(), &node.labels)
-}
-
 /// The only names that can pass, if each required term lists some in `matchFields`.
 pub fn named_set(pod: &Pod) -> Option<BTreeSet<&str>> {
     let terms = pod.rules.affinity.node_terms();
@@ -95,7 +91,7 @@ pub fn score(pod: &Pod, snapshot: &Snapshot) -> Result<Option<Preferences>, Over
     let size: usize = terms.iter().map(|term| term.preference.size()).sum();
     snapshot.budget.spend(snapshot.nodes.len(), size.saturating_mul(WorkBudget::COMPARISON))?;
     let weight = |node: &&Node| -> i64 {
-        terms.iter().filter(|term| meets(node, &term.preference)).map(|term| i64::from(term.weight)).sum()
+        terms.iter().filter(|term| term.preference.matches(node)).map(|term| i64::from(term.weight)).sum()
     };
     Ok((!terms.is_empty()).then(|| Preferences(snapshot.nodes.iter().map(weight).collect())))
 }
@@ -115,7 +111,7 @@ fn check_alternatives(pod: &Pod, feasible: &[&Node], findings: &mut Findings) {
         if shares_key || !pod.wrote(&later.from) || earlier.requirements().next().is_none() {
             continue;
         }
-        if let Some(node) = feasible.iter().find(|node| meets(node, earlier) != meets(node, later)) {
+        if let Some(node) = feasible.iter().find(|node| earlier.matches(node) != later.matches(node)) {
             let node = words::code(node.name());
             let message = format!("Terms are alternatives: {node} passes with only one of this and the term before.");
             findings.add(Code::AlternativeTerms, &pod.site(&later.from), message);
@@ -128,7 +124,7 @@ fn check_not_in(pod: &Pod, feasible: &[&Node], all: &[&Node], findings: &mut Fin
     for term in pod.rules.affinity.node_terms() {
         for test in term.match_expressions.iter().filter(|test| test.operator == "NotIn").take(INSPECTED) {
             let is_labelled = |node: &Node| node.labels.get(&test.key).is_some();
-            if let Some(node) = feasible.iter().find(|node| !is_labelled(node) && meets(node, term))
+            if let Some(node) = feasible.iter().find(|node| !is_labelled(node) && term.matches(node))
                 && all.iter().any(|node| is_labelled(node))
             {
                 let key = words::code(&test.key);

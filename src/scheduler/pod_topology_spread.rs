@@ -62,7 +62,7 @@ impl<'a> Spread<'a> {
         let matches = snapshot.matches(pod)?;
         let taints = Taints::new(pod, snapshot)?;
         for spread in &mut spreads {
-            let ignores_selection = spread.constraint.node_affinity_policy.as_deref() == Some("Ignore");
+            let ignores_selection = spread.constraint.ignores_node_affinity();
             let honours_taints = spread.constraint.honours_taints();
             let is_counted = |node: usize| {
                 has_keys[node]

@@ -1,7 +1,6 @@
 //! A Scenario's `nodes`: those that are lost, and copies that are added.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +10,7 @@ use crate::base::source::{Located, Site};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::Labels;
-use crate::kube::node::Node;
+use crate::kube::node::{Node, Nodes};
 use crate::limits;
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
@@ -78,8 +77,8 @@ impl NodeChanges {
     }
 
     /// A what-if that misses its Node would pass for a cluster that shrugs off the change.
-    pub fn check(&self, pasted: &[Arc<Node>], added: &[Node], findings: &mut Findings) {
-        let all = || pasted.iter().map(Arc::as_ref).chain(added);
+    pub fn check(&self, pasted: &Nodes, added: &[Node], findings: &mut Findings) {
+        let all = || pasted.iter().chain(added);
         let names: FxHashSet<&str> = all().map(Node::name).collect();
         let no_such = |name: &str| {
             let hint = words::suggestion(name, pasted.iter().take(1000).map(|node| node.name()));
@@ -95,7 +94,7 @@ impl NodeChanges {
         let mut total = 0;
         for Located { value: copies, site } in &self.added {
             total += copies.count;
-            if find(pasted, &copies.like).is_none() {
+            if pasted.get(&copies.like).is_none() {
                 findings.add(Code::UnusedWhatIf, site, no_such(&copies.like));
             } else if total > limits::ADDED_NODES {
                 let limit = words::number(limits::ADDED_NODES);
@@ -116,22 +115,18 @@ impl NodeChanges {
     }
 }
 
-fn find<'n>(by_name: &'n [Arc<Node>], name: &str) -> Option<&'n Node> {
-    Some(&by_name[by_name.binary_search_by_key(&name, |node| node.name()).ok()?])
-}
-
-/// Nodes named `<like>-new-<n>`, up to the limit. `pasted` is by name.
-pub fn make_copies<'c>(pasted: &[Arc<Node>], wanted: impl IntoIterator<Item = &'c NodeCopies>) -> Vec<Node> {
+/// Nodes named `<like>-new-<n>`, up to the limit.
+pub fn make_copies<'c>(pasted: &Nodes, wanted: impl IntoIterator<Item = &'c NodeCopies>) -> Vec<Node> {
     let mut last_numbers: FxHashMap<&str, usize> = FxHashMap::default();
     let mut copies = Vec::new();
     for NodeCopies { like, count } in wanted {
-        let Some(original) = find(pasted, like) else { continue };
+        let Some(original) = pasted.get(like) else { continue };
         let number = last_numbers.entry(like).or_default();
         let total = (copies.len() + count).min(limits::ADDED_NODES);
         while copies.len() < total {
             *number += 1;
             let name = format!("{like}-new-{number}");
-            if find(pasted, &name).is_none() {
+            if pasted.get(&name).is_none() {
                 copies.push(original.copy(name));
             }
         }

@@ -33,8 +33,8 @@ pub enum NodeControl {
 impl NodeControl {
     pub(crate) fn changes(&self, store: &Store, now: &NodeChanges) -> Vec<Change> {
         let pasted = store.index::<Nodes>();
-        let added = make_copies(&pasted.by_name, now.added());
-        let nodes = pasted.by_name.iter().map(|node| &**node).chain(&added).collect_vec();
+        let added = make_copies(&pasted, now.added());
+        let nodes = pasted.iter().chain(&added).collect_vec();
         match self {
             Self::Zone { name, is_lost } => {
                 let label = nodes.iter().find_map(|node| node.zone_label().filter(|(_, zone)| zone == name));

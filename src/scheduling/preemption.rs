@@ -26,7 +26,7 @@ impl<'a> Priorities<'a> {
         let resolve = |pod: &'a Pod| pod.priority.resolve(|name| by_name.get(name).copied());
         let of_entries = workloads.entries.iter().map(|entry| resolve(entry.plain_pod())).collect_vec();
         let all = of_entries.iter().copied().chain(workloads.running.iter().map(|pod| resolve(&pod.bound.pod)));
-        Self { distinct: all.unique_by(|priority| priority.key()).take(COMPARED).collect(), of_entries }
+        Self { distinct: all.unique().take(COMPARED).collect(), of_entries }
     }
 
     /// Of entries that have a replica without a node, those for which evicting other pods could make room.

@@ -74,8 +74,5 @@ fn asks_for_more(template: &Pod, own: &BoundPod) -> bool {
 /// Kubernetes' own taints, such as a cordon's, come and go under a running Pod.
 fn rules_out(template: &Pod, node: &Node) -> bool {
     !template.rules.selects(node)
-        || template
-            .rules
-            .untolerated(node)
-            .any(|taint| taint.is_hard() && !taint.key.starts_with("node.kubernetes.io/"))
+        || template.rules.untolerated(node).any(|taint| taint.is_hard() && !taint.is_built_in())
 }

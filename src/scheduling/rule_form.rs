@@ -115,8 +115,7 @@ impl RuleBuilder {
 
 /// One for each taint that someone has put on a Node, and one for each toleration that is about none of those.
 fn switches(written: &[Toleration], nodes: &[&Node]) -> Vec<TolerationSwitch> {
-    let taints =
-        nodes.iter().flat_map(|node| &node.taints).filter(|taint| !taint.key.starts_with("node.kubernetes.io/"));
+    let taints = nodes.iter().flat_map(|node| &node.taints).filter(|taint| !taint.is_built_in());
     let offered = taints.unique().take(OFFERED_TAINTS).map(Toleration::for_taint).collect_vec();
     let others = written.iter().filter(|own| !offered.iter().any(|one| covers(own, one))).take(OFFERED_TAINTS);
     let switch = |toleration: &Toleration| {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::feature::Run;
 use crate::kube::LabelSelector;
-use crate::kube::namespace::Service;
 use crate::kube::pod::Pod;
+use crate::kube::service::Service;
 use crate::scheduler;
 use crate::store::Store;
 

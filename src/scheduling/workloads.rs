@@ -70,8 +70,8 @@ impl<'a> Workloads<'a> {
         run: &mut Run,
     ) -> Self {
         let pasted_nodes: Rc<Nodes> = store.index();
-        let added_nodes = make_copies(&pasted_nodes.by_name, what_if.nodes.added());
-        what_if.nodes.check(&pasted_nodes.by_name, &added_nodes, &mut run.findings);
+        let added_nodes = make_copies(&pasted_nodes, what_if.nodes.added());
+        what_if.nodes.check(&pasted_nodes, &added_nodes, &mut run.findings);
 
         let fleets = fleet_sizes(store, what_if, peaks);
         let mut written = collect(store, what_if, &fleets, operator, run);
@@ -93,7 +93,7 @@ impl<'a> Workloads<'a> {
 
     /// The pasted Nodes and `added`, by name.
     pub fn nodes<'n>(&'n self, added: &'n [Node]) -> Vec<&'n Node> {
-        self.pasted_nodes.by_name.iter().map(|node| &**node).chain(added).sorted_by_key(|node| node.name()).collect()
+        self.pasted_nodes.iter().chain(added).sorted_by_key(|node| node.name()).collect()
     }
 }
 
@@ -171,7 +171,7 @@ fn drop_owned(written: &mut Vec<Written>, store: &Store) {
 
 fn running_pods<'a>(written: &[Written], nodes: &Nodes, store: &'a Store, run: &mut Run) -> Vec<RunningPod<'a>> {
     let mut bound = store.all::<BoundPod>();
-    bound.retain(|pod| nodes.by_name.binary_search_by_key(&&*pod.node, |node| node.name()).is_ok());
+    bound.retain(|pod| nodes.get(&pod.node).is_some());
     if bound.is_empty() {
         return Vec::new();
     }

@@ -70,8 +70,7 @@ fn candidates<'a>(setup: &Setup, placed: &mut Placed<'a>, at: usize) -> Result<V
     cycle.snapshot.budget.spend(cycle.nodes().len(), cycle.filter_cost() + WorkBudget::KEEPING)?;
     let workloads = setup.workloads;
     let asked_about = workloads.what_if.nodes.asked_about();
-    let is_pasted =
-        |node: &Node| workloads.pasted_nodes.by_name.binary_search_by_key(&node.name(), |own| own.name()).is_ok();
+    let is_pasted = |node: &Node| workloads.pasted_nodes.get(node.name()).is_some();
     let usable =
         cycle.candidates().into_iter().filter(|&node| !cycle.refusals(node).any(|refusal| refusal.is_lasting()));
     let nodes = usable.map(|node| (cycle.snapshot.nodes[node], held.get(&node).copied()));
@@ -185,7 +184,7 @@ impl Trials<'_> {
             return Ok(known.clone());
         }
         let workloads = self.setup.workloads;
-        let added = make_copies(&workloads.pasted_nodes.by_name, workloads.what_if.nodes.added().chain(&copies));
+        let added = make_copies(&workloads.pasted_nodes, workloads.what_if.nodes.added().chain(&copies));
         let run = |seed: Seed| {
             budget.spend(workloads.pasted_nodes.by_name.len() + 8 * added.len(), WorkBudget::KEEPING)?;
             let placed = self.setup.place(&added, seed, WorkBudget::new(budget.left()), None);
