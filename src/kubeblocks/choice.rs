@@ -22,21 +22,35 @@ pub struct Choice<'a> {
     pub shorthand: Option<&'a Legacy>,
     /// The level whose `tolerations` win.
     pub tolerations: Option<&'a Level>,
+    /// What the winners come to, before the data plane adds to them.
+    pub rules: PodRules,
 }
 
 impl<'a> Choice<'a> {
     pub fn new(cluster: &'a Cluster, member: &'a Member, version: Version) -> Self {
         let component = member.component;
-        let first = |is_read: bool, is_set: &dyn Fn(&Level) -> bool| {
-            [&component.level, &cluster.level].into_iter().find(|level| is_read && is_set(level))
+        let first =
+            |is_set: fn(&Level) -> bool| [&component.level, &cluster.level].into_iter().find(|level| is_set(level));
+        let mut choice = Self {
+            cluster,
+            member,
+            component,
+            version,
+            policy: if version.has_policy() { first(|level| level.policy.is_some()) } else { None },
+            affinity: None,
+            shorthand: None,
+            tolerations: None,
+            rules: PodRules::default(),
         };
-        let policy = first(version.has_policy(), &|level| level.policy.is_some());
-        let is_legacy = version.has_legacy() && policy.is_none();
-        let affinity = first(is_legacy, &|level| level.affinity.is_some());
-        let shorthand = if version == Version::V0_7 && affinity.is_none() { cluster.shorthand.as_ref() } else { None };
-        let tolerations =
-            first(is_legacy, &|level| level.tolerations.as_ref().is_some_and(|list| !list.value.is_empty()));
-        Self { cluster, member, component, version, policy, affinity, shorthand, tolerations }
+        if version.has_legacy() && choice.policy.is_none() {
+            choice.affinity = first(|level| level.affinity.is_some());
+            choice.tolerations = first(|level| level.tolerations.as_ref().is_some_and(|list| !list.value.is_empty()));
+        }
+        if version == Version::V0_7 && choice.affinity.is_none() {
+            choice.shorthand = cluster.shorthand.as_ref();
+        }
+        choice.rules = choice.expand_winners();
+        choice
     }
 
     pub fn legacy(&self) -> Option<&'a Legacy> {
@@ -68,8 +82,7 @@ impl<'a> Choice<'a> {
         })
     }
 
-    /// The component's rules, before the data plane adds to them.
-    pub fn rules(&self) -> PodRules {
+    fn expand_winners(&self) -> PodRules {
         let own = self.own_labels();
         let mut rules = match (self.policy.and_then(|level| level.policy.as_ref()), self.legacy()) {
             (Some(policy), _) => policy.value.clone(),

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::component::Component;
+use super::crd::Verdict;
 use super::legacy::Legacy;
 use super::level::Level;
-use super::schema::{self, Verdict};
+use super::schema;
 use super::version::{Guess, Version};
 use crate::base::source::{Identity, Located, Site};
 use crate::kube::{Labels, Origin};
@@ -17,7 +18,7 @@ pub struct Cluster {
     pub(super) is_v1: bool,
     pub(super) guess: Guess,
     /// In the order of [`Version::ALL`].
-    pub(super) verdicts: Vec<Verdict>,
+    verdicts: Vec<Verdict>,
     pub(super) level: Level,
     pub(super) shorthand: Option<Legacy>,
     pub(super) labels: Labels,
@@ -37,6 +38,15 @@ impl Cluster {
     /// A sharding counts as one.
     pub fn component_count(&self) -> usize {
         self.components.len()
+    }
+
+    pub(super) fn verdict(&self, version: Version) -> &Verdict {
+        &self.verdicts[version as usize]
+    }
+
+    /// Its own, and then each component's.
+    pub(super) fn levels(&self) -> impl Iterator<Item = &Level> {
+        std::iter::once(&self.level).chain(self.components.iter().map(|component| &component.level))
     }
 
     pub fn read(document: &Document) -> Self {

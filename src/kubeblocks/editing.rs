@@ -77,7 +77,7 @@ pub fn conversion(cluster: &Cluster, version: Version) -> Result<Vec<Change>, St
     let version = if version.has_legacy() { version } else { Version::V0_9 };
     let mut changes = Vec::new();
     for component in &cluster.components {
-        let member = Member { component, name: component.name.clone(), real_name: component.name.clone() };
+        let member = Member::whole(component);
         let choice = Choice::new(cluster, &member, version);
         if !choice.uses_legacy() {
             continue;
@@ -87,20 +87,20 @@ pub fn conversion(cluster: &Cluster, version: Version) -> Result<Vec<Change>, St
                 "In 0.9, no `schedulingPolicy` can pick out one shard's pods, as `topologyKeys` does.".to_owned()
             );
         }
-        changes.extend(policy(&policy_path(&component.level), choice.rules()));
+        changes.extend(write_policy(&policy_path(&component.level), choice.rules));
     }
     if !changes.is_empty() {
-        let levels = cluster.components.iter().map(|component| &component.level).chain([&cluster.level]);
-        for level in levels {
+        for level in cluster.levels() {
             for written in level.written.iter().filter(|written| written.group != Group::Policy) {
-                changes.push(Change::remove(&[&steps_of(&level.path)[..], &steps_of(&written.field)[..1]].concat()));
+                let key = written.field.split('.').next().unwrap_or_default();
+                changes.push(Change::remove(&[&steps_of(&level.path)[..], &[key]].concat()));
             }
         }
     }
     Ok(changes)
 }
 
-fn policy(path: &str, mut rules: PodRules) -> Vec<Change> {
+fn write_policy(path: &str, mut rules: PodRules) -> Vec<Change> {
     let path = steps_of(path);
     let field = |key: &'static str| [&path[..], &[key]].concat();
     rules.affinity.pod_anti_affinity.take_if(|terms| *terms == PodAffinity::default());

@@ -62,7 +62,7 @@ impl Legacy {
 
     /// The rules of the pods that carry the labels `own`.
     pub fn expand(&self, own: &Labels) -> PodRules {
-        let own = LabelSelector { match_labels: own.clone(), match_expressions: Vec::new() };
+        let own = LabelSelector::of(own.clone());
         let mut rules = PodRules::default();
         let mut anti_affinity = PodAffinity::default();
         for key in &self.topology_keys {

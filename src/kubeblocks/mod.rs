@@ -6,11 +6,13 @@
 mod choice;
 mod cluster;
 mod component;
+mod crd;
 mod data_plane;
 mod editing;
 mod go_json;
 mod label_keys;
 mod labels;
+mod landing;
 mod legacy;
 mod level;
 mod merge;
@@ -28,12 +30,12 @@ pub(crate) use cluster::Cluster;
 pub(crate) use data_plane::CONFIG_MAP;
 pub use data_plane::{HELM_AFFINITY, HELM_TOLERATIONS};
 pub(crate) use editing::conversion;
+pub(crate) use landing::{Landing, check_landing};
 pub use merge::merge_affinity;
 pub(crate) use operator::Operator;
 pub use report::{Controls, Merge, Setting};
 pub(crate) use schema::{API_VERSIONS, CLUSTER, SHARD_ANTI_AFFINITY};
 pub(crate) use shards::Member;
-pub(crate) use traps::{Landing, check_landing};
 pub use version::Version;
 pub(crate) use what_if::WhatIf;
 

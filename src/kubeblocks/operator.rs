@@ -75,7 +75,7 @@ impl<'a> Operator<'a> {
     /// Whether the CRD takes the Cluster.
     pub fn admit(&self, cluster: &Cluster, findings: &mut Findings) -> bool {
         let version = self.version_for(cluster);
-        let verdict = &cluster.verdicts[version as usize];
+        let verdict = cluster.verdict(version);
         findings.extend(&verdict.findings);
         if !verdict.is_refused {
             traps::check_cluster(cluster, version, findings);
@@ -90,35 +90,31 @@ impl<'a> Operator<'a> {
         components.flat_map(|component| self.shard_names.members(cluster, component))
     }
 
-    /// What expanding a member counts as towards the limit.
-    pub fn size(&self, cluster: &Cluster, member: &Member) -> usize {
-        let choice = Choice::new(cluster, member, self.version_for(cluster));
+    /// What expanding a component counts as towards the limit.
+    pub fn size(&self, choice: &Choice) -> usize {
         let data_plane: usize = self.settings().map(|(_, written)| written.json.len() / 64).sum();
-        let component = member.component;
-        let per_template = 1 + data_plane + choice.rules().size() + choice.labels().size() + component.pods.size();
+        let component = choice.component;
+        let per_template = 1 + data_plane + choice.rules.size() + choice.labels().size() + component.pods.size();
         let in_instances: usize =
             component.instances.iter().map(|own| own.pods.size() + own.policy.as_ref().map_or(0, PodRules::size)).sum();
         per_template.saturating_mul(1 + component.instances.len()).saturating_add(in_instances)
     }
 
     /// The pods of one component, and how their rules came about.
-    pub fn expand(&self, cluster: &Cluster, member: &Member, findings: &mut Findings) -> (Workload, Merge) {
-        let choice = Choice::new(cluster, member, self.version_for(cluster));
-        if let Some(added) = self.affinity.filter(|_| choice.version.has_legacy()) {
-            traps::check_widening(&choice.rules().affinity, &added.value, findings);
+    pub fn expand(&self, choice: &Choice, findings: &mut Findings) -> (Workload, Merge) {
+        if choice.version.has_legacy()
+            && let Some(added) = self.affinity
+        {
+            traps::check_widening(&choice.rules.affinity, &added.value, findings);
         }
-        let rules = self.rules(&choice);
-        traps::check_choice(&choice, findings);
-        traps::check_dedicated_term(&choice, &rules, findings);
-        traps::check_template_name(&choice, &rules, findings);
-        let merge = self.merge(&choice, self.versions_that_differ(&choice, &rules));
+        let rules = self.with_data_plane(choice.rules.clone(), choice.version);
+        traps::check_choice(choice, &rules, findings);
+        let merge = self.merge(choice, self.versions_that_differ(choice, &rules));
         (choice.workload(rules), merge)
     }
 
-    /// The component's rules, with the data plane's.
-    fn rules(&self, choice: &Choice) -> PodRules {
-        let mut rules = choice.rules();
-        if choice.version.has_legacy() {
+    fn with_data_plane(&self, mut rules: PodRules, version: Version) -> PodRules {
+        if version.has_legacy() {
             if let Some(added) = self.affinity {
                 rules.affinity = merge_affinity(std::mem::take(&mut rules.affinity), &added.value);
             }
@@ -131,15 +127,18 @@ impl<'a> Operator<'a> {
 
     /// Beside a guessed version, the others that take the Cluster and give its pods other rules.
     fn versions_that_differ(&self, choice: &Choice, rules: &PodRules) -> Vec<Version> {
+        if self.version.is_some() {
+            return Vec::new();
+        }
         let Choice { cluster, member, .. } = *choice;
         // Only in 0.7 do pods have the label that `DedicatedNode` looks for.
         let is_dedicated = choice.legacy().is_some_and(|legacy| legacy.dedicated.is_some());
         let differs = |other: Version| {
             (is_dedicated && [other, choice.version].contains(&Version::V0_7))
-                || !self.rules(&Choice::new(cluster, member, other)).says_the_same_as(rules)
+                || !self.with_data_plane(Choice::new(cluster, member, other).rules, other).says_the_same_as(rules)
         };
-        let others = Version::ALL.iter().copied().filter(|&other| self.version.is_none() && other != choice.version);
-        others.filter(|&other| !cluster.verdicts[other as usize].is_refused && differs(other)).collect()
+        let others = Version::ALL.iter().copied().filter(|&other| other != choice.version);
+        others.filter(|&other| !cluster.verdict(other).is_refused && differs(other)).collect()
     }
 
     #[expect(deprecated, reason = "`controls` is still filled in")]
@@ -173,7 +172,7 @@ impl<'a> Operator<'a> {
             guessed: self.version.is_none().then(|| choice.cluster.guess.reason.clone()),
             other_versions,
             note: Some(choice.version.note().to_owned()),
-            rejected: choice.cluster.verdicts[choice.version as usize].rejection.map(str::to_owned),
+            rejected: choice.cluster.verdict(choice.version).rejection.map(str::to_owned),
             sharding: choice.component.sharding.as_ref().map(|_| choice.component.name.clone()),
             settings,
             data_plane_affinity: self.affinity.map(|setting| setting.written.json.clone()).unwrap_or_default(),

@@ -93,7 +93,7 @@ impl Merge {
 }
 
 impl Controls {
-    pub(super) fn new(choice: &Choice) -> Self {
+    pub(crate) fn new(choice: &Choice) -> Self {
         let own = &choice.component.level;
         let legacy = choice.legacy();
         let policy = choice.policy.or((!choice.version.has_legacy()).then_some(own));

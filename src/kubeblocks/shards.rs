@@ -1,7 +1,9 @@
 //! The components that a Cluster comes to once its shardings are expanded, and the rules that only shards get.
 
 use std::collections::BTreeSet;
+use std::iter;
 
+use itertools::Either;
 use rustc_hash::FxHashMap;
 
 use super::cluster::Cluster;
@@ -21,6 +23,13 @@ pub struct Member<'a> {
     pub name: String,
     /// In its pods' names and labels. A shard's really ends in three random characters.
     pub real_name: String,
+}
+
+impl<'a> Member<'a> {
+    /// A component that is no sharding, or a sharding taken as one.
+    pub(super) fn whole(component: &'a Component) -> Self {
+        Self { component, name: component.name.clone(), real_name: component.name.clone() }
+    }
 }
 
 /// The names that pasted Pods show, by namespace, Cluster and sharding.
@@ -44,17 +53,15 @@ impl<'a> ShardNames<'a> {
 
     /// There may be very many, so they come one at a time.
     pub fn members(&self, cluster: &'a Cluster, component: &'a Component) -> impl Iterator<Item = Member<'a>> {
+        let Some(sharding) = &component.sharding else { return Either::Left(iter::once(Member::whole(component))) };
         let pasted =
             self.0.get(&[&*cluster.id.namespace, &cluster.id.name, &component.name]).cloned().unwrap_or_default();
         let numbered = move |index: usize| format!("{}-{index}", component.name);
         let known: Vec<String> = pasted.iter().map(|&name| name.to_owned()).collect();
         let made_up = (known.len()..).map(numbered).filter(move |name| !pasted.contains(name.as_str()));
-        let shards =
-            known.into_iter().chain(made_up).take(component.sharding.as_ref().map_or(0, |sharding| sharding.shards));
-        let shards =
-            shards.enumerate().map(move |(index, real_name)| Member { component, name: numbered(index), real_name });
-        let itself = Member { component, name: component.name.clone(), real_name: component.name.clone() };
-        component.sharding.is_none().then_some(itself).into_iter().chain(shards)
+        let real_names = known.into_iter().chain(made_up).take(sharding.shards);
+        let shard = move |(index, real_name)| Member { component, name: numbered(index), real_name };
+        Either::Right(real_names.enumerate().map(shard))
     }
 }
 
@@ -65,9 +72,8 @@ pub fn add_shard_rules(rules: &mut PodRules, cluster: &Cluster, member: &Member,
     }
     let selectors = rules.affinity.pod_terms_mut().filter_map(|term| term.label_selector.as_mut());
     let mut has_blank = false;
-    for name in
-        selectors.filter_map(|selector| selector.match_labels.get_mut(COMPONENT_NAME)).filter(|name| name.is_empty())
-    {
+    let names = selectors.filter_map(|selector| selector.match_labels.get_mut(COMPONENT_NAME));
+    for name in names.filter(|name| name.is_empty()) {
         name.clone_from(&member.real_name);
         has_blank = true;
     }

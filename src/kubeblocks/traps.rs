@@ -6,16 +6,15 @@ use super::component::Component;
 use super::label_keys::COMPONENT_NAME;
 use super::legacy::{Legacy, WORKLOAD_TYPE};
 use super::level::{Group, Level};
-use super::report::Merge;
 use super::version::Version;
 use crate::base::source::Site;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::kube::node::Node;
 use crate::kube::pod::PodRules;
-use crate::kube::workload::Workload;
 use crate::kube::{Affinity, Origin, wording};
-use crate::scheduler::Refusal;
+
+/// How many items of one list are looked for in another.
+const COMPARED: usize = 100;
 
 pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Findings) {
     if cluster.components.is_empty() {
@@ -40,9 +39,9 @@ pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Finding
 }
 
 fn check_lost_fields(cluster: &Cluster, findings: &mut Findings) {
-    for level in [&cluster.level].into_iter().chain(cluster.components.iter().map(|component| &component.level)) {
+    for level in cluster.levels() {
         let shorthand = level.settings(Group::Shorthand).map(|written| &written.site);
-        let shardings = cluster.shardings_site.iter().filter(|_| level.origin == Origin::Cluster);
+        let shardings = if level.origin == Origin::Cluster { cluster.shardings_site.as_ref() } else { None };
         for site in legacy_sites(level).into_iter().flatten().chain(shorthand).chain(shardings) {
             let message = "KubeBlocks 1.0 loses this field of a `v1alpha1` Cluster, unless a conversion webhook runs.";
             findings.add(Code::LegacyLost, site, message);
@@ -60,32 +59,57 @@ fn legacy_sites(level: &Level) -> [Option<&Site>; 2] {
     ]
 }
 
-pub fn check_choice(choice: &Choice, findings: &mut Findings) {
-    let cluster = &choice.cluster.level;
-    let own = &choice.component.level;
-    let name = words::code(&choice.component.name);
+/// `rules` are the component's, with the data plane's.
+pub fn check_choice(choice: &Choice, rules: &PodRules, findings: &mut Findings) {
+    check_dropped_legacy(choice, findings);
+    check_replaced_settings(choice, findings);
+    check_replaced_tolerations(choice, findings);
+    if let Some(legacy) = choice.legacy() {
+        check_legacy(legacy, choice, findings);
+    }
+    if choice.policy.is_some() {
+        check_dedicated_term(rules, findings);
+    }
+    check_template_name(choice, rules, findings);
+}
+
+fn check_dropped_legacy(choice: &Choice, findings: &mut Findings) {
     if choice.version.has_legacy()
         && let Some(policy) = choice.policy
     {
-        let pairs = legacy_sites(own).into_iter().zip(legacy_sites(cluster));
+        let name = words::code(&choice.component.name);
+        let pairs = legacy_sites(&choice.component.level).into_iter().zip(legacy_sites(&choice.cluster.level));
         for site in pairs.filter_map(|(own, inherited)| own.or(inherited)) {
             let message = format!("The {}'s `schedulingPolicy` drops this for {name}.", policy.origin.label());
             findings.add(Code::PolicyDropsLegacy, site, message);
         }
     }
-    let policy = choice.policy.and(own.policy.as_ref()).map(|policy| (Group::Policy, &policy.site));
-    let affinity = choice.affinity.and(own.affinity.as_ref()).map(|affinity| (Group::Affinity, &affinity.site));
-    if let Some((group, site)) = policy.or(affinity) {
-        let is_repeated = |field: &str| own.settings(group).any(|written| written.field == field);
-        let lost = cluster.settings(group).filter(|written| !written.is_neutral() && !is_repeated(&written.field));
-        let lost = words::and(lost.map(|written| words::code(&written.field)));
-        if !lost.is_empty() {
-            let message = format!("This replaces the cluster's settings whole, so {name} loses {lost}.");
-            findings.add(Code::ComponentReplaces, site, message);
-        }
+}
+
+fn check_replaced_settings(choice: &Choice, findings: &mut Findings) {
+    let own = &choice.component.level;
+    let (group, site) = match (&own.policy, &own.affinity) {
+        (Some(policy), _) if choice.policy.is_some() => (Group::Policy, &policy.site),
+        (_, Some(affinity)) if choice.affinity.is_some() => (Group::Affinity, &affinity.site),
+        _ => return,
+    };
+    let is_repeated = |field: &str| own.settings(group).any(|written| written.field == field);
+    let inherited = choice.cluster.level.settings(group);
+    let lost = inherited.filter(|written| !written.is_neutral() && !is_repeated(&written.field));
+    let lost = words::and(lost.map(|written| words::code(&written.field)));
+    if !lost.is_empty() {
+        let name = words::code(&choice.component.name);
+        let message = format!("This replaces the cluster's settings whole, so {name} loses {lost}.");
+        findings.add(Code::ComponentReplaces, site, message);
     }
-    if let (Some(_), Some(own), Some(inherited)) = (choice.tolerations, &own.tolerations, &cluster.tolerations) {
-        const COMPARED: usize = 100;
+}
+
+fn check_replaced_tolerations(choice: &Choice, findings: &mut Findings) {
+    if choice.tolerations.is_some()
+        && let Some(own) = &choice.component.level.tolerations
+        && let Some(inherited) = &choice.cluster.level.tolerations
+    {
+        let name = words::code(&choice.component.name);
         if own.value.is_empty() {
             let message = format!("An empty list does not clear the cluster's tolerations: {name} still gets them.");
             findings.add(Code::EmptyTolerations, &own.site, message);
@@ -93,9 +117,6 @@ pub fn check_choice(choice: &Choice, findings: &mut Findings) {
             let message = format!("This replaces the cluster's list: {name} loses \"{}\".", wording::toleration(lost));
             findings.add(Code::ComponentReplaces, &own.site, message);
         }
-    }
-    if let Some(legacy) = choice.legacy() {
-        check_legacy(legacy, choice, findings);
     }
 }
 
@@ -123,11 +144,13 @@ fn check_legacy(legacy: &Legacy, choice: &Choice, findings: &mut Findings) {
 }
 
 /// The term that `DedicatedNode` stands for, written out in a policy.
-pub fn check_dedicated_term(choice: &Choice, rules: &PodRules, findings: &mut Findings) {
-    let is_written = |site: &&Site| choice.policy.is_some() && site.path.contains("schedulingPolicy");
+fn check_dedicated_term(rules: &PodRules, findings: &mut Findings) {
     for own in rules.pod_terms().iter().filter(|own| own.repels) {
         let names_type = own.term.label_selector.as_ref().is_some_and(|selector| selector.names(WORKLOAD_TYPE));
-        if let Some(site) = own.term.from.site().filter(is_written).filter(|_| names_type) {
+        if names_type
+            && let Some(site) = own.term.from.site()
+            && site.path.contains("schedulingPolicy")
+        {
             let message = "This rule looks for a label that pods lack since 0.8, so even replicas can share a node.";
             findings.add(Code::WeakDedicatedNode, site, message);
         }
@@ -140,8 +163,8 @@ pub fn check_widening(own: &Affinity, data_plane: &Affinity, findings: &mut Find
     // A term that asks for all that the component's does admits no further node.
     let wider = added.iter().find(|term| {
         term.requirements().next().is_some()
-            && !first.requirements().take(100).all(|wanted| term.requirements().any(|other| other == wanted))
-            && !own.iter().take(100).any(|other| other == *term)
+            && !first.requirements().take(COMPARED).all(|wanted| term.requirements().any(|other| other == wanted))
+            && !own.iter().take(COMPARED).any(|other| other == *term)
     });
     if let (Some(term), Some(site)) = (wider, first.from.site()) {
         let message = format!(
@@ -153,24 +176,23 @@ pub fn check_widening(own: &Affinity, data_plane: &Affinity, findings: &mut Find
 }
 
 /// A shard's pods never carry the name of the sharding's template, nor the bare name of the sharding.
-pub fn check_template_name(choice: &Choice, rules: &PodRules, findings: &mut Findings) {
+fn check_template_name(choice: &Choice, rules: &PodRules, findings: &mut Findings) {
     let Some(sharding) = &choice.component.sharding else { return };
     let is_a_component =
         |name: &str| choice.cluster.components.iter().any(|other| other.sharding.is_none() && other.name == name);
-    let is_never_a_label =
-        |name: &&String| [&sharding.template_name, &choice.component.name].contains(name) && !is_a_component(name);
+    let is_never_a_label = |name: &String| {
+        !name.is_empty() && [&sharding.template_name, &choice.component.name].contains(&name) && !is_a_component(name)
+    };
     let in_terms = rules.pod_terms().into_iter().map(|own| (&own.term.label_selector, &own.term.from));
     for (selector, from) in in_terms.chain(rules.spread.iter().map(|own| (&own.label_selector, &own.from))) {
         let tests = selector.iter().flat_map(|selector| selector.requirements());
-        let names: Vec<String> = tests
-            .filter(|test| test.key == COMPONENT_NAME && test.operator == "In")
-            .flat_map(|test| test.values)
-            .collect();
-        if let (Some(name), Some(site)) =
-            (names.iter().filter(|name| !name.is_empty()).find(is_never_a_label), from.site())
+        let mut names =
+            tests.filter(|test| test.key == COMPONENT_NAME && test.operator == "In").flat_map(|test| test.values);
+        if let Some(name) = names.find(is_never_a_label)
+            && let Some(site) = from.site()
         {
             let message =
-                format!("No pod has the component name {}: each shard has a name of its own.", words::code(name));
+                format!("No pod has the component name {}: each shard has a name of its own.", words::code(&name));
             let cure = match choice.version {
                 Version::V1_0 => {
                     "Write `\"\"` in `matchLabels` for the shard's own name, or select `apps.kubeblocks.io/sharding-name`."
@@ -181,51 +203,5 @@ pub fn check_template_name(choice: &Choice, rules: &PodRules, findings: &mut Fin
             };
             findings.add_with_cure(Code::ShardTemplateName, site, message, cure);
         }
-    }
-}
-
-/// How a component's replicas fared on the pasted Nodes.
-pub struct Landing<'a> {
-    pub nodes: &'a [&'a Node],
-    /// A node that took several new replicas while a feasible one took none, and how many.
-    pub crowded: Option<(&'a Node, usize)>,
-    /// What keeps a replica Pending.
-    pub refusal: Option<Refusal<'a>>,
-}
-
-pub fn check_landing(workload: &Workload, merge: &Merge, landing: &Landing, findings: &mut Findings) {
-    let pod = workload.pod();
-    let name = words::code(workload.component.as_deref().unwrap_or_default());
-    if let Some(Refusal::AvoidsReplica(key)) = landing.refusal
-        && merge.controls().required
-        && merge.controls().topology_keys.iter().any(|listed| listed == key)
-        && let Some(own) = pod.rules.pod_terms().iter().find(|own| own.repels && own.term.topology_key == key)
-    {
-        let domain = wording::domain(key);
-        let replicas = words::count(workload.replicas.value, "replica");
-        let message = format!("With `Required`, the {replicas} of {name} need a usable {domain} each.");
-        findings.add(Code::OnePerDomain, &pod.site(&own.term.from), message);
-    }
-    if let Some((node, replicas)) = landing.crowded {
-        let mut terms = pod.rules.affinity.preferred_node_terms().iter().map(|weighted| &weighted.preference);
-        if terms.any(|term| term.from.origin == Origin::DataPlane && term.matches(node)) {
-            let message = format!(
-                "The data plane's preferred node term draws {replicas} replicas of {name} to {}, while other nodes get none.",
-                words::code(node.name())
-            );
-            findings.add(Code::StackedReplicas, &workload.replicas.site, message);
-        }
-    }
-    let is_shut = |node: &Node| {
-        let mut taints = node.taints.iter().filter(|taint| taint.key == "kb-data" && taint.is_hard());
-        taints.any(|taint| !pod.rules.tolerates(taint))
-    };
-    if !merge.version.has_legacy()
-        && let Some(node) = landing.nodes.iter().find(|node| is_shut(node))
-    {
-        let node = words::code(node.name());
-        let message =
-            format!("KubeBlocks 1.0 adds no `kb-data` toleration, so {name} cannot use nodes such as {node}.");
-        findings.add(Code::DataPlaneRemoved, &pod.id.site(), message);
     }
 }

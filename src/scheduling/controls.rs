@@ -6,9 +6,8 @@ use super::subject::Subject;
 use super::what_if::WhatIf;
 use crate::agones::fleet;
 use crate::base::{apply, exchanged};
-use crate::diagnostic::Findings;
 use crate::kube::{Labels, Toleration};
-use crate::kubeblocks::{Controls, Merge, Operator, Version, conversion};
+use crate::kubeblocks::{Choice, Controls, Merge, Version, conversion};
 use crate::present::{Change, Step, Target, steps_of};
 use crate::store::Store;
 
@@ -74,10 +73,7 @@ impl Control {
                 }
                 return Some(steps);
             }
-            (_, Subject::Component { cluster, member, .. }) => {
-                let operator = Operator::new(&what_if.kubeblocks, store);
-                self.component_changes(&operator.expand(cluster, member, &mut Findings::default()).1)?
-            }
+            (_, Subject::Component { .. }) => self.component_changes(&subject.choice()?)?,
         };
         Some(vec![Step::Set(target.clone(), changes)])
     }
@@ -100,8 +96,8 @@ impl Control {
         })
     }
 
-    fn component_changes(&self, merge: &Merge) -> Option<Vec<Change>> {
-        let controls = merge.controls();
+    fn component_changes(&self, choice: &Choice) -> Option<Vec<Change>> {
+        let controls = Controls::new(choice);
         let affinity = steps_of(controls.affinity_path.as_deref().unwrap_or_default());
         let field = |key: &'static str| [&affinity[..], &[key]].concat();
         let tenancy =
@@ -120,8 +116,7 @@ impl Control {
             _ => return None,
         };
         // Any `affinity` switches 0.7's shorthand off, so what that stood for is written out first.
-        let mut used = merge.settings.iter().filter(|setting| setting.unused.is_none());
-        Some(if used.any(|setting| ["tenancy", "availabilityPolicy"].contains(&&*setting.field)) {
+        Some(if choice.shorthand.is_some() {
             vec![Change::set(&field("topologyKeys"), keys), tenancy(controls.dedicated), change]
         } else {
             vec![change]

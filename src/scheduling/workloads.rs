@@ -17,7 +17,7 @@ use crate::diagnostic::{Code, Findings};
 use crate::feature::Run;
 use crate::kube::node::{Node, Nodes};
 use crate::kube::workload::{BoundPod, Naming, Workload};
-use crate::kubeblocks::{Cluster, Operator};
+use crate::kubeblocks::{Choice, Cluster, Operator};
 use crate::limits;
 use crate::store::Store;
 
@@ -137,7 +137,8 @@ fn components<'a>(
         return written;
     }
     for member in operator.members(cluster) {
-        *merged_rules = merged_rules.saturating_add(operator.size(cluster, &member));
+        let choice = Choice::new(cluster, &member, operator.version_for(cluster));
+        *merged_rules = merged_rules.saturating_add(operator.size(&choice));
         if *merged_rules > limits::MERGED_RULES {
             let limit = words::number(limits::MERGED_RULES);
             findings.add(
@@ -147,7 +148,7 @@ fn components<'a>(
             );
             break;
         }
-        let (workload, merge) = operator.expand(cluster, &member, findings);
+        let (workload, merge) = operator.expand(&choice, findings);
         written.push(Written { workload, merge: Some(merge) });
     }
     written
