@@ -52,8 +52,11 @@ impl<'a> StorageIndex<'a> {
     fn resolve(&self, namespace: &str, name: String, template: Option<&'a Claim>) -> ClaimInfo<'a> {
         let pasted = self.claims.get(&[namespace, &name]).copied();
         let Some(claim) = pasted.or(template) else {
-            let assumption = self.claims.is_empty().then_some(Assumption::NoClaims);
-            let binding = if assumption.is_some() { Binding::Unconfined } else { Binding::Missing };
+            let (binding, assumption) = if self.claims.is_empty() {
+                (Binding::Unconfined, Some(Assumption::NoClaims))
+            } else {
+                (Binding::Missing, None)
+            };
             return ClaimInfo { name, claim: None, binding, assumption, users: 0 };
         };
         let reserved = self.reserved.get(&[namespace, &name]).copied().filter(|volume| claim.accepts(volume));
@@ -82,7 +85,7 @@ pub enum Binding<'a> {
     Waiting(Option<&'a StorageClass>),
     Bound(&'a Volume),
     /// A volume was made for it, in this node's zone.
-    Made(&'a Node),
+    Provisioned(&'a Node),
 }
 
 /// What is taken for granted where the input does not say.
@@ -173,27 +176,30 @@ impl<'a> Claims<'a> {
         let mut chosen: Vec<(ClaimKey, Binding)> = Vec::new();
         for key in self.waiting(keys).sorted_by_key(|&key| self.get(key).claim.map(|claim| claim.wanted.size)) {
             let claim = self.get(key).claim?;
+            let is_chosen = |volume: &Volume| {
+                chosen
+                    .iter()
+                    .any(|(_, binding)| matches!(binding, Binding::Bound(other) if std::ptr::eq(*other, volume)))
+            };
             let suits = |&volume: &&Volume| {
                 volume.offered.class.as_deref().unwrap_or_default() == self.index.class_name(claim)
                     && !self.taken.contains(&std::ptr::from_ref(volume))
-                    && !chosen
-                        .iter()
-                        .any(|(_, other)| matches!(other, Binding::Bound(other) if std::ptr::eq(*other, volume)))
+                    && !is_chosen(volume)
                     && claim.accepts(volume)
             };
             let free = self.offers.get(at).into_iter().flatten().copied().find(suits);
-            let made = self.is_made_on(key, node).then_some(Binding::Made(node));
-            chosen.push((key, free.map(Binding::Bound).or(made)?));
+            let provisioned = self.can_provision(key, node).then_some(Binding::Provisioned(node));
+            chosen.push((key, free.map(Binding::Bound).or(provisioned)?));
         }
         Some(chosen)
     }
 
-    fn is_made_on(&self, key: ClaimKey, node: &Node) -> bool {
+    fn can_provision(&self, key: ClaimKey, node: &Node) -> bool {
         !matches!(self.get(key).binding, Binding::Waiting(Some(class)) if !class.provisions_on(node))
     }
 
     pub fn can_bind(&self, keys: &[ClaimKey], at: usize, node: &'a Node) -> bool {
-        keys.iter().all(|&key| self.is_made_on(key, node)) || self.choose(keys, at, node).is_some()
+        keys.iter().all(|&key| self.can_provision(key, node)) || self.choose(keys, at, node).is_some()
     }
 
     /// Roughly how many comparisons it takes to judge one node.

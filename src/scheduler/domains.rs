@@ -28,7 +28,8 @@ impl<'a> Domains<'a> {
 
     #[inline]
     pub fn of(&self, node: usize) -> Option<usize> {
-        Some(self.slots[node] as usize).filter(|&slot| slot < self.names.len())
+        let slot = self.slots[node] as usize;
+        (slot < self.names.len()).then_some(slot)
     }
 
     /// In how many domains `nodes` are, with those that lack the key as one more.
@@ -36,7 +37,11 @@ impl<'a> Domains<'a> {
         let mut is_seen = vec![false; self.names.len() + 1];
         let mut seen = 0;
         for &node in nodes {
-            seen += usize::from(!std::mem::replace(&mut is_seen[self.slots[node] as usize], true));
+            let slot = self.slots[node] as usize;
+            if !is_seen[slot] {
+                is_seen[slot] = true;
+                seen += 1;
+            }
             if seen == self.used_slots {
                 break;
             }

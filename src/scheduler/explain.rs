@@ -64,7 +64,10 @@ fn detail<'a>(cycle: &Cycle<'_, 'a>, filter: &dyn Filter<'a>, node: usize) -> Op
     filter.refusal(&attempt, node)?;
     let summary = words::and(filter.refusals(&attempt, node).into_iter().map(|refusal| refusal.summary(1)));
     let particulars = filter.blocker(node).map(named).or_else(|| filter.figures(&attempt, node));
-    Some([Some(summary), particulars].into_iter().flatten().join(": "))
+    Some(match particulars {
+        Some(particulars) => format!("{summary}: {particulars}"),
+        None => summary,
+    })
 }
 
 fn fate(cycle: &Cycle, round: &Round, chosen: Option<usize>) -> Result<String, OverBudget> {

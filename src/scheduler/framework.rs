@@ -1,5 +1,6 @@
 //! What a plugin provides, and the cycle that places the pods of one template with them.
 
+use itertools::Itertools;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
@@ -104,6 +105,7 @@ pub struct Cycle<'s, 'a> {
     pub scores: Vec<WeightedScore<'a>>,
     /// The only nodes that are looked at, in order, if the pod's terms name some.
     pub named_nodes: Option<Vec<usize>>,
+    /// Upstream's PreEnqueue and PreFilter, which can stop a pod before any node is looked at.
     pub find_obstacle: fn(&Attempt) -> Option<Obstacle>,
     pub fails_to_score: bool,
 }
@@ -131,14 +133,14 @@ impl Round {
     /// One of those, as the scheduler draws it. This runs for every replica, so it lists none.
     pub fn draw(&self, rng: &mut ChaCha8Rng) -> Option<usize> {
         let top = self.top_score();
-        let tied = self.scores.iter().fold(0, |tied, &score| tied + u32::from(score == top));
+        let tied = self.scores.iter().filter(|&&score| score == top).count() as u32;
+        if tied == 0 {
+            return None;
+        }
         // A draw of 32 bits is the same on every platform.
-        let mut left = if tied > 0 { rng.random_range(1..=tied) } else { return None };
-        let is_drawn = |&score: &i32| {
-            left -= u32::from(score == top);
-            left == 0
-        };
-        Some(self.feasible[self.scores.iter().position(is_drawn)?])
+        let drawn = rng.random_range(1..=tied);
+        let at = self.scores.iter().positions(|&score| score == top).nth(drawn as usize - 1)?;
+        Some(self.feasible[at])
     }
 }
 
@@ -194,7 +196,8 @@ impl<'a> Cycle<'_, 'a> {
 
     /// Whether no other filter rules `node` out. Only such a node shows what `filter` does.
     pub fn is_decided_by(&self, filter: &dyn Filter<'a>, node: usize) -> bool {
-        self.refusals(node).take(2).count() == usize::from(filter.refusal(&self.attempt(), node).is_some())
+        let own = usize::from(filter.refusal(&self.attempt(), node).is_some());
+        self.refusals(node).nth(own).is_none()
     }
 
     /// Warns if a node that only `filter` decides lacks its topology key, with this `effect`.

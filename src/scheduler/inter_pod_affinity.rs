@@ -49,24 +49,24 @@ pub fn add_filters<'a>(filters: &mut Filters<'a>, attempt: &Attempt<'_, 'a>) -> 
         filters.push(Box::new(PodAntiAffinity::new(term, attempt)?));
     }
     let existing = ExistingPodsAntiAffinity::new(attempt)?;
-    if !existing.0.counts.is_empty() {
+    if !existing.repelling.is_empty() {
         filters.push(Box::new(existing));
     }
     Ok(())
 }
 
-#[derive(Default)]
-struct CountsByKey<'a> {
-    counts: IndexMap<&'a str, DomainCounts<'a>, FxBuildHasher>,
-}
+/// By topology key.
+type CountsByKey<'a> = IndexMap<&'a str, DomainCounts<'a>, FxBuildHasher>;
 
-impl<'a> CountsByKey<'a> {
-    fn of(&mut self, term: &'a PodAffinityTerm, snapshot: &Snapshot<'a>) -> Result<&mut DomainCounts<'a>, OverBudget> {
-        Ok(match self.counts.entry(&term.topology_key) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(snapshot.counts(&term.topology_key)?),
-        })
-    }
+fn counts_for<'c, 'a>(
+    all: &'c mut CountsByKey<'a>,
+    term: &'a PodAffinityTerm,
+    snapshot: &Snapshot<'a>,
+) -> Result<&'c mut DomainCounts<'a>, OverBudget> {
+    Ok(match all.entry(&term.topology_key) {
+        Entry::Occupied(entry) => entry.into_mut(),
+        Entry::Vacant(entry) => entry.insert(snapshot.counts(&term.topology_key)?),
+    })
 }
 
 /// One of the pod's own required anti-affinity terms.
@@ -99,8 +99,11 @@ impl<'a> Filter<'a> for PodAntiAffinity<'a> {
     }
 
     fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
-        let reason = || if self.blocker(node).is_some() { Refusal::AvoidsPod } else { Refusal::AvoidsReplica };
-        (self.avoided.at(node)? > 0).then(|| reason()(&self.term.topology_key))
+        if self.avoided.at(node)? == 0 {
+            return None;
+        }
+        let key = &self.term.topology_key;
+        Some(if self.blocker(node).is_some() { Refusal::AvoidsPod(key) } else { Refusal::AvoidsReplica(key) })
     }
 
     fn room(&self, attempt: &Attempt, node: usize) -> Option<usize> {
@@ -125,7 +128,9 @@ impl<'a> Filter<'a> for PodAntiAffinity<'a> {
 }
 
 /// The running pods whose required anti-affinity selects the pod.
-struct ExistingPodsAntiAffinity<'a>(CountsByKey<'a>);
+struct ExistingPodsAntiAffinity<'a> {
+    repelling: CountsByKey<'a>,
+}
 
 impl<'a> ExistingPodsAntiAffinity<'a> {
     fn new(Attempt { snapshot, info }: &Attempt<'_, 'a>) -> Result<Self, OverBudget> {
@@ -134,9 +139,10 @@ impl<'a> ExistingPodsAntiAffinity<'a> {
             |theirs: &CarriedTerm| theirs.term.repels && theirs.term.weight.is_none() && theirs.carrier != info.indexed;
         let mut repelling = CountsByKey::default();
         for CarriedTerm { carrier, term } in selecting(info.pod, snapshot, repels)? {
-            repelling.of(term.term, snapshot)?.add_witness(snapshot.index.pods[carrier].pod, snapshot.hosts(carrier));
+            counts_for(&mut repelling, term.term, snapshot)?
+                .add_witness(snapshot.index.pods[carrier].pod, snapshot.hosts(carrier));
         }
-        Ok(Self(repelling))
+        Ok(Self { repelling })
     }
 }
 
@@ -146,11 +152,11 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
     }
 
     fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
-        self.0.counts.iter().find_map(|(key, counts)| counts.witness_at(node).map(|_| Refusal::Repelled(key)))
+        self.repelling.iter().find_map(|(key, counts)| counts.witness_at(node).map(|_| Refusal::Repelled(key)))
     }
 
     fn cost(&self, _: &Attempt) -> usize {
-        self.0.counts.len()
+        self.repelling.len()
     }
 
     fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
@@ -158,7 +164,7 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
     }
 
     fn blocker(&self, node: usize) -> Option<&'a Pod> {
-        self.0.counts.values().find_map(|counts| counts.witness_at(node))
+        self.repelling.values().find_map(|counts| counts.witness_at(node))
     }
 
     /// Another pod's anti-affinity can block a pod that has no rules of its own.
@@ -245,21 +251,24 @@ impl<'a> Filter<'a> for PodAffinity<'a> {
 }
 
 /// The weights of pod terms in each domain, in both directions.
-pub struct Attraction<'a>(CountsByKey<'a>);
+pub struct Attraction<'a> {
+    weights: CountsByKey<'a>,
+}
 
 /// A required affinity counts a little, and a required anti-affinity not at all.
 fn weight(term: &PodTerm) -> i64 {
     match (term.weight, term.repels) {
         (Some(weight), true) => -i64::from(weight),
         (Some(weight), false) => weight.into(),
-        (None, repels) => (!repels).into(),
+        (None, false) => 1,
+        (None, true) => 0,
     }
 }
 
 pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Option<Attraction<'a>>, OverBudget> {
-    let mut sums = CountsByKey::default();
+    let mut weights = CountsByKey::default();
     for own in pod.rules.pod_terms().iter().filter(|own| weight(own) != 0) {
-        let counts = sums.of(own.term, snapshot)?;
+        let counts = counts_for(&mut weights, own.term, snapshot)?;
         let is_preferred = own.weight.is_some();
         if is_preferred {
             for other in running(own.term, pod, snapshot)? {
@@ -272,15 +281,15 @@ pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Option<Attract
         }
     }
     for CarriedTerm { carrier, term } in selecting(pod, snapshot, |theirs| weight(&theirs.term) != 0)? {
-        sums.of(term.term, snapshot)?.add(snapshot.hosts(carrier), weight(&term));
+        counts_for(&mut weights, term.term, snapshot)?.add(snapshot.hosts(carrier), weight(&term));
     }
-    Ok((!sums.counts.is_empty()).then_some(Attraction(sums)))
+    Ok((!weights.is_empty()).then_some(Attraction { weights }))
 }
 
 impl<'a> Score<'a> for Attraction<'a> {
     fn scores(&self, feasible: &[usize]) -> Vec<u8> {
         let mut sums = vec![0; feasible.len()];
-        for counts in self.0.counts.values() {
+        for counts in self.weights.values() {
             for (sum, &node) in sums.iter_mut().zip(feasible) {
                 *sum += counts.at(node).unwrap_or(0);
             }
@@ -291,11 +300,11 @@ impl<'a> Score<'a> for Attraction<'a> {
     }
 
     fn cost(&self) -> usize {
-        1 + self.0.counts.len()
+        1 + self.weights.len()
     }
 
     fn reserve(&mut self, _: &Snapshot, node: usize) {
-        for counts in self.0.counts.values_mut() {
+        for counts in self.weights.values_mut() {
             counts.reserve(node);
         }
     }
@@ -309,7 +318,7 @@ pub fn check_start(cycle: &Cycle, start: &Start, findings: &mut Findings) -> Res
     check_several_terms(cycle, start, findings)
 }
 
-/// A namesake elsewhere is no surprise to a term that finds what it is meant to. One next door is.
+/// A matching pod that the term does not look at. If the term selects others, only one in the pod's own namespace counts.
 fn check_namespace(term: &PodAffinityTerm, cycle: &Cycle, findings: &mut Findings) -> Result<(), OverBudget> {
     let pod = cycle.pod();
     let Snapshot { index, budget, .. } = &*cycle.snapshot;
@@ -332,14 +341,14 @@ fn check_namespace(term: &PodAffinityTerm, cycle: &Cycle, findings: &mut Finding
     Ok(())
 }
 
-/// A terminating pod still repels.
+/// A terminating pod still repels. This finds a node that only such pods rule out.
 fn check_terminating(cycle: &Cycle, start: &Start, findings: &mut Findings) {
     let attempt = cycle.attempt();
     let blocked = start.refused.iter().find_map(|&node| {
         let failed = cycle.filters.iter().filter(|filter| filter.refusal(&attempt, node).is_some());
-        let mut terminating = failed.map(|filter| filter.blocker(node).filter(|pod| pod.is_terminating));
-        let first = terminating.next()??;
-        terminating.all(|pod| pod.is_some()).then_some((node, first))
+        let terminating = failed.map(|filter| filter.blocker(node).filter(|pod| pod.is_terminating));
+        let blockers: Vec<&Pod> = terminating.collect::<Option<_>>()?;
+        Some((node, *blockers.first()?))
     });
     if let Some((node, blocker)) = blocked {
         let name = words::code(&cycle.pod().id.name);

@@ -29,7 +29,7 @@ mod volume_binding;
 pub use budget::{OverBudget, WorkBudget};
 pub use claims::{Assumption, Binding, StorageIndex};
 pub use explain::{NodeVerdict, Verdicts};
-pub use framework::Cycle;
+pub use framework::{Attempt, Cycle};
 pub use node_info::PodKey;
 pub use pod_index::{Indexed, PodIndex};
 pub use pod_topology_spread::{built_in_spread, excess_skew};

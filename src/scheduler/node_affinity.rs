@@ -26,7 +26,9 @@ pub fn named_set(pod: &Pod) -> Option<BTreeSet<&str>> {
         // The API server allows one name in each.
         let mut listed = term.match_fields.iter().filter(|test| test.operator == "In").flat_map(|test| &test.values);
         let first = listed.next()?;
-        names.extend(listed.all(|name| name == first).then_some(first.as_str()));
+        if listed.all(|name| name == first) {
+            names.insert(first.as_str());
+        }
     }
     (!terms.is_empty()).then_some(names)
 }

@@ -1,20 +1,22 @@
 //! NodePorts: a host port serves one pod on each node.
 
-use itertools::Itertools;
-
 use super::framework::{Attempt, Cycle, Filter, Filters};
 use super::node_info::NodeInfo;
 use super::refusal::Refusal;
+use crate::base::source::{Located, Site};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::kube::pod::{Needs, Pod};
-use crate::kube::ports::DrawnPorts;
+use crate::kube::pod::Pod;
+use crate::kube::ports::{DrawnPorts, HostPort};
 
-struct NodePorts<'a>(&'a Needs);
+struct NodePorts<'a> {
+    fixed: &'a [Located<HostPort>],
+    drawn: Option<&'a DrawnPorts>,
+}
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &'a Pod) {
     if !pod.needs.host_ports.is_empty() || pod.needs.drawn_ports.is_some() {
-        filters.push(Box::new(NodePorts(&pod.needs)));
+        filters.push(Box::new(NodePorts { fixed: &pod.needs.host_ports, drawn: pod.needs.drawn_ports.as_deref() }));
     }
 }
 
@@ -24,54 +26,59 @@ fn draws_left(drawn: &DrawnPorts, info: &NodeInfo) -> usize {
     drawn.range.len().saturating_sub(info.drawn_ports + info.ports.len() - outside) / drawn.count
 }
 
+/// Otherwise it is one of a GameServer's own `ports`.
+fn is_of_container(site: &Site) -> bool {
+    site.path.contains("containers[") || site.path.contains("initContainers[")
+}
+
 impl<'a> Filter<'a> for NodePorts<'a> {
     fn heading(&self, _: &Pod) -> String {
-        let fixed = self.0.host_ports.iter().map(|port| port.value.to_string());
-        let drawn = self.0.drawn_ports.iter().map(|drawn| words::count(drawn.count, "dynamic port"));
+        let fixed = self.fixed.iter().map(|port| port.value.to_string());
+        let drawn = self.drawn.iter().map(|drawn| words::count(drawn.count, "dynamic port"));
         format!("needs {} free", words::and(fixed.chain(drawn)))
     }
 
     fn refusal(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
         let info = &attempt.snapshot.infos[node];
-        let mut wanted = self.0.host_ports.iter().map(|port| &port.value);
+        let mut wanted = self.fixed.iter().map(|port| &port.value);
         let taken = wanted.find(|port| {
             info.ports.get(&port.number).is_some_and(|held| held.iter().any(|other| port.clashes_with(other)))
         });
-        let is_exhausted = |drawn: &DrawnPorts| {
-            info.drawn_ports + info.ports.len() + drawn.count > drawn.range.len() && draws_left(drawn, info) == 0
-        };
-        taken.map(Refusal::PortTaken).or(self
-            .0
-            .drawn_ports
-            .as_deref()
-            .is_some_and(is_exhausted)
-            .then_some(Refusal::NoDrawnPorts))
+        if let Some(port) = taken {
+            return Some(Refusal::PortTaken(port));
+        }
+        let drawn = self.drawn?;
+        // This bound spares most nodes the count of the ports in the range.
+        let is_nearly_full = info.drawn_ports + info.ports.len() + drawn.count > drawn.range.len();
+        (is_nearly_full && draws_left(drawn, info) == 0).then_some(Refusal::NoDrawnPorts)
     }
 
     fn cost(&self, _: &Attempt) -> usize {
-        1 + 4 * self.0.host_ports.len()
+        1 + 4 * self.fixed.len()
     }
 
     fn room(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<usize> {
-        let drawn = self.0.drawn_ports.as_ref().filter(|_| self.0.host_ports.is_empty());
-        Some(drawn.map_or(1, |drawn| draws_left(drawn, &attempt.snapshot.infos[node])))
+        Some(match self.drawn {
+            Some(drawn) if self.fixed.is_empty() => draws_left(drawn, &attempt.snapshot.infos[node]),
+            _ => 1,
+        })
     }
 
     fn check_stall(&self, cycle: &Cycle<'_, 'a>, findings: &mut Findings) {
-        let refusal = cycle
-            .candidates()
-            .into_iter()
-            .find_map(|node| cycle.refusals(node).exactly_one().ok().and(self.refusal(&cycle.attempt(), node)));
-        let fixed = self.0.host_ports.iter().find(|port| refusal == Some(Refusal::PortTaken(&port.value)));
+        let sole_refusal = |node: usize| {
+            if cycle.is_decided_by(self, node) { self.refusal(&cycle.attempt(), node) } else { None }
+        };
+        let Some(refusal) = cycle.candidates().into_iter().find_map(sole_refusal) else { return };
+        let fixed = self.fixed.iter().find(|port| refusal == Refusal::PortTaken(&port.value));
         if let Some(port) = fixed {
             let message = format!("The host port {} serves one pod on each node.", port.value);
             let cure = match cycle.pod() {
                 pod if pod.is_daemon => "Choose a port that no other pod holds.",
-                _ if port.site.path.contains("ontainers[") => Code::HostPortLimit.cure(),
+                _ if is_of_container(&port.site) => Code::HostPortLimit.cure(),
                 _ => "Use `portPolicy: Dynamic`, or add nodes.",
             };
             findings.add_with_cure(Code::HostPortLimit, &port.site, message, cure);
-        } else if let (Some(drawn), Some(_)) = (&self.0.drawn_ports, refusal) {
+        } else if let Some(drawn) = self.drawn {
             let message = format!(
                 "With {} each, the {} numbers of the default range serve {} on a node.",
                 words::count(drawn.count, "dynamic port"),

@@ -85,8 +85,8 @@ impl<'a> Filter<'a> for Fit<'a> {
         let Some(size) = &attempt.snapshot.nodes[node].size else { return Some(usize::MAX) };
         let info = &attempt.snapshot.infos[node];
         let slots = size.pods.saturating_sub(info.pods.len()) as i64;
-        Some(self.wanted.iter().map(|(name, wanted)| left(name, size, info) / wanted).fold(slots, i64::min).max(0)
-            as usize)
+        let by_resource = self.wanted.iter().map(|(name, wanted)| left(name, size, info) / wanted);
+        Some(by_resource.fold(slots, i64::min).max(0) as usize)
     }
 
     fn figures(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<String> {
@@ -94,7 +94,8 @@ impl<'a> Filter<'a> for Fit<'a> {
         let Refusal::Insufficient { resource } = self.refusal(attempt, node)? else {
             return Some(format!("all {} are taken", size.pods));
         };
-        let [left, all] = [left(resource, size, &attempt.snapshot.infos[node]).max(0), size.resources.get(resource)];
+        let left = left(resource, size, &attempt.snapshot.infos[node]).max(0);
+        let all = size.resources.get(resource);
         Some(format!("{} of {}", wording::amount(resource, left), wording::amount(resource, all)))
     }
 }
@@ -114,11 +115,11 @@ fn score_node(request: &Request, snapshot: &Snapshot, node: usize) -> u8 {
     let Some(size) = &snapshot.nodes[node].size else { return 0 };
     let size = size.resources.compute;
     let info = &snapshot.infos[node];
-    least_allocated(uses(size, info.scored, request.scored_when_new))
-        + match request.resources.compute {
-            Compute { cpu: 0, memory: 0 } => 0,
-            own => balanced_allocation(uses(size, info.requested, own)),
-        }
+    let balance = match request.resources.compute {
+        Compute { cpu: 0, memory: 0 } => 0,
+        own => balanced_allocation(uses(size, info.requested, own)),
+    };
+    least_allocated(uses(size, info.scored, request.scored_when_new)) + balance
 }
 
 #[derive(Clone, Copy)]

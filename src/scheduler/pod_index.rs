@@ -56,6 +56,11 @@ fn listings(selector: &LabelSelector) -> impl Iterator<Item = (&str, &[String])>
     pairs.chain(expressions.map(|test| (test.key.as_str(), &test.values[..])))
 }
 
+/// The carrier's own, unless the term names others.
+fn only_namespace<'p>(term: &PodAffinityTerm, carrier: &'p Pod) -> Option<&'p str> {
+    (!term.names_namespaces()).then_some(&carrier.id.namespace)
+}
+
 impl<'a> PodIndex<'a> {
     pub fn new(mut pods: Vec<Indexed<'a>>, listed: &[&'a Namespace]) -> Self {
         pods.sort_by_key(|indexed| &indexed.pod.id.namespace);
@@ -89,7 +94,7 @@ impl<'a> PodIndex<'a> {
 
     fn add_term(&mut self, carrier: usize, term: PodTerm<'a>) {
         let Some(selector) = &term.term.label_selector else { return };
-        let namespace = self.only_namespace(term.term, self.pods[carrier].pod);
+        let namespace = only_namespace(term.term, self.pods[carrier].pod);
         let labels = match self.rarest(selector, &self.range(namespace)) {
             Some((key, values)) => values.iter().unique().map(|value| Some((key, value.as_str()))).collect(),
             None => vec![None],
@@ -102,10 +107,6 @@ impl<'a> PodIndex<'a> {
     /// It must be one of those that the index was made from.
     pub fn place(&self, pod: &Pod) -> usize {
         self.places[&std::ptr::from_ref(pod)]
-    }
-
-    fn only_namespace<'p>(&self, term: &PodAffinityTerm, carrier: &'p Pod) -> Option<&'p str> {
-        (!term.names_namespaces()).then_some(&carrier.id.namespace)
     }
 
     fn range(&self, namespace: Option<&str>) -> Range<usize> {
@@ -153,7 +154,7 @@ impl<'a> PodIndex<'a> {
         carrier: &Pod,
         budget: &WorkBudget,
     ) -> Result<Vec<usize>, OverBudget> {
-        let namespace = self.only_namespace(term, carrier);
+        let namespace = only_namespace(term, carrier);
         let mut found = self.candidates(term.label_selector.as_ref(), namespace, term.size(), budget)?;
         found.retain(|&place| self.selects(term, carrier, self.pods[place].pod));
         Ok(found)

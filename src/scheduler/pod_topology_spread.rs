@@ -77,9 +77,9 @@ impl<'a> Spread<'a> {
     fn count(&mut self, pod: &Pod, snapshot: &Snapshot<'a>, is_counted: &[bool]) -> Result<(), OverBudget> {
         let constraint = self.constraint;
         let selector = constraint.label_selector.as_ref();
-        for indexed in
-            snapshot.index.candidates(selector, Some(&pod.id.namespace), constraint.size(), &snapshot.budget)?
-        {
+        let candidates =
+            snapshot.index.candidates(selector, Some(&pod.id.namespace), constraint.size(), &snapshot.budget)?;
+        for indexed in candidates {
             let other = snapshot.index.pods[indexed].pod;
             let hosts = snapshot.hosts(indexed);
             if hosts.is_empty() || !constraint.counts(&pod.labels, &other.labels) {
@@ -191,9 +191,11 @@ impl<'a> Filter<'a> for Spread<'a> {
         let is_only_skewed = |&node: &usize| {
             matches!(self.refusal(&cycle.attempt(), node), Some(Refusal::Skewed(_))) && cycle.is_decided_by(self, node)
         };
-        let lowest = self.eligible.iter().copied().find(|&domain| self.counts.sums[domain] == self.floor);
-        let (Some(free), Some(lowest), false) = (cycle.nodes().find(is_only_skewed), lowest, self.lacks_domains())
-        else {
+        if self.lacks_domains() {
+            return;
+        }
+        let Some(free) = cycle.nodes().find(is_only_skewed) else { return };
+        let Some(&lowest) = self.eligible.iter().find(|&&domain| self.counts.sums[domain] == self.floor) else {
             return;
         };
         let domains = &self.counts.domains;

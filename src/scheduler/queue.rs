@@ -77,19 +77,25 @@ impl<'a> Queue<'a> {
                 return Ok(at);
             }
             // Nothing has changed since its twin was tried.
-            if let Some(twin) = last_failed.filter(|&twin| are_twins(cycle.snapshot, self.waiting[twin].key, key)) {
+            if let Some(twin) = last_failed
+                && are_twins(cycle.snapshot, self.waiting[twin].key, key)
+            {
                 cycle.snapshot.budget.spend(1, 4)?;
-                self.waiting[at].stall = self.waiting[at].stall.clone().or(self.waiting[twin].stall.clone());
-                continue;
-            }
-            last_failed = (!self.try_pod(cycle, at)?).then_some(at);
-            if last_failed.is_some() && self.is_ordered {
+                if self.waiting[at].stall.is_none() {
+                    self.waiting[at].stall = self.waiting[twin].stall.clone();
+                }
+            } else if self.try_pod(cycle, at)? {
+                last_failed = None;
+            } else if self.is_ordered {
                 break;
+            } else {
+                last_failed = Some(at);
             }
         }
         Ok(self.waiting.len())
     }
 
+    /// Says whether it found a node.
     fn try_pod(&mut self, cycle: &mut Cycle<'_, 'a>, at: usize) -> Result<bool, OverBudget> {
         let round = cycle.round()?;
         let pod = &mut self.waiting[at];

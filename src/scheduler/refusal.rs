@@ -1,6 +1,7 @@
 //! Why a node is ruled out, or none is looked at. A reason is cheap to make, and is put into words only when it is shown.
 
 use crate::base::words;
+use crate::kube::node::HOSTNAME;
 use crate::kube::pod::Pod;
 use crate::kube::ports::HostPort;
 use crate::kube::taint::Taint;
@@ -81,8 +82,8 @@ impl Refusal<'_> {
     pub fn summary(self, nodes: usize) -> String {
         let [is, has, lacks] =
             [["is", "are"], ["has", "have"], ["lacks", "lack"]].map(|[one, many]| words::agree(nodes, one, many));
-        let near = |key: &str, what: &str| match wording::domain(key).as_str() {
-            "node" => format!("{} {what}", words::agree(nodes, "holds", "hold")),
+        let near = |key: &str, what: &str| match key {
+            HOSTNAME => format!("{} {what}", words::agree(nodes, "holds", "hold")),
             _ => format!("{is} {} with {what}", wording::within("a", key)),
         };
         match self {

@@ -10,6 +10,10 @@ use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::{Pod, PodTerm};
 use crate::kube::{NodeSelectorTerm, PodAffinityTerm, Requirement};
 
+// These keep the comparisons of one rule with another from growing with the square of the input.
+const COMPARED_VALUES: usize = 100;
+const COMPARED_TERMS: usize = 16;
+
 /// `has_hidden_labels` is for an operator's pods, which get further labels, all with a prefix.
 pub fn check_rules(
     pod: &Pod,
@@ -101,7 +105,7 @@ fn near_miss(test: &Requirement, pod: &Pod) -> Option<String> {
         !value.is_empty()
             && (own.starts_with(*value) || value.starts_with(own) || words::closest(value, [own]).is_some())
     };
-    let value = test.values.iter().take(100).filter(|value| value.len() <= 63).find(is_near)?;
+    let value = test.values.iter().take(COMPARED_VALUES).filter(|value| value.len() <= 63).find(is_near)?;
     Some(format!(
         "For {} it asks for {}. Did you mean {}?",
         words::code(&test.key),
@@ -111,12 +115,16 @@ fn near_miss(test: &Requirement, pod: &Pod) -> Option<String> {
 }
 
 fn lone_not_in(term: &NodeSelectorTerm) -> Option<&Requirement> {
-    term.requirements().exactly_one().ok().filter(|test| test.operator == "NotIn" && test.values.len() <= 100)
+    term.requirements()
+        .exactly_one()
+        .ok()
+        .filter(|test| test.operator == "NotIn" && test.values.len() <= COMPARED_VALUES)
 }
 
 /// A node has one value for the key, so it cannot be listed in both.
 fn check_not_in_pair(pod: &Pod, findings: &mut Findings) {
-    let lone = pod.rules.affinity.node_terms().iter().filter_map(|term| Some((term, lone_not_in(term)?))).take(16);
+    let lone =
+        pod.rules.affinity.node_terms().iter().filter_map(|term| Some((term, lone_not_in(term)?))).take(COMPARED_TERMS);
     let pair = lone.collect_vec().into_iter().array_combinations().find(|[(_, one), (_, other)]| {
         one.key == other.key && !one.values.iter().any(|value| other.values.contains(value))
     });

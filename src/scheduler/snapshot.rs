@@ -58,6 +58,7 @@ pub struct Snapshot<'a> {
     /// For each pod of the index, the node of each of its copies.
     hosts: Vec<Vec<usize>>,
     log: Vec<Change<'a>>,
+    /// By topology key, with None for [`Self::counts_by_node`].
     domains: RefCell<FxHashMap<Option<&'a str>, Rc<Domains<'a>>>>,
     matches: RefCell<FxHashMap<*const PodRules, Rc<[NodeMatch]>>>,
 }
@@ -142,9 +143,10 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn bind_claims(&mut self, key: PodKey, node: usize) {
-        for (claim, binding) in self.claims.choose(&self.pods[key.0].claims, node, self.nodes[node]).unwrap_or_default()
-        {
-            self.log.push(Change::Claimed(claim, self.claims.rebind(claim, binding)));
+        let chosen = self.claims.choose(&self.pods[key.0].claims, node, self.nodes[node]);
+        for (claim, binding) in chosen.unwrap_or_default() {
+            let previous = self.claims.rebind(claim, binding);
+            self.log.push(Change::Claimed(claim, previous));
         }
     }
 
@@ -221,7 +223,7 @@ impl<'a> Snapshot<'a> {
         outcome
     }
 
-    /// For each node. Lost nodes aside, it never changes.
+    /// For each node, lost or not. It is worked out once for the pods that share their rules.
     pub fn matches(&self, pod: &Pod) -> Result<Rc<[NodeMatch]>, OverBudget> {
         let rules = &*pod.rules;
         if let Some(known) = self.matches.borrow().get(&std::ptr::from_ref(rules)) {

@@ -51,6 +51,16 @@ struct Usable<'a> {
 }
 
 impl<'a> Usable<'a> {
+    fn add(&mut self, first: Refusal<'a>, mut all: impl Iterator<Item = Refusal<'a>> + Clone) {
+        match all.clone().find(|refusal| matches!(refusal, Refusal::Skewed(_))) {
+            Some(skew) => *self.skewed.entry(skew).or_default() += 1,
+            None => *self.others.entry(first).or_default() += 1,
+        }
+        if let Some(taken) = all.find(|refusal| matches!(refusal, Refusal::AvoidsReplica(_))) {
+            *self.taken.entry(taken).or_default() += 1;
+        }
+    }
+
     fn leading(&self) -> Option<Refusal<'a>> {
         let all: usize = self.skewed.values().chain(self.others.values()).sum();
         // No amount of room helps where a replica rules out every node.
@@ -58,6 +68,14 @@ impl<'a> Usable<'a> {
         // A spread only holds nodes back for the sake of the others, so what is wrong with those comes first.
         taken.or(commonest(&self.others)).or(commonest(&self.skewed))
     }
+}
+
+/// How near a node came that fails something lasting. The nearest one says the most.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Nearness {
+    /// A node with the labels that the pod asks for is nearer than one without, whichever filter stops it.
+    is_selected: bool,
+    refusing_filter: usize,
 }
 
 impl<'a> Stall<'a> {
@@ -84,8 +102,7 @@ impl<'a> Stall<'a> {
             self.reasons.insert(Refusal::NotNamed, self.nodes - candidates.len());
         }
         let mut usable = Usable::default();
-        // A node with the labels that the pod asks for says more than one without, whichever filter stops it.
-        let mut furthest: Option<((bool, usize), Refusal)> = None;
+        let mut nearest: Option<(Nearness, Refusal)> = None;
         let mut failed = Vec::new();
         for node in candidates {
             let by_filter = cycle.filters.iter().enumerate();
@@ -95,21 +112,19 @@ impl<'a> Stall<'a> {
             for refusal in cycle.filters[first_filter].refusals(&attempt, node) {
                 *self.reasons.entry(refusal).or_default() += 1;
             }
-            let refusals = || failed.iter().map(|&(_, refusal)| refusal);
-            if let Some(&(at, lasting)) = failed.iter().find(|(_, refusal)| refusal.is_lasting()) {
-                let is_wanted = !refusals().any(|one| matches!(one, Refusal::LacksLabel { .. } | Refusal::NoNodeTerm));
-                furthest = furthest.into_iter().chain([((is_wanted, at), lasting)]).max_by_key(|&(rank, _)| rank);
+            let refusals = failed.iter().map(|&(_, refusal)| refusal);
+            let Some(&(refusing_filter, lasting)) = failed.iter().find(|(_, refusal)| refusal.is_lasting()) else {
+                usable.add(first, refusals);
                 continue;
-            }
-            match refusals().find(|refusal| matches!(refusal, Refusal::Skewed(_))) {
-                Some(skew) => *usable.skewed.entry(skew).or_default() += 1,
-                None => *usable.others.entry(first).or_default() += 1,
-            }
-            if let Some(taken) = refusals().find(|refusal| matches!(refusal, Refusal::AvoidsReplica(_))) {
-                *usable.taken.entry(taken).or_default() += 1;
+            };
+            let is_selected =
+                !refusals.clone().any(|one| matches!(one, Refusal::LacksLabel { .. } | Refusal::NoNodeTerm));
+            let nearness = Nearness { is_selected, refusing_filter };
+            if nearest.is_none_or(|(other, _)| nearness >= other) {
+                nearest = Some((nearness, lasting));
             }
         }
-        let leading = usable.leading().or(furthest.map(|(_, refusal)| refusal));
+        let leading = usable.leading().or(nearest.map(|(_, refusal)| refusal));
         self.cause = Cause::Refusal(leading.unwrap_or(Refusal::NotNamed));
         Ok(())
     }

@@ -47,7 +47,7 @@ impl<'a> Filter<'a> for Volumes {
         let node = attempt.snapshot.nodes[at];
         let is_elsewhere = |claim: &ClaimInfo| match claim.binding {
             Binding::Bound(volume) => !volume.reaches(node),
-            Binding::Made(first) => first.zone().is_some_and(|zone| node.zone() != Some(zone)),
+            Binding::Provisioned(first) => first.zone().is_some_and(|zone| node.zone() != Some(zone)),
             _ => false,
         };
         let is_in_other_zone =

@@ -40,6 +40,7 @@ impl NodeChanges {
     pub fn read(spec: &Field) -> Self {
         let [lost, add] = [LOST, ADD].map(|prop| spec.get(Self::FIELD.key).get(prop.key));
         let labels = lost.get(MATCH_LABELS.key);
+        let lost_labels = labels.locate(labels.string_map());
         let copies = |item: Field| {
             let count = item.get(COUNT.key).count().unwrap_or(1);
             item.get(LIKE.key).located(|like| Some(NodeCopies { like: like.text()?.to_owned(), count }))
@@ -50,7 +51,7 @@ impl NodeChanges {
                 .items()
                 .filter_map(|name| Some((name.text()?.to_owned(), name.site())))
                 .collect(),
-            lost_labels: Some(labels.locate(labels.string_map())).filter(|labels| !labels.value.is_empty()),
+            lost_labels: (!lost_labels.value.is_empty()).then_some(lost_labels),
             added: add.items().filter_map(copies).collect(),
         }
     }
@@ -63,7 +64,7 @@ impl NodeChanges {
         self.lost_names.contains_key(node.name()) || self.loses_by_label(node)
     }
 
-    pub fn loses_by_label(&self, node: &Node) -> bool {
+    fn loses_by_label(&self, node: &Node) -> bool {
         self.lost_labels.as_ref().is_some_and(|labels| node.labels.includes(&labels.value))
     }
 
@@ -88,7 +89,9 @@ impl NodeChanges {
         for (name, site) in missing.take(limits::FINDINGS_PER_CODE) {
             findings.add(Code::UnusedWhatIf, site, no_such(name));
         }
-        if let Some(labels) = self.lost_labels.as_ref().filter(|_| !all().any(|node| self.loses_by_label(node))) {
+        if let Some(labels) = &self.lost_labels
+            && !all().any(|node| self.loses_by_label(node))
+        {
             findings.add(Code::UnusedWhatIf, &labels.site, "No Node has these labels, so none is lost.");
         }
         let mut total = 0;

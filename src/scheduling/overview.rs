@@ -28,8 +28,37 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
         let own = Headline::of(entry);
         return Headline { answer: format!("{}: {}", entry.full_name(), own.answer), ..own };
     }
-    let all = words::count(entries.len(), "workload");
     let after_loss = summary::after_loss(entries);
+    let answer = answer(entries, after_loss.is_some());
+    let sentences = [after_loss, answer, advice(entries)].into_iter().flatten().join(" ");
+    Headline::new(sentences, doubts(entries).iter().map(String::as_str))
+}
+
+/// None if the sentence about the Scenario's loss says it all.
+fn answer(entries: &[&Scheduling], has_loss: bool) -> Option<String> {
+    let all = words::count(entries.len(), "workload");
+    let all_fit = if entries.len() == 2 { "Both workloads fit".to_owned() } else { format!("All {all} fit") };
+    let troubles = troubles(entries);
+    if !troubles.is_empty() {
+        let all_surely_fit = !has_loss && entries.iter().copied().all(surely_fits);
+        return Some(if all_surely_fit {
+            format!("{all_fit}, but {troubles}.")
+        } else {
+            format!("Of {all}, {troubles}.")
+        });
+    }
+    if has_loss {
+        return None;
+    }
+    Some(match entries.iter().filter(|entry| entry.placement.is_some()).count() {
+        placed if placed == entries.len() => format!("{all_fit}."),
+        0 => format!("None of the {all} is placed on any Nodes."),
+        placed => format!("Of {all}, {} fit, and the rest are not placed.", words::number(placed)),
+    })
+}
+
+/// "3 have Pending replicas and 1 has an update that can hang", or nothing.
+fn troubles(entries: &[&Scheduling]) -> String {
     let troubles = entries.iter().map(|entry| summary::trouble(entry)).sorted().dedup_with_count();
     let clauses = troubles.filter_map(|(count, trouble)| {
         let [one, many] = match trouble {
@@ -47,33 +76,31 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
         };
         Some(format!("{} {}", words::number(count), words::agree(count, one, many)))
     });
-    let placements = || entries.iter().filter_map(|entry| entry.placement.as_ref());
-    let all_fit = if entries.len() == 2 { "Both workloads fit".to_owned() } else { format!("All {all} fit") };
-    let answer = match (words::and(clauses), placements().count()) {
-        (clauses, _) if !clauses.is_empty() && after_loss.is_none() && entries.iter().copied().all(surely_fits) => {
-            format!("{all_fit}, but {clauses}.")
-        }
-        (clauses, _) if !clauses.is_empty() => format!("Of {all}, {clauses}."),
-        _ if after_loss.is_some() => String::new(),
-        (_, placed) if placed == entries.len() => format!("{all_fit}."),
-        (_, 0) => format!("None of the {all} is placed on any Nodes."),
-        (_, placed) => format!("Of {all}, {} fit, and the rest are not placed.", words::number(placed)),
-    };
-    let doubts = placements()
-        .flat_map(|placement| &placement.unchecked)
-        .sorted_by_key(|one| !one.is_decisive)
-        .map(|one| one.text.as_str());
-    let mut versions = entries.iter().filter_map(|entry| entry.kubeblocks.as_ref()?.doubt()).peekable();
-    let several = || "the KubeBlocks version, which is a guess that changes the rules".to_owned();
-    let version = versions.peek().is_some().then(|| versions.all_equal_value().unwrap_or_else(|_| several()));
-    let doubts = doubts.chain(version.as_deref()).unique().collect_vec();
-    let more = (doubts.len() > DOUBTS).then(|| format!("{} more", words::number(doubts.len() - DOUBTS)));
-    let waits =
-        entries.iter().any(|entry| waits_to_be_asked(entry)).then_some("updates, and losing each zone and node");
-    Headline::new(
-        [after_loss, Some(answer), advice(entries)].into_iter().flatten().filter(|part| !part.is_empty()).join(" "),
-        doubts.into_iter().take(DOUBTS).chain(waits).chain(more.as_deref()),
-    )
+    words::and(clauses)
+}
+
+/// What was not checked, with the decisive things first.
+fn doubts(entries: &[&Scheduling]) -> Vec<String> {
+    let unchecked =
+        entries.iter().filter_map(|entry| entry.placement.as_ref()).flat_map(|placement| &placement.unchecked);
+    let texts = unchecked.sorted_by_key(|one| !one.is_decisive).map(|one| one.text.clone());
+    let mut doubts = texts.chain(version_doubt(entries)).unique().collect_vec();
+    let unnamed = doubts.len().saturating_sub(DOUBTS);
+    doubts.truncate(DOUBTS);
+    if entries.iter().any(|entry| waits_to_be_asked(entry)) {
+        doubts.push("updates, and losing each zone and node".to_owned());
+    }
+    if unnamed > 0 {
+        doubts.push(format!("{} more", words::number(unnamed)));
+    }
+    doubts
+}
+
+fn version_doubt(entries: &[&Scheduling]) -> Option<String> {
+    let mut doubts = entries.iter().filter_map(|entry| entry.kubeblocks.as_ref()?.doubt());
+    let first = doubts.next()?;
+    let are_alike = doubts.all(|other| other == first);
+    Some(if are_alike { first } else { "the KubeBlocks version, which is a guess that changes the rules".to_owned() })
 }
 
 /// Whether all its replicas have nodes, and neither luck nor anything unchecked could overturn that.
@@ -94,7 +121,10 @@ pub fn advice(entries: &[&Scheduling]) -> Option<String> {
 
 /// Among a few workloads, its headline serves for all.
 pub fn only_one_in_trouble<'e>(entries: &[&'e Scheduling]) -> Option<&'e Scheduling> {
-    entries.iter().copied().filter(|entry| is_in_trouble(entry)).exactly_one().ok().filter(|_| entries.len() <= MANY)
+    if entries.len() > MANY {
+        return None;
+    }
+    entries.iter().copied().filter(|entry| is_in_trouble(entry)).exactly_one().ok()
 }
 
 /// Whether its update, its losses and the advice were left out for the size of the cluster.

@@ -24,9 +24,9 @@ impl<'a> Owners<'a> {
     pub fn new(workloads: impl IntoIterator<Item = &'a Workload>, store: &'a Store) -> Self {
         let key = |workload: &'a Workload| {
             let id = workload.id();
-            match workload.ordinals().filter(|_| workload.component.is_some()) {
-                Some(ordinals) => [&*id.namespace, INSTANCE_SET, &ordinals.set],
-                None => [&*id.namespace, &id.kind, &id.name],
+            match workload.ordinals() {
+                Some(ordinals) if workload.component.is_some() => [&*id.namespace, INSTANCE_SET, &ordinals.set],
+                _ => [&*id.namespace, &id.kind, &id.name],
             }
         };
         let fleet =
@@ -55,6 +55,7 @@ impl<'a> Owners<'a> {
             "StatefulSet" => find(INSTANCE_SET, name).or_else(|| find(kind, name)),
             "DaemonSet" | "Job" | INSTANCE_SET => find(kind, name),
             "GameServer" => {
+                // Its name is `<fleet>-<set suffix>-<server suffix>`.
                 let by_name = || name.rsplitn(3, '-').nth(2);
                 find("Fleet", self.fleets.get(&[&*pod.id.namespace, name]).copied().unwrap_or_else(by_name)?)
             }

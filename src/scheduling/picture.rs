@@ -18,7 +18,11 @@ const TILES: usize = 600;
 const ZONES: usize = 12;
 /// Of each node, and of the Pending ones.
 const STACKS: usize = 16;
+/// The replicas of a stack that are drawn with their number.
 const NUMBERS: usize = 24;
+
+/// Those whose use is shown, each after its label.
+const RESOURCES: [(&str, &str); 3] = [("CPU", CPU), ("Memory", MEMORY), ("Pods", PODS)];
 
 #[apply(exchanged)]
 pub struct Picture {
@@ -106,18 +110,7 @@ impl Picture {
         let by_zone =
             (0..nodes.len()).sorted_by_key(|&node| (nodes[node].zone().is_none(), nodes[node].zone())).collect_vec();
         let zones = by_zone.chunk_by(|&a, &b| nodes[a].zone() == nodes[b].zone()).collect_vec();
-        let waiting = placed.groups.iter().flat_map(|(entry, group)| {
-            let replicas = group.replicas.iter().positions(|pods| pods.node(&placed.snapshot).is_none());
-            replicas.map(move |replica| ReplicaId { entry, replica })
-        });
-        let mut pending = painter.stacks(waiting.collect());
-        for stack in &mut pending {
-            stack.count += placed
-                .groups
-                .get(stack.entry)
-                .filter(|group| group.stuck.is_some())
-                .map_or(0, |group| group.wanted - group.replicas.len());
-        }
+        let pending = painter.pending();
         Self {
             has_cards: painter.has_cards,
             more_zones: zones.len().saturating_sub(ZONES),
@@ -132,21 +125,37 @@ impl Picture {
     pub fn table(&self) -> Table {
         let row = |zone: &Zone, node: &NodePicture| {
             let state = Cell::check(!node.is_lost, if node.is_lost { "lost" } else { "up" });
-            let usage = (0..3).map(|at| Cell::number(node.usage.get(at).map_or("unknown", |usage| &usage.text)));
-            Row::new(
-                [Cell::text(&node.name), Cell::text(zone.name.as_deref().unwrap_or_default()), state]
-                    .into_iter()
-                    .chain(usage)
-                    .collect(),
-            )
+            let mut cells = vec![Cell::text(&node.name), Cell::text(zone.name.as_deref().unwrap_or_default()), state];
+            let usage = |at: usize| Cell::number(node.usage.get(at).map_or("unknown", |usage| &usage.text));
+            cells.extend((0..RESOURCES.len()).map(usage));
+            Row::new(cells)
         };
         let rows = self.zones.iter().flat_map(|zone| zone.nodes.iter().map(move |node| row(zone, node)));
-        let table = Table::new(["Node", "Zone", "State", "CPU", "Memory", "Pods"], rows.collect());
+        let columns = ["Node", "Zone", "State"].into_iter().chain(RESOURCES.map(|(label, _)| label));
+        let table = Table::new(columns, rows.collect());
         Table { total: table.total + self.zones.iter().map(|zone| zone.more_nodes).sum::<usize>(), ..table }
     }
 }
 
 impl Painter<'_, '_> {
+    fn pending(&self) -> Vec<Stack> {
+        let Placed { snapshot, groups, .. } = self.placed;
+        let waiting = groups.iter().flat_map(|(entry, group)| {
+            let replicas = group.replicas.iter().positions(|pods| pods.node(snapshot).is_none());
+            replicas.map(move |replica| ReplicaId { entry, replica })
+        });
+        let mut stacks = self.stacks(waiting.collect());
+        for stack in &mut stacks {
+            // The replicas past the limit would be Pending too.
+            if let Some(group) = groups.get(stack.entry)
+                && group.stuck.is_some()
+            {
+                stack.count += group.wanted - group.replicas.len();
+            }
+        }
+        stacks
+    }
+
     fn zone(&self, members: &[usize], added: &[&str]) -> Zone {
         let snapshot = &self.placed.snapshot;
         let up = members.iter().copied().filter(|&node| !snapshot.infos[node].is_lost).collect_vec();
@@ -196,13 +205,10 @@ impl Painter<'_, '_> {
     fn stacks(&self, mut replicas: Vec<ReplicaId>) -> Vec<Stack> {
         replicas.sort_by_key(|id| (Reverse(Some(id.entry) == self.entry), *id));
         let mark = |id: &ReplicaId| {
-            let first_host = self.placed.groups.get(id.entry).and_then(|group| group.hosts[id.replica]);
-            let has_left = self
-                .placed
-                .groups
-                .get(id.entry)
-                .is_some_and(|group| group.replicas[id.replica].node(&self.placed.snapshot) != first_host);
-            ReplicaMark { number: id.replica + 1, is_displaced: has_left }
+            let group = self.placed.groups.get(id.entry);
+            let is_displaced = group
+                .is_some_and(|group| group.replicas[id.replica].node(&self.placed.snapshot) != group.hosts[id.replica]);
+            ReplicaMark { number: id.replica + 1, is_displaced }
         };
         let stack = |own: &[ReplicaId]| Stack {
             entry: own[0].entry,
@@ -236,6 +242,6 @@ impl Painter<'_, '_> {
                 text: format!("{} of {}", amount(used), amount(size)),
             })
         };
-        [("CPU", CPU), ("Memory", MEMORY), ("Pods", PODS)].into_iter().filter_map(usage).collect()
+        RESOURCES.into_iter().filter_map(usage).collect()
     }
 }

@@ -11,7 +11,10 @@ use crate::feature::Seed;
 use crate::kube::namespace::Namespace;
 use crate::kube::node::Node;
 use crate::limits;
-use crate::scheduler::{self, Indexed, OverBudget, PodIndex, PodKey, Snapshot, StorageIndex, WorkBudget};
+use crate::scheduler::{self, Indexed, OverBudget, PodIndex, PodKey, Queue, Snapshot, StorageIndex, WorkBudget};
+
+/// How many runs with other draws show whether an answer is luck.
+const FURTHER_RUNS: i64 = 7;
 
 /// What every run over the same workloads shares.
 pub struct Setup<'a> {
@@ -50,48 +53,17 @@ impl<'a> Setup<'a> {
     }
 
     /// Places all replicas on the pasted Nodes and `added`, and then loses those that the Scenario names.
-    pub fn place(&'a self, added: &'a [Node], seed: Seed, budget: WorkBudget, mut watch: Option<Watch>) -> Placed<'a> {
+    pub fn place(&'a self, added: &'a [Node], seed: Seed, budget: WorkBudget, watch: Option<Watch>) -> Placed<'a> {
         let Workloads { entries, running, what_if, .. } = self.workloads;
         let allowed = budget.left();
         let mut snapshot = Snapshot::new(self.workloads.nodes(added), &self.index, &self.storage, budget);
         let own_keys = running.iter().map(|pod| snapshot.add_running(&pod.bound.pod, &pod.bound.node)).collect_vec();
         self.add_daemons(added, &mut snapshot);
-        let mut groups = Groups::new(entries, seed);
-        let mut queues = Vec::new();
-        let mut stopped_at = None;
-        for at in groups.order().filter(|&at| !entries[at].is_refused()).collect_vec() {
-            let watch = watch.as_mut().filter(|watch| watch.only.is_none_or(|only| only == at));
-            let placed = self.create(&entries[at], &own_keys, &mut snapshot).and_then(|mut group| {
-                if let Some(watch) = watch {
-                    inspect(&entries[at], &mut group, &mut snapshot, watch.findings)?;
-                }
-                let mut queue =
-                    groups.queue(at, group.replicas.iter().filter(|pods| pods.own.is_none()).map(|pods| pods.new));
-                queue.try_each(&mut snapshot)?;
-                Ok((group, queue))
-            });
-            let Ok((group, queue)) = placed else {
-                stopped_at = Some(at);
-                break;
-            };
-            groups.insert(at, group);
-            queues.push((at, queue));
-        }
 
-        queues.retain(|(_, queue)| !queue.waiting.is_empty());
-        let is_settled =
-            stopped_at.is_none() && scheduler::drain(queues.iter_mut().map(|(_, queue)| queue), &mut snapshot).is_ok();
-        for (at, queue) in queues {
-            if is_settled {
-                groups.settle(at, queue);
-            } else {
-                stopped_at.get_or_insert(at);
-                groups.remove(at);
-            }
-        }
-        groups.note_hosts(&snapshot);
-
-        let mut placed = Placed { snapshot, groups, stopped_at, cost: 0 };
+        let mut placed = Placed { snapshot, groups: Groups::new(entries, seed), stopped_at: None, cost: 0 };
+        let queues = placed.try_all(&own_keys, watch);
+        placed.retry(queues);
+        placed.groups.note_hosts(&placed.snapshot);
         if what_if.nodes.loses_any() {
             let lost = placed.snapshot.nodes.iter().positions(|node| what_if.nodes.loses(node)).collect_vec();
             placed.lose(&lost);
@@ -117,33 +89,32 @@ impl<'a> Setup<'a> {
             }
         }
     }
+}
 
-    fn create(
-        &self,
-        entry: &'a Entry,
-        own_keys: &[PodKey],
-        snapshot: &mut Snapshot<'a>,
-    ) -> Result<Group<'a>, OverBudget> {
-        let plain = entry.plain_pod();
-        let further =
-            snapshot.create(plain, &entry.further_names().next().unwrap_or_default(), entry.claim_templates(0), None);
-        if entry.workload.is_daemon_set() {
-            let replicas = create_daemons(entry, own_keys, snapshot)?;
-            return Ok(Group::new(replicas.len(), replicas, further));
-        }
-        snapshot.budget.spend(entry.replicas.len(), WorkBudget::KEEPING)?;
-        let mut replicas = Vec::new();
-        for replica in &entry.replicas {
-            let new = snapshot.create(entry.pod(replica), &replica.name, entry.claim_templates(replica.template), None);
-            let own = replica.own_pod.map(|pod| own_keys[pod]);
-            // A running Pod has its volumes, pasted or not.
-            if let Some(node) = own.and_then(|own| snapshot.pod(own).node) {
-                snapshot.bind_claims(new, node);
-            }
-            replicas.push(ReplicaPods { own, new });
-        }
-        Ok(Group::new(entry.workload.replicas.value, replicas, further))
+fn create_group<'a>(
+    entry: &'a Entry,
+    own_keys: &[PodKey],
+    snapshot: &mut Snapshot<'a>,
+) -> Result<Group<'a>, OverBudget> {
+    let plain = entry.plain_pod();
+    let further =
+        snapshot.create(plain, &entry.further_names().next().unwrap_or_default(), entry.claim_templates(0), None);
+    if entry.workload.is_daemon_set() {
+        let replicas = create_daemons(entry, own_keys, snapshot)?;
+        return Ok(Group::new(replicas.len(), replicas, further));
     }
+    snapshot.budget.spend(entry.replicas.len(), WorkBudget::KEEPING)?;
+    let mut replicas = Vec::new();
+    for replica in &entry.replicas {
+        let new = snapshot.create(entry.pod(replica), &replica.name, entry.claim_templates(replica.template), None);
+        let own = replica.own_pod.map(|pod| own_keys[pod]);
+        // A running Pod has its volumes, pasted or not.
+        if let Some(node) = own.and_then(|own| snapshot.pod(own).node) {
+            snapshot.bind_claims(new, node);
+        }
+        replicas.push(ReplicaPods { own, new });
+    }
+    Ok(Group::new(entry.workload.replicas.value, replicas, further))
 }
 
 /// One for each node whose labels and taints admit it.
@@ -181,7 +152,57 @@ fn inspect<'a>(
     Ok(())
 }
 
-impl Placed<'_> {
+impl<'a> Placed<'a> {
+    /// Tries every replica once. Returns the queues in which some still wait, each after its entry.
+    fn try_all(&mut self, own_keys: &[PodKey], mut watch: Option<Watch>) -> Vec<(usize, Queue<'a>)> {
+        let entries = self.groups.entries;
+        let mut queues = Vec::new();
+        for at in self.groups.order().filter(|&at| !entries[at].is_refused()).collect_vec() {
+            let watch = watch.as_mut().filter(|watch| watch.only.is_none_or(|only| only == at));
+            match self.try_entry(at, own_keys, watch) {
+                Ok(queue) if queue.waiting.is_empty() => {}
+                Ok(queue) => queues.push((at, queue)),
+                Err(OverBudget) => {
+                    self.stopped_at = Some(at);
+                    break;
+                }
+            }
+        }
+        queues
+    }
+
+    fn try_entry(
+        &mut self,
+        at: usize,
+        own_keys: &[PodKey],
+        watch: Option<&mut Watch>,
+    ) -> Result<Queue<'a>, OverBudget> {
+        let Self { snapshot, groups, .. } = self;
+        let entry = &groups.entries[at];
+        let mut group = create_group(entry, own_keys, snapshot)?;
+        if let Some(watch) = watch {
+            inspect(entry, &mut group, snapshot, watch.findings)?;
+        }
+        let mut queue = groups.queue(at, group.replicas.iter().filter(|pods| pods.own.is_none()).map(|pods| pods.new));
+        queue.try_each(snapshot)?;
+        groups.insert(at, group);
+        Ok(queue)
+    }
+
+    /// If the work runs out first, an entry whose replicas still wait gets no answer.
+    fn retry(&mut self, mut queues: Vec<(usize, Queue<'a>)>) {
+        let is_settled = self.stopped_at.is_none()
+            && scheduler::drain(queues.iter_mut().map(|(_, queue)| queue), &mut self.snapshot).is_ok();
+        for (at, queue) in queues {
+            if is_settled {
+                self.groups.settle(at, queue);
+            } else {
+                self.stopped_at.get_or_insert(at);
+                self.groups.remove(at);
+            }
+        }
+    }
+
     /// Whether some replica had so few nodes left that other draws might have left it none, or one more.
     pub fn is_tight(&self) -> bool {
         self.snapshot.nodes.len() > 1 && self.snapshot.narrowest_choice <= limits::NARROW_CHOICE
@@ -191,7 +212,8 @@ impl Placed<'_> {
     pub fn other_seeds(&self, seed: Seed) -> impl Iterator<Item = Seed> + use<> {
         let is_worth_it =
             self.size() <= limits::REDRAWN_CLUSTER || (self.is_tight() && self.cost <= limits::REDRAWN_CHECKS);
-        (1..=if is_worth_it { 7 } else { 0 }).map(move |step| Seed(seed.0.wrapping_add(step)))
+        let runs = if is_worth_it { FURTHER_RUNS } else { 0 };
+        (1..=runs).map(move |step| Seed(seed.0.wrapping_add(step)))
     }
 
     /// Nodes times replicas.

@@ -7,11 +7,11 @@ use super::entry::{Entry, Replica, compared_keys, numbered};
 use super::services::Services;
 use crate::diagnostic::Findings;
 use crate::feature::Run;
+use crate::kube::Labels;
 use crate::kube::admission::{Admission, Admitted};
 use crate::kube::pod::Pod;
 use crate::kube::service::Service;
 use crate::kube::workload::{BoundPod, Naming, ReplicaLabel, Template, Workload};
-use crate::kube::{LabelSelector, Labels};
 use crate::kubeblocks::Merge;
 use crate::limits;
 use crate::store::Store;
@@ -93,31 +93,18 @@ impl<'a> PodFactory<'a> {
         run: &mut Run,
     ) -> Entry {
         let revision = self.revision(&workload, &own_pods).map_or_else(|| format!("(revision {place})"), str::to_owned);
-        let mut added = replica_labels(
-            &workload,
-            &Replica { name: "(a further replica)".to_owned(), ordinal: usize::MAX, ..Replica::default() },
-        );
+        // The plain pod stands for a replica beyond the last, so its labels must equal no other's.
+        let further = Replica { name: "(a further replica)".to_owned(), ordinal: usize::MAX, ..Replica::default() };
+        let mut added = replica_labels(&workload, &further);
         added.merge(&Labels::from_iter(workload.revision_label.map(|key| (key, revision))));
         let admitted = workload.templates().map(|template| self.admit(&workload, template, &added, run)).collect_vec();
 
-        let rolls = workload.strategy.as_ref().is_some_and(|strategy| strategy.rolling.is_some());
-        let next_revision = workload.revision_label.filter(|_| rolls && self.most_replicas > 0).map(|key| {
-            self.relabelled(
-                &workload,
-                &admitted[0].pod,
-                &Labels::from_iter([(key, format!("(next revision {place})"))]),
-                run,
-            )
-        });
+        let next_revision = self.next_revision(place, &workload, &admitted[0].pod, run);
         let mut replicas = self.replicas(&workload, &own_pods);
         if self.labels_replicas(&workload) {
             for replica in &mut replicas {
-                let pod = self.relabelled(
-                    &workload,
-                    &admitted[replica.template].pod,
-                    &replica_labels(&workload, replica),
-                    run,
-                );
+                let labels = replica_labels(&workload, replica);
+                let pod = self.relabelled(&workload, &admitted[replica.template].pod, &labels, run);
                 replica.labelled = Some(Box::new(pod));
             }
         }
@@ -132,6 +119,15 @@ impl<'a> PodFactory<'a> {
     fn revision(&self, workload: &Workload, own_pods: &[usize]) -> Option<&'a str> {
         let key = workload.revision_label?;
         own_pods.iter().map(|&pod| self.running[pod].bound.pod.labels.text(key)).all_equal_value().ok()?
+    }
+
+    /// None unless a rolling update can be tried.
+    fn next_revision(&self, place: usize, workload: &Workload, pod: &Pod, run: &mut Run) -> Option<Pod> {
+        if workload.strategy.as_ref()?.rolling.is_none() || self.most_replicas == 0 {
+            return None;
+        }
+        let labels = Labels::from_iter([(workload.revision_label?, format!("(next revision {place})"))]);
+        Some(self.relabelled(workload, pod, &labels, run))
     }
 
     fn admit(&self, workload: &Workload, template: &Template, added: &Labels, run: &mut Run) -> Admitted {
@@ -151,16 +147,18 @@ impl<'a> PodFactory<'a> {
     }
 
     fn add_spread(&self, workload: &Workload, pod: &mut Pod, run: &mut Run) {
-        let mut selector = workload.selector.clone().unwrap_or_else(|| LabelSelector::of(Labels::default()));
+        if self.most_replicas == 0 {
+            return;
+        }
+        let mut selector = workload.selector.clone().unwrap_or_default();
         // A Deployment's pods belong to the ReplicaSet of their revision.
-        if let Some((key, revision)) =
-            workload.strategy.as_ref().and(workload.revision_label).and_then(|key| Some((key, pod.labels.get(key)?)))
+        if workload.strategy.is_some()
+            && let Some(key) = workload.revision_label
+            && let Some(revision) = pod.labels.get(key)
         {
             selector.match_labels.entry(key).clone_from(revision);
         }
-        if self.most_replicas > 0 {
-            self.services.add_built_in_spread(pod, selector, run);
-        }
+        self.services.add_built_in_spread(pod, selector, run);
     }
 
     fn replicas(&self, workload: &Workload, own_pods: &[usize]) -> Vec<Replica> {

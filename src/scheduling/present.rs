@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::overview;
 use super::report::{CAVEAT, DomainLoss, PlacedNode, Placement, Rule, Scheduling};
-use super::summary::{self, Trouble};
+use super::summary;
 use crate::base::words;
 use crate::kube::wording;
 use crate::kubeblocks::{Merge, Setting};
@@ -30,7 +30,7 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     if shown.len() > overview::MANY {
         overview::sort(&mut shown, |entry| entry);
         outline.table(overview::table(&shown));
-        shown.retain(|entry| summary::trouble(entry) != Trouble::None);
+        shown.retain(|entry| overview::is_in_trouble(entry));
         shown.truncate(DETAILED);
     }
     for entry in &shown {
@@ -117,7 +117,7 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
     } else {
         "accepted"
     };
-    facts.rate("pods", Value::Text(pods.to_owned()), Harm::Loss, (entry.is_rejected() || entry.refused).into());
+    facts.rate("pods", Value::Text(pods.to_owned()), Harm::Loss, (!entry.gets_pods()).into());
     for rule in &entry.rules {
         facts.add(&rule.text, Value::Present(format!("rule from the {}", rule.origin.label())));
     }
@@ -173,21 +173,23 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
             is_full.into(),
         );
     }
-    for survivors in placement.survivors.iter().filter(|_| entry.replicas > 1) {
+    if entry.replicas > 1 {
+        survivor_facts(entry, placement, facts);
+    }
+    for unchecked in &placement.unchecked {
+        facts.add(format!("not checked: {}", unchecked.text), Value::Present("not simulated".to_owned()));
+    }
+}
+
+fn survivor_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) {
+    for survivors in &placement.survivors {
         let (left, harm) = match survivors.running {
             0 => ("no replica", 2.0),
             running if running > entry.replicas / 2 => ("a majority", 0.0),
             _ => ("half or fewer", 1.0),
         };
-        facts.rate(
-            format!("left by the worst loss of a {}", survivors.of.as_str()),
-            Value::Text(left.to_owned()),
-            Harm::Strain,
-            harm,
-        );
-    }
-    for unchecked in &placement.unchecked {
-        facts.add(format!("not checked: {}", unchecked.text), Value::Present("not simulated".to_owned()));
+        let aspect = format!("left by the worst loss of a {}", survivors.of.as_str());
+        facts.rate(aspect, Value::Text(left.to_owned()), Harm::Strain, harm);
     }
 }
 
@@ -237,26 +239,32 @@ pub fn losses(entry: &Scheduling, placement: &Placement) -> Table {
     let outcome = |loss: &DomainLoss| (loss.of, loss.running, loss.moved, loss.limit.clone());
     let row = |alike: &[DomainLoss]| {
         let loss = &alike[0];
-        let waits = loss
-            .limit
-            .as_ref()
-            .map_or_else(|| "0".to_owned(), |limit| format!("{}: {limit}", words::number(loss.waiting)));
-        let others = alike[1..].iter().map(|other| other.name.clone());
-        let names = match alike.len() {
-            many if many == 1 || (many <= 4 && alike.iter().all(|loss| loss.name.len() <= 20)) => {
-                words::or([loss.of.named(&loss.name)].into_iter().chain(others))
-            }
-            many => format!("any of {}, such as {}", words::count(many, loss.of.as_str()), loss.name),
+        let mut cells = vec![Cell::text(lost_names(alike)), Cell::number(words::number(loss.running))];
+        if may_vote {
+            cells.push(Cell::check(loss.keeps_majority, if loss.keeps_majority { "kept" } else { "lost" }));
+        }
+        let waits = match &loss.limit {
+            Some(limit) => format!("{}: {limit}", words::number(loss.waiting)),
+            None => "0".to_owned(),
         };
-        let majority = Cell::check(loss.keeps_majority, if loss.keeps_majority { "kept" } else { "lost" });
-        let kept = [Cell::text(names), Cell::number(words::number(loss.running))].into_iter();
-        let displaced = [Cell::number(words::number(loss.moved)), Cell::prose(&waits)];
-        Row::new(kept.chain(may_vote.then_some(majority)).chain(displaced).collect())
+        cells.extend([Cell::number(words::number(loss.moved)), Cell::prose(&waits)]);
+        Row::new(cells)
     };
     let rows = placement.losses.as_deref().unwrap_or_default().chunk_by(|a, b| outcome(a) == outcome(b)).map(row);
     let first = if placement.after_loss.is_some() { "If this is lost too" } else { "If this is lost" };
     let columns = [first, "Keep running"].into_iter().chain(may_vote.then_some("Majority")).chain(["Move", "Wait"]);
     Table::new(columns, rows.collect())
+}
+
+/// "zone a, b or c", or of many "any of 12 nodes, such as a".
+fn lost_names(alike: &[DomainLoss]) -> String {
+    let [first, others @ ..] = alike else { return String::new() };
+    let fit_in_a_cell = alike.len() <= 4 && alike.iter().all(|loss| loss.name.len() <= 20);
+    if others.is_empty() || fit_in_a_cell {
+        words::or([first.of.named(&first.name)].into_iter().chain(others.iter().map(|other| other.name.clone())))
+    } else {
+        format!("any of {}, such as {}", words::count(alike.len(), first.of.as_str()), first.name)
+    }
 }
 
 /// What a real cluster does differently when it loses nodes.
@@ -272,18 +280,15 @@ pub fn loss_note(entry: &Scheduling) -> Option<String> {
         "Fleet" => Some("A server that moves is a new one: its match has ended."),
         _ => None,
     };
-    let tolerates_all = entry.tolerations.iter().any(|own| own.key.is_empty() && own.effect.is_empty());
-    let notes = [
-        by_kind,
-        tolerates_all.then_some("It tolerates every taint, so a replica can land on a lost node."),
-        losses
-            .iter()
-            .any(|loss| loss.other_pods > 0)
-            .then_some("Pods of workloads that are not pasted are not moved here, and would take room too."),
-        losses
-            .iter()
-            .any(|loss| loss.may_be_preempted)
-            .then_some("A displaced pod of a higher priority could preempt those that keep running."),
-    ];
-    Some(notes.into_iter().flatten().join(" ")).filter(|note| !note.is_empty())
+    let mut notes = Vec::from_iter(by_kind);
+    if entry.tolerations.iter().any(|own| own.key.is_empty() && own.effect.is_empty()) {
+        notes.push("It tolerates every taint, so a replica can land on a lost node.");
+    }
+    if losses.iter().any(|loss| loss.other_pods > 0) {
+        notes.push("Pods of workloads that are not pasted are not moved here, and would take room too.");
+    }
+    if losses.iter().any(|loss| loss.may_be_preempted) {
+        notes.push("A displaced pod of a higher priority could preempt those that keep running.");
+    }
+    (!notes.is_empty()).then(|| notes.join(" "))
 }

@@ -90,7 +90,7 @@ impl Query {
 
 fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<ClusterDetail> {
     let index = focus.map(|focus| focus.index);
-    if workloads.pasted_nodes.by_name.is_empty() || index >= Some(workloads.entries.len()) {
+    if workloads.pasted_nodes.by_name.is_empty() || index.is_some_and(|index| index >= workloads.entries.len()) {
         return None;
     }
     let setup = Setup::new(workloads);

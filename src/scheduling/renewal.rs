@@ -36,7 +36,9 @@ pub fn renew<'a>(
     let replicas = entries.iter().filter_map(|&at| groups.get(at)).flat_map(|group| &group.replicas);
     let running = replicas.filter_map(|pods| pods.own).filter(|&own| snapshot.pod(own).node.is_some()).collect_vec();
     snapshot.trial(|snapshot| {
-        running.iter().try_for_each(|&own| snapshot.unbind(own))?;
+        for &own in &running {
+            snapshot.unbind(own)?;
+        }
         groups.place_again(snapshot, &running)
     })
 }

@@ -89,16 +89,18 @@ impl WrittenRules {
 
     /// In the order of their lists.
     fn find(&self, relation: Relation, domain: Domain) -> Vec<Found<'_>> {
-        if relation == Relation::Spread {
-            let own = self.rules.spread.iter().filter(|constraint| {
-                constraint.topology_key == domain.key() && self.is_about_replicas(constraint.label_selector.as_ref())
-            });
-            return own
-                .filter_map(|own| {
-                    Some(Found { strength: Strength::of(own.is_hard()), site: own.from.site()?, term: None })
-                })
-                .collect();
-        }
+        if relation == Relation::Spread { self.find_spreads(domain) } else { self.find_terms(relation, domain) }
+    }
+
+    fn find_spreads(&self, domain: Domain) -> Vec<Found<'_>> {
+        let own = self.rules.spread.iter().filter(|constraint| {
+            constraint.topology_key == domain.key() && self.is_about_replicas(constraint.label_selector.as_ref())
+        });
+        own.filter_map(|own| Some(Found { strength: Strength::of(own.is_hard()), site: own.from.site()?, term: None }))
+            .collect()
+    }
+
+    fn find_terms(&self, relation: Relation, domain: Domain) -> Vec<Found<'_>> {
         let own = self.rules.pod_terms().into_iter().filter(|own| {
             own.repels == (relation == Relation::Apart)
                 && own.term.topology_key == domain.key()
@@ -209,19 +211,8 @@ impl WrittenRules {
         let is_in_term = |key: &str| selector.get(key).is_none() && kept.iter().any(|&(_, other, _)| other == key);
         let selected: Labels = wanted.iter().filter(|(key, _)| !is_in_term(key)).collect();
         let mut changes = labels::changes(&self.below(&["nodeSelector"]), &self.kept(), selector, &selected);
-        for (index, ..) in dropped.iter().rev() {
-            let index = index.to_string();
-            let path = self.below(&[
-                "affinity",
-                "nodeAffinity",
-                REQUIRED,
-                "nodeSelectorTerms",
-                "0",
-                "matchExpressions",
-                &index,
-            ]);
-            changes.push(Change::prune(&path, &self.kept()));
-        }
+        let list = self.below(&["affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms", "0", "matchExpressions"]);
+        changes.extend(dropped.iter().rev().map(|&(index, ..)| self.remove_item(&list, index)));
         changes
     }
 
@@ -229,15 +220,14 @@ impl WrittenRules {
     pub(super) fn set_toleration(&self, toleration: &Toleration, is_on: bool) -> Vec<Change> {
         let list = self.below(&["tolerations"]);
         let covering = self.rules.tolerations.iter().positions(|own| covers(own, toleration)).collect_vec();
-        match is_on {
-            true if covering.is_empty() => vec![Change::include(&list, toleration)],
-            true => Vec::new(),
-            false => covering
-                .iter()
-                .rev()
-                .map(|index| Change::prune(&[&list[..], &[&index.to_string()]].concat(), &self.kept()))
-                .collect(),
+        if is_on {
+            return if covering.is_empty() { vec![Change::include(&list, toleration)] } else { Vec::new() };
         }
+        covering.into_iter().rev().map(|index| self.remove_item(&list, index)).collect()
+    }
+
+    fn remove_item(&self, list: &[&str], index: usize) -> Change {
+        Change::prune(&[list, &[&index.to_string()]].concat(), &self.kept())
     }
 }
 

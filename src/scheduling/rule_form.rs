@@ -75,9 +75,11 @@ fn reach(choice: &Choice) -> Option<String> {
     if choice.edits_cluster() {
         let name = words::code(&choice.cluster.id.name);
         Some(format!("These edit the whole Cluster {name}: every component without settings of its own follows them."))
-    } else {
-        let sharding = choice.component.sharding.as_ref().map(|_| words::code(&choice.component.name))?;
+    } else if choice.component.sharding.is_some() {
+        let sharding = words::code(&choice.component.name);
         Some(format!("These edit the whole sharding {sharding}: all its shards follow them."))
+    } else {
+        None
     }
 }
 
@@ -102,9 +104,9 @@ impl Conversion {
 impl RuleBuilder {
     fn of(written: &WrittenRules, is_daemon_set: bool, nodes: &[&Node]) -> Self {
         let rule = |(relation, domain)| ReplicaRule { relation, domain, strength: written.strength(relation, domain) };
-        let rules = Relation::ALL.into_iter().cartesian_product(Domain::ALL).filter(|_| !is_daemon_set).map(rule);
+        let rules = Relation::ALL.into_iter().cartesian_product(Domain::ALL).map(rule);
         Self {
-            rules: rules.collect(),
+            rules: if is_daemon_set { Vec::new() } else { rules.collect() },
             node_labels: written.node_labels(),
             has_other_node_rules: written.has_other_node_rules(),
             offered_labels: labels::offered(&nodes.iter().map(|node| &node.labels).collect_vec(), "node"),
@@ -120,11 +122,15 @@ fn switches(written: &[Toleration], nodes: &[&Node]) -> Vec<TolerationSwitch> {
     let others = written.iter().filter(|own| !offered.iter().any(|one| covers(own, one))).take(OFFERED_TAINTS);
     let switch = |toleration: &Toleration| {
         let Toleration { key, value, effect, .. } = toleration;
-        let key = if key.is_empty() { "every taint" } else { key };
-        let [value, effect] = [("=", value), (":", effect)]
-            .map(|(sign, text)| if text.is_empty() { String::new() } else { format!("{sign}{text}") });
+        let mut text = if key.is_empty() { "every taint".to_owned() } else { key.clone() };
+        if !value.is_empty() {
+            text += &format!("={value}");
+        }
+        if !effect.is_empty() {
+            text += &format!(":{effect}");
+        }
         TolerationSwitch {
-            text: format!("{key}{value}{effect}"),
+            text,
             toleration: toleration.clone(),
             is_on: written.iter().any(|own| covers(own, toleration)),
         }

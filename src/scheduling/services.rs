@@ -32,9 +32,8 @@ impl<'a> Services<'a> {
         }
         let index: &FxHashMap<[&str; 3], Vec<&Service>> = &self.0;
         let lists = pod.labels.iter().filter_map(|(key, value)| index.get(&[&*pod.id.namespace, key, value]));
-        for service in
-            lists.flat_map(|list| list.iter().take(COMPARED)).filter(|service| pod.labels.includes(&service.selector))
-        {
+        let candidates = lists.flat_map(|list| list.iter().take(COMPARED));
+        for service in candidates.filter(|service| pod.labels.includes(&service.selector)) {
             selector.match_labels.merge(&service.selector);
             run.uses([&*service.id]);
         }

@@ -10,7 +10,7 @@ use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::resources::CPU;
 use crate::kube::wording;
-use crate::scheduler::{self, Cause, Cycle, Obstacle, OverBudget, Refusal, Snapshot, Stall};
+use crate::scheduler::{self, Attempt, Cause, Cycle, Obstacle, OverBudget, Refusal, Snapshot, Stall};
 
 pub fn check_pending<'a>(
     entry: &Entry,
@@ -78,9 +78,12 @@ pub fn check_renewed(entry: &Entry, displaced: &Displaced, findings: &mut Findin
 
 /// "2 replicas". All shards share one line of the manifest, so a shard is named.
 fn replicas(count: usize, entry: &Entry) -> String {
+    let replicas = words::count(count, "replica");
     let is_shard = entry.merge.as_ref().is_some_and(|merge| merge.sharding.is_some());
-    let shard = entry.workload.component.as_deref().filter(|_| is_shard);
-    words::count(count, "replica") + &shard.map(|name| format!(" of {}", words::code(name))).unwrap_or_default()
+    match &entry.workload.component {
+        Some(shard) if is_shard => format!("{replicas} of {}", words::code(shard)),
+        _ => replicas,
+    }
 }
 
 fn cure(cause: &Cause, entry: &Entry) -> &'static str {
@@ -121,21 +124,18 @@ fn cure(cause: &Cause, entry: &Entry) -> &'static str {
 fn check_hidden_reasons(entry: &Entry, cycle: &Cycle, stall: &Stall, findings: &mut Findings) {
     let Some(leading) = stall.refusal() else { return };
     let mut is_mentioned = FxHashMap::default();
-    let mut hidden = Vec::new();
+    let mut is_hidden = |refusal| !*is_mentioned.entry(refusal).or_insert_with(|| stall.mentions(refusal));
+    let mut example = None;
     for node in cycle.candidates() {
         let refusals = cycle.refusals(node).collect_vec();
         let [first, later @ ..] = &refusals[..] else { continue };
         if refusals.contains(&leading) && (*first == leading || !first.is_lasting()) {
-            let mut later = later.iter().copied();
-            hidden.push(
-                later
-                    .find(|&refusal| !*is_mentioned.entry(refusal).or_insert_with(|| stall.mentions(refusal)))
-                    .map(|refusal| (node, refusal)),
-            );
+            // With one node that hides nothing, curing the reason that is shown does help.
+            let Some(&hidden) = later.iter().find(|&&refusal| is_hidden(refusal)) else { return };
+            example.get_or_insert((node, hidden));
         }
     }
-    // A node that hides nothing is enough for curing the reason that is shown to help.
-    if let Some(&[(node, refusal), ..]) = hidden.into_iter().collect::<Option<Vec<_>>>().as_deref() {
+    if let Some((node, refusal)) = example {
         let message =
             format!("The scheduler's sentence leaves a reason out: {} also {}.", cycle.name(node), refusal.summary(1));
         findings.add(Code::HiddenReasons, &entry.workload.replicas.site, message);
@@ -147,31 +147,16 @@ fn check_request(entry: &Entry, resource: &str, cycle: &Cycle, findings: &mut Fi
     let request = cycle.pod().needs.request.resources.get(resource);
     let amount = format!("{} {}", wording::amount(resource, request), wording::resource(resource));
     let name = words::code(&entry.workload.id().name);
-    for implied in entry
-        .admitted
-        .iter()
-        .flat_map(|admitted| &admitted.implied_requests)
-        .filter(|implied| implied.value == resource)
-    {
+    let implied_requests = entry.admitted.iter().flat_map(|admitted| &admitted.implied_requests);
+    for implied in implied_requests.filter(|implied| implied.value == resource) {
         let message = format!(
             "This limit is also the request, because none is written. So each pod of {name} requests {amount}."
         );
         findings.add(Code::LimitIsRequest, &implied.site, message);
     }
-    let lacks_only_the_sidecars = |&node: &usize| {
-        let left = cycle.snapshot.nodes[node]
-            .size
-            .as_ref()
-            .map(|size| size.resources.get(CPU) - cycle.snapshot.infos[node].requested(CPU));
-        let servers =
-            cycle.snapshot.hosts(cycle.snapshot.pod(cycle.key).indexed).iter().filter(|&&host| host == node).count()
-                as i64;
-        cycle.refusals(node).count() == 1
-            && left.is_some_and(|left| left.saturating_add(SIDECAR_CPU * (servers + 1)) >= request)
-    };
     if resource == CPU
         && entry.workload.id().kind == "Fleet"
-        && let Some(node) = cycle.candidates().into_iter().take(100).find(lacks_only_the_sidecars)
+        && let Some(node) = cycle.candidates().into_iter().take(100).find(|&node| fits_without_sidecars(cycle, node))
         && let Some(game) = entry.workload.template.resources.containers.last()
     {
         let message = format!(
@@ -182,6 +167,16 @@ fn check_request(entry: &Entry, resource: &str, cycle: &Cycle, findings: &mut Fi
     }
 }
 
+/// Whether the node would take one more server if none of the Fleet's had Agones' sidecar.
+fn fits_without_sidecars(cycle: &Cycle, node: usize) -> bool {
+    let Attempt { snapshot, info } = cycle.attempt();
+    let Some(size) = &snapshot.nodes[node].size else { return false };
+    let left = size.resources.get(CPU) - snapshot.infos[node].requested(CPU);
+    let servers = snapshot.hosts(info.indexed).iter().filter(|&&host| host == node).count() as i64;
+    cycle.refusals(node).count() == 1
+        && left.saturating_add(SIDECAR_CPU * (servers + 1)) >= info.pod.needs.request.resources.get(CPU)
+}
+
 /// One stuck ordinal holds back later ones that would fit.
 fn check_later_ordinals<'a>(
     entry: &Entry,
@@ -189,8 +184,11 @@ fn check_later_ordinals<'a>(
     snapshot: &mut Snapshot<'a>,
     findings: &mut Findings,
 ) -> Result<(), OverBudget> {
+    if !entry.workload.is_ordered() {
+        return Ok(());
+    }
     let mut waiting = group.hosts.iter().positions(Option::is_none);
-    let (Some(stuck), true) = (waiting.next(), entry.workload.is_ordered()) else { return Ok(()) };
+    let Some(stuck) = waiting.next() else { return Ok(()) };
     for later in waiting.take(8) {
         if !scheduler::cycle(snapshot, group.replicas[later].new)?.round()?.best().is_empty() {
             let [stuck, later] = [stuck, later].map(|replica| words::code(&entry.replicas[replica].name));

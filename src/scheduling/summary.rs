@@ -25,7 +25,7 @@ pub enum Trouble {
 
 pub fn trouble(entry: &Scheduling) -> Trouble {
     match &entry.placement {
-        _ if entry.refused || entry.is_rejected() => Trouble::Refused,
+        _ if !entry.gets_pods() => Trouble::Refused,
         None => Trouble::None,
         Some(placement) if placement.pending + placement.waiting_after_renewal() > 0 => Trouble::Pending,
         Some(placement) if placement.waiting_after_loss() > 0 => Trouble::WaitsAfterLoss,
@@ -39,12 +39,12 @@ pub fn trouble(entry: &Scheduling) -> Trouble {
     }
 }
 
-/// Whether its replicas have identities.
+/// Whether its replicas have identities, and so may form a quorum.
 pub fn may_vote(entry: &Scheduling) -> bool {
     matches!(entry.kind.as_str(), "StatefulSet" | "Cluster")
 }
 
-/// Three or more of those are likely to vote.
+/// With three or more, they are taken to.
 fn needs_majority(entry: &Scheduling) -> bool {
     may_vote(entry) && entry.replicas >= 3
 }
@@ -57,13 +57,21 @@ fn needed(entry: &Scheduling) -> Option<usize> {
 
 /// The smallest single loss that would leave too few.
 fn fatal_loss<'p>(entry: &Scheduling, placement: &'p Placement) -> Option<&'p Survivors> {
-    let needed = needed(entry).filter(|_| placement.after_loss.is_none())?;
+    if placement.after_loss.is_some() {
+        return None;
+    }
+    let needed = needed(entry)?;
     placement.survivors.iter().rfind(|survivors| survivors.running < needed)
 }
 
 /// Whether the Scenario's loss leaves too few.
 fn has_failed(entry: &Scheduling, placement: &Placement) -> bool {
-    placement.after_loss.as_ref().is_some_and(|loss| Some(placement.schedulable - loss.displaced) < needed(entry))
+    kept_running(placement).zip(needed(entry)).is_some_and(|(kept, needed)| kept < needed)
+}
+
+/// The replicas that the Scenario's loss does not touch.
+fn kept_running(placement: &Placement) -> Option<usize> {
+    Some(placement.schedulable - placement.after_loss.as_ref()?.displaced)
 }
 
 /// A summary in its two parts.
@@ -204,16 +212,17 @@ pub fn leaves(survivors: &Survivors) -> String {
 
 /// "room for 12 more".
 fn room(headroom: &Headroom) -> String {
-    match *headroom {
-        Headroom { replicas, is_lower_bound: true } => format!("room for at least {} more", words::number(replicas)),
-        Headroom { replicas, .. } => format!("room for {} more", words::number(replicas)),
-    }
+    let bound = if headroom.is_lower_bound { "at least " } else { "" };
+    format!("room for {bound}{} more", words::number(headroom.replicas))
 }
 
 /// What the Scenario's loss does to these workloads together. None if it displaces no replica.
 pub fn after_loss(entries: &[&Scheduling]) -> Option<String> {
     let losses = || entries.iter().filter_map(|entry| entry.placement.as_ref()?.after_loss.as_ref());
-    let displaced = Some(losses().map(|loss| loss.displaced).sum::<usize>()).filter(|&displaced| displaced > 0)?;
+    let displaced: usize = losses().map(|loss| loss.displaced).sum();
+    if displaced == 0 {
+        return None;
+    }
     let moved: usize = losses().map(|loss| loss.rescheduled).sum();
     let placed = || entries.iter().filter_map(|entry| Some((entry.placement.as_ref()?.schedulable, entry.replicas)));
     let kept = placed().map(|(schedulable, _)| schedulable).sum::<usize>() - displaced;
@@ -241,11 +250,8 @@ pub fn after_loss(entries: &[&Scheduling]) -> Option<String> {
 
 /// Whether those that need a majority have one running through the loss. It starts with a space, or is empty.
 fn majorities(entries: &[&Scheduling]) -> String {
-    let keeps = |entry: &&Scheduling| {
-        let placement = entry.placement.as_ref().filter(|_| needs_majority(entry))?;
-        Some(placement.schedulable - placement.after_loss.as_ref()?.displaced > entry.replicas / 2)
-    };
-    let kept = entries.iter().filter_map(keeps).collect_vec();
+    let keeps = |entry: &&Scheduling| Some(kept_running(entry.placement.as_ref()?)? > entry.replicas / 2);
+    let kept = entries.iter().filter(|entry| needs_majority(entry)).filter_map(keeps).collect_vec();
     match (kept.len(), kept.iter().filter(|&&keeps| !keeps).count()) {
         (0, _) => String::new(),
         (_, 0) if entries.len() == 1 => " A majority is left.".to_owned(),

@@ -17,7 +17,9 @@ use crate::scheduler::{Assumption, Snapshot, Standing};
 pub fn check_nodes(snapshot: &Snapshot, findings: &mut Findings) {
     let (samples, own): (Vec<&&Node>, Vec<_>) =
         snapshot.nodes.iter().partition(|node| node.labels.get(samples::LABEL).is_some());
-    if let (Some(first), false) = (samples.first(), own.is_empty()) {
+    if let Some(first) = samples.first()
+        && !own.is_empty()
+    {
         let message = format!("The answers count {} beside your own.", words::count(samples.len(), "sample Node"));
         findings.add(Code::SampleNodesLeft, &first.id.site(), message);
     }
@@ -39,8 +41,11 @@ pub fn check_landing(entry: &Entry, group: &Group, snapshot: &Snapshot, findings
         let message = format!("Only the first {} replicas are placed.", words::number(group.replicas.len()));
         findings.add(Code::NotSimulated, &workload.replicas.site, message);
     }
-    if let Some(status) = workload.unschedulable.as_ref().filter(|_| unchecked::contradicts_status(entry, group)) {
-        let said: String = status.value.split(" preemption:").take(1).flat_map(str::chars).take(400).collect();
+    if let Some(status) = &workload.unschedulable
+        && unchecked::contradicts_status(entry, group)
+    {
+        let about_nodes = status.value.split(" preemption:").next().unwrap_or_default();
+        let said: String = about_nodes.chars().take(400).collect();
         let message =
             format!("Here no replica is left Pending, but the real scheduler found no node for this Pod: \"{said}\"");
         findings.add(Code::StatusContradicts, &status.site, message);
@@ -67,17 +72,15 @@ fn crowded<Domain: Ord + Copy>(group: &Group, domain: impl Fn(usize) -> Option<D
 /// One written constraint ends the built-in spread for both keys.
 fn check_built_in_spread(entry: &Entry, group: &Group, snapshot: &Snapshot, findings: &mut Findings) {
     let pod = entry.workload.pod();
-    let Some(written) = pod.rules.spread.first().filter(|_| entry.workload.selector.is_some()) else { return };
-    let terms = pod.rules.pod_terms();
-    let mut keys = pod
-        .rules
-        .spread
-        .iter()
-        .map(|own| &own.topology_key)
-        .chain(terms.iter().map(|own| &own.term.topology_key))
-        .collect_vec();
-    keys.dedup();
-    for key in [HOSTNAME, ZONE].into_iter().filter(|key| !keys.iter().any(|own| own == key)) {
+    let Some(written) = pod.rules.spread.first() else { return };
+    if entry.workload.selector.is_none() {
+        return;
+    }
+    let has_rule_for = |key: &str| {
+        pod.rules.spread.iter().any(|own| own.topology_key == key)
+            || pod.rules.pod_terms().iter().any(|own| own.term.topology_key == key)
+    };
+    for key in [HOSTNAME, ZONE].into_iter().filter(|key| !has_rule_for(key)) {
         if let Some((name, replicas)) = crowded(group, |node| snapshot.nodes[node].labels.text(key)) {
             let domain = wording::domain(key);
             let message = format!(
@@ -114,8 +117,8 @@ fn check_volumes(entry: &Entry, group: &Group, snapshot: &Snapshot, findings: &m
     if let Some(site) = &entry.workload.template.ephemeral_volume {
         findings.add(Code::VolumeAssumed, site, "An ephemeral volume is taken to work on any node.");
     }
-    if let Some(claim) =
-        snapshot.claim_for_one_node(group.further).filter(|_| unchecked::shares_volume(group, snapshot))
+    if unchecked::shares_volume(group, snapshot)
+        && let Some(claim) = snapshot.claim_for_one_node(group.further)
     {
         let nodes = group.hosts.iter().flatten().unique().count();
         let message = format!(

@@ -25,12 +25,12 @@ impl Upgrade {
     /// From `version` to the next one, or to the newest from the one before. None if either refuses the entry.
     pub(super) fn of(title: &str, version: Version, inquiry: &Inquiry<WhatIf>) -> Option<Self> {
         let step = Version::ALL.windows(2).rfind(|pair| pair.contains(&version))?;
-        let [from, to] = [step[0], step[1]];
+        let &[from, to] = step else { return None };
         let before = Outcome::under(from, title, inquiry)?;
         let after = Outcome::under(to, title, inquiry)?;
         let differences = before.facts.compare(&after.facts).into_iter().map(|ranked| ranked.difference).collect_vec();
         let loss = lost_replicas(&before.entry, &after.entry).or_else(|| lost_rules(&before.entry, &after.entry));
-        let ahead = loss.filter(|_| version == from);
+        let ahead = if version == from { loss } else { None };
         Some(Self {
             title: format!("On upgrade from {} to {}", from.as_str(), to.as_str()),
             warning: ahead.map(|loss| format!("After an upgrade to KubeBlocks {}, {loss}.", to.as_str())),
@@ -67,9 +67,8 @@ impl Outcome {
 }
 
 fn lost_replicas(before: &Scheduling, after: &Scheduling) -> Option<String> {
-    let gets_pods = |entry: &Scheduling| !entry.refused && !entry.is_rejected();
-    if !gets_pods(after) {
-        return gets_pods(before).then(|| "none of its pods would be created".to_owned());
+    if !after.gets_pods() {
+        return before.gets_pods().then(|| "none of its pods would be created".to_owned());
     }
     let fitting = |entry: &Scheduling| {
         entry.placement.as_ref().map(|placement| placement.schedulable - placement.waiting_after_renewal())

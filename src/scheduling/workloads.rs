@@ -43,17 +43,10 @@ pub struct FleetSize {
 fn fleet_sizes(store: &Store, what_if: &WhatIf, peaks: &Map<usize>) -> FleetSizes {
     let families = fleet::resolve(store, &store.index(), &what_if.scale, &mut Findings::default()).families;
     let size = |family: &Family| {
-        let key = family.fleet.id.key();
         let peak = peaks.get(&family.fleet.id.qualified_name()).copied();
-        (
-            key,
-            FleetSize {
-                replicas: peak.unwrap_or(family.replicas),
-                may_grow: peak.is_none() && family.scaler.is_some(),
-            },
-        )
+        FleetSize { replicas: peak.unwrap_or(family.replicas), may_grow: peak.is_none() && family.scaler.is_some() }
     };
-    families.iter().map(size).collect()
+    families.iter().map(|family| (family.fleet.id.key(), size(family))).collect()
 }
 
 impl<'a> Workloads<'a> {

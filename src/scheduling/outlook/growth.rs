@@ -29,16 +29,22 @@ pub fn advise<'a>(
     let mut helped = Vec::new();
     for &at in wanted {
         let is_whole = placed.groups.get(at).is_some_and(|group| group.replicas.len() == group.wanted);
-        if let (Some(placement), true) = (&mut section[at].placement, is_whole && before[at] > 0) {
-            let candidates = candidates(setup, placed, at)?;
-            placement.nodes_to_add = trials.fewest_of_any(&candidates, at, &placed.snapshot.budget)?;
-            if let Some(none) = placement.nodes_to_add.as_mut().filter(|copies| copies.is_empty()) {
-                let asked_about = setup.workloads.what_if.nodes.asked_about();
-                none.extend(asked_about.map(|like| NodeCopies { like: like.to_owned(), count: 0 }));
-            } else if placement.nodes_to_add.is_some() {
-                helped.push((at, candidates));
-            }
+        let Some(placement) = &mut section[at].placement else { continue };
+        if !is_whole || before[at] == 0 {
+            continue;
         }
+        let candidates = candidates(setup, placed, at)?;
+        placement.nodes_to_add = match trials.fewest_of_any(&candidates, at, &placed.snapshot.budget)? {
+            Search::Found(copies) => {
+                helped.push((at, candidates));
+                Some(copies)
+            }
+            Search::NoHelp => {
+                let asked_about = setup.workloads.what_if.nodes.asked_about();
+                Some(Vec::from_iter(asked_about.map(|like| NodeCopies { like: like.to_owned(), count: 0 })))
+            }
+            Search::PastTheLimit => None,
+        };
     }
     if helped.len() > 1 && helped.len() == before.iter().filter(|&&waiting| waiting > 0).count() {
         let for_all = trials.for_all(&helped, &placed.snapshot.budget)?;
@@ -51,11 +57,13 @@ pub fn advise<'a>(
 
 /// For each entry, its replicas without a node. No further node helps a DaemonSet, so its own do not count.
 fn waiting(placed: &Placed) -> Rc<[usize]> {
-    let of = |at: usize| {
-        let group = placed.groups.get(at).filter(|_| !placed.groups.entries[at].workload.is_daemon_set())?;
-        Some(group.replicas.len() - group.nodes(&placed.snapshot).len())
+    let of = |at: usize| match placed.groups.get(at) {
+        Some(group) if !placed.groups.entries[at].workload.is_daemon_set() => {
+            group.replicas.len() - group.nodes(&placed.snapshot).len()
+        }
+        _ => 0,
     };
-    (0..placed.groups.entries.len()).map(|at| of(at).unwrap_or(0)).collect()
+    (0..placed.groups.entries.len()).map(of).collect()
 }
 
 /// One of each sort of pasted Node whose empty copy could take the replica that is stuck, the likeliest first.
@@ -119,7 +127,12 @@ impl Trials<'_> {
     ) -> Result<Option<Vec<NodeCopies>>, OverBudget> {
         for (at, candidates) in candidates.iter().rev() {
             if self.before[*at] > 0 {
-                let Some(more) = self.fewest_of_any(candidates, *at, budget)? else { return Ok(None) };
+                let more = match self.fewest_of_any(candidates, *at, budget)? {
+                    Search::Found(copies) => copies,
+                    // The nodes for the workloads that are still to come may help this one too.
+                    Search::NoHelp => Vec::new(),
+                    Search::PastTheLimit => return Ok(None),
+                };
                 self.before = self.waiting_with(more.clone(), budget)?;
                 self.base = merged(self.base.iter().chain(&more));
             }
@@ -128,12 +141,7 @@ impl Trials<'_> {
     }
 
     /// Copies of one node, or else of one in each zone, which is what a spread needs.
-    fn fewest_of_any(
-        &mut self,
-        candidates: &[&Node],
-        at: usize,
-        budget: &WorkBudget,
-    ) -> Result<Option<Vec<NodeCopies>>, OverBudget> {
+    fn fewest_of_any(&mut self, candidates: &[&Node], at: usize, budget: &WorkBudget) -> Result<Search, OverBudget> {
         let in_each_zone =
             candidates.iter().copied().unique_by(|node| node.zone()).sorted_by_key(|node| node.zone()).collect_vec();
         let mut mixes = candidates.iter().take(SORTS).map(|&node| vec![node]).collect_vec();
@@ -143,12 +151,12 @@ impl Trials<'_> {
         let mut has_tried_all = candidates.len() <= SORTS;
         for mix in mixes {
             match self.fewest(&mix, at, budget)? {
-                Search::Found(copies) => return Ok(Some(copies)),
+                found @ Search::Found(_) => return Ok(found),
                 Search::PastTheLimit => has_tried_all = false,
                 Search::NoHelp => {}
             }
         }
-        Ok(has_tried_all.then(Vec::new))
+        Ok(if has_tried_all { Search::NoHelp } else { Search::PastTheLimit })
     }
 
     /// Doubles the number for as long as that helps any workload, and then bisects.
@@ -160,21 +168,25 @@ impl Trials<'_> {
         let mut enough = mix.len().min(room);
         let mut totals = vec![self.before.iter().sum::<usize>()];
         loop {
-            let waiting = self.waiting_with(dealt(mix, enough), budget)?;
+            let waiting = self.waiting_with(copies_of(mix, enough), budget)?;
             totals.push(waiting.iter().sum());
-            match totals[..] {
-                _ if waiting[at] == 0 => break,
-                [.., earlier, _, now] if now >= earlier => return Ok(Search::NoHelp),
-                _ if enough == room => return Ok(Search::PastTheLimit),
-                _ => too_few = enough,
+            if waiting[at] == 0 {
+                break;
             }
+            if matches!(totals[..], [.., two_steps_ago, _, now] if now >= two_steps_ago) {
+                return Ok(Search::NoHelp);
+            }
+            if enough == room {
+                return Ok(Search::PastTheLimit);
+            }
+            too_few = enough;
             enough = room.min(2 * enough);
         }
         while enough - too_few > 1 {
             let middle = too_few.midpoint(enough);
-            if self.waiting_with(dealt(mix, middle), budget)?[at] == 0 { enough = middle } else { too_few = middle }
+            if self.waiting_with(copies_of(mix, middle), budget)?[at] == 0 { enough = middle } else { too_few = middle }
         }
-        Ok(Search::Found(dealt(mix, enough)))
+        Ok(Search::Found(copies_of(mix, enough)))
     }
 
     /// The most that wait in any run. Other draws are tried only if they could take back a success.
@@ -202,10 +214,10 @@ impl Trials<'_> {
 }
 
 /// `total` copies, as evenly as they go.
-fn dealt(mix: &[&Node], total: usize) -> Vec<NodeCopies> {
+fn copies_of(mix: &[&Node], total: usize) -> Vec<NodeCopies> {
     let share = |(place, node): (usize, &&Node)| NodeCopies {
         like: node.name().to_owned(),
-        count: (total + mix.len() - 1 - place) / mix.len(),
+        count: total.saturating_sub(place).div_ceil(mix.len()),
     };
     mix.iter().enumerate().map(share).filter(|copies| copies.count > 0).collect()
 }

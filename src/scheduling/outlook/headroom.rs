@@ -18,15 +18,19 @@ pub fn measure(placed: &mut Placed, wanted: &[usize], section: &mut [Scheduling]
         // The room beside Pods that are about to grow would mislead.
         let all_run = section[at].running() == Some(section[at].replicas)
             && section[at].placement.as_ref().is_some_and(|placement| placement.renewal.is_none());
-        if let (Some(group), Some(placement), true) = (groups.get(at), &mut section[at].placement, can_grow && all_run)
+        if can_grow
+            && all_run
+            && let Some(group) = groups.get(at)
+            && let Some(placement) = &mut section[at].placement
         {
-            placement.headroom = of(at, group, groups, snapshot, most)?;
+            placement.headroom = headroom(at, group, groups, snapshot, most)?;
         }
     }
     Ok(())
 }
 
-fn of<'a>(
+/// None where only nodes of unknown size would set a limit, or nothing does.
+fn headroom<'a>(
     at: usize,
     group: &Group,
     groups: &Groups<'a>,

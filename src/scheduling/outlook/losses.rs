@@ -20,20 +20,21 @@ fn domain<'a>(of: LossOf, node: usize, snapshot: &Snapshot<'a>) -> Option<&'a st
 /// The worst over all runs. Counting is enough for this, so it is known in a cluster of any size.
 pub fn survivors(runs: &Runs, entry: usize) -> Vec<Survivors> {
     let worst = |of: LossOf| {
-        let in_run = |placed: &Placed| {
-            let nodes = placed.groups.get(entry)?.nodes(&placed.snapshot);
-            let domains: Vec<&str> =
-                nodes.iter().map(|&node| domain(of, node, &placed.snapshot)).collect::<Option<_>>()?;
-            let (lost, name) =
-                domains.into_iter().sorted_unstable().dedup_with_count().min_by_key(|&(lost, _)| Reverse(lost))?;
-            Some((nodes.len() - lost, name.to_owned()))
-        };
-        in_run(&runs.shown)?;
-        let outcomes = runs.all().filter_map(in_run).collect_vec();
-        let (running, name) = outcomes.iter().min_by_key(|(running, _)| running)?.clone();
-        Some(Survivors { of, name, running, is_bad_luck: outcomes.iter().any(|&(other, _)| other > running) })
+        worst_loss(&runs.shown, entry, of)?;
+        let outcomes = runs.all().filter_map(|placed| worst_loss(placed, entry, of)).collect_vec();
+        let worst = outcomes.iter().min_by_key(|outcome| outcome.running)?;
+        Some(Survivors { is_bad_luck: outcomes.iter().any(|other| other.running > worst.running), ..worst.clone() })
     };
     [LossOf::Zone, LossOf::Node].into_iter().filter_map(worst).collect()
+}
+
+/// In one run. None if no replica runs, or one is on a node without a zone.
+fn worst_loss(placed: &Placed, entry: usize, of: LossOf) -> Option<Survivors> {
+    let nodes = placed.groups.get(entry)?.nodes(&placed.snapshot);
+    let domains: Vec<&str> = nodes.iter().map(|&node| domain(of, node, &placed.snapshot)).collect::<Option<_>>()?;
+    let (lost, name) =
+        domains.into_iter().sorted_unstable().dedup_with_count().min_by_key(|&(lost, _)| Reverse(lost))?;
+    Some(Survivors { of, name: name.to_owned(), running: nodes.len() - lost, is_bad_luck: false })
 }
 
 pub fn tabulate(
@@ -74,11 +75,15 @@ pub fn tabulate(
         }
     }
     for (at, mut table) in tables {
-        table.sort_by(|a, b| (a.of, a.running, b.waiting, &a.name).cmp(&(b.of, b.running, a.waiting, &b.name)));
+        table.sort_by(|a, b| worst_first(a).cmp(&worst_first(b)));
         let listed = table.chunk_by(|a, b| a.of == b.of).flat_map(|rows| rows.iter().take(limits::LISTED_NODES));
         if let Some(placement) = &mut section[at].placement {
             placement.losses = Some(listed.cloned().collect());
         }
     }
     Ok(())
+}
+
+fn worst_first(loss: &DomainLoss) -> impl Ord {
+    (loss.of, loss.running, Reverse(loss.waiting), &loss.name)
 }

@@ -25,10 +25,19 @@ const NO_STRATEGY_HELPS: &str = "No strategy helps: make room for all its replic
 enum Ending<'a> {
     /// With a spread that the new pods break, and how far apart they are.
     Completes(Option<(&'a TopologySpreadConstraint, i64)>),
-    Hangs {
-        updated: usize,
-        stall: Rc<Stall<'a>>,
-    },
+    Hangs(Hang<'a>),
+}
+
+struct Hang<'a> {
+    /// The new pods that have a node by then.
+    updated: usize,
+    stall: Rc<Stall<'a>>,
+}
+
+impl<'a> Ending<'a> {
+    fn hang(&self) -> Option<&Hang<'a>> {
+        if let Self::Hangs(hang) = self { Some(hang) } else { None }
+    }
 }
 
 fn roll<'a>(
@@ -58,17 +67,19 @@ fn roll<'a>(
         let leaving = if updated == replicas {
             old.len()
         } else {
-            (old.len() + updated + pace.unavailable).saturating_sub(replicas)
+            (old.len() + updated + pace.unavailable).saturating_sub(replicas).min(old.len())
         };
-        if let (0, Some(stall)) = (leaving.min(old.len()), queue.stall()) {
-            return Ok(Some(Ending::Hangs { updated, stall: stall.clone() }));
+        if leaving == 0
+            && let Some(stall) = queue.stall()
+        {
+            return Ok(Some(Ending::Hangs(Hang { updated, stall: stall.clone() })));
         }
         // The old pods on the nodes that hold the most go first. Ties go by age and by chance.
         snapshot.budget.spend(old.len() + updated, WorkBudget::COMPARISON * 4)?;
         let held = old.iter().chain(&new[..updated]).map(|&key| snapshot.pod(key).node).counts();
         old.shuffle(&mut rng);
         old.sort_by_cached_key(|&key| Reverse(held.get(&snapshot.pod(key).node).copied()));
-        for key in old.drain(..leaving.min(old.len())) {
+        for key in old.drain(..leaving) {
             snapshot.unbind(key)?;
         }
         if updated == replicas {
@@ -107,10 +118,10 @@ pub fn check(
     for &at in wanted {
         let entry = &runs.setup.workloads.entries[at];
         let replicas = section[at].replicas;
-        let Some(strategy) = entry.workload.strategy.as_ref().filter(|_| section[at].fitting() == Some(replicas))
-        else {
+        let Some(strategy) = &entry.workload.strategy else { continue };
+        if section[at].fitting() != Some(replicas) {
             continue;
-        };
+        }
         section[at].update = Some(match (strategy.rolling, &entry.next_revision) {
             _ if replicas == 0 => completes("There is no replica to update.".to_owned()),
             (Some(rolling), Some(next)) => rolling_update(runs, at, next, rolling.pace(replicas), strategy, findings)?,
@@ -153,16 +164,13 @@ fn rolling_update<'a>(
     findings: &mut Findings,
 ) -> Result<Update, OverBudget> {
     let all = endings(runs, at, next, pace)?;
-    let hang = |ending: &Ending<'a>| {
-        if let Ending::Hangs { updated, stall } = ending { Some((*updated, stall.clone())) } else { None }
-    };
-    let hangs = all.iter().filter_map(hang).collect_vec();
+    let hangs = all.iter().filter_map(Ending::hang).collect_vec();
     let steps = format!(
         "`maxSurge` comes to {} and `maxUnavailable` to {}",
         words::number(pace.surge),
         words::number(pace.unavailable)
     );
-    let Some((updated, stall)) = hangs.first() else {
+    let Some(Hang { updated, stall }) = hangs.first() else {
         check_skew(&all, next, findings);
         return Ok(Update {
             unchecked: contested_volume(runs, at, pace),
@@ -171,7 +179,7 @@ fn rolling_update<'a>(
     };
 
     let is_freed = pace.unavailable == 0
-        && !endings(runs, at, next, Pace { unavailable: 1, ..pace })?.iter().any(|ending| hang(ending).is_some());
+        && !endings(runs, at, next, Pace { unavailable: 1, ..pace })?.iter().any(|ending| ending.hang().is_some());
     let fix = if is_freed {
         Some(UpdateFix::MaxUnavailable)
     } else {

@@ -87,6 +87,11 @@ impl Scheduling {
         self.kubeblocks.as_ref().is_some_and(|merge| merge.rejected.is_some())
     }
 
+    /// Whether neither an operator nor the API server stands in the way of its pods.
+    pub(super) fn gets_pods(&self) -> bool {
+        !self.refused && !self.is_rejected()
+    }
+
     /// How many replicas have a node, once the Scenario's lost nodes are gone.
     pub(super) fn running(&self) -> Option<usize> {
         self.placement.as_ref().map(|placement| placement.schedulable - placement.waiting_after_loss())

@@ -49,11 +49,8 @@ pub fn rules(pod: &Pod) -> Vec<Rule> {
         add(wording::node_selector(pod), true, &fields.node_selector_from);
     }
     for (at, term) in fields.affinity.node_terms().iter().enumerate() {
-        add(
-            format!("{} on nodes with {}", if at == 0 { "only" } else { "or else" }, wording::node_term(term)),
-            true,
-            &term.from,
-        );
+        let how = if at == 0 { "only" } else { "or else" };
+        add(format!("{how} on nodes with {}", wording::node_term(term)), true, &term.from);
     }
     for weighted in fields.affinity.preferred_node_terms() {
         let term = &weighted.preference;
