@@ -53,7 +53,10 @@ fn answer(entries: &[&Scheduling], has_loss: bool) -> Option<String> {
     Some(match entries.iter().filter(|entry| entry.placement.is_some()).count() {
         placed if placed == entries.len() => format!("{all_fit}."),
         0 => format!("None of the {all} is placed on any Nodes."),
-        placed => format!("Of {all}, {} fit, and the rest are not placed.", words::number(placed)),
+        placed => {
+            let fit = words::agree(placed, "fits", "fit");
+            format!("Of {all}, {} {fit}, and the rest are not placed.", words::number(placed))
+        }
     })
 }
 

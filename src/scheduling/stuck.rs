@@ -171,7 +171,7 @@ fn check_request(entry: &Entry, resource: &str, cycle: &Cycle, findings: &mut Fi
 fn fits_without_sidecars(cycle: &Cycle, node: usize) -> bool {
     let Attempt { snapshot, info } = cycle.attempt();
     let Some(size) = &snapshot.nodes[node].size else { return false };
-    let left = size.resources.get(CPU) - snapshot.infos[node].requested(CPU);
+    let left = size.resources.get(CPU).saturating_sub(snapshot.infos[node].requested(CPU));
     let servers = snapshot.hosts(info.indexed).iter().filter(|&&host| host == node).count() as i64;
     cycle.refusals(node).count() == 1
         && left.saturating_add(SIDECAR_CPU * (servers + 1)) >= info.pod.needs.request.resources.get(CPU)

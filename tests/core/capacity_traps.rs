@@ -66,6 +66,17 @@ fn ports_and_the_sidecar() {
 }
 
 #[test]
+fn running_requests_that_overflow_leave_the_sidecar_check_standing() {
+    let cordoned =
+        node("a1", 1).replace("cpu: 1,", "cpu: 4P,").replace("status:", "spec: {unschedulable: true}, status:");
+    let huge = |name| object("v1", "Pod", name, &format!("spec: {{{} nodeName: a1}}", requesting("5P")));
+    let template = format!("template: {{spec: {{template: {{spec: {{{}}}}}}}}}", requesting("2"));
+    let fleet = object("agones.dev/v1", "Fleet", "name: arena", &format!("spec: {{replicas: 1, {template}}}"));
+    let text = [cordoned, node("b1", 1), huge("name: one"), huge("name: two"), fleet].concat();
+    assert_eq!(placement(&text).limit.as_deref(), Some("CPU runs out"));
+}
+
+#[test]
 fn reasons_that_the_event_hides() {
     let tainted = node("a1", 1).replace("status:", "spec: {taints: [{key: gpu, effect: NoSchedule}]}, status:");
     assert_marked("behind a taint", &[&tainted, &pending(1, &requesting("2"), " hidden-reasons")]);

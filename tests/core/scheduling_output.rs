@@ -2,6 +2,7 @@
 
 use allocsim::workbench::compare::{Comparison, Outcomes};
 use allocsim::workbench::document::markdown;
+use allocsim::workbench::features::scheduling::overview;
 use allocsim::{Options, analyze};
 
 use crate::clusters::*;
@@ -80,4 +81,12 @@ fn a_rule_that_leaves_no_node_is_the_limit_even_where_cpu_runs_out_too() {
     let limit = |more: &str| placement(&(nodes("a1 b1", 1) + more + &web(3, &apart(ZONE)))).limit;
     assert_eq!(limit("").unwrap(), "each usable zone has a replica already");
     assert_eq!(limit(&node("c1", 0)).unwrap(), "CPU runs out");
+}
+
+#[test]
+fn an_overview_agrees_with_its_one_placed_workload() {
+    let placed = entry(&(node("a1", 4) + &web(1, "")));
+    let unplaced = entry(&web(1, ""));
+    let headline = overview::headline(&[&placed, &unplaced, &unplaced]);
+    assert_eq!(headline.answer, "Of 3 workloads, 1 fits, and the rest are not placed.");
 }
