@@ -99,10 +99,10 @@ codes! {
         /// The text is not a Kubernetes object. Tables and `kubectl describe` leave out most of what decides an outcome.
         Error NotAManifest = 4 "not-a-manifest" "Paste a manifest, or the output of `kubectl get … -o yaml`.";
         /// The input is past one of the limits that keep allocsim quick. The real system may well accept it.
-        Error Limit = 5 "limit" "Use a smaller input.";
+        Error Limit = 5 "limit" "Make it smaller, or split the input over several runs.";
         /// kubectl would refuse the paste as it stands, so these lines were skipped or read differently. Your text is
         /// unchanged, and line numbers are those of the paste.
-        Info Repaired = 6 "repaired" "Check that they are no part of a manifest, and clean the text before you give it to kubectl.";
+        Info Repaired = 6 "repaired" "Check that nothing of a manifest was skipped, and clean the text before you give it to kubectl.";
         /// Text that was skipped holds what looks like an object: it follows Helm's `NOTES:`, stands above Helm's
         /// heading, or lacks both `apiVersion` and `kind`.
         Warning SkippedObject = 106 "skipped-object" "If it is meant to count, complete it and give it a file of its own.";
@@ -163,7 +163,7 @@ codes! {
         /// `apiServerEndpoint` belongs to the `v1alpha1` policy of 2019. Strict validation refuses it. A lenient client
         /// drops it, and a policy without endpoints allocates in the local cluster.
         Error ApiServerEndpoint = 23 "api-server-endpoint"
-            "List the allocator service's address under `allocationEndpoints`, and add `namespace`.";
+            "List the allocator service's address under `allocationEndpoints`, and make sure that `namespace` is set.";
         /// The CRD stores any 64-bit `priority`, but Agones decodes it into 32 bits and fails.
         Error PriorityOverflow = 24 "priority-overflow" "Use a priority of at most 2147483647.";
         /// Agones never draws a cluster whose weight is 0, even when all others fail. If every weight is 0, the caller
@@ -272,7 +272,7 @@ codes! {
         Warning BufferTooSmall = 144 "buffer-too-small" "Raise `bufferSize`, or shorten the sync interval.";
         /// A percent buffer is a share of the result, so 50% doubles the Allocated count. An idle Fleet falls to
         /// `minReplicas`, and grows slowly from there.
-        Warning PercentBuffer = 145 "percent-buffer" "Set `minReplicas` for the first rush, or use a number.";
+        Warning PercentBuffer = 145 "percent-buffer" "Make `minReplicas` large enough for the first rush, or use a number.";
         /// Free room on Allocated servers counts as Counter or List buffer. Unless requests re-allocate, the Fleet stops
         /// growing while no server is Ready.
         Warning RoomCountsAsBuffer = 146 "room-counts-as-buffer"
@@ -281,7 +281,7 @@ codes! {
         /// Allocated, unless `minCapacity` is above one server's capacity.
         Warning PercentOfNothing = 147 "percent-of-nothing" "Raise the count in each request, or use a number.";
         /// Agones accepts a `key` that the template lacks, or in which a new server has no room. The Fleet then never grows.
-        Warning UnusableKey = 148 "unusable-key" "Name a counter or list of the template that starts with room.";
+        Warning UnusableKey = 148 "unusable-key" "Name a counter or list of the template whose capacity is above what a new server holds.";
         /// A cron without a `duration` is always on.
         Warning CronWithoutDuration = 149 "cron-without-duration" "Add a `duration`, such as `2h`.";
         /// A cron's period begins 89 seconds before the cron fires.
@@ -303,7 +303,7 @@ codes! {
         Warning TextIsPercent = 156 "text-is-percent" "Remove the quotes, or add `%`.";
         /// A Fleet's `maxUnavailable` does not guarantee a number of Ready servers. It is taken again at each sync for as long as fewer new servers than
         /// that are starting, so with a smaller `maxSurge` the Ready servers run down.
-        Warning UnavailableIsNoFloor = 157 "unavailable-is-no-floor" "Make `maxSurge` at least as large.";
+        Warning UnavailableIsNoFloor = 157 "unavailable-is-no-floor" "Raise `maxSurge` until it starts at least as many servers.";
         /// Under load the new set always has servers starting. While they are as many as one step, the old set keeps
         /// its size and replaces its own servers.
         Warning RolloutStalls = 158 "rollout-stalls" "Raise `maxUnavailable`, or ship at a quiet hour.";
@@ -453,7 +453,7 @@ codes! {
         Warning AllocatableGap = 117 "allocatable-gap" "List `cpu`, `memory` and `pods`.";
         /// A limit without a request is also the request, and so is a LimitRange's `default` or `max`.
         Warning LimitIsRequest = 118 "limit-is-request" "Write the request that the container needs.";
-        /// The suffix `m` means thousandths, so `400m` of memory is under one byte.
+        /// The suffix `m` means thousandths, so `400m` of memory is 0.4 bytes, which is rounded up to 1.
         Warning MilliBytes = 119 "milli-bytes" "Use `Mi`.";
         /// The scheduler's sentence counts each node under its first failing filter only, so fixing that one may just
         /// bring up the next.
@@ -462,7 +462,7 @@ codes! {
         /// only, so the pods elsewhere never start.
         Warning SharedVolume = 121 "shared-volume" "Use a StatefulSet with `volumeClaimTemplates`, or `ReadWriteMany`.";
         /// A StatefulSet or a KubeBlocks component creates its pods one by one, so a Pending one holds back the rest.
-        Warning StuckOrdinal = 122 "stuck-ordinal" "Make room for that replica, or set `podManagementPolicy: Parallel`.";
+        Warning StuckOrdinal = 122 "stuck-ordinal" "Mend what keeps that replica Pending, or set `podManagementPolicy: Parallel`.";
         /// The built-in spread charges a node without a zone label nothing for its zone, so it attracts replicas.
         Warning ZonelessNode = 123 "zoneless-node" "Label the Node with `topology.kubernetes.io/zone`.";
         /// A pod with any spread constraint of its own loses the built-in spread over nodes and zones.

@@ -63,8 +63,11 @@ impl<'t> Cursor<'t> {
     }
 
     fn expected(&self, what: &str) -> Fault {
-        let place = if self.byte().is_none() { "ends where it" } else { "breaks off where it" };
-        Fault::syntax(self.piece.rest_of_line(self.at), format!("The JSON {place} needs {what}."))
+        let message = match self.byte() {
+            None => format!("The JSON ends where it needs {what}."),
+            Some(_) => format!("The JSON has something else where it needs {what}."),
+        };
+        Fault::syntax(self.piece.rest_of_line(self.at), message)
     }
 
     /// Recursion ends at the builder's limit on nesting.

@@ -21,11 +21,11 @@ impl WorkBudget {
     }
 
     pub fn spend(&self, times: usize, each: usize) -> Result<(), OverBudget> {
-        self.pay((times as u64).saturating_mul(each as u64))
+        self.spend_in_all((times as u64).saturating_mul(each as u64))
     }
 
     /// Once it has failed, it always does.
-    pub fn pay(&self, checks: u64) -> Result<(), OverBudget> {
+    pub fn spend_in_all(&self, checks: u64) -> Result<(), OverBudget> {
         let left = self.left.get().checked_sub(checks).filter(|&left| left > 0);
         self.left.set(left.unwrap_or(0));
         left.map(|_| ()).ok_or(OverBudget)

@@ -66,7 +66,10 @@ impl<'a> Usable<'a> {
         // No amount of room helps where a replica rules out every node.
         let taken = self.taken.iter().find(|&(_, &nodes)| nodes == all).map(|(&refusal, _)| refusal);
         // A spread only holds nodes back for the sake of the others, so what is wrong with those comes first.
-        taken.or(commonest(&self.others)).or(commonest(&self.skewed))
+        let other = commonest(&self.others);
+        // "Each usable node has a replica" would be untrue here, since the spread alone holds some back.
+        let is_spread_to_blame = matches!(other, Some(Refusal::AvoidsReplica(_))) && !self.skewed.is_empty();
+        taken.or(if is_spread_to_blame { None } else { other }).or(commonest(&self.skewed))
     }
 }
 

@@ -36,7 +36,8 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     for entry in &shown {
         outline_one(entry, outline);
     }
-    if shown.iter().any(|entry| entry.placement.is_some()) {
+    let has_choice = |placement: &Placement| placement.feasible.len() > 1;
+    if shown.iter().filter_map(|entry| entry.placement.as_ref()).any(has_choice) {
         outline.text(CAVEAT.to_owned());
     }
     if !free.is_empty() {

@@ -58,6 +58,11 @@ fn check_rules(setup: &Setup, run: &mut Run) {
             // These only warn, so the answers stand without them.
             _ = scheduler::check_rules(&admitted.pod, entry.merge.is_some(), &setup.index, &budget, &mut run.findings);
         }
+        if budget.left() == 0 {
+            let message = "The input is large, so from here on the pods' rules get no warnings.";
+            run.findings.add(Code::NotWorkedOut, &entry.workload.id().site(), message);
+            break;
+        }
     }
     run.work.count(Step::PlacementCheck, budget.spent());
 }

@@ -151,12 +151,32 @@ impl Trials<'_> {
         let mut has_tried_all = candidates.len() <= SORTS;
         for mix in mixes {
             match self.fewest(&mix, at, budget)? {
+                Search::Found(copies) if copies.len() > 1 => {
+                    return Ok(Search::Found(self.fewer_in_one_zone(&mix, copies, at, budget)?));
+                }
                 found @ Search::Found(_) => return Ok(found),
                 Search::PastTheLimit => has_tried_all = false,
                 Search::NoHelp => {}
             }
         }
         Ok(if has_tried_all { Search::NoHelp } else { Search::PastTheLimit })
+    }
+
+    /// A spread may be held back by one small zone, and then copies in the others are wasted.
+    fn fewer_in_one_zone(
+        &mut self,
+        mix: &[&Node],
+        mut fewest: Vec<NodeCopies>,
+        at: usize,
+        budget: &WorkBudget,
+    ) -> Result<Vec<NodeCopies>, OverBudget> {
+        for &node in mix.iter().take(SORTS) {
+            let fewer = fewest.iter().map(|copies| copies.count).sum::<usize>() - 1;
+            if fewer > 0 && self.waiting_with(copies_of(&[node], fewer), budget)?[at] == 0 {
+                fewest = self.bisect(&[node], 0, fewer, at, budget)?;
+            }
+        }
+        Ok(fewest)
     }
 
     /// Doubles the number for as long as that helps any workload, and then bisects.
@@ -182,11 +202,22 @@ impl Trials<'_> {
             too_few = enough;
             enough = room.min(2 * enough);
         }
+        self.bisect(mix, too_few, enough, at, budget).map(Search::Found)
+    }
+
+    fn bisect(
+        &mut self,
+        mix: &[&Node],
+        mut too_few: usize,
+        mut enough: usize,
+        at: usize,
+        budget: &WorkBudget,
+    ) -> Result<Vec<NodeCopies>, OverBudget> {
         while enough - too_few > 1 {
             let middle = too_few.midpoint(enough);
             if self.waiting_with(copies_of(mix, middle), budget)?[at] == 0 { enough = middle } else { too_few = middle }
         }
-        Ok(Search::Found(copies_of(mix, enough)))
+        Ok(copies_of(mix, enough))
     }
 
     /// The most that wait in any run. Other draws are tried only if they could take back a success.
@@ -200,7 +231,7 @@ impl Trials<'_> {
         let run = |seed: Seed| {
             budget.spend(workloads.pasted_nodes.by_name.len() + 8 * added.len(), WorkBudget::KEEPING)?;
             let placed = self.setup.place(&added, seed, WorkBudget::new(budget.left()), None);
-            budget.pay(placed.cost).map(|()| placed)
+            budget.spend_in_all(placed.cost).map(|()| placed)
         };
         let first = run(workloads.what_if.seed)?;
         let mut most = waiting(&first);

@@ -274,7 +274,7 @@ impl Library {
         let new_id = self.new_id();
         if self.shown.id == *id {
             self.notice = Some(Notice::new(
-                "Another tab has changed this draft, so this tab's version is kept as a draft of its own.",
+                "Another tab has changed or deleted this draft, so this tab's version is kept as a draft of its own.",
             ));
         }
         if let Some(draft) = self.draft_mut(id) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use allocsim::workbench::compare::{Comparison, Outcomes};
 use allocsim::workbench::secrets::redact;
 use allocsim::workbench::share::{Stored, StoredFile};
-use allocsim::workbench::{Edit, Session, title};
+use allocsim::workbench::{Edit, InputSize, Session, title};
 use allocsim::{File, Options};
 
 use crate::document::Revision;
@@ -70,16 +70,23 @@ impl Worker {
         })
     }
 
+    /// Up to the first file that takes them past a limit.
     fn read(&mut self, revisions: &[Revision], progress: Progress) -> Option<Vec<File>> {
-        let read = |revision: &Revision| {
+        let mut size = InputSize::default();
+        let mut files = Vec::new();
+        for revision in revisions {
             let file = match self.held.remove(revision)? {
                 Held::Unread(StoredFile { name, text }) => File::read_with_progress(name, text, progress),
                 Held::Read(file) => file,
             };
             self.held.insert(*revision, Held::Read(file.clone()));
-            Some(file)
-        };
-        revisions.iter().map(read).collect()
+            let is_too_much = size.add(&file).is_some();
+            files.push(file);
+            if is_too_much {
+                break;
+            }
+        }
+        Some(files)
     }
 
     fn session_for(&mut self, side: Side, progress: Progress) -> Option<&mut Session> {

@@ -100,7 +100,7 @@ enum Loading {
 }
 
 async fn load(page: Page, parent: NodeRef, state: Rc<RefCell<EditorState>>) -> Loading {
-    let Some(parent) = parent.cast() else { return Loading::Failed };
+    let Some(element) = parent.cast() else { return Loading::Failed };
     let (runtime, typed_in) = (page.runtime.clone(), state.clone());
     let typed = Closure::<dyn Fn(JsValue, bool)>::new(move |changes, continues| {
         let changes: Vec<Typed> = serde_wasm_bindgen::from_value(changes).unwrap_or_default();
@@ -112,8 +112,13 @@ async fn load(page: Page, parent: NodeRef, state: Rc<RefCell<EditorState>>) -> L
             runtime.send(Action::Fix(fix));
         }
     });
-    let loaded = outcome(page.host.editor(&parent, &typed.into_js_value(), &fix.into_js_value())).await;
-    loaded.map_or(Loading::Failed, |editor| Loading::Done(editor.unchecked_into()))
+    let loaded = outcome(page.host.editor(&element, &typed.into_js_value(), &fix.into_js_value())).await;
+    let Ok(editor) = loaded.map(JsCast::unchecked_into::<CodeMirror>) else { return Loading::Failed };
+    // Its pane was closed meanwhile, so nothing else will.
+    if parent.get().is_none() {
+        editor.destroy();
+    }
+    Loading::Done(editor)
 }
 
 #[component]

@@ -51,7 +51,7 @@ impl Runtime {
         let runtime = Self { model: Rc::new(RefCell::new(Model::new(is_page, visit))), connection: Rc::default() };
         if is_page {
             runtime.spawn_event(async {
-                let records = storage::records().await;
+                let records = storage::records().await.unwrap_or_default();
                 let (fragment, own_draft) = (tab::fragment(), tab::own_draft());
                 Event::Started(Start { fragment, own_draft, records, local_storage: tab::local_storage() })
             });
@@ -112,7 +112,13 @@ impl Runtime {
 
     /// Takes in what another tab has stored.
     pub fn list_drafts(&self) {
-        self.spawn_event(async { Event::Listed(storage::records().await) });
+        let runtime = self.clone();
+        spawn_local(async move {
+            // A list that cannot be read must not pass for one from which every draft was deleted.
+            if let Some(records) = storage::records().await {
+                runtime.receive(Event::Listed(records));
+            }
+        });
     }
 
     fn act(&self, action: Action) {
@@ -161,11 +167,11 @@ impl Runtime {
 
     fn delete(&self, id: DraftId) {
         let runtime = self.clone();
-        self.spawn_event(async move {
+        spawn_local(async move {
             if let Err(reason) = storage::delete(&id).await {
                 runtime.notify(Notice::new(format!("That draft could not be deleted. {reason}")));
             }
-            Event::Listed(storage::records().await)
+            runtime.list_drafts();
         });
     }
 

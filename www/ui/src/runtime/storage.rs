@@ -56,9 +56,9 @@ fn texts_of(id: &DraftId) -> Result<Query, Error> {
 }
 
 /// None where storage is blocked.
-pub async fn records() -> Vec<String> {
+pub async fn records() -> Option<Vec<String>> {
     let all = async { Stores::open(TransactionMode::ReadOnly).await?.records.get_all(None, None)?.await };
-    all.await.unwrap_or_default().iter().filter_map(JsValue::as_string).collect()
+    Some(all.await.ok()?.iter().filter_map(JsValue::as_string).collect())
 }
 
 pub async fn load(id: DraftId) -> Result<Loaded, String> {

@@ -20,7 +20,7 @@ use crate::widgets::{
     Captioned, ClusterName, Figure, Lead, NumberField, Offer, Plot, Section, TableView, Tick, number_what_if,
 };
 
-const STARTING_CAPACITY: usize = 500;
+const STARTING_CAPACITY: i64 = 500;
 
 #[component]
 pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
@@ -82,7 +82,8 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
 fn start_surge(routing: &Routing) -> Edit {
     let unlimited = routing.clusters.iter().filter(|(_, odds)| odds.capacity.is_none());
     let capacities = unlimited.map(|(name, _)| Change::set(&["clusters", name, "capacity"], &STARTING_CAPACITY));
-    let requests = (routing.clusters.len() + 1) * STARTING_CAPACITY;
+    let each = routing.clusters.iter().map(|(_, odds)| odds.capacity.map_or(STARTING_CAPACITY, |capacity| capacity.0));
+    let requests = each.fold(STARTING_CAPACITY, i64::saturating_add).min(limits::SURGE);
     Edit::WhatIf([Change::set(&["surge"], &requests)].into_iter().chain(capacities).collect())
 }
 

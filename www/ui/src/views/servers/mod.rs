@@ -34,7 +34,8 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
     let owners: Vec<Target> = owners.map(|owner| Target::new(&owner.kind, &owner.namespace, &owner.name)).collect();
     let is_refused =
         |finding: &&Diagnostic| finding.severity == Severity::Error && finding.kind.as_deref() == Some("GameServer");
-    let has_valid = count > report.diagnostics.iter().filter(is_refused).unique_by(|finding| &finding.name).count();
+    let has_valid = count
+        > report.diagnostics.iter().filter(is_refused).unique_by(|finding| (&finding.namespace, &finding.name)).count();
     let text = if count == 0 { "Paste `kubectl get gameservers -o yaml`, or make some up." } else { "" };
     let samples = html! {
         if has_valid || !owners.is_empty() {
