@@ -1,6 +1,6 @@
 //! Overflow's traps, who belongs to a set, and what its servers add up to.
 
-use allocsim::{Int, analyze};
+use allocsim::{Code, Int, analyze};
 
 use crate::support::*;
 
@@ -61,6 +61,17 @@ fn marks_move_servers_out_of_a_selector() {
     assert_eq!(overflow.sum, "7 allocated − 3 replicas − 1 already marked = 3 to mark");
     assert_eq!(overflow.marked, ["arena-e", "arena-f", "arena-a"]);
     assert_eq!(overflow.candidates[0].summary(), "The request join has 6 candidates before marking, and 3 after.");
+}
+
+#[test]
+fn a_server_that_two_owners_mark_leaves_a_selector_once() {
+    let orphan = group("GameServerSet", "set, uid: s", &format!("replicas: 0, scheduling: Packed, {MARKS}"));
+    let shared = member("a", "Allocated", "n1").replace("labels: {", "labels: {agones.dev/fleet: arena, ");
+    let undrained =
+        "selectors: [{gameServerState: Allocated, matchExpressions: [{key: drain, operator: DoesNotExist}]}]";
+    let report = analyze(&(fleet(MARKS) + &orphan + &shared + &request(undrained)));
+    assert_eq!(report.overflow.iter().flat_map(|overflow| &overflow.marked).collect::<Vec<_>>(), ["a", "a"]);
+    assert!(report.diagnostics.iter().any(|finding| finding.code == Code::NoCandidatesLeft));
 }
 
 #[test]

@@ -111,14 +111,16 @@ pub fn check_request(candidates: &Candidates, markings: &[&Marking], servers: &S
     let Candidates { request, count } = *candidates;
     let mut left = count;
     let mut still_picked = Vec::new();
-    for marking in markings {
-        for &index in marking.marked().iter().chain(&marking.matched) {
-            let server = &servers[index];
-            let stays = request.could_pick(server, &marking.after(server));
-            left = left + usize::from(stays) - usize::from(request.could_pick(server, &server.status));
-            if stays && marking.allocated > marking.set.replicas {
-                still_picked.push(server.name());
-            }
+    let marked = markings
+        .iter()
+        .flat_map(|marking| marking.marked().iter().chain(&marking.matched).map(move |&index| (marking, index)));
+    // One server can be a Fleet's by its label, and an unrelated set's by its owner.
+    for (marking, index) in marked.unique_by(|&(_, index)| index) {
+        let server = &servers[index];
+        let stays = request.could_pick(server, &marking.after(server));
+        left = left + usize::from(stays) - usize::from(request.could_pick(server, &server.status));
+        if stays && marking.allocated > marking.set.replicas {
+            still_picked.push(server.name());
         }
     }
     if count > 0 && left == 0 {
