@@ -185,6 +185,7 @@ fn markdown_says_first_that_the_yaml_is_broken() {
 #[test]
 fn files_are_named_after_what_they_hold() {
     let policies = |count| (0..count).map(|at| policy(&format!("c{at}"), 1, 1)).collect::<String>();
+    let class = |name| object("storage.k8s.io/v1", "StorageClass", &format!("name: {name}"), "provisioner: disk");
     for (text, wanted) in [
         (scenario(""), None),
         (policies(1), Some("Policy c0")),
@@ -192,6 +193,7 @@ fn files_are_named_after_what_they_hold() {
         (policies(5), Some("Policies c0, c1 and 3 more")),
         (servers(2, 1), Some("GameServers s000 and s001")),
         (servers(2, 1) + &group("Fleet", "arena", ""), Some("Fleet arena")),
+        (class("fast") + &class("slow"), Some("StorageClasses fast and slow")),
     ] {
         assert_eq!(allocsim::workbench::title(&file(&text)).as_deref(), wanted);
     }
