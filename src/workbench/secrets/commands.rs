@@ -55,9 +55,9 @@ fn word_length(text: &str) -> usize {
     while let Some(next) = text[length..].chars().next().filter(|c| !c.is_whitespace()) {
         let rest = &text[length + next.len_utf8()..];
         let starts_value = length == 0 || text[..length].ends_with('=');
-        let reach = || if starts_value { rest } else { rest.lines().next().unwrap_or_default() };
         let is_quote = matches!(next, '"' | '\'');
-        let closing = if is_quote { reach().find(next) } else { None };
+        let ends_search = |c: char| c == next || (c == '\n' && !starts_value);
+        let closing = if is_quote { rest.find(ends_search).filter(|&at| rest[at..].starts_with(next)) } else { None };
         length += match (next, closing) {
             (_, Some(closing)) => closing + 2,
             _ if is_quote && !starts_value => break,

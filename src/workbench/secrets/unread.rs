@@ -89,10 +89,10 @@ impl<'t> Line<'t> {
 
 /// Whether the text of one object is really that of two, of which one is a Secret.
 pub fn is_run_together(text: &str, object: Range<usize>) -> bool {
-    let start = text[..object.start].rfind('\n').map_or(0, |newline| newline + 1);
     if !mentions_secret(&text[object.clone()]) || text[object.clone()].starts_with('{') {
         return false;
     }
+    let start = text[..object.start].rfind('\n').map_or(0, |newline| newline + 1);
     let all: Vec<Line> = lines(&text[start..object.end]).map(Line::new).filter(|line| !line.is_comment()).collect();
     let own = |line: &&Line| line.key == "kind" && Some(line.indent()) == all.first().map(Line::indent);
     all.iter().filter(own).count() > 1 && all.iter().filter(own).any(Line::declares_secret)
