@@ -120,7 +120,8 @@ impl Walk {
 
     pub fn restart(&mut self) {
         self.tried.fill(false);
-        (self.entered, self.sum) = (0, 0);
+        self.entered = 0;
+        self.sum = 0;
     }
 
     /// Moves on to the tier that the next draw is made in.
@@ -134,7 +135,8 @@ impl Walk {
             if self.entered > 1 {
                 self.candidates.retain(|&(cluster, _)| !self.tried[cluster]);
             }
-            (self.sum, self.wraps) = (wrapping_sum(&self.candidates), tier.wraps);
+            self.sum = wrapping_sum(&self.candidates);
+            self.wraps = tier.wraps;
         }
         plan.tiers.get(self.entered - 1)
     }

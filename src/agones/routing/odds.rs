@@ -32,6 +32,35 @@ struct Stage {
     is_last: bool,
 }
 
+/// One way in which an order can go on.
+struct Branch {
+    chance: f64,
+    clusters: Vec<usize>,
+    /// None for a single cluster.
+    race: Option<Race>,
+}
+
+impl Branch {
+    fn single(cluster: usize, chance: f64) -> Self {
+        Self { chance, clusters: vec![cluster], race: None }
+    }
+}
+
+/// [`EXACT_STEPS`] are used up.
+struct OverBudget;
+
+fn spend(budget: &mut usize, steps: usize) -> Result<(), OverBudget> {
+    *budget = budget.checked_sub(steps).ok_or(OverBudget)?;
+    Ok(())
+}
+
+/// Where requests get to, given each cluster's chance to fail.
+struct Flow {
+    /// For each cluster, the chance that it is tried.
+    reach: Vec<f64>,
+    all_fail: f64,
+}
+
 pub struct Served {
     pub by_cluster: Vec<f64>,
     pub unserved: f64,
@@ -65,21 +94,14 @@ impl Law {
         let empty = |exact| Self { stages: Vec::new(), clusters, drawn_in: vec![Vec::new(); clusters], exact };
         let mut law = empty(true);
         let mut budget = EXACT_STEPS;
-        if law.grow(plan, None, 0, &vec![false; clusters], &mut budget).is_none() {
+        if law.grow(plan, None, 0, &vec![false; clusters], &mut budget).is_err() {
             law = empty(false);
             law.estimate(plan);
         }
         law
     }
 
-    fn add(
-        &mut self,
-        parent: Option<usize>,
-        chance: f64,
-        tier: usize,
-        clusters: Vec<usize>,
-        race: Option<Race>,
-    ) -> usize {
+    fn add(&mut self, parent: Option<usize>, tier: usize, Branch { chance, clusters, race }: Branch) -> usize {
         for &cluster in &clusters {
             if !self.drawn_in[cluster].contains(&tier) {
                 self.drawn_in[cluster].push(tier);
@@ -100,40 +122,40 @@ impl Law {
         from: usize,
         tried: &[bool],
         budget: &mut usize,
-    ) -> Option<()> {
+    ) -> Result<(), OverBudget> {
         let untried = |index: usize| -> Vec<Weighted> {
             plan.tiers[index].drawable.iter().copied().filter(|&(cluster, _)| !tried[cluster]).collect()
         };
         let mut open = (from..plan.tiers.len()).map(|index| (index, untried(index)));
         let Some((index, candidates)) = open.find(|(_, candidates)| wrapping_sum(candidates) > 0) else {
-            return Some(());
+            return Ok(());
         };
-        let mut branches = Vec::new();
-        if wraps(&candidates) {
-            let mut chances = vec![0.0; self.clusters];
-            wrapped_draw(&mut candidates.clone(), wrapping_sum(&candidates), (0, 0), 1.0, &mut chances, budget)?;
-            branches.extend(
-                chances
-                    .into_iter()
-                    .enumerate()
-                    .filter(|&(_, chance)| chance > 0.0)
-                    .map(|(cluster, chance)| (chance, vec![cluster], None)),
-            );
-        } else {
-            let weights: Vec<f64> = candidates.iter().map(|&(_, weight)| weight as f64).collect();
-            let race = (weights.len() > 1).then(|| Race::new(&weights));
-            branches.push((1.0, candidates.iter().map(|&(cluster, _)| cluster).collect(), race));
-        }
-        for (chance, clusters, race) in branches {
-            *budget = budget.checked_sub(clusters.len() * (clusters.len() * 8 + 100))?;
+        for branch in self.branches(candidates, budget)? {
+            let width = branch.clusters.len();
+            spend(budget, width * (width * 8 + 100))?;
             let mut tried = tried.to_vec();
-            for &cluster in &clusters {
+            for &cluster in &branch.clusters {
                 tried[cluster] = true;
             }
-            let stage = self.add(parent, chance, index, clusters, race);
+            let stage = self.add(parent, index, branch);
             self.grow(plan, Some(stage), index, &tried, budget)?;
         }
-        Some(())
+        Ok(())
+    }
+
+    /// One race of all candidates. Where their sum wraps, each that the next draw can give is a branch instead.
+    fn branches(&self, mut candidates: Vec<Weighted>, budget: &mut usize) -> Result<Vec<Branch>, OverBudget> {
+        if !wraps(&candidates) {
+            let (clusters, weights): (Vec<usize>, Vec<f64>) =
+                candidates.iter().map(|&(cluster, weight)| (cluster, weight as f64)).unzip();
+            let race = (weights.len() > 1).then(|| Race::new(&weights));
+            return Ok(vec![Branch { chance: 1.0, clusters, race }]);
+        }
+        let mut chances = vec![0.0; self.clusters];
+        let sum = wrapping_sum(&candidates);
+        wrapped_draw(&mut candidates, sum, Walked { total: 0, covered: 0, chance: 1.0 }, &mut chances, budget)?;
+        let possible = chances.into_iter().enumerate().filter(|&(_, chance)| chance > 0.0);
+        Ok(possible.map(|(cluster, chance)| Branch::single(cluster, chance)).collect())
     }
 
     /// Takes sampled orders for the law, each as a chain of its own.
@@ -146,13 +168,12 @@ impl Law {
             while let (Some(tier), Some(cluster)) = (walk.tier(plan), walk.next(plan)) {
                 let index = plan.tiers.partition_point(|other| other.priority < tier.priority);
                 let chance = if parent.is_none() { 1.0 / orders as f64 } else { 1.0 };
-                parent = Some(self.add(parent, chance, index, vec![cluster], None));
+                parent = Some(self.add(parent, index, Branch::single(cluster, chance)));
             }
         }
     }
 
-    /// For each cluster the chance that it is tried, and the chance that every try fails.
-    fn flow(&self, fails: &[f64]) -> (Vec<f64>, f64) {
+    fn flow(&self, fails: &[f64]) -> Flow {
         let mut reach = vec![0.0; self.clusters];
         let mut all_fail = if self.stages.is_empty() { 1.0 } else { 0.0 };
         let mut passed: Vec<f64> = Vec::with_capacity(self.stages.len());
@@ -167,12 +188,12 @@ impl Law {
             all_fail += if stage.is_last { left } else { 0.0 };
             passed.push(left);
         }
-        (reach, all_fail)
+        Flow { reach, all_fail }
     }
 
     /// For each cluster the chance that it is tried, given each one's chance to fail.
     pub fn reach(&self, fails: &[f64]) -> Vec<f64> {
-        self.flow(fails).0
+        self.flow(fails).reach
     }
 
     /// About how many tenths of a microsecond [`Self::served`] takes.
@@ -182,7 +203,7 @@ impl Law {
     }
 
     pub fn served(&self, fails: &[f64]) -> Served {
-        let (reach, all_fail) = self.flow(fails);
+        let Flow { reach, all_fail } = self.flow(fails);
         Served {
             by_cluster: reach.iter().zip(fails).map(|(reach, fails)| tidy(reach * (1.0 - fails))).collect(),
             unserved: tidy(all_fail),
@@ -229,28 +250,37 @@ impl Law {
     }
 }
 
-/// Adds each candidate's chance in one draw whose running total wraps, over every order of walking them. The walk so
-/// far has reached `total`, and has taken all rolls below `covered`.
+/// A walk over some of a draw's candidates.
+#[derive(Clone, Copy)]
+struct Walked {
+    /// The running total of their weights.
+    total: i64,
+    /// All rolls below this are taken.
+    covered: i64,
+    /// Of walking them in this order.
+    chance: f64,
+}
+
+/// Adds each candidate's chance in one draw whose running total wraps, over every order of walking the `rest`.
 fn wrapped_draw(
     rest: &mut [Weighted],
     sum: i64,
-    (total, covered): (i64, i64),
-    chance: f64,
+    walked: Walked,
     chances: &mut [f64],
     budget: &mut usize,
-) -> Option<()> {
-    let chance = chance / rest.len() as f64;
+) -> Result<(), OverBudget> {
+    let chance = walked.chance / rest.len() as f64;
     for next in 0..rest.len() {
-        *budget = budget.checked_sub(1)?;
+        spend(budget, 1)?;
         rest.swap(0, next);
         let (cluster, weight) = rest[0];
-        let total = total.wrapping_add(weight);
-        let reached = total.clamp(covered, sum);
-        chances[cluster] += chance * (reached - covered) as f64 / sum as f64;
-        if reached < sum {
-            wrapped_draw(&mut rest[1..], sum, (total, reached), chance, chances, budget)?;
+        let total = walked.total.wrapping_add(weight);
+        let covered = total.clamp(walked.covered, sum);
+        chances[cluster] += chance * (covered - walked.covered) as f64 / sum as f64;
+        if covered < sum {
+            wrapped_draw(&mut rest[1..], sum, Walked { total, covered, chance }, chances, budget)?;
         }
         rest.swap(0, next);
     }
-    Some(())
+    Ok(())
 }

@@ -123,6 +123,11 @@ impl Policy {
         self.connection.value.as_ref().map_or("", |connection| &connection.cluster)
     }
 
+    /// Where a request looks for a server.
+    pub fn target_namespace(&self) -> &str {
+        self.connection.value.as_ref().map_or("", |connection| &connection.namespace)
+    }
+
     pub fn rank(&self) -> (i32, &str) {
         (self.priority.value, self.cluster())
     }
@@ -143,12 +148,7 @@ impl Policy {
             name: self.id.name.clone(),
             weight: Int(self.weight.value),
             endpoints: self.endpoints().iter().map(with_port).collect(),
-            target_namespace: self
-                .connection
-                .value
-                .as_ref()
-                .map(|connection| connection.namespace.clone())
-                .unwrap_or_default(),
+            target_namespace: self.target_namespace().to_owned(),
             location: self.id.locate(),
         }
     }
@@ -193,12 +193,12 @@ impl RoutedRequest {
         }
         let selected: Vec<_> = own.iter().copied().filter(|policy| self.selector.matches(&policy.labels)).collect();
         let namespace = words::code(&self.id.namespace);
-        match own.first() {
-            None => Err(format!("The input has no policy in the namespace {namespace}.")),
-            Some(_) if selected.is_empty() => {
-                Err(format!("No policy in {namespace} has the labels {}.", words::code(&self.selector.to_string())))
-            }
-            Some(_) => Ok(selected),
+        if own.is_empty() {
+            Err(format!("The input has no policy in the namespace {namespace}."))
+        } else if selected.is_empty() {
+            Err(format!("No policy in {namespace} has the labels {}.", words::code(&self.selector.to_string())))
+        } else {
+            Ok(selected)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A routing as text, as tables and in a diff.
 
-use super::report::{ClusterOdds, Loss, Routing, Surge, SurgeLoss};
+use super::report::{ClusterOdds, Loss, Member, Routing, Surge, SurgeLoss};
 use crate::base::words::{self, number, percent};
 use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
@@ -28,10 +28,10 @@ pub fn warnings(routing: &Routing) -> Vec<String> {
 pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
     // A cluster's name is free text, and a backtick in it must not pass for one of ours.
     let quoted = routing.order.iter().filter(|name| name.contains('`'));
-    let tamed = |text: &str| {
+    let escaped = |text: &str| {
         quoted.clone().fold(text.to_owned(), |text, name| text.replace(name, &words::without_backticks(name)))
     };
-    outline.section(routing.title(), &tamed(&routing.summary));
+    outline.section(routing.title(), &escaped(&routing.summary));
     for warning in warnings(routing) {
         outline.text(warning);
     }
@@ -40,7 +40,7 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
         outline.table(positions(routing, POSITIONS));
     }
     if let Some(run) = &routing.surge {
-        outline.section(format!("A rush of {}", words::count(run.requests, "request")), &tamed(&run.summary));
+        outline.section(format!("A rush of {}", words::count(run.requests, "request")), &escaped(&run.summary));
         outline.table(surge(routing, run));
     }
     if routing.losses.len() > 1 {
@@ -50,7 +50,7 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
 }
 
 pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
-    for (name, odds) in routing.order.iter().filter_map(|name| Some((name, routing.clusters.get(name)?))) {
+    for (name, odds) in routing.in_order() {
         let share = if odds.served > 0.0 { Value::Share(odds.served) } else { Value::Text(idle(odds)) };
         let is_out = !odds.can_be_tried() || odds.availability == 0.0;
         facts.rate(format!("{} serves", words::name(name)), share, Harm::Strain, is_out.into());
@@ -75,6 +75,12 @@ pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
 
 /// A cluster that serves nothing still has an outcome: when it would be tried.
 fn idle(odds: &ClusterOdds) -> String {
+    if !odds.can_be_tried() {
+        return "never tried".to_owned();
+    }
+    if odds.availability == 0.0 {
+        return "0%: down".to_owned();
+    }
     let places = odds.position.iter().enumerate().filter(|&(_, &chance)| chance > 0.0);
     let places = places.map(|(at, &chance)| {
         if chance < 1.0 {
@@ -83,11 +89,7 @@ fn idle(odds: &ClusterOdds) -> String {
             words::ordinal(at + 1)
         }
     });
-    match words::or(places) {
-        _ if !odds.can_be_tried() => "never tried".to_owned(),
-        _ if odds.availability == 0.0 => "0%: down".to_owned(),
-        places => format!("0%: standby, tried {places}"),
-    }
+    format!("0%: standby, tried {}", words::or(places))
 }
 
 /// What each cluster serves, tier by tier.
@@ -98,21 +100,13 @@ pub fn shares(routing: &Routing) -> Table {
             let (Some(odds), Some(policy)) = (routing.clusters.get(&member.cluster), member.policies.first()) else {
                 continue;
             };
-            let note = match &member.set_aside {
-                Some(reason) => format!("not tried: {reason}"),
-                None if odds.availability < 1.0 => {
-                    format!("{} available, else {}", percent(odds.availability), odds.failure.as_str())
-                }
-                None if odds.served == 0.0 => "standby".to_owned(),
-                None => String::new(),
-            };
             let served = if member.set_aside.is_some() { 0.0 } else { odds.served };
             let cells = vec![
                 Cell::cluster(&member.cluster),
                 Cell::number(tier.priority),
                 Cell::number(member.weight),
                 Cell::share(served),
-                Cell::text(note),
+                Cell::text(share_note(member, odds)),
             ];
             rows.push(Row::at(&policy.location, cells));
         }
@@ -127,6 +121,17 @@ pub fn shares(routing: &Routing) -> Table {
         ]));
     }
     Table::new(["Cluster", "Priority", "Weight", "Serves", "Note"], rows)
+}
+
+fn share_note(member: &Member, odds: &ClusterOdds) -> String {
+    match &member.set_aside {
+        Some(reason) => format!("not tried: {reason}"),
+        None if odds.availability < 1.0 => {
+            format!("{} available, else {}", percent(odds.availability), odds.failure.as_str())
+        }
+        None if odds.served == 0.0 => "standby".to_owned(),
+        None => String::new(),
+    }
 }
 
 /// The first `width` positions.
@@ -145,17 +150,14 @@ pub fn positions(routing: &Routing, width: usize) -> Table {
 
 /// Who takes the load of each cluster that is lost.
 pub fn losses(routing: &Routing) -> Table {
-    match &routing.surge {
-        Some(surge) if !surge.losses.is_empty() => surge_losses(surge),
-        _ => exact_losses(routing),
-    }
+    routing.surge_with_losses().map_or_else(|| exact_losses(routing), surge_losses)
 }
 
 /// What [`losses`] rests on.
 pub fn losses_basis(routing: &Routing) -> &'static str {
-    match &routing.surge {
-        Some(surge) if !surge.losses.is_empty() => "The same rush again, into the capacities that are left.",
-        _ => "Exact, on top of the Scenario's outages, and with no limit on capacity.",
+    match routing.surge_with_losses() {
+        Some(_) => "The same rush again, into the capacities that are left.",
+        None => "Exact, on top of the Scenario's outages, and with no limit on capacity.",
     }
 }
 
@@ -183,10 +185,12 @@ fn exact_losses(routing: &Routing) -> Table {
                 words::points(gain.before, gain.after)
             )
         });
-        let takers = if loss.gains.is_empty() {
-            if loss.load > 0.0 { "nobody" } else { "nothing to take" }.to_owned()
-        } else {
+        let takers = if !loss.gains.is_empty() {
             words::and(gains)
+        } else if loss.load > 0.0 {
+            "nobody".to_owned()
+        } else {
+            "nothing to take".to_owned()
         };
         let unserved = if routing.is_harmed_by(loss) {
             Cell::check(false, &percent(loss.unserved))

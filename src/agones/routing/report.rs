@@ -50,6 +50,18 @@ pub struct Routing {
     pub location: Location,
 }
 
+impl Routing {
+    /// The clusters by [`Self::order`].
+    pub(super) fn in_order(&self) -> impl Iterator<Item = (&str, &ClusterOdds)> {
+        self.order.iter().filter_map(|name| Some((name.as_str(), self.clusters.get(name)?)))
+    }
+
+    /// The surge, if it was played again without each cluster. Its losses then take the place of the exact ones.
+    pub(super) fn surge_with_losses(&self) -> Option<&Surge> {
+        self.surge.as_ref().filter(|surge| !surge.losses.is_empty())
+    }
+}
+
 /// One cluster's chances.
 #[apply(reported)]
 pub struct ClusterOdds {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::iterator::{self, Plan};
+use super::iterator::{self, Plan, Weighted};
 use super::odds::{self, Law};
 use super::policy::Policy;
 use super::report::{Gain, Loss, Member, Tier, Waiting};
@@ -57,7 +57,7 @@ impl<'a> Router<'a> {
                 .filter(|&&(cluster, _)| is_drawn(cluster))
                 .map(|&(_, weight)| weight.unsigned_abs() as f64)
                 .sum();
-            let member = |&(cluster, weight): &(usize, i64)| Member {
+            let member = |&(cluster, weight): &Weighted| Member {
                 cluster: self.name(cluster),
                 weight: Int(weight),
                 share: if is_drawn(cluster) { weight.unsigned_abs() as f64 / total } else { 0.0 },
@@ -73,16 +73,15 @@ impl<'a> Router<'a> {
     pub fn waiting(&self, law: &Law, reach: &[f64]) -> Waiting {
         let instant: Vec<f64> =
             self.conditions.iter().map(|condition| 1.0 - condition.availability - condition.slow_failure()).collect();
-        let over = |reach: &[f64], term: fn(&Condition, f64) -> f64| -> f64 {
-            self.conditions
-                .iter()
-                .zip(reach)
-                .map(|(condition, reach)| term(condition, reach * condition.slow_failure()))
-                .sum()
+        // Each cluster's wait, with the chance that a request has to sit it out.
+        let waits = |reach: &[f64]| -> Vec<(f64, f64)> {
+            let reached = self.conditions.iter().zip(reach);
+            reached.map(|(condition, reach)| (condition.wait, reach * condition.slow_failure())).collect()
         };
-        let share = over(&law.reach(&instant), |_, chance| chance);
-        let total = over(reach, |condition, chance| chance * condition.wait);
-        let longest = over(reach, |condition, chance| if chance > 0.0 { condition.wait } else { 0.0 });
+        let share: f64 = waits(&law.reach(&instant)).iter().map(|(_, chance)| chance).sum();
+        let waits = waits(reach);
+        let total: f64 = waits.iter().map(|(wait, chance)| chance * wait).sum();
+        let longest: f64 = waits.iter().filter(|&&(_, chance)| chance > 0.0).map(|(wait, _)| wait).sum();
         let mean = if share > 0.0 { total / share } else { 0.0 };
         Waiting { share: odds::tidy(share), mean_seconds: odds::tidy(mean), longest_seconds: odds::tidy(longest) }
     }

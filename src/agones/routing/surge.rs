@@ -62,7 +62,10 @@ impl<'a> Sender<'a> {
             plan: plan.clone(),
             walk: Walk::new(plan, part.router.seed().wrapping_add(turn)),
             places: plan.clusters.iter().filter_map(|name| left.get_index_of(name.as_str())).collect(),
-            fills: conditions.iter().map(|own| Fill { capacity: own.capacity.map(Int), ..Fill::default() }).collect(),
+            fills: conditions
+                .iter()
+                .map(|condition| Fill { capacity: condition.capacity.map(Int), ..Fill::default() })
+                .collect(),
             surge: Surge::default(),
         };
         sender.drop_hopeless(left);

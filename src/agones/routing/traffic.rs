@@ -56,11 +56,12 @@ impl<'a> Routes<'a> {
     /// None without policies in the namespace. Only the requests that `is_wanted` count, unless there is no such one.
     pub fn traffic(&self, namespace: &'a str, is_wanted: impl Fn(&Identity) -> bool) -> Option<Traffic> {
         let policies: Vec<&Policy> =
-            self.policies.iter().copied().filter(|own| own.id.namespace == namespace).collect();
+            self.policies.iter().copied().filter(|policy| policy.id.namespace == namespace).collect();
         let all = Selection::whole(namespace, policies)?;
-        let mut selections: Vec<&Selection> = self.selections.iter().filter(|own| own.namespace == namespace).collect();
-        keep_if_any(&mut selections, |own| own.request.is_some_and(|request| is_wanted(&request.id)));
-        let has_demand = keep_if_any(&mut selections, |own| self.what_if.demand_of(own).is_some());
+        let mut selections: Vec<&Selection> =
+            self.selections.iter().filter(|selection| selection.namespace == namespace).collect();
+        keep_if_any(&mut selections, |selection| selection.request.is_some_and(|request| is_wanted(&request.id)));
+        let has_demand = keep_if_any(&mut selections, |selection| self.what_if.demand_of(selection).is_some());
         if selections.is_empty() {
             selections.push(&all);
         }
@@ -99,7 +100,7 @@ impl<'a> Routes<'a> {
             availability: condition.availability,
             capacity: condition.capacity,
             is_local: !policy.is_remote(),
-            namespace: policy.describe().target_namespace,
+            namespace: policy.target_namespace().to_owned(),
             location: policy.id.locate(),
         }
     }

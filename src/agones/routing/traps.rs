@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 
+use super::iterator::Weighted;
 use super::odds::{Law, SetAside};
 use super::policy::{Policy, Secret};
 use super::router::Router;
@@ -35,24 +36,24 @@ pub fn check_policies(policies: &[&Policy], secrets: &[&Secret], run: &mut Run) 
             continue;
         }
         let name = &connection.secret.value;
-        let secret = secrets.get(&format!("{}/{name}", policy.id.namespace));
-        let problem = match secret {
-            _ if name.is_empty() => Some("A policy with endpoints needs a `secretName`.".to_owned()),
-            Some(secret) if secret.has_key_pair => None,
-            Some(_) => Some(format!("The Secret {} lacks `tls.crt` or `tls.key`.", words::code(name))),
-            // People rarely paste their Secrets, so an absent one counts only beside others.
-            None if secrets.is_empty() => None,
-            None => Some(format!(
-                "None of the pasted Secrets is {} in {}.",
-                words::code(name),
-                words::code(&policy.id.namespace)
-            )),
-        };
-        if let Some(problem) = problem {
+        let secret = secrets.get(&format!("{}/{name}", policy.id.namespace)).copied();
+        if let Some(problem) = secret_problem(name, &policy.id.namespace, secret, !secrets.is_empty()) {
             let message = format!("{problem} Agones then skips {} without a call.", words::name(policy.cluster()));
             findings.add(Code::MissingSecret, &connection.secret.site, message);
         }
         run.uses(secret.map(|secret| &*secret.id));
+    }
+}
+
+/// People rarely paste their Secrets, so an absent one counts only if the input `has_secrets`.
+fn secret_problem(name: &str, namespace: &str, secret: Option<&Secret>, has_secrets: bool) -> Option<String> {
+    if name.is_empty() {
+        return Some("A policy with endpoints needs a `secretName`.".to_owned());
+    }
+    let [name, namespace] = [name, namespace].map(words::code);
+    match secret {
+        Some(secret) => (!secret.has_key_pair).then(|| format!("The Secret {name} lacks `tls.crt` or `tls.key`.")),
+        None => has_secrets.then(|| format!("None of the pasted Secrets is {name} in {namespace}.")),
     }
 }
 
@@ -118,40 +119,8 @@ pub fn check_tiers(router: &Router, law: &Law, findings: &mut Findings) {
         findings.add(Code::UnnamedCluster, &policy.connection.site, message);
     }
     for (index, tier) in router.plan.tiers.iter().enumerate() {
-        for &(cluster, weight) in &tier.weights {
-            let policies: Vec<&Policy> = router.policies(cluster, tier.priority).collect();
-            let Some(last) = policies.last() else { continue };
-            let name = words::name(&router.plan.clusters[cluster]);
-            if policies.len() > 1 {
-                let weights = words::and(policies.iter().map(|policy| policy.weight.value.to_string()));
-                findings.add(
-                    Code::AveragedWeights,
-                    &last.weight.site,
-                    format!("{name}'s weights {weights} are averaged to {weight}, not added."),
-                );
-            }
-            match law.why_not_drawn(&router.plan, cluster, index) {
-                Some(SetAside::ZeroWeight) => {
-                    let fate = if law.drawn_in[cluster].is_empty() {
-                        "never tried, even when all others fail"
-                    } else {
-                        "not tried at this priority"
-                    };
-                    findings.add(
-                        Code::ZeroWeight,
-                        &last.weight.site,
-                        format!("Weight 0 is not a standby: {name} is {fate}."),
-                    );
-                }
-                Some(SetAside::TriedAt(priority)) if !last.cluster().is_empty() => {
-                    findings.add(
-                        Code::AlreadyTried,
-                        &last.priority.site,
-                        format!("{name} is tried at priority {priority}, and never again."),
-                    );
-                }
-                _ => {}
-            }
+        for &member in &tier.weights {
+            check_member(router, law, index, member, findings);
         }
         let members = tier.weights.iter().flat_map(|&(cluster, _)| router.policies(cluster, tier.priority));
         if tier.wraps
@@ -163,5 +132,32 @@ pub fn check_tiers(router: &Router, law: &Law, findings: &mut Findings) {
             );
             findings.add(Code::WeightOverflow, &heaviest.weight.site, message);
         }
+    }
+}
+
+/// One cluster in the tier with this index.
+fn check_member(router: &Router, law: &Law, tier: usize, (cluster, weight): Weighted, findings: &mut Findings) {
+    let policies: Vec<&Policy> = router.policies(cluster, router.plan.tiers[tier].priority).collect();
+    let Some(last) = policies.last() else { return };
+    let name = words::name(&router.plan.clusters[cluster]);
+    if policies.len() > 1 {
+        let weights = words::and(policies.iter().map(|policy| policy.weight.value.to_string()));
+        let message = format!("{name}'s weights {weights} are averaged to {weight}, not added.");
+        findings.add(Code::AveragedWeights, &last.weight.site, message);
+    }
+    match law.why_not_drawn(&router.plan, cluster, tier) {
+        Some(SetAside::ZeroWeight) => {
+            let fate = if law.drawn_in[cluster].is_empty() {
+                "never tried, even when all others fail"
+            } else {
+                "not tried at this priority"
+            };
+            findings.add(Code::ZeroWeight, &last.weight.site, format!("Weight 0 is not a standby: {name} is {fate}."));
+        }
+        Some(SetAside::TriedAt(priority)) if !last.cluster().is_empty() => {
+            let message = format!("{name} is tried at priority {priority}, and never again.");
+            findings.add(Code::AlreadyTried, &last.priority.site, message);
+        }
+        _ => {}
     }
 }
