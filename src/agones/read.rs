@@ -10,7 +10,7 @@ use super::allocation::{Forwarded, Request};
 use super::autoscaler::{self, Autoscaler};
 use super::fleet::{self, Group};
 use super::routing::{Policy, RoutedRequest, Secret};
-use super::server::GameServer;
+use super::server::{DEV_ADDRESS_ANNOTATION, GameServer};
 use super::servers::{FLEET_LABEL, SET_LABEL};
 use crate::diagnostic::Findings;
 use crate::kube::meta;
@@ -22,7 +22,7 @@ pub const OWNER_LABELS: [Prop; 2] = [
     optional(SET_LABEL, &Shape::Text).about("The GameServerSet that it belongs to."),
 ];
 
-pub const DEV_ADDRESS: Prop = optional("agones.dev/dev-address", &Shape::Text)
+pub const DEV_ADDRESS: Prop = optional(DEV_ADDRESS_ANNOTATION, &Shape::Text)
     .about("The IP address of a development server, which gets no pod and is Ready at once.");
 
 pub fn policy(document: &Document, parts: &mut Parts, findings: &mut Findings) {

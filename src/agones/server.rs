@@ -45,6 +45,7 @@ impl State {
     }
 }
 
+pub const DEV_ADDRESS_ANNOTATION: &str = "agones.dev/dev-address";
 pub const DEFAULT_CAPACITY: i64 = 1000;
 pub const MAX_LIST_CAPACITY: i64 = 1000;
 
@@ -173,7 +174,7 @@ pub struct GameServer {
 
 /// The address of a development server, which runs outside the cluster.
 pub fn development_address<'a>(root: &Field<'a>) -> Option<&'a str> {
-    root.get("metadata").get("annotations").get("agones.dev/dev-address").text().filter(|address| !address.is_empty())
+    root.get("metadata").get("annotations").get(DEV_ADDRESS_ANNOTATION).text().filter(|address| !address.is_empty())
 }
 
 impl GameServer {

@@ -110,8 +110,13 @@ impl Servers {
         self.all.is_empty()
     }
 
+    /// In input order.
+    pub fn iter(&self) -> impl Iterator<Item = &GameServer> {
+        self.all.iter().map(|server| &**server)
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = &Identity> {
-        self.all.iter().map(|server| &*server.id)
+        self.iter().map(|server| &*server.id)
     }
 
     pub fn has_namespace(&self, name: &str) -> bool {

@@ -27,8 +27,15 @@ pub fn decisive_entry(run: &Run) -> Option<usize> {
 struct Trial {
     worst: Totals,
     idle_seconds: f64,
-    /// A trial that only had to pass or fail ends with its first failure.
-    is_whole: bool,
+    extent: Extent,
+}
+
+/// How many of its runs a trial plays.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Extent {
+    /// Enough to tell whether it passes.
+    UntilFailure,
+    AllRuns,
 }
 
 struct Search<'a> {
@@ -58,8 +65,9 @@ impl<'a> Search<'a> {
 
     /// Past twice the load's own peak, more servers cannot help.
     fn largest(&self, peak_demand: i64) -> i64 {
-        let servers =
-            (2 * peak_demand + 20).min(limits::TIMELINE_REPLICAS - self.entry.map_or(0, |_| peak_demand * 5 / 4));
+        // A buffer comes on top of the Allocated servers, and together they must stay within the limit.
+        let allocated = if self.entry.is_some() { peak_demand * 5 / 4 } else { 0 };
+        let servers = (2 * peak_demand + 20).min(limits::TIMELINE_REPLICAS - allocated);
         let each = match self.rule() {
             Some(Rule::Capacity { which, key, .. }) => self.model.fleet.new_server.level(*which, &key.value),
             _ => None,
@@ -70,8 +78,8 @@ impl<'a> Search<'a> {
 
     fn with_size(&self, size: i64) -> Model<'a> {
         let mut model = Model { is_random: true, ..self.model.clone() };
-        let entry = model.autoscaler.as_mut().zip(self.entry).map(|(own, entry)| &mut own.autoscaler.entries[entry]);
-        match entry.and_then(|entry| entry.rule.sizing_mut()) {
+        let scaled = model.autoscaler.as_mut().zip(self.entry);
+        match scaled.and_then(|(controller, entry)| controller.autoscaler.entries[entry].rule.sizing_mut()) {
             Some(sizing) => sizing.resize(size),
             None => model.replicas = size,
         }
@@ -82,28 +90,33 @@ impl<'a> Search<'a> {
         totals.unserved_share() <= self.target + SHARE_TOLERANCE
     }
 
-    fn trial(&mut self, size: i64, must_be_whole: bool) -> Result<&Trial, Limit> {
-        if !self.trials.get(&size).is_some_and(|trial| trial.is_whole || !must_be_whole) {
-            let model = self.with_size(size);
-            let mut trial = Trial { worst: Totals::default(), idle_seconds: 0.0, is_whole: true };
-            for number in 0..model.runs() {
-                if !must_be_whole && !self.passes(&trial.worst) {
-                    trial.is_whole = false;
-                    break;
-                }
-                let totals = Run::whole(&model, number)?.totals;
-                trial.idle_seconds += totals.idle_seconds as f64 / model.runs() as f64;
-                if totals.unserved_share() >= trial.worst.unserved_share() {
-                    trial.worst = totals;
-                }
+    fn play(&self, size: i64, extent: Extent) -> Result<Trial, Limit> {
+        let model = self.with_size(size);
+        let mut trial = Trial { worst: Totals::default(), idle_seconds: 0.0, extent: Extent::AllRuns };
+        for number in 0..model.runs() {
+            if extent == Extent::UntilFailure && !self.passes(&trial.worst) {
+                return Ok(Trial { extent, ..trial });
             }
+            let totals = Run::whole(&model, number)?.totals;
+            trial.idle_seconds += totals.idle_seconds as f64 / model.runs() as f64;
+            if totals.unserved_share() >= trial.worst.unserved_share() {
+                trial.worst = totals;
+            }
+        }
+        Ok(trial)
+    }
+
+    /// An earlier one, if that went far enough.
+    fn trial(&mut self, size: i64, extent: Extent) -> Result<&Trial, Limit> {
+        if self.trials.get(&size).is_none_or(|trial| trial.extent < extent) {
+            let trial = self.play(size, extent)?;
             self.trials.insert(size, trial);
         }
         Ok(&self.trials[&size])
     }
 
     fn is_enough(&mut self, size: i64) -> Result<bool, Limit> {
-        self.trial(size, false)?;
+        self.trial(size, Extent::UntilFailure)?;
         Ok(self.passes(&self.trials[&size].worst))
     }
 
@@ -130,7 +143,7 @@ impl<'a> Search<'a> {
         let sizes = CURVE.map(|quarters| (middle * quarters / 4).clamp(1, largest)).into_iter();
         let mut curve = BTreeMap::new();
         for size in sizes.chain(current.filter(|&current| current > 0)) {
-            let trial = self.trial(size, true)?;
+            let trial = self.trial(size, Extent::AllRuns)?;
             let unserved = trial.worst.unserved_share();
             curve.insert(
                 size,
@@ -138,11 +151,12 @@ impl<'a> Search<'a> {
             );
         }
         let site = self.sizing().map_or(&self.model.fleet.replicas.site, |sizing| &sizing.buffer.site);
+        let summary = match size {
+            Some(size) => self.describe_size(&curve[&size], current.and_then(|current| curve.get(&current))),
+            None => self.describe_failure(largest),
+        };
         Ok(BufferAdvice {
-            summary: size.map_or_else(
-                || self.real_limit(largest),
-                |size| self.price(&curve[&size], current.and_then(|size| curve.get(&size))),
-            ),
+            summary,
             target: self.target,
             runs: self.model.runs() as usize,
             field: if self.entry.is_some() { "bufferSize" } else { "replicas" }.to_owned(),
@@ -159,12 +173,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn price(&self, advised: &BufferPoint, current: Option<&BufferPoint>) -> String {
+    fn describe_size(&self, advised: &BufferPoint, current: Option<&BufferPoint>) -> String {
         let size = words::number(advised.size);
-        let autoscaler = self.model.autoscaler.as_ref().map(|own| &own.autoscaler);
+        let autoscaler = self.model.autoscaler.as_ref().map(|controller| &controller.autoscaler);
         let subject = match autoscaler.zip(self.entry) {
-            Some((own, entry)) if own.is_chain => {
-                format!("A buffer of {size} in {} is the smallest that keeps", words::code(&own.entries[entry].id))
+            Some((autoscaler, entry)) if autoscaler.is_chain => {
+                format!(
+                    "A buffer of {size} in {} is the smallest that keeps",
+                    words::code(&autoscaler.entries[entry].id)
+                )
             }
             Some(_) => format!("A buffer of {size} is the smallest that keeps"),
             None => format!("A fixed size of {size} is the smallest that keeps"),
@@ -173,10 +190,10 @@ impl<'a> Search<'a> {
             format!(", against {} for the present {}", idle(current.idle_server_hours), words::number(current.size))
         });
         let is_broken = self.model.settings.rollout().is_some_and(|rollout| rollout.is_broken);
-        let padding =
+        let caveat =
             if is_broken { " That size has to outlast the broken image; rolling back is cheaper." } else { "" };
         format!(
-            "{subject} {} in each of {} runs with random arrivals. It costs {} idle server-hours{}.{padding}",
+            "{subject} {} in each of {} runs with random arrivals. It costs {} idle server-hours{}.{caveat}",
             self.goal(),
             self.model.runs(),
             idle(advised.idle_server_hours),
@@ -184,7 +201,7 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn real_limit(&self, largest: i64) -> String {
+    fn describe_failure(&self, largest: i64) -> String {
         let worst = &self.trials[&largest].worst;
         format!(
             "No {} keeps {}. Even at {}, a run with random arrivals leaves {} without a server: {}.",

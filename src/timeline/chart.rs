@@ -1,6 +1,6 @@
 //! A timeline as series to draw.
 
-use super::engine::{Counts, Model, Run};
+use super::engine::{Counts, FIRST, Model, Run, SHIPPED};
 use super::entry::further_runs;
 use crate::base::{apply, exchanged};
 
@@ -83,7 +83,8 @@ impl Means {
     fn close(&mut self) {
         if self.count > 0 {
             self.means.push((self.sum as f32 / self.count as f32 * 10.0).round() / 10.0);
-            (self.sum, self.count) = (0, 0);
+            self.sum = 0;
+            self.count = 0;
         }
     }
 
@@ -95,9 +96,9 @@ impl Means {
 
 fn add_counts(stack: &mut [Means; 5], counts: &Counts) {
     let Counts { allocated, ready, starting, .. } = counts;
-    for (means, value) in
-        stack.iter_mut().zip([allocated[0], allocated[1], ready[0], ready[1], starting[0] + starting[1]])
-    {
+    let layers =
+        [allocated[FIRST], allocated[SHIPPED], ready[FIRST], ready[SHIPPED], starting[FIRST] + starting[SHIPPED]];
+    for (means, value) in stack.iter_mut().zip(layers) {
         means.add(value);
     }
 }
@@ -128,15 +129,15 @@ impl Chart {
         let destinations = model.traffic.iter().flat_map(|traffic| &traffic.clusters);
         let mut clusters: Vec<[Means; 5]> = destinations.clone().map(|_| servers.clone()).collect();
         let mut unserved = Means::over(seconds_per_bar);
-        let mut earlier = 0;
+        let mut unserved_before = 0;
         let watch = |run: &Run| {
             // Each point is of the seconds that end within it, and nothing ends at the start.
             if run.now == 0 {
                 return;
             }
             demand.add(run.demand());
-            unserved.add((run.totals.unserved - earlier) * 60);
-            earlier = run.totals.unserved;
+            unserved.add((run.totals.unserved - unserved_before) * 60);
+            unserved_before = run.totals.unserved;
             if number == 0 {
                 add_counts(&mut servers, &run.counts);
                 for (stack, cluster) in clusters.iter_mut().zip(&run.clusters) {
@@ -146,18 +147,16 @@ impl Chart {
         };
         let handovers = Run::play(model, number, duration, watch).ok()?.handovers().take(HANDOVERS).collect();
         let stack = |means: [Means; 5]| Stack(means.map(Means::finish));
-        let clusters = destinations.zip(clusters);
+        let clusters = destinations.zip(clusters).map(|(destination, means)| ClusterChart {
+            name: destination.name.clone(),
+            capacity: destination.capacity,
+            servers: stack(means),
+        });
         Some(Self {
             seconds_per_point,
             servers: stack(servers),
             demand: demand.finish(),
-            clusters: clusters
-                .map(|(own, means)| ClusterChart {
-                    name: own.name.clone(),
-                    capacity: own.capacity,
-                    servers: stack(means),
-                })
-                .collect(),
+            clusters: clusters.collect(),
             handovers,
             seconds_per_bar,
             unserved: unserved.finish(),

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::engine::{Counts, Limit, Model, Run};
 use super::report::{ClusterPart, Spread, Timeline, TimelineSample};
 use crate::agones::routing::Destination;
@@ -13,10 +15,9 @@ const SMALL: u64 = 12_000;
 pub fn play<'a>(model: &'a Model) -> Result<(Timeline, Run<'a>), Limit> {
     let settings = model.settings;
     let mut sampled: BTreeMap<u32, Counts> = BTreeMap::new();
-    let mut due: Vec<u32> = settings.samples.iter().map(|sample| sample.value).collect();
-    due.sort_unstable_by(|a, b| b.cmp(a));
+    let mut due = settings.samples.iter().map(|sample| sample.value).sorted_unstable().dedup().peekable();
     let run = Run::play(model, 0, settings.duration, |run| {
-        while let Some(second) = due.pop_if(|second| *second == run.now) {
+        if let Some(second) = due.next_if_eq(&run.now) {
             sampled.insert(second, run.counts);
         }
     })?;
@@ -37,11 +38,11 @@ pub fn play<'a>(model: &'a Model) -> Result<(Timeline, Run<'a>), Limit> {
         peak_servers: totals.whole.peak_servers as usize,
         lowest_ready: totals.whole.lowest_ready as usize,
         marked: journals().map(|journal| journal.marked as usize).sum(),
-        rollout_done: journals().map(|journal| journal.rollout_done).reduce(|a, b| Some(a?.max(b?))).flatten(),
+        rollout_done: rollout_done(&run),
         matches_lost: journals().map(|journal| journal.matches_lost as usize).sum(),
         idle_server_hours: hours(totals.idle_seconds as f64),
         every: every.collect(),
-        clusters: destinations.enumerate().map(|(at, own)| (&*own.name, part(&run, at, own))).collect(),
+        clusters: destinations.enumerate().map(|(at, cluster)| (&*cluster.name, part(&run, at, cluster))).collect(),
         spread: spread(&run)?,
         advice: None,
         peak_fit: None,
@@ -49,6 +50,12 @@ pub fn play<'a>(model: &'a Model) -> Result<(Timeline, Run<'a>), Limit> {
         location: model.fleet.id.locate(),
     };
     Ok((timeline, run))
+}
+
+/// None unless it is done in every cluster.
+fn rollout_done(run: &Run) -> Option<u32> {
+    let seconds: Option<Vec<u32>> = run.clusters.iter().map(|cluster| cluster.journal.rollout_done).collect();
+    seconds?.into_iter().max()
 }
 
 /// To a hundredth.

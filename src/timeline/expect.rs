@@ -37,11 +37,11 @@ impl Expectation<Timeline> for Unserved {
             return fails(format!("no request arrives for {name}"));
         }
         let runs = timeline.runs();
-        let stray = runs.iter().filter(|run| !self.bounds.hold(run.share())).max_by_key(|run| run.unserved);
-        let shown = stray.unwrap_or(&runs[0]);
+        let out_of_bounds = runs.iter().filter(|run| !self.bounds.hold(run.share())).max_by_key(|run| run.unserved);
+        let shown = out_of_bounds.unwrap_or(&runs[0]);
         let which = match runs.len() {
             _ if !timeline.random => ", with evenly spaced arrivals".to_owned(),
-            count if stray.is_some() => format!(", in the worst of {count} runs"),
+            count if out_of_bounds.is_some() => format!(", in the worst of {count} runs"),
             count => format!(", and all {count} runs are within the bounds"),
         };
         let actual = format!(
@@ -50,7 +50,7 @@ impl Expectation<Timeline> for Unserved {
             words::percent(shown.share())
         );
         let doubts = words::and(timeline.unchecked.iter().map(|doubt| &doubt.text));
-        if stray.is_some() {
+        if out_of_bounds.is_some() {
             fails(actual)
         } else if let Some(fit) = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers) {
             let [placed, servers] = [fit.placed, fit.servers].map(words::number);

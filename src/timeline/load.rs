@@ -59,15 +59,12 @@ impl Load {
 
     /// The same shape, with another peak.
     pub fn scaled(&self, peak: i64, duration: u32) -> Self {
-        match self.peak(duration) {
-            0 => Preset::Steady.load(peak, duration),
-            old => Self(
-                self.0
-                    .iter()
-                    .map(|&point| Point { per_minute: (point.per_minute * peak + old / 2) / old, ..point })
-                    .collect(),
-            ),
+        let old = self.peak(duration);
+        if old == 0 {
+            return Preset::Steady.load(peak, duration);
         }
+        let scale = |&point: &Point| Point { per_minute: (point.per_minute * peak + old / 2) / old, ..point };
+        Self(self.0.iter().map(scale).collect())
     }
 }
 
@@ -75,7 +72,12 @@ impl Preset {
     pub const ALL: [Self; 4] = [Self::Steady, Self::Ramp, Self::Spike, Self::DailyWave];
 
     pub fn label(self) -> &'static str {
-        ["Steady", "Ramp", "Spike", "Daily wave"][self as usize]
+        match self {
+            Self::Steady => "Steady",
+            Self::Ramp => "Ramp",
+            Self::Spike => "Spike",
+            Self::DailyWave => "Daily wave",
+        }
     }
 
     /// How long a timeline with it runs, if it would otherwise run this long.

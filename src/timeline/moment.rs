@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::engine::{Cluster, Counts, Journal, Model, Run};
+use crate::agones::autoscaler::Controller;
 use crate::agones::fleet::controller::Resize;
 use crate::base::source::Site;
 use crate::base::words::{self, amount, integer};
@@ -88,15 +89,15 @@ fn decisions(model: &Model, journal: &Journal) -> Vec<Decision> {
     let mut add = |controller: &str, at: u32, reason: String, site: &Site| {
         decisions.push(Decision { controller: controller.to_owned(), at, reason, location: site.locate() });
     };
-    if let Some((last, own)) = journal.decision.zip(model.autoscaler.as_ref()) {
-        let reason = last.what.describe(&own.autoscaler);
+    if let Some((last, Controller { autoscaler, .. })) = journal.decision.zip(model.autoscaler.as_ref()) {
+        let reason = last.what.describe(autoscaler);
         let reason = match last.what.scaling() {
             Some(scaling) => format!("Asks for {}: {reason}.", amount(scaling.replicas, "replica")),
             None => format!("Leaves the Fleet alone: {reason}."),
         };
-        let entry = last.what.entry(&own.autoscaler);
+        let entry = last.what.entry(autoscaler);
         let site = entry.map(|entry| entry.rule.sizing().map_or(&entry.kind.site, |sizing| &sizing.buffer.site));
-        add("Autoscaler", last.at, reason, site.unwrap_or(&own.autoscaler.site));
+        add("Autoscaler", last.at, reason, site.unwrap_or(&autoscaler.site));
     }
     if let Some(last) = journal.fleet_sync {
         match last.what.old {
@@ -114,13 +115,13 @@ fn decisions(model: &Model, journal: &Journal) -> Vec<Decision> {
         add("GameServerSet", last.at, format!("{work}, to reach its replicas."), &fleet.template_site);
     }
     if let Some(last) = journal.marking {
-        let [allocated, replicas, earlier] = [last.what.allocated, last.what.replicas, last.what.earlier];
+        let marking = last.what;
         let reason = format!(
             "{} allocated − {} − {} already marked = {} to mark.",
-            integer(allocated),
-            amount(replicas, "replica"),
-            integer(earlier),
-            integer(allocated - replicas - earlier)
+            integer(marking.allocated),
+            amount(marking.replicas, "replica"),
+            integer(marking.already_marked),
+            integer(marking.to_mark())
         );
         add("Overflow", last.at, reason, &fleet.overflow.site);
     }

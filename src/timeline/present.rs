@@ -105,10 +105,3 @@ pub fn curve(advice: &BufferAdvice) -> Table {
     };
     Table::new([&*advice.field, "Unserved, worst run", "Idle server-hours"], advice.curve.iter().map(row).collect())
 }
-
-impl BufferAdvice {
-    /// Whether that size meets the target.
-    pub fn is_met_by(&self, point: &BufferPoint) -> bool {
-        point.unserved <= self.target + crate::feature::SHARE_TOLERANCE
-    }
-}

@@ -58,8 +58,10 @@ impl Query {
             Question::Moment(second) => Detail::Moment(Moment::of(&model, second)?),
             Question::Advice(target) => {
                 let run = Run::whole(&model, 0).ok()?;
-                let entry = model.autoscaler.as_ref().zip(advice::decisive_entry(&run));
-                let buffer = entry.and_then(|(own, entry)| Buffer::of(&own.autoscaler, &own.autoscaler.entries[entry]));
+                let autoscaler = model.autoscaler.as_ref().map(|controller| &controller.autoscaler);
+                let decisive = autoscaler.zip(advice::decisive_entry(&run));
+                let buffer =
+                    decisive.and_then(|(autoscaler, entry)| Buffer::of(autoscaler, &autoscaler.entries[entry]));
                 Detail::Advice(Box::new(Advice { advice: advice::advise(&run, target), buffer }))
             }
         })

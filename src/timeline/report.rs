@@ -1,6 +1,7 @@
 //! The Report's `timelines` section.
 
 use crate::base::{Location, Map, apply, reported};
+use crate::feature::SHARE_TOLERANCE;
 use crate::scheduling::Unchecked;
 
 /// How one Fleet fares under the Scenario's `timeline`. Across clusters, the numbers are those of all of them.
@@ -149,6 +150,13 @@ pub struct BufferAdvice {
     pub curve: Vec<BufferPoint>,
     /// Where the field is written.
     pub location: Location,
+}
+
+impl BufferAdvice {
+    /// Whether that size meets the target.
+    pub fn is_met_by(&self, point: &BufferPoint) -> bool {
+        point.unserved <= self.target + SHARE_TOLERANCE
+    }
 }
 
 /// What one size gives, and what it costs.

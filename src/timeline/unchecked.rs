@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use super::engine::Run;
+use super::engine::{Model, Run};
 use crate::agones::fleet::Family;
+use crate::agones::routing::Destination;
 use crate::base::source::Located;
 use crate::base::words;
 use crate::scheduling::Unchecked;
@@ -11,54 +12,90 @@ use crate::scheduling::Unchecked;
 /// `on_nodes` is the cluster whose room the pasted Nodes tell.
 pub fn of(run: &Run, family: &Family, on_nodes: Option<&str>) -> Vec<Unchecked> {
     let model = run.model;
-    let settings = model.settings;
-    let destinations = || model.traffic.iter().flat_map(|traffic| &traffic.clusters);
-    let matchmaking = model.matchmaking.as_ref().filter(|own| own.shares_servers);
-    let outages = settings.outages.iter().map(|outage| &outage.value.cluster);
-    let strangers = outages.filter(|name| destinations().all(|cluster| cluster.name != **name)).unique();
-    let strangers = words::and(strangers.map(|name| words::code(name)));
-    let elsewhere = destinations().map(|cluster| &cluster.namespace).filter(|own| **own != model.fleet.id.namespace);
-    let elsewhere = words::and(elsewhere.unique().map(|name| words::code(name)));
+    let outages = model.settings.outages.iter().map(|outage| &outage.value.cluster);
+    let unknown = outages.filter(|name| destinations(model).iter().all(|cluster| cluster.name != **name));
+    let unknown_clusters = words::and(unknown.unique().map(|name| words::code(name)));
 
-    let events =
-        settings.outages.iter().map(|outage| outage.value.at).chain(settings.rollout.iter().map(|own| own.value.at));
-    let is_cut_short = events.max() > Some(settings.duration);
-    // The others carry a lost cluster's whole load only once a match has passed.
+    let mut decisive = of_autoscalers(run, family);
+    let mut others = Vec::new();
+    if unknown_clusters.is_empty() {
+        others.extend(rest_of_outage(model));
+        others.extend(unlimited_room(model, on_nodes));
+    } else {
+        decisive.push(format!("the outage of {unknown_clusters}, which no policy in its namespace names"));
+    }
+    decisive.extend(after_the_end(model));
+    others.extend(other_namespaces(model));
+    others.extend(of_shared_servers(run));
+
+    let decisive = decisive.into_iter().map(|text| Unchecked { text, is_decisive: true });
+    decisive.chain(others.into_iter().map(|text| Unchecked { text, is_decisive: false })).collect()
+}
+
+fn destinations<'m>(model: &'m Model) -> &'m [Destination] {
+    model.traffic.as_ref().map_or(&[], |traffic| &traffic.clusters)
+}
+
+fn of_autoscalers(run: &Run, family: &Family) -> Vec<String> {
+    let mut doubts = Vec::new();
+    if run.seen(|journal| journal.unknown).is_some() {
+        doubts.push("what its Webhook or Wasm policy answers".to_owned());
+    }
+    if run.seen(|journal| journal.panic).is_some() {
+        doubts.push("what follows when the controller panics".to_owned());
+    }
+    if family.scaler.as_ref().is_some_and(|scaler| !scaler.rivals.is_empty()) {
+        doubts.push("what its other autoscalers do".to_owned());
+    }
+    doubts
+}
+
+fn after_the_end(model: &Model) -> Option<String> {
+    let settings = model.settings;
+    let outages = settings.outages.iter().map(|outage| outage.value.at);
+    let last = outages.chain(settings.rollout.as_ref().map(|rollout| rollout.value.at)).max()?;
+    (last > settings.duration).then(|| "what comes of a rollout or an outage after the timeline's end".to_owned())
+}
+
+/// The others carry a lost cluster's whole load only once a match has passed.
+fn rest_of_outage(model: &Model) -> Option<String> {
+    let settings = model.settings;
     let is_still_filling = settings.outages.iter().any(|Located { value: outage, .. }| {
         let filling = outage.at..outage.end().min(outage.at + settings.match_length);
-        filling.contains(&settings.duration) && model.clusters() > 1 && strangers.is_empty()
+        filling.contains(&settings.duration)
     });
-    let is_one_always_down = destinations().any(|cluster| cluster.availability == 0.0);
-    let unlimited = destinations().filter(|cluster| {
-        let takes_over =
-            is_one_always_down || settings.outages.iter().any(|outage| outage.value.cluster != cluster.name);
-        let has_known_room = cluster.capacity.is_some() || on_nodes == Some(&cluster.name);
-        takes_over && cluster.availability > 0.0 && !has_known_room && strangers.is_empty()
-    });
-    let unlimited = words::and(unlimited.map(|cluster| words::name(&cluster.name)));
+    (is_still_filling && model.clusters() > 1).then(|| {
+        "the rest of the outage, since the timeline ends while the other clusters are still filling".to_owned()
+    })
+}
 
-    let mut doubts = Vec::new();
-    let mut add = |applies: bool, is_decisive: bool, text: &str| {
-        doubts.extend(applies.then(|| Unchecked { text: text.to_owned(), is_decisive }));
+/// Of the clusters that take over from one that is down.
+fn unlimited_room(model: &Model, on_nodes: Option<&str>) -> Option<String> {
+    let is_one_always_down = destinations(model).iter().any(|cluster| cluster.availability == 0.0);
+    let unlimited = destinations(model).iter().filter(|cluster| {
+        let takes_over =
+            is_one_always_down || model.settings.outages.iter().any(|outage| outage.value.cluster != cluster.name);
+        let has_known_room = cluster.capacity.is_some() || on_nodes == Some(&cluster.name);
+        takes_over && cluster.availability > 0.0 && !has_known_room
+    });
+    let names = words::and(unlimited.map(|cluster| words::name(&cluster.name)));
+    (!names.is_empty()).then(|| format!("the room in {names}, which is unlimited without a `capacity`"))
+}
+
+fn other_namespaces(model: &Model) -> Option<String> {
+    let namespaces = destinations(model).iter().map(|cluster| &cluster.namespace);
+    let others = namespaces.filter(|namespace| **namespace != model.fleet.id.namespace).unique();
+    let names = words::and(others.map(|namespace| words::code(namespace)));
+    (!names.is_empty()).then(|| format!("that the Fleet also runs in {names}, where the policies look"))
+}
+
+fn of_shared_servers(run: &Run) -> Vec<String> {
+    let Some(matchmaking) = run.model.matchmaking.as_ref().filter(|matchmaking| matchmaking.shares_servers) else {
+        return Vec::new();
     };
-    add(run.seen(|journal| journal.unknown).is_some(), true, "what its Webhook or Wasm policy answers");
-    add(run.seen(|journal| journal.panic).is_some(), true, "what follows when the controller panics");
-    add(family.scaler.as_ref().is_some_and(|own| !own.rivals.is_empty()), true, "what its other autoscalers do");
-    add(!strangers.is_empty(), true, &format!("the outage of {strangers}, which no policy in its namespace names"));
-    add(is_cut_short, true, "what comes of a rollout or an outage after the timeline's end");
-    add(
-        is_still_filling,
-        false,
-        "the rest of the outage, since the timeline ends while the other clusters are still filling",
-    );
-    add(!unlimited.is_empty(), false, &format!("the room in {unlimited}, which is unlimited without a `capacity`"));
-    add(!elsewhere.is_empty(), false, &format!("that the Fleet also runs in {elsewhere}, where the policies look"));
-    add(matchmaking.is_some(), false, "bursts, in which a shared server takes only one request");
-    add(
-        matchmaking.is_some_and(|own| !own.reaches_marked)
-            && run.clusters.iter().any(|own| own.journal.late_matches > 0),
-        false,
-        "that the marks hide servers from the request, so that they empty sooner",
-    );
+    let mut doubts = vec!["bursts, in which a shared server takes only one request".to_owned()];
+    if !matchmaking.reaches_marked && run.clusters.iter().any(|cluster| cluster.journal.late_matches > 0) {
+        doubts.push("that the marks hide servers from the request, so that they empty sooner".to_owned());
+    }
     doubts
 }

@@ -3,9 +3,11 @@
 mod ports;
 pub mod schema;
 
+use std::net::IpAddr;
+
 pub use ports::port_policy;
 
-use super::server::development_address;
+use super::server::{DEV_ADDRESS_ANNOTATION, development_address};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{container, meta, names};
 use crate::manifest::Field;
@@ -19,20 +21,28 @@ pub fn check_server(root: &Field, findings: &mut Findings) {
     check_name(root, findings);
     let spec = root.get("spec");
     check_for_any_server(&spec, findings);
-    let Some(address) = development_address(root) else {
-        ports::check(&spec, findings);
-        container::check(&pod_of(&spec), findings);
-        // With exactly one container, the defaults overwrite it.
-        if pod_of(&spec).get("containers").items().count() != 1 {
-            check_container_name(&spec, findings);
-        }
-        return;
-    };
-    if address.parse::<std::net::IpAddr>().is_err() {
-        findings
-            .push(root.get("metadata").get("annotations").must("give an IP address under `agones.dev/dev-address`"));
+    match development_address(root) {
+        Some(address) => check_development_server(root, address, findings),
+        None => check_server_with_pod(&spec, findings),
     }
-    ports::check_development(&spec, findings);
+}
+
+fn check_development_server(root: &Field, address: &str, findings: &mut Findings) {
+    if address.parse::<IpAddr>().is_err() {
+        let annotations = root.get("metadata").get("annotations");
+        findings.push(annotations.must(&format!("give an IP address under `{DEV_ADDRESS_ANNOTATION}`")));
+    }
+    ports::check_development(&root.get("spec"), findings);
+}
+
+fn check_server_with_pod(spec: &Field, findings: &mut Findings) {
+    let pod = pod_of(spec);
+    ports::check(spec, findings);
+    container::check(&pod, findings);
+    // With exactly one container, the defaults overwrite it.
+    if pod.get("containers").items().count() != 1 {
+        check_container_name(spec, findings);
+    }
 }
 
 pub fn check_fleet(root: &Field, findings: &mut Findings) {

@@ -25,13 +25,6 @@ pub fn check(spec: &Field, findings: &mut Findings) {
     let field = spec.get("container");
     // With exactly one container, `container` is overwritten, so a wrong value passes.
     let game = if let [only] = containers[..] { only } else { field.str() };
-    let no_such = |name: &str| {
-        format!(
-            "The pod has no container {}.{}",
-            words::code(name),
-            words::suggestion(name, containers.iter().copied().take(100))
-        )
-    };
     if pod.get("containers").is_empty_list() {
         refuse(Code::ContainerNameInvalid, &field, "The pod has no container.", findings);
     } else if game.is_empty() && containers.len() > 1 {
@@ -42,7 +35,7 @@ pub fn check(spec: &Field, findings: &mut Findings) {
             findings,
         );
     } else if !game.is_empty() && !containers.contains(&game) {
-        refuse(Code::ContainerNameInvalid, &field, &no_such(game), findings);
+        refuse(Code::ContainerNameInvalid, &field, &no_such_container(game, &containers), findings);
     }
 
     let init = pod.get("initContainers");
@@ -50,32 +43,34 @@ pub fn check(spec: &Field, findings: &mut Findings) {
     let listeners: FxHashSet<&str> =
         sidecars.map(|container| container.get("name").str()).chain(containers.iter().copied()).collect();
     for port in spec.get("ports").items() {
-        let policy = port_policy(&port);
-        let [container_port, host_port] = ["containerPort", "hostPort"].map(|key| port.get(key));
-        if matches!(policy, "Dynamic" | "Static") && !has_number(&container_port) {
-            refuse(
-                Code::ContainerPortRequired,
-                &container_port,
-                &format!("A `{policy}` port needs a `containerPort`."),
-                findings,
-            );
-        }
-        if policy == "Passthrough" && has_number(&container_port) {
-            refuse(
-                Code::ContainerPortPassthrough,
-                &container_port,
-                "A `Passthrough` port cannot have a `containerPort`.",
-                findings,
-            );
-        }
-        if matches!(policy, "Dynamic" | "Passthrough") && has_number(&host_port) {
-            refuse(Code::HostPort, &host_port, &format!("A `{policy}` port cannot have a `hostPort`."), findings);
-        }
+        check_numbers(&port, findings);
         let container = port.get("container");
         let listener = container.text().filter(|name| !name.is_empty()).unwrap_or(game);
         if !game.is_empty() && !listeners.contains(listener) {
-            refuse(Code::ContainerNameInvalid, &container, &no_such(listener), findings);
+            refuse(Code::ContainerNameInvalid, &container, &no_such_container(listener, &containers), findings);
         }
+    }
+}
+
+fn no_such_container(name: &str, containers: &[&str]) -> String {
+    let hint = words::suggestion(name, containers.iter().copied().take(100));
+    format!("The pod has no container {}.{hint}", words::code(name))
+}
+
+/// Which of `containerPort` and `hostPort` a port needs, or cannot have, follows from its policy.
+fn check_numbers(port: &Field, findings: &mut Findings) {
+    let policy = port_policy(port);
+    let [container_port, host_port] = ["containerPort", "hostPort"].map(|key| port.get(key));
+    if matches!(policy, "Dynamic" | "Static") && !has_number(&container_port) {
+        let problem = format!("A `{policy}` port needs a `containerPort`.");
+        refuse(Code::ContainerPortRequired, &container_port, &problem, findings);
+    }
+    if policy == "Passthrough" && has_number(&container_port) {
+        let problem = "A `Passthrough` port cannot have a `containerPort`.";
+        refuse(Code::ContainerPortPassthrough, &container_port, problem, findings);
+    }
+    if matches!(policy, "Dynamic" | "Passthrough") && has_number(&host_port) {
+        refuse(Code::HostPort, &host_port, &format!("A `{policy}` port cannot have a `hostPort`."), findings);
     }
 }
 

@@ -63,15 +63,14 @@ impl Action {
                 "A list holds at most 1000 values, so this capacity is not set.",
             );
         }
-        let step = if which == CounterOrList::Counter { read_step(field, findings) } else { None };
-        let (add, delete) = if which == CounterOrList::List {
-            (field.get("addValues").strings(), field.get("deleteValues").strings())
-        } else {
-            Default::default()
+        let (step, add, delete) = match which {
+            CounterOrList::Counter => (read_step(field, findings), Vec::new(), Vec::new()),
+            CounterOrList::List => (None, field.get("addValues").strings(), field.get("deleteValues").strings()),
         };
         Self { which, key: key.to_owned(), capacity, step, add, delete, site: field.site() }
     }
 
+    /// Whether it only takes up room.
     pub fn fills(&self) -> bool {
         self.step.is_some_and(i64::is_positive) || (!self.add.is_empty() && self.delete.is_empty())
     }

@@ -37,7 +37,7 @@ impl Outcome {
 
 /// The sort key that tells two servers apart.
 #[derive(Clone, Copy)]
-pub enum Key<'a> {
+pub enum SortKey<'a> {
     NodeAllocated,
     NodeReady,
     Priority(&'a Priority),
@@ -62,17 +62,17 @@ impl<'a> Snapshot<'a> {
         self.counts[self.servers.node_of[server]]
     }
 
-    pub fn decide(&self, a: usize, b: usize) -> (Ordering, Key<'a>) {
+    pub fn decide(&self, a: usize, b: usize) -> (Ordering, SortKey<'a>) {
         let [first, second] = [a, b].map(|server| self.node_count(server));
         if self.request.is_packed() && first.allocated != second.allocated {
-            (second.allocated.cmp(&first.allocated), Key::NodeAllocated)
+            (second.allocated.cmp(&first.allocated), SortKey::NodeAllocated)
         } else if self.request.is_packed() && first.ready != second.ready {
-            (second.ready.cmp(&first.ready), Key::NodeReady)
+            (second.ready.cmp(&first.ready), SortKey::NodeReady)
         } else if let Some((order, priority)) = priority::decide(&self.request.priorities, self.state(a), self.state(b))
         {
-            (order, Key::Priority(priority))
+            (order, SortKey::Priority(priority))
         } else {
-            (self.servers.name_rank[a].cmp(&self.servers.name_rank[b]), Key::Name)
+            (self.servers.name_rank[a].cmp(&self.servers.name_rank[b]), SortKey::Name)
         }
     }
 }
@@ -124,12 +124,17 @@ impl<'a> Allocator<'a> {
 
     /// Every server that the next send can get.
     pub fn candidates(&self) -> Vec<usize> {
-        match self.tournaments.iter().find(|tournament| tournament.count() > 0) {
-            Some(winner) if self.snapshot.request.is_random() => {
-                (0..winner.count() as u32).map(|rank| self.seats[winner.nth(rank)]).collect()
-            }
-            winner => winner.map(|winner| self.seats[winner.best()]).into_iter().collect(),
+        let Some(selector) = self.first_matching_selector() else { return Vec::new() };
+        let tournament = &self.tournaments[selector];
+        if self.snapshot.request.is_random() {
+            (0..tournament.count() as u32).map(|rank| self.seats[tournament.nth(rank)]).collect()
+        } else {
+            vec![self.seats[tournament.best()]]
         }
+    }
+
+    fn first_matching_selector(&self) -> Option<usize> {
+        self.tournaments.iter().position(|tournament| tournament.count() > 0)
     }
 
     pub fn is_taken(&self, server: usize) -> bool {
@@ -141,26 +146,29 @@ impl<'a> Allocator<'a> {
         if self.outcomes.len().is_multiple_of(self.batch_size) {
             self.settle();
         }
-        let outcome = match self.tournaments.iter().position(|tournament| tournament.count() > 0) {
-            Some(selector) => {
-                let winner = &self.tournaments[selector];
-                let seat = if self.snapshot.request.is_random() {
-                    winner.nth(self.rng.random_range(0..winner.count() as u32))
-                } else {
-                    winner.best()
-                };
-                for tournament in &mut self.tournaments {
-                    tournament.seat(seat, false);
-                }
-                self.replay(&[seat]);
-                self.taken.push(seat);
-                Outcome::Picked { server: self.seats[seat], selector }
-            }
+        let outcome = match self.first_matching_selector() {
+            Some(selector) => Outcome::Picked { server: self.take(selector), selector },
             None if self.taken.is_empty() => Outcome::NothingMatches,
             None => Outcome::TakenInBatch,
         };
         self.outcomes.push(outcome);
         outcome
+    }
+
+    /// Takes one of this selector's matches out of the pool until the batch ends, and returns that server.
+    fn take(&mut self, selector: usize) -> usize {
+        let matches = &self.tournaments[selector];
+        let seat = if self.snapshot.request.is_random() {
+            matches.nth(self.rng.random_range(0..matches.count() as u32))
+        } else {
+            matches.best()
+        };
+        for tournament in &mut self.tournaments {
+            tournament.seat(seat, false);
+        }
+        self.replay(&[seat]);
+        self.taken.push(seat);
+        self.seats[seat]
     }
 
     /// Sends until `sends` have been made in all, and ends the batch.

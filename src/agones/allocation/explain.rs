@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::allocator::{Allocator, Key, Outcome, Snapshot};
+use super::allocator::{Allocator, Outcome, Snapshot, SortKey};
 use super::report::{Check, Verdict};
 use crate::base::words;
 
@@ -25,7 +25,7 @@ pub struct Explanation<'r, 'a> {
 }
 
 impl<'r, 'a> Explanation<'r, 'a> {
-    /// Makes the run's next send, and explains it for the `wanted` servers that came nearest.
+    /// Makes the allocator's next send, and explains it for the `wanted` servers that came nearest.
     pub fn of_next_send(allocator: &'r mut Allocator<'a>, wanted: usize) -> Self {
         let outcome = allocator.send();
         let mut explanation = Self { allocator, outcome, order: Vec::new() };
@@ -35,11 +35,11 @@ impl<'r, 'a> Explanation<'r, 'a> {
         let own = &servers.beside(&request.id).servers;
         let considered = own.iter().copied().chain(others.take(wanted.min(servers.len() - own.len())));
         let standings = considered.map(|server| (explanation.standing(server), server));
-        let nearest = standings.k_smallest_by(wanted, |a, b| match (a.0, b.0) {
-            (Standing::Matches(first), Standing::Matches(second)) if first == second => {
-                explanation.allocator.snapshot.decide(a.1, b.1).0
-            }
-            _ => a.cmp(b),
+        let nearest = standings.k_smallest_by(wanted, |&(standing, server), &(other_standing, other)| {
+            standing.cmp(&other_standing).then_with(|| match standing {
+                Standing::Matches(_) => explanation.allocator.snapshot.decide(server, other).0,
+                _ => server.cmp(&other),
+            })
         });
         explanation.order = nearest.map(|(_, server)| server).collect();
         explanation
@@ -105,16 +105,18 @@ impl<'r, 'a> Explanation<'r, 'a> {
         let [own, others] = [server, other].map(|server| snapshot.node_count(server));
         let name = snapshot.servers[other].name();
         match snapshot.decide(server, other) {
-            (_, Key::NodeAllocated) => {
+            (_, SortKey::NodeAllocated) => {
                 format!("its node has {} Allocated, against {} for {name}", own.allocated, others.allocated)
             }
-            (_, Key::NodeReady) => format!("its node has {} Ready, against {} for {name}", own.ready, others.ready),
-            (_, Key::Priority(priority)) => format!(
+            (_, SortKey::NodeReady) => format!("its node has {} Ready, against {} for {name}", own.ready, others.ready),
+            (_, SortKey::Priority(priority)) => format!(
                 "it has {}, against {} for {name}",
                 priority.reading(snapshot.state(server)),
                 priority.reading(snapshot.state(other))
             ),
-            (order, Key::Name) => format!("its name sorts {} {name}", if order.is_lt() { "before" } else { "after" }),
+            (order, SortKey::Name) => {
+                format!("its name sorts {} {name}", if order.is_lt() { "before" } else { "after" })
+            }
         }
     }
 

@@ -52,11 +52,11 @@ impl<'a> Matchmaking<'a> {
     /// By the first request whose labels select the Fleet's servers.
     pub fn of(fleet: &Group, requests: &[&'a Request]) -> Option<Self> {
         let request = *requests.iter().find(|request| request.asks_for(fleet))?;
-        let actions = request.actions.iter().sorted_by_key(|action| (action.which as u8, &action.key));
+        let actions = request.actions.iter().sorted_by_key(|action| (action.which, &action.key));
         let mut steps = actions.filter_map(|action| {
             let amount = action.step.unwrap_or(action.add.len() as i64);
-            let template = fleet.new_server.level(action.which, &action.key).filter(|_| amount > 0)?;
-            Some(Step { which: action.which, key: &action.key, amount, template })
+            let template = fleet.new_server.level(action.which, &action.key)?;
+            (amount > 0).then_some(Step { which: action.which, key: &action.key, amount, template })
         });
         let step = steps.next();
         let reallocates = |labels| {
@@ -73,7 +73,9 @@ impl<'a> Matchmaking<'a> {
 
     /// How many matches one server takes.
     pub fn slots(&self) -> i64 {
-        let step = self.step.as_ref().filter(|_| self.shares_servers);
-        step.map_or(1, |step| (step.template.free() / step.amount).max(1))
+        match &self.step {
+            Some(step) if self.shares_servers => (step.template.free() / step.amount).max(1),
+            _ => 1,
+        }
     }
 }

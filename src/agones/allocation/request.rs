@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::action::{self, Action};
-use super::selector::{self, Clause, Selector};
+use super::selector::{self, Clause, Selector, WrittenIn};
 use crate::agones::priority::{KEY, ORDER, ORDERS, Priority, Strategy, TYPE, TYPES};
 use crate::agones::routing::RoutedRequest;
 use crate::agones::server::{CounterOrList, GameServer, ServerState};
@@ -117,11 +117,12 @@ impl Request {
 
     /// A selector by the field that it is written in: "selector #2", "preferred #1" or "required".
     pub fn title_of(&self, index: usize) -> String {
-        match self.selectors[index].name.split('[').next() {
-            Some("selectors") => format!("selector #{}", index + 1),
-            Some("preferred") => format!("preferred #{}", index + 1),
-            _ if self.selectors[index].site.is_none() => "the default selector".to_owned(),
-            _ => "required".to_owned(),
+        let selector = &self.selectors[index];
+        match selector.written_in {
+            WrittenIn::Selectors => format!("selector #{}", index + 1),
+            WrittenIn::Preferred => format!("preferred #{}", index + 1),
+            WrittenIn::Required if selector.site.is_none() => "the default selector".to_owned(),
+            WrittenIn::Required => "required".to_owned(),
         }
     }
 
@@ -178,9 +179,12 @@ impl Request {
 /// All three forms are validated, even those that go unused.
 fn read_selectors(spec: &Field, findings: &mut Findings) -> Vec<Selector> {
     let [required, preferred] = ["required", "preferred"].map(|key| spec.get(key));
-    let current: Vec<Selector> = spec.get("selectors").items().map(|field| Selector::read(&field, findings)).collect();
-    let legacy: Vec<Selector> =
-        preferred.items().chain([required.clone()]).map(|field| Selector::read(&field, findings)).collect();
+    let mut read_list = |written_in, list: &Field| -> Vec<Selector> {
+        list.items().map(|field| Selector::read(written_in, &field, findings)).collect()
+    };
+    let current = read_list(WrittenIn::Selectors, &spec.get("selectors"));
+    let mut legacy = read_list(WrittenIn::Preferred, &preferred);
+    legacy.push(Selector::read(WrittenIn::Required, &required, findings));
     if current.is_empty() {
         if legacy.len() > 1 && !required.is_set() {
             findings.add(
@@ -191,15 +195,11 @@ fn read_selectors(spec: &Field, findings: &mut Findings) -> Vec<Selector> {
         }
         return legacy;
     }
-    for hidden in [required, preferred]
-        .iter()
-        .filter(|hidden| hidden.node.is_some_and(|node| node.fingerprint() != Fingerprint::default()))
-    {
-        findings.add(
-            Code::HiddenSelectors,
-            &hidden.site(),
-            format!("{} is ignored, because `selectors` is set.", hidden.label()),
-        );
+    for hidden in [required, preferred] {
+        if hidden.node.is_some_and(|node| node.fingerprint() != Fingerprint::default()) {
+            let message = format!("{} is ignored, because `selectors` is set.", hidden.label());
+            findings.add(Code::HiddenSelectors, &hidden.site(), message);
+        }
     }
     current
 }

@@ -54,19 +54,29 @@ pub enum Clause {
     Level { which: CounterOrList, key: String, count: Bounds, free: Bounds, contains: String },
 }
 
+/// The field of a request's `spec` that holds a selector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WrittenIn {
+    Selectors,
+    Preferred,
+    Required,
+}
+
 #[derive(Clone, Debug)]
 pub struct Selector {
-    /// `selectors[0]`, `required`.
-    pub name: String,
+    pub written_in: WrittenIn,
+    /// From `spec`: `selectors[0]`, `required`.
+    pub path: String,
     /// None for the one that a request has when it writes none.
     pub site: Option<Site>,
     pub match_labels: Labels,
+    /// The state, then `matchLabels`, then all others.
     pub clauses: Vec<Clause>,
 }
 
 impl Selector {
     /// A missing one is the empty selector, which matches any Ready server.
-    pub fn read(field: &Field, findings: &mut Findings) -> Self {
+    pub fn read(written_in: WrittenIn, field: &Field, findings: &mut Findings) -> Self {
         let labels = LabelSelector::read(field);
         if let Some(problem) = labels.problem() {
             findings.push(field.get("labelSelector").error_about(
@@ -80,19 +90,11 @@ impl Selector {
         clauses.extend(labels.requirements().map(Clause::Label));
         for which in CounterOrList::BOTH {
             for (key, filter) in field.get(which.field()).keyed() {
-                let is_counter = which == CounterOrList::Counter;
-                let count = if is_counter {
-                    Bounds::read(&filter, "minCount", "maxCount", findings)
-                } else {
-                    Bounds::default()
-                };
-                let free = Bounds::read(&filter, "minAvailable", "maxAvailable", findings);
-                let contains = if is_counter { String::new() } else { filter.get("containsValue").string() };
-                clauses.push(Clause::Level { which, key: key.to_owned(), count, free, contains });
+                clauses.push(Clause::read_level(which, key, &filter, findings));
             }
         }
-        let name = field.path.trim_start_matches("spec.").to_owned();
-        Self { name, site: field.if_set(Field::site), match_labels: labels.match_labels, clauses }
+        let path = field.path.trim_start_matches("spec.").to_owned();
+        Self { written_in, path, site: field.if_set(Field::site), match_labels: labels.match_labels, clauses }
     }
 
     pub fn matches(&self, server: &ServerState) -> bool {
@@ -161,6 +163,15 @@ impl Bounds {
 }
 
 impl Clause {
+    fn read_level(which: CounterOrList, key: &str, filter: &Field, findings: &mut Findings) -> Self {
+        let (count, contains) = match which {
+            CounterOrList::Counter => (Bounds::read(filter, "minCount", "maxCount", findings), String::new()),
+            CounterOrList::List => (Bounds::default(), filter.get("containsValue").string()),
+        };
+        let free = Bounds::read(filter, "minAvailable", "maxAvailable", findings);
+        Self::Level { which, key: key.to_owned(), count, free, contains }
+    }
+
     pub fn holds(&self, server: &ServerState) -> bool {
         match self {
             Self::State(state) => server.state == state.as_str(),
@@ -173,8 +184,9 @@ impl Clause {
     }
 
     /// Whether it asks nothing of a counter or a list but its `minAvailable`.
-    pub fn is_only_least_free(&self) -> bool {
-        matches!(self, Self::Level { count: Bounds { min: 0, max: 0 }, free: Bounds { max: 0, .. }, contains, .. } if contains.is_empty())
+    pub fn has_only_min_available(&self) -> bool {
+        let Self::Level { count, free, contains, .. } = self else { return false };
+        count.min == 0 && count.max == 0 && free.max == 0 && contains.is_empty()
     }
 
     /// What the clause finds on `server`.

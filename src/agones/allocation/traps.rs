@@ -6,6 +6,7 @@ use super::action::ActionProblem;
 use super::allocator::{Allocator, FailedAction};
 use super::report::Allocation;
 use super::request::Request;
+use crate::agones::server::Counter;
 use crate::agones::servers::Servers;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -14,39 +15,41 @@ pub fn check_request(request: &Request, servers: &Servers, findings: &mut Findin
     let mut matches = request.matches(servers);
     matches.sort_unstable();
     // Without pasted servers, assume what is usual: they are on several nodes.
-    let nodes_matter = servers.is_empty() || servers.spread(&matches) > 1;
-    if nodes_matter && !request.is_packed() {
+    if servers.is_empty() || servers.spread(&matches) > 1 {
+        check_scheduling(request, servers, &matches, findings);
+    }
+    check_priorities(request, servers, &matches, findings);
+    check_guards(request, findings);
+}
+
+/// For matches on several nodes.
+fn check_scheduling(request: &Request, servers: &Servers, matches: &[usize], findings: &mut Findings) {
+    if !request.is_packed() {
         let instead = if request.is_random() {
             "it picks at random among the servers that fit"
         } else {
             "with priorities it always picks the same server"
         };
-        findings.add(
-            Code::DistributedIgnoresNodes,
-            &request.scheduling.site,
-            format!("`Distributed` does not look at nodes: {instead}."),
-        );
+        let message = format!("`Distributed` does not look at nodes: {instead}.");
+        findings.add(Code::DistributedIgnoresNodes, &request.scheduling.site, message);
+        return;
     }
-    if nodes_matter
-        && request.is_packed()
-        && let Some(first) = request.priorities.first()
-    {
-        findings.add(
-            Code::PackedPriorities,
-            &first.site,
-            "Under `Packed` the fullest node wins first. Priorities only break ties between equally used nodes.",
-        );
+    if let Some(first) = request.priorities.first() {
+        let message =
+            "Under `Packed` the fullest node wins first. Priorities only break ties between equally used nodes.";
+        findings.add(Code::PackedPriorities, &first.site, message);
     }
-    if nodes_matter && request.is_packed() {
-        check_foreign_servers(request, servers, &matches, findings);
-    }
+    check_foreign_servers(request, servers, matches, findings);
+}
+
+fn check_priorities(request: &Request, servers: &Servers, matches: &[usize], findings: &mut Findings) {
+    // Someone who expects a sort by count is wrong wherever a higher count does not come with less room.
+    let misleads = |(low, high): (Counter, Counter)| {
+        low.count != high.count && low.capacity != high.capacity && low.free() <= high.free()
+    };
     for priority in &request.priorities {
         let levels = matches.iter().filter_map(|&index| servers[index].status.level(priority.which, &priority.key));
-        // Someone who expects it to sort by count is wrong whenever a higher count comes with less room.
-        let mut neighbours = levels.sorted_by_key(|level| level.count).tuple_windows();
-        if neighbours
-            .any(|(low, high)| low.count != high.count && low.capacity != high.capacity && low.free() <= high.free())
-        {
+        if levels.sorted_by_key(|level| level.count).tuple_windows().any(misleads) {
             let message = format!(
                 "Capacities differ, and this sorts by free capacity, not by count: {} first.",
                 priority.describe()
@@ -54,15 +57,15 @@ pub fn check_request(request: &Request, servers: &Servers, findings: &mut Findin
             findings.add(Code::PriorityComparesFree, &priority.site, message);
         }
     }
+}
+
+fn check_guards(request: &Request, findings: &mut Findings) {
     for action in request.actions.iter().filter(|action| action.fills()) {
-        if let Some(selector) = request
-            .selectors
-            .iter()
-            .find(|selector| selector.takes_allocated() && !selector.guards(action.which, &action.key))
-        {
+        let mut reallocating = request.selectors.iter().filter(|selector| selector.takes_allocated());
+        if let Some(selector) = reallocating.find(|selector| !selector.guards(action.which, &action.key)) {
             let message = format!(
                 "`{}` has no `minAvailable` for {}, so a full server keeps being picked.",
-                selector.name,
+                selector.path,
                 words::code(&action.key)
             );
             findings.add(Code::UnguardedAction, &action.site, message);

@@ -31,8 +31,9 @@ pub fn check(root: &Field, findings: &mut Findings) {
         if let Some(Fault { field, demand }) = fault(&entry) {
             findings.push(field.must(&demand));
         }
-        let inner = entry.get("schedule").get("policy");
-        if let Some(Fault { field, demand }) = fault(&inner).filter(|_| entry.get("type").str() == "Schedule") {
+        if entry.get("type").str() == "Schedule"
+            && let Some(Fault { field, demand }) = fault(&entry.get("schedule").get("policy"))
+        {
             let message =
                 format!("{} should {demand}. Inside a Schedule, Agones runs it without checking.", field.label());
             findings.add(Code::UncheckedSchedule, &field.site(), message);

@@ -7,7 +7,7 @@ use super::status::{Deletable, FleetStatus};
 use crate::agones::server::CounterOrList;
 
 /// The Fleet while servers are added or taken away on paper. With 128 bits, no product of its numbers overflows.
-struct Tally {
+struct Projection {
     replicas: i128,
     capacity: i128,
     free: i128,
@@ -17,6 +17,13 @@ struct Goal {
     buffer: i128,
     min: i128,
     max: i128,
+}
+
+/// How far free room and capacity may fall before a scale-down ends.
+struct Slack {
+    /// None if free room does not end it.
+    free: Option<i128>,
+    capacity: i128,
 }
 
 pub fn scale(which: CounterOrList, key: &str, sizing: &Sizing, status: &impl FleetStatus) -> Result<Scaling, Failure> {
@@ -35,28 +42,28 @@ pub fn scale(which: CounterOrList, key: &str, sizing: &Sizing, status: &impl Fle
     let live = status.live();
     let free = usage.capacity - usage.count;
     let goal = Goal { buffer: buffer.into(), min: sizing.min.value.into(), max: sizing.max.value.into() };
-    let mut tally = Tally { replicas: live.into(), capacity: usage.capacity.into(), free: free.into() };
+    let mut fleet = Projection { replicas: live.into(), capacity: usage.capacity.into(), free: free.into() };
     let capacity = i128::from(each.capacity.0);
 
-    let bound = if tally.capacity < goal.min {
-        tally.replicas += steps(goal.min - tally.capacity, capacity).ok_or(Failure::NoRoom)?;
+    let bound = if fleet.capacity < goal.min {
+        fleet.replicas += steps(goal.min - fleet.capacity, capacity).ok_or(Failure::NoRoom)?;
         Some(Bound::Minimum)
-    } else if tally.capacity > goal.max && tally.free <= goal.buffer {
-        tally.shrink_to_maximum(&goal, &status.deletable(which, key));
+    } else if fleet.capacity > goal.max && fleet.free <= goal.buffer {
+        fleet.shrink_to_maximum(&goal, &status.deletable(which, key));
         Some(Bound::Maximum)
-    } else if tally.free == goal.buffer {
+    } else if fleet.free == goal.buffer {
         None
-    } else if tally.free < goal.buffer {
-        let wanted = steps(goal.buffer - tally.free, each.free().into()).ok_or(Failure::NoRoom)?;
-        let allowed = (goal.max - tally.capacity) / capacity;
-        tally.replicas += wanted.min(allowed);
+    } else if fleet.free < goal.buffer {
+        let wanted = steps(goal.buffer - fleet.free, each.free().into()).ok_or(Failure::NoRoom)?;
+        let allowed = (goal.max - fleet.capacity) / capacity;
+        fleet.replicas += wanted.min(allowed);
         (wanted > allowed).then_some(Bound::Maximum)
-    } else if tally.capacity == goal.min {
+    } else if fleet.capacity == goal.min {
         Some(Bound::Minimum)
     } else {
-        tally.shrink_to_buffer(&goal, &status.deletable(which, key))
+        fleet.shrink_to_buffer(&goal, &status.deletable(which, key))
     };
-    let replicas = tally.replicas.clamp(0, i32::MAX.into()) as i64;
+    let replicas = fleet.replicas.clamp(0, i32::MAX.into()) as i64;
     Ok(Scaling { replicas, bound, sum: Sum::Capacity { live, capacity: usage.capacity, free, buffer } })
 }
 
@@ -65,15 +72,16 @@ fn steps(distance: i128, step: i128) -> Option<i128> {
     (step > 0).then(|| (distance + step - 1) / step)
 }
 
-impl Tally {
+impl Projection {
     /// Agones takes servers away one by one. This takes all that are alike at once, up to the one that ends it.
-    /// `distances` tells how far free room and capacity may fall before that.
-    fn remove_until(&mut self, deletable: &[Deletable], distances: impl Fn(&Self) -> [Option<i128>; 2]) -> bool {
+    /// Returns whether it came to that end, rather than running out of servers.
+    fn remove_until(&mut self, deletable: &[Deletable], slack: impl Fn(&Self) -> Slack) -> bool {
         for &Deletable { servers, each } in deletable {
             let each = each.unwrap_or_default();
             let [free, capacity] = [each.free(), each.capacity.0].map(i128::from);
-            let ends = distances(self).into_iter().zip([free, capacity]);
-            let end = ends.filter_map(|(distance, step)| steps(distance?, step)).min();
+            let slack = slack(self);
+            let ends = [slack.free.and_then(|distance| steps(distance, free)), steps(slack.capacity, capacity)];
+            let end = ends.into_iter().flatten().min();
             let removed = end.map_or(servers.into(), |end| end.min(servers.into()));
             self.replicas -= removed;
             self.capacity -= removed * capacity;
@@ -86,12 +94,13 @@ impl Tally {
     }
 
     fn shrink_to_maximum(&mut self, goal: &Goal, deletable: &[Deletable]) {
-        self.remove_until(deletable, |tally| [None, Some(tally.capacity - goal.max)]);
+        self.remove_until(deletable, |fleet| Slack { free: None, capacity: fleet.capacity - goal.max });
         self.replicas = self.replicas.max(1);
     }
 
     fn shrink_to_buffer(&mut self, goal: &Goal, deletable: &[Deletable]) -> Option<Bound> {
-        if !self.remove_until(deletable, |tally| [Some(tally.free - goal.buffer), Some(tally.capacity - goal.min)]) {
+        let slack = |fleet: &Self| Slack { free: Some(fleet.free - goal.buffer), capacity: fleet.capacity - goal.min };
+        if !self.remove_until(deletable, slack) {
             self.replicas = self.replicas.max(1);
             return None;
         }

@@ -17,13 +17,16 @@ pub struct Controller {
 impl Controller {
     /// `seconds` count from 1970.
     pub fn new(autoscaler: &Autoscaler, seconds: &RangeInclusive<i64>) -> Self {
-        let schedules = autoscaler.entries.iter().map(|entry| entry.schedule.as_ref());
-        let windows = schedules.map(|own| own.map_or_else(|| vec![seconds.clone()], |own| own.windows(seconds)));
+        let windows = autoscaler.entries.iter().map(|entry| match &entry.schedule {
+            Some(schedule) => schedule.windows(seconds),
+            None => vec![seconds.clone()],
+        });
         Self { windows: windows.collect(), autoscaler: autoscaler.clone() }
     }
 
     /// The first entry that does not fail decides.
     pub fn decide(&self, now: i64, status: &impl FleetStatus) -> Decision {
+        // An empty Chain panics.
         let mut decision = Decision { entry: None, answer: Answer::Fails(Failure::Panics) };
         for entry in 0..self.windows.len() {
             decision = Decision { entry: Some(entry), answer: self.ask(entry, now, status) };
@@ -34,9 +37,14 @@ impl Controller {
         decision
     }
 
-    pub fn ask(&self, entry: usize, now: i64, status: &impl FleetStatus) -> Answer {
+    fn is_active(&self, entry: usize, now: i64) -> bool {
         let windows = &self.windows[entry];
-        if !windows.get(windows.partition_point(|window| *window.end() < now)).is_some_and(|next| next.contains(&now)) {
+        let ended = windows.partition_point(|window| *window.end() < now);
+        windows.get(ended).is_some_and(|window| window.contains(&now))
+    }
+
+    pub fn ask(&self, entry: usize, now: i64, status: &impl FleetStatus) -> Answer {
+        if !self.is_active(entry, now) {
             return Answer::Fails(Failure::Inactive);
         }
         let entry = &self.autoscaler.entries[entry];

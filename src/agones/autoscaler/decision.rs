@@ -128,7 +128,7 @@ impl Decision {
 
     /// None if it fails.
     pub fn answering_entry(&self) -> Option<usize> {
-        self.entry.filter(|_| !matches!(self.answer, Answer::Fails(_)))
+        if matches!(self.answer, Answer::Fails(_)) { None } else { self.entry }
     }
 
     pub fn entry<'a>(&self, autoscaler: &'a Autoscaler) -> Option<&'a Entry> {

@@ -210,6 +210,9 @@ impl fmt::Display for Entry {
             }
             None => write!(f, "a {} policy", self.kind.value)?,
         }
-        self.schedule.iter().try_for_each(|schedule| write!(f, ", {}", schedule.text))
+        if let Some(schedule) = &self.schedule {
+            write!(f, ", {}", schedule.text)?;
+        }
+        Ok(())
     }
 }

@@ -13,7 +13,7 @@ use crate::diagnostic::Findings;
 use crate::manifest::Field;
 
 /// Agones looks this far ahead for the cron's next start.
-pub const LEAD_SECONDS: i64 = 90;
+const LEAD_SECONDS: i64 = 90;
 const YEAR: i64 = 366 * 24 * 60 * 60;
 /// A cron that fires at all does so within this time, even on 29 February.
 const LONGEST_PAUSE: i64 = 8 * YEAR;
@@ -81,7 +81,13 @@ fn parse_zone(name: &str) -> Option<TimeZone> {
 /// None for a field that is empty, and with an error for one that does not parse.
 fn parsed<T>(field: &Field, parse: impl Fn(&str) -> Result<T, String>, findings: &mut Findings) -> Option<Located<T>> {
     let text = field.text().filter(|text| !text.is_empty())?;
-    parse(text).map(|value| field.locate(value)).map_err(|demand| findings.push(field.must(&demand))).ok()
+    match parse(text) {
+        Ok(value) => Some(field.locate(value)),
+        Err(demand) => {
+            findings.push(field.must(&demand));
+            None
+        }
+    }
 }
 
 /// "from 2026-03-06T17:00:00Z", "at 0 18 * * 5 for 4h in Europe/Berlin".
@@ -124,7 +130,7 @@ impl Schedule {
         let last = self.end.as_ref().map_or(i64::MAX, |end| end.value.as_second()).min(*seconds.end());
         let duration = self.duration.as_ref().map_or(FOREVER, |duration| duration.value);
         let mut windows = match self.period.as_ref().map(|period| &period.value) {
-            Some(Period::Cron(cron)) => self.periods(cron, duration.ceil() as i64, first, last),
+            Some(Period::Cron(cron)) => self.cron_windows(cron, duration.ceil() as i64, first, last),
             Some(&Period::Every(every)) if every >= duration + LEAD_SECONDS as f64 => Vec::new(),
             _ => vec![first..=last],
         };
@@ -132,7 +138,8 @@ impl Schedule {
         windows
     }
 
-    fn periods(&self, cron: &Cron, duration: i64, first: i64, last: i64) -> Vec<RangeInclusive<i64>> {
+    /// Found from the last to the first, since a cron is searched backwards.
+    fn cron_windows(&self, cron: &Cron, duration: i64, first: i64, last: i64) -> Vec<RangeInclusive<i64>> {
         let earliest = first - duration.min(LONGEST_PAUSE) + 1;
         let mut windows = Vec::new();
         let mut latest = last + LEAD_SECONDS - 1;
@@ -157,8 +164,10 @@ impl Schedule {
         let cron = self.cron()?;
         let duration = self.duration.as_ref()?.value.ceil() as i64;
         let is_running = cron.last_start(second - duration.min(LONGEST_PAUSE) + 1, second, &self.zone).is_some();
-        let start = cron.last_start(second + 1, second + LEAD_SECONDS - 1, &self.zone).filter(|_| !is_running)?;
-        Timestamp::from_second(start).ok()
+        if is_running {
+            return None;
+        }
+        Timestamp::from_second(cron.last_start(second + 1, second + LEAD_SECONDS - 1, &self.zone)?).ok()
     }
 
     /// The first start within a year that a change of the clock skips. One of an hourly cron is not missed.

@@ -26,6 +26,7 @@ pub struct Resize {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reason {
+    // For the active set. An old one can be `Unsettled` too.
     OnlySet,
     /// What the old sets' servers leave of the Fleet's replicas.
     Rest {
@@ -49,6 +50,7 @@ pub enum Reason {
     /// An old set's second write fails, and the sync ends there.
     Conflict,
 
+    // For an old set.
     AtZero,
     Recreated,
     Waits {
@@ -103,7 +105,10 @@ pub fn sync(strategy: &UpdateStrategy, replicas: i64, active: &mut Resize, old: 
         }
         Some(rolling) => match scale_down(rolling, replicas, &active.before, old) {
             Ok(()) => scale_up(rolling, replicas, &active.before, old),
-            Err(Conflict) => return active.reason = Reason::Conflict,
+            Err(Conflict) => {
+                active.reason = Reason::Conflict;
+                return;
+            }
         },
     };
     active.set(spec, reason);
@@ -120,8 +125,8 @@ fn scale_up(rolling: &RollingUpdate, replicas: i64, active: &SetStatus, old: &[R
     let held = total(old, |set| set.allocated);
     let room = replicas - held;
     let surge = rolling.surge(replicas);
-    let old = total(old, |set| set.live);
-    let allowed = replicas + surge - old;
+    let old_servers = total(old, |set| set.live);
+    let allowed = replicas + surge - old_servers;
     if active.spec != active.live {
         (active.spec, Reason::Unsettled)
     } else if replicas > 0 && room < 0 {
@@ -131,7 +136,7 @@ fn scale_up(rolling: &RollingUpdate, replicas: i64, active: &SetStatus, old: &[R
     } else if active.spec + surge <= allowed {
         (active.spec + surge, Reason::Surge { surge })
     } else {
-        (allowed.max(0), Reason::Ceiling { ceiling: replicas + surge, old })
+        (allowed.max(0), Reason::Ceiling { ceiling: replicas + surge, old: old_servers })
     }
 }
 
@@ -148,9 +153,12 @@ fn scale_down(rolling: &RollingUpdate, replicas: i64, active: &SetStatus, old: &
         }
         return Ok(());
     }
+    remove_not_ready(old, cut - waiting);
+    remove_ready(old, cut)
+}
 
-    let mut budget = cut - waiting;
-    for set in &mut *old {
+fn remove_not_ready(old: &mut [Resize], mut budget: i64) {
+    for set in old {
         let SetStatus { spec, ready, allocated, reserved, .. } = set.before;
         let taken = (spec - ready - allocated - reserved).min(budget);
         if taken > 0 {
@@ -158,26 +166,37 @@ fn scale_down(rolling: &RollingUpdate, replicas: i64, active: &SetStatus, old: &
             budget -= taken;
         }
     }
+}
 
-    let mut budget = cut;
+fn remove_ready(old: &mut [Resize], mut budget: i64) -> Result<(), Conflict> {
     for set in old.iter_mut().filter(|set| set.spec > 0) {
-        let Resize { spec, before: SetStatus { live, allocated, shutdown, .. }, .. } = *set;
-        let is_changed = set.is_change();
         if budget <= 0 {
             break;
-        } else if spec != live || shutdown > 0 {
-            if !is_changed {
-                set.reason = if spec != live { Reason::Unsettled } else { Reason::ShuttingDown };
+        }
+        let SetStatus { live, allocated, shutdown, .. } = set.before;
+        // A set that has just given up servers keeps the reason for that.
+        let has_shrunk = set.is_change();
+        if set.spec != live {
+            if !has_shrunk {
+                set.reason = Reason::Unsettled;
             }
-            if spec != live {
-                break;
+            break;
+        }
+        if shutdown > 0 {
+            if !has_shrunk {
+                set.reason = Reason::ShuttingDown;
             }
-        } else if is_changed {
+            continue;
+        }
+        if has_shrunk {
             return Err(Conflict);
+        }
+        let cut = set.spec.min(budget);
+        budget -= cut;
+        if live == allocated {
+            set.set(0, Reason::OnlyAllocated);
         } else {
-            let cut = spec.min(budget);
-            budget -= cut;
-            if live == allocated { set.set(0, Reason::OnlyAllocated) } else { set.set(spec - cut, Reason::Cut { cut }) }
+            set.set(set.spec - cut, Reason::Cut { cut });
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Sizing a Fleet from the page.
 
-use super::family::resolve;
+use super::resolve::resolve;
 use super::scale::Scale;
 use crate::diagnostic::Findings;
 use crate::present::{Change, Step, Target};

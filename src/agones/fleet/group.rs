@@ -42,8 +42,8 @@ pub struct Group {
 pub struct Reported {
     pub servers: SetStatus,
     pub allocated: Option<Located<i64>>,
-    /// For each of [`CounterOrList::BOTH`].
-    pub usages: [Map<Usage>; 2],
+    counters: Map<Usage>,
+    lists: Map<Usage>,
 }
 
 impl Reported {
@@ -60,7 +60,15 @@ impl Reported {
         Self {
             servers: SetStatus { spec: 0, live, ready, allocated, reserved, shutdown },
             allocated: status.get("allocatedReplicas").located(Field::int),
-            usages: CounterOrList::BOTH.map(|which| status.get(which.field()).entries().map(usage).collect()),
+            counters: status.get("counters").entries().map(usage).collect(),
+            lists: status.get("lists").entries().map(usage).collect(),
+        }
+    }
+
+    pub fn usage(&self, which: CounterOrList, key: &str) -> Option<Usage> {
+        match which {
+            CounterOrList::Counter => self.counters.get(key).copied(),
+            CounterOrList::List => self.lists.get(key).copied(),
         }
     }
 }

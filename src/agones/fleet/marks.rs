@@ -49,10 +49,8 @@ impl AllocationOverflow {
 
     pub(crate) fn lacking(&self, server: &ServerState) -> Vec<String> {
         let labels = server.labels.lacking(&self.labels).map(|(key, value)| format!("label {key}={value}"));
-        labels
-            .chain(
-                server.annotations.lacking(&self.annotations).map(|(key, value)| format!("annotation {key}={value}")),
-            )
-            .collect()
+        let annotations =
+            server.annotations.lacking(&self.annotations).map(|(key, value)| format!("annotation {key}={value}"));
+        labels.chain(annotations).collect()
     }
 }

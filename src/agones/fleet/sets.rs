@@ -45,6 +45,11 @@ impl<'a> Set<'a> {
         }
     }
 
+    /// Its Fleet, if it has one, and itself.
+    pub fn owners(&self) -> impl Iterator<Item = &'a Group> {
+        self.fleet.into_iter().chain([self.group])
+    }
+
     pub fn live_members<'s>(&self, servers: &'s Servers) -> impl Iterator<Item = &'s GameServer> {
         self.members.iter().map(|&member| &servers[member]).filter(|server| server.is_live())
     }

@@ -42,9 +42,10 @@ impl Status<'_> {
             let members = set.live_members(self.servers);
             let members = members
                 .filter_map(|server| Some(of(server.status.level(which, key)?, 1, server.is(State::Allocated).into())));
+            // What the template declares is in the status even if no server has it.
             members.chain(template.map(|_| Usage::default())).collect()
         } else if let Some(reported) = &set.group.reported {
-            Vec::from_iter(reported.usages[which as usize].get(key).copied())
+            Vec::from_iter(reported.usage(which, key))
         } else {
             Vec::from_iter(template.map(|each| of(each, set.group.replicas.value as i64, 0)))
         }

@@ -140,9 +140,15 @@ fn compare(before: &Value, after: &Value, path: &str, changes: &mut Vec<FieldCha
         }
     } else {
         let [before, after] = [before, after].map(|side| (!side.is_null()).then(|| text(side)));
-        let key = path.rsplit('.').next().unwrap_or_default();
-        let is_default = |value: String| LATER_DEFAULTS.contains(&(key, &value)) && !path.contains("ontainers[");
-        let is_needless = before.clone().xor(after.clone()).is_some_and(is_default);
+        let only_side = before.as_deref().xor(after.as_deref());
+        let is_needless = only_side.is_some_and(|value| is_later_default(path, value));
         add(before, after, is_needless);
     }
+}
+
+fn is_later_default(path: &str, value: &str) -> bool {
+    let key = path.rsplit('.').next().unwrap_or_default();
+    // A container's ports and probes have keys of the same names, with other defaults.
+    let is_in_container = path.contains("containers[") || path.contains("Containers[");
+    LATER_DEFAULTS.contains(&(key, value)) && !is_in_container
 }

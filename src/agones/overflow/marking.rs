@@ -43,6 +43,11 @@ impl<'a> Marking<'a> {
         Some(Self { set, marks, servers, order, allocated, matched, rest: order.sorted(rest.into_iter()), to_mark })
     }
 
+    /// How many more live Allocated members it has than replicas.
+    pub fn overflow(&self) -> usize {
+        self.allocated.saturating_sub(self.set.replicas)
+    }
+
     pub fn marked(&self) -> &[usize] {
         &self.rest[..self.to_mark]
     }
@@ -107,7 +112,7 @@ impl<'a> Marking<'a> {
             0 if self.set.members.is_empty() => {
                 format!("The input has no servers of {}, so none is marked.", self.set.group.id.name)
             }
-            0 if self.allocated <= self.set.replicas => {
+            0 if self.overflow() == 0 => {
                 format!("{scale}, there is no overflow, and no server is marked.")
             }
             0 => format!("{scale}, enough servers carry the marks already, and no other is marked."),
@@ -156,7 +161,7 @@ impl<'a> Marking<'a> {
             scaled_replicas: self.set.asked,
             replicas: self.set.replicas,
             allocated: self.allocated,
-            overflow: self.allocated.saturating_sub(self.set.replicas),
+            overflow: self.overflow(),
             matched: self.matched.len(),
             rest: servers.names(&self.rest),
             marked,

@@ -43,7 +43,7 @@ struct Fate {
 /// What becomes of each server, by index.
 struct Fates<'a> {
     marking: &'a Marking<'a>,
-    of: Vec<Fate>,
+    by_server: Vec<Fate>,
 }
 
 impl MembersQuery {
@@ -61,31 +61,32 @@ impl MembersQuery {
         let rows = shown.into_iter().map(|server| fates.row(server)).collect();
         let table = Table { total, ..Table::new(["Server", "Node", "Outcome", "Sorted by", "Lacks"], rows) };
 
-        let nodes = grid::nodes(servers, &set.members, |server| fates.of[server].role, |server| fates.tile(server));
+        let nodes =
+            grid::nodes(servers, &set.members, |server| fates.by_server[server].role, |server| fates.tile(server));
         Members { grid: Grid { title: String::new(), caption: String::new(), nodes }, table, focus }
     }
 }
 
 impl<'a> Fates<'a> {
     fn new(marking: &'a Marking) -> Self {
-        let mut of = vec![Fate { role: Role::Other, rank: None }; marking.servers.len()];
+        let mut by_server = vec![Fate { role: Role::Other, rank: None }; marking.servers.len()];
         for &server in marking.set.members.iter().filter(|&&server| marking.servers[server].is(State::Ready)) {
-            of[server].role = Role::Ready;
+            by_server[server].role = Role::Ready;
         }
         for &server in &marking.matched {
-            of[server].role = Role::Matching;
+            by_server[server].role = Role::Matching;
         }
         for &server in &marking.rest {
-            of[server].role = Role::Allocated;
+            by_server[server].role = Role::Allocated;
         }
         for (earlier, &server) in marking.marked().iter().enumerate() {
-            of[server] = Fate { role: Role::ToMark, rank: Some(earlier + 1) };
+            by_server[server] = Fate { role: Role::ToMark, rank: Some(earlier + 1) };
         }
-        Self { marking, of }
+        Self { marking, by_server }
     }
 
     fn text(&self, server: usize) -> String {
-        match self.of[server] {
+        match self.by_server[server] {
             Fate { rank: Some(rank), .. } => format!("marked {}", words::ordinal(rank)),
             Fate { role: Role::Matching, .. } => "already marked".to_owned(),
             Fate { role: Role::Allocated, .. } => "left alone".to_owned(),
@@ -95,7 +96,7 @@ impl<'a> Fates<'a> {
 
     fn row(&self, server: usize) -> Row {
         let reason = self.marking.explain(server);
-        let fate = if self.of[server].rank.is_some() { Cell::strong } else { Cell::text };
+        let fate = if self.by_server[server].rank.is_some() { Cell::strong } else { Cell::text };
         let cells = vec![
             Cell::text(reason.name),
             Cell::text(reason.node),
@@ -107,13 +108,14 @@ impl<'a> Fates<'a> {
     }
 
     fn tile(&self, server: usize) -> Tile {
-        let Fate { role, rank } = self.of[server];
+        let Fate { role, rank } = self.by_server[server];
         Tile { name: self.marking.servers[server].name().to_owned(), role, number: rank, levels: Vec::new() }
     }
 
     fn focus(&self, index: usize) -> Focus {
         let server = &self.marking.servers[index];
-        let after = if self.of[index].rank.is_some() { self.marking.after(server) } else { server.status.clone() };
+        let after =
+            if self.by_server[index].rank.is_some() { self.marking.after(server) } else { server.status.clone() };
         let mut summary = format!("{}: {}.", server.name(), self.text(index));
         let lacks = self.marking.explain(index).lacks;
         if !lacks.is_empty() {

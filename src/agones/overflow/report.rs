@@ -2,7 +2,7 @@
 
 use crate::agones::fleet::AllocationOverflow;
 use crate::agones::server::ServerState;
-use crate::base::{Location, Map, apply, reported};
+use crate::base::{Location, Map, apply, reported, words};
 use crate::kube::Labels;
 
 /// Whom one set marks.
@@ -92,12 +92,11 @@ pub struct CandidateShift {
 impl CandidateShift {
     /// The same in a sentence.
     pub fn summary(&self) -> String {
-        use crate::base::words::{count, name, number};
         format!(
             "The request {} has {} before marking, and {} after.",
-            name(&self.request),
-            count(self.before, "candidate"),
-            number(self.after)
+            words::name(&self.request),
+            words::count(self.before, "candidate"),
+            words::number(self.after)
         )
     }
 }

@@ -13,8 +13,9 @@ use crate::kube::meta;
 pub fn check_set(set: &Set, findings: &mut Findings) {
     let group = set.group;
     let marks = &group.overflow;
-    if let Some(fleet) =
-        set.fleet.filter(|&fleet| fleet.id.key() == set.ordered.id.key() && fleet.overflow.value != marks.value)
+    if let Some(fleet) = set.fleet
+        && fleet.id.key() == set.ordered.id.key()
+        && fleet.overflow.value != marks.value
     {
         let kept = if marks.value.is_some() {
             "keeps its own, different `allocationOverflow`"
@@ -55,55 +56,54 @@ pub fn check_set(set: &Set, findings: &mut Findings) {
 }
 
 pub fn check_marking(marking: &Marking, findings: &mut Findings) {
-    let Marking { set, servers, .. } = *marking;
-    let group = set.group;
+    let group = marking.set.group;
     let site = &group.overflow.site;
-    let from_birth = marking.marks.matches(&group.new_server.labels, &group.new_server.annotations);
-    if !from_birth && marking.rest.is_empty() && marking.matched.len() > marking.allocated.saturating_sub(set.replicas)
-    {
-        findings.add(
-            Code::OverflowAlreadyMatches,
-            site,
-            "Every Allocated server already carries these marks, so scaling down marks none.",
-        );
+    // Marks that the template carries have their finding from `check_set`.
+    let is_in_template = marking.marks.matches(&group.new_server.labels, &group.new_server.annotations);
+    if !is_in_template && marking.rest.is_empty() && marking.matched.len() > marking.overflow() {
+        let message = "Every Allocated server already carries these marks, so scaling down marks none.";
+        findings.add(Code::OverflowAlreadyMatches, site, message);
     }
-
-    let spares_a_live_one = marking.allocated > set.replicas
-        && marking.rest[marking.to_mark..].iter().any(|&index| servers[index].is_live());
-    for server in marking.marked().iter().chain(&marking.matched).map(|&index| &servers[index]) {
-        if spares_a_live_one && let Some(deleting) = &server.deleting {
-            findings.add(
-                Code::OverflowMarksDeleted,
-                deleting,
-                "This server is being deleted, yet uses up a mark. A live one stays unmarked.",
-            );
-        }
-    }
-
+    check_deleted_servers(marking, findings);
     if let Some(others) = marked_after_shutdown(marking) {
         let message = format!(
             "If the Ready servers shut down first, Agones marks {} instead. It depends on which controller runs first.",
-            words::and(servers.names(&others))
+            words::and(marking.servers.names(&others))
         );
         findings.add(Code::OverflowRace, site, message);
     }
+    check_status(marking, findings);
+}
 
-    let stale = group
-        .reported
-        .as_ref()
-        .and_then(|reported| reported.allocated.as_ref())
-        .filter(|reported| !set.members.is_empty() && reported.value != marking.allocated as i64);
-    if let Some(reported) = stale {
-        let too_many =
-            reported.value.saturating_sub(set.replicas as i64) > (marking.matched.len() + marking.rest.len()) as i64;
-        let risk = if too_many { " Asked for more marks than there are servers, Agones' sync can panic." } else { "" };
-        let message = format!(
-            "The status says {}, but the input has {}. The members were counted.{risk}",
-            reported.value,
-            words::count(marking.allocated, "live Allocated member")
-        );
-        findings.add(Code::StaleStatus, &reported.site, message);
+fn check_deleted_servers(marking: &Marking, findings: &mut Findings) {
+    let servers = marking.servers;
+    let unmarked = &marking.rest[marking.to_mark..];
+    if marking.overflow() == 0 || !unmarked.iter().any(|&index| servers[index].is_live()) {
+        return;
     }
+    for &index in marking.marked().iter().chain(&marking.matched) {
+        if let Some(deleting) = &servers[index].deleting {
+            let message = "This server is being deleted, yet uses up a mark. A live one stays unmarked.";
+            findings.add(Code::OverflowMarksDeleted, deleting, message);
+        }
+    }
+}
+
+fn check_status(marking: &Marking, findings: &mut Findings) {
+    let set = marking.set;
+    let Some(reported) = set.group.reported.as_ref().and_then(|reported| reported.allocated.as_ref()) else { return };
+    if set.members.is_empty() || reported.value == marking.allocated as i64 {
+        return;
+    }
+    let too_many =
+        reported.value.saturating_sub(set.replicas as i64) > (marking.matched.len() + marking.rest.len()) as i64;
+    let risk = if too_many { " Asked for more marks than there are servers, Agones' sync can panic." } else { "" };
+    let message = format!(
+        "The status says {}, but the input has {}. The members were counted.{risk}",
+        reported.value,
+        words::count(marking.allocated, "live Allocated member")
+    );
+    findings.add(Code::StaleStatus, &reported.site, message);
 }
 
 /// What the marks of all its namespace's sets do to one request.
@@ -119,7 +119,7 @@ pub fn check_request(candidates: &Candidates, markings: &[&Marking], servers: &S
         let server = &servers[index];
         let stays = request.could_pick(server, &marking.after(server));
         left = left + usize::from(stays) - usize::from(request.could_pick(server, &server.status));
-        if stays && marking.allocated > marking.set.replicas {
+        if stays && marking.overflow() > 0 {
             still_picked.push(server.name());
         }
     }

@@ -76,6 +76,7 @@ fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Sc
     };
     let set = |(at, resize): (Option<usize>, &Resize)| {
         let group = at.map(|at| sets[at].group).filter(|group| !group.is_fleet());
+        // A Fleet that is pasted without its sets stands for one.
         let is_stand_in = at.is_some() && group.is_none();
         FleetSet {
             name: group.map(|group| group.id.name.clone()),

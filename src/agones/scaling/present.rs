@@ -36,8 +36,10 @@ pub(super) fn facts(fleet: &Fleet, facts: &mut Facts) {
             facts.add(aspect, Value::Text(entry.policy.clone()));
         }
     }
-    for set in fleet.sets.iter().filter(|_| fleet.sets.len() > 1) {
-        facts.add(format!("replicas of {}", set_name(set)), Value::Text(number(set.replicas)));
+    if fleet.sets.len() > 1 {
+        for set in &fleet.sets {
+            facts.add(format!("replicas of {}", set_name(set)), Value::Text(number(set.replicas)));
+        }
     }
     facts.add("servers deleted", Value::Set(fleet.deleted.clone()));
 }
@@ -53,14 +55,15 @@ pub fn set_name(set: &FleetSet) -> &str {
 
 /// What each entry of a Chain answers.
 pub fn entries(autoscaler: &Autoscaling) -> Table {
-    let unnamed = usize::from(autoscaler.entries.iter().all(|entry| entry.id.is_empty()));
+    // The column of names is left out if no entry has one.
+    let skipped = usize::from(autoscaler.entries.iter().all(|entry| entry.id.is_empty()));
     let row = |entry: &ChainEntry| {
         let outcome =
             if entry.decides { Cell::strong(entry.outcome.replace('`', "")) } else { Cell::prose(&entry.outcome) };
         let cells = [Cell::text(words::name(&entry.id)), Cell::text(&entry.policy), outcome];
-        Row::at(&entry.location, cells.into_iter().skip(unnamed).collect())
+        Row::at(&entry.location, cells.into_iter().skip(skipped).collect())
     };
-    Table::new(["Entry", "Policy", "Now"].into_iter().skip(unnamed), autoscaler.entries.iter().map(row).collect())
+    Table::new(["Entry", "Policy", "Now"].into_iter().skip(skipped), autoscaler.entries.iter().map(row).collect())
 }
 
 /// Each set's new size.

@@ -10,13 +10,11 @@ use crate::agones::fleet::{Family, Scale, Set};
 use crate::base::words;
 
 pub fn of(family: &Family, sets: &[Set], deletions: &[Deletion], postponed: usize, scale: &Scale) -> String {
-    let mut sentences =
-        [rollout(family, sets), Some(size(family, scale)), deleted(family, deletions, postponed), spared(family)];
+    let size = Some(size(family, scale));
+    let deleted = deleted(family, deletions, postponed);
     // Named deletions are the news. "That deletes" needs the size before it.
-    if family.is_counted {
-        sentences.swap(1, 2);
-    }
-    sentences.into_iter().flatten().join(" ")
+    let news = if family.is_counted { [deleted, size] } else { [size, deleted] };
+    [rollout(family, sets)].into_iter().chain(news).chain([spared(family)]).flatten().join(" ")
 }
 
 fn size(family: &Family, scale: &Scale) -> String {
@@ -38,15 +36,14 @@ fn size(family: &Family, scale: &Scale) -> String {
 }
 
 fn rollout(family: &Family, sets: &[Set]) -> Option<String> {
-    let newest = family.old_sets.iter().map(|&at| sets[at].group).max_by_key(|set| set.created)?;
     let old = |size: fn(&Resize) -> i64| family.old.iter().map(size).sum::<i64>();
     let steps = format!(
         "old build {}, and the new one {}",
         words::change(old(|set| set.before.spec), old(|set| set.spec)),
         words::change(family.active.before.spec, family.active.spec)
     );
-    if family.active_set.is_none() {
-        let fields = changed_fields(&newest.template.changes_to(&family.fleet.template));
+    if let Some(replaced) = family.replaced_set(sets) {
+        let fields = changed_fields(&replaced.template.changes_to(&family.fleet.template));
         Some(format!("A rollout starts, because of {fields}. The {steps}."))
     } else if family.is_rolling() {
         Some(format!("A rollout is under way: the {steps}."))
@@ -76,7 +73,7 @@ fn deleted(family: &Family, deletions: &[Deletion], postponed: usize) -> Option<
 }
 
 fn spared(family: &Family) -> Option<String> {
-    let allocated: i64 = family.resizes().iter().map(|(_, set)| set.before.allocated).sum();
+    let allocated = family.total(|set| set.allocated);
     let servers = words::amount(allocated, "Allocated server");
     (allocated > family.replicas as i64)
         .then(|| format!("No match is cut short: it keeps its {servers} until they end."))

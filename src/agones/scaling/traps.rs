@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::deletion::ScaleDown;
 use super::rollouts::changed_fields;
 use crate::agones::allocation::{Matchmaking, Request};
-use crate::agones::autoscaler::{self, Autoscaler, Rule};
-use crate::agones::fleet::controller::{Reason, Resize, SetStatus};
+use crate::agones::autoscaler::{self, Autoscaler, Rule, Sizing};
+use crate::agones::fleet::controller::{Reason, Resize};
 use crate::agones::fleet::{Family, Group, Scaler, Set};
 use crate::agones::server::State;
 use crate::base::words::{self, amount, integer};
@@ -58,30 +58,33 @@ pub(super) fn check_scaling(family: &Family, requests: &[&Request], findings: &m
         let message = format!("At its next sync, the autoscaler overwrites this with {}.", integer(scaling.replicas));
         findings.add(Code::ReplicasOverwritten, &fleet.replicas.site, message);
     }
-    let total = |of: fn(&SetStatus) -> i64| family.resizes().iter().map(|(_, set)| of(&set.before)).sum::<i64>();
-    let reserved = total(|set| set.reserved);
     match &entry.rule {
-        Rule::Buffer(sizing) if reserved > 0 => {
-            let left = (scaling.replicas - total(|set| set.allocated) - reserved).max(0);
-            let message = format!(
-                "This buffer includes {}, which leaves {} to be Ready.",
-                amount(reserved, "Reserved server"),
-                integer(left)
-            );
-            findings.add(Code::BufferTooSmall, &sizing.buffer.site, message);
-        }
+        Rule::Buffer(sizing) => check_reserved(family, sizing, scaling.replicas, findings),
         Rule::Capacity { key, sizing, .. } => {
-            let is_starved = scaling.replicas <= total(|set| set.allocated) && scaling.bound.is_none();
-            let cause = match Matchmaking::of(fleet, requests) {
-                Some(own) if own.request.reallocates() => return,
-                Some(own) => format!("The request {} takes only Ready ones", words::name(&own.request.id.name)),
+            let is_starved = scaling.replicas <= family.total(|set| set.allocated) && scaling.bound.is_none();
+            let cause = match Matchmaking::of(fleet, requests).map(|matchmaking| matchmaking.request) {
+                Some(request) if request.reallocates() => return,
+                Some(request) => format!("The request {} takes only Ready ones", words::name(&request.id.name)),
                 None if is_starved => "That is why none is Ready".to_owned(),
                 None => return,
             };
             let message = format!("Free {} on Allocated servers count towards this. {cause}.", words::code(&key.value));
             findings.add(Code::RoomCountsAsBuffer, &sizing.buffer.site, message);
         }
-        _ => {}
+        Rule::External | Rule::Missing => {}
+    }
+}
+
+fn check_reserved(family: &Family, sizing: &Sizing, replicas: i64, findings: &mut Findings) {
+    let reserved = family.total(|set| set.reserved);
+    if reserved > 0 {
+        let left = (replicas - family.total(|set| set.allocated) - reserved).max(0);
+        let message = format!(
+            "This buffer includes {}, which leaves {} to be Ready.",
+            amount(reserved, "Reserved server"),
+            integer(left)
+        );
+        findings.add(Code::BufferTooSmall, &sizing.buffer.site, message);
     }
 }
 
@@ -104,13 +107,15 @@ pub fn check_strategy(fleet: &Group, replicas: i64, ready: i64, findings: &mut F
 /// What an old set's new size does to its overflow marks, if that may surprise.
 pub fn rollout_marks(&Resize { before, spec, .. }: &Resize) -> Option<String> {
     let allocated = amount(before.allocated, "Allocated server");
-    match spec {
-        _ if spec >= before.allocated.min(before.spec) => None,
-        0 => Some(format!("The old set goes to 0, so the rollout marks its {allocated} all at once.")),
-        _ => Some(format!(
+    if spec >= before.allocated.min(before.spec) {
+        None
+    } else if spec == 0 {
+        Some(format!("The old set goes to 0, so the rollout marks its {allocated} all at once."))
+    } else {
+        Some(format!(
             "The old set falls to {}, below its {allocated}. Only the difference is marked until matches end.",
             integer(spec)
-        )),
+        ))
     }
 }
 
@@ -124,18 +129,17 @@ pub fn refused_size(fleet: &Group, room: i64, findings: &mut Findings) {
 
 pub(super) fn check_rollout(family: &Family, sets: &[Set], findings: &mut Findings) {
     let fleet = family.fleet;
-    let ready = family.resizes().iter().map(|(_, set)| set.before.ready).sum();
-    check_strategy(fleet, family.replicas as i64, ready, findings);
+    check_strategy(fleet, family.replicas as i64, family.total(|set| set.ready), findings);
     if let Reason::Negative { room } = family.active.reason {
         refused_size(fleet, room, findings);
     }
     let old = family.old_sets.iter().map(|&at| sets[at].group);
-    for (set, resize) in old.clone().zip(&family.old).filter(|(set, _)| set.overflow.value.is_some()) {
+    for (set, resize) in old.zip(&family.old).filter(|(set, _)| set.overflow.value.is_some()) {
         if let Some(message) = rollout_marks(resize) {
             findings.add(Code::RolloutMarks, &set.overflow.site, message);
         }
     }
-    if let Some(running) = old.max_by_key(|set| set.created).filter(|_| family.active_set.is_none()) {
+    if let Some(running) = family.replaced_set(sets) {
         let changes = running.template.changes_to(&fleet.template);
         if changes.iter().all(|change| change.is_needless) {
             let message = format!(

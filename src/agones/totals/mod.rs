@@ -30,12 +30,9 @@ impl Feature for Totals {
 
     fn simulate(store: &Store, (): &(), run: &mut Run) -> Vec<Self> {
         let servers = store.index::<Servers>();
-        // Scale moves no server between sets, and overflow reports on the sets themselves.
+        // A what-if moves no server between sets, and `scaling` reports the findings.
         let sets = fleet::resolve(store, &servers, &Scale::default(), &mut Findings::default()).sets;
-        // Each set counts for itself and for its Fleet.
-        let owners = sets
-            .iter()
-            .flat_map(|set| set.fleet.into_iter().chain([set.group]).map(move |owner| (owner.id.key(), set)));
+        let owners = sets.iter().flat_map(|set| set.owners().map(move |owner| (owner.id.key(), set)));
         let sets_of = owners.into_group_map();
         let groups = store.all::<Group>();
         run.uses(groups.iter().map(|group| &*group.id));

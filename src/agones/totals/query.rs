@@ -83,14 +83,14 @@ impl Column {
 
 impl ServersQuery {
     pub(super) fn answer(&self, servers: &Servers) -> ServerList {
-        let all = || (0..servers.len()).map(|server| &servers[server]);
-        let sorted =
-            all().sorted_by(|a, b| if self.descending { self.sort.compare(b, a) } else { self.sort.compare(a, b) });
+        let sorted = servers
+            .iter()
+            .sorted_by(|a, b| if self.descending { self.sort.compare(b, a) } else { self.sort.compare(a, b) });
         let (shown, total) = self.window.cut(sorted.collect(), |server| {
             let labels = words::pairs(&server.status.labels).join(" ");
             format!("{} {} {} {labels}", server.id.qualified_name(), server.status.state, server.node)
         });
-        let by_name = all().into_group_map_by(|server| server.name());
+        let by_name = servers.iter().into_group_map_by(|server| server.name());
         let matching = |target: &Target| -> Vec<&GameServer> {
             by_name.get(&*target.name).into_iter().flatten().copied().filter(|server| target.is(&server.id)).collect()
         };
@@ -110,11 +110,11 @@ impl ServersQuery {
             }
         };
         let rows = held.into_iter().chain(others.take(room)).map(row).collect();
-        ServerList { summary: summary(&all().collect_vec()), rows, total, valid: servers.len() }
+        ServerList { summary: summary(servers), rows, total, valid: servers.len() }
     }
 }
 
-fn summary(servers: &[&GameServer]) -> String {
+fn summary(servers: &Servers) -> String {
     let states = servers.iter().map(|server| server.status.state.as_str()).counts();
     let gravity = |state: &str| ["Error", "Unhealthy", "Allocated", "Ready"].iter().position(|known| *known == state);
     let states = states.into_iter().sorted_by_key(|&(state, _)| (gravity(state).unwrap_or(usize::MAX), state));

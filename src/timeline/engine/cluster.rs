@@ -1,7 +1,8 @@
 //! One cluster's copy of the Fleet, with its autoscaler and its controllers.
 
-use std::ops::{Add, Range};
+use std::ops::Range;
 
+use super::counts::Counts;
 use super::journal::{FleetSync, Journal, Marking, Shortage, Timed};
 use super::matches::{Build, FIRST, Matches, SHIPPED};
 use super::model::{Limit, Model};
@@ -25,48 +26,6 @@ pub struct Cluster<'a> {
     slots: i64,
     matches: Matches,
     pub journal: Journal,
-}
-
-/// A cluster's servers at one second, or those of all clusters.
-#[derive(Clone, Copy, Default)]
-pub struct Counts {
-    pub replicas: i64,
-    /// They wait for room, and count as no server anywhere else.
-    pub pending: i64,
-    /// By build: the one at the start, and the one that is shipped.
-    pub starting: [i64; 2],
-    pub ready: [i64; 2],
-    pub allocated: [i64; 2],
-    pub outdated: i64,
-    pub marked: i64,
-}
-
-impl Counts {
-    /// Starting, Ready and Allocated, over both builds.
-    pub fn states(&self) -> [i64; 3] {
-        [self.starting, self.ready, self.allocated].map(|[first, shipped]| first + shipped)
-    }
-
-    pub fn servers(&self) -> i64 {
-        self.states().iter().sum()
-    }
-}
-
-impl Add for Counts {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        let both = |own: [i64; 2], other: [i64; 2]| [own[0] + other[0], own[1] + other[1]];
-        Self {
-            replicas: self.replicas + other.replicas,
-            pending: self.pending + other.pending,
-            starting: both(self.starting, other.starting),
-            ready: both(self.ready, other.ready),
-            allocated: both(self.allocated, other.allocated),
-            outdated: self.outdated + other.outdated,
-            marked: self.marked + other.marked,
-        }
-    }
 }
 
 impl<'a> Cluster<'a> {
@@ -123,8 +82,9 @@ impl<'a> Cluster<'a> {
             self.lose_servers();
         }
         let is_broken = self.active == SHIPPED && settings.rollout().is_some_and(|rollout| rollout.is_broken);
-        for set in &mut self.sets[..if is_broken { SHIPPED } else { 2 }] {
-            set.ready += set.starting.take_aged(now, settings.startup);
+        self.sets[FIRST].finish_starting(now, settings.startup);
+        if !is_broken {
+            self.sets[SHIPPED].finish_starting(now, settings.startup);
         }
     }
 
@@ -171,7 +131,12 @@ impl<'a> Cluster<'a> {
         }
         if !self.is_down {
             self.settle(now)?;
-            if self.model.autoscaler.as_ref().is_some_and(|own| now.is_multiple_of(own.autoscaler.interval)) {
+            if self
+                .model
+                .autoscaler
+                .as_ref()
+                .is_some_and(|controller| now.is_multiple_of(controller.autoscaler.interval))
+            {
                 self.autoscale(now)?;
                 self.settle(now)?;
             }
@@ -234,8 +199,9 @@ impl<'a> Cluster<'a> {
             self.has_old_set = old.reason != Reason::Deleted;
             self.sets[FIRST].spec = old.spec;
         }
-        self.journal.synced_fleet(now, FleetSync { active, old });
-        active.is_change() || old.is_some_and(|old| old.is_change())
+        let sync = FleetSync { active, old };
+        self.journal.synced_fleet(now, sync);
+        sync.is_change()
     }
 
     fn mark(&mut self, now: u32) {
@@ -243,9 +209,9 @@ impl<'a> Cluster<'a> {
             let what = Marking {
                 allocated: self.matches.allocated[build],
                 replicas: self.sets[build].spec,
-                earlier: self.matches.marked[build],
+                already_marked: self.matches.marked[build],
             };
-            let count = what.allocated - what.replicas - what.earlier;
+            let count = what.to_mark();
             if count > 0 {
                 self.matches.mark(build, count);
                 self.journal.marked += count;
@@ -256,22 +222,32 @@ impl<'a> Cluster<'a> {
 
     /// Why it has no server free now.
     pub fn shortage(&self, now: u32) -> Shortage {
-        let Model { settings, autoscaler, .. } = self.model;
-        let decision = self.journal.decision.map(|decision| decision.what);
-        let rule = decision.zip(autoscaler.as_ref()).and_then(|(decision, own)| decision.entry(&own.autoscaler));
+        let settings = self.model.settings;
         let rollout = settings.rollout().filter(|rollout| rollout.at < now);
-        match decision.as_ref().and_then(|decision| decision.scaling()) {
-            _ if self.is_down => Shortage::Outage,
-            _ if rollout.is_some_and(|rollout| rollout.is_broken) => Shortage::BrokenImage,
-            _ if self.counts().pending > 0 || self.capacity == 0 => Shortage::Capacity,
-            _ if self.has_old_set && rollout.is_some_and(|rollout| now <= rollout.at + settings.startup) => {
-                Shortage::Rollout
-            }
-            None => Shortage::FixedSize,
-            Some(scaling) if scaling.bound == Some(Bound::Maximum) => Shortage::Maximum,
-            Some(_) if rule.is_some_and(|entry| self.has_unused_room(&entry.rule)) => Shortage::UnusedRoom,
-            Some(_) => Shortage::Buffer,
+        if self.is_down {
+            Shortage::Outage
+        } else if rollout.is_some_and(|rollout| rollout.is_broken) {
+            Shortage::BrokenImage
+        } else if self.counts().pending > 0 || self.capacity == 0 {
+            Shortage::Capacity
+        } else if self.has_old_set && rollout.is_some_and(|rollout| now <= rollout.at + settings.startup) {
+            Shortage::Rollout
+        } else {
+            self.autoscaler_shortage().unwrap_or(Shortage::FixedSize)
         }
+    }
+
+    /// None if no autoscaler sets its size.
+    fn autoscaler_shortage(&self) -> Option<Shortage> {
+        let decision = self.journal.decision?.what;
+        let entry = decision.entry(&self.model.autoscaler.as_ref()?.autoscaler)?;
+        Some(if decision.scaling()?.bound == Some(Bound::Maximum) {
+            Shortage::Maximum
+        } else if self.has_unused_room(&entry.rule) {
+            Shortage::UnusedRoom
+        } else {
+            Shortage::Buffer
+        })
     }
 
     /// Whether room that no request can take makes up much of a Counter or List buffer.
@@ -285,7 +261,7 @@ impl<'a> Cluster<'a> {
 
     /// What one match adds to this counter or list.
     fn step(&self, which: CounterOrList, key: &str) -> i64 {
-        let step = self.model.matchmaking.as_ref().and_then(|own| own.step.as_ref());
+        let step = self.model.matchmaking.as_ref().and_then(|matchmaking| matchmaking.step.as_ref());
         let step = step.filter(|step| step.which == which && step.key == key);
         step.map_or(0, |step| step.amount.min(step.template.free().max(0)))
     }

@@ -37,19 +37,28 @@ impl Cohorts {
     }
 
     /// `count` must not be above the total.
-    pub fn remove(&mut self, mut count: i64, newest_first: bool) {
+    pub fn remove_oldest(&mut self, mut count: i64) {
         self.total -= count;
-        while count > 0
-            && let Some(mut cohort) = if newest_first { self.queue.pop_back() } else { self.queue.pop_front() }
-        {
-            let taken = cohort.count.min(count);
-            count -= taken;
-            cohort.count -= taken;
-            match cohort.count {
-                0 => {}
-                _ if newest_first => self.queue.push_back(cohort),
-                _ => self.queue.push_front(cohort),
+        while let Some(oldest) = self.queue.front_mut() {
+            if oldest.count > count {
+                oldest.count -= count;
+                break;
             }
+            count -= oldest.count;
+            self.queue.pop_front();
+        }
+    }
+
+    /// `count` must not be above the total.
+    pub fn remove_newest(&mut self, mut count: i64) {
+        self.total -= count;
+        while let Some(newest) = self.queue.back_mut() {
+            if newest.count > count {
+                newest.count -= count;
+                break;
+            }
+            count -= newest.count;
+            self.queue.pop_back();
         }
     }
 }

@@ -67,9 +67,11 @@ impl<'a> Dispatcher<'a> {
         const NOISE: f64 = 1e-9;
         let mut chance_left = 1.0;
         for (room, &chance) in room.iter_mut().zip(&self.odds).filter(|&(_, &chance)| chance > 0.0) {
-            let served = match Binomial::new(requests as u64, chance / chance_left) {
-                _ if chance + NOISE >= chance_left => requests,
-                binomial => binomial.map_or(0, |binomial| binomial.sample(&mut self.rng) as i64),
+            let served = if chance + NOISE >= chance_left {
+                requests
+            } else {
+                let binomial = Binomial::new(requests as u64, chance / chance_left);
+                binomial.map_or(0, |binomial| binomial.sample(&mut self.rng) as i64)
             };
             *room -= served;
             requests -= served;

@@ -17,11 +17,24 @@ pub struct FleetSync {
     pub old: Option<Resize>,
 }
 
+impl FleetSync {
+    pub fn is_change(&self) -> bool {
+        self.active.is_change() || self.old.is_some_and(|old| old.is_change())
+    }
+}
+
+/// What overflow sees of one set.
 #[derive(Clone, Copy)]
 pub struct Marking {
     pub allocated: i64,
     pub replicas: i64,
-    pub earlier: i64,
+    pub already_marked: i64,
+}
+
+impl Marking {
+    pub fn to_mark(self) -> i64 {
+        self.allocated - self.replicas - self.already_marked
+    }
 }
 
 /// Entries of the autoscaler. None while it fails.
@@ -110,9 +123,8 @@ impl Journal {
     }
 
     pub fn synced_fleet(&mut self, at: u32, sync: FleetSync) {
-        let is_change = sync.active.is_change() || sync.old.is_some_and(|old| old.is_change());
         // A sync that only follows a change within the same second would hide it.
-        if is_change || (sync.old.is_some() && self.fleet_sync.is_none_or(|last| last.at < at)) {
+        if sync.is_change() || (sync.old.is_some() && self.fleet_sync.is_none_or(|last| last.at < at)) {
             self.fleet_sync = Some(Timed { at, what: sync });
         }
         if let Reason::Negative { room } = sync.active.reason {

@@ -136,7 +136,9 @@ impl Matches {
                 batch.marked += marked as u32;
                 count -= marked;
             }
-            *next += usize::from(count > 0);
+            if count > 0 {
+                *next += 1;
+            }
         }
     }
 }

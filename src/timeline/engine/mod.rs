@@ -6,6 +6,7 @@
 mod arrivals;
 mod cluster;
 mod cohorts;
+mod counts;
 mod dispatch;
 mod journal;
 mod matches;
@@ -13,7 +14,9 @@ mod model;
 mod run;
 mod set;
 
-pub use cluster::{Cluster, Counts};
+pub use cluster::Cluster;
+pub use counts::Counts;
 pub use journal::{Journal, Shortage};
+pub use matches::{FIRST, SHIPPED};
 pub use model::{Limit, Model, Work};
 pub use run::{Run, Totals};

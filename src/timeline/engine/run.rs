@@ -6,8 +6,9 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 use super::arrivals::Arrivals;
-use super::cluster::{Cluster, Counts};
+use super::cluster::Cluster;
 use super::cohorts::Cohorts;
+use super::counts::Counts;
 use super::dispatch::Dispatcher;
 use super::journal::{Handover, Journal, Shortage, Timed};
 use super::model::{Limit, Model};
@@ -190,7 +191,7 @@ impl<'a> Run<'a> {
 
     /// When Schedules begin and end, by the cluster that missed the fewest.
     pub fn handovers(&self) -> impl Iterator<Item = (u32, String)> {
-        let handovers = self.clusters.iter().map(|cluster| &cluster.journal.handovers).max_by_key(|own| own.len());
+        let handovers = self.clusters.iter().map(|cluster| &cluster.journal.handovers).max_by_key(|seen| seen.len());
         let described = |handover: &Timed<Handover>| {
             Some((handover.at, handover.what.describe(&self.model.autoscaler.as_ref()?.autoscaler)?))
         };

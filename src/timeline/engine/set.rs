@@ -51,11 +51,11 @@ impl Set {
         let ready_before = self.ready;
         if is_packed {
             self.pending -= take(self.pending);
-            self.starting.remove(take(self.starting.total()), true);
+            self.starting.remove_newest(take(self.starting.total()));
             self.ready -= take(self.ready);
         } else {
             self.ready -= take(self.ready);
-            self.starting.remove(take(self.starting.total()), false);
+            self.starting.remove_oldest(take(self.starting.total()));
             self.pending -= take(self.pending);
         }
         SetSync { made: 0, deleted: -missing, wastes_ready: self.ready < ready_before && self.starting.total() > 0 }
@@ -66,5 +66,10 @@ impl Set {
         let started = self.pending.min(room);
         self.pending -= started;
         self.starting.add(now, started);
+    }
+
+    /// Those that have been starting for `startup` seconds get Ready.
+    pub fn finish_starting(&mut self, now: u32, startup: u32) {
+        self.ready += self.starting.take_aged(now, startup);
     }
 }

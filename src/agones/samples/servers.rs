@@ -1,23 +1,21 @@
-//! Servers, requests and autoscalers that the page makes up, so that a question can be asked without an export.
+//! Sample GameServers, spread over nodes as a busy Fleet's would be.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::allocation::{Matchmaking, Request};
-use super::fleet::{Family, Group, Scale, Set, resolve};
-use super::routing::{Policy, RoutedRequest};
-use super::server::{Counter, CounterOrList, List, ServerState, State};
-use super::servers::{FLEET_LABEL, SET_LABEL, Servers};
+use super::field;
+use crate::agones::allocation::{Matchmaking, Request};
+use crate::agones::fleet::{Scale, Set, resolve};
+use crate::agones::server::{Counter, CounterOrList, GameServer, List, ServerState, State};
+use crate::agones::servers::{FLEET_LABEL, SET_LABEL, Servers};
 use crate::base::source::Identity;
 use crate::base::{Int, Map, apply, exchanged};
 use crate::diagnostic::Findings;
-use crate::kube::names::{numbered, padded};
+use crate::kube::names::padded;
 use crate::kube::node::Node;
-use crate::manifest::emit;
 use crate::present::{Addition, Target};
 use crate::store::Store;
 
@@ -50,6 +48,7 @@ impl Population {
         let servers = self.servers.min(Self::MOST.servers);
         let nodes = self.nodes.clamp(1, servers.max(1));
         let allocated = (servers * self.allocated.min(100) + 50) / 100;
+        // Slots fill from the cheapest, once each node has one. They cost more the later and the fuller their node is.
         let cost = |&(node, slot): &(usize, usize)| (2 * slot + 1) * (2 * node + nodes);
         let further = (0..nodes).cartesian_product(1..=2 * servers / nodes).sorted_by_key(cost);
         let busiest_first = (0..nodes).map(|node| (node, 0)).chain(further).take(servers).sorted_by_key(cost);
@@ -80,21 +79,15 @@ impl SampleServers {
     /// They go to the pasted Nodes first, under names that are free.
     pub(crate) fn make(&self, store: &Store, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
         let servers = store.index::<Servers>();
+        if servers.len() > self.earlier {
+            return None;
+        }
         let pattern = match &self.like {
-            _ if servers.len() > self.earlier => return None,
             Some(target) if target.kind == "GameServerAllocation" => {
                 Pattern::of_request(Matchmaking::requests(store).into_iter().rfind(|request| target.is(&request.id))?)
             }
             Some(target) => Pattern::of_owner(target, store, &servers)?,
-            None => {
-                let first = (!servers.is_empty()).then(|| &servers[0])?;
-                Pattern {
-                    beside: first.id.clone(),
-                    stem: "sample".to_owned(),
-                    state: first.status.clone(),
-                    owner: None,
-                }
-            }
+            None => Pattern::of_server(servers.iter().next()?),
         };
         let pasted = store.all::<Node>().into_iter().map(|node| node.name().to_owned());
         let nodes =
@@ -102,22 +95,22 @@ impl SampleServers {
         let namespace = &pattern.beside.namespace;
         let names = padded(&pattern.stem, self.population.servers)
             .filter(|name| !is_taken(&Target::new("GameServer", namespace, name)));
-        let mut documents = self
-            .population
-            .layout()
-            .into_iter()
-            .zip(names)
-            .enumerate()
-            .map(|(index, ((node, state), name))| pattern.server(index, &name, &nodes[node], state));
+        let places = self.population.layout().into_iter().zip(names).enumerate();
+        let mut documents =
+            places.map(|(index, ((node, state), name))| pattern.server(index, &name, &nodes[node], state));
         Some(Addition { yaml: documents.join("---\n"), beside: Some(pattern.beside.clone()) })
     }
 }
 
 impl Pattern {
+    fn of_server(server: &GameServer) -> Self {
+        Self { beside: server.id.clone(), stem: "sample".to_owned(), state: server.status.clone(), owner: None }
+    }
+
     /// For a Fleet, that of its active set.
     fn of_owner(target: &Target, store: &Store, servers: &Servers) -> Option<Self> {
         let sets = resolve(store, servers, &Scale::default(), &mut Findings::default()).sets;
-        let own = sets.iter().filter(|set| set.fleet.into_iter().chain([set.group]).any(|owner| target.is(&owner.id)));
+        let own = sets.iter().filter(|set| set.owners().any(|owner| target.is(&owner.id)));
         let Set { group, .. } = own.max_by_key(|set| (target.is(&set.ordered.id), set.group.created))?;
         let id = &group.id;
         let mut state = group.new_server.clone();
@@ -174,54 +167,4 @@ impl Pattern {
         ]
         .concat()
     }
-}
-
-/// A request for the first Fleet's servers, or for any server. None if the input has one of that sort.
-///
-/// With a `namespace`, it goes through the policies there.
-pub fn sample_request(store: &Store, namespace: Option<&str>) -> Option<Addition> {
-    let fleet = store.all::<Group>().into_iter().find(|group| group.is_fleet());
-    let servers = store.index::<Servers>();
-    let beside = match namespace {
-        Some(namespace) if store.all::<RoutedRequest>().is_empty() => {
-            &store.all::<Policy>().into_iter().find(|policy| policy.id.namespace == namespace)?.id
-        }
-        None if store.all::<Request>().is_empty() => {
-            fleet.map(|fleet| &fleet.id).or((!servers.is_empty()).then(|| &servers[0].id))?
-        }
-        _ => return None,
-    };
-    let selector =
-        fleet.map_or(json!({"gameServerState": "Ready"}), |fleet| json!({"matchLabels": {FLEET_LABEL: fleet.id.name}}));
-    let yaml = [
-        "apiVersion: allocation.agones.dev/v1\nkind: GameServerAllocation\nmetadata:\n",
-        &field("name", &if namespace.is_some() { "routed-request" } else { "request" }),
-        &field("namespace", &beside.namespace),
-        "spec:\n",
-        if namespace.is_some() { "  multiClusterSetting:\n    enabled: true\n" } else { "" },
-        &field("selectors", &[selector]),
-    ];
-    Some(Addition { beside: Some(beside.clone()), yaml: yaml.concat() })
-}
-
-/// A Buffer of the Fleet's present size. None if it has an autoscaler.
-pub fn sample_autoscaler(store: &Store, target: &Target, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
-    let families = resolve(store, &store.index(), &Scale::default(), &mut Findings::default()).families;
-    let Family { fleet, .. } = families.iter().find(|family| target.is(&family.fleet.id) && family.scaler.is_none())?;
-    let Identity { name, namespace, .. } = &*fleet.id;
-    let mut names = [name.clone()].into_iter().chain(numbered(name, 2));
-    let free = names.find(|name| !is_taken(&Target::new("FleetAutoscaler", namespace, name)))?;
-    let size = fleet.replicas.value.clamp(1, 1000);
-    let policy = format!(
-        "  policy:\n    type: Buffer\n    buffer:\n      bufferSize: {size}\n      maxReplicas: {}\n",
-        size * 100
-    );
-    let head = "apiVersion: autoscaling.agones.dev/v1\nkind: FleetAutoscaler\nmetadata:\n";
-    let yaml =
-        [head, &field("name", &free), &field("namespace", namespace), "spec:\n", &field("fleetName", name), &policy];
-    Some(Addition { beside: Some(fleet.id.clone()), yaml: yaml.concat() })
-}
-
-fn field(key: &str, value: &impl Serialize) -> String {
-    emit::field("  ", key, value)
 }

@@ -1,18 +1,23 @@
 //! What the controls beside a timeline show, and the changes that they make.
 
+mod buffer;
+
 use serde::Serialize;
+
+pub use buffer::Buffer;
 
 use super::engine::Model;
 use super::load::{Load, Point, Preset};
 use super::what_if::{Outage, Rollout, TIMELINE};
 use crate::agones::Fleet;
-use crate::agones::autoscaler::{Autoscaler, BufferSize, Entry, Sizing};
-use crate::agones::fleet::UpdateStrategy;
-use crate::base::source::{Located, Site};
+use crate::base::source::Located;
 use crate::base::words::duration;
 use crate::base::{apply, exchanged};
 use crate::limits;
 use crate::present::{Change, Target, steps_of};
+
+/// The requests a minute that a control gives a timeline without any.
+const FIRST_PEAK: i64 = 10;
 
 #[apply(exchanged)]
 pub struct Controls {
@@ -62,37 +67,22 @@ impl<T: Clone> Item<T> {
     }
 }
 
-#[apply(exchanged)]
-pub struct Buffer {
-    pub autoscaler: Target,
-    /// Its entry's `id`, in a Chain.
-    pub entry: Option<String>,
-    pub size: i64,
-    pub is_percent: bool,
-    pub minimum: i64,
-    pub maximum: i64,
-    /// The keys of those two.
-    pub keys: [String; 2],
-    /// Of `bufferSize`, the minimum and the maximum.
-    paths: [String; 3],
-}
-
 impl Controls {
     pub(super) fn of(model: &Model) -> Self {
         let settings = model.settings;
-        let autoscaler = model.autoscaler.as_ref().map(|own| &own.autoscaler);
-        let UpdateStrategy { rolling, .. } = &model.fleet.strategy;
+        let autoscaler = model.autoscaler.as_ref().map(|controller| &controller.autoscaler);
+        let buffers = autoscaler
+            .iter()
+            .flat_map(|autoscaler| autoscaler.entries.iter().filter_map(|entry| Buffer::of(autoscaler, entry)));
+        let rolling = model.fleet.strategy.rolling.as_ref();
+        let clusters = model.traffic.iter().flat_map(|traffic| &traffic.clusters);
         Self {
             fleet: Target::of(&model.fleet.id),
             replicas: model.replicas,
             has_autoscaler: autoscaler.is_some(),
-            buffers: autoscaler
-                .iter()
-                .flat_map(|own| own.entries.iter().filter_map(|entry| Buffer::of(own, entry)))
-                .collect(),
+            buffers: buffers.collect(),
             steps: rolling
-                .as_ref()
-                .map(|own| [&own.max_surge, &own.max_unavailable].map(|step| step.value.to_string())),
+                .map(|rolling| [&rolling.max_surge, &rolling.max_unavailable].map(|step| step.value.to_string())),
             duration: settings.duration,
             startup: settings.startup,
             match_length: settings.match_length,
@@ -103,12 +93,7 @@ impl Controls {
             points: settings.points.iter().map(Item::of).collect(),
             written_points: settings.written_points,
             outages: settings.outages.iter().map(Item::of).collect(),
-            clusters: model
-                .traffic
-                .iter()
-                .flat_map(|traffic| &traffic.clusters)
-                .map(|own| (own.name.clone(), own.capacity))
-                .collect(),
+            clusters: clusters.map(|cluster| (cluster.name.clone(), cluster.capacity)).collect(),
         }
     }
 
@@ -116,17 +101,22 @@ impl Controls {
     pub fn preset(&self, preset: Preset) -> Vec<Change> {
         let length = preset.duration(self.duration);
         let longer = (length != self.duration).then(|| set_time(&["duration"], length));
-        let peak = Some(self.load.peak(self.duration)).filter(|&peak| peak > 0).unwrap_or(10);
+        let peak = match self.load.peak(self.duration) {
+            0 => FIRST_PEAK,
+            peak => peak,
+        };
         longer.into_iter().chain([set_load(&preset.load(peak, length))]).collect()
     }
 
     /// A preset stretches with it, unless that would move the peak away from a rollout or an outage.
     pub fn set_duration(&self, length: u32) -> Vec<Change> {
-        let preset =
-            Preset::ALL.into_iter().find(|&preset| self.has_preset(preset) && preset.duration(length) == length);
-        let stretched = preset.filter(|_| self.rollout.is_none() && self.outages.is_empty());
-        let load = stretched.map(|preset| set_load(&preset.load(self.load.peak(self.duration), length)));
-        [set_time(&["duration"], length)].into_iter().chain(load).collect()
+        let mut changes = vec![set_time(&["duration"], length)];
+        let has_events = self.rollout.is_some() || !self.outages.is_empty();
+        let stretches = |preset: &Preset| self.has_preset(*preset) && preset.duration(length) == length;
+        if !has_events && let Some(preset) = Preset::ALL.into_iter().find(stretches) {
+            changes.push(set_load(&preset.load(self.load.peak(self.duration), length)));
+        }
+        changes
     }
 
     /// Another one after the last, at that one's rate.
@@ -136,7 +126,7 @@ impl Controls {
                 let point = Point { at: (last.at + gap).min(limits::TIMELINE_SECONDS), ..last };
                 set(&["arrivals", &self.written_points.to_string()], &WrittenPoint::from(point))
             }
-            None => set_load(&Preset::Steady.load(10, self.duration)),
+            None => set_load(&Preset::Steady.load(FIRST_PEAK, self.duration)),
         }
     }
 
@@ -160,70 +150,6 @@ impl Controls {
     pub fn has_preset(&self, preset: Preset) -> bool {
         preset.duration(self.duration) == self.duration
             && preset.load(self.load.peak(self.duration), self.duration) == self.load
-    }
-}
-
-impl Buffer {
-    pub(super) fn of(autoscaler: &Autoscaler, entry: &Entry) -> Option<Self> {
-        let sizing @ Sizing { buffer, min, max } = entry.rule.sizing()?;
-        let (size, is_percent) = match buffer.value {
-            BufferSize::Number(size) => (size, false),
-            BufferSize::Percent(percent) => (percent, true),
-            BufferSize::Unreadable => (0, false),
-        };
-        Some(Self {
-            autoscaler: Target::of(&autoscaler.id),
-            entry: autoscaler.is_chain.then(|| entry.id.clone()),
-            size,
-            is_percent,
-            minimum: min.value,
-            maximum: max.value,
-            keys: sizing.keys().map(str::to_owned),
-            paths: [&buffer.site, &min.site, &max.site].map(|site: &Site| site.path.clone()),
-        })
-    }
-
-    /// The largest size that Agones accepts.
-    pub fn most(&self) -> i64 {
-        if self.is_percent { 99 } else { self.maximum.min(i32::MAX.into()) }
-    }
-
-    /// In the unit that it has.
-    pub fn resize(&self, size: i64) -> Vec<Change> {
-        if self.is_percent {
-            vec![Change::set(&steps_of(&self.paths[0]), &format!("{size}%"))]
-        } else {
-            self.set_number(size)
-        }
-    }
-
-    pub fn set_number(&self, size: i64) -> Vec<Change> {
-        let mut changes = vec![Change::set(&steps_of(&self.paths[0]), &size)];
-        if self.minimum > 0 {
-            changes.push(Change::set(
-                &steps_of(&self.paths[1]),
-                &Sizing::minimum_for(self.minimum, (!self.is_percent).then_some(self.size), size),
-            ));
-        }
-        changes
-    }
-
-    /// The least maximum that Agones accepts.
-    pub fn least_maximum(&self) -> i64 {
-        self.minimum.max(if self.is_percent { 1 } else { self.size }).max(1)
-    }
-
-    /// The change to that minimum, or why Agones would refuse it.
-    pub fn set_minimum(&self, minimum: i64) -> Result<Vec<Change>, String> {
-        match minimum {
-            0 if self.is_percent => Err("With a percentage, the least is 1.".to_owned()),
-            1.. if !self.is_percent && minimum < self.size => Err("It must be 0, or at least the buffer.".to_owned()),
-            _ => Ok(vec![Change::set(&steps_of(&self.paths[1]), &minimum)]),
-        }
-    }
-
-    pub fn set_maximum(&self, maximum: i64) -> Vec<Change> {
-        vec![Change::set(&steps_of(&self.paths[2]), &maximum)]
     }
 }
 
@@ -279,7 +205,7 @@ pub fn set_step(key: &str, typed: &str) -> Result<Change, String> {
 
 /// A first timeline: a ramp to a little more than the Fleet can take as it is.
 pub fn starter(fleet: &Fleet) -> Vec<Change> {
-    let is_scaled = fleet.autoscaler.as_ref().is_some_and(|own| own.desired_replicas.is_some());
+    let is_scaled = fleet.autoscaler.as_ref().is_some_and(|autoscaler| autoscaler.desired_replicas.is_some());
     let replicas = fleet.replicas as i64;
     let peak = if is_scaled { 2 * replicas } else { replicas / 8 };
     vec![set_load(&Preset::Ramp.load(peak.clamp(5, 5000), 30 * 60))]
