@@ -2,6 +2,18 @@
 
 #![allow(missing_docs)]
 
+use super::section::Settings;
+use crate::agones::routing::controls as policies;
+use crate::agones::{Allocation, Overflow, Totals};
+use crate::base::{apply, exchanged};
+use crate::diagnostic::Code;
+use crate::feature::{Feature, Inquiry};
+use crate::federation::Federation;
+use crate::present::{Addition, Change, Step, Target};
+use crate::scheduling::Scheduling;
+use crate::store::Store;
+use crate::timeline::Timeline;
+
 pub use crate::agones::allocation::controls as request;
 pub use crate::agones::allocation::query as allocation;
 pub use crate::agones::overflow::query as overflow;
@@ -65,18 +77,6 @@ pub mod scheduling {
 pub mod federation {
     pub use crate::federation::controls::Control;
 }
-
-use super::section::Settings;
-use crate::agones::routing::controls as policies;
-use crate::agones::{Allocation, Overflow, Totals};
-use crate::base::{apply, exchanged};
-use crate::diagnostic::Code;
-use crate::feature::{Feature, Inquiry};
-use crate::federation::Federation;
-use crate::present::{Addition, Change, Step, Target};
-use crate::scheduling::Scheduling;
-use crate::store::Store;
-use crate::timeline::Timeline;
 
 /// A closer look at one entry. In the Report, such detail would grow with servers × requests.
 #[apply(exchanged)]

@@ -63,10 +63,7 @@ impl<F: Feature> AnyFeature for Section<F> {
             expectations: FxHashMap::default(),
         };
         if let Some(spec) = spec {
-            // A feature sees only the fields that it lists, so no other can change its answer.
-            let is_set = |prop: &&Prop| prop.key.split('.').fold(spec.clone(), |field, key| field.get(key)).is_set();
-            let own = F::FIELDS.iter().filter(is_set).filter_map(|prop| spec.node?.entry(prop.key.split('.').next()?));
-            let own = Node::new(Value::Map(own.cloned().collect()));
+            let own = own_fields::<F>(spec);
             settings.what_if = F::read_what_if(&spec.with_node(&own));
             settings.has_what_ifs = !own.entries().is_empty();
         }
@@ -83,6 +80,13 @@ impl<F: Feature> AnyFeature for Section<F> {
             entry.facts(facts);
         }
     }
+}
+
+/// The entries of `spec` that hold a field which `F` lists. It sees only these, so no other can change its answer.
+fn own_fields<'a, F: Feature>(spec: &Field<'a>) -> Node<'a> {
+    let is_set = |prop: &&Prop| prop.key.split('.').fold(spec.clone(), |field, key| field.get(key)).is_set();
+    let top_keys = F::FIELDS.iter().filter(is_set).filter_map(|prop| prop.key.split('.').next());
+    Node::new(Value::Map(top_keys.filter_map(|key| spec.node?.entry(key)).cloned().collect()))
 }
 
 struct SettingsOf<F: Feature> {
@@ -106,7 +110,13 @@ impl<F: Feature> Settings for SettingsOf<F> {
     fn expect(&mut self, index: usize, item: &Field, findings: &mut Findings) -> Option<String> {
         let (key, field) = item.entries().next()?;
         let form = F::EXPECTATIONS.iter().find(|form| form.field.key == key)?;
-        let expectation = (form.read)(&field).map_err(|error| findings.push(*error)).ok()?;
+        let expectation = match (form.read)(&field) {
+            Ok(expectation) => expectation,
+            Err(error) => {
+                findings.push(*error);
+                return None;
+            }
+        };
         let claim = expectation.to_string();
         self.has_what_ifs |= expectation.ask(&mut self.what_if);
         self.expectations.insert(index, expectation);

@@ -17,7 +17,7 @@ pub struct Cursor<'t> {
 impl<'t> Cursor<'t> {
     /// Between these two texts. None in a comment.
     pub fn new(before: &'t str, after: &'t str) -> Option<Self> {
-        let mut open = Open::default();
+        let mut open = OpenLevels::default();
         let mut lines = lines_above(before).collect_vec();
         lines.reverse();
         let current = lines.pop()?;
@@ -85,11 +85,11 @@ enum Ending {
     Comment,
 }
 
-/// The open levels, outermost first.
+/// The outermost comes first.
 #[derive(Default)]
-struct Open<'t>(Vec<Level<'t>>);
+struct OpenLevels<'t>(Vec<Level<'t>>);
 
-impl<'t> Open<'t> {
+impl<'t> OpenLevels<'t> {
     /// Without those of a List around the object.
     fn of_object(&self) -> &[Level<'t>] {
         let is_list = |level: &Level| level.start == Start::Bracket || level.key == Some("items");
@@ -170,6 +170,7 @@ impl<'t> Open<'t> {
     }
 }
 
+/// Whether a `-` or a `:` before `rest` is YAML's indicator, and not part of a word.
 fn is_break(rest: &str) -> bool {
     rest.chars().next().is_none_or(char::is_whitespace)
 }

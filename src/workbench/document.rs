@@ -23,14 +23,14 @@ pub fn upstream_in_use(report: &Report) -> String {
         |kinds: &[&str]| report.objects.iter().any(|object| kinds.iter().any(|kind| object.kind.starts_with(kind)));
     let versions = report.scheduling.iter().filter_map(|entry| Some(entry.kubeblocks.as_ref()?.version));
     let kubeblocks = words::and(versions.map(Version::release).sorted().dedup());
+    let uses_kubernetes = report
+        .scheduling
+        .iter()
+        .any(|entry| entry.kind != "Fleet" || entry.placement.is_some() || !entry.yaml.is_empty());
     let systems = [
         has(&["GameServer", "Fleet"]).then(|| format!("Agones {}", crate::agones::VERSION)),
         (!kubeblocks.is_empty()).then(|| format!("KubeBlocks {kubeblocks}")),
-        report
-            .scheduling
-            .iter()
-            .any(|entry| entry.kind != "Fleet" || entry.placement.is_some() || !entry.yaml.is_empty())
-            .then(|| KUBERNETES.to_owned()),
+        uses_kubernetes.then(|| KUBERNETES.to_owned()),
         (!report.federation.is_empty()).then(|| "Kubernetes Federation v1".to_owned()),
     ];
     words::and(systems.into_iter().flatten())

@@ -47,6 +47,7 @@ struct Version {
 }
 
 impl Stored {
+    /// With the format's version as its first key.
     pub fn to_json(&self) -> String {
         json::to_string(self).replacen('{', r#"{"version":1,"#, 1)
     }

@@ -46,7 +46,8 @@ fn assignment(root: &Node, Change { path, operation }: &Change) -> Option<Assign
     Some(match operation {
         Operation::Set(json) if now.is_some_and(|now| json::to_string(now) == *json) => return None,
         Operation::Set(json) => Assignment { path: path.clone(), json: Some(json.clone()) },
-        Operation::Remove => Assignment { path: now.map(|_| path.clone())?, json: None },
+        Operation::Remove if now.is_none() => return None,
+        Operation::Remove => Assignment { path: path.clone(), json: None },
         Operation::Prune(kept) => Assignment { path: path[..lone_branch(root, path, *kept)?].to_vec(), json: None },
         Operation::Include(json) if has(json) => return None,
         Operation::Include(json) if items.is_empty() => {

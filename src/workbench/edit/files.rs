@@ -2,7 +2,7 @@
 
 use super::append::append;
 use super::change::change;
-use super::rewrite::{Plan, rewrite};
+use super::rewrite::{Plan, map_objects, rewrite};
 use crate::base::words;
 use crate::diagnostic::Fix;
 use crate::input::File;
@@ -22,16 +22,23 @@ pub struct Found<'f> {
     pub index: usize,
 }
 
+impl Found<'_> {
+    /// What `look` makes of the object's tree, which is parsed again for this.
+    pub fn inspect<T>(&self, look: impl Fn(&Node) -> T) -> Option<T> {
+        map_objects(self.file, |document| document.root.node.map(&look)).into_iter().nth(self.index)?
+    }
+}
+
 impl Files {
     /// Of several of one name, the one that counts: the last that the cluster would take.
     pub fn find(&self, target: &Target) -> Result<Found<'_>, String> {
         let all = self.0.iter().flat_map(|file| (0..file.objects.len()).map(move |index| Found { file, index }));
-        let counts = |found: &Found| {
+        let is_accepted = |found: &Found| {
             let object = &found.file.objects[found.index];
             object.kind.is_some() && !object.is_refused
         };
         let gone = || format!("The text no longer has a readable {} {}.", target.kind, words::code(&target.name));
-        all.filter(|found| target.is(&found.file.objects[found.index].id)).max_by_key(counts).ok_or_else(gone)
+        all.filter(|found| target.is(&found.file.objects[found.index].id)).max_by_key(is_accepted).ok_or_else(gone)
     }
 
     /// `edited` takes the place of the file of its name, or else comes last.

@@ -1,7 +1,6 @@
 //! Gives a cluster another name, in its policies and wherever a Scenario speaks of it.
 
 use super::files::Files;
-use super::what_if::inspect;
 use crate::agones::routing::{CLUSTERS, Policy};
 use crate::base::words;
 use crate::manifest::Node;
@@ -23,7 +22,7 @@ pub fn cluster(files: &mut Files, store: &Store, from: &str, to: &str) -> Result
     }
     for id in store.all::<Scenario>().into_iter().filter_map(|scenario| scenario.id.as_ref()) {
         let target = Target::of(id);
-        let mut changes = inspect(files, &target, |root| Some(mentions(root, &[], from, to)))?.unwrap_or_default();
+        let mut changes = files.find(&target)?.inspect(|root| mentions(root, &[], from, to)).unwrap_or_default();
         changes.push(Change::rename(&["spec", CLUSTERS.key, from], to));
         files.set(&target, &changes)?;
     }

@@ -78,10 +78,14 @@ fn earlier_folders<'n>(name: &'n str, closed: &FxHashSet<&'n str>) -> Vec<&'n st
 
 /// The file's Scenario, if it holds nothing but what-ifs.
 fn what_ifs(file: &File) -> Option<String> {
-    identities([file]).find(|id| is_what_if(id))?;
+    // This spares parsing the file again.
+    if !identities([file]).any(is_what_if) {
+        return None;
+    }
     let yaml = |document: &Document| {
-        let root = document.root.node.filter(|_| is_what_if(document.root.owner))?;
-        root.entry("spec")?.value.entry("expect").is_none().then(|| emit::block(root, "") + "\n")
+        let root = document.root.node?;
+        let has_expectations = root.entry("spec")?.value.entry("expect").is_some();
+        (is_what_if(document.root.owner) && !has_expectations).then(|| emit::block(root, "") + "\n")
     };
     map_objects(file, yaml).into_iter().flatten().last()
 }

@@ -1,8 +1,7 @@
 //! Writes what-ifs into a Scenario, and takes them out without leaving empty maps behind.
 
 use super::change::below;
-use super::files::{Files, Found};
-use super::rewrite::map_objects;
+use super::files::Files;
 use crate::manifest::edit::changed;
 use crate::manifest::{Node, emit, parse_json};
 use crate::present::{Addition, Change, Operation, Target};
@@ -15,25 +14,19 @@ pub fn apply(files: &mut Files, scenario: &Scenario, is_alone: bool, changes: &[
     let mut has_removed = false;
     for change in changes {
         let path = [&["spec".to_owned()], &change.path[..]].concat();
-        let operation = match &change.operation {
-            Operation::Remove if inspect(files, &target, |root| below(root, &path).map(drop))?.is_none() => continue,
-            Operation::Remove => Operation::Prune(1),
-            other => other.clone(),
-        };
-        has_removed |= change.operation == Operation::Remove;
-        files.set(&target, &[Change { path, operation }])?;
+        if change.operation != Operation::Remove {
+            files.set(&target, &[Change { path, operation: change.operation.clone() }])?;
+        } else if files.find(&target)?.inspect(|root| below(root, &path).is_some()) == Some(true) {
+            files.set(&target, &[Change { path, operation: Operation::Prune(1) }])?;
+            has_removed = true;
+        }
     }
     // This is the Scenario that a control adds, and it says nothing any more.
-    let is_blank = |root: &Node| root.entry("spec").filter(|spec| spec.value.entries().is_empty()).map(|_| ());
-    if has_removed && is_alone && id.name.is_empty() && inspect(files, &target, is_blank)?.is_some() {
+    let is_blank = |root: &Node| root.entry("spec").is_some_and(|spec| spec.value.entries().is_empty());
+    if has_removed && is_alone && id.name.is_empty() && files.find(&target)?.inspect(is_blank) == Some(true) {
         files.remove(&target)?;
     }
     Ok(())
-}
-
-pub fn inspect<T>(files: &Files, target: &Target, look: impl Fn(&Node) -> Option<T>) -> Result<Option<T>, String> {
-    let Found { file, index } = files.find(target)?;
-    Ok(map_objects(file, |document| look(document.root.node?)).into_iter().nth(index).flatten())
 }
 
 fn new_scenario(changes: &[Change]) -> Option<Addition> {

@@ -20,13 +20,17 @@ pub fn redact(text: &str) -> Found {
     let mut is_config_map = false;
     let mut done = 0;
     for (at, flag) in flags {
+        // A flag inside the last value is part of that value.
         let Some(before) = text.get(done..at) else { continue };
         let command = before.rsplit_once("create ").and_then(|(_, rest)| rest.split_whitespace().next());
         if let Some(what) = command {
             is_config_map = matches!(what, "configmap" | "cm");
         }
         done = at + flag.len();
-        let Some(value) = value(text, at, flag).filter(|_| !is_config_map) else { continue };
+        if is_config_map {
+            continue;
+        }
+        let Some(value) = value(text, at, flag) else { continue };
         found.commands += usize::from(command.is_some() || found.values.is_empty());
         done = value.range.end;
         found.values.push(value);

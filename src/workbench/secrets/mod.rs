@@ -33,6 +33,7 @@ pub fn redact(text: &str) -> Option<Redacted> {
 /// Whether `kind` is somewhere followed by `Secret`, in any case and with any punctuation.
 fn mentions_secret(text: &str) -> bool {
     let is_punctuation = |c: char| !c.is_alphanumeric();
+    // The search leaves out the first letter, so that it finds `secret` too.
     let follows_kind = |(at, _): (usize, &str)| {
         let before = text.get(..at.saturating_sub(1)).unwrap_or_default().trim_end_matches(is_punctuation);
         before.get(before.len().saturating_sub(4)..).is_some_and(|word| word.eq_ignore_ascii_case("kind"))
