@@ -124,7 +124,7 @@ impl Servers {
     }
 
     /// Those in the namespace of `object`.
-    pub fn beside(&self, object: &Identity) -> &Namespace {
+    pub fn in_namespace_of(&self, object: &Identity) -> &Namespace {
         self.namespaces.get(&object.namespace).unwrap_or(&self.no_namespace)
     }
 

@@ -282,9 +282,9 @@ pub fn more_nodes(copies: &[NodeCopies]) -> String {
     if let [only] = copies { format!("{total} like {}", only.like) } else { total }
 }
 
-/// "The 3 more nodes are 2 like a and 1 like b." None if they are all alike.
+/// "The new nodes are 2 like a and 1 like b." None if they are all alike.
 pub fn copies(copies: &[NodeCopies]) -> Option<String> {
     let each =
         copies.iter().map(|copies| format!("{} like {}", words::number(copies.count), words::code(&copies.like)));
-    (copies.len() > 1).then(|| format!("The {} are {}.", more_nodes(copies), words::and(each)))
+    (copies.len() > 1).then(|| format!("The new nodes are {}.", words::and(each)))
 }

@@ -126,7 +126,7 @@ impl Chart {
         let [seconds_per_point, seconds_per_bar] = [POINTS, BARS].map(|count| duration.div_ceil(count));
         let mut demand = Means::over(seconds_per_point);
         let mut servers: [Means; 5] = std::array::from_fn(|_| demand.clone());
-        let destinations = model.traffic.iter().flat_map(|traffic| &traffic.clusters);
+        let destinations = model.destinations().iter();
         let mut clusters: Vec<[Means; 5]> = destinations.clone().map(|_| servers.clone()).collect();
         let mut unserved = Means::over(seconds_per_bar);
         let mut unserved_before = 0;

@@ -23,7 +23,7 @@ pub fn play<'a>(model: &'a Model) -> Result<(Timeline, Run<'a>), Limit> {
     })?;
     let every = settings.samples.iter().filter_map(|second| Some(sample(second.value, sampled.get(&second.value)?)));
     let journals = || run.clusters.iter().map(|cluster| &cluster.journal);
-    let destinations = model.traffic.iter().flat_map(|traffic| &traffic.clusters);
+    let destinations = model.destinations().iter();
     let totals = &run.totals;
     let timeline = Timeline {
         namespace: model.fleet.id.namespace.clone(),
@@ -91,7 +91,7 @@ fn part(run: &Run, at: usize, destination: &Destination) -> ClusterPart {
 
 /// Whether the routing draws lots, so that two runs can differ even with evenly spaced requests.
 pub fn has_drawn_routes(model: &Model) -> bool {
-    let mut clusters = model.traffic.iter().flat_map(|traffic| &traffic.clusters);
+    let mut clusters = model.destinations().iter();
     model.clusters() > 1 || clusters.any(|cluster| cluster.availability > 0.0 && cluster.availability < 1.0)
 }
 

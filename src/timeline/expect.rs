@@ -37,7 +37,9 @@ impl Expectation<Timeline> for Unserved {
             return fails(format!("no request arrives for {name}"));
         }
         let runs = timeline.runs();
-        let out_of_bounds = runs.iter().filter(|run| !self.bounds.hold(run.share())).max_by_key(|run| run.unserved);
+        let failing = || runs.iter().filter(|run| !self.bounds.hold(run.share()));
+        let too_many = failing().filter(|run| self.bounds.at_most.is_some_and(|most| run.share() > most));
+        let out_of_bounds = too_many.max_by_key(|run| run.unserved).or(failing().min_by_key(|run| run.unserved));
         let shown = out_of_bounds.unwrap_or(&runs[0]);
         let which = match runs.len() {
             _ if !timeline.random => ", with evenly spaced arrivals".to_owned(),

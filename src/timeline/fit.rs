@@ -10,7 +10,7 @@ use crate::store::Store;
 
 /// The cluster that the Nodes are taken to be, and its peak.
 fn peak(run: &Run) -> (Option<String>, usize) {
-    let destinations = run.model.traffic.iter().flat_map(|traffic| &traffic.clusters).zip(&run.totals.by_cluster);
+    let destinations = run.model.destinations().iter().zip(&run.totals.by_cluster);
     match destinations.max_by_key(|(cluster, extremes)| (cluster.is_local, extremes.peak_servers)) {
         Some((cluster, extremes)) => (Some(cluster.name.clone()), extremes.peak_servers as usize),
         None => (None, run.totals.whole.peak_servers as usize),

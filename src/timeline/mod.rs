@@ -31,7 +31,7 @@ use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
 use crate::scheduling::node_changes::NodeChanges;
 use crate::store::Store;
-use engine::{Limit, Work};
+use engine::{Limit, StepBudget};
 use subjects::Subjects;
 use what_if::{TIMELINE, WhatIf};
 
@@ -77,7 +77,7 @@ impl Feature for Timeline {
 fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Timeline> {
     let Subjects { families, settings, .. } = subjects;
     traps::check_settings(settings, !families.is_empty(), &store.all(), &mut run.findings);
-    let work = Work::default();
+    let work = StepBudget::default();
     let models: Vec<_> = families.iter().map(|family| subjects.model(family, &work)).collect();
     let has_nodes = store.in_order().any(|part| part.is::<Node>());
     let mut played = Vec::new();
@@ -155,7 +155,7 @@ mod tests {
             let settings = &Scenario::followed(&world.store, None).settings;
             let what_if = settings.iter().find_map(|own| own.what_if::<Timeline>()).unwrap();
             let subjects = Subjects::new(&world.store, what_if).unwrap();
-            let work = Work::default();
+            let work = StepBudget::default();
             let model = subjects.model(&subjects.families[0], &work).unwrap();
             let watch = |run: &engine::Run| {
                 for cluster in &run.clusters {

@@ -28,7 +28,10 @@ pub(super) fn outline(timeline: &Timeline, outline: &mut Outline) {
             outline.table(curve(advice));
         }
         None if timeline.unserved > 0 => {
-            outline.text("For the smallest buffer that would do, add `target: 0.1%` to the timeline.".to_owned());
+            outline.text(
+                "For the smallest size that would do, or what limits it, add `target: 0.1%` to the timeline."
+                    .to_owned(),
+            );
         }
         None => {}
     }

@@ -3,7 +3,7 @@
 use super::advice;
 use super::chart::Chart;
 use super::controls::{Buffer, Controls};
-use super::engine::{Run, Work};
+use super::engine::{Run, StepBudget};
 use super::moment::Moment;
 use super::report::BufferAdvice;
 use super::subjects::Subjects;
@@ -48,7 +48,7 @@ pub struct Advice {
 
 impl Query {
     pub(super) fn answer(&self, subjects: &Subjects) -> Option<Detail> {
-        let work = Work::default();
+        let work = StepBudget::default();
         let family = subjects.families.iter().find(|family| self.fleet.is(&family.fleet.id))?;
         let model = subjects.model(family, &work).ok()?;
         Some(match self.question {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::engine::{Limit, Model, Work};
+use super::engine::{Limit, Model, StepBudget};
 use super::what_if::{Settings, WhatIf};
 use crate::agones::allocation::{Forwarded, Matchmaking, Request};
 use crate::agones::autoscaler::Controller;
@@ -36,7 +36,7 @@ impl<'a> Subjects<'a> {
         })
     }
 
-    pub fn model(&self, family: &Family<'a>, work: &'a Work) -> Result<Model<'a>, Limit> {
+    pub fn model(&self, family: &Family<'a>, work: &'a StepBudget) -> Result<Model<'a>, Limit> {
         let Self { settings, what_if, .. } = *self;
         let fleet = family.fleet;
         if settings.load.value.requests(settings.duration) > limits::TIMELINE_REQUESTS {

@@ -1,7 +1,7 @@
 //! What a timeline shows to be probably not what was meant.
 
 use super::advice::decisive_entry;
-use super::engine::{Model, Run, Shortage};
+use super::engine::{Model, Run, SHIPPED, Shortage};
 use super::report::Timeline;
 use super::summary;
 use super::what_if::Settings;
@@ -119,13 +119,12 @@ fn need(model: &Model, interval: u32, rule: &Rule) -> String {
 
 fn check_rollout(run: &Run, findings: &mut Findings) {
     let (fleet, settings) = (run.model.fleet, run.model.settings);
-    let (Some(rollout), Some([replicas, ready])) = (&settings.rollout, run.seen(|journal| journal.before_rollout))
-    else {
+    let (Some(rollout), Some(before)) = (&settings.rollout, run.seen(|journal| journal.before_rollout)) else {
         return;
     };
-    scaling::check_strategy(fleet, replicas, ready, findings);
+    scaling::check_strategy(fleet, before.replicas, before.ready, findings);
     if let Some(room) = run.seen(|journal| journal.refused_size) {
-        scaling::refused_size(fleet, room, findings);
+        scaling::report_refused_size(fleet, room, findings);
     }
     if let Some(message) =
         run.seen(|journal| scaling::rollout_marks(&journal.marking_step?)).filter(|_| run.model.marks_servers())
@@ -135,21 +134,21 @@ fn check_rollout(run: &Run, findings: &mut Findings) {
     if rollout.value.is_broken {
         let message = format!(
             "At the end, {} of {} never got Ready, and the old build is left with {}.",
-            amount(run.counts.starting[1], "new server"),
+            amount(run.counts.starting[SHIPPED], "new server"),
             fleet.id.name,
             integer(run.counts.outdated)
         );
         return findings.add(Code::BrokenImage, &rollout.site, message);
     }
     let stalled =
-        run.seen(|journal| journal.longest_wait.filter(|&(waited, _)| waited >= (3 * settings.startup).max(60)));
-    if let (Some(rolling), Some((waited, old))) = (&fleet.strategy.rolling, stalled)
-        && let Reason::Waits { waiting, cut } = old.reason
+        run.seen(|journal| journal.longest_wait.filter(|wait| wait.seconds >= (3 * settings.startup).max(60)));
+    if let (Some(rolling), Some(wait)) = (&fleet.strategy.rolling, stalled)
+        && let Reason::Waits { waiting, cut } = wait.old.reason
     {
         let message = format!(
             "In the timeline, the old set stays at {} for {}: {} are starting, and a step is only {}.",
-            amount(old.spec, "replica"),
-            duration(waited),
+            amount(wait.old.spec, "replica"),
+            duration(wait.seconds),
             amount(waiting, "new server"),
             integer(cut)
         );

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::engine::{Model, Run};
 use crate::agones::fleet::Family;
-use crate::agones::routing::Destination;
 use crate::base::source::Located;
 use crate::base::words;
 use crate::scheduling::Unchecked;
@@ -13,7 +12,7 @@ use crate::scheduling::Unchecked;
 pub fn of(run: &Run, family: &Family, on_nodes: Option<&str>) -> Vec<Unchecked> {
     let model = run.model;
     let outages = model.settings.outages.iter().map(|outage| &outage.value.cluster);
-    let unknown = outages.filter(|name| destinations(model).iter().all(|cluster| cluster.name != **name));
+    let unknown = outages.filter(|name| model.destinations().iter().all(|cluster| cluster.name != **name));
     let unknown_clusters = words::and(unknown.unique().map(|name| words::code(name)));
 
     let mut decisive = of_autoscalers(run, family);
@@ -30,10 +29,6 @@ pub fn of(run: &Run, family: &Family, on_nodes: Option<&str>) -> Vec<Unchecked> 
 
     let decisive = decisive.into_iter().map(|text| Unchecked { text, is_decisive: true });
     decisive.chain(others.into_iter().map(|text| Unchecked { text, is_decisive: false })).collect()
-}
-
-fn destinations<'m>(model: &'m Model) -> &'m [Destination] {
-    model.traffic.as_ref().map_or(&[], |traffic| &traffic.clusters)
 }
 
 fn of_autoscalers(run: &Run, family: &Family) -> Vec<String> {
@@ -71,8 +66,8 @@ fn rest_of_outage(model: &Model) -> Option<String> {
 
 /// Of the clusters that take over from one that is down.
 fn unlimited_room(model: &Model, on_nodes: Option<&str>) -> Option<String> {
-    let is_one_always_down = destinations(model).iter().any(|cluster| cluster.availability == 0.0);
-    let unlimited = destinations(model).iter().filter(|cluster| {
+    let is_one_always_down = model.destinations().iter().any(|cluster| cluster.availability == 0.0);
+    let unlimited = model.destinations().iter().filter(|cluster| {
         let takes_over =
             is_one_always_down || model.settings.outages.iter().any(|outage| outage.value.cluster != cluster.name);
         let has_known_room = cluster.capacity.is_some() || on_nodes == Some(&cluster.name);
@@ -83,7 +78,7 @@ fn unlimited_room(model: &Model, on_nodes: Option<&str>) -> Option<String> {
 }
 
 fn other_namespaces(model: &Model) -> Option<String> {
-    let namespaces = destinations(model).iter().map(|cluster| &cluster.namespace);
+    let namespaces = model.destinations().iter().map(|cluster| &cluster.namespace);
     let others = namespaces.filter(|namespace| **namespace != model.fleet.id.namespace).unique();
     let names = words::and(others.map(|namespace| words::code(namespace)));
     (!names.is_empty()).then(|| format!("that the Fleet also runs in {names}, where the policies look"))

@@ -21,7 +21,7 @@ fn a_spread_needs_nodes_in_each_zone() {
     assert_eq!(advice(&text).unwrap(), ["1 a1", "1 b1", "1 c1"]);
     assert!(entry(&text).summary.ends_with("3 more nodes would hold them."));
     let each = scheduling::copies(&placement(&text).nodes_to_add.unwrap()).unwrap();
-    assert_eq!(each, "The 3 more nodes are 1 like `a1`, 1 like `b1` and 1 like `c1`.");
+    assert_eq!(each, "The new nodes are 1 like `a1`, 1 like `b1` and 1 like `c1`.");
 }
 
 #[test]
@@ -101,4 +101,13 @@ fn added_nodes_have_names_of_their_own_and_a_limit() {
     assert!(codes("{like: a2}").contains(&"unused-what-if"));
     assert!(!codes("{like: a1, count: 5000}").contains(&"limit"));
     assert!(codes("{like: a1, count: 5000}, {like: a1}").contains(&"limit"));
+}
+
+#[test]
+fn a_spread_that_one_small_zone_holds_back_is_blamed_and_needs_nodes_only_there() {
+    let report = allocsim::analyze(&read("docs/codes/spread-stalls.yaml"));
+    let placement = report.scheduling[0].placement.as_ref().unwrap();
+    assert_eq!(placement.limit.as_deref(), Some("its spread over zones allows no more"));
+    let copies = placement.nodes_to_add.iter().flatten().map(|copies| (&*copies.like, copies.count));
+    assert_eq!(Vec::from_iter(copies), [("node-b1", 1)]);
 }

@@ -153,7 +153,7 @@ fn what_is_no_manifest_is_named_for_what_it_is() {
             "a.json",
             "{\"apiVersion\": \"v1\",\n \"kind\": \"Node\"\n \"a\": 1}",
             Code::Syntax,
-            "JSON breaks off where it needs `,` or `}`",
+            "JSON has something else where it needs `,` or `}`",
         ),
         ("a.json", "{\"apiVersion\": \"v1\", \"items\": [{", Code::Syntax, "JSON ends"),
         ("a.txt", "0/3 nodes are available: 3 Insufficient cpu.", Code::NotAManifest, "the Nodes and the Pods"),

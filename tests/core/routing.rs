@@ -97,3 +97,11 @@ fn the_trace_ends_at_the_first_success() {
     let steps: Vec<_> = trace.iter().map(|step| (step.priority, step.candidates.len(), step.allocated)).collect();
     assert_eq!(steps, [(1, 2, false), (1, 1, false), (2, 1, true)]);
 }
+
+#[test]
+fn the_headline_does_not_count_on_a_policy_that_cannot_work() {
+    let summary = |code: &str| allocsim::analyze(&read(&format!("docs/codes/{code}.yaml"))).routing.remove(0).summary;
+    assert_eq!(summary("missing-secret"), "eu serves every request. That holds only once you mend the policy for eu.");
+    assert!(summary("no-connection-info").ends_with("mend the policy for (unnamed)."));
+    assert!(!summary("slow-failover").contains("mend"));
+}

@@ -295,3 +295,19 @@ fn the_pages_offers_give_a_timeline_with_each_preset() {
         assert_eq!(after.load.peak(after.duration), 80);
     }
 }
+
+#[test]
+fn the_worst_run_is_the_one_furthest_from_the_bound() {
+    let actual = |bound: &str| {
+        let text = example("ramp").replace(
+            "  timeline:",
+            &format!("  expect: [{{timelineUnserved: {{{bound}}}}}]\n  timeline:\n    random: true"),
+        );
+        let mut report = allocsim::analyze(&text);
+        (report.expectations.remove(0).actual, report.timelines.remove(0).spread.unwrap().unserved)
+    };
+    let (too_many, unserved) = actual("atMost: 0");
+    assert!(too_many.contains(&format!(" {} of ", unserved.iter().max().unwrap())), "{too_many}");
+    let (too_few, unserved) = actual("atLeast: 1");
+    assert!(too_few.contains(&format!(" {} of ", unserved.iter().min().unwrap())), "{too_few}");
+}

@@ -101,7 +101,7 @@ pub struct FailedAction {
 impl<'a> Allocator<'a> {
     pub fn new(request: &'a Request, servers: &'a Servers, batch_size: usize, seed: Seed) -> Self {
         let snapshot = Snapshot { request, servers, changed: FxHashMap::default(), counts: servers.counts.clone() };
-        let seats = &servers.beside(&request.id).pool;
+        let seats = &servers.in_namespace_of(&request.id).pool;
         let before = |a: usize, b: usize| snapshot.decide(seats[a], seats[b]).0.is_lt();
         let tournaments = request
             .selectors

@@ -32,7 +32,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
         let Snapshot { request, servers, .. } = explanation.allocator.snapshot;
         // Those of other namespaces all stand alike, so the first few are enough.
         let others = (0..servers.len()).filter(|&server| servers[server].id.namespace != request.id.namespace);
-        let own = &servers.beside(&request.id).servers;
+        let own = &servers.in_namespace_of(&request.id).servers;
         let considered = own.iter().copied().chain(others.take(wanted.min(servers.len() - own.len())));
         let standings = considered.map(|server| (explanation.standing(server), server));
         let nearest = standings.k_smallest_by(wanted, |&(standing, server), &(other_standing, other)| {
@@ -135,7 +135,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
         };
         let is_rival = |server: &usize| self.standing(*server) == Standing::Matches(selector);
         let name = |server: usize| snapshot.servers[server].name();
-        let pool = &snapshot.servers.beside(&snapshot.request.id).pool;
+        let pool = &snapshot.servers.in_namespace_of(&snapshot.request.id).pool;
         let by = if snapshot.request.selectors.len() > 1 {
             format!(" through {}", snapshot.request.title_of(selector))
         } else {

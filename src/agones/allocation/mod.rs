@@ -112,7 +112,7 @@ pub fn affordable<'r>(
     let mut checks = 0_usize;
     let mut listed = 0_usize;
     for (index, request) in requests.iter().enumerate() {
-        let namespace = servers.beside(&request.id);
+        let namespace = servers.in_namespace_of(&request.id);
         let own = namespace.servers.len();
         let matching = request.cost().saturating_mul(own + 4 * sends);
         let cost = matching.saturating_add(RANKING * own + servers.len() / GLANCES);

@@ -102,7 +102,7 @@ impl Request {
     pub fn matches(&self, servers: &Servers) -> Vec<usize> {
         let is_match =
             |&server: &usize| self.selectors.iter().any(|selector| selector.matches(&servers[server].status));
-        servers.beside(&self.id).pool.iter().copied().filter(is_match).collect()
+        servers.in_namespace_of(&self.id).pool.iter().copied().filter(is_match).collect()
     }
 
     /// The heading of each of a verdict's checks.

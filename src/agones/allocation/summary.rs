@@ -28,7 +28,7 @@ fn of_several(Allocation { picks, tally, one_at_a_time, random, .. }: &Allocatio
         }
         (0, _) if served == 0 => "none fits",
         (0, _) => "none that fits is left",
-        (_, 0) => "each server that fits has just gone to another request that arrived with them",
+        (_, 0) => "each server that fits has just gone to another request of the same batch",
         _ => "the servers that fit have run out, or have just gone to other requests",
     };
     let singly = one_at_a_time.as_ref().filter(|singly| singly.served > served).map(|singly| match singly.served {

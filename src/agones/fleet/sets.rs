@@ -61,7 +61,7 @@ impl<'a> Set<'a> {
 
 /// A set's members carry its label and name it as their controller. For a Fleet the label is enough.
 fn members(group: &Group, uid: &str, servers: &Servers, findings: &mut Findings) -> Vec<usize> {
-    let namespace = servers.beside(&group.id);
+    let namespace = servers.in_namespace_of(&group.id);
     if group.is_fleet() {
         return namespace.by_fleet.get(&group.id.name).cloned().unwrap_or_default();
     }

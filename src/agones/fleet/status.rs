@@ -86,7 +86,7 @@ impl FleetStatus for Status<'_> {
             };
             return self.sets.iter().map(nameless).collect();
         }
-        let labelled = servers.beside(&fleet.id).by_fleet.get(&fleet.id.name).into_iter().flatten().copied();
+        let labelled = servers.in_namespace_of(&fleet.id).by_fleet.get(&fleet.id.name).into_iter().flatten().copied();
         let free = labelled.filter(|&server| !(servers[server].is_live() && servers[server].is_in_use()));
         let order = ScaleDownOrder::new(fleet, servers).sorted(free);
         order

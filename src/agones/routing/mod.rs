@@ -55,7 +55,7 @@ impl Feature for Routing {
 
     fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
         let policies = store.all::<Policy>();
-        traps::check_policies(&policies, &store.all(), run);
+        let broken = traps::check_policies(&policies, &store.all(), run);
         traps::check_what_ifs(&policies, what_if, &mut run.findings);
         let selections = Selection::all(store, &mut run.findings);
         traps::check_demand(&selections, what_if, &mut run.findings);
@@ -88,8 +88,9 @@ impl Feature for Routing {
         if let Some(requests) = &what_if.surge {
             rehearsal::rehearse(&routers, requests, what_if, &mut section, run);
         }
-        for routing in &mut section {
-            routing.summary = summary::of(routing);
+        for (routing, router) in section.iter_mut().zip(&routers) {
+            let policies = router.selection.policies.iter().filter(|policy| broken.contains(&policy.id.key()));
+            routing.summary = summary::of(routing, policies.map(|policy| policy.cluster()));
         }
         section
     }

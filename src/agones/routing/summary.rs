@@ -6,7 +6,8 @@ use super::report::{ClusterOdds, Loss, Routing, SharedSurge, Surge};
 use crate::base::words;
 use crate::feature::SHARE_TOLERANCE;
 
-pub fn of(routing: &Routing) -> String {
+/// `broken` are the clusters whose policy cannot work as it is written, which the shares do not count.
+pub fn of<'a>(routing: &Routing, broken: impl Iterator<Item = &'a str>) -> String {
     if routing.clusters.is_empty() {
         return "The request fails: it selects no policy, so no cluster is tried.".to_owned();
     }
@@ -50,7 +51,14 @@ pub fn of(routing: &Routing) -> String {
         0 => " In the rush, clusters run out and the shares shift.".to_owned(),
         _ => format!(" In the rush, {}.", unserved_of(surge.unserved, surge.requests)),
     });
-    clauses.join("; ") + "." + &surge.unwrap_or_default()
+    clauses.join("; ") + "." + &surge.unwrap_or_default() + &proviso(routing, broken).unwrap_or_default()
+}
+
+fn proviso<'a>(routing: &Routing, broken: impl Iterator<Item = &'a str>) -> Option<String> {
+    let serves = |name: &&str| routing.clusters.get(name).is_some_and(|odds| odds.served > 0.0);
+    let names = broken.unique().filter(serves).map(words::name).collect_vec();
+    let policies = words::agree(names.len(), "policy", "policies");
+    (!names.is_empty()).then(|| format!(" That holds only once you mend the {policies} for {}.", words::and(&names)))
 }
 
 impl Routing {

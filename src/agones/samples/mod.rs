@@ -22,7 +22,9 @@ use crate::store::Store;
 ///
 /// With a `namespace`, it goes through the policies there.
 pub fn sample_request(store: &Store, namespace: Option<&str>) -> Option<Addition> {
-    let fleet = store.all::<Group>().into_iter().find(|group| group.is_fleet());
+    let fleets = store.all::<Group>().into_iter().filter(|group| group.is_fleet());
+    // The first, unless a later one is in the request's namespace.
+    let fleet = fleets.min_by_key(|fleet| namespace != Some(&fleet.id.namespace));
     let servers = store.index::<Servers>();
     let beside = match namespace {
         Some(namespace) if store.all::<RoutedRequest>().is_empty() => {

@@ -76,7 +76,7 @@ fn spared(family: &Family) -> Option<String> {
     let allocated = family.total(|set| set.allocated);
     let servers = words::amount(allocated, "Allocated server");
     (allocated > family.replicas as i64)
-        .then(|| format!("No match is cut short: it keeps its {servers} until they end."))
+        .then(|| format!("No match is cut short: it keeps its {servers} for as long as the matches last."))
 }
 
 pub fn basis(family: &Family, sets: &[Set]) -> String {

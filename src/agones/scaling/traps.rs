@@ -94,11 +94,16 @@ pub fn check_strategy(fleet: &Group, replicas: i64, ready: i64, findings: &mut F
         let message = "In a rollout, `Recreate` deletes every Ready server at once, before the new ones have started.";
         return findings.add(Code::RecreateGap, &fleet.strategy.site, message);
     };
-    if rolling.surge(replicas) < rolling.step(replicas, ready) {
+    let surge = rolling.surge(replicas);
+    let step = rolling.step(replicas, ready);
+    if surge < step {
         let message = format!(
-            "`maxUnavailable: {}` is no floor. `maxSurge: {}` starts fewer servers than that, so it is taken again at \
+            "`maxUnavailable: {}` is no floor. It stops {} and `maxSurge: {}` starts only {}, so it is taken again at \
              each sync of a rollout, and fewer stay Ready.",
-            rolling.max_unavailable.value, rolling.max_surge.value
+            rolling.max_unavailable.value,
+            amount(step, "server"),
+            rolling.max_surge.value,
+            integer(surge)
         );
         findings.add(Code::UnavailableIsNoFloor, &rolling.max_unavailable.site, message);
     }
@@ -119,7 +124,7 @@ pub fn rollout_marks(&Resize { before, spec, .. }: &Resize) -> Option<String> {
     }
 }
 
-pub fn refused_size(fleet: &Group, room: i64, findings: &mut Findings) {
+pub fn report_refused_size(fleet: &Group, room: i64, findings: &mut Findings) {
     let message = format!(
         "The old build has more Allocated servers than this Fleet has replicas. The new set would get {}, which is refused.",
         integer(room)
@@ -131,7 +136,7 @@ pub(super) fn check_rollout(family: &Family, sets: &[Set], findings: &mut Findin
     let fleet = family.fleet;
     check_strategy(fleet, family.replicas as i64, family.total(|set| set.ready), findings);
     if let Reason::Negative { room } = family.active.reason {
-        refused_size(fleet, room, findings);
+        report_refused_size(fleet, room, findings);
     }
     let old = family.old_sets.iter().map(|&at| sets[at].group);
     for (set, resize) in old.zip(&family.old).filter(|(set, _)| set.overflow.value.is_some()) {

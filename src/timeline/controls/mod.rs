@@ -75,7 +75,7 @@ impl Controls {
             .iter()
             .flat_map(|autoscaler| autoscaler.entries.iter().filter_map(|entry| Buffer::of(autoscaler, entry)));
         let rolling = model.fleet.strategy.rolling.as_ref();
-        let clusters = model.traffic.iter().flat_map(|traffic| &traffic.clusters);
+        let clusters = model.destinations().iter();
         Self {
             fleet: Target::of(&model.fleet.id),
             replicas: model.replicas,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::counts::Counts;
-use super::journal::{FleetSync, Journal, Marking, Shortage, Timed};
+use super::journal::{FleetSize, FleetSync, Journal, Marking, Shortage, Timed};
 use super::matches::{Build, FIRST, Matches, SHIPPED};
 use super::model::{Limit, Model};
 use super::set::Set;
@@ -125,7 +125,7 @@ impl<'a> Cluster<'a> {
     /// The rest of a second: the rollout begins, the controllers run, and overflow marks servers.
     pub fn control(&mut self, now: u32) -> Result<(), Limit> {
         if self.model.settings.rollout().is_some_and(|rollout| rollout.at == now) {
-            self.journal.before_rollout = Some([self.replicas, self.sets[FIRST].ready]);
+            self.journal.before_rollout = Some(FleetSize { replicas: self.replicas, ready: self.sets[FIRST].ready });
             self.active = SHIPPED;
             self.has_old_set = !self.is_down;
         }

@@ -7,7 +7,7 @@ use rand::rngs::ChaCha8Rng;
 use rand_distr::{Binomial, Distribution};
 use rustc_hash::FxHashMap;
 
-use super::model::{Limit, Work};
+use super::model::{Limit, StepBudget};
 use crate::agones::routing::Traffic;
 
 /// Enough for every state of ten clusters.
@@ -15,7 +15,7 @@ const KEPT_ODDS: usize = 1024;
 
 pub struct Dispatcher<'a> {
     traffic: &'a Traffic,
-    work: &'a Work,
+    work: &'a StepBudget,
     rng: ChaCha8Rng,
     /// The clusters that have room, and the odds that go with that.
     open: Vec<bool>,
@@ -24,7 +24,7 @@ pub struct Dispatcher<'a> {
 }
 
 impl<'a> Dispatcher<'a> {
-    pub fn new(traffic: &'a Traffic, work: &'a Work, rng: ChaCha8Rng) -> Self {
+    pub fn new(traffic: &'a Traffic, work: &'a StepBudget, rng: ChaCha8Rng) -> Self {
         let clusters = traffic.clusters.len();
         Self { traffic, work, rng, open: vec![false; clusters], odds: vec![0.0; clusters], known: FxHashMap::default() }
     }

@@ -86,12 +86,12 @@ pub struct Journal {
     /// Each time that another entry of the autoscaler began to decide.
     pub handovers: Vec<Timed<Handover>>,
     /// The Fleet's replicas and its Ready servers when the rollout began.
-    pub before_rollout: Option<[i64; 2]>,
+    pub before_rollout: Option<FleetSize>,
     /// The first step that took the old set below its Allocated servers.
     pub marking_step: Option<Resize>,
     /// The seconds that the old set has waited since it last shrank, and the most that it ever has.
     waited: u32,
-    pub longest_wait: Option<(u32, Resize)>,
+    pub longest_wait: Option<Wait>,
     pub refused_size: Option<i64>,
     pub wastes_ready: bool,
     /// Matches that joined an old or a marked server.
@@ -155,9 +155,22 @@ impl Journal {
         if let Some(old @ Resize { reason: Reason::Waits { .. }, .. }) = self.fleet_sync.and_then(|sync| sync.what.old)
         {
             self.waited += 1;
-            if self.longest_wait.is_none_or(|(longest, _)| self.waited > longest) {
-                self.longest_wait = Some((self.waited, old));
+            if self.longest_wait.is_none_or(|longest| self.waited > longest.seconds) {
+                self.longest_wait = Some(Wait { seconds: self.waited, old });
             }
         }
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct FleetSize {
+    pub replicas: i64,
+    pub ready: i64,
+}
+
+/// A time for which the old set did not shrink.
+#[derive(Clone, Copy)]
+pub struct Wait {
+    pub seconds: u32,
+    pub old: Resize,
 }

@@ -18,5 +18,5 @@ pub use cluster::Cluster;
 pub use counts::Counts;
 pub use journal::{Journal, Shortage};
 pub use matches::{FIRST, SHIPPED};
-pub use model::{Limit, Model, Work};
+pub use model::{Limit, Model, StepBudget};
 pub use run::{Run, Totals};

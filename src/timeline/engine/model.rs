@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::agones::allocation::Matchmaking;
 use crate::agones::autoscaler::Controller;
 use crate::agones::fleet::Group;
-use crate::agones::routing::Traffic;
+use crate::agones::routing::{Destination, Traffic};
 use crate::base::words;
 use crate::limits;
 use crate::timeline::what_if::Settings;
@@ -25,7 +25,7 @@ pub struct Model<'a> {
     pub start: i64,
     pub seed: u64,
     pub is_random: bool,
-    pub work: &'a Work,
+    pub work: &'a StepBudget,
 }
 
 impl Model<'_> {
@@ -39,6 +39,11 @@ impl Model<'_> {
 
     pub fn clusters(&self) -> usize {
         self.traffic.as_ref().map_or(1, |traffic| traffic.clusters.len())
+    }
+
+    /// Empty for a Fleet on its own.
+    pub fn destinations(&self) -> &[Destination] {
+        self.traffic.as_ref().map_or(&[], |traffic| &traffic.clusters)
     }
 
     /// About how many steps one run takes.
@@ -61,7 +66,7 @@ impl Model<'_> {
 }
 
 /// The steps that are left.
-pub struct Work(Cell<u64>);
+pub struct StepBudget(Cell<u64>);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Limit {
@@ -71,13 +76,13 @@ pub enum Limit {
     Steps,
 }
 
-impl Default for Work {
+impl Default for StepBudget {
     fn default() -> Self {
         Self(Cell::new(limits::TIMELINE_STEPS))
     }
 }
 
-impl Work {
+impl StepBudget {
     pub fn spend(&self, steps: u64) -> Result<(), Limit> {
         self.0.set(self.left_after(steps)?);
         Ok(())
