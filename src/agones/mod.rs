@@ -3,7 +3,7 @@
 mod admission;
 pub(crate) mod allocation;
 pub(crate) mod autoscaler;
-mod expect;
+pub(crate) mod expect;
 pub(crate) mod fleet;
 pub(crate) mod grid;
 pub(crate) mod overflow;

@@ -17,6 +17,11 @@ pub fn precise_percent(share: f64) -> String {
     format!("{}%", text.trim_end_matches('0').trim_end_matches('.'))
 }
 
+/// A share with as many decimals as tell it from `other`.
+pub fn percent_beside(share: f64, other: f64) -> String {
+    if percent(share) == percent(other) { precise_percent(share) } else { percent(share) }
+}
+
 /// A duration with at most one decimal.
 pub fn seconds(seconds: f64) -> String {
     match (seconds * 10.0).round() as i64 {

@@ -457,7 +457,7 @@ codes! {
         Warning MilliBytes = 119 "milli-bytes" "Use `Mi`.";
         /// The scheduler's sentence counts each node under its first failing filter only, so fixing that one may just
         /// bring up the next.
-        Warning HiddenReasons = 120 "hidden-reasons" "Fix both.";
+        Warning HiddenReasons = 120 "hidden-reasons" "Mend the hidden reason as well as the one that the event names.";
         /// The scheduler does not keep the users of a `ReadWriteOnce` claim on one node. Most storage attaches to one node
         /// only, so the pods elsewhere never start.
         Warning SharedVolume = 121 "shared-volume" "Use a StatefulSet with `volumeClaimTemplates`, or `ReadWriteMany`.";
@@ -486,7 +486,7 @@ codes! {
         /// Lost nodes stay in the cluster, so a lost zone counts as an empty domain and nothing moves.
         Warning LostDomain = 131 "lost-domain" "Set `nodeTaintsPolicy: Honor`. That does not move a zonal volume.";
         /// A replica follows its volume, so it waits for as long as the nodes that reach that volume are lost.
-        Warning VolumeLost = 132 "volume-lost" "Keep a majority of replicas outside each zone, or use regional storage.";
+        Warning VolumeLost = 132 "volume-lost" "Use regional storage. Or, if a majority keeps running, allow this code.";
         /// Running Pods stay where they are, but an update or a restart replaces them with pods from the template.
         Warning TemplateDoesNotFit = 134 "template-does-not-fit" "Make room before you apply it, or ask for less.";
         /// The page's sample Nodes count like any other, so beside your own they add room that your cluster lacks.

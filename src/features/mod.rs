@@ -9,9 +9,9 @@ use section::Section;
 
 /// In the order in which they are shown. Each is tied here to its section of the Report.
 pub static FEATURES: [&dyn AnyFeature; 8] = [
+    &Section { get: |report| &report.timelines, get_mut: |report| &mut report.timelines },
     &Section { get: |report| &report.routing, get_mut: |report| &mut report.routing },
     &Section { get: |report| &report.allocations, get_mut: |report| &mut report.allocations },
-    &Section { get: |report| &report.timelines, get_mut: |report| &mut report.timelines },
     &Section { get: |report| &report.fleets, get_mut: |report| &mut report.fleets },
     &Section { get: |report| &report.overflow, get_mut: |report| &mut report.overflow },
     &Section { get: |report| &report.totals, get_mut: |report| &mut report.totals },

@@ -113,7 +113,9 @@ fn difference(subject: &str, aspect: &str, old: Option<&Fact>, new: Option<&Fact
     }
     let amount = |fact: Option<&Fact>| fact.map_or(0.0, |fact| fact.amount);
     let growth = amount(new) - amount(old);
-    let effect = if growth > 0.0 && new.is_some() {
+    // Where nothing ran before, having little to fall back on is no step back.
+    let is_first_strain = old.is_none() && new.is_some_and(|fact| fact.harm == Some(Harm::Strain));
+    let effect = if growth > 0.0 && new.is_some() && !is_first_strain {
         Effect::Worse
     } else if growth < 0.0 && old.is_some() && (new.is_some() || subject == FINDINGS) {
         // Taking a failing request or expectation away mends nothing.
@@ -147,9 +149,7 @@ impl Value {
     /// This side in words, which differ from the other side's exactly when the values do.
     fn against(&self, other: Option<&Self>) -> String {
         match (self, other) {
-            (Self::Share(share), Some(Self::Share(other))) if words::percent(*share) == words::percent(*other) => {
-                words::precise_percent(*share)
-            }
+            (Self::Share(share), Some(Self::Share(other))) => words::percent_beside(*share, *other),
             (Self::Share(share), _) => words::percent(*share),
             (Self::Set(members), _) if members.is_empty() => "none".to_owned(),
             (Self::Set(members), Some(Self::Set(others))) if members.len().max(others.len()) > LISTED => {

@@ -98,8 +98,14 @@ impl<'a> Outcomes<'a> {
 }
 
 fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, findings: &mut Findings) -> Expected {
-    let nothing = || Observation { holds: false, actual: "nothing that it could apply to is simulated".to_owned() };
-    let worst = observations.into_iter().min_by_key(|seen| seen.holds).unwrap_or_else(nothing);
+    let others = observations.len().saturating_sub(1);
+    let worst = match observations.into_iter().min_by_key(|seen| seen.holds) {
+        None => Observation { holds: false, actual: "nothing that it could apply to is simulated".to_owned() },
+        Some(Observation { holds: true, actual }) if others > 0 => {
+            Observation { holds: true, actual: format!("{actual}; it holds for {} too", words::count(others, "other")) }
+        }
+        Some(worst) => worst,
+    };
     if let Observation { holds: false, actual } = &worst {
         let under = match scenario.name() {
             "" => "Expected".to_owned(),

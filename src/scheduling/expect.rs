@@ -9,6 +9,7 @@ use super::summary;
 use super::what_if::{Question, WhatIf};
 use crate::base::words;
 use crate::feature::{Expectation, Form, Observation, Scope};
+use crate::kube::node::HOSTNAME;
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
 const NAME: Prop = optional("name", &Shape::Text).about("Only the workload of this name.");
@@ -21,7 +22,7 @@ const AT_LEAST: Prop =
 pub const FORMS: &[Form<Scheduling>] = &[
     Form {
         field: optional("allReplicasFit", &Shape::Object(Keys::Closed, &[NAME, COMPONENT, Scope::NAMESPACE]))
-            .about("Every replica finds a node, and another if its own is lost."),
+            .about("Every replica finds a node, also after the loss that `nodes.lost` names."),
         read: |field| Ok(Box::new(AllReplicasFit(Subject::read(field)))),
     },
     Form {
@@ -147,9 +148,13 @@ impl Expectation<Scheduling> for SurvivesLoss {
                     "whether displaced pods of a higher priority would preempt it",
                 );
             }
-            let actual =
-                format!("{} of the {} of {name}", summary::leaves(survivors), words::count(entry.replicas, "replica"));
-            Observation { holds: survivors.running >= needed, actual }
+            let holds = survivors.running >= needed;
+            let after = if placement.after_loss.is_some() { "on top of `nodes.lost`, " } else { "" };
+            let replicas = words::count(entry.replicas, "replica");
+            let is_unenforced = holds && needed > 0 && !is_kept_apart(entry, self.of);
+            let proviso = if is_unenforced { ", though no required rule keeps them apart" } else { "" };
+            let actual = format!("{after}{} of the {replicas} of {name}{proviso}", summary::leaves(survivors));
+            Observation { holds, actual }
         })
     }
 
@@ -157,6 +162,14 @@ impl Expectation<Scheduling> for SurvivesLoss {
         what_if.asked.push((Question::Losses, self.subject.scope.clone()));
         true
     }
+}
+
+/// Whether any required rule could keep its replicas on several nodes, or in several zones.
+fn is_kept_apart(entry: &Scheduling, of: LossOf) -> bool {
+    let terms = entry.affinity.pod_anti_affinity.iter().flat_map(|rules| &rules.required);
+    let spreads = entry.topology_spread_constraints.iter().filter(|spread| spread.is_hard());
+    let mut keys = terms.map(|term| &term.topology_key).chain(spreads.map(|spread| &spread.topology_key));
+    keys.any(|key| of == LossOf::Node || key != HOSTNAME)
 }
 
 impl fmt::Display for SurvivesLoss {

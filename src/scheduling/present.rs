@@ -1,6 +1,7 @@
 //! A workload's rules and placement as text, as tables and in a diff.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::overview;
 use super::report::{CAVEAT, DomainLoss, PlacedNode, Placement, Rule, Scheduling};
@@ -22,8 +23,8 @@ impl Titled for Scheduling {
 pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     let (mut shown, free): (Vec<_>, Vec<_>) = section.iter().partition(|entry| entry.is_of_interest());
     let for_all = overview::nodes_to_add(&shown);
-    let has_total = for_all.is_some() || (shown.len() > 1 && summary::after_loss(&shown).is_some());
-    if shown.len() > overview::MANY || has_total {
+    let placed = shown.iter().filter(|entry| entry.placement.is_some()).count();
+    if shown.len() > overview::MANY || placed > 1 {
         outline.section("Workloads".to_owned(), &overview::headline(&shown).to_string());
         outline.text(for_all.and_then(summary::copies));
     }
@@ -33,8 +34,13 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
         shown.retain(|entry| overview::is_in_trouble(entry));
         shown.truncate(DETAILED);
     }
+    let mut versions_told = FxHashSet::default();
     for entry in &shown {
-        outline_one(entry, outline);
+        let version = entry.kubeblocks.as_ref().map(Merge::version_summary);
+        outline_one(entry, version.filter(|version| versions_told.insert(version.clone())), outline);
+    }
+    if placed == 0 && shown.iter().any(|entry| entry.gets_pods() && entry.kind != "Fleet") {
+        outline.text("To see where the pods land, add the cluster's Nodes: `kubectl get nodes -o yaml`.".to_owned());
     }
     let has_choice = |placement: &Placement| placement.feasible.len() > 1;
     if shown.iter().filter_map(|entry| entry.placement.as_ref()).any(has_choice) {
@@ -47,7 +53,7 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     }
 }
 
-fn outline_one(entry: &Scheduling, outline: &mut Outline) {
+fn outline_one(entry: &Scheduling, version: Option<String>, outline: &mut Outline) {
     outline.section(entry.title(), &entry.summary);
     outline.text(entry.placement.as_ref().and_then(|placement| summary::copies(placement.nodes_to_add.as_ref()?)));
     for Stop { reason, event } in stops(entry) {
@@ -55,8 +61,8 @@ fn outline_one(entry: &Scheduling, outline: &mut Outline) {
         outline.text(event.map(|event| format!("The scheduler's event: {event}")));
     }
     outline.text(request(entry));
+    outline.text(version);
     if let Some(merge) = &entry.kubeblocks {
-        outline.text(merge.version_summary());
         outline.table(settings(merge));
     }
     outline.table(rules(entry));
@@ -166,13 +172,9 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
     }
     // Any edit moves these numbers for every other workload, so only what they come to is compared.
     if let Some(headroom) = &placement.headroom {
-        let is_full = headroom.replicas == 0;
-        facts.rate(
-            "room for another replica",
-            Value::Text(if is_full { "no" } else { "yes" }.to_owned()),
-            Harm::Strain,
-            is_full.into(),
-        );
+        // It is not rated, since a rule that keeps replicas apart takes that room on purpose.
+        let has_room = if headroom.replicas == 0 { "no" } else { "yes" };
+        facts.add("room for another replica", Value::Text(has_room.to_owned()));
     }
     if entry.replicas > 1 {
         survivor_facts(entry, placement, facts);

@@ -112,7 +112,12 @@ fn check_volumes(entry: &Entry, group: &Group, snapshot: &Snapshot, findings: &m
                 "Its class binds at once, in a zone that is picked blindly. Here the volume is made in the zone that its pod gets."
             }
         };
-        findings.add(Code::VolumeAssumed, site, message);
+        if assumption == Assumption::ImmediateWaits {
+            let cure = "Give the StorageClass `volumeBindingMode: WaitForFirstConsumer`.";
+            findings.add_with_cure(Code::VolumeAssumed, site, message.to_owned(), cure);
+        } else {
+            findings.add(Code::VolumeAssumed, site, message);
+        }
     }
     if let Some(site) = &entry.workload.template.ephemeral_volume {
         findings.add(Code::VolumeAssumed, site, "An ephemeral volume is taken to work on any node.");

@@ -17,7 +17,7 @@ const CURVE: [i64; 6] = [1, 2, 3, 4, 6, 8];
 /// The entry of the autoscaler whose buffer matters most: the one under which most requests fail, or else the last to
 /// decide. None for a Fleet that nothing scales.
 pub fn decisive_entry(run: &Run) -> Option<usize> {
-    let entries = &run.model.autoscaler.as_ref()?.autoscaler.entries;
+    let entries = &run.model.autoscaler()?.entries;
     let failing = run.totals.unserved_under.iter().max_by_key(|&(_, unserved)| unserved).map(|(&entry, _)| entry);
     let last = run.seen(|journal| journal.decision?.what.answering_entry());
     failing.or(last).filter(|&entry| entries[entry].rule.sizing().is_some())
@@ -56,7 +56,7 @@ pub fn advise(run: &Run, target: f64) -> Option<BufferAdvice> {
 
 impl<'a> Search<'a> {
     fn rule(&self) -> Option<&'a Rule> {
-        Some(&self.model.autoscaler.as_ref()?.autoscaler.entries[self.entry?].rule)
+        Some(&self.model.autoscaler()?.entries[self.entry?].rule)
     }
 
     fn sizing(&self) -> Option<&'a Sizing> {
@@ -175,8 +175,7 @@ impl<'a> Search<'a> {
 
     fn describe_size(&self, advised: &BufferPoint, current: Option<&BufferPoint>) -> String {
         let size = words::number(advised.size);
-        let autoscaler = self.model.autoscaler.as_ref().map(|controller| &controller.autoscaler);
-        let subject = match autoscaler.zip(self.entry) {
+        let subject = match self.model.autoscaler().zip(self.entry) {
             Some((autoscaler, entry)) if autoscaler.is_chain => {
                 format!(
                     "A buffer of {size} in {} is the smallest that keeps",
@@ -193,12 +192,21 @@ impl<'a> Search<'a> {
         let caveat =
             if is_broken { " That size has to outlast the broken image; rolling back is cheaper." } else { "" };
         format!(
-            "{subject} {} in each of {} runs with random arrivals. It costs {} idle server-hours{}.{caveat}",
+            "{subject} {} in each of {} runs with random arrivals; others may need more, so leave a margin. \
+             It costs {} idle server-hours{}.{}{caveat}",
             self.goal(),
             self.model.runs(),
             idle(advised.idle_server_hours),
-            today.unwrap_or_default()
+            today.unwrap_or_default(),
+            self.new_minimum(advised.size as i64).unwrap_or_default()
         )
+    }
+
+    /// Agones refuses a minimum between 0 and the buffer.
+    fn new_minimum(&self, size: i64) -> Option<String> {
+        let sizing = self.sizing()?;
+        let minimum = Sizing::minimum_for(sizing.min.value, sizing.number(), size);
+        (minimum != sizing.min.value).then(|| format!(" Set `{}` to {} with it.", sizing.keys()[0], integer(minimum)))
     }
 
     fn describe_failure(&self, largest: i64) -> String {
@@ -208,7 +216,7 @@ impl<'a> Search<'a> {
             if self.entry.is_some() { "buffer" } else { "size" },
             self.goal(),
             integer(largest),
-            words::percent(worst.unserved_share()),
+            words::percent_beside(worst.unserved_share(), self.target),
             summary::cause(self.model, worst)
         )
     }

@@ -4,29 +4,47 @@ use std::fmt;
 
 use super::report::Timeline;
 use super::what_if::WhatIf;
+use crate::agones::expect::Unserved;
 use crate::agones::routing::unserved_of;
 use crate::base::words;
-use crate::feature::{Bounds, Expectation, Form, Observation, Scope};
+use crate::feature::{Bounds, Expectation, Form, Observation, SHARE_TOLERANCE, Scope};
 use crate::manifest::{Keys, Prop, Shape, optional};
 
 const NAME: Prop = optional("name", &Shape::Text).about("Only the Fleet of this name.");
 
-pub const FORMS: &[Form<Timeline>] = &[Form {
-    field: optional(
-        "timelineUnserved",
-        &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, NAME, Scope::NAMESPACE]),
-    )
-    .about("In each run of the timeline, the share of requests that get no server is within the bounds."),
-    read: |field| Ok(Box::new(Unserved { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })),
-}];
+pub const FORMS: &[Form<Timeline>] = &[
+    Form {
+        field: optional(
+            "timelineUnserved",
+            &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, NAME, Scope::NAMESPACE]),
+        )
+        .about("In each run of the timeline, the share of requests that get no server is within the bounds."),
+        read: |field| Ok(Box::new(TimelineUnserved { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })),
+    },
+    Unserved::form(),
+];
+
+/// A routing's own odds know no capacity, and must not pass while the timeline leaves more requests unserved.
+impl Expectation<Timeline> for Unserved {
+    fn observe(&self, timeline: &Timeline) -> Option<Observation> {
+        // A timeline does not tell its requests apart, so a claim about one of them is left to the routing.
+        if !self.scope.admits(&timeline.namespace, "") {
+            return None;
+        }
+        let most = self.bounds.at_most?;
+        let worst = timeline.runs().into_iter().max_by(|a, b| a.share().total_cmp(&b.share()))?;
+        let actual = format!("in the timeline of {}, {}", timeline.name, unserved_of(worst.unserved, worst.requests));
+        (worst.share() > most + SHARE_TOLERANCE).then_some(Observation { holds: false, actual })
+    }
+}
 
 #[derive(Debug)]
-struct Unserved {
+struct TimelineUnserved {
     bounds: Bounds,
     scope: Scope,
 }
 
-impl Expectation<Timeline> for Unserved {
+impl Expectation<Timeline> for TimelineUnserved {
     fn observe(&self, timeline: &Timeline) -> Option<Observation> {
         if !self.scope.admits(&timeline.namespace, &timeline.name) {
             return None;
@@ -40,16 +58,15 @@ impl Expectation<Timeline> for Unserved {
         let failing = || runs.iter().filter(|run| !self.bounds.hold(run.share()));
         let too_many = failing().filter(|run| self.bounds.at_most.is_some_and(|most| run.share() > most));
         let out_of_bounds = too_many.max_by_key(|run| run.unserved).or(failing().min_by_key(|run| run.unserved));
-        let shown = out_of_bounds.unwrap_or(&runs[0]);
+        let shown = out_of_bounds.or(runs.iter().max_by_key(|run| run.unserved))?;
         let which = match runs.len() {
             _ if !timeline.random => ", with evenly spaced arrivals".to_owned(),
-            count if out_of_bounds.is_some() => format!(", in the worst of {count} runs"),
-            count => format!(", and all {count} runs are within the bounds"),
+            count => format!(", in the worst of {count} runs"),
         };
         let actual = format!(
             "in {name}, {} ({}){which}",
             unserved_of(shown.unserved, shown.requests),
-            words::percent(shown.share())
+            words::percent_beside(shown.share(), self.bounds.at_most.unwrap_or(0.0))
         );
         let doubts = words::and(timeline.unchecked.iter().map(|doubt| &doubt.text));
         if out_of_bounds.is_some() {
@@ -75,7 +92,7 @@ impl Expectation<Timeline> for Unserved {
     }
 }
 
-impl fmt::Display for Unserved {
+impl fmt::Display for TimelineUnserved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whose = self.scope.name.as_ref().map_or("each Fleet's".to_owned(), |name| format!("{name}'s"));
         write!(f, "{} of {whose} requests in the timeline get no server", self.bounds)

@@ -102,7 +102,10 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
     let finish = |(mut timeline, own): (Timeline, engine::Run)| {
         timeline.summary = summary::of(&timeline, &own);
         timeline.basis = summary::basis(own.model);
-        if let Some(target) = settings.target.or_else(|| missed_goal(&timeline, what_if)).filter(|_| !run.is_check_only)
+        let goal = strictest_goal(&timeline, what_if);
+        let missed_goal = goal.filter(|&goal| !is_within(&timeline, goal));
+        if !run.is_check_only
+            && let Some(target) = settings.target.or(missed_goal)
         {
             timeline.advice = advice::advise(&own, target);
             if timeline.advice.is_none() {
@@ -114,6 +117,10 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
             }
         }
         traps::check(&timeline, &own, &mut run.findings);
+        // Whoever expects a share has accepted that many unserved requests.
+        if goal.is_none() || missed_goal.is_some() {
+            traps::check_shortages(&own, &mut run.findings);
+        }
         timeline
     };
     let section = played.into_iter().map(finish).collect();
@@ -121,11 +128,14 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
     section
 }
 
-/// The strictest share that an expectation allows, if some run is above it.
-fn missed_goal(timeline: &Timeline, what_if: &WhatIf) -> Option<f64> {
+/// The smallest share of unserved requests that an expectation allows.
+fn strictest_goal(timeline: &Timeline, what_if: &WhatIf) -> Option<f64> {
     let own = what_if.goals.iter().filter(|(scope, _)| scope.admits(&timeline.namespace, &timeline.name));
-    let goal = own.map(|&(_, share)| share).reduce(f64::min)?;
-    timeline.runs().iter().any(|run| run.share() > goal + SHARE_TOLERANCE).then_some(goal)
+    own.map(|&(_, share)| share).reduce(f64::min)
+}
+
+fn is_within(timeline: &Timeline, goal: f64) -> bool {
+    timeline.runs().iter().all(|run| run.share() <= goal + SHARE_TOLERANCE)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::engine::{Model, Run, Shortage, Totals};
 use super::entry::has_drawn_routes;
 use super::report::Timeline;
-use crate::agones::routing::unserved_of;
+use crate::agones::routing::{Destination, unserved_of};
 use crate::base::words::{self, count, duration, integer, number};
 use crate::scheduling::summary::Headline;
 
@@ -64,7 +64,13 @@ fn margin(timeline: &Timeline, run: &Run) -> Option<String> {
     let ready = number(timeline.lowest_ready);
     let peak = count(timeline.peak_servers, "server");
     let builds = if run.model.settings.rollout().is_some() { " of both builds" } else { "" };
-    (timeline.unserved == 0).then(|| format!("Ready falls to {ready}, and the Fleet peaks at {peak}{builds}."))
+    let lowest = run.totals.whole.lowest_ready_at;
+    let dip = match run.model.settings.rollout() {
+        _ if lowest == 0 => format!("Ready stays at {ready} or more"),
+        Some(rollout) if lowest < rollout.at => format!("Ready falls to {ready} before the rollout"),
+        _ => format!("Ready falls to {ready}"),
+    };
+    (timeline.unserved == 0).then(|| format!("{dip}, and the Fleet peaks at {peak}{builds}."))
 }
 
 /// Why most of the unserved requests are, as a clause.
@@ -80,14 +86,37 @@ pub fn cause(model: &Model, totals: &Totals) -> String {
         Shortage::Maximum => {
             format!("`{}` is the real limit, since {needed}{across}, and a buffer on top", maximum_key(model))
         }
-        Shortage::Capacity => format!("the clusters' capacity is the real limit, since {needed}"),
+        Shortage::Capacity => {
+            let room = least_capacity(model).map(|room| format!(", and {room}")).unwrap_or_default();
+            format!("the clusters' capacity is the real limit, since {needed}{room}")
+        }
         Shortage::Unreached => "the clusters that have a server fail, or are never tried".to_owned(),
         Shortage::Outage => "every cluster is down".to_owned(),
     }
 }
 
+/// "without eu they hold 1,600". None if some cluster always has room.
+fn least_capacity(model: &Model) -> Option<String> {
+    // Each outage is compared with every other, so only the first few are.
+    const OUTAGES: usize = 100;
+    let outages = model.settings.outages.iter().map(|outage| &outage.value);
+    let outages = outages.filter(|outage| outage.at <= model.settings.duration).take(OUTAGES).collect_vec();
+    let at_second = |second: u32| {
+        let is_lost = |cluster: &&Destination| {
+            let mut own = outages.iter().filter(|outage| outage.cluster == cluster.name);
+            cluster.availability == 0.0 || own.any(|outage| (outage.at..outage.end()).contains(&second))
+        };
+        let (lost, left): (Vec<_>, Vec<_>) = model.destinations().iter().partition(is_lost);
+        let room = left.iter().try_fold(0_i64, |sum, cluster| Some(sum.saturating_add(cluster.capacity?)))?;
+        Some((room, words::and(lost.iter().map(|cluster| words::name(&cluster.name)))))
+    };
+    let (room, lost) = outages.iter().map(|outage| outage.at).chain([0]).filter_map(at_second).min()?;
+    let without = if lost.is_empty() { String::new() } else { format!("without {lost} ") };
+    Some(format!("{without}they hold {}", integer(room)))
+}
+
 fn maximum_key<'m>(model: &'m Model) -> &'m str {
-    let mut entries = model.autoscaler.iter().flat_map(|own| &own.autoscaler.entries);
+    let mut entries = model.autoscaler().into_iter().flat_map(|own| &own.entries);
     entries.find_map(|entry| entry.rule.sizing()).map_or("maxReplicas", |sizing| sizing.keys()[1])
 }
 

@@ -59,12 +59,17 @@ pub fn check(timeline: &Timeline, run: &Run, findings: &mut Findings) {
 }
 
 fn check_autoscaler(run: &Run, findings: &mut Findings) {
-    let Some(autoscaler) = run.model.autoscaler.as_ref().map(|own| &own.autoscaler) else { return };
+    let Some(autoscaler) = run.model.autoscaler() else { return };
     let journals = run.clusters.iter().map(|cluster| &cluster.journal);
     let odd = journals.flat_map(|journal| [journal.unknown, journal.panic, journal.ignoring_allocated]).flatten();
     for finding in odd.filter_map(|decision| autoscaler::traps::of_decision(autoscaler, &decision)) {
         findings.push(finding);
     }
+}
+
+/// The settings of the autoscaler for which requests go unserved.
+pub fn check_shortages(run: &Run, findings: &mut Findings) {
+    let Some(autoscaler) = run.model.autoscaler() else { return };
     let Some(rule) = decisive_entry(run).map(|entry| &autoscaler.entries[entry].rule) else { return };
     let Some(sizing) = rule.sizing() else { return };
     for (shortage, &unserved) in &run.totals.shortages {

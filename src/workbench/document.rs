@@ -67,13 +67,13 @@ pub fn verdict(report: &Report) -> String {
 
 pub fn outline(report: &Report) -> Vec<Block> {
     let mut outline = Outline::default();
+    outline.titled_table("Expectations", expectations(&report.expectations));
     if let (Some(scenario), count @ 2..) = (&report.scenario, report.scenarios.len()) {
         outline.text(format!("Under the Scenario {}, of {count}.", words::name(scenario)));
     }
     for feature in FEATURES {
         feature.outline(report, &mut outline);
     }
-    outline.titled_table("Expectations", expectations(&report.expectations));
     outline.titled_table(UNSIMULATED, unsimulated(&report.unsimulated));
     outline.blocks
 }

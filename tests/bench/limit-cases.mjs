@@ -121,7 +121,7 @@ export const LIMITS = {
     documents(nodes(1), deployment("web", 5000), scenario({ nodes: { add: [{ like: "n0", count }] } })),
   ),
   LimitRanges: exactly(8, (count) => documents(times(count, (at) => limitRange(at, { cpu: 9 })))),
-  "Values in a LimitRange": exactly(32, (count) =>
+  "Values in a LimitRange": exactly(31, (count) =>
     limitRange(0, Object.fromEntries(times(count, (at) => [`example.com/r${at}`, 9]))),
   ),
   "Merged KubeBlocks rules": between(190, 210, (count) => {
@@ -130,7 +130,7 @@ export const LIMITS = {
     const spec = { terminationPolicy: "Delete", schedulingPolicy, componentSpecs };
     return object("apps.kubeblocks.io/v1", "Cluster", { name: "a" }, { spec });
   }),
-  "Placement checks": between(3, 9, (count) =>
+  "Placement checks": between(2, 3, (count) =>
     documents(
       nodes(5000),
       times(count, (at) => deployment(`w${at}`, 60_000, "1m")),

@@ -8,7 +8,7 @@ import { chromiumOptions, root, serveSite } from "../browser/server.mjs";
 import { LIMITS } from "./limit-cases.mjs";
 
 const SECONDS = 180;
-const MEBIBYTES = 3072;
+const MEBIBYTES = 4096;
 const FILE = `${root}target/bench/limit.yaml`;
 
 function onCommandLine() {

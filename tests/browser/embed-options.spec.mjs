@@ -87,3 +87,18 @@ test("an older browser is told why it cannot run, and keeps the YAML", async ({ 
   await expect(page.getByRole("alert")).toContainText("too old. It needs Chrome or Edge 111, Firefox 121, Safari 16.4");
   await expect(page.getByText("name: paris")).toBeVisible();
 });
+
+test("a Scenario that the input lacks is named", async ({ docs, page }) => {
+  await page.goto(docs.publish(element(example("guard"), 'scenario="eu-down"')));
+  const embed = new Simulator(page);
+  await expect(embed.element.getByText("No Scenario is named eu-down.")).toBeVisible();
+  await embed.button("eu down").click();
+  await expect(embed.element.getByText("No Scenario is named")).toBeHidden();
+});
+
+test("one figure has no what-ifs to reset, since that could take the figure away", async ({ docs, page }) => {
+  await page.goto(docs.publish(element(example("rollout"), 'figure="timeline"')));
+  const embed = new Simulator(page);
+  await expect(embed.lead).toContainText("The rollout");
+  await expect(embed.element.locator(".what-ifs")).toBeHidden();
+});

@@ -101,3 +101,22 @@ test("the recipes name the site's real address", async ({ page, site }) => {
   expect(line).toBe(`# yaml-language-server: $schema=${site.url}scenario.schema.json`);
   expect(JSON.parse(await read(line.split("=")[1])).properties.kind.const).toBe("Scenario");
 });
+
+test("a link to a heading stays on it while the examples above grow", async ({ page, site }) => {
+  await page.goto(`${site.url}manual/scheduling.html#what-was-not-checked`);
+  await expect(page.locator("alloc-sim .lead").filter({ hasText: "After the loss" })).toBeVisible();
+  expect((await page.locator("#what-was-not-checked").boundingBox()).y).toBeLessThan(120);
+});
+
+test("the search box finds headings and codes, and says when it finds none", async ({ page, site }) => {
+  await page.goto(`${site.url}codes.html`);
+  const search = page.getByLabel("Find a topic or a code");
+  await search.fill("launch DAY");
+  await search.press("Enter");
+  await expect(page).toHaveURL(`${site.url}manual/fleets.html#example-launch-day`);
+  await search.fill("zero-weight · Diagnostic codes");
+  await expect(page).toHaveURL(`${site.url}manual/codes.html#zero-weight`);
+  await search.fill("nothing of the sort");
+  await search.press("Enter");
+  await expect(search).toHaveJSProperty("validationMessage", "No heading or code has these words.");
+});

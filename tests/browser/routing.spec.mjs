@@ -114,6 +114,13 @@ test("past six clusters, patterns tell them apart", async ({ app }) => {
   await expect(app.element.locator('.identity [fill="url(#hatch1)"]')).toHaveCount(2);
 });
 
+test("a first rush is larger than the capacities that are set", async ({ app }) => {
+  await app.paste(documents(TWO, scenario({ clusters: { paris: { capacity: 9000 } } })));
+  await app.button("Failover").click();
+  await app.button("Simulate a rush").click();
+  await expect(app.lead).toContainText("500 of 10,000 requests get no server");
+});
+
 test("losing any one cluster, and a surge", async ({ app }) => {
   await app.button("Failover").click();
   await expect(app.lead).toHaveText("Any one cluster can be lost, if the others have room for its requests.");

@@ -231,6 +231,18 @@ test("each cluster has a chart, and any region can be lost", async ({ app }) => 
   await expect(app.lead).toContainText("eu serves 45%");
 });
 
+test("the advice keeps an expectation's target once that is met", async ({ app }) => {
+  const expecting = "  expect: [{timelineUnserved: {atMost: 2%}}]\n  timeline:";
+  await app.paste(example("ramp").replace("  timeline:", expecting));
+  await expect(advice(app)).toContainText("within 2%");
+  await advice(app)
+    .getByRole("button", { name: /^Set bufferSize/ })
+    .click();
+  await expect(app.findings).not.toContainText("expectation-failed");
+  await expect(advice(app).locator(".advice-body")).toHaveAttribute("aria-busy", "false");
+  await expect(app.button("2%")).toHaveAttribute("aria-pressed", "true");
+});
+
 test("the advice draws its price, and one click writes it into the YAML", async ({ app }) => {
   await app.choose("ramp");
   await expect(advice(app)).toContainText(/is the smallest that keeps unserved requests within 0.1%/);

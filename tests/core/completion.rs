@@ -50,7 +50,9 @@ fn keys_follow_the_schema_of_the_kind() {
         ("kind: Scenario\nspec:\n  kubeblocks:\n    dataPlaneTolerations:\n    - ", TOLERATION),
         ("kind: Other\nspec:\n  ", ""),
     ]);
-    assert!(offered("kind: Scenario\nspec:\n  expect:\n  - ").starts_with("share: unserved: getsServer:"));
+    assert!(
+        offered("kind: Scenario\nspec:\n  expect:\n  - ").starts_with("timelineUnserved: unserved: share: getsServer:")
+    );
 }
 
 const LEGACY_AFFINITY: &str = "podAntiAffinity: topologyKeys: nodeLabels: tenancy:";

@@ -70,7 +70,7 @@ fn differences(before: &str, after: &str) -> Vec<String> {
 fn a_diff_names_requests_updates_and_losses() {
     let before = nodes("a1 b1 c1", 2) + &web(3, "");
     let larger =
-        ["Changed each pod's request: 2 CPU", "Worse room for another replica: no", "Worse an update: can hang"];
+        ["Changed each pod's request: 2 CPU", "Changed room for another replica: no", "Worse an update: can hang"];
     assert_eq!(differences(&before, &before.replace("requests: {cpu: 1}", "requests: {cpu: 2}")), larger);
     let two_zones = before.replace(&format!("{ZONE}: c"), &format!("{ZONE}: b"));
     assert_eq!(differences(&before, &two_zones), ["Worse left by the worst loss of a zone: half or fewer"]);
@@ -89,4 +89,22 @@ fn an_overview_agrees_with_its_one_placed_workload() {
     let unplaced = entry(&web(1, ""));
     let headline = overview::headline(&[&placed, &unplaced, &unplaced]);
     assert_eq!(headline.answer, "Of 3 workloads, 1 fits, and the rest are not placed.");
+}
+
+#[test]
+fn surviving_a_zone_says_when_no_rule_ensures_it() {
+    let actual = |rules: &str| expecting(&(nodes("a1 b1 c1", 4) + &web(3, rules)), "survivesLoss: {of: zone}").1;
+    for loose in [String::new(), apart(HOSTNAME)] {
+        assert!(actual(&loose).ends_with("of the 3 replicas of web, though no required rule keeps them apart"));
+    }
+    for strict in [apart(ZONE), spread(ZONE, "")] {
+        assert!(actual(&strict).ends_with("of the 3 replicas of web"));
+    }
+}
+
+#[test]
+fn getting_replicas_placed_is_better_however_little_they_survive() {
+    let outcomes = |cpu| Outcomes::of(&file(&(nodes("a1", cpu) + &web(3, ""))), &Options::default());
+    let summary = Comparison::new(&outcomes(0), &outcomes(3)).summary;
+    assert!(summary.starts_with("Better in Pods of Deployment default/web: replicas that fit"), "{summary}");
 }

@@ -311,3 +311,38 @@ fn the_worst_run_is_the_one_furthest_from_the_bound() {
     let (too_few, unserved) = actual("atLeast: 1");
     assert!(too_few.contains(&format!(" {} of ", unserved.iter().min().unwrap())), "{too_few}");
 }
+
+fn launch_day_expecting(expectation: &str) -> allocsim::Report {
+    allocsim::analyze(&example("launch-day").replace("  timeline:", &format!("  expect: [{expectation}]\n  timeline:")))
+}
+
+#[test]
+fn a_routing_does_not_pass_while_its_timeline_leaves_too_many_unserved() {
+    let [strict, lenient] =
+        ["1%", "20%"].map(|most| launch_day_expecting(&format!("{{unserved: {{atMost: {most}}}}}")));
+    assert_eq!([strict.expectations[0].holds, lenient.expectations[0].holds], [false, true]);
+    assert!(strict.expectations[0].actual.starts_with("in the timeline of arena, "));
+}
+
+#[test]
+fn a_shortage_of_capacity_says_what_the_clusters_that_are_left_hold() {
+    let summary = allocsim::analyze(&example("launch-day")).timelines.remove(0).summary;
+    assert!(summary.contains("at its peak, and without eu they hold 1,900."), "{summary}");
+}
+
+#[test]
+fn a_shortage_that_an_expectation_accepts_gets_no_warning() {
+    let warns = |most: &str| {
+        let expect = format!("  expect: [{{timelineUnserved: {{atMost: {most}}}}}]\n  timeline:");
+        let report = allocsim::analyze(&example("ramp").replace("  timeline:", &expect));
+        report.diagnostics.iter().any(|finding| finding.code == allocsim::Code::BufferTooSmall)
+    };
+    assert_eq!([warns("1%"), warns("20%")], [true, false]);
+}
+
+#[test]
+fn a_dip_before_the_rollout_is_not_put_down_to_it() {
+    let gentle = example("rollout").replace("perMinute: 12}", "perMinute: 55}\n    - {at: 1m, perMinute: 1}");
+    let summary = allocsim::analyze(&gentle).timelines.remove(0).summary;
+    assert!(summary.contains(" before the rollout, and"), "{summary}");
+}

@@ -42,7 +42,7 @@ async function runAction(files, { paths, options = action.inputs.options.default
       ...Object.fromEntries(own),
     };
     result = await new Promise((resolve) =>
-      execFile("bash", ["-ec", step.run], { cwd, env }, (error, out, err) =>
+      execFile("bash", ["--norc", "-ec", step.run], { cwd, env }, (error, out, err) =>
         resolve({ status: error?.code ?? 0, out, err }),
       ),
     );

@@ -28,7 +28,7 @@ test("without Rust, the build says so and nothing else", () => {
   for (const program of ["bash", "dirname", "node", "npm"])
     symlinkSync(execFileSync("sh", ["-c", `command -v ${program}`], { encoding: "utf8" }).trim(), `${bin}/${program}`);
   const options = { cwd: folder, env: { PATH: bin }, encoding: "utf8" };
-  const { status, stderr } = spawnSync("bash", ["-c", manifest.scripts.prepare], options);
+  const { status, stderr } = spawnSync("bash", ["--norc", "-c", manifest.scripts.prepare], options);
   assert.equal(status, 2);
   assert.match(stderr, /^Building allocsim needs Rust .* https:\/\/rustup.rs.*\n$/);
 });

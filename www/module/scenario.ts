@@ -4,27 +4,6 @@ import type { Int } from "./report.js";
 
 /** The `spec` of a Scenario. */
 export interface Scenario {
-  /** The seed of every sample and random pick. */
-  seed?: Int;
-  /** How many simulated requests the histogram counts. */
-  trials?: number;
-  /** The state of each cluster, by its `clusterName`. */
-  clusters?: Record<string, {
-    /** The chance that one attempt there allocates. */
-    availability?: number;
-    /** How its other attempts fail. */
-    failure?: "Full" | "Refusing" | "Hanging";
-    /** Its Ready servers in a rush of requests, and the most servers that it holds in a timeline. */
-    capacity?: Int;
-  }>;
-  /** How many requests rush into the clusters' capacities. */
-  surge?: number;
-  /** Weights by which multi-cluster requests, by name, split the load. They then share the capacities. */
-  demand?: Record<string, number>;
-  /** How often each GameServerAllocation is tried on the pasted servers. */
-  requests?: number;
-  /** How many of those wait together. */
-  batchSize?: number;
   /** Plays each Fleet and its autoscaler over time. */
   timeline?: {
     /** Its first second, which is also the time at which Schedules are read. */
@@ -65,8 +44,21 @@ export interface Scenario {
     /** Asks for the smallest buffer that leaves at most this share unserved. */
     target?: number | `${number}%`;
   };
+  /** The seed of every sample and random pick. */
+  seed?: Int;
   /** Scales Fleets and GameServerSets, by `namespace/name`. */
   replicas?: Record<string, number>;
+  /** The state of each cluster, by its `clusterName`. */
+  clusters?: Record<string, {
+    /** The chance that one attempt there allocates. */
+    availability?: number;
+    /** How its other attempts fail. */
+    failure?: "Full" | "Refusing" | "Hanging";
+    /** Its Ready servers in a rush of requests, and the most servers that it holds in a timeline. */
+    capacity?: Int;
+  }>;
+  /** Weights by which multi-cluster requests, by name, split the load. They then share the capacities. */
+  demand?: Record<string, number>;
   /** Takes Nodes down, or adds some. */
   nodes?: {
     /** Nodes that become unreachable once the replicas are placed. One that meets either field is lost. */
@@ -93,6 +85,14 @@ export interface Scenario {
     /** The tolerations that it adds to every pod. */
     dataPlaneTolerations?: object[] | string;
   };
+  /** How many simulated requests the histogram counts. */
+  trials?: number;
+  /** How many requests rush into the clusters' capacities. */
+  surge?: number;
+  /** How often each GameServerAllocation is tried on the pasted servers. */
+  requests?: number;
+  /** How many of those wait together. */
+  batchSize?: number;
   /** A Federation v1 control plane. */
   federation?: {
     /** The member clusters. */
@@ -102,10 +102,20 @@ export interface Scenario {
   };
   /** What must hold. */
   expect?: Array<{
-    /** The share of requests that a cluster serves is within the bounds. */
-    share: {
-      /** A policy's `clusterName`. */
-      cluster: string;
+    /** In each run of the timeline, the share of requests that get no server is within the bounds. */
+    timelineUnserved: {
+      /** The lowest share that passes. */
+      atLeast?: number | `${number}%`;
+      /** The highest share that passes. */
+      atMost?: number | `${number}%`;
+      /** Only the Fleet of this name. */
+      name?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** The share of requests that no cluster serves is within the bounds. */
+    unserved: {
       /** The lowest share that passes. */
       atLeast?: number | `${number}%`;
       /** The highest share that passes. */
@@ -116,8 +126,10 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
-    /** The share of requests that no cluster serves is within the bounds. */
-    unserved: {
+    /** The share of requests that a cluster serves is within the bounds. */
+    share: {
+      /** A policy's `clusterName`. */
+      cluster: string;
       /** The lowest share that passes. */
       atLeast?: number | `${number}%`;
       /** The highest share that passes. */
@@ -136,19 +148,7 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
-    /** In each run of the timeline, the share of requests that get no server is within the bounds. */
-    timelineUnserved: {
-      /** The lowest share that passes. */
-      atLeast?: number | `${number}%`;
-      /** The highest share that passes. */
-      atMost?: number | `${number}%`;
-      /** Only the Fleet of this name. */
-      name?: string;
-      /** Only what is in this namespace. */
-      namespace?: string;
-    };
-  } | {
-    /** Every replica finds a node, and another if its own is lost. */
+    /** Every replica finds a node, also after the loss that `nodes.lost` names. */
     allReplicasFit: {
       /** Only the workload of this name. */
       name?: string;

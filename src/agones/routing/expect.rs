@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::report::{Routing, Surge};
 use super::summary;
-use crate::agones::expect::{GetsServer, REQUEST};
+use crate::agones::expect::{GetsServer, REQUEST, Unserved, requests};
 use crate::base::words;
 use crate::feature::{Bounds, Expectation, Form, Observation, Scope};
 use crate::manifest::{Keys, Prop, Shape, optional, required};
@@ -23,23 +23,12 @@ pub const FORMS: &[Form<Routing>] = &[
             Ok(Box::new(Share { cluster, bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) }))
         },
     },
-    Form {
-        field: optional(
-            "unserved",
-            &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
-        )
-        .about("The share of requests that no cluster serves is within the bounds."),
-        read: |field| Ok(Box::new(Unserved { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })),
-    },
+    Unserved::form(),
     GetsServer::form(),
 ];
 
 fn is_about(scope: &Scope, routing: &Routing) -> bool {
     scope.admits(&routing.namespace, routing.request.as_deref().unwrap_or_default())
-}
-
-fn requests(scope: &Scope) -> String {
-    scope.name.as_ref().map_or("requests".to_owned(), |name| format!("{name}'s requests"))
 }
 
 /// Until a cluster runs out, capacity plays no part, and the exact odds say more than one run does.
@@ -87,21 +76,9 @@ impl fmt::Display for Share {
     }
 }
 
-#[derive(Debug)]
-struct Unserved {
-    bounds: Bounds,
-    scope: Scope,
-}
-
 impl Expectation<Routing> for Unserved {
     fn observe(&self, routing: &Routing) -> Option<Observation> {
         is_about(&self.scope, routing).then(|| unserved(routing, |share| self.bounds.hold(share)))
-    }
-}
-
-impl fmt::Display for Unserved {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} of {} go unserved", self.bounds, requests(&self.scope))
     }
 }
 

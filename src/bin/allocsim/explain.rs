@@ -32,8 +32,8 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
 fn reference() -> String {
     let mut text = "# Diagnostic codes
 
-An **error** means that the real system refuses the input or fails on it. A **warning** means that it is accepted, but
-is probably not what was meant. An **info** is a notice about the simulation itself.
+An **error** means that the real system refuses the input or fails on it, or that a check of allocsim's own has failed.
+A **warning** means that the input is probably not what was meant. An **info** is a notice about the simulation itself.
 
 Each code has [a small input](codes) that raises it. `allocsim explain CODE` prints an entry, and `allocsim explain` this
 page.

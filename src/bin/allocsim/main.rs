@@ -27,7 +27,10 @@ enum Command {
     /// Explain a finding's code, or all of them
     Explain(explain::Arguments),
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(command: Command) -> Result<Output, String> {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::agones::allocation::Matchmaking;
-use crate::agones::autoscaler::Controller;
+use crate::agones::autoscaler::{Autoscaler, Controller};
 use crate::agones::fleet::Group;
 use crate::agones::routing::{Destination, Traffic};
 use crate::base::words;
@@ -39,6 +39,10 @@ impl Model<'_> {
 
     pub fn clusters(&self) -> usize {
         self.traffic.as_ref().map_or(1, |traffic| traffic.clusters.len())
+    }
+
+    pub fn autoscaler(&self) -> Option<&Autoscaler> {
+        self.autoscaler.as_ref().map(|controller| &controller.autoscaler)
     }
 
     /// Empty for a Fleet on its own.

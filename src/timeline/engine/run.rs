@@ -48,19 +48,24 @@ pub struct Totals {
 pub struct Extremes {
     pub peak_servers: i64,
     pub lowest_ready: i64,
+    /// The first second with that few.
+    pub lowest_ready_at: u32,
 }
 
 impl Default for Extremes {
     fn default() -> Self {
-        Self { peak_servers: 0, lowest_ready: i64::MAX }
+        Self { peak_servers: 0, lowest_ready: i64::MAX, lowest_ready_at: 0 }
     }
 }
 
 impl Extremes {
-    fn note(&mut self, counts: &Counts) {
+    fn note(&mut self, now: u32, counts: &Counts) {
         let [starting, ready, allocated] = counts.states();
         self.peak_servers = self.peak_servers.max(starting + ready + allocated);
-        self.lowest_ready = self.lowest_ready.min(ready);
+        if ready < self.lowest_ready {
+            self.lowest_ready = ready;
+            self.lowest_ready_at = now;
+        }
     }
 }
 
@@ -139,10 +144,10 @@ impl<'a> Run<'a> {
         for (cluster, extremes) in self.clusters.iter_mut().zip(&mut self.totals.by_cluster) {
             cluster.control(now)?;
             let counts = cluster.counts();
-            extremes.note(&counts);
+            extremes.note(now, &counts);
             self.counts = self.counts + counts;
         }
-        self.totals.whole.note(&self.counts);
+        self.totals.whole.note(now, &self.counts);
         let [starting, ready, _] = self.counts.states();
         self.totals.idle_seconds += starting + ready;
         Ok(())

@@ -20,8 +20,8 @@ function highlighted(yaml) {
   return html;
 }
 
-const codeBlock = (text, language) =>
-  `<pre tabindex="0"><code>${language === "yaml" ? highlighted(text) : escape(text)}</code></pre>`;
+const codeBlock = (text, language = "") =>
+  `<pre tabindex="0" class="${language}"><code>${language === "yaml" ? highlighted(text) : escape(text)}</code></pre>`;
 
 const folded = (summary, html) => `<details><summary>${summary}</summary>${html}</details>`;
 

@@ -15,6 +15,18 @@ function chapters() {
   return [{ name: "index", title: "Overview", markdown: readme }, ...docs];
 }
 
+/** Where each page and heading is, by what the search box offers for it. */
+function headings(all) {
+  const within = ({ name, title, markdown }) => [
+    [title, `${name}.html`],
+    ...[...toHtml(markdown).matchAll(/<h[23] id="(.*?)">([^<]*)/g)].map(([, id, heading]) => [
+      `${heading.replaceAll("&#39;", "'")} · ${title}`,
+      `${name}.html#${id}`,
+    ]),
+  ];
+  return Object.fromEntries(all.flatMap(within));
+}
+
 const head = (title) => `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title} · allocsim</title>`;
@@ -45,7 +57,10 @@ ${body.includes("<alloc-sim") ? `<script type="module" src="${site}embed.js"></s
 <a class="button primary" href="${site}index.html">Open allocsim</a>
 </header>
 <div class="columns">
-<nav aria-label="Manual"><div class="wide">${contents}</div><details><summary>Contents</summary>${contents}</details></nav>
+<nav aria-label="Manual"><div>
+<form role="search" hidden><input type="search" list="headings" placeholder="Find a topic or a code" aria-label="Find a topic or a code"><datalist id="headings"></datalist></form>
+<div class="wide">${contents}</div><details><summary>Contents</summary>${contents}</details>
+</div></nav>
 <main>${body}<footer>${neighbour(-1, "prev", "Previous")}${neighbour(1, "next", "Next")}</footer></main>
 </div>
 `;
@@ -67,5 +82,6 @@ export async function writeManual(site) {
   copyFileSync(`${root}docs/screenshot.png`, `${folder}/screenshot.png`);
   cpSync(`${root}www/examples`, `${folder}/examples`, { recursive: true });
   // Not a module, so that it sets the theme before the first paint.
-  await bundle({ entryPoints: ["www/src/manual.ts"], format: "iife", outdir: folder });
+  const define = { HEADINGS: JSON.stringify(headings(all)) };
+  await bundle({ entryPoints: ["www/src/manual.ts"], format: "iife", define, outdir: folder });
 }

@@ -35,6 +35,11 @@ impl Answer {
         view::has_kind(&self.report, kind)
     }
 
+    /// The Scenario that was asked for, if the input has none of that name.
+    pub fn unknown_scenario(&self) -> Option<&str> {
+        self.input.scenario.as_ref().filter(|name| !self.report.scenarios.contains(name)).map(String::as_str)
+    }
+
     /// How many objects of this kind the input has, valid or not.
     pub fn count_of(&self, kind: &str) -> usize {
         self.report.objects.iter().filter(|object| object.kind == kind).count()

@@ -59,6 +59,10 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                         <Button does={Action::ShowBroken}>{"Show what still reads"}</Button>
                     </div>
                 }
+                // On the page, the name is only that of a Scenario which has since been renamed.
+                if let Some(name) = answer.unknown_scenario() && !is_full {
+                    <p class="notice">{prose(&format!("No Scenario is named {}.", words::code(name)))}</p>
+                }
                 if report.scenarios.len() > 1 {
                     {scenario_switch(report)}
                 }

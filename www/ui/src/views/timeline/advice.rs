@@ -46,7 +46,10 @@ pub fn Advice(AdviceProps { answer, entry, controls }: &AdviceProps) -> Html {
 #[component]
 fn Search(AdviceProps { answer, entry, controls }: &AdviceProps) -> Html {
     let picked = use_state(|| None);
-    let asked = entry.advice.as_ref().map(|advice| advice.target);
+    // The Report has no advice once an expectation is met, and the target must not jump then.
+    let last_asked = use_mut_ref(|| None);
+    let asked = entry.advice.as_ref().map(|advice| advice.target).or(*last_asked.borrow());
+    last_asked.replace(asked);
     let target = picked.or(asked).unwrap_or(TARGETS[1]);
     let query = Query { fleet: controls.fleet.clone(), question: Question::Advice(target) };
     let SlowDetail { detail, is_current } = use_slow_detail(DetailQuery::Timeline(query), answer);
