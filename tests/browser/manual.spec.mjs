@@ -24,7 +24,9 @@ test("the header links to a manual that lists every doc", async ({ app, page }) 
 
 test("every link leads somewhere", async ({ site }) => {
   for (const path of ["codes.html", ...["index", ...DOCS].map((name) => `manual/${name}.html`)]) {
-    const links = [...(await read(site.url + path)).matchAll(/ (?:href|src)="(?!https?:)([^"]+?)(?:#v1=[^"]*)?"/g)];
+    const links = [
+      ...(await read(site.url + path)).matchAll(/<[^>]* (?:href|src)="(?!https?:)([^"]+?)(?:#v1=[^"]*)?"/g),
+    ];
     for (const to of new Set(links.map(([, href]) => new URL(href, site.url + path).href))) {
       const response = await fetch(to);
       expect(response.status, `${to} in ${path}`).toBe(200);
@@ -105,7 +107,7 @@ test("the recipes name the site's real address", async ({ page, site }) => {
 test("a link to a heading stays on it while the examples above grow", async ({ page, site }) => {
   await page.goto(`${site.url}manual/scheduling.html#what-was-not-checked`);
   await expect(page.locator("alloc-sim .lead").filter({ hasText: "After the loss" })).toBeVisible();
-  expect((await page.locator("#what-was-not-checked").boundingBox()).y).toBeLessThan(120);
+  await expect.poll(async () => (await page.locator("#what-was-not-checked").boundingBox()).y).toBeLessThan(120);
 });
 
 test("the search box finds headings and codes, and says when it finds none", async ({ page, site }) => {

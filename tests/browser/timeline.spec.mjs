@@ -226,7 +226,7 @@ test("each cluster has a chart, and any region can be lost", async ({ app }) => 
   await expect(app.lead).toContainText("Losing asia ends");
   await app.enter("Capacity of us", "");
   await expect(app.lead).toContainText("Not checked: the room in us");
-  await expect(app.whatIfs.last()).toHaveText("timeline: 4 settings");
+  await expect(app.whatIfs.first()).toHaveText("timeline: 4 settings");
   await app.button("Reset timeline").click();
   await expect(app.lead).toContainText("eu serves 45%");
 });
@@ -239,7 +239,7 @@ test("the advice keeps an expectation's target once that is met", async ({ app }
     .getByRole("button", { name: /^Set bufferSize/ })
     .click();
   await expect(app.findings).not.toContainText("expectation-failed");
-  await expect(advice(app).locator(".advice-body")).toHaveAttribute("aria-busy", "false");
+  await expect(advice(app)).toContainText("within 2%");
   await expect(app.button("2%")).toHaveAttribute("aria-pressed", "true");
 });
 

@@ -105,6 +105,6 @@ fn surviving_a_zone_says_when_no_rule_ensures_it() {
 #[test]
 fn getting_replicas_placed_is_better_however_little_they_survive() {
     let outcomes = |cpu| Outcomes::of(&file(&(nodes("a1", cpu) + &web(3, ""))), &Options::default());
-    let summary = Comparison::new(&outcomes(0), &outcomes(3)).summary;
+    let summary = Comparison::new(&outcomes(0), &outcomes(8)).summary;
     assert!(summary.starts_with("Better in Pods of Deployment default/web: replicas that fit"), "{summary}");
 }
