@@ -98,14 +98,7 @@ impl<'a> Outcomes<'a> {
 }
 
 fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, findings: &mut Findings) -> Expected {
-    let others = observations.len().saturating_sub(1);
-    let worst = match observations.into_iter().min_by_key(|seen| seen.holds) {
-        None => Observation { holds: false, actual: "nothing that it could apply to is simulated".to_owned() },
-        Some(Observation { holds: true, actual }) if others > 0 => {
-            Observation { holds: true, actual: format!("{actual}; it holds for {} too", words::count(others, "other")) }
-        }
-        Some(worst) => worst,
-    };
+    let worst = worst_of(observations);
     if let Observation { holds: false, actual } = &worst {
         let under = match scenario.name() {
             "" => "Expected".to_owned(),
@@ -114,6 +107,21 @@ fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, fin
         findings.add(Code::ExpectationFailed, &claim.site, format!("{under} that {}, but {actual}.", claim.text));
     }
     expected(scenario, claim, worst)
+}
+
+/// The first that fails. If all hold, the one with the most to say, so that no proviso is hidden.
+fn worst_of(mut observations: Vec<Observation>) -> Observation {
+    if let Some(failing) = observations.iter().position(|seen| !seen.holds) {
+        return observations.swap_remove(failing);
+    }
+    let others = observations.len().saturating_sub(1);
+    match observations.into_iter().rev().max_by_key(|seen| seen.actual.split(' ').count()) {
+        None => Observation { holds: false, actual: "nothing that it could apply to is simulated".to_owned() },
+        Some(only) if others == 0 => only,
+        Some(Observation { holds, actual }) => {
+            Observation { holds, actual: format!("{actual}; it holds for {} too", words::count(others, "other")) }
+        }
+    }
 }
 
 fn expected(scenario: &Scenario, claim: &Claim, Observation { holds, actual }: Observation) -> Expected {

@@ -170,6 +170,7 @@ test("allocsim.html works from disk, offline", async ({ context, page }) => {
   await expect(app.lead).toHaveText("No request is served; paris is never tried.");
   const [reference] = await Promise.all([page.waitForEvent("popup"), app.findings.getByRole("link").click()]);
   await expect(reference.locator(":target")).toHaveText("zero-weight");
+  await expect(reference.locator("main")).toHaveCSS("padding-left", "40px");
   await app.button("Share").click();
   await expect(app.button("Download as a file")).toBeVisible();
   await expect(app.element.locator(".panel")).not.toContainText("file://");

@@ -108,3 +108,22 @@ fn getting_replicas_placed_is_better_however_little_they_survive() {
     let summary = Comparison::new(&outcomes(0), &outcomes(8)).summary;
     assert!(summary.starts_with("Better in Pods of Deployment default/web: replicas that fit"), "{summary}");
 }
+
+#[test]
+fn dropping_a_required_rule_leads_a_diff_and_is_not_called_better() {
+    let outcomes = |rules: &str| Outcomes::of(&file(&(nodes("a1 b1 c1 d1", 4) + &web(3, rules))), &Options::default());
+    let summary = Comparison::new(&outcomes(&apart(ZONE)), &outcomes("")).summary;
+    assert!(summary.starts_with("Changed in Pods of Deployment default/web: never two replicas"), "{summary}");
+}
+
+#[test]
+fn an_expectation_about_several_workloads_shows_the_one_with_a_proviso() {
+    let text = nodes("a1 b1 c1", 4)
+        + &web(3, &apart(ZONE))
+        + &workload("Deployment", "loose", "replicas: 3", &requesting("1"));
+    let (holds, actual) = expecting(&text, "survivesLoss: {of: zone}");
+    assert!(
+        holds && actual.ends_with("of loose, though no required rule keeps them apart; it holds for 1 other too"),
+        "{actual}"
+    );
+}

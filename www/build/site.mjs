@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
 import { bundle, glue, root, selfContained } from "./bundle.mjs";
-import { standaloneCodes, writeManual } from "./manual/pages.mjs";
+import { css as manualCss, standaloneCodes, writeManual } from "./manual/pages.mjs";
 
 const site = process.env.TRUNK_STAGING_DIR;
 const read = (path) => readFileSync(path, "utf8");
@@ -41,7 +41,8 @@ writeFileSync(`${glue}/inline.json`, assets);
 const script = await inline(selfContained);
 const css = read(`${site}/site.css`);
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-const policy = `default-src 'none'; img-src data:; worker-src blob:; style-src ${hash(css)}; script-src ${hash(script)} 'wasm-unsafe-eval'`;
+// The codes open from a blob, which inherits this policy.
+const policy = `default-src 'none'; img-src data:; worker-src blob:; style-src ${hash(css)} ${hash(manualCss)}; script-src ${hash(script)} 'wasm-unsafe-eval'`;
 const page = read(`${site}/index.html`)
   .replace(/default-src[^"]*/, policy)
   .replaceAll("icon.svg", `data:image/svg+xml;base64,${readFileSync(`${site}/icon.svg`, "base64")}`)

@@ -3,7 +3,7 @@ import { copyFileSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { bundle, root } from "../bundle.mjs";
 import { read, toHtml } from "./markdown.mjs";
 
-const css = read("www/static/site.css") + read("www/styles/manual.css");
+export const css = read("www/static/site.css") + read("www/styles/manual.css");
 const POLICY =
   "default-src 'self'; img-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'";
 
