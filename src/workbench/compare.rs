@@ -195,8 +195,8 @@ fn one_sided_what_ifs(before: &Outcomes, after: &Outcomes) -> Vec<String> {
 /// The gravest change for the worse, or else for the better, or else the largest. A warning that is gone comes last.
 fn headline(ranked: &[Ranked]) -> Option<String> {
     let rank = |one: &Ranked| (one.difference.effect == Effect::Worse, one.harm != Some(Harm::Warning), one.harm);
-    // Of equals, something that is gone, such as a rule, says more than what follows from that. Then the first is taken.
-    let is_gone = |one: &Ranked| one.difference.after.is_none();
+    // Where no number moves, a rule that is gone says more than what follows from it. Of equals, the first is taken.
+    let is_gone = |one: &Ranked| one.distance == 0.0 && one.difference.after.is_none();
     let top = ranked.iter().rev().max_by(|a, b| {
         rank(a).cmp(&rank(b)).then(a.distance.total_cmp(&b.distance)).then(is_gone(a).cmp(&is_gone(b)))
     })?;
