@@ -26,11 +26,37 @@ pub struct Observation {
     pub holds: bool,
     /// What is the case, in words.
     pub actual: String,
+    /// Whether `actual` ends in something that could overturn it.
+    pub has_proviso: bool,
 }
 
 impl Observation {
+    pub fn new(holds: bool, actual: String) -> Self {
+        Self { holds, actual, has_proviso: false }
+    }
+
+    pub fn fails(actual: String) -> Self {
+        Self::new(false, actual)
+    }
+
     pub fn cannot_be_checked(name: &str, doubt: &str) -> Self {
-        Self { holds: false, actual: format!("that cannot be checked for {name} without knowing {doubt}") }
+        Self::fails(format!("that cannot be checked for {name} without knowing {doubt}"))
+    }
+
+    /// Adds a clause such as "though no required rule keeps them apart".
+    pub fn with_proviso(self, proviso: Option<impl fmt::Display>) -> Self {
+        match proviso {
+            Some(proviso) => Self { actual: format!("{}, {proviso}", self.actual), has_proviso: true, ..self },
+            None => self,
+        }
+    }
+
+    /// Adds what was not simulated, if `doubts` names anything.
+    pub fn with_unchecked(self, doubts: &str) -> Self {
+        if doubts.is_empty() {
+            return self;
+        }
+        Self { actual: format!("{} (not checked: {doubts})", self.actual), has_proviso: true, ..self }
     }
 }
 

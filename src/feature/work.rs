@@ -2,7 +2,7 @@
 
 use crate::limits;
 
-/// What the features count. Each value is about the nanoseconds that one takes natively, at worst.
+/// What the features count. Each value is roughly the nanoseconds that one takes natively.
 #[derive(Clone, Copy)]
 pub enum Step {
     /// A look at one object, which every feature takes.

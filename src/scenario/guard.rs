@@ -38,7 +38,7 @@ fn leave_unchecked(scenario: &Scenario, findings: &mut Findings) -> Vec<Expected
         let message = "This Scenario is not checked: the others have used up the limit on the work of all Scenarios.";
         findings.add_with_cure(Code::Limit, &id.site(), message.to_owned(), "Split the Scenarios over several runs.");
     }
-    let unchecked = || Observation { holds: false, actual: "it cannot be checked within the limit on work".to_owned() };
+    let unchecked = || Observation::fails("it cannot be checked within the limit on work".to_owned());
     scenario.claims.iter().map(|claim| expected(scenario, claim, unchecked())).collect()
 }
 
@@ -99,7 +99,7 @@ impl<'a> Outcomes<'a> {
 
 fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, findings: &mut Findings) -> Expected {
     let worst = worst_of(observations);
-    if let Observation { holds: false, actual } = &worst {
+    if let Observation { holds: false, actual, .. } = &worst {
         let under = match scenario.name() {
             "" => "Expected".to_owned(),
             name => format!("In {}, expected", words::code(name)),
@@ -109,22 +109,20 @@ fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, fin
     expected(scenario, claim, worst)
 }
 
-/// The first that fails. If all hold, the one with the most to say, so that no proviso is hidden.
-fn worst_of(mut observations: Vec<Observation>) -> Observation {
-    if let Some(failing) = observations.iter().position(|seen| !seen.holds) {
-        return observations.swap_remove(failing);
-    }
+/// The first that fails, or else the first with a proviso, so that none is hidden behind a plain yes.
+fn worst_of(observations: Vec<Observation>) -> Observation {
     let others = observations.len().saturating_sub(1);
-    match observations.into_iter().rev().max_by_key(|seen| seen.actual.split(' ').count()) {
-        None => Observation { holds: false, actual: "nothing that it could apply to is simulated".to_owned() },
-        Some(only) if others == 0 => only,
-        Some(Observation { holds, actual }) => {
-            Observation { holds, actual: format!("{actual}; it holds for {} too", words::count(others, "other")) }
-        }
+    let Some(mut worst) = observations.into_iter().min_by_key(|seen| (seen.holds, seen.holds && !seen.has_proviso))
+    else {
+        return Observation::fails("nothing that it could apply to is simulated".to_owned());
+    };
+    if worst.holds && others > 0 {
+        worst.actual += &format!("; it holds for {} too", words::count(others, "other"));
     }
+    worst
 }
 
-fn expected(scenario: &Scenario, claim: &Claim, Observation { holds, actual }: Observation) -> Expected {
+fn expected(scenario: &Scenario, claim: &Claim, Observation { holds, actual, .. }: Observation) -> Expected {
     Expected {
         scenario: scenario.name().to_owned(),
         claim: claim.text.clone(),

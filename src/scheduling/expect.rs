@@ -65,17 +65,17 @@ impl Subject {
         }
         let name = entry.full_name();
         let placement = match &entry.placement {
-            _ if entry.is_rejected() => return Some(fails(format!("KubeBlocks creates no pods for {name}"))),
-            None if entry.refused => return Some(fails(format!("the pods of {name} are refused"))),
-            None => return Some(fails(format!("{name} is not placed on any Nodes"))),
+            _ if entry.is_rejected() => {
+                return Some(Observation::fails(format!("KubeBlocks creates no pods for {name}")));
+            }
+            None if entry.refused => return Some(Observation::fails(format!("the pods of {name} are refused"))),
+            None => return Some(Observation::fails(format!("{name} is not placed on any Nodes"))),
             Some(placement) => placement,
         };
-        let Observation { holds, actual } = judge(placement, &name);
-        let texts = placement.unchecked.iter().map(|one| &one.text).join("; ");
+        let seen = judge(placement, &name);
         Some(match placement.unchecked.iter().find(|one| one.is_decisive) {
-            Some(doubt) if holds => Observation::cannot_be_checked(&name, &doubt.text),
-            _ if texts.is_empty() => Observation { holds, actual },
-            _ => Observation { holds, actual: format!("{actual} (not checked: {texts})") },
+            Some(doubt) if seen.holds => Observation::cannot_be_checked(&name, &doubt.text),
+            _ => seen.with_unchecked(&placement.unchecked.iter().map(|doubt| &doubt.text).join("; ")),
         })
     }
 
@@ -84,10 +84,6 @@ impl Subject {
         let name = self.scope.name.iter().chain(&self.component).join("/");
         if name.is_empty() { name } else { format!(" of {name}") }
     }
-}
-
-fn fails(actual: String) -> Observation {
-    Observation { holds: false, actual }
 }
 
 fn fitting(entry: &Scheduling, placement: &Placement, name: &str) -> Observation {
@@ -100,7 +96,7 @@ fn fitting(entry: &Scheduling, placement: &Placement, name: &str) -> Observation
         words::number(running),
         words::count(entry.replicas, "replica")
     );
-    Observation { holds: running == entry.replicas, actual }
+    Observation::new(running == entry.replicas, actual)
 }
 
 #[derive(Debug)]
@@ -134,7 +130,7 @@ impl Expectation<Scheduling> for SurvivesLoss {
             let needed = self.at_least.unwrap_or(entry.replicas / 2 + 1);
             let Some(survivors) = placement.survivors_of(self.of) else {
                 return match entry.running() {
-                    Some(0) => Observation { holds: needed == 0, actual: format!("no replica of {name} runs") },
+                    Some(0) => Observation::new(needed == 0, format!("no replica of {name} runs")),
                     _ => Observation::cannot_be_checked(name, "the zone of each node that has a replica"),
                 };
             };
@@ -152,9 +148,8 @@ impl Expectation<Scheduling> for SurvivesLoss {
             let after = if placement.after_loss.is_some() { "on top of `nodes.lost`, " } else { "" };
             let replicas = words::count(entry.replicas, "replica");
             let is_unenforced = holds && needed > 0 && !is_kept_apart(entry, self.of);
-            let proviso = if is_unenforced { ", though no required rule keeps them apart" } else { "" };
-            let actual = format!("{after}{} of the {replicas} of {name}{proviso}", summary::leaves(survivors));
-            Observation { holds, actual }
+            Observation::new(holds, format!("{after}{} of the {replicas} of {name}", summary::leaves(survivors)))
+                .with_proviso(is_unenforced.then_some("though no required rule keeps them apart"))
         })
     }
 
@@ -191,12 +186,12 @@ impl Expectation<Scheduling> for UpdateCompletes {
             return None;
         }
         self.0.observe(entry, |placement, name| match (&entry.update, fitting(entry, placement, name)) {
-            (_, Observation { holds: false, actual }) => fails(format!("only {actual}")),
-            (None, _) => fails(format!("the update of {name} is past the limit on work")),
+            (_, Observation { holds: false, actual, .. }) => Observation::fails(format!("only {actual}")),
+            (None, _) => Observation::fails(format!("the update of {name} is past the limit on work")),
             (Some(update), _) => match (summary::hang(update), &update.unchecked) {
-                (Some(hang), _) => fails(format!("an update of {name} {hang}")),
+                (Some(hang), _) => Observation::fails(format!("an update of {name} {hang}")),
                 (_, Some(doubt)) => Observation::cannot_be_checked(name, doubt),
-                _ => Observation { holds: true, actual: format!("an update of {name} completes") },
+                _ => Observation::new(true, format!("an update of {name} completes")),
             },
         })
     }

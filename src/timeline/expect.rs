@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use super::report::Timeline;
+use itertools::Itertools;
+
+use super::report::{Outcome, Timeline};
 use super::what_if::WhatIf;
 use crate::agones::expect::Unserved;
 use crate::agones::routing::unserved_of;
 use crate::base::words;
-use crate::feature::{Bounds, Expectation, Form, Observation, SHARE_TOLERANCE, Scope};
+use crate::feature::{Bounds, Expectation, Form, Observation, Scope};
 use crate::manifest::{Keys, Prop, Shape, optional};
 
 const NAME: Prop = optional("name", &Shape::Text).about("Only the Fleet of this name.");
@@ -31,10 +33,8 @@ impl Expectation<Timeline> for Unserved {
         if !self.scope.admits(&timeline.namespace, "") {
             return None;
         }
-        let most = self.bounds.at_most?;
-        let worst = timeline.runs().into_iter().max_by(|a, b| a.share().total_cmp(&b.share()))?;
-        let actual = format!("in the timeline of {}, {}", timeline.name, unserved_of(worst.unserved, worst.requests));
-        (worst.share() > most + SHARE_TOLERANCE).then_some(Observation { holds: false, actual })
+        let Outcome { unserved, requests } = timeline.worst_run_above(self.bounds.at_most?)?;
+        Some(Observation::fails(format!("in the timeline of {}, {}", timeline.name, unserved_of(unserved, requests))))
     }
 }
 
@@ -50,15 +50,14 @@ impl Expectation<Timeline> for TimelineUnserved {
             return None;
         }
         let name = &timeline.name;
-        let fails = |actual: String| Some(Observation { holds: false, actual });
         if timeline.requests == 0 {
-            return fails(format!("no request arrives for {name}"));
+            return Some(Observation::fails(format!("no request arrives for {name}")));
         }
         let runs = timeline.runs();
-        let failing = || runs.iter().filter(|run| !self.bounds.hold(run.share()));
-        let too_many = failing().filter(|run| self.bounds.at_most.is_some_and(|most| run.share() > most));
-        let out_of_bounds = too_many.max_by_key(|run| run.unserved).or(failing().min_by_key(|run| run.unserved));
-        let shown = out_of_bounds.or(runs.iter().max_by_key(|run| run.unserved))?;
+        let (lowest, highest) = runs.iter().copied().minmax_by(Outcome::by_share).into_option()?;
+        let too_many = self.bounds.at_most.and_then(|most| timeline.worst_run_above(most));
+        let out_of_bounds = too_many.or((!self.bounds.hold(lowest.share())).then_some(lowest));
+        let shown = out_of_bounds.unwrap_or(highest);
         let which = match runs.len() {
             _ if !timeline.random => ", with evenly spaced arrivals".to_owned(),
             count => format!(", in the worst of {count} runs"),
@@ -68,22 +67,19 @@ impl Expectation<Timeline> for TimelineUnserved {
             unserved_of(shown.unserved, shown.requests),
             words::percent_beside(shown.share(), self.bounds.at_most.unwrap_or(0.0))
         );
-        let doubts = words::and(timeline.unchecked.iter().map(|doubt| &doubt.text));
-        if out_of_bounds.is_some() {
-            fails(actual)
+        Some(if out_of_bounds.is_some() {
+            Observation::fails(actual)
         } else if let Some(fit) = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers) {
             let [placed, servers] = [fit.placed, fit.servers].map(words::number);
-            fails(format!(
+            Observation::fails(format!(
                 "that cannot be checked for {name}: the pasted Nodes hold only {placed} of its {servers} servers"
             ))
         } else if let Some(doubt) = timeline.unchecked.iter().find(|doubt| doubt.is_decisive) {
-            Some(Observation::cannot_be_checked(name, &doubt.text))
+            Observation::cannot_be_checked(name, &doubt.text)
         } else {
-            Some(Observation {
-                holds: true,
-                actual: if doubts.is_empty() { actual } else { format!("{actual} (not checked: {doubts})") },
-            })
-        }
+            let doubts = words::and(timeline.unchecked.iter().map(|doubt| &doubt.text));
+            Observation::new(true, actual).with_unchecked(&doubts)
+        })
     }
 
     fn ask(&self, what_if: &mut WhatIf) -> bool {

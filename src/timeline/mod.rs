@@ -25,7 +25,7 @@ pub use report::{BufferAdvice, BufferPoint, ClusterPart, PeakFit, Spread, Timeli
 use crate::agones::fleet::Scale;
 use crate::agones::routing;
 use crate::diagnostic::Code;
-use crate::feature::{Feature, Form, Inquiry, Run, SHARE_TOLERANCE, Seed, Step};
+use crate::feature::{Feature, Form, Inquiry, Run, Seed, Step};
 use crate::kube::node::Node;
 use crate::manifest::{Field, Prop};
 use crate::present::{Facts, Outline};
@@ -103,7 +103,7 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
         timeline.summary = summary::of(&timeline, &own);
         timeline.basis = summary::basis(own.model);
         let goal = strictest_goal(&timeline, what_if);
-        let missed_goal = goal.filter(|&goal| !is_within(&timeline, goal));
+        let missed_goal = goal.filter(|&goal| timeline.worst_run_above(goal).is_some());
         if !run.is_check_only
             && let Some(target) = settings.target.or(missed_goal)
         {
@@ -132,10 +132,6 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
 fn strictest_goal(timeline: &Timeline, what_if: &WhatIf) -> Option<f64> {
     let own = what_if.goals.iter().filter(|(scope, _)| scope.admits(&timeline.namespace, &timeline.name));
     own.map(|&(_, share)| share).reduce(f64::min)
-}
-
-fn is_within(timeline: &Timeline, goal: f64) -> bool {
-    timeline.runs().iter().all(|run| run.share() <= goal + SHARE_TOLERANCE)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The Report's `timelines` section.
 
+use std::cmp::Ordering;
+
 use crate::base::{Location, Map, apply, reported};
 use crate::feature::SHARE_TOLERANCE;
 use crate::scheduling::Unchecked;
@@ -113,6 +115,7 @@ pub struct Spread {
 }
 
 /// What one run comes to.
+#[derive(Clone, Copy)]
 pub(super) struct Outcome {
     pub requests: usize,
     pub unserved: usize,
@@ -122,6 +125,10 @@ impl Outcome {
     pub fn share(&self) -> f64 {
         self.unserved as f64 / self.requests.max(1) as f64
     }
+
+    pub fn by_share(&self, other: &Self) -> Ordering {
+        self.share().total_cmp(&other.share())
+    }
 }
 
 impl Timeline {
@@ -130,6 +137,11 @@ impl Timeline {
         let further = self.spread.iter().flat_map(|spread| spread.requests.iter().zip(&spread.unserved).skip(1));
         let runs = [(&self.requests, &self.unserved)].into_iter().chain(further);
         runs.map(|(&requests, &unserved)| Outcome { requests, unserved }).collect()
+    }
+
+    /// The run that leaves the largest share unserved, if that is more than `most`.
+    pub(super) fn worst_run_above(&self, most: f64) -> Option<Outcome> {
+        self.runs().into_iter().max_by(Outcome::by_share).filter(|run| run.share() > most + SHARE_TOLERANCE)
     }
 }
 

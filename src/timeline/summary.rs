@@ -1,6 +1,7 @@
 //! A timeline in a few sentences.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::engine::{Model, Run, Shortage, Totals};
 use super::entry::has_drawn_routes;
@@ -87,7 +88,8 @@ pub fn cause(model: &Model, totals: &Totals) -> String {
             format!("`{}` is the real limit, since {needed}{across}, and a buffer on top", maximum_key(model))
         }
         Shortage::Capacity => {
-            let room = least_capacity(model).map(|room| format!(", and {room}")).unwrap_or_default();
+            let room = totals.worst_for_capacity.and_then(|worst| capacity_at(model, worst.at));
+            let room = room.map(|room| format!(", and {room}")).unwrap_or_default();
             format!("the clusters' capacity is the real limit, since {needed}{room}")
         }
         Shortage::Unreached => "the clusters that have a server fail, or are never tried".to_owned(),
@@ -95,22 +97,15 @@ pub fn cause(model: &Model, totals: &Totals) -> String {
     }
 }
 
-/// "without eu they hold 1,600". None if some cluster always has room.
-fn least_capacity(model: &Model) -> Option<String> {
-    // Each outage is compared with every other, so only the first few are.
-    const OUTAGES: usize = 100;
+/// "without eu they hold 1,600". None if a cluster that is up has no limit.
+fn capacity_at(model: &Model, second: u32) -> Option<String> {
     let outages = model.settings.outages.iter().map(|outage| &outage.value);
-    let outages = outages.filter(|outage| outage.at <= model.settings.duration).take(OUTAGES).collect_vec();
-    let at_second = |second: u32| {
-        let is_lost = |cluster: &&Destination| {
-            let mut own = outages.iter().filter(|outage| outage.cluster == cluster.name);
-            cluster.availability == 0.0 || own.any(|outage| (outage.at..outage.end()).contains(&second))
-        };
-        let (lost, left): (Vec<_>, Vec<_>) = model.destinations().iter().partition(is_lost);
-        let room = left.iter().try_fold(0_i64, |sum, cluster| Some(sum.saturating_add(cluster.capacity?)))?;
-        Some((room, words::and(lost.iter().map(|cluster| words::name(&cluster.name)))))
-    };
-    let (room, lost) = outages.iter().map(|outage| outage.at).chain([0]).filter_map(at_second).min()?;
+    let down: FxHashSet<_> =
+        outages.filter(|outage| (outage.at..outage.end()).contains(&second)).map(|outage| &outage.cluster).collect();
+    let is_lost = |cluster: &&Destination| cluster.availability == 0.0 || down.contains(&cluster.name);
+    let (lost, left): (Vec<_>, Vec<_>) = model.destinations().iter().partition(is_lost);
+    let room = left.iter().try_fold(0_i64, |sum, cluster| Some(sum.saturating_add(cluster.capacity?)))?;
+    let lost = words::and(lost.iter().map(|cluster| words::name(&cluster.name)));
     let without = if lost.is_empty() { String::new() } else { format!("without {lost} ") };
     Some(format!("{without}they hold {}", integer(room)))
 }

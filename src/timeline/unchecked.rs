@@ -24,6 +24,7 @@ pub fn of(run: &Run, family: &Family, on_nodes: Option<&str>) -> Vec<Unchecked> 
         decisive.push(format!("the outage of {unknown_clusters}, which no policy in its namespace names"));
     }
     decisive.extend(after_the_end(model));
+    others.extend(unusable_policies(model));
     others.extend(other_namespaces(model));
     others.extend(of_shared_servers(run));
 
@@ -75,6 +76,13 @@ fn unlimited_room(model: &Model, on_nodes: Option<&str>) -> Option<String> {
     });
     let names = words::and(unlimited.map(|cluster| words::name(&cluster.name)));
     (!names.is_empty()).then(|| format!("the room in {names}, which is unlimited without a `capacity`"))
+}
+
+fn unusable_policies(model: &Model) -> Option<String> {
+    let unusable = &model.traffic.as_ref()?.unusable;
+    let policies = words::agree(unusable.len(), "policy", "policies");
+    let names = words::and(unusable.iter().map(|name| words::name(name)));
+    (!unusable.is_empty()).then(|| format!("the {policies} for {names}, which cannot work as written"))
 }
 
 fn other_namespaces(model: &Model) -> Option<String> {

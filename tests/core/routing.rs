@@ -105,3 +105,22 @@ fn the_headline_does_not_count_on_a_policy_that_cannot_work() {
     assert!(summary("no-connection-info").ends_with("mend the policy for (unnamed)."));
     assert!(!summary("slow-failover").contains("mend"));
 }
+
+#[test]
+fn an_expectation_names_each_unusable_policy_that_can_be_tried() {
+    let without_secret = |policy: String| policy.replace("secretName: s", "secretName: ''");
+    let expect = scenario("expect: [{unserved: {atMost: 0}}, {share: {cluster: eu, atLeast: 1}}]");
+    let [standby, never_tried] = [policy("us", 2, 1), policy("asia", 1, 0)].map(without_secret);
+    let report = analyze(&(policy("eu", 1, 1) + &standby + &never_tried + &expect));
+    assert_eq!(report.routing[0].unusable, ["us"]);
+    let actual: Vec<_> = report.expectations.iter().map(|expected| expected.actual.as_str()).collect();
+    let proviso = "only once you mend the policy for us";
+    assert_eq!(actual, [format!("0% go unserved, {proviso}"), format!("it serves 100%, {proviso}")]);
+}
+
+#[test]
+fn a_plain_yes_does_not_hide_one_with_a_proviso() {
+    let elsewhere = bare_policy("us, namespace: other", "priority: 1, weight: 1");
+    let report = analyze(&(policy("eu", 1, 1) + &elsewhere + &scenario("expect: [{unserved: {atMost: 0}}]")));
+    assert!(report.expectations[0].actual.ends_with("the policy for (unnamed); it holds for 1 other too"));
+}

@@ -328,6 +328,18 @@ fn a_routing_does_not_pass_while_its_timeline_leaves_too_many_unserved() {
 fn a_shortage_of_capacity_says_what_the_clusters_that_are_left_hold() {
     let summary = allocsim::analyze(&example("launch-day")).timelines.remove(0).summary;
     assert!(summary.contains("at its peak, and without eu they hold 1,900."), "{summary}");
+
+    let blips = "    - {cluster: asia, at: 1m, for: 1s}\n".repeat(150);
+    let late = analyze(&example("launch-day").replace("outages:\n", &format!("outages:\n{blips}"))).timelines.remove(0);
+    assert!(late.summary.contains("without eu they hold 1,900."), "{}", late.summary);
+}
+
+#[test]
+fn a_timeline_names_a_cluster_whose_policy_cannot_work() {
+    let doubts = |text: &str| analyze(text).timelines.remove(0).unchecked.into_iter().map(|doubt| doubt.text);
+    let mut broken = doubts(&example("launch-day").replace("secretName: asia-client", ""));
+    assert!(broken.any(|text| text == "the policy for asia, which cannot work as written"));
+    assert!(!doubts(&example("launch-day")).any(|text| text.contains("cannot work")));
 }
 
 #[test]

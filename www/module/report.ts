@@ -1489,6 +1489,10 @@ summary: string,
  */
 otherNamespaces: Array<string>,
 /**
+ * Clusters that the odds count on, though a policy for them lacks `connectionInfo` or a usable Secret.
+ */
+unusable: Array<string>,
+/**
  * Each cluster that a selected policy names.
  */
 clusters: Map<ClusterOdds>,

@@ -86,14 +86,14 @@ impl Expectation<Allocation> for GetsServer {
     fn observe(&self, allocation: &Allocation) -> Option<Observation> {
         // Routing answers for a multi-cluster request, since the pasted servers are those of one cluster only.
         let is_meant = allocation.forwarded_to.is_none() && self.0.admits(&allocation.namespace, &allocation.request);
-        is_meant.then(|| Observation {
-            holds: allocation.tally.served == allocation.picks.len(),
-            actual: format!(
+        is_meant.then(|| {
+            let actual = format!(
                 "{} gets a server in {} of {}",
                 words::name(&allocation.request),
                 words::number(allocation.tally.served),
                 words::count(allocation.picks.len(), "request")
-            ),
+            );
+            Observation::new(allocation.tally.served == allocation.picks.len(), actual)
         })
     }
 }

@@ -38,16 +38,13 @@ fn short_surge(routing: &Routing) -> Option<&Surge> {
 
 fn unserved(routing: &Routing, holds: impl Fn(f64) -> bool) -> Observation {
     let sampled = |surge: &Surge| surge.unserved as f64 / surge.requests as f64;
-    match short_surge(routing).filter(|surge| sampled(surge) >= routing.unserved) {
-        Some(surge) => Observation {
-            holds: holds(sampled(surge)),
-            actual: format!("in the rush, {}", summary::unserved_of(surge.unserved, surge.requests)),
-        },
-        None => Observation {
-            holds: holds(routing.unserved),
-            actual: format!("{} go unserved", words::precise_percent(routing.unserved)),
-        },
-    }
+    let (share, actual) = match short_surge(routing).filter(|surge| sampled(surge) >= routing.unserved) {
+        Some(surge) => {
+            (sampled(surge), format!("in the rush, {}", summary::unserved_of(surge.unserved, surge.requests)))
+        }
+        None => (routing.unserved, format!("{} go unserved", words::precise_percent(routing.unserved))),
+    };
+    Observation::new(holds(share), actual).with_proviso(routing.proviso())
 }
 
 #[derive(Debug)]
@@ -63,9 +60,9 @@ impl Expectation<Routing> for Share {
             Some(surge) => (surge.clusters.get(&self.cluster)?.served as f64 / surge.requests as f64, " of the rush"),
             None => (routing.clusters.get(&self.cluster)?.served, ""),
         };
-        is_about(&self.scope, routing).then(|| Observation {
-            holds: self.bounds.hold(served),
-            actual: format!("it serves {}{within}", words::precise_percent(served)),
+        is_about(&self.scope, routing).then(|| {
+            Observation::new(self.bounds.hold(served), format!("it serves {}{within}", words::precise_percent(served)))
+                .with_proviso(routing.proviso())
         })
     }
 }

@@ -17,6 +17,7 @@ mod summary;
 mod surge;
 mod traffic;
 mod traps;
+mod unusable;
 mod what_if;
 
 use std::convert::Infallible;
@@ -39,6 +40,7 @@ use crate::present::{Facts, Outline};
 use crate::store::Store;
 use odds::Law;
 use router::Router;
+use unusable::Unusable;
 use what_if::Condition;
 
 impl Feature for Routing {
@@ -55,7 +57,8 @@ impl Feature for Routing {
 
     fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
         let policies = store.all::<Policy>();
-        let broken = traps::check_policies(&policies, &store.all(), run);
+        let unusable = Unusable::find(store, run);
+        traps::check_endpoints(&policies, &mut run.findings);
         traps::check_what_ifs(&policies, what_if, &mut run.findings);
         let selections = Selection::all(store, &mut run.findings);
         traps::check_demand(&selections, what_if, &mut run.findings);
@@ -84,13 +87,12 @@ impl Feature for Routing {
             run.uses(selection.ids());
             routers.push(Router::new(selection, plan, what_if));
         }
-        let mut section: Vec<Self> = routers.iter().map(|router| route(router, draws, run)).collect();
+        let mut section: Vec<Self> = routers.iter().map(|router| route(router, &unusable, draws, run)).collect();
         if let Some(requests) = &what_if.surge {
             rehearsal::rehearse(&routers, requests, what_if, &mut section, run);
         }
-        for (routing, router) in section.iter_mut().zip(&routers) {
-            let policies = router.selection.policies.iter().filter(|policy| broken.contains(&policy.id.key()));
-            routing.summary = summary::of(routing, policies.map(|policy| policy.cluster()));
+        for routing in &mut section {
+            routing.summary = summary::of(routing);
         }
         section
     }
@@ -110,7 +112,7 @@ impl Feature for Routing {
     }
 }
 
-fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
+fn route(router: &Router, unusable: &Unusable, draws: usize, run: &mut Run) -> Routing {
     let Router { selection, what_if, .. } = *router;
     let is_shown = !run.is_check_only;
     let findings = &mut run.findings;
@@ -143,6 +145,7 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
         request: selection.request.map(|request| request.id.name.clone()),
         summary: String::new(),
         other_namespaces: selection.in_other_namespaces.iter().map(|policy| policy.id.qualified_name()).collect(),
+        unusable: unusable.clusters(selection, &router.plan, &law),
         order: law.in_order().into_iter().map(|cluster| router.name(cluster)).collect(),
         clusters: position.into_iter().enumerate().map(odds).collect(),
         unserved: served.unserved,

@@ -26,6 +26,9 @@ pub struct Routing {
     /// Policies that it would select, were they in its namespace, as `namespace/name`. At most 100 are looked at.
     #[serde(default)]
     pub other_namespaces: Vec<String>,
+    /// Clusters that the odds count on, though a policy for them lacks `connectionInfo` or a usable Secret.
+    #[serde(default)]
+    pub unusable: Vec<String>,
     /// Each cluster that a selected policy names.
     pub clusters: Map<ClusterOdds>,
     /// Their names by tier, with those never tried last.

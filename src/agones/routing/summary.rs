@@ -6,12 +6,11 @@ use super::report::{ClusterOdds, Loss, Routing, SharedSurge, Surge};
 use crate::base::words;
 use crate::feature::SHARE_TOLERANCE;
 
-/// `broken` are the clusters whose policy cannot work as it is written, which the shares do not count.
-pub fn of<'a>(routing: &Routing, broken: impl Iterator<Item = &'a str>) -> String {
+pub fn of(routing: &Routing) -> String {
     if routing.clusters.is_empty() {
         return "The request fails: it selects no policy, so no cluster is tried.".to_owned();
     }
-    let clusters = || routing.order.iter().filter_map(|name| Some((words::name(name), routing.clusters.get(name)?)));
+    let clusters = || routing.in_order().map(|(name, odds)| (words::name(name), odds));
     let named = |test: &dyn Fn(&ClusterOdds) -> bool| -> Vec<&str> {
         clusters().filter(|(_, odds)| test(odds)).map(|(name, _)| name).collect()
     };
@@ -51,17 +50,18 @@ pub fn of<'a>(routing: &Routing, broken: impl Iterator<Item = &'a str>) -> Strin
         0 => " In the rush, clusters run out and the shares shift.".to_owned(),
         _ => format!(" In the rush, {}.", unserved_of(surge.unserved, surge.requests)),
     });
-    clauses.join("; ") + "." + &surge.unwrap_or_default() + &proviso(routing, broken).unwrap_or_default()
-}
-
-fn proviso<'a>(routing: &Routing, broken: impl Iterator<Item = &'a str>) -> Option<String> {
-    let serves = |name: &&str| routing.clusters.get(name).is_some_and(|odds| odds.served > 0.0);
-    let names = broken.unique().filter(serves).map(words::name).collect_vec();
-    let policies = words::agree(names.len(), "policy", "policies");
-    (!names.is_empty()).then(|| format!(" That holds only once you mend the {policies} for {}.", words::and(&names)))
+    let proviso = routing.proviso().map(|proviso| format!(" That holds {proviso}."));
+    clauses.join("; ") + "." + &surge.unwrap_or_default() + &proviso.unwrap_or_default()
 }
 
 impl Routing {
+    /// "only once you mend the policy for eu".
+    pub(super) fn proviso(&self) -> Option<String> {
+        let policies = words::agree(self.unusable.len(), "policy", "policies");
+        let names = words::and(self.unusable.iter().map(|name| words::name(name)));
+        (!self.unusable.is_empty()).then(|| format!("only once you mend the {policies} for {names}"))
+    }
+
     pub(super) fn is_harmed_by(&self, loss: &Loss) -> bool {
         loss.unserved > self.unserved + SHARE_TOLERANCE
     }

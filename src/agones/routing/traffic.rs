@@ -1,23 +1,27 @@
 //! Where the requests for one namespace's Fleet go, as odds that a timeline can draw from in bulk.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::odds::Law;
 use super::policy::Policy;
 use super::selection::Selection;
+use super::unusable::Unusable;
 use super::what_if::WhatIf;
 use crate::base::Location;
 use crate::base::source::Identity;
-use crate::diagnostic::Findings;
+use crate::feature::Run;
 use crate::limits;
 use crate::store::Store;
 
+#[derive(Default)]
 pub struct Traffic {
     /// By tier, with those never tried last.
     pub clusters: Vec<Destination>,
     routes: Vec<Route>,
     /// Whether several requests split the load evenly, for want of a `demand`.
     pub is_split_evenly: bool,
+    /// The clusters that it counts on, though a policy for them cannot work.
+    pub unusable: IndexSet<String>,
 }
 
 pub struct Destination {
@@ -41,12 +45,16 @@ struct Route {
 pub struct Routes<'a> {
     selections: Vec<Selection<'a>>,
     policies: Vec<&'a Policy>,
+    unusable: Unusable,
     what_if: &'a WhatIf,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(store: &'a Store, what_if: &'a WhatIf) -> Self {
-        Self { selections: Selection::all(store, &mut Findings::default()), policies: store.all(), what_if }
+        // The routing section has the findings.
+        let run = &mut Run::check_only();
+        let selections = Selection::all(store, &mut run.findings);
+        Self { selections, policies: store.all(), unusable: Unusable::find(store, run), what_if }
     }
 
     pub fn policies(&self) -> usize {
@@ -70,19 +78,21 @@ impl<'a> Routes<'a> {
         let total: f64 = selections.iter().map(|&selection| weight(selection)).sum();
         let mut clusters: IndexMap<String, Destination> = IndexMap::new();
         let mut routes = Vec::new();
+        let mut unusable = IndexSet::new();
         let mut cells = 0;
         for &selection in &selections {
             let plan = selection.plan();
             cells += plan.clusters.len().pow(2);
             // The routing section has the error.
             if plan.clusters.len() > limits::CLUSTERS || cells > limits::ROUTING_CELLS {
-                return Some(Traffic { clusters: Vec::new(), routes: Vec::new(), is_split_evenly: false });
+                return Some(Traffic::default());
             }
             let law = Law::of(&plan);
             for name in law.in_order().into_iter().map(|cluster| &plan.clusters[cluster]) {
                 let policy = selection.policies.iter().find(|policy| policy.cluster() == name)?;
                 clusters.entry(name.clone()).or_insert_with(|| self.destination(policy));
             }
+            unusable.extend(self.unusable.clusters(selection, &plan, &law));
             let places = plan.clusters.iter().filter_map(|name| clusters.get_index_of(name)).collect();
             routes.push(Route { share: weight(selection) / total, law, places });
         }
@@ -90,6 +100,7 @@ impl<'a> Routes<'a> {
             clusters: clusters.into_values().collect(),
             routes,
             is_split_evenly: !has_demand && selections.len() > 1,
+            unusable,
         })
     }
 

@@ -1,36 +1,22 @@
 //! Routing that Agones accepts, but that is probably not what was meant.
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashSet;
 
 use super::iterator::Weighted;
 use super::odds::{Law, SetAside};
-use super::policy::{Policy, Secret};
+use super::policy::Policy;
 use super::router::Router;
 use super::selection::Selection;
 use super::what_if::WhatIf;
 use crate::agones::fleet::Group;
 use crate::agones::server::GameServer;
-use crate::base::source::ObjectKey;
-use crate::base::{Map, words};
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::feature::Run;
 use crate::limits;
 use crate::store::Store;
 
-/// Returns the policies through which no attempt can succeed.
-pub fn check_policies(policies: &[&Policy], secrets: &[&Secret], run: &mut Run) -> FxHashSet<ObjectKey> {
-    let mut broken = FxHashSet::default();
-    let secrets: Map<&Secret> = secrets.iter().map(|&secret| (secret.id.qualified_name(), secret)).collect();
+pub fn check_endpoints(policies: &[&Policy], findings: &mut Findings) {
     for policy in policies {
-        let findings = &mut run.findings;
-        let Some(connection) = &policy.connection.value else {
-            let message =
-                "Without `connectionInfo`, this policy looks for servers in the namespace `\"\"` and finds none.";
-            findings.add(Code::NoConnectionInfo, &policy.connection.site, message);
-            broken.insert(policy.id.key());
-            continue;
-        };
         if let [_, .., last] = policy.endpoints() {
             let message = format!(
                 "If {}, the last endpoint, is dead, a request that the others cannot serve waits 6.3 s before it fails over.",
@@ -38,30 +24,6 @@ pub fn check_policies(policies: &[&Policy], secrets: &[&Secret], run: &mut Run) 
             );
             findings.add(Code::SlowFailover, &last.site, message);
         }
-        if !policy.is_remote() {
-            continue;
-        }
-        let name = &connection.secret.value;
-        let secret = secrets.get(&format!("{}/{name}", policy.id.namespace)).copied();
-        if let Some(problem) = secret_problem(name, &policy.id.namespace, secret, !secrets.is_empty()) {
-            let message = format!("{problem} Agones then skips {} without a call.", words::name(policy.cluster()));
-            findings.add(Code::MissingSecret, &connection.secret.site, message);
-            broken.insert(policy.id.key());
-        }
-        run.uses(secret.map(|secret| &*secret.id));
-    }
-    broken
-}
-
-/// People rarely paste their Secrets, so an absent one counts only if the input `has_secrets`.
-fn secret_problem(name: &str, namespace: &str, secret: Option<&Secret>, has_secrets: bool) -> Option<String> {
-    if name.is_empty() {
-        return Some("This policy has endpoints, but no `secretName`.".to_owned());
-    }
-    let [name, namespace] = [name, namespace].map(words::code);
-    match secret {
-        Some(secret) => (!secret.has_key_pair).then(|| format!("The Secret {name} lacks `tls.crt` or `tls.key`.")),
-        None => has_secrets.then(|| format!("None of the pasted Secrets is {name} in {namespace}.")),
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Totals {
     pub unserved: i64,
     pub first_unserved: Option<u32>,
     pub shortages: BTreeMap<Shortage, i64>,
+    /// The second in which the most requests went unserved for want of capacity.
+    pub worst_for_capacity: Option<Timed<i64>>,
     /// By the autoscaler's entry that had decided last.
     pub unserved_under: BTreeMap<usize, i64>,
     pub whole: Extremes,
@@ -183,7 +185,11 @@ impl<'a> Run<'a> {
         let totals = &mut self.totals;
         totals.unserved += unserved;
         totals.first_unserved.get_or_insert(self.now);
-        *totals.shortages.entry(easiest.map_or(Shortage::Unreached, |(shortage, _)| shortage)).or_default() += unserved;
+        let cause = easiest.map_or(Shortage::Unreached, |(shortage, _)| shortage);
+        *totals.shortages.entry(cause).or_default() += unserved;
+        if cause == Shortage::Capacity && totals.worst_for_capacity.is_none_or(|worst| unserved > worst.what) {
+            totals.worst_for_capacity = Some(Timed { at: self.now, what: unserved });
+        }
         if let Some(entry) = easiest.and_then(|(_, cluster)| cluster.journal.decision?.what.answering_entry()) {
             *totals.unserved_under.entry(entry).or_default() += unserved;
         }
