@@ -68,7 +68,8 @@ impl<'a> StorageIndex<'a> {
             _ if self.classes.is_empty() => (Binding::Waiting(None), Some(Assumption::NoClasses)),
             (.., Some(class)) if class.waits_for_first_consumer => (Binding::Waiting(Some(class)), None),
             (.., Some(class)) if pasted.is_none() => (Binding::Waiting(Some(class)), Some(Assumption::ImmediateWaits)),
-            _ => (Binding::Immediate, None),
+            (.., Some(_)) => (Binding::Immediate { missing_class: None }, None),
+            (.., None) => (Binding::Immediate { missing_class: Some(self.class_name(claim)) }, None),
         };
         ClaimInfo { name, claim: Some(claim), binding, assumption, users: 0 }
     }
@@ -79,7 +80,10 @@ pub enum Binding<'a> {
     Missing,
     Deleting,
     /// Unbound, though it should not wait for a pod.
-    Immediate,
+    Immediate {
+        /// Its class, if that is not pasted. It is `""` for a claim that has none.
+        missing_class: Option<&'a str>,
+    },
     Unconfined,
     /// Until a pod that uses it is placed.
     Waiting(Option<&'a StorageClass>),

@@ -149,7 +149,10 @@ pub enum Obstacle {
     ConflictingNames,
     ClaimMissing(String),
     ClaimDeleting(String),
-    ClaimUnbound(String),
+    ClaimUnbound {
+        name: String,
+        missing_class: Option<String>,
+    },
     /// Several nodes pass, and scoring them fails.
     UnparsablePreference,
 }
@@ -162,7 +165,7 @@ impl Obstacle {
             Self::ConflictingNames => "pod affinity terms conflict".to_owned(),
             Self::ClaimMissing(name) => format!("persistentvolumeclaim \"{name}\" not found"),
             Self::ClaimDeleting(name) => format!("persistentvolumeclaim \"{name}\" is being deleted"),
-            Self::ClaimUnbound(_) => "pod has unbound immediate PersistentVolumeClaims".to_owned(),
+            Self::ClaimUnbound { .. } => "pod has unbound immediate PersistentVolumeClaims".to_owned(),
         })
     }
 
@@ -173,7 +176,14 @@ impl Obstacle {
             Self::ConflictingNames => "no node name meets all its `matchFields`".to_owned(),
             Self::ClaimMissing(name) => format!("the claim {} does not exist", words::code(name)),
             Self::ClaimDeleting(name) => format!("the claim {} is being deleted", words::code(name)),
-            Self::ClaimUnbound(name) => format!("the claim {} has no volume", words::code(name)),
+            Self::ClaimUnbound { name, missing_class } => {
+                let cause = match missing_class.as_deref() {
+                    None => String::new(),
+                    Some("") => " and no StorageClass".to_owned(),
+                    Some(class) => format!(", and no pasted StorageClass is {}", words::code(class)),
+                };
+                format!("the claim {} has no volume{cause}", words::code(name))
+            }
             Self::UnparsablePreference => "the scheduler cannot parse a preferred node term".to_owned(),
         }
     }

@@ -15,10 +15,14 @@ pub fn obstacle(attempt: &Attempt) -> Option<Obstacle> {
     let first = |is_meant: fn(&Binding) -> bool| {
         claims(attempt).find(|claim| is_meant(&claim.binding)).map(|claim| claim.name.clone())
     };
+    let unbound = |info: &ClaimInfo| {
+        let Binding::Immediate { missing_class } = info.binding else { return None };
+        Some(Obstacle::ClaimUnbound { name: info.name.clone(), missing_class: missing_class.map(str::to_owned) })
+    };
     first(|binding| matches!(binding, Binding::Missing))
         .map(Obstacle::ClaimMissing)
         .or_else(|| first(|binding| matches!(binding, Binding::Deleting)).map(Obstacle::ClaimDeleting))
-        .or_else(|| first(|binding| matches!(binding, Binding::Immediate)).map(Obstacle::ClaimUnbound))
+        .or_else(|| claims(attempt).find_map(unbound))
 }
 
 /// The three plugins as one filter, since all three look at the same claims.

@@ -93,7 +93,7 @@ fn cure(cause: &Cause, entry: &Entry) -> &'static str {
         Cause::Obstacle(Obstacle::ClaimMissing(_) | Obstacle::ClaimDeleting(_)) => {
             return "Create the claim in the pod's namespace, or name another.";
         }
-        Cause::Obstacle(Obstacle::ClaimUnbound(_)) => {
+        Cause::Obstacle(Obstacle::ClaimUnbound { .. }) => {
             return "Give the claim a StorageClass that exists and can make volumes, or create a volume for it.";
         }
         Cause::Obstacle(_) => return "Correct the pod's node affinity.",

@@ -108,6 +108,21 @@ test("two tabs on one draft keep both versions, and each reloads its own", async
   await expect(other.lead).toContainText("paris is down");
 });
 
+test("a list of drafts that cannot be read does not pass for their deletion", async ({ app, page }) => {
+  await app.paste(MINE);
+  await expect.poll(() => app.stored()).toBe(MINE);
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.getAll = () => {
+      window.wasListed = true;
+      throw new DOMException("gone", "UnknownError");
+    };
+    new BroadcastChannel("allocsim.drafts").postMessage(null);
+  });
+  await page.waitForFunction(() => window.wasListed);
+  expect(await app.drafts()).toEqual(["Policy paris"]);
+  await expect(app.element.getByText("Another tab")).toHaveCount(0);
+});
+
 test("while a save fails, the page keeps saying so, and warns before it is left", async ({ app, page }) => {
   await page.evaluate(() => {
     const { put } = IDBObjectStore.prototype;

@@ -85,6 +85,23 @@ test("the wasm waits for the viewport, and the editor until it is shown", async 
   await expect(embed.editor).toContainText("name: paris");
 });
 
+test("an editor that is closed while it loads leaves no listener on the host", async ({ docs, page }) => {
+  const request = new Promise((resolve) => page.route(/editor.*\.js/, resolve));
+  await page.goto(docs.publish(element(TWO)));
+  const embed = new Simulator(page);
+  await embed.button("YAML").click();
+  const held = await request;
+  await embed.button("YAML").click();
+  await expect(embed.element.locator(".editor")).toHaveCount(0);
+  await page.evaluate(() => {
+    window.calls = [];
+    for (const method of ["addEventListener", "removeEventListener"])
+      document[method] = (type) => type === "selectionchange" && window.calls.push(method);
+  });
+  await held.continue();
+  await expect.poll(() => page.evaluate(() => window.calls)).toEqual(["addEventListener", "removeEventListener"]);
+});
+
 test("value, the report event, and attributes that change live", async ({ docs, page }) => {
   docs.pages["/host.css"] = "alloc-sim { width: 340px; --allocsim-accent: rgb(200, 0, 100); }";
   await page.goto(

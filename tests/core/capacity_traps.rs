@@ -103,6 +103,19 @@ fn volumes() {
 }
 
 #[test]
+fn a_claim_without_a_volume_names_the_class_that_is_missing() {
+    let class = object("storage.k8s.io/v1", "StorageClass", "name: slow", "provisioner: disk");
+    for (class_name, cause) in
+        [("slow", ""), ("fast", ", and no pasted StorageClass is `fast`"), ("null", " and no StorageClass")]
+    {
+        let spec = format!("spec: {{accessModes: [ReadWriteOnce], storageClassName: {class_name}}}");
+        let claim = object("v1", "PersistentVolumeClaim", "name: data", &spec);
+        let text = node("a1", 4) + &class + &claim + &web(1, "volumes: [{persistentVolumeClaim: {claimName: data}}]");
+        assert_eq!(placement(&text).limit, Some(format!("the claim `data` has no volume{cause}")));
+    }
+}
+
+#[test]
 fn spreading() {
     let zoneless = marked(&node("x1", 4).replace(ZONE, "rack"), "name: x1, labels", "zoneless-node")
         .replace("labels # zoneless-node\n  :", "# zoneless-node\n  labels:");
