@@ -55,9 +55,8 @@ impl Expectation<Timeline> for TimelineUnserved {
         }
         let runs = timeline.runs();
         let (lowest, highest) = runs.iter().copied().minmax_by(Outcome::by_share).into_option()?;
-        let too_many = self.bounds.at_most.and_then(|most| timeline.worst_run_above(most));
-        let out_of_bounds = too_many.or((!self.bounds.hold(lowest.share())).then_some(lowest));
-        let shown = out_of_bounds.unwrap_or(highest);
+        let has_too_many = self.bounds.at_most.is_some_and(|most| highest.is_above(most));
+        let shown = if has_too_many || self.bounds.hold(lowest.share()) { highest } else { lowest };
         let which = match runs.len() {
             _ if !timeline.random => ", with evenly spaced arrivals".to_owned(),
             count => format!(", in the worst of {count} runs"),
@@ -67,7 +66,7 @@ impl Expectation<Timeline> for TimelineUnserved {
             unserved_of(shown.unserved, shown.requests),
             words::percent_beside(shown.share(), self.bounds.at_most.unwrap_or(0.0))
         );
-        Some(if out_of_bounds.is_some() {
+        Some(if !self.bounds.hold(shown.share()) {
             Observation::fails(actual)
         } else if let Some(fit) = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers) {
             let [placed, servers] = [fit.placed, fit.servers].map(words::number);

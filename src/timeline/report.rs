@@ -126,6 +126,10 @@ impl Outcome {
         self.unserved as f64 / self.requests.max(1) as f64
     }
 
+    pub fn is_above(&self, share: f64) -> bool {
+        self.share() > share + SHARE_TOLERANCE
+    }
+
     pub fn by_share(&self, other: &Self) -> Ordering {
         self.share().total_cmp(&other.share())
     }
@@ -141,7 +145,7 @@ impl Timeline {
 
     /// The run that leaves the largest share unserved, if that is more than `most`.
     pub(super) fn worst_run_above(&self, most: f64) -> Option<Outcome> {
-        self.runs().into_iter().max_by(Outcome::by_share).filter(|run| run.share() > most + SHARE_TOLERANCE)
+        self.runs().into_iter().max_by(Outcome::by_share).filter(|run| run.is_above(most))
     }
 }
 

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::engine::{Model, Run};
 use crate::agones::fleet::Family;
+use crate::agones::routing::policies_for;
 use crate::base::source::Located;
 use crate::base::words;
 use crate::scheduling::Unchecked;
@@ -79,10 +80,8 @@ fn unlimited_room(model: &Model, on_nodes: Option<&str>) -> Option<String> {
 }
 
 fn unusable_policies(model: &Model) -> Option<String> {
-    let unusable = &model.traffic.as_ref()?.unusable;
-    let policies = words::agree(unusable.len(), "policy", "policies");
-    let names = words::and(unusable.iter().map(|name| words::name(name)));
-    (!unusable.is_empty()).then(|| format!("the {policies} for {names}, which cannot work as written"))
+    let policies = policies_for(model.traffic.as_ref()?.unusable.iter())?;
+    Some(format!("{policies}, which cannot work as written"))
 }
 
 fn other_namespaces(model: &Model) -> Option<String> {

@@ -27,7 +27,7 @@ pub use iterator::ClusterIterator;
 pub use policy::{POLICY, Policy, RoutedRequest, Secret};
 pub use report::*;
 pub use selection::Selection;
-pub use summary::unserved_of;
+pub use summary::{policies_for, unserved_of};
 pub use traffic::{Destination, Routes, Traffic};
 pub use what_if::{CLUSTERS, DEMAND, WhatIf};
 

@@ -57,9 +57,7 @@ pub fn of(routing: &Routing) -> String {
 impl Routing {
     /// "only once you mend the policy for eu".
     pub(super) fn proviso(&self) -> Option<String> {
-        let policies = words::agree(self.unusable.len(), "policy", "policies");
-        let names = words::and(self.unusable.iter().map(|name| words::name(name)));
-        (!self.unusable.is_empty()).then(|| format!("only once you mend the {policies} for {names}"))
+        Some(format!("only once you mend {}", policies_for(self.unusable.iter())?))
     }
 
     pub(super) fn is_harmed_by(&self, loss: &Loss) -> bool {
@@ -127,6 +125,13 @@ pub fn of_surge(surge: &Surge, has_others: bool) -> String {
         None => String::new(),
     };
     format!("{outcome}: {filling}.{company}")
+}
+
+/// "the policies for eu and us". None without clusters.
+pub fn policies_for<'a>(clusters: impl ExactSizeIterator<Item = &'a String>) -> Option<String> {
+    let count = clusters.len();
+    let names = words::and(clusters.map(|name| words::name(name)));
+    (count > 0).then(|| format!("the {} for {names}", words::agree(count, "policy", "policies")))
 }
 
 /// "1,400 of 5,000 requests get no server".
