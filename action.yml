@@ -11,6 +11,12 @@ inputs:
   options:
     description: Further options of `allocsim report`, as on a command line, such as `-R --deny-warnings`
     default: ""
+  base:
+    description: What to compare with, which is a commit, a branch or a tag, or a folder that starts with `./` or `/`
+    default: ""
+  deny-worse:
+    description: Whether an outcome that is worse than in `base` fails the step, as `true` or `false`
+    default: "false"
 
 runs:
   using: composite
@@ -27,3 +33,5 @@ runs:
       env:
         PATHS: ${{ inputs.paths }}
         OPTIONS: ${{ inputs.options }}
+        BASE: ${{ inputs.base }}
+        DENY_WORSE: ${{ inputs.deny-worse }}

@@ -12,7 +12,7 @@ pub struct Kind {
     /// The current one comes first.
     pub api_versions: &'static [&'static str],
     pub lifecycle: Lifecycle,
-    /// What the editor offers.
+    /// What the editor offers. A field that is missing here is not shared.
     pub schema: fn() -> Shape,
     /// The keys with a meaning of their own in its `metadata`.
     pub labels: &'static [Prop],
@@ -92,7 +92,7 @@ pub static KINDS: &[Kind] = &[
     Kind {
         schema: || agones::read::GAME_SERVER,
         labels: &agones::read::OWNER_LABELS,
-        annotations: &[agones::read::DEV_ADDRESS],
+        annotations: &[agones::read::DEV_ADDRESS, agones::read::ERRORED_AT],
         if_unused: "No GameServerAllocation, Fleet or GameServerSet in the input looks at it.",
         ..stored("GameServer", &["agones.dev/v1"], &[agones::read::server])
     },
@@ -114,7 +114,7 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kubeblocks::CLUSTER,
-        annotations: &[kubeblocks::SHARD_ANTI_AFFINITY],
+        annotations: &[kubeblocks::SHARD_ANTI_AFFINITY, kubeblocks::HOST_NETWORK],
         answers: "what rules KubeBlocks gives its pods",
         if_unused: "It has an error, or lists no components.",
         ..stored("Cluster", kubeblocks::API_VERSIONS, &[kubeblocks::read_cluster])
@@ -138,6 +138,8 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kube::namespace::Namespace::SHAPE,
+        labels: &[kube::namespace::Namespace::POD_SECURITY],
+        annotations: &[kube::namespace::Namespace::NODE_SELECTOR],
         if_unused: NOTHING_PLACED,
         ..stored("Namespace", &["v1"], &[kube::read::namespace])
     },
@@ -156,7 +158,7 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kube::storage::StorageClass::SHAPE,
-        annotations: &[kube::storage::DEFAULT_ANNOTATION],
+        annotations: &[kube::storage::DEFAULT_ANNOTATION, kube::storage::BETA_DEFAULT_ANNOTATION],
         if_unused: NO_CLAIM,
         ..stored("StorageClass", &["storage.k8s.io/v1"], &[kube::read::storage_class])
     },
@@ -172,20 +174,40 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kube::priority::PriorityClass::SHAPE,
-        if_unused: "Preemption is not simulated. An answer that it could overturn says so.",
+        if_unused: "Preemption is not simulated. An answer that it could overturn is unknown.",
         ..stored("PriorityClass", &["scheduling.k8s.io/v1"], &[kube::read::priority_class])
     },
     Kind {
-        if_unused: "Quotas are not simulated. An answer that one could overturn says so.",
+        schema: || kube::namespace::ResourceQuota::SHAPE,
+        if_unused: "No workload of its namespace is placed on Nodes.",
         ..stored("ResourceQuota", &["v1"], &[kube::read::resource_quota])
     },
     Kind {
+        schema: || kube::csi_node::CsiNode::SHAPE,
+        if_unused: NOTHING_PLACED,
+        ..stored("CSINode", &["storage.k8s.io/v1"], &[kube::read::csi_node])
+    },
+    Kind {
         schema: || kube::pod_autoscaler::PodAutoscaler::SHAPE,
-        if_unused: "Its scaling is not simulated. The answer for its workload says so.",
+        if_unused: "Its workload is not in the input.",
         ..stored(
             "HorizontalPodAutoscaler",
             &["autoscaling/v2", "autoscaling/v1", "autoscaling/v2beta2", "autoscaling/v2beta1"],
             &[kube::read::pod_autoscaler],
+        )
+    },
+    Kind {
+        schema: || kube::pod_autoscaler::PodAutoscaler::SCALED_OBJECT,
+        if_unused: "Its workload is not in the input.",
+        ..stored("ScaledObject", &["keda.sh/v1alpha1"], &[kube::read::pod_autoscaler])
+    },
+    Kind {
+        schema: || kube::pod_autoscaler::Resizer::SHAPE,
+        if_unused: "It only recommends, or no workload is placed on Nodes.",
+        ..stored(
+            "VerticalPodAutoscaler",
+            &["autoscaling.k8s.io/v1", "autoscaling.k8s.io/v1beta2"],
+            &[kube::read::resizer],
         )
     },
     Kind {

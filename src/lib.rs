@@ -2,6 +2,7 @@
 //!
 //! [`analyze`] turns text into a [`Report`]. To keep large files between runs, read each into a [`File`] and call
 //! [`simulate`]. There is no I/O, clock or hidden randomness: the same input gives the same Report everywhere.
+//! A Schedule needs the time, which [`Options::now`] passes in.
 //!
 //! ```
 //! let report = allocsim::analyze("
@@ -29,9 +30,9 @@ mod diagnostic;
 mod store;
 
 mod manifest;
-mod present;
 
-mod feature;
+mod answer;
+
 pub mod kube;
 
 mod scheduler;
@@ -46,7 +47,7 @@ pub mod timeline;
 
 mod report;
 
-mod features;
+mod simulate;
 
 mod scenario;
 
@@ -54,7 +55,7 @@ mod kinds;
 
 mod input;
 
-mod simulate;
+mod analyze;
 
 #[cfg(test)]
 mod generated;
@@ -62,9 +63,10 @@ mod generated;
 #[doc(hidden)]
 pub mod workbench;
 
+pub use analyze::{Options, analyze, simulate};
+pub use answer::{Direction, Doubt, Topic, Verdict};
 pub use base::{Int, Location, Map};
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use input::File;
 pub use manifest::decode;
 pub use report::{Expected, ObjectRef, Report, Unsimulated};
-pub use simulate::{Options, analyze, simulate};

@@ -88,6 +88,8 @@ pub const TIMELINE_REPLICAS: i64 = 100_000;
 pub const TIMELINE_POINTS: usize = 20_000;
 /// The work of all timelines. One second in one cluster is about one step.
 pub const TIMELINE_STEPS: u64 = 60_000_000;
+/// Up to this many for one Fleet, its timeline is played again without each cluster.
+pub const TIMELINE_LOSS_STEPS: u64 = 1_000_000;
 /// Entries in an autoscaler's Chain.
 pub const CHAIN_ENTRIES: usize = 200;
 /// The requests that are searched for one that asks for a Fleet's servers.

@@ -1,6 +1,7 @@
 //! The Report: everything that a simulation found. Front ends only draw it.
 
 use crate::agones::{Allocation, Fleet, Overflow, Routing, Totals};
+use crate::answer::{Doubt, Verdict};
 use crate::base::source::Identity;
 use crate::base::{Location, apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -22,6 +23,9 @@ use crate::timeline::Timeline;
 pub struct Report {
     /// `allocsim/v1`.
     pub api_version: String,
+    /// The time at which the sections read Schedules: the Scenario's `timeline.start`, or else the clock. None if the
+    /// crate was given neither.
+    pub now: Option<String>,
     /// Every object read, with Lists flattened and without Scenarios.
     pub objects: Vec<ObjectRef>,
     /// Those of them that play no part in any answer.
@@ -53,7 +57,7 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether any finding is an error, which a failed expectation is too.
+    /// Whether any finding is an error, which an expectation that does not hold is too.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
@@ -66,10 +70,19 @@ pub struct Expected {
     pub scenario: String,
     /// What must hold, in words.
     pub claim: String,
-    /// Whether it does.
+    /// Whether it does, does not, or cannot be told.
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// True only if the verdict is `holds`.
     pub holds: bool,
-    /// What is the case, in words.
+    /// What is the case, or why that cannot be told, in words.
     pub actual: String,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// The doubts that make it unknown, one for each code.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// Where it is written.
     pub location: Location,
 }

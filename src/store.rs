@@ -7,6 +7,7 @@ use std::panic::RefUnwindSafe;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use rustc_hash::FxHashMap;
 
 use crate::base::source::{Identity, ObjectKey};
@@ -16,7 +17,7 @@ pub trait Part: Any + Debug + Send + Sync + RefUnwindSafe {}
 impl<T: Any + Debug + Send + Sync + RefUnwindSafe> Part for T {}
 
 /// The parts of one object.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Parts(Vec<Arc<dyn Part>>);
 
 impl Parts {
@@ -38,9 +39,13 @@ pub trait Index: Any {
 
 #[derive(Default)]
 pub struct Store {
+    /// The time that the shell has passed in.
+    pub clock: Option<Timestamp>,
     /// In input order.
     parts: Vec<Arc<dyn Part>>,
     inherited_uids: FxHashMap<ObjectKey, String>,
+    /// For a manifest, the parts of the exported object that it is applied onto.
+    live: FxHashMap<ObjectKey, Parts>,
     indexes: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
@@ -49,6 +54,7 @@ impl Store {
     pub fn clear(&mut self) {
         self.parts.clear();
         self.inherited_uids.clear();
+        self.live.clear();
     }
 
     pub fn add(&mut self, parts: &Parts) {
@@ -56,14 +62,22 @@ impl Store {
     }
 
     /// An object without a uid keeps that of the one that it replaces, and so stays the owner of what that one owned.
-    pub fn replace(&mut self, earlier: &Identity, later: &Identity) {
+    pub fn replace(&mut self, earlier: &Identity, earlier_parts: &Parts, later: &Identity) {
         if later.uid.is_empty() {
             self.inherited_uids.insert(later.key(), self.uid(earlier).to_owned());
+            let live =
+                if earlier.uid.is_empty() { self.live.remove(&earlier.key()) } else { Some(earlier_parts.clone()) };
+            self.live.extend(live.map(|parts| (later.key(), parts)));
         }
     }
 
     pub fn uid<'a>(&'a self, id: &'a Identity) -> &'a str {
         self.inherited_uids.get(&id.key()).unwrap_or(&id.uid)
+    }
+
+    /// What the cluster has now, where `manifest` takes the place of an exported object.
+    pub fn live<T: Part>(&self, manifest: &Identity) -> Option<&T> {
+        self.live.get(&manifest.key())?.0.iter().find_map(|part| (&**part as &dyn Any).downcast_ref())
     }
 
     pub fn in_order(&self) -> impl Iterator<Item = &dyn Any> {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use allocsim::workbench::features::Sample;
 use allocsim::workbench::features::routing::SamplePolicy;
 use allocsim::workbench::features::totals::SampleServers;
+use allocsim::workbench::scrub::{Extent, scrub};
 use allocsim::workbench::secrets::redact;
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim::{File, Options, Report, decode, simulate};
@@ -23,6 +24,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length chooses, so that a plain manifest is a seed.
     let (choice, count) = (bytes.len(), before.objects.len());
     redact(files[0].text());
+    for extent in [Extent::Needed, Extent::Full] {
+        scrub(&files, None, extent);
+    }
     if let Some(fix) = before.diagnostics.iter().find_map(|finding| finding.fix.clone()) {
         assert!(Edit::Fix(fix).apply(&files, None).is_ok());
     }

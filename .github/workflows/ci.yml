@@ -35,6 +35,7 @@ jobs:
       - uses: ./
         with:
           paths: www/examples/guard.yaml
+          base: ${{ github.event.pull_request.base.sha }}
 
   publish:
     if: github.event_name == 'push'

@@ -1,16 +1,11 @@
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: web}
+apiVersion: batch/v1
+kind: CronJob
+metadata: {name: backup}
 spec:
-  replicas: 2
-  selector: {matchLabels: {app: web}}
-  template:
-    metadata: {labels: {app: web}}
+  schedule: "0 3 * * *" # its Jobs are not placed
+  jobTemplate:
     spec:
-      schedulerName: volcano # placed as by the default scheduler
-      containers: [{name: web, image: nginx}]
----
-apiVersion: v1
-kind: Node
-metadata: {name: node-1}
-status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}
+      template:
+        spec:
+          restartPolicy: Never
+          containers: [{name: backup, image: busybox}]

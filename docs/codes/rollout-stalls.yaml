@@ -24,5 +24,6 @@ kind: Scenario
 spec:
   timeline:
     match: 30m
+    random: false
     rollout: {at: 5m}
     arrivals: [{at: 0s, perMinute: 30}]

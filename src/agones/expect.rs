@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::feature::{Bounds, Expectation, Feature, Form, Scope};
-use crate::manifest::{Keys, Prop, Shape, optional};
+use crate::answer::{Bounds, Expectation, Form, Scope};
+use crate::base::words;
+use crate::manifest::{Keys, Prop, Shape, optional, required};
 
 pub const REQUEST: Prop = optional("request", &Shape::Text).about("Only the GameServerAllocation of this name.");
 
@@ -14,9 +15,9 @@ impl GetsServer {
     const FIELD: Prop = optional("getsServer", &Shape::Object(Keys::Closed, &[REQUEST, Scope::NAMESPACE]))
         .about("The request gets a server every time that it is sent.");
 
-    pub const fn form<Entry: Feature>() -> Form<Entry>
+    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
     where
-        Self: Expectation<Entry>,
+        Self: Expectation<WhatIf, Entry>,
     {
         Form { field: Self::FIELD, read: |field| Ok(Box::new(Self(Scope::read(field, REQUEST)))) }
     }
@@ -41,9 +42,9 @@ impl Unserved {
     )
     .about("The share of requests that no cluster serves is within the bounds.");
 
-    pub const fn form<Entry: Feature>() -> Form<Entry>
+    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
     where
-        Self: Expectation<Entry>,
+        Self: Expectation<WhatIf, Entry>,
     {
         Form {
             field: Self::FIELD,
@@ -58,6 +59,41 @@ impl fmt::Display for Unserved {
     }
 }
 
-pub fn requests(scope: &Scope) -> String {
+#[derive(Debug)]
+pub struct Share {
+    pub cluster: String,
+    pub bounds: Bounds,
+    pub scope: Scope,
+}
+
+impl Share {
+    const CLUSTER: Prop = required("cluster", &Shape::Text).about("A policy's `clusterName`.");
+    const FIELD: Prop = optional(
+        "share",
+        &Shape::Object(Keys::Closed, &[Self::CLUSTER, Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
+    )
+    .about("The share of requests that a cluster serves is within the bounds.");
+
+    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
+    where
+        Self: Expectation<WhatIf, Entry>,
+    {
+        Form {
+            field: Self::FIELD,
+            read: |field| {
+                let cluster = field.get(Self::CLUSTER.key).string();
+                Ok(Box::new(Self { cluster, bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) }))
+            },
+        }
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} serves {} of {}", words::name(&self.cluster), self.bounds, requests(&self.scope))
+    }
+}
+
+fn requests(scope: &Scope) -> String {
     scope.name.as_ref().map_or("requests".to_owned(), |name| format!("{name}'s requests"))
 }

@@ -12,6 +12,7 @@ pub(crate) mod read;
 pub(crate) mod routing;
 pub(crate) mod samples;
 pub(crate) mod scaling;
+mod selector;
 pub(crate) mod server;
 pub(crate) mod servers;
 pub(crate) mod totals;

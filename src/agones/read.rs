@@ -10,7 +10,7 @@ use super::allocation::{Forwarded, Request};
 use super::autoscaler::{self, Autoscaler};
 use super::fleet::{self, Group};
 use super::routing::{Policy, RoutedRequest, Secret};
-use super::server::{DEV_ADDRESS_ANNOTATION, GameServer};
+use super::server::{DEV_ADDRESS_ANNOTATION, ERRORED_AT_ANNOTATION, GameServer};
 use super::servers::{FLEET_LABEL, SET_LABEL};
 use crate::diagnostic::Findings;
 use crate::kube::meta;
@@ -25,6 +25,9 @@ pub const OWNER_LABELS: [Prop; 2] = [
 pub const DEV_ADDRESS: Prop = optional(DEV_ADDRESS_ANNOTATION, &Shape::Text)
     .about("The IP address of a development server, which gets no pod and is Ready at once.");
 
+pub const ERRORED_AT: Prop = optional(ERRORED_AT_ANNOTATION, &Shape::Text)
+    .about("When it went into `Error`, a little after which its set deletes it.");
+
 pub fn policy(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
     parts.add(Policy::read(&document.root, findings));
@@ -37,7 +40,7 @@ pub fn retired_policy(document: &Document, findings: &mut Findings) {
 
 pub fn request(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     let request = Request::read(&document.root, findings);
-    match RoutedRequest::read(&document.root, findings) {
+    match RoutedRequest::read(&document.root, &request.selectors, findings) {
         Some(routed) => {
             parts.add(routed);
             parts.add(Forwarded(request));

@@ -46,6 +46,7 @@ impl State {
 }
 
 pub const DEV_ADDRESS_ANNOTATION: &str = "agones.dev/dev-address";
+pub const ERRORED_AT_ANNOTATION: &str = "agones.dev/errored-at";
 pub const DEFAULT_CAPACITY: i64 = 1000;
 pub const MAX_LIST_CAPACITY: i64 = 1000;
 
@@ -56,7 +57,8 @@ pub struct ServerState {
     pub state: String,
     /// All its labels.
     pub labels: Labels,
-    /// All its annotations, except the time stamp `agones.dev/last-allocated` that an allocation adds.
+    /// All its annotations, except kubectl's copy of its manifest, and the time stamp `agones.dev/last-allocated` that
+    /// an allocation adds.
     pub annotations: Labels,
     /// Its `status.counters`.
     pub counters: Map<Counter>,
@@ -124,10 +126,11 @@ impl ServerState {
     pub(crate) fn read(metadata: &Field, status: &Field) -> Self {
         let counter = |field: &Field| Counter::read(field, DEFAULT_CAPACITY);
         let list = |field: &Field| List { capacity: counter(field).capacity, values: field.get("values").strings() };
+        let annotations = metadata.get("annotations").string_map();
         Self {
             state: status.get("state").string(),
             labels: metadata.get("labels").string_map(),
-            annotations: metadata.get("annotations").string_map(),
+            annotations: annotations.iter().filter(|(key, _)| *key != meta::LAST_APPLIED).collect(),
             counters: status
                 .get("counters")
                 .entries()

@@ -147,12 +147,19 @@ codes! {
         Error UnservedVersion = 18 "unserved-version" "Use the current `apiVersion`, and check the fields against it.";
         /// allocsim does not model this part of the input, and says so instead of guessing.
         Info NotSimulated = 19 "not-simulated" "Check this part on a real cluster.";
+        /// A part of this object cannot be worked out from the input, so the answers that it may bear on are unknown.
+        Info PartNotRead = 167 "part-not-read" "Write that part out, or correct it.";
     }
     "Scenarios" {
-        /// The what-if names nothing in the input, or nothing that it can change.
+        /// The what-if names nothing in the input, or nothing that it can change. It was not tried, so its Scenario's
+        /// expectations are unknown.
         Warning UnusedWhatIf = 20 "unused-what-if" "Correct the name, or remove the what-if.";
         /// An entry of a Scenario's `expect` list does not hold.
         Error ExpectationFailed = 21 "expectation-failed" "Change the manifests, or the expectation.";
+        /// Something in the input could overturn an entry of a Scenario's `expect` list, and cannot be worked out.
+        Error ExpectationUnknown = 166 "expectation-unknown" "Settle the doubt that is named, or accept it with `allow`.";
+        /// The what-if is tried, but a part of it changes nothing.
+        Info WhatIfWithoutEffect = 168 "what-if-without-effect" "Remove that part.";
         /// A duration without a unit counts as seconds.
         Warning MissingUnit = 136 "missing-unit" "Write the unit: `30s` or `30m`.";
     }
@@ -190,6 +197,10 @@ codes! {
         /// An attempt on a remote cluster needs the Secret `secretName`, with `tls.crt` and `tls.key`, in the request's namespace. Without
         /// it the cluster is skipped, and the caller sees nothing of that if a later cluster allocates.
         Warning MissingSecret = 33 "missing-secret" "Name a TLS Secret of the policy's namespace in `secretName`.";
+        /// Agones hands an endpoint to gRPC as `host:port`. A URL or an empty text names no host there.
+        Warning NotAnAddress = 198 "not-an-address" "Write the host, or the host and the port, without `https://` or a path.";
+        /// Clusters with one namespace and the same endpoints, or none, are one cluster under two names, and fail together.
+        Info SharedEndpoint = 199 "shared-endpoint" "Give each policy the address of its own cluster's allocator.";
         /// The allocator service's gRPC request has no `policySelector.matchExpressions`. Converted to it, a request
         /// selects more policies.
         Warning GrpcSelector = 34 "grpc-selector" "Use `matchLabels` if the request goes through the allocator service.";
@@ -259,8 +270,8 @@ codes! {
     "Autoscalers" {
         /// Agones accepts an empty Chain, and a Schedule whose inner policy lacks its block. The controller then panics.
         Error AutoscalerPanics = 139 "autoscaler-panics" "Add the missing entries or block.";
-        /// What a Webhook or a Wasm module answers cannot be known. The Fleet keeps the size that it has.
-        Info ExternalPolicy = 140 "external-policy" "Try sizes with the Scenario's `replicas`.";
+        /// What a Webhook or a Wasm module answers cannot be known. The Fleet is simulated at the size that it has.
+        Info ExternalPolicy = 140 "external-policy" "Try sizes with the Scenario's `replicas`, or a Buffer in its place.";
         /// An autoscaler acts only on the Fleet of that exact name in its own namespace.
         Warning FleetNotFound = 141 "fleet-not-found" "Correct `fleetName` or the namespace, or paste that Fleet.";
         /// Autoscalers of one Fleet overwrite each other's answers. allocsim follows the first.
@@ -321,8 +332,26 @@ codes! {
         /// `Distributed` deletes the oldest servers, so Ready ones go while starting ones stay. `Packed` prefers those
         /// that are not yet Ready only within a node.
         Warning ReadyDeletedFirst = 164 "ready-deleted-first" "Keep a larger buffer, or scale down once servers are Ready.";
-        /// At its peak the Fleet has more servers than the pasted Nodes hold. The timeline lets them start anyway.
+        /// At its peak the Fleet has more servers than the pasted Nodes hold. The timeline lets them start anyway, so its
+        /// verdict is unknown.
         Warning PeakDoesNotFit = 165 "peak-does-not-fit" "Add nodes ahead of the peak.";
+    }
+    "Doubts about Fleets" {
+        /// A Schedule's answer depends on the time. The page, the command line and the JavaScript module pass in the clock.
+        /// The crate has none of its own.
+        Info TimeUnknown = 169 "time-unknown" "Set the Scenario's `timeline.start`, or `Options::now`.";
+        /// The other clusters carry a lost one's whole load only once a match has passed.
+        Info TimelineTooShort = 170 "timeline-too-short" "Raise `duration` to one match past the outage's start.";
+        /// A timeline sends its whole load to the Fleet, and a routing takes each cluster to have a server free. The pasted
+        /// requests or policies ask for servers that no pasted Fleet makes.
+        Info LoadGoesElsewhere = 171 "load-goes-elsewhere" "Make the request, its policies and the Fleet agree.";
+        /// Each Fleet is played alone, with all of each cluster's `capacity`. Together their peaks need more than that.
+        Info SharedCapacity = 172 "shared-capacity" "Raise the cluster's `capacity`, or try one Fleet at a time.";
+        /// A timeline counts the requests for a Fleet together, so it cannot tell whose go unserved.
+        Info RequestsMixed = 173 "requests-mixed" "Leave `request` out of the expectation, or use `timelineUnserved`.";
+        /// Overflow marks take servers out of a request's selectors. A timeline goes on filling those servers, so it needs
+        /// fewer new ones than a real Fleet would.
+        Info MarksHideServers = 174 "marks-hide-servers" "Leave room for it in the buffer.";
     }
     "Admission" {
         /// With two or more containers, Agones must be told which one is the game server.
@@ -422,8 +451,8 @@ codes! {
         Warning TerminatingPod = 92 "terminating-pod" "Export again once it has been deleted.";
         /// A toleration without a key tolerates every taint, and so opens cordoned nodes too.
         Warning ToleratesEverything = 93 "tolerates-everything" "Name the taint's `key`.";
-        /// The API server refuses a workload without a selector, a container or an image. allocsim places it anyway, so
-        /// that a sketch stays usable.
+        /// The API server refuses a workload without a selector, a container, an image or a volume that it mounts. allocsim
+        /// places it anyway, so that a sketch stays usable.
         Warning IncompleteWorkload = 107 "incomplete-workload" "Add the field before you apply it.";
         /// Kubernetes 1.16 removed the beta versions of Deployment, ReplicaSet, StatefulSet and DaemonSet. allocsim places
         /// the workload anyway.
@@ -494,6 +523,64 @@ codes! {
         /// In a large cluster, updates, losses and advice wait until they are asked for, and long lists of nodes are cut.
         Info NotWorkedOut = 133 "not-worked-out"
             "Ask with `updateCompletes` or `survivesLoss` in a Scenario's `expect`, or with the workload's button on the page.";
+        /// A HorizontalPodAutoscaler keeps its workload between `minReplicas` and `maxReplicas`, whatever `replicas` says.
+        Info ReplicasBounded = 175 "replicas-bounded" "Leave `replicas` out, or change the autoscaler's bounds.";
+    }
+    "Doubts about workloads" {
+        /// Where pods land cannot be told without Nodes.
+        Info NoNodes = 176 "no-nodes" "Paste `kubectl get nodes,pods -A -o yaml`.";
+        /// These Nodes come from a running cluster, and its Pods take room that the input does not show.
+        Info PodsNotExported = 177 "pods-not-exported" "Paste `kubectl get pods -A -o yaml` too.";
+        /// A pod with a `nodeName` or another `schedulerName` does not go through the scheduler that is simulated.
+        Info OtherScheduler = 178 "other-scheduler" "Remove the field to see what the default scheduler does.";
+        /// The devices that a pod claims decide which nodes can take it, and they are not read.
+        Info DeviceClaims = 179 "device-claims" "Name the nodes that have the devices in a `nodeSelector`.";
+        /// The API server refuses a pod that would take its namespace past a ResourceQuota, or that lacks a request or a
+        /// limit which the quota counts. A quota is taken to select every pod, whatever its scopes.
+        Info QuotaMayRefuse = 180 "quota-may-refuse" "Raise the quota, or ask for less.";
+        /// A pod that finds no node evicts pods of a lower priority, if that makes room. That is not simulated.
+        Info Preemption = 181 "preemption" "Make room for every pod, or set `preemptionPolicy: Never`.";
+        /// Room is short or several workloads compete, and the cluster is too large to be placed several times unasked.
+        Info OtherDraws = 182 "other-draws" "Ask with an expectation in a Scenario, or paste fewer Nodes.";
+        /// An autoscaler, or a manifest without `replicas`, may keep more Pods than are simulated. An autoscaler may also
+        /// keep too few to survive a loss.
+        Info ReplicasUnknown = 183 "replicas-unknown" "Write the number that runs in `replicas`, or raise the autoscaler's minimum.";
+        /// The template differs from the running Pods or from the exported object. How it is merged, whether it may change,
+        /// and the steps from the old pods to the new are not simulated.
+        Info TemplateChanged = 184 "template-changed" "Try the change with `kubectl apply --dry-run=server`, and on a test cluster.";
+        /// Every running Pod is simulated as healthy. One that is not Ready, or whose node is unreachable, does not serve,
+        /// and can stop an update.
+        Info PodsNotReady = 185 "pods-not-ready" "Export again once they are Ready.";
+        /// On a lost node, a bare Pod is never made again, and nor is one that tolerates the loss or whose Job allows no
+        /// retry. A StatefulSet's or a KubeBlocks component's waits until someone force-deletes it.
+        Info NotReplaced = 186 "not-replaced" "Use `survivesLoss`, which counts only the replicas that keep running.";
+        /// The lost nodes hold Pods of workloads that are not pasted. They would move too, and take room.
+        Info OtherPodsMove = 187 "other-pods-move" "Paste `kubectl get deployments,statefulsets,jobs -A -o yaml` too.";
+        /// The API server refuses a pod whose PriorityClass or RuntimeClass does not exist. A RuntimeClass can also add
+        /// overhead and node rules.
+        Info ClassNotPasted = 188 "class-not-pasted" "Paste `kubectl get priorityclasses,runtimeclasses -o yaml`, or correct the name.";
+        /// A namespace can refuse pods through Pod Security, refuse claims through a LimitRange, and add a node selector to
+        /// its pods through an annotation.
+        Info NamespacePolicy = 189 "namespace-policy" "Keep to the namespace's policy, or write its node selector into the pod.";
+        /// A `namespaceSelector` goes by the labels of Namespaces, and some of those are not pasted.
+        Info NamespacesNotPasted = 190 "namespaces-not-pasted" "Paste `kubectl get namespaces -o yaml`.";
+        /// The size of a named Agones port range is set in its Helm values, and the host ports of a KubeBlocks component
+        /// in its definition. Either can limit how many replicas share a node.
+        Info PortsUnknown = 191 "ports-unknown" "Keep the replicas on nodes of their own, or check the number of ports.";
+        /// The running Pods request more than their template, as they do with an injected sidecar, or a VerticalPodAutoscaler
+        /// sets the requests. New pods then differ from the template.
+        Info InjectedRequests = 192 "injected-requests" "Write what the pods really request in the template.";
+        /// A CSINode caps how many volumes of one driver its node takes. That is not simulated.
+        Info AttachLimit = 193 "attach-limit" "Spread the pods with volumes over more nodes.";
+        /// Only the update of a Deployment is played, and not while it is paused or scales down.
+        Info UpdateNotPlayed = 194 "update-not-played" "Ask about a Deployment that is not paused, and scale it down in a step of its own.";
+        /// Only the scheduler's preferences keep these replicas apart. They give way when a zone or a node is short of room.
+        Info SpreadNotRequired = 195 "spread-not-required"
+            "Add a required anti-affinity, or a `DoNotSchedule` spread with a small `maxSkew`, that selects the pods' own labels.";
+        /// A replica is on a Node without a zone label, so what a lost zone takes cannot be told.
+        Info ZoneUnknown = 196 "zone-unknown" "Label each Node with `topology.kubernetes.io/zone`.";
+        /// A `v1alpha1` Cluster does not say which KubeBlocks runs it, and the versions give its pods different rules.
+        Info VersionGuessed = 197 "version-guessed" "Set the Scenario's `kubeblocks.version`.";
     }
     "Federation" {
         /// The annotation must be a JSON object such as `{"Names":["us"]}`. Otherwise no schedule is made, and the object

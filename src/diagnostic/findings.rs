@@ -54,6 +54,15 @@ impl Findings {
         self.raised.iter().filter(|(code, _)| code.severity() == Severity::Error).map(|(_, times)| times).sum()
     }
 
+    pub fn listed(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.listed.iter()
+    }
+
+    /// Whether it was raised more often than it is listed.
+    pub fn is_capped(&self, code: Code) -> bool {
+        self.raised(code) > FINDINGS_PER_CODE
+    }
+
     pub fn listed_errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.listed.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
     }

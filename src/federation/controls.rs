@@ -3,9 +3,9 @@
 use super::annotation::{ANNOTATION, write_targets};
 use super::federated::Federated;
 use super::what_if::{FIELD, SET_TARGETS, WhatIf};
+use crate::answer::{Change, Step, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Findings;
-use crate::present::{Change, Step, Target};
 use crate::store::Store;
 
 #[apply(exchanged)]

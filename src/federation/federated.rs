@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::annotation::{self, ANNOTATION, read_targets, write_targets};
 use super::report::Federation;
 use super::what_if::WhatIf;
+use crate::answer::Verdict;
 use crate::base::source::{Identity, Located, Site};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -84,6 +85,9 @@ impl Federated {
             selected,
             excluded,
             summary,
+            verdict: Verdict::default(),
+            as_simulated: None,
+            unchecked: Vec::new(),
         }
     }
 

@@ -7,15 +7,12 @@ mod present;
 mod report;
 mod what_if;
 
-use std::convert::Infallible;
-
 pub use annotation::{ANNOTATION, read_targets, write_targets};
 pub use report::Federation;
 
+use crate::answer::{Facts, Feature, Form, Outline, Run};
 use crate::diagnostic::{Code, Findings};
-use crate::feature::{Feature, Form, Inquiry, Run};
 use crate::manifest::{Document, Field, Prop, Shape, optional};
-use crate::present::{Facts, Outline};
 use crate::store::{Parts, Store};
 use federated::Federated;
 use what_if::WhatIf;
@@ -29,12 +26,11 @@ pub(crate) fn read(document: &Document, parts: &mut Parts, findings: &mut Findin
 }
 
 impl Feature for Federation {
+    const KINDS: &[&str] = &["Deployment", "ReplicaSet"];
     const FIELDS: &[Prop] = &[what_if::FIELD];
-    const EXPECTATIONS: &[Form<Self>] = &[];
+    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[];
 
     type WhatIf = WhatIf;
-    type Query = Infallible;
-    type Detail = Infallible;
 
     fn read_what_if(spec: &Field) -> WhatIf {
         WhatIf::read(spec)
@@ -53,6 +49,10 @@ impl Feature for Federation {
         objects.iter().map(|object| object.entry(what_if, &mut run.findings)).collect()
     }
 
+    fn reads(&self, _: &str, _: bool) -> bool {
+        false
+    }
+
     fn outline(section: &[Self], outline: &mut Outline) {
         for federation in section {
             present::outline(federation, outline);
@@ -61,9 +61,5 @@ impl Feature for Federation {
 
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
-    }
-
-    fn detail(query: &Infallible, _: Inquiry<WhatIf>) -> Option<Infallible> {
-        match *query {}
     }
 }

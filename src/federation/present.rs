@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::annotation::ANNOTATION;
 use super::report::Federation;
-use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
+use crate::answer::{Answer, Cell, Facts, Harm, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
 
 impl Titled for Federation {
     fn title(&self) -> String {
@@ -12,8 +12,32 @@ impl Titled for Federation {
     }
 }
 
+impl Answer for Federation {
+    stores_verdict!();
+
+    fn subject(&self) -> [&str; 3] {
+        [&self.kind, &self.namespace, &self.name]
+    }
+
+    fn question(&self) -> String {
+        format!("which clusters get {}", self.name)
+    }
+
+    fn observe(&self, summary: &str) -> Observation {
+        Observation::new(!reaches_none(self), summary)
+    }
+
+    fn assumptions(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+}
+
+fn reaches_none(federation: &Federation) -> bool {
+    federation.targets.is_some() && federation.selected.is_empty()
+}
+
 pub(super) fn outline(federation: &Federation, outline: &mut Outline) {
-    outline.section(federation.title(), &federation.summary);
+    outline.answer(federation.title(), federation.headline());
     outline.table(members(federation));
     if let Some(text) = &federation.annotation {
         outline.yaml(format!("{ANNOTATION}: '{}'\n", text.replace('\'', "''")));
@@ -21,8 +45,12 @@ pub(super) fn outline(federation: &Federation, outline: &mut Outline) {
 }
 
 pub(super) fn facts(federation: &Federation, facts: &mut Facts) {
-    let reaches_none = federation.targets.is_some() && federation.selected.is_empty();
-    facts.rate("clusters selected", Value::Set(federation.selected.clone()), Harm::Loss, reaches_none.into());
+    facts.rate(
+        "clusters selected",
+        Value::Set(federation.selected.clone()),
+        Harm::Loss,
+        reaches_none(federation).into(),
+    );
 }
 
 fn members(federation: &Federation) -> Table {

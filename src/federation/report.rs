@@ -1,5 +1,6 @@
 //! The Report's `federation` section.
 
+use crate::answer::{Doubt, Verdict};
 use crate::base::{Location, apply, reported};
 
 /// Which member clusters get one Deployment or ReplicaSet.
@@ -26,6 +27,15 @@ pub struct Federation {
     pub members: Vec<String>,
     /// The answer, in one sentence.
     pub summary: String,
+    /// Whether the news is good, bad or in doubt.
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// What is in doubt, and could change some part of the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// The annotation, or else the object's name.
     pub location: Location,
 }

@@ -6,7 +6,7 @@ use super::object::Object;
 use crate::base::source::{Site, Source, Span};
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
-use crate::manifest::{self, Batch};
+use crate::manifest::{self, Batch, Document};
 
 /// One input file, read. Cloning it is cheap.
 ///
@@ -36,15 +36,20 @@ impl File {
 
     /// Like [`Self::read`], and tells `progress` after each object what part of the text is done.
     pub fn read_with_progress(name: String, text: String, progress: &mut dyn FnMut(f64)) -> Self {
+        let size = text.len() as f64;
+        Self::read_and_map(name, text, &mut |document| progress(document.root.owner.span.end() as f64 / size)).0
+    }
+
+    /// Like [`Self::read`], and also gives what `look` makes of each object, whose tree is not kept.
+    pub(crate) fn read_and_map<T>(name: String, text: String, look: &mut dyn FnMut(&Document) -> T) -> (Self, Vec<T>) {
         let source = Arc::new(Source::new(name, text));
         let size = source.text.len();
-        let mut convert = |document: &manifest::Document, findings: &mut Findings| {
-            progress(document.root.owner.span.end() as f64 / size as f64);
-            Object::read(document, findings)
-        };
+        let mut convert =
+            |document: &Document, findings: &mut Findings| (Object::read(document, findings), look(document));
         let Batch { objects, findings, .. } =
             if size > Self::LIMIT { Batch::default() } else { manifest::read(&source, &mut convert) };
-        Self { source, objects: objects.into(), findings: Arc::new(findings), size }
+        let (objects, looks): (Vec<Object>, Vec<T>) = objects.into_iter().unzip();
+        (Self { source, objects: objects.into(), findings: Arc::new(findings), size }, looks)
     }
 
     /// This file with one more finding, which is about all of it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::source::Identity;
 use crate::diagnostic::Findings;
 use crate::kinds::{Kind, Lifecycle};
-use crate::manifest::Document;
+use crate::manifest::{Document, check_commas};
 use crate::store::Parts;
 
 #[derive(Debug)]
@@ -23,12 +23,19 @@ impl Object {
     pub fn read(document: &Document, findings: &mut Findings) -> Self {
         let errors = findings.errors();
         let kind = Kind::of(document, findings);
-        let mut parts = Parts::default();
-        for reader in kind.iter().flat_map(|kind| kind.readers) {
-            reader(document, &mut parts, findings);
-        }
         let lifecycle = kind.map(|kind| kind.lifecycle);
-        let is_refused = findings.errors() > errors && lifecycle != Some(Lifecycle::Local);
+        let is_refused = |findings: &Findings| findings.errors() > errors && lifecycle != Some(Lifecycle::Local);
+        let mut parts = Parts::default();
+        if let Some(kind) = kind {
+            check_commas(&document.root, findings);
+            // The readers would find fault with each half of such a number, and miss the cause.
+            if !is_refused(findings) {
+                for reader in kind.readers {
+                    reader(document, &mut parts, findings);
+                }
+            }
+        }
+        let is_refused = is_refused(findings);
         let replaces_namesake = match lifecycle {
             Some(Lifecycle::Stored) => !is_refused && document.root.get("metadata").get("name").is_set(),
             Some(Lifecycle::Local) => true,

@@ -3,17 +3,21 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::File;
+use super::gaps;
 use super::object::Object;
 use super::size::InputSize;
+use crate::answer::Run;
 use crate::base::source::{Identity, ObjectKey};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::feature::Run;
 use crate::kinds::NOT_SIMULATED;
+use crate::limits;
 use crate::report::{ObjectRef, Unsimulated};
+use crate::simulate::Gap;
 use crate::store::Store;
 
 #[derive(Default)]
@@ -22,8 +26,11 @@ pub struct World {
     pub store: Store,
     /// Those of reading and of applying.
     pub findings: Findings,
+    pub gaps: Vec<Gap>,
     is_too_large: bool,
     replaced: FxHashSet<ObjectKey>,
+    /// The exported objects that a manifest changes.
+    applied_onto: FxHashSet<ObjectKey>,
 }
 
 impl World {
@@ -31,6 +38,11 @@ impl World {
         let mut world = Self::default();
         world.set_files(files);
         world
+    }
+
+    pub fn at(mut self, clock: Option<Timestamp>) -> Self {
+        self.store.clock = clock;
+        self
     }
 
     /// Indexes over objects that stay the same are kept.
@@ -45,6 +57,7 @@ impl World {
 
         let mut size = InputSize::default();
         if let Some(error) = files.iter().find_map(|file| size.add(file)) {
+            self.gaps.extend(Gap::of(&error).map(Gap::everywhere));
             self.findings.push(error);
             self.is_too_large = true;
             return;
@@ -52,9 +65,11 @@ impl World {
         for file in files {
             self.findings.extend(&file.findings);
         }
-        for object in self.apply(files) {
+        let objects = self.apply(files);
+        for object in &objects {
             self.store.add(&object.parts);
         }
+        self.gaps.extend(gaps::of_reading(&self.findings, &objects));
     }
 
     /// The objects in input order, each later one in the place of an earlier one that it replaces.
@@ -69,16 +84,24 @@ impl World {
                 place = *places.entry([&id.kind, &id.namespace, &id.name]).or_insert(place);
             }
             match objects.get_mut(place) {
-                Some(slot) => self.replace(&std::mem::replace(slot, object).id, id),
+                Some(slot) => self.replace(std::mem::replace(slot, object), id),
                 None => objects.push(object),
             }
         }
         objects
     }
 
-    fn replace(&mut self, earlier: &Identity, later: &Arc<Identity>) {
-        self.store.replace(earlier, later);
+    fn replace(&mut self, Object { id: earlier, parts, .. }: &Object, later: &Arc<Identity>) {
+        self.store.replace(earlier, parts, later);
+        if earlier.uid.is_empty() && !later.uid.is_empty() && self.gaps.len() < limits::FINDINGS_PER_CODE {
+            self.gaps.push(Gap::overridden(earlier));
+        }
         self.replaced.insert(earlier.key());
+        // A manifest after its own export is how a change is tried.
+        if !earlier.uid.is_empty() && later.uid.is_empty() {
+            self.applied_onto.insert(earlier.key());
+            return;
+        }
         let place = earlier.locate();
         let file =
             if place.file == later.source.name { String::new() } else { format!(" of {}", words::code(&place.file)) };
@@ -91,13 +114,13 @@ impl World {
         self.findings.add(Code::ReplacedObject, &later.site(), message);
     }
 
-    fn manifests(&self) -> impl Iterator<Item = &Object> {
+    fn manifests(&self) -> impl Iterator<Item = &Object> + Clone {
         let files = if self.is_too_large { &[] } else { &self.files[..] };
         files.iter().flat_map(|file| file.objects.iter()).filter(|object| object.is_manifest())
     }
 
     /// Of everything but the Scenarios. An object that is read again has a new one.
-    pub fn identities(&self) -> impl Iterator<Item = &Arc<Identity>> {
+    pub fn identities(&self) -> impl Iterator<Item = &Arc<Identity>> + Clone {
         self.manifests().map(|object| &object.id)
     }
 
@@ -112,7 +135,9 @@ impl World {
     /// The objects that `run` did not use.
     pub fn unsimulated(&self, run: &Run) -> Vec<Unsimulated> {
         let mut groups: IndexMap<[&str; 2], Unsimulated> = IndexMap::new();
-        for object in self.manifests().filter(|object| !run.used(&object.id)) {
+        for object in
+            self.manifests().filter(|object| !run.used(&object.id) && !self.applied_onto.contains(&object.id.key()))
+        {
             let id = &object.id;
             let reason = match object.kind {
                 _ if object.is_refused => "It has an error.",

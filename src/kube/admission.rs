@@ -27,6 +27,8 @@ pub struct Admitted {
     pub pod: Pod,
     /// The limits that became requests, each with the name of its resource.
     pub implied_requests: Vec<Located<String>>,
+    /// With all defaults.
+    pub resources: PodResources,
     pub is_refused: bool,
 }
 
@@ -108,7 +110,7 @@ impl<'a> Admission<'a> {
             resources.overhead.clone_from(&class.overhead);
         }
         pod.needs.request = resources.request();
-        Admitted { pod, implied_requests, is_refused }
+        Admitted { pod, implied_requests, resources, is_refused }
     }
 }
 

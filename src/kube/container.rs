@@ -2,14 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
+use super::pod_security;
 use super::ports::{self, HostPort};
 use super::quantity::{self, Quantity};
 use super::resources::{EPHEMERAL_STORAGE, MEMORY, Requirements};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::{Closed, Open};
-use crate::manifest::Shape::{List, Partial, Text};
-use crate::manifest::{Field, Shape, optional, required};
+use crate::manifest::Shape::{List, Object, Partial, Text};
+use crate::manifest::{Field, Shape, optional, required, unchecked};
 
 /// The fields of a pod spec that hold containers.
 pub const LISTS: [&str; 2] = ["containers", "initContainers"];
@@ -39,10 +40,13 @@ pub const LIST: Shape = List(&Partial(
             .only_checked(),
         optional("resources", &RESOURCES).about("The CPU, memory and other resources that it needs."),
         optional("ports", &ports::LIST).about("Its ports, of which only those on the host affect placement."),
+        unchecked("volumeMounts", &List(&Object(Open, &[unchecked("name", &Text).about("One of the pod's volumes.")])))
+            .about("The volumes that it uses."),
+        pod_security::CONTEXT,
     ],
-    "command args workingDir envFrom resizePolicy restartPolicyRules volumeMounts volumeDevices livenessProbe \
+    "command args workingDir envFrom resizePolicy restartPolicyRules volumeDevices livenessProbe \
      readinessProbe startupProbe lifecycle terminationMessagePath terminationMessagePolicy imagePullPolicy \
-     securityContext stdin stdinOnce tty",
+     stdin stdinOnce tty",
 ));
 
 /// The containers and the init containers of a pod spec.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::meta::{self, Owner};
 use super::pod_spec::{self, POD_SPEC};
 use super::storage::{CLAIM_SPEC, CLASS_ANNOTATION, Claim};
@@ -31,6 +33,10 @@ const TEMPLATE: Prop = optional(
 .about("What each pod is made from.");
 const STRATEGY: Prop = optional("strategy", &Strategy::SHAPE).about("How pods are replaced when the template changes.");
 
+const PAUSED: Prop = optional("paused", &Shape::Bool).about("While it is true, a changed template is not rolled out.");
+const SERVICE_NAME: Prop =
+    optional("serviceName", &Shape::Text).about("The Service that names its pods, which cannot change.");
+
 const CLAIM_METADATA: Shape = Object(
     Open,
     &[
@@ -55,48 +61,73 @@ const PARALLELISM: Prop = optional("parallelism", &Shape::COUNT32).about("How ma
 const COMPLETIONS: Prop = optional("completions", &Shape::COUNT32).about("How many pods must succeed in all.");
 const SUSPEND: Prop = optional("suspend", &Shape::Bool).about("Whether the Job is paused, and runs no pods.");
 
+const BACKOFF_LIMIT: Prop = optional("backoffLimit", &Shape::COUNT32).about("How many failed pods are made again.");
+const REPLACEMENT: Prop = optional("podReplacementPolicy", &Shape::OneOf(&["TerminatingOrFailed", "Failed"]))
+    .about("With `Failed`, a pod on a lost node is not replaced.");
+
 /// It has the keys of all five kinds together.
 const SPEC: Shape = Partial(
     Known,
-    &[REPLICAS, SELECTOR, TEMPLATE, STRATEGY, CLAIMS, POD_MANAGEMENT, ORDINALS, PARALLELISM, COMPLETIONS, SUSPEND],
-    "minReadySeconds revisionHistoryLimit paused progressDeadlineSeconds rollbackTo serviceName updateStrategy \
+    &[
+        REPLICAS,
+        SELECTOR,
+        TEMPLATE,
+        STRATEGY,
+        CLAIMS,
+        POD_MANAGEMENT,
+        ORDINALS,
+        PARALLELISM,
+        COMPLETIONS,
+        SUSPEND,
+        PAUSED,
+        SERVICE_NAME,
+        BACKOFF_LIMIT,
+        REPLACEMENT,
+    ],
+    "minReadySeconds revisionHistoryLimit progressDeadlineSeconds rollbackTo updateStrategy \
      persistentVolumeClaimRetentionPolicy templateGeneration activeDeadlineSeconds podFailurePolicy successPolicy \
-     backoffLimit backoffLimitPerIndex maxFailedIndexes manualSelector ttlSecondsAfterFinished completionMode \
-     podReplacementPolicy managedBy",
+     backoffLimitPerIndex maxFailedIndexes manualSelector ttlSecondsAfterFinished completionMode \
+     managedBy",
 );
 
 /// An object that makes pods from its `spec.template`.
 const SHAPE: Shape = meta::object(&[meta::spec(&SPEC)]);
 
-// The editor offers each kind only its own keys.
-pub const DEPLOYMENT: Shape = meta::object(&[meta::spec(&Partial(
+/// The editor offers each kind only its own keys.
+const fn spec_offering(own: &'static Shape) -> Prop {
+    meta::spec(&SPEC).offering(own)
+}
+
+pub const DEPLOYMENT: Shape = meta::object(&[spec_offering(&Partial(
     Known,
-    &[REPLICAS, SELECTOR, TEMPLATE, STRATEGY],
-    "minReadySeconds revisionHistoryLimit paused progressDeadlineSeconds",
+    &[REPLICAS, SELECTOR, TEMPLATE, STRATEGY, PAUSED],
+    "minReadySeconds revisionHistoryLimit progressDeadlineSeconds",
 ))]);
-pub const STATEFUL_SET: Shape = meta::object(&[meta::spec(&Partial(
+pub const STATEFUL_SET: Shape = meta::object(&[spec_offering(&Partial(
     Known,
-    &[REPLICAS, SELECTOR, TEMPLATE, CLAIMS, POD_MANAGEMENT, ORDINALS],
-    "serviceName updateStrategy minReadySeconds revisionHistoryLimit persistentVolumeClaimRetentionPolicy",
+    &[REPLICAS, SELECTOR, TEMPLATE, CLAIMS, POD_MANAGEMENT, ORDINALS, SERVICE_NAME],
+    "updateStrategy minReadySeconds revisionHistoryLimit persistentVolumeClaimRetentionPolicy",
 ))]);
 pub const REPLICA_SET: Shape =
-    meta::object(&[meta::spec(&Partial(Known, &[REPLICAS, SELECTOR, TEMPLATE], "minReadySeconds"))]);
-pub const DAEMON_SET: Shape = meta::object(&[meta::spec(&Partial(
+    meta::object(&[spec_offering(&Partial(Known, &[REPLICAS, SELECTOR, TEMPLATE], "minReadySeconds"))]);
+pub const DAEMON_SET: Shape = meta::object(&[spec_offering(&Partial(
     Known,
     &[SELECTOR, TEMPLATE],
     "updateStrategy minReadySeconds revisionHistoryLimit",
 ))]);
-pub const JOB: Shape = meta::object(&[meta::spec(&JOB_SPEC), meta::unchecked_status(&JOB_STATUS)]);
+pub const JOB: Shape = meta::object(&[spec_offering(&JOB_SPEC), meta::unchecked_status(&JOB_STATUS)]);
 pub const CRON_JOB: Shape = meta::object(&[meta::spec(&Partial(
     Open,
-    &[optional("jobTemplate", &Object(Open, &[meta::spec(&JOB_SPEC)])).only_checked()],
+    &[optional("jobTemplate", &meta::object(&[spec_offering(&JOB_SPEC)]))
+        .offering(&Object(Open, &[meta::spec(&JOB_SPEC)]))
+        .about("What each Job is made from, which is checked and not placed.")],
     "schedule",
 ))]);
 
 const JOB_SPEC: Shape = Partial(
     Known,
-    &[TEMPLATE, PARALLELISM, COMPLETIONS, SUSPEND],
-    "activeDeadlineSeconds backoffLimit completionMode ttlSecondsAfterFinished",
+    &[TEMPLATE, PARALLELISM, COMPLETIONS, SUSPEND, BACKOFF_LIMIT, REPLACEMENT],
+    "activeDeadlineSeconds completionMode ttlSecondsAfterFinished",
 );
 
 const JOB_STATUS: Shape = Object(
@@ -124,7 +155,7 @@ pub fn read(document: &Document, findings: &mut Findings) -> Workload {
     let root = &document.root;
     let spec = root.get("spec");
     check(root, findings);
-    pod_spec::check_containers(&spec.get("template").get("spec"), findings);
+    check_pod(&spec, findings);
     let replicas = spec.get("replicas");
     let mut workload =
         Workload::new(Template::read(&spec.get("template")), replicas.locate(replicas.count().unwrap_or(1)));
@@ -134,11 +165,13 @@ pub fn read(document: &Document, findings: &mut Findings) -> Workload {
         return workload;
     }
     check_api_version(document, findings);
+    workload.has_replicas = replicas.is_set();
     workload.selector = Some(read_selector(document, &workload.pod().labels, findings));
     match root.owner.kind.as_str() {
         "Deployment" => {
             workload.revision_label = Some(POD_TEMPLATE_HASH);
             workload.strategy = Some(Strategy::read(&spec.get("strategy"), findings));
+            workload.paused = spec.get(PAUSED.key).is_true().then(|| spec.get(PAUSED.key).site());
         }
         "StatefulSet" => make_stateful_set(&mut workload, &spec),
         "DaemonSet" => make_daemon_set(&mut workload, &spec),
@@ -147,10 +180,27 @@ pub fn read(document: &Document, findings: &mut Findings) -> Workload {
     workload
 }
 
+/// What the API server demands of a pod in this kind's template.
+fn check_pod(spec: &Field, findings: &mut Findings) {
+    let pod = spec.get("template").get("spec");
+    pod_spec::check_containers(&pod, findings);
+    let claims = spec.get(CLAIMS.key).items().map(|claim| claim.get("metadata").get("name").str()).collect_vec();
+    pod_spec::check_volumes(&pod, &claims, findings);
+    let policy = pod.get("restartPolicy");
+    match (&*spec.owner.kind, policy.str()) {
+        ("Job", "Always") => findings.push(policy.must("be `OnFailure` or `Never` in a Job")),
+        ("Job", _) | (_, "" | "Always") => {}
+        (kind, _) => findings.push(policy.must(&format!("be `Always` in a {kind}"))),
+    }
+}
+
+/// Of the annotations of Federation v1.
+pub const FEDERATION_PREFIX: &str = "federation.kubernetes.io/";
+
 /// Federation v1 is older than `apps/v1`, so its objects rightly have a removed version.
 fn is_federated(root: &Field) -> bool {
     let annotations = root.get("metadata").get("annotations");
-    annotations.raw_entries().iter().any(|entry| entry.key.starts_with("federation.kubernetes.io/"))
+    annotations.raw_entries().iter().any(|entry| entry.key.starts_with(FEDERATION_PREFIX))
 }
 
 fn check_api_version(document: &Document, findings: &mut Findings) {
@@ -189,6 +239,8 @@ fn make_stateful_set(workload: &mut Workload, spec: &Field) {
         is_ordered: spec.get("podManagementPolicy").str() != "Parallel",
     });
     workload.revision_label = Some(CONTROLLER_REVISION_HASH);
+    workload.replaces_evicted = false;
+    workload.service_name = spec.get(SERVICE_NAME.key).string();
     workload.replica_labels = &[
         ReplicaLabel::Name("statefulset.kubernetes.io/pod-name"),
         ReplicaLabel::Ordinal("apps.kubernetes.io/pod-index"),
@@ -232,6 +284,8 @@ fn make_job(workload: &mut Workload, root: &Field) {
     let parallelism = spec.get("parallelism");
     let is_idle = has_ended || spec.get("suspend").is_true();
     workload.replicas = parallelism.locate(if is_idle { 0 } else { parallelism.count().unwrap_or(1).min(left) });
+    workload.replaces_evicted =
+        spec.get(BACKOFF_LIMIT.key).count() != Some(0) && spec.get(REPLACEMENT.key).str() != "Failed";
     let keys = ["job-name", "batch.kubernetes.io/job-name"];
     workload.template.pod.labels.merge(&Labels::from_iter(keys.map(|key| (key, &root.owner.name))));
 }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{Labels, meta};
+use crate::answer::Change;
 use crate::base::{apply, exchanged, words};
-use crate::present::Change;
 
 /// As [`parse`] takes them.
 pub fn text(labels: &Labels) -> String {

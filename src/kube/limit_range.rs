@@ -35,6 +35,8 @@ const ITEM: Shape = Shape::Object(
 pub struct LimitRange {
     pub id: Arc<Identity>,
     items: Vec<Item>,
+    /// The least and the most storage that a claim may ask for.
+    claim_sizes: [Option<Quantity>; 2],
 }
 
 #[derive(Debug)]
@@ -60,7 +62,12 @@ impl LimitRange {
         Self::SHAPE.check(root, findings);
         let list = root.get("spec").get("limits");
         let about_pods = list.items().filter(|item| matches!(item.get("type").str(), "Container" | "Pod"));
-        let range = Self { id: root.owner.clone(), items: about_pods.map(|item| Item::read(&item)).collect() };
+        let about_claims = list.items().find(|item| item.get("type").str() == "PersistentVolumeClaim");
+        let range = Self {
+            id: root.owner.clone(),
+            items: about_pods.map(|item| Item::read(&item)).collect(),
+            claim_sizes: ["min", "max"].map(|key| Quantity::read(&about_claims.as_ref()?.get(key).get("storage"))),
+        };
         if range.size() > limits::LIMIT_RANGE_VALUES {
             let message = format!("This is past the limit of {} values.", limits::LIMIT_RANGE_VALUES);
             findings.add(Code::Limit, &list.site(), message);
@@ -70,6 +77,11 @@ impl LimitRange {
 
     fn size(&self) -> usize {
         self.items.iter().map(|item| 1 + item.default_requests.len() + item.max_ratio.len()).sum()
+    }
+
+    pub fn admits_claim(&self, size: Quantity) -> bool {
+        let [least, most] = self.claim_sizes;
+        least.is_none_or(|least| size >= least) && most.is_none_or(|most| size <= most)
     }
 
     /// Fills what each container lacks. Returns the default limits that became requests.

@@ -3,9 +3,11 @@
 use super::names;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Document, Field, Keys, Prop, Shape, Style, Value, optional, unchecked};
+use crate::manifest::{Document, Field, Keys, Prop, Shape, Value, optional, unchecked};
 
 const ANNOTATION_BYTES: usize = 262_144;
+/// The annotation in which kubectl keeps a copy of the whole manifest, with whatever credentials that has.
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 const UNREAD_KEYS: &str = "deletionGracePeriodSeconds finalizers generation managedFields ownerReferences \
     resourceVersion selfLink uid";
@@ -53,7 +55,7 @@ pub const METADATA: Shape = Shape::Partial(
         GENERATE_NAME,
         NAMESPACE,
         optional("labels", &Shape::Custom(check_labels)).about(ABOUT_LABELS),
-        optional("annotations", &Shape::Custom(check_annotations)).about(ABOUT_ANNOTATIONS),
+        optional("annotations", &Shape::Custom(check_annotations)).opaque().about(ABOUT_ANNOTATIONS),
         CREATED,
         DELETED,
         unchecked("uid", &Shape::Text).about("The id that the cluster gave it, which marks it as already running."),
@@ -67,7 +69,7 @@ pub const TEMPLATE_METADATA: Shape = Shape::Partial(
     Keys::Known,
     &[
         optional("labels", &LABELS).about(ABOUT_LABELS),
-        optional("annotations", &ANNOTATIONS).about(ABOUT_ANNOTATIONS),
+        optional("annotations", &ANNOTATIONS).opaque().about(ABOUT_ANNOTATIONS),
         NAME.only_checked(),
         GENERATE_NAME.only_checked(),
         NAMESPACE.only_checked(),
@@ -143,12 +145,14 @@ fn check_pairs(field: &Field, findings: &mut Findings, problem: fn(&str, &str) -
         let key = &*entry.key;
         let value = entry.value.text().unwrap_or_default();
         if !matches!(entry.value.value, Value::Text(_) | Value::Null) {
-            let message =
-                format!("{} must be text, but is {}. {}", words::code(key), entry.value.describe(), field.refusal());
+            let message = format!(
+                "{} must be text, but is {}. {}",
+                words::code(key),
+                field.describe(&entry.value),
+                field.refusal()
+            );
             let error = field.error(Code::WrongType, message);
-            let pair = field.at(key, Some(entry));
-            let quotable = entry.value.style == Style::Plain;
-            findings.push(if quotable { pair.fix_value(error, &format!("\"{}\"", pair.written())) } else { error });
+            findings.push(field.at(key, Some(entry)).fix_quotes(error));
         } else if let Some(problem) = problem(key, value) {
             let message = format!("{problem} {}", field.refusal());
             findings.push(field.error_about(&format!("{key}{value}"), Code::InvalidValue, message));

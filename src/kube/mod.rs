@@ -2,8 +2,10 @@
 
 pub(crate) mod admission;
 pub(crate) mod affinity;
+pub(crate) mod certificate;
 pub(crate) mod container;
 pub(crate) mod controller;
+pub(crate) mod csi_node;
 pub(crate) mod labels;
 pub(crate) mod limit_range;
 pub(crate) mod meta;
@@ -12,6 +14,7 @@ pub(crate) mod namespace;
 pub(crate) mod node;
 pub(crate) mod pod;
 pub(crate) mod pod_autoscaler;
+pub(crate) mod pod_security;
 pub(crate) mod pod_spec;
 pub(crate) mod ports;
 pub(crate) mod priority;

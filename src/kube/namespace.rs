@@ -2,33 +2,79 @@
 
 use std::sync::Arc;
 
-use super::{Labels, meta};
+use super::pod_security::Level;
+use super::quantity::{self, Quantities};
+use super::{LabelSelector, Labels, meta};
 use crate::base::source::Identity;
-use crate::manifest::{Field, Shape};
+use crate::manifest::{Field, Keys, Prop, Shape, optional, unchecked};
+
+const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 #[derive(Debug)]
 pub struct Namespace {
     pub id: Arc<Identity>,
     pub labels: Labels,
+    pub pod_security: Level,
+    /// Whether an admission plugin may add a node selector to its pods.
+    pub has_node_selector: bool,
 }
 
 impl Namespace {
     pub const SHAPE: Shape = meta::object(&[]);
+    pub const POD_SECURITY: Prop =
+        optional("pod-security.kubernetes.io/enforce", &Shape::OneOf(&["privileged", "baseline", "restricted"]))
+            .about("Unless it is `privileged`, pods with host ports or privileges are refused.");
+    pub const NODE_SELECTOR: Prop = optional("scheduler.alpha.kubernetes.io/node-selector", &Shape::Text)
+        .about("Node labels that an admission plugin demands for every pod here.");
 
     pub fn read(root: &Field) -> Self {
-        let labels = Self::labelled(&root.owner.name, root.get("metadata").get("labels").string_map());
-        Self { id: root.owner.clone(), labels }
+        let metadata = root.get("metadata");
+        Self {
+            id: root.owner.clone(),
+            labels: Self::labelled(&root.owner.name, metadata.get("labels").string_map()),
+            pod_security: Level::named(metadata.get("labels").get(Self::POD_SECURITY.key).str()),
+            has_node_selector: !metadata.get("annotations").get(Self::NODE_SELECTOR.key).str().is_empty(),
+        }
     }
 
     /// The API server labels every namespace with its name.
     pub fn labelled(name: &str, mut labels: Labels) -> Labels {
-        name.clone_into(labels.entry("kubernetes.io/metadata.name"));
+        name.clone_into(labels.entry(NAME_LABEL));
         labels
+    }
+
+    /// Whether the selector asks about more than a namespace's name.
+    pub fn needs_labels(selector: &LabelSelector) -> bool {
+        let in_expressions = selector.match_expressions.iter().map(|test| test.key.as_str());
+        selector.match_labels.keys().chain(in_expressions).any(|key| key != NAME_LABEL)
     }
 }
 
-/// Quotas are not simulated, and an answer that one could overturn says so.
+/// Quotas are not simulated. An answer that one could overturn is in doubt.
 #[derive(Debug)]
 pub struct ResourceQuota {
     pub id: Arc<Identity>,
+    pub hard: Quantities,
+    /// Empty unless it is exported.
+    pub used: Quantities,
+}
+
+impl ResourceQuota {
+    pub const SHAPE: Shape = meta::object(&[
+        meta::spec(&Shape::Partial(
+            Keys::Open,
+            &[optional("hard", &quantity::MAP).about("The most that the namespace may use in all.")],
+            "scopes scopeSelector",
+        )),
+        meta::unchecked_status(&Shape::Object(
+            Keys::Open,
+            &[unchecked("used", &quantity::MAP).about("What it uses now.")],
+        )),
+    ]);
+
+    pub fn read(root: &Field) -> Self {
+        let [hard, used] =
+            [("spec", "hard"), ("status", "used")].map(|(part, key)| quantity::read_map(&root.get(part).get(key)));
+        Self { id: root.owner.clone(), hard, used }
+    }
 }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 
 use super::quantity;
 use super::resources::{CPU, MEMORY, PODS, Resources};
-use super::taint::Taint;
+use super::taint::{Effect, Taint, UNREACHABLE};
 use super::{Labels, meta};
 use crate::base::source::Identity;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
+use crate::manifest::{self, Field, Keys, Prop, Role, Shape, Value, optional, required, unchecked};
 use crate::store::Index;
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
@@ -51,8 +51,39 @@ const STATUS: Shape = Shape::Object(
         optional("capacity", &quantity::MAP)
             .offering(&quantity::OF_NODE)
             .about("The node's full size, which counts only without `allocatable`."),
+        unchecked("conditions", &Shape::List(&CONDITION))
+            .with_role(Role::PartlyRead(conditions_that_taint))
+            .about("Its health, for which it is tainted if it is not Ready or under pressure."),
     ],
 );
+
+const CONDITION: Shape = Shape::Object(
+    Keys::Open,
+    &[
+        optional("type", &Shape::Text).about("What the condition is about."),
+        optional("status", &Shape::Text).about("`\"True\"`, `\"False\"` or `Unknown`."),
+    ],
+);
+
+/// The taint that the node controller sets for a condition, if any.
+fn taint_for(condition: &manifest::Node) -> Option<Taint> {
+    let text = |key| condition.entry(key)?.value.text();
+    let name = match (text("type")?, text("status")?) {
+        ("Ready", "False") => "not-ready",
+        ("Ready", "Unknown") => "unreachable",
+        ("MemoryPressure", "True") => "memory-pressure",
+        ("DiskPressure", "True") => "disk-pressure",
+        ("PIDPressure", "True") => "pid-pressure",
+        ("NetworkUnavailable", "True") => "network-unavailable",
+        _ => return None,
+    };
+    Some(Taint { key: format!("node.kubernetes.io/{name}"), value: String::new(), effect: Effect::NoSchedule })
+}
+
+fn conditions_that_taint<'t>(conditions: &manifest::Node<'t>) -> Option<manifest::Node<'t>> {
+    let counted = conditions.items().iter().filter(|condition| taint_for(condition).is_some()).cloned().collect_vec();
+    (!counted.is_empty()).then(|| manifest::Node { value: Value::List(counted.into()), ..*conditions })
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Size {
@@ -80,9 +111,13 @@ impl Node {
         let spec = root.get("spec");
         let is_cordoned = spec.get("unschedulable").is_true();
         let mut taints = read_taints(&spec.get("taints"), findings);
-        // The node controller adds it.
-        if is_cordoned && !taints.contains(&Taint::cordon()) {
-            taints.push(Taint::cordon());
+        // The node controller adds these.
+        let conditions = root.get("status").get("conditions");
+        let for_conditions = conditions.items().filter_map(|condition| taint_for(condition.node?));
+        for taint in is_cordoned.then(Taint::cordon).into_iter().chain(for_conditions) {
+            if !taints.contains(&taint) {
+                taints.push(taint);
+            }
         }
         Self {
             id: root.owner.clone(),
@@ -100,6 +135,10 @@ impl Node {
 
     pub fn zone(&self) -> Option<&str> {
         self.zone_label().map(|(_, zone)| zone)
+    }
+
+    pub fn is_unreachable(&self) -> bool {
+        self.taints.iter().any(|taint| taint.key == UNREACHABLE)
     }
 
     /// The key that gives its zone, and the value.

@@ -1,6 +1,10 @@
 //! A pod as the scheduler sees it: a namespace, labels, rules and needs.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::node::{Node, TOPOLOGY_LABELS};
 use super::ports::{DrawnPorts, HostPort};
@@ -8,7 +12,7 @@ use super::priority::WrittenPriority;
 use super::provenance::{Origin, Provenance};
 use super::resources::Request;
 use super::taint::{Effect, Taint, UNREACHABLE};
-use super::{Affinity, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
+use super::{Affinity, LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
@@ -99,6 +103,26 @@ impl PodRules {
             && self.node_selector == other.node_selector
     }
 
+    /// A hash of the required pod terms and spreads, which is the same for a template and for the Pods made from it.
+    pub fn required_among_pods(&self) -> u64 {
+        // The API server writes a Pod's own values for these keys into its selectors.
+        let written = |selector: &Option<LabelSelector>, keys: [&[String]; 2]| {
+            let all = selector.iter().flat_map(LabelSelector::requirements);
+            let own = all.filter(|test| !keys.iter().any(|keys| keys.contains(&test.key)));
+            own.map(|test| test.to_string()).sorted().collect_vec()
+        };
+        let terms =
+            self.pod_terms().into_iter().filter(|own| own.weight.is_none()).map(|PodTerm { term, repels, .. }| {
+                let pods = written(&term.label_selector, [&term.match_label_keys, &term.mismatch_label_keys]);
+                FxBuildHasher.hash_one((repels, &term.topology_key, &term.namespaces, pods))
+            });
+        let spreads = self.spread.iter().filter(|own| own.is_hard()).map(|own| {
+            let pods = written(&own.label_selector, [&own.match_label_keys, &[]]);
+            FxBuildHasher.hash_one((own.max_skew, own.min_domains, &own.topology_key, pods))
+        });
+        terms.chain(spreads).fold(0, u64::wrapping_add)
+    }
+
     pub fn all_tolerations(&self) -> impl Iterator<Item = &Toleration> {
         self.tolerations.iter().chain(&self.implied_tolerations)
     }
@@ -123,6 +147,14 @@ impl PodRules {
 
     pub fn tolerates_lost_nodes(&self) -> bool {
         Taint::unreachable().iter().all(|taint| self.tolerates(taint))
+    }
+
+    /// Whether it is never evicted from one.
+    pub fn stays_on_lost_nodes(&self) -> bool {
+        let mut evicting = Taint::unreachable().into_iter().filter(|taint| taint.effect == Effect::NoExecute);
+        let is_tolerated =
+            |taint: Taint| self.tolerations.iter().any(|own| own.tolerates(&taint) && own.toleration_seconds.is_none());
+        evicting.any(is_tolerated)
     }
 
     /// Roughly how many comparisons it takes to apply its `nodeSelector` and node terms to one node.
@@ -196,6 +228,26 @@ impl Pod {
             is_terminating: false,
             is_daemon: false,
         }
+    }
+
+    fn is_selected_by(&self, selector: Option<&LabelSelector>) -> bool {
+        selector.is_some_and(|own| own.matches(&self.labels))
+    }
+
+    /// Its required anti-affinity terms that select pods like itself.
+    pub fn terms_against_its_like(&self) -> impl Iterator<Item = &PodAffinityTerm> {
+        let looks_at_home = |term: &PodAffinityTerm| {
+            term.namespaces.is_empty()
+                || term.namespace_selector.is_some()
+                || term.namespaces.contains(&self.id.namespace)
+        };
+        let required = self.rules.affinity.pod_anti_affinity.iter().flat_map(|part| &part.required);
+        required.filter(move |term| looks_at_home(term) && self.is_selected_by(term.label_selector.as_ref()))
+    }
+
+    /// Its required spreads that count pods like itself.
+    pub fn spreads_over_its_like(&self) -> impl Iterator<Item = &TopologySpreadConstraint> {
+        self.rules.spread.iter().filter(|own| own.is_hard() && own.counts(&self.labels, &self.labels))
     }
 
     pub fn rules_mut(&mut self) -> &mut PodRules {

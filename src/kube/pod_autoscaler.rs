@@ -1,10 +1,10 @@
-//! A HorizontalPodAutoscaler. It is not simulated, but it overrides the `replicas` that the answers use.
+//! What scales a workload. No metric is simulated, but the bounds of a horizontal autoscaler override `replicas`.
 
 use std::sync::Arc;
 
 use super::meta;
 use crate::base::source::Identity;
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 const TARGET: Shape = Shape::Partial(
     Keys::Open,
@@ -15,40 +15,102 @@ const TARGET: Shape = Shape::Partial(
     "apiVersion",
 );
 
-const SPEC: Shape = Shape::Partial(
-    Keys::Open,
-    &[
-        optional("scaleTargetRef", &TARGET).about("The workload that it scales."),
-        optional("minReplicas", &Shape::COUNT32).about("The fewest replicas that it keeps, 1 by default."),
-    ],
-    "maxReplicas metrics behavior",
-);
+const SCALE_TARGET: Prop = optional("scaleTargetRef", &TARGET).about("The workload that it scales.");
 
 #[derive(Debug)]
-pub struct PodAutoscaler {
-    id: Arc<Identity>,
-    target_kind: String,
-    target_name: String,
-    pub min_replicas: usize,
+pub struct Target {
+    namespace: String,
+    kind: String,
+    name: String,
 }
 
-impl PodAutoscaler {
-    /// For the editor only.
-    pub const SHAPE: Shape = meta::object(&[meta::spec(&SPEC)]);
-
-    pub fn read(root: &Field) -> Self {
-        let spec = root.get("spec");
-        let [target_kind, target_name] = ["kind", "name"].map(|key| spec.get("scaleTargetRef").get(key).string());
+impl Target {
+    fn read(field: &Field) -> Self {
         Self {
-            id: root.owner.clone(),
-            target_kind,
-            target_name,
-            min_replicas: spec.get("minReplicas").count().unwrap_or(1),
+            namespace: field.owner.namespace.clone(),
+            kind: field.get("kind").text().unwrap_or("Deployment").to_owned(),
+            name: field.get("name").string(),
         }
     }
 
     /// Its namespace, kind and name.
-    pub fn target(&self) -> [&str; 3] {
-        [&self.id.namespace, &self.target_kind, &self.target_name]
+    pub fn key(&self) -> [&str; 3] {
+        [&self.namespace, &self.kind, &self.name]
+    }
+}
+
+/// A HorizontalPodAutoscaler, or a ScaledObject, for which KEDA makes one.
+#[derive(Debug)]
+pub struct PodAutoscaler {
+    pub id: Arc<Identity>,
+    pub target: Target,
+    pub min_replicas: usize,
+    max_replicas: usize,
+}
+
+impl PodAutoscaler {
+    /// No shape of this file is checked.
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&Shape::Partial(
+        Keys::Open,
+        &[
+            SCALE_TARGET,
+            optional("minReplicas", &Shape::COUNT32).about("The fewest replicas that it keeps, 1 by default."),
+            optional("maxReplicas", &Shape::COUNT32).about("The most replicas that it allows."),
+        ],
+        "metrics behavior",
+    ))]);
+
+    pub const SCALED_OBJECT: Shape = meta::object(&[meta::spec(&Shape::Partial(
+        Keys::Open,
+        &[
+            SCALE_TARGET,
+            optional("minReplicaCount", &Shape::COUNT32).about("The fewest replicas that it keeps, 0 by default."),
+            optional("maxReplicaCount", &Shape::COUNT32).about("The most replicas that it allows, 100 by default."),
+        ],
+        "triggers",
+    ))]);
+
+    pub fn read(root: &Field) -> Self {
+        let spec = root.get("spec");
+        let count = |key, default| spec.get(key).count().unwrap_or(default);
+        let (min_replicas, max_replicas) = match &*root.owner.kind {
+            "ScaledObject" => (count("minReplicaCount", 0), count("maxReplicaCount", 100)),
+            _ => (count("minReplicas", 1), count("maxReplicas", usize::MAX)),
+        };
+        Self { id: root.owner.clone(), target: Target::read(&spec.get(SCALE_TARGET.key)), min_replicas, max_replicas }
+    }
+
+    /// What it makes of a workload's `replicas` before it has any metrics. Only KEDA lifts one from 0.
+    pub fn bound(&self, replicas: usize) -> usize {
+        let is_left_alone = replicas == 0 && self.id.kind != "ScaledObject";
+        if is_left_alone { 0 } else { replicas.min(self.max_replicas).max(self.min_replicas) }
+    }
+}
+
+/// A VerticalPodAutoscaler that sets the requests of new pods, and does not only recommend some.
+#[derive(Debug)]
+pub struct Resizer {
+    pub id: Arc<Identity>,
+    pub target: Target,
+}
+
+impl Resizer {
+    const MODES: Shape = Shape::OneOf(&["Off", "Initial", "Recreate", "InPlaceOrRecreate"]);
+    const POLICY: Shape =
+        Shape::Object(Keys::Open, &[optional("updateMode", &Self::MODES).about("With `\"Off\"`, it changes no pod.")]);
+
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&Shape::Partial(
+        Keys::Open,
+        &[
+            optional("targetRef", &TARGET).about("The workload whose requests it sets."),
+            optional("updatePolicy", &Self::POLICY).about("When it sets them."),
+        ],
+        "resourcePolicy recommenders",
+    ))]);
+
+    pub fn read(root: &Field) -> Option<Self> {
+        let spec = root.get("spec");
+        (spec.get("updatePolicy").get("updateMode").str() != "Off")
+            .then(|| Self { id: root.owner.clone(), target: Target::read(&spec.get("targetRef")) })
     }
 }

@@ -1,8 +1,11 @@
 //! The schema of a pod spec, and the checks that need no other object.
 
+use rustc_hash::FxHashSet;
+
 use super::pod::PodRules;
 use super::priority::PREEMPTION_POLICY;
-use super::{container, names, quantity};
+use super::{container, names, pod_security, quantity};
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::{Known, Open};
 use crate::manifest::Shape::{List, Object, Partial, Text};
@@ -21,14 +24,20 @@ const VOLUME: Shape = Object(
     &[
         optional("persistentVolumeClaim", &CLAIM).about("A claim, whose volume the pod's node must reach."),
         unchecked("name", &Text).about("The name of the volume in each pod."),
-        optional("ephemeral", &Shape::Any).about("A claim made with the pod, which is taken to suit any node."),
+        optional("ephemeral", &Shape::Any)
+            .opaque()
+            .about("A claim made with the pod, which is taken to suit any node."),
+        pod_security::present("hostPath"),
+        pod_security::present("nfs"),
+        pod_security::present("iscsi"),
+        pod_security::present("fc"),
     ],
 );
 
 const GATES: Shape = List(&Object(Known, &[unchecked("name", &Text).about("The gate's name.")]));
 
 /// The fields that are checked. A CRD requires `containers`, where a sketch of a Deployment may lack them.
-pub const fn props(containers: Prop) -> [Prop; 18] {
+pub const fn props(containers: Prop) -> [Prop; 22] {
     let [affinity, tolerations, spread, node_selector, node_name, scheduler_name] = PodRules::PROPS;
     [
         containers.about("The containers, whose requests add up."),
@@ -49,7 +58,14 @@ pub const fn props(containers: Prop) -> [Prop; 18] {
         optional("volumes", &List(&VOLUME)).about("Its volumes, of which only claims affect placement."),
         optional("schedulingGates", &GATES).about("While any is listed, the pod is not scheduled."),
         PREEMPTION_POLICY,
-        optional("resourceClaims", &Shape::Any).about("Devices that the pod needs, which the answer leaves out."),
+        pod_security::CONTEXT,
+        pod_security::flag("hostPID"),
+        pod_security::flag("hostIPC"),
+        unchecked("restartPolicy", &Shape::OneOf(&["Always", "OnFailure", "Never"]))
+            .about("Whether a container that ends is started again."),
+        optional("resourceClaims", &Shape::Any)
+            .opaque()
+            .about("Devices that the pod needs, which the answer leaves out."),
     ]
 }
 
@@ -57,9 +73,9 @@ pub const fn shape(props: &'static [Prop]) -> Shape {
     Partial(Known, props, UNCHECKED)
 }
 
-const UNCHECKED: &str = "restartPolicy terminationGracePeriodSeconds dnsPolicy serviceAccountName serviceAccount \
-    securityContext enableServiceLinks ephemeralContainers activeDeadlineSeconds \
-    automountServiceAccountToken hostPID hostIPC hostUsers shareProcessNamespace imagePullSecrets hostname \
+const UNCHECKED: &str = "terminationGracePeriodSeconds dnsPolicy serviceAccountName serviceAccount \
+    enableServiceLinks ephemeralContainers activeDeadlineSeconds \
+    automountServiceAccountToken hostUsers shareProcessNamespace imagePullSecrets hostname \
     hostnameOverride subdomain hostAliases dnsConfig readinessGates setHostnameAsFQDN os";
 
 pub const POD_SPEC: Shape = shape(&props(optional("containers", &container::LIST)));
@@ -81,6 +97,22 @@ pub fn check_containers(spec: &Field, findings: &mut Findings) {
     }
     if let Some(container) = container::all(spec).iter().find(|container| container.get("image").str().is_empty()) {
         warn_of_sketch(&container.get("image"), "an `image` for each container", findings);
+    }
+}
+
+/// `claims` are the names of a StatefulSet's claim templates, which count as volumes.
+pub fn check_volumes(spec: &Field, claims: &[&str], findings: &mut Findings) {
+    let mut names = FxHashSet::default();
+    for name in spec.get("volumes").items().map(|volume| volume.get("name")).filter(Field::is_set) {
+        if !names.insert(name.str()) {
+            findings.push(name.must("differ from the name of every other volume"));
+        }
+    }
+    names.extend(claims);
+    let mut mounts =
+        container::all(spec).into_iter().flat_map(|own| own.get("volumeMounts").list(|one| one.get("name")));
+    if let Some(mount) = mounts.find(|name| !names.contains(name.str())) {
+        warn_of_sketch(&mount, &format!("the volume {} that it mounts", words::code(mount.str())), findings);
     }
 }
 

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use super::names;
 use super::resources::Role;
 use crate::base::source::{Located, Site};
+use crate::diagnostic::Findings;
 use crate::manifest::Keys::Known;
 use crate::manifest::{Field, Shape, optional};
 
 const NUMBER: Shape = Shape::Int(0, 65_535);
 
-pub const LIST: Shape = Shape::List(&Shape::Partial(
+pub const LIST: Shape = Shape::List(&Shape::Object(
     Known,
     &[
         optional("containerPort", &NUMBER).about("The port that the container listens on."),
@@ -18,9 +20,16 @@ pub const LIST: Shape = Shape::List(&Shape::Partial(
         optional("protocol", &Shape::Defaulted(&["TCP", "UDP", "SCTP"]))
             .about("The port's protocol, `TCP` by default."),
         optional("hostIP", &Shape::Text).about("The node's address on which the port is held, all by default."),
+        optional("name", &Shape::Custom(check_name)).only_checked(),
     ],
-    "name",
 ));
+
+fn check_name(field: &Field, findings: &mut Findings) {
+    let name = field.str();
+    if !name.is_empty() && (name.len() > 15 || !names::is_dns_label(name)) {
+        findings.push(field.must("be up to 15 of `a-z`, `0-9` and `-`, with a letter or digit at each end"));
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Protocol {

@@ -9,7 +9,7 @@ pub const PREEMPTION_POLICY: Prop = unchecked("preemptionPolicy", &Shape::OneOf(
     .about("Whether a pod may evict those of lower priority to make room.");
 
 /// What a pod spec says.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct WrittenPriority {
     value: Option<i64>,
     class: String,
@@ -87,7 +87,12 @@ impl WrittenPriority {
     }
 }
 
-impl Priority<'_> {
+impl<'a> Priority<'a> {
+    /// Its class, if that is neither pasted nor built in.
+    pub fn missing_class(self) -> Option<&'a str> {
+        self.value.is_none().then_some(self.class)
+    }
+
     pub fn may_preempt(self, victim: Self) -> bool {
         !self.never_preempts
             && match self.value.zip(victim.value) {

@@ -4,24 +4,24 @@ use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
 
+use super::csi_node::CsiNode;
 use super::limit_range::LimitRange;
 use super::meta::Owner;
 use super::namespace::{Namespace, ResourceQuota};
 use super::node::Node;
 use super::pod::{Needs, Pod, PodRules};
-use super::pod_autoscaler::PodAutoscaler;
+use super::pod_autoscaler::{PodAutoscaler, Resizer};
 use super::priority::{PriorityClass, WrittenPriority};
 use super::provenance::Origin;
 use super::resources::PodResources;
 use super::runtime_class::RuntimeClass;
 use super::service::Service;
-use super::spread::SOFT;
 use super::storage::{Claim, StorageClass, Volume};
 use super::workload::{BoundPod, Template, Workload};
-use super::{Affinity, controller, meta, pod_spec, refusal};
+use super::{Affinity, TopologySpreadConstraint, controller, meta, pod_spec, refusal};
 use crate::base::source::Located;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Document, Field, Keys, Shape, optional};
+use crate::manifest::{self, Document, Field, Keys, Role, Shape, Value, optional};
 use crate::store::Parts;
 
 pub const POD: Shape = meta::object(&[
@@ -34,18 +34,21 @@ const POD_STATUS: Shape = Shape::Object(
     &[
         optional("phase", &Shape::OneOf(&["Pending", "Running", "Succeeded", "Failed"]))
             .about("A `Succeeded` or `Failed` pod takes no room."),
-        optional("conditions", &Shape::List(&POD_CONDITION)).about("What has become of the pod."),
+        optional("conditions", &Shape::List(&POD_CONDITION))
+            .with_role(Role::PartlyRead(conditions_that_count))
+            .about("What has become of the pod."),
     ],
 );
 
-const POD_CONDITION: Shape = Shape::Partial(
+const POD_CONDITION: Shape = Shape::Object(
     Keys::Open,
     &[
+        optional("type", &Shape::OneOf(&["Ready", "PodScheduled"])).about("What the condition is about."),
+        optional("status", &Shape::Text).about("`\"True\"`, in quotes, if it holds."),
         optional("reason", &Shape::OneOf(&["Unschedulable"]))
             .about("`Unschedulable` if the real scheduler found no node."),
         optional("message", &Shape::Text).about("Why the real scheduler found no node."),
     ],
-    "type status",
 );
 
 /// A Deployment, ReplicaSet, StatefulSet, DaemonSet or Job.
@@ -76,6 +79,7 @@ pub fn pod(document: &Document, parts: &mut Parts, findings: &mut Findings) {
         parts.add(Workload {
             owner: Owner::read(&root.get("metadata")),
             unschedulable: unschedulable(&root.get("status")),
+            replaces_evicted: Owner::read(&root.get("metadata")).is_some(),
             ..Workload::new(Template::read(root), root.locate(1))
         });
     } else {
@@ -83,9 +87,29 @@ pub fn pod(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     }
 }
 
+fn is_unschedulable(condition: &manifest::Node) -> bool {
+    condition.entry("reason").is_some_and(|reason| reason.value.text() == Some("Unschedulable"))
+}
+
+fn denies_readiness(condition: &manifest::Node) -> bool {
+    let text = |key| condition.entry(key).and_then(|entry| entry.value.text());
+    text("type") == Some("Ready") && text("status") != Some("True")
+}
+
+/// The condition that says why it has no node, and the bare fact that it is not Ready.
+fn conditions_that_count<'t>(conditions: &manifest::Node<'t>) -> Option<manifest::Node<'t>> {
+    let find = |test: fn(&manifest::Node) -> bool| conditions.items().iter().find(|condition| test(condition));
+    let not_ready = find(denies_readiness).map(|condition| {
+        let entries = condition.entries().iter().filter(|entry| matches!(&*entry.key, "type" | "status"));
+        manifest::Node { value: Value::Map(entries.cloned().collect()), ..*condition }
+    });
+    let counted = find(is_unschedulable).cloned().into_iter().chain(not_ready).collect_vec();
+    (!counted.is_empty()).then(|| manifest::Node { value: Value::List(counted.into()), ..*conditions })
+}
+
 fn unschedulable(status: &Field) -> Option<Located<String>> {
     let conditions = status.get("conditions");
-    let condition = conditions.items().find(|condition| condition.get("reason").str() == "Unschedulable")?;
+    let condition = conditions.items().find(|condition| condition.node.is_some_and(is_unschedulable))?;
     Some(condition.get("reason").locate(condition.get("message").string()))
 }
 
@@ -110,13 +134,16 @@ fn bound_pod(root: &Field, findings: &mut Findings) -> BoundPod {
     }
     // Only its pod terms matter to other pods, and an export holds thousands.
     let affinity = Affinity { node_affinity: None, ..Affinity::read(&spec.get("affinity"), Origin::Workload) };
-    if affinity != Affinity::default() {
-        pod.rules = Arc::new(PodRules { affinity, ..PodRules::default() });
+    let spread =
+        spec.get("topologySpreadConstraints").list(|own| TopologySpreadConstraint::read(own, Origin::Workload));
+    let rules = PodRules { affinity, spread, ..PodRules::default() };
+    let required_rules = rules.required_among_pods();
+    if rules.affinity != Affinity::default() {
+        pod.rules = Arc::new(PodRules { spread: Vec::new(), ..rules });
     }
-    let spreads = spec.get("topologySpreadConstraints");
-    let required = spreads.items().filter(|item| item.get("whenUnsatisfiable").str() != SOFT);
-    let spread_keys = required.map(|item| item.get("topologyKey").string()).sorted().collect();
-    BoundPod { pod, node: spec.get("nodeName").string(), owner, spread_keys }
+    let conditions = root.get("status").get("conditions");
+    let is_ready = !conditions.items().any(|condition| condition.node.is_some_and(denies_readiness));
+    BoundPod { pod, node: spec.get("nodeName").string(), owner, required_rules, is_ready }
 }
 
 pub fn node(document: &Document, parts: &mut Parts, findings: &mut Findings) {
@@ -138,12 +165,22 @@ pub fn service(document: &Document, parts: &mut Parts, _: &mut Findings) {
     parts.add(Service::read(&document.root));
 }
 
-pub fn resource_quota(document: &Document, parts: &mut Parts, _: &mut Findings) {
-    parts.add(ResourceQuota { id: document.root.owner.clone() });
+pub fn resource_quota(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    parts.add(ResourceQuota::read(checked(document, ResourceQuota::SHAPE, findings)));
+}
+
+pub fn csi_node(document: &Document, parts: &mut Parts, _: &mut Findings) {
+    parts.add(CsiNode::read(&document.root));
 }
 
 pub fn pod_autoscaler(document: &Document, parts: &mut Parts, _: &mut Findings) {
     parts.add(PodAutoscaler::read(&document.root));
+}
+
+pub fn resizer(document: &Document, parts: &mut Parts, _: &mut Findings) {
+    if let Some(resizer) = Resizer::read(&document.root) {
+        parts.add(resizer);
+    }
 }
 
 /// The object, once it has been checked against `shape`.

@@ -22,6 +22,8 @@ pub const CLASS_ANNOTATION: Prop = optional("volume.beta.kubernetes.io/storage-c
     .about("The old way to name the StorageClass, which wins over the field.");
 pub const DEFAULT_ANNOTATION: Prop = optional("storageclass.kubernetes.io/is-default-class", &Text)
     .about("`\"true\"`, in quotes, gives this class to claims that name none.");
+pub const BETA_DEFAULT_ANNOTATION: Prop =
+    optional("storageclass.beta.kubernetes.io/is-default-class", &Text).about("The old way to mark the default class.");
 
 pub const CLAIM_SPEC: Shape = Partial(
     Known,
@@ -73,7 +75,7 @@ const TOPOLOGY: Shape = Object(
 );
 
 /// What a claim asks for, or a volume offers.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Storage {
     /// None where it is not written; `""` is no class.
     pub class: Option<String>,
@@ -222,7 +224,7 @@ impl StorageClass {
 
     pub fn read(root: &Field) -> Self {
         let annotations = root.get("metadata").get("annotations");
-        let marks = [DEFAULT_ANNOTATION.key, "storageclass.beta.kubernetes.io/is-default-class"];
+        let marks = [DEFAULT_ANNOTATION.key, BETA_DEFAULT_ANNOTATION.key];
         let expression = |field: &Field| Requirement::one_of(field.get("key").str(), field.get("values").strings());
         Self {
             id: root.owner.clone(),

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::LabelSelector;
 use super::meta::Owner;
 use super::pod::{Needs, Pod, PodRules};
+use super::pod_security::{self, Violation};
 use super::priority::WrittenPriority;
 use super::provenance::Origin;
 use super::resources::PodResources;
 use super::storage::Claim;
 use super::strategy::Strategy;
+use super::{LabelSelector, container};
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::Field;
 
@@ -22,6 +23,8 @@ pub struct Template {
     pub path: String,
     pub pod: Pod,
     pub resources: PodResources,
+    /// Applying a manifest merges containers by these.
+    pub container_names: Vec<String>,
     /// Each replica gets a claim of its own from each.
     pub claim_templates: Vec<Claim>,
     pub runtime_class: Option<Located<String>>,
@@ -29,6 +32,10 @@ pub struct Template {
     pub device_claims: Option<Site>,
     /// One of its `ephemeral` volumes, which are taken to confine nothing.
     pub ephemeral_volume: Option<Site>,
+    /// What gives it host ports of which a node has an unknown number.
+    pub unknown_ports: Option<Site>,
+    /// What Pod Security may hold against it.
+    pub insecurity: Option<Violation>,
 }
 
 impl Template {
@@ -37,10 +44,13 @@ impl Template {
             path: String::new(),
             pod,
             resources,
+            container_names: Vec::new(),
             claim_templates: Vec::new(),
             runtime_class: None,
             device_claims: None,
             ephemeral_volume: None,
+            unknown_ports: None,
+            insecurity: None,
         }
     }
 
@@ -59,7 +69,9 @@ impl Template {
         let class = spec.get("runtimeClassName");
         Self {
             path: field.path.clone(),
+            container_names: container::all(&spec).iter().map(|own| own.get("name").string()).collect(),
             runtime_class: (!class.str().is_empty()).then(|| class.locate(class.string())),
+            insecurity: pod_security::violation(&spec, &container::all(&spec)),
             device_claims: spec.get("resourceClaims").items().next().map(|claim| claim.site()),
             ephemeral_volume: spec
                 .get("volumes")
@@ -121,6 +133,10 @@ pub struct Workload {
     /// Which of the object's pods these are, if it has several sorts.
     pub component: Option<String>,
     pub replicas: Located<usize>,
+    /// How far an autoscaler may shrink it.
+    pub min_replicas: Option<usize>,
+    /// Whether `replicas` is written, and not a default.
+    pub has_replicas: bool,
     pub naming: Naming,
     /// What its controller adds to the selector of the built-in spread.
     pub selector: Option<LabelSelector>,
@@ -128,6 +144,12 @@ pub struct Workload {
     pub revision_label: Option<&'static str>,
     pub replica_labels: &'static [ReplicaLabel],
     pub strategy: Option<Strategy>,
+    /// A Deployment's `paused`, if it is true.
+    pub paused: Option<Site>,
+    /// Whether its controller makes a new pod as soon as one is evicted from a lost node.
+    pub replaces_evicted: bool,
+    /// A StatefulSet's `serviceName`, which may not change.
+    pub service_name: String,
     /// The controller of the object itself.
     pub owner: Option<Owner>,
     /// For a Pod, what its status says if the real scheduler could not place it.
@@ -145,7 +167,12 @@ impl Workload {
             selector: None,
             revision_label: None,
             replica_labels: &[],
+            min_replicas: None,
+            has_replicas: true,
             strategy: None,
+            paused: None,
+            replaces_evicted: true,
+            service_name: String::new(),
             owner: None,
             unschedulable: None,
         }
@@ -182,6 +209,8 @@ pub struct BoundPod {
     pub pod: Pod,
     pub node: String,
     pub owner: Option<Owner>,
-    /// Those of its required spread constraints, sorted.
-    pub spread_keys: Vec<String>,
+    /// See [`PodRules::required_among_pods`].
+    pub required_rules: u64,
+    /// One without that condition counts as Ready.
+    pub is_ready: bool,
 }

@@ -3,7 +3,7 @@
 use super::Labels;
 use super::pod::PodRules;
 use super::workload::Workload;
-use crate::present::{Change, steps_of};
+use crate::answer::{Change, steps_of};
 
 pub struct WrittenRules {
     /// That of the pod spec or the `schedulingPolicy`. It need not be there yet.

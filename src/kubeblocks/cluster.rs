@@ -32,6 +32,8 @@ pub struct Cluster {
     pub(super) shardings_site: Option<Site>,
     /// The shardings that its annotation lists, with commas between them.
     pub(super) shard_anti_affinity: Located<String>,
+    /// The same for the components that run on the host's network.
+    pub(super) host_network: Located<String>,
 }
 
 impl Cluster {
@@ -56,7 +58,10 @@ impl Cluster {
         let shardings = schema::shardings(&spec, is_v1);
         let mut components = spec.get("componentSpecs").list(Component::read);
         components.extend(shardings.list(Component::read_sharding));
-        let annotation = metadata.get("annotations").get(schema::SHARD_ANTI_AFFINITY.key);
+        let annotation = |key| {
+            let field = metadata.get("annotations").get(key);
+            field.locate(field.string())
+        };
         Self {
             id: root.owner.clone(),
             is_v1,
@@ -70,7 +75,8 @@ impl Cluster {
             components,
             components_site: spec.get("componentSpecs").site(),
             shardings_site: shardings.if_set(Field::site),
-            shard_anti_affinity: annotation.locate(annotation.string()),
+            shard_anti_affinity: annotation(schema::SHARD_ANTI_AFFINITY.key),
+            host_network: annotation(schema::HOST_NETWORK.key),
         }
     }
 }

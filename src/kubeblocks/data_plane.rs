@@ -6,7 +6,7 @@ use crate::base::json;
 use crate::base::source::Site;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{Affinity, Origin, Toleration};
-use crate::manifest::{Field, Keys, Shape, optional, parse_json, parse_yaml};
+use crate::manifest::{Field, Keys, Node, Role, Shape, Value, optional, parse_json, parse_yaml, print};
 
 /// The default of the Helm chart's `dataPlane.affinity`, from 0.7 to 0.9.
 ///
@@ -29,14 +29,34 @@ pub const HELM_TOLERATIONS: &str = r#"[{"key":"kb-data","operator":"Equal","valu
 
 const CONFIG_KEYS: [&str; 2] = ["DATA_PLANE_AFFINITY", "DATA_PLANE_TOLERATIONS"];
 
-/// For the editor only.
+/// It is not checked.
 pub const CONFIG_MAP: Shape =
     Shape::Object(Keys::Open, &[optional("data", &DATA).about("Its entries, of which only `config.yaml` is read.")]);
 const DATA: Shape = Shape::Object(
     Keys::Open,
     &[optional("config.yaml", &Shape::Text)
+        .with_role(Role::PartlyRead(settings_in))
         .about("The operator's `DATA_PLANE_AFFINITY` and `DATA_PLANE_TOLERATIONS`.")],
 );
+
+fn is_operators(config: &str) -> bool {
+    CONFIG_KEYS.iter().any(|key| config.contains(key))
+}
+
+/// A `config.yaml` with only the two settings, which is still the operator's, and still broken if it was.
+fn settings_in<'t>(entry: &Node<'t>) -> Option<Node<'t>> {
+    let text = entry.text().filter(|text| is_operators(text))?;
+    let kept = parse_yaml(text).map(|config| {
+        let settings = config.entries().iter().filter(|entry| CONFIG_KEYS.contains(&&*entry.key));
+        print(&Node::new(Value::Map(settings.cloned().collect())), text)
+    });
+    let kept = match kept {
+        Some(kept) if is_operators(&kept) => kept,
+        Some(_) => format!("{}: null\n", CONFIG_KEYS[0]),
+        None => format!("{}: [left out by allocsim\n", CONFIG_KEYS[0]),
+    };
+    Some(Node::new(Value::Text(kept.into())))
+}
 
 /// The affinity and the tolerations that one Scenario or ConfigMap sets.
 #[derive(Debug, Default)]
@@ -73,10 +93,10 @@ impl DataPlane {
     /// The settings in a ConfigMap, if it is the operator's.
     pub fn of_config_map(root: &Field, findings: &mut Findings) -> Option<Self> {
         let entry = root.get("data").get("config.yaml");
-        let text = entry.text().filter(|text| CONFIG_KEYS.iter().any(|key| text.contains(key)))?;
+        let text = entry.text().filter(|text| is_operators(text))?;
         let Some(config) = parse_yaml(text) else {
             let message = "This entry is not valid YAML, so its data-plane settings are left out.";
-            findings.add(Code::NotSimulated, &entry.site(), message);
+            findings.add(Code::PartNotRead, &entry.site(), message);
             return None;
         };
         let [affinity, tolerations] = CONFIG_KEYS.map(|key| entry.narrowed(&format!("{key}:")).embed(&config).get(key));

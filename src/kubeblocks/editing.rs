@@ -8,10 +8,10 @@ use super::label_keys::{COMPONENT_NAME, INSTANCE, SHARDING_NAME};
 use super::level::{Group, Level};
 use super::shards::Member;
 use super::version::Version;
+use crate::answer::{Change, steps_of};
 use crate::kube::pod::PodRules;
 use crate::kube::written_rules::WrittenRules;
 use crate::kube::{Labels, PodAffinity};
-use crate::present::{Change, steps_of};
 
 fn policy_path(level: &Level) -> String {
     format!("{}.schedulingPolicy", level.path)

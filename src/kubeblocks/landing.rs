@@ -21,9 +21,8 @@ pub fn check_landing(workload: &Workload, merge: &Merge, landing: &Landing, find
     let pod = workload.pod();
     let name = words::code(workload.component.as_deref().unwrap_or_default());
     if let Some(Refusal::AvoidsReplica(key)) = landing.refusal
-        && merge.controls().required
-        && merge.controls().topology_keys.iter().any(|listed| listed == key)
         && let Some(own) = pod.rules.pod_terms().iter().find(|own| own.repels && own.term.topology_key == key)
+        && merge.requires_one_per_domain()
     {
         let domain = wording::domain(key);
         let replicas = words::count(workload.replicas.value, "replica");

@@ -6,6 +6,7 @@
 mod choice;
 mod cluster;
 mod component;
+pub(crate) mod controls;
 mod crd;
 mod data_plane;
 mod editing;
@@ -27,14 +28,15 @@ pub(crate) mod what_if;
 
 pub(crate) use choice::Choice;
 pub(crate) use cluster::Cluster;
+pub(crate) use controls::Controls;
 pub(crate) use data_plane::CONFIG_MAP;
 pub use data_plane::{HELM_AFFINITY, HELM_TOLERATIONS};
 pub(crate) use editing::conversion;
 pub(crate) use landing::{Landing, check_landing};
 pub use merge::merge_affinity;
 pub(crate) use operator::Operator;
-pub use report::{Controls, Merge, Setting};
-pub(crate) use schema::{API_VERSIONS, CLUSTER, SHARD_ANTI_AFFINITY};
+pub use report::{Merge, Setting};
+pub(crate) use schema::{API_VERSIONS, CLUSTER, HOST_NETWORK, SHARD_ANTI_AFFINITY};
 pub(crate) use shards::Member;
 pub use version::Version;
 pub(crate) use what_if::WhatIf;

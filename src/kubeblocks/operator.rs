@@ -2,9 +2,10 @@
 
 use super::choice::Choice;
 use super::cluster::Cluster;
+use super::component::Component;
 use super::data_plane::{DataPlane, Decoded, Written};
 use super::merge::merge_affinity;
-use super::report::{Controls, Merge, Setting};
+use super::report::{Merge, Setting};
 use super::shards::{Member, ShardNames};
 use super::traps;
 use super::version::Version;
@@ -90,8 +91,17 @@ impl<'a> Operator<'a> {
         components.flat_map(|component| self.shard_names.members(cluster, component))
     }
 
-    /// What expanding a component counts as towards the limit.
-    pub fn size(&self, choice: &Choice) -> usize {
+    /// What expanding all its components counts as towards the limit.
+    pub fn size(&self, cluster: &Cluster) -> usize {
+        let version = self.version_for(cluster);
+        let size = |component: &Component| {
+            let copies = component.sharding.as_ref().map_or(1, |sharding| sharding.shards);
+            self.size_of_one(&Choice::new(cluster, &Member::whole(component), version)).saturating_mul(copies)
+        };
+        cluster.components.iter().map(size).fold(0, usize::saturating_add)
+    }
+
+    fn size_of_one(&self, choice: &Choice) -> usize {
         let data_plane: usize = self.settings().map(|(_, written)| written.json.len() / 64).sum();
         let component = choice.component;
         let per_template = 1 + data_plane + choice.rules.size() + choice.labels().size() + component.pods.size();
@@ -141,7 +151,6 @@ impl<'a> Operator<'a> {
         others.filter(|&other| !cluster.verdict(other).is_refused && differs(other)).collect()
     }
 
-    #[expect(deprecated, reason = "`controls` is still filled in")]
     fn merge(&self, choice: &Choice, other_versions: Vec<Version>) -> Merge {
         let mut settings = Vec::new();
         for level in [&choice.cluster.level, &choice.component.level] {
@@ -177,7 +186,6 @@ impl<'a> Operator<'a> {
             settings,
             data_plane_affinity: self.affinity.map(|setting| setting.written.json.clone()).unwrap_or_default(),
             data_plane_tolerations: self.tolerations.map(|setting| setting.written.json.clone()).unwrap_or_default(),
-            controls: Controls::new(choice),
         }
     }
 }

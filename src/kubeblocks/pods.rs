@@ -20,7 +20,9 @@ impl Choice<'_> {
     pub fn workload(&self, rules: PodRules) -> Workload {
         let component = self.component;
         let pod = Pod::new(&self.cluster.id, self.labels(), rules);
+        let listed = &self.cluster.host_network;
         let template = Template {
+            unknown_ports: listed.value.split(',').any(|name| name == component.name).then(|| listed.site.clone()),
             claim_templates: component.pods.claim_templates.clone(),
             ..Template::new(pod, one_container(component.pods.resources.clone()))
         };
@@ -34,6 +36,7 @@ impl Choice<'_> {
             variants: instances.iter().map(|instances| self.variant(instances, &template.pod)).collect(),
             component: Some(self.member.name.clone()),
             naming: Naming::Ordinals(Ordinals { set: self.set_name(), start: 0, skipped, is_ordered: true }),
+            replaces_evicted: false,
             // Every component has a Service.
             selector: Some(LabelSelector::of(self.own_labels())),
             ..Workload::new(template, replicas)

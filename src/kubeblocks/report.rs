@@ -1,8 +1,7 @@
 //! How a component's rules came about, for the Report.
 
-use super::choice::Choice;
 use super::version::Version;
-use crate::base::{Location, apply, reported, words};
+use crate::base::{Location, apply, reported};
 use crate::kube::Origin;
 
 /// The layers that went into one component's rules.
@@ -29,11 +28,6 @@ pub struct Merge {
     pub data_plane_affinity: String,
     /// The data-plane tolerations as JSON text, or `""`.
     pub data_plane_tolerations: String,
-    /// Where to edit the Cluster.
-    ///
-    /// @deprecated It serves only the page, and will not cover new fields.
-    #[deprecated(note = "it serves only the page, and will not cover new fields")]
-    pub controls: Controls,
 }
 
 /// One setting, used or not.
@@ -51,61 +45,19 @@ pub struct Setting {
     pub location: Location,
 }
 
-/// The fields that decide a component's rules, by their paths in the Cluster. They need not be there yet.
-#[apply(reported)]
-pub struct Controls {
-    /// Its `replicas`.
-    pub replicas_path: String,
-    /// The `affinity` that wins, or would if it were written. Writing one switches 0.7's shorthand off.
-    pub affinity_path: Option<String>,
-    /// Whether that says `podAntiAffinity: Required`.
-    pub required: bool,
-    /// Whether it, or the shorthand in force, says `tenancy: DedicatedNode`.
-    pub dedicated: bool,
-    /// Its `topologyKeys`, or the one that the shorthand stands for.
-    pub topology_keys: Vec<String>,
-    /// The `schedulingPolicy` that wins, or in 1.0 would. Exactly one of this and `affinity_path` is set.
-    pub policy_path: Option<String>,
-}
-
 impl Merge {
+    /// Whether a legacy `podAntiAffinity: Required` with `topologyKeys` is in force.
+    pub(super) fn requires_one_per_domain(&self) -> bool {
+        let used = |field: &str| self.settings.iter().find(|own| own.field == field && own.unused.is_none());
+        used("affinity.topologyKeys").is_some()
+            && used("affinity.podAntiAffinity").is_some_and(|own| own.value == "Required")
+    }
+
     /// The version, why it was guessed, and how its neighbours differ.
     pub fn version_summary(&self) -> String {
         // 1.0 is taken only for an `apiVersion` that no other version serves.
         let guessed = self.guessed.as_ref().filter(|_| self.version != Version::V1_0);
         let guess = guessed.map(|reason| format!("{} is a guess. {reason} ", self.version.as_str()));
         format!("KubeBlocks {}{}", guess.unwrap_or_default(), self.note.as_deref().unwrap_or(self.version.as_str()))
-    }
-
-    /// What to say in an answer that another version would change.
-    pub(crate) fn doubt(&self) -> Option<String> {
-        let others = words::or(self.other_versions.iter().map(|version| version.as_str()));
-        let guess = self.version.as_str();
-        (!others.is_empty())
-            .then(|| format!("the KubeBlocks version, since {guess} is a guess and {others} gives other rules"))
-    }
-
-    /// What the page's controls show and edit.
-    #[expect(deprecated, reason = "the one place that reads it")]
-    pub(crate) fn controls(&self) -> &Controls {
-        &self.controls
-    }
-}
-
-impl Controls {
-    pub(crate) fn new(choice: &Choice) -> Self {
-        let own = &choice.component.level;
-        let legacy = choice.legacy();
-        let policy = choice.policy.or((!choice.version.has_legacy()).then_some(own));
-        let affinity = choice.affinity.unwrap_or(&choice.cluster.level);
-        let keys = legacy.iter().flat_map(|legacy| &legacy.topology_keys);
-        Self {
-            replicas_path: format!("{}.replicas", own.path),
-            affinity_path: policy.is_none().then(|| format!("{}.affinity", affinity.path)),
-            required: legacy.is_some_and(|legacy| legacy.required.is_some()),
-            dedicated: legacy.is_some_and(|legacy| legacy.dedicated.is_some()),
-            topology_keys: keys.map(|key| key.value.clone()).filter(|key| !key.is_empty()).collect(),
-            policy_path: policy.map(|level| format!("{}.schedulingPolicy", level.path)),
-        }
     }
 }

@@ -135,7 +135,8 @@ const fn component(name: Prop) -> [Prop; 14] {
 }
 
 const COMPONENT: Shape = Shape::Object(Keys::Open, &component(NAME));
-const TEMPLATE: Shape = Shape::Object(Keys::Open, &component(optional("name", &Shape::Text).only_checked()));
+const TEMPLATE: Shape =
+    Shape::Object(Keys::Open, &component(optional("name", &Shape::Text).about("A name that KubeBlocks does not use.")));
 
 const SHARDING_LIST: Shape = Shape::List(&Shape::Object(
     Keys::Open,
@@ -168,6 +169,9 @@ const SPEC: Shape = Shape::Object(
 
 /// What all versions agree on.
 pub const CLUSTER: Shape = meta::object(&[meta::spec(&SPEC)]);
+
+pub const HOST_NETWORK: Prop = optional("kubeblocks.io/host-network", &Shape::Text)
+    .about("The components that run on the host's network, with commas between them.");
 
 pub const SHARD_ANTI_AFFINITY: Prop = optional("apps.kubeblocks.io/shard-pod-anti-affinity", &Shape::Text)
     .about("Shardings, with commas between them, in which a shard's pods never share a node, in 1.0.");

@@ -19,7 +19,7 @@ const COMPARED: usize = 100;
 pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Findings) {
     if cluster.components.is_empty() {
         let message = "Without `componentSpecs`, the components come from a ClusterDefinition, which is not simulated.";
-        findings.add(Code::NotSimulated, &cluster.components_site, message);
+        findings.add(Code::PartNotRead, &cluster.components_site, message);
     }
     if version == Version::V1_0 && !cluster.is_v1 {
         check_lost_fields(cluster, findings);

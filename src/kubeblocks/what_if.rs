@@ -2,10 +2,10 @@
 
 use super::data_plane::DataPlane;
 use super::version::Version;
+use crate::answer::Change;
 use crate::base::source::Site;
 use crate::kube::{Affinity, Toleration};
 use crate::manifest::{Field, Keys, Node, Prop, Shape, emit, optional, parse_json, parse_yaml};
-use crate::present::Change;
 
 const VERSION: Prop = optional("version", &Shape::Release(&Version::NAMES))
     .about("The line of releases to follow. Without it, one is guessed for each Cluster.");

@@ -3,11 +3,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::commas::is_cut;
 use super::field::Field;
 use super::node::{Entry, Node, Style, Value};
+use super::reading::Reading;
 use super::scalar::resolve;
-use super::shape::{Keys, Shape};
-use crate::base::words;
+use super::shape::{Keys, Prop, Shape};
+use crate::base::{time, words};
 use crate::diagnostic::{Code, Diagnostic, Findings};
 
 impl Shape {
@@ -63,7 +65,7 @@ impl Shape {
         }
     }
 
-    /// A copy of the field's value, with a null for each part that [`Self::check`] refuses.
+    /// A copy of the field's value, with a null for each part that [`Self::check`] refuses or a comma cuts short.
     pub fn valid_part<'t>(&self, field: &Field<'t>) -> Node<'t> {
         let null = Node::new(Value::Null);
         let Some(node) = field.node else { return null };
@@ -73,7 +75,8 @@ impl Shape {
         let value = match (self, &node.value, self.item()) {
             (Self::Map(_) | Self::Object(..) | Self::Partial(..), Value::Map(entries), _) => {
                 let valid_entry = |entry: &'t Entry<'t>| {
-                    let value = self.under(&entry.key)?.valid_part(&field.at(&entry.key, Some(entry)));
+                    let whole = Some(entry).filter(|entry| !is_cut(entry, &field.owner.source.text));
+                    let value = self.under(&entry.key)?.valid_part(&field.at(&entry.key, whole));
                     Some(Entry { value, ..entry.clone() })
                 };
                 Value::Map(entries.iter().filter_map(valid_entry).collect())
@@ -115,13 +118,18 @@ impl Shape {
     }
 
     fn check_object(&self, field: &Field, keys: Keys, findings: &mut Findings) {
+        let has_cut_number = field.raw_entries().iter().any(|entry| is_cut(entry, &field.owner.source.text));
         for entry in field.raw_entries() {
-            match self.under(&entry.key) {
+            let value = || field.at(&entry.key, Some(entry));
+            match self.prop(&entry.key) {
                 // By far the most common case, and it needs no cursor.
-                Some(Self::Text) if entry.value.text().is_some() => {}
-                Some(Self::Any) => {}
-                Some(shape) => shape.check(&field.at(&entry.key, Some(entry)), findings),
+                Some(Prop { shape: Self::Text, .. }) if entry.value.text().is_some() => {}
+                Some(Prop { shape: Self::Any, .. }) => {}
+                Some(prop) if prop.role.is_read() => prop.shape.check(&value(), findings),
+                Some(prop) => prop.shape.check(&value().opaque(), findings),
                 None if self.keys().any(|key| key == entry.key) => {}
+                // This is the rest of that number, which has an error of its own.
+                None if has_cut_number && entry.value.is_null() => {}
                 None => self.check_unknown_key(field, entry, keys, findings),
             }
         }
@@ -153,12 +161,13 @@ impl Shape {
     }
 
     fn wrong_type(&self, field: &Field, node: &Node) -> Diagnostic {
-        let message =
-            format!("{} must be {}, but is {}. {}", field.label(), self.describe(), node.describe(), field.refusal());
+        // Text in the place of a map may be anything that the map would hold, such as a URL with its password.
+        let found = if Reading::of(*self).reads_scalar() { field.describe(node) } else { node.describe_type() };
+        let message = format!("{} must be {}, but is {found}. {}", field.label(), self.describe(), field.refusal());
         let error = field.error(Code::WrongType, message);
         let written = field.written();
         match (self, node.style, node.text().and_then(resolve)) {
-            (Self::Text, Style::Plain, _) => field.fix_value(error, &format!("\"{written}\"")),
+            (Self::Text, ..) => field.fix_quotes(error),
             (Self::Int(..), Style::Quoted, Some(Value::Int(int))) if int.to_string() == field.str() => {
                 field.fix_value(error, field.str())
             }
@@ -204,7 +213,12 @@ fn check_range(field: &Field, min: i64, max: i64, findings: &mut Findings) {
 
 fn check_duration(field: &Field, least: u32, findings: &mut Findings) {
     match field.seconds() {
-        None => findings.push(field.must("be whole seconds, written as `45s`, `10m` or `1h30m`")),
+        None => findings.push(match time::ambiguity(field.str()) {
+            Some(ambiguity) => {
+                field.error(Code::InvalidValue, format!("{}: {ambiguity} {}", field.label(), field.refusal()))
+            }
+            None => field.must("be whole seconds, written as `45s`, `10m` or `1h30m`"),
+        }),
         Some(seconds) if seconds < least => findings.push(field.must(&format!("be at least {least}s"))),
         Some(seconds) if seconds > 0 && field.int().is_some() => {
             let warning = field.error(Code::MissingUnit, format!("`{seconds}` has no unit, and counts as seconds."));

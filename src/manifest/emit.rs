@@ -7,7 +7,7 @@ use super::json::parse_json;
 use super::node::{Node, Value};
 use super::scalar::resolve;
 use super::typography::{CURLY_QUOTES, NON_BREAKING};
-use crate::base::json;
+use crate::base::{json, words};
 
 /// The language of the text that a value goes into.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,8 +31,8 @@ impl Syntax {
         }
         // YAML refuses some of these, and a repair would change the others.
         json::escape(&json::to_string(text), |c| {
-            c.is_control()
-                || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffd}'..='\u{ffff}')
+            words::is_unprintable(c)
+                || matches!(c, '\u{feff}' | '\u{fffd}'..='\u{ffff}')
                 || NON_BREAKING.contains(&c)
                 || CURLY_QUOTES.contains(&c)
         })

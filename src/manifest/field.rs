@@ -35,6 +35,8 @@ struct Mode {
     allows_null_items: bool,
     /// Whether an error leaves out only its own value, where the cluster would refuse the whole object.
     survives_errors: bool,
+    /// Whether allocsim does not read the value, which may be a credential. No finding or fix repeats it.
+    is_opaque: bool,
 }
 
 /// Where a child is written.
@@ -105,6 +107,25 @@ impl<'a> Field<'a> {
     /// This field, in an object that is not refused for an error in it.
     pub fn surviving_errors(&self) -> Self {
         Self { mode: Mode { survives_errors: true, ..self.mode }, ..self.clone() }
+    }
+
+    pub fn opaque(self) -> Self {
+        Self { mode: Mode { is_opaque: true, ..self.mode }, ..self }
+    }
+
+    /// This field's `value`, or one below it, as an error message would name it.
+    pub fn describe(&self, value: &Node) -> String {
+        if self.mode.is_opaque { value.describe_type() } else { value.describe() }
+    }
+
+    /// Offers to put this field's value in quotes.
+    pub fn fix_quotes(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let is_quotable = |node: &Node| node.style == Style::Plain && !(self.mode.is_opaque && self.number().is_some());
+        if self.node.is_some_and(is_quotable) {
+            self.fix_value(diagnostic, &format!("\"{}\"", self.written()))
+        } else {
+            diagnostic
+        }
     }
 
     /// What becomes of an object with an error.

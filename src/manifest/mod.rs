@@ -4,6 +4,7 @@
 //! to a [`tree`] builder, and [`objects`] hands every object on as a [`Field`], to be checked against a [`Shape`].
 
 mod check;
+mod commas;
 mod decode;
 pub mod edit;
 pub mod emit;
@@ -16,7 +17,9 @@ mod node;
 mod objects;
 mod overrides;
 mod piece;
+mod print;
 mod reader;
+mod reading;
 mod repair;
 mod scalar;
 mod shape;
@@ -28,12 +31,15 @@ mod wrappers;
 mod yaml;
 mod yaml_errors;
 
+pub use commas::check_commas;
 pub use decode::decode;
 pub use field::Field;
 pub use hints::{KUSTOMIZATION, has_placeholder};
 pub use json::parse_json;
 pub use node::{Entry, Fingerprint, Node, Style, Value};
 pub use objects::{Batch, Document};
+pub use print::print;
 pub use reader::read;
-pub use shape::{Keys, Prop, Shape, optional, required, unchecked};
+pub use reading::Reading;
+pub use shape::{Keys, Prop, Role, Shape, optional, required, unchecked};
 pub use yaml::parse_yaml;

@@ -54,6 +54,13 @@ pub struct Entry<'t> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fingerprint(u64);
 
+impl<'t> Entry<'t> {
+    /// An entry that is written nowhere.
+    pub fn new(key: &'t str, value: Node<'t>) -> Self {
+        Self { key: key.into(), key_span: Span::default(), value, merged: false }
+    }
+}
+
 impl<'t> Node<'t> {
     /// A value that is written nowhere.
     pub fn new(value: Value<'t>) -> Self {
@@ -104,6 +111,15 @@ impl<'t> Node<'t> {
             Value::Text(text) => format!("the text {}", words::code(text)),
             Value::List(_) => "a list".to_owned(),
             Value::Map(_) => "a map".to_owned(),
+        }
+    }
+
+    /// The same without the value itself, for one that allocsim does not read.
+    pub fn describe_type(&self) -> String {
+        match &self.value {
+            Value::Int(_) => "a number".to_owned(),
+            Value::Text(_) => "text".to_owned(),
+            _ => self.describe(),
         }
     }
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::field::Field;
+use super::hints;
 use super::node::{Entry, Node, Value};
 use super::overrides::{self, Override};
 use super::tree::ItemSink;
-use super::{hints, typography};
 use crate::base::source::{Identity, Source};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings};
@@ -30,13 +30,13 @@ impl<'a> Document<'a> {
 pub struct Batch<T> {
     pub objects: Vec<T>,
     pub findings: Findings,
-    /// Documents that kubectl could not even send.
-    pub(super) unreadable: usize,
+    /// Those of the findings that are about documents which kubectl could not even send.
+    pub unreadable: Findings,
 }
 
 impl<T> Default for Batch<T> {
     fn default() -> Self {
-        Self { objects: Vec::new(), findings: Findings::default(), unreadable: 0 }
+        Self { objects: Vec::new(), findings: Findings::default(), unreadable: Findings::default() }
     }
 }
 
@@ -46,14 +46,14 @@ impl<T> Batch<T> {
     }
 
     pub(super) fn refuse(&mut self, reason: Diagnostic) {
-        self.findings.push(reason);
-        self.unreadable += 1;
+        self.findings.push(reason.clone());
+        self.unreadable.push(reason);
     }
 
     pub(super) fn append(&mut self, mut other: Self) {
         self.objects.append(&mut other.objects);
         self.findings.extend(&other.findings);
-        self.unreadable += other.unreadable;
+        self.unreadable.extend(&other.unreadable);
     }
 }
 
@@ -141,7 +141,7 @@ impl<'r, T> Objects<'r, T> {
         overrides::report(&owner, overrides, &mut self.batch.findings);
         if !matches!(node.value, Value::Map(_)) {
             let message =
-                format!("kubectl needs an object with `apiVersion` and `kind`, but this is {}.", node.describe());
+                format!("kubectl needs an object with `apiVersion` and `kind`, but this is {}.", node.describe_type());
             self.batch.refuse(root.error(Code::NotAManifest, message));
         } else if in_list && kind.ends_with("List") && node.entry("items").is_some() {
             self.batch.refuse(root.error(Code::InvalidValue, "kubectl refuses a List inside a List.".to_owned()));
@@ -171,7 +171,7 @@ impl<'r, T> Objects<'r, T> {
 
     /// Whether the object says properly what it is.
     fn check_type(&mut self, root: &Field, api_version: &str) -> bool {
-        let before = self.batch.unreadable;
+        let before = self.batch.unreadable.errors();
         for (key, value) in [("apiVersion", api_version), ("kind", &root.owner.kind)] {
             let field = root.get(key);
             if value.is_empty() {
@@ -180,15 +180,18 @@ impl<'r, T> Objects<'r, T> {
                 let hint = typo.map(|typo| format!(" Is {} meant to be it?", words::code(typo))).unwrap_or_default();
                 let message = format!("kubectl stops at a document without `{key}`.{hint}");
                 self.batch.refuse(field.error(Code::MissingField, message));
-            } else if value.contains(typography::CURLY_QUOTES)
-                || value.contains(typography::NON_BREAKING)
-                || hints::has_placeholder(value)
-            {
+            } else if let Some(stray) = value.chars().find(|c| !c.is_ascii()) {
+                // It may look just like a plain letter, or like nothing, so its number is given.
+                let number = u32::from(stray);
+                let message =
+                    format!("{} is not a valid `{key}`: its U+{number:04X} is not plain ASCII.", words::code(value));
+                self.batch.refuse(field.error(Code::InvalidValue, message));
+            } else if hints::has_placeholder(value) {
                 let message = format!("{} is not a valid `{key}`.", words::code(value));
                 self.batch.refuse(field.error(Code::InvalidValue, message));
             }
         }
-        self.batch.unreadable == before
+        self.batch.unreadable.errors() == before
     }
 }
 

@@ -25,7 +25,7 @@ pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
         return batch;
     }
     let as_written = Reader::new(source, convert).read([whole]);
-    if as_written.unreadable == 0 && !is_refused_for_debris(source, &as_written) {
+    if as_written.unreadable.is_empty() && !is_refused_for_debris(source, &as_written) {
         return as_written;
     }
 
@@ -99,9 +99,11 @@ impl<'r, T> Reader<'r, T> {
             Part::BadSeparator(line) => {
                 let site = site(line);
                 let error = Diagnostic::new(Code::BadSeparator, &site, "Only a comment may follow `---`.".to_owned());
-                let mended = format!("---\n{}", line.text.trim_start_matches(['\u{feff}', '-', ' ']));
+                let rest = line.text.trim_start_matches(['\u{feff}', '-', ' ']);
+                let dashes = line.span(0, line.text.len() - rest.len());
+                let mended = if rest.is_empty() { "---" } else { "---\n" };
                 let title = "Put `---` on its own line".to_owned();
-                self.batch.refuse(error.with_fix(title, &site, site.span, mended.trim_end().to_owned()));
+                self.batch.refuse(error.with_fix(title, &site, dashes, mended.to_owned()));
             }
             Part::Dropped(line) => {
                 let message = "kubectl drops this without a word, because it follows a `...` line.";

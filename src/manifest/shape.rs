@@ -1,6 +1,8 @@
-//! Schemas as constants. They check the input, and give completion, help and the Scenario's published types.
+//! Schemas as constants. They check the input, say what of it may be shown or shared, and give completion, help and
+//! the Scenario's published types.
 
 use super::field::Field;
+use super::node::Node;
 use crate::diagnostic::Findings;
 
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +62,22 @@ pub enum Keys {
     Open,
 }
 
+/// What a field's value means to allocsim. Only a value that it reads is ever printed or shared.
+#[derive(Clone, Copy, Debug)]
+pub enum Role {
+    Read,
+    /// Only the part that this gives is read.
+    PartlyRead(for<'t> fn(&Node<'t>) -> Option<Node<'t>>),
+    /// It is read, and any difference from another's counts too, even in a field that is not read. The function tells
+    /// the values that the comparison knows by their meaning, given the keys that lead to them.
+    Compared(fn(&[&str], &Node) -> bool),
+    /// That it is there counts, and so do its keys, but not what it says.
+    Opaque,
+    /// It counts only if its shape refuses it.
+    Checked,
+    Unread,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Prop {
     pub key: &'static str,
@@ -67,21 +85,28 @@ pub struct Prop {
     /// What the editor follows. It may say more than `shape`, and no verdict depends on it.
     pub offered: &'static Shape,
     pub is_required: bool,
+    pub role: Role,
     /// What it means, in a sentence.
     pub about: &'static str,
 }
 
 pub const fn optional(key: &'static str, shape: &'static Shape) -> Prop {
-    Prop { key, shape, offered: shape, is_required: false, about: "" }
+    Prop { key, shape, offered: shape, is_required: false, role: Role::Read, about: "" }
 }
 
 pub const fn required(key: &'static str, shape: &'static Shape) -> Prop {
-    Prop { key, shape, offered: shape, is_required: true, about: "" }
+    Prop { is_required: true, ..optional(key, shape) }
 }
 
 /// A field that is read, but that this schema takes whatever its value.
 pub const fn unchecked(key: &'static str, offered: &'static Shape) -> Prop {
     optional(key, offered).unchecked()
+}
+
+impl Role {
+    pub fn is_read(self) -> bool {
+        matches!(self, Self::Read | Self::PartlyRead(_) | Self::Compared(_))
+    }
 }
 
 impl Prop {
@@ -91,7 +116,15 @@ impl Prop {
 
     /// For a field that can get an object refused, and plays no other part.
     pub const fn only_checked(self) -> Self {
-        self.about("allocsim checks this field, but does not simulate it.")
+        Self { role: Role::Checked, ..self }.about("allocsim checks this field, but does not simulate it.")
+    }
+
+    pub const fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub const fn opaque(self) -> Self {
+        self.with_role(Role::Opaque)
     }
 
     pub const fn offering(self, offered: &'static Shape) -> Self {
@@ -129,11 +162,15 @@ impl Shape {
         self.props().iter().map(|prop| prop.key).chain(further.split_ascii_whitespace())
     }
 
+    pub fn prop(&self, key: &str) -> Option<&'static Prop> {
+        self.props().iter().find(|prop| prop.key == key)
+    }
+
     /// The shape of the value under `key`, in a map or an object.
     pub fn under(&self, key: &str) -> Option<&'static Self> {
         match *self {
             Self::Map(value) => Some(value),
-            _ => self.props().iter().find(|prop| prop.key == key).map(|prop| prop.shape),
+            _ => self.prop(key).map(|prop| prop.shape),
         }
     }
 

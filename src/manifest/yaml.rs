@@ -13,7 +13,6 @@ use super::tabs::Tabs;
 use super::tree::{Builder, Collection};
 use super::yaml_errors::explain;
 use crate::base::source::{Span, lines};
-use crate::base::words;
 
 /// Reads `text` as one YAML document, if it is one.
 pub fn parse_yaml(text: &str) -> Option<Node<'_>> {
@@ -138,7 +137,7 @@ fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -
             | ("float", value @ Some(Value::Float(_)))
             | ("bool", value @ Some(Value::Bool(_)))
             | ("null", value @ Some(Value::Null)) => value,
-            _ => return Err(Fault::syntax(span, format!("{} is not a valid `!!{wanted}`.", words::code(&text)))),
+            _ => return Err(Fault::syntax(span, format!("This is not a valid `!!{wanted}`."))),
         },
         _ => None,
     };

@@ -1,193 +1,213 @@
 //! Checks every Scenario's `expect` list against what happens under that Scenario.
 
-use std::cell::OnceCell;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{Claim, Scenario};
+use crate::answer::{Direction, Doubt, Headline, Observation, Run, Verdict};
 use crate::base::words;
-use crate::diagnostic::{Code, Findings, Severity};
-use crate::feature::{Observation, Run};
+use crate::diagnostic::{Code, Diagnostic, Findings, Severity};
 use crate::limits;
-use crate::report::{Expected, Report};
-use crate::store::Store;
+use crate::report::Expected;
+use crate::simulate::{Gap, Outcome, Simulator};
 
-/// `shown` holds the sections under `followed`, which need not be worked out again. `run` has the work that they took.
-pub fn check(store: &Store, followed: &Scenario, shown: &Report, run: &mut Run) -> Vec<Expected> {
-    let scenarios = store.all::<Scenario>();
-    if let Some(Scenario { id: Some(past), .. }) = scenarios.get(limits::SCENARIOS) {
-        let message =
-            format!("From here on, Scenarios are past the limit of {}, and are not checked.", limits::SCENARIOS);
-        run.findings.add(Code::Limit, &past.site(), message);
+/// How many doubts an expectation lists.
+const DOUBTS: usize = 8;
+
+/// What all Scenarios of an input are checked with.
+pub struct Guard<'a> {
+    pub scenarios: &'a [&'a Scenario],
+    /// Those of reading the input.
+    pub gaps: &'a [Gap],
+    /// What the command line accepts, under every Scenario.
+    pub allowed: &'a [Code],
+}
+
+impl Guard<'_> {
+    pub fn simulate(&self, scenario: &Scenario, simulator: &mut Simulator, run: Run) -> Outcome {
+        simulator.simulate(scenario.question(self.gaps, self.scenarios, self.allowed), run)
     }
-    let outcomes = Outcomes::new(store, followed, shown);
-    let mut results = Vec::new();
-    for scenario in scenarios.into_iter().take(limits::SCENARIOS) {
-        if run.work.is_past_limit() && !std::ptr::eq(scenario, followed) {
-            results.extend(leave_unchecked(scenario, &mut run.findings));
-            continue;
+
+    /// `shown` is the outcome under `followed`, which need not be worked out again.
+    pub fn check(
+        &self,
+        followed: &Scenario,
+        shown: &Outcome,
+        simulator: &mut Simulator,
+        findings: &mut Findings,
+    ) -> Vec<Expected> {
+        if let Some(Scenario { id: Some(past), .. }) = self.scenarios.get(limits::SCENARIOS) {
+            let message =
+                format!("From here on, Scenarios are past the limit of {}, and are not checked.", limits::SCENARIOS);
+            findings.add(Code::Limit, &past.site(), message);
         }
-        let observations = outcomes.observe(scenario, run);
-        for (claim, observations) in scenario.claims.iter().zip(observations) {
-            results.push(judge(scenario, claim, observations, &mut run.findings));
+        let mut known: FxHashSet<_> = findings.listed().map(identity).collect();
+        let mut results = Vec::new();
+        for &scenario in self.scenarios.iter().take(limits::SCENARIOS) {
+            let own;
+            let outcome = if std::ptr::eq(scenario, followed) {
+                shown
+            } else if simulator.work.is_past_limit() {
+                results.extend(leave_unchecked(scenario, findings));
+                continue;
+            } else {
+                own = self.simulate(scenario, simulator, Run::check_only());
+                // Of another Scenario's findings, only errors and mistakes in that Scenario itself belong here.
+                for finding in own.run.findings.clone().finish(&scenario.allowed) {
+                    let belongs = finding.severity == Severity::Error || finding.kind.as_deref() == Some("Scenario");
+                    if belongs && known.insert(identity(&finding)) {
+                        findings.push(finding);
+                    }
+                }
+                &own
+            };
+            let allowed = [self.allowed, &scenario.allowed].concat();
+            for claim in &scenario.claims {
+                let expected = expected(scenario, claim, judge(scenario, claim, outcome, &allowed));
+                report(&expected, claim, findings);
+                results.push(expected);
+            }
         }
+        results
     }
-    results
+}
+
+fn identity(finding: &Diagnostic) -> (String, u32, u32, String) {
+    (finding.file.clone(), finding.line, finding.column, finding.message.clone())
 }
 
 fn leave_unchecked(scenario: &Scenario, findings: &mut Findings) -> Vec<Expected> {
-    if let Some(id) = &scenario.id {
-        let message = "This Scenario is not checked: the others have used up the limit on the work of all Scenarios.";
-        findings.add_with_cure(Code::Limit, &id.site(), message.to_owned(), "Split the Scenarios over several runs.");
-    }
-    let unchecked = || Observation::fails("it cannot be checked within the limit on work".to_owned());
-    scenario.claims.iter().map(|claim| expected(scenario, claim, unchecked())).collect()
+    const CURE: &str = "Split the Scenarios over several runs.";
+    let Some(site) = scenario.id.as_ref().map(|id| id.site()) else { return Vec::new() };
+    let message = "This Scenario is not checked: the others have used up the limit on the work of all Scenarios.";
+    findings.add_with_cure(Code::Limit, &site, message.to_owned(), CURE);
+    let doubt = Doubt::new(Code::Limit, Direction::Either, &site, "the limit on work is used up").settled_by(CURE);
+    let unknown = || Headline::new("", Observation::fails("nothing is simulated"), [&doubt]);
+    scenario.claims.iter().map(|claim| expected(scenario, claim, unknown())).collect()
 }
 
-/// Simulates a feature again only for a Scenario whose what-ifs touch it.
-struct Outcomes<'a> {
-    store: &'a Store,
-    followed: &'a Scenario,
-    shown: &'a Report,
-    /// For each feature that the followed Scenario touches, its section without any what-if.
-    untouched: Vec<OnceCell<Report>>,
-}
-
-impl<'a> Outcomes<'a> {
-    fn new(store: &'a Store, followed: &'a Scenario, shown: &'a Report) -> Self {
-        Self { store, followed, shown, untouched: followed.settings.iter().map(|_| OnceCell::new()).collect() }
+/// The worst that any entry shows.
+fn judge(scenario: &Scenario, claim: &Claim, outcome: &Outcome, allowed: &[Code]) -> Headline {
+    let mut observations = Vec::new();
+    let mut of_input = Vec::new();
+    for settings in &scenario.settings {
+        let Some(own) = settings.observe(claim.index, &outcome.sections) else { continue };
+        observations.extend(own);
+        let gaps = outcome.gaps.iter().filter(|gap| settings.may_lack_entry(gap));
+        of_input.extend(gaps.map(|gap| gap.doubt.clone().accepted_by(allowed)));
     }
-
-    /// For each of the Scenario's claims, what every feature has seen of it.
-    fn observe(&self, scenario: &Scenario, whole: &mut Run) -> Vec<Vec<Observation>> {
-        let mut observations: Vec<Vec<Observation>> = scenario.claims.iter().map(|_| Vec::new()).collect();
-        let mut run = Run::check_only();
-        for (feature, settings) in scenario.settings.iter().enumerate() {
-            let mut own = Report::default();
-            let report = self.under(scenario, feature, &mut run, &mut own);
-            for (claim, observations) in scenario.claims.iter().zip(&mut observations) {
-                observations.extend(settings.observe(claim.index, report));
-            }
-        }
-        whole.work.add(run.work);
-        // Of another Scenario's findings, only errors and mistakes in that Scenario itself belong in this Report.
-        for finding in run.findings.finish(&scenario.allowed) {
-            if finding.severity == Severity::Error || finding.kind.as_deref() == Some("Scenario") {
-                whole.findings.push(finding);
-            }
-        }
-        observations
-    }
-
-    /// A Report that has the feature's section under `scenario`. It is `own` if no other Scenario can share it.
-    fn under<'r>(&'r self, scenario: &Scenario, feature: usize, run: &mut Run, own: &'r mut Report) -> &'r Report {
-        let settings = &scenario.settings[feature];
-        if std::ptr::eq(scenario, self.followed) {
-            self.shown
-        } else if settings.has_what_ifs() {
-            settings.simulate(self.store, run, own);
-            own
-        } else if self.followed.settings[feature].has_what_ifs() {
-            self.untouched[feature].get_or_init(|| {
-                let mut report = Report::default();
-                settings.simulate(self.store, run, &mut report);
-                report
-            })
-        } else {
-            self.shown
-        }
-    }
-}
-
-fn judge(scenario: &Scenario, claim: &Claim, observations: Vec<Observation>, findings: &mut Findings) -> Expected {
-    let worst = worst_of(observations);
-    if let Observation { holds: false, actual, .. } = &worst {
-        let under = match scenario.name() {
-            "" => "Expected".to_owned(),
-            name => format!("In {}, expected", words::code(name)),
-        };
-        findings.add(Code::ExpectationFailed, &claim.site, format!("{under} that {}, but {actual}.", claim.text));
-    }
-    expected(scenario, claim, worst)
-}
-
-/// The first that fails, or else the first with a proviso, so that none is hidden behind a plain yes.
-fn worst_of(observations: Vec<Observation>) -> Observation {
-    let others = observations.len().saturating_sub(1);
-    let Some(mut worst) = observations.into_iter().min_by_key(|seen| (seen.holds, seen.holds && !seen.has_proviso))
-    else {
-        return Observation::fails("nothing that it could apply to is simulated".to_owned());
+    let of_input = distinct(of_input.into_iter().filter(|doubt| doubt.is_decisive));
+    let judge = |(mut seen, doubts): (Observation, &[Doubt])| {
+        seen.own_doubt = seen.own_doubt.map(|doubt| doubt.accepted_by(allowed));
+        Headline::new("", seen, of_input.iter().chain(doubts))
     };
-    if worst.holds && others > 0 {
-        worst.actual += &format!("; it holds for {} too", words::count(others, "other"));
+    let headlines = observations.into_iter().map(judge).collect_vec();
+    let Some(mut worst) = headlines.iter().min_by_key(|headline| headline.verdict).cloned() else {
+        return judge((Observation::fails("nothing that it could apply to is simulated"), &[]));
+    };
+    let alike = headlines.iter().filter(|headline| headline.verdict == worst.verdict);
+    worst.doubts = distinct(alike.flat_map(|headline| &headline.doubts).cloned());
+    if worst.verdict == Verdict::Holds && headlines.len() > 1 {
+        worst.text += &format!("; it holds for {} too", words::count(headlines.len() - 1, "other"));
     }
     worst
 }
 
-fn expected(scenario: &Scenario, claim: &Claim, Observation { holds, actual, .. }: Observation) -> Expected {
+/// The first of each code, since `allow` goes by codes.
+fn distinct(doubts: impl Iterator<Item = Doubt>) -> Vec<Doubt> {
+    doubts.unique_by(|doubt| doubt.code).take(DOUBTS).collect()
+}
+
+fn expected(scenario: &Scenario, claim: &Claim, headline: Headline) -> Expected {
+    let Headline { verdict, text, as_simulated, doubts, .. } = headline;
+    let unchecked = if verdict == Verdict::Unknown { doubts } else { Vec::new() };
     Expected {
         scenario: scenario.name().to_owned(),
         claim: claim.text.clone(),
-        holds,
-        actual,
+        verdict,
+        holds: verdict == Verdict::Holds,
+        actual: unchecked.first().map_or(text, |doubt| format!("cannot tell: {}", doubt.text)),
+        as_simulated,
+        unchecked,
         location: claim.site.locate(),
+    }
+}
+
+fn report(Expected { scenario, verdict, actual, unchecked, .. }: &Expected, claim: &Claim, findings: &mut Findings) {
+    let opening = |words: &str| match scenario.as_str() {
+        "" => words.to_owned(),
+        name => format!("In {}, {}", words::code(name), words::uncapitalised(words)),
+    };
+    match verdict {
+        Verdict::Holds => {}
+        Verdict::Fails => {
+            let message = format!("{} that {}, but {actual}.", opening("Expected"), claim.text);
+            findings.add(Code::ExpectationFailed, &claim.site, message);
+        }
+        Verdict::Unknown => {
+            let causes = unchecked.iter().map(|doubt| &doubt.text).join("; ");
+            let message = format!("{} whether {}: {causes}.", opening("Cannot tell"), claim.text);
+            let cure = unchecked.iter().map(Doubt::advice).join(" ");
+            findings.add_with_cure(Code::ExpectationUnknown, &claim.site, message, cure);
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::feature::Step;
+    use crate::answer::{Effort, Work};
     use crate::input::{File, World};
+    use crate::simulate::Cache;
 
-    /// For each Scenario after the first, which is followed, how many features are simulated for it.
-    fn repeats(specs: &[&str]) -> Vec<usize> {
+    const POLICY: &str = "{apiVersion: multicluster.agones.dev/v1, kind: GameServerAllocationPolicy, \
+        metadata: {name: eu}, spec: {priority: 1, weight: 1, connectionInfo: {clusterName: eu, namespace: games}}}";
+
+    fn world(specs: &[&str]) -> World {
         let scenario = |(at, spec)| {
-            format!("{{apiVersion: allocsim/v1, kind: Scenario, metadata: {{name: s{at}}}, spec: {spec}}}\n---\n")
+            format!("\n---\n{{apiVersion: allocsim/v1, kind: Scenario, metadata: {{name: s{at}}}, spec: {spec}}}")
         };
-        let world = World::new(&[File::read("", String::from_iter(specs.iter().enumerate().map(scenario)))]);
-        let scenarios = world.store.all::<Scenario>();
-        let shown = Report::default();
-        let outcomes = Outcomes::new(&world.store, scenarios[0], &shown);
-        let shared = || outcomes.untouched.iter().filter_map(OnceCell::get).count();
-        let is_simulated = |scenario, feature| {
-            let before = shared();
-            let own = &mut Report::default();
-            let address = std::ptr::from_ref(own);
-            std::ptr::eq(outcomes.under(scenario, feature, &mut Run::check_only(), own), address) || shared() > before
-        };
-        let features = 0..scenarios[0].settings.len();
-        scenarios[1..]
-            .iter()
-            .map(|&scenario| features.clone().filter(|&at| is_simulated(scenario, at)).count())
-            .collect()
+        World::new(&[File::read("", POLICY.to_owned() + &String::from_iter(specs.iter().enumerate().map(scenario)))])
     }
 
     #[test]
     fn past_the_limit_on_work_only_the_followed_scenario_is_checked() {
-        let policy = "{apiVersion: multicluster.agones.dev/v1, kind: GameServerAllocationPolicy, metadata: {name: eu}, \
-            spec: {priority: 1, weight: 1, connectionInfo: {clusterName: eu, namespace: games}}}";
-        let scenario = |name| {
-            let spec = "{clusters: {eu: {}}, expect: [{unserved: {atMost: 0}}]}";
-            format!("\n---\n{{apiVersion: allocsim/v1, kind: Scenario, metadata: {{name: {name}}}, spec: {spec}}}")
-        };
-        let files = [File::read("", policy.to_owned() + &["a", "b", "c"].map(scenario).concat())];
-        let shown = crate::simulate(&files, &crate::Options::default());
-        let world = World::new(&files);
+        let world = world(&["{clusters: {eu: {}}, expect: [{unserved: {atMost: 0}}]}"; 3]);
+        let scenarios = world.store.all::<Scenario>();
+        let guard = Guard { scenarios: &scenarios, gaps: &[], allowed: &[] };
         let checked_after = |spent: u64| {
-            let mut run = Run::default();
-            run.work.count(Step::PlacementCheck, spent / Step::PlacementCheck as u64);
-            let results = check(&world.store, Scenario::followed(&world.store, Some("c")), &shown, &mut run);
-            let lines: Vec<_> = run.findings.finish(&[]).iter().map(|finding| (finding.code, finding.line)).collect();
-            (results.iter().map(|result| result.holds).collect::<Vec<_>>(), lines)
+            let (mut cache, mut findings) = (Cache::default(), Findings::default());
+            let mut simulator = Simulator::new(&world.store, &mut cache);
+            let shown = guard.simulate(scenarios[2], &mut simulator, Run::default());
+            simulator.work = Work::default();
+            simulator.work.count(Effort::PlacementCheck, spent / Effort::PlacementCheck as u64);
+            let results = guard.check(scenarios[2], &shown, &mut simulator, &mut findings);
+            let lines = findings.listed().map(|finding| (finding.code, finding.line)).collect_vec();
+            (results.iter().map(|result| result.verdict.as_str()).join(" "), lines)
         };
-        assert_eq!(checked_after(0), (vec![true, true, true], vec![]));
-        assert_eq!(checked_after(limits::WORK), (vec![true, false, true], vec![(Code::Limit, 5)]));
+        assert_eq!(checked_after(0), ("holds holds holds".to_owned(), vec![]));
+        assert_eq!(checked_after(limits::WORK), ("holds unknown holds".to_owned(), vec![(Code::Limit, 5)]));
     }
 
     #[test]
     fn a_scenario_repeats_only_the_features_that_it_touches() {
-        assert_eq!(repeats(&["{}", "{}", "{expect: [{allReplicasFit: {}}]}"]), [0, 0]);
-        assert_eq!(repeats(&["{}", "{clusters: {a: {}}}", "{seed: 2}", "{kubeblocks: {}}"]), [2, 4, 2]);
-        assert_eq!(repeats(&["{kubeblocks: {}}", "{}", "{}"]), [2, 0]);
-        assert_eq!(repeats(&["{}", "{timeline: {match: 5m}}", "{timeline: {start: 2026-03-06T17:00:00Z}}"]), [1, 4]);
+        let touched = |spec: &str| {
+            let world = world(&[spec]);
+            world.store.all::<Scenario>()[0].settings.iter().filter(|settings| settings.has_what_ifs()).count()
+        };
+        assert_eq!(["{}", "{clusters: {a: {}}}", "{seed: 2}", "{kubeblocks: {}}"].map(touched), [0, 2, 4, 2]);
+        assert_eq!(["{timeline: {match: 5m}}", "{timeline: {start: 2026-03-06T17:00:00Z}}"].map(touched), [1, 4]);
+
+        let world = world(&["{}", "{expect: [{unserved: {atMost: 0}}]}", "{trials: 5}"]);
+        let scenarios = world.store.all::<Scenario>();
+        let guard = Guard { scenarios: &scenarios, gaps: &[], allowed: &[] };
+        let mut cache = Cache::default();
+        let mut simulator = Simulator::new(&world.store, &mut cache);
+        let work = scenarios.iter().map(|scenario| {
+            guard.simulate(scenario, &mut simulator, Run::default());
+            simulator.work
+        });
+        let [first, second, third] = work.collect_array().unwrap();
+        assert!(first == second && second != third);
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use crate::answer::{Change, Operation};
 use crate::base::{Location, apply, exchanged};
 use crate::manifest::emit::Syntax;
 use crate::manifest::{Field, Shape};
-use crate::present::{Change, Operation};
 
 /// A longer value is cut short.
 const VALUE_CHARACTERS: usize = 32;

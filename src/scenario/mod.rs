@@ -8,10 +8,11 @@ pub mod schema;
 
 use std::sync::{Arc, LazyLock};
 
+use crate::answer::Feature;
 use crate::base::source::{Identity, Site};
 use crate::diagnostic::{Code, Findings};
-use crate::features::{FEATURES, Settings};
 use crate::manifest::{Document, Field};
+use crate::simulate::{FEATURES, Gap, Question, Settings};
 use crate::store::{Parts, Store};
 use in_force::WhatIf;
 
@@ -74,6 +75,25 @@ impl Scenario {
     pub fn followed<'a>(store: &'a Store, name: Option<&str>) -> &'a Self {
         let all = store.all::<Self>();
         all.iter().find(|scenario| Some(scenario.name()) == name).or(all.first()).copied().unwrap_or(&DEFAULTS)
+    }
+
+    /// `gaps` are those of the whole input, whose Scenarios are `all`.
+    fn question(&self, gaps: &[Gap], all: &[&Self], allowed: &[Code]) -> Question<'_> {
+        let is_known = |field: &str| schema::SPEC.keys().any(|key| key == field);
+        let own = |gap: &Gap| match gap.what_if() {
+            None => Some(gap.clone()),
+            Some((name, _)) if name != self.name() && all.iter().any(|other| other.name() == name) => None,
+            Some((_, field)) if [schema::EXPECT, schema::ALLOW.key].contains(&field) => None,
+            Some((name, field)) if name == self.name() && is_known(field) => Some(gap.clone()),
+            Some(_) => Some(gap.clone().everywhere()),
+        };
+        let gaps = gaps.iter().filter_map(own).collect();
+        Question { settings: &self.settings, allowed: [allowed, &self.allowed].concat(), gaps }
+    }
+
+    /// What it says to one feature.
+    pub fn what_if<F: Feature>(&self) -> Option<&F::WhatIf> {
+        self.settings.iter().find_map(|settings| settings.what_if::<F>())
     }
 
     pub fn name(&self) -> &str {

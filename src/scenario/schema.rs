@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use crate::features::FEATURES;
 use crate::limits;
 use crate::manifest::{Keys, Prop, Shape, optional};
+use crate::simulate::FEATURES;
 
-pub const ALLOW: Prop = optional("allow", &Shape::TEXTS).about("Codes of warnings and notices to leave out.");
+pub const ALLOW: Prop =
+    optional("allow", &Shape::TEXTS).about("Codes of doubts to accept, and of warnings and notices to leave out.");
 pub const EXPECT: &str = "expect";
 
 const METADATA: Shape = Shape::Object(Keys::Open, &[optional("name", &Shape::Text)]);

@@ -5,10 +5,10 @@ use super::rule_changes::ReplicaRule;
 use super::subject::Subject;
 use super::what_if::WhatIf;
 use crate::agones::fleet;
+use crate::answer::{Change, Step, Target, steps_of};
 use crate::base::{apply, exchanged};
 use crate::kube::{Labels, Toleration};
-use crate::kubeblocks::{Choice, Controls, Merge, Version, conversion};
-use crate::present::{Change, Step, Target, steps_of};
+use crate::kubeblocks::{Choice, Controls, Version, conversion};
 use crate::store::Store;
 
 /// Each says what is to be, not what is to flip, so that it is safe to repeat.
@@ -35,11 +35,6 @@ pub enum Control {
         key: String,
         is_listed: bool,
     },
-}
-
-/// What the controls show now.
-pub fn current(merge: &Merge) -> &Controls {
-    merge.controls()
 }
 
 /// Whether that version adds the data-plane settings to its pods.

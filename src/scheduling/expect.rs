@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::report::{LossOf, Placement, Scheduling};
 use super::summary;
 use super::what_if::{Question, WhatIf};
+use crate::answer::{Direction, Doubt, Expectation, Form, Observation, Scope, Topic, observe_each};
 use crate::base::words;
-use crate::feature::{Expectation, Form, Observation, Scope};
-use crate::kube::node::HOSTNAME;
+use crate::diagnostic::Code;
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
 const NAME: Prop = optional("name", &Shape::Text).about("Only the workload of this name.");
@@ -19,7 +19,7 @@ const OF: Prop = required("of", &Shape::OneOf(&["zone", "node"])).about("What is
 const AT_LEAST: Prop =
     optional("atLeast", &Shape::COUNT32).about("How many must keep running. The default is a majority.");
 
-pub const FORMS: &[Form<Scheduling>] = &[
+pub const FORMS: &[Form<WhatIf, Scheduling>] = &[
     Form {
         field: optional("allReplicasFit", &Shape::Object(Keys::Closed, &[NAME, COMPONENT, Scope::NAMESPACE]))
             .about("Every replica finds a node, also after the loss that `nodes.lost` names."),
@@ -55,27 +55,29 @@ impl Subject {
         Self { scope: Scope::read(field, NAME), component: field.get(COMPONENT.key).if_set(Field::string) }
     }
 
-    /// `judge` sees only a workload that is placed. What was not checked is added to its words, or overrules them.
-    fn observe(&self, entry: &Scheduling, judge: impl FnOnce(&Placement, &str) -> Observation) -> Option<Observation> {
-        let sharding = entry.kubeblocks.as_ref().and_then(|merge| merge.sharding.as_ref());
-        let is_its_component =
-            self.component.is_none() || [entry.component.as_ref(), sharding].contains(&self.component.as_ref());
-        if !(is_its_component && self.scope.admits(&entry.namespace, &entry.name)) {
-            return None;
-        }
-        let name = entry.full_name();
-        let placement = match &entry.placement {
-            _ if entry.is_rejected() => {
-                return Some(Observation::fails(format!("KubeBlocks creates no pods for {name}")));
+    /// `judge` sees only the workloads that are placed and `is_meant`.
+    fn observe<'e>(
+        &self,
+        section: &'e [Scheduling],
+        topics: &'static [Topic],
+        is_meant: impl Fn(&Scheduling) -> bool,
+        judge: impl Fn(&Scheduling, &Placement) -> Observation,
+    ) -> Vec<(&'e Scheduling, Observation)> {
+        observe_each(section, |entry| {
+            let sharding = entry.kubeblocks.as_ref().and_then(|merge| merge.sharding.as_ref());
+            let is_its_component =
+                self.component.is_none() || [entry.component.as_ref(), sharding].contains(&self.component.as_ref());
+            if !(is_its_component && self.scope.admits(&entry.namespace, &entry.name) && is_meant(entry)) {
+                return None;
             }
-            None if entry.refused => return Some(Observation::fails(format!("the pods of {name} are refused"))),
-            None => return Some(Observation::fails(format!("{name} is not placed on any Nodes"))),
-            Some(placement) => placement,
-        };
-        let seen = judge(placement, &name);
-        Some(match placement.unchecked.iter().find(|one| one.is_decisive) {
-            Some(doubt) if seen.holds => Observation::cannot_be_checked(&name, &doubt.text),
-            _ => seen.with_unchecked(&placement.unchecked.iter().map(|doubt| &doubt.text).join("; ")),
+            let name = entry.full_name();
+            let seen = match &entry.placement {
+                _ if entry.is_rejected() => Observation::fails(format!("KubeBlocks creates no pods for {name}")),
+                None if entry.refused => Observation::fails(format!("the pods of {name} are refused")),
+                None => unknown(Code::NoNodes, entry, format!("{name} is not placed on any Nodes")),
+                Some(placement) => judge(entry, placement),
+            };
+            Some(seen.about(topics))
         })
     }
 
@@ -86,15 +88,22 @@ impl Subject {
     }
 }
 
-fn fitting(entry: &Scheduling, placement: &Placement, name: &str) -> Observation {
-    let running = entry.fitting().unwrap_or(0).min(placement.luck.as_ref().map_or(usize::MAX, |luck| luck.fewest));
+/// For what is not simulated at all. It fails even if its doubt is accepted.
+fn unknown(code: Code, entry: &Scheduling, text: String) -> Observation {
+    let doubt = Doubt::at(code, Direction::Either, entry.location.clone(), text.clone());
+    Observation::fails(text).doubted(Some(doubt))
+}
+
+fn fitting(entry: &Scheduling, placement: &Placement) -> Observation {
+    let running = entry.fitting_at_worst().unwrap_or(0);
     let renewed = if placement.waiting_after_renewal() > 0 { " with this template" } else { "" };
     let when = if placement.after_loss.is_some() { " after the loss" } else { "" };
     let luck = placement.luck.as_ref().map(|luck| format!(", in the worst of {} runs", luck.runs)).unwrap_or_default();
     let actual = format!(
-        "{} of {} of {name} fit{renewed}{when}{luck}",
+        "{} of {} of {} fit{renewed}{when}{luck}",
         words::number(running),
-        words::count(entry.replicas, "replica")
+        words::count(entry.replicas, "replica"),
+        entry.full_name()
     );
     Observation::new(running == entry.replicas, actual)
 }
@@ -102,9 +111,14 @@ fn fitting(entry: &Scheduling, placement: &Placement, name: &str) -> Observation
 #[derive(Debug)]
 struct AllReplicasFit(Subject);
 
-impl Expectation<Scheduling> for AllReplicasFit {
-    fn observe(&self, entry: &Scheduling) -> Option<Observation> {
-        self.0.observe(entry, |placement, name| fitting(entry, placement, name))
+impl Expectation<WhatIf, Scheduling> for AllReplicasFit {
+    fn observe<'e>(&self, section: &'e [Scheduling]) -> Vec<(&'e Scheduling, Observation)> {
+        self.0.observe(section, &[Topic::Fit], |_| true, fitting)
+    }
+
+    fn ask(&self, what_if: &mut WhatIf) -> bool {
+        what_if.is_guarded = true;
+        true
     }
 }
 
@@ -121,50 +135,53 @@ struct SurvivesLoss {
     at_least: Option<usize>,
 }
 
-impl Expectation<Scheduling> for SurvivesLoss {
-    fn observe(&self, entry: &Scheduling) -> Option<Observation> {
-        if entry.kind == "DaemonSet" || (entry.replicas == 0 && self.subject.scope.name.is_none()) {
-            return None;
-        }
-        self.subject.observe(entry, |placement, name| {
-            let needed = self.at_least.unwrap_or(entry.replicas / 2 + 1);
-            let Some(survivors) = placement.survivors_of(self.of) else {
-                return match entry.running() {
-                    Some(0) => Observation::new(needed == 0, format!("no replica of {name} runs")),
-                    _ => Observation::cannot_be_checked(name, "the zone of each node that has a replica"),
-                };
+impl SurvivesLoss {
+    fn judge(&self, entry: &Scheduling, placement: &Placement) -> Observation {
+        let name = entry.full_name();
+        let needed = self.at_least.unwrap_or(entry.replicas / 2 + 1);
+        let Some(survivors) = placement.survivors_of(self.of) else {
+            return match entry.running() {
+                Some(0) => Observation::new(needed == 0, format!("no replica of {name} runs")),
+                _ => unknown(Code::ZoneUnknown, entry, format!("a replica of {name} is on a node without a zone")),
             };
-            if survivors.running >= needed && placement.waiting_after_renewal() > 0 {
-                return Observation::cannot_be_checked(name, "where pods from this template would run");
-            }
-            let mut losses = placement.losses.iter().flatten();
-            if survivors.running >= needed && losses.any(|loss| loss.of == self.of && loss.may_be_preempted) {
-                return Observation::cannot_be_checked(
-                    name,
-                    "whether displaced pods of a higher priority would preempt it",
-                );
-            }
-            let holds = survivors.running >= needed;
-            let after = if placement.after_loss.is_some() { "on top of `nodes.lost`, " } else { "" };
-            let replicas = words::count(entry.replicas, "replica");
-            let is_unenforced = holds && needed > 0 && !is_kept_apart(entry, self.of);
-            Observation::new(holds, format!("{after}{} of the {replicas} of {name}", summary::leaves(survivors)))
-                .with_proviso(is_unenforced.then_some("though no required rule keeps them apart"))
-        })
+        };
+        let doubt = |code, text| Doubt::at(code, Direction::Worse, entry.location.clone(), text);
+        let may_be_preempted =
+            placement.losses.iter().flatten().any(|loss| loss.of == self.of && loss.may_be_preempted);
+        let fewest = entry.min_replicas.unwrap_or(entry.replicas);
+        let is_assured = survivors.assured.is_some_and(|assured| assured >= self.at_least.unwrap_or(fewest / 2 + 1));
+        let doubt = if needed == 0 {
+            None
+        } else if may_be_preempted {
+            Some(doubt(Code::Preemption, format!("displaced pods of a higher priority may evict those of {name}")))
+        } else if is_assured {
+            None
+        } else if fewest < entry.replicas {
+            let text = format!("its autoscaler may shrink {name} to {}", words::count(fewest, "replica"));
+            Some(doubt(Code::ReplicasUnknown, text))
+        } else {
+            let text = format!("no required rule keeps enough replicas of {name} apart");
+            (placement.own_pods < entry.replicas).then(|| doubt(Code::SpreadNotRequired, text))
+        };
+        let after = if placement.after_loss.is_some() { "on top of `nodes.lost`, " } else { "" };
+        let replicas = words::count(entry.replicas, "replica");
+        let actual = format!("{after}{} of the {replicas} of {name}", summary::leaves(survivors));
+        Observation::new(survivors.running >= needed, actual).doubted(doubt)
+    }
+}
+
+impl Expectation<WhatIf, Scheduling> for SurvivesLoss {
+    fn observe<'e>(&self, section: &'e [Scheduling]) -> Vec<(&'e Scheduling, Observation)> {
+        let is_meant =
+            |entry: &Scheduling| entry.kind != "DaemonSet" && (entry.replicas > 0 || self.subject.scope.name.is_some());
+        self.subject.observe(section, &[Topic::Loss], is_meant, |entry, placement| self.judge(entry, placement))
     }
 
     fn ask(&self, what_if: &mut WhatIf) -> bool {
         what_if.asked.push((Question::Losses, self.subject.scope.clone()));
+        what_if.is_guarded = true;
         true
     }
-}
-
-/// Whether any required rule could keep its replicas on several nodes, or in several zones.
-fn is_kept_apart(entry: &Scheduling, of: LossOf) -> bool {
-    let terms = entry.affinity.pod_anti_affinity.iter().flat_map(|rules| &rules.required);
-    let spreads = entry.topology_spread_constraints.iter().filter(|spread| spread.is_hard());
-    let mut keys = terms.map(|term| &term.topology_key).chain(spreads.map(|spread| &spread.topology_key));
-    keys.any(|key| of == LossOf::Node || key != HOSTNAME)
 }
 
 impl fmt::Display for SurvivesLoss {
@@ -180,24 +197,38 @@ impl fmt::Display for SurvivesLoss {
 #[derive(Debug)]
 struct UpdateCompletes(Subject);
 
-impl Expectation<Scheduling> for UpdateCompletes {
-    fn observe(&self, entry: &Scheduling) -> Option<Observation> {
-        if entry.kind != "Deployment" {
-            return None;
+fn update(entry: &Scheduling, placement: &Placement) -> Observation {
+    let name = entry.full_name();
+    match (&entry.update, fitting(entry, placement)) {
+        (_, Observation { holds: false, text, .. }) => Observation::fails(format!("only {text}")),
+        _ if entry.kind != "Deployment" => {
+            unknown(Code::UpdateNotPlayed, entry, format!("the update of the {} {name} is not played", entry.kind))
         }
-        self.0.observe(entry, |placement, name| match (&entry.update, fitting(entry, placement, name)) {
-            (_, Observation { holds: false, actual, .. }) => Observation::fails(format!("only {actual}")),
-            (None, _) => Observation::fails(format!("the update of {name} is past the limit on work")),
-            (Some(update), _) => match (summary::hang(update), &update.unchecked) {
-                (Some(hang), _) => Observation::fails(format!("an update of {name} {hang}")),
-                (_, Some(doubt)) => Observation::cannot_be_checked(name, doubt),
-                _ => Observation::new(true, format!("an update of {name} completes")),
-            },
-        })
+        (None, _) => unknown(Code::Limit, entry, format!("the update of {name} is past the limit on work")),
+        (Some(update), _) => match summary::hang(update) {
+            Some(hang) => Observation::fails(format!("an update of {name} {hang}")),
+            None => Observation::new(true, format!("an update of {name} completes")),
+        },
+    }
+}
+
+impl Expectation<WhatIf, Scheduling> for UpdateCompletes {
+    /// Of other kinds than Deployment it is about those that it names, and those that are changed beside their Pods.
+    fn observe<'e>(&self, section: &'e [Scheduling]) -> Vec<(&'e Scheduling, Observation)> {
+        let is_changed = |entry: &Scheduling| {
+            entry.unchecked.iter().any(|doubt| doubt.is_decisive && doubt.code == Code::TemplateChanged)
+        };
+        let is_meant = |entry: &Scheduling| match &*entry.kind {
+            "Deployment" => true,
+            "StatefulSet" | "DaemonSet" | "Cluster" => self.0.scope.name.is_some() || is_changed(entry),
+            _ => false,
+        };
+        self.0.observe(section, &[Topic::Update], is_meant, update)
     }
 
     fn ask(&self, what_if: &mut WhatIf) -> bool {
         what_if.asked.push((Question::Update, self.0.scope.clone()));
+        what_if.is_guarded = true;
         true
     }
 }

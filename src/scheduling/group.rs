@@ -9,7 +9,7 @@ use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::entry::Entry;
-use crate::feature::Seed;
+use crate::answer::Seed;
 use crate::scheduler::{self, OverBudget, PodKey, Queue, Snapshot, Stall, Standing};
 
 /// A replica is its own Pod for as long as that runs, and a pod from the template otherwise.
@@ -121,11 +121,6 @@ impl<'a> Groups<'a> {
             replica_of: FxHashMap::default(),
             loss: None,
         }
-    }
-
-    /// The entries, in the order in which they are placed.
-    pub fn order(&self) -> impl Iterator<Item = usize> {
-        (0..self.entries.len()).sorted_by_key(|&at| !self.entries[at].workload.is_daemon_set())
     }
 
     pub fn get(&self, entry: usize) -> Option<&Group<'a>> {

@@ -109,13 +109,6 @@ impl NodeChanges {
             }
         }
     }
-
-    /// Whether it names a lost Node that is not there, or labels that none has.
-    pub fn misses(&self, nodes: &[&Node]) -> bool {
-        let named = nodes.iter().filter(|node| self.lost_names.contains_key(node.name())).count();
-        named < self.lost_names.len()
-            || (self.lost_labels.is_some() && !nodes.iter().any(|node| self.loses_by_label(node)))
-    }
 }
 
 /// Nodes named `<like>-new-<n>`, up to the limit.

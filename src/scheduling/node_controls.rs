@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::node_changes::{ADD, LOST, MATCH_LABELS, NAMES, NodeChanges, make_copies, merged};
 use super::report::NodeCopies;
+use crate::answer::Change;
 use crate::base::{apply, exchanged};
 use crate::kube::Labels;
 use crate::kube::node::{Node, Nodes};
-use crate::present::Change;
 use crate::store::Store;
 
 /// Each says what is to be, so that it is safe to repeat.

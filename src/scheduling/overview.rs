@@ -5,14 +5,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::report::{NodeCopies, Scheduling};
-use super::summary::{self, Headline, Trouble};
+use super::summary::{self, Trouble};
+use crate::answer::{Answer, Cell, Doubt, Headline, Observation, Row, Table, Verdict};
 use crate::base::words;
-use crate::present::{Cell, Row, Table};
 
 /// More workloads than this get an overview.
 pub const MANY: usize = 8;
-/// How many things that were not checked its headline names.
-const DOUBTS: usize = 4;
 
 /// The gravest first, and among equals those with the most replicas that have no node.
 pub fn sort<T>(items: &mut [T], entry: impl Fn(&T) -> &Scheduling) {
@@ -25,22 +23,39 @@ pub fn sort<T>(items: &mut [T], entry: impl Fn(&T) -> &Scheduling) {
 /// "Of 900 workloads, 3 have Pending replicas and 1 has an update that can hang."
 pub fn headline(entries: &[&Scheduling]) -> Headline {
     if let Some(entry) = only_one_in_trouble(entries) {
-        let own = Headline::of(entry);
-        return Headline { answer: format!("{}: {}", entry.full_name(), own.answer), ..own };
+        let own = entry.headline();
+        let name = if own.verdict == Verdict::Fails { entry.full_name() + ": " } else { String::new() };
+        return Headline { text: name + &own.text, ..own };
     }
+    let worst = entries.iter().map(|entry| entry.verdict).min().unwrap_or(Verdict::Holds);
+    // Where nothing is sure to fail, the doubts are the headline, and what is simulated stands under it.
+    let trouble = if worst == Verdict::Fails { summary::trouble } else { summary::simulated_trouble };
     let after_loss = summary::after_loss(entries);
-    let answer = answer(entries, after_loss.is_some());
-    let sentences = [after_loss, answer, advice(entries)].into_iter().flatten().join(" ");
-    Headline::new(sentences, doubts(entries).iter().map(String::as_str))
+    let answer = answer(entries, trouble, after_loss.is_some());
+    let text = [after_loss, answer, advice(entries)].into_iter().flatten().join(" ");
+    let unknown = entries.iter().filter(|entry| worst == Verdict::Unknown && entry.verdict == worst);
+    let doubts: Vec<Doubt> = unknown
+        .flat_map(|entry| entry.headline().doubts)
+        .unique_by(|doubt| doubt.code)
+        .map(|doubt| doubt.about(&[]))
+        .collect();
+    let question = format!("how the {} fare", words::count(entries.len(), "workload"));
+    let assumptions = entries.iter().flat_map(|entry| entry.assumptions()).unique().collect();
+    Headline::new(&question, Observation::new(worst != Verdict::Fails, text).either_way(), &doubts)
+        .assuming(assumptions)
 }
 
 /// None if the sentence about the Scenario's loss says it all.
-fn answer(entries: &[&Scheduling], has_loss: bool) -> Option<String> {
+fn answer(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble, has_loss: bool) -> Option<String> {
     let all = words::count(entries.len(), "workload");
     let all_fit = if entries.len() == 2 { "Both workloads fit".to_owned() } else { format!("All {all} fit") };
-    let troubles = troubles(entries);
+    let troubles = troubles(entries, trouble);
     if !troubles.is_empty() {
-        let all_surely_fit = !has_loss && entries.iter().copied().all(surely_fits);
+        let fits = |entry: &&Scheduling| {
+            entry.placement.is_some()
+                && matches!(trouble(entry), Trouble::UpdateHangs | Trouble::FailsOnLoss | Trouble::None)
+        };
+        let all_surely_fit = !has_loss && entries.iter().all(fits);
         return Some(if all_surely_fit {
             format!("{all_fit}, but {troubles}.")
         } else {
@@ -61,8 +76,8 @@ fn answer(entries: &[&Scheduling], has_loss: bool) -> Option<String> {
 }
 
 /// "3 have Pending replicas and 1 has an update that can hang", or nothing.
-fn troubles(entries: &[&Scheduling]) -> String {
-    let troubles = entries.iter().map(|entry| summary::trouble(entry)).sorted().dedup_with_count();
+fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble) -> String {
+    let troubles = entries.iter().map(|entry| trouble(entry)).sorted().dedup_with_count();
     let clauses = troubles.filter_map(|(count, trouble)| {
         let [one, many] = match trouble {
             Trouble::Refused => ["gets no pods", "get no pods"],
@@ -74,42 +89,12 @@ fn troubles(entries: &[&Scheduling]) -> String {
             Trouble::BadLuck => ["fits only by luck", "fit only by luck"],
             Trouble::UpdateHangs => ["has an update that can hang", "have an update that can hang"],
             Trouble::FailsOnLoss => ["does not survive a loss", "do not survive a loss"],
-            Trouble::Unchecked => ["cannot be checked", "cannot be checked"],
+            Trouble::InDoubt => ["is in doubt", "are in doubt"],
             Trouble::None => return None,
         };
         Some(format!("{} {}", words::number(count), words::agree(count, one, many)))
     });
     words::and(clauses)
-}
-
-/// What was not checked, with the decisive things first.
-fn doubts(entries: &[&Scheduling]) -> Vec<String> {
-    let unchecked =
-        entries.iter().filter_map(|entry| entry.placement.as_ref()).flat_map(|placement| &placement.unchecked);
-    let texts = unchecked.sorted_by_key(|one| !one.is_decisive).map(|one| one.text.clone());
-    let mut doubts = texts.chain(version_doubt(entries)).unique().collect_vec();
-    let unnamed = doubts.len().saturating_sub(DOUBTS);
-    doubts.truncate(DOUBTS);
-    if entries.iter().any(|entry| waits_to_be_asked(entry)) {
-        doubts.push("updates, and losing each zone and node".to_owned());
-    }
-    if unnamed > 0 {
-        doubts.push(format!("{} more", words::number(unnamed)));
-    }
-    doubts
-}
-
-fn version_doubt(entries: &[&Scheduling]) -> Option<String> {
-    let mut doubts = entries.iter().filter_map(|entry| entry.kubeblocks.as_ref()?.doubt());
-    let first = doubts.next()?;
-    let are_alike = doubts.all(|other| other == first);
-    Some(if are_alike { first } else { "the KubeBlocks version, which is a guess that changes the rules".to_owned() })
-}
-
-/// Whether all its replicas have nodes, and neither luck nor anything unchecked could overturn that.
-fn surely_fits(entry: &Scheduling) -> bool {
-    summary::trouble(entry) > Trouble::BadLuck
-        && entry.placement.as_ref().is_some_and(|placement| placement.unchecked.iter().all(|one| !one.is_decisive))
 }
 
 /// The nodes on which every workload fits, where several need some.
@@ -146,13 +131,12 @@ pub fn running(entry: &Scheduling) -> String {
     entry.fitting().map_or_else(|| asked.clone(), |running| format!("{} of {asked}", words::number(running)))
 }
 
-/// Its headline, with only the decisive doubts. The overview's own has the rest.
+/// Its headline. One that only has rules passes no test, and gets no mark.
 pub fn verdict(entry: &Scheduling) -> Cell {
-    let text = Headline::with_doubts(entry, |doubt| doubt.is_decisive).to_string();
     if entry.placement.is_some() || is_in_trouble(entry) {
-        Cell::check(!is_in_trouble(entry), &text)
+        Cell::verdict(entry.verdict, &entry.summary)
     } else {
-        Cell::prose(&text)
+        Cell::prose(&entry.summary)
     }
 }
 

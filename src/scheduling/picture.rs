@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::group::ReplicaId;
 use super::placing::Placed;
+use crate::answer::{Cell, Row, Table};
 use crate::base::{apply, exchanged, words};
 use crate::kube::resources::{CPU, MEMORY, PODS, Resources};
 use crate::kube::wording;
-use crate::present::{Cell, Row, Table};
 use crate::scheduler::Standing;
 
 /// Up to this many nodes, each is drawn with its replicas. More are tiles.

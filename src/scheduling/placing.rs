@@ -1,26 +1,25 @@
-//! One run of the scheduler over all workloads: DaemonSets first, then the rest in input order, then the retries.
+//! One run of the scheduler over all workloads: DaemonSets first, then the rest in the draw's order, then the retries.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::draws::Draw;
 use super::entry::Entry;
 use super::group::{Group, Groups, ReplicaPods};
 use super::workloads::Workloads;
 use crate::diagnostic::Findings;
-use crate::feature::Seed;
 use crate::kube::namespace::Namespace;
 use crate::kube::node::Node;
 use crate::limits;
 use crate::scheduler::{self, Indexed, OverBudget, PodIndex, PodKey, Queue, Snapshot, StorageIndex, WorkBudget};
-
-/// How many runs with other draws show whether an answer is luck.
-const FURTHER_RUNS: i64 = 7;
 
 /// What every run over the same workloads shares.
 pub struct Setup<'a> {
     pub workloads: &'a Workloads<'a>,
     pub index: PodIndex<'a>,
     pub storage: StorageIndex<'a>,
+    /// That of the run that is shown.
+    pub draw: Draw,
 }
 
 pub struct Placed<'a> {
@@ -49,19 +48,20 @@ impl<'a> Setup<'a> {
             workloads,
             index: PodIndex::new(running.chain(templates).collect(), &workloads.store.all::<Namespace>()),
             storage: StorageIndex::new(workloads.store),
+            draw: Draw::in_input_order(&workloads.entries, workloads.what_if.seed),
         }
     }
 
     /// Places all replicas on the pasted Nodes and `added`, and then loses those that the Scenario names.
-    pub fn place(&'a self, added: &'a [Node], seed: Seed, budget: WorkBudget, watch: Option<Watch>) -> Placed<'a> {
+    pub fn place(&'a self, added: &'a [Node], draw: &Draw, budget: WorkBudget, watch: Option<Watch>) -> Placed<'a> {
         let Workloads { entries, running, what_if, .. } = self.workloads;
         let allowed = budget.left();
         let mut snapshot = Snapshot::new(self.workloads.nodes(added), &self.index, &self.storage, budget);
         let own_keys = running.iter().map(|pod| snapshot.add_running(&pod.bound.pod, &pod.bound.node)).collect_vec();
         self.add_daemons(added, &mut snapshot);
 
-        let mut placed = Placed { snapshot, groups: Groups::new(entries, seed), stopped_at: None, cost: 0 };
-        let queues = placed.try_all(&own_keys, watch);
+        let mut placed = Placed { snapshot, groups: Groups::new(entries, draw.seed), stopped_at: None, cost: 0 };
+        let queues = placed.try_all(draw, &own_keys, watch);
         placed.retry(queues);
         placed.groups.note_hosts(&placed.snapshot);
         if what_if.nodes.loses_any() {
@@ -70,6 +70,19 @@ impl<'a> Setup<'a> {
         }
         let kept = (running.len() * WorkBudget::KEEPING) as u64;
         Placed { cost: kept + allowed - placed.snapshot.budget.left(), ..placed }
+    }
+
+    /// Whether another draw could give another outcome than `placed`.
+    pub fn has_luck(&self, placed: &Placed) -> bool {
+        placed.is_tight() || self.draw.order.len() > 1
+    }
+
+    /// The further draws that are worth making.
+    pub fn other_draws(&self, placed: &Placed) -> Vec<Draw> {
+        let is_small = placed.size() <= limits::REDRAWN_CLUSTER;
+        let is_affordable = placed.cost <= limits::REDRAWN_CHECKS || self.workloads.what_if.is_guarded;
+        let is_worth_it = is_small || (is_affordable && self.has_luck(placed));
+        if is_worth_it { self.draw.others(&self.workloads.entries, is_small) } else { Vec::new() }
     }
 
     /// A new node runs what every node does. Where the DaemonSet is not pasted, the original's Pods stand for that.
@@ -154,10 +167,10 @@ fn inspect<'a>(
 
 impl<'a> Placed<'a> {
     /// Tries every replica once. Returns the queues in which some still wait, each after its entry.
-    fn try_all(&mut self, own_keys: &[PodKey], mut watch: Option<Watch>) -> Vec<(usize, Queue<'a>)> {
+    fn try_all(&mut self, draw: &Draw, own_keys: &[PodKey], mut watch: Option<Watch>) -> Vec<(usize, Queue<'a>)> {
         let entries = self.groups.entries;
         let mut queues = Vec::new();
-        for at in self.groups.order().filter(|&at| !entries[at].is_refused()).collect_vec() {
+        for at in draw.sequence(entries).into_iter().filter(|&at| !entries[at].is_refused()) {
             let watch = watch.as_mut().filter(|watch| watch.only.is_none_or(|only| only == at));
             match self.try_entry(at, own_keys, watch) {
                 Ok(queue) if queue.waiting.is_empty() => {}
@@ -204,16 +217,8 @@ impl<'a> Placed<'a> {
     }
 
     /// Whether some replica had so few nodes left that other draws might have left it none, or one more.
-    pub fn is_tight(&self) -> bool {
+    fn is_tight(&self) -> bool {
         self.snapshot.nodes.len() > 1 && self.snapshot.narrowest_choice <= limits::NARROW_CHOICE
-    }
-
-    /// The seeds of the further runs that are worth making.
-    pub fn other_seeds(&self, seed: Seed) -> impl Iterator<Item = Seed> + use<> {
-        let is_worth_it =
-            self.size() <= limits::REDRAWN_CLUSTER || (self.is_tight() && self.cost <= limits::REDRAWN_CHECKS);
-        let runs = if is_worth_it { FURTHER_RUNS } else { 0 };
-        (1..=runs).map(move |step| Seed(seed.0.wrapping_add(step)))
     }
 
     /// Nodes times replicas.

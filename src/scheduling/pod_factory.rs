@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{Entry, Replica, compared_keys, numbered};
 use super::services::Services;
+use crate::answer::Run;
 use crate::diagnostic::Findings;
-use crate::feature::Run;
 use crate::kube::Labels;
 use crate::kube::admission::{Admission, Admitted};
 use crate::kube::pod::Pod;

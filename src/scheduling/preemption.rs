@@ -33,8 +33,16 @@ impl<'a> Priorities<'a> {
     pub fn preemptors<'s>(&self, stuck: impl Iterator<Item = (usize, &'s Stuck<'s>)>) -> Vec<usize> {
         let could_be_freed =
             |(_, stuck): &(usize, &Stuck)| stuck.stall.refusal().is_some_and(|refusal| !refusal.is_lasting());
-        let has_victims = |&at: &usize| self.distinct.iter().any(|&victim| self.of_entries[at].may_preempt(victim));
-        stuck.filter(could_be_freed).map(|(at, _)| at).filter(has_victims).collect()
+        stuck.filter(could_be_freed).map(|(at, _)| at).filter(|&at| self.has_victims(at)).collect()
+    }
+
+    /// Whether it outranks any pod.
+    pub fn has_victims(&self, entry: usize) -> bool {
+        self.distinct.iter().any(|&victim| self.of_entries[entry].may_preempt(victim))
+    }
+
+    pub fn missing_class(&self, entry: usize) -> Option<&'a str> {
+        self.of_entries[entry].missing_class()
     }
 
     /// One of `preemptors` that outranks the entry.

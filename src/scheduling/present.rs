@@ -4,15 +4,18 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::overview;
-use super::report::{CAVEAT, DomainLoss, PlacedNode, Placement, Rule, Scheduling};
+use super::report::{DomainLoss, PlacedNode, Placement, Rule, Scheduling};
 use super::summary;
+use crate::answer::{Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value};
 use crate::base::words;
 use crate::kube::wording;
 use crate::kubeblocks::{Merge, Setting};
-use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
 /// Of more workloads than [`overview::MANY`], only this many of those in trouble are shown in full.
 const DETAILED: usize = 5;
+
+/// What to say beside a placement.
+pub const ONE_OF_MANY: &str = "Among equally good nodes the scheduler draws one, so this is one possible placement.";
 
 impl Titled for Scheduling {
     fn title(&self) -> String {
@@ -25,7 +28,7 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     let for_all = overview::nodes_to_add(&shown);
     let placed = shown.iter().filter(|entry| entry.placement.is_some()).count();
     if shown.len() > overview::MANY || placed > 1 {
-        outline.section("Workloads".to_owned(), &overview::headline(&shown).to_string());
+        outline.answer("Workloads".to_owned(), overview::headline(&shown));
         outline.text(for_all.and_then(summary::copies));
     }
     if shown.len() > overview::MANY {
@@ -44,7 +47,7 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     }
     let has_choice = |placement: &Placement| placement.feasible.len() > 1;
     if shown.iter().filter_map(|entry| entry.placement.as_ref()).any(has_choice) {
-        outline.text(CAVEAT.to_owned());
+        outline.text(ONE_OF_MANY.to_owned());
     }
     if !free.is_empty() {
         let names = words::and(free.iter().map(|entry| format!("{} {}", entry.kind, entry.name)));
@@ -54,7 +57,7 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
 }
 
 fn outline_one(entry: &Scheduling, version: Option<String>, outline: &mut Outline) {
-    outline.section(entry.title(), &entry.summary);
+    outline.answer(entry.title(), entry.headline());
     outline.text(entry.placement.as_ref().and_then(|placement| summary::copies(placement.nodes_to_add.as_ref()?)));
     for Stop { reason, event } in stops(entry) {
         outline.text(reason.to_owned());
@@ -71,10 +74,17 @@ fn outline_one(entry: &Scheduling, version: Option<String>, outline: &mut Outlin
     }
     if let Some(nodes) = &entry.placement {
         outline.table(placement(nodes));
-        outline.text(entry.update.as_ref().filter(|update| !update.hangs).map(|update| update.summary.clone()));
+        outline.text(update_note(entry));
         outline.table(losses(entry, nodes));
         outline.text(loss_note(entry));
     }
+}
+
+/// What an update does, unless it hangs: that is among the [`stops`].
+pub fn update_note(entry: &Scheduling) -> Option<String> {
+    let update = entry.update.as_ref().filter(|update| !update.hangs)?;
+    let seen = Observation::new(true, &update.summary).about(&[Topic::Update]);
+    Some(Headline::new("whether an update completes", seen, &entry.unchecked).text)
 }
 
 /// Why some pod finds no node.
@@ -138,19 +148,22 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
     if let Some(update) = &entry.update {
         let value = Value::Text(if update.hangs { "can hang" } else { "completes" }.to_owned());
         facts.rate("an update", value, Harm::Error, update.hangs.into());
+        if entry.replicas > 1 {
+            let running = Value::Text(if update.has_downtime { "no replica" } else { "some replicas" }.to_owned());
+            facts.rate("kept running by an update", running, Harm::Strain, update.has_downtime.into());
+        }
     }
 }
 
 fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) {
     let of_all =
         |replicas: usize| Value::Text(format!("{} of {}", words::number(replicas), words::number(entry.replicas)));
-    let renewed = placement.waiting_after_renewal();
-    facts.rate(
-        "replicas that fit",
-        of_all(placement.schedulable - renewed),
-        Harm::Loss,
-        (placement.pending + renewed) as f64,
-    );
+    let in_this_run = placement.schedulable - placement.waiting_after_renewal();
+    // Which workload is short in the run that is shown depends on the order of the documents. The worst run does not.
+    let luck = placement.luck.as_ref().filter(|_| placement.after_loss.is_none());
+    let fitting = luck.map_or(in_this_run, |luck| luck.fewest.min(in_this_run));
+    let short = placement.schedulable + placement.pending - fitting;
+    facts.rate("replicas that fit", of_all(fitting), Harm::Loss, short as f64);
     let feasible = placement.feasible.len() + placement.more_feasible;
     let nodes = if placement.more_feasible > 0 {
         Value::Text(words::number(feasible))
@@ -178,9 +191,6 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
     }
     if entry.replicas > 1 {
         survivor_facts(entry, placement, facts);
-    }
-    for unchecked in &placement.unchecked {
-        facts.add(format!("not checked: {}", unchecked.text), Value::Present("not simulated".to_owned()));
     }
 }
 

@@ -11,13 +11,13 @@ use super::subject::Subject;
 use super::upgrade::Upgrade;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
+use crate::answer::{Answer, Cell, Row, Run, Table, Target, Window};
 use crate::base::{apply, exchanged, words};
-use crate::diagnostic::Findings;
-use crate::feature::{Inquiry, Run};
+use crate::diagnostic::{Code, Findings};
 use crate::kubeblocks::{Operator, Version};
 use crate::limits;
-use crate::present::{Cell, Row, Table, Target, Window};
 use crate::scheduler::{self, NodeVerdict, Verdicts, WorkBudget};
+use crate::store::Store;
 
 #[apply(exchanged)]
 pub enum Query {
@@ -59,8 +59,17 @@ pub struct ClusterDetail {
     pub index: Option<usize>,
     pub picture: Picture,
     pub explanation: Option<Explanation>,
-    /// Its entry with every question answered, if that was asked for.
-    pub entry: Option<Scheduling>,
+    /// Its entry with every question answered, if that was asked for. It has no verdict yet.
+    entry: Option<Scheduling>,
+}
+
+impl ClusterDetail {
+    /// That entry, with the doubts of `reported`, which is the same one in the Report.
+    pub fn opened(&self, reported: &Scheduling) -> Option<Scheduling> {
+        let mut entry = self.entry.clone()?;
+        entry.conclude(reported.unchecked.clone());
+        Some(entry)
+    }
 }
 
 #[apply(exchanged)]
@@ -71,8 +80,7 @@ pub struct Explanation {
 }
 
 impl Query {
-    pub(super) fn answer(&self, inquiry: &Inquiry<WhatIf>) -> Option<Detail> {
-        let Inquiry { store, what_if, .. } = *inquiry;
+    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf, allowed: &[Code]) -> Option<Detail> {
         match self {
             Self::Cluster(focus) => {
                 let workloads =
@@ -83,7 +91,9 @@ impl Query {
                 let subject = Subject::find(target, component.as_deref(), store, what_if)?;
                 Some(Detail::Rules(Box::new(RuleForm::of(&subject, store))))
             }
-            Self::Upgrade { title, version } => Upgrade::of(title, *version, inquiry).map(Detail::Upgrade),
+            Self::Upgrade { title, version } => {
+                Upgrade::of(title, *version, store, what_if, allowed).map(Detail::Upgrade)
+            }
         }
     }
 }
@@ -96,8 +106,7 @@ fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<Cluste
     let setup = Setup::new(workloads);
     let findings = &mut Findings::default();
     let watch = index.map(|index| Watch { only: Some(index), findings });
-    let mut placed =
-        setup.place(&workloads.added_nodes, workloads.what_if.seed, WorkBudget::new(limits::PLACEMENT_CHECKS), watch);
+    let mut placed = setup.place(&workloads.added_nodes, &setup.draw, WorkBudget::new(limits::PLACEMENT_CHECKS), watch);
     let added = workloads.added_nodes.iter().map(|node| node.name()).sorted().collect_vec();
     let in_full = |focus: &Focus| {
         section::simulate(workloads, Depth::Opened(focus.index), &mut Run::default()).swap_remove(focus.index)

@@ -61,16 +61,10 @@ fn has_changed(entry: &Entry, workloads: &Workloads, snapshot: &Snapshot) -> Res
 /// Injected sidecars make a Pod ask for more than its template, so only the other way round is a sign of a change.
 fn asks_for_more(template: &Pod, own: &BoundPod) -> bool {
     let held = &own.pod.needs;
-    let required_terms = |pod: &Pod| {
-        let terms = pod.rules.pod_terms().into_iter().filter(|own| own.weight.is_none());
-        terms.map(|own| (own.repels, own.term.topology_key.clone())).sorted().collect_vec()
-    };
-    let mut spreads = template.rules.spread.iter().filter(|constraint| constraint.is_hard());
     template.needs.request.resources.iter().any(|(name, amount)| amount > held.request.resources.get(name))
         || template.needs.host_ports.len() > held.host_ports.len()
         || template.needs.claims.len() > held.claims.len()
-        || spreads.any(|constraint| own.spread_keys.binary_search(&constraint.topology_key).is_err())
-        || required_terms(template) != required_terms(&own.pod)
+        || template.rules.required_among_pods() != own.required_rules
 }
 
 /// Kubernetes' own taints, such as a cordon's, come and go under a running Pod.

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::answer::{Change, steps_of};
 use crate::base::source::Site;
 use crate::base::{apply, exchanged};
 use crate::kube::affinity::{PREFERRED, REQUIRED};
@@ -12,7 +13,6 @@ use crate::kube::written_rules::WrittenRules;
 use crate::kube::{
     LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm, labels, spread,
 };
-use crate::present::{Change, steps_of};
 
 /// How replicas stand to each other.
 #[apply(exchanged)]

@@ -9,7 +9,7 @@ use crate::kube::node::Node;
 use crate::kube::taint::Taint;
 use crate::kube::written_rules::WrittenRules;
 use crate::kube::{Labels, Toleration, labels};
-use crate::kubeblocks::{Choice, Version, conversion};
+use crate::kubeblocks::{Choice, Controls, Version, conversion};
 use crate::store::Store;
 
 const OFFERED_TAINTS: usize = 24;
@@ -23,6 +23,8 @@ pub struct RuleForm {
     /// Whether the component can be given a copy of the Cluster's policy.
     pub shares_policy: bool,
     pub conversion: Option<Conversion>,
+    /// For a KubeBlocks component.
+    pub controls: Option<Controls>,
 }
 
 #[apply(exchanged)]
@@ -67,6 +69,7 @@ impl RuleForm {
             reach: choice.and_then(reach),
             shares_policy: has_others && choice.and_then(Choice::own_policy).is_some(),
             conversion: choice.and_then(Conversion::of),
+            controls: choice.map(Controls::new),
         }
     }
 }

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::report::Scheduling;
-use super::summary::{Headline, REFUSED};
+use super::summary::REFUSED;
+use crate::answer::{Headline, Observation, Topic};
 use crate::base::words;
 use crate::kube::Origin;
 use crate::kubeblocks::Merge;
@@ -18,8 +19,9 @@ pub fn rules_headline(entry: &Scheduling) -> Headline {
         merge.and_then(|merge| lost_settings(entry, merge)),
     ];
     let news = news.into_iter().flatten().take(2).join(" ");
-    let answer = if news.is_empty() { rules(entry) } else { news };
-    Headline::new(answer, merge.and_then(Merge::doubt).as_deref().into_iter())
+    let seen = Observation::new(news.is_empty(), if news.is_empty() { rules(entry) } else { news });
+    let question = format!("which rules the pods of {} get", entry.full_name());
+    Headline::new(&question, seen.either_way().about(&[Topic::Rules]), &entry.unchecked)
 }
 
 fn widening(entry: &Scheduling) -> Option<String> {

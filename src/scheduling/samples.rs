@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use crate::answer::Addition;
 use crate::base::{apply, exchanged};
 use crate::kube::node::Node;
-use crate::present::Addition;
 use crate::store::Store;
 
 /// Tells a sample from the user's own Nodes.

@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::doubts::Doubts;
 use super::group::{Displaced, Group, Stuck};
 use super::outlook::{self, Runs};
 use super::placing::{Placed, Setup, Watch};
 use super::preemption::Priorities;
 use super::report::{AfterLoss, Luck, PlacedNode, Placement, Renewal, Scheduling};
-use super::summary::Headline;
-use super::unchecked::Doubts;
 use super::what_if::Question;
 use super::workloads::Workloads;
-use super::{renewal, stuck, traps};
+use super::{renewal, stuck, summary, traps};
+use crate::answer::{Effort, Run};
 use crate::diagnostic::{Code, Findings};
-use crate::feature::{Run, Step};
 use crate::kube::namespace::Namespace;
 use crate::limits;
 use crate::scheduler::{self, Binding, OverBudget, Snapshot, Standing, WorkBudget};
@@ -46,7 +45,7 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
         }
     }
     for entry in &mut section {
-        entry.summary = Headline::of(entry).to_string();
+        entry.summary = summary::of(entry);
     }
     section
 }
@@ -64,21 +63,16 @@ fn check_rules(setup: &Setup, run: &mut Run) {
             break;
         }
     }
-    run.work.count(Step::PlacementCheck, budget.spent());
+    run.work.count(Effort::PlacementCheck, budget.spent());
 }
 
 fn place(setup: &Setup, depth: Depth, section: &mut [Scheduling], run: &mut Run) {
     let opened = if let Depth::Opened(at) = depth { Some(at) } else { None };
     let workloads = setup.workloads;
     let watch = Watch { only: opened, findings: &mut run.findings };
-    let mut placed = setup.place(
-        &workloads.added_nodes,
-        workloads.what_if.seed,
-        WorkBudget::new(limits::PLACEMENT_CHECKS),
-        Some(watch),
-    );
+    let mut placed =
+        setup.place(&workloads.added_nodes, &setup.draw, WorkBudget::new(limits::PLACEMENT_CHECKS), Some(watch));
     note_objects(setup, &placed, run);
-    let Run { findings, work, .. } = run;
     let renewals = renewal::of_changed(workloads, &mut placed).unwrap_or_else(|OverBudget| {
         placed.give_up();
         BTreeMap::new()
@@ -88,27 +82,26 @@ fn place(setup: &Setup, depth: Depth, section: &mut [Scheduling], run: &mut Run)
         let message = format!(
             "Placement is past its limit of {limit} checks. This workload is not placed, and others may not be."
         );
-        findings.add(Code::Limit, &workloads.entries[at].workload.replicas.site, message);
+        run.findings.add(Code::Limit, &workloads.entries[at].workload.replicas.site, message);
     }
 
     let mut runs = Runs::new(setup, placed);
     let priorities = Priorities::new(workloads);
-    let doubts = Doubts::new(setup, &runs.shown, &priorities, runs.may_hide_luck());
+    let doubts = Doubts::new(&runs, &priorities, run);
+    let Run { findings, work, .. } = run;
     let listing = Listing::new(runs.shown.snapshot.nodes.len(), section.len());
     for (at, group) in runs.shown.groups.iter() {
         section[at].replicas = group.wanted;
-        section[at].placement = Some(Placement {
-            unchecked: doubts.about(at, group),
-            renewal: renewals.get(&at).map(renewed),
-            ..placement(at, group, &runs, &listing)
-        });
+        section[at].unchecked = doubts.about(at, group, renewals.contains_key(&at));
+        section[at].placement =
+            Some(Placement { renewal: renewals.get(&at).map(renewed), ..placement(at, group, &runs, &listing) });
     }
     for (&at, displaced) in &renewals {
         stuck::check_renewed(&workloads.entries[at], displaced, findings);
     }
-    work.count(Step::PlacementCheck, runs.all().map(|placed| placed.snapshot.budget.spent()).sum());
+    work.count(Effort::PlacementCheck, runs.all().map(|placed| placed.snapshot.budget.spent()).sum());
     _ = check_placement(&mut runs.shown, findings);
-    work.count(Step::PlacementCheck, runs.shown.snapshot.budget.spent());
+    work.count(Effort::PlacementCheck, runs.shown.snapshot.budget.spent());
 
     if depth == Depth::PlacementOnly {
         return;

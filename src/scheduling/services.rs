@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::feature::Run;
+use crate::answer::Run;
 use crate::kube::LabelSelector;
 use crate::kube::pod::Pod;
 use crate::kube::service::Service;

@@ -1,11 +1,11 @@
 //! The workload, or the component of a Cluster, that a control is about.
 
 use super::what_if::WhatIf;
+use crate::answer::Target;
 use crate::kube::workload::Workload;
 use crate::kube::written_rules::WrittenRules;
 use crate::kubeblocks::{Choice, Cluster, Member, Operator, Version};
 use crate::limits;
-use crate::present::Target;
 use crate::store::Store;
 
 pub enum Subject<'a> {

@@ -1,12 +1,10 @@
-//! A workload's headline. It leads with the worst news, and ends with what was not checked.
-
-use std::fmt;
+//! A workload's headline. It leads with the worst news.
 
 use itertools::Itertools;
 
-use super::report::{Headroom, NodeCopies, Placement, Renewal, Scheduling, Survivors, Unchecked, Update};
+use super::report::{Headroom, Luck, NodeCopies, Placement, Renewal, Scheduling, Survivors, Update};
+use crate::answer::{Answer, Observation, Topic, Verdict, stores_verdict};
 use crate::base::words;
-use crate::kubeblocks::Merge;
 
 pub(super) const REFUSED: &str = "The API server refuses its pods, so none is created.";
 
@@ -19,11 +17,15 @@ pub enum Trouble {
     BadLuck,
     UpdateHangs,
     FailsOnLoss,
-    Unchecked,
+    InDoubt,
     None,
 }
 
 pub fn trouble(entry: &Scheduling) -> Trouble {
+    if entry.verdict == Verdict::Unknown { Trouble::InDoubt } else { simulated_trouble(entry) }
+}
+
+pub(super) fn simulated_trouble(entry: &Scheduling) -> Trouble {
     match &entry.placement {
         _ if !entry.gets_pods() => Trouble::Refused,
         None => Trouble::None,
@@ -34,7 +36,6 @@ pub fn trouble(entry: &Scheduling) -> Trouble {
         Some(placement) if fatal_loss(entry, placement).is_some() || has_failed(entry, placement) => {
             Trouble::FailsOnLoss
         }
-        Some(placement) if placement.unchecked.iter().any(|one| one.is_decisive) => Trouble::Unchecked,
         Some(_) => Trouble::None,
     }
 }
@@ -74,78 +75,89 @@ fn kept_running(placement: &Placement) -> Option<usize> {
     Some(placement.schedulable - placement.after_loss.as_ref()?.displaced)
 }
 
-/// A summary in its two parts.
-pub struct Headline {
-    /// With the advice.
-    pub answer: String,
-    /// "Not checked: …"
-    pub unchecked: Option<String>,
-}
+impl Answer for Scheduling {
+    stores_verdict!(then hand_down_doubts);
 
-impl Headline {
-    /// That of one workload.
-    pub fn of(entry: &Scheduling) -> Self {
-        Self::with_doubts(entry, |_| true)
+    fn subject(&self) -> [&str; 3] {
+        [&self.kind, &self.namespace, &self.name]
     }
 
-    /// That of a view of its placement, when the input has no Nodes. Its rules have a headline of their own.
-    pub fn without_nodes(entry: &Scheduling) -> Self {
-        if trouble(entry) == Trouble::Refused {
-            return Self::of(entry);
+    fn question(&self) -> String {
+        let name = self.full_name();
+        match (&self.placement, simulated_trouble(self)) {
+            (None, _) => format!("which rules the pods of {name} get"),
+            (_, Trouble::FailsOnLoss) => format!("whether {name} fits and survives a loss"),
+            (_, trouble)
+                if trouble == Trouble::UpdateHangs || (trouble == Trouble::None && self.is_new_deployment()) =>
+            {
+                format!("whether {name} fits and can be updated")
+            }
+            _ => format!("whether {name} fits"),
         }
-        let answer = format!(
-            "The pods of {} have nowhere to land yet: the input has no Nodes.",
-            words::name(&entry.full_name())
-        );
-        Self { answer, unchecked: None }
     }
 
-    pub(super) fn with_doubts(entry: &Scheduling, is_named: fn(&Unchecked) -> bool) -> Self {
-        let mut answer =
-            [Some(answer(entry)), entry.placement.as_ref().and_then(advice)].into_iter().flatten().join(" ");
-        if let Some(reason) = entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
-            answer = format!("{reason} Once that is fixed: {}", words::uncapitalised(&answer));
+    fn observe(&self, summary: &str) -> Observation {
+        let trouble = simulated_trouble(self);
+        let seen = Observation::new(trouble == Trouble::None, summary);
+        match trouble {
+            _ if self.placement.is_none() => seen.about(&[Topic::Rules]),
+            Trouble::UpdateHangs => seen.about(&[Topic::Update]).granting(&[Topic::Fit]),
+            Trouble::FailsOnLoss => seen.about(&[Topic::Loss]).granting(&[Topic::Fit]),
+            Trouble::None if self.is_new_deployment() => seen.about(&[Topic::Fit, Topic::Update]),
+            _ => seen.about(&[Topic::Fit]),
         }
-        let in_placement =
-            entry.placement.iter().flat_map(|placement| &placement.unchecked).filter(|one| is_named(one));
-        let in_update = entry.update.as_ref().and_then(|update| update.unchecked.as_deref());
-        let version = entry.kubeblocks.as_ref().and_then(Merge::doubt);
-        Self::new(answer, in_placement.map(|one| one.text.as_str()).chain(in_update).chain(version.as_deref()))
     }
 
-    pub(crate) fn new<'t>(answer: String, mut unchecked: impl Iterator<Item = &'t str>) -> Self {
-        let texts = unchecked.join("; ");
-        Self { answer, unchecked: (!texts.is_empty()).then(|| format!("Not checked: {texts}.")) }
-    }
-}
-
-impl fmt::Display for Headline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", [&self.answer].into_iter().chain(&self.unchecked).format(" "))
+    fn assumptions(&self) -> Vec<&'static str> {
+        let is_placed = self.placement.is_some();
+        let assumptions = [
+            is_placed.then_some("no node is added, and no autoscaler or CronJob adds pods"),
+            is_placed.then_some("the cluster accepts the fields that allocsim does not read"),
+            is_placed.then_some("claims and classes that are not pasted suit any node"),
+            self.kubeblocks.as_ref().map(|_| "a KubeBlocks definition adds no sidecar or rule"),
+            (is_placed && self.kind == "Fleet")
+                .then_some("Agones' sidecar and port range are the Helm chart's defaults"),
+        ];
+        assumptions.into_iter().flatten().collect()
     }
 }
 
-fn answer(entry: &Scheduling) -> String {
-    let Some(placement) = &entry.placement else { return without_nodes(entry) };
+impl Scheduling {
+    /// Of one that runs already, the headline speaks of an update only if that hangs.
+    fn is_new_deployment(&self) -> bool {
+        self.update.is_some() && self.placement.as_ref().is_some_and(|placement| placement.own_pods == 0)
+    }
+}
+
+/// With the advice.
+pub fn of(entry: &Scheduling) -> String {
+    if let Some(reason) = entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
+        return reason.clone();
+    }
+    let Some(placement) = &entry.placement else { return of_rules(entry) };
+    [answer(entry, placement)].into_iter().chain(advice(placement)).join(" ")
+}
+
+fn answer(entry: &Scheduling, placement: &Placement) -> String {
+    let is_short = placement.pending + placement.waiting_after_renewal() > 0;
     let answer = match after_loss(&[entry]) {
-        Some(loss) if placement.pending + placement.waiting_after_renewal() > 0 => {
-            format!("{} {loss}", fit(entry, placement))
-        }
+        Some(loss) if is_short => format!("{} {loss}", fit(entry, placement)),
         Some(loss) => loss,
         None => fit(entry, placement),
     };
-    match &placement.luck {
-        Some(luck) => format!(
-            "{answer} That is luck: from {} to {} get a node in {} runs.",
-            words::number(luck.fewest),
-            words::number(luck.most),
-            luck.runs
-        ),
-        None => answer,
+    let Some(Luck { runs, fewest, most }) = placement.luck else { return answer };
+    let [fitting, asked] = [fewest, entry.replicas].map(words::number);
+    if entry.fitting() == Some(entry.replicas) {
+        format!(
+            "It fits only by luck: in the worst of {runs} runs, {fitting} of {asked} {} a node.",
+            words::agree(fewest, "gets", "get")
+        )
+    } else {
+        format!("{answer} Over {runs} runs, from {fitting} to {} get a node.", words::number(most))
     }
 }
 
-fn without_nodes(entry: &Scheduling) -> String {
+fn of_rules(entry: &Scheduling) -> String {
     let hard = entry.rules.iter().filter(|rule| rule.hard).count();
     match (entry.rules.len(), hard) {
         _ if entry.refused => REFUSED.to_owned(),
@@ -178,7 +190,7 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
             return "It runs nowhere: no node meets its selector and its tolerations.".to_owned();
         }
         _ if placement.schedulable < entry.replicas => {
-            return format!("The first {fitting} of {asked} fit; the rest are not simulated.");
+            return format!("The first {fitting} of {asked} fit.");
         }
         _ if entry.kind == "DaemonSet" => return format!("It {} on {open}.", if is_running { "runs" } else { "fits" }),
         (0, _) => return format!("No replica is asked for; one could run on {open}."),

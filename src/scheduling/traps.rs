@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::entry::Entry;
 use super::group::Group;
-use super::{samples, unchecked};
+use super::{doubts, samples};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::node::{HOSTNAME, Node, ZONE};
@@ -41,9 +41,7 @@ pub fn check_landing(entry: &Entry, group: &Group, snapshot: &Snapshot, findings
         let message = format!("Only the first {} replicas are placed.", words::number(group.replicas.len()));
         findings.add(Code::NotSimulated, &workload.replicas.site, message);
     }
-    if let Some(status) = &workload.unschedulable
-        && unchecked::contradicts_status(entry, group)
-    {
+    if let Some(status) = doubts::contradicted_status(entry, group) {
         let about_nodes = status.value.split(" preemption:").next().unwrap_or_default();
         let said: String = about_nodes.chars().take(400).collect();
         let message =
@@ -122,9 +120,7 @@ fn check_volumes(entry: &Entry, group: &Group, snapshot: &Snapshot, findings: &m
     if let Some(site) = &entry.workload.template.ephemeral_volume {
         findings.add(Code::VolumeAssumed, site, "An ephemeral volume is taken to work on any node.");
     }
-    if unchecked::shares_volume(group, snapshot)
-        && let Some(claim) = snapshot.claim_for_one_node(group.further)
-    {
+    if let Some(claim) = doubts::shares_volume(group, snapshot) {
         let nodes = group.hosts.iter().flatten().unique().count();
         let message = format!(
             "This claim is `ReadWriteOnce`, and the replicas that use it land on {} nodes.",

@@ -7,11 +7,11 @@ use super::report::Scheduling;
 use super::section::{self, Depth};
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
+use crate::answer::{Difference, Facts, Run, Table, Titled};
 use crate::base::{apply, exchanged, words};
-use crate::diagnostic::Diagnostic;
-use crate::feature::{Inquiry, Run};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::kubeblocks::{Operator, Version};
-use crate::present::{Difference, Facts, Table, Titled};
+use crate::store::Store;
 
 #[apply(exchanged)]
 pub struct Upgrade {
@@ -23,11 +23,11 @@ pub struct Upgrade {
 
 impl Upgrade {
     /// From `version` to the next one, or to the newest from the one before. None if either refuses the entry.
-    pub(super) fn of(title: &str, version: Version, inquiry: &Inquiry<WhatIf>) -> Option<Self> {
+    pub(super) fn of(title: &str, version: Version, store: &Store, what_if: &WhatIf, allowed: &[Code]) -> Option<Self> {
         let step = Version::ALL.windows(2).rfind(|pair| pair.contains(&version))?;
         let &[from, to] = step else { return None };
-        let before = Outcome::under(from, title, inquiry)?;
-        let after = Outcome::under(to, title, inquiry)?;
+        let before = Outcome::under(from, title, store, what_if, allowed)?;
+        let after = Outcome::under(to, title, store, what_if, allowed)?;
         let differences = before.facts.compare(&after.facts).into_iter().map(|ranked| ranked.difference).collect_vec();
         let loss = lost_replicas(&before.entry, &after.entry).or_else(|| lost_rules(&before.entry, &after.entry));
         let ahead = if version == from { loss } else { None };
@@ -46,18 +46,18 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn under(version: Version, title: &str, inquiry: &Inquiry<WhatIf>) -> Option<Self> {
-        let mut operator = Operator::new(&inquiry.what_if.kubeblocks, inquiry.store);
+    fn under(version: Version, title: &str, store: &Store, what_if: &WhatIf, allowed: &[Code]) -> Option<Self> {
+        let mut operator = Operator::new(&what_if.kubeblocks, store);
         operator.version = Some(version);
         let mut run = Run::default();
-        let workloads = Workloads::new(inquiry.store, inquiry.what_if, &operator, &mut run);
+        let workloads = Workloads::new(store, what_if, &operator, &mut run);
         let entry =
             section::simulate(&workloads, Depth::Usual, &mut run).into_iter().find(|entry| entry.title() == title)?;
         let mut facts = Facts::default();
         facts.about(entry.title());
         present::facts(&entry, &mut facts);
         let object = [&entry.kind, &entry.namespace, &entry.name].map(Some);
-        let findings = run.findings.finish(inquiry.allowed).into_iter();
+        let findings = run.findings.finish(allowed).into_iter();
         let own =
             findings.filter(|finding| [&finding.kind, &finding.namespace, &finding.name].map(Option::as_ref) == object);
         // The table is about one object, so its rows need not name it.

@@ -2,7 +2,7 @@
 
 use super::node_changes::NodeChanges;
 use crate::agones::fleet::Scale;
-use crate::feature::{Scope, Seed};
+use crate::answer::{Scope, Seed};
 use crate::kubeblocks;
 use crate::manifest::{Field, Prop};
 
@@ -14,6 +14,8 @@ pub struct WhatIf {
     pub seed: Seed,
     /// What its expectations need, however large the cluster.
     pub asked: Vec<(Question, Scope)>,
+    /// Whether it has any expectation, for which other draws are made however large the cluster.
+    pub is_guarded: bool,
 }
 
 /// What is worked out beyond the placement. In a large cluster, each waits to be asked.
@@ -36,6 +38,7 @@ impl WhatIf {
             nodes: NodeChanges::read(spec),
             seed: Seed::read(spec),
             asked: Vec::new(),
+            is_guarded: false,
         }
     }
 }

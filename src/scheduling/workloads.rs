@@ -11,11 +11,12 @@ use super::ownership::Owners;
 use super::pod_factory::{PodFactory, RunningPod, Written};
 use super::what_if::WhatIf;
 use crate::agones::fleet::{self, Family};
+use crate::answer::{Doubt, Run};
 use crate::base::source::ObjectKey;
 use crate::base::{Map, words};
 use crate::diagnostic::{Code, Findings};
-use crate::feature::Run;
 use crate::kube::node::{Node, Nodes};
+use crate::kube::pod_autoscaler::PodAutoscaler;
 use crate::kube::workload::{BoundPod, Naming, Workload};
 use crate::kubeblocks::{Choice, Cluster, Operator};
 use crate::limits;
@@ -36,15 +37,18 @@ type FleetSizes = FxHashMap<ObjectKey, FleetSize>;
 
 pub struct FleetSize {
     replicas: usize,
-    /// Whether an autoscaler may make it larger than that.
-    pub may_grow: bool,
+    /// What could make it another.
+    pub doubts: Vec<Doubt>,
 }
 
 fn fleet_sizes(store: &Store, what_if: &WhatIf, peaks: &Map<usize>) -> FleetSizes {
     let families = fleet::resolve(store, &store.index(), &what_if.scale, &mut Findings::default()).families;
     let size = |family: &Family| {
         let peak = peaks.get(&family.fleet.id.qualified_name()).copied();
-        FleetSize { replicas: peak.unwrap_or(family.replicas), may_grow: peak.is_none() && family.scaler.is_some() }
+        FleetSize {
+            replicas: peak.unwrap_or(family.replicas),
+            doubts: if peak.is_some() { Vec::new() } else { family.doubts(&what_if.scale) },
+        }
     };
     families.iter().map(|family| (family.fleet.id.key(), size(family))).collect()
 }
@@ -104,6 +108,8 @@ fn collect<'a>(
     }
     let mut written = Vec::new();
     let mut merged_rules = 0;
+    let autoscalers: FxHashMap<_, _> =
+        store.all::<PodAutoscaler>().into_iter().map(|one| (one.target.key(), one)).collect();
     for part in store.in_order() {
         if let Some(cluster) = part.downcast_ref::<Cluster>() {
             written.extend(components(cluster, operator, &mut merged_rules, &mut run.findings));
@@ -112,10 +118,27 @@ fn collect<'a>(
             if let Some(fleet) = fleets.get(&workload.id().key()) {
                 workload.replicas.value = fleet.replicas;
             }
+            let id = workload.id().clone();
+            if let Some(autoscaler) = autoscalers.get(&[&*id.namespace, &id.kind, &id.name]) {
+                bound_replicas(&mut workload, autoscaler, run);
+            }
             written.push(Written { workload, merge: None });
         }
     }
     written
+}
+
+fn bound_replicas(workload: &mut Workload, autoscaler: &PodAutoscaler, run: &mut Run) {
+    run.uses([&*autoscaler.id]);
+    let replicas = autoscaler.bound(workload.replicas.value);
+    if workload.has_replicas && replicas != workload.replicas.value {
+        let message = format!("Its {} makes this {}.", autoscaler.id.kind, words::number(replicas));
+        run.findings.add(Code::ReplicasBounded, &workload.replicas.site, message);
+    }
+    workload.replicas.value = replicas;
+    workload.min_replicas = Some(autoscaler.min_replicas.min(replicas));
+    // The autoscaler has the last word.
+    workload.has_replicas = false;
 }
 
 /// Every component and shard gets a copy of its Cluster's rules and the data plane's, so a small input can ask for many.
@@ -129,18 +152,16 @@ fn components<'a>(
     if !operator.admit(cluster, findings) {
         return written;
     }
+    let size = merged_rules.saturating_add(operator.size(cluster));
+    if size > limits::MERGED_RULES {
+        let limit = words::number(limits::MERGED_RULES);
+        let message = format!("This Cluster is past the limit of {limit} merged rules in all.");
+        findings.add(Code::Limit, &cluster.id.site(), message);
+        return written;
+    }
+    *merged_rules = size;
     for member in operator.members(cluster) {
         let choice = Choice::new(cluster, &member, operator.version_for(cluster));
-        *merged_rules = merged_rules.saturating_add(operator.size(&choice));
-        if *merged_rules > limits::MERGED_RULES {
-            let limit = words::number(limits::MERGED_RULES);
-            findings.add(
-                Code::Limit,
-                &cluster.id.site(),
-                format!("This Cluster is past the limit of {limit} merged rules in all."),
-            );
-            break;
-        }
         let (workload, merge) = operator.expand(&choice, findings);
         written.push(Written { workload, merge: Some(merge) });
     }
@@ -173,9 +194,10 @@ fn running_pods<'a>(written: &[Written], nodes: &Nodes, store: &'a Store, run: &
     let owners = Owners::new(written.iter().map(|one| &one.workload), store);
     let pods =
         bound.into_iter().map(|bound| RunningPod { bound, entry: owners.of_pod(&bound.pod, bound.owner.as_ref()) });
-    // Its successor is created only once it is gone.
+    // Its successor is created only once it is gone, which on an unreachable node it never is.
     let makes_way = |pod: &RunningPod| {
         pod.bound.pod.is_terminating
+            && !nodes.get(&pod.bound.node).is_some_and(|node| node.is_unreachable())
             && pod.entry.is_some_and(|entry| !matches!(written[entry].workload.naming, Naming::Interchangeable))
     };
     pods.filter(|pod| !makes_way(pod)).collect()

@@ -7,8 +7,8 @@ use super::entry::hours;
 use super::report::{BufferAdvice, BufferPoint};
 use super::summary;
 use crate::agones::autoscaler::{Rule, Sizing};
+use crate::answer::SHARE_TOLERANCE;
 use crate::base::words::{self, integer};
-use crate::feature::SHARE_TOLERANCE;
 use crate::limits;
 
 /// The sizes on the curve, in quarters of the advised one.

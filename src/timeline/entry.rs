@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::engine::{Counts, Limit, Model, Run};
 use super::report::{ClusterPart, Spread, Timeline, TimelineSample};
 use crate::agones::routing::Destination;
+use crate::answer::Verdict;
 
 /// Up to this size, the draws of the routing alone are worth further runs.
 const SMALL: u64 = 12_000;
@@ -29,7 +30,11 @@ pub fn play<'a>(model: &'a Model) -> Result<(Timeline, Run<'a>), Limit> {
         namespace: model.fleet.id.namespace.clone(),
         name: model.fleet.id.name.clone(),
         summary: String::new(),
+        verdict: Verdict::default(),
+        as_simulated: None,
         basis: String::new(),
+        sent_by: Vec::new(),
+        losses: Vec::new(),
         duration: settings.duration,
         random: settings.is_random,
         requests: totals.requests as usize,
@@ -85,7 +90,7 @@ fn part(run: &Run, at: usize, destination: &Destination) -> ClusterPart {
         marked: journal.marked as usize,
         matches_lost: journal.matches_lost as usize,
         rollout_done: journal.rollout_done,
-        location: destination.location.clone(),
+        location: destination.site.locate(),
     }
 }
 

@@ -1,11 +1,12 @@
-//! Whether each Fleet's peak fits on the pasted Nodes.
+//! Whether each Fleet's peak gets its pods, and fits on the pasted Nodes.
 
 use super::engine::Run;
 use super::report::{PeakFit, Timeline};
+use crate::answer::{self, Direction, Doubt, Topic, Work};
 use crate::base::Map;
 use crate::base::words::{self, count, number};
-use crate::feature::Work;
-use crate::scheduling::{self, Unchecked};
+use crate::diagnostic::Code;
+use crate::scheduling::{self, what_if::WhatIf};
 use crate::store::Store;
 
 /// The cluster that the Nodes are taken to be, and its peak.
@@ -17,17 +18,28 @@ fn peak(run: &Run) -> (Option<String>, usize) {
     }
 }
 
-/// The cluster that the pasted Nodes stand for.
-pub fn cluster_on_nodes(run: &Run) -> Option<String> {
-    peak(run).0
+/// By `namespace/name`.
+fn peaks(played: &[(Timeline, Run)]) -> Map<usize> {
+    played.iter().map(|(_, run)| (run.model.fleet.id.qualified_name(), peak(run).1)).collect()
 }
 
-/// All Fleets are placed at their peaks together, beside the other workloads.
-pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &scheduling::what_if::WhatIf, work: &mut Work) {
+/// Without Nodes there is room for any number, but the pods must still be made.
+pub fn admit(played: &mut [(Timeline, Run)], store: &Store, what_if: &WhatIf, run: &mut answer::Run) {
     if played.is_empty() {
         return;
     }
-    let peaks: Map<usize> = played.iter().map(|(_, run)| (run.model.fleet.id.qualified_name(), peak(run).1)).collect();
+    let mut refusals = scheduling::refusals_at_peaks(store, what_if, &peaks(played), run);
+    for (timeline, own) in played {
+        timeline.unchecked.extend(refusals.remove(&own.model.fleet.id.key()).unwrap_or_default());
+    }
+}
+
+/// All Fleets are placed at their peaks together, beside the other workloads.
+pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &WhatIf, work: &mut Work) {
+    if played.is_empty() {
+        return;
+    }
+    let peaks = peaks(played);
     let section = scheduling::place_peaks(store, what_if, &peaks, work);
     let fleets = section.iter().filter(|entry| entry.kind == "Fleet");
     let fleets: Map<&scheduling::Scheduling> =
@@ -35,24 +47,28 @@ pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &scheduling
     let beside = if peaks.len() > 1 { ", beside the other Fleets' peaks" } else { "" };
     for (timeline, run) in played {
         let entry = fleets.get(&run.model.fleet.id.qualified_name());
-        let Some((placement, placed)) = entry.and_then(|entry| entry.placement.as_ref().zip(entry.fitting())) else {
-            timeline
-                .unchecked
-                .push(Unchecked { text: "whether its servers find a node".to_owned(), is_decisive: true });
+        let site = run.model.fleet.id.site();
+        let doubt = |text: String| Doubt::new(Code::PeakDoesNotFit, Direction::Worse, &site, text);
+        let Some((entry, placed)) = entry.and_then(|entry| Some((entry, entry.fitting()?))) else {
+            timeline.unchecked.push(doubt("its pods are not placed on the pasted Nodes".to_owned()));
             continue;
         };
         let (cluster, servers) = peak(run);
         let whose = cluster.as_ref().map(|name| format!(" in {}", words::name(name))).unwrap_or_default();
         let peak = format!("peak of {}{whose}", count(servers, "server"));
         let summary = if placed < servers {
-            let limit = placement.limit.as_ref().map(|limit| format!(": {limit}")).unwrap_or_default();
+            let limit = entry.placement.as_ref().and_then(|placement| placement.limit.as_ref());
+            let limit = limit.map(|limit| format!(": {limit}")).unwrap_or_default();
+            timeline.unchecked.push(doubt(format!("the pasted Nodes hold only {} of the {peak}", number(placed))));
             format!("The pasted Nodes hold only {} of the {peak}{beside}{limit}.", number(placed))
         } else {
-            let doubts = placement.unchecked.iter().map(|doubt| doubt.text.as_str());
-            scheduling::summary::Headline::new(format!("The {peak} fits on the pasted Nodes{beside}."), doubts)
-                .to_string()
+            format!("The {peak} fits on the pasted Nodes{beside}.")
         };
-        timeline.unchecked.extend(placement.unchecked.iter().filter(|doubt| doubt.is_decisive).cloned());
+        let about_fit =
+            entry.unchecked.iter().filter(|doubt| doubt.touches(&[Topic::Fit]) && doubt.could_be != Direction::Better);
+        timeline
+            .unchecked
+            .extend(about_fit.map(|doubt| Doubt { could_be: Direction::Worse, ..doubt.clone().about(&[]) }));
         timeline.peak_fit = Some(PeakFit { summary, cluster, servers, placed: placed.min(servers) });
     }
 }

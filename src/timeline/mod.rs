@@ -4,12 +4,14 @@ pub(crate) mod advice;
 pub(crate) mod chart;
 #[allow(missing_docs)]
 pub(crate) mod controls;
+mod doubts;
 mod engine;
 mod entry;
 mod expect;
 mod fit;
 #[allow(missing_docs)]
 pub(crate) mod load;
+mod losses;
 pub(crate) mod moment;
 pub(crate) mod present;
 pub(crate) mod query;
@@ -17,25 +19,24 @@ mod report;
 mod subjects;
 pub(crate) mod summary;
 mod traps;
-mod unchecked;
 pub(crate) mod what_if;
 
-pub use report::{BufferAdvice, BufferPoint, ClusterPart, PeakFit, Spread, Timeline, TimelineSample};
+pub use report::{BufferAdvice, BufferPoint, ClusterPart, PeakFit, Spread, Timeline, TimelineLoss, TimelineSample};
 
 use crate::agones::fleet::Scale;
 use crate::agones::routing;
+use crate::answer::{Effort, Facts, Feature, Form, Outline, Run, Seed};
 use crate::diagnostic::Code;
-use crate::feature::{Feature, Form, Inquiry, Run, Seed, Step};
 use crate::kube::node::Node;
 use crate::manifest::{Field, Prop};
-use crate::present::{Facts, Outline};
-use crate::scheduling::node_changes::NodeChanges;
+use crate::scheduling::{self, node_changes::NodeChanges};
 use crate::store::Store;
 use engine::{Limit, StepBudget};
 use subjects::Subjects;
 use what_if::{TIMELINE, WhatIf};
 
 impl Feature for Timeline {
+    const KINDS: &[&str] = &["Fleet"];
     const FIELDS: &[Prop] = &[
         TIMELINE,
         Seed::FIELD,
@@ -45,11 +46,9 @@ impl Feature for Timeline {
         NodeChanges::FIELD,
         crate::kubeblocks::WhatIf::FIELD,
     ];
-    const EXPECTATIONS: &[Form<Self>] = expect::FORMS;
+    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = expect::FORMS;
 
     type WhatIf = WhatIf;
-    type Query = query::Query;
-    type Detail = query::Detail;
 
     fn read_what_if(spec: &Field) -> WhatIf {
         WhatIf::read(spec)
@@ -57,6 +56,20 @@ impl Feature for Timeline {
 
     fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
         Subjects::new(store, what_if).map(|subjects| section(&subjects, store, what_if, run)).unwrap_or_default()
+    }
+
+    fn reads(&self, kind: &str, is_in_its_namespace: bool) -> bool {
+        let own = [
+            "FleetAutoscaler",
+            "GameServerAllocationPolicy",
+            "GameServerAllocation",
+            "Secret",
+            "ResourceQuota",
+            "LimitRange",
+        ];
+        (is_in_its_namespace && own.contains(&kind))
+            || kind == "Node"
+            || (self.peak_fit.is_some() && scheduling::takes_room(kind))
     }
 
     fn outline(section: &[Self], outline: &mut Outline) {
@@ -67,10 +80,6 @@ impl Feature for Timeline {
 
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
-    }
-
-    fn detail(query: &Self::Query, Inquiry { store, what_if, .. }: Inquiry<WhatIf>) -> Option<Self::Detail> {
-        query.answer(&Subjects::new(store, what_if)?)
     }
 }
 
@@ -84,8 +93,8 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
     for (family, model) in families.iter().zip(&models) {
         match model.as_ref().map_err(|&limit| limit).and_then(entry::play) {
             Ok((mut timeline, own)) => {
-                let on_nodes = fit::cluster_on_nodes(&own).filter(|_| has_nodes);
-                timeline.unchecked = unchecked::of(&own, family, on_nodes.as_deref());
+                timeline.sent_by = subjects.requests_for(family.fleet).map(|request| request.id.name.clone()).collect();
+                timeline.unchecked = doubts::of(&own, family, subjects);
                 played.push((timeline, own));
             }
             Err(limit) => {
@@ -96,14 +105,20 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
             }
         }
     }
+    doubts::add_shared_capacity(&mut played);
     if has_nodes {
         fit::place(&mut played, store, &what_if.scheduling, &mut run.work);
+    } else {
+        fit::admit(&mut played, store, &what_if.scheduling, run);
     }
     let finish = |(mut timeline, own): (Timeline, engine::Run)| {
         timeline.summary = summary::of(&timeline, &own);
         timeline.basis = summary::basis(own.model);
+        if !run.is_check_only {
+            timeline.losses = losses::play(&own);
+        }
         let goal = strictest_goal(&timeline, what_if);
-        let missed_goal = goal.filter(|&goal| timeline.worst_run_above(goal).is_some());
+        let missed_goal = goal.filter(|&goal| timeline.worst_run().is_above(goal));
         if !run.is_check_only
             && let Some(target) = settings.target.or(missed_goal)
         {
@@ -124,7 +139,7 @@ fn section(subjects: &Subjects, store: &Store, what_if: &WhatIf, run: &mut Run) 
         timeline
     };
     let section = played.into_iter().map(finish).collect();
-    run.work.count(Step::ClusterSecond, work.spent());
+    run.work.count(Effort::ClusterSecond, work.spent());
     section
 }
 

@@ -1,13 +1,41 @@
 //! A timeline as text, as tables and in a diff.
 
 use super::advice::idle;
-use super::report::{BufferAdvice, BufferPoint, ClusterPart, Timeline, TimelineSample};
+use super::report::{BufferAdvice, BufferPoint, ClusterPart, Timeline, TimelineLoss, TimelineSample};
+use crate::agones::routing::{self, Routing, unserved_of};
+use crate::answer::{
+    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Value, stores_verdict,
+};
 use crate::base::words::{self, duration, number};
-use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
 impl Titled for Timeline {
     fn title(&self) -> String {
         title(&self.namespace, &self.name)
+    }
+}
+
+impl Answer for Timeline {
+    stores_verdict!();
+
+    fn subject(&self) -> [&str; 3] {
+        ["Fleet", &self.namespace, &self.name]
+    }
+
+    fn question(&self) -> String {
+        format!("whether the requests for {} get a server", self.name)
+    }
+
+    fn observe(&self, summary: &str) -> Observation {
+        Observation::new(self.worst_run().unserved == 0, summary)
+    }
+
+    fn assumptions(&self) -> Vec<&'static str> {
+        let assumptions = [
+            self.peak_fit.is_none().then_some("a new server finds a node at once"),
+            (!self.clusters.is_empty()).then_some("a cluster without a `capacity` holds any number of servers"),
+            (self.matches_lost > 0).then_some("the players of a lost cluster do not come back"),
+        ];
+        assumptions.into_iter().flatten().collect()
     }
 }
 
@@ -17,11 +45,12 @@ pub fn title(namespace: &str, name: &str) -> String {
 }
 
 pub(super) fn outline(timeline: &Timeline, outline: &mut Outline) {
-    outline.section(timeline.title(), &timeline.summary);
+    outline.answer(timeline.title(), timeline.headline());
     outline.text(timeline.basis.clone());
-    outline.text(timeline.peak_fit.as_ref().filter(|fit| fit.placed == fit.servers).map(|fit| fit.summary.clone()));
+    outline.text(timeline.peak_fit.as_ref().map(|fit| fit.summary.clone()));
     outline.table(samples(timeline));
     outline.table(clusters(timeline));
+    outline.table(losses(timeline));
     match &timeline.advice {
         Some(advice) => {
             outline.section(format!("Buffer for {}/{}", timeline.namespace, timeline.name), &advice.summary);
@@ -43,6 +72,9 @@ pub(super) fn facts(timeline: &Timeline, facts: &mut Facts) {
     rate("requests that get no server", timeline.unserved, Harm::Loss);
     if let Some(&worst) = timeline.spread.as_ref().and_then(|spread| spread.unserved.iter().max()) {
         rate("requests that get no server in the worst run", worst, Harm::Strain);
+    }
+    if let Some(worst) = timeline.losses.iter().map(|loss| loss.unserved).max() {
+        rate("requests that get no server if one cluster is lost", worst, Harm::Strain);
     }
     if timeline.matches_lost > 0 {
         rate("matches lost", timeline.matches_lost, Harm::Strain);
@@ -94,6 +126,37 @@ pub fn clusters(timeline: &Timeline) -> Table {
         ["Cluster", "Served", "Peak", "Fewest Ready", "Matches lost"],
         timeline.clusters.iter().map(row).collect(),
     )
+}
+
+/// What the loss of each cluster does under the load.
+pub fn losses(timeline: &Timeline) -> Table {
+    let row = |TimelineLoss { cluster, at, unserved, cause, .. }: &TimelineLoss| {
+        Row::new(vec![
+            Cell::cluster(cluster),
+            Cell::number(duration(*at)),
+            Cell::check(*unserved == 0, &number(*unserved)),
+            Cell::prose(cause.as_deref().unwrap_or_default()),
+        ])
+    };
+    Table::new(["If lost", "From", "Get no server", "Why"], timeline.losses.iter().map(row).collect())
+}
+
+/// The worst that the loss of one cluster does: to a routing, or to the `timelines` that go through it. None where
+/// its requests have somewhere to go, and nothing tells whether that has room.
+pub fn failover_headline(routing: &Routing, timelines: &[&Timeline]) -> Option<Headline> {
+    let under_load = timelines.iter().filter_map(|timeline| losses_headline(timeline));
+    under_load.chain(routing::present::losses_headline(routing)).min_by_key(|headline| headline.verdict)
+}
+
+fn losses_headline(timeline: &Timeline) -> Option<Headline> {
+    // Of equals, the first is taken.
+    let worst = timeline.losses.iter().rev().max_by_key(|loss| loss.unserved)?;
+    let text = match worst.unserved {
+        0 => format!("Whichever cluster is lost, every request for {} gets a server.", timeline.name),
+        unserved => format!("With {} lost, {}.", words::name(&worst.cluster), unserved_of(unserved, worst.requests)),
+    };
+    let seen = Observation::new(worst.unserved == 0, text);
+    Some(Headline::new("what the loss of a cluster does", seen, &timeline.unchecked).assuming(timeline.assumptions()))
 }
 
 /// What each size gives, and what it costs.

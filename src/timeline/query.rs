@@ -7,8 +7,10 @@ use super::engine::{Run, StepBudget};
 use super::moment::Moment;
 use super::report::BufferAdvice;
 use super::subjects::Subjects;
+use super::what_if::WhatIf;
+use crate::answer::Target;
 use crate::base::{apply, exchanged};
-use crate::present::Target;
+use crate::store::Store;
 
 #[apply(exchanged)]
 pub struct Query {
@@ -47,7 +49,8 @@ pub struct Advice {
 }
 
 impl Query {
-    pub(super) fn answer(&self, subjects: &Subjects) -> Option<Detail> {
+    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf) -> Option<Detail> {
+        let subjects = Subjects::new(store, what_if)?;
         let work = StepBudget::default();
         let family = subjects.families.iter().find(|family| self.fleet.is(&family.fleet.id))?;
         let model = subjects.model(family, &work).ok()?;

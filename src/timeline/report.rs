@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::answer::{Doubt, SHARE_TOLERANCE, Verdict};
 use crate::base::{Location, Map, apply, reported};
-use crate::feature::SHARE_TOLERANCE;
-use crate::scheduling::Unchecked;
 
 /// How one Fleet fares under the Scenario's `timeline`. Across clusters, the numbers are those of all of them.
 ///
@@ -17,7 +16,7 @@ use crate::scheduling::Unchecked;
 /// ---
 /// apiVersion: allocsim/v1
 /// kind: Scenario
-/// spec: {timeline: {duration: 8m, arrivals: [{at: 0s, perMinute: 1}]}}
+/// spec: {timeline: {duration: 8m, random: false, arrivals: [{at: 0s, perMinute: 1}]}}
 /// ");
 /// assert_eq!((report.timelines[0].requests, report.timelines[0].unserved), (8, 3));
 /// ```
@@ -29,8 +28,20 @@ pub struct Timeline {
     pub name: String,
     /// The answer, with the worst news first.
     pub summary: String,
+    /// Whether the news is good, bad or in doubt.
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// What is in doubt, and could change some part of the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// What the model takes for granted, in a sentence or two.
     pub basis: String,
+    /// The pasted GameServerAllocations that select its servers.
+    #[serde(default)]
+    pub sent_by: Vec<String>,
     /// Its length in seconds.
     pub duration: u32,
     /// Whether requests arrive at random, and not evenly spaced.
@@ -63,8 +74,9 @@ pub struct Timeline {
     pub advice: Option<BufferAdvice>,
     /// Only with Nodes in the input.
     pub peak_fit: Option<PeakFit>,
-    /// What is not simulated, and could change the answer.
-    pub unchecked: Vec<Unchecked>,
+    /// The same timeline without each cluster that is up. Empty for a single cluster, and for a very long timeline.
+    #[serde(default)]
+    pub losses: Vec<TimelineLoss>,
     /// Where the Fleet is written.
     pub location: Location,
 }
@@ -105,6 +117,21 @@ pub struct ClusterPart {
     pub location: Location,
 }
 
+/// One run in which a cluster is lost for good, in place of the timeline's own outages.
+#[apply(reported)]
+pub struct TimelineLoss {
+    /// The cluster lost.
+    pub cluster: String,
+    /// The second: one match before the load's peak.
+    pub at: u32,
+    /// How many requests arrive in the whole run.
+    pub requests: usize,
+    /// How many of them get no server.
+    pub unserved: usize,
+    /// Why, as a clause.
+    pub cause: Option<String>,
+}
+
 /// Several runs with other draws. The first is the one that the rest of the entry describes.
 #[apply(reported)]
 pub struct Spread {
@@ -143,9 +170,10 @@ impl Timeline {
         runs.map(|(&requests, &unserved)| Outcome { requests, unserved }).collect()
     }
 
-    /// The run that leaves the largest share unserved, if that is more than `most`.
-    pub(super) fn worst_run_above(&self, most: f64) -> Option<Outcome> {
-        self.runs().into_iter().max_by(Outcome::by_share).filter(|run| run.is_above(most))
+    /// The one that leaves the largest share unserved.
+    pub(super) fn worst_run(&self) -> Outcome {
+        let first = Outcome { requests: self.requests, unserved: self.unserved };
+        self.runs().into_iter().max_by(Outcome::by_share).unwrap_or(first)
     }
 }
 

@@ -8,37 +8,25 @@ use super::entry::has_drawn_routes;
 use super::report::Timeline;
 use crate::agones::routing::{Destination, unserved_of};
 use crate::base::words::{self, count, duration, integer, number};
-use crate::scheduling::summary::Headline;
-
-/// The summary in its two parts.
-pub fn headline(timeline: &Timeline) -> Headline {
-    let doubts = Headline::new(String::new(), timeline.unchecked.iter().map(|doubt| doubt.text.as_str())).unchecked;
-    let answer = timeline.summary.strip_suffix(doubts.as_deref().unwrap_or_default()).unwrap_or_default();
-    Headline { answer: answer.trim_end().to_owned(), unchecked: doubts }
-}
 
 pub fn of(timeline: &Timeline, run: &Run) -> String {
-    let misfit = timeline.peak_fit.as_ref().filter(|fit| fit.placed < fit.servers).map(|fit| fit.summary.clone());
-    let service = service(timeline, run);
-    let (lead, margin) = match misfit {
-        Some(misfit) => (format!("{misfit} With room for them, {}", words::uncapitalised(&service)), None),
-        None => (service, margin(timeline, run)),
-    };
-    let mut sentences = [Some(lead), luck(timeline, run), losses(timeline), rollout(timeline, run), margin];
+    let mut sentences = [
+        Some(service(timeline, run)),
+        spread(timeline, run),
+        losses(timeline),
+        rollout(timeline, run),
+        margin(timeline, run),
+    ];
     if timeline.unserved == 0 && run.model.settings.rollout().is_some_and(|rollout| rollout.is_broken) {
         sentences[..4].rotate_right(1);
     }
-    let doubts = timeline.unchecked.iter().map(|doubt| doubt.text.as_str());
-    Headline::new(sentences.into_iter().flatten().join(" "), doubts).to_string()
+    sentences.into_iter().flatten().join(" ")
 }
 
 fn service(timeline: &Timeline, run: &Run) -> String {
     let Timeline { requests, unserved, .. } = *timeline;
-    let all = if requests == 1 {
-        "The one request gets".to_owned()
-    } else {
-        format!("All {} requests get", number(requests))
-    };
+    let spaced = if run.model.is_random { "" } else { "evenly spaced " };
+    let worst = timeline.worst_run();
     match timeline.first_unserved {
         Some(first) => format!(
             "{} ({}), from {} on{}: {}.",
@@ -49,8 +37,13 @@ fn service(timeline: &Timeline, run: &Run) -> String {
             cause(run.model, &run.totals)
         ),
         None if requests == 0 => "No request arrives.".to_owned(),
-        None if run.model.is_random => format!("{all} a server in this run."),
-        None => format!("{all} a server, if they are evenly spaced."),
+        None if worst.unserved > 0 => {
+            let runs = timeline.runs();
+            let failing = runs.iter().filter(|run| run.unserved > 0).count();
+            format!("In {failing} of {} runs, up to {}.", runs.len(), unserved_of(worst.unserved, worst.requests))
+        }
+        None if requests == 1 => "The one request gets a server.".to_owned(),
+        None => format!("All {} {spaced}requests get a server.", number(requests)),
     }
 }
 
@@ -71,7 +64,7 @@ fn margin(timeline: &Timeline, run: &Run) -> Option<String> {
         Some(rollout) if lowest < rollout.at => format!("Ready falls to {ready} before the rollout"),
         _ => format!("Ready falls to {ready}"),
     };
-    (timeline.unserved == 0).then(|| format!("{dip}, and the Fleet peaks at {peak}{builds}."))
+    (timeline.worst_run().unserved == 0).then(|| format!("{dip}, and the Fleet peaks at {peak}{builds}."))
 }
 
 /// Why most of the unserved requests are, as a clause.
@@ -92,14 +85,21 @@ pub fn cause(model: &Model, totals: &Totals) -> String {
             let room = room.map(|room| format!(", and {room}")).unwrap_or_default();
             format!("the clusters' capacity is the real limit, since {needed}{room}")
         }
-        Shortage::Unreached => "the clusters that have a server fail, or are never tried".to_owned(),
+        Shortage::Unreached => {
+            let mut blocked =
+                model.destinations().iter().filter_map(|cluster| Some((&cluster.name, cluster.obstacle?)));
+            match blocked.next() {
+                Some((name, obstacle)) => format!("{} serves nothing, since {obstacle}", words::name(name)),
+                None => "the clusters that have a server fail, or are never tried".to_owned(),
+            }
+        }
         Shortage::Outage => "every cluster is down".to_owned(),
     }
 }
 
 /// "without eu they hold 1,600". None if a cluster that is up has no limit.
 fn capacity_at(model: &Model, second: u32) -> Option<String> {
-    let outages = model.settings.outages.iter().map(|outage| &outage.value);
+    let outages = model.outages.iter();
     let down: FxHashSet<_> =
         outages.filter(|outage| (outage.at..outage.end()).contains(&second)).map(|outage| &outage.cluster).collect();
     let is_lost = |cluster: &&Destination| cluster.availability == 0.0 || down.contains(&cluster.name);
@@ -115,15 +115,13 @@ fn maximum_key<'m>(model: &'m Model) -> &'m str {
     entries.find_map(|entry| entry.rule.sizing()).map_or("maxReplicas", |sizing| sizing.keys()[1])
 }
 
-fn luck(timeline: &Timeline, run: &Run) -> Option<String> {
+fn spread(timeline: &Timeline, run: &Run) -> Option<String> {
     let unserved = &timeline.spread.as_ref()?.unserved;
     let (&fewest, &most) = unserved.iter().minmax().into_option()?;
     let runs = format!("{} {}", unserved.len(), if run.model.is_random { "runs" } else { "draws of the routing" });
     match unserved.iter().filter(|&&unserved| unserved > 0).count() {
         0 => run.model.is_random.then(|| format!("So it is in all {runs}.")),
-        failing if timeline.unserved == 0 => {
-            Some(format!("That is luck: in {failing} of {runs}, up to {} get none.", number(most)))
-        }
+        _ if timeline.unserved == 0 => None,
         _ => (fewest < most).then(|| format!("Over {runs}, {} to {} get none.", number(fewest), number(most))),
     }
 }

@@ -19,10 +19,16 @@ pub fn check_settings(settings: &Settings, has_fleets: bool, policies: &[&Policy
     }
     let rollout = settings.rollout.iter().map(|rollout| (rollout.value.at, &rollout.site));
     let outages = settings.outages.iter().map(|outage| (outage.value.at, &outage.site));
-    let samples = settings.samples.iter().map(|sample| (sample.value, &sample.site));
-    for (_, site) in rollout.chain(outages).chain(samples).filter(|&(at, _)| at > settings.duration) {
-        let message = format!("The timeline ends before this, at {}.", duration(settings.duration));
-        findings.add_with_cure(Code::UnusedWhatIf, site, message, "Make it earlier, or raise `duration`.");
+    let ends = format!("The timeline ends before this, at {}.", duration(settings.duration));
+    let loads =
+        settings.points.iter().filter(|point| point.value.per_minute > 0 && point.value.at >= settings.duration);
+    let events = rollout.chain(outages).filter(|&(at, _)| at > settings.duration).map(|(_, site)| site);
+    // A long forecast that is cut short is one mistake.
+    for site in events.chain(loads.map(|point| &point.site).take(1)) {
+        findings.add_with_cure(Code::UnusedWhatIf, site, ends.clone(), "Make it earlier, or raise `duration`.");
+    }
+    for sample in settings.samples.iter().filter(|sample| sample.value > settings.duration) {
+        findings.add(Code::WhatIfWithoutEffect, &sample.site, ends.clone());
     }
     let known: indexmap::IndexSet<&str> = policies.iter().map(|policy| policy.cluster()).collect();
     for outage in settings.outages.iter().filter(|outage| !known.contains(&*outage.value.cluster)) {

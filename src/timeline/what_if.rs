@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::load::{Load, Point};
 use crate::agones::routing;
+use crate::answer::Scope;
 use crate::base::source::{Located, Site};
 use crate::base::{apply, exchanged};
-use crate::feature::Scope;
 use crate::limits::{TIMELINE_POINTS, TIMELINE_REQUESTS, TIMELINE_SECONDS};
 use crate::manifest::Keys::Closed;
 use crate::manifest::Shape::{Amount, Bool, Duration, Limited, List, Object, Share, Text, Time};
@@ -38,12 +38,14 @@ pub const TIMELINE: Prop = optional(
     &Object(
         Closed,
         &[
-            optional("start", &Time).about("Its first second, which is also the time at which Schedules are read."),
+            optional("start", &Time)
+                .about("Its first second, which is also the time at which Schedules are read. The default is now."),
             optional("duration", &LENGTH).about("How long it runs."),
             optional("startup", &LENGTH).about("How long a new server takes to get Ready."),
             optional("match", &LENGTH).about("How long a match lasts."),
             optional("arrivals", &Limited(&List(&POINT), TIMELINE_POINTS)).about("The load."),
-            optional("random", &Bool).about("Whether requests arrive at random, and not evenly spaced."),
+            optional("random", &Bool)
+                .about("Requests arrive at random, unless this is `false`: then they are evenly spaced."),
             optional("rollout", &ROLLOUT).about("A change of the Fleet's template."),
             optional("outages", &Limited(&List(&OUTAGE), TIMELINE_POINTS)).about("Clusters that are lost."),
             optional("samples", &Limited(&List(&Amount { least: 0, limit: TIMELINE_SECONDS as i64 }), TIMELINE_POINTS))
@@ -137,7 +139,7 @@ impl Settings {
             load: arrivals.locate(Load::new(points.iter().map(|point| point.value).collect())),
             points,
             written_points: arrivals.items().count(),
-            is_random: field.get("random").is_true(),
+            is_random: !field.get("random").is_set() || field.get("random").is_true(),
             rollout: field.get("rollout").if_set(rollout),
             outages: field.get("outages").items().filter_map(|item| item.located(outage)).collect(),
             samples: if samples.is_set() {

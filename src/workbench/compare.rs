@@ -6,16 +6,18 @@ use rustc_hash::FxHashSet;
 
 use super::document;
 use crate::agones::scaling::rollouts::{Rollout, Templates};
+use crate::analyze::{self, Options};
+use crate::answer::{Block, Difference, Effect, Facts, Harm, Ranked, Run, Value, Verdict, finding_aspect, markdown};
 use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Code;
-use crate::feature::Run;
-use crate::features::FEATURES;
 use crate::input::{File, World};
 use crate::limits;
-use crate::present::{Block, Difference, Effect, Facts, Harm, Ranked, Value, finding_aspect, markdown};
 use crate::report::{Expected, Report};
 use crate::scenario::Scenario;
-use crate::simulate::{self, Options, Untouched};
+use crate::scenario::guard::Guard;
+use crate::simulate::{Cache, FEATURES, Simulator};
+
+const EXPECTATIONS: &str = "Expectations";
 
 /// One side of a comparison.
 pub struct Outcomes {
@@ -32,18 +34,18 @@ pub struct Outcomes {
 
 impl Outcomes {
     pub fn of(files: &[File], options: &Options) -> Self {
-        Self::in_world(&World::new(files), options, &mut Untouched::default())
+        Self::in_world(&World::new(files).at(options.clock()), options, &mut Cache::default())
     }
 
-    pub(super) fn in_world(world: &World, options: &Options, untouched: &mut Untouched) -> Self {
-        let report = simulate::outcomes(world, options, untouched);
+    pub(super) fn in_world(world: &World, options: &Options, cache: &mut Cache) -> Self {
+        let report = analyze::report(world, options, cache);
         let mut by_scenario = IndexMap::from([(report.scenario.clone().unwrap_or_default(), section_facts(&report))]);
         let scenarios = world.store.all::<Scenario>();
-        let mut run = Run::default();
+        let guard = Guard { scenarios: &scenarios, gaps: &world.gaps, allowed: &options.allow };
+        let mut simulator = Simulator::new(&world.store, cache);
         for scenario in scenarios.iter().take(limits::SCENARIOS) {
-            if !by_scenario.contains_key(scenario.name()) && !run.work.is_past_limit() {
-                let mut sections = Report::default();
-                simulate::fill_sections(world, scenario, untouched, &mut run, &mut sections);
+            if !by_scenario.contains_key(scenario.name()) && !simulator.work.is_past_limit() {
+                let sections = guard.simulate(scenario, &mut simulator, Run::default()).sections;
                 by_scenario.insert(scenario.name().to_owned(), section_facts(&sections));
             }
         }
@@ -70,14 +72,18 @@ fn general_facts(report: &Report) -> Facts {
     for name in report.scenarios.iter().filter(|name| !name.is_empty()) {
         facts.add(format!("the Scenario {}", words::code(name)), Value::Present("present".to_owned()));
     }
-    facts.about("Expectations".to_owned());
-    for Expected { scenario, claim, holds, actual, .. } in &report.expectations {
+    facts.about(EXPECTATIONS.to_owned());
+    for Expected { scenario, claim, verdict, actual, .. } in &report.expectations {
         let under = if scenario.is_empty() { String::new() } else { format!(", in {}", words::code(scenario)) };
-        let value = Value::Text(format!("{}, {actual}", if *holds { "holds" } else { "fails" }));
-        facts.rate(format!("{claim}{under}"), value, Harm::FailedExpectation, (!holds).into());
+        let value = Value::Text(match verdict {
+            Verdict::Unknown => actual.clone(),
+            _ => format!("{}, {actual}", verdict.as_str()),
+        });
+        // Between failing and unknown, neither is the better.
+        facts.rate(format!("{claim}{under}"), value, Harm::FailedExpectation, (*verdict != Verdict::Holds).into());
     }
-    // A failed expectation has its row above.
-    facts.findings(report.diagnostics.iter().filter(|finding| finding.code != Code::ExpectationFailed));
+    let has_row_above = |code| matches!(code, Code::ExpectationFailed | Code::ExpectationUnknown);
+    facts.findings(report.diagnostics.iter().filter(|finding| !has_row_above(finding.code)));
     facts
 }
 
@@ -124,6 +130,14 @@ impl Comparison {
         let mut ranked: Vec<Ranked> = rollouts.iter().flat_map(Rollout::differences).collect();
         ranked.extend(under_each_scenario(before, after));
         ranked.extend(general_facts(&before.report).compare(&general_facts(&after.report)));
+        if after.report.expectations.len() < before.report.expectations.len() {
+            // Otherwise a change could pass by deleting its guard.
+            let is_dropped =
+                |one: &&mut Ranked| one.difference.subject == EXPECTATIONS && one.difference.after.is_none();
+            for one in ranked.iter_mut().filter(is_dropped) {
+                (one.difference.effect, one.harm) = (Effect::Worse, Some(Harm::Strain));
+            }
+        }
         if !after.has_secrets {
             // Without any Secret in the input, none is looked for, so nothing has been mended.
             for one in ranked.iter_mut().filter(|one| one.difference.aspect.contains(Code::MissingSecret.as_str())) {

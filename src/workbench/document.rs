@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
+use crate::answer::{Block, Cell, Outline, Row, Table, markdown};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::features::FEATURES;
 use crate::kubeblocks::Version;
-use crate::present::{Block, Cell, Outline, Row, Table, markdown};
 use crate::report::{Expected, ObjectRef, Report, Unsimulated};
+use crate::simulate::FEATURES;
 
 const KUBERNETES: &str = "Kubernetes 1.34.3";
 
@@ -85,7 +85,7 @@ pub fn expectations(expectations: &[Expected]) -> Table {
             vec![
                 Cell::text(&expected.claim),
                 Cell::text(words::name(&expected.scenario)),
-                Cell::check(expected.holds, &expected.actual),
+                Cell::verdict(expected.verdict, &expected.actual),
             ],
         )
     };

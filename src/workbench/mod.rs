@@ -8,6 +8,9 @@ mod cursor;
 pub mod disk;
 pub mod document;
 mod edit;
+pub mod excerpt;
+pub mod features;
+pub mod scrub;
 pub mod secrets;
 mod session;
 pub mod share;
@@ -20,10 +23,11 @@ pub use session::{Session, Simulation};
 pub use starters::{Starter, starters};
 pub use title::title;
 
+pub use crate::answer::{
+    Answer, Block, Cell, Change, Difference, Effect, Headline, Row, Table, Target, Titled, Tone, Window,
+};
 pub use crate::base::{json, time, words};
-pub use crate::features::page as features;
 pub use crate::input::InputSize;
-pub use crate::present::{Block, Cell, Change, Difference, Effect, Row, Table, Target, Titled, Tone, Window};
 pub use crate::scenario::in_force::WhatIf;
 
 /// The largest values that a Scenario takes.

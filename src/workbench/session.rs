@@ -1,17 +1,19 @@
 //! Answers one page's questions, and keeps what the next one can use again.
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::compare::{Comparison, Outcomes};
 use super::edit::Edit;
+use super::features::{Detail, DetailQuery};
+use crate::analyze::{self, Options};
 use crate::base::source::Identity;
 use crate::base::{apply, exchanged};
-use crate::features::page::{Detail, DetailQuery, Situation};
 use crate::input::{File, World};
 use crate::report::Report;
 use crate::scenario::Scenario;
 use crate::scenario::in_force::WhatIf;
-use crate::simulate::{self, Options, Untouched};
+use crate::simulate::Cache;
 
 #[apply(exchanged)]
 pub struct Simulation {
@@ -27,16 +29,17 @@ pub struct Simulation {
 pub struct Session {
     world: World,
     options: Options,
-    untouched: Untouched,
+    cache: Cache,
     /// The objects of the last [`Simulation`].
     listed: Option<Vec<Arc<Identity>>>,
 }
 
 impl Session {
     /// Sets what the next questions are about.
-    pub fn consider(&mut self, files: &[File], scenario: Option<String>) -> &mut Self {
+    pub fn consider(&mut self, files: &[File], scenario: Option<String>, now: Option<SystemTime>) -> &mut Self {
         self.world.set_files(files);
-        self.options.scenario = scenario;
+        self.options = Options { scenario, now, allow: Vec::new() };
+        self.world.store.clock = self.options.clock();
         self
     }
 
@@ -46,7 +49,7 @@ impl Session {
 
     pub fn simulate(&mut self) -> Simulation {
         let keeps_objects = self.listed.as_ref().is_some_and(|listed| self.world.has_exactly(listed));
-        let mut report = simulate::outcomes(&self.world, &self.options, &mut self.untouched);
+        let mut report = analyze::report(&self.world, &self.options, &mut self.cache);
         if !keeps_objects {
             report.objects = self.world.objects();
             self.listed = Some(self.world.identities().cloned().collect());
@@ -56,8 +59,7 @@ impl Session {
 
     /// None if the Report has no such entry.
     pub fn detail(&self, query: &DetailQuery) -> Option<Detail> {
-        let followed = self.followed();
-        Situation { store: &self.world.store, settings: &followed.settings, allowed: &followed.allowed }.detail(query)
+        query.answer(&self.world.store, self.followed())
     }
 
     /// All files after the edit.
@@ -66,6 +68,6 @@ impl Session {
     }
 
     pub fn compare(&mut self, baseline: &Outcomes) -> Comparison {
-        Comparison::new(baseline, &Outcomes::in_world(&self.world, &self.options, &mut self.untouched))
+        Comparison::new(baseline, &Outcomes::in_world(&self.world, &self.options, &mut self.cache))
     }
 }

@@ -18,6 +18,8 @@ const LINKED_BYTES: usize = 8 << 20;
 pub const FILES: usize = 1000;
 /// Starts the last line of a shared file.
 const TRAILER: &str = "# allocsim shows this as: ";
+/// For whoever gets scrubbed manifests.
+pub const SCRUBBED: &str = "These manifests have only the fields that allocsim reads. Do not apply them to a cluster.";
 
 #[apply(exchanged)]
 #[derive(Default)]
@@ -33,6 +35,9 @@ pub struct Stored {
     /// How many Secrets have had their data left out.
     #[serde(default)]
     pub secrets: usize,
+    /// Whether fields that allocsim does not read have been left out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub scrubbed: bool,
 }
 
 #[apply(exchanged)]
@@ -102,7 +107,8 @@ impl Stored {
         let mut text = self.to_yaml();
         let rest = Self { files: Vec::new(), ..self.clone() };
         if rest != Self::default() || !notices.is_empty() {
-            let notices: String = notices.iter().map(|notice| format!("# {}\n", words::printable(notice))).collect();
+            let notices = self.scrubbed.then_some(SCRUBBED).into_iter().chain(notices.iter().map(String::as_str));
+            let notices: String = notices.map(|notice| format!("# {}\n", words::printable(notice))).collect();
             let is_unsafe = |c| words::is_unprintable(c) || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}');
             text += &format!("---\n{notices}{TRAILER}{}\n", json::escape(&rest.to_json(), is_unsafe));
         }

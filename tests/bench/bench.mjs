@@ -109,7 +109,8 @@ const lastSimulation = (page) => page.workers()[0].evaluate(() => self.simulated
 async function simulation(text) {
   const page = await openPage();
   await timeJobs(page);
-  const request = { new: [[1, "input.yaml"]], keep: [], query: { Simulate: { files: [1], scenario: null } } };
+  const query = { Simulate: { files: [1], scenario: null } };
+  const request = { new: [[1, "input.yaml"]], keep: [], query, clock: Math.floor(Date.now() / 1000) };
   const job = [JSON.stringify(request), text];
   // Straight to the worker, as a new client: drawing would compete for a small machine's cores.
   const run = async (index) => {

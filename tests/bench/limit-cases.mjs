@@ -110,7 +110,7 @@ export const LIMITS = {
       timeline({ duration: "6h", arrivals: times(count, (at) => ({ at: `${at}s`, perMinute: at % 99 })) }),
     ),
   ),
-  "Seconds × clusters × runs": between(80, 110, (count) => documents(fleets(count), timeline({ duration: "7d" }))),
+  "Seconds × clusters × runs": between(27, 37, (count) => documents(fleets(count), timeline({ duration: "7d" }))),
   "Entries in a Chain": exactly(200, (count) => {
     const chain = times(count, (at) => ({ id: `e${at}`, type: "Buffer", buffer: { bufferSize: 5, maxReplicas: 9 } }));
     const spec = { fleetName: "duel", policy: { type: "Chain", chain } };
@@ -150,6 +150,6 @@ export const LIMITS = {
     ),
   ),
   "The work of all Scenarios: timelines": between(2, 32, (count) =>
-    documents(fleets(80), repeated(count, { timeline: { duration: "7d", arrivals: [{ at: "0s", perMinute: 60 }] } })),
+    documents(fleets(27), repeated(count, { timeline: { duration: "7d", arrivals: [{ at: "0s", perMinute: 60 }] } })),
   ),
 };

@@ -1,7 +1,7 @@
 // Each form that writes YAML for the user.
 import { legacyCluster } from "./cluster-inputs.mjs";
 import { expect, test } from "./fixtures.mjs";
-import { example, TWO } from "./inputs.mjs";
+import { documents, example, TWO } from "./inputs.mjs";
 
 const rules = (app) => app.element.locator(".rules li .link");
 const pick = async (app, group, choice) => {
@@ -55,7 +55,7 @@ test("a plain pod template gets rules, in Placement and in Affinity", async ({ a
 
 test("a legacy affinity says that it edits the whole Cluster, and converts", async ({ app }) => {
   await app.paste(legacyCluster());
-  await expect(app.lead).toContainText("0.7 is a guess and 1.0 gives other rules");
+  await expect(app.lead).toContainText("never two replicas in one zone");
   await expect(app.element.locator(".reach")).toContainText("the whole Cluster orders");
   const before = await rules(app).allInnerTexts();
   await app.button("Convert to schedulingPolicy").dblclick();
@@ -129,7 +129,7 @@ test("a request selects among policies, and shows the server that it would get",
   await app.paste(`${await app.text()}---\n${server}\n`);
   await expect(app.element.locator(".sum")).toContainText("The request gets gs-1");
   await app.button("See why").click();
-  await expect(app.lead).toContainText("in the namespace games");
+  await expect(app.lead).toContainText("Routed to this cluster's servers in games");
 });
 
 test("a cluster is renamed, with its outage", async ({ app, page }) => {
@@ -145,4 +145,25 @@ test("a cluster is renamed, with its outage", async ({ app, page }) => {
   await expect(app.button("Rename europe")).toBeFocused();
   await app.button("Outage in europe").click();
   await expect.poll(app.text).toBe(example("weighted-split").replace("clusterName: eu", "clusterName: europe"));
+});
+
+test("a cluster is renamed only in the routing on show", async ({ app, page }) => {
+  const staging = TWO.replaceAll("metadata:", "metadata:\n  namespace: staging");
+  await app.paste(documents(TWO, staging));
+  await app.field("Which one to show").selectOption("Routing in staging");
+  await app.button("Rename paris").click();
+  await app.field("Name of paris").fill("lyon");
+  await page.keyboard.press("Enter");
+  await expect.poll(app.text).toBe(documents(TWO, staging.replace("clusterName: paris", "clusterName: lyon")));
+});
+
+test("an outage that is switched off and on keeps its failure and its comment", async ({ app }) => {
+  const text = example("outage").replace("Hanging}", "Refusing} # as in March");
+  await app.paste(text);
+  await expect(app.element.locator(".view")).toContainText("6.3 s");
+  await app.button("Outage in eu").click();
+  await expect(app.lead).toContainText("eu serves 75%");
+  await app.button("Outage in eu").click();
+  await expect(app.lead).toContainText("eu is down");
+  expect(await app.text()).toBe(text);
 });

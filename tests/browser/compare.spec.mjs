@@ -33,3 +33,27 @@ test("a Scenario that is not on show counts, and the headline names the worst ch
   await expect(app.rows("Routing in default, under the Scenario eu down")).toContainText(["asia serves10%50%"]);
   await expect(app.rows("Expectations").first()).toContainText("worse");
 });
+
+test("broken YAML cannot be pinned", async ({ app }) => {
+  await app.paste(TWO);
+  await app.paste(TWO.replace("priority: 1", "priority: [1"));
+  await expect(app.button("Show what still reads")).toBeVisible();
+  await expect(app.button("Pin as baseline")).toBeDisabled();
+  await app.paste(TWO);
+  await app.button("Pin as baseline").click();
+  await app.button("Compare").click();
+  await app.paste(TWO.replace("priority: 1", "priority: [1"));
+  await expect(app.button("Show what still reads")).toBeVisible();
+  await expect(app.button("Make this the baseline")).toBeDisabled();
+  await expect(app.button("Unpin baseline")).toBeEnabled();
+});
+
+test("a shared file is compared with the baseline too", async ({ app }) => {
+  await app.open({ "before.yaml": TWO });
+  await app.button("Pin as baseline").click();
+  const trailer = '---\n# allocsim shows this as: {"version":1,"files":[],"scenario":null,"view":"failover"}\n';
+  const buffer = Buffer.from(documents(policy("paris", 1), policy("ohio", 1)) + trailer);
+  await app.field("Open files").setInputFiles({ name: "allocsim.yaml", buffer, mimeType: "" });
+  await expect(app.files).toHaveText(["allocsim.yaml"]);
+  await expect(app.rows("Routing in default")).toContainText(["ohio serves25%50%"]);
+});

@@ -105,7 +105,8 @@ test("a paste from a terminal is read, and edited in place", async ({ app }) => 
 
 test("a broken document in a new paste does not hide the rest", async ({ app }) => {
   await app.paste(documents(policy("paris", 1), "a: [\n"));
-  await expect(app.lead).toHaveText("paris serves every request.");
+  await expect(app.lead).toHaveText("Cannot tell where requests go: part of the input cannot be read.");
+  await expect(app.asSimulated).toContainText("paris serves every request.");
   await expect(app.findings).toContainText("1 error");
 });
 
@@ -182,7 +183,7 @@ test("the reader's limits are named, and nothing is lost", async ({ app }) => {
     Object.assign(input, { files: transfer.files }).dispatchEvent(new Event("change", { bubbles: true }));
   });
   await expect(app.notice).toContainText("huge.yaml is past the limit of 128 MiB");
-  await expect(app.lead).toHaveText("ohio serves every request.");
+  await expect(app.asSimulated).toContainText("ohio serves every request.");
 });
 
 test("a newer input stops a long computation", async ({ app, page }) => {

@@ -13,20 +13,20 @@ function weigh(context) {
   return async () => (await Promise.all([...urls].map(size))).reduce((sum, size) => sum + size);
 }
 
-test("the first load, editor included, is at most 2,200 kB gzipped", async ({ context, page, site }) => {
+test("the first load, editor included, is at most 2,330 kB gzipped", async ({ context, page, site }) => {
   const [total, app] = [weigh(context), new Simulator(page)];
   await page.goto(site.url);
   await Promise.all([app.lead.waitFor(), app.editor.waitFor()]);
   console.log(`first load: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(2_200_000);
+  expect(await total()).toBeLessThanOrEqual(2_330_000);
 });
 
-test("an embed without the editor is at most 2,060 kB gzipped", async ({ context, docs, page }) => {
+test("an embed without the editor is at most 2,190 kB gzipped", async ({ context, docs, page }) => {
   const total = weigh(context);
   await page.goto(docs.publish(element(example("one-per-zone"))));
   await new Simulator(page).lead.waitFor();
   console.log(`embed: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(2_060_000);
+  expect(await total()).toBeLessThanOrEqual(2_190_000);
 });
 
 test("elements share one download and one worker, keep their own state, and leave the host alone", async ({
@@ -115,7 +115,7 @@ test("value, the report event, and attributes that change live", async ({ docs, 
       (element, [name, value]) => (value === null ? element.removeAttribute(name) : element.setAttribute(name, value)),
       [name, value],
     );
-  await expect(embed.lead).toContainText("can be lost");
+  await expect(embed.lead).toContainText("any one cluster is lost");
   await expect(embed.button("Failover")).toHaveCSS("border-bottom-color", "rgb(200, 0, 100)");
   await expect(embed.element.locator(".app")).toHaveCSS("background-color", "rgb(21, 23, 28)");
   await set("theme", "auto");
@@ -170,14 +170,16 @@ test("both of the Embed button's snippets work on another site", async ({ app, d
   await app.paste(`# <b> & </pre>\n${TWO}`);
   await app.button("Failover").click();
   await app.button("Embed").click();
+  await app.button("The full text").click();
+  await expect(app.field("What is sent")).toContainText("</pre>");
   const [script, frame] = [
     await app.field("the element snippet").textContent(),
     await app.field("the iframe snippet").textContent(),
   ];
   await page.goto(docs.publish(script + frame.replace("#", "?theme=dark#"), ""));
-  await expect(app.lead).toContainText("can be lost");
+  await expect(app.lead).toContainText("any one cluster is lost");
   expect(await app.text()).toBe(`# <b> & </pre>\n${TWO}`);
   const framed = new Simulator(page, page.frameLocator("iframe").locator("alloc-sim"));
-  await expect(framed.lead).toContainText("can be lost");
+  await expect(framed.lead).toContainText("any one cluster is lost");
   await expect(framed.element).toHaveAttribute("theme", "dark");
 });

@@ -22,6 +22,7 @@ export class Simulator {
   constructor(page, element = page.locator("alloc-sim")) {
     Object.assign(this, { page, element });
     this.lead = element.locator(".lead");
+    this.asSimulated = element.locator(".as-simulated");
     // It gets its label with its first file.
     this.editor = element.locator(".cm-content[aria-label]");
     this.findings = element.locator(".findings");

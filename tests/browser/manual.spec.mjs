@@ -14,7 +14,7 @@ test("the header links to a manual that lists every doc", async ({ app, page }) 
     app.element.getByRole("link", { name: "Manual" }).click(),
   ]);
   await expect(manual.getByRole("heading", { level: 1 })).toHaveText("allocsim");
-  await expect(manual.locator("nav .wide > ul > li")).toHaveCount(DOCS.length + 1);
+  await expect(manual.locator("nav .wide > ul > li")).toHaveCount([...DOCS, "README", "CHANGELOG"].length);
   await manual.getByRole("navigation").getByRole("link", { name: "Routing" }).click();
   await manual.getByRole("navigation").getByRole("link", { name: "Example: a rush of requests" }).click();
   await expect(manual.getByRole("heading", { name: "Example: a rush of requests" })).toBeInViewport();
@@ -64,7 +64,7 @@ test("an example answers to its controls, and its what-ifs never cover its headl
 test("without scripts, an example is its transcript, and a phone has the contents", async ({ browser, site }) => {
   const page = await browser.newPage({ javaScriptEnabled: false, viewport: { width: 375, height: 800 } });
   await page.goto(`${site.url}manual/fleets.html`);
-  await expect(page.locator("alloc-sim").first()).toContainText("277 of 2,400 requests get no server");
+  await expect(page.locator("alloc-sim").first()).toContainText("364 of 2,340 requests get no server");
   await page.getByText("Contents").click();
   await expect(page.getByRole("navigation").getByRole("link", { name: "Embedding" })).toBeVisible();
 });
@@ -105,9 +105,9 @@ test("the recipes name the site's real address", async ({ page, site }) => {
 });
 
 test("a link to a heading stays on it while the examples above grow", async ({ page, site }) => {
-  await page.goto(`${site.url}manual/scheduling.html#what-was-not-checked`);
-  await expect(page.locator("alloc-sim .lead").filter({ hasText: "After the loss" })).toBeVisible();
-  await expect.poll(async () => (await page.locator("#what-was-not-checked").boundingBox()).y).toBeLessThan(120);
+  await page.goto(`${site.url}manual/scheduling.html#building-rules`);
+  await expect(page.locator("alloc-sim .lead").filter({ hasText: "opens more nodes" })).toBeVisible();
+  await expect.poll(async () => (await page.locator("#building-rules").boundingBox()).y).toBeLessThan(120);
 });
 
 test("the search box finds headings and codes, and says when it finds none", async ({ page, site }) => {

@@ -123,7 +123,7 @@ test("many workloads open on an overview with trouble first", async ({ app }) =>
 
 test("a large export is drawn as squares, and its losses wait to be asked for", async ({ app }) => {
   await app.open({ "export.yaml": clusterExport({ nodes: 600, pods: 1800, deployments: 3 }).join("") });
-  await expect(app.lead).toContainText("Not checked: updates, and losing each zone and node.");
+  await expect(app.lead).toHaveText("All 3 workloads fit.");
   await expect(all(app, ".square")).toHaveCount(600);
   await app.rows("Workloads").first().getByRole("button").click();
   await app.button("Work them out").click();
@@ -132,9 +132,9 @@ test("a large export is drawn as squares, and its losses wait to be asked for", 
   await expect(app.lead).toContainText("400 of 600 replicas keep running");
 });
 
-test("the headline says that nodes of unknown size were not checked", async ({ app }) => {
+test("a node of unknown size makes the verdict unknown", async ({ app }) => {
   await place(app, "apiVersion: v1\nkind: Node\nmetadata: {name: a}\n", deployment("web", 600, 2));
-  await expect(all(app, ".unchecked")).toHaveText("Not checked: CPU and memory on nodes of unknown size.");
+  await expect(app.lead).toHaveText("Cannot tell whether web fits and survives a loss: a has no size.");
   await expect(host(app, "size unknown")).toHaveCount(1);
 });
 

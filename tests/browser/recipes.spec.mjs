@@ -89,7 +89,8 @@ test("the npm package under Vite, served and built, gives the CLI's Report", asy
   for (const url of [built.url, live.resolvedUrls.local[0]]) {
     await page.goto(url);
     await expect(new Simulator(page).lead).toContainText("on-premises serves every request");
-    expect(await page.evaluate(() => window.report)).toEqual(cliReport(text));
+    const report = await page.evaluate(() => window.report);
+    expect(report).toEqual(cliReport(text, undefined, report.now));
   }
   built.close();
   await live.close();

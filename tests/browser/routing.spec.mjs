@@ -21,7 +21,7 @@ test("paste, move a slider, take a cluster down, break and fix", async ({ app, p
   await expect(app.lead).toHaveText("ohio serves every request; paris is down.");
   await expect(app.field("Weight of ohio")).toBeDisabled();
   await app.button("Show what still reads").click();
-  await expect(app.lead).toHaveText("No request is served; paris is down.");
+  await expect(app.asSimulated).toContainText("No request is served; paris is down.");
 
   await app.button("Undo").click();
   await expect(app.findings).toHaveText("No findings");
@@ -123,7 +123,7 @@ test("a first rush is larger than the capacities that are set", async ({ app }) 
 
 test("losing any one cluster, and a surge", async ({ app }) => {
   await app.button("Failover").click();
-  await expect(app.lead).toHaveText("Any one cluster can be lost, if the others have room for its requests.");
+  await expect(app.lead).toHaveText("When any one cluster is lost, its requests go on to the others.");
   await expect(app.rows("Lose any one cluster").first()).toHaveText("eu75%us 25% → 100% (+75 points)0%");
   await app.button("Simulate a rush").click();
   await expect(app.lead).toContainText("500 of 2,000 requests get no server, from request 1,501 on");

@@ -16,7 +16,7 @@ test("the merge shows each rule's origin, and the widened node terms", async ({ 
 test("overridden settings are struck through", async ({ app }) => {
   await app.paste(legacyCluster().replace("replicas: 3", "affinity: {tenancy: DedicatedNode}"));
   await expect(app.element.locator(".setting s")).toContainText(["podAntiAffinity", "topologyKeys"]);
-  await expect(app.element.getByText("KubeBlocks 0.7 is a guess")).toBeVisible();
+  await expect(app.lead).toContainText("KubeBlocks 0.7 is a guess");
 });
 
 test("the affinity controls edit the YAML in place", async ({ app }) => {

@@ -1,14 +1,20 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { deflateSync } from "node:zlib";
-import { expect, Simulator, test } from "./fixtures.mjs";
-import { documents, frozen, policy, scenario, secret, TWO } from "./inputs.mjs";
+import { deflateSync, inflateSync } from "node:zlib";
+import { expect, Simulator, test, violations } from "./fixtures.mjs";
+import { documents, example, frozen, policy, scenario, secret, TWO } from "./inputs.mjs";
 import { root } from "./server.mjs";
 
 const MINE = policy("paris", 1);
+const CREDENTIALS = readFileSync(`${root}tests/faults/credentials.yaml`, "utf8");
 
+/** All that the link in a text holds. */
+const unpacked = (text) => String(inflateSync(Buffer.from(text.match(/#v1=([\w-]+)/)[1], "base64url")));
+
+/** In a profile of its own, which shares no storage with the sender's. */
 async function openElsewhere(browser, link) {
-  const colleague = new Simulator(await browser.newPage());
+  const colleague = new Simulator(await (await browser.newContext()).newPage());
   await colleague.page.goto(link);
   await colleague.lead.waitFor();
   return colleague;
@@ -19,36 +25,99 @@ test("a link holds text, Scenario and view, and of a Secret only its name", asyn
   await app.paste(documents(await app.text(), secret.replace("client", "eu-client")));
   await app.button("eu down").click();
   const link = await app.link();
-  await expect(app.element.getByText("The data of 1 Secret is left out.")).toBeVisible();
+  await expect(app.field("What is left out")).toHaveText("SecretstringDataCommentsall of them");
 
   const colleague = await openElsewhere(browser, link);
   await expect(colleague.button("Failover")).toHaveAttribute("aria-pressed", "true");
   await expect(colleague.button("eu down")).toHaveAttribute("aria-pressed", "true");
-  await expect(colleague.notice).toContainText("The data of 1 Secret was left out of this link");
-  await expect(colleague.findings).toHaveText(await app.findings.textContent());
-  expect(await colleague.text()).toMatch(/^# Scenarios say[^]*kind: Secret[^]*name: eu-client/);
-  expect(await colleague.text()).not.toContain("hunter2");
+  await expect(colleague.notice).toContainText("only the fields that allocsim reads");
+  await expect(colleague.lead).toHaveText(await app.lead.textContent());
+  expect(await colleague.text()).toBe(await app.field("What is sent").textContent());
+  expect(await colleague.text()).toMatch(/kind: Secret[^]*name: eu-client/);
+  expect(await colleague.text()).not.toMatch(/hunter2|#/);
 });
 
-test("a document is judged by what it is, not by its comments", async ({ app, browser }) => {
-  const commented = `# Needs a kind: Secret with this data: see the wiki\n${MINE}`;
-  const command = "$ kubectl create secret generic client --from-literal=key=hunter2\n";
-  await app.paste(documents(commented, secret.replace("kind:", "Kind:"), command));
-  const colleague = await openElsewhere(browser, await app.link());
-  for (const text of [await colleague.text(), await app.stored()]) {
-    expect(text).toContain(commented);
-    expect(text).not.toContain("hunter2");
+test("no link, file, snippet or export has a value that allocsim does not read", async ({ app, browser, page }) => {
+  await app.paste(CREDENTIALS);
+  await app.button("Pin as baseline").click();
+  await app.paste(CREDENTIALS.replace("LEAK_fleetenv", "LEAK_rotated"));
+  const link = await app.link();
+  await expect(app.field("What is left out")).toContainText("Deploymentannotations, args, env, imagePullSecrets");
+  expect(await violations(page)).toEqual([]);
+  const sent = [
+    unpacked(link),
+    await app.field("What is sent").textContent(),
+    await app.download("Download as a file"),
+  ];
+  await app.button("Embed").click();
+  sent.push(await app.field("the element snippet").textContent());
+  sent.push(unpacked(await app.field("the iframe snippet").textContent()));
+  await app.button("Export").click();
+  sent.push(await app.download("Download Markdown"), await app.download("Download the Report as JSON"));
+  for (const text of sent) {
+    expect(text).toContain("arena");
+    expect(text).not.toContain("LEAK");
   }
+
+  const colleague = await openElsewhere(browser, link);
+  await expect(colleague.lead).toHaveText(await app.lead.textContent());
+  for (const side of [app, colleague]) await side.button("Compare").click();
+  await expect(app.lead).toContainText("env[0].value");
+  await expect(colleague.lead).toHaveText(await app.lead.textContent());
+});
+
+test("the exported Report has the keys of an allocated server's annotations, without their values", async ({ app }) => {
+  await app.paste(example("burst").replace("name: rooms-a", "$&\n  annotations: {token: LEAK_annotation}"));
+  await app.button("Export").click();
+  const { allocations } = JSON.parse(await app.download("Download the Report as JSON"));
+  expect(allocations[0].after["rooms-a"].annotations.token).toBe("…");
+});
+
+test("the full text is sent on request, without a Secret's values, and only that once", async ({ app, browser }) => {
+  await app.paste(`# Mine\n${CREDENTIALS.replace("apiVersion: v1\ndata:\n  p:", "# old key: LEAK_secret_old\n$&")}`);
+  const choose = async () => {
+    await app.button("The full text").click();
+    await expect(app.field("What is sent")).toContainText("LEAK_env");
+  };
+  await app.link();
+  await choose();
+  await expect(app.element.locator(".panel")).toContainText("This sends any credential");
+  const colleague = await openElsewhere(browser, await app.link());
+  await expect(colleague.notice).toContainText("The data of 3 Secrets was left out of this link");
+  await expect(colleague.lead).toHaveText(await app.lead.textContent());
+  for (const text of [await colleague.text(), await app.download("Download as a file")]) {
+    expect(text).toMatch(/^# Mine[^]*LEAK_env/);
+    expect(text).not.toMatch(/LEAK_(secret|stringdata|lastapplied_secret|helm|pull)/);
+  }
+
+  for (const leave of [() => app.button("Close").click(), () => app.button("Embed").click(), () => app.reload()]) {
+    await leave();
+    expect(unpacked(await app.link())).not.toContain("LEAK");
+    await expect(app.button("What the answer needs")).toHaveAttribute("aria-pressed", "true");
+    await choose();
+  }
+});
+
+test("a reloaded draft has lost only a Secret's values", async ({ app }) => {
+  const annotated = secret.replace("name: client", "name: client\n  annotations: {owner: ops}");
+  const text = documents(
+    `# Needs a kind: Secret with this data: see the wiki\n${MINE}`,
+    `${annotated}# Rotated in May\n`,
+  );
+  await app.paste(text);
   await expect(app.notice).toContainText("left out of this saved draft");
   await app.reload();
   await expect(app.notice).toContainText("left out of this saved draft");
+  expect(await app.text()).toBe(text.replaceAll("hunter2", '["left out by allocsim"]'));
+  expect(await app.stored()).not.toContain("hunter2");
 });
 
 test("too much for a link is offered as a file, which opens on the same screen", async ({ app }) => {
   const text = `${TWO}# ${randomBytes(40_000).toString("hex")}\n`;
   await app.paste(documents(text, secret));
   await app.button("Failover").click();
-  await app.button("Share").click();
+  await app.link();
+  await app.button("The full text").click();
   await expect(app.element.getByText("too much for a link")).toBeVisible();
   const file = await app.download("Download as a file");
   expect(file).toContain(text);
@@ -109,7 +178,7 @@ test("the first version's link still opens", async ({ app, page, site }) => {
 test("exports: Markdown, JSON with whole 64-bit numbers, and SVG", async ({ app, context, page }) => {
   await app.paste(policy("paris", "9223372036854775807"));
   await app.button("Export").click();
-  expect(await app.download("Download Markdown")).toContain("**paris serves every request.**");
+  expect(await app.download("Download Markdown")).toContain("**✓ paris serves every request.**");
   expect(await app.download("Download the Report as JSON")).toContain('"weight": 9223372036854775807');
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.button("Copy as Markdown").click();
@@ -142,7 +211,7 @@ test("names that hold markup come out as text", async ({ app, page }) => {
       scenario({ clusters: { "<script>": {} } }),
     ),
   );
-  await expect(app.lead).toContainText("<img src=x onerror=alert(1)> **b**");
+  await expect(app.asSimulated).toContainText("<img src=x onerror=alert(1)> **b**");
   await expect(app.findings).toContainText("<script>");
   await expect(app.element.locator("img:not(.cm-widgetBuffer), script")).toHaveCount(0);
   const svg = await app.download("SVG of: Order of attempts");

@@ -5,7 +5,8 @@ import { documents, example, FLEET, scaledFleet, scenario } from "./inputs.mjs";
 const cursor = (app) => app.element.getByRole("group", { name: "At the cursor" });
 const chart = (app) => app.element.getByRole("img", { name: /^Servers over time/ });
 const advice = (app) => app.element.locator('.advice-body[aria-busy="false"]');
-const steady = (perMinute, rest) => scenario({ timeline: { arrivals: [{ at: "0s", perMinute }], ...rest } });
+const steady = (perMinute, rest) =>
+  scenario({ timeline: { arrivals: [{ at: "0s", perMinute }], random: false, ...rest } });
 
 test("a Fleet alone gets a timeline in one click, and Undo takes it back", async ({ app }) => {
   await app.paste(FLEET);
@@ -25,6 +26,7 @@ test("the second of two Fleets gets its own timeline and controls", async ({ app
   await app.paste(documents(FLEET, FLEET.replaceAll("duel", "race").replace("40", "400")));
   await app.field("Which one to show").selectOption("Fleet default/race");
   await app.button("Play a timeline").click();
+  await app.button("Random arrivals").click();
   await expect(app.field("Replicas, as a number")).toHaveValue("400");
   await app.enter("Replicas, as a number", "600");
   await app.expectText(/replicas: 40\n[^]*replicas: 600\n/);
@@ -48,7 +50,7 @@ test("the chart has axes, both builds and a table, and saves as SVG", async ({ a
   ]);
   expect(await app.download("SVG of: Servers over time")).toMatch(/Allocated, new[^]*>250<[^]*<polygon[^]*>30m</);
   await app.button("Table of: Servers over time").click();
-  await expect(app.rows("Servers over time").nth(5).locator("td")).toHaveText(["15m", "180", "4", "56", "120", "88"]);
+  await expect(app.rows("Servers over time").nth(5).locator("td")).toHaveText(["15m", "164", "1", "59", "104", "73"]);
 });
 
 test("the cursor shows each controller's last decision, which leads to its line", async ({ app, page }) => {
@@ -61,7 +63,7 @@ test("the cursor shows each controller's last decision, which leads to its line"
     "GameServerSet",
     "Overflow",
   ]);
-  await expect(cursor(app)).toContainText("120 allocated + 60 buffer = 180.");
+  await expect(cursor(app)).toContainText("105 allocated + 60 buffer = 165.");
   await cursor(app).getByRole("button", { name: "Autoscaler" }).click();
   await expect.poll(app.selection).toBe("bufferSize: 60");
 
@@ -105,6 +107,7 @@ test("the chart follows a drag, which is one step and leaves the minimum as it f
 
 test("the load is edited by presets and by its points", async ({ app }) => {
   await app.choose("ramp");
+  await app.button("Random arrivals").click();
   await expect(app.button("Ramp")).toHaveAttribute("aria-pressed", "true");
   await app.enter("Duration", "1h");
   await expect(app.field("Time of the 5th point")).toHaveValue("24m");
@@ -112,13 +115,13 @@ test("the load is edited by presets and by its points", async ({ app }) => {
   await app.button("Steady").click();
   await expect(app.lead).toContainText("of 3,000 requests");
   await app.enter("Peak a minute, as a number", "10");
-  await expect(app.lead).toContainText("All 300 requests");
+  await expect(app.lead).toContainText("All 300 evenly spaced requests");
   await app.button("+ Add a point").click();
   await app.enter("Time of the 2nd point", "20m");
   await app.enter("Requests a minute at the 2nd point", "0");
-  await expect(app.lead).toContainText("All 200 requests");
+  await expect(app.lead).toContainText("All 200 evenly spaced requests");
   await app.button("Remove the 2nd point").click();
-  await expect(app.lead).toContainText("All 300 requests");
+  await expect(app.lead).toContainText("All 300 evenly spaced requests");
   await app.button("Daily wave").click();
   await expect(app.field("Duration")).toHaveValue("24h");
   await app.button("Find the smallest buffer").click();
@@ -176,7 +179,6 @@ test("a wrong time or step says why, and writes nothing", async ({ app }) => {
     ["Ship at, as a time", "31m", "The most is 30m"],
     ["maxSurge", "0", "1% to 99%"],
     ["Buffer, as a number", "501", "The most is 500. A buffer is from 1 to the maximum."],
-    ["Starts at", "tomorrow", "a date and time"],
   ]) {
     await app.enter(name, typed);
     await expect(app.problem).toContainText(problem);
@@ -202,8 +204,11 @@ test("start-up, shipping, the strategy and a broken image each change the answer
   await expect(app.button("Its image is broken")).toHaveAttribute("aria-pressed", "true");
 });
 
-test("random arrivals show their spread", async ({ app }) => {
+test("arrivals are random unless that is switched off, and show their spread", async ({ app }) => {
   await app.choose("ramp");
+  await app.button("Random arrivals").click();
+  await app.expectText(/random: false/);
+  await expect(app.lead).toContainText("277 of 2,400 requests");
   await app.button("Random arrivals").click();
   await expect(app.lead).toContainText(/Over 10 runs, \d+ to \d+ get none/);
   await expect(app.element.locator(".stage-chart")).toContainText("worst of 10 runs");
@@ -225,8 +230,8 @@ test("each cluster has a chart, and any region can be lost", async ({ app }) => 
   await app.expectText(/- \{cluster: asia, at: "5m"\}\n/);
   await expect(app.lead).toContainText("Losing asia ends");
   await app.enter("Capacity of us", "");
-  await expect(app.lead).toContainText("Not checked: the room in us");
-  await expect(app.whatIfs.first()).toHaveText("timeline: 4 settings");
+  await expect(app.lead).toContainText("requests get a server");
+  await expect(app.whatIfs.first()).toHaveText("timeline: 3 settings");
   await app.button("Reset timeline").click();
   await expect(app.lead).toContainText("eu serves 45%");
 });
@@ -262,19 +267,20 @@ test("with Nodes, it says whether the peak fits", async ({ app }) => {
   const node =
     "apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {allocatable: {cpu: 8, memory: 8Gi, pods: 110}}\n";
   await app.paste(documents(scaledFleet({ bufferSize: 60 }), steady(12), node));
-  await expect(app.lead).toContainText("The pasted Nodes hold only 110 of the peak of 180 servers");
+  await expect(app.lead).toContainText(/^Cannot tell .*: the pasted Nodes hold only 110 of the peak of 180 servers/);
   await app.enter("Match, as a time", "2m");
   await expect(app.element.locator(".view")).toContainText("The peak of 84 servers fits on the pasted Nodes.");
 });
 
 test("now is shown and can be set, and decides which Schedule answers", async ({ app }) => {
+  await app.page.clock.setFixedTime("2026-01-01T00:00:00Z");
   await app.paste(example("scheduled-event").replace(/---\napiVersion: allocsim[^]*/, ""));
   await expect(app.field("Now")).toHaveValue("2026-01-01T00:00:00Z");
   await app.enter("Now", "2026-03-06T19:00:00+01:00");
   await expect(app.lead).toContainText("0 allocated + 150 buffer = 150, by the entry tournament");
   await expect(app.rows("Policies").last()).toContainText("not reached");
   await app.button("Use the clock").click();
-  await expect(app.field("Now")).toHaveValue(new RegExp(`^${new Date().getUTCFullYear()}-.*Z$`));
+  await expect(app.field("Now")).toHaveValue("2026-01-01T00:00:00Z");
 });
 
 test("a scale-down lists the servers that go, and why", async ({ app }) => {
@@ -292,10 +298,4 @@ test("a surge's losses count capacity, and a burst shows unasked", async ({ app 
   );
   await app.button("Show this burst").click();
   await expect(app.field("Batch size")).toHaveValue("10");
-});
-
-test("Failover says what the timeline finds, since its odds count no capacity", async ({ app }) => {
-  await app.choose("launch-day", "Failover");
-  await expect(app.lead).toContainText("if the others have room");
-  await expect(app.element.getByText(/^In the timeline: .* requests get no server/)).toBeInViewport();
 });

@@ -22,7 +22,14 @@ fn raises(example: &Path, code: Code) -> bool {
         return printed_by_script(example).contains(&format!("{}[{}]", code.severity().as_str(), code.as_str()));
     }
     let report = allocsim::analyze(&std::fs::read_to_string(example).unwrap());
-    report.diagnostics.iter().any(|finding| finding.code == code)
+    let of_timelines = report.timelines.iter().map(|entry| &entry.unchecked);
+    let mut doubts = of_timelines
+        .chain(report.routing.iter().map(|entry| &entry.unchecked))
+        .chain(report.fleets.iter().map(|entry| &entry.unchecked))
+        .chain(report.scheduling.iter().map(|entry| &entry.unchecked))
+        .chain(report.expectations.iter().map(|entry| &entry.unchecked))
+        .flatten();
+    report.diagnostics.iter().any(|finding| finding.code == code) || doubts.any(|doubt| doubt.code == code)
 }
 
 #[test]

@@ -2,7 +2,11 @@
 
 #![cfg(test)]
 
+mod clock;
 mod codes;
+mod diff;
+mod unread;
+mod workflow_commands;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -87,7 +91,7 @@ fn each_format_shows_the_answer_and_the_finding() {
         (
             "markdown",
             &[
-                "**eu serves every request; asia is never tried.**",
+                "**✓ eu serves every request; asia is never tried.**",
                 "| eu | 1 | 3 | 100% |",
                 "- **warning** `zero-weight`",
             ],
@@ -98,7 +102,10 @@ fn each_format_shows_the_answer_and_the_finding() {
         assert!(wanted.iter().all(|text| out.contains(text)), "{out}");
     }
     let printed: allocsim::Report = serde_json::from_value(json(&["report", "-"], input.as_bytes())).unwrap();
-    assert_eq!(printed, allocsim::simulate(&[allocsim::File::read("<stdin>", input)], &allocsim::Options::default()));
+    let mut options = allocsim::Options::default();
+    let now: jiff::Timestamp = printed.now.as_ref().unwrap().parse().unwrap();
+    options.now = Some(std::time::UNIX_EPOCH + std::time::Duration::from_secs(now.as_second() as u64));
+    assert_eq!(printed, allocsim::simulate(&[allocsim::File::read("<stdin>", input)], &options));
 }
 
 #[test]

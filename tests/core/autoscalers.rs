@@ -74,7 +74,6 @@ fn overflow_and_placement_use_the_autoscalers_answer() {
     );
     assert_eq!([report.fleets[0].replicas, report.overflow[0].replicas, report.scheduling[0].replicas], [2; 3]);
     assert_eq!(report.overflow[0].summary, "At 2 replicas, as its autoscaler has it, a is marked.");
-    assert!(report.scheduling[0].summary.contains("Not checked: what its FleetAutoscaler adds under load"));
 }
 
 #[test]

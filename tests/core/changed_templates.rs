@@ -3,6 +3,7 @@
 use allocsim::{Code, analyze};
 
 use crate::clusters::*;
+use crate::support::verdict;
 
 /// Two Nodes of 4 CPUs, each with a Pod of `web` that requests one.
 fn export() -> String {
@@ -43,7 +44,10 @@ fn the_old_pods_give_up_their_room() {
     let text = export() + &asking_for("4", "strategy: {type: Recreate}");
     let renewal = placement(&text).renewal.unwrap();
     assert_eq!((renewal.replaced, renewal.waiting), (2, 0));
-    assert!(expecting(&text, "allReplicasFit: {}").0 && expecting(&text, "updateCompletes: {}").0);
+    for item in ["allReplicasFit: {}", "updateCompletes: {}"] {
+        assert_eq!(verdict(&text, "", item), "unknown template-changed");
+        assert_eq!(verdict(&text, "allow: [template-changed]", item), "holds");
+    }
     assert!(entry(&(export() + &asking_for("4", ""))).update.unwrap().hangs);
 }
 

@@ -2,9 +2,9 @@
 
 use allocsim::analyze;
 use allocsim::scheduling::{Placement, Scheduling};
-use allocsim::workbench::Window;
 use allocsim::workbench::features::scheduling::{self, ClusterDetail, Focus};
 use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::{Target, Window};
 
 use crate::support::{detail, object, scenario};
 
@@ -91,4 +91,14 @@ pub fn ask(text: &str, focus: Option<Focus>) -> Option<ClusterDetail> {
 
 pub fn cluster_detail(text: &str, index: Option<usize>, replica: Option<usize>) -> Option<ClusterDetail> {
     ask(text, index.map(|index| Focus { index, replica, window: Window::default(), asks_for_all: false }))
+}
+
+/// What the controls of a component of the Cluster `db` show.
+pub fn legacy_controls(text: &str, component: &str) -> scheduling::Controls {
+    let target = Target::new("Cluster", "default", "db");
+    let query = scheduling::Query::Rules { target, component: Some(component.to_owned()) };
+    match detail(text, DetailQuery::Scheduling(query)) {
+        Some(Detail::Scheduling(scheduling::Detail::Rules(form))) => form.controls.unwrap(),
+        other => panic!("{other:?}"),
+    }
 }

@@ -30,6 +30,8 @@ fn a_comparison_shows_outcomes_and_not_text() {
         [
             "eu serves: 25% → 100%",
             "us serves: 75% → never tried",
+            "clusters that can serve: 2 → 1",
+            "unserved if one cluster is lost: 0% → 100%",
             "warning zero-weight on GameServerAllocationPolicy us spec.weight: - → Weight 0 is not a standby: us is never tried, even when all others fail."
         ]
     );
@@ -108,16 +110,20 @@ fn the_headline_names_the_worst_change() {
     let down = up.replace("replicas: 1", "replicas: 2")
         + &scenario("clusters: {eu: {availability: 0}, us: {availability: 0.75}}");
     let lead = |before, after| compare(before, after).summary.split(';').next().unwrap().to_owned();
-    assert_eq!(lead(&up, &down), "Worse in Routing in default: unserved, 0% → 25%. 4 outcomes change");
-    assert_eq!(lead(&down, &up), "Better in Routing in default: unserved, 25% → 0%. 4 outcomes change");
+    assert_eq!(lead(&up, &down), "Worse in Routing in default: unserved, 0% → 25%. 6 outcomes change");
+    assert_eq!(lead(&down, &up), "Better in Routing in default: unserved, 25% → 0%. 6 outcomes change");
     let effects = compare(&up, &down).differences.into_iter().map(|one| one.effect).collect::<Vec<_>>();
-    assert_eq!(effects, [Effect::Worse, Effect::Changed, Effect::Worse, Effect::Changed]);
+    assert_eq!(effects, [Effect::Worse, Effect::Changed, Effect::Worse, Effect::Worse, Effect::Worse, Effect::Changed]);
 }
 
 #[test]
-fn taking_a_failing_expectation_away_is_not_better() {
+fn taking_an_expectation_away_is_worse_unless_another_takes_its_place() {
     let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
-    assert_eq!(compare(&failing, POLICY).differences[0].effect, Effect::Changed);
+    let holding = POLICY.to_owned() + &scenario("expect: [{unserved: {atMost: 1}}]");
+    for guarded in [&failing, &holding] {
+        assert_eq!(compare(guarded, POLICY).differences[0].effect, Effect::Worse);
+    }
+    assert!(compare(&failing, &holding).differences.iter().all(|one| one.effect == Effect::Changed));
     assert_eq!(compare(POLICY, &failing).differences[0].effect, Effect::Worse);
 }
 
@@ -127,7 +133,7 @@ fn a_check_that_no_longer_runs_is_not_for_the_better() {
         policy("eu", 1, weight).replace("clusterName: eu", "clusterName: eu, secretName: a, allocationEndpoints: [a]")
             + &policy("us", 1, 1)
     };
-    let secret = "---\napiVersion: v1\nkind: Secret\nmetadata: {name: other}\n";
+    let secret = "---\napiVersion: v1\nkind: Secret\nmetadata: {name: other}\ndata: {tls.crt: eA==}\n";
     let comparison = compare(&(remote(1) + secret), &remote(3));
     assert!(comparison.summary.starts_with("Changed in Routing"), "{}", comparison.summary);
     let gone = comparison.differences.iter().find(|one| one.aspect.contains("missing-secret")).unwrap();

@@ -40,18 +40,21 @@ fn keys_follow_the_schema_of_the_kind() {
         ("kind: Fleet\n---\n", "apiVersion: kind: metadata:"),
         ("kind: Fleet\n", "apiVersion: kind: metadata: spec: status:"),
         ("kind: GameServerAllocationPolicy\nspec:\n  # note\n\n  we", "priority: weight: connectionInfo:"),
-        ("kind: Deployment\nspec:\n  ", "replicas: selector: template: strategy:"),
-        ("kind: Job\nspec:\n  ", "template: parallelism: completions: suspend:"),
+        ("kind: Deployment\nspec:\n  ", "replicas: selector: template: strategy: paused:"),
+        ("kind: Job\nspec:\n  ", "template: parallelism: completions: suspend: backoffLimit: podReplacementPolicy:"),
         ("kind: Pod\nspec:\n  containers:\n  - resources:\n      limits:\n        ", "cpu: memory: ephemeral-storage:"),
         ("kind: Pod\nstatus:\n  ", "phase: conditions:"),
         ("kind: Fleet\nstatus:\n  lists:\n    players:\n      ", "count: capacity: allocatedCount:"),
         ("kind: Cluster\nspec:\n  shardings:\n  - template:\n      affinity:\n        ", LEGACY_AFFINITY),
-        ("kind: Cluster\nmetadata:\n  annotations:\n    ", "apps.kubeblocks.io/shard-pod-anti-affinity:"),
+        (
+            "kind: Cluster\nmetadata:\n  annotations:\n    ",
+            "apps.kubeblocks.io/shard-pod-anti-affinity: kubeblocks.io/host-network:",
+        ),
         ("kind: Scenario\nspec:\n  kubeblocks:\n    dataPlaneTolerations:\n    - ", TOLERATION),
         ("kind: Other\nspec:\n  ", ""),
     ]);
     assert!(
-        offered("kind: Scenario\nspec:\n  expect:\n  - ").starts_with("timelineUnserved: unserved: share: getsServer:")
+        offered("kind: Scenario\nspec:\n  expect:\n  - ").starts_with("timelineUnserved: share: unserved: getsServer:")
     );
 }
 

@@ -1,10 +1,10 @@
 //! The cases recorded from Agones, KubeBlocks, Federation and Kubernetes.
 
-use allocsim::{File, Options, decode, simulate};
+use allocsim::{File, decode, simulate};
 use base64::Engine;
 use serde_json::{Value, json};
 
-use crate::support::read;
+use crate::support::{new_year, read};
 
 /// Whether each matcher can be given a member of its own.
 fn pairs_up(wanted: &[Value], mut members: Vec<&Value>) -> bool {
@@ -58,7 +58,7 @@ fn mismatch(want: &Value, got: &Value, path: &str) -> Option<String> {
     (!agrees).then(|| format!("{path}: expected {want}, got {:.600}", got.to_string()))
 }
 
-fn failure(case: &Value) -> Result<Option<String>, Box<dyn std::error::Error>> {
+pub fn files(case: &Value) -> Result<Vec<File>, Box<dyn std::error::Error>> {
     let text = match case["inputBase64"].as_str() {
         Some(encoded) => decode(base64::prelude::BASE64_STANDARD.decode(encoded).map_err(|error| error.to_string())?),
         None => case["input"].as_str().ok_or("a case needs an input")?.to_owned(),
@@ -70,7 +70,11 @@ fn failure(case: &Value) -> Result<Option<String>, Box<dyn std::error::Error>> {
             json!({"apiVersion": "allocsim/v1", "kind": "Scenario", "spec": case["scenario"]}).to_string(),
         ));
     }
-    let report = serde_json::to_value(simulate(&files, &Options::default()))?;
+    Ok(files)
+}
+
+fn failure(case: &Value) -> Result<Option<String>, Box<dyn std::error::Error>> {
+    let report = serde_json::to_value(simulate(&files(case)?, &new_year()))?;
     Ok(mismatch(&case["expect"], &report, "report")
         .map(|problem| format!("{} ({})\n    {problem}", case["id"], case["note"])))
 }
@@ -88,7 +92,7 @@ macro_rules! suites {
     )+};
 }
 
-suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28, capacity: 92, updates: 26, reported_scheduling: 40, fleets: 87, timeline: 27, reported_fleets: 9);
+suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28, capacity: 92, updates: 26, reported_scheduling: 40, fleets: 87, timeline: 27, reported_fleets: 9, verdicts: 25);
 
 #[test]
 fn the_matcher_tells_differences() {

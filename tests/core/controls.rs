@@ -43,7 +43,7 @@ fn a_removed_policy_takes_its_what_ifs_out_of_every_scenario_and_file() {
 fn each_what_if_is_listed_and_its_reset_leaves_no_trace() {
     let changes = vec![Change::set(&["clusters", "eu", "availability"], &0.5), Change::set(&["seed"], &7)];
     let mut text = apply(POLICY, Edit::WhatIf(changes));
-    let what_ifs = Session::default().consider(&file(&text), None).simulate().what_ifs;
+    let what_ifs = Session::default().consider(&file(&text), None, None).simulate().what_ifs;
     let listed: Vec<_> = what_ifs.iter().map(|one| format!("{}: {}", one.path.join("."), one.value)).collect();
     assert_eq!(listed, ["seed: 7", "clusters.eu.availability: 0.5"]);
     for what_if in what_ifs {
@@ -66,7 +66,7 @@ fn affinity_controls_write_what_they_show() {
             "spec: {{clusterDefinitionRef: sql, terminationPolicy: Delete, {settings} componentSpecs: {components}}}"
         );
         let mut text = object("apps.kubeblocks.io/v1alpha1", "Cluster", "name: db", &spec);
-        let shown = |text: &str| scheduling::current(analyze(text).scheduling[1].kubeblocks.as_ref().unwrap()).clone();
+        let shown = |text: &str| crate::clusters::legacy_controls(text, "sql");
         let keys = [shown(&text).topology_keys, vec!["row".to_owned()]].concat();
         let key = |key: &str, is_listed| TopologyKey { key: key.to_owned(), is_listed };
         for control in

@@ -216,6 +216,19 @@ fn a_shared_value_is_overridden_and_never_changed_for_others() {
 }
 
 #[test]
+fn an_anchor_is_as_safe_in_a_large_file() {
+    let text = format!(
+        "# {}\napiVersion: multicluster.agones.dev/v1\nkind: {KIND}List\nitems:
+- metadata: {{name: a}}\n  spec: &s {{priority: 1, weight: 10}}
+- metadata: {{name: b}}\n  spec: *s\n",
+        "x".repeat(1 << 20)
+    );
+    let edit = |name| Edit::Set(target(name), vec![Change::set(&["spec", "weight"], &7)]).apply(&file(&text), None);
+    assert!(edit("a").is_err_and(|reason| reason.contains("edit it by hand")));
+    assert!(edit("b").unwrap()[0].text() == text.replace("*s", "{priority: 1, weight: 7}"));
+}
+
+#[test]
 fn an_addition_beside_a_large_file_gets_a_file_of_its_own() {
     let added = Edit::Add(Sample::Nodes(Default::default()))
         .apply(&file(&format!("{POLICY}{}", "# padding\n".repeat(30_000))), None)

@@ -16,7 +16,7 @@ fn pod(metadata: &str, node: &str) -> String {
 #[test]
 fn a_healthy_export_is_not_repelled_by_itself() {
     let rules = apart(HOSTNAME);
-    let set = workload("ReplicaSet", "web", "replicas: 2", "")
+    let set = workload("ReplicaSet", "web", "replicas: 2", &requesting("1"))
         .replace("name: web}", &format!("name: web-5d8f, {}}}", owned_by("Deployment", "web")));
     let text =
         nodes("a1 b1 c1", 4) + &own_pod("p", "a1", &rules) + &own_pod("q", "b1", &rules) + &set + &web(2, &rules);

@@ -37,7 +37,8 @@ fn each_trap_is_a_finding_on_its_line() {
 fn without_a_scenario_the_targets_are_the_members() {
     let entry = report(r#"'{"Names":["eu","us","eu"]}'"#, "", "").federation.remove(0);
     assert_eq!(entry.members, ["eu", "us"]);
-    assert_eq!(entry.summary, "`web` runs only in `eu` and `us`.");
+    assert_eq!(entry.as_simulated.unwrap(), "`web` runs only in `eu` and `us`.");
+    assert_eq!(entry.unchecked[0].code, Code::IncompleteWorkload);
     assert!(report("null", "", "").federation.is_empty());
 }
 

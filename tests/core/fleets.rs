@@ -1,6 +1,5 @@
 //! Short ways to write Fleets, their autoscalers and timelines.
 
-use allocsim::analyze;
 use allocsim::timeline::Timeline;
 
 use crate::support::*;
@@ -69,12 +68,13 @@ pub fn region(name: &str, priority: i32, weight: i64) -> String {
 
 /// A Scenario's `timeline` with a steady load.
 pub fn steady(per_minute: i64, rest: &str) -> String {
-    format!("timeline: {{arrivals: [{{at: 0s, perMinute: {per_minute}}}], {rest}}}")
+    let spacing = if rest.contains("random") { "" } else { "random: false," };
+    format!("timeline: {{arrivals: [{{at: 0s, perMinute: {per_minute}}}], {spacing} {rest}}}")
 }
 
 #[track_caller]
 pub fn timeline(objects: &str, spec: &str) -> Timeline {
-    let mut report = analyze(&(objects.to_owned() + &scenario(spec)));
+    let mut report = allocsim::simulate(&file(&(objects.to_owned() + &scenario(spec))), &new_year());
     assert!(!report.timelines.is_empty(), "{:#?}", report.diagnostics);
     report.timelines.remove(0)
 }

@@ -111,9 +111,7 @@ fn a_request_is_charged_only_for_its_own_namespace() {
     assert_eq!(report.allocations.iter().filter(|allocation| allocation.tally.served == 1).count(), 1000);
 
     let routed = request("multiClusterSetting: {enabled: true}");
-    let policies = many(1000, |at| {
-        policy(&in_namespace(at), 1, 1).replace(&format!("clusterName: {}", in_namespace(at)), "clusterName: a")
-    });
+    let policies = many(1000, |at| policy("a", 1, 1).replace("{name: a}", &format!("{{name: {}}}", in_namespace(at))));
     let report =
         analyze(&(policies + &many(300, |at| routed.replace("join", &in_namespace(at))) + &scenario("trials: 0")));
     assert_eq!((report.has_errors(), report.routing.len()), (false, 300));

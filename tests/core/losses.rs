@@ -60,17 +60,20 @@ fn a_lucky_draw_is_no_proof() {
 }
 
 #[test]
-fn without_zones_it_cannot_be_checked() {
-    let (holds, actual) = expecting(&export(4).replace(ZONE, "rack"), "survivesLoss: {of: zone, atLeast: 1}");
-    assert!(!holds && actual.starts_with("that cannot be checked"), "{actual}");
+fn without_zones_it_is_unknown() {
+    assert_eq!(
+        verdict(&export(4).replace(ZONE, "rack"), "", "survivesLoss: {of: zone, atLeast: 1}"),
+        "unknown zone-unknown"
+    );
 }
 
 #[test]
 fn a_shardings_name_means_each_of_its_shards() {
     let redis = example("redis-loses-a-zone").split_once("---\n").unwrap().1.to_owned();
-    let holds = ["shard", "shard-2", "redis"]
-        .map(|name| expecting(&redis, &format!("survivesLoss: {{of: zone, component: {name}}}")).0);
-    assert_eq!(holds, [true, true, false]);
+    let holds = ["shard", "shard-2", "redis"].map(|name| {
+        verdict(&redis, "allow: [spread-not-required]", &format!("survivesLoss: {{of: zone, component: {name}}}"))
+    });
+    assert_eq!(holds, ["holds", "holds", "fails"]);
 }
 
 #[test]

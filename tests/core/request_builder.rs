@@ -117,7 +117,7 @@ fn a_multi_cluster_request_is_tried_in_the_namespace_that_its_policies_name() {
         analyze(&(routed.clone() + &server("here", "Ready", "n1") + &server("there, namespace: games", "Ready", "n1")));
     let allocation = &report.allocations[0];
     assert_eq!((allocation.forwarded_to.as_deref(), allocation.picks[0].as_deref()), (Some("games"), Some("there")));
-    assert!(allocation.summary.ends_with("if it is routed to these servers, in the namespace games."));
+    assert!(allocation.summary.starts_with("Routed to this cluster's servers in games: "));
 
     // Other clusters may serve it, so a miss among these servers fails no expectation.
     let report = analyze(&(routed + &server("here", "Ready", "n1") + &scenario("expect: [{getsServer: {}}]")));
@@ -143,29 +143,6 @@ fn policies_in_another_namespace_are_named() {
     assert_eq!(routing.other_namespaces, ["other/us"]);
     assert!(routing::warnings(&routing)[0].starts_with("`other/us` is ignored"));
     assert!(analyze(&(request(ROUTED) + &stray)).diagnostics[0].message.contains("`other/us` is ignored"));
-}
-
-#[test]
-fn a_cluster_is_renamed_wherever_it_is_named() {
-    let what_ifs = "---
-apiVersion: allocsim/v1
-kind: Scenario
-spec:
-  clusters:
-    CLUSTER: {availability: 0.5}  # flaky
-    us: {capacity: 5}
-  timeline: {outages: [{cluster: CLUSTER, at: 1m}]}
-  expect:
-  - share: {cluster: CLUSTER, atLeast: 0.1}
-";
-    let text = |name: &str| {
-        (POLICY.to_owned() + &policy("eu.2", 2, 1) + &policy("us", 1, 1) + what_ifs)
-            .replace("clusterName: eu", "clusterName: CLUSTER")
-            .replace("CLUSTER", name)
-    };
-    let rename = |to: &str| Edit::RenameCluster { from: "eu".to_owned(), to: to.to_owned() };
-    assert_eq!(apply(&text("eu"), rename("europe-west")), text("europe-west"));
-    assert!(rename("us").apply(&file(&text("eu")), None).is_err_and(|reason| reason.contains("`us` already")));
 }
 
 fn samples(like: Option<Target>, servers: usize, nodes: usize, allocated: usize, earlier: usize) -> Edit {

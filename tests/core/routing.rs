@@ -30,8 +30,8 @@ fn each_trap_is_on_its_text() {
         (eu.clone() + &policy("us", 1, i64::MAX), &["weight-overflow weight: 9223372036854775807"]),
         (eu.clone() + &server("a", "Ready", "n1"), &["no-local-policy name: eu"]),
         (bare_policy("a", "priority: 1, weight: 1"), &["no-connection-info spec"]),
-        (eu.replace("[a]", "[a, b]"), &["slow-failover b"]),
-        (eu.clone() + &secret("other", ""), &["missing-secret secretName: s"]),
+        (eu.replace("[eu]", "[a, b]"), &["slow-failover b"]),
+        (eu.clone() + &secret("other", "tls.crt: a, tls.key: b"), &["missing-secret secretName: s"]),
         (eu.clone() + &secret("s", "tls.crt: a"), &["missing-secret secretName: s"]),
         (
             eu.clone() + &routed("matchExpressions: [{key: a, operator: DoesNotExist}]"),
@@ -64,10 +64,10 @@ fn only_a_remote_failure_makes_requests_wait() {
             .unwrap(),
         "100% of requests wait 36.3 s for a cluster that fails."
     );
-    let local = policy("eu", 1, 1).replace(", allocationEndpoints: [a]", "")
+    let local = policy("eu", 1, 1).replace(", allocationEndpoints: [eu]", "")
         + &scenario("clusters: {eu: {availability: 0, failure: Hanging}}");
     assert_eq!(analyze(&local).routing[0].waiting.share, 0.0);
-    assert_findings(&local, &["unused-what-if eu"]);
+    assert_findings(&local, &["what-if-without-effect eu"]);
 }
 
 #[test]
@@ -76,8 +76,11 @@ fn a_loss_moves_its_load_to_the_next_in_line() {
     let gains: Vec<_> =
         routing.losses[0].gains.iter().map(|gain| (gain.cluster.as_str(), gain.before, gain.after)).collect();
     assert_eq!((routing.losses[0].load, gains), (0.875, vec![("asia", 0.0, 0.5), ("us", 0.125, 0.5)]));
-    assert_eq!(routing.loss_summary(), "Any one cluster can be lost, if the others have room for its requests.");
-    assert_eq!(analyze(POLICY).routing[0].loss_summary(), "Losing eu leaves up to 100% of requests unserved.");
+    assert_eq!(routing.loss_summary(), "When any one cluster is lost, its requests go on to the others.");
+    assert_eq!(
+        analyze(POLICY).routing[0].loss_summary(),
+        "Losing eu leaves up to 100% of requests with nowhere to go."
+    );
 }
 
 #[test]
@@ -101,26 +104,19 @@ fn the_trace_ends_at_the_first_success() {
 #[test]
 fn the_headline_does_not_count_on_a_policy_that_cannot_work() {
     let summary = |code: &str| allocsim::analyze(&read(&format!("docs/codes/{code}.yaml"))).routing.remove(0).summary;
-    assert_eq!(summary("missing-secret"), "eu serves every request. That holds only once you mend the policy for eu.");
-    assert!(summary("no-connection-info").ends_with("mend the policy for (unnamed)."));
-    assert!(!summary("slow-failover").contains("mend"));
+    assert_eq!(summary("missing-secret"), "eu serves nothing: its policy has no `secretName`. No request is served.");
+    assert!(summary("no-connection-info").starts_with("(unnamed) serves nothing: its policy has no `connectionInfo`."));
+    assert!(!summary("slow-failover").contains("nothing"));
 }
 
 #[test]
-fn an_expectation_names_each_unusable_policy_that_can_be_tried() {
+fn an_unusable_standby_is_named_and_changes_no_share() {
     let without_secret = |policy: String| policy.replace("secretName: s", "secretName: ''");
     let expect = scenario("expect: [{unserved: {atMost: 0}}, {share: {cluster: eu, atLeast: 1}}]");
     let [standby, never_tried] = [policy("us", 2, 1), policy("asia", 1, 0)].map(without_secret);
     let report = analyze(&(policy("eu", 1, 1) + &standby + &never_tried + &expect));
     assert_eq!(report.routing[0].unusable, ["us"]);
     let actual: Vec<_> = report.expectations.iter().map(|expected| expected.actual.as_str()).collect();
-    let proviso = "only once you mend the policy for us";
-    assert_eq!(actual, [format!("0% go unserved, {proviso}"), format!("it serves 100%, {proviso}")]);
-}
-
-#[test]
-fn a_plain_yes_does_not_hide_one_with_a_proviso() {
-    let elsewhere = bare_policy("us, namespace: other", "priority: 1, weight: 1");
-    let report = analyze(&(policy("eu", 1, 1) + &elsewhere + &scenario("expect: [{unserved: {atMost: 0}}]")));
-    assert!(report.expectations[0].actual.ends_with("the policy for (unnamed); it holds for 1 other too"));
+    assert_eq!(actual, ["0% go unserved", "it serves 100%"]);
+    assert_eq!(report.routing[0].losses[0].unserved, 1.0);
 }

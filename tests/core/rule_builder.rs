@@ -277,8 +277,8 @@ fn a_guessed_version_says_when_another_would_change_the_answer() {
     let legacy = cluster("v1alpha1", &format!("{}{TWO_COMPONENTS}", LEGACY[0]));
     let entry = first(&legacy);
     assert_eq!(entry.kubeblocks.as_ref().unwrap().other_versions, [Version::V1_0]);
-    assert!(entry.summary.ends_with("0.9 is a guess and 1.0 gives other rules."), "{}", entry.summary);
-    assert!(scheduling::rules_headline(&entry).unchecked.is_some());
+    assert!(entry.summary.ends_with("0.9 is a guess, and 1.0 gives other rules."), "{}", entry.summary);
+    assert_eq!(scheduling::rules_headline(&entry).verdict, allocsim::Verdict::Unknown);
     let named = legacy + &scenario("kubeblocks: {version: '0.9'}");
     for text in [named, cluster("v1alpha1", TWO_COMPONENTS), cluster("v1", TWO_COMPONENTS)] {
         assert!(!first(&text).summary.contains("guess"), "{text}");
@@ -287,7 +287,7 @@ fn a_guessed_version_says_when_another_would_change_the_answer() {
 
 #[test]
 fn the_rules_have_a_headline_of_their_own() {
-    let headline = |text: &str| scheduling::rules_headline(&first(text)).answer;
+    let headline = |text: &str| scheduling::rules_headline(&first(text)).text;
     assert_eq!(
         headline(&example("pending-replica")),
         "Each pod of orders/mysql has one rule, and it is required: never two replicas in one zone."

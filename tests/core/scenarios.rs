@@ -26,7 +26,8 @@ fn each_mistake_is_on_its_text() {
     ] {
         let text = split() + &scenario(spec);
         assert_findings(&text, &[wanted]);
-        assert_eq!(analyze(&text).routing[0].summary, "eu serves 75% of requests and us 25%.");
+        let routing = analyze(&text).routing.remove(0);
+        assert_eq!(routing.as_simulated.unwrap_or(routing.summary), "eu serves 75% of requests and us 25%.");
     }
 }
 

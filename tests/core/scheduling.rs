@@ -3,10 +3,11 @@
 use allocsim::kube::Origin;
 use allocsim::kubeblocks::{HELM_AFFINITY, HELM_TOLERATIONS, Merge, Version};
 use allocsim::scheduling::{Placement, Scheduling};
-use allocsim::workbench::features::scheduling::current;
 use allocsim::{Code, analyze};
 use proptest::prelude::*;
 use serde_json::{Value, json};
+
+use crate::clusters::legacy_controls;
 
 const CLUSTER: &str = "apiVersion: apps.kubeblocks.io/v1alpha1
 kind: Cluster
@@ -53,7 +54,7 @@ fn every_rule_knows_its_origin_and_line() {
     let [proxy, sql] = [0, 1].map(|at| merge(&report.scheduling[at]));
     assert_eq!(proxy.settings[0].unused, None);
     assert_eq!(sql.settings[0].unused.as_deref(), Some("The component's `affinity` replaces it."));
-    let [proxy, sql] = [proxy, sql].map(current);
+    let [proxy, sql] = ["proxy", "sql"].map(|component| legacy_controls(CLUSTER, component));
     assert_eq!(proxy.affinity_path.as_deref(), Some("spec.affinity"));
     assert_eq!(sql.affinity_path.as_deref(), Some("spec.componentSpecs[1].affinity"));
     assert!(sql.required && !proxy.required);
@@ -147,8 +148,8 @@ fn many_nodes_are_counted_but_not_listed() {
 #[test]
 fn replicas_past_the_limit_are_no_yes() {
     let input = crate::clusters::node("a1", 1).replace("110", "200000")
-        + &crate::clusters::workload("Deployment", "web", "replicas: 100001", "");
-    assert_eq!(analyze(&input).scheduling[0].summary, "The first 100,000 of 100,001 fit; the rest are not simulated.");
+        + &crate::clusters::workload("Deployment", "web", "replicas: 100001", "containers: [{name: app, image: app}]");
+    assert!(analyze(&input).scheduling[0].summary.ends_with(": only the first 100,000 replicas are placed."));
     assert!(!crate::clusters::expecting(&input, "allReplicasFit: {}").0);
 }
 

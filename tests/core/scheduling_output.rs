@@ -26,7 +26,7 @@ fn markdown_has_the_event_and_the_losses() {
 #[test]
 fn many_workloads_open_on_an_overview_with_trouble_first() {
     let idle = |at| workload("Deployment", &format!("app{at}"), "", &requesting("1m"));
-    let text: String = (0..90).map(idle).chain([node("a1", 4), web(5, "")]).collect();
+    let text: String = (0..90).map(idle).chain([node("a1", 4), web(5, "").replace("cpu: 1", "cpu: 900m")]).collect();
     let text = markdown(&analyze(&text));
     assert!(text.contains("Of 91 workloads, 1 has Pending replicas.") && text.lines().count() < 120, "{text}");
     assert!(text.find("default/web") < text.find("default/app0"));
@@ -38,8 +38,11 @@ fn an_overview_says_that_all_fit_only_if_nothing_could_overturn_it() {
     let one_zone = nodes("a1 a2", 4) + &(0..9).map(pair).collect::<String>();
     for (more, headline) in [
         (String::new(), "All 9 workloads fit, but 9 do not survive a loss."),
-        (web(2, "schedulerName: other"), "Of 10 workloads, 10 do not survive a loss."),
-        (web(9, ""), "Of 10 workloads, 1 has Pending replicas and 9 do not survive a loss."),
+        (web(2, "schedulerName: other"), "Of 10 workloads, 9 do not survive a loss and 1 is in doubt."),
+        (
+            web(9, "").replace("cpu: 1", "cpu: 900m"),
+            "Of 10 workloads, 1 has Pending replicas and 9 do not survive a loss.",
+        ),
     ] {
         let text = markdown(&analyze(&(one_zone.clone() + &more)));
         assert!(text.contains(headline), "{headline} in {text}");
@@ -56,7 +59,8 @@ fn a_total_for_several_workloads_names_what_could_overturn_it() {
     ] {
         let text = markdown(&analyze(&text));
         let total = text.lines().find(|line| line.contains(claim)).unwrap_or_else(|| panic!("{claim} in {text}"));
-        assert!(total.contains("Not checked: what its `schedulerName`"), "{total}");
+        assert!(total.starts_with("As simulated: "), "{total}");
+        assert!(text.contains("? Cannot tell how the 2 workloads fare: its pods do not go through"), "{text}");
     }
 }
 
@@ -88,18 +92,7 @@ fn an_overview_agrees_with_its_one_placed_workload() {
     let placed = entry(&(node("a1", 4) + &web(1, "")));
     let unplaced = entry(&web(1, ""));
     let headline = overview::headline(&[&placed, &unplaced, &unplaced]);
-    assert_eq!(headline.answer, "Of 3 workloads, 1 fits, and the rest are not placed.");
-}
-
-#[test]
-fn surviving_a_zone_says_when_no_rule_ensures_it() {
-    let actual = |rules: &str| expecting(&(nodes("a1 b1 c1", 4) + &web(3, rules)), "survivesLoss: {of: zone}").1;
-    for loose in [String::new(), apart(HOSTNAME)] {
-        assert!(actual(&loose).ends_with("of the 3 replicas of web, though no required rule keeps them apart"));
-    }
-    for strict in [apart(ZONE), spread(ZONE, "")] {
-        assert!(actual(&strict).ends_with("of the 3 replicas of web"));
-    }
+    assert_eq!(headline.text, "Of 3 workloads, 1 fits, and the rest are not placed.");
 }
 
 #[test]
@@ -117,13 +110,10 @@ fn dropping_a_required_rule_leads_a_diff_and_is_not_called_better() {
 }
 
 #[test]
-fn an_expectation_about_several_workloads_shows_the_one_with_a_proviso() {
+fn an_expectation_about_several_workloads_shows_the_one_in_doubt() {
     let text = nodes("a1 b1 c1", 4)
         + &web(3, &apart(ZONE))
         + &workload("Deployment", "loose", "replicas: 3", &requesting("1"));
     let (holds, actual) = expecting(&text, "survivesLoss: {of: zone}");
-    assert!(
-        holds && actual.ends_with("of loose, though no required rule keeps them apart; it holds for 1 other too"),
-        "{actual}"
-    );
+    assert_eq!((holds, &*actual), (false, "cannot tell: no required rule keeps enough replicas of loose apart"));
 }

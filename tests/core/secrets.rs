@@ -1,4 +1,4 @@
-//! What is stored or shared holds no Secret's data, and loses nothing else.
+//! A saved draft holds no Secret's values, and loses nothing else.
 
 use allocsim::analyze;
 use allocsim::workbench::secrets::redact;
@@ -113,7 +113,7 @@ fn a_secret_inside_another_object_is_one_too() {
 }
 
 #[test]
-fn the_recipient_gets_the_senders_findings() {
+fn a_reloaded_draft_has_the_same_findings() {
     for (name, data) in
         [("client", "tls.crt: hunter2, tls.key: hunter2"), ("client", "tls.crt: hunter2"), ("other", "a: hunter2")]
     {
@@ -128,19 +128,33 @@ fn the_recipient_gets_the_senders_findings() {
 }
 
 #[test]
-fn a_commands_literals_lose_their_values() {
-    const CREATE: &str = "kubectl create secret generic db";
-    for (arguments, kept) in [
-        ("--from-literal=a=hunter2 --from-literal b=hunter2 -n x", "--from-literal=a=… --from-literal b=… -n x"),
-        (
-            "\\\n  --from-literal=a='my hunter2' \\\n  --from-literal=\"b=my hunter2\"",
-            "\\\n  --from-literal=a=… \\\n  --from-literal=b=…",
-        ),
-        ("--from-literal=a=my\\ hunter2 --docker-password=hunter2", "--from-literal=a=… --docker-password=…"),
-        ("['--from-literal=a=my hunter2', -n]", "['--from-literal=a=…', -n]"),
-    ] {
-        let wanted = format!("{CREATE} {}\n{POLICY}", kept.replace('…', "LEFT-OUT-BY-ALLOCSIM"));
-        assert_eq!(redacted(&format!("{CREATE} {arguments}\n{POLICY}"), 1), wanted);
-    }
-    redacted("kubectl create configmap a --from-literal=a=b --from-literal=c=d", 0);
+fn comments_annotations_and_layout_stay() {
+    let draft = |value: &str, copy: &str| {
+        format!(
+            "# Above
+apiVersion: v1
+kind: Secret
+metadata:
+  name: a  # Its name
+  annotations:
+    owner: ops
+    kubectl.kubernetes.io/last-applied-configuration: {copy}
+data:
+  # Rotated in May
+  a: {value} # Beside
+
+# Below
+---
+# Next
+{POLICY}"
+        )
+    };
+    let left_out = r#"["left out by allocsim"]"#;
+    let kept = redacted(&draft("hunter2", r#"'{"data": {"a": "hunter2"}}'"#), 1);
+    assert_eq!(kept, draft(left_out, left_out));
+}
+
+#[test]
+fn a_long_word_is_looked_through_once() {
+    assert_eq!(redact(&"kind".repeat(250_000)), None);
 }

@@ -47,7 +47,8 @@ pub fn bare_policy(name: &str, spec: &str) -> String {
 /// A policy for a remote cluster, which is named by what comes before any `.` in `name`.
 pub fn policy(name: &str, priority: i32, weight: i64) -> String {
     let cluster = name.split('.').next().unwrap();
-    let connection = format!("clusterName: {cluster}, namespace: games, secretName: s, allocationEndpoints: [a]");
+    let connection =
+        format!("clusterName: {cluster}, namespace: games, secretName: s, allocationEndpoints: [{cluster}]");
     bare_policy(name, &format!("priority: {priority}, weight: {weight}, connectionInfo: {{{connection}}}"))
 }
 
@@ -82,8 +83,15 @@ pub fn report_of(files: &[File]) -> Report {
     simulate(files, &Options::default())
 }
 
+/// With the clock at 2026-01-01T00:00:00Z.
+pub fn new_year() -> Options {
+    let mut options = Options::default();
+    options.now = Some(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_767_225_600));
+    options
+}
+
 pub fn detail(text: &str, query: DetailQuery) -> Option<Detail> {
-    Session::default().consider(&file(text), None).detail(&query)
+    Session::default().consider(&file(text), None, None).detail(&query)
 }
 
 pub fn names(report: &Report) -> Vec<&str> {
@@ -148,4 +156,20 @@ pub fn assert_marked(name: &str, documents: &[&str]) {
     wanted.sort_unstable();
     found.sort_unstable();
     assert_eq!(found, wanted, "{name}\n{text}\n{diagnostics:#?}");
+}
+
+pub fn fault(name: &str) -> String {
+    read(&format!("tests/faults/{name}.yaml"))
+}
+
+/// The first expectation's verdict, and then the codes of its doubts, with spaces between them.
+pub fn verdict_in(text: &str) -> String {
+    let expected = simulate(&file(text), &new_year()).expectations.remove(0);
+    let codes = expected.unchecked.iter().map(|doubt| doubt.code.as_str());
+    [expected.verdict.as_str()].into_iter().chain(codes).collect::<Vec<_>>().join(" ")
+}
+
+/// The same for one item of `expect`, under a Scenario with these what-ifs.
+pub fn verdict(text: &str, what_ifs: &str, item: &str) -> String {
+    verdict_in(&(text.to_owned() + &scenario(&format!("expect: [{{{item}}}], {what_ifs}"))))
 }

@@ -24,7 +24,7 @@ fn a_loss_counts_capacity() {
     assert_eq!(summary(2499), "Lose asia: 2 get no server. With 2,500 each, any one can be lost.");
     assert_eq!(summary(2500), "Any one cluster can be lost, and every request of the rush is still served.");
     let without_surge = report("", "clusters: {eu: {capacity: 1}}").routing[0].loss_summary();
-    assert!(without_surge.ends_with("room for its requests. The capacities count only in a rush or a timeline."));
+    assert_eq!(without_surge, "When any one cluster is lost, its requests go on to the others.");
 }
 
 #[test]
@@ -47,7 +47,8 @@ fn expectations_count_capacity() {
         [(false, "in the rush, 1,400 of 5,000 requests get no server"), (false, "it serves 24% of the rush")]
     );
     assert!(
-        short.has_errors() && short.routing[0].summary.ends_with("In the rush, 1,400 of 5,000 requests get no server.")
+        short.has_errors()
+            && short.routing[0].summary.starts_with("In the rush, 1,400 of 5,000 requests get no server.")
     );
     assert!(
         !report("", &format!("{}, {expect}", capacities(5000))).has_errors(),

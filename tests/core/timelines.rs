@@ -127,9 +127,8 @@ fn nodes(count: usize) -> String {
 #[test]
 fn a_peak_that_does_not_fit_leads_the_answer() {
     let summary = timeline(&(scaled(20) + &nodes(2)), &steady(12, "")).summary;
-    let wanted =
-        "The pasted Nodes hold only 100 of the peak of 140 servers: pod slots run out. With room for them, all 360";
-    assert!(summary.starts_with(wanted), "{summary}");
+    let wanted = ": the pasted Nodes hold only 100 of the peak of 140 servers.";
+    assert!(summary.starts_with("Cannot tell") && summary.ends_with(wanted), "{summary}");
 }
 
 #[test]
@@ -139,20 +138,6 @@ fn a_timeline_says_when_it_ends_before_an_outage_has_played_out() {
         timeline(&regions, &steady(6, &format!("outages: [{{cluster: eu, {when}}}]"))).summary.contains("still filling")
     };
     assert_eq!(["at: 21m", "at: 20m", "at: 21m, for: 2m", "at: 31m"].map(is_doubted), [true, false, false, false]);
-}
-
-#[test]
-fn the_room_of_each_cluster_that_takes_over_is_known_or_doubted() {
-    let regions = scaled(30) + &region("eu", 1, 9) + &region("us", 1, 1) + &region("asia", 2, 1);
-    let lose_us = steady(6, "outages: [{cluster: us, at: 5m}]");
-    for (objects, spec, wanted) in [
-        (regions.clone(), lose_us.clone(), "the room in eu and asia,"),
-        (regions.clone() + &nodes(9), lose_us, "the room in asia,"),
-        (regions, format!("clusters: {{eu: {{availability: 0}}}}, {}", steady(6, "")), "the room in us and asia,"),
-    ] {
-        let summary = timeline(&objects, &spec).summary;
-        assert!(summary.contains(wanted), "{summary}");
-    }
 }
 
 #[test]
@@ -184,21 +169,17 @@ fn the_expectation_never_says_a_false_yes() {
         (scaled(20), "seed: 1".to_owned(), "false: nothing that it could apply to is simulated"),
         (scaled(20), steady(0, ""), "false: no request arrives for arena"),
         (scaled(18), steady(12, "random: true"), "false: in arena, "),
-        (
-            scaled(20),
-            steady(12, "rollout: {at: 1h}"),
-            "false: that cannot be checked for arena without knowing what comes of",
-        ),
-        (webhook, steady(12, ""), "false: that cannot be checked for arena without knowing what its Webhook"),
+        (scaled(20), steady(12, "rollout: {at: 1h}"), "false: cannot tell: the what-if `spec.timeline.rollout`"),
+        (webhook, steady(12, ""), "false: cannot tell: a Webhook policy decides"),
         (
             scaled(20),
             steady(12, "outages: [{cluster: eu}]"),
-            "false: that cannot be checked for arena without knowing the outage of `eu`",
+            "false: cannot tell: the what-if `spec.timeline.outages[0]`",
         ),
         (
             scaled(20) + &nodes(2),
             steady(12, ""),
-            "false: that cannot be checked for arena: the pasted Nodes hold only 100 of its 140",
+            "false: cannot tell: the pasted Nodes hold only 100 of the peak of 140",
         ),
     ] {
         let found = expected(objects, settings);
@@ -259,7 +240,7 @@ fn a_first_event_leaves_a_match_to_play_out_and_keeps_its_place_in_the_load() {
 
 #[test]
 fn a_moment_has_each_controllers_last_decision_and_its_line() {
-    let text = example("rollout");
+    let text = example("rollout").replace("  timeline:\n", "  timeline:\n    random: false\n");
     let page::Detail::Moment(moment) = ask(&text, Question::Moment(12 * 60 + 45)) else { panic!() };
     let decisions = &moment.clusters[0].decisions;
     let line = |at: usize| text.lines().nth(decisions[at].location.line as usize - 1).unwrap().trim();
@@ -335,21 +316,13 @@ fn a_shortage_of_capacity_says_what_the_clusters_that_are_left_hold() {
 }
 
 #[test]
-fn a_timeline_names_a_cluster_whose_policy_cannot_work() {
-    let doubts = |text: &str| analyze(text).timelines.remove(0).unchecked.into_iter().map(|doubt| doubt.text);
-    let mut broken = doubts(&example("launch-day").replace("secretName: asia-client", ""));
-    assert!(broken.any(|text| text == "the policy for asia, which cannot work as written"));
-    assert!(!doubts(&example("launch-day")).any(|text| text.contains("cannot work")));
-}
-
-#[test]
 fn a_shortage_that_an_expectation_accepts_gets_no_warning() {
     let warns = |most: &str| {
         let expect = format!("  expect: [{{timelineUnserved: {{atMost: {most}}}}}]\n  timeline:");
         let report = allocsim::analyze(&example("ramp").replace("  timeline:", &expect));
         report.diagnostics.iter().any(|finding| finding.code == allocsim::Code::BufferTooSmall)
     };
-    assert_eq!([warns("1%"), warns("20%")], [true, false]);
+    assert_eq!([warns("1%"), warns("25%")], [true, false]);
 }
 
 #[test]

@@ -94,17 +94,18 @@ fn markdown_shows_any_name_as_text() {
         ("@team", "@\u{200b}team"),
         ("https://a", "https:\u{200b}//a"),
         (r"a\nb", r"a\\nb"),
-        ("1. a", r"1\. a"),
     ] {
         let text =
             document::markdown(&analyze(&POLICY.replace("clusterName: eu", &format!("clusterName: \"{name}\""))));
         assert!(
-            text.contains(&format!("**{shown} serves every request.**")) && text.contains(&format!("| {shown} |")),
+            text.contains(&format!("**✓ {shown} serves every request.**")) && text.contains(&format!("| {shown} |")),
             "{text}"
         );
     }
+    let text = document::markdown(&analyze(&POLICY.replace("clusterName: eu", "clusterName: 1. a")));
+    assert!(text.contains(r"| 1\. a |"), "{text}");
     let text = document::markdown(&analyze(&POLICY.replace("clusterName: eu", "clusterName: '`d`'")));
-    assert!(text.contains("**ˋdˋ serves every request.**") && text.contains(r"| \`d\` |"), "{text}");
+    assert!(text.contains("**✓ ˋdˋ serves every request.**") && text.contains(r"| \`d\` |"), "{text}");
 }
 
 fn upgrade(text: &str, title: &str, version: Version) -> scheduling::Upgrade {
@@ -163,7 +164,7 @@ proptest! {
             chosen.retain(|at| !changes(at));
             chosen.extend(next.into_iter().filter(changes));
             let files: Vec<_> = chosen.iter().map(|&at| pool[at].clone()).collect();
-            let mut simulation = session.consider(&files, None).simulate();
+            let mut simulation = session.consider(&files, None, None).simulate();
             prop_assert!(step % 2 == 0 || (simulation.keeps_objects && simulation.report.objects.is_empty()));
             if !simulation.keeps_objects {
                 objects = simulation.report.objects;

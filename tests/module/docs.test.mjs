@@ -8,6 +8,7 @@ import { root } from "../browser/server.mjs";
 
 const pages = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync(`${root}docs`)
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),

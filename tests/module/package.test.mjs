@@ -8,6 +8,9 @@ import { documents, example, policy, scenario } from "../browser/inputs.mjs";
 import { root } from "../browser/server.mjs";
 import { cliReport, installPackage, parseJson } from "./support.mjs";
 
+// Both sides read the same clock.
+process.env.SOURCE_DATE_EPOCH = "1767225600";
+
 const folder = installPackage();
 writeFileSync(`${folder}/use.js`, 'import "allocsim/element"; export * from "allocsim";');
 const { analyze } = await import(`${folder}/use.js`);
@@ -28,6 +31,15 @@ test("so does each example", async () => {
   for (const text of readdirSync(`${root}www/examples`).map((name) => example(name.replace(".yaml", "")))) {
     assert.deepEqual(await analyze(text), cliReport(text));
   }
+});
+
+test("without SOURCE_DATE_EPOCH, now is the clock", async (t) => {
+  t.after(() => (process.env.SOURCE_DATE_EPOCH = "1767225600"));
+  assert.equal((await analyze("")).now, "2026-01-01T00:00:00Z");
+  delete process.env.SOURCE_DATE_EPOCH;
+  const before = Math.floor(Date.now() / 1000) * 1000;
+  const now = Date.parse((await analyze("")).now);
+  assert.ok(before <= now && now <= Date.now());
 });
 
 test("only an integer beyond 2^53 is a BigInt, in both directions", async () => {

@@ -22,8 +22,11 @@ export function installPackage(from = `${root}target/allocsim-${version}.tgz`) {
 
 let cwd;
 
-/** The Report of the CLI that `cargo test` has built, for files named as the module names them. Only the CLI warns of an empty one. */
-export function cliReport(input, spec) {
+/**
+ * The Report of the CLI that `cargo test` has built, for files named as the module names them. Only the CLI warns of an
+ * empty one. Without `now`, it goes by this process's `SOURCE_DATE_EPOCH`.
+ */
+export function cliReport(input, spec, now) {
   cwd ??= emptyFolder();
   writeFileSync(`${cwd}/input.yaml`, input);
   if (spec)
@@ -32,6 +35,7 @@ export function cliReport(input, spec) {
   return parseJson(
     spawnSync(`${root}target/debug/allocsim`, ["report", "-o", "json", "--allow", "empty-file", ...files], {
       cwd,
+      env: { ...process.env, ...(now && { SOURCE_DATE_EPOCH: String(Date.parse(now) / 1000) }) },
       encoding: "utf8",
       maxBuffer: Infinity,
     }).stdout,

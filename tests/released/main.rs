@@ -1,4 +1,4 @@
-//! What release 0.1 promised. Nothing in `tests/frozen` is ever changed; a later release adds a folder of its own.
+//! What release 0.1 promised. `tests/frozen` changes only with a break that the changelog names.
 
 #![cfg(test)]
 

@@ -10,7 +10,6 @@ spec:
     asia: {capacity: 700}
   timeline:
     duration: 90m
-    random: true
     arrivals:
     - {at: 0s, perMinute: 40}
     - {at: 10m, perMinute: 100}

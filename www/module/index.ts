@@ -10,6 +10,15 @@ export type { Scenario };
 
 let ready: Promise<unknown> | undefined;
 
+/** In seconds since 1970. Under Node, `SOURCE_DATE_EPOCH` stands in for the clock. */
+function now(): number {
+  const { process } = globalThis as { process?: { env?: Record<string, string | undefined> } };
+  const given = process?.env?.SOURCE_DATE_EPOCH;
+  if (!given) return Date.now() / 1000;
+  if (!/^\d{1,10}$/.test(given)) throw new RangeError("SOURCE_DATE_EPOCH must be seconds since 1970");
+  return Number(given);
+}
+
 /**
  * Simulates manifests, given as text or as a file's bytes. Bad input never throws: it gives diagnostics.
  *
@@ -26,5 +35,5 @@ export async function analyze(
   const document = scenario ? toJson({ apiVersion: "allocsim/v1", kind: "Scenario", spec }) : undefined;
   // The same decoding as the core's, which would add 125 kB to the wasm module that the page shares.
   const decoded = typeof text === "string" ? text : legacyHookDecode(text, "utf-8");
-  return toReport(analyzeBytes(new TextEncoder().encode(decoded), document));
+  return toReport(analyzeBytes(new TextEncoder().encode(decoded), document, now()));
 }

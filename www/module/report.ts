@@ -63,6 +63,18 @@ forwardedTo: string | null,
  */
 summary: string,
 /**
+ * Whether the news is good, bad or in doubt.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
  * The first pick, in one sentence.
  */
 firstPick: string,
@@ -129,6 +141,11 @@ labels: Map<string>,
 annotations: Map<string>, };
 
 /**
+ * What an answer or an expectation comes to. Only `holds` passes.
+ */
+export type AnswerVerdict = "fails" | "unknown" | "holds";
+
+/**
  * A FleetAutoscaler's answer.
  */
 export type Autoscaling = {
@@ -156,6 +173,10 @@ reason: string,
  * The seconds between its syncs.
  */
 interval: number,
+/**
+ * Whether it has a Schedule, so that its answer depends on the time.
+ */
+hasSchedule: boolean,
 /**
  * The entries of its Chain, or else its one policy.
  */
@@ -312,7 +333,7 @@ sampledPosition: Array<number>,
  */
 sampledServed: number,
 /**
- * The chance that one try allocates.
+ * The Scenario's chance that one try allocates.
  */
 availability: number,
 /**
@@ -322,7 +343,11 @@ failure: Failure,
 /**
  * Its Ready servers, for the surge.
  */
-capacity: Int | null, };
+capacity: Int | null,
+/**
+ * Why every try fails, whatever its availability, as a clause: "its policy has no `secretName`".
+ */
+cannotServe: string | null, };
 
 /**
  * One cluster's copy of the Fleet.
@@ -361,35 +386,6 @@ location: Location, };
  * The stable name of a kind of finding.
  */
 export type Code = string;
-
-/**
- * The fields that decide a component's rules, by their paths in the Cluster. They need not be there yet.
- */
-export type Controls = {
-/**
- * Its `replicas`.
- */
-replicasPath: string,
-/**
- * The `affinity` that wins, or would if it were written. Writing one switches 0.7's shorthand off.
- */
-affinityPath: string | null,
-/**
- * Whether that says `podAntiAffinity: Required`.
- */
-required: boolean,
-/**
- * Whether it, or the shorthand in force, says `tenancy: DedicatedNode`.
- */
-dedicated: boolean,
-/**
- * Its `topologyKeys`, or the one that the shorthand stands for.
- */
-topologyKeys: Array<string>,
-/**
- * The `schedulingPolicy` that wins, or in 1.0 would. Exactly one of this and `affinity_path` is set.
- */
-policyPath: string | null, };
 
 /**
  * A GameServer's counter.
@@ -491,6 +487,11 @@ endColumn: number,
 fix: Fix | null, };
 
 /**
+ * A way in which an outcome can differ.
+ */
+export type Direction = "worse" | "better" | "either";
+
+/**
  * What losing one zone or node does to one workload.
  */
 export type DomainLoss = {
@@ -544,13 +545,25 @@ scenario: string,
  */
 claim: string,
 /**
- * Whether it does.
+ * Whether it does, does not, or cannot be told.
+ */
+verdict: AnswerVerdict,
+/**
+ * True only if the verdict is `holds`.
  */
 holds: boolean,
 /**
- * What is the case, in words.
+ * What is the case, or why that cannot be told, in words.
  */
 actual: string,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * The doubts that make it unknown, one for each code.
+ */
+unchecked: Array<Unchecked>,
 /**
  * Where it is written.
  */
@@ -605,6 +618,18 @@ members: Array<string>,
  * The answer, in one sentence.
  */
 summary: string,
+/**
+ * Whether the news is good, bad or in doubt.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
 /**
  * The annotation, or else the object's name.
  */
@@ -669,11 +694,23 @@ name: string,
  */
 summary: string,
 /**
+ * Whether the news is good, bad or in doubt.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
  * What the numbers start from, in a sentence.
  */
 basis: string,
 /**
- * The time at which Schedules are read: the Scenario's `timeline.start`.
+ * The time at which Schedules are read: the Scenario's `timeline.start`, or else the clock.
  */
 now: string,
 /**
@@ -849,7 +886,7 @@ load: number,
  */
 gains: Array<Gain>,
 /**
- * The share that is then unserved.
+ * The share that then has nowhere to go.
  */
 unserved: number, };
 
@@ -967,12 +1004,7 @@ dataPlaneAffinity: string,
 /**
  * The data-plane tolerations as JSON text, or `""`.
  */
-dataPlaneTolerations: string,
-/**
- * Where to edit the Cluster.
- * @deprecated It serves only the page, and will not cover new fields.
- */
-controls: Controls, };
+dataPlaneTolerations: string, };
 
 /**
  * A server's labels and annotations.
@@ -1094,6 +1126,18 @@ name: string,
  * The answer in one sentence.
  */
 summary: string,
+/**
+ * Whether the news is good, bad or in doubt.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
 /**
  * How the number to mark comes about, in words.
  */
@@ -1263,11 +1307,11 @@ afterLoss: AfterLoss | null,
  */
 renewal: Renewal | null,
 /**
- * Only where the number of replicas that get a node depends on the scheduler's draws.
+ * Only where the number of replicas that get a node depends on the scheduler's draws, or on the order of the workloads.
  */
 luck: Luck | null,
 /**
- * What is not simulated, and could change the answer.
+ * Those of the entry's doubts that are about where its replicas fit.
  */
 unchecked: Array<Unchecked>,
 /**
@@ -1395,6 +1439,11 @@ export type Report = {
  */
 apiVersion: string,
 /**
+ * The time at which the sections read Schedules: the Scenario's `timeline.start`, or else the clock. None if the
+ * crate was given neither.
+ */
+now: string | null,
+/**
  * Every object read, with Lists flattened and without Scenarios.
  */
 objects: Array<ObjectRef>,
@@ -1485,11 +1534,23 @@ request: string | null,
  */
 summary: string,
 /**
+ * Whether the news is good, bad or in doubt.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
  * Policies that it would select, were they in its namespace, as `namespace/name`. At most 100 are looked at.
  */
 otherNamespaces: Array<string>,
 /**
- * Clusters that the odds count on, though a policy for them lacks `connectionInfo` or a usable Secret.
+ * Clusters that are tried and serve nothing, because their policy lacks `connectionInfo` or a usable Secret.
  */
 unusable: Array<string>,
 /**
@@ -1525,7 +1586,7 @@ sample: Sample,
  */
 trace: Array<Try>,
 /**
- * What happens when any one cluster is lost, with no limit on capacity. The surge has its own.
+ * Where requests go when any one cluster is lost. Whether there is room is for a surge or a timeline to tell.
  */
 losses: Array<Loss>,
 /**
@@ -1600,9 +1661,25 @@ component: string | null,
  */
 summary: string,
 /**
+ * Whether the news is good, bad or in doubt.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
  * How many pods are asked for. A DaemonSet asks for one on each node that admits it.
  */
 replicas: number,
+/**
+ * How far an autoscaler may shrink it, if it has one.
+ */
+minReplicas: number | null,
 /**
  * The first replica's request: `cpu` in millicores, the others in base units, without zeros.
  */
@@ -1669,7 +1746,8 @@ state: string,
  */
 labels: Map<string>,
 /**
- * All its annotations, except the time stamp `agones.dev/last-allocated` that an allocation adds.
+ * All its annotations, except kubectl's copy of its manifest, and the time stamp `agones.dev/last-allocated` that
+ * an allocation adds.
  */
 annotations: Map<string>,
 /**
@@ -1819,7 +1897,11 @@ running: number,
 /**
  * Whether other draws of the scheduler leave more.
  */
-isBadLuck: boolean, };
+isBadLuck: boolean,
+/**
+ * How many the required rules alone keep running, at an autoscaler's minimum. It is worked out with `losses`.
+ */
+assured: number | null, };
 
 /**
  * What many sends came to.
@@ -1880,9 +1962,25 @@ name: string,
  */
 summary: string,
 /**
+ * Whether the news is good, bad or in doubt.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
  * What the model takes for granted, in a sentence or two.
  */
 basis: string,
+/**
+ * The pasted GameServerAllocations that select its servers.
+ */
+sentBy: Array<string>,
 /**
  * Its length in seconds.
  */
@@ -1948,13 +2046,38 @@ advice: BufferAdvice | null,
  */
 peakFit: PeakFit | null,
 /**
- * What is not simulated, and could change the answer.
+ * The same timeline without each cluster that is up. Empty for a single cluster, and for a very long timeline.
  */
-unchecked: Array<Unchecked>,
+losses: Array<TimelineLoss>,
 /**
  * Where the Fleet is written.
  */
 location: Location, };
+
+/**
+ * One run in which a cluster is lost for good, in place of the timeline's own outages.
+ */
+export type TimelineLoss = {
+/**
+ * The cluster lost.
+ */
+cluster: string,
+/**
+ * The second: one match before the load's peak.
+ */
+at: number,
+/**
+ * How many requests arrive in the whole run.
+ */
+requests: number,
+/**
+ * How many of them get no server.
+ */
+unserved: number,
+/**
+ * Why, as a clause.
+ */
+cause: string | null, };
 
 /**
  * The end of one second.
@@ -2009,6 +2132,11 @@ effect?: string,
  * How long a running pod stays under a `NoExecute` taint.
  */
 tolerationSeconds?: Int | null, };
+
+/**
+ * A part of an answer.
+ */
+export type Topic = "shares" | "service" | "fit" | "update" | "loss" | "rules";
 
 /**
  * Kubernetes' `TopologySpreadConstraint`.
@@ -2085,6 +2213,22 @@ namespace: string,
  */
 name: string,
 /**
+ * How many live servers it has, in a sentence.
+ */
+summary: string,
+/**
+ * Whether the news is good, bad or in doubt.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
  * How many live servers the input has of it.
  */
 servers: number,
@@ -2135,17 +2279,37 @@ allocated: boolean,
 outcome: string, };
 
 /**
- * Something that could change an answer.
+ * Something that the input shows, that could overturn an answer, and that cannot be worked out.
  */
 export type Unchecked = {
 /**
- * It completes "Not checked: …".
+ * The name by which `allow` accepts it, unless it is an error's.
+ */
+code: Code,
+/**
+ * What is in doubt, as a clause: "n1 has no size".
  */
 text: string,
 /**
- * Whether it makes an expectation fail. Otherwise the expectation only says it.
+ * What to paste or set to settle it.
  */
-isDecisive: boolean, };
+settledBy: string,
+/**
+ * How the real outcome could differ from the simulated one.
+ */
+couldBe: Direction,
+/**
+ * The parts of the answer that it is about. Empty for all of them.
+ */
+topics: Array<Topic>,
+/**
+ * Whether it counts. False once `allow` has accepted it.
+ */
+isDecisive: boolean,
+/**
+ * Where the input shows it.
+ */
+location: Location, };
 
 /**
  * Objects of one kind that play no part, all for one reason.
@@ -2180,6 +2344,10 @@ hangs: boolean,
  * Whether it completes in others.
  */
 isBadLuck: boolean,
+/**
+ * Whether its `strategy` lets every old pod go before a new one is Ready.
+ */
+hasDowntime: boolean,
 /**
  * The answer, in words.
  */

@@ -6,7 +6,7 @@ import type { Int } from "./report.js";
 export interface Scenario {
   /** Plays each Fleet and its autoscaler over time. */
   timeline?: {
-    /** Its first second, which is also the time at which Schedules are read. */
+    /** Its first second, which is also the time at which Schedules are read. The default is now. */
     start?: string;
     /** How long it runs. */
     duration?: string | number;
@@ -21,7 +21,7 @@ export interface Scenario {
       /** Requests, until the next point. */
       perMinute: number;
     }>;
-    /** Whether requests arrive at random, and not evenly spaced. */
+    /** Requests arrive at random, unless this is `false`: then they are evenly spaced. */
     random?: boolean;
     /** A change of the Fleet's template. */
     rollout?: {
@@ -114,8 +114,10 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
-    /** The share of requests that no cluster serves is within the bounds. */
-    unserved: {
+    /** The share of requests that a cluster serves is within the bounds. */
+    share: {
+      /** A policy's `clusterName`. */
+      cluster: string;
       /** The lowest share that passes. */
       atLeast?: number | `${number}%`;
       /** The highest share that passes. */
@@ -126,10 +128,8 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
-    /** The share of requests that a cluster serves is within the bounds. */
-    share: {
-      /** A policy's `clusterName`. */
-      cluster: string;
+    /** The share of requests that no cluster serves is within the bounds. */
+    unserved: {
       /** The lowest share that passes. */
       atLeast?: number | `${number}%`;
       /** The highest share that passes. */
@@ -180,6 +180,6 @@ export interface Scenario {
       namespace?: string;
     };
   }>;
-  /** Codes of warnings and notices to leave out. */
+  /** Codes of doubts to accept, and of warnings and notices to leave out. */
   allow?: Array<string>;
 }

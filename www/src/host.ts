@@ -16,6 +16,15 @@ const DOWNLOAD_MS = 60_000;
 
 let clients = 0;
 
+/** A server keeps annotations that allocsim does not read, and they may hold credentials. */
+function withoutAnnotations(report: Report): Report {
+  const copy = structuredClone(report);
+  for (const { after } of [...copy.allocations, ...copy.overflow])
+    for (const { annotations } of Object.values<{ annotations: Record<string, string> }>(after))
+      for (const key of Object.keys(annotations)) annotations[key] = "…";
+  return copy;
+}
+
 export class Host {
   readonly #client = ++clients;
   #report?: () => Report;
@@ -89,7 +98,7 @@ export class Host {
   }
 
   downloadReport(): void {
-    if (this.#report) this.download("allocsim-report.json", toJson(this.#report(), 2));
+    if (this.#report) this.download("allocsim-report.json", toJson(withoutAnnotations(this.#report()), 2));
   }
 
   /** The title and the caption are laid out with the chart, for as long as it takes to trace them all. */

@@ -1,5 +1,6 @@
 //! What the CRDs and Agones' own checks refuse in a Fleet, a GameServerSet or a GameServer.
 
+pub mod defaults;
 mod ports;
 pub mod schema;
 

@@ -1,11 +1,12 @@
 //! The CRDs of GameServer, GameServerSet and Fleet, as far as a verdict depends on them.
 
+use super::defaults::has_meaning;
 use crate::agones::priority::{KEY, ORDER, Strategy, TYPE};
 use crate::agones::server::{MAX_LIST_CAPACITY, STATES};
 use crate::kube::{container, meta, pod_spec};
 use crate::manifest::Keys::{Closed, Known, Open};
 use crate::manifest::Shape::{Bool, Decoded, Defaulted, Int, List, Map, Object, OneOf, Partial, Text};
-use crate::manifest::{Prop, Shape, optional, required, unchecked};
+use crate::manifest::{Prop, Role, Shape, optional, required, unchecked};
 
 const ABOUT_SCHEDULING: &str = "`Packed` fills few nodes and frees the emptiest first; `Distributed` spreads servers.";
 const SCHEDULING: Shape = Defaulted(&Strategy::NAMES);
@@ -113,7 +114,9 @@ pub const GAME_SERVER: Shape = Partial(
     "apiVersion kind metadata",
 );
 
-const SERVER_TEMPLATE: Shape = Object(Known, &[meta::OF_TEMPLATE, required("spec", &SERVER_SPEC).about(ABOUT_SERVER)]);
+pub const SERVER_TEMPLATE: Shape =
+    Object(Known, &[meta::OF_TEMPLATE, required("spec", &SERVER_SPEC).about(ABOUT_SERVER)]);
+const TEMPLATE: Prop = required("template", &SERVER_TEMPLATE).with_role(Role::Compared(has_meaning));
 
 const STEPS: Shape = Object(
     Open,
@@ -155,7 +158,7 @@ const FLEET_SPEC: Shape = Object(
         optional("priorities", &List(&Object(Known, &[Prop { is_required: true, ..TYPE }, KEY, ORDER])))
             .about(ABOUT_PRIORITIES),
         optional("strategy", &STRATEGY).about("How servers are replaced when the template changes."),
-        required("template", &SERVER_TEMPLATE).about("What each server is made from; any change starts a rollout."),
+        TEMPLATE.about("What each server is made from; any change starts a rollout."),
     ],
 );
 
@@ -166,7 +169,7 @@ const SET_SPEC: Shape = Object(
         Prop { shape: &SET_MARKS, ..OVERFLOW },
         optional("scheduling", &OneOf(&Strategy::NAMES)).about(ABOUT_SCHEDULING),
         optional("priorities", &List(&Object(Known, &[TYPE, KEY, ORDER]))).about(ABOUT_PRIORITIES),
-        required("template", &SERVER_TEMPLATE).about("What each server is made from."),
+        TEMPLATE.about("What each server is made from."),
     ],
 );
 

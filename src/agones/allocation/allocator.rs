@@ -15,7 +15,7 @@ use super::tournament::Tournament;
 use crate::agones::priority::{self, Priority};
 use crate::agones::server::{ServerState, State};
 use crate::agones::servers::{NodeCount, Servers};
-use crate::feature::Seed;
+use crate::answer::Seed;
 
 /// What one send gets. Servers and selectors go by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,6 @@ mod present;
 pub mod query;
 mod report;
 mod request;
-mod selector;
 mod subjects;
 mod summary;
 mod tournament;
@@ -22,12 +21,11 @@ pub use request::{REQUEST, Request};
 
 use super::expect::GetsServer;
 use super::servers::Servers;
+use crate::answer::{self, Effort, Expectation, Facts, Feature, Form, Observation, Outline, Run, observe_each};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::feature::{Expectation, Feature, Form, Inquiry, Observation, Run, Step};
 use crate::limits;
 use crate::manifest::{Field, Prop};
-use crate::present::{Facts, Outline};
 use crate::store::Store;
 use allocator::Allocator;
 use explain::Explanation;
@@ -39,12 +37,11 @@ const VERDICTS: usize = 10;
 const BURST: usize = 10;
 
 impl Feature for Allocation {
+    const KINDS: &[&str] = &["GameServerAllocation"];
     const FIELDS: &[Prop] = WhatIf::FIELDS;
-    const EXPECTATIONS: &[Form<Self>] = &[GetsServer::form()];
+    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[GetsServer::form()];
 
     type WhatIf = WhatIf;
-    type Query = query::SendQuery;
-    type Detail = query::Send;
 
     fn read_what_if(spec: &Field) -> WhatIf {
         WhatIf::read(spec)
@@ -66,6 +63,10 @@ impl Feature for Allocation {
         subjects.iter().map(|subject| allocate(subject, &servers, what_if, &mut run.findings)).collect()
     }
 
+    fn reads(&self, kind: &str, is_in_its_namespace: bool) -> bool {
+        kind == "GameServer" && (is_in_its_namespace || self.forwarded_to.is_some())
+    }
+
     fn outline(section: &[Self], outline: &mut Outline) {
         for allocation in section {
             present::outline(allocation, outline);
@@ -75,25 +76,17 @@ impl Feature for Allocation {
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
     }
-
-    fn detail(query: &Self::Query, Inquiry { store, what_if, .. }: Inquiry<WhatIf>) -> Option<Self::Detail> {
-        let servers = store.index();
-        Some(query.answer(&subjects::all(store, &servers).get(query.index)?.request, &servers, what_if))
-    }
 }
 
-impl Expectation<Allocation> for GetsServer {
-    fn observe(&self, allocation: &Allocation) -> Option<Observation> {
-        // Routing answers for a multi-cluster request, since the pasted servers are those of one cluster only.
-        let is_meant = allocation.forwarded_to.is_none() && self.0.admits(&allocation.namespace, &allocation.request);
-        is_meant.then(|| {
-            let actual = format!(
-                "{} gets a server in {} of {}",
-                words::name(&allocation.request),
-                words::number(allocation.tally.served),
-                words::count(allocation.picks.len(), "request")
-            );
-            Observation::new(allocation.tally.served == allocation.picks.len(), actual)
+impl Expectation<WhatIf, Allocation> for GetsServer {
+    fn observe<'e>(&self, section: &'e [Allocation]) -> Vec<(&'e Allocation, Observation)> {
+        observe_each(section, |Allocation { namespace, request, forwarded_to, tally, picks, .. }| {
+            // Routing answers for a multi-cluster request, since the pasted servers are those of one cluster only.
+            (forwarded_to.is_none() && self.0.admits(namespace, request)).then(|| {
+                let [served, sent] = [words::number(tally.served), words::count(picks.len(), "request")];
+                let actual = format!("{} gets a server in {served} of {sent}", words::name(request));
+                Observation::new(tally.served == picks.len(), actual)
+            })
         })
     }
 }
@@ -126,7 +119,7 @@ pub fn affordable<'r>(
         } else if listed > limits::LISTED_VALUES {
             (limits::LISTED_VALUES, "names and values in the Report")
         } else {
-            run.work.count(Step::SelectorCheck, cost as u64);
+            run.work.count(Effort::SelectorCheck, cost as u64);
             continue;
         };
         let message = format!("From here on, the requests are past the limit of {} {what}.", words::number(limit));
@@ -157,6 +150,9 @@ fn allocate(subject: &Subject, servers: &Servers, what_if: &WhatIf, findings: &m
         request: request.id.name.clone(),
         forwarded_to: sent_in.map(|_| request.id.namespace.clone()),
         summary: String::new(),
+        verdict: answer::Verdict::default(),
+        as_simulated: None,
+        unchecked: Vec::new(),
         first_pick,
         order: request.order(),
         random: request.is_random(),

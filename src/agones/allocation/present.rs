@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::report::{Allocation, Burst, Verdict};
+use crate::answer::{Answer, Cell, Facts, Harm, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
 use crate::base::words;
-use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
 impl Titled for Allocation {
     fn title(&self) -> String {
@@ -12,8 +12,28 @@ impl Titled for Allocation {
     }
 }
 
+impl Answer for Allocation {
+    stores_verdict!();
+
+    fn subject(&self) -> [&str; 3] {
+        ["GameServerAllocation", &self.namespace, &self.request]
+    }
+
+    fn question(&self) -> String {
+        "which server the request gets".to_owned()
+    }
+
+    fn observe(&self, summary: &str) -> Observation {
+        Observation::new(self.tally.served == self.picks.len(), summary)
+    }
+
+    fn assumptions(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+}
+
 pub fn outline(allocation: &Allocation, outline: &mut Outline) {
-    outline.section(allocation.title(), &allocation.summary);
+    outline.answer(allocation.title(), allocation.headline());
     outline.text((allocation.picks.len() > 1).then(|| allocation.first_pick.clone()));
     outline.text(format!("{}.", allocation.order));
     outline.table(verdicts(&allocation.clauses, &allocation.verdicts));

@@ -6,12 +6,14 @@ use super::allocator::Allocator;
 use super::explain::Explanation;
 use super::present;
 use super::request::Request;
+use super::subjects;
 use super::what_if::WhatIf;
 use crate::agones::grid::{self, Grid, Role, Tile};
 use crate::agones::server::State;
 use crate::agones::servers::Servers;
+use crate::answer::{Table, Window};
 use crate::base::{apply, exchanged, words};
-use crate::present::{Table, Window};
+use crate::store::Store;
 
 /// Counters and lists that a tile has room for.
 const LEVELS: usize = 3;
@@ -33,7 +35,12 @@ pub struct Send {
 }
 
 impl SendQuery {
-    pub(super) fn answer(&self, request: &Request, servers: &Servers, what_if: &WhatIf) -> Send {
+    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf) -> Option<Send> {
+        let servers = store.index();
+        Some(self.send(&subjects::all(store, &servers).get(self.index)?.request, &servers, what_if))
+    }
+
+    fn send(&self, request: &Request, servers: &Servers, what_if: &WhatIf) -> Send {
         let send = self.send.clamp(1, what_if.sends());
         let batch_size = what_if.batch_size();
         let mut allocator = Allocator::new(request, servers, batch_size, what_if.seed);

@@ -1,6 +1,7 @@
 //! The Report's `allocations` section.
 
 use crate::agones::server::ServerState;
+use crate::answer::{self, Doubt};
 use crate::base::{Location, Map, apply, reported, words};
 
 /// Which servers one request gets, starting from the pasted state.
@@ -15,6 +16,15 @@ pub struct Allocation {
     pub forwarded_to: Option<String>,
     /// The answer, with the worst news first.
     pub summary: String,
+    /// Whether the news is good, bad or in doubt.
+    #[serde(default)]
+    pub verdict: answer::Verdict,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// What is in doubt, and could change some part of the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// The first pick, in one sentence.
     #[serde(default)]
     pub first_pick: String,

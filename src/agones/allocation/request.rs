@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::action::{self, Action};
-use super::selector::{self, Clause, Selector, WrittenIn};
 use crate::agones::priority::{KEY, ORDER, ORDERS, Priority, Strategy, TYPE, TYPES};
 use crate::agones::routing::RoutedRequest;
+use crate::agones::selector::{self, Clause, Selector, WrittenIn};
 use crate::agones::server::{CounterOrList, GameServer, ServerState};
 use crate::agones::servers::Servers;
 use crate::base::source::{Identity, Located};
@@ -20,7 +20,7 @@ const PATCH: Shape = Shape::Object(
     Keys::Known,
     &[
         optional("labels", &meta::LABELS).about("Labels that the picked server gets."),
-        optional("annotations", &meta::ANNOTATIONS).about("Annotations that the picked server gets."),
+        optional("annotations", &meta::ANNOTATIONS).opaque().about("Annotations that the picked server gets."),
     ],
 );
 

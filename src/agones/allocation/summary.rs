@@ -7,9 +7,7 @@ use crate::base::words;
 pub fn of(allocation: &Allocation) -> String {
     let answer = if allocation.picks.len() == 1 { allocation.first_pick.clone() } else { of_several(allocation) };
     match &allocation.forwarded_to {
-        Some(namespace) => {
-            format!("{answer} That holds if it is routed to these servers, in the namespace {namespace}.")
-        }
+        Some(namespace) => format!("Routed to this cluster's servers in {namespace}: {answer}"),
         None => answer,
     }
 }

@@ -1,7 +1,7 @@
 //! What a Scenario says about requests.
 
+use crate::answer::Seed;
 use crate::base::source::Located;
-use crate::feature::Seed;
 use crate::limits;
 use crate::manifest::{Field, Prop, Shape, optional};
 

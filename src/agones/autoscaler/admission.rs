@@ -1,13 +1,12 @@
 //! What Agones' own checks refuse in a FleetAutoscaler. They reach only the blocks in use, and none inside a Schedule.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use rustc_hash::FxHashSet;
 
 use super::policy::{BufferSize, Rule, block_of, entries_of};
 use super::schema::AUTOSCALER;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::kube::certificate::is_certificate;
 use crate::manifest::Field;
 
 /// A field, and what completes the sentence "It must …".
@@ -73,10 +72,9 @@ fn sizing_fault<'a>(block: &Field<'a>, rule: &Rule) -> Option<Fault<'a>> {
 
 fn webhook_fault(webhook: Field) -> Option<Fault> {
     let bundle = webhook.get("caBundle");
-    let is_pem = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).contains("-----BEGIN CERTIFICATE-----");
     if webhook.get("url").is_set() == webhook.get("service").is_set() {
         Some(Fault { field: webhook, demand: "have exactly one of `url` and `service`".to_owned() })
-    } else if !bundle.str().is_empty() && !BASE64_STANDARD.decode(bundle.str()).is_ok_and(is_pem) {
+    } else if !bundle.str().is_empty() && !is_certificate(bundle.str()) {
         Some(Fault { field: bundle, demand: "be a PEM certificate in base64".to_owned() })
     } else {
         None

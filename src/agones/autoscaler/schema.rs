@@ -55,9 +55,9 @@ const SERVICE: Shape = Object(
 const ADDRESS: Shape = Object(
     Closed,
     &[
-        optional("url", &Text).only_checked(),
-        optional("service", &SERVICE).only_checked(),
-        optional("caBundle", &Text).only_checked(),
+        optional("url", &Text).only_checked().opaque(),
+        optional("service", &SERVICE).only_checked().opaque(),
+        optional("caBundle", &Text).only_checked().opaque(),
     ],
 );
 const WEBHOOK: Prop =

@@ -2,8 +2,8 @@
 
 use super::resolve::resolve;
 use super::scale::Scale;
+use crate::answer::{Change, Step, Target};
 use crate::diagnostic::Findings;
-use crate::present::{Change, Step, Target};
 use crate::store::Store;
 
 /// It goes where it takes effect: an autoscaler overwrites the manifest's number, and a what-if hides it.

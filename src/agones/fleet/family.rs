@@ -7,9 +7,12 @@ use super::group::Group;
 use super::scale::Scale;
 use super::sets::Set;
 use super::status::Status;
-use crate::agones::autoscaler::{Answer, Autoscaler, Controller, Decision};
+use crate::agones::autoscaler::{Answer, Autoscaler, Controller, Decision, Entry};
 use crate::agones::server::State;
 use crate::agones::servers::Servers;
+use crate::answer::{Direction, Doubt};
+use crate::diagnostic::Code;
+use crate::store::Store;
 
 pub struct Family<'a> {
     pub fleet: &'a Group,
@@ -33,16 +36,39 @@ pub struct Scaler<'a> {
     pub answers: Vec<Answer>,
     /// Later ones for the same Fleet.
     pub rivals: Vec<&'a Autoscaler>,
+    is_time_known: bool,
 }
 
 impl<'a> Scaler<'a> {
-    fn ask(autoscalers: &[&'a Autoscaler], status: &Status, scale: &Scale) -> Option<Self> {
+    fn ask(autoscalers: &[&'a Autoscaler], status: &Status, scale: &Scale, store: &Store) -> Option<Self> {
         let (&autoscaler, rivals) = autoscalers.split_first()?;
-        let now = scale.now.as_second();
+        let now = scale.now(store).as_second();
         let controller = Controller::new(autoscaler, &(now..=now));
         let decision = controller.decide(now, status);
         let passed = (0..decision.entry.unwrap_or(0)).map(|entry| controller.ask(entry, now, status));
-        Some(Self { autoscaler, decision, answers: passed.chain([decision.answer]).collect(), rivals: rivals.to_vec() })
+        Some(Self {
+            autoscaler,
+            decision,
+            answers: passed.chain([decision.answer]).collect(),
+            rivals: rivals.to_vec(),
+            is_time_known: scale.known_now(store).is_some(),
+        })
+    }
+
+    /// What could make the Fleet another size than is simulated, where `decision` is among the autoscaler's.
+    pub fn doubts(&self, decision: &Decision) -> Vec<Doubt> {
+        let doubt = |code, site, text: String| Doubt::new(code, Direction::Either, site, text);
+        let external = decision.entry(self.autoscaler).filter(|_| matches!(decision.answer, Answer::Unknown));
+        let external = external.map(|Entry { kind, .. }| {
+            doubt(Code::ExternalPolicy, &kind.site, format!("a {} policy decides its size", kind.value))
+        });
+        let rival = self.rivals.first().map(|rival| {
+            doubt(Code::SeveralAutoscalers, &rival.fleet_name.site, "several autoscalers scale it".to_owned())
+        });
+        let schedule = self.autoscaler.entries.iter().find(|entry| entry.schedule.is_some() && !self.is_time_known);
+        let time = schedule
+            .map(|entry| doubt(Code::TimeUnknown, &entry.site, "it has a Schedule, and no time is given".to_owned()));
+        [external, rival, time].into_iter().flatten().collect()
     }
 }
 
@@ -55,10 +81,11 @@ impl<'a> Family<'a> {
         sets: &[Set],
         servers: &Servers,
         scale: &Scale,
+        store: &Store,
     ) -> Self {
         let is_counted = own.iter().any(|&at| !sets[at].members.is_empty());
         let status = Status { fleet, sets: own.iter().map(|&at| &sets[at]).collect(), servers, is_counted };
-        let scaler = Scaler::ask(autoscalers, &status, scale);
+        let scaler = Scaler::ask(autoscalers, &status, scale, store);
         let desired = scaler.as_ref().and_then(|scaler| Some(scaler.decision.scaling()?.replicas as usize));
         let replicas = scale.of(&fleet.id).or(desired).unwrap_or(fleet.replicas.value);
 
@@ -122,6 +149,12 @@ impl<'a> Family<'a> {
                 sets[at].next_step = Some(resize.spec as usize);
             }
         }
+    }
+
+    /// What could make `replicas` wrong. A what-if leaves nothing.
+    pub fn doubts(&self, scale: &Scale) -> Vec<Doubt> {
+        let scaler = self.scaler.as_ref().filter(|_| scale.of(&self.fleet.id).is_none());
+        scaler.map(|scaler| scaler.doubts(&scaler.decision)).unwrap_or_default()
     }
 
     /// Whether an autoscaler has a known answer for it.

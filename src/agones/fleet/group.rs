@@ -10,7 +10,8 @@ use super::template::Template;
 use super::update_strategy::UpdateStrategy;
 use crate::agones::autoscaler::Usage;
 use crate::agones::priority::{Priority, Strategy};
-use crate::agones::server::{CounterOrList, ServerState};
+use crate::agones::selector::Selector;
+use crate::agones::server::{CounterOrList, ServerState, State};
 use crate::agones::servers::FLEET_LABEL;
 use crate::base::Map;
 use crate::base::source::{Identity, Located, Site};
@@ -113,6 +114,13 @@ impl Group {
         let mut labels = self.new_server.labels.clone();
         labels.entry(FLEET_LABEL).clone_from(&self.id.name);
         labels
+    }
+
+    /// Whether a server that it has just made, and that is Ready, fits any of these.
+    pub fn makes_server_for(&self, selectors: &[Selector]) -> bool {
+        let state = State::Ready.as_str().to_owned();
+        let server = ServerState { state, labels: self.server_labels(), ..self.new_server.clone() };
+        selectors.iter().any(|selector| selector.matches(&server))
     }
 
     pub fn is_packed(&self) -> bool {

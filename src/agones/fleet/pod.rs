@@ -6,7 +6,6 @@ use crate::agones::admission::port_policy;
 use crate::agones::priority::Strategy;
 use crate::base::source::Located;
 use crate::kube::node::HOSTNAME;
-use crate::kube::pod::Needs;
 use crate::kube::ports::{self, DrawnPorts, HostPort, Protocol};
 use crate::kube::quantity::{Quantities, Quantity};
 use crate::kube::resources::{CPU, Container, Requirements, Role};
@@ -25,7 +24,7 @@ pub fn workload(fleet: &Field) -> Workload {
     let server = spec.get("template").get("spec");
     let mut template = Template::read(&server.get("template"));
     template.resources.containers.insert(0, sidecar(fleet));
-    add_ports(&server, &mut template.pod.needs);
+    add_ports(&server, &mut template);
 
     let role = Labels::from_iter([("agones.dev/role", "gameserver")]);
     let labels = &mut template.pod.labels;
@@ -56,7 +55,8 @@ fn sidecar(fleet: &Field) -> Container {
     }
 }
 
-fn add_ports(server: &Field, needs: &mut Needs) {
+fn add_ports(server: &Field, template: &mut Template) {
+    let needs = &mut template.pod.needs;
     let on_host_network = server.get("template").get("spec").get("hostNetwork").is_true();
     let list = server.get("ports");
     let mut count = 0;
@@ -65,8 +65,8 @@ fn add_ports(server: &Field, needs: &mut Needs) {
             "Static" => needs.host_ports.extend(fixed_ports(&port, "hostPort")),
             "None" if on_host_network => needs.host_ports.extend(fixed_ports(&port, "containerPort")),
             "None" => {}
-            // The size of any other range is not known.
-            _ => count += usize::from(matches!(port.get("range").str(), "" | "default")),
+            _ if matches!(port.get("range").str(), "" | "default") => count += 1,
+            _ => template.unknown_ports = Some(port.get("range").site()),
         }
     }
     if count > 0 {

@@ -44,7 +44,8 @@ pub fn resolve<'a>(store: &'a Store, servers: &Servers, scale: &Scale, findings:
         sets.push(Set { fleet: fleet_of(group), ..set });
     }
     let mut sets_of = (0..sets.len()).into_group_map_by(|&at| sets[at].fleet.unwrap_or(sets[at].group).id.key());
-    let accepted = store.all::<Autoscaler>().into_iter().filter(|autoscaler| autoscaler.past_end(scale.now).is_none());
+    let now = scale.now(store);
+    let accepted = store.all::<Autoscaler>().into_iter().filter(|autoscaler| autoscaler.past_end(now).is_none());
     let mut autoscalers =
         accepted.into_group_map_by(|autoscaler| [&*autoscaler.id.namespace, &autoscaler.fleet_name.value]);
 
@@ -52,7 +53,7 @@ pub fn resolve<'a>(store: &'a Store, servers: &Servers, scale: &Scale, findings:
     for fleet in fleets {
         let own = sets_of.remove(&fleet.id.key()).unwrap_or_default();
         let autoscalers = autoscalers.remove(&[&*fleet.id.namespace, &fleet.id.name]).unwrap_or_default();
-        let family = Family::sync(fleet, &own, &autoscalers, &sets, servers, scale);
+        let family = Family::sync(fleet, &own, &autoscalers, &sets, servers, scale, store);
         family.pass_on(&mut sets, servers, scale);
         families.push(family);
     }

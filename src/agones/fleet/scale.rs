@@ -5,21 +5,16 @@ use jiff::Timestamp;
 use crate::base::Map;
 use crate::base::source::{Identity, Located};
 use crate::manifest::{Field, Prop, Shape, optional};
+use crate::store::Store;
 
-/// 2026-01-01T00:00:00Z. The core has no clock.
-const DEFAULT_NOW: Timestamp = Timestamp::constant(1_767_225_600, 0);
+/// 2026-01-01T00:00:00Z, for a caller that passes in no clock. What depends on it is in doubt.
+const STAND_IN_NOW: Timestamp = Timestamp::constant(1_767_225_600, 0);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Scale {
     /// By `namespace/name`.
     pub(super) replicas: Map<Located<usize>>,
-    pub now: Timestamp,
-}
-
-impl Default for Scale {
-    fn default() -> Self {
-        Self { replicas: Map::default(), now: DEFAULT_NOW }
-    }
+    start: Option<Timestamp>,
 }
 
 impl Scale {
@@ -34,8 +29,17 @@ impl Scale {
                 .entries()
                 .filter_map(|(name, field)| Some((name, field.located(Field::count)?)))
                 .collect(),
-            now: spec.get("timeline").get("start").time().unwrap_or(DEFAULT_NOW),
+            start: spec.get("timeline").get("start").time(),
         }
+    }
+
+    /// The Scenario's `timeline.start`, or else the clock.
+    pub fn known_now(&self, store: &Store) -> Option<Timestamp> {
+        self.start.or(store.clock)
+    }
+
+    pub fn now(&self, store: &Store) -> Timestamp {
+        self.known_now(store).unwrap_or(STAND_IN_NOW)
     }
 
     /// The replicas that it asks of a Fleet or a set, in place of that one's own.

@@ -3,32 +3,17 @@
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
+use crate::agones::admission::defaults::{IMMUTABLE_REPLICAS, LATER_DEFAULTS, holds_quantities};
+use crate::agones::admission::schema::SERVER_TEMPLATE;
 use crate::agones::server::DEFAULT_CAPACITY;
 use crate::kube::quantity::Quantity;
-use crate::manifest::{Field, Node, Value as Written};
-
-/// What Agones and Kubernetes give a server anyway. Templates are compared without these.
-const LATER_DEFAULTS: [(&str, &str); 14] = [
-    ("portPolicy", "Dynamic"),
-    ("protocol", "UDP"),
-    ("range", "default"),
-    ("scheduling", "Packed"),
-    ("initialDelaySeconds", "5"),
-    ("periodSeconds", "5"),
-    ("failureThreshold", "3"),
-    ("logLevel", "Info"),
-    ("grpcPort", "9357"),
-    ("httpPort", "9358"),
-    ("safe", "Never"),
-    ("dnsPolicy", "ClusterFirst"),
-    ("schedulerName", "default-scheduler"),
-    ("terminationGracePeriodSeconds", "30"),
-];
+use crate::manifest::{Field, Node, Reading, Value as Written};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Template(Value);
 
-/// One difference between two templates. A side is missing where the field is.
+/// One difference between two templates. A side is missing where the field is, and never gives a value that
+/// allocsim does not read.
 pub struct FieldChange {
     /// From `spec.template`.
     pub path: String,
@@ -42,7 +27,7 @@ impl Template {
     pub fn read(field: &Field) -> Self {
         let mut template = field.node.map_or(Value::Null, |node| by_value(node, false));
         if let Some(Value::Object(spec)) = template.get_mut("spec") {
-            fill(spec, "immutableReplicas", 1);
+            fill(spec, IMMUTABLE_REPLICAS.0, IMMUTABLE_REPLICAS.1);
             for key in ["counters", "lists"] {
                 let levels = spec.get_mut(key).and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
                 for level in levels.filter_map(Value::as_object_mut) {
@@ -57,7 +42,7 @@ impl Template {
     /// The first few.
     pub fn changes_to(&self, after: &Self) -> Vec<FieldChange> {
         let mut changes = Vec::new();
-        compare(&self.0, &after.0, "spec.template", &mut changes);
+        compare(&self.0, &after.0, "spec.template", Reading::of(SERVER_TEMPLATE), &mut changes);
         changes
     }
 }
@@ -67,11 +52,9 @@ fn by_value(node: &Node, is_quantity: bool) -> Value {
     match &node.value {
         Written::List(items) => items.iter().map(|item| by_value(item, false)).collect(),
         Written::Map(entries) => {
-            let has_quantities =
-                |key: &str| matches!(key, "requests" | "limits" | "overhead" | "sizeLimit" | "divisor");
             let entries = entries.iter();
             entries
-                .map(|entry| (&*entry.key, by_value(&entry.value, is_quantity || has_quantities(&entry.key))))
+                .map(|entry| (&*entry.key, by_value(&entry.value, is_quantity || holds_quantities(&entry.key))))
                 .collect()
         }
         _ => {
@@ -116,7 +99,7 @@ fn text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-fn compare(before: &Value, after: &Value, path: &str, changes: &mut Vec<FieldChange>) {
+fn compare(before: &Value, after: &Value, path: &str, reading: Reading, changes: &mut Vec<FieldChange>) {
     const LISTED: usize = 20;
     if before == after || changes.len() >= LISTED {
         return;
@@ -129,20 +112,25 @@ fn compare(before: &Value, after: &Value, path: &str, changes: &mut Vec<FieldCha
     let sorted = |items: &[Value]| items.iter().map(Value::to_string).sorted().collect_vec();
     if before.is_object() || after.is_object() {
         for key in keys.unique() {
-            compare(&before[key], &after[key], &format!("{path}.{key}"), changes);
+            compare(&before[key], &after[key], &format!("{path}.{key}"), reading.under(key), changes);
         }
     } else if !old.is_empty() && sorted(old) == sorted(new) {
         // The order of arguments is their meaning.
         add(Some("one order".to_owned()), Some("another order".to_owned()), old.iter().all(Value::is_object));
     } else if before.is_array() || after.is_array() {
         for at in 0..old.len().max(new.len()) {
-            compare(&before[at], &after[at], &format!("{path}[{at}]"), changes);
+            compare(&before[at], &after[at], &format!("{path}[{at}]"), reading.item(), changes);
         }
     } else {
         let [before, after] = [before, after].map(|side| (!side.is_null()).then(|| text(side)));
         let only_side = before.as_deref().xor(after.as_deref());
         let is_needless = only_side.is_some_and(|value| is_later_default(path, value));
-        add(before, after, is_needless);
+        if is_needless || reading.reads_scalar() {
+            add(before, after, is_needless);
+        } else {
+            let [old, new] = if only_side.is_some() { ["set"; 2] } else { ["one value", "another"] };
+            add(before.map(|_| old.to_owned()), after.map(|_| new.to_owned()), false);
+        }
     }
 }
 

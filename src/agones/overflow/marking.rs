@@ -5,6 +5,7 @@ use crate::agones::allocation::Request;
 use crate::agones::fleet::{AllocationOverflow, ScaleDownOrder, Set};
 use crate::agones::server::{GameServer, ServerState, State};
 use crate::agones::servers::Servers;
+use crate::answer::{Doubt, Verdict};
 use crate::base::words;
 
 /// Marked servers that the Report explains one by one.
@@ -137,7 +138,7 @@ impl<'a> Marking<'a> {
         })
     }
 
-    pub fn report(&self, requests: &[Candidates]) -> Overflow {
+    pub fn report(&self, requests: &[Candidates], unchecked: Vec<Doubt>) -> Overflow {
         let id = &self.set.group.id;
         let servers = self.servers;
         let [marked, tied] = [self.marked(), self.tied()].map(|indices| servers.names(indices));
@@ -154,6 +155,9 @@ impl<'a> Marking<'a> {
             namespace: id.namespace.clone(),
             name: id.name.clone(),
             summary: self.summary(&marked, &tied) + &self.next_step().unwrap_or_default(),
+            verdict: Verdict::default(),
+            as_simulated: None,
+            unchecked,
             sum: self.sum(),
             order: self.order.describe(),
             marks: self.marks.clone(),

@@ -12,14 +12,13 @@ use rustc_hash::FxHashMap;
 pub use report::*;
 
 use super::allocation::{self, Request};
-use super::fleet::{self, Scale, Set};
+use super::fleet::{self, Resolved, Scale, Set};
 use super::servers::Servers;
+use crate::answer::{Facts, Feature, Form, Outline, Run, Work};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::feature::{Feature, Form, Inquiry, Run, Work};
 use crate::limits;
 use crate::manifest::{Field, Prop};
-use crate::present::{Facts, Outline};
 use crate::store::Store;
 use marking::{Candidates, Marking};
 
@@ -27,12 +26,11 @@ use marking::{Candidates, Marking};
 const SHIFTS: usize = 20;
 
 impl Feature for Overflow {
+    const KINDS: &[&str] = &["Fleet", "GameServerSet"];
     const FIELDS: &[Prop] = &[Scale::REPLICAS, Scale::NOW];
-    const EXPECTATIONS: &[Form<Self>] = &[];
+    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[];
 
     type WhatIf = Scale;
-    type Query = query::MembersQuery;
-    type Detail = query::Members;
 
     fn read_what_if(spec: &Field) -> Scale {
         Scale::read(spec)
@@ -40,7 +38,7 @@ impl Feature for Overflow {
 
     fn simulate(store: &Store, scale: &Scale, run: &mut Run) -> Vec<Self> {
         let servers = store.index::<Servers>();
-        let sets = fleet::resolve(store, &servers, scale, &mut Findings::default()).sets;
+        let Resolved { sets, families } = fleet::resolve(store, &servers, scale, &mut Findings::default());
         for set in &sets {
             traps::check_set(set, &mut run.findings);
         }
@@ -51,10 +49,15 @@ impl Feature for Overflow {
         // Every server counts towards how full its node is.
         run.uses(servers.ids());
         let candidates = candidates(store, &servers, &mut run.work);
+        let families: FxHashMap<_, _> = families.iter().map(|family| (family.fleet.id.key(), family)).collect();
         let mut section = Vec::new();
         for marking in &markings {
             traps::check_marking(marking, &mut run.findings);
-            section.push(marking.report(candidates.get(&*marking.set.group.id.namespace).map_or(&[], Vec::as_slice)));
+            let family = families.get(&marking.set.scaled.id.key());
+            let unchecked =
+                family.map(|family| family.doubts(scale)).into_iter().flatten().chain(traps::doubts(marking));
+            let requests = candidates.get(&*marking.set.group.id.namespace).map_or(&[][..], Vec::as_slice);
+            section.push(marking.report(requests, unchecked.collect()));
         }
         for (namespace, own) in markings.iter().into_group_map_by(|marking| &*marking.set.group.id.namespace) {
             for request in candidates.get(namespace).into_iter().flatten() {
@@ -62,6 +65,10 @@ impl Feature for Overflow {
             }
         }
         section
+    }
+
+    fn reads(&self, kind: &str, is_in_its_namespace: bool) -> bool {
+        kind == "GameServer" || (is_in_its_namespace && matches!(kind, "Fleet" | "FleetAutoscaler" | "GameServerSet"))
     }
 
     fn outline(section: &[Self], outline: &mut Outline) {
@@ -72,13 +79,6 @@ impl Feature for Overflow {
 
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
-    }
-
-    fn detail(query: &Self::Query, Inquiry { store, what_if, .. }: Inquiry<Scale>) -> Option<Self::Detail> {
-        let servers = store.index::<Servers>();
-        let sets = fleet::resolve(store, &servers, what_if, &mut Findings::default()).sets;
-        let set = sets.iter().filter(|set| set.group.overflow.value.is_some()).nth(query.index)?;
-        Some(query.answer(&Marking::of(set, &servers)?))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Overflow as text and in a diff.
 
 use super::report::{MarkReason, Overflow};
+use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
 use crate::base::words;
-use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
 
 impl Titled for Overflow {
     fn title(&self) -> String {
@@ -10,8 +10,28 @@ impl Titled for Overflow {
     }
 }
 
+impl Answer for Overflow {
+    stores_verdict!();
+
+    fn subject(&self) -> [&str; 3] {
+        [&self.kind, &self.namespace, &self.name]
+    }
+
+    fn question(&self) -> String {
+        "which servers are marked".to_owned()
+    }
+
+    fn observe(&self, summary: &str) -> Observation {
+        Observation::new(true, summary).either_way()
+    }
+
+    fn assumptions(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+}
+
 pub fn outline(overflow: &Overflow, outline: &mut Outline) {
-    outline.section(overflow.title(), &overflow.summary);
+    outline.answer(overflow.title(), overflow.headline());
     outline.text(format!("{}. {}.", overflow.sum, overflow.order));
     outline.table(marks(overflow));
     for shift in &overflow.candidates {

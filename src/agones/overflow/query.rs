@@ -2,10 +2,14 @@
 
 use super::marking::Marking;
 use super::report::Metadata;
+use crate::agones::fleet::{self, Scale};
 use crate::agones::grid::{self, Grid, Role, Tile};
 use crate::agones::server::State;
+use crate::agones::servers::Servers;
+use crate::answer::{Cell, Row, Table, Window};
 use crate::base::{Location, apply, exchanged, words};
-use crate::present::{Cell, Row, Table, Window};
+use crate::diagnostic::Findings;
+use crate::store::Store;
 
 #[apply(exchanged)]
 pub struct MembersQuery {
@@ -47,7 +51,14 @@ struct Fates<'a> {
 }
 
 impl MembersQuery {
-    pub(super) fn answer(&self, marking: &Marking) -> Members {
+    pub(crate) fn answer(&self, store: &Store, scale: &Scale) -> Option<Members> {
+        let servers = store.index::<Servers>();
+        let sets = fleet::resolve(store, &servers, scale, &mut Findings::default()).sets;
+        let set = sets.iter().filter(|set| set.group.overflow.value.is_some()).nth(self.index)?;
+        Some(self.members(&Marking::of(set, &servers)?))
+    }
+
+    fn members(&self, marking: &Marking) -> Members {
         let Marking { set, servers, .. } = *marking;
         let fates = Fates::new(marking);
         let unallocated = set.members.iter().filter(|&&server| !servers[server].is(State::Allocated));

@@ -2,6 +2,7 @@
 
 use crate::agones::fleet::AllocationOverflow;
 use crate::agones::server::ServerState;
+use crate::answer::{Doubt, Verdict};
 use crate::base::{Location, Map, apply, reported, words};
 use crate::kube::Labels;
 
@@ -16,6 +17,15 @@ pub struct Overflow {
     pub name: String,
     /// The answer in one sentence.
     pub summary: String,
+    /// Whether the news is good, bad or in doubt.
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// What is in doubt, and could change some part of the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// How the number to mark comes about, in words.
     pub sum: String,
     /// The order in which servers are marked, in words.

@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use super::marking::{Candidates, Marking};
-use crate::agones::fleet::Set;
+use crate::agones::fleet::{AllocationOverflow, Set};
 use crate::agones::server::State;
 use crate::agones::servers::Servers;
+use crate::answer::{Direction, Doubt};
+use crate::base::source::Located;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::meta;
@@ -29,10 +31,7 @@ pub fn check_set(set: &Set, findings: &mut Findings) {
         );
     }
     let Some(overflow) = &marks.value else { return };
-    let in_labels = overflow.labels.iter().find_map(|(key, value)| meta::label_problem(key, value));
-    if let Some(problem) =
-        in_labels.or_else(|| overflow.annotations.iter().find_map(|(key, value)| meta::annotation_problem(key, value)))
-    {
+    if let Some(problem) = problem_of(overflow) {
         findings.add(
             Code::OverflowRefusedMarks,
             &marks.site,
@@ -53,6 +52,25 @@ pub fn check_set(set: &Set, findings: &mut Findings) {
             servers first.";
         findings.add(Code::OverflowMarksOldest, &set.ordered.scheduling.site, message);
     }
+}
+
+fn problem_of(marks: &AllocationOverflow) -> Option<String> {
+    let in_labels = marks.labels.iter().find_map(|(key, value)| meta::label_problem(key, value));
+    in_labels.or_else(|| marks.annotations.iter().find_map(|(key, value)| meta::annotation_problem(key, value)))
+}
+
+/// The traps by which other servers may be marked than the answer names.
+pub fn doubts(marking: &Marking) -> Vec<Doubt> {
+    let site = &marking.set.group.overflow.site;
+    let doubt = |code, site, text| Doubt::new(code, Direction::Either, site, text);
+    let refused = problem_of(marking.marks).filter(|_| marking.to_mark > 0);
+    let doubts = [
+        refused.map(|_| doubt(Code::OverflowRefusedMarks, site, "the API server refuses these marks")),
+        marked_after_shutdown(marking).map(|_| doubt(Code::OverflowRace, site, "two controllers race")),
+        stale_count(marking)
+            .map(|count| doubt(Code::StaleStatus, &count.site, "its status does not match the pasted servers")),
+    ];
+    doubts.into_iter().flatten().collect()
 }
 
 pub fn check_marking(marking: &Marking, findings: &mut Findings) {
@@ -89,12 +107,15 @@ fn check_deleted_servers(marking: &Marking, findings: &mut Findings) {
     }
 }
 
+/// The status's `allocatedReplicas`, if the pasted members say otherwise.
+fn stale_count<'m>(marking: &'m Marking) -> Option<&'m Located<i64>> {
+    let reported = marking.set.group.reported.as_ref()?.allocated.as_ref()?;
+    (!marking.set.members.is_empty() && reported.value != marking.allocated as i64).then_some(reported)
+}
+
 fn check_status(marking: &Marking, findings: &mut Findings) {
     let set = marking.set;
-    let Some(reported) = set.group.reported.as_ref().and_then(|reported| reported.allocated.as_ref()) else { return };
-    if set.members.is_empty() || reported.value == marking.allocated as i64 {
-        return;
-    }
+    let Some(reported) = stale_count(marking) else { return };
     let too_many =
         reported.value.saturating_sub(set.replicas as i64) > (marking.matched.len() + marking.rest.len()) as i64;
     let risk = if too_many { " Asked for more marks than there are servers, Agones' sync can panic." } else { "" };

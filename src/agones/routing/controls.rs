@@ -4,10 +4,10 @@ use super::policy::Policy;
 use super::report::Routing;
 use super::selection::Selection;
 use super::what_if::CLUSTERS;
+use crate::answer::{Addition, Change, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Findings;
 use crate::manifest::emit::{self, Syntax};
-use crate::present::{Addition, Change, Target};
 use crate::store::Store;
 
 /// The what-ifs that would be left without a cluster if `target` were removed.
@@ -16,17 +16,6 @@ pub fn orphaned_what_ifs(store: &Store, target: &Target) -> Option<Change> {
         store.all::<Policy>().into_iter().partition(|policy| target.is(&policy.id));
     let cluster = removed.last()?.cluster();
     others.iter().all(|other| other.cluster() != cluster).then(|| Change::remove(&[CLUSTERS.key, cluster]))
-}
-
-/// The name in `typed`, or why the cluster `from` cannot have it. Policies that share a name are one cluster.
-pub fn new_cluster_name(routing: &Routing, from: &str, typed: &str) -> Result<String, String> {
-    match typed.trim() {
-        "" => Err("Enter a name.".to_owned()),
-        name if name != from && routing.clusters.get(name).is_some() => {
-            Err("Another cluster has that name.".to_owned())
-        }
-        name => Ok(name.to_owned()),
-    }
 }
 
 /// Another cluster for one routing.
@@ -52,10 +41,7 @@ pub fn sample_policy(store: &Store, sample: &SamplePolicy) -> Option<Addition> {
     if store.all::<Policy>().iter().any(|policy| policy.id.name == *name) {
         return None;
     }
-    let is_meant = |selection: &Selection| {
-        selection.namespace == sample.namespace
-            && selection.request.map(|request| &request.id.name) == sample.request.as_ref()
-    };
+    let is_meant = |selection: &Selection| selection.is(&sample.namespace, sample.request.as_deref());
     let Selection { request, policies: siblings, site, .. } =
         Selection::all(store, &mut Findings::default()).into_iter().find(is_meant)?;
     let last = siblings.iter().max_by_key(|policy| policy.priority.value);

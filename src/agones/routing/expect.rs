@@ -1,31 +1,15 @@
 //! What a Scenario may expect of a routing.
 
-use std::fmt;
+use rustc_hash::FxHashSet;
 
 use super::report::{Routing, Surge};
 use super::summary;
-use crate::agones::expect::{GetsServer, REQUEST, Unserved, requests};
+use super::what_if::WhatIf;
+use crate::agones::expect::{GetsServer, Share, Unserved};
+use crate::answer::{Bounds, Expectation, Form, Observation, Scope, Topic, observe_each};
 use crate::base::words;
-use crate::feature::{Bounds, Expectation, Form, Observation, Scope};
-use crate::manifest::{Keys, Prop, Shape, optional, required};
 
-const CLUSTER: Prop = required("cluster", &Shape::Text).about("A policy's `clusterName`.");
-
-pub const FORMS: &[Form<Routing>] = &[
-    Form {
-        field: optional(
-            "share",
-            &Shape::Object(Keys::Closed, &[CLUSTER, Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
-        )
-        .about("The share of requests that a cluster serves is within the bounds."),
-        read: |field| {
-            let cluster = field.get(CLUSTER.key).string();
-            Ok(Box::new(Share { cluster, bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) }))
-        },
-    },
-    Unserved::form(),
-    GetsServer::form(),
-];
+pub const FORMS: &[Form<WhatIf, Routing>] = &[Share::form(), Unserved::form(), GetsServer::form()];
 
 fn is_about(scope: &Scope, routing: &Routing) -> bool {
     scope.admits(&routing.namespace, routing.request.as_deref().unwrap_or_default())
@@ -36,51 +20,57 @@ fn short_surge(routing: &Routing) -> Option<&Surge> {
     routing.surge.as_ref().filter(|surge| surge.requests > 0 && surge.runs_out())
 }
 
-fn unserved(routing: &Routing, holds: impl Fn(f64) -> bool) -> Observation {
+/// The share that gets no server, and the same in words.
+fn unserved(routing: &Routing) -> (f64, String) {
     let sampled = |surge: &Surge| surge.unserved as f64 / surge.requests as f64;
-    let (share, actual) = match short_surge(routing).filter(|surge| sampled(surge) >= routing.unserved) {
+    match short_surge(routing).filter(|surge| sampled(surge) >= routing.unserved) {
         Some(surge) => {
             (sampled(surge), format!("in the rush, {}", summary::unserved_of(surge.unserved, surge.requests)))
         }
         None => (routing.unserved, format!("{} go unserved", words::precise_percent(routing.unserved))),
+    }
+}
+
+fn share(routing: &Routing, cluster: &str, bounds: &Bounds) -> Observation {
+    let Some(odds) = routing.clusters.get(cluster) else {
+        let request = words::name(routing.request.as_deref().unwrap_or_default());
+        return bounds.observe_served(0.0, format!("{request} selects no policy for it"));
     };
-    Observation::new(holds(share), actual).with_proviso(routing.proviso())
+    let (served, within) = match short_surge(routing).and_then(|surge| Some((surge, surge.clusters.get(cluster)?))) {
+        Some((surge, fill)) => (fill.served as f64 / surge.requests as f64, " of the rush"),
+        None => (odds.served, ""),
+    };
+    let reason = odds.cannot_serve.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+    bounds.observe_served(served, format!("it serves {}{within}{reason}", words::precise_percent(served)))
 }
 
-#[derive(Debug)]
-struct Share {
-    cluster: String,
-    bounds: Bounds,
-    scope: Scope,
-}
-
-impl Expectation<Routing> for Share {
-    fn observe(&self, routing: &Routing) -> Option<Observation> {
-        let (served, within) = match short_surge(routing) {
-            Some(surge) => (surge.clusters.get(&self.cluster)?.served as f64 / surge.requests as f64, " of the rush"),
-            None => (routing.clusters.get(&self.cluster)?.served, ""),
-        };
-        is_about(&self.scope, routing).then(|| {
-            Observation::new(self.bounds.hold(served), format!("it serves {}{within}", words::precise_percent(served)))
-                .with_proviso(routing.proviso())
+impl Expectation<WhatIf, Routing> for Share {
+    /// A request that passes the cluster by counts too, where others of its namespace reach it.
+    fn observe<'e>(&self, section: &'e [Routing]) -> Vec<(&'e Routing, Observation)> {
+        let knowing = section.iter().filter(|routing| routing.clusters.get(&self.cluster).is_some());
+        let namespaces: FxHashSet<&str> = knowing.map(|routing| &*routing.namespace).collect();
+        observe_each(section, |routing| {
+            (is_about(&self.scope, routing) && namespaces.contains(&*routing.namespace))
+                .then(|| share(routing, &self.cluster, &self.bounds).about(&[Topic::Shares]))
         })
     }
 }
 
-impl fmt::Display for Share {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} serves {} of {}", words::name(&self.cluster), self.bounds, requests(&self.scope))
+impl Expectation<WhatIf, Routing> for Unserved {
+    fn observe<'e>(&self, section: &'e [Routing]) -> Vec<(&'e Routing, Observation)> {
+        observe_each(section, |routing| {
+            let (share, actual) = is_about(&self.scope, routing).then(|| unserved(routing))?;
+            Some(self.bounds.observe_unserved(share, actual).about(&[Topic::Service]))
+        })
     }
 }
 
-impl Expectation<Routing> for Unserved {
-    fn observe(&self, routing: &Routing) -> Option<Observation> {
-        is_about(&self.scope, routing).then(|| unserved(routing, |share| self.bounds.hold(share)))
-    }
-}
-
-impl Expectation<Routing> for GetsServer {
-    fn observe(&self, routing: &Routing) -> Option<Observation> {
-        (routing.request.is_some() && is_about(&self.0, routing)).then(|| unserved(routing, |share| share == 0.0))
+impl Expectation<WhatIf, Routing> for GetsServer {
+    fn observe<'e>(&self, section: &'e [Routing]) -> Vec<(&'e Routing, Observation)> {
+        observe_each(section, |routing| {
+            let (share, actual) =
+                (routing.request.is_some() && is_about(&self.0, routing)).then(|| unserved(routing))?;
+            Some(Observation::new(share == 0.0, actual).about(&[Topic::Service]))
+        })
     }
 }

@@ -1,6 +1,8 @@
 //! Which cluster serves a multi-cluster request.
 
+mod access;
 pub mod controls;
+mod destinations;
 mod expect;
 mod failure;
 mod iterator;
@@ -9,6 +11,7 @@ mod policy;
 pub mod present;
 mod race;
 mod rehearsal;
+pub mod renaming;
 mod report;
 mod router;
 mod sample;
@@ -17,39 +20,34 @@ mod summary;
 mod surge;
 mod traffic;
 mod traps;
-mod unusable;
 mod what_if;
-
-use std::convert::Infallible;
 
 pub use failure::Failure;
 pub use iterator::ClusterIterator;
 pub use policy::{POLICY, Policy, RoutedRequest, Secret};
 pub use report::*;
 pub use selection::Selection;
-pub use summary::{policies_for, unserved_of};
+pub use summary::unserved_of;
 pub use traffic::{Destination, Routes, Traffic};
-pub use what_if::{CLUSTERS, DEMAND, WhatIf};
+pub use what_if::{AVAILABILITY, CLUSTERS, DEMAND, FAILURE, WhatIf};
 
+use crate::answer::{Effort, Facts, Feature, Form, Outline, Run, Verdict};
 use crate::base::{Int, words};
 use crate::diagnostic::Code;
-use crate::feature::{Feature, Form, Inquiry, Run, Step};
 use crate::limits;
 use crate::manifest::{Field, Prop};
-use crate::present::{Facts, Outline};
 use crate::store::Store;
+use access::Access;
 use odds::Law;
 use router::Router;
-use unusable::Unusable;
 use what_if::Condition;
 
 impl Feature for Routing {
+    const KINDS: &[&str] = &["GameServerAllocationPolicy", "GameServerAllocation"];
     const FIELDS: &[Prop] = WhatIf::FIELDS;
-    const EXPECTATIONS: &[Form<Self>] = expect::FORMS;
+    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = expect::FORMS;
 
     type WhatIf = WhatIf;
-    type Query = Infallible;
-    type Detail = Infallible;
 
     fn read_what_if(spec: &Field) -> WhatIf {
         WhatIf::read(spec)
@@ -57,7 +55,7 @@ impl Feature for Routing {
 
     fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
         let policies = store.all::<Policy>();
-        let unusable = Unusable::find(store, run);
+        let access = Access::new(store, run);
         traps::check_endpoints(&policies, &mut run.findings);
         traps::check_what_ifs(&policies, what_if, &mut run.findings);
         let selections = Selection::all(store, &mut run.findings);
@@ -83,11 +81,11 @@ impl Feature for Routing {
                 run.findings.add(Code::Limit, &selection.site, message);
                 break;
             }
-            run.work.count(Step::RoutingCell, (width * width + selection.policies.len()) as u64);
+            run.work.count(Effort::RoutingCell, (width * width + selection.policies.len()) as u64);
             run.uses(selection.ids());
-            routers.push(Router::new(selection, plan, what_if));
+            routers.push(Router::new(selection, plan, what_if, &access));
         }
-        let mut section: Vec<Self> = routers.iter().map(|router| route(router, &unusable, draws, run)).collect();
+        let mut section: Vec<Self> = routers.iter().map(|router| route(router, draws, run)).collect();
         if let Some(requests) = &what_if.surge {
             rehearsal::rehearse(&routers, requests, what_if, &mut section, run);
         }
@@ -95,6 +93,10 @@ impl Feature for Routing {
             routing.summary = summary::of(routing);
         }
         section
+    }
+
+    fn reads(&self, kind: &str, is_in_its_namespace: bool) -> bool {
+        is_in_its_namespace && matches!(kind, "GameServerAllocationPolicy" | "Secret")
     }
 
     fn outline(section: &[Self], outline: &mut Outline) {
@@ -106,26 +108,23 @@ impl Feature for Routing {
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
     }
-
-    fn detail(query: &Infallible, _: Inquiry<WhatIf>) -> Option<Infallible> {
-        match *query {}
-    }
 }
 
-fn route(router: &Router, unusable: &Unusable, draws: usize, run: &mut Run) -> Routing {
+fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
     let Router { selection, what_if, .. } = *router;
     let is_shown = !run.is_check_only;
     let findings = &mut run.findings;
     let law = Law::of(&router.plan);
-    let fails: Vec<f64> = router.conditions.iter().map(|condition| 1.0 - condition.availability).collect();
+    let fails = router.fails();
     let reach = law.reach(&fails);
     let served = law.served(&fails);
     let position = if is_shown { law.positions() } else { vec![Vec::new(); fails.len()] };
     let trials = if is_shown { what_if.trials() } else { 0 };
     let counts = sample::count(router, trials, position.first().map_or(0, Vec::len), draws, findings);
-    run.work.count(Step::Draw, (counts.trials * router.plan.cost()) as u64);
+    run.work.count(Effort::Draw, (counts.trials * router.plan.cost()) as u64);
     let odds = |(cluster, position): (usize, Vec<f64>)| {
-        let Condition { availability, failure, capacity, .. } = router.conditions[cluster];
+        let Condition { availability, failure, capacity, .. } =
+            what_if.condition(&router.plan.clusters[cluster], false);
         let odds = ClusterOdds {
             position,
             served: served.by_cluster[cluster],
@@ -135,6 +134,7 @@ fn route(router: &Router, unusable: &Unusable, draws: usize, run: &mut Run) -> R
             availability,
             failure,
             capacity: capacity.map(Int),
+            cannot_serve: router.obstacles[cluster].map(|obstacle| obstacle.to_string()),
         };
         (router.name(cluster), odds)
     };
@@ -144,8 +144,11 @@ fn route(router: &Router, unusable: &Unusable, draws: usize, run: &mut Run) -> R
         namespace: selection.namespace.to_owned(),
         request: selection.request.map(|request| request.id.name.clone()),
         summary: String::new(),
+        verdict: Verdict::default(),
+        as_simulated: None,
+        unchecked: router.doubts(&law),
         other_namespaces: selection.in_other_namespaces.iter().map(|policy| policy.id.qualified_name()).collect(),
-        unusable: unusable.clusters(selection, &router.plan, &law),
+        unusable: router.unusable(&law),
         order: law.in_order().into_iter().map(|cluster| router.name(cluster)).collect(),
         clusters: position.into_iter().enumerate().map(odds).collect(),
         unserved: served.unserved,

@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::report::PolicyRef;
+use crate::agones::selector::Selector;
 use crate::base::source::{Identity, Located, Site};
 use crate::base::{Int, words};
 use crate::diagnostic::{Code, Findings};
@@ -13,7 +14,7 @@ use crate::kube::Labels;
 use crate::kube::selector::LabelSelector;
 use crate::manifest::{Field, Keys, Shape, optional, required};
 
-const CONNECTION: Shape = Shape::Partial(
+const CONNECTION: Shape = Shape::Object(
     Keys::Closed,
     &[
         optional("clusterName", &Shape::Text).about("The name by which the cluster is known, and tried at most once."),
@@ -22,10 +23,11 @@ const CONNECTION: Shape = Shape::Partial(
         optional("allocationEndpoints", &Shape::Custom(check_endpoints))
             .about("Its allocator's addresses; without any, the request is served locally."),
         optional("serverCa", &Shape::Custom(check_certificate))
+            .opaque()
             .about("The CA certificate of its allocator, in base64."),
+        // Refused too, but with its own explanation.
+        optional("apiServerEndpoint", &Shape::Any).opaque(),
     ],
-    // Refused too, but with its own explanation.
-    "apiServerEndpoint",
 );
 
 const SPEC: Shape = Shape::Object(
@@ -159,6 +161,8 @@ impl Policy {
 pub struct RoutedRequest {
     pub id: Arc<Identity>,
     pub selector: LabelSelector,
+    /// Which servers it takes.
+    pub servers: Vec<Selector>,
     pub site: Site,
 }
 
@@ -172,7 +176,7 @@ impl RoutedRequest {
         ],
     );
 
-    pub fn read(root: &Field, findings: &mut Findings) -> Option<Self> {
+    pub fn read(root: &Field, servers: &[Selector], findings: &mut Findings) -> Option<Self> {
         let setting = root.get("spec").get("multiClusterSetting");
         if !setting.get("enabled").is_true() {
             return None;
@@ -183,7 +187,7 @@ impl RoutedRequest {
             let message = "The allocator service's gRPC form has no `matchExpressions` here. Sent that way, the request selects more policies.";
             findings.add(Code::GrpcSelector, &field.get("matchExpressions").site(), message);
         }
-        Some(Self { id: root.owner.clone(), selector, site: field.site() })
+        Some(Self { id: root.owner.clone(), selector, servers: servers.to_vec(), site: field.site() })
     }
 
     /// The policies that it uses of its `own` namespace's, or why there are none.
@@ -208,15 +212,21 @@ impl RoutedRequest {
 pub struct Secret {
     pub id: Arc<Identity>,
     pub has_key_pair: bool,
+    /// Whether it has either half of one.
+    pub is_for_tls: bool,
 }
 
 impl Secret {
-    /// For the editor only.
+    /// It is not checked.
     pub const SHAPE: Shape = Shape::Partial(
         Keys::Open,
         &[
-            optional("data", &Self::KEY_PAIR).about("Its entries in base64, of which only the keys are looked at."),
-            optional("stringData", &Self::KEY_PAIR).about("Its entries as text, of which only the keys are looked at."),
+            optional("data", &Self::KEY_PAIR)
+                .opaque()
+                .about("Its entries in base64, of which only the keys are looked at."),
+            optional("stringData", &Self::KEY_PAIR)
+                .opaque()
+                .about("Its entries as text, of which only the keys are looked at."),
         ],
         "type",
     );
@@ -230,6 +240,11 @@ impl Secret {
 
     pub fn read(root: &Field) -> Self {
         let has = |key| root.get("data").get(key).is_set() || root.get("stringData").get(key).is_set();
-        Self { id: root.owner.clone(), has_key_pair: has("tls.crt") && has("tls.key") }
+        let [has_certificate, has_key] = ["tls.crt", "tls.key"].map(has);
+        Self {
+            id: root.owner.clone(),
+            has_key_pair: has_certificate && has_key,
+            is_for_tls: has_certificate || has_key,
+        }
     }
 }

@@ -1,8 +1,11 @@
 //! A routing as text, as tables and in a diff.
 
 use super::report::{ClusterOdds, Loss, Member, Routing, Surge, SurgeLoss};
+use crate::answer::{
+    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value, Verdict,
+    stores_verdict,
+};
 use crate::base::words::{self, number, percent};
-use crate::present::{Cell, Facts, Harm, Outline, Row, Table, Titled, Value};
 
 /// Columns of the table of positions in a terminal.
 const POSITIONS: usize = 10;
@@ -16,22 +19,47 @@ impl Titled for Routing {
     }
 }
 
+impl Answer for Routing {
+    stores_verdict!();
+
+    fn subject(&self) -> [&str; 3] {
+        ["GameServerAllocation", &self.namespace, self.request.as_deref().unwrap_or_default()]
+    }
+
+    fn question(&self) -> String {
+        "where requests go".to_owned()
+    }
+
+    fn observe(&self, summary: &str) -> Observation {
+        let is_served = self.unserved == 0.0 && self.surge.as_ref().is_none_or(|surge| surge.unserved == 0);
+        Observation::new(is_served && self.unusable.is_empty(), summary).about(&[Topic::Shares, Topic::Service])
+    }
+
+    fn assumptions(&self) -> Vec<&'static str> {
+        let is_unlimited = self.surge.is_none() || self.clusters.iter().any(|(_, odds)| odds.capacity.is_none());
+        let mut policies = self.tiers.iter().flat_map(|tier| &tier.members).flat_map(|member| &member.policies);
+        let is_remote = policies.any(|policy| !policy.endpoints.is_empty());
+        let assumptions = [
+            is_unlimited.then_some("a cluster that is up has a server free"),
+            is_remote.then_some("Secrets that are not pasted exist"),
+        ];
+        assumptions.into_iter().flatten().collect()
+    }
+}
+
 /// What to say beside the answer.
 pub fn warnings(routing: &Routing) -> Vec<String> {
-    let estimates = (!routing.exact).then(|| "These odds are estimates, because the weights overflow.".to_owned());
-    [routing.waiting.summary(), estimates, super::selection::ignored(&routing.other_namespaces)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [routing.waiting.summary(), super::selection::ignored(&routing.other_namespaces)].into_iter().flatten().collect()
 }
 
 pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
     // A cluster's name is free text, and a backtick in it must not pass for one of ours.
     let quoted = routing.order.iter().filter(|name| name.contains('`'));
-    let escaped = |text: &str| {
-        quoted.clone().fold(text.to_owned(), |text, name| text.replace(name, &words::without_backticks(name)))
-    };
-    outline.section(routing.title(), &escaped(&routing.summary));
+    let escape =
+        |text: String| quoted.clone().fold(text, |text, name| text.replace(name, &words::without_backticks(name)));
+    let escaped =
+        |own: Headline| Headline { text: escape(own.text), as_simulated: own.as_simulated.map(escape), ..own };
+    outline.answer(routing.title(), escaped(routing.headline()));
     for warning in warnings(routing) {
         outline.text(warning);
     }
@@ -40,11 +68,14 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
         outline.table(positions(routing, POSITIONS));
     }
     if let Some(run) = &routing.surge {
-        outline.section(format!("A rush of {}", words::count(run.requests, "request")), &escaped(&run.summary));
+        outline.answer(
+            format!("A rush of {}", words::count(run.requests, "request")),
+            escaped(surge_headline(routing, run)),
+        );
         outline.table(surge(routing, run));
     }
     if routing.losses.len() > 1 {
-        outline.text(routing.has_capacities().then(|| routing.loss_summary()));
+        outline.text(routing.surge_with_losses().map(|_| routing.loss_summary()));
         outline.table(losses(routing));
     }
 }
@@ -52,10 +83,14 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
 pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
     for (name, odds) in routing.in_order() {
         let share = if odds.served > 0.0 { Value::Share(odds.served) } else { Value::Text(idle(odds)) };
-        let is_out = !odds.can_be_tried() || odds.availability == 0.0;
-        facts.rate(format!("{} serves", words::name(name)), share, Harm::Strain, is_out.into());
+        facts.rate(format!("{} serves", words::name(name)), share, Harm::Strain, (!odds.can_serve()).into());
     }
     facts.rate("unserved", Value::Share(routing.unserved), Harm::Loss, routing.unserved);
+    let usable = routing.in_order().filter(|(_, odds)| odds.can_serve()).count();
+    facts.rate("clusters that can serve", Value::Text(number(usable)), Harm::Strain, -(usable as f64));
+    if let Some(worst) = routing.losses.iter().map(|loss| loss.unserved).reduce(f64::max) {
+        facts.rate("unserved if one cluster is lost", Value::Share(worst), Harm::Strain, worst);
+    }
     let waiting = &routing.waiting;
     let wait = waiting.summary().map_or("none".to_owned(), |summary| summary.trim_end_matches('.').to_owned());
     facts.rate("waiting", Value::Text(wait), Harm::Strain, waiting.share * waiting.mean_seconds);
@@ -77,6 +112,9 @@ pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
 fn idle(odds: &ClusterOdds) -> String {
     if !odds.can_be_tried() {
         return "never tried".to_owned();
+    }
+    if let Some(reason) = &odds.cannot_serve {
+        return format!("0%: {}", reason.replace('`', ""));
     }
     if odds.availability == 0.0 {
         return "0%: down".to_owned();
@@ -106,7 +144,7 @@ pub fn shares(routing: &Routing) -> Table {
                 Cell::number(tier.priority),
                 Cell::number(member.weight),
                 Cell::share(served),
-                Cell::text(share_note(member, odds)),
+                Cell::prose(&share_note(member, odds)),
             ];
             rows.push(Row::at(&policy.location, cells));
         }
@@ -126,6 +164,7 @@ pub fn shares(routing: &Routing) -> Table {
 fn share_note(member: &Member, odds: &ClusterOdds) -> String {
     match &member.set_aside {
         Some(reason) => format!("not tried: {reason}"),
+        None if odds.cannot_serve.is_some() => odds.cannot_serve.clone().unwrap_or_default(),
         None if odds.availability < 1.0 => {
             format!("{} available, else {}", percent(odds.availability), odds.failure.as_str())
         }
@@ -153,11 +192,29 @@ pub fn losses(routing: &Routing) -> Table {
     routing.surge_with_losses().map_or_else(|| exact_losses(routing), surge_losses)
 }
 
+/// That of the rush, which all the requests that share it must pass.
+pub fn surge_headline(routing: &Routing, surge: &Surge) -> Headline {
+    let unserved = surge.shared.as_ref().map_or(surge.unserved, |whole| whole.unserved);
+    let seen = Observation::new(unserved == 0, &surge.summary).about(&[Topic::Service]);
+    Headline::new("whether every request of the rush gets a server", seen, &routing.unchecked)
+}
+
+/// The verdict on single losses. None where the requests have somewhere to go, and nothing tells whether it has room.
+pub fn losses_headline(routing: &Routing) -> Option<Headline> {
+    let survives = match routing.surge_with_losses() {
+        Some(surge) => surge.losses.iter().all(|loss| loss.unserved == 0),
+        None => routing.losses.iter().all(|loss| loss.unserved == 0.0),
+    };
+    let seen = Observation::new(survives && !routing.losses.is_empty(), routing.loss_summary()).about(&[Topic::Loss]);
+    let headline = Headline::new("what the loss of a cluster does", seen, &routing.unchecked);
+    (headline.verdict != Verdict::Holds || routing.surge_with_losses().is_some()).then_some(headline)
+}
+
 /// What [`losses`] rests on.
 pub fn losses_basis(routing: &Routing) -> &'static str {
     match routing.surge_with_losses() {
         Some(_) => "The same rush again, into the capacities that are left.",
-        None => "Exact, on top of the Scenario's outages, and with no limit on capacity.",
+        None => "Exact, on top of the Scenario's outages. Whether there is room takes a rush or a timeline to tell.",
     }
 }
 
@@ -175,6 +232,7 @@ fn surge_losses(surge: &Surge) -> Table {
 }
 
 fn exact_losses(routing: &Routing) -> Table {
+    let has_capacities = routing.clusters.iter().any(|(_, odds)| odds.capacity.is_some());
     let row = |loss: &Loss| {
         let gains = loss.gains.iter().map(|gain| {
             format!(
@@ -197,9 +255,22 @@ fn exact_losses(routing: &Routing) -> Table {
         } else {
             Cell::percent(loss.unserved)
         };
-        Row::new(vec![Cell::cluster(&loss.cluster), Cell::percent(loss.load), Cell::text(takers), unserved])
+        let room = has_capacities.then(|| Cell::number(room_without(routing, &loss.cluster)));
+        let cells = [Cell::cluster(&loss.cluster), Cell::percent(loss.load), Cell::text(takers), unserved];
+        Row::new(cells.into_iter().chain(room).collect())
     };
-    Table::new(["If lost", "Its load", "Who takes it", "Unserved"], routing.losses.iter().map(row).collect())
+    let columns = ["If lost", "Its load", "Where it goes", "Nowhere to go"];
+    Table::new(
+        columns.into_iter().chain(has_capacities.then_some("Servers left")),
+        routing.losses.iter().map(row).collect(),
+    )
+}
+
+/// The capacities of the other clusters that can serve, added up.
+fn room_without(routing: &Routing, lost: &str) -> String {
+    let mut others = routing.in_order().filter(|&(name, odds)| name != lost && odds.can_serve());
+    let room = others.try_fold(0_i64, |sum, (_, odds)| Some(sum.saturating_add(odds.capacity?.0)));
+    room.map_or("not given".to_owned(), words::integer)
 }
 
 /// How each cluster fills.

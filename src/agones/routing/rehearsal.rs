@@ -7,10 +7,10 @@ use super::router::Router;
 use super::summary;
 use super::surge::{self, Capacities, Part};
 use super::what_if::WhatIf;
+use crate::answer::{Effort, Run};
 use crate::base::source::Located;
 use crate::base::words;
 use crate::diagnostic::Code;
-use crate::feature::{Run, Step};
 use crate::limits;
 
 /// `section` has an entry for each router.
@@ -50,7 +50,7 @@ pub fn rehearse(routers: &[Router], asked: &Located<usize>, what_if: &WhatIf, se
             section[at].surge = Some(surge);
         }
     }
-    run.work.count(Step::Draw, (allowed - draws - loss_draws) as u64);
+    run.work.count(Effort::Draw, (allowed - draws - loss_draws) as u64);
 }
 
 /// Whole parts that add up to `total`. Some weight must be above 0.

@@ -1,6 +1,7 @@
 //! The Report's `routing` section.
 
 use super::failure::Failure;
+use crate::answer::{Doubt, Verdict};
 use crate::base::{Int, Location, Map, apply, reported, words};
 
 /// Where one multi-cluster request goes.
@@ -23,10 +24,19 @@ pub struct Routing {
     pub request: Option<String>,
     /// The answer in one sentence.
     pub summary: String,
+    /// Whether the news is good, bad or in doubt.
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// What is in doubt, and could change some part of the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// Policies that it would select, were they in its namespace, as `namespace/name`. At most 100 are looked at.
     #[serde(default)]
     pub other_namespaces: Vec<String>,
-    /// Clusters that the odds count on, though a policy for them lacks `connectionInfo` or a usable Secret.
+    /// Clusters that are tried and serve nothing, because their policy lacks `connectionInfo` or a usable Secret.
     #[serde(default)]
     pub unusable: Vec<String>,
     /// Each cluster that a selected policy names.
@@ -45,7 +55,7 @@ pub struct Routing {
     pub sample: Sample,
     /// One request, try by try.
     pub trace: Vec<Try>,
-    /// What happens when any one cluster is lost, with no limit on capacity. The surge has its own.
+    /// Where requests go when any one cluster is lost. Whether there is room is for a surge or a timeline to tell.
     pub losses: Vec<Loss>,
     /// The Scenario's `surge`, played out.
     pub surge: Option<Surge>,
@@ -78,15 +88,23 @@ pub struct ClusterOdds {
     pub sampled_position: Vec<usize>,
     /// How many sampled requests it served.
     pub sampled_served: usize,
-    /// The chance that one try allocates.
+    /// The Scenario's chance that one try allocates.
     pub availability: f64,
     /// How its other tries fail.
     pub failure: Failure,
     /// Its Ready servers, for the surge.
     pub capacity: Option<Int>,
+    /// Why every try fails, whatever its availability, as a clause: "its policy has no `secretName`".
+    #[serde(default)]
+    pub cannot_serve: Option<String>,
 }
 
 impl ClusterOdds {
+    /// Whether a request could ever get a server there.
+    pub(super) fn can_serve(&self) -> bool {
+        self.can_be_tried() && self.availability > 0.0 && self.cannot_serve.is_none()
+    }
+
     /// Whether it has a place in any order.
     pub fn can_be_tried(&self) -> bool {
         self.position.iter().any(|&chance| chance > 0.0)
@@ -198,7 +216,7 @@ pub struct Loss {
     pub load: f64,
     /// Who takes that over, largest gain first.
     pub gains: Vec<Gain>,
-    /// The share that is then unserved.
+    /// The share that then has nowhere to go.
     pub unserved: f64,
 }
 

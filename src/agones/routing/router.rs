@@ -2,14 +2,17 @@
 
 use itertools::Itertools;
 
+use super::access::{Access, Obstacle};
+use super::destinations;
 use super::iterator::{self, Plan, Weighted};
 use super::odds::{self, Law};
 use super::policy::Policy;
 use super::report::{Gain, Loss, Member, Tier, Waiting};
 use super::selection::Selection;
 use super::what_if::{Condition, WhatIf};
+use crate::answer::{Direction, Doubt, SHARE_TOLERANCE, Topic};
 use crate::base::Int;
-use crate::feature::SHARE_TOLERANCE;
+use crate::diagnostic::Code;
 
 /// Clusters go by their index in the plan.
 pub struct Router<'a> {
@@ -17,21 +20,99 @@ pub struct Router<'a> {
     /// The selected policies, by priority and then by cluster.
     ranked: Vec<&'a Policy>,
     pub plan: Plan,
+    /// With the obstacles counted in.
     pub conditions: Vec<Condition>,
+    pub obstacles: Vec<Option<Obstacle>>,
+    /// For the clusters that may have one.
+    pub access_doubts: Vec<Option<Doubt>>,
     pub what_if: &'a WhatIf,
 }
 
 impl<'a> Router<'a> {
-    pub fn new(selection: &'a Selection<'a>, plan: Plan, what_if: &'a WhatIf) -> Self {
+    pub fn new(selection: &'a Selection<'a>, plan: Plan, what_if: &'a WhatIf, access: &Access) -> Self {
         let ranked = selection.policies.iter().copied().sorted_by_key(|policy| policy.rank()).collect();
-        let mut router = Self { selection, ranked, plan, conditions: Vec::new(), what_if };
-        let condition = |(cluster, name): (usize, &String)| {
-            let drawn = router.plan.tiers.iter().find(|tier| tier.drawable.iter().any(|&(other, _)| other == cluster));
-            let remote = drawn.is_some_and(|tier| router.policies(cluster, tier.priority).any(Policy::is_remote));
-            what_if.condition(name, remote)
+        let mut router = Self {
+            selection,
+            ranked,
+            plan,
+            conditions: Vec::new(),
+            obstacles: Vec::new(),
+            access_doubts: Vec::new(),
+            what_if,
         };
-        router.conditions = router.plan.clusters.iter().enumerate().map(condition).collect();
+        let mut in_use = Vec::new();
+        for cluster in 0..router.plan.clusters.len() {
+            let drawn = router.plan.tiers.iter().find(|tier| tier.drawable.iter().any(|&(other, _)| other == cluster));
+            let policies = drawn.into_iter().flat_map(|tier| router.policies(cluster, tier.priority)).collect_vec();
+            let is_remote = policies.iter().any(|policy| policy.is_remote());
+            let condition = what_if.condition(&router.plan.clusters[cluster], is_remote);
+            let unusable = access.obstacle(&policies);
+            let obstacle = unusable.or((condition.capacity == Some(0)).then_some(Obstacle::ZeroCapacity));
+            // Through an unusable policy no call is made, so nothing waits.
+            let is_slow = unusable.is_none() && condition.slow_failure() > 0.0;
+            router.conditions.push(match obstacle {
+                Some(_) => {
+                    Condition { availability: 0.0, wait: if is_slow { condition.wait } else { 0.0 }, ..condition }
+                }
+                None => condition,
+            });
+            router.obstacles.push(obstacle);
+            router.access_doubts.push(access.doubt(&policies));
+            in_use.push(policies.first().copied().filter(|_| unusable.is_none()));
+        }
+        router.doubt_destinations(&in_use, access);
         router
+    }
+
+    /// `in_use` has a policy for each cluster that is drawn and can be reached.
+    fn doubt_destinations(&mut self, in_use: &[Option<&Policy>], access: &Access) {
+        let Selection { request, policies, .. } = self.selection;
+        let unserved = request.map(|request| access.fleets.unserved(request, policies)).unwrap_or_default();
+        let twins = destinations::twins(in_use, |cluster| self.conditions[cluster].availability < 1.0);
+        for (cluster, policy) in in_use.iter().enumerate().filter_map(|(cluster, policy)| Some((cluster, (*policy)?))) {
+            let empty = unserved.contains(policy.target_namespace()).then(|| destinations::without_servers(policy));
+            let shared = twins.get(&cluster).map(|&twin| destinations::shared_endpoint(policy, &self.name(twin)));
+            self.access_doubts[cluster] = self.access_doubts[cluster].take().or(empty).or(shared);
+        }
+    }
+
+    /// Each cluster's chance to fail a try.
+    pub fn fails(&self) -> Vec<f64> {
+        self.conditions.iter().map(|condition| 1.0 - condition.availability).collect()
+    }
+
+    /// The clusters that are tried through a policy that cannot work.
+    pub fn unusable(&self, law: &Law) -> Vec<String> {
+        let is_unusable = |&cluster: &usize| self.obstacles[cluster].is_some_and(|own| own != Obstacle::ZeroCapacity);
+        law.in_order().into_iter().filter(is_unusable).map(|cluster| self.name(cluster)).collect()
+    }
+
+    /// Each is about what would change if every doubtful cluster failed.
+    pub fn doubts(&self, law: &Law) -> Vec<Doubt> {
+        let text = "its weights overflow, so the odds are estimates";
+        let estimates =
+            (!law.exact).then(|| Doubt::new(Code::WeightOverflow, Direction::Either, &self.selection.site, text));
+        if self.access_doubts.iter().all(Option::is_none) {
+            return Vec::from_iter(estimates);
+        }
+        let fails = self.fails();
+        let at_worst =
+            fails.iter().zip(&self.access_doubts).map(|(&fails, doubt)| if doubt.is_some() { 1.0 } else { fails });
+        let at_worst = at_worst.collect_vec();
+        let reach = law.reach(&at_worst);
+        let is_room_short = self.what_if.surge.is_some() && self.conditions.iter().any(|own| own.capacity.is_some());
+        let costs_requests = law.served(&at_worst).unserved > law.served(&fails).unserved + SHARE_TOLERANCE;
+        let with_topics = |(cluster, doubt): (usize, &Option<Doubt>)| {
+            let topics: &[Topic] = match reach[cluster] > 0.0 {
+                _ if fails[cluster] == 1.0 => return None,
+                _ if is_room_short => &[],
+                true if costs_requests => &[],
+                true => &[Topic::Shares, Topic::Loss],
+                false => &[Topic::Loss],
+            };
+            Some(doubt.clone()?.about(topics))
+        };
+        self.access_doubts.iter().enumerate().filter_map(with_topics).chain(estimates).collect()
     }
 
     pub fn seed(&self) -> u64 {

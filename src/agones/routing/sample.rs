@@ -1,5 +1,6 @@
 //! Requests sent through the real iterator: many for the histogram, and one step by step.
 
+use super::access::Obstacle;
 use super::iterator::Walk;
 use super::report::Try;
 use super::router::Router;
@@ -69,7 +70,11 @@ pub fn trace(router: &Router) -> Vec<Try> {
             cluster: router.name(cluster),
             policies: router.policies(cluster, tier.priority).map(|policy| policy.describe()).collect(),
             allocated,
-            outcome: if allocated { "allocates a server".to_owned() } else { condition.describe_failure() },
+            outcome: match router.obstacles[cluster] {
+                _ if allocated => "allocates a server".to_owned(),
+                None | Some(Obstacle::ZeroCapacity) => condition.describe_failure(),
+                Some(obstacle) => format!("fails at once, because {obstacle}"),
+            },
         });
     }
     tries

@@ -85,6 +85,11 @@ impl<'a> Selection<'a> {
         Self { namespace: &request.id.namespace, request: Some(request), policies, in_other_namespaces, site }
     }
 
+    /// Whether it is that of the routing with this namespace and request.
+    pub fn is(&self, namespace: &str, request: Option<&str>) -> bool {
+        self.namespace == namespace && self.request.map(|request| &*request.id.name) == request
+    }
+
     pub fn plan(&self) -> Plan {
         Plan::new(self.policies.iter().map(|policy| (policy.cluster(), policy.priority.value, policy.weight.value)))
     }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::report::{ClusterOdds, Loss, Routing, SharedSurge, Surge};
+use crate::answer::SHARE_TOLERANCE;
 use crate::base::words;
-use crate::feature::SHARE_TOLERANCE;
 
 pub fn of(routing: &Routing) -> String {
     if routing.clusters.is_empty() {
@@ -35,63 +35,64 @@ pub fn of(routing: &Routing) -> String {
         _ => "all of those fail".to_owned(),
     };
     for (names, state) in [
-        (named(&|odds| odds.can_be_tried() && odds.availability == 0.0), "down".to_owned()),
         (
-            named(&|odds| odds.can_be_tried() && odds.availability > 0.0 && odds.served == 0.0),
-            format!("tried only if {condition}"),
+            named(&|odds| odds.can_be_tried() && odds.availability == 0.0 && odds.cannot_serve.is_none()),
+            "down".to_owned(),
         ),
+        (named(&|odds| odds.can_serve() && odds.served == 0.0), format!("tried only if {condition}")),
         (named(&|odds| !odds.can_be_tried()), "never tried".to_owned()),
     ] {
         if !names.is_empty() {
             clauses.push(format!("{} {} {state}", words::and(&names), words::agree(names.len(), "is", "are")));
         }
     }
-    let surge = routing.surge.as_ref().filter(|surge| surge.runs_out()).map(|surge| match surge.unserved {
-        0 => " In the rush, clusters run out and the shares shift.".to_owned(),
-        _ => format!(" In the rush, {}.", unserved_of(surge.unserved, surge.requests)),
-    });
-    let proviso = routing.proviso().map(|proviso| format!(" That holds {proviso}."));
-    clauses.join("; ") + "." + &surge.unwrap_or_default() + &proviso.unwrap_or_default()
+    let shares = clauses.join("; ");
+    let news = match routing.surge.as_ref().filter(|surge| surge.runs_out()) {
+        None => format!("{shares}."),
+        Some(Surge { unserved: 0, .. }) => format!("{shares}. In the rush, clusters run out and the shares shift."),
+        Some(surge) => {
+            format!("In the rush, {}. Until a cluster runs out, {shares}.", unserved_of(surge.unserved, surge.requests))
+        }
+    };
+    obstacles(routing).unwrap_or_default() + &news
+}
+
+/// "eu serves nothing: its policy has no `secretName`. ", if there is such a cluster.
+fn obstacles(routing: &Routing) -> Option<String> {
+    let tried = routing.in_order().filter(|(_, odds)| odds.can_be_tried());
+    let blocked = tried.filter_map(|(name, odds)| Some((words::name(name), odds.cannot_serve.as_ref()?))).collect_vec();
+    Some(match blocked[..] {
+        [] => return None,
+        [(name, reason)] => format!("{name} serves nothing: {reason}. "),
+        [(first, reason), ..] => {
+            format!("{} serve nothing. For {first}, {reason}. ", words::and(blocked.iter().map(|(name, _)| name)))
+        }
+    })
 }
 
 impl Routing {
-    /// "only once you mend the policy for eu".
-    pub(super) fn proviso(&self) -> Option<String> {
-        Some(format!("only once you mend {}", policies_for(self.unusable.iter())?))
-    }
-
     pub(super) fn is_harmed_by(&self, loss: &Loss) -> bool {
         loss.unserved > self.unserved + SHARE_TOLERANCE
     }
 
-    pub(super) fn has_capacities(&self) -> bool {
-        self.clusters.iter().any(|(_, odds)| odds.capacity.is_some())
-    }
-
-    /// Which single losses leave more requests unserved, in one sentence.
+    /// What single losses do, in one sentence. It says that requests are served only where a rush has shown it.
     pub fn loss_summary(&self) -> String {
-        match &self.surge {
-            Some(surge) if !surge.losses.is_empty() => of_surge_losses(surge),
-            _ if self.has_capacities() => {
-                format!("{} The capacities count only in a rush or a timeline.", self.exact_loss_summary())
-            }
-            _ => self.exact_loss_summary(),
-        }
+        self.surge_with_losses().map_or_else(|| self.exact_loss_summary(), of_surge_losses)
     }
 
     fn exact_loss_summary(&self) -> String {
         let harmful = self.losses.iter().filter(|loss| self.is_harmed_by(loss));
         match harmful.clone().map(|loss| loss.unserved).reduce(f64::max) {
             Some(worst) => format!(
-                "Losing {} leaves up to {} of requests unserved.",
+                "Losing {} leaves up to {} of requests with nowhere to go.",
                 words::or(harmful.map(|loss| words::name(&loss.cluster))),
                 words::percent(worst)
             ),
             None if self.unserved > 0.0 => format!(
-                "No single loss makes it worse than the {} that go unserved now.",
+                "{} of requests have nowhere to go, with or without the loss of a cluster.",
                 words::percent(self.unserved)
             ),
-            None => "Any one cluster can be lost, if the others have room for its requests.".to_owned(),
+            None => "When any one cluster is lost, its requests go on to the others.".to_owned(),
         }
     }
 }
@@ -125,13 +126,6 @@ pub fn of_surge(surge: &Surge, has_others: bool) -> String {
         None => String::new(),
     };
     format!("{outcome}: {filling}.{company}")
-}
-
-/// "the policies for eu and us". None without clusters.
-pub fn policies_for<'a>(clusters: impl ExactSizeIterator<Item = &'a String>) -> Option<String> {
-    let count = clusters.len();
-    let names = words::and(clusters.map(|name| words::name(name)));
-    (count > 0).then(|| format!("the {} for {names}", words::agree(count, "policy", "policies")))
 }
 
 /// "1,400 of 5,000 requests get no server".

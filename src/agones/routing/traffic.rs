@@ -1,15 +1,15 @@
 //! Where the requests for one namespace's Fleet go, as odds that a timeline can draw from in bulk.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
+use super::access::{Access, Obstacle};
 use super::odds::Law;
 use super::policy::Policy;
+use super::router::Router;
 use super::selection::Selection;
-use super::unusable::Unusable;
 use super::what_if::WhatIf;
-use crate::base::Location;
-use crate::base::source::Identity;
-use crate::feature::Run;
+use crate::answer::{Doubt, Run};
+use crate::base::source::{Identity, Site};
 use crate::limits;
 use crate::store::Store;
 
@@ -20,24 +20,28 @@ pub struct Traffic {
     routes: Vec<Route>,
     /// Whether several requests split the load evenly, for want of a `demand`.
     pub is_split_evenly: bool,
-    /// The clusters that it counts on, though a policy for them cannot work.
-    pub unusable: IndexSet<String>,
 }
 
 pub struct Destination {
     pub name: String,
+    /// The best that any request has there.
     pub availability: f64,
+    pub obstacle: Option<Obstacle>,
+    /// If its policy may be one that Agones cannot use.
+    pub doubt: Option<Doubt>,
     pub capacity: Option<i64>,
     pub is_local: bool,
     /// Where a request looks for a server there.
     pub namespace: String,
-    pub location: Location,
+    pub site: Site,
 }
 
 /// One request's way through the clusters.
 struct Route {
     share: f64,
     law: Law,
+    /// For each cluster of the law, its chance to fail a try.
+    fails: Vec<f64>,
     /// For each cluster of the law, its place among the destinations.
     places: Vec<usize>,
 }
@@ -45,7 +49,7 @@ struct Route {
 pub struct Routes<'a> {
     selections: Vec<Selection<'a>>,
     policies: Vec<&'a Policy>,
-    unusable: Unusable,
+    access: Access<'a>,
     what_if: &'a WhatIf,
 }
 
@@ -54,7 +58,7 @@ impl<'a> Routes<'a> {
         // The routing section has the findings.
         let run = &mut Run::check_only();
         let selections = Selection::all(store, &mut run.findings);
-        Self { selections, policies: store.all(), unusable: Unusable::find(store, run), what_if }
+        Self { selections, policies: store.all(), access: Access::new(store, run), what_if }
     }
 
     pub fn policies(&self) -> usize {
@@ -78,7 +82,6 @@ impl<'a> Routes<'a> {
         let total: f64 = selections.iter().map(|&selection| weight(selection)).sum();
         let mut clusters: IndexMap<String, Destination> = IndexMap::new();
         let mut routes = Vec::new();
-        let mut unusable = IndexSet::new();
         let mut cells = 0;
         for &selection in &selections {
             let plan = selection.plan();
@@ -88,32 +91,38 @@ impl<'a> Routes<'a> {
                 return Some(Traffic::default());
             }
             let law = Law::of(&plan);
-            for name in law.in_order().into_iter().map(|cluster| &plan.clusters[cluster]) {
-                let policy = selection.policies.iter().find(|policy| policy.cluster() == name)?;
-                clusters.entry(name.clone()).or_insert_with(|| self.destination(policy));
+            let router = Router::new(selection, plan, self.what_if, &self.access);
+            for cluster in law.in_order() {
+                let destination = Destination::of(&router, cluster)?;
+                if clusters.get(&destination.name).is_none_or(|known| known.availability < destination.availability) {
+                    clusters.insert(destination.name.clone(), destination);
+                }
             }
-            unusable.extend(self.unusable.clusters(selection, &plan, &law));
-            let places = plan.clusters.iter().filter_map(|name| clusters.get_index_of(name)).collect();
-            routes.push(Route { share: weight(selection) / total, law, places });
+            let places = router.plan.clusters.iter().filter_map(|name| clusters.get_index_of(name)).collect();
+            routes.push(Route { share: weight(selection) / total, law, fails: router.fails(), places });
         }
         Some(Traffic {
             clusters: clusters.into_values().collect(),
             routes,
             is_split_evenly: !has_demand && selections.len() > 1,
-            unusable,
         })
     }
+}
 
-    fn destination(&self, policy: &Policy) -> Destination {
-        let condition = self.what_if.condition(policy.cluster(), policy.is_remote());
-        Destination {
-            name: policy.cluster().to_owned(),
-            availability: condition.availability,
-            capacity: condition.capacity,
+impl Destination {
+    fn of(router: &Router, cluster: usize) -> Option<Self> {
+        let name = router.name(cluster);
+        let policy = router.selection.policies.iter().find(|policy| policy.cluster() == name)?;
+        Some(Self {
+            name,
+            availability: router.conditions[cluster].availability,
+            obstacle: router.obstacles[cluster],
+            doubt: router.access_doubts[cluster].clone(),
+            capacity: router.conditions[cluster].capacity,
             is_local: !policy.is_remote(),
             namespace: policy.target_namespace().to_owned(),
-            location: policy.id.locate(),
-        }
+            site: policy.id.site(),
+        })
     }
 }
 
@@ -133,9 +142,9 @@ impl Traffic {
     /// Each cluster's chance to serve the next request, while those that are `open` have a server free.
     pub fn odds(&self, open: &[bool]) -> Vec<f64> {
         let mut odds = vec![0.0; self.clusters.len()];
-        for Route { share, law, places } in &self.routes {
-            let fails = |&place: &usize| if open[place] { 1.0 - self.clusters[place].availability } else { 1.0 };
-            let served = law.served(&places.iter().map(fails).collect::<Vec<_>>());
+        for Route { share, law, fails, places } in &self.routes {
+            let fails = places.iter().zip(fails).map(|(&place, &fails)| if open[place] { fails } else { 1.0 });
+            let served = law.served(&fails.collect::<Vec<_>>());
             for (&place, served) in places.iter().zip(served.by_cluster) {
                 odds[place] += share * served;
             }

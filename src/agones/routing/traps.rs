@@ -32,21 +32,16 @@ pub fn check_what_ifs(policies: &[&Policy], what_if: &WhatIf, findings: &mut Fin
     let remote: IndexSet<&str> =
         policies.iter().filter(|policy| policy.is_remote()).map(|policy| policy.cluster()).collect();
     for (name, condition) in what_if.clusters.iter() {
-        let message = if !known.contains(name) {
-            format!(
-                "No policy names the cluster {}.{}",
-                words::code(name),
-                words::suggestion(name, known.iter().copied().take(limits::CLUSTERS))
-            )
+        if !known.contains(name) {
+            let hint = words::suggestion(name, known.iter().copied().take(limits::CLUSTERS));
+            let message = format!("No policy names the cluster {}.{hint}", words::code(name));
+            findings.add(Code::UnusedWhatIf, &condition.site, message);
         } else if condition.value.wait > 0.0 && !remote.contains(name) {
-            format!(
-                "{} has no endpoints. A local attempt makes no call, so it fails without a wait.",
-                words::name(name)
-            )
-        } else {
-            continue;
-        };
-        findings.add(Code::UnusedWhatIf, &condition.site, message);
+            let name = words::name(name);
+            let message =
+                format!("{name} has no endpoints. A local attempt makes no call, so it fails without a wait.");
+            findings.add(Code::WhatIfWithoutEffect, &condition.site, message);
+        }
     }
     if let (Some(surge), []) = (&what_if.surge, policies) {
         findings.add(

@@ -2,9 +2,9 @@
 
 use super::failure::Failure;
 use super::selection::Selection;
+use crate::answer::Seed;
 use crate::base::source::Located;
 use crate::base::{Map, words};
-use crate::feature::Seed;
 use crate::limits;
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
@@ -17,9 +17,9 @@ pub const CLUSTERS: Prop =
         .about("The state of each cluster, by its `clusterName`.");
 pub const DEMAND: Prop = optional("demand", &Shape::Map(&Shape::COUNT32))
     .about("Weights by which multi-cluster requests, by name, split the load. They then share the capacities.");
-const AVAILABILITY: Prop =
+pub const AVAILABILITY: Prop =
     optional("availability", &Shape::Chance).about("The chance that one attempt there allocates.");
-const FAILURE: Prop = optional("failure", &Shape::OneOf(&Failure::NAMES)).about("How its other attempts fail.");
+pub const FAILURE: Prop = optional("failure", &Shape::OneOf(&Failure::NAMES)).about("How its other attempts fail.");
 const CAPACITY: Prop = optional("capacity", &Shape::COUNT64)
     .about("Its Ready servers in a rush of requests, and the most servers that it holds in a timeline.");
 

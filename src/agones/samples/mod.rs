@@ -11,11 +11,11 @@ use super::allocation::Request;
 use super::fleet::{Family, Group, Scale, resolve};
 use super::routing::{Policy, RoutedRequest};
 use super::servers::{FLEET_LABEL, Servers};
+use crate::answer::{Addition, Target};
 use crate::base::source::Identity;
 use crate::diagnostic::Findings;
 use crate::kube::names::numbered;
 use crate::manifest::emit;
-use crate::present::{Addition, Target};
 use crate::store::Store;
 
 /// A request for the first Fleet's servers, or for any server. None if the input has one of that sort.

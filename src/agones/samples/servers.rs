@@ -11,12 +11,12 @@ use crate::agones::allocation::{Matchmaking, Request};
 use crate::agones::fleet::{Scale, Set, resolve};
 use crate::agones::server::{Counter, CounterOrList, GameServer, List, ServerState, State};
 use crate::agones::servers::{FLEET_LABEL, SET_LABEL, Servers};
+use crate::answer::{Addition, Target};
 use crate::base::source::Identity;
 use crate::base::{Int, Map, apply, exchanged};
 use crate::diagnostic::Findings;
 use crate::kube::names::padded;
 use crate::kube::node::Node;
-use crate::present::{Addition, Target};
 use crate::store::Store;
 
 /// 2026-01-01T10:00:00Z. Each server is a minute younger than the one before.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::report::Deletion;
 use crate::agones::fleet::{ScaleDownOrder, Set};
-use crate::agones::server::GameServer;
+use crate::agones::server::{ERRORED_AT_ANNOTATION, GameServer};
 use crate::agones::servers::Servers;
 
 /// The most that one sync deletes.
@@ -23,8 +23,7 @@ pub struct ScaleDown<'a> {
 }
 
 fn is_broken(server: &GameServer, now: Timestamp) -> bool {
-    let errored =
-        server.status.annotations.text("agones.dev/errored-at").and_then(|time| time.parse::<Timestamp>().ok());
+    let errored = server.status.annotations.text(ERRORED_AT_ANNOTATION).and_then(|time| time.parse::<Timestamp>().ok());
     match &*server.status.state {
         "Error" => errored.is_none_or(|errored| now.as_second() - errored.as_second() >= ERROR_SECONDS),
         state => state == "Unhealthy",

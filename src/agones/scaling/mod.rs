@@ -7,7 +7,7 @@ pub mod rollouts;
 mod summary;
 pub mod traps;
 
-use std::convert::Infallible;
+use jiff::Timestamp;
 
 pub use report::*;
 
@@ -16,19 +16,17 @@ use super::autoscaler::Entry;
 use super::fleet::controller::{Reason, Resize};
 use super::fleet::{self, Family, Resolved, Scale, Scaler, Set};
 use super::servers::Servers;
-use crate::feature::{Feature, Form, Inquiry, Run};
+use crate::answer::{Facts, Feature, Form, Outline, Run, Verdict};
 use crate::manifest::{Field, Prop};
-use crate::present::{Facts, Outline};
 use crate::store::Store;
 use deletion::ScaleDown;
 
 impl Feature for Fleet {
+    const KINDS: &[&str] = &["Fleet"];
     const FIELDS: &[Prop] = &[Scale::REPLICAS, Scale::NOW];
-    const EXPECTATIONS: &[Form<Self>] = &[];
+    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[];
 
     type WhatIf = Scale;
-    type Query = Infallible;
-    type Detail = Infallible;
 
     fn read_what_if(spec: &Field) -> Scale {
         Scale::read(spec)
@@ -37,21 +35,26 @@ impl Feature for Fleet {
     fn simulate(store: &Store, scale: &Scale, run: &mut Run) -> Vec<Self> {
         let servers = store.index::<Servers>();
         let Resolved { sets, families } = fleet::resolve(store, &servers, scale, &mut run.findings);
-        traps::check_autoscalers(&store.all(), &families, scale.now, &mut run.findings);
+        let now = scale.now(store);
+        traps::check_autoscalers(&store.all(), &families, now, &mut run.findings);
         let requests = Matchmaking::requests(store);
         let mut section = Vec::new();
         for family in &families {
             run.uses(family.scaler.as_ref().map(|scaler| &*scaler.autoscaler.id));
             let resizes = family.resizes().into_iter();
             let scale_downs: Vec<ScaleDown> = resizes
-                .filter_map(|(at, resize)| Some(ScaleDown::new(&sets[at?], resize.spec as usize, &servers, scale.now)))
+                .filter_map(|(at, resize)| Some(ScaleDown::new(&sets[at?], resize.spec as usize, &servers, now)))
                 .collect();
             traps::check_scaling(family, &requests, &mut run.findings);
             traps::check_rollout(family, &sets, &mut run.findings);
             traps::check_deletions(&scale_downs, &mut run.findings);
-            section.push(describe(family, &sets, &scale_downs, scale));
+            section.push(describe(family, &sets, &scale_downs, scale, now));
         }
         section
+    }
+
+    fn reads(&self, kind: &str, is_in_its_namespace: bool) -> bool {
+        is_in_its_namespace && matches!(kind, "FleetAutoscaler" | "GameServerSet" | "GameServer")
     }
 
     fn outline(section: &[Self], outline: &mut Outline) {
@@ -63,13 +66,9 @@ impl Feature for Fleet {
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
     }
-
-    fn detail(query: &Infallible, _: Inquiry<Scale>) -> Option<Infallible> {
-        match *query {}
-    }
 }
 
-fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Scale) -> Fleet {
+fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Scale, now: Timestamp) -> Fleet {
     let id = &family.fleet.id;
     let exists = |&(at, resize): &(Option<usize>, &Resize)| {
         resize.reason != Reason::Deleted && (at.is_some() || resize.is_written())
@@ -96,7 +95,10 @@ fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Sc
         name: id.name.clone(),
         summary: summary::of(family, sets, &deletions, scale_downs.iter().map(ScaleDown::postponed).sum(), scale),
         basis: summary::basis(family, sets),
-        now: scale.now.to_string(),
+        now: now.to_string(),
+        verdict: Verdict::default(),
+        as_simulated: None,
+        unchecked: family.doubts(scale),
         autoscaler: family.scaler.as_ref().map(autoscaling),
         replicas: family.replicas,
         strategy: family.fleet.strategy.to_string(),
@@ -122,6 +124,7 @@ fn autoscaling(Scaler { autoscaler, decision, answers, .. }: &Scaler) -> Autosca
         applied: decision.answering_entry().map(|entry| autoscaler.applied(&autoscaler.entries[entry])),
         reason: decision.describe(autoscaler),
         interval: autoscaler.interval,
+        has_schedule: autoscaler.entries.iter().any(|entry| entry.schedule.is_some()),
         entries: autoscaler.entries.iter().enumerate().map(entry).collect(),
         location: autoscaler.id.locate(),
     }

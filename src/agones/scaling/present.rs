@@ -1,8 +1,8 @@
 //! A Fleet's next sync as text, as tables and in a diff.
 
 use super::report::{Autoscaling, ChainEntry, Deletion, Fleet, FleetSet};
+use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
 use crate::base::words::{self, number};
-use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
 
 impl Titled for Fleet {
     fn title(&self) -> String {
@@ -10,10 +10,31 @@ impl Titled for Fleet {
     }
 }
 
+impl Answer for Fleet {
+    stores_verdict!();
+
+    fn subject(&self) -> [&str; 3] {
+        ["Fleet", &self.namespace, &self.name]
+    }
+
+    fn question(&self) -> String {
+        format!("how {} scales", self.name)
+    }
+
+    fn observe(&self, summary: &str) -> Observation {
+        Observation::new(self.autoscaler.as_ref().is_none_or(|own| own.applied.is_some()), summary).either_way()
+    }
+
+    fn assumptions(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+}
+
 pub(super) fn outline(fleet: &Fleet, outline: &mut Outline) {
-    outline.section(fleet.title(), &fleet.summary);
+    outline.answer(fleet.title(), fleet.headline());
     if let Some(autoscaler) = &fleet.autoscaler {
-        outline.text(format!("{} Now is {}.", fleet.basis, fleet.now));
+        let now = autoscaler.has_schedule.then(|| format!(" Now is {}.", fleet.now));
+        outline.text(fleet.basis.clone() + &now.unwrap_or_default());
         if autoscaler.entries.len() > 1 {
             outline.table(entries(autoscaler));
         }

@@ -1,5 +1,6 @@
 //! The Report's `fleets` section.
 
+use crate::answer::{Doubt, Verdict};
 use crate::base::{Location, apply, reported};
 
 /// What one sync of its autoscaler and its controllers does to a Fleet.
@@ -28,9 +29,18 @@ pub struct Fleet {
     pub name: String,
     /// The answer, in a sentence or two.
     pub summary: String,
+    /// Whether the news is good, bad or in doubt.
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// What is in doubt, and could change some part of the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// What the numbers start from, in a sentence.
     pub basis: String,
-    /// The time at which Schedules are read: the Scenario's `timeline.start`.
+    /// The time at which Schedules are read: the Scenario's `timeline.start`, or else the clock.
     pub now: String,
     /// None without one that Agones accepts.
     pub autoscaler: Option<Autoscaling>,
@@ -63,6 +73,9 @@ pub struct Autoscaling {
     pub reason: String,
     /// The seconds between its syncs.
     pub interval: u32,
+    /// Whether it has a Schedule, so that its answer depends on the time.
+    #[serde(default)]
+    pub has_schedule: bool,
     /// The entries of its Chain, or else its one policy.
     pub entries: Vec<ChainEntry>,
     /// Where it is written.

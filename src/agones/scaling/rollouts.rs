@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use crate::agones::fleet::{FieldChange, Group, Template};
+use crate::answer::{Difference, Effect, Ranked};
 use crate::base::words;
-use crate::present::{Difference, Effect, Ranked};
 use crate::store::Store;
 
 /// The end of a path, which says most: `containers[0].image`.

@@ -30,7 +30,7 @@ fn size(family: &Family, scale: &Scale) -> String {
             format!("A what-if sets {name} to {replicas}. Its autoscaler would overwrite that: {reason}.")
         }
         Answer::Scales(_) => format!("The autoscaler asks for {replicas}: {reason}."),
-        Answer::Unknown => format!("{name} has {replicas} for now: {reason}."),
+        Answer::Unknown => format!("{name} stays at {replicas}."),
         Answer::Fails(_) => format!("The autoscaler leaves {name} at {replicas}: {reason}."),
     }
 }

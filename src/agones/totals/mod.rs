@@ -11,20 +11,18 @@ pub use report::{Total, Totals};
 use super::fleet::{self, Group, Scale, Set};
 use super::server::{Counter, CounterOrList, State};
 use super::servers::Servers;
-use crate::base::{Int, Map};
+use crate::answer::{Facts, Feature, Form, Outline, Run, Verdict};
+use crate::base::{Int, Map, words};
 use crate::diagnostic::Findings;
-use crate::feature::{Feature, Form, Inquiry, Run};
 use crate::manifest::{Field, Prop};
-use crate::present::{Facts, Outline};
 use crate::store::Store;
 
 impl Feature for Totals {
+    const KINDS: &[&str] = &["Fleet", "GameServerSet"];
     const FIELDS: &[Prop] = &[];
-    const EXPECTATIONS: &[Form<Self>] = &[];
+    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[];
 
     type WhatIf = ();
-    type Query = query::ServersQuery;
-    type Detail = query::ServerList;
 
     fn read_what_if(_: &Field) {}
 
@@ -41,16 +39,16 @@ impl Feature for Totals {
         groups.iter().map(total).collect()
     }
 
+    fn reads(&self, kind: &str, is_in_its_namespace: bool) -> bool {
+        is_in_its_namespace && matches!(kind, "GameServerSet" | "GameServer")
+    }
+
     fn outline(section: &[Self], outline: &mut Outline) {
         present::outline(section, outline);
     }
 
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
-    }
-
-    fn detail(query: &Self::Query, inquiry: Inquiry<()>) -> Option<Self::Detail> {
-        Some(query.answer(&inquiry.store.index()))
     }
 }
 
@@ -60,6 +58,10 @@ impl Totals {
             kind: group.id.kind.clone(),
             namespace: group.id.namespace.clone(),
             name: group.id.name.clone(),
+            summary: String::new(),
+            verdict: Verdict::default(),
+            as_simulated: None,
+            unchecked: Vec::new(),
             servers: 0,
             counters: Map::default(),
             lists: Map::default(),
@@ -82,6 +84,8 @@ impl Totals {
                 totals.players.get_or_insert_default().add(players, is_allocated);
             }
         }
+        totals.summary =
+            format!("{} {} has {}.", totals.kind, totals.name, words::count(totals.servers, "live server"));
         totals
     }
 

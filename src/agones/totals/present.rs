@@ -1,12 +1,34 @@
 //! Totals as text, as a table and in a diff.
 
+use itertools::Itertools;
+
 use super::report::{Total, Totals};
+use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Table, Titled, Value, Verdict, stores_verdict};
 use crate::base::words;
-use crate::present::{Cell, Facts, Outline, Row, Table, Titled, Value};
 
 impl Titled for Totals {
     fn title(&self) -> String {
         format!("Totals of {} {}/{}", self.kind, self.namespace, self.name)
+    }
+}
+
+impl Answer for Totals {
+    stores_verdict!();
+
+    fn subject(&self) -> [&str; 3] {
+        [&self.kind, &self.namespace, &self.name]
+    }
+
+    fn question(&self) -> String {
+        format!("what the servers of {} add up to", self.name)
+    }
+
+    fn observe(&self, summary: &str) -> Observation {
+        Observation::new(true, summary).either_way()
+    }
+
+    fn assumptions(&self) -> Vec<&'static str> {
+        Vec::new()
     }
 }
 
@@ -22,15 +44,13 @@ pub(super) fn outline(section: &[Totals], outline: &mut Outline) {
     // A Fleet without servers is there for its pods, which have a section of their own.
     let has_only_servers =
         |totals: &&Totals| named(totals).next().is_none() && (totals.servers > 0 || totals.kind != "Fleet");
-    let counted = section.iter().filter(has_only_servers);
-    let counted = words::and(
-        counted.map(|of| format!("{} {} has {}", of.kind, of.name, words::count(of.servers, "live server"))),
-    );
+    let shown = section.iter().filter(|totals| has_only_servers(totals) || totals.verdict == Verdict::Unknown);
+    let counted = shown.map(|totals| &totals.summary).join(" ");
     let table = table(section);
     if table.total > 0 || !counted.is_empty() {
         outline.heading("Totals");
         outline.table(table);
-        outline.text((!counted.is_empty()).then(|| counted + "."));
+        outline.text((!counted.is_empty()).then_some(counted));
     }
 }
 

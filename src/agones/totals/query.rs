@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use crate::agones::server::{GameServer, ServerState};
 use crate::agones::servers::Servers;
+use crate::answer::{Change, Target, Window};
 use crate::base::{Location, apply, exchanged, words};
 use crate::kube::names;
-use crate::present::{Change, Target, Window};
 
 #[apply(exchanged)]
 pub struct ServersQuery {
@@ -82,7 +82,7 @@ impl Column {
 }
 
 impl ServersQuery {
-    pub(super) fn answer(&self, servers: &Servers) -> ServerList {
+    pub(crate) fn answer(&self, servers: &Servers) -> ServerList {
         let sorted = servers
             .iter()
             .sorted_by(|a, b| if self.descending { self.sort.compare(b, a) } else { self.sort.compare(a, b) });

@@ -1,5 +1,6 @@
 //! The Report's `totals` section.
 
+use crate::answer::{Doubt, Verdict};
 use crate::base::{Int, Location, Map, apply, reported};
 
 /// What a Fleet's or a GameServerSet's live servers add up to.
@@ -11,6 +12,18 @@ pub struct Totals {
     pub namespace: String,
     /// Its name.
     pub name: String,
+    /// How many live servers it has, in a sentence.
+    #[serde(default)]
+    pub summary: String,
+    /// Whether the news is good, bad or in doubt.
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// What is in doubt, and could change some part of the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// How many live servers the input has of it.
     pub servers: usize,
     /// The counters of its template and of its servers.

@@ -1,5 +1,6 @@
 //! From paths to files that have been read.
 
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,13 @@ pub fn check_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(
     if twice { Err("standard input can be read only once".to_owned()) } else { Ok(()) }
 }
 
+/// What to make of a path that leads to no manifest.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Missing {
+    Fails,
+    IsEmpty,
+}
+
 impl Folders {
     /// A path that was asked for by name must be readable. A fault inside a folder is a finding, beside the answer.
     pub fn read(&self, paths: &[PathBuf]) -> Result<Vec<File>, String> {
@@ -27,12 +35,25 @@ impl Folders {
         for path in paths {
             let read = if path.as_os_str() == "-" {
                 reader.add("<stdin>".to_owned(), io::stdin())
-            } else if path.is_dir() {
-                reader.add_folder(path, self.recursive)
             } else {
-                reader.add_file(path)
+                reader.add_path(path, self.recursive)
             };
             read.map_err(|error| format!("{}: {error}", path.display()))?;
+        }
+        Ok(reader.files)
+    }
+
+    /// The files are named from `root`, so that it plays no part in the answer.
+    pub fn read_within(&self, root: &Path, paths: &[PathBuf], missing: Missing) -> Result<Vec<File>, String> {
+        if !root.is_dir() {
+            return Err(format!("{}: --path needs a folder on each side", root.display()));
+        }
+        let mut reader = Reader { root: root.to_owned(), ..Reader::default() };
+        for path in paths.iter().map(|path| root.join(path)) {
+            match reader.add_path(&path, self.recursive) {
+                Err(error) if missing == Missing::IsEmpty && matches!(error.kind(), NotFound | NotADirectory) => {}
+                read => read.map_err(|error| format!("{}: {error}", path.display()))?,
+            }
         }
         Ok(reader.files)
     }
@@ -41,6 +62,8 @@ impl Folders {
 /// It stops at the input's limits, so that an endless stream cannot fill memory.
 #[derive(Default)]
 struct Reader {
+    /// What is left out of each file's name.
+    root: PathBuf,
     files: Vec<File>,
     size: InputSize,
     is_full: bool,
@@ -60,8 +83,16 @@ impl Reader {
         Ok(())
     }
 
+    fn name(&self, path: &Path) -> String {
+        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
+    }
+
+    fn add_path(&mut self, path: &Path, recursive: bool) -> io::Result<()> {
+        if path.is_dir() { self.add_folder(path, recursive) } else { self.add_file(path) }
+    }
+
     fn add_file(&mut self, path: &Path) -> io::Result<()> {
-        self.add(path.display().to_string(), std::fs::File::open(path)?)
+        self.add(self.name(path), std::fs::File::open(path)?)
     }
 
     /// Like `kubectl apply -f`, this takes the YAML and JSON files by name, and follows no link to a folder.
@@ -71,11 +102,11 @@ impl Reader {
         let mut has_skipped = false;
         for entry in WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name() {
             let entry = entry?;
-            let name = entry.path().display().to_string();
+            let name = self.name(entry.path());
             if is_manifest(&entry) {
                 has_manifests = true;
                 if let Err(error) = self.add_file(entry.path()) {
-                    let is_dangling = entry.path_is_symlink() && error.kind() == io::ErrorKind::NotFound;
+                    let is_dangling = entry.path_is_symlink() && error.kind() == NotFound;
                     let reason = if is_dangling { "it is a link to nothing".to_owned() } else { error.to_string() };
                     self.files.push(disk::unreadable(name, &reason));
                 }
@@ -86,8 +117,10 @@ impl Reader {
         }
         match (has_manifests, has_skipped && !recursive) {
             (true, _) => Ok(()),
-            (false, true) => Err(io::Error::other("the folder has no YAML or JSON files; -R reads its sub-folders")),
-            (false, false) => Err(io::Error::other("the folder has no YAML or JSON files")),
+            (false, true) => {
+                Err(io::Error::new(NotFound, "the folder has no YAML or JSON files; -R reads its sub-folders"))
+            }
+            (false, false) => Err(io::Error::new(NotFound, "the folder has no YAML or JSON files")),
         }
     }
 }

@@ -4,6 +4,7 @@ use allocsim::workbench::words::printable;
 use allocsim::{Diagnostic, Severity};
 
 use crate::output::prose;
+use crate::workflow_commands::without_commands;
 
 pub fn annotation(finding: &Diagnostic) -> String {
     let level = match finding.severity {
@@ -11,7 +12,7 @@ pub fn annotation(finding: &Diagnostic) -> String {
         Severity::Warning => "warning",
         _ => "notice",
     };
-    let data = |text: &str| printable(text).replace('%', "%25");
+    let data = |text: &str| without_commands(&printable(text)).replace('%', "%25");
     let file = data(finding.file.trim_start_matches("./")).replace(':', "%3A").replace(',', "%2C");
     let Diagnostic { line, end_line, column, end_column, .. } = finding;
     // GitHub takes columns only within one line.

@@ -7,7 +7,9 @@ mod files;
 mod github;
 mod output;
 mod report;
+mod scrub;
 mod terminal;
+mod workflow_commands;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -15,15 +17,21 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use output::{Output, prose};
+use workflow_commands::without_commands;
 
 /// See what Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 no error; 1 an error or a failed expectation; 2 could not run.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 no error; 1 an error, or an expectation that fails or is unknown; 2 could not run."
+)]
 enum Command {
     /// Simulate manifests, and check the expectations of their Scenarios
     Report(report::Arguments),
     /// Show how the outcomes differ between two versions of the manifests
     Diff(diff::Arguments),
+    /// Print manifests with only the fields that allocsim reads, for a bug report
+    Scrub(scrub::Arguments),
     /// Explain a finding's code, or all of them
     Explain(explain::Arguments),
     /// Print a completion script for a shell
@@ -37,6 +45,7 @@ fn run(command: Command) -> Result<Output, String> {
     match command {
         Command::Report(arguments) => report::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Scrub(arguments) => scrub::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -46,17 +55,26 @@ fn run(command: Command) -> Result<Output, String> {
     }
 }
 
-fn main() -> ExitCode {
-    let printed = run(Command::parse()).and_then(|output| match anstream::stdout().write_all(output.text.as_bytes()) {
+/// Whether the command has passed.
+fn run_and_print(command: Command) -> Result<bool, String> {
+    let annotates = matches!(&command, Command::Report(arguments) if arguments.annotates());
+    let Output { text, passed } = run(command)?;
+    let text = if annotates { text } else { without_commands(&text) };
+    match anstream::stdout().write_all(text.as_bytes()) {
         // A reader such as `head` may stop early.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.to_string()),
-        _ => Ok(output.passed),
-    });
-    match printed {
-        Ok(passed) => ExitCode::from(u8::from(!passed)),
-        Err(reason) => {
-            eprintln!("allocsim: {}", prose(&reason));
-            ExitCode::from(2)
-        }
+        _ => Ok(passed),
     }
+}
+
+fn main() -> ExitCode {
+    let complaint = match Command::try_parse().map(run_and_print) {
+        Ok(Ok(passed)) => return ExitCode::from(u8::from(!passed)),
+        Ok(Err(reason)) => format!("allocsim: {}\n", prose(&reason)),
+        // It quotes the argument at fault, which may be a file's name.
+        Err(usage) if usage.use_stderr() => usage.render().ansi().to_string(),
+        Err(help) => help.exit(),
+    };
+    anstream::eprint!("{}", without_commands(&complaint));
+    ExitCode::from(2)
 }

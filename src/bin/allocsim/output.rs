@@ -2,16 +2,18 @@
 
 use allocsim::workbench::{json, words};
 
+use crate::workflow_commands::without_marks;
+
 pub struct Output {
     pub text: String,
     /// Whether the command exits with 0.
     pub passed: bool,
 }
 
-/// JSON in which no character can steer a terminal.
+/// JSON in which no character can steer a terminal, and no text a CI runner.
 pub fn json(value: &impl serde::Serialize) -> Result<String, String> {
     let text = serde_json::to_string_pretty(value).map_err(|error| error.to_string())?;
-    Ok(json::escape(&text, |c| c != '\n' && words::is_unprintable(c)) + "\n")
+    Ok(without_marks(&json::escape(&text, |c| c != '\n' && words::is_unprintable(c)), r"\u005b") + "\n")
 }
 
 /// The core's wording as plain text. Its backticks mark names and values, which here get quotes.

@@ -35,9 +35,16 @@ enum Format {
     Github,
 }
 
+impl Arguments {
+    /// Whether each line of the output is a workflow command of allocsim's own.
+    pub fn annotates(&self) -> bool {
+        matches!(self.output, Format::Github)
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<Output, String> {
     let files = arguments.folders.read(&arguments.files)?;
-    let report = allocsim::simulate(&files, &arguments.checks.options());
+    let report = allocsim::simulate(&files, &arguments.checks.options()?);
     let passed = arguments.checks.judge(&report)?;
     let text = match arguments.output {
         Format::Text => terminal::report(&report, &files),

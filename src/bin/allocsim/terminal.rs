@@ -1,17 +1,17 @@
 //! Output for people: tables with bars, and findings with a source excerpt. Colour is dropped where it is not wanted.
 
 use allocsim::workbench::document::{outline, upstream, verdict};
-use allocsim::workbench::words::{self, printable};
+use allocsim::workbench::excerpt::{Excerpt, Excerpts};
+use allocsim::workbench::words::printable;
 use allocsim::workbench::{Block, Cell, Table, Tone};
 use allocsim::{Diagnostic, File, Report, Severity};
 use annotate_snippets::renderer::{AnsiColor, DecorStyle, Style};
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use unicode_width::UnicodeWidthStr;
 
 use crate::output::prose;
 
 const BAR_WIDTH: f64 = 20.0;
-const EXCERPT_CHARACTERS: usize = 2000;
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 
@@ -26,10 +26,8 @@ pub fn report(report: &Report, files: &[File]) -> String {
     };
     let mut parts = vec![answers];
     for findings in report.diagnostics.chunk_by(|a, b| a.file == b.file) {
-        let text = files.iter().find(|file| file.name() == findings[0].file).map_or("", File::text);
-        let lines = text.lines().flat_map(|line| line.split('\r'));
-        let lines: Vec<&str> = lines.take(findings.last().map_or(0, |last| last.line as usize)).collect();
-        parts.extend(findings.iter().map(|finding| excerpt(finding, lines.get(finding.line as usize - 1).copied())));
+        let mut excerpts = files.iter().find(|file| file.name() == findings[0].file).map(Excerpts::new);
+        parts.extend(findings.iter().map(|found| finding(found, excerpts.as_mut().and_then(|all| all.of(found)))));
     }
     parts.push(format!("{}. {}\n", paint(BOLD, &verdict(report)), paint(DIM, &format!("Simulates {}.", upstream()))));
     parts.join("\n")
@@ -40,6 +38,7 @@ pub fn blocks(blocks: &[Block]) -> String {
         Block::Heading(text) => paint(BOLD.underline(), text) + "\n",
         Block::Lead(text) => paint(BOLD, &prose(text)) + "\n",
         Block::Text(text) => prose(text) + "\n",
+        Block::Note(text) => paint(DIM, &prose(text)) + "\n",
         Block::Table(content) => table(content),
         Block::Yaml(text) => text.lines().map(|line| format!("  {}\n", printable(line))).collect(),
     };
@@ -55,7 +54,7 @@ fn bar(share: f64) -> String {
 fn table(table: &Table) -> String {
     let shown = |cell: &Cell| {
         let text = match cell.tone {
-            Tone::Prose | Tone::Pass | Tone::Fail => prose(&cell.marked()),
+            Tone::Prose | Tone::Pass | Tone::Fail | Tone::Unknown => prose(&cell.marked()),
             Tone::Plain | Tone::Number | Tone::Strong | Tone::Cluster => printable(&cell.marked()),
         };
         text + &cell.bar.map(|share| format!(" {}", bar(share))).unwrap_or_default()
@@ -78,6 +77,7 @@ fn table(table: &Table) -> String {
                 Tone::Strong => BOLD,
                 Tone::Pass => AnsiColor::Green.on_default(),
                 Tone::Fail => AnsiColor::Red.on_default(),
+                Tone::Unknown => AnsiColor::Yellow.on_default(),
                 _ => Style::new(),
             };
             *line += &pad(text, style, right);
@@ -87,12 +87,7 @@ fn table(table: &Table) -> String {
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
-fn excerpt(finding: &Diagnostic, source: Option<&str>) -> String {
-    // One stand-in for each character keeps the columns true.
-    let tame = |c: char| if words::is_unprintable(c) && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
-    let line: String = source.unwrap_or_default().chars().take(EXCERPT_CHARACTERS).map(tame).collect();
-    let offset = |column: u32| line.char_indices().nth(column as usize - 1).map_or(line.len(), |(offset, _)| offset);
-    let end = if finding.end_line == finding.line { offset(finding.end_column) } else { line.len() };
+fn finding(finding: &Diagnostic, excerpt: Option<Excerpt>) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -101,19 +96,16 @@ fn excerpt(finding: &Diagnostic, source: Option<&str>) -> String {
     let message = prose(&finding.message);
     let file = printable(&finding.file);
     let title = level.primary_title(&message).id(finding.code.as_str());
-    let group = if source.is_none() {
-        title.element(annotate_snippets::Origin::path(&file))
-    } else if (finding.column as usize) < EXCERPT_CHARACTERS {
-        let fix = finding.fix.as_ref().map(|fix| prose(&fix.title));
-        let underline = AnnotationKind::Primary.span(offset(finding.column)..end).label(fix);
-        title.element(Snippet::source(&line).line_start(finding.line as usize).path(&file).annotation(underline))
-    } else {
-        title.element(
-            annotate_snippets::Origin::path(&file).line(finding.line as usize).char_column(finding.column as usize),
-        )
+    let help = Level::HELP.message(prose(&finding.cure));
+    let render = |group| Renderer::styled().decor_style(DecorStyle::Ascii).render(&[group]) + "\n";
+    let Some(Excerpt { line, underline }) = excerpt else {
+        let place = Origin::path(&file).line(finding.line as usize).char_column(finding.column as usize);
+        return render(title.element(place).element(help));
     };
-    Renderer::styled()
-        .decor_style(DecorStyle::Ascii)
-        .render(&[group.element(Level::HELP.message(prose(&finding.cure)))])
-        + "\n"
+    // The renderer counts the column in the excerpt, where values are left out, but an editor needs the file's.
+    let place = |column: usize| format!("{file}:{}:{column}", finding.line);
+    let counted = place(line[..underline.start].chars().count() + 1);
+    let underline = AnnotationKind::Primary.span(underline).label(finding.fix.as_ref().map(|fix| prose(&fix.title)));
+    let snippet = Snippet::source(line).line_start(finding.line as usize).path(&file).annotation(underline);
+    render(title.element(snippet).element(help)).replacen(&counted, &place(finding.column as usize), 1)
 }

@@ -1,12 +1,10 @@
-//! Removes, replaces, adds and copies whole objects.
+//! Removes, adds and copies whole objects.
 
 use std::ops::Range;
 
 use super::editor::Editor;
 use super::splice::Splice;
 use crate::base::source::Span;
-use crate::manifest::emit::{Syntax, block};
-use crate::manifest::node::{Node, Style};
 
 impl Editor<'_> {
     /// Removes a top-level object, with a `---` line that is then left over.
@@ -55,15 +53,6 @@ impl Editor<'_> {
         let dash = lines.start + self.0[lines.start..].find('-').unwrap_or_default();
         let commented = self.with_comments(Span::new(dash, item.end()));
         Splice::delete(self.line_start(commented.start())..self.next_line(commented.end()))
-    }
-
-    /// Writes `value` in the place of an object, in the object's style.
-    pub fn replace_object(self, object: &Node, value: &Node) -> Splice {
-        let text = match object.style {
-            Style::Block => block(value, &self.margin(object.span.start())),
-            _ => Syntax::Json.flow(value),
-        };
-        Splice { range: object.span.range(), text }
     }
 
     /// Adds `documents` after a top-level object, inside whatever wraps it.

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::feature::Seed;
 use crate::kube::node::{HOSTNAME, Node};
 use crate::kube::pod::Pod;
 use crate::limits;
 use crate::scheduler::{OverBudget, WorkBudget};
+use crate::scheduling::draws::Draw;
 use crate::scheduling::node_changes::{make_copies, merged};
 use crate::scheduling::placing::{Placed, Setup};
 use crate::scheduling::report::{NodeCopies, Scheduling};
@@ -228,16 +228,16 @@ impl Trials<'_> {
         }
         let workloads = self.setup.workloads;
         let added = make_copies(&workloads.pasted_nodes, workloads.what_if.nodes.added().chain(&copies));
-        let run = |seed: Seed| {
+        let run = |draw: &Draw| {
             budget.spend(workloads.pasted_nodes.by_name.len() + 8 * added.len(), WorkBudget::KEEPING)?;
-            let placed = self.setup.place(&added, seed, WorkBudget::new(budget.left()), None);
+            let placed = self.setup.place(&added, draw, WorkBudget::new(budget.left()), None);
             budget.spend_in_all(placed.cost).map(|()| placed)
         };
-        let first = run(workloads.what_if.seed)?;
+        let first = run(&self.setup.draw)?;
         let mut most = waiting(&first);
         if most.iter().zip(&*self.before).any(|(&now, &before)| now == 0 && before > 0) {
-            for seed in first.other_seeds(workloads.what_if.seed) {
-                most = waiting(&run(seed)?).iter().zip(&*most).map(|(&one, &other)| one.max(other)).collect();
+            for draw in self.setup.other_draws(&first) {
+                most = waiting(&run(&draw)?).iter().zip(&*most).map(|(&one, &other)| one.max(other)).collect();
             }
         }
         Ok(self.known.entry(copies).or_insert(most).clone())

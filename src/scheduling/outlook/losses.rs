@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::Runs;
+use super::{Runs, assurance};
 use crate::limits;
 use crate::scheduler::{OverBudget, Snapshot};
 use crate::scheduling::placing::Placed;
@@ -34,7 +34,7 @@ fn worst_loss(placed: &Placed, entry: usize, of: LossOf) -> Option<Survivors> {
     let domains: Vec<&str> = nodes.iter().map(|&node| domain(of, node, &placed.snapshot)).collect::<Option<_>>()?;
     let (lost, name) =
         domains.into_iter().sorted_unstable().dedup_with_count().min_by_key(|&(lost, _)| Reverse(lost))?;
-    Some(Survivors { of, name: name.to_owned(), running: nodes.len() - lost, is_bad_luck: false })
+    Some(Survivors { of, name: name.to_owned(), running: nodes.len() - lost, is_bad_luck: false, assured: None })
 }
 
 pub fn tabulate(
@@ -46,6 +46,14 @@ pub fn tabulate(
     let Placed { snapshot, groups, .. } = placed;
     let wanted = wanted.iter().copied().filter(|&at| !groups.entries[at].workload.is_daemon_set());
     let mut tables: BTreeMap<usize, Vec<DomainLoss>> = wanted.map(|at| (at, Vec::new())).collect();
+    for &at in tables.keys() {
+        let fewest = section[at].min_replicas.unwrap_or(section[at].replicas);
+        for survivors in section[at].placement.iter_mut().flat_map(|placement| &mut placement.survivors) {
+            let together =
+                assurance::most_together(groups.entries[at].plain_pod(), fewest, survivors.of, &snapshot.nodes);
+            survivors.assured = Some(fewest - together);
+        }
+    }
     let hosts =
         tables.keys().filter_map(|&at| groups.get(at)).flat_map(|group| group.nodes(snapshot)).unique().collect_vec();
     for of in [LossOf::Zone, LossOf::Node] {

@@ -1,5 +1,6 @@
 //! What is worked out once all replicas are placed. Each question is a trial on the snapshot, and is taken back.
 
+mod assurance;
 mod growth;
 mod headroom;
 mod losses;
@@ -9,7 +10,7 @@ use super::placing::{Placed, Setup};
 use super::preemption::Priorities;
 use super::report::Scheduling;
 use super::what_if::Question;
-use crate::feature::{Run, Step};
+use crate::answer::{Effort, Run};
 use crate::limits;
 use crate::scheduler::{OverBudget, WorkBudget};
 
@@ -19,21 +20,22 @@ pub use losses::survivors;
 pub struct Runs<'a> {
     pub setup: &'a Setup<'a>,
     pub shown: Placed<'a>,
-    /// Only for a small or a tight cluster.
+    /// In a large cluster, only where luck may play a part.
     pub others: Vec<Placed<'a>>,
 }
 
 impl<'a> Runs<'a> {
     pub fn new(setup: &'a Setup<'a>, shown: Placed<'a>) -> Self {
         let workloads = setup.workloads;
-        let run = |seed| setup.place(&workloads.added_nodes, seed, WorkBudget::new(limits::UNASKED_CHECKS / 16), None);
-        let others = shown.other_seeds(workloads.what_if.seed).map(run);
+        let checks = if workloads.what_if.is_guarded { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS };
+        let run = |draw| setup.place(&workloads.added_nodes, &draw, WorkBudget::new(checks / 16), None);
+        let others = setup.other_draws(&shown).into_iter().map(run);
         Self { setup, others: others.take_while(|placed| placed.stopped_at.is_none()).collect(), shown }
     }
 
-    /// Whether room is short, and yet there is only one run.
+    /// Whether luck may play a part, and yet there is only one run.
     pub fn may_hide_luck(&self) -> bool {
-        self.others.is_empty() && self.shown.is_tight()
+        self.others.is_empty() && self.setup.has_luck(&self.shown)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Placed<'a>> {
@@ -62,7 +64,7 @@ impl<'a> Runs<'a> {
                 Question::Losses => losses::tabulate(&mut self.shown, &wanted, priorities, section),
                 Question::Headroom => headroom::measure(&mut self.shown, &wanted, section),
             };
-            run.work.count(Step::PlacementCheck, self.shown.snapshot.budget.spent());
+            run.work.count(Effort::PlacementCheck, self.shown.snapshot.budget.spent());
             is_complete &= answered.is_ok();
         }
         is_complete

@@ -122,17 +122,28 @@ pub fn check(
         if section[at].fitting() != Some(replicas) {
             continue;
         }
-        section[at].update = Some(match (strategy.rolling, &entry.next_revision) {
+        let update = match (strategy.rolling, &entry.next_revision) {
             _ if replicas == 0 => completes("There is no replica to update.".to_owned()),
             (Some(rolling), Some(next)) => rolling_update(runs, at, next, rolling.pace(replicas), strategy, findings)?,
             _ => recreate(runs, at, strategy, findings)?,
-        });
+        };
+        let unavailable = strategy.rolling.map_or(replicas, |rolling| rolling.pace(replicas).unavailable);
+        section[at].update = Some(Update { has_downtime: replicas > 0 && unavailable >= replicas, ..update });
     }
     Ok(())
 }
 
 fn completes(summary: String) -> Update {
-    Update { hangs: false, is_bad_luck: false, summary, limit: None, event: None, fix: None, unchecked: None }
+    Update {
+        hangs: false,
+        is_bad_luck: false,
+        has_downtime: false,
+        summary,
+        limit: None,
+        event: None,
+        fix: None,
+        unchecked: None,
+    }
 }
 
 /// What stops a new pod once all old ones are gone. Only an export's Pods can run where no new one may.
@@ -172,10 +183,7 @@ fn rolling_update<'a>(
     );
     let Some(Hang { updated, stall }) = hangs.first() else {
         check_skew(&all, next, findings);
-        return Ok(Update {
-            unchecked: contested_volume(runs, at, pace),
-            ..completes(format!("An update completes: {steps}."))
-        });
+        return Ok(completes(format!("An update completes: {steps}.")));
     };
 
     let is_freed = pace.unavailable == 0
@@ -196,7 +204,7 @@ fn rolling_update<'a>(
     let name = words::code(&next.id.name);
     let summary = format!("An update of {name} {how}. {when}, because {limit}, and no old one may go: {steps}.");
     findings.add_with_cure(Code::UpdateHangs, &strategy.site, summary.clone(), cure(fix, stall.refusal(), next));
-    Ok(Update { hangs: true, is_bad_luck, summary, limit: Some(limit), event: stall.event(), fix, unchecked: None })
+    Ok(Update { hangs: true, is_bad_luck, limit: Some(limit), event: stall.event(), fix, ..completes(summary) })
 }
 
 fn cure(fix: Option<UpdateFix>, refusal: Option<Refusal>, next: &Pod) -> String {
@@ -234,15 +242,4 @@ fn check_skew(endings: &[Ending], next: &Pod, findings: &mut Findings) {
             format!("An update can leave the {domain}s {skew} replicas apart, because old pods count and then leave.");
         findings.add(Code::UpdateSkews, &next.site(&constraint.from), message);
     }
-}
-
-/// The scheduler puts a new pod on any node, where it then waits for a volume that an old pod holds elsewhere.
-fn contested_volume(runs: &Runs, at: usize, pace: Pace) -> Option<String> {
-    let Placed { snapshot, groups, .. } = &runs.shown;
-    let group = groups.get(at).filter(|group| pace.unavailable < group.wanted && snapshot.nodes.len() > 1)?;
-    let name = snapshot.claim_for_one_node(group.further)?;
-    Some(format!(
-        "whether the `ReadWriteOnce` claim {} attaches to a new pod's node while an old pod holds it",
-        words::code(&name.value)
-    ))
 }

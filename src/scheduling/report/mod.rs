@@ -5,9 +5,10 @@ mod placement;
 mod rules;
 
 pub use outlook::{DomainLoss, Headroom, LossOf, NodeCopies, Survivors, Update, UpdateFix};
-pub use placement::{AfterLoss, CAVEAT, Luck, PlacedNode, Placement, Renewal, Unchecked};
+pub use placement::{AfterLoss, Luck, PlacedNode, Placement, Renewal};
 pub use rules::{NodeTerm, Rule};
 
+use crate::answer::{Direction, Doubt, Topic, Verdict};
 use crate::base::{Int, Location, Map, apply, reported};
 use crate::kube::pod::Pod;
 use crate::kube::resources::Resources;
@@ -39,8 +40,20 @@ pub struct Scheduling {
     pub component: Option<String>,
     /// The answer, with the worst news first.
     pub summary: String,
+    /// Whether the news is good, bad or in doubt.
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// If the verdict is `unknown`, what the model gives.
+    #[serde(default)]
+    pub as_simulated: Option<String>,
+    /// What is in doubt, and could change some part of the answer.
+    #[serde(default)]
+    pub unchecked: Vec<Doubt>,
     /// How many pods are asked for. A DaemonSet asks for one on each node that admits it.
     pub replicas: usize,
+    /// How far an autoscaler may shrink it, if it has one.
+    #[serde(default)]
+    pub min_replicas: Option<usize>,
     /// The first replica's request: `cpu` in millicores, the others in base units, without zeros.
     #[serde(default)]
     pub requests: Map<Int>,
@@ -102,6 +115,24 @@ impl Scheduling {
         Some(self.running()? - self.placement.as_ref()?.waiting_after_renewal())
     }
 
+    /// The same in the worst run.
+    pub(super) fn fitting_at_worst(&self) -> Option<usize> {
+        let luck = self.placement.as_ref()?.luck.as_ref();
+        Some(self.fitting()?.min(luck.map_or(usize::MAX, |luck| luck.fewest)))
+    }
+
+    /// Gives its placement and its update the doubts that are about them.
+    pub(super) fn hand_down_doubts(&mut self) {
+        let about = |topic: Topic| self.unchecked.iter().filter(move |doubt| doubt.touches(&[topic]));
+        if let Some(placement) = &mut self.placement {
+            placement.unchecked = about(Topic::Fit).cloned().collect();
+        }
+        if let Some(update) = self.update.as_mut().filter(|update| !update.hangs) {
+            let doubt = about(Topic::Update).find(|doubt| doubt.is_decisive && doubt.could_be != Direction::Better);
+            update.unchecked = doubt.map(|doubt| doubt.text.clone());
+        }
+    }
+
     /// Without its placement and its summary.
     pub(super) fn new(workload: &Workload, request: &Resources, refused: bool, kubeblocks: Option<Merge>) -> Self {
         let Pod { id, rules: fields, .. } = workload.pod();
@@ -111,7 +142,11 @@ impl Scheduling {
             name: id.name.clone(),
             component: workload.component.clone(),
             summary: String::new(),
+            verdict: Verdict::default(),
+            as_simulated: None,
+            unchecked: Vec::new(),
             replicas: workload.replicas.value,
+            min_replicas: workload.min_replicas,
             requests: request.iter().map(|(name, amount)| (name, Int(amount))).collect(),
             affinity: fields.affinity.clone(),
             topology_spread_constraints: fields.spread.clone(),

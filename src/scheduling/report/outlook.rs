@@ -9,6 +9,9 @@ pub struct Update {
     pub hangs: bool,
     /// Whether it completes in others.
     pub is_bad_luck: bool,
+    /// Whether its `strategy` lets every old pod go before a new one is Ready.
+    #[serde(default)]
+    pub has_downtime: bool,
     /// The answer, in words.
     pub summary: String,
     /// What stops it, as a clause.
@@ -75,6 +78,9 @@ pub struct Survivors {
     pub running: usize,
     /// Whether other draws of the scheduler leave more.
     pub is_bad_luck: bool,
+    /// How many the required rules alone keep running, at an autoscaler's minimum. It is worked out with `losses`.
+    #[serde(default)]
+    pub assured: Option<usize>,
 }
 
 /// Room for further replicas, with all other workloads as they are.

@@ -1,6 +1,7 @@
 //! Where a workload's replicas land.
 
 use super::outlook::{DomainLoss, Headroom, LossOf, NodeCopies, Survivors};
+use crate::answer::Doubt;
 use crate::base::{apply, reported};
 
 /// Where a workload's replicas can run.
@@ -42,12 +43,12 @@ pub struct Placement {
     /// Only where its template asks for more than its own running Pods do, as a changed manifest beside an export may.
     #[serde(default)]
     pub renewal: Option<Renewal>,
-    /// Only where the number of replicas that get a node depends on the scheduler's draws.
+    /// Only where the number of replicas that get a node depends on the scheduler's draws, or on the order of the workloads.
     #[serde(default)]
     pub luck: Option<Luck>,
-    /// What is not simulated, and could change the answer.
+    /// Those of the entry's doubts that are about where its replicas fit.
     #[serde(default)]
-    pub unchecked: Vec<Unchecked>,
+    pub unchecked: Vec<Doubt>,
     /// The fewest further nodes on which all its replicas fit. Empty if none would help, or with a count of 0 if copies of the
     /// Node that the Scenario asks about would not. None if none is needed, or if
     /// that is not worked out.
@@ -123,23 +124,7 @@ pub struct Luck {
     pub most: usize,
 }
 
-/// Something that could change an answer.
-#[apply(reported)]
-pub struct Unchecked {
-    /// It completes "Not checked: …".
-    pub text: String,
-    /// Whether it makes an expectation fail. Otherwise the expectation only says it.
-    pub is_decisive: bool,
-}
-
-/// What to say beside any placement.
-pub const CAVEAT: &str = "Among equally good nodes the scheduler draws one, so this is one possible placement.";
-
 impl Placement {
-    /// What to say beside any placement.
-    #[deprecated(note = "what is not modelled depends on the input; the summary and the findings say it")]
-    pub const CAVEAT: &str = CAVEAT;
-
     pub(crate) fn waiting_after_loss(&self) -> usize {
         self.after_loss.as_ref().map_or(0, |loss| loss.displaced - loss.rescheduled)
     }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::agones::autoscaler::{Autoscaler, BufferSize, Entry, Sizing};
+use crate::answer::{Change, Target, steps_of};
 use crate::base::{apply, exchanged};
-use crate::present::{Change, Target, steps_of};
 
 #[apply(exchanged)]
 pub struct Buffer {

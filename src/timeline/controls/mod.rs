@@ -10,11 +10,11 @@ use super::engine::Model;
 use super::load::{Load, Point, Preset};
 use super::what_if::{Outage, Rollout, TIMELINE};
 use crate::agones::Fleet;
+use crate::answer::{Change, Target, steps_of};
 use crate::base::source::Located;
 use crate::base::words::duration;
 use crate::base::{apply, exchanged};
 use crate::limits;
-use crate::present::{Change, Target, steps_of};
 
 /// The requests a minute that a control gives a timeline without any.
 const FIRST_PEAK: i64 = 10;
@@ -209,4 +209,9 @@ pub fn starter(fleet: &Fleet) -> Vec<Change> {
     let replicas = fleet.replicas as i64;
     let peak = if is_scaled { 2 * replicas } else { replicas / 8 };
     vec![set_load(&Preset::Ramp.load(peak.clamp(5, 5000), 30 * 60))]
+}
+
+/// Takes `start` out, and the timeline with it if that was all that it had.
+pub fn use_the_clock() -> Change {
+    Change::prune(&[TIMELINE.key, "start"], &[])
 }

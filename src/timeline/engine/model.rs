@@ -9,7 +9,7 @@ use crate::agones::fleet::Group;
 use crate::agones::routing::{Destination, Traffic};
 use crate::base::words;
 use crate::limits;
-use crate::timeline::what_if::Settings;
+use crate::timeline::what_if::{Outage, Settings};
 
 #[derive(Clone)]
 pub struct Model<'a> {
@@ -21,6 +21,8 @@ pub struct Model<'a> {
     pub matchmaking: Option<Rc<Matchmaking<'a>>>,
     /// None for a Fleet on its own.
     pub traffic: Option<Rc<Traffic>>,
+    /// The Scenario's, unless the loss of one cluster is tried in their place.
+    pub outages: Rc<[Outage]>,
     /// In seconds since 1970.
     pub start: i64,
     pub seed: u64,

@@ -42,6 +42,7 @@ pub struct Totals {
     pub by_cluster: Vec<Extremes>,
     /// The most servers that the load would have kept Allocated.
     pub peak_demand: i64,
+    pub peak_demand_at: u32,
     /// Of starting and Ready servers.
     pub idle_seconds: i64,
 }
@@ -86,7 +87,7 @@ impl<'a> Run<'a> {
     /// Plays up to the end of the second `last`, and shows each second to `watch`. Runs differ by their `number`.
     pub fn play(model: &'a Model, number: u64, last: u32, mut watch: impl FnMut(&Self)) -> Result<Self, Limit> {
         model.work.left_after(model.size())?;
-        model.work.spend((model.settings.outages.len() * model.clusters()) as u64)?;
+        model.work.spend((model.outages.len() * model.clusters()) as u64)?;
         let mut run = Self::new(model, number)?;
         for now in 0..=last {
             run.step(now)?;
@@ -107,7 +108,7 @@ impl<'a> Run<'a> {
             rng
         };
         let cluster = |destination: &Destination| {
-            let outages = model.settings.outages.iter().map(|outage| &outage.value);
+            let outages = model.outages.iter();
             let own = outages.filter(|outage| outage.cluster == destination.name).map(|outage| outage.at..outage.end());
             Cluster::new(model, destination.capacity, own.collect())
         };
@@ -139,7 +140,9 @@ impl<'a> Run<'a> {
         self.wanted.take_aged(now, self.model.settings.match_length);
         if requests > 0 {
             self.wanted.add(now, requests);
-            self.totals.peak_demand = self.totals.peak_demand.max(self.demand());
+            if self.demand() > self.totals.peak_demand {
+                (self.totals.peak_demand, self.totals.peak_demand_at) = (self.demand(), now);
+            }
             self.serve(requests)?;
         }
         self.counts = Counts::default();

@@ -1,10 +1,10 @@
 //! Adds documents to the input.
 
 use super::rewrite::map_objects;
+use crate::answer::Addition;
 use crate::diagnostic::Code;
 use crate::input::File;
 use crate::manifest::edit::{Editor, Splice};
-use crate::present::Addition;
 
 /// Above this size, additions go to a file of their own, so that each later what-if need not read the large one again.
 const APPEND_BYTES: usize = 256 << 10;

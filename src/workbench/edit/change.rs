@@ -1,11 +1,11 @@
 //! Makes one `Change` to one object.
 
 use super::rewrite::{Plan, rewrite};
+use crate::answer::{Change, Operation};
 use crate::base::json;
 use crate::input::File;
 use crate::manifest::edit::{Editor, changed};
 use crate::manifest::{Node, parse_json};
-use crate::present::{Change, Operation};
 
 /// None if it cannot be made safely.
 pub fn change(file: &File, index: usize, change: &Change) -> Option<File> {

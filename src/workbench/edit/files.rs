@@ -3,12 +3,12 @@
 use super::append::append;
 use super::change::change;
 use super::rewrite::{Plan, map_objects, rewrite};
+use crate::answer::{Addition, Change, Target};
 use crate::base::words;
 use crate::diagnostic::Fix;
 use crate::input::File;
 use crate::manifest::edit::{Splice, changed};
 use crate::manifest::{Node, Value};
-use crate::present::{Addition, Change, Target};
 use crate::workbench::document::BROKEN;
 
 pub const UNSAFE: &str =

@@ -3,6 +3,7 @@
 mod append;
 mod change;
 mod files;
+mod outage;
 mod rename;
 mod rewrite;
 mod supersede;
@@ -10,13 +11,16 @@ mod what_if;
 
 use rustc_hash::FxHashSet;
 
+use super::features::scheduling::NodeControl;
+use super::features::{Control, Sample};
+use crate::agones::routing::controls::orphaned_what_ifs;
+use crate::agones::routing::renaming::Renaming;
+use crate::answer::{Change, Step, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Fix;
-use crate::features::page::scheduling::NodeControl;
-use crate::features::page::{Control, Sample, Situation};
 use crate::input::{File, World};
-use crate::present::{Change, Step, Target};
 use crate::scenario::Scenario;
+use crate::scheduling::Scheduling;
 use files::{Files, UNSAFE};
 pub use supersede::Succession;
 
@@ -33,11 +37,13 @@ pub enum Edit {
     Remove(Target),
     /// The copy gets this name.
     Duplicate(Target, String),
-    /// In its policies, and wherever a Scenario names it.
-    RenameCluster {
-        from: String,
-        to: String,
+    /// Takes a cluster down or brings it back, in the Scenario that is followed.
+    Outage {
+        cluster: String,
+        is_down: bool,
     },
+    /// In one routing's policies, and in what the Scenarios say of it.
+    RenameCluster(Renaming),
     /// It holds only for the text that it was offered for.
     Fix(Fix),
     Add(Sample),
@@ -54,7 +60,6 @@ impl Edit {
 
     pub(super) fn apply_to(&self, world: &World, followed: &Scenario) -> Result<Vec<File>, String> {
         let store = &world.store;
-        let situation = Situation { store, settings: &followed.settings, allowed: &followed.allowed };
         let scenarios = store.all::<Scenario>();
         let is_alone = scenarios.len() == 1;
         let mut files = Files(world.files.clone());
@@ -63,7 +68,7 @@ impl Edit {
             Self::WhatIf(changes) => what_if::apply(&mut files, followed, is_alone, changes)?,
             Self::Control(target, control) => {
                 files.find(target)?;
-                for step in situation.steps(target, control).ok_or(UNSAFE)? {
+                for step in control.steps(target, store, followed).ok_or(UNSAFE)? {
                     match step {
                         Step::Set(target, changes) => files.set(&target, &changes)?,
                         Step::WhatIf(changes) => what_if::apply(&mut files, followed, is_alone, &changes)?,
@@ -71,17 +76,20 @@ impl Edit {
                 }
             }
             Self::Nodes(control) => {
-                what_if::apply(&mut files, followed, is_alone, &situation.node_what_ifs(control).ok_or(UNSAFE)?)?
+                let changes = control.changes(store, &followed.what_if::<Scheduling>().ok_or(UNSAFE)?.nodes);
+                what_if::apply(&mut files, followed, is_alone, &changes)?
             }
             Self::Remove(target) => {
                 files.remove(target)?;
-                let orphans = Vec::from_iter(situation.orphaned_what_ifs(target));
+                let orphans = Vec::from_iter(orphaned_what_ifs(store, target));
                 for scenario in scenarios {
                     what_if::apply(&mut files, scenario, is_alone, &orphans)?;
                 }
             }
             Self::Duplicate(target, name) => files.duplicate(target, name)?,
-            Self::RenameCluster { from, to } => rename::cluster(&mut files, store, from, to)?,
+            Self::Outage { cluster, is_down: true } => outage::begin(&mut files, store, followed, is_alone, cluster)?,
+            Self::Outage { cluster, is_down: false } => outage::end(&mut files, followed, is_alone, cluster)?,
+            Self::RenameCluster(renaming) => rename::cluster(&mut files, store, renaming)?,
             Self::Supersede(succession) => files.0 = succession.apply(&files.0),
             Self::Fix(fix) => files.fix(fix)?,
             Self::Add(sample) => {

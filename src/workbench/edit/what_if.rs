@@ -2,9 +2,9 @@
 
 use super::change::below;
 use super::files::Files;
+use crate::answer::{Addition, Change, Operation, Target};
 use crate::manifest::edit::changed;
 use crate::manifest::{Node, emit, parse_json};
-use crate::present::{Addition, Change, Operation, Target};
 use crate::scenario::{self, Scenario};
 
 /// `is_alone` tells whether the input has no other Scenario.

@@ -5,6 +5,7 @@ const SKELETONS: &[&str] = &[
     include_str!("cluster.yaml"),
     include_str!("config-map.yaml"),
     include_str!("cron-job.yaml"),
+    include_str!("csi-node.yaml"),
     include_str!("daemon-set.yaml"),
     include_str!("deployment.yaml"),
     include_str!("fleet-autoscaler.yaml"),
@@ -23,12 +24,15 @@ const SKELETONS: &[&str] = &[
     include_str!("pod.yaml"),
     include_str!("priority-class.yaml"),
     include_str!("replica-set.yaml"),
+    include_str!("resource-quota.yaml"),
     include_str!("runtime-class.yaml"),
+    include_str!("scaled-object.yaml"),
     include_str!("scenario.yaml"),
     include_str!("secret.yaml"),
     include_str!("service.yaml"),
     include_str!("stateful-set.yaml"),
     include_str!("storage-class.yaml"),
+    include_str!("vertical-pod-autoscaler.yaml"),
 ];
 
 pub fn skeleton(kind: &str) -> Option<&'static str> {

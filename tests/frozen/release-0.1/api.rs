@@ -1,6 +1,6 @@
 //! A program that names every public item of release 0.1, with its type. It must compile against every later release.
 
-#![allow(deprecated, clippy::type_complexity)]
+#![allow(clippy::type_complexity)]
 
 use std::fmt::{Debug, Display};
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -205,15 +205,9 @@ const _: fn() = || {
     let _: &str = kubeblocks::HELM_AFFINITY;
     let _: &str = kubeblocks::HELM_TOLERATIONS;
     let _: fn(kube::Affinity, &kube::Affinity) -> kube::Affinity = kubeblocks::merge_affinity;
-    fields!(kubeblocks::Controls {
-        replicas_path: String, affinity_path: Option<String>, required: bool, dedicated: bool,
-        topology_keys: Vec<String>, policy_path: Option<String>
-    });
-    implements!(kubeblocks::Controls: Data);
     fields!(kubeblocks::Merge {
         version: kubeblocks::Version, guessed: Option<String>, note: Option<String>,
-        settings: Vec<kubeblocks::Setting>, data_plane_affinity: String, data_plane_tolerations: String,
-        controls: kubeblocks::Controls
+        settings: Vec<kubeblocks::Setting>, data_plane_affinity: String, data_plane_tolerations: String
     });
     let _: fn(&kubeblocks::Merge) -> String = kubeblocks::Merge::version_summary;
     implements!(kubeblocks::Merge: Data);
@@ -249,7 +243,6 @@ const _: fn() = || {
         feasible: Vec<String>, schedulable: usize, pending: usize, pending_reason: Option<String>, tied: usize,
         nodes: Vec<scheduling::PlacedNode>, more_nodes: usize
     });
-    let _: &str = scheduling::Placement::CAVEAT;
     implements!(scheduling::Placement: Data);
 };
 

@@ -10,7 +10,6 @@ export type Named = [
   allocsim.Check,
   allocsim.ClusterOdds,
   allocsim.Code,
-  allocsim.Controls,
   allocsim.Counter,
   allocsim.Diagnostic,
   allocsim.Expected,

@@ -4,6 +4,8 @@
 //! They are linked into one wasm module with `www/ui`, because two would each carry their own copy of the standard
 //! library and of the Report's types.
 
+use std::time::{Duration, SystemTime};
+
 use allocsim::{File, Options};
 use allocsim_model::protocol::Reply;
 use js_sys::{Function, Uint8Array};
@@ -20,8 +22,9 @@ pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
 
 /// Text crosses as bytes: for a string, wasm-bindgen may reserve three times its size, and wasm memory never shrinks.
 #[wasm_bindgen]
-pub fn analyze(utf8: Vec<u8>, scenario: Option<String>) -> Result<JsValue, JsError> {
+pub fn analyze(utf8: Vec<u8>, scenario: Option<String>, seconds_since_1970: u32) -> Result<JsValue, JsError> {
     let mut options = Options::default();
+    options.now = Some(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds_since_1970.into()));
     options.scenario = scenario.as_ref().map(|_| String::new());
     let mut files = vec![File::read("input.yaml", String::from_utf8(utf8)?)];
     files.extend(scenario.map(|scenario| File::read("scenario.json", scenario)));

@@ -12,7 +12,8 @@ function chapters() {
   const readme = read("README.md");
   const rows = [...readme.matchAll(/^\| \[(.*?)\]\(docs\/(.*?)\.md\)/gm)];
   const docs = rows.map(([, title, name]) => ({ name, title, markdown: read(`docs/${name}.md`) }));
-  return [{ name: "index", title: "Overview", markdown: readme }, ...docs];
+  const changelog = { name: "CHANGELOG", title: "Changelog", markdown: read("CHANGELOG.md") };
+  return [{ name: "index", title: "Overview", markdown: readme }, ...docs, changelog];
 }
 
 /** Where each page and heading is, by what the search box offers for it. */

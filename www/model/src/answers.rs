@@ -50,11 +50,16 @@ impl Answer {
         view::has_placement(&self.report)
     }
 
+    /// Whether a document is left out because it does not read.
+    pub(crate) fn is_broken(&self) -> bool {
+        document::breakage(&self.report.diagnostics).is_some()
+    }
+
     /// While the user is in the middle of a line, objects only go missing. A new paste brings others.
     fn is_broken_form_of(&self, earlier: &Self) -> bool {
         let mut known = earlier.report.objects.iter();
         let count = |answer: &Self| answer.report.objects.len() + answer.report.scenarios.len();
-        document::breakage(&self.report.diagnostics).is_some()
+        self.is_broken()
             && count(self) < count(earlier)
             && self.report.objects.iter().all(|object| known.any(|known| known == object))
     }

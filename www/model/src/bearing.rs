@@ -30,8 +30,8 @@ fn assumed_away(view: View) -> &'static [Code] {
     }
 }
 
-/// The notices that can overturn an answer, and that no headline tells.
-const GRAVE_NOTICES: [Code; 2] = [Code::NotSimulated, Code::TermSelectsNothing];
+/// The notices that explain an answer, and that no headline tells.
+const GRAVE_NOTICES: [Code; 3] = [Code::NotSimulated, Code::TermSelectsNothing, Code::ReplicasBounded];
 /// Findings of these topics bear on every answer that their object takes part in.
 const GENERAL_TOPICS: [&str; 3] = ["Reading", "Admission", "Scenarios"];
 

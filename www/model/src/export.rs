@@ -19,7 +19,7 @@ pub fn answer_notice(answers: &Answers) -> Option<String> {
 /// What must be said of a link, a file or a Report that is made of broken YAML.
 pub fn sharing_notice(answers: &Answers) -> Option<String> {
     let breakage = document::breakage(&answers.latest.as_ref()?.report.diagnostics)?;
-    Some(format!("{breakage}. It is passed on as it is, and gives an answer without that document."))
+    Some(format!("{breakage}. The recipient gets an error there too, and an answer without that document."))
 }
 
 /// The sentences without which the answer on show would mislead.
@@ -39,6 +39,23 @@ pub fn markdown(answers: &Answers, comparison: Option<&Comparison>) -> Option<St
     }
     blocks.extend(document::outline(&answers.shown.as_ref()?.report));
     Some(document::with_findings(blocks, &answers.latest.as_ref()?.report))
+}
+
+/// The manifests that are about to be sent. Laying out megabytes of them would freeze the page.
+pub fn preview(stored: &Stored) -> String {
+    const LINES: usize = 2000;
+    const CHARACTERS: usize = 1000;
+    let baseline = stored.baseline.iter().map(|baseline| format!("\n# The baseline\n{}", baseline.to_yaml()));
+    let text = stored.to_yaml() + &String::from_iter(baseline);
+    let mut preview = String::new();
+    for line in text.lines().take(LINES) {
+        let end = line.char_indices().nth(CHARACTERS).map_or(line.len(), |(end, _)| end);
+        preview.extend([&line[..end], if end < line.len() { "…\n" } else { "\n" }]);
+    }
+    if let more @ 1.. = text.lines().skip(LINES).count() {
+        preview += &format!("… and {}, which the downloaded file has.\n", words::count(more, "more line"));
+    }
+    preview
 }
 
 fn escape(text: &str) -> String {

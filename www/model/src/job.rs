@@ -2,6 +2,7 @@
 
 use allocsim::workbench::Edit;
 use allocsim::workbench::features::DetailQuery;
+use allocsim::workbench::scrub::Extent;
 
 use crate::details::Slot;
 use crate::document::{Document, Input};
@@ -20,16 +21,18 @@ pub struct Screen {
     pub baseline: Option<Input>,
     pub view: Option<String>,
     pub entry: Option<String>,
+    pub extent: Extent,
 }
 
 impl Screen {
     fn shared(&self) -> Shared {
-        let Self { input, baseline, view, entry } = self;
+        let Self { input, baseline, view, entry, extent } = self;
         Shared {
             now: input.into(),
             baseline: baseline.as_ref().map(Into::into),
             view: view.clone(),
             entry: entry.clone(),
+            extent: *extent,
         }
     }
 }

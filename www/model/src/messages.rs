@@ -1,6 +1,7 @@
 //! What goes into the model, and what comes out of it.
 
 use allocsim::workbench::features::DetailQuery;
+use allocsim::workbench::scrub::Extent;
 use allocsim::workbench::{Edit, words};
 use allocsim::{Fix, Location};
 
@@ -33,7 +34,9 @@ pub enum Action {
     /// Gives up the last good answer for what still reads.
     ShowBroken,
     Want(Wants),
-    DownloadSharedFile,
+    /// It holds only for as long as the link is wanted, and for this draft.
+    SelectExtent(Extent),
+    DownloadSharedFile(Extent),
 
     /// An embed's author gives this text.
     Load {

@@ -44,7 +44,8 @@ impl Bounds {
 /// Seconds within `bounds`, for a length of time such as `1h30m`.
 pub fn read_duration(typed: &str, bounds: Bounds) -> Result<u32, String> {
     let seconds = if typed.trim() == "0" { Some(0) } else { time::parse_seconds(typed) };
-    let seconds = seconds.ok_or("Enter a time with its unit, such as `45s`, `10m` or `1h30m`.")?;
+    let seconds = seconds
+        .ok_or(time::ambiguity(typed).unwrap_or("Enter a time with its unit, such as `45s`, `10m` or `1h30m`."))?;
     if i64::from(seconds) < bounds.least {
         Err(format!("The least is {}.", words::duration(bounds.least as u32)))
     } else if i64::from(seconds) > bounds.most {

@@ -49,7 +49,7 @@ pub(crate) fn open(draft: &mut Draft, opened: Vec<Document>, placing: Placing) -
     let is_blank = |file: &Document| open.len() == 1 && file.text().trim().is_empty();
     let files = match placing {
         Placing::Beside(earlier) => earlier,
-        Placing::Usual if draft.baseline().is_some() => return open_to_compare(draft, opened),
+        Placing::Usual if draft.baseline().is_some() => return open_to_compare(draft, opened, Vec::new()),
         Placing::Usual if draft.origin != Origin::Own => {
             draft.selection = Selection::default();
             Vec::new()
@@ -95,10 +95,16 @@ fn open_beside(draft: &mut Draft, mut files: Vec<Document>, opened: &[Document])
     (!sentences.is_empty()).then(|| Notice::new(sentences.join(" ")))
 }
 
-/// Only the worker can tell which files the new ones take the place of. Until it has, all are kept.
-fn open_to_compare(draft: &mut Draft, opened: Vec<Document>) -> Option<Notice> {
+/// A shared file holds a whole input, so it takes the place of every open file.
+pub(crate) fn compare_shared(draft: &mut Draft, opened: Vec<Document>) -> Option<Notice> {
+    let all = draft.files().iter().map(|file| file.name().to_owned()).collect();
+    open_to_compare(draft, opened, all)
+}
+
+/// Only the worker can tell which files the new ones take the place of, besides `outdated`. Until it has, all are kept.
+fn open_to_compare(draft: &mut Draft, opened: Vec<Document>, outdated: Vec<String>) -> Option<Notice> {
     let mut files = draft.files().to_vec();
-    let mut succession = Succession { new: Vec::new(), outdated: Vec::new() };
+    let mut succession = Succession { new: Vec::new(), outdated };
     for document in opened {
         let document = if succession.is_new(document.name()) { document.with_unique_name(&files) } else { document };
         succession.new.push(document.name().to_owned());

@@ -2,6 +2,7 @@
 
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::scrub::{Extent, LeftOut};
 use allocsim::workbench::secrets::Redacted;
 use allocsim::workbench::{Edit, Simulation};
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,8 @@ pub struct Request {
     /// The worker forgets all others.
     pub keep: Vec<Revision>,
     pub query: Query,
+    /// In seconds since 1970.
+    pub clock: u64,
 }
 
 /// An [`Input`] whose texts the worker has.
@@ -56,6 +59,7 @@ pub struct Shared {
     pub baseline: Option<Side>,
     pub view: Option<String>,
     pub entry: Option<String>,
+    pub extent: Extent,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -87,7 +91,9 @@ pub struct EditedFile {
 pub struct Link {
     /// Without its `#`. None if it would be too long.
     pub fragment: Option<String>,
-    pub secrets: usize,
+    /// The manifests that it holds, as far as there is room to show them.
+    pub preview: String,
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Reply {

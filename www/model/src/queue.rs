@@ -27,6 +27,8 @@ struct Running {
 pub struct Queue {
     running: Option<Running>,
     started: u32,
+    /// That of the last simulation, so that what is asked about its answer sees the same time.
+    clock: u64,
     /// The texts that the worker has.
     held: BTreeSet<Revision>,
     /// Whether an edit has been made since the last answer. The next must then wait, or a drag would show none.
@@ -53,15 +55,19 @@ impl Queue {
         }
     }
 
-    /// The worker keeps the `useful` texts that it has.
-    pub fn start(&mut self, job: Job, input: Input, useful: &[Document]) -> Effect {
+    /// The worker keeps the `useful` texts that it has. `now` is in milliseconds.
+    pub fn start(&mut self, job: Job, input: Input, useful: &[Document], now: u64) -> Effect {
+        if matches!(job, Job::Simulate { .. }) {
+            // To the minute, since a new time empties the worker's cache.
+            self.clock = now / 60_000 * 60;
+        }
         let mut texts = job.documents();
         let wanted: BTreeSet<Revision> = useful.iter().chain(&texts).map(Document::revision).collect();
         self.held.retain(|revision| wanted.contains(revision));
         let keep = self.held.iter().copied().collect();
         texts.retain(|document| self.held.insert(document.revision()));
         let new = texts.iter().map(|document| (document.revision(), document.name().to_owned())).collect();
-        let request = Box::new(Request { new, keep, query: job.query() });
+        let request = Box::new(Request { new, keep, query: job.query(), clock: self.clock });
         self.started += 1;
         let id = JobId(self.started);
         self.running = Some(Running { id, job, input, has_deadline: false, progress: None });

@@ -1,28 +1,31 @@
 //! The worker's side of the protocol, for one element.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, SystemTime};
 
 use allocsim::workbench::compare::{Comparison, Outcomes};
+use allocsim::workbench::scrub::{Scrubbed, scrub};
 use allocsim::workbench::secrets::redact;
-use allocsim::workbench::share::{Stored, StoredFile};
+use allocsim::workbench::share::StoredFile;
 use allocsim::workbench::{Edit, InputSize, Session, title};
 use allocsim::{File, Options};
 
 use crate::document::Revision;
+use crate::export;
 use crate::protocol::{EditedFile, Link, Query, Reply, Request, Shared, Side};
 use crate::splice::Splice;
 
-/// A file is read when a query first needs its objects. Saving and sharing need only its text.
+/// A file is read when a query first needs its objects. Saving needs only its text.
 enum Held {
     Unread(StoredFile),
     Read(File),
 }
 
 impl Held {
-    fn name_and_text(&self) -> (&str, &str) {
+    fn text(&self) -> &str {
         match self {
-            Self::Unread(file) => (&file.name, &file.text),
-            Self::Read(file) => (file.name(), file.text()),
+            Self::Unread(file) => &file.text,
+            Self::Read(file) => file.text(),
         }
     }
 }
@@ -34,6 +37,7 @@ pub struct Worker {
     /// What the last edit made, which the page is about to send back.
     edited: Vec<File>,
     baseline: Option<(Side, Outcomes)>,
+    now: Option<SystemTime>,
 }
 
 /// Is told what part of a file has been read.
@@ -42,6 +46,10 @@ type Progress<'p> = &'p mut dyn FnMut(f64);
 impl Worker {
     /// `texts` are those of `request.new`.
     pub fn answer(&mut self, request: Request, texts: Vec<String>, progress: Progress) -> Reply {
+        let now = Some(SystemTime::UNIX_EPOCH + Duration::from_secs(request.clock));
+        if std::mem::replace(&mut self.now, now) != now {
+            self.baseline = None;
+        }
         self.held.retain(|revision, _| request.keep.contains(revision));
         for ((revision, name), text) in request.new.into_iter().zip(texts) {
             let known = self.edited.iter().find(|file| file.name() == name && file.text() == text).cloned();
@@ -58,12 +66,14 @@ impl Worker {
             Query::Edit(side, edit) => self.edit(side, &edit, progress)?,
             Query::Compare { baseline, now } => Reply::Compared(self.compare(baseline, now, progress)?),
             Query::Link(shared) => {
-                let stored = self.shared(shared)?;
-                Reply::Link(Link { fragment: stored.to_link(), secrets: stored.secrets })
+                let Scrubbed { stored, left_out } = self.shared(shared, progress)?;
+                Reply::Link(Link { fragment: stored.to_link(), preview: export::preview(&stored), left_out })
             }
-            Query::SharedFile(shared, notices) => Reply::SharedFile(self.shared(shared)?.to_file(&notices)),
+            Query::SharedFile(shared, notices) => {
+                Reply::SharedFile(self.shared(shared, progress)?.stored.to_file(&notices))
+            }
             Query::Store { titled, unsaved } => {
-                let redacted = unsaved.iter().map(|revision| Some(redact(self.held.get(revision)?.name_and_text().1)));
+                let redacted = unsaved.iter().map(|revision| Some(redact(self.held.get(revision)?.text())));
                 let redacted = redacted.collect::<Option<_>>()?;
                 Reply::Storable { title: title(&self.read(&titled, progress)?), redacted }
             }
@@ -91,7 +101,7 @@ impl Worker {
 
     fn session_for(&mut self, side: Side, progress: Progress) -> Option<&mut Session> {
         let files = self.read(&side.files, progress)?;
-        Some(self.session.consider(&files, side.scenario))
+        Some(self.session.consider(&files, side.scenario, self.now))
     }
 
     fn compare(&mut self, baseline: Side, now: Side, progress: Progress) -> Option<Comparison> {
@@ -100,6 +110,7 @@ impl Worker {
             _ => {
                 let mut options = Options::default();
                 options.scenario.clone_from(&baseline.scenario);
+                options.now = self.now;
                 Outcomes::of(&self.read(&baseline.files, progress)?, &options)
             }
         };
@@ -111,7 +122,7 @@ impl Worker {
     fn edit(&mut self, side: Side, edit: &Edit, progress: Progress) -> Option<Reply> {
         let before = self.read(&side.files, progress)?;
         let old = |file: &File| before.iter().find(|other| other.name() == file.name()).map_or("", File::text);
-        self.edited = match self.session.consider(&before, side.scenario).edit(edit) {
+        self.edited = match self.session.consider(&before, side.scenario, self.now).edit(edit) {
             Ok(after) => after,
             Err(reason) => return Some(Reply::Refused(reason)),
         };
@@ -130,25 +141,21 @@ impl Worker {
         Some(Reply::Edited(reply))
     }
 
-    fn shared(&self, Shared { now, baseline, view, entry }: Shared) -> Option<Stored> {
-        let mut stored = Stored { view, entry, ..self.without_secrets(now)? };
-        if let Some(baseline) = baseline {
-            let baseline = self.without_secrets(baseline)?;
-            stored.secrets = stored.secrets.max(baseline.secrets);
-            stored.baseline = Some(Box::new(baseline));
+    fn shared(
+        &mut self,
+        Shared { now, baseline, view, entry, extent }: Shared,
+        progress: Progress,
+    ) -> Option<Scrubbed> {
+        let earlier = match &baseline {
+            Some(baseline) => Some(self.read(&baseline.files, progress)?),
+            None => None,
+        };
+        let mut scrubbed = scrub(&self.read(&now.files, progress)?, earlier.as_deref(), extent);
+        let stored = &mut scrubbed.stored;
+        (stored.scenario, stored.view, stored.entry) = (now.scenario, view, entry);
+        if let (Some(stored), Some(baseline)) = (&mut stored.baseline, baseline) {
+            stored.scenario = baseline.scenario;
         }
-        Some(stored)
-    }
-
-    fn without_secrets(&self, side: Side) -> Option<Stored> {
-        let mut stored = Stored { scenario: side.scenario, ..Stored::default() };
-        for revision in side.files {
-            let (name, text) = self.held.get(&revision)?.name_and_text();
-            let redacted = redact(text);
-            stored.secrets += redacted.as_ref().map_or(0, |redacted| redacted.secrets);
-            let text = redacted.map_or_else(|| text.to_owned(), |redacted| redacted.text);
-            stored.files.push(StoredFile { name: name.to_owned(), text });
-        }
-        Some(stored)
+        Some(scrubbed)
     }
 }

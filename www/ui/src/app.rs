@@ -48,6 +48,7 @@ fn layout(model: &Model) -> Html {
     let Model { is_page, is_read_only, shows_editor, .. } = *model;
     let shared = Shared {
         link: model.link().cloned(),
+        extent: model.extent,
         warning: export::sharing_notice(answers),
         view: model.view(),
         scenario: draft.selection.scenario.clone(),
@@ -115,7 +116,7 @@ fn answer_pane(model: &Model) -> Html {
                 <AnswerPane
                     key={model.generation()} {answer} views={model.views()} view={model.view()}
                     picked={draft.selection.entries.clone()} comparison={model.comparison()}
-                    baseline={draft.baseline().cloned()} {stale}
+                    baseline={draft.baseline().cloned()} can_pin={model.can_pin()} {stale}
                 />
             }
         </div>

@@ -4,13 +4,13 @@ use itertools::Itertools;
 
 use crate::agones::allocation::matchmaking::every_request;
 use crate::agones::allocation::request::Request;
-use crate::agones::allocation::selector::{Clause, WrittenIn};
 use crate::agones::routing::{Policy, RoutedRequest};
+use crate::agones::selector::{Clause, WrittenIn};
 use crate::agones::server::CounterOrList;
 use crate::agones::servers::Servers;
+use crate::answer::Target;
 use crate::base::{Location, apply, exchanged};
 use crate::kube::{Labels, labels};
-use crate::present::Target;
 use crate::store::Store;
 
 /// The most that the form lists of selectors, of policies, and of counters and lists.

@@ -7,11 +7,11 @@ use serde_json::json;
 pub use form::{FreeRoom, Increment, PolicyLabels, PolicySelector, RequestForm, SelectorForm};
 
 use super::request::Request;
-use super::selector::WrittenIn;
+use crate::agones::selector::WrittenIn;
 use crate::agones::server::State;
+use crate::answer::{Change, Target, steps_of};
 use crate::base::{apply, exchanged};
 use crate::kube::{Labels, labels};
-use crate::present::{Change, Target, steps_of};
 use crate::store::Store;
 use form::{find_request, find_routed};
 

@@ -1,13 +1,15 @@
 //! What each of the user's actions does.
 
-use allocsim::workbench::share::{Stored, StoredFile};
+use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::share::{SCRUBBED, Stored, StoredFile};
 use allocsim::workbench::{Edit, words};
 
 use super::{Jump, Model};
-use crate::document::Document;
+use crate::document::{Document, Input};
 use crate::draft::{Command, Draft, Origin};
 use crate::examples::{self, QUESTIONS};
 use crate::history::Gesture;
+use crate::job::Screen;
 use crate::layout::Excerpt;
 use crate::messages::{Action, DraftAction, Effect, Notice, Placing, Start, Wants};
 use crate::opening;
@@ -19,11 +21,13 @@ const PICKS: usize = 16;
 impl Model {
     pub(super) fn perform(&mut self, action: Action, now: u64) {
         self.layout.follow(&action);
+        let can_pin = self.can_pin();
         let draft = &mut self.library.shown;
         match action {
             Action::Type(..) | Action::Command(_) | Action::Fix(_) | Action::Open(..) | Action::CloseFile(_)
                 if self.is_read_only => {}
             Action::Type(document, gesture) => draft.put(vec![document], &[], gesture),
+            Action::Command(Command::Pin) if !can_pin => {}
             Action::Command(command) => {
                 self.queue.failure = None;
                 draft.command(command);
@@ -54,8 +58,9 @@ impl Model {
             }
             Action::ShowBroken => self.answers.show_latest(),
             Action::Want(Wants::Detail(slot, query)) => self.wanted_details[slot as usize] = query,
-            Action::Want(Wants::Link(is_wanted)) => self.wants_link = is_wanted,
-            Action::DownloadSharedFile => self.wants_shared_file = true,
+            Action::Want(Wants::Link(is_wanted)) => (self.wants_link, self.extent) = (is_wanted, Extent::Needed),
+            Action::SelectExtent(extent) => self.extent = extent,
+            Action::DownloadSharedFile(extent) => self.wanted_file = Some(Screen { extent, ..self.screen() }),
 
             Action::Load { text, scenario, view } => {
                 let files = vec![StoredFile { name: "input.yaml".to_owned(), text }];
@@ -98,6 +103,10 @@ impl Model {
         if let [only] = &documents[..]
             && let Some(stored) = Stored::from_file(only.name(), only.text())
         {
+            if self.draft().baseline().is_some() {
+                self.notice = opening::compare_shared(&mut self.library.shown, Input::from(stored).files);
+                return;
+            }
             self.effects.push(Effect::DropFragment);
             return self.show_stored(stored, "file");
         }
@@ -121,7 +130,12 @@ impl Model {
     }
 
     fn show_stored(&mut self, stored: Stored, holder: &str) {
-        self.library.notice = Notice::of_secrets(stored.secrets, holder);
+        self.library.notice = if stored.scrubbed {
+            // An embed's reader has come for the answer.
+            self.is_page.then(|| Notice::new(SCRUBBED))
+        } else {
+            Notice::of_secrets(stored.secrets, holder)
+        };
         let draft = Draft::from_stored(self.library.new_id(), Origin::Given, stored);
         let shown = &mut self.library.shown;
         if self.is_page || shown.origin != Origin::Own {

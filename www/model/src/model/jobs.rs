@@ -17,7 +17,7 @@ use crate::opening;
 use crate::protocol::{EditedFile, Reply};
 
 impl Model {
-    pub(super) fn schedule(&mut self) {
+    pub(super) fn schedule(&mut self, now: u64) {
         let input = self.draft().input();
         if self.queue.is_busy() {
             let deadline = self.queue.set_deadline(&input, self.library.shown.is_waiting());
@@ -30,7 +30,7 @@ impl Model {
         let Some(job) = self.next_job() else { return self.queue.note_idle() };
         let shown = self.answers.shown.iter().flat_map(|shown| &shown.input.files);
         let useful: Vec<Document> = self.draft().content().documents().chain(shown).cloned().collect();
-        self.effects.push(self.queue.start(job, input, &useful));
+        self.effects.push(self.queue.start(job, input, &useful, now));
     }
 
     /// The user's work is made safe first. Then come edits and the answer, and last what is not on show.
@@ -72,8 +72,8 @@ impl Model {
     /// What the page wants to know once it has an answer.
     fn follow_up(&self) -> Option<Job> {
         let shown = &self.answers.shown.as_ref()?.input;
-        if self.wants_shared_file {
-            return Some(Job::SharedFile(self.screen(), Vec::from_iter(export::sharing_notice(&self.answers))));
+        if let Some(screen) = &self.wanted_file {
+            return Some(Job::SharedFile(screen.clone(), Vec::from_iter(export::sharing_notice(&self.answers))));
         }
         self.detail(Slot::Main)
             .or_else(|| self.detail(Slot::Second))
@@ -112,7 +112,7 @@ impl Model {
             }
             (Job::Link(screen), Reply::Link(link)) => self.answers.link = Some(Replied { to: screen, reply: link }),
             (Job::SharedFile(..), Reply::SharedFile(text)) => {
-                self.wants_shared_file = false;
+                self.wanted_file = None;
                 self.effects.push(Effect::DownloadSharedFile(text));
             }
             (Job::Save(save), Reply::Storable { title, redacted }) => {

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use allocsim::Location;
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::features::DetailQuery;
+use allocsim::workbench::scrub::Extent;
 
 use crate::answers::{Answer, Answers};
 use crate::details::Slot;
@@ -38,6 +39,8 @@ pub struct Model {
     pub answers: Answers,
     pub notice: Option<Notice>,
     pub jump: Option<Jump>,
+    /// How much the link holds.
+    pub extent: Extent,
     library: Library,
     queue: Queue,
     /// The worker's last answer, for whichever draft, whose objects the next one may keep.
@@ -46,7 +49,8 @@ pub struct Model {
     /// Why the link in the address was not opened, to be said once something else is.
     start_notice: Option<Notice>,
     wants_link: bool,
-    wants_shared_file: bool,
+    /// What was on show when a download was asked for.
+    wanted_file: Option<Screen>,
     effects: Vec<Effect>,
 }
 
@@ -61,13 +65,14 @@ impl Model {
             answers: Answers::default(),
             notice: None,
             jump: None,
+            extent: Extent::Needed,
             library: Library::new(visit),
             queue: Queue::default(),
             last_answer: None,
             wanted_details: Default::default(),
             start_notice: None,
             wants_link: false,
-            wants_shared_file: false,
+            wanted_file: None,
             effects: Vec::new(),
         }
     }
@@ -108,6 +113,7 @@ impl Model {
         if is_other_draft {
             self.answers = Answers::default();
             self.jump = None;
+            self.extent = Extent::Needed;
         }
         if is_other_draft || self.draft().files() != files {
             self.queue.failure = None;
@@ -123,7 +129,7 @@ impl Model {
             draft.note_time(now);
         }
         self.effects.append(&mut self.library.effects);
-        self.schedule();
+        self.schedule(now);
         std::mem::take(&mut self.effects)
     }
 
@@ -185,6 +191,11 @@ impl Model {
         self.is_read_only || self.answers.is_stale()
     }
 
+    /// Only text that is known to read can be a baseline: beside broken YAML, anything would pass for better.
+    pub fn can_pin(&self) -> bool {
+        !self.draft().is_waiting() && self.current_answer().is_some_and(|answer| !answer.is_broken())
+    }
+
     pub fn views(&self) -> Vec<View> {
         let Some(shown) = &self.answers.shown else { return Vec::new() };
         let offered = shown.views.iter().copied().chain(self.draft().baseline().map(|_| View::Compare));
@@ -213,7 +224,13 @@ impl Model {
         let draft = self.draft();
         let usual = self.answers.shown.as_ref().and_then(|shown| shown.views.first());
         let view = self.view().filter(|view| Some(view) != usual).map(|view| view.name().to_owned());
-        Screen { input: draft.input(), baseline: draft.baseline().cloned(), view, entry: self.picked_title() }
+        Screen {
+            input: draft.input(),
+            baseline: draft.baseline().cloned(),
+            view,
+            entry: self.picked_title(),
+            extent: self.extent,
+        }
     }
 
     /// The title of the entry in view. None until the user has picked any.

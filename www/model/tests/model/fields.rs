@@ -1,6 +1,6 @@
 //! What number fields take.
 
-use allocsim_model::numbers::{Bounds, percent_text, read_percent};
+use allocsim_model::numbers::{Bounds, percent_text, read_duration, read_percent};
 
 #[test]
 fn an_arrow_key_steps_within_the_bounds() {
@@ -33,4 +33,11 @@ fn a_percentage_is_written_as_it_was_typed() {
         assert_eq!((read.to_string(), percent_text(read)), (chance.to_owned(), typed.to_owned()));
     }
     assert!(["", "101", "-1", "1e1", "nan", "50,5"].iter().all(|typed| read_percent(typed).is_err()));
+}
+
+#[test]
+fn a_time_of_day_is_no_length_of_time() {
+    let read = |typed| read_duration(typed, Bounds::new(0, 100_000));
+    assert_eq!(read("18h5m"), Ok(65_100));
+    assert!(read("18:05:00").unwrap_err().contains("clock"));
 }

@@ -41,7 +41,7 @@ fn an_after_file_is_compared_with_the_baseline() {
     tab.open_files(&[("after.yaml", &policy("a", 1))]);
     assert_eq!((tab.names(), tab.model.view()), (vec!["after.yaml"], Some(View::Compare)));
     let summary = tab.model.comparison().unwrap().summary.clone();
-    assert!(summary.contains("a serves, 50% → 100%"), "{summary}");
+    assert!(summary.starts_with("Worse in Routing in default: clusters that can serve, 2 → 1."), "{summary}");
     assert_eq!(tab.reloaded().model.comparison().unwrap().summary, summary);
 
     tab.take_offer();

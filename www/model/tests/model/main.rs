@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod baseline;
 mod browser;
 mod drafts;
 mod fields;

@@ -1,5 +1,7 @@
 //! A link, a shared file and an export carry what the screen shows.
 
+use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::share::SCRUBBED;
 use allocsim_model::{Action, Command, View, Wants, export};
 
 use crate::browser::*;
@@ -23,20 +25,54 @@ fn comparing() -> Tab {
 fn a_link_and_a_file_hold_the_scenario_and_the_comparison() {
     let mut sender = comparing();
     sender.act(Action::Want(Wants::Link(true)));
-    sender.act(Action::DownloadSharedFile);
+    sender.act(Action::DownloadSharedFile(Extent::Needed));
     let link = sender.model.link().unwrap();
     let by_link = Tab::open(Default::default(), link.fragment.as_ref().unwrap(), None);
     let mut by_file = Tab::new();
     by_file.paste(&policy("theirs", 1));
     by_file.open_files(&[("allocsim.yaml", sender.download.as_ref().unwrap())]);
 
-    assert!(link.secrets == 1 && !sender.download.as_ref().unwrap().contains("hunter2"));
+    assert!(link.preview.contains("# The baseline") && !sender.download.as_ref().unwrap().contains("hunter2"));
     for recipient in [&by_link, &by_file] {
         assert_eq!((recipient.headline(), recipient.model.view()), (sender.headline(), Some(View::Compare)));
         assert_eq!(recipient.model.comparison(), sender.model.comparison());
-        assert!(recipient.notice().contains("1 Secret"));
+        assert_eq!(recipient.notice(), SCRUBBED);
     }
     assert_eq!(by_file.drafts(), ["Policy theirs"]);
+}
+
+#[test]
+fn the_full_text_is_sent_only_while_it_is_chosen() {
+    let mut tab = Tab::new();
+    tab.paste(&format!("# Mine\n{}{SECRET}", policy("a", 1)));
+    let is_full = |tab: &mut Tab| {
+        tab.act(Action::DownloadSharedFile(tab.model.extent));
+        let recipient = Tab::open(Default::default(), tab.model.link().unwrap().fragment.as_ref().unwrap(), None);
+        let sent =
+            [recipient.text().to_owned(), tab.download.take().unwrap(), tab.model.link().unwrap().preview.clone()];
+        assert!(sent.iter().all(|text| text.starts_with(&sent[0]) && !text.contains("hunter2")), "{sent:?}");
+        sent[0].contains("# Mine")
+    };
+    tab.act(Action::Want(Wants::Link(true)));
+    assert!(!is_full(&mut tab));
+    tab.act(Action::SelectExtent(Extent::Full));
+    assert!(is_full(&mut tab));
+    tab.act(Action::Want(Wants::Link(false)));
+    tab.act(Action::Want(Wants::Link(true)));
+    assert!(!is_full(&mut tab));
+
+    tab.act(Action::SelectExtent(Extent::Full));
+    tab.act(Action::NewDraft);
+    assert_eq!(tab.model.extent, Extent::Needed);
+}
+
+#[test]
+fn a_downloaded_draft_has_all_that_a_saved_one_has() {
+    let mut tab = Tab::new();
+    tab.paste(&format!("# Mine\n{}{SECRET}# Rotated in May\n", policy("a", 1)));
+    tab.act(Action::DownloadSharedFile(Extent::Draft));
+    let wanted = tab.text().replace("hunter2", r#"["left out by allocsim"]"#);
+    assert!(tab.download.as_ref().unwrap().starts_with(&wanted), "{:?}", tab.download);
 }
 
 #[test]
@@ -58,7 +94,7 @@ fn markdown_is_the_answer_on_show_with_all_that_qualifies_it() {
     ] {
         assert!(markdown.contains(wanted), "{wanted}\n{markdown}");
     }
-    tab.act(Action::DownloadSharedFile);
+    tab.act(Action::DownloadSharedFile(Extent::Needed));
     assert!(tab.download.unwrap().contains("\n# The YAML is broken at line 10"));
 }
 

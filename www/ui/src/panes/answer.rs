@@ -6,13 +6,14 @@ use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::{document, words};
 use allocsim::{Report, Severity};
 use allocsim_model::{Action, Answer, Command, Input, View};
+use itertools::Itertools;
 use yew::prelude::*;
 
 use super::starters::NoAnswer;
 use super::what_ifs::WhatIfs;
 use crate::context::{Bearing, use_only_figure, use_page};
 use crate::views::{CompareView, EntryView};
-use crate::widgets::{Button, Section, Segmented, TableView, prose};
+use crate::widgets::{Button, Doubts, Section, Segmented, TableView, prose};
 
 const SCENARIOS: usize = 32;
 
@@ -24,6 +25,7 @@ pub struct AnswerPaneProps {
     /// The titles of the entries that were picked, the latest first.
     pub picked: Vec<String>,
     pub baseline: Option<Input>,
+    pub can_pin: bool,
     pub comparison: Option<Rc<Comparison>>,
     /// Why `answer` is not about the text in the editor.
     pub stale: Option<String>,
@@ -31,13 +33,15 @@ pub struct AnswerPaneProps {
 
 #[component]
 pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
-    let AnswerPaneProps { answer, views, view, picked, baseline, comparison, stale } = props;
+    let AnswerPaneProps { answer, views, view, picked, baseline, can_pin, comparison, stale } = props;
     let is_full = use_page().is_full;
     let report = &answer.report;
     let upstream = document::upstream_in_use(report);
     let has_one_figure = use_only_figure().is_some();
     let body = match (*view, comparison.clone().zip(baseline.clone())) {
-        (Some(View::Compare), Some((comparison, baseline))) => html! { <CompareView {comparison} {baseline} /> },
+        (Some(View::Compare), Some((comparison, baseline))) => {
+            html! { <CompareView {comparison} {baseline} can_pin={*can_pin} /> }
+        }
         (Some(View::Compare), None) => html! { <p class="note">{"Comparing…"}</p> },
         (Some(view), _) => html! { <EntryView {view} {answer} picked={picked.clone()} /> },
         (None, _) => {
@@ -70,6 +74,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                 if !report.expectations.is_empty() {
                     <Section title="Expectations">
                         <TableView label="Expectations" table={document::expectations(&report.expectations)} />
+                        {doubts_of_expectations(report)}
                     </Section>
                 }
                 if !report.unsimulated.is_empty() {
@@ -91,7 +96,18 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
     }
 }
 
-fn tab_bar(AnswerPaneProps { views, view, baseline, .. }: &AnswerPaneProps, can_pin: bool) -> Html {
+/// Those of the Scenario that is followed come first, since only they can be accepted here.
+fn doubts_of_expectations(report: &Report) -> Html {
+    let list = |is_followed: bool| {
+        let own =
+            report.expectations.iter().filter(|own| (report.scenario.as_ref() == Some(&own.scenario)) == is_followed);
+        let doubts = own.flat_map(|own| &own.unchecked).unique_by(|doubt| doubt.code).cloned().collect_vec();
+        html! { <Doubts {doubts} can_accept={is_followed} /> }
+    };
+    html! { <>{list(true)}{list(false)}</> }
+}
+
+fn tab_bar(AnswerPaneProps { views, view, baseline, can_pin, .. }: &AnswerPaneProps, is_full: bool) -> Html {
     html! {
         <div class="bar-row">
             <div class="views" role="group" aria-label="Views">
@@ -102,8 +118,9 @@ fn tab_bar(AnswerPaneProps { views, view, baseline, .. }: &AnswerPaneProps, can_
                     </Button>
                 }
             </div>
-            if can_pin {
-                <Button class="quiet" does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
+            if is_full {
+                <Button class="quiet pin" disabled={baseline.is_none() && !can_pin}
+                    does={if baseline.is_some() { Command::Unpin } else { Command::Pin }}>
                     {if baseline.is_some() { "Unpin baseline" } else { "Pin as baseline" }}
                 </Button>
             }

@@ -1,5 +1,6 @@
 //! The bar at the foot of an embed.
 
+use allocsim::workbench::scrub::Extent;
 use allocsim_model::Action;
 use allocsim_model::protocol::Link;
 use yew::prelude::*;
@@ -7,7 +8,7 @@ use yew::prelude::*;
 use super::logo::Logo;
 use super::undo::UndoButtons;
 use crate::context::{use_link_request, use_page};
-use crate::widgets::{Button, Count};
+use crate::widgets::{Button, Count, nothing};
 
 #[derive(Properties, PartialEq)]
 pub struct FooterProps {
@@ -31,15 +32,17 @@ pub fn Footer(
     if link.is_some() {
         last.replace(link.clone());
     }
-    let full_page = last.borrow().as_ref().map(|Link { fragment, secrets }| match fragment {
-        _ if page.is_empty() => Html::default(),
+    let full_page = last.borrow().as_ref().map(|Link { fragment, .. }| match fragment {
+        _ if page.is_empty() => nothing(),
         Some(fragment) => html! {
             <a href={link.as_ref().map(|_| format!("{page}#{fragment}"))} target="_blank" rel="noopener">
-                {if *secrets > 0 { "Open in full page, without Secrets' data ↗" } else { "Open in full page ↗" }}
+                {"Open in full page ↗"}
             </a>
         },
         None => html! {
-            <Button class="quiet" does={Action::DownloadSharedFile}>{"Too large for a link: download"}</Button>
+            <Button class="quiet" does={Action::DownloadSharedFile(Extent::Needed)}>
+                {"Too large for a link: download"}
+            </Button>
         },
     });
     html! {

@@ -1,11 +1,12 @@
 //! What the page has to say about itself.
 
+use allocsim::workbench::scrub::Extent;
 use allocsim_model::{Action, Notice, Offer};
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::context::use_page;
-use crate::widgets::{Button, prose};
+use crate::widgets::{Button, nothing, prose};
 
 const BRIEF_MILLISECONDS: u32 = 4000;
 
@@ -59,9 +60,11 @@ pub fn SaveFailure(SaveFailureProps { reason }: &SaveFailureProps) -> Html {
                     <strong>{"Not saved. "}</strong>{reason}
                     {" Your changes last only until you close or reload this tab."}
                 </p>
-                <Button does={Action::DownloadSharedFile}>{"Download this draft"}</Button>
+                <Button does={Action::DownloadSharedFile(Extent::Draft)}>{"Download this draft"}</Button>
                 <Button does={Action::Retry}>{"Save again"}</Button>
             </div>
+        } else {
+            {nothing()}
         }
     }
 }

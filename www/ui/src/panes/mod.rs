@@ -1,6 +1,7 @@
 //! The parts of the page around the views: the bars, the input on the left and the answer on the right.
 
 mod answer;
+mod contents;
 mod drafts;
 mod editor;
 mod findings;

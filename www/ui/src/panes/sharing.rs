@@ -1,10 +1,11 @@
 //! Sharing, embedding and exporting.
 
-use allocsim::workbench::words;
+use allocsim::workbench::scrub::Extent;
 use allocsim_model::protocol::Link;
 use allocsim_model::{Action, View, export};
 use yew::prelude::*;
 
+use super::contents::{Contents, ExtentChoice};
 use crate::context::{Page, use_link_request, use_page};
 use crate::runtime::{Runtime, tab};
 use crate::widgets::{Button, Snippet, prose};
@@ -14,50 +15,65 @@ use crate::widgets::{Button, Snippet, prose};
 pub struct Shared {
     /// None while it is being made.
     pub link: Option<Link>,
+    pub extent: Extent,
     pub warning: Option<String>,
     pub view: Option<View>,
     pub scenario: Option<String>,
 }
 
 impl Shared {
-    fn warnings(&self) -> Html {
-        let secrets = self.link.as_ref().map(|link| link.secrets).filter(|&secrets| secrets > 0);
-        let left_out = secrets.map(|secrets| {
-            format!("The data of {} is left out. Names and labels are kept.", words::count(secrets, "Secret"))
-        });
-        self.warning.iter().chain(&left_out).map(|text| html! { <p class="warning">{prose(text)}</p> }).collect()
+    /// The choice of what to send, the `ways` to send it, and what that holds.
+    fn outgoing(&self, ways: impl FnOnce(Option<&str>) -> Html) -> Html {
+        html! {
+            <>
+                <ExtentChoice extent={self.extent} />
+                <div class="outgoing">
+                    if let Some(link) = &self.link {
+                        <div class="ways">
+                            {ways(link.fragment.as_deref())}
+                            if let Some(warning) = &self.warning {
+                                <p class="warning">{prose(warning)}</p>
+                            }
+                        </div>
+                        <Contents preview={link.preview.clone()} left_out={link.left_out.clone()} />
+                    } else {
+                        <p class="note">{"One moment…"}</p>
+                    }
+                </div>
+            </>
+        }
     }
 }
 
-fn download() -> Html {
-    html! { <Button does={Action::DownloadSharedFile}>{"Download as a file"}</Button> }
-}
-
-fn one_moment() -> Html {
-    html! { <p class="note">{"One moment…"}</p> }
+fn download(extent: Extent) -> Html {
+    html! { <Button does={Action::DownloadSharedFile(extent)}>{"Download as a file"}</Button> }
 }
 
 #[component]
 pub fn SharePanel(shared: &Shared) -> Html {
     use_link_request();
     let address = tab::address();
-    let Some(link) = &shared.link else { return one_moment() };
-    html! {
-        <>
-            if !address.starts_with("http") {
-                <p>{"This page runs from your disk, so a link would open for nobody else. Send a file instead."}</p>
-            } else if let Some(fragment) = &link.fragment {
-                <p class="note">
-                    {"The link itself holds the text, the Scenario, the view and any baseline. No server sees them."}
-                </p>
-                <Snippet label="the link" text={format!("{address}#{fragment}")} />
-            } else {
-                <p>{"This is too much for a link. Send it as a file, which opens here just the same."}</p>
-            }
-            {shared.warnings()}
-            {download()}
-        </>
-    }
+    shared.outgoing(|fragment| {
+        html! {
+            <>
+                if !address.starts_with("http") {
+                    <h3>{"As a file"}</h3>
+                    <p>{"This page runs from your disk, so a link would open for nobody else. Send a file instead."}</p>
+                } else if let Some(fragment) = fragment {
+                    <h3>{"As a link"}</h3>
+                    <Snippet label="the link" text={format!("{address}#{fragment}")} />
+                    <p class="note">
+                        {"The link itself holds the manifests, the Scenario, the view and any baseline. No server \
+                            sees them."}
+                    </p>
+                } else {
+                    <h3>{"As a file"}</h3>
+                    <p>{"This is too much for a link. Send it as a file, which opens here just the same."}</p>
+                }
+                {download(shared.extent)}
+            </>
+        }
+    })
 }
 
 #[component]
@@ -73,23 +89,21 @@ pub fn EmbedPanel(shared: &Shared) -> Html {
             </p>
         };
     }
-    let Some(Link { fragment, .. }) = &shared.link else { return one_moment() };
     let view = shared.view.filter(|&view| view != View::Compare).map(View::name);
-    let element = export::element_snippet(&script, fragment.as_deref(), view, shared.scenario.as_deref());
-    html! {
+    let element = |fragment: Option<&str>| export::element_snippet(&script, fragment, view, shared.scenario.as_deref());
+    shared.outgoing(|fragment| html! {
         <>
             <h3>{"With one script tag"}</h3>
-            <Snippet label="the element snippet" text={element} />
+            <Snippet label="the element snippet" text={element(fragment)} />
             if let Some(fragment) = fragment {
                 <h3>{"For a site that allows no scripts"}</h3>
                 <Snippet label="the iframe snippet" text={export::frame_snippet(&host.url("embed.html"), fragment)} />
             } else {
                 <p>{"This is too much to put inline. Save it as a file beside your page."}</p>
-                {download()}
+                {download(shared.extent)}
             }
-            {shared.warnings()}
         </>
-    }
+    })
 }
 
 fn markdown(runtime: &Runtime) -> String {

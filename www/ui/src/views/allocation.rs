@@ -1,5 +1,6 @@
 //! Which server a request gets, and why not another.
 
+use allocsim::workbench::Answer as _;
 use allocsim::workbench::features::allocation::SendQuery;
 use allocsim::workbench::features::grid::Role;
 use allocsim::workbench::features::{Detail, DetailQuery};
@@ -13,7 +14,8 @@ use super::request::{Request, request_target};
 use super::sample_servers::SampleServersOffer;
 use crate::context::use_detail;
 use crate::widgets::{
-    Button, Captioned, Grids, Lead, Legend, More, NumberField, Position, Section, TableView, number_what_if, prose,
+    Button, Captioned, Grids, Legend, More, NumberField, Position, Section, TableView, headline, nothing,
+    number_what_if, prose,
 };
 
 const PLAY_MILLISECONDS: u32 = 600;
@@ -38,7 +40,7 @@ pub fn AllocationView(EntryProps { answer, index }: &EntryProps) -> Html {
     let sends = allocation.picks.len();
     html! {
         <>
-            <Lead>{&allocation.summary}</Lead>
+            {headline(allocation.headline())}
             <p class="note">{prose(&format!("Order of choice, for {}.", allocation.order))}</p>
             if allocation.verdicts.is_empty() {
                 <SampleServersOffer {answer} owners={vec![target]}
@@ -128,7 +130,7 @@ fn Playback(&PlaybackProps { index, sends, ref request }: &PlaybackProps) -> Htm
         let tick = player.is_playing.then(|| Timeout::new(PLAY_MILLISECONDS, move || timed.set(player.advance(sends))));
         move || drop(tick)
     });
-    let Some(Detail::Allocation(detail)) = detail.as_deref() else { return Html::default() };
+    let Some(Detail::Allocation(detail)) = detail.as_deref() else { return nothing() };
 
     let set = Callback::from(move |player| state.set(player));
     let play = set.reform(move |()| player.toggle(sends));

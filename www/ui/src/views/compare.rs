@@ -14,10 +14,11 @@ use crate::widgets::{Button, Lead, Section, TableView, prose};
 pub struct CompareViewProps {
     pub comparison: Rc<Comparison>,
     pub baseline: Input,
+    pub can_pin: bool,
 }
 
 #[component]
-pub fn CompareView(CompareViewProps { comparison, baseline }: &CompareViewProps) -> Html {
+pub fn CompareView(CompareViewProps { comparison, baseline, can_pin }: &CompareViewProps) -> Html {
     let Page { runtime, host, is_full } = use_page();
     let files = words::and(baseline.files.iter().map(|file| words::code(file.name())));
     let copied = comparison.clone();
@@ -37,7 +38,7 @@ pub fn CompareView(CompareViewProps { comparison, baseline }: &CompareViewProps)
             <div class="row actions">
                 <Button does={copy}>{"Copy as Markdown"}</Button>
                 if is_full {
-                    <Button does={Command::Pin}>{"Make this the baseline"}</Button>
+                    <Button class="pin" disabled={!can_pin} does={Command::Pin}>{"Make this the baseline"}</Button>
                     <Button does={Command::RestoreBaseline}>{"Go back to the baseline"}</Button>
                 }
             </div>

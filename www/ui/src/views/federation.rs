@@ -1,12 +1,13 @@
 //! Which member clusters a federated workload is confined to.
 
 use allocsim::federation::{ANNOTATION, Federation, write_targets};
+use allocsim::workbench::Answer as _;
 use allocsim::workbench::features::{self, federation::Control};
 use allocsim::workbench::{Change, Edit, Target};
 use yew::prelude::*;
 
 use super::sticky_names::{StickyNames, use_sticky_names};
-use crate::widgets::{Button, Captioned, Field, Lead, Section, Snippet, prose, what_if};
+use crate::widgets::{Button, Captioned, Field, Section, Snippet, headline, prose, what_if};
 
 /// The what-if that lists the members. Without it, they are those that the workload names.
 pub const MEMBERS: [&str; 2] = ["federation", "clusters"];
@@ -33,7 +34,7 @@ pub fn FederationView(FederationViewProps { federation, are_members_given }: &Fe
     };
     html! {
         <>
-            <Lead>{prose(&federation.summary)}</Lead>
+            {headline(federation.headline())}
             <Section title="Member clusters">
                 <div class="row" role="group" aria-label="Member clusters" {onclick}>
                     {for members.iter().map(switch)}

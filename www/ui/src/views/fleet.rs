@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::agones::{Fleet, FleetSet};
+use allocsim::workbench::Answer as _;
 use allocsim::workbench::features::{Sample, fleet as tables};
 use allocsim::workbench::words::{self, number};
 use allocsim::workbench::{Edit, Target};
@@ -11,11 +12,11 @@ use allocsim_model::{Action, View};
 use yew::prelude::*;
 
 use super::EntryProps;
-use super::now::Now;
+use super::now::{Now, is_timed};
 use super::timeline_offer::TimelineOffer;
 use crate::context::use_page;
 use crate::widgets::marks::{length, rect};
-use crate::widgets::{Button, Figure, Lead, Section, SourceLink, TableView, Tick, prose, x_axis};
+use crate::widgets::{Button, Figure, Section, SourceLink, TableView, Tick, headline, prose, x_axis};
 
 const LEGEND: [(&str, &str); 3] =
     [("layer-allocated", "Allocated"), ("layer-ready", "Ready"), ("layer-starting", "other servers")];
@@ -35,8 +36,11 @@ pub fn FleetView(EntryProps { answer, index }: &EntryProps) -> Html {
     };
     html! {
         <>
-            <Lead>{prose(&fleet.summary)}</Lead>
+            {headline(fleet.headline())}
             <p class="note">{prose(&fleet.basis)}</p>
+            if is_timed(answer, &fleet) {
+                <div onfocusin={stay.reform(drop)} onclick={stay.reform(drop)}><Now title="Now" {answer} /></div>
+            }
             <Figure id="sets" title="GameServerSets" {table}>
                 {sets(&fleet)}
             </Figure>
@@ -50,9 +54,6 @@ pub fn FleetView(EntryProps { answer, index }: &EntryProps) -> Html {
                 if let Some(autoscaler) = &fleet.autoscaler {
                     <TableView label="Policies" table={tables::entries(autoscaler)} />
                     <p class="note">{format!("It runs every {}.", words::duration(autoscaler.interval))}</p>
-                    <div onfocusin={stay.reform(drop)} onclick={stay.reform(drop)}>
-                        <Now title="Now" now={fleet.now.clone()} />
-                    </div>
                 } else {
                     <Button class="quiet" does={add}>{"+ Add an autoscaler"}</Button>
                 }

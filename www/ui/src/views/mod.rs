@@ -4,6 +4,7 @@ mod allocation;
 mod compare;
 mod federation;
 mod fleet;
+mod legacy_controls;
 mod merge;
 mod now;
 mod overflow;
@@ -25,7 +26,7 @@ use allocsim_model::{Action, Answer, Entry, View, bearing};
 use yew::prelude::*;
 
 use crate::context::Bearing;
-use crate::widgets::{Choice, Select};
+use crate::widgets::{Choice, Select, nothing};
 use allocation::AllocationView;
 pub use compare::CompareView;
 use federation::FederationView;
@@ -101,6 +102,6 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
         View::Placement => html! { <PlacementView {answer} {index} /> },
         View::Fleet => html! { <FleetView {answer} {index} /> },
         View::Timeline => html! { <TimelineView {answer} {index} /> },
-        View::Servers | View::Compare => Html::default(),
+        View::Servers | View::Compare => nothing(),
     }
 }

@@ -2,6 +2,7 @@
 
 use allocsim::Map;
 use allocsim::agones::Metadata;
+use allocsim::workbench::Answer as _;
 use allocsim::workbench::features::grid::Role;
 use allocsim::workbench::features::overflow::{Focus, MembersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery};
@@ -14,8 +15,8 @@ use super::sample_servers::SampleServersOffer;
 use super::timeline_offer::TimelineOffer;
 use crate::context::use_detail;
 use crate::widgets::{
-    Button, Captioned, Grids, Lead, Legend, More, NumberField, Section, Slider, SourceLink, TableView, number_what_if,
-    prose, what_if,
+    Button, Captioned, Grids, Legend, More, NumberField, Section, Slider, SourceLink, TableView, headline, nothing,
+    number_what_if, prose, what_if,
 };
 
 /// How many requests are told whether they lose candidates.
@@ -40,7 +41,7 @@ pub fn OverflowView(EntryProps { answer, index }: &EntryProps) -> Html {
         (&totals.kind, &totals.namespace, &totals.name) == (&overflow.kind, &overflow.namespace, &overflow.name)
     });
     let servers = totals.map_or(0, |totals| totals.servers);
-    let lead = html! { <Lead>{&overflow.summary}</Lead> };
+    let lead = headline(overflow.headline());
     if servers == 0 {
         let owners = vec![Target::new(&overflow.kind, &overflow.namespace, &overflow.name)];
         let fleet = report.fleets.iter().position(|fleet| fleet.location == overflow.location);
@@ -97,7 +98,7 @@ fn Members(MembersProps { index, order }: &MembersProps) -> Html {
     let query = MembersQuery { index: *index, focus: (*picked).clone(), window: (*window).clone() };
     let detail = use_detail(Some(DetailQuery::Overflow(query)));
     let onpick = use_callback(picked.setter(), |name, picked| picked.set(Some(name)));
-    let Some(Detail::Overflow(detail)) = detail.as_deref() else { return Html::default() };
+    let Some(Detail::Overflow(detail)) = detail.as_deref() else { return nothing() };
     let focus = detail.focus.as_ref().map(|focus| focus.name.clone());
     html! {
         <>

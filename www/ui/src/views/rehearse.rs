@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::agones::Routing;
-use allocsim::workbench::features::routing as tables;
+use allocsim::workbench::features::{routing as tables, timeline};
 use allocsim::workbench::{Change, Edit, limits, words};
 use allocsim_model::axis::Axis;
 use allocsim_model::bearing;
@@ -17,7 +17,7 @@ use super::timeline_offer::timeline_outcome;
 use crate::context::use_palette;
 use crate::widgets::marks::{colour_class, length};
 use crate::widgets::{
-    Captioned, ClusterName, Figure, Lead, NumberField, Offer, Plot, Section, TableView, Tick, number_what_if,
+    Captioned, ClusterName, Figure, Lead, NumberField, Offer, Plot, Section, TableView, Tick, nothing, number_what_if,
 };
 
 const STARTING_CAPACITY: i64 = 500;
@@ -25,20 +25,35 @@ const STARTING_CAPACITY: i64 = 500;
 #[component]
 pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
     let routing = &Rc::new(answer.report.routing[*index].clone());
-    let timelines: Html = bearing::timelines(&answer.report, routing).into_iter().map(timeline_outcome).collect();
+    let timelines = bearing::timelines(&answer.report, routing);
+    let verdict = timeline::failover_headline(routing, &timelines);
+    let text = verdict.as_ref().map_or_else(|| routing.loss_summary(), |headline| headline.text.clone());
+    let under_load = timelines.iter().filter(|timeline| !timeline.losses.is_empty()).map(|timeline| {
+        let title = format!("Lose any one cluster, under the load of {}", timeline.name);
+        html! {
+            <Section title={title.clone()}>
+                <TableView label={title} table={timeline::losses(timeline)} />
+                <p class="note">{"The timeline again, with its capacities, and each cluster lost one match before the peak."}</p>
+            </Section>
+        }
+    });
     let losses = html! {
-        <Section title="Lose any one cluster">
-            if routing.surge.is_some() {
-                <p class="sum">{with_swatches(routing, &routing.loss_summary())}</p>
-            }
-            <TableView label="Lose any one cluster" table={tables::losses(routing)} />
-            <p class="note">{tables::losses_basis(routing)}</p>
-        </Section>
+        <>
+            {for under_load}
+            <Section title="Lose any one cluster">
+                if routing.surge.is_some() {
+                    <p class="sum">{with_swatches(routing, &text)}</p>
+                }
+                <TableView label="Lose any one cluster" table={tables::losses(routing)} />
+                <p class="note">{tables::losses_basis(routing)}</p>
+            </Section>
+        </>
     };
+    let timelines: Html = timelines.into_iter().map(timeline_outcome).collect();
     let Some(surge) = &routing.surge else {
         return html! {
             <>
-                <Lead>{with_swatches(routing, &routing.loss_summary())}</Lead>
+                <Lead headline={verdict}>{with_swatches(routing, &text)}</Lead>
                 {timelines}
                 {losses}
                 <Section title="A rush of requests">
@@ -49,6 +64,7 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
             </>
         };
     };
+    let rush = tables::surge_headline(routing, surge);
     let capacity = |name: &String| {
         let capacity = routing.clusters.get(name).and_then(|odds| odds.capacity).map(|capacity| capacity.0);
         html! { <span key={name.clone()} class="captioned"><CapacityField cluster={name.clone()} {capacity} /></span> }
@@ -59,7 +75,7 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
     };
     html! {
         <>
-            <Lead>{with_swatches(routing, &surge.summary)}</Lead>
+            <Lead headline={rush.clone()}>{with_swatches(routing, &rush.text)}</Lead>
             {timelines}
             <Figure id="rush" title="A rush of requests" {table}><SurgeChart {routing} /></Figure>
             <div class="row wide-numbers">
@@ -91,7 +107,7 @@ fn start_surge(routing: &Routing) -> Edit {
 #[component]
 fn SurgeChart(RoutingProps { routing }: &RoutingProps) -> Html {
     let palette = use_palette();
-    let Some(surge) = &routing.surge else { return Html::default() };
+    let Some(surge) = &routing.surge else { return nothing() };
     let axis = Axis::up_to(surge.requests as f64, 5, 1.0);
     let total = axis.end() as usize;
     let area = |class: String, low: &[usize], high: &[usize]| {

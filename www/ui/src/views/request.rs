@@ -11,7 +11,7 @@ use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
 use crate::context::use_detail_in;
-use crate::widgets::{Button, Captioned, Field, LabelsField, NumberField, Section, Segmented, SourceLink};
+use crate::widgets::{Button, Captioned, Field, LabelsField, NumberField, Section, Segmented, SourceLink, nothing};
 
 /// Requests often share a name, or have none. Only their place then tells them apart.
 pub fn request_target(report: &Report, namespace: &str, name: &str, location: &Location) -> Target {
@@ -30,7 +30,7 @@ pub struct RequestProps {
 #[component]
 pub fn Request(RequestProps { target }: &RequestProps) -> Html {
     let detail = use_detail_in(Slot::Second, Some(DetailQuery::Request(target.clone())));
-    let Some(Detail::Request(form)) = detail.as_deref() else { return Html::default() };
+    let Some(Detail::Request(form)) = detail.as_deref() else { return nothing() };
     let edited = target.clone();
     let edit = Callback::from(move |control| Edit::Control(edited.clone(), features::Control::Request(control)));
     let count = form.count;

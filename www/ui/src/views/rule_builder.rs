@@ -11,27 +11,26 @@ use allocsim::workbench::{Edit, Target};
 use allocsim_model::Slot;
 use yew::prelude::*;
 
+use super::legacy_controls::LegacyControls;
 use super::workload::edit;
 use crate::context::use_detail_in;
-use crate::widgets::{Button, Field, LabelsField, Segmented, prose};
+use crate::widgets::{Button, Field, LabelsField, Segmented, nothing, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct RuleControlsProps {
     pub entry: Rc<Scheduling>,
-    /// The controls that stand in for the builder while legacy fields are in force.
-    pub legacy: Html,
     /// What stands beside the heading.
     #[prop_or_default]
     pub beside: Html,
 }
 
 #[component]
-pub fn RuleControls(RuleControlsProps { entry, legacy, beside }: &RuleControlsProps) -> Html {
+pub fn RuleControls(RuleControlsProps { entry, beside }: &RuleControlsProps) -> Html {
     let target = Target::new(&entry.kind, &entry.namespace, &entry.name);
     let query = scheduling::Query::Rules { target, component: entry.component.clone() };
     let detail = use_detail_in(Slot::Second, Some(DetailQuery::Scheduling(query)));
-    let Some(Detail::Scheduling(scheduling::Detail::Rules(form))) = detail.as_deref() else { return Html::default() };
-    let RuleForm { builder, reach, shares_policy, conversion } = &**form;
+    let Some(Detail::Scheduling(scheduling::Detail::Rules(form))) = detail.as_deref() else { return nothing() };
+    let RuleForm { builder, reach, shares_policy, conversion, controls: legacy } = &**form;
     let edited = entry.clone();
     let edit = Callback::from(move |control| edit(&edited, control));
     html! {
@@ -45,7 +44,11 @@ pub fn RuleControls(RuleControlsProps { entry, legacy, beside }: &RuleControlsPr
                     }
                 </div>
             }
-            {builder.as_ref().map_or_else(|| legacy.clone(), |builder| controls(builder, &edit))}
+            if let Some(builder) = builder {
+                {controls(builder, &edit)}
+            } else if let Some(now) = legacy {
+                <LegacyControls {entry} now={now.clone()} />
+            }
             if let Some(Conversion { is_possible, note }) = conversion {
                 <div class="row conversion">
                     <Button disabled={!is_possible} does={edit.emit(Control::ConvertToPolicy)}>

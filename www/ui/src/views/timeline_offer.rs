@@ -1,9 +1,9 @@
 //! What the other views say of a Fleet's timeline.
 
-use allocsim::Report;
 use allocsim::timeline::Timeline;
 use allocsim::workbench::Edit;
 use allocsim::workbench::features::timeline;
+use allocsim::{Report, Verdict};
 use allocsim_model::{Action, View};
 use yew::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::widgets::{Button, prose};
 
 pub fn timeline_outcome(timeline: &Timeline) -> Html {
     html! {
-        <p class={if timeline.unserved > 0 { "warning" } else { "note" }}>
+        <p class={if timeline.verdict == Verdict::Holds { "note" } else { "warning" }}>
             {"In the timeline: "}{prose(&timeline.summary)}
         </p>
     }

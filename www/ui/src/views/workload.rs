@@ -10,7 +10,7 @@ use allocsim::workbench::{Edit, Target};
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
-use crate::widgets::{Captioned, NumberField, Section, SourceLink, prose};
+use crate::widgets::{Captioned, NumberField, Section, SourceLink, nothing, prose};
 
 const RULES: usize = 200;
 const TERMS: usize = 50;
@@ -39,6 +39,8 @@ pub fn Replicas(WorkloadProps { entry }: &WorkloadProps) -> Html {
                 <NumberField label="Replicas" value={entry.replicas as i64} bounds={Bounds::COUNT32}
                     edit={move |replicas| edit(&edited, Control::Replicas(replicas))} />
             </Captioned>
+        } else {
+            {nothing()}
         }
     }
 }
@@ -84,6 +86,8 @@ pub fn NodeTerms(WorkloadProps { entry }: &WorkloadProps) -> Html {
                     </ul>
                 </div>
             </Section>
+        } else {
+            {nothing()}
         }
     }
 }

@@ -10,7 +10,7 @@ use gloo_timers::callback::Timeout;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::text::prose;
+use super::text::{nothing, prose};
 use crate::context::{use_locked, use_page};
 use crate::keys::history_command;
 use crate::runtime::Runtime;
@@ -218,6 +218,8 @@ pub fn Problem(ProblemProps { reason }: &ProblemProps) -> Html {
     html! {
         if let Some(reason) = reason {
             <span class="problem" role="alert">{prose(reason)}</span>
+        } else {
+            {nothing()}
         }
     }
 }

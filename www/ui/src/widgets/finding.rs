@@ -1,12 +1,12 @@
 //! A finding, which leads to its line, to its fix, and to its page in the reference.
 
-use allocsim::Diagnostic;
 use allocsim::workbench::words;
+use allocsim::{Code, Diagnostic};
 use allocsim_model::Action;
 use yew::prelude::*;
 
 use super::button::Button;
-use super::text::{SourceLink, prose};
+use super::text::{SourceLink, nothing, prose};
 use crate::context::use_page;
 
 #[derive(Properties, PartialEq)]
@@ -19,7 +19,7 @@ pub struct FindingProps {
 #[component]
 pub fn Finding(FindingProps { finding, names_file, is_read_only }: &FindingProps) -> Html {
     let reference = use_page().host.url("codes.html");
-    let severity = finding.severity.as_str();
+    let severity = if finding.code == Code::ExpectationUnknown { "unknown" } else { finding.severity.as_str() };
     let code = finding.code.as_str();
     let place =
         if *names_file { format!("{}:{}", finding.file, finding.line) } else { format!("line {}", finding.line) };
@@ -53,6 +53,8 @@ pub fn Count(&CountProps { findings }: &CountProps) -> Html {
             <span class="count" title={words::count(findings, "finding")} aria-hidden="true">
                 {words::number(findings)}
             </span>
+        } else {
+            {nothing()}
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Pieces that several views share.
 
 mod button;
+mod doubts;
 mod field;
 mod figure;
 mod finding;
@@ -17,6 +18,7 @@ mod table;
 mod text;
 
 pub use button::{Button, Segmented};
+pub use doubts::Doubts;
 pub use field::{Field, FieldKind, text_of};
 pub use figure::Figure;
 pub use finding::{Count, Finding};
@@ -30,7 +32,7 @@ pub use sections::{Captioned, More, Offer, Section};
 pub use select::{Choice, Select};
 pub use sizes::{Size, Sizes};
 pub use table::{Pager, Scroller, TableView};
-pub use text::{Snippet, SourceLink, prose};
+pub use text::{Snippet, SourceLink, nothing, prose};
 
 use allocsim::workbench::{Change, Edit};
 use yew::Callback;

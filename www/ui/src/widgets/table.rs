@@ -27,13 +27,14 @@ fn class(tone: Tone) -> Option<&'static str> {
         Tone::Strong => Some("strong"),
         Tone::Pass => Some("pass"),
         Tone::Fail => Some("fail"),
+        Tone::Unknown => Some("unknown"),
     }
 }
 
 fn content(cell: &Cell) -> Html {
     match cell.tone {
         Tone::Plain | Tone::Number | Tone::Strong => cell.marked().into(),
-        Tone::Prose | Tone::Pass | Tone::Fail => prose(&cell.marked()),
+        Tone::Prose | Tone::Pass | Tone::Fail | Tone::Unknown => prose(&cell.marked()),
         Tone::Cluster => html! { <ClusterName name={cell.text.clone()} /> },
     }
 }

@@ -7,6 +7,12 @@ use yew::prelude::*;
 use super::button::Button;
 use crate::context::{Page, use_page};
 
+/// What a component gives if it has nothing to show. It is an empty text, since Yew 0.23 panics where a component has
+/// no node at all, its next sibling goes, and another comes before it.
+pub fn nothing() -> Html {
+    Html::from("")
+}
+
 /// The core's wording, in which backticks enclose names and values.
 pub fn prose(text: &str) -> Html {
     // An unpaired backtick is part of the user's own text.

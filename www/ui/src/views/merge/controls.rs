@@ -1,16 +1,12 @@
-//! The controls of a KubeBlocks component: its own fields, the operator's version, and the data plane.
+//! The controls of the KubeBlocks operator: its version, and its data plane.
 
 use allocsim::kubeblocks::{HELM_AFFINITY, HELM_TOLERATIONS, Version};
-use allocsim::workbench::features::scheduling::{self, Control};
+use allocsim::workbench::features::scheduling;
 use allocsim::workbench::{Change, Edit};
 use allocsim_model::View;
 use yew::prelude::*;
 
-use crate::views::sticky_names::{StickyNames, use_sticky_names};
-use crate::views::workload::{WorkloadProps, edit};
 use crate::widgets::{Button, Field, FieldKind, Section, Segmented, prose, what_if};
-
-const USUAL_KEYS: [&str; 2] = ["topology.kubernetes.io/zone", "kubernetes.io/hostname"];
 
 #[derive(Properties, PartialEq)]
 pub struct VersionSwitchProps {
@@ -32,42 +28,6 @@ pub fn VersionSwitch(VersionSwitchProps { version, note }: &VersionSwitchProps) 
             </Segmented>
             <p class="note">{prose(note)}</p>
         </div>
-    }
-}
-
-#[component]
-pub fn LegacyControls(WorkloadProps { entry }: &WorkloadProps) -> Html {
-    let now = entry.kubeblocks.as_ref().map(scheduling::current);
-    let listed = now.map(|now| now.topology_keys.clone()).unwrap_or_default();
-    let StickyNames { names: keys, onclick } =
-        use_sticky_names(USUAL_KEYS.map(str::to_owned).into_iter().chain(listed).collect());
-    let Some(now) = now else { return Html::default() };
-    let switch = |key: &String| {
-        let pressed = now.topology_keys.contains(key);
-        let does = edit(entry, Control::TopologyKey { key: key.clone(), is_listed: !pressed });
-        html! { <Button class="switch" {pressed} {does}>{key}</Button> }
-    };
-    html! {
-        <>
-            <div class="row">
-                <Segmented label="Keep apart">
-                    <Button pressed={!now.required} does={edit(entry, Control::Required(false))}>{"Preferred"}</Button>
-                    <Button pressed={now.required} does={edit(entry, Control::Required(true))}>{"Required"}</Button>
-                </Segmented>
-                <Segmented label="Tenancy">
-                    <Button pressed={!now.dedicated} does={edit(entry, Control::Dedicated(false))}>
-                        {"SharedNode"}
-                    </Button>
-                    <Button pressed={now.dedicated} does={edit(entry, Control::Dedicated(true))}>
-                        {"DedicatedNode"}
-                    </Button>
-                </Segmented>
-            </div>
-            <div class="row" role="group" aria-label="Topology keys" {onclick}>
-                <span class="caption">{"Topology keys"}</span>
-                {for keys.iter().map(switch)}
-            </div>
-        </>
     }
 }
 

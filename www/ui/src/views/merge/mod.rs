@@ -13,7 +13,6 @@ use super::rule_builder::RuleControls;
 use super::workload::{NodeTerms, Replicas, Rules, WorkloadProps, origin_class};
 use crate::context::use_detail;
 use crate::widgets::{Figure, Lead, More, Section, Snippet, SourceLink, TableView, headline, prose};
-pub use controls::LegacyControls;
 use controls::{DataPlane, VersionSwitch};
 
 #[component]
@@ -47,8 +46,7 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
                 </div>
             </Figure>
             <NodeTerms {entry} />
-            <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }}
-                beside={html! { <Replicas {entry} /> }} />
+            <RuleControls {entry} beside={html! { <Replicas {entry} /> }} />
             <More>
                 if let Some(merge) = merge {
                     {upgrade.map(upgrade_table)}

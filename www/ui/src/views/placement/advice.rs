@@ -8,7 +8,7 @@ use allocsim::workbench::features::scheduling::{self, ClusterDetail, Control, No
 use yew::prelude::*;
 
 use crate::views::workload::{WorkloadProps, edit};
-use crate::widgets::{Button, Choice, Select, prose};
+use crate::widgets::{Button, Choice, Select, nothing, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct AddNodesProps {
@@ -19,7 +19,7 @@ pub struct AddNodesProps {
 #[component]
 pub fn AddNodes(AddNodesProps { copies, cluster }: &AddNodesProps) -> Html {
     let (Some(copies), Some(cluster)) = (copies.as_ref().filter(|copies| !copies.is_empty()), cluster) else {
-        return Html::default();
+        return nothing();
     };
     let add = Edit::Nodes(NodeControl::Add { copies: copies.clone(), earlier: cluster.picture.added });
     let pasted =
@@ -54,6 +54,8 @@ pub fn FixUpdate(WorkloadProps { entry }: &WorkloadProps) -> Html {
             <Button class="primary" does={edit(entry, Control::Strategy(fix))}>
                 {if fix == UpdateFix::MaxUnavailable { "Set maxUnavailable: 1" } else { "Use Recreate" }}
             </Button>
+        } else {
+            {nothing()}
         }
     }
 }

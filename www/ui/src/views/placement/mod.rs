@@ -8,18 +8,18 @@ mod sample_nodes;
 
 use std::rc::Rc;
 
+use allocsim::Verdict;
 use allocsim::scheduling::Scheduling;
-use allocsim::workbench::Window;
-use allocsim::workbench::features::scheduling::{self, ClusterDetail, Explanation, Focus, Headline, Stop};
+use allocsim::workbench::features::scheduling::{self, ClusterDetail, Explanation, Focus, Stop};
 use allocsim::workbench::features::{Detail, DetailQuery};
+use allocsim::workbench::{Answer as _, Window};
 use yew::prelude::*;
 
 use super::EntryProps;
-use super::merge::LegacyControls;
 use super::rule_builder::RuleControls;
 use super::workload::{NodeTerms, Replicas, Rules};
 use crate::context::use_detail;
-use crate::widgets::{Button, Captioned, More, Position, Section, TableView, headline, prose};
+use crate::widgets::{Button, Captioned, Lead, More, Position, Section, TableView, headline, nothing, prose};
 use advice::{AddNodes, FixUpdate, nodes_to_add};
 pub use overview::Overview;
 use picture::ClusterPicture;
@@ -47,13 +47,17 @@ pub fn PlacementView(EntryProps { answer, index }: &EntryProps) -> Html {
     let reported = &answer.report.scheduling[*index];
     let focus = Focus { index: *index, replica: *replica, window: (*window).clone(), asks_for_all: *asks_for_all };
     let cluster = use_cluster(Some(focus), reported.placement.is_some());
-    let entry = &Rc::new(cluster.as_ref().and_then(|cluster| cluster.entry.as_ref()).unwrap_or(reported).clone());
+    let entry =
+        &Rc::new(cluster.as_ref().and_then(|cluster| cluster.opened(reported)).unwrap_or_else(|| reported.clone()));
 
-    let has_nodes = answer.has_kind("Node");
-    let lead = headline(if has_nodes { Headline::of(entry) } else { Headline::without_nodes(entry) });
+    let lead = if answer.has_kind("Node") || entry.verdict == Verdict::Fails {
+        headline(entry.headline())
+    } else {
+        html! { <Lead>{format!("The pods of {} have nowhere to land yet: the input has no Nodes.", entry.full_name())}</Lead> }
+    };
     let rules = html! {
         <>
-            <RuleControls {entry} legacy={html! { <LegacyControls {entry} /> }} />
+            <RuleControls {entry} />
             <Section title="Its rules"><Rules {entry} /></Section>
             <NodeTerms {entry} />
         </>
@@ -143,7 +147,7 @@ fn stops(entry: &Scheduling) -> Html {
 
 /// What a loss or an update would do.
 fn outlook(entry: &Scheduling) -> Html {
-    let Scheduling { placement: Some(placement), update, .. } = entry else { return Html::default() };
+    let Scheduling { placement: Some(placement), .. } = entry else { return nothing() };
     let losses = scheduling::losses(entry, placement);
     let note = scheduling::loss_note(entry).map(|note| html! { <p class="note">{note}</p> });
     html! {
@@ -156,8 +160,8 @@ fn outlook(entry: &Scheduling) -> Html {
                     {note}
                 </Section>
             }
-            if let Some(update) = update.as_ref().filter(|update| !update.hangs) {
-                <Section title="Would it update?"><p>{prose(&update.summary)}</p></Section>
+            if let Some(update) = scheduling::update_note(entry) {
+                <Section title="Would it update?"><p>{prose(&update)}</p></Section>
             }
         </>
     }

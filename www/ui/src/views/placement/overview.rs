@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use allocsim::Verdict;
 use allocsim::scheduling::Scheduling;
 use allocsim::workbench::Window;
 use allocsim::workbench::features::scheduling::overview;
@@ -82,7 +83,7 @@ fn row(entry: &Scheduling, title: &str) -> Html {
                 <span class="note">{format!("{} in {}", entry.kind, entry.namespace)}</span>
             </td>
             <td class="number" data-label="Replicas">{overview::running(entry)}</td>
-            <td class={overview::is_in_trouble(entry).then_some("fail")}>
+            <td class={match entry.verdict { Verdict::Holds => None, Verdict::Fails => Some("fail"), _ => Some("unknown") }}>
                 {prose(&overview::verdict(entry).marked())}
             </td>
         </tr>

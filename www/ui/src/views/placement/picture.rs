@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::workbench::features::scheduling::{
-    CAVEAT, ClusterDetail, NodeControl, NodePicture, Picture, Usage, Zone,
+    ClusterDetail, NodeControl, NodePicture, ONE_OF_MANY, Picture, Usage, Zone,
 };
 use allocsim::workbench::{Edit, Titled, words};
 use allocsim_model::{Action, Answer};
@@ -59,7 +59,7 @@ pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterP
                 if !picture.has_cards {
                     {"Each square is a node, filled as far as its fullest resource. "}
                 }
-                {format!("Click a zone or a node to take it down. {CAVEAT}")}
+                {format!("Click a zone or a node to take it down. {ONE_OF_MANY}")}
             </p>
         </Figure>
     }

@@ -8,7 +8,7 @@ use allocsim::workbench::features::scheduling::SampleNodes;
 use allocsim_model::Answer;
 use yew::prelude::*;
 
-use crate::widgets::{Size, Sizes, prose};
+use crate::widgets::{Size, Sizes, nothing, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct SampleNodesOfferProps {
@@ -18,7 +18,7 @@ pub struct SampleNodesOfferProps {
 #[component]
 pub fn SampleNodesOffer(SampleNodesOfferProps { answer }: &SampleNodesOfferProps) -> Html {
     if answer.has_kind("Node") {
-        return Html::default();
+        return nothing();
     }
     let [usual, most] = [SampleNodes::default(), SampleNodes::MOST];
     let size = |title, of: fn(SampleNodes) -> usize| Size { title, usual: of(usual), least: 1, most: of(most) };

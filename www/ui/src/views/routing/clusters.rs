@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use allocsim::agones::{ClusterOdds, PolicyRef, Routing};
 use allocsim::workbench::features::Sample;
-use allocsim::workbench::features::routing::{SamplePolicy, new_cluster_name};
+use allocsim::workbench::features::routing::{Renaming, SamplePolicy};
 use allocsim::workbench::{Change, Edit, Target, words};
 use allocsim_model::numbers::Bounds;
 use itertools::Itertools;
@@ -45,8 +45,7 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
                             {reach} is_named={policies.len() > 1} />
                     }
                 </div>
-                <Outage cluster={name.to_owned()} availability={odds.availability} failure={odds.failure}
-                    is_remote={policies.iter().any(|(_, policy)| !policy.endpoints.is_empty())} />
+                <Outage cluster={name.to_owned()} availability={odds.availability} failure={odds.failure} />
             </div>
         }
     };
@@ -86,9 +85,7 @@ fn RenamableName(RenamableNameProps { routing, name, served }: &RenamableNamePro
         }
     });
     let (from, renamed) = (name.clone(), routing.clone());
-    let read = move |typed: String| {
-        new_cluster_name(&renamed, &from, &typed).map(|to| Edit::RenameCluster { from: from.clone(), to })
-    };
+    let read = move |typed: String| Renaming::new(&renamed, &from, &typed).map(Edit::RenameCluster);
     html! {
         <div class="identity" ref={node}>
             if pressed {

@@ -14,7 +14,7 @@ use allocsim::Report;
 use allocsim::agones::Routing;
 use allocsim::workbench::features::Sample;
 use allocsim::workbench::features::routing::{SamplePolicy, warnings};
-use allocsim::workbench::{Edit, Titled};
+use allocsim::workbench::{Answer as _, Edit, Titled};
 use allocsim_model::{Action, View};
 use yew::prelude::*;
 
@@ -39,7 +39,7 @@ pub fn RoutingView(EntryProps { answer, index }: &EntryProps) -> Html {
     let allocation = report.allocations.iter().find(|allocation| allocation.location == routing.location);
     html! {
         <>
-            <Lead>{with_swatches(routing, &routing.summary)}</Lead>
+            <Lead headline={routing.headline()}>{with_swatches(routing, &routing.summary)}</Lead>
             for warning in warnings(routing) {
                 <p class="warning">{prose(&warning)}</p>
             }

@@ -12,12 +12,10 @@ pub struct OutageProps {
     pub cluster: String,
     pub availability: f64,
     pub failure: Failure,
-    /// Whether Agones calls it. A local cluster cannot keep a request waiting.
-    pub is_remote: bool,
 }
 
 #[component]
-pub fn Outage(OutageProps { cluster, availability, failure, is_remote }: &OutageProps) -> Html {
+pub fn Outage(OutageProps { cluster, availability, failure }: &OutageProps) -> Html {
     // At 100% there is no outage, but the controls that said so must stay.
     let is_in_use = use_state_eq(|| false);
     let set_in_use = |is| {
@@ -26,16 +24,8 @@ pub fn Outage(OutageProps { cluster, availability, failure, is_remote }: &Outage
     };
     let name = words::name(cluster);
     let is_failing = *availability < 1.0;
-    let availability_path = ["clusters", cluster, "availability"];
     let failure_path = ["clusters", cluster, "failure"];
-    // An outage, to an operator, is a cluster that does not answer. A Scenario's own default is one that is full.
-    let flip = Edit::WhatIf(match failure {
-        _ if is_failing => vec![Change::remove(&availability_path), Change::remove(&failure_path)],
-        Failure::Full if *is_remote => {
-            vec![Change::set(&availability_path, &0), Change::set(&failure_path, Failure::Hanging.as_str())]
-        }
-        _ => vec![Change::set(&availability_path, &0)],
-    });
+    let flip = Edit::Outage { cluster: cluster.clone(), is_down: !is_failing };
     let set: Callback<f64, Edit> = {
         let cluster = cluster.clone();
         Callback::from(move |chance| what_if(Change::set(&["clusters", &cluster, "availability"], &chance)))

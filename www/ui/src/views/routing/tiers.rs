@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::shared::RoutingProps;
 use crate::context::use_page;
 use crate::widgets::marks::{ClusterBar, length, rect};
-use crate::widgets::{ClusterName, Figure, SourceLink};
+use crate::widgets::{ClusterName, Figure, SourceLink, prose};
 
 fn drawn(tier: &Tier) -> impl Iterator<Item = &Member> {
     tier.members.iter().filter(|member| member.set_aside.is_none())
@@ -45,6 +45,7 @@ pub fn Tiers(RoutingProps { routing }: &RoutingProps) -> Html {
                             {band(routing, tier)}
                         }
                         {for tier.members.iter().filter_map(set_aside)}
+                        {for tier.members.iter().filter_map(|member| cannot_serve(routing, member))}
                     </div>
                 </div>
             }
@@ -118,4 +119,11 @@ fn Segment(SegmentProps { member, start, is_down }: &SegmentProps) -> Html {
             {rect("gap", 0.0, 1.0)}
         </svg>
     }
+}
+
+fn cannot_serve(routing: &Routing, member: &Member) -> Option<Html> {
+    let reason = routing.clusters.get(&member.cluster)?.cannot_serve.as_ref().filter(|_| member.set_aside.is_none())?;
+    Some(html! {
+        <p class="note"><ClusterName name={member.cluster.clone()} />{" is drawn, and fails at once: "}{prose(reason)}{"."}</p>
+    })
 }

@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::row::{Duplicate, Server};
 use crate::context::use_detail;
-use crate::widgets::{Button, Lead, Pager, Scroller};
+use crate::widgets::{Button, Lead, Pager, Scroller, nothing};
 
 const COLUMNS: [(Column, &str); 5] = [
     (Column::Name, "Server"),
@@ -35,7 +35,7 @@ pub fn ServerTable(&ServerTableProps { count, ref children }: &ServerTableProps)
         held: Vec::new(),
     });
     let detail = use_detail(Some(DetailQuery::Totals((*query).clone())));
-    let Some(Detail::Totals(list)) = detail.as_deref() else { return Html::default() };
+    let Some(Detail::Totals(list)) = detail.as_deref() else { return nothing() };
     let change = {
         let query = query.clone();
         Callback::from(move |changed| query.set(changed))

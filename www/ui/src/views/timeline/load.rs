@@ -23,7 +23,7 @@ pub fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
     }
     let load = written.borrow().clone();
     let stretched = controls.clone();
-    let randomise = what_if(if is_random { remove(&["random"]) } else { set(&["random"], &true) });
+    let randomise = what_if(if is_random { set(&["random"], &false) } else { remove(&["random"]) });
     html! {
         <div class="settings" role="group" aria-label="Load">
             <h3>{"Load"}</h3>

@@ -16,11 +16,11 @@ use std::rc::Rc;
 
 use allocsim::workbench::features::timeline::{self, Query, Question};
 use allocsim::workbench::features::{Detail, DetailQuery};
-use allocsim::workbench::{Target, words};
+use allocsim::workbench::{Answer as _, Target, words};
 use yew::prelude::*;
 
 use super::EntryProps;
-use super::now::Now;
+use super::now::{Now, is_timed};
 use crate::context::use_detail;
 use crate::widgets::{More, Section, headline, prose};
 use advice::Advice;
@@ -41,7 +41,7 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
     let others = words::and(others.map(|other| &other.name));
     let lead = html! {
         <div class="timeline-lead">
-            {headline(timeline::headline(&entry))}
+            {headline(entry.headline())}
             if !others.is_empty() {
                 <p class="warning">
                     {format!("That is {}. Of the other Fleets, requests go unserved in {others}.", entry.name)}
@@ -53,7 +53,7 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
         return html! { <>{lead}</> };
     };
     let controls = Rc::new(picture.controls.clone());
-    let now = answer.report.fleets.first().map(|fleet| fleet.now.clone()).unwrap_or_default();
+    let is_scheduled = answer.report.fleets.iter().any(|own| own.location == entry.location && is_timed(answer, own));
     html! {
         <>
             {lead}
@@ -61,6 +61,9 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
                 <Player entry={&entry} {picture}><Settings controls={&controls} /></Player>
             </div>
             <p class="note">{prose(&entry.basis)}</p>
+            if is_scheduled {
+                <Now title="Starts at" {answer} />
+            }
             <More>
                 if let Some(fit) = &entry.peak_fit {
                     <Section title="Does the peak fit?">
@@ -72,7 +75,6 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
                 }
                 <Section title="The load, point by point">
                     <Points controls={&controls} />
-                    <Now title="Starts at" {now} />
                 </Section>
             </More>
         </>

@@ -8,7 +8,7 @@ use allocsim_model::Slot;
 use yew::prelude::*;
 
 use crate::context::use_detail_in;
-use crate::widgets::{Choice, Select, SourceLink, prose};
+use crate::widgets::{Choice, Select, SourceLink, nothing, prose};
 
 /// How many get a line of their own under "All clusters".
 const CLUSTERS: usize = 12;
@@ -24,7 +24,7 @@ pub fn AtCursor(AtCursorProps { fleet, second }: &AtCursorProps) -> Html {
     let query = Query { fleet: fleet.clone(), question: Question::Moment(*second) };
     let detail = use_detail_in(Slot::Second, Some(DetailQuery::Timeline(query)));
     let picked = use_state(|| None::<String>);
-    let Some(Detail::Timeline(timeline::Detail::Moment(moment))) = detail.as_deref() else { return Html::default() };
+    let Some(Detail::Timeline(timeline::Detail::Moment(moment))) = detail.as_deref() else { return nothing() };
 
     let chosen = moment.clusters.iter().find(|cluster| cluster.name.is_some() && cluster.name == *picked);
     let choice = |name: Option<String>| {

@@ -1,0 +1,23 @@
+apiVersion: multicluster.agones.dev/v1
+kind: GameServerAllocationPolicy
+metadata: {name: eu}
+spec:
+  priority: 1
+  weight: 100
+  connectionInfo:
+    clusterName: eu
+    namespace: games
+    secretName: client
+    allocationEndpoints: [eu.example.com]
+---
+apiVersion: multicluster.agones.dev/v1
+kind: GameServerAllocationPolicy
+metadata: {name: us}
+spec:
+  priority: 1
+  weight: 100
+  connectionInfo:
+    clusterName: us
+    namespace: games
+    secretName: client
+    allocationEndpoints: [eu.example.com] # copied from eu

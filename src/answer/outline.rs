@@ -1,0 +1,78 @@
+//! Headings, sentences and tables, which the terminal and Markdown both draw.
+
+use rustc_hash::FxHashSet;
+
+use super::headline::Headline;
+use super::table::Table;
+
+pub enum Block {
+    Heading(String),
+    /// The answer.
+    Lead(String),
+    Text(String),
+    /// Small print.
+    Note(String),
+    Table(Table),
+    Yaml(String),
+}
+
+#[derive(Default)]
+pub struct Outline {
+    pub blocks: Vec<Block>,
+    /// What stands under an earlier answer already.
+    told: FxHashSet<String>,
+}
+
+impl Outline {
+    /// A terminal or a pull request is no place for longer tables. The JSON has everything.
+    pub const ROWS: usize = 40;
+
+    pub fn heading(&mut self, heading: impl Into<String>) {
+        self.blocks.push(Block::Heading(heading.into()));
+    }
+
+    pub fn section(&mut self, heading: String, answer: &str) {
+        self.heading(heading);
+        self.blocks.push(Block::Lead(answer.to_owned()));
+    }
+
+    /// The verdict and its sentence, what is in doubt, and one line of assumptions.
+    pub fn answer(&mut self, heading: String, headline: Headline) {
+        let Headline { verdict, text, as_simulated, doubts, mut assumptions } = headline;
+        self.section(heading, &verdict.marked(&text));
+        self.text(as_simulated.map(|simulated| format!("As simulated: {simulated}")));
+        for doubt in doubts {
+            let line = format!("In doubt: {}. {}", doubt.text, doubt.advice());
+            if self.told.insert(line.clone()) {
+                self.text(line);
+            }
+        }
+        assumptions.retain(|assumption| self.told.insert(assumption.clone()));
+        if !assumptions.is_empty() {
+            self.blocks.push(Block::Note(format!("Assumed: {}.", assumptions.join("; "))));
+        }
+    }
+
+    pub fn text(&mut self, text: impl Into<Option<String>>) {
+        self.blocks.extend(text.into().map(Block::Text));
+    }
+
+    pub fn yaml(&mut self, yaml: String) {
+        self.blocks.push(Block::Yaml(yaml));
+    }
+
+    /// An empty table is left out.
+    pub fn table(&mut self, mut table: Table) {
+        if table.total > 0 {
+            table.rows.truncate(Self::ROWS);
+            self.blocks.push(Block::Table(table));
+        }
+    }
+
+    pub fn titled_table(&mut self, heading: &str, table: Table) {
+        if table.total > 0 {
+            self.heading(heading);
+            self.table(table);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Where what is simulated is not what was written: an error leaves something out, or the cluster may refuse it.
+
+use std::sync::Arc;
+
+use crate::answer::{Answer, Direction, Doubt, Feature};
+use crate::base::source::Identity;
+use crate::base::words;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+
+/// Errors that the answers play out, so that nothing is left out for them.
+const MODELLED: [Code; 3] = [Code::NoPolicy, Code::RefusedPod, Code::TargetsUnreadable];
+
+/// A doubt that comes of the input as a whole, and not of one entry.
+#[derive(Clone)]
+pub struct Gap {
+    pub doubt: Doubt,
+    reach: Reach,
+}
+
+#[derive(Clone)]
+enum Reach {
+    Everything,
+    /// What depends on this field of a Scenario's `spec`, under the Scenario of this name.
+    WhatIf {
+        scenario: String,
+        field: String,
+    },
+    /// What reads objects of this kind, in this namespace.
+    Kind {
+        kind: String,
+        namespace: String,
+    },
+    /// The object is simulated, so only the answer about itself is in doubt. Without one, so is what reads it.
+    Object {
+        kind: String,
+        namespace: String,
+        name: String,
+        is_in_metadata: bool,
+    },
+}
+
+impl Gap {
+    /// None for a finding that leaves every answer as sure as it was.
+    pub fn of(finding: &Diagnostic) -> Option<Self> {
+        let [kind, namespace, name, path] = [&finding.kind, &finding.namespace, &finding.name, &finding.path]
+            .map(|part| part.clone().unwrap_or_default());
+        let object = if name.is_empty() { format!("the {kind}") } else { format!("the {kind} {}", words::code(&name)) };
+        let is_error = finding.severity == Severity::Error && !MODELLED.contains(&finding.code);
+        let (text, could_be) = match finding.code {
+            Code::UnusedWhatIf => (format!("the what-if {} was not tried", words::code(&path)), Direction::Either),
+            Code::MissingUnit => (format!("{} has no unit", words::code(&path)), Direction::Either),
+            Code::Kustomization => ("a Kustomization is not applied".to_owned(), Direction::Either),
+            Code::SkippedObject => ("an object in the text is skipped".to_owned(), Direction::Either),
+            Code::PartNotRead => (format!("part of {object} cannot be read"), Direction::Either),
+            // Agones passes over such a field in these, just as the simulation does.
+            Code::IgnoredField if matches!(&*kind, "GameServerAllocation" | "FleetAutoscaler") => return None,
+            Code::IgnoredField | Code::PlayerTracking | Code::NeedsNewerCrd => {
+                (format!("the cluster may refuse {object}"), Direction::Worse)
+            }
+            Code::IncompleteWorkload | Code::RemovedVersion => {
+                (format!("the cluster refuses {object} as it is written"), Direction::Worse)
+            }
+            _ if !is_error => return None,
+            Code::Limit if !kind.is_empty() => (format!("{object} is past a limit"), Direction::Either),
+            _ if kind.is_empty() => ("part of the input cannot be read".to_owned(), Direction::Either),
+            _ => (format!("{object} has an error"), Direction::Either),
+        };
+        let reach = if kind == "Scenario" {
+            let field = path.strip_prefix("spec.").and_then(|rest| rest.split(['.', '[']).next());
+            Reach::WhatIf { scenario: name, field: field.unwrap_or_default().to_owned() }
+        } else if kind.is_empty() || finding.code == Code::Kustomization || path == "metadata.namespace" {
+            Reach::Everything
+        } else if could_be == Direction::Worse {
+            Reach::Object { kind, namespace, name, is_in_metadata: path.starts_with("metadata.") }
+        } else {
+            Reach::Kind { kind, namespace }
+        };
+        let doubt = Doubt::at(finding.code, could_be, finding.location(), text);
+        Some(Self { doubt: doubt.settled_by(&format!("{} {}", finding.message, finding.cure)), reach })
+    }
+
+    /// For a manifest that comes before its own export, and so is not simulated.
+    pub fn overridden(manifest: &Arc<Identity>) -> Self {
+        let Identity { kind, namespace, name, .. } = (**manifest).clone();
+        let text = format!("an export takes the place of the manifest of the {kind} {}", words::code(&name));
+        let doubt = Doubt::new(Code::ReplacedObject, Direction::Either, &manifest.site(), text);
+        let reach = Reach::Object { kind, namespace, name, is_in_metadata: false };
+        Self { doubt: doubt.settled_by("Put the export first, and the manifests after it."), reach }
+    }
+
+    /// For one whose object could be anything.
+    pub fn everywhere(self) -> Self {
+        Self { reach: Reach::Everything, ..self }
+    }
+
+    /// Whether the object is simulated, and the doubt is only whether the cluster takes it.
+    pub fn is_about_refusal(&self) -> bool {
+        matches!(self.reach, Reach::Object { .. })
+    }
+
+    /// The Scenario's name and the field of its `spec`, for one in a Scenario.
+    pub fn what_if(&self) -> Option<(&str, &str)> {
+        if let Reach::WhatIf { scenario, field } = &self.reach { Some((scenario, field)) } else { None }
+    }
+
+    /// Whether something is missing that a section of `F` might have had an entry about.
+    pub(super) fn may_hide_entry<F: Feature>(&self) -> bool {
+        match &self.reach {
+            Reach::Everything | Reach::WhatIf { .. } => true,
+            Reach::Kind { kind, .. } => F::KINDS.contains(&kind.as_str()),
+            Reach::Object { .. } => false,
+        }
+    }
+
+    /// The entries that it puts in doubt, by their places.
+    pub(super) fn reached<F: Feature>(&self, section: &[F]) -> Vec<usize> {
+        let those = |test: &dyn Fn(&F) -> bool| (0..section.len()).filter(|&at| test(&section[at])).collect::<Vec<_>>();
+        let readers = |kind: &str, namespace: &str| those(&|entry| entry.reads(kind, entry.subject()[1] == namespace));
+        match &self.reach {
+            Reach::Everything => those(&|_| true),
+            Reach::WhatIf { field, .. } => {
+                let is_read = F::FIELDS.iter().any(|own| own.key.split('.').next() == Some(field));
+                those(&|_| is_read)
+            }
+            Reach::Kind { kind, namespace } => readers(kind, namespace),
+            Reach::Object { kind, namespace, name, is_in_metadata } => {
+                let own = those(&|entry| Answer::subject(entry) == [kind, namespace, name]);
+                if own.is_empty() && !is_in_metadata { readers(kind, namespace) } else { own }
+            }
+        }
+    }
+}

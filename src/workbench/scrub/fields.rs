@@ -1,0 +1,151 @@
+//! One object, cut down to the fields that its schema gives a role.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::left_out::Tally;
+use super::stand_ins::{StandIns, codes};
+use crate::agones::fleet::Group;
+use crate::base::source::Identity;
+use crate::input::File;
+use crate::kinds::Kind;
+use crate::kube::controller::FEDERATION_PREFIX;
+use crate::kube::meta::{METADATA, annotation_problem};
+use crate::manifest::{Document, Entry, Keys, Node, Reading, Role, Shape, Value, optional};
+use crate::store::Store;
+
+/// All that is read of a kind that is not simulated, besides what it is.
+const NAMES: Shape = Shape::Object(
+    Keys::Open,
+    &[optional("name", &Shape::Text), optional("generateName", &Shape::Text), optional("namespace", &Shape::Text)],
+);
+
+#[derive(Default)]
+pub struct Pruner {
+    /// The annotations that an `allocationOverflow` sets. A server that has one already counts as marked.
+    marks: FxHashSet<(String, String)>,
+    stand_ins: StandIns,
+    pub(super) left_out: Tally,
+}
+
+impl Pruner {
+    pub(super) fn new<'f>(files: impl Iterator<Item = &'f File>) -> Self {
+        let mut store = Store::default();
+        for object in files.flat_map(|file| file.objects.iter()) {
+            store.add(&object.parts);
+        }
+        let overflows = store.all::<Group>().into_iter().flat_map(|group| &group.overflow.value);
+        let marks = overflows.flat_map(|overflow| overflow.annotations.iter());
+        Self { marks: marks.map(|(key, value)| (key.to_owned(), value.clone())).collect(), ..Self::default() }
+    }
+
+    /// A value that stays keeps its span, and a stand-in has none.
+    pub fn object<'t>(&mut self, document: &Document<'t>, kind: Option<&'static Kind>) -> Node<'t> {
+        let owner = document.root.owner;
+        let reading = Reading::of(kind.map_or(Shape::Any, |kind| (kind.schema)()));
+        let mut walk = Walk { pruner: self, owner, kind, keys: Vec::new(), read_keys: 0, has_meaning: None };
+        with_type(document, |entry| walk.entry(entry, reading))
+    }
+}
+
+/// The object's `apiVersion` and `kind`, which an item of a typed list lacks, and what `keep` leaves of the rest.
+pub fn with_type<'t>(document: &Document<'t>, keep: impl FnMut(&'t Entry<'t>) -> Option<Entry<'t>>) -> Node<'t> {
+    let head = [("apiVersion", document.api_version), ("kind", &document.root.owner.kind)].map(|(key, text)| {
+        let written = document.root.node.and_then(|root| root.entry(key));
+        let written = written.filter(|entry| entry.value.text() == Some(text));
+        written.cloned().unwrap_or(Entry::new(key, Node::new(Value::Text(text.into()))))
+    });
+    let rest = document.root.raw_entries().iter().filter(|entry| !matches!(&*entry.key, "apiVersion" | "kind"));
+    Node::new(Value::Map(head.into_iter().chain(rest.filter_map(keep)).collect()))
+}
+
+struct Walk<'w> {
+    pruner: &'w mut Pruner,
+    owner: &'w Arc<Identity>,
+    kind: Option<&'static Kind>,
+    /// The keys that lead to the present place.
+    keys: Vec<&'w str>,
+    /// How many of them, from the first, are of fields that are read.
+    read_keys: usize,
+    /// Set within a field that is [`Role::Compared`].
+    has_meaning: Option<fn(&[&str], &Node) -> bool>,
+}
+
+impl<'w> Walk<'w> {
+    /// `holder` is the reading of the map that has the entry.
+    fn entry<'t>(&mut self, entry: &'w Entry<'t>, holder: Reading) -> Option<Entry<'t>> {
+        let outer = (self.read_keys, self.has_meaning);
+        self.keys.push(&entry.key);
+        let reading = self.reading(holder, &entry.value);
+        self.read_keys += usize::from(reading.role.is_read() && self.read_keys + 1 == self.keys.len());
+        let value = match reading.role {
+            _ if self.has_meaning.is_some() => Some(self.value(&entry.value, reading)),
+            Role::Unread if holder.objects_to(&entry.key) => Some(self.stand_in(&entry.value, reading)),
+            Role::Unread => self.leave_out(),
+            Role::Checked if codes(reading.shape, self.owner, &entry.value).is_empty() => self.leave_out(),
+            Role::PartlyRead(part) => self.part(part(&entry.value), reading),
+            Role::Compared(has_meaning) => {
+                self.has_meaning = Some(has_meaning);
+                Some(self.value(&entry.value, reading))
+            }
+            Role::Read | Role::Opaque | Role::Checked => Some(self.value(&entry.value, reading)),
+        };
+        let is_emptied = |value: &Node| value.entries().is_empty() && !entry.value.entries().is_empty();
+        let value = value.filter(|value| !(self.keys == ["metadata", "annotations"] && is_emptied(value)));
+        self.keys.pop();
+        (self.read_keys, self.has_meaning) = outer;
+        Some(Entry { key: entry.key.clone(), value: value?, ..*entry })
+    }
+
+    /// A kind's schema leaves out what all kinds have.
+    fn reading(&self, holder: Reading, value: &Node) -> Reading {
+        let is_listed = |key: &str| self.kind.is_some_and(|kind| kind.annotations.iter().any(|prop| prop.key == key));
+        let is_mark =
+            |key: &str| value.text().is_some_and(|text| self.pruner.marks.contains(&(key.to_owned(), text.to_owned())));
+        // A key or a type that gets the object refused must stay.
+        let is_idle = |key: &str| {
+            value.text().is_some() && annotation_problem(key, "").is_none() && !key.starts_with(FEDERATION_PREFIX)
+        };
+        match self.keys[..] {
+            ["metadata"] => Reading::of(if self.kind.is_some() { METADATA } else { NAMES }),
+            ["metadata", "annotations", key] if is_listed(key) => Reading::of(Shape::Text),
+            [.., "metadata", "annotations", key] if is_mark(key) => Reading::of(Shape::Text),
+            ["metadata", "annotations", key] if is_idle(key) => Reading::UNREAD,
+            _ => holder.under(self.keys.last().unwrap_or(&"")),
+        }
+    }
+
+    fn value<'t>(&mut self, node: &'w Node<'t>, reading: Reading) -> Node<'t> {
+        let value = match &node.value {
+            Value::Map(entries) => Value::Map(entries.iter().filter_map(|entry| self.entry(entry, reading)).collect()),
+            Value::List(items) => Value::List(items.iter().map(|item| self.value(item, reading.item())).collect()),
+            Value::Null | Value::Bool(_) => node.value.clone(),
+            _ if node.text() == Some("") || reading.reads_scalar() => node.value.clone(),
+            _ if self.has_meaning.is_some_and(|has_meaning| has_meaning(&self.keys, node)) => node.value.clone(),
+            _ => return self.stand_in(node, reading),
+        };
+        Node { value, ..*node }
+    }
+
+    fn part<'t>(&mut self, part: Option<Node<'t>>, reading: Reading) -> Option<Node<'t>> {
+        self.note();
+        let part = part?;
+        Some(Walk { pruner: self.pruner, keys: self.keys.clone(), ..*self }.value(&part, reading))
+    }
+
+    fn stand_in(&mut self, node: &Node, reading: Reading) -> Node<'static> {
+        self.note();
+        self.pruner.stand_ins.of(node, reading.shape, self.owner)
+    }
+
+    fn leave_out<'t>(&mut self) -> Option<Node<'t>> {
+        self.note();
+        None
+    }
+
+    fn note(&mut self) {
+        let outermost_unread = self.keys.get(..=self.read_keys).unwrap_or(&self.keys);
+        self.pruner.left_out.note_field(&self.owner.kind, outermost_unread);
+    }
+}

@@ -1,0 +1,142 @@
+//! Cuts an input down to what its answer needs. It goes by the schemas, so a field that none lists is never sent.
+
+mod fields;
+mod full_text;
+mod left_out;
+mod stand_ins;
+mod unreadable;
+
+use itertools::Itertools;
+
+pub(super) use fields::Pruner;
+pub use left_out::LeftOut;
+
+use super::secrets::{is_secret_kind, redact};
+use super::share::{Stored, StoredFile};
+use crate::base::{apply, exchanged};
+use crate::diagnostic::Findings;
+use crate::input::{File, InputSize, Object};
+use crate::kinds::Kind;
+use crate::manifest::{self, Document, Entry, Node, Value};
+
+/// How much of an input is sent.
+#[apply(exchanged)]
+#[derive(Copy)]
+pub enum Extent {
+    /// What the answer needs.
+    Needed,
+    /// All but what may be the values of Secrets.
+    Full,
+    /// What a saved draft has, for the user's own disk.
+    Draft,
+}
+
+pub struct Scrubbed {
+    pub stored: Stored,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// Equal values get equal stand-ins in all of `files` and of `baseline`, so that every difference stays one.
+pub fn scrub(files: &[File], baseline: Option<&[File]>, extent: Extent) -> Scrubbed {
+    let pruner = Pruner::new(files.iter().chain(baseline.into_iter().flatten()));
+    let mut scrubber = Scrubber { pruner, extent, secrets: 0, has_met_comments: false };
+    let mut stored = scrubber.files(files);
+    stored.baseline = baseline.map(|baseline| Box::new(scrubber.files(baseline)));
+    stored.secrets = stored.secrets.max(stored.baseline.as_ref().map_or(0, |baseline| baseline.secrets));
+    stored.scrubbed = extent == Extent::Needed && !scrubber.pruner.left_out.is_empty();
+    let mut left_out = scrubber.pruner.left_out.list();
+    if scrubber.has_met_comments {
+        let what = if extent == Extent::Needed { "all of them" } else { "those in a document that may hold a Secret" };
+        left_out.push(LeftOut { subject: "Comments".to_owned(), what: what.to_owned() });
+    }
+    Scrubbed { stored, left_out }
+}
+
+struct Scrubber {
+    pruner: Pruner,
+    extent: Extent,
+    /// How many it has met in the present files.
+    secrets: usize,
+    has_met_comments: bool,
+}
+
+/// One document of a scrubbed file.
+struct Printed {
+    /// The line and the column of what it was made from.
+    position: (u32, u32),
+    text: String,
+    is_secret: bool,
+}
+
+impl Scrubber {
+    /// Up to the first file that takes them past a limit.
+    fn files(&mut self, files: &[File]) -> Stored {
+        let mut size = InputSize::default();
+        let mut stored = Vec::new();
+        for file in files {
+            let name = file.name().to_owned();
+            if let Some(error) = size.add(file) {
+                self.pruner.left_out.note_unreadable(&error.file, error.line);
+                stored.push(StoredFile { name, text: unreadable::stand_in(&error) });
+                break;
+            }
+            let text = match self.extent {
+                Extent::Needed => self.file(file, 0),
+                Extent::Full => full_text::rewrite_secrets(file, |part, lines_above| self.file(part, lines_above)),
+                Extent::Draft => self.draft(file.text()),
+            };
+            stored.push(StoredFile { name, text });
+        }
+        Stored { files: stored, secrets: std::mem::take(&mut self.secrets), ..Stored::default() }
+    }
+
+    fn draft(&mut self, text: &str) -> String {
+        let Some(redacted) = redact(text) else { return text.to_owned() };
+        self.secrets += redacted.secrets;
+        redacted.text
+    }
+
+    /// `file` may be a part of the user's, which has `lines_above` before it.
+    fn file(&mut self, file: &File, lines_above: u32) -> String {
+        let batch = manifest::read(&file.source, &mut |document, findings| self.object(document, findings));
+        self.has_met_comments |=
+            file.text().starts_with('#') || [" #", "\n#"].iter().any(|mark| file.text().contains(mark));
+        let mut documents = batch.objects;
+        self.secrets += documents.iter().filter(|document| document.is_secret).count();
+        for finding in unreadable::findings(&batch.unreadable, &file.findings) {
+            self.pruner.left_out.note_unreadable(file.name(), lines_above + finding.line);
+            let position = (finding.line, finding.column);
+            documents.push(Printed { position, text: unreadable::stand_in(finding), is_secret: false });
+        }
+        documents.sort_by_key(|document| document.position);
+        documents.into_iter().map(|document| document.text).join("---\n")
+    }
+
+    fn object(&mut self, document: &Document, findings: &mut Findings) -> Printed {
+        // Its findings also decide whether the file is read again after a repair.
+        let Object { id, kind, is_refused, .. } = Object::read(document, findings);
+        // A refused object under the wrong `apiVersion` is one fix away from being read.
+        let kind = kind.or(Kind::named(&id.kind).filter(|_| is_refused));
+        let is_secret = is_secret_kind(&id.kind);
+        let root =
+            if self.extent == Extent::Needed || is_secret || document.root.node.is_some_and(full_text::holds_secret) {
+                self.pruner.object(document, kind)
+            } else {
+                fields::with_type(document, |entry| Some(entry.clone()))
+            };
+        let mut text = manifest::print(&root, &id.source.text);
+        if is_refused && !File::read("", &text).objects.iter().any(|object| object.is_refused) {
+            let refused = with_null_at(Some(&root), &["metadata", "annotations", "its error was left out by allocsim"]);
+            text = manifest::print(&refused, &id.source.text);
+        }
+        let start = id.source.locate(id.span);
+        Printed { position: (start.line, start.column), text, is_secret }
+    }
+}
+
+fn with_null_at<'t>(map: Option<&Node<'t>>, path: &[&'static str]) -> Node<'t> {
+    let Some((&key, rest)) = path.split_first() else { return Node::new(Value::Null) };
+    let value = with_null_at(map.and_then(|map| map.entry(key)).map(|entry| &entry.value), rest);
+    let others = map.into_iter().flat_map(Node::entries).filter(|entry| entry.key != key).cloned();
+    Node::new(Value::Map(others.chain([Entry::new(key, value)]).collect()))
+}

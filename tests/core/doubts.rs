@@ -1,0 +1,357 @@
+//! No false yes about a workload: what is not simulated makes the verdict unknown, and only where it could matter.
+
+use allocsim::{Verdict, analyze};
+use proptest::prelude::*;
+
+use crate::clusters::*;
+use crate::support::*;
+
+const FITS: &str = "allReplicasFit: {name: web}";
+const UPDATES: &str = "updateCompletes: {name: web}";
+const SURVIVES: &str = "survivesLoss: {of: zone, name: web, atLeast: 1}";
+const MOUNT: &str = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}],";
+
+fn priority_class(name: &str, rest: &str) -> String {
+    object("scheduling.k8s.io/v1", "PriorityClass", &format!("name: {name}"), &format!("value: 1000, {rest}"))
+}
+
+fn autoscaler(target: &str, min_replicas: usize) -> String {
+    let target = format!("scaleTargetRef: {{kind: Deployment, name: {target}}}");
+    let spec = format!("spec: {{{target}, minReplicas: {min_replicas}, maxReplicas: 20}}");
+    object("autoscaling/v2", "HorizontalPodAutoscaler", "name: scaler", &spec)
+}
+
+fn resizer(mode: &str) -> String {
+    let spec = format!("spec: {{targetRef: {{kind: Deployment, name: web}}, updatePolicy: {{updateMode: '{mode}'}}}}");
+    object("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "name: web", &spec)
+}
+
+fn urgent(cpu: &str) -> String {
+    workload("Deployment", "urgent", "", &(requesting(cpu) + "priorityClassName: high"))
+}
+
+fn claim() -> String {
+    object("v1", "PersistentVolumeClaim", "name: data", "spec: {accessModes: [ReadWriteOnce], volumeName: disk}")
+}
+
+fn quota(hard: &str, used: &str) -> String {
+    object("v1", "ResourceQuota", "name: team", &format!("spec: {{hard: {{{hard}}}}}, status: {{used: {{{used}}}}}"))
+}
+
+fn exported(text: &str) -> String {
+    text.replacen("metadata: {", "metadata: {uid: u, ", 1)
+}
+
+fn running() -> String {
+    own_pod("p", "a1", "") + &own_pod("q", "b1", "")
+}
+
+fn with_status(pod: &str, status: &str) -> String {
+    pod.replace("spec:", &format!("status: {{conditions: [{{{status}}}]}}, spec:"))
+}
+
+/// On two Nodes of 4 CPUs.
+fn on_nodes(text: &str, item: &str) -> String {
+    verdict(&(nodes("a1 b1", 4) + text), "", item)
+}
+
+#[test]
+fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
+    let pending = with_status(&own_pod("p", "''", ""), "type: PodScheduled, reason: Unschedulable, message: full");
+    let namespace = |metadata: &str| object("v1", "Namespace", &format!("name: default, {metadata}"), "");
+    let host_port = web(1, "").replace("image: app,", "image: app, ports: [{containerPort: 80, hostPort: 80}],");
+    let by_team = apart(HOSTNAME).replace("topologyKey", "namespaceSelector: {matchLabels: {team: a}}, topologyKey");
+    let large_claims = CLAIMS.replace("accessModes", "resources: {requests: {storage: 2Gi}}, accessModes");
+    let large_claims = workload("StatefulSet", "web", &large_claims, &requesting("1"));
+    let small_claims = "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 1Gi}}]}";
+    for (text, code) in [
+        (web(1, "schedulerName: volcano"), "other-scheduler"),
+        (web(1, "resourceClaims: [{name: gpu}]"), "device-claims"),
+        (web(2, "") + &quota("cpu: 3", "cpu: 1500m"), "quota-may-refuse"),
+        (web(2, "") + &quota("pods: 1", ""), "quota-may-refuse"),
+        (web(2, "") + &quota("limits.memory: 1Ti", ""), "quota-may-refuse"),
+        (web(2, "") + &quota("count/deployments.apps: 4", "count/deployments.apps: 4"), "quota-may-refuse"),
+        (exported(&web(2, "")) + &running() + &urgent("4") + &priority_class("high", ""), "preemption"),
+        (web(2, MOUNT) + &claim(), "shared-volume"),
+        (web(1, "") + &pending, "status-contradicts"),
+        (web(1, "priorityClassName: hihg") + &exported(&priority_class("high", "")), "class-not-pasted"),
+        (host_port + &namespace("labels: {pod-security.kubernetes.io/enforce: baseline}"), "namespace-policy"),
+        (
+            web(1, "") + &namespace("annotations: {scheduler.alpha.kubernetes.io/node-selector: a=b}"),
+            "namespace-policy",
+        ),
+        (web(2, &by_team), "namespaces-not-pasted"),
+        (web(1, "") + &resizer("Auto"), "injected-requests"),
+        (large_claims + &object("v1", "LimitRange", "name: small", small_claims), "namespace-policy"),
+        (web(3, "") + &running().replace("cpu: 1", "cpu: 1100m"), "injected-requests"),
+        (web(2, "").replace("cpu: 1", "cpu: 2") + &running(), "template-changed"),
+        (exported(&web(2, "")) + &running() + &web(2, "").replace("name: app", "name: renamed"), "template-changed"),
+        (web(2, "") + &exported(&web(2, "")) + &running(), "replaced-object"),
+        (web(1, "") + &object("v1", "Node", "name: c1", ""), "node-size-unknown"),
+        (web(1, "") + &exported(&node("c1", 4)), "pods-not-exported"),
+    ] {
+        let text = nodes("a1 b1", 4) + &text;
+        assert_eq!(verdict(&text, "", FITS), format!("unknown {code}"), "{text}");
+        let own = analyze(&text).scheduling.remove(0);
+        assert_eq!(own.verdict, Verdict::Unknown, "{code}");
+        assert!(own.summary.starts_with("Cannot tell whether web fits"), "{}", own.summary);
+        assert!(own.as_simulated.is_some() && !own.unchecked[0].settled_by.is_empty());
+        assert_eq!(verdict(&text, &format!("allow: [{code}]"), FITS), "holds", "{code}");
+    }
+}
+
+#[test]
+fn what_cannot_overturn_a_yes_raises_no_doubt() {
+    let budget = object("policy/v1", "PodDisruptionBudget", "name: web", "spec: {minAvailable: 1}");
+    for text in [
+        web(2, "") + &urgent("1") + &priority_class("high", ""),
+        web(2, "") + &quota("cpu: 3, pods: 10, requests.storage: 0, services: 0", "cpu: 1"),
+        web(2, "") + &autoscaler("api", 9),
+        web(2, "") + &autoscaler("web", 2),
+        web(1, "runtimeClassName: kata, priorityClassName: high"),
+        web(2, MOUNT),
+        web(2, "") + &budget,
+        web(2, "") + &resizer("Off"),
+        exported(&web(2, "")) + &running() + &web(2, ""),
+        exported(&web(2, "schedulerName: volcano")) + &running(),
+        exported(&web(2, "")) + &running().replace("cpu: 1", "cpu: 1100m"),
+        workload("StatefulSet", "web", CLAIMS, &requesting("1")),
+    ] {
+        assert_eq!(on_nodes(&text, FITS), "holds", "{text}");
+    }
+}
+
+#[test]
+fn a_failure_stands_unless_a_doubt_could_mend_it() {
+    assert_eq!(on_nodes(&(web(9, "") + &quota("pods: 1", "")), FITS), "fails");
+    assert_eq!(on_nodes(&web(9, "schedulerName: volcano"), FITS), "unknown other-scheduler");
+    let urgent_web = web(8, "priorityClassName: high") + &own_pod("p", "a1", "").replace("web", "api");
+    assert_eq!(on_nodes(&(urgent_web.clone() + &priority_class("high", "")), FITS), "unknown preemption");
+    assert_eq!(on_nodes(&(urgent_web + &priority_class("high", "preemptionPolicy: Never")), FITS), "fails");
+}
+
+#[test]
+fn a_doubt_touches_only_the_questions_that_it_is_about() {
+    let crashing = with_status(&own_pod("p", "a1", ""), "type: Ready, status: 'False'") + &own_pod("q", "b1", "");
+    let paused = web(2, &apart(ZONE)).replace("replicas: 2", "replicas: 2, paused: true, strategy: {type: Recreate}");
+    for (text, wanted) in [
+        (exported(&web(2, "")) + &running(), ["holds", "holds", "holds"]),
+        (exported(&web(2, "")) + &crashing, ["holds", "unknown pods-not-ready", "unknown pods-not-ready"]),
+        (
+            exported(&web(2, "")) + &running() + &quota("cpu: 2", "cpu: 2"),
+            ["holds", "unknown quota-may-refuse", "holds"],
+        ),
+        (
+            web(2, &spread(ZONE, "")) + &quota("count/replicasets.apps: 1", ""),
+            ["holds", "unknown quota-may-refuse", "holds"],
+        ),
+        (paused, ["holds", "unknown update-not-played", "holds"]),
+        (web(1, MOUNT) + &claim(), ["holds", "unknown shared-volume", "fails"]),
+        (web(2, ""), ["holds", "holds", "unknown spread-not-required"]),
+    ] {
+        assert_eq!([FITS, UPDATES, SURVIVES].map(|item| on_nodes(&text, item)), wanted, "{text}");
+    }
+}
+
+#[test]
+fn only_a_rule_about_its_own_pods_keeps_replicas_apart() {
+    let text = fault("apart-other");
+    assert_eq!(verdict_in(&text), "unknown spread-not-required");
+    assert_eq!(verdict_in(&text.replace("app: batch", "app: web")), "holds");
+    let elsewhere = apart(ZONE).replace("topologyKey", "namespaces: [other], topologyKey");
+    for rules in [spread(ZONE, "").replace("app: web", "app: api"), elsewhere] {
+        assert!(!on_nodes(&web(2, &rules), SURVIVES).starts_with("holds"), "{rules}");
+    }
+}
+
+#[test]
+fn a_rule_assures_only_as_many_survivors_as_it_keeps_out_of_one_zone() {
+    let assured = |names, replicas, rules: &str| {
+        let survivors = placement(&(nodes(names, 16) + &web(replicas, rules))).survivors;
+        Vec::from_iter(survivors.iter().map(|own| own.assured.unwrap()))
+    };
+    let skew = |skew| spread(ZONE, "").replace("maxSkew: 1", &format!("maxSkew: {skew}"));
+    let six = "a1 a2 b1 b2 c1 c2";
+    // For a lost zone, and for a lost node.
+    assert_eq!([1, 2, 3, 6].map(|own| assured(six, 6, &skew(own))), [[4, 4], [3, 3], [2, 2], [0, 0]]);
+    assert_eq!(assured(six, 6, &spread(HOSTNAME, "")), [4, 5]);
+    assert_eq!(assured("a1 b1", 2, &apart(HOSTNAME)), [1, 1]);
+    assert_eq!(assured("a1 a2 b1", 2, &apart(HOSTNAME)), [0, 1]);
+
+    let survives = |text: String| verdict(&(nodes(six, 16) + &text), "", "survivesLoss: {of: zone, atLeast: 4}");
+    assert_eq!(survives(web(6, &skew(1))), "holds");
+    assert_eq!(survives(web(6, &skew(6))), "unknown spread-not-required");
+    assert_eq!(survives(web(6, &skew(1)) + &autoscaler("web", 6)), "holds");
+    assert_eq!(survives(web(6, &skew(1)) + &autoscaler("web", 1)), "unknown replicas-unknown");
+}
+
+#[test]
+fn pod_security_puts_in_doubt_only_the_pods_that_its_level_forbids() {
+    let strict = "allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsNonRoot: true";
+    let profile = "securityContext: {seccompProfile: {type: RuntimeDefault}}";
+    for (context, pod, first_to_forbid) in [
+        (strict, profile, None),
+        (strict, "", Some("restricted")),
+        ("", profile, Some("restricted")),
+        (&format!("{strict}, runAsUser: 0"), profile, Some("restricted")),
+        ("capabilities: {add: [CHOWN]}", "", Some("restricted")),
+        ("capabilities: {add: [NET_ADMIN]}", "", Some("baseline")),
+        ("privileged: true", "", Some("baseline")),
+        ("", "hostPID: true", Some("baseline")),
+        ("", "volumes: [{name: logs, hostPath: {path: /var/log}}]", Some("baseline")),
+    ] {
+        let text = web(1, pod).replace("image: app,", &format!("image: app, securityContext: {{{context}}},"));
+        let forbids = |level: &&str| {
+            let labels = format!("name: default, labels: {{pod-security.kubernetes.io/enforce: {level}}}");
+            on_nodes(&(text.clone() + &object("v1", "Namespace", &labels, "")), FITS) == "unknown namespace-policy"
+        };
+        assert_eq!(["privileged", "baseline", "restricted"].into_iter().find(forbids), first_to_forbid, "{text}");
+    }
+}
+
+#[test]
+fn running_pods_show_a_changed_rule_selector_or_claim_without_their_workload() {
+    let pods = |rules: &str| own_pod("p", "a1", rules) + &own_pod("q", "b1", rules);
+    let keyed = spread(ZONE, "matchLabelKeys: [pod-template-hash]");
+    let merged = "matchExpressions: [{key: pod-template-hash, operator: In, values: [5d8f]}], matchLabels";
+    assert_eq!(on_nodes(&(web(2, &keyed) + &pods(&keyed.replace("matchLabels", merged))), FITS), "holds");
+    for (before, after) in [
+        (apart(HOSTNAME), apart(HOSTNAME).replace("app: web", "app: api")),
+        (spread(ZONE, ""), spread(ZONE, "").replace("DoNotSchedule", "ScheduleAnyway")),
+        (spread(ZONE, ""), spread(ZONE, "").replace("maxSkew: 1", "maxSkew: 2")),
+    ] {
+        assert_eq!(on_nodes(&(web(2, &after) + &pods(&before)), FITS), "unknown template-changed", "{after}");
+    }
+    assert_eq!(on_nodes(&(web(2, "").replace("app: web", "app: www") + &running()), FITS), "unknown template-changed");
+
+    let sized = |size| format!("accessModes: [ReadWriteOnce], resources: {{requests: {{storage: {size}}}}}");
+    let live = own_pod("web-0", "a1", &MOUNT.replace("claimName: data", "claimName: data-web-0"))
+        .replace("kind: ReplicaSet, name: web-5d8f", "kind: StatefulSet, name: web")
+        + &exported(&object("v1", "PersistentVolumeClaim", "name: data-web-0", &format!("spec: {{{}}}", sized("2Gi"))));
+    let asking = |size| {
+        let claims = CLAIMS.replace("accessModes: [ReadWriteOnce]", &sized(size));
+        on_nodes(&(workload("StatefulSet", "web", &claims, &requesting("1")) + &live), FITS)
+            .contains("template-changed")
+    };
+    assert_eq!(["1Gi", "2Gi", "3Gi"].map(asking), [false, false, true]);
+}
+
+#[test]
+fn a_node_that_is_not_ready_takes_no_pod() {
+    let with = |condition: &str| {
+        let sick = node("a1", 4).replace("status: {", &format!("status: {{conditions: [{{{condition}}}], "));
+        verdict(&(sick + &web(1, "")), "", FITS)
+    };
+    let conditions =
+        ["Ready, status: 'True'", "Ready, status: 'False'", "Ready, status: Unknown", "DiskPressure, status: 'True'"];
+    assert_eq!(conditions.map(|own| with(&format!("type: {own}"))), ["holds", "fails", "fails", "fails"]);
+}
+
+#[test]
+fn a_template_that_the_api_server_refuses_is_no_yes() {
+    let in_container = |more: &str, pod| web(1, pod).replace("image: app,", &format!("image: app, {more},"));
+    let mount = "volumeMounts: [{name: data, mountPath: /data}]";
+    assert_eq!(on_nodes(&in_container(mount, "volumes: [{name: data, emptyDir: {}}]"), FITS), "holds");
+    for text in [
+        in_container(mount, ""),
+        in_container("ports: [{containerPort: 80, name: prometheus-metrics}]", ""),
+        web(1, "restartPolicy: OnFailure"),
+        web(1, "volumes: [{name: data, emptyDir: {}}, {name: data, emptyDir: {}}]"),
+    ] {
+        assert!(on_nodes(&text, FITS).starts_with("unknown"), "{text}");
+    }
+}
+
+#[test]
+fn a_replica_that_nothing_makes_again_does_not_fit_after_a_loss() {
+    let lose = |text: String| verdict(&(nodes("a1 b1", 4) + &text), "nodes: {lost: {names: [a1]}}", FITS);
+    let stays = "tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute}]";
+    assert_eq!(lose(web(2, "")), "holds");
+    assert_eq!(lose(web(2, &stays.replace("}]", ", tolerationSeconds: 30}]"))), "holds");
+    assert_eq!(lose(web(2, stays)), "unknown not-replaced");
+    assert_eq!(lose(web(2, "").replace("Deployment", "StatefulSet")), "unknown not-replaced");
+    assert_eq!(
+        lose(web(2, "") + &running() + &own_pod("r", "a1", "").replace("web", "api")),
+        "unknown other-pods-move"
+    );
+}
+
+#[test]
+fn an_autoscalers_bounds_decide_how_many_are_placed() {
+    let placed =
+        |replicas, least| entry(&(nodes("a1 b1", 4) + &web(replicas, "") + &autoscaler("web", least))).replicas;
+    assert_eq!([placed(1, 9), placed(3, 2), placed(50, 2), placed(0, 2)], [9, 3, 20, 0]);
+    assert_eq!(on_nodes(&(web(1, "") + &autoscaler("web", 9)), FITS), "fails");
+    let keda = object(
+        "keda.sh/v1alpha1",
+        "ScaledObject",
+        "name: web",
+        "spec: {scaleTargetRef: {name: web}, minReplicaCount: 9}",
+    );
+    assert_eq!(on_nodes(&(web(0, "") + &keda), FITS), "fails");
+}
+
+#[test]
+fn what_is_not_played_at_all_cannot_be_accepted_into_a_yes() {
+    assert_eq!(verdict(&web(2, ""), "", FITS), "unknown no-nodes");
+    assert_eq!(verdict(&web(2, ""), "allow: [no-nodes]", FITS), "fails");
+    assert_eq!(on_nodes(&web(2, "").replace("Deployment", "StatefulSet"), UPDATES), "unknown update-not-played");
+}
+
+#[test]
+fn a_fit_that_rests_on_the_draw_is_no_yes() {
+    let together = apart(ZONE).replace("podAntiAffinity", "podAffinity");
+    let text = nodes("a1 b1 b2", 2)
+        + &web(4, &together).replace(
+            "selector: {matchLabels: {app: web}}",
+            "selector: {matchLabels: {app: web}}, strategy: {type: Recreate}",
+        );
+    let luck = placement(&text).luck.unwrap();
+    assert_eq!((luck.fewest, luck.most, expecting(&text, FITS).0), (2, 4, false));
+}
+
+#[test]
+fn a_tight_fit_is_drawn_again_or_is_unknown() {
+    let zone = |name: &str, count: usize| String::from_iter((0..count).map(|at| node(&format!("{name}{at}"), 1)));
+    let together = apart(ZONE).replace("podAntiAffinity", "podAffinity");
+    let luck = placement(&(zone("a", 50) + &zone("b", 100) + &web(100, &together))).luck.unwrap();
+    assert_eq!((luck.fewest, luck.most), (50, 100));
+    let full = zone("a", 3000) + &web(3000, "");
+    assert_eq!(placement(&full).unchecked[0].code.as_str(), "other-draws");
+    assert_eq!(verdict(&full, "", FITS), "holds");
+    assert_eq!(placement(&(zone("a", 3000) + &web(2000, ""))).unchecked, []);
+}
+
+#[test]
+fn small_pods_that_come_first_can_leave_a_large_one_no_node_in_a_large_cluster_too() {
+    let cluster = String::from_iter((0..100).map(|at| node(&format!("a{at}"), 4)));
+    let text = cluster + &workload("Deployment", "big", "", &requesting("3500m")) + &web(100, "");
+    assert_eq!(verdict(&text, "", "allReplicasFit: {}"), "fails");
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn the_order_of_the_documents_never_changes_a_verdict(
+        sizes in prop::collection::vec((1..4_usize, 1..8_usize), 2..5),
+        shuffled in Just(vec![0, 1, 2, 3]).prop_shuffle(),
+    ) {
+        let one = |at: usize| {
+            let &(replicas, halves) = sizes.get(at)?;
+            Some(workload("Deployment", &format!("w{at}"), &format!("replicas: {replicas}"), &requesting(&format!("{}m", halves * 500))))
+        };
+        let verdicts = |order: &[usize]| {
+            let text = nodes("a1 b1 c1", 4) + &String::from_iter(order.iter().filter_map(|&at| one(at)));
+            let guard = scenario("expect: [{allReplicasFit: {}}, {allReplicasFit: {name: w0}}, {updateCompletes: {name: w1}}]");
+            Vec::from_iter(analyze(&(text + &guard)).expectations.iter().map(|expected| expected.verdict))
+        };
+        prop_assert_eq!(verdicts(&[0, 1, 2, 3]), verdicts(&shuffled));
+    }
+}
+
+#[test]
+fn bad_news_about_a_loss_does_not_vouch_for_a_fit_that_is_in_doubt() {
+    let verdict = |more: &str| entry(&(node("a1", 4) + &web(2, "") + more)).verdict;
+    assert_eq!([verdict(""), verdict(&quota("pods: 1", ""))], [Verdict::Fails, Verdict::Unknown]);
+}

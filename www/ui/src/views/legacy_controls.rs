@@ -1,0 +1,53 @@
+//! The controls of a KubeBlocks component whose legacy `affinity` is in force.
+
+use std::rc::Rc;
+
+use allocsim::scheduling::Scheduling;
+use allocsim::workbench::features::scheduling::{Control, Controls};
+use yew::prelude::*;
+
+use super::sticky_names::{StickyNames, use_sticky_names};
+use super::workload::edit;
+use crate::widgets::{Button, Segmented};
+
+const USUAL_KEYS: [&str; 2] = ["topology.kubernetes.io/zone", "kubernetes.io/hostname"];
+
+#[derive(Properties, PartialEq)]
+pub struct LegacyControlsProps {
+    pub entry: Rc<Scheduling>,
+    pub now: Controls,
+}
+
+#[component]
+pub fn LegacyControls(LegacyControlsProps { entry, now }: &LegacyControlsProps) -> Html {
+    let listed = now.topology_keys.iter().cloned();
+    let StickyNames { names: keys, onclick } =
+        use_sticky_names(USUAL_KEYS.map(str::to_owned).into_iter().chain(listed).collect());
+    let switch = |key: &String| {
+        let pressed = now.topology_keys.contains(key);
+        let does = edit(entry, Control::TopologyKey { key: key.clone(), is_listed: !pressed });
+        html! { <Button class="switch" {pressed} {does}>{key}</Button> }
+    };
+    html! {
+        <>
+            <div class="row">
+                <Segmented label="Keep apart">
+                    <Button pressed={!now.required} does={edit(entry, Control::Required(false))}>{"Preferred"}</Button>
+                    <Button pressed={now.required} does={edit(entry, Control::Required(true))}>{"Required"}</Button>
+                </Segmented>
+                <Segmented label="Tenancy">
+                    <Button pressed={!now.dedicated} does={edit(entry, Control::Dedicated(false))}>
+                        {"SharedNode"}
+                    </Button>
+                    <Button pressed={now.dedicated} does={edit(entry, Control::Dedicated(true))}>
+                        {"DedicatedNode"}
+                    </Button>
+                </Segmented>
+            </div>
+            <div class="row" role="group" aria-label="Topology keys" {onclick}>
+                <span class="caption">{"Topology keys"}</span>
+                {for keys.iter().map(switch)}
+            </div>
+        </>
+    }
+}
