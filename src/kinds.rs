@@ -128,6 +128,7 @@ pub static KINDS: &[Kind] = &[
     Kind {
         schema: || kube::read::POD,
         if_unused: "It has finished, or no workload is placed on its Node.",
+        annotations: &[kube::read::ON_AUTOPILOT],
         ..stored("Pod", &["v1"], &[kube::read::pod])
     },
     Kind {
@@ -145,7 +146,7 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kube::storage::Claim::SHAPE,
-        annotations: &[kube::storage::CLASS_ANNOTATION],
+        annotations: &[kube::storage::CLASS_ANNOTATION, kube::storage::SELECTED_NODE],
         if_unused: "No pod that is placed uses it.",
         ..stored("PersistentVolumeClaim", &["v1"], &[kube::read::claim])
     },

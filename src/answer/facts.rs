@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::difference::{Difference, Effect, FINDINGS};
-use super::doubt::Doubt;
+use super::doubt::{Direction, Doubt};
 use crate::base::words;
 use crate::diagnostic::{Diagnostic, Severity};
 
@@ -91,9 +91,9 @@ impl Facts {
 
     /// One for each code. An error has its own row, among the findings.
     pub fn doubts(&mut self, doubts: &[Doubt]) {
-        for doubt in
-            doubts.iter().filter(|doubt| doubt.is_decisive && doubt.can_be_allowed()).unique_by(|doubt| doubt.code)
-        {
+        let is_risk =
+            |doubt: &&Doubt| doubt.is_decisive && doubt.can_be_allowed() && doubt.could_be != Direction::Better;
+        for doubt in doubts.iter().filter(is_risk).unique_by(|doubt| doubt.code) {
             let text = Value::Present(doubt.text.replace('`', ""));
             self.rate(format!("doubt {}", doubt.code.as_str()), text, Harm::Doubt, 1.0);
         }

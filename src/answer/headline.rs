@@ -103,7 +103,9 @@ pub trait Answer: Titled {
     fn observe(&self, summary: &str) -> Observation;
 
     /// What is true of every input, each as a clause.
-    fn assumptions(&self) -> Vec<&'static str>;
+    fn assumptions(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
 
     /// The feature's own sentence, and every doubt. [`stores_verdict`] writes this and the next.
     fn as_simulated(&self) -> (&str, &[Doubt]);

@@ -132,6 +132,11 @@ impl Identity {
         ObjectKey(self)
     }
 
+    /// Whether it is a Pod from an export, which the API server has taken and completed already.
+    pub fn is_stored_pod(&self) -> bool {
+        self.kind == "Pod" && !self.uid.is_empty()
+    }
+
     pub fn site(self: &Arc<Self>) -> Site {
         Site { owner: self.clone(), span: self.heading, path: String::new() }
     }

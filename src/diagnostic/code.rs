@@ -529,8 +529,12 @@ codes! {
     "Doubts about workloads" {
         /// Where pods land cannot be told without Nodes.
         Info NoNodes = 176 "no-nodes" "Paste `kubectl get nodes,pods -A -o yaml`.";
-        /// These Nodes come from a running cluster, and its Pods take room that the input does not show.
+        /// These Nodes come from a running cluster, and all or some of its Pods take room that the input does not show.
         Info PodsNotExported = 177 "pods-not-exported" "Paste `kubectl get pods -A -o yaml` too.";
+        /// Karpenter, the Cluster Autoscaler or GKE Autopilot may add a node for a pod that waits. That is not simulated.
+        Info NodeAutoscaler = 200 "node-autoscaler" "Say which nodes it would add, in the Scenario's `nodes.add`.";
+        /// On GKE Autopilot, Agones refuses `Distributed`, `Static` ports and named port ranges. The Pods show Autopilot.
+        Info Autopilot = 201 "autopilot" "Use `Packed`, and `Dynamic` ports from the default range.";
         /// A pod with a `nodeName` or another `schedulerName` does not go through the scheduler that is simulated.
         Info OtherScheduler = 178 "other-scheduler" "Remove the field to see what the default scheduler does.";
         /// The devices that a pod claims decide which nodes can take it, and they are not read.
@@ -575,8 +579,9 @@ codes! {
         /// Only the update of a Deployment is played, and not while it is paused or scales down.
         Info UpdateNotPlayed = 194 "update-not-played" "Ask about a Deployment that is not paused, and scale it down in a step of its own.";
         /// Only the scheduler's preferences keep these replicas apart. They give way when a zone or a node is short of room.
+        /// A rolling update also gets round a spread that counts the old pods, which then leave.
         Info SpreadNotRequired = 195 "spread-not-required"
-            "Add a required anti-affinity, or a `DoNotSchedule` spread with a small `maxSkew`, that selects the pods' own labels.";
+            "Add a required anti-affinity, or a `DoNotSchedule` spread with a small `maxSkew`, that selects the pods' own labels. In a Deployment, give the spread `matchLabelKeys: [pod-template-hash]`.";
         /// A replica is on a Node without a zone label, so what a lost zone takes cannot be told.
         Info ZoneUnknown = 196 "zone-unknown" "Label each Node with `topology.kubernetes.io/zone`.";
         /// A `v1alpha1` Cluster does not say which KubeBlocks runs it, and the versions give its pods different rules.

@@ -26,10 +26,6 @@ impl Answer for Federation {
     fn observe(&self, summary: &str) -> Observation {
         Observation::new(!reaches_none(self), summary)
     }
-
-    fn assumptions(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
 }
 
 fn reaches_none(federation: &Federation) -> bool {

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::limit_range::LimitRange;
 use super::pod::Pod;
-use super::quantity::Quantities;
-use super::refusal;
-use super::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, PodResources, Requirements, is_hugepages};
+use super::quantity::{Quantities, Quantity};
+use super::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, PodResources, Requirements, Role, is_hugepages};
 use super::runtime_class::RuntimeClass;
 use super::workload::Template;
+use super::{refusal, validation};
 use crate::base::source::{Identity, Located};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -49,7 +49,7 @@ impl<'a> Admission<'a> {
     }
 
     fn limit_ranges(&self, template: &Template) -> &[&'a LimitRange] {
-        if template.pod.is_stored() {
+        if template.pod.id.is_stored_pod() {
             return &[];
         }
         self.limit_ranges.get(&*template.pod.id.namespace).map_or(&[], Vec::as_slice)
@@ -80,10 +80,13 @@ impl<'a> Admission<'a> {
         }
         let with_defaults = resources_problem(&resources);
         let mut refuse = |problem: Located<String>, is_own_fault: bool| {
-            let message = format!("{} {}", problem.value, refusal::outcome(&template.pod, is_own_fault));
+            let message = format!("{} {}", problem.value, validation::outcome(&template.pod.id.kind, is_own_fault));
             findings.add(Code::RefusedPod, &problem.site, message);
             is_refused = true;
         };
+        if let Some(problem) = &template.refusal {
+            refuse(problem.clone(), true);
+        }
         match (as_written, with_defaults) {
             (Some(problem), Some(_)) => refuse(problem, true),
             (None, Some(Located { value, site })) => {
@@ -129,7 +132,14 @@ fn resources_problem(pod: &PodResources) -> Option<Located<String>> {
     let mut containers = pod.containers.iter().map(|container| &container.resources);
     containers.find_map(|own| Some(at(own, container_problem(own)?))).or_else(|| {
         let own = pod.pod_level.as_ref()?;
-        Some(at(own, pod_level_problem(own, &pod.sum(|container| &container.requests))?))
+        let is_exceeded = |(name, limit): &(&String, &Quantity)| {
+            pod.containers.iter().any(|one| one.role == Role::Main && one.resources.limits.get(*name) > Some(limit))
+        };
+        let above_limit = || {
+            let (name, limit) = own.limits.iter().find(is_exceeded)?;
+            Some(format!("A container's {} limit is above the pod's {limit}.", words::code(name)))
+        };
+        Some(at(own, pod_level_problem(own, &pod.sum(|container| &container.requests)).or_else(above_limit)?))
     })
 }
 

@@ -2,21 +2,21 @@
 
 use rustc_hash::FxHashSet;
 
-use super::pod_security;
 use super::ports::{self, HostPort};
 use super::quantity::{self, Quantity};
 use super::resources::{EPHEMERAL_STORAGE, MEMORY, Requirements};
+use super::validation::{self, LABEL_NAME, checked, env, probe, security, volume};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::Keys::{Closed, Open};
-use crate::manifest::Shape::{List, Object, Partial, Text};
-use crate::manifest::{Field, Shape, optional, required, unchecked};
+use crate::manifest::Keys::{Closed, Known};
+use crate::manifest::Shape::{Bool, Defaulted, List, Partial, Text};
+use crate::manifest::{Field, Shape, optional, required};
 
 /// The fields of a pod spec that hold containers.
 pub const LISTS: [&str; 2] = ["containers", "initContainers"];
 
 pub const RESOURCES: Shape = Partial(
-    Open,
+    Known,
     &[
         optional("requests", &quantity::MAP)
             .offering(&quantity::OF_POD)
@@ -31,22 +31,31 @@ pub const RESOURCES: Shape = Partial(
 pub const LIST: Shape = List(&Partial(
     Closed,
     &[
-        required("name", &Text).about("The container's name."),
+        required("name", &LABEL_NAME).about("The container's name."),
         optional("image", &Text).about("The image to run, which does not affect placement here."),
         optional("restartPolicy", &Text)
             .offering(&Shape::OneOf(&["Always"]))
             .about("`Always` makes an init container a sidecar, whose requests keep counting."),
-        optional("env", &List(&Partial(Open, &[optional("value", &Text).only_checked()], "name valueFrom")))
-            .only_checked(),
         optional("resources", &RESOURCES).about("The CPU, memory and other resources that it needs."),
         optional("ports", &ports::LIST).about("Its ports, of which only those on the host affect placement."),
-        unchecked("volumeMounts", &List(&Object(Open, &[unchecked("name", &Text).about("One of the pod's volumes.")])))
-            .about("The volumes that it uses."),
-        pod_security::CONTEXT,
+        volume::MOUNTS,
+        security::OF_CONTAINER,
+        env::ENV,
+        env::ENV_FROM,
+        probe::READINESS,
+        probe::LIVENESS,
+        probe::STARTUP,
+        probe::LIFECYCLE,
+        checked("command", &Shape::TEXTS),
+        checked("args", &Shape::TEXTS),
+        checked("workingDir", &Text),
+        checked("imagePullPolicy", &Defaulted(&["Always", "IfNotPresent", "Never"])),
+        checked("terminationMessagePolicy", &Defaulted(&["File", "FallbackToLogsOnError"])),
+        checked("stdin", &Bool),
+        checked("stdinOnce", &Bool),
+        checked("tty", &Bool),
     ],
-    "command args workingDir envFrom resizePolicy restartPolicyRules volumeDevices livenessProbe \
-     readinessProbe startupProbe lifecycle terminationMessagePath terminationMessagePolicy imagePullPolicy \
-     stdin stdinOnce tty",
+    "resizePolicy restartPolicyRules volumeDevices terminationMessagePath",
 ));
 
 /// The containers and the init containers of a pod spec.
@@ -65,6 +74,9 @@ pub fn check(pod: &Field, findings: &mut Findings) {
     }
     check_resources(&pod.get("resources"), findings);
     check_ports(pod, findings);
+    if !pod.owner.is_stored_pod() {
+        validation::check(pod, &all(pod), findings);
+    }
 }
 
 fn check_resources(resources: &Field, findings: &mut Findings) {

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use super::meta::{self, Owner};
 use super::pod_spec::{self, POD_SPEC};
 use super::storage::{CLAIM_SPEC, CLASS_ANNOTATION, Claim};
-use super::strategy::Strategy;
+use super::strategy::{self, Strategy};
+use super::validation::{LABEL_NAME, LABEL_NAME_OR_NONE, checked, demand, distinct};
 use super::workload::{Naming, Ordinals, ReplicaLabel, Template, Workload};
 use super::{LabelSelector, Labels, Toleration};
 use crate::base::source::Located;
@@ -15,7 +16,7 @@ use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::{Known, Open};
 use crate::manifest::Shape::{Object, Partial};
-use crate::manifest::{Document, Field, Prop, Shape, optional, unchecked};
+use crate::manifest::{Document, Field, Prop, Shape, optional, required};
 
 pub const POD_TEMPLATE_HASH: &str = "pod-template-hash";
 const CONTROLLER_REVISION_HASH: &str = "controller-revision-hash";
@@ -35,18 +36,18 @@ const STRATEGY: Prop = optional("strategy", &Strategy::SHAPE).about("How pods ar
 
 const PAUSED: Prop = optional("paused", &Shape::Bool).about("While it is true, a changed template is not rolled out.");
 const SERVICE_NAME: Prop =
-    optional("serviceName", &Shape::Text).about("The Service that names its pods, which cannot change.");
+    optional("serviceName", &LABEL_NAME_OR_NONE).about("The Service that names its pods, which cannot change.");
 
 const CLAIM_METADATA: Shape = Object(
     Open,
     &[
-        optional("name", &Shape::Text).about("The name of the volume in each pod."),
+        required("name", &LABEL_NAME).about("The name of the volume in each pod."),
         optional("annotations", &Object(Open, &[CLASS_ANNOTATION])).about(meta::ABOUT_ANNOTATIONS),
     ],
 );
 const CLAIM: Shape = meta::object(&[
     meta::spec(&CLAIM_SPEC),
-    unchecked("metadata", &CLAIM_METADATA).about("The claim's name and annotations."),
+    required("metadata", &CLAIM_METADATA).about("The claim's name and annotations."),
 ]);
 const CLAIMS: Prop = optional("volumeClaimTemplates", &Shape::List(&CLAIM)).about(Claim::ABOUT_TEMPLATES);
 const POD_MANAGEMENT: Prop = optional("podManagementPolicy", &Shape::Defaulted(&["OrderedReady", "Parallel"]))
@@ -65,60 +66,47 @@ const BACKOFF_LIMIT: Prop = optional("backoffLimit", &Shape::COUNT32).about("How
 const REPLACEMENT: Prop = optional("podReplacementPolicy", &Shape::OneOf(&["TerminatingOrFailed", "Failed"]))
     .about("With `Failed`, a pod on a lost node is not replaced.");
 
-/// It has the keys of all five kinds together.
-const SPEC: Shape = Partial(
+const MIN_READY: Prop = optional("minReadySeconds", &Shape::COUNT32).about("How long a pod must be Ready to count.");
+const PROGRESS_DEADLINE: Prop =
+    optional("progressDeadlineSeconds", &Shape::COUNT32).about("After how long a hang is reported, 600 by default.");
+const HISTORY: Prop = checked("revisionHistoryLimit", &Shape::COUNT32);
+const DELETE_OR_RETAIN: Shape = Shape::Defaulted(&["Delete", "Retain"]);
+const RETENTION: Prop = checked(
+    "persistentVolumeClaimRetentionPolicy",
+    &Object(Known, &[checked("whenDeleted", &DELETE_OR_RETAIN), checked("whenScaled", &DELETE_OR_RETAIN)]),
+);
+
+pub const DEPLOYMENT: Shape = meta::object(&[meta::spec(&Partial(
+    Known,
+    &[REPLICAS, SELECTOR, TEMPLATE, STRATEGY, PAUSED, MIN_READY, PROGRESS_DEADLINE, HISTORY],
+    "rollbackTo",
+))]);
+pub const STATEFUL_SET: Shape = meta::object(&[meta::spec(&Object(
     Known,
     &[
         REPLICAS,
         SELECTOR,
         TEMPLATE,
-        STRATEGY,
         CLAIMS,
         POD_MANAGEMENT,
         ORDINALS,
-        PARALLELISM,
-        COMPLETIONS,
-        SUSPEND,
-        PAUSED,
         SERVICE_NAME,
-        BACKOFF_LIMIT,
-        REPLACEMENT,
+        checked("updateStrategy", &strategy::OF_STATEFUL_SET),
+        MIN_READY,
+        checked("revisionHistoryLimit", &Shape::INT32),
+        RETENTION,
     ],
-    "minReadySeconds revisionHistoryLimit progressDeadlineSeconds rollbackTo updateStrategy \
-     persistentVolumeClaimRetentionPolicy templateGeneration activeDeadlineSeconds podFailurePolicy successPolicy \
-     backoffLimitPerIndex maxFailedIndexes manualSelector ttlSecondsAfterFinished completionMode \
-     managedBy",
-);
-
-/// An object that makes pods from its `spec.template`.
-const SHAPE: Shape = meta::object(&[meta::spec(&SPEC)]);
-
-/// The editor offers each kind only its own keys.
-const fn spec_offering(own: &'static Shape) -> Prop {
-    meta::spec(&SPEC).offering(own)
-}
-
-pub const DEPLOYMENT: Shape = meta::object(&[spec_offering(&Partial(
-    Known,
-    &[REPLICAS, SELECTOR, TEMPLATE, STRATEGY, PAUSED],
-    "minReadySeconds revisionHistoryLimit progressDeadlineSeconds",
 ))]);
-pub const STATEFUL_SET: Shape = meta::object(&[spec_offering(&Partial(
+pub const REPLICA_SET: Shape = meta::object(&[meta::spec(&Object(Known, &[REPLICAS, SELECTOR, TEMPLATE, MIN_READY]))]);
+pub const DAEMON_SET: Shape = meta::object(&[meta::spec(&Partial(
     Known,
-    &[REPLICAS, SELECTOR, TEMPLATE, CLAIMS, POD_MANAGEMENT, ORDINALS, SERVICE_NAME],
-    "updateStrategy minReadySeconds revisionHistoryLimit persistentVolumeClaimRetentionPolicy",
+    &[SELECTOR, TEMPLATE, checked("updateStrategy", &strategy::OF_DAEMON_SET), MIN_READY, HISTORY],
+    "templateGeneration",
 ))]);
-pub const REPLICA_SET: Shape =
-    meta::object(&[spec_offering(&Partial(Known, &[REPLICAS, SELECTOR, TEMPLATE], "minReadySeconds"))]);
-pub const DAEMON_SET: Shape = meta::object(&[spec_offering(&Partial(
-    Known,
-    &[SELECTOR, TEMPLATE],
-    "updateStrategy minReadySeconds revisionHistoryLimit",
-))]);
-pub const JOB: Shape = meta::object(&[spec_offering(&JOB_SPEC), meta::unchecked_status(&JOB_STATUS)]);
+pub const JOB: Shape = meta::object(&[meta::spec(&JOB_SPEC), meta::unchecked_status(&JOB_STATUS)]);
 pub const CRON_JOB: Shape = meta::object(&[meta::spec(&Partial(
     Open,
-    &[optional("jobTemplate", &meta::object(&[spec_offering(&JOB_SPEC)]))
+    &[optional("jobTemplate", &JOB)
         .offering(&Object(Open, &[meta::spec(&JOB_SPEC)]))
         .about("What each Job is made from, which is checked and not placed.")],
     "schedule",
@@ -126,8 +114,18 @@ pub const CRON_JOB: Shape = meta::object(&[meta::spec(&Partial(
 
 const JOB_SPEC: Shape = Partial(
     Known,
-    &[TEMPLATE, PARALLELISM, COMPLETIONS, SUSPEND, BACKOFF_LIMIT, REPLACEMENT],
-    "activeDeadlineSeconds completionMode ttlSecondsAfterFinished",
+    &[
+        TEMPLATE,
+        PARALLELISM,
+        COMPLETIONS,
+        SUSPEND,
+        BACKOFF_LIMIT,
+        REPLACEMENT,
+        checked("activeDeadlineSeconds", &Shape::COUNT64),
+        checked("ttlSecondsAfterFinished", &Shape::COUNT32),
+        checked("completionMode", &Shape::OneOf(&["NonIndexed", "Indexed"])),
+    ],
+    "selector manualSelector podFailurePolicy successPolicy backoffLimitPerIndex maxFailedIndexes managedBy",
 );
 
 const JOB_STATUS: Shape = Object(
@@ -147,7 +145,14 @@ const JOB_CONDITION: Shape = Object(
 );
 
 pub fn check(controller: &Field, findings: &mut Findings) {
-    SHAPE.check(controller, findings);
+    let shape = match &*controller.owner.kind {
+        "Deployment" => DEPLOYMENT,
+        "StatefulSet" => STATEFUL_SET,
+        "ReplicaSet" => REPLICA_SET,
+        "DaemonSet" => DAEMON_SET,
+        _ => JOB,
+    };
+    shape.check(controller, findings);
     pod_spec::check(&controller.get("spec").get("template").get("spec"), findings);
 }
 
@@ -169,6 +174,7 @@ pub fn read(document: &Document, findings: &mut Findings) -> Workload {
     workload.selector = Some(read_selector(document, &workload.pod().labels, findings));
     match root.owner.kind.as_str() {
         "Deployment" => {
+            check_progress_deadline(&spec, findings);
             workload.revision_label = Some(POD_TEMPLATE_HASH);
             workload.strategy = Some(Strategy::read(&spec.get("strategy"), findings));
             workload.paused = spec.get(PAUSED.key).is_true().then(|| spec.get(PAUSED.key).site());
@@ -185,13 +191,28 @@ fn check_pod(spec: &Field, findings: &mut Findings) {
     let pod = spec.get("template").get("spec");
     pod_spec::check_containers(&pod, findings);
     let claims = spec.get(CLAIMS.key).items().map(|claim| claim.get("metadata").get("name").str()).collect_vec();
-    pod_spec::check_volumes(&pod, &claims, findings);
+    if let Some(mount) = pod_spec::mount_without_volume(&pod, &claims) {
+        pod_spec::warn_of_sketch(&mount, &format!("the volume {} that it mounts", words::code(mount.str())), findings);
+    }
+    distinct(spec.get(CLAIMS.key).items().map(|claim| claim.get("metadata")), "name", "claim template", findings);
+    for claim in spec.get(CLAIMS.key).items() {
+        Claim::check(&claim, findings);
+    }
     let policy = pod.get("restartPolicy");
     match (&*spec.owner.kind, policy.str()) {
+        ("Job", "") => pod_spec::warn_of_sketch(&policy, "a `restartPolicy`", findings),
         ("Job", "Always") => findings.push(policy.must("be `OnFailure` or `Never` in a Job")),
         ("Job", _) | (_, "" | "Always") => {}
         (kind, _) => findings.push(policy.must(&format!("be `Always` in a {kind}"))),
     }
+    let deadline = pod.get("activeDeadlineSeconds");
+    demand(&deadline, !deadline.is_set() || spec.owner.kind == "Job", "be left out, except in a Job", findings);
+}
+
+fn check_progress_deadline(spec: &Field, findings: &mut Findings) {
+    let deadline = spec.get(PROGRESS_DEADLINE.key);
+    let is_later = deadline.int().unwrap_or(600) > spec.get(MIN_READY.key).int().unwrap_or(0);
+    demand(&deadline, is_later, "be above `minReadySeconds`, and is 600 by default", findings);
 }
 
 /// Of the annotations of Federation v1.

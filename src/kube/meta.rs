@@ -3,7 +3,9 @@
 use super::names;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Document, Field, Keys, Prop, Shape, Value, optional, unchecked};
+use crate::manifest::{
+    BARE_KEY, Document, Field, Keys, Prop, Shape, Value, has_placeholder, is_bare_key, optional, unchecked,
+};
 
 const ANNOTATION_BYTES: usize = 262_144;
 /// The annotation in which kubectl keeps a copy of the whole manifest, with whatever credentials that has.
@@ -82,16 +84,8 @@ pub const TEMPLATE_METADATA: Shape = Shape::Partial(
 pub const OF_TEMPLATE: Prop =
     optional("metadata", &TEMPLATE_METADATA).about("The labels and annotations that each one starts with.");
 
-pub const LABELS: Shape = Shape::Custom(|field, findings| typed_then(check_labels, field, findings));
-pub const ANNOTATIONS: Shape = Shape::Custom(|field, findings| typed_then(check_annotations, field, findings));
-
-fn typed_then(check: fn(&Field, &mut Findings), field: &Field, findings: &mut Findings) {
-    let before = findings.errors();
-    Shape::TEXT_MAP.check(field, findings);
-    if findings.errors() == before {
-        check(field, findings);
-    }
-}
+pub const LABELS: Shape = Shape::Ruled(&Shape::TEXT_MAP, check_labels);
+pub const ANNOTATIONS: Shape = Shape::Ruled(&Shape::TEXT_MAP, check_annotations);
 
 pub fn check(document: &Document, findings: &mut Findings) {
     let metadata = document.root.get("metadata");
@@ -131,8 +125,11 @@ fn check_annotations(field: &Field, findings: &mut Findings) {
     }
 }
 
+/// A value that is refused may be any line that was indented too far, so only a placeholder is repeated.
 pub fn label_problem(key: &str, value: &str) -> Option<String> {
-    names::key_problem(key).or_else(|| names::value_problem(value))
+    let subject =
+        || if has_placeholder(value) { words::code(value) } else { format!("The value of {}", words::code(key)) };
+    names::key_problem(key).or_else(|| (!names::is_label_value(value)).then(|| names::not_a_value(&subject())))
 }
 
 pub fn annotation_problem(key: &str, _value: &str) -> Option<String> {
@@ -154,6 +151,7 @@ fn check_pairs(field: &Field, findings: &mut Findings, problem: fn(&str, &str) -
             let error = field.error(Code::WrongType, message);
             findings.push(field.at(key, Some(entry)).fix_quotes(error));
         } else if let Some(problem) = problem(key, value) {
+            let problem = if is_bare_key(entry, &field.owner.source.text) { BARE_KEY } else { &problem };
             let message = format!("{problem} {}", field.refusal());
             findings.push(field.error_about(&format!("{key}{value}"), Code::InvalidValue, message));
         }

@@ -31,6 +31,7 @@ pub(crate) mod storage;
 pub(crate) mod strategy;
 pub(crate) mod taint;
 pub(crate) mod toleration;
+pub(crate) mod validation;
 pub(crate) mod wording;
 pub(crate) mod workload;
 pub(crate) mod written_rules;

@@ -29,6 +29,14 @@ pub fn is_object_name(text: &str) -> bool {
     text.len() <= 253 && text.split('.').all(is_dns_part)
 }
 
+/// What [`is_port_name`] asks, after "must".
+pub const PORT_NAME: &str =
+    "be up to 15 of `a-z`, `0-9` and `-`, with a letter, and with no `-` at an end or twice in a row";
+
+pub fn is_port_name(text: &str) -> bool {
+    text.len() <= 15 && is_dns_part(text) && !text.contains("--") && text.contains(char::is_alphabetic)
+}
+
 pub fn is_label_value(text: &str) -> bool {
     text.is_empty() || (text.len() <= 63 && is_word(text, u8::is_ascii_alphanumeric, b"-_."))
 }
@@ -53,8 +61,11 @@ pub fn key_problem(key: &str) -> Option<String> {
 
 /// Why `value` is no label value, as a sentence.
 pub fn value_problem(value: &str) -> Option<String> {
-    (!is_label_value(value))
-        .then(|| format!("{} is not a valid label value, which takes {LABEL_WORD}.", words::code(value)))
+    (!is_label_value(value)).then(|| not_a_value(&words::code(value)))
+}
+
+pub fn not_a_value(subject: &str) -> String {
+    format!("{subject} is not a valid label value, which takes {LABEL_WORD}.")
 }
 
 /// `name-1`, `name-2` and so on from `first`, each short enough to be a label value too.

@@ -51,6 +51,9 @@ const STATUS: Shape = Shape::Object(
         optional("capacity", &quantity::MAP)
             .offering(&quantity::OF_NODE)
             .about("The node's full size, which counts only without `allocatable`."),
+        optional("nodeInfo", &Shape::Any)
+            .opaque()
+            .about("What its kubelet reports, which shows that it is a real node."),
         unchecked("conditions", &Shape::List(&CONDITION))
             .with_role(Role::PartlyRead(conditions_that_taint))
             .about("Its health, for which it is tainted if it is not Ready or under pressure."),
@@ -97,6 +100,7 @@ pub struct Node {
     pub labels: Labels,
     pub taints: Vec<Taint>,
     pub is_cordoned: bool,
+    pub has_kubelet: bool,
     /// None if its status does not say.
     pub size: Option<Size>,
     /// The pasted Node, for one that a Scenario adds.
@@ -124,6 +128,7 @@ impl Node {
             labels: root.get("metadata").get("labels").string_map(),
             taints,
             is_cordoned,
+            has_kubelet: root.get("status").get("nodeInfo").is_set(),
             size: read_size(&root.get("status"), findings),
             copy_of: None,
         }
@@ -156,6 +161,7 @@ impl Node {
             labels,
             taints: self.taints.clone(),
             is_cordoned: self.is_cordoned,
+            has_kubelet: self.has_kubelet,
             size: self.size.clone(),
             copy_of: Some(self.name().to_owned()),
         }

@@ -254,11 +254,6 @@ impl Pod {
         Arc::make_mut(&mut self.rules)
     }
 
-    /// Whether it is a Pod from an export, which the API server has taken and completed already.
-    pub fn is_stored(&self) -> bool {
-        self.id.kind == "Pod" && !self.id.uid.is_empty()
-    }
-
     /// Whether a rule is written in the pod's own object, and not added from another.
     pub fn wrote(&self, from: &Provenance) -> bool {
         from.site().is_none_or(|site| Arc::ptr_eq(&site.owner, &self.id))

@@ -1,9 +1,8 @@
 //! The Pod Security Standards, which a Namespace can enforce on its new pods.
 
+use super::validation::security::CONTEXT;
 use crate::base::source::Located;
-use crate::manifest::Keys::Open;
-use crate::manifest::Shape::{Bool, Object, Text};
-use crate::manifest::{Field, Prop, Shape, optional, unchecked};
+use crate::manifest::Field;
 
 /// From the one that allows the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,51 +30,14 @@ pub struct Violation {
     pub what: Located<String>,
 }
 
-const ABOUT: &str = "It counts for the Pod Security of the pod's Namespace.";
-
-pub const fn flag(key: &'static str) -> Prop {
-    unchecked(key, &Bool).about(ABOUT)
-}
-
-/// A field of which only the presence is looked at.
-pub const fn present(key: &'static str) -> Prop {
-    optional(key, &Shape::Any).opaque().about(ABOUT)
-}
-
-const PROFILE: Shape = Object(Open, &[unchecked("type", &Text).about(ABOUT)]);
-const CAPABILITIES: Shape =
-    Object(Open, &[unchecked("add", &Shape::TEXTS).about(ABOUT), unchecked("drop", &Shape::TEXTS).about(ABOUT)]);
-
-/// That of a pod, or of a container.
-pub const CONTEXT: Prop = unchecked(
-    "securityContext",
-    &Object(
-        Open,
-        &[
-            flag("privileged"),
-            flag("allowPrivilegeEscalation"),
-            flag("runAsNonRoot"),
-            unchecked("runAsUser", &Shape::INT64).about(ABOUT),
-            unchecked("procMount", &Text).about(ABOUT),
-            unchecked("capabilities", &CAPABILITIES).about(ABOUT),
-            unchecked("seccompProfile", &PROFILE).about(ABOUT),
-            unchecked("appArmorProfile", &PROFILE).about(ABOUT),
-            present("sysctls"),
-            present("seLinuxOptions"),
-            unchecked("windowsOptions", &Object(Open, &[flag("hostProcess")])).about(ABOUT),
-        ],
-    ),
-)
-.about(ABOUT);
-
 /// What `baseline` lets a container add.
 const DEFAULT_CAPABILITIES: &str = "AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE SETFCAP \
     SETGID SETPCAP SETUID SYS_CHROOT";
 
 /// The one that the mildest level forbids. Host ports are not among them, since a controller may add those.
 pub fn violation<'a>(spec: &Field<'a>, containers: &[Field<'a>]) -> Option<Violation> {
-    let of_pod = spec.get(CONTEXT.key);
-    let of_containers: Vec<Field> = containers.iter().map(|own| own.get(CONTEXT.key)).collect();
+    let of_pod = spec.get(CONTEXT);
+    let of_containers: Vec<Field> = containers.iter().map(|own| own.get(CONTEXT)).collect();
     let contexts = || of_containers.iter().chain([&of_pod]);
     let against_baseline = ["hostNetwork", "hostPID", "hostIPC"]
         .into_iter()

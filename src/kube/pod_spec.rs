@@ -4,40 +4,26 @@ use rustc_hash::FxHashSet;
 
 use super::pod::PodRules;
 use super::priority::PREEMPTION_POLICY;
-use super::{container, names, pod_security, quantity};
-use crate::base::words;
+use super::validation::{LABEL_NAME_OR_NONE, OBJECT_NAME_OR_NONE, checked, demand, dns, needed, security, volume};
+use super::{container, names, quantity};
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::Keys::{Known, Open};
-use crate::manifest::Shape::{List, Object, Partial, Text};
-use crate::manifest::{Field, Prop, Shape, optional, required, unchecked};
+use crate::manifest::Keys::Known;
+use crate::manifest::Shape::{Bool, Defaulted, List, Object, Partial, Ruled, Text};
+use crate::manifest::{Field, Prop, Shape, optional, unchecked};
 
 pub const ABOUT: &str = "The pod's containers, and the rules for where it runs.";
 
-const CLAIM: Shape = Partial(
-    Known,
-    &[required("claimName", &Text).about("A PersistentVolumeClaim in the pod's namespace.")],
-    "readOnly",
-);
-
-const VOLUME: Shape = Object(
-    Open,
-    &[
-        optional("persistentVolumeClaim", &CLAIM).about("A claim, whose volume the pod's node must reach."),
-        unchecked("name", &Text).about("The name of the volume in each pod."),
-        optional("ephemeral", &Shape::Any)
-            .opaque()
-            .about("A claim made with the pod, which is taken to suit any node."),
-        pod_security::present("hostPath"),
-        pod_security::present("nfs"),
-        pod_security::present("iscsi"),
-        pod_security::present("fc"),
-    ],
-);
-
 const GATES: Shape = List(&Object(Known, &[unchecked("name", &Text).about("The gate's name.")]));
 
+const PULL_SECRETS: Shape = List(&Object(Known, &[checked("name", &Text)]));
+const READINESS_GATES: Shape = List(&Object(Known, &[needed("conditionType", &CONDITION_TYPE)]));
+const CONDITION_TYPE: Shape = Ruled(&Text, |field, findings| {
+    demand(field, names::is_label_key(field.str()), "be a name such as `example.com/ready`", findings);
+});
+const OS: Shape = Object(Known, &[needed("name", &Shape::OneOf(&["linux", "windows"]))]);
+
 /// The fields that are checked. A CRD requires `containers`, where a sketch of a Deployment may lack them.
-pub const fn props(containers: Prop) -> [Prop; 22] {
+pub const fn props(containers: Prop) -> [Prop; 38] {
     let [affinity, tolerations, spread, node_selector, node_name, scheduler_name] = PodRules::PROPS;
     [
         containers.about("The containers, whose requests add up."),
@@ -55,28 +41,40 @@ pub const fn props(containers: Prop) -> [Prop; 22] {
         optional("priorityClassName", &Text).about("The PriorityClass that gives the pod's priority."),
         optional("priority", &Shape::INT32).about("The pod's priority, as the cluster fills it in from its class."),
         optional("hostNetwork", &Shape::Bool).about("Whether every container port is a port on the node."),
-        optional("volumes", &List(&VOLUME)).about("Its volumes, of which only claims affect placement."),
+        volume::VOLUMES,
         optional("schedulingGates", &GATES).about("While any is listed, the pod is not scheduled."),
         PREEMPTION_POLICY,
-        pod_security::CONTEXT,
-        pod_security::flag("hostPID"),
-        pod_security::flag("hostIPC"),
-        unchecked("restartPolicy", &Shape::OneOf(&["Always", "OnFailure", "Never"]))
+        security::OF_POD,
+        security::flag("hostPID"),
+        security::flag("hostIPC"),
+        optional("restartPolicy", &Defaulted(&["Always", "OnFailure", "Never"]))
             .about("Whether a container that ends is started again."),
         optional("resourceClaims", &Shape::Any)
             .opaque()
             .about("Devices that the pod needs, which the answer leaves out."),
+        optional("activeDeadlineSeconds", &Shape::Int(1, i32::MAX as i64)).about("How long it may run, in a Job."),
+        optional("subdomain", &LABEL_NAME_OR_NONE)
+            .about("In a StatefulSet's Pod, the `serviceName` that it was made under."),
+        checked("hostname", &LABEL_NAME_OR_NONE),
+        checked("serviceAccountName", &OBJECT_NAME_OR_NONE),
+        checked("terminationGracePeriodSeconds", &Shape::INT64),
+        checked("automountServiceAccountToken", &Bool),
+        checked("enableServiceLinks", &Bool),
+        checked("shareProcessNamespace", &Bool),
+        checked("setHostnameAsFQDN", &Bool),
+        checked("hostUsers", &Bool),
+        checked("imagePullSecrets", &PULL_SECRETS),
+        dns::HOST_ALIASES,
+        checked("readinessGates", &READINESS_GATES),
+        checked("os", &OS),
+        dns::POLICY,
+        dns::CONFIG,
     ]
 }
 
 pub const fn shape(props: &'static [Prop]) -> Shape {
-    Partial(Known, props, UNCHECKED)
+    Partial(Known, props, "serviceAccount ephemeralContainers hostnameOverride")
 }
-
-const UNCHECKED: &str = "terminationGracePeriodSeconds dnsPolicy serviceAccountName serviceAccount \
-    enableServiceLinks ephemeralContainers activeDeadlineSeconds \
-    automountServiceAccountToken hostUsers shareProcessNamespace imagePullSecrets hostname \
-    hostnameOverride subdomain hostAliases dnsConfig readinessGates setHostnameAsFQDN os";
 
 pub const POD_SPEC: Shape = shape(&props(optional("containers", &container::LIST)));
 
@@ -101,19 +99,12 @@ pub fn check_containers(spec: &Field, findings: &mut Findings) {
 }
 
 /// `claims` are the names of a StatefulSet's claim templates, which count as volumes.
-pub fn check_volumes(spec: &Field, claims: &[&str], findings: &mut Findings) {
-    let mut names = FxHashSet::default();
-    for name in spec.get("volumes").items().map(|volume| volume.get("name")).filter(Field::is_set) {
-        if !names.insert(name.str()) {
-            findings.push(name.must("differ from the name of every other volume"));
-        }
-    }
-    names.extend(claims);
+pub fn mount_without_volume<'a>(spec: &Field<'a>, claims: &[&str]) -> Option<Field<'a>> {
+    let volumes = spec.get("volumes").list(|volume| volume.get("name").str());
+    let names: FxHashSet<&str> = volumes.iter().chain(claims).copied().collect();
     let mut mounts =
         container::all(spec).into_iter().flat_map(|own| own.get("volumeMounts").list(|one| one.get("name")));
-    if let Some(mount) = mounts.find(|name| !names.contains(name.str())) {
-        warn_of_sketch(&mount, &format!("the volume {} that it mounts", words::code(mount.str())), findings);
-    }
+    mounts.find(|name| !names.contains(name.str()))
 }
 
 pub fn warn_of_sketch(field: &Field, missing: &str, findings: &mut Findings) {

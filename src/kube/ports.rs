@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::names;
 use super::resources::Role;
+use super::validation::{demand, distinct};
 use crate::base::source::{Located, Site};
 use crate::diagnostic::Findings;
 use crate::manifest::Keys::Known;
@@ -12,7 +13,14 @@ use crate::manifest::{Field, Shape, optional};
 
 const NUMBER: Shape = Shape::Int(0, 65_535);
 
-pub const LIST: Shape = Shape::List(&Shape::Object(
+pub const LIST: Shape = Shape::Ruled(&Shape::List(&PORT), |ports, findings| {
+    distinct(ports.items(), "name", "port", findings);
+    for port in ports.items().map(|port| port.get("containerPort")) {
+        demand(&port, number(&port).is_some(), "be from 1 to 65535", findings);
+    }
+});
+
+const PORT: Shape = Shape::Object(
     Known,
     &[
         optional("containerPort", &NUMBER).about("The port that the container listens on."),
@@ -20,15 +28,13 @@ pub const LIST: Shape = Shape::List(&Shape::Object(
         optional("protocol", &Shape::Defaulted(&["TCP", "UDP", "SCTP"]))
             .about("The port's protocol, `TCP` by default."),
         optional("hostIP", &Shape::Text).about("The node's address on which the port is held, all by default."),
-        optional("name", &Shape::Custom(check_name)).only_checked(),
+        optional("name", &Shape::Ruled(&Shape::Text, check_name))
+            .about("The name by which probes and Services refer to it."),
     ],
-));
+);
 
-fn check_name(field: &Field, findings: &mut Findings) {
-    let name = field.str();
-    if !name.is_empty() && (name.len() > 15 || !names::is_dns_label(name)) {
-        findings.push(field.must("be up to 15 of `a-z`, `0-9` and `-`, with a letter or digit at each end"));
-    }
+fn check_name(name: &Field, findings: &mut Findings) {
+    demand(name, name.str().is_empty() || names::is_port_name(name.str()), names::PORT_NAME, findings);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

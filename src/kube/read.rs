@@ -21,13 +21,16 @@ use super::workload::{BoundPod, Template, Workload};
 use super::{Affinity, TopologySpreadConstraint, controller, meta, pod_spec, refusal};
 use crate::base::source::Located;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{self, Document, Field, Keys, Role, Shape, Value, optional};
+use crate::manifest::{self, Document, Field, Keys, Prop, Role, Shape, Value, optional};
 use crate::store::Parts;
 
 pub const POD: Shape = meta::object(&[
     optional("spec", &Shape::Decoded(&pod_spec::POD_SPEC)).about(pod_spec::ABOUT),
     meta::unchecked_status(&POD_STATUS),
 ]);
+
+pub const ON_AUTOPILOT: Prop = optional("autopilot.gke.io/primary-container", &Shape::Text)
+    .about("It shows that the cluster is GKE Autopilot, which refuses some settings.");
 
 const POD_STATUS: Shape = Shape::Object(
     Keys::Open,
@@ -143,7 +146,9 @@ fn bound_pod(root: &Field, findings: &mut Findings) -> BoundPod {
     }
     let conditions = root.get("status").get("conditions");
     let is_ready = !conditions.items().any(|condition| condition.node.is_some_and(denies_readiness));
-    BoundPod { pod, node: spec.get("nodeName").string(), owner, required_rules, is_ready }
+    let [node, subdomain] = ["nodeName", "subdomain"].map(|key| spec.get(key).string());
+    let is_on_autopilot = metadata.get("annotations").get(ON_AUTOPILOT.key).is_set();
+    BoundPod { pod, node, owner, required_rules, is_ready, subdomain, is_on_autopilot }
 }
 
 pub fn node(document: &Document, parts: &mut Parts, findings: &mut Findings) {
@@ -192,6 +197,7 @@ fn checked<'d, 'a>(document: &'d Document<'a>, shape: Shape, findings: &mut Find
 
 pub fn claim(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     let root = checked(document, Claim::SHAPE, findings);
+    Claim::check(root, findings);
     parts.add(Claim::read(root, &root.get("metadata").get("name")));
 }
 

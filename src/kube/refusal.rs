@@ -7,6 +7,7 @@ use super::provenance::Provenance;
 use super::selector::Selects;
 use super::spread::{HARD, SOFT};
 use super::taint::Effect;
+use super::validation::outcome;
 use super::{LabelSelector, NodeSelectorTerm, Requirement, Toleration, TopologySpreadConstraint, meta, names};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -19,7 +20,7 @@ pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
         let Some(problem) = problem else { return };
         let source =
             if pod.wrote(from) { String::new() } else { format!("In the {}'s settings: ", from.origin.label()) };
-        let outcome = outcome(pod, true);
+        let outcome = outcome(&pod.id.kind, true);
         let code = if has_placeholder(&problem) { Code::Template } else { Code::RefusedPod };
         findings.add(code, &pod.site(from), format!("{source}{problem} {outcome}"));
         refused = true;
@@ -56,20 +57,9 @@ pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
     refused
 }
 
-/// What comes of a refusal. The API server looks at the template of its own kinds, and finds a fault `in_template` there.
-pub fn outcome(pod: &Pod, in_template: bool) -> String {
-    let kind = pod.id.kind.as_str();
-    let is_built_in = matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet" | "Job");
-    if kind == "Pod" || (in_template && is_built_in) {
-        format!("The API server refuses this {kind}.")
-    } else {
-        format!("The {kind} is accepted, but the API server refuses its pods.")
-    }
-}
-
 /// The API server writes `matchLabelKeys` into a new pod's selector, and then refuses a key that is there twice.
 pub fn check_label_keys(pod: &Pod, findings: &mut Findings) -> bool {
-    if pod.is_stored() {
+    if pod.id.is_stored_pod() {
         return false;
     }
     let terms = pod.rules.pod_terms();
@@ -80,7 +70,7 @@ pub fn check_label_keys(pod: &Pod, findings: &mut Findings) -> bool {
         let mut carried = keys.iter().filter(|key| pod.labels.get(key).is_some()).take(COMPARED_KEYS);
         if let Some(key) = carried.find(|key| selector.as_ref().is_some_and(|selector| selector.names(key))) {
             let problem = format!("{} is in both `matchLabelKeys` and `labelSelector`.", words::code(key));
-            findings.add(Code::RefusedPod, &pod.site(from), format!("{problem} {}", outcome(pod, false)));
+            findings.add(Code::RefusedPod, &pod.site(from), format!("{problem} {}", outcome(&pod.id.kind, false)));
             refused = true;
         }
     }

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::affinity::NODE_SELECTOR;
 use super::node::{BETA_REGION, BETA_ZONE, Node, REGION, ZONE};
+use super::pod_spec::warn_of_sketch;
 use super::quantity::{self, Quantity};
 use super::{LabelSelector, Labels, NodeSelector, Origin, Requirement, meta};
 use crate::base::source::{Identity, Site};
+use crate::diagnostic::Findings;
 use crate::manifest::Keys::{Known, Open};
 use crate::manifest::Shape::{List, Object, Partial, Text};
 use crate::manifest::{Field, Prop, Shape, optional, unchecked};
@@ -15,11 +17,13 @@ const MODES: [&str; 4] = ["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "Rea
 const ACCESS_MODES: Prop = optional("accessModes", &List(&Shape::OneOf(&MODES)))
     .about("Whether one pod, one node or many may use the volume.");
 const CLASS: Prop = optional("storageClassName", &Text).about("Its StorageClass, where `\"\"` means none.");
-const VOLUME_MODE: Prop = optional("volumeMode", &Shape::Defaulted(&["Filesystem", "Block"]))
+const VOLUME_MODE: Prop = optional("volumeMode", &Shape::OneOf(&["Filesystem", "Block"]))
     .about("Whether it is a file system or a raw device.");
 
 pub const CLASS_ANNOTATION: Prop = optional("volume.beta.kubernetes.io/storage-class", &Text)
     .about("The old way to name the StorageClass, which wins over the field.");
+pub const SELECTED_NODE: Prop =
+    optional("volume.kubernetes.io/selected-node", &Text).about("The node for which its volume is being made.");
 pub const DEFAULT_ANNOTATION: Prop = optional("storageclass.kubernetes.io/is-default-class", &Text)
     .about("`\"true\"`, in quotes, gives this class to claims that name none.");
 pub const BETA_DEFAULT_ANNOTATION: Prop =
@@ -118,12 +122,24 @@ pub struct Claim {
     selector: Option<LabelSelector>,
     /// Empty while it is unbound.
     pub volume_name: String,
+    /// Whether it is unbound, and its volume is being made for some node already.
+    pub is_provisioning: bool,
     pub is_being_deleted: bool,
 }
 
 impl Claim {
     pub const SHAPE: Shape = meta::object(&[meta::spec(&CLAIM_SPEC)]);
     pub const ABOUT_TEMPLATES: &str = "Claims of which each replica gets its own.";
+
+    pub fn check(object: &Field, findings: &mut Findings) {
+        let spec = object.get("spec");
+        let [modes, size] = [spec.get(ACCESS_MODES.key), spec.get("resources").get("requests").get("storage")];
+        if modes.items().next().is_none() {
+            warn_of_sketch(&modes, "`accessModes` for its volume", findings);
+        } else if !size.is_set() {
+            warn_of_sketch(&size, "a request for `storage`", findings);
+        }
+    }
 
     pub fn read(object: &Field, name: &Field) -> Self {
         let spec = object.get("spec");
@@ -133,6 +149,8 @@ impl Claim {
             wanted: Storage::read(object, &spec.get("resources").get("requests")),
             selector: spec.get("selector").if_set(LabelSelector::read),
             volume_name: spec.get("volumeName").string(),
+            is_provisioning: !spec.get("volumeName").is_set()
+                && object.get("metadata").get("annotations").get(SELECTED_NODE.key).is_set(),
             is_being_deleted: object.get("metadata").get("deletionTimestamp").is_set(),
         }
     }

@@ -1,8 +1,9 @@
-//! A Deployment's `strategy`.
+//! A Deployment's `strategy`, and the `updateStrategy` of other kinds.
 
+use super::validation::{checked, demand};
 use crate::base::source::Site;
 use crate::diagnostic::Findings;
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 const STEP: Shape = Shape::Custom(|field, findings| {
     if Step::read(field).is_none() {
@@ -17,6 +18,35 @@ const STEPS: Shape = Shape::Object(
         optional("maxSurge", &STEP).about("How many may exist beyond `replicas` during an update, `25%` by default."),
         optional("maxUnavailable", &STEP).about("How many may be missing during an update, `25%` by default."),
     ],
+);
+
+const UPDATE_TYPE: Prop = checked("type", &Shape::Defaulted(&["RollingUpdate", "OnDelete"]));
+
+pub const OF_STATEFUL_SET: Shape = Shape::Ruled(
+    &Shape::Object(Keys::Known, &[UPDATE_TYPE, checked("rollingUpdate", &PARTITION)]),
+    |strategy, findings| {
+        let block = strategy.get("rollingUpdate");
+        let is_allowed = !block.is_set() || strategy.get("type").str() != "OnDelete";
+        demand(&block, is_allowed, "be left out, or null, with `type: OnDelete`", findings);
+    },
+);
+const PARTITION: Shape =
+    Shape::Object(Keys::Known, &[checked("partition", &Shape::COUNT32), checked("maxUnavailable", &STEP)]);
+
+pub const OF_DAEMON_SET: Shape = Shape::Ruled(
+    &Shape::Object(Keys::Known, &[UPDATE_TYPE, checked("rollingUpdate", &STEPS)]),
+    |strategy, findings| {
+        let block = strategy.get("rollingUpdate");
+        let surges = Step::read(&block.get("maxSurge")).is_some_and(|step| !step.is_zero());
+        let makes_room = Step::read(&block.get("maxUnavailable")).is_none_or(|step| !step.is_zero());
+        let is_allowed = surges != makes_room || strategy.get("type").str() == "OnDelete";
+        demand(
+            &block,
+            is_allowed,
+            "have a 0 in one of `maxSurge` and `maxUnavailable`, which is 1 by default",
+            findings,
+        );
+    },
 );
 
 #[derive(Clone, Debug)]

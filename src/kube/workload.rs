@@ -34,6 +34,10 @@ pub struct Template {
     pub ephemeral_volume: Option<Site>,
     /// What gives it host ports of which a node has an unknown number.
     pub unknown_ports: Option<Site>,
+    /// Why the API server refuses the pod that a controller builds from it, as a sentence.
+    pub refusal: Option<Located<String>>,
+    /// A setting that is refused on GKE Autopilot.
+    pub unfit_for_autopilot: Option<Site>,
     /// What Pod Security may hold against it.
     pub insecurity: Option<Violation>,
 }
@@ -50,8 +54,15 @@ impl Template {
             device_claims: None,
             ephemeral_volume: None,
             unknown_ports: None,
+            refusal: None,
+            unfit_for_autopilot: None,
             insecurity: None,
         }
+    }
+
+    pub fn runtime_class_in(spec: &Field) -> Option<Located<String>> {
+        let class = spec.get("runtimeClassName");
+        (!class.str().is_empty()).then(|| class.locate(class.string()))
     }
 
     /// `field` holds the pod's `metadata` and `spec`. Nothing is checked here.
@@ -66,11 +77,10 @@ impl Template {
                 PodRules::read(&spec, Origin::Workload),
             )
         };
-        let class = spec.get("runtimeClassName");
         Self {
             path: field.path.clone(),
             container_names: container::all(&spec).iter().map(|own| own.get("name").string()).collect(),
-            runtime_class: (!class.str().is_empty()).then(|| class.locate(class.string())),
+            runtime_class: Self::runtime_class_in(&spec),
             insecurity: pod_security::violation(&spec, &container::all(&spec)),
             device_claims: spec.get("resourceClaims").items().next().map(|claim| claim.site()),
             ephemeral_volume: spec
@@ -213,4 +223,7 @@ pub struct BoundPod {
     pub required_rules: u64,
     /// One without that condition counts as Ready.
     pub is_ready: bool,
+    /// In a StatefulSet's Pod, the `serviceName` that it was made under.
+    pub subdomain: String,
+    pub is_on_autopilot: bool,
 }

@@ -9,6 +9,7 @@ use super::level::Level;
 use super::schema;
 use super::version::{Guess, Version};
 use crate::base::source::{Identity, Located, Site};
+use crate::kube::workload::Template;
 use crate::kube::{Labels, Origin};
 use crate::manifest::{Document, Field};
 
@@ -34,6 +35,7 @@ pub struct Cluster {
     pub(super) shard_anti_affinity: Located<String>,
     /// The same for the components that run on the host's network.
     pub(super) host_network: Located<String>,
+    pub(super) runtime_class: Option<Located<String>>,
 }
 
 impl Cluster {
@@ -77,6 +79,7 @@ impl Cluster {
             shardings_site: shardings.if_set(Field::site),
             shard_anti_affinity: annotation(schema::SHARD_ANTI_AFFINITY.key),
             host_network: annotation(schema::HOST_NETWORK.key),
+            runtime_class: Template::runtime_class_in(&spec),
         }
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::level::Level;
 use super::schema::replicas;
 use crate::base::source::Located;
-use crate::kube::pod::PodRules;
+use crate::kube::pod::{Needs, PodRules};
 use crate::kube::resources::Requirements;
 use crate::kube::storage::Claim;
 use crate::kube::{Labels, Origin};
@@ -23,6 +23,8 @@ pub struct Component {
     pub definition_ref: Option<String>,
     pub replicas: Located<usize>,
     pub is_stopped: bool,
+    /// The claims among its `volumes`.
+    pub claims: Vec<Located<String>>,
     pub pods: PodSettings,
     pub level: Level,
     /// By name.
@@ -65,6 +67,7 @@ impl Component {
             definition_ref: item.get("componentDefRef").if_set(Field::string),
             replicas: item.get("replicas").locate(replicas(item)),
             is_stopped: item.get("stop").is_true(),
+            claims: Needs::read(item).claims,
             pods: PodSettings::read(item),
             level: Level::read(item, Origin::Component),
             instances,

@@ -1,9 +1,11 @@
 //! What each version's Cluster CRD makes of a manifest.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::schema::{
-    CLUSTER, KnownIn, ON_A_COMPONENT, ON_BOTH_LEVELS, ON_THE_CLUSTER, V1, V1_ALPHA1, Varying, replicas, shardings,
+    CLUSTER, KnownIn, ON_A_COMPONENT, ON_BOTH_LEVELS, ON_THE_CLUSTER, UNRELEASED_IN_A_SHARDING, V1, V1_ALPHA1, Varying,
+    replicas, shardings,
 };
 use super::version::Version;
 use crate::base::words;
@@ -12,6 +14,7 @@ use crate::kube::{Affinity, container, names};
 use crate::manifest::Field;
 
 const COMPONENT_NAME_LENGTH: usize = 22;
+const SHARDING_NAME_LENGTH: usize = 15;
 
 #[derive(Debug)]
 pub struct Verdict {
@@ -65,8 +68,10 @@ impl Crd {
             self.check_level(&component, ON_A_COMPONENT);
             self.check_pods(&component);
         }
-        self.check_names(&shardings);
-        self.check_names(&components);
+        for (sharding, prop) in shardings.iter().cartesian_product(UNRELEASED_IN_A_SHARDING) {
+            self.refuse_field(sharding, prop.key);
+        }
+        self.check_names(&components, &shardings);
         match self.version {
             Version::V0_7 => self.check_against_0_8(spec, &components),
             _ => self.check_definitions(&components),
@@ -80,6 +85,7 @@ impl Crd {
                 KnownIn::From0_9 => self.version != Version::V0_7,
                 KnownIn::V1Alpha1From0_9 => !self.is_v1 && self.version != Version::V0_7,
                 KnownIn::V1 => self.is_v1,
+                KnownIn::NoRelease => false,
             };
             if is_known {
                 prop.shape.check(&level.get(prop.key), &mut self.findings);
@@ -119,14 +125,20 @@ impl Crd {
         }
     }
 
-    fn check_names(&mut self, components: &[Field]) {
+    fn check_names(&mut self, components: &[Field], shardings: &[Field]) {
         let mut seen = FxHashSet::default();
-        for field in components.iter().map(|component| component.get("name")) {
+        for (at, field) in components.iter().chain(shardings).map(|own| own.get("name")).enumerate() {
             let Some(name) = field.text() else { continue };
-            let starts_with_letter = name.starts_with(|c: char| c.is_ascii_lowercase());
-            if !(starts_with_letter && names::is_dns_label(name) && name.len() <= COMPONENT_NAME_LENGTH) {
-                let rule = "of `a-z`, `0-9` and `-`, with a letter first and no `-` last";
-                self.findings.push(field.must(&format!("be up to {COMPONENT_NAME_LENGTH} {rule}")));
+            let is_sharding = at >= components.len();
+            let (length, first) = if is_sharding {
+                (SHARDING_NAME_LENGTH, "a letter or digit")
+            } else {
+                (COMPONENT_NAME_LENGTH, "a letter")
+            };
+            let starts_well = is_sharding || name.starts_with(|c: char| c.is_ascii_lowercase());
+            if !(starts_well && names::is_dns_label(name) && name.len() <= length) {
+                let rule = format!("be up to {length} of `a-z`, `0-9` and `-`, with {first} first and no `-` last");
+                self.findings.push(field.must(&rule));
             } else if !seen.insert(name) {
                 self.findings.push(field.must(&format!("not repeat {}", words::code(name))));
             }

@@ -3,7 +3,7 @@
 use super::go_json::{Decoder, fail};
 use super::level::brief;
 use crate::base::json;
-use crate::base::source::Site;
+use crate::base::source::{Located, Site};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{Affinity, Origin, Toleration};
 use crate::manifest::{Field, Keys, Node, Role, Shape, Value, optional, parse_json, parse_yaml, print};
@@ -27,7 +27,7 @@ pub const HELM_AFFINITY: &str = concat!(
 /// ```
 pub const HELM_TOLERATIONS: &str = r#"[{"key":"kb-data","operator":"Equal","value":"true","effect":"NoSchedule"}]"#;
 
-const CONFIG_KEYS: [&str; 2] = ["DATA_PLANE_AFFINITY", "DATA_PLANE_TOLERATIONS"];
+const CONFIG_KEYS: [&str; 3] = ["DATA_PLANE_AFFINITY", "DATA_PLANE_TOLERATIONS", "DEFAULT_STORAGE_CLASS"];
 
 /// It is not checked.
 pub const CONFIG_MAP: Shape =
@@ -36,14 +36,14 @@ const DATA: Shape = Shape::Object(
     Keys::Open,
     &[optional("config.yaml", &Shape::Text)
         .with_role(Role::PartlyRead(settings_in))
-        .about("The operator's `DATA_PLANE_AFFINITY` and `DATA_PLANE_TOLERATIONS`.")],
+        .about("The operator's `DATA_PLANE_AFFINITY`, `DATA_PLANE_TOLERATIONS` and `DEFAULT_STORAGE_CLASS`.")],
 );
 
 fn is_operators(config: &str) -> bool {
     CONFIG_KEYS.iter().any(|key| config.contains(key))
 }
 
-/// A `config.yaml` with only the two settings, which is still the operator's, and still broken if it was.
+/// A `config.yaml` with only these settings, which is still the operator's, and still broken if it was.
 fn settings_in<'t>(entry: &Node<'t>) -> Option<Node<'t>> {
     let text = entry.text().filter(|text| is_operators(text))?;
     let kept = parse_yaml(text).map(|config| {
@@ -58,11 +58,12 @@ fn settings_in<'t>(entry: &Node<'t>) -> Option<Node<'t>> {
     Some(Node::new(Value::Text(kept.into())))
 }
 
-/// The affinity and the tolerations that one Scenario or ConfigMap sets.
+/// What one Scenario or ConfigMap sets.
 #[derive(Debug, Default)]
 pub struct DataPlane {
     pub affinity: Option<Decoded<Affinity>>,
     pub tolerations: Option<Decoded<Vec<Toleration>>>,
+    pub storage_class: Option<Located<String>>,
 }
 
 #[derive(Debug)]
@@ -87,6 +88,7 @@ impl DataPlane {
         Self {
             affinity: affinity.if_set(|field| Decoded::read(field, &Affinity::SHAPE, Affinity::read)),
             tolerations: tolerations.if_set(|field| Decoded::read(field, &Toleration::LIST, Toleration::read_list)),
+            storage_class: None,
         }
     }
 
@@ -99,8 +101,10 @@ impl DataPlane {
             findings.add(Code::PartNotRead, &entry.site(), message);
             return None;
         };
-        let [affinity, tolerations] = CONFIG_KEYS.map(|key| entry.narrowed(&format!("{key}:")).embed(&config).get(key));
-        Some(Self::read(&affinity, &tolerations))
+        let [affinity, tolerations, class] =
+            CONFIG_KEYS.map(|key| entry.narrowed(&format!("{key}:")).embed(&config).get(key));
+        let storage_class = (!class.str().is_empty()).then(|| class.locate(class.string()));
+        Some(Self { storage_class, ..Self::read(&affinity, &tolerations) })
     }
 }
 

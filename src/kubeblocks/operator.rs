@@ -10,7 +10,7 @@ use super::shards::{Member, ShardNames};
 use super::traps;
 use super::version::Version;
 use super::what_if::WhatIf;
-use crate::base::source::Identity;
+use crate::base::source::{Identity, Located};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::PodRules;
 use crate::kube::workload::Workload;
@@ -22,6 +22,7 @@ pub struct Operator<'a> {
     pub version: Option<Version>,
     affinity: Option<&'a Decoded<Affinity>>,
     tolerations: Option<&'a Decoded<Vec<Toleration>>>,
+    storage_class: Option<&'a Located<String>>,
     shard_names: ShardNames<'a>,
 }
 
@@ -36,6 +37,7 @@ impl<'a> Operator<'a> {
             version: what_if.version,
             affinity: layers.iter().rev().find_map(|layer| layer.affinity.as_ref()),
             tolerations: layers.iter().rev().find_map(|layer| layer.tolerations.as_ref()),
+            storage_class: layers.iter().rev().find_map(|layer| layer.storage_class.as_ref()),
         }
     }
 
@@ -51,7 +53,9 @@ impl<'a> Operator<'a> {
 
     /// The objects that those are written in.
     pub fn sources(&self) -> impl Iterator<Item = &'a Identity> {
-        self.settings().map(|(_, written)| &*written.site.owner)
+        let sites =
+            self.settings().map(|(_, written)| &written.site).chain(self.storage_class.map(|class| &class.site));
+        sites.map(|site| &*site.owner)
     }
 
     /// Reports on the data-plane settings, which only some versions read.
@@ -104,7 +108,12 @@ impl<'a> Operator<'a> {
     fn size_of_one(&self, choice: &Choice) -> usize {
         let data_plane: usize = self.settings().map(|(_, written)| written.json.len() / 64).sum();
         let component = choice.component;
-        let per_template = 1 + data_plane + choice.rules.size() + choice.labels().size() + component.pods.size();
+        let per_template = 1
+            + data_plane
+            + choice.rules.size()
+            + choice.labels().size()
+            + component.pods.size()
+            + component.claims.len();
         let in_instances: usize =
             component.instances.iter().map(|own| own.pods.size() + own.policy.as_ref().map_or(0, PodRules::size)).sum();
         per_template.saturating_mul(1 + component.instances.len()).saturating_add(in_instances)
@@ -120,7 +129,7 @@ impl<'a> Operator<'a> {
         let rules = self.with_data_plane(choice.rules.clone(), choice.version);
         traps::check_choice(choice, &rules, findings);
         let merge = self.merge(choice, self.versions_that_differ(choice, &rules));
-        (choice.workload(rules), merge)
+        (choice.workload(rules, self.storage_class.map(|class| &*class.value)), merge)
     }
 
     fn with_data_plane(&self, mut rules: PodRules, version: Version) -> PodRules {

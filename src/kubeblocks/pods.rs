@@ -13,17 +13,20 @@ use crate::kube::LabelSelector;
 use crate::kube::pod::{Pod, PodRules};
 use crate::kube::quantity::Quantity;
 use crate::kube::resources::{CPU, Container, MEMORY, PodResources, Requirements, Role};
+use crate::kube::storage::Claim;
 use crate::kube::workload::{Naming, Ordinals, Template, Variant, Workload};
 
 impl Choice<'_> {
-    /// `rules` are the component's, with the data plane's.
-    pub fn workload(&self, rules: PodRules) -> Workload {
+    /// `rules` are the component's, with the data plane's. `default_class` is the operator's StorageClass.
+    pub fn workload(&self, rules: PodRules, default_class: Option<&str>) -> Workload {
         let component = self.component;
-        let pod = Pod::new(&self.cluster.id, self.labels(), rules);
+        let mut pod = Pod::new(&self.cluster.id, self.labels(), rules);
+        pod.needs.claims.clone_from(&component.claims);
         let listed = &self.cluster.host_network;
         let template = Template {
             unknown_ports: listed.value.split(',').any(|name| name == component.name).then(|| listed.site.clone()),
-            claim_templates: component.pods.claim_templates.clone(),
+            claim_templates: with_class(&component.pods.claim_templates, default_class),
+            runtime_class: self.cluster.runtime_class.clone(),
             ..Template::new(pod, one_container(component.pods.resources.clone()))
         };
         let has_instance_set = self.version != Version::V0_7;
@@ -33,7 +36,7 @@ impl Choice<'_> {
         let replicas =
             Located { value: if is_stopped { 0 } else { component.replicas.value }, ..component.replicas.clone() };
         Workload {
-            variants: instances.iter().map(|instances| self.variant(instances, &template.pod)).collect(),
+            variants: instances.iter().map(|instances| self.variant(instances, &template.pod, default_class)).collect(),
             component: Some(self.member.name.clone()),
             naming: Naming::Ordinals(Ordinals { set: self.set_name(), start: 0, skipped, is_ordered: true }),
             replaces_evicted: false,
@@ -43,7 +46,7 @@ impl Choice<'_> {
         }
     }
 
-    fn variant(&self, instances: &Instances, plain: &Pod) -> Variant {
+    fn variant(&self, instances: &Instances, plain: &Pod, default_class: Option<&str>) -> Variant {
         let mut pod = plain.clone();
         pod.labels.merge(&instances.pods.labels);
         match &instances.policy {
@@ -56,11 +59,21 @@ impl Choice<'_> {
         let replaced: FxHashSet<&str> = own.iter().map(|claim| &*claim.name).collect();
         let kept = claim_templates.iter().filter(|claim| !replaced.contains(&*claim.name));
         let template = Template {
-            claim_templates: kept.chain(own).cloned().collect(),
+            claim_templates: with_class(kept.chain(own), default_class),
+            runtime_class: self.cluster.runtime_class.clone(),
             ..Template::new(pod, one_container(with_compute_of(resources.clone(), &instances.pods.resources)))
         };
         Variant { name: instances.name.clone(), template, replicas: instances.replicas }
     }
+}
+
+/// KubeBlocks takes `storageClassName: ""` for none.
+fn with_class<'c>(claims: impl IntoIterator<Item = &'c Claim>, default_class: Option<&str>) -> Vec<Claim> {
+    let mut claims: Vec<Claim> = claims.into_iter().cloned().collect();
+    for claim in claims.iter_mut().filter(|claim| claim.wanted.class.as_ref().is_none_or(String::is_empty)) {
+        claim.wanted.class = default_class.map(str::to_owned);
+    }
+    claims
 }
 
 /// Of an instance template's resources, only CPU and memory count.

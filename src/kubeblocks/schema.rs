@@ -3,6 +3,7 @@
 use crate::kube::node::TOPOLOGY_KEYS;
 use crate::kube::pod::PodRules;
 use crate::kube::storage::{CLAIM_SPEC, Claim};
+use crate::kube::validation::volume::VOLUMES;
 use crate::kube::{Toleration, container, meta};
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required, unchecked};
 
@@ -38,6 +39,8 @@ pub enum KnownIn {
     From0_9,
     V1Alpha1From0_9,
     V1,
+    /// The 1.1 betas have it.
+    NoRelease,
 }
 
 const fn varying(prop: Prop, known_in: KnownIn) -> Varying {
@@ -91,7 +94,17 @@ pub const ON_A_COMPONENT: &[Varying] = &[
     varying(STOP, KnownIn::From0_9),
     varying(INSTANCES, KnownIn::From0_9),
     varying(OFFLINE, KnownIn::From0_9),
+    varying(NETWORK, KnownIn::NoRelease),
+    varying(FLAT_ORDINALS, KnownIn::NoRelease),
 ];
+
+const fn unreleased(key: &'static str) -> Prop {
+    optional(key, &Shape::Any).opaque().about("No release up to 1.0.2 has this field.")
+}
+
+const NETWORK: Prop = unreleased("network");
+const FLAT_ORDINALS: Prop = unreleased("flatInstanceOrdinal");
+pub const UNRELEASED_IN_A_SHARDING: [Prop; 2] = [unreleased("shardTemplates"), unreleased("offline")];
 
 const NAME: Prop = required("name", &Shape::Text).about("Its name, which becomes part of its pods' names.");
 const REPLICAS: Prop = optional("replicas", &Shape::COUNT32).about("How many pods to run, 1 by default.");
@@ -114,7 +127,7 @@ const INSTANCE: Shape = Shape::Object(
 );
 
 /// Here and in [`SPEC`], the fields that vary are unchecked, because [`super::crd`] checks them by version.
-const fn component(name: Prop) -> [Prop; 14] {
+const fn component(name: Prop) -> [Prop; 17] {
     [
         name,
         optional("componentDef", &Shape::Text).about("The ComponentDefinition that it runs, from 0.8 on."),
@@ -131,6 +144,9 @@ const fn component(name: Prop) -> [Prop; 14] {
         INSTANCES.unchecked(),
         OFFLINE.unchecked(),
         STOP.unchecked(),
+        VOLUMES.unchecked(),
+        NETWORK,
+        FLAT_ORDINALS,
     ]
 }
 
@@ -144,6 +160,8 @@ const SHARDING_LIST: Shape = Shape::List(&Shape::Object(
         NAME,
         optional("shards", &Shape::COUNT32).about("How many components to make from the template."),
         required("template", &TEMPLATE).about("The component of which each shard is a copy."),
+        UNRELEASED_IN_A_SHARDING[0],
+        UNRELEASED_IN_A_SHARDING[1],
     ],
 ));
 
@@ -164,6 +182,7 @@ const SPEC: Shape = Shape::Object(
         TOPOLOGY.unchecked(),
         SHARDING_SPECS.unchecked(),
         SHARDINGS.unchecked(),
+        optional("runtimeClassName", &Shape::Text).about("A RuntimeClass for all its pods."),
     ],
 );
 

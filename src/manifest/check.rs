@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::commas::is_cut;
+use super::commas::{BARE_KEY, is_bare_key, is_cut};
 use super::field::Field;
 use super::node::{Entry, Node, Style, Value};
 use super::reading::Reading;
@@ -22,6 +22,15 @@ impl Shape {
         match (*self, &node.value) {
             (Self::Any | Self::OrJson(_), _) | (Self::Text, Value::Text(_)) | (Self::Bool, Value::Bool(_)) => {}
             (Self::Decoded(shape), _) => shape.check(&field.allowing_null_items(), findings),
+            (Self::Ruled(shape, rule), _) => {
+                // An unknown key may be a newer way to meet the rule.
+                let objections = |findings: &Findings| findings.errors() + findings.raised(Code::IgnoredField);
+                let before = objections(findings);
+                shape.check(field, findings);
+                if objections(findings) == before {
+                    rule(field, findings);
+                }
+            }
             (Self::Custom(check), _) => check(field, findings),
             (Self::Int(min, max), _) if node.int().is_some() => check_range(field, min, max, findings),
             (Self::Amount { least, limit }, _) => Self::Int(least, limit).check(field, findings),
@@ -126,6 +135,8 @@ impl Shape {
                 Some(Prop { shape: Self::Text, .. }) if entry.value.text().is_some() => {}
                 Some(Prop { shape: Self::Any, .. }) => {}
                 Some(prop) if prop.role.is_read() => prop.shape.check(&value(), findings),
+                // The API server has checked these, and an export holds thousands.
+                Some(_) if field.owner.is_stored_pod() => {}
                 Some(prop) => prop.shape.check(&value().opaque(), findings),
                 None if self.keys().any(|key| key == entry.key) => {}
                 // This is the rest of that number, which has an error of its own.
@@ -143,12 +154,14 @@ impl Shape {
     fn check_unknown_key<'t>(&self, object: &Field<'t>, entry: &'t Entry<'t>, keys: Keys, findings: &mut Findings) {
         let key = words::code(&entry.key);
         let meant = words::closest(&entry.key, self.keys());
+        let is_bare = is_bare_key(entry, &object.owner.source.text);
         let problem = match meant {
             Some(meant) => format!("{key}: did you mean `{meant}`?"),
             None if keys == Keys::Open => return,
+            None if is_bare => BARE_KEY.to_owned(),
             None => format!("{key} is not a field here."),
         };
-        let field = object.at(&entry.key, Some(entry));
+        let field = object.at(if is_bare && meant.is_none() { "…" } else { &entry.key }, Some(entry));
         let finding = match keys {
             Keys::Closed => field.error(Code::UnknownField, format!("{problem} {}", field.refusal())),
             _ => field.error(Code::IgnoredField, format!("{problem} As written, it never takes effect.")),
@@ -192,8 +205,8 @@ impl Field<'_> {
 
     pub fn not_one_of(&self, allowed: &[&str]) -> Diagnostic {
         let choices = words::or(allowed.iter().map(|choice| words::code(choice)));
-        let message =
-            format!("{} must be {choices}, not {}. {}", self.label(), words::code(self.str()), self.refusal());
+        let found = if self.is_opaque() { String::new() } else { format!(", not {}", words::code(self.str())) };
+        let message = format!("{} must be {choices}{found}. {}", self.label(), self.refusal());
         self.fix_slip(self.error(Code::InvalidValue, message), allowed.iter().copied())
     }
 }

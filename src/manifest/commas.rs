@@ -45,3 +45,12 @@ pub(super) fn is_cut(entry: &Entry, text: &str) -> bool {
     let next = rest.trim_start_matches(' ').split([',', '}', '#', '\n']).next().unwrap_or_default();
     next.starts_with(|c: char| c.is_ascii_digit()) && !next.contains(':')
 }
+
+/// Whether it is a key without a colon, as `cd` is in `{password: ab,cd}`. It is then the rest of a value.
+pub fn is_bare_key(entry: &Entry, text: &str) -> bool {
+    let rest = text.get(entry.key_span.start()..).and_then(|rest| rest.strip_prefix(&*entry.key));
+    entry.value.is_null() && rest.is_some_and(|rest| rest.trim_start().starts_with([',', '}']))
+}
+
+/// It stands for the key in a message.
+pub const BARE_KEY: &str = "Between braces, a comma ends a value and starts another key, so put that value in quotes.";

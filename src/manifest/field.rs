@@ -113,9 +113,14 @@ impl<'a> Field<'a> {
         Self { mode: Mode { is_opaque: true, ..self.mode }, ..self }
     }
 
+    /// Whether a message must not repeat its value.
+    pub fn is_opaque(&self) -> bool {
+        self.mode.is_opaque || self.node.is_some_and(Node::is_folded)
+    }
+
     /// This field's `value`, or one below it, as an error message would name it.
     pub fn describe(&self, value: &Node) -> String {
-        if self.mode.is_opaque { value.describe_type() } else { value.describe() }
+        if self.mode.is_opaque || value.is_folded() { value.describe_type() } else { value.describe() }
     }
 
     /// Offers to put this field's value in quotes.

@@ -31,7 +31,7 @@ mod wrappers;
 mod yaml;
 mod yaml_errors;
 
-pub use commas::check_commas;
+pub use commas::{BARE_KEY, check_commas, is_bare_key};
 pub use decode::decode;
 pub use field::Field;
 pub use hints::{KUSTOMIZATION, has_placeholder};

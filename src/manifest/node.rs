@@ -100,6 +100,12 @@ impl<'t> Node<'t> {
         matches!(self.value, Value::List(_) | Value::Map(_))
     }
 
+    /// Whether it is an unquoted text that has swallowed the lines below it, as one does that lacks its colon.
+    pub fn is_folded(&self) -> bool {
+        self.style == Style::Plain
+            && self.text().is_some_and(|text| text.contains(' ') && text.len() < self.span.range().len())
+    }
+
     /// The value, as an error message would name it.
     pub fn describe(&self) -> String {
         match &self.value {

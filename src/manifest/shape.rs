@@ -48,6 +48,8 @@ pub enum Shape {
     OrJson(&'static Shape),
     /// A value that Go decodes before any schema sees it, so that a null in a list is an empty item.
     Decoded(&'static Shape),
+    /// A value of this shape, which if it is one must also meet a rule.
+    Ruled(&'static Shape, fn(&Field, &mut Findings)),
     Custom(fn(&Field, &mut Findings)),
 }
 
@@ -145,20 +147,22 @@ impl Shape {
     pub const TEXTS: Self = Self::List(&Self::Text);
     pub const TEXT_MAP: Self = Self::Map(&Self::Text);
 
+    /// Without what only its check adds.
+    pub fn bare(self) -> Self {
+        if let Self::Decoded(inner) | Self::Ruled(inner, _) = self { inner.bare() } else { self }
+    }
+
     pub fn props(&self) -> &'static [Prop] {
-        match self {
+        match self.bare() {
             Self::Object(_, props) | Self::Partial(_, props, _) | Self::Choice(props) => props,
-            Self::Decoded(shape) | Self::OrJson(shape) => shape.props(),
+            Self::OrJson(shape) => shape.props(),
             _ => &[],
         }
     }
 
     /// Every key that an object is known to have.
     pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let further = match *self {
-            Self::Partial(.., further) | Self::Decoded(&Self::Partial(.., further)) => further,
-            _ => "",
-        };
+        let further = if let Self::Partial(.., further) = self.bare() { further } else { "" };
         self.props().iter().map(|prop| prop.key).chain(further.split_ascii_whitespace())
     }
 
@@ -176,7 +180,7 @@ impl Shape {
 
     /// The shape of a list's items.
     pub fn item(&self) -> Option<&'static Self> {
-        match *self {
+        match self.bare() {
             Self::List(item) => Some(item),
             Self::Set => Some(&Self::Text),
             Self::Limited(list, _) => list.item(),

@@ -40,6 +40,11 @@ impl Entry {
         self.admitted.iter().any(|admitted| admitted.is_refused)
     }
 
+    /// Whether it is a manifest beside its running Pods. Any difference replaces them, even in a field that is not read.
+    pub fn is_applied(&self) -> bool {
+        self.workload.id().uid.is_empty() && !self.own_pods.is_empty()
+    }
+
     pub fn pod<'e>(&'e self, replica: &'e Replica) -> &'e Pod {
         replica.labelled.as_deref().unwrap_or(self.plain_pod_of(replica.template))
     }

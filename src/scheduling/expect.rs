@@ -160,8 +160,9 @@ impl SurvivesLoss {
             let text = format!("its autoscaler may shrink {name} to {}", words::count(fewest, "replica"));
             Some(doubt(Code::ReplicasUnknown, text))
         } else {
-            let text = format!("no required rule keeps enough replicas of {name} apart");
-            (placement.own_pods < entry.replicas).then(|| doubt(Code::SpreadNotRequired, text))
+            let when = if placement.is_applied { " through an update" } else { "" };
+            let text = format!("no required rule keeps enough replicas of {name} apart{when}");
+            (placement.is_applied || placement.own_pods < entry.replicas).then(|| doubt(Code::SpreadNotRequired, text))
         };
         let after = if placement.after_loss.is_some() { "on top of `nodes.lost`, " } else { "" };
         let replicas = words::count(entry.replicas, "replica");

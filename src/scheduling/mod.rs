@@ -76,7 +76,8 @@ impl Feature for Scheduling {
             "ConfigMap" => self.kubeblocks.is_some(),
             "LimitRange" => is_in_its_namespace,
             _ if self.placement.is_none() => false,
-            "PersistentVolumeClaim" | "ResourceQuota" | "HorizontalPodAutoscaler" => is_in_its_namespace,
+            "PersistentVolumeClaim" | "ResourceQuota" => is_in_its_namespace,
+            "HorizontalPodAutoscaler" | "ScaledObject" | "VerticalPodAutoscaler" => is_in_its_namespace,
             "Namespace" | "PersistentVolume" | "StorageClass" | "RuntimeClass" | "PriorityClass" => true,
             _ => takes_room(kind),
         }

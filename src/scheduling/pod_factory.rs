@@ -111,7 +111,7 @@ impl<'a> PodFactory<'a> {
         let template = &workload.template;
         let lacks_runtime_class = template.runtime_class.is_some()
             && self.admission.runtime_class(template).is_none()
-            && !template.pod.is_stored();
+            && !template.pod.id.is_stored_pod();
         Entry { workload, merge, admitted, next_revision, replicas, own_pods, lacks_runtime_class }
     }
 

@@ -229,6 +229,7 @@ fn placement(at: usize, group: &Group, runs: &Runs, listing: &Listing) -> Placem
         tied: best.len(),
         schedulable,
         own_pods: group.own_count(),
+        is_applied: groups.entries[at].is_applied(),
         pending: if stall.is_some() { group.wanted - schedulable } else { 0 },
         limit: stall.map(|stall| stall.cause.limit()),
         pending_reason: stall.map(|stall| stall.reason()),

@@ -112,7 +112,7 @@ impl Answer for Scheduling {
         let is_placed = self.placement.is_some();
         let assumptions = [
             is_placed.then_some("no node is added, and no autoscaler or CronJob adds pods"),
-            is_placed.then_some("the cluster accepts the fields that allocsim does not read"),
+            is_placed.then_some("no admission webhook or policy changes or refuses a pod"),
             is_placed.then_some("claims and classes that are not pasted suit any node"),
             self.kubeblocks.as_ref().map(|_| "a KubeBlocks definition adds no sidecar or rule"),
             (is_placed && self.kind == "Fleet")

@@ -68,7 +68,7 @@ impl Feature for Timeline {
             "LimitRange",
         ];
         (is_in_its_namespace && own.contains(&kind))
-            || kind == "Node"
+            || matches!(kind, "Node" | "Namespace")
             || (self.peak_fit.is_some() && scheduling::takes_room(kind))
     }
 

@@ -18,7 +18,7 @@ fn each_refusal_is_on_its_field_in_all_three_kinds() {
     for (spec, wanted) in [
         (port("containerPort: 1"), &[][..]),
         (port("portPolicy: Static, containerPort: 1"), &[]),
-        (port("portPolicy: None, hostPort: 1"), &[]),
+        (port("portPolicy: None, hostPort: 1, containerPort: 1"), &[]),
         (format!("container: wrong, {POD}"), &[]),
         (TWO.to_owned(), &["container-required spec"]),
         (format!("container: gaem, {TWO}"), &["container-name-invalid container: gaem"]),
@@ -86,8 +86,9 @@ fn a_rolling_step_is_at_least_one_and_below_everything() {
 
 #[test]
 fn the_same_container_checks_serve_every_kind() {
-    let controller = |pod: &str| format!("spec: {{replicas: 1, template: {{spec: {pod}}}}}");
-    let in_agones = |pod: &str| controller(&format!("{{template: {{spec: {pod}}}}}"));
+    let controller = |pod: &str| format!("spec: {{template: {{spec: {pod}}}}}");
+    let in_agones =
+        |pod: &str| controller(&format!("{{template: {{spec: {pod}}}}}")).replacen("{", "{replicas: 1, ", 1);
     for (containers, finding) in [
         ("containers: [{name: a, resources: {requests: {cpu: lots}}}]", "invalid-value cpu: lots"),
         ("containers: [{name: a, resources: {limits: {cpu: '-1'}}}]", "invalid-value limits"),

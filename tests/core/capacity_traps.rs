@@ -86,13 +86,15 @@ fn reasons_that_the_event_hides() {
 #[test]
 fn volumes() {
     let claim = |name: &str, zone: &str| {
-        let spec = format!("spec: {{accessModes: [ReadWriteOnce], volumeName: {name}}}");
+        let spec = format!("spec: {{{DISK}, volumeName: {name}}}");
         object("v1", "PersistentVolumeClaim", &format!("name: {name}"), &spec)
             + &object("v1", "PersistentVolume", &format!("name: {name}, labels: {{{ZONE}: {zone}}}"), "")
     };
     let nodes = nodes("a1 a2 b1", 4);
-    let mounting =
-        recreated("replicas: 2", &(requesting("1") + "volumes: [{persistentVolumeClaim: {claimName: data}}]"));
+    let mounting = recreated(
+        "replicas: 2",
+        &(requesting("1") + "volumes: [{name: disk, persistentVolumeClaim: {claimName: data}}]"),
+    );
     assert_marked("shared", &[&nodes, &claim("data", "a"), &marked(&mounting, "claimName: data}", "shared-volume")]);
     assert_marked("assumed", &[&nodes, &marked(&mounting, "claimName: data}", "volume-assumed")]);
     let set = workload("StatefulSet", "web", &format!("replicas: 2, {CLAIMS}"), &requesting("1"));
@@ -108,9 +110,12 @@ fn a_claim_without_a_volume_names_the_class_that_is_missing() {
     for (class_name, cause) in
         [("slow", ""), ("fast", ", and no pasted StorageClass is `fast`"), ("null", " and no StorageClass")]
     {
-        let spec = format!("spec: {{accessModes: [ReadWriteOnce], storageClassName: {class_name}}}");
+        let spec = format!("spec: {{{DISK}, storageClassName: {class_name}}}");
         let claim = object("v1", "PersistentVolumeClaim", "name: data", &spec);
-        let text = node("a1", 4) + &class + &claim + &web(1, "volumes: [{persistentVolumeClaim: {claimName: data}}]");
+        let text = node("a1", 4)
+            + &class
+            + &claim
+            + &web(1, "volumes: [{name: disk, persistentVolumeClaim: {claimName: data}}]");
         assert_eq!(placement(&text).limit, Some(format!("the claim `data` has no volume{cause}")));
     }
 }

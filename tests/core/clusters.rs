@@ -54,7 +54,9 @@ pub fn spread(key: &str, rest: &str) -> String {
     format!("topologySpreadConstraints: [{{{constraint}, topologyKey: {key}, {rest}}}],")
 }
 
-pub const CLAIMS: &str = "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}]";
+pub const DISK: &str = "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}";
+pub const CLAIMS: &str = "volumeClaimTemplates: [{metadata: {name: data}, \
+    spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]";
 
 /// A running Pod of `web`, as an export has it.
 pub fn own_pod(name: &str, node: &str, rules: &str) -> String {

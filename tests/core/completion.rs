@@ -40,8 +40,14 @@ fn keys_follow_the_schema_of_the_kind() {
         ("kind: Fleet\n---\n", "apiVersion: kind: metadata:"),
         ("kind: Fleet\n", "apiVersion: kind: metadata: spec: status:"),
         ("kind: GameServerAllocationPolicy\nspec:\n  # note\n\n  we", "priority: weight: connectionInfo:"),
-        ("kind: Deployment\nspec:\n  ", "replicas: selector: template: strategy: paused:"),
-        ("kind: Job\nspec:\n  ", "template: parallelism: completions: suspend: backoffLimit: podReplacementPolicy:"),
+        (
+            "kind: Deployment\nspec:\n  ",
+            "replicas: selector: template: strategy: paused: minReadySeconds: progressDeadlineSeconds: revisionHistoryLimit:",
+        ),
+        (
+            "kind: Job\nspec:\n  ",
+            "template: parallelism: completions: suspend: backoffLimit: podReplacementPolicy: activeDeadlineSeconds: ttlSecondsAfterFinished: completionMode:",
+        ),
         ("kind: Pod\nspec:\n  containers:\n  - resources:\n      limits:\n        ", "cpu: memory: ephemeral-storage:"),
         ("kind: Pod\nstatus:\n  ", "phase: conditions:"),
         ("kind: Fleet\nstatus:\n  lists:\n    players:\n      ", "count: capacity: allocatedCount:"),
@@ -105,7 +111,7 @@ fn a_key_is_explained_by_its_place() {
     assert!(help("kind: GameServerAllocationPolicy\nspec:\n  priority:| 1").unwrap().contains("smallest number"));
     assert!(help("kind: Pod\nspec: {\"priority\":| 1}").unwrap().contains("pod's priority"));
     assert!(help("globalDefault:| true\nkind: PriorityClass").is_some());
-    assert_eq!(help("kind: Pod\nspec:\n  dnsPolicy:|"), Some("allocsim does not simulate this field."));
+    assert_eq!(help("kind: Pod\nspec:\n  hostnameOverride:|"), Some("allocsim does not simulate this field."));
     for text in ["kind: Pod\nspec:\n  slip:|", "kind: Pod\n# spec:|", "kind: Pod\nmetadata:\n  name: 'spec:| a'"] {
         assert_eq!(help(text), None, "{text}");
     }

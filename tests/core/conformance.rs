@@ -92,7 +92,7 @@ macro_rules! suites {
     )+};
 }
 
-suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28, capacity: 92, updates: 26, reported_scheduling: 40, fleets: 87, timeline: 27, reported_fleets: 9, verdicts: 25);
+suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28, capacity: 92, updates: 26, reported_scheduling: 40, fleets: 87, timeline: 27, reported_fleets: 9, verdicts: 25, exports: 17);
 
 #[test]
 fn the_matcher_tells_differences() {

@@ -31,7 +31,7 @@ fn urgent(cpu: &str) -> String {
 }
 
 fn claim() -> String {
-    object("v1", "PersistentVolumeClaim", "name: data", "spec: {accessModes: [ReadWriteOnce], volumeName: disk}")
+    object("v1", "PersistentVolumeClaim", "name: data", &format!("spec: {{{DISK}, volumeName: disk}}"))
 }
 
 fn quota(hard: &str, used: &str) -> String {
@@ -40,6 +40,14 @@ fn quota(hard: &str, used: &str) -> String {
 
 fn exported(text: &str) -> String {
     text.replacen("metadata: {", "metadata: {uid: u, ", 1)
+}
+
+fn real_node() -> String {
+    exported(&node("c1", 4)).replace("status: {", "status: {nodeInfo: {kubeletVersion: v1.34.3}, ")
+}
+
+fn grown_by_karpenter() -> String {
+    node("c1", 1).replace("labels: {", "labels: {karpenter.sh/nodepool: general, ")
 }
 
 fn running() -> String {
@@ -61,8 +69,17 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
     let namespace = |metadata: &str| object("v1", "Namespace", &format!("name: default, {metadata}"), "");
     let host_port = web(1, "").replace("image: app,", "image: app, ports: [{containerPort: 80, hostPort: 80}],");
     let by_team = apart(HOSTNAME).replace("topologyKey", "namespaceSelector: {matchLabels: {team: a}}, topologyKey");
-    let large_claims = CLAIMS.replace("accessModes", "resources: {requests: {storage: 2Gi}}, accessModes");
+    let large_claims = CLAIMS.replace("1Gi", "2Gi");
     let large_claims = workload("StatefulSet", "web", &large_claims, &requesting("1"));
+    let for_a1 = "name: data, annotations: {volume.kubernetes.io/selected-node: a1}";
+    let being_made =
+        object("v1", "PersistentVolumeClaim", for_a1, &format!("spec: {{{DISK}, storageClassName: disks}}"))
+            + &object(
+                "storage.k8s.io/v1",
+                "StorageClass",
+                "name: disks",
+                "provisioner: disk, volumeBindingMode: WaitForFirstConsumer",
+            );
     let small_claims = "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 1Gi}}]}";
     for (text, code) in [
         (web(1, "schedulerName: volcano"), "other-scheduler"),
@@ -73,6 +90,7 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
         (web(2, "") + &quota("count/deployments.apps: 4", "count/deployments.apps: 4"), "quota-may-refuse"),
         (exported(&web(2, "")) + &running() + &urgent("4") + &priority_class("high", ""), "preemption"),
         (web(2, MOUNT) + &claim(), "shared-volume"),
+        (web(1, MOUNT) + &being_made, "volume-assumed"),
         (web(1, "") + &pending, "status-contradicts"),
         (web(1, "priorityClassName: hihg") + &exported(&priority_class("high", "")), "class-not-pasted"),
         (host_port + &namespace("labels: {pod-security.kubernetes.io/enforce: baseline}"), "namespace-policy"),
@@ -89,6 +107,7 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
         (web(2, "") + &exported(&web(2, "")) + &running(), "replaced-object"),
         (web(1, "") + &object("v1", "Node", "name: c1", ""), "node-size-unknown"),
         (web(1, "") + &exported(&node("c1", 4)), "pods-not-exported"),
+        (web(3, "") + &real_node() + &running(), "pods-not-exported"),
     ] {
         let text = nodes("a1 b1", 4) + &text;
         assert_eq!(verdict(&text, "", FITS), format!("unknown {code}"), "{text}");
@@ -111,6 +130,11 @@ fn what_cannot_overturn_a_yes_raises_no_doubt() {
         web(1, "runtimeClassName: kata, priorityClassName: high"),
         web(2, MOUNT),
         web(2, "") + &budget,
+        web(3, "")
+            + &real_node()
+            + &running()
+            + &own_pod("dns, namespace: kube-system", "c1", "").replace("uid: dns, namespace: kube-system", "uid: dns"),
+        web(2, "") + &grown_by_karpenter(),
         web(2, "") + &resizer("Off"),
         exported(&web(2, "")) + &running() + &web(2, ""),
         exported(&web(2, "schedulerName: volcano")) + &running(),
@@ -125,6 +149,7 @@ fn what_cannot_overturn_a_yes_raises_no_doubt() {
 fn a_failure_stands_unless_a_doubt_could_mend_it() {
     assert_eq!(on_nodes(&(web(9, "") + &quota("pods: 1", "")), FITS), "fails");
     assert_eq!(on_nodes(&web(9, "schedulerName: volcano"), FITS), "unknown other-scheduler");
+    assert_eq!(on_nodes(&(web(10, "") + &grown_by_karpenter()), FITS), "unknown node-autoscaler");
     let urgent_web = web(8, "priorityClassName: high") + &own_pod("p", "a1", "").replace("web", "api");
     assert_eq!(on_nodes(&(urgent_web.clone() + &priority_class("high", "")), FITS), "unknown preemption");
     assert_eq!(on_nodes(&(urgent_web + &priority_class("high", "preemptionPolicy: Never")), FITS), "fails");
@@ -186,6 +211,30 @@ fn a_rule_assures_only_as_many_survivors_as_it_keeps_out_of_one_zone() {
 }
 
 #[test]
+fn a_manifest_beside_its_pods_survives_a_loss_only_by_a_rule_that_outlasts_the_update() {
+    let keyed = spread(ZONE, "matchLabelKeys: [pod-template-hash]");
+    for (rules, wanted) in [
+        (String::new(), "unknown spread-not-required"),
+        (spread(ZONE, ""), "unknown spread-not-required"),
+        (keyed, "holds"),
+        (apart(ZONE), "holds"),
+    ] {
+        let live = exported(&web(2, &rules)) + &own_pod("p", "a1", &rules) + &own_pod("q", "b1", &rules);
+        assert_eq!(on_nodes(&live, SURVIVES), "holds", "{rules}");
+        assert_eq!(on_nodes(&(live + &web(2, &rules)), SURVIVES), wanted, "{rules}");
+    }
+}
+
+#[test]
+fn a_pod_s_subdomain_shows_a_changed_service_name() {
+    let pod = own_pod("web-0", "a1", "subdomain: old,").replace("ReplicaSet, name: web-5d8f", "StatefulSet, name: web");
+    let under = |name| {
+        on_nodes(&(workload("StatefulSet", "web", &format!("serviceName: {name}"), &requesting("1")) + &pod), FITS)
+    };
+    assert_eq!(["old", "new"].map(under), ["holds", "unknown template-changed"]);
+}
+
+#[test]
 fn pod_security_puts_in_doubt_only_the_pods_that_its_level_forbids() {
     let strict = "allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsNonRoot: true";
     let profile = "securityContext: {seccompProfile: {type: RuntimeDefault}}";
@@ -224,12 +273,12 @@ fn running_pods_show_a_changed_rule_selector_or_claim_without_their_workload() {
     }
     assert_eq!(on_nodes(&(web(2, "").replace("app: web", "app: www") + &running()), FITS), "unknown template-changed");
 
-    let sized = |size| format!("accessModes: [ReadWriteOnce], resources: {{requests: {{storage: {size}}}}}");
+    let sized = |size| DISK.replace("1Gi", size);
     let live = own_pod("web-0", "a1", &MOUNT.replace("claimName: data", "claimName: data-web-0"))
         .replace("kind: ReplicaSet, name: web-5d8f", "kind: StatefulSet, name: web")
         + &exported(&object("v1", "PersistentVolumeClaim", "name: data-web-0", &format!("spec: {{{}}}", sized("2Gi"))));
     let asking = |size| {
-        let claims = CLAIMS.replace("accessModes: [ReadWriteOnce]", &sized(size));
+        let claims = CLAIMS.replace("1Gi", size);
         on_nodes(&(workload("StatefulSet", "web", &claims, &requesting("1")) + &live), FITS)
             .contains("template-changed")
     };

@@ -44,7 +44,8 @@ fn the_headline_counts_who_runs_moves_and_waits() {
 
 #[test]
 fn only_replicas_that_keep_running_survive() {
-    let survives = |fields: &str| expecting(&export(4), &format!("survivesLoss: {{{fields}}}"));
+    let live = export(4).replace("metadata: {name: web}", "metadata: {name: web, uid: u}");
+    let survives = |fields: &str| expecting(&live, &format!("survivesLoss: {{{fields}}}"));
     assert_eq!(survives("of: zone"), (false, "losing zone a leaves 1 of the 3 replicas of web".to_owned()));
     let holds = ["of: zone, atLeast: 1", "of: node", "of: node, atLeast: 3", "of: node, name: db"]
         .map(|fields| survives(fields).0);

@@ -30,6 +30,7 @@ mod overflow;
 mod pastes;
 mod placement_laws;
 mod reading;
+mod refusals;
 mod request_builder;
 mod routing;
 mod routing_controls;

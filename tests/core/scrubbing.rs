@@ -117,7 +117,9 @@ fn the_recipient_of_a_case_gets_the_same_answer() {
 
 #[test]
 fn the_recipient_of_an_example_gets_the_same_answer() {
-    let examples = examples();
+    let mut examples = examples();
+    // What strays is left out, and some findings with it.
+    examples.retain(|(name, _)| !name.ends_with("strays.yaml"));
     assert!(examples.len() > 150);
     assert_same_answers(&examples);
 }
@@ -132,6 +134,22 @@ fn no_value_is_sent_that_allocsim_does_not_read() {
         }
         assert!(scrubbed.stored.to_file(&[]).contains(SCRUBBED));
     }
+}
+
+#[test]
+fn text_that_strays_into_a_field_that_is_read_is_neither_sent_nor_printed() {
+    let text = fault("strays");
+    let (files, scrubbed) = (file(&text), scrub(&file(&text), None, Extent::Needed));
+    let report = report_of(&files);
+    let mut excerpts = Excerpts::new(&files[0]);
+    let lines: String = report.diagnostics.iter().filter_map(|own| excerpts.of(own)).map(|own| own.line).collect();
+    let printed = serde_json::to_string(&report).unwrap();
+    for shown in [scrubbed.stored.to_yaml(), format!("{:?}", scrubbed.left_out), lines, printed] {
+        assert!(!shown.contains("LEAK"), "{shown}");
+    }
+    let received = report_of(&opened(scrubbed.stored.files));
+    assert_eq!(answer(&received, "")["routing"], answer(&report, "")["routing"]);
+    assert!(report.scheduling.is_empty() && received.scheduling.is_empty());
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn an_object_plays_a_part_once_something_looks_at_it() {
         on_a_node(core(
             "Pod",
             "new",
-            &format!("spec: {{volumes: [{{persistentVolumeClaim: {{claimName: {claim}}}}}]}}"),
+            &format!("spec: {{volumes: [{{name: disk, persistentVolumeClaim: {{claimName: {claim}}}}}]}}"),
         ))
     };
     let routed =

@@ -1275,6 +1275,10 @@ schedulable: number,
  */
 ownPods: number,
 /**
+ * Whether a manifest is applied onto those, so that an update may replace them.
+ */
+isApplied: boolean,
+/**
  * How many find none.
  */
 pending: number,

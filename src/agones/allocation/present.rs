@@ -26,10 +26,6 @@ impl Answer for Allocation {
     fn observe(&self, summary: &str) -> Observation {
         Observation::new(self.tally.served == self.picks.len(), summary)
     }
-
-    fn assumptions(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
 }
 
 pub fn outline(allocation: &Allocation, outline: &mut Outline) {

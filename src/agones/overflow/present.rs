@@ -24,10 +24,6 @@ impl Answer for Overflow {
     fn observe(&self, summary: &str) -> Observation {
         Observation::new(true, summary).either_way()
     }
-
-    fn assumptions(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
 }
 
 pub fn outline(overflow: &Overflow, outline: &mut Outline) {

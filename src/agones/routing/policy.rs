@@ -12,7 +12,7 @@ use crate::base::{Int, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::Labels;
 use crate::kube::selector::LabelSelector;
-use crate::manifest::{Field, Keys, Shape, optional, required};
+use crate::manifest::{Field, Keys, Node, Role, Shape, Value, optional, required};
 
 const CONNECTION: Shape = Shape::Object(
     Keys::Closed,
@@ -20,7 +20,8 @@ const CONNECTION: Shape = Shape::Object(
         optional("clusterName", &Shape::Text).about("The name by which the cluster is known, and tried at most once."),
         required("namespace", &Shape::Text).about("The namespace to allocate in, in that cluster."),
         optional("secretName", &Shape::Text).about("The Secret with the client certificate for its allocator."),
-        optional("allocationEndpoints", &Shape::Custom(check_endpoints))
+        optional("allocationEndpoints", &Shape::Ruled(&Shape::TEXTS, check_endpoints))
+            .with_role(Role::PartlyRead(hosts))
             .about("Its allocator's addresses; without any, the request is served locally."),
         optional("serverCa", &Shape::Custom(check_certificate))
             .opaque()
@@ -47,10 +48,29 @@ pub const POLICY: Shape = Shape::Partial(
 );
 
 fn check_endpoints(field: &Field, findings: &mut Findings) {
-    Shape::TEXTS.check(field, findings);
     if field.is_empty_list() {
         findings.push(field.must("list at least one endpoint, or be left out"));
     }
+}
+
+/// With `…` for a URL's user, password, path and query. All that counts of those is that gRPC does not take them.
+fn host(endpoint: &str) -> String {
+    let (scheme, rest) = endpoint
+        .split_at(["dns:///", "://"].iter().find_map(|mark| Some(endpoint.find(mark)? + mark.len())).unwrap_or(0));
+    let (user, rest) = rest.rsplit_once('@').map_or(("", rest), |(_, rest)| ("…@", rest));
+    let (host, path) = rest.split_once(['/', '?', '#']).map_or((rest, ""), |(host, _)| (host, "/…"));
+    [scheme, user, host, path].concat()
+}
+
+fn hosts<'t>(endpoints: &Node<'t>) -> Option<Node<'t>> {
+    let cut = |endpoint: &Node<'t>| match endpoint.text().map(host) {
+        Some(host) if endpoint.text() != Some(&host) => Node::new(Value::Text(host.into())),
+        _ => endpoint.clone(),
+    };
+    Some(match &endpoints.value {
+        Value::List(items) => Node { value: Value::List(items.iter().map(cut).collect()), ..*endpoints },
+        _ => cut(endpoints),
+    })
 }
 
 fn check_certificate(field: &Field, findings: &mut Findings) {
@@ -100,7 +120,7 @@ impl Policy {
             cluster: info.get("clusterName").string(),
             namespace: info.get("namespace").string(),
             secret: info.get("secretName").locate(info.get("secretName").string()),
-            endpoints: info.get("allocationEndpoints").list(|endpoint| endpoint.locate(endpoint.string())),
+            endpoints: info.get("allocationEndpoints").list(|endpoint| endpoint.locate(host(endpoint.str()))),
         };
         Self {
             id: root.owner.clone(),

@@ -24,10 +24,6 @@ impl Answer for Fleet {
     fn observe(&self, summary: &str) -> Observation {
         Observation::new(self.autoscaler.as_ref().is_none_or(|own| own.applied.is_some()), summary).either_way()
     }
-
-    fn assumptions(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
 }
 
 pub(super) fn outline(fleet: &Fleet, outline: &mut Outline) {

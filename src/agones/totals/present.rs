@@ -26,10 +26,6 @@ impl Answer for Totals {
     fn observe(&self, summary: &str) -> Observation {
         Observation::new(true, summary).either_way()
     }
-
-    fn assumptions(&self) -> Vec<&'static str> {
-        Vec::new()
-    }
 }
 
 /// Each total, with what it is a total of.

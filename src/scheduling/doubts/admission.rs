@@ -91,7 +91,7 @@ impl<'a> Policies<'a> {
             let text = format!("a `namespaceSelector` needs the labels of {}", words::code(name));
             case.add(Code::NamespacesNotPasted, Direction::Either, case.new_pods, &pod.site(&own.term.from), text);
         }
-        if pod.is_stored() {
+        if pod.id.is_stored_pod() {
             return;
         }
         case.doubts.extend(self.refusals(entry).into_iter().map(|doubt| doubt.about(case.new_pods)));

@@ -1,6 +1,7 @@
 //! What is not simulated, and could overturn a workload's answer.
 
 mod admission;
+mod cluster;
 mod quota;
 mod running;
 mod storage;
@@ -15,14 +16,11 @@ use super::group::Group;
 use super::outlook::Runs;
 use super::placing::Placed;
 use super::preemption::Priorities;
-use super::samples;
 use super::workloads::Workloads;
 use crate::answer::{Direction, Doubt, Run, Topic};
 use crate::base::source::{Located, ObjectKey, Site};
 use crate::base::words;
 use crate::diagnostic::Code;
-use crate::kube::node::Node;
-use crate::kube::workload::BoundPod;
 use crate::scheduler::{Snapshot, Standing};
 
 const PLACEMENT: &[Topic] = &[Topic::Fit, Topic::Update, Topic::Loss];
@@ -30,15 +28,10 @@ const PLACEMENT: &[Topic] = &[Topic::Fit, Topic::Update, Topic::Loss];
 /// What is the same for all workloads.
 pub struct Doubts<'d, 'a> {
     workloads: &'d Workloads<'d>,
-    placed: &'d Placed<'a>,
+    runs: &'d Runs<'a>,
     priorities: &'d Priorities<'d>,
     preemptors: Vec<usize>,
-    may_hide_luck: bool,
-    /// One that comes from a running cluster.
-    exported_node: Option<&'d Node>,
-    has_pods: bool,
-    /// One beside Nodes of the user's own.
-    sample_node: Option<&'d Node>,
+    cluster: cluster::Signs,
     admission: admission::Policies<'d>,
     quotas: quota::Quotas<'d>,
     health: running::Health<'d>,
@@ -74,19 +67,14 @@ impl Case<'_, '_> {
 impl<'d, 'a> Doubts<'d, 'a> {
     pub fn new(runs: &'d Runs<'a>, priorities: &'d Priorities, run: &mut Run) -> Self {
         let (workloads, placed) = (runs.setup.workloads, &runs.shown);
-        let nodes = || placed.snapshot.nodes.iter().copied();
-        let is_sample = |node: &&Node| node.labels.get(samples::LABEL).is_some();
         let stuck = placed.groups.iter().filter_map(|(at, _)| Some((at, placed.groups.stuck(at)?)));
         let unmade = placed.groups.iter().map(|(at, group)| (&workloads.entries[at], group.wanted - group.own_count()));
         Self {
             workloads,
-            placed,
+            runs,
             priorities,
             preemptors: priorities.preemptors(stuck),
-            may_hide_luck: runs.may_hide_luck(),
-            exported_node: nodes().find(|node| !node.id.uid.is_empty() && node.size.is_some()),
-            has_pods: workloads.store.in_order().any(|part| part.is::<BoundPod>()),
-            sample_node: nodes().find(is_sample).filter(|_| !nodes().all(|node| is_sample(&node))),
+            cluster: cluster::Signs::new(workloads, &placed.snapshot.nodes),
             admission: admission::Policies::new(workloads, run),
             quotas: quota::Quotas::new(workloads, unmade, run),
             health: running::Health::new(workloads),
@@ -96,22 +84,21 @@ impl<'d, 'a> Doubts<'d, 'a> {
 
     /// `is_renewed` tells whether its template asks for more than its Pods do.
     pub fn about(&self, at: usize, group: &Group<'a>, is_renewed: bool) -> Vec<Doubt> {
-        let Placed { snapshot, groups, .. } = self.placed;
+        let Placed { snapshot, groups, .. } = &self.runs.shown;
         let entry = &groups.entries[at];
         let places_any = group.own_count() < group.replicas.len() || groups.displaced(at).is_some();
-        // Applying a manifest replaces the running Pods if it differs in any way, even in a field that is not read.
-        let is_applied = entry.workload.id().uid.is_empty() && group.own_count() > 0;
-        let new_pods = if places_any || is_applied || is_renewed { PLACEMENT } else { &[Topic::Update] };
+        let new_pods = if places_any || entry.is_applied() || is_renewed { PLACEMENT } else { &[Topic::Update] };
         let mut case = Case { at, entry, group, snapshot, new_pods, doubts: Vec::new() };
         self.of_scheduler(&mut case);
         self.of_nodes(&mut case);
+        self.cluster.add_doubts(&mut case, self.runs.all().any(|run| run.groups.stuck(at).is_some()));
         self.of_size(&mut case);
         self.of_preemption(&mut case);
         self.of_loss(&mut case);
-        self.admission.add_doubts(&mut case, self.priorities, self.exported_node.is_some());
+        self.admission.add_doubts(&mut case, self.priorities, self.cluster.is_export);
         self.quotas.add_doubts(&mut case);
         self.health.add_doubts(&mut case, is_renewed);
-        self.storage.add_doubts(&mut case, self.exported_node.is_some());
+        self.storage.add_doubts(&mut case, self.cluster.is_export);
         case.doubts
     }
 
@@ -133,7 +120,8 @@ impl<'d, 'a> Doubts<'d, 'a> {
             let text = "the real scheduler found no node for one of its Pods";
             case.add(Code::StatusContradicts, Direction::Worse, PLACEMENT, &status.site, text);
         }
-        if self.may_hide_luck && !workload.is_daemon_set() && case.group.own_count() < case.group.replicas.len() {
+        if self.runs.may_hide_luck() && !workload.is_daemon_set() && case.group.own_count() < case.group.replicas.len()
+        {
             case.add_risk(Code::OtherDraws, &case.site(), "only one order of the scheduler is tried");
         }
         if let Some(site) = &workload.paused {
@@ -149,12 +137,6 @@ impl<'d, 'a> Doubts<'d, 'a> {
             && let Some(node) = usable.find(|node| node.size.is_none())
         {
             case.add_risk(Code::NodeSizeUnknown, &node.id.site(), format!("{} has no size", words::name(node.name())));
-        }
-        if let Some(node) = self.exported_node.filter(|_| !self.has_pods) {
-            case.add_risk(Code::PodsNotExported, &node.id.site(), "the Nodes are exported without their Pods");
-        }
-        if let Some(node) = self.sample_node {
-            case.add_risk(Code::SampleNodesLeft, &node.id.site(), "sample Nodes stand beside your own");
         }
     }
 
@@ -191,7 +173,7 @@ impl<'d, 'a> Doubts<'d, 'a> {
     }
 
     fn of_loss(&self, case: &mut Case) {
-        let groups = &self.placed.groups;
+        let groups = &self.runs.shown.groups;
         let Some(loss) = groups.loss.as_ref().filter(|_| groups.displaced(case.at).is_some()) else { return };
         let workload = &case.entry.workload;
         if !workload.replaces_evicted || case.entry.plain_pod().rules.stays_on_lost_nodes() {

@@ -128,7 +128,7 @@ impl<'a> Quotas<'a> {
             return Self(FxHashMap::default());
         }
         let running = workloads.running.iter().map(|pod| pod.bound).into_group_map_by(|own| &*own.pod.id.namespace);
-        let unmade = unmade.filter(|(entry, _)| !entry.plain_pod().is_stored());
+        let unmade = unmade.filter(|(entry, _)| !entry.plain_pod().id.is_stored_pod());
         let mut limits = FxHashMap::default();
         for (namespace, entries) in unmade.into_group_map_by(|(entry, _)| &*entry.workload.id().namespace) {
             let own = quotas.get(namespace).map_or(&[][..], Vec::as_slice);
@@ -151,7 +151,7 @@ impl<'a> Quotas<'a> {
 
     /// Those of its namespace.
     fn limits(&self, entry: &Entry) -> &[Limit<'a>] {
-        let limits = self.0.get(&*entry.workload.id().namespace).filter(|_| !entry.plain_pod().is_stored());
+        let limits = self.0.get(&*entry.workload.id().namespace).filter(|_| !entry.plain_pod().id.is_stored_pod());
         limits.map_or(&[], Vec::as_slice)
     }
 

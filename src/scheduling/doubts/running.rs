@@ -57,7 +57,10 @@ impl<'a> Health<'a> {
         let change = live.and_then(|live| change_between(live, workload));
         let selects = |own: &&BoundPod| workload.selector.iter().all(|selector| selector.matches(&own.pod.labels));
         let is_reselected = workload.component.is_none() && !own.iter().all(selects);
-        let against_pods = [(is_reselected, "its `selector`"), (is_renewed, "its template")];
+        let is_elsewhere = |own: &&BoundPod| !own.subdomain.is_empty() && own.subdomain != workload.service_name;
+        let has_other_service = workload.id().kind == "StatefulSet" && own.iter().any(is_elsewhere);
+        let against_pods =
+            [(is_reselected, "its `selector`"), (has_other_service, "its `serviceName`"), (is_renewed, "its template")];
         if let Some(field) = change.or(against_pods.into_iter().find_map(|(differs, what)| differs.then_some(what))) {
             let than = if change.is_some() { "the exported one" } else { "its running Pods" };
             let text = format!("{field} differs from {than}");

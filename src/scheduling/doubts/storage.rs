@@ -72,6 +72,10 @@ impl Limits {
             let text = format!("the volume of the claim {} is not in the export", words::code(&claim.name));
             case.add_risk(Code::VolumeAssumed, &case.site(), text);
         }
+        if let Some(claim) = claims.iter().filter_map(|info| info.claim).find(|claim| claim.is_provisioning) {
+            let text = format!("the volume of the claim {} is still being made", words::code(&claim.name));
+            case.add_risk(Code::VolumeAssumed, &claim.site, text);
+        }
         if assumed(&[Assumption::ImmediateWaits]).is_some() && self.has_zones {
             let text = "its StorageClass picks each volume's zone blindly";
             let doubt = Doubt::new(Code::VolumeAssumed, Direction::Worse, &case.site(), text).about(case.new_pods);

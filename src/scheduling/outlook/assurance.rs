@@ -2,15 +2,23 @@
 
 use itertools::Itertools;
 
+use crate::kube::TopologySpreadConstraint;
+use crate::kube::controller::POD_TEMPLATE_HASH;
 use crate::kube::node::Node;
-use crate::kube::pod::Pod;
+use crate::scheduling::entry::Entry;
 use crate::scheduling::report::LossOf;
 
 /// The most of `replicas` that the rules let into one zone, or onto one node.
-pub fn most_together(pod: &Pod, replicas: usize, of: LossOf, nodes: &[&Node]) -> usize {
+pub fn most_together(entry: &Entry, replicas: usize, of: LossOf, nodes: &[&Node]) -> usize {
+    let pod = entry.plain_pod();
+    // In a rolling update, old pods even out a spread that counts them, and then leave.
+    let is_rolled = entry.is_applied() && entry.workload.strategy.as_ref().is_some_and(|own| own.rolling.is_some());
+    let lasts = |spread: &&TopologySpreadConstraint| {
+        !is_rolled || spread.match_label_keys.iter().any(|key| key == POD_TEMPLATE_HASH)
+    };
     let selected = nodes.iter().copied().filter(|node| pod.rules.selects(node)).collect_vec();
     let by_anti_affinity = pod.terms_against_its_like().map(|term| domains_within(of, &term.topology_key, &selected));
-    let by_spread = pod.spreads_over_its_like().map(|spread| {
+    let by_spread = pod.spreads_over_its_like().filter(lasts).map(|spread| {
         let domains = selected.iter().filter_map(|node| node.labels.text(&spread.topology_key)).unique().count().max(1);
         let within = domains_within(of, &spread.topology_key, &selected);
         most_in_spread(replicas, within.min(domains), domains, spread.max_skew.max(0) as usize)

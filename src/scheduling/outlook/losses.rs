@@ -49,8 +49,7 @@ pub fn tabulate(
     for &at in tables.keys() {
         let fewest = section[at].min_replicas.unwrap_or(section[at].replicas);
         for survivors in section[at].placement.iter_mut().flat_map(|placement| &mut placement.survivors) {
-            let together =
-                assurance::most_together(groups.entries[at].plain_pod(), fewest, survivors.of, &snapshot.nodes);
+            let together = assurance::most_together(&groups.entries[at], fewest, survivors.of, &snapshot.nodes);
             survivors.assured = Some(fewest - together);
         }
     }

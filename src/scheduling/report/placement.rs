@@ -23,6 +23,9 @@ pub struct Placement {
     /// How many of them are its own running Pods.
     #[serde(default)]
     pub own_pods: usize,
+    /// Whether a manifest is applied onto those, so that an update may replace them.
+    #[serde(default)]
+    pub is_applied: bool,
     /// How many find none.
     pub pending: usize,
     /// What stops them, as a clause: "CPU runs out".

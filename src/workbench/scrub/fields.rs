@@ -8,6 +8,7 @@ use super::left_out::Tally;
 use super::stand_ins::{StandIns, codes};
 use crate::agones::fleet::Group;
 use crate::base::source::Identity;
+use crate::base::words;
 use crate::input::File;
 use crate::kinds::Kind;
 use crate::kube::controller::FEDERATION_PREFIX;
@@ -75,16 +76,21 @@ struct Walk<'w> {
 impl<'w> Walk<'w> {
     /// `holder` is the reading of the map that has the entry.
     fn entry<'t>(&mut self, entry: &'w Entry<'t>, holder: Reading) -> Option<Entry<'t>> {
+        if entry.value.is_null() && words::closest(&entry.key, holder.shape.keys()).is_none() {
+            // In `{password: ab,cd}`, what reads as a key is the rest of a value.
+            return holder.objects_to(&entry.key).then(|| Entry::new("…", Node::new(Value::Null)));
+        }
         let outer = (self.read_keys, self.has_meaning);
         self.keys.push(&entry.key);
         let reading = self.reading(holder, &entry.value);
         self.read_keys += usize::from(reading.role.is_read() && self.read_keys + 1 == self.keys.len());
         let value = match reading.role {
+            Role::Read if self.is_stray(holder, &entry.value) => Some(self.phrase(&entry.value)),
             _ if self.has_meaning.is_some() => Some(self.value(&entry.value, reading)),
             Role::Unread if holder.objects_to(&entry.key) => Some(self.stand_in(&entry.value, reading)),
             Role::Unread => self.leave_out(),
             Role::Checked if codes(reading.shape, self.owner, &entry.value).is_empty() => self.leave_out(),
-            Role::PartlyRead(part) => self.part(part(&entry.value), reading),
+            Role::PartlyRead(part) => self.part(part(&entry.value), &entry.value, reading),
             Role::Compared(has_meaning) => {
                 self.has_meaning = Some(has_meaning);
                 Some(self.value(&entry.value, reading))
@@ -96,6 +102,14 @@ impl<'w> Walk<'w> {
         self.keys.pop();
         (self.read_keys, self.has_meaning) = outer;
         Some(Entry { key: entry.key.clone(), value: value?, ..*entry })
+    }
+
+    /// A map of labels or amounts takes any line that is indented too far. Its own values are short and plain.
+    fn is_stray(&self, holder: Reading, value: &Node) -> bool {
+        let is_plain =
+            |text: &str| text.len() <= 63 && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.+% ".contains(c));
+        let is_annotation = matches!(self.keys[..], [.., "annotations", _]);
+        holder.has_own_keys() && !is_annotation && value.text().is_some_and(|text| !text.split(',').all(is_plain))
     }
 
     /// A kind's schema leaves out what all kinds have.
@@ -120,23 +134,33 @@ impl<'w> Walk<'w> {
         let value = match &node.value {
             Value::Map(entries) => Value::Map(entries.iter().filter_map(|entry| self.entry(entry, reading)).collect()),
             Value::List(items) => Value::List(items.iter().map(|item| self.value(item, reading.item())).collect()),
-            Value::Null | Value::Bool(_) => node.value.clone(),
-            _ if node.text() == Some("") || reading.reads_scalar() => node.value.clone(),
+            Value::Null | Value::Bool(_) | Value::Int(0) => node.value.clone(),
+            _ if node.text() == Some("") => node.value.clone(),
+            _ if reading.role.is_read() && node.is_folded() => return self.phrase(node),
+            Value::Text(_) if reading.role.is_read() && reading.reads_scalar() => node.value.clone(),
+            Value::Int(_) | Value::Float(_) if reading.reads_scalar() => node.value.clone(),
             _ if self.has_meaning.is_some_and(|has_meaning| has_meaning(&self.keys, node)) => node.value.clone(),
             _ => return self.stand_in(node, reading),
         };
         Node { value, ..*node }
     }
 
-    fn part<'t>(&mut self, part: Option<Node<'t>>, reading: Reading) -> Option<Node<'t>> {
-        self.note();
+    fn part<'t>(&mut self, part: Option<Node<'t>>, whole: &Node, reading: Reading) -> Option<Node<'t>> {
+        if part.as_ref().map(Node::fingerprint) != Some(whole.fingerprint()) {
+            self.note();
+        }
         let part = part?;
         Some(Walk { pruner: self.pruner, keys: self.keys.clone(), ..*self }.value(&part, reading))
     }
 
-    fn stand_in(&mut self, node: &Node, reading: Reading) -> Node<'static> {
+    fn stand_in<'t>(&mut self, node: &Node<'t>, reading: Reading) -> Node<'t> {
+        let stand_in = self.pruner.stand_ins.of(node, reading.shape, self.owner);
+        stand_in.inspect(|_| self.note()).unwrap_or_else(|| node.clone())
+    }
+
+    fn phrase(&mut self, node: &Node) -> Node<'static> {
         self.note();
-        self.pruner.stand_ins.of(node, reading.shape, self.owner)
+        self.pruner.stand_ins.phrase(node)
     }
 
     fn leave_out<'t>(&mut self) -> Option<Node<'t>> {

@@ -8,7 +8,7 @@ use crate::base::json;
 use crate::base::source::Identity;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::certificate::{is_certificate, mock_certificate};
-use crate::manifest::{Field, Node, Shape, Value};
+use crate::manifest::{Field, Node, Shape, Value, has_placeholder};
 
 /// Values are numbered as they come. A hash would let the recipient test a guess.
 #[derive(Default)]
@@ -19,24 +19,40 @@ pub struct StandIns {
 
 impl StandIns {
     /// Equal values get equal ones, and no others do. `shape` finds the same faults in it as in `value`.
-    pub fn of(&mut self, value: &Node, shape: Shape, owner: &Arc<Identity>) -> Node<'static> {
-        let next = self.numbers.len() as i64 + 1;
-        let number = *self.numbers.entry(json::to_string(value)).or_insert(next);
-        let text = |text: String| Node::new(Value::Text(text.into()));
+    /// None where `shape` takes `value` and no stand-in: one of a few fixed values is no secret.
+    pub fn of(&mut self, value: &Node, shape: Shape, owner: &Arc<Identity>) -> Option<Node<'static>> {
+        let number = self.number(value);
         let word = format!("hidden-{number}");
         let certificate = || text(mock_certificate(&word));
         if value.text().is_some_and(is_certificate) {
-            return certificate();
+            return Some(certificate());
         }
         let faults = codes(shape, owner, value);
         let is_alike = |form: &Node| codes(shape, owner, form) == faults;
         let plain = text(word.clone());
         if is_alike(&plain) {
-            return plain;
+            return Some(plain);
         }
-        let forms = [Node::new(Value::Int(number)), text(format!("${{{word}}}")), certificate()];
-        forms.into_iter().find(is_alike).unwrap_or(plain)
+        let others =
+            [format!("${{{word}}}"), format!("hidden {number}"), format!("/{word}"), format!("2001:db8::{number:x}")];
+        let mut forms = [Node::new(Value::Int(number))].into_iter().chain(others.map(text)).chain([certificate()]);
+        forms.find(is_alike).or((!faults.is_empty()).then_some(plain))
     }
+
+    /// One that is no name, label or quantity, for a text that is none.
+    pub fn phrase(&mut self, value: &Node) -> Node<'static> {
+        let phrase = format!("hidden {}", self.number(value));
+        text(if value.text().is_some_and(has_placeholder) { format!("${{{phrase}}}") } else { phrase })
+    }
+
+    fn number(&mut self, value: &Node) -> i64 {
+        let next = self.numbers.len() as i64 + 1;
+        *self.numbers.entry(json::to_string(value)).or_insert(next)
+    }
+}
+
+fn text(text: String) -> Node<'static> {
+    Node::new(Value::Text(text.into()))
 }
 
 /// Those of the findings that `shape` has about `value`.
