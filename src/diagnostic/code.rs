@@ -454,6 +454,8 @@ codes! {
         /// The API server refuses a workload without a selector, a container, an image or a volume that it mounts. allocsim
         /// places it anyway, so that a sketch stays usable.
         Warning IncompleteWorkload = 107 "incomplete-workload" "Add the field before you apply it.";
+        /// This pod template passes the schema, and the API server then refuses a pod that is made from it.
+        Warning InvalidPod = 203 "invalid-pod" "Correct the field.";
         /// Kubernetes 1.16 removed the beta versions of Deployment, ReplicaSet, StatefulSet and DaemonSet. allocsim places
         /// the workload anyway.
         Warning RemovedVersion = 108 "removed-version" "Use `apps/v1`, which also needs a `selector`.";
@@ -533,6 +535,8 @@ codes! {
         Info PodsNotExported = 177 "pods-not-exported" "Paste `kubectl get pods -A -o yaml` too.";
         /// Karpenter, the Cluster Autoscaler or GKE Autopilot may add a node for a pod that waits. That is not simulated.
         Info NodeAutoscaler = 200 "node-autoscaler" "Say which nodes it would add, in the Scenario's `nodes.add`.";
+        /// An object of a kind that is not simulated has a pod template, or replicas and resources. Its pods would take room.
+        Info OtherWorkload = 202 "other-workload" "Export it from the cluster with its Pods, or put a Deployment of its size in its place.";
         /// On GKE Autopilot, Agones refuses `Distributed`, `Static` ports and named port ranges. The Pods show Autopilot.
         Info Autopilot = 201 "autopilot" "Use `Packed`, and `Dynamic` ports from the default range.";
         /// A pod with a `nodeName` or another `schedulerName` does not go through the scheduler that is simulated.
@@ -543,7 +547,7 @@ codes! {
         /// limit which the quota counts. A quota is taken to select every pod, whatever its scopes.
         Info QuotaMayRefuse = 180 "quota-may-refuse" "Raise the quota, or ask for less.";
         /// A pod that finds no node evicts pods of a lower priority, if that makes room. That is not simulated.
-        Info Preemption = 181 "preemption" "Make room for every pod, or set `preemptionPolicy: Never`.";
+        Info Preemption = 181 "preemption" "Make room for every pod, or give its PriorityClass `preemptionPolicy: Never`.";
         /// Room is short or several workloads compete, and the cluster is too large to be placed several times unasked.
         Info OtherDraws = 182 "other-draws" "Ask with an expectation in a Scenario, or paste fewer Nodes.";
         /// An autoscaler, or a manifest without `replicas`, may keep more Pods than are simulated. An autoscaler may also
@@ -561,7 +565,7 @@ codes! {
         /// The lost nodes hold Pods of workloads that are not pasted. They would move too, and take room.
         Info OtherPodsMove = 187 "other-pods-move" "Paste `kubectl get deployments,statefulsets,jobs -A -o yaml` too.";
         /// The API server refuses a pod whose PriorityClass or RuntimeClass does not exist. A RuntimeClass can also add
-        /// overhead and node rules.
+        /// overhead and node rules. A StorageClass that a claim needs may exist, though only others are written here.
         Info ClassNotPasted = 188 "class-not-pasted" "Paste `kubectl get priorityclasses,runtimeclasses -o yaml`, or correct the name.";
         /// A namespace can refuse pods through Pod Security, refuse claims through a LimitRange, and add a node selector to
         /// its pods through an annotation.

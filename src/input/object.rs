@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::base::source::Identity;
 use crate::diagnostic::Findings;
 use crate::kinds::{Kind, Lifecycle};
+use crate::kube::other_workload::OtherWorkload;
 use crate::manifest::{Document, check_commas};
 use crate::store::Parts;
 
@@ -34,6 +35,8 @@ impl Object {
                     reader(document, &mut parts, findings);
                 }
             }
+        } else if let Some(workload) = OtherWorkload::read(&document.root) {
+            parts.add(workload);
         }
         let is_refused = is_refused(findings);
         let replaces_namesake = match lifecycle {

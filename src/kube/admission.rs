@@ -85,7 +85,7 @@ impl<'a> Admission<'a> {
             is_refused = true;
         };
         if let Some(problem) = &template.refusal {
-            refuse(problem.clone(), true);
+            refuse(problem.clone(), false);
         }
         match (as_written, with_defaults) {
             (Some(problem), Some(_)) => refuse(problem, true),

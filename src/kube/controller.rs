@@ -8,7 +8,7 @@ use super::meta::{self, Owner};
 use super::pod_spec::{self, POD_SPEC};
 use super::storage::{CLAIM_SPEC, CLASS_ANNOTATION, Claim};
 use super::strategy::{self, Strategy};
-use super::validation::{LABEL_NAME, LABEL_NAME_OR_NONE, checked, demand, distinct};
+use super::validation::{LABEL_NAME, LABEL_NAME_OR_NONE, checked, demand};
 use super::workload::{Naming, Ordinals, ReplicaLabel, Template, Workload};
 use super::{LabelSelector, Labels, Toleration};
 use crate::base::source::Located;
@@ -33,6 +33,10 @@ const TEMPLATE: Prop = optional(
 )
 .about("What each pod is made from.");
 const STRATEGY: Prop = optional("strategy", &Strategy::SHAPE).about("How pods are replaced when the template changes.");
+
+const fn update_strategy(shape: &'static Shape) -> Prop {
+    optional("updateStrategy", shape).about(STRATEGY.about)
+}
 
 const PAUSED: Prop = optional("paused", &Shape::Bool).about("While it is true, a changed template is not rolled out.");
 const SERVICE_NAME: Prop =
@@ -91,7 +95,7 @@ pub const STATEFUL_SET: Shape = meta::object(&[meta::spec(&Object(
         POD_MANAGEMENT,
         ORDINALS,
         SERVICE_NAME,
-        checked("updateStrategy", &strategy::OF_STATEFUL_SET),
+        update_strategy(&strategy::OF_STATEFUL_SET),
         MIN_READY,
         checked("revisionHistoryLimit", &Shape::INT32),
         RETENTION,
@@ -100,7 +104,7 @@ pub const STATEFUL_SET: Shape = meta::object(&[meta::spec(&Object(
 pub const REPLICA_SET: Shape = meta::object(&[meta::spec(&Object(Known, &[REPLICAS, SELECTOR, TEMPLATE, MIN_READY]))]);
 pub const DAEMON_SET: Shape = meta::object(&[meta::spec(&Partial(
     Known,
-    &[SELECTOR, TEMPLATE, checked("updateStrategy", &strategy::OF_DAEMON_SET), MIN_READY, HISTORY],
+    &[SELECTOR, TEMPLATE, update_strategy(&strategy::OF_DAEMON_SET), MIN_READY, HISTORY],
     "templateGeneration",
 ))]);
 pub const JOB: Shape = meta::object(&[meta::spec(&JOB_SPEC), meta::unchecked_status(&JOB_STATUS)]);
@@ -171,6 +175,7 @@ pub fn read(document: &Document, findings: &mut Findings) -> Workload {
     }
     check_api_version(document, findings);
     workload.has_replicas = replicas.is_set();
+    workload.keeps_old_pods = strategy::keeps_old_pods(&spec.get("updateStrategy"));
     workload.selector = Some(read_selector(document, &workload.pod().labels, findings));
     match root.owner.kind.as_str() {
         "Deployment" => {
@@ -194,7 +199,6 @@ fn check_pod(spec: &Field, findings: &mut Findings) {
     if let Some(mount) = pod_spec::mount_without_volume(&pod, &claims) {
         pod_spec::warn_of_sketch(&mount, &format!("the volume {} that it mounts", words::code(mount.str())), findings);
     }
-    distinct(spec.get(CLAIMS.key).items().map(|claim| claim.get("metadata")), "name", "claim template", findings);
     for claim in spec.get(CLAIMS.key).items() {
         Claim::check(&claim, findings);
     }

@@ -151,7 +151,11 @@ fn check_pairs(field: &Field, findings: &mut Findings, problem: fn(&str, &str) -
             let error = field.error(Code::WrongType, message);
             findings.push(field.at(key, Some(entry)).fix_quotes(error));
         } else if let Some(problem) = problem(key, value) {
-            let problem = if is_bare_key(entry, &field.owner.source.text) { BARE_KEY } else { &problem };
+            let problem = match entry {
+                _ if is_bare_key(entry, &field.owner.source.text) => BARE_KEY,
+                _ if entry.has_stray_key() => "A key here has a `:`, a `=` or an `@`, which no key takes.",
+                _ => &problem,
+            };
             let message = format!("{problem} {}", field.refusal());
             findings.push(field.error_about(&format!("{key}{value}"), Code::InvalidValue, message));
         }

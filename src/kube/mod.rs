@@ -12,6 +12,7 @@ pub(crate) mod meta;
 pub(crate) mod names;
 pub(crate) mod namespace;
 pub(crate) mod node;
+pub(crate) mod other_workload;
 pub(crate) mod pod;
 pub(crate) mod pod_autoscaler;
 pub(crate) mod pod_security;

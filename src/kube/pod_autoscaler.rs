@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::meta;
 use crate::base::source::Identity;
+use crate::diagnostic::Findings;
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 const TARGET: Shape = Shape::Partial(
@@ -44,7 +45,9 @@ impl Target {
 pub struct PodAutoscaler {
     pub id: Arc<Identity>,
     pub target: Target,
-    pub min_replicas: usize,
+    /// How far it may shrink the workload. While that is idle, KEDA can go below the minimum.
+    pub fewest: usize,
+    min_replicas: usize,
     max_replicas: usize,
 }
 
@@ -66,18 +69,38 @@ impl PodAutoscaler {
             SCALE_TARGET,
             optional("minReplicaCount", &Shape::COUNT32).about("The fewest replicas that it keeps, 0 by default."),
             optional("maxReplicaCount", &Shape::COUNT32).about("The most replicas that it allows, 100 by default."),
+            optional("idleReplicaCount", &Shape::COUNT32).about("How many it keeps while no trigger is active."),
         ],
         "triggers",
     ))]);
 
-    pub fn read(root: &Field) -> Self {
+    pub const PAUSED_AT: Prop = optional("autoscaling.keda.sh/paused-replicas", &Shape::Text)
+        .about("The number at which KEDA holds the workload, whatever its bounds.");
+
+    pub fn read(root: &Field, findings: &mut Findings) -> Self {
         let spec = root.get("spec");
-        let count = |key, default| spec.get(key).count().unwrap_or(default);
-        let (min_replicas, max_replicas) = match &*root.owner.kind {
-            "ScaledObject" => (count("minReplicaCount", 0), count("maxReplicaCount", 100)),
-            _ => (count("minReplicas", 1), count("maxReplicas", usize::MAX)),
+        let is_keda = root.owner.kind == "ScaledObject";
+        let (keys, defaults) = if is_keda {
+            (["minReplicaCount", "maxReplicaCount"], [0, 100])
+        } else {
+            (["minReplicas", "maxReplicas"], [1, usize::MAX])
         };
-        Self { id: root.owner.clone(), target: Target::read(&spec.get(SCALE_TARGET.key)), min_replicas, max_replicas }
+        let [least, most] = [0, 1].map(|at| spec.get(keys[at]).count().unwrap_or(defaults[at]));
+        if least > most {
+            findings.push(spec.get(keys[1]).must(&format!("be at least `{}`", keys[0])));
+        }
+        let paused_at =
+            root.get("metadata").get("annotations").get(Self::PAUSED_AT.key).str().parse().ok().filter(|_| is_keda);
+        let idle = spec.get("idleReplicaCount").count().filter(|_| is_keda);
+        let (min_replicas, max_replicas) = (paused_at.unwrap_or(least), paused_at.unwrap_or(most));
+        let fewest = paused_at.or(idle).unwrap_or(least).min(min_replicas);
+        Self {
+            id: root.owner.clone(),
+            target: Target::read(&spec.get(SCALE_TARGET.key)),
+            fewest,
+            min_replicas,
+            max_replicas,
+        }
     }
 
     /// What it makes of a workload's `replicas` before it has any metrics. Only KEDA lifts one from 0.

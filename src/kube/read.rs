@@ -20,6 +20,7 @@ use super::storage::{Claim, StorageClass, Volume};
 use super::workload::{BoundPod, Template, Workload};
 use super::{Affinity, TopologySpreadConstraint, controller, meta, pod_spec, refusal};
 use crate::base::source::Located;
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::{self, Document, Field, Keys, Prop, Role, Shape, Value, optional};
 use crate::store::Parts;
@@ -178,8 +179,17 @@ pub fn csi_node(document: &Document, parts: &mut Parts, _: &mut Findings) {
     parts.add(CsiNode::read(&document.root));
 }
 
-pub fn pod_autoscaler(document: &Document, parts: &mut Parts, _: &mut Findings) {
-    parts.add(PodAutoscaler::read(&document.root));
+pub fn pod_autoscaler(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    if document.api_version.starts_with("autoscaling/v2beta") {
+        let message = format!("No cluster since Kubernetes 1.26 serves {}.", words::code(document.api_version));
+        findings.add_with_cure(
+            Code::RemovedVersion,
+            &document.root.get("apiVersion").site(),
+            message,
+            "Use `autoscaling/v2`.",
+        );
+    }
+    parts.add(PodAutoscaler::read(&document.root, findings));
 }
 
 pub fn resizer(document: &Document, parts: &mut Parts, _: &mut Findings) {

@@ -20,18 +20,23 @@ const STEPS: Shape = Shape::Object(
     ],
 );
 
-const UPDATE_TYPE: Prop = checked("type", &Shape::Defaulted(&["RollingUpdate", "OnDelete"]));
+const UPDATE_TYPE: Prop = optional("type", &Shape::Defaulted(&["RollingUpdate", "OnDelete"]))
+    .about("With `OnDelete`, a changed template replaces no pod.");
+const ROLLING_FROM: Prop = optional("rollingUpdate", &PARTITION).about("Which pods are replaced.");
 
-pub const OF_STATEFUL_SET: Shape = Shape::Ruled(
-    &Shape::Object(Keys::Known, &[UPDATE_TYPE, checked("rollingUpdate", &PARTITION)]),
-    |strategy, findings| {
+pub const OF_STATEFUL_SET: Shape =
+    Shape::Ruled(&Shape::Object(Keys::Known, &[UPDATE_TYPE, ROLLING_FROM]), |strategy, findings| {
         let block = strategy.get("rollingUpdate");
         let is_allowed = !block.is_set() || strategy.get("type").str() != "OnDelete";
         demand(&block, is_allowed, "be left out, or null, with `type: OnDelete`", findings);
-    },
+    });
+const PARTITION: Shape = Shape::Object(
+    Keys::Known,
+    &[
+        optional("partition", &Shape::COUNT32).about("The pods below this ordinal keep their template."),
+        checked("maxUnavailable", &STEP),
+    ],
 );
-const PARTITION: Shape =
-    Shape::Object(Keys::Known, &[checked("partition", &Shape::COUNT32), checked("maxUnavailable", &STEP)]);
 
 pub const OF_DAEMON_SET: Shape = Shape::Ruled(
     &Shape::Object(Keys::Known, &[UPDATE_TYPE, checked("rollingUpdate", &STEPS)]),
@@ -48,6 +53,11 @@ pub const OF_DAEMON_SET: Shape = Shape::Ruled(
         );
     },
 );
+
+/// Whether an `updateStrategy` leaves some of the old pods running for good.
+pub fn keeps_old_pods(strategy: &Field) -> bool {
+    strategy.get(UPDATE_TYPE.key).str() == "OnDelete" || strategy.get(ROLLING_FROM.key).get("partition").int() > Some(0)
+}
 
 #[derive(Clone, Debug)]
 pub struct Strategy {

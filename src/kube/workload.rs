@@ -81,6 +81,7 @@ impl Template {
             path: field.path.clone(),
             container_names: container::all(&spec).iter().map(|own| own.get("name").string()).collect(),
             runtime_class: Self::runtime_class_in(&spec),
+            refusal: filled_in_by_admission(&spec).filter(|_| field.owner.kind != "Pod"),
             insecurity: pod_security::violation(&spec, &container::all(&spec)),
             device_claims: spec.get("resourceClaims").items().next().map(|claim| claim.site()),
             ephemeral_volume: spec
@@ -90,6 +91,20 @@ impl Template {
             ..Self::new(pod, PodResources::read(&spec))
         }
     }
+}
+
+/// The API server fills these in from the pod's classes, and refuses a pod that says otherwise. A Pod may be a copy of
+/// one that runs, and has them rightly.
+fn filled_in_by_admission(spec: &Field) -> Option<Located<String>> {
+    let [priority, preemption, overhead] = ["priority", "preemptionPolicy", "overhead"].map(|key| spec.get(key));
+    let fields = [
+        (priority.int().is_some_and(|value| value != 0), priority, "priorityClassName"),
+        (preemption.str() == "Never", preemption, "priorityClassName"),
+        (!overhead.raw_entries().is_empty(), overhead, "runtimeClassName"),
+    ];
+    let (_, field, class) =
+        fields.into_iter().find(|(is_set, _, class)| *is_set && spec.get(class).str().is_empty())?;
+    Some(field.locate(format!("{} comes from the class that `{class}` names, and there is none.", field.label())))
 }
 
 /// How a controller tells its replicas apart.
@@ -154,6 +169,8 @@ pub struct Workload {
     pub revision_label: Option<&'static str>,
     pub replica_labels: &'static [ReplicaLabel],
     pub strategy: Option<Strategy>,
+    /// Whether a changed template leaves some of its pods as they are.
+    pub keeps_old_pods: bool,
     /// A Deployment's `paused`, if it is true.
     pub paused: Option<Site>,
     /// Whether its controller makes a new pod as soon as one is evicted from a lost node.
@@ -180,6 +197,7 @@ impl Workload {
             min_replicas: None,
             has_replicas: true,
             strategy: None,
+            keeps_old_pods: false,
             paused: None,
             replaces_evicted: true,
             service_name: String::new(),

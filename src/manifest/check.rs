@@ -123,7 +123,31 @@ impl Shape {
                 format!("{} is empty. A list cannot hold a null.", item.label()),
             );
         }
+        // Go decodes a null as an empty item. The readers of the fields that are simulated see to that themselves.
+        let is_unsimulated = item.is_opaque() || matches!(self, Self::Ruled(..));
+        if !item.is_set()
+            && item.allows_null_items()
+            && is_unsimulated
+            && self.empty_value().is_some_and(|empty| self.has_finding(&item.with_node(&Node::new(empty))))
+        {
+            let message = format!("{} is empty, and the API server refuses a pod with that.", item.label());
+            findings.add(Code::InvalidPod, &item.site(), message);
+        }
         self.check(item, findings);
+    }
+
+    fn has_finding(&self, field: &Field) -> bool {
+        let mut findings = Findings::default();
+        self.check(field, &mut findings);
+        !findings.is_empty()
+    }
+
+    fn empty_value(&self) -> Option<Value<'static>> {
+        match self.bare() {
+            Self::Text => Some(Value::Text("".into())),
+            Self::Object(..) | Self::Partial(..) => Some(Value::Map([].into())),
+            _ => None,
+        }
     }
 
     fn check_object(&self, field: &Field, keys: Keys, findings: &mut Findings) {
@@ -159,9 +183,11 @@ impl Shape {
             Some(meant) => format!("{key}: did you mean `{meant}`?"),
             None if keys == Keys::Open => return,
             None if is_bare => BARE_KEY.to_owned(),
+            None if entry.has_stray_key() => "This key is not a field here.".to_owned(),
             None => format!("{key} is not a field here."),
         };
-        let field = object.at(if is_bare && meant.is_none() { "…" } else { &entry.key }, Some(entry));
+        let field = object
+            .at(if (is_bare || entry.has_stray_key()) && meant.is_none() { "…" } else { &entry.key }, Some(entry));
         let finding = match keys {
             Keys::Closed => field.error(Code::UnknownField, format!("{problem} {}", field.refusal())),
             _ => field.error(Code::IgnoredField, format!("{problem} As written, it never takes effect.")),
@@ -186,7 +212,9 @@ impl Shape {
             }
             (Self::Bool, Style::Quoted, Some(Value::Bool(flag))) => field.fix_value(error, &flag.to_string()),
             (Self::List(Self::Text) | Self::Set, Style::Plain | Style::Quoted, _) => {
-                field.fix_value(error, &format!("[{written}]"))
+                let error =
+                    Diagnostic { cure: "Put it in brackets, or on a line that starts with `- `.".to_owned(), ..error };
+                if field.is_opaque() { error } else { field.fix_value(error, &format!("[{written}]")) }
             }
             _ => error,
         }

@@ -55,6 +55,11 @@ pub struct Entry<'t> {
 pub struct Fingerprint(u64);
 
 impl<'t> Entry<'t> {
+    /// Whether its key is the start of a URL or of a command, in which a `: ` has come without quotes.
+    pub fn has_stray_key(&self) -> bool {
+        self.key.contains([':', '=', '@'])
+    }
+
     /// An entry that is written nowhere.
     pub fn new(key: &'t str, value: Node<'t>) -> Self {
         Self { key: key.into(), key_span: Span::default(), value, merged: false }

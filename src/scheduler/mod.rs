@@ -27,7 +27,7 @@ mod taint_toleration;
 mod volume_binding;
 
 pub use budget::{OverBudget, WorkBudget};
-pub use claims::{Assumption, Binding, StorageIndex};
+pub use claims::{Assumption, Binding, ClaimInfo, StorageIndex};
 pub use explain::{NodeVerdict, Verdicts};
 pub use framework::{Attempt, Cycle};
 pub use node_info::PodKey;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::overview;
-use super::report::{DomainLoss, PlacedNode, Placement, Rule, Scheduling};
+use super::report::{DomainLoss, LossOf, PlacedNode, Placement, Rule, Scheduling};
 use super::summary;
 use crate::answer::{Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value};
 use crate::base::words;
@@ -189,20 +189,27 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
         let has_room = if headroom.replicas == 0 { "no" } else { "yes" };
         facts.add("room for another replica", Value::Text(has_room.to_owned()));
     }
-    if entry.replicas > 1 {
-        survivor_facts(entry, placement, facts);
-    }
+    survivor_facts(entry, placement, facts);
 }
 
 fn survivor_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) {
-    for survivors in &placement.survivors {
-        let (left, harm) = match survivors.running {
+    let mut rate = |aspect: String, left: usize, of: usize| {
+        let (left, harm) = match left {
             0 => ("no replica", 2.0),
-            running if running > entry.replicas / 2 => ("a majority", 0.0),
+            _ if left > of / 2 => ("a majority", 0.0),
             _ => ("half or fewer", 1.0),
         };
-        let aspect = format!("left by the worst loss of a {}", survivors.of.as_str());
         facts.rate(aspect, Value::Text(left.to_owned()), Harm::Strain, harm);
+    };
+    for of in [LossOf::Zone, LossOf::Node] {
+        let survivors = placement.survivors_of(of);
+        if let Some(running) = survivors.map(|own| own.running).or((entry.replicas == 0).then_some(0)) {
+            rate(format!("left by the worst loss of a {}", of.as_str()), running, entry.replicas);
+        }
+        if let Some(assured) = survivors.and_then(|own| own.assured) {
+            let fewest = entry.min_replicas.unwrap_or(entry.replicas);
+            rate(format!("sure to be left by the loss of a {}", of.as_str()), assured, fewest);
+        }
     }
 }
 

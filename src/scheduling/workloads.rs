@@ -136,7 +136,7 @@ fn bound_replicas(workload: &mut Workload, autoscaler: &PodAutoscaler, run: &mut
         run.findings.add(Code::ReplicasBounded, &workload.replicas.site, message);
     }
     workload.replicas.value = replicas;
-    workload.min_replicas = Some(autoscaler.min_replicas.min(replicas));
+    workload.min_replicas = Some(autoscaler.fewest.min(replicas));
     // The autoscaler has the last word.
     workload.has_replicas = false;
 }

@@ -60,6 +60,7 @@ impl Gap {
             Code::IncompleteWorkload | Code::RemovedVersion => {
                 (format!("the cluster refuses {object} as it is written"), Direction::Worse)
             }
+            Code::InvalidPod => (format!("the API server refuses the pods of {object}"), Direction::Worse),
             _ if !is_error => return None,
             Code::Limit if !kind.is_empty() => (format!("{object} is past a limit"), Direction::Either),
             _ if kind.is_empty() => ("part of the input cannot be read".to_owned(), Direction::Either),

@@ -15,7 +15,11 @@ use crate::limits;
 
 pub fn check_settings(settings: &Settings, has_fleets: bool, policies: &[&Policy], findings: &mut Findings) {
     if !has_fleets {
-        return findings.add(Code::UnusedWhatIf, &settings.site, "The input has no Fleet to play a timeline with.");
+        return findings.add(
+            Code::UnusedWhatIf,
+            &settings.site,
+            "The input has no valid Fleet to play a timeline with.",
+        );
     }
     let rollout = settings.rollout.iter().map(|rollout| (rollout.value.at, &rollout.site));
     let outages = settings.outages.iter().map(|outage| (outage.value.at, &outage.site));

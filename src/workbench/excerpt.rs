@@ -7,7 +7,7 @@ use crate::base::source::Span;
 use crate::base::words;
 use crate::diagnostic::Diagnostic;
 use crate::input::{File, Object};
-use crate::manifest::{Document, Field, Node, Style, parse_json, parse_yaml};
+use crate::manifest::{Document, Entry, Field, Node, Style, parse_json, parse_yaml};
 
 const LINE_CHARACTERS: usize = 2000;
 
@@ -103,7 +103,8 @@ fn collect(node: &Node, shown: Shown, spans: &mut Vec<Span>) {
         spans.push(node.span);
     }
     // In `{hunter2}`, what reads as a key was meant as a value.
-    for entry in node.entries().iter().filter(|entry| shown == Shown::All || !entry.value.is_null()) {
+    let is_key = |entry: &&Entry| !entry.value.is_null() && !entry.has_stray_key() && !entry.key.contains(' ');
+    for entry in node.entries().iter().filter(|entry| shown == Shown::All || is_key(entry)) {
         spans.push(entry.key_span);
         collect(&entry.value, shown, spans);
     }

@@ -122,7 +122,7 @@ fn what_the_defaults_mend_is_refused_only_in_a_set() {
         ("health: {failureThreshold: 0},", "", "invalid-value failureThreshold: 0"),
         ("container: '',", "", "invalid-value container: ''"),
         ("", "resources: {requests: {cpu: 2}}", "invalid-value cpu: 2"),
-        ("", "env: [null]", "wrong-type null"),
+        ("", "args: [null]", "wrong-type null"),
     ] {
         let rest = format!(
             "spec: {{replicas: 1, template: {{spec: {{{spec} template: {{spec: {{containers: [{{name: a, {container}}}]}}}}}}}}}}"

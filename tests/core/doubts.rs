@@ -42,6 +42,10 @@ fn exported(text: &str) -> String {
     text.replacen("metadata: {", "metadata: {uid: u, ", 1)
 }
 
+fn rollout() -> String {
+    object("argoproj.io/v1alpha1", "Rollout", "name: api", "spec: {template: {spec: {containers: [{name: api}]}}}")
+}
+
 fn real_node() -> String {
     exported(&node("c1", 4)).replace("status: {", "status: {nodeInfo: {kubeletVersion: v1.34.3}, ")
 }
@@ -91,6 +95,12 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
         (exported(&web(2, "")) + &running() + &urgent("4") + &priority_class("high", ""), "preemption"),
         (web(2, MOUNT) + &claim(), "shared-volume"),
         (web(1, MOUNT) + &being_made, "volume-assumed"),
+        (web(1, "") + &rollout(), "other-workload"),
+        (
+            web(1, "") + &object("example.com/v1", "Database", "name: db", "spec: {instances: 3, resources: {}}"),
+            "other-workload",
+        ),
+        (web(1, "") + &autoscaler("web", 1).replace("/v2", "/v2beta2"), "removed-version"),
         (web(1, "") + &pending, "status-contradicts"),
         (web(1, "priorityClassName: hihg") + &exported(&priority_class("high", "")), "class-not-pasted"),
         (host_port + &namespace("labels: {pod-security.kubernetes.io/enforce: baseline}"), "namespace-policy"),
@@ -130,6 +140,8 @@ fn what_cannot_overturn_a_yes_raises_no_doubt() {
         web(1, "runtimeClassName: kata, priorityClassName: high"),
         web(2, MOUNT),
         web(2, "") + &budget,
+        web(2, "") + &exported(&rollout()),
+        web(2, "") + &object("example.com/v1", "MachinePool", "name: pool", "spec: {replicas: 3}"),
         web(3, "")
             + &real_node()
             + &running()
@@ -232,6 +244,36 @@ fn a_pod_s_subdomain_shows_a_changed_service_name() {
         on_nodes(&(workload("StatefulSet", "web", &format!("serviceName: {name}"), &requesting("1")) + &pod), FITS)
     };
     assert_eq!(["old", "new"].map(under), ["holds", "unknown template-changed"]);
+}
+
+#[test]
+fn a_template_that_fits_nowhere_fails_only_if_it_replaces_the_pods() {
+    let pod = own_pod("web-0", "a1", "").replace("ReplicaSet, name: web-5d8f", "StatefulSet, name: web");
+    let under = |strategy| {
+        let set = workload("StatefulSet", "web", &format!("updateStrategy: {{{strategy}}}"), &requesting("9"));
+        on_nodes(&(set + &pod), FITS)
+    };
+    let verdicts = ["type: RollingUpdate", "type: OnDelete", "rollingUpdate: {partition: 1}"].map(under);
+    assert_eq!(verdicts, ["fails", "unknown template-changed", "unknown template-changed"]);
+}
+
+#[test]
+fn only_an_export_shows_that_a_storage_class_is_missing() {
+    let class = object("storage.k8s.io/v1", "StorageClass", "name: fast", "provisioner: disk");
+    let beside = |class: &str| on_nodes(&(workload("StatefulSet", "web", CLAIMS, &requesting("1")) + class), FITS);
+    assert_eq!([beside(&class), beside(&exported(&class))], ["unknown class-not-pasted", "fails"]);
+}
+
+#[test]
+fn an_autoscaler_s_own_settings_decide_how_few_replicas_are_left() {
+    let under = |metadata: &str, spec: &str| {
+        let spec = format!("spec: {{scaleTargetRef: {{name: web}}, minReplicaCount: 2, {spec}}}");
+        on_nodes(&(web(2, &apart(ZONE)) + &object("keda.sh/v1alpha1", "ScaledObject", metadata, &spec)), SURVIVES)
+    };
+    assert_eq!(under("name: web", ""), "holds");
+    assert_eq!(under("name: web", "idleReplicaCount: 0"), "unknown replicas-unknown");
+    assert_eq!(under("name: web, annotations: {autoscaling.keda.sh/paused-replicas: '0'}", ""), "fails");
+    assert_eq!(under("name: web", "maxReplicaCount: 1"), "unknown invalid-value");
 }
 
 #[test]

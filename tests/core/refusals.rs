@@ -1,7 +1,7 @@
 //! A workload is green only if the real API server takes it and its pods. `./dev refusals` records what it does.
 
 use allocsim::workbench::scrub::{Extent, scrub};
-use allocsim::{Code, Severity};
+use allocsim::{Code, Severity, Verdict};
 use serde_json::Value;
 
 use crate::support::*;
@@ -43,7 +43,8 @@ fn recorded() -> Vec<(Value, String)> {
 /// The worst that is said about whether the cluster takes it.
 fn objection(text: &str) -> Option<Severity> {
     let findings = report_of(&file(text)).diagnostics;
-    let is_doubted = findings.iter().any(|own| matches!(own.code, Code::IgnoredField | Code::IncompleteWorkload));
+    let is_doubted =
+        findings.iter().any(|own| matches!(own.code, Code::IgnoredField | Code::IncompleteWorkload | Code::InvalidPod));
     let has_error = findings.iter().any(|own| own.severity == Severity::Error);
     has_error.then_some(Severity::Error).or(is_doubted.then_some(Severity::Warning))
 }
@@ -78,10 +79,17 @@ fn a_fleet_s_pods_meet_the_same_checks() {
     assert_eq!(fleet("env: [{name: A, value: b}]"), None);
     assert_eq!(
         fleet("env: [{name: A, value: b, valueFrom: {secretKeyRef: {name: c, key: d}}}]"),
-        Some(Severity::Error)
+        Some(Severity::Warning)
     );
+    assert_eq!(fleet("env: [null]"), Some(Severity::Warning));
     assert_eq!(fleet("volumeMounts: [{name: data, mountPath: /data}]"), Some(Severity::Error));
     assert_eq!(fleet("livenessProbe: {tcpSocket: {port: 1}, period: 5}"), Some(Severity::Warning));
+}
+
+#[test]
+fn a_fleet_whose_pods_are_refused_exists_and_is_not_green() {
+    let report = report_of(&file(&read("docs/codes/invalid-pod.yaml")));
+    assert_eq!((report.fleets[0].verdict, report.fleets[0].unchecked[0].code), (Verdict::Unknown, Code::InvalidPod));
 }
 
 #[test]

@@ -103,10 +103,10 @@ fn getting_replicas_placed_is_better_however_little_they_survive() {
 }
 
 #[test]
-fn dropping_a_required_rule_leads_a_diff_and_is_not_called_better() {
+fn dropping_a_required_rule_is_worse() {
     let outcomes = |rules: &str| Outcomes::of(&file(&(nodes("a1 b1 c1 d1", 4) + &web(3, rules))), &Options::default());
     let summary = Comparison::new(&outcomes(&apart(ZONE)), &outcomes("")).summary;
-    assert!(summary.starts_with("Changed in Pods of Deployment default/web: never two replicas"), "{summary}");
+    assert!(summary.starts_with("Worse in Pods of Deployment default/web: sure to be left by the loss"), "{summary}");
 }
 
 #[test]

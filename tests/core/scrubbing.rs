@@ -196,7 +196,7 @@ spec:
 ---
 apiVersion: example.com/v1
 kind: Other
-metadata: {name: b, namespace: games}
+metadata: {name: b, namespace: games, uid: hidden-1}
 ---
 # Text that allocsim could not read was left out here.
 left out: by: allocsim

@@ -252,6 +252,21 @@ fn a_new_doubt_a_lost_standby_and_a_verdict_that_is_no_longer_known_are_worse() 
 }
 
 #[test]
+fn fewer_survivors_of_a_loss_are_worse() {
+    let spread_out =
+        |replicas| nodes("a1 b1 c1", 4) + &web(replicas, &spread(ZONE, "matchLabelKeys: [pod-template-hash]"));
+    let preferred = spread_out(3).replace("DoNotSchedule", "ScheduleAnyway");
+    for (after, aspect) in [
+        (spread_out(1), "left by the worst loss of a zone"),
+        (spread_out(0), "left by the worst loss of a zone"),
+        (preferred, "sure to be left by the loss of a zone"),
+    ] {
+        assert!(worse(&spread_out(3), &after).iter().any(|own| own == aspect), "{after}");
+    }
+    assert_eq!(worse(&spread_out(3), &spread_out(6)), [""; 0]);
+}
+
+#[test]
 fn a_sharding_past_the_limit_is_refused_before_any_shard_is_made() {
     let report = analyze(&fault("shards-32-scenarios"));
     assert!(report.scheduling.is_empty());

@@ -23,13 +23,20 @@ spec:
   replicas: 2
     PASSWORD LEAK_folded_number
   template:
+    metadata:
+      annotations:
+        https://app:LEAK_url_key@db: x
     spec:
       containers:
+      - {name: by-url, image: "https://app:LEAK_image@example.com/web"}
       - name: web
         image: web:1
           PASSWORD LEAK_folded
+        command: run --password=LEAK_not_a_list
+        args:
+        - curl -u admin:LEAK_before_colon -H Accept: text
         imagePullPolicy: LEAK_choice
-        env: [{name: PASSWORD, value: ab,LEAK_env_comma}]
+        env: [{name: PASSWORD, value: ab,LEAK_env_comma}, {name: B, B=LEAK_key: c}]
         readinessProbe: {httpGet: {port: 80, httpHeaders: [{name: Key, valeu: LEAK_header}]}, periodSeconds: LEAK_number}
 ---
 apiVersion: v1

@@ -17,6 +17,12 @@ const COMBINATIONS = {
     ["/spec/updateStrategy", { type: "RollingUpdate" }],
     ["/spec/minReadySeconds", 300],
     [`${POD}/activeDeadlineSeconds`, 5],
+    [`${POD}/priority`, 0],
+    [`${POD}/priority`, 1000],
+    [`${POD}/preemptionPolicy`, "Never"],
+    [`${POD}/overhead`, { cpu: "1" }],
+    [`${POD}/volumes/8/downwardAPI/items/1`, { path: "cpu", resourceFieldRef: { resource: "limits.cpu" } }],
+    [`${APP}/envFrom/0/configMapRef/name`, "web-"],
     [`${POD}/securityContext/capabilities`, { drop: ["ALL"] }],
     [`${POD}/securityContext/seccompProfile/type`, "Localhost"],
     [`${POD}/initContainers/0/readinessProbe`, { tcpSocket: { port: 1 } }],
@@ -57,7 +63,7 @@ function wrongValues(value) {
   if (typeof value === "boolean") return ["true"];
   if (typeof value === "number") return [String(value), -1, 0];
   if (typeof value === "string") return [7, "", "Not Right"];
-  return Array.isArray(value) ? [value[0]] : [[value]];
+  return Array.isArray(value) ? [value[0], [], [null]] : [[value]];
 }
 
 /** Each key is left out and misspelt, each item is repeated, and each value is replaced. */
@@ -94,7 +100,8 @@ async function isRefused(workload) {
   const stored = await tried(workload);
   if (!stored) return true;
   const { template, volumeClaimTemplates = [] } = stored.spec;
-  const claims = volumeClaimTemplates.map(({ metadata: { name } }) => ({ name, emptyDir: {} }));
+  const names = new Set(volumeClaimTemplates.map(({ metadata }) => metadata.name));
+  const claims = [...names].map((name) => ({ name, emptyDir: {} }));
   const spec = { serviceAccountName: "default", ...template.spec };
   spec.volumes = [...(spec.volumes ?? []), ...claims];
   return !(await tried({ apiVersion: "v1", kind: "Pod", metadata: { name: "pod" }, spec }));

@@ -31,7 +31,7 @@ pub fn workload(fleet: &Field) -> Workload {
     let mut template = Template::read(&server.get("template"));
     template.resources.containers.insert(0, sidecar(fleet));
     add_ports(&server, &mut template);
-    template.refusal = refusal(&spec.get("template"), &template);
+    template.refusal = refusal(&spec.get("template"), &template).or(template.refusal);
     template.unfit_for_autopilot = unfit_for_autopilot(&spec, &template);
 
     let role = Labels::from_iter([("agones.dev/role", "gameserver")]);

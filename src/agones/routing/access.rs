@@ -48,7 +48,7 @@ pub struct Access<'a> {
 /// Agones hands an endpoint to gRPC as it is, and gRPC knows the scheme `dns`, but no URL.
 fn is_address(endpoint: &str) -> bool {
     let address = endpoint.strip_prefix("dns:///").unwrap_or(endpoint);
-    !address.is_empty() && !address.contains(['/', '@', ' '])
+    !address.is_empty() && !address.contains(['/', '@', ' ', ',', ';'])
 }
 
 impl<'a> Access<'a> {

@@ -2,6 +2,7 @@
 
 use super::{FILLED, OBJECT_NAME, check_word, checked, demand, exactly_one, needed};
 use crate::diagnostic::Findings;
+use crate::kube::names;
 use crate::kube::quantity::{self, Quantity};
 use crate::kube::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, is_hugepages};
 use crate::manifest::Keys::Known;
@@ -66,7 +67,11 @@ const KEY: Shape = Object(
 
 const IMPORT: Shape =
     Object(Known, &[checked("configMapRef", &WHOLE), checked("secretRef", &WHOLE), checked("prefix", &Text)]);
-const WHOLE: Shape = Object(Known, &[needed("name", &OBJECT_NAME), checked("optional", &Bool)]);
+/// Here alone, the API server lets a name end in `-`.
+const IMPORTED_NAME: Shape = Ruled(&FILLED, |name, findings| {
+    demand(name, names::is_object_name(name.str().trim_end_matches('-')), names::OBJECT_NAME, findings);
+});
+const WHOLE: Shape = Object(Known, &[needed("name", &IMPORTED_NAME), checked("optional", &Bool)]);
 
 fn check_variable(variable: &Field, findings: &mut Findings) {
     let source = variable.get("valueFrom");

@@ -76,13 +76,18 @@ pub fn demand(field: &Field, is_met: bool, what: &str, findings: &mut Findings) 
 
 fn unmet(field: &Field, what: &str) -> Diagnostic {
     let outcome = outcome(&field.owner.kind, true);
-    field.error(Code::InvalidValue, format!("{} must {what}. {outcome}", field.label()))
+    let code = if has_checked_template(&field.owner.kind) { Code::InvalidValue } else { Code::InvalidPod };
+    field.error(code, format!("{} must {what}. {outcome}", field.label()))
 }
 
-/// What comes of a refusal. The API server looks at the template of its own kinds, and finds a fault `in_template` there.
+/// The API server looks at the pods of its own kinds before any is made.
+fn has_checked_template(kind: &str) -> bool {
+    matches!(kind, "Pod" | "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob")
+}
+
+/// What comes of a refusal, for a fault that shows `in_template` or only in a pod.
 pub fn outcome(kind: &str, in_template: bool) -> String {
-    let is_built_in = matches!(kind, "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob");
-    if kind == "Pod" || (in_template && is_built_in) {
+    if kind == "Pod" || (in_template && has_checked_template(kind)) {
         format!("The API server refuses this {kind}.")
     } else {
         format!("The {kind} is accepted, but the API server refuses its pods.")

@@ -17,7 +17,9 @@ pub const LIFECYCLE: Prop = checked(
 );
 
 const PORT: Prop = needed("port", &Custom(check_port));
-const EXEC: Prop = checked("exec", &Object(Known, &[needed("command", &Shape::TEXTS)]));
+const COMMAND: Shape =
+    Ruled(&Shape::TEXTS, |command, findings| demand(command, !command.is_empty_list(), "not be empty", findings));
+const EXEC: Prop = checked("exec", &Object(Known, &[needed("command", &COMMAND)]));
 const TCP_SOCKET: Prop = checked("tcpSocket", &Object(Known, &[PORT, checked("host", &Text)]));
 const HTTP_GET: Prop = checked(
     "httpGet",

@@ -72,10 +72,7 @@ const OPTIONAL: Prop = checked("optional", &Bool);
 const ITEMS: Prop = checked("items", &List(&Object(Known, &[needed("key", &FILLED), PATH, checked("mode", &MODE)])));
 const PATH: Prop = needed("path", &Ruled(&FILLED, check_inner_path));
 
-const POD_FILES: Prop = checked(
-    "items",
-    &List(&Ruled(&POD_FILE, |file, findings| exactly_one(file, &["fieldRef", "resourceFieldRef"], findings))),
-);
+const POD_FILES: Prop = checked("items", &List(&Ruled(&POD_FILE, check_pod_file)));
 const POD_FILE: Shape = Object(
     Known,
     &[
@@ -120,6 +117,13 @@ const MOUNT: Shape = Object(
 fn check_source(volume: &Field, findings: &mut Findings) {
     let sources = Vec::from_iter(VOLUME.keys().filter(|&key| key != "name"));
     demand(volume, count_set(volume, &sources) <= 1, "have only one source", findings);
+}
+
+fn check_pod_file(file: &Field, findings: &mut Findings) {
+    exactly_one(file, &["fieldRef", "resourceFieldRef"], findings);
+    let resource = file.get("resourceFieldRef");
+    let has_container = !resource.is_set() || !resource.get("containerName").str().is_empty();
+    demand(&resource, has_container, "have a `containerName` in a volume", findings);
 }
 
 fn check_inner_path(path: &Field, findings: &mut Findings) {

@@ -1,10 +1,12 @@
-//! What the Nodes and Pods show of the cluster as a whole: that they are not all of it, or that it can grow.
+//! What the input shows of the cluster as a whole: that some of it is missing, or that it can grow.
 
 use super::Case;
 use crate::answer::{Direction, Topic};
 use crate::base::source::Site;
+use crate::base::words;
 use crate::diagnostic::Code;
 use crate::kube::node::Node;
+use crate::kube::other_workload::OtherWorkload;
 use crate::kube::workload::BoundPod;
 use crate::scheduling::samples;
 use crate::scheduling::workloads::Workloads;
@@ -14,7 +16,7 @@ const KARPENTER_LABEL: &str = "karpenter.sh/nodepool";
 pub struct Signs {
     pub is_export: bool,
     /// Each could keep any new pod from running.
-    risks: Vec<(Code, Site, &'static str)>,
+    risks: Vec<(Code, Site, String)>,
     autoscaler: Option<Site>,
     is_autopilot: bool,
 }
@@ -35,8 +37,15 @@ impl Signs {
         };
         let sample = nodes.iter().find(is_sample).filter(|_| !nodes.iter().all(|node| is_sample(&node)));
         let risks = [
-            missing_pods.map(|(node, text)| (Code::PodsNotExported, node.id.site(), text)),
-            sample.map(|node| (Code::SampleNodesLeft, node.id.site(), "sample Nodes stand beside your own")),
+            missing_pods.map(|(node, text)| (Code::PodsNotExported, node.id.site(), text.to_owned())),
+            sample.map(|node| (Code::SampleNodesLeft, node.id.site(), "sample Nodes stand beside your own".to_owned())),
+            workloads.store.all::<OtherWorkload>().first().map(|OtherWorkload { id }| {
+                (
+                    Code::OtherWorkload,
+                    id.site(),
+                    format!("the {} {} may take room", words::code(&id.kind), words::name(&id.name)),
+                )
+            }),
         ];
         let by_label = nodes.iter().find(|node| node.labels.get(KARPENTER_LABEL).is_some()).map(|node| &node.id);
         let adds_nodes = |own: &&&BoundPod| own.is_on_autopilot || own.pod.id.name.contains("cluster-autoscaler");
@@ -52,7 +61,7 @@ impl Signs {
     pub(super) fn add_doubts(&self, case: &mut Case, waits: bool) {
         let workload = &case.entry.workload;
         for (code, site, text) in &self.risks {
-            case.add_risk(*code, site, *text);
+            case.add_risk(*code, site, text);
         }
         if let Some(site) = self.autoscaler.as_ref().filter(|_| !workload.is_daemon_set()) {
             let topics: &[Topic] = if waits { &[Topic::Fit, Topic::Update] } else { &[Topic::Update] };

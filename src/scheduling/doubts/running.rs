@@ -64,7 +64,8 @@ impl<'a> Health<'a> {
         if let Some(field) = change.or(against_pods.into_iter().find_map(|(differs, what)| differs.then_some(what))) {
             let than = if change.is_some() { "the exported one" } else { "its running Pods" };
             let text = format!("{field} differs from {than}");
-            case.add(Code::TemplateChanged, Direction::Worse, PLACEMENT, &case.site(), text);
+            let could_be = if workload.keeps_old_pods { Direction::Either } else { Direction::Worse };
+            case.add(Code::TemplateChanged, could_be, PLACEMENT, &case.site(), text);
         } else if let Some(own) = own.iter().find(asks_for_more).filter(|_| workload.variants.is_empty()) {
             let text = format!("its Pod {} requests more than its template", name(own));
             case.add_risk(Code::InjectedRequests, &own.pod.id.site(), text);

@@ -9,8 +9,8 @@ use crate::base::source::{Located, Site};
 use crate::base::words;
 use crate::diagnostic::Code;
 use crate::kube::csi_node::CsiNode;
-use crate::kube::storage::Claim;
-use crate::scheduler::{Assumption, Snapshot};
+use crate::kube::storage::{Claim, StorageClass};
+use crate::scheduler::{Assumption, Binding, ClaimInfo, Snapshot};
 use crate::scheduling::group::Group;
 use crate::scheduling::placing::Placed;
 use crate::scheduling::workloads::Workloads;
@@ -21,6 +21,7 @@ pub struct Limits {
     /// The manifests of claims that differ from the exported ones, by namespace and name.
     changed_claims: FxHashMap<[String; 2], Site>,
     has_zones: bool,
+    has_exported_classes: bool,
 }
 
 impl Limits {
@@ -53,6 +54,7 @@ impl Limits {
         Self {
             overfull: csi_nodes.iter().filter_map(overfull).collect(),
             changed_claims: store.all::<Claim>().into_iter().filter_map(changed).collect(),
+            has_exported_classes: store.all::<StorageClass>().iter().any(|class| !class.id.uid.is_empty()),
             has_zones: !snapshot.nodes.iter().filter_map(|node| node.zone()).all_equal(),
         }
     }
@@ -75,6 +77,12 @@ impl Limits {
         if let Some(claim) = claims.iter().filter_map(|info| info.claim).find(|claim| claim.is_provisioning) {
             let text = format!("the volume of the claim {} is still being made", words::code(&claim.name));
             case.add_risk(Code::VolumeAssumed, &claim.site, text);
+        }
+        let lacks_class = |info: &&&ClaimInfo| matches!(info.binding, Binding::Immediate { missing_class: Some(_) });
+        if let Some(claim) = claims.iter().find(lacks_class).filter(|_| !self.has_exported_classes) {
+            let text = format!("the cluster may have a StorageClass for the claim {}", words::code(&claim.name));
+            let doubt = Doubt::new(Code::ClassNotPasted, Direction::Better, &case.site(), text).about(PLACEMENT);
+            case.doubts.push(doubt.settled_by("Paste `kubectl get storageclasses -o yaml`."));
         }
         if assumed(&[Assumption::ImmediateWaits]).is_some() && self.has_zones {
             let text = "its StorageClass picks each volume's zone blindly";

@@ -13,13 +13,19 @@ use crate::input::File;
 use crate::kinds::Kind;
 use crate::kube::controller::FEDERATION_PREFIX;
 use crate::kube::meta::{METADATA, annotation_problem};
+use crate::kube::other_workload::OtherWorkload;
 use crate::manifest::{Document, Entry, Keys, Node, Reading, Role, Shape, Value, optional};
 use crate::store::Store;
 
 /// All that is read of a kind that is not simulated, besides what it is.
 const NAMES: Shape = Shape::Object(
     Keys::Open,
-    &[optional("name", &Shape::Text), optional("generateName", &Shape::Text), optional("namespace", &Shape::Text)],
+    &[
+        optional("name", &Shape::Text),
+        optional("generateName", &Shape::Text),
+        optional("namespace", &Shape::Text),
+        optional("uid", &Shape::Text).opaque(),
+    ],
 );
 
 #[derive(Default)]
@@ -44,7 +50,7 @@ impl Pruner {
     /// A value that stays keeps its span, and a stand-in has none.
     pub fn object<'t>(&mut self, document: &Document<'t>, kind: Option<&'static Kind>) -> Node<'t> {
         let owner = document.root.owner;
-        let reading = Reading::of(kind.map_or(Shape::Any, |kind| (kind.schema)()));
+        let reading = Reading::of(kind.map_or(OtherWorkload::SHAPE, |kind| (kind.schema)()));
         let mut walk = Walk { pruner: self, owner, kind, keys: Vec::new(), read_keys: 0, has_meaning: None };
         with_type(document, |entry| walk.entry(entry, reading))
     }
@@ -76,6 +82,10 @@ struct Walk<'w> {
 impl<'w> Walk<'w> {
     /// `holder` is the reading of the map that has the entry.
     fn entry<'t>(&mut self, entry: &'w Entry<'t>, holder: Reading) -> Option<Entry<'t>> {
+        let takes_names = holder.objects_to(&entry.key) || matches!(self.keys[..], [.., "labels" | "annotations"]);
+        if entry.has_stray_key() && takes_names {
+            return Some(Entry::new("…", Node::new(Value::Null)));
+        }
         if entry.value.is_null() && words::closest(&entry.key, holder.shape.keys()).is_none() {
             // In `{password: ab,cd}`, what reads as a key is the rest of a value.
             return holder.objects_to(&entry.key).then(|| Entry::new("…", Node::new(Value::Null)));
@@ -105,11 +115,14 @@ impl<'w> Walk<'w> {
     }
 
     /// A map of labels or amounts takes any line that is indented too far. Its own values are short and plain.
+    /// An image is never a URL.
     fn is_stray(&self, holder: Reading, value: &Node) -> bool {
         let is_plain =
             |text: &str| text.len() <= 63 && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.+% ".contains(c));
         let is_annotation = matches!(self.keys[..], [.., "annotations", _]);
-        holder.has_own_keys() && !is_annotation && value.text().is_some_and(|text| !text.split(',').all(is_plain))
+        let text = value.text().unwrap_or_default();
+        (holder.has_own_keys() && !is_annotation && !text.split(',').all(is_plain))
+            || (self.keys.last() == Some(&"image") && text.contains("://"))
     }
 
     /// A kind's schema leaves out what all kinds have.
