@@ -201,7 +201,7 @@ pub static KINDS: &[Kind] = &[
         schema: || kube::pod_autoscaler::PodAutoscaler::SCALED_OBJECT,
         annotations: &[kube::pod_autoscaler::PodAutoscaler::PAUSED_AT],
         if_unused: "Its workload is not in the input.",
-        ..stored("ScaledObject", &["keda.sh/v1alpha1"], &[kube::read::pod_autoscaler])
+        ..stored("ScaledObject", &["keda.sh/v1alpha1"], &[kube::read::scaled_object])
     },
     Kind {
         schema: || kube::pod_autoscaler::Resizer::SHAPE,

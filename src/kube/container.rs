@@ -65,7 +65,8 @@ pub fn all<'a>(pod: &Field<'a>) -> Vec<Field<'a>> {
 
 /// What [`LIST`] cannot say.
 pub fn check(pod: &Field, findings: &mut Findings) {
-    for container in all(pod) {
+    let containers = all(pod);
+    for container in &containers {
         // Go decodes a null as an empty container.
         if !container.is_set() {
             findings.push(container.get("name").missing());
@@ -75,7 +76,7 @@ pub fn check(pod: &Field, findings: &mut Findings) {
     check_resources(&pod.get("resources"), findings);
     check_ports(pod, findings);
     if !pod.owner.is_stored_pod() {
-        validation::check(pod, &all(pod), findings);
+        validation::check(pod, &containers, findings);
     }
 }
 

@@ -78,29 +78,27 @@ impl PodAutoscaler {
         .about("The number at which KEDA holds the workload, whatever its bounds.");
 
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
+        Self::between(root, ("minReplicas", 1), ("maxReplicas", usize::MAX), findings)
+    }
+
+    pub fn read_scaled_object(root: &Field, findings: &mut Findings) -> Self {
+        let own = Self::between(root, ("minReplicaCount", 0), ("maxReplicaCount", 100), findings);
+        if let Ok(held) = root.get("metadata").get("annotations").get(Self::PAUSED_AT.key).str().parse() {
+            return Self { fewest: held, min_replicas: held, max_replicas: held, ..own };
+        }
+        let idle = root.get("spec").get("idleReplicaCount").count();
+        Self { fewest: idle.map_or(own.fewest, |idle| idle.min(own.fewest)), ..own }
+    }
+
+    /// Each bound is a key of `spec`, and its default.
+    fn between(root: &Field, min: (&str, usize), max: (&str, usize), findings: &mut Findings) -> Self {
         let spec = root.get("spec");
-        let is_keda = root.owner.kind == "ScaledObject";
-        let (keys, defaults) = if is_keda {
-            (["minReplicaCount", "maxReplicaCount"], [0, 100])
-        } else {
-            (["minReplicas", "maxReplicas"], [1, usize::MAX])
-        };
-        let [least, most] = [0, 1].map(|at| spec.get(keys[at]).count().unwrap_or(defaults[at]));
-        if least > most {
-            findings.push(spec.get(keys[1]).must(&format!("be at least `{}`", keys[0])));
+        let [min_replicas, max_replicas] = [min, max].map(|(key, default)| spec.get(key).count().unwrap_or(default));
+        if min_replicas > max_replicas {
+            findings.push(spec.get(max.0).must(&format!("be at least `{}`", min.0)));
         }
-        let paused_at =
-            root.get("metadata").get("annotations").get(Self::PAUSED_AT.key).str().parse().ok().filter(|_| is_keda);
-        let idle = spec.get("idleReplicaCount").count().filter(|_| is_keda);
-        let (min_replicas, max_replicas) = (paused_at.unwrap_or(least), paused_at.unwrap_or(most));
-        let fewest = paused_at.or(idle).unwrap_or(least).min(min_replicas);
-        Self {
-            id: root.owner.clone(),
-            target: Target::read(&spec.get(SCALE_TARGET.key)),
-            fewest,
-            min_replicas,
-            max_replicas,
-        }
+        let target = Target::read(&spec.get(SCALE_TARGET.key));
+        Self { id: root.owner.clone(), target, fewest: min_replicas, min_replicas, max_replicas }
     }
 
     /// What it makes of a workload's `replicas` before it has any metrics. Only KEDA lifts one from 0.

@@ -192,6 +192,10 @@ pub fn pod_autoscaler(document: &Document, parts: &mut Parts, findings: &mut Fin
     parts.add(PodAutoscaler::read(&document.root, findings));
 }
 
+pub fn scaled_object(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    parts.add(PodAutoscaler::read_scaled_object(&document.root, findings));
+}
+
 pub fn resizer(document: &Document, parts: &mut Parts, _: &mut Findings) {
     if let Some(resizer) = Resizer::read(&document.root) {
         parts.add(resizer);

@@ -60,14 +60,10 @@ impl Template {
         }
     }
 
-    pub fn runtime_class_in(spec: &Field) -> Option<Located<String>> {
-        let class = spec.get("runtimeClassName");
-        (!class.str().is_empty()).then(|| class.locate(class.string()))
-    }
-
     /// `field` holds the pod's `metadata` and `spec`. Nothing is checked here.
     pub fn read(field: &Field) -> Self {
         let spec = field.get("spec");
+        let containers = container::all(&spec);
         let pod = Pod {
             needs: Needs::read(&spec),
             priority: WrittenPriority::read(&spec),
@@ -79,10 +75,10 @@ impl Template {
         };
         Self {
             path: field.path.clone(),
-            container_names: container::all(&spec).iter().map(|own| own.get("name").string()).collect(),
-            runtime_class: Self::runtime_class_in(&spec),
+            container_names: containers.iter().map(|own| own.get("name").string()).collect(),
+            runtime_class: spec.get("runtimeClassName").located_text(),
             refusal: filled_in_by_admission(&spec).filter(|_| field.owner.kind != "Pod"),
-            insecurity: pod_security::violation(&spec, &container::all(&spec)),
+            insecurity: pod_security::violation(&spec, &containers),
             device_claims: spec.get("resourceClaims").items().next().map(|claim| claim.site()),
             ephemeral_volume: spec
                 .get("volumes")

@@ -9,7 +9,6 @@ use super::level::Level;
 use super::schema;
 use super::version::{Guess, Version};
 use crate::base::source::{Identity, Located, Site};
-use crate::kube::workload::Template;
 use crate::kube::{Labels, Origin};
 use crate::manifest::{Document, Field};
 
@@ -79,7 +78,7 @@ impl Cluster {
             shardings_site: shardings.if_set(Field::site),
             shard_anti_affinity: annotation(schema::SHARD_ANTI_AFFINITY.key),
             host_network: annotation(schema::HOST_NETWORK.key),
-            runtime_class: Template::runtime_class_in(&spec),
+            runtime_class: spec.get("runtimeClassName").located_text(),
         }
     }
 }

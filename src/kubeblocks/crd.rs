@@ -13,8 +13,26 @@ use crate::diagnostic::{Code, Findings};
 use crate::kube::{Affinity, container, names};
 use crate::manifest::Field;
 
-const COMPONENT_NAME_LENGTH: usize = 22;
-const SHARDING_NAME_LENGTH: usize = 15;
+const COMPONENT_NAME: NameRule = NameRule { length: 22, may_start_with_digit: false };
+const SHARDING_NAME: NameRule = NameRule { length: 15, may_start_with_digit: true };
+
+/// What a name must be, besides a DNS label.
+struct NameRule {
+    length: usize,
+    may_start_with_digit: bool,
+}
+
+impl NameRule {
+    fn admits(&self, name: &str) -> bool {
+        let starts_well = self.may_start_with_digit || name.starts_with(|c: char| c.is_ascii_lowercase());
+        starts_well && names::is_dns_label(name) && name.len() <= self.length
+    }
+
+    fn demand(&self) -> String {
+        let first = if self.may_start_with_digit { "a letter or digit" } else { "a letter" };
+        format!("be up to {} of `a-z`, `0-9` and `-`, with {first} first and no `-` last", self.length)
+    }
+}
 
 #[derive(Debug)]
 pub struct Verdict {
@@ -127,20 +145,14 @@ impl Crd {
 
     fn check_names(&mut self, components: &[Field], shardings: &[Field]) {
         let mut seen = FxHashSet::default();
-        for (at, field) in components.iter().chain(shardings).map(|own| own.get("name")).enumerate() {
-            let Some(name) = field.text() else { continue };
-            let is_sharding = at >= components.len();
-            let (length, first) = if is_sharding {
-                (SHARDING_NAME_LENGTH, "a letter or digit")
-            } else {
-                (COMPONENT_NAME_LENGTH, "a letter")
-            };
-            let starts_well = is_sharding || name.starts_with(|c: char| c.is_ascii_lowercase());
-            if !(starts_well && names::is_dns_label(name) && name.len() <= length) {
-                let rule = format!("be up to {length} of `a-z`, `0-9` and `-`, with {first} first and no `-` last");
-                self.findings.push(field.must(&rule));
-            } else if !seen.insert(name) {
-                self.findings.push(field.must(&format!("not repeat {}", words::code(name))));
+        for (holders, rule) in [(components, COMPONENT_NAME), (shardings, SHARDING_NAME)] {
+            for field in holders.iter().map(|holder| holder.get("name")) {
+                let Some(name) = field.text() else { continue };
+                if !rule.admits(name) {
+                    self.findings.push(field.must(&rule.demand()));
+                } else if !seen.insert(name) {
+                    self.findings.push(field.must(&format!("not repeat {}", words::code(name))));
+                }
             }
         }
     }

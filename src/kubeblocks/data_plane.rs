@@ -103,8 +103,7 @@ impl DataPlane {
         };
         let [affinity, tolerations, class] =
             CONFIG_KEYS.map(|key| entry.narrowed(&format!("{key}:")).embed(&config).get(key));
-        let storage_class = (!class.str().is_empty()).then(|| class.locate(class.string()));
-        Some(Self { storage_class, ..Self::read(&affinity, &tolerations) })
+        Some(Self { storage_class: class.located_text(), ..Self::read(&affinity, &tolerations) })
     }
 }
 

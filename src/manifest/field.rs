@@ -213,6 +213,11 @@ impl<'a> Field<'a> {
         read(self).map(|value| self.locate(value))
     }
 
+    /// The text with its place. Go cannot tell an empty one from a missing one.
+    pub fn located_text(&self) -> Option<Located<String>> {
+        (!self.str().is_empty()).then(|| self.locate(self.string()))
+    }
+
     /// The field read by `read`, if it is there.
     pub fn if_set<T>(&self, read: impl FnOnce(&Self) -> T) -> Option<T> {
         self.node.map(|_| read(self))

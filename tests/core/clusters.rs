@@ -6,7 +6,7 @@ use allocsim::workbench::features::scheduling::{self, ClusterDetail, Focus};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Target, Window};
 
-use crate::support::{detail, object, scenario};
+use crate::support::{detail, object, scenario, verdict};
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const ZONE: &str = "topology.kubernetes.io/zone";
@@ -103,4 +103,32 @@ pub fn legacy_controls(text: &str, component: &str) -> scheduling::Controls {
         Some(Detail::Scheduling(scheduling::Detail::Rules(form))) => form.controls.unwrap(),
         other => panic!("{other:?}"),
     }
+}
+
+pub const FITS: &str = "allReplicasFit: {name: web}";
+pub const UPDATES: &str = "updateCompletes: {name: web}";
+pub const SURVIVES: &str = "survivesLoss: {of: zone, name: web, atLeast: 1}";
+pub const MOUNT: &str = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}],";
+
+pub fn pod_autoscaler(target: &str, min_replicas: usize) -> String {
+    let target = format!("scaleTargetRef: {{kind: Deployment, name: {target}}}");
+    let spec = format!("spec: {{{target}, minReplicas: {min_replicas}, maxReplicas: 20}}");
+    object("autoscaling/v2", "HorizontalPodAutoscaler", "name: scaler", &spec)
+}
+
+pub fn quota(hard: &str, used: &str) -> String {
+    object("v1", "ResourceQuota", "name: team", &format!("spec: {{hard: {{{hard}}}}}, status: {{used: {{{used}}}}}"))
+}
+
+pub fn exported(text: &str) -> String {
+    text.replacen("metadata: {", "metadata: {uid: u, ", 1)
+}
+
+pub fn running() -> String {
+    own_pod("p", "a1", "") + &own_pod("q", "b1", "")
+}
+
+/// On two Nodes of 4 CPUs.
+pub fn on_nodes(text: &str, item: &str) -> String {
+    verdict(&(nodes("a1 b1", 4) + text), "", item)
 }

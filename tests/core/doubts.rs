@@ -1,24 +1,12 @@
 //! No false yes about a workload: what is not simulated makes the verdict unknown, and only where it could matter.
 
 use allocsim::{Verdict, analyze};
-use proptest::prelude::*;
 
 use crate::clusters::*;
 use crate::support::*;
 
-const FITS: &str = "allReplicasFit: {name: web}";
-const UPDATES: &str = "updateCompletes: {name: web}";
-const SURVIVES: &str = "survivesLoss: {of: zone, name: web, atLeast: 1}";
-const MOUNT: &str = "volumes: [{name: data, persistentVolumeClaim: {claimName: data}}],";
-
 fn priority_class(name: &str, rest: &str) -> String {
     object("scheduling.k8s.io/v1", "PriorityClass", &format!("name: {name}"), &format!("value: 1000, {rest}"))
-}
-
-fn autoscaler(target: &str, min_replicas: usize) -> String {
-    let target = format!("scaleTargetRef: {{kind: Deployment, name: {target}}}");
-    let spec = format!("spec: {{{target}, minReplicas: {min_replicas}, maxReplicas: 20}}");
-    object("autoscaling/v2", "HorizontalPodAutoscaler", "name: scaler", &spec)
 }
 
 fn resizer(mode: &str) -> String {
@@ -34,14 +22,6 @@ fn claim() -> String {
     object("v1", "PersistentVolumeClaim", "name: data", &format!("spec: {{{DISK}, volumeName: disk}}"))
 }
 
-fn quota(hard: &str, used: &str) -> String {
-    object("v1", "ResourceQuota", "name: team", &format!("spec: {{hard: {{{hard}}}}}, status: {{used: {{{used}}}}}"))
-}
-
-fn exported(text: &str) -> String {
-    text.replacen("metadata: {", "metadata: {uid: u, ", 1)
-}
-
 fn rollout() -> String {
     object("argoproj.io/v1alpha1", "Rollout", "name: api", "spec: {template: {spec: {containers: [{name: api}]}}}")
 }
@@ -54,17 +34,8 @@ fn grown_by_karpenter() -> String {
     node("c1", 1).replace("labels: {", "labels: {karpenter.sh/nodepool: general, ")
 }
 
-fn running() -> String {
-    own_pod("p", "a1", "") + &own_pod("q", "b1", "")
-}
-
 fn with_status(pod: &str, status: &str) -> String {
     pod.replace("spec:", &format!("status: {{conditions: [{{{status}}}]}}, spec:"))
-}
-
-/// On two Nodes of 4 CPUs.
-fn on_nodes(text: &str, item: &str) -> String {
-    verdict(&(nodes("a1 b1", 4) + text), "", item)
 }
 
 #[test]
@@ -100,7 +71,7 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
             web(1, "") + &object("example.com/v1", "Database", "name: db", "spec: {instances: 3, resources: {}}"),
             "other-workload",
         ),
-        (web(1, "") + &autoscaler("web", 1).replace("/v2", "/v2beta2"), "removed-version"),
+        (web(1, "") + &pod_autoscaler("web", 1).replace("/v2", "/v2beta2"), "removed-version"),
         (web(1, "") + &pending, "status-contradicts"),
         (web(1, "priorityClassName: hihg") + &exported(&priority_class("high", "")), "class-not-pasted"),
         (host_port + &namespace("labels: {pod-security.kubernetes.io/enforce: baseline}"), "namespace-policy"),
@@ -135,8 +106,8 @@ fn what_cannot_overturn_a_yes_raises_no_doubt() {
     for text in [
         web(2, "") + &urgent("1") + &priority_class("high", ""),
         web(2, "") + &quota("cpu: 3, pods: 10, requests.storage: 0, services: 0", "cpu: 1"),
-        web(2, "") + &autoscaler("api", 9),
-        web(2, "") + &autoscaler("web", 2),
+        web(2, "") + &pod_autoscaler("api", 9),
+        web(2, "") + &pod_autoscaler("web", 2),
         web(1, "runtimeClassName: kata, priorityClassName: high"),
         web(2, MOUNT),
         web(2, "") + &budget,
@@ -191,53 +162,6 @@ fn a_doubt_touches_only_the_questions_that_it_is_about() {
 }
 
 #[test]
-fn only_a_rule_about_its_own_pods_keeps_replicas_apart() {
-    let text = fault("apart-other");
-    assert_eq!(verdict_in(&text), "unknown spread-not-required");
-    assert_eq!(verdict_in(&text.replace("app: batch", "app: web")), "holds");
-    let elsewhere = apart(ZONE).replace("topologyKey", "namespaces: [other], topologyKey");
-    for rules in [spread(ZONE, "").replace("app: web", "app: api"), elsewhere] {
-        assert!(!on_nodes(&web(2, &rules), SURVIVES).starts_with("holds"), "{rules}");
-    }
-}
-
-#[test]
-fn a_rule_assures_only_as_many_survivors_as_it_keeps_out_of_one_zone() {
-    let assured = |names, replicas, rules: &str| {
-        let survivors = placement(&(nodes(names, 16) + &web(replicas, rules))).survivors;
-        Vec::from_iter(survivors.iter().map(|own| own.assured.unwrap()))
-    };
-    let skew = |skew| spread(ZONE, "").replace("maxSkew: 1", &format!("maxSkew: {skew}"));
-    let six = "a1 a2 b1 b2 c1 c2";
-    // For a lost zone, and for a lost node.
-    assert_eq!([1, 2, 3, 6].map(|own| assured(six, 6, &skew(own))), [[4, 4], [3, 3], [2, 2], [0, 0]]);
-    assert_eq!(assured(six, 6, &spread(HOSTNAME, "")), [4, 5]);
-    assert_eq!(assured("a1 b1", 2, &apart(HOSTNAME)), [1, 1]);
-    assert_eq!(assured("a1 a2 b1", 2, &apart(HOSTNAME)), [0, 1]);
-
-    let survives = |text: String| verdict(&(nodes(six, 16) + &text), "", "survivesLoss: {of: zone, atLeast: 4}");
-    assert_eq!(survives(web(6, &skew(1))), "holds");
-    assert_eq!(survives(web(6, &skew(6))), "unknown spread-not-required");
-    assert_eq!(survives(web(6, &skew(1)) + &autoscaler("web", 6)), "holds");
-    assert_eq!(survives(web(6, &skew(1)) + &autoscaler("web", 1)), "unknown replicas-unknown");
-}
-
-#[test]
-fn a_manifest_beside_its_pods_survives_a_loss_only_by_a_rule_that_outlasts_the_update() {
-    let keyed = spread(ZONE, "matchLabelKeys: [pod-template-hash]");
-    for (rules, wanted) in [
-        (String::new(), "unknown spread-not-required"),
-        (spread(ZONE, ""), "unknown spread-not-required"),
-        (keyed, "holds"),
-        (apart(ZONE), "holds"),
-    ] {
-        let live = exported(&web(2, &rules)) + &own_pod("p", "a1", &rules) + &own_pod("q", "b1", &rules);
-        assert_eq!(on_nodes(&live, SURVIVES), "holds", "{rules}");
-        assert_eq!(on_nodes(&(live + &web(2, &rules)), SURVIVES), wanted, "{rules}");
-    }
-}
-
-#[test]
 fn a_pod_s_subdomain_shows_a_changed_service_name() {
     let pod = own_pod("web-0", "a1", "subdomain: old,").replace("ReplicaSet, name: web-5d8f", "StatefulSet, name: web");
     let under = |name| {
@@ -262,18 +186,6 @@ fn only_an_export_shows_that_a_storage_class_is_missing() {
     let class = object("storage.k8s.io/v1", "StorageClass", "name: fast", "provisioner: disk");
     let beside = |class: &str| on_nodes(&(workload("StatefulSet", "web", CLAIMS, &requesting("1")) + class), FITS);
     assert_eq!([beside(&class), beside(&exported(&class))], ["unknown class-not-pasted", "fails"]);
-}
-
-#[test]
-fn an_autoscaler_s_own_settings_decide_how_few_replicas_are_left() {
-    let under = |metadata: &str, spec: &str| {
-        let spec = format!("spec: {{scaleTargetRef: {{name: web}}, minReplicaCount: 2, {spec}}}");
-        on_nodes(&(web(2, &apart(ZONE)) + &object("keda.sh/v1alpha1", "ScaledObject", metadata, &spec)), SURVIVES)
-    };
-    assert_eq!(under("name: web", ""), "holds");
-    assert_eq!(under("name: web", "idleReplicaCount: 0"), "unknown replicas-unknown");
-    assert_eq!(under("name: web, annotations: {autoscaling.keda.sh/paused-replicas: '0'}", ""), "fails");
-    assert_eq!(under("name: web", "maxReplicaCount: 1"), "unknown invalid-value");
 }
 
 #[test]
@@ -368,77 +280,10 @@ fn a_replica_that_nothing_makes_again_does_not_fit_after_a_loss() {
 }
 
 #[test]
-fn an_autoscalers_bounds_decide_how_many_are_placed() {
-    let placed =
-        |replicas, least| entry(&(nodes("a1 b1", 4) + &web(replicas, "") + &autoscaler("web", least))).replicas;
-    assert_eq!([placed(1, 9), placed(3, 2), placed(50, 2), placed(0, 2)], [9, 3, 20, 0]);
-    assert_eq!(on_nodes(&(web(1, "") + &autoscaler("web", 9)), FITS), "fails");
-    let keda = object(
-        "keda.sh/v1alpha1",
-        "ScaledObject",
-        "name: web",
-        "spec: {scaleTargetRef: {name: web}, minReplicaCount: 9}",
-    );
-    assert_eq!(on_nodes(&(web(0, "") + &keda), FITS), "fails");
-}
-
-#[test]
 fn what_is_not_played_at_all_cannot_be_accepted_into_a_yes() {
     assert_eq!(verdict(&web(2, ""), "", FITS), "unknown no-nodes");
     assert_eq!(verdict(&web(2, ""), "allow: [no-nodes]", FITS), "fails");
     assert_eq!(on_nodes(&web(2, "").replace("Deployment", "StatefulSet"), UPDATES), "unknown update-not-played");
-}
-
-#[test]
-fn a_fit_that_rests_on_the_draw_is_no_yes() {
-    let together = apart(ZONE).replace("podAntiAffinity", "podAffinity");
-    let text = nodes("a1 b1 b2", 2)
-        + &web(4, &together).replace(
-            "selector: {matchLabels: {app: web}}",
-            "selector: {matchLabels: {app: web}}, strategy: {type: Recreate}",
-        );
-    let luck = placement(&text).luck.unwrap();
-    assert_eq!((luck.fewest, luck.most, expecting(&text, FITS).0), (2, 4, false));
-}
-
-#[test]
-fn a_tight_fit_is_drawn_again_or_is_unknown() {
-    let zone = |name: &str, count: usize| String::from_iter((0..count).map(|at| node(&format!("{name}{at}"), 1)));
-    let together = apart(ZONE).replace("podAntiAffinity", "podAffinity");
-    let luck = placement(&(zone("a", 50) + &zone("b", 100) + &web(100, &together))).luck.unwrap();
-    assert_eq!((luck.fewest, luck.most), (50, 100));
-    let full = zone("a", 3000) + &web(3000, "");
-    assert_eq!(placement(&full).unchecked[0].code.as_str(), "other-draws");
-    assert_eq!(verdict(&full, "", FITS), "holds");
-    assert_eq!(placement(&(zone("a", 3000) + &web(2000, ""))).unchecked, []);
-}
-
-#[test]
-fn small_pods_that_come_first_can_leave_a_large_one_no_node_in_a_large_cluster_too() {
-    let cluster = String::from_iter((0..100).map(|at| node(&format!("a{at}"), 4)));
-    let text = cluster + &workload("Deployment", "big", "", &requesting("3500m")) + &web(100, "");
-    assert_eq!(verdict(&text, "", "allReplicasFit: {}"), "fails");
-}
-
-proptest! {
-    #![proptest_config(seeded(24))]
-
-    #[test]
-    fn the_order_of_the_documents_never_changes_a_verdict(
-        sizes in prop::collection::vec((1..4_usize, 1..8_usize), 2..5),
-        shuffled in Just(vec![0, 1, 2, 3]).prop_shuffle(),
-    ) {
-        let one = |at: usize| {
-            let &(replicas, halves) = sizes.get(at)?;
-            Some(workload("Deployment", &format!("w{at}"), &format!("replicas: {replicas}"), &requesting(&format!("{}m", halves * 500))))
-        };
-        let verdicts = |order: &[usize]| {
-            let text = nodes("a1 b1 c1", 4) + &String::from_iter(order.iter().filter_map(|&at| one(at)));
-            let guard = scenario("expect: [{allReplicasFit: {}}, {allReplicasFit: {name: w0}}, {updateCompletes: {name: w1}}]");
-            Vec::from_iter(analyze(&(text + &guard)).expectations.iter().map(|expected| expected.verdict))
-        };
-        prop_assert_eq!(verdicts(&[0, 1, 2, 3]), verdicts(&shuffled));
-    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod group;
 mod marks;
 mod order;
 mod pod;
+mod refusal;
 mod resolve;
 mod scale;
 mod sets;
