@@ -39,6 +39,8 @@ struct Fact {
     harm: Option<Harm>,
     /// How much of that harm. Less is better.
     amount: f64,
+    /// Whether it is for the worse if the other side has no such outcome.
+    is_relied_on: bool,
 }
 
 impl Fact {
@@ -75,12 +77,19 @@ impl Facts {
 
     /// An outcome that is neither good nor bad.
     pub fn add(&mut self, aspect: impl Into<String>, value: Value) {
-        self.insert(aspect.into(), Fact { value, harm: None, amount: 0.0 });
+        self.insert(aspect.into(), Fact { value, harm: None, amount: 0.0, is_relied_on: false });
     }
 
     /// An outcome that is the worse, the larger `amount` is. At 0 it does no harm.
     pub fn rate(&mut self, aspect: impl Into<String>, value: Value, harm: Harm, amount: f64) {
-        self.insert(aspect.into(), Fact { value, harm: Some(harm), amount });
+        self.insert(aspect.into(), Fact { value, harm: Some(harm), amount, is_relied_on: false });
+    }
+
+    /// Makes the latest outcome one that cannot go away unnoticed, as a guard or a running workload.
+    pub fn rely_on_latest(&mut self) {
+        if let Some((_, fact)) = self.subjects.last_mut().and_then(|(_, aspects)| aspects.last_mut()) {
+            fact.is_relied_on = true;
+        }
     }
 
     fn insert(&mut self, aspect: String, fact: Fact) {
@@ -142,7 +151,8 @@ fn difference(subject: &str, aspect: &str, [old, new]: [Option<&Fact>; 2], is_me
     let growth = amount(new) - amount(old);
     // Where nothing ran before, having little to fall back on is no step back.
     let is_first_strain = old.is_none() && new.is_some_and(|fact| fact.harm == Some(Harm::Strain));
-    let effect = if growth > 0.0 && new.is_some() && !is_first_strain {
+    let is_missed = new.is_none() && old.is_some_and(|fact| fact.is_relied_on);
+    let effect = if is_missed || (growth > 0.0 && new.is_some() && !is_first_strain) {
         Effect::Worse
     } else if growth < 0.0 && old.is_some() && (new.is_some() || is_mended_if_gone) {
         Effect::Better
@@ -152,6 +162,7 @@ fn difference(subject: &str, aspect: &str, [old, new]: [Option<&Fact>; 2], is_me
     let share = |value: Option<&Value>| if let Some(Value::Share(share)) = value { *share } else { 0.0 };
     let (harm, shift) = match effect {
         Effect::Changed => (None, share(new_value) - share(old_value)),
+        Effect::Worse if is_missed => (Some(Harm::Strain), 0.0),
         Effect::Better | Effect::Worse => (new.or(old).and_then(|fact| fact.harm), growth),
     };
     Some(Ranked {

@@ -563,6 +563,7 @@ codes! {
         /// retry. A StatefulSet's or a KubeBlocks component's waits until someone force-deletes it.
         Info NotReplaced = 186 "not-replaced" "Use `survivesLoss`, which counts only the replicas that keep running.";
         /// The lost nodes hold Pods of workloads that are not pasted. They would move too, and take room.
+        /// Or an expectation matches no workload, and may be about the owner of some running Pods.
         Info OtherPodsMove = 187 "other-pods-move" "Paste `kubectl get deployments,statefulsets,jobs -A -o yaml` too.";
         /// The API server refuses a pod whose PriorityClass or RuntimeClass does not exist. A RuntimeClass can also add
         /// overhead and node rules. A StorageClass that a claim needs may exist, though only others are written here.

@@ -15,6 +15,7 @@ use crate::base::source::{Identity, ObjectKey};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kinds::NOT_SIMULATED;
+use crate::kube::workload::BoundPod;
 use crate::limits;
 use crate::report::{ObjectRef, Unsimulated};
 use crate::simulate::Gap;
@@ -70,6 +71,8 @@ impl World {
             self.store.add(&object.parts);
         }
         self.gaps.extend(gaps::of_reading(&self.findings, &objects));
+        let owned = self.store.all::<BoundPod>().into_iter().find(|bound| bound.owner.is_some());
+        self.gaps.extend(owned.map(|bound| Gap::owners(&bound.pod.id)));
     }
 
     /// The objects in input order, each later one in the place of an earlier one that it replaces.

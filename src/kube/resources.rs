@@ -12,6 +12,9 @@ pub const MEMORY: &str = "memory";
 pub const PODS: &str = "pods";
 pub const EPHEMERAL_STORAGE: &str = "ephemeral-storage";
 
+/// Those that a container may request with no limit, or below it.
+pub const OVERCOMMITTED: [&str; 3] = [CPU, MEMORY, EPHEMERAL_STORAGE];
+
 pub fn is_hugepages(name: &str) -> bool {
     name.starts_with("hugepages-")
 }

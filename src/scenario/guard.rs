@@ -93,7 +93,7 @@ fn judge(scenario: &Scenario, claim: &Claim, outcome: &Outcome, allowed: &[Code]
     for settings in &scenario.settings {
         let Some(own) = settings.observe(claim.index, &outcome.sections) else { continue };
         observations.extend(own);
-        let gaps = outcome.gaps.iter().filter(|gap| settings.may_lack_entry(gap));
+        let gaps = outcome.gaps.iter().filter(|gap| settings.may_lack_entry(gap, !observations.is_empty()));
         of_input.extend(gaps.map(|gap| gap.doubt.clone().accepted_by(allowed)));
     }
     let of_input = distinct(of_input.into_iter().filter(|doubt| doubt.is_decisive));

@@ -164,6 +164,9 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
     let fitting = luck.map_or(in_this_run, |luck| luck.fewest.min(in_this_run));
     let short = placement.schedulable + placement.pending - fitting;
     facts.rate("replicas that fit", of_all(fitting), Harm::Loss, short as f64);
+    if fitting > 0 {
+        facts.rely_on_latest();
+    }
     let feasible = placement.feasible.len() + placement.more_feasible;
     let nodes = if placement.more_feasible > 0 {
         Value::Text(words::number(feasible))

@@ -30,6 +30,8 @@ enum Reach {
         kind: String,
         namespace: String,
     },
+    /// An expectation about workloads that finds none.
+    Owners,
     /// The object is simulated, so only the answer about itself is in doubt. Without one, so is what reads it.
     Object {
         kind: String,
@@ -89,6 +91,14 @@ impl Gap {
         Self { doubt: doubt.settled_by("Put the export first, and the manifests after it."), reach }
     }
 
+    /// For a running Pod with an owner, which need not be pasted.
+    pub fn owners(pod: &Arc<Identity>) -> Self {
+        let text = "no pasted workload matches it, and running Pods may belong to one that does";
+        let doubt = Doubt::new(Code::OtherPodsMove, Direction::Either, &pod.site(), text);
+        let cure = "Correct the name, or paste `kubectl get deployments,statefulsets,jobs -A -o yaml` too.";
+        Self { doubt: doubt.settled_by(cure), reach: Reach::Owners }
+    }
+
     /// For one whose object could be anything.
     pub fn everywhere(self) -> Self {
         Self { reach: Reach::Everything, ..self }
@@ -104,11 +114,12 @@ impl Gap {
         if let Reach::WhatIf { scenario, field } = &self.reach { Some((scenario, field)) } else { None }
     }
 
-    /// Whether something is missing that a section of `F` might have had an entry about.
-    pub(super) fn may_hide_entry<F: Feature>(&self) -> bool {
+    /// Whether something is missing that a section of `F` might have had an entry about, for an expectation.
+    pub(super) fn may_hide_entry<F: Feature>(&self, has_found_any: bool) -> bool {
         match &self.reach {
             Reach::Everything | Reach::WhatIf { .. } => true,
             Reach::Kind { kind, .. } => F::KINDS.contains(&kind.as_str()),
+            Reach::Owners => !has_found_any && F::KINDS.contains(&"Pod"),
             Reach::Object { .. } => false,
         }
     }
@@ -124,6 +135,7 @@ impl Gap {
                 those(&|_| is_read)
             }
             Reach::Kind { kind, namespace } => readers(kind, namespace),
+            Reach::Owners => Vec::new(),
             Reach::Object { kind, namespace, name, is_in_metadata } => {
                 let own = those(&|entry| Answer::subject(entry) == [kind, namespace, name]);
                 if own.is_empty() && !is_in_metadata { readers(kind, namespace) } else { own }

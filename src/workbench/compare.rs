@@ -17,8 +17,6 @@ use crate::scenario::Scenario;
 use crate::scenario::guard::Guard;
 use crate::simulate::{Cache, FEATURES, Simulator};
 
-const EXPECTATIONS: &str = "Expectations";
-
 /// One side of a comparison.
 pub struct Outcomes {
     pub report: Report,
@@ -72,7 +70,7 @@ fn general_facts(report: &Report) -> Facts {
     for name in report.scenarios.iter().filter(|name| !name.is_empty()) {
         facts.add(format!("the Scenario {}", words::code(name)), Value::Present("present".to_owned()));
     }
-    facts.about(EXPECTATIONS.to_owned());
+    facts.about("Expectations".to_owned());
     for Expected { scenario, claim, verdict, actual, .. } in &report.expectations {
         let under = if scenario.is_empty() { String::new() } else { format!(", in {}", words::code(scenario)) };
         let value = Value::Text(match verdict {
@@ -81,6 +79,8 @@ fn general_facts(report: &Report) -> Facts {
         });
         // Between failing and unknown, neither is the better.
         facts.rate(format!("{claim}{under}"), value, Harm::FailedExpectation, (*verdict != Verdict::Holds).into());
+        // Otherwise a change could pass by deleting or loosening its guard.
+        facts.rely_on_latest();
     }
     let has_row_above = |code| matches!(code, Code::ExpectationFailed | Code::ExpectationUnknown);
     facts.findings(report.diagnostics.iter().filter(|finding| !has_row_above(finding.code)));
@@ -130,14 +130,6 @@ impl Comparison {
         let mut ranked: Vec<Ranked> = rollouts.iter().flat_map(Rollout::differences).collect();
         ranked.extend(under_each_scenario(before, after));
         ranked.extend(general_facts(&before.report).compare(&general_facts(&after.report)));
-        if after.report.expectations.len() < before.report.expectations.len() {
-            // Otherwise a change could pass by deleting its guard.
-            let is_dropped =
-                |one: &&mut Ranked| one.difference.subject == EXPECTATIONS && one.difference.after.is_none();
-            for one in ranked.iter_mut().filter(is_dropped) {
-                (one.difference.effect, one.harm) = (Effect::Worse, Some(Harm::Strain));
-            }
-        }
         if !after.has_secrets {
             // Without any Secret in the input, none is looked for, so nothing has been mended.
             for one in ranked.iter_mut().filter(|one| one.difference.aspect.contains(Code::MissingSecret.as_str())) {

@@ -4,6 +4,7 @@ use allocsim::Options;
 use allocsim::workbench::Effect;
 use allocsim::workbench::compare::{Comparison, Outcomes};
 
+use crate::clusters;
 use crate::support::*;
 
 fn compare(before: &str, after: &str) -> Comparison {
@@ -117,14 +118,24 @@ fn the_headline_names_the_worst_change() {
 }
 
 #[test]
-fn taking_an_expectation_away_is_worse_unless_another_takes_its_place() {
+fn taking_an_expectation_away_is_worse_even_if_another_takes_its_place() {
     let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
     let holding = POLICY.to_owned() + &scenario("expect: [{unserved: {atMost: 1}}]");
     for guarded in [&failing, &holding] {
         assert_eq!(compare(guarded, POLICY).differences[0].effect, Effect::Worse);
     }
-    assert!(compare(&failing, &holding).differences.iter().all(|one| one.effect == Effect::Changed));
+    let effects = compare(&failing, &holding).differences.into_iter().map(|one| one.effect).collect::<Vec<_>>();
+    assert_eq!(effects, [Effect::Changed, Effect::Worse]);
     assert_eq!(compare(POLICY, &failing).differences[0].effect, Effect::Worse);
+}
+
+#[test]
+fn taking_a_workload_away_is_worse_if_any_of_it_ran() {
+    let is_worse = |cpu| {
+        let before = clusters::node("a1", cpu) + &clusters::web(2, "");
+        compare(&before, &clusters::node("a1", cpu)).differences.iter().any(|one| one.effect == Effect::Worse)
+    };
+    assert_eq!([4, 1, 0].map(is_worse), [true, true, false]);
 }
 
 #[test]

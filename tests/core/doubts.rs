@@ -291,3 +291,10 @@ fn bad_news_about_a_loss_does_not_vouch_for_a_fit_that_is_in_doubt() {
     let verdict = |more: &str| entry(&(node("a1", 4) + &web(2, "") + more)).verdict;
     assert_eq!([verdict(""), verdict(&quota("pods: 1", ""))], [Verdict::Fails, Verdict::Unknown]);
 }
+
+#[test]
+fn an_expectation_that_matches_nothing_may_be_about_the_owner_of_running_pods() {
+    assert_eq!([on_nodes(&running(), FITS), on_nodes("", FITS)], ["unknown other-pods-move", "fails"]);
+    assert_eq!(on_nodes(&running(), "unserved: {atMost: 0}"), "fails");
+    assert_eq!(verdict(&(nodes("a1 b1", 4) + &running()), "allow: [other-pods-move]", FITS), "fails");
+}

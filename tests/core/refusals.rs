@@ -71,6 +71,21 @@ fn the_recipient_meets_the_same_objection_without_the_unread_values() {
 }
 
 #[test]
+fn a_null_limit_beside_a_request_may_be_refused_for_the_recipient_too() {
+    for (resources, wanted) in [
+        ("requests: {cpu: 1}, limits: {cpu: null}", Some(Severity::Warning)),
+        ("requests: {memory: 1Gi}, limits: {cpu: 1, memory: }", Some(Severity::Warning)),
+        ("requests: {memory: 1Gi}, limits: {cpu: null}", None),
+        ("requests: {cpu: 0}, limits: {cpu: null}", None),
+    ] {
+        let spec = format!("spec: {{containers: [{{name: a, image: a, resources: {{{resources}}}}}]}}");
+        let text = object("v1", "Pod", "name: a", &spec);
+        let sent = scrub(&file(&text), None, Extent::Needed).stored.to_yaml();
+        assert_eq!([objection(&text), objection(&sent)], [wanted; 2], "{resources}");
+    }
+}
+
+#[test]
 fn a_fleet_s_pods_meet_the_same_checks() {
     let fleet = |container: &str| {
         let pod = format!("template: {{spec: {{containers: [{{name: game, image: game, {container}}}]}}}}");

@@ -4,7 +4,7 @@ use super::{FILLED, OBJECT_NAME, check_word, checked, demand, exactly_one, neede
 use crate::diagnostic::Findings;
 use crate::kube::names;
 use crate::kube::quantity::{self, Quantity};
-use crate::kube::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, is_hugepages};
+use crate::kube::resources::{OVERCOMMITTED, is_hugepages};
 use crate::manifest::Keys::Known;
 use crate::manifest::Shape::{Bool, Defaulted, List, Object, Partial, Ruled, Text};
 use crate::manifest::{Field, Prop, Shape};
@@ -92,7 +92,7 @@ fn check_path(field: &Field, further: &str, findings: &mut Findings) {
 
 fn check_resource(field: &Field, findings: &mut Findings) {
     let is_known = match field.str().split_once('.') {
-        Some(("limits" | "requests", name)) => [CPU, MEMORY, EPHEMERAL_STORAGE].contains(&name) || is_hugepages(name),
+        Some(("limits" | "requests", name)) => OVERCOMMITTED.contains(&name) || is_hugepages(name),
         _ => false,
     };
     demand(field, is_known, "be a request or a limit, such as `limits.memory`", findings);

@@ -11,6 +11,8 @@ use std::net::Ipv6Addr;
 use rustc_hash::FxHashSet;
 
 use super::names;
+use super::quantity::Quantity;
+use super::resources::OVERCOMMITTED;
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings};
 use crate::manifest::Shape::{Ruled, Text};
@@ -23,6 +25,22 @@ pub fn check(pod: &Field, containers: &[Field], findings: &mut Findings) {
     probe::check(pod, containers, findings);
     for container in containers {
         volume::check_propagation(container, findings);
+        check_null_limits(&container.get("resources"), findings);
+    }
+}
+
+/// What becomes of a null depends on the tool that sends it. A CRD's schema always drops it.
+fn check_null_limits(resources: &Field, findings: &mut Findings) {
+    for (name, limit) in resources.get("limits").entries().filter(|(_, limit)| !limit.is_set()) {
+        let is_requested = Quantity::read(&resources.get("requests").get(name)) > Some(Quantity::ZERO);
+        if is_requested && OVERCOMMITTED.contains(&name) && has_checked_template(&limit.owner.kind) {
+            let message = format!(
+                "`kubectl apply` drops an empty limit. To `kubectl create` and a server-side apply it is 0, \
+                which is below the request, so the API server refuses this {}.",
+                limit.owner.kind
+            );
+            findings.add_with_cure(Code::IgnoredField, &limit.site(), message, "Give it a value, or remove it.");
+        }
     }
 }
 

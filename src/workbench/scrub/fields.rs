@@ -14,6 +14,7 @@ use crate::kinds::Kind;
 use crate::kube::controller::FEDERATION_PREFIX;
 use crate::kube::meta::{METADATA, annotation_problem};
 use crate::kube::other_workload::OtherWorkload;
+use crate::kube::resources::OVERCOMMITTED;
 use crate::manifest::{Document, Entry, Keys, Node, Reading, Role, Shape, Value, optional};
 use crate::store::Store;
 
@@ -83,12 +84,14 @@ impl<'w> Walk<'w> {
     /// `holder` is the reading of the map that has the entry.
     fn entry<'t>(&mut self, entry: &'w Entry<'t>, holder: Reading) -> Option<Entry<'t>> {
         let takes_names = holder.objects_to(&entry.key) || matches!(self.keys[..], [.., "labels" | "annotations"]);
+        let withheld = || Entry::new("…", Node::new(Value::Null));
         if entry.has_stray_key() && takes_names {
-            return Some(Entry::new("…", Node::new(Value::Null)));
+            return Some(withheld());
         }
-        if entry.value.is_null() && words::closest(&entry.key, holder.shape.keys()).is_none() {
+        let is_limit = self.keys.last() == Some(&"limits") && OVERCOMMITTED.contains(&&*entry.key);
+        if entry.value.is_null() && !is_limit && words::closest(&entry.key, holder.shape.keys()).is_none() {
             // In `{password: ab,cd}`, what reads as a key is the rest of a value.
-            return holder.objects_to(&entry.key).then(|| Entry::new("…", Node::new(Value::Null)));
+            return holder.objects_to(&entry.key).then(withheld);
         }
         let outer = (self.read_keys, self.has_meaning);
         self.keys.push(&entry.key);
