@@ -71,7 +71,8 @@ impl World {
             self.store.add(&object.parts);
         }
         self.gaps.extend(gaps::of_reading(&self.findings, &objects));
-        let owned = self.store.all::<BoundPod>().into_iter().find(|bound| bound.owner.is_some());
+        let mut running = self.store.in_order().filter_map(|part| part.downcast_ref::<BoundPod>());
+        let owned = running.find(|bound| bound.owner.is_some());
         self.gaps.extend(owned.map(|bound| Gap::owners(&bound.pod.id)));
     }
 

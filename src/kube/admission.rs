@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::limit_range::LimitRange;
 use super::pod::Pod;
 use super::quantity::{Quantities, Quantity};
-use super::resources::{CPU, EPHEMERAL_STORAGE, MEMORY, PodResources, Requirements, Role, is_hugepages};
+use super::resources::{CPU, MEMORY, OVERCOMMITTED, PodResources, Requirements, Role, is_hugepages};
 use super::runtime_class::RuntimeClass;
 use super::workload::Template;
 use super::{refusal, validation};
@@ -149,10 +149,9 @@ fn container_problem(own: &Requirements) -> Option<String> {
     own.requests.iter().find_map(|(name, request)| {
         let quoted = words::code(name);
         let is_extended = name.contains('/') && !name.contains("kubernetes.io/");
-        let known = [CPU, MEMORY, EPHEMERAL_STORAGE];
         Some(match own.limits.get(name) {
-            _ if !(name.contains('/') || is_hugepages(name) || known.contains(&name.as_str())) => {
-                format!("{quoted} is no resource of a container.{}", words::suggestion(name, known))
+            _ if !(name.contains('/') || is_hugepages(name) || OVERCOMMITTED.contains(&name.as_str())) => {
+                format!("{quoted} is no resource of a container.{}", words::suggestion(name, OVERCOMMITTED))
             }
             Some(limit) if request > limit => {
                 format!("The {quoted} request of {request} is above its limit of {limit}.")
