@@ -85,9 +85,9 @@ impl Facts {
         self.insert(aspect.into(), Fact { value, harm: Some(harm), amount, is_relied_on: false });
     }
 
-    /// Makes the latest outcome one that cannot go away unnoticed, as a guard or a running workload.
-    pub fn rely_on_latest(&mut self) {
-        if let Some((_, fact)) = self.subjects.last_mut().and_then(|(_, aspects)| aspects.last_mut()) {
+    /// Makes it worse for this outcome to go away, as for a guard or a running workload.
+    pub fn rely_on(&mut self, aspect: &str) {
+        if let Some(fact) = self.subjects.last_mut().and_then(|(_, aspects)| aspects.get_mut(aspect)) {
             fact.is_relied_on = true;
         }
     }

@@ -163,9 +163,10 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
     let luck = placement.luck.as_ref().filter(|_| placement.after_loss.is_none());
     let fitting = luck.map_or(in_this_run, |luck| luck.fewest.min(in_this_run));
     let short = placement.schedulable + placement.pending - fitting;
-    facts.rate("replicas that fit", of_all(fitting), Harm::Loss, short as f64);
+    let aspect = "replicas that fit";
+    facts.rate(aspect, of_all(fitting), Harm::Loss, short as f64);
     if fitting > 0 {
-        facts.rely_on_latest();
+        facts.rely_on(aspect);
     }
     let feasible = placement.feasible.len() + placement.more_feasible;
     let nodes = if placement.more_feasible > 0 {

@@ -6,7 +6,8 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::gap::Gap;
-use crate::answer::{Doubt, Effort, Expectation, Facts, Feature, Observation, Outline, Run};
+use crate::answer::{Doubt, Effort, Expectation, Facts, Feature, Observation, Outline, Run, Scope};
+use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::{Field, Node, Prop, Value};
 use crate::report::Report;
@@ -125,7 +126,11 @@ impl<F: Feature> Settings for SettingsOf<F> {
                 return None;
             }
         };
-        let claim = expectation.to_string();
+        // A diff knows an expectation by these words.
+        let claim = match field.get(Scope::NAMESPACE.key).text() {
+            Some(namespace) => format!("{expectation} (namespace {})", words::name(namespace)),
+            None => expectation.to_string(),
+        };
         self.has_what_ifs |= expectation.ask(&mut self.what_if);
         self.expectations.insert(index, expectation);
         Some(claim)

@@ -77,10 +77,11 @@ fn general_facts(report: &Report) -> Facts {
             Verdict::Unknown => actual.clone(),
             _ => format!("{}, {actual}", verdict.as_str()),
         });
+        let aspect = format!("{claim}{under}");
         // Between failing and unknown, neither is the better.
-        facts.rate(format!("{claim}{under}"), value, Harm::FailedExpectation, (*verdict != Verdict::Holds).into());
+        facts.rate(&aspect, value, Harm::FailedExpectation, (*verdict != Verdict::Holds).into());
         // Otherwise a change could pass by deleting or loosening its guard.
-        facts.rely_on_latest();
+        facts.rely_on(&aspect);
     }
     let has_row_above = |code| matches!(code, Code::ExpectationFailed | Code::ExpectationUnknown);
     facts.findings(report.diagnostics.iter().filter(|finding| !has_row_above(finding.code)));

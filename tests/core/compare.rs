@@ -130,6 +130,17 @@ fn taking_an_expectation_away_is_worse_even_if_another_takes_its_place() {
 }
 
 #[test]
+fn an_expectation_is_missed_where_it_was_repeated_or_had_a_twin_in_another_namespace() {
+    let [all, loose] = ["{unserved: {atMost: 0}}", "{unserved: {atMost: 1}}"];
+    let [here, there] = ["default", "games"].map(|own| format!("{{unserved: {{atMost: 0, namespace: {own}}}}}"));
+    let guarded = |items: &[&str]| POLICY.to_owned() + &scenario(&format!("expect: [{}]", items.join(", ")));
+    for (before, after) in [(&[all, loose, all][..], loose), (&[&there, &here], &here), (&[all], &here)] {
+        let differences = compare(&guarded(before), &guarded(&[after])).differences;
+        assert_eq!(differences.iter().filter(|one| one.effect == Effect::Worse).count(), 1, "{before:?}");
+    }
+}
+
+#[test]
 fn taking_a_workload_away_is_worse_if_any_of_it_ran() {
     let is_worse = |cpu| {
         let before = clusters::node("a1", cpu) + &clusters::web(2, "");
