@@ -14,7 +14,7 @@ test("a git URL gives the tarball's files, and builds once", () => {
   for (const name of [".gitignore", ".npmrc", "LICENSE", "README.md"])
     copyFileSync(root + name, `${repository}/${name}`);
   writeFileSync(`${repository}/package.json`, JSON.stringify({ ...manifest, devDependencies: {} }));
-  writeFileSync(`${repository}/dev`, `echo "$1" >>'${log}'; cp -r '${root}target/npm/'{*.js,*.d.ts,site} .`);
+  writeFileSync(`${repository}/dev`, `echo "$1" >>'${log}'; cp -r '${root}target/npm/'{*.js,*.d.ts,render,site} .`);
   const commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm test";
   execFileSync("sh", ["-c", commit], { cwd: repository });
 

@@ -1,13 +1,16 @@
-// Lays out the npm package in the folder that is given: the typed module, the element and the site.
+// Lays out the npm package in the folder that is given: the typed module, the element, the site and `allocsim render`.
 import { execFileSync } from "node:child_process";
 import { cpSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { bundle, root, selfContained } from "./bundle.mjs";
+import { renderer } from "./renderer.mjs";
 
 const out = resolve(process.argv[2]);
 
-rmSync(`${out}/site`, { recursive: true, force: true });
-cpSync(`${root}dist`, `${out}/site`, { recursive: true });
+for (const [name, built] of Object.entries({ site: `${root}dist`, render: renderer })) {
+  rmSync(`${out}/${name}`, { recursive: true, force: true });
+  cpSync(built, `${out}/${name}`, { recursive: true });
+}
 
 const types = `${root}target/types`;
 rmSync(types, { recursive: true, force: true });

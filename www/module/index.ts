@@ -1,6 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { wasm } from "allocsim-inline";
 import init, { analyze as analyzeBytes } from "allocsim-wasm";
+import { now } from "../src/clock";
 import { fromBase64, toJson, toReport } from "../src/values";
 import type { Report } from "./report.js";
 import type { Scenario } from "./scenario.js";
@@ -9,15 +10,6 @@ export type * from "./report.js";
 export type { Scenario };
 
 let ready: Promise<unknown> | undefined;
-
-/** In seconds since 1970. Under Node, `SOURCE_DATE_EPOCH` stands in for the clock. */
-function now(): number {
-  const { process } = globalThis as { process?: { env?: Record<string, string | undefined> } };
-  const given = process?.env?.SOURCE_DATE_EPOCH;
-  if (!given) return Date.now() / 1000;
-  if (!/^\d{1,10}$/.test(given)) throw new RangeError("SOURCE_DATE_EPOCH must be seconds since 1970");
-  return Number(given);
-}
 
 /**
  * Simulates manifests, given as text or as a file's bytes. Bad input never throws: it gives diagnostics.

@@ -1,10 +1,34 @@
 // The manifests that an author has written inside the element.
 
-/** The text of a code block, also of one that a highlighter has cut into lines or put beside line numbers. */
+/** What highlighters put among the lines: their numbers, and buttons. */
+const DECORATION = 'button, .gutter, .ln, .linenos, .line-number, [aria-hidden="true"], [style*="user-select:none"]';
+
+/**
+ * Markdown puts a tag that it does not know into a paragraph. A browser ends that, and the element, at the code block,
+ * and makes an empty paragraph of what is left.
+ */
+function pushedOut(element: Element): Element | undefined {
+  const paragraph = element.parentElement;
+  if (paragraph?.localName !== "p" || element.nextSibling || element.textContent.trim()) return undefined;
+  const block = paragraph.nextElementSibling;
+  const rest = block?.nextElementSibling;
+  return block && rest?.localName === "p" && !rest.textContent.trim() ? block : undefined;
+}
+
+function codeIn(parent: Element): Element {
+  // Line numbers may have a block of their own, before the code's.
+  return [...parent.querySelectorAll("pre")].at(-1) ?? parent.querySelector("code") ?? parent;
+}
+
+/** The text of a code block, however a highlighter has cut it into lines. */
 export function contentOf(element: Element): string {
-  const block = [...element.querySelectorAll("pre")].at(-1) ?? element.querySelector("code") ?? element;
-  const copy = block.cloneNode(true) as Element;
+  const copy = codeIn(pushedOut(element) ?? element).cloneNode(true) as Element;
+  for (const decoration of copy.querySelectorAll(DECORATION)) decoration.remove();
   for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith("\n");
+  for (const line of [...copy.querySelectorAll("div")].reverse()) {
+    const isEnded = line.textContent.endsWith("\n") || line.nextSibling?.nodeValue?.startsWith("\n");
+    if (!isEnded) line.append("\n");
+  }
   return dedent(copy.textContent.replace(/^\s*\n/, "").trimEnd());
 }
 

@@ -65,9 +65,12 @@ export class Editor {
   /** Whether the change under way comes from the draft, which must not hear it back as typing. */
   #isSyncing = false;
   #runEnds = 0;
+  /** The text area that stood in for this, if the user is in it. */
+  #takesOver: HTMLTextAreaElement | null;
 
   constructor(parent: Element, callbacks: Callbacks) {
     this.#callbacks = callbacks;
+    this.#takesOver = parent.parentElement?.querySelector("textarea:focus") ?? null;
     this.#view = new EditorView({ parent, root: parent.getRootNode() as ShadowRoot });
   }
 
@@ -112,6 +115,16 @@ export class Editor {
     view.dispatch({ selection: { anchor } });
     view.scrollDOM.scrollTop = 0;
     this.#reveal(anchor);
+    if (this.#takesOver) this.#takeOver(this.#takesOver);
+  }
+
+  #takeOver({ selectionStart, selectionEnd }: HTMLTextAreaElement): void {
+    this.#takesOver = null;
+    const { length } = this.#view.state.doc;
+    const [anchor, head] = [Math.min(selectionStart, length), Math.min(selectionEnd, length)];
+    this.#view.dispatch({ selection: { anchor, head } });
+    this.#reveal(head);
+    this.#view.focus();
   }
 
   /** A change that was not typed: a control's, or an Undo. */

@@ -1,16 +1,16 @@
-// The <alloc-sim> element. Until it has loaded, and if it cannot, it shows its own content.
-import { Simulator } from "allocsim-wasm";
+// The <alloc-sim> element. Until it runs, and if it cannot, it shows its rendered answer, or else its own content.
+import { importLive } from "allocsim-assets";
 import type { AllocSimElement } from "../module/element";
 import { unsupported } from "./browser";
 import { contentOf } from "./content";
-import { prepare } from "./engine";
+import { type Embedded, embeddedIn, isOn, keyOf } from "./embedded";
 import { Holder } from "./holder";
-import { Host } from "./host";
-import { keepPrintable } from "./printable";
-import { keepSteady } from "./steady";
+import type { Live } from "./live";
+import { isSiteRendered, ownAnswer, publishedAnswer } from "./rendered/find";
+import { isFirstVisit } from "./rendered/first-visit";
+import { Sleeper } from "./rendered/sleeper";
 import { restoreTheme, themeOf, watchTheme } from "./theme";
-import { messageOf, readText } from "./values";
-import { load } from "./wasm";
+import { messageOf } from "./values";
 
 /** `embed.html` takes these from its query. */
 const OPTIONS = ["view", "views", "figure", "theme", "readonly", "editor"];
@@ -19,34 +19,36 @@ const OPTIONS = ["view", "views", "figure", "theme", "readonly", "editor"];
 const Base = globalThis.HTMLElement ?? (Object as never);
 
 class AllocSim extends Base implements AllocSimElement {
-  static observedAttributes = ["src", "value", "scenario", "height", ...OPTIONS];
+  static observedAttributes = ["src", "value", "baseline", "scenario", "entry", "height", ...OPTIONS];
 
-  readonly #holder = new Holder(this.attachShadow({ mode: "open" }));
   readonly #nearViewport = new IntersectionObserver(
     (entries) => {
-      if (entries.some((entry) => entry.isIntersecting)) void this.#start();
+      if (entries.some((entry) => entry.isIntersecting)) void this.#wake();
     },
     { rootMargin: "400px" },
   );
   readonly #content = new MutationObserver(() => {
-    if (this.#given === undefined && !this.hasAttribute("src")) void this.#reset();
+    // A framework may draw the same code block again.
+    if (this.#given === undefined && this.#embedded().text !== this.#loadedText) this.#reset();
   });
+  #holder?: Holder;
+  /** The rendered answer, for as long as that is on show. */
+  #sleeper?: Sleeper;
   /** It outlasts a removal, since moving an element in the document removes it too. */
-  #simulator?: Simulator;
-  #isRunning = false;
+  #live?: Live;
+  #isAwake = false;
   #connection?: AbortController;
   /** The text that was set through `value`. */
   #given?: string;
-  /** Numbers the resets, so that a slow fetch cannot undo a later one. */
-  #resets = 0;
+  #loadedText?: string;
 
   get value(): string {
-    return this.#simulator?.text() ?? this.#given ?? (this.hasAttribute("page") ? "" : contentOf(this));
+    return this.#live?.simulator.text() ?? this.#given ?? (this.hasAttribute("page") ? "" : contentOf(this));
   }
 
   set value(text: string) {
     this.#given = String(text);
-    void this.#reset();
+    this.#reset();
   }
 
   connectedCallback(): void {
@@ -56,138 +58,181 @@ class AllocSim extends Base implements AllocSimElement {
       Reflect.deleteProperty(this, "value");
       this.value = value;
     }
-    this.#fallBack();
-    if (unsupported()) return;
-    this.#holder.adoptStyles();
-    if (this.getAttribute("page") === "") restoreTheme(this);
     this.#connection = new AbortController();
-    watchTheme(this, () => this.#applyTheme(), this.#connection.signal);
-    this.#applyTheme();
-    if (this.hasAttribute("page")) return void this.#start();
-    this.#content.observe(this, { childList: true, characterData: true, subtree: true });
-    this.#nearViewport.observe(this);
+    const { signal } = this.#connection;
+    // Until the page is parsed, the element's rendered answer and its content may be still to come.
+    if (document.readyState !== "loading") void this.#open(signal);
+    else document.addEventListener("readystatechange", () => void this.#open(signal), { once: true, signal });
   }
 
   disconnectedCallback(): void {
     this.#nearViewport.disconnect();
     this.#content.disconnect();
     this.#connection?.abort();
-    this.#connection = undefined;
     this.#stop();
     this.#fallBack();
   }
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
     if (old === value) return;
+    const simulator = this.#live?.simulator;
     switch (name) {
       case "value":
       case "src":
         this.#given = name === "value" ? (value ?? undefined) : undefined;
-        return void this.#reset();
-      case "view":
-        return this.#simulator?.show(value ?? "");
-      case "views":
-      case "figure":
-        return this.#narrow();
+        return this.#reset();
+      case "baseline":
+      case "entry":
+        return this.#reset();
       case "theme":
         return this.#applyTheme();
       case "height":
-        return this.#holder.setHeight(value);
+        return this.#holder?.setHeight(value);
+      case "view":
+        simulator?.show(value ?? "");
+        break;
+      case "views":
+      case "figure":
+        simulator?.narrow(this.getAttribute("views") ?? "", this.getAttribute("figure") ?? "");
+        break;
       case "scenario":
-        return this.#simulator?.follow(value ?? undefined);
+        simulator?.follow(value ?? undefined);
+        break;
       case "readonly":
-        return this.#simulator?.setReadOnly(this.#isOn(name));
+        simulator?.setReadOnly(isOn(this, name));
+        break;
       case "editor":
-        return this.#simulator?.showEditor(this.#isOn(name));
+        simulator?.showEditor(isOn(this, name));
+    }
+    this.#wakeIfOutdated();
+  }
+
+  readonly #embedded = (): Embedded => embeddedIn(this, this.#given);
+
+  async #open(signal: AbortSignal): Promise<void> {
+    const holder = (this.#holder ??= new Holder(this));
+    if (!this.#sleeper) this.#sleep(ownAnswer(this));
+    this.#fallBack();
+    if (unsupported()) return;
+    holder.adoptStyles();
+    holder.setHeight(this.getAttribute("height"));
+    if (this.getAttribute("page") === "") restoreTheme(this);
+    watchTheme(this, () => this.#applyTheme(), signal);
+    this.#applyTheme();
+    if (this.hasAttribute("page")) {
+      void this.#wake();
+      if (this.#sleeper && (await isFirstVisit())) this.#sleeper?.root.classList.add("first-visit");
+      return;
+    }
+    this.#content.observe(this, { childList: true, characterData: true, subtree: true });
+    if (!this.#sleeper && !this.#live && isSiteRendered()) {
+      const answer = await publishedAnswer(keyOf(this.#embedded()));
+      if (signal.aborted) return;
+      this.#sleep(answer);
+    }
+    const sleeper = this.#sleeper;
+    // An answer that was made for another time must be made again.
+    const canSleep = sleeper && !sleeper.root.dataset.at && !sleeper.isOutdated && sleeper.touches.length === 0;
+    if (!canSleep) this.#nearViewport.observe(this);
+  }
+
+  #sleep(answer: HTMLElement | null): void {
+    if (!answer) return;
+    this.#holder?.show(answer);
+    this.#sleeper = new Sleeper(answer, () => void this.#wake());
+    this.#sleeper.catchUp();
+    this.#wakeIfOutdated();
+  }
+
+  #wakeIfOutdated(): void {
+    const sleeper = this.#sleeper;
+    if (!sleeper || sleeper.root.dataset.input === keyOf(this.#embedded())) return;
+    sleeper.outdate();
+    void this.#wake();
+  }
+
+  async #wake(): Promise<void> {
+    const [holder, signal] = [this.#holder, this.#connection?.signal];
+    if (this.#isAwake || !holder || signal?.aborted !== false) return;
+    this.#isAwake = true;
+    this.#nearViewport.disconnect();
+    try {
+      const tooOld = unsupported();
+      if (tooOld) throw new Error(tooOld);
+      const { Live, start } = await importLive();
+      await start();
+      if (!signal.aborted) await this.#run(this.#live ?? new Live(this, holder, this.#embedded));
+    } catch (error) {
+      if (!signal.aborted) this.#fail(messageOf(error));
     }
   }
 
-  #isOn(attribute: string): boolean {
-    return this.hasAttribute(attribute) && this.getAttribute(attribute) !== "false";
+  async #run(live: Live): Promise<void> {
+    const [isNew, isPage] = [!this.#live, this.getAttribute("page") === ""];
+    this.#live = live;
+    const show = live.connect(() => this.#reset());
+    if (isNew && (!isPage || this.#given !== undefined)) this.#load(live);
+    // A link or a draft is no part of the rendered page, and may have a long file's progress to show.
+    if (isPage && !this.#sleeper?.root.matches(".first-visit")) this.#sleeper = undefined;
+    if (this.#sleeper || (isNew && !isPage)) {
+      const problem = await live.answered();
+      if (problem && this.#sleeper?.isOutdated === false) throw new Error(problem.replaceAll("`", ""));
+    }
+    await show(this.#sleeper);
+    this.#sleeper = undefined;
   }
 
   #stop(): void {
-    this.#simulator?.disconnect();
-    this.#isRunning = false;
+    this.#live?.simulator.disconnect();
+    this.#isAwake = false;
   }
 
-  #applyTheme(): void {
-    if (this.#connection) this.#holder.box.dataset.theme = themeOf(this);
-  }
-
-  #narrow(): void {
-    this.#simulator?.narrow(this.getAttribute("views") ?? "", this.getAttribute("figure") ?? "");
+  #fail(problem: string): void {
+    this.#stop();
+    const isOnShow = this.#sleeper?.root.matches(this.hasAttribute("page") ? ".first-visit" : "*");
+    if (isOnShow && this.#sleeper?.isOutdated === false) {
+      this.#live = undefined;
+      return this.#sleeper.fail(problem);
+    }
+    this.#sleeper = undefined;
+    this.#fallBack(problem);
   }
 
   #fallBack(problem = unsupported()): void {
-    // The page's static frame must not go on saying that it is loading.
-    if (problem) this.querySelector(".frame main")?.remove();
-    this.#holder.fallBack(this.#given, problem);
+    if (this.#sleeper) return;
+    // The page must not go on saying that it is loading.
+    this.#holder?.fallBack(this.#given ?? (problem && this.hasAttribute("page") ? "" : undefined), problem);
   }
 
-  async #start(): Promise<void> {
-    this.#nearViewport.disconnect();
-    try {
-      prepare();
-      await load();
-      if (!this.isConnected || this.#isRunning) return;
-      this.#isRunning = true;
-      const root = this.#holder.addRoot();
-      keepSteady(root);
-      keepPrintable(root);
-      this.#applyTheme();
-      const isNew = !this.#simulator;
-      const isPage = this.getAttribute("page") === "";
-      this.#simulator ??= new Simulator(isPage, this.#isOn("readonly"), this.#isOn("editor"));
-      this.#simulator.connect(root, new Host(this, root, () => void this.#reset()));
-      // The page fills its window in any case, and may have a long file's progress to show.
-      if (isPage || !isNew) this.#holder.reveal();
-      if (isPage) this.querySelector(".frame")?.remove();
-      if (isNew && (!isPage || this.#given !== undefined)) await this.#reset();
-    } catch (error) {
-      this.#stop();
-      this.#fallBack(messageOf(error));
-    }
+  #applyTheme(): void {
+    if (this.#holder && this.isConnected && !unsupported()) this.#holder.box.dataset.theme = themeOf(this);
   }
 
   /** `embed.html` takes its text from the link in its address, and its attributes from the query. */
-  #openFrame(simulator: Simulator): void {
+  #openFrame({ simulator }: Live): void {
     simulator.openLink(location.hash.slice(1));
     const options = new URLSearchParams(location.search);
     for (const name of OPTIONS) {
       const value = options.get(name);
       if (value !== null) this.setAttribute(name, value);
     }
-    simulator.onceSettled(() => this.#holder.reveal());
+  }
+
+  #load(live: Live): void {
+    this.#loadedText = this.#embedded().text;
+    if (this.getAttribute("page") === "frame" && this.#given === undefined) this.#openFrame(live);
+    else live.load();
   }
 
   /** Goes back to what the author gave. */
-  async #reset(): Promise<void> {
-    const simulator = this.#simulator;
-    const reset = ++this.#resets;
-    const src = this.getAttribute("src");
-    if (!this.#isRunning && this.#given !== undefined) this.#fallBack();
-    if (!simulator) return;
-    if (this.getAttribute("page") === "frame" && this.#given === undefined) return this.#openFrame(simulator);
-    let text = this.#given ?? contentOf(this);
-    let problem: string | undefined;
-    if (this.#given === undefined && src !== null) {
-      try {
-        const response = await fetch(src);
-        if (!response.ok) throw new Error(`HTTP ${response.status}`);
-        text = await readText(await response.blob());
-      } catch (error) {
-        problem = `\`${src}\` could not be loaded: ${messageOf(error)}.`;
-      }
-    }
-    if (reset !== this.#resets) return;
-    this.#holder.hold();
-    simulator.load(text, this.getAttribute("scenario") ?? undefined, this.getAttribute("view") ?? undefined);
-    this.#narrow();
-    if (problem) simulator.notify(problem);
-    simulator.onceSettled(() => {
-      if (reset === this.#resets) this.#holder.reveal();
-    });
+  #reset(): void {
+    const [live, holder] = [this.#live, this.#holder];
+    this.#wakeIfOutdated();
+    if (!this.#isAwake && this.#given !== undefined) this.#fallBack();
+    if (!live || !holder) return;
+    const release = holder.hold();
+    this.#load(live);
+    void live.answered().then(release);
   }
 }
 

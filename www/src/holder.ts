@@ -1,16 +1,19 @@
-// The box in the element's shadow. It keeps its height while the author's content gives way to the answer.
+// The box in the element's shadow. It holds the author's content, a rendered answer or the live one.
 import css from "../styles/index.css?inline";
 
 let sheet: CSSStyleSheet | undefined;
 
-const make = (tag: string, className: string, textContent = ""): HTMLElement =>
+export const make = (tag: string, className: string, textContent = ""): HTMLElement =>
   Object.assign(document.createElement(tag), { className, textContent });
 
 export class Holder {
-  readonly box = make("div", "holder");
+  readonly #shadow: ShadowRoot;
+  readonly box: HTMLElement;
 
-  constructor(readonly shadow: ShadowRoot) {
-    shadow.append(this.box);
+  /** A rendered element has its shadow, and its box, from the HTML. */
+  constructor(element: Element) {
+    this.#shadow = element.shadowRoot ?? element.attachShadow({ mode: "open" });
+    this.box = this.#shadow.querySelector(".holder") ?? this.#shadow.appendChild(make("div", "holder"));
   }
 
   /** Called on each connection, since a sheet is lost when its element moves to another document. */
@@ -19,7 +22,8 @@ export class Holder {
       sheet = new CSSStyleSheet();
       sheet.replaceSync(css);
     }
-    this.shadow.adoptedStyleSheets = [sheet];
+    this.#shadow.adoptedStyleSheets = [sheet];
+    this.#shadow.querySelector("link")?.remove();
   }
 
   /** A number counts as pixels. */
@@ -38,20 +42,16 @@ export class Holder {
     this.box.replaceChildren(...(problem ? [alert, content] : [content]));
   }
 
-  /** The element that the page is drawn into. It stays unseen until `reveal`. */
-  addRoot(): HTMLElement {
-    return this.box.appendChild(make("div", "root waiting"));
-  }
-
-  /** Until `reveal`, it does not shrink. */
-  hold(): void {
+  /** It does not shrink until the function that this gives is called. */
+  hold(): () => void {
     this.box.style.minHeight = `${this.box.offsetHeight}px`;
+    return () => (this.box.style.minHeight = "");
   }
 
-  reveal(): void {
+  /** Shows `root` alone. One that is there already stays put, so that it keeps its focus. */
+  show(root: Element): void {
     this.box.style.minHeight = "";
-    const root = this.box.querySelector(".waiting");
-    while (root?.previousSibling) root.previousSibling.remove();
-    root?.classList.remove("waiting");
+    for (const other of [...this.box.children]) if (other !== root) other.remove();
+    if (root.parentNode !== this.box) this.box.append(root);
   }
 }

@@ -39,6 +39,8 @@ export class Host {
     readonly element: HTMLElement,
     readonly root: HTMLElement,
     readonly reset: () => void,
+    /** Resolves once `root` is in the document. */
+    readonly shown: Promise<void>,
   ) {}
 
   readonly url = url;
@@ -80,6 +82,7 @@ export class Host {
   async editor(parent: Element, typed: Callbacks["typed"], fix: Callbacks["fix"]): Promise<Editor> {
     await this.#firstAnswer;
     const { Editor } = await import("./editor");
+    await this.shown;
     return new Editor(parent, { typed, fix, complete, help });
   }
 

@@ -1,4 +1,4 @@
-// The manual's pages: the full page's theme, the search box, links to headings, and the site's real address in the recipes.
+// The manual's pages: the full page's theme, the search box, and the site's real address in the recipes.
 import { restoreTheme, toggleTheme } from "./theme";
 
 /** The address of each heading. The build fills it in. */
@@ -32,16 +32,6 @@ function offerSearch(input: HTMLInputElement, form: HTMLFormElement): void {
   });
 }
 
-/** Examples grow as they load, which would push a linked heading away. It is held until the reader acts. */
-function holdLinkedHeading(): void {
-  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  // After a reload or Back, the browser restores the reader's own place.
-  let isHeld = visit?.type === "navigate";
-  addEventListener("hashchange", () => (isHeld = true));
-  for (const action of ["wheel", "pointerdown", "keydown"]) addEventListener(action, () => (isHeld = false), true);
-  new ResizeObserver(() => isHeld && document.querySelector(":target")?.scrollIntoView()).observe(document.body);
-}
-
 function nameTheSite(): void {
   const site = new URL("..", manual).href;
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -58,6 +48,5 @@ addEventListener("DOMContentLoaded", () => {
   const input = document.querySelector("input");
   if (button) offerTheme(button);
   if (input?.form) offerSearch(input, input.form);
-  holdLinkedHeading();
   nameTheSite();
 });

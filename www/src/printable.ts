@@ -5,13 +5,13 @@ const LABELS = ["title", "aria-label", "data-label"];
 const spelt = (text: string): string => text.replace(MARKS, (mark) => `\\u{${mark.charCodeAt(0).toString(16)}}`);
 
 /** The editor and the fields show the user's own text, which must stay as it is. */
-function clean(node: Node): void {
+export function makePrintable(node: Node): void {
   if (node instanceof Text) {
     const text = spelt(node.data);
     if (text !== node.data && !node.parentElement?.closest(".cm-content, textarea")) node.data = text;
   } else if (node instanceof Element && !node.matches(".cm-line")) {
     cleanLabels(node);
-    node.childNodes.forEach(clean);
+    node.childNodes.forEach(makePrintable);
   }
 }
 
@@ -26,8 +26,8 @@ export function keepPrintable(root: HTMLElement): void {
   const observer = new MutationObserver((changes) => {
     for (const { type, target, addedNodes } of changes) {
       if (type === "attributes") cleanLabels(target as Element);
-      else if (type === "characterData") clean(target);
-      else addedNodes.forEach(clean);
+      else if (type === "characterData") makePrintable(target);
+      else addedNodes.forEach(makePrintable);
     }
   });
   observer.observe(root, { childList: true, characterData: true, attributeFilter: LABELS, subtree: true });

@@ -25,22 +25,22 @@ const codeBlock = (text, language = "") =>
 
 const folded = (summary, html) => `<details><summary>${summary}</summary>${html}</details>`;
 
-/** A share link's fragment, as docs/sharing.md defines it. With a baseline, it opens on the comparison. */
-function fragment(path, baseline) {
-  const stored = (path) => ({ version: 1, files: [{ name: basename(path), text: read(path) }] });
-  const comparison = baseline && { baseline: stored(baseline), view: "compare" };
-  return `#v1=${deflateSync(JSON.stringify({ ...stored(path), ...comparison })).toString("base64url")}`;
+/** A share link's fragment, as docs/sharing.md defines it. */
+function fragment(path) {
+  const stored = { version: 1, files: [{ name: basename(path), text: read(path) }] };
+  return `#v1=${deflateSync(JSON.stringify(stored)).toString("base64url")}`;
 }
 
-/** `attributes` are the element's. The transcript holds its place while it loads, and without scripts. */
+/** `attributes` are the element's. A command with two files compares them. */
 function liveExample(transcript, attributes, site) {
-  const [first, second] = transcript.match(EXAMPLE);
-  const printed = codeBlock(transcript);
-  // Only a link can carry a baseline.
-  const live = second
-    ? `<iframe src="${site}embed.html?views=compare${fragment(second, first)}" title="A comparison" loading="lazy"></iframe>`
-    : `<alloc-sim src="${site}manual/examples/${basename(first)}" ${attributes}>${printed}</alloc-sim>`;
-  return `<div class="example">${live}${folded("On the command line", printed)}</div>`;
+  const [src, baseline] = transcript
+    .match(EXAMPLE)
+    .map((path) => `${site}manual/examples/${basename(path)}`)
+    .slice(0, 2)
+    .reverse();
+  const comparing = baseline ? `baseline="${baseline}" views="compare"` : "";
+  const live = `<alloc-sim src="${src}" ${comparing} ${attributes}></alloc-sim>`;
+  return `<div class="example">${live}${folded("On the command line", codeBlock(transcript))}</div>`;
 }
 
 /** An input that text cannot hold, such as a byte that is not UTF-8, is a shell script. */

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::Report;
+use allocsim::agones::Fleet;
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::{Simulation, WhatIf, document};
 
@@ -38,6 +39,17 @@ impl Answer {
     /// The Scenario that was asked for, if the input has none of that name.
     pub fn unknown_scenario(&self) -> Option<&str> {
         self.input.scenario.as_ref().filter(|name| !self.report.scenarios.contains(name)).map(String::as_str)
+    }
+
+    /// Whether the time matters to the Fleet. An autoscaler whose Schedule has ended is refused, and so is not the Fleet's.
+    pub fn is_timed(&self, fleet: &Fleet) -> bool {
+        let is_refused = || self.report.unsimulated.iter().any(|group| group.kind == "FleetAutoscaler");
+        fleet.autoscaler.as_ref().map_or_else(is_refused, |autoscaler| autoscaler.has_schedule)
+    }
+
+    /// Whether the Scenario that is followed names its own time.
+    pub fn has_own_time(&self) -> bool {
+        self.what_if(&["timeline", "start"]).is_some()
     }
 
     /// How many objects of this kind the input has, valid or not.

@@ -154,14 +154,16 @@ impl Draft {
         }
     }
 
+    pub(crate) fn set_content(&mut self, content: Content, gesture: Gesture) {
+        self.alter(|history| history.record(content, gesture));
+    }
+
     pub(crate) fn set_files(&mut self, files: Vec<Document>, gesture: Gesture) {
-        let next = Content { files, baseline: self.baseline().cloned() };
-        self.alter(|history| history.record(next, gesture));
+        self.set_content(Content { files, baseline: self.baseline().cloned() }, gesture);
     }
 
     fn set_baseline(&mut self, baseline: Option<Input>) {
-        let next = Content { files: self.files().to_vec(), baseline };
-        self.alter(|history| history.record(next, Gesture::begin()));
+        self.set_content(Content { files: self.files().to_vec(), baseline }, Gesture::begin());
     }
 
     /// Each of `documents` takes the place of the file of its name, or else comes last.

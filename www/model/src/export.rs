@@ -63,11 +63,10 @@ fn escape(text: &str) -> String {
 }
 
 /// HTML that embeds what a link holds. Without a link, it names a file to put beside the page.
-pub fn element_snippet(script: &str, fragment: Option<&str>, view: Option<&str>, scenario: Option<&str>) -> String {
-    let attribute = |name: &str, value: Option<&str>| {
-        value.map(|value| format!(" {name}=\"{}\"", escape(value).replace('"', "&quot;"))).unwrap_or_default()
-    };
-    let attributes = attribute("view", view) + &attribute("scenario", scenario);
+pub fn element_snippet(script: &str, fragment: Option<&str>, attributes: &[(&str, Option<&str>)]) -> String {
+    let written =
+        |&(name, value): &(&str, Option<&str>)| Some(format!(" {name}=\"{}\"", escape(value?).replace('"', "&quot;")));
+    let attributes: String = attributes.iter().filter_map(written).collect();
     let content = match fragment.and_then(|fragment| Stored::from_link(fragment).ok()) {
         Some(stored) => format!("><pre>\n{}</pre>", escape(&stored.to_yaml())),
         None => " src=\"allocsim.yaml\">".to_owned(),

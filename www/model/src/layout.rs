@@ -53,6 +53,10 @@ impl Excerpt {
         Ok(Self { views: names.map(view).collect::<Result<_, _>>()?, figure: None })
     }
 
+    pub(crate) fn views(&self) -> &[View] {
+        &self.views
+    }
+
     /// None unless `view` is the one that has it.
     pub fn figure(&self, view: Option<View>) -> Option<&'static str> {
         if self.views.first() == view.as_ref() { self.figure } else { None }

@@ -9,6 +9,7 @@ pub mod bearing;
 mod details;
 mod document;
 mod draft;
+pub mod embedded;
 pub mod examples;
 pub mod export;
 mod history;

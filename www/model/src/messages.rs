@@ -8,6 +8,7 @@ use allocsim::{Fix, Location};
 use crate::details::Slot;
 use crate::document::Document;
 use crate::draft::Command;
+use crate::embedded::Embedded;
 use crate::history::Gesture;
 use crate::job::JobId;
 use crate::protocol::{Reply, Request};
@@ -38,12 +39,7 @@ pub enum Action {
     SelectExtent(Extent),
     DownloadSharedFile(Extent),
 
-    /// An embed's author gives this text.
-    Load {
-        text: String,
-        scenario: Option<String>,
-        view: Option<String>,
-    },
+    Load(Embedded),
     /// A link's fragment, without its `#`.
     OpenLink(String),
     OpenExample(String),

@@ -10,6 +10,10 @@ export function url(file: string): string {
   return "";
 }
 
+export const isOfRenderedSite = false;
+
+export const importLive = (): Promise<typeof import("../live")> => import("../live");
+
 export const compileWasm = (): Promise<WebAssembly.Module> => WebAssembly.compile(fromBase64(assets.wasm));
 
 export const startWorker = (): Worker => new Worker(blobUrl(assets.worker, "text/javascript"));

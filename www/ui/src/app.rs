@@ -51,6 +51,7 @@ fn layout(model: &Model) -> Html {
         extent: model.extent,
         warning: export::sharing_notice(answers),
         view: model.view(),
+        entry: model.picked_title(),
         scenario: draft.selection.scenario.clone(),
     };
     let Layout { pane, shows_questions, example, .. } = model.layout;

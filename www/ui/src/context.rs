@@ -87,16 +87,22 @@ pub struct SlowDetail {
     pub is_current: bool,
 }
 
-/// Asks only once `answer` has stood for a moment, so that the work never holds up a drag.
+/// Asks at once about its first answer. Any later one must stand for a moment, so that the work never holds up a drag.
 #[hook]
 pub fn use_slow_detail(query: DetailQuery, answer: &Rc<Answer>) -> SlowDetail {
     const PAUSE_MILLISECONDS: u32 = 350;
     let Page { runtime, .. } = use_page();
     let details: Details = use_context().unwrap_or_default();
     let is_current = details.has(Slot::Slow, &query);
+    let has_asked = use_mut_ref(|| false);
     use_effect_with((query, answer.clone(), is_current), move |(query, ..)| {
         let (want, asker) = (Action::Want(Wants::Detail(Slot::Slow, Some(query.clone()))), runtime.clone());
-        let pause = Timeout::new(PAUSE_MILLISECONDS, move || asker.send(want));
+        let pause = if has_asked.replace(true) {
+            Some(Timeout::new(PAUSE_MILLISECONDS, move || asker.send(want)))
+        } else {
+            asker.send(want);
+            None
+        };
         move || {
             drop(pause);
             runtime.send(Action::Want(Wants::Detail(Slot::Slow, None)));

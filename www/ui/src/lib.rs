@@ -9,6 +9,7 @@ mod runtime;
 mod views;
 mod widgets;
 
+use allocsim_model::embedded::{self, Embedded};
 use allocsim_model::{Action, Document, Notice, View};
 use itertools::Itertools;
 use wasm_bindgen::prelude::*;
@@ -55,8 +56,30 @@ impl Simulator {
         (!files.is_empty()).then(|| files.iter().map(Document::text).join("\n---\n"))
     }
 
-    pub fn load(&self, text: String, scenario: Option<String>, view: Option<String>) {
-        self.runtime.send(Action::Load { text, scenario, view });
+    pub fn load(
+        &self,
+        text: String,
+        baseline: Option<String>,
+        scenario: Option<String>,
+        view: Option<String>,
+        entry: Option<String>,
+    ) {
+        self.runtime.send(Action::Load(Embedded { text, baseline, scenario, view, entry }));
+    }
+
+    /// Why the worker cannot run.
+    pub fn failure(&self) -> Option<String> {
+        self.runtime.model().failure().map(str::to_owned)
+    }
+
+    /// What the element's attributes ask for in vain.
+    pub fn mistakes(&self) -> Vec<String> {
+        embedded::mistakes(&self.runtime.model())
+    }
+
+    #[wasm_bindgen(js_name = readsClock)]
+    pub fn reads_clock(&self) -> bool {
+        embedded::reads_clock(&self.runtime.model())
     }
 
     #[wasm_bindgen(js_name = openLink)]

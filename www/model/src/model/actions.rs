@@ -1,7 +1,7 @@
 //! What each of the user's actions does.
 
 use allocsim::workbench::scrub::Extent;
-use allocsim::workbench::share::{SCRUBBED, Stored, StoredFile};
+use allocsim::workbench::share::{SCRUBBED, Stored};
 use allocsim::workbench::{Edit, words};
 
 use super::{Jump, Model};
@@ -62,10 +62,7 @@ impl Model {
             Action::SelectExtent(extent) => self.extent = extent,
             Action::DownloadSharedFile(extent) => self.wanted_file = Some(Screen { extent, ..self.screen() }),
 
-            Action::Load { text, scenario, view } => {
-                let files = vec![StoredFile { name: "input.yaml".to_owned(), text }];
-                self.show_stored(Stored { files, scenario, view, ..Stored::default() }, "embed");
-            }
+            Action::Load(embedded) => self.show_stored(embedded.into(), "embed"),
             Action::OpenLink(fragment) => self.open_link(&fragment),
             Action::OpenExample(id) => {
                 self.effects.push(Effect::DropFragment);
@@ -143,7 +140,7 @@ impl Model {
         }
         // An embed has no other drafts to go back to, so there the user's changes stay within reach of Undo.
         shown.drop_edits();
-        shown.set_files(draft.files().to_vec(), Gesture::begin());
+        shown.set_content(draft.content().clone(), Gesture::begin());
         shown.selection = draft.selection;
         self.library.generation += 1;
     }

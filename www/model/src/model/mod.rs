@@ -168,7 +168,8 @@ impl Model {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.queue.is_busy() || self.library.is_loading() || self.library.is_writing()
+        let is_starting = self.is_page && self.draft().files().is_empty();
+        is_starting || self.queue.is_busy() || self.library.is_loading() || self.library.is_writing()
     }
 
     /// What part of a long file has been read.
@@ -234,7 +235,7 @@ impl Model {
     }
 
     /// The title of the entry in view. None until the user has picked any.
-    fn picked_title(&self) -> Option<String> {
+    pub fn picked_title(&self) -> Option<String> {
         let picked = &self.draft().selection.entries;
         if picked.is_empty() {
             return None;

@@ -13,6 +13,10 @@ use yew::prelude::*;
 use crate::context::{Page, use_page};
 use crate::host::{CodeMirror, outcome};
 use crate::runtime::Runtime;
+use crate::widgets::text_of;
+
+/// A longer text would take a text area longer to lay out than CodeMirror takes to arrive.
+const STAND_IN_BYTES: usize = 100_000;
 
 #[derive(Clone, Properties, PartialEq)]
 pub struct EditorProps {
@@ -161,15 +165,41 @@ pub fn Editor(props: &EditorProps) -> Html {
     });
 
     let has_failed = *loading == Loading::Failed;
+    let needs_stand_in = |document: &&Document| match *loading {
+        Loading::UnderWay => document.text().len() <= STAND_IN_BYTES,
+        Loading::Done(_) => false,
+        Loading::Failed => true,
+    };
     html! {
         <>
-            <div class="editor" ref={parent} hidden={document.is_none() || has_failed} />
-            if has_failed && let Some(document) = document {
-                <div class="plain">
-                    <p class="warning">{"The editor could not be loaded. Reload to try again."}</p>
-                    <pre>{document.text()}</pre>
-                </div>
+            if has_failed {
+                <p class="warning plain">{"The editor could not be loaded, so this is a plain one. Reload to try again."}</p>
             }
+            <div class="editor" hidden={document.is_none()}>
+                <div class="mirror" ref={parent} />
+                if let Some(document) = document.as_ref().filter(needs_stand_in) {
+                    <StandIn document={document.clone()} is_read_only={*is_read_only} />
+                }
+            </div>
         </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct StandInProps {
+    document: Document,
+    is_read_only: bool,
+}
+
+/// Shows the text and takes keys until CodeMirror is there.
+#[component]
+fn StandIn(StandInProps { document, is_read_only }: &StandInProps) -> Html {
+    let gesture = *use_memo((), |()| Gesture::begin());
+    let edited = document.clone();
+    let oninput =
+        use_page().runtime.on(move |event: InputEvent| Action::Type(edited.with_text(text_of(&event)), gesture));
+    html! {
+        <textarea aria-label="Manifests, as plain text" spellcheck="false" wrap="off" readonly={*is_read_only}
+            value={document.text().to_owned()} {oninput} />
     }
 }

@@ -10,7 +10,6 @@ use super::sharing::{EmbedPanel, ExportPanel, SharePanel, Shared};
 use crate::context::{Page, use_page};
 use crate::widgets::{Button, Count};
 
-/// `index.html` says the same while this loads.
 const TAGLINE: &str = "See what Agones, KubeBlocks and Kubernetes would do with your manifests";
 
 #[derive(Clone, Copy, PartialEq)]

@@ -18,6 +18,7 @@ pub struct Shared {
     pub extent: Extent,
     pub warning: Option<String>,
     pub view: Option<View>,
+    pub entry: Option<String>,
     pub scenario: Option<String>,
 }
 
@@ -90,7 +91,8 @@ pub fn EmbedPanel(shared: &Shared) -> Html {
         };
     }
     let view = shared.view.filter(|&view| view != View::Compare).map(View::name);
-    let element = |fragment: Option<&str>| export::element_snippet(&script, fragment, view, shared.scenario.as_deref());
+    let attributes = [("view", view), ("entry", shared.entry.as_deref()), ("scenario", shared.scenario.as_deref())];
+    let element = |fragment: Option<&str>| export::element_snippet(&script, fragment, &attributes);
     shared.outgoing(|fragment| html! {
         <>
             <h3>{"With one script tag"}</h3>

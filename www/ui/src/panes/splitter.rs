@@ -20,13 +20,18 @@ pub fn Splitter() -> Html {
             _ = input.style().set_property("flex-basis", &format!("{share}%"));
         }
     });
-    let onpointerdown = |event: PointerEvent| {
+    let is_held = use_mut_ref(|| false);
+    let (grabbed, released) = (is_held.clone(), is_held.clone());
+    let onpointerdown = move |event: PointerEvent| {
+        grabbed.replace(true);
         _ = event.target_unchecked_into::<HtmlElement>().set_pointer_capture(event.pointer_id());
     };
+    let onpointerup = move |_| _ = released.replace(false);
     let dragged = set.clone();
     let onpointermove = move |event: PointerEvent| {
         let line = event.target_unchecked_into::<HtmlElement>();
-        if line.has_pointer_capture(event.pointer_id())
+        if *is_held.borrow()
+            && event.buttons() == 1
             && let Some(panes) = line.parent_element()
         {
             dragged.emit(100.0 * f64::from(event.client_x()) / f64::from(panes.client_width().max(1)));
@@ -43,7 +48,7 @@ pub fn Splitter() -> Html {
     html! {
         <div ref={node} class="splitter" role="separator" tabindex="0" aria-label="Width of the YAML pane"
             aria-orientation="vertical" aria-valuemin={LEAST.to_string()} aria-valuemax={MOST.to_string()}
-            aria-valuenow={format!("{now:.0}")} {onpointerdown} {onpointermove} {onkeydown}
+            aria-valuenow={format!("{now:.0}")} {onpointerdown} {onpointermove} {onpointerup} {onkeydown}
             ondblclick={set.reform(|_| USUAL)} />
     }
 }

@@ -12,7 +12,7 @@ use allocsim_model::{Action, View};
 use yew::prelude::*;
 
 use super::EntryProps;
-use super::now::{Now, is_timed};
+use super::now::Now;
 use super::timeline_offer::TimelineOffer;
 use crate::context::use_page;
 use crate::widgets::marks::{length, rect};
@@ -38,7 +38,7 @@ pub fn FleetView(EntryProps { answer, index }: &EntryProps) -> Html {
         <>
             {headline(fleet.headline())}
             <p class="note">{prose(&fleet.basis)}</p>
-            if is_timed(answer, &fleet) {
+            if answer.is_timed(&fleet) {
                 <div onfocusin={stay.reform(drop)} onclick={stay.reform(drop)}><Now title="Now" {answer} /></div>
             }
             <Figure id="sets" title="GameServerSets" {table}>

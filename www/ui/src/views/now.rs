@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use allocsim::agones::Fleet;
 use allocsim::workbench::features::timeline::{set, use_the_clock};
 use allocsim::workbench::time::parse_time;
 use allocsim_model::Answer;
@@ -16,12 +15,6 @@ pub struct NowProps {
     pub answer: Rc<Answer>,
 }
 
-/// Whether the time matters to the Fleet. An autoscaler whose Schedule has ended is refused, and so is not the Fleet's.
-pub fn is_timed(answer: &Answer, fleet: &Fleet) -> bool {
-    let is_refused = || answer.report.unsimulated.iter().any(|group| group.kind == "FleetAutoscaler");
-    fleet.autoscaler.as_ref().map_or_else(is_refused, |autoscaler| autoscaler.has_schedule)
-}
-
 #[component]
 pub fn Now(NowProps { title, answer }: &NowProps) -> Html {
     let read = |typed: String| match parse_time(typed.trim()) {
@@ -33,7 +26,7 @@ pub fn Now(NowProps { title, answer }: &NowProps) -> Html {
             <Captioned {title}>
                 <Field label={title} value={answer.report.now.clone().unwrap_or_default()} {read} />
             </Captioned>
-            if answer.what_if(&["timeline", "start"]).is_some() {
+            if answer.has_own_time() {
                 <Button does={what_if(use_the_clock())}>{"Use the clock"}</Button>
             } else {
                 <span class="note">{"By your clock. Type another time to try it."}</span>

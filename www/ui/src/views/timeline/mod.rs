@@ -20,7 +20,7 @@ use allocsim::workbench::{Answer as _, Target, words};
 use yew::prelude::*;
 
 use super::EntryProps;
-use super::now::{Now, is_timed};
+use super::now::Now;
 use crate::context::use_detail;
 use crate::widgets::{More, Section, headline, prose};
 use advice::Advice;
@@ -53,7 +53,7 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
         return html! { <>{lead}</> };
     };
     let controls = Rc::new(picture.controls.clone());
-    let is_scheduled = answer.report.fleets.iter().any(|own| own.location == entry.location && is_timed(answer, own));
+    let is_scheduled = answer.report.fleets.iter().any(|own| own.location == entry.location && answer.is_timed(own));
     html! {
         <>
             {lead}

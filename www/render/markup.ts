@@ -1,0 +1,58 @@
+// A drawing as declarative shadow DOM. `www/src/rendered` reads it in the browser.
+
+export interface Framing {
+  /** What `keyOf` gives for the element. */
+  key: string;
+  /** The time for which it was made, if the answer depends on that. */
+  at?: number;
+  theme: string | null;
+  height: string | null;
+  styles: string;
+  /** None where the page loads the same script itself. */
+  script?: string;
+}
+
+/** Marks the template as allocsim's own. */
+export const MARK = "data-allocsim";
+
+const CSS_LENGTH = /^(\d*\.?\d+[a-z]*|(calc|min|max|clamp)\(.*\))$/;
+
+function make(tag: string, attributes: Record<string, string | false | undefined>, ...children: Node[]): Element {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes))
+    if (typeof value === "string") element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/** HTML holds a field's state in attributes, where the components have set properties. */
+function writeFields(root: Element): void {
+  for (const field of root.querySelectorAll("input")) field.setAttribute("value", field.value);
+  // A parser drops a line break that comes first.
+  for (const field of root.querySelectorAll("textarea")) field.textContent = `\n${field.value}`;
+  for (const field of root.querySelectorAll("select")) field.options[field.selectedIndex]?.setAttribute("selected", "");
+  // After a reload, a browser would put back values that the answer knows nothing of.
+  for (const field of root.querySelectorAll("input, textarea, select")) field.setAttribute("autocomplete", "off");
+}
+
+/** As one line of ASCII, it fits a page in any encoding, and leaves the page's line numbers as they were. */
+const asOneLine = (html: string): string => html.replace(/[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
+
+export function markup(root: Element, { key, at, theme, height, styles, script }: Framing): string {
+  writeFields(root);
+  const answer = make("div", { class: "root rendered", "data-input": key, "data-at": at?.toString() });
+  const isFixed = height !== null && CSS_LENGTH.test(height);
+  const holder = make(
+    "div",
+    { class: isFixed ? "holder fixed" : "holder", "data-theme": (theme === "light" || theme === "dark") && theme },
+    ...(isFixed ? [make("svg", { class: "strut", width: "0", height, "aria-hidden": "true" })] : []),
+    answer,
+  );
+  // The components still hold their nodes, so these are lent and not moved.
+  const [before, after] = holder.outerHTML.split(/(?=<\/div><\/div>$)/);
+  const link = make("link", { rel: "stylesheet", href: styles }).outerHTML;
+  const loader = script === undefined ? "" : make("script", { type: "module", src: script }).outerHTML;
+  return asOneLine(
+    `<template shadowrootmode="open" ${MARK}>${link}${loader}${before}${root.innerHTML}${after}</template>`,
+  );
+}

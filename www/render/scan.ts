@@ -1,0 +1,66 @@
+// What a page's HTML holds for allocsim, and where, as a browser would parse it.
+import { type DefaultTreeAdapterTypes as Parsed, defaultTreeAdapter as tree, html, parse } from "parse5";
+import { MARK } from "./markup";
+
+export interface Found {
+  node: Parsed.Element;
+  line: number;
+  /** The stretch of the text that the answer takes: just after the start tag, with an earlier answer if there is one. */
+  start: number;
+  end: number;
+  /** The time for which an earlier answer was made, if it depends on that. */
+  earlierAt?: number;
+}
+
+export interface Scan {
+  embeds: Found[];
+  /** The addresses of its module scripts. */
+  scripts: string[];
+  baseHref?: string;
+}
+
+const attribute = (node: Parsed.Element, name: string): string | undefined =>
+  node.attrs.find((each) => each.name === name)?.value;
+
+/** In the order of the text. A page may nest deeper than the stack allows. */
+function* elementsIn(parent: Parsed.ParentNode): Generator<Parsed.Element> {
+  const waiting = parent.childNodes.toReversed();
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (!tree.isElementNode(node)) continue;
+    if (node.namespaceURI === html.NS.HTML) yield node;
+    for (const child of node.childNodes.toReversed()) waiting.push(child);
+  }
+}
+
+/** allocsim's own pages take their text from their address, unless they are marked as opening on an example. */
+const isRenderable = (node: Parsed.Element): boolean =>
+  attribute(node, "page") === undefined || attribute(node, "opens-on-example") !== undefined;
+
+function found(node: Parsed.Element): Found[] {
+  const tag = node.sourceCodeLocation?.startTag;
+  if (!tag) return [];
+  const place = { node, line: tag.startLine, start: tag.endOffset, end: tag.endOffset };
+  const isEarlier = (child: Parsed.ChildNode): child is Parsed.Template =>
+    child.nodeName === "template" && attribute(child, MARK) !== undefined;
+  const earlier = node.childNodes.find(isEarlier);
+  if (!earlier?.sourceCodeLocation) return [place];
+  const { startOffset: start, endOffset: end } = earlier.sourceCodeLocation;
+  const [at] = [...elementsIn(earlier.content)].flatMap((element) => attribute(element, "data-at") ?? []);
+  tree.detachNode(earlier);
+  return [{ ...place, start, end, earlierAt: Number(at) || undefined }];
+}
+
+export function scan(text: string): Scan {
+  // To a browser, a byte order mark is no part of the text. A space keeps the offsets.
+  const elements = [...elementsIn(parse(text.replace(/^\uFEFF/, " "), { sourceCodeLocationInfo: true }))];
+  const named = (tag: string): Parsed.Element[] => elements.filter(({ tagName }) => tagName === tag);
+  const modules = named("script").filter((script) => attribute(script, "type") === "module");
+  return {
+    embeds: named("alloc-sim")
+      .filter(isRenderable)
+      .flatMap(found)
+      .sort((one, other) => one.start - other.start),
+    scripts: modules.flatMap((script) => attribute(script, "src") ?? []),
+    baseHref: named("base").flatMap((base) => attribute(base, "href") ?? [])[0],
+  };
+}

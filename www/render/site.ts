@@ -1,0 +1,49 @@
+// Hands a site's pages to a few threads.
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { messageOf } from "../src/values";
+import type { Job, Outcome } from "./thread";
+
+/** Each has its own simulator and DOM, in about 150 MB. */
+const MOST_THREADS = 4;
+
+const NOTHING: Outcome = { embeds: 0, rendered: 0, problems: [] };
+
+const ask = (thread: Worker, page: string): Promise<Outcome> =>
+  new Promise((resolve, reject) => {
+    for (const event of ["message", "error", "exit"]) thread.removeAllListeners(event);
+    thread.once("message", resolve).once("error", reject);
+    thread.once("exit", () => reject(new Error("the simulator gave no answer")));
+    thread.postMessage(page);
+  });
+
+/** Calls `done` for each of `pages`, in no fixed order. */
+export async function renderSite(
+  job: Job,
+  pages: string[],
+  done: (page: string, outcome: Outcome) => void,
+): Promise<void> {
+  const waiting = pages.values();
+  async function work(): Promise<void> {
+    let thread: Worker | undefined;
+    for (const page of waiting) {
+      try {
+        if (!/<alloc-sim/i.test(readFileSync(join(job.site.folder, page), "latin1"))) {
+          done(page, NOTHING);
+          continue;
+        }
+        thread ??= new Worker(new URL("thread.js", import.meta.url), { workerData: job });
+        done(page, await ask(thread, page));
+      } catch (error) {
+        await thread?.terminate();
+        thread = undefined;
+        const message = `The page is left as it was: ${messageOf(error)}.`;
+        done(page, { ...NOTHING, problems: [{ severity: "error", message }] });
+      }
+    }
+    await thread?.terminate();
+  }
+  await Promise.all(Array.from({ length: Math.min(availableParallelism(), MOST_THREADS) }, work));
+}
