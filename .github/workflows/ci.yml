@@ -20,7 +20,7 @@ jobs:
           cache: npm
       # ./dev installs Rust, Trunk and actionlint with it. The runner already has Chrome and Firefox.
       - uses: mamba-org/setup-micromamba@v3
-      - run: sudo apt-get update && sudo apt-get install -y hugo
+      - run: sudo apt-get update && sudo apt-get install -y hugo webkit2gtk-driver xvfb
       - run: .ci/run
         env:
           CHROMIUM: /usr/bin/google-chrome

@@ -17,25 +17,12 @@ import {
   times,
 } from "../browser/inputs.mjs";
 import { chromiumOptions, root, serve, serveSite } from "../browser/server.mjs";
+import { largeSite, renderedEmbed } from "./rendered.mjs";
+import { median, record, repeat, rows } from "./results.mjs";
 import { firstVisit, serveCompressed } from "./slow-link.mjs";
 
 const site = await serveSite();
 const browser = await chromium.launch(chromiumOptions());
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const rows = [];
-const record = (what, value, unit, target) =>
-  rows.push({
-    what,
-    measured: `${Number(value.toPrecision(3))} ${unit}`,
-    target: target ? `${target} ${unit}` : "",
-    met: target ? value <= target : "",
-  });
-
-async function repeat(count, measure) {
-  const values = [];
-  for (let run = 0; run < count; run++) values.push(await measure(run));
-  return values;
-}
 
 async function openPage() {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -336,22 +323,33 @@ async function embed() {
     return { answered, longestTask };
   };
   const runs = await repeat(7, run);
-  record("An embed: navigation to answer", median(runs.map((each) => each.answered)), "ms");
-  record("An embed: longest task (0 is below 50)", median(runs.map((each) => each.longestTask)), "ms", 50);
+  record("An embed that is not rendered: navigation to answer", median(runs.map((each) => each.answered)), "ms");
+  record(
+    "An embed that is not rendered: longest task (0 is below 50)",
+    median(runs.map((each) => each.longestTask)),
+    "ms",
+    50,
+  );
   docs.close();
 }
 
 async function slowLink(encoding) {
-  const host = await serveCompressed(encoding);
+  const host = await serveCompressed(`${root}dist`, encoding, 9);
   const runs = await repeat(7, () => firstVisit(browser, host.url));
-  record(`At 9 Mbit/s with ${encoding}: the frame`, median(runs.map((each) => each.painted)), "ms", 500);
-  record(`At 9 Mbit/s with ${encoding}: the first answer`, median(runs.map((each) => each.answered)), "ms", 2000);
+  record(`At 9 Mbit/s with ${encoding}: the rendered answer`, median(runs.map((each) => each.shown)), "ms", 500);
+  record(
+    `At 9 Mbit/s with ${encoding}: the simulator's first answer`,
+    median(runs.map((each) => each.answered)),
+    "ms",
+    2000,
+  );
   host.close();
 }
 
 const PARTS = {
   load: ["br", "gzip"].map((encoding) => () => slowLink(encoding)),
-  embed: [embed],
+  embed: [embed, ...["weighted-split", "launch-day"].map((id) => () => renderedEmbed(browser, id))],
+  render: [largeSite],
   routing: [
     () => routing("A Report for 30 clusters", 30, 10_000, 30),
     () => routing("1,000,000 orders of 10 clusters", 10, 1_000_000, 500),

@@ -1,17 +1,9 @@
-import { gzipSync } from "node:zlib";
-import { expect, Simulator, test } from "./fixtures.mjs";
-import { example, policy, TWO } from "./inputs.mjs";
+import { deployment, node } from "./cluster-inputs.mjs";
+import { expect, requestsOf, Simulator, test, weigh } from "./fixtures.mjs";
+import { documents, example, policy, TWO } from "./inputs.mjs";
 
 const element = (text, attributes = "") => `<alloc-sim ${attributes}><pre>${text}</pre></alloc-sim>`;
 const nth = (page, index) => new Simulator(page, page.locator("alloc-sim").nth(index));
-
-/** Adds up the gzipped sizes of the files that are asked for. The browser does not keep every body, so each is fetched again. */
-function weigh(context) {
-  const urls = new Set();
-  context.on("request", (request) => request.url().startsWith("http") && urls.add(request.url()));
-  const size = async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
-  return async () => (await Promise.all([...urls].map(size))).reduce((sum, size) => sum + size);
-}
 
 test("the first load, editor included, is at most 2,330 kB gzipped", async ({ context, page, site }) => {
   const [total, app] = [weigh(context), new Simulator(page)];
@@ -182,4 +174,60 @@ test("both of the Embed button's snippets work on another site", async ({ app, d
   const framed = new Simulator(page, page.frameLocator("iframe").locator("alloc-sim"));
   await expect(framed.lead).toContainText("any one cluster is lost");
   await expect(framed.element).toHaveAttribute("theme", "dark");
+});
+
+test("the element snippet shows the entry that was picked", async ({ app, docs, page }) => {
+  await app.paste(documents(node("n1", "a"), deployment("web", 2), deployment("search", 3)));
+  await app.field("Which one to show").selectOption({ index: 2 });
+  await app.settled();
+  const picked = await app.field("Which one to show").inputValue();
+  await app.button("Embed").click();
+  await page.goto(docs.publish(await app.field("the element snippet").textContent(), ""));
+  await expect(app.field("Which one to show")).toHaveValue(picked);
+  await expect(app.lead).toContainText("3 replicas");
+});
+
+test("a baseline is compared with, and follows its attribute after the reader's changes", async ({ docs, page }) => {
+  Object.assign(docs.pages, { "/same.yaml": TWO, "/other.yaml": policy("paris", 1) });
+  await page.goto(docs.publish(element(TWO, 'baseline="same.yaml" view="compare"')));
+  const embed = new Simulator(page);
+  await expect(embed.lead).toHaveText("No outcome changes.");
+  await embed.button("Routing").click();
+  await embed.button("Outage in ohio").click();
+  await expect(embed.lead).toContainText("ohio is down");
+  await embed.element.evaluate((element) => element.setAttribute("baseline", "other.yaml"));
+  await expect(embed.lead).toContainText("from 100% to 75%");
+});
+
+test("the text is the same however a highlighter or Markdown has wrapped it", async ({ docs, page }) => {
+  const text = "a: |\n  one\n\n  two\nb: 1\n";
+  const lines = (wrap, joint = "") => text.trimEnd().split("\n").map(wrap).join(joint);
+  const forms = [
+    element(lines((line) => `<div class="ec-line"><div class="code">${line || "\n"}</div></div>`)),
+    element(lines((line, at) => `<div><div class="gutter"><div>${at}</div></div><div>${line}</div></div>`)),
+    element(lines((line) => `<div>${line}<br></div>`)),
+    element(lines((line) => `<div>${line}</div>`, "\n")),
+    element(lines((line, at) => `<span class="line"><span class="ln">${at}</span>${line}</span>`, "\n")),
+    element(`<button>Copy</button><code>${text}</code>`),
+    `<p>${element(text)}</p>`,
+    `<p><alloc-sim></p>\n<div class="highlight"><pre>${text}</pre></div>\n<p></alloc-sim></p>`,
+  ];
+  await page.goto(docs.publish(`${forms.join("")}<p><alloc-sim></alloc-sim></p><pre>unrelated</pre><p>Prose.</p>`));
+  const values = await page.locator("alloc-sim").evaluateAll((all) => all.map(({ value }) => value));
+  expect(values).toEqual([...forms.map(() => text), "\n"]);
+});
+
+test("a script whose other files are gone says so, and no name but its own outlasts a build", async ({
+  docs,
+  page,
+}) => {
+  const requests = requestsOf(page);
+  await page.goto(docs.publish(element(TWO, "editor")));
+  await new Simulator(page).editor.waitFor();
+  const names = requests.filter((url) => /\.(js|wasm)$/.test(url)).map((url) => url.split("/").at(-1));
+  expect(names.filter((name) => !/-\w{8}\.\w+$/.test(name))).toEqual(["embed.js"]);
+  await page.route("**/allocsim-*", (route) => route.fulfill({ status: 404 }));
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("If the site has just been updated, reload the page.");
+  await expect(page.getByText("name: paris")).toBeVisible();
 });

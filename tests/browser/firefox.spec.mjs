@@ -2,9 +2,10 @@
 import puppeteer from "puppeteer-core";
 import { expect, test } from "./fixtures.mjs";
 import { example } from "./inputs.mjs";
+import { element, pageWith } from "./rendering.mjs";
 import { firefoxPath } from "./server.mjs";
 
-test("the page and an embed of another origin work in Firefox", async ({ docs, site }) => {
+test("the page, an embed of another origin and a rendered one work in Firefox", async ({ docs, rendered, site }) => {
   const browser = await puppeteer.launch({ browser: "firefox", executablePath: firefoxPath() });
   try {
     const page = await browser.newPage();
@@ -17,6 +18,7 @@ test("the page and an embed of another origin work in Firefox", async ({ docs, s
     for (const url of [
       site.url,
       docs.publish(`<alloc-sim editor><pre>${example("weighted-split")}</pre></alloc-sim>`),
+      rendered({ "index.html": pageWith(element(example("weighted-split"), "editor")) }),
     ]) {
       await page.goto(url);
       await expect.poll(text(".lead")).toContain("eu serves 75%");

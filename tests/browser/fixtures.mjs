@@ -2,6 +2,8 @@
 import { test as base, expect } from "@playwright/test";
 import axe from "axe-core";
 import { readFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
+import { render, writeFiles } from "./rendering.mjs";
 import { root, serve, serveSite } from "./server.mjs";
 
 export { expect };
@@ -39,6 +41,8 @@ export class Simulator {
   text = () => this.element.evaluate((element) => element.value);
   selection = () => this.element.evaluate((element) => String(element.shadowRoot.getSelection()));
   settled = () => expect(this.element.locator(".answer")).toHaveAttribute("aria-busy", "false");
+  /** Until the live answer has taken the place of a rendered one. */
+  awake = () => expect(this.element.locator(".rendered")).toHaveCount(0);
   expectText = (matcher) => expect.poll(this.text).toMatch(matcher);
 
   async paste(text, { wait = true } = {}) {
@@ -170,6 +174,23 @@ export const test = base.extend({
     docs.close();
   },
 
+  /** Renders a site of these files, serves it under a path with a strict policy, and gives its address. */
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  rendered: async ({}, use, info) => {
+    const folder = info.outputPath("site");
+    const headers = {
+      "content-security-policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src data:",
+    };
+    const host = await serve({ folder, prefix: "/docs/", headers });
+    await use((files, env) => {
+      writeFiles(folder, files);
+      const { status, stderr } = render(folder, { env });
+      expect([status, stderr]).toEqual([0, ""]);
+      return host.url;
+    });
+    host.close();
+  },
+
   page: async ({ page }, use) => {
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
@@ -191,6 +212,29 @@ export const test = base.extend({
     await use(app);
   },
 });
+
+/** Keeps the wasm from arriving until the function that this gives is called. */
+export async function holdWasm(page) {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+  return release;
+}
+
+/** The address of each file that is asked for from now on. */
+export function requestsOf(page) {
+  const urls = [];
+  page.on("request", (request) => urls.push(request.url()));
+  return urls;
+}
+
+/** Adds up the gzipped sizes of the files that are asked for. The browser does not keep every body, so each is fetched again. */
+export function weigh(context) {
+  const urls = requestsOf(context);
+  const size = async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length;
+  const fetched = () => [...new Set(urls)].filter((url) => url.startsWith("http"));
+  return async () => (await Promise.all(fetched().map(size))).reduce((sum, size) => sum + size);
+}
 
 export async function violations(page) {
   await page.evaluate(axe.source);

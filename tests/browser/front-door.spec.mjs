@@ -1,26 +1,77 @@
-// What a stranger meets: the frame, the questions, the starters, the phone's panes and the findings beside an answer.
+// What a stranger meets: the first answer, the questions, the starters, the phone's panes and the findings beside an answer.
 import { deployment } from "./cluster-inputs.mjs";
-import { EXAMPLES, expect, Simulator, test, violations } from "./fixtures.mjs";
+import { EXAMPLES, expect, holdWasm, Simulator, test, violations } from "./fixtures.mjs";
 import { documents, example, policy, TWO } from "./inputs.mjs";
 
 const door = (app) => app.element.locator(".front-door");
 
-test("the frame says what the page is before the wasm arrives", async ({ page, site }) => {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+test("the page opens on its answer before the wasm arrives, and what is pasted meanwhile counts", async ({
+  page,
+  site,
+}) => {
+  const [app, release] = [new Simulator(page), await holdWasm(page)];
   await page.goto(site.url, { waitUntil: "domcontentloaded" });
-  await expect(page.getByText("Loading the simulator")).toBeVisible();
-  const [tagline, questions] = [
-    await page.locator(".frame header p").innerText(),
-    await page.locator(".frame li").allInnerTexts(),
-  ];
-  expect(tagline).toMatch(/Agones, KubeBlocks/);
+  await expect(app.lead).toBeVisible();
+  await expect(app.lead).toContainText("eu serves 75%");
+  await expect(app.field("Manifests, as plain text")).toHaveValue(example("weighted-split"));
   expect(await violations(page)).toEqual([]);
+  await app.field("Manifests, as plain text").fill(TWO);
+  await page.keyboard.type("# ab");
+  await page.keyboard.press("ArrowLeft");
   release();
-  await expect(page.locator(".question strong")).toHaveText(questions);
-  await expect(page.locator(".tagline")).toHaveText(tagline);
-  await expect(page.getByText("Loading the simulator")).toBeHidden();
+  await expect(app.lead).toContainText("paris serves 75%");
+  await expect(app.editor).toBeFocused();
+  await page.keyboard.type("-");
+  await app.expectText(`${TWO}# a-b`);
+  await app.reload();
+  expect(await app.text()).toBe(`${TWO}# a-b`);
+});
+
+for (const way of ["picked", "dropped"]) {
+  test(`a file that is ${way} before the wasm arrives is opened`, async ({ page, site }) => {
+    const [app, release] = [new Simulator(page), await holdWasm(page)];
+    await page.goto(site.url, { waitUntil: "domcontentloaded" });
+    await app.lead.waitFor();
+    if (way === "picked") {
+      await app.field("Open files").setInputFiles({ name: "two.yaml", buffer: Buffer.from(TWO), mimeType: "" });
+    } else {
+      await app.lead.evaluate((lead, text) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([text], "two.yaml"));
+        lead.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      }, TWO);
+    }
+    release();
+    await expect(app.lead).toContainText("paris serves 75%");
+    await expect(app.files).toHaveText(["two.yaml"]);
+  });
+}
+
+test("a link or a draft never shows the example's answer first", async ({ app, browser, page, site }) => {
+  await app.paste(TWO);
+  const visits = [
+    [await browser.newPage(), await app.link()],
+    [page, site.url],
+  ];
+  await app.settled();
+  for (const [tab, url] of visits) {
+    const [opened, release] = [new Simulator(tab), await holdWasm(tab)];
+    await tab.addInitScript(() => {
+      const look = () => {
+        const lead = document.querySelector("alloc-sim")?.shadowRoot?.querySelector(".rendered .lead");
+        window.hasShownExample ||= lead?.checkVisibility({ visibilityProperty: true });
+        window.frameCount = (window.frameCount ?? 0) + 1;
+        requestAnimationFrame(look);
+      };
+      requestAnimationFrame(look);
+    });
+    await tab.goto(url, { waitUntil: "domcontentloaded" });
+    await expect(opened.element.locator(".tagline")).toBeVisible();
+    await tab.waitForFunction(() => window.frameCount > 30);
+    release();
+    await expect(opened.lead).toContainText("paris serves 75%");
+    expect(await tab.evaluate(() => window.hasShownExample)).toBeFalsy();
+  }
 });
 
 test("the order, the sliders and the histogram are in view together at 1440 × 900", async ({ app, page }) => {

@@ -47,6 +47,28 @@ spec:
 
 export const TWO = documents(policy("paris", 75), policy("ohio", 25));
 
+/** Its buffer is 50 during 2030, and otherwise 5. */
+export const SCHEDULED = documents(
+  FLEET.replace("  replicas: 40\n", ""),
+  `apiVersion: autoscaling.agones.dev/v1
+kind: FleetAutoscaler
+metadata: {name: duel}
+spec:
+  fleetName: duel
+  policy:
+    type: Chain
+    chain:
+    - id: event
+      type: Schedule
+      schedule:
+        between: {start: "2030-01-01T00:00:00Z", end: "2031-01-01T00:00:00Z"}
+        policy: {type: Buffer, buffer: {bufferSize: 50, maxReplicas: 1000}}
+    - id: usual
+      type: Buffer
+      buffer: {bufferSize: 5, maxReplicas: 1000}
+`,
+);
+
 export const secret =
   "apiVersion: v1\nkind: Secret\nmetadata:\n  name: client\nstringData: {tls.crt: hunter2, tls.key: hunter2}\n";
 

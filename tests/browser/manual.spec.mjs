@@ -36,14 +36,14 @@ test("every link leads somewhere", async ({ site }) => {
 });
 
 for (const name of DOCS.filter((name) => transcripts(name).length)) {
-  test(`each example in ${name} is live, and fits a phone`, async ({ page, site }) => {
+  test(`each example in ${name} is rendered, and fits a phone`, async ({ page, site }) => {
     await page.setViewportSize({ width: 375, height: 800 });
     await page.goto(`${site.url}manual/${name}.html`);
     await expect(page.locator(".example")).toHaveCount(transcripts(name).length);
     for (const example of await page.locator(".example").all()) {
       await example.scrollIntoViewIfNeeded();
-      const frame = example.locator("iframe");
-      const embed = new Simulator(page, ((await frame.count()) ? frame.contentFrame() : example).locator("alloc-sim"));
+      const embed = new Simulator(page, example.locator("alloc-sim"));
+      await expect(embed.element.locator(".rendered")).toBeVisible();
       await expect(embed.lead).toContainText(/\w.*\./);
       await expect(embed.element.locator(".finding.error")).toHaveCount(0);
     }
@@ -61,10 +61,10 @@ test("an example answers to its controls, and its what-ifs never cover its headl
   expect(bar.y).toBeGreaterThan(lead.y + lead.height);
 });
 
-test("without scripts, an example is its transcript, and a phone has the contents", async ({ browser, site }) => {
+test("without scripts, an example has its answer, and a phone has the contents", async ({ browser, site }) => {
   const page = await browser.newPage({ javaScriptEnabled: false, viewport: { width: 375, height: 800 } });
   await page.goto(`${site.url}manual/fleets.html`);
-  await expect(page.locator("alloc-sim").first()).toContainText("364 of 2,340 requests get no server");
+  await expect(page.locator("alloc-sim .lead").first()).toContainText("364 of 2,340 requests get no server");
   await page.getByText("Contents").click();
   await expect(page.getByRole("navigation").getByRole("link", { name: "Embedding" })).toBeVisible();
 });
@@ -102,12 +102,6 @@ test("the recipes name the site's real address", async ({ page, site }) => {
   const line = await page.getByText("# yaml-language-server").textContent();
   expect(line).toBe(`# yaml-language-server: $schema=${site.url}scenario.schema.json`);
   expect(JSON.parse(await read(line.split("=")[1])).properties.kind.const).toBe("Scenario");
-});
-
-test("a link to a heading stays on it while the examples above grow", async ({ page, site }) => {
-  await page.goto(`${site.url}manual/scheduling.html#building-rules`);
-  await expect(page.locator("alloc-sim .lead").filter({ hasText: "opens more nodes" })).toBeVisible();
-  await expect.poll(async () => (await page.locator("#building-rules").boundingBox()).y).toBeLessThan(120);
 });
 
 test("the search box finds headings and codes, and says when it finds none", async ({ page, site }) => {

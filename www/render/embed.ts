@@ -32,6 +32,8 @@ export interface Context {
 }
 
 const EXPECT_ERROR = "expect-error";
+const EMPTY =
+  'It is empty. If it stands in a `<p>`, which ends at a `<pre>`, put it in a `<div>`. If a script fills it, write `value=""`.';
 
 const error = (message: string): Problem => ({ severity: "error", message });
 const unrendered = (...problems: Problem[]): Rendering => ({ html: "", problems });
@@ -81,6 +83,7 @@ export async function renderEmbed({ node, earlierAt }: Found, context: Context):
   const pages = install(join(addresses.site.folder, addresses.assets));
   // An empty `value` awaits a script.
   if (valueOf(element) === "") return unrendered();
+  if (!isPage && embedded.src === undefined && !embedded.text.trim()) return unrendered(error(EMPTY));
   if (!context.isUtf8 && /\P{ASCII}/u.test(key)) return unrendered(error("The page is not UTF-8. Save it as that."));
 
   const files = [embedded.src, embedded.baseline].filter((address) => address !== undefined);

@@ -121,6 +121,8 @@ export class Sleeper {
     this.pressed = target;
     const press = new AbortController();
     const release = (event: PointerEvent): void => {
+      // The window also hears what is replayed.
+      if (!event.isTrusted) return;
       if (event.type === "pointermove" && event.buttons) {
         if (!event.composedPath().includes(this.root)) this.#hear(event);
         return;

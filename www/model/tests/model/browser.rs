@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use allocsim::workbench::{Change, Edit, Target};
+use allocsim_model::embedded::Embedded;
 use allocsim_model::record::{DraftId, Loaded, Write, WriteError};
 use allocsim_model::{Action, Command, Document, DraftAction, Effect, Event, Gesture, Model, Placing, Start, Worker};
 use proptest::test_runner::{Config, RngSeed};
@@ -78,6 +79,13 @@ impl Tab {
             Self { model, storage, effects: VecDeque::new(), worker: Worker::default(), download: None, own_draft };
         tab.receive(Event::Started(start));
         tab.settle();
+        tab
+    }
+
+    pub fn embed(embedded: Embedded) -> Self {
+        let mut tab = Self { model: Model::new(false, 0), ..Self::new() };
+        tab.worker = Worker::default();
+        tab.act(Action::Load(embedded));
         tab
     }
 

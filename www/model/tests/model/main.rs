@@ -5,6 +5,7 @@
 mod baseline;
 mod browser;
 mod drafts;
+mod embedded;
 mod fields;
 mod files;
 mod history;

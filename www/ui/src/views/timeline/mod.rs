@@ -58,7 +58,9 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
         <>
             {lead}
             <div class="stage">
-                <Player entry={&entry} {picture}><Settings controls={&controls} /></Player>
+                <Player entry={&entry} {picture} shows_clock={is_scheduled || answer.has_own_time()}>
+                    <Settings controls={&controls} />
+                </Player>
             </div>
             <p class="note">{prose(&entry.basis)}</p>
             if is_scheduled {

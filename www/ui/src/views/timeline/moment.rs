@@ -17,10 +17,11 @@ const CLUSTERS: usize = 12;
 pub struct AtCursorProps {
     pub fleet: Target,
     pub second: u32,
+    pub shows_clock: bool,
 }
 
 #[component]
-pub fn AtCursor(AtCursorProps { fleet, second }: &AtCursorProps) -> Html {
+pub fn AtCursor(AtCursorProps { fleet, second, shows_clock }: &AtCursorProps) -> Html {
     let query = Query { fleet: fleet.clone(), question: Question::Moment(*second) };
     let detail = use_detail_in(Slot::Second, Some(DetailQuery::Timeline(query)));
     let picked = use_state(|| None::<String>);
@@ -34,14 +35,14 @@ pub fn AtCursor(AtCursorProps { fleet, second }: &AtCursorProps) -> Html {
     };
     let names = moment.clusters.iter().map(|cluster| cluster.name.clone());
     let choices: Vec<Choice> = [None].into_iter().chain(names).map(choice).collect();
-    let clock = moment.time.replace('T', " ");
+    let clock = shows_clock.then(|| format!("{:.19} UTC · ", moment.time.replace('T', " "))).unwrap_or_default();
     let rate = integer(moment.per_minute);
     let is_whole = chosen.is_none() && moment.clusters.len() > 1;
     html! {
         <div class="moment" role="group" aria-label="At the cursor">
             <div class="moment-title">
                 <h2>{format!("At {}", words::duration(moment.second))}</h2>
-                <span class="note">{format!("{clock:.19} UTC · {rate} requests a minute")}</span>
+                <span class="note">{format!("{clock}{rate} requests a minute")}</span>
                 if moment.clusters.len() > 1 {
                     <Select label="Cluster to look at" {choices} />
                 }

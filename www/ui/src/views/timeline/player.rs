@@ -23,6 +23,8 @@ pub struct PlayerProps {
     pub entry: Rc<Timeline>,
     pub picture: Rc<Picture>,
     /// The controls that stand beside the chart.
+    /// Whether the date and the time of day mean anything to this timeline.
+    pub shows_clock: bool,
     pub children: Html,
 }
 
@@ -47,7 +49,7 @@ fn pressed_share(event: &PointerEvent) -> Option<f64> {
 }
 
 #[component]
-pub fn Player(PlayerProps { entry, picture, children }: &PlayerProps) -> Html {
+pub fn Player(PlayerProps { entry, picture, shows_clock, children }: &PlayerProps) -> Html {
     let duration = picture.controls.duration;
     let moved = use_state(|| None);
     // Until the user moves it, it rests on what is most worth a look.
@@ -99,7 +101,9 @@ pub fn Player(PlayerProps { entry, picture, children }: &PlayerProps) -> Html {
                 </div>
             </div>
             <div class="stage-controls">{children.clone()}</div>
-            <div class="stage-moment"><AtCursor fleet={picture.controls.fleet.clone()} second={cursor.second} /></div>
+            <div class="stage-moment">
+                <AtCursor fleet={picture.controls.fleet.clone()} second={cursor.second} {shows_clock} />
+            </div>
             if !picture.chart.clusters.is_empty() {
                 <div class="stage-clusters" onpointerdown={&point} onpointermove={&point}>
                     <Figure id="clusters" title="Each cluster" table={table(timeline::clusters)}>
