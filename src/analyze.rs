@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use crate::agones::Fleet;
 use crate::answer::Run;
+use crate::base::OrderBy;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{File, World};
 use crate::report::Report;
@@ -93,6 +94,6 @@ fn put_in_reading_order(diagnostics: &mut Vec<Diagnostic>, files: &[File]) {
     let names: IndexSet<&str> = files.iter().map(File::name).collect();
     let place =
         |finding: &Diagnostic| (names.get_index_of(&*finding.file), finding.line, finding.column, finding.severity);
-    diagnostics.sort_by_cached_key(|finding| (place(finding), finding.message.clone()));
+    diagnostics.order_by_key(|finding| (place(finding), finding.message.clone()));
     diagnostics.dedup_by(|a, b| place(a) == place(b) && a.message == b.message && a.path == b.path);
 }

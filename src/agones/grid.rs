@@ -1,10 +1,8 @@
 //! Servers drawn on their nodes. With many servers the picture adds them up, and with many nodes it shows the busiest.
 
-use itertools::Itertools;
-
 use super::server::Counter;
 use super::servers::Servers;
-use crate::base::{apply, exchanged, words};
+use crate::base::{OrderBy, Ordered, apply, exchanged, words};
 
 const TILES: usize = 120;
 const NODES: usize = 24;
@@ -70,15 +68,15 @@ pub(super) fn nodes(
             counts,
         }
     };
-    let by_node: Vec<usize> = shown.iter().copied().sorted_by_key(|&server| servers.node_of[server]).collect();
+    let by_node: Vec<usize> = shown.iter().copied().ordered_by_key(|&server| servers.node_of[server]).collect();
     let mut nodes: Vec<GridNode> =
         by_node.chunk_by(|&a, &b| servers.node_of[a] == servers.node_of[b]).map(node).collect();
     if has_tiles || nodes.len() <= NODES {
         return nodes;
     }
-    nodes.sort_by(|a, b| b.counts.cmp(&a.counts));
+    nodes.order_by(|a, b| b.counts.cmp(&a.counts));
     let others = nodes.split_off(NODES - 1);
-    nodes.sort_by(|a, b| a.name.cmp(&b.name));
+    nodes.order_by(|a, b| a.name.cmp(&b.name));
     let counts = (0..Role::ALL.len()).map(|role| others.iter().map(|node| node.counts[role]).sum()).collect();
     nodes.push(GridNode { name: words::count(others.len(), "other node"), tiles: Vec::new(), counts });
     nodes

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::server::{GameServer, State};
+use crate::base::Ordered;
 use crate::base::source::Identity;
 use crate::store::Index;
 
@@ -50,10 +51,10 @@ impl Index for Servers {
     type Of = GameServer;
 
     fn new(all: Vec<Arc<GameServer>>) -> Self {
-        let nodes: Vec<&String> = all.iter().map(|server| &server.node).unique().sorted().collect();
+        let nodes: Vec<&String> = all.iter().map(|server| &server.node).unique().ordered().collect();
         let node_of: Vec<usize> = all.iter().map(|server| nodes.partition_point(|node| **node < server.node)).collect();
         let mut name_rank = vec![0; all.len()];
-        for (rank, server) in (0..all.len()).sorted_by_key(|&server| all[server].name()).enumerate() {
+        for (rank, server) in (0..all.len()).ordered_by_key(|&server| all[server].name()).enumerate() {
             name_rank[server] = rank;
         }
         let mut counts = vec![NodeCount::default(); nodes.len()];
@@ -80,11 +81,11 @@ impl Namespace {
         };
         let is_available = |&server: &usize| all[server].why_unavailable().is_none();
         Self {
-            pool: servers.iter().copied().filter(is_available).sorted_by_key(|&server| node_of[server]).collect(),
+            pool: servers.iter().copied().filter(is_available).ordered_by_key(|&server| node_of[server]).collect(),
             sizes: servers
                 .iter()
                 .map(|&server| all[server].status.size())
-                .sorted_by_key(|&size| Reverse(size))
+                .ordered_by_key(|&size| Reverse(size))
                 .collect(),
             by_fleet: by_label(FLEET_LABEL),
             by_set: by_label(SET_LABEL),

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::difference::{Difference, Effect, FINDINGS};
 use super::doubt::{Direction, Doubt};
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::{Diagnostic, Severity};
 
 /// A set of up to this size is named in full.
@@ -198,7 +198,7 @@ impl Value {
                     (shared, _) => format!("the same {}, plus {}", words::number(shared), words::and(own)),
                 }
             }
-            (Self::Set(members), _) => words::and(members.iter().sorted()),
+            (Self::Set(members), _) => words::and(members.iter().ordered()),
             (Self::Present(_), Some(_)) => String::new(),
             (Self::Text(text) | Self::Present(text), _) => text.clone(),
         }

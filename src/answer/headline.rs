@@ -3,6 +3,7 @@
 use super::Titled;
 use super::doubt::{Direction, Doubt, Topic};
 use super::verdict::Verdict;
+use crate::base::OrderBy;
 
 /// What the model gives, before any doubt is counted.
 pub struct Observation {
@@ -75,7 +76,7 @@ impl Headline {
             touching.chain(seen.own_doubt.clone()).partition(|doubt| doubt.is_decisive);
         let overturns = |doubt: &Doubt| seen.is_overturned_by(doubt);
         doubts.retain(|doubt| overturns(doubt) || !seen.holds);
-        doubts.sort_by_key(|doubt| !overturns(doubt));
+        doubts.order_by_key(|doubt| !overturns(doubt));
         let (verdict, text, as_simulated) = match doubts.first().filter(|doubt| overturns(doubt)) {
             Some(doubt) => (Verdict::Unknown, format!("Cannot tell {question}: {}.", doubt.text), Some(seen.text)),
             None if seen.holds => (Verdict::Holds, seen.text, None),

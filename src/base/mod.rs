@@ -3,12 +3,14 @@
 mod int;
 pub mod json;
 mod map;
+mod order;
 pub mod source;
 pub mod time;
 pub mod words;
 
 pub use int::Int;
 pub use map::Map;
+pub use order::{OrderBy, Ordered};
 pub use source::Location;
 
 /// Makes a type part of the Report: camelCase in JSON, exported to TypeScript, and free to grow.

@@ -1,8 +1,6 @@
 //! The text of the annotation, as Federation's Go code reads and writes it.
 
-use itertools::Itertools;
-
-use crate::base::json;
+use crate::base::{Ordered, json};
 use crate::manifest::{Node, Value, parse_json};
 
 /// The annotation in which a federated HorizontalPodAutoscaler lists the clusters that it has chosen.
@@ -32,7 +30,7 @@ pub fn read_targets(text: &str) -> Result<Vec<String>, String> {
     // Go folds the long s to `s` too.
     let lists = root.entries().iter().filter(|entry| entry.key.replace('ſ', "s").eq_ignore_ascii_case(KEY));
     let mut targets = Vec::new();
-    for list in lists.sorted_by_key(|list| list.value.span.start()) {
+    for list in lists.ordered_by_key(|list| list.value.span.start()) {
         targets = names(&list.value)?;
     }
     Ok(targets)

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Labels, meta};
 use crate::answer::Change;
-use crate::base::{apply, exchanged, words};
+use crate::base::{Ordered, apply, exchanged, words};
 
 /// As [`parse`] takes them.
 pub fn text(labels: &Labels) -> String {
@@ -65,7 +65,7 @@ impl Offered {
 pub fn offered(all: &[&Labels], noun: &str) -> Vec<Offered> {
     const MOST: usize = 150;
     let counts = all.iter().flat_map(|labels| labels.iter()).counts();
-    let sorted = counts.into_iter().sorted_by_key(|&(pair, count)| (count == 1, count == all.len(), pair));
+    let sorted = counts.into_iter().ordered_by_key(|&(pair, count)| (count == 1, count == all.len(), pair));
     let offer = |((key, value), count): ((&str, &String), usize)| Offered {
         key: key.to_owned(),
         value: value.clone(),

@@ -10,7 +10,7 @@ use super::resources::{CPU, MEMORY, PODS, Resources};
 use super::taint::{Effect, Taint, UNREACHABLE};
 use super::{Labels, meta};
 use crate::base::source::Identity;
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::{self, Field, Keys, Prop, Role, Shape, Value, optional, required, unchecked};
 use crate::store::Index;
@@ -225,7 +225,7 @@ impl Index for Nodes {
     type Of = Node;
 
     fn new(listed: Vec<Arc<Node>>) -> Self {
-        let sorted = listed.iter().sorted_by_key(|node| node.name());
+        let sorted = listed.iter().ordered_by_key(|node| node.name());
         Self { by_name: sorted.dedup_by(|a, b| a.name() == b.name()).cloned().collect(), listed }
     }
 

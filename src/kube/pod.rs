@@ -13,6 +13,7 @@ use super::provenance::{Origin, Provenance};
 use super::resources::Request;
 use super::taint::{Effect, Taint, UNREACHABLE};
 use super::{Affinity, LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
+use crate::base::Ordered;
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
@@ -109,7 +110,7 @@ impl PodRules {
         let written = |selector: &Option<LabelSelector>, keys: [&[String]; 2]| {
             let all = selector.iter().flat_map(LabelSelector::requirements);
             let own = all.filter(|test| !keys.iter().any(|keys| keys.contains(&test.key)));
-            own.map(|test| test.to_string()).sorted().collect_vec()
+            own.map(|test| test.to_string()).ordered().collect_vec()
         };
         let terms =
             self.pod_terms().into_iter().filter(|own| own.weight.is_none()).map(|PodTerm { term, repels, .. }| {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::level::Level;
 use super::schema::replicas;
+use crate::base::OrderBy;
 use crate::base::source::Located;
 use crate::kube::pod::{Needs, PodRules};
 use crate::kube::resources::Requirements;
@@ -59,7 +60,7 @@ pub struct Instances {
 impl Component {
     pub fn read(item: &Field) -> Self {
         let mut instances = item.get("instances").list(Instances::read);
-        instances.sort_by(|a, b| a.name.cmp(&b.name));
+        instances.order_by(|a, b| a.name.cmp(&b.name));
         Self {
             name: item.get("name").string(),
             sharding: None,

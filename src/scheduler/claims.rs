@@ -1,9 +1,9 @@
 //! The claims of a snapshot's pods, and the volumes that they are bound to so far.
 
-use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{OverBudget, WorkBudget};
+use crate::base::Ordered;
 use crate::kube::node::Node;
 use crate::kube::storage::{Claim, StorageClass, Volume};
 use crate::store::Store;
@@ -35,7 +35,7 @@ impl<'a> StorageIndex<'a> {
             claims: claims.iter().map(|&claim| ([&*claim.site.owner.namespace, &*claim.name], claim)).collect(),
             volumes: volumes.iter().map(|&volume| (&*volume.id.name, volume)).collect(),
             reserved: volumes.iter().filter_map(reservation).collect(),
-            free: volumes.iter().copied().filter(is_free).sorted_by_key(|volume| volume.offered.size).collect(),
+            free: volumes.iter().copied().filter(is_free).ordered_by_key(|volume| volume.offered.size).collect(),
             default_class: classes.iter().rfind(|class| class.is_default).map_or("", |class| &class.id.name),
             classes: classes.iter().map(|&class| (&*class.id.name, class)).collect(),
         }
@@ -178,7 +178,7 @@ impl<'a> Claims<'a> {
     /// What the waiting ones of `keys` would get on a node, the smallest claim first. None if one would get nothing.
     pub fn choose(&self, keys: &[ClaimKey], at: usize, node: &'a Node) -> Option<Vec<(ClaimKey, Binding<'a>)>> {
         let mut chosen: Vec<(ClaimKey, Binding)> = Vec::new();
-        for key in self.waiting(keys).sorted_by_key(|&key| self.get(key).claim.map(|claim| claim.wanted.size)) {
+        for key in self.waiting(keys).ordered_by_key(|&key| self.get(key).claim.map(|claim| claim.wanted.size)) {
             let claim = self.get(key).claim?;
             let is_chosen = |volume: &Volume| {
                 chosen

@@ -2,13 +2,11 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
-
 use super::budget::OverBudget;
 use super::framework::{Cycle, Filter, Round};
 use super::refusal::{Refusal, named};
 use super::stall::Stall;
-use crate::base::{Location, words};
+use crate::base::{Location, Ordered, words};
 
 /// What each filter says about each node.
 pub struct Verdicts {
@@ -53,7 +51,7 @@ impl Verdicts {
         Ok(Self {
             fate: fate(cycle, &round, chosen)?,
             rules: names_nodes.then(|| "only on nodes that it names".to_owned()).into_iter().chain(headings).collect(),
-            rows: cycle.nodes().map(row).sorted_by_key(|row| Reverse((row.is_chosen, row.score))).collect(),
+            rows: cycle.nodes().map(row).ordered_by_key(|row| Reverse((row.is_chosen, row.score))).collect(),
         })
     }
 }

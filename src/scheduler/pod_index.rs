@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::budget::{OverBudget, WorkBudget};
+use crate::base::OrderBy;
 use crate::kube::namespace::Namespace;
 use crate::kube::pod::{Pod, PodTerm};
 use crate::kube::{LabelSelector, Labels, PodAffinityTerm};
@@ -63,7 +64,7 @@ fn only_namespace<'p>(term: &PodAffinityTerm, carrier: &'p Pod) -> Option<&'p st
 
 impl<'a> PodIndex<'a> {
     pub fn new(mut pods: Vec<Indexed<'a>>, listed: &[&'a Namespace]) -> Self {
-        pods.sort_by_key(|indexed| &indexed.pod.id.namespace);
+        pods.order_by_key(|indexed| &indexed.pod.id.namespace);
         let listed: FxHashMap<&str, &Labels> = listed.iter().map(|one| (&*one.id.name, &one.labels)).collect();
         let mut index = Self {
             places: pods.iter().enumerate().map(|(place, indexed)| (std::ptr::from_ref(indexed.pod), place)).collect(),

@@ -11,7 +11,7 @@ use super::budget::OverBudget;
 use super::framework::{Cycle, Round};
 use super::refusal::{Obstacle, Refusal};
 use super::snapshot::Moment;
-use crate::base::words;
+use crate::base::{Ordered, words};
 
 /// How many nodes each reason holds for.
 type Tally<'a> = IndexMap<Refusal<'a>, usize, FxBuildHasher>;
@@ -150,7 +150,7 @@ impl<'a> Stall<'a> {
                 for (refusal, nodes) in &self.reasons {
                     *counts.entry(refusal.event()).or_default() += nodes;
                 }
-                counts.iter().map(|(reason, nodes)| format!("{nodes} {reason}")).sorted().join(", ")
+                counts.iter().map(|(reason, nodes)| format!("{nodes} {reason}")).ordered().join(", ")
             }
         };
         Some(format!("0/{} nodes are available: {reasons}.", self.nodes))
@@ -161,7 +161,7 @@ impl<'a> Stall<'a> {
         if let Cause::Obstacle(obstacle) = &self.cause {
             return format!("No node is chosen, because {}.", obstacle.limit());
         }
-        let commonest_first = self.reasons.iter().sorted_by_key(|&(_, &nodes)| Reverse(nodes));
+        let commonest_first = self.reasons.iter().ordered_by_key(|&(_, &nodes)| Reverse(nodes));
         let reasons =
             commonest_first.map(|(refusal, &nodes)| format!("{} {}", words::number(nodes), refusal.summary(nodes)));
         format!("0/{} nodes fit: {}.", words::number(self.nodes), words::and(reasons))

@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::entry::Entry;
 use crate::answer::Seed;
+use crate::base::Ordered;
 
 /// How many runs with other seeds show whether an answer is luck.
 const FURTHER_SEEDS: i64 = 7;
@@ -34,17 +35,17 @@ impl Draw {
             let workload = &entries[at].workload;
             (&workload.id().namespace, &workload.id().name, &workload.id().kind, &workload.component)
         };
-        let by_name = self.order.iter().copied().sorted_by_key(name).collect_vec();
+        let by_name = self.order.iter().copied().ordered_by_key(name).collect_vec();
         let orders = if is_small && by_name.len() <= PERMUTED {
             by_name.iter().copied().permutations(by_name.len()).collect_vec()
         } else {
             // Small pods that come first break up the room that large ones need.
             let compute = |at: usize| entries[at].plain_pod().needs.request.resources.compute;
-            let by_cpu = by_name.iter().copied().sorted_by_key(|&at| compute(at).cpu).collect_vec();
-            let by_memory = by_name.iter().copied().sorted_by_key(|&at| compute(at).memory).collect_vec();
+            let by_cpu = by_name.iter().copied().ordered_by_key(|&at| compute(at).cpu).collect_vec();
+            let by_memory = by_name.iter().copied().ordered_by_key(|&at| compute(at).memory).collect_vec();
             // So do pods that may run anywhere, for those that may not.
             let by_rules =
-                by_name.iter().copied().sorted_by_key(|&at| entries[at].plain_pod().rules.size()).collect_vec();
+                by_name.iter().copied().ordered_by_key(|&at| entries[at].plain_pod().rules.size()).collect_vec();
             vec![by_cpu.iter().rev().copied().collect(), by_cpu, by_memory, by_rules]
         };
         let reordered = orders.into_iter().unique().map(|order| Self { seed: self.seed, order });

@@ -7,14 +7,14 @@ use itertools::Itertools;
 use super::report::{NodeCopies, Scheduling};
 use super::summary::{self, Trouble};
 use crate::answer::{Answer, Cell, Doubt, Headline, Observation, Row, Table, Verdict};
-use crate::base::words;
+use crate::base::{OrderBy, Ordered, words};
 
 /// More workloads than this get an overview.
 pub const MANY: usize = 8;
 
 /// The gravest first, and among equals those with the most replicas that have no node.
-pub fn sort<T>(items: &mut [T], entry: impl Fn(&T) -> &Scheduling) {
-    items.sort_by_cached_key(|item| {
+pub fn sort<T>(items: &mut Vec<T>, entry: impl Fn(&T) -> &Scheduling) {
+    items.order_by_key(|item| {
         let entry = entry(item);
         (summary::trouble(entry), Reverse(entry.fitting().map(|running| entry.replicas - running)))
     });
@@ -77,7 +77,7 @@ fn answer(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble, has_loss
 
 /// "3 have Pending replicas and 1 has an update that can hang", or nothing.
 fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble) -> String {
-    let troubles = entries.iter().map(|entry| trouble(entry)).sorted().dedup_with_count();
+    let troubles = entries.iter().map(|entry| trouble(entry)).ordered().dedup_with_count();
     let clauses = troubles.filter_map(|(count, trouble)| {
         let [one, many] = match trouble {
             Trouble::Refused => ["gets no pods", "get no pods"],

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::group::ReplicaId;
 use super::placing::Placed;
 use crate::answer::{Cell, Row, Table};
-use crate::base::{apply, exchanged, words};
+use crate::base::{OrderBy, Ordered, apply, exchanged, words};
 use crate::kube::resources::{CPU, MEMORY, PODS, Resources};
 use crate::kube::wording;
 use crate::scheduler::Standing;
@@ -108,7 +108,7 @@ impl Picture {
         let wanted = stuck.map(|stuck| &placed.snapshot.pod(stuck.key).pod.needs.request.resources);
         let painter = Painter { placed, entry, has_cards: nodes.len() <= CARDS, wanted };
         let by_zone =
-            (0..nodes.len()).sorted_by_key(|&node| (nodes[node].zone().is_none(), nodes[node].zone())).collect_vec();
+            (0..nodes.len()).ordered_by_key(|&node| (nodes[node].zone().is_none(), nodes[node].zone())).collect_vec();
         let zones = by_zone.chunk_by(|&a, &b| nodes[a].zone() == nodes[b].zone()).collect_vec();
         let pending = painter.pending();
         Self {
@@ -162,11 +162,11 @@ impl Painter<'_, '_> {
         let mut drawn = members.to_vec();
         let share = (TILES * members.len()).div_ceil(snapshot.nodes.len());
         if drawn.len() > share {
-            drawn.sort_by_cached_key(|&node| (self.replicas_on(node).is_empty(), !snapshot.infos[node].is_lost));
+            drawn.order_by_key(|&node| (self.replicas_on(node).is_empty(), !snapshot.infos[node].is_lost));
             drawn.truncate(share);
         }
         // An added node stands after the pasted ones, in the order of its number.
-        drawn.sort_by_cached_key(|&node| {
+        drawn.order_by_key(|&node| {
             (added.binary_search(&snapshot.nodes[node].name()).ok().map(|at| added[at].len()), node)
         });
         Zone {
@@ -203,7 +203,7 @@ impl Painter<'_, '_> {
 
     /// The workload in view comes first.
     fn stacks(&self, mut replicas: Vec<ReplicaId>) -> Vec<Stack> {
-        replicas.sort_by_key(|id| (Reverse(Some(id.entry) == self.entry), *id));
+        replicas.order_by_key(|id| (Reverse(Some(id.entry) == self.entry), *id));
         let mark = |id: &ReplicaId| {
             let group = self.placed.groups.get(id.entry);
             let is_displaced = group

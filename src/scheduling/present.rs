@@ -1,13 +1,12 @@
 //! A workload's rules and placement as text, as tables and in a diff.
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::overview;
 use super::report::{DomainLoss, LossOf, PlacedNode, Placement, Rule, Scheduling};
 use super::summary;
 use crate::answer::{Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value};
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::kube::wording;
 use crate::kubeblocks::{Merge, Setting};
 
@@ -251,7 +250,7 @@ fn placement(placement: &Placement) -> Table {
         ])
     };
     let is_long = placement.nodes.len() > Outline::ROWS;
-    let nodes = placement.nodes.iter().sorted_by_key(|node| is_long && node.replicas.is_empty());
+    let nodes = placement.nodes.iter().ordered_by_key(|node| is_long && node.replicas.is_empty());
     let which = if placement.own_pods > 0 { "Next replica" } else { "First replica" };
     let table = Table::new(["Node", "Zone", which, "Replicas"], nodes.map(row).collect());
     Table { total: table.total + placement.more_nodes, ..table }

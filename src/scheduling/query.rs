@@ -12,7 +12,7 @@ use super::upgrade::Upgrade;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
 use crate::answer::{Answer, Cell, Row, Run, Table, Target, Window};
-use crate::base::{apply, exchanged, words};
+use crate::base::{Ordered, apply, exchanged, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kubeblocks::{Operator, Version};
 use crate::limits;
@@ -107,7 +107,7 @@ fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<Cluste
     let findings = &mut Findings::default();
     let watch = index.map(|index| Watch { only: Some(index), findings });
     let mut placed = setup.place(&workloads.added_nodes, &setup.draw, WorkBudget::new(limits::PLACEMENT_CHECKS), watch);
-    let added = workloads.added_nodes.iter().map(|node| node.name()).sorted().collect_vec();
+    let added = workloads.added_nodes.iter().map(|node| node.name()).ordered().collect_vec();
     let in_full = |focus: &Focus| {
         section::simulate(workloads, Depth::Opened(focus.index), &mut Run::default()).swap_remove(focus.index)
     };

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::answer::Addition;
-use crate::base::{apply, exchanged};
+use crate::base::{Ordered, apply, exchanged};
 use crate::kube::node::Node;
 use crate::store::Store;
 
@@ -49,7 +49,7 @@ status:
 "
             )
         };
-        let yaml = places.take(count.clamp(1, Self::MOST.count)).sorted().map(node).join("---\n");
+        let yaml = places.take(count.clamp(1, Self::MOST.count)).ordered().map(node).join("---\n");
         store.all::<Node>().is_empty().then_some(Addition { beside: None, yaml })
     }
 }

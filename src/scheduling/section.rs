@@ -14,6 +14,7 @@ use super::what_if::Question;
 use super::workloads::Workloads;
 use super::{renewal, stuck, summary, traps};
 use crate::answer::{Effort, Run};
+use crate::base::OrderBy;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::namespace::Namespace;
 use crate::limits;
@@ -198,7 +199,7 @@ impl Listing {
             replicas.keys().copied().collect()
         };
         if listed.len() > limits::LISTED_NODES {
-            listed.sort_by_cached_key(|&node| (!replicas.contains_key(&node), !is_feasible(node)));
+            listed.order_by_key(|&node| (!replicas.contains_key(&node), !is_feasible(node)));
             listed.truncate(limits::LISTED_NODES);
         }
         let describe = |node: usize| PlacedNode {

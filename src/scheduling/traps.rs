@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::entry::Entry;
 use super::group::Group;
 use super::{doubts, samples};
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::node::{HOSTNAME, Node, ZONE};
 use crate::kube::wording;
@@ -59,10 +59,10 @@ pub fn check_landing(entry: &Entry, group: &Group, snapshot: &Snapshot, findings
 
 /// A domain that took several new replicas while one with a feasible node has none, and how many.
 fn crowded<Domain: Ord + Copy>(group: &Group, domain: impl Fn(usize) -> Option<Domain>) -> Option<(Domain, usize)> {
-    let new = group.new_hosts().filter_map(&domain).sorted().dedup_with_count();
+    let new = group.new_hosts().filter_map(&domain).ordered().dedup_with_count();
     let (replicas, fullest) =
         new.min_by_key(|&(replicas, _)| Reverse(replicas)).filter(|&(replicas, _)| replicas > 1)?;
-    let used = group.hosts.iter().filter_map(|&host| domain(host?)).sorted().dedup().collect_vec();
+    let used = group.hosts.iter().filter_map(|&host| domain(host?)).ordered().dedup().collect_vec();
     let mut feasible = group.standings.iter().positions(|&standing| standing > Standing::Refused).filter_map(&domain);
     feasible.any(|other| used.binary_search(&other).is_err()).then_some((fullest, replicas))
 }

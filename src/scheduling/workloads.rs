@@ -13,7 +13,7 @@ use super::what_if::WhatIf;
 use crate::agones::fleet::{self, Family};
 use crate::answer::{Doubt, Run};
 use crate::base::source::ObjectKey;
-use crate::base::{Map, words};
+use crate::base::{Map, Ordered, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::node::{Node, Nodes};
 use crate::kube::pod_autoscaler::PodAutoscaler;
@@ -90,7 +90,7 @@ impl<'a> Workloads<'a> {
 
     /// The pasted Nodes and `added`, by name.
     pub fn nodes<'n>(&'n self, added: &'n [Node]) -> Vec<&'n Node> {
-        self.pasted_nodes.iter().chain(added).sorted_by_key(|node| node.name()).collect()
+        self.pasted_nodes.iter().chain(added).ordered_by_key(|node| node.name()).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use itertools::Itertools;
 
-use crate::base::{apply, exchanged};
+use crate::base::{OrderBy, apply, exchanged};
 
 const DAY: u32 = 24 * 60 * 60;
 
@@ -30,7 +30,7 @@ pub enum Preset {
 
 impl Load {
     pub fn new(mut points: Vec<Point>) -> Self {
-        points.sort_by_key(|point| point.at);
+        points.order_by_key(|point| point.at);
         Self(points)
     }
 

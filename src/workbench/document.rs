@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::answer::{Block, Cell, Outline, Row, Table, markdown};
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::kubeblocks::Version;
 use crate::report::{Expected, ObjectRef, Report, Unsimulated};
@@ -22,7 +22,7 @@ pub fn upstream_in_use(report: &Report) -> String {
     let has =
         |kinds: &[&str]| report.objects.iter().any(|object| kinds.iter().any(|kind| object.kind.starts_with(kind)));
     let versions = report.scheduling.iter().filter_map(|entry| Some(entry.kubeblocks.as_ref()?.version));
-    let kubeblocks = words::and(versions.map(Version::release).sorted().dedup());
+    let kubeblocks = words::and(versions.map(Version::release).ordered().dedup());
     let uses_kubernetes = report
         .scheduling
         .iter()

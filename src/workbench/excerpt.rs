@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scrub::Pruner;
 use crate::base::source::Span;
-use crate::base::words;
+use crate::base::{OrderBy, words};
 use crate::diagnostic::Diagnostic;
 use crate::input::{File, Object};
 use crate::manifest::{Document, Entry, Field, Node, Style, parse_json, parse_yaml};
@@ -88,7 +88,7 @@ fn shown_parts(object: &Object) -> Vec<Range<usize>> {
     let in_file = |at: usize| (at + span.start()).saturating_sub(margin);
     let written = spans.into_iter().filter(|span| !span.range().is_empty());
     let mut parts: Vec<_> = written.map(|span| in_file(span.start())..in_file(span.end())).collect();
-    parts.sort_by_key(|part| part.start);
+    parts.order_by_key(|part| part.start);
     parts
 }
 

@@ -26,7 +26,7 @@ pub use title::title;
 pub use crate::answer::{
     Answer, Block, Cell, Change, Difference, Effect, Headline, Row, Table, Target, Titled, Tone, Window,
 };
-pub use crate::base::{json, time, words};
+pub use crate::base::{OrderBy, Ordered, json, time, words};
 pub use crate::input::InputSize;
 pub use crate::scenario::in_force::WhatIf;
 

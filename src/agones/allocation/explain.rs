@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::allocator::{Allocator, Outcome, Snapshot, SortKey};
 use super::report::{Check, Verdict};
-use crate::base::words;
+use crate::base::{Ordered, words};
 
 /// Where a server stands, from the pick down to those outside the pool.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -145,7 +145,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
             None => format!("{subject} gets {}{by}, the only server that fits.", name(pick)),
             Some(_) if snapshot.request.is_random() => format!(
                 "{subject} gets {}{by}, at random.",
-                words::or(pool.iter().copied().filter(is_rival).chain([pick]).map(name).sorted())
+                words::or(pool.iter().copied().filter(is_rival).chain([pick]).map(name).ordered())
             ),
             Some(rival) => format!("{subject} gets {}{by}: {}.", name(pick), self.difference(pick, rival)),
         }

@@ -1,10 +1,9 @@
 //! How requests use a Fleet's servers: one match for each, or several.
 
-use itertools::Itertools;
-
 use super::request::Request;
 use crate::agones::fleet::Group;
 use crate::agones::server::{Counter, CounterOrList};
+use crate::base::Ordered;
 use crate::store::Store;
 
 /// What a multi-cluster request asks of whichever cluster it reaches.
@@ -52,7 +51,7 @@ impl<'a> Matchmaking<'a> {
     /// By the first request whose labels select the Fleet's servers.
     pub fn of(fleet: &Group, requests: &[&'a Request]) -> Option<Self> {
         let request = *requests.iter().find(|request| request.asks_for(fleet))?;
-        let actions = request.actions.iter().sorted_by_key(|action| (action.which, &action.key));
+        let actions = request.actions.iter().ordered_by_key(|action| (action.which, &action.key));
         let mut steps = actions.filter_map(|action| {
             let amount = action.step.unwrap_or(action.add.len() as i64);
             let template = fleet.new_server.level(action.which, &action.key)?;

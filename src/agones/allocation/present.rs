@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::report::{Allocation, Burst, Verdict};
 use crate::answer::{Answer, Cell, Facts, Harm, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
-use crate::base::words;
+use crate::base::{Ordered, words};
 
 impl Titled for Allocation {
     fn title(&self) -> String {
@@ -52,7 +52,7 @@ pub fn outline(allocation: &Allocation, outline: &mut Outline) {
 pub fn facts(allocation: &Allocation, facts: &mut Facts) {
     let first = match &allocation.candidates[..] {
         [] => Value::Text("UnAllocated".to_owned()),
-        candidates => Value::Set(candidates.iter().cloned().sorted().collect()),
+        candidates => Value::Set(candidates.iter().cloned().ordered().collect()),
     };
     facts.rate("first pick", first, Harm::Loss, allocation.candidates.is_empty().into());
     if allocation.picks.len() > 1 {

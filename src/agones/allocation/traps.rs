@@ -8,7 +8,7 @@ use super::report::Allocation;
 use super::request::Request;
 use crate::agones::server::Counter;
 use crate::agones::servers::Servers;
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Findings};
 
 pub fn check_request(request: &Request, servers: &Servers, findings: &mut Findings) {
@@ -49,7 +49,7 @@ fn check_priorities(request: &Request, servers: &Servers, matches: &[usize], fin
     };
     for priority in &request.priorities {
         let levels = matches.iter().filter_map(|&index| servers[index].status.level(priority.which, &priority.key));
-        if levels.sorted_by_key(|level| level.count).tuple_windows().any(misleads) {
+        if levels.ordered_by_key(|level| level.count).tuple_windows().any(misleads) {
             let message = format!(
                 "Capacities differ, and this sorts by free capacity, not by count: {} first.",
                 priority.describe()

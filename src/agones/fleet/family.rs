@@ -11,6 +11,7 @@ use crate::agones::autoscaler::{Answer, Autoscaler, Controller, Decision, Entry}
 use crate::agones::server::State;
 use crate::agones::servers::Servers;
 use crate::answer::{Direction, Doubt};
+use crate::base::Ordered;
 use crate::diagnostic::Code;
 use crate::store::Store;
 
@@ -101,7 +102,7 @@ impl<'a> Family<'a> {
     /// Each set with its place among the resolved ones, in input order. One that has yet to be made comes last.
     pub fn resizes(&self) -> Vec<(Option<usize>, &Resize)> {
         let old = self.old_sets.iter().map(|&at| Some(at)).zip(&self.old);
-        old.chain([(self.active_set, &self.active)]).sorted_by_key(|(at, _)| at.unwrap_or(usize::MAX)).collect()
+        old.chain([(self.active_set, &self.active)]).ordered_by_key(|(at, _)| at.unwrap_or(usize::MAX)).collect()
     }
 
     /// One number of its sets before the sync, added up.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::group::Group;
 use crate::agones::priority::{self, Priority};
 use crate::agones::servers::{NodeCount, Servers};
-use crate::base::words;
+use crate::base::{Ordered, words};
 
 /// Servers go by index.
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ impl<'a> ScaleDownOrder<'a> {
     }
 
     pub fn sorted(&self, servers: impl Iterator<Item = usize>) -> Vec<usize> {
-        servers.sorted_by(|&a, &b| self.compare(a, b)).collect()
+        servers.ordered_by(|&a, &b| self.compare(a, b)).collect()
     }
 
     /// The sort keys, in words.

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use crate::agones::admission::defaults::{IMMUTABLE_REPLICAS, LATER_DEFAULTS, holds_quantities};
 use crate::agones::admission::schema::SERVER_TEMPLATE;
 use crate::agones::server::DEFAULT_CAPACITY;
+use crate::base::Ordered;
 use crate::kube::quantity::Quantity;
 use crate::manifest::{Field, Node, Reading, Value as Written};
 
@@ -109,7 +110,7 @@ fn compare(before: &Value, after: &Value, path: &str, reading: Reading, changes:
     let mut add = |before: Option<String>, after: Option<String>, is_needless: bool| {
         changes.push(FieldChange { path: path.to_owned(), before, after, is_needless });
     };
-    let sorted = |items: &[Value]| items.iter().map(Value::to_string).sorted().collect_vec();
+    let sorted = |items: &[Value]| items.iter().map(Value::to_string).ordered().collect_vec();
     if before.is_object() || after.is_object() {
         for key in keys.unique() {
             compare(&before[key], &after[key], &format!("{path}.{key}"), reading.under(key), changes);

@@ -8,7 +8,7 @@ use crate::agones::server::State;
 use crate::agones::servers::Servers;
 use crate::answer::{Direction, Doubt};
 use crate::base::source::Located;
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::meta;
 
@@ -170,5 +170,5 @@ fn marked_after_shutdown(marking: &Marking) -> Option<Vec<usize>> {
     }
     let mut others = marking.order.with_counts(&counts).sorted(marking.rest.iter().copied());
     others.truncate(marking.to_mark);
-    others.iter().sorted().ne(marking.marked().iter().sorted()).then_some(others)
+    others.iter().ordered().ne(marking.marked().iter().ordered()).then_some(others)
 }

@@ -7,7 +7,7 @@ use super::policy::{Policy, RoutedRequest};
 use crate::agones::autoscaler::Autoscaler;
 use crate::agones::fleet::Group;
 use crate::answer::{Direction, Doubt};
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::Code;
 use crate::limits;
 use crate::store::Store;
@@ -58,7 +58,7 @@ pub fn without_servers(policy: &Policy) -> Doubt {
 pub fn twins(policies: &[Option<&Policy>], can_fail: impl Fn(usize) -> bool) -> FxHashMap<usize, usize> {
     let place = |cluster: usize| {
         let policy = policies[cluster]?;
-        let endpoints = policy.endpoints().iter().map(|endpoint| &*endpoint.value).sorted().collect_vec();
+        let endpoints = policy.endpoints().iter().map(|endpoint| &*endpoint.value).ordered().collect_vec();
         Some(((endpoints, policy.target_namespace()), cluster))
     };
     let mut twins = FxHashMap::default();

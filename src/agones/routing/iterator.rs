@@ -1,5 +1,6 @@
 //! The order in which Agones tries clusters: tier by tier, and within a tier by weighted draws without replacement.
 
+use crate::base::Ordered;
 use itertools::Itertools;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
@@ -78,8 +79,8 @@ pub fn wrapping_sum(weights: &[Weighted]) -> i64 {
 impl Plan {
     pub fn new<'a>(policies: impl IntoIterator<Item = (&'a str, i32, i64)>) -> Self {
         let policies: Vec<_> =
-            policies.into_iter().sorted_by_key(|&(cluster, priority, _)| (priority, cluster)).collect();
-        let names: Vec<&str> = policies.iter().map(|&(cluster, ..)| cluster).sorted().dedup().collect();
+            policies.into_iter().ordered_by_key(|&(cluster, priority, _)| (priority, cluster)).collect();
+        let names: Vec<&str> = policies.iter().map(|&(cluster, ..)| cluster).ordered().dedup().collect();
         let average = |same: &[(&str, i32, i64)]| {
             let sum = same.iter().fold(0_i64, |sum, policy| sum.wrapping_add(policy.2));
             (names.partition_point(|&name| name < same[0].0), sum / same.len() as i64)

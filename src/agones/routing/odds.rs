@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use itertools::Itertools;
-
 use super::iterator::{Plan, Walk, Weighted, wrapping_sum, wraps};
 use super::race::Race;
+use crate::base::Ordered;
 
 /// Steps spent on following wrapped sums exactly, before the odds are estimated instead.
 const EXACT_STEPS: usize = 2_000_000;
@@ -236,7 +235,7 @@ impl Law {
     /// The clusters by tier and then by name, with those never tried last. A new weight does not reorder them.
     pub fn in_order(&self) -> Vec<usize> {
         let first_tier = |cluster: usize| self.drawn_in[cluster].iter().min().copied().unwrap_or(usize::MAX);
-        (0..self.clusters).sorted_by_key(|&cluster| first_tier(cluster)).collect()
+        (0..self.clusters).ordered_by_key(|&cluster| first_tier(cluster)).collect()
     }
 
     pub fn why_not_drawn(&self, plan: &Plan, cluster: usize, tier: usize) -> Option<SetAside> {

@@ -11,7 +11,7 @@ use super::report::{Gain, Loss, Member, Tier, Waiting};
 use super::selection::Selection;
 use super::what_if::{Condition, WhatIf};
 use crate::answer::{Direction, Doubt, SHARE_TOLERANCE, Topic};
-use crate::base::Int;
+use crate::base::{Int, Ordered};
 use crate::diagnostic::Code;
 
 /// Clusters go by their index in the plan.
@@ -30,7 +30,7 @@ pub struct Router<'a> {
 
 impl<'a> Router<'a> {
     pub fn new(selection: &'a Selection<'a>, plan: Plan, what_if: &'a WhatIf, access: &Access) -> Self {
-        let ranked = selection.policies.iter().copied().sorted_by_key(|policy| policy.rank()).collect();
+        let ranked = selection.policies.iter().copied().ordered_by_key(|policy| policy.rank()).collect();
         let mut router = Self {
             selection,
             ranked,
@@ -176,7 +176,7 @@ impl<'a> Router<'a> {
                 (after - before > SHARE_TOLERANCE).then(|| Gain { cluster: self.name(cluster), before, after })
             };
             let gains = before.iter().zip(&after.by_cluster).enumerate().filter_map(gain);
-            let gains = gains.sorted_by(|a, b| (b.after - b.before).total_cmp(&(a.after - a.before))).collect();
+            let gains = gains.ordered_by(|a, b| (b.after - b.before).total_cmp(&(a.after - a.before))).collect();
             Loss { cluster: self.name(lost), load: before[lost], gains, unserved: after.unserved }
         };
         law.in_order().into_iter().filter(|&cluster| !law.drawn_in[cluster].is_empty()).map(lose).collect()

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::report::{ClusterOdds, Loss, Routing, SharedSurge, Surge};
 use crate::answer::SHARE_TOLERANCE;
-use crate::base::words;
+use crate::base::{Ordered, words};
 
 pub fn of(routing: &Routing) -> String {
     if routing.clusters.is_empty() {
@@ -15,7 +15,7 @@ pub fn of(routing: &Routing) -> String {
         clusters().filter(|(_, odds)| test(odds)).map(|(name, _)| name).collect()
     };
     let serving = clusters().filter(|(_, odds)| odds.served > 0.0);
-    let serving: Vec<_> = serving.sorted_by(|(_, a), (_, b)| b.served.total_cmp(&a.served)).collect();
+    let serving: Vec<_> = serving.ordered_by(|(_, a), (_, b)| b.served.total_cmp(&a.served)).collect();
     let share = |(rank, (name, odds)): (usize, &(&str, &ClusterOdds))| match rank {
         0 if odds.served == 1.0 => format!("{name} serves every request"),
         0 => format!("{name} serves {} of requests", words::percent(odds.served)),
@@ -100,7 +100,7 @@ impl Routing {
 /// `has_others` tells whether the input has requests that do not share its capacities.
 pub fn of_surge(surge: &Surge, has_others: bool) -> String {
     let full: Vec<_> =
-        surge.clusters.iter().filter_map(|(name, fill)| Some((fill.full_at?, words::name(name)))).sorted().collect();
+        surge.clusters.iter().filter_map(|(name, fill)| Some((fill.full_at?, words::name(name)))).ordered().collect();
     let ran_out = |(rank, &(request, name)): (usize, &(usize, &str))| {
         format!("{name} {} {}", if rank == 0 { "runs out at request" } else { "at" }, words::number(request))
     };

@@ -13,7 +13,7 @@ use crate::agones::server::{Counter, CounterOrList, GameServer, List, ServerStat
 use crate::agones::servers::{FLEET_LABEL, SET_LABEL, Servers};
 use crate::answer::{Addition, Target};
 use crate::base::source::Identity;
-use crate::base::{Int, Map, apply, exchanged};
+use crate::base::{Int, Map, Ordered, apply, exchanged};
 use crate::diagnostic::Findings;
 use crate::kube::names::padded;
 use crate::kube::node::Node;
@@ -50,10 +50,10 @@ impl Population {
         let allocated = (servers * self.allocated.min(100) + 50) / 100;
         // Slots fill from the cheapest, once each node has one. They cost more the later and the fuller their node is.
         let cost = |&(node, slot): &(usize, usize)| (2 * slot + 1) * (2 * node + nodes);
-        let further = (0..nodes).cartesian_product(1..=2 * servers / nodes).sorted_by_key(cost);
-        let busiest_first = (0..nodes).map(|node| (node, 0)).chain(further).take(servers).sorted_by_key(cost);
+        let further = (0..nodes).cartesian_product(1..=2 * servers / nodes).ordered_by_key(cost);
+        let busiest_first = (0..nodes).map(|node| (node, 0)).chain(further).take(servers).ordered_by_key(cost);
         let state = |rank: usize| if rank < allocated { State::Allocated } else { State::Ready };
-        let ranked = busiest_first.enumerate().sorted_by_key(|&(_, place)| place);
+        let ranked = busiest_first.enumerate().ordered_by_key(|&(_, place)| place);
         ranked.map(|(rank, (node, _))| (node, state(rank))).collect()
     }
 }

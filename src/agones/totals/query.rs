@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::agones::server::{GameServer, ServerState};
 use crate::agones::servers::Servers;
 use crate::answer::{Change, Target, Window};
-use crate::base::{Location, apply, exchanged, words};
+use crate::base::{Location, Ordered, apply, exchanged, words};
 use crate::kube::names;
 
 #[apply(exchanged)]
@@ -85,7 +85,7 @@ impl ServersQuery {
     pub(crate) fn answer(&self, servers: &Servers) -> ServerList {
         let sorted = servers
             .iter()
-            .sorted_by(|a, b| if self.descending { self.sort.compare(b, a) } else { self.sort.compare(a, b) });
+            .ordered_by(|a, b| if self.descending { self.sort.compare(b, a) } else { self.sort.compare(a, b) });
         let (shown, total) = self.window.cut(sorted.collect(), |server| {
             let labels = words::pairs(&server.status.labels).join(" ");
             format!("{} {} {} {labels}", server.id.qualified_name(), server.status.state, server.node)
@@ -117,7 +117,7 @@ impl ServersQuery {
 fn summary(servers: &Servers) -> String {
     let states = servers.iter().map(|server| server.status.state.as_str()).counts();
     let gravity = |state: &str| ["Error", "Unhealthy", "Allocated", "Ready"].iter().position(|known| *known == state);
-    let states = states.into_iter().sorted_by_key(|&(state, _)| (gravity(state).unwrap_or(usize::MAX), state));
+    let states = states.into_iter().ordered_by_key(|&(state, _)| (gravity(state).unwrap_or(usize::MAX), state));
     let clause = |(state, count): (&str, usize)| {
         format!("{} {}", words::number(count), if state.is_empty() { "without a state" } else { state })
     };

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::OrderBy;
+
 /// A replacement of some bytes.
 #[derive(Clone, Debug)]
 pub struct Splice {
@@ -26,7 +28,7 @@ impl Splice {
 
     /// Where two overlap, the text of both goes, and the first is written.
     pub fn apply_all(mut splices: Vec<Self>, text: &str) -> String {
-        splices.sort_by_key(|splice| splice.range.start);
+        splices.order_by_key(|splice| splice.range.start);
         let mut result = String::new();
         let mut done = 0;
         for splice in splices {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::base::Ordered;
 use crate::kube::node::{HOSTNAME, Node};
 use crate::kube::pod::Pod;
 use crate::limits;
@@ -86,7 +87,7 @@ fn candidates<'a>(setup: &Setup, placed: &mut Placed<'a>, at: usize) -> Result<V
         .filter(|(node, _)| {
             asked_about.is_none_or(|name| name == node.name()) && is_pasted(node) && is_large_enough(node, cycle.pod())
         })
-        .sorted_by_key(|&(_, held)| Reverse(held));
+        .ordered_by_key(|&(_, held)| Reverse(held));
     Ok(ranked.map(|(node, _)| node).unique_by(|node| sort_of(node)).collect())
 }
 
@@ -143,7 +144,7 @@ impl Trials<'_> {
     /// Copies of one node, or else of one in each zone, which is what a spread needs.
     fn fewest_of_any(&mut self, candidates: &[&Node], at: usize, budget: &WorkBudget) -> Result<Search, OverBudget> {
         let in_each_zone =
-            candidates.iter().copied().unique_by(|node| node.zone()).sorted_by_key(|node| node.zone()).collect_vec();
+            candidates.iter().copied().unique_by(|node| node.zone()).ordered_by_key(|node| node.zone()).collect_vec();
         let mut mixes = candidates.iter().take(SORTS).map(|&node| vec![node]).collect_vec();
         if in_each_zone.len() > 1 {
             mixes.insert(1, in_each_zone);

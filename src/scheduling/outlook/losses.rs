@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{Runs, assurance};
+use crate::base::OrderBy;
 use crate::limits;
 use crate::scheduler::{OverBudget, Snapshot};
 use crate::scheduling::placing::Placed;
@@ -82,7 +83,7 @@ pub fn tabulate(
         }
     }
     for (at, mut table) in tables {
-        table.sort_by(|a, b| worst_first(a).cmp(&worst_first(b)));
+        table.order_by(|a, b| worst_first(a).cmp(&worst_first(b)));
         let listed = table.chunk_by(|a, b| a.of == b.of).flat_map(|rows| rows.iter().take(limits::LISTED_NODES));
         if let Some(placement) = &mut section[at].placement {
             placement.losses = Some(listed.cloned().collect());

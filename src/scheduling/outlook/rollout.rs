@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::Runs;
-use crate::base::words;
+use crate::base::{OrderBy, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::controller::POD_TEMPLATE_HASH;
 use crate::kube::pod::Pod;
@@ -78,7 +78,7 @@ fn roll<'a>(
         snapshot.budget.spend(old.len() + updated, WorkBudget::COMPARISON * 4)?;
         let held = old.iter().chain(&new[..updated]).map(|&key| snapshot.pod(key).node).counts();
         old.shuffle(&mut rng);
-        old.sort_by_cached_key(|&key| Reverse(held.get(&snapshot.pod(key).node).copied()));
+        old.order_by_key(|&key| Reverse(held.get(&snapshot.pod(key).node).copied()));
         for key in old.drain(..leaving) {
             snapshot.unbind(key)?;
         }

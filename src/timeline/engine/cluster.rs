@@ -10,6 +10,7 @@ use super::set::Set;
 use crate::agones::autoscaler::{Bound, Deletable, FleetStatus, Rule, Usage};
 use crate::agones::fleet::controller::{self, Reason, Resize, SetStatus};
 use crate::agones::server::{Counter, CounterOrList};
+use crate::base::OrderBy;
 use crate::limits;
 
 pub struct Cluster<'a> {
@@ -31,7 +32,7 @@ pub struct Cluster<'a> {
 impl<'a> Cluster<'a> {
     /// It starts idle, at the size that its autoscaler gives it.
     pub fn new(model: &'a Model, capacity: Option<i64>, mut outages: Vec<Range<u32>>) -> Result<Self, Limit> {
-        outages.sort_by_key(|outage| std::cmp::Reverse(outage.start));
+        outages.order_by_key(|outage| std::cmp::Reverse(outage.start));
         let mut cluster = Self {
             model,
             capacity: capacity.unwrap_or(i64::MAX),

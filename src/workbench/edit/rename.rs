@@ -10,7 +10,7 @@ use crate::agones::expect::REQUEST;
 use crate::agones::routing::CLUSTERS;
 use crate::agones::routing::renaming::{Renamed, Renaming, RoutingName};
 use crate::answer::{Change, Target};
-use crate::base::words;
+use crate::base::{OrderBy, words};
 use crate::manifest::edit::changed;
 use crate::manifest::{Fingerprint, Node, Value};
 use crate::scenario::Scenario;
@@ -66,7 +66,7 @@ fn scenario_changes(root: &Node, Renaming { from, to, .. }: &Renaming, renamed: 
         return None;
     }
     // Of twins, the later is the copy, and the earlier has any comment. The last goes first, since later items move up.
-    twins.sort_by_key(|[_, later]| Reverse(later.node.span.start()));
+    twins.order_by_key(|[_, later]| Reverse(later.node.span.start()));
     for [earlier, later] in twins {
         changes.push(Change::remove(&steps(&later.path)));
         changes.extend((earlier.cluster != to).then(|| earlier.rename(to)));

@@ -13,7 +13,7 @@ pub use left_out::LeftOut;
 
 use super::secrets::{is_secret_kind, redact};
 use super::share::{Stored, StoredFile};
-use crate::base::{apply, exchanged};
+use crate::base::{OrderBy, apply, exchanged};
 use crate::diagnostic::Findings;
 use crate::input::{File, InputSize, Object};
 use crate::kinds::Kind;
@@ -108,7 +108,7 @@ impl Scrubber {
             let position = (finding.line, finding.column);
             documents.push(Printed { position, text: unreadable::stand_in(finding), is_secret: false });
         }
-        documents.sort_by_key(|document| document.position);
+        documents.order_by_key(|document| document.position);
         documents.into_iter().map(|document| document.text).join("---\n")
     }
 

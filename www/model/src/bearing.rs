@@ -2,8 +2,8 @@
 
 use allocsim::agones::Routing;
 use allocsim::timeline::Timeline;
+use allocsim::workbench::Ordered;
 use allocsim::{Code, Diagnostic, Report, Severity};
-use itertools::Itertools;
 
 use crate::view::View;
 
@@ -123,7 +123,7 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
     };
     let is_grave = |finding: &&Diagnostic| finding.severity != Severity::Info || GRAVE_NOTICES.contains(&finding.code);
     let untold = report.diagnostics.iter().filter(|finding| !in_headline(view).contains(&finding.code));
-    untold.filter(is_grave).filter(bears).sorted_by_key(|finding| finding.severity).collect()
+    untold.filter(is_grave).filter(bears).ordered_by_key(|finding| finding.severity).collect()
 }
 
 /// The timelines that send requests to this routing's clusters. They count capacity, which its odds do not.

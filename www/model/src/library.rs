@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use allocsim::workbench::share::Stored;
-use allocsim::workbench::words;
+use allocsim::workbench::{Ordered, words};
 use itertools::Itertools;
 
 use crate::document::Document;
@@ -103,9 +103,9 @@ impl Library {
             listed(&record.id, record.name.as_ref().or(record.title.as_ref()), record.changed_at, record.files.len())
         });
         let mut numbering = Numbering::default();
-        let all = open.chain(stored).sorted_by(|a, b| a.id.cmp(&b.id)).dedup_by(|a, b| a.id == b.id);
+        let all = open.chain(stored).ordered_by(|a, b| a.id.cmp(&b.id)).dedup_by(|a, b| a.id == b.id);
         let named = all.map(|draft| DraftSummary { name: numbering.unique(draft.name), ..draft });
-        named.sorted_by_key(|draft| Reverse(draft.changed_at)).collect()
+        named.ordered_by_key(|draft| Reverse(draft.changed_at)).collect()
     }
 
     pub fn show(&mut self, draft: Draft) {
@@ -144,7 +144,7 @@ impl Library {
     pub fn migrate(&mut self, local_storage: &[(String, String)]) -> Option<DraftId> {
         let latest_key = local_storage.iter().find(|(key, _)| key == FORMAT_1_LATEST).map(|(_, latest)| latest);
         let mut latest = None;
-        for (key, json) in local_storage.iter().sorted() {
+        for (key, json) in local_storage.iter().ordered() {
             let (Some(time), Some(stored)) = (key.strip_prefix(FORMAT_1_PREFIX), Stored::from_json(json)) else {
                 continue;
             };

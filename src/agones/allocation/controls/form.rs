@@ -9,7 +9,7 @@ use crate::agones::selector::{Clause, WrittenIn};
 use crate::agones::server::CounterOrList;
 use crate::agones::servers::Servers;
 use crate::answer::Target;
-use crate::base::{Location, apply, exchanged};
+use crate::base::{Location, Ordered, apply, exchanged};
 use crate::kube::{Labels, labels};
 use crate::store::Store;
 
@@ -85,7 +85,7 @@ impl RequestForm {
         let servers = store.index::<Servers>();
         let states = || servers.iter().map(|server| &server.status);
         let levels = states().flat_map(|state| state.levels()).map(|(which, key, _)| (which, key));
-        let levels = levels.sorted().dedup().take(LISTED).collect_vec();
+        let levels = levels.ordered().dedup().take(LISTED).collect_vec();
         let count = request.selectors.len();
         Some(Self {
             selectors: (0..count.min(LISTED)).map(|index| SelectorForm::of(request, index, &levels)).collect(),
@@ -106,7 +106,7 @@ fn increments(request: &Request, offered: &[(CounterOrList, &str)]) -> Vec<Incre
         Increment { key: key.to_owned(), amount: action.and_then(|action| action.step) }
     };
     counters
-        .sorted()
+        .ordered()
         .dedup()
         .take(LISTED)
         .map(increment)
@@ -129,7 +129,7 @@ impl SelectorForm {
             }
         }
         let unused = offered.iter().map(|&(which, key)| FreeRoom { which, key: key.to_owned(), least: None });
-        let free = free.into_iter().chain(unused).sorted_by_key(|room| (room.which, room.key.clone()));
+        let free = free.into_iter().chain(unused).ordered_by_key(|room| (room.which, room.key.clone()));
         Self {
             title: request.title_of(index),
             takes_allocated: selector.takes_allocated(),

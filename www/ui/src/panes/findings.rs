@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use allocsim::workbench::document::verdict;
-use allocsim::workbench::words;
+use allocsim::workbench::{Ordered, words};
 use allocsim_model::Answer;
-use itertools::Itertools;
 use yew::prelude::*;
 
 use crate::widgets::Finding;
@@ -21,7 +20,7 @@ pub struct FindingsProps {
 #[component]
 pub fn Findings(FindingsProps { answer, is_read_only }: &FindingsProps) -> Html {
     let all = &answer.report.diagnostics;
-    let gravest_first = all.iter().sorted_by_key(|finding| finding.severity);
+    let gravest_first = all.iter().ordered_by_key(|finding| finding.severity);
     html! {
         <div class={classes!("findings", all.is_empty().then_some("clean"))}>
             <h2>{verdict(&answer.report)}</h2>

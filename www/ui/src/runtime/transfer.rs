@@ -1,6 +1,6 @@
 //! Text that comes in as files, and text that goes out to the clipboard.
 
-use allocsim::workbench::words;
+use allocsim::workbench::{OrderBy, words};
 use allocsim_model::{Action, Document, Notice, Placing, opening};
 use js_sys::Array;
 use wasm_bindgen::JsCast;
@@ -46,7 +46,7 @@ impl Runtime {
 
 /// All of them, in the order of their paths, or none.
 async fn read(host: &Host, mut picked: Vec<Picked>) -> Result<Vec<Document>, String> {
-    picked.sort_by_cached_key(Picked::path);
+    picked.order_by_key(Picked::path);
     let sizes: Vec<_> = picked.iter().map(|each| (each.path(), each.file().size() as u64)).collect();
     if let Some(reason) = opening::refusal(&sizes) {
         return Err(reason);

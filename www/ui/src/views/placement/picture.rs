@@ -5,7 +5,7 @@ use std::rc::Rc;
 use allocsim::workbench::features::scheduling::{
     ClusterDetail, NodeControl, NodePicture, ONE_OF_MANY, Picture, Usage, Zone,
 };
-use allocsim::workbench::{Edit, Titled, words};
+use allocsim::workbench::{Edit, Ordered, Titled, words};
 use allocsim_model::{Action, Answer};
 use itertools::Itertools;
 use yew::prelude::*;
@@ -68,7 +68,8 @@ pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterP
 fn legend(picture: &Picture, painter: &Painter) -> Html {
     let on_nodes = picture.zones.iter().flat_map(|zone| &zone.nodes).flat_map(|node| &node.stacks);
     let stacks = || on_nodes.clone().chain(&picture.pending);
-    let drawn = stacks().map(|stack| stack.entry).sorted_by_key(|&entry| (Some(entry) != painter.focus, entry)).dedup();
+    let drawn =
+        stacks().map(|stack| stack.entry).ordered_by_key(|&entry| (Some(entry) != painter.focus, entry)).dedup();
     html! {
         <div class="legend">
             for entry in drawn.filter_map(|entry| painter.section.get(entry)).take(LEGEND) {

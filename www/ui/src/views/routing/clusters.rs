@@ -5,7 +5,7 @@ use std::rc::Rc;
 use allocsim::agones::{ClusterOdds, PolicyRef, Routing};
 use allocsim::workbench::features::Sample;
 use allocsim::workbench::features::routing::{Renaming, SamplePolicy};
-use allocsim::workbench::{Change, Edit, Target, words};
+use allocsim::workbench::{Change, Edit, Ordered, Target, words};
 use allocsim_model::numbers::Bounds;
 use itertools::Itertools;
 use wasm_bindgen::JsCast;
@@ -34,7 +34,7 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
     // In the order of the text, so that no row moves under the pointer when a priority changes.
     let place = |policy: &PolicyRef| (policy.location.file.clone(), policy.location.line);
     let row = |(name, odds): (&str, &ClusterOdds)| {
-        let policies = policies(routing, name).sorted_by_key(|(_, policy)| place(policy)).collect_vec();
+        let policies = policies(routing, name).ordered_by_key(|(_, policy)| place(policy)).collect_vec();
         let key = policies.first().map_or(name, |(_, policy)| &policy.name);
         html! {
             <div {key} class={classes!("cluster-row", colour_class(palette.look(name)))}>
@@ -50,7 +50,7 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
         }
     };
     let first_place = |name: &str| policies(routing, name).map(|(_, policy)| place(policy)).min();
-    let rows = routing.clusters.iter().sorted_by_cached_key(|(name, _)| first_place(name));
+    let rows = routing.clusters.iter().ordered_by_key(|(name, _)| first_place(name));
     html! {
         <section>
             <div class="heading">

@@ -6,7 +6,7 @@ mod table;
 use std::rc::Rc;
 
 use allocsim::workbench::features::{Sample, totals};
-use allocsim::workbench::{Edit, Target};
+use allocsim::workbench::{Edit, Ordered, Target};
 use allocsim::{Diagnostic, Severity};
 use allocsim_model::{Action, Answer, View};
 use itertools::Itertools;
@@ -30,7 +30,7 @@ pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
     let report = &answer.report;
     let count = answer.count_of("GameServer");
     let table = totals::table(&report.totals);
-    let owners = report.totals.iter().sorted_by_key(|totals| totals.servers > 0).take(OWNERS);
+    let owners = report.totals.iter().ordered_by_key(|totals| totals.servers > 0).take(OWNERS);
     let owners: Vec<Target> = owners.map(|owner| Target::new(&owner.kind, &owner.namespace, &owner.name)).collect();
     let is_refused =
         |finding: &&Diagnostic| finding.severity == Severity::Error && finding.kind.as_deref() == Some("GameServer");

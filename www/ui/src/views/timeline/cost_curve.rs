@@ -2,7 +2,7 @@
 
 use allocsim::timeline::{BufferAdvice, BufferPoint};
 use allocsim::workbench::features::timeline;
-use allocsim::workbench::words;
+use allocsim::workbench::{Ordered, words};
 use allocsim_model::axis::Axis;
 use itertools::Itertools;
 use yew::prelude::*;
@@ -26,7 +26,7 @@ pub fn cost_curve(advice: &BufferAdvice, present: Option<usize>) -> Html {
     };
     // The advised size is first to get room for its label, and then the present one.
     let mut labelled: Vec<&BufferPoint> = Vec::new();
-    for point in advice.curve.iter().sorted_by_key(|point| (role(point).is_none(), role(point))) {
+    for point in advice.curve.iter().ordered_by_key(|point| (role(point).is_none(), role(point))) {
         if labelled.iter().all(|other| (across(other) - across(point)).abs() > ROOM) {
             labelled.push(point);
         }
