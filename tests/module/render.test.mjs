@@ -133,7 +133,7 @@ test("each broken embed is reported at its line, and the others are rendered", (
     [element("# A comment."), /error: The input has nothing that gives an answer/],
     [element(TWO, 'figure="pie"'), /error: There is no figure `pie`/],
     [element(TWO, 'view="timeline"'), /error: There is no view `timeline`/],
-    [element(TWO, 'scenario="\x1b[2J##[error]"'), /error: No Scenario is named `[^\x1b#]*\[2J##［error\]`/],
+    [element(TWO, 'scenario="\x1b[2J##[error]"'), /error: No Scenario is named `\\u\{1b\}\[2J##［error\]`/],
     [element(TWO, "expect-error"), /error: It has `expect-error`, but shows no error/],
     [element(TWO, 'expect-error="yaml-syntax"'), /error: It expects the error `yaml-syntax`/],
     [element(failing, 'expect-error="expectation-failed"')],

@@ -40,6 +40,8 @@ const asOneLine = (html: string): string => html.replace(/[^ -~]/gu, (character)
 
 export function markup(root: Element, { key, at, theme, height, styles, script }: Framing): string {
   writeFields(root);
+  // A strict policy forbids it in HTML. Only the page's splitter sets one, to what the stylesheet says too.
+  for (const element of root.querySelectorAll("[style]")) element.removeAttribute("style");
   const answer = make("div", { class: "root rendered", "data-input": key, "data-at": at?.toString() });
   const isFixed = height !== null && CSS_LENGTH.test(height);
   const holder = make(

@@ -48,6 +48,26 @@ export class Sleeper {
     if (root.querySelector(".page")) this.#catchFiles(options);
   }
 
+  /** What `keyOf` gave for the element that it was rendered for. */
+  get key(): string | undefined {
+    return this.root.dataset.input;
+  }
+
+  /** Whether it may stay until it is touched. An answer that was made for another time must be made again. */
+  get canWait(): boolean {
+    return !this.root.dataset.at && !this.isOutdated && this.touches.length === 0;
+  }
+
+  /** The full page's example stays hidden until it is known that no link or draft is to be shown. */
+  get isVeiled(): boolean {
+    return this.root.matches(":not(.first-visit)") && this.root.querySelector(".page") !== null;
+  }
+
+  unveil(): void {
+    this.root.classList.add("first-visit");
+  }
+
+  /** Whether the reader is in the middle of something that needs these very elements. */
   get isHeld(): boolean {
     return !this.isOutdated && (this.pressed !== undefined || this.#isChoosing);
   }
