@@ -1,83 +1,77 @@
-// Runs the recipes of docs/embedding.md as they are printed there, and the npm package under Vite.
-import mdx from "@mdx-js/esbuild";
-import { build } from "esbuild";
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// The quick recipes of docs/recipes.md, and the npm package under Vite. `./dev sites` runs the other recipes.
 import * as vite from "vite";
-import { cliReport, installPackage } from "../module/support.mjs";
-import { expect, Simulator, test } from "./fixtures.mjs";
+import { cliReport } from "../module/support.mjs";
+import { BASES, expect, pages, recipe, released, test } from "../sites/support.mjs";
+import { Simulator } from "./fixtures.mjs";
 import { example } from "./inputs.mjs";
-import { root, serve } from "./server.mjs";
+import { serve } from "./server.mjs";
 
-/** The code block that follows a file's name in the guide. */
-function recipe(name, site) {
-  const guide = readFileSync(`${root}docs/embedding.md`, "utf8");
-  const [, , code] = guide.slice(guide.indexOf(`\`${name}\`:`)).match(/^(`{3,})\w*\n([^]*?)^\1$/m);
-  return code.replaceAll("https://example.com/allocsim/", site.url);
+const HUGO = recipe("Hugo");
+
+const hugoSite = (base) => ({
+  "config.toml": `baseURL = "https://example.com${base}"\ndisableKinds = ["taxonomy", "term"]\n`,
+  ...Object.fromEntries(
+    ["index", "_default/single"].map((name) => [
+      `layouts/${name}.html`,
+      '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Docs</title></head><body>{{ .Content }}</body>',
+    ]),
+  ),
+  ...pages({ base, content: "content", assets: "static", home: "_index", link: (name) => `${base}${name}/` }),
+  ...HUGO.files,
+});
+
+for (const base of BASES) {
+  test(`plain HTML at ${base}`, async ({ project, reader }) => {
+    const { files, build } = recipe("Plain HTML");
+    project.write(files);
+    await reader.expectRenderedPage(`${await project.host(project.build(build, base), base)}routing.html`);
+  });
+
+  test(`Hugo at ${base}`, async ({ project, reader }) => {
+    project.write(hugoSite(base));
+    await reader.expectRenderedSite(await project.host(project.build(HUGO.build, base), base), { hasRouter: false });
+  });
 }
 
-function write(folder, files) {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-}
+test("`hugo server` answers, and keeps the script once the template is edited", async ({ page, project, reader }) => {
+  const base = "/handbook/";
+  project.write(hugoSite(base));
+  const home = await project.start((port) => `${HUGO.preview} --baseURL http://127.0.0.1${base} --port ${port}`, base);
+  await reader.expectLiveSite(home);
 
-async function expectLive(page) {
-  const embed = new Simulator(page);
-  await expect(embed.lead).toHaveText("eu serves every request.");
-  await embed.button("Outage in eu").click();
-  await expect(embed.lead).toContainText("eu is down");
-}
+  await reader.open(`${home}routing/`);
+  const [name, template] = Object.entries(HUGO.files).find(([name]) => name.startsWith("layouts/"));
+  project.write({ [name]: `${template}<p>Edited</p>` });
+  await expect(page.getByText("Edited", { exact: true })).toBeVisible();
+  await reader.expectClickCounts("eu");
+});
 
-test("plain HTML", async ({ browser, docs, page, site }) => {
-  await page.goto(docs.publish(recipe("page.html", site), ""));
-  await expectLive(page);
+test("the released tag answers unrendered, and shows its YAML without scripts", async ({
+  browser,
+  docs,
+  reader,
+  site,
+}) => {
+  await reader.open(docs.publish(released("Tag", site.url)["page.html"], ""));
+  await reader.expectClickCounts("eu");
   const scriptless = await browser.newPage({ javaScriptEnabled: false });
   await scriptless.goto(docs.url);
   await expect(scriptless.getByText("kind: GameServerAllocationPolicy")).toBeVisible();
 });
 
-test("Hugo", async ({ page, site }, info) => {
-  const folder = info.outputPath("hugo");
-  write(folder, {
-    "config.toml": 'baseURL = "/"\ndisableKinds = ["home", "section", "taxonomy", "term"]\n',
-    "layouts/_default/single.html": '<!doctype html><html lang="en"><title>Docs</title>{{ .Content }}',
-    "layouts/shortcodes/allocsim.html": recipe("layouts/shortcodes/allocsim.html", site),
-    "content/routing.md": recipe("content/routing.md", site),
-  });
-  execFileSync("hugo", ["--quiet", "--minify", "--source", folder]);
-  const docs = await serve({ folder: `${folder}/public` });
-  await page.goto(`${docs.url}routing/`);
-  await expectLive(page);
-  docs.close();
+test("the released Hugo shortcode answers, unrendered and rendered", async ({ project, reader, site }) => {
+  project.write({ ...hugoSite("/"), ...released("Shortcode", site.url) });
+  project.run("hugo --minify");
+  const url = `${await project.host("public")}shortcode/`;
+  await reader.open(url);
+  await reader.expectClickCounts("eu");
+  project.run("npx allocsim render public");
+  await reader.expectRenderedPage(url);
 });
 
-test("MDX and React", async ({ docs, page, site }, info) => {
-  const folder = info.outputPath("react");
-  write(folder, {
-    "AllocSim.jsx": recipe("AllocSim.jsx", site),
-    "routing.mdx": recipe("routing.mdx", site),
-    "main.jsx": `import { StrictMode } from "react"; import { createRoot } from "react-dom/client"; import Page from "./routing.mdx";
-      createRoot(document.querySelector("#root")).render(<StrictMode><Page /></StrictMode>);`,
-  });
-  const { outputFiles } = await build({
-    entryPoints: [`${folder}/main.jsx`],
-    bundle: true,
-    format: "esm",
-    jsx: "automatic",
-    plugins: [mdx()],
-    write: false,
-  });
-  docs.pages["/main.js"] = outputFiles[0].text;
-  await page.goto(docs.publish('<div id="root"></div>', '<script type="module" src="main.js"></script>'));
-  await expectLive(page);
-});
-
-test("the npm package under Vite, served and built, gives the CLI's Report", async ({ page }) => {
-  const [folder, text] = [installPackage(), example("surge")];
-  write(folder, {
+test("the npm package under Vite, served and built, gives the CLI's Report", async ({ page, project }) => {
+  const [folder, text] = [project.folder, example("surge")];
+  project.write({
     "index.html": '<!doctype html><alloc-sim></alloc-sim><script type="module" src="/main.js"></script>',
     "main.js": `import { analyze } from "allocsim"; import "allocsim/element";
       const text = document.querySelector("alloc-sim").value = ${JSON.stringify(text)};
