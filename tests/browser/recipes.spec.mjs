@@ -1,7 +1,7 @@
 // The quick recipes of docs/recipes.md, and the npm package under Vite. `./dev sites` runs the other recipes.
 import * as vite from "vite";
 import { cliReport } from "../module/support.mjs";
-import { BASES, expect, pages, recipe, released, test } from "../sites/support.mjs";
+import { expect, pages, PATH, recipe, released, test } from "../sites/support.mjs";
 import { Simulator } from "./fixtures.mjs";
 import { example } from "./inputs.mjs";
 import { serve } from "./server.mjs";
@@ -20,7 +20,7 @@ const hugoSite = (base) => ({
   ...HUGO.files,
 });
 
-for (const base of BASES) {
+for (const base of ["/", PATH]) {
   test(`plain HTML at ${base}`, async ({ project, reader }) => {
     const { files, build } = recipe("Plain HTML");
     project.write(files);
@@ -34,9 +34,8 @@ for (const base of BASES) {
 }
 
 test("`hugo server` answers, and keeps the script once the template is edited", async ({ page, project, reader }) => {
-  const base = "/handbook/";
-  project.write(hugoSite(base));
-  const home = await project.start((port) => `${HUGO.preview} --baseURL http://127.0.0.1${base} --port ${port}`, base);
+  project.write(hugoSite(PATH));
+  const home = await project.start((port) => `${HUGO.preview} --baseURL http://127.0.0.1${PATH} --port ${port}`, PATH);
   await reader.expectLiveSite(home);
 
   await reader.open(`${home}routing/`);

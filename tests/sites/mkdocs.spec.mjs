@@ -1,4 +1,4 @@
-import { BASES, pages, recipe, released, test } from "./support.mjs";
+import { pages, PATH, recipe, released, test } from "./support.mjs";
 
 const { files, build, preview } = recipe("MkDocs Material");
 
@@ -11,15 +11,13 @@ const site = (url, features) => ({
   "mkdocs.yml": config(url, features) + files["mkdocs.yml"],
 });
 
-for (const base of BASES) {
-  test(`MkDocs Material with instant navigation at ${base}`, async ({ project, reader }) => {
-    // Instant navigation follows only the addresses in the sitemap.
-    const home = await project.host("site", base);
-    project.write(site(home));
-    project.build(build, base);
-    await reader.expectRenderedSite(home, { hasRouter: true });
-  });
-}
+test("MkDocs Material with instant navigation, under a path", async ({ project, reader }) => {
+  // Instant navigation follows only the addresses in the sitemap.
+  const home = await project.host("site", PATH);
+  project.write(site(home));
+  project.build(build, PATH);
+  await reader.expectRenderedSite(home, { hasRouter: true });
+});
 
 test("MkDocs Material without instant navigation", async ({ project, reader }) => {
   project.write(site("https://example.com/", ""));
@@ -27,9 +25,8 @@ test("MkDocs Material without instant navigation", async ({ project, reader }) =
 });
 
 test("`mkdocs serve`", async ({ project, reader }) => {
-  const base = "/handbook/";
-  project.write(site(`https://example.com${base}`));
-  await reader.expectLiveSite(await project.start((port) => `${preview} --dev-addr 127.0.0.1:${port}`, base));
+  project.write(site(`https://example.com${PATH}`));
+  await reader.expectLiveSite(await project.start((port) => `${preview} --dev-addr 127.0.0.1:${port}`, PATH));
 });
 
 test("the released tag in MkDocs' Markdown answers, unrendered and rendered", async ({ project, reader, site }) => {

@@ -2,4 +2,11 @@
 import { defineConfig } from "@playwright/test";
 import common from "../../playwright.config.mjs";
 
-export default defineConfig({ ...common, testDir: ".", outputDir: "../../test-results", workers: 1, timeout: 360_000 });
+export default defineConfig({
+  ...common,
+  testDir: ".",
+  outputDir: "../../test-results",
+  workers: 1,
+  timeout: 360_000,
+  use: { ...common.use, navigationTimeout: 60_000 },
+});

@@ -11,7 +11,8 @@ export { expect };
 
 /** Where `./dev sites` installs the generators. */
 export const GENERATORS = `${root}.tools/sites`;
-export const BASES = ["/", "/handbook/"];
+/** For a site that is not at its host's root. */
+export const PATH = "/handbook/";
 
 const GUIDE = readFileSync(`${root}docs/recipes.md`, "utf8");
 const RELEASED = readFileSync(new URL("released.md", import.meta.url), "utf8");
@@ -161,6 +162,7 @@ class Reader {
 
   embed = (index = 0) => new Simulator(this.page, this.page.locator("alloc-sim").nth(index));
 
+  /** It waits until the page has asked for all that it wants untouched. */
   async open(url) {
     Object.assign(this, { wasm: [], loads: 0 });
     await this.page.goto(url, { waitUntil: "networkidle" });
@@ -251,7 +253,8 @@ class Reader {
 
   /** The same site where nothing is rendered, as on a dev server. */
   async expectLiveSite(home) {
-    await this.open(home);
+    // A dev server may hold a request open, so the network is never idle.
+    await this.page.goto(home);
     await this.follow("routing");
     await this.expectClickCounts("eu");
     await this.follow("more");

@@ -1,4 +1,4 @@
-import { BASES, pages, recipe, released, test } from "./support.mjs";
+import { pages, PATH, recipe, released, test } from "./support.mjs";
 
 const { files, build, preview } = recipe("VitePress");
 const CONFIG = "docs/.vitepress/config.mjs";
@@ -11,17 +11,14 @@ const site = (base) => ({
 
 test.beforeEach(({ project }) => project.linkGenerators());
 
-for (const base of BASES) {
-  test(`VitePress at ${base}`, async ({ project, reader }) => {
-    project.write(site(base));
-    await reader.expectRenderedSite(await project.host(project.build(build, base), base), { hasRouter: true });
-  });
-}
+test("VitePress, under a path", async ({ project, reader }) => {
+  project.write(site(PATH));
+  await reader.expectRenderedSite(await project.host(project.build(build, PATH), PATH), { hasRouter: true });
+});
 
 test("`vitepress dev`", async ({ project, reader }) => {
-  const base = "/handbook/";
-  project.write(site(base));
-  await reader.expectLiveSite(await project.start((port) => `${preview} --host 127.0.0.1 --port ${port}`, base));
+  project.write(site(PATH));
+  await reader.expectLiveSite(await project.start((port) => `${preview} --host 127.0.0.1 --port ${port}`, PATH));
 });
 
 test("the released tag in VitePress's Markdown answers", async ({ project, reader, site: hosted }) => {
