@@ -161,13 +161,14 @@ test("a worker that fails is reported and replaced", async ({ app, page }) => {
 });
 
 test("a worker that cannot start is reported, and can be tried again", async ({ app, page }) => {
-  await page.route("**/worker.js", (route) => route.abort());
+  await app.paste(policy("paris", 1));
+  await page.route("**/allocsim-worker*", (route) => route.abort());
   await page.reload();
   await expect(app.notice).toContainText("The simulator could not run");
-  expect(await app.text()).toBe(example("weighted-split"));
-  await page.unroute("**/worker.js");
+  expect(await app.text()).toBe(policy("paris", 1));
+  await page.unroute("**/allocsim-worker*");
   await app.button("Try again").click();
-  await expect(app.lead).toContainText("eu serves 75%");
+  await expect(app.lead).toHaveText("paris serves every request.");
 });
 
 test("the reader's limits are named, and nothing is lost", async ({ app }) => {
@@ -195,4 +196,12 @@ test("a newer input stops a long computation", async ({ app, page }) => {
   await expect(app.lead).toHaveText("paris serves every request.");
   await expect(app.notice).toBeEmpty();
   expect(page.workers()).not.toContain(stuck);
+});
+
+test("if the editor cannot be loaded, a plain one does its job", async ({ app, page }) => {
+  await page.route("**/allocsim-editor*", (route) => route.abort());
+  await page.reload();
+  await expect(page.getByText("The editor could not be loaded")).toBeVisible();
+  await app.field("Manifests, as plain text").fill(policy("paris", 1));
+  await expect(app.lead).toHaveText("paris serves every request.");
 });

@@ -196,7 +196,7 @@ test("a baseline is compared with, and follows its attribute after the reader's 
   await embed.button("Outage in ohio").click();
   await expect(embed.lead).toContainText("ohio is down");
   await embed.element.evaluate((element) => element.setAttribute("baseline", "other.yaml"));
-  await expect(embed.lead).toContainText("from 100% to 75%");
+  await expect(embed.lead).toContainText("clusters that can serve, 1 → 2");
 });
 
 test("the text is the same however a highlighter or Markdown has wrapped it", async ({ docs, page }) => {

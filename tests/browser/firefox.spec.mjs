@@ -22,6 +22,8 @@ test("the page, an embed of another origin and a rendered one work in Firefox", 
     ]) {
       await page.goto(url);
       await expect.poll(text(".lead")).toContain("eu serves 75%");
+      // The page wakes by itself, and would replace a button between its finding and its click.
+      if (url === site.url) await expect.poll(text(".cm-content")).not.toBe("");
       await page.click('alloc-sim >>> [aria-label="Outage in eu"]');
       await expect.poll(text(".lead")).toContain("eu is down");
       await expect.poll(text(".cm-content")).toContain("GameServerAllocationPolicy");

@@ -90,8 +90,7 @@ test("the manual and its examples share the page's theme", async ({ page, site }
   await page.goto(`${site.url}manual/reviewing.html#example-guard`);
   await page.getByRole("button", { name: "Switch between light and dark" }).click();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(21, 23, 28)");
-  await expect(page.locator("alloc-sim .holder")).toHaveAttribute("data-theme", "dark");
-  await new Simulator(page).settled();
+  await expect(page.locator('alloc-sim .holder[data-theme="dark"]')).toHaveCount(2);
   expect(await violations(page)).toEqual([]);
   await page.getByRole("link", { name: "Open allocsim" }).click();
   await expect(page.locator("alloc-sim[page]")).toHaveAttribute("theme", "dark");

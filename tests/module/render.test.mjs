@@ -27,8 +27,9 @@ const leads = (html) =>
   [...html.matchAll(/<p[^>]* class="lead".*?<\/p>/g)].map(([lead]) => lead.replace(/<.*?>|&#\d+;/g, "").trim());
 const addresses = (html) => [...html.matchAll(/ (?:href|src)="([^"#]*)/g)].map(([, address]) => address);
 
-test("npx renders a site, and says what else it takes", () => {
-  writeFiles(installed, { "public/index.html": pageWith(element(TWO)) });
+test("npx renders the manual's first example, and says what else it takes", () => {
+  const [, html] = readFileSync(`${root}docs/embedding.md`, "utf8").match(/```html\n([^]*?)```/);
+  writeFiles(installed, { "public/index.html": html });
   const npx = (...words) => spawnSync("npx", ["--offline", "allocsim", ...words], { cwd: installed, encoding: "utf8" });
   assert.equal(npx("render", "public").stdout, "Rendered 1 embed in 1 page.\n");
   for (const words of [[], ["report", "a.yaml"], ["render"], ["render", "--bass", "public"], ["render", "missing"]])
@@ -135,7 +136,7 @@ test("each broken embed is reported at its line, and the others are rendered", (
     [element(TWO, 'view="timeline"'), /error: There is no view `timeline`/],
     [element(TWO, 'scenario="\x1b[2J##[error]"'), /error: No Scenario is named `\\u\{1b\}\[2J##［error\]`/],
     [element(TWO, "expect-error"), /error: It has `expect-error`, but shows no error/],
-    [element(TWO, 'expect-error="yaml-syntax"'), /error: It expects the error `yaml-syntax`/],
+    [element(TWO, 'expect-error="syntax"'), /error: It expects the error `syntax`/],
     [element(failing, 'expect-error="expectation-failed"')],
     [element(failing, "expect-error")],
     ['<alloc-sim value=""></alloc-sim>'],
@@ -156,20 +157,28 @@ test("its files go where the page's script is, or else into allocsim/", () => {
   const withScript = (src) => ({
     "a/index.html": pageWith(element(TWO), `<script type="module" src="${src}"></script>`),
   });
-  for (const [files, folder, scripts] of [
-    [{ "a/index.html": pageWith(element(TWO)) }, "allocsim", 1],
-    [withScript("/js/embed.js"), "js", 1],
-    [withScript("/docs/allocsim/embed.js"), "allocsim", 1],
-    [withScript("https://example.com/allocsim/embed.js"), "allocsim", 2],
-    [{ ...withScript("/js/embed.js"), "js/embed.js": "theirs" }, "allocsim", 2],
+  const atRoot = {
+    "a/index.html": pageWith(
+      element(TWO),
+      '<link href="/a.css"><script type="module" src="/lib/allocsim/embed.js"></script>',
+    ),
+    "a.css": "",
+  };
+  for (const [files, folder, address, scripts] of [
+    [{ "a/index.html": pageWith(element(TWO)) }, "allocsim", "../allocsim/", 1],
+    [withScript("../js/embed.js"), "js", "../js/", 1],
+    [withScript("/js/embed.js"), "js", "/js/", 1],
+    [withScript("/docs/allocsim/embed.js"), "allocsim", "/docs/allocsim/", 1],
+    [atRoot, "lib/allocsim", "/lib/allocsim/", 1],
+    [withScript("https://example.com/allocsim/embed.js"), "allocsim", "../allocsim/", 2],
+    [{ ...withScript("/js/embed.js"), "js/embed.js": "theirs" }, "allocsim", "../allocsim/", 2],
   ]) {
     const site = siteOf(files);
     const html = site.read("a/index.html");
     assert.equal(html.match(/<script/g).length, scripts);
     const linked = addresses(html.match(TEMPLATE)[0]);
     assert.ok(linked.length >= 2);
-    for (const address of linked)
-      assert.ok(address.startsWith(`../${folder}/`) && existsSync(`${site.folder}/a/${address}`), address);
+    for (const link of linked) assert.ok(existsSync(link.replace(address, `${site.folder}/${folder}/`)), link);
     const names = readdirSync(`${site.folder}/${folder}`);
     assert.deepEqual(
       names.filter((name) => !name.startsWith("allocsim-")),

@@ -11,7 +11,7 @@ export const glue = `${root}target/glue`;
 
 export const sha256 = (content, encoding) => createHash("sha256").update(content).digest(encoding);
 
-/** The element's styles. `light-dark()` is newer than the oldest browsers, so they get a form of their own beside it. */
+/** The element's styles. `light-dark()` is newer than the oldest browsers, which get a form of their own. */
 export async function elementStyles() {
   const entryPoints = [`${root}www/styles/index.css`];
   const { outputFiles } = await build({ entryPoints, bundle: true, minify: true, write: false });

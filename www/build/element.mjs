@@ -6,18 +6,18 @@ import { bundle, elementStyles, sha256 } from "./bundle.mjs";
 export const BANNER = "/* allocsim */";
 
 /**
- * `pages` and `isOfRenderedSite` are those of `www/src/assets/names.ts`. Gives the names of the wasm and the styles.
+ * `pages` is that of `www/src/assets/names.ts`. Gives the names of the wasm and the styles.
  *
  * Each script is bundled alone. If `embed.js` shared a chunk, a cached copy that lost it could not even say so.
  */
-export async function writeElement(outdir, wasmBytes, { pages, isOfRenderedSite }) {
+export async function writeElement(outdir, wasmBytes, pages) {
   mkdirSync(outdir, { recursive: true });
   const write = (extension, content) => {
     const name = `allocsim-${sha256(content, "hex").slice(0, 8)}.${extension}`;
     writeFileSync(`${outdir}/${name}`, content);
     return name;
   };
-  const names = { wasm: write("wasm", wasmBytes), pages, isOfRenderedSite };
+  const names = { wasm: write("wasm", wasmBytes), pages };
   const script = async (source, options) => {
     const define = { NAMES: JSON.stringify(names) };
     const { metafile } = await bundle({ entryPoints: [source], outdir, define, metafile: true, ...options });

@@ -19,7 +19,7 @@ const PAGES = {
 export async function writeRenderer(site, sitePages, wasmBytes) {
   const assets = `${renderer}/assets`;
   rmSync(renderer, { recursive: true, force: true });
-  const names = await writeElement(assets, wasmBytes, { pages: PAGES, isOfRenderedSite: true });
+  const names = await writeElement(assets, wasmBytes, PAGES);
   const write = (page, html) =>
     writeFileSync(`${assets}/${PAGES[page]}`, html.replace("<title>", '<meta name="robots" content="noindex"><title>'));
   for (const page of ["index.html", "embed.html"])

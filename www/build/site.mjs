@@ -18,7 +18,7 @@ for (const name of readdirSync(site).filter((name) => name.startsWith("allocsim-
   rmSync(`${site}/${name}`);
 }
 const wasmBytes = readFileSync(`${glue}/allocsim-ui_bg.wasm`);
-const { wasm } = await writeElement(site, wasmBytes, { pages, isOfRenderedSite: false });
+const { wasm } = await writeElement(site, wasmBytes, pages);
 // For hosts that serve a file's compressed twin. It is a quarter smaller than gzip makes it.
 writeFileSync(`${site}/${wasm}.br`, brotliCompressSync(wasmBytes));
 

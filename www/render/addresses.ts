@@ -1,8 +1,9 @@
 // Between the addresses on a page and the files of its site.
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { unescape } from "node:querystring";
 import { isOursOrMissing, SCRIPT } from "./assets";
+import type { Links } from "./scan";
 
 export interface Site {
   folder: string;
@@ -16,37 +17,41 @@ const HOST = "https://site.invalid";
 
 const encoded = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
 
+const isFromRoot = (address: string): boolean => /^\/(?!\/)/.test(address);
+
+/** A script at `/docs/allocsim/embed.js` says that the site is at `/docs/`, unless its other files are at the root. */
+function impliedBase(folder: string, script: string, resources: string[]): string {
+  const usual = USUAL_FOLDER + SCRIPT;
+  const isFile = (address: string): boolean =>
+    statSync(join(folder, address), { throwIfNoEntry: false })?.isFile() ?? false;
+  const isAtRoot = resources.filter(isFromRoot).some(isFile);
+  return isFromRoot(script) && script.endsWith(`/${usual}`) && !isAtRoot ? script.slice(0, -usual.length) : "/";
+}
+
 export class Addresses {
   /** The site's root, and what the page's own addresses are relative to. */
-  #root: URL;
-  #page: URL;
+  readonly #root: URL;
+  readonly #page: URL;
+  /** Whether the path at which the site is served is known. */
+  readonly #isPlaced: boolean;
   /** The folder of the site that has, or is to have, allocsim's files. It is empty, or ends in `/`. */
   readonly assets: string;
   /** Whether the page loads the script in that folder itself. */
   readonly hasScript: boolean;
 
-  /** `scripts` are the addresses of the page's modules, and `baseHref` is that of its `<base>`. */
   constructor(
     readonly site: Site,
     path: string,
-    scripts: string[],
-    baseHref = "",
+    { scripts, resources, baseHref = "" }: Links,
   ) {
-    const script = scripts.find((address) => posix.basename(address) === SCRIPT);
-    this.#root = new URL((site.base ?? this.#impliedBase(script)).replace(/\/?$/, "/"), HOST);
+    const script = scripts.find((address) => posix.basename(address) === SCRIPT) ?? "";
+    this.#root = new URL((site.base ?? impliedBase(site.folder, script, resources)).replace(/\/?$/, "/"), HOST);
     const own = new URL(encoded(path), this.#root);
     this.#page = URL.canParse(baseHref, own.href) ? new URL(new URL(baseHref, own).pathname, own) : own;
-    const named = script === undefined ? undefined : this.pathOf(script);
+    const named = script ? this.pathOf(script) : undefined;
     this.hasScript = named !== undefined && isOursOrMissing(join(site.folder, named));
     this.assets = this.hasScript && named ? named.slice(0, -SCRIPT.length) : USUAL_FOLDER;
-  }
-
-  /** A script at `/docs/allocsim/embed.js`, where the site has no such file, says that the site is served at `/docs/`. */
-  #impliedBase(script = ""): string {
-    const isUsual = /^\/(?!\/)/.test(script) && script.endsWith(`/${USUAL_FOLDER}${SCRIPT}`);
-    return isUsual && !existsSync(join(this.site.folder, script))
-      ? script.slice(0, -(USUAL_FOLDER + SCRIPT).length)
-      : "/";
+    this.#isPlaced = site.base !== undefined || (this.hasScript && isFromRoot(script));
   }
 
   isOnThisHost(address: string): boolean {
@@ -62,10 +67,10 @@ export class Addresses {
     return path.split(/[/\\]/).includes("..") ? undefined : path;
   }
 
-  /** The address of one of allocsim's files. A relative one holds wherever the site is put. */
+  /** The address of one of allocsim's files. It is relative for as long as the site's path is not known. */
   ofAsset(name: string): string {
     const { pathname } = new URL(encoded(this.assets + name), this.#root);
-    if (this.site.base !== undefined) return pathname;
+    if (this.#isPlaced) return pathname;
     const relative = posix.relative(new URL(".", this.#page).pathname, pathname);
     return relative.startsWith("../") ? relative : `./${relative}`;
   }

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, renameSync, rmSync, statSync, write
 import { basename, dirname, join } from "node:path";
 import { threadId } from "node:worker_threads";
 
-/** The paths within `folder`, with `/` between their steps. Links are not followed, since they may lead out of the site. */
+/** The paths within `folder`, with `/` between their steps. Links may lead out of the site, so none is followed. */
 export function* pagesIn(folder: string, within = ""): Generator<string> {
   for (const entry of readdirSync(join(folder, within), { withFileTypes: true })) {
     const path = within + entry.name;

@@ -5,17 +5,19 @@ import { MARK } from "./markup";
 export interface Found {
   node: Parsed.Element;
   line: number;
-  /** The stretch of the text that the answer takes: just after the start tag, with an earlier answer if there is one. */
+  /** The stretch of the text that the answer takes: that of an earlier answer, or else just after the start tag. */
   start: number;
   end: number;
   /** The time for which an earlier answer was made, if it depends on that. */
   earlierAt?: number;
 }
 
-export interface Scan {
-  embeds: Found[];
+export interface Links {
   /** The addresses of its module scripts. */
   scripts: string[];
+  /** The addresses of all its scripts and linked files. */
+  resources: string[];
+  /** That of its `<base>`. */
   baseHref?: string;
 }
 
@@ -50,7 +52,10 @@ function found(node: Parsed.Element): Found[] {
   return [{ ...place, start, end, earlierAt: Number(at) || undefined }];
 }
 
-export function scan(text: string): Scan {
+const addresses = (nodes: Parsed.Element[], name: string): string[] =>
+  nodes.flatMap((node) => attribute(node, name) ?? []);
+
+export function scan(text: string): Links & { embeds: Found[] } {
   // To a browser, a byte order mark is no part of the text. A space keeps the offsets.
   const elements = [...elementsIn(parse(text.replace(/^\uFEFF/, " "), { sourceCodeLocationInfo: true }))];
   const named = (tag: string): Parsed.Element[] => elements.filter(({ tagName }) => tagName === tag);
@@ -60,7 +65,8 @@ export function scan(text: string): Scan {
       .filter(isRenderable)
       .flatMap(found)
       .sort((one, other) => one.start - other.start),
-    scripts: modules.flatMap((script) => attribute(script, "src") ?? []),
-    baseHref: named("base").flatMap((base) => attribute(base, "href") ?? [])[0],
+    scripts: addresses(modules, "src"),
+    resources: [...addresses(named("script"), "src"), ...addresses(named("link"), "href")],
+    baseHref: addresses(named("base"), "href")[0],
   };
 }

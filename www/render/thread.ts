@@ -28,8 +28,8 @@ async function renderPage(path: string): Promise<Outcome> {
   // Either way, the bytes that are not an answer's come back as they were.
   const encoding = isUtf8(bytes) ? "utf8" : "latin1";
   const text = bytes.toString(encoding);
-  const { embeds, scripts, baseHref } = scan(text);
-  const addresses = new Addresses(site, path, scripts, baseHref);
+  const { embeds, ...links } = scan(text);
+  const addresses = new Addresses(site, path, links);
   const outcome: Outcome = { embeds: embeds.length, rendered: 0, problems: [] };
   let [written, copied] = ["", 0];
   for (const found of embeds) {

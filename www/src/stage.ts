@@ -5,7 +5,7 @@ import { unsupported } from "./browser";
 import { type Embedded, embeddedIn, keyOf } from "./embedded";
 import { Holder } from "./holder";
 import type { Live } from "./live";
-import { isSiteRendered, ownAnswer, publishedAnswer } from "./rendered/find";
+import { mayBePublished, ownAnswer, publishedAnswer } from "./rendered/find";
 import { isFirstVisit } from "./rendered/first-visit";
 import { Sleeper } from "./rendered/sleeper";
 import { restoreTheme, themeOf, watchTheme } from "./theme";
@@ -99,7 +99,7 @@ export class Stage {
   async #openEmbed(): Promise<void> {
     const connection = this.#connection;
     this.#content.observe(this.element, { childList: true, characterData: true, subtree: true });
-    if (!this.#sleeper && !this.#live && isSiteRendered()) {
+    if (!this.#sleeper && !this.#live && mayBePublished()) {
       const answer = await publishedAnswer(keyOf(this.#embedded()));
       if (connection.aborted) return;
       this.#sleep(answer);

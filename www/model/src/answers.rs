@@ -41,7 +41,7 @@ impl Answer {
         self.input.scenario.as_ref().filter(|name| !self.report.scenarios.contains(name)).map(String::as_str)
     }
 
-    /// Whether the time matters to the Fleet. An autoscaler whose Schedule has ended is refused, and so is not the Fleet's.
+    /// Whether the time matters to the Fleet. An autoscaler whose Schedule has ended is refused, so the Fleet has none.
     pub fn is_timed(&self, fleet: &Fleet) -> bool {
         let is_refused = || self.report.unsimulated.iter().any(|group| group.kind == "FleetAutoscaler");
         fleet.autoscaler.as_ref().map_or_else(is_refused, |autoscaler| autoscaler.has_schedule)

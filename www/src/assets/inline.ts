@@ -10,8 +10,6 @@ export function url(file: string): string {
   return "";
 }
 
-export const isOfRenderedSite = false;
-
 export const importLive = (): Promise<typeof import("../live")> => import("../live");
 
 export const compileWasm = (): Promise<WebAssembly.Module> => WebAssembly.compile(fromBase64(assets.wasm));

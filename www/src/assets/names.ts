@@ -8,6 +8,4 @@ export interface Names {
   worker: string;
   live: string;
   pages: Pages;
-  /** Whether `allocsim render` has put these files where they are. */
-  isOfRenderedSite: boolean;
 }

@@ -7,8 +7,6 @@ type Live = typeof import("../live");
 const beside = (file: string): string => new URL(file, import.meta.url).href;
 let failedImports = 0;
 
-export const { isOfRenderedSite } = NAMES;
-
 export function url(page: string): string {
   const file = NAMES.pages[page];
   return file ? beside(file) : "";

@@ -1,5 +1,5 @@
 // The answer that `allocsim render` has made for an element. `www/render/markup.ts` writes it.
-import { isOfRenderedSite } from "allocsim-assets";
+import { url } from "allocsim-assets";
 
 const RENDERED = ".rendered";
 const TEMPLATE = "template[data-allocsim]";
@@ -8,6 +8,7 @@ let hasSeenAny = false;
 /** The last page that was fetched. All of its elements ask for it. */
 let fetched: { address: string; answers: Promise<HTMLElement[]> } | undefined;
 
+const withoutFragment = (address: string): string => address.replace(/#.*/, "");
 const answerIn = (template: HTMLTemplateElement): HTMLElement | null => template.content.querySelector(RENDERED);
 
 /** Where a script has put the page's HTML in, as a router does, the template has not become a shadow. */
@@ -24,11 +25,16 @@ async function answersAt(address: string): Promise<HTMLElement[]> {
   return [...page.querySelectorAll<HTMLTemplateElement>(TEMPLATE)].flatMap((template) => answerIn(template) ?? []);
 }
 
-export const isSiteRendered = (): boolean => isOfRenderedSite || hasSeenAny;
+/** Whether the site may be rendered. Where the first page had no embed, the sign of that is a script of its own. */
+export function mayBePublished(): boolean {
+  const [visit] = performance.getEntriesByType("navigation");
+  const hasMoved = visit !== undefined && withoutFragment(visit.name) !== withoutFragment(location.href);
+  return hasSeenAny || (hasMoved && url("embed.js").startsWith(`${location.origin}/`));
+}
 
 /** A framework builds the next page from its own scripts, which know nothing of the answers in that page's HTML. */
 export async function publishedAnswer(key: string): Promise<HTMLElement | null> {
-  const [address = ""] = location.href.split("#");
+  const address = withoutFragment(location.href);
   if (fetched?.address !== address) fetched = { address, answers: answersAt(address).catch(() => []) };
   const answer = (await fetched.answers).find(({ dataset }) => dataset.input === key);
   return answer ? document.importNode(answer, true) : null;

@@ -9,7 +9,7 @@ function nameOf(element: Element): string | null {
   return element.getAttribute("aria-label") ?? unlabelled;
 }
 
-/** Finds each rendered element's counterpart by its name, since the two trees may come of different days or releases. */
+/** Finds each rendered element's counterpart by name, since the two trees may come of different days or releases. */
 class Twins {
   readonly #known = new Map<Element, Element>();
 

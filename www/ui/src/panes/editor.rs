@@ -173,7 +173,9 @@ pub fn Editor(props: &EditorProps) -> Html {
     html! {
         <>
             if has_failed {
-                <p class="warning plain">{"The editor could not be loaded, so this is a plain one. Reload to try again."}</p>
+                <p class="warning plain">
+                    {"The editor could not be loaded, so this is a plain one. Reload to try again."}
+                </p>
             }
             <div class="editor" hidden={document.is_none()}>
                 <div class="mirror" ref={parent} />
