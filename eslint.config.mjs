@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   { ignores: ["dist", "target", ".tools", ".fuzz", "test-results"] },
   js.configs.recommended,
-  { files: ["**/*.mjs", "**/*.jsx"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ["www/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],

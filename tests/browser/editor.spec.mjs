@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures.mjs";
-import { documents, example, fleetExport, policy } from "./inputs.mjs";
+import { documents, fleetExport, policy } from "./inputs.mjs";
 
 test("a finding is underlined, leads to its line and its page, and fixes itself", async ({ app, page }) => {
   await app.paste(policy("paris", 1).replace("clusterName: paris", "clusterName: 🌍\n    serverCA: YQ=="));

@@ -5,20 +5,20 @@ import { documents, example, policy, TWO } from "./inputs.mjs";
 const element = (text, attributes = "") => `<alloc-sim ${attributes}><pre>${text}</pre></alloc-sim>`;
 const nth = (page, index) => new Simulator(page, page.locator("alloc-sim").nth(index));
 
-test("the first load, editor included, is at most 2,330 kB gzipped", async ({ context, page, site }) => {
+test("the first load, editor included, is at most 2,160 kB gzipped", async ({ context, page, site }) => {
   const [total, app] = [weigh(context), new Simulator(page)];
   await page.goto(site.url);
   await Promise.all([app.lead.waitFor(), app.editor.waitFor()]);
   console.log(`first load: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(2_330_000);
+  expect(await total()).toBeLessThanOrEqual(2_160_000);
 });
 
-test("an embed without the editor is at most 2,190 kB gzipped", async ({ context, docs, page }) => {
+test("an embed without the editor is at most 2,010 kB gzipped", async ({ context, docs, page }) => {
   const total = weigh(context);
   await page.goto(docs.publish(element(example("one-per-zone"))));
   await new Simulator(page).lead.waitFor();
   console.log(`embed: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(2_190_000);
+  expect(await total()).toBeLessThanOrEqual(2_010_000);
 });
 
 test("elements share one download and one worker, keep their own state, and leave the host alone", async ({
@@ -209,6 +209,7 @@ test("the text is the same however a highlighter or Markdown has wrapped it", as
     element(lines((line) => `<div>${line}</div>`, "\n")),
     element(lines((line, at) => `<span class="line"><span class="ln">${at}</span>${line}</span>`, "\n")),
     element(`<button>Copy</button><code>${text}</code>`),
+    `<alloc-sim><table><td><pre>1\n2\n3</pre></td><td><pre>${text}</pre></td></table></alloc-sim>`,
     `<p>${element(text)}</p>`,
     `<p><alloc-sim></p>\n<div class="highlight"><pre>${text}</pre></div>\n<p></alloc-sim></p>`,
   ];

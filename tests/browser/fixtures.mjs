@@ -185,7 +185,7 @@ export const test = base.extend({
     await use((files, env) => {
       writeFiles(folder, files);
       const { status, stderr } = render(folder, { env });
-      expect([status, stderr]).toEqual([0, ""]);
+      expect(status, stderr).toBe(0);
       return host.url;
     });
     host.close();

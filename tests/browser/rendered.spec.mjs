@@ -96,6 +96,9 @@ test("without scripts it is there, light and dark, at its height, and whole in p
   const page = await browser.newPage({ javaScriptEnabled: false });
   await page.goto(url);
   await expect(page.locator(".lead:visible")).toHaveText(Array(3).fill(/paris serves 75%/));
+  await page.getByText("Its YAML").last().click();
+  await expect(page.locator("pre").last()).toBeVisible();
+  await page.getByText("Its YAML").last().click();
   const backgrounds = () =>
     page.locator(".app").evaluateAll((all) => all.map((app) => getComputedStyle(app).backgroundColor));
   expect(await backgrounds()).toEqual([LIGHT, LIGHT, DARK]);

@@ -51,6 +51,13 @@ test("a click whose button has gone presses no other", async ({ page, rendered }
   expect((await embed.text()).match(/(?<=clusterName: )\w+/g)).toEqual(["ohio", "lima"]);
 });
 
+test("the focus goes where the last click sends it", async ({ page, rendered }) => {
+  const embed = await asleep({ page, rendered });
+  await embed.element.getByRole("button", { name: /^Rename.*paris/ }).click();
+  await embed.wake();
+  await expect(embed.element.locator("input:focus")).toHaveValue("paris");
+});
+
 test.describe("on a phone", () => {
   test.use({ hasTouch: true, viewport: { width: 375, height: 740 } });
 
@@ -68,6 +75,7 @@ test("arrow keys count, and half-typed text goes on where it was", async ({ page
   for (const key of ["ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
   await embed.field("Weight of paris, as a number").fill("13");
   await page.keyboard.press("ArrowLeft");
+  await expect(embed.lead).toHaveCSS("opacity", "0.5");
   await embed.wake();
   await page.keyboard.type("7\n");
   await embed.expectText(/weight: 173 [^]*weight: 27 /);
@@ -127,6 +135,7 @@ test("what was typed before even the script came counts", async ({ page, rendere
   const request = new Promise((resolve) => page.route("**/embed.js", resolve));
   await page.goto(rendered({ "index.html": pageWith(element(TWO)) }), { waitUntil: "commit" });
   const embed = new Simulator(page);
+  await expect(embed.button("Outage in paris")).toHaveCSS("pointer-events", "none");
   await embed.field("Weight of paris, as a number").fill("25");
   await (await request).continue();
   await expect(embed.lead).toContainText("50%");
@@ -145,6 +154,7 @@ for (const file of ["*.wasm", "allocsim-live*", "allocsim-worker*", "a.yaml"]) {
     await expect(page.getByRole("alert")).toContainText("allocsim could not load");
     await expect(page.getByRole("alert")).toBeInViewport();
     await expect(embed.lead).toContainText("paris serves 75%");
+    await expect(page.getByRole("link", { name: "Its YAML" })).toBeVisible();
     await context.unrouteAll();
     await embed.button("Outage in ohio").click();
     await expect(embed.lead).toHaveText("paris serves every request; ohio is down.");

@@ -57,14 +57,14 @@ test("all other bytes stay as they were, with their lines and the file's mode", 
   assert.equal(statSync(`${site.folder}/utf8.html`).mode & 0o777, 0o640);
 });
 
-test("a second run changes nothing, on whichever day", () => {
+test("a second run changes nothing, on whichever day that gives the same answers", () => {
   const examples = readdirSync(`${root}www/examples`).map((name) => example(name.replace(".yaml", "")));
   const body = [...examples, SCHEDULED].map((text) => element(text)).join("");
   const site = siteOf({ "index.html": pageWith(body) }, at("2027-01-01T10:00:00Z"));
-  assert.equal(site.stderr, "");
+  assert.equal(site.status, 0);
   assert.equal(site.read().match(/ data-at=/g).length, 1);
   const before = site.stamps();
-  assert.equal(site.again(at("2030-06-07T08:09:00Z")).status, 0);
+  assert.equal(site.again(at("2028-06-07T08:09:00Z")).stdout, site.stdout);
   assert.deepEqual(site.stamps(), before);
 });
 
@@ -85,8 +85,11 @@ test("an expectation that depends on the date is checked on the day of each run"
     scenario({ timeline, expect: [{ timelineUnserved: { name: "duel", atMost: 0 } }] }),
   );
   const site = siteOf({ "index.html": pageWith(element(text)) }, at("2030-06-01"));
-  assert.equal(site.stderr, "");
+  assert.equal(site.status, 0);
+  assert.match(site.read(), /as of 2030-06-01 00:00 UTC/);
   assert.match(site.again(at("2029-06-01")).stderr, /expectation-failed/);
+  assert.match(site.read(), /as of 2029-06-01 00:00 UTC/);
+  assert.doesNotMatch(site.read(), /your clock/);
 });
 
 test("src is read as the browser would fetch it", () => {
@@ -137,6 +140,11 @@ test("each broken embed is reported at its line, and the others are rendered", (
     [element(TWO, 'scenario="\x1b[2J##[error]"'), /error: No Scenario is named `\\u\{1b\}\[2J##［error\]`/],
     [element(TWO, "expect-error"), /error: It has `expect-error`, but shows no error/],
     [element(TWO, 'expect-error="syntax"'), /error: It expects the error `syntax`/],
+    [element(failing, 'expect-error view="timeline"'), /error: There is no view `timeline`/],
+    [element(scenario({ expect: [] }) + TWO), /error: .*\[missing-separator/],
+    [element(TWO).replace("<pre>", `<pre>${failing.slice(TWO.length)}</pre><pre>`), /expectation-failed/],
+    ['<div><alloc-sim src="a.yaml" /><p>Prose.</p></div>', /error: It has no `<\/alloc-sim>`/],
+    [element(TWO, 'senario="a" class="b" data-c'), /^[^\n]*warning: The attribute `senario` means nothing[^\n]*$/],
     [element(failing, 'expect-error="expectation-failed"')],
     [element(failing, "expect-error")],
     ['<alloc-sim value=""></alloc-sim>'],
@@ -200,6 +208,19 @@ test("a site that has no embed, or has the whole site of this release, gets no f
   assert.ok(addresses(site.read()).includes("./allocsim/index.html"));
 });
 
+test("the warnings that readers see are printed, and fail the run on request", () => {
+  const site = siteOf({ "index.html": pageWith(element(example("zero-weight"))) });
+  assert.match(site.stderr, /^index.html:1: warning: .*\[zero-weight, line \d+ of its YAML\]/);
+  assert.deepEqual([site.status, site.again({ options: ["--deny-warnings"] }).status], [0, 1]);
+  assert.match(siteOf({ "index.html": pageWith("") }).stderr, /^warning: No page has an <alloc-sim>/);
+});
+
+test("a page in UTF-16 is not passed over", () => {
+  const site = siteOf({ "index.html": Buffer.from(`\uFEFF${pageWith(element(TWO))}`, "utf16le") });
+  assert.equal(site.status, 1);
+  assert.match(site.stderr, /^index.html: error: .*UTF-16/);
+});
+
 test("a page that cannot be finished is left whole", () => {
   const page = pageWith(element(TWO));
   const site = siteOf({ "index.html": page, "allocsim/embed.js": "theirs" });
@@ -210,5 +231,5 @@ test("a page that cannot be finished is left whole", () => {
 
 test("a large site shows its progress", () => {
   const site = siteOf(Object.fromEntries(times(2000, (index) => [`${index}.html`, "<p>"])));
-  assert.equal(site.stderr, "Rendering: 1,000 of 2,000 pages\nRendering: 2,000 of 2,000 pages\n");
+  assert.match(site.stderr, /^Rendering: 1,000 of 2,000 pages\nRendering: 2,000 of 2,000 pages\n/);
 });

@@ -1,9 +1,10 @@
 // Builds a site from a recipe as docs/recipes.md prints it, and checks it as its readers meet it.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { test as base, expect, Simulator } from "../browser/fixtures.mjs";
+import { writeFiles } from "../browser/rendering.mjs";
 import { root, serve } from "../browser/server.mjs";
 import { installPackage } from "../module/support.mjs";
 
@@ -83,10 +84,7 @@ class Project {
   #stops = [];
 
   write(files) {
-    for (const [name, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(this.folder, name)), { recursive: true });
-      writeFileSync(join(this.folder, name), text);
-    }
+    writeFiles(this.folder, files);
   }
 
   /** Gives it the generators that come from npm. */

@@ -31,4 +31,5 @@ for (const page of [`${site}/index.html`, `${site}/embed.html`]) {
 await writeManual(site);
 await writeOneFile(site, wasmBytes);
 await writeRenderer(site, pages, wasmBytes);
-execFileSync(process.execPath, [`${renderer}/cli.js`, "render", site], { stdio: "inherit" });
+// Its output shows only if it fails, since many examples raise warnings on purpose.
+execFileSync(process.execPath, [`${renderer}/cli.js`, "render", site], { stdio: "pipe" });

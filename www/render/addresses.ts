@@ -51,7 +51,8 @@ export class Addresses {
     const named = script ? this.pathOf(script) : undefined;
     this.hasScript = named !== undefined && isOursOrMissing(join(site.folder, named));
     this.assets = this.hasScript && named ? named.slice(0, -SCRIPT.length) : USUAL_FOLDER;
-    this.#isPlaced = site.base !== undefined || (this.hasScript && isFromRoot(script));
+    // A host serves `404.html` at any depth, where no relative address holds.
+    this.#isPlaced = site.base !== undefined || (this.hasScript && isFromRoot(script)) || path === "404.html";
   }
 
   isOnThisHost(address: string): boolean {

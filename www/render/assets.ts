@@ -20,6 +20,7 @@ const FOLDER = new URL("assets/", import.meta.url);
 export const WASM = new URL(BUILD.wasm, FOLDER);
 export const STYLES = BUILD.styles;
 export const SCRIPT = "embed.js";
+export const OWN_PAGES = Object.values(BUILD.pages);
 
 const installed = new Map<string, Pages>();
 

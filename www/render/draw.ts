@@ -21,18 +21,17 @@ export interface Input {
 
 export interface Drawing {
   root: HTMLElement;
-  errors: Diagnostic[];
+  diagnostics: Diagnostic[];
   /** What the attributes ask for in vain. */
   mistakes: string[];
   readsClock: boolean;
 }
 
-const isError = ({ severity }: Diagnostic): boolean => severity === "error";
-
 /** What `www/ui/src/host.rs` asks of its host while nobody touches the page. */
 class StillHost {
   readonly #worker = new ElementWorker();
-  errors: Diagnostic[] = [];
+  readonly isLive = false;
+  diagnostics: Diagnostic[] = [];
 
   constructor(readonly url: Input["url"]) {}
 
@@ -41,7 +40,7 @@ class StillHost {
   }
 
   announce(reply: Uint8Array, listing: Uint8Array): void {
-    this.errors = toReport(reportIn(reply, listing)).diagnostics.filter(isError);
+    this.diagnostics = toReport(reportIn(reply, listing)).diagnostics;
   }
 
   /** CodeMirror needs a browser, so its stand-in stays. */
@@ -54,11 +53,8 @@ class StillHost {
   }
 }
 
-/** A baseline may well fail its expectations, but it must read. */
-export function errorsInBaseline(text: string, seconds: number): Diagnostic[] {
-  const { diagnostics } = toReport(analyze(new TextEncoder().encode(text), undefined, seconds));
-  return diagnostics.filter((finding) => isError(finding) && !finding.code.startsWith("expectation-"));
-}
+export const diagnosticsOf = (text: string, seconds: number): Diagnostic[] =>
+  toReport(analyze(new TextEncoder().encode(text), undefined, seconds)).diagnostics;
 
 /** `use` gets the drawing, which is taken apart afterwards. The time is in seconds since 1970. */
 export async function draw<T>(input: Input, seconds: number, use: (drawing: Drawing) => T): Promise<T> {
@@ -71,7 +67,12 @@ export async function draw<T>(input: Input, seconds: number, use: (drawing: Draw
   if (!isPage) load(simulator, embedded, text, baseline);
   await settled(simulator);
   makePrintable(root);
-  const result = use({ root, errors: host.errors, mistakes: simulator.mistakes(), readsClock: simulator.readsClock() });
+  const result = use({
+    root,
+    diagnostics: host.diagnostics,
+    mistakes: simulator.mistakes(),
+    readsClock: simulator.readsClock(),
+  });
   simulator.disconnect();
   simulator.free();
   return result;

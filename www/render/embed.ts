@@ -2,19 +2,14 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Diagnostic } from "../module/report";
 import { embeddedIn, keyOf } from "../src/embedded";
 import type { Addresses } from "./addresses";
 import { install, SCRIPT, STYLES } from "./assets";
 import { toElement } from "./dom";
-import { draw, type Drawing, errorsInBaseline, type Input } from "./draw";
-import { markup } from "./markup";
+import { diagnosticsOf, draw, type Drawing, type Input } from "./draw";
+import { markup, withoutTimes } from "./markup";
+import { error, inAttributes, inBaseline, inYaml, type Problem, warning } from "./problems";
 import type { Found } from "./scan";
-
-export interface Problem {
-  severity: "error" | "warning";
-  message: string;
-}
 
 export interface Rendering {
   /** Empty for an element that is left to answer in the browser. */
@@ -31,11 +26,10 @@ export interface Context {
   isUtf8: boolean;
 }
 
-const EXPECT_ERROR = "expect-error";
+const UNCLOSED = "It has no `</alloc-sim>`, and so hides what follows it. In HTML, `/>` does not end it.";
 const EMPTY =
   'It is empty. If it stands in a `<p>`, which ends at a `<pre>`, put it in a `<div>`. If a script fills it, write `value=""`.';
 
-const error = (message: string): Problem => ({ severity: "error", message });
 const unrendered = (...problems: Problem[]): Rendering => ({ html: "", problems });
 
 function read(address: string, addresses: Addresses): string | undefined {
@@ -52,30 +46,15 @@ function missing(address: string, addresses: Addresses): Problem {
   return error(`\`${address}\` is no file of the site.${sought}${hint}`);
 }
 
-function worded({ code, line, message, cure }: Diagnostic, source: string): Problem {
-  return error(`${message} ${cure} [${code}, line ${line} of ${source}]`);
-}
-
-/** `expect-error` accepts any error, or with codes in it, those. It fails in its turn once such an error is gone. */
-function unexpected(errors: Diagnostic[], expected: string | null, source: string): Problem[] {
-  if (expected === null) return errors.map((finding) => worded(finding, source));
-  const codes = expected.split(/[\s,]+/).filter((code) => code !== "" && code !== "true");
-  if (codes.length === 0) return errors.length > 0 ? [] : [error(`It has \`${EXPECT_ERROR}\`, but shows no error.`)];
-  const absent = codes.filter((code) => !errors.some((finding) => finding.code === code));
-  return [
-    ...errors.filter(({ code }) => !codes.includes(code)).map((finding) => worded(finding, source)),
-    ...absent.map((code) => error(`It expects the error \`${code}\`, but does not show it.`)),
-  ];
-}
-
 /** As in the browser, the later of `value` and `src` counts. */
 function valueOf(element: Element): string | undefined {
   const last = element.getAttributeNames().findLast((name) => name === "value" || name === "src");
   return last === "value" ? (element.getAttribute("value") ?? "") : undefined;
 }
 
-export async function renderEmbed({ node, earlierAt }: Found, context: Context): Promise<Rendering> {
+export async function renderEmbed({ node, isUnclosed }: Found, context: Context): Promise<Rendering> {
   const { addresses, now } = context;
+  if (isUnclosed) return unrendered(error(UNCLOSED));
   const element = toElement(node);
   const embedded = embeddedIn(element, valueOf(element));
   const key = keyOf(embedded);
@@ -88,10 +67,8 @@ export async function renderEmbed({ node, earlierAt }: Found, context: Context):
 
   const files = [embedded.src, embedded.baseline].filter((address) => address !== undefined);
   const remote = files.find((address) => !addresses.isOnThisHost(address));
-  if (remote) {
-    const message = `\`${remote}\` is on another host, so this embed is neither rendered nor checked.`;
-    return unrendered({ severity: "warning", message });
-  }
+  if (remote)
+    return unrendered(warning(`\`${remote}\` is on another host, so this embed is neither rendered nor checked.`));
   const texts = new Map(files.map((address) => [address, read(address, addresses)]));
   const absent = files.filter((address) => texts.get(address) === undefined);
   if (absent.length > 0) return unrendered(...absent.map((address) => missing(address, addresses)));
@@ -104,27 +81,27 @@ export async function renderEmbed({ node, earlierAt }: Found, context: Context):
     baseline: textAt(embedded.baseline),
     url: (page) => (pages[page] ? addresses.ofAsset(pages[page]) : ""),
   };
-  const htmlAt = (seconds: number, { root, readsClock }: Drawing): string =>
+  const htmlOf = ({ root, readsClock }: Drawing): string =>
     markup(root, {
       key,
-      at: readsClock ? seconds : undefined,
+      at: readsClock ? new Date(now * 1000) : undefined,
+      src: embedded.src,
+      hasContent: !isPage && !element.hasAttribute("value") && element.textContent.trim() !== "",
       theme: element.getAttribute("theme"),
       height: element.getAttribute("height"),
       styles: addresses.ofAsset(STYLES),
       script: addresses.hasScript ? undefined : addresses.ofAsset(SCRIPT),
     });
-  const { html, errors, mistakes } = await draw(input, now, (drawing) => ({ ...drawing, html: htmlAt(now, drawing) }));
-  // Time alone is no reason to write the page again, since such an answer is made anew for each reader.
-  const isAsBefore =
-    earlierAt !== undefined && context.earlier === (await draw(input, earlierAt, (then) => htmlAt(earlierAt, then)));
-
-  const inBaseline = input.baseline === undefined ? [] : errorsInBaseline(input.baseline, now);
+  const drawn = await draw(input, now, (drawing) => ({ ...drawing, html: htmlOf(drawing) }));
+  // A later time alone is no reason to write the page again.
+  const isAsBefore = drawn.readsClock && withoutTimes(drawn.html) === withoutTimes(context.earlier);
   return {
-    html: isAsBefore ? context.earlier : html,
+    html: isAsBefore ? context.earlier : drawn.html,
     problems: [
-      ...mistakes.map(error),
-      ...unexpected(errors, element.getAttribute(EXPECT_ERROR), embedded.src ?? "its YAML"),
-      ...inBaseline.map((finding) => worded(finding, embedded.baseline ?? "")),
+      ...drawn.mistakes.map(error),
+      ...inAttributes(element),
+      ...inYaml(element, drawn.diagnostics, embedded.src ?? "its YAML"),
+      ...(embedded.baseline ? inBaseline(diagnosticsOf(input.baseline ?? "", now), embedded.baseline) : []),
     ],
   };
 }

@@ -4,7 +4,10 @@ export interface Framing {
   /** What `keyOf` gives for the element. */
   key: string;
   /** The time for which it was made, if the answer depends on that. */
-  at?: number;
+  at?: Date;
+  /** Where a reader without the simulator finds the YAML: at this address, or else in the element. */
+  src?: string;
+  hasContent: boolean;
   theme: string | null;
   height: string | null;
   styles: string;
@@ -38,11 +41,24 @@ function writeFields(root: Element): void {
 /** As one line of ASCII, it fits a page in any encoding, and leaves the page's line numbers as they were. */
 const asOneLine = (html: string): string => html.replace(/[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
 
-export function markup(root: Element, { key, at, theme, height, styles, script }: Framing): string {
+/** Two renderings that are the same without their times say the same. */
+export const withoutTimes = (html: string): string => html.replace(/\d{4}-\d\d-\d\d[T ][\d:.]+/g, "");
+
+/** It shows where the YAML button cannot work. */
+function written({ src, hasContent }: Framing): string {
+  const title = (): Node => document.createTextNode("Its YAML");
+  if (src !== undefined) return make("a", { class: "written", href: src }, title()).outerHTML;
+  return hasContent
+    ? make("details", { class: "written" }, make("summary", {}, title()), make("slot", {})).outerHTML
+    : "";
+}
+
+export function markup(root: Element, framing: Framing): string {
+  const { key, at, theme, height, styles, script } = framing;
   writeFields(root);
   // A strict policy forbids it in HTML. Only the page's splitter sets one, to what the stylesheet says too.
   for (const element of root.querySelectorAll("[style]")) element.removeAttribute("style");
-  const answer = make("div", { class: "root rendered", "data-input": key, "data-at": at?.toString() });
+  const answer = make("div", { class: "root rendered", "data-input": key, "data-at": at?.toISOString() });
   const isFixed = height !== null && CSS_LENGTH.test(height);
   const holder = make(
     "div",
@@ -55,6 +71,6 @@ export function markup(root: Element, { key, at, theme, height, styles, script }
   const link = make("link", { rel: "stylesheet", href: styles }).outerHTML;
   const loader = script === undefined ? "" : make("script", { type: "module", src: script }).outerHTML;
   return asOneLine(
-    `<template shadowrootmode="open" ${MARK}>${link}${loader}${before}${root.innerHTML}${after}</template>`,
+    `<template shadowrootmode="open" ${MARK}>${link}${loader}${before}${root.innerHTML}${written(framing)}${after}</template>`,
   );
 }

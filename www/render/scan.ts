@@ -8,8 +8,8 @@ export interface Found {
   /** The stretch of the text that the answer takes: that of an earlier answer, or else just after the start tag. */
   start: number;
   end: number;
-  /** The time for which an earlier answer was made, if it depends on that. */
-  earlierAt?: number;
+  /** Whether it lacks its end tag, and so has taken in what follows it. */
+  isUnclosed: boolean;
 }
 
 export interface Links {
@@ -41,15 +41,17 @@ const isRenderable = (node: Parsed.Element): boolean =>
 function found(node: Parsed.Element): Found[] {
   const tag = node.sourceCodeLocation?.startTag;
   if (!tag) return [];
-  const place = { node, line: tag.startLine, start: tag.endOffset, end: tag.endOffset };
+  const isBlank = (child: Parsed.ChildNode): boolean =>
+    child.nodeName === "template" || (tree.isTextNode(child) && !child.value.trim());
+  const isUnclosed = !node.sourceCodeLocation?.endTag && !node.childNodes.every(isBlank);
+  const place = { node, line: tag.startLine, start: tag.endOffset, end: tag.endOffset, isUnclosed };
   const isEarlier = (child: Parsed.ChildNode): child is Parsed.Template =>
     child.nodeName === "template" && attribute(child, MARK) !== undefined;
   const earlier = node.childNodes.find(isEarlier);
   if (!earlier?.sourceCodeLocation) return [place];
   const { startOffset: start, endOffset: end } = earlier.sourceCodeLocation;
-  const [at] = [...elementsIn(earlier.content)].flatMap((element) => attribute(element, "data-at") ?? []);
   tree.detachNode(earlier);
-  return [{ ...place, start, end, earlierAt: Number(at) || undefined }];
+  return [{ ...place, start, end }];
 }
 
 const addresses = (nodes: Parsed.Element[], name: string): string[] =>

@@ -11,6 +11,13 @@ const MOST_THREADS = 4;
 
 const NOTHING: Outcome = { embeds: 0, rendered: 0, problems: [] };
 
+function mayHaveEmbeds(bytes: Buffer): boolean {
+  const text = bytes.toString("latin1");
+  if (/<alloc-sim/i.test(text)) return true;
+  if (/<alloc-sim/i.test(text.replaceAll("\0", ""))) throw new Error("it is UTF-16, and must be saved as UTF-8");
+  return false;
+}
+
 const ask = (thread: Worker, page: string): Promise<Outcome> =>
   new Promise((resolve, reject) => {
     for (const event of ["message", "error", "exit"]) thread.removeAllListeners(event);
@@ -30,7 +37,7 @@ export async function renderSite(
     let thread: Worker | undefined;
     for (const page of waiting) {
       try {
-        if (!/<alloc-sim/i.test(readFileSync(join(job.site.folder, page), "latin1"))) {
+        if (!mayHaveEmbeds(readFileSync(join(job.site.folder, page)))) {
           done(page, NOTHING);
           continue;
         }

@@ -4,8 +4,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parentPort, workerData } from "node:worker_threads";
 import { Addresses, type Site } from "./addresses";
-import { type Problem, renderEmbed } from "./embed";
+import { renderEmbed } from "./embed";
 import { writeWhole } from "./files";
+import type { Problem } from "./problems";
 import { scan } from "./scan";
 
 export interface Job {

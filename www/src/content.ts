@@ -15,14 +15,15 @@ function pushedOut(element: Element): Element | undefined {
   return block && rest?.localName === "p" && !rest.textContent.trim() ? block : undefined;
 }
 
-function codeIn(parent: Element): Element {
-  // Line numbers may have a block of their own, before the code's.
-  return [...parent.querySelectorAll("pre")].at(-1) ?? parent.querySelector("code") ?? parent;
+function blocksIn(parent: Element): Element[] {
+  // Line numbers may have a block of their own.
+  const blocks = [...parent.querySelectorAll("pre")].filter(({ textContent }) => /[^\d\s]/.test(textContent));
+  return blocks.length > 0 ? blocks : [parent.querySelector("code") ?? parent];
 }
 
-/** The text of a code block, however a highlighter has cut it into lines. */
-export function contentOf(element: Element): string {
-  const copy = codeIn(pushedOut(element) ?? element).cloneNode(true) as Element;
+/** However a highlighter has cut it into lines. */
+function textOf(block: Element): string {
+  const copy = block.cloneNode(true) as Element;
   for (const decoration of copy.querySelectorAll(DECORATION)) decoration.remove();
   for (const lineBreak of copy.querySelectorAll("br")) lineBreak.replaceWith("\n");
   for (const line of [...copy.querySelectorAll("div")].reverse()) {
@@ -31,6 +32,12 @@ export function contentOf(element: Element): string {
   }
   return dedent(copy.textContent.replace(/^\s*\n/, "").trimEnd());
 }
+
+/** Each code block is a document, or several. */
+export const contentOf = (element: Element): string =>
+  blocksIn(pushedOut(element) ?? element)
+    .map(textOf)
+    .join("---\n");
 
 function dedent(text: string): string {
   const lines = text.split("\n");

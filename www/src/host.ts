@@ -43,6 +43,7 @@ export class Host {
     readonly shown: Promise<void>,
   ) {}
 
+  readonly isLive = true;
   readonly url = url;
   readonly picked = picked;
   readonly dropped = dropped;

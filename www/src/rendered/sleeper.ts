@@ -45,7 +45,10 @@ export class Sleeper {
   ) {
     const options = { capture: true, signal: this.#listening.signal };
     for (const type of EVENTS) root.addEventListener(type, (event) => this.#hear(event), options);
-    if (root.querySelector(".page")) this.#catchFiles(options);
+    if (!root.querySelector(".page")) return;
+    this.#catchFiles(options);
+    // Nothing is saved until the simulator runs.
+    addEventListener("beforeunload", (event) => root.matches(".behind") && event.preventDefault(), options);
   }
 
   /** What `keyOf` gave for the element that it was rendered for. */
@@ -93,6 +96,7 @@ export class Sleeper {
   /** Typed text stays, and counts if a later try succeeds. A click would come as a surprise by then. */
   fail(problem: string): void {
     this.#hasFailed = true;
+    this.root.classList.add("failed");
     this.touches.splice(0, Infinity, ...this.touches.filter(({ event }) => /input|change|blur/.test(event.type)));
     this.#busy?.removeAttribute("aria-busy");
     this.root.querySelector(".answer")?.setAttribute("aria-busy", "false");
@@ -124,8 +128,10 @@ export class Sleeper {
     if (/change|blur/.test(event.type)) this.#isChoosing = false;
     // Such a field holds one line, and Enter commits it.
     if ((event as KeyboardEvent).key === "Enter" && control.matches(".wrapped textarea")) event.preventDefault();
-    // The file picker has opened already.
-    const isSpent = event.type === "click" && control.matches("[type=file]");
+    // The file picker has opened already, and a key on a button comes again as its click.
+    const isSpent =
+      (event.type === "click" && control.matches("[type=file]")) ||
+      (event.type === "keydown" && control.matches("button"));
     if (!isHover && !isSpent) this.#note({ control, event, value: (control as Field).value });
     const isRetry = /click|input/.test(event.type);
     if (event.type !== "blur" && (!this.#hasFailed || isRetry)) this.#wakeAt(control);
@@ -133,6 +139,7 @@ export class Sleeper {
 
   #note(touch: Touch): void {
     this.touches.push(touch);
+    if (/input|drop/.test(touch.event.type)) this.root.classList.add("behind");
     if (!this.#hasFailed) this.root.querySelector(".answer")?.setAttribute("aria-busy", "true");
   }
 

@@ -76,10 +76,13 @@ export async function takeOver(sleeper: Sleeper, live: HTMLElement, settled: () 
     sleeper.root.before(live);
     carryPlace(twins);
   };
+  let lastClick: Touch | undefined;
   sleeper.hush();
   while (sleeper.touches.length > 0 || sleeper.isHeld) {
     const touch = sleeper.touches.shift();
-    if (touch) {
+    if (touch?.event.type === "click" && sleeper.touches.length === 0 && !sleeper.isHeld) {
+      lastClick = touch;
+    } else if (touch) {
       if (touch.control.matches(SURFACES)) showLive();
       replay(touch, twins);
       if (AWAITED.includes(touch.event.type)) await settled();
@@ -91,4 +94,6 @@ export async function takeOver(sleeper: Sleeper, live: HTMLElement, settled: () 
   sleeper.stop();
   showLive();
   carryFocus(twins);
+  // It waits for the live answer to be on show, since it may move the focus.
+  if (lastClick) replay(lastClick, twins);
 }

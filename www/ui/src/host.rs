@@ -9,6 +9,9 @@ use web_sys::{DataTransfer, Element, File, HtmlInputElement};
 extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Host;
+    /// False while a site is being built, when the clock is not the reader's.
+    #[wasm_bindgen(method, getter, js_name = isLive)]
+    pub fn is_live(this: &Host) -> bool;
     /// Resolves to the reply, or to `undefined` if the worker was stopped.
     #[wasm_bindgen(method)]
     pub fn ask(this: &Host, request: Uint8Array, texts: Vec<Uint8Array>, progress: &JsValue) -> Promise;

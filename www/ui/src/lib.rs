@@ -9,8 +9,7 @@ mod runtime;
 mod views;
 mod widgets;
 
-use allocsim_model::embedded::{self, Embedded};
-use allocsim_model::{Action, Document, Notice, View};
+use allocsim_model::{Action, Document, Embedded, Notice, View};
 use itertools::Itertools;
 use wasm_bindgen::prelude::*;
 use yew::AppHandle;
@@ -74,12 +73,12 @@ impl Simulator {
 
     /// What the element's attributes ask for in vain.
     pub fn mistakes(&self) -> Vec<String> {
-        embedded::mistakes(&self.runtime.model())
+        self.runtime.model().mistakes()
     }
 
     #[wasm_bindgen(js_name = readsClock)]
     pub fn reads_clock(&self) -> bool {
-        embedded::reads_clock(&self.runtime.model())
+        self.runtime.model().reads_clock()
     }
 
     #[wasm_bindgen(js_name = openLink)]

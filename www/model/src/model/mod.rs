@@ -1,6 +1,7 @@
 //! The page's state as a whole, and what views may read of it.
 
 mod actions;
+mod embed;
 mod jobs;
 
 use std::rc::Rc;

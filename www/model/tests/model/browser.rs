@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use allocsim::workbench::{Change, Edit, Target};
-use allocsim_model::embedded::Embedded;
 use allocsim_model::record::{DraftId, Loaded, Write, WriteError};
-use allocsim_model::{Action, Command, Document, DraftAction, Effect, Event, Gesture, Model, Placing, Start, Worker};
+use allocsim_model::{
+    Action, Command, Document, DraftAction, Effect, Embedded, Event, Gesture, Model, Placing, Start, Worker,
+};
 use proptest::test_runner::{Config, RngSeed};
 
 #[derive(Default)]

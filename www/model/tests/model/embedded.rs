@@ -1,7 +1,6 @@
 //! What a site's build learns of an embed.
 
-use allocsim_model::Action;
-use allocsim_model::embedded::{Embedded, mistakes, reads_clock};
+use allocsim_model::{Action, Embedded};
 
 use crate::browser::{Tab, policy};
 
@@ -12,7 +11,7 @@ fn of(text: &str) -> Embedded {
 }
 
 fn mistakes_of(embedded: Embedded) -> Vec<String> {
-    mistakes(&Tab::embed(embedded).model)
+    Tab::embed(embedded).model.mistakes()
 }
 
 #[test]
@@ -33,13 +32,13 @@ fn an_attribute_that_names_nothing_is_a_mistake() {
     {
         let mut tab = Tab::embed(routing());
         tab.act(Action::Narrow { views: views.to_owned(), figure: figure.to_owned() });
-        assert!(mistakes(&tab.model)[0].starts_with(start), "{start}");
+        assert!(tab.model.mistakes()[0].starts_with(start), "{start}");
     }
 }
 
 #[test]
 fn only_a_schedule_without_a_time_of_its_own_reads_the_clock() {
-    let reads = |embedded| reads_clock(&Tab::embed(embedded).model);
+    let reads = |embedded| Tab::embed(embedded).model.reads_clock();
     let unpinned = SCHEDULED.replace("    start: 2026-03-06T17:45:00Z\n", "");
     let second_scenario = "---\napiVersion: allocsim/v1\nkind: Scenario\nmetadata: {name: today}\nspec: {}\n";
     assert!(!reads(of(include_str!("../../../examples/ramp.yaml"))));

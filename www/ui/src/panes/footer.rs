@@ -1,13 +1,13 @@
 //! The bar at the foot of an embed.
 
 use allocsim::workbench::scrub::Extent;
-use allocsim_model::Action;
 use allocsim_model::protocol::Link;
+use allocsim_model::{Action, Model};
 use yew::prelude::*;
 
 use super::logo::Logo;
 use super::undo::UndoButtons;
-use crate::context::{use_link_request, use_page};
+use crate::context::{Page, use_link_request, use_page};
 use crate::widgets::{Button, Count, nothing};
 
 #[derive(Properties, PartialEq)]
@@ -25,7 +25,8 @@ pub fn Footer(
     &FooterProps { ref link, shows_editor, is_read_only, findings, can_undo, can_redo }: &FooterProps,
 ) -> Html {
     use_link_request();
-    let host = use_page().host;
+    let Page { runtime, host, .. } = use_page();
+    let made_for = (!host.is_live()).then(|| made_for(&runtime.model())).flatten();
     let page = host.url("index.html");
     // While the next link is being made, the last one holds its place.
     let last = use_mut_ref(|| None);
@@ -47,7 +48,7 @@ pub fn Footer(
     });
     html! {
         <div class="foot">
-            <span class="credit"><Logo />{"allocsim"}</span>
+            <span class="credit"><Logo />{"allocsim"}{made_for}</span>
             if !shows_editor && !is_read_only && (can_undo || can_redo) {
                 <UndoButtons {can_undo} {can_redo} />
             }
@@ -60,4 +61,10 @@ pub fn Footer(
             {full_page.unwrap_or_default()}
         </div>
     }
+}
+
+/// An answer that is made in advance names its time, if that matters.
+fn made_for(model: &Model) -> Option<String> {
+    let now = model.answers.latest.as_ref()?.report.now.as_ref()?;
+    model.reads_clock().then(|| format!(" · as of {:.16} UTC", now.replace('T', " ")))
 }

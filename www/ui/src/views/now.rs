@@ -7,6 +7,7 @@ use allocsim::workbench::time::parse_time;
 use allocsim_model::Answer;
 use yew::prelude::*;
 
+use crate::context::use_page;
 use crate::widgets::{Button, Captioned, Field, what_if};
 
 #[derive(Properties, PartialEq)]
@@ -17,6 +18,7 @@ pub struct NowProps {
 
 #[component]
 pub fn Now(NowProps { title, answer }: &NowProps) -> Html {
+    let whose = if use_page().host.is_live() { "By your clock." } else { "When this was built." };
     let read = |typed: String| match parse_time(typed.trim()) {
         Some(_) => Ok(what_if(set(&["start"], &typed.trim()))),
         None => Err("Enter a date and time, such as `2026-03-06T17:00:00Z`.".to_owned()),
@@ -29,7 +31,7 @@ pub fn Now(NowProps { title, answer }: &NowProps) -> Html {
             if answer.has_own_time() {
                 <Button does={what_if(use_the_clock())}>{"Use the clock"}</Button>
             } else {
-                <span class="note">{"By your clock. Type another time to try it."}</span>
+                <span class="note">{whose}{" Type another time to try it."}</span>
             }
         </div>
     }
