@@ -58,10 +58,11 @@ export async function visit(browser, url) {
   return page;
 }
 
-/** Milliseconds from the navigation to the rendered answer, and to the simulator's first. */
+/** Milliseconds from the navigation to the first paint, to the rendered answer, and to the simulator's first. */
 export async function firstVisit(browser, url) {
   const page = await visit(browser, url);
   const [shown, answered] = await page.evaluate(() => Promise.all([window.shown, window.answered]));
+  const painted = await page.evaluate(() => performance.getEntriesByName("first-contentful-paint")[0].startTime);
   await page.close();
-  return { shown, answered };
+  return { painted, shown, answered };
 }

@@ -147,6 +147,7 @@ test("each broken embed is reported at its line, and the others are rendered", (
     [element(TWO, 'senario="a" class="b" data-c'), /^[^\n]*warning: The attribute `senario` means nothing[^\n]*$/],
     [element(failing, 'expect-error="expectation-failed"')],
     [element(failing, "expect-error")],
+    [`<p><alloc-sim><br /><pre>${TWO}</pre></p><p></alloc-sim></p>`],
     ['<alloc-sim value=""></alloc-sim>'],
     [element(TWO)],
   ];

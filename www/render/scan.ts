@@ -42,7 +42,7 @@ function found(node: Parsed.Element): Found[] {
   const tag = node.sourceCodeLocation?.startTag;
   if (!tag) return [];
   const isBlank = (child: Parsed.ChildNode): boolean =>
-    child.nodeName === "template" || (tree.isTextNode(child) && !child.value.trim());
+    ["template", "br", "#comment"].includes(child.nodeName) || (tree.isTextNode(child) && !child.value.trim());
   const isUnclosed = !node.sourceCodeLocation?.endTag && !node.childNodes.every(isBlank);
   const place = { node, line: tag.startLine, start: tag.endOffset, end: tag.endOffset, isUnclosed };
   const isEarlier = (child: Parsed.ChildNode): child is Parsed.Template =>

@@ -6,8 +6,10 @@ import { Worker } from "node:worker_threads";
 import { messageOf } from "../src/values";
 import type { Job, Outcome } from "./thread";
 
-/** Each has its own simulator and DOM, in about 150 MB. */
+/** Each has its own simulator and DOM, in about 200 MB. */
 const MOST_THREADS = 4;
+/** A thread keeps some kilobytes of each answer, so it is replaced now and then. */
+const PAGES_PER_THREAD = 200;
 
 const NOTHING: Outcome = { embeds: 0, rendered: 0, problems: [] };
 
@@ -35,6 +37,11 @@ export async function renderSite(
   const waiting = pages.values();
   async function work(): Promise<void> {
     let thread: Worker | undefined;
+    let rendered = 0;
+    const retire = async (): Promise<void> => {
+      await thread?.terminate();
+      thread = undefined;
+    };
     for (const page of waiting) {
       try {
         if (!mayHaveEmbeds(readFileSync(join(job.site.folder, page)))) {
@@ -43,14 +50,14 @@ export async function renderSite(
         }
         thread ??= new Worker(new URL("thread.js", import.meta.url), { workerData: job });
         done(page, await ask(thread, page));
+        if (++rendered % PAGES_PER_THREAD === 0) await retire();
       } catch (error) {
-        await thread?.terminate();
-        thread = undefined;
+        await retire();
         const message = `The page is left as it was: ${messageOf(error)}.`;
         done(page, { ...NOTHING, problems: [{ severity: "error", message }] });
       }
     }
-    await thread?.terminate();
+    await retire();
   }
   await Promise.all(Array.from({ length: Math.min(availableParallelism(), MOST_THREADS) }, work));
 }
