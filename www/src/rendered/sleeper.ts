@@ -1,5 +1,5 @@
 // A rendered answer, until the live one takes its place. It calls for that when touched, and notes each touch for it.
-import { make } from "../holder";
+import { Hint } from "./hint";
 
 /** What is dragged across, and so must be laid out to make sense of a pointer. */
 export const SURFACES = ".splitter, :is(.stage-chart, .stage-clusters) .plot-area";
@@ -26,6 +26,7 @@ function isChanged(field: Field): boolean {
 
 export class Sleeper {
   readonly touches: Touch[] = [];
+  readonly hint: Hint;
   /** The element under a pointer that is down. */
   pressed?: Element;
   /** Whether the element's input has changed since this was rendered. */
@@ -35,14 +36,13 @@ export class Sleeper {
   /** Whether a list of choices may be open, which would close if its control were replaced. */
   #isChoosing = false;
   #hasFailed = false;
-  #busy?: Element;
-  readonly #message = make("p", "waking");
   readonly #listening = new AbortController();
 
   constructor(
     readonly root: HTMLElement,
     readonly wake: () => void,
   ) {
+    this.hint = new Hint(root);
     const options = { capture: true, signal: this.#listening.signal };
     for (const type of EVENTS) root.addEventListener(type, (event) => this.#hear(event), options);
     if (!root.querySelector(".page")) return;
@@ -98,15 +98,9 @@ export class Sleeper {
     this.#hasFailed = true;
     this.root.classList.add("failed");
     this.touches.splice(0, Infinity, ...this.touches.filter(({ event }) => /input|change|blur/.test(event.type)));
-    this.#busy?.removeAttribute("aria-busy");
     this.root.querySelector(".answer")?.setAttribute("aria-busy", "false");
     const stale = this.root.dataset.at ? "is for the day on which the site was built" : "does not follow the controls";
-    this.#say("alert", `allocsim could not load, so this answer ${stale}. ${problem}`);
-  }
-
-  /** Takes away the word that it is loading. */
-  hush(): void {
-    this.#message.hidden = true;
+    this.hint.sayFailed(`allocsim could not load, so this answer ${stale}. ${problem}`);
   }
 
   stop(): void {
@@ -180,27 +174,8 @@ export class Sleeper {
   }
 
   #wakeAt(control: Element): void {
-    if (control !== this.#busy || this.#hasFailed) {
-      this.#hasFailed = false;
-      this.#busy?.removeAttribute("aria-busy");
-      this.#busy = control;
-      control.setAttribute("aria-busy", "true");
-      this.#say("status", "Loading…");
-    }
+    this.#hasFailed = false;
+    this.hint.sayLoading(control);
     this.wake();
-  }
-
-  /** Above the control in use, and within the element. It floats, so that nothing moves. */
-  #say(role: string, text: string): void {
-    const message = this.#message;
-    message.setAttribute("role", role);
-    message.textContent = text;
-    if (role === "alert") message.hidden = false;
-    this.root.after(message);
-    const box = this.root.getBoundingClientRect();
-    const { left, top, width } = (this.#busy ?? this.root).getBoundingClientRect();
-    const x = Math.min(left - box.left + (width - message.offsetWidth) / 2, box.width - message.offsetWidth - 4);
-    const y = top - box.top - message.offsetHeight - 4;
-    message.style.translate = `${Math.max(4, x)}px ${Math.max(4, y)}px`;
   }
 }

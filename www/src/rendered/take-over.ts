@@ -77,7 +77,7 @@ export async function takeOver(sleeper: Sleeper, live: HTMLElement, settled: () 
     carryPlace(twins);
   };
   let lastClick: Touch | undefined;
-  sleeper.hush();
+  sleeper.hint.hide();
   while (sleeper.touches.length > 0 || sleeper.isHeld) {
     const touch = sleeper.touches.shift();
     if (touch?.event.type === "click" && sleeper.touches.length === 0 && !sleeper.isHeld) {
