@@ -1,8 +1,8 @@
 // How an embed sits in its host page: its height, its theme, and how much of the answer it shows.
 import { expect, Simulator, test, violations } from "./fixtures.mjs";
 import { example, TWO } from "./inputs.mjs";
+import { element } from "./rendering.mjs";
 
-const element = (text, attributes = "") => `<alloc-sim ${attributes}><pre>${text}</pre></alloc-sim>`;
 const [LIGHT, DARK] = ["rgb(255, 255, 255)", "rgb(21, 23, 28)"];
 
 /** Every height that the element has had since its script ran. */

@@ -1,8 +1,8 @@
 import { deployment, node } from "./cluster-inputs.mjs";
 import { expect, requestsOf, Simulator, test, weigh } from "./fixtures.mjs";
 import { documents, example, policy, TWO } from "./inputs.mjs";
+import { element } from "./rendering.mjs";
 
-const element = (text, attributes = "") => `<alloc-sim ${attributes}><pre>${text}</pre></alloc-sim>`;
 const nth = (page, index) => new Simulator(page, page.locator("alloc-sim").nth(index));
 
 test("the first load, editor included, is at most 2,160 kB gzipped", async ({ context, page, site }) => {
@@ -202,13 +202,14 @@ test("a baseline is compared with, and follows its attribute after the reader's 
 test("the text is the same however a highlighter or Markdown has wrapped it", async ({ docs, page }) => {
   const text = "a: |\n  one\n\n  two\nb: 1\n";
   const lines = (wrap, joint = "") => text.trimEnd().split("\n").map(wrap).join(joint);
+  const marked = (html) => `<alloc-sim><pre>${html}</pre></alloc-sim>`;
   const forms = [
-    element(lines((line) => `<div class="ec-line"><div class="code">${line || "\n"}</div></div>`)),
-    element(lines((line, at) => `<div><div class="gutter"><div>${at}</div></div><div>${line}</div></div>`)),
-    element(lines((line) => `<div>${line}<br></div>`)),
-    element(lines((line) => `<div>${line}</div>`, "\n")),
-    element(lines((line, at) => `<span class="line"><span class="ln">${at}</span>${line}</span>`, "\n")),
-    element(`<button>Copy</button><code>${text}</code>`),
+    marked(lines((line) => `<div class="ec-line"><div class="code">${line || "\n"}</div></div>`)),
+    marked(lines((line, at) => `<div><div class="gutter"><div>${at}</div></div><div>${line}</div></div>`)),
+    marked(lines((line) => `<div>${line}<br></div>`)),
+    marked(lines((line) => `<div>${line}</div>`, "\n")),
+    marked(lines((line, at) => `<span class="line"><span class="ln">${at}</span>${line}</span>`, "\n")),
+    marked(`<button>Copy</button><code>${text}</code>`),
     `<alloc-sim><table><td><pre>1\n2\n3</pre></td><td><pre>${text}</pre></td></table></alloc-sim>`,
     `<p>${element(text)}</p>`,
     `<p><alloc-sim></p>\n<div class="highlight"><pre>${text}</pre></div>\n<p></alloc-sim></p>`,

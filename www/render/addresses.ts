@@ -22,10 +22,10 @@ const isFromRoot = (address: string): boolean => /^\/(?!\/)/.test(address);
 /** A script at `/docs/allocsim/embed.js` says that the site is at `/docs/`, unless its other files are at the root. */
 function impliedBase(folder: string, script: string, resources: string[]): string {
   const usual = USUAL_FOLDER + SCRIPT;
+  if (!isFromRoot(script) || !script.endsWith(`/${usual}`)) return "/";
   const isFile = (address: string): boolean =>
     statSync(join(folder, address), { throwIfNoEntry: false })?.isFile() ?? false;
-  const isAtRoot = resources.filter(isFromRoot).some(isFile);
-  return isFromRoot(script) && script.endsWith(`/${usual}`) && !isAtRoot ? script.slice(0, -usual.length) : "/";
+  return resources.filter(isFromRoot).some(isFile) ? "/" : script.slice(0, -usual.length);
 }
 
 export class Addresses {
