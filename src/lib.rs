@@ -41,7 +41,11 @@ pub mod agones;
 pub mod federation;
 pub mod kubeblocks;
 
-pub mod scheduling;
+mod placement;
+/// The Report's `scheduling` section.
+pub mod scheduling {
+    pub use crate::placement::report::*;
+}
 
 pub mod timeline;
 

@@ -6,7 +6,7 @@ use crate::base::source::Identity;
 use crate::base::{Location, apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::federation::Federation;
-use crate::scheduling::Scheduling;
+use crate::placement::Scheduling;
 use crate::timeline::Timeline;
 
 /// What would happen, and why. Each section is in input order.

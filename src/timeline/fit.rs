@@ -6,7 +6,7 @@ use crate::answer::{self, Direction, Doubt, Topic, Work};
 use crate::base::Map;
 use crate::base::words::{self, count, number};
 use crate::diagnostic::Code;
-use crate::scheduling::{self, what_if::WhatIf};
+use crate::placement::{self, what_if::WhatIf};
 use crate::store::Store;
 
 /// The cluster that the Nodes are taken to be, and its peak.
@@ -28,7 +28,7 @@ pub fn admit(played: &mut [(Timeline, Run)], store: &Store, what_if: &WhatIf, ru
     if played.is_empty() {
         return;
     }
-    let mut refusals = scheduling::refusals_at_peaks(store, what_if, &peaks(played), run);
+    let mut refusals = placement::refusals_at_peaks(store, what_if, &peaks(played), run);
     for (timeline, own) in played {
         timeline.unchecked.extend(refusals.remove(&own.model.fleet.id.key()).unwrap_or_default());
     }
@@ -40,9 +40,9 @@ pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &WhatIf, wo
         return;
     }
     let peaks = peaks(played);
-    let section = scheduling::place_peaks(store, what_if, &peaks, work);
+    let section = placement::place_peaks(store, what_if, &peaks, work);
     let fleets = section.iter().filter(|entry| entry.kind == "Fleet");
-    let fleets: Map<&scheduling::Scheduling> =
+    let fleets: Map<&placement::Scheduling> =
         fleets.map(|own| (format!("{}/{}", own.namespace, own.name), own)).collect();
     let beside = if peaks.len() > 1 { ", beside the other Fleets' peaks" } else { "" };
     for (timeline, run) in played {

@@ -29,7 +29,7 @@ use crate::answer::{Effort, Facts, Feature, Form, Outline, Run, Seed};
 use crate::diagnostic::Code;
 use crate::kube::node::Node;
 use crate::manifest::{Field, Prop};
-use crate::scheduling::{self, node_changes::NodeChanges};
+use crate::placement::{self, node_changes::NodeChanges};
 use crate::store::Store;
 use engine::{Limit, StepBudget};
 use subjects::Subjects;
@@ -69,7 +69,7 @@ impl Feature for Timeline {
         ];
         (is_in_its_namespace && own.contains(&kind))
             || matches!(kind, "Node" | "Namespace")
-            || (self.peak_fit.is_some() && scheduling::takes_room(kind))
+            || (self.peak_fit.is_some() && placement::takes_room(kind))
     }
 
     fn outline(section: &[Self], outline: &mut Outline) {

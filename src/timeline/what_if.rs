@@ -11,7 +11,7 @@ use crate::limits::{TIMELINE_POINTS, TIMELINE_REQUESTS, TIMELINE_SECONDS};
 use crate::manifest::Keys::Closed;
 use crate::manifest::Shape::{Amount, Bool, Duration, Limited, List, Object, Share, Text, Time};
 use crate::manifest::{Field, Prop, Shape, optional, required};
-use crate::scheduling;
+use crate::placement;
 
 const LENGTH: Shape = Duration { least: 1, limit: TIMELINE_SECONDS };
 const AT: Prop = optional("at", &Duration { least: 0, limit: TIMELINE_SECONDS }).about("When, from the start.");
@@ -61,7 +61,7 @@ pub struct WhatIf {
     pub timeline: Option<Settings>,
     pub routing: routing::WhatIf,
     /// It has the seed, the Fleets' sizes, and what the peak is placed on.
-    pub scheduling: scheduling::what_if::WhatIf,
+    pub scheduling: placement::what_if::WhatIf,
     /// The shares that its expectations allow to go unserved.
     pub goals: Vec<(Scope, f64)>,
 }
@@ -111,7 +111,7 @@ impl WhatIf {
         Self {
             timeline: spec.get(TIMELINE.key).if_set(Settings::read),
             routing: routing::WhatIf::read(spec),
-            scheduling: scheduling::what_if::WhatIf::read(spec),
+            scheduling: placement::what_if::WhatIf::read(spec),
             goals: Vec::new(),
         }
     }

@@ -8,9 +8,9 @@ use crate::answer::{Addition, Change, Step, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Code;
 use crate::federation::Federation;
+use crate::placement::Scheduling;
 use crate::scenario::Scenario;
 use crate::scenario::schema::ALLOW;
-use crate::scheduling::Scheduling;
 use crate::store::Store;
 use crate::timeline::Timeline;
 
@@ -57,22 +57,22 @@ pub mod totals {
 pub mod scheduling {
     pub use crate::kubeblocks::controls::Controls;
     pub use crate::kubeblocks::what_if::{data_plane_text, data_plane_what_if};
-    pub use crate::scheduling::controls::*;
-    pub use crate::scheduling::node_controls::NodeControl;
-    pub use crate::scheduling::picture::*;
-    pub use crate::scheduling::present::{
+    pub use crate::placement::controls::*;
+    pub use crate::placement::node_controls::NodeControl;
+    pub use crate::placement::picture::*;
+    pub use crate::placement::present::{
         ONE_OF_MANY, Stop, loss_note, losses, request, rules, settings, stops, update_note,
     };
-    pub use crate::scheduling::query::*;
-    pub use crate::scheduling::rule_changes::{Domain, Relation, ReplicaRule, Strength};
-    pub use crate::scheduling::rule_form::*;
-    pub use crate::scheduling::rule_summary::rules_headline;
-    pub use crate::scheduling::samples::SampleNodes;
-    pub use crate::scheduling::summary::{copies, more_nodes};
-    pub use crate::scheduling::upgrade::Upgrade;
+    pub use crate::placement::query::*;
+    pub use crate::placement::rule_changes::{Domain, Relation, ReplicaRule, Strength};
+    pub use crate::placement::rule_form::*;
+    pub use crate::placement::rule_summary::rules_headline;
+    pub use crate::placement::samples::SampleNodes;
+    pub use crate::placement::summary::{copies, more_nodes};
+    pub use crate::placement::upgrade::Upgrade;
 
     pub mod overview {
-        pub use crate::scheduling::overview::*;
+        pub use crate::placement::overview::*;
     }
 }
 

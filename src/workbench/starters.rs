@@ -2,7 +2,7 @@
 
 use super::skeletons::skeleton;
 use crate::kinds::{KINDS, Kind};
-use crate::scheduling::samples::SampleNodes;
+use crate::placement::samples::SampleNodes;
 use crate::store::Store;
 
 #[derive(Clone, Debug, PartialEq)]

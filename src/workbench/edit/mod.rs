@@ -19,8 +19,8 @@ use crate::answer::{Change, Step, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Fix;
 use crate::input::{File, World};
+use crate::placement::Scheduling;
 use crate::scenario::Scenario;
-use crate::scheduling::Scheduling;
 use files::{Files, UNSAFE};
 pub use supersede::Succession;
 

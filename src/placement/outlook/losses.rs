@@ -8,10 +8,10 @@ use itertools::Itertools;
 use super::{Runs, assurance};
 use crate::base::OrderBy;
 use crate::limits;
+use crate::placement::placing::Placed;
+use crate::placement::preemption::Priorities;
+use crate::placement::report::{DomainLoss, LossOf, Scheduling, Survivors};
 use crate::scheduler::{OverBudget, Snapshot};
-use crate::scheduling::placing::Placed;
-use crate::scheduling::preemption::Priorities;
-use crate::scheduling::report::{DomainLoss, LossOf, Scheduling, Survivors};
 
 fn domain<'a>(of: LossOf, node: usize, snapshot: &Snapshot<'a>) -> Option<&'a str> {
     let node = snapshot.nodes[node];

@@ -11,8 +11,8 @@ use crate::kube::namespace::ResourceQuota;
 use crate::kube::quantity::{Quantities, Quantity};
 use crate::kube::resources::{CPU, Container, MEMORY};
 use crate::kube::workload::BoundPod;
-use crate::scheduling::entry::Entry;
-use crate::scheduling::workloads::Workloads;
+use crate::placement::entry::Entry;
+use crate::placement::workloads::Workloads;
 
 /// Real namespaces have a handful.
 const LIMITS_PER_NAMESPACE: usize = 200;

@@ -14,11 +14,11 @@ use crate::kube::controller::POD_TEMPLATE_HASH;
 use crate::kube::pod::Pod;
 use crate::kube::strategy::{Pace, Strategy};
 use crate::kube::{TopologySpreadConstraint, wording};
+use crate::placement::group::Groups;
+use crate::placement::placing::Placed;
+use crate::placement::renewal;
+use crate::placement::report::{Scheduling, Update, UpdateFix};
 use crate::scheduler::{self, OverBudget, PodKey, Queue, Refusal, Snapshot, Stall, WorkBudget};
-use crate::scheduling::group::Groups;
-use crate::scheduling::placing::Placed;
-use crate::scheduling::renewal;
-use crate::scheduling::report::{Scheduling, Update, UpdateFix};
 
 const NO_STRATEGY_HELPS: &str = "No strategy helps: make room for all its replicas first.";
 

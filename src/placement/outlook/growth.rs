@@ -10,11 +10,11 @@ use crate::base::Ordered;
 use crate::kube::node::{HOSTNAME, Node};
 use crate::kube::pod::Pod;
 use crate::limits;
+use crate::placement::draws::Draw;
+use crate::placement::node_changes::{make_copies, merged};
+use crate::placement::placing::{Placed, Setup};
+use crate::placement::report::{NodeCopies, Scheduling};
 use crate::scheduler::{OverBudget, WorkBudget};
-use crate::scheduling::draws::Draw;
-use crate::scheduling::node_changes::{make_copies, merged};
-use crate::scheduling::placing::{Placed, Setup};
-use crate::scheduling::report::{NodeCopies, Scheduling};
 
 /// How many sorts of node are tried for one workload.
 const SORTS: usize = 6;

@@ -10,10 +10,10 @@ use crate::base::words;
 use crate::diagnostic::Code;
 use crate::kube::csi_node::CsiNode;
 use crate::kube::storage::{Claim, StorageClass};
+use crate::placement::group::Group;
+use crate::placement::placing::Placed;
+use crate::placement::workloads::Workloads;
 use crate::scheduler::{Assumption, Binding, ClaimInfo, Snapshot};
-use crate::scheduling::group::Group;
-use crate::scheduling::placing::Placed;
-use crate::scheduling::workloads::Workloads;
 
 pub struct Limits {
     /// The nodes that have more claims in use than some driver takes, each with its CSINode.

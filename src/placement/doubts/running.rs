@@ -7,7 +7,7 @@ use crate::answer::{Direction, Topic};
 use crate::base::words;
 use crate::diagnostic::Code;
 use crate::kube::workload::{BoundPod, Template, Workload};
-use crate::scheduling::workloads::Workloads;
+use crate::placement::workloads::Workloads;
 
 pub struct Health<'a> {
     workloads: &'a Workloads<'a>,

@@ -34,10 +34,7 @@ mod version_guess;
 pub(crate) mod what_if;
 mod workloads;
 
-pub use report::{
-    AfterLoss, DomainLoss, Headroom, LossOf, Luck, NodeCopies, NodeTerm, PlacedNode, Placement, Renewal, Rule,
-    Scheduling, Survivors, Update, UpdateFix,
-};
+pub use report::Scheduling;
 
 use rustc_hash::FxHashMap;
 

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use crate::kube::TopologySpreadConstraint;
 use crate::kube::controller::POD_TEMPLATE_HASH;
 use crate::kube::node::Node;
-use crate::scheduling::entry::Entry;
-use crate::scheduling::report::LossOf;
+use crate::placement::entry::Entry;
+use crate::placement::report::LossOf;
 
 /// The most of `replicas` that the rules let into one zone, or onto one node.
 pub fn most_together(entry: &Entry, replicas: usize, of: LossOf, nodes: &[&Node]) -> usize {

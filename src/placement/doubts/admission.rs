@@ -14,9 +14,9 @@ use crate::kube::pod_autoscaler::Resizer;
 use crate::kube::pod_security::Level;
 use crate::kube::priority::PriorityClass;
 use crate::kube::runtime_class::RuntimeClass;
-use crate::scheduling::entry::Entry;
-use crate::scheduling::preemption::Priorities;
-use crate::scheduling::workloads::Workloads;
+use crate::placement::entry::Entry;
+use crate::placement::preemption::Priorities;
+use crate::placement::workloads::Workloads;
 
 /// Real namespaces have one.
 const LIMIT_RANGES: usize = 20;

@@ -1,9 +1,9 @@
 //! How many more replicas of a workload would fit.
 
+use crate::placement::group::{Group, Groups};
+use crate::placement::placing::Placed;
+use crate::placement::report::{Headroom, Scheduling};
 use crate::scheduler::{self, OverBudget, Queue, Snapshot, WorkBudget};
-use crate::scheduling::group::{Group, Groups};
-use crate::scheduling::placing::Placed;
-use crate::scheduling::report::{Headroom, Scheduling};
 
 /// Where each replica changes what the next may do, they are placed one by one: about this many nodes are judged in all.
 const JUDGED_NODES: usize = 100_000;

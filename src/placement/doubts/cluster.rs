@@ -8,8 +8,8 @@ use crate::diagnostic::Code;
 use crate::kube::node::Node;
 use crate::kube::other_workload::OtherWorkload;
 use crate::kube::workload::BoundPod;
-use crate::scheduling::samples;
-use crate::scheduling::workloads::Workloads;
+use crate::placement::samples;
+use crate::placement::workloads::Workloads;
 
 const KARPENTER_LABEL: &str = "karpenter.sh/nodepool";
 
