@@ -1,16 +1,22 @@
-// A real etcd, kube-apiserver and kube-scheduler on 127.0.0.1. There is no kubelet and no controller manager.
+// A real etcd and kube-apiserver on 127.0.0.1, and the scheduler and controller manager to go with them.
 import { spawn } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Agent, request } from "node:https";
 import { createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const HOST = "127.0.0.1";
-const PATIENCE = 60_000;
+const PATIENCE = 120_000;
+const AS_ONLY_CLIENT = { "secure-port": 0, "leader-elect": false, "kube-api-qps": 5000, "kube-api-burst": 5000 };
+
+const running = new Set();
+process.on("exit", () => running.forEach((child) => child.kill("SIGKILL")));
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 
 async function freePort() {
   const server = createServer().listen(0, HOST);
@@ -24,14 +30,19 @@ async function freePort() {
 function start(program, flags) {
   const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
   const child = spawn(program, args, { stdio: ["ignore", "ignore", "pipe"] });
-  process.on("exit", () => child.kill("SIGKILL"));
+  running.add(child);
   const log = new EventEmitter().setMaxListeners(0);
   let last;
   createInterface(child.stderr).on("line", (line) => log.emit("line", (last = line)));
   child.on("exit", () => {
-    throw new Error(`${program} stopped: ${last}`);
+    if (running.has(child)) throw new Error(`${program} stopped: ${last}`);
   });
-  return log;
+  async function stop() {
+    running.delete(child);
+    child.kill("SIGKILL");
+    await once(child, "close");
+  }
+  return { log, stop };
 }
 
 /** Resolves with the lines of `log` from now up to the first that `isLast`. */
@@ -50,21 +61,49 @@ export const linesUntil = (log, isLast, what) =>
 
 function client(port, token, ca) {
   const agent = new Agent({ keepAlive: true, ca });
-  return async (method, path, body) => {
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const [response] = await once(
-      request({ host: HOST, port, agent, method, path, headers }).end(body && JSON.stringify(body)),
-      "response",
-    );
-    return { ok: response.statusCode < 300, body: await text(response) };
-  };
+
+  async function send(method, path, body) {
+    const type = method === "PATCH" ? "application/strategic-merge-patch+json" : "application/json";
+    const json = JSON.stringify(body) ?? "";
+    const headers = {
+      authorization: `Bearer ${token}`,
+      "content-type": type,
+      "content-length": Buffer.byteLength(json),
+    };
+    const sent = request({ host: HOST, port, agent, method, path, headers }).end(json);
+    return (await once(sent, "response"))[0];
+  }
+
+  async function api(method, path, body) {
+    const response = await send(method, path, body);
+    return { ok: response.statusCode < 300, status: response.statusCode, body: await text(response) };
+  }
+
+  /** The object as the API server has stored it. */
+  async function call(method, path, sent) {
+    const { ok, body } = await api(method, path, sent);
+    if (!ok) throw new Error(`${method} ${path}: ${body}`);
+    return JSON.parse(body);
+  }
+
+  /** Never ends. When the API server closes a watch, the next begins with all that exists. */
+  async function watch(path, onEvent) {
+    for (;;) {
+      for await (const line of createInterface(await send("GET", `${path}?watch=true`))) {
+        const event = JSON.parse(line);
+        if (event.type !== "ERROR") onEvent(event);
+      }
+    }
+  }
+
+  return { api, call, watch };
 }
 
 async function whenReady(connect) {
   for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(250)) {
     try {
-      const api = connect();
-      if ((await api("GET", "/readyz")).ok) return api;
+      const connection = connect();
+      if ((await connection.api("GET", "/readyz")).ok) return connection;
     } catch {
       // It has no certificate yet, or does not listen yet.
     }
@@ -72,11 +111,10 @@ async function whenReady(connect) {
   throw new Error("The API server did not start.");
 }
 
-/** Gives a client of the API server, and the scheduler's log. Everything is kept in `folder`. */
-export async function startControlPlane(folder) {
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
+/** Gives a client of the API server, which gets `flags` besides its own. The `folder` goes when this process ends. */
+export async function startControlPlane(flags = {}) {
+  const folder = mkdtempSync(`${tmpdir()}/allocsim-oracle-`);
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   const [etcd, peer] = [`http://${HOST}:${await freePort()}`, `http://${HOST}:${await freePort()}`];
   const [port, token] = [await freePort(), randomUUID()];
   const file = (name, content) => (writeFileSync(`${folder}/${name}`, content, { mode: 0o600 }), `${folder}/${name}`);
@@ -106,9 +144,10 @@ export async function startControlPlane(folder) {
     "service-account-issuer": "https://kubernetes.default.svc",
     // Each of these waits for a controller or a kubelet.
     "disable-admission-plugins": "ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection",
+    ...flags,
   });
   const certificate = `${folder}/apiserver.crt`;
-  const api = await whenReady(() => client(port, token, readFileSync(certificate)));
+  const connection = await whenReady(() => client(port, token, readFileSync(certificate)));
 
   const kubeconfig = {
     apiVersion: "v1",
@@ -120,15 +159,12 @@ export async function startControlPlane(folder) {
     contexts: [{ name: "oracle", context: { cluster: "oracle", user: "oracle" } }],
     "current-context": "oracle",
   };
-  const log = start("kube-scheduler", {
-    kubeconfig: file("kubeconfig", JSON.stringify(kubeconfig)),
-    "secure-port": 0,
-    "leader-elect": false,
-    "kube-api-qps": 5000,
-    "kube-api-burst": 5000,
-    v: 3,
-    // These log each node's score, and the node that a pod with volumes gets.
-    vmodule: "schedule_one=10,binder=4,eventhandlers=4",
-  });
-  return { api, log, version: JSON.parse((await api("GET", "/version")).body).gitVersion };
+  const { gitVersion: version } = await connection.call("GET", "/version");
+  return { ...connection, folder, kubeconfig: file("kubeconfig", JSON.stringify(kubeconfig)), version };
 }
+
+export const startScheduler = (kubeconfig, flags) =>
+  start("kube-scheduler", { kubeconfig, ...AS_ONLY_CLIENT, ...flags });
+
+export const startControllerManager = (kubeconfig, flags) =>
+  start("kube-controller-manager", { kubeconfig, ...AS_ONLY_CLIENT, ...flags });

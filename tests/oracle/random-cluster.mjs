@@ -1,14 +1,8 @@
 // A small random cluster and one workload, the same for the same seed. Few values are used, so that rules often meet.
-const HOSTNAME = "kubernetes.io/hostname";
-const ZONE = "topology.kubernetes.io/zone";
+import { HOSTNAME, PREFERRED, REQUIRED, UNSCHEDULABLE, ZONE, object, storageClass } from "./objects.mjs";
+
 const ZONES = ["a", "b", "c"];
 const APPS = ["web", "db", "cache"];
-const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
-
-const object = (apiVersion, kind, metadata, rest) => ({ apiVersion, kind, metadata, ...rest });
-const storageClass = (name, provisioner, volumeBindingMode, rest) =>
-  object("storage.k8s.io/v1", "StorageClass", { name }, { provisioner, volumeBindingMode, ...rest });
 
 /** What all clusters share. A namespace cannot be deleted without its controller. */
 export const LASTING = [
@@ -34,11 +28,7 @@ export const LASTING = [
   }),
 ];
 
-export function randomCluster(seed, random) {
-  const below = (count) => Math.floor(random() * count);
-  const pick = (...values) => values[below(values.length)];
-  const maybe = (chance, make) => (random() < chance ? make() : undefined);
-  const some = (least, most, make) => Array.from({ length: least + below(most - least + 1) }, (_, at) => make(at));
+export function randomCluster(seed, { random, below, pick, maybe, some }) {
   const nodeNames = some(2, 8, (at) => `s${seed}-n${at}`);
   const namespace = pick("red", "red", "red", "blue", "limited");
 
@@ -48,7 +38,7 @@ export function randomCluster(seed, random) {
     const taints = [
       maybe(0.2, () => ({ key: pick("gpu", "spot"), value: pick("yes", ""), effect })),
       // The node controller would add it.
-      unschedulable && { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" },
+      unschedulable && { key: UNSCHEDULABLE, effect: "NoSchedule" },
     ];
     const labels = {
       [HOSTNAME]: maybe(0.97, () => name),

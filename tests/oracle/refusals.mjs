@@ -6,7 +6,7 @@ import { loadAll } from "js-yaml";
 import { startControlPlane } from "./control-plane.mjs";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const { api } = await startControlPlane(path("../../target/oracle"));
+const { api } = await startControlPlane();
 
 const POD = "/spec/template/spec";
 const APP = `${POD}/containers/0`;
