@@ -8,6 +8,9 @@ inputs:
   paths:
     description: The files and folders to simulate together, one on each line
     required: true
+  namespace:
+    description: The namespace of the manifests that name none, as with `kubectl apply -n`
+    default: ""
   options:
     description: Further options of `allocsim report`, as on a command line, such as `-R --deny-warnings`
     default: ""
@@ -32,6 +35,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/.github/action/check.sh"
       env:
         PATHS: ${{ inputs.paths }}
+        NAMESPACE: ${{ inputs.namespace }}
         OPTIONS: ${{ inputs.options }}
         BASE: ${{ inputs.base }}
         DENY_WORSE: ${{ inputs.deny-worse }}

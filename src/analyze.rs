@@ -34,6 +34,8 @@ pub struct Options {
     /// The time at which Schedules are read, unless a Scenario has a `timeline.start`. With neither, an answer that
     /// depends on the time is unknown.
     pub now: Option<SystemTime>,
+    /// The namespace of the manifests that name none, as with `kubectl apply -n`. It wins over a Scenario's.
+    pub namespace: Option<String>,
 }
 
 impl Options {
@@ -57,7 +59,7 @@ pub fn analyze(text: &str) -> Report {
 ///
 /// See [`File`] for an example.
 pub fn simulate(files: &[File], options: &Options) -> Report {
-    let world = World::new(files).at(options.clock());
+    let world = World::new(files, options.namespace.as_deref()).at(options.clock());
     Report { objects: world.objects(), ..report(&world, options, &mut Cache::default()) }
 }
 
@@ -85,6 +87,7 @@ pub(crate) fn report(world: &World, options: &Options, cache: &mut Cache) -> Rep
         scenarios: scenarios.iter().map(|scenario| scenario.name().to_owned()).collect(),
         scenario: followed.id.as_ref().map(|id| id.name.clone()),
         expectations,
+        changes: world.changes().to_vec(),
         ..shown.sections
     }
 }

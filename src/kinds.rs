@@ -126,9 +126,9 @@ pub static KINDS: &[Kind] = &[
     Kind { answers: "", ..workload("Job", &["batch/v1"], || kube::controller::JOB) },
     Kind { schema: || kube::controller::CRON_JOB, ..stored("CronJob", &["batch/v1"], &[kube::read::cron_job]) },
     Kind {
-        schema: || kube::read::POD,
-        if_unused: "It has finished, or no workload is placed on its Node.",
-        annotations: &[kube::read::ON_AUTOPILOT],
+        schema: || kube::live_pod::POD,
+        if_unused: "It has finished, or its Node is not in the input.",
+        annotations: &[kube::live_pod::ON_AUTOPILOT],
         ..stored("Pod", &["v1"], &[kube::read::pod])
     },
     Kind {
@@ -175,11 +175,11 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kube::priority::PriorityClass::SHAPE,
-        if_unused: "Preemption is not simulated. An answer that it could overturn is unknown.",
+        if_unused: "No pod that is placed names it.",
         ..stored("PriorityClass", &["scheduling.k8s.io/v1"], &[kube::read::priority_class])
     },
     Kind {
-        schema: || kube::namespace::ResourceQuota::SHAPE,
+        schema: || kube::resource_quota::ResourceQuota::SHAPE,
         if_unused: "No workload of its namespace is placed on Nodes.",
         ..stored("ResourceQuota", &["v1"], &[kube::read::resource_quota])
     },

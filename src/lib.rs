@@ -35,11 +35,14 @@ mod answer;
 
 pub mod kube;
 
+mod apply;
 mod scheduler;
 
 pub mod agones;
 pub mod federation;
 pub mod kubeblocks;
+
+mod cluster;
 
 mod placement;
 /// The Report's `scheduling` section.
@@ -69,6 +72,7 @@ pub mod workbench;
 
 pub use analyze::{Options, analyze, simulate};
 pub use answer::{Direction, Doubt, Topic, Verdict};
+pub use apply::{ApplyAction, ChangedField, ObjectChange};
 pub use base::{Int, Location, Map};
 pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use input::File;

@@ -14,6 +14,8 @@ pub const OBJECT_VALUES: usize = 4_000_000;
 pub const RESPELT_BYTES: usize = 64 << 20;
 /// Findings listed for one code.
 pub const FINDINGS_PER_CODE: usize = 200;
+/// Fields listed for one changed object.
+pub const CHANGED_FIELDS: usize = 50;
 
 /// Clusters in one routing.
 pub const CLUSTERS: usize = 256;
@@ -49,6 +51,8 @@ pub const PLACEMENT_CHECKS: u64 = 5_000_000_000;
 pub const UNASKED_CLUSTER: u64 = 1_000_000;
 /// Nodes times replicas up to which the placement is drawn several times, to see whether luck matters.
 pub const REDRAWN_CLUSTER: u64 = 5_000;
+/// The feasible nodes after which the search for the node of a pod that replaces another stops. It is upstream's least.
+pub const SAMPLED_NODES: usize = 100;
 /// Room is short if some replica has no more feasible nodes than this.
 pub const NARROW_CHOICE: usize = 8;
 /// The checks of one placement up to which it is drawn several times in a larger cluster, if room is short.
@@ -68,6 +72,8 @@ pub const ADDED_SORTS: usize = 100;
 /// LimitRanges in one namespace, and values in each.
 pub const LIMIT_RANGES: usize = 8;
 pub const LIMIT_RANGE_VALUES: usize = 32;
+/// Values in the ResourceQuotas of one namespace.
+pub const QUOTA_VALUES: usize = 200;
 /// Conditions in the merged rules of all KubeBlocks components.
 pub const MERGED_RULES: usize = 200_000;
 

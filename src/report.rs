@@ -2,6 +2,7 @@
 
 use crate::agones::{Allocation, Fleet, Overflow, Routing, Totals};
 use crate::answer::{Doubt, Verdict};
+use crate::apply::ObjectChange;
 use crate::base::source::Identity;
 use crate::base::{Location, apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -38,6 +39,8 @@ pub struct Report {
     pub scenario: Option<String>,
     /// The `expect` entries of every Scenario, each checked under its own.
     pub expectations: Vec<Expected>,
+    /// What applying each manifest of a simulated kind does. Empty unless the input has exported objects too.
+    pub changes: Vec<ObjectChange>,
     /// Which cluster serves each multi-cluster request.
     pub routing: Vec<Routing>,
     /// Which servers each single-cluster request gets.

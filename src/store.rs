@@ -8,9 +8,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::source::{Identity, ObjectKey};
+use crate::base::source::{Identity, Located, ObjectKey};
 
 /// What some feature takes from an object. The bounds are those that a `File` promises.
 pub trait Part: Any + Debug + Send + Sync + RefUnwindSafe {}
@@ -26,6 +26,17 @@ impl Parts {
         self.0.reserve_exact(1);
         self.0.push(Arc::new(part));
     }
+
+    pub fn get<T: Part>(&self) -> Option<&T> {
+        self.0.iter().find_map(|part| (&**part as &dyn Any).downcast_ref())
+    }
+}
+
+/// The exported object that a manifest is applied onto.
+pub struct Live {
+    pub id: Arc<Identity>,
+    pub parts: Parts,
+    pub changes_template: bool,
 }
 
 /// Look-up tables over all parts of one type. They are built once, and kept for as long as those parts stay the same.
@@ -43,9 +54,12 @@ pub struct Store {
     pub clock: Option<Timestamp>,
     /// In input order.
     parts: Vec<Arc<dyn Part>>,
-    inherited_uids: FxHashMap<ObjectKey, String>,
-    /// For a manifest, the parts of the exported object that it is applied onto.
-    live: FxHashMap<ObjectKey, Parts>,
+    /// By the manifest.
+    live: FxHashMap<ObjectKey, Live>,
+    changed: FxHashSet<ObjectKey>,
+    /// By the live object.
+    refused_changes: FxHashMap<ObjectKey, Located<String>>,
+    before: Option<Box<Store>>,
     indexes: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
 }
 
@@ -53,31 +67,74 @@ impl Store {
     /// Drops the objects, and keeps the indexes in case the next ones are the same.
     pub fn clear(&mut self) {
         self.parts.clear();
-        self.inherited_uids.clear();
+        self.refused_changes.clear();
         self.live.clear();
+        self.changed.clear();
     }
 
     pub fn add(&mut self, parts: &Parts) {
         self.parts.extend_from_slice(&parts.0);
     }
 
-    /// An object without a uid keeps that of the one that it replaces, and so stays the owner of what that one owned.
-    pub fn replace(&mut self, earlier: &Identity, earlier_parts: &Parts, later: &Identity) {
-        if later.uid.is_empty() {
-            self.inherited_uids.insert(later.key(), self.uid(earlier).to_owned());
-            let live =
-                if earlier.uid.is_empty() { self.live.remove(&earlier.key()) } else { Some(earlier_parts.clone()) };
-            self.live.extend(live.map(|parts| (later.key(), parts)));
+    pub fn set_clock(&mut self, clock: Option<Timestamp>) {
+        self.clock = clock;
+        if let Some(before) = &mut self.before {
+            before.clock = clock;
         }
     }
 
-    pub fn uid<'a>(&'a self, id: &'a Identity) -> &'a str {
-        self.inherited_uids.get(&id.key()).unwrap_or(&id.uid)
+    pub fn apply_onto(&mut self, manifest: &Identity, live: Live) {
+        self.live.insert(manifest.key(), live);
     }
 
-    /// What the cluster has now, where `manifest` takes the place of an exported object.
+    pub fn mark_changed(&mut self, manifest: &Identity) {
+        self.changed.insert(manifest.key());
+    }
+
+    pub fn refuse_change(&mut self, live: &Identity, reason: Located<String>) {
+        self.refused_changes.insert(live.key(), reason);
+    }
+
+    /// The parts are shared, and indexes are built only when they are asked for.
+    pub fn set_before<'p>(&mut self, objects: Option<impl Iterator<Item = &'p Parts>>) {
+        let mut before = self.before.take().unwrap_or_default();
+        let Some(objects) = objects else { return };
+        before.clear();
+        before.clock = self.clock;
+        for parts in objects {
+            before.add(parts);
+        }
+        self.before = Some(before);
+    }
+
+    /// A manifest keeps the uid of its live object, and so stays the owner of what that one owns.
+    pub fn uid<'a>(&'a self, id: &'a Identity) -> &'a str {
+        self.live.get(&id.key()).map_or(&id.uid, |live| &live.id.uid)
+    }
+
+    /// What the cluster has now, where `manifest` is applied onto an exported object.
     pub fn live<T: Part>(&self, manifest: &Identity) -> Option<&T> {
-        self.live.get(&manifest.key())?.0.iter().find_map(|part| (&**part as &dyn Any).downcast_ref())
+        self.live.get(&manifest.key())?.parts.get()
+    }
+
+    /// Whether it is a manifest that creates or changes an object of an export.
+    pub fn is_changed(&self, id: &Identity) -> bool {
+        self.changed.contains(&id.key())
+    }
+
+    /// Whether `manifest` changes any field of its live object's `spec.template`, read or not.
+    pub fn changes_template(&self, manifest: &Identity) -> bool {
+        self.live.get(&manifest.key()).is_some_and(|live| live.changes_template)
+    }
+
+    /// Why the API server refuses the manifest for this live object, as a clause, and where the manifest has that.
+    pub fn refused_change(&self, live: &Identity) -> Option<&Located<String>> {
+        self.refused_changes.get(&live.key())
+    }
+
+    /// The cluster before any manifest is applied. None if nothing is live, or no manifest creates or changes anything.
+    pub fn before(&self) -> Option<&Self> {
+        self.before.as_deref()
     }
 
     pub fn in_order(&self) -> impl Iterator<Item = &dyn Any> {

@@ -54,6 +54,7 @@ esac
 words=$(xargs printf '%s\n' <<<"${OPTIONS?}") || exit 2
 options=() paths=()
 while read -r word; do [ -z "$word" ] || options+=("$word"); done <<<"$words"
+[ -z "${NAMESPACE-}" ] || options+=("--namespace=$NAMESPACE")
 while read -r path; do [ -z "$path" ] || paths+=("$path"); done <<<"${PATHS?}"
 [ ${#paths[@]} -gt 0 ] || stop "paths names no file or folder"
 # The bash of macOS takes an empty array for an unset one.

@@ -12,15 +12,11 @@ spec:
         image: nginx
         resources: {requests: {cpu: 1}}
 ---
-apiVersion: v1
-kind: Pod
-metadata:
-  name: web-5d8f-a
-  labels: {app: web, pod-template-hash: 5d8f}
-  ownerReferences: [{kind: ReplicaSet, name: web-5d8f, controller: true}]
+apiVersion: autoscaling.k8s.io/v1
+kind: VerticalPodAutoscaler
+metadata: {name: web}
 spec:
-  nodeName: node-1
-  containers: [{name: web, image: nginx, resources: {requests: {cpu: 1100m}}}]
+  targetRef: {kind: Deployment, name: web}
 ---
 apiVersion: v1
 kind: Node

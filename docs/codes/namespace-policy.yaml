@@ -2,7 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: web}
 spec:
-  replicas: 1
+  replicas: 2
   selector: {matchLabels: {app: web}}
   template:
     metadata: {labels: {app: web}}
@@ -10,14 +10,13 @@ spec:
       containers:
       - name: web
         image: nginx
-        ports: [{containerPort: 80, hostPort: 80}]
         resources: {requests: {cpu: 1}}
 ---
 apiVersion: v1
 kind: Namespace
 metadata:
   name: default
-  labels: {pod-security.kubernetes.io/enforce: baseline}
+  annotations: {scheduler.alpha.kubernetes.io/node-selector: pool=web}
 ---
 apiVersion: v1
 kind: Node

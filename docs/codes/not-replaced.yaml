@@ -1,16 +1,11 @@
-apiVersion: apps/v1
-kind: StatefulSet
-metadata: {name: db}
+apiVersion: v1
+kind: Pod
+metadata:
+  name: kafka-0
+  ownerReferences: [{kind: StrimziPodSet, name: kafka, controller: true}]
 spec:
-  replicas: 2
-  selector: {matchLabels: {app: db}}
-  template:
-    metadata: {labels: {app: db}}
-    spec:
-      containers:
-      - name: db
-        image: nginx
-        resources: {requests: {cpu: 1}}
+  nodeName: node-1
+  containers: [{name: kafka, image: kafka}]
 ---
 apiVersion: v1
 kind: Node

@@ -16,7 +16,7 @@ apiVersion: v1
 kind: ResourceQuota
 metadata: {name: team}
 spec:
-  hard: {requests.cpu: 1500m} # the replicas request 2
+  hard: {count/replicasets.apps: 0} # the Deployment needs one
 ---
 apiVersion: v1
 kind: Node

@@ -2,7 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: web}
 spec:
-  # no replicas, and two Pods run
+  replicas: 2
   selector: {matchLabels: {app: web}}
   template:
     metadata: {labels: {app: web}}
@@ -12,27 +12,26 @@ spec:
         image: nginx
         resources: {requests: {cpu: 1}}
 ---
-apiVersion: v1
-kind: Pod
-metadata:
-  name: web-5d8f-a
-  labels: {app: web, pod-template-hash: 5d8f}
-  ownerReferences: [{kind: ReplicaSet, name: web-5d8f, controller: true}]
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: web}
 spec:
-  nodeName: node-1
-  containers: [{name: web, image: nginx, resources: {requests: {cpu: 1}}}]
----
-apiVersion: v1
-kind: Pod
-metadata:
-  name: web-5d8f-b
-  labels: {app: web, pod-template-hash: 5d8f}
-  ownerReferences: [{kind: ReplicaSet, name: web-5d8f, controller: true}]
-spec:
-  nodeName: node-1
-  containers: [{name: web, image: nginx, resources: {requests: {cpu: 1}}}]
+  scaleTargetRef: {kind: Deployment, name: web}
+  minReplicas: 1 # one replica survives no loss
+  maxReplicas: 4
 ---
 apiVersion: v1
 kind: Node
 metadata: {name: node-1}
 status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}
+---
+apiVersion: v1
+kind: Node
+metadata: {name: node-2}
+status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}
+---
+apiVersion: allocsim/v1
+kind: Scenario
+spec:
+  expect:
+  - survivesLoss: {of: node, atLeast: 1}

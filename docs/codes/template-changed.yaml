@@ -3,6 +3,7 @@ kind: Deployment
 metadata: {name: web}
 spec:
   replicas: 1
+  strategy: {type: Recreate}
   selector: {matchLabels: {app: web}}
   template:
     metadata: {labels: {app: web}}
@@ -10,7 +11,7 @@ spec:
       containers:
       - name: web
         image: nginx
-        resources: {requests: {cpu: 2}}
+        resources: {requests: {cpu: 1}}
 ---
 apiVersion: v1
 kind: Pod
@@ -25,4 +26,5 @@ spec:
 apiVersion: v1
 kind: Node
 metadata: {name: node-1}
+spec: {unschedulable: true} # a new pod would not fit
 status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}

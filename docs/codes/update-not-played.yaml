@@ -3,6 +3,7 @@ kind: StatefulSet
 metadata: {name: db}
 spec:
   replicas: 2
+  updateStrategy: {type: OnDelete}
   selector: {matchLabels: {app: db}}
   template:
     metadata: {labels: {app: db}}

@@ -53,6 +53,9 @@ pub fn server(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
     admission::check_server(&document.root, findings);
     parts.add(GameServer::read(&document.root));
+    if let Some(workload) = fleet::lone_workload(&document.root) {
+        parts.add(workload);
+    }
 }
 
 pub fn set(document: &Document, parts: &mut Parts, findings: &mut Findings) {
@@ -65,6 +68,9 @@ pub fn fleet(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
     admission::check_fleet(&document.root, findings);
     parts.add(fleet::workload(&document.root));
+    if let Some(unfit) = fleet::UnfitForAutopilot::read(&document.root) {
+        parts.add(unfit);
+    }
     parts.add(Group::read(&document.root));
 }
 

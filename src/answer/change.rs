@@ -27,7 +27,12 @@ impl Target {
     }
 
     pub(crate) fn is(&self, id: &Identity) -> bool {
-        (&self.kind, &self.namespace, &self.name) == (&id.kind, &id.namespace, &id.name)
+        self.is_in(&id.namespace, id)
+    }
+
+    /// The same for an object that is applied in `namespace`.
+    pub(crate) fn is_in(&self, namespace: &str, id: &Identity) -> bool {
+        (&self.kind, &*self.namespace, &self.name) == (&id.kind, namespace, &id.name)
             && self.place.as_ref().is_none_or(|place| *place == id.locate())
     }
 }

@@ -132,6 +132,11 @@ impl Identity {
         ObjectKey(self)
     }
 
+    /// Whether it comes from an export. Otherwise it is a manifest.
+    pub fn is_live(&self) -> bool {
+        !self.uid.is_empty()
+    }
+
     /// Whether it is a Pod from an export, which the API server has taken and completed already.
     pub fn is_stored_pod(&self) -> bool {
         self.kind == "Pod" && !self.uid.is_empty()

@@ -124,6 +124,15 @@ pub fn pairs(map: &Map<String>) -> Vec<String> {
     map.iter().map(|(key, value)| format!("{key}={value}")).collect()
 }
 
+/// For a clause of our own words that starts a sentence.
+pub fn capitalised(clause: &str) -> String {
+    let mut sentence = clause.to_owned();
+    if let Some(first) = sentence.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    sentence
+}
+
 /// With a look-alike for each, since backticks mark names and values in every sentence.
 pub fn without_backticks(text: &str) -> String {
     text.replace('`', "ˋ")

@@ -129,8 +129,16 @@ codes! {
         Warning MergeOverrides = 10 "merge-overrides" "Move `<<` to the top of the map.";
         /// A number with a leading zero is octal: `010` is 8.
         Warning OctalNumber = 11 "octal-number" "Remove the leading zero.";
-        /// Of two objects with one kind, namespace and name, the later replaces the earlier.
+        /// Of two manifests with one kind, namespace and name, the later replaces the earlier. So does the later of two
+        /// exported objects.
         Warning ReplacedObject = 12 "replaced-object" "Rename or remove one of the two.";
+        /// Some fields are fixed once an object exists, such as a workload's `selector`, a StatefulSet's claim templates
+        /// and a Job's `template`. The API server refuses the whole manifest, and the live object stays as it is.
+        Error ImmutableField = 204 "immutable-field" "Keep the live value, or delete the object and create it anew.";
+        /// A manifest without `metadata.namespace` goes into `default`. If the export has an object of its kind and name in
+        /// another namespace, it is most likely meant for that one, so the answers are unknown. So they are if the export
+        /// lists its Namespaces, and that of a manifest is not among them.
+        Warning NamespaceMissing = 205 "namespace-missing" "Pass `-n NAMESPACE`, or set the Scenario's `namespace`.";
         /// Field names are case-sensitive, and strict validation, kubectl's default, refuses an unknown one. With
         /// `--validate=warn` the field is dropped instead.
         Error UnknownField = 13 "unknown-field" "Correct the name, or remove the field.";
@@ -456,6 +464,8 @@ codes! {
         Warning IncompleteWorkload = 107 "incomplete-workload" "Add the field before you apply it.";
         /// This pod template passes the schema, and the API server then refuses a pod that is made from it.
         Warning InvalidPod = 203 "invalid-pod" "Correct the field.";
+        /// On GKE Autopilot, Agones refuses `Distributed`, `Static` ports and named port ranges. The Pods show Autopilot.
+        Warning Autopilot = 201 "autopilot" "Use `Packed`, and `Dynamic` ports from the default range.";
         /// Kubernetes 1.16 removed the beta versions of Deployment, ReplicaSet, StatefulSet and DaemonSet. allocsim places
         /// the workload anyway.
         Warning RemovedVersion = 108 "removed-version" "Use `apps/v1`, which also needs a `selector`.";
@@ -518,8 +528,14 @@ codes! {
         Warning LostDomain = 131 "lost-domain" "Set `nodeTaintsPolicy: Honor`. That does not move a zonal volume.";
         /// A replica follows its volume, so it waits for as long as the nodes that reach that volume are lost.
         Warning VolumeLost = 132 "volume-lost" "Use regional storage. Or, if a majority keeps running, allow this code.";
-        /// Running Pods stay where they are, but an update or a restart replaces them with pods from the template.
+        /// The update that the manifest starts hangs whatever its strategy, since a new pod does not fit even in the place
+        /// of an old one.
         Warning TemplateDoesNotFit = 134 "template-does-not-fit" "Make room before you apply it, or ask for less.";
+        /// The API server takes the workload and refuses its pods: for a quota, a LimitRange, Pod Security or a class that
+        /// does not exist. Running pods stay, and only the controller's FailedCreate event tells. A claim is refused likewise.
+        Warning FailedCreate = 206 "failed-create" "Mend what the API server names.";
+        /// An answer reads more than Nodes and Pods. A quota, a LimitRange or an autoscaler that is not exported is not seen.
+        Info ExportIncomplete = 207 "export-incomplete" "Export all kinds in one go, with the line that `allocsim --help` gives.";
         /// The page's sample Nodes count like any other, so beside your own they add room that your cluster lacks.
         Warning SampleNodesLeft = 135 "sample-nodes-left" "Delete the sample Nodes.";
         /// In a large cluster, updates, losses and advice wait until they are asked for, and long lists of nodes are cut.
@@ -530,59 +546,46 @@ codes! {
     }
     "Doubts about workloads" {
         /// Where pods land cannot be told without Nodes.
-        Info NoNodes = 176 "no-nodes" "Paste `kubectl get nodes,pods -A -o yaml`.";
+        Info NoNodes = 176 "no-nodes" "Add an export of the cluster, or at least `kubectl get nodes,pods -A -o yaml`.";
         /// These Nodes come from a running cluster, and all or some of its Pods take room that the input does not show.
         Info PodsNotExported = 177 "pods-not-exported" "Paste `kubectl get pods -A -o yaml` too.";
         /// Karpenter, the Cluster Autoscaler or GKE Autopilot may add a node for a pod that waits. That is not simulated.
         Info NodeAutoscaler = 200 "node-autoscaler" "Say which nodes it would add, in the Scenario's `nodes.add`.";
         /// An object of a kind that is not simulated has a pod template, or replicas and resources. Its pods would take room.
         Info OtherWorkload = 202 "other-workload" "Export it from the cluster with its Pods, or put a Deployment of its size in its place.";
-        /// On GKE Autopilot, Agones refuses `Distributed`, `Static` ports and named port ranges. The Pods show Autopilot.
-        Info Autopilot = 201 "autopilot" "Use `Packed`, and `Dynamic` ports from the default range.";
         /// A pod with a `nodeName` or another `schedulerName` does not go through the scheduler that is simulated.
         Info OtherScheduler = 178 "other-scheduler" "Remove the field to see what the default scheduler does.";
         /// The devices that a pod claims decide which nodes can take it, and they are not read.
         Info DeviceClaims = 179 "device-claims" "Name the nodes that have the devices in a `nodeSelector`.";
-        /// The API server refuses a pod that would take its namespace past a ResourceQuota, or that lacks a request or a
-        /// limit which the quota counts. A quota is taken to select every pod, whatever its scopes.
+        /// A ResourceQuota also counts objects other than pods: workloads, their ReplicaSets, GameServers and written claims.
+        /// Which of several the API server refuses depends on the order in which they come.
         Info QuotaMayRefuse = 180 "quota-may-refuse" "Raise the quota, or ask for less.";
         /// A pod that finds no node evicts pods of a lower priority, if that makes room. That is not simulated.
         Info Preemption = 181 "preemption" "Make room for every pod, or give its PriorityClass `preemptionPolicy: Never`.";
         /// Room is short or several workloads compete, and the cluster is too large to be placed several times unasked.
         Info OtherDraws = 182 "other-draws" "Ask with an expectation in a Scenario, or paste fewer Nodes.";
-        /// An autoscaler, or a manifest without `replicas`, may keep more Pods than are simulated. An autoscaler may also
-        /// keep too few to survive a loss.
+        /// An autoscaler may keep more servers than are simulated, or too few replicas to survive a loss.
         Info ReplicasUnknown = 183 "replicas-unknown" "Write the number that runs in `replicas`, or raise the autoscaler's minimum.";
-        /// The template differs from the running Pods or from the exported object. How it is merged, whether it may change,
-        /// and the steps from the old pods to the new are not simulated.
-        Info TemplateChanged = 184 "template-changed" "Try the change with `kubectl apply --dry-run=server`, and on a test cluster.";
-        /// Every running Pod is simulated as healthy. One that is not Ready, or whose node is unreachable, does not serve,
-        /// and can stop an update.
-        Info PodsNotReady = 185 "pods-not-ready" "Export again once they are Ready.";
-        /// On a lost node, a bare Pod is never made again, and nor is one that tolerates the loss or whose Job allows no
-        /// retry. A StatefulSet's or a KubeBlocks component's waits until someone force-deletes it.
+        /// What the manifest changes cannot be told or played: its live object is not in the input, or it is a Fleet, whose
+        /// servers in use keep their room for as long as their matches last.
+        Info TemplateChanged = 184 "template-changed" "Export the workload itself with its Pods.";
+        /// These Pods belong to a kind whose controller is not simulated. It is taken to replace a lost pod as a ReplicaSet does.
         Info NotReplaced = 186 "not-replaced" "Use `survivesLoss`, which counts only the replicas that keep running.";
-        /// The lost nodes hold Pods of workloads that are not pasted. They would move too, and take room.
-        /// Or an expectation matches no workload, and may be about the owner of some running Pods.
-        Info OtherPodsMove = 187 "other-pods-move" "Paste `kubectl get deployments,statefulsets,jobs -A -o yaml` too.";
         /// The API server refuses a pod whose PriorityClass or RuntimeClass does not exist. A RuntimeClass can also add
         /// overhead and node rules. A StorageClass that a claim needs may exist, though only others are written here.
         Info ClassNotPasted = 188 "class-not-pasted" "Paste `kubectl get priorityclasses,runtimeclasses -o yaml`, or correct the name.";
-        /// A namespace can refuse pods through Pod Security, refuse claims through a LimitRange, and add a node selector to
-        /// its pods through an annotation.
-        Info NamespacePolicy = 189 "namespace-policy" "Keep to the namespace's policy, or write its node selector into the pod.";
+        /// A namespace can add a node selector to its pods through an annotation, if the API server has that plugin on.
+        Info NamespacePolicy = 189 "namespace-policy" "Write the namespace's node selector into the pod.";
         /// A `namespaceSelector` goes by the labels of Namespaces, and some of those are not pasted.
         Info NamespacesNotPasted = 190 "namespaces-not-pasted" "Paste `kubectl get namespaces -o yaml`.";
         /// The size of a named Agones port range is set in its Helm values, and the host ports of a KubeBlocks component
         /// in its definition. Either can limit how many replicas share a node.
         Info PortsUnknown = 191 "ports-unknown" "Keep the replicas on nodes of their own, or check the number of ports.";
-        /// The running Pods request more than their template, as they do with an injected sidecar, or a VerticalPodAutoscaler
-        /// sets the requests. New pods then differ from the template.
+        /// A VerticalPodAutoscaler sets the requests of new pods, which then differ from the template. Or a webhook adds a
+        /// sidecar to other Pods of the namespace, and this workload has no Pod yet to show whether it gets one.
         Info InjectedRequests = 192 "injected-requests" "Write what the pods really request in the template.";
-        /// A CSINode caps how many volumes of one driver its node takes. That is not simulated.
-        Info AttachLimit = 193 "attach-limit" "Spread the pods with volumes over more nodes.";
-        /// Only the update of a Deployment is played, and not while it is paused or scales down.
-        Info UpdateNotPlayed = 194 "update-not-played" "Ask about a Deployment that is not paused, and scale it down in a step of its own.";
+        /// The workload is paused, has the strategy `OnDelete`, or is known only by its Pods, so no update can be played.
+        Info UpdateNotPlayed = 194 "update-not-played" "Export the workload itself, or ask about one that replaces its pods.";
         /// Only the scheduler's preferences keep these replicas apart. They give way when a zone or a node is short of room.
         /// A rolling update also gets round a spread that counts the old pods, which then leave.
         Info SpreadNotRequired = 195 "spread-not-required"

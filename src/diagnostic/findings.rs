@@ -42,6 +42,21 @@ impl Findings {
         }
     }
 
+    /// Puts what `rewrite` makes of each listed finding in its place. It must keep the code.
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(Diagnostic) -> Option<Diagnostic>) {
+        for finding in std::mem::take(&mut self.listed) {
+            let code = finding.code;
+            match rewrite(finding) {
+                Some(kept) => self.listed.push(kept),
+                None => *self.raised.entry(code).or_insert(1) -= 1,
+            }
+        }
+    }
+
+    pub fn total(&self) -> usize {
+        self.raised.values().sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.listed.is_empty()
     }

@@ -13,7 +13,7 @@ pub fn typescript() -> String {
 }
 
 fn type_of(shape: &Shape, margin: &str) -> String {
-    match *shape {
+    match shape.bare() {
         Shape::Text | Shape::Time => "string".to_owned(),
         Shape::Duration { .. } => "string | number".to_owned(),
         Shape::Bool => "boolean".to_owned(),
@@ -63,7 +63,7 @@ pub fn json_schema() -> Value {
 
 fn schema_of(shape: &Shape) -> Value {
     let chance = json!({"type": "number", "minimum": 0, "maximum": 1});
-    match *shape {
+    match shape.bare() {
         Shape::Text | Shape::Time => json!({"type": "string"}),
         Shape::Duration { least, limit } => json!({"type": ["string", "integer"], "minimum": least, "maximum": limit}),
         Shape::Bool => json!({"type": "boolean"}),

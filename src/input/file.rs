@@ -20,7 +20,10 @@ use crate::manifest::{self, Batch, Document};
 pub struct File {
     pub(crate) source: Arc<Source>,
     pub(crate) objects: Arc<[Object]>,
+    /// With each object taken on its own.
     pub(crate) findings: Arc<Findings>,
+    /// The same without those about its manifests, which may turn out otherwise when they are applied.
+    pub(crate) settled_findings: Arc<Findings>,
     /// What it counts as towards [`Self::LIMIT`].
     pub(crate) size: usize,
 }
@@ -45,17 +48,22 @@ impl File {
         let source = Arc::new(Source::new(name, text));
         let size = source.text.len();
         let mut convert =
-            |document: &Document, findings: &mut Findings| (Object::read(document, findings), look(document));
-        let Batch { objects, findings, .. } =
+            |document: &Document, findings: &mut Findings| (Object::read_and_keep(document, findings), look(document));
+        let Batch { objects, findings: settled, of_manifests, .. } =
             if size > Self::LIMIT { Batch::default() } else { manifest::read(&source, &mut convert) };
         let (objects, looks): (Vec<Object>, Vec<T>) = objects.into_iter().unzip();
-        (Self { source, objects: objects.into(), findings: Arc::new(findings), size }, looks)
+        let mut findings = settled.clone();
+        findings.extend(&of_manifests);
+        let [findings, settled_findings] = [findings, settled].map(Arc::new);
+        (Self { source, objects: objects.into(), findings, settled_findings, size }, looks)
     }
 
     /// This file with one more finding, which is about all of it.
     pub(crate) fn with_finding(mut self, code: Code, message: &str) -> Self {
         let site = self.site();
-        Arc::make_mut(&mut self.findings).add(code, &site, message);
+        for findings in [&mut self.findings, &mut self.settled_findings] {
+            Arc::make_mut(findings).add(code, &site, message);
+        }
         self
     }
 

@@ -2,8 +2,10 @@
 
 use super::node::{Node, TOPOLOGY_KEY};
 use super::provenance::{Origin, Provenance};
+use super::validation::has_checked_template;
 use super::{LabelSelector, Labels, Requirement};
 use crate::base::{apply, reported};
+use crate::diagnostic::Findings;
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
 pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -154,8 +156,18 @@ const NODE_AFFINITY: Shape = Shape::Object(
     ],
 );
 
-const WEIGHTED_NODE_TERM: Shape =
-    Shape::Object(Keys::Known, &[WEIGHT, required("preference", &NODE_TERM).about("The nodes that are preferred.")]);
+const WEIGHTED_NODE_TERM: Shape = Shape::Ruled(
+    &Shape::Object(Keys::Known, &[WEIGHT, optional("preference", &NODE_TERM).about("The nodes that are preferred.")]),
+    check_preference,
+);
+
+/// The API server takes a missing one for an empty term in its own kinds. A CRD's schema requires it.
+fn check_preference(term: &Field, findings: &mut Findings) {
+    let preference = term.get("preference");
+    if !preference.is_set() && !has_checked_template(&term.owner.kind) {
+        findings.push(preference.missing());
+    }
+}
 
 const POD_TERM: Shape = Shape::Object(
     Keys::Known,

@@ -1,7 +1,5 @@
 //! Deployments, ReplicaSets, StatefulSets, DaemonSets and Jobs: the pods that each one's controller asks for.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use super::meta::{self, Owner};
@@ -9,7 +7,7 @@ use super::pod_spec::{self, POD_SPEC};
 use super::storage::{CLAIM_SPEC, CLASS_ANNOTATION, Claim};
 use super::strategy::{self, Strategy};
 use super::validation::{LABEL_NAME, LABEL_NAME_OR_NONE, checked, demand};
-use super::workload::{Naming, Ordinals, ReplicaLabel, Template, Workload};
+use super::workload::{Controller, JobPolicy, Ordinals, ReplicaLabel, Template, Workload};
 use super::{LabelSelector, Labels, Toleration};
 use crate::base::source::Located;
 use crate::base::words;
@@ -19,7 +17,7 @@ use crate::manifest::Shape::{Object, Partial};
 use crate::manifest::{Document, Field, Prop, Shape, optional, required};
 
 pub const POD_TEMPLATE_HASH: &str = "pod-template-hash";
-const CONTROLLER_REVISION_HASH: &str = "controller-revision-hash";
+pub const CONTROLLER_REVISION_HASH: &str = "controller-revision-hash";
 
 /// How many claim templates are compared with each volume.
 const COMPARED_CLAIMS: usize = 100;
@@ -62,6 +60,9 @@ const ORDINALS: Prop = optional(
 )
 .about("How the replicas are numbered.");
 
+const UPDATE_REVISION: Prop =
+    optional("updateRevision", &Shape::Text).about("The revision of the pods that are up to date.");
+
 const PARALLELISM: Prop = optional("parallelism", &Shape::COUNT32).about("How many pods run at once, 1 by default.");
 const COMPLETIONS: Prop = optional("completions", &Shape::COUNT32).about("How many pods must succeed in all.");
 const SUSPEND: Prop = optional("suspend", &Shape::Bool).about("Whether the Job is paused, and runs no pods.");
@@ -69,6 +70,8 @@ const SUSPEND: Prop = optional("suspend", &Shape::Bool).about("Whether the Job i
 const BACKOFF_LIMIT: Prop = optional("backoffLimit", &Shape::COUNT32).about("How many failed pods are made again.");
 const REPLACEMENT: Prop = optional("podReplacementPolicy", &Shape::OneOf(&["TerminatingOrFailed", "Failed"]))
     .about("With `Failed`, a pod on a lost node is not replaced.");
+const FAILURE_POLICY: Prop =
+    optional("podFailurePolicy", &Shape::Any).opaque().about("With any, a pod is replaced only once it has failed.");
 
 const MIN_READY: Prop = optional("minReadySeconds", &Shape::COUNT32).about("How long a pod must be Ready to count.");
 const PROGRESS_DEADLINE: Prop =
@@ -85,22 +88,25 @@ pub const DEPLOYMENT: Shape = meta::object(&[meta::spec(&Partial(
     &[REPLICAS, SELECTOR, TEMPLATE, STRATEGY, PAUSED, MIN_READY, PROGRESS_DEADLINE, HISTORY],
     "rollbackTo",
 ))]);
-pub const STATEFUL_SET: Shape = meta::object(&[meta::spec(&Object(
-    Known,
-    &[
-        REPLICAS,
-        SELECTOR,
-        TEMPLATE,
-        CLAIMS,
-        POD_MANAGEMENT,
-        ORDINALS,
-        SERVICE_NAME,
-        update_strategy(&strategy::OF_STATEFUL_SET),
-        MIN_READY,
-        checked("revisionHistoryLimit", &Shape::INT32),
-        RETENTION,
-    ],
-))]);
+pub const STATEFUL_SET: Shape = meta::object(&[
+    meta::spec(&Object(
+        Known,
+        &[
+            REPLICAS,
+            SELECTOR,
+            TEMPLATE,
+            CLAIMS,
+            POD_MANAGEMENT,
+            ORDINALS,
+            SERVICE_NAME,
+            update_strategy(&strategy::OF_STATEFUL_SET),
+            MIN_READY,
+            checked("revisionHistoryLimit", &Shape::INT32),
+            RETENTION,
+        ],
+    )),
+    meta::unchecked_status(&Object(Open, &[UPDATE_REVISION])),
+]);
 pub const REPLICA_SET: Shape = meta::object(&[meta::spec(&Object(Known, &[REPLICAS, SELECTOR, TEMPLATE, MIN_READY]))]);
 pub const DAEMON_SET: Shape = meta::object(&[meta::spec(&Partial(
     Known,
@@ -125,17 +131,19 @@ const JOB_SPEC: Shape = Partial(
         SUSPEND,
         BACKOFF_LIMIT,
         REPLACEMENT,
+        FAILURE_POLICY,
         checked("activeDeadlineSeconds", &Shape::COUNT64),
         checked("ttlSecondsAfterFinished", &Shape::COUNT32),
         checked("completionMode", &Shape::OneOf(&["NonIndexed", "Indexed"])),
     ],
-    "selector manualSelector podFailurePolicy successPolicy backoffLimitPerIndex maxFailedIndexes managedBy",
+    "selector manualSelector successPolicy backoffLimitPerIndex maxFailedIndexes managedBy",
 );
 
 const JOB_STATUS: Shape = Object(
     Open,
     &[
         optional("succeeded", &Shape::COUNT32).about("How many pods have succeeded so far."),
+        optional("failed", &Shape::COUNT32).about("How many pods have failed so far."),
         optional("conditions", &Shape::List(&JOB_CONDITION)).about("What has become of the Job."),
     ],
 );
@@ -166,8 +174,8 @@ pub fn read(document: &Document, findings: &mut Findings) -> Workload {
     check(root, findings);
     check_pod(&spec, findings);
     let replicas = spec.get("replicas");
-    let mut workload =
-        Workload::new(Template::read(&spec.get("template")), replicas.locate(replicas.count().unwrap_or(1)));
+    let template = Template::read(&spec.get("template"));
+    let mut workload = Workload::new(Controller::ReplicaSet, template, replicas.locate(replicas.count().unwrap_or(1)));
     workload.owner = Owner::read(&root.get("metadata"));
     if root.owner.kind == "Job" {
         make_job(&mut workload, root);
@@ -175,16 +183,10 @@ pub fn read(document: &Document, findings: &mut Findings) -> Workload {
     }
     check_api_version(document, findings);
     workload.has_replicas = replicas.is_set();
-    workload.keeps_old_pods = strategy::keeps_old_pods(&spec.get("updateStrategy"));
     workload.selector = Some(read_selector(document, &workload.pod().labels, findings));
     match root.owner.kind.as_str() {
-        "Deployment" => {
-            check_progress_deadline(&spec, findings);
-            workload.revision_label = Some(POD_TEMPLATE_HASH);
-            workload.strategy = Some(Strategy::read(&spec.get("strategy"), findings));
-            workload.paused = spec.get(PAUSED.key).is_true().then(|| spec.get(PAUSED.key).site());
-        }
-        "StatefulSet" => make_stateful_set(&mut workload, &spec),
+        "Deployment" => make_deployment(&mut workload, &spec, findings),
+        "StatefulSet" => make_stateful_set(&mut workload, root),
         "DaemonSet" => make_daemon_set(&mut workload, &spec),
         _ => {}
     }
@@ -256,16 +258,25 @@ fn read_selector(document: &Document, labels: &Labels, findings: &mut Findings) 
     selector
 }
 
-fn make_stateful_set(workload: &mut Workload, spec: &Field) {
-    workload.naming = Naming::Ordinals(Ordinals {
-        set: spec.owner.name.clone(),
+fn make_deployment(workload: &mut Workload, spec: &Field, findings: &mut Findings) {
+    check_progress_deadline(spec, findings);
+    let strategy = Strategy::of_deployment(&spec.get(STRATEGY.key), findings);
+    let paused = spec.get(PAUSED.key);
+    workload.controller = Controller::Deployment;
+    workload.revision_label = Some(POD_TEMPLATE_HASH);
+    workload.strategy = Some(if paused.is_true() { paused.locate(Strategy::Paused) } else { strategy });
+}
+
+fn make_stateful_set(workload: &mut Workload, root: &Field) {
+    let spec = root.get("spec");
+    workload.controller = Controller::StatefulSet(Ordinals {
         start: spec.get("ordinals").get("start").count().unwrap_or(0),
-        skipped: Arc::default(),
-        is_ordered: spec.get("podManagementPolicy").str() != "Parallel",
+        service_name: spec.get(SERVICE_NAME.key).string(),
+        update_revision: root.get("status").get(UPDATE_REVISION.key).string(),
+        ..Ordinals::new(spec.owner.name.clone(), spec.get(POD_MANAGEMENT.key).str() != "Parallel")
     });
     workload.revision_label = Some(CONTROLLER_REVISION_HASH);
-    workload.replaces_evicted = false;
-    workload.service_name = spec.get(SERVICE_NAME.key).string();
+    workload.strategy = Some(Strategy::of_stateful_set(&spec.get("updateStrategy")));
     workload.replica_labels = &[
         ReplicaLabel::Name("statefulset.kubernetes.io/pod-name"),
         ReplicaLabel::Ordinal("apps.kubernetes.io/pod-index"),
@@ -283,8 +294,8 @@ fn make_stateful_set(workload: &mut Workload, spec: &Field) {
 }
 
 fn make_daemon_set(workload: &mut Workload, spec: &Field) {
-    workload.naming = Naming::ByNode;
-    workload.selector = None;
+    workload.controller = Controller::DaemonSet;
+    workload.strategy = Some(Strategy::of_daemon_set(&spec.get("updateStrategy")));
     workload.revision_label = Some(CONTROLLER_REVISION_HASH);
     workload.replicas = Located { value: 0, site: spec.owner.site() };
     let on_host_network = spec.get("template").get("spec").get("hostNetwork").is_true();
@@ -309,8 +320,12 @@ fn make_job(workload: &mut Workload, root: &Field) {
     let parallelism = spec.get("parallelism");
     let is_idle = has_ended || spec.get("suspend").is_true();
     workload.replicas = parallelism.locate(if is_idle { 0 } else { parallelism.count().unwrap_or(1).min(left) });
-    workload.replaces_evicted =
-        spec.get(BACKOFF_LIMIT.key).count() != Some(0) && spec.get(REPLACEMENT.key).str() != "Failed";
+    let retries = spec.get(BACKOFF_LIMIT.key).count().unwrap_or(JobPolicy::default().retries);
+    workload.controller = Controller::Job(JobPolicy {
+        retries: retries.saturating_sub(status.get("failed").count().unwrap_or(0)),
+        replaces_terminating: spec.get(REPLACEMENT.key).str() != "Failed" && !spec.get(FAILURE_POLICY.key).is_set(),
+        is_finishing: succeeded > 0 && !spec.get(COMPLETIONS.key).is_set(),
+    });
     let keys = ["job-name", "batch.kubernetes.io/job-name"];
     workload.template.pod.labels.merge(&Labels::from_iter(keys.map(|key| (key, &root.owner.name))));
 }

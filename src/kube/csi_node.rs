@@ -1,8 +1,9 @@
-//! A CSINode. Attach limits are not simulated, so it serves only to say where one could overturn an answer.
+//! A CSINode, which caps how many volumes of each driver its Node takes.
 
 use std::sync::Arc;
 
 use super::meta;
+use crate::base::Map;
 use crate::base::source::Identity;
 use crate::manifest::{Field, Keys, Shape, optional};
 
@@ -10,16 +11,19 @@ const ALLOCATABLE: Shape =
     Shape::Object(Keys::Open, &[optional("count", &Shape::COUNT32).about("How many of its volumes the node takes.")]);
 const DRIVER: Shape = Shape::Partial(
     Keys::Open,
-    &[optional("allocatable", &ALLOCATABLE).about("The driver's limits on this node.")],
-    "name nodeID topologyKeys",
+    &[
+        optional("name", &Shape::Text).about("The driver, as a StorageClass's `provisioner` names it."),
+        optional("allocatable", &ALLOCATABLE).about("The driver's limits on this node."),
+    ],
+    "nodeID topologyKeys",
 );
 
 #[derive(Debug)]
 pub struct CsiNode {
     /// It has the name of its Node.
     pub id: Arc<Identity>,
-    /// The lowest of any driver.
-    pub attach_limit: Option<usize>,
+    /// By driver. One that is not listed has no limit.
+    pub attach_limits: Map<usize>,
 }
 
 impl CsiNode {
@@ -29,8 +33,11 @@ impl CsiNode {
     ))]);
 
     pub fn read(root: &Field) -> Self {
-        let drivers = root.get("spec").get("drivers");
-        let limits = drivers.items().filter_map(|driver| driver.get("allocatable").get("count").count());
-        Self { id: root.owner.clone(), attach_limit: limits.min() }
+        let limit =
+            |driver: Field| Some((driver.get("name").string(), driver.get("allocatable").get("count").count()?));
+        Self {
+            id: root.owner.clone(),
+            attach_limits: root.get("spec").get("drivers").items().filter_map(limit).collect(),
+        }
     }
 }

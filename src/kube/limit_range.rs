@@ -79,9 +79,14 @@ impl LimitRange {
         self.items.iter().map(|item| 1 + item.default_requests.len() + item.max_ratio.len()).sum()
     }
 
-    pub fn admits_claim(&self, size: Quantity) -> bool {
-        let [least, most] = self.claim_sizes;
-        least.is_none_or(|least| size >= least) && most.is_none_or(|most| size <= most)
+    /// Why it refuses a claim of this size, in the API server's words.
+    pub fn claim_problem(&self, size: Quantity) -> Option<String> {
+        let (which, bound) = match self.claim_sizes {
+            [Some(least), _] if size < least => ("minimum", least),
+            [_, Some(most)] if size > most => ("maximum", most),
+            _ => return None,
+        };
+        Some(format!("{which} storage usage per PersistentVolumeClaim is {bound}, but request is {size}"))
     }
 
     /// Fills what each container lacks. Returns the default limits that became requests.
@@ -106,12 +111,7 @@ impl LimitRange {
                 let mut all = pod.containers.iter().map(|container| &container.resources);
                 all.find_map(|own| Some(("container", item.problem(&own.requests, &own.limits)?, &own.site)))?
             } else {
-                let [mut requests, mut limits] = [pod.sum(|own| &own.requests), pod.sum(|own| &own.limits)];
-                if let Some(own) = &pod.pod_level {
-                    requests.extend(own.requests.clone());
-                    limits.extend(own.limits.clone());
-                }
-                ("pod", item.problem(&requests, &limits)?, pod_site)
+                ("pod", item.problem(&pod.total(|own| &own.requests), &pod.total(|own| &own.limits))?, pod_site)
             };
             let value = format!("For each {subject}, the LimitRange {name} demands {problem}.");
             Some(Located { value, site: site.clone() })

@@ -1,6 +1,5 @@
 //! What all Kubernetes objects share. Nothing here knows a product.
 
-pub(crate) mod admission;
 pub(crate) mod affinity;
 pub(crate) mod certificate;
 pub(crate) mod container;
@@ -8,6 +7,7 @@ pub(crate) mod controller;
 pub(crate) mod csi_node;
 pub(crate) mod labels;
 pub(crate) mod limit_range;
+pub(crate) mod live_pod;
 pub(crate) mod meta;
 pub(crate) mod names;
 pub(crate) mod namespace;
@@ -23,12 +23,14 @@ pub(crate) mod provenance;
 pub(crate) mod quantity;
 pub(crate) mod read;
 pub(crate) mod refusal;
+pub(crate) mod resource_quota;
 pub(crate) mod resources;
 pub(crate) mod runtime_class;
 pub(crate) mod selector;
 pub(crate) mod service;
 pub(crate) mod spread;
 pub(crate) mod storage;
+pub(crate) mod storage_driver;
 pub(crate) mod strategy;
 pub(crate) mod taint;
 pub(crate) mod toleration;
@@ -45,6 +47,10 @@ pub use provenance::Origin;
 pub use selector::{LabelSelector, Requirement};
 pub use spread::TopologySpreadConstraint;
 pub use toleration::Toleration;
+
+/// The command that exports all that an answer reads of a cluster.
+pub const EXPORT: &str = "kubectl get namespaces,nodes,pods,deployments,statefulsets,daemonsets,jobs,services,hpa,pdb,\
+    limitranges,resourcequotas,pv,pvc,storageclasses,csinodes,priorityclasses,runtimeclasses -A -o yaml";
 
 /// Labels or annotations.
 pub type Labels = crate::base::Map<String>;

@@ -1,12 +1,11 @@
-//! Namespaces, and their quotas.
+//! Namespaces.
 
 use std::sync::Arc;
 
 use super::pod_security::Level;
-use super::quantity::{self, Quantities};
 use super::{LabelSelector, Labels, meta};
 use crate::base::source::Identity;
-use crate::manifest::{Field, Keys, Prop, Shape, optional, unchecked};
+use crate::manifest::{Field, Prop, Shape, optional};
 
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
@@ -47,34 +46,5 @@ impl Namespace {
     pub fn needs_labels(selector: &LabelSelector) -> bool {
         let in_expressions = selector.match_expressions.iter().map(|test| test.key.as_str());
         selector.match_labels.keys().chain(in_expressions).any(|key| key != NAME_LABEL)
-    }
-}
-
-/// Quotas are not simulated. An answer that one could overturn is in doubt.
-#[derive(Debug)]
-pub struct ResourceQuota {
-    pub id: Arc<Identity>,
-    pub hard: Quantities,
-    /// Empty unless it is exported.
-    pub used: Quantities,
-}
-
-impl ResourceQuota {
-    pub const SHAPE: Shape = meta::object(&[
-        meta::spec(&Shape::Partial(
-            Keys::Open,
-            &[optional("hard", &quantity::MAP).about("The most that the namespace may use in all.")],
-            "scopes scopeSelector",
-        )),
-        meta::unchecked_status(&Shape::Object(
-            Keys::Open,
-            &[unchecked("used", &quantity::MAP).about("What it uses now.")],
-        )),
-    ]);
-
-    pub fn read(root: &Field) -> Self {
-        let [hard, used] =
-            [("spec", "hard"), ("status", "used")].map(|(part, key)| quantity::read_map(&root.get(part).get(key)));
-        Self { id: root.owner.clone(), hard, used }
     }
 }

@@ -10,7 +10,7 @@ use super::resources::{CPU, MEMORY, PODS, Resources};
 use super::taint::{Effect, Taint, UNREACHABLE};
 use super::{Labels, meta};
 use crate::base::source::Identity;
-use crate::base::{Ordered, words};
+use crate::base::{Map, Ordered, words};
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::{self, Field, Keys, Prop, Role, Shape, Value, optional, required, unchecked};
 use crate::store::Index;
@@ -54,9 +54,19 @@ const STATUS: Shape = Shape::Object(
         optional("nodeInfo", &Shape::Any)
             .opaque()
             .about("What its kubelet reports, which shows that it is a real node."),
+        unchecked("images", &Shape::List(&IMAGE))
+            .about("The images that it holds, for which the scheduler prefers it."),
         unchecked("conditions", &Shape::List(&CONDITION))
             .with_role(Role::PartlyRead(conditions_that_taint))
             .about("Its health, for which it is tainted if it is not Ready or under pressure."),
+    ],
+);
+
+const IMAGE: Shape = Shape::Object(
+    Keys::Open,
+    &[
+        optional("names", &Shape::TEXTS).about("Its tags and digests."),
+        optional("sizeBytes", &Shape::COUNT64).about("Its size."),
     ],
 );
 
@@ -103,6 +113,8 @@ pub struct Node {
     pub has_kubelet: bool,
     /// None if its status does not say.
     pub size: Option<Size>,
+    /// The size of each image that it holds, by each of its names.
+    pub images: Map<i64>,
     /// The pasted Node, for one that a Scenario adds.
     pub copy_of: Option<String>,
 }
@@ -130,6 +142,7 @@ impl Node {
             is_cordoned,
             has_kubelet: root.get("status").get("nodeInfo").is_set(),
             size: read_size(&root.get("status"), findings),
+            images: read_images(&root.get("status").get("images")),
             copy_of: None,
         }
     }
@@ -144,6 +157,11 @@ impl Node {
 
     pub fn is_unreachable(&self) -> bool {
         self.taints.iter().any(|taint| taint.key == UNREACHABLE)
+    }
+
+    /// A node that answers again loses the `NoSchedule` taint first, and the `NoExecute` one a moment later.
+    pub fn stays_unreachable(&self) -> bool {
+        self.taints.iter().any(|taint| taint.key == UNREACHABLE && taint.effect == Effect::NoSchedule)
     }
 
     /// The key that gives its zone, and the value.
@@ -163,9 +181,18 @@ impl Node {
             is_cordoned: self.is_cordoned,
             has_kubelet: self.has_kubelet,
             size: self.size.clone(),
+            images: Map::default(),
             copy_of: Some(self.name().to_owned()),
         }
     }
+}
+
+fn read_images(list: &Field) -> Map<i64> {
+    let sized = |image: Field| {
+        let bytes = image.get("sizeBytes").int().unwrap_or(0);
+        image.get("names").strings().into_iter().map(move |name| (name, bytes))
+    };
+    list.items().flat_map(sized).collect()
 }
 
 fn read_size(status: &Field, findings: &mut Findings) -> Option<Size> {

@@ -1,19 +1,14 @@
 //! A pod as the scheduler sees it: a namespace, labels, rules and needs.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
-
-use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
 use super::node::{Node, TOPOLOGY_LABELS};
 use super::ports::{DrawnPorts, HostPort};
 use super::priority::WrittenPriority;
 use super::provenance::{Origin, Provenance};
 use super::resources::Request;
-use super::taint::{Effect, Taint, UNREACHABLE};
+use super::taint::{Effect, Taint};
 use super::{Affinity, LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
-use crate::base::Ordered;
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
@@ -63,12 +58,8 @@ impl PodRules {
     ];
 
     pub fn read(spec: &Field, origin: Origin) -> Self {
-        let [selector, node, scheduler] = ["nodeSelector", "nodeName", "schedulerName"].map(|key| spec.get(key));
-        let bypass = match (node.str(), scheduler.str()) {
-            ("", "" | "default-scheduler") => None,
-            ("", _) => Some(scheduler.site()),
-            _ => Some(node.site()),
-        };
+        let [selector, node] = ["nodeSelector", "nodeName"].map(|key| spec.get(key));
+        let bypass = node.located_text().map(|name| name.site).or_else(|| Self::other_scheduler(spec));
         Self {
             affinity: Affinity::read(&spec.get("affinity"), origin),
             spread: spec.get("topologySpreadConstraints").list(|item| TopologySpreadConstraint::read(item, origin)),
@@ -81,6 +72,11 @@ impl PodRules {
             gates: spec.get("schedulingGates").items().next().map(|gate| gate.site()),
             bypass,
         }
+    }
+
+    pub fn other_scheduler(spec: &Field) -> Option<Site> {
+        let name = spec.get("schedulerName");
+        (!matches!(name.str(), "" | "default-scheduler")).then(|| name.site())
     }
 
     pub fn pod_terms(&self) -> Vec<PodTerm<'_>> {
@@ -104,36 +100,15 @@ impl PodRules {
             && self.node_selector == other.node_selector
     }
 
-    /// A hash of the required pod terms and spreads, which is the same for a template and for the Pods made from it.
-    pub fn required_among_pods(&self) -> u64 {
-        // The API server writes a Pod's own values for these keys into its selectors.
-        let written = |selector: &Option<LabelSelector>, keys: [&[String]; 2]| {
-            let all = selector.iter().flat_map(LabelSelector::requirements);
-            let own = all.filter(|test| !keys.iter().any(|keys| keys.contains(&test.key)));
-            own.map(|test| test.to_string()).ordered().collect_vec()
-        };
-        let terms =
-            self.pod_terms().into_iter().filter(|own| own.weight.is_none()).map(|PodTerm { term, repels, .. }| {
-                let pods = written(&term.label_selector, [&term.match_label_keys, &term.mismatch_label_keys]);
-                FxBuildHasher.hash_one((repels, &term.topology_key, &term.namespaces, pods))
-            });
-        let spreads = self.spread.iter().filter(|own| own.is_hard()).map(|own| {
-            let pods = written(&own.label_selector, [&own.match_label_keys, &[]]);
-            FxBuildHasher.hash_one((own.max_skew, own.min_domains, &own.topology_key, pods))
-        });
-        terms.chain(spreads).fold(0, u64::wrapping_add)
-    }
-
     pub fn all_tolerations(&self) -> impl Iterator<Item = &Toleration> {
         self.tolerations.iter().chain(&self.implied_tolerations)
     }
 
     /// The API server adds a toleration for nodes that are briefly not ready or unreachable, unless the pod has its own.
     pub fn tolerates(&self, taint: &Taint) -> bool {
-        let is_brief =
-            taint.effect == Effect::NoExecute && matches!(&*taint.key, "node.kubernetes.io/not-ready" | UNREACHABLE);
+        let is_brief = || Taint::briefly_tolerated().iter().any(|brief| brief.is_like(taint));
         self.all_tolerations().any(|toleration| toleration.tolerates(taint))
-            || (is_brief && !self.all_tolerations().any(|toleration| toleration.concerns(taint)))
+            || (is_brief() && !self.all_tolerations().any(|toleration| toleration.concerns(taint)))
     }
 
     pub fn untolerated<'n>(&self, node: &'n Node) -> impl Iterator<Item = &'n Taint> {
@@ -150,12 +125,10 @@ impl PodRules {
         Taint::unreachable().iter().all(|taint| self.tolerates(taint))
     }
 
-    /// Whether it is never evicted from one.
-    pub fn stays_on_lost_nodes(&self) -> bool {
-        let mut evicting = Taint::unreachable().into_iter().filter(|taint| taint.effect == Effect::NoExecute);
-        let is_tolerated =
-            |taint: Taint| self.tolerations.iter().any(|own| own.tolerates(&taint) && own.toleration_seconds.is_none());
-        evicting.any(is_tolerated)
+    /// Whether a running pod is evicted for this taint, at once or in time. The first toleration that matches decides.
+    pub fn is_evicted_by(&self, taint: &Taint) -> bool {
+        let matching = self.implied_tolerations.iter().chain(&self.tolerations).find(|own| own.tolerates(taint));
+        taint.effect == Effect::NoExecute && matching.is_none_or(|own| own.toleration_seconds.is_some())
     }
 
     /// Roughly how many comparisons it takes to apply its `nodeSelector` and node terms to one node.
@@ -189,6 +162,8 @@ pub struct Needs {
     pub drawn_ports: Option<Box<DrawnPorts>>,
     /// The PersistentVolumeClaims that it names.
     pub claims: Vec<Located<String>>,
+    /// That of each container, once the pod is admitted.
+    pub images: Vec<String>,
 }
 
 impl Needs {

@@ -48,7 +48,7 @@ pub struct PodAutoscaler {
     /// How far it may shrink the workload. While that is idle, KEDA can go below the minimum.
     pub fewest: usize,
     min_replicas: usize,
-    max_replicas: usize,
+    pub max_replicas: usize,
 }
 
 impl PodAutoscaler {

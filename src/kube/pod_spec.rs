@@ -9,7 +9,7 @@ use super::{container, names, quantity};
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::Known;
 use crate::manifest::Shape::{Bool, Defaulted, List, Object, Partial, Ruled, Text};
-use crate::manifest::{Field, Prop, Shape, optional, unchecked};
+use crate::manifest::{Field, Prop, Shape, optional, required, unchecked};
 
 pub const ABOUT: &str = "The pod's containers, and the rules for where it runs.";
 
@@ -20,7 +20,7 @@ const READINESS_GATES: Shape = List(&Object(Known, &[needed("conditionType", &CO
 const CONDITION_TYPE: Shape = Ruled(&Text, |field, findings| {
     demand(field, names::is_label_key(field.str()), "be a name such as `example.com/ready`", findings);
 });
-const OS: Shape = Object(Known, &[needed("name", &Shape::OneOf(&["linux", "windows"]))]);
+const OS: Shape = Object(Known, &[required("name", &Shape::OneOf(&["linux", "windows"])).about(security::ABOUT)]);
 
 /// The fields that are checked. A CRD requires `containers`, where a sketch of a Deployment may lack them.
 pub const fn props(containers: Prop) -> [Prop; 38] {
@@ -66,7 +66,7 @@ pub const fn props(containers: Prop) -> [Prop; 38] {
         checked("imagePullSecrets", &PULL_SECRETS),
         dns::HOST_ALIASES,
         checked("readinessGates", &READINESS_GATES),
-        checked("os", &OS),
+        security::counted("os", &OS),
         dns::POLICY,
         dns::CONFIG,
     ]

@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use crate::base::source::Identity;
+use crate::base::source::{Identity, Site};
 use crate::manifest::{Field, Keys, Prop, Shape, optional, unchecked};
 
 pub const PREEMPTION_POLICY: Prop = unchecked("preemptionPolicy", &Shape::OneOf(&["PreemptLowerPriority", "Never"]))
     .about("Whether a pod may evict those of lower priority to make room.");
 
 /// What a pod spec says.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct WrittenPriority {
     value: Option<i64>,
-    class: String,
+    /// Empty if it names none.
+    pub class: String,
+    pub site: Option<Box<Site>>,
     never_preempts: bool,
 }
 
@@ -64,9 +66,11 @@ impl PriorityClass {
 
 impl WrittenPriority {
     pub fn read(spec: &Field) -> Self {
+        let class = spec.get("priorityClassName");
         Self {
             value: spec.get("priority").int(),
-            class: spec.get("priorityClassName").string(),
+            class: class.string(),
+            site: class.if_set(|name| Box::new(name.site())),
             never_preempts: never_preempts(spec),
         }
     }

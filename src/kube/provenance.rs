@@ -20,6 +20,8 @@ pub enum Origin {
     /// A pod spec, as written.
     #[default]
     Workload,
+    /// An item of a component's `instances`.
+    InstanceTemplate,
 }
 
 impl Origin {
@@ -30,6 +32,7 @@ impl Origin {
             Self::Component => "component",
             Self::DataPlane => "data plane",
             Self::Workload => "workload",
+            Self::InstanceTemplate => "instance template",
         }
     }
 

@@ -44,6 +44,7 @@ const DIGITS: usize = 20;
 
 impl Quantity {
     pub const ZERO: Self = Self::from_milli(0);
+    pub const ONE: Self = Self::from_milli(1000);
 
     pub const fn from_milli(thousandths: i64) -> Self {
         Self { thousandths: thousandths as i128 }
@@ -120,6 +121,14 @@ impl ops::Add for Quantity {
 
     fn add(self, other: Self) -> Self {
         Self { thousandths: self.thousandths + other.thousandths }
+    }
+}
+
+impl ops::Sub for Quantity {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { thousandths: self.thousandths - other.thousandths }
     }
 }
 

@@ -13,8 +13,9 @@ use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::has_placeholder;
 
-/// Reports each rule that the API server would refuse, and says whether there is one.
-pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
+/// Reports each rule that the API server would refuse, and says whether there is one. The cluster of an object that
+/// `is_live` may know more than 1.34 does.
+pub fn check(pod: &Pod, is_live: bool, findings: &mut Findings) -> bool {
     let mut refused = false;
     let mut judge = |from: &Provenance, problem: Option<String>| {
         let Some(problem) = problem else { return };
@@ -46,7 +47,7 @@ pub fn check(pod: &Pod, findings: &mut Findings) -> bool {
         judge(&term.term.from, pod_term_problem(term));
     }
     for toleration in &rules.tolerations {
-        judge(&toleration.from, toleration_problem(toleration));
+        judge(&toleration.from, toleration_problem(toleration, is_live));
     }
     let mut seen = FxHashSet::default();
     for constraint in &rules.spread {
@@ -132,12 +133,15 @@ fn pod_term_problem(PodTerm { term, weight, .. }: PodTerm) -> Option<String> {
         })
 }
 
-fn toleration_problem(toleration: &Toleration) -> Option<String> {
+fn toleration_problem(toleration: &Toleration, is_live: bool) -> Option<String> {
     let Toleration { key, operator, value, effect, toleration_seconds, .. } = toleration;
     let in_operator = match operator.as_str() {
         "Exists" => unless(value.is_empty(), "A toleration with `Exists` takes no `value`."),
         "" | "Equal" if key.is_empty() => Some("A toleration without a `key` needs `operator: Exists`.".to_owned()),
         "" | "Equal" => names::value_problem(value),
+        "Gt" | "Lt" if is_live && !key.is_empty() => {
+            unless(value.parse::<i64>().is_ok(), "A toleration with `Gt` or `Lt` needs a whole number as its `value`.")
+        }
         _ => choice_problem("operator", operator, &["Equal", "Exists"]),
     };
     in_operator

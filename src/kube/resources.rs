@@ -98,8 +98,19 @@ impl Role {
 
 #[derive(Clone, Debug)]
 pub struct Container {
+    /// Empty, like `image`, where an operator chooses it.
+    pub name: String,
+    pub image: String,
     pub role: Role,
     pub resources: Requirements,
+    /// Whether it stands for one that an operator adds, with the size that is usual.
+    pub is_assumed: bool,
+}
+
+impl Container {
+    pub fn new(name: &str, role: Role, resources: Requirements) -> Self {
+        Self { name: name.to_owned(), image: String::new(), role, resources, is_assumed: false }
+    }
 }
 
 /// The fields of a pod spec that decide its request.
@@ -125,10 +136,14 @@ const SCORED_DEFAULTS: [(&str, Quantity); 2] =
 
 impl PodResources {
     pub fn read(spec: &Field) -> Self {
-        let container =
-            |field: &Field, role| Container { role, resources: Requirements::read(&field.get("resources")) };
+        let container = |field: &Field, role| Container {
+            image: field.get("image").string(),
+            ..Container::new(field.get("name").str(), role, Requirements::read(&field.get("resources")))
+        };
         let mut containers = spec.get("initContainers").list(|field| container(field, Role::of_init(field)));
         containers.extend(spec.get("containers").items().map(|field| container(&field, Role::Main)));
+        // An export has a list for each of its Pods.
+        containers.shrink_to_fit();
         Self {
             containers,
             pod_level: spec.get("resources").if_set(Requirements::read),
@@ -167,7 +182,7 @@ impl PodResources {
             during_init: Quantity,
         }
         let mut sums: BTreeMap<&str, Sum> = BTreeMap::new();
-        for Container { role, resources } in &self.containers {
+        for Container { role, resources, .. } in &self.containers {
             for (name, amount) in amounts(resources) {
                 let sum = sums.entry(name).or_default();
                 match role {
@@ -178,6 +193,13 @@ impl PodResources {
             }
         }
         sums.into_iter().map(|(name, sum)| (name.to_owned(), sum.during_init.max(sum.main + sum.sidecars))).collect()
+    }
+
+    /// The requests or the limits of the whole pod, as a quota counts them.
+    pub fn total(&self, of: fn(&Requirements) -> &Quantities) -> Quantities {
+        let mut total = self.sum(of);
+        total.extend(self.pod_level.iter().flat_map(|pod| of(pod).clone()));
+        total
     }
 
     pub fn request(&self) -> Request {

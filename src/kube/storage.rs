@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::affinity::NODE_SELECTOR;
 use super::node::{BETA_REGION, BETA_ZONE, Node, REGION, ZONE};
 use super::pod_spec::warn_of_sketch;
 use super::quantity::{self, Quantity};
+use super::storage_driver::{Driver, Reach};
 use super::{LabelSelector, Labels, NodeSelector, Origin, Requirement, meta};
 use crate::base::source::{Identity, Site};
 use crate::diagnostic::Findings;
@@ -54,8 +57,18 @@ pub const CLAIM_SPEC: Shape = Partial(
 
 const CLAIM_REF: Shape = Object(
     Open,
-    &[optional("name", &Text).about("The claim's name."), optional("namespace", &Text).about("The claim's namespace.")],
+    &[
+        optional("name", &Text).about("The claim's name."),
+        optional("namespace", &Text).about("The claim's namespace."),
+        optional("uid", &Text)
+            .about("The claim's uid, without which a later claim of that name could have the volume."),
+    ],
 );
+
+const STATUS: Prop = meta::unchecked_status(&Object(
+    Open,
+    &[optional("phase", &Text).about("Whether it is `Bound`, as the cluster last reported.")],
+));
 
 const VOLUME_SPEC: Shape = Object(
     Open,
@@ -70,6 +83,17 @@ const VOLUME_SPEC: Shape = Object(
         )
         .about("The nodes that can reach the volume."),
         unchecked("claimRef", &CLAIM_REF).about("The claim that it is kept for."),
+        Driver::CSI,
+        Driver::source("awsElasticBlockStore"),
+        Driver::source("azureDisk"),
+        Driver::source("azureFile"),
+        Driver::source("cephfs"),
+        Driver::source("cinder"),
+        Driver::source("gcePersistentDisk"),
+        Driver::source("glusterfs"),
+        Driver::source("hostPath"),
+        Driver::source("nfs"),
+        Driver::source("vsphereVolume"),
     ],
 );
 
@@ -107,6 +131,14 @@ impl Storage {
     pub fn is_for_one_node(&self) -> bool {
         self.access_modes == ["ReadWriteOnce"]
     }
+
+    fn is_shared_file_system(&self) -> bool {
+        self.access_modes.contains(&"ReadWriteMany") && !self.is_block
+    }
+}
+
+fn phase<'a>(object: &Field<'a>) -> &'a str {
+    object.get(STATUS.key).get("phase").str()
 }
 
 fn has_mode(spec: &Field, mode: &str) -> bool {
@@ -122,13 +154,15 @@ pub struct Claim {
     selector: Option<LabelSelector>,
     /// Empty while it is unbound.
     pub volume_name: String,
-    /// Whether it is unbound, and its volume is being made for some node already.
-    pub is_provisioning: bool,
+    /// While it is unbound, the node that its volume is being made for.
+    pub selected_node: Option<String>,
+    /// Whether it has a `status.phase`, which only a cluster gives it.
+    pub has_phase: bool,
     pub is_being_deleted: bool,
 }
 
 impl Claim {
-    pub const SHAPE: Shape = meta::object(&[meta::spec(&CLAIM_SPEC)]);
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&CLAIM_SPEC), STATUS]);
     pub const ABOUT_TEMPLATES: &str = "Claims of which each replica gets its own.";
 
     pub fn check(object: &Field, findings: &mut Findings) {
@@ -143,16 +177,23 @@ impl Claim {
 
     pub fn read(object: &Field, name: &Field) -> Self {
         let spec = object.get("spec");
+        let volume_name = spec.get("volumeName").string();
+        let selected_node = object.get("metadata").get("annotations").get(SELECTED_NODE.key).text();
         Self {
             name: name.string(),
             site: name.site(),
             wanted: Storage::read(object, &spec.get("resources").get("requests")),
             selector: spec.get("selector").if_set(LabelSelector::read),
-            volume_name: spec.get("volumeName").string(),
-            is_provisioning: !spec.get("volumeName").is_set()
-                && object.get("metadata").get("annotations").get(SELECTED_NODE.key).is_set(),
+            selected_node: selected_node.filter(|_| volume_name.is_empty()).map(str::to_owned),
+            volume_name,
+            has_phase: !phase(object).is_empty(),
             is_being_deleted: object.get("metadata").get("deletionTimestamp").is_set(),
         }
+    }
+
+    /// The name of the claim that a replica gets from this template.
+    pub fn name_for(&self, pod: &str) -> String {
+        format!("{}-{pod}", self.name)
     }
 
     /// Whether a free volume of its class would do, on a node that the volume reaches.
@@ -165,14 +206,36 @@ impl Claim {
     }
 }
 
+/// The claim that a volume is kept for.
+#[derive(Debug)]
+pub struct ClaimRef {
+    namespace: String,
+    name: String,
+    /// Empty until the two have been bound.
+    uid: String,
+}
+
+impl ClaimRef {
+    fn read(field: &Field) -> Self {
+        let [namespace, name, uid] = ["namespace", "name", "uid"].map(|key| field.get(key).string());
+        Self { namespace, name, uid }
+    }
+
+    /// With its namespace first.
+    pub fn name(&self) -> [&str; 2] {
+        [&self.namespace, &self.name]
+    }
+}
+
 #[derive(Debug)]
 pub struct Volume {
     pub id: Arc<Identity>,
     pub offered: Storage,
     labels: Labels,
     pub node_affinity: Option<NodeSelector>,
-    /// The namespace and name of the claim that it is kept for.
-    pub claim_ref: Option<[String; 2]>,
+    pub driver: Option<Driver>,
+    pub claim_ref: Option<ClaimRef>,
+    is_bound: bool,
     pub is_being_deleted: bool,
 }
 
@@ -180,7 +243,7 @@ pub struct Volume {
 const TOPOLOGY_LABELS: [[&str; 2]; 4] = [[ZONE, ZONE], [REGION, REGION], [BETA_ZONE, ZONE], [BETA_REGION, REGION]];
 
 impl Volume {
-    pub const SHAPE: Shape = meta::object(&[meta::spec(&VOLUME_SPEC)]);
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&VOLUME_SPEC), STATUS]);
 
     pub fn read(root: &Field) -> Self {
         let [metadata, spec] = ["metadata", "spec"].map(|key| root.get(key));
@@ -190,9 +253,21 @@ impl Volume {
             offered: Storage::read(root, &spec.get("capacity")),
             labels: metadata.get("labels").string_map(),
             node_affinity: required.if_set(|selector| NodeSelector::read(selector, Origin::Workload)),
-            claim_ref: spec.get("claimRef").if_set(|claim| ["namespace", "name"].map(|key| claim.get(key).string())),
+            driver: Driver::of_volume(&spec),
+            claim_ref: spec.get("claimRef").if_set(ClaimRef::read),
+            is_bound: phase(root) == "Bound",
             is_being_deleted: metadata.get("deletionTimestamp").is_set(),
         }
+    }
+
+    pub fn class(&self) -> &str {
+        self.offered.class.as_deref().unwrap_or_default()
+    }
+
+    /// A released volume names a claim that is gone. A `Bound` one shows that its claim exists, pasted or not.
+    pub fn is_kept_for(&self, claim: [&str; 2], uid: &str) -> bool {
+        let is_the_same = |own: &ClaimRef| own.uid.is_empty() || own.uid == uid || (uid.is_empty() && self.is_bound);
+        self.claim_ref.as_ref().is_some_and(|own| own.name() == claim && is_the_same(own))
     }
 
     pub fn reaches(&self, node: &Node) -> bool {
@@ -222,7 +297,10 @@ pub struct StorageClass {
     pub id: Arc<Identity>,
     pub is_default: bool,
     pub waits_for_first_consumer: bool,
-    has_provisioner: bool,
+    pub created: Option<Timestamp>,
+    /// None for a class that makes no volumes.
+    pub provisioner: Option<Driver>,
+    pub allows_expansion: bool,
     /// Alternatives. Without any, every node is allowed.
     allowed_topologies: Vec<Vec<Requirement>>,
 }
@@ -236,32 +314,44 @@ impl StorageClass {
                 .about("Whether a volume is bound at once, or once its pod has a node."),
             optional("allowedTopologies", &List(&TOPOLOGY))
                 .about("Where new volumes can be made, anywhere by default."),
+            optional("allowVolumeExpansion", &Shape::Bool).about("Whether a bound claim may ask for more."),
         ],
-        "apiVersion kind metadata parameters reclaimPolicy mountOptions allowVolumeExpansion",
+        "apiVersion kind metadata parameters reclaimPolicy mountOptions",
     );
 
     pub fn read(root: &Field) -> Self {
         let annotations = root.get("metadata").get("annotations");
+        let provisioner = root.get("provisioner").str();
         let marks = [DEFAULT_ANNOTATION.key, BETA_DEFAULT_ANNOTATION.key];
         let expression = |field: &Field| Requirement::one_of(field.get("key").str(), field.get("values").strings());
         Self {
             id: root.owner.clone(),
             is_default: marks.iter().any(|key| annotations.get(key).str() == "true"),
             waits_for_first_consumer: root.get("volumeBindingMode").str() == "WaitForFirstConsumer",
-            has_provisioner: root.get("provisioner").str() != "kubernetes.io/no-provisioner",
+            created: root.get("metadata").get("creationTimestamp").time(),
+            provisioner: (provisioner != "kubernetes.io/no-provisioner").then(|| Driver::named(provisioner)),
+            allows_expansion: root.get("allowVolumeExpansion").is_true(),
             allowed_topologies: root
                 .get("allowedTopologies")
                 .list(|term| term.get("matchLabelExpressions").list(expression)),
         }
     }
 
+    /// That of a volume which it makes for `claim`. A class for many nodes that waits for none is a file system's.
+    pub fn reach(&self, claim: &Claim) -> Reach {
+        match self.provisioner.as_ref().map_or(Reach::Zone, |driver| driver.reach) {
+            Reach::Zone if claim.wanted.is_shared_file_system() && !self.waits_for_first_consumer => Reach::Anywhere,
+            reach => reach,
+        }
+    }
+
     pub fn provisions_anywhere(&self) -> bool {
-        self.has_provisioner && self.allowed_topologies.is_empty()
+        self.provisioner.is_some() && self.allowed_topologies.is_empty()
     }
 
     pub fn provisions_on(&self, node: &Node) -> bool {
         let holds = |term: &Vec<Requirement>| !term.is_empty() && term.iter().all(|test| test.holds(&node.labels));
-        self.has_provisioner && (self.allowed_topologies.is_empty() || self.allowed_topologies.iter().any(holds))
+        self.provisioner.is_some() && (self.allowed_topologies.is_empty() || self.allowed_topologies.iter().any(holds))
     }
 
     /// Roughly how many comparisons it takes to judge one node.

@@ -1,7 +1,7 @@
 //! A Deployment's `strategy`, and the `updateStrategy` of other kinds.
 
 use super::validation::{checked, demand};
-use crate::base::source::Site;
+use crate::base::source::Located;
 use crate::diagnostic::Findings;
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
@@ -19,6 +19,8 @@ const STEPS: Shape = Shape::Object(
         optional("maxUnavailable", &STEP).about("How many may be missing during an update, `25%` by default."),
     ],
 );
+
+const ABOUT_STEPS: &str = "The size of each step of an update.";
 
 const UPDATE_TYPE: Prop = optional("type", &Shape::Defaulted(&["RollingUpdate", "OnDelete"]))
     .about("With `OnDelete`, a changed template replaces no pod.");
@@ -39,7 +41,7 @@ const PARTITION: Shape = Shape::Object(
 );
 
 pub const OF_DAEMON_SET: Shape = Shape::Ruled(
-    &Shape::Object(Keys::Known, &[UPDATE_TYPE, checked("rollingUpdate", &STEPS)]),
+    &Shape::Object(Keys::Known, &[UPDATE_TYPE, optional("rollingUpdate", &STEPS).about(ABOUT_STEPS)]),
     |strategy, findings| {
         let block = strategy.get("rollingUpdate");
         let surges = Step::read(&block.get("maxSurge")).is_some_and(|step| !step.is_zero());
@@ -54,17 +56,15 @@ pub const OF_DAEMON_SET: Shape = Shape::Ruled(
     },
 );
 
-/// Whether an `updateStrategy` leaves some of the old pods running for good.
-pub fn keeps_old_pods(strategy: &Field) -> bool {
-    strategy.get(UPDATE_TYPE.key).str() == "OnDelete" || strategy.get(ROLLING_FROM.key).get("partition").int() > Some(0)
-}
-
-#[derive(Clone, Debug)]
-pub struct Strategy {
-    /// None for `Recreate`.
-    pub rolling: Option<RollingUpdate>,
-    /// Its `maxUnavailable`, or the nearest field to it that is written.
-    pub site: Site,
+/// How old pods make way for those of a changed template.
+#[derive(Clone, Copy, Debug)]
+pub enum Strategy {
+    Rolling(RollingUpdate),
+    Recreate,
+    /// One at a time, from the last replica down to this one.
+    Partition(usize),
+    OnDelete,
+    Paused,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +95,14 @@ impl Step {
         }
     }
 
+    /// `divide` rounds a percentage of `all`.
+    fn pods(self, all: usize, divide: fn(u64, u64) -> u64) -> usize {
+        match self {
+            Self::Pods(pods) => pods.min(all as u64) as usize,
+            Self::Percent(percent) => divide(percent.min(100) * all as u64, 100) as usize,
+        }
+    }
+
     fn is_zero(self) -> bool {
         matches!(self, Self::Pods(0) | Self::Percent(0))
     }
@@ -106,11 +114,12 @@ impl Strategy {
         &[
             optional("type", &Shape::Defaulted(&["RollingUpdate", "Recreate"]))
                 .about("Whether pods are replaced step by step, or all are deleted first."),
-            optional("rollingUpdate", &STEPS).about("The size of each step of an update."),
+            optional("rollingUpdate", &STEPS).about(ABOUT_STEPS),
         ],
     );
 
-    pub fn read(field: &Field, findings: &mut Findings) -> Self {
+    /// Each is located at its `maxUnavailable` or its `partition`, or at the nearest field to that which is written.
+    pub fn of_deployment(field: &Field, findings: &mut Findings) -> Located<Self> {
         let block = field.get("rollingUpdate");
         let [surge, unavailable] = ["maxSurge", "maxUnavailable"].map(|key| block.get(key));
         let [max_surge, max_unavailable] =
@@ -123,22 +132,56 @@ impl Strategy {
         } else if max_surge.is_zero() && max_unavailable.is_zero() {
             findings.push(unavailable.must("not be 0 while `maxSurge` is 0"));
         }
-        Self {
-            rolling: (!is_recreate).then_some(RollingUpdate { max_surge, max_unavailable }),
-            site: unavailable.site(),
-        }
+        let rolling = Self::Rolling(RollingUpdate { max_surge, max_unavailable });
+        unavailable.locate(if is_recreate { Self::Recreate } else { rolling })
+    }
+
+    pub fn of_stateful_set(field: &Field) -> Located<Self> {
+        let partition = field.get(ROLLING_FROM.key).get("partition");
+        on_delete(field).unwrap_or_else(|| partition.locate(Self::Partition(partition.count().unwrap_or(0))))
+    }
+
+    pub fn of_daemon_set(field: &Field) -> Located<Self> {
+        let [surge, unavailable] = ["maxSurge", "maxUnavailable"].map(|key| field.get("rollingUpdate").get(key));
+        let max_surge = Step::read(&surge).unwrap_or(Step::Pods(0));
+        let max_unavailable = Step::read(&unavailable).unwrap_or(Step::Pods(1));
+        on_delete(field)
+            .unwrap_or_else(|| unavailable.locate(Self::Rolling(RollingUpdate { max_surge, max_unavailable })))
+    }
+
+    /// Whether a changed template leaves every pod as it is.
+    pub fn replaces_nothing(self) -> bool {
+        matches!(self, Self::OnDelete | Self::Paused)
     }
 }
 
+fn on_delete(strategy: &Field) -> Option<Located<Strategy>> {
+    let field = strategy.get(UPDATE_TYPE.key);
+    (field.str() == "OnDelete").then(|| field.locate(Strategy::OnDelete))
+}
+
 impl RollingUpdate {
+    pub const ONE_AT_A_TIME: Self = Self { max_surge: Step::Pods(0), max_unavailable: Step::Pods(1) };
+
+    pub fn with_one_unavailable(self) -> Self {
+        Self { max_unavailable: Step::Pods(1), ..self }
+    }
+
+    /// For a Deployment.
     pub fn pace(self, replicas: usize) -> Pace {
-        let pods = |step, divide: fn(u64, u64) -> u64| match step {
-            Step::Pods(pods) => pods.min(replicas as u64) as usize,
-            Step::Percent(percent) => divide(percent.min(100) * replicas as u64, 100) as usize,
-        };
-        let surge = pods(self.max_surge, u64::div_ceil);
-        let unavailable = pods(self.max_unavailable, u64::div_euclid);
-        // If both round to 0, the controller lets one pod go.
-        Pace { surge, unavailable: if surge == 0 { unavailable.max(1) } else { unavailable } }
+        Pace::new(self.max_surge.pods(replicas, u64::div_ceil), self.max_unavailable.pods(replicas, u64::div_euclid))
+    }
+
+    /// For a DaemonSet that should run on this many `nodes`.
+    pub fn daemon_pace(self, nodes: usize) -> Pace {
+        let [surge, unavailable] = [self.max_surge, self.max_unavailable].map(|step| step.pods(nodes, u64::div_ceil));
+        Pace::new(surge, unavailable)
+    }
+}
+
+impl Pace {
+    /// If both round to 0, the controller lets one pod go.
+    fn new(surge: usize, unavailable: usize) -> Self {
+        Self { surge, unavailable: if surge == 0 { unavailable.max(1) } else { unavailable } }
     }
 }

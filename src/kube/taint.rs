@@ -1,6 +1,7 @@
 //! A Node's taints.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use super::meta;
 use crate::base::words;
@@ -78,6 +79,20 @@ impl Taint {
             value: String::new(),
             effect,
         })
+    }
+
+    /// Those for which the API server gives a pod five minutes, unless the pod says otherwise.
+    pub fn briefly_tolerated() -> &'static [Self; 2] {
+        static TAINTS: LazyLock<[Taint; 2]> = LazyLock::new(|| {
+            let taint = |key: &str| Taint { key: key.to_owned(), value: String::new(), effect: Effect::NoExecute };
+            ["node.kubernetes.io/not-ready", UNREACHABLE].map(taint)
+        });
+        &TAINTS
+    }
+
+    /// Whether the two differ at most in their values.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.effect == other.effect && self.key == other.key
     }
 
     /// Whether it is one of those that Kubernetes itself sets and clears, such as a cordon's.

@@ -1,5 +1,7 @@
 //! The tolerations that open tainted Nodes.
 
+use std::cmp::Ordering;
+
 use super::provenance::{Origin, Provenance};
 use super::taint::{Effect, Taint};
 use crate::base::{Int, apply, reported};
@@ -75,7 +77,20 @@ impl Toleration {
             && (self.key.is_empty() || self.key == taint.key)
     }
 
+    /// Whether it is like those that the API server adds, whatever its number of seconds.
+    pub(crate) fn is_for_a_while(&self) -> bool {
+        let is_for = |taint: &Taint| self.key == taint.key && self.tolerates(taint);
+        self.toleration_seconds.is_some() && Taint::briefly_tolerated().iter().any(is_for)
+    }
+
     pub(crate) fn tolerates(&self, taint: &Taint) -> bool {
-        self.concerns(taint) && (self.operator == "Exists" || self.value == taint.value)
+        let compared = || Some(taint.value.parse::<i64>().ok()?.cmp(&self.value.parse().ok()?));
+        self.concerns(taint)
+            && match self.operator.as_str() {
+                "Exists" => true,
+                "Gt" => compared().is_some_and(Ordering::is_gt),
+                "Lt" => compared().is_some_and(Ordering::is_lt),
+                _ => self.value == taint.value,
+            }
     }
 }

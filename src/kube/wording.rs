@@ -132,6 +132,8 @@ pub fn toleration(toleration: &Toleration) -> String {
     let mut text = match (key.as_str(), operator.as_str()) {
         ("", _) => "tolerates every taint".to_owned(),
         (_, "Exists") => format!("tolerates any `{key}` taint"),
+        (_, "Gt") => format!("tolerates a `{key}` taint above `{value}`"),
+        (_, "Lt") => format!("tolerates a `{key}` taint below `{value}`"),
         _ => format!("tolerates the taint `{key}={value}`"),
     };
     if !effect.is_empty() {

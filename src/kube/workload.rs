@@ -1,20 +1,23 @@
-//! Objects whose pods are still to be placed, and Pods that have their node.
+//! Objects that ask for pods.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::LabelSelector;
 use super::meta::Owner;
 use super::pod::{Needs, Pod, PodRules};
-use super::pod_security::{self, Violation};
+use super::pod_security::Violations;
 use super::priority::WrittenPriority;
 use super::provenance::Origin;
-use super::resources::PodResources;
+use super::resources::{Container, PodResources, Role};
 use super::storage::Claim;
 use super::strategy::Strategy;
-use super::{LabelSelector, container};
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::Field;
+
+/// Real pods have a handful.
+pub const COMPARED_CONTAINERS: usize = 64;
 
 /// A pod as its controller submits it. Its request is known only once the API server has added its defaults.
 #[derive(Clone, Debug)]
@@ -23,11 +26,11 @@ pub struct Template {
     pub path: String,
     pub pod: Pod,
     pub resources: PodResources,
-    /// Applying a manifest merges containers by these.
-    pub container_names: Vec<String>,
     /// Each replica gets a claim of its own from each.
     pub claim_templates: Vec<Claim>,
     pub runtime_class: Option<Located<String>>,
+    /// Whether it has `activeDeadlineSeconds`, by which a quota may select it.
+    pub has_deadline: bool,
     /// Its `resourceClaims`, which are not simulated.
     pub device_claims: Option<Site>,
     /// One of its `ephemeral` volumes, which are taken to confine nothing.
@@ -36,10 +39,8 @@ pub struct Template {
     pub unknown_ports: Option<Site>,
     /// Why the API server refuses the pod that a controller builds from it, as a sentence.
     pub refusal: Option<Located<String>>,
-    /// A setting that is refused on GKE Autopilot.
-    pub unfit_for_autopilot: Option<Site>,
-    /// What Pod Security may hold against it.
-    pub insecurity: Option<Violation>,
+    /// What Pod Security holds against it.
+    pub violations: Violations,
 }
 
 impl Template {
@@ -48,22 +49,33 @@ impl Template {
             path: String::new(),
             pod,
             resources,
-            container_names: Vec::new(),
             claim_templates: Vec::new(),
             runtime_class: None,
+            has_deadline: false,
             device_claims: None,
             ephemeral_volume: None,
             unknown_ports: None,
             refusal: None,
-            unfit_for_autopilot: None,
-            insecurity: None,
+            violations: Violations::default(),
         }
+    }
+
+    /// Its container that `container`, of the Pod `running`, was made from. Where the two share no name, as when an
+    /// operator chooses it, that goes by the first.
+    pub fn origin_of(&self, container: &Container, running: &Self) -> Option<&Container> {
+        let (own, theirs) = (&self.resources.containers, &running.resources.containers);
+        let named = |name: &str| own.iter().take(COMPARED_CONTAINERS).find(|one| one.name == name);
+        let is_main = |one: &&Container| one.role == Role::Main;
+        named(&container.name).or_else(|| {
+            let is_first = theirs.iter().find(is_main).is_some_and(|first| std::ptr::eq(first, container));
+            let is_shared = |one: &Container| named(&one.name).is_some_and(|own| !own.is_assumed);
+            own.iter().find(is_main).filter(|_| is_first && !theirs.iter().any(is_shared))
+        })
     }
 
     /// `field` holds the pod's `metadata` and `spec`. Nothing is checked here.
     pub fn read(field: &Field) -> Self {
         let spec = field.get("spec");
-        let containers = container::all(&spec);
         let pod = Pod {
             needs: Needs::read(&spec),
             priority: WrittenPriority::read(&spec),
@@ -75,10 +87,10 @@ impl Template {
         };
         Self {
             path: field.path.clone(),
-            container_names: containers.iter().map(|own| own.get("name").string()).collect(),
+            has_deadline: spec.get("activeDeadlineSeconds").is_set(),
             runtime_class: spec.get("runtimeClassName").located_text(),
             refusal: filled_in_by_admission(&spec).filter(|_| field.owner.kind != "Pod"),
-            insecurity: pod_security::violation(&spec, &containers),
+            violations: Violations::read(&spec).with_annotations(&field.get("metadata").get("annotations")),
             device_claims: spec.get("resourceClaims").items().next().map(|claim| claim.site()),
             ephemeral_volume: spec
                 .get("volumes")
@@ -103,14 +115,38 @@ fn filled_in_by_admission(spec: &Field) -> Option<Located<String>> {
     Some(field.locate(format!("{} comes from the class that `{class}` names, and there is none.", field.label())))
 }
 
-/// How a controller tells its replicas apart.
+/// What makes and replaces a workload's pods.
 #[derive(Clone, Debug)]
-pub enum Naming {
-    /// Any pod stands for any replica.
-    Interchangeable,
-    Ordinals(Ordinals),
-    /// A DaemonSet has one on each node.
-    ByNode,
+pub enum Controller {
+    /// Nothing does: the object is its one pod.
+    None,
+    Deployment,
+    ReplicaSet,
+    /// Or an operator's set that behaves like one.
+    StatefulSet(Ordinals),
+    DaemonSet,
+    Job(JobPolicy),
+    /// An operator that keeps a number of interchangeable pods, and builds each from more than its template.
+    Operator,
+    /// That of a kind which is not simulated. It is taken to replace its pods as a ReplicaSet does.
+    Unknown,
+}
+
+/// When a Job makes a pod again.
+#[derive(Clone, Copy, Debug)]
+pub struct JobPolicy {
+    /// How many more of its pods may fail before the Job does.
+    pub retries: usize,
+    /// Whether it makes a new pod while the evicted one is still terminating.
+    pub replaces_terminating: bool,
+    /// Without `completions`, it starts no pod once one has succeeded.
+    pub is_finishing: bool,
+}
+
+impl Default for JobPolicy {
+    fn default() -> Self {
+        Self { retries: 6, replaces_terminating: true, is_finishing: false }
+    }
 }
 
 /// Replicas named `<set>-<n>`.
@@ -122,6 +158,17 @@ pub struct Ordinals {
     pub skipped: Arc<FxHashSet<String>>,
     /// Whether a Pending replica holds back the later ones.
     pub is_ordered: bool,
+    /// A StatefulSet's `serviceName`, which may not change.
+    pub service_name: String,
+    /// The revision that its `status` says it is updating to, or has.
+    pub update_revision: String,
+}
+
+impl Ordinals {
+    pub fn new(set: String, is_ordered: bool) -> Self {
+        let (service_name, update_revision) = Default::default();
+        Self { set, start: 0, skipped: Arc::default(), is_ordered, service_name, update_revision }
+    }
 }
 
 /// Some of a workload's replicas, made from a template of their own and named `<set>-<name>-<n>`.
@@ -130,6 +177,8 @@ pub struct Variant {
     pub name: String,
     pub template: Template,
     pub replicas: usize,
+    /// The numbers in its pods' names, lowest first and at most `replicas`, where they do not just count from 0.
+    pub ordinals: Option<Vec<usize>>,
 }
 
 /// A label whose value differs from one replica to the next.
@@ -154,25 +203,16 @@ pub struct Workload {
     /// Which of the object's pods these are, if it has several sorts.
     pub component: Option<String>,
     pub replicas: Located<usize>,
-    /// How far an autoscaler may shrink it.
-    pub min_replicas: Option<usize>,
     /// Whether `replicas` is written, and not a default.
     pub has_replicas: bool,
-    pub naming: Naming,
+    pub controller: Controller,
     /// What its controller adds to the selector of the built-in spread.
     pub selector: Option<LabelSelector>,
     /// The label in which its controller names the template's revision.
     pub revision_label: Option<&'static str>,
     pub replica_labels: &'static [ReplicaLabel],
-    pub strategy: Option<Strategy>,
-    /// Whether a changed template leaves some of its pods as they are.
-    pub keeps_old_pods: bool,
-    /// A Deployment's `paused`, if it is true.
-    pub paused: Option<Site>,
-    /// Whether its controller makes a new pod as soon as one is evicted from a lost node.
-    pub replaces_evicted: bool,
-    /// A StatefulSet's `serviceName`, which may not change.
-    pub service_name: String,
+    /// None where a changed template replaces no pod, or how it does is not known.
+    pub strategy: Option<Located<Strategy>>,
     /// The controller of the object itself.
     pub owner: Option<Owner>,
     /// For a Pod, what its status says if the real scheduler could not place it.
@@ -180,23 +220,18 @@ pub struct Workload {
 }
 
 impl Workload {
-    pub fn new(template: Template, replicas: Located<usize>) -> Self {
+    pub fn new(controller: Controller, template: Template, replicas: Located<usize>) -> Self {
         Self {
             template,
             variants: Vec::new(),
             component: None,
             replicas,
-            naming: Naming::Interchangeable,
+            has_replicas: true,
+            controller,
             selector: None,
             revision_label: None,
             replica_labels: &[],
-            min_replicas: None,
-            has_replicas: true,
             strategy: None,
-            keeps_old_pods: false,
-            paused: None,
-            replaces_evicted: true,
-            service_name: String::new(),
             owner: None,
             unschedulable: None,
         }
@@ -215,7 +250,7 @@ impl Workload {
     }
 
     pub fn ordinals(&self) -> Option<&Ordinals> {
-        if let Naming::Ordinals(ordinals) = &self.naming { Some(ordinals) } else { None }
+        if let Controller::StatefulSet(ordinals) = &self.controller { Some(ordinals) } else { None }
     }
 
     pub fn is_ordered(&self) -> bool {
@@ -223,21 +258,11 @@ impl Workload {
     }
 
     pub fn is_daemon_set(&self) -> bool {
-        matches!(self.naming, Naming::ByNode)
+        matches!(self.controller, Controller::DaemonSet)
     }
-}
 
-/// A Pod with a `nodeName` that has not finished.
-#[derive(Debug)]
-pub struct BoundPod {
-    pub pod: Pod,
-    pub node: String,
-    pub owner: Option<Owner>,
-    /// See [`PodRules::required_among_pods`].
-    pub required_rules: u64,
-    /// One without that condition counts as Ready.
-    pub is_ready: bool,
-    /// In a StatefulSet's Pod, the `serviceName` that it was made under.
-    pub subdomain: String,
-    pub is_on_autopilot: bool,
+    /// Whether an operator builds its pods, so that the template tells only part of what they have.
+    pub fn is_built_by_operator(&self) -> bool {
+        self.component.is_some() || matches!(self.controller, Controller::Operator)
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::level::Level;
+use super::ordinals::{ORDINALS, OrdinalRanges};
 use super::schema::replicas;
 use crate::base::OrderBy;
 use crate::base::source::Located;
@@ -12,6 +13,7 @@ use crate::kube::pod::{Needs, PodRules};
 use crate::kube::resources::Requirements;
 use crate::kube::storage::Claim;
 use crate::kube::{Labels, Origin};
+use crate::limits;
 use crate::manifest::Field;
 
 #[derive(Debug)]
@@ -55,6 +57,7 @@ pub struct Instances {
     pub replicas: usize,
     pub pods: PodSettings,
     pub policy: Option<PodRules>,
+    pub ordinals: Option<OrdinalRanges>,
 }
 
 impl Component {
@@ -103,12 +106,19 @@ impl PodSettings {
 }
 
 impl Instances {
+    /// How many values a copy counts as towards a limit.
+    pub fn size(&self) -> usize {
+        let ordinals = self.ordinals.as_ref().map_or(0, |own| own.ranges() + self.replicas.min(limits::REPLICAS));
+        self.pods.size() + self.policy.as_ref().map_or(0, PodRules::size) + ordinals
+    }
+
     fn read(item: &Field) -> Self {
         Self {
             name: item.get("name").string(),
             replicas: replicas(item),
             pods: PodSettings::read(item),
-            policy: item.get("schedulingPolicy").if_set(|policy| PodRules::read(policy, Origin::Component)),
+            policy: item.get("schedulingPolicy").if_set(|policy| PodRules::read(policy, Origin::InstanceTemplate)),
+            ordinals: OrdinalRanges::read(&item.get(ORDINALS.key)),
         }
     }
 }

@@ -89,6 +89,11 @@ impl Crd {
         for (sharding, prop) in shardings.iter().cartesian_product(UNRELEASED_IN_A_SHARDING) {
             self.refuse_field(sharding, prop.key);
         }
+        for shards in shardings.iter().map(|sharding| sharding.get("shards")) {
+            if self.is_v1 && !shards.is_set() {
+                self.findings.push(shards.missing());
+            }
+        }
         self.check_names(&components, &shardings);
         match self.version {
             Version::V0_7 => self.check_against_0_8(spec, &components),

@@ -20,6 +20,8 @@ pub struct Decoder<'f> {
 impl Decoder<'_> {
     pub fn decode<'t>(&mut self, field: &Field<'t>, shape: &Shape) -> Option<Node<'t>> {
         let node = field.node?;
+        // Go checks only the types.
+        let shape = &shape.bare();
         let value = match (shape, &node.value) {
             (Shape::Text, Value::Text(_)) => node.value.clone(),
             (&Shape::Int(min, max), Value::Int(_) | Value::Float(_))

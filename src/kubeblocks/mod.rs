@@ -18,6 +18,7 @@ mod legacy;
 mod level;
 mod merge;
 mod operator;
+mod ordinals;
 mod pods;
 mod report;
 mod schema;

@@ -2,7 +2,7 @@
 
 use super::choice::Choice;
 use super::cluster::Cluster;
-use super::component::Component;
+use super::component::{Component, Instances};
 use super::data_plane::{DataPlane, Decoded, Written};
 use super::merge::merge_affinity;
 use super::report::{Merge, Setting};
@@ -114,8 +114,7 @@ impl<'a> Operator<'a> {
             + choice.labels().size()
             + component.pods.size()
             + component.claims.len();
-        let in_instances: usize =
-            component.instances.iter().map(|own| own.pods.size() + own.policy.as_ref().map_or(0, PodRules::size)).sum();
+        let in_instances = component.instances.iter().map(Instances::size).fold(0, usize::saturating_add);
         per_template.saturating_mul(1 + component.instances.len()).saturating_add(in_instances)
     }
 

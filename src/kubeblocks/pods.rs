@@ -14,7 +14,9 @@ use crate::kube::pod::{Pod, PodRules};
 use crate::kube::quantity::Quantity;
 use crate::kube::resources::{CPU, Container, MEMORY, PodResources, Requirements, Role};
 use crate::kube::storage::Claim;
-use crate::kube::workload::{Naming, Ordinals, Template, Variant, Workload};
+use crate::kube::strategy::Strategy;
+use crate::kube::workload::{Controller, Ordinals, Template, Variant, Workload};
+use crate::limits;
 
 impl Choice<'_> {
     /// `rules` are the component's, with the data plane's. `default_class` is the operator's StorageClass.
@@ -35,14 +37,14 @@ impl Choice<'_> {
         let skipped = if has_instance_set { component.offline_instances.clone() } else { Arc::default() };
         let replicas =
             Located { value: if is_stopped { 0 } else { component.replicas.value }, ..component.replicas.clone() };
+        let ordinals = Ordinals { skipped, ..Ordinals::new(self.set_name(), true) };
         Workload {
             variants: instances.iter().map(|instances| self.variant(instances, &template.pod, default_class)).collect(),
             component: Some(self.member.name.clone()),
-            naming: Naming::Ordinals(Ordinals { set: self.set_name(), start: 0, skipped, is_ordered: true }),
-            replaces_evicted: false,
+            strategy: Some(Located { value: Strategy::Partition(0), site: replicas.site.clone() }),
             // Every component has a Service.
             selector: Some(LabelSelector::of(self.own_labels())),
-            ..Workload::new(template, replicas)
+            ..Workload::new(Controller::StatefulSet(ordinals), template, replicas)
         }
     }
 
@@ -63,7 +65,19 @@ impl Choice<'_> {
             runtime_class: self.cluster.runtime_class.clone(),
             ..Template::new(pod, one_container(with_compute_of(resources.clone(), &instances.pods.resources)))
         };
-        Variant { name: instances.name.clone(), template, replicas: instances.replicas }
+        Variant {
+            name: instances.name.clone(),
+            template,
+            replicas: instances.replicas,
+            ordinals: self.ordinals(instances),
+        }
+    }
+
+    fn ordinals(&self, instances: &Instances) -> Option<Vec<usize>> {
+        let listed = instances.ordinals.as_ref().filter(|_| self.version == Version::V1_0)?;
+        let prefix = format!("{}-{}", self.set_name(), instances.name);
+        let is_online = |ordinal: &usize| !self.component.offline_instances.contains(&format!("{prefix}-{ordinal}"));
+        Some(listed.numbers().filter(is_online).take(instances.replicas.min(limits::REPLICAS)).collect())
     }
 }
 
@@ -94,5 +108,5 @@ fn one_container(mut resources: Requirements) -> PodResources {
             resources.limits.entry(name.to_owned()).or_insert(Quantity::ZERO);
         }
     }
-    PodResources { containers: vec![Container { role: Role::Main, resources }], ..PodResources::default() }
+    PodResources { containers: vec![Container::new("", Role::Main, resources)], ..PodResources::default() }
 }

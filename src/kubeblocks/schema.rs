@@ -1,5 +1,6 @@
 //! The fields of a Cluster, and the versions that know each.
 
+use super::ordinals::ORDINALS;
 use crate::kube::node::TOPOLOGY_KEYS;
 use crate::kube::pod::PodRules;
 use crate::kube::storage::{CLAIM_SPEC, Claim};
@@ -122,6 +123,7 @@ const INSTANCE: Shape = Shape::Object(
         LABELS,
         RESOURCES,
         CLAIMS,
+        ORDINALS,
         POLICY.about("Where these pods may run, added to the component's in 0.9 and replacing it in 1.0."),
     ],
 );

@@ -10,9 +10,10 @@ use super::cluster::Cluster;
 use super::component::Component;
 use super::label_keys::{COMPONENT_NAME, INSTANCE, SHARDING_NAME};
 use super::version::Version;
+use crate::kube::live_pod::LivePod;
 use crate::kube::node::HOSTNAME;
 use crate::kube::pod::{Pod, PodRules};
-use crate::kube::workload::{BoundPod, Workload};
+use crate::kube::workload::Workload;
 use crate::kube::{LabelSelector, Labels, Origin, PodAffinityTerm};
 use crate::store::Store;
 
@@ -38,7 +39,7 @@ pub struct ShardNames<'a>(FxHashMap<[&'a str; 3], BTreeSet<&'a str>>);
 
 impl<'a> ShardNames<'a> {
     pub fn new(store: &'a Store) -> Self {
-        let bound = store.all::<BoundPod>().into_iter().map(|bound| &bound.pod);
+        let bound = store.all::<LivePod>().into_iter().map(LivePod::pod);
         let unbound = store.all::<Workload>().into_iter().map(Workload::pod).filter(|pod| pod.id.kind == "Pod");
         let shard_of = |pod: &'a Pod| {
             let sharding = pod.labels.text(SHARDING_NAME)?;

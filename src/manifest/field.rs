@@ -203,6 +203,11 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// An item that this list lacks.
+    pub fn missing_item(&self) -> Self {
+        Self { node: None, key: None, ..self.clone() }
+    }
+
     /// The items, each read by `read`.
     pub fn list<T>(&self, read: impl Fn(&Self) -> T) -> Vec<T> {
         self.items().map(|item| read(&item)).collect()

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use crate::base::source::Span;
@@ -157,6 +158,11 @@ impl<'t> Node<'t> {
             }),
         }
     }
+}
+
+/// For many look-ups in one map.
+pub fn by_key<'n, 't>(entries: &'n [Entry<'t>]) -> FxHashMap<&'n str, &'n Node<'t>> {
+    entries.iter().map(|entry| (&*entry.key, &entry.value)).collect()
 }
 
 /// As kubectl sends it, so a whole float is an integer.

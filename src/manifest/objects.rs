@@ -30,13 +30,21 @@ impl<'a> Document<'a> {
 pub struct Batch<T> {
     pub objects: Vec<T>,
     pub findings: Findings,
+    /// What converting found in objects without a uid, which may be overturned when they are applied. The other
+    /// findings do not include these.
+    pub of_manifests: Findings,
     /// Those of the findings that are about documents which kubectl could not even send.
     pub unreadable: Findings,
 }
 
 impl<T> Default for Batch<T> {
     fn default() -> Self {
-        Self { objects: Vec::new(), findings: Findings::default(), unreadable: Findings::default() }
+        Self {
+            objects: Vec::new(),
+            findings: Findings::default(),
+            of_manifests: Findings::default(),
+            unreadable: Findings::default(),
+        }
     }
 }
 
@@ -53,6 +61,7 @@ impl<T> Batch<T> {
     pub(super) fn append(&mut self, mut other: Self) {
         self.objects.append(&mut other.objects);
         self.findings.extend(&other.findings);
+        self.of_manifests.extend(&other.of_manifests);
         self.unreadable.extend(&other.unreadable);
     }
 }
@@ -150,7 +159,8 @@ impl<'r, T> Objects<'r, T> {
                 warn_of_damage(&root, &mut self.batch.findings);
             }
             let document = Document { api_version: &api_version, root, in_list };
-            self.batch.objects.push((self.convert)(&document, &mut self.batch.findings));
+            let findings = if owner.is_live() { &mut self.batch.findings } else { &mut self.batch.of_manifests };
+            self.batch.objects.push((self.convert)(&document, findings));
         }
     }
 

@@ -51,9 +51,10 @@ pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
 
 /// A non-breaking space, or a line such as `Warning: …`, can leave the YAML valid and still get the object refused.
 fn is_refused_for_debris<T>(source: &Source, batch: &Batch<T>) -> bool {
-    let Some(last) = batch.findings.listed_errors().map(|error| error.line as usize).max() else { return false };
+    let errors = || batch.findings.listed_errors().chain(batch.of_manifests.listed_errors());
+    let Some(last) = errors().map(|error| error.line as usize).max() else { return false };
     let lines: Vec<&str> = source.text.lines().take(last).collect();
-    let mut faulty = batch.findings.listed_errors().filter_map(|error| lines.get(error.line as usize - 1));
+    let mut faulty = errors().filter_map(|error| lines.get(error.line as usize - 1));
     faulty
         .any(|line| typography::has_stray_space(line) || (!line.starts_with(' ') && Wrapper::recognise(line).is_some()))
 }

@@ -134,7 +134,7 @@ impl<'t> Repair<'t> {
         let namespace = line.content.split_once(':').unwrap_or_default().1.trim();
         if namespace != "default" {
             let message = format!(
-                "Helm puts an object without `metadata.namespace` in {}. Here it is read as being in `default`.",
+                "Helm puts an object without `metadata.namespace` in {}. Here it is in `default`, unless you give it another, as with `-n`.",
                 words::code(namespace)
             );
             self.note(Code::NotSimulated, paste.rest_of_line(line.offset), message);

@@ -77,6 +77,8 @@ pub enum Role {
     Opaque,
     /// It counts only if its shape refuses it.
     Checked,
+    /// As [`Self::Opaque`] where the function holds of it, and otherwise as [`Self::Checked`].
+    OpaqueIf(fn(&Node) -> bool),
     Unread,
 }
 

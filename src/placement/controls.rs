@@ -78,6 +78,10 @@ impl Control {
             Self::Replicas(replicas) => {
                 vec![Change::set(&["spec", if kind == "Job" { "parallelism" } else { "replicas" }], replicas)]
             }
+            Self::Strategy(UpdateFix::MaxUnavailable) if kind == "DaemonSet" => {
+                let set = |key, pods: &i64| Change::set(&["spec", "updateStrategy", "rollingUpdate", key], pods);
+                vec![set("maxSurge", &0), set("maxUnavailable", &1)]
+            }
             Self::Strategy(UpdateFix::MaxUnavailable) => {
                 vec![Change::set(&["spec", "strategy", "rollingUpdate", "maxUnavailable"], &1)]
             }

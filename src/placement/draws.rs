@@ -4,10 +4,11 @@ use itertools::Itertools;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
+use rustc_hash::FxHashSet;
 
-use super::entry::Entry;
 use crate::answer::Seed;
 use crate::base::Ordered;
+use crate::cluster::{Event, WorkloadId, WorkloadInfo};
 
 /// How many runs with other seeds show whether an answer is luck.
 const FURTHER_SEEDS: i64 = 7;
@@ -17,22 +18,28 @@ const PERMUTED: usize = 4;
 #[derive(Clone, PartialEq)]
 pub struct Draw {
     pub seed: Seed,
-    /// The entries that have replicas to place, apart from DaemonSets, which go first.
-    pub order: Vec<usize>,
+    /// The workloads that have pods to make or to replace, with the DaemonSets that a change makes race with them.
+    /// Any other DaemonSet was there first.
+    pub order: Vec<WorkloadId>,
 }
 
 impl Draw {
     /// The one that is shown.
-    pub fn in_input_order(entries: &[Entry], seed: Seed) -> Self {
-        let has_new_pods =
-            |entry: &Entry| !entry.is_refused() && entry.replicas.iter().any(|one| one.own_pod.is_none());
-        Self { seed, order: entries.iter().positions(has_new_pods).collect() }
+    pub fn in_input_order(workloads: &[WorkloadInfo], seed: Seed) -> Self {
+        let has_work = |&id: &WorkloadId| {
+            let info = &workloads[id];
+            let running = info.own_pods.iter().filter(|own| own.live.node.is_some() && !own.live.pod().is_terminating);
+            let makes_pods =
+                if info.workload.is_daemon_set() { info.is_changed } else { running.count() != info.placeable };
+            !info.is_refused() && (makes_pods || info.is_updated())
+        };
+        Self { seed, order: daemon_sets_first(workloads).filter(has_work).collect() }
     }
 
     /// None of them depends on the order of the input.
-    pub fn others(&self, entries: &[Entry], is_small: bool) -> Vec<Self> {
+    pub fn others(&self, workloads: &[WorkloadInfo], is_small: bool) -> Vec<Self> {
         let name = |&at: &usize| {
-            let workload = &entries[at].workload;
+            let workload = &workloads[at].workload;
             (&workload.id().namespace, &workload.id().name, &workload.id().kind, &workload.component)
         };
         let by_name = self.order.iter().copied().ordered_by_key(name).collect_vec();
@@ -40,12 +47,12 @@ impl Draw {
             by_name.iter().copied().permutations(by_name.len()).collect_vec()
         } else {
             // Small pods that come first break up the room that large ones need.
-            let compute = |at: usize| entries[at].plain_pod().needs.request.resources.compute;
+            let compute = |at: usize| workloads[at].plain_pod().needs.request.resources.compute;
             let by_cpu = by_name.iter().copied().ordered_by_key(|&at| compute(at).cpu).collect_vec();
             let by_memory = by_name.iter().copied().ordered_by_key(|&at| compute(at).memory).collect_vec();
             // So do pods that may run anywhere, for those that may not.
             let by_rules =
-                by_name.iter().copied().ordered_by_key(|&at| entries[at].plain_pod().rules.size()).collect_vec();
+                by_name.iter().copied().ordered_by_key(|&at| workloads[at].plain_pod().rules.size()).collect_vec();
             vec![by_cpu.iter().rev().copied().collect(), by_cpu, by_memory, by_rules]
         };
         let reordered = orders.into_iter().unique().map(|order| Self { seed: self.seed, order });
@@ -58,15 +65,21 @@ impl Draw {
         reordered.filter(|draw| draw != self).chain(shuffled).collect()
     }
 
-    /// All entries, in the order in which they are placed.
-    pub fn sequence(&self, entries: &[Entry]) -> Vec<usize> {
-        let daemon_sets = entries.iter().positions(|entry| entry.workload.is_daemon_set());
+    /// The input takes effect in this order.
+    pub fn event<'a>(&self, workloads: &[WorkloadInfo]) -> Event<'a> {
+        let placing: FxHashSet<WorkloadId> = self.order.iter().copied().collect();
+        let is_there_first = |id: &WorkloadId| workloads[*id].workload.is_daemon_set() && !placing.contains(id);
+        let (mut order, others): (Vec<_>, Vec<_>) = daemon_sets_first(workloads).partition(is_there_first);
         // The others place nothing, and keep their turn so that what is said of their next replica counts the same pods.
         let mut reordered = self.order.iter().copied();
-        let placing = self.order.iter().copied().sorted_unstable().collect_vec();
-        let others = entries.iter().positions(|entry| !entry.workload.is_daemon_set());
-        let others =
-            others.filter_map(|at| if placing.binary_search(&at).is_ok() { reordered.next() } else { Some(at) });
-        daemon_sets.chain(others).collect()
+        order.extend(
+            others.into_iter().filter_map(|id| if placing.contains(&id) { reordered.next() } else { Some(id) }),
+        );
+        Event::Apply { order, seed: self.seed }
     }
+}
+
+fn daemon_sets_first(workloads: &[WorkloadInfo]) -> impl Iterator<Item = WorkloadId> {
+    let those = |wanted: bool| workloads.iter().positions(move |info| info.workload.is_daemon_set() == wanted);
+    those(true).chain(those(false))
 }

@@ -38,7 +38,7 @@ pub const FORMS: &[Form<WhatIf, Scheduling>] = &[
     },
     Form {
         field: optional("updateCompletes", &Shape::Object(Keys::Closed, &[NAME, Scope::NAMESPACE]))
-            .about("A Deployment's rollout does not hang."),
+            .about("The change is accepted, and the update does not hang."),
         read: |field| Ok(Box::new(UpdateCompletes(Subject::read(field)))),
     },
 ];
@@ -73,6 +73,9 @@ impl Subject {
             let name = entry.full_name();
             let seen = match &entry.placement {
                 _ if entry.is_rejected() => Observation::fails(format!("KubeBlocks creates no pods for {name}")),
+                None if entry.refused_change.is_some() => {
+                    Observation::fails(format!("the change of {name} is refused"))
+                }
                 None if entry.refused => Observation::fails(format!("the pods of {name} are refused")),
                 None => unknown(Code::NoNodes, entry, format!("{name} is not placed on any Nodes")),
                 Some(placement) => judge(entry, placement),
@@ -95,17 +98,27 @@ fn unknown(code: Code, entry: &Scheduling, text: String) -> Observation {
 }
 
 fn fitting(entry: &Scheduling, placement: &Placement) -> Observation {
-    let running = entry.fitting_at_worst().unwrap_or(0);
+    let name = entry.full_name();
+    let (running, held) = (entry.fitting_at_worst().unwrap_or(0), placement.held_after_loss());
+    if entry.kind == "DaemonSet" && placement.pending == 0 && placement.after_loss.is_some() {
+        let is_left = !summary::has_failed(entry, placement);
+        return Observation::new(
+            is_left,
+            format!("{name} runs on {} that is left", if is_left { "each node" } else { "no node" }),
+        );
+    }
+    if running == entry.replicas && held > 0 {
+        let waits = words::agree(held, "waits", "wait");
+        return Observation::fails(format!("{} of {name} {waits} to be force-deleted", words::count(held, "replica")));
+    }
     let renewed = if placement.waiting_after_renewal() > 0 { " with this template" } else { "" };
     let when = if placement.after_loss.is_some() { " after the loss" } else { "" };
     let luck = placement.luck.as_ref().map(|luck| format!(", in the worst of {} runs", luck.runs)).unwrap_or_default();
-    let actual = format!(
-        "{} of {} of {} fit{renewed}{when}{luck}",
-        words::number(running),
-        words::count(entry.replicas, "replica"),
-        entry.full_name()
-    );
-    Observation::new(running == entry.replicas, actual)
+    let replicas = words::count(entry.replicas, "replica");
+    Observation::new(
+        running == entry.replicas,
+        format!("{} of {replicas} of {name} fit{renewed}{when}{luck}", words::number(running)),
+    )
 }
 
 #[derive(Debug)]
@@ -117,6 +130,7 @@ impl Expectation<WhatIf, Scheduling> for AllReplicasFit {
     }
 
     fn ask(&self, what_if: &mut WhatIf) -> bool {
+        what_if.asked.push((Question::Fit, self.0.scope.clone()));
         what_if.is_guarded = true;
         true
     }
@@ -140,7 +154,7 @@ impl SurvivesLoss {
         let name = entry.full_name();
         let needed = self.at_least.unwrap_or(entry.replicas / 2 + 1);
         let Some(survivors) = placement.survivors_of(self.of) else {
-            return match entry.running() {
+            return match entry.running().map(|running| running.saturating_sub(placement.not_ready)) {
                 Some(0) => Observation::new(needed == 0, format!("no replica of {name} runs")),
                 _ => unknown(Code::ZoneUnknown, entry, format!("a replica of {name} is on a node without a zone")),
             };
@@ -162,7 +176,8 @@ impl SurvivesLoss {
         } else {
             let when = if placement.is_applied { " through an update" } else { "" };
             let text = format!("no required rule keeps enough replicas of {name} apart{when}");
-            (placement.is_applied || placement.own_pods < entry.replicas).then(|| doubt(Code::SpreadNotRequired, text))
+            (placement.is_applied || placement.own_pods < placement.schedulable)
+                .then(|| doubt(Code::SpreadNotRequired, text))
         };
         let after = if placement.after_loss.is_some() { "on top of `nodes.lost`, " } else { "" };
         let replicas = words::count(entry.replicas, "replica");
@@ -173,8 +188,10 @@ impl SurvivesLoss {
 
 impl Expectation<WhatIf, Scheduling> for SurvivesLoss {
     fn observe<'e>(&self, section: &'e [Scheduling]) -> Vec<(&'e Scheduling, Observation)> {
-        let is_meant =
-            |entry: &Scheduling| entry.kind != "DaemonSet" && (entry.replicas > 0 || self.subject.scope.name.is_some());
+        let is_meant = |entry: &Scheduling| {
+            let is_meant_to_last = entry.replicas > 0 && !(entry.is_from_pods && entry.kind == "Pod");
+            entry.kind != "DaemonSet" && (is_meant_to_last || self.subject.scope.name.is_some())
+        };
         self.subject.observe(section, &[Topic::Loss], is_meant, |entry, placement| self.judge(entry, placement))
     }
 
@@ -200,28 +217,33 @@ struct UpdateCompletes(Subject);
 
 fn update(entry: &Scheduling, placement: &Placement) -> Observation {
     let name = entry.full_name();
+    if let Some(reason) = &entry.refused_change {
+        return Observation::fails(format!("the change of {name} is refused: {reason}"));
+    }
+    let article = if entry.started_update().is_some() { "the" } else { "an" };
+    let is_not_played = entry.unchecked.iter().any(|doubt| doubt.code == Code::UpdateNotPlayed);
     match (&entry.update, fitting(entry, placement)) {
-        (_, Observation { holds: false, text, .. }) => Observation::fails(format!("only {text}")),
-        _ if entry.kind != "Deployment" => {
-            unknown(Code::UpdateNotPlayed, entry, format!("the update of the {} {name} is not played", entry.kind))
+        _ if is_not_played => Observation::fails(format!("no update of {name} is played")),
+        (_, Observation { holds: false, text, .. }) if entry.started_update().is_none() => {
+            Observation::fails(format!("only {text}"))
         }
         (None, _) => unknown(Code::Limit, entry, format!("the update of {name} is past the limit on work")),
         (Some(update), _) => match summary::hang(update) {
-            Some(hang) => Observation::fails(format!("an update of {name} {hang}")),
-            None => Observation::new(true, format!("an update of {name} completes")),
+            Some(hang) => Observation::fails(format!("{article} update of {name} {hang}")),
+            None => Observation::new(true, format!("{article} update of {name} completes")),
         },
     }
 }
 
 impl Expectation<WhatIf, Scheduling> for UpdateCompletes {
-    /// Of other kinds than Deployment it is about those that it names, and those that are changed beside their Pods.
+    /// It is about pasted Deployments, other workloads that run or whose change is refused, and any that it names.
     fn observe<'e>(&self, section: &'e [Scheduling]) -> Vec<(&'e Scheduling, Observation)> {
-        let is_changed = |entry: &Scheduling| {
-            entry.unchecked.iter().any(|doubt| doubt.is_decisive && doubt.code == Code::TemplateChanged)
-        };
         let is_meant = |entry: &Scheduling| match &*entry.kind {
-            "Deployment" => true,
-            "StatefulSet" | "DaemonSet" | "Cluster" => self.0.scope.name.is_some() || is_changed(entry),
+            _ if entry.refused_change.is_some() => true,
+            "Deployment" if !entry.is_from_pods => true,
+            "Deployment" | "StatefulSet" | "DaemonSet" | "Cluster" => {
+                self.0.scope.name.is_some() || entry.update.is_some()
+            }
             _ => false,
         };
         self.0.observe(section, &[Topic::Update], is_meant, update)

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::report::NodeCopies;
 use crate::base::source::{Located, Site};
-use crate::base::words;
+use crate::base::{OrderBy, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::Labels;
 use crate::kube::node::{Node, Nodes};
@@ -111,7 +111,7 @@ impl NodeChanges {
     }
 }
 
-/// Nodes named `<like>-new-<n>`, up to the limit.
+/// Nodes named `<like>-new-<n>`, by name and up to the limit.
 pub fn make_copies<'c>(pasted: &Nodes, wanted: impl IntoIterator<Item = &'c NodeCopies>) -> Vec<Node> {
     let mut last_numbers: FxHashMap<&str, usize> = FxHashMap::default();
     let mut copies = Vec::new();
@@ -127,6 +127,7 @@ pub fn make_copies<'c>(pasted: &Nodes, wanted: impl IntoIterator<Item = &'c Node
             }
         }
     }
+    copies.order_by(|a, b| a.name().cmp(b.name()));
     copies
 }
 

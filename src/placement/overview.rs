@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use super::loss_summary;
 use super::report::{NodeCopies, Scheduling};
 use super::summary::{self, Trouble};
 use crate::answer::{Answer, Cell, Doubt, Headline, Observation, Row, Table, Verdict};
@@ -16,7 +17,7 @@ pub const MANY: usize = 8;
 pub fn sort<T>(items: &mut Vec<T>, entry: impl Fn(&T) -> &Scheduling) {
     items.order_by_key(|item| {
         let entry = entry(item);
-        (summary::trouble(entry), Reverse(entry.fitting().map(|running| entry.replicas - running)))
+        (summary::trouble(entry), Reverse(entry.fitting().map(|running| entry.replicas.saturating_sub(running))))
     });
 }
 
@@ -30,7 +31,7 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
     let worst = entries.iter().map(|entry| entry.verdict).min().unwrap_or(Verdict::Holds);
     // Where nothing is sure to fail, the doubts are the headline, and what is simulated stands under it.
     let trouble = if worst == Verdict::Fails { summary::trouble } else { summary::simulated_trouble };
-    let after_loss = summary::after_loss(entries);
+    let after_loss = loss_summary::of(entries);
     let answer = answer(entries, trouble, after_loss.is_some());
     let text = [after_loss, answer, advice(entries)].into_iter().flatten().join(" ");
     let unknown = entries.iter().filter(|entry| worst == Verdict::Unknown && entry.verdict == worst);
@@ -53,7 +54,10 @@ fn answer(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble, has_loss
     if !troubles.is_empty() {
         let fits = |entry: &&Scheduling| {
             entry.placement.is_some()
-                && matches!(trouble(entry), Trouble::UpdateHangs | Trouble::FailsOnLoss | Trouble::None)
+                && matches!(
+                    trouble(entry),
+                    Trouble::UpdateHangs | Trouble::NotReady | Trouble::FailsOnLoss | Trouble::None
+                )
         };
         let all_surely_fit = !has_loss && entries.iter().all(fits);
         return Some(if all_surely_fit {
@@ -76,12 +80,16 @@ fn answer(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble, has_loss
 }
 
 /// "3 have Pending replicas and 1 has an update that can hang", or nothing.
-fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble) -> String {
+pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble) -> String {
     let troubles = entries.iter().map(|entry| trouble(entry)).ordered().dedup_with_count();
     let clauses = troubles.filter_map(|(count, trouble)| {
         let [one, many] = match trouble {
+            Trouble::ChangeRefused => ["has a change that is refused", "have a change that is refused"],
+            Trouble::NotReady => ["has pods that are not Ready", "have pods that are not Ready"],
             Trouble::Refused => ["gets no pods", "get no pods"],
+            Trouble::Hung => ["has an update that hangs", "have an update that hangs"],
             Trouble::Pending => ["has Pending replicas", "have Pending replicas"],
+            Trouble::Stopped => ["loses running Pods", "lose running Pods"],
             Trouble::WaitsAfterLoss if count == entries.len() => return None,
             Trouble::WaitsAfterLoss => {
                 ["has replicas that wait after the loss", "have replicas that wait after the loss"]
@@ -128,7 +136,9 @@ pub fn is_in_trouble(entry: &Scheduling) -> bool {
 /// "3 of 5", or only the replicas without Nodes.
 pub fn running(entry: &Scheduling) -> String {
     let asked = words::number(entry.replicas);
-    entry.fitting().map_or_else(|| asked.clone(), |running| format!("{} of {asked}", words::number(running)))
+    let gone = entry.placement.iter().flat_map(|placement| &placement.after_loss).map(|loss| loss.gone).sum();
+    let running = entry.running().map(|running| words::number(running.saturating_sub(gone)));
+    running.map_or_else(|| asked.clone(), |running| format!("{running} of {asked}"))
 }
 
 /// Its headline. One that only has rules passes no test, and gets no mark.

@@ -3,26 +3,24 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::group::ReplicaId;
-use super::placing::Placed;
+use super::replicas::Replica;
+use super::usage::{RESOURCES, Usage};
 use crate::answer::{Cell, Row, Table};
-use crate::base::{OrderBy, Ordered, apply, exchanged, words};
-use crate::kube::resources::{CPU, MEMORY, PODS, Resources};
-use crate::kube::wording;
-use crate::scheduler::Standing;
+use crate::base::{OrderBy, Ordered, apply, exchanged};
+use crate::cluster::{Cluster, WorkloadId};
+use crate::kube::resources::Resources;
+use crate::scheduler::{PodKey, Snapshot};
 
 /// Up to this many nodes, each is drawn with its replicas. More are tiles.
-const CARDS: usize = 24;
+pub(super) const CARDS: usize = 24;
 const TILES: usize = 600;
 const ZONES: usize = 12;
 /// Of each node, and of the Pending ones.
 const STACKS: usize = 16;
 /// The replicas of a stack that are drawn with their number.
 const NUMBERS: usize = 24;
-
-/// Those whose use is shown, each after its label.
-const RESOURCES: [(&str, &str); 3] = [("CPU", CPU), ("Memory", MEMORY), ("Pods", PODS)];
 
 #[apply(exchanged)]
 pub struct Picture {
@@ -61,16 +59,6 @@ pub struct NodePicture {
     pub other_pods: usize,
 }
 
-#[apply(exchanged)]
-pub struct Usage {
-    pub label: String,
-    pub share: f64,
-    /// Whether nothing is left, or too little for a replica that waits.
-    pub is_exhausted: bool,
-    /// "3.5 of 4".
-    pub text: String,
-}
-
 /// One workload's replicas in one place.
 #[apply(exchanged)]
 pub struct Stack {
@@ -90,23 +78,40 @@ pub struct ReplicaMark {
     pub is_displaced: bool,
 }
 
-struct Painter<'p, 'a> {
-    placed: &'p Placed<'a>,
+/// A workload's place among all, and a replica's among its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ReplicaId {
+    entry: WorkloadId,
+    replica: usize,
+}
+
+/// The cluster as it has settled.
+pub(super) struct Scene<'s, 'a> {
+    pub cluster: &'s Cluster<'a>,
+    /// Each workload's replicas now, and before the Scenario's loss.
+    pub replicas: &'s [Vec<Replica>],
+    pub before_loss: &'s [Vec<Replica>],
     /// The workload in view.
-    entry: Option<usize>,
+    pub entry: Option<WorkloadId>,
+    /// The request of a pod that has no node.
+    pub wanted: Option<&'a Resources>,
+}
+
+struct Painter<'p, 'a> {
+    scene: &'p Scene<'p, 'a>,
+    snapshot: &'p Snapshot<'a>,
+    replica_of: FxHashMap<PodKey, ReplicaId>,
     has_cards: bool,
-    /// The request of a replica that has no node.
-    wanted: Option<&'a Resources>,
 }
 
 impl Picture {
-    /// `added` has the names of the Scenario's nodes, in order.
-    pub(super) fn new(placed: &Placed, entry: Option<usize>, added: &[&str]) -> Self {
-        let nodes = &placed.snapshot.nodes;
-        let is_in_view = |at: &usize| entry.is_none_or(|entry| entry == *at);
-        let stuck = (0..placed.groups.entries.len()).filter(is_in_view).find_map(|at| placed.groups.stuck(at));
-        let wanted = stuck.map(|stuck| &placed.snapshot.pod(stuck.key).pod.needs.request.resources);
-        let painter = Painter { placed, entry, has_cards: nodes.len() <= CARDS, wanted };
+    pub(super) fn new(scene: &Scene) -> Self {
+        let snapshot = &scene.cluster.snapshot;
+        let nodes = &snapshot.nodes;
+        let has_cards = nodes.len() <= CARDS;
+        let drawn = numbered(scene).filter(|(id, _)| has_cards || Some(id.entry) == scene.entry);
+        let replica_of = drawn.filter_map(|(id, replica)| Some((replica.node.and(replica.pod)?, id))).collect();
+        let painter = Painter { scene, snapshot, replica_of, has_cards };
         let by_zone =
             (0..nodes.len()).ordered_by_key(|&node| (nodes[node].zone().is_none(), nodes[node].zone())).collect_vec();
         let zones = by_zone.chunk_by(|&a, &b| nodes[a].zone() == nodes[b].zone()).collect_vec();
@@ -114,10 +119,17 @@ impl Picture {
         Self {
             has_cards: painter.has_cards,
             more_zones: zones.len().saturating_sub(ZONES),
-            zones: zones.iter().take(ZONES).map(|members| painter.zone(members, added)).collect(),
+            zones: zones.iter().take(ZONES).map(|members| painter.zone(members)).collect(),
             more_pending: pending.iter().skip(STACKS).map(|stack| stack.count).fold(0, usize::saturating_add),
             pending: pending.into_iter().take(STACKS).collect(),
-            added: added.len(),
+            added: nodes.iter().filter(|node| node.copy_of.is_some()).count(),
+        }
+    }
+
+    /// Marks the nodes with these names, unless they hold a replica of the workload in view.
+    pub(super) fn rule_out(&mut self, refused: &FxHashSet<&str>, entry: WorkloadId) {
+        for node in self.zones.iter_mut().flat_map(|zone| &mut zone.nodes) {
+            node.is_ruled_out = refused.contains(&*node.name) && node.stacks.iter().all(|stack| stack.entry != entry);
         }
     }
 
@@ -137,27 +149,29 @@ impl Picture {
     }
 }
 
+fn numbered<'s>(scene: &'s Scene) -> impl Iterator<Item = (ReplicaId, &'s Replica)> {
+    let of_one = |(entry, replicas): (WorkloadId, &'s Vec<Replica>)| {
+        replicas.iter().enumerate().map(move |(replica, own)| (ReplicaId { entry, replica }, own))
+    };
+    scene.replicas.iter().enumerate().flat_map(of_one)
+}
+
 impl Painter<'_, '_> {
     fn pending(&self) -> Vec<Stack> {
-        let Placed { snapshot, groups, .. } = self.placed;
-        let waiting = groups.iter().flat_map(|(entry, group)| {
-            let replicas = group.replicas.iter().positions(|pods| pods.node(snapshot).is_none());
-            replicas.map(move |replica| ReplicaId { entry, replica })
-        });
-        let mut stacks = self.stacks(waiting.collect());
+        let cluster = self.scene.cluster;
+        let waiting =
+            numbered(self.scene).filter(|(id, own)| own.node.is_none() && !cluster.info(id.entry).is_refused());
+        let mut stacks = self.stacks(waiting.map(|(id, _)| id).collect());
         for stack in &mut stacks {
             // The replicas past the limit would be Pending too.
-            if let Some(group) = groups.get(stack.entry)
-                && group.stuck.is_some()
-            {
-                stack.count += group.wanted - group.replicas.len();
-            }
+            let info = cluster.info(stack.entry);
+            stack.count += info.workload.replicas.value - info.placeable;
         }
         stacks
     }
 
-    fn zone(&self, members: &[usize], added: &[&str]) -> Zone {
-        let snapshot = &self.placed.snapshot;
+    fn zone(&self, members: &[usize]) -> Zone {
+        let snapshot = self.snapshot;
         let up = members.iter().copied().filter(|&node| !snapshot.infos[node].is_lost).collect_vec();
         let mut drawn = members.to_vec();
         let share = (TILES * members.len()).div_ceil(snapshot.nodes.len());
@@ -166,48 +180,45 @@ impl Painter<'_, '_> {
             drawn.truncate(share);
         }
         // An added node stands after the pasted ones, in the order of its number.
-        drawn.order_by_key(|&node| {
-            (added.binary_search(&snapshot.nodes[node].name()).ok().map(|at| added[at].len()), node)
+        drawn.order_by_key(|&at| {
+            let node = snapshot.nodes[at];
+            (node.copy_of.as_ref().map(|_| node.name().len()), at)
         });
         Zone {
             name: snapshot.nodes[members[0]].zone().map(str::to_owned),
             is_lost: up.is_empty(),
-            usage: self.usage(&up),
+            usage: Usage::of(&up, snapshot, self.scene.wanted),
             more_nodes: members.len() - drawn.len(),
-            nodes: drawn.into_iter().map(|node| self.node(node, added)).collect(),
+            nodes: drawn.into_iter().map(|node| self.node(node)).collect(),
         }
     }
 
     fn replicas_on(&self, node: usize) -> Vec<ReplicaId> {
-        let all = self.placed.snapshot.infos[node].pods.iter().filter_map(|&pod| self.placed.groups.replica_of(pod));
-        all.filter(|id| self.has_cards || Some(id.entry) == self.entry).collect()
+        self.snapshot.infos[node].pods.iter().filter_map(|pod| self.replica_of.get(pod)).copied().collect()
     }
 
-    fn node(&self, node: usize, added: &[&str]) -> NodePicture {
-        let Placed { snapshot, groups, .. } = self.placed;
-        let name = snapshot.nodes[node].name();
-        let standing = self.entry.and_then(|entry| groups.get(entry)?.standings.get(node));
-        let mut stacks = self.stacks(self.replicas_on(node));
+    fn node(&self, at: usize) -> NodePicture {
+        let (node, info) = (self.snapshot.nodes[at], &self.snapshot.infos[at]);
+        let mut stacks = self.stacks(self.replicas_on(at));
         stacks.truncate(STACKS);
+        let pods = if info.is_lost { 0 } else { info.pods.len() };
         NodePicture {
-            name: name.to_owned(),
-            is_lost: snapshot.infos[node].is_lost,
-            is_added: added.binary_search(&name).is_ok(),
-            is_ruled_out: standing == Some(&Standing::Refused)
-                && !stacks.iter().any(|stack| Some(stack.entry) == self.entry),
-            usage: self.usage(&[node]),
-            other_pods: snapshot.infos[node].pods.len() - stacks.iter().map(|stack| stack.count).sum::<usize>(),
+            name: node.name().to_owned(),
+            is_lost: info.is_lost,
+            is_added: node.copy_of.is_some(),
+            is_ruled_out: false,
+            usage: Usage::of(&[at], self.snapshot, self.scene.wanted),
+            other_pods: pods - stacks.iter().map(|stack| stack.count).sum::<usize>(),
             stacks,
         }
     }
 
     /// The workload in view comes first.
     fn stacks(&self, mut replicas: Vec<ReplicaId>) -> Vec<Stack> {
-        replicas.order_by_key(|id| (Reverse(Some(id.entry) == self.entry), *id));
+        replicas.order_by_key(|id| (Reverse(Some(id.entry) == self.scene.entry), *id));
         let mark = |id: &ReplicaId| {
-            let group = self.placed.groups.get(id.entry);
-            let is_displaced = group
-                .is_some_and(|group| group.replicas[id.replica].node(&self.placed.snapshot) != group.hosts[id.replica]);
+            let earlier = self.scene.before_loss[id.entry].get(id.replica).and_then(|own| own.node);
+            let is_displaced = earlier.is_some_and(|node| self.snapshot.infos[node].is_lost);
             ReplicaMark { number: id.replica + 1, is_displaced }
         };
         let stack = |own: &[ReplicaId]| Stack {
@@ -216,32 +227,5 @@ impl Painter<'_, '_> {
             replicas: own.iter().take(NUMBERS).map(mark).collect(),
         };
         replicas.chunk_by(|a, b| a.entry == b.entry).map(stack).collect()
-    }
-
-    /// Over those of `nodes` that have a size.
-    fn usage(&self, nodes: &[usize]) -> Vec<Usage> {
-        let snapshot = &self.placed.snapshot;
-        let sized =
-            || nodes.iter().filter_map(|&node| Some((snapshot.nodes[node].size.as_ref()?, &snapshot.infos[node])));
-        let usage = |(label, resource): (&str, &str)| {
-            let (used, size) = sized()
-                .map(|(size, info)| match resource {
-                    PODS => (info.pods.len() as i64, size.pods as i64),
-                    _ => (info.requested(resource), size.resources.get(resource)),
-                })
-                .reduce(|sums, own| (sums.0.saturating_add(own.0), sums.1.saturating_add(own.1)))?;
-            let amount = |amount: i64| {
-                if resource == PODS { words::number(amount as usize) } else { wording::amount(resource, amount) }
-            };
-            let share = (used as f64 / size.max(1) as f64).clamp(0.0, 1.0);
-            let is_exhausted = size.saturating_sub(used) < self.wanted.map_or(0, |wanted| wanted.get(resource)).max(1);
-            Some(Usage {
-                label: label.to_owned(),
-                share,
-                is_exhausted,
-                text: format!("{} of {}", amount(used), amount(size)),
-            })
-        };
-        RESOURCES.into_iter().filter_map(usage).collect()
     }
 }

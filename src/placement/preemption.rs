@@ -1,12 +1,10 @@
 //! Preemption is not simulated. This tells where it could change an answer.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::group::Stuck;
-use super::workloads::Workloads;
+use crate::cluster::{Blocker, Inventory, WorkloadId};
 use crate::kube::pod::Pod;
-use crate::kube::priority::{Priority, PriorityClass};
+use crate::kube::priority::Priority;
 
 /// Clusters have a handful of priorities.
 const COMPARED: usize = 200;
@@ -19,30 +17,26 @@ pub struct Priorities<'a> {
 }
 
 impl<'a> Priorities<'a> {
-    pub fn new(workloads: &'a Workloads) -> Self {
-        let classes = workloads.store.all::<PriorityClass>();
-        let by_name: FxHashMap<&str, &PriorityClass> =
-            classes.iter().flat_map(|&class| class.names().map(move |name| (name, class))).collect();
-        let resolve = |pod: &'a Pod| pod.priority.resolve(|name| by_name.get(name).copied());
-        let of_entries = workloads.entries.iter().map(|entry| resolve(entry.plain_pod())).collect_vec();
-        let all = of_entries.iter().copied().chain(workloads.running.iter().map(|pod| resolve(&pod.bound.pod)));
+    pub fn new(inventory: &'a Inventory) -> Self {
+        let resolve = |pod: &'a Pod| pod.priority.resolve(|name| inventory.admission.priority_class(name));
+        let of_entries = inventory.workloads.iter().map(|info| resolve(info.plain_pod())).collect_vec();
+        let own = inventory.workloads.iter().flat_map(|info| &info.own_pods).map(|own| own.live);
+        let running = own.chain(inventory.other_pods.iter().copied()).map(|live| resolve(live.pod()));
+        let all = of_entries.iter().copied().chain(running).dedup();
         Self { distinct: all.unique().take(COMPARED).collect(), of_entries }
     }
 
-    /// Of entries that have a replica without a node, those for which evicting other pods could make room.
-    pub fn preemptors<'s>(&self, stuck: impl Iterator<Item = (usize, &'s Stuck<'s>)>) -> Vec<usize> {
-        let could_be_freed =
-            |(_, stuck): &(usize, &Stuck)| stuck.stall.refusal().is_some_and(|refusal| !refusal.is_lasting());
-        stuck.filter(could_be_freed).map(|(at, _)| at).filter(|&at| self.has_victims(at)).collect()
+    /// Of workloads that have a pod without a node, those for which evicting other pods could make room.
+    pub fn preemptors<'b, 's: 'b>(
+        &self,
+        stuck: impl Iterator<Item = (WorkloadId, &'b Blocker<'s>)>,
+    ) -> Vec<WorkloadId> {
+        stuck.filter(|&(id, blocker)| blocker.is_short_of_room() && self.has_victims(id)).map(|(id, _)| id).collect()
     }
 
     /// Whether it outranks any pod.
     pub fn has_victims(&self, entry: usize) -> bool {
         self.distinct.iter().any(|&victim| self.of_entries[entry].may_preempt(victim))
-    }
-
-    pub fn missing_class(&self, entry: usize) -> Option<&'a str> {
-        self.of_entries[entry].missing_class()
     }
 
     /// One of `preemptors` that outranks the entry.

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::overview;
-use super::report::{DomainLoss, LossOf, PlacedNode, Placement, Rule, Scheduling};
+use super::impact::Impact;
+use super::report::{DomainLoss, LossOf, PlacedNode, Placement, Rule, Scheduling, Update};
 use super::summary;
+use super::{loss_summary, overview};
 use crate::answer::{Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value};
 use crate::base::{Ordered, words};
-use crate::kube::wording;
+use crate::kube::{EXPORT, wording};
 use crate::kubeblocks::{Merge, Setting};
 
 /// Of more workloads than [`overview::MANY`], only this many of those in trouble are shown in full.
@@ -24,11 +25,14 @@ impl Titled for Scheduling {
 
 pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     let (mut shown, free): (Vec<_>, Vec<_>) = section.iter().partition(|entry| entry.is_of_interest());
-    let for_all = overview::nodes_to_add(&shown);
     let placed = shown.iter().filter(|entry| entry.placement.is_some()).count();
-    if shown.len() > overview::MANY || placed > 1 {
+    let impact =
+        section.iter().any(|entry| entry.is_changed || entry.predates_change).then(|| Impact::of(shown.clone()));
+    if let Some(impact) = &impact {
+        shown.clone_from(&impact.affected);
+    } else if shown.len() > overview::MANY || placed > 1 {
         outline.answer("Workloads".to_owned(), overview::headline(&shown));
-        outline.text(for_all.and_then(summary::copies));
+        outline.text(overview::nodes_to_add(&shown).and_then(summary::copies));
     }
     if shown.len() > overview::MANY {
         overview::sort(&mut shown, |entry| entry);
@@ -42,11 +46,15 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
         outline_one(entry, version.filter(|version| versions_told.insert(version.clone())), outline);
     }
     if placed == 0 && shown.iter().any(|entry| entry.gets_pods() && entry.kind != "Fleet") {
-        outline.text("To see where the pods land, add the cluster's Nodes: `kubectl get nodes -o yaml`.".to_owned());
+        outline.text(format!("To see where the pods land, add an export of the cluster: `{EXPORT}`."));
     }
     let has_choice = |placement: &Placement| placement.feasible.len() > 1;
     if shown.iter().filter_map(|entry| entry.placement.as_ref()).any(has_choice) {
         outline.text(ONE_OF_MANY.to_owned());
+    }
+    if let Some(impact) = impact {
+        outline.text(impact.rest());
+        outline.titled_table(Impact::TROUBLED_BEFORE, overview::table(&impact.troubled_before));
     }
     if !free.is_empty() {
         let names = words::and(free.iter().map(|entry| format!("{} {}", entry.kind, entry.name)));
@@ -60,7 +68,7 @@ fn outline_one(entry: &Scheduling, version: Option<String>, outline: &mut Outlin
     outline.text(entry.placement.as_ref().and_then(|placement| summary::copies(placement.nodes_to_add.as_ref()?)));
     for Stop { reason, event } in stops(entry) {
         outline.text(reason.to_owned());
-        outline.text(event.map(|event| format!("The scheduler's event: {event}")));
+        outline.text(event.map(|event| format!("Kubernetes says: {event}")));
     }
     outline.text(request(entry));
     outline.text(version);
@@ -90,18 +98,19 @@ pub fn update_note(entry: &Scheduling) -> Option<String> {
 pub struct Stop<'a> {
     /// In our words.
     pub reason: &'a str,
-    /// In the scheduler's.
+    /// In those of the scheduler, or of the API server.
     pub event: Option<&'a str>,
 }
 
-/// For a Pending replica, for a displaced or a renewed one, and for an update.
+/// For a Pending replica, for a displaced one, and for an update.
 pub fn stops(entry: &Scheduling) -> Vec<Stop<'_>> {
     let Some(placement) = &entry.placement else { return Vec::new() };
-    let pending = (placement.pending_reason.as_ref(), &placement.event);
+    let is_hung = entry.started_update().is_some_and(|update| update.hangs);
+    let pending = (placement.pending_reason.as_ref().filter(|_| !is_hung), &placement.event);
     let displaced = placement.after_loss.iter().map(|loss| (loss.reason.as_ref(), &loss.event));
-    let renewed = placement.renewal.iter().map(|renewal| (renewal.reason.as_ref(), &renewal.event));
-    let update = entry.update.iter().map(|update| (update.hangs.then_some(&update.summary), &update.event));
-    let all = [pending].into_iter().chain(displaced).chain(renewed).chain(update);
+    let is_news = |update: &&Update| update.hangs && (update.is_applied || placement.pending == 0);
+    let update = entry.update.iter().filter(is_news).map(|update| (Some(&update.summary), &update.event));
+    let all = [pending].into_iter().chain(displaced).chain(update);
     all.filter_map(|(reason, event)| Some(Stop { reason: reason?, event: event.as_deref() })).collect()
 }
 
@@ -137,6 +146,12 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
     for rule in &entry.rules {
         facts.add(&rule.text, Value::Present(format!("rule from the {}", rule.origin.label())));
     }
+    for template in &entry.template_rules {
+        for rule in &template.rules {
+            let origin = Value::Present(format!("rule from the {}", rule.origin.label()));
+            facts.add(format!("template {}: {}", template.name, rule.text), origin);
+        }
+    }
     // Its placement is only what would follow once the Cluster is mended.
     if entry.is_rejected() {
         return;
@@ -145,8 +160,12 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
         placement_facts(entry, placement, facts);
     }
     if let Some(update) = &entry.update {
-        let value = Value::Text(if update.hangs { "can hang" } else { "completes" }.to_owned());
-        facts.rate("an update", value, Harm::Error, update.hangs.into());
+        let (value, harm) = match (update.hangs, update.is_applied) {
+            (false, _) => ("completes", 0.0),
+            (true, false) => ("can hang", 1.0),
+            (true, true) => ("starts, and hangs", 2.0),
+        };
+        facts.rate("an update", Value::Text(value.to_owned()), Harm::Error, harm);
         if entry.replicas > 1 {
             let running = Value::Text(if update.has_downtime { "no replica" } else { "some replicas" }.to_owned());
             facts.rate("kept running by an update", running, Harm::Strain, update.has_downtime.into());
@@ -157,7 +176,7 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
 fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) {
     let of_all =
         |replicas: usize| Value::Text(format!("{} of {}", words::number(replicas), words::number(entry.replicas)));
-    let in_this_run = placement.schedulable - placement.waiting_after_renewal();
+    let in_this_run = placement.schedulable.saturating_sub(placement.waiting_after_renewal());
     // Which workload is short in the run that is shown depends on the order of the documents. The worst run does not.
     let luck = placement.luck.as_ref().filter(|_| placement.after_loss.is_none());
     let fitting = luck.map_or(in_this_run, |luck| luck.fewest.min(in_this_run));
@@ -167,15 +186,29 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
     if fitting > 0 {
         facts.rely_on(aspect);
     }
-    let feasible = placement.feasible.len() + placement.more_feasible;
-    let nodes = if placement.more_feasible > 0 {
-        Value::Text(words::number(feasible))
-    } else {
-        Value::Set(placement.feasible.clone())
-    };
-    facts.rate("feasible nodes", nodes, Harm::Strain, -(feasible as f64));
+    // Beside running Pods, those are the nodes for whichever pod comes next, and say nothing of the workload.
+    if placement.own_pods == 0 && placement.renewal.is_none() {
+        let feasible = placement.feasible.len() + placement.more_feasible;
+        let nodes = if placement.more_feasible > 0 {
+            Value::Text(words::number(feasible))
+        } else {
+            Value::Set(placement.feasible.clone())
+        };
+        facts.rate("feasible nodes", nodes, Harm::Strain, -(feasible as f64));
+    }
+    if placement.stopped > 0 {
+        let pods = Value::Text(words::number(placement.stopped));
+        facts.rate("running Pods that go for good", pods, Harm::Loss, placement.stopped as f64);
+    }
+    if placement.not_ready > 0 {
+        facts.add("replicas that are not Ready", Value::Text(words::number(placement.not_ready)));
+    }
+    if let Some(maximum) = &placement.at_maximum {
+        let fits = Value::Text(if maximum.limit.is_some() { "does not fit" } else { "fits" }.to_owned());
+        facts.rate("its autoscaler's maximum", fits, Harm::Strain, maximum.limit.is_some().into());
+    }
     if placement.after_loss.is_some() {
-        let waiting = placement.waiting_after_loss();
+        let waiting = placement.waiting_after_loss() + placement.held_after_loss();
         facts.rate("replicas that wait after the loss", of_all(waiting), Harm::Loss, waiting as f64);
     }
     if let Some(copies) = &placement.nodes_to_add {
@@ -196,9 +229,13 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
 }
 
 fn survivor_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) {
+    let may_vote = loss_summary::may_vote(entry);
     let mut rate = |aspect: String, left: usize, of: usize| {
         let (left, harm) = match left {
             0 => ("no replica", 2.0),
+            // Without a vote, a further replica must never make it worse.
+            1 if !may_vote => ("one replica", 1.0),
+            _ if !may_vote => ("several replicas", 0.0),
             _ if left > of / 2 => ("a majority", 0.0),
             _ => ("half or fewer", 1.0),
         };
@@ -216,13 +253,28 @@ fn survivor_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) 
     }
 }
 
-/// Its rules in plain words.
+/// Its rules in plain words. Where instance templates have their own, each row says whose it is.
 pub fn rules(entry: &Scheduling) -> Table {
-    let row = |rule: &Rule| Row {
+    let row = |pods: Option<&str>, rule: &Rule| Row {
         location: rule.location.clone(),
-        cells: vec![Cell::prose(&rule.text), Cell::text(rule.origin.label())],
+        cells: pods
+            .map(Cell::text)
+            .into_iter()
+            .chain([Cell::prose(&rule.text), Cell::text(rule.origin.label())])
+            .collect(),
     };
-    Table::new(["Rule", "From"], entry.rules.iter().map(row).collect())
+    if entry.template_rules.is_empty() {
+        return Table::new(["Rule", "From"], entry.rules.iter().map(|rule| row(None, rule)).collect());
+    }
+    let templates = entry.template_rules.iter().map(|own| (format!("template {}", own.name), &own.rules));
+    let mut rows = Vec::new();
+    for (pods, rules) in templates.chain(entry.has_plain_pods().then(|| ("the others".to_owned(), &entry.rules))) {
+        rows.extend(rules.iter().map(|rule| row(Some(&pods), rule)));
+        if rules.is_empty() {
+            rows.push(Row::new([&*pods, "none", ""].map(Cell::text).into()));
+        }
+    }
+    Table::new(["Pods", "Rule", "From"], rows)
 }
 
 /// Each KubeBlocks setting, and whether it is used.
@@ -258,7 +310,7 @@ fn placement(placement: &Placement) -> Table {
 
 /// Zones, and then nodes. Those whose loss comes to the same share a row.
 pub fn losses(entry: &Scheduling, placement: &Placement) -> Table {
-    let may_vote = summary::may_vote(entry);
+    let may_vote = loss_summary::may_vote(entry);
     let outcome = |loss: &DomainLoss| (loss.of, loss.running, loss.moved, loss.limit.clone());
     let row = |alike: &[DomainLoss]| {
         let loss = &alike[0];
@@ -298,17 +350,13 @@ pub fn loss_note(entry: &Scheduling) -> Option<String> {
         return None;
     }
     let by_kind = match entry.kind.as_str() {
-        "StatefulSet" | "Cluster" => Some("A replica moves only once its old pod is force-deleted."),
-        "Pod" => Some("Nothing creates a bare Pod again: it moves only if you do."),
+        "StatefulSet" | "Cluster" | "InstanceSet" => Some("A replica moves only once its old pod is force-deleted."),
         "Fleet" => Some("A server that moves is a new one: its match has ended."),
         _ => None,
     };
     let mut notes = Vec::from_iter(by_kind);
     if entry.tolerations.iter().any(|own| own.key.is_empty() && own.effect.is_empty()) {
         notes.push("It tolerates every taint, so a replica can land on a lost node.");
-    }
-    if losses.iter().any(|loss| loss.other_pods > 0) {
-        notes.push("Pods of workloads that are not pasted are not moved here, and would take room too.");
     }
     if losses.iter().any(|loss| loss.may_be_preempted) {
         notes.push("A displaced pod of a higher priority could preempt those that keep running.");

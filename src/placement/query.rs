@@ -2,26 +2,35 @@
 
 use itertools::Itertools;
 
-use super::picture::Picture;
-use super::placing::{Placed, Setup, Watch};
+use super::draws::Draw;
+use super::picture::{Picture, Scene};
+use super::questions::{Depth, Script, Sighting};
+use super::replicas::{self, Replica};
 use super::report::Scheduling;
 use super::rule_form::RuleForm;
-use super::section::{self, Depth};
+use super::section;
+use super::steps::StepPicture;
 use super::subject::Subject;
 use super::upgrade::Upgrade;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
 use crate::answer::{Answer, Cell, Row, Run, Table, Target, Window};
-use crate::base::{Ordered, apply, exchanged, words};
-use crate::diagnostic::{Code, Findings};
+use crate::base::{apply, exchanged, words};
+use crate::cluster::{Blocker, Cluster, Indexes, WorkloadId};
+use crate::diagnostic::Code;
 use crate::kubeblocks::{Operator, Version};
 use crate::limits;
-use crate::scheduler::{self, NodeVerdict, Verdicts, WorkBudget};
+use crate::scheduler::{self, NodeVerdict, Standing, Verdicts, WorkBudget};
 use crate::store::Store;
 
 #[apply(exchanged)]
 pub enum Query {
     Cluster(Option<Focus>),
+    /// The entry at this `index`, as the input is applied. Without a `step`, the last.
+    Step {
+        index: usize,
+        step: Option<usize>,
+    },
     /// What the controls of its rules show.
     Rules {
         target: Target,
@@ -49,6 +58,7 @@ pub struct Focus {
 #[apply(exchanged)]
 pub enum Detail {
     Cluster(Box<ClusterDetail>),
+    Step(Box<StepPicture>),
     Rules(Box<RuleForm>),
     Upgrade(Upgrade),
 }
@@ -81,12 +91,11 @@ pub struct Explanation {
 
 impl Query {
     pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf, allowed: &[Code]) -> Option<Detail> {
+        let workloads =
+            || Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), &mut Run::default());
         match self {
-            Self::Cluster(focus) => {
-                let workloads =
-                    Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), &mut Run::default());
-                Some(Detail::Cluster(Box::new(cluster_detail(&workloads, focus.as_ref())?)))
-            }
+            Self::Cluster(focus) => Some(Detail::Cluster(Box::new(cluster_detail(&workloads(), focus.as_ref())?))),
+            &Self::Step { index, step } => Some(Detail::Step(Box::new(step_picture(&workloads(), index, step)?))),
             Self::Rules { target, component } => {
                 let subject = Subject::find(target, component.as_deref(), store, what_if)?;
                 Some(Detail::Rules(Box::new(RuleForm::of(&subject, store))))
@@ -98,67 +107,87 @@ impl Query {
     }
 }
 
+fn step_picture(workloads: &Workloads, id: WorkloadId, step: Option<usize>) -> Option<StepPicture> {
+    let (inventory, script) = (&workloads.inventory, Script::new(workloads));
+    let indexes = Indexes::new(inventory);
+    let cluster = &mut Cluster::new(inventory, &indexes, WorkBudget::new(limits::PLACEMENT_CHECKS));
+    let applied = script.apply(cluster, &Draw::in_input_order(&inventory.workloads, script.what_if.seed), &[]).ok()?;
+    Some(StepPicture::new(cluster, id, applied.workloads.get(&id)?, step))
+}
+
 fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<ClusterDetail> {
-    let index = focus.map(|focus| focus.index);
-    if workloads.pasted_nodes.by_name.is_empty() || index.is_some_and(|index| index >= workloads.entries.len()) {
+    let (inventory, index) = (&workloads.inventory, focus.map(|focus| focus.index));
+    if inventory.nodes.by_name.is_empty() || index.is_some_and(|index| index >= inventory.workloads.len()) {
         return None;
     }
-    let setup = Setup::new(workloads);
-    let findings = &mut Findings::default();
-    let watch = index.map(|index| Watch { only: Some(index), findings });
-    let mut placed = setup.place(&workloads.added_nodes, &setup.draw, WorkBudget::new(limits::PLACEMENT_CHECKS), watch);
-    let added = workloads.added_nodes.iter().map(|node| node.name()).ordered().collect_vec();
+    let indexes = Indexes::new(inventory);
+    let cluster = &mut Cluster::new(inventory, &indexes, WorkBudget::new(limits::PLACEMENT_CHECKS));
+    let script = Script::new(workloads);
+    let all_replicas =
+        |cluster: &Cluster| (0..inventory.workloads.len()).map(|id| replicas::of(cluster, id)).collect_vec();
+    let applied = script.apply(cluster, &Draw::in_input_order(&inventory.workloads, script.what_if.seed), &[]).ok()?;
+    let before_loss = all_replicas(cluster);
+    let sighting = index.map(|id| Sighting::new(cluster, id, &applied.workloads[&id]));
+    let outcome = applied.then(script.lose(cluster).ok()?.map(|loss| loss.outcome).unwrap_or_default());
+    let replicas = all_replicas(cluster);
+
+    let in_view = outcome.workloads.iter().filter(|&(&id, _)| index.is_none_or(|index| index == id));
+    let wanted = in_view.flat_map(|(_, status)| [&status.shortage, &status.hang]).find_map(|blocker| match blocker {
+        Some(Blocker::Unschedulable { pod, .. }) => Some(&pod.needs.request.resources),
+        _ => None,
+    });
+    let mut picture =
+        Picture::new(&Scene { cluster, replicas: &replicas, before_loss: &before_loss, entry: index, wanted });
+    let explanation = focus.and_then(|focus| explain(cluster, &replicas[focus.index], focus));
+    if let Some((id, Ok(first))) = index.zip(sighting.map(|sighting| sighting.look(cluster))) {
+        let refused = first.standings.iter().positions(|&standing| standing == Standing::Refused);
+        picture.rule_out(&refused.map(|node| cluster.snapshot.nodes[node].name()).collect(), id);
+    }
     let in_full = |focus: &Focus| {
         section::simulate(workloads, Depth::Opened(focus.index), &mut Run::default()).swap_remove(focus.index)
     };
-    Some(ClusterDetail {
-        index,
-        picture: Picture::new(&placed, index, &added),
-        explanation: focus.and_then(|focus| explain(&mut placed, focus)),
-        entry: focus.filter(|focus| focus.asks_for_all).map(in_full),
-    })
+    Some(ClusterDetail { index, picture, explanation, entry: focus.filter(|focus| focus.asks_for_all).map(in_full) })
 }
 
-/// It takes the snapshot back to the moment at which the replica was last tried.
-fn explain(Placed { snapshot, groups, .. }: &mut Placed, focus: &Focus) -> Option<Explanation> {
-    let group = groups.get(focus.index)?;
-    let first_waiting = group.replicas.iter().position(|pods| pods.node(snapshot).is_none());
-    let at = focus
-        .replica
-        .map_or(first_waiting.unwrap_or(0), |replica| replica.saturating_sub(1))
-        .min(group.replicas.len().saturating_sub(1));
+/// It takes the cluster back to the moment at which the replica was tried.
+fn explain(cluster: &mut Cluster, replicas: &[Replica], focus: &Focus) -> Option<Explanation> {
+    let id: WorkloadId = focus.index;
+    let first_waiting = replicas.iter().position(|replica| replica.node.is_none());
+    let at = focus.replica.map_or(first_waiting.unwrap_or(0), |replica| replica.saturating_sub(1));
+    let at = at.min(replicas.len().saturating_sub(1));
     let name = format!("Replica {}", words::number(at + 1));
-    let pods = group.replicas.get(at);
-    let key = pods.map_or(group.further, |pods| pods.new);
-    let chosen = snapshot.pod(key).node;
-    snapshot.budget = WorkBudget::new(limits::PLACEMENT_CHECKS);
-    let subject = match (pods.and_then(|pods| pods.running(snapshot)), first_waiting) {
-        _ if pods.is_none() => "A replica".to_owned(),
-        (Some(own), _) if own != key => {
-            let node = snapshot.nodes[snapshot.pod(own).node?].name();
-            let pod = words::code(&snapshot.pod(own).pod.id.name);
-            snapshot.unbind(own).ok()?;
-            format!("{name} is the pasted Pod {pod}, on {}. In its place, a new pod", words::code(node))
-        }
-        (Some(_), _) => {
-            snapshot.rewind(snapshot.before_binding(key)?);
-            name
-        }
-        (None, Some(first)) if first < at && groups.entries[focus.index].workload.is_ordered() => {
-            format!("{name} is not created while replica {} is Pending. If it were, it", words::number(first + 1))
-        }
-        (None, _) => {
-            if let Some(stuck) = group.stuck.as_ref().filter(|stuck| stuck.key == key) {
-                snapshot.rewind(stuck.stall.moment);
+    let pod = replicas.get(at).and_then(|replica| replica.pod).map(|key| (key, cluster.pod(key).clone()));
+    let tried = pod.as_ref().and_then(|(key, pod)| Some((*key, pod.tried.as_ref()?.moment, pod.node)));
+    let slot = pod.as_ref().map_or(at, |(_, pod)| pod.slot);
+    let info = cluster.info(id);
+    if info.is_refused() || (info.workload.is_daemon_set() && pod.is_none()) {
+        return None;
+    }
+    if let Some((_, moment, _)) = tried {
+        cluster.rewind(moment);
+    }
+    cluster.trial(|cluster| {
+        let subject = match (&pod, first_waiting) {
+            _ if tried.is_some() => name,
+            (Some((key, pod)), _) => {
+                let (own, node) = (&cluster.snapshot.pod(*key).pod.id.name, cluster.snapshot.nodes[pod.node?].name());
+                cluster.snapshot.unbind(*key).ok()?;
+                format!(
+                    "{name} is the pasted Pod {}, on {}. In its place, a new pod",
+                    words::code(own),
+                    words::code(node)
+                )
             }
-            name
-        }
-    };
-    let verdicts = Verdicts::new(&scheduler::cycle(snapshot, key).ok()?, chosen).ok()?;
-    Some(Explanation {
-        replica: at + 1,
-        summary: format!("{subject} {}", verdicts.fate),
-        table: table(verdicts, &focus.window),
+            _ if replicas.is_empty() => "A replica".to_owned(),
+            (_, Some(first)) if first < at && info.workload.is_ordered() => {
+                format!("{name} is not created while replica {} is Pending. If it were, it", words::number(first + 1))
+            }
+            _ => format!("{name} has no pod. If it had, that"),
+        };
+        let (key, chosen) = tried.map_or_else(|| (cluster.probe(id, slot), None), |(key, _, node)| (key, node));
+        let verdicts = Verdicts::new(&scheduler::cycle(&mut cluster.snapshot, key).ok()?, chosen).ok()?;
+        let summary = format!("{subject} {}", verdicts.fate);
+        Some(Explanation { replica: at + 1, summary, table: table(verdicts, &focus.window) })
     })
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::report::Scheduling;
+use super::report::{Rule, Scheduling};
 use super::summary::REFUSED;
 use crate::answer::{Headline, Observation, Topic};
 use crate::base::words;
@@ -41,9 +41,26 @@ fn lost_settings(entry: &Scheduling, merge: &Merge) -> Option<String> {
 }
 
 fn rules(entry: &Scheduling) -> String {
-    let required = entry.rules.iter().filter(|rule| rule.hard).collect_vec();
-    let all = words::count(entry.rules.len(), "rule");
-    let has = match (&required[..], &entry.rules[..]) {
+    let full_name = entry.full_name();
+    let name = words::name(&full_name);
+    let templates = match &entry.template_rules[..] {
+        [] => return format!("Each pod of {name} has {}.", in_short(&entry.rules)),
+        [only] => {
+            format!("In {name}, each pod of the template {} has {}.", words::code(&only.name), in_short(&only.rules))
+        }
+        several => {
+            format!("In {name}, the pods of {} have rules of their own.", words::count(several.len(), "template"))
+        }
+    };
+    let others = entry.has_plain_pods().then(|| format!(" Each other pod has {}.", in_short(&entry.rules)));
+    templates + &others.unwrap_or_default()
+}
+
+/// It completes "Each pod has …".
+fn in_short(rules: &[Rule]) -> String {
+    let required = rules.iter().filter(|rule| rule.hard).collect_vec();
+    let all = words::count(rules.len(), "rule");
+    match (&required[..], rules) {
         (_, []) => "no scheduling rules, so replicas may share a node".to_owned(),
         ([], [only]) => format!("one rule, and it is not required: {}", only.text),
         ([], _) => format!("{all}, and none is required, so replicas may share a node"),
@@ -53,6 +70,5 @@ fn rules(entry: &Scheduling) -> String {
             let which = if required.len() == rules.len() { "all".to_owned() } else { words::number(required.len()) };
             format!("{all}, {which} of them required: {}, and {} more", first.text, others.len())
         }
-    };
-    format!("Each pod of {} has {has}.", words::name(&entry.full_name()))
+    }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::report::{Headroom, Luck, NodeCopies, Placement, Renewal, Scheduling, Survivors, Update};
+use super::loss_summary::{self, needs_majority};
+use super::report::{AtMaximum, Headroom, Luck, NodeCopies, Placement, Scheduling, Survivors, Update};
 use crate::answer::{Answer, Observation, Topic, Verdict, stores_verdict};
 use crate::base::words;
 
@@ -11,11 +12,16 @@ pub(super) const REFUSED: &str = "The API server refuses its pods, so none is cr
 /// From the gravest to none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trouble {
+    ChangeRefused,
     Refused,
+    /// The update that the input starts.
+    Hung,
     Pending,
+    Stopped,
     WaitsAfterLoss,
     BadLuck,
     UpdateHangs,
+    NotReady,
     FailsOnLoss,
     InDoubt,
     None,
@@ -25,29 +31,31 @@ pub fn trouble(entry: &Scheduling) -> Trouble {
     if entry.verdict == Verdict::Unknown { Trouble::InDoubt } else { simulated_trouble(entry) }
 }
 
-pub(super) fn simulated_trouble(entry: &Scheduling) -> Trouble {
-    match &entry.placement {
-        _ if !entry.gets_pods() => Trouble::Refused,
-        None => Trouble::None,
-        Some(placement) if placement.pending + placement.waiting_after_renewal() > 0 => Trouble::Pending,
-        Some(placement) if placement.waiting_after_loss() > 0 => Trouble::WaitsAfterLoss,
-        Some(placement) if placement.luck.is_some() => Trouble::BadLuck,
-        Some(_) if entry.update.as_ref().is_some_and(|update| update.hangs) => Trouble::UpdateHangs,
-        Some(placement) if fatal_loss(entry, placement).is_some() || has_failed(entry, placement) => {
-            Trouble::FailsOnLoss
-        }
-        Some(_) => Trouble::None,
-    }
+pub(crate) fn simulated_trouble(entry: &Scheduling) -> Trouble {
+    troubles(entry).first().copied().unwrap_or(Trouble::None)
 }
 
-/// Whether its replicas have identities, and so may form a quorum.
-pub fn may_vote(entry: &Scheduling) -> bool {
-    matches!(entry.kind.as_str(), "StatefulSet" | "Cluster")
+/// All that the model finds, the gravest first.
+pub(super) fn troubles(entry: &Scheduling) -> Vec<Trouble> {
+    let placed = |test: &dyn Fn(&Placement) -> bool| entry.placement.as_ref().is_some_and(test);
+    let all = [
+        (Trouble::ChangeRefused, entry.refused_change.is_some()),
+        (Trouble::Refused, !entry.gets_pods()),
+        (Trouble::Hung, entry.started_update().is_some_and(|update| update.hangs)),
+        (Trouble::Pending, placed(&|own| own.pending + own.waiting_after_renewal() > 0)),
+        (Trouble::Stopped, placed(&|own| own.stopped > 0)),
+        (Trouble::WaitsAfterLoss, placed(&|own| own.waiting_after_loss() + own.held_after_loss() > 0)),
+        (Trouble::BadLuck, placed(&|own| own.luck.is_some())),
+        (Trouble::UpdateHangs, entry.update.as_ref().is_some_and(|update| update.hangs)),
+        (Trouble::NotReady, placed(&|own| not_ready(entry, own) > 0)),
+        (Trouble::FailsOnLoss, placed(&|own| fatal_loss(entry, own).is_some() || has_failed(entry, own))),
+    ];
+    all.into_iter().filter_map(|(trouble, is_there)| is_there.then_some(trouble)).collect()
 }
 
-/// With three or more, they are taken to.
-fn needs_majority(entry: &Scheduling) -> bool {
-    may_vote(entry) && entry.replicas >= 3
+/// A Job's pods serve nobody.
+fn not_ready(entry: &Scheduling, placement: &Placement) -> usize {
+    if entry.kind == "Job" { 0 } else { placement.not_ready }
 }
 
 /// How many replicas must keep running through a loss. None for a workload that is not meant to last one.
@@ -66,13 +74,11 @@ fn fatal_loss<'p>(entry: &Scheduling, placement: &'p Placement) -> Option<&'p Su
 }
 
 /// Whether the Scenario's loss leaves too few.
-fn has_failed(entry: &Scheduling, placement: &Placement) -> bool {
-    kept_running(placement).zip(needed(entry)).is_some_and(|(kept, needed)| kept < needed)
-}
-
-/// The replicas that the Scenario's loss does not touch.
-fn kept_running(placement: &Placement) -> Option<usize> {
-    Some(placement.schedulable - placement.after_loss.as_ref()?.displaced)
+pub(super) fn has_failed(entry: &Scheduling, placement: &Placement) -> bool {
+    placement.after_loss.as_ref().is_some_and(|loss| match loss.gone {
+        0 => loss.displaced > 0 && needed(entry).is_some_and(|needed| loss.running < needed),
+        _ => loss.running == 0,
+    })
 }
 
 impl Answer for Scheduling {
@@ -87,6 +93,7 @@ impl Answer for Scheduling {
         match (&self.placement, simulated_trouble(self)) {
             (None, _) => format!("which rules the pods of {name} get"),
             (_, Trouble::FailsOnLoss) => format!("whether {name} fits and survives a loss"),
+            _ if self.started_update().is_some() => format!("whether the update of {name} completes"),
             (_, trouble)
                 if trouble == Trouble::UpdateHangs || (trouble == Trouble::None && self.is_new_deployment()) =>
             {
@@ -101,7 +108,14 @@ impl Answer for Scheduling {
         let seen = Observation::new(trouble == Trouble::None, summary);
         match trouble {
             _ if self.placement.is_none() => seen.about(&[Topic::Rules]),
+            Trouble::ChangeRefused | Trouble::Stopped => seen.about(&[Topic::Rules]),
+            Trouble::Hung => seen.about(&[Topic::Update]),
+            Trouble::None if self.started_update().is_some() => seen.about(&[Topic::Fit, Topic::Update]),
+            Trouble::NotReady => seen.about(&[Topic::Rules]).granting(&[Topic::Fit]),
             Trouble::UpdateHangs => seen.about(&[Topic::Update]).granting(&[Topic::Fit]),
+            Trouble::FailsOnLoss if self.started_update().is_some() => {
+                seen.about(&[Topic::Loss]).granting(&[Topic::Fit, Topic::Update])
+            }
             Trouble::FailsOnLoss => seen.about(&[Topic::Loss]).granting(&[Topic::Fit]),
             Trouble::None if self.is_new_deployment() => seen.about(&[Topic::Fit, Topic::Update]),
             _ => seen.about(&[Topic::Fit]),
@@ -112,7 +126,8 @@ impl Answer for Scheduling {
         let is_placed = self.placement.is_some();
         let assumptions = [
             is_placed.then_some("no node is added, and no autoscaler or CronJob adds pods"),
-            is_placed.then_some("no admission webhook or policy changes or refuses a pod"),
+            is_placed.then_some("no webhook refuses a pod, or adds more than running Pods show"),
+            self.update.as_ref().map(|_| "new pods become Ready"),
             is_placed.then_some("claims and classes that are not pasted suit any node"),
             self.kubeblocks.as_ref().map(|_| "a KubeBlocks definition adds no sidecar or rule"),
             (is_placed && self.kind == "Fleet")
@@ -123,6 +138,11 @@ impl Answer for Scheduling {
 }
 
 impl Scheduling {
+    /// The update that the input starts.
+    pub(crate) fn started_update(&self) -> Option<&Update> {
+        self.update.as_ref().filter(|update| update.is_applied)
+    }
+
     /// Of one that runs already, the headline speaks of an update only if that hangs.
     fn is_new_deployment(&self) -> bool {
         self.update.is_some() && self.placement.as_ref().is_some_and(|placement| placement.own_pods == 0)
@@ -134,18 +154,25 @@ pub fn of(entry: &Scheduling) -> String {
     if let Some(reason) = entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
         return reason.clone();
     }
+    if let Some(reason) = &entry.refused_change {
+        return format!("The API server refuses the change: {reason}.");
+    }
     let Some(placement) = &entry.placement else { return of_rules(entry) };
     [answer(entry, placement)].into_iter().chain(advice(placement)).join(" ")
 }
 
 fn answer(entry: &Scheduling, placement: &Placement) -> String {
-    let is_short = placement.pending + placement.waiting_after_renewal() > 0;
-    let answer = match after_loss(&[entry]) {
-        Some(loss) if is_short => format!("{} {loss}", fit(entry, placement)),
-        Some(loss) => loss,
+    let is_short = placement.pending + placement.stopped + placement.waiting_after_renewal() > 0;
+    let answer = match loss_summary::of(&[entry]) {
+        Some(loss) if is_short || entry.started_update().is_some() => format!("{} {loss}", fit(entry, placement)),
+        Some(loss) => match entry.update.as_ref().and_then(hang).filter(|_| placement.waiting_after_loss() == 0) {
+            Some(hang) => format!("{loss} An update then {hang}."),
+            None => loss,
+        },
         None => fit(entry, placement),
     };
-    let Some(Luck { runs, fewest, most }) = placement.luck else { return answer };
+    let is_hung = entry.started_update().is_some_and(|update| update.hangs);
+    let Some(Luck { runs, fewest, most }) = placement.luck.clone().filter(|_| !is_hung) else { return answer };
     let [fitting, asked] = [fewest, entry.replicas].map(words::number);
     if entry.fitting() == Some(entry.replicas) {
         format!(
@@ -175,38 +202,99 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
         words::number(feasible),
         words::count(placement.nodes.len() + placement.more_nodes, "node")
     );
-    if let Some(Renewal { limit: Some(limit), waiting, .. }) = &placement.renewal {
-        let fitting = placement.schedulable - waiting;
-        let verb = words::agree(fitting, "fits", "fit");
-        return format!("Its Pods run, but with this template {} of {asked} {verb}: {limit}.", words::number(fitting));
+    if let Some(update) = entry.started_update().filter(|update| update.hangs) {
+        return hung(entry, placement, update);
     }
     let is_running = placement.own_pods == entry.replicas;
     let all = match (entry.replicas, &placement.limit) {
-        (1, Some(limit)) => return format!("The replica stays Pending: {limit}."),
+        (1, Some(limit)) if placement.is_unschedulable => return format!("The replica stays Pending: {limit}."),
+        (1, Some(limit)) => return format!("The replica does not run: {limit}."),
+        (_, Some(limit)) if !placement.is_unschedulable => {
+            return format!("{fitting} of {asked} {}: {limit}.", words::agree(placement.schedulable, "runs", "run"));
+        }
         (_, Some(limit)) => {
             return format!("{fitting} of {asked} {}: {limit}.", words::agree(placement.schedulable, "fits", "fit"));
         }
+        _ if placement.stopped > 0 => return stopped(entry, placement.stopped),
         (0, _) if entry.kind == "DaemonSet" => {
             return "It runs nowhere: no node meets its selector and its tolerations.".to_owned();
         }
         _ if placement.schedulable < entry.replicas => {
             return format!("The first {fitting} of {asked} fit.");
         }
-        _ if entry.kind == "DaemonSet" => return format!("It {} on {open}.", if is_running { "runs" } else { "fits" }),
         (0, _) => return format!("No replica is asked for; one could run on {open}."),
-        (1, _) => format!("The replica {}", if is_running { "is running" } else { "fits" }),
-        (2, _) => format!("Both replicas {}", if is_running { "are running" } else { "fit" }),
-        _ => format!("All {asked} replicas {}", if is_running { "are running" } else { "fit" }),
+        _ if entry.kind == "DaemonSet" => format!("it {} on {open}", if is_running { "runs" } else { "fits" }),
+        (1, _) => format!("the replica {}", if is_running { "is running" } else { "fits" }),
+        (2, _) => format!("both replicas {}", if is_running { "are running" } else { "fit" }),
+        _ => format!("all {asked} replicas {}", if is_running { "are running" } else { "fit" }),
+    };
+    let all = match entry.started_update() {
+        Some(update) if update.has_downtime => format!("The update completes with downtime, and {all}"),
+        Some(_) => format!("The update completes, and {all}"),
+        None => words::capitalised(&all),
     };
     let hang = entry.update.as_ref().and_then(hang);
-    match (hang, fatal_loss(entry, placement), &placement.headroom) {
+    match (hang, fatal_loss(entry, placement), &placement.at_maximum, &placement.headroom) {
         (Some(hang), ..) => format!("{all}, but an update {hang}."),
-        (_, Some(survivors), _) => format!("{all}, but {} running.", leaves(survivors)),
-        _ if placement.after_loss.is_some() => format!("{all}, away from the lost nodes."),
+        _ if not_ready(entry, placement) > 0 => {
+            format!(
+                "{all}, but {} {} not Ready.",
+                words::number(placement.not_ready),
+                words::agree(placement.not_ready, "is", "are")
+            )
+        }
+        (_, Some(survivors), ..) => format!("{all}, but {} running.", leaves(survivors)),
+        _ if entry.kind == "DaemonSet" => format!("{all}."),
+        _ if placement.after_loss.as_ref().is_some_and(|loss| loss.displaced == 0) => {
+            format!("{all}, away from the lost nodes.")
+        }
+        _ if placement.after_loss.is_some() => format!("{all}."),
+        (.., Some(maximum), _) => format!("{all} now, and {}.", growth(maximum)),
         (.., Some(Headroom { replicas: 0, .. })) => format!("{all}, and one more would not fit."),
         (.., Some(headroom)) => format!("{all}, with {}.", room(headroom)),
-        _ if is_running => format!("{all}."),
+        _ if is_running || entry.started_update().is_some() => format!("{all}."),
         _ => format!("{all}, and {}can run on {open}.", if entry.replicas > 1 { "the first " } else { "" }),
+    }
+}
+
+fn stopped(entry: &Scheduling, pods: usize) -> String {
+    match (&*entry.kind, entry.replicas) {
+        ("DaemonSet", left) => format!(
+            "Its Pods leave {} that its selector or its tolerations no longer admit, and it runs on {}.",
+            words::count(pods, "node"),
+            if left == 0 { "none".to_owned() } else { words::number(left) }
+        ),
+        _ => format!(
+            "No replica is asked for, so {} {}.",
+            words::count(pods, "running Pod"),
+            words::agree(pods, "goes", "go")
+        ),
+    }
+}
+
+/// For an update that the input starts.
+fn hung(entry: &Scheduling, placement: &Placement, update: &Update) -> String {
+    let how = if update.is_bad_luck { "can hang" } else { "hangs" };
+    let when = match update.updated {
+        0 => String::new(),
+        updated => format!(" after {} of {}", words::number(updated), words::count(entry.replicas, "replica")),
+    };
+    let left = match placement.pending {
+        0 => String::new(),
+        _ if placement.schedulable == 0 => " No replica is left running.".to_owned(),
+        _ => {
+            format!(" It leaves {} of {} running.", words::number(placement.schedulable), words::number(entry.replicas))
+        }
+    };
+    format!("The update {how}{when}: {}.{left}", update.limit.as_deref().unwrap_or_default())
+}
+
+/// "up to 14 of its autoscaler's 20 would fit: CPU runs out".
+fn growth(AtMaximum { replicas, fitting, limit }: &AtMaximum) -> String {
+    let [most, fitting] = [replicas, fitting].map(|&count| words::number(count));
+    match limit {
+        Some(limit) => format!("up to {fitting} of its autoscaler's {most} would fit: {limit}"),
+        None => format!("its autoscaler's maximum of {most} would fit"),
     }
 }
 
@@ -228,57 +316,14 @@ fn room(headroom: &Headroom) -> String {
     format!("room for {bound}{} more", words::number(headroom.replicas))
 }
 
-/// What the Scenario's loss does to these workloads together. None if it displaces no replica.
-pub fn after_loss(entries: &[&Scheduling]) -> Option<String> {
-    let losses = || entries.iter().filter_map(|entry| entry.placement.as_ref()?.after_loss.as_ref());
-    let displaced: usize = losses().map(|loss| loss.displaced).sum();
-    if displaced == 0 {
-        return None;
-    }
-    let moved: usize = losses().map(|loss| loss.rescheduled).sum();
-    let placed = || entries.iter().filter_map(|entry| Some((entry.placement.as_ref()?.schedulable, entry.replicas)));
-    let kept = placed().map(|(schedulable, _)| schedulable).sum::<usize>() - displaced;
-    let asked = placed().map(|(_, replicas)| replicas).fold(0, usize::saturating_add);
-
-    let clause = |replicas: usize, one: &str, many: &str| {
-        format!("{} {}", words::number(replicas), words::agree(replicas, one, many))
-    };
-    let running = format!(
-        "{} of {} {} running",
-        words::number(kept),
-        words::count(asked, "replica"),
-        words::agree(kept, "keeps", "keep")
-    );
-    let moving = (moved > 0).then(|| clause(moved, "moves", "move"));
-    let waiting = (displaced > moved).then(|| clause(displaced - moved, "waits", "wait"));
-    let limit = losses().filter_map(|loss| loss.limit.as_ref()).all_equal_value().map(|limit| format!(": {limit}"));
-    Some(format!(
-        "After the loss, {}{}.{}",
-        words::and([Some(running), moving, waiting].into_iter().flatten()),
-        limit.unwrap_or_default(),
-        majorities(entries)
-    ))
-}
-
-/// Whether those that need a majority have one running through the loss. It starts with a space, or is empty.
-fn majorities(entries: &[&Scheduling]) -> String {
-    let keeps = |entry: &&Scheduling| Some(kept_running(entry.placement.as_ref()?)? > entry.replicas / 2);
-    let kept = entries.iter().filter(|entry| needs_majority(entry)).filter_map(keeps).collect_vec();
-    match (kept.len(), kept.iter().filter(|&&keeps| !keeps).count()) {
-        (0, _) => String::new(),
-        (_, 0) if entries.len() == 1 => " A majority is left.".to_owned(),
-        (all, 0) if all == entries.len() => " No majority is lost.".to_owned(),
-        (_, 0) => " No StatefulSet or Cluster loses its majority.".to_owned(),
-        _ if entries.len() == 1 => " No majority is left.".to_owned(),
-        (_, lost) => {
-            format!(" {} {} majority.", words::count(lost, "workload"), words::agree(lost, "loses its", "lose their"))
-        }
-    }
-}
-
 fn advice(placement: &Placement) -> Option<String> {
     let waiting = placement.pending + placement.waiting_after_loss();
     Some(match placement.nodes_to_add.as_deref()? {
+        copies @ [NodeCopies { count: 1.., .. }, ..]
+            if placement.renewal.is_some() && placement.waiting_after_loss() == 0 =>
+        {
+            format!("With {}, it completes.", more_nodes(copies))
+        }
         [] if placement.pending > 0 && waiting > placement.pending => {
             "More nodes alone would not hold them all.".to_owned()
         }

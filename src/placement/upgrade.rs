@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::present;
+use super::questions::Depth;
 use super::report::Scheduling;
-use super::section::{self, Depth};
+use super::section;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
 use crate::answer::{Difference, Facts, Run, Table, Titled};
@@ -71,7 +72,10 @@ fn lost_replicas(before: &Scheduling, after: &Scheduling) -> Option<String> {
         return before.gets_pods().then(|| "none of its pods would be created".to_owned());
     }
     let fitting = |entry: &Scheduling| {
-        entry.placement.as_ref().map(|placement| placement.schedulable - placement.waiting_after_renewal())
+        entry
+            .placement
+            .as_ref()
+            .map(|placement| placement.schedulable.saturating_sub(placement.waiting_after_renewal()))
     };
     let left = fitting(after)?;
     (left < fitting(before)?)

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::questions::Depth;
 use super::report::Scheduling;
-use super::section::{self, Depth};
+use super::section;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
 use crate::answer::{Direction, Doubt, Run, Titled, Topic};

@@ -3,6 +3,7 @@
 use super::node_changes::NodeChanges;
 use crate::agones::fleet::Scale;
 use crate::answer::{Scope, Seed};
+use crate::base::source::Identity;
 use crate::kubeblocks;
 use crate::manifest::{Field, Prop};
 
@@ -21,6 +22,8 @@ pub struct WhatIf {
 /// What is worked out beyond the placement. In a large cluster, each waits to be asked.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Question {
+    /// It is always answered.
+    Fit,
     NodesToAdd,
     Update,
     Losses,
@@ -40,5 +43,12 @@ impl WhatIf {
             asked: Vec::new(),
             is_guarded: false,
         }
+    }
+
+    /// The scopes of the expectations that put this question about the object.
+    pub fn asking(&self, question: Question, id: &Identity) -> impl Iterator<Item = &Scope> {
+        let own =
+            self.asked.iter().filter(move |(own, scope)| *own == question && scope.admits(&id.namespace, &id.name));
+        own.map(|(_, scope)| scope)
     }
 }

@@ -1,35 +1,28 @@
-//! The input's workloads, each with the Pods that are its own.
+//! The input's workloads, as the products and the Scenario size them.
 
-use std::rc::Rc;
-
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::entry::Entry;
 use super::node_changes::make_copies;
-use super::ownership::Owners;
-use super::pod_factory::{PodFactory, RunningPod, Written};
 use super::what_if::WhatIf;
 use crate::agones::fleet::{self, Family};
 use crate::answer::{Doubt, Run};
 use crate::base::source::ObjectKey;
-use crate::base::{Map, Ordered, words};
+use crate::base::{Map, words};
+use crate::cluster::{Extent, Inventory, Written};
 use crate::diagnostic::{Code, Findings};
+use crate::kube::live_pod::LivePod;
 use crate::kube::node::{Node, Nodes};
-use crate::kube::pod_autoscaler::PodAutoscaler;
-use crate::kube::workload::{BoundPod, Naming, Workload};
+use crate::kube::workload::Workload;
 use crate::kubeblocks::{Choice, Cluster, Operator};
 use crate::limits;
 use crate::store::Store;
 
 pub struct Workloads<'a> {
-    pub store: &'a Store,
     pub what_if: &'a WhatIf,
-    pub pasted_nodes: Rc<Nodes>,
+    /// Its workloads are the entries of the Report's section, in their order.
+    pub inventory: Inventory<'a>,
+    /// Those that the Scenario adds.
     pub added_nodes: Vec<Node>,
-    /// Those of the Report's section, in its order.
-    pub entries: Vec<Entry>,
-    pub running: Vec<RunningPod<'a>>,
     pub fleets: FleetSizes,
 }
 
@@ -66,31 +59,20 @@ impl<'a> Workloads<'a> {
         operator: &Operator<'a>,
         run: &mut Run,
     ) -> Self {
-        let pasted_nodes: Rc<Nodes> = store.index();
-        let added_nodes = make_copies(&pasted_nodes, what_if.nodes.added());
-        what_if.nodes.check(&pasted_nodes, &added_nodes, &mut run.findings);
+        let nodes = store.index::<Nodes>();
+        let added_nodes = make_copies(&nodes, what_if.nodes.added());
+        what_if.nodes.check(&nodes, &added_nodes, &mut run.findings);
 
         let fleets = fleet_sizes(store, what_if, peaks);
         let mut written = collect(store, what_if, &fleets, operator, run);
-        run.uses(written.iter().map(|one| &**one.workload.id()));
-        drop_owned(&mut written, store);
-        let running = if written.is_empty() { Vec::new() } else { running_pods(&written, &pasted_nodes, store, run) };
-
-        let mut own = vec![Vec::new(); written.len()];
-        for (at, pod) in running.iter().enumerate().filter(|(_, pod)| !pod.bound.pod.is_terminating) {
-            if let Some(entry) = pod.entry {
-                own[entry].push(at);
-            }
-        }
-        let factory = PodFactory::new(store, &written, &running, !pasted_nodes.by_name.is_empty(), &mut run.findings);
-        let entries =
-            written.into_iter().zip(own).enumerate().map(|(at, (one, own))| factory.entry(at, one, own, run)).collect();
-        Self { store, what_if, pasted_nodes, added_nodes, entries, running, fleets }
-    }
-
-    /// The pasted Nodes and `added`, by name.
-    pub fn nodes<'n>(&'n self, added: &'n [Node]) -> Vec<&'n Node> {
-        self.pasted_nodes.iter().chain(added).ordered_by_key(|node| node.name()).collect()
+        // Without Nodes, a lone GameServer is there to be allocated.
+        written.retain(|one| one.workload.id().kind != "GameServer" || !nodes.by_name.is_empty());
+        let is_asked_about = |live: &LivePod| {
+            live.node.as_ref().and_then(|name| nodes.get(name)).is_some_and(|node| what_if.nodes.loses(node))
+                || what_if.asked.iter().any(|(_, scope)| scope.name.as_ref() == Some(&live.id().name))
+        };
+        let extent = Extent { makes_pods: !peaks.is_empty(), is_workload: &is_asked_about };
+        Self { what_if, inventory: Inventory::new(store, written, &extent, run), added_nodes, fleets }
     }
 }
 
@@ -108,8 +90,6 @@ fn collect<'a>(
     }
     let mut written = Vec::new();
     let mut merged_rules = 0;
-    let autoscalers: FxHashMap<_, _> =
-        store.all::<PodAutoscaler>().into_iter().map(|one| (one.target.key(), one)).collect();
     for part in store.in_order() {
         if let Some(cluster) = part.downcast_ref::<Cluster>() {
             written.extend(components(cluster, operator, &mut merged_rules, &mut run.findings));
@@ -118,27 +98,10 @@ fn collect<'a>(
             if let Some(fleet) = fleets.get(&workload.id().key()) {
                 workload.replicas.value = fleet.replicas;
             }
-            let id = workload.id().clone();
-            if let Some(autoscaler) = autoscalers.get(&[&*id.namespace, &id.kind, &id.name]) {
-                bound_replicas(&mut workload, autoscaler, run);
-            }
             written.push(Written { workload, merge: None });
         }
     }
     written
-}
-
-fn bound_replicas(workload: &mut Workload, autoscaler: &PodAutoscaler, run: &mut Run) {
-    run.uses([&*autoscaler.id]);
-    let replicas = autoscaler.bound(workload.replicas.value);
-    if workload.has_replicas && replicas != workload.replicas.value {
-        let message = format!("Its {} makes this {}.", autoscaler.id.kind, words::number(replicas));
-        run.findings.add(Code::ReplicasBounded, &workload.replicas.site, message);
-    }
-    workload.replicas.value = replicas;
-    workload.min_replicas = Some(autoscaler.fewest.min(replicas));
-    // The autoscaler has the last word.
-    workload.has_replicas = false;
 }
 
 /// Every component and shard gets a copy of its Cluster's rules and the data plane's, so a small input can ask for many.
@@ -166,39 +129,4 @@ fn components<'a>(
         written.push(Written { workload, merge: Some(merge) });
     }
     written
-}
-
-/// An export lists a Deployment, its ReplicaSets and its Pending Pods. They are all one workload.
-fn drop_owned(written: &mut Vec<Written>, store: &Store) {
-    if written.iter().all(|one| one.workload.owner.is_none()) {
-        return;
-    }
-    let index = Owners::new(written.iter().map(|one| &one.workload), store);
-    let owners = written.iter().map(|one| index.of_workload(&one.workload)).collect_vec();
-    for (at, owner) in owners.iter().enumerate() {
-        if let Some((owner, status)) = owner.zip(written[at].workload.unschedulable.clone()) {
-            written[owner].workload.unschedulable.get_or_insert(status);
-        }
-    }
-    let mut owners = owners.into_iter();
-    written.retain(|_| owners.next().flatten().is_none());
-}
-
-fn running_pods<'a>(written: &[Written], nodes: &Nodes, store: &'a Store, run: &mut Run) -> Vec<RunningPod<'a>> {
-    let mut bound = store.all::<BoundPod>();
-    bound.retain(|pod| nodes.get(&pod.node).is_some());
-    if bound.is_empty() {
-        return Vec::new();
-    }
-    run.uses(bound.iter().map(|pod| &*pod.pod.id));
-    let owners = Owners::new(written.iter().map(|one| &one.workload), store);
-    let pods =
-        bound.into_iter().map(|bound| RunningPod { bound, entry: owners.of_pod(&bound.pod, bound.owner.as_ref()) });
-    // Its successor is created only once it is gone, which on an unreachable node it never is.
-    let makes_way = |pod: &RunningPod| {
-        pod.bound.pod.is_terminating
-            && !nodes.get(&pod.bound.node).is_some_and(|node| node.is_unreachable())
-            && pod.entry.is_some_and(|entry| !matches!(written[entry].workload.naming, Naming::Interchangeable))
-    };
-    pods.filter(|pod| !makes_way(pod)).collect()
 }

@@ -93,7 +93,7 @@ fn judge(scenario: &Scenario, claim: &Claim, outcome: &Outcome, allowed: &[Code]
     for settings in &scenario.settings {
         let Some(own) = settings.observe(claim.index, &outcome.sections) else { continue };
         observations.extend(own);
-        let gaps = outcome.gaps.iter().filter(|gap| settings.may_lack_entry(gap, !observations.is_empty()));
+        let gaps = outcome.gaps.iter().filter(|gap| settings.may_lack_entry(gap));
         of_input.extend(gaps.map(|gap| gap.doubt.clone().accepted_by(allowed)));
     }
     let of_input = distinct(of_input.into_iter().filter(|doubt| doubt.is_decisive));
@@ -167,7 +167,10 @@ mod tests {
         let scenario = |(at, spec)| {
             format!("\n---\n{{apiVersion: allocsim/v1, kind: Scenario, metadata: {{name: s{at}}}, spec: {spec}}}")
         };
-        World::new(&[File::read("", POLICY.to_owned() + &String::from_iter(specs.iter().enumerate().map(scenario)))])
+        World::new(
+            &[File::read("", POLICY.to_owned() + &String::from_iter(specs.iter().enumerate().map(scenario)))],
+            None,
+        )
     }
 
     #[test]

@@ -9,7 +9,7 @@ pub mod schema;
 use std::sync::{Arc, LazyLock};
 
 use crate::answer::Feature;
-use crate::base::source::{Identity, Site};
+use crate::base::source::{Identity, Located, Site};
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::{Document, Field};
 use crate::simulate::{FEATURES, Gap, Question, Settings};
@@ -25,6 +25,8 @@ pub struct Scenario {
     /// One for each of [`FEATURES`].
     pub settings: Vec<Box<dyn Settings>>,
     pub what_ifs: Vec<WhatIf>,
+    /// For the manifests that name none.
+    pub namespace: Option<Located<String>>,
     claims: Vec<Claim>,
     pub allowed: Vec<Code>,
 }
@@ -41,6 +43,7 @@ static DEFAULTS: LazyLock<Scenario> = LazyLock::new(|| Scenario {
     id: None,
     settings: FEATURES.iter().map(|feature| feature.settings(None)).collect(),
     what_ifs: Vec::new(),
+    namespace: None,
     claims: Vec::new(),
     allowed: Vec::new(),
 });
@@ -63,7 +66,8 @@ pub fn read(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     for prop in schema::what_if_fields() {
         in_force::collect(prop.shape, &spec.get(prop.key), vec![prop.key.to_owned()], &mut what_ifs);
     }
-    parts.add(Scenario { id: Some(root.owner.clone()), settings, what_ifs, claims, allowed });
+    let namespace = spec.get(schema::NAMESPACE.key).located_text();
+    parts.add(Scenario { id: Some(root.owner.clone()), settings, what_ifs, namespace, claims, allowed });
 }
 
 fn allowed_code(field: &Field, findings: &mut Findings) -> Option<Code> {

@@ -4,12 +4,15 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
+use crate::kube::validation::LABEL_NAME;
 use crate::limits;
 use crate::manifest::{Keys, Prop, Shape, optional};
 use crate::simulate::FEATURES;
 
 pub const ALLOW: Prop =
     optional("allow", &Shape::TEXTS).about("Codes of doubts to accept, and of warnings and notices to leave out.");
+pub const NAMESPACE: Prop = optional("namespace", &LABEL_NAME)
+    .about("The namespace of the manifests that name none, as with `kubectl apply -n`. It holds for all Scenarios.");
 pub const EXPECT: &str = "expect";
 
 const METADATA: Shape = Shape::Object(Keys::Open, &[optional("name", &Shape::Text)]);
@@ -29,7 +32,7 @@ pub static SPEC: LazyLock<Shape> = LazyLock::new(|| {
     let list = Shape::List(lasting(Shape::Choice(forms.collect_vec().leak())));
     let expect =
         optional(EXPECT, lasting(Shape::Limited(lasting(list), limits::EXPECTATIONS))).about("What must hold.");
-    Shape::Object(Keys::Closed, what_if_fields().chain([expect, ALLOW]).collect_vec().leak())
+    Shape::Object(Keys::Closed, what_if_fields().chain([NAMESPACE, expect, ALLOW]).collect_vec().leak())
 });
 
 pub static SCENARIO: LazyLock<Shape> = LazyLock::new(|| {

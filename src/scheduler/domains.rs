@@ -61,12 +61,13 @@ impl<'a> Domains<'a> {
     }
 }
 
-/// A sum for each domain. Running pods are counted once, and each replica then adds `per_replica`.
+/// A sum for each domain. The pods on nodes are counted once, and then each that comes or goes.
 pub struct DomainCounts<'a> {
     pub domains: Rc<Domains<'a>>,
     pub sums: Vec<i64>,
     /// A running pod that was counted in each domain: if possible, one that is there to stay. Empty until there is one.
     witnesses: Vec<Option<&'a Pod>>,
+    /// What one more pod of the template would add.
     pub per_replica: i64,
 }
 
@@ -84,19 +85,15 @@ impl<'a> DomainCounts<'a> {
         }
     }
 
-    /// Counts a copy of `pod` on each of `nodes`, and keeps it to be named.
-    pub fn add_witness(&mut self, pod: &'a Pod, nodes: &[usize]) {
-        self.add(nodes, 1);
+    /// Adds `amount` for a copy of `pod` on each of `nodes`, and keeps it to be named.
+    pub fn add_witness(&mut self, pod: &'a Pod, nodes: &[usize], amount: i64) {
+        self.add(nodes, amount);
         self.witnesses.resize(self.sums.len(), None);
         for domain in nodes.iter().filter_map(|&node| self.domains.of(node)) {
             if self.witnesses[domain].is_none_or(|witness| witness.is_terminating) {
                 self.witnesses[domain] = Some(pod);
             }
         }
-    }
-
-    pub fn reserve(&mut self, node: usize) {
-        self.add(&[node], self.per_replica);
     }
 
     /// None for a node without the key.
@@ -106,6 +103,6 @@ impl<'a> DomainCounts<'a> {
     }
 
     pub fn witness_at(&self, node: usize) -> Option<&'a Pod> {
-        *self.witnesses.get(self.domains.of(node)?)?
+        self.witnesses.get(self.domains.of(node)?)?.filter(|_| self.at(node) > Some(0))
     }
 }

@@ -37,7 +37,7 @@ impl Verdicts {
         let names_nodes = candidates.len() < cycle.nodes().len();
         let row = |node: usize| {
             let unnamed = candidates.binary_search(&node).is_err().then(|| Refusal::NotNamed.summary(1));
-            let by_filter = cycle.filters.iter().map(|filter| detail(cycle, &**filter, node));
+            let by_filter = cycle.filters().map(|filter| detail(cycle, filter, node));
             NodeVerdict {
                 node: cycle.snapshot.nodes[node].name().to_owned(),
                 zone: cycle.snapshot.nodes[node].zone().map(str::to_owned),
@@ -47,7 +47,7 @@ impl Verdicts {
                 location: cycle.snapshot.nodes[node].id.locate(),
             }
         };
-        let headings = cycle.filters.iter().map(|filter| filter.heading(cycle.pod()));
+        let headings = cycle.filters().map(|filter| filter.heading(cycle.pod()));
         Ok(Self {
             fate: fate(cycle, &round, chosen)?,
             rules: names_nodes.then(|| "only on nodes that it names".to_owned()).into_iter().chain(headings).collect(),
@@ -77,6 +77,9 @@ fn fate(cycle: &Cycle, round: &Round, chosen: Option<usize>) -> Result<String, O
     let fitting = words::number(round.feasible.len());
     Ok(match best.len() {
         _ if round.feasible.len() == 1 => format!("goes to {node}, the only node that fits."),
+        _ if chosen.is_some_and(|chosen| !best.contains(&chosen)) => {
+            format!("is shown on {node}. Of {fitting} nodes that fit, the scheduler scores only a sample.")
+        }
         1 => format!("prefers {node}, the best of {fitting} nodes that fit."),
         tied => format!(
             "is shown on {node}. Of {fitting} nodes that fit, {} tie for the best score, and the scheduler draws one.",

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
-use super::budget::OverBudget;
+use super::budget::{OverBudget, WorkBudget};
 use super::domains::Domains;
 use super::node_info::PodKey;
 use super::refusal::{Obstacle, Refusal};
-use super::snapshot::{PodInfo, Snapshot};
+use super::snapshot::{Moment, Move, PodInfo, Snapshot};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::Pod;
@@ -55,8 +55,15 @@ pub trait Filter<'a> {
         None
     }
 
-    /// A replica has been placed on `node`.
-    fn reserve(&mut self, _snapshot: &Snapshot<'a>, _node: usize) {}
+    /// Upstream's AddPod and RemovePod: brings its counts up to date.
+    fn follow(&mut self, _attempt: &Attempt<'_, 'a>, _moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+        Ok(())
+    }
+
+    /// Whether it has nothing to say about any node, as things stand.
+    fn is_idle(&self) -> bool {
+        false
+    }
 
     /// Reports the traps that show before any replica is placed.
     fn check_start(&self, _cycle: &Cycle<'_, 'a>, _start: &Start, _findings: &mut Findings) {}
@@ -76,8 +83,15 @@ pub trait Score<'a> {
         1
     }
 
-    /// A replica has been placed on `node`.
-    fn reserve(&mut self, _snapshot: &Snapshot<'a>, _node: usize) {}
+    /// As [`Filter::follow`].
+    fn follow(&mut self, _attempt: &Attempt<'_, 'a>, _moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+        Ok(())
+    }
+
+    /// Whether it would give every node the same, as things stand.
+    fn is_idle(&self) -> bool {
+        false
+    }
 }
 
 pub struct WeightedScore<'a> {
@@ -97,10 +111,11 @@ pub fn percent_of_most(values: &[i64], feasible: &[usize]) -> impl Iterator<Item
     feasible.iter().map(move |&node| (100 * values[node] / most) as u8)
 }
 
-pub struct Cycle<'s, 'a> {
-    pub snapshot: &'s mut Snapshot<'a>,
-    /// The pod that is being tried.
-    pub key: PodKey,
+/// The plugins, prepared for the pods of one template.
+pub struct Plugins<'a> {
+    pub template: &'a Pod,
+    /// That up to which their counts go.
+    pub moment: Moment,
     pub filters: Filters<'a>,
     pub scores: Vec<WeightedScore<'a>>,
     /// The only nodes that are looked at, in order, if the pod's terms name some.
@@ -108,6 +123,31 @@ pub struct Cycle<'s, 'a> {
     /// Upstream's PreEnqueue and PreFilter, which can stop a pod before any node is looked at.
     pub find_obstacle: fn(&Attempt) -> Option<Obstacle>,
     pub fails_to_score: bool,
+}
+
+impl<'a> Plugins<'a> {
+    /// Counts the pods that have come and gone meanwhile. None if preparing afresh is needed, or cheaper.
+    pub fn follow(mut self, attempt: &Attempt<'_, 'a>) -> Result<Option<Self>, OverBudget> {
+        let Some(moves) = attempt.snapshot.moves_since(self.moment) else { return Ok(None) };
+        for moved in moves {
+            let rules = 1 + self.template.rules.size() + moved.info.pod.rules.size();
+            attempt.snapshot.budget.spend(rules, WorkBudget::COMPARISON)?;
+            for filter in &mut self.filters {
+                filter.follow(attempt, &moved)?;
+            }
+            for weighted in &mut self.scores {
+                weighted.score.follow(attempt, &moved)?;
+            }
+        }
+        Ok(Some(Self { moment: attempt.snapshot.now(), ..self }))
+    }
+}
+
+/// One try at one pod.
+pub struct Cycle<'s, 'a> {
+    pub snapshot: &'s Snapshot<'a>,
+    pub key: PodKey,
+    pub plugins: Plugins<'a>,
 }
 
 /// The scheduler's view of one pod.
@@ -130,7 +170,18 @@ impl Round {
         self.feasible.iter().zip(&self.scores).filter(|&(_, &score)| score == top).map(|(&node, _)| node).collect()
     }
 
-    /// One of those, as the scheduler draws it. This runs for every replica, so it lists none.
+    /// One for each of all the `nodes`.
+    pub fn standings(&self, nodes: usize) -> Vec<Standing> {
+        let mut standings = vec![Standing::Refused; nodes];
+        for (listed, standing) in [(&self.feasible, Standing::Feasible), (&self.best(), Standing::Best)] {
+            for &node in listed {
+                standings[node] = standing;
+            }
+        }
+        standings
+    }
+
+    /// One of the best, as the scheduler draws it. This runs for every replica, so it lists none.
     pub fn draw(&self, rng: &mut ChaCha8Rng) -> Option<usize> {
         let top = self.top_score();
         let tied = self.scores.iter().filter(|&&score| score == top).count() as u32;
@@ -142,6 +193,14 @@ impl Round {
         let at = self.scores.iter().positions(|&score| score == top).nth(drawn as usize - 1)?;
         Some(self.feasible[at])
     }
+}
+
+/// How one node stands for a pod.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Standing {
+    Refused,
+    Feasible,
+    Best,
 }
 
 /// A workload before any of its replicas is placed.
@@ -161,13 +220,9 @@ impl<'a> Cycle<'_, 'a> {
         self.snapshot.pod(self.key).pod
     }
 
-    /// Turns to another pod, if it is of the same template.
-    pub fn turn_to(&mut self, key: PodKey) -> bool {
-        let is_alike = std::ptr::eq(self.snapshot.pod(key).pod, self.pod());
-        if is_alike {
-            self.key = key;
-        }
-        is_alike
+    /// In upstream's order.
+    pub fn filters(&self) -> impl Iterator<Item = &(dyn Filter<'a> + 'a)> + Clone {
+        self.plugins.filters.iter().map(|filter| &**filter).filter(|filter| !filter.is_idle())
     }
 
     pub fn nodes(&self) -> std::ops::Range<usize> {
@@ -176,7 +231,7 @@ impl<'a> Cycle<'_, 'a> {
 
     /// The nodes that the filters are asked about, in order.
     pub fn candidates(&self) -> Vec<usize> {
-        match (self.snapshot.pod(self.key).only_node, &self.named_nodes) {
+        match (self.snapshot.pod(self.key).only_node, &self.plugins.named_nodes) {
             (Some(node), _) => vec![node],
             (_, Some(named)) => named.clone(),
             _ => self.nodes().collect(),
@@ -191,7 +246,11 @@ impl<'a> Cycle<'_, 'a> {
     /// One reason from each filter that rules `node` out, in their order.
     pub fn refusals(&self, node: usize) -> impl Iterator<Item = Refusal<'a>> {
         let attempt = self.attempt();
-        self.filters.iter().filter_map(move |filter| filter.refusal(&attempt, node))
+        self.filters().filter_map(move |filter| filter.refusal(&attempt, node))
+    }
+
+    pub fn admits(&self, node: usize) -> bool {
+        self.refusals(node).next().is_none()
     }
 
     /// Whether no other filter rules `node` out. Only such a node shows what `filter` does.
@@ -218,25 +277,52 @@ impl<'a> Cycle<'_, 'a> {
     /// The look-ups that putting one node through all filters takes.
     pub fn filter_cost(&self) -> usize {
         let attempt = self.attempt();
-        self.filters.iter().map(|filter| filter.cost(&attempt)).fold(1, usize::saturating_add)
+        self.filters().map(|filter| filter.cost(&attempt)).fold(1, usize::saturating_add)
     }
 
     pub fn round(&self) -> Result<Round, OverBudget> {
+        self.round_by(|| self.feasible_among(self.candidates()))
+    }
+
+    /// A round that stops looking once it has `enough` feasible nodes, as upstream's does in a large cluster.
+    /// `nodes` gives every node once.
+    pub fn sampled_round(&self, mut nodes: impl Iterator<Item = usize>, enough: usize) -> Result<Round, OverBudget> {
+        if self.attempt().info.only_node.is_some() || self.plugins.named_nodes.is_some() {
+            return self.round();
+        }
+        self.round_by(|| {
+            let mut feasible = Vec::new();
+            while feasible.len() < enough {
+                let next = nodes.by_ref().take((enough - feasible.len()).max(enough / 8)).collect_vec();
+                if next.is_empty() {
+                    break;
+                }
+                feasible.extend(self.feasible_among(next)?);
+            }
+            Ok(feasible)
+        })
+    }
+
+    fn feasible_among(&self, mut nodes: Vec<usize>) -> Result<Vec<usize>, OverBudget> {
+        // Each pass also has a cost of its own, of about that many nodes.
+        self.snapshot.budget.spend(32 + nodes.len(), self.filter_cost())?;
         let attempt = self.attempt();
-        if let obstacle @ Some(_) = (self.find_obstacle)(&attempt) {
+        for filter in self.filters() {
+            filter.retain(&attempt, &mut nodes);
+        }
+        Ok(nodes)
+    }
+
+    fn round_by(&self, find_feasible: impl FnOnce() -> Result<Vec<usize>, OverBudget>) -> Result<Round, OverBudget> {
+        if let obstacle @ Some(_) = (self.plugins.find_obstacle)(&self.attempt()) {
             return Ok(Round { obstacle, ..Round::default() });
         }
-        let mut feasible = self.candidates();
-        // A round also has a cost of its own, of about that many nodes.
-        self.snapshot.budget.spend(32 + feasible.len(), self.filter_cost())?;
-        for filter in &self.filters {
-            filter.retain(&attempt, &mut feasible);
-        }
-        if self.fails_to_score && feasible.len() > 1 {
+        let feasible = find_feasible()?;
+        if self.plugins.fails_to_score && feasible.len() > 1 {
             return Ok(Round { obstacle: Some(Obstacle::UnparsablePreference), feasible, scores: Vec::new() });
         }
         let mut scores = vec![0; feasible.len()];
-        for WeightedScore { weight, score } in &self.scores {
+        for WeightedScore { weight, score } in self.plugins.scores.iter().filter(|own| !own.score.is_idle()) {
             self.snapshot.budget.spend(feasible.len(), score.cost())?;
             for (sum, part) in scores.iter_mut().zip(score.scores(&feasible)) {
                 *sum += i32::from(*weight) * i32::from(part);
@@ -245,21 +331,11 @@ impl<'a> Cycle<'_, 'a> {
         Ok(Round { obstacle: None, feasible, scores })
     }
 
-    pub fn bind(&mut self, node: usize) {
-        self.snapshot.bind(self.key, node);
-        for filter in &mut self.filters {
-            filter.reserve(self.snapshot, node);
-        }
-        for weighted in &mut self.scores {
-            weighted.score.reserve(self.snapshot, node);
-        }
-    }
-
     /// How many more replicas the `feasible` nodes take. None if that depends on where each lands.
     pub fn room(&self, feasible: &[usize]) -> Option<usize> {
         let attempt = self.attempt();
         let on = |&node: &usize| {
-            self.filters.iter().try_fold(usize::MAX, |least, filter| Some(least.min(filter.room(&attempt, node)?)))
+            self.filters().try_fold(usize::MAX, |least, filter| Some(least.min(filter.room(&attempt, node)?)))
         };
         feasible.iter().try_fold(0, |sum: usize, node| Some(sum.saturating_add(on(node)?)))
     }

@@ -10,7 +10,7 @@ use super::domains::DomainCounts;
 use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
 use super::pod_index::{CarriedTerm, Indexed};
 use super::refusal::{Refusal, named};
-use super::snapshot::Snapshot;
+use super::snapshot::{Move, Snapshot};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::{Pod, PodTerm};
@@ -40,6 +40,14 @@ fn selecting<'a>(
     Ok(terms)
 }
 
+/// The terms of the pod that has moved which select the one that is tried.
+fn moved_terms<'a>(attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Vec<PodTerm<'a>> {
+    let carrier = moved.info.pod;
+    let mut terms = carrier.rules.pod_terms();
+    terms.retain(|theirs| attempt.snapshot.index.selects(theirs.term, carrier, attempt.info.pod));
+    terms
+}
+
 pub fn add_filters<'a>(filters: &mut Filters<'a>, attempt: &Attempt<'_, 'a>) -> Result<(), OverBudget> {
     let pod = attempt.info.pod;
     for affinity in PodAffinity::all(pod, attempt.snapshot)? {
@@ -48,10 +56,7 @@ pub fn add_filters<'a>(filters: &mut Filters<'a>, attempt: &Attempt<'_, 'a>) -> 
     for term in required(&pod.rules.affinity.pod_anti_affinity) {
         filters.push(Box::new(PodAntiAffinity::new(term, attempt)?));
     }
-    let existing = ExistingPodsAntiAffinity::new(attempt)?;
-    if !existing.repelling.is_empty() {
-        filters.push(Box::new(existing));
-    }
+    filters.push(Box::new(ExistingPodsAntiAffinity::new(attempt)?));
     Ok(())
 }
 
@@ -72,24 +77,30 @@ fn counts_for<'c, 'a>(
 /// One of the pod's own required anti-affinity terms.
 struct PodAntiAffinity<'a> {
     term: &'a PodAffinityTerm,
-    /// Only pods that are not its fellow replicas are witnesses.
-    avoided: DomainCounts<'a>,
+    /// Its fellow replicas, and all the other pods that it selects.
+    replicas: DomainCounts<'a>,
+    others: DomainCounts<'a>,
 }
 
 impl<'a> PodAntiAffinity<'a> {
-    fn new(term: &'a PodAffinityTerm, Attempt { snapshot, info }: &Attempt<'_, 'a>) -> Result<Self, OverBudget> {
-        let own = snapshot.index.pods[info.indexed].workload;
-        let mut avoided = snapshot.counts(&term.topology_key)?;
+    fn new(term: &'a PodAffinityTerm, attempt: &Attempt<'_, 'a>) -> Result<Self, OverBudget> {
+        let Attempt { snapshot, info } = attempt;
+        let key = &term.topology_key;
+        let mut filter = Self { term, replicas: snapshot.counts(key)?, others: snapshot.counts(key)? };
         for other in running(term, info.pod, snapshot)? {
-            match snapshot.index.pods[other] {
-                Indexed { pod, workload } if workload == own && !pod.is_terminating => {
-                    avoided.add(snapshot.hosts(other), 1)
-                }
-                Indexed { pod, .. } => avoided.add_witness(pod, snapshot.hosts(other)),
-            }
+            filter.count(attempt, other, snapshot.hosts(other), 1);
         }
-        avoided.per_replica = snapshot.index.selects(term, info.pod, info.pod).into();
-        Ok(Self { term, avoided })
+        filter.replicas.per_replica = snapshot.index.selects(term, info.pod, info.pod).into();
+        Ok(filter)
+    }
+
+    fn count(&mut self, Attempt { snapshot, info }: &Attempt<'_, 'a>, other: usize, nodes: &[usize], amount: i64) {
+        let Indexed { pod, workload } = snapshot.index.pods[other];
+        if workload == snapshot.index.pods[info.indexed].workload && !pod.is_terminating {
+            self.replicas.add(nodes, amount);
+        } else {
+            self.others.add_witness(pod, nodes, amount);
+        }
     }
 }
 
@@ -99,31 +110,35 @@ impl<'a> Filter<'a> for PodAntiAffinity<'a> {
     }
 
     fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
-        if self.avoided.at(node)? == 0 {
-            return None;
-        }
         let key = &self.term.topology_key;
-        Some(if self.blocker(node).is_some() { Refusal::AvoidsPod(key) } else { Refusal::AvoidsReplica(key) })
+        match (self.others.at(node)?, self.replicas.at(node)?) {
+            (0, 0) => None,
+            (0, _) => Some(Refusal::AvoidsReplica(key)),
+            _ => Some(Refusal::AvoidsPod(key)),
+        }
     }
 
     fn room(&self, attempt: &Attempt, node: usize) -> Option<usize> {
-        if self.avoided.per_replica == 0 || self.avoided.at(node).is_none() {
+        if self.replicas.per_replica == 0 || self.replicas.at(node).is_none() {
             return Some(usize::MAX);
         }
-        (self.avoided.sums.len() == attempt.snapshot.nodes.len()).then_some(1)
+        (self.replicas.sums.len() == attempt.snapshot.nodes.len()).then_some(1)
     }
 
     fn blocker(&self, node: usize) -> Option<&'a Pod> {
-        self.avoided.witness_at(node)
+        self.others.witness_at(node)
     }
 
-    fn reserve(&mut self, _: &Snapshot, node: usize) {
-        self.avoided.reserve(node);
+    fn follow(&mut self, attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+        if attempt.snapshot.index.selects(self.term, attempt.info.pod, moved.info.pod) {
+            self.count(attempt, moved.info.indexed, &[moved.node], moved.sign);
+        }
+        Ok(())
     }
 
     fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &Start, findings: &mut Findings) {
         let effect = "any number of replicas can land there";
-        cycle.check_key(self, &self.avoided.domains, &self.term.from, effect, findings);
+        cycle.check_key(self, &self.replicas.domains, &self.term.from, effect, findings);
     }
 }
 
@@ -132,15 +147,21 @@ struct ExistingPodsAntiAffinity<'a> {
     repelling: CountsByKey<'a>,
 }
 
+fn keeps_out(term: &PodTerm) -> bool {
+    term.repels && term.weight.is_none()
+}
+
 impl<'a> ExistingPodsAntiAffinity<'a> {
+    /// Copies of the pod itself repel it by its own terms, which have a filter each.
     fn new(Attempt { snapshot, info }: &Attempt<'_, 'a>) -> Result<Self, OverBudget> {
-        // Copies of the pod itself repel it by its own terms, which have a filter each.
-        let repels =
-            |theirs: &CarriedTerm| theirs.term.repels && theirs.term.weight.is_none() && theirs.carrier != info.indexed;
+        let repels = |theirs: &CarriedTerm| keeps_out(&theirs.term) && theirs.carrier != info.indexed;
         let mut repelling = CountsByKey::default();
         for CarriedTerm { carrier, term } in selecting(info.pod, snapshot, repels)? {
-            counts_for(&mut repelling, term.term, snapshot)?
-                .add_witness(snapshot.index.pods[carrier].pod, snapshot.hosts(carrier));
+            counts_for(&mut repelling, term.term, snapshot)?.add_witness(
+                snapshot.index.pods[carrier].pod,
+                snapshot.hosts(carrier),
+                1,
+            );
         }
         Ok(Self { repelling })
     }
@@ -157,6 +178,20 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
 
     fn cost(&self, _: &Attempt) -> usize {
         self.repelling.len()
+    }
+
+    fn is_idle(&self) -> bool {
+        self.repelling.is_empty()
+    }
+
+    fn follow(&mut self, attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+        if moved.info.indexed != attempt.info.indexed {
+            for theirs in moved_terms(attempt, moved).into_iter().filter(keeps_out) {
+                let counts = counts_for(&mut self.repelling, theirs.term, attempt.snapshot)?;
+                counts.add_witness(moved.info.pod, &[moved.node], moved.sign);
+            }
+        }
+        Ok(())
     }
 
     fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
@@ -188,18 +223,33 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
 struct PodAffinity<'a> {
     term: &'a PodAffinityTerm,
     anchors: DomainCounts<'a>,
-    /// While no anchor exists and the pod would be one, it may go anywhere.
-    is_first_of_group: bool,
+    /// Those on a node that has the key of any of the terms.
+    all_anchors: i64,
+}
+
+fn is_anchor(other: &Pod, pod: &Pod, snapshot: &Snapshot) -> bool {
+    required(&pod.rules.affinity.pod_affinity).iter().all(|term| snapshot.index.selects(term, pod, other))
+}
+
+fn has_any_key(node: usize, pod: &Pod, snapshot: &Snapshot) -> bool {
+    let labels = &snapshot.nodes[node].labels;
+    required(&pod.rules.affinity.pod_affinity).iter().any(|term| labels.get(&term.topology_key).is_some())
 }
 
 impl<'a> PodAffinity<'a> {
+    /// While no anchor exists and the pod would be one, it may go anywhere.
+    fn is_first_of_group(&self) -> bool {
+        self.anchors.per_replica > 0 && self.all_anchors == 0
+    }
+
     fn all(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Vec<Self>, OverBudget> {
         let terms @ [first, ..] = required(&pod.rules.affinity.pod_affinity) else { return Ok(Vec::new()) };
-        let is_anchor = |other: &Pod| terms.iter().all(|term| snapshot.index.selects(term, pod, other));
         let mut running = running(first, pod, snapshot)?;
         snapshot.budget.spend(running.iter().map(|&other| snapshot.hosts(other).len()).sum(), pod.rules.size())?;
-        running.retain(|&other| is_anchor(snapshot.index.pods[other].pod));
-        let is_own_anchor = is_anchor(pod);
+        running.retain(|&other| is_anchor(snapshot.index.pods[other].pod, pod, snapshot));
+        let is_own_anchor = is_anchor(pod, pod, snapshot);
+        let hosts = running.iter().flat_map(|&anchor| snapshot.hosts(anchor));
+        let all_anchors = hosts.filter(|&&node| has_any_key(node, pod, snapshot)).count() as i64;
         let mut filters = Vec::new();
         for term in terms {
             let mut anchors = snapshot.counts(&term.topology_key)?;
@@ -207,11 +257,7 @@ impl<'a> PodAffinity<'a> {
                 anchors.add(snapshot.hosts(anchor), 1);
             }
             anchors.per_replica = is_own_anchor.into();
-            filters.push(Self { term, anchors, is_first_of_group: false });
-        }
-        let has_no_anchor = filters.iter().all(|filter| filter.anchors.sums.iter().all(|&sum| sum == 0));
-        for filter in &mut filters {
-            filter.is_first_of_group = is_own_anchor && has_no_anchor;
+            filters.push(Self { term, anchors, all_anchors });
         }
         Ok(filters)
     }
@@ -226,23 +272,26 @@ impl<'a> Filter<'a> for PodAffinity<'a> {
         let key = &self.term.topology_key;
         match self.anchors.at(node) {
             None => Some(Refusal::AffinityLacksKey(key)),
-            Some(0) if !self.is_first_of_group => Some(Refusal::NoAnchor(key)),
+            Some(0) if !self.is_first_of_group() => Some(Refusal::NoAnchor(key)),
             Some(_) => None,
         }
     }
 
     fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
-        (!self.is_first_of_group).then_some(usize::MAX)
+        (!self.is_first_of_group()).then_some(usize::MAX)
     }
 
-    fn reserve(&mut self, _: &Snapshot, node: usize) {
-        self.anchors.reserve(node);
-        self.is_first_of_group = false;
+    fn follow(&mut self, Attempt { snapshot, info }: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+        if is_anchor(moved.info.pod, info.pod, snapshot) && has_any_key(moved.node, info.pod, snapshot) {
+            self.anchors.add(&[moved.node], moved.sign);
+            self.all_anchors += moved.sign;
+        }
+        Ok(())
     }
 
     fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
         let has_choice = !start.feasible.iter().map(|&node| self.anchors.domains.of(node)).all_equal();
-        if self.is_first_of_group && has_choice && start.replicas > 1 {
+        if self.is_first_of_group() && has_choice && start.replicas > 1 {
             let domain = wording::domain(&self.term.topology_key);
             let message = format!("The first replica's {domain} binds all the others, so how many fit can be luck.");
             findings.add(Code::SelfAffinity, &cycle.pod().site(&self.term.from), message);
@@ -265,25 +314,22 @@ fn weight(term: &PodTerm) -> i64 {
     }
 }
 
-pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Option<Attraction<'a>>, OverBudget> {
+fn preferred_terms(pod: &Pod) -> impl Iterator<Item = PodTerm<'_>> {
+    pod.rules.pod_terms().into_iter().filter(|own| own.weight.is_some())
+}
+
+pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Attraction<'a>, OverBudget> {
     let mut weights = CountsByKey::default();
-    for own in pod.rules.pod_terms().iter().filter(|own| weight(own) != 0) {
+    for own in preferred_terms(pod) {
         let counts = counts_for(&mut weights, own.term, snapshot)?;
-        let is_preferred = own.weight.is_some();
-        if is_preferred {
-            for other in running(own.term, pod, snapshot)? {
-                counts.add(snapshot.hosts(other), weight(own));
-            }
-        }
-        // Between two replicas a preferred term counts twice: each carries it.
-        if snapshot.index.selects(own.term, pod, pod) {
-            counts.per_replica += weight(own) * if is_preferred { 2 } else { 1 };
+        for other in running(own.term, pod, snapshot)? {
+            counts.add(snapshot.hosts(other), weight(&own));
         }
     }
     for CarriedTerm { carrier, term } in selecting(pod, snapshot, |theirs| weight(&theirs.term) != 0)? {
         counts_for(&mut weights, term.term, snapshot)?.add(snapshot.hosts(carrier), weight(&term));
     }
-    Ok((!weights.is_empty()).then_some(Attraction { weights }))
+    Ok(Attraction { weights })
 }
 
 impl<'a> Score<'a> for Attraction<'a> {
@@ -303,10 +349,17 @@ impl<'a> Score<'a> for Attraction<'a> {
         1 + self.weights.len()
     }
 
-    fn reserve(&mut self, _: &Snapshot, node: usize) {
-        for counts in self.weights.values_mut() {
-            counts.reserve(node);
+    fn is_idle(&self) -> bool {
+        self.weights.is_empty()
+    }
+
+    fn follow(&mut self, attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+        let Attempt { snapshot, info } = attempt;
+        let own = preferred_terms(info.pod).filter(|own| snapshot.index.selects(own.term, info.pod, moved.info.pod));
+        for term in own.chain(moved_terms(attempt, moved)).filter(|term| weight(term) != 0) {
+            counts_for(&mut self.weights, term.term, snapshot)?.add(&[moved.node], weight(&term) * moved.sign);
         }
+        Ok(())
     }
 }
 
@@ -321,7 +374,7 @@ pub fn check_start(cycle: &Cycle, start: &Start, findings: &mut Findings) -> Res
 /// A matching pod that the term does not look at. If the term selects others, only one in the pod's own namespace counts.
 fn check_namespace(term: &PodAffinityTerm, cycle: &Cycle, findings: &mut Findings) -> Result<(), OverBudget> {
     let pod = cycle.pod();
-    let Snapshot { index, budget, .. } = &*cycle.snapshot;
+    let Snapshot { index, budget, .. } = cycle.snapshot;
     let finds_none = index.selected(term, pod, budget)?.is_empty();
     if !finds_none && (term.namespace_selector.is_some() || term.namespaces.is_empty()) {
         return Ok(());
@@ -345,7 +398,7 @@ fn check_namespace(term: &PodAffinityTerm, cycle: &Cycle, findings: &mut Finding
 fn check_terminating(cycle: &Cycle, start: &Start, findings: &mut Findings) {
     let attempt = cycle.attempt();
     let blocked = start.refused.iter().find_map(|&node| {
-        let failed = cycle.filters.iter().filter(|filter| filter.refusal(&attempt, node).is_some());
+        let failed = cycle.filters().filter(|filter| filter.refusal(&attempt, node).is_some());
         let terminating = failed.map(|filter| filter.blocker(node).filter(|pod| pod.is_terminating));
         let blockers: Vec<&Pod> = terminating.collect::<Option<_>>()?;
         Some((node, *blockers.first()?))

@@ -9,7 +9,7 @@ use super::budget::{OverBudget, WorkBudget};
 use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, percent_of_most};
 use super::refusal::Refusal;
 use super::snapshot::{NodeMatch, Snapshot};
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
@@ -34,7 +34,7 @@ pub fn named_set(pod: &Pod) -> Option<BTreeSet<&str>> {
 }
 
 pub fn named_nodes(pod: &Pod, snapshot: &Snapshot) -> Option<Vec<usize>> {
-    Some(named_set(pod)?.into_iter().filter_map(|name| snapshot.position(name)).collect())
+    Some(named_set(pod)?.into_iter().filter_map(|name| snapshot.position(name)).ordered().collect())
 }
 
 struct NodeSelection(Rc<[NodeMatch]>);

@@ -9,8 +9,19 @@ use crate::kube::ports::HostPort;
 use crate::kube::resources::{CPU, Compute, MEMORY};
 
 /// One pod of a snapshot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PodKey(pub(super) usize);
+
+impl PodKey {
+    pub fn at(index: usize) -> Self {
+        Self(index)
+    }
+
+    /// How many pods were made before it.
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
 
 #[derive(Default)]
 pub struct NodeInfo<'a> {
@@ -41,8 +52,9 @@ impl<'a> NodeInfo<'a> {
         self.drawn_ports += pod.needs.drawn_ports.as_ref().map_or(0, |drawn| drawn.count);
     }
 
-    pub fn remove(&mut self, key: PodKey, pod: &'a Pod) {
-        remove_last(&mut self.pods, &key);
+    /// The last of its pods takes that `place`.
+    pub fn remove(&mut self, place: usize, pod: &'a Pod) {
+        self.pods.swap_remove(place);
         self.count(pod, -1);
         for port in &pod.needs.host_ports {
             let held = self.ports.entry(port.value.number).or_default();

@@ -3,10 +3,11 @@
 //! NodeResourcesBalancedAllocation is here too. All three depend on one node alone, and so are kept from one replica to
 //! the next.
 
+use super::budget::OverBudget;
 use super::framework::{Attempt, Filter, Filters, Score};
 use super::node_info::NodeInfo;
 use super::refusal::Refusal;
-use super::snapshot::Snapshot;
+use super::snapshot::{Move, Snapshot};
 use crate::kube::node::Size;
 use crate::kube::pod::Pod;
 use crate::kube::resources::{Compute, Request, Resources};
@@ -73,8 +74,9 @@ impl<'a> Filter<'a> for Fit<'a> {
         nodes.retain(|&node| self.has_room[node]);
     }
 
-    fn reserve(&mut self, snapshot: &Snapshot<'a>, node: usize) {
-        self.has_room[node] = self.fits(snapshot, node);
+    fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+        self.has_room[moved.node] = self.fits(attempt.snapshot, moved.node);
+        Ok(())
     }
 
     fn cost(&self, _: &Attempt) -> usize {
@@ -157,7 +159,8 @@ impl<'a> Score<'a> for Room<'a> {
         feasible.iter().map(|&node| self.scores[node]).collect()
     }
 
-    fn reserve(&mut self, snapshot: &Snapshot<'a>, node: usize) {
-        self.scores[node] = score_node(self.request, snapshot, node);
+    fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+        self.scores[moved.node] = score_node(self.request, attempt.snapshot, moved.node);
+        Ok(())
     }
 }

@@ -1,12 +1,14 @@
 //! PodTopologySpread: `DoNotSchedule` constraints rule nodes out, and `ScheduleAnyway` ones lower their score.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
 use super::budget::OverBudget;
 use super::domains::DomainCounts;
 use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
 use super::refusal::Refusal;
-use super::snapshot::Snapshot;
+use super::snapshot::{Move, Snapshot};
 use super::taint_toleration::Taints;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -31,8 +33,12 @@ pub fn built_in_spread(selector: &LabelSelector) -> Vec<TopologySpreadConstraint
 struct Spread<'a> {
     constraint: &'a TopologySpreadConstraint,
     counts: DomainCounts<'a>,
-    /// The domains that have a counted node. Only the filter needs this and the next.
+    /// For each node, whether its pods count.
+    is_counted: Vec<bool>,
+    /// The domains that have a counted node. Only the filter needs this and the next two.
     eligible: Vec<usize>,
+    /// How many of those have each count.
+    domains_by_count: BTreeMap<i64, usize>,
     /// The lowest count.
     floor: i64,
     /// A pod that would be counted if it were not terminating.
@@ -51,7 +57,15 @@ impl<'a> Spread<'a> {
             let is_by_node = !constraint.is_hard() && constraint.topology_key == HOSTNAME;
             let counts =
                 if is_by_node { snapshot.counts_by_node()? } else { snapshot.counts(&constraint.topology_key)? };
-            spreads.push(Self { constraint, counts, eligible: Vec::new(), floor: 0, terminating: None });
+            spreads.push(Self {
+                constraint,
+                counts,
+                is_counted: Vec::new(),
+                eligible: Vec::new(),
+                domains_by_count: BTreeMap::new(),
+                floor: 0,
+                terminating: None,
+            });
         }
         if spreads.is_empty() {
             return Ok(spreads);
@@ -69,13 +83,14 @@ impl<'a> Spread<'a> {
                     && (ignores_selection || matches[node].is_selected)
                     && (!honours_taints || taints.admit(snapshot, node))
             };
-            spread.count(pod, snapshot, &(0..snapshot.nodes.len()).map(is_counted).collect_vec())?;
+            spread.is_counted = (0..snapshot.nodes.len()).map(is_counted).collect();
+            spread.count(pod, snapshot)?;
         }
         Ok(spreads)
     }
 
-    fn count(&mut self, pod: &Pod, snapshot: &Snapshot<'a>, is_counted: &[bool]) -> Result<(), OverBudget> {
-        let constraint = self.constraint;
+    fn count(&mut self, pod: &Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
+        let (constraint, is_counted) = (self.constraint, &self.is_counted);
         let selector = constraint.label_selector.as_ref();
         let candidates =
             snapshot.index.candidates(selector, Some(&pod.id.namespace), constraint.size(), &snapshot.budget)?;
@@ -86,32 +101,44 @@ impl<'a> Spread<'a> {
                 continue;
             }
             snapshot.budget.spend(hosts.len(), 1)?;
-            let mut counted = hosts.iter().filter(|&&node| is_counted[node]);
-            if !other.is_terminating {
-                self.counts.add(counted, 1);
-            } else if counted.next().is_some() {
-                self.terminating = Some(other);
+            self.counts.add(hosts.iter().filter(|&&node| is_counted[node]), 1);
+            for &node in snapshot.terminating_hosts(indexed).iter().filter(|&&node| is_counted[node]) {
+                self.counts.add(&[node], -1);
+                self.terminating = other.is_terminating.then_some(other).or(self.terminating);
             }
         }
         self.counts.per_replica = constraint.counts(&pod.labels, &pod.labels).into();
         if constraint.is_hard() {
             let counted = is_counted.iter().positions(|&is_counted| is_counted);
             self.eligible = self.counts.domains.holding(counted).into_iter().positions(|holds| holds).collect();
+            for &domain in &self.eligible {
+                *self.domains_by_count.entry(self.counts.sums[domain]).or_default() += 1;
+            }
             self.find_floor();
         }
         Ok(())
+    }
+
+    fn count_move(&mut self, pod: &Pod, &Move { info, node, sign }: &Move) {
+        let counts = self.is_counted[node]
+            && !info.is_terminating
+            && info.pod.id.namespace == pod.id.namespace
+            && self.constraint.counts(&pod.labels, &info.pod.labels);
+        let Some(before) = self.counts.at(node).filter(|_| counts) else { return };
+        self.counts.add(&[node], sign);
+        if let Some(domains) = self.domains_by_count.remove(&before) {
+            self.domains_by_count.extend((domains > 1).then_some((before, domains - 1)));
+            *self.domains_by_count.entry(before + sign).or_default() += 1;
+            self.find_floor();
+        }
     }
 
     fn lacks_domains(&self) -> bool {
         (self.eligible.len() as i64) < self.constraint.min_domains.unwrap_or(1).into()
     }
 
-    fn eligible_counts(&self) -> impl Iterator<Item = i64> {
-        self.eligible.iter().map(|&domain| self.counts.sums[domain])
-    }
-
     fn find_floor(&mut self) {
-        self.floor = if self.lacks_domains() { 0 } else { self.eligible_counts().min().unwrap_or(0) };
+        self.floor = self.domains_by_count.keys().next().copied().filter(|_| !self.lacks_domains()).unwrap_or(0);
     }
 
     /// The count of the node's domain with the pod in it.
@@ -141,7 +168,7 @@ pub fn excess_skew<'a>(
     snapshot: &Snapshot<'a>,
 ) -> Result<Option<(&'a TopologySpreadConstraint, i64)>, OverBudget> {
     Ok(hard_spreads(pod, snapshot)?.iter().find_map(|spread| {
-        let skew = spread.eligible_counts().max()? - spread.floor;
+        let skew = spread.domains_by_count.keys().next_back()? - spread.floor;
         (skew > spread.constraint.max_skew.into()).then_some((spread.constraint, skew))
     }))
 }
@@ -165,10 +192,9 @@ impl<'a> Filter<'a> for Spread<'a> {
         Some(format!("{} here against {}", self.count_with_pod(node)?, self.floor))
     }
 
-    /// Only a feasible node gets a replica, and every feasible node is counted.
-    fn reserve(&mut self, _: &Snapshot, node: usize) {
-        self.counts.reserve(node);
-        self.find_floor();
+    fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+        self.count_move(attempt.info.pod, moved);
+        Ok(())
     }
 
     fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &Start, findings: &mut Findings) {
@@ -251,7 +277,11 @@ impl SoftSpreads<'_> {
         // No sum is negative, so this rounds. `f64::round` is a slow library call on most targets.
         let rounded = crowding.into_iter().map(|sum| (sum + 0.5) as i64).collect_vec();
         let (least, most) = extremes(&rounded);
-        rounded.iter().map(|sum| if most == 0 { 100 } else { (100 * (most + least - sum) / most) as u8 }).collect()
+        if most == 0 {
+            return vec![100; scored.len()];
+        }
+        // Floats divide such whole numbers exactly enough, and far quicker.
+        rounded.iter().map(|sum| ((100 * (most + least - sum)) as f64 / most as f64) as u8).collect()
     }
 }
 
@@ -269,12 +299,11 @@ impl<'a> Score<'a> for SoftSpreads<'a> {
         1 + self.spreads.len()
     }
 
-    fn reserve(&mut self, _: &Snapshot, node: usize) {
-        if self.is_scored(node) {
-            for spread in &mut self.spreads {
-                spread.counts.reserve(node);
-            }
+    fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+        for spread in &mut self.spreads {
+            spread.count_move(attempt.info.pod, moved);
         }
+        Ok(())
     }
 }
 

@@ -26,6 +26,7 @@ pub enum Refusal<'a> {
         resource: &'a str,
     },
     ClaimInUse,
+    TooManyVolumes,
     VolumeElsewhere,
     NoVolume,
     VolumeZone,
@@ -53,6 +54,12 @@ impl Refusal<'_> {
             || matches!(self, VolumeElsewhere | NoVolume | VolumeZone | SpreadLacksKey(_) | AffinityLacksKey(_))
     }
 
+    /// Whether only a pod that leaves that same node can lift it.
+    pub fn is_about_room(self) -> bool {
+        use Refusal::*;
+        matches!(self, PortTaken(_) | NoDrawnPorts | TooManyPods | Insufficient { .. } | TooManyVolumes)
+    }
+
     /// The scheduler's own words for it.
     pub fn event(self) -> String {
         let of_nodes = match self {
@@ -66,6 +73,7 @@ impl Refusal<'_> {
             Self::ClaimInUse => {
                 "unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod"
             }
+            Self::TooManyVolumes => "exceed max volume count",
             Self::VolumeElsewhere => "didn't match PersistentVolume's node affinity",
             Self::NoVolume => "didn't find available persistent volumes to bind",
             Self::VolumeZone => "had no available volume zone",
@@ -98,6 +106,7 @@ impl Refusal<'_> {
             Self::TooManyPods => format!("{has} no pod slot left"),
             Self::Insufficient { resource } => format!("{has} too little {} left", wording::resource(resource)),
             Self::ClaimInUse => "cannot mount a claim that another pod holds".to_owned(),
+            Self::TooManyVolumes => "cannot attach more volumes".to_owned(),
             Self::VolumeElsewhere => "cannot reach its volume".to_owned(),
             Self::NoVolume => format!("{has} no volume for its claim"),
             Self::VolumeZone => format!("{is} outside its volume's zone"),
@@ -128,6 +137,7 @@ impl Refusal<'_> {
             Self::TooManyPods => "pod slots run out".to_owned(),
             Self::Insufficient { resource } => format!("{} runs out", wording::resource(resource)),
             Self::ClaimInUse => "another pod holds its claim".to_owned(),
+            Self::TooManyVolumes => "volume attachments run out".to_owned(),
             Self::VolumeElsewhere | Self::VolumeZone => "no usable node reaches its volume".to_owned(),
             Self::NoVolume => "no usable node has a volume for its claim".to_owned(),
             Self::SpreadLacksKey(key) | Self::AffinityLacksKey(key) => {

@@ -3,14 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::budget::{OverBudget, WorkBudget};
-use super::claims::{Binding, ClaimInfo, ClaimKey, Claims, StorageIndex};
+use super::claim_info::{Binding, ClaimInfo, ClaimKey};
+use super::claims::Claims;
 use super::domains::{DomainCounts, Domains};
+use super::image_index::ImageIndex;
 use super::node_info::{NodeInfo, PodKey, remove_last};
 use super::pod_index::PodIndex;
-use crate::base::source::Located;
+use super::storage_index::StorageIndex;
 use crate::kube::node::{HOSTNAME, Node};
 use crate::kube::pod::{Pod, PodRules};
 use crate::kube::storage::Claim;
@@ -21,9 +24,24 @@ pub struct PodInfo<'a> {
     /// Its place in the index.
     pub indexed: usize,
     pub claims: Vec<ClaimKey>,
+    disks: Vec<ClaimKey>,
     /// A DaemonSet's pod is made for one node.
     pub only_node: Option<usize>,
     pub node: Option<usize>,
+    pub is_terminating: bool,
+    /// While it has a node, its place among the [`Hosts`] of its template, and among the node's pods.
+    place: usize,
+    place_on_node: usize,
+}
+
+/// Where the copies of one pod of the index are.
+#[derive(Clone, Default)]
+struct Hosts {
+    pods: Vec<PodKey>,
+    /// The node of each.
+    nodes: Vec<usize>,
+    /// The nodes of those that are terminating.
+    terminating: Vec<usize>,
 }
 
 /// What a pod's rules say about one node, whatever runs there.
@@ -33,34 +51,48 @@ pub struct NodeMatch {
     pub is_tolerated: bool,
 }
 
+type RulesKey = Option<*const PodRules>;
+
 enum Change<'a> {
-    Bound(PodKey),
+    Created,
+    Bound(PodKey, usize),
     Unbound(PodKey, usize),
+    Terminating(PodKey),
     /// With the binding that the claim had.
     Claimed(ClaimKey, Binding<'a>),
     Lost(usize),
+    NodeAdded,
+}
+
+/// A pod has come to a node, or left it.
+pub struct Move<'s, 'a> {
+    pub info: &'s PodInfo<'a>,
+    pub node: usize,
+    /// 1 or -1.
+    pub sign: i64,
 }
 
 /// A point in a snapshot's history.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment(usize);
 
 pub struct Snapshot<'a> {
-    /// By name. Everything else knows a node by its place here.
+    /// The pasted ones by name, and then those that were added. Everything else knows a node by its place here.
     pub nodes: Vec<&'a Node>,
     pub infos: Vec<NodeInfo<'a>>,
     pub index: &'a PodIndex<'a>,
     pub claims: Claims<'a>,
     pub budget: WorkBudget,
-    /// The fewest feasible nodes that any pod has had, apart from DaemonSets'.
-    pub narrowest_choice: usize,
+    pub images: ImageIndex<'a>,
+    pub lost_nodes: usize,
+    pasted_nodes: usize,
     pods: Vec<PodInfo<'a>>,
-    /// For each pod of the index, the node of each of its copies.
-    hosts: Vec<Vec<usize>>,
+    /// One for each pod of the index.
+    hosts: Vec<Hosts>,
     log: Vec<Change<'a>>,
     /// By topology key, with None for [`Self::counts_by_node`].
     domains: RefCell<FxHashMap<Option<&'a str>, Rc<Domains<'a>>>>,
-    matches: RefCell<FxHashMap<*const PodRules, Rc<[NodeMatch]>>>,
+    matches: RefCell<FxHashMap<RulesKey, Rc<[NodeMatch]>>>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -72,13 +104,15 @@ impl<'a> Snapshot<'a> {
     ) -> Self {
         Self {
             infos: nodes.iter().map(|_| NodeInfo::default()).collect(),
+            images: ImageIndex::new(&nodes),
+            lost_nodes: 0,
+            pasted_nodes: nodes.len(),
             nodes,
             index,
             claims: Claims::new(storage),
             budget,
-            narrowest_choice: usize::MAX,
             pods: Vec::new(),
-            hosts: vec![Vec::new(); index.pods.len()],
+            hosts: vec![Hosts::default(); index.pods.len()],
             log: Vec::new(),
             domains: RefCell::default(),
             matches: RefCell::default(),
@@ -86,7 +120,13 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn position(&self, node: &str) -> Option<usize> {
-        self.nodes.binary_search_by_key(&node, |node| node.name()).ok()
+        let (pasted, added) = self.nodes.split_at(self.pasted_nodes);
+        let among_added = || Some(pasted.len() + added.iter().position(|other| other.name() == node)?);
+        pasted.binary_search_by_key(&node, |node| node.name()).ok().or_else(among_added)
+    }
+
+    pub fn is_reachable(&self, node: usize) -> bool {
+        !self.infos[node].is_lost && !self.nodes[node].is_unreachable()
     }
 
     #[inline]
@@ -95,19 +135,23 @@ impl<'a> Snapshot<'a> {
     }
 
     /// Those that it names, and then those from its templates.
-    pub fn claims_of(&self, key: PodKey) -> impl Iterator<Item = &ClaimInfo<'a>> {
+    pub fn claims_of(&self, key: PodKey) -> impl Iterator<Item = &ClaimInfo<'a>> + Clone {
         self.pod(key).claims.iter().map(|&claim| self.claims.get(claim))
     }
 
-    /// A `ReadWriteOnce` claim that all pods of its template share.
-    pub fn claim_for_one_node(&self, key: PodKey) -> Option<&'a Located<String>> {
-        let mut named = self.pod(key).pod.needs.claims.iter().zip(self.claims_of(key));
-        named.find(|(_, info)| info.claim.is_some_and(|claim| claim.wanted.is_for_one_node())).map(|(name, _)| name)
+    /// Those of its claims whose volumes attach to one node at a time.
+    pub fn disks_of(&self, key: PodKey) -> impl Iterator<Item = ClaimKey> {
+        self.pod(key).disks.iter().copied()
     }
 
     /// The node of each copy of a pod of the index.
     pub fn hosts(&self, indexed: usize) -> &[usize] {
-        &self.hosts[indexed]
+        &self.hosts[indexed].nodes
+    }
+
+    /// Those of them on which the copy is terminating.
+    pub fn terminating_hosts(&self, indexed: usize) -> &[usize] {
+        &self.hosts[indexed].terminating
     }
 
     /// A pod that has no node yet. Each of `claim_templates` gives it a claim that ends in its `name`.
@@ -118,31 +162,46 @@ impl<'a> Snapshot<'a> {
         claim_templates: &'a [Claim],
         only_node: Option<usize>,
     ) -> PodKey {
-        let named = pod.needs.claims.iter().map(|claim| (claim.value.clone(), None));
-        let own = claim_templates.iter().map(|template| (format!("{}-{name}", template.name), Some(template)));
-        let claims = named.chain(own).map(|(name, template)| self.claims.key(&pod.id.namespace, name, template));
-        let info = PodInfo { pod, indexed: self.index.place(pod), claims: claims.collect(), only_node, node: None };
-        self.pods.push(info);
+        let own = claim_templates.iter().map(|template| (template.name_for(name), Some(template))).collect_vec();
+        // A Pod that runs names the claims that its templates gave it.
+        let named = pod.needs.claims.iter().filter(|claim| own.iter().all(|(name, _)| *name != claim.value));
+        let named = named.map(|claim| (claim.value.clone(), None)).collect_vec();
+        let claims = named.into_iter().chain(own);
+        let claims = claims.map(|(name, template)| self.claims.key(&pod.id.namespace, name, template)).collect_vec();
+        let disks = claims.iter().copied().filter(|&claim| self.claims.get(claim).serves_one_node()).collect();
+        let (indexed, is_terminating) = (self.index.place(pod), pod.is_terminating);
+        self.pods.push(PodInfo {
+            pod,
+            indexed,
+            claims,
+            disks,
+            only_node,
+            node: None,
+            is_terminating,
+            place: 0,
+            place_on_node: 0,
+        });
+        self.log.push(Change::Created);
         PodKey(self.pods.len() - 1)
     }
 
-    /// A pasted Pod on its node.
-    pub fn add_running(&mut self, pod: &'a Pod, node: &str) -> PodKey {
-        let key = self.create(pod, "", &[], None);
-        if let Some(node) = self.position(node) {
-            self.bind(key, node);
-        }
-        key
+    pub fn add_node(&mut self, node: &'a Node) {
+        self.nodes.push(node);
+        self.infos.push(NodeInfo::default());
+        self.log.push(Change::NodeAdded);
+        self.forget_what_goes_by_node();
+    }
+
+    fn forget_what_goes_by_node(&mut self) {
+        self.domains.get_mut().clear();
+        self.matches.get_mut().clear();
+        self.claims.forget_offers();
     }
 
     /// Puts a pod on a node, and binds its waiting claims there.
     pub fn bind(&mut self, key: PodKey, node: usize) {
-        self.log.push(Change::Bound(key));
+        self.log.push(Change::Bound(key, node));
         self.attach(key, node);
-        self.bind_claims(key, node);
-    }
-
-    pub fn bind_claims(&mut self, key: PodKey, node: usize) {
         let chosen = self.claims.choose(&self.pods[key.0].claims, node, self.nodes[node]);
         for (claim, binding) in chosen.unwrap_or_default() {
             let previous = self.claims.rebind(claim, binding);
@@ -153,43 +212,70 @@ impl<'a> Snapshot<'a> {
     /// Its claims stay bound.
     pub fn unbind(&mut self, key: PodKey) -> Result<(), OverBudget> {
         if let Some(node) = self.pod(key).node {
-            let searched = self.hosts(self.pod(key).indexed).len() + self.infos[node].pods.len();
-            self.budget.spend(1, WorkBudget::KEEPING + searched / 8)?;
+            self.budget.spend(1, WorkBudget::KEEPING)?;
             self.log.push(Change::Unbound(key, node));
             self.detach(key);
         }
         Ok(())
     }
 
-    /// The node stays, and is unreachable. All its pods but its daemons are gone, and are returned.
-    pub fn lose(&mut self, node: usize) -> Result<Vec<PodKey>, OverBudget> {
-        self.log.push(Change::Lost(node));
-        self.infos[node].is_lost = true;
-        let mut removed = self.infos[node].pods.clone();
-        removed.retain(|&key| !self.pod(key).pod.is_daemon);
-        for &key in removed.iter().rev() {
-            self.unbind(key)?;
+    /// The pod stays on its node, where it still holds its room and repels, and no longer counts for a spread.
+    pub fn terminate(&mut self, key: PodKey) {
+        if !self.pod(key).is_terminating {
+            self.log.push(Change::Terminating(key));
+            self.set_terminating(key, true);
         }
-        Ok(removed)
+    }
+
+    fn set_terminating(&mut self, key: PodKey, is_terminating: bool) {
+        let node = self.pod(key).node;
+        self.detach(key);
+        self.pods[key.0].is_terminating = is_terminating;
+        if let Some(node) = node {
+            self.attach(key, node);
+        }
+    }
+
+    /// The node stays, with its pods, and has the taints of one that is unreachable.
+    pub fn lose(&mut self, node: usize) {
+        if !std::mem::replace(&mut self.infos[node].is_lost, true) {
+            self.lost_nodes += 1;
+            self.log.push(Change::Lost(node));
+        }
     }
 
     fn attach(&mut self, key: PodKey, node: usize) {
         let info = &mut self.pods[key.0];
         info.node = Some(node);
-        self.hosts[info.indexed].push(node);
-        self.infos[node].add(key, info.pod);
-        for &claim in &info.claims {
-            *self.claims.users_mut(claim) += 1;
+        let hosts = &mut self.hosts[info.indexed];
+        info.place = hosts.pods.len();
+        hosts.pods.push(key);
+        hosts.nodes.push(node);
+        if info.is_terminating {
+            hosts.terminating.push(node);
         }
+        info.place_on_node = self.infos[node].pods.len();
+        self.infos[node].add(key, info.pod);
+        self.claims.attach(&info.claims, node);
     }
 
     fn detach(&mut self, key: PodKey) {
-        let info = &mut self.pods[key.0];
-        let Some(node) = info.node.take() else { return };
-        remove_last(&mut self.hosts[info.indexed], &node);
-        self.infos[node].remove(key, info.pod);
-        for &claim in &info.claims {
-            *self.claims.users_mut(claim) -= 1;
+        let Some(node) = self.pods[key.0].node.take() else { return };
+        let PodInfo { indexed, place, place_on_node, is_terminating, .. } = self.pods[key.0];
+        let hosts = &mut self.hosts[indexed];
+        hosts.pods.swap_remove(place);
+        hosts.nodes.swap_remove(place);
+        if let Some(moved) = hosts.pods.get(place) {
+            self.pods[moved.0].place = place;
+        }
+        if is_terminating {
+            remove_last(&mut hosts.terminating, &node);
+        }
+        let info = &self.pods[key.0];
+        self.infos[node].remove(place_on_node, info.pod);
+        self.claims.detach(&info.claims, node);
+        if let Some(moved) = self.infos[node].pods.get(place_on_node) {
+            self.pods[moved.0].place_on_node = place_on_node;
         }
     }
 
@@ -197,36 +283,48 @@ impl<'a> Snapshot<'a> {
         Moment(self.log.len())
     }
 
-    /// Just before the pod last got a node.
-    pub fn before_binding(&self, key: PodKey) -> Option<Moment> {
-        self.log.iter().rposition(|change| matches!(change, Change::Bound(bound) if *bound == key)).map(Moment)
+    /// What has happened since `moment`. None if that is a lot, or more than pods coming and going.
+    pub(super) fn moves_since(&self, moment: Moment) -> Option<impl Iterator<Item = Move<'_, 'a>>> {
+        let changes = self.log.get(moment.0..).filter(|changes| changes.len() <= 64 + self.nodes.len())?;
+        let is_more = |change: &Change| matches!(change, Change::Terminating(_) | Change::Lost(_) | Change::NodeAdded);
+        let moves = changes.iter().filter_map(|change| match *change {
+            Change::Bound(key, node) => Some(Move { info: self.pod(key), node, sign: 1 }),
+            Change::Unbound(key, node) => Some(Move { info: self.pod(key), node, sign: -1 }),
+            _ => None,
+        });
+        (!changes.iter().any(is_more)).then_some(moves)
     }
 
     pub fn rewind(&mut self, moment: Moment) {
         for change in self.log.split_off(moment.0).into_iter().rev() {
             match change {
-                Change::Bound(key) => self.detach(key),
+                Change::Created => _ = self.pods.pop(),
+                Change::Bound(key, _) => self.detach(key),
                 Change::Unbound(key, node) => self.attach(key, node),
+                Change::Terminating(key) => self.set_terminating(key, false),
                 Change::Claimed(claim, binding) => _ = self.claims.rebind(claim, binding),
-                Change::Lost(node) => self.infos[node].is_lost = false,
+                Change::Lost(node) => {
+                    self.infos[node].is_lost = false;
+                    self.lost_nodes -= 1;
+                }
+                Change::NodeAdded => {
+                    self.nodes.pop();
+                    self.infos.pop();
+                    self.forget_what_goes_by_node();
+                }
             }
         }
-    }
-
-    /// Runs `what_if`, and takes back all that it did.
-    pub fn trial<T>(&mut self, what_if: impl FnOnce(&mut Self) -> T) -> T {
-        let moment = self.now();
-        let pods = self.pods.len();
-        let outcome = what_if(self);
-        self.rewind(moment);
-        self.pods.truncate(pods);
-        outcome
     }
 
     /// For each node, lost or not. It is worked out once for the pods that share their rules.
     pub fn matches(&self, pod: &Pod) -> Result<Rc<[NodeMatch]>, OverBudget> {
         let rules = &*pod.rules;
-        if let Some(known) = self.matches.borrow().get(&std::ptr::from_ref(rules)) {
+        // Most pods say nothing about nodes, and so all get the same.
+        let says_something = !rules.node_selector.is_empty()
+            || rules.affinity.node_affinity.is_some()
+            || rules.all_tolerations().next().is_some();
+        let key = says_something.then_some(std::ptr::from_ref(rules));
+        if let Some(known) = self.matches.borrow().get(&key) {
             return Ok(known.clone());
         }
         let taints: usize = self.nodes.iter().map(|node| node.taints.len()).sum();
@@ -236,7 +334,7 @@ impl<'a> Snapshot<'a> {
             is_selected: rules.selects(node),
             is_tolerated: !rules.untolerated(node).any(|taint| taint.is_hard()),
         };
-        Ok(self.matches.borrow_mut().entry(rules).or_insert(self.nodes.iter().map(judge).collect()).clone())
+        Ok(self.matches.borrow_mut().entry(key).or_insert(self.nodes.iter().map(judge).collect()).clone())
     }
 
     /// A count of 0 for each domain of `key`.

@@ -1,14 +1,11 @@
 //! Where what is simulated is not what was written: an error leaves something out, or the cluster may refuse it.
 
-use std::sync::Arc;
-
 use crate::answer::{Answer, Direction, Doubt, Feature};
-use crate::base::source::Identity;
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 
 /// Errors that the answers play out, so that nothing is left out for them.
-const MODELLED: [Code; 3] = [Code::NoPolicy, Code::RefusedPod, Code::TargetsUnreadable];
+const MODELLED: [Code; 4] = [Code::ImmutableField, Code::NoPolicy, Code::RefusedPod, Code::TargetsUnreadable];
 
 /// A doubt that comes of the input as a whole, and not of one entry.
 #[derive(Clone)]
@@ -30,8 +27,6 @@ enum Reach {
         kind: String,
         namespace: String,
     },
-    /// An expectation about workloads that finds none.
-    Owners,
     /// The object is simulated, so only the answer about itself is in doubt. Without one, so is what reads it.
     Object {
         kind: String,
@@ -53,13 +48,14 @@ impl Gap {
             Code::MissingUnit => (format!("{} has no unit", words::code(&path)), Direction::Either),
             Code::Kustomization => ("a Kustomization is not applied".to_owned(), Direction::Either),
             Code::SkippedObject => ("an object in the text is skipped".to_owned(), Direction::Either),
+            Code::NamespaceMissing => (format!("{object} may be meant for another namespace"), Direction::Either),
             Code::PartNotRead => (format!("part of {object} cannot be read"), Direction::Either),
             // Agones passes over such a field in these, just as the simulation does.
             Code::IgnoredField if matches!(&*kind, "GameServerAllocation" | "FleetAutoscaler") => return None,
             Code::IgnoredField | Code::PlayerTracking | Code::NeedsNewerCrd => {
                 (format!("the cluster may refuse {object}"), Direction::Worse)
             }
-            Code::IncompleteWorkload | Code::RemovedVersion => {
+            Code::IncompleteWorkload | Code::RemovedVersion | Code::Autopilot => {
                 (format!("the cluster refuses {object} as it is written"), Direction::Worse)
             }
             Code::InvalidPod => (format!("the API server refuses the pods of {object}"), Direction::Worse),
@@ -68,7 +64,9 @@ impl Gap {
             _ if kind.is_empty() => ("part of the input cannot be read".to_owned(), Direction::Either),
             _ => (format!("{object} has an error"), Direction::Either),
         };
-        let reach = if kind == "Scenario" {
+        let reach = if finding.code == Code::NamespaceMissing || (kind == "Scenario" && path == "spec.namespace") {
+            Reach::Everything
+        } else if kind == "Scenario" {
             let field = path.strip_prefix("spec.").and_then(|rest| rest.split(['.', '[']).next());
             Reach::WhatIf { scenario: name, field: field.unwrap_or_default().to_owned() }
         } else if kind.is_empty() || finding.code == Code::Kustomization || path == "metadata.namespace" {
@@ -80,23 +78,6 @@ impl Gap {
         };
         let doubt = Doubt::at(finding.code, could_be, finding.location(), text);
         Some(Self { doubt: doubt.settled_by(&format!("{} {}", finding.message, finding.cure)), reach })
-    }
-
-    /// For a manifest that comes before its own export, and so is not simulated.
-    pub fn overridden(manifest: &Arc<Identity>) -> Self {
-        let Identity { kind, namespace, name, .. } = (**manifest).clone();
-        let text = format!("an export takes the place of the manifest of the {kind} {}", words::code(&name));
-        let doubt = Doubt::new(Code::ReplacedObject, Direction::Either, &manifest.site(), text);
-        let reach = Reach::Object { kind, namespace, name, is_in_metadata: false };
-        Self { doubt: doubt.settled_by("Put the export first, and the manifests after it."), reach }
-    }
-
-    /// For a running Pod with an owner, which need not be pasted.
-    pub fn owners(pod: &Arc<Identity>) -> Self {
-        let text = "no pasted workload matches it, and running Pods may belong to one that does";
-        let doubt = Doubt::new(Code::OtherPodsMove, Direction::Either, &pod.site(), text);
-        let cure = "Correct the name, or paste `kubectl get deployments,statefulsets,jobs -A -o yaml` too.";
-        Self { doubt: doubt.settled_by(cure), reach: Reach::Owners }
     }
 
     /// For one whose object could be anything.
@@ -115,11 +96,10 @@ impl Gap {
     }
 
     /// Whether something is missing that a section of `F` might have had an entry about, for an expectation.
-    pub(super) fn may_hide_entry<F: Feature>(&self, has_found_any: bool) -> bool {
+    pub(super) fn may_hide_entry<F: Feature>(&self) -> bool {
         match &self.reach {
             Reach::Everything | Reach::WhatIf { .. } => true,
             Reach::Kind { kind, .. } => F::KINDS.contains(&kind.as_str()),
-            Reach::Owners => !has_found_any && F::KINDS.contains(&"Pod"),
             Reach::Object { .. } => false,
         }
     }
@@ -135,7 +115,6 @@ impl Gap {
                 those(&|_| is_read)
             }
             Reach::Kind { kind, namespace } => readers(kind, namespace),
-            Reach::Owners => Vec::new(),
             Reach::Object { kind, namespace, name, is_in_metadata } => {
                 let own = those(&|entry| Answer::subject(entry) == [kind, namespace, name]);
                 if own.is_empty() && !is_in_metadata { readers(kind, namespace) } else { own }

@@ -24,8 +24,17 @@ pub static FEATURES: [&dyn AnyFeature; 8] = [
 
 #[test]
 fn each_section_of_the_report_has_its_feature() {
-    let general =
-        ["apiVersion", "now", "objects", "unsimulated", "diagnostics", "scenarios", "scenario", "expectations"];
+    let general = [
+        "apiVersion",
+        "now",
+        "objects",
+        "unsimulated",
+        "diagnostics",
+        "scenarios",
+        "scenario",
+        "expectations",
+        "changes",
+    ];
     let report = serde_json::to_value(crate::report::Report::default()).unwrap();
     assert_eq!(report.as_object().unwrap().len(), general.len() + FEATURES.len());
 }

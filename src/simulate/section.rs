@@ -39,7 +39,7 @@ pub trait Settings: Part {
     /// What each entry shows about the expectation with this index, with its doubts. None if it is not this feature's.
     fn observe<'r>(&self, index: usize, report: &'r Report) -> Option<Vec<(Observation, &'r [Doubt])>>;
     /// Whether the gap may have cost the section an entry that an expectation is about.
-    fn may_lack_entry(&self, gap: &Gap, has_found_any: bool) -> bool;
+    fn may_lack_entry(&self, gap: &Gap) -> bool;
 }
 
 impl dyn Settings {
@@ -166,7 +166,7 @@ impl<F: Feature> Settings for SettingsOf<F> {
         Some(observations.into_iter().map(|(entry, seen)| (seen, entry.as_simulated().1)).collect())
     }
 
-    fn may_lack_entry(&self, gap: &Gap, has_found_any: bool) -> bool {
-        gap.may_hide_entry::<F>(has_found_any)
+    fn may_lack_entry(&self, gap: &Gap) -> bool {
+        gap.may_hide_entry::<F>()
     }
 }

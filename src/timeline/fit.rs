@@ -28,7 +28,7 @@ pub fn admit(played: &mut [(Timeline, Run)], store: &Store, what_if: &WhatIf, ru
     if played.is_empty() {
         return;
     }
-    let mut refusals = placement::refusals_at_peaks(store, what_if, &peaks(played), run);
+    let mut refusals = placement::peaks::refusals(store, what_if, &peaks(played), &mut run.work);
     for (timeline, own) in played {
         timeline.unchecked.extend(refusals.remove(&own.model.fleet.id.key()).unwrap_or_default());
     }
@@ -40,7 +40,7 @@ pub fn place(played: &mut [(Timeline, Run)], store: &Store, what_if: &WhatIf, wo
         return;
     }
     let peaks = peaks(played);
-    let section = placement::place_peaks(store, what_if, &peaks, work);
+    let section = placement::peaks::place(store, what_if, &peaks, work);
     let fleets = section.iter().filter(|entry| entry.kind == "Fleet");
     let fleets: Map<&placement::Scheduling> =
         fleets.map(|own| (format!("{}/{}", own.namespace, own.name), own)).collect();

@@ -172,7 +172,7 @@ mod tests {
                 .replace("duration: 90m", &format!("duration: 25m\n    match: 3m\n    rollout: {{at: {ship}m, broken: {broken}}}"))
                 .replace("at: 40m, for: 15m", "at: 12m, for: 4m")
                 .replace("spec:\n  template:", &format!("spec:\n  scheduling: {scheduling}\n  template:"));
-            let world = World::new(&[File::read("", text)]);
+            let world = World::new(&[File::read("", text)], None);
             let settings = &Scenario::followed(&world.store, None).settings;
             let what_if = settings.iter().find_map(|own| own.what_if::<Timeline>()).unwrap();
             let subjects = Subjects::new(&world.store, what_if).unwrap();

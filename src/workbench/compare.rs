@@ -5,9 +5,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::document;
+use super::omissions::Manifests;
 use crate::agones::scaling::rollouts::{Rollout, Templates};
 use crate::analyze::{self, Options};
-use crate::answer::{Block, Difference, Effect, Facts, Harm, Ranked, Run, Value, Verdict, finding_aspect, markdown};
+use crate::answer::{
+    Block, Difference, Effect, Facts, Harm, Ranked, Run, Titled, Value, Verdict, finding_aspect, markdown,
+};
 use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Code;
 use crate::input::{File, World};
@@ -28,11 +31,16 @@ pub struct Outcomes {
     what_ifs: Vec<String>,
     has_secrets: bool,
     templates: Templates,
+    manifests: Manifests,
 }
 
 impl Outcomes {
     pub fn of(files: &[File], options: &Options) -> Self {
-        Self::in_world(&World::new(files).at(options.clock()), options, &mut Cache::default())
+        Self::in_world(
+            &World::new(files, options.namespace.as_deref()).at(options.clock()),
+            options,
+            &mut Cache::default(),
+        )
     }
 
     pub(super) fn in_world(world: &World, options: &Options, cache: &mut Cache) -> Self {
@@ -51,7 +59,15 @@ impl Outcomes {
         let followed = Scenario::followed(&world.store, options.scenario.as_deref());
         let what_ifs = followed.what_ifs.iter().map(ToString::to_string).collect();
         let has_secrets = world.identities().any(|id| &*id.kind == "Secret");
-        Self { report, by_scenario, scenarios_left_out, what_ifs, has_secrets, templates: Templates::of(&world.store) }
+        Self {
+            report,
+            by_scenario,
+            scenarios_left_out,
+            what_ifs,
+            has_secrets,
+            templates: Templates::of(&world.store),
+            manifests: Manifests::of(world),
+        }
     }
 }
 
@@ -129,6 +145,7 @@ impl Comparison {
     pub fn new(before: &Outcomes, after: &Outcomes) -> Self {
         let rollouts = before.templates.rollouts_to(&after.templates);
         let mut ranked: Vec<Ranked> = rollouts.iter().flat_map(Rollout::differences).collect();
+        ranked.extend(before.manifests.omitted_in(&after.manifests));
         ranked.extend(under_each_scenario(before, after));
         ranked.extend(general_facts(&before.report).compare(&general_facts(&after.report)));
         if !after.has_secrets {
@@ -228,6 +245,7 @@ fn reservations(before: &Report, after: &Report) -> Vec<String> {
     if !kinds.is_empty() {
         clauses.push(format!("objects that play no part are not compared ({kinds})"));
     }
+    clauses.extend(earlier_trouble(before, after));
     let earlier: FxHashSet<String> = before.diagnostics.iter().filter_map(finding_aspect).collect();
     match after.diagnostics.iter().filter_map(finding_aspect).filter(|aspect| earlier.contains(aspect)).count() {
         0 => {}
@@ -235,4 +253,14 @@ fn reservations(before: &Report, after: &Report) -> Vec<String> {
         count => clauses.push(format!("{} errors or warnings are on both sides", words::number(count))),
     }
     clauses
+}
+
+/// It is no difference, and yet the reader should know that not all is well.
+fn earlier_trouble(before: &Report, after: &Report) -> Option<String> {
+    let failing = |report: &Report| -> FxHashSet<String> {
+        report.scheduling.iter().filter(|entry| entry.verdict == Verdict::Fails).map(Titled::title).collect()
+    };
+    let both = failing(before).intersection(&failing(after)).count();
+    (both > 0)
+        .then(|| format!("{} {} in trouble before", words::count(both, "workload"), words::agree(both, "was", "were")))
 }

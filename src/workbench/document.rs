@@ -3,9 +3,11 @@
 use itertools::Itertools;
 
 use crate::answer::{Block, Cell, Outline, Row, Table, markdown};
+use crate::apply::ObjectChange;
 use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::kubeblocks::Version;
+use crate::placement::impact::Impact;
 use crate::report::{Expected, ObjectRef, Report, Unsimulated};
 use crate::simulate::FEATURES;
 
@@ -68,6 +70,11 @@ pub fn verdict(report: &Report) -> String {
 pub fn outline(report: &Report) -> Vec<Block> {
     let mut outline = Outline::default();
     outline.titled_table("Expectations", expectations(&report.expectations));
+    ObjectChange::outline(
+        &report.changes,
+        Impact::headline(&report.changes, &report.scheduling, &report.diagnostics),
+        &mut outline,
+    );
     if let (Some(scenario), count @ 2..) = (&report.scenario, report.scenarios.len()) {
         outline.text(format!("Under the Scenario {}, of {count}.", words::name(scenario)));
     }

@@ -55,9 +55,11 @@ pub mod totals {
 }
 
 pub mod scheduling {
+    pub use crate::kube::EXPORT;
     pub use crate::kubeblocks::controls::Controls;
     pub use crate::kubeblocks::what_if::{data_plane_text, data_plane_what_if};
     pub use crate::placement::controls::*;
+    pub use crate::placement::impact::Impact;
     pub use crate::placement::node_controls::NodeControl;
     pub use crate::placement::picture::*;
     pub use crate::placement::present::{
@@ -68,8 +70,10 @@ pub mod scheduling {
     pub use crate::placement::rule_form::*;
     pub use crate::placement::rule_summary::rules_headline;
     pub use crate::placement::samples::SampleNodes;
+    pub use crate::placement::steps::{Condition, Marks, PodMark, StepNode, StepPicture};
     pub use crate::placement::summary::{copies, more_nodes};
     pub use crate::placement::upgrade::Upgrade;
+    pub use crate::placement::usage::Usage;
 
     pub mod overview {
         pub use crate::placement::overview::*;

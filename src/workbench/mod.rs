@@ -10,6 +10,8 @@ pub mod document;
 mod edit;
 pub mod excerpt;
 pub mod features;
+mod namespaces;
+mod omissions;
 pub mod scrub;
 pub mod secrets;
 mod session;
@@ -19,6 +21,7 @@ mod starters;
 mod title;
 
 pub use edit::{Edit, Succession};
+pub use namespaces::{Namespaces, check_namespace};
 pub use session::{Session, Simulation};
 pub use starters::{Starter, starters};
 pub use title::title;

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use super::compare::{Comparison, Outcomes};
 use super::edit::Edit;
 use super::features::{Detail, DetailQuery};
+use super::namespaces::Namespaces;
 use crate::analyze::{self, Options};
 use crate::base::source::Identity;
 use crate::base::{apply, exchanged};
@@ -22,6 +23,7 @@ pub struct Simulation {
     pub keeps_objects: bool,
     /// Those of the Scenario that is followed.
     pub what_ifs: Vec<WhatIf>,
+    pub namespaces: Namespaces,
 }
 
 /// Keeps the typed objects, their indexes and what no what-if touches.
@@ -38,8 +40,8 @@ impl Session {
     /// Sets what the next questions are about.
     pub fn consider(&mut self, files: &[File], scenario: Option<String>, now: Option<SystemTime>) -> &mut Self {
         self.world.set_files(files);
-        self.options = Options { scenario, now, allow: Vec::new() };
-        self.world.store.clock = self.options.clock();
+        self.options = Options { scenario, now, ..Options::default() };
+        self.world.store.set_clock(self.options.clock());
         self
     }
 
@@ -54,7 +56,12 @@ impl Session {
             report.objects = self.world.objects();
             self.listed = Some(self.world.identities().cloned().collect());
         }
-        Simulation { report, keeps_objects, what_ifs: self.followed().what_ifs.clone() }
+        Simulation {
+            report,
+            keeps_objects,
+            what_ifs: self.followed().what_ifs.clone(),
+            namespaces: Namespaces::of(&self.world),
+        }
     }
 
     /// None if the Report has no such entry.

@@ -2,6 +2,7 @@
 
 use super::skeletons::skeleton;
 use crate::kinds::{KINDS, Kind};
+use crate::kube::EXPORT;
 use crate::placement::samples::SampleNodes;
 use crate::store::Store;
 
@@ -51,8 +52,8 @@ fn starter(kind: &Kind) -> Option<Starter> {
             ("Agones", "kubectl get fleetautoscalers,fleets -o yaml", format!("{fleet}---\n{LOAD}"))
         }
         "Cluster" => ("KubeBlocks", "kubectl get clusters.apps.kubeblocks.io,nodes,pods -A -o yaml", nodes()?),
-        "Deployment" => ("Kubernetes", "kubectl get deployments,nodes,pods -A -o yaml", nodes()?),
-        "StatefulSet" => ("Kubernetes", "kubectl get statefulsets,nodes,pods,pv,pvc -A -o yaml", nodes()?),
+        "Deployment" => ("Kubernetes", EXPORT, nodes()?),
+        "StatefulSet" => ("Kubernetes", EXPORT, nodes()?),
         _ => return None,
     };
     Some(Starter { kind: kind.name, system, answers: kind.answers, export, yaml: format!("{own}---\n{companions}") })

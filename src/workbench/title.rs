@@ -11,7 +11,7 @@ const NAMED: usize = 3;
 
 /// "Fleet arena", or "Policies eu, us and asia". None without any object.
 pub fn title(files: &[File]) -> Option<String> {
-    let objects = || files.iter().flat_map(|file| file.objects.iter()).filter(|object| object.is_manifest());
+    let objects = || files.iter().flat_map(|file| file.objects.iter()).filter(|object| object.is_listed());
     let rank = |kind: &str| KINDS.iter().position(|known| *known == kind).unwrap_or(KINDS.len());
     let kind = &objects().min_by_key(|object| rank(&object.id.kind))?.id.kind;
     let own = objects().filter(|object| object.id.kind == *kind);

@@ -4,7 +4,7 @@ import { buildSync } from "esbuild";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { clusterExport, deployment, node } from "../browser/cluster-inputs.mjs";
+import { changedApp, clusterExport, deployment, node, zoneSpread } from "../browser/cluster-inputs.mjs";
 import {
   crowdedCluster,
   documents,
@@ -270,6 +270,35 @@ async function exportInThePage() {
   record(`${title}: a lost zone`, median(runs.map((each) => each.lost)), "ms", 1000);
 }
 
+async function changeToExport() {
+  const page = await openPage();
+  await timeJobs(page);
+  await openFile(page, "cluster.yaml", clusterExport({ nodes: 500, pods: 15_000, deployments: 1500 }).join(""));
+  async function run(index) {
+    await settle(page);
+    await page.waitForTimeout(1000);
+    await openFile(page, "change.yaml", changedApp(1, `${400 + index}m`));
+    await page.getByText("The update completes").first().waitFor();
+    return lastSimulation(page);
+  }
+  record("One change to 500 Nodes and 15,000 Pods, after reading", median(await repeat(7, run)), "ms", 200);
+  await page.close();
+}
+
+/** One pod at a time, under a zone spread. */
+async function longUpdate() {
+  const play = (nodes) => {
+    const web = JSON.parse(deployment("web", 5 * nodes));
+    web.spec.strategy = { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } };
+    web.spec.template.spec.topologySpreadConstraints = [zoneSpread("web")];
+    const cluster = times(nodes, (index) => node(`n${index}`, `z${index % 3}`, 8));
+    return simulation(documents(cluster, `${JSON.stringify(web)}\n`, scenario({ expect: [{ updateCompletes: {} }] })));
+  };
+  const [small, large] = [await play(100), await play(1000)];
+  record("An update of 5,000 replicas on 1,000 Nodes", large, "ms");
+  record("That against a tenth of both", large / small, "×", 15);
+}
+
 async function commandLine(title, pieces) {
   const file = `${root}target/bench/large.yaml`;
   mkdirSync(`${root}target/bench`, { recursive: true });
@@ -356,7 +385,7 @@ const PARTS = {
     () => routing("1,000,000 orders of 10 clusters", 10, 1_000_000, 500),
   ],
   servers: [10_000, 1000, 50_000].map((servers) => () => largeExport(servers, servers === 10_000)),
-  placement: [placement, manyReplicas, exportInThePage],
+  placement: [placement, manyReplicas, exportInThePage, changeToExport, longUpdate],
   timeline: [timelines],
   editing: [typing, replacing],
   cli: [largestExport, largestPlacement],

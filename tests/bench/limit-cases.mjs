@@ -124,6 +124,10 @@ export const LIMITS = {
   "Values in a LimitRange": exactly(31, (count) =>
     limitRange(0, Object.fromEntries(times(count, (at) => [`example.com/r${at}`, 9]))),
   ),
+  "Values in ResourceQuotas": exactly(200, (count) => {
+    const hard = Object.fromEntries(times(count, (at) => [`requests.example.com/r${at}`, 9]));
+    return documents(nodes(1), deployment("web", 1), object("v1", "ResourceQuota", { name: "q" }, { spec: { hard } }));
+  }),
   "Merged KubeBlocks rules": between(190, 210, (count) => {
     const schedulingPolicy = { tolerations: times(1000, (at) => ({ key: `k${at}`, operator: "Exists" })) };
     const componentSpecs = times(count, (at) => ({ name: `c${at}`, componentDef: "a", replicas: 1 }));

@@ -31,6 +31,13 @@ export const deployment = (name, replicas, cpu = "500m") =>
     },
   );
 
+export const zoneSpread = (app) => ({
+  maxSkew: 1,
+  topologyKey: ZONE,
+  whenUnsatisfiable: "DoNotSchedule",
+  labelSelector: { matchLabels: { app } },
+});
+
 const exportedNode = (index) => `- apiVersion: v1
   kind: Node
   metadata:
@@ -173,6 +180,14 @@ export function clusterExport({ nodes, pods, deployments }) {
     ...times(deployments, (app) => exportedDeployment(app, replicas)),
     "kind: List\n",
   ];
+}
+
+/** A manifest that gives one Deployment of such an export another request. */
+export function changedApp(app, cpu, metadata = { namespace: namespace(app) }) {
+  const containers = [{ name: "app", image: "app:2", resources: { requests: { cpu } } }];
+  const labels = { app: `app-${app}` };
+  const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
+  return object("apps/v1", "Deployment", { name: `app-${app}`, ...metadata }, { spec });
 }
 
 /** A KubeBlocks 0.7 Cluster with one replica in each zone, on the six Nodes of the example. */

@@ -5,6 +5,7 @@
 mod clock;
 mod codes;
 mod diff;
+mod namespace;
 mod unread;
 mod workflow_commands;
 

@@ -111,7 +111,7 @@ fn a_claim_without_a_volume_names_the_class_that_is_missing() {
         [("slow", ""), ("fast", ", and no pasted StorageClass is `fast`"), ("null", " and no StorageClass")]
     {
         let spec = format!("spec: {{{DISK}, storageClassName: {class_name}}}");
-        let claim = object("v1", "PersistentVolumeClaim", "name: data", &spec);
+        let claim = object("v1", "PersistentVolumeClaim", "name: data, uid: u", &spec);
         let text = node("a1", 4)
             + &class
             + &claim
@@ -133,7 +133,8 @@ fn spreading() {
     let over_three = |rest| recreated("replicas: 3,", &(requesting("1") + &spread(ZONE, rest)));
     let waiting = marked(&marked(&over_three(""), "[{maxSkew: 1,", "lost-domain"), "replicas: 3,", "replicas-wait");
     assert_marked("a lost zone", &[&three, &waiting, &losing_zone("a")]);
-    assert_marked("honoured", &[&three, &over_three("nodeTaintsPolicy: Honor"), &losing_zone("a")]);
+    let honouring = web(3, &spread(ZONE, "nodeTaintsPolicy: Honor, matchLabelKeys: [pod-template-hash]"));
+    assert_marked("honoured", &[&three, &honouring, &losing_zone("a")]);
 }
 
 #[test]

@@ -69,9 +69,9 @@ pub fn losing_zone(zone: &str) -> String {
     scenario(&format!("nodes: {{lost: {{matchLabels: {{{ZONE}: {zone}}}}}}}"))
 }
 
-/// The last one.
+/// The last one that is pasted.
 pub fn entry(text: &str) -> Scheduling {
-    analyze(text).scheduling.pop().unwrap()
+    analyze(text).scheduling.into_iter().rfind(|entry| !entry.is_from_pods).unwrap()
 }
 
 pub fn placement(text: &str) -> Placement {
@@ -131,4 +131,12 @@ pub fn running() -> String {
 /// On two Nodes of 4 CPUs.
 pub fn on_nodes(text: &str, item: &str) -> String {
     verdict(&(nodes("a1 b1", 4) + text), "", item)
+}
+
+/// A KubeBlocks 1.0 Cluster with one component.
+pub fn database(component: &str) -> String {
+    let spec = format!(
+        "spec: {{terminationPolicy: Delete, componentSpecs: [{{name: store, componentDef: kv, {component}}}]}}"
+    );
+    object("apps.kubeblocks.io/v1", "Cluster", "name: db", &spec)
 }

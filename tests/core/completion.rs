@@ -46,10 +46,10 @@ fn keys_follow_the_schema_of_the_kind() {
         ),
         (
             "kind: Job\nspec:\n  ",
-            "template: parallelism: completions: suspend: backoffLimit: podReplacementPolicy: activeDeadlineSeconds: ttlSecondsAfterFinished: completionMode:",
+            "template: parallelism: completions: suspend: backoffLimit: podReplacementPolicy: podFailurePolicy: activeDeadlineSeconds: ttlSecondsAfterFinished: completionMode:",
         ),
         ("kind: Pod\nspec:\n  containers:\n  - resources:\n      limits:\n        ", "cpu: memory: ephemeral-storage:"),
-        ("kind: Pod\nstatus:\n  ", "phase: conditions:"),
+        ("kind: Pod\nstatus:\n  ", "phase: conditions: containerStatuses:"),
         ("kind: Fleet\nstatus:\n  lists:\n    players:\n      ", "count: capacity: allocatedCount:"),
         ("kind: Cluster\nspec:\n  shardings:\n  - template:\n      affinity:\n        ", LEGACY_AFFINITY),
         (
@@ -158,7 +158,7 @@ fn every_key_that_a_reader_asks_for_is_offered() {
     let mut known: BTreeSet<_> = simulated.map(|(_, key)| key.label.replace(": ", "")).collect();
     // It is read only to be refused.
     known.insert("apiServerEndpoint".to_owned());
-    for folder in ["agones", "federation", "kube", "kubeblocks", "scenario", "scheduling", "timeline"] {
+    for folder in ["agones", "federation", "kube", "kubeblocks", "placement", "scenario", "timeline"] {
         let entries = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder));
         for path in entries.into_iter().map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()) {
             for key in keys_read(&std::fs::read_to_string(&path).unwrap()) {

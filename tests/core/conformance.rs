@@ -2,6 +2,9 @@
 
 use allocsim::{File, decode, simulate};
 use base64::Engine;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
 use serde_json::{Value, json};
 
 use crate::support::{new_year, read};
@@ -92,7 +95,26 @@ macro_rules! suites {
     )+};
 }
 
-suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28, capacity: 92, updates: 26, reported_scheduling: 40, fleets: 87, timeline: 27, reported_fleets: 9, verdicts: 25, exports: 17);
+suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28, capacity: 92, updates: 26, reported_scheduling: 40, fleets: 87, timeline: 27, reported_fleets: 9, verdicts: 25, exports: 38, changes: 76, oracle: 9);
+
+#[test]
+fn the_order_of_documents_changes_no_verdict() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let verdicts = |case: &Value| {
+        let report = simulate(&files(case).unwrap(), &new_year());
+        Vec::from_iter(report.expectations.iter().map(|expected| expected.verdict))
+    };
+    for line in ["changes", "oracle"].map(|name| read(&format!("tests/conformance/{name}.jsonl"))).concat().lines() {
+        let mut case: Value = serde_json::from_str(line).unwrap();
+        let (as_written, input) = (verdicts(&case), case["input"].as_str().unwrap().to_owned());
+        let mut documents = Vec::from_iter(input.split("\n---\n"));
+        for _ in 0..2 {
+            documents.shuffle(&mut rng);
+            case["input"] = documents.join("\n---\n").into();
+            assert_eq!(verdicts(&case), as_written, "{}", case["id"]);
+        }
+    }
+}
 
 #[test]
 fn the_matcher_tells_differences() {

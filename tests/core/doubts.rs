@@ -42,30 +42,13 @@ fn with_status(pod: &str, status: &str) -> String {
 fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
     let pending = with_status(&own_pod("p", "''", ""), "type: PodScheduled, reason: Unschedulable, message: full");
     let namespace = |metadata: &str| object("v1", "Namespace", &format!("name: default, {metadata}"), "");
-    let host_port = web(1, "").replace("image: app,", "image: app, ports: [{containerPort: 80, hostPort: 80}],");
     let by_team = apart(HOSTNAME).replace("topologyKey", "namespaceSelector: {matchLabels: {team: a}}, topologyKey");
-    let large_claims = CLAIMS.replace("1Gi", "2Gi");
-    let large_claims = workload("StatefulSet", "web", &large_claims, &requesting("1"));
-    let for_a1 = "name: data, annotations: {volume.kubernetes.io/selected-node: a1}";
-    let being_made =
-        object("v1", "PersistentVolumeClaim", for_a1, &format!("spec: {{{DISK}, storageClassName: disks}}"))
-            + &object(
-                "storage.k8s.io/v1",
-                "StorageClass",
-                "name: disks",
-                "provisioner: disk, volumeBindingMode: WaitForFirstConsumer",
-            );
-    let small_claims = "spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 1Gi}}]}";
     for (text, code) in [
         (web(1, "schedulerName: volcano"), "other-scheduler"),
         (web(1, "resourceClaims: [{name: gpu}]"), "device-claims"),
-        (web(2, "") + &quota("cpu: 3", "cpu: 1500m"), "quota-may-refuse"),
-        (web(2, "") + &quota("pods: 1", ""), "quota-may-refuse"),
-        (web(2, "") + &quota("limits.memory: 1Ti", ""), "quota-may-refuse"),
         (web(2, "") + &quota("count/deployments.apps: 4", "count/deployments.apps: 4"), "quota-may-refuse"),
         (exported(&web(2, "")) + &running() + &urgent("4") + &priority_class("high", ""), "preemption"),
         (web(2, MOUNT) + &claim(), "shared-volume"),
-        (web(1, MOUNT) + &being_made, "volume-assumed"),
         (web(1, "") + &rollout(), "other-workload"),
         (
             web(1, "") + &object("example.com/v1", "Database", "name: db", "spec: {instances: 3, resources: {}}"),
@@ -73,19 +56,12 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
         ),
         (web(1, "") + &pod_autoscaler("web", 1).replace("/v2", "/v2beta2"), "removed-version"),
         (web(1, "") + &pending, "status-contradicts"),
-        (web(1, "priorityClassName: hihg") + &exported(&priority_class("high", "")), "class-not-pasted"),
-        (host_port + &namespace("labels: {pod-security.kubernetes.io/enforce: baseline}"), "namespace-policy"),
         (
             web(1, "") + &namespace("annotations: {scheduler.alpha.kubernetes.io/node-selector: a=b}"),
             "namespace-policy",
         ),
         (web(2, &by_team), "namespaces-not-pasted"),
         (web(1, "") + &resizer("Auto"), "injected-requests"),
-        (large_claims + &object("v1", "LimitRange", "name: small", small_claims), "namespace-policy"),
-        (web(3, "") + &running().replace("cpu: 1", "cpu: 1100m"), "injected-requests"),
-        (web(2, "").replace("cpu: 1", "cpu: 2") + &running(), "template-changed"),
-        (exported(&web(2, "")) + &running() + &web(2, "").replace("name: app", "name: renamed"), "template-changed"),
-        (web(2, "") + &exported(&web(2, "")) + &running(), "replaced-object"),
         (web(1, "") + &object("v1", "Node", "name: c1", ""), "node-size-unknown"),
         (web(1, "") + &exported(&node("c1", 4)), "pods-not-exported"),
         (web(3, "") + &real_node() + &running(), "pods-not-exported"),
@@ -144,16 +120,16 @@ fn a_doubt_touches_only_the_questions_that_it_is_about() {
     let paused = web(2, &apart(ZONE)).replace("replicas: 2", "replicas: 2, paused: true, strategy: {type: Recreate}");
     for (text, wanted) in [
         (exported(&web(2, "")) + &running(), ["holds", "holds", "holds"]),
-        (exported(&web(2, "")) + &crashing, ["holds", "unknown pods-not-ready", "unknown pods-not-ready"]),
-        (
-            exported(&web(2, "")) + &running() + &quota("cpu: 2", "cpu: 2"),
-            ["holds", "unknown quota-may-refuse", "holds"],
-        ),
+        (exported(&web(2, "")) + &crashing, ["holds", "holds", "fails"]),
+        (exported(&web(2, "")) + &running() + &quota("cpu: 2", "cpu: 2"), ["holds", "fails", "holds"]),
         (
             web(2, &spread(ZONE, "")) + &quota("count/replicasets.apps: 1", ""),
             ["holds", "unknown quota-may-refuse", "holds"],
         ),
-        (paused, ["holds", "unknown update-not-played", "holds"]),
+        (
+            paused + &own_pod("p", "a1", &apart(ZONE)) + &own_pod("q", "b1", &apart(ZONE)),
+            ["holds", "unknown update-not-played", "holds"],
+        ),
         (web(1, MOUNT) + &claim(), ["holds", "unknown shared-volume", "fails"]),
         (web(2, ""), ["holds", "holds", "unknown spread-not-required"]),
     ] {
@@ -165,9 +141,9 @@ fn a_doubt_touches_only_the_questions_that_it_is_about() {
 fn a_pod_s_subdomain_shows_a_changed_service_name() {
     let pod = own_pod("web-0", "a1", "subdomain: old,").replace("ReplicaSet, name: web-5d8f", "StatefulSet, name: web");
     let under = |name| {
-        on_nodes(&(workload("StatefulSet", "web", &format!("serviceName: {name}"), &requesting("1")) + &pod), FITS)
+        on_nodes(&(workload("StatefulSet", "web", &format!("serviceName: {name}"), &requesting("1")) + &pod), UPDATES)
     };
-    assert_eq!(["old", "new"].map(under), ["holds", "unknown template-changed"]);
+    assert_eq!(["old", "new"].map(under), ["holds", "fails"]);
 }
 
 #[test]
@@ -178,7 +154,7 @@ fn a_template_that_fits_nowhere_fails_only_if_it_replaces_the_pods() {
         on_nodes(&(set + &pod), FITS)
     };
     let verdicts = ["type: RollingUpdate", "type: OnDelete", "rollingUpdate: {partition: 1}"].map(under);
-    assert_eq!(verdicts, ["fails", "unknown template-changed", "unknown template-changed"]);
+    assert_eq!(verdicts, ["fails", "holds", "holds"]);
 }
 
 #[test]
@@ -186,30 +162,6 @@ fn only_an_export_shows_that_a_storage_class_is_missing() {
     let class = object("storage.k8s.io/v1", "StorageClass", "name: fast", "provisioner: disk");
     let beside = |class: &str| on_nodes(&(workload("StatefulSet", "web", CLAIMS, &requesting("1")) + class), FITS);
     assert_eq!([beside(&class), beside(&exported(&class))], ["unknown class-not-pasted", "fails"]);
-}
-
-#[test]
-fn pod_security_puts_in_doubt_only_the_pods_that_its_level_forbids() {
-    let strict = "allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsNonRoot: true";
-    let profile = "securityContext: {seccompProfile: {type: RuntimeDefault}}";
-    for (context, pod, first_to_forbid) in [
-        (strict, profile, None),
-        (strict, "", Some("restricted")),
-        ("", profile, Some("restricted")),
-        (&format!("{strict}, runAsUser: 0"), profile, Some("restricted")),
-        ("capabilities: {add: [CHOWN]}", "", Some("restricted")),
-        ("capabilities: {add: [NET_ADMIN]}", "", Some("baseline")),
-        ("privileged: true", "", Some("baseline")),
-        ("", "hostPID: true", Some("baseline")),
-        ("", "volumes: [{name: logs, hostPath: {path: /var/log}}]", Some("baseline")),
-    ] {
-        let text = web(1, pod).replace("image: app,", &format!("image: app, securityContext: {{{context}}},"));
-        let forbids = |level: &&str| {
-            let labels = format!("name: default, labels: {{pod-security.kubernetes.io/enforce: {level}}}");
-            on_nodes(&(text.clone() + &object("v1", "Namespace", &labels, "")), FITS) == "unknown namespace-policy"
-        };
-        assert_eq!(["privileged", "baseline", "restricted"].into_iter().find(forbids), first_to_forbid, "{text}");
-    }
 }
 
 #[test]
@@ -223,9 +175,9 @@ fn running_pods_show_a_changed_rule_selector_or_claim_without_their_workload() {
         (spread(ZONE, ""), spread(ZONE, "").replace("DoNotSchedule", "ScheduleAnyway")),
         (spread(ZONE, ""), spread(ZONE, "").replace("maxSkew: 1", "maxSkew: 2")),
     ] {
-        assert_eq!(on_nodes(&(web(2, &after) + &pods(&before)), FITS), "unknown template-changed", "{after}");
+        assert!(entry(&(nodes("a1 b1", 4) + &web(2, &after) + &pods(&before))).update.unwrap().is_applied, "{after}");
     }
-    assert_eq!(on_nodes(&(web(2, "").replace("app: web", "app: www") + &running()), FITS), "unknown template-changed");
+    assert_eq!(on_nodes(&(web(2, "").replace("app: web", "app: www") + &running()), UPDATES), "fails");
 
     let sized = |size| DISK.replace("1Gi", size);
     let live = own_pod("web-0", "a1", &MOUNT.replace("claimName: data", "claimName: data-web-0"))
@@ -271,30 +223,28 @@ fn a_replica_that_nothing_makes_again_does_not_fit_after_a_loss() {
     let stays = "tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute}]";
     assert_eq!(lose(web(2, "")), "holds");
     assert_eq!(lose(web(2, &stays.replace("}]", ", tolerationSeconds: 30}]"))), "holds");
-    assert_eq!(lose(web(2, stays)), "unknown not-replaced");
-    assert_eq!(lose(web(2, "").replace("Deployment", "StatefulSet")), "unknown not-replaced");
-    assert_eq!(
-        lose(web(2, "") + &running() + &own_pod("r", "a1", "").replace("web", "api")),
-        "unknown other-pods-move"
-    );
+    assert_eq!(lose(web(2, stays)), "fails");
+    assert_eq!(lose(web(2, "").replace("Deployment", "StatefulSet")), "fails");
+    assert_eq!(lose(web(2, "") + &running() + &own_pod("r", "a1", "").replace("web", "api")), "holds");
+    assert_eq!(lose(running().replace("ReplicaSet, name: web-5d8f", "PodSet, name: web")), "unknown not-replaced");
 }
 
 #[test]
 fn what_is_not_played_at_all_cannot_be_accepted_into_a_yes() {
     assert_eq!(verdict(&web(2, ""), "", FITS), "unknown no-nodes");
     assert_eq!(verdict(&web(2, ""), "allow: [no-nodes]", FITS), "fails");
-    assert_eq!(on_nodes(&web(2, "").replace("Deployment", "StatefulSet"), UPDATES), "unknown update-not-played");
+    assert_eq!(on_nodes(&running(), UPDATES), "unknown update-not-played");
+    assert_eq!(verdict(&(nodes("a1 b1", 4) + &running()), "allow: [update-not-played]", UPDATES), "fails");
 }
 
 #[test]
 fn bad_news_about_a_loss_does_not_vouch_for_a_fit_that_is_in_doubt() {
     let verdict = |more: &str| entry(&(node("a1", 4) + &web(2, "") + more)).verdict;
-    assert_eq!([verdict(""), verdict(&quota("pods: 1", ""))], [Verdict::Fails, Verdict::Unknown]);
+    assert_eq!([verdict(""), verdict(&rollout())], [Verdict::Fails, Verdict::Unknown]);
 }
 
 #[test]
-fn an_expectation_that_matches_nothing_may_be_about_the_owner_of_running_pods() {
-    assert_eq!([on_nodes(&running(), FITS), on_nodes("", FITS)], ["unknown other-pods-move", "fails"]);
+fn an_expectation_that_matches_nothing_fails_and_running_pods_stand_for_their_owner() {
+    assert_eq!([on_nodes(&running(), FITS), on_nodes("", FITS)], ["holds", "fails"]);
     assert_eq!(on_nodes(&running(), "unserved: {atMost: 0}"), "fails");
-    assert_eq!(verdict(&(nodes("a1 b1", 4) + &running()), "allow: [other-pods-move]", FITS), "fails");
 }

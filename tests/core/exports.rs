@@ -1,6 +1,6 @@
 //! In an export, a workload's own Pods are its replicas.
 
-use allocsim::analyze;
+use allocsim::{Code, Severity, analyze};
 
 use crate::clusters::*;
 use crate::support::*;
@@ -66,4 +66,76 @@ fn a_rule_can_name_one_ordinal() {
     let [db, web] = [0, 1].map(|at| analyze(&text).scheduling.remove(at).placement.unwrap());
     let host = db.nodes.iter().find(|node| node.replicas == [2]).unwrap();
     assert_eq!(web.feasible, [host.name.as_str()]);
+}
+
+#[test]
+fn a_live_object_may_compare_taints_by_number() {
+    let tainted = |name: &str, value: &str| {
+        node(name, 4).replace(
+            "status:",
+            &format!("spec: {{taints: [{{key: sla, value: '{value}', effect: NoSchedule}}]}}, status:"),
+        )
+    };
+    let cluster = tainted("a1", "900") + &tainted("b1", "950") + &tainted("c1", "1000") + &tainted("d1", "high");
+    let tolerating =
+        |operator: &str| web(1, &format!("tolerations: [{{key: sla, operator: {operator}, value: '950'}}]"));
+    assert_eq!(placement(&(cluster.clone() + &exported(&tolerating("Gt")))).feasible, ["c1"]);
+    assert_eq!(placement(&(cluster + &exported(&tolerating("Lt")))).feasible, ["a1"]);
+    assert!(entry(&tolerating("Gt")).refused);
+}
+
+#[test]
+fn a_live_fleet_may_have_a_longer_list() {
+    let fleet = group("Fleet", "arena", "")
+        .replace("template: {spec: {t", "template: {spec: {lists: {players: {capacity: 2000}}, t");
+    let has_error = |text: &str| analyze(text).diagnostics.iter().any(|own| own.severity == Severity::Error);
+    assert!(has_error(&fleet) && !has_error(&exported(&fleet)));
+}
+
+#[test]
+fn only_a_crd_requires_a_preference() {
+    let affinity = "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]}}";
+    assert_eq!(on_nodes(&web(1, affinity), FITS), "holds");
+    let findings = analyze(&database(&format!("replicas: 1, schedulingPolicy: {{{affinity}}}"))).diagnostics;
+    assert!(findings.iter().any(|own| own.code == Code::MissingField));
+}
+
+#[test]
+fn autopilot_refuses_some_fleets_unless_they_are_live() {
+    let witness = pod("name: lobby, annotations: {autopilot.gke.io/primary-container: game}", "a1");
+    let fleet = |spec: &str, port: &str| {
+        let ports = format!("template: {{spec: {{ports: [{{name: a, containerPort: 7654, {port}}}], t");
+        group("Fleet", "arena", &format!("replicas: 1, {spec}"))
+            .replace("template: {spec: {t", &ports)
+            .replace("name: game", "name: game, image: game")
+    };
+    let is_refused = |text: &str| analyze(text).diagnostics.iter().any(|own| own.code == Code::Autopilot);
+    for unfit in [
+        fleet("scheduling: Distributed", ""),
+        fleet("", "portPolicy: Static, hostPort: 7000"),
+        fleet("", "range: game"),
+    ] {
+        let text = unfit.clone() + &witness;
+        assert!(is_refused(&text) && !is_refused(&unfit) && !is_refused(&exported(&text)), "{text}");
+        assert_eq!(on_nodes(&text, "allReplicasFit: {name: arena}"), "unknown autopilot");
+    }
+    assert!(!is_refused(&(fleet("", "") + &witness)));
+}
+
+#[test]
+fn an_instance_template_s_ordinals_name_its_pods() {
+    let ordinals = "ordinals: {ranges: [{start: 6, end: 2000000000}, {start: 5, end: 7}], discrete: [5, 2]}";
+    let cluster = database(&format!(
+        "replicas: 3, offlineInstances: [db-store-hot-6], instances: [{{name: hot, replicas: 3, {ordinals}}}]"
+    ));
+    let own =
+        |ordinal: usize| pod(&format!("name: db-store-hot-{ordinal}, {}", owned_by("InstanceSet", "db-store")), "a1");
+    assert_eq!(placement(&(node("a1", 4) + &[2, 5, 7].map(own).concat() + &cluster)).own_pods, 3);
+}
+
+#[test]
+fn a_sharding_needs_its_shards_in_v1() {
+    let spec = "spec: {terminationPolicy: Delete, shardings: [{name: shard, template: {name: a, replicas: 1}}]}";
+    let findings = analyze(&object("apps.kubeblocks.io/v1", "Cluster", "name: db", spec)).diagnostics;
+    assert!(findings.iter().any(|own| own.code == Code::MissingField));
 }

@@ -53,7 +53,8 @@ impl Visit<'_> for Paths {
 fn sources(folder: &str) -> BTreeMap<Module, String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let paths = walkdir::WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
-    let files = paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
+    let files =
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs") && !path.ends_with("tests.rs"));
     let module = |file: &Path| -> Module {
         let path = file.strip_prefix(&root).unwrap().with_extension("");
         path.iter()

@@ -2,7 +2,7 @@
 
 use allocsim::workbench::compare::{Comparison, Outcomes};
 use allocsim::workbench::document::markdown;
-use allocsim::workbench::features::scheduling::overview;
+use allocsim::workbench::features::scheduling::{overview, rules, rules_headline};
 use allocsim::{Options, analyze};
 
 use crate::clusters::*;
@@ -77,7 +77,7 @@ fn a_diff_names_requests_updates_and_losses() {
         ["Changed each pod's request: 2 CPU", "Changed room for another replica: no", "Worse an update: can hang"];
     assert_eq!(differences(&before, &before.replace("requests: {cpu: 1}", "requests: {cpu: 2}")), larger);
     let two_zones = before.replace(&format!("{ZONE}: c"), &format!("{ZONE}: b"));
-    assert_eq!(differences(&before, &two_zones), ["Worse left by the worst loss of a zone: half or fewer"]);
+    assert_eq!(differences(&before, &two_zones), ["Worse left by the worst loss of a zone: one replica"]);
 }
 
 #[test]
@@ -116,4 +116,35 @@ fn an_expectation_about_several_workloads_shows_the_one_in_doubt() {
         + &workload("Deployment", "loose", "replicas: 3", &requesting("1"));
     let (holds, actual) = expecting(&text, "survivesLoss: {of: zone}");
     assert_eq!((holds, &*actual), (false, "cannot tell: no required rule keeps enough replicas of loose apart"));
+}
+
+#[test]
+fn an_instance_template_s_rules_stand_beside_those_of_the_other_pods() {
+    let hot = "{name: hot, schedulingPolicy: {nodeSelector: {disk: nvme}}}";
+    let with = |replicas: usize| {
+        let own = format!("replicas: {replicas}, schedulingPolicy: {{nodeSelector: {{disk: ssd}}}}");
+        entry(&database(&format!("{own}, instances: [{hot}, {{name: warm, replicas: 0}}]")))
+    };
+    let [hot] = &with(3).template_rules[..] else { panic!() };
+    assert_eq!((&*hot.name, hot.replicas, hot.rules[0].origin.label()), ("hot", 1, "instance template"));
+    let of_template =
+        "In db/store, each pod of the template `hot` has one rule, and it is required: only on nodes with `disk=nvme`.";
+    let of_others = "Each other pod has one rule, and it is required: only on nodes with `disk=ssd`.";
+    assert_eq!(rules_headline(&with(3)).text, format!("{of_template} {of_others}"));
+    assert_eq!(rules_headline(&with(1)).text, of_template);
+    assert_eq!([3, 1].map(|replicas| rules(&with(replicas)).rows.len()), [2, 1]);
+}
+
+#[test]
+fn what_runs_out_near_the_pods_that_it_must_be_near_is_the_limit() {
+    let together = |key| apart(key).replace("podAntiAffinity", "podAffinity");
+    let limit = |text: String| placement(&text).limit.unwrap();
+    assert_eq!(limit(nodes("a1 b1 c1", 4) + &web(10, &together(ZONE))), "CPU runs out in its zone");
+    assert_eq!(limit(nodes("a1 b1 c1", 4) + &web(10, &together(HOSTNAME))), "CPU runs out on its node");
+
+    let near_db = web(1, &together(ZONE).replace("app: web", "app: db"));
+    assert_eq!(limit(nodes("a1 b1", 0) + &near_db), "no pod that it must be near is there");
+    let db = object("v1", "Pod", "name: db, labels: {app: db}", "spec: {nodeName: a1}");
+    let cordoned = node("a1", 4).replace("status:", "spec: {unschedulable: true}, status:");
+    assert_eq!(limit(cordoned + &nodes("b1 c1", 4) + &db + &near_db), "its nodes are cordoned");
 }

@@ -40,13 +40,17 @@ fn a_manifest_beside_its_pods_survives_a_loss_only_by_a_rule_that_outlasts_the_u
     let keyed = spread(ZONE, "matchLabelKeys: [pod-template-hash]");
     for (rules, wanted) in [
         (String::new(), "unknown spread-not-required"),
-        (spread(ZONE, ""), "unknown spread-not-required"),
+        (spread(ZONE, ""), "fails"),
         (keyed, "holds"),
         (apart(ZONE), "holds"),
     ] {
         let live = exported(&web(2, &rules)) + &own_pod("p", "a1", &rules) + &own_pod("q", "b1", &rules);
         assert_eq!(on_nodes(&live, SURVIVES), "holds", "{rules}");
-        assert_eq!(on_nodes(&(live + &web(2, &rules)), SURVIVES), wanted, "{rules}");
+        assert_eq!(
+            on_nodes(&(live + &web(2, &rules).replace("image: app", "image: next")), SURVIVES),
+            wanted,
+            "{rules}"
+        );
     }
 }
 

@@ -170,9 +170,9 @@ fn what_keeps_a_fleets_pods_from_being_made_counts_without_nodes_too() {
     let limit_range = object("v1", "LimitRange", "name: big", "spec: {limits: [{type: Pod, min: {cpu: 1}}]}");
     for (text, wanted) in [
         (arena(500) + &quota("pods: 600"), "holds"),
-        (arena(500) + &quota("pods: 20"), "unknown quota-may-refuse"),
+        (arena(500) + &quota("pods: 20"), "unknown failed-create"),
         (arena(500) + &quota("count/gameservers.agones.dev: 20"), "unknown quota-may-refuse"),
-        (in_pod("hostNetwork: true") + &object("v1", "Namespace", baseline, ""), "unknown namespace-policy"),
+        (in_pod("hostNetwork: true") + &object("v1", "Namespace", baseline, ""), "unknown failed-create"),
         (in_pod("schedulingGates: [{name: wait}]"), "unknown scheduling-gated"),
         (arena(500) + &limit_range, "unknown refused-pod"),
     ] {
@@ -234,7 +234,7 @@ fn schedules_are_read_at_the_time_that_is_passed_in() {
 #[test]
 fn a_new_doubt_a_lost_standby_and_a_verdict_that_is_no_longer_known_are_worse() {
     let [before, after] = ["rwo-before", "rwo-after"].map(fault);
-    assert_eq!(worse(&before, &after), ["doubt shared-volume"]);
+    assert_eq!(worse(&before, &after)[..2], ["an update", "doubt shared-volume"]);
     assert_eq!(worse(&after, &before), [""; 0]);
 
     let rolling = nodes("a1 b1", 4) + &web(2, "");

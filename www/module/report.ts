@@ -30,6 +30,18 @@ displaced: number,
  */
 rescheduled: number,
 /**
+ * How many of those get it only once someone force-deletes their old pods, as a StatefulSet's do.
+ */
+held: number,
+/**
+ * The Ready replicas that were elsewhere.
+ */
+running: number,
+/**
+ * A DaemonSet's pods on them. They are not displaced, and nothing takes their place.
+ */
+gone: number,
+/**
  * What stops the others, as a clause.
  */
 limit: string | null,
@@ -144,6 +156,28 @@ annotations: Map<string>, };
  * What an answer or an expectation comes to. Only `holds` passes.
  */
 export type AnswerVerdict = "fails" | "unknown" | "holds";
+
+/**
+ * What becomes of a manifest.
+ */
+export type ApplyAction = "created" | "changed" | "unchanged" | "refused";
+
+/**
+ * A workload at its autoscaler's maximum, with all others as they are.
+ */
+export type AtMaximum = {
+/**
+ * That maximum.
+ */
+replicas: number,
+/**
+ * How many of those get a node.
+ */
+fitting: number,
+/**
+ * What stops the others, as a clause.
+ */
+limit: string | null, };
 
 /**
  * A FleetAutoscaler's answer.
@@ -292,6 +326,27 @@ outcome: string,
 decides: boolean,
 /**
  * Where it is written.
+ */
+location: Location, };
+
+/**
+ * A field that a manifest changes. A value that allocsim does not read is only `set`, or `one value` and `another`.
+ */
+export type ChangedField = {
+/**
+ * With the items of a list by their names, where they have one: `spec.template.spec.containers[app].image`.
+ */
+path: string,
+/**
+ * The live value. None if it is not set.
+ */
+before: string | null,
+/**
+ * The value once the manifest is applied. None if it is not set.
+ */
+after: string | null,
+/**
+ * Where the manifest has it, or else the nearest field above it.
  */
 location: Location, };
 
@@ -504,7 +559,7 @@ of: LossOf,
  */
 name: string,
 /**
- * The replicas that are elsewhere, and keep running.
+ * The Ready replicas that are elsewhere, and keep running.
  */
 running: number,
 /**
@@ -528,7 +583,7 @@ keepsMajority: boolean,
  */
 mayBePreempted: boolean,
 /**
- * The lost Pods that belong to no pasted workload. They are not placed again, though they would take room.
+ * The lost Pods that are written by hand without an owner. Nothing makes them again.
  */
 otherPods: number, };
 
@@ -1085,6 +1140,39 @@ allOf: Array<string>,
 location: Location | null, };
 
 /**
+ * What applying one manifest does to the exported cluster.
+ */
+export type ObjectChange = {
+/**
+ * The object's kind.
+ */
+kind: string,
+/**
+ * Its namespace, or `default`.
+ */
+namespace: string,
+/**
+ * Its name, or else its `generateName`.
+ */
+name: string,
+/**
+ * What becomes of it.
+ */
+action: ApplyAction,
+/**
+ * Where the manifest is written.
+ */
+location: Location,
+/**
+ * The first 50 fields that differ from the live object's.
+ */
+fields: Array<ChangedField>,
+/**
+ * How many differ in all.
+ */
+fieldCount: number, };
+
+/**
  * An object of the input.
  */
 export type ObjectRef = {
@@ -1104,7 +1192,7 @@ name: string, };
 /**
  * The layer that a rule comes from.
  */
-export type Origin = "cluster" | "component" | "dataPlane" | "workload";
+export type Origin = "cluster" | "component" | "dataPlane" | "workload" | "instanceTemplate";
 
 /**
  * Whom one set marks.
@@ -1267,7 +1355,7 @@ best: Array<string>,
  */
 tied: number,
 /**
- * How many replicas have a node: its own running Pods, and those that find one.
+ * How many replicas have a pod, old or new, on a reachable node once the cluster has settled.
  */
 schedulable: number,
 /**
@@ -1275,13 +1363,25 @@ schedulable: number,
  */
 ownPods: number,
 /**
- * Whether a manifest is applied onto those, so that an update may replace them.
+ * How many of all that have a node are not Ready.
+ */
+notReady: number,
+/**
+ * How many of its running Pods go for good, if it is a DaemonSet or is left with no replica.
+ */
+stopped: number,
+/**
+ * Whether a manifest is applied onto its running Pods, so that an update may replace them.
  */
 isApplied: boolean,
 /**
  * How many find none.
  */
 pending: number,
+/**
+ * Whether the scheduler is what stops them. Otherwise they get no pod, or theirs is on an unreachable node.
+ */
+isUnschedulable: boolean,
 /**
  * What stops them, as a clause: "CPU runs out".
  */
@@ -1291,7 +1391,8 @@ limit: string | null,
  */
 pendingReason: string | null,
 /**
- * The scheduler's own sentence for the first of them: "0/3 nodes are available: 3 Insufficient cpu."
+ * The scheduler's own sentence for the first of them: "0/3 nodes are available: 3 Insufficient cpu." For a pod that
+ * is refused, the API server's reason.
  */
 event: string | null,
 /**
@@ -1307,7 +1408,7 @@ moreNodes: number,
  */
 afterLoss: AfterLoss | null,
 /**
- * Only where its template asks for more than its own running Pods do, as a changed manifest beside an export may.
+ * Only where some of its running Pods are from another template, as they are beside a changed manifest.
  */
 renewal: Renewal | null,
 /**
@@ -1332,6 +1433,10 @@ nodesToAddForAll: Array<NodeCopies> | null,
  * How many more replicas would fit. None if nothing that is known sets a limit, or if that is not worked out.
  */
 headroom: Headroom | null,
+/**
+ * Only with an autoscaler that may add replicas. It is worked out with `headroom`.
+ */
+atMaximum: AtMaximum | null,
 /**
  * What is left after the worst loss of one zone, and of one node. A replica on a node without a zone leaves out the first.
  */
@@ -1418,7 +1523,7 @@ export type Renewal = {
  */
 replaced: number,
 /**
- * How many of their successors find no node.
+ * How many replicas that still have an old pod would get no new one, even in its place.
  */
 waiting: number,
 /**
@@ -1471,6 +1576,10 @@ scenario: string | null,
  * The `expect` entries of every Scenario, each checked under its own.
  */
 expectations: Array<Expected>,
+/**
+ * What applying each manifest of a simulated kind does. Empty unless the input has exported objects too.
+ */
+changes: Array<ObjectChange>,
 /**
  * Which cluster serves each multi-cluster request.
  */
@@ -1661,6 +1770,22 @@ name: string,
  */
 component: string | null,
 /**
+ * Whether the object is not in the input, and its Pods stand for it. `location` is then that of one of them.
+ */
+isFromPods: boolean,
+/**
+ * Whether a manifest beside an export creates or changes it, or its autoscaler.
+ */
+isChanged: boolean,
+/**
+ * Why the API server refuses that manifest, as a clause. The rest is then about the workload as it is.
+ */
+refusedChange: string | null,
+/**
+ * Whether it is in trouble or in doubt, and was as much so before the manifests were applied.
+ */
+predatesChange: boolean,
+/**
  * The answer, with the worst news first.
  */
 summary: string,
@@ -1713,6 +1838,10 @@ yaml: string,
  */
 rules: Array<Rule>,
 /**
+ * The instance templates whose pods have other rules than these.
+ */
+templateRules: Array<TemplateRules>,
+/**
  * Its required node affinity: a node needs any one of these.
  */
 nodeTerms: Array<NodeTerm>,
@@ -1729,7 +1858,8 @@ kubeblocks: Merge | null,
  */
 placement: Placement | null,
 /**
- * Only for a Deployment whose replicas all fit. In a large cluster, it waits to be asked for.
+ * For a workload with running Pods, and for a Deployment whose replicas all fit. In a large cluster, one that no
+ * manifest changes waits to be asked for.
  */
 update: Update | null,
 /**
@@ -1903,7 +2033,7 @@ running: number,
  */
 isBadLuck: boolean,
 /**
- * How many the required rules alone keep running, at an autoscaler's minimum. It is worked out with `losses`.
+ * How many the required rules and the volumes alone keep running, at an autoscaler's minimum. It is worked out with `losses`.
  */
 assured: number | null, };
 
@@ -1935,6 +2065,23 @@ opened: number,
  * Different nodes that they are on.
  */
 nodes: number, };
+
+/**
+ * The rules of the pods of a KubeBlocks instance template, where they are not those of the component's other pods.
+ */
+export type TemplateRules = {
+/**
+ * The template's name.
+ */
+name: string,
+/**
+ * How many of the component's replicas it takes.
+ */
+replicas: number,
+/**
+ * All the rules of those pods.
+ */
+rules: Array<Rule>, };
 
 /**
  * The clusters of one priority.
@@ -2337,7 +2484,7 @@ objects: Array<ObjectRef>,
 location: Location, };
 
 /**
- * A rollout of the same template under a new revision.
+ * The update that the input starts, or else one that changes nothing but the revision.
  */
 export type Update = {
 /**
@@ -2353,6 +2500,14 @@ isBadLuck: boolean,
  */
 hasDowntime: boolean,
 /**
+ * Whether the input starts it: some running Pods are from another template.
+ */
+isApplied: boolean,
+/**
+ * How many new pods are Ready by the time that it completes or hangs.
+ */
+updated: number,
+/**
  * The answer, in words.
  */
 summary: string,
@@ -2361,22 +2516,26 @@ summary: string,
  */
 limit: string | null,
 /**
- * The scheduler's own sentence for the new pod that stays Pending.
+ * The scheduler's own sentence for the new pod that stays Pending, or the API server's for one that it refuses.
  */
 event: string | null,
 /**
- * The smallest change of `strategy` with which it completes, if there is one.
+ * The mildest remedy with which it has been played to its end, if there is one.
  */
 fix: UpdateFix | null,
+/**
+ * That remedy in words, or else what to do about the cause.
+ */
+cure: string | null,
 /**
  * What could still make it hang, and is not simulated.
  */
 unchecked: string | null, };
 
 /**
- * A change of a Deployment's `strategy`.
+ * A remedy for an update that hangs.
  */
-export type UpdateFix = "maxUnavailable" | "recreate";
+export type UpdateFix = "maxUnavailable" | "recreate" | "deletePods";
 
 /**
  * Why one server was picked or was not.

@@ -100,6 +100,8 @@ export interface Scenario {
     /** The list to write into the annotation. */
     setTargets?: Array<string>;
   };
+  /** The namespace of the manifests that name none, as with `kubectl apply -n`. It holds for all Scenarios. */
+  namespace?: string;
   /** What must hold. */
   expect?: Array<{
     /** In each run of the timeline, the share of requests that get no server is within the bounds. */
@@ -172,7 +174,7 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
-    /** A Deployment's rollout does not hang. */
+    /** The change is accepted, and the update does not hang. */
     updateCompletes: {
       /** Only the workload of this name. */
       name?: string;

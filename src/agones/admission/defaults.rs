@@ -1,5 +1,6 @@
 //! The values of a server template that have other spellings, so that a comparison goes by their meaning.
 
+use crate::apply::holds_quantities;
 use crate::base::json;
 use crate::kube::quantity::Quantity;
 use crate::manifest::Node;
@@ -24,10 +25,6 @@ pub const LATER_DEFAULTS: [(&str, &str); 14] = [
 
 /// The CRD fills it in.
 pub const IMMUTABLE_REPLICAS: (&str, i64) = ("immutableReplicas", 1);
-
-pub fn holds_quantities(key: &str) -> bool {
-    matches!(key, "requests" | "limits" | "overhead" | "sizeLimit" | "divisor")
-}
 
 /// Whether the scalar under these keys is a default, a quantity, or a zero, which Go cannot tell from a missing value.
 pub fn has_meaning(keys: &[&str], value: &Node) -> bool {

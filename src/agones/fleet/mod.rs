@@ -1,5 +1,6 @@
 //! Fleets and GameServerSets, and their controllers: what every feature about a Fleet starts from.
 
+mod autopilot;
 pub mod controller;
 mod controls;
 mod family;
@@ -15,12 +16,13 @@ mod status;
 mod template;
 mod update_strategy;
 
+pub use autopilot::{UnfitForAutopilot, check_autopilot};
 pub use controls::resize;
 pub use family::{Family, Scaler};
 pub use group::Group;
 pub use marks::AllocationOverflow;
 pub use order::ScaleDownOrder;
-pub use pod::{SIDECAR_CPU, workload};
+pub use pod::{SIDECAR_CPU, lone_workload, workload};
 pub use resolve::{Resolved, resolve};
 pub use scale::Scale;
 pub use sets::Set;

@@ -1,16 +1,19 @@
-//! The pods of an Agones Fleet, as its controller builds them.
+//! The pods of an Agones Fleet or of a lone GameServer, as the controller builds them.
 
 use std::ops::RangeInclusive;
 
 use super::refusal;
 use crate::agones::admission::port_policy;
 use crate::agones::priority::Strategy;
+use crate::agones::server::development_address;
+use crate::agones::servers::{FLEET_LABEL, SET_LABEL};
 use crate::base::source::Located;
+use crate::kube::meta::Owner;
 use crate::kube::node::HOSTNAME;
 use crate::kube::ports::{self, DrawnPorts, HostPort, Protocol};
 use crate::kube::quantity::{Quantities, Quantity};
 use crate::kube::resources::{CPU, Container, Requirements, Role};
-use crate::kube::workload::{ReplicaLabel, Template, Workload};
+use crate::kube::workload::{Controller, ReplicaLabel, Template, Workload};
 use crate::kube::{LabelSelector, Labels, Origin, PodAffinityTerm, WeightedPodTerm};
 use crate::manifest::Field;
 
@@ -18,16 +21,40 @@ use crate::manifest::Field;
 pub const SIDECAR_CPU: i64 = 30;
 const PORT_RANGE: RangeInclusive<u16> = 7000..=8000;
 
+const SERVER_LABEL: &str = "agones.dev/gameserver";
 const SAFE_TO_EVICT: &str = "agones.dev/safe-to-evict";
 
 pub fn workload(fleet: &Field) -> Workload {
     let spec = fleet.get("spec");
-    let server = spec.get("template").get("spec");
+    let replicas = spec.get("replicas");
+    let template = template(&spec.get("template"), &spec.get("scheduling"));
+    Workload {
+        replica_labels: &[ReplicaLabel::Name(SERVER_LABEL)],
+        ..Workload::new(Controller::Operator, template, replicas.locate(replicas.count().unwrap_or(0)))
+    }
+}
+
+/// None unless the GameServer is yet to get its pod, and is no Fleet's.
+pub fn lone_workload(server: &Field) -> Option<Workload> {
+    let metadata = server.get("metadata");
+    let is_owned = Owner::read(&metadata).is_some()
+        || [FLEET_LABEL, SET_LABEL].iter().any(|key| metadata.get("labels").get(key).is_set());
+    let has_started = server.owner.is_live() || server.get("status").get("state").is_set();
+    if is_owned || has_started || development_address(server).is_some() {
+        return None;
+    }
+    let mut template = template(server, &server.get("spec").get("scheduling"));
+    template.pod.labels.entry(SERVER_LABEL).clone_from(&server.owner.name);
+    Some(Workload::new(Controller::None, template, server.locate(1)))
+}
+
+/// `object` holds a GameServer's `metadata` and `spec`.
+fn template(object: &Field, scheduling: &Field) -> Template {
+    let server = object.get("spec");
     let mut template = Template::read(&server.get("template"));
-    template.resources.containers.insert(0, sidecar(fleet));
+    template.resources.containers.insert(0, sidecar(object));
     add_ports(&server, &mut template);
-    template.refusal = refusal::by_api_server(&spec.get("template"), &template).or(template.refusal);
-    template.unfit_for_autopilot = refusal::on_autopilot(&spec, &template);
+    template.refusal = refusal::by_api_server(object, &template).or(template.refusal);
 
     let role = Labels::from_iter([("agones.dev/role", "gameserver")]);
     let labels = &mut template.pod.labels;
@@ -37,25 +64,19 @@ pub fn workload(fleet: &Field) -> Workload {
             matches!(server.get("eviction").get("safe").str(), "Always" | "OnUpgrade").to_string();
     }
 
-    let strategy = Strategy::read(&spec.get("scheduling"), Strategy::Packed);
+    let strategy = Strategy::read(scheduling, Strategy::Packed);
     if strategy.value == Strategy::Packed {
         let pod_affinity_term =
             PodAffinityTerm::new(LabelSelector::of(role), HOSTNAME, Origin::Workload.at(&strategy.site));
         template.pod.rules_mut().implied = Some(Box::new(WeightedPodTerm { weight: 100, pod_affinity_term }));
     }
-    let replicas = spec.get("replicas");
-    Workload {
-        replica_labels: &[ReplicaLabel::Name("agones.dev/gameserver")],
-        ..Workload::new(template, replicas.locate(replicas.count().unwrap_or(0)))
-    }
+    template
 }
 
-fn sidecar(fleet: &Field) -> Container {
+fn sidecar(object: &Field) -> Container {
     let requests = Quantities::from([(CPU.to_owned(), Quantity::from_milli(SIDECAR_CPU))]);
-    Container {
-        role: Role::Sidecar,
-        resources: Requirements { requests, limits: Quantities::new(), site: fleet.owner.site() },
-    }
+    let resources = Requirements { requests, limits: Quantities::new(), site: object.owner.site() };
+    Container { is_assumed: true, ..Container::new("agones-gameserver-sidecar", Role::Sidecar, resources) }
 }
 
 fn add_ports(server: &Field, template: &mut Template) {

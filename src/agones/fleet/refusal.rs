@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::agones::admission::port_policy;
 use crate::agones::server::{DEV_ADDRESS_ANNOTATION, development_address};
-use crate::base::source::{Located, Site};
+use crate::base::source::Located;
 use crate::base::words;
 use crate::kube::workload::Template;
 use crate::kube::{pod_spec, ports};
@@ -45,12 +45,4 @@ pub fn by_api_server(server: &Field, template: &Template) -> Option<Located<Stri
         Some(server.get("metadata").get("annotations").locate(problem))
     };
     spec.get("ports").items().find_map(in_port).or_else(repeated).or_else(unmounted).or_else(for_development)
-}
-
-pub fn on_autopilot(spec: &Field, template: &Template) -> Option<Site> {
-    let scheduling = spec.get("scheduling");
-    let ports = spec.get("template").get("spec").get("ports");
-    let fixed = ports.items().find(|port| port_policy(port) == "Static");
-    let field = Some(scheduling).filter(|field| field.str() == "Distributed").or(fixed);
-    field.map(|field| field.site()).or(template.unknown_ports.clone())
 }

@@ -1,12 +1,12 @@
 //! A `spec.template` by its meaning. A Fleet whose template differs from its set's starts a rollout.
 
-use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use crate::agones::admission::defaults::{IMMUTABLE_REPLICAS, LATER_DEFAULTS, holds_quantities};
+use crate::agones::admission::defaults::{IMMUTABLE_REPLICAS, LATER_DEFAULTS};
 use crate::agones::admission::schema::SERVER_TEMPLATE;
 use crate::agones::server::DEFAULT_CAPACITY;
-use crate::base::Ordered;
+use crate::apply::difference::{Difference, Walk};
+use crate::apply::{holds_quantities, text};
 use crate::kube::quantity::Quantity;
 use crate::manifest::{Field, Node, Reading, Value as Written};
 
@@ -42,8 +42,14 @@ impl Template {
 
     /// The first few.
     pub fn changes_to(&self, after: &Self) -> Vec<FieldChange> {
+        const LISTED: usize = 20;
         let mut changes = Vec::new();
-        compare(&self.0, &after.0, "spec.template", Reading::of(SERVER_TEMPLATE), &mut changes);
+        let mut add = |difference: Difference| {
+            if changes.len() < LISTED {
+                changes.push(FieldChange::new(&difference));
+            }
+        };
+        Walk::new(&|_| None, &mut add).under("spec.template", &self.0, &after.0, Reading::of(SERVER_TEMPLATE));
         changes
     }
 }
@@ -96,42 +102,17 @@ fn drop_empty(value: &mut Value) {
     }
 }
 
-fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-fn compare(before: &Value, after: &Value, path: &str, reading: Reading, changes: &mut Vec<FieldChange>) {
-    const LISTED: usize = 20;
-    if before == after || changes.len() >= LISTED {
-        return;
-    }
-    let keys = [before, after].into_iter().filter_map(Value::as_object).flat_map(Map::keys);
-    let [old, new] = [before, after].map(|side| side.as_array().map_or(&[][..], Vec::as_slice));
-    let mut add = |before: Option<String>, after: Option<String>, is_needless: bool| {
-        changes.push(FieldChange { path: path.to_owned(), before, after, is_needless });
-    };
-    let sorted = |items: &[Value]| items.iter().map(Value::to_string).ordered().collect_vec();
-    if before.is_object() || after.is_object() {
-        for key in keys.unique() {
-            compare(&before[key], &after[key], &format!("{path}.{key}"), reading.under(key), changes);
-        }
-    } else if !old.is_empty() && sorted(old) == sorted(new) {
+impl FieldChange {
+    fn new(difference: &Difference) -> Self {
+        let path = difference.path();
+        let sides = [difference.before, difference.after].map(|side| (!side.is_null()).then(|| text(side)));
+        let is_default =
+            sides[0].as_deref().xor(sides[1].as_deref()).is_some_and(|value| is_later_default(&path, value));
         // The order of arguments is their meaning.
-        add(Some("one order".to_owned()), Some("another order".to_owned()), old.iter().all(Value::is_object));
-    } else if before.is_array() || after.is_array() {
-        for at in 0..old.len().max(new.len()) {
-            compare(&before[at], &after[at], &format!("{path}[{at}]"), reading.item(), changes);
-        }
-    } else {
-        let [before, after] = [before, after].map(|side| (!side.is_null()).then(|| text(side)));
-        let only_side = before.as_deref().xor(after.as_deref());
-        let is_needless = only_side.is_some_and(|value| is_later_default(path, value));
-        if is_needless || reading.reads_scalar() {
-            add(before, after, is_needless);
-        } else {
-            let [old, new] = if only_side.is_some() { ["set"; 2] } else { ["one value", "another"] };
-            add(before.map(|_| old.to_owned()), after.map(|_| new.to_owned()), false);
-        }
+        let is_reordered = difference.is_in_order_only()
+            && difference.before.as_array().is_some_and(|items| items.iter().all(Value::is_object));
+        let [before, after] = if is_default || difference.is_read { sides } else { difference.without_values() };
+        Self { path, before, after, is_needless: is_default || is_reordered }
     }
 }
 

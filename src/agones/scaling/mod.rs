@@ -37,6 +37,7 @@ impl Feature for Fleet {
         let Resolved { sets, families } = fleet::resolve(store, &servers, scale, &mut run.findings);
         let now = scale.now(store);
         traps::check_autoscalers(&store.all(), &families, now, &mut run.findings);
+        fleet::check_autopilot(store, &mut run.findings);
         let requests = Matchmaking::requests(store);
         let mut section = Vec::new();
         for family in &families {

@@ -5,8 +5,12 @@ use std::time::{Duration, SystemTime};
 use allocsim::workbench::words;
 use allocsim::{Code, Options, Report, Severity};
 
+use crate::namespace::Namespace;
+
 #[derive(clap::Args)]
 pub struct Checks {
+    #[command(flatten)]
+    namespace: Namespace,
     /// Show the outcomes under this Scenario instead of the first; all are checked either way
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
@@ -23,6 +27,7 @@ impl Checks {
         let mut options = Options::default();
         options.now = Some(now()?);
         options.scenario.clone_from(&self.scenario);
+        options.namespace.clone_from(&self.namespace.name);
         options.allow.clone_from(&self.allow);
         Ok(options)
     }

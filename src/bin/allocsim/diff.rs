@@ -70,7 +70,6 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<Output, String> {
     let Arguments { before, after, with, folders, checks, .. } = arguments;
     files::check_stdin([before, after].into_iter().chain(with))?;
-    // The shared files go first, so that a manifest replaces its exported copy.
     let shared = folders.read(with)?;
     let options = checks.options()?;
     let simulate = |own: Vec<File>| Outcomes::of(&[shared.clone(), own].concat(), &options);

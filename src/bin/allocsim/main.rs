@@ -5,6 +5,7 @@ mod diff;
 mod explain;
 mod files;
 mod github;
+mod namespace;
 mod output;
 mod report;
 mod scrub;
@@ -14,6 +15,7 @@ mod workflow_commands;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
+use allocsim::workbench::features::scheduling::EXPORT;
 use clap::{CommandFactory, Parser};
 
 use output::{Output, prose};
@@ -21,10 +23,7 @@ use workflow_commands::without_commands;
 
 /// See what Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why.
 #[derive(Parser)]
-#[command(
-    version,
-    after_help = "Exit status: 0 no error; 1 an error, or an expectation that fails or is unknown; 2 could not run."
-)]
+#[command(version, after_help = after_help())]
 enum Command {
     /// Simulate manifests, and check the expectations of their Scenarios
     Report(report::Arguments),
@@ -39,6 +38,14 @@ enum Command {
         #[arg(ignore_case = true)]
         shell: clap_complete::Shell,
     },
+}
+
+fn after_help() -> String {
+    format!(
+        "To see what a change does to a running cluster, report on it together with an export:\n  {EXPORT} > cluster.yaml\n  \
+        allocsim report cluster.yaml change.yaml\n\n\
+        Exit status: 0 no error; 1 an error, or an expectation that fails or is unknown; 2 could not run."
+    )
 }
 
 fn run(command: Command) -> Result<Output, String> {

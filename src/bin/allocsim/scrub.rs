@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use allocsim::workbench::scrub::{Extent, Scrubbed, scrub};
+use allocsim::workbench::scrub::{Extent, Scrubbed, scrub_in};
 use allocsim::workbench::share::SCRUBBED;
 
 use crate::files::Folders;
+use crate::namespace::Namespace;
 use crate::output::{Output, prose};
 
 #[derive(clap::Args)]
@@ -16,10 +17,13 @@ pub struct Arguments {
     files: Vec<PathBuf>,
     #[command(flatten)]
     folders: Folders,
+    #[command(flatten)]
+    namespace: Namespace,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Output, String> {
-    let Scrubbed { stored, left_out } = scrub(&arguments.folders.read(&arguments.files)?, None, Extent::Needed);
+    let files = arguments.folders.read(&arguments.files)?;
+    let Scrubbed { stored, left_out } = scrub_in(arguments.namespace.name.as_deref(), &files, None, Extent::Needed);
     if !left_out.is_empty() {
         let rows: String =
             left_out.iter().map(|row| format!("\n  {}: {}", prose(&row.subject), prose(&row.what))).collect();

@@ -99,7 +99,7 @@ fn unmet(field: &Field, what: &str) -> Diagnostic {
 }
 
 /// The API server looks at the pods of its own kinds before any is made.
-fn has_checked_template(kind: &str) -> bool {
+pub fn has_checked_template(kind: &str) -> bool {
     matches!(kind, "Pod" | "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob")
 }
 

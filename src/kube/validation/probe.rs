@@ -6,15 +6,30 @@ use crate::kube::names;
 use crate::kube::resources::Role;
 use crate::manifest::Keys::Known;
 use crate::manifest::Shape::{Custom, Defaulted, Int, List, Object, Ruled, Text};
-use crate::manifest::{Field, Prop, Shape};
+use crate::manifest::{self, Field, Node, Prop, Shape};
 
-pub const READINESS: Prop = checked("readinessProbe", &Ruled(&PROBE, check_readiness));
-pub const LIVENESS: Prop = checked("livenessProbe", &Ruled(&PROBE, check_restarting));
-pub const STARTUP: Prop = checked("startupProbe", &Ruled(&PROBE, check_restarting));
-pub const LIFECYCLE: Prop = checked(
+pub const READINESS: Prop = with_host("readinessProbe", &Ruled(&PROBE, check_readiness));
+pub const LIVENESS: Prop = with_host("livenessProbe", &Ruled(&PROBE, check_restarting));
+pub const STARTUP: Prop = with_host("startupProbe", &Ruled(&PROBE, check_restarting));
+pub const LIFECYCLE: Prop = with_host(
     "lifecycle",
     &Object(Known, &[checked("postStart", &HOOK), checked("preStop", &HOOK), checked("stopSignal", &Text)]),
 );
+
+const fn with_host(key: &'static str, shape: &'static Shape) -> Prop {
+    checked(key, shape).with_role(manifest::Role::OpaqueIf(names_host))
+}
+
+/// Whether a probe, or a hook of a `lifecycle`, is aimed at a `host`. Pod Security forbids that.
+pub fn names_host(field: &Node) -> bool {
+    field.entries().iter().any(|entry| match &*entry.key {
+        "httpGet" | "tcpSocket" => {
+            entry.value.entry("host").and_then(|host| host.value.text()).is_some_and(|host| !host.is_empty())
+        }
+        "postStart" | "preStop" => names_host(&entry.value),
+        _ => false,
+    })
+}
 
 const PORT: Prop = needed("port", &Custom(check_port));
 const COMMAND: Shape =

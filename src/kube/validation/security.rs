@@ -1,12 +1,12 @@
 //! The `securityContext` of a pod, and that of a container.
 
-use super::{check_word, checked, demand, distinct, needed};
+use super::{check_word, checked, demand, distinct};
 use crate::diagnostic::Findings;
 use crate::manifest::Keys::Known;
 use crate::manifest::Shape::{Bool, List, Object, OneOf, Partial, Ruled, Text};
 use crate::manifest::{Field, Prop, Shape, optional, required};
 
-const ABOUT: &str = "It counts for the Pod Security of the pod's Namespace.";
+pub const ABOUT: &str = "It counts for the Pod Security of the pod's Namespace.";
 
 pub const fn flag(key: &'static str) -> Prop {
     counted(key, &Bool)
@@ -17,7 +17,7 @@ pub const fn present(key: &'static str, shape: &'static Shape) -> Prop {
     optional(key, shape).opaque().about(ABOUT)
 }
 
-const fn counted(key: &'static str, shape: &'static Shape) -> Prop {
+pub const fn counted(key: &'static str, shape: &'static Shape) -> Prop {
     optional(key, shape).about(ABOUT)
 }
 
@@ -37,19 +37,19 @@ const PROFILE: Shape = Ruled(
         demand(&file, file.is_set() == is_local, "be set with `type: Localhost`, and only then", findings);
     },
 );
-const SYSCTL: Shape = Object(
-    Known,
-    &[needed("name", &Ruled(&Text, |name, findings| check_word(name, "-_./", findings))), checked("value", &Text)],
-);
+const SYSCTL: Shape =
+    Ruled(&Object(Known, &[required("name", &Text).about(ABOUT), checked("value", &Text)]), |sysctl, findings| {
+        check_word(&sysctl.get("name"), "-_./", findings);
+    });
 const SE_LINUX: Shape =
-    Object(Known, &[checked("user", &Text), checked("role", &Text), checked("type", &Text), checked("level", &Text)]);
+    Object(Known, &[present("user", &Text), present("role", &Text), counted("type", &Text), checked("level", &Text)]);
 
 const NON_ROOT: Prop = flag("runAsNonRoot");
 const USER: Prop = counted("runAsUser", &USER_OR_GROUP);
 const GROUP: Prop = checked("runAsGroup", &USER_OR_GROUP);
 const SECCOMP: Prop = counted("seccompProfile", &PROFILE);
 const APP_ARMOR: Prop = counted("appArmorProfile", &PROFILE);
-const SE_LINUX_OPTIONS: Prop = present("seLinuxOptions", &SE_LINUX);
+const SE_LINUX_OPTIONS: Prop = counted("seLinuxOptions", &SE_LINUX);
 const WINDOWS: Prop = counted(
     "windowsOptions",
     &Partial(Known, &[flag("hostProcess")], "gmsaCredentialSpec gmsaCredentialSpecName runAsUserName"),
@@ -67,7 +67,7 @@ pub const OF_POD: Prop = counted(
             APP_ARMOR,
             SE_LINUX_OPTIONS,
             WINDOWS,
-            present(
+            counted(
                 "sysctls",
                 &Ruled(&List(&SYSCTL), |all, findings| distinct(all.items(), "name", "sysctl", findings)),
             ),

@@ -31,8 +31,25 @@ const VOLUME: Shape = Partial(
             "nfs",
             &Partial(Known, &[needed("server", &FILLED), needed("path", &ABSOLUTE_PATH)], "readOnly"),
         ),
-        security::present("iscsi", &Shape::ANY_MAP),
-        security::present("fc", &Shape::ANY_MAP),
+        unchecked_source("awsElasticBlockStore"),
+        unchecked_source("azureDisk"),
+        unchecked_source("azureFile"),
+        unchecked_source("cephfs"),
+        unchecked_source("cinder"),
+        unchecked_source("fc"),
+        unchecked_source("flexVolume"),
+        unchecked_source("flocker"),
+        unchecked_source("gcePersistentDisk"),
+        unchecked_source("gitRepo"),
+        unchecked_source("glusterfs"),
+        unchecked_source("iscsi"),
+        unchecked_source("photonPersistentDisk"),
+        unchecked_source("portworxVolume"),
+        unchecked_source("quobyte"),
+        unchecked_source("rbd"),
+        unchecked_source("scaleIO"),
+        unchecked_source("storageos"),
+        unchecked_source("vsphereVolume"),
         checked("emptyDir", &Object(Known, &[checked("medium", &Text), checked("sizeLimit", &quantity::SHAPE)])),
         checked("configMap", &Object(Known, &[needed("name", &FILLED), ITEMS, DEFAULT_MODE, OPTIONAL])),
         checked("secret", &Object(Known, &[needed("secretName", &FILLED), ITEMS, DEFAULT_MODE, OPTIONAL])),
@@ -46,9 +63,30 @@ const VOLUME: Shape = Partial(
             &Partial(Known, &[needed("driver", &DRIVER), ATTRIBUTES], "fsType nodePublishSecretRef readOnly"),
         ),
     ],
-    "awsElasticBlockStore azureDisk azureFile cephfs cinder flexVolume flocker gcePersistentDisk gitRepo glusterfs image \
-     photonPersistentDisk portworxVolume quobyte rbd scaleIO storageos vsphereVolume",
+    "image",
 );
+
+const fn unchecked_source(key: &'static str) -> Prop {
+    security::present(key, &Shape::ANY_MAP)
+}
+
+/// Whether this key of a volume is a source that the Pod Security level `restricted` forbids.
+pub fn is_restricted_source(key: &str) -> bool {
+    let is_allowed = matches!(
+        key,
+        "name"
+            | "configMap"
+            | "csi"
+            | "downwardAPI"
+            | "emptyDir"
+            | "ephemeral"
+            | "image"
+            | "persistentVolumeClaim"
+            | "projected"
+            | "secret"
+    );
+    !is_allowed && VOLUME.prop(key).is_some()
+}
 
 const CLAIM: Shape = Object(
     Known,

@@ -4,15 +4,14 @@ mod outlook;
 mod placement;
 mod rules;
 
-pub use outlook::{DomainLoss, Headroom, LossOf, NodeCopies, Survivors, Update, UpdateFix};
+pub use outlook::{AtMaximum, DomainLoss, Headroom, LossOf, NodeCopies, Survivors, Update, UpdateFix};
 pub use placement::{AfterLoss, Luck, PlacedNode, Placement, Renewal};
-pub use rules::{NodeTerm, Rule};
+pub use rules::{NodeTerm, Rule, TemplateRules};
 
 use crate::answer::{Direction, Doubt, Topic, Verdict};
 use crate::base::{Int, Location, Map, apply, reported};
+use crate::cluster::{Source, WorkloadInfo};
 use crate::kube::pod::Pod;
-use crate::kube::resources::Resources;
-use crate::kube::workload::Workload;
 use crate::kube::{Affinity, Labels, Toleration, TopologySpreadConstraint};
 use crate::kubeblocks::Merge;
 
@@ -38,6 +37,18 @@ pub struct Scheduling {
     pub name: String,
     /// The component, for a KubeBlocks Cluster. A shard is `<sharding>-<index>`.
     pub component: Option<String>,
+    /// Whether the object is not in the input, and its Pods stand for it. `location` is then that of one of them.
+    #[serde(default)]
+    pub is_from_pods: bool,
+    /// Whether a manifest beside an export creates or changes it, or its autoscaler.
+    #[serde(default)]
+    pub is_changed: bool,
+    /// Why the API server refuses that manifest, as a clause. The rest is then about the workload as it is.
+    #[serde(default)]
+    pub refused_change: Option<String>,
+    /// Whether it is in trouble or in doubt, and was as much so before the manifests were applied.
+    #[serde(default)]
+    pub predates_change: bool,
     /// The answer, with the worst news first.
     pub summary: String,
     /// Whether the news is good, bad or in doubt.
@@ -69,6 +80,9 @@ pub struct Scheduling {
     pub yaml: String,
     /// All of these in plain words.
     pub rules: Vec<Rule>,
+    /// The instance templates whose pods have other rules than these.
+    #[serde(default)]
+    pub template_rules: Vec<TemplateRules>,
     /// Its required node affinity: a node needs any one of these.
     pub node_terms: Vec<NodeTerm>,
     /// Whether the API server refuses the pod.
@@ -77,7 +91,8 @@ pub struct Scheduling {
     pub kubeblocks: Option<Merge>,
     /// None without Nodes in the input, for a refused pod, and past the limit.
     pub placement: Option<Placement>,
-    /// Only for a Deployment whose replicas all fit. In a large cluster, it waits to be asked for.
+    /// For a workload with running Pods, and for a Deployment whose replicas all fit. In a large cluster, one that no
+    /// manifest changes waits to be asked for.
     #[serde(default)]
     pub update: Option<Update>,
     /// Where the object's name is written.
@@ -93,6 +108,12 @@ impl Scheduling {
     /// The workload's name, with its component if it has one: `orders/mysql`.
     pub fn full_name(&self) -> String {
         self.component.as_ref().map_or_else(|| self.name.clone(), |component| format!("{}/{component}", self.name))
+    }
+
+    /// Whether `rules` are those of any pod. Instance templates with their own may take all the replicas.
+    pub fn has_plain_pods(&self) -> bool {
+        self.template_rules.is_empty()
+            || self.template_rules.iter().map(|own| own.replicas).sum::<usize>() < self.replicas
     }
 
     /// Whether an operator would create none of its pods.
@@ -112,7 +133,7 @@ impl Scheduling {
 
     /// How many have one once its own Pods are replaced too.
     pub(crate) fn fitting(&self) -> Option<usize> {
-        Some(self.running()? - self.placement.as_ref()?.waiting_after_renewal())
+        Some(self.running()?.saturating_sub(self.placement.as_ref()?.waiting_after_renewal()))
     }
 
     /// The same in the worst run.
@@ -133,30 +154,36 @@ impl Scheduling {
         }
     }
 
-    /// Without its placement and its summary.
-    pub(super) fn new(workload: &Workload, request: &Resources, refused: bool, kubeblocks: Option<Merge>) -> Self {
+    /// All that needs no Nodes, but for its summary. `first` is the pod of its first new replica.
+    pub(super) fn new(info: &WorkloadInfo, first: &Pod) -> Self {
+        let workload = &info.workload;
         let Pod { id, rules: fields, .. } = workload.pod();
         Self {
             kind: id.kind.clone(),
             namespace: id.namespace.clone(),
             name: id.name.clone(),
             component: workload.component.clone(),
+            is_from_pods: info.source == Source::Pods,
+            is_changed: info.is_changed,
+            refused_change: info.rejection.as_ref().map(|rejection| rejection.value.clone()),
+            predates_change: false,
             summary: String::new(),
             verdict: Verdict::default(),
             as_simulated: None,
             unchecked: Vec::new(),
             replicas: workload.replicas.value,
-            min_replicas: workload.min_replicas,
-            requests: request.iter().map(|(name, amount)| (name, Int(amount))).collect(),
+            min_replicas: info.min_replicas(),
+            requests: first.needs.request.resources.iter().map(|(name, amount)| (name, Int(amount))).collect(),
             affinity: fields.affinity.clone(),
             topology_spread_constraints: fields.spread.clone(),
             tolerations: fields.tolerations.clone(),
             node_selector: fields.node_selector.clone(),
             yaml: rules::yaml(fields),
             rules: rules::rules(workload.pod()),
+            template_rules: rules::of_templates(workload),
             node_terms: rules::node_terms(fields),
-            refused,
-            kubeblocks,
+            refused: info.is_refused(),
+            kubeblocks: info.merge.clone(),
             placement: None,
             update: None,
             location: id.locate(),

@@ -2,7 +2,7 @@
 
 use crate::base::{apply, reported, words};
 
-/// A rollout of the same template under a new revision.
+/// The update that the input starts, or else one that changes nothing but the revision.
 #[apply(reported)]
 pub struct Update {
     /// Whether it hangs in any of the runs.
@@ -12,26 +12,37 @@ pub struct Update {
     /// Whether its `strategy` lets every old pod go before a new one is Ready.
     #[serde(default)]
     pub has_downtime: bool,
+    /// Whether the input starts it: some running Pods are from another template.
+    #[serde(default)]
+    pub is_applied: bool,
+    /// How many new pods are Ready by the time that it completes or hangs.
+    #[serde(default)]
+    pub updated: usize,
     /// The answer, in words.
     pub summary: String,
     /// What stops it, as a clause.
     pub limit: Option<String>,
-    /// The scheduler's own sentence for the new pod that stays Pending.
+    /// The scheduler's own sentence for the new pod that stays Pending, or the API server's for one that it refuses.
     pub event: Option<String>,
-    /// The smallest change of `strategy` with which it completes, if there is one.
+    /// The mildest remedy with which it has been played to its end, if there is one.
     pub fix: Option<UpdateFix>,
+    /// That remedy in words, or else what to do about the cause.
+    #[serde(default)]
+    pub cure: Option<String>,
     /// What could still make it hang, and is not simulated.
     pub unchecked: Option<String>,
 }
 
-/// A change of a Deployment's `strategy`.
+/// A remedy for an update that hangs.
 #[apply(reported)]
 #[derive(Copy, Eq)]
 pub enum UpdateFix {
-    /// `maxUnavailable: 1`
+    /// `maxUnavailable: 1`, and for a DaemonSet `maxSurge: 0`
     MaxUnavailable,
     /// `type: Recreate`
     Recreate,
+    /// Deleting the old pods that are not Ready, by hand
+    DeletePods,
 }
 
 /// What is lost at once.
@@ -51,7 +62,7 @@ pub struct DomainLoss {
     pub of: LossOf,
     /// Its name.
     pub name: String,
-    /// The replicas that are elsewhere, and keep running.
+    /// The Ready replicas that are elsewhere, and keep running.
     pub running: usize,
     /// Those that find another node.
     pub moved: usize,
@@ -63,7 +74,7 @@ pub struct DomainLoss {
     pub keeps_majority: bool,
     /// Whether a waiting pod of a higher priority could take the place of one that keeps running.
     pub may_be_preempted: bool,
-    /// The lost Pods that belong to no pasted workload. They are not placed again, though they would take room.
+    /// The lost Pods that are written by hand without an owner. Nothing makes them again.
     pub other_pods: usize,
 }
 
@@ -78,7 +89,7 @@ pub struct Survivors {
     pub running: usize,
     /// Whether other draws of the scheduler leave more.
     pub is_bad_luck: bool,
-    /// How many the required rules alone keep running, at an autoscaler's minimum. It is worked out with `losses`.
+    /// How many the required rules and the volumes alone keep running, at an autoscaler's minimum. It is worked out with `losses`.
     #[serde(default)]
     pub assured: Option<usize>,
 }
@@ -90,6 +101,17 @@ pub struct Headroom {
     pub replicas: usize,
     /// Whether the count stopped there, and still more may fit.
     pub is_lower_bound: bool,
+}
+
+/// A workload at its autoscaler's maximum, with all others as they are.
+#[apply(reported)]
+pub struct AtMaximum {
+    /// That maximum.
+    pub replicas: usize,
+    /// How many of those get a node.
+    pub fitting: usize,
+    /// What stops the others, as a clause.
+    pub limit: Option<String>,
 }
 
 /// An item for a Scenario's `nodes.add`.

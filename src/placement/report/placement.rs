@@ -1,6 +1,6 @@
 //! Where a workload's replicas land.
 
-use super::outlook::{DomainLoss, Headroom, LossOf, NodeCopies, Survivors};
+use super::outlook::{AtMaximum, DomainLoss, Headroom, LossOf, NodeCopies, Survivors};
 use crate::answer::Doubt;
 use crate::base::{apply, reported};
 
@@ -18,22 +18,32 @@ pub struct Placement {
     pub best: Vec<String>,
     /// How many share that score. The scheduler draws among them.
     pub tied: usize,
-    /// How many replicas have a node: its own running Pods, and those that find one.
+    /// How many replicas have a pod, old or new, on a reachable node once the cluster has settled.
     pub schedulable: usize,
     /// How many of them are its own running Pods.
     #[serde(default)]
     pub own_pods: usize,
-    /// Whether a manifest is applied onto those, so that an update may replace them.
+    /// How many of all that have a node are not Ready.
+    #[serde(default)]
+    pub not_ready: usize,
+    /// How many of its running Pods go for good, if it is a DaemonSet or is left with no replica.
+    #[serde(default)]
+    pub stopped: usize,
+    /// Whether a manifest is applied onto its running Pods, so that an update may replace them.
     #[serde(default)]
     pub is_applied: bool,
     /// How many find none.
     pub pending: usize,
+    /// Whether the scheduler is what stops them. Otherwise they get no pod, or theirs is on an unreachable node.
+    #[serde(default)]
+    pub is_unschedulable: bool,
     /// What stops them, as a clause: "CPU runs out".
     #[serde(default)]
     pub limit: Option<String>,
     /// The same in full, with each node counted under the first filter that it fails.
     pub pending_reason: Option<String>,
-    /// The scheduler's own sentence for the first of them: "0/3 nodes are available: 3 Insufficient cpu."
+    /// The scheduler's own sentence for the first of them: "0/3 nodes are available: 3 Insufficient cpu." For a pod that
+    /// is refused, the API server's reason.
     #[serde(default)]
     pub event: Option<String>,
     /// The nodes by name. Of very many, those with replicas are listed first, then the feasible ones.
@@ -43,7 +53,7 @@ pub struct Placement {
     /// What the Scenario's `nodes.lost` does. The fields above are from before that loss, and those below from after it.
     #[serde(default)]
     pub after_loss: Option<AfterLoss>,
-    /// Only where its template asks for more than its own running Pods do, as a changed manifest beside an export may.
+    /// Only where some of its running Pods are from another template, as they are beside a changed manifest.
     #[serde(default)]
     pub renewal: Option<Renewal>,
     /// Only where the number of replicas that get a node depends on the scheduler's draws, or on the order of the workloads.
@@ -63,6 +73,9 @@ pub struct Placement {
     /// How many more replicas would fit. None if nothing that is known sets a limit, or if that is not worked out.
     #[serde(default)]
     pub headroom: Option<Headroom>,
+    /// Only with an autoscaler that may add replicas. It is worked out with `headroom`.
+    #[serde(default)]
+    pub at_maximum: Option<AtMaximum>,
     /// What is left after the worst loss of one zone, and of one node. A replica on a node without a zone leaves out the first.
     #[serde(default)]
     pub survivors: Vec<Survivors>,
@@ -93,6 +106,15 @@ pub struct AfterLoss {
     pub displaced: usize,
     /// How many of those find another node.
     pub rescheduled: usize,
+    /// How many of those get it only once someone force-deletes their old pods, as a StatefulSet's do.
+    #[serde(default)]
+    pub held: usize,
+    /// The Ready replicas that were elsewhere.
+    #[serde(default)]
+    pub running: usize,
+    /// A DaemonSet's pods on them. They are not displaced, and nothing takes their place.
+    #[serde(default)]
+    pub gone: usize,
     /// What stops the others, as a clause.
     pub limit: Option<String>,
     /// The same in full.
@@ -106,7 +128,7 @@ pub struct AfterLoss {
 pub struct Renewal {
     /// How many are replaced.
     pub replaced: usize,
-    /// How many of their successors find no node.
+    /// How many replicas that still have an old pod would get no new one, even in its place.
     pub waiting: usize,
     /// What stops those, as a clause.
     pub limit: Option<String>,
@@ -130,6 +152,10 @@ pub struct Luck {
 impl Placement {
     pub(crate) fn waiting_after_loss(&self) -> usize {
         self.after_loss.as_ref().map_or(0, |loss| loss.displaced - loss.rescheduled)
+    }
+
+    pub(crate) fn held_after_loss(&self) -> usize {
+        self.after_loss.as_ref().map_or(0, |loss| loss.held)
     }
 
     pub(crate) fn waiting_after_renewal(&self) -> usize {

@@ -3,6 +3,7 @@
 use crate::base::{Location, apply, reported};
 use crate::kube::pod::{Pod, PodRules};
 use crate::kube::provenance::Provenance;
+use crate::kube::workload::{Variant, Workload};
 use crate::kube::{Origin, wording};
 use crate::manifest::emit;
 
@@ -17,6 +18,17 @@ pub struct Rule {
     pub origin: Origin,
     /// The setting that it comes from.
     pub location: Option<Location>,
+}
+
+/// The rules of the pods of a KubeBlocks instance template, where they are not those of the component's other pods.
+#[apply(reported)]
+pub struct TemplateRules {
+    /// The template's name.
+    pub name: String,
+    /// How many of the component's replicas it takes.
+    pub replicas: usize,
+    /// All the rules of those pods.
+    pub rules: Vec<Rule>,
 }
 
 /// One alternative of the required node affinity.
@@ -67,6 +79,16 @@ pub fn rules(pod: &Pod) -> Vec<Rule> {
         add(wording::toleration(toleration), false, &toleration.from);
     }
     rules
+}
+
+pub fn of_templates(workload: &Workload) -> Vec<TemplateRules> {
+    let differs = |own: &&Variant| own.replicas > 0 && !own.template.pod.rules.says_the_same_as(&workload.pod().rules);
+    let describe = |own: &Variant| TemplateRules {
+        name: own.name.clone(),
+        replicas: own.replicas,
+        rules: rules(&own.template.pod),
+    };
+    workload.variants.iter().filter(differs).map(describe).collect()
 }
 
 pub fn node_terms(rules: &PodRules) -> Vec<NodeTerm> {

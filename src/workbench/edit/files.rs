@@ -6,7 +6,7 @@ use super::rewrite::{Plan, map_objects, rewrite};
 use crate::answer::{Addition, Change, Target};
 use crate::base::words;
 use crate::diagnostic::Fix;
-use crate::input::File;
+use crate::input::{File, Object};
 use crate::manifest::edit::{Splice, changed};
 use crate::manifest::{Node, Value};
 use crate::workbench::document::BROKEN;
@@ -14,7 +14,12 @@ use crate::workbench::document::BROKEN;
 pub const UNSAFE: &str =
     "That change cannot be made safely in this YAML, so the text is unchanged. Please edit it by hand.";
 
-pub struct Files(pub Vec<File>);
+#[derive(Clone)]
+pub struct Files {
+    pub all: Vec<File>,
+    /// That of the manifests that name none.
+    pub namespace: Option<String>,
+}
 
 /// Where an object is.
 pub struct Found<'f> {
@@ -23,6 +28,10 @@ pub struct Found<'f> {
 }
 
 impl Found<'_> {
+    fn object(&self) -> &Object {
+        &self.file.objects[self.index]
+    }
+
     /// What `look` makes of the object's tree, which is parsed again for this.
     pub fn inspect<T>(&self, look: impl Fn(&Node) -> T) -> Option<T> {
         map_objects(self.file, |document| document.root.node.map(&look)).into_iter().nth(self.index)?
@@ -30,25 +39,30 @@ impl Found<'_> {
 }
 
 impl Files {
-    /// Of several of one name, the one that counts: the last that the cluster would take.
+    /// Of several of one name, the one that counts: the last manifest that the cluster may take, or else the live object.
     pub fn find(&self, target: &Target) -> Result<Found<'_>, String> {
-        let all = self.0.iter().flat_map(|file| (0..file.objects.len()).map(move |index| Found { file, index }));
-        let is_accepted = |found: &Found| {
-            let object = &found.file.objects[found.index];
-            object.kind.is_some() && !object.is_refused
+        let all = self.all.iter().flat_map(|file| (0..file.objects.len()).map(move |index| Found { file, index }));
+        let is_meant = |object: &Object| target.is_in(object.namespace(self.namespace.as_deref()), &object.id);
+        let namesakes: Vec<Found> = all.filter(|found| is_meant(found.object())).collect();
+        let has_live = namesakes.iter().any(|found| found.object().id.is_live());
+        let rank = |found: &Found| {
+            let Object { id, kind, is_refused, .. } = found.object();
+            // What a manifest lacks on its own, the live object may have.
+            let may_be_taken = kind.is_some() && (!is_refused || (has_live && !id.is_live()));
+            (may_be_taken, !id.is_live(), !is_refused)
         };
         let gone = || format!("The text no longer has a readable {} {}.", target.kind, words::code(&target.name));
-        all.filter(|found| target.is(&found.file.objects[found.index].id)).max_by_key(is_accepted).ok_or_else(gone)
+        namesakes.into_iter().max_by_key(rank).ok_or_else(gone)
     }
 
     /// `edited` takes the place of the file of its name, or else comes last.
     fn put(&mut self, edited: Option<File>) -> Result<(), String> {
         let edited = edited.ok_or(UNSAFE)?;
-        match self.0.iter_mut().find(|file| file.name() == edited.name()) {
+        match self.all.iter_mut().find(|file| file.name() == edited.name()) {
             // Without its last object, a heredoc is no manifest any more.
             Some(file) if edited.objects.is_empty() || faults(&edited) <= faults(file) => *file = edited,
             Some(_) => return Err(UNSAFE.to_owned()),
-            None => self.0.push(edited),
+            None => self.all.push(edited),
         }
         Ok(())
     }
@@ -99,7 +113,7 @@ impl Files {
     }
 
     pub fn add(&mut self, addition: &Addition) -> Result<(), String> {
-        self.put(Some(append(&self.0, addition)))
+        self.put(Some(append(&self.all, addition)))
     }
 
     pub fn fix(&mut self, Fix { location, text, .. }: &Fix) -> Result<(), String> {
@@ -109,7 +123,7 @@ impl Files {
             Some(File::read(file.name(), Splice { range: start..end, text: text.clone() }.apply(file.text())?))
         };
         let gone = "The text has changed since that fix was offered.";
-        let file = self.0.iter_mut().find(|file| file.name() == location.file).ok_or(gone)?;
+        let file = self.all.iter_mut().find(|file| file.name() == location.file).ok_or(gone)?;
         *file = fixed(file).ok_or(gone)?;
         Ok(())
     }

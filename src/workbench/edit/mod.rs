@@ -21,6 +21,7 @@ use crate::diagnostic::Fix;
 use crate::input::{File, World};
 use crate::placement::Scheduling;
 use crate::scenario::Scenario;
+use crate::scenario::schema::NAMESPACE;
 use files::{Files, UNSAFE};
 pub use supersede::Succession;
 
@@ -30,6 +31,8 @@ pub enum Edit {
     Set(Target, Vec<Change>),
     /// Paths start at the `spec` of the Scenario that is followed, which is added if there is none.
     WhatIf(Vec<Change>),
+    /// The namespace of the manifests that name none. It is kept in a Scenario, and None takes it out.
+    Namespace(Option<String>),
     Control(Target, Control),
     /// Takes nodes down, brings them back or adds some, in the Scenario that is followed.
     Nodes(NodeControl),
@@ -54,7 +57,7 @@ pub enum Edit {
 impl Edit {
     /// All files after the edit, already read. One that is added comes last.
     pub fn apply(&self, files: &[File], scenario: Option<&str>) -> Result<Vec<File>, String> {
-        let world = World::new(files);
+        let world = World::new(files, None);
         self.apply_to(&world, Scenario::followed(&world.store, scenario))
     }
 
@@ -62,10 +65,21 @@ impl Edit {
         let store = &world.store;
         let scenarios = store.all::<Scenario>();
         let is_alone = scenarios.len() == 1;
-        let mut files = Files(world.files.clone());
+        let mut files = Files { all: world.files.clone(), namespace: world.namespace.clone() };
         match self {
             Self::Set(target, changes) => files.set(target, changes)?,
             Self::WhatIf(changes) => what_if::apply(&mut files, followed, is_alone, changes)?,
+            Self::Namespace(name) => {
+                let path = [NAMESPACE.key];
+                let change = [name.as_ref().map_or(Change::remove(&path), |name| Change::set(&path, name))];
+                let mut holders = Vec::from_iter(scenarios.into_iter().filter(|scenario| scenario.namespace.is_some()));
+                if holders.is_empty() {
+                    holders.push(followed);
+                }
+                for scenario in holders {
+                    what_if::apply(&mut files, scenario, is_alone, &change)?;
+                }
+            }
             Self::Control(target, control) => {
                 files.find(target)?;
                 for step in control.steps(target, store, followed).ok_or(UNSAFE)? {
@@ -90,17 +104,17 @@ impl Edit {
             Self::Outage { cluster, is_down: true } => outage::begin(&mut files, store, followed, is_alone, cluster)?,
             Self::Outage { cluster, is_down: false } => outage::end(&mut files, followed, is_alone, cluster)?,
             Self::RenameCluster(renaming) => rename::cluster(&mut files, store, renaming)?,
-            Self::Supersede(succession) => files.0 = succession.apply(&files.0),
+            Self::Supersede(succession) => files.all = succession.apply(&files.all),
             Self::Fix(fix) => files.fix(fix)?,
             Self::Add(sample) => {
-                let ids = world.files.iter().flat_map(|file| file.objects.iter()).map(|object| &object.id);
-                let taken: FxHashSet<[&str; 3]> = ids.map(|id| [&*id.kind, &id.namespace, &id.name]).collect();
+                let taken: FxHashSet<_> =
+                    world.written().map(|object| object.name(world.namespace.as_deref())).collect();
                 let is_taken = |target: &Target| taken.contains(&[&*target.kind, &target.namespace, &target.name]);
                 if let Some(addition) = sample.make(store, is_taken) {
                     files.add(&addition)?;
                 }
             }
         }
-        Ok(files.0)
+        Ok(files.all)
     }
 }

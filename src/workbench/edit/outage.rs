@@ -32,7 +32,7 @@ pub fn begin(
 pub fn end(files: &mut Files, scenario: &Scenario, is_alone: bool, cluster: &str) -> Result<(), String> {
     let availability = [CLUSTERS.key, cluster, AVAILABILITY.key];
     if written_failure(files, scenario, cluster).is_none_or(|failure| failure == USUAL_FAILURE.as_str()) {
-        let mut without = Files(files.0.clone());
+        let mut without = files.clone();
         let removals = [Change::remove(&availability), Change::remove(&[CLUSTERS.key, cluster, FAILURE.key])];
         what_if::apply(&mut without, scenario, is_alone, &removals)?;
         if comment_marks(&without) == comment_marks(files) {
@@ -51,5 +51,5 @@ fn written_failure(files: &Files, scenario: &Scenario, cluster: &str) -> Option<
 }
 
 fn comment_marks(files: &Files) -> usize {
-    files.0.iter().map(|file| file.text().matches('#').count()).sum()
+    files.all.iter().map(|file| file.text().matches('#').count()).sum()
 }

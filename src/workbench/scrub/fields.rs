@@ -5,17 +5,20 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::left_out::Tally;
+use super::pairs::{Pair, Pairs};
 use super::stand_ins::{StandIns, codes};
 use crate::agones::fleet::Group;
+use crate::apply::{self, ObjectType};
 use crate::base::source::Identity;
 use crate::base::words;
 use crate::input::File;
 use crate::kinds::Kind;
 use crate::kube::controller::FEDERATION_PREFIX;
-use crate::kube::meta::{METADATA, annotation_problem};
+use crate::kube::meta::{LAST_APPLIED, METADATA, annotation_problem};
 use crate::kube::other_workload::OtherWorkload;
+use crate::kube::pod_security::APP_ARMOR_PREFIX;
 use crate::kube::resources::OVERCOMMITTED;
-use crate::manifest::{Document, Entry, Keys, Node, Reading, Role, Shape, Value, optional};
+use crate::manifest::{Document, Entry, Keys, Node, Reading, Role, Shape, Value, is_bare_key, optional};
 use crate::store::Store;
 
 /// All that is read of a kind that is not simulated, besides what it is.
@@ -34,6 +37,7 @@ pub struct Pruner {
     /// The annotations that an `allocationOverflow` sets. A server that has one already counts as marked.
     marks: FxHashSet<(String, String)>,
     stand_ins: StandIns,
+    pub(super) pairs: Pairs,
     pub(super) left_out: Tally,
 }
 
@@ -48,11 +52,27 @@ impl Pruner {
         Self { marks: marks.map(|(key, value)| (key.to_owned(), value.clone())).collect(), ..Self::default() }
     }
 
+    /// The next objects are of these files, whose manifests are applied in `namespace`.
+    pub(super) fn begin(&mut self, files: &[File], namespace: Option<&str>) {
+        self.pairs = Pairs::new(files, namespace, &mut self.stand_ins);
+    }
+
     /// A value that stays keeps its span, and a stand-in has none.
     pub fn object<'t>(&mut self, document: &Document<'t>, kind: Option<&'static Kind>) -> Node<'t> {
         let owner = document.root.owner;
         let reading = Reading::of(kind.map_or(OtherWorkload::SHAPE, |kind| (kind.schema)()));
-        let mut walk = Walk { pruner: self, owner, kind, keys: Vec::new(), read_keys: 0, has_meaning: None };
+        let pair = self.pairs.of(owner);
+        let mut walk = Walk {
+            pruner: self,
+            owner,
+            kind,
+            object: ObjectType::of(document),
+            pair: pair.as_deref(),
+            keys: Vec::new(),
+            read_keys: 0,
+            has_meaning: None,
+            is_needed: false,
+        };
         with_type(document, |entry| walk.entry(entry, reading))
     }
 }
@@ -72,12 +92,17 @@ struct Walk<'w> {
     pruner: &'w mut Pruner,
     owner: &'w Arc<Identity>,
     kind: Option<&'static Kind>,
+    object: ObjectType<'w>,
+    /// Set for a manifest with a live object, and for that object.
+    pair: Option<&'w Pair>,
     /// The keys that lead to the present place.
     keys: Vec<&'w str>,
     /// How many of them, from the first, are of fields that are read.
     read_keys: usize,
     /// Set within a field that is [`Role::Compared`].
     has_meaning: Option<fn(&[&str], &Node) -> bool>,
+    /// Whether this is within a field that is not read, and that the pair needs.
+    is_needed: bool,
 }
 
 impl<'w> Walk<'w> {
@@ -89,32 +114,67 @@ impl<'w> Walk<'w> {
             return Some(withheld());
         }
         let is_limit = self.keys.last() == Some(&"limits") && OVERCOMMITTED.contains(&&*entry.key);
-        if entry.value.is_null() && !is_limit && words::closest(&entry.key, holder.shape.keys()).is_none() {
+        let is_deletion = || {
+            let is_needed = |pair: &Pair| pair.needs(&[&self.keys[..], &[&*entry.key]].concat());
+            self.pair.is_some_and(is_needed) && !is_bare_key(entry, &self.owner.source.text)
+        };
+        if entry.value.is_null()
+            && !is_limit
+            && !is_deletion()
+            && words::closest(&entry.key, holder.shape.keys()).is_none()
+        {
             // In `{password: ab,cd}`, what reads as a key is the rest of a value.
             return holder.objects_to(&entry.key).then(withheld);
         }
-        let outer = (self.read_keys, self.has_meaning);
+        let outer = (self.read_keys, self.has_meaning, self.is_needed);
         self.keys.push(&entry.key);
         let reading = self.reading(holder, &entry.value);
         self.read_keys += usize::from(reading.role.is_read() && self.read_keys + 1 == self.keys.len());
         let value = match reading.role {
             Role::Read if self.is_stray(holder, &entry.value) => Some(self.phrase(&entry.value)),
-            _ if self.has_meaning.is_some() => Some(self.value(&entry.value, reading)),
+            _ if self.is_item_name() => Some(self.pruner.stand_ins.item_name(&entry.value)),
+            _ if self.has_meaning.is_some() || self.is_needed => Some(self.value(&entry.value, reading)),
+            _ if self.keys == ["metadata", "annotations", LAST_APPLIED] && entry.value.text().is_some() => {
+                self.last_applied()
+            }
+            Role::Unread | Role::Checked | Role::OpaqueIf(_) if self.bears_on_pair() => {
+                self.is_needed = true;
+                Some(self.value(&entry.value, reading))
+            }
             Role::Unread if holder.objects_to(&entry.key) => Some(self.stand_in(&entry.value, reading)),
             Role::Unread => self.leave_out(),
-            Role::Checked if codes(reading.shape, self.owner, &entry.value).is_empty() => self.leave_out(),
+            Role::OpaqueIf(counts) if counts(&entry.value) => Some(self.value(&entry.value, reading)),
+            Role::Checked | Role::OpaqueIf(_) if codes(reading.shape, self.owner, &entry.value).is_empty() => {
+                self.leave_out()
+            }
             Role::PartlyRead(part) => self.part(part(&entry.value), &entry.value, reading),
             Role::Compared(has_meaning) => {
                 self.has_meaning = Some(has_meaning);
                 Some(self.value(&entry.value, reading))
             }
-            Role::Read | Role::Opaque | Role::Checked => Some(self.value(&entry.value, reading)),
+            Role::Read | Role::Opaque | Role::Checked | Role::OpaqueIf(_) => Some(self.value(&entry.value, reading)),
         };
         let is_emptied = |value: &Node| value.entries().is_empty() && !entry.value.entries().is_empty();
         let value = value.filter(|value| !(self.keys == ["metadata", "annotations"] && is_emptied(value)));
         self.keys.pop();
-        (self.read_keys, self.has_meaning) = outer;
+        (self.read_keys, self.has_meaning, self.is_needed) = outer;
         Some(Entry { key: entry.key.clone(), value: value?, ..*entry })
+    }
+
+    /// Whether the present field is the one by which the items of its list are merged.
+    fn is_item_name(&self) -> bool {
+        let is_merge_key = |(key, list): (&&str, &[&str])| self.object.merge_key(list) == Some(key);
+        self.pair.is_some() && self.keys.split_last().is_some_and(is_merge_key)
+    }
+
+    fn bears_on_pair(&self) -> bool {
+        self.pair.is_some_and(|pair| pair.needs(&self.keys) || apply::is_consulted(self.object, &self.keys))
+    }
+
+    fn last_applied(&mut self) -> Option<Node<'static>> {
+        self.note();
+        let pruned = self.pair.filter(|_| self.owner.is_live())?.last_applied.clone()?;
+        Some(Node::new(Value::Text(pruned.into())))
     }
 
     /// A map of labels or amounts takes any line that is indented too far. Its own values are short and plain.
@@ -140,7 +200,9 @@ impl<'w> Walk<'w> {
         match self.keys[..] {
             ["metadata"] => Reading::of(if self.kind.is_some() { METADATA } else { NAMES }),
             ["metadata", "annotations", key] if is_listed(key) => Reading::of(Shape::Text),
-            [.., "metadata", "annotations", key] if is_mark(key) => Reading::of(Shape::Text),
+            [.., "metadata", "annotations", key] if is_mark(key) || key.starts_with(APP_ARMOR_PREFIX) => {
+                Reading::of(Shape::Text)
+            }
             ["metadata", "annotations", key] if is_idle(key) => Reading::UNREAD,
             _ => holder.under(self.keys.last().unwrap_or(&"")),
         }
@@ -156,9 +218,23 @@ impl<'w> Walk<'w> {
             Value::Text(_) if reading.role.is_read() && reading.reads_scalar() => node.value.clone(),
             Value::Int(_) | Value::Float(_) if reading.reads_scalar() => node.value.clone(),
             _ if self.has_meaning.is_some_and(|has_meaning| has_meaning(&self.keys, node)) => node.value.clone(),
+            _ if self.pair.is_some() && self.has_meaning.is_none() => return self.compared(node, reading),
             _ => return self.stand_in(node, reading),
         };
         Node { value, ..*node }
+    }
+
+    /// A scalar that is not read, as the comparison of a manifest with its live object needs it.
+    fn compared<'t>(&mut self, node: &Node<'t>, reading: Reading) -> Node<'t> {
+        match (self.object.kind, &self.keys[..]) {
+            ("Secret", ["stringData", _]) => self.phrase(node),
+            ("Secret", ["data", _]) => {
+                self.note();
+                self.pruner.stand_ins.encoded(node)
+            }
+            _ if apply::has_meaning(self.object, &self.keys, node) => node.clone(),
+            _ => self.stand_in(node, reading),
+        }
     }
 
     fn part<'t>(&mut self, part: Option<Node<'t>>, whole: &Node, reading: Reading) -> Option<Node<'t>> {

@@ -3,6 +3,7 @@
 mod fields;
 mod full_text;
 mod left_out;
+mod pairs;
 mod stand_ins;
 mod unreadable;
 
@@ -38,8 +39,13 @@ pub struct Scrubbed {
 
 /// Equal values get equal stand-ins in all of `files` and of `baseline`, so that every difference stays one.
 pub fn scrub(files: &[File], baseline: Option<&[File]>, extent: Extent) -> Scrubbed {
+    scrub_in(None, files, baseline, extent)
+}
+
+/// Like [`scrub`], and writes `namespace` into the manifests that name none.
+pub fn scrub_in(namespace: Option<&str>, files: &[File], baseline: Option<&[File]>, extent: Extent) -> Scrubbed {
     let pruner = Pruner::new(files.iter().chain(baseline.into_iter().flatten()));
-    let mut scrubber = Scrubber { pruner, extent, secrets: 0, has_met_comments: false };
+    let mut scrubber = Scrubber { pruner, namespace, extent, secrets: 0, has_met_comments: false };
     let mut stored = scrubber.files(files);
     stored.baseline = baseline.map(|baseline| Box::new(scrubber.files(baseline)));
     stored.secrets = stored.secrets.max(stored.baseline.as_ref().map_or(0, |baseline| baseline.secrets));
@@ -52,8 +58,9 @@ pub fn scrub(files: &[File], baseline: Option<&[File]>, extent: Extent) -> Scrub
     Scrubbed { stored, left_out }
 }
 
-struct Scrubber {
+struct Scrubber<'n> {
     pruner: Pruner,
+    namespace: Option<&'n str>,
     extent: Extent,
     /// How many it has met in the present files.
     secrets: usize,
@@ -68,9 +75,12 @@ struct Printed {
     is_secret: bool,
 }
 
-impl Scrubber {
+impl Scrubber<'_> {
     /// Up to the first file that takes them past a limit.
     fn files(&mut self, files: &[File]) -> Stored {
+        if self.extent != Extent::Draft {
+            self.pruner.begin(files, self.namespace);
+        }
         let mut size = InputSize::default();
         let mut stored = Vec::new();
         for file in files {
@@ -114,19 +124,27 @@ impl Scrubber {
 
     fn object(&mut self, document: &Document, findings: &mut Findings) -> Printed {
         // Its findings also decide whether the file is read again after a repair.
-        let Object { id, kind, is_refused, .. } = Object::read(document, findings);
+        let Object { id, kind, is_refused, lacks_namespace, .. } = Object::read(document, findings);
         // A refused object under the wrong `apiVersion` is one fix away from being read.
         let kind = kind.or(Kind::named(&id.kind).filter(|_| is_refused));
         let is_secret = is_secret_kind(&id.kind);
-        let root =
+        let mut root =
             if self.extent == Extent::Needed || is_secret || document.root.node.is_some_and(full_text::holds_secret) {
                 self.pruner.object(document, kind)
             } else {
                 fields::with_type(document, |entry| Some(entry.clone()))
             };
+        if let Some(namespace) = self.namespace.filter(|_| lacks_namespace) {
+            root = with_value_at(Some(&root), &["metadata", "namespace"], Value::Text(namespace.into()));
+        }
         let mut text = manifest::print(&root, &id.source.text);
-        if is_refused && !File::read("", &text).objects.iter().any(|object| object.is_refused) {
-            let refused = with_null_at(Some(&root), &["metadata", "annotations", "its error was left out by allocsim"]);
+        let is_completed = self.pruner.pairs.of(&id).is_some_and(|pair| pair.is_valid);
+        if is_refused && !is_completed && !File::read("", &text).objects.iter().any(|object| object.is_refused) {
+            let refused = with_value_at(
+                Some(&root),
+                &["metadata", "annotations", "its error was left out by allocsim"],
+                Value::Null,
+            );
             text = manifest::print(&refused, &id.source.text);
         }
         let start = id.source.locate(id.span);
@@ -134,9 +152,9 @@ impl Scrubber {
     }
 }
 
-fn with_null_at<'t>(map: Option<&Node<'t>>, path: &[&'static str]) -> Node<'t> {
-    let Some((&key, rest)) = path.split_first() else { return Node::new(Value::Null) };
-    let value = with_null_at(map.and_then(|map| map.entry(key)).map(|entry| &entry.value), rest);
+fn with_value_at<'t>(map: Option<&Node<'t>>, path: &[&'static str], value: Value<'t>) -> Node<'t> {
+    let Some((&key, rest)) = path.split_first() else { return Node::new(value) };
+    let value = with_value_at(map.and_then(|map| map.entry(key)).map(|entry| &entry.value), rest, value);
     let others = map.into_iter().flat_map(Node::entries).filter(|entry| entry.key != key).cloned();
     Node::new(Value::Map(others.chain([Entry::new(key, value)]).collect()))
 }

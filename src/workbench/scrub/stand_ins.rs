@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::apply::{decoded_secret, encoded_secret, is_plain_name};
 use crate::base::json;
 use crate::base::source::Identity;
 use crate::diagnostic::{Code, Findings};
@@ -43,6 +44,19 @@ impl StandIns {
     pub fn phrase(&mut self, value: &Node) -> Node<'static> {
         let phrase = format!("hidden {}", self.number(value));
         text(if value.text().is_some_and(has_placeholder) { format!("${{{phrase}}}") } else { phrase })
+    }
+
+    /// The key by which an item of a list is merged stays, unless something else has strayed there.
+    pub fn item_name<'t>(&mut self, name: &Node<'t>) -> Node<'t> {
+        if name.int().is_some() || name.text().is_some_and(is_plain_name) { name.clone() } else { self.phrase(name) }
+    }
+
+    /// For a value in a Secret's `data`. It stays equal to the [`Self::phrase`] for the same one in `stringData`.
+    pub fn encoded(&mut self, value: &Node) -> Node<'static> {
+        match value.text().and_then(decoded_secret) {
+            Some(decoded) => text(encoded_secret(self.phrase(&text(decoded)).text().unwrap_or_default())),
+            None => self.phrase(value),
+        }
     }
 
     fn number(&mut self, value: &Node) -> i64 {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use allocsim::Report;
 use allocsim::agones::Fleet;
 use allocsim::workbench::compare::Comparison;
-use allocsim::workbench::{Simulation, WhatIf, document};
+use allocsim::workbench::{Namespaces, Simulation, WhatIf, document};
 
 use crate::details::Details;
 use crate::document::Input;
@@ -19,13 +19,20 @@ pub struct Answer {
     pub input: Input,
     pub report: Report,
     pub what_ifs: Vec<WhatIf>,
+    pub namespaces: Namespaces,
     pub views: Vec<View>,
 }
 
 impl Answer {
     pub(crate) fn new(input: Input, simulation: Simulation) -> Self {
         let views = View::offered(&simulation);
-        Self { input, report: simulation.report, what_ifs: simulation.what_ifs, views }
+        Self {
+            input,
+            report: simulation.report,
+            what_ifs: simulation.what_ifs,
+            namespaces: simulation.namespaces,
+            views,
+        }
     }
 
     pub fn what_if(&self, path: &[&str]) -> Option<&WhatIf> {
@@ -60,6 +67,13 @@ impl Answer {
     /// Whether any workload was placed on Nodes.
     pub fn has_placement(&self) -> bool {
         view::has_placement(&self.report)
+    }
+
+    /// Whether a file has been opened that makes a change to an export, which is then what the user has come to see.
+    pub(crate) fn brings_change_to(&self, earlier: &Self) -> bool {
+        self.views.first() == Some(&View::Change)
+            && !earlier.views.contains(&View::Change)
+            && self.input.files.len() > earlier.input.files.len()
     }
 
     /// Whether a document is left out because it does not read.

@@ -3,14 +3,14 @@
 use allocsim::agones::Routing;
 use allocsim::timeline::Timeline;
 use allocsim::workbench::Ordered;
-use allocsim::{Code, Diagnostic, Report, Severity};
+use allocsim::{Code, Diagnostic, ObjectChange, Report, Severity};
 
 use crate::view::View;
 
 /// What the view says already, in words of its own.
 fn in_headline(view: View) -> &'static [Code] {
     match view {
-        View::Placement => {
+        View::Change | View::Placement => {
             &[Code::PendingReplicas, Code::UpdateHangs, Code::ReplicasWait, Code::VolumeLost, Code::TemplateDoesNotFit]
         }
         View::Timeline => &[Code::BufferTooSmall, Code::BrokenImage, Code::PeakDoesNotFit],
@@ -31,7 +31,8 @@ fn assumed_away(view: View) -> &'static [Code] {
 }
 
 /// The notices that explain an answer, and that no headline tells.
-const GRAVE_NOTICES: [Code; 3] = [Code::NotSimulated, Code::TermSelectsNothing, Code::ReplicasBounded];
+const GRAVE_NOTICES: [Code; 4] =
+    [Code::ExportIncomplete, Code::NotSimulated, Code::TermSelectsNothing, Code::ReplicasBounded];
 /// Findings of these topics bear on every answer that their object takes part in.
 const GENERAL_TOPICS: [&str; 3] = ["Reading", "Admission", "Scenarios"];
 
@@ -64,7 +65,7 @@ fn concerns(view: View) -> Concerns {
         View::Servers => (&[], &["GameServer"]),
         View::Federation => (&["Federation"], &["Deployment", "ReplicaSet", "Scenario"]),
         View::Merge => (&["KubeBlocks", "Placement"], &[]),
-        View::Placement => (&["KubeBlocks", "Placement", "Capacity", "Updates and losses"], &[]),
+        View::Change | View::Placement => (&["KubeBlocks", "Placement", "Capacity", "Updates and losses"], &[]),
         View::Compare => (&[], &["Scenario"]),
     };
     Concerns { topics, kinds }
@@ -104,7 +105,7 @@ fn subjects(view: View, report: &Report) -> Vec<ObjectId<'_>> {
         View::Merge | View::Placement => {
             report.scheduling.iter().map(|one| id(&one.kind, &one.namespace, &one.name)).collect()
         }
-        View::Servers | View::Compare => Vec::new(),
+        View::Change | View::Servers | View::Compare => Vec::new(),
     }
 }
 
@@ -118,12 +119,22 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
         if assumed_away(view).contains(&finding.code) {
             return in_view == Some(object);
         }
+        if view == View::Change && !is_about_change(finding, object, &report.changes) {
+            return false;
+        }
         let is_of_another_entry = || in_view.is_some_and(|in_view| in_view != object && subjects.contains(&object));
         concerns.cover(finding) && !is_of_another_entry()
     };
     let is_grave = |finding: &&Diagnostic| finding.severity != Severity::Info || GRAVE_NOTICES.contains(&finding.code);
     let untold = report.diagnostics.iter().filter(|finding| !in_headline(view).contains(&finding.code));
     untold.filter(is_grave).filter(bears).ordered_by_key(|finding| finding.severity).collect()
+}
+
+/// What is found in the export is context, unless it leaves part of that unread.
+fn is_about_change(finding: &Diagnostic, object: ObjectId, changes: &[ObjectChange]) -> bool {
+    let is_its_manifest =
+        |change: &ObjectChange| object == ObjectId::new(&change.kind, &change.namespace, &change.name);
+    finding.severity == Severity::Error || finding.code == Code::ExportIncomplete || changes.iter().any(is_its_manifest)
 }
 
 /// The timelines that send requests to this routing's clusters. They count capacity, which its odds do not.

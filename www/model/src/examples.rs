@@ -103,6 +103,7 @@ pub static QUESTIONS: [Question; 6] = [
             example!("cpu-runs-out", "CPU runs out", Some(View::Placement)),
             example!("pending-replica", "A Pending replica", Some(View::Placement)),
             example!("update-hangs", "An update that hangs", None),
+            example!("change", "A change to a running cluster", None),
             example!("redis-loses-a-zone", "A sharded Redis loses a zone", Some(View::Placement)),
             example!("two-fleets", "Packed beside Distributed", Some(View::Placement)),
         ],

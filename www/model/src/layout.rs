@@ -23,7 +23,7 @@ pub struct Excerpt {
 }
 
 /// In the element's `figure` attribute, so these never change.
-const FIGURES: [(&str, View); 11] = [
+const FIGURES: [(&str, View); 12] = [
     ("order", View::Routing),
     ("histogram", View::Routing),
     ("positions", View::Routing),
@@ -33,6 +33,7 @@ const FIGURES: [(&str, View); 11] = [
     ("sets", View::Fleet),
     ("timeline", View::Timeline),
     ("buffer", View::Timeline),
+    ("steps", View::Change),
     ("merge", View::Merge),
     ("placement", View::Placement),
 ];

@@ -2,7 +2,7 @@
 
 use allocsim::Report;
 use allocsim::scheduling::Scheduling;
-use allocsim::workbench::features::scheduling::overview;
+use allocsim::workbench::features::scheduling::{Impact, overview};
 use allocsim::workbench::{Simulation, Titled};
 
 use crate::numbering::Numbering;
@@ -15,6 +15,7 @@ pub enum View {
     Overflow,
     Allocation,
     Federation,
+    Change,
     Merge,
     Placement,
     Fleet,
@@ -40,13 +41,14 @@ impl Entry {
 
 impl View {
     /// The first that is offered opens by default.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Timeline,
         Self::Routing,
         Self::Rehearse,
         Self::Overflow,
         Self::Allocation,
         Self::Federation,
+        Self::Change,
         Self::Merge,
         Self::Placement,
         Self::Fleet,
@@ -63,6 +65,7 @@ impl View {
             Self::Overflow => "overflow",
             Self::Allocation => "allocation",
             Self::Federation => "federation",
+            Self::Change => "change",
             Self::Merge => "merge",
             Self::Placement => "placement",
             Self::Fleet => "fleet",
@@ -79,6 +82,7 @@ impl View {
             Self::Overflow => "Overflow",
             Self::Allocation => "Allocation",
             Self::Federation => "Federation",
+            Self::Change => "Change",
             Self::Merge => "Affinity",
             Self::Placement => "Placement",
             Self::Fleet => "Fleet",
@@ -103,7 +107,7 @@ impl View {
             Self::Federation => entries(&report.federation, |_| true),
             Self::Merge => entries(&report.scheduling, is_worth_showing),
             Self::Placement => workloads(report),
-            Self::Servers | Self::Compare => Vec::new(),
+            Self::Change | Self::Servers | Self::Compare => Vec::new(),
         }
     }
 
@@ -126,12 +130,21 @@ impl View {
             postpone([Self::Merge, Self::Fleet]);
             postpone([Self::Placement, Self::Fleet]);
         }
+        // Beside an export of Agones' objects alone, their own views say what a change does.
+        if let Some(at) = views.iter().position(|&view| view == Self::Change) {
+            match Impact::headline(&report.changes, &report.scheduling, &report.diagnostics) {
+                None => views[at..].rotate_left(1),
+                Some(_) if report.scheduling.iter().any(|entry| entry.is_changed) => views[..=at].rotate_right(1),
+                Some(_) => {}
+            }
+        }
         views
     }
 
     fn is_offered(self, Simulation { report, what_ifs, .. }: &Simulation) -> bool {
         let has_version = what_ifs.iter().any(|what_if| what_if.path == Self::VERSION);
         match self {
+            Self::Change => !report.changes.is_empty(),
             Self::Servers => !report.totals.is_empty() || has_kind(report, "GameServer"),
             // The version that was chosen may refuse every Cluster, and its switch must stay.
             Self::Merge if has_version && has_kind(report, "Cluster") => true,

@@ -157,6 +157,9 @@ impl Model {
         }
         // An answer that typing has overtaken is still better than an older one, but not one about another draft.
         if generation == self.library.generation {
+            if self.answers.shown.as_ref().is_some_and(|shown| answer.brings_change_to(shown)) {
+                self.library.shown.selection.view = None;
+            }
             self.answers.accept(answer);
             // Its component asks again once the user pauses.
             self.wanted_details[Slot::Slow as usize] = None;

@@ -33,7 +33,7 @@ use federation::FederationView;
 use fleet::FleetView;
 use merge::{MergeView, NoComponents};
 use overflow::OverflowView;
-use placement::{Overview, PlacementView};
+use placement::{ChangeView, Overview, PlacementView};
 use rehearse::RehearseView;
 use routing::RoutingView;
 use servers::ServersView;
@@ -66,6 +66,7 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
     let body = match chosen {
         Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),
         Some(_) => html! { <Overview {answer} /> },
+        None if *view == View::Change => html! { <ChangeView {answer} /> },
         None if *view == View::Merge => {
             html! { <NoComponents version={answer.what_if(&View::VERSION).map(|what_if| what_if.value.clone())} /> }
         }
@@ -102,6 +103,6 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
         View::Placement => html! { <PlacementView {answer} {index} /> },
         View::Fleet => html! { <FleetView {answer} {index} /> },
         View::Timeline => html! { <TimelineView {answer} {index} /> },
-        View::Servers | View::Compare => nothing(),
+        View::Change | View::Servers | View::Compare => nothing(),
     }
 }

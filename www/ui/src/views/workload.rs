@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::kube::Origin;
-use allocsim::scheduling::Scheduling;
+use allocsim::scheduling::{Rule, Scheduling};
 use allocsim::workbench::features;
 use allocsim::workbench::features::scheduling::Control;
 use allocsim::workbench::{Edit, Target};
@@ -13,6 +13,7 @@ use yew::prelude::*;
 use crate::widgets::{Captioned, NumberField, Section, SourceLink, nothing, prose};
 
 const RULES: usize = 200;
+const TEMPLATES: usize = 20;
 const TERMS: usize = 50;
 
 #[derive(Properties, PartialEq)]
@@ -21,7 +22,9 @@ pub struct WorkloadProps {
 }
 
 pub fn origin_class(origin: Origin) -> String {
-    format!("origin{}", origin as usize)
+    // An instance template is part of its component, and has that colour.
+    let layer = if origin == Origin::InstanceTemplate { Origin::Component } else { origin };
+    format!("origin{}", layer as usize)
 }
 
 pub fn edit(entry: &Scheduling, control: Control) -> Edit {
@@ -29,12 +32,12 @@ pub fn edit(entry: &Scheduling, control: Control) -> Edit {
     Edit::Control(target, features::Control::Workload { component: entry.component.clone(), control })
 }
 
-/// Nothing for a Pod, which is always one, or for a DaemonSet.
+/// Nothing where no `replicas` is there to set.
 #[component]
 pub fn Replicas(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let edited = entry.clone();
     html! {
-        if !matches!(&*entry.kind, "Pod" | "DaemonSet") {
+        if !entry.is_from_pods && !matches!(&*entry.kind, "Pod" | "GameServer" | "DaemonSet") {
             <Captioned title="Replicas">
                 <NumberField label="Replicas" value={entry.replicas as i64} bounds={Bounds::COUNT32}
                     edit={move |replicas| edit(&edited, Control::Replicas(replicas))} />
@@ -47,12 +50,30 @@ pub fn Replicas(WorkloadProps { entry }: &WorkloadProps) -> Html {
 
 #[component]
 pub fn Rules(WorkloadProps { entry }: &WorkloadProps) -> Html {
+    if entry.template_rules.is_empty() {
+        return rule_list(&entry.rules);
+    }
     html! {
-        if entry.rules.is_empty() {
+        <>
+            for template in entry.template_rules.iter().take(TEMPLATES) {
+                <p><strong>{format!("The pods of the template {}", template.name)}</strong></p>
+                {rule_list(&template.rules)}
+            }
+            if entry.has_plain_pods() {
+                <p><strong>{"The other pods"}</strong></p>
+                {rule_list(&entry.rules)}
+            }
+        </>
+    }
+}
+
+fn rule_list(rules: &[Rule]) -> Html {
+    html! {
+        if rules.is_empty() {
             <p class="note">{"No scheduling rules at all."}</p>
         } else {
             <ul class="rules">
-                for rule in entry.rules.iter().take(RULES) {
+                for rule in rules.iter().take(RULES) {
                     <li class={classes!(origin_class(rule.origin), rule.hard.then_some("hard"))}>
                         <SourceLink to={rule.location.clone()}>{prose(&rule.text)}</SourceLink>
                         <span class="origin">{rule.origin.label()}</span>

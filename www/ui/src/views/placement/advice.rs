@@ -49,13 +49,12 @@ pub fn nodes_to_add(entry: &Scheduling) -> Option<Vec<NodeCopies>> {
 
 #[component]
 pub fn FixUpdate(WorkloadProps { entry }: &WorkloadProps) -> Html {
-    html! {
-        if let Some(fix) = entry.update.as_ref().and_then(|update| update.fix) {
-            <Button class="primary" does={edit(entry, Control::Strategy(fix))}>
-                {if fix == UpdateFix::MaxUnavailable { "Set maxUnavailable: 1" } else { "Use Recreate" }}
-            </Button>
-        } else {
-            {nothing()}
-        }
-    }
+    let Some(fix) = entry.update.as_ref().and_then(|update| update.fix) else { return nothing() };
+    let label = match fix {
+        UpdateFix::MaxUnavailable => "Set maxUnavailable: 1",
+        UpdateFix::Recreate => "Use Recreate",
+        // That is done to the cluster, and not to a manifest.
+        _ => return nothing(),
+    };
+    html! { <Button class="primary" does={edit(entry, Control::Strategy(fix))}>{label}</Button> }
 }

@@ -1,10 +1,13 @@
 //! Where a workload's replicas land, why one stays Pending, and what an update or a loss would do.
 
 mod advice;
+mod change;
 mod overview;
 mod picture;
 mod replicas;
 mod sample_nodes;
+mod steps;
+mod workload_table;
 
 use std::rc::Rc;
 
@@ -21,6 +24,7 @@ use super::workload::{NodeTerms, Replicas, Rules};
 use crate::context::use_detail;
 use crate::widgets::{Button, Captioned, Lead, More, Position, Section, TableView, headline, nothing, prose};
 use advice::{AddNodes, FixUpdate, nodes_to_add};
+pub use change::ChangeView;
 pub use overview::Overview;
 use picture::ClusterPicture;
 use sample_nodes::SampleNodesOffer;
@@ -57,7 +61,9 @@ pub fn PlacementView(EntryProps { answer, index }: &EntryProps) -> Html {
     };
     let rules = html! {
         <>
-            <RuleControls {entry} />
+            if !entry.is_from_pods {
+                <RuleControls {entry} />
+            }
             <Section title="Its rules"><Rules {entry} /></Section>
             <NodeTerms {entry} />
         </>
@@ -138,7 +144,7 @@ fn stops(entry: &Scheduling) -> Html {
             <div class="stop">
                 <p>{prose(reason)}</p>
                 if let Some(event) = event {
-                    <p class="note">{"The scheduler's event: "}<code>{event}</code></p>
+                    <p class="note">{"Kubernetes says: "}<code>{event}</code></p>
                 }
             </div>
         }

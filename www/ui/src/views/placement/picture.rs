@@ -117,7 +117,7 @@ fn zone(zone: &Zone, has_cards: bool, painter: &Painter) -> Html {
     }
 }
 
-fn usage(usage: &[Usage]) -> Html {
+pub fn usage(usage: &[Usage]) -> Html {
     html! {
         <div class="usage">
             for Usage { label, share, is_exhausted, text } in usage {

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use allocsim::workbench::Edit;
 use allocsim::workbench::features::Sample;
-use allocsim::workbench::features::scheduling::SampleNodes;
+use allocsim::workbench::features::scheduling::{EXPORT, SampleNodes};
 use allocsim_model::Answer;
 use yew::prelude::*;
 
-use crate::widgets::{Size, Sizes, nothing, prose};
+use crate::widgets::{Size, Sizes, Snippet, nothing};
 
 #[derive(Properties, PartialEq)]
 pub struct SampleNodesOfferProps {
@@ -38,7 +38,8 @@ pub fn SampleNodesOffer(SampleNodesOfferProps { answer }: &SampleNodesOfferProps
     };
     html! {
         <div class="offer">
-            <p>{prose("Paste `kubectl get nodes,pods -A -o yaml`, or try it on samples.")}</p>
+            <p>{"Drop an export of your cluster here, or try it on samples."}</p>
+            <Snippet label="the export command" text={EXPORT} />
             <Sizes {sizes} {edit} label="Add sample Nodes" is_primary=true />
         </div>
     }

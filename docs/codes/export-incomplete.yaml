@@ -1,0 +1,20 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers:
+      - name: web
+        image: nginx
+        resources: {requests: {cpu: 1}}
+---
+apiVersion: v1
+kind: Node
+metadata: {name: node-1, uid: 6f1c}
+status:
+  allocatable: {cpu: 4, memory: 16Gi, pods: 110}
+  nodeInfo: {kubeletVersion: v1.34.3}

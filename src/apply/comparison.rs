@@ -1,0 +1,125 @@
+//! How the merged object differs from the live one.
+
+use serde_json::json;
+
+use super::defaults::{default, has_own_keys};
+use super::difference::{Difference, Naming, Step, Walk, keys_of};
+use super::immutable::{Fixed, Growth, Objection, Refusal};
+use super::lists::item_key;
+use super::meaning::{meaning, text};
+use super::object_type::ObjectType;
+use super::report::ChangedField;
+use crate::base::words;
+use crate::kube::meta::METADATA;
+use crate::limits;
+use crate::manifest::{Document, Field, Reading, Shape};
+
+#[derive(Default)]
+pub struct Comparison {
+    /// The first few.
+    pub fields: Vec<ChangedField>,
+    pub field_count: usize,
+    pub changes_template: bool,
+    pub refusal: Option<Refusal>,
+    pub growth: Option<Growth>,
+}
+
+impl Comparison {
+    /// `schema` is their kind's.
+    pub fn new(live: &Document, merged: &Document, schema: Shape) -> Self {
+        let mut comparison = Self::default();
+        let fixed = Fixed::of(&live.root);
+        each_change(live, merged, schema, &mut |difference| comparison.add(&difference, &fixed, live, merged));
+        comparison
+    }
+
+    fn add(&mut self, difference: &Difference, fixed: &Fixed, live: &Document, merged: &Document) {
+        self.field_count += 1;
+        self.changes_template |= difference.keys.starts_with(&["spec", "template"]);
+        if self.refusal.is_none() {
+            let site = || written(&merged.root, difference, Side::After).site();
+            match fixed.objection(difference, &merged.root, site) {
+                Some(Objection::Refusal(refusal)) => self.refusal = Some(refusal),
+                Some(Objection::Growth(growth)) => self.growth = Some(growth),
+                None => {}
+            }
+        }
+        if self.fields.len() < limits::CHANGED_FIELDS {
+            let sides = [written(&live.root, difference, Side::Before), written(&merged.root, difference, Side::After)];
+            let [before, after] = values(
+                ObjectType::of(merged),
+                difference,
+                &sides,
+                [live, merged].map(|side| is_switched_off(&side.root, difference)),
+            )
+            .unwrap_or_else(|| difference.without_values());
+            self.fields.push(ChangedField {
+                path: difference.path(),
+                before,
+                after,
+                location: sides[1].site().locate(),
+            });
+        }
+    }
+}
+
+/// Tells `found` of each field whose meaning differs.
+pub fn each_change(live: &Document, merged: &Document, schema: Shape, found: &mut dyn FnMut(Difference)) {
+    let object = ObjectType::of(merged);
+    let [before, after] =
+        [live, merged].map(|side| side.root.node.map(|root| meaning(object, root)).unwrap_or_default());
+    let naming = |keys: &[&str]| item_key(keys).map(|key| Naming { key, is_read: !object.is_custom });
+    let mut walk = Walk::new(&naming, found);
+    for key in keys_of([&before, &after]) {
+        let reading = match key {
+            "metadata" => Reading::of(METADATA),
+            "data" => Reading::UNREAD,
+            _ => Reading::of(schema).under(key),
+        };
+        walk.under(key, &before[key], &after[key], reading);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Side {
+    Before,
+    After,
+}
+
+/// The field of `root` that a difference is about. For an item that it lacks, that is the list, with no value.
+fn written<'a>(root: &Field<'a>, difference: &Difference, side: Side) -> Field<'a> {
+    difference.steps.iter().fold(root.clone(), |field, step| match step {
+        Step::Key(key) => field.get(key),
+        Step::Item { places, .. } => {
+            let item = places[side as usize].and_then(|at| field.items().nth(at));
+            item.unwrap_or_else(|| field.missing_item())
+        }
+    })
+}
+
+/// Under another `type`, a strategy's `rollingUpdate` has no defaults.
+fn is_switched_off(root: &Field, difference: &Difference) -> bool {
+    let ["spec", strategy, "rollingUpdate", ..] = difference.keys else { return false };
+    !matches!(root.get("spec").get(strategy).get("type").str(), "" | "RollingUpdate")
+}
+
+/// Both sides as they are written, or else as defaults. None unless both may be shown.
+fn values(
+    object: ObjectType,
+    difference: &Difference,
+    sides: &[Field; 2],
+    dropped: [bool; 2],
+) -> Option<[Option<String>; 2]> {
+    // A URL, or a line that is indented too far, may have strayed into a field that is read.
+    let is_label = difference.keys.split_last().is_some_and(|(_, holder)| has_own_keys(holder));
+    let is_stray = |side: &Field| {
+        side.is_opaque() || side.str().contains("://") || (is_label && side.str().contains([':', '=', '@', '/']))
+    };
+    let value = |(side, is_dropped): (&Field, bool)| match side.node {
+        Some(node) => Some(words::clipped(&text(&json!(node))).to_owned()),
+        None if is_dropped => None,
+        None => default(object, difference.keys).map(str::to_owned),
+    };
+    (difference.is_read && !sides.iter().any(is_stray))
+        .then(|| [(&sides[0], dropped[0]), (&sides[1], dropped[1])].map(value))
+}

@@ -1,0 +1,37 @@
+//! The workloads whose controllers have something to look at.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::inventory::{ByWorkload, WorkloadId};
+use super::pod_state::Moment;
+use crate::base::Ordered;
+
+#[derive(Default)]
+pub struct Agenda {
+    order: VecDeque<WorkloadId>,
+    listed: FxHashSet<WorkloadId>,
+    /// When each first had its turn.
+    pub turns: ByWorkload<Moment>,
+}
+
+impl Agenda {
+    pub fn add(&mut self, workload: WorkloadId) {
+        if self.listed.insert(workload) {
+            self.order.push_back(workload);
+        }
+    }
+
+    pub fn next(&mut self, now: Moment) -> Option<WorkloadId> {
+        let workload = self.order.pop_front()?;
+        self.listed.remove(&workload);
+        self.turns.entry(workload).or_insert(now);
+        Some(workload)
+    }
+
+    /// Puts what is listed in the order of the input.
+    pub fn sort(&mut self) {
+        self.order = self.order.drain(..).ordered().collect();
+    }
+}

@@ -1,0 +1,192 @@
+//! How things stand once the cluster has settled.
+
+use super::blocker::Blocker;
+use super::controllers::daemon_set::{self, OnNode};
+use super::inventory::{ByWorkload, WorkloadId};
+use super::pod_state::{Moment, Origin, Phase, PodState, Unready};
+use super::state::Cluster;
+use crate::base::Ordered;
+use crate::kube::strategy::Strategy;
+use crate::kube::workload::Controller;
+use crate::scheduler::{OverBudget, PodKey};
+
+#[derive(Default)]
+pub struct Outcome<'a> {
+    /// For each workload whose controller had anything to look at, in their order.
+    pub workloads: ByWorkload<Status<'a>>,
+    /// The fewest feasible nodes that any pod had, apart from DaemonSets'.
+    pub narrowest_choice: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Status<'a> {
+    /// When its controller first looked at it.
+    pub turn: Moment,
+    /// For a DaemonSet, the reachable nodes that should run it.
+    pub replicas: usize,
+    /// Those of them that have a pod on a reachable node, old or new.
+    pub scheduled: usize,
+    /// Of those, the ones whose Pod ran there in the input, and the ones that are Ready.
+    pub kept: usize,
+    pub ready: usize,
+    /// The Ready pods of the wanted revision.
+    pub updated: usize,
+    /// The Pods that ran in the input, and are gone with no successor due.
+    pub removed: usize,
+    /// Why some replicas have no pod on a node.
+    pub shortage: Option<Blocker<'a>>,
+    /// Why some pod that is due for replacement has no Ready successor.
+    pub hang: Option<Blocker<'a>>,
+    /// Whether it is luck that its pods get their disks, or do not.
+    pub races_for_disk: bool,
+}
+
+impl<'a> Outcome<'a> {
+    pub(super) fn new(
+        cluster: &Cluster<'a>,
+        turns: ByWorkload<Moment>,
+        narrowest_choice: Option<usize>,
+    ) -> Result<Self, OverBudget> {
+        let statuses =
+            turns.into_iter().ordered_by_key(|&(id, _)| id).map(|(id, turn)| Ok((id, Status::new(cluster, id, turn)?)));
+        Ok(Self { workloads: statuses.collect::<Result<_, _>>()?, narrowest_choice })
+    }
+
+    /// With what has come of a `later` event in its place.
+    pub fn then(mut self, later: Self) -> Self {
+        self.workloads.extend(later.workloads);
+        self
+    }
+}
+
+/// The numbers of a [`Status`].
+struct Progress {
+    replicas: usize,
+    scheduled: usize,
+    removed: usize,
+    is_updated: bool,
+}
+
+impl Progress {
+    fn of(cluster: &Cluster, id: WorkloadId) -> Result<Self, OverBudget> {
+        let (state, old, new) = (cluster.workload(id), cluster.old_pods(id), cluster.new_pods(id));
+        let replicas = state.replicas;
+        let pod = |key: Option<PodKey>| key.map(|key| cluster.pod(key));
+        let had_run = |pod: &&PodState| matches!(pod.origin, Origin::Pasted(live) if live.node.is_some() && !live.pod().is_terminating);
+        let pasted = cluster.pods_of(id).take(cluster.info(id).own_pods.len());
+        let gone = pasted.map(|(_, pod)| pod).filter(|pod| matches!(pod.phase, Phase::Gone)).filter(had_run);
+        let surplus = gone.clone().count().saturating_sub(replicas.saturating_sub(old.kept + new.kept));
+        Ok(match &cluster.info(id).workload.controller {
+            Controller::DaemonSet => {
+                let survey = daemon_set::survey(cluster, id)?;
+                let is_vacated = |pod: &&PodState| survey.get(pod.slot).is_some_and(|own| !own.should_run);
+                let removed = gone.filter(is_vacated).count();
+                let mut nodes = survey.into_iter().enumerate().filter(|(_, own)| own.should_run);
+                let reachable = nodes.clone().filter(|&(node, _)| cluster.snapshot.is_reachable(node));
+                let has_pod = |(_, own): &(usize, OnNode)| {
+                    [own.old, own.new].into_iter().filter_map(pod).any(|pod| pod.host().is_some())
+                };
+                Self {
+                    replicas: reachable.clone().count(),
+                    scheduled: reachable.filter(has_pod).count(),
+                    removed,
+                    is_updated: nodes.all(|(_, own)| pod(own.new).is_some_and(PodState::is_ready)),
+                }
+            }
+            Controller::StatefulSet(_) => {
+                let partition = if let Some(Strategy::Partition(partition)) = state.strategy { partition } else { 0 };
+                let pods = cluster.pods_of(id).map(|(_, pod)| pod).filter(|pod| pod.slot < replicas);
+                let updated =
+                    pods.clone().filter(|pod| pod.slot >= partition && pod.is_ready() && !cluster.is_old(pod));
+                let scheduled = pods.filter_map(PodState::host).count();
+                Self {
+                    replicas,
+                    scheduled,
+                    removed: surplus,
+                    is_updated: updated.count() >= replicas.saturating_sub(partition),
+                }
+            }
+            _ => Self {
+                replicas,
+                scheduled: replicas.min(old.scheduled + new.scheduled),
+                removed: surplus,
+                is_updated: old.active == 0 && new.ready >= replicas,
+            },
+        })
+    }
+}
+
+impl<'a> Status<'a> {
+    /// Whether a pod has its node, and a pod elsewhere its disk.
+    pub fn waits_for_disk(&self) -> bool {
+        matches!(self.hang, Some(Blocker::NotReady(_, Unready::Attaching)))
+    }
+
+    fn new(cluster: &Cluster<'a>, id: WorkloadId, turn: Moment) -> Result<Self, OverBudget> {
+        cluster.pay_for_pods_of(id)?;
+        let Progress { replicas, scheduled, removed, is_updated } = Progress::of(cluster, id)?;
+        let (new, state) = (cluster.new_pods(id), cluster.workload(id));
+        let all = new.plus(cluster.old_pods(id));
+        Ok(Self {
+            turn,
+            replicas,
+            scheduled,
+            kept: all.kept.min(scheduled),
+            ready: all.ready.min(scheduled),
+            updated: new.ready.min(scheduled),
+            removed,
+            shortage: (scheduled < replicas).then(|| shortage(cluster, id)),
+            hang: (!is_updated).then(|| hang(cluster, id)),
+            races_for_disk: state.races_for_disk,
+        })
+    }
+}
+
+/// Of the workload's pods that `is_meant`, the first replica that is in trouble. Pods of the wanted revision come first.
+fn first_trouble<'a>(
+    cluster: &Cluster<'a>,
+    id: WorkloadId,
+    is_meant: impl Fn(&PodState) -> bool,
+) -> Option<Blocker<'a>> {
+    let troubled =
+        cluster.pods_of(id).filter(|(_, pod)| !matches!(pod.phase, Phase::Ready | Phase::Gone) && is_meant(pod));
+    let (key, state) = troubled.min_by_key(|(key, pod)| (cluster.is_old(pod), pod.slot, *key))?;
+    let pod = cluster.snapshot.pod(key).pod;
+    Some(match state.phase {
+        Phase::NotReady(why) => Blocker::NotReady(pod, why),
+        Phase::Terminating => Blocker::Terminating(pod),
+        _ => Blocker::Unschedulable { key, pod, stall: state.stall()?.clone() },
+    })
+}
+
+fn failed_create<'a>(cluster: &Cluster, id: WorkloadId) -> Option<Blocker<'a>> {
+    cluster.workload(id).failed_create.clone().map(Blocker::FailedCreate)
+}
+
+fn shortage<'a>(cluster: &Cluster<'a>, id: WorkloadId) -> Blocker<'a> {
+    let is_stranded = |pod: &PodState| matches!(pod.phase, Phase::NotReady(Unready::Unreachable));
+    let by_controller = || match cluster.info(id).workload.controller {
+        Controller::None => Some(Blocker::NoController),
+        Controller::Job(_) => Some(Blocker::JobStopped),
+        _ => None,
+    };
+    first_trouble(cluster, id, |pod| pod.is_pending())
+        .or_else(|| failed_create(cluster, id))
+        .or_else(|| first_trouble(cluster, id, is_stranded))
+        .or_else(by_controller)
+        .or_else(|| first_trouble(cluster, id, |_| true))
+        .unwrap_or(Blocker::Paused)
+}
+
+fn hang<'a>(cluster: &Cluster<'a>, id: WorkloadId) -> Blocker<'a> {
+    let by_strategy = match cluster.workload(id).strategy.filter(|_| cluster.old_pods(id).active > 0) {
+        Some(Strategy::Paused) => Some(Blocker::Paused),
+        Some(Strategy::OnDelete) => Some(Blocker::OnDelete),
+        _ => None,
+    };
+    by_strategy
+        .or_else(|| first_trouble(cluster, id, |pod| pod.is_active() && !cluster.is_old(pod)))
+        .or_else(|| failed_create(cluster, id))
+        .or_else(|| first_trouble(cluster, id, |_| true))
+        .unwrap_or_else(|| shortage(cluster, id))
+}

@@ -1,0 +1,245 @@
+//! A Pod that the cluster has already: on a node, or made by a controller and waiting for one.
+
+use std::sync::{Arc, LazyLock};
+
+use itertools::Itertools;
+use jiff::Timestamp;
+
+use super::controller::POD_TEMPLATE_HASH;
+use super::meta::{self, Owner};
+use super::pod::{Pod, PodRules};
+use super::quantity::{self, Quantities};
+use super::resources::PodResources;
+use super::taint::Taint;
+use super::workload::Template;
+use super::{LabelSelector, Requirement, pod_spec, refusal};
+use crate::base::source::{Identity, Located};
+use crate::diagnostic::Findings;
+use crate::manifest::{Field, Keys, Node, Prop, Role, Shape, Value, optional};
+
+pub const POD: Shape = meta::object(&[
+    optional("spec", &Shape::Decoded(&pod_spec::POD_SPEC)).about(pod_spec::ABOUT),
+    meta::unchecked_status(&STATUS),
+]);
+
+pub const ON_AUTOPILOT: Prop = optional("autopilot.gke.io/primary-container", &Shape::Text)
+    .about("It shows that the cluster is GKE Autopilot, which refuses some settings.");
+
+const STATUS: Shape = Shape::Object(
+    Keys::Open,
+    &[
+        optional("phase", &Shape::OneOf(&["Pending", "Running", "Succeeded", "Failed"]))
+            .about("A `Succeeded` or `Failed` pod takes no room."),
+        optional("conditions", &Shape::List(&CONDITION))
+            .with_role(Role::PartlyRead(conditions_that_count))
+            .about("What has become of the pod."),
+        optional("containerStatuses", &Shape::List(&CONTAINER_STATUS))
+            .with_role(Role::PartlyRead(statuses_that_count))
+            .about("What its containers hold now, which differs from their requests during a resize."),
+    ],
+);
+
+const CONDITION: Shape = Shape::Object(
+    Keys::Open,
+    &[
+        optional("type", &Shape::OneOf(&["Ready", "PodScheduled"])).about("What the condition is about."),
+        optional("status", &Shape::Text).about("`\"True\"`, in quotes, if it holds."),
+        optional("reason", &Shape::OneOf(&["Unschedulable", "Infeasible"])).about(
+            "`Unschedulable` if the real scheduler found no node, and `Infeasible` for a resize that cannot be.",
+        ),
+        optional("message", &Shape::Text).about("Why the real scheduler found no node."),
+    ],
+);
+
+const CONTAINER_STATUS: Shape = Shape::Object(
+    Keys::Open,
+    &[
+        optional("name", &Shape::Text).about("The container's name."),
+        optional("allocatedResources", &quantity::MAP).about("What the kubelet has set aside for it."),
+        optional(
+            "resources",
+            &Shape::Object(Keys::Open, &[optional("requests", &quantity::MAP).about("Its requests.")]),
+        )
+        .about("What it runs with."),
+    ],
+);
+
+#[derive(Debug)]
+pub struct LivePod {
+    /// As its controller submitted it, with what admission has added.
+    pub template: Template,
+    /// None while it is Pending.
+    pub node: Option<String>,
+    /// The node that a DaemonSet's pod was made for.
+    pub made_for: Option<String>,
+    pub owner: Option<Owner>,
+    pub created: Option<Timestamp>,
+    pub is_ready: bool,
+    /// What its status says if the real scheduler could not place it.
+    pub unschedulable: Option<Box<Located<String>>>,
+    /// In a StatefulSet's Pod, the `serviceName` that it was made under.
+    pub subdomain: String,
+    pub is_on_autopilot: bool,
+}
+
+/// It takes no room, and only a quota on `count/pods` counts it.
+#[derive(Debug)]
+pub struct FinishedPod(pub Arc<Identity>);
+
+impl LivePod {
+    pub fn read(root: &Field, findings: &mut Findings) -> Self {
+        let [metadata, spec, status] = ["metadata", "spec", "status"].map(|key| root.get(key));
+        let owner = Owner::read(&metadata);
+        let mut template = Template::read(root);
+        // One with a uid was exported, so the API server has taken it.
+        if root.owner.uid.is_empty() {
+            refusal::check(&template.pod, false, findings);
+        }
+        template.resources.let_limits_stand_in();
+        let pod = &mut template.pod;
+        pod.needs.request = resized(&template.resources, &status).as_ref().unwrap_or(&template.resources).request();
+        pod.is_terminating = metadata.get("deletionTimestamp").is_set();
+        pod.is_daemon = owner.as_ref().is_some_and(|owner| matches!(&*owner.kind, "DaemonSet" | "Node"));
+        let made_for = if pod.is_daemon { take_node_name(pod.rules_mut()) } else { None };
+        take_back_additions(pod, &spec);
+        let conditions = status.get("conditions");
+        Self {
+            template,
+            node: spec.get("nodeName").located_text().map(|name| name.value),
+            made_for,
+            owner,
+            created: metadata.get("creationTimestamp").time(),
+            is_ready: conditions.node.is_none_or(|conditions| unreadiness(conditions).is_none()),
+            unschedulable: unschedulable(&status).map(Box::new),
+            subdomain: spec.get("subdomain").string(),
+            is_on_autopilot: metadata.get("annotations").get(ON_AUTOPILOT.key).is_set(),
+        }
+    }
+
+    /// The Deployment of the ReplicaSet that owns it, going by their names.
+    pub fn deployment(&self) -> Option<&str> {
+        let set = self.owner.as_ref().filter(|owner| owner.kind == "ReplicaSet")?;
+        set.name.strip_suffix(self.pod().labels.text(POD_TEMPLATE_HASH)?)?.strip_suffix('-')
+    }
+
+    pub fn pod(&self) -> &Pod {
+        &self.template.pod
+    }
+
+    pub fn id(&self) -> &Arc<Identity> {
+        &self.pod().id
+    }
+}
+
+/// The DaemonSet controller puts one term, which names the node, in the place of the template's.
+fn take_node_name(rules: &mut PodRules) -> Option<String> {
+    let name = rules.affinity.node_terms().first()?.match_fields.first()?.values.first()?.clone();
+    rules.affinity.node_affinity.as_mut()?.required = None;
+    Some(name)
+}
+
+/// Leaves the rules as a template has them. What the API server and the scheduler add to every pod is implied.
+fn take_back_additions(pod: &mut Pod, spec: &Field) {
+    static NO_RULES: LazyLock<Arc<PodRules>> = LazyLock::new(Arc::default);
+    let (rules, labels) = (Arc::make_mut(&mut pod.rules), &pod.labels);
+    rules.bypass = PodRules::other_scheduler(spec);
+    // The API server writes the pod's own value for each of these keys into the selector.
+    let unmerge = |selector: &mut Option<LabelSelector>, keys: &[&[String]]| {
+        let is_merged = |test: &Requirement| {
+            keys.iter().any(|keys| keys.contains(&test.key)) && test.values.iter().eq(labels.get(&test.key))
+        };
+        if let Some(selector) = selector {
+            selector.match_expressions.retain(|test| !is_merged(test));
+        }
+    };
+    for term in rules.affinity.pod_terms_mut() {
+        unmerge(&mut term.label_selector, &[&term.match_label_keys, &term.mismatch_label_keys]);
+    }
+    for constraint in &mut rules.spread {
+        unmerge(&mut constraint.label_selector, &[&constraint.match_label_keys]);
+    }
+    for taint in Taint::briefly_tolerated() {
+        if let Ok(at) = rules.tolerations.iter().positions(|own| own.concerns(taint)).exactly_one()
+            && rules.tolerations[at].is_for_a_while()
+        {
+            rules.tolerations.remove(at);
+        }
+    }
+    rules.tolerations.shrink_to_fit();
+    // An export holds thousands of Pods without any.
+    if rules.size() == 0 && rules.gates.is_none() && rules.bypass.is_none() {
+        pod.rules = NO_RULES.clone();
+    }
+}
+
+fn text<'n>(map: &'n Node, key: &str) -> Option<&'n str> {
+    map.entry(key)?.value.text()
+}
+
+fn has_reason(condition: &Node, reason: &str) -> bool {
+    text(condition, "reason") == Some(reason)
+}
+
+/// The condition that shows the pod not to be Ready. One that lists none is taken to be.
+fn unreadiness<'c, 't>(conditions: &'c Node<'t>) -> Option<&'c Node<'t>> {
+    match conditions.items().iter().find(|condition| text(condition, "type") == Some("Ready")) {
+        Some(ready) => (text(ready, "status") != Some("True")).then_some(ready),
+        None => conditions.items().first(),
+    }
+}
+
+/// The conditions that say why it has no node or keeps its size, and the bare fact of whether it is Ready.
+fn conditions_that_count<'t>(conditions: &Node<'t>) -> Option<Node<'t>> {
+    let only = |condition: &Node<'t>, keys: &[&str]| {
+        let entries = condition.entries().iter().filter(|entry| keys.contains(&&*entry.key));
+        Node { value: Value::Map(entries.cloned().collect()), ..*condition }
+    };
+    let find = |reason| conditions.items().iter().find(|condition| has_reason(condition, reason));
+    let infeasible = find("Infeasible").map(|condition| only(condition, &["type", "reason"]));
+    let reasons = find("Unschedulable").cloned().into_iter().chain(infeasible).collect_vec();
+    let ready = conditions.items().iter().find(|condition| text(condition, "type") == Some("Ready"));
+    let readiness = if reasons.is_empty() { unreadiness(conditions) } else { ready };
+    let counted = reasons.into_iter().chain(readiness.map(|own| only(own, &["type", "status"]))).collect_vec();
+    (!counted.is_empty()).then(|| Node { value: Value::List(counted.into()), ..*conditions })
+}
+
+fn statuses_that_count<'t>(statuses: &Node<'t>) -> Option<Node<'t>> {
+    statuses.items().iter().any(|status| status.entry("resources").is_some()).then(|| statuses.clone())
+}
+
+pub fn unschedulable(status: &Field) -> Option<Located<String>> {
+    let conditions = status.get("conditions");
+    let at = conditions.node?.items().iter().position(|condition| has_reason(condition, "Unschedulable"))?;
+    let condition = conditions.items().nth(at)?;
+    Some(condition.get("reason").locate(condition.get("message").string()))
+}
+
+/// During a resize, a container holds the larger of what it has and what it asks for. None if no status says either.
+fn resized(asked: &PodResources, status: &Field) -> Option<PodResources> {
+    let statuses = status.get("containerStatuses");
+    statuses_that_count(statuses.node?)?;
+    let conditions = status.get("conditions");
+    let is_infeasible = conditions.node.iter().flat_map(|all| all.items()).any(|own| has_reason(own, "Infeasible"));
+    let mut held = asked.clone();
+    // The kubelet lists no more statuses than the pod has containers.
+    for status in statuses.items().take(asked.containers.len().min(100)).filter(|own| own.get("resources").is_set()) {
+        let Some(container) = held.containers.iter_mut().find(|own| own.name == status.get("name").str()) else {
+            continue;
+        };
+        let requests = &mut container.resources.requests;
+        if is_infeasible {
+            requests.clear();
+        }
+        for reported in [status.get("resources").get("requests"), status.get("allocatedResources")] {
+            raise(requests, quantity::read_map(&reported));
+        }
+    }
+    Some(held)
+}
+
+fn raise(own: &mut Quantities, least: Quantities) {
+    for (name, amount) in least {
+        let own = own.entry(name).or_default();
+        *own = amount.max(*own);
+    }
+}

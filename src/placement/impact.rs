@@ -1,0 +1,145 @@
+//! What a change to an export does to the workloads, apart from the trouble that they were in already.
+
+use itertools::Itertools;
+
+use super::report::Scheduling;
+use super::{overview, summary};
+use crate::answer::{Answer, Direction, Doubt, Headline, Observation, Titled, Topic, Verdict};
+use crate::apply::{ApplyAction, ObjectChange};
+use crate::base::words;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+
+const QUESTION: &str = "what the change does";
+
+/// Each list has the gravest first.
+pub struct Impact<'r> {
+    /// Those that a manifest is about, and those that the change gets into trouble.
+    pub affected: Vec<&'r Scheduling>,
+    /// The others that are in trouble or in doubt, and were so before.
+    pub troubled_before: Vec<&'r Scheduling>,
+    /// How many are left.
+    pub untouched: usize,
+    /// Whether the cluster is so large that the updates of those were not tried.
+    is_partial: bool,
+}
+
+/// Whether it is in trouble or in doubt, and was not as much so before.
+fn is_harmed(entry: &Scheduling) -> bool {
+    overview::is_in_trouble(entry) && !entry.predates_change
+}
+
+impl<'r> Impact<'r> {
+    /// From the entries of a Report that has changes.
+    pub fn of(section: impl IntoIterator<Item = &'r Scheduling>) -> Self {
+        let mut entries = section.into_iter().collect_vec();
+        overview::sort(&mut entries, |entry| entry);
+        let (harmed, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| is_harmed(entry));
+        let (changed, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|entry| entry.is_changed);
+        let (troubled_before, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|entry| entry.predates_change);
+        Self {
+            affected: [harmed, changed].concat(),
+            troubled_before,
+            untouched: others.len(),
+            is_partial: others.iter().any(|entry| overview::waits_to_be_asked(entry)),
+        }
+    }
+
+    /// None where the manifests are about no workload, and the export has no Nodes to tell what else they do.
+    pub fn headline(changes: &[ObjectChange], section: &[Scheduling], findings: &[Diagnostic]) -> Option<Headline> {
+        let refused = changes.iter().filter(|change| change.action == ApplyAction::Refused).collect_vec();
+        if !refused.is_empty() {
+            return Some(Headline::new(QUESTION, Observation::fails(refusal(&refused)), []));
+        }
+        let is_about_claim = |finding: &&Diagnostic| finding.kind.as_deref() == Some("PersistentVolumeClaim");
+        if let Some(claim) = findings.iter().filter(is_about_claim).find(|finding| finding.code == Code::FailedCreate) {
+            return Some(Headline::new(QUESTION, Observation::fails(&claim.message), []));
+        }
+        if !changes.iter().any(|change| change.action.changes_cluster()) {
+            // A document that cannot be read may be the change.
+            let of_input =
+                section.iter().flat_map(|entry| &entry.unchecked).find(|doubt| doubt.code.severity() != Severity::Info);
+            return Some(Headline::new(
+                QUESTION,
+                Observation::new(true, "Nothing that is simulated changes."),
+                of_input,
+            ));
+        }
+        let impact = Impact::of(section);
+        let is_placed = section.iter().any(|entry| entry.placement.is_some());
+        (is_placed || impact.affected.iter().any(|entry| entry.kind != "Fleet")).then(|| impact.verdict())
+    }
+
+    fn verdict(&self) -> Headline {
+        let failing = self.affected.iter().copied().filter(|entry| is_harmed(entry) && entry.verdict == Verdict::Fails);
+        let assumptions = self.affected.iter().flat_map(|entry| entry.assumptions()).unique().collect();
+        let text = match failing.collect_vec()[..] {
+            [] => return Headline::new(QUESTION, self.as_simulated(), &self.doubts()).assuming(assumptions),
+            [only] => {
+                let own = only.headline();
+                return Headline { text: format!("{}: {}", only.full_name(), own.text), ..own };
+            }
+            ref several => format!(
+                "The change gets {} into trouble: {}.",
+                words::count(several.len(), "workload"),
+                overview::troubles(several, summary::trouble)
+            ),
+        };
+        Headline::new(QUESTION, Observation::fails(text), []).assuming(assumptions)
+    }
+
+    /// Where no workload is sure to be worse off.
+    fn as_simulated(&self) -> Observation {
+        let is_fine = |entry: &&Scheduling| summary::simulated_trouble(entry) == summary::Trouble::None;
+        let changed = self.affected.iter().copied().filter(|entry| entry.is_changed).collect_vec();
+        let worse =
+            self.affected.iter().copied().filter(|entry| !is_fine(entry) && !entry.predates_change).collect_vec();
+        let no_worse =
+            format!("No workload fits {}worse than before.", if self.is_partial { "" } else { "or updates " });
+        let named = |entry: &Scheduling| format!("{}: {}", entry.full_name(), entry.as_simulated().0);
+        let text = match (&worse[..], &changed[..]) {
+            ([only], _) => named(only),
+            ([_, ..], _) => format!("{} would be in trouble.", words::count(worse.len(), "workload")),
+            ([], [only]) if is_fine(only) => named(only),
+            ([], [only]) => format!("{no_worse} {}", named(only)),
+            ([], [_, _, ..]) if changed.iter().all(|entry| is_fine(entry) && entry.placement.is_some()) => {
+                format!("The {} that it changes fit, and no other fits worse.", words::count(changed.len(), "workload"))
+            }
+            _ => no_worse,
+        };
+        Observation::new(worse.is_empty(), text).either_way()
+    }
+
+    /// Those that leave an affected workload's answer open, or could make its earlier trouble worse.
+    fn doubts(&self) -> Vec<Doubt> {
+        let of_one = |entry: &&Scheduling| {
+            let text = format!("{} is not placed on any Nodes", entry.full_name());
+            let is_unplaced = entry.placement.is_none() && entry.gets_pods();
+            let no_nodes =
+                is_unplaced.then(|| Doubt::at(Code::NoNodes, Direction::Either, entry.location.clone(), text));
+            let could_worsen = |doubt: &&Doubt| {
+                doubt.is_decisive && doubt.could_be != Direction::Better && doubt.touches(&[Topic::Fit])
+            };
+            let mut doubts = if entry.verdict == Verdict::Unknown { entry.headline().doubts } else { Vec::new() };
+            doubts.extend(entry.unchecked.iter().filter(could_worsen).cloned().chain(no_nodes));
+            doubts
+        };
+        self.affected.iter().flat_map(of_one).unique_by(|doubt| doubt.code).map(|doubt| doubt.about(&[])).collect()
+    }
+
+    /// "12 other workloads are as they were."
+    pub fn rest(&self) -> Option<String> {
+        let are = words::agree(self.untouched, "is as it was", "are as they were");
+        (self.untouched > 0).then(|| format!("{} {are}.", words::count(self.untouched, "other workload")))
+    }
+
+    /// The heading of `troubled_before`.
+    pub const TROUBLED_BEFORE: &'static str = "Trouble that was there before";
+}
+
+fn refusal(refused: &[&ObjectChange]) -> String {
+    let objects = match refused {
+        [only] => only.title(),
+        _ => words::count(refused.len(), "manifest"),
+    };
+    format!("{objects} cannot be applied, and the cluster keeps what it has.")
+}

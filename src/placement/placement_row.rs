@@ -1,0 +1,106 @@
+//! From the answers to what the Report says of where one workload's replicas land.
+
+use itertools::Itertools;
+
+use super::listing::Listing;
+use super::questions::{Answers, Displaced, SORTS};
+use super::replicas;
+use super::report::{AfterLoss, Luck, Placement, Renewal, Survivors};
+use crate::base::Ordered;
+use crate::cluster::{Blocker, Status, WorkloadId, WorkloadInfo};
+use crate::scheduler::Standing;
+
+pub fn placement(
+    id: WorkloadId,
+    info: &WorkloadInfo,
+    renewal: Option<Renewal>,
+    answers: &Answers,
+    listing: &Listing,
+) -> Placement {
+    let (status, nodes) = (answers.shown().before_loss(id), &answers.nodes);
+    let standings = &answers.first_replicas[id].standings;
+    let at_least = |least: Standing| standings.iter().positions(|&standing| standing >= least).collect_vec();
+    let feasible = if info.workload.is_daemon_set() {
+        replicas::hosts(&answers.replicas[id]).into_iter().ordered().dedup().collect()
+    } else {
+        at_least(Standing::Feasible)
+    };
+    let best = at_least(Standing::Best);
+    let names = listing.names(&feasible, nodes);
+    let listed = listing.nodes(&answers.replicas[id], &feasible, nodes);
+    let shortage = status.shortage.as_ref();
+    let (room, nodes_to_add) = (answers.rooms.get(&id), answers.advice.for_each.get(&id));
+    Placement {
+        more_feasible: feasible.len() - names.len(),
+        feasible: names,
+        best: listing.names(&best, nodes),
+        tied: best.len(),
+        schedulable: status.scheduled,
+        own_pods: status.kept,
+        not_ready: status.scheduled - status.ready,
+        stopped: stopped(info, status),
+        is_applied: info.is_applied(),
+        pending: shortage.map_or(0, |_| info.workload.replicas.value.max(status.replicas) - status.scheduled),
+        is_unschedulable: shortage.is_some_and(|blocker| blocker.stall().is_some()),
+        limit: shortage.map(Blocker::limit),
+        pending_reason: shortage.map(Blocker::reason),
+        event: shortage.and_then(Blocker::event),
+        more_nodes: nodes.len() - listed.len(),
+        nodes: listed,
+        after_loss: answers.shown().loss.as_ref().map(|_| after_loss(id, info, answers)),
+        renewal,
+        luck: luck(id, answers),
+        unchecked: Vec::new(),
+        nodes_to_add: nodes_to_add.cloned(),
+        nodes_to_add_for_all: nodes_to_add.and(answers.advice.for_all.clone()),
+        headroom: room.and_then(|room| room.headroom.clone()),
+        at_maximum: room.and_then(|room| room.at_maximum.clone()),
+        survivors: (0..SORTS.len()).filter_map(|sort| survivors(id, sort, answers)).collect(),
+        losses: answers.losses.get(&id).map(|table| table.rows.clone()),
+    }
+}
+
+/// Fewer replicas are a matter of size, but a node without its daemon, or a workload without any pod, lacks a service.
+fn stopped(info: &WorkloadInfo, status: &Status) -> usize {
+    let lacks_service = info.workload.is_daemon_set() || (status.replicas == 0 && info.id().kind != "Job");
+    if lacks_service { status.removed } else { 0 }
+}
+
+fn after_loss(id: WorkloadId, info: &WorkloadInfo, answers: &Answers) -> AfterLoss {
+    let shown = answers.shown();
+    let Some(&Displaced { replicas, waiting, held, running }) = shown.displaced(id) else {
+        return AfterLoss { running: shown.before_loss(id).ready, ..AfterLoss::default() };
+    };
+    if info.workload.is_daemon_set() {
+        return AfterLoss { running, gone: replicas, ..AfterLoss::default() };
+    }
+    let displaced = replicas.min(shown.before_loss(id).scheduled);
+    let shortage = shown.status(id).shortage.as_ref().filter(|_| waiting > 0);
+    AfterLoss {
+        displaced,
+        rescheduled: displaced.saturating_sub(waiting),
+        running,
+        held,
+        gone: 0,
+        limit: shortage.map(Blocker::limit),
+        reason: shortage.map(Blocker::reason),
+        event: shortage.and_then(Blocker::event),
+    }
+}
+
+fn luck(id: WorkloadId, answers: &Answers) -> Option<Luck> {
+    let (fewest, most) = answers.runs.iter().map(|run| run.status(id).scheduled).minmax().into_option()?;
+    (fewest < most).then_some(Luck { runs: answers.runs.len(), fewest, most })
+}
+
+/// The worst over all runs, for one of [`SORTS`].
+fn survivors(id: WorkloadId, sort: usize, answers: &Answers) -> Option<Survivors> {
+    answers.shown().survivors[id][sort].as_ref()?;
+    let mut outcomes = answers.runs.iter().filter_map(|run| run.survivors[id][sort].as_ref());
+    let worst = outcomes.clone().min_by_key(|outcome| outcome.running)?;
+    Some(Survivors {
+        is_bad_luck: outcomes.any(|other| other.running > worst.running),
+        assured: answers.losses.get(&id).map(|table| table.assured[sort]),
+        ..worst.clone()
+    })
+}

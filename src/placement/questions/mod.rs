@@ -1,0 +1,21 @@
+//! The questions that are put to the cluster. Each is an event, then `settle`, then an Outcome, and is then undone.
+
+mod answers;
+mod assurance;
+mod contradiction;
+mod depth;
+mod first_replica;
+mod growth;
+mod headroom;
+mod losses;
+mod run;
+mod script;
+mod update;
+
+pub use answers::Answers;
+pub use depth::Depth;
+pub use first_replica::Sighting;
+pub use losses::SORTS;
+pub use run::{Ending, Run};
+pub use script::{Displaced, Script};
+pub use update::Cure;

@@ -1,0 +1,59 @@
+//! One run of the script, with one draw.
+
+use super::script::{Displaced, Loss};
+use crate::cluster::{Blocker, ByWorkload, Cluster, Outcome, Status, WorkloadId};
+use crate::kube::TopologySpreadConstraint;
+use crate::placement::report::Survivors;
+use crate::scheduler::{self, OverBudget};
+
+pub struct Run<'a> {
+    /// Before the Scenario's loss.
+    pub applied: Outcome<'a>,
+    pub loss: Option<Loss<'a>>,
+    /// For each workload, what the worst further loss of a zone and of a node leaves.
+    pub survivors: Vec<[Option<Survivors>; 2]>,
+    /// The updates that the input starts, and those that are only tried.
+    pub started: ByWorkload<Ending<'a>>,
+    pub tried: ByWorkload<Ending<'a>>,
+}
+
+/// How an update ends.
+#[derive(Clone)]
+pub struct Ending<'a> {
+    pub status: Status<'a>,
+    /// A spread that the new pods break, and how far apart they are.
+    pub skew: Option<(&'a TopologySpreadConstraint, i64)>,
+}
+
+impl<'a> Ending<'a> {
+    /// The cluster has just settled on `status`.
+    pub fn new(cluster: &Cluster<'a>, id: WorkloadId, status: &Status<'a>) -> Result<Self, OverBudget> {
+        let pod = cluster.info(id).blueprint(0, cluster.workload(id).revision).pod;
+        let skew = if status.hang.is_none() { scheduler::excess_skew(pod, &cluster.snapshot)? } else { None };
+        Ok(Self { status: status.clone(), skew })
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn before_loss(&self, id: WorkloadId) -> &Status<'a> {
+        &self.applied.workloads[&id]
+    }
+
+    pub fn status(&self, id: WorkloadId) -> &Status<'a> {
+        self.loss.as_ref().and_then(|loss| loss.outcome.workloads.get(&id)).unwrap_or_else(|| self.before_loss(id))
+    }
+
+    pub fn displaced(&self, id: WorkloadId) -> Option<&Displaced> {
+        self.loss.as_ref()?.displaced.get(&id)
+    }
+
+    /// What keeps a replica from its node in the end, or else what stops the update that the input starts.
+    pub fn blocker(&self, id: WorkloadId) -> Option<&Blocker<'a>> {
+        self.status(id).shortage.as_ref().or_else(|| self.started.get(&id)?.status.hang.as_ref())
+    }
+
+    /// The update that the Report tells of.
+    pub fn update(&self, id: WorkloadId) -> Option<&Ending<'a>> {
+        self.started.get(&id).or_else(|| self.tried.get(&id))
+    }
+}

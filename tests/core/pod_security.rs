@@ -1,0 +1,53 @@
+//! Pod Security. `tests/oracle/pod-security.jsonl` has what kube-apiserver 1.34.3 said to a dry run of each pod, in a
+//! namespace of each level, without the details that it gives in brackets.
+
+use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::{Code, analyze};
+use serde_json::{Value, json};
+
+use crate::clusters::*;
+use crate::support::*;
+
+fn enforcing(level: &str) -> String {
+    let metadata = format!("name: default, labels: {{pod-security.kubernetes.io/enforce: {level}}}");
+    node("a1", 4) + &object("v1", "Namespace", &metadata, "")
+}
+
+/// The API server's words, wherever the Report has them.
+fn refusal(text: &str) -> Option<String> {
+    let report = serde_json::to_string(&analyze(text)).unwrap().replace("\\\"", "'");
+    let words = report[report.find("violates PodSecurity")?..].split(['"', '.', ';']).next()?;
+    Some(words.replace('\'', "\""))
+}
+
+#[test]
+fn each_pod_gets_the_api_server_s_reasons_for_its_recipient_too() {
+    for line in read("tests/oracle/pod-security.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let metadata = json!({"labels": {"app": "web"}, "annotations": case["annotations"]});
+        let spec = json!({"selector": {"matchLabels": {"app": "web"}}, "template": {"metadata": metadata, "spec": case["spec"]}});
+        let web = object("apps/v1", "Deployment", "name: web", &format!("spec: {spec}"));
+        for level in ["privileged", "baseline", "restricted"] {
+            let text = enforcing(level) + &web;
+            // The API server copies an annotation into the field, and then counts both.
+            let wanted = case[level].as_str().map(|words| words.replace("AppArmor profiles", "AppArmor profile"));
+            assert_eq!(refusal(&text), wanted, "{text}");
+            assert_eq!(refusal(&scrub(&file(&text), None, Extent::Needed).stored.to_yaml()), wanted, "sent: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_host_that_is_probed_is_not_sent() {
+    let probing = "image: app, livenessProbe: {httpGet: {port: 80, host: inner.example.com, path: /secret}},";
+    let sent = scrub(&file(&web(1, "").replace("image: app,", probing)), None, Extent::Needed).stored.to_yaml();
+    assert!(sent.contains("host: hidden") && !sent.contains("inner") && !sent.contains("secret"), "{sent}");
+}
+
+#[test]
+fn the_place_is_that_of_what_the_mildest_level_forbids() {
+    let volumes = "volumes: [{name: a, nfs: {server: a, path: /a}},\n {name: b, hostPath: {path: /b}}]";
+    let text = enforcing("restricted") + &web(1, volumes);
+    let refusal = analyze(&text).diagnostics.into_iter().find(|finding| finding.code == Code::FailedCreate).unwrap();
+    assert_eq!(refusal.line as usize, text.lines().count());
+}
