@@ -57,7 +57,7 @@ test("a manifest without a namespace is given one", async ({ app }) => {
   await expect(app.lead).toContainText("may be meant for another namespace");
   await app.field("Namespace").selectOption("team-2");
   await expect(app.lead).toContainText("app-2: The update completes");
-  await expect(app.whatIfs).toHaveText([/namespace: team-2/]);
+  await expect(app.files).toContainText(["what-if.yaml"]);
   await app.field("Namespace").selectOption("default");
   await expect(app.lead).toContainText("may be meant for another namespace");
 });

@@ -5,7 +5,7 @@ import { element } from "./rendering.mjs";
 
 const nth = (page, index) => new Simulator(page, page.locator("alloc-sim").nth(index));
 
-test("the first load, editor included, is at most 2,160 kB gzipped", async ({ context, page, site }) => {
+test("the first load, editor included, is at most 2,340 kB gzipped", async ({ context, page, site }) => {
   const [total, app] = [weigh(context), new Simulator(page)];
   await page.goto(site.url);
   await Promise.all([app.lead.waitFor(), app.editor.waitFor()]);
@@ -13,7 +13,7 @@ test("the first load, editor included, is at most 2,160 kB gzipped", async ({ co
   expect(await total()).toBeLessThanOrEqual(2_340_000);
 });
 
-test("an embed without the editor is at most 2,010 kB gzipped", async ({ context, docs, page }) => {
+test("an embed without the editor is at most 2,190 kB gzipped", async ({ context, docs, page }) => {
   const total = weigh(context);
   await page.goto(docs.publish(element(example("one-per-zone"))));
   await new Simulator(page).lead.waitFor();

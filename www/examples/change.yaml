@@ -117,4 +117,16 @@ metadata:
 spec:
   nodeName: node-c1
   containers:
-  - {name: search, image: "example.com/search:1", resources: {requests: {cpu: 500m}}}
+  - {name: search, image: "example.com/search:1", resources: {requests: {cpu: 250m}}}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: search-7f8c5-w3j7d
+  uid: w3j7d
+  labels: {app: search, pod-template-hash: 7f8c5}
+  ownerReferences: [{kind: ReplicaSet, name: search-7f8c5, controller: true}]
+spec:
+  nodeName: node-c1
+  containers:
+  - {name: search, image: "example.com/search:1", resources: {requests: {cpu: 250m}}}

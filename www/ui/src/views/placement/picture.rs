@@ -43,7 +43,7 @@ pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterP
     html! {
         <Figure id="placement" title="The cluster" {table}>
             {legend(picture, &painter)}
-            <div class="zones">
+            <div class="zones" data-count={picture.zones.len().to_string()}>
                 {for picture.zones.iter().map(|each| zone(each, picture.has_cards, &painter))}
             </div>
             if !picture.pending.is_empty() {
