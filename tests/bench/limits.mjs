@@ -24,6 +24,8 @@ async function inPage() {
   try {
     page.setDefaultTimeout(SECONDS * 1000);
     await page.goto(site.url);
+    // The editor comes once the example has its live answer, whose Report must not be taken for the file's.
+    await page.locator(".cm-content").waitFor();
     await page.locator('.answer[aria-busy="false"] .lead').waitFor();
     await page.evaluate(() =>
       addEventListener("report", ({ detail }) => {
