@@ -139,7 +139,7 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         schema: || kube::namespace::Namespace::SHAPE,
-        labels: &[kube::namespace::Namespace::POD_SECURITY],
+        labels: &[kube::namespace::Namespace::POD_SECURITY, kube::namespace::Namespace::POD_SECURITY_VERSION],
         annotations: &[kube::namespace::Namespace::NODE_SELECTOR],
         if_unused: NOTHING_PLACED,
         ..stored("Namespace", &["v1"], &[kube::read::namespace])
@@ -249,7 +249,10 @@ impl Kind {
         match Self::named(&document.root.owner.kind) {
             Some(kind) if kind.api_versions.contains(&document.api_version) => return Some(kind),
             Some(kind) => kind.check_version(document, findings),
-            None => check_name(document, findings),
+            None => {
+                check_name(document, findings);
+                kube::removed_version::check(document, findings);
+            }
         }
         None
     }

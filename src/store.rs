@@ -36,7 +36,18 @@ impl Parts {
 pub struct Live {
     pub id: Arc<Identity>,
     pub parts: Parts,
+    pub bearing: Bearing,
+}
+
+/// What a manifest does to its live object that the parts of the two do not show.
+#[derive(Clone, Default)]
+pub struct Bearing {
+    /// In any field of `spec.template`, read or not.
     pub changes_template: bool,
+    /// In a label or an annotation that a sidecar's webhook goes by.
+    pub changes_injection: bool,
+    /// The paths of omitted fields that are kept, though the tool that applies it may remove them.
+    pub kept_without_record: Vec<String>,
 }
 
 /// Look-up tables over all parts of one type. They are built once, and kept for as long as those parts stay the same.
@@ -122,9 +133,13 @@ impl Store {
         self.changed.contains(&id.key())
     }
 
-    /// Whether `manifest` changes any field of its live object's `spec.template`, read or not.
+    /// None unless `manifest` is applied onto an exported object.
+    pub fn bearing(&self, manifest: &Identity) -> Option<&Bearing> {
+        self.live.get(&manifest.key()).map(|live| &live.bearing)
+    }
+
     pub fn changes_template(&self, manifest: &Identity) -> bool {
-        self.live.get(&manifest.key()).is_some_and(|live| live.changes_template)
+        self.bearing(manifest).is_some_and(|bearing| bearing.changes_template)
     }
 
     /// Why the API server refuses the manifest for this live object, as a clause, and where the manifest has that.

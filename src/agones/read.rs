@@ -52,6 +52,7 @@ pub fn request(document: &Document, parts: &mut Parts, findings: &mut Findings) 
 pub fn server(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
     admission::check_server(&document.root, findings);
+    admission::check_list_capacities(document, findings);
     parts.add(GameServer::read(&document.root));
     if let Some(workload) = fleet::lone_workload(&document.root) {
         parts.add(workload);
@@ -61,12 +62,14 @@ pub fn server(document: &Document, parts: &mut Parts, findings: &mut Findings) {
 pub fn set(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
     admission::check_set(&document.root, findings);
+    admission::check_list_capacities(document, findings);
     parts.add(Group::read(&document.root));
 }
 
 pub fn fleet(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
     admission::check_fleet(&document.root, findings);
+    admission::check_list_capacities(document, findings);
     parts.add(fleet::workload(&document.root));
     if let Some(unfit) = fleet::UnfitForAutopilot::read(&document.root) {
         parts.add(unfit);

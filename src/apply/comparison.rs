@@ -3,31 +3,33 @@
 use serde_json::json;
 
 use super::defaults::{default, has_own_keys};
-use super::difference::{Difference, Naming, Step, Walk, keys_of};
+use super::difference::{Difference, Step, each_change};
 use super::immutable::{Fixed, Growth, Objection, Refusal};
-use super::lists::item_key;
-use super::meaning::{meaning, text};
+use super::injectors::steers_injector;
+use super::kept;
+use super::meaning::text;
 use super::object_type::ObjectType;
 use super::report::ChangedField;
 use crate::base::words;
-use crate::kube::meta::METADATA;
 use crate::limits;
-use crate::manifest::{Document, Field, Reading, Shape};
+use crate::manifest::{Document, Field, Shape};
+use crate::store::Bearing;
 
 #[derive(Default)]
 pub struct Comparison {
     /// The first few.
     pub fields: Vec<ChangedField>,
     pub field_count: usize,
-    pub changes_template: bool,
+    pub bearing: Bearing,
     pub refusal: Option<Refusal>,
     pub growth: Option<Growth>,
 }
 
 impl Comparison {
     /// `schema` is their kind's.
-    pub fn new(live: &Document, merged: &Document, schema: Shape) -> Self {
+    pub fn new(live: &Document, manifest: &Document, merged: &Document, schema: Shape) -> Self {
         let mut comparison = Self::default();
+        comparison.bearing.kept_without_record = kept::without_record(live, manifest, merged, schema);
         let fixed = Fixed::of(&live.root);
         each_change(live, merged, schema, &mut |difference| comparison.add(&difference, &fixed, live, merged));
         comparison
@@ -35,7 +37,8 @@ impl Comparison {
 
     fn add(&mut self, difference: &Difference, fixed: &Fixed, live: &Document, merged: &Document) {
         self.field_count += 1;
-        self.changes_template |= difference.keys.starts_with(&["spec", "template"]);
+        self.bearing.changes_template |= difference.keys.starts_with(&["spec", "template"]);
+        self.bearing.changes_injection |= steers_injector(&live.root.owner.kind, difference.keys);
         if self.refusal.is_none() {
             let site = || written(&merged.root, difference, Side::After).site();
             match fixed.objection(difference, &merged.root, site) {
@@ -60,23 +63,6 @@ impl Comparison {
                 location: sides[1].site().locate(),
             });
         }
-    }
-}
-
-/// Tells `found` of each field whose meaning differs.
-pub fn each_change(live: &Document, merged: &Document, schema: Shape, found: &mut dyn FnMut(Difference)) {
-    let object = ObjectType::of(merged);
-    let [before, after] =
-        [live, merged].map(|side| side.root.node.map(|root| meaning(object, root)).unwrap_or_default());
-    let naming = |keys: &[&str]| item_key(keys).map(|key| Naming { key, is_read: !object.is_custom });
-    let mut walk = Walk::new(&naming, found);
-    for key in keys_of([&before, &after]) {
-        let reading = match key {
-            "metadata" => Reading::of(METADATA),
-            "data" => Reading::UNREAD,
-            _ => Reading::of(schema).under(key),
-        };
-        walk.under(key, &before[key], &after[key], reading);
     }
 }
 

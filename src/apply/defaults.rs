@@ -64,6 +64,7 @@ fn of_spec(kind: &str, keys: &[&str]) -> Option<&'static str> {
         ("Service", ["internalTrafficPolicy" | "externalTrafficPolicy"]) => "Cluster",
         ("Service", ["allocateLoadBalancerNodePorts"]) => "true",
         ("HorizontalPodAutoscaler", ["behavior", _, "selectPolicy"]) => "Max",
+        ("HorizontalPodAutoscaler", ["behavior", "scaleUp", "stabilizationWindowSeconds"]) => "0",
         _ => return None,
     })
 }

@@ -5,10 +5,12 @@ use std::fmt::Write;
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
-use super::lists::{counterparts, is_plain_name};
-use super::meaning::text;
+use super::lists::{counterparts, is_plain_name, item_key};
+use super::meaning::{meaning, text};
+use super::object_type::ObjectType;
 use crate::base::{Ordered, words};
-use crate::manifest::{Reading, Role};
+use crate::kube::meta::METADATA;
+use crate::manifest::{Document, Reading, Role, Shape};
 
 pub enum Step<'v> {
     Key(&'v str),
@@ -59,6 +61,23 @@ impl Difference<'_> {
             (_, true) => [Some("set"), None],
         };
         sides.map(|side| side.map(str::to_owned))
+    }
+}
+
+/// Tells `found` of each field whose meaning differs.
+pub fn each_change(live: &Document, merged: &Document, schema: Shape, found: &mut dyn FnMut(Difference)) {
+    let object = ObjectType::of(merged);
+    let [before, after] =
+        [live, merged].map(|side| side.root.node.map(|root| meaning(object, root)).unwrap_or_default());
+    let naming = |keys: &[&str]| item_key(keys).map(|key| Naming { key, is_read: !object.is_custom });
+    let mut walk = Walk::new(&naming, found);
+    for key in keys_of([&before, &after]) {
+        let reading = match key {
+            "metadata" => Reading::of(METADATA),
+            "data" => Reading::UNREAD,
+            _ => Reading::of(schema).under(key),
+        };
+        walk.under(key, &before[key], &after[key], reading);
     }
 }
 

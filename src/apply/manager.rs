@@ -5,26 +5,31 @@ use crate::kube::meta::LAST_APPLIED;
 use crate::manifest::{Document, Field, Node, parse_json};
 
 const HELM_RELEASE: &str = "meta.helm.sh/release-name";
+/// Argo CD's annotation, and the label that it had before.
+const ARGO_CD: [&str; 2] = ["argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance"];
 const HOOKS: [&str; 2] = ["helm.sh/hook", "argocd.argoproj.io/hook"];
 
 pub enum Manager<'t> {
     /// It removes what the last manifest had, if the object still has a copy of that.
     Kubectl { last_applied: Option<Node<'t>> },
-    /// Helm and Flux keep their record elsewhere. All is taken to be theirs that the cluster does not set itself.
+    /// Helm, Flux, and Argo CD with server-side apply keep their record elsewhere. All is taken to be theirs that the cluster does not set itself.
     Release,
 }
 
 impl<'t> Manager<'t> {
     pub fn of(live: &Document<'t>, manifest: &Document) -> Self {
         let metadata = live.root.get("metadata");
+        let [labels, annotations] = ["labels", "annotations"].map(|key| metadata.get(key));
+        let last_applied = parse_json(annotations.get(LAST_APPLIED).str()).ok();
         let is_flux = |key: &str| key.split_once('/').is_some_and(|(domain, _)| domain.ends_with("toolkit.fluxcd.io"));
-        let is_released = metadata.get("annotations").get(HELM_RELEASE).is_set()
-            || metadata.get("labels").raw_entries().iter().any(|label| is_flux(&label.key));
+        let is_released = annotations.get(HELM_RELEASE).is_set()
+            || labels.raw_entries().iter().any(|label| is_flux(&label.key))
+            || (last_applied.is_none() && (annotations.get(ARGO_CD[0]).is_set() || labels.get(ARGO_CD[1]).is_set()));
         // The fields of two versions do not mix. Admission and the scheduler have written much of a live Pod.
         if live.api_version != manifest.api_version || (is_released && live.root.owner.kind != "Pod") {
             return Self::Release;
         }
-        Self::Kubectl { last_applied: parse_json(metadata.get("annotations").get(LAST_APPLIED).str()).ok() }
+        Self::Kubectl { last_applied }
     }
 }
 
@@ -35,7 +40,7 @@ pub fn is_recreated(manifest: &Field) -> bool {
 
 /// Whether an annotation with this key tells who applies the object.
 pub fn is_manager_mark(key: &str) -> bool {
-    key == HELM_RELEASE || HOOKS.contains(&key)
+    key == HELM_RELEASE || key == ARGO_CD[0] || HOOKS.contains(&key)
 }
 
 /// Whether the field under `keys` is one that outlasts a release which omits it, because something else has set it.

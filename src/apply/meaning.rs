@@ -133,6 +133,19 @@ fn derive_defaults(kind: &str, keys: &[&str], map: &mut Map<String, Value>) {
             let policy = if map.contains_key("podFailurePolicy") { "Failed" } else { "TerminatingOrFailed" };
             fill(map, "podReplacementPolicy", Some(json!(policy)));
         }
+        ("HorizontalPodAutoscaler", ["spec"]) => {
+            let cpu = json!({"name": "cpu", "target": {"type": "Utilization", "averageUtilization": 80}});
+            fill(map, "metrics", Some(json!([{"type": "Resource", "resource": cpu}])));
+        }
+        ("HorizontalPodAutoscaler", ["spec", "behavior"]) => {
+            let policy = |kind, value| json!({"type": kind, "value": value, "periodSeconds": 15});
+            let (pods, percent) = (policy("Pods", 4), policy("Percent", 100));
+            for (direction, policies) in [("scaleUp", json!([pods, percent])), ("scaleDown", json!([percent]))] {
+                let mut rules = take_map(map, direction);
+                fill(&mut rules, "policies", Some(policies));
+                map.insert(direction.to_owned(), rules.into());
+            }
+        }
         ("Service", ["spec", "ports"]) => fill(map, "targetPort", map.get("port").cloned()),
         ("LimitRange", ["spec", "limits"]) if map.get("type").is_some_and(|own| own == "Container") => {
             for (key, from) in [("default", "max"), ("defaultRequest", "default"), ("defaultRequest", "min")] {

@@ -11,9 +11,12 @@ use crate::manifest::{Document, Entry, Node, Style, Value, by_key, is_bare_key};
 /// The object as the API server gets it, before defaults. Each span in it lies in the manifest: a kept field has that
 /// of the nearest key above it that is written there.
 pub fn merge<'t>(live: &Document<'t>, manifest: &Document<'t>) -> Node<'t> {
+    merge_as(&Manager::of(live, manifest), live, manifest)
+}
+
+pub fn merge_as<'t>(manager: &Manager, live: &Document<'t>, manifest: &Document<'t>) -> Node<'t> {
     let (Some(live_root), Some(root)) = (live.root.node, manifest.root.node) else { return Node::new(Value::Null) };
-    let manager = Manager::of(live, manifest);
-    let last = match &manager {
+    let last = match manager {
         Manager::Kubectl { last_applied } => last_applied.as_ref().map_or(Last::Nothing, Last::Applied),
         Manager::Release => Last::Everything,
     };

@@ -12,8 +12,7 @@ use crate::manifest::{Document, Node, Style, by_key};
 pub fn least_last_applied(live: &Document, merged: &Document, name: &mut dyn FnMut(&Node) -> Value) -> Option<String> {
     let Manager::Kubectl { last_applied: Some(_) } = Manager::of(live, merged) else { return None };
     let mut removals = Removals { object: ObjectType::of(merged), name, keys: Vec::new() };
-    let removed = removals.in_map(live.root.node?, merged.root.node?);
-    (!removed.is_empty()).then(|| Value::Object(removed).to_string())
+    Some(Value::Object(removals.in_map(live.root.node?, merged.root.node?)).to_string())
 }
 
 struct Removals<'r> {

@@ -467,7 +467,7 @@ codes! {
         /// On GKE Autopilot, Agones refuses `Distributed`, `Static` ports and named port ranges. The Pods show Autopilot.
         Warning Autopilot = 201 "autopilot" "Use `Packed`, and `Dynamic` ports from the default range.";
         /// Kubernetes 1.16 removed the beta versions of Deployment, ReplicaSet, StatefulSet and DaemonSet. allocsim places
-        /// the workload anyway.
+        /// the workload anyway. Later releases did the same for other kinds, such as Ingress and PodDisruptionBudget.
         Warning RemovedVersion = 108 "removed-version" "Use `apps/v1`, which also needs a `selector`.";
         /// The scheduler never tries a pod that has a scheduling gate.
         Warning SchedulingGated = 109 "scheduling-gated" "Check that some controller removes the gate.";
@@ -536,6 +536,13 @@ codes! {
         Warning FailedCreate = 206 "failed-create" "Mend what the API server names.";
         /// An answer reads more than Nodes and Pods. A quota, a LimitRange or an autoscaler that is not exported is not seen.
         Info ExportIncomplete = 207 "export-incomplete" "Export all kinds in one go, with the line that `allocsim --help` gives.";
+        /// The manifest omits a field that its live object has, and the export does not show who set it. `kubectl apply` then
+        /// keeps it, as allocsim does. A server-side apply removes a field that it has set, and Helm does so with `replicas`.
+        Info FieldMayGo = 208 "field-may-go" "Write the field to keep it, or set it to `null` to remove it.";
+        /// A DaemonSet leaves every node that runs it. All its replicas then fit only because it has none.
+        Info RunsNowhere = 209 "runs-nowhere" "Correct its selector or its tolerations.";
+        /// A Service selects pods today, and none once the manifests are applied. Its clients then get no answer.
+        Warning ServiceLosesPods = 210 "service-loses-pods" "Make its `selector` and the pods' labels agree.";
         /// The page's sample Nodes count like any other, so beside your own they add room that your cluster lacks.
         Warning SampleNodesLeft = 135 "sample-nodes-left" "Delete the sample Nodes.";
         /// In a large cluster, updates, losses and advice wait until they are asked for, and long lists of nodes are cut.
@@ -582,7 +589,8 @@ codes! {
         /// in its definition. Either can limit how many replicas share a node.
         Info PortsUnknown = 191 "ports-unknown" "Keep the replicas on nodes of their own, or check the number of ports.";
         /// A VerticalPodAutoscaler sets the requests of new pods, which then differ from the template. Or a webhook adds a
-        /// sidecar to other Pods of the namespace, and this workload has no Pod yet to show whether it gets one.
+        /// sidecar to other Pods of the namespace, and this workload has no Pod yet to show whether it gets one. Or a manifest
+        /// changes a label or an annotation that such a webhook goes by, as those under `sidecar.istio.io`.
         Info InjectedRequests = 192 "injected-requests" "Write what the pods really request in the template.";
         /// The workload is paused, has the strategy `OnDelete`, or is known only by its Pods, so no update can be played.
         Info UpdateNotPlayed = 194 "update-not-played" "Export the workload itself, or ask about one that replaces its pods.";

@@ -12,7 +12,7 @@ use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::live_pod::LivePod;
 use crate::kube::storage::StorageClass;
-use crate::store::{Live, Store};
+use crate::store::{Bearing, Live, Store};
 
 #[derive(Default)]
 pub struct Applied {
@@ -49,11 +49,9 @@ pub fn apply(namesakes: &Namesakes, store: &mut Store, findings: &mut Findings) 
                 }
                 None if live.is_refused => {}
                 None => {
-                    let changes_template = comparison.is_none_or(|comparison| comparison.changes_template);
-                    store.apply_onto(
-                        &manifest.id,
-                        Live { id: live.id.clone(), parts: live.parts.clone(), changes_template },
-                    );
+                    let replaced = || Bearing { changes_template: true, ..Bearing::default() };
+                    let bearing = comparison.map_or_else(replaced, |comparison| comparison.bearing.clone());
+                    store.apply_onto(&manifest.id, Live { id: live.id.clone(), parts: live.parts.clone(), bearing });
                     applied.applied_onto.insert(live.id.key());
                 }
             }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::namesakes::Slot;
 use crate::base::source::Identity;
-use crate::diagnostic::{Diagnostic, Findings, Severity};
+use crate::diagnostic::{Code, Diagnostic, Findings, Severity};
 use crate::kinds::Kind;
 use crate::simulate::Gap;
 
@@ -23,7 +23,8 @@ pub fn of_reading(findings: &Findings, slots: &[Slot]) -> Vec<Gap> {
         if !is_error && gap.is_about_refusal() && exported.get(&object).is_some_and(|id| lies_in(finding, id)) {
             return None;
         }
-        let is_misspelt = finding.kind.as_deref().is_some_and(|kind| Kind::named(kind).is_none());
+        let is_unsimulated = finding.kind.as_deref().is_some_and(|kind| Kind::named(kind).is_none());
+        let is_misspelt = is_unsimulated && finding.code != Code::RemovedVersion;
         Some(if is_misspelt || (is_error && findings.is_capped(finding.code)) { gap.everywhere() } else { gap })
     };
     findings.listed().filter_map(gap).collect()

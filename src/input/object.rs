@@ -139,11 +139,12 @@ fn is_made_in_bulk(root: &Field) -> bool {
 
 impl Tree<'_> {
     pub fn document<'a>(&'a self, id: &'a Arc<Identity>) -> Document<'a> {
-        self.with_root(id, &self.root)
+        let Written { api_version, in_list, .. } = self.written;
+        Document { api_version, root: Field::root(id, &self.root), in_list: *in_list, live: None }
     }
 
-    /// The same object with other fields.
-    pub fn with_root<'a>(&'a self, id: &'a Arc<Identity>, root: &'a Node<'a>) -> Document<'a> {
-        Document { api_version: &self.written.api_version, root: Field::root(id, root), in_list: self.written.in_list }
+    /// The same object, once it is merged with `live`. kubectl has dropped the nulls by then, of which a List may hold none.
+    pub fn merged<'a>(&'a self, id: &'a Arc<Identity>, root: &'a Node<'a>, live: &'a Document<'a>) -> Document<'a> {
+        Document { root: Field::root(id, root), in_list: false, live: Some(&live.root), ..self.document(id) }
     }
 }

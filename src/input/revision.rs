@@ -9,7 +9,6 @@ use super::object::Object;
 use crate::apply::{self, Comparison};
 use crate::base::source::{Identity, ObjectKey};
 use crate::diagnostic::{Diagnostic, Findings, Severity};
-use crate::manifest::Document;
 
 pub struct Revision {
     pub object: Object,
@@ -69,11 +68,10 @@ impl Revision {
 
         let live_document = live_tree.document(&live.id);
         let merged = apply::merge(&live_document, &document);
-        // kubectl has dropped the nulls by then, of which a List may hold none.
-        let merged = Document { in_list: false, ..tree.with_root(&id, &merged) };
+        let merged = tree.merged(&id, &merged, &live_document);
         let object = Object::read(&merged, &mut findings);
         let schema = object.kind.filter(|_| !object.is_refused).map(|kind| (kind.schema)());
-        let comparison = schema.map(|schema| Comparison::new(&live_document, &merged, schema));
+        let comparison = schema.map(|schema| Comparison::new(&live_document, &document, &merged, schema));
         Some(Self { object, findings: about_manifest(findings, manifest, live), comparison, made_of })
     }
 }

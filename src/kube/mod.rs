@@ -23,6 +23,7 @@ pub(crate) mod provenance;
 pub(crate) mod quantity;
 pub(crate) mod read;
 pub(crate) mod refusal;
+pub(crate) mod removed_version;
 pub(crate) mod resource_quota;
 pub(crate) mod resources;
 pub(crate) mod runtime_class;

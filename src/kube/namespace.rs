@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pod_security::Level;
+use super::pod_security::Policy;
 use super::{LabelSelector, Labels, meta};
 use crate::base::source::Identity;
 use crate::manifest::{Field, Prop, Shape, optional};
@@ -13,7 +13,7 @@ const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 pub struct Namespace {
     pub id: Arc<Identity>,
     pub labels: Labels,
-    pub pod_security: Level,
+    pub pod_security: Policy,
     /// Whether an admission plugin may add a node selector to its pods.
     pub has_node_selector: bool,
 }
@@ -23,15 +23,19 @@ impl Namespace {
     pub const POD_SECURITY: Prop =
         optional("pod-security.kubernetes.io/enforce", &Shape::OneOf(&["privileged", "baseline", "restricted"]))
             .about("Unless it is `privileged`, pods with host ports or privileges are refused.");
+    pub const POD_SECURITY_VERSION: Prop = optional("pod-security.kubernetes.io/enforce-version", &Shape::Text)
+        .about("The release whose standards hold, such as `v1.30`, in place of `latest`.");
     pub const NODE_SELECTOR: Prop = optional("scheduler.alpha.kubernetes.io/node-selector", &Shape::Text)
         .about("Node labels that an admission plugin demands for every pod here.");
 
     pub fn read(root: &Field) -> Self {
         let metadata = root.get("metadata");
+        let [level, version] =
+            [Self::POD_SECURITY, Self::POD_SECURITY_VERSION].map(|label| metadata.get("labels").get(label.key).str());
         Self {
             id: root.owner.clone(),
             labels: Self::labelled(&root.owner.name, metadata.get("labels").string_map()),
-            pod_security: Level::named(metadata.get("labels").get(Self::POD_SECURITY.key).str()),
+            pod_security: Policy::named(level, version),
             has_node_selector: !metadata.get("annotations").get(Self::NODE_SELECTOR.key).str().is_empty(),
         }
     }

@@ -7,6 +7,7 @@ use super::ports::{DrawnPorts, HostPort};
 use super::priority::WrittenPriority;
 use super::provenance::{Origin, Provenance};
 use super::resources::Request;
+use super::storage_driver::OwnVolume;
 use super::taint::{Effect, Taint};
 use super::{Affinity, LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
 use crate::base::source::{Identity, Located, Site};
@@ -162,6 +163,7 @@ pub struct Needs {
     pub drawn_ports: Option<Box<DrawnPorts>>,
     /// The PersistentVolumeClaims that it names.
     pub claims: Vec<Located<String>>,
+    pub own_volumes: Box<[OwnVolume]>,
     /// That of each container, once the pod is admitted.
     pub images: Vec<String>,
 }
@@ -175,6 +177,7 @@ impl Needs {
         Self {
             host_ports: HostPort::read_all(spec),
             claims: spec.get("volumes").items().filter_map(claim).collect(),
+            own_volumes: spec.get("volumes").items().filter_map(|volume| OwnVolume::read(&volume)).collect(),
             ..Self::default()
         }
     }

@@ -81,10 +81,37 @@ impl Driver {
 
     /// From a PersistentVolume's `spec`.
     pub fn of_volume(spec: &Field) -> Option<Self> {
-        let has = |key: &str| spec.raw_entries().iter().any(|entry| entry.key == key && !entry.value.is_null());
-        let migrated = || MIGRATED.iter().find(|[_, key, _]| has(key)).map(|&[.., driver]| driver);
-        let unattached = || UNATTACHED.into_iter().find(|key| has(key));
+        let migrated = || migrated_driver(spec);
+        let unattached = || UNATTACHED.into_iter().find(|key| has_source(spec, key));
         let by_name = spec.get(Self::CSI.key).get("driver").text().or_else(migrated).map(Self::named);
         by_name.or_else(|| unattached().map(|key| Self { name: key.to_owned(), reach: Reach::Anywhere }))
+    }
+}
+
+fn has_source(volume: &Field, key: &str) -> bool {
+    volume.raw_entries().iter().any(|entry| entry.key == key && !entry.value.is_null())
+}
+
+fn migrated_driver(volume: &Field) -> Option<&'static str> {
+    MIGRATED.iter().find(|[_, key, _]| has_source(volume, key)).map(|&[.., driver]| driver)
+}
+
+/// A volume that is attached for one pod alone. An inline `csi` volume is not attached.
+#[derive(Clone, Debug)]
+pub enum OwnVolume {
+    /// With the StorageClass that it names.
+    Ephemeral(Option<String>),
+    /// A disk of a plugin that this driver has taken over.
+    Inline(&'static str),
+}
+
+impl OwnVolume {
+    /// From an item of a pod's `volumes`.
+    pub fn read(volume: &Field) -> Option<Self> {
+        if !has_source(volume, "ephemeral") {
+            return migrated_driver(volume).map(Self::Inline);
+        }
+        let claim = volume.get("ephemeral").get("volumeClaimTemplate").get("spec");
+        Some(Self::Ephemeral(claim.get("storageClassName").text().map(str::to_owned)))
     }
 }

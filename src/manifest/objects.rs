@@ -17,6 +17,8 @@ pub struct Document<'a> {
     pub api_version: &'a str,
     pub root: Field<'a>,
     pub in_list: bool,
+    /// For a manifest that is merged, the root of its live object.
+    pub live: Option<&'a Field<'a>>,
 }
 
 impl<'a> Document<'a> {
@@ -158,7 +160,7 @@ impl<'r, T> Objects<'r, T> {
             if self.source.text.get(node.span.range()).is_some_and(is_damaged) {
                 warn_of_damage(&root, &mut self.batch.findings);
             }
-            let document = Document { api_version: &api_version, root, in_list };
+            let document = Document { api_version: &api_version, root, in_list, live: None };
             let findings = if owner.is_live() { &mut self.batch.findings } else { &mut self.batch.of_manifests };
             self.batch.objects.push((self.convert)(&document, findings));
         }

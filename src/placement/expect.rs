@@ -100,6 +100,13 @@ fn unknown(code: Code, entry: &Scheduling, text: String) -> Observation {
 fn fitting(entry: &Scheduling, placement: &Placement) -> Observation {
     let name = entry.full_name();
     let (running, held) = (entry.fitting_at_worst().unwrap_or(0), placement.held_after_loss());
+    if entry.replicas == 0 && placement.stopped > 0 {
+        let pods = words::count(placement.stopped, "running Pod");
+        let text = format!("{name} is left with no replica, in place of {pods}");
+        // A count of 0 is written on purpose, where a selector may just be mistyped.
+        let doubt = Doubt::at(Code::RunsNowhere, Direction::Worse, entry.location.clone(), text.clone());
+        return Observation::new(true, text).doubted(Some(doubt).filter(|_| entry.kind == "DaemonSet"));
+    }
     if entry.kind == "DaemonSet" && placement.pending == 0 && placement.after_loss.is_some() {
         let is_left = !summary::has_failed(entry, placement);
         return Observation::new(

@@ -1,10 +1,11 @@
 //! What a change to an export does to the workloads, apart from the trouble that they were in already.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::report::Scheduling;
 use super::{overview, summary};
-use crate::answer::{Answer, Direction, Doubt, Headline, Observation, Titled, Topic, Verdict};
+use crate::answer::{Answer, Direction, Doubt, Feature, Headline, Observation, Titled, Topic, Verdict};
 use crate::apply::{ApplyAction, ObjectChange};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Severity};
@@ -50,30 +51,34 @@ impl<'r> Impact<'r> {
         if !refused.is_empty() {
             return Some(Headline::new(QUESTION, Observation::fails(refusal(&refused)), []));
         }
-        let is_about_claim = |finding: &&Diagnostic| finding.kind.as_deref() == Some("PersistentVolumeClaim");
-        if let Some(claim) = findings.iter().filter(is_about_claim).find(|finding| finding.code == Code::FailedCreate) {
-            return Some(Headline::new(QUESTION, Observation::fails(&claim.message), []));
+        if let Some(finding) = findings.iter().find(|finding| fails_change(finding)) {
+            return Some(Headline::new(QUESTION, Observation::fails(&finding.message), []));
         }
+        let mut doubts = doubts_from_manifests(changes, section);
         if !changes.iter().any(|change| change.action.changes_cluster()) {
             // A document that cannot be read may be the change.
-            let of_input =
-                section.iter().flat_map(|entry| &entry.unchecked).find(|doubt| doubt.code.severity() != Severity::Info);
+            let mut all = section.iter().flat_map(|entry| &entry.unchecked);
+            doubts.extend(all.find(|doubt| doubt.code.severity() != Severity::Info).cloned());
             return Some(Headline::new(
                 QUESTION,
                 Observation::new(true, "Nothing that is simulated changes."),
-                of_input,
+                &doubts,
             ));
         }
         let impact = Impact::of(section);
         let is_placed = section.iter().any(|entry| entry.placement.is_some());
-        (is_placed || impact.affected.iter().any(|entry| entry.kind != "Fleet")).then(|| impact.verdict())
+        (is_placed || impact.affected.iter().any(|entry| entry.kind != "Fleet")).then(|| impact.verdict(doubts))
     }
 
-    fn verdict(&self) -> Headline {
+    fn verdict(&self, from_manifests: Vec<Doubt>) -> Headline {
         let failing = self.affected.iter().copied().filter(|entry| is_harmed(entry) && entry.verdict == Verdict::Fails);
         let assumptions = self.affected.iter().flat_map(|entry| entry.assumptions()).unique().collect();
         let text = match failing.collect_vec()[..] {
-            [] => return Headline::new(QUESTION, self.as_simulated(), &self.doubts()).assuming(assumptions),
+            [] => {
+                let doubts = self.doubts().chain(from_manifests).unique_by(|doubt| doubt.code);
+                let doubts = doubts.map(|doubt| doubt.about(&[])).collect_vec();
+                return Headline::new(QUESTION, self.as_simulated(), &doubts).assuming(assumptions);
+            }
             [only] => {
                 let own = only.headline();
                 return Headline { text: format!("{}: {}", only.full_name(), own.text), ..own };
@@ -110,20 +115,18 @@ impl<'r> Impact<'r> {
     }
 
     /// Those that leave an affected workload's answer open, or could make its earlier trouble worse.
-    fn doubts(&self) -> Vec<Doubt> {
+    fn doubts(&self) -> impl Iterator<Item = Doubt> {
         let of_one = |entry: &&Scheduling| {
             let text = format!("{} is not placed on any Nodes", entry.full_name());
             let is_unplaced = entry.placement.is_none() && entry.gets_pods();
             let no_nodes =
                 is_unplaced.then(|| Doubt::at(Code::NoNodes, Direction::Either, entry.location.clone(), text));
-            let could_worsen = |doubt: &&Doubt| {
-                doubt.is_decisive && doubt.could_be != Direction::Better && doubt.touches(&[Topic::Fit])
-            };
+            let worsens_fit = |doubt: &&Doubt| could_worsen(doubt) && doubt.touches(&[Topic::Fit]);
             let mut doubts = if entry.verdict == Verdict::Unknown { entry.headline().doubts } else { Vec::new() };
-            doubts.extend(entry.unchecked.iter().filter(could_worsen).cloned().chain(no_nodes));
+            doubts.extend(entry.unchecked.iter().filter(worsens_fit).cloned().chain(no_nodes));
             doubts
         };
-        self.affected.iter().flat_map(of_one).unique_by(|doubt| doubt.code).map(|doubt| doubt.about(&[])).collect()
+        self.affected.iter().flat_map(of_one)
     }
 
     /// "12 other workloads are as they were."
@@ -134,6 +137,31 @@ impl<'r> Impact<'r> {
 
     /// The heading of `troubled_before`.
     pub const TROUBLED_BEFORE: &'static str = "Trouble that was there before";
+}
+
+fn could_worsen(doubt: &Doubt) -> bool {
+    doubt.is_decisive && doubt.could_be != Direction::Better
+}
+
+/// Whether it is bad news about an object that is no workload, and so has no entry to tell of it.
+fn fails_change(finding: &Diagnostic) -> bool {
+    matches!(finding.code, Code::FailedCreate | Code::RemovedVersion | Code::ServiceLosesPods)
+        && finding.kind.as_deref().is_some_and(|kind| !Scheduling::KINDS.contains(&kind))
+}
+
+/// The doubts that the manifests raise about workloads which may look untouched, such as one under a new quota.
+fn doubts_from_manifests(changes: &[ObjectChange], section: &[Scheduling]) -> Vec<Doubt> {
+    let changed = changes.iter().filter(|change| change.action.changes_cluster());
+    let places: FxHashSet<_> =
+        changed.map(|change| (&change.location.file, change.location.line, change.location.column)).collect();
+    let of_one = |entry: &Scheduling| {
+        let is_from_manifest = |Doubt { code, location, .. }: &&Doubt| {
+            *code == Code::FieldMayGo
+                || (*location != entry.location && places.contains(&(&location.file, location.line, location.column)))
+        };
+        entry.unchecked.iter().filter(|doubt| could_worsen(doubt)).find(is_from_manifest).cloned()
+    };
+    section.iter().filter_map(of_one).unique_by(|doubt| doubt.code).map(|doubt| doubt.about(&[])).collect()
 }
 
 fn refusal(refused: &[&ObjectChange]) -> String {

@@ -8,6 +8,7 @@ mod expect;
 pub(crate) mod impact;
 mod listing;
 mod loss_summary;
+mod lost_endpoints;
 pub(crate) mod node_changes;
 pub(crate) mod node_controls;
 pub(crate) mod overview;

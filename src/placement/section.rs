@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::doubts::Doubts;
+use super::doubts::{Doubts, omission};
 use super::listing::Listing;
 use super::preemption::Priorities;
 use super::questions::{Answers, Depth, Script};
 use super::report::Scheduling;
 use super::update_row::Played;
 use super::workloads::Workloads;
-use super::{placement_row, shortfall, summary, traps};
+use super::{lost_endpoints, placement_row, shortfall, summary, traps};
 use crate::answer::{Effort, Run};
 use crate::cluster::{Cluster, Indexes, Inventory, Revision, Source, WorkloadId, WorkloadInfo};
 use crate::diagnostic::Code;
@@ -26,9 +26,11 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
     let indexes = Indexes::new(inventory);
     if depth.has_findings() {
         check_rules(inventory, &indexes, run);
+        lost_endpoints::check(inventory, &indexes.pods, run);
     }
     let listed = inventory.workloads.iter().enumerate().filter(|(_, info)| depth.lists(info));
-    let unplaced = |run: &mut Run| listed.clone().map(|(_, info)| finished(unplaced_row(info, run))).collect();
+    let unplaced =
+        |run: &mut Run| listed.clone().map(|(_, info)| finished(unplaced_row(info, workloads, run))).collect();
     if inventory.nodes.by_name.is_empty() || inventory.workloads.iter().all(WorkloadInfo::is_refused) {
         return unplaced(run);
     }
@@ -56,14 +58,18 @@ fn finished(row: Scheduling) -> Scheduling {
 }
 
 /// Without Nodes, only what the API server has against every pod is known.
-fn unplaced_row(info: &WorkloadInfo, run: &mut Run) -> Scheduling {
+fn unplaced_row(info: &WorkloadInfo, workloads: &Workloads, run: &mut Run) -> Scheduling {
     let missing = info.workload.replicas.value.saturating_sub(info.own_pods.len());
     let makes_pods = info.id().uid.is_empty() && !info.is_refused() && (missing > 0 || info.workload.is_daemon_set());
     let refusal = info.admitted.iter().find_map(|admitted| admitted.refusal.as_ref()).filter(|_| makes_pods);
     if let Some(refusal) = refusal {
         shortfall::check_refused(info, missing.max(1), refusal, &mut run.findings);
     }
-    Scheduling { refused: info.is_refused() || refusal.is_some(), ..Scheduling::new(info, info.plain_pod()) }
+    Scheduling {
+        refused: info.is_refused() || refusal.is_some(),
+        unchecked: omission::doubts(info, workloads),
+        ..Scheduling::new(info, info.plain_pod())
+    }
 }
 
 fn placed_row<'a>(

@@ -101,8 +101,7 @@ impl<'p, 'a> Played<'p, 'a> {
     }
 
     fn hang_summary(&self, article: &str, status: &Status, blocker: &Blocker) -> String {
-        let (hangs, runs) = (self.hangs().count(), self.endings.len());
-        let how = if hangs < runs { format!("can hang, as in {hangs} of {runs} runs") } else { "hangs".to_owned() };
+        let how = if self.hangs().count() < self.endings.len() { "can hang, with bad luck" } else { "hangs" };
         let (none, further) = match blocker {
             Blocker::Unschedulable { .. } => ("No new pod fits", "no further one fits"),
             Blocker::FailedCreate(_) => ("No new pod is made", "no further one is made"),

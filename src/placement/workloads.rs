@@ -30,6 +30,7 @@ type FleetSizes = FxHashMap<ObjectKey, FleetSize>;
 
 pub struct FleetSize {
     replicas: usize,
+    pub is_autoscaled: bool,
     /// What could make it another.
     pub doubts: Vec<Doubt>,
 }
@@ -40,6 +41,7 @@ fn fleet_sizes(store: &Store, what_if: &WhatIf, peaks: &Map<usize>) -> FleetSize
         let peak = peaks.get(&family.fleet.id.qualified_name()).copied();
         FleetSize {
             replicas: peak.unwrap_or(family.replicas),
+            is_autoscaled: family.scaler.is_some(),
             doubts: if peak.is_some() { Vec::new() } else { family.doubts(&what_if.scale) },
         }
     };

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::claim_info::ClaimKey;
-use crate::kube::storage_driver::Driver;
 
 #[derive(Default)]
 pub struct Attachments<'a> {
@@ -22,7 +21,7 @@ impl<'a> Attachments<'a> {
         self.volumes.get(&(node, driver)).copied().unwrap_or(0)
     }
 
-    pub fn add(&mut self, claim: ClaimKey, driver: Option<&'a Driver>, node: usize) {
+    pub fn add(&mut self, claim: ClaimKey, driver: Option<&'a str>, node: usize) {
         let users = self.users.entry(claim).or_default().entry(node).or_default();
         *users += 1;
         if *users == 1 {
@@ -30,7 +29,7 @@ impl<'a> Attachments<'a> {
         }
     }
 
-    pub fn remove(&mut self, claim: ClaimKey, driver: Option<&'a Driver>, node: usize) {
+    pub fn remove(&mut self, claim: ClaimKey, driver: Option<&'a str>, node: usize) {
         let nodes = self.users.entry(claim).or_default();
         match nodes.get_mut(&node) {
             Some(users @ 2..) => *users -= 1,
@@ -42,8 +41,8 @@ impl<'a> Attachments<'a> {
     }
 
     /// A claim that takes a free volume has that volume's driver from then on, and no longer its class's.
-    pub fn change_driver(&mut self, claim: ClaimKey, before: Option<&'a Driver>, after: Option<&'a Driver>) {
-        if before.map(|driver| &driver.name) != after.map(|driver| &driver.name) {
+    pub fn change_driver(&mut self, claim: ClaimKey, before: Option<&'a str>, after: Option<&'a str>) {
+        if before != after {
             for node in Vec::from_iter(self.users.get(&claim).into_iter().flat_map(|nodes| nodes.keys().copied())) {
                 self.shift(before, node, -1);
                 self.shift(after, node, 1);
@@ -51,9 +50,9 @@ impl<'a> Attachments<'a> {
         }
     }
 
-    fn shift(&mut self, driver: Option<&'a Driver>, node: usize, by: isize) {
+    pub fn shift(&mut self, driver: Option<&'a str>, node: usize, by: isize) {
         if let Some(driver) = driver {
-            let volumes = self.volumes.entry((node, &driver.name)).or_default();
+            let volumes = self.volumes.entry((node, driver)).or_default();
             *volumes = volumes.saturating_add_signed(by);
         }
     }

@@ -46,11 +46,15 @@ pub struct ClaimInfo<'a> {
 
 impl<'a> ClaimInfo<'a> {
     /// That of its volume, or else of the one that its class would make.
-    pub(super) fn driver(&self) -> Option<&'a Driver> {
+    fn driver(&self) -> Option<&'a Driver> {
         match self.binding {
             Binding::Bound(volume) => volume.driver.as_ref(),
             _ => self.class?.provisioner.as_ref(),
         }
+    }
+
+    pub(super) fn driver_name(&self) -> Option<&'a str> {
+        self.driver().map(|driver| &*driver.name)
     }
 
     /// Whether it is `ReadWriteOnce`, and its volume really attaches to one node at a time.

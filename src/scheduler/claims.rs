@@ -11,6 +11,7 @@ use super::refusal::Refusal;
 use super::storage_index::StorageIndex;
 use crate::base::Ordered;
 use crate::kube::node::Node;
+use crate::kube::pod::Pod;
 use crate::kube::storage::{Claim, StorageClass, Volume};
 
 pub struct Claims<'a> {
@@ -83,23 +84,31 @@ impl<'a> Claims<'a> {
         &self.all[key.0]
     }
 
-    /// A pod with these claims has come to `node`.
-    pub fn attach(&mut self, keys: &[ClaimKey], node: usize) {
+    /// A `pod` with these claims has come to `node`.
+    pub fn attach(&mut self, pod: &'a Pod, keys: &[ClaimKey], node: usize) {
+        self.count_own_volumes(pod, node, 1);
         for &key in keys {
             self.all[key.0].users += 1;
             if self.index.has_attach_limits() {
-                self.attachments.add(key, self.all[key.0].driver(), node);
+                self.attachments.add(key, self.all[key.0].driver_name(), node);
             }
         }
     }
 
     /// It has left.
-    pub fn detach(&mut self, keys: &[ClaimKey], node: usize) {
+    pub fn detach(&mut self, pod: &'a Pod, keys: &[ClaimKey], node: usize) {
+        self.count_own_volumes(pod, node, -1);
         for &key in keys {
             self.all[key.0].users -= 1;
             if self.index.has_attach_limits() {
-                self.attachments.remove(key, self.all[key.0].driver(), node);
+                self.attachments.remove(key, self.all[key.0].driver_name(), node);
             }
+        }
+    }
+
+    fn count_own_volumes(&mut self, pod: &'a Pod, node: usize, sign: isize) {
+        for driver in self.index.own_drivers(pod) {
+            self.attachments.shift(Some(driver), node, sign);
         }
     }
 
@@ -119,9 +128,9 @@ impl<'a> Claims<'a> {
     /// Keeps up what follows from a claim's binding.
     fn change(&mut self, key: ClaimKey, change: impl FnOnce(&mut ClaimInfo<'a>)) {
         let info = &mut self.all[key.0];
-        let driver = info.driver();
+        let driver = info.driver_name();
         change(info);
-        self.attachments.change_driver(key, driver, info.driver());
+        self.attachments.change_driver(key, driver, info.driver_name());
         self.matches.take();
     }
 
@@ -143,6 +152,13 @@ impl<'a> Claims<'a> {
             return None;
         }
         self.matches(keys).found.iter().find(|(own, _)| *own == key).map(|&(_, volume)| volume)
+    }
+
+    /// The free volumes that are as good as the [`Self::matched`] one. The claim may get any of them.
+    pub fn equals(&self, keys: &[ClaimKey], key: ClaimKey) -> Vec<&'a Volume> {
+        let Some((smallest, claim)) = self.matched(keys, key).zip(self.get(key).claim) else { return Vec::new() };
+        let is_equal = |volume: &&Volume| volume.offered.size == smallest.offered.size && self.suits(claim, volume);
+        self.index.free.iter().copied().filter(is_equal).collect()
     }
 
     fn matches(&self, keys: &[ClaimKey]) -> Ref<'_, Matches<'a>> {

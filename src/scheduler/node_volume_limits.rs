@@ -6,6 +6,7 @@ use super::budget::WorkBudget;
 use super::claim_info::ClaimKey;
 use super::framework::{Attempt, Filter, Filters};
 use super::refusal::Refusal;
+use super::snapshot::PodInfo;
 use crate::base::Map;
 use crate::kube::pod::Pod;
 
@@ -16,19 +17,28 @@ struct NodeVolumeLimits<'a> {
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, Attempt { snapshot, info }: &Attempt<'_, 'a>) {
     let index = snapshot.claims.index;
-    if !info.claims.is_empty() && index.has_attach_limits() {
+    if volumes(info) > 0 && index.has_attach_limits() {
         let limits = snapshot.nodes.iter().map(|node| index.attach_limits(node)).collect();
         filters.push(Box::new(NodeVolumeLimits { limits }));
     }
 }
 
-/// The driver of each volume that `keys` would add to a node.
-fn added<'a>(attempt: &Attempt<'_, 'a>, keys: &[ClaimKey], node: usize) -> impl Iterator<Item = &'a str> {
+fn volumes(info: &PodInfo) -> usize {
+    info.claims.len() + info.pod.needs.own_volumes.len()
+}
+
+/// The driver of each volume that the claims `keys` would add to a node.
+fn claimed<'a>(attempt: &Attempt<'_, 'a>, keys: &[ClaimKey], node: usize) -> impl Iterator<Item = &'a str> {
     let claims = &attempt.snapshot.claims;
     // A pod may mount one claim twice.
     let distinct = keys.iter().enumerate().filter(|&(at, key)| !keys[..at].contains(key)).map(|(_, &key)| key);
     let new = distinct.filter(move |&key| !claims.attachments.has(key, node));
-    new.filter_map(|key| Some(&*claims.get(key).driver()?.name))
+    new.filter_map(|key| claims.get(key).driver_name())
+}
+
+/// The same, with the pod's own volumes.
+fn added<'a>(attempt: &Attempt<'_, 'a>, keys: &[ClaimKey], node: usize) -> impl Iterator<Item = &'a str> {
+    claimed(attempt, keys, node).chain(attempt.snapshot.claims.index.own_drivers(attempt.info.pod))
 }
 
 fn added_of(driver: &str, attempt: &Attempt, keys: &[ClaimKey], node: usize) -> usize {
@@ -49,7 +59,7 @@ impl<'a> NodeVolumeLimits<'a> {
         let keys = &attempt.info.claims;
         added(attempt, keys, node).find(|driver| {
             self.left(driver, attempt, node)
-                .is_some_and(|left| left < keys.len() && left < added_of(driver, attempt, keys, node))
+                .is_some_and(|left| left < volumes(attempt.info) && left < added_of(driver, attempt, keys, node))
         })
     }
 }
@@ -64,7 +74,7 @@ impl<'a> Filter<'a> for NodeVolumeLimits<'a> {
     }
 
     fn cost(&self, attempt: &Attempt<'_, 'a>) -> usize {
-        let claims = attempt.info.claims.len();
+        let claims = volumes(attempt.info);
         // Each claim is compared with the others, and on a nearly full node that is done once for each.
         claims.saturating_mul(claims).saturating_mul(WorkBudget::COMPARISON + claims)
     }
@@ -73,7 +83,9 @@ impl<'a> Filter<'a> for NodeVolumeLimits<'a> {
     fn room(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<usize> {
         let (shared, own) = attempt.info.claims.split_at_checked(attempt.info.pod.needs.claims.len())?;
         let replicas = |driver: &'a str| {
-            let left = self.left(driver, attempt, node)?.saturating_sub(added_of(driver, attempt, shared, node));
+            let left = self
+                .left(driver, attempt, node)?
+                .saturating_sub(claimed(attempt, shared, node).filter(|&own| own == driver).count());
             left.checked_div(added_of(driver, attempt, own, node))
         };
         Some(added(attempt, own, node).unique().filter_map(replicas).min().unwrap_or(usize::MAX))

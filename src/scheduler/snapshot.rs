@@ -256,7 +256,7 @@ impl<'a> Snapshot<'a> {
         }
         info.place_on_node = self.infos[node].pods.len();
         self.infos[node].add(key, info.pod);
-        self.claims.attach(&info.claims, node);
+        self.claims.attach(info.pod, &info.claims, node);
     }
 
     fn detach(&mut self, key: PodKey) {
@@ -273,7 +273,7 @@ impl<'a> Snapshot<'a> {
         }
         let info = &self.pods[key.0];
         self.infos[node].remove(place_on_node, info.pod);
-        self.claims.detach(&info.claims, node);
+        self.claims.detach(info.pod, &info.claims, node);
         if let Some(moved) = self.infos[node].pods.get(place_on_node) {
             self.pods[moved.0].place_on_node = place_on_node;
         }

@@ -8,8 +8,9 @@ use super::claim_info::{Assumption, Binding, ClaimInfo};
 use crate::base::{Map, Ordered};
 use crate::kube::csi_node::CsiNode;
 use crate::kube::node::Node;
+use crate::kube::pod::Pod;
 use crate::kube::storage::{Claim, StorageClass, Volume};
-use crate::kube::storage_driver::Reach;
+use crate::kube::storage_driver::{OwnVolume, Reach};
 use crate::store::Store;
 
 pub struct StorageIndex<'a> {
@@ -78,7 +79,20 @@ impl<'a> StorageIndex<'a> {
     }
 
     pub fn class_of(&self, claim: &'a Claim) -> Option<&'a StorageClass> {
-        self.classes.get(self.class_name(claim)).copied()
+        self.class_named(claim.wanted.class.as_deref())
+    }
+
+    /// Without a name, the default one.
+    pub fn class_named(&self, name: Option<&str>) -> Option<&'a StorageClass> {
+        self.classes.get(name.unwrap_or(self.default_class)).copied()
+    }
+
+    /// Those of the volumes that the pod has without a claim of its name.
+    pub(super) fn own_drivers(&self, pod: &'a Pod) -> impl Iterator<Item = &'a str> {
+        pod.needs.own_volumes.iter().filter_map(|volume| match volume {
+            OwnVolume::Inline(driver) => Some(*driver),
+            OwnVolume::Ephemeral(class) => Some(&self.class_named(class.as_deref())?.provisioner.as_ref()?.name),
+        })
     }
 
     pub(super) fn has_attach_limits(&self) -> bool {

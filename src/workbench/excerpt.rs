@@ -81,7 +81,7 @@ fn shown_parts(object: &Object) -> Vec<Range<usize>> {
     let Some(root) = parse_json(&padded).ok().or_else(|| parse_yaml(&padded)) else { return Vec::new() };
 
     let api_version = root.entry("apiVersion").and_then(|entry| entry.value.text()).unwrap_or_default();
-    let document = Document { api_version, root: Field::root(&object.id, &root), in_list: false };
+    let document = Document { api_version, root: Field::root(&object.id, &root), in_list: false, live: None };
     let mut spans = Vec::new();
     collect(&root, Shown::Keys, &mut spans);
     collect(&Pruner::default().object(&document, object.kind), Shown::All, &mut spans);

@@ -360,3 +360,24 @@ proptest! {
         prop_assert_eq!(of_template("kubectl.kubernetes.io/last-applied-configuration"), of_template("meta.helm.sh/release-name"));
     }
 }
+
+#[test]
+fn an_autoscaler_s_default_metric_and_policies_are_no_change() {
+    let scaler =
+        |spec: &str| object("autoscaling/v2", "HorizontalPodAutoscaler", "name: a", &format!("spec: {{{spec}}}"));
+    let metric =
+        "metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 80}}}]";
+    let [pods, percent] =
+        ["Pods, value: 4", "Percent, value: 100"].map(|own| format!("{{type: {own}, periodSeconds: 15}}"));
+    let up = format!("scaleUp: {{stabilizationWindowSeconds: 0, selectPolicy: Max, policies: [{pods}, {percent}]}}");
+    let down = format!("scaleDown: {{stabilizationWindowSeconds: 60, selectPolicy: Max, policies: [{percent}]}}");
+    let stored = live(&scaler(&format!("{metric}, behavior: {{{up}, {down}}}")), HELM);
+    let changed = |seconds| {
+        analyze(
+            &(stored.clone() + &scaler(&format!("behavior: {{scaleDown: {{stabilizationWindowSeconds: {seconds}}}}}"))),
+        )
+        .changes[0]
+            .field_count
+    };
+    assert_eq!([60, 30].map(changed), [0, 1]);
+}

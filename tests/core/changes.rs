@@ -19,18 +19,6 @@ fn grown(cpu: &str) -> String {
     web(2, "").replace("cpu: 1", &format!("cpu: {cpu}"))
 }
 
-fn headline(text: &str) -> (Verdict, String) {
-    let report = analyze(text);
-    let headline = Impact::headline(&report.changes, &report.scheduling, &report.diagnostics).unwrap();
-    (headline.verdict, headline.text)
-}
-
-#[track_caller]
-fn assert_headline(text: &str, verdict: Verdict, start: &str) {
-    let found = headline(text);
-    assert!(found.0 == verdict && found.1.starts_with(start), "{found:?}");
-}
-
 #[test]
 fn the_verdict_is_about_the_change_alone() {
     use Verdict::*;
@@ -176,8 +164,11 @@ fn what_a_later_version_leaves_out_is_worse() {
     let tolerant = web(2, "tolerations: [{key: db, operator: Exists}]");
     let export = nodes("a1 b1", 4) + &exported(&tolerant) + &running();
     assert_eq!(worse(&export, &tolerant, ""), ["its manifest"]);
-    assert_eq!(worse(&export, &tolerant, &web(2, "")), ["`spec.template.spec.tolerations`"]);
-    assert_eq!(worse(&export, &tolerant, &tolerant.replace("replicas: 2", "")), ["`spec.replicas`"]);
+    assert_eq!(worse(&export, &tolerant, &web(2, "")), ["`spec.template.spec.tolerations`", "doubt field-may-go"]);
+    assert_eq!(
+        worse(&export, &tolerant, &tolerant.replace("replicas: 2", "")),
+        ["`spec.replicas`", "doubt field-may-go"]
+    );
     assert_eq!(worse(&export, &tolerant, &web(2, "tolerations: null")), [""; 0]);
     assert_eq!(worse(&export, "", &tolerant), [""; 0]);
 }
@@ -243,18 +234,5 @@ fn volumes_in_several_zones_keep_replicas_apart_through_an_update() {
     assert_eq!(
         on_nodes(&text.replace(&format!("labels: {{{ZONE}: b}}"), "labels: {}"), SURVIVES),
         "unknown spread-not-required"
-    );
-}
-
-#[test]
-fn in_a_large_cluster_a_changed_quota_still_has_its_updates_tried() {
-    let names = Vec::from_iter((0..1100).map(|at| format!("c{at}")));
-    let filler = exported(&workload("DaemonSet", "agent", "", &requesting("1m")));
-    let large = export() + &nodes(&names.join(" "), 1) + &filler;
-    assert_headline(&(large.clone() + &quota("pods: 9999", "")), Verdict::Holds, "No workload fits");
-    assert_headline(
-        &(large + &quota("pods: 1105", "")),
-        Verdict::Fails,
-        "web: Both replicas are running, but an update hangs",
     );
 }

@@ -1,10 +1,10 @@
 //! Short ways to write Nodes and workloads, and to ask about their placement. Each object is on one line.
 
-use allocsim::analyze;
 use allocsim::scheduling::{Placement, Scheduling};
 use allocsim::workbench::features::scheduling::{self, ClusterDetail, Focus};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Target, Window};
+use allocsim::{Verdict, analyze};
 
 use crate::support::{detail, object, scenario, verdict};
 
@@ -139,4 +139,12 @@ pub fn database(component: &str) -> String {
         "spec: {{terminationPolicy: Delete, componentSpecs: [{{name: store, componentDef: kv, {component}}}]}}"
     );
     object("apps.kubeblocks.io/v1", "Cluster", "name: db", &spec)
+}
+
+/// That of the change.
+#[track_caller]
+pub fn assert_headline(text: &str, verdict: Verdict, start: &str) {
+    let report = analyze(text);
+    let found = scheduling::Impact::headline(&report.changes, &report.scheduling, &report.diagnostics).unwrap();
+    assert!(found.verdict == verdict && found.text.starts_with(start), "{found:?}");
 }

@@ -90,6 +90,8 @@ fn a_live_fleet_may_have_a_longer_list() {
         .replace("template: {spec: {t", "template: {spec: {lists: {players: {capacity: 2000}}, t");
     let has_error = |text: &str| analyze(text).diagnostics.iter().any(|own| own.severity == Severity::Error);
     assert!(has_error(&fleet) && !has_error(&exported(&fleet)));
+    let applied = |capacity: &str| has_error(&(exported(&fleet) + &fleet.replace("2000", capacity)));
+    assert_eq!(["1500", "2000", "2001"].map(applied), [false, false, true]);
 }
 
 #[test]

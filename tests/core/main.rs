@@ -49,6 +49,7 @@ mod scores;
 mod scrubbing;
 mod secrets;
 mod sharing;
+mod side_effects;
 mod surges;
 mod survivors;
 mod timeline_laws;

@@ -51,3 +51,21 @@ fn the_place_is_that_of_what_the_mildest_level_forbids() {
     let refusal = analyze(&text).diagnostics.into_iter().find(|finding| finding.code == Code::FailedCreate).unwrap();
     assert_eq!(refusal.line as usize, text.lines().count());
 }
+
+#[test]
+fn a_pinned_version_has_the_checks_of_its_release() {
+    let sysctl = "securityContext: {sysctls: [{name: net.ipv4.tcp_rmem, value: '1'}]}";
+    let root = "securityContext: {runAsUser: 0}";
+    for (level, pod, reason, [before, since], is_new_check) in [
+        ("baseline", sysctl, "forbidden sysctls", ["v1.31", "v1.32"], false),
+        ("restricted", root, "runAsUser=0", ["v1.22", "v1.23"], true),
+        ("restricted", "os: {name: windows}", "unrestricted capabilities", ["v1.24", "v1.25"], false),
+    ] {
+        let is_refused = |version: &str| {
+            let policy = enforcing(&format!("{level}, pod-security.kubernetes.io/enforce-version: {version}"));
+            let event = placement(&(policy + &web(1, pod))).event.unwrap_or_default();
+            event.contains(&format!("{level}:{version}")) && event.contains(reason)
+        };
+        assert_eq!([before, since, "latest"].map(is_refused), [!is_new_check, is_new_check, is_new_check], "{pod}");
+    }
+}

@@ -28,7 +28,7 @@ fn a_hang_has_its_reason_its_event_and_a_fix_that_works() {
 fn a_rollout_that_stops_by_luck_is_a_hang_that_needs_recreate() {
     let text = nodes("a1 a2 b1 b2", 1) + &web(4, &spread(ZONE, "matchLabelKeys: [pod-template-hash]"));
     let update = entry(&text).update.unwrap();
-    assert!(update.hangs && update.is_bad_luck && update.summary.contains(" of 8 runs"), "{update:?}");
+    assert!(update.hangs && update.is_bad_luck && update.summary.contains("can hang, with bad luck"), "{update:?}");
     let (fix, after) = fixed(&text);
     assert!(fix == UpdateFix::Recreate && expecting(&after, "updateCompletes: {}").0);
 }

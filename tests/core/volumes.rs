@@ -198,3 +198,27 @@ fn a_shared_file_system_serves_many_nodes_whatever_its_access_mode() {
     assert!(fits("nfs: {server: a, path: /a}") && fits("csi: {driver: rook-ceph.cephfs.csi.ceph.com}"));
     assert!(!fits("csi: {driver: rook-ceph.rbd.csi.ceph.com}"));
 }
+
+#[test]
+fn ephemeral_and_inline_volumes_are_attached_too() {
+    let cluster = node("a1", 8) + &exported(&default_class("ebs.csi.aws.com")) + &limit("a1", "ebs.csi.aws.com", 3);
+    let ephemeral = |class: &str| format!("ephemeral: {{volumeClaimTemplate: {{spec: {{{DISK}, {class}}}}}}}");
+    let with = |replicas, source: &str| cluster.clone() + &web(replicas, &format!("volumes: [{{name: a, {source}}}]"));
+    for source in [&ephemeral(""), &ephemeral("storageClassName: disks"), "awsElasticBlockStore: {volumeID: v}"] {
+        assert_eq!(placement(&with(4, source)).schedulable, 3, "{source}");
+        assert_eq!(placement(&with(1, source)).headroom.unwrap().replicas, 2, "{source}");
+    }
+    assert_eq!(placement(&with(4, "csi: {driver: ebs.csi.aws.com}")).schedulable, 4);
+    assert_eq!(verdict(&with(1, &ephemeral("storageClassName: dsks")), "", FITS), "unknown volume-assumed");
+    let under_quota = with(1, &ephemeral("")) + &quota("requests.storage: 1Mi", "");
+    assert_eq!(verdict(&under_quota, "", FITS), "unknown quota-may-refuse");
+}
+
+#[test]
+fn which_of_equal_free_volumes_a_claim_gets_at_once_is_luck() {
+    let free = ["a1", "b1"].map(|node| volume(node, &format!("storageClassName: manual, {}", only_on(node)))).concat();
+    let with =
+        |rules: &str| free.clone() + &claim("data", "storageClassName: manual") + &web(1, &format!("{MOUNT}{rules}"));
+    assert_eq!(on_nodes(&with(""), FITS), "holds");
+    assert_eq!(on_nodes(&with(&format!("nodeSelector: {{{ZONE}: a}}")), FITS), "unknown volume-assumed");
+}

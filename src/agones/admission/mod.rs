@@ -8,10 +8,10 @@ use std::net::IpAddr;
 
 pub use ports::port_policy;
 
-use super::server::{DEV_ADDRESS_ANNOTATION, development_address};
+use super::server::{DEV_ADDRESS_ANNOTATION, MAX_LIST_CAPACITY, development_address};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{container, meta, names};
-use crate::manifest::Field;
+use crate::manifest::{Document, Field, Shape};
 
 pub fn check_server(root: &Field, findings: &mut Findings) {
     schema::GAME_SERVER.check(root, findings);
@@ -61,6 +61,23 @@ pub fn check_set(root: &Field, findings: &mut Findings) {
     schema::GAME_SERVER_SET.check(root, findings);
     check_group(root, findings);
     check_without_defaults(&root.get("spec").get("template").get("spec"), findings);
+}
+
+/// The most is a Helm value, so a live object may show that it is above its default.
+pub fn check_list_capacities(document: &Document, findings: &mut Findings) {
+    if document.root.owner.uid.is_empty() {
+        let accepted = document.live.into_iter().flat_map(list_capacities).filter_map(|capacity| capacity.int());
+        let allowed = Shape::Int(0, accepted.fold(MAX_LIST_CAPACITY, i64::max));
+        for capacity in list_capacities(&document.root).iter().filter(|own| own.int() > Some(MAX_LIST_CAPACITY)) {
+            allowed.check(capacity, findings);
+        }
+    }
+}
+
+fn list_capacities<'a>(root: &Field<'a>) -> Vec<Field<'a>> {
+    let spec = root.get("spec");
+    let holders = [spec.get("template").get("spec"), spec, root.get("status")].map(|holder| holder.get("lists"));
+    holders.iter().flat_map(Field::entries).map(|(_, list)| list.get("capacity")).collect()
 }
 
 fn pod_of<'a>(spec: &Field<'a>) -> Field<'a> {

@@ -2,12 +2,11 @@
 
 use super::defaults::has_meaning;
 use crate::agones::priority::{KEY, ORDER, Strategy, TYPE};
-use crate::agones::server::{MAX_LIST_CAPACITY, STATES};
-use crate::diagnostic::Findings;
+use crate::agones::server::STATES;
 use crate::kube::{container, meta, pod_spec};
 use crate::manifest::Keys::{Closed, Known, Open};
 use crate::manifest::Shape::{Bool, Decoded, Defaulted, Int, List, Map, Object, OneOf, Partial, Text};
-use crate::manifest::{Field, Prop, Role, Shape, optional, required, unchecked};
+use crate::manifest::{Prop, Role, Shape, optional, required, unchecked};
 
 const ABOUT_SCHEDULING: &str = "`Packed` fills few nodes and frees the emptiest first; `Distributed` spreads servers.";
 const SCHEDULING: Shape = Defaulted(&Strategy::NAMES);
@@ -41,15 +40,8 @@ const CAPACITY: Prop = optional("capacity", &Shape::COUNT64).about("The most tha
 const COUNTERS: Prop = optional("counters", &Map(&Object(Known, &[COUNT, CAPACITY])))
     .about("Numbers with a capacity, by name, such as rooms in use.");
 
-const LIST_CAPACITY: Prop = optional("capacity", &Shape::Ruled(&Shape::COUNT32, check_list_capacity))
+const LIST_CAPACITY: Prop = optional("capacity", &Shape::COUNT32)
     .about("The most values that the list holds, up to 1000 unless Agones' Helm values allow more.");
-
-/// The most is a Helm value, so an exported object may have been accepted with more than its default.
-fn check_list_capacity(capacity: &Field, findings: &mut Findings) {
-    if capacity.owner.uid.is_empty() {
-        Int(0, MAX_LIST_CAPACITY).check(capacity, findings);
-    }
-}
 
 const ABOUT_VALUES: &str = "What the list holds.";
 const ABOUT_LISTS: &str = "Lists with a capacity, by name, such as the players present.";

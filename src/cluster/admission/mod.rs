@@ -207,11 +207,11 @@ impl<'a> Admission<'a> {
 
     fn pod_security(&self, template: &Template) -> Option<FailedCreate> {
         let Pod { id, needs, .. } = &template.pod;
-        let level = self.namespaces.get(&*id.namespace)?.pod_security;
+        let policy = self.namespaces.get(&*id.namespace)?.pod_security;
         let host_port =
             needs.host_ports.first().map(|port| &port.site).or(needs.drawn_ports.as_ref().map(|own| &own.site));
-        let event = template.violations.refusal(level, host_port.is_some())?;
-        let site = host_port.or(template.violations.site(level)).cloned().unwrap_or_else(|| id.site());
+        let event = template.violations.refusal(policy, host_port.is_some())?;
+        let site = host_port.or(template.violations.site(policy)).cloned().unwrap_or_else(|| id.site());
         Some(FailedCreate::pod_security(event, site))
     }
 

@@ -201,11 +201,15 @@ impl WorkloadInfo<'_> {
         &variant.unwrap_or(&self.workload.template).claim_templates
     }
 
+    /// One for each of its templates, with the one that its old Pods have.
+    pub fn template_pods(&self) -> impl Iterator<Item = &Pod> {
+        self.admitted.iter().chain(&self.old).map(|admitted| &admitted.pod)
+    }
+
     /// Every pod that may ever be made for it.
     pub fn pods(&self) -> impl Iterator<Item = &Pod> {
         let own = self.replicas.iter().flat_map(|replica| [&replica.current, &replica.next]).flatten();
-        let admitted = self.admitted.iter().chain(&self.old).map(|admitted| &admitted.pod);
-        admitted.chain(own.map(Box::as_ref)).chain(&self.next)
+        self.template_pods().chain(own.map(Box::as_ref)).chain(&self.next)
     }
 
     /// Whether each replica's rules mean something else, so that the plain pod cannot stand for further ones.

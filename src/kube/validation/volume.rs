@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{FILLED, LABEL_NAME, check_word, checked, count_set, demand, distinct, env, exactly_one, needed, security};
 use crate::diagnostic::Findings;
 use crate::kube::quantity;
-use crate::manifest::Keys::Known;
+use crate::manifest::Keys::{Known, Open};
 use crate::manifest::Shape::{Bool, Defaulted, Int, List, Object, Partial, Ruled, Text};
 use crate::manifest::{Field, Prop, Shape, optional, required};
 
@@ -23,9 +23,7 @@ const VOLUME: Shape = Partial(
     &[
         optional("persistentVolumeClaim", &CLAIM).about("A claim, whose volume the pod's node must reach."),
         required("name", &LABEL_NAME).about("The name of the volume in each pod."),
-        optional("ephemeral", &Partial(Known, &[], "volumeClaimTemplate"))
-            .opaque()
-            .about("A claim made with the pod, which is taken to suit any node."),
+        optional("ephemeral", &EPHEMERAL).about("A claim made with the pod, which is taken to suit any node."),
         security::present("hostPath", &Object(Known, &[needed("path", &FILLED), checked("type", &HOST_PATH_TYPE)])),
         security::present(
             "nfs",
@@ -94,6 +92,14 @@ const CLAIM: Shape = Object(
         required("claimName", &FILLED).about("A PersistentVolumeClaim in the pod's namespace."),
         checked("readOnly", &Bool),
     ],
+);
+const EPHEMERAL: Shape =
+    Object(Known, &[optional("volumeClaimTemplate", &CLAIM_TEMPLATE).about("The claim that each pod gets.")]);
+const CLAIM_TEMPLATE: Shape = Partial(Open, &[optional("spec", &CLAIM_SPEC).about("What it asks for.")], "metadata");
+const CLAIM_SPEC: Shape = Partial(
+    Open,
+    &[optional("storageClassName", &Text).about("The StorageClass whose driver attaches the volume.")],
+    "accessModes resources",
 );
 const HOST_PATH_TYPE: Shape =
     Defaulted(&["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"]);

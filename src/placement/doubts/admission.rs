@@ -1,9 +1,12 @@
 //! What could make the API server refuse or change a new pod, and is not in the input.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::case::Case;
 use crate::answer::Direction;
+use crate::base::source::Identity;
 use crate::base::words;
 use crate::cluster::{Inventory, UnknownClass};
 use crate::diagnostic::Code;
@@ -52,6 +55,12 @@ impl<'a> Policies<'a> {
         if let Some(resizer) = info.resizer {
             let text = "a VerticalPodAutoscaler sets its requests";
             case.add(Code::InjectedRequests, Direction::Either, case.new_pods, &resizer.id.site(), text);
+        }
+        let steers_webhook =
+            |id: &&Arc<Identity>| self.inventory.store.bearing(id).is_some_and(|own| own.changes_injection);
+        if let Some(id) = [info.id()].into_iter().chain(namespace.map(|own| &own.id)).find(steers_webhook) {
+            let text = format!("the change of {} may add a sidecar, or resize one", words::name(&id.name));
+            case.add_risk(Code::InjectedRequests, &id.site(), text);
         }
         if let Some(other) = self.injected.get(&*pod.id.namespace).filter(|_| info.own_pods.is_empty()) {
             let text = format!("it may get a sidecar, as the Pods of {} have", words::code(other));

@@ -4,6 +4,7 @@ mod admission;
 mod case;
 mod cluster;
 mod object_quota;
+pub mod omission;
 mod storage;
 
 use itertools::Itertools;
@@ -77,6 +78,7 @@ impl<'d, 'a> Doubts<'d, 'a> {
         self.policies.add_doubts(&mut case, self.signs.is_export);
         case.doubts.extend(self.quotas.doubt(case.info, case.new_pods));
         self.storage.add_doubts(&mut case, self.cluster, self.signs.is_export);
+        case.doubts.extend(omission::doubts(case.info, self.workloads));
         case.doubts
     }
 

@@ -86,6 +86,8 @@ impl<'a> ObjectQuotas<'a> {
                 ("may be used up", new_pods)
             } else if has_claims && limit.counts_claims() && quotas.used[at] > limit.hard {
                 ("may refuse a claim", new_pods)
+            } else if limit.counts_claims() && info.workload.template.ephemeral_volume.is_some() {
+                ("may refuse the claim of an ephemeral volume", new_pods)
             } else if left < 1.0 && revisions_of(&info.id().kind) == Some(plural) && !info.is_updated() {
                 ("may leave no room for an update", &[Topic::Update][..])
             } else {

@@ -8,10 +8,14 @@ use crate::base::words;
 use crate::cluster::{Blocker, Cluster, Source, Status};
 use crate::diagnostic::Code;
 use crate::kube::node::Node;
-use crate::kube::storage::{Claim, StorageClass};
+use crate::kube::storage::{Claim, StorageClass, Volume};
+use crate::kube::storage_driver::OwnVolume;
 use crate::placement::questions::Run;
-use crate::scheduler::{Assumption, Cause, Obstacle};
+use crate::scheduler::{Assumption, Cause, ClaimKey, Obstacle, Standing};
 use crate::store::Store;
+
+/// Each is compared with every node.
+const COMPARED_VOLUMES: usize = 100;
 
 pub struct Signs {
     has_zones: bool,
@@ -30,6 +34,9 @@ impl Signs {
         let Case { id, info, answers, .. } = *case;
         let claims =
             answers.first_replicas[id].claims.iter().map(|&key| cluster.snapshot.claims.get(key)).collect_vec();
+        if self.has_exported_classes {
+            of_ephemeral_volumes(case, cluster);
+        }
         if claims.is_empty() {
             return;
         }
@@ -59,6 +66,9 @@ impl Signs {
             let doubt = Doubt::new(Code::VolumeAssumed, Direction::Worse, &case.site(), text).about(case.new_pods);
             case.doubts.push(doubt.settled_by("Give the StorageClass `volumeBindingMode: WaitForFirstConsumer`."));
         }
+        if makes_claims {
+            of_free_volumes(case, cluster);
+        }
         if let Some(template) = grown_template(case, cluster) {
             let text = "a claim template asks for more than the exported claims have, and may not change";
             case.add(Code::TemplateChanged, Direction::Worse, PLACEMENT, &template.site, text);
@@ -66,6 +76,44 @@ impl Signs {
         if let Some(claim) = claims.iter().find(|claim| claim.serves_one_node()) {
             of_disk(case, &claim.name);
         }
+    }
+}
+
+fn of_ephemeral_volumes(case: &mut Case, cluster: &Cluster) {
+    let template = &case.info.workload.template;
+    let lacks_class = |volume: &OwnVolume| matches!(volume, OwnVolume::Ephemeral(name) if cluster.indexes.storage.class_named(name.as_deref()).is_none());
+    if let Some(site) =
+        template.ephemeral_volume.as_ref().filter(|_| template.pod.needs.own_volumes.iter().any(lacks_class))
+    {
+        case.add_risk(Code::VolumeAssumed, site, "the export has no StorageClass for its ephemeral volume");
+    }
+}
+
+/// A claim that binds at once takes any of the equal free volumes, without regard to its pod. The model gives it one that
+/// suits. That is no luck where the replicas take them all, or where all are on nodes that the only pod can use.
+fn of_free_volumes(case: &mut Case, cluster: &Cluster) {
+    let Case { id, answers, .. } = *case;
+    let (first, status) = (&answers.first_replicas[id], answers.shown().before_loss(id));
+    let nodes_of = |volume: &Volume| {
+        answers.nodes.iter().positions(|node| volume.reaches(node) && volume.is_in_zone_of(node)).collect_vec()
+    };
+    let is_usable = |nodes: &Vec<usize>| nodes.iter().any(|&node| first.standings.get(node) > Some(&Standing::Refused));
+    let new_pods = status.replicas - status.kept;
+    let is_luck = |&&key: &&ClaimKey| {
+        let equals = cluster.snapshot.claims.equals(&first.claims, key);
+        let takers = if case.info.workload.template.claim_templates.is_empty() { 1 } else { new_pods };
+        let mut reaches = equals.iter().take(COMPARED_VOLUMES).map(|volume| nodes_of(volume));
+        equals.len() > takers
+            && !reaches.clone().all_equal()
+            && (new_pods > 1 || !reaches.all(|nodes| is_usable(&nodes)))
+    };
+    if let Some(&key) = first.claims.iter().find(is_luck) {
+        let text = format!(
+            "the claim {} may get a free volume where its pod cannot run",
+            words::code(&cluster.snapshot.claims.get(key).name)
+        );
+        let doubt = Doubt::new(Code::VolumeAssumed, Direction::Worse, &case.site(), text).about(case.new_pods);
+        case.doubts.push(doubt.settled_by("Give it a StorageClass with `volumeBindingMode: WaitForFirstConsumer`."));
     }
 }
 

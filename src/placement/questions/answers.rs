@@ -2,25 +2,28 @@
 
 use itertools::Itertools;
 
+use super::accounts::Accounts;
 use super::depth::{Depth, Plan};
 use super::first_replica::{self, FirstReplica, Sighting};
+use super::growth::Candidates;
 use super::run::Run;
 use super::script::Script;
 use super::update::Cure;
-use super::{contradiction, growth, headroom, losses, update};
-use crate::answer::{self, Effort, Work};
+use super::{bystanders, contradiction, growth, headroom, losses, update};
+use crate::answer;
 use crate::base::source::Located;
 use crate::cluster::{ByWorkload, Cluster, Outcome, WorkloadId};
 use crate::diagnostic::Findings;
 use crate::kube::node::Node;
-use crate::limits;
+use crate::limits::{self, PLACEMENT_CHECKS, UNASKED_CHECKS};
 use crate::placement::draws::Draw;
 use crate::placement::preemption::Priorities;
 use crate::placement::replicas::{self, Replica};
 use crate::placement::stuck;
 use crate::placement::what_if::Question;
-use crate::scheduler::{OverBudget, WorkBudget};
+use crate::scheduler::OverBudget;
 
+#[derive(Default)]
 pub struct Answers<'a> {
     /// With those that the Scenario adds.
     pub nodes: Vec<&'a Node>,
@@ -39,39 +42,6 @@ pub struct Answers<'a> {
     pub contradictions: ByWorkload<&'a Located<String>>,
     /// Whether some questions were left out for the size of the cluster.
     pub is_partial: bool,
-}
-
-/// Gives each piece of work a budget of its own, and counts what they spend.
-struct Accounts<'w> {
-    work: &'w mut Work,
-    has_overrun: bool,
-}
-
-impl Accounts<'_> {
-    /// With what it has spent.
-    fn spend<'a, T>(
-        &mut self,
-        cluster: &mut Cluster<'a>,
-        checks: u64,
-        work: impl FnOnce(&mut Cluster<'a>) -> T,
-    ) -> (T, u64) {
-        cluster.snapshot.budget = WorkBudget::new(checks);
-        let done = work(cluster);
-        self.work.count(Effort::PlacementCheck, cluster.snapshot.budget.spent());
-        (done, cluster.snapshot.budget.spent())
-    }
-
-    /// For a question that the others can do without.
-    fn ask<'a, T: Default>(
-        &mut self,
-        cluster: &mut Cluster<'a>,
-        checks: u64,
-        question: impl FnOnce(&mut Cluster<'a>) -> Result<T, OverBudget>,
-    ) -> T {
-        let (answer, _) = self.spend(cluster, checks, question);
-        self.has_overrun |= answer.is_err();
-        answer.unwrap_or_default()
-    }
 }
 
 /// The rest of a run whose input has been applied.
@@ -123,75 +93,98 @@ impl<'a> Answers<'a> {
         answer::Run { findings, work, .. }: &mut answer::Run,
     ) -> Result<Self, OverBudget> {
         let (start, workloads, what_if) = (cluster.now(), &cluster.inventory.workloads, script.what_if);
-        let mut accounts = Accounts { work, has_overrun: false };
-        let mut draws = vec![Draw::in_input_order(workloads, what_if.seed)];
-        let (shown, cost) =
-            accounts.spend(cluster, limits::PLACEMENT_CHECKS, |cluster| Shown::play(cluster, script, &draws[0], depth));
-        let mut shown = shown?;
-        let size = shown.size(cluster);
+        let mut accounts = Accounts { cluster, work, has_overrun: false };
+        let first_draw = Draw::in_input_order(workloads, what_if.seed);
+        let shown = accounts.spend(PLACEMENT_CHECKS, |cluster| Shown::play(cluster, script, &first_draw, depth))?;
+        let size = shown.size(accounts.cluster);
         let plan = Plan { depth, what_if, is_small: size <= limits::UNASKED_CLUSTER };
-        let has_luck = shown.is_tight(cluster) || draws[0].order.len() > 1;
+        let has_luck = shown.is_tight(accounts.cluster) || first_draw.order.len() > 1;
         let is_tiny = size <= limits::REDRAWN_CLUSTER;
-        if is_tiny || (has_luck && (cost <= limits::REDRAWN_CHECKS || what_if.is_guarded)) {
-            draws.extend(draws[0].others(workloads, is_tiny));
-        }
-        let nodes = cluster.snapshot.nodes.clone();
+        let is_affordable = accounts.last_spent() <= limits::REDRAWN_CHECKS || what_if.is_guarded;
+        let others =
+            if is_tiny || (has_luck && is_affordable) { first_draw.others(workloads, is_tiny) } else { Vec::new() };
+        let draws = [vec![first_draw], others].concat();
 
-        // These start from where the run that is shown ends.
+        let (mut answers, candidates) = Self::from_end_of(shown, &mut accounts, script, &plan, priorities, findings)?;
+        accounts.cluster.rewind(start);
+        if matches!(depth, Depth::Usual) && !plan.is_small {
+            answers.try_bystanders(&mut accounts, script, &draws[0], &plan);
+        }
+        answers.add_other_runs(&mut accounts, script, &draws[1..]);
+        answers.add_advice(&mut accounts, script, &draws, &plan, candidates);
+        answers.contradictions = accounts.ask(PLACEMENT_CHECKS, |cluster| contradictions(cluster, answers.shown()));
+        answers.may_hide_luck = has_luck && answers.runs.len() == 1;
+        answers.is_partial = !matches!(depth, Depth::PlacementOnly) && (!plan.is_small || accounts.has_overrun);
+        Ok(answers)
+    }
+
+    /// The questions that start from where the run that is shown ends. All others start afresh.
+    fn from_end_of(
+        Shown { mut run, replicas, sightings }: Shown<'a>,
+        accounts: &mut Accounts<'_, 'a>,
+        script: Script<'a>,
+        plan: &Plan,
+        priorities: &Priorities,
+        findings: &mut Findings,
+    ) -> Result<(Self, Candidates<'a>), OverBudget> {
+        let (workloads, nodes) = (&accounts.cluster.inventory.workloads, accounts.cluster.snapshot.nodes.clone());
         let subjects = |question| plan.subjects(question, workloads);
-        let to_update = plan.updates_to_try(workloads);
-        let run = &mut shown.run;
-        accounts.ask(cluster, plan.checks(Question::Update), |cluster| update::try_each(cluster, &to_update, run));
-        let to_update = run.tried.keys().copied().collect_vec();
-        accounts.ask(cluster, limits::PLACEMENT_CHECKS, |cluster| check_stalls(cluster, run, findings));
-        let losses = accounts.ask(cluster, plan.checks(Question::Losses), |cluster| {
+        let to_update = plan.updates_to_try(subjects(Question::Update), workloads);
+        accounts.ask(plan.checks(Question::Update), |cluster| update::try_each(cluster, &to_update, &mut run));
+        accounts.ask(PLACEMENT_CHECKS, |cluster| check_stalls(cluster, &run, findings));
+        let losses = accounts.ask(plan.checks(Question::Losses), |cluster| {
             losses::tabulate(cluster, &subjects(Question::Losses), priorities)
         });
-        let rooms = accounts.ask(cluster, plan.checks(Question::Headroom), |cluster| {
-            headroom::measure(cluster, &subjects(Question::Headroom), run)
+        let rooms = accounts.ask(plan.checks(Question::Headroom), |cluster| {
+            headroom::measure(cluster, &subjects(Question::Headroom), &run)
         });
-        let candidates = accounts.ask(cluster, limits::UNASKED_CHECKS, |cluster| {
-            growth::candidates(cluster, script, &subjects(Question::NodesToAdd), run)
-        });
-        let first_replicas = accounts
-            .spend(cluster, limits::PLACEMENT_CHECKS, |cluster| first_replica::look_at_each(cluster, shown.sightings))
-            .0?;
+        let candidates = accounts
+            .ask(UNASKED_CHECKS, |cluster| growth::candidates(cluster, script, &subjects(Question::NodesToAdd), &run));
+        let first_replicas =
+            accounts.spend(PLACEMENT_CHECKS, |cluster| first_replica::look_at_each(cluster, sightings))?;
+        Ok((Self { nodes, runs: vec![run], replicas, first_replicas, losses, rooms, ..Self::default() }, candidates))
+    }
 
-        // These start afresh.
-        cluster.rewind(start);
-        let mut runs = vec![shown.run];
-        let checks = if what_if.is_guarded { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS } / 16;
-        for draw in &draws[1..] {
-            let (run, _) = accounts.spend(cluster, checks, |cluster| {
-                cluster.trial(|cluster| other_run(cluster, script, draw, &to_update))
-            });
-            let Ok(run) = run else { break };
-            runs.push(run);
-        }
-        let draws = &draws[..runs.len()];
-        let cures = match depth {
-            Depth::Trouble(_) => ByWorkload::default(),
-            _ => accounts
-                .ask(cluster, limits::PLACEMENT_CHECKS, |cluster| update::find_cures(cluster, script, draws, &runs)),
-        };
-        let advice = accounts.ask(cluster, plan.checks(Question::NodesToAdd), |cluster| {
-            growth::advise(cluster, script, draws, &runs[0], candidates)
+    fn try_bystanders(&mut self, accounts: &mut Accounts<'_, 'a>, script: Script<'a>, draw: &Draw, plan: &Plan) {
+        let tried = accounts.ask(PLACEMENT_CHECKS, |cluster| {
+            let mut found = bystanders::find(cluster, &self.replicas, &self.first_replicas)?;
+            found.retain(|id| self.shown().update(*id).is_none());
+            let found = plan.updates_to_try(found, &cluster.inventory.workloads);
+            if found.is_empty() {
+                return Ok(ByWorkload::default());
+            }
+            Ok(cluster.trial(|cluster| other_run(cluster, script, draw, &found))?.tried)
         });
-        let contradictions =
-            accounts.ask(cluster, limits::PLACEMENT_CHECKS, |cluster| contradictions(cluster, &runs[0]));
-        Ok(Self {
-            nodes,
-            may_hide_luck: has_luck && runs.len() == 1,
-            runs,
-            replicas: shown.replicas,
-            first_replicas,
-            cures,
-            losses,
-            rooms,
-            advice,
-            contradictions,
-            is_partial: !matches!(depth, Depth::PlacementOnly) && (!plan.is_small || accounts.has_overrun),
-        })
+        self.runs[0].tried.extend(tried);
+    }
+
+    /// As many as the work allows.
+    fn add_other_runs(&mut self, accounts: &mut Accounts<'_, 'a>, script: Script<'a>, draws: &[Draw]) {
+        let to_update = self.shown().tried.keys().copied().collect_vec();
+        let checks = if script.what_if.is_guarded { PLACEMENT_CHECKS } else { UNASKED_CHECKS } / 16;
+        let play = |draw| {
+            accounts.spend(checks, |cluster| cluster.trial(|cluster| other_run(cluster, script, draw, &to_update))).ok()
+        };
+        self.runs.extend(draws.iter().map_while(play));
+    }
+
+    /// It must hold for each of the `draws` that has been played.
+    fn add_advice(
+        &mut self,
+        accounts: &mut Accounts<'_, 'a>,
+        script: Script<'a>,
+        draws: &[Draw],
+        plan: &Plan,
+        candidates: Candidates<'a>,
+    ) {
+        let draws = &draws[..self.runs.len()];
+        if !matches!(plan.depth, Depth::Trouble(_)) {
+            self.cures =
+                accounts.ask(PLACEMENT_CHECKS, |cluster| update::find_cures(cluster, script, draws, &self.runs));
+        }
+        self.advice = accounts.ask(plan.checks(Question::NodesToAdd), |cluster| {
+            growth::advise(cluster, script, draws, self.shown(), candidates)
+        });
     }
 
     pub fn shown(&self) -> &Run<'a> {

@@ -63,8 +63,8 @@ impl Plan<'_> {
         (0..workloads.len()).filter(is_wanted).collect()
     }
 
-    /// Those for which an update that changes nothing else would show something that the input's own does not.
-    pub fn updates_to_try(&self, workloads: &[WorkloadInfo]) -> Vec<WorkloadId> {
+    /// Those of `subjects` for which an update that changes nothing else would show something that the input's own does not.
+    pub fn updates_to_try(&self, subjects: Vec<WorkloadId>, workloads: &[WorkloadInfo]) -> Vec<WorkloadId> {
         let is_worth_trying = |info: &WorkloadInfo| {
             let asking = || self.what_if.asking(Question::Update, info.id());
             let is_rolled = info.workload.strategy.as_ref().is_some_and(|strategy| !strategy.value.replaces_nothing());
@@ -72,9 +72,9 @@ impl Plan<'_> {
             let is_of_interest = matches!(info.workload.controller, Controller::Deployment)
                 || asking().any(|scope| scope.name.is_some())
                 || (!info.own_pods.is_empty() && (asking().next().is_some() || !self.what_if.nodes.loses_any()));
-            is_rolled && is_of_interest && (!info.is_updated() || info.is_revision_guessed)
+            is_rolled && is_of_interest && !info.is_refused() && (!info.is_updated() || info.is_revision_guessed)
         };
-        self.subjects(Question::Update, workloads).into_iter().filter(|&id| is_worth_trying(&workloads[id])).collect()
+        subjects.into_iter().filter(|&id| is_worth_trying(&workloads[id])).collect()
     }
 
     /// The work that a question may take. Each has its own, so that a costly one does not starve the others.

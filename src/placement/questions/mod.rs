@@ -1,7 +1,9 @@
 //! The questions that are put to the cluster. Each is an event, then `settle`, then an Outcome, and is then undone.
 
+mod accounts;
 mod answers;
 mod assurance;
+mod bystanders;
 mod contradiction;
 mod depth;
 mod first_replica;

@@ -54,7 +54,7 @@ impl Pair {
         let (live_tree, tree) = (live.tree()?, manifest.tree()?);
         let live_document = live_tree.document(&live.id);
         let merged = merge(&live_document, &tree.document(&manifest.id));
-        let merged = tree.with_root(&manifest.id, &merged);
+        let merged = tree.merged(&manifest.id, &merged, &live_document);
         let mut findings = Findings::default();
         let mut pair = Self {
             is_valid: !Object::read(&merged, &mut findings).is_refused,

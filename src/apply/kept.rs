@@ -1,0 +1,40 @@
+//! The fields that a merge keeps only because the export does not show whether the last manifest had them.
+
+use super::defaults::default;
+use super::difference::{Difference, each_change};
+use super::manager::Manager;
+use super::merge::merge_as;
+use super::object_type::ObjectType;
+use crate::limits;
+use crate::manifest::{Document, Field, Shape};
+
+pub const REPLICAS: &str = "spec.replicas";
+
+/// The paths of those that are simulated. Helm removes `replicas` if its last release had that, and a server-side apply
+/// any field that it has set.
+pub fn without_record(live: &Document, manifest: &Document, merged: &Document, schema: Shape) -> Vec<String> {
+    let mut paths = Vec::new();
+    match Manager::of(live, manifest) {
+        Manager::Kubectl { last_applied: Some(_) } => return paths,
+        Manager::Kubectl { last_applied: None } => {
+            let released = merge_as(&Manager::Release, live, manifest);
+            let released = Document { root: Field::root(merged.root.owner, &released), ..*merged };
+            each_change(merged, &released, schema, &mut |difference| {
+                if is_simulated(&difference) && paths.len() < limits::CHANGED_FIELDS {
+                    paths.push(difference.path());
+                }
+            });
+        }
+        Manager::Release => {}
+    }
+    let [written, kept] = [manifest, merged].map(|side| side.root.get("spec").get("replicas").count());
+    let fallback = default(ObjectType::of(merged), &["spec", "replicas"]).and_then(|text| text.parse().ok());
+    if written.is_none() && kept.is_some() && kept != fallback {
+        paths.push(REPLICAS.to_owned());
+    }
+    paths
+}
+
+fn is_simulated(difference: &Difference) -> bool {
+    difference.is_read || matches!(difference.keys, [.., "containers" | "initContainers" | "topologySpreadConstraints"])
+}
