@@ -29,6 +29,21 @@ impl<V> Map<V> {
         at.map(|at| &self.0[at].1)
     }
 
+    pub(crate) fn contains_key(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// Those of `other` win.
+    pub(crate) fn merge(&mut self, other: &Self)
+    where
+        V: Clone,
+    {
+        if !other.is_empty() {
+            *self =
+                Self::from_entries(std::mem::take(&mut self.0).into_iter().chain(other.0.iter().cloned()).collect());
+        }
+    }
+
     pub(crate) fn get_mut(&mut self, key: &str) -> Option<&mut V> {
         self.position(key).ok().map(|at| &mut self.0[at].1)
     }
@@ -85,13 +100,6 @@ impl Map<String> {
     /// How many values it counts as towards a limit.
     pub(crate) fn size(&self) -> usize {
         self.iter().map(|(key, value)| 1 + (key.len() + value.len()) / 128).sum()
-    }
-
-    /// Adds the entries of `other`, overwriting.
-    pub(crate) fn merge(&mut self, other: &Self) {
-        for (key, value) in other.iter() {
-            self.entry(key).clone_from(value);
-        }
     }
 
     /// The entries of `wanted` that are missing here, or have another value.

@@ -90,7 +90,7 @@ fn check_resources(resources: &Field, findings: &mut Findings) {
             findings.push(resources.get(key).must(&format!("not have a negative {}", words::code(name))));
         }
     }
-    for (name, request) in &requests {
+    for (name, request) in requests.iter() {
         if limits.get(name).is_some_and(|limit| request > limit) {
             let demand = format!("not ask for more {} than its limit", words::code(name));
             findings.push(resources.get("requests").must(&demand));

@@ -131,7 +131,7 @@ impl Item {
                 if !default_requests.contains_key(name)
                     && let Some(quantity) = Quantity::read(&amount)
                 {
-                    default_requests.insert(name.to_owned(), quantity);
+                    *default_requests.entry(name) = quantity;
                     if key != "min" {
                         implied_requests.push(amount.locate(name.to_owned()));
                     }

@@ -228,7 +228,7 @@ fn resized(asked: &PodResources, status: &Field) -> Option<PodResources> {
         };
         let requests = &mut container.resources.requests;
         if is_infeasible {
-            requests.clear();
+            *requests = Quantities::default();
         }
         for reported in [status.get("resources").get("requests"), status.get("allocatedResources")] {
             raise(requests, quantity::read_map(&reported));
@@ -238,8 +238,11 @@ fn resized(asked: &PodResources, status: &Field) -> Option<PodResources> {
 }
 
 fn raise(own: &mut Quantities, least: Quantities) {
-    for (name, amount) in least {
-        let own = own.entry(name).or_default();
-        *own = amount.max(*own);
-    }
+    own.merge(
+        &least
+            .iter()
+            .filter(|&(name, amount)| own.get(name) < Some(amount))
+            .map(|(name, &amount)| (name, amount))
+            .collect(),
+    );
 }

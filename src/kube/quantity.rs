@@ -1,8 +1,8 @@
 //! Resource quantities, such as `500m` and `2Gi`.
 
-use std::collections::BTreeMap;
 use std::{fmt, ops};
 
+use crate::base::Map;
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 pub const SHAPE: Shape = Shape::Custom(|field, findings| {
@@ -25,7 +25,7 @@ pub const OF_POD: Shape = Shape::Object(Keys::Open, &[CPU, MEMORY, DISK]);
 pub const OF_NODE: Shape = Shape::Object(Keys::Open, &[CPU, MEMORY, DISK, PODS]);
 pub const OF_VOLUME: Shape = Shape::Object(Keys::Open, &[STORAGE]);
 
-pub type Quantities = BTreeMap<String, Quantity>;
+pub type Quantities = Map<Quantity>;
 
 pub fn read_map(field: &Field) -> Quantities {
     field.entries().filter_map(|(name, amount)| Some((name.to_owned(), Quantity::read(&amount)?))).collect()

@@ -74,8 +74,9 @@ impl ResourceQuota {
         let is_best_effort = || {
             let resources = &template.resources;
             let all = resources.containers.iter().map(|container| &container.resources).chain(&resources.pod_level);
-            let amounts = all.flat_map(|Requirements { requests, limits, .. }| requests.iter().chain(limits));
-            !amounts.into_iter().any(|(name, amount)| (name == CPU || name == MEMORY) && amount.milli() > 0)
+            let mut amounts =
+                all.flat_map(|Requirements { requests, limits, .. }| requests.iter().chain(limits.iter()));
+            !amounts.any(|(name, amount)| (name == CPU || name == MEMORY) && amount.milli() > 0)
         };
         self.scopes.iter().all(|scope| match scope.key.as_str() {
             "BestEffort" => is_best_effort(),

@@ -37,7 +37,7 @@ pub struct Resources {
 impl Resources {
     pub fn new(quantities: &Quantities) -> Self {
         let amount = |name| quantities.get(name).copied().unwrap_or_default();
-        let others = quantities.iter().map(|(name, amount)| (name.as_str(), amount.whole()));
+        let others = quantities.iter().map(|(name, amount)| (name, amount.whole()));
         Self {
             compute: Compute { cpu: amount(CPU).milli(), memory: amount(MEMORY).whole() },
             others: others.filter(|&(name, amount)| amount > 0 && ![CPU, MEMORY, PODS].contains(&name)).collect(),
@@ -77,8 +77,9 @@ impl Requirements {
 
 /// Gives `own` each entry of `defaults` that it lacks.
 pub fn fill(own: &mut Quantities, defaults: &Quantities) {
-    for (name, &amount) in defaults {
-        own.entry(name.clone()).or_insert(amount);
+    if !defaults.keys().all(|name| own.contains_key(name)) {
+        let stated = std::mem::replace(own, defaults.clone());
+        own.merge(&stated);
     }
 }
 
@@ -158,9 +159,9 @@ impl PodResources {
         }
         let Some(mut pod) = self.pod_level.take() else { return };
         if !pod.limits.is_empty() {
-            let mut sums = self.sum(|resources| &resources.requests);
-            sums.retain(|name, _| name == CPU || name == MEMORY);
-            fill(&mut pod.requests, &sums);
+            let sums = self.sum(|resources| &resources.requests);
+            let compute = [CPU, MEMORY].into_iter().filter_map(|name| Some((name, *sums.get(name)?)));
+            fill(&mut pod.requests, &compute.collect());
             fill(&mut pod.requests, &pod.limits);
         }
         self.pod_level = Some(pod);
@@ -168,7 +169,7 @@ impl PodResources {
 
     /// The most that the containers hold at any one time.
     pub fn sum(&self, of: impl Fn(&Requirements) -> &Quantities) -> Quantities {
-        self.sum_by(|resources| of(resources).iter().map(|(name, &amount)| (name.as_str(), amount)))
+        self.sum_by(|resources| of(resources).iter().map(|(name, &amount)| (name, amount)))
     }
 
     fn sum_by<'s, Amounts>(&'s self, amounts: impl Fn(&'s Requirements) -> Amounts) -> Quantities
@@ -198,7 +199,9 @@ impl PodResources {
     /// The requests or the limits of the whole pod, as a quota counts them.
     pub fn total(&self, of: fn(&Requirements) -> &Quantities) -> Quantities {
         let mut total = self.sum(of);
-        total.extend(self.pod_level.iter().flat_map(|pod| of(pod).clone()));
+        if let Some(pod) = &self.pod_level {
+            total.merge(of(pod));
+        }
         total
     }
 
@@ -209,8 +212,8 @@ impl PodResources {
         });
         let mut when_running = when_new.clone();
         if let Some(pod) = self.pod_level.as_ref().filter(|pod| !pod.requests.is_empty()) {
-            requests.extend(pod.requests.clone());
-            when_running.extend(requests.clone());
+            requests.merge(&pod.requests);
+            when_running.merge(&requests);
         }
         Request {
             resources: self.with_overhead(requests),
@@ -220,10 +223,8 @@ impl PodResources {
     }
 
     fn with_overhead(&self, mut sums: Quantities) -> Resources {
-        for (name, &amount) in &self.overhead {
-            let sum = sums.entry(name.clone()).or_default();
-            *sum = *sum + amount;
-        }
+        let raised = |(name, &amount)| (name, sums.get(name).copied().unwrap_or_default() + amount);
+        sums.merge(&self.overhead.iter().map(raised).collect());
         Resources::new(&sums)
     }
 }

@@ -94,7 +94,7 @@ fn with_class<'c>(claims: impl IntoIterator<Item = &'c Claim>, default_class: Op
 fn with_compute_of(mut resources: Requirements, own: &Requirements) -> Requirements {
     for (amounts, replacing) in [(&mut resources.requests, &own.requests), (&mut resources.limits, &own.limits)] {
         for (name, &amount) in replacing.iter().filter(|(name, _)| *name == CPU || *name == MEMORY) {
-            amounts.insert(name.clone(), amount);
+            *amounts.entry(name) = amount;
             resources.site = own.site.clone();
         }
     }
@@ -104,8 +104,8 @@ fn with_compute_of(mut resources: Requirements, own: &Requirements) -> Requireme
 /// KubeBlocks writes the limit 0 where nothing is set, so that no default applies.
 fn one_container(mut resources: Requirements) -> PodResources {
     for name in [CPU, MEMORY] {
-        if !resources.requests.contains_key(name) {
-            resources.limits.entry(name.to_owned()).or_insert(Quantity::ZERO);
+        if !resources.requests.contains_key(name) && !resources.limits.contains_key(name) {
+            *resources.limits.entry(name) = Quantity::ZERO;
         }
     }
     PodResources { containers: vec![Container::new("", Role::Main, resources)], ..PodResources::default() }

@@ -173,10 +173,9 @@ impl Round {
     /// One for each of all the `nodes`.
     pub fn standings(&self, nodes: usize) -> Vec<Standing> {
         let mut standings = vec![Standing::Refused; nodes];
-        for (listed, standing) in [(&self.feasible, Standing::Feasible), (&self.best(), Standing::Best)] {
-            for &node in listed {
-                standings[node] = standing;
-            }
+        let top = self.top_score();
+        for (at, &node) in self.feasible.iter().enumerate() {
+            standings[node] = if self.scores.get(at) == Some(&top) { Standing::Best } else { Standing::Feasible };
         }
         standings
     }

@@ -39,7 +39,7 @@ pub struct NodeInfo<'a> {
 
 /// Sums wrap, as upstream's do, which keeps each step reversible.
 fn shift(sum: &mut i64, amount: i64, sign: i64) {
-    *sum = sum.wrapping_add(amount * sign);
+    *sum = sum.wrapping_add(amount.wrapping_mul(sign));
 }
 
 impl<'a> NodeInfo<'a> {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::budget::{OverBudget, WorkBudget};
-use crate::base::OrderBy;
+use crate::base::Ordered;
 use crate::kube::namespace::Namespace;
 use crate::kube::pod::{Pod, PodTerm};
 use crate::kube::{LabelSelector, Labels, PodAffinityTerm};
@@ -63,8 +63,10 @@ fn only_namespace<'p>(term: &PodAffinityTerm, carrier: &'p Pod) -> Option<&'p st
 }
 
 impl<'a> PodIndex<'a> {
-    pub fn new(mut pods: Vec<Indexed<'a>>, listed: &[&'a Namespace]) -> Self {
-        pods.order_by_key(|indexed| &indexed.pod.id.namespace);
+    pub fn new(pods: Vec<Indexed<'a>>, listed: &[&'a Namespace]) -> Self {
+        // A workload's pods stand together, and there are far fewer such runs to sort.
+        let runs = pods.chunk_by(|a, b| a.workload.is_some() && a.workload == b.workload);
+        let pods = runs.ordered_by_key(|run| &run[0].pod.id.namespace).flatten().copied().collect_vec();
         let listed: FxHashMap<&str, &Labels> = listed.iter().map(|one| (&*one.id.name, &one.labels)).collect();
         let mut index = Self {
             places: pods.iter().enumerate().map(|(place, indexed)| (std::ptr::from_ref(indexed.pod), place)).collect(),

@@ -281,7 +281,8 @@ impl SoftSpreads<'_> {
             return vec![100; scored.len()];
         }
         // Floats divide such whole numbers exactly enough, and far quicker.
-        rounded.iter().map(|sum| ((100 * (most + least - sum)) as f64 / most as f64) as u8).collect()
+        let (both, most) = ((most + least) as f64, most as f64);
+        rounded.iter().map(|&sum| (100.0 * (both - sum as f64) / most) as u8).collect()
     }
 }
 

@@ -94,7 +94,8 @@ pub fn check_start(cycle: &Cycle, round: &Round, replicas: usize, findings: &mut
         return Ok(());
     }
     let mut refused = cycle.candidates();
-    refused.retain(|node| round.feasible.binary_search(node).is_err());
+    let mut feasible = round.feasible.iter().peekable();
+    refused.retain(|node| feasible.next_if_eq(&node).is_none());
     let start = Start { feasible: &round.feasible, refused, replicas };
     cycle.snapshot.budget.spend(start.refused.len(), cycle.filter_cost().saturating_mul(4))?;
     inter_pod_affinity::check_start(cycle, &start, findings)?;

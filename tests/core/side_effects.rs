@@ -131,3 +131,18 @@ fn in_a_large_cluster_the_updates_that_a_change_may_stop_are_tried() {
         assert_headline(&change, wanted, start);
     }
 }
+
+#[test]
+fn in_a_large_cluster_a_dropped_label_stops_the_update_of_the_pods_that_must_be_near_it() {
+    let near = apart(ZONE).replace("podAntiAffinity", "podAffinity").replace("app: web", "tier: a");
+    let of_db = |text: String| text.replace("labels: {app: web", "labels: {tier: a, app: db").replace("web", "db");
+    let db = of_db(web(1, ""));
+    let live = large().replace(&exported(&web(2, "")), &exported(&web(2, &near)));
+    let live = live.replace(&running(), &(own_pod("p", "a1", &near) + &own_pod("q", "b1", &near)));
+    let cluster = live + &exported(&db) + &of_db(own_pod("r", "a1", ""));
+    assert_headline(
+        &(cluster + &db.replace("tier: a", "tier: b")),
+        Fails,
+        "web: Both replicas are running, but an update",
+    );
+}

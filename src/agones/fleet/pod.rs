@@ -74,8 +74,8 @@ fn template(object: &Field, scheduling: &Field) -> Template {
 }
 
 fn sidecar(object: &Field) -> Container {
-    let requests = Quantities::from([(CPU.to_owned(), Quantity::from_milli(SIDECAR_CPU))]);
-    let resources = Requirements { requests, limits: Quantities::new(), site: object.owner.site() };
+    let requests = Quantities::from_iter([(CPU, Quantity::from_milli(SIDECAR_CPU))]);
+    let resources = Requirements { requests, limits: Quantities::default(), site: object.owner.site() };
     Container { is_assumed: true, ..Container::new("agones-gameserver-sidecar", Role::Sidecar, resources) }
 }
 

@@ -72,8 +72,8 @@ impl Injection {
 fn given(submitted: &Container, running: &Container) -> Option<Container> {
     let Requirements { requests, limits, site } = &submitted.resources;
     let beyond = |held: &Quantities, stated: &[&Quantities]| -> Quantities {
-        let is_stated = |name: &String| stated.iter().any(|amounts| amounts.contains_key(name));
-        held.iter().filter(|(name, _)| !is_stated(name)).map(|(name, &amount)| (name.clone(), amount)).collect()
+        let is_stated = |name: &str| stated.iter().any(|amounts| amounts.contains_key(name));
+        held.iter().filter(|(name, _)| !is_stated(name)).map(|(name, &amount)| (name, amount)).collect()
     };
     let resources = Requirements {
         requests: beyond(&running.resources.requests, &[requests, limits]),

@@ -12,7 +12,7 @@ pub fn unrequested_limits(pod: &PodResources) -> Vec<Located<String>> {
     let all = pod.containers.iter().map(|container| &container.resources).chain(&pod.pod_level);
     all.cartesian_product([CPU, MEMORY])
         .filter(|(own, name)| {
-            !own.requests.contains_key(*name) && own.limits.get(*name).is_some_and(|limit| limit.milli() > 0)
+            !own.requests.contains_key(name) && own.limits.get(name).is_some_and(|limit| limit.milli() > 0)
         })
         .map(|(own, name)| Located { value: name.to_owned(), site: own.site.clone() })
         .collect()
@@ -24,8 +24,8 @@ pub fn problem(pod: &PodResources) -> Option<Located<String>> {
     let mut containers = pod.containers.iter().map(|container| &container.resources);
     containers.find_map(|own| Some(at(own, container_problem(own)?))).or_else(|| {
         let own = pod.pod_level.as_ref()?;
-        let is_exceeded = |(name, limit): &(&String, &Quantity)| {
-            pod.containers.iter().any(|one| one.role == Role::Main && one.resources.limits.get(*name) > Some(limit))
+        let is_exceeded = |(name, limit): &(&str, &Quantity)| {
+            pod.containers.iter().any(|one| one.role == Role::Main && one.resources.limits.get(name) > Some(limit))
         };
         let above_limit = || {
             let (name, limit) = own.limits.iter().find(is_exceeded)?;
@@ -42,7 +42,7 @@ fn container_problem(own: &Requirements) -> Option<String> {
         let quoted = words::code(name);
         let is_extended = name.contains('/') && !name.contains("kubernetes.io/");
         Some(match own.limits.get(name) {
-            _ if !(name.contains('/') || is_hugepages(name) || OVERCOMMITTED.contains(&name.as_str())) => {
+            _ if !(name.contains('/') || is_hugepages(name) || OVERCOMMITTED.contains(&name)) => {
                 format!("{quoted} is no resource of a container.{}", words::suggestion(name, OVERCOMMITTED))
             }
             Some(limit) if request > limit => {

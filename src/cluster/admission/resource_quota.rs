@@ -79,7 +79,7 @@ impl<'a> Quotas<'a> {
                 findings.add(Code::Limit, &quota.site, message);
                 continue;
             }
-            for (key, &hard) in &quota.hard {
+            for (key, &hard) in quota.hard.iter() {
                 earlier.push(quotas.limits.len());
                 quotas.limits.push(Limit { quota, key, hard, counted: Counted::of(key) });
             }

@@ -107,9 +107,9 @@ fn includes(held: &Quantities, stated: &Quantities) -> bool {
 }
 
 fn has_size_of(made: &Container, own: &Container) -> bool {
-    let stated_limits = own.resources.limits.iter().filter(|&(_, &limit)| limit != Quantity::ZERO);
+    let mut stated_limits = own.resources.limits.iter().filter(|&(_, &limit)| limit != Quantity::ZERO);
     includes(&made.resources.requests, &own.resources.requests)
-        && stated_limits.into_iter().all(|(name, limit)| made.resources.limits.get(name) == Some(limit))
+        && stated_limits.all(|(name, limit)| made.resources.limits.get(name) == Some(limit))
 }
 
 /// A DaemonSet's Pod has lost its template's node terms.

@@ -207,11 +207,13 @@ fn other_run<'a>(
 
 fn check_stalls<'a>(cluster: &mut Cluster<'a>, run: &Run<'a>, findings: &mut Findings) -> Result<(), OverBudget> {
     for &id in run.applied.workloads.keys() {
-        let own =
-            [run.before_loss(id).shortage.as_ref().or(run.started.get(&id).and_then(|own| own.status.hang.as_ref()))];
-        let after_loss = run.displaced(id).filter(|own| own.waiting > 0).and(run.status(id).shortage.as_ref());
-        own.into_iter().flatten().try_for_each(|blocker| stuck::explain_pending(cluster, id, blocker, findings))?;
-        after_loss.into_iter().try_for_each(|blocker| stuck::explain_displaced(cluster, blocker, findings))?;
+        let hang = || run.started.get(&id)?.status.hang.as_ref();
+        if let Some(blocker) = run.before_loss(id).shortage.as_ref().or_else(hang) {
+            stuck::explain_pending(cluster, id, blocker, findings)?;
+        }
+        if let Some(blocker) = run.displaced(id).filter(|own| own.waiting > 0).and(run.status(id).shortage.as_ref()) {
+            stuck::explain_displaced(cluster, blocker, findings)?;
+        }
     }
     Ok(())
 }

@@ -101,8 +101,8 @@ pub fn find_cures<'a>(
 ) -> Result<ByWorkload<Cure<'a>>, OverBudget> {
     let mut attempts = Vec::new();
     for &id in runs[0].started.keys().chain(runs[0].tried.keys()).unique() {
-        let statuses = runs.iter().filter_map(|run| run.update(id)).map(|ending| &ending.status);
-        let Some(hung) = statuses.into_iter().find(|status| status.hang.is_some()) else { continue };
+        let mut statuses = runs.iter().filter_map(|run| run.update(id)).map(|ending| &ending.status);
+        let Some(hung) = statuses.find(|status| status.hang.is_some()) else { continue };
         let is_started = runs[0].started.contains_key(&id);
         let attempt = |remedy| Attempt { id, is_started, remedy, statuses: Vec::new() };
         attempts.extend(remedies(cluster.info(id), hung).into_iter().map(attempt));

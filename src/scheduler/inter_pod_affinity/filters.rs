@@ -1,52 +1,18 @@
-//! InterPodAffinity: the pod's own terms about other pods, and theirs about it.
+//! The required terms, which rule nodes out.
 
-use indexmap::IndexMap;
-use indexmap::map::Entry;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
-use super::budget::OverBudget;
-use super::domains::DomainCounts;
-use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
-use super::pod_index::{CarriedTerm, Indexed};
-use super::refusal::{Refusal, named};
-use super::snapshot::{Move, Snapshot};
+use super::{CountsByKey, counts_for, moved_terms, required, running, selecting};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::{Pod, PodTerm};
-use crate::kube::{PodAffinity as Terms, PodAffinityTerm, wording};
-
-fn required(terms: &Option<Terms>) -> &[PodAffinityTerm] {
-    terms.as_ref().map_or(&[], |terms| &terms.required)
-}
-
-/// The pods of the index that the `term` of `carrier` selects, and that are on some node.
-fn running(term: &PodAffinityTerm, carrier: &Pod, snapshot: &Snapshot) -> Result<Vec<usize>, OverBudget> {
-    let mut selected = snapshot.index.selected(term, carrier, &snapshot.budget)?;
-    selected.retain(|&other| !snapshot.hosts(other).is_empty());
-    snapshot.budget.spend(selected.iter().map(|&other| snapshot.hosts(other).len()).sum(), 1)?;
-    Ok(selected)
-}
-
-/// The terms of running pods that select `pod`, of those that are `wanted`.
-fn selecting<'a>(
-    pod: &'a Pod,
-    snapshot: &Snapshot<'a>,
-    wanted: impl Fn(&CarriedTerm) -> bool,
-) -> Result<Vec<CarriedTerm<'a>>, OverBudget> {
-    let is_wanted = |carried: &CarriedTerm| !snapshot.hosts(carried.carrier).is_empty() && wanted(carried);
-    let terms = snapshot.index.selecting(pod, is_wanted, &snapshot.budget)?;
-    snapshot.budget.spend(terms.iter().map(|carried| snapshot.hosts(carried.carrier).len()).sum(), 1)?;
-    Ok(terms)
-}
-
-/// The terms of the pod that has moved which select the one that is tried.
-fn moved_terms<'a>(attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Vec<PodTerm<'a>> {
-    let carrier = moved.info.pod;
-    let mut terms = carrier.rules.pod_terms();
-    terms.retain(|theirs| attempt.snapshot.index.selects(theirs.term, carrier, attempt.info.pod));
-    terms
-}
+use crate::kube::{PodAffinityTerm, wording};
+use crate::scheduler::budget::OverBudget;
+use crate::scheduler::domains::DomainCounts;
+use crate::scheduler::framework::{Attempt, Cycle, Filter, Filters, Start};
+use crate::scheduler::pod_index::{CarriedTerm, Indexed};
+use crate::scheduler::refusal::{Refusal, named};
+use crate::scheduler::snapshot::{Move, Snapshot};
 
 pub fn add_filters<'a>(filters: &mut Filters<'a>, attempt: &Attempt<'_, 'a>) -> Result<(), OverBudget> {
     let pod = attempt.info.pod;
@@ -58,20 +24,6 @@ pub fn add_filters<'a>(filters: &mut Filters<'a>, attempt: &Attempt<'_, 'a>) -> 
     }
     filters.push(Box::new(ExistingPodsAntiAffinity::new(attempt)?));
     Ok(())
-}
-
-/// By topology key.
-type CountsByKey<'a> = IndexMap<&'a str, DomainCounts<'a>, FxBuildHasher>;
-
-fn counts_for<'c, 'a>(
-    all: &'c mut CountsByKey<'a>,
-    term: &'a PodAffinityTerm,
-    snapshot: &Snapshot<'a>,
-) -> Result<&'c mut DomainCounts<'a>, OverBudget> {
-    Ok(match all.entry(&term.topology_key) {
-        Entry::Occupied(entry) => entry.into_mut(),
-        Entry::Vacant(entry) => entry.insert(snapshot.counts(&term.topology_key)?),
-    })
 }
 
 /// One of the pod's own required anti-affinity terms.
@@ -297,136 +249,4 @@ impl<'a> Filter<'a> for PodAffinity<'a> {
             findings.add(Code::SelfAffinity, &cycle.pod().site(&self.term.from), message);
         }
     }
-}
-
-/// The weights of pod terms in each domain, in both directions.
-pub struct Attraction<'a> {
-    weights: CountsByKey<'a>,
-}
-
-/// A required affinity counts a little, and a required anti-affinity not at all.
-fn weight(term: &PodTerm) -> i64 {
-    match (term.weight, term.repels) {
-        (Some(weight), true) => -i64::from(weight),
-        (Some(weight), false) => weight.into(),
-        (None, false) => 1,
-        (None, true) => 0,
-    }
-}
-
-fn preferred_terms(pod: &Pod) -> impl Iterator<Item = PodTerm<'_>> {
-    pod.rules.pod_terms().into_iter().filter(|own| own.weight.is_some())
-}
-
-pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Attraction<'a>, OverBudget> {
-    let mut weights = CountsByKey::default();
-    for own in preferred_terms(pod) {
-        let counts = counts_for(&mut weights, own.term, snapshot)?;
-        for other in running(own.term, pod, snapshot)? {
-            counts.add(snapshot.hosts(other), weight(&own));
-        }
-    }
-    for CarriedTerm { carrier, term } in selecting(pod, snapshot, |theirs| weight(&theirs.term) != 0)? {
-        counts_for(&mut weights, term.term, snapshot)?.add(snapshot.hosts(carrier), weight(&term));
-    }
-    Ok(Attraction { weights })
-}
-
-impl<'a> Score<'a> for Attraction<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
-        let mut sums = vec![0; feasible.len()];
-        for counts in self.weights.values() {
-            for (sum, &node) in sums.iter_mut().zip(feasible) {
-                *sum += counts.at(node).unwrap_or(0);
-            }
-        }
-        let (least, most) = extremes(&sums);
-        // The scheduler divides first, in floating point, which can round a whole result down.
-        sums.iter().map(|sum| (100.0 * ((sum - least) as f64 / (most - least).max(1) as f64)) as u8).collect()
-    }
-
-    fn cost(&self) -> usize {
-        1 + self.weights.len()
-    }
-
-    fn is_idle(&self) -> bool {
-        self.weights.is_empty()
-    }
-
-    fn follow(&mut self, attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
-        let Attempt { snapshot, info } = attempt;
-        let own = preferred_terms(info.pod).filter(|own| snapshot.index.selects(own.term, info.pod, moved.info.pod));
-        for term in own.chain(moved_terms(attempt, moved)).filter(|term| weight(term) != 0) {
-            counts_for(&mut self.weights, term.term, snapshot)?.add(&[moved.node], weight(&term) * moved.sign);
-        }
-        Ok(())
-    }
-}
-
-pub fn check_start(cycle: &Cycle, start: &Start, findings: &mut Findings) -> Result<(), OverBudget> {
-    for own in cycle.pod().rules.pod_terms().iter().filter(|own| own.weight.is_none()) {
-        check_namespace(own.term, cycle, findings)?;
-    }
-    check_terminating(cycle, start, findings);
-    check_several_terms(cycle, start, findings)
-}
-
-/// A matching pod that the term does not look at. If the term selects others, only one in the pod's own namespace counts.
-fn check_namespace(term: &PodAffinityTerm, cycle: &Cycle, findings: &mut Findings) -> Result<(), OverBudget> {
-    let pod = cycle.pod();
-    let Snapshot { index, budget, .. } = cycle.snapshot;
-    let finds_none = index.selected(term, pod, budget)?.is_empty();
-    if !finds_none && (term.namespace_selector.is_some() || term.namespaces.is_empty()) {
-        return Ok(());
-    }
-    let namespace = (!finds_none).then_some(&*pod.id.namespace);
-    let candidates = index.candidates(term.label_selector.as_ref(), namespace, term.size(), budget)?;
-    let mut running = candidates
-        .into_iter()
-        .filter(|&other| !cycle.snapshot.hosts(other).is_empty())
-        .map(|other| index.pods[other].pod);
-    if let Some(other) = running
-        .find(|other| term.matches(&pod.labels, &other.labels) && !index.looks_in(term, pod, &other.id.namespace))
-    {
-        let message = format!("This term misses {}: it does not look in that namespace.", named(other));
-        findings.add(Code::TermNamespace, &pod.site(&term.from), message);
-    }
-    Ok(())
-}
-
-/// A terminating pod still repels. This finds a node that only such pods rule out.
-fn check_terminating(cycle: &Cycle, start: &Start, findings: &mut Findings) {
-    let attempt = cycle.attempt();
-    let blocked = start.refused.iter().find_map(|&node| {
-        let failed = cycle.filters().filter(|filter| filter.refusal(&attempt, node).is_some());
-        let terminating = failed.map(|filter| filter.blocker(node).filter(|pod| pod.is_terminating));
-        let blockers: Vec<&Pod> = terminating.collect::<Option<_>>()?;
-        Some((node, *blockers.first()?))
-    });
-    if let Some((node, blocker)) = blocked {
-        let name = words::code(&cycle.pod().id.name);
-        let message = format!("Until it is gone, this pod keeps {name} off {}.", cycle.name(node));
-        findings.add(Code::TerminatingPod, &blocker.id.site(), message);
-    }
-}
-
-/// Several required terms need one pod that meets them all, and not a pod for each.
-fn check_several_terms(cycle: &Cycle, start: &Start, findings: &mut Findings) -> Result<(), OverBudget> {
-    let pod = cycle.pod();
-    let terms @ [_, .., last] = required(&pod.rules.affinity.pod_affinity) else { return Ok(()) };
-    let mut nodes = start.refused.clone();
-    nodes.retain(|&node| matches!(cycle.refusals(node).next(), Some(Refusal::NoAnchor(_))));
-    for term in terms {
-        let mut selected = cycle.snapshot.counts(&term.topology_key)?;
-        for other in running(term, pod, cycle.snapshot)? {
-            selected.add(cycle.snapshot.hosts(other), 1);
-        }
-        nodes.retain(|&node| selected.at(node).is_some_and(|pods| pods > 0));
-    }
-    if let Some(&node) = nodes.first() {
-        let node = cycle.name(node);
-        let message = format!("Near {node} each term selects some pod, but the scheduler needs one that meets all.");
-        findings.add(Code::SeveralAffinityTerms, &pod.site(&last.from), message);
-    }
-    Ok(())
 }
