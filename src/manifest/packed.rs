@@ -35,7 +35,7 @@ impl Packed {
 
     /// `source` is the one that it was packed with.
     pub fn unpack<'t>(&'t self, source: &'t str) -> Node<'t> {
-        Unpacker { source, numbers: self.numbers.iter(), texts: &self.texts, offset: 0 }.node()
+        Unpacker { source, numbers: &self.numbers, texts: &self.texts, offset: 0 }.node()
     }
 }
 
@@ -48,12 +48,9 @@ struct Packer<'s> {
 }
 
 impl Packer<'_> {
-    fn number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.numbers.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.numbers.push(number as u8);
+    /// Writing to a vector cannot fail.
+    fn number(&mut self, number: u64) {
+        _ = leb128::write::unsigned(&mut self.numbers, number);
     }
 
     fn flagged(&mut self, number: usize, flag: bool) {
@@ -125,21 +122,14 @@ impl Packer<'_> {
 
 struct Unpacker<'t> {
     source: &'t str,
-    numbers: std::slice::Iter<'t, u8>,
+    numbers: &'t [u8],
     texts: &'t str,
     offset: usize,
 }
 
 impl<'t> Unpacker<'t> {
     fn number(&mut self) -> u64 {
-        let mut number = 0;
-        for (shift, byte) in (0..u64::BITS).step_by(7).zip(&mut self.numbers) {
-            number |= u64::from(byte & 0x7f) << shift;
-            if *byte < 0x80 {
-                break;
-            }
-        }
-        number
+        leb128::read::unsigned(&mut self.numbers).unwrap_or_default()
     }
 
     fn flagged(&mut self) -> (usize, bool) {
