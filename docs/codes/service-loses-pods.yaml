@@ -1,12 +1,14 @@
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: web, uid: a}
+apiVersion: v1
+kind: Node
+metadata: {name: node-1}
+status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web, uid: a, labels: {app: web}}
 spec:
-  selector: {matchLabels: {app: web}}
-  template:
-    metadata: {labels: {app: web}}
-    spec:
-      containers: [{name: web, image: nginx}]
+  nodeName: node-1
+  containers: [{name: web, image: nginx}]
 ---
 apiVersion: v1
 kind: Service

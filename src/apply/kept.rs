@@ -9,8 +9,10 @@ use crate::limits;
 use crate::manifest::{Document, Field, Shape};
 
 pub const REPLICAS: &str = "spec.replicas";
+/// With its key after it, the path of one of the object's own labels.
+pub const LABEL: &str = "metadata.labels.";
 
-/// The paths of those that are simulated. Helm removes `replicas` if its last release had that, and a server-side apply
+/// The paths of those that are simulated. Helm removes `replicas` or a label if its last release had that, and a server-side apply
 /// any field that it has set.
 pub fn without_record(live: &Document, manifest: &Document, merged: &Document, schema: Shape) -> Vec<String> {
     let mut paths = Vec::new();
@@ -31,6 +33,10 @@ pub fn without_record(live: &Document, manifest: &Document, merged: &Document, s
     let fallback = default(ObjectType::of(merged), &["spec", "replicas"]).and_then(|text| text.parse().ok());
     if written.is_none() && kept.is_some() && kept != fallback {
         paths.push(REPLICAS.to_owned());
+    }
+    if merged.root.owner.kind == "Namespace" {
+        let [written, kept] = [manifest, merged].map(|side| side.root.get("metadata").get("labels").string_map());
+        paths.extend(kept.keys().filter(|key| !written.contains_key(key)).map(|key| format!("{LABEL}{key}")));
     }
     paths
 }

@@ -532,7 +532,7 @@ codes! {
         /// of an old one.
         Warning TemplateDoesNotFit = 134 "template-does-not-fit" "Make room before you apply it, or ask for less.";
         /// The API server takes the workload and refuses its pods: for a quota, a LimitRange, Pod Security or a class that
-        /// does not exist. Running pods stay, and only the controller's FailedCreate event tells. A claim is refused likewise.
+        /// does not exist. Running pods stay, and only the controller's FailedCreate event tells. A claim or a Service is refused likewise.
         Warning FailedCreate = 206 "failed-create" "Mend what the API server names.";
         /// An answer reads more than Nodes and Pods. A quota, a LimitRange or an autoscaler that is not exported is not seen.
         Info ExportIncomplete = 207 "export-incomplete" "Export all kinds in one go, with the line that `allocsim --help` gives.";
@@ -589,8 +589,8 @@ codes! {
         /// in its definition. Either can limit how many replicas share a node.
         Info PortsUnknown = 191 "ports-unknown" "Keep the replicas on nodes of their own, or check the number of ports.";
         /// A VerticalPodAutoscaler sets the requests of new pods, which then differ from the template. Or a webhook adds a
-        /// sidecar to other Pods of the namespace, and this workload has no Pod yet to show whether it gets one. Or a manifest
-        /// changes a label or an annotation that such a webhook goes by, as those under `sidecar.istio.io`.
+        /// sidecar that no running Pod of this workload shows yet: other Pods of the namespace have one, or a label or an
+        /// annotation asks for one or changes it, as those under `sidecar.istio.io` do.
         Info InjectedRequests = 192 "injected-requests" "Write what the pods really request in the template.";
         /// The workload is paused, has the strategy `OnDelete`, or is known only by its Pods, so no update can be played.
         Info UpdateNotPlayed = 194 "update-not-played" "Export the workload itself, or ask about one that replaces its pods.";

@@ -5,6 +5,7 @@ pub(crate) mod certificate;
 pub(crate) mod container;
 pub(crate) mod controller;
 pub(crate) mod csi_node;
+pub(crate) mod injectors;
 pub(crate) mod labels;
 pub(crate) mod limit_range;
 pub(crate) mod live_pod;

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::pod_security::Policy;
-use super::{LabelSelector, Labels, meta};
+use super::pod_security::{self, Policy};
+use super::{LabelSelector, Labels, injectors, meta};
 use crate::base::source::Identity;
-use crate::manifest::{Field, Prop, Shape, optional};
+use crate::diagnostic::Findings;
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
@@ -16,10 +17,11 @@ pub struct Namespace {
     pub pod_security: Policy,
     /// Whether an admission plugin may add a node selector to its pods.
     pub has_node_selector: bool,
+    pub wants_sidecars: bool,
 }
 
 impl Namespace {
-    pub const SHAPE: Shape = meta::object(&[]);
+    pub const SHAPE: Shape = meta::object(&[meta::spec(&Shape::Partial(Keys::Open, &[], "finalizers"))]);
     pub const POD_SECURITY: Prop =
         optional("pod-security.kubernetes.io/enforce", &Shape::OneOf(&["privileged", "baseline", "restricted"]))
             .about("Unless it is `privileged`, pods with host ports or privileges are refused.");
@@ -27,6 +29,15 @@ impl Namespace {
         .about("The release whose standards hold, such as `v1.30`, in place of `latest`.");
     pub const NODE_SELECTOR: Prop = optional("scheduler.alpha.kubernetes.io/node-selector", &Shape::Text)
         .about("Node labels that an admission plugin demands for every pod here.");
+
+    /// The API server refuses a Pod Security label that it does not understand.
+    pub fn check(root: &Field, findings: &mut Findings) {
+        for (key, value) in root.get("metadata").get("labels").entries().filter(|_| !root.owner.is_live()) {
+            if let Some(demand) = pod_security::label_problem(key, value.str()) {
+                findings.push(value.must(demand));
+            }
+        }
+    }
 
     pub fn read(root: &Field) -> Self {
         let metadata = root.get("metadata");
@@ -36,6 +47,7 @@ impl Namespace {
             id: root.owner.clone(),
             labels: Self::labelled(&root.owner.name, metadata.get("labels").string_map()),
             pod_security: Policy::named(level, version),
+            wants_sidecars: injectors::wish(&metadata) == Some(true),
             has_node_selector: !metadata.get("annotations").get(Self::NODE_SELECTOR.key).str().is_empty(),
         }
     }
@@ -46,9 +58,13 @@ impl Namespace {
         labels
     }
 
-    /// Whether the selector asks about more than a namespace's name.
-    pub fn needs_labels(selector: &LabelSelector) -> bool {
+    /// The keys that a selector asks about, apart from a namespace's name.
+    pub fn labels_in(selector: &LabelSelector) -> impl Iterator<Item = &str> {
         let in_expressions = selector.match_expressions.iter().map(|test| test.key.as_str());
-        selector.match_labels.keys().chain(in_expressions).any(|key| key != NAME_LABEL)
+        selector.match_labels.keys().chain(in_expressions).filter(|&key| key != NAME_LABEL)
+    }
+
+    pub fn needs_labels(selector: &LabelSelector) -> bool {
+        Self::labels_in(selector).next().is_some()
     }
 }

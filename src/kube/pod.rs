@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::namespace::Namespace;
 use super::node::{Node, TOPOLOGY_LABELS};
 use super::ports::{DrawnPorts, HostPort};
 use super::priority::WrittenPriority;
@@ -89,6 +90,12 @@ impl PodRules {
         }
         terms.extend(self.implied.as_deref().map(|weighted| PodTerm::preferred(weighted, false)));
         terms
+    }
+
+    /// The labels of Namespaces that its required terms go by.
+    pub fn required_namespace_labels(&self) -> Vec<&str> {
+        let required = self.pod_terms().into_iter().filter(|own| own.weight.is_none());
+        required.flat_map(|own| &own.term.namespace_selector).flat_map(Namespace::labels_in).collect()
     }
 
     /// Whether the written rules are the same. An empty part of the `affinity` counts as none.

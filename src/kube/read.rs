@@ -63,6 +63,7 @@ pub fn node(document: &Document, parts: &mut Parts, findings: &mut Findings) {
 
 pub fn namespace(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
+    Namespace::check(&document.root, findings);
     parts.add(Namespace::read(&document.root));
 }
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::LabelSelector;
 use super::meta::Owner;
 use super::pod::{Needs, Pod, PodRules};
 use super::pod_security::Violations;
@@ -13,6 +12,7 @@ use super::provenance::Origin;
 use super::resources::{Container, PodResources, Role};
 use super::storage::Claim;
 use super::strategy::Strategy;
+use super::{LabelSelector, injectors};
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::Field;
 
@@ -41,6 +41,8 @@ pub struct Template {
     pub refusal: Option<Located<String>>,
     /// What Pod Security holds against it.
     pub violations: Violations,
+    /// What it tells the webhooks that add sidecars, if anything.
+    pub wants_sidecar: Option<bool>,
 }
 
 impl Template {
@@ -57,6 +59,7 @@ impl Template {
             unknown_ports: None,
             refusal: None,
             violations: Violations::default(),
+            wants_sidecar: None,
         }
     }
 
@@ -91,6 +94,7 @@ impl Template {
             runtime_class: spec.get("runtimeClassName").located_text(),
             refusal: filled_in_by_admission(&spec).filter(|_| field.owner.kind != "Pod"),
             violations: Violations::read(&spec).with_annotations(&field.get("metadata").get("annotations")),
+            wants_sidecar: injectors::wish(&field.get("metadata")),
             device_claims: spec.get("resourceClaims").items().next().map(|claim| claim.site()),
             ephemeral_volume: spec
                 .get("volumes")

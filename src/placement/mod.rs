@@ -8,7 +8,6 @@ mod expect;
 pub(crate) mod impact;
 mod listing;
 mod loss_summary;
-mod lost_endpoints;
 pub(crate) mod node_changes;
 pub(crate) mod node_controls;
 pub(crate) mod overview;
@@ -19,7 +18,7 @@ mod preemption;
 pub(crate) mod present;
 pub(crate) mod query;
 mod questions;
-mod refused_claims;
+mod refused_objects;
 mod replicas;
 pub(crate) mod report;
 pub(crate) mod rule_changes;
@@ -75,7 +74,7 @@ impl Feature for Scheduling {
     fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
         let workloads = Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), run);
         let mut section = section::simulate(&workloads, Depth::Usual, run);
-        refused_claims::check(&workloads.inventory, &mut run.findings);
+        refused_objects::check(&workloads.inventory, &mut run.findings);
         earlier::mark(&mut section, store, what_if, run);
         version_guess::add_doubts(&mut section, store, what_if, run);
         section

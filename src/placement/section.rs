@@ -9,11 +9,13 @@ use super::questions::{Answers, Depth, Script};
 use super::report::Scheduling;
 use super::update_row::Played;
 use super::workloads::Workloads;
-use super::{lost_endpoints, placement_row, shortfall, summary, traps};
+use super::{placement_row, shortfall, summary, traps};
 use crate::answer::{Effort, Run};
+use crate::base::words;
 use crate::cluster::{Cluster, Indexes, Inventory, Revision, Source, WorkloadId, WorkloadInfo};
 use crate::diagnostic::Code;
 use crate::kube::csi_node::CsiNode;
+use crate::kube::service::Service;
 use crate::limits;
 use crate::scheduler::{self, Binding, WorkBudget};
 
@@ -26,7 +28,6 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
     let indexes = Indexes::new(inventory);
     if depth.has_findings() {
         check_rules(inventory, &indexes, run);
-        lost_endpoints::check(inventory, &indexes.pods, run);
     }
     let listed = inventory.workloads.iter().enumerate().filter(|(_, info)| depth.lists(info));
     let unplaced =
@@ -128,6 +129,10 @@ fn check_answers<'a>(cluster: &Cluster<'a>, answers: &Answers<'a>, listing: &Lis
         if let Some(update) = Played::of(id, info, answers) {
             update.check(findings);
         }
+    }
+    for Service { id, .. } in &answers.emptied_services {
+        let message = format!("After the change, the Service {} selects no pod.", words::code(&id.name));
+        findings.add(Code::ServiceLosesPods, &id.site(), message);
     }
     let left_out =
         [answers.is_partial.then_some("updates, losses and advice wait until they are asked for"), listing.cut()];

@@ -2,6 +2,7 @@
 
 use allocsim::Verdict::{Fails, Holds, Unknown};
 use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::{Code, analyze};
 
 use crate::clusters::*;
 use crate::support::*;
@@ -44,6 +45,8 @@ fn a_version_that_is_gone_fails_the_change_and_leaves_the_answers_sure() {
     let with = |version| export(&web(2, "")) + &web(3, "") + &object(version, "PodDisruptionBudget", "name: b", "");
     assert_headline(&with("policy/v1beta1"), Fails, "Kubernetes no longer serves the kind PodDisruptionBudget");
     assert_eq!(verdict(&with("policy/v1beta1"), "", FITS), "holds");
+    let cron_job = object("batch/v1beta1", "CronJob", "name: c", "");
+    assert_headline(&(with("policy/v1") + &cron_job), Fails, "No CronJob is served");
     assert_headline(&with("policy/v1"), Holds, "web");
     assert_headline(&with("example.com/v1beta1"), Holds, "web");
 }
@@ -144,5 +147,127 @@ fn in_a_large_cluster_a_dropped_label_stops_the_update_of_the_pods_that_must_be_
         &(cluster + &db.replace("tier: a", "tier: b")),
         Fails,
         "web: Both replicas are running, but an update",
+    );
+}
+
+#[test]
+fn a_service_goes_by_the_pods_that_there_are_in_the_end() {
+    let lost = "After the change, the Service";
+    let green = exported(&web(0, "").replace("web", "green"));
+    let switched = export(&web(2, "")) + &green + &exported(&service("app: web")) + &service("app: green");
+    assert_headline(&switched, Fails, lost);
+    let stopped = export(&web(2, "")) + &exported(&service("app: web")) + &web(0, "");
+    assert_headline(&stopped, Fails, "web: No replica is asked for");
+
+    let set = |spec: &str, version: &str| {
+        workload("StatefulSet", "web", spec, &requesting("1"))
+            .replace("labels: {app", &format!("labels: {{v: {version}, app"))
+    };
+    let pod = |ordinal: usize| {
+        let labels = format!("v: a, statefulset.kubernetes.io/pod-name: web-{ordinal}");
+        own_pod(&format!("web-{ordinal}"), "a1", "")
+            .replace("ReplicaSet, name: web-5d8f", "StatefulSet, name: web")
+            .replace("pod-template-hash: 5d8f", &labels)
+    };
+    let selecting = |selector| {
+        nodes("a1 b1", 4) + &exported(&set("replicas: 2", "a")) + &pod(0) + &pod(1) + &exported(&service(selector))
+    };
+    let held = set("replicas: 2, updateStrategy: {rollingUpdate: {partition: 2}}", "b");
+    assert_headline(&(selecting("v: a") + &held + &service("v: b")), Fails, lost);
+    assert!(analyze(&(selecting("v: a") + &held)).diagnostics.iter().all(|own| own.code != Code::ServiceLosesPods));
+    let scaled = |name| selecting(name) + &set("replicas: 1", "a");
+    assert_headline(&scaled("statefulset.kubernetes.io/pod-name: web-1"), Fails, lost);
+    assert_headline(&scaled("statefulset.kubernetes.io/pod-name: web-0"), Holds, "web");
+}
+
+#[test]
+fn a_quota_refuses_a_service() {
+    let of_type = |name: &str| service("app: web").replace("spec: {", &format!("spec: {{type: {name}, "));
+    let under = |hard: &str, used: &str| export(&web(2, "")) + &exported(&quota(hard, used));
+    let refused = "The Service `front` is refused, because the quota `team`";
+    assert_headline(&(under("services: 2", "services: 2") + &of_type("ClusterIP")), Fails, refused);
+    assert_headline(&(under("services: 3", "services: 2") + &of_type("ClusterIP")), Holds, "No workload");
+    let live = under("services: 1, services.loadbalancers: 0", "services: 1") + &exported(&of_type("ClusterIP"));
+    assert_headline(&(live.clone() + &of_type("LoadBalancer")), Fails, refused);
+    assert_headline(&(live + &of_type("NodePort")), Holds, "No workload");
+}
+
+#[test]
+fn a_first_sidecar_is_a_doubt_unless_it_is_declined() {
+    let cluster = exported(&node("a1", 4)) + &own_pod("p", "a1", "").replace("web", "api");
+    let meshed = object("v1", "Namespace", "name: default, labels: {istio-injection: enabled}", "");
+    let saying = |value: &str| {
+        web(1, "").replace("{labels:", &format!("{{annotations: {{linkerd.io/inject: {value}}}, labels:"))
+    };
+    for (change, wanted) in [
+        (web(1, ""), "holds"),
+        (saying("enabled"), "unknown injected-requests"),
+        (meshed.clone() + &web(1, ""), "unknown injected-requests"),
+        (meshed + &saying("disabled"), "holds"),
+    ] {
+        let sent = scrub(&file(&(cluster.clone() + &change)), None, Extent::Needed).stored.to_yaml();
+        assert_eq!(verdict(&sent, "", "allReplicasFit: {name: web}"), wanted, "{change}");
+    }
+}
+
+#[test]
+fn a_namespace_s_labels_may_go_or_be_refused() {
+    let namespace = |labels: &str| object("v1", "Namespace", &format!("name: default, labels: {{{labels}}}"), "");
+    let released = |labels: &str| {
+        let live = object(
+            "v1",
+            "Namespace",
+            &format!("name: default, labels: {{{labels}}}"),
+            "spec: {finalizers: [kubernetes]}",
+        );
+        annotated(&live, "meta.helm.sh/release-name: shop")
+    };
+    let by_team = apart(HOSTNAME).replace("app: web}}", "app: db}}, namespaceSelector: {matchLabels: {team: red}}");
+    for (labels, rules, wanted) in [
+        ("pod-security.kubernetes.io/enforce-version: v1.21", "", Unknown),
+        ("team: red", "", Holds),
+        ("team: red", &by_team, Unknown),
+    ] {
+        let text = export(&web(2, rules)) + &exported(&released(labels)) + &namespace("");
+        let start = if wanted == Holds { "Nothing that is simulated changes." } else { CANNOT_TELL };
+        assert_headline(&text, wanted, start);
+        assert_headline(&scrub(&file(&text), None, Extent::Needed).stored.to_yaml(), wanted, start);
+    }
+    for label in ["enforce: Restricted", "warn-version: '1.30'", "enforced: baseline"] {
+        let text = export(&web(2, ""))
+            + &exported(&namespace(""))
+            + &namespace(&format!("pod-security.kubernetes.io/{label}"));
+        assert_headline(&text, Fails, "Namespace default cannot be applied");
+    }
+}
+
+#[test]
+fn a_variable_s_name_has_no_equals_sign() {
+    let with = |name: &str| web(2, "").replace("image: app,", &format!("image: app, env: [{{name: '{name}'}}],"));
+    assert_headline(&(export(&web(2, "")) + &with("LEVEL=debug")), Fails, "Deployment web cannot be applied");
+    assert_headline(&(export(&web(2, "")) + &with("1 odd.name")), Holds, "web");
+}
+
+#[test]
+fn in_a_large_cluster_a_spare_node_may_be_lost_in_one_zone_alone() {
+    let rules = spread(ZONE, "") + "nodeSelector: {pool: web},";
+    let pooled = |name: &str, cpu| node(name, cpu).replace("labels: {", "labels: {pool: web, ");
+    let pods = ["a1", "b1"].map(|node| own_pod(node, node, &rules)).concat();
+    let others = Vec::from_iter((0..1100).map(|at| format!("c{at}")));
+    let cluster = [pooled("a1", 1), pooled("b1", 1), exported(&pooled("a2", 4)), exported(&pooled("b2", 4))].concat()
+        + &nodes(&others.join(" "), 1)
+        + &exported(&workload("DaemonSet", "agent", "", "containers: [{name: a, image: a}]"))
+        + &exported(&web(2, &rules))
+        + &pods;
+    let cordoned = |name| object("v1", "Node", &format!("name: {name}"), "spec: {unschedulable: true}");
+    let is_tried = |change: String| {
+        analyze(&(cluster.clone() + &change))
+            .scheduling
+            .iter()
+            .any(|entry| entry.name == "web" && entry.update.is_some())
+    };
+    assert_eq!(
+        [service("app: web"), cordoned("a2"), cordoned("a2") + &cordoned("b2")].map(is_tried),
+        [false, true, true]
     );
 }

@@ -210,6 +210,8 @@ fn ephemeral_and_inline_volumes_are_attached_too() {
     }
     assert_eq!(placement(&with(4, "csi: {driver: ebs.csi.aws.com}")).schedulable, 4);
     assert_eq!(verdict(&with(1, &ephemeral("storageClassName: dsks")), "", FITS), "unknown volume-assumed");
+    let local = class("name: local", &format!("provisioner: kubernetes.io/no-provisioner, {WAITS}"));
+    assert_eq!(verdict(&(with(1, &ephemeral("storageClassName: local")) + &local), "", FITS), "unknown volume-assumed");
     let under_quota = with(1, &ephemeral("")) + &quota("requests.storage: 1Mi", "");
     assert_eq!(verdict(&under_quota, "", FITS), "unknown quota-may-refuse");
 }

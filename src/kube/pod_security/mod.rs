@@ -48,7 +48,24 @@ pub struct Policy {
 impl Policy {
     /// From the values of its two labels.
     pub fn named(level: &str, version: &str) -> Self {
-        Self { level: Level::named(level), minor: version.strip_prefix("v1.").and_then(|minor| minor.parse().ok()) }
+        Self { level: Level::named(level), minor: minor_of(version) }
+    }
+}
+
+fn minor_of(version: &str) -> Option<u32> {
+    version.strip_prefix("v1.")?.parse().ok()
+}
+
+/// For a Namespace's label. It completes "must …".
+pub fn label_problem(key: &str, value: &str) -> Option<&'static str> {
+    match key.strip_prefix("pod-security.kubernetes.io/")? {
+        "enforce" | "audit" | "warn" => {
+            (Level::named(value).as_str() != value).then_some("be `privileged`, `baseline` or `restricted`")
+        }
+        "enforce-version" | "audit-version" | "warn-version" => {
+            (value != "latest" && minor_of(value).is_none()).then_some("be `latest`, or a release such as `v1.30`")
+        }
+        _ => Some("be under `enforce`, `audit` or `warn`, or one of those with `-version`"),
     }
 }
 

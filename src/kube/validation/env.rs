@@ -17,8 +17,16 @@ pub const ENV_FROM: Prop = checked(
 
 const VARIABLE: Shape = Object(
     Known,
-    &[needed("name", &FILLED), checked("value", &Text), checked("valueFrom", &Ruled(&SOURCE, check_source))],
+    &[needed("name", &NAME), checked("value", &Text), checked("valueFrom", &Ruled(&SOURCE, check_source))],
 );
+
+const NAME: Shape = Ruled(&FILLED, check_name);
+const PREFIX: Shape = Ruled(&Text, check_name);
+
+fn check_name(name: &Field, findings: &mut Findings) {
+    let is_allowed = name.str().chars().all(|c| matches!(c, ' '..='~') && c != '=');
+    demand(name, is_allowed, "be printable ASCII without `=`", findings);
+}
 
 const SOURCE: Shape = Object(
     Known,
@@ -66,7 +74,7 @@ const KEY: Shape = Object(
 );
 
 const IMPORT: Shape =
-    Object(Known, &[checked("configMapRef", &WHOLE), checked("secretRef", &WHOLE), checked("prefix", &Text)]);
+    Object(Known, &[checked("configMapRef", &WHOLE), checked("secretRef", &WHOLE), checked("prefix", &PREFIX)]);
 /// Here alone, the API server lets a name end in `-`.
 const IMPORTED_NAME: Shape = Ruled(&FILLED, |name, findings| {
     demand(name, names::is_object_name(name.str().trim_end_matches('-')), names::OBJECT_NAME, findings);

@@ -18,7 +18,7 @@ pub struct Policies<'a> {
     /// One that has pods, and whose labels are not known.
     unpasted_namespace: Option<&'a str>,
     has_runtime_classes: bool,
-    /// By namespace, a workload whose Pods have a sidecar that its template lacks.
+    /// By namespace, a workload whose Pods have a sidecar that its template neither has nor asks for.
     injected: FxHashMap<&'a str, &'a str>,
 }
 
@@ -26,7 +26,11 @@ impl<'a> Policies<'a> {
     pub fn new(inventory: &'a Inventory<'a>) -> Self {
         let others = inventory.other_pods.iter().map(|live| live.id());
         let mut in_use = others.chain(inventory.workloads.iter().map(|info| info.id())).map(|id| &*id.namespace);
-        let injected = inventory.workloads.iter().filter(|info| info.is_injected).map(|info| info.id());
+        let injected = inventory
+            .workloads
+            .iter()
+            .filter(|info| info.is_injected && info.workload.template.wants_sidecar.is_none())
+            .map(|info| info.id());
         Self {
             inventory,
             injected: injected.map(|id| (&*id.namespace, &*id.name)).collect(),
@@ -48,7 +52,7 @@ impl<'a> Policies<'a> {
         if pod.id.is_stored_pod() {
             return;
         }
-        let namespace = self.inventory.admission.namespaces.get(&*pod.id.namespace);
+        let namespace = self.inventory.admission.namespaces.get(&*pod.id.namespace).copied();
         if let Some(namespace) = namespace.filter(|own| own.has_node_selector) {
             case.add_risk(Code::NamespacePolicy, &namespace.id.site(), "its Namespace may add a node selector");
         }
@@ -56,16 +60,7 @@ impl<'a> Policies<'a> {
             let text = "a VerticalPodAutoscaler sets its requests";
             case.add(Code::InjectedRequests, Direction::Either, case.new_pods, &resizer.id.site(), text);
         }
-        let steers_webhook =
-            |id: &&Arc<Identity>| self.inventory.store.bearing(id).is_some_and(|own| own.changes_injection);
-        if let Some(id) = [info.id()].into_iter().chain(namespace.map(|own| &own.id)).find(steers_webhook) {
-            let text = format!("the change of {} may add a sidecar, or resize one", words::name(&id.name));
-            case.add_risk(Code::InjectedRequests, &id.site(), text);
-        }
-        if let Some(other) = self.injected.get(&*pod.id.namespace).filter(|_| info.own_pods.is_empty()) {
-            let text = format!("it may get a sidecar, as the Pods of {} have", words::code(other));
-            case.add_risk(Code::InjectedRequests, &case.site(), text);
-        }
+        self.of_sidecars(case, namespace, is_export);
         // A class that its running Pods have is there, and they show what it adds.
         let mut running = info.own_pods.iter().map(|own| &own.live.template);
         match (info.admitted[0].unknown_class, &info.workload.template.runtime_class) {
@@ -84,5 +79,30 @@ impl<'a> Policies<'a> {
             }
             _ => {}
         }
+    }
+
+    /// Only running Pods show what a webhook adds, and only under the settings that they were made with.
+    fn of_sidecars(&self, case: &mut Case, namespace: Option<&Namespace>, is_export: bool) {
+        let info = case.info;
+        let steers_webhook =
+            |id: &&Arc<Identity>| self.inventory.store.bearing(id).is_some_and(|own| own.changes_injection);
+        let changed = [info.id()].into_iter().chain(namespace.map(|own| &own.id)).find(steers_webhook);
+        let neighbour = self.injected.get(&*info.id().namespace);
+        let (site, text) = match (changed, info.workload.template.wants_sidecar) {
+            (Some(id), _) => {
+                (id.site(), format!("the change of {} may add a sidecar, or resize one", words::name(&id.name)))
+            }
+            (_, Some(false)) => return,
+            _ if !info.own_pods.is_empty() => return,
+            (_, Some(true)) if is_export => (case.site(), "it asks a webhook for a sidecar".to_owned()),
+            _ if is_export && namespace.is_some_and(|own| own.wants_sidecars) => {
+                (case.site(), "its Namespace asks a webhook for sidecars".to_owned())
+            }
+            _ => {
+                let Some(other) = neighbour else { return };
+                (case.site(), format!("it may get a sidecar, as the Pods of {} have", words::code(other)))
+            }
+        };
+        case.add_risk(Code::InjectedRequests, &site, text);
     }
 }

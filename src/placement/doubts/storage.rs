@@ -34,9 +34,7 @@ impl Signs {
         let Case { id, info, answers, .. } = *case;
         let claims =
             answers.first_replicas[id].claims.iter().map(|&key| cluster.snapshot.claims.get(key)).collect_vec();
-        if self.has_exported_classes {
-            of_ephemeral_volumes(case, cluster);
-        }
+        self.of_ephemeral_volumes(case, cluster);
         if claims.is_empty() {
             return;
         }
@@ -77,15 +75,23 @@ impl Signs {
             of_disk(case, &claim.name);
         }
     }
-}
 
-fn of_ephemeral_volumes(case: &mut Case, cluster: &Cluster) {
-    let template = &case.info.workload.template;
-    let lacks_class = |volume: &OwnVolume| matches!(volume, OwnVolume::Ephemeral(name) if cluster.indexes.storage.class_named(name.as_deref()).is_none());
-    if let Some(site) =
-        template.ephemeral_volume.as_ref().filter(|_| template.pod.needs.own_volumes.iter().any(lacks_class))
-    {
-        case.add_risk(Code::VolumeAssumed, site, "the export has no StorageClass for its ephemeral volume");
+    /// They are taken to suit any node, which is so only if their class makes each for its pod.
+    fn of_ephemeral_volumes(&self, case: &mut Case, cluster: &Cluster) {
+        let template = &case.info.workload.template;
+        let Some(site) = &template.ephemeral_volume else { return };
+        let is_unsure = |volume: &OwnVolume| match volume {
+            OwnVolume::Inline(_) => false,
+            OwnVolume::Ephemeral(name) => match cluster.indexes.storage.class_named(name.as_deref()) {
+                Some(class) => !class.provisions_anywhere() || (self.has_zones && !class.waits_for_first_consumer),
+                None => self.has_exported_classes,
+            },
+        };
+        if template.pod.needs.own_volumes.iter().any(is_unsure) {
+            let text = "no StorageClass is sure to make its ephemeral volume where its pod lands";
+            let doubt = Doubt::new(Code::VolumeAssumed, Direction::Worse, site, text).about(case.new_pods);
+            case.doubts.push(doubt.settled_by("Name a StorageClass with a provisioner and `WaitForFirstConsumer`."));
+        }
     }
 }
 

@@ -9,12 +9,13 @@ use super::growth::Candidates;
 use super::run::Run;
 use super::script::Script;
 use super::update::Cure;
-use super::{bystanders, contradiction, growth, headroom, losses, update};
+use super::{bystanders, contradiction, endpoints, growth, headroom, losses, update};
 use crate::answer;
 use crate::base::source::Located;
 use crate::cluster::{ByWorkload, Cluster, Outcome, WorkloadId};
 use crate::diagnostic::Findings;
 use crate::kube::node::Node;
+use crate::kube::service::Service;
 use crate::limits::{self, PLACEMENT_CHECKS, UNASKED_CHECKS};
 use crate::placement::draws::Draw;
 use crate::placement::preemption::Priorities;
@@ -40,6 +41,7 @@ pub struct Answers<'a> {
     pub advice: growth::Advice,
     /// What the status of a Pod says that fits here.
     pub contradictions: ByWorkload<&'a Located<String>>,
+    pub emptied_services: Vec<&'a Service>,
     /// Whether some questions were left out for the size of the cluster.
     pub is_partial: bool,
 }
@@ -57,6 +59,7 @@ struct Shown<'a> {
     run: Run<'a>,
     replicas: Vec<Vec<Replica>>,
     sightings: Vec<Sighting>,
+    emptied_services: Vec<&'a Service>,
 }
 
 impl<'a> Shown<'a> {
@@ -66,7 +69,8 @@ impl<'a> Shown<'a> {
         let inspected =
             applied.workloads.iter().filter(|&(&id, _)| depth.inspects(id) && !cluster.info(id).is_refused());
         let sightings = inspected.map(|(&id, status)| Sighting::new(cluster, id, status)).collect();
-        Ok(Self { run: finish(cluster, script, applied)?, replicas, sightings })
+        let emptied_services = if depth.has_findings() { endpoints::lost(cluster, &applied)? } else { Vec::new() };
+        Ok(Self { run: finish(cluster, script, applied)?, replicas, sightings, emptied_services })
     }
 
     /// Nodes times replicas.
@@ -120,7 +124,7 @@ impl<'a> Answers<'a> {
 
     /// The questions that start from where the run that is shown ends. All others start afresh.
     fn from_end_of(
-        Shown { mut run, replicas, sightings }: Shown<'a>,
+        Shown { mut run, replicas, sightings, emptied_services }: Shown<'a>,
         accounts: &mut Accounts<'_, 'a>,
         script: Script<'a>,
         plan: &Plan,
@@ -142,7 +146,19 @@ impl<'a> Answers<'a> {
             .ask(UNASKED_CHECKS, |cluster| growth::candidates(cluster, script, &subjects(Question::NodesToAdd), &run));
         let first_replicas =
             accounts.spend(PLACEMENT_CHECKS, |cluster| first_replica::look_at_each(cluster, sightings))?;
-        Ok((Self { nodes, runs: vec![run], replicas, first_replicas, losses, rooms, ..Self::default() }, candidates))
+        Ok((
+            Self {
+                nodes,
+                runs: vec![run],
+                replicas,
+                first_replicas,
+                losses,
+                rooms,
+                emptied_services,
+                ..Self::default()
+            },
+            candidates,
+        ))
     }
 
     fn try_bystanders(&mut self, accounts: &mut Accounts<'_, 'a>, script: Script<'a>, draw: &Draw, plan: &Plan) {

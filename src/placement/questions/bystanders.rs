@@ -4,48 +4,41 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::first_replica::FirstReplica;
-use crate::cluster::{Cluster, WorkloadId, WorkloadInfo};
+use crate::cluster::{Cluster, Inventory, WorkloadId};
 use crate::kube::pod::Pod;
 use crate::kube::strategy::Strategy;
 use crate::kube::workload::Controller;
 use crate::placement::replicas::{self, Replica};
-use crate::scheduler::{OverBudget, PodIndex, Standing, WorkBudget};
+use crate::scheduler::{OverBudget, PodIndex, Snapshot, Standing, WorkBudget};
 
 /// `replicas` and `first_replicas` have an item for each workload.
-pub fn find(
-    cluster: &Cluster,
+pub fn find<'a>(
+    cluster: &Cluster<'a>,
     replicas: &[Vec<Replica>],
     first_replicas: &[FirstReplica],
 ) -> Result<Vec<WorkloadId>, OverBudget> {
-    let (inventory, snapshot) = (cluster.inventory, &cluster.snapshot);
+    let Cluster { inventory, snapshot, .. } = cluster;
     if inventory.store.before().is_none() {
         return Ok(Vec::new());
     }
-    let changed = inventory.workloads.iter().positions(|info| info.is_changed).collect_vec();
-    let makes_pods = changed.iter().any(|&id| replicas::new_hosts(&replicas[id]).next().is_some());
-    // A first replica is looked at in its workload's turn, which only DaemonSets are sure to come before.
-    let later = changed.iter().filter(|&&id| !cluster.info(id).workload.is_daemon_set());
-    let filled: FxHashSet<usize> = later.flat_map(|&id| replicas::new_hosts(&replicas[id])).collect();
-    let changed_nodes: FxHashSet<usize> =
-        snapshot.nodes.iter().positions(|node| inventory.store.is_changed(&node.id)).collect();
-    let changed_pods = changed.iter().flat_map(|&id| cluster.info(id).template_pods()).collect_vec();
-    let with_quota = |namespace: &&str| inventory.admission.quotas.in_namespace(namespace).next().is_some();
-    let charged: FxHashSet<&str> = changed_pods.iter().map(|pod| &*pod.id.namespace).filter(with_quota).collect();
-
+    let change = Change::new(cluster, replicas);
     let mut found = Vec::new();
     for (id, info) in inventory.workloads.iter().enumerate().filter(|(_, info)| !info.is_changed) {
-        let pod = info.plain_pod();
-        snapshot.budget.spend(changed_pods.len(), (1 + pod.rules.size()) * WorkBudget::COMPARISON)?;
-        let has_spare_node = || {
-            let mut feasible = first_replicas[id].standings.iter().positions(|&standing| standing > Standing::Refused);
-            feasible.any(|node| !filled.contains(&node))
-        };
-        let takes_room = makes_pods && surges(info) && !has_spare_node();
+        let (pod, hosts) = (info.plain_pod(), replicas::hosts(&replicas[id]));
+        snapshot.budget.spend(change.pods.len(), (1 + pod.rules.size()) * WorkBudget::COMPARISON)?;
         let is_tied = |&other: &&Pod| counts(pod, other, snapshot.index) || counts(other, pod, snapshot.index);
-        if takes_room
-            || charged.contains(&*pod.id.namespace)
-            || replicas[id].iter().filter_map(|replica| replica.node).any(|node| changed_nodes.contains(&node))
-            || changed_pods.iter().any(is_tied)
+        let may_lack_room = match (&info.workload.controller, info.workload.strategy.as_ref().map(|own| own.value)) {
+            (Controller::Deployment, _) => !change.leaves_spare_nodes(pod, &hosts, &first_replicas[id], snapshot)?,
+            (Controller::DaemonSet, Some(Strategy::Rolling(rolling))) => {
+                change.makes_pods && rolling.daemon_pace(1).surge > 0
+            }
+            _ => false,
+        };
+        if may_lack_room
+            || change.charged.contains(&*pod.id.namespace)
+            || hosts.iter().any(|&node| inventory.store.is_changed(&snapshot.nodes[node].id))
+            || change.pods.iter().any(is_tied)
+            || (change.has_namespace && !pod.rules.required_namespace_labels().is_empty())
         {
             found.push(id);
         }
@@ -53,12 +46,55 @@ pub fn find(
     Ok(found)
 }
 
-/// Whether a new pod needs room beside the old one.
-fn surges(info: &WorkloadInfo) -> bool {
-    match (&info.workload.controller, info.workload.strategy.as_ref().map(|strategy| strategy.value)) {
-        (Controller::Deployment, Some(Strategy::Rolling(_))) => true,
-        (Controller::DaemonSet, Some(Strategy::Rolling(rolling))) => rolling.daemon_pace(1).surge > 0,
-        _ => false,
+struct Change<'a> {
+    /// The old and the new templates of its workloads.
+    pods: Vec<&'a Pod>,
+    makes_pods: bool,
+    /// For each node, whether it gets a pod that a first replica may not have seen. Each is looked at in its workload's
+    /// turn, which only DaemonSets are sure to come before.
+    is_filled: Vec<bool>,
+    /// The namespaces whose quotas its pods use.
+    charged: FxHashSet<&'a str>,
+    has_namespace: bool,
+}
+
+impl<'a> Change<'a> {
+    fn new(cluster: &Cluster<'a>, replicas: &[Vec<Replica>]) -> Self {
+        let Inventory { store, workloads, admission, .. } = cluster.inventory;
+        let changed = workloads.iter().zip(replicas).filter(|(info, _)| info.is_changed).collect_vec();
+        let mut is_filled = vec![false; cluster.snapshot.nodes.len()];
+        for (_, replicas) in changed.iter().filter(|(info, _)| !info.workload.is_daemon_set()) {
+            replicas::new_hosts(replicas).for_each(|node| is_filled[node] = true);
+        }
+        let pods = changed.iter().flat_map(|(info, _)| info.template_pods()).collect_vec();
+        let has_quota = |namespace: &&str| admission.quotas.in_namespace(namespace).next().is_some();
+        Self {
+            makes_pods: changed.iter().any(|(_, replicas)| replicas::new_hosts(replicas).next().is_some()),
+            is_filled,
+            charged: pods.iter().map(|pod| &*pod.id.namespace).filter(has_quota).collect(),
+            has_namespace: admission.namespaces.values().any(|namespace| store.is_changed(&namespace.id)),
+            pods,
+        }
+    }
+
+    /// Whether a further `pod` is sure of a node, and under a required spread of one in the domain of each of its `hosts`.
+    fn leaves_spare_nodes<'s>(
+        &self,
+        pod: &'s Pod,
+        hosts: &[usize],
+        first: &FirstReplica,
+        snapshot: &Snapshot<'s>,
+    ) -> Result<bool, OverBudget> {
+        let feasible = first.standings.iter().positions(|&standing| standing > Standing::Refused);
+        let mut spare = feasible.chain(first.held_back.iter().copied()).filter(|&node| !self.is_filled[node]);
+        for constraint in pod.rules.spread.iter().filter(|own| own.is_hard()) {
+            let mut counts = snapshot.counts(&constraint.topology_key)?;
+            counts.add(&spare.clone().collect_vec(), 1);
+            if hosts.iter().any(|&node| counts.at(node) == Some(0)) {
+                return Ok(false);
+            }
+        }
+        Ok(spare.next().is_some())
     }
 }
 

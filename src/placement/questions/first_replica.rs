@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use crate::base::Ordered;
 use crate::cluster::{Cluster, Moment, Status, WorkloadId};
 use crate::diagnostic::Findings;
-use crate::scheduler::{self, ClaimKey, OverBudget, PodKey, Standing};
+use crate::scheduler::{self, ClaimKey, OverBudget, PodKey, Refusal, Standing};
 
 /// The pod to look at, and when.
 pub struct Sighting {
@@ -21,6 +23,8 @@ pub struct Sighting {
 pub struct FirstReplica {
     /// One for each node. Empty for a DaemonSet.
     pub standings: Vec<Standing>,
+    /// The nodes that only a spread keeps it off. Only a change to an export needs them.
+    pub held_back: Vec<usize>,
     /// Those that it names, and then those from its templates.
     pub claims: Vec<ClaimKey>,
     pub findings: Findings,
@@ -46,6 +50,7 @@ impl Sighting {
             cluster.rewind(self.moment);
         }
         cluster.trial(|cluster| {
+            let is_change = cluster.inventory.store.before().is_some();
             let is_daemon_set = cluster.info(self.id).workload.is_daemon_set();
             let slot = if self.new_replicas > 0 && self.pod.is_some() { 0 } else { cluster.workload(self.id).replicas };
             let pod = self.pod.filter(|_| is_past).unwrap_or_else(|| cluster.probe(self.id, slot));
@@ -56,6 +61,12 @@ impl Sighting {
                 let round = cycle.round()?;
                 scheduler::check_start(&cycle, &round, self.new_replicas, &mut first.findings)?;
                 first.standings = round.standings(cycle.nodes().len());
+                if is_change && cycle.pod().rules.spread.iter().any(|own| own.is_hard()) {
+                    let refused = first.standings.iter().positions(|&standing| standing == Standing::Refused);
+                    first.held_back = refused
+                        .filter(|&node| cycle.refusals(node).all(|own| matches!(own, Refusal::Skewed(_))))
+                        .collect();
+                }
             }
             Ok(first)
         })

@@ -6,6 +6,7 @@ mod assurance;
 mod bystanders;
 mod contradiction;
 mod depth;
+mod endpoints;
 mod first_replica;
 mod growth;
 mod headroom;

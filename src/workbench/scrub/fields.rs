@@ -14,6 +14,7 @@ use crate::base::words;
 use crate::input::File;
 use crate::kinds::Kind;
 use crate::kube::controller::FEDERATION_PREFIX;
+use crate::kube::injectors::is_switch;
 use crate::kube::meta::{LAST_APPLIED, METADATA, annotation_problem};
 use crate::kube::other_workload::OtherWorkload;
 use crate::kube::pod_security::APP_ARMOR_PREFIX;
@@ -200,7 +201,9 @@ impl<'w> Walk<'w> {
         match self.keys[..] {
             ["metadata"] => Reading::of(if self.kind.is_some() { METADATA } else { NAMES }),
             ["metadata", "annotations", key] if is_listed(key) => Reading::of(Shape::Text),
-            [.., "metadata", "annotations", key] if is_mark(key) || key.starts_with(APP_ARMOR_PREFIX) => {
+            [.., "metadata", "annotations", key]
+                if is_mark(key) || is_switch(key) || key.starts_with(APP_ARMOR_PREFIX) =>
+            {
                 Reading::of(Shape::Text)
             }
             ["metadata", "annotations", key] if is_idle(key) => Reading::UNREAD,
