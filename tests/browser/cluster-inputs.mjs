@@ -104,6 +104,8 @@ const namespace = (app) => `team-${app % 40}`;
 const exportedDeployment = (app, replicas) => `- apiVersion: apps/v1
   kind: Deployment
   metadata:
+    annotations:
+      kubectl.kubernetes.io/last-applied-configuration: "{}"
     creationTimestamp: "2026-03-01T10:00:00Z"
     name: app-${app}
     namespace: ${namespace(app)}
