@@ -5,14 +5,15 @@ use crate::kube::meta::LAST_APPLIED;
 use crate::manifest::{Document, Field, Node, parse_json};
 
 const HELM_RELEASE: &str = "meta.helm.sh/release-name";
-/// Argo CD's annotation, and the label that it had before.
-const ARGO_CD: [&str; 2] = ["argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance"];
+const ARGO_CD_ANNOTATION: &str = "argocd.argoproj.io/tracking-id";
+const ARGO_CD_LABEL: &str = "argocd.argoproj.io/instance";
 const HOOKS: [&str; 2] = ["helm.sh/hook", "argocd.argoproj.io/hook"];
 
 pub enum Manager<'t> {
     /// It removes what the last manifest had, if the object still has a copy of that.
     Kubectl { last_applied: Option<Node<'t>> },
-    /// Helm, Flux, and Argo CD with server-side apply keep their record elsewhere. All is taken to be theirs that the cluster does not set itself.
+    /// Helm, Flux, and Argo CD with server-side apply keep their record elsewhere. All is taken to be theirs that the
+    /// cluster does not set itself.
     Release,
 }
 
@@ -24,7 +25,8 @@ impl<'t> Manager<'t> {
         let is_flux = |key: &str| key.split_once('/').is_some_and(|(domain, _)| domain.ends_with("toolkit.fluxcd.io"));
         let is_released = annotations.get(HELM_RELEASE).is_set()
             || labels.raw_entries().iter().any(|label| is_flux(&label.key))
-            || (last_applied.is_none() && (annotations.get(ARGO_CD[0]).is_set() || labels.get(ARGO_CD[1]).is_set()));
+            || (last_applied.is_none()
+                && (annotations.get(ARGO_CD_ANNOTATION).is_set() || labels.get(ARGO_CD_LABEL).is_set()));
         // The fields of two versions do not mix. Admission and the scheduler have written much of a live Pod.
         if live.api_version != manifest.api_version || (is_released && live.root.owner.kind != "Pod") {
             return Self::Release;
@@ -40,7 +42,7 @@ pub fn is_recreated(manifest: &Field) -> bool {
 
 /// Whether an annotation with this key tells who applies the object.
 pub fn is_manager_mark(key: &str) -> bool {
-    key == HELM_RELEASE || key == ARGO_CD[0] || HOOKS.contains(&key)
+    key == HELM_RELEASE || key == ARGO_CD_ANNOTATION || HOOKS.contains(&key)
 }
 
 /// Whether the field under `keys` is one that outlasts a release which omits it, because something else has set it.

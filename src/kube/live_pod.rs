@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::controller::POD_TEMPLATE_HASH;
 use super::meta::{self, Owner};
 use super::pod::{Pod, PodRules};
-use super::quantity::{self, Quantities};
+use super::quantity::{self, Quantities, Quantity};
 use super::resources::PodResources;
 use super::taint::Taint;
 use super::workload::Template;
@@ -238,11 +238,7 @@ fn resized(asked: &PodResources, status: &Field) -> Option<PodResources> {
 }
 
 fn raise(own: &mut Quantities, least: Quantities) {
-    own.merge(
-        &least
-            .iter()
-            .filter(|&(name, amount)| own.get(name) < Some(amount))
-            .map(|(name, &amount)| (name, amount))
-            .collect(),
-    );
+    let is_larger = |&(name, amount): &(&str, &Quantity)| own.get(name) < Some(amount);
+    let larger = least.iter().filter(is_larger).map(|(name, &amount)| (name, amount)).collect();
+    own.merge(&larger);
 }

@@ -17,7 +17,7 @@ use crate::kube::service::Service;
 use crate::kube::workload::Workload;
 use crate::kube::{EXPORT, wording};
 use crate::kubeblocks::{self, Landing};
-use crate::scheduler::{Assumption, Standing};
+use crate::scheduler::Assumption;
 use crate::store::Store;
 
 /// Every real cluster has some objects of these kinds, so an export without any has left the kind out.
@@ -99,8 +99,7 @@ fn crowded<Domain: Ord + Copy>(
     let (replicas, fullest) =
         new.min_by_key(|&(replicas, _)| Reverse(replicas)).filter(|&(replicas, _)| replicas > 1)?;
     let used = replicas::hosts(&answers.replicas[id]).into_iter().filter_map(&domain).ordered().dedup().collect_vec();
-    let standings = &answers.first_replicas[id].standings;
-    let mut feasible = standings.iter().positions(|&standing| standing > Standing::Refused).filter_map(&domain);
+    let mut feasible = answers.first_replicas[id].feasible().filter_map(&domain);
     feasible.any(|other| used.binary_search(&other).is_err()).then_some((fullest, replicas))
 }
 

@@ -222,7 +222,7 @@ impl<'a> Admission<'a> {
 
     /// Whether anything in the namespace of `id` could refuse a claim.
     pub fn limits_claims(&self, id: &Identity) -> bool {
-        !self.limit_ranges(id).is_empty() || self.quotas.sources(&id.namespace).next().is_some()
+        !self.limit_ranges(id).is_empty() || self.quotas.covers(&id.namespace)
     }
 
     /// Why the API server refuses every claim from this template of the object `id`.

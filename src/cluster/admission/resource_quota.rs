@@ -126,6 +126,10 @@ impl<'a> Quotas<'a> {
         self.by_namespace.get(namespace).into_iter().flatten().map(|&at| (at, &self.limits[at]))
     }
 
+    pub fn covers(&self, namespace: &str) -> bool {
+        self.in_namespace(namespace).next().is_some()
+    }
+
     pub(super) fn sources(&self, namespace: &str) -> impl Iterator<Item = &'a Identity> {
         self.in_namespace(namespace).map(|(_, limit)| &*limit.quota.id).dedup_by(|a, b| a.key() == b.key())
     }

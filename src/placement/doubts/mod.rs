@@ -23,7 +23,6 @@ use crate::cluster::{Blocker, Cluster, Source, WorkloadId};
 use crate::diagnostic::Code;
 use crate::kube::strategy::Strategy;
 use crate::kube::workload::Controller;
-use crate::scheduler::Standing;
 use case::{Case, PLACEMENT};
 
 /// What is the same for all workloads.
@@ -186,7 +185,7 @@ fn of_scheduler(case: &mut Case) {
 
 fn of_nodes(case: &mut Case) {
     let Case { id, info, answers, .. } = *case;
-    let feasible = answers.first_replicas[id].standings.iter().positions(|&standing| standing > Standing::Refused);
+    let feasible = answers.first_replicas[id].feasible();
     let mut usable = replicas::new_hosts(&answers.replicas[id]).chain(feasible).map(|node| answers.nodes[node]);
     if info.pods().any(|pod| pod.needs.request.resources.iter().next().is_some())
         && let Some(node) = usable.find(|node| node.size.is_none())

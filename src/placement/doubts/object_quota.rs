@@ -50,7 +50,7 @@ fn added_by(info: &WorkloadInfo) -> impl Iterator<Item = (String, usize)> {
 impl<'a> ObjectQuotas<'a> {
     pub fn new(inventory: &'a Inventory<'a>) -> Self {
         let mut added = FxHashMap::default();
-        let has_quota = |namespace: &str| inventory.admission.quotas.in_namespace(namespace).next().is_some();
+        let has_quota = |namespace: &str| inventory.admission.quotas.covers(namespace);
         for info in inventory.workloads.iter().filter(|info| has_quota(&info.id().namespace)) {
             for (plural, count) in added_by(info) {
                 let sum: &mut usize = added.entry((&*info.id().namespace, plural)).or_default();

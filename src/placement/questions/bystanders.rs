@@ -9,7 +9,7 @@ use crate::kube::pod::Pod;
 use crate::kube::strategy::Strategy;
 use crate::kube::workload::Controller;
 use crate::placement::replicas::{self, Replica};
-use crate::scheduler::{OverBudget, PodIndex, Snapshot, Standing, WorkBudget};
+use crate::scheduler::{OverBudget, PodIndex, Snapshot, WorkBudget};
 
 /// `replicas` and `first_replicas` have an item for each workload.
 pub fn find<'a>(
@@ -67,7 +67,7 @@ impl<'a> Change<'a> {
             replicas::new_hosts(replicas).for_each(|node| is_filled[node] = true);
         }
         let pods = changed.iter().flat_map(|(info, _)| info.template_pods()).collect_vec();
-        let has_quota = |namespace: &&str| admission.quotas.in_namespace(namespace).next().is_some();
+        let has_quota = |namespace: &&str| admission.quotas.covers(namespace);
         Self {
             makes_pods: changed.iter().any(|(_, replicas)| replicas::new_hosts(replicas).next().is_some()),
             is_filled,
@@ -85,8 +85,7 @@ impl<'a> Change<'a> {
         first: &FirstReplica,
         snapshot: &Snapshot<'s>,
     ) -> Result<bool, OverBudget> {
-        let feasible = first.standings.iter().positions(|&standing| standing > Standing::Refused);
-        let mut spare = feasible.chain(first.held_back.iter().copied()).filter(|&node| !self.is_filled[node]);
+        let mut spare = first.feasible().chain(first.held_back.iter().copied()).filter(|&node| !self.is_filled[node]);
         for constraint in pod.rules.spread.iter().filter(|own| own.is_hard()) {
             let mut counts = snapshot.counts(&constraint.topology_key)?;
             counts.add(&spare.clone().collect_vec(), 1);

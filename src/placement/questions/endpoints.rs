@@ -10,7 +10,10 @@ use crate::scheduler::{Indexed, OverBudget};
 pub fn lost<'a>(cluster: &Cluster<'a>, applied: &Outcome) -> Result<Vec<&'a Service>, OverBudget> {
     let (store, snapshot) = (cluster.inventory.store, &cluster.snapshot);
     let mut lost = Vec::new();
-    for service in store.all::<Service>().into_iter().filter(|_| store.before().is_some()) {
+    if store.before().is_none() {
+        return Ok(lost);
+    }
+    for service in store.all::<Service>() {
         let live = if service.id.is_live() { Some(service) } else { store.live(&service.id) };
         let Some(live) = live.filter(|live| !live.selector.is_empty() && !service.selector.is_empty()) else {
             continue;

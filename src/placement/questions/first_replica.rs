@@ -30,6 +30,12 @@ pub struct FirstReplica {
     pub findings: Findings,
 }
 
+impl FirstReplica {
+    pub fn feasible(&self) -> impl Iterator<Item = usize> + Clone {
+        self.standings.iter().positions(|&standing| standing > Standing::Refused)
+    }
+}
+
 impl Sighting {
     /// The input has just been applied, and has left the workload at `status`.
     pub fn new(cluster: &Cluster, id: WorkloadId, status: &Status) -> Self {
