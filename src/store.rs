@@ -128,6 +128,11 @@ impl Store {
         self.live.get(&manifest.key())?.parts.get()
     }
 
+    /// The `part` of the object `id` as the cluster has it now. None for a manifest that has no exported object.
+    pub fn as_exported<'a, T: Part>(&'a self, part: &'a T, id: &Identity) -> Option<&'a T> {
+        if id.is_live() { Some(part) } else { self.live(id) }
+    }
+
     /// Whether it is a manifest that creates or changes an object of an export.
     pub fn is_changed(&self, id: &Identity) -> bool {
         self.changed.contains(&id.key())

@@ -30,7 +30,7 @@ impl Namespace {
     pub const NODE_SELECTOR: Prop = optional("scheduler.alpha.kubernetes.io/node-selector", &Shape::Text)
         .about("Node labels that an admission plugin demands for every pod here.");
 
-    /// The API server refuses a Pod Security label that it does not understand.
+    /// The API server refuses a level or a version of Pod Security that it does not know.
     pub fn check(root: &Field, findings: &mut Findings) {
         for (key, value) in root.get("metadata").get("labels").entries().filter(|_| !root.owner.is_live()) {
             if let Some(demand) = pod_security::label_problem(key, value.str()) {

@@ -1,17 +1,23 @@
-//! Services, of which only the selector and the type count.
+//! Services, of which only the selector counts, and what a quota limits.
 
 use std::sync::Arc;
 
 use super::{Labels, meta};
 use crate::base::source::Identity;
-use crate::manifest::{Field, Keys, Shape, optional};
+use crate::manifest::{Field, Keys, Prop, Shape, optional};
+
+const NODE_PORT: Prop = optional("nodePort", &Shape::COUNT32).about("The port that it takes on every node.");
+const PORT: Shape = Shape::Partial(Keys::Open, &[NODE_PORT], "name port protocol targetPort");
+const ALLOCATES_NODE_PORTS: Prop = optional("allocateLoadBalancerNodePorts", &Shape::Bool)
+    .about("Unless it is `false`, a load balancer takes a node port for each port.");
 
 /// The scheduler spreads the pods that a Service selects.
 #[derive(Debug)]
 pub struct Service {
     pub id: Arc<Identity>,
     pub selector: Labels,
-    service_type: String,
+    is_load_balancer: bool,
+    node_ports: usize,
 }
 
 impl Service {
@@ -22,26 +28,34 @@ impl Service {
             optional("selector", &Shape::TEXT_MAP).about("The labels of its pods, which the scheduler then spreads."),
             optional("type", &Shape::OneOf(&["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"]))
                 .about("How it is reached, which a quota may limit."),
+            optional("ports", &Shape::List(&PORT)).about("Its ports, each of which may take a node port."),
+            ALLOCATES_NODE_PORTS,
         ],
-        "ports",
+        "clusterIP",
     ))]);
 
     pub fn read(root: &Field) -> Self {
         let spec = root.get("spec");
-        Self {
-            id: root.owner.clone(),
-            selector: spec.get("selector").string_map(),
-            service_type: spec.get("type").string(),
-        }
+        let (ports, allocates) = (spec.get("ports"), spec.get(ALLOCATES_NODE_PORTS.key));
+        let service_type = spec.get("type").str();
+        let node_ports = match service_type {
+            "LoadBalancer" if allocates.is_set() && !allocates.is_true() => {
+                ports.items().filter(|port| port.get(NODE_PORT.key).int() > Some(0)).count()
+            }
+            "LoadBalancer" | "NodePort" => ports.items().count(),
+            _ => 0,
+        };
+        let is_load_balancer = service_type == "LoadBalancer";
+        Self { id: root.owner.clone(), selector: spec.get("selector").string_map(), is_load_balancer, node_ports }
     }
 
-    /// Whether a quota's `key` counts it. One on node ports counts it once for each port, and so at least once.
-    pub fn counts_for(&self, key: &str) -> bool {
+    /// What it counts as under a quota's `key`.
+    pub fn charge(&self, key: &str) -> usize {
         match key {
-            "services" | "count/services" => true,
-            "services.loadbalancers" => self.service_type == "LoadBalancer",
-            "services.nodeports" => self.service_type == "NodePort",
-            _ => false,
+            "services" | "count/services" => 1,
+            "services.loadbalancers" => self.is_load_balancer.into(),
+            "services.nodeports" => self.node_ports,
+            _ => 0,
         }
     }
 }

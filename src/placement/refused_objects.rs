@@ -30,14 +30,16 @@ fn check_services(Inventory { store, admission, .. }: &Inventory, findings: &mut
     let all = store.all::<Service>().into_iter().ordered_by_key(|service| &service.id.namespace).collect_vec();
     for services in all.chunk_by(|a, b| a.id.namespace == b.id.namespace) {
         for (_, limit) in admission.quotas.in_namespace(&services[0].id.namespace) {
-            let is_added = |service: &&&Service| {
-                store.is_changed(&service.id)
-                    && store.live::<Service>(&service.id).is_none_or(|live| !live.counts_for(limit.key))
-            };
-            let (added, there): (Vec<&Service>, Vec<_>) =
-                services.iter().filter(|own| own.counts_for(limit.key)).partition(is_added);
-            let used = limit.quota.used.get(limit.key).map_or(0, |used| used.whole() as usize).max(there.len());
-            for service in added.iter().skip((limit.hard.whole() as usize).saturating_sub(used)) {
+            let before =
+                |service: &Service| store.as_exported(service, &service.id).map_or(0, |live| live.charge(limit.key));
+            let reported = limit.quota.used.get(limit.key).map_or(0, |used| used.whole() as usize);
+            let mut used = reported.max(services.iter().map(|service| before(service)).sum());
+            for service in services.iter().filter(|service| store.is_changed(&service.id)) {
+                let added = service.charge(limit.key).saturating_sub(before(service));
+                if added == 0 || used.saturating_add(added) <= limit.hard.whole() as usize {
+                    used += added;
+                    continue;
+                }
                 let [name, quota, key] = [&service.id.name, &limit.quota.id.name, limit.key].map(words::code);
                 let message = format!("The Service {name} is refused, because the quota {quota} runs out of {key}.");
                 findings.add_with_cure(Code::FailedCreate, &service.id.site(), message, "Raise the quota.");

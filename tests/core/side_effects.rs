@@ -190,6 +190,20 @@ fn a_quota_refuses_a_service() {
     let live = under("services: 1, services.loadbalancers: 0", "services: 1") + &exported(&of_type("ClusterIP"));
     assert_headline(&(live.clone() + &of_type("LoadBalancer")), Fails, refused);
     assert_headline(&(live + &of_type("NodePort")), Holds, "No workload");
+
+    for (spec, wanted) in [
+        ("NodePort, ports: [{port: 80}]", Holds),
+        ("NodePort, ports: [{name: a, port: 80}, {name: b, port: 81}]", Fails),
+        ("LoadBalancer, ports: [{name: a, port: 80}, {name: b, port: 81}]", Fails),
+        (
+            "LoadBalancer, allocateLoadBalancerNodePorts: false, ports: [{name: a, port: 80}, {name: b, port: 81}]",
+            Holds,
+        ),
+    ] {
+        let text = under("services.nodeports: 1", "") + &of_type(spec);
+        assert_headline(&text, wanted, "");
+        assert_headline(&scrub(&file(&text), None, Extent::Needed).stored.to_yaml(), wanted, "");
+    }
 }
 
 #[test]
@@ -233,12 +247,13 @@ fn a_namespace_s_labels_may_go_or_be_refused() {
         assert_headline(&text, wanted, start);
         assert_headline(&scrub(&file(&text), None, Extent::Needed).stored.to_yaml(), wanted, start);
     }
-    for label in ["enforce: Restricted", "warn-version: '1.30'", "enforced: baseline"] {
-        let text = export(&web(2, ""))
-            + &exported(&namespace(""))
-            + &namespace(&format!("pod-security.kubernetes.io/{label}"));
-        assert_headline(&text, Fails, "Namespace default cannot be applied");
+    let labelled = |label: &str| {
+        export(&web(2, "")) + &exported(&namespace("")) + &namespace(&format!("pod-security.kubernetes.io/{label}"))
+    };
+    for label in ["enforce: Restricted", "warn-version: '1.30'"] {
+        assert_headline(&labelled(label), Fails, "Namespace default cannot be applied");
     }
+    assert_headline(&labelled("enforced: baseline"), Holds, "No workload");
 }
 
 #[test]

@@ -65,7 +65,7 @@ pub fn label_problem(key: &str, value: &str) -> Option<&'static str> {
         "enforce-version" | "audit-version" | "warn-version" => {
             (value != "latest" && minor_of(value).is_none()).then_some("be `latest`, or a release such as `v1.30`")
         }
-        _ => Some("be under `enforce`, `audit` or `warn`, or one of those with `-version`"),
+        _ => None,
     }
 }
 

@@ -14,7 +14,7 @@ pub fn lost<'a>(cluster: &Cluster<'a>, applied: &Outcome) -> Result<Vec<&'a Serv
         return Ok(lost);
     }
     for service in store.all::<Service>() {
-        let live = if service.id.is_live() { Some(service) } else { store.live(&service.id) };
+        let live = store.as_exported(service, &service.id);
         let Some(live) = live.filter(|live| !live.selector.is_empty() && !service.selector.is_empty()) else {
             continue;
         };
