@@ -14,6 +14,7 @@ use crate::report::Report;
 use crate::scenario::guard::Guard;
 use crate::scenario::{self, Scenario};
 use crate::simulate::{Cache, Simulator};
+use crate::store::Progress;
 
 /// Choices that are not part of the input.
 ///
@@ -36,9 +37,17 @@ pub struct Options {
     pub now: Option<SystemTime>,
     /// The namespace of the manifests that name none, as with `kubectl apply -n`. It wins over a Scenario's.
     pub namespace: Option<String>,
+    /// It is called at each step of work that can take seconds, such as the upgrade of a large cluster.
+    pub on_progress: Option<fn(Progress)>,
 }
 
 impl Options {
+    pub(crate) fn world(&self, files: &[File]) -> World {
+        let mut world = World::new(files, self.namespace.as_deref()).at(self.clock());
+        world.store.on_progress = self.on_progress;
+        world
+    }
+
     /// To the second.
     pub(crate) fn clock(&self) -> Option<Timestamp> {
         Timestamp::from_second(Timestamp::try_from(self.now?).ok()?.as_second()).ok()
@@ -59,7 +68,7 @@ pub fn analyze(text: &str) -> Report {
 ///
 /// See [`File`] for an example.
 pub fn simulate(files: &[File], options: &Options) -> Report {
-    let world = World::new(files, options.namespace.as_deref()).at(options.clock());
+    let world = options.world(files);
     Report { objects: world.objects(), ..report(&world, options, &mut Cache::default()) }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
+use crate::kube::node_autoscaler;
 use crate::manifest::{Document, KUSTOMIZATION, Prop, Shape};
 use crate::store::Parts;
 use crate::{agones, federation, kube, kubeblocks, scenario};
@@ -121,6 +122,12 @@ pub static KINDS: &[Kind] = &[
     },
     federated("Deployment", || kube::controller::DEPLOYMENT),
     workload("StatefulSet", APPS, || kube::controller::STATEFUL_SET),
+    Kind {
+        schema: || kube::disruption_budget::DisruptionBudget::SHAPE,
+        answers: "whether each Node can be drained, and whether an upgrade finishes",
+        if_unused: "No workload or Pod is in the input.",
+        ..stored("PodDisruptionBudget", &["policy/v1", "policy/v1beta1"], &[kube::read::disruption_budget])
+    },
     Kind { answers: "", ..federated("ReplicaSet", || kube::controller::REPLICA_SET) },
     Kind { answers: "", ..workload("DaemonSet", APPS, || kube::controller::DAEMON_SET) },
     Kind { answers: "", ..workload("Job", &["batch/v1"], || kube::controller::JOB) },
@@ -128,12 +135,19 @@ pub static KINDS: &[Kind] = &[
     Kind {
         schema: || kube::live_pod::POD,
         if_unused: "It has finished, or its Node is not in the input.",
-        annotations: &[kube::live_pod::ON_AUTOPILOT],
+        annotations: &[
+            kube::live_pod::ON_AUTOPILOT,
+            kube::live_pod::MIRROR,
+            node_autoscaler::SAFE_TO_EVICT,
+            node_autoscaler::SAFE_VOLUMES,
+            node_autoscaler::DO_NOT_DISRUPT,
+        ],
         ..stored("Pod", &["v1"], &[kube::read::pod])
     },
     Kind {
         schema: || kube::node::Node::SHAPE,
         labels: &kube::node::TOPOLOGY_LABELS,
+        annotations: &[node_autoscaler::SCALE_DOWN_DISABLED, node_autoscaler::DO_NOT_DISRUPT],
         if_unused: NOTHING_PLACED,
         ..stored("Node", &["v1"], &[kube::read::node])
     },

@@ -50,6 +50,7 @@ pub mod scheduling {
     pub use crate::placement::report::*;
 }
 
+pub mod drain;
 pub mod timeline;
 
 mod report;
@@ -78,3 +79,4 @@ pub use diagnostic::{Code, Diagnostic, Fix, Severity};
 pub use input::File;
 pub use manifest::decode;
 pub use report::{Expected, ObjectRef, Report, Unsimulated};
+pub use store::Progress;

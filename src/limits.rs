@@ -59,15 +59,25 @@ pub const NARROW_CHOICE: usize = 8;
 pub const REDRAWN_CHECKS: u64 = 5_000_000;
 /// The checks that each question may take without being asked for.
 pub const UNASKED_CHECKS: u64 = 300_000_000;
+/// The checks for finding the pods of all PodDisruptionBudgets. One pod under one budget takes about 80.
+pub const BUDGET_CHECKS: u64 = 400_000_000;
+/// Nodes up to which each is drained without being asked for, in a cluster that is small by `UNASKED_CLUSTER` too.
+pub const UNASKED_DRAINS: usize = 200;
+/// The checks that further draws of a drain may always take.
+pub const REDRAWN_DRAIN_CHECKS: u64 = 5_000_000;
+/// The same for playing its fixes.
+pub const DRAIN_ADVICE_CHECKS: u64 = 60_000_000;
+/// The nodes past a blocked one that a fix is played for.
+pub const NODES_AFTER_FIX: usize = 50;
 /// Nodes listed in one workload's placement.
 pub const LISTED_NODES: usize = 200;
 /// Nodes times workloads up to which a placement lists nodes that get no replica.
 pub const LISTED_EMPTY_NODES: u64 = 50_000;
 /// Nodes times workloads up to which `feasible` and `best` are whole.
 pub const LISTED_NAMES: u64 = 500_000;
-/// Copies in a Scenario's `nodes.add`, in all.
+/// Copies in a Scenario's `nodes.add`, in all, and a pool's `max`.
 pub const ADDED_NODES: usize = 5_000;
-/// Items of that list.
+/// Items of that list, and of `nodes.pools`.
 pub const ADDED_SORTS: usize = 100;
 /// LimitRanges in one namespace, and values in each.
 pub const LIMIT_RANGES: usize = 8;

@@ -6,6 +6,7 @@ use crate::apply::ObjectChange;
 use crate::base::source::Identity;
 use crate::base::{Location, apply, reported};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::drain::Drain;
 use crate::federation::Federation;
 use crate::placement::Scheduling;
 use crate::timeline::Timeline;
@@ -55,6 +56,9 @@ pub struct Report {
     pub totals: Vec<Totals>,
     /// The rules that each workload's pods carry, and where they can land.
     pub scheduling: Vec<Scheduling>,
+    /// What draining each Node comes to: those of the Scenario's plan up to the first that is blocked, or else every
+    /// Node alone. In a large cluster, that waits to be asked for.
+    pub drains: Vec<Drain>,
     /// The member clusters that get each federated workload.
     pub federation: Vec<Federation>,
 }

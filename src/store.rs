@@ -59,8 +59,21 @@ pub trait Index: Any {
     fn parts(&self) -> &[Arc<Self::Of>];
 }
 
+/// How far a long piece of work has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Such as "Draining nodes".
+    pub task: &'static str,
+    /// How many of its steps are done.
+    pub done: usize,
+    /// How many it has at most.
+    pub total: usize,
+}
+
 #[derive(Default)]
 pub struct Store {
+    pub on_progress: Option<fn(Progress)>,
     /// The time that the shell has passed in.
     pub clock: Option<Timestamp>,
     /// In input order.

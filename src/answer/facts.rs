@@ -65,6 +65,8 @@ type Aspects = IndexMap<String, Fact>;
 pub struct Facts {
     subjects: IndexMap<String, Aspects>,
     times_titled: FxHashMap<String, usize>,
+    /// The place of the subject that facts go to.
+    current: usize,
 }
 
 impl Facts {
@@ -72,7 +74,15 @@ impl Facts {
     pub fn about(&mut self, title: String) {
         let times = self.times_titled.entry(title.clone()).or_default();
         *times += 1;
-        self.subjects.insert(if *times == 1 { title } else { format!("{title} ({times})") }, Aspects::new());
+        let title = if *times == 1 { title } else { format!("{title} ({times})") };
+        self.current = self.subjects.insert_full(title, Aspects::new()).0;
+    }
+
+    /// Goes on with a subject that several entries share. Of two facts about one aspect, the worse stands.
+    pub fn about_shared(&mut self, title: &str) {
+        let entry = self.subjects.entry(title.to_owned());
+        self.current = entry.index();
+        entry.or_default();
     }
 
     /// An outcome that is neither good nor bad.
@@ -87,13 +97,15 @@ impl Facts {
 
     /// Makes it worse for this outcome to go away, as for a guard or a running workload.
     pub fn rely_on(&mut self, aspect: &str) {
-        if let Some(fact) = self.subjects.last_mut().and_then(|(_, aspects)| aspects.get_mut(aspect)) {
+        if let Some(fact) = self.subjects.get_index_mut(self.current).and_then(|(_, aspects)| aspects.get_mut(aspect)) {
             fact.is_relied_on = true;
         }
     }
 
     fn insert(&mut self, aspect: String, fact: Fact) {
-        if let Some((_, aspects)) = self.subjects.last_mut() {
+        if let Some((_, aspects)) = self.subjects.get_index_mut(self.current)
+            && aspects.get(&aspect).is_none_or(|earlier| earlier.amount <= fact.amount)
+        {
             aspects.insert(aspect, fact);
         }
     }

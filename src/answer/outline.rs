@@ -19,6 +19,8 @@ pub enum Block {
 #[derive(Default)]
 pub struct Outline {
     pub blocks: Vec<Block>,
+    /// Whether it is about manifests beside an export, so that the state of the whole cluster is beside the point.
+    pub is_about_change: bool,
     /// What stands under an earlier answer already.
     told: FxHashSet<String>,
 }

@@ -30,8 +30,7 @@ impl Agenda {
         Some(workload)
     }
 
-    /// Puts what is listed in the order of the input.
-    pub fn sort(&mut self) {
-        self.order = self.order.drain(..).ordered().collect();
+    pub fn sort_by_key<K: Ord>(&mut self, key: impl Fn(WorkloadId) -> K) {
+        self.order = self.order.drain(..).ordered_by_key(|&id| key(id)).collect();
     }
 }

@@ -1,4 +1,4 @@
-//! How pods come into the cluster and leave it, as the API server has that.
+//! How pods and nodes come into the cluster and leave it, as the API server has that.
 
 use std::ops::{Add, Sub};
 use std::rc::Rc;
@@ -12,6 +12,8 @@ use super::pod_state::{Origin, Phase, PodState, Unready};
 use super::state::Cluster;
 use crate::base::Ordered;
 use crate::kube::live_pod::LivePod;
+use crate::kube::node::Node;
+use crate::kube::workload::Controller;
 use crate::scheduler::{OverBudget, PodKey, WorkBudget};
 
 impl<'a> Cluster<'a> {
@@ -152,6 +154,30 @@ impl<'a> Cluster<'a> {
         let (origin, phase) = (Origin::Made(&blueprint.admitted.charge), Phase::Gone);
         self.add_pod(key, PodState { owner: None, slot, revision, origin, phase, node: None, tried: None });
         key
+    }
+
+    /// One node that is ready to be added, named `<original>-new-<n>`.
+    pub fn fresh_copy(&self, template: &Node) -> Result<&'a [Node], OverBudget> {
+        let (original, added) = (template.original(), &self.snapshot.nodes[self.inventory.nodes.by_name.len()..]);
+        self.snapshot.budget.spend(added.len(), 2)?;
+        let mut number = 1 + added.iter().filter(|node| node.original() == original).count();
+        while self.snapshot.position(&Node::name_of_copy(original, number)).is_some() {
+            number += 1;
+        }
+        Ok(self.indexes.added_nodes.alloc_extend([template.fresh_copy(Node::name_of_copy(original, number))]))
+    }
+
+    /// A pod whose name the cluster would draw is called after its replica's number: `web#2`.
+    pub fn pod_name(&self, key: PodKey) -> String {
+        let (pod, own) = (self.pod(key), &self.snapshot.pod(key).pod.id.name);
+        let Some(info) = pod.owner.filter(|_| matches!(pod.origin, Origin::Made(_))).map(|id| self.info(id)) else {
+            return own.clone();
+        };
+        match info.workload.controller {
+            Controller::None => own.clone(),
+            Controller::StatefulSet(_) => info.blueprint(pod.slot, pod.revision).name.into_owned(),
+            _ => format!("{own}#{}", pod.slot.saturating_add(1)),
+        }
     }
 
     /// On an unreachable node it stays, as terminating.

@@ -2,14 +2,16 @@
 
 use itertools::Itertools;
 
+use super::budget_state::BudgetSpec;
 use super::controllers::node_lifecycle;
-use super::inventory::{Revision, WorkloadId};
-use super::pod_state::Origin;
+use super::inventory::{BudgetId, Revision, WorkloadId};
+use super::pool::Pool;
 use super::state::Cluster;
 use crate::answer::Seed;
+use crate::kube::Labels;
 use crate::kube::node::Node;
 use crate::kube::strategy::Strategy;
-use crate::scheduler::{OverBudget, WorkBudget};
+use crate::scheduler::{OverBudget, PodKey};
 
 #[derive(Clone)]
 pub enum Event<'a> {
@@ -18,6 +20,8 @@ pub enum Event<'a> {
         order: Vec<WorkloadId>,
         seed: Seed,
     },
+    /// The scheduler's draws are others from now on.
+    Reseed(Seed),
     /// The workload's template changes, in nothing that matters to the scheduler.
     Update(WorkloadId),
     SetStrategy(WorkloadId, Strategy),
@@ -25,7 +29,19 @@ pub enum Event<'a> {
         workload: WorkloadId,
         replicas: usize,
     },
+    /// From now on, neither preemption nor a pool makes room for the workload's pods.
+    FreeRoomOnly(WorkloadId),
+    /// None deletes it.
+    SetBudget(BudgetId, Option<BudgetSpec>),
     AddNodes(&'a [Node]),
+    SetPools(Vec<Pool<'a>>),
+    /// No pool can add a node with these labels.
+    Outage(Labels),
+    Cordon(usize),
+    /// Nothing happens if a budget denies it.
+    Evict(PodKey),
+    ForceDelete(PodKey),
+    DeleteNode(usize),
     /// These nodes stop answering.
     Lose(Vec<usize>),
     /// Someone force-deletes the pods that are stuck on these nodes, and have no successor until they are gone.
@@ -45,6 +61,7 @@ impl<'a> Event<'a> {
                     node_lifecycle::sync(cluster, node)?;
                 }
             }
+            Self::Reseed(seed) => cluster.change_seed(seed),
             Self::Update(id) => {
                 cluster.change_workload(id, |state| {
                     state.revision = Revision::Next;
@@ -60,14 +77,28 @@ impl<'a> Event<'a> {
                 cluster.change_workload(workload, |state| state.replicas = replicas);
                 cluster.agenda.add(workload);
             }
-            Self::AddNodes(nodes) => add_nodes(cluster, nodes)?,
+            Self::AddNodes(nodes) => node_lifecycle::add_nodes(cluster, nodes)?,
+            Self::SetPools(ref pools) => cluster.change_pools(|own| own.clone_from(pools)),
+            Self::Outage(ref labels) => cluster.change_pools(|pools| {
+                pools.iter_mut().for_each(|pool| pool.templates.retain(|node| !node.labels.includes(labels)));
+            }),
+            Self::Cordon(node) => cluster.snapshot.cordon(node),
+            Self::Evict(key) => {
+                if cluster.denial(key)?.is_none() {
+                    cluster.disrupt(key)?;
+                }
+            }
+            Self::ForceDelete(key) => cluster.force_delete_pod(key)?,
+            Self::DeleteNode(node) => node_lifecycle::delete_node(cluster, node)?,
+            Self::SetBudget(id, spec) => cluster.change_budget(id, spec),
+            Self::FreeRoomOnly(id) => cluster.change_workload(id, |state| state.takes_free_room_only = true),
             Self::Lose(ref nodes) => {
                 nodes.iter().for_each(|&node| cluster.snapshot.lose(node));
                 for &node in nodes {
                     node_lifecycle::sync(cluster, node)?;
                 }
                 cluster.attach_disks()?;
-                cluster.agenda.sort();
+                cluster.sort_agenda();
             }
             Self::ForceDeleteOn(ref nodes) => {
                 let has_ordinal = |id| cluster.info(id).workload.ordinals().is_some();
@@ -77,7 +108,7 @@ impl<'a> Event<'a> {
                 for key in on_nodes.filter(is_stuck).collect_vec() {
                     cluster.force_delete_pod(key)?;
                 }
-                cluster.agenda.sort();
+                cluster.sort_agenda();
             }
             Self::DeleteStuckPods(id) => {
                 let stuck =
@@ -89,29 +120,4 @@ impl<'a> Event<'a> {
         }
         Ok(())
     }
-}
-
-/// A copy runs the static Pods of its original, and the DaemonSets give it theirs.
-fn add_nodes<'a>(cluster: &mut Cluster<'a>, nodes: &'a [Node]) -> Result<(), OverBudget> {
-    for node in nodes {
-        let original = node.copy_of.as_ref().and_then(|name| cluster.snapshot.position(name));
-        let pods =
-            original.iter().flat_map(|&original| &cluster.snapshot.infos[original].pods).map(|&key| cluster.pod(key));
-        let pasted = pods.filter(|pod| pod.owner.is_none()).filter_map(|pod| match pod.origin {
-            Origin::Pasted(live) => Some(live),
-            Origin::Made(_) => None,
-        });
-        let static_pods = pasted.filter(|live| live.pod().is_daemon && !live.pod().is_terminating).collect_vec();
-        cluster.snapshot.budget.spend(8 + 16 * static_pods.len(), WorkBudget::KEEPING)?;
-        cluster.snapshot.add_node(node);
-        for live in static_pods {
-            cluster.add_pasted(live, Some(cluster.snapshot.nodes.len() - 1), None);
-        }
-    }
-    for id in cluster.inventory.workloads.iter().positions(|info| info.workload.is_daemon_set()) {
-        cluster.agenda.add(id);
-    }
-    let tried = cluster.views.pending.iter().filter(|&&key| cluster.pod(key).tried.is_some()).copied().collect_vec();
-    cluster.queue.active.extend(tried);
-    Ok(())
 }

@@ -1,9 +1,13 @@
 //! How things stand once the cluster has settled.
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::blocker::Blocker;
 use super::controllers::daemon_set::{self, OnNode};
 use super::inventory::{ByWorkload, WorkloadId};
 use super::pod_state::{Moment, Origin, Phase, PodState, Unready};
+use super::queue::{Record, Victim};
 use super::state::Cluster;
 use crate::base::Ordered;
 use crate::kube::strategy::Strategy;
@@ -16,6 +20,11 @@ pub struct Outcome<'a> {
     pub workloads: ByWorkload<Status<'a>>,
     /// The fewest feasible nodes that any pod had, apart from DaemonSets'.
     pub narrowest_choice: Option<usize>,
+    pub victims: Vec<Victim>,
+    /// The workloads of which another draw could have preempted a pod.
+    pub at_risk: FxHashSet<WorkloadId>,
+    /// By the pools.
+    pub added_nodes: usize,
 }
 
 #[derive(Clone)]
@@ -39,22 +48,55 @@ pub struct Status<'a> {
     pub hang: Option<Blocker<'a>>,
     /// Whether it is luck that its pods get their disks, or do not.
     pub races_for_disk: bool,
+    /// The pods that its own have preempted, each as `namespace/name`.
+    pub preempted: Vec<String>,
+    /// The workloads that have preempted its pods.
+    pub preempted_by: Vec<WorkloadId>,
+    /// All that the pools have added, if one of its pods needs any of them.
+    pub added_nodes: usize,
 }
 
 impl<'a> Outcome<'a> {
+    /// The nodes from `first_added` on have come from the pools.
     pub(super) fn new(
         cluster: &Cluster<'a>,
         turns: ByWorkload<Moment>,
-        narrowest_choice: Option<usize>,
+        Record { narrowest_choice, victims, at_risk }: Record,
+        first_added: usize,
     ) -> Result<Self, OverBudget> {
         let statuses =
             turns.into_iter().ordered_by_key(|&(id, _)| id).map(|(id, turn)| Ok((id, Status::new(cluster, id, turn)?)));
-        Ok(Self { workloads: statuses.collect::<Result<_, _>>()?, narrowest_choice })
+        let mut workloads: ByWorkload<Status> = statuses.collect::<Result<_, _>>()?;
+        for Victim { name, owner, by, .. } in &victims {
+            workloads[by].preempted.push(name.clone());
+            if let Some(status) = owner.map(|id| &mut workloads[&id]).filter(|own| !own.preempted_by.contains(by)) {
+                status.preempted_by.push(*by);
+            }
+        }
+        let added = &cluster.snapshot.infos[first_added..];
+        let on_added =
+            added.iter().flat_map(|info| &info.pods).filter(|&&key| !cluster.snapshot.pod(key).pod.is_daemon);
+        for id in on_added.filter_map(|&key| cluster.pod(key).owner) {
+            workloads[&id].added_nodes = added.len();
+        }
+        Ok(Self { workloads, narrowest_choice, victims, at_risk, added_nodes: added.len() })
     }
 
     /// With what has come of a `later` event in its place.
     pub fn then(mut self, later: Self) -> Self {
-        self.workloads.extend(later.workloads);
+        for (id, mut status) in later.workloads {
+            if let Some(earlier) = self.workloads.get_mut(&id) {
+                status.preempted.splice(..0, earlier.preempted.drain(..));
+                status.preempted_by =
+                    earlier.preempted_by.iter().chain(&status.preempted_by).copied().unique().collect();
+                status.added_nodes += earlier.added_nodes;
+            }
+            self.workloads.insert(id, status);
+        }
+        self.narrowest_choice = self.narrowest_choice.into_iter().chain(later.narrowest_choice).min();
+        self.victims.extend(later.victims);
+        self.at_risk.extend(later.at_risk);
+        self.added_nodes += later.added_nodes;
         self
     }
 }
@@ -126,7 +168,7 @@ impl<'a> Status<'a> {
         cluster.pay_for_pods_of(id)?;
         let Progress { replicas, scheduled, removed, is_updated } = Progress::of(cluster, id)?;
         let (new, state) = (cluster.new_pods(id), cluster.workload(id));
-        let all = new.plus(cluster.old_pods(id));
+        let all = cluster.all_pods(id);
         Ok(Self {
             turn,
             replicas,
@@ -138,6 +180,9 @@ impl<'a> Status<'a> {
             shortage: (scheduled < replicas).then(|| shortage(cluster, id)),
             hang: (!is_updated).then(|| hang(cluster, id)),
             races_for_disk: state.races_for_disk,
+            preempted: Vec::new(),
+            preempted_by: Vec::new(),
+            added_nodes: 0,
         })
     }
 }
@@ -157,6 +202,20 @@ fn first_trouble<'a>(
         Phase::Terminating => Blocker::Terminating(pod),
         _ => Blocker::Unschedulable { key, pod, stall: state.stall()?.clone() },
     })
+}
+
+impl<'a> Cluster<'a> {
+    /// Whether a pod of the workload has its node, and a pod elsewhere its disk.
+    pub fn waits_for_disk(&self, id: WorkloadId) -> bool {
+        self.views.attaching.iter().any(|&key| self.pod(key).owner == Some(id))
+    }
+
+    /// Why some replica of the workload is not Ready. One without a node comes first.
+    pub fn trouble(&self, id: WorkloadId) -> Option<Blocker<'a>> {
+        first_trouble(self, id, |pod| pod.is_pending())
+            .or_else(|| failed_create(self, id))
+            .or_else(|| first_trouble(self, id, |_| true))
+    }
 }
 
 fn failed_create<'a>(cluster: &Cluster, id: WorkloadId) -> Option<Blocker<'a>> {

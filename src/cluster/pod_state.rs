@@ -24,7 +24,7 @@ pub struct PodState<'a> {
     pub phase: Phase<'a>,
     /// The node that it has, or had last.
     pub node: Option<usize>,
-    /// The try that gave it that node, or else its first since room was last freed.
+    /// The try that gave it that node, or else its first since room was last freed or the nodes changed.
     pub tried: Option<Try<'a>>,
 }
 

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inventory::{Revision, WorkloadId, WorkloadInfo};
 use crate::answer::Seed;
@@ -17,16 +17,39 @@ const KEPT_PLUGINS: usize = 8;
 pub struct Queue<'a> {
     /// The pods to try. One may be listed twice.
     pub active: Vec<PodKey>,
+    /// Those to try once the controllers have had their turn.
+    pub later: Vec<PodKey>,
     /// The nodes that a pod has left since the waiting ones were last woken.
     pub freed: Vec<usize>,
     /// Whether a pod has since got a node, or stopped counting for a spread.
     pub has_arrival: bool,
-    /// The fewest feasible nodes that any pod has had, apart from DaemonSets'.
-    pub narrowest_choice: Option<usize>,
+    pub record: Record,
     /// The last used last.
     plugins: Vec<Plugins<'a>>,
     pub draws: Draws,
     pub sampler: Sampler,
+}
+
+/// What the scheduler has done since the cluster last settled.
+#[derive(Default)]
+pub struct Record {
+    /// The fewest feasible nodes that any pod has had, apart from DaemonSets'.
+    pub narrowest_choice: Option<usize>,
+    pub victims: Vec<Victim>,
+    /// The workloads of which another draw could have preempted a pod.
+    pub at_risk: FxHashSet<WorkloadId>,
+}
+
+/// A pod that is preempted.
+#[derive(Clone)]
+pub struct Victim {
+    pub key: PodKey,
+    /// As `namespace/name`.
+    pub name: String,
+    pub owner: Option<WorkloadId>,
+    pub was_ready: bool,
+    /// The workload whose pod takes its place.
+    pub by: WorkloadId,
 }
 
 impl<'a> Queue<'a> {

@@ -1,5 +1,6 @@
 //! The one scheduling queue. A pod that finds no node waits until something happens that could help it.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -10,7 +11,7 @@ use super::pod_state::{Phase, Try};
 use super::state::Cluster;
 use crate::base::OrderBy;
 use crate::limits;
-use crate::scheduler::{self, OverBudget, PodKey, Stall};
+use crate::scheduler::{self, OverBudget, PodKey, Stall, default_preemption};
 
 impl<'a> Cluster<'a> {
     /// Tries the new pods. Where a pod has left, those that were waiting for room come first.
@@ -19,7 +20,7 @@ impl<'a> Cluster<'a> {
             self.wake_for_departures()?;
         }
         let mut last_failed: Option<(PodKey, Rc<Stall>)> = None;
-        for key in oldest_first(std::mem::take(&mut self.queue.active)) {
+        for key in self.take_active() {
             if !self.pod(key).is_pending() {
                 continue;
             }
@@ -27,12 +28,43 @@ impl<'a> Cluster<'a> {
                 // Nothing has changed since its twin was tried.
                 Some((twin, stall)) if self.are_twins(twin, key) => {
                     self.snapshot.budget.spend(1, 16)?;
-                    self.leave_pending(key, stall.clone());
+                    // Thousands may wait through many tries, and each change is logged.
+                    let pod = self.pod(key);
+                    if pod.tried.is_none() || !matches!(&pod.phase, Phase::Pending(Some(own)) if own.wakes_like(&stall))
+                    {
+                        self.leave_pending(key, stall.clone());
+                    }
                     Some((twin, stall))
                 }
                 _ => self.try_pod(key)?.map(|stall| (key, stall)),
             };
         }
+        Ok(())
+    }
+
+    /// Each once, by falling priority and then from the oldest. They are mostly in order already.
+    fn take_active(&mut self) -> Vec<PodKey> {
+        let mut pods = std::mem::take(&mut self.queue.active);
+        let turn = |&key: &PodKey| (Reverse(self.priority(key).rank()), key);
+        if !pods.is_sorted_by_key(turn) {
+            pods.order_by_key(turn);
+        }
+        pods.dedup();
+        pods
+    }
+
+    /// Puts the controllers that have something to look at in the order of their pods' priorities, and then of the input.
+    pub(super) fn sort_agenda(&mut self) {
+        let mut agenda = std::mem::take(&mut self.agenda);
+        agenda.sort_by_key(|id| (Reverse(self.priority_of(id).rank()), id));
+        self.agenda = agenda;
+    }
+
+    /// For when the nodes change.
+    pub(super) fn retry_waiting_later(&mut self) -> Result<(), OverBudget> {
+        self.snapshot.budget.spend(self.views.pending.len(), 4)?;
+        let tried = self.views.pending.iter().filter(|&&key| self.pod(key).tried.is_some()).copied().collect_vec();
+        self.queue.later.extend(tried);
         Ok(())
     }
 
@@ -42,6 +74,7 @@ impl<'a> Cluster<'a> {
         self.snapshot.budget.spend(self.views.pending.len(), freed.len())?;
         let could_gain = |cluster: &Self, key: PodKey, stall: &Stall| {
             stall.could_gain_from(&freed, cluster.snapshot.pod(key), &cluster.snapshot)
+                || (stall.waits_for_departure() && cluster.may_preempt(key))
         };
         for key in self.waiting(could_gain)? {
             self.change_pod(key, |pod| pod.tried = None);
@@ -75,7 +108,7 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    fn are_twins(&self, one: PodKey, other: PodKey) -> bool {
+    pub(super) fn are_twins(&self, one: PodKey, other: PodKey) -> bool {
         let [one, other] = [one, other].map(|key| self.snapshot.pod(key));
         one.indexed == other.indexed && one.claims == other.claims && one.only_node == other.only_node
     }
@@ -89,9 +122,11 @@ impl<'a> Cluster<'a> {
     /// Gives it a node, or says why there is none.
     fn try_pod(&mut self, key: PodKey) -> Result<Option<Rc<Stall<'a>>>, OverBudget> {
         let Some(id) = self.pod(key).owner else { return Ok(None) };
-        let (moment, nodes) = (self.now(), self.snapshot.nodes.len());
+        let (nodes, may_preempt) = (self.snapshot.nodes.len(), self.may_preempt(key));
         let (info, revision) = (self.info(id), self.workload(id).revision);
-        let is_sampled = nodes > limits::SAMPLED_NODES && (self.is_updating(id) || self.snapshot.lost_nodes > 0);
+        let is_replacement =
+            self.is_updating(id) || self.snapshot.node_counts.lost > 0 || self.workload(id).evictions > 0;
+        let is_sampled = self.snapshot.node_count() > limits::SAMPLED_NODES && is_replacement;
         let disk_node = self.nodes_of_disks(key).next();
         let earlier = self.queue.take_plugins(self.snapshot.pod(key).pod);
         let cycle = scheduler::resume(&mut self.snapshot, key, earlier)?;
@@ -102,21 +137,28 @@ impl<'a> Cluster<'a> {
         };
         let choice = round.feasible.len();
         if cycle.attempt().info.only_node.is_none() {
-            self.queue.narrowest_choice = Some(self.queue.narrowest_choice.map_or(choice, |least| least.min(choice)));
+            let narrowest = &mut self.queue.record.narrowest_choice;
+            *narrowest = Some(narrowest.map_or(choice, |least| least.min(choice)));
         }
         let races_for_disk = choice > 1 && disk_node.is_some_and(|node| cycle.admits(node));
         let drawn = match round.draw(self.queue.draws.of(id, info, revision, self.seed)) {
             Some(node) => Ok(node),
             None => Err(Rc::new(Stall::new(&cycle, &round)?)),
         };
+        let to_search = match &drawn {
+            Err(stall) if may_preempt && stall.waits_for_departure() => default_preemption::worth_searching(&cycle),
+            _ => Vec::new(),
+        };
         self.queue.keep_plugins(cycle.plugins);
-        let node = match drawn {
+        let freed = if to_search.is_empty() { None } else { self.preempt(key, id, to_search)? };
+        let node = match freed.map_or(drawn, Ok) {
             Ok(node) => node,
             Err(stall) => {
                 self.leave_pending(key, stall.clone());
                 return Ok(Some(stall));
             }
         };
+        let moment = self.now();
         self.snapshot.bind(key, node);
         let phase = self.phase_on(key, node);
         self.change_pod(key, |pod| {
@@ -138,17 +180,9 @@ impl<'a> Cluster<'a> {
     fn leave_pending(&mut self, key: PodKey, stall: Rc<Stall<'a>>) {
         let moment = self.now();
         self.change_pod(key, |pod| {
+            pod.tried.take_if(|tried| tried.stall.as_ref().is_some_and(|own| own.nodes != stall.nodes));
             pod.tried.get_or_insert_with(|| Try { moment, stall: Some(stall.clone()) });
             pod.phase = Phase::Pending(Some(stall));
         });
     }
-}
-
-/// Each once. They are mostly in order already.
-fn oldest_first(mut pods: Vec<PodKey>) -> Vec<PodKey> {
-    if !pods.is_sorted() {
-        pods.order_by(Ord::cmp);
-    }
-    pods.dedup();
-    pods
 }

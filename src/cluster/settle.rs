@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::controllers;
+use super::controllers::{self, cluster_autoscaler};
 use super::event::Event;
 use super::outcome::Outcome;
 use super::state::Cluster;
@@ -22,8 +22,20 @@ impl<'a> Cluster<'a> {
         self.trial(|cluster| cluster.play(events))
     }
 
-    /// Each controller goes as far as it can in its turn, and has another once one of its pods changes.
+    /// A node is added only once the pods have nowhere else to go.
     pub fn settle(&mut self) -> Result<Outcome<'a>, OverBudget> {
+        let first_added = self.snapshot.nodes.len();
+        self.reconcile()?;
+        while cluster_autoscaler::add_node(self)? {
+            self.reconcile()?;
+        }
+        let (turns, record) = (take(&mut self.agenda).turns, take(&mut self.queue.record));
+        self.queue.clear();
+        Outcome::new(self, turns, record, first_added)
+    }
+
+    /// Each controller goes as far as it can in its turn, and has another once one of its pods changes.
+    fn reconcile(&mut self) -> Result<(), OverBudget> {
         loop {
             while let Some(id) = self.agenda.next(self.now()) {
                 self.queue_untried(id);
@@ -31,14 +43,12 @@ impl<'a> Cluster<'a> {
                 controllers::sync(self, id)?;
                 self.schedule()?;
             }
+            self.queue.active.append(&mut self.queue.later);
             if !take(&mut self.queue.has_arrival) && self.queue.freed.is_empty() && self.queue.active.is_empty() {
-                break;
+                return Ok(());
             }
             self.wake_for_arrivals()?;
             self.schedule()?;
         }
-        let (turns, narrowest_choice) = (take(&mut self.agenda).turns, self.queue.narrowest_choice);
-        self.queue.clear();
-        Outcome::new(self, turns, narrowest_choice)
     }
 }

@@ -7,8 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::admission::{Charge, FailedCreate};
 use super::agenda::Agenda;
-use super::inventory::{Indexes, Inventory, Revision, WorkloadId, WorkloadInfo};
+use super::budget_state::{BudgetSpec, BudgetTally};
+use super::inventory::{BudgetId, Indexes, Inventory, Revision, WorkloadId, WorkloadInfo};
 use super::pod_state::{Moment, Phase, PodState, Tally, Unready};
+use super::pool::Pool;
 use super::queue::Queue;
 use crate::answer::Seed;
 use crate::kube::quantity::Quantity;
@@ -26,6 +28,9 @@ pub struct Cluster<'a> {
     workloads: Vec<WorkloadState>,
     /// For each limit of the quotas.
     quota_used: Vec<Quantity>,
+    /// None for one that is deleted.
+    budgets: Vec<Option<BudgetSpec>>,
+    pools: Vec<Pool<'a>>,
     pub(super) views: Views,
     log: Vec<Change<'a>>,
     /// These two are empty once the cluster has settled.
@@ -45,6 +50,10 @@ pub struct WorkloadState {
     pub failed_create: Option<Rc<FailedCreate>>,
     /// Whether a pod had the choice between its disk's node and another.
     pub races_for_disk: bool,
+    /// How many of its pods have been evicted or preempted.
+    pub evictions: usize,
+    /// Whether neither preemption nor a pool makes room for its pods.
+    pub takes_free_room_only: bool,
 }
 
 /// What follows from the pods and the workloads, and is kept up to date so that nothing has to search them.
@@ -59,6 +68,7 @@ pub struct Views {
     /// How many pods use each disk that serves one node, on each node.
     pub attached: BTreeMap<(ClaimKey, usize), usize>,
     pub refused: BTreeSet<WorkloadId>,
+    pub budgets: Vec<BudgetTally>,
 }
 
 /// Each has what was there before.
@@ -68,6 +78,8 @@ enum Change<'a> {
     Pod(PodKey, PodState<'a>, scheduler::Moment),
     Workload(WorkloadId, WorkloadState),
     Quota(usize, Quantity),
+    Budget(BudgetId, Option<BudgetSpec>),
+    Pools(Vec<Pool<'a>>),
     Seed(Seed),
 }
 
@@ -81,6 +93,8 @@ impl<'a> Cluster<'a> {
             old_replicas: None,
             failed_create: None,
             races_for_disk: false,
+            evictions: 0,
+            takes_free_room_only: false,
         };
         let count = inventory.workloads.len();
         Self {
@@ -91,7 +105,10 @@ impl<'a> Cluster<'a> {
             pods: Vec::new(),
             workloads: inventory.workloads.iter().map(wanted).collect(),
             quota_used: inventory.admission.quotas.used.clone(),
+            budgets: indexes.budgets.all.iter().map(|info| Some(BudgetSpec::of(info.budget))).collect(),
+            pools: Vec::new(),
             views: Views {
+                budgets: vec![BudgetTally::default(); indexes.budgets.all.len()],
                 members: vec![Vec::new(); count],
                 tallies: vec![Default::default(); count],
                 ..Views::default()
@@ -114,6 +131,19 @@ impl<'a> Cluster<'a> {
         &self.pods[key.index()]
     }
 
+    /// The key that the next pod gets. All earlier pods have lower ones.
+    pub fn next_key(&self) -> PodKey {
+        PodKey::at(self.pods.len())
+    }
+
+    pub fn budget(&self, id: BudgetId) -> Option<BudgetSpec> {
+        self.budgets[id]
+    }
+
+    pub fn pools(&self) -> &[Pool<'a>] {
+        &self.pools
+    }
+
     /// All that the workload has had, those that are gone too.
     pub fn pods_of(&self, id: WorkloadId) -> impl ExactSizeIterator<Item = (PodKey, &PodState<'a>)> + Clone {
         self.views.members[id].iter().map(|&key| (key, self.pod(key)))
@@ -132,6 +162,10 @@ impl<'a> Cluster<'a> {
     pub fn old_pods(&self, id: WorkloadId) -> Tally {
         let earlier = &self.views.tallies[id][..self.workloads[id].revision as usize];
         earlier.iter().copied().fold(Tally::default(), Tally::plus)
+    }
+
+    pub fn all_pods(&self, id: WorkloadId) -> Tally {
+        self.new_pods(id).plus(self.old_pods(id))
     }
 
     pub fn is_old(&self, pod: &PodState) -> bool {
@@ -179,6 +213,15 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    pub(super) fn change_budget(&mut self, id: BudgetId, spec: Option<BudgetSpec>) {
+        self.log.push(Change::Budget(id, std::mem::replace(&mut self.budgets[id], spec)));
+    }
+
+    pub(super) fn change_pools(&mut self, change: impl FnOnce(&mut Vec<Pool<'a>>)) {
+        self.log.push(Change::Pools(self.pools.clone()));
+        change(&mut self.pools);
+    }
+
     pub(super) fn change_seed(&mut self, seed: Seed) {
         self.log.push(Change::Seed(std::mem::replace(&mut self.seed, seed)));
     }
@@ -200,6 +243,10 @@ impl<'a> Cluster<'a> {
         let (pod, views) = (&self.pods[key.index()], &mut self.views);
         if let Some(owner) = pod.owner {
             views.tallies[owner][pod.revision as usize].count(pod, sign);
+        }
+        let info = self.snapshot.pod(key);
+        for &budget in self.indexes.budgets.selecting(info.indexed) {
+            views.budgets[budget].count(pod, info.pod.is_daemon, sign);
         }
         match (&pod.phase, pod.node) {
             (Phase::Pending(_), _) => set_member(&mut views.pending, key, sign > 0),
@@ -226,6 +273,8 @@ impl<'a> Cluster<'a> {
                 Change::Pod(key, before, _) => _ = self.replace_pod(key, before),
                 Change::Workload(id, before) => _ = self.replace_workload(id, before),
                 Change::Quota(limit, before) => self.quota_used[limit] = before,
+                Change::Budget(id, before) => self.budgets[id] = before,
+                Change::Pools(before) => self.pools = before,
                 Change::Seed(before) => self.seed = before,
             }
         }

@@ -551,13 +551,36 @@ codes! {
         /// A HorizontalPodAutoscaler keeps its workload between `minReplicas` and `maxReplicas`, whatever `replicas` says.
         Info ReplicasBounded = 175 "replicas-bounded" "Leave `replicas` out, or change the autoscaler's bounds.";
     }
+    "Drains and evictions" {
+        /// Even with every replica Ready, this budget lets none go. A drain of any node that has one of its pods never ends,
+        /// and a surge node does not help, since nothing starts a further pod first.
+        Warning BudgetAllowsNone = 211 "budget-allows-none" "Use `maxUnavailable: 1`, or run another replica.";
+        /// A budget selects pods of its own namespace, by their labels. This one protects nothing.
+        Warning BudgetSelectsNothing = 212 "budget-selects-nothing" "Give it the namespace and the labels of the pods.";
+        /// The API server refuses to evict a pod that two budgets select, whatever they allow, and kubectl gives up on it.
+        Warning SeveralBudgets = 213 "several-budgets" "Narrow one of the selectors, or delete one of the budgets.";
+        /// The manifests leave a budget that never allows an eviction, or two on one pod, and the export has no such fault.
+        Warning ChangeBlocksDrains = 214 "change-blocks-drains" "Keep one budget for each pod, and a replica to spare.";
+        /// The Scenario's drain or upgrade gets stuck at a node, or leaves pods without one.
+        Warning DrainBlocked = 215 "drain-blocked" "Mend what holds that node.";
+        /// A pod that finds no node evicts pods of a lower priority, if that makes room on one. Their budgets steer that
+        /// choice, and never stop it.
+        Info Preemption = 181 "preemption" "Make room for every pod, or give its PriorityClass `preemptionPolicy: Never`.";
+        /// A budget that the input lacks could hold a node. Agones' chart installs one for the servers that are never safe to
+        /// evict, and an export of only some kinds may have left out any.
+        Info BudgetsNotPasted = 216 "budgets-not-pasted" "Paste `kubectl get pdb -A -o yaml`.";
+        /// The budget selects only some pods of an operator, such as a database's primary. Many operators move that role
+        /// once its node is cordoned, and the pod can then be evicted.
+        Info OperatorMayMove = 217 "operator-may-move" "Check what the operator does about a cordoned node.";
+    }
     "Doubts about workloads" {
         /// Where pods land cannot be told without Nodes.
         Info NoNodes = 176 "no-nodes" "Add an export of the cluster, or at least `kubectl get nodes,pods -A -o yaml`.";
         /// These Nodes come from a running cluster, and all or some of its Pods take room that the input does not show.
         Info PodsNotExported = 177 "pods-not-exported" "Paste `kubectl get pods -A -o yaml` too.";
-        /// Karpenter, the Cluster Autoscaler or GKE Autopilot may add a node for a pod that waits. That is not simulated.
-        Info NodeAutoscaler = 200 "node-autoscaler" "Say which nodes it would add, in the Scenario's `nodes.add`.";
+        /// Karpenter, the Cluster Autoscaler or GKE Autopilot may add a node for a pod that waits, and the export does not
+        /// say which, or how many.
+        Info NodeAutoscaler = 200 "node-autoscaler" "Describe it in the Scenario's `nodes.pools`.";
         /// An object of a kind that is not simulated has a pod template, or replicas and resources. Its pods would take room.
         Info OtherWorkload = 202 "other-workload" "Export it from the cluster with its Pods, or put a Deployment of its size in its place.";
         /// A pod with a `nodeName` or another `schedulerName` does not go through the scheduler that is simulated.
@@ -567,9 +590,8 @@ codes! {
         /// A ResourceQuota also counts objects other than pods: workloads, their ReplicaSets, GameServers and written claims.
         /// Which of several the API server refuses depends on the order in which they come.
         Info QuotaMayRefuse = 180 "quota-may-refuse" "Raise the quota, or ask for less.";
-        /// A pod that finds no node evicts pods of a lower priority, if that makes room. That is not simulated.
-        Info Preemption = 181 "preemption" "Make room for every pod, or give its PriorityClass `preemptionPolicy: Never`.";
-        /// Room is short or several workloads compete, and the cluster is too large to be placed several times unasked.
+        /// Room is short or several workloads compete, and the cluster is too large to be placed several times unasked. Or the
+        /// scheduler draws among equal victims, and no run has met the pods in question.
         Info OtherDraws = 182 "other-draws" "Ask with an expectation in a Scenario, or paste fewer Nodes.";
         /// An autoscaler may keep more servers than are simulated, or too few replicas to survive a loss.
         Info ReplicasUnknown = 183 "replicas-unknown" "Write the number that runs in `replicas`, or raise the autoscaler's minimum.";
@@ -579,7 +601,7 @@ codes! {
         /// These Pods belong to a kind whose controller is not simulated. It is taken to replace a lost pod as a ReplicaSet does.
         Info NotReplaced = 186 "not-replaced" "Use `survivesLoss`, which counts only the replicas that keep running.";
         /// The API server refuses a pod whose PriorityClass or RuntimeClass does not exist. A RuntimeClass can also add
-        /// overhead and node rules. A StorageClass that a claim needs may exist, though only others are written here.
+        /// overhead and node rules, and a PriorityClass decides who evicts whom. A StorageClass that a claim needs may exist, though only others are written here.
         Info ClassNotPasted = 188 "class-not-pasted" "Paste `kubectl get priorityclasses,runtimeclasses -o yaml`, or correct the name.";
         /// A namespace can add a node selector to its pods through an annotation, if the API server has that plugin on.
         Info NamespacePolicy = 189 "namespace-policy" "Write the namespace's node selector into the pod.";

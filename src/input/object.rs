@@ -7,6 +7,7 @@ use crate::base::source::Identity;
 use crate::diagnostic::Findings;
 use crate::kinds::{Kind, Lifecycle};
 use crate::kube::meta::Owner;
+use crate::kube::node_autoscaler::NodeAutoscaler;
 use crate::kube::other_workload::OtherWorkload;
 use crate::manifest::{Document, Field, Node, Packed, check_commas};
 use crate::store::Parts;
@@ -57,6 +58,9 @@ impl Object {
             }
         } else if let Some(workload) = OtherWorkload::read(&document.root) {
             parts.add(workload);
+        }
+        if let Some(autoscaler) = NodeAutoscaler::read(document) {
+            parts.add(autoscaler);
         }
         let is_refused = is_refused(findings);
         let id = document.root.owner.clone();

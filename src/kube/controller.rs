@@ -14,7 +14,7 @@ use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::Keys::{Known, Open};
 use crate::manifest::Shape::{Object, Partial};
-use crate::manifest::{Document, Field, Prop, Shape, optional, required};
+use crate::manifest::{Document, Field, Prop, Shape, optional, required, unchecked};
 
 pub const POD_TEMPLATE_HASH: &str = "pod-template-hash";
 pub const CONTROLLER_REVISION_HASH: &str = "controller-revision-hash";
@@ -71,7 +71,19 @@ const BACKOFF_LIMIT: Prop = optional("backoffLimit", &Shape::COUNT32).about("How
 const REPLACEMENT: Prop = optional("podReplacementPolicy", &Shape::OneOf(&["TerminatingOrFailed", "Failed"]))
     .about("With `Failed`, a pod on a lost node is not replaced.");
 const FAILURE_POLICY: Prop =
-    optional("podFailurePolicy", &Shape::Any).opaque().about("With any, a pod is replaced only once it has failed.");
+    unchecked("podFailurePolicy", &Object(Open, &[optional("rules", &Shape::List(&FAILURE_RULE)).about("Its rules.")]))
+        .about("What a failed pod means. With any, a pod is replaced only once it has failed.");
+const FAILURE_RULE: Shape = Partial(
+    Open,
+    &[
+        optional("action", &Shape::OneOf(&["Ignore", "Count", "FailJob", "FailIndex"])).about("What the Job does."),
+        optional("onPodConditions", &Shape::List(&Object(Open, &[POD_CONDITION]))).about("When it does so."),
+    ],
+    "onExitCodes",
+);
+const DISRUPTION_TARGET: &str = "DisruptionTarget";
+const POD_CONDITION: Prop =
+    optional("type", &Shape::OneOf(&[DISRUPTION_TARGET])).about("`DisruptionTarget` stands for any eviction.");
 
 const MIN_READY: Prop = optional("minReadySeconds", &Shape::COUNT32).about("How long a pod must be Ready to count.");
 const PROGRESS_DEADLINE: Prop =
@@ -320,12 +332,23 @@ fn make_job(workload: &mut Workload, root: &Field) {
     let parallelism = spec.get("parallelism");
     let is_idle = has_ended || spec.get("suspend").is_true();
     workload.replicas = parallelism.locate(if is_idle { 0 } else { parallelism.count().unwrap_or(1).min(left) });
-    let retries = spec.get(BACKOFF_LIMIT.key).count().unwrap_or(JobPolicy::default().retries);
     workload.controller = Controller::Job(JobPolicy {
-        retries: retries.saturating_sub(status.get("failed").count().unwrap_or(0)),
+        retries: evictions_to_last(&spec, &status),
         replaces_terminating: spec.get(REPLACEMENT.key).str() != "Failed" && !spec.get(FAILURE_POLICY.key).is_set(),
         is_finishing: succeeded > 0 && !spec.get(COMPLETIONS.key).is_set(),
     });
     let keys = ["job-name", "batch.kubernetes.io/job-name"];
     workload.template.pod.labels.merge(&Labels::from_iter(keys.map(|key| (key, &root.owner.name))));
+}
+
+fn evictions_to_last(spec: &Field, status: &Field) -> usize {
+    let is_about_evictions =
+        |rule: &Field| rule.get("onPodConditions").items().any(|own| own.get("type").str() == DISRUPTION_TARGET);
+    let rule = spec.get(FAILURE_POLICY.key).get("rules").items().find(is_about_evictions);
+    let limit = spec.get(BACKOFF_LIMIT.key).count().unwrap_or(JobPolicy::default().retries);
+    match rule.map(|rule| rule.get("action").str()) {
+        Some("Ignore") => usize::MAX,
+        Some("FailJob") => 0,
+        _ => limit.saturating_sub(status.get("failed").count().unwrap_or(0)),
+    }
 }

@@ -12,7 +12,7 @@ use super::quantity::{self, Quantities, Quantity};
 use super::resources::PodResources;
 use super::taint::Taint;
 use super::workload::Template;
-use super::{LabelSelector, Requirement, pod_spec, refusal};
+use super::{LabelSelector, Labels, Requirement, pod_spec, refusal};
 use crate::base::source::{Identity, Located};
 use crate::diagnostic::Findings;
 use crate::manifest::{Field, Keys, Node, Prop, Role, Shape, Value, optional};
@@ -25,11 +25,15 @@ pub const POD: Shape = meta::object(&[
 pub const ON_AUTOPILOT: Prop = optional("autopilot.gke.io/primary-container", &Shape::Text)
     .about("It shows that the cluster is GKE Autopilot, which refuses some settings.");
 
+pub const MIRROR: Prop =
+    optional("kubernetes.io/config.mirror", &Shape::Text).about("It marks a static pod, which a drain leaves alone.");
+
 const STATUS: Shape = Shape::Object(
     Keys::Open,
     &[
         optional("phase", &Shape::OneOf(&["Pending", "Running", "Succeeded", "Failed"]))
             .about("A `Succeeded` or `Failed` pod takes no room."),
+        optional("startTime", &Shape::Time).about("When it started. Of equal pods, the latest is preempted first."),
         optional("conditions", &Shape::List(&CONDITION))
             .with_role(Role::PartlyRead(conditions_that_count))
             .about("What has become of the pod."),
@@ -75,6 +79,8 @@ pub struct LivePod {
     pub owner: Option<Owner>,
     pub created: Option<Timestamp>,
     pub is_ready: bool,
+    /// Whether its phase is `Pending`, which it can be on a node too.
+    pub is_starting: bool,
     /// What its status says if the real scheduler could not place it.
     pub unschedulable: Option<Box<Located<String>>>,
     /// In a StatefulSet's Pod, the `serviceName` that it was made under.
@@ -82,14 +88,32 @@ pub struct LivePod {
     pub is_on_autopilot: bool,
 }
 
-/// It takes no room, and only a quota on `count/pods` counts it.
+/// It takes no room. Only a quota on `count/pods` and a disruption budget count it.
 #[derive(Debug)]
-pub struct FinishedPod(pub Arc<Identity>);
+pub struct FinishedPod {
+    pub id: Arc<Identity>,
+    pub labels: Labels,
+    pub owner: Option<Owner>,
+    pub node: String,
+}
+
+impl FinishedPod {
+    pub fn read(root: &Field) -> Self {
+        let metadata = root.get("metadata");
+        Self {
+            id: root.owner.clone(),
+            labels: metadata.get("labels").string_map(),
+            owner: Owner::read(&metadata),
+            node: root.get("spec").get("nodeName").string(),
+        }
+    }
+}
 
 impl LivePod {
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
         let [metadata, spec, status] = ["metadata", "spec", "status"].map(|key| root.get(key));
-        let owner = Owner::read(&metadata);
+        let as_mirror = |_: &Field| Owner { kind: "Node".to_owned(), name: spec.get("nodeName").string() };
+        let owner = metadata.get("annotations").get(MIRROR.key).if_set(as_mirror).or_else(|| Owner::read(&metadata));
         let mut template = Template::read(root);
         // One with a uid was exported, so the API server has taken it.
         if root.owner.uid.is_empty() {
@@ -98,18 +122,21 @@ impl LivePod {
         template.resources.let_limits_stand_in();
         let pod = &mut template.pod;
         pod.needs.request = resized(&template.resources, &status).as_ref().unwrap_or(&template.resources).request();
+        pod.started = status.get("startTime").time();
         pod.is_terminating = metadata.get("deletionTimestamp").is_set();
         pod.is_daemon = owner.as_ref().is_some_and(|owner| matches!(&*owner.kind, "DaemonSet" | "Node"));
         let made_for = if pod.is_daemon { take_node_name(pod.rules_mut()) } else { None };
         take_back_additions(pod, &spec);
         let conditions = status.get("conditions");
+        let is_starting = status.get("phase").str() == "Pending";
         Self {
             template,
             node: spec.get("nodeName").located_text().map(|name| name.value),
             made_for,
             owner,
             created: metadata.get("creationTimestamp").time(),
-            is_ready: conditions.node.is_none_or(|conditions| unreadiness(conditions).is_none()),
+            is_ready: !is_starting && conditions.node.is_none_or(|conditions| unreadiness(conditions).is_none()),
+            is_starting,
             unschedulable: unschedulable(&status).map(Box::new),
             subdomain: spec.get("subdomain").string(),
             is_on_autopilot: metadata.get("annotations").get(ON_AUTOPILOT.key).is_set(),

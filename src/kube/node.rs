@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::node_autoscaler::{DELETION_TAINTS, DO_NOT_DISRUPT, SCALE_DOWN_DISABLED, says_true};
 use super::quantity;
 use super::resources::{CPU, MEMORY, PODS, Resources};
 use super::taint::{Effect, Taint, UNREACHABLE};
@@ -111,6 +112,9 @@ pub struct Node {
     pub taints: Vec<Taint>,
     pub is_cordoned: bool,
     pub has_kubelet: bool,
+    /// Its annotations for the Cluster Autoscaler, and for Karpenter.
+    pub scale_down_disabled: bool,
+    pub do_not_disrupt: bool,
     /// None if its status does not say.
     pub size: Option<Size>,
     /// The size of each image that it holds, by each of its names.
@@ -141,6 +145,8 @@ impl Node {
             taints,
             is_cordoned,
             has_kubelet: root.get("status").get("nodeInfo").is_set(),
+            scale_down_disabled: says_true(root, SCALE_DOWN_DISABLED),
+            do_not_disrupt: says_true(root, DO_NOT_DISRUPT),
             size: read_size(&root.get("status"), findings),
             images: read_images(&root.get("status").get("images")),
             copy_of: None,
@@ -169,21 +175,49 @@ impl Node {
         [ZONE, BETA_ZONE].into_iter().find_map(|key| Some((key, self.labels.text(key)?)))
     }
 
+    /// The pasted Node that it is, or is a copy of.
+    pub fn original(&self) -> &str {
+        self.copy_of.as_deref().unwrap_or(self.name())
+    }
+
+    /// Equal for nodes whose copies are alike.
+    pub fn sort(&self) -> impl Eq + std::hash::Hash + Clone {
+        let labels = self.labels.iter().filter(|&(key, value)| key != HOSTNAME && value != self.name()).collect_vec();
+        let size = self.size.as_ref().map(|size| (size.pods, size.resources.iter().collect_vec()));
+        (labels, size, &self.taints)
+    }
+
+    pub fn name_of_copy(original: &str, number: usize) -> String {
+        format!("{original}-new-{number}")
+    }
+
     /// One just like it, with a name and a hostname of its own.
     pub fn copy(&self, name: String) -> Self {
-        let mut labels = self.labels.clone();
+        // Local volumes are tied to their node by labels such as `openebs.io/nodename`.
+        let names_it = |key: &str, value: &str| {
+            value == self.name() && ["node", "nodeid", "nodename", "hostname"].iter().any(|end| key.ends_with(end))
+        };
+        let label =
+            |(key, value): (&str, &String)| (key.to_owned(), if names_it(key, value) { &name } else { value }.clone());
+        let mut labels: Labels = self.labels.iter().map(label).collect();
         labels.entry(HOSTNAME).clone_from(&name);
         let id = Identity { name, uid: String::new(), ..Identity::clone(&self.id) };
         Self {
             id: Arc::new(id),
             labels,
             taints: self.taints.clone(),
-            is_cordoned: self.is_cordoned,
-            has_kubelet: self.has_kubelet,
             size: self.size.clone(),
             images: Map::default(),
-            copy_of: Some(self.name().to_owned()),
+            copy_of: Some(self.original().to_owned()),
+            ..*self
         }
+    }
+
+    /// A copy that has just booted, and so has none of its cordon, its ill health or its marks for removal.
+    pub fn fresh_copy(&self, name: String) -> Self {
+        let mut copy = Self { is_cordoned: false, ..self.copy(name) };
+        copy.taints.retain(|taint| !taint.is_built_in() && !DELETION_TAINTS.contains(&&*taint.key));
+        copy
     }
 }
 

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::namespace::Namespace;
 use super::node::{Node, TOPOLOGY_LABELS};
+use super::node_autoscaler::ScaleDownHints;
 use super::ports::{DrawnPorts, HostPort};
 use super::priority::WrittenPriority;
 use super::provenance::{Origin, Provenance};
@@ -198,6 +201,8 @@ pub struct Pod {
     pub rules: Arc<PodRules>,
     pub needs: Needs,
     pub priority: WrittenPriority,
+    pub scale_down: ScaleDownHints,
+    pub started: Option<Timestamp>,
     pub is_terminating: bool,
     /// A DaemonSet's pod, or a static one. It stays on a lost node, and a new node gets one too.
     pub is_daemon: bool,
@@ -211,6 +216,8 @@ impl Pod {
             rules: Arc::new(rules),
             needs: Needs::default(),
             priority: WrittenPriority::default(),
+            scale_down: ScaleDownHints::default(),
+            started: None,
             is_terminating: false,
             is_daemon: false,
         }

@@ -1,4 +1,4 @@
-//! Priorities. Preemption is not simulated, so they serve only to say where it could overturn an answer.
+//! Priorities: which pod the scheduler tries first, and which it may evict for another.
 
 use std::sync::Arc;
 
@@ -26,11 +26,10 @@ pub struct PriorityClass {
     never_preempts: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Priority<'a> {
-    /// None for a class that is not pasted.
-    value: Option<i64>,
-    class: &'a str,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Priority {
+    /// None for a class that the input does not show.
+    pub value: Option<i64>,
     never_preempts: bool,
 }
 
@@ -75,8 +74,8 @@ impl WrittenPriority {
         }
     }
 
-    pub fn resolve<'c>(&self, class_named: impl FnOnce(&str) -> Option<&'c PriorityClass>) -> Priority<'_> {
-        let class = class_named(&self.class);
+    /// That of a pod which is made now. `class` is the one that it names, or else the default one.
+    pub fn of_new_pod(&self, class: Option<&PriorityClass>) -> Priority {
         let built_in = match self.class.as_str() {
             "" => Some(0),
             "system-cluster-critical" => Some(2_000_000_000),
@@ -84,24 +83,30 @@ impl WrittenPriority {
             _ => None,
         };
         Priority {
-            value: self.value.or(class.map(|class| class.value)).or(built_in),
-            class: &self.class,
-            never_preempts: self.never_preempts || class.is_some_and(|class| class.never_preempts),
+            value: class.map(|class| class.value).or(self.value).or(built_in),
+            never_preempts: class.map_or(self.never_preempts, |class| class.never_preempts),
         }
+    }
+
+    /// A Pod keeps what it was given, whatever has become of its class.
+    pub fn of_pasted_pod(&self, class: Option<&PriorityClass>) -> Priority {
+        let priority = self.of_new_pod(class.filter(|_| self.value.is_none()));
+        Priority { never_preempts: priority.never_preempts || self.never_preempts, ..priority }
     }
 }
 
-impl<'a> Priority<'a> {
-    /// Its class, if that is neither pasted nor built in.
-    pub fn missing_class(self) -> Option<&'a str> {
-        self.value.is_none().then_some(self.class)
+impl Priority {
+    /// For putting pods in order, where an unknown one counts as 0.
+    pub fn rank(self) -> i64 {
+        self.value.unwrap_or(0)
     }
 
-    pub fn may_preempt(self, victim: Self) -> bool {
+    pub fn preempts(self) -> bool {
         !self.never_preempts
-            && match self.value.zip(victim.value) {
-                Some((own, other)) => own > other,
-                None => self.class != victim.class,
-            }
+    }
+
+    /// False where either is unknown.
+    pub fn may_preempt(self, victim: Self) -> bool {
+        self.preempts() && self.value.zip(victim.value).is_some_and(|(own, other)| own > other)
     }
 }

@@ -1,6 +1,7 @@
 //! The readers of Kubernetes' own kinds.
 
 use super::csi_node::CsiNode;
+use super::disruption_budget::DisruptionBudget;
 use super::limit_range::LimitRange;
 use super::live_pod::{self, FinishedPod, LivePod};
 use super::meta::Owner;
@@ -40,7 +41,7 @@ pub fn pod(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     live_pod::POD.check(root, findings);
     pod_spec::check(&spec, findings);
     if matches!(root.get("status").get("phase").str(), "Succeeded" | "Failed") {
-        return parts.add(FinishedPod(root.owner.clone()));
+        return parts.add(FinishedPod::read(root));
     }
     let has_node = !spec.get("nodeName").str().is_empty();
     if !has_node {
@@ -86,15 +87,21 @@ pub fn csi_node(document: &Document, parts: &mut Parts, _: &mut Findings) {
 
 pub fn pod_autoscaler(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     if document.api_version.starts_with("autoscaling/v2beta") {
-        let message = format!("No cluster since Kubernetes 1.26 serves {}.", words::code(document.api_version));
-        findings.add_with_cure(
-            Code::RemovedVersion,
-            &document.root.get("apiVersion").site(),
-            message,
-            "Use `autoscaling/v2`.",
-        );
+        report_removed(document, "1.26", "Use `autoscaling/v2`.", findings);
     }
     parts.add(PodAutoscaler::read(&document.root, findings));
+}
+
+pub fn disruption_budget(document: &Document, parts: &mut Parts, findings: &mut Findings) {
+    if document.api_version != "policy/v1" && !document.root.owner.is_live() {
+        report_removed(document, "1.25", "Use `policy/v1`.", findings);
+    }
+    parts.add(DisruptionBudget::read(checked(document, DisruptionBudget::SHAPE, findings), findings));
+}
+
+fn report_removed(document: &Document, since: &str, cure: &str, findings: &mut Findings) {
+    let message = format!("No cluster since Kubernetes {since} serves {}.", words::code(document.api_version));
+    findings.add_with_cure(Code::RemovedVersion, &document.root.get("apiVersion").site(), message, cure);
 }
 
 pub fn scaled_object(document: &Document, parts: &mut Parts, findings: &mut Findings) {

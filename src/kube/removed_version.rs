@@ -15,7 +15,7 @@ const STABLE: [(&str, &str); 12] = [
     ("extensions", "Ingress NetworkPolicy PodSecurityPolicy"),
     ("flowcontrol.apiserver.k8s.io", "FlowSchema PriorityLevelConfiguration"),
     ("networking.k8s.io", "Ingress IngressClass"),
-    ("policy", "PodDisruptionBudget PodSecurityPolicy"),
+    ("policy", "PodSecurityPolicy"),
     ("rbac.authorization.k8s.io", "ClusterRole ClusterRoleBinding Role RoleBinding"),
     ("storage.k8s.io", "CSIDriver CSIStorageCapacity VolumeAttachment"),
 ];

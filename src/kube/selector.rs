@@ -91,6 +91,12 @@ impl LabelSelector {
         self.match_labels.get(key).is_some() || self.match_expressions.iter().any(|test| test.key == key)
     }
 
+    /// The label keys whose values it compares.
+    pub(crate) fn compared_keys(&self) -> impl Iterator<Item = &str> {
+        let with_values = self.match_expressions.iter().filter(|test| !test.values.is_empty());
+        self.match_labels.keys().chain(with_values.map(|test| test.key.as_str()))
+    }
+
     /// Every condition, with each pair as an `In`.
     pub(crate) fn requirements(&self) -> impl Iterator<Item = Requirement> {
         let pairs = self.match_labels.iter().map(|(key, value)| Requirement::one_of(key, vec![value.clone()]));

@@ -1,22 +1,18 @@
 //! A Deployment's `strategy`, and the `updateStrategy` of other kinds.
 
+use super::int_or_percent::IntOrPercent;
 use super::validation::{checked, demand};
 use crate::base::source::Located;
 use crate::diagnostic::Findings;
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
-const STEP: Shape = Shape::Custom(|field, findings| {
-    if Step::read(field).is_none() {
-        let error = field.must("be a whole number from 0 up, or a whole percentage such as `25%`");
-        findings.push(if field.str().parse::<u16>().is_ok() { field.fix_value(error, field.str()) } else { error });
-    }
-});
-
 const STEPS: Shape = Shape::Object(
     Keys::Known,
     &[
-        optional("maxSurge", &STEP).about("How many may exist beyond `replicas` during an update, `25%` by default."),
-        optional("maxUnavailable", &STEP).about("How many may be missing during an update, `25%` by default."),
+        optional("maxSurge", &IntOrPercent::SHAPE)
+            .about("How many may exist beyond `replicas` during an update, `25%` by default."),
+        optional("maxUnavailable", &IntOrPercent::SHAPE)
+            .about("How many may be missing during an update, `25%` by default."),
     ],
 );
 
@@ -36,7 +32,7 @@ const PARTITION: Shape = Shape::Object(
     Keys::Known,
     &[
         optional("partition", &Shape::COUNT32).about("The pods below this ordinal keep their template."),
-        checked("maxUnavailable", &STEP),
+        checked("maxUnavailable", &IntOrPercent::SHAPE),
     ],
 );
 
@@ -44,8 +40,8 @@ pub const OF_DAEMON_SET: Shape = Shape::Ruled(
     &Shape::Object(Keys::Known, &[UPDATE_TYPE, optional("rollingUpdate", &STEPS).about(ABOUT_STEPS)]),
     |strategy, findings| {
         let block = strategy.get("rollingUpdate");
-        let surges = Step::read(&block.get("maxSurge")).is_some_and(|step| !step.is_zero());
-        let makes_room = Step::read(&block.get("maxUnavailable")).is_none_or(|step| !step.is_zero());
+        let surges = IntOrPercent::read(&block.get("maxSurge")).is_some_and(|step| !step.is_zero());
+        let makes_room = IntOrPercent::read(&block.get("maxUnavailable")).is_none_or(|step| !step.is_zero());
         let is_allowed = surges != makes_room || strategy.get("type").str() == "OnDelete";
         demand(
             &block,
@@ -69,14 +65,8 @@ pub enum Strategy {
 
 #[derive(Clone, Copy, Debug)]
 pub struct RollingUpdate {
-    max_surge: Step,
-    max_unavailable: Step,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Step {
-    Pods(u64),
-    Percent(u64),
+    max_surge: IntOrPercent,
+    max_unavailable: IntOrPercent,
 }
 
 /// The two steps of a rolling update, in pods.
@@ -84,28 +74,6 @@ enum Step {
 pub struct Pace {
     pub surge: usize,
     pub unavailable: usize,
-}
-
-impl Step {
-    fn read(field: &Field) -> Option<Self> {
-        match field.str().strip_suffix('%') {
-            Some(digits) if digits.starts_with('+') => None,
-            Some(digits) => Some(Self::Percent(digits.parse::<u32>().ok()?.into())),
-            None => Some(Self::Pods(i32::try_from(field.int()?).ok()?.try_into().ok()?)),
-        }
-    }
-
-    /// `divide` rounds a percentage of `all`.
-    fn pods(self, all: usize, divide: fn(u64, u64) -> u64) -> usize {
-        match self {
-            Self::Pods(pods) => pods.min(all as u64) as usize,
-            Self::Percent(percent) => divide(percent.min(100) * all as u64, 100) as usize,
-        }
-    }
-
-    fn is_zero(self) -> bool {
-        matches!(self, Self::Pods(0) | Self::Percent(0))
-    }
 }
 
 impl Strategy {
@@ -123,11 +91,11 @@ impl Strategy {
         let block = field.get("rollingUpdate");
         let [surge, unavailable] = ["maxSurge", "maxUnavailable"].map(|key| block.get(key));
         let [max_surge, max_unavailable] =
-            [&surge, &unavailable].map(|step| Step::read(step).unwrap_or(Step::Percent(25)));
+            [&surge, &unavailable].map(|step| IntOrPercent::read(step).unwrap_or(IntOrPercent::Percent(25)));
         let is_recreate = field.get("type").str() == "Recreate";
         if is_recreate && block.is_set() {
             findings.push(block.must("be left out, or null, with `type: Recreate`"));
-        } else if matches!(max_unavailable, Step::Percent(101..)) {
+        } else if matches!(max_unavailable, IntOrPercent::Percent(101..)) {
             findings.push(unavailable.must("be at most `100%`"));
         } else if max_surge.is_zero() && max_unavailable.is_zero() {
             findings.push(unavailable.must("not be 0 while `maxSurge` is 0"));
@@ -143,8 +111,8 @@ impl Strategy {
 
     pub fn of_daemon_set(field: &Field) -> Located<Self> {
         let [surge, unavailable] = ["maxSurge", "maxUnavailable"].map(|key| field.get("rollingUpdate").get(key));
-        let max_surge = Step::read(&surge).unwrap_or(Step::Pods(0));
-        let max_unavailable = Step::read(&unavailable).unwrap_or(Step::Pods(1));
+        let max_surge = IntOrPercent::read(&surge).unwrap_or(IntOrPercent::Pods(0));
+        let max_unavailable = IntOrPercent::read(&unavailable).unwrap_or(IntOrPercent::Pods(1));
         on_delete(field)
             .unwrap_or_else(|| unavailable.locate(Self::Rolling(RollingUpdate { max_surge, max_unavailable })))
     }
@@ -161,10 +129,10 @@ fn on_delete(strategy: &Field) -> Option<Located<Strategy>> {
 }
 
 impl RollingUpdate {
-    pub const ONE_AT_A_TIME: Self = Self { max_surge: Step::Pods(0), max_unavailable: Step::Pods(1) };
+    pub const ONE_AT_A_TIME: Self = Self { max_surge: IntOrPercent::Pods(0), max_unavailable: IntOrPercent::Pods(1) };
 
     pub fn with_one_unavailable(self) -> Self {
-        Self { max_unavailable: Step::Pods(1), ..self }
+        Self { max_unavailable: IntOrPercent::Pods(1), ..self }
     }
 
     /// For a Deployment.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::meta::Owner;
+use super::node_autoscaler::ScaleDownHints;
 use super::pod::{Needs, Pod, PodRules};
 use super::pod_security::Violations;
 use super::priority::WrittenPriority;
@@ -82,6 +83,7 @@ impl Template {
         let pod = Pod {
             needs: Needs::read(&spec),
             priority: WrittenPriority::read(&spec),
+            scale_down: ScaleDownHints::read(field),
             ..Pod::new(
                 field.owner,
                 field.get("metadata").get("labels").string_map(),
@@ -139,7 +141,7 @@ pub enum Controller {
 /// When a Job makes a pod again.
 #[derive(Clone, Copy, Debug)]
 pub struct JobPolicy {
-    /// How many more of its pods may fail before the Job does.
+    /// How many more of its pods may be evicted before the Job fails.
     pub retries: usize,
     /// Whether it makes a new pod while the evicted one is still terminating.
     pub replaces_terminating: bool,

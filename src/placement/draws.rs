@@ -1,5 +1,7 @@
 //! What differs from one run of the scheduler to the next: its picks among equal nodes, and the order of the workloads.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -8,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::answer::Seed;
 use crate::base::Ordered;
-use crate::cluster::{Event, WorkloadId, WorkloadInfo};
+use crate::cluster::{Cluster, Event, WorkloadId, WorkloadInfo};
 
 /// How many runs with other seeds show whether an answer is luck.
 const FURTHER_SEEDS: i64 = 7;
@@ -24,8 +26,9 @@ pub struct Draw {
 }
 
 impl Draw {
-    /// The one that is shown.
-    pub fn in_input_order(workloads: &[WorkloadInfo], seed: Seed) -> Self {
+    /// The one that is shown: by falling priority, and then as in the input.
+    pub fn usual(cluster: &Cluster, seed: Seed) -> Self {
+        let workloads = &cluster.inventory.workloads;
         let has_work = |&id: &WorkloadId| {
             let info = &workloads[id];
             let running = info.own_pods.iter().filter(|own| own.live.node.is_some() && !own.live.pod().is_terminating);
@@ -33,7 +36,9 @@ impl Draw {
                 if info.workload.is_daemon_set() { info.is_changed } else { running.count() != info.placeable };
             !info.is_refused() && (makes_pods || info.is_updated())
         };
-        Self { seed, order: daemon_sets_first(workloads).filter(has_work).collect() }
+        let turn =
+            |&id: &WorkloadId| (!workloads[id].workload.is_daemon_set(), Reverse(cluster.priority_of(id).rank()));
+        Self { seed, order: (0..workloads.len()).filter(has_work).ordered_by_key(turn).collect() }
     }
 
     /// None of them depends on the order of the input.

@@ -124,7 +124,11 @@ fn fitting(entry: &Scheduling, placement: &Placement) -> Observation {
     let replicas = words::count(entry.replicas, "replica");
     Observation::new(
         running == entry.replicas,
-        format!("{} of {replicas} of {name} fit{renewed}{when}{luck}", words::number(running)),
+        format!(
+            "{} of {replicas} of {name} fit{renewed}{when}{}{luck}",
+            words::number(running),
+            placement.made_room().clause()
+        ),
     )
 }
 
@@ -167,14 +171,13 @@ impl SurvivesLoss {
             };
         };
         let doubt = |code, text| Doubt::at(code, Direction::Worse, entry.location.clone(), text);
-        let may_be_preempted =
-            placement.losses.iter().flatten().any(|loss| loss.of == self.of && loss.may_be_preempted);
         let fewest = entry.min_replicas.unwrap_or(entry.replicas);
         let is_assured = survivors.assured.is_some_and(|assured| assured >= self.at_least.unwrap_or(fewest / 2 + 1));
         let doubt = if needed == 0 {
             None
-        } else if may_be_preempted {
-            Some(doubt(Code::Preemption, format!("displaced pods of a higher priority may evict those of {name}")))
+        } else if survivors.may_be_preempted {
+            let text = format!("displaced pods of a higher priority may evict those of {name}");
+            Some(doubt(Code::OtherDraws, text).settled_by("Leave room for them, or raise its priority."))
         } else if is_assured {
             None
         } else if fewest < entry.replicas {
@@ -237,7 +240,9 @@ fn update(entry: &Scheduling, placement: &Placement) -> Observation {
         (None, _) => unknown(Code::Limit, entry, format!("the update of {name} is past the limit on work")),
         (Some(update), _) => match summary::hang(update) {
             Some(hang) => Observation::fails(format!("{article} update of {name} {hang}")),
-            None => Observation::new(true, format!("{article} update of {name} completes")),
+            None => {
+                Observation::new(true, format!("{article} update of {name} completes{}", update.made_room.clause()))
+            }
         },
     }
 }

@@ -145,7 +145,8 @@ fn could_worsen(doubt: &Doubt) -> bool {
 
 /// Whether it is bad news about an object that is no workload, and so has no entry to tell of it.
 fn fails_change(finding: &Diagnostic) -> bool {
-    matches!(finding.code, Code::FailedCreate | Code::RemovedVersion | Code::ServiceLosesPods | Code::UnservedVersion)
+    use Code::{ChangeBlocksDrains, FailedCreate, RemovedVersion, ServiceLosesPods, UnservedVersion};
+    matches!(finding.code, ChangeBlocksDrains | FailedCreate | RemovedVersion | ServiceLosesPods | UnservedVersion)
         && finding.kind.as_deref().is_some_and(|kind| !Scheduling::KINDS.contains(&kind))
 }
 

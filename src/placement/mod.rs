@@ -1,8 +1,9 @@
 //! What each workload's pods carry, and where they can land. It puts questions to the one cluster state.
 
+pub(crate) mod budgets;
 pub(crate) mod controls;
-mod doubts;
-mod draws;
+pub(crate) mod doubts;
+pub(crate) mod draws;
 mod earlier;
 mod expect;
 pub(crate) mod impact;
@@ -10,14 +11,16 @@ mod listing;
 mod loss_summary;
 pub(crate) mod node_changes;
 pub(crate) mod node_controls;
+pub(crate) mod node_plan;
+pub(crate) mod node_pools;
+pub(crate) mod node_selection;
 pub(crate) mod overview;
 pub(crate) mod peaks;
 pub(crate) mod picture;
 mod placement_row;
-mod preemption;
 pub(crate) mod present;
 pub(crate) mod query;
-mod questions;
+pub(crate) mod questions;
 mod refused_objects;
 mod replicas;
 pub(crate) mod report;
@@ -26,18 +29,18 @@ pub(crate) mod rule_form;
 pub(crate) mod rule_summary;
 pub(crate) mod samples;
 mod section;
-mod shortfall;
+pub(crate) mod shortfall;
 pub(crate) mod steps;
 mod stuck;
 mod subject;
 pub(crate) mod summary;
-mod traps;
+pub(crate) mod traps;
 mod update_row;
 pub(crate) mod upgrade;
 pub(crate) mod usage;
 mod version_guess;
 pub(crate) mod what_if;
-mod workloads;
+pub(crate) mod workloads;
 
 pub use report::Scheduling;
 
@@ -46,6 +49,7 @@ use crate::kubeblocks::Operator;
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
 use questions::Depth;
+use report::Placement;
 use what_if::WhatIf;
 use workloads::Workloads;
 
@@ -86,10 +90,8 @@ impl Feature for Scheduling {
             "ConfigMap" => self.kubeblocks.is_some(),
             "LimitRange" => is_in_its_namespace,
             _ if self.placement.is_none() => false,
-            "PersistentVolumeClaim" | "ResourceQuota" => is_in_its_namespace,
-            "HorizontalPodAutoscaler" | "ScaledObject" | "VerticalPodAutoscaler" => is_in_its_namespace,
-            "CSINode" | "Namespace" | "PersistentVolume" | "StorageClass" | "RuntimeClass" | "PriorityClass" => true,
-            _ => takes_room(kind),
+            "PodDisruptionBudget" => self.placement.as_ref().is_some_and(Placement::has_preemption),
+            _ => bears_on_placed_pods(kind, is_in_its_namespace),
         }
     }
 
@@ -99,6 +101,16 @@ impl Feature for Scheduling {
 
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
+    }
+}
+
+/// Whether an object of this kind can change where a workload's pods land.
+pub(crate) fn bears_on_placed_pods(kind: &str, is_in_its_namespace: bool) -> bool {
+    match kind {
+        "LimitRange" | "PersistentVolumeClaim" | "ResourceQuota" => is_in_its_namespace,
+        "HorizontalPodAutoscaler" | "ScaledObject" | "VerticalPodAutoscaler" => is_in_its_namespace,
+        "CSINode" | "Namespace" | "PersistentVolume" | "StorageClass" | "RuntimeClass" | "PriorityClass" => true,
+        _ => takes_room(kind),
     }
 }
 

@@ -1,21 +1,20 @@
-//! A Scenario's `nodes`: those that are lost, and copies that are added.
-
-use std::collections::BTreeMap;
+//! A Scenario's `nodes`: those that are lost, copies that are added, pools that grow, and a drain or an upgrade.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use super::node_plan::{DRAIN, NodePlan, UPGRADE};
+use super::node_pools::{NodePool, POOLS};
+use super::node_selection::{MATCH_LABELS, NAMES, NodeSelection, no_such_node};
 use super::report::NodeCopies;
-use crate::base::source::{Located, Site};
+use crate::base::source::Located;
 use crate::base::{OrderBy, words};
 use crate::diagnostic::{Code, Findings};
-use crate::kube::Labels;
 use crate::kube::node::{Node, Nodes};
 use crate::limits;
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
-pub const NAMES: Prop = optional("names", &Shape::TEXTS).about("The names of Nodes.");
-pub const MATCH_LABELS: Prop = optional("matchLabels", &Shape::TEXT_MAP).about("Labels that a Node must all have.");
 pub const LOST: Prop = optional("lost", &Shape::Object(Keys::Closed, &[NAMES, MATCH_LABELS]))
     .about("Nodes that become unreachable once the replicas are placed. One that meets either field is lost.");
 
@@ -26,46 +25,31 @@ pub const ADD: Prop =
     optional("add", &Shape::Limited(&Shape::List(&Shape::Object(Keys::Closed, &[LIKE, COUNT])), limits::ADDED_SORTS))
         .about("Copies of pasted Nodes, each with its own name and hostname, and only the Pods that every node runs.");
 
+const NODES: Shape = Shape::Object(Keys::Closed, &[LOST, ADD, POOLS, DRAIN, UPGRADE]);
+
 #[derive(Debug, Default)]
 pub struct NodeChanges {
-    lost_names: BTreeMap<String, Site>,
-    pub lost_labels: Option<Located<Labels>>,
+    pub lost: NodeSelection,
     added: Vec<Located<NodeCopies>>,
+    pub pools: Vec<NodePool>,
+    pub plan: Option<NodePlan>,
 }
 
 impl NodeChanges {
-    pub const FIELD: Prop =
-        optional("nodes", &Shape::Object(Keys::Closed, &[LOST, ADD])).about("Takes Nodes down, or adds some.");
+    pub const FIELD: Prop = optional("nodes", &NODES).about("Takes Nodes down, adds some, or drains them.");
 
     pub fn read(spec: &Field) -> Self {
-        let [lost, add] = [LOST, ADD].map(|prop| spec.get(Self::FIELD.key).get(prop.key));
-        let labels = lost.get(MATCH_LABELS.key);
-        let lost_labels = labels.locate(labels.string_map());
+        let nodes = spec.get(Self::FIELD.key);
         let copies = |item: Field| {
             let count = item.get(COUNT.key).count().unwrap_or(1);
             item.get(LIKE.key).located(|like| Some(NodeCopies { like: like.text()?.to_owned(), count }))
         };
         Self {
-            lost_names: lost
-                .get(NAMES.key)
-                .items()
-                .filter_map(|name| Some((name.text()?.to_owned(), name.site())))
-                .collect(),
-            lost_labels: (!lost_labels.value.is_empty()).then_some(lost_labels),
-            added: add.items().filter_map(copies).collect(),
+            lost: NodeSelection::read(&nodes.get(LOST.key)),
+            added: nodes.get(ADD.key).items().filter_map(copies).collect(),
+            pools: nodes.get(POOLS.key).items().filter_map(|pool| pool.if_set(NodePool::read)).collect(),
+            plan: NodePlan::read(&nodes),
         }
-    }
-
-    pub fn loses_any(&self) -> bool {
-        !self.lost_names.is_empty() || self.lost_labels.is_some()
-    }
-
-    pub fn loses(&self, node: &Node) -> bool {
-        self.lost_names.contains_key(node.name()) || self.loses_by_label(node)
-    }
-
-    fn loses_by_label(&self, node: &Node) -> bool {
-        self.lost_labels.as_ref().is_some_and(|labels| node.labels.includes(&labels.value))
     }
 
     pub fn added(&self) -> impl Iterator<Item = &NodeCopies> {
@@ -77,28 +61,17 @@ impl NodeChanges {
         self.added().filter(|copies| copies.count == 0).last().map(|copies| copies.like.as_str())
     }
 
-    /// A what-if that misses its Node would pass for a cluster that shrugs off the change.
     pub fn check(&self, pasted: &Nodes, added: &[Node], findings: &mut Findings) {
-        let all = || pasted.iter().chain(added);
-        let names: FxHashSet<&str> = all().map(Node::name).collect();
-        let no_such = |name: &str| {
-            let hint = words::suggestion(name, pasted.iter().take(1000).map(|node| node.name()));
-            format!("The input has no Node {}.{hint}", words::code(name))
-        };
-        let missing = self.lost_names.iter().filter(|(name, _)| !names.contains(name.as_str()));
-        for (name, site) in missing.take(limits::FINDINGS_PER_CODE) {
-            findings.add(Code::UnusedWhatIf, site, no_such(name));
-        }
-        if let Some(labels) = &self.lost_labels
-            && !all().any(|node| self.loses_by_label(node))
-        {
-            findings.add(Code::UnusedWhatIf, &labels.site, "No Node has these labels, so none is lost.");
+        let all = pasted.iter().chain(added).collect_vec();
+        self.lost.check(&all, "none is lost", findings);
+        for pool in &self.pools {
+            pool.members.check(&all, "the pool has nothing to copy", findings);
         }
         let mut total = 0;
         for Located { value: copies, site } in &self.added {
             total += copies.count;
             if pasted.get(&copies.like).is_none() {
-                findings.add(Code::UnusedWhatIf, site, no_such(&copies.like));
+                findings.add(Code::UnusedWhatIf, site, no_such_node(&copies.like, &all));
             } else if total > limits::ADDED_NODES {
                 let limit = words::number(limits::ADDED_NODES);
                 return findings.add(
@@ -121,7 +94,7 @@ pub fn make_copies<'c>(pasted: &Nodes, wanted: impl IntoIterator<Item = &'c Node
         let total = (copies.len() + count).min(limits::ADDED_NODES);
         while copies.len() < total {
             *number += 1;
-            let name = format!("{like}-new-{number}");
+            let name = Node::name_of_copy(like, *number);
             if pasted.get(&name).is_none() {
                 copies.push(original.copy(name));
             }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::node_changes::{ADD, LOST, MATCH_LABELS, NAMES, NodeChanges, make_copies, merged};
+use super::node_changes::{ADD, LOST, NodeChanges, make_copies, merged};
+use super::node_selection::{MATCH_LABELS, NAMES};
 use super::report::NodeCopies;
 use crate::answer::Change;
 use crate::base::{apply, exchanged};
@@ -39,10 +40,10 @@ impl NodeControl {
             Self::Zone { name, is_lost } => {
                 let label = nodes.iter().find_map(|node| node.zone_label().filter(|(_, zone)| zone == name));
                 let is_meant = |node: &Node| node.zone() == Some(name);
-                lose(&nodes, now, |node| if is_meant(node) { *is_lost } else { now.loses(node) }, label)
+                lose(&nodes, now, |node| if is_meant(node) { *is_lost } else { now.lost.selects(node) }, label)
             }
             Self::Node { name, is_lost } => {
-                lose(&nodes, now, |node| if node.name() == name { *is_lost } else { now.loses(node) }, None)
+                lose(&nodes, now, |node| if node.name() == name { *is_lost } else { now.lost.selects(node) }, None)
             }
             Self::Add { earlier, .. } if *earlier != added.len() => Vec::new(),
             Self::Add { copies, .. } => set_added(merged(now.added().chain(copies))),
@@ -60,7 +61,7 @@ fn lose(
     is_lost: impl Fn(&Node) -> bool,
     zone: Option<(&str, &str)>,
 ) -> Vec<Change> {
-    let written = now.lost_labels.as_ref().map(|labels| labels.value.clone());
+    let written = now.lost.labels.as_ref().map(|labels| labels.value.clone());
     let are_all_lost = |labels: &Labels| {
         let mut selected = nodes.iter().filter(|node| node.labels.includes(labels)).peekable();
         selected.peek().is_some() && selected.all(|node| is_lost(node))

@@ -43,7 +43,7 @@ pub fn refusals(
     let mut cluster = Cluster::new(inventory, &indexes, WorkBudget::new(limits::PLACEMENT_CHECKS));
     // Only a quota goes by how many pods there are. Without Nodes, making them takes little of the budget.
     if !inventory.admission.quotas.limits.is_empty() {
-        _ = cluster.play(&[Draw::in_input_order(&inventory.workloads, what_if.seed).event(&inventory.workloads)]);
+        _ = cluster.play(&[Draw::usual(&cluster, what_if.seed).event(&inventory.workloads)]);
         work.count(Effort::PlacementCheck, cluster.snapshot.budget.spent());
     }
     let quotas = ObjectQuotas::new(inventory);

@@ -1,23 +1,24 @@
 //! From the answers to what the Report says of where one workload's replicas land.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::listing::Listing;
 use super::questions::{Answers, Displaced, SORTS};
 use super::replicas;
-use super::report::{AfterLoss, Luck, Placement, Renewal, Survivors};
+use super::report::{AfterLoss, DomainLoss, Luck, MadeRoom, Placement, Renewal, Survivors};
 use crate::base::Ordered;
 use crate::cluster::{Blocker, Status, WorkloadId, WorkloadInfo};
 use crate::scheduler::Standing;
 
 pub fn placement(
     id: WorkloadId,
-    info: &WorkloadInfo,
+    workloads: &[WorkloadInfo],
     renewal: Option<Renewal>,
     answers: &Answers,
     listing: &Listing,
 ) -> Placement {
-    let (status, nodes) = (answers.shown().before_loss(id), &answers.nodes);
+    let (info, status, nodes) = (&workloads[id], answers.shown().before_loss(id), &answers.nodes);
     let standings = &answers.first_replicas[id].standings;
     let at_least = |least: Standing| standings.iter().positions(|&standing| standing >= least).collect_vec();
     let feasible = if info.workload.is_daemon_set() {
@@ -30,7 +31,16 @@ pub fn placement(
     let listed = listing.nodes(&answers.replicas[id], &feasible, nodes);
     let shortage = status.shortage.as_ref();
     let (room, nodes_to_add) = (answers.rooms.get(&id), answers.advice.for_each.get(&id));
+    let MadeRoom { preempted, added_nodes } = MadeRoom::of(answers.shown().statuses(id));
+    let in_any_run = answers.runs.iter().flat_map(|run| run.statuses(id));
+    let preempted_by = in_any_run.clone().flat_map(|own| &own.preempted_by).unique();
+    let shown: FxHashSet<&String> = preempted.iter().collect();
+    let in_other_runs = in_any_run.flat_map(|own| &own.preempted).filter(|name| !shown.contains(name)).unique();
     Placement {
+        preempted_in_other_runs: in_other_runs.cloned().collect(),
+        preempted,
+        preempted_by: preempted_by.map(|&by| workloads[by].id().qualified_name()).collect(),
+        added_nodes,
         more_feasible: feasible.len() - names.len(),
         feasible: names,
         best: listing.names(&best, nodes),
@@ -68,20 +78,19 @@ fn stopped(info: &WorkloadInfo, status: &Status) -> usize {
 
 fn after_loss(id: WorkloadId, info: &WorkloadInfo, answers: &Answers) -> AfterLoss {
     let shown = answers.shown();
-    let Some(&Displaced { replicas, waiting, held, running }) = shown.displaced(id) else {
+    let Some(&Displaced { replicas, preempted, waiting, held, running }) = shown.displaced(id) else {
         return AfterLoss { running: shown.before_loss(id).ready, ..AfterLoss::default() };
     };
-    if info.workload.is_daemon_set() {
-        return AfterLoss { running, gone: replicas, ..AfterLoss::default() };
-    }
-    let displaced = replicas.min(shown.before_loss(id).scheduled);
+    let gone = if info.workload.is_daemon_set() { replicas - preempted } else { 0 };
+    let displaced = (replicas - gone).min(shown.before_loss(id).scheduled);
+    let waiting = waiting.min(displaced);
     let shortage = shown.status(id).shortage.as_ref().filter(|_| waiting > 0);
     AfterLoss {
         displaced,
         rescheduled: displaced.saturating_sub(waiting),
         running,
         held,
-        gone: 0,
+        gone,
         limit: shortage.map(Blocker::limit),
         reason: shortage.map(Blocker::reason),
         event: shortage.and_then(Blocker::event),
@@ -98,9 +107,20 @@ fn survivors(id: WorkloadId, sort: usize, answers: &Answers) -> Option<Survivors
     answers.shown().survivors[id][sort].as_ref()?;
     let mut outcomes = answers.runs.iter().filter_map(|run| run.survivors[id][sort].as_ref());
     let worst = outcomes.clone().min_by_key(|outcome| outcome.running)?;
-    Some(Survivors {
+    let table = answers.losses.get(&id);
+    let counted = Survivors {
         is_bad_luck: outcomes.any(|other| other.running > worst.running),
-        assured: answers.losses.get(&id).map(|table| table.assured[sort]),
+        assured: table.map(|table| table.assured[sort]),
+        may_be_preempted: table.is_some_and(|table| table.is_at_risk[sort]),
         ..worst.clone()
+    };
+    // Counting misses the replicas that a displaced pod preempts.
+    let played = table.iter().flat_map(|table| &table.rows).filter(|row| row.of == worst.of && row.preempted > 0);
+    Some(match played.min_by_key(|row| row.running).filter(|row| row.running < counted.running) {
+        Some(&DomainLoss { ref name, running, .. }) => {
+            let assured = counted.assured.map(|assured| assured.min(running));
+            Survivors { name: name.clone(), running, is_bad_luck: false, assured, ..counted }
+        }
+        None => counted,
     })
 }

@@ -200,6 +200,13 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
         let pods = Value::Text(words::number(placement.stopped));
         facts.rate("running Pods that go for good", pods, Harm::Loss, placement.stopped as f64);
     }
+    if !placement.preempted.is_empty() {
+        let pods = placement.preempted.len();
+        facts.rate("pods that it evicts", Value::Text(words::number(pods)), Harm::Warning, pods as f64);
+    }
+    if placement.added_nodes > 0 {
+        facts.add("nodes that a pool adds", Value::Text(words::number(placement.added_nodes)));
+    }
     if placement.not_ready > 0 {
         facts.add("replicas that are not Ready", Value::Text(words::number(placement.not_ready)));
     }
@@ -311,7 +318,7 @@ fn placement(placement: &Placement) -> Table {
 /// Zones, and then nodes. Those whose loss comes to the same share a row.
 pub fn losses(entry: &Scheduling, placement: &Placement) -> Table {
     let may_vote = loss_summary::may_vote(entry);
-    let outcome = |loss: &DomainLoss| (loss.of, loss.running, loss.moved, loss.limit.clone());
+    let outcome = |loss: &DomainLoss| (loss.of, loss.running, loss.moved, loss.limit.clone(), loss.made_room.clause());
     let row = |alike: &[DomainLoss]| {
         let loss = &alike[0];
         let mut cells = vec![Cell::text(lost_names(alike)), Cell::number(words::number(loss.running))];
@@ -322,7 +329,11 @@ pub fn losses(entry: &Scheduling, placement: &Placement) -> Table {
             Some(limit) => format!("{}: {limit}", words::number(loss.waiting)),
             None => "0".to_owned(),
         };
-        cells.extend([Cell::number(words::number(loss.moved)), Cell::prose(&waits)]);
+        let moves = match loss.made_room.clause() {
+            how if how.is_empty() => Cell::number(words::number(loss.moved)),
+            how => Cell::text(words::number(loss.moved) + &how),
+        };
+        cells.extend([moves, Cell::prose(&waits)]);
         Row::new(cells)
     };
     let rows = placement.losses.as_deref().unwrap_or_default().chunk_by(|a, b| outcome(a) == outcome(b)).map(row);
@@ -359,7 +370,7 @@ pub fn loss_note(entry: &Scheduling) -> Option<String> {
         notes.push("It tolerates every taint, so a replica can land on a lost node.");
     }
     if losses.iter().any(|loss| loss.may_be_preempted) {
-        notes.push("A displaced pod of a higher priority could preempt those that keep running.");
+        notes.push("Displaced pods of a higher priority can evict its replicas elsewhere.");
     }
     (!notes.is_empty()).then(|| notes.join(" "))
 }

@@ -111,7 +111,7 @@ fn step_picture(workloads: &Workloads, id: WorkloadId, step: Option<usize>) -> O
     let (inventory, script) = (&workloads.inventory, Script::new(workloads));
     let indexes = Indexes::new(inventory);
     let cluster = &mut Cluster::new(inventory, &indexes, WorkBudget::new(limits::PLACEMENT_CHECKS));
-    let applied = script.apply(cluster, &Draw::in_input_order(&inventory.workloads, script.what_if.seed), &[]).ok()?;
+    let applied = script.apply(cluster, &Draw::usual(cluster, script.what_if.seed), &[]).ok()?;
     Some(StepPicture::new(cluster, id, applied.workloads.get(&id)?, step))
 }
 
@@ -125,7 +125,7 @@ fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<Cluste
     let script = Script::new(workloads);
     let all_replicas =
         |cluster: &Cluster| (0..inventory.workloads.len()).map(|id| replicas::of(cluster, id)).collect_vec();
-    let applied = script.apply(cluster, &Draw::in_input_order(&inventory.workloads, script.what_if.seed), &[]).ok()?;
+    let applied = script.apply(cluster, &Draw::usual(cluster, script.what_if.seed), &[]).ok()?;
     let before_loss = all_replicas(cluster);
     let sighting = index.map(|id| Sighting::new(cluster, id, &applied.workloads[&id]));
     let outcome = applied.then(script.lose(cluster).ok()?.map(|loss| loss.outcome).unwrap_or_default());

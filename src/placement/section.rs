@@ -4,17 +4,17 @@ use itertools::Itertools;
 
 use super::doubts::{Doubts, omission};
 use super::listing::Listing;
-use super::preemption::Priorities;
 use super::questions::{Answers, Depth, Script};
 use super::report::Scheduling;
 use super::update_row::Played;
 use super::workloads::Workloads;
-use super::{placement_row, shortfall, summary, traps};
+use super::{budgets, placement_row, shortfall, summary, traps};
 use crate::answer::{Effort, Run};
 use crate::base::words;
 use crate::cluster::{Cluster, Indexes, Inventory, Revision, Source, WorkloadId, WorkloadInfo};
 use crate::diagnostic::Code;
 use crate::kube::csi_node::CsiNode;
+use crate::kube::disruption_budget::DisruptionBudget;
 use crate::kube::service::Service;
 use crate::limits;
 use crate::scheduler::{self, Binding, WorkBudget};
@@ -22,12 +22,13 @@ use crate::scheduler::{self, Binding, WorkBudget};
 /// With [`Depth::Trouble`], it has only the rows that are asked for.
 pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Scheduling> {
     let inventory = &workloads.inventory;
-    if inventory.workloads.is_empty() {
+    if inventory.workloads.is_empty() && inventory.store.all::<DisruptionBudget>().is_empty() {
         return Vec::new();
     }
     let indexes = Indexes::new(inventory);
     if depth.has_findings() {
         check_rules(inventory, &indexes, run);
+        budgets::check(workloads, &indexes, run);
     }
     let listed = inventory.workloads.iter().enumerate().filter(|(_, info)| depth.lists(info));
     let unplaced =
@@ -36,8 +37,7 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
         return unplaced(run);
     }
     let mut cluster = Cluster::new(inventory, &indexes, WorkBudget::new(0));
-    let priorities = Priorities::new(inventory);
-    let Ok(answers) = Answers::new(&mut cluster, Script::new(workloads), depth, &priorities, run) else {
+    let Ok(answers) = Answers::new(&mut cluster, Script::new(workloads), depth, run) else {
         report_limit(inventory, run);
         return unplaced(run);
     };
@@ -46,10 +46,10 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
         note_objects(&cluster, &answers, run);
         check_answers(&cluster, &answers, &listing, run);
     }
-    let doubts = Doubts::new(workloads, &cluster, &answers, &priorities);
+    let doubts = Doubts::new(workloads, &cluster, &answers);
     let row = |(id, info): (WorkloadId, &WorkloadInfo)| match info.is_refused() {
         true => Scheduling::new(info, info.plain_pod()),
-        false => placed_row(id, cluster.info(id), &answers, &doubts, &listing),
+        false => placed_row(id, &inventory.workloads, &answers, &doubts, &listing),
     };
     listed.map(row).map(finished).collect()
 }
@@ -75,11 +75,12 @@ fn unplaced_row(info: &WorkloadInfo, workloads: &Workloads, run: &mut Run) -> Sc
 
 fn placed_row<'a>(
     id: WorkloadId,
-    info: &WorkloadInfo<'a>,
+    workloads: &[WorkloadInfo<'a>],
     answers: &Answers<'a>,
     doubts: &Doubts,
     listing: &Listing,
 ) -> Scheduling {
+    let info = &workloads[id];
     let first_new = answers.replicas[id].iter().position(|replica| !replica.was_running);
     let pod = first_new.map_or(info.plain_pod(), |slot| info.blueprint(slot, Revision::Current).pod);
     let update = Played::of(id, info, answers);
@@ -87,7 +88,7 @@ fn placed_row<'a>(
     Scheduling {
         replicas: info.workload.replicas.value.max(answers.shown().before_loss(id).replicas),
         unchecked: doubts.about(id),
-        placement: Some(placement_row::placement(id, info, renewal, answers, listing)),
+        placement: Some(placement_row::placement(id, workloads, renewal, answers, listing)),
         update: update.as_ref().map(Played::row),
         ..Scheduling::new(info, pod)
     }

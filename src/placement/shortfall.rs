@@ -1,6 +1,7 @@
 //! The findings about replicas that get no node or no pod, each with a cure that suits its cause.
 
-use super::questions::Run;
+use super::questions::{Displaced, Run};
+use super::report::MadeRoom;
 use crate::base::words;
 use crate::cluster::{Blocker, FailedCreate, Unready, WorkloadId, WorkloadInfo};
 use crate::diagnostic::{Code, Findings};
@@ -16,7 +17,12 @@ pub fn check(id: WorkloadId, info: &WorkloadInfo, shown: &Run, findings: &mut Fi
     if let Some((displaced, blocker)) = shown.displaced(id).zip(shown.status(id).shortage.as_ref())
         && displaced.waiting > 0
     {
-        check_displaced(info, displaced.waiting, blocker, findings);
+        check_displaced(info, displaced, blocker, findings);
+    }
+    if let victims @ [_, ..] = &MadeRoom::of(shown.statuses(id)).preempted[..] {
+        let names = words::and(victims.iter().map(|name| words::code(name)));
+        let message = format!("To get a node, the pods of {} evict {names}.", words::code(&info.id().name));
+        findings.add(Code::Preemption, info.plain_pod().priority.site.as_deref().unwrap_or(&info.id().site()), message);
     }
 }
 
@@ -48,8 +54,10 @@ pub fn check_refused(info: &WorkloadInfo, missing: usize, refusal: &FailedCreate
     findings.add_with_cure(Code::FailedCreate, site, message, refusal.cure);
 }
 
-fn check_displaced(info: &WorkloadInfo, waiting: usize, blocker: &Blocker, findings: &mut Findings) {
-    let waiting = format!("{} from the lost nodes {}", replicas(waiting, info), words::agree(waiting, "waits", "wait"));
+fn check_displaced(info: &WorkloadInfo, displaced: &Displaced, blocker: &Blocker, findings: &mut Findings) {
+    let (waiting, whence) =
+        (displaced.waiting, if displaced.preempted > 0 { "lost or preempted" } else { "from the lost nodes" });
+    let waiting = format!("{} {whence} {}", replicas(waiting, info), words::agree(waiting, "waits", "wait"));
     let site = &info.workload.replicas.site;
     if let Some(Refusal::VolumeElsewhere | Refusal::VolumeZone) = blocker.refusal() {
         let site = info.workload.template.claim_templates.first().map_or(site, |template| &template.site);

@@ -125,7 +125,7 @@ impl Answer for Scheduling {
     fn assumptions(&self) -> Vec<&'static str> {
         let is_placed = self.placement.is_some();
         let assumptions = [
-            is_placed.then_some("no node is added, and no autoscaler or CronJob adds pods"),
+            is_placed.then_some("only `nodes.pools` add nodes, and no autoscaler or CronJob adds pods"),
             is_placed.then_some("no webhook refuses a pod, or adds more than running Pods show"),
             self.update.as_ref().map(|_| "new pods become Ready"),
             is_placed.then_some("claims and classes that are not pasted suit any node"),
@@ -158,7 +158,7 @@ pub fn of(entry: &Scheduling) -> String {
         return format!("The API server refuses the change: {reason}.");
     }
     let Some(placement) = &entry.placement else { return of_rules(entry) };
-    [answer(entry, placement)].into_iter().chain(advice(placement)).join(" ")
+    [Some(answer(entry, placement)), others_pods(entry, placement), advice(placement)].into_iter().flatten().join(" ")
 }
 
 fn answer(entry: &Scheduling, placement: &Placement) -> String {
@@ -182,6 +182,21 @@ fn answer(entry: &Scheduling, placement: &Placement) -> String {
     } else {
         format!("{answer} Over {runs} runs, from {fitting} to {} get a node.", words::number(most))
     }
+}
+
+/// Whom it evicts or is evicted by, and the nodes that come for it.
+fn others_pods(entry: &Scheduling, placement: &Placement) -> Option<String> {
+    let own = placement.made_room().clause();
+    let by_chance = if placement.preempted_in_other_runs.is_empty() { "" } else { ", or others by chance" };
+    let tried = entry.update.iter().filter(|update| !update.is_applied && !update.hangs);
+    let in_update = tried.map(|update| update.made_room.clause()).find(|clause| !clause.is_empty());
+    let sentences = [
+        (!own.is_empty()).then(|| format!("It gets its room{own}{by_chance}.")),
+        (!placement.preempted_by.is_empty())
+            .then(|| format!("Some of its pods are evicted for {}.", words::and(&placement.preempted_by))),
+        in_update.map(|clause| format!("An update gets its room{clause}.")),
+    ];
+    Some(sentences.into_iter().flatten().join(" ")).filter(|text| !text.is_empty())
 }
 
 fn of_rules(entry: &Scheduling) -> String {
@@ -249,6 +264,7 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
             format!("{all}, away from the lost nodes.")
         }
         _ if placement.after_loss.is_some() => format!("{all}."),
+        _ if placement.added_nodes > 0 && placement.at_maximum.is_none() => format!("{all}."),
         (.., Some(maximum), _) => format!("{all} now, and {}.", growth(maximum)),
         (.., Some(Headroom { replicas: 0, .. })) => format!("{all}, and one more would not fit."),
         (.., Some(headroom)) => format!("{all}, with {}.", room(headroom)),
@@ -290,11 +306,11 @@ fn hung(entry: &Scheduling, placement: &Placement, update: &Update) -> String {
 }
 
 /// "up to 14 of its autoscaler's 20 would fit: CPU runs out".
-fn growth(AtMaximum { replicas, fitting, limit }: &AtMaximum) -> String {
+fn growth(AtMaximum { replicas, fitting, limit, made_room }: &AtMaximum) -> String {
     let [most, fitting] = [replicas, fitting].map(|&count| words::number(count));
     match limit {
-        Some(limit) => format!("up to {fitting} of its autoscaler's {most} would fit: {limit}"),
-        None => format!("its autoscaler's maximum of {most} would fit"),
+        Some(limit) => format!("up to {fitting} of its autoscaler's {most} would fit{}: {limit}", made_room.clause()),
+        None => format!("its autoscaler's maximum of {most} would fit{}", made_room.clause()),
     }
 }
 

@@ -21,8 +21,9 @@ use crate::scheduler::Assumption;
 use crate::store::Store;
 
 /// Every real cluster has some objects of these kinds, so an export without any has left the kind out.
-fn check_export(store: &Store, nodes: &[&Node], findings: &mut Findings) {
-    let Some(node) = nodes.iter().find(|node| node.has_kubelet && !store.uid(&node.id).is_empty()) else { return };
+/// It gives an exported Node, and those kinds in words.
+pub fn lacking_in_export<'n>(store: &Store, nodes: &[&'n Node]) -> Option<(&'n Node, String)> {
+    let node = nodes.iter().find(|node| node.has_kubelet && !store.uid(&node.id).is_empty())?;
     let parts = [
         ("Namespaces", store.all::<Namespace>().is_empty()),
         ("Pods", store.all::<LivePod>().is_empty()),
@@ -34,7 +35,11 @@ fn check_export(store: &Store, nodes: &[&Node], findings: &mut Findings) {
         ("PriorityClasses", store.all::<PriorityClass>().is_empty()),
     ];
     let lacking = words::or(parts.into_iter().filter_map(|(kind, is_lacking)| is_lacking.then_some(kind)));
-    if !lacking.is_empty() {
+    (!lacking.is_empty()).then_some((node, lacking))
+}
+
+fn check_export(store: &Store, nodes: &[&Node], findings: &mut Findings) {
+    if let Some((node, lacking)) = lacking_in_export(store, nodes) {
         let message = format!(
             "This export has no {lacking}. Quotas, LimitRanges and autoscalers that it leaves out are not seen."
         );

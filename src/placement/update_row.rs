@@ -1,7 +1,7 @@
 //! From how an update ends in each run to what the Report says of it.
 
 use super::questions::{Answers, Cure, Ending};
-use super::report::{Renewal, Update, UpdateFix};
+use super::report::{MadeRoom, Renewal, Update, UpdateFix};
 use super::shortfall;
 use crate::base::words;
 use crate::cluster::{Blocker, Source, Status, WorkloadId, WorkloadInfo};
@@ -81,6 +81,7 @@ impl<'p, 'a> Played<'p, 'a> {
         };
         let hang = self.hangs().next();
         let article = if self.is_applied { "The" } else { "An" };
+        let made_room = MadeRoom::of([&self.endings[0].status]);
         Update {
             hangs: hang.is_some(),
             is_bad_luck: hang.is_some() && self.hangs().count() < self.endings.len(),
@@ -90,13 +91,14 @@ impl<'p, 'a> Played<'p, 'a> {
             summary: match hang {
                 Some((status, blocker)) => self.hang_summary(article, status, blocker),
                 None if replicas == 0 => "There is no replica to update.".to_owned(),
-                None => format!("{article} update completes: {}.", self.steps()),
+                None => format!("{article} update completes{}: {}.", made_room.clause(), self.steps()),
             },
             limit: hang.map(|(_, blocker)| blocker.limit()),
             event: hang.and_then(|(_, blocker)| blocker.event()),
             fix: self.cure.and_then(|cure| cure.fix),
             cure: hang.map(|(_, blocker)| self.cure(blocker)),
             unchecked: None,
+            made_room,
         }
     }
 

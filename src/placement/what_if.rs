@@ -5,7 +5,12 @@ use crate::agones::fleet::Scale;
 use crate::answer::{Scope, Seed};
 use crate::base::source::Identity;
 use crate::kubeblocks;
-use crate::manifest::{Field, Prop};
+use crate::manifest::{Field, Prop, Shape, optional};
+
+/// The parts of `nodes` that come before any drain.
+const LOST: Prop = optional("nodes.lost", &Shape::Any);
+const ADD: Prop = optional("nodes.add", &Shape::Any);
+const POOLS: Prop = optional("nodes.pools", &Shape::Any);
 
 #[derive(Debug, Default)]
 pub struct WhatIf {
@@ -17,6 +22,8 @@ pub struct WhatIf {
     pub asked: Vec<(Question, Scope)>,
     /// Whether it has any expectation, for which other draws are made however large the cluster.
     pub is_guarded: bool,
+    /// Whether each Node is to be drained, however large the cluster.
+    pub asks_for_drains: bool,
 }
 
 /// What is worked out beyond the placement. In a large cluster, each waits to be asked.
@@ -32,7 +39,7 @@ pub enum Question {
 
 impl WhatIf {
     pub const FIELDS: &[Prop] =
-        &[Scale::REPLICAS, Scale::NOW, kubeblocks::WhatIf::FIELD, NodeChanges::FIELD, Seed::FIELD];
+        &[Scale::REPLICAS, Scale::NOW, kubeblocks::WhatIf::FIELD, LOST, ADD, POOLS, Seed::FIELD];
 
     pub fn read(spec: &Field) -> Self {
         Self {
@@ -42,6 +49,7 @@ impl WhatIf {
             seed: Seed::read(spec),
             asked: Vec::new(),
             is_guarded: false,
+            asks_for_drains: false,
         }
     }
 

@@ -10,6 +10,7 @@ use crate::base::source::ObjectKey;
 use crate::base::{Map, words};
 use crate::cluster::{Extent, Inventory, Written};
 use crate::diagnostic::{Code, Findings};
+use crate::kube::disruption_budget::DisruptionBudget;
 use crate::kube::live_pod::LivePod;
 use crate::kube::node::{Node, Nodes};
 use crate::kube::workload::Workload;
@@ -70,10 +71,12 @@ impl<'a> Workloads<'a> {
         // Without Nodes, a lone GameServer is there to be allocated.
         written.retain(|one| one.workload.id().kind != "GameServer" || !nodes.by_name.is_empty());
         let is_asked_about = |live: &LivePod| {
-            live.node.as_ref().and_then(|name| nodes.get(name)).is_some_and(|node| what_if.nodes.loses(node))
+            live.node.as_ref().and_then(|name| nodes.get(name)).is_some_and(|node| what_if.nodes.lost.selects(node))
                 || what_if.asked.iter().any(|(_, scope)| scope.name.as_ref() == Some(&live.id().name))
         };
-        let extent = Extent { makes_pods: !peaks.is_empty(), is_workload: &is_asked_about };
+        // A budget may select a single replica, by its name.
+        let makes_pods = !peaks.is_empty() || !store.all::<DisruptionBudget>().is_empty();
+        let extent = Extent { makes_pods, is_workload: &is_asked_about };
         Self { what_if, inventory: Inventory::new(store, written, &extent, run), added_nodes, fleets }
     }
 }

@@ -62,18 +62,18 @@ impl<'a> Claims<'a> {
     }
 
     pub fn find_offers(&mut self, nodes: &[&'a Node], budget: &WorkBudget) -> Result<(), OverBudget> {
-        if self.offers.is_empty() {
-            let free = &self.index.free;
-            budget.spend(nodes.len(), free.iter().map(|volume| volume.size() * 4 * WorkBudget::COMPARISON).sum())?;
+        let (free, unknown) = (&self.index.free, &nodes[self.offers.len()..]);
+        if !unknown.is_empty() {
+            budget.spend(unknown.len(), free.iter().map(|volume| volume.size() * 4 * WorkBudget::COMPARISON).sum())?;
             let reaching = |node: &&Node| free.iter().copied().filter(|volume| volume.reaches(node)).collect();
-            self.offers = nodes.iter().map(reaching).collect();
+            self.offers.extend(unknown.iter().map(reaching));
         }
         Ok(())
     }
 
-    /// For when the nodes change.
-    pub fn forget_offers(&mut self) {
-        self.offers.clear();
+    /// For when the last nodes are taken away.
+    pub fn forget_offers_from(&mut self, node: usize) {
+        self.offers.truncate(node);
     }
 
     pub fn all(&self) -> &[ClaimInfo<'a>] {
@@ -215,7 +215,7 @@ impl<'a> Claims<'a> {
 
     /// Roughly how many comparisons it takes to judge one node.
     pub fn size(&self, keys: &[ClaimKey]) -> usize {
-        let offered = self.offers.iter().map(Vec::len).max().unwrap_or(0);
+        let offered = if self.index.free.is_empty() { 0 } else { self.offers.iter().map(Vec::len).max().unwrap_or(0) };
         // All free volumes are searched once, and the nodes share that cost.
         let searched = self.index.free.len().div_ceil(self.offers.len().max(1));
         let size = |&key: &ClaimKey| {

@@ -5,25 +5,47 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::kube::node::Node;
 use crate::kube::pod::Pod;
 
+/// The slot of a node without the key.
+const NONE: u32 = u32::MAX;
+
 /// The values that the nodes have for one topology key.
+#[derive(Clone)]
 pub struct Domains<'a> {
     pub key: &'a str,
     pub names: IndexSet<&'a str, FxBuildHasher>,
-    /// For each node, an index into `names`, or one past the last for a node without the key.
+    /// For each node, an index into `names`.
     slots: Vec<u32>,
-    /// How many different slots there are.
-    used_slots: usize,
+    /// For each domain, its first node.
+    firsts: Vec<usize>,
+    keyless_nodes: usize,
 }
 
 impl<'a> Domains<'a> {
-    pub fn new(key: &'a str, nodes: &[&'a Node], name: impl Fn(&'a Node) -> Option<&'a str>) -> Self {
-        let mut names = IndexSet::default();
-        let found: Vec<Option<usize>> = nodes.iter().map(|node| Some(names.insert_full(name(node)?).0)).collect();
-        let slots = found.iter().map(|domain| domain.unwrap_or(names.len()) as u32).collect();
-        Self { key, slots, used_slots: names.len() + usize::from(found.contains(&None)), names }
+    pub fn new(key: &'a str) -> Self {
+        Self { key, names: IndexSet::default(), slots: Vec::new(), firsts: Vec::new(), keyless_nodes: 0 }
+    }
+
+    /// How many nodes it knows.
+    pub fn nodes(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The next node has this value.
+    pub fn push(&mut self, name: Option<&'a str>) {
+        self.keyless_nodes += usize::from(name.is_none());
+        let slot = name.map_or(NONE, |name| self.names.insert_full(name).0 as u32);
+        self.firsts.resize(self.names.len(), self.slots.len());
+        self.slots.push(slot);
+    }
+
+    /// Forgets the last node.
+    pub fn pop(&mut self) {
+        self.keyless_nodes -= usize::from(self.slots.pop() == Some(NONE));
+        if self.firsts.pop_if(|first| *first == self.slots.len()).is_some() {
+            self.names.pop();
+        }
     }
 
     #[inline]
@@ -35,14 +57,14 @@ impl<'a> Domains<'a> {
     /// In how many domains `nodes` are, with those that lack the key as one more.
     pub fn count_among(&self, nodes: &[usize]) -> usize {
         let mut is_seen = vec![false; self.names.len() + 1];
-        let mut seen = 0;
+        let (mut seen, all) = (0, self.names.len() + usize::from(self.keyless_nodes > 0));
         for &node in nodes {
-            let slot = self.slots[node] as usize;
+            let slot = (self.slots[node] as usize).min(self.names.len());
             if !is_seen[slot] {
                 is_seen[slot] = true;
                 seen += 1;
             }
-            if seen == self.used_slots {
+            if seen == all {
                 break;
             }
         }
@@ -52,9 +74,11 @@ impl<'a> Domains<'a> {
     /// For each domain, whether one of `nodes` is in it.
     pub fn holding(&self, nodes: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let mut holds = vec![false; self.names.len()];
-        for node in nodes {
-            if let Some(domain) = self.of(node) {
-                holds[domain] = true;
+        let mut unseen = holds.len();
+        for domain in nodes.into_iter().filter_map(|node| self.of(node)) {
+            unseen -= usize::from(!std::mem::replace(&mut holds[domain], true));
+            if unseen == 0 {
+                break;
             }
         }
         holds

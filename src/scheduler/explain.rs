@@ -34,7 +34,7 @@ impl Verdicts {
     pub fn new(cycle: &Cycle, chosen: Option<usize>) -> Result<Self, OverBudget> {
         let round = cycle.round()?;
         let candidates = cycle.candidates();
-        let names_nodes = candidates.len() < cycle.nodes().len();
+        let names_nodes = candidates.len() < cycle.snapshot.node_count();
         let row = |node: usize| {
             let unnamed = candidates.binary_search(&node).is_err().then(|| Refusal::NotNamed.summary(1));
             let by_filter = cycle.filters().map(|filter| detail(cycle, filter, node));

@@ -76,7 +76,7 @@ pub type Filters<'a> = Vec<Box<dyn Filter<'a> + 'a>>;
 
 pub trait Score<'a> {
     /// From 0 to 100 for each of the `feasible` nodes, against the others among them.
-    fn scores(&self, feasible: &[usize]) -> Vec<u8>;
+    fn scores(&self, snapshot: &Snapshot, feasible: &[usize]) -> Vec<u8>;
 
     /// The look-ups that scoring one node takes.
     fn cost(&self) -> usize {
@@ -224,17 +224,21 @@ impl<'a> Cycle<'_, 'a> {
         self.plugins.filters.iter().map(|filter| &**filter).filter(|filter| !filter.is_idle())
     }
 
-    pub fn nodes(&self) -> std::ops::Range<usize> {
-        0..self.snapshot.nodes.len()
+    pub fn nodes(&self) -> impl Iterator<Item = usize> + Clone {
+        self.snapshot.present_nodes()
     }
 
     /// The nodes that the filters are asked about, in order.
     pub fn candidates(&self) -> Vec<usize> {
-        match (self.snapshot.pod(self.key).only_node, &self.plugins.named_nodes) {
+        let mut nodes = match (self.snapshot.pod(self.key).only_node, &self.plugins.named_nodes) {
             (Some(node), _) => vec![node],
             (_, Some(named)) => named.clone(),
-            _ => self.nodes().collect(),
+            _ => (0..self.snapshot.nodes.len()).collect(),
+        };
+        if self.snapshot.node_counts.deleted > 0 {
+            nodes.retain(|&node| self.snapshot.is_present(node));
         }
+        nodes
     }
 
     /// A node's name, fit for a sentence.
@@ -285,7 +289,8 @@ impl<'a> Cycle<'_, 'a> {
 
     /// A round that stops looking once it has `enough` feasible nodes, as upstream's does in a large cluster.
     /// `nodes` gives every node once.
-    pub fn sampled_round(&self, mut nodes: impl Iterator<Item = usize>, enough: usize) -> Result<Round, OverBudget> {
+    pub fn sampled_round(&self, nodes: impl Iterator<Item = usize>, enough: usize) -> Result<Round, OverBudget> {
+        let mut nodes = nodes.filter(|&node| self.snapshot.is_present(node));
         if self.attempt().info.only_node.is_some() || self.plugins.named_nodes.is_some() {
             return self.round();
         }
@@ -323,7 +328,7 @@ impl<'a> Cycle<'_, 'a> {
         let mut scores = vec![0; feasible.len()];
         for WeightedScore { weight, score } in self.plugins.scores.iter().filter(|own| !own.score.is_idle()) {
             self.snapshot.budget.spend(feasible.len(), score.cost())?;
-            for (sum, part) in scores.iter_mut().zip(score.scores(&feasible)) {
+            for (sum, part) in scores.iter_mut().zip(score.scores(self.snapshot, &feasible)) {
                 *sum += i32::from(*weight) * i32::from(part);
             }
         }

@@ -35,7 +35,7 @@ pub fn score(pod: &Pod, snapshot: &Snapshot) -> Result<Option<CachedImages>, Ove
 }
 
 impl Score<'_> for CachedImages {
-    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
+    fn scores(&self, _: &Snapshot, feasible: &[usize]) -> Vec<u8> {
         feasible.iter().map(|&node| self.0[node]).collect()
     }
 }

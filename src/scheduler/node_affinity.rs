@@ -7,8 +7,9 @@ use itertools::Itertools;
 
 use super::budget::{OverBudget, WorkBudget};
 use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, percent_of_most};
+use super::node_matches::NodeMatches;
 use super::refusal::Refusal;
-use super::snapshot::{NodeMatch, Snapshot};
+use super::snapshot::Snapshot;
 use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::node::Node;
@@ -37,7 +38,7 @@ pub fn named_nodes(pod: &Pod, snapshot: &Snapshot) -> Option<Vec<usize>> {
     Some(named_set(pod)?.into_iter().filter_map(|name| snapshot.position(name)).ordered().collect())
 }
 
-struct NodeSelection(Rc<[NodeMatch]>);
+struct NodeSelection(Rc<NodeMatches>);
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
     if !pod.rules.node_selector.is_empty() || !pod.rules.affinity.node_terms().is_empty() {
@@ -54,14 +55,14 @@ impl<'a> Filter<'a> for NodeSelection {
     }
 
     fn refusal(&self, Attempt { snapshot, info }: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
-        (!self.0[node].is_selected).then(|| {
+        (!self.0.nodes[node].is_selected).then(|| {
             let lacking = snapshot.nodes[node].labels.lacking(&info.pod.rules.node_selector).next();
             lacking.map_or(Refusal::NoNodeTerm, |(key, value)| Refusal::LacksLabel { key, value })
         })
     }
 
     fn retain(&self, _: &Attempt, nodes: &mut Vec<usize>) {
-        nodes.retain(|&node| self.0[node].is_selected);
+        nodes.retain(|&node| self.0.nodes[node].is_selected);
     }
 
     fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
@@ -99,7 +100,7 @@ pub fn score(pod: &Pod, snapshot: &Snapshot) -> Result<Option<Preferences>, Over
 }
 
 impl Score<'_> for Preferences {
-    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
+    fn scores(&self, _: &Snapshot, feasible: &[usize]) -> Vec<u8> {
         percent_of_most(&self.0, feasible).collect()
     }
 }

@@ -35,6 +35,10 @@ pub struct NodeInfo<'a> {
     /// Ports of placed replicas, whose numbers are not known.
     pub drawn_ports: usize,
     pub is_lost: bool,
+    /// By an event. The Node itself may be cordoned too.
+    pub is_cordoned: bool,
+    /// It keeps its place in the snapshot, and counts for nothing.
+    pub is_deleted: bool,
 }
 
 /// Sums wrap, as upstream's do, which keeps each step reversible.

@@ -1,7 +1,9 @@
 //! NodeResourcesFit: a node needs a pod slot and room for each request, and the emptiest scores highest.
 //!
-//! NodeResourcesBalancedAllocation is here too. All three depend on one node alone, and so are kept from one replica to
-//! the next.
+//! NodeResourcesBalancedAllocation is here too. All three depend on one node alone, so each is worked out when a node is
+//! first looked at, and kept from one replica to the next.
+
+use std::cell::Cell;
 
 use super::budget::OverBudget;
 use super::framework::{Attempt, Filter, Filters, Score};
@@ -13,17 +15,36 @@ use crate::kube::pod::Pod;
 use crate::kube::resources::{Compute, Request, Resources};
 use crate::kube::wording;
 
+/// A value for each node, of those that have been asked for.
+struct Memo<T>(Vec<Cell<Option<T>>>);
+
+impl<T: Copy> Memo<T> {
+    fn new(snapshot: &Snapshot) -> Self {
+        Self(vec![Cell::new(None); snapshot.nodes.len()])
+    }
+
+    #[inline]
+    fn get(&self, node: usize, work_out: impl FnOnce() -> T) -> T {
+        self.0[node].get().unwrap_or_else(|| {
+            let value = work_out();
+            self.0[node].set(Some(value));
+            value
+        })
+    }
+
+    fn forget(&self, node: usize) {
+        self.0[node].set(None);
+    }
+}
+
 struct Fit<'a> {
     wanted: &'a Resources,
-    /// For each node.
-    has_room: Vec<bool>,
+    has_room: Memo<bool>,
 }
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot) {
-    if snapshot.nodes.iter().any(|node| node.size.is_some()) {
-        let mut fit = Fit { wanted: &pod.needs.request.resources, has_room: Vec::new() };
-        fit.has_room = (0..snapshot.nodes.len()).map(|node| fit.fits(snapshot, node)).collect();
-        filters.push(Box::new(fit));
+    if snapshot.node_counts.sized > 0 {
+        filters.push(Box::new(Fit { wanted: &pod.needs.request.resources, has_room: Memo::new(snapshot) }));
     }
 }
 
@@ -32,8 +53,12 @@ fn left(resource: &str, size: &Size, info: &NodeInfo) -> i64 {
 }
 
 impl<'a> Fit<'a> {
-    /// This runs for every node and workload, so it spares the common resources their look-up by name.
     #[inline]
+    fn has_room(&self, snapshot: &Snapshot, node: usize) -> bool {
+        self.has_room.get(node, || self.fits(snapshot, node))
+    }
+
+    /// This runs for every node and workload, so it spares the common resources their look-up by name.
     fn fits(&self, snapshot: &Snapshot, node: usize) -> bool {
         let Some(size) = &snapshot.nodes[node].size else { return true };
         let info = &snapshot.infos[node];
@@ -63,19 +88,19 @@ impl<'a> Filter<'a> for Fit<'a> {
     }
 
     fn refusal(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
-        if self.has_room[node] { None } else { self.lacking(attempt.snapshot, node).first().copied() }
+        if self.has_room(attempt.snapshot, node) { None } else { self.lacking(attempt.snapshot, node).first().copied() }
     }
 
     fn refusals(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Vec<Refusal<'a>> {
         self.lacking(attempt.snapshot, node)
     }
 
-    fn retain(&self, _: &Attempt, nodes: &mut Vec<usize>) {
-        nodes.retain(|&node| self.has_room[node]);
+    fn retain(&self, attempt: &Attempt, nodes: &mut Vec<usize>) {
+        nodes.retain(|&node| self.has_room(attempt.snapshot, node));
     }
 
-    fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
-        self.has_room[moved.node] = self.fits(attempt.snapshot, moved.node);
+    fn follow(&mut self, _: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+        self.has_room.forget(moved.node);
         Ok(())
     }
 
@@ -105,12 +130,11 @@ impl<'a> Filter<'a> for Fit<'a> {
 /// The sum of the two scores for each node. Both have the weight 1.
 pub struct Room<'a> {
     request: &'a Request,
-    scores: Vec<u8>,
+    scores: Memo<u8>,
 }
 
 pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot) -> Room<'a> {
-    let request = &pod.needs.request;
-    Room { request, scores: (0..snapshot.nodes.len()).map(|node| score_node(request, snapshot, node)).collect() }
+    Room { request: &pod.needs.request, scores: Memo::new(snapshot) }
 }
 
 fn score_node(request: &Request, snapshot: &Snapshot, node: usize) -> u8 {
@@ -155,12 +179,12 @@ fn balanced_allocation(uses: [Option<Use>; 2]) -> u8 {
 }
 
 impl<'a> Score<'a> for Room<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
-        feasible.iter().map(|&node| self.scores[node]).collect()
+    fn scores(&self, snapshot: &Snapshot, feasible: &[usize]) -> Vec<u8> {
+        feasible.iter().map(|&node| self.scores.get(node, || score_node(self.request, snapshot, node))).collect()
     }
 
-    fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
-        self.scores[moved.node] = score_node(self.request, attempt.snapshot, moved.node);
+    fn follow(&mut self, _: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+        self.scores.forget(moved.node);
         Ok(())
     }
 }

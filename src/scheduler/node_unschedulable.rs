@@ -12,7 +12,7 @@ struct NodeUnschedulable {
 }
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &Pod, snapshot: &Snapshot<'a>) {
-    if snapshot.nodes.iter().any(|node| node.is_cordoned) {
+    if snapshot.node_counts.cordoned > 0 {
         filters.push(Box::new(NodeUnschedulable { is_tolerated: pod.rules.tolerates(&Taint::cordon()) }));
     }
 }
@@ -23,7 +23,7 @@ impl<'a> Filter<'a> for NodeUnschedulable {
     }
 
     fn refusal(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
-        (attempt.snapshot.nodes[node].is_cordoned && !self.is_tolerated).then_some(Refusal::Cordoned)
+        (attempt.snapshot.is_cordoned(node) && !self.is_tolerated).then_some(Refusal::Cordoned)
     }
 
     fn room(&self, _: &Attempt, _: usize) -> Option<usize> {

@@ -1,12 +1,14 @@
 //! PodTopologySpread: `DoNotSchedule` constraints rule nodes out, and `ScheduleAnyway` ones lower their score.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::budget::OverBudget;
-use super::domains::DomainCounts;
+use super::budget::{OverBudget, WorkBudget};
+use super::domains::{DomainCounts, Domains};
 use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
+use super::node_matches::NodeMatches;
 use super::refusal::Refusal;
 use super::snapshot::{Move, Snapshot};
 use super::taint_toleration::Taints;
@@ -15,6 +17,7 @@ use crate::diagnostic::{Code, Findings};
 use crate::kube::node::{HOSTNAME, ZONE};
 use crate::kube::pod::Pod;
 use crate::kube::spread::SOFT;
+use crate::kube::taint::Taint;
 use crate::kube::{LabelSelector, TopologySpreadConstraint, wording};
 
 /// What a pod without constraints gets, if its controller or a Service gives it a `selector`.
@@ -29,12 +32,22 @@ pub fn built_in_spread(selector: &LabelSelector) -> Vec<TopologySpreadConstraint
     [(HOSTNAME, 3), (ZONE, 5)].map(constraint).into()
 }
 
+/// What decides whether a node's pods count for a pod's constraints.
+struct Inclusion<'a> {
+    /// With written constraints, a node counts only if it has the keys of them all.
+    keys: Vec<Rc<Domains<'a>>>,
+    matches: Rc<NodeMatches>,
+    taints: Taints,
+    tolerates_cordon: bool,
+}
+
 /// The counts behind one constraint.
 struct Spread<'a> {
     constraint: &'a TopologySpreadConstraint,
     counts: DomainCounts<'a>,
-    /// For each node, whether its pods count.
-    is_counted: Vec<bool>,
+    inclusion: Rc<Inclusion<'a>>,
+    ignores_selection: bool,
+    honours_taints: bool,
     /// The domains that have a counted node. Only the filter needs this and the next two.
     eligible: Vec<usize>,
     /// How many of those have each count.
@@ -46,51 +59,57 @@ struct Spread<'a> {
 }
 
 impl<'a> Spread<'a> {
-    /// With written constraints, a node counts only if it has the keys of them all.
     fn all(
         constraints: impl Iterator<Item = &'a TopologySpreadConstraint>,
         pod: &Pod,
         snapshot: &Snapshot<'a>,
     ) -> Result<Vec<Self>, OverBudget> {
-        let mut spreads = Vec::new();
-        for constraint in constraints {
+        let with_counts = |constraint: &'a TopologySpreadConstraint| {
             let is_by_node = !constraint.is_hard() && constraint.topology_key == HOSTNAME;
-            let counts =
-                if is_by_node { snapshot.counts_by_node()? } else { snapshot.counts(&constraint.topology_key)? };
-            spreads.push(Self {
+            Ok((
+                constraint,
+                if is_by_node { snapshot.counts_by_node()? } else { snapshot.counts(&constraint.topology_key)? },
+            ))
+        };
+        let all: Vec<_> = constraints.map(with_counts).try_collect()?;
+        if all.is_empty() {
+            return Ok(Vec::new());
+        }
+        let written = all.iter().filter(|_| !pod.rules.spread.is_empty());
+        let inclusion = Rc::new(Inclusion {
+            keys: written.map(|(_, counts)| counts.domains.clone()).collect(),
+            matches: snapshot.matches(pod)?,
+            taints: Taints::new(pod, snapshot)?,
+            tolerates_cordon: snapshot.node_counts.cordoned == 0 || pod.rules.tolerates(&Taint::cordon()),
+        });
+        let counted = |(constraint, counts): (&'a TopologySpreadConstraint, _)| {
+            let mut spread = Self {
                 constraint,
                 counts,
-                is_counted: Vec::new(),
+                inclusion: inclusion.clone(),
+                ignores_selection: constraint.ignores_node_affinity(),
+                honours_taints: constraint.honours_taints(),
                 eligible: Vec::new(),
                 domains_by_count: BTreeMap::new(),
                 floor: 0,
                 terminating: None,
-            });
-        }
-        if spreads.is_empty() {
-            return Ok(spreads);
-        }
-        let is_built_in = pod.rules.spread.is_empty();
-        let has_keys: Vec<bool> =
-            (0..snapshot.nodes.len()).map(|node| is_built_in || has_keys(&spreads, node)).collect();
-        let matches = snapshot.matches(pod)?;
-        let taints = Taints::new(pod, snapshot)?;
-        for spread in &mut spreads {
-            let ignores_selection = spread.constraint.ignores_node_affinity();
-            let honours_taints = spread.constraint.honours_taints();
-            let is_counted = |node: usize| {
-                has_keys[node]
-                    && (ignores_selection || matches[node].is_selected)
-                    && (!honours_taints || taints.admit(snapshot, node))
             };
-            spread.is_counted = (0..snapshot.nodes.len()).map(is_counted).collect();
-            spread.count(pod, snapshot)?;
-        }
-        Ok(spreads)
+            spread.count(pod, snapshot).map(|()| spread)
+        };
+        all.into_iter().map(counted).collect()
+    }
+
+    /// Whether the node's pods count.
+    fn includes(&self, snapshot: &Snapshot, node: usize) -> bool {
+        let Inclusion { keys, matches, taints, tolerates_cordon } = &*self.inclusion;
+        let is_tolerated = || taints.admit(snapshot, node) && (*tolerates_cordon || !snapshot.is_cordoned(node));
+        keys.iter().all(|domains| domains.of(node).is_some())
+            && (self.ignores_selection || matches.nodes[node].is_selected)
+            && (!self.honours_taints || is_tolerated())
     }
 
     fn count(&mut self, pod: &Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
-        let (constraint, is_counted) = (self.constraint, &self.is_counted);
+        let constraint = self.constraint;
         let selector = constraint.label_selector.as_ref();
         let candidates =
             snapshot.index.candidates(selector, Some(&pod.id.namespace), constraint.size(), &snapshot.budget)?;
@@ -101,26 +120,31 @@ impl<'a> Spread<'a> {
                 continue;
             }
             snapshot.budget.spend(hosts.len(), 1)?;
-            self.counts.add(hosts.iter().filter(|&&node| is_counted[node]), 1);
-            for &node in snapshot.terminating_hosts(indexed).iter().filter(|&&node| is_counted[node]) {
-                self.counts.add(&[node], -1);
-                self.terminating = other.is_terminating.then_some(other).or(self.terminating);
+            for (nodes, amount) in [(hosts, 1), (snapshot.terminating_hosts(indexed), -1)] {
+                for &node in nodes {
+                    if self.includes(snapshot, node) {
+                        self.counts.add(&[node], amount);
+                        self.terminating = other.is_terminating.then_some(other).or(self.terminating);
+                    }
+                }
             }
         }
         self.counts.per_replica = constraint.counts(&pod.labels, &pod.labels).into();
         if constraint.is_hard() {
-            let counted = is_counted.iter().positions(|&is_counted| is_counted);
+            let counted = snapshot.present_nodes().filter(|&node| self.includes(snapshot, node));
             self.eligible = self.counts.domains.holding(counted).into_iter().positions(|holds| holds).collect();
-            for &domain in &self.eligible {
-                *self.domains_by_count.entry(self.counts.sums[domain]).or_default() += 1;
+            snapshot.budget.spend(self.eligible.len(), WorkBudget::COMPARISON)?;
+            for (domains, count) in self.eligible.iter().map(|&domain| self.counts.sums[domain]).dedup_with_count() {
+                *self.domains_by_count.entry(count).or_default() += domains;
             }
             self.find_floor();
         }
         Ok(())
     }
 
-    fn count_move(&mut self, pod: &Pod, &Move { info, node, sign }: &Move) {
-        let counts = self.is_counted[node]
+    fn count_move(&mut self, attempt: &Attempt, &Move { info, node, sign }: &Move) {
+        let pod = attempt.info.pod;
+        let counts = self.includes(attempt.snapshot, node)
             && !info.is_terminating
             && info.pod.id.namespace == pod.id.namespace
             && self.constraint.counts(&pod.labels, &info.pod.labels);
@@ -193,7 +217,7 @@ impl<'a> Filter<'a> for Spread<'a> {
     }
 
     fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
-        self.count_move(attempt.info.pod, moved);
+        self.count_move(attempt, moved);
         Ok(())
     }
 
@@ -287,7 +311,7 @@ impl SoftSpreads<'_> {
 }
 
 impl<'a> Score<'a> for SoftSpreads<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
+    fn scores(&self, _: &Snapshot, feasible: &[usize]) -> Vec<u8> {
         if self.is_built_in {
             return self.among(feasible);
         }
@@ -302,7 +326,7 @@ impl<'a> Score<'a> for SoftSpreads<'a> {
 
     fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
         for spread in &mut self.spreads {
-            spread.count_move(attempt.info.pod, moved);
+            spread.count_move(attempt, moved);
         }
         Ok(())
     }

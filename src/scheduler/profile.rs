@@ -34,9 +34,8 @@ fn prepare<'a>(snapshot: &mut Snapshot<'a>, key: PodKey) -> Result<Plugins<'a>, 
     let pod = snapshot.pod(key).pod;
     // Each of these rules keeps a count for each node. Paying by their square bounds that memory.
     let counted = pod.rules.pod_terms().len() + pod.rules.spread.len() + pod.needs.request.resources.others.len();
-    snapshot
-        .budget
-        .spend(WorkBudget::KEEPING + snapshot.nodes.len(), 8_usize.saturating_add(counted.saturating_mul(counted)))?;
+    snapshot.budget.spend(WorkBudget::KEEPING + snapshot.nodes.len(), counted.saturating_mul(counted) / 2)?;
+    snapshot.budget.spend(16 * WorkBudget::KEEPING + snapshot.nodes.len() / 4, 1)?;
     if !snapshot.pod(key).claims.is_empty() {
         snapshot.claims.find_offers(&snapshot.nodes, &snapshot.budget)?;
     }

@@ -12,6 +12,7 @@ use super::claims::Claims;
 use super::domains::{DomainCounts, Domains};
 use super::image_index::ImageIndex;
 use super::node_info::{NodeInfo, PodKey, remove_last};
+use super::node_matches::NodeMatches;
 use super::pod_index::PodIndex;
 use super::storage_index::StorageIndex;
 use crate::kube::node::{HOSTNAME, Node};
@@ -44,12 +45,34 @@ struct Hosts {
     terminating: Vec<usize>,
 }
 
-/// What a pod's rules say about one node, whatever runs there.
-#[derive(Clone, Copy)]
-pub struct NodeMatch {
-    pub is_selected: bool,
-    pub is_tolerated: bool,
+/// How many nodes are so. With these, a plugin need not look at every node to know that it is idle.
+#[derive(Default)]
+pub struct NodeCounts {
+    pub lost: usize,
+    pub cordoned: usize,
+    pub deleted: usize,
+    pub sized: usize,
+    pub softly_tainted: usize,
 }
+
+impl NodeCounts {
+    /// `sign` is 1 or -1.
+    fn count(&mut self, node: &Node, info: &NodeInfo, sign: isize) {
+        let sums = [
+            (&mut self.lost, info.is_lost),
+            (&mut self.cordoned, node.is_cordoned || info.is_cordoned),
+            (&mut self.deleted, info.is_deleted),
+            (&mut self.sized, node.size.is_some()),
+            (&mut self.softly_tainted, node.taints.iter().any(|taint| !taint.is_hard())),
+        ];
+        for (sum, _) in sums.into_iter().filter(|&(_, counts)| counts) {
+            *sum = sum.wrapping_add_signed(sign);
+        }
+    }
+}
+
+/// One of a node's flags.
+type Flag = for<'i> fn(&'i mut NodeInfo) -> &'i mut bool;
 
 type RulesKey = Option<*const PodRules>;
 
@@ -60,7 +83,7 @@ enum Change<'a> {
     Terminating(PodKey),
     /// With the binding that the claim had.
     Claimed(ClaimKey, Binding<'a>),
-    Lost(usize),
+    Flagged(usize, Flag),
     NodeAdded,
 }
 
@@ -84,15 +107,15 @@ pub struct Snapshot<'a> {
     pub claims: Claims<'a>,
     pub budget: WorkBudget,
     pub images: ImageIndex<'a>,
-    pub lost_nodes: usize,
+    pub node_counts: NodeCounts,
     pasted_nodes: usize,
     pods: Vec<PodInfo<'a>>,
     /// One for each pod of the index.
     hosts: Vec<Hosts>,
     log: Vec<Change<'a>>,
-    /// By topology key, with None for [`Self::counts_by_node`].
+    /// By topology key, with None for [`Self::counts_by_node`]. This and the next catch up with added nodes when asked.
     domains: RefCell<FxHashMap<Option<&'a str>, Rc<Domains<'a>>>>,
-    matches: RefCell<FxHashMap<RulesKey, Rc<[NodeMatch]>>>,
+    matches: RefCell<FxHashMap<RulesKey, Rc<NodeMatches>>>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -102,10 +125,12 @@ impl<'a> Snapshot<'a> {
         storage: &'a StorageIndex<'a>,
         budget: WorkBudget,
     ) -> Self {
+        let mut node_counts = NodeCounts::default();
+        nodes.iter().for_each(|node| node_counts.count(node, &NodeInfo::default(), 1));
         Self {
             infos: nodes.iter().map(|_| NodeInfo::default()).collect(),
             images: ImageIndex::new(&nodes),
-            lost_nodes: 0,
+            node_counts,
             pasted_nodes: nodes.len(),
             nodes,
             index,
@@ -127,6 +152,24 @@ impl<'a> Snapshot<'a> {
 
     pub fn is_reachable(&self, node: usize) -> bool {
         !self.infos[node].is_lost && !self.nodes[node].is_unreachable()
+    }
+
+    pub fn is_cordoned(&self, node: usize) -> bool {
+        self.infos[node].is_cordoned || self.nodes[node].is_cordoned
+    }
+
+    /// The nodes that are not deleted.
+    pub fn present_nodes(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.nodes.len()).filter(|&node| self.is_present(node))
+    }
+
+    #[inline]
+    pub fn is_present(&self, node: usize) -> bool {
+        self.node_counts.deleted == 0 || !self.infos[node].is_deleted
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len() - self.node_counts.deleted
     }
 
     #[inline]
@@ -188,14 +231,22 @@ impl<'a> Snapshot<'a> {
     pub fn add_node(&mut self, node: &'a Node) {
         self.nodes.push(node);
         self.infos.push(NodeInfo::default());
+        self.node_counts.count(node, &NodeInfo::default(), 1);
         self.log.push(Change::NodeAdded);
-        self.forget_what_goes_by_node();
     }
 
-    fn forget_what_goes_by_node(&mut self) {
-        self.domains.get_mut().clear();
-        self.matches.get_mut().clear();
-        self.claims.forget_offers();
+    fn remove_last_node(&mut self) {
+        if let Some((node, info)) = self.nodes.pop().zip(self.infos.pop()) {
+            self.node_counts.count(node, &info, -1);
+        }
+        let left = self.nodes.len();
+        for domains in self.domains.get_mut().values_mut().filter(|own| own.nodes() > left) {
+            Rc::make_mut(domains).pop();
+        }
+        for matches in self.matches.get_mut().values_mut().filter(|own| own.nodes.len() > left) {
+            Rc::make_mut(matches).pop();
+        }
+        self.claims.forget_offers_from(left);
     }
 
     /// Puts a pod on a node, and binds its waiting claims there.
@@ -238,10 +289,29 @@ impl<'a> Snapshot<'a> {
 
     /// The node stays, with its pods, and has the taints of one that is unreachable.
     pub fn lose(&mut self, node: usize) {
-        if !std::mem::replace(&mut self.infos[node].is_lost, true) {
-            self.lost_nodes += 1;
-            self.log.push(Change::Lost(node));
+        self.raise(node, |info| &mut info.is_lost);
+    }
+
+    pub fn cordon(&mut self, node: usize) {
+        self.raise(node, |info| &mut info.is_cordoned);
+    }
+
+    /// Its pods must be gone.
+    pub fn delete_node(&mut self, node: usize) {
+        self.raise(node, |info| &mut info.is_deleted);
+    }
+
+    fn raise(&mut self, node: usize, flag: Flag) {
+        if !*flag(&mut self.infos[node]) {
+            self.set_flag(node, flag, true);
+            self.log.push(Change::Flagged(node, flag));
         }
+    }
+
+    fn set_flag(&mut self, node: usize, flag: Flag, is_on: bool) {
+        self.node_counts.count(self.nodes[node], &self.infos[node], -1);
+        *flag(&mut self.infos[node]) = is_on;
+        self.node_counts.count(self.nodes[node], &self.infos[node], 1);
     }
 
     fn attach(&mut self, key: PodKey, node: usize) {
@@ -286,7 +356,8 @@ impl<'a> Snapshot<'a> {
     /// What has happened since `moment`. None if that is a lot, or more than pods coming and going.
     pub(super) fn moves_since(&self, moment: Moment) -> Option<impl Iterator<Item = Move<'_, 'a>>> {
         let changes = self.log.get(moment.0..).filter(|changes| changes.len() <= 64 + self.nodes.len())?;
-        let is_more = |change: &Change| matches!(change, Change::Terminating(_) | Change::Lost(_) | Change::NodeAdded);
+        let is_more =
+            |change: &Change| matches!(change, Change::Terminating(_) | Change::Flagged(..) | Change::NodeAdded);
         let moves = changes.iter().filter_map(|change| match *change {
             Change::Bound(key, node) => Some(Move { info: self.pod(key), node, sign: 1 }),
             Change::Unbound(key, node) => Some(Move { info: self.pod(key), node, sign: -1 }),
@@ -303,59 +374,57 @@ impl<'a> Snapshot<'a> {
                 Change::Unbound(key, node) => self.attach(key, node),
                 Change::Terminating(key) => self.set_terminating(key, false),
                 Change::Claimed(claim, binding) => _ = self.claims.rebind(claim, binding),
-                Change::Lost(node) => {
-                    self.infos[node].is_lost = false;
-                    self.lost_nodes -= 1;
-                }
-                Change::NodeAdded => {
-                    self.nodes.pop();
-                    self.infos.pop();
-                    self.forget_what_goes_by_node();
-                }
+                Change::Flagged(node, flag) => self.set_flag(node, flag, false),
+                Change::NodeAdded => self.remove_last_node(),
             }
         }
     }
 
     /// For each node, lost or not. It is worked out once for the pods that share their rules.
-    pub fn matches(&self, pod: &Pod) -> Result<Rc<[NodeMatch]>, OverBudget> {
+    pub fn matches(&self, pod: &Pod) -> Result<Rc<NodeMatches>, OverBudget> {
         let rules = &*pod.rules;
         // Most pods say nothing about nodes, and so all get the same.
         let says_something = !rules.node_selector.is_empty()
             || rules.affinity.node_affinity.is_some()
             || rules.all_tolerations().next().is_some();
         let key = says_something.then_some(std::ptr::from_ref(rules));
-        if let Some(known) = self.matches.borrow().get(&key) {
-            return Ok(known.clone());
+        let mut all = self.matches.borrow_mut();
+        let known = all.entry(key).or_default();
+        let unknown = &self.nodes[known.nodes.len()..];
+        if !unknown.is_empty() {
+            let taints: usize = unknown.iter().map(|node| node.taints.len()).sum();
+            self.budget.spend(unknown.len(), (2 + rules.node_rules_size()).saturating_mul(WorkBudget::COMPARISON))?;
+            self.budget.spend(taints, (1 + rules.all_tolerations().count()) * WorkBudget::COMPARISON)?;
+            let matches = Rc::make_mut(known);
+            unknown.iter().for_each(|node| matches.push(rules, node));
         }
-        let taints: usize = self.nodes.iter().map(|node| node.taints.len()).sum();
-        self.budget.spend(self.nodes.len(), (2 + rules.node_rules_size()).saturating_mul(WorkBudget::COMPARISON))?;
-        self.budget.spend(taints, (1 + rules.all_tolerations().count()) * WorkBudget::COMPARISON)?;
-        let judge = |node: &&Node| NodeMatch {
-            is_selected: rules.selects(node),
-            is_tolerated: !rules.untolerated(node).any(|taint| taint.is_hard()),
-        };
-        Ok(self.matches.borrow_mut().entry(key).or_insert(self.nodes.iter().map(judge).collect()).clone())
+        Ok(known.clone())
     }
 
     /// A count of 0 for each domain of `key`.
     pub fn counts(&self, key: &'a str) -> Result<DomainCounts<'a>, OverBudget> {
-        self.counts_in(Some(key), || Domains::new(key, &self.nodes, |node| node.labels.text(key)))
+        self.counts_in(Some(key), |node| node.labels.text(key))
     }
 
     /// The same for each node that has a hostname, even if another has the same.
     pub fn counts_by_node(&self) -> Result<DomainCounts<'a>, OverBudget> {
-        self.counts_in(None, || {
-            Domains::new(HOSTNAME, &self.nodes, |node| node.labels.get(HOSTNAME).map(|_| node.name()))
-        })
+        self.counts_in(None, |node| node.labels.get(HOSTNAME).map(|_| node.name()))
     }
 
     fn counts_in(
         &self,
         key: Option<&'a str>,
-        find: impl FnOnce() -> Domains<'a>,
+        domain: impl Fn(&'a Node) -> Option<&'a str>,
     ) -> Result<DomainCounts<'a>, OverBudget> {
-        let mut known = self.domains.borrow_mut();
-        self.budget.spend(self.nodes.len(), if known.contains_key(&key) { 1 } else { 4 * WorkBudget::KEEPING })?;
-        Ok(DomainCounts::new(known.entry(key).or_insert_with(|| Rc::new(find())).clone()))
+        let mut all = self.domains.borrow_mut();
+        let known = all.entry(key).or_insert_with(|| Rc::new(Domains::new(key.unwrap_or(HOSTNAME))));
+        let unknown = &self.nodes[known.nodes()..];
+        if !unknown.is_empty() {
+            self.budget.spend(unknown.len(), 4 * WorkBudget::KEEPING)?;
+            let domains = Rc::make_mut(known);
+            unknown.iter().for_each(|node| domains.push(domain(node)));
+        }
+        self.budget.spend(known.names.len(), 1)?;
+        Ok(DomainCounts::new(known.clone()))
     }
 }

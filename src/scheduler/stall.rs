@@ -18,7 +18,7 @@ pub struct Stall<'a> {
     pub cause: Cause<'a>,
     /// Each node counts under the first filter that it fails.
     reasons: Tally<'a>,
-    nodes: usize,
+    pub nodes: usize,
     waits_for_departure: bool,
     waits_for_arrival: bool,
     is_too_large: bool,
@@ -39,7 +39,7 @@ impl<'a> Stall<'a> {
         let mut stall = Self {
             cause: Cause::Refusal(Refusal::NotNamed),
             reasons: Tally::default(),
-            nodes: cycle.nodes().len(),
+            nodes: cycle.snapshot.node_count(),
             waits_for_departure: false,
             waits_for_arrival: false,
             is_too_large: false,
@@ -97,6 +97,17 @@ impl<'a> Stall<'a> {
                 && snapshot.nodes[node].size.as_ref().is_none_or(|size| request.all(|own| is_left(size, own)))
         };
         self.waits_for_departure && (self.looks_beyond_node || freed.iter().any(has_room))
+    }
+
+    /// Whether other pods are in its way on some node that it could use.
+    pub fn waits_for_departure(&self) -> bool {
+        self.waits_for_departure
+    }
+
+    /// Whether the same events would help.
+    pub fn wakes_like(&self, other: &Self) -> bool {
+        let signs = |own: &Self| [own.waits_for_departure, own.waits_for_arrival, own.looks_beyond_node];
+        self.cause == other.cause && signs(self) == signs(other)
     }
 
     /// Whether it could help that some pod gets a node.

@@ -101,7 +101,7 @@ impl<'a> StorageIndex<'a> {
 
     /// By driver. A copy of a node has the original's.
     pub(super) fn attach_limits(&self, node: &Node) -> Option<&'a Map<usize>> {
-        self.attach_limits.get(node.copy_of.as_deref().unwrap_or(node.name())).copied()
+        self.attach_limits.get(node.original()).copied()
     }
 
     /// The claim of this name. If it is not pasted, it is made from `template`.

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use super::budget::OverBudget;
 use super::framework::{Attempt, Filter, Filters, Score, percent_of_most};
+use super::node_matches::NodeMatches;
 use super::refusal::Refusal;
-use super::snapshot::{NodeMatch, Snapshot};
+use super::snapshot::Snapshot;
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
 
 pub struct Taints {
-    matches: Rc<[NodeMatch]>,
+    matches: Rc<NodeMatches>,
     tolerates_lost: bool,
 }
 
@@ -21,13 +22,13 @@ impl Taints {
 
     #[inline]
     pub fn admit(&self, snapshot: &Snapshot, node: usize) -> bool {
-        self.matches[node].is_tolerated && (self.tolerates_lost || !snapshot.infos[node].is_lost)
+        self.matches.nodes[node].is_tolerated && (self.tolerates_lost || !snapshot.infos[node].is_lost)
     }
 }
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
     let taints = Taints::new(pod, snapshot)?;
-    if !(0..snapshot.nodes.len()).all(|node| taints.admit(snapshot, node)) {
+    if taints.matches.untolerated > 0 || (snapshot.node_counts.lost > 0 && !taints.tolerates_lost) {
         filters.push(Box::new(taints));
     }
     Ok(())
@@ -62,17 +63,20 @@ pub struct SoftTaints(Vec<i64>);
 
 /// None where it would give every node the same.
 pub fn score(pod: &Pod, snapshot: &Snapshot) -> Result<Option<SoftTaints>, OverBudget> {
+    if snapshot.node_counts.softly_tainted == 0 {
+        return Ok(None);
+    }
     let soft: usize =
         snapshot.nodes.iter().map(|node| node.taints.iter().filter(|taint| !taint.is_hard()).count()).sum();
     snapshot.budget.spend(soft, 1 + pod.rules.all_tolerations().count())?;
     let count = |node: &&Node| {
         node.taints.iter().filter(|taint| !taint.is_hard() && !pod.rules.tolerates(taint)).count() as i64
     };
-    Ok((soft > 0).then(|| SoftTaints(snapshot.nodes.iter().map(count).collect())))
+    Ok(Some(SoftTaints(snapshot.nodes.iter().map(count).collect())))
 }
 
 impl Score<'_> for SoftTaints {
-    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
+    fn scores(&self, _: &Snapshot, feasible: &[usize]) -> Vec<u8> {
         percent_of_most(&self.0, feasible).map(|percent| 100 - percent).collect()
     }
 }

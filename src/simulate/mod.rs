@@ -11,7 +11,7 @@ pub use simulator::{Cache, Outcome, Question, Simulator};
 use section::Section;
 
 /// In the order in which they are shown. Each is tied here to its section of the Report.
-pub static FEATURES: [&dyn AnyFeature; 8] = [
+pub static FEATURES: [&dyn AnyFeature; 9] = [
     &Section { get: |report| &report.timelines, get_mut: |report| &mut report.timelines },
     &Section { get: |report| &report.routing, get_mut: |report| &mut report.routing },
     &Section { get: |report| &report.allocations, get_mut: |report| &mut report.allocations },
@@ -19,6 +19,7 @@ pub static FEATURES: [&dyn AnyFeature; 8] = [
     &Section { get: |report| &report.overflow, get_mut: |report| &mut report.overflow },
     &Section { get: |report| &report.totals, get_mut: |report| &mut report.totals },
     &Section { get: |report| &report.scheduling, get_mut: |report| &mut report.scheduling },
+    &Section { get: |report| &report.drains, get_mut: |report| &mut report.drains },
     &Section { get: |report| &report.federation, get_mut: |report| &mut report.federation },
 ];
 

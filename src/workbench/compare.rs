@@ -13,6 +13,7 @@ use crate::answer::{
 };
 use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Code;
+use crate::drain::{self, Drain};
 use crate::input::{File, World};
 use crate::limits;
 use crate::report::{Expected, Report};
@@ -36,16 +37,17 @@ pub struct Outcomes {
 
 impl Outcomes {
     pub fn of(files: &[File], options: &Options) -> Self {
-        Self::in_world(
-            &World::new(files, options.namespace.as_deref()).at(options.clock()),
-            options,
-            &mut Cache::default(),
-        )
+        Self::in_world(&options.world(files), options, &mut Cache::default())
     }
 
     pub(super) fn in_world(world: &World, options: &Options, cache: &mut Cache) -> Self {
         let report = analyze::report(world, options, cache);
-        let mut by_scenario = IndexMap::from([(report.scenario.clone().unwrap_or_default(), section_facts(&report))]);
+        let followed = Scenario::followed(&world.store, options.scenario.as_deref());
+        let mut facts = section_facts(&report);
+        if let Some(what_if) = followed.what_if::<Drain>().filter(|_| report.drains.is_empty()) {
+            drain::add_unasked_facts(&world.store, what_if, &mut facts);
+        }
+        let mut by_scenario = IndexMap::from([(report.scenario.clone().unwrap_or_default(), facts)]);
         let scenarios = world.store.all::<Scenario>();
         let guard = Guard { scenarios: &scenarios, gaps: &world.gaps, allowed: &options.allow };
         let mut simulator = Simulator::new(&world.store, cache);
@@ -56,7 +58,6 @@ impl Outcomes {
             }
         }
         let scenarios_left_out = scenarios.len().saturating_sub(by_scenario.len());
-        let followed = Scenario::followed(&world.store, options.scenario.as_deref());
         let what_ifs = followed.what_ifs.iter().map(ToString::to_string).collect();
         let has_secrets = world.identities().any(|id| &*id.kind == "Secret");
         Self {

@@ -25,10 +25,11 @@ pub fn upstream_in_use(report: &Report) -> String {
         |kinds: &[&str]| report.objects.iter().any(|object| kinds.iter().any(|kind| object.kind.starts_with(kind)));
     let versions = report.scheduling.iter().filter_map(|entry| Some(entry.kubeblocks.as_ref()?.version));
     let kubeblocks = words::and(versions.map(Version::release).ordered().dedup());
-    let uses_kubernetes = report
-        .scheduling
-        .iter()
-        .any(|entry| entry.kind != "Fleet" || entry.placement.is_some() || !entry.yaml.is_empty());
+    let uses_kubernetes = !report.drains.is_empty()
+        || report
+            .scheduling
+            .iter()
+            .any(|entry| entry.kind != "Fleet" || entry.placement.is_some() || !entry.yaml.is_empty());
     let systems = [
         has(&["GameServer", "Fleet"]).then(|| format!("Agones {}", crate::agones::VERSION)),
         (!kubeblocks.is_empty()).then(|| format!("KubeBlocks {kubeblocks}")),
@@ -69,6 +70,7 @@ pub fn verdict(report: &Report) -> String {
 
 pub fn outline(report: &Report) -> Vec<Block> {
     let mut outline = Outline::default();
+    outline.is_about_change = !report.changes.is_empty();
     outline.titled_table("Expectations", expectations(&report.expectations));
     ObjectChange::outline(
         &report.changes,

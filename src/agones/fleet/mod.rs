@@ -22,7 +22,7 @@ pub use family::{Family, Scaler};
 pub use group::Group;
 pub use marks::AllocationOverflow;
 pub use order::ScaleDownOrder;
-pub use pod::{SIDECAR_CPU, lone_workload, workload};
+pub use pod::{EVICTION_BUDGET, SAFE_TO_EVICT, SIDECAR_CPU, lone_workload, workload};
 pub use resolve::{Resolved, resolve};
 pub use scale::Scale;
 pub use sets::Set;

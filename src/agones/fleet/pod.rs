@@ -10,6 +10,7 @@ use crate::agones::servers::{FLEET_LABEL, SET_LABEL};
 use crate::base::source::Located;
 use crate::kube::meta::Owner;
 use crate::kube::node::HOSTNAME;
+use crate::kube::pod::Pod;
 use crate::kube::ports::{self, DrawnPorts, HostPort, Protocol};
 use crate::kube::quantity::{Quantities, Quantity};
 use crate::kube::resources::{CPU, Container, Requirements, Role};
@@ -22,7 +23,9 @@ pub const SIDECAR_CPU: i64 = 30;
 const PORT_RANGE: RangeInclusive<u16> = 7000..=8000;
 
 const SERVER_LABEL: &str = "agones.dev/gameserver";
-const SAFE_TO_EVICT: &str = "agones.dev/safe-to-evict";
+pub const SAFE_TO_EVICT: &str = "agones.dev/safe-to-evict";
+/// The chart's PodDisruptionBudget, which selects the pods that have that label as `"false"`.
+pub const EVICTION_BUDGET: &str = "agones-gameserver-safe-to-evict-false";
 
 pub fn workload(fleet: &Field) -> Workload {
     let spec = fleet.get("spec");
@@ -57,12 +60,8 @@ fn template(object: &Field, scheduling: &Field) -> Template {
     template.refusal = refusal::by_api_server(object, &template).or(template.refusal);
 
     let role = Labels::from_iter([("agones.dev/role", "gameserver")]);
-    let labels = &mut template.pod.labels;
-    labels.merge(&role);
-    if labels.get(SAFE_TO_EVICT).is_none() {
-        *labels.entry(SAFE_TO_EVICT) =
-            matches!(server.get("eviction").get("safe").str(), "Always" | "OnUpgrade").to_string();
-    }
+    template.pod.labels.merge(&role);
+    add_eviction(server.get("eviction").get("safe").str(), &mut template.pod);
 
     let strategy = Strategy::read(scheduling, Strategy::Packed);
     if strategy.value == Strategy::Packed {
@@ -71,6 +70,15 @@ fn template(object: &Field, scheduling: &Field) -> Template {
         template.pod.rules_mut().implied = Some(Box::new(WeightedPodTerm { weight: 100, pod_affinity_term }));
     }
     template
+}
+
+/// What the template has is kept, and its annotation `"true"` means `Always` whatever `safe` says.
+fn add_eviction(safe: &str, pod: &mut Pod) {
+    let is_always = safe == "Always" || pod.scale_down.safe_to_evict == Some(true);
+    pod.scale_down.safe_to_evict.get_or_insert(is_always);
+    if pod.labels.get(SAFE_TO_EVICT).is_none() {
+        *pod.labels.entry(SAFE_TO_EVICT) = (is_always || safe == "OnUpgrade").to_string();
+    }
 }
 
 fn sidecar(object: &Field) -> Container {

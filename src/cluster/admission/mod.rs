@@ -106,6 +106,10 @@ impl<'a> Admission<'a> {
         self.priority_classes.by_name.get(name).copied()
     }
 
+    pub fn has_all_priority_classes(&self) -> bool {
+        self.priority_classes.are_all
+    }
+
     fn limit_ranges(&self, id: &Identity) -> &[&'a LimitRange] {
         self.limit_ranges.get(&*id.namespace).filter(|_| !id.is_stored_pod()).map_or(&[], Vec::as_slice)
     }
@@ -183,10 +187,10 @@ impl<'a> Admission<'a> {
     }
 
     fn unknown_class(&self, template: &Template) -> Option<UnknownClass> {
-        let priority = template.pod.priority.resolve(|name| self.priority_class(name));
+        let priority = template.pod.priority.of_new_pod(self.priority_class(&template.pod.priority.class));
         let lacks_runtime = template.runtime_class.is_some() && self.runtime_class(template).is_none();
         let lacking = [
-            priority.missing_class().map(|_| (UnknownClass::Priority, self.priority_classes.are_all)),
+            priority.value.is_none().then_some((UnknownClass::Priority, self.priority_classes.are_all)),
             lacks_runtime.then_some((UnknownClass::Runtime, self.runtime_classes.are_all)),
         ];
         lacking.into_iter().flatten().max_by_key(|&(_, is_certain)| is_certain).map(|(class, _)| class)

@@ -101,7 +101,7 @@ impl<'a> Quotas<'a> {
         for live in store.all::<LivePod>() {
             add(if live.pod().is_terminating { &mut leaving } else { &mut staying }, self.charge_for_live(live));
         }
-        for FinishedPod(id) in store.all() {
+        for FinishedPod { id, .. } in store.all() {
             let counting = self.in_namespace(&id.namespace).filter(|(_, limit)| limit.key == "count/pods");
             add(&mut staying, Charge(counting.map(|(at, _)| (at, Quantity::ONE)).collect()));
         }

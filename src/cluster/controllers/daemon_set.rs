@@ -27,11 +27,11 @@ pub fn survey(cluster: &Cluster, id: WorkloadId) -> Result<Vec<OnNode>, OverBudg
     let own = info.own_pods.iter().filter_map(|own| own.live.node.as_deref().or(own.live.made_for.as_deref()));
     let known: Option<FxHashSet<&str>> = (info.source == Source::Pods).then(|| own.collect());
     let should_run = |at: usize| {
-        let node = snapshot.nodes[at];
-        matches[at].is_selected
-            && matches[at].is_tolerated
+        snapshot.is_present(at)
+            && matches.nodes[at].is_selected
+            && matches.nodes[at].is_tolerated
             && (tolerates_lost || !snapshot.infos[at].is_lost)
-            && known.as_ref().is_none_or(|known| known.contains(node.copy_of.as_deref().unwrap_or(node.name())))
+            && known.as_ref().is_none_or(|known| known.contains(snapshot.nodes[at].original()))
     };
     let mut nodes: Vec<OnNode> =
         (0..snapshot.nodes.len()).map(|at| OnNode { should_run: should_run(at), ..OnNode::default() }).collect();

@@ -95,7 +95,9 @@ impl DeletionOrder {
     pub fn delete(&mut self, cluster: &mut Cluster, count: usize) -> Result<(), OverBudget> {
         cluster.snapshot.budget.spend(self.unready.len(), 4)?;
         self.take_in_ready(cluster);
-        for key in std::iter::from_fn(|| self.pick()).take(count).collect_vec() {
+        // One may have been preempted meanwhile.
+        let picked = std::iter::from_fn(|| self.pick()).filter(|&key| cluster.pod(key).is_active());
+        for key in picked.take(count).collect_vec() {
             if let Some(node) = cluster.pod(key).node {
                 self.follow(node, -1);
             }

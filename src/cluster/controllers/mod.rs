@@ -3,9 +3,11 @@
 //! A controller looks at what is there, and makes and deletes pods until it can get no further. Wherever upstream would
 //! wait for a pod, it lets the scheduler run.
 
+pub mod cluster_autoscaler;
 pub mod daemon_set;
 mod deletion_order;
 mod deployment;
+pub mod disruption;
 mod job;
 pub mod node_lifecycle;
 mod replica_set;
@@ -15,6 +17,17 @@ use super::inventory::WorkloadId;
 use super::state::Cluster;
 use crate::kube::workload::Controller;
 use crate::scheduler::OverBudget;
+
+impl Cluster<'_> {
+    /// How many pods the workload's controller keeps up. None for a Job that has failed.
+    pub fn kept_up(&self, id: WorkloadId) -> Option<usize> {
+        match self.info(id).workload.controller {
+            Controller::None => Some(0),
+            Controller::Job(policy) => job::wanted(self, id, policy),
+            _ => Some(self.workload(id).replicas),
+        }
+    }
+}
 
 pub fn sync(cluster: &mut Cluster, id: WorkloadId) -> Result<(), OverBudget> {
     let info = cluster.info(id);

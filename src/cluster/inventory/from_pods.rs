@@ -49,5 +49,6 @@ pub fn template(live: &LivePod, id: &Arc<Identity>) -> Template {
     let mut template = live.template.clone();
     template.pod.id = id.clone();
     template.pod.is_terminating = false;
+    template.pod.started = None;
     template
 }

@@ -1,9 +1,11 @@
 //! All that the input says of a cluster, and that no event changes: its Nodes, its Pods, and what each workload asks for.
 
 mod assembly;
+mod budgets;
 mod from_pods;
 mod ownership;
 mod pod_factory;
+mod priorities;
 mod revision;
 mod services;
 mod workload_info;
@@ -12,9 +14,10 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use typed_arena::Arena;
 
+pub use budgets::{BudgetId, BudgetInfo, Budgets};
 pub use workload_info::{Blueprint, ByWorkload, Revision, SURPLUS, Source, WorkloadId, WorkloadInfo, Written};
 
 use super::admission::Admission;
@@ -28,6 +31,7 @@ use crate::store::Store;
 use assembly::Assembly;
 use ownership::{Key, Owners};
 use pod_factory::PodFactory;
+use priorities::Priorities;
 
 pub struct Inventory<'a> {
     pub store: &'a Store,
@@ -140,6 +144,11 @@ fn most_replicas(workloads: &[WorkloadInfo], factory: &PodFactory) -> usize {
 pub struct Indexes<'a> {
     pub pods: PodIndex<'a>,
     pub storage: StorageIndex<'a>,
+    pub priorities: Priorities,
+    pub budgets: Budgets<'a>,
+    /// By the name of their node.
+    pub static_pods: FxHashMap<&'a str, Vec<&'a LivePod>>,
+    pub daemon_sets: Vec<WorkloadId>,
     pub added_nodes: Arena<Node>,
 }
 
@@ -151,8 +160,17 @@ impl<'a> Indexes<'a> {
             let own = info.own_pods.iter().map(|own| own.live.pod()).chain(info.pods());
             pods.extend(own.map(|pod| Indexed { pod, workload: Some(id) }));
         }
+        let pods = PodIndex::new(pods, &inventory.store.all::<Namespace>());
+        let mut static_pods: FxHashMap<&str, Vec<&LivePod>> = FxHashMap::default();
+        for &live in inventory.other_pods.iter().filter(|live| live.pod().is_daemon && !live.pod().is_terminating) {
+            static_pods.entry(live.node.as_deref().unwrap_or_default()).or_default().push(live);
+        }
         Self {
-            pods: PodIndex::new(pods, &inventory.store.all::<Namespace>()),
+            priorities: Priorities::new(inventory, &pods),
+            budgets: Budgets::new(inventory.store, &pods),
+            pods,
+            static_pods,
+            daemon_sets: inventory.workloads.iter().positions(|info| info.workload.is_daemon_set()).collect(),
             storage: StorageIndex::new(inventory.store),
             added_nodes: Arena::new(),
         }

@@ -9,18 +9,19 @@ use super::workload_info::{Replica, Revision, Source, WorkloadId, WorkloadInfo, 
 use crate::answer::Run;
 use crate::cluster::admission::{Admission, Admitted, Injection};
 use crate::diagnostic::Findings;
-use crate::kube::Labels;
+use crate::kube::disruption_budget::DisruptionBudget;
 use crate::kube::live_pod::LivePod;
 use crate::kube::pod::Pod;
 use crate::kube::service::Service;
 use crate::kube::workload::{Controller, ReplicaLabel, Template, Workload};
+use crate::kube::{LabelSelector, Labels};
 use crate::store::Store;
 
 pub struct PodFactory<'f, 'a> {
     admission: &'f Admission<'a>,
     /// None where no pod is placed.
     services: Option<Services<'a>>,
-    /// The keys of the replica labels that some rule or Service compares.
+    /// The keys of the replica labels that some rule, Service or budget compares.
     compared: FxHashSet<&'static str>,
 }
 
@@ -39,7 +40,9 @@ impl<'f, 'a> PodFactory<'f, 'a> {
             let templates = workloads.flat_map(Workload::templates).map(|template| &template.pod);
             templates.flat_map(compared_keys).for_each(&mut note);
             store.all::<LivePod>().into_iter().map(LivePod::pod).flat_map(compared_keys).for_each(&mut note);
-            store.all::<Service>().into_iter().flat_map(|service| service.selector.keys()).for_each(note);
+            store.all::<Service>().into_iter().flat_map(|service| service.selector.keys()).for_each(&mut note);
+            let selectors = store.all::<DisruptionBudget>().into_iter().flat_map(|budget| &budget.selector);
+            selectors.flat_map(LabelSelector::compared_keys).for_each(note);
         }
         Self { admission, services: has_nodes.then(|| Services::new(store)), compared }
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::workload_info::{OwnPod, Revision};
+use crate::agones::fleet::SAFE_TO_EVICT;
 use crate::base::source::Located;
 use crate::kube::live_pod::LivePod;
 use crate::kube::pod::{PodRules, PodTerm};
@@ -96,7 +97,9 @@ impl Comparison<'_> {
                 && pairs.iter().all(is_same)
                 && has_settings_of(running, template)
         };
+        let [own_eviction, made_eviction] = [template, running].map(|one| one.pod.labels.get(SAFE_TO_EVICT));
         has_sizes
+            && own_eviction.zip(made_eviction).is_none_or(|(own, made)| own == made)
             && has_required_rules_of(&running.pod.rules, &template.pod.rules, running.pod.is_daemon)
             && (self.workload.is_built_by_operator() || is_whole())
     }

@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::base::source::{Identity, Located};
 use crate::cluster::admission::{Admitted, Fault};
+use crate::kube::LabelSelector;
 use crate::kube::live_pod::LivePod;
 use crate::kube::pod::Pod;
 use crate::kube::pod_autoscaler::{PodAutoscaler, Resizer};
@@ -167,6 +168,11 @@ impl WorkloadInfo<'_> {
         self.autoscaler.map(|autoscaler| autoscaler.fewest.min(self.workload.replicas.value))
     }
 
+    /// How many of its replicas are told apart.
+    pub fn named_replicas(&self) -> usize {
+        self.replicas.len()
+    }
+
     pub fn plain_pod(&self) -> &Pod {
         &self.admitted[0].pod
     }
@@ -225,10 +231,7 @@ pub fn compared_keys(pod: &Pod) -> impl Iterator<Item = &str> {
     let in_terms = terms.map(|term| (&term.label_selector, [&term.match_label_keys[..], &term.mismatch_label_keys]));
     let in_spread = pod.rules.spread.iter().map(|own| (&own.label_selector, [&own.match_label_keys[..], &[]]));
     in_terms.chain(in_spread).flat_map(|(selector, lists)| {
-        let selected = selector.iter().flat_map(|selector| {
-            let with_values = selector.match_expressions.iter().filter(|test| !test.values.is_empty());
-            selector.match_labels.keys().chain(with_values.map(|test| test.key.as_str()))
-        });
+        let selected = selector.iter().flat_map(LabelSelector::compared_keys);
         selected.chain(lists.into_iter().flatten().map(String::as_str))
     })
 }

@@ -48,7 +48,8 @@ const VOLUME: Shape = Partial(
         unchecked_source("scaleIO"),
         unchecked_source("storageos"),
         unchecked_source("vsphereVolume"),
-        checked("emptyDir", &Object(Known, &[checked("medium", &Text), checked("sizeLimit", &quantity::SHAPE)])),
+        optional("emptyDir", &Object(Known, &[MEDIUM, checked("sizeLimit", &quantity::SHAPE)]))
+            .about("Scratch space, which on disk keeps the Cluster Autoscaler from removing the node."),
         checked("configMap", &Object(Known, &[needed("name", &FILLED), ITEMS, DEFAULT_MODE, OPTIONAL])),
         checked("secret", &Object(Known, &[needed("secretName", &FILLED), ITEMS, DEFAULT_MODE, OPTIONAL])),
         checked(
@@ -63,6 +64,8 @@ const VOLUME: Shape = Partial(
     ],
     "image",
 );
+
+const MEDIUM: Prop = optional("medium", &Text).about("`Memory`, or else the node's disk.");
 
 const fn unchecked_source(key: &'static str) -> Prop {
     security::present(key, &Shape::ANY_MAP)

@@ -2,16 +2,16 @@
 
 mod admission;
 mod case;
-mod cluster;
+pub mod cluster;
 mod object_quota;
 pub mod omission;
+mod priority;
 mod storage;
 
 use itertools::Itertools;
 
 pub use object_quota::ObjectQuotas;
 
-use super::preemption::Priorities;
 use super::questions::Answers;
 use super::replicas;
 use super::what_if::Question;
@@ -31,30 +31,22 @@ pub struct Doubts<'d, 'a> {
     /// It is at its start.
     cluster: &'d Cluster<'a>,
     answers: &'d Answers<'a>,
-    priorities: &'d Priorities<'d>,
-    preemptors: Vec<WorkloadId>,
-    signs: cluster::Signs,
+    priorities: priority::Rivalry,
+    pub signs: cluster::Signs,
     policies: admission::Policies<'a>,
     quotas: ObjectQuotas<'a>,
     storage: storage::Signs,
 }
 
 impl<'d, 'a> Doubts<'d, 'a> {
-    pub fn new(
-        workloads: &'a Workloads<'a>,
-        cluster: &'d Cluster<'a>,
-        answers: &'d Answers<'a>,
-        priorities: &'d Priorities,
-    ) -> Self {
+    pub fn new(workloads: &'a Workloads<'a>, cluster: &'d Cluster<'a>, answers: &'d Answers<'a>) -> Self {
         let inventory = &workloads.inventory;
-        let blocked = (0..inventory.workloads.len()).filter_map(|id| Some((id, answers.shown().blocker(id)?)));
         Self {
             workloads,
             cluster,
             answers,
-            priorities,
-            preemptors: priorities.preemptors(blocked),
-            signs: cluster::Signs::new(inventory.store, &answers.nodes),
+            priorities: priority::Rivalry::new(cluster, answers),
+            signs: cluster::Signs::new(inventory.store, &answers.nodes, workloads.what_if),
             policies: admission::Policies::new(inventory),
             quotas: ObjectQuotas::new(inventory),
             storage: storage::Signs::new(inventory.store, &answers.nodes),
@@ -62,14 +54,24 @@ impl<'d, 'a> Doubts<'d, 'a> {
     }
 
     pub fn about(&self, id: WorkloadId) -> Vec<Doubt> {
-        let mut case = Case::new(id, self.cluster.info(id), self.answers);
+        self.of(Case::new(id, self.cluster.info(id), self.answers))
+    }
+
+    /// Those about the pods that replace its evicted ones.
+    pub fn about_replacing(&self, id: WorkloadId) -> Vec<Doubt> {
+        let mut doubts = self.of(Case { new_pods: PLACEMENT, ..Case::new(id, self.cluster.info(id), self.answers) });
+        doubts.retain(|doubt| doubt.touches(&[Topic::Fit]) && doubt.code != Code::OtherDraws);
+        doubts.into_iter().map(|doubt| doubt.about(&[])).collect()
+    }
+
+    fn of(&self, mut case: Case<'_, 'a>) -> Vec<Doubt> {
         of_scheduler(&mut case);
         if self.signs.has_sizeless_node {
             of_nodes(&mut case);
         }
         self.signs.add_doubts(&mut case);
         self.of_size(&mut case);
-        self.of_preemption(&mut case);
+        self.priorities.add_doubts(&mut case, self.cluster);
         self.of_controller(&mut case);
         if case.info.is_revision_guessed {
             of_revision(&mut case);
@@ -90,18 +92,6 @@ impl<'d, 'a> Doubts<'d, 'a> {
             let text = format!("only the first {} replicas are placed", words::number(case.info.placeable));
             let doubt = Doubt::new(Code::NotWorkedOut, Direction::Either, &workload.replicas.site, text);
             case.doubts.push(doubt.settled_by("Ask for fewer.").about(PLACEMENT));
-        }
-    }
-
-    fn of_preemption(&self, case: &mut Case) {
-        let short_of_room = case.blocked_by(|blocker| blocker.is_short_of_room());
-        if !short_of_room.is_empty() && self.priorities.has_victims(case.id) {
-            let text = "it may evict pods of a lower priority";
-            case.add(Code::Preemption, Direction::Better, short_of_room, &case.site(), text);
-        }
-        if let Some(other) = self.priorities.threat(case.id, &self.preemptors) {
-            let text = format!("{} may evict its pods", words::name(&self.cluster.info(other).id().name));
-            case.add(Code::Preemption, Direction::Worse, PLACEMENT, &case.site(), text);
         }
     }
 

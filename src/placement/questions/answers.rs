@@ -18,7 +18,6 @@ use crate::kube::node::Node;
 use crate::kube::service::Service;
 use crate::limits::{self, PLACEMENT_CHECKS, UNASKED_CHECKS};
 use crate::placement::draws::Draw;
-use crate::placement::preemption::Priorities;
 use crate::placement::replicas::{self, Replica};
 use crate::placement::stuck;
 use crate::placement::what_if::Question;
@@ -81,8 +80,7 @@ impl<'a> Shown<'a> {
 
     /// Whether some pod had so few nodes left that other draws might have left it none, or one more.
     fn is_tight(&self, cluster: &Cluster) -> bool {
-        let outcomes = [&self.run.applied].into_iter().chain(self.run.loss.iter().map(|loss| &loss.outcome));
-        let mut choices = outcomes.filter_map(|outcome| outcome.narrowest_choice);
+        let mut choices = self.run.outcomes().filter_map(|outcome| outcome.narrowest_choice);
         cluster.snapshot.nodes.len() > 1 && choices.any(|choice| choice <= limits::NARROW_CHOICE)
     }
 }
@@ -93,23 +91,22 @@ impl<'a> Answers<'a> {
         cluster: &mut Cluster<'a>,
         script: Script<'a>,
         depth: Depth,
-        priorities: &Priorities,
         answer::Run { findings, work, .. }: &mut answer::Run,
     ) -> Result<Self, OverBudget> {
         let (start, workloads, what_if) = (cluster.now(), &cluster.inventory.workloads, script.what_if);
         let mut accounts = Accounts { cluster, work, has_overrun: false };
-        let first_draw = Draw::in_input_order(workloads, what_if.seed);
+        let first_draw = Draw::usual(accounts.cluster, what_if.seed);
         let shown = accounts.spend(PLACEMENT_CHECKS, |cluster| Shown::play(cluster, script, &first_draw, depth))?;
         let size = shown.size(accounts.cluster);
         let plan = Plan { depth, what_if, is_small: size <= limits::UNASKED_CLUSTER };
         let has_luck = shown.is_tight(accounts.cluster) || first_draw.order.len() > 1;
         let is_tiny = size <= limits::REDRAWN_CLUSTER;
         let is_affordable = accounts.last_spent() <= limits::REDRAWN_CHECKS || what_if.is_guarded;
-        let others =
-            if is_tiny || (has_luck && is_affordable) { first_draw.others(workloads, is_tiny) } else { Vec::new() };
+        let is_redrawn = !matches!(depth, Depth::FirstRun) && (is_tiny || (has_luck && is_affordable));
+        let others = if is_redrawn { first_draw.others(workloads, is_tiny) } else { Vec::new() };
         let draws = [vec![first_draw], others].concat();
 
-        let (mut answers, candidates) = Self::from_end_of(shown, &mut accounts, script, &plan, priorities, findings)?;
+        let (mut answers, candidates) = Self::from_end_of(shown, &mut accounts, script, &plan, findings)?;
         accounts.cluster.rewind(start);
         if matches!(depth, Depth::Usual) && !plan.is_small {
             answers.try_bystanders(&mut accounts, script, &draws[0], &plan);
@@ -128,7 +125,6 @@ impl<'a> Answers<'a> {
         accounts: &mut Accounts<'_, 'a>,
         script: Script<'a>,
         plan: &Plan,
-        priorities: &Priorities,
         findings: &mut Findings,
     ) -> Result<(Self, Candidates<'a>), OverBudget> {
         let (workloads, nodes) = (&accounts.cluster.inventory.workloads, accounts.cluster.snapshot.nodes.clone());
@@ -136,9 +132,8 @@ impl<'a> Answers<'a> {
         let to_update = plan.updates_to_try(subjects(Question::Update), workloads);
         accounts.ask(plan.checks(Question::Update), |cluster| update::try_each(cluster, &to_update, &mut run));
         accounts.ask(PLACEMENT_CHECKS, |cluster| check_stalls(cluster, &run, findings));
-        let losses = accounts.ask(plan.checks(Question::Losses), |cluster| {
-            losses::tabulate(cluster, &subjects(Question::Losses), priorities)
-        });
+        let losses = accounts
+            .ask(plan.checks(Question::Losses), |cluster| losses::tabulate(cluster, &subjects(Question::Losses)));
         let rooms = accounts.ask(plan.checks(Question::Headroom), |cluster| {
             headroom::measure(cluster, &subjects(Question::Headroom), &run)
         });

@@ -24,7 +24,9 @@ pub fn find<'a>(
     let change = Change::new(cluster, replicas);
     let mut found = Vec::new();
     for (id, info) in inventory.workloads.iter().enumerate().filter(|(_, info)| !info.is_changed) {
-        let (pod, hosts) = (info.plain_pod(), replicas::hosts(&replicas[id]));
+        let (pod, mut hosts) = (info.plain_pod(), replicas::hosts(&replicas[id]));
+        // The cluster is at its start, without the nodes that the Scenario brings.
+        hosts.retain(|&node| node < snapshot.nodes.len());
         snapshot.budget.spend(change.pods.len(), (1 + pod.rules.size()) * WorkBudget::COMPARISON)?;
         let is_tied = |&other: &&Pod| counts(pod, other, snapshot.index) || counts(other, pod, snapshot.index);
         let may_lack_room = match (&info.workload.controller, info.workload.strategy.as_ref().map(|own| own.value)) {
@@ -64,7 +66,8 @@ impl<'a> Change<'a> {
         let changed = workloads.iter().zip(replicas).filter(|(info, _)| info.is_changed).collect_vec();
         let mut is_filled = vec![false; cluster.snapshot.nodes.len()];
         for (_, replicas) in changed.iter().filter(|(info, _)| !info.workload.is_daemon_set()) {
-            replicas::new_hosts(replicas).for_each(|node| is_filled[node] = true);
+            let pasted = replicas::new_hosts(replicas).filter(|&node| node < cluster.snapshot.nodes.len());
+            pasted.for_each(|node| is_filled[node] = true);
         }
         let pods = changed.iter().flat_map(|(info, _)| info.template_pods()).collect_vec();
         let has_quota = |namespace: &&str| admission.quotas.covers(namespace);
@@ -85,7 +88,8 @@ impl<'a> Change<'a> {
         first: &FirstReplica,
         snapshot: &Snapshot<'s>,
     ) -> Result<bool, OverBudget> {
-        let mut spare = first.feasible().chain(first.held_back.iter().copied()).filter(|&node| !self.is_filled[node]);
+        let open = first.feasible().chain(first.held_back.iter().copied());
+        let mut spare = open.filter(|&node| self.is_filled.get(node) == Some(&false));
         for constraint in pod.rules.spread.iter().filter(|own| own.is_hard()) {
             let mut counts = snapshot.counts(&constraint.topology_key)?;
             counts.add(&spare.clone().collect_vec(), 1);

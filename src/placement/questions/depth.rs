@@ -10,6 +10,8 @@ use crate::placement::what_if::{Question, WhatIf};
 /// How far to look beyond the placement.
 #[derive(Clone, Copy)]
 pub enum Depth<'d> {
+    /// The placement, with no other draw.
+    FirstRun,
     PlacementOnly,
     Usual,
     /// Every question is put about this workload, and none about the others.
@@ -31,7 +33,7 @@ impl Depth<'_> {
     /// Whether its first replica is looked at closely, for its feasible nodes and its traps.
     pub fn inspects(self, id: WorkloadId) -> bool {
         match self {
-            Self::PlacementOnly | Self::Usual => true,
+            Self::FirstRun | Self::PlacementOnly | Self::Usual => true,
             Self::Opened(opened) => id == opened,
             Self::Trouble(_) => false,
         }
@@ -55,7 +57,7 @@ impl Plan<'_> {
         };
         let is_wanted = |&id: &WorkloadId| match self.depth {
             _ if workloads[id].is_refused() => false,
-            Depth::PlacementOnly => false,
+            Depth::FirstRun | Depth::PlacementOnly => false,
             Depth::Usual => is_usual(id),
             Depth::Opened(opened) => id == opened,
             Depth::Trouble(titles) => question == Question::Update && titles.get(&workloads[id].title()) == Some(&true),
@@ -71,7 +73,7 @@ impl Plan<'_> {
             // A lost node stops the update of nearly any other kind than a Deployment, which is no news.
             let is_of_interest = matches!(info.workload.controller, Controller::Deployment)
                 || asking().any(|scope| scope.name.is_some())
-                || (!info.own_pods.is_empty() && (asking().next().is_some() || !self.what_if.nodes.loses_any()));
+                || (!info.own_pods.is_empty() && (asking().next().is_some() || self.what_if.nodes.lost.is_empty()));
             is_rolled && is_of_interest && !info.is_refused() && (!info.is_updated() || info.is_revision_guessed)
         };
         subjects.into_iter().filter(|&id| is_worth_trying(&workloads[id])).collect()

@@ -66,7 +66,7 @@ impl Sighting {
                 let cycle = scheduler::cycle(&mut cluster.snapshot, pod)?;
                 let round = cycle.round()?;
                 scheduler::check_start(&cycle, &round, self.new_replicas, &mut first.findings)?;
-                first.standings = round.standings(cycle.nodes().len());
+                first.standings = round.standings(cycle.snapshot.nodes.len());
                 if is_change && cycle.pod().rules.spread.iter().any(|own| own.is_hard()) {
                     let refused = first.standings.iter().positions(|&standing| standing == Standing::Refused);
                     first.held_back = refused

@@ -10,7 +10,7 @@ use super::run::Run;
 use super::script::Script;
 use crate::base::Ordered;
 use crate::cluster::{Blocker, ByWorkload, Cluster, Status, WorkloadId, WorkloadInfo};
-use crate::kube::node::{HOSTNAME, Node};
+use crate::kube::node::Node;
 use crate::limits;
 use crate::placement::draws::Draw;
 use crate::placement::node_changes::{make_copies, merged};
@@ -103,7 +103,7 @@ fn worth_copying<'a>(
     let (Blocker::Unschedulable { key, .. }, Some(_)) = (blocker, blocker.refusal()) else { return Ok(Vec::new()) };
     let held = cluster.pods_of(id).filter_map(|(_, pod)| pod.host()).counts();
     let cycle = scheduler::cycle(&mut cluster.snapshot, *key)?;
-    cycle.snapshot.budget.spend(cycle.nodes().len(), cycle.filter_cost() + WorkBudget::KEEPING)?;
+    cycle.snapshot.budget.spend(cycle.snapshot.nodes.len(), cycle.filter_cost() + WorkBudget::KEEPING)?;
     let asked_about = script.what_if.nodes.asked_about();
     let usable =
         cycle.candidates().into_iter().filter(|&node| !cycle.refusals(node).any(|refusal| refusal.is_lasting()));
@@ -115,14 +115,7 @@ fn worth_copying<'a>(
                 && scheduler::is_large_enough(node, cycle.pod())
         })
         .ordered_by_key(|&(_, held)| Reverse(held));
-    Ok(ranked.map(|(node, _)| node).unique_by(|node| sort_of(node)).collect())
-}
-
-/// Equal for nodes whose copies are alike.
-fn sort_of(node: &Node) -> impl Eq + std::hash::Hash + Clone {
-    let labels = node.labels.iter().filter(|&(key, value)| key != HOSTNAME && value != node.name()).collect_vec();
-    let size = node.size.as_ref().map(|size| (size.pods, size.resources.iter().collect_vec()));
-    (labels, size, &node.taints)
+    Ok(ranked.map(|(node, _)| node).unique_by(|node| node.sort()).collect())
 }
 
 enum Search {

@@ -1,10 +1,10 @@
 //! How many more replicas of a workload would fit, and how many of its autoscaler's maximum.
 
 use super::run::Run;
-use crate::cluster::{Blocker, ByWorkload, Cluster, Event, Status, WorkloadId};
+use crate::cluster::{Blocker, ByWorkload, Cluster, Event, WorkloadId};
 use crate::kube::workload::Controller;
 use crate::limits;
-use crate::placement::report::{AtMaximum, Headroom};
+use crate::placement::report::{AtMaximum, Headroom, MadeRoom};
 use crate::scheduler::{self, OverBudget};
 
 /// Where each replica changes what the next may do, they are placed one by one: about this many nodes are judged in all.
@@ -30,10 +30,6 @@ pub fn measure(cluster: &mut Cluster, wanted: &[WorkloadId], run: &Run) -> Resul
     Ok(rooms)
 }
 
-fn scaled<'a>(cluster: &mut Cluster<'a>, workload: WorkloadId, replicas: usize) -> Result<Status<'a>, OverBudget> {
-    Ok(cluster.outcome(&[Event::Scale { workload, replicas }])?.workloads[&workload].clone())
-}
-
 /// None where only nodes of unknown size would set a limit, or nothing does.
 fn headroom(cluster: &mut Cluster, id: WorkloadId, most: usize) -> Result<Option<Headroom>, OverBudget> {
     let (info, replicas) = (cluster.info(id), cluster.workload(id).replicas);
@@ -52,7 +48,8 @@ fn headroom(cluster: &mut Cluster, id: WorkloadId, most: usize) -> Result<Option
         Some(usize::MAX) => return Ok(None),
         Some(replicas) => Headroom { replicas, is_lower_bound: false },
         None => {
-            let more = scaled(cluster, id, replicas + most)?.scheduled.saturating_sub(replicas);
+            let events = [Event::FreeRoomOnly(id), Event::Scale { workload: id, replicas: replicas + most }];
+            let more = cluster.outcome(&events)?.workloads[&id].scheduled.saturating_sub(replicas);
             Headroom { replicas: more, is_lower_bound: more == most }
         }
     };
@@ -68,8 +65,9 @@ fn at_maximum(
     let most = cluster.info(id).autoscaler.map(|autoscaler| autoscaler.max_replicas);
     let Some(replicas) = most.filter(|&most| now < most && most <= limits::REPLICAS) else { return Ok(None) };
     if headroom.is_some_and(|room| now.saturating_add(room.replicas) >= replicas) {
-        return Ok(Some(AtMaximum { replicas, fitting: replicas, limit: None }));
+        return Ok(Some(AtMaximum { replicas, fitting: replicas, limit: None, made_room: MadeRoom::default() }));
     }
-    let status = scaled(cluster, id, replicas)?;
-    Ok(Some(AtMaximum { replicas, fitting: status.scheduled, limit: status.shortage.as_ref().map(Blocker::limit) }))
+    let status = &cluster.outcome(&[Event::Scale { workload: id, replicas }])?.workloads[&id];
+    let limit = status.shortage.as_ref().map(Blocker::limit);
+    Ok(Some(AtMaximum { replicas, fitting: status.scheduled, limit, made_room: MadeRoom::of([status]) }))
 }

@@ -1,6 +1,6 @@
 //! One run of the script, with one draw.
 
-use super::script::{Displaced, Loss};
+use super::loss::{Displaced, Loss};
 use crate::cluster::{Blocker, ByWorkload, Cluster, Outcome, Status, WorkloadId};
 use crate::kube::TopologySpreadConstraint;
 use crate::placement::report::Survivors;
@@ -41,6 +41,16 @@ impl<'a> Run<'a> {
 
     pub fn status(&self, id: WorkloadId) -> &Status<'a> {
         self.loss.as_ref().and_then(|loss| loss.outcome.workloads.get(&id)).unwrap_or_else(|| self.before_loss(id))
+    }
+
+    /// That of the input, and that of the Scenario's loss.
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome<'a>> + Clone {
+        [&self.applied].into_iter().chain(self.loss.iter().map(|loss| &loss.outcome))
+    }
+
+    /// The workload's status in each of those.
+    pub fn statuses(&self, id: WorkloadId) -> impl Iterator<Item = &Status<'a>> + Clone {
+        self.outcomes().filter_map(move |outcome| outcome.workloads.get(&id))
     }
 
     pub fn displaced(&self, id: WorkloadId) -> Option<&Displaced> {

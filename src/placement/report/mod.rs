@@ -4,7 +4,7 @@ mod outlook;
 mod placement;
 mod rules;
 
-pub use outlook::{AtMaximum, DomainLoss, Headroom, LossOf, NodeCopies, Survivors, Update, UpdateFix};
+pub use outlook::{AtMaximum, DomainLoss, Headroom, LossOf, MadeRoom, NodeCopies, Survivors, Update, UpdateFix};
 pub use placement::{AfterLoss, Luck, PlacedNode, Placement, Renewal};
 pub use rules::{NodeTerm, Rule, TemplateRules};
 

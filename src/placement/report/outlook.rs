@@ -1,6 +1,47 @@
 //! What would happen next: an update, a loss, more replicas or more nodes.
 
 use crate::base::{apply, reported, words};
+use crate::cluster::Status;
+
+/// What it takes for some pods to get their nodes.
+#[apply(reported)]
+#[derive(Default)]
+pub struct MadeRoom {
+    /// The pods that they evict, each as `namespace/name`.
+    pub preempted: Vec<String>,
+    /// How many nodes the Scenario's pools add.
+    pub added_nodes: usize,
+}
+
+impl MadeRoom {
+    pub(crate) fn of<'s, 'a: 's>(statuses: impl IntoIterator<Item = &'s Status<'a>>) -> Self {
+        let mut room = Self::default();
+        for status in statuses {
+            room.preempted.extend_from_slice(&status.preempted);
+            room.added_nodes += status.added_nodes;
+        }
+        room
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.preempted.extend_from_slice(&other.preempted);
+        self.added_nodes += other.added_nodes;
+    }
+
+    /// " by evicting shop/batch-0 and once a pool adds 2 nodes", or nothing.
+    pub(crate) fn clause(&self) -> String {
+        let by_eviction = match &self.preempted[..] {
+            [] => None,
+            few @ ([_] | [_, _]) => Some(format!(" by evicting {}", words::and(few))),
+            [first, others @ ..] => {
+                Some(format!(" by evicting {first} and {}", words::count(others.len(), "more pod")))
+            }
+        };
+        let by_pool =
+            (self.added_nodes > 0).then(|| format!(" once a pool adds {}", words::count(self.added_nodes, "node")));
+        [by_eviction, by_pool].into_iter().flatten().collect::<Vec<_>>().join(" and")
+    }
+}
 
 /// The update that the input starts, or else one that changes nothing but the revision.
 #[apply(reported)]
@@ -31,6 +72,9 @@ pub struct Update {
     pub cure: Option<String>,
     /// What could still make it hang, and is not simulated.
     pub unchecked: Option<String>,
+    /// What its new pods take to get their nodes.
+    #[serde(default)]
+    pub made_room: MadeRoom,
 }
 
 /// A remedy for an update that hangs.
@@ -72,8 +116,14 @@ pub struct DomainLoss {
     pub limit: Option<String>,
     /// Whether more than half of all its replicas keep running.
     pub keeps_majority: bool,
-    /// Whether a waiting pod of a higher priority could take the place of one that keeps running.
+    /// Whether a displaced pod of a higher priority takes the place of one of its replicas, or could by chance.
     pub may_be_preempted: bool,
+    /// How many it does take in this run. They count among those that move or wait.
+    #[serde(default)]
+    pub preempted: usize,
+    /// What it takes for them to move.
+    #[serde(default)]
+    pub made_room: MadeRoom,
     /// The lost Pods that are written by hand without an owner. Nothing makes them again.
     pub other_pods: usize,
 }
@@ -92,6 +142,9 @@ pub struct Survivors {
     /// How many the required rules and the volumes alone keep running, at an autoscaler's minimum. It is worked out with `losses`.
     #[serde(default)]
     pub assured: Option<usize>,
+    /// Whether it is chance which pods the displaced ones preempt, so that fewer may be left. It is worked out with `losses`.
+    #[serde(default)]
+    pub may_be_preempted: bool,
 }
 
 /// Room for further replicas, with all other workloads as they are.
@@ -112,6 +165,9 @@ pub struct AtMaximum {
     pub fitting: usize,
     /// What stops the others, as a clause.
     pub limit: Option<String>,
+    /// What it takes for those to get a node.
+    #[serde(default)]
+    pub made_room: MadeRoom,
 }
 
 /// An item for a Scenario's `nodes.add`.

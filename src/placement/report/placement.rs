@@ -1,6 +1,6 @@
 //! Where a workload's replicas land.
 
-use super::outlook::{AtMaximum, DomainLoss, Headroom, LossOf, NodeCopies, Survivors};
+use super::outlook::{AtMaximum, DomainLoss, Headroom, LossOf, MadeRoom, NodeCopies, Survivors};
 use crate::answer::Doubt;
 use crate::base::{apply, reported};
 
@@ -53,6 +53,19 @@ pub struct Placement {
     /// What the Scenario's `nodes.lost` does. The fields above are from before that loss, and those below from after it.
     #[serde(default)]
     pub after_loss: Option<AfterLoss>,
+    /// The pods that its replicas evict to get a node, each as `namespace/name`. One that is not pasted, and whose name
+    /// the cluster would draw, is called after its replica's number: `shop/web#2`.
+    #[serde(default)]
+    pub preempted: Vec<String>,
+    /// Those that other draws of the scheduler evict instead.
+    #[serde(default)]
+    pub preempted_in_other_runs: Vec<String>,
+    /// The workloads that evict some of its own pods, in any run, each as `namespace/name`.
+    #[serde(default)]
+    pub preempted_by: Vec<String>,
+    /// How many nodes the Scenario's pools add, if one of its replicas needs any of them.
+    #[serde(default)]
+    pub added_nodes: usize,
     /// Only where some of its running Pods are from another template, as they are beside a changed manifest.
     #[serde(default)]
     pub renewal: Option<Renewal>,
@@ -102,7 +115,7 @@ pub struct PlacedNode {
 #[apply(reported)]
 #[derive(Default)]
 pub struct AfterLoss {
-    /// How many were on them.
+    /// How many were on them, or are preempted for pods that were.
     pub displaced: usize,
     /// How many of those find another node.
     pub rescheduled: usize,
@@ -150,6 +163,14 @@ pub struct Luck {
 }
 
 impl Placement {
+    pub(crate) fn has_preemption(&self) -> bool {
+        !self.preempted.is_empty() || !self.preempted_by.is_empty()
+    }
+
+    pub(crate) fn made_room(&self) -> MadeRoom {
+        MadeRoom { preempted: self.preempted.clone(), added_nodes: self.added_nodes }
+    }
+
     pub(crate) fn waiting_after_loss(&self) -> usize {
         self.after_loss.as_ref().map_or(0, |loss| loss.displaced - loss.rescheduled)
     }

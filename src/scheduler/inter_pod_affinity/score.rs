@@ -41,7 +41,7 @@ pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Attraction<'a>
 }
 
 impl<'a> Score<'a> for Attraction<'a> {
-    fn scores(&self, feasible: &[usize]) -> Vec<u8> {
+    fn scores(&self, _: &Snapshot, feasible: &[usize]) -> Vec<u8> {
         let mut sums = vec![0; feasible.len()];
         for counts in self.weights.values() {
             for (sum, &node) in sums.iter_mut().zip(feasible) {

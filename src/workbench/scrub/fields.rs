@@ -16,6 +16,7 @@ use crate::kinds::Kind;
 use crate::kube::controller::FEDERATION_PREFIX;
 use crate::kube::injectors::is_switch;
 use crate::kube::meta::{LAST_APPLIED, METADATA, annotation_problem};
+use crate::kube::node_autoscaler::is_pod_annotation;
 use crate::kube::other_workload::OtherWorkload;
 use crate::kube::pod_security::APP_ARMOR_PREFIX;
 use crate::kube::resources::OVERCOMMITTED;
@@ -202,7 +203,7 @@ impl<'w> Walk<'w> {
             ["metadata"] => Reading::of(if self.kind.is_some() { METADATA } else { NAMES }),
             ["metadata", "annotations", key] if is_listed(key) => Reading::of(Shape::Text),
             [.., "metadata", "annotations", key]
-                if is_mark(key) || is_switch(key) || key.starts_with(APP_ARMOR_PREFIX) =>
+                if is_mark(key) || is_switch(key) || is_pod_annotation(key) || key.starts_with(APP_ARMOR_PREFIX) =>
             {
                 Reading::of(Shape::Text)
             }

@@ -21,6 +21,7 @@ const SKELETONS: &[&str] = &[
     include_str!("node.yaml"),
     include_str!("persistent-volume-claim.yaml"),
     include_str!("persistent-volume.yaml"),
+    include_str!("pod-disruption-budget.yaml"),
     include_str!("pod.yaml"),
     include_str!("priority-class.yaml"),
     include_str!("replica-set.yaml"),

@@ -1,0 +1,115 @@
+//! What could overturn the answer about a drain.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::drained::{Drained, Obstruction, Waiting};
+use super::game_servers::is_game_server;
+use super::kubectl::Hold;
+use crate::agones::fleet::{EVICTION_BUDGET, SAFE_TO_EVICT};
+use crate::answer::{Direction, Doubt};
+use crate::base::words;
+use crate::cluster::{Cluster, Denial, WorkloadId};
+use crate::diagnostic::Code;
+use crate::kube::disruption_budget::DisruptionBudget;
+use crate::kube::pod::Pod;
+use crate::kube::workload::Controller;
+use crate::placement::doubts::Doubts;
+use crate::placement::traps::lacking_in_export;
+
+pub struct DrainDoubts<'d, 'a> {
+    cluster: &'d Cluster<'a>,
+    of_placement: &'d Doubts<'d, 'a>,
+    /// Those that every drain has.
+    general: Vec<Doubt>,
+    has_agones_budget: bool,
+    known: FxHashMap<WorkloadId, Vec<Doubt>>,
+}
+
+impl<'d, 'a> DrainDoubts<'d, 'a> {
+    pub fn new(cluster: &'d Cluster<'a>, of_placement: &'d Doubts<'d, 'a>) -> Self {
+        let store = cluster.inventory.store;
+        let budgets = store.all::<DisruptionBudget>();
+        let is_partial =
+            lacking_in_export(store, &cluster.snapshot.nodes).filter(|_| budgets.iter().all(|own| !own.id.is_live()));
+        let text = "the export has only some kinds, and no PodDisruptionBudget";
+        let no_budgets =
+            is_partial.map(|(node, _)| Doubt::new(Code::BudgetsNotPasted, Direction::Worse, &node.id.site(), text));
+        Self {
+            cluster,
+            of_placement,
+            general: of_placement.signs.risks().chain(no_budgets).collect(),
+            has_agones_budget: budgets.iter().any(|own| own.id.name == EVICTION_BUDGET),
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// What could keep its replacements from running, beside the `earlier` doubts of its plan. There is one of each code.
+    pub fn of_evictions(&mut self, drained: &Drained, earlier: Vec<Doubt>) -> Vec<Doubt> {
+        let mut doubts = if earlier.is_empty() { self.general.clone() } else { earlier };
+        let mut add = |doubt: &Doubt| {
+            if doubts.iter().all(|other| (other.code, other.could_be) != (doubt.code, doubt.could_be)) {
+                doubts.push(doubt.clone());
+            }
+        };
+        for id in drained.gone.iter().filter_map(|pod| pod.owner).unique() {
+            let of_placement = self.of_placement;
+            let own = self.known.entry(id).or_insert_with(|| of_placement.about_replacing(id));
+            // An autoscaler matters only where a pod waits, and an unknown controller is taken to copy its Pod.
+            own.iter()
+                .filter(|doubt| !matches!(doubt.code, Code::NodeAutoscaler | Code::NotReplaced))
+                .for_each(&mut add);
+        }
+        let is_never_safe = |pod: &&Pod| is_game_server(pod) && pod.labels.text(SAFE_TO_EVICT) == Some("false");
+        let mut unguarded =
+            drained.gone.iter().filter(|own| !own.has_budget && !self.has_agones_budget).map(|own| own.pod);
+        if let Some(pod) = unguarded.find(is_never_safe) {
+            let text = "its game servers are never safe to evict, and Agones' budget is not in the input";
+            add(&Doubt::new(Code::BudgetsNotPasted, Direction::Worse, &pod.id.site(), text));
+        }
+        if let Some(id) = drained.without_disk.first().map(|&id| self.cluster.info(id).id()) {
+            let text = format!("a new pod of {} lands away from its `ReadWriteOnce` disk", words::name(&id.name));
+            add(&Doubt::new(Code::SharedVolume, Direction::Worse, &id.site(), text));
+        }
+        doubts
+    }
+
+    /// With what could let it end better. `waiting` are the pods that make it fail.
+    pub fn conclude(&self, drained: &Drained, waiting: &[Waiting], mut doubts: Vec<Doubt>) -> Vec<Doubt> {
+        let obstructions = &drained.obstructions;
+        let has_cause = |own: &Obstruction| own.cause.is_some();
+        let is_about_room = |own: &Obstruction| own.cause.as_ref().is_some_and(Waiting::is_unschedulable);
+        if !obstructions.iter().all(has_cause) {
+            // No replacement has a part in that.
+            doubts.retain(|doubt| doubt.could_be != Direction::Better);
+            doubts.iter_mut().for_each(|doubt| doubt.could_be = Direction::Worse);
+        }
+        let could_gain = match &obstructions[..] {
+            [] => !waiting.is_empty() && waiting.iter().all(Waiting::is_unschedulable),
+            all => all.iter().all(is_about_room),
+        };
+        doubts.extend(self.of_placement.signs.autoscaler().filter(|_| could_gain));
+        let by_operators: Option<Vec<Doubt>> = obstructions.iter().map(|own| self.operator_may_move(own)).collect();
+        doubts.extend(by_operators.into_iter().flatten().next());
+        doubts
+    }
+
+    fn operator_may_move(&self, obstruction: &Obstruction) -> Option<Doubt> {
+        let (Hold::Denied(Denial::Budget(id)), &[(owner, false)]) = (obstruction.hold, &obstruction.owners[..]) else {
+            return None;
+        };
+        let info = self.cluster.info(owner);
+        let text = format!(
+            "the operator of {} may take {} out of its budget",
+            words::name(&info.id().name),
+            words::code(&obstruction.pods[0].0)
+        );
+        let budget = self.cluster.indexes.budgets.all[id].budget;
+        // No template has the label that it goes by.
+        let mut keys = budget.selector.iter().flat_map(|selector| selector.compared_keys());
+        let is_set_at_run_time = keys.any(|key| !info.plain_pod().labels.contains_key(key));
+        let (site, is_operated) =
+            (&budget.selector_site, is_set_at_run_time || matches!(info.workload.controller, Controller::Unknown));
+        is_operated.then(|| Doubt::new(Code::OperatorMayMove, Direction::Better, site, text))
+    }
+}

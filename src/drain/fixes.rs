@@ -1,0 +1,188 @@
+//! What would get a drain further. Each remedy is played from the start, and is offered only if it does.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::drained::{Drained, Obstruction};
+use super::kubectl::Hold;
+use super::plan::{Plan, Played};
+use super::remedy::Remedy;
+use super::report::{DrainFix, DrainOutcome, DrainPlan, FixAction};
+use super::runs::Runs;
+use super::summary::cost_of;
+use crate::agones::fleet::EVICTION_BUDGET;
+use crate::base::{OrderBy, words};
+use crate::cluster::{Cluster, Denial, Source};
+use crate::kube::disruption_budget::Threshold;
+use crate::kube::node::Node;
+use crate::kube::workload::Controller;
+use crate::limits;
+use crate::placement::budgets;
+use crate::placement::report::NodeCopies;
+use crate::scheduler::OverBudget;
+
+/// Of one node's obstructions, and of all remedies.
+const OBSTRUCTIONS: usize = 4;
+const REMEDIES: usize = 40;
+
+/// For each of the drains, as far as the cluster's budget goes. The cluster is at its start.
+pub fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, played: &Played<'a>) -> Vec<Vec<DrainFix>> {
+    let mut fixes = vec![Vec::new(); played.drains.len()];
+    let is_troubled = |&at: &usize| match plan.kind {
+        DrainPlan::Alone => played.drains[at].ending().outcome != DrainOutcome::Drains,
+        _ => at + 1 == played.drains.len() && played.outcome(plan.kind) != DrainOutcome::Drains,
+    };
+    let mut troubled = (0..played.drains.len()).filter(is_troubled).collect_vec();
+    troubled.order_by_key(|&at| played.drains[at].obstructions.is_empty());
+    let mut wanted: Vec<(Remedy, Vec<usize>)> = Vec::new();
+    for at in troubled {
+        for remedy in remedies(cluster, plan, played, at) {
+            match wanted.iter().position(|(other, _)| *other == remedy) {
+                Some(known) => wanted[known].1.push(at),
+                None if wanted.len() < REMEDIES => wanted.push((remedy, vec![at])),
+                None => {}
+            }
+        }
+    }
+    for (remedy, mut places) in wanted {
+        let has_enough_nodes = |fix: &DrainFix| fix.action == FixAction::AddNodes && fix.completes;
+        places.retain(|&at| !matches!(remedy, Remedy::AddNodes(_)) || !fixes[at].iter().any(has_enough_nodes));
+        if !places.is_empty() && try_remedy(cluster, plan, played, &remedy, &places, &mut fixes).is_err() {
+            break;
+        }
+    }
+    for own in &mut fixes {
+        own.order_by_key(|fix| Reverse(fix.completes));
+        let mut has_nodes = false;
+        own.retain(|fix| fix.action != FixAction::AddNodes || !std::mem::replace(&mut has_nodes, true));
+    }
+    fixes
+}
+
+/// The mildest first.
+fn remedies<'a>(cluster: &Cluster<'a>, plan: &Plan, played: &Played<'a>, at: usize) -> Vec<Remedy> {
+    let drained = &played.drains[at];
+    let causes = drained.obstructions.iter().flat_map(|own| &own.cause);
+    let waiting = if drained.obstructions.is_empty() { &drained.waiting[..] } else { &[] };
+    let mut remedies = Vec::new();
+    if causes.chain(waiting).chain(&played.waiting_at_end).any(|own| own.is_unschedulable()) {
+        remedies.extend((plan.kind == DrainPlan::Upgrade).then_some(Remedy::Surge));
+        let earlier = if plan.kind == DrainPlan::Alone { &played.drains[at..=at] } else { &played.drains };
+        remedies.extend(further_nodes(cluster, plan, earlier).into_iter().map(Remedy::AddNodes));
+    }
+    remedies.extend(drained.obstructions.iter().take(OBSTRUCTIONS).flat_map(|own| against(cluster, own)));
+    remedies
+}
+
+/// Copies of the node whose pods have waited longest, or of one in each zone of the plan.
+fn further_nodes(cluster: &Cluster, plan: &Plan, drains: &[Drained]) -> Vec<Vec<NodeCopies>> {
+    let since = drains.iter().rposition(|own| own.waiting.is_empty()).map_or(0, |at| at + 1);
+    let first = drains[since.min(drains.len() - 1)].node;
+    let copies = |node: &Node, count| NodeCopies { like: node.original().to_owned(), count };
+    let planned = cluster.inventory.nodes.iter().filter(|node| plan.kind != DrainPlan::Alone && (plan.selects)(node));
+    let in_each_zone = planned.unique_by(|node| node.zone()).map(|node| copies(node, 1)).collect_vec();
+    let mut all = [1, 2, 4, 8].map(|count| vec![copies(first, count)]).to_vec();
+    if in_each_zone.len() > 1 {
+        all.insert(1, in_each_zone);
+    }
+    all
+}
+
+fn against<'a>(cluster: &Cluster<'a>, obstruction: &Obstruction<'a>) -> Vec<Remedy> {
+    let all = &cluster.indexes.budgets.all;
+    let id = match obstruction.hold {
+        Hold::Unmanaged => return Vec::from_iter(obstruction.pods[0].1.pasted.map(Remedy::DeletePod)),
+        Hold::Unreachable => return Vec::new(),
+        Hold::Denied(Denial::SeveralBudgets) => {
+            let own = obstruction.budgets.iter().copied().filter(|&id| all[id].budget.id.name != EVICTION_BUDGET);
+            return own.take(2).map(Remedy::DeleteBudget).collect();
+        }
+        Hold::Denied(Denial::Budget(id)) => id,
+    };
+    let budget = all[id].budget;
+    let is_pasted = |owner: usize| cluster.info(owner).source != Source::Pods;
+    if budget.id.name == EVICTION_BUDGET {
+        let fleets = obstruction.owners.iter().map(|&(owner, _)| owner).collect_vec();
+        let can_change = fleets.iter().all(|&owner| is_pasted(owner) && cluster.info(owner).id().kind == "Fleet");
+        return Vec::from_iter(can_change.then_some(Remedy::SafeToEvict { budget: id, fleets }));
+    }
+    let (at_best, _) = budgets::at_full_health(&all[id], cluster.inventory, cluster.indexes);
+    let can_grow = |&(owner, _): &(usize, bool)| {
+        let info = cluster.info(owner);
+        let is_scaled = matches!(
+            info.workload.controller,
+            Controller::Deployment | Controller::ReplicaSet | Controller::StatefulSet(_)
+        );
+        (is_scaled && is_pasted(owner) && info.autoscaler.is_none() && at_best.allowed == 0).then_some(owner)
+    };
+    let has_unready = obstruction.pods.iter().any(|(_, pod)| !pod.is_ready);
+    // A budget that is merely doing its job is not loosened.
+    let remedies = [
+        obstruction.owners.iter().exactly_one().ok().and_then(can_grow).map(Remedy::AddReplica),
+        (has_unready && !budget.always_allows_unhealthy).then_some(Remedy::AlwaysAllow(id)),
+        (at_best.allowed == 0 && budget.threshold.value != Threshold::ONE_AT_A_TIME).then_some(Remedy::OneAtATime(id)),
+    ];
+    remedies.into_iter().flatten().collect()
+}
+
+fn try_remedy<'a>(
+    cluster: &mut Cluster<'a>,
+    plan: &Plan<'_, 'a>,
+    before: &Played<'a>,
+    remedy: &Remedy,
+    places: &[usize],
+    fixes: &mut [Vec<DrainFix>],
+) -> Result<(), OverBudget> {
+    let is_troubled = |node: &Node| places.iter().any(|&at| before.drains[at].node.name() == node.name());
+    let mut changed = remedy.applied_to(plan, cluster);
+    match plan.kind {
+        DrainPlan::Alone => changed.selects = &is_troubled,
+        _ => changed.most_nodes = before.drains.len() + limits::NODES_AFTER_FIX,
+    }
+    let after = Runs::play(cluster, &changed)?.worst;
+    for &at in places {
+        if let Some((completes, result)) = result(plan.kind, &before.drains[at], &after) {
+            fixes[at].push(remedy.offer(cluster, completes, result));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the plan then completes, and that in words. None if the `troubled` drain is no better off.
+fn result(kind: DrainPlan, troubled: &Drained, after: &Played) -> Option<(bool, String)> {
+    let name = words::code(troubled.node.name());
+    let now = after.drains.iter().find(|own| own.node.name() == troubled.node.name())?;
+    let is_same = |own: &Obstruction| troubled.obstructions.iter().any(|earlier| earlier.key() == own.key());
+    let was_blocked = !troubled.obstructions.is_empty();
+    if !now.obstructions.is_empty() {
+        let is_better = now.obstructions.iter().filter(|own| is_same(own)).count() < troubled.obstructions.len();
+        let others = words::count(now.obstructions.len(), "other blocker");
+        return is_better.then(|| (false, format!("That leaves {others} on {name}.")));
+    }
+    let (outcome, waiting, subject, own) = match kind {
+        DrainPlan::Alone => {
+            (now.ending().outcome, &now.waiting, format!("{name} then drains"), std::slice::from_ref(now))
+        }
+        DrainPlan::Drain => {
+            (after.outcome(kind), &after.waiting_at_end, "The drain then finishes".to_owned(), &after.drains[..])
+        }
+        _ => (after.outcome(kind), &after.waiting_at_end, "The upgrade then finishes".to_owned(), &after.drains[..]),
+    };
+    let last = words::code(after.drains.last()?.node.name());
+    let cost = cost_of(own.iter().map(|own| (&own.made_room, own.servers.as_ref(), own.failed_jobs.len())));
+    match outcome {
+        DrainOutcome::Blocked => {
+            was_blocked.then(|| (false, format!("{name} then drains, and {last} is the next to block.")))
+        }
+        _ if kind != DrainPlan::Alone && after.drains.len() < after.planned => Some((
+            false,
+            format!("{name} then drains, and so do the next {}.", words::count(limits::NODES_AFTER_FIX, "node")),
+        )),
+        DrainOutcome::LeavesWaiting => {
+            let pods = words::count(waiting.iter().map(|own| own.pods).sum(), "pod");
+            was_blocked.then(|| (false, format!("{subject}, but leaves {pods} waiting.")))
+        }
+        DrainOutcome::Drains => Some((true, format!("{subject}.{cost}"))),
+    }
+}

@@ -1,0 +1,254 @@
+//! Drains as text, as tables and in a diff.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::report::{BlockReason, Drain, DrainBlocker, DrainFix, DrainOutcome, DrainPlan, ScaleDown, Wait};
+use super::summary;
+use crate::answer::{Cell, Facts, Harm, Outline, Row, Table, Value};
+use crate::base::{Int, Map, Ordered, words};
+use crate::kube::resources::{CPU, MEMORY};
+use crate::kube::wording;
+
+/// Of lone drains, this many are told in full.
+const DETAILED: usize = 3;
+/// Of one drain's blockers, and of the workloads that wait after it.
+const TOLD: usize = 4;
+
+/// What each managed service does about a drain that a budget blocks.
+pub const CLOUDS: &str = "GKE waits an hour, and then evicts by force. EKS fails the update after 15 minutes, unless it \
+    is forced. AKS stops it after 30 minutes by default.";
+
+/// One thing that holds a drain up, with what lies behind it.
+pub struct Stop<'d> {
+    pub sentences: Vec<String>,
+    /// Each after whose words it is.
+    pub quotes: Vec<(&'static str, &'d str)>,
+    pub blocker: Option<&'d DrainBlocker>,
+}
+
+fn stop_of_wait(wait: &Wait) -> Stop<'_> {
+    let who = match &wait.pod {
+        Some(pod) if wait.pods == 1 => format!("{} is Pending", words::code(pod)),
+        _ => format!(
+            "{} of {} {} not serve",
+            words::count(wait.pods, "replica"),
+            words::code(&wait.workload),
+            words::agree(wait.pods, "does", "do")
+        ),
+    };
+    let reason = if wait.pod.is_some() { format!(" {}", wait.reason) } else { String::new() };
+    let quotes = wait.event.as_deref().map(|event| ("Kubernetes says", event));
+    Stop {
+        sentences: vec![format!("{who}, because {}.{reason}", wait.limit)],
+        quotes: quotes.into_iter().collect(),
+        blocker: None,
+    }
+}
+
+fn stop_of_blocker(blocker: &DrainBlocker) -> Stop<'_> {
+    let (sentences, quotes) =
+        blocker.cause.as_ref().map(stop_of_wait).map(|own| (own.sentences, own.quotes)).unwrap_or_default();
+    let own_quote = blocker.kubectl.as_deref().map(|text| ("kubectl says", text));
+    Stop {
+        sentences: [blocker.summary.clone()].into_iter().chain(sentences).collect(),
+        quotes: own_quote.into_iter().chain(quotes).collect(),
+        blocker: Some(blocker),
+    }
+}
+
+pub fn stops(drain: &Drain) -> Vec<Stop<'_>> {
+    let waits = match drain.plan {
+        _ if !drain.blockers.is_empty() => &[][..],
+        DrainPlan::Alone => &drain.waits,
+        _ => &drain.waits_at_end,
+    };
+    drain.blockers.iter().map(stop_of_blocker).chain(waits.iter().map(stop_of_wait)).take(TOLD).collect()
+}
+
+/// What follows if nothing is done.
+pub fn notes(drain: &Drain) -> Vec<String> {
+    let has_budget =
+        drain.blockers.iter().any(|own| matches!(own.reason, BlockReason::Budget | BlockReason::SeveralBudgets));
+    let held = drain.game_servers.as_ref().filter(|own| own.held.servers > 0).map(|own| {
+        let servers = words::count(own.held.servers, "game server");
+        let in_use = summary::matches(own.held).unwrap_or_else(|| "no match".to_owned());
+        format!("{servers} with {in_use} {} the node.", words::agree(own.held.servers, "holds", "hold"))
+    });
+    let forced = drain.game_servers.as_ref().filter(|own| own.forced.servers > 0).map(|own| {
+        let what = if drain.plan.is_upgrade() { "the upgrade" } else { "the drain" };
+        format!("Forcing {what} would end {}.", summary::matches(own.forced).unwrap_or_else(|| "no match".to_owned()))
+    });
+    let luck = drain.luck.as_ref().filter(|luck| luck.completing > 0 && !drain.completes).map(|luck| {
+        format!("It completes in {} of {} runs, with other orders and other draws.", luck.completing, luck.runs)
+    });
+    let servers = Some([held, forced].into_iter().flatten().join(" ")).filter(|text| !text.is_empty());
+    [servers, luck, has_budget.then(|| CLOUDS.to_owned())].into_iter().flatten().collect()
+}
+
+/// The drains to tell in full: the end of a plan, or of lone ones the first with each trouble.
+pub fn troubled(section: &[Drain]) -> Vec<&Drain> {
+    let Some(last) = section.last() else { return Vec::new() };
+    let all = if last.plan == DrainPlan::Alone { section } else { std::slice::from_ref(last) };
+    let cause = |drain: &&'_ Drain| {
+        let blockers = drain.blockers.iter().map(|own| format!("{}/{}", own.namespace, own.name));
+        let waits = drain.waits.iter().filter(|_| drain.blockers.is_empty()).map(|own| own.workload.clone());
+        blockers.chain(waits).collect_vec()
+    };
+    let failing = all.iter().filter(|own| !own.completes).ordered_by_key(|own| Reverse(own.outcome));
+    failing.unique_by(cause).take(DETAILED).collect()
+}
+
+/// Those of a plan in their order, and lone ones with the worst first.
+pub fn table(section: &[Drain]) -> Table {
+    let row =
+        |own: &Drain| Row::at(&own.location, vec![Cell::text(&own.node), Cell::verdict(own.verdict, &own.summary)]);
+    let is_sorted = section.len() > Outline::ROWS || section.first().is_some_and(|own| own.plan == DrainPlan::Alone);
+    let rows = section.iter().ordered_by_key(|own| Reverse(is_sorted.then_some(own.outcome))).map(row);
+    Table::new(["Node", "Drain"], rows.collect())
+}
+
+fn scale_downs(section: &[Drain]) -> impl Iterator<Item = (&Drain, &ScaleDown)> + Clone {
+    section.iter().filter_map(|drain| Some((drain, drain.scale_down.as_ref()?)))
+}
+
+/// The nodes that can go together.
+pub fn removable(section: &[Drain]) -> Vec<String> {
+    scale_downs(section).filter(|(_, own)| own.goes_with_others).map(|(drain, _)| drain.node.clone()).collect()
+}
+
+/// None unless it is worked out.
+pub fn scale_down_summary(section: &[Drain]) -> Option<String> {
+    let all = scale_downs(section);
+    all.clone().next()?;
+    let (together, alone) = (removable(section), all.clone().filter(|(_, own)| own.can_go).count());
+    if together.is_empty() {
+        return Some(match alone {
+            0 => "An autoscaler could remove no node.".to_owned(),
+            _ => format!(
+                "An autoscaler could remove {} by itself.",
+                if alone == 1 { "one node".to_owned() } else { format!("any of {alone} nodes") }
+            ),
+        });
+    }
+    let sum = |of: fn(&ScaleDown) -> &Map<Int>| {
+        let of_one = |name| {
+            let amounts = all.clone().filter(|(_, own)| own.goes_with_others).filter_map(|(_, own)| of(own).get(name));
+            (name, amounts.map(|amount| amount.0).fold(0, i64::saturating_add))
+        };
+        wording::amounts([CPU, MEMORY].map(of_one).into_iter().filter(|&(_, amount)| amount > 0))
+    };
+    let (freed, requested) = (sum(|own| &own.allocatable), sum(|own| &own.requested));
+    let frees = if freed.is_empty() { String::new() } else { format!(" That frees {freed}") };
+    let moves = match (&*frees, &*requested) {
+        ("", _) => String::new(),
+        (_, "") => ".".to_owned(),
+        _ => format!(", of which pods request {requested} today."),
+    };
+    let names = words::and(together.iter().map(|name| words::name(name)));
+    Some(format!(
+        "An autoscaler could remove {names}{}.{frees}{moves}",
+        if together.len() > 1 { " together" } else { "" }
+    ))
+}
+
+/// Those that could go come first.
+pub fn scale_down_table(section: &[Drain]) -> Table {
+    let row = |(drain, own): (&Drain, &ScaleDown)| {
+        let answer = match (own.can_go, own.goes_with_others) {
+            (true, true) => Cell::check(true, "It can go."),
+            (true, false) => Cell::check(true, "It can go, but not with those."),
+            _ => Cell::prose(&format!("{}.", words::capitalised(&own.kept_by.join("; ")))),
+        };
+        Row::at(&drain.location, vec![Cell::text(&drain.node), answer])
+    };
+    let rows = scale_downs(section).ordered_by_key(|(_, own)| Reverse((own.goes_with_others, own.can_go))).map(row);
+    Table::new(["Node", "What keeps it"], rows.collect())
+}
+
+/// Where nothing has asked, and no budget has a say, the losses of the placement tell as much.
+pub fn is_of_interest(section: &[Drain]) -> bool {
+    let matters = |own: &Drain| own.plan != DrainPlan::Alone || !own.blockers.is_empty() || !own.budgets.is_empty();
+    section.iter().any(|own| own.is_asked_for || matters(own))
+}
+
+pub(super) fn outline(section: &[Drain], outline: &mut Outline) {
+    let Some((first, headline)) = section.first().zip(summary::headline(section)) else { return };
+    if !is_of_interest(section) || (outline.is_about_change && !first.is_asked_for) {
+        return;
+    }
+    let heading = match first.plan {
+        DrainPlan::Alone => "Draining each node alone",
+        DrainPlan::Drain => "Drain",
+        DrainPlan::Upgrade => "Node upgrade without a surge node",
+        DrainPlan::SurgeUpgrade => "Node upgrade with a surge node",
+    };
+    outline.answer(heading.to_owned(), headline);
+    let mut told = Vec::new();
+    for drain in troubled(section) {
+        let place =
+            if first.plan == DrainPlan::Alone { format!("On {}: ", words::code(&drain.node)) } else { String::new() };
+        for Stop { sentences, quotes, .. } in stops(drain) {
+            outline.text(place.clone() + &sentences.join(" "));
+            quotes.into_iter().for_each(|(who, text)| outline.text(format!("{who}: {text}")));
+        }
+        let fixes = drain.fixes.iter().map(|DrainFix { text, result, .. }| format!("Fix: {text}. {result}"));
+        for line in notes(drain).into_iter().chain(fixes) {
+            if !told.contains(&line) {
+                told.push(line.clone());
+                outline.text(line);
+            }
+        }
+    }
+    if section.len() > 1 {
+        outline.table(table(section));
+    }
+    if let Some(summary) = scale_down_summary(section) {
+        outline.section("Which nodes could go".to_owned(), &summary);
+        outline.table(scale_down_table(section));
+    }
+}
+
+/// Which node holds a pod is partly chance, so lone drains are compared by what blocks them, and not node by node.
+pub(super) fn facts(drain: &Drain, facts: &mut Facts) {
+    facts.about_shared("Drains");
+    let is_blocked_by = |budget: &str| {
+        drain
+            .blockers
+            .iter()
+            .any(|own| own.reason == BlockReason::Budget && format!("{}/{}", own.namespace, own.name) == budget)
+    };
+    for budget in &drain.budgets {
+        let is_blocked = is_blocked_by(budget);
+        let value = if is_blocked { "blocks a drain" } else { "lets its pods go" };
+        facts.rate(format!("the budget {budget}"), Value::Text(value.to_owned()), Harm::Error, is_blocked.into());
+    }
+    for blocker in drain.blockers.iter().filter(|own| own.reason != BlockReason::Budget) {
+        let aspect = match blocker.reason {
+            BlockReason::Unmanaged => format!("the Pod {}/{}", blocker.namespace, blocker.name),
+            BlockReason::SeveralBudgets => format!("several budgets on one pod in {}", blocker.namespace),
+            _ => format!("the unreachable node {}", drain.node),
+        };
+        facts.rate(aspect, Value::Present("blocks a drain".to_owned()), Harm::Error, 1.0);
+    }
+    if drain.plan == DrainPlan::Alone {
+        // Its budget then blocks the next node.
+        for wait in drain.waits.iter().filter(|wait| wait.has_budget) {
+            facts.rate(
+                format!("pods of {}", wait.workload),
+                Value::Present("wait after a drain".to_owned()),
+                Harm::Warning,
+                1.0,
+            );
+        }
+        return;
+    }
+    let (value, harm) = match drain.outcome {
+        DrainOutcome::Blocked => ("is blocked", 2.0),
+        _ if drain.completes => ("finishes", 0.0),
+        _ => ("leaves pods waiting", 1.0),
+    };
+    let aspect = if drain.plan.is_upgrade() { "the upgrade" } else { "the drain" };
+    facts.rate(aspect, Value::Text(value.to_owned()), Harm::Loss, harm);
+}

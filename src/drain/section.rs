@@ -1,0 +1,192 @@
+//! From the input to the Report's section: the plan is played, its fixes and its doubts are found, and each row is built.
+
+use itertools::Itertools;
+
+use super::doubts::DrainDoubts;
+use super::fixes;
+use super::game_servers::Matches;
+use super::plan::Plan;
+use super::report::{Drain, DrainOutcome, DrainPlan};
+use super::runs::Runs;
+use super::{rows, scale_down, summary};
+use crate::answer::{Direction, Doubt, Run};
+use crate::base::Map;
+use crate::cluster::{Cluster, Indexes};
+use crate::diagnostic::{Code, Findings};
+use crate::kube::disruption_budget::DisruptionBudget;
+use crate::kube::live_pod::LivePod;
+use crate::kube::node::{Node, Nodes};
+use crate::kube::node_autoscaler::NodeAutoscaler;
+use crate::kubeblocks::Operator;
+use crate::limits;
+use crate::placement::doubts::Doubts;
+use crate::placement::node_plan::NodePlan;
+use crate::placement::questions::{Accounts, Answers, Depth, Script};
+use crate::placement::what_if::WhatIf;
+use crate::placement::workloads::Workloads;
+use crate::scheduler::{OverBudget, WorkBudget};
+use crate::store::Store;
+
+/// How much is worked out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Usual,
+    /// Each Node is drained however large the cluster, with no fixes and no scale-down.
+    Outcomes,
+}
+
+pub fn kind_of(plan: Option<&NodePlan>) -> DrainPlan {
+    match plan.map(|plan| plan.max_surge) {
+        None => DrainPlan::Alone,
+        Some(None) => DrainPlan::Drain,
+        Some(Some(0)) => DrainPlan::Upgrade,
+        Some(Some(_)) => DrainPlan::SurgeUpgrade,
+    }
+}
+
+/// Sets up the cluster at its start, and the Scenario's plan for it.
+pub fn with_plan<T>(
+    store: &Store,
+    what_if: &WhatIf,
+    work: impl for<'a> FnOnce(&'a Workloads<'a>, &mut Cluster<'a>, &Plan<'_, 'a>) -> T,
+) -> T {
+    // The placement has the findings about the workloads.
+    let workloads = Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), &mut Run::check_only());
+    let (indexes, matches) = (Indexes::new(&workloads.inventory), Matches::new(store));
+    let written = what_if.nodes.plan.as_ref();
+    let plan = Plan {
+        script: Script::new(&workloads),
+        kind: kind_of(written),
+        events: Vec::new(),
+        selects: &|node| written.is_none_or(|plan| plan.selects(node)),
+        most_nodes: usize::MAX,
+        matches: &matches,
+    };
+    work(
+        &workloads,
+        &mut Cluster::new(&workloads.inventory, &indexes, WorkBudget::new(limits::PLACEMENT_CHECKS)),
+        &plan,
+    )
+}
+
+/// Whether so many nodes and pods are drained without being asked for.
+fn is_small(nodes: usize, pods: usize) -> bool {
+    nodes <= limits::UNASKED_DRAINS && nodes as u64 * pods as u64 <= limits::UNASKED_CLUSTER
+}
+
+pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) -> Vec<Drain> {
+    let nodes = store.index::<Nodes>();
+    let is_asked = what_if.nodes.plan.is_some() || what_if.asks_for_drains || extent == Extent::Outcomes;
+    let is_idle = run.is_check_only && !is_asked;
+    if let (Some(plan), true) = (&what_if.nodes.plan, nodes.by_name.is_empty()) {
+        run.findings.add(Code::UnusedWhatIf, &plan.site, "The input has no Nodes to drain.");
+    }
+    if nodes.by_name.is_empty() || is_idle || !(is_asked || is_small(nodes.by_name.len(), store.all::<LivePod>().len()))
+    {
+        return Vec::new();
+    }
+    with_plan(store, what_if, |workloads, cluster, plan| {
+        let inventory = &workloads.inventory;
+        let pods =
+            inventory.workloads.iter().map(|info| info.placeable.max(1)).sum::<usize>() + inventory.other_pods.len();
+        if !is_asked && (pods == 0 || !is_small(nodes.by_name.len() + workloads.added_nodes.len(), pods)) {
+            return Vec::new();
+        }
+        let checks = if is_asked { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS };
+        let with_advice = extent == Extent::Usual && !run.is_check_only;
+        let Ok(section) = rows_of(workloads, cluster, plan, checks, with_advice, run) else {
+            let (code, site) = (
+                if is_asked { Code::Limit } else { Code::NotWorkedOut },
+                what_if.nodes.plan.as_ref().map(|plan| plan.site.clone()),
+            );
+            let message = "Draining the Nodes is past its limit on work.";
+            run.findings.add(code, &site.unwrap_or_else(|| nodes.by_name[0].id.site()), message);
+            return Vec::new();
+        };
+        run.uses(nodes.iter().map(|node| &*node.id));
+        run.uses(inventory.other_pods.iter().map(|live| &**live.id()));
+        run.uses(store.all::<DisruptionBudget>().into_iter().map(|budget| &*budget.id));
+        run.uses(store.all::<NodeAutoscaler>().into_iter().map(|own| &*own.id));
+        if let Some(written) = &what_if.nodes.plan {
+            check_plan(written, &nodes.iter().chain(&workloads.added_nodes).collect_vec(), &section, &mut run.findings);
+        }
+        section
+    })
+}
+
+fn rows_of<'a>(
+    workloads: &'a Workloads<'a>,
+    cluster: &mut Cluster<'a>,
+    plan: &Plan<'_, 'a>,
+    checks: u64,
+    with_advice: bool,
+    run: &mut Run,
+) -> Result<Vec<Drain>, OverBudget> {
+    let quiet = &mut Run::check_only();
+    let placement = Answers::new(cluster, plan.script, Depth::FirstRun, quiet)?;
+    run.work.add(quiet.work);
+    let mut accounts = Accounts { cluster, work: &mut run.work, has_overrun: false };
+    let runs = accounts.spend(checks, |cluster| Runs::play(cluster, plan))?;
+    let played = &runs.worst;
+    let advice_checks = (2 * accounts.last_spent()).clamp(limits::DRAIN_ADVICE_CHECKS, limits::PLACEMENT_CHECKS / 4);
+    let mut fixes = match with_advice {
+        true => accounts.spend(advice_checks, |cluster| fixes::find(cluster, plan, played)),
+        false => vec![Vec::new(); played.drains.len()],
+    };
+    let scale_downs = match with_advice && plan.kind == DrainPlan::Alone {
+        true => accounts.ask(2 * advice_checks, |cluster| scale_down::find(cluster, plan)),
+        false => Map::default(),
+    };
+
+    let cluster = &*accounts.cluster;
+    let of_placement = Doubts::new(workloads, cluster, &placement);
+    let mut doubts = DrainDoubts::new(cluster, &of_placement);
+    let (is_alone, mut so_far, mut section) = (plan.kind == DrainPlan::Alone, Vec::new(), Vec::new());
+    let completes = played.outcome(plan.kind) == DrainOutcome::Drains;
+    for (at, drained) in played.drains.iter().enumerate() {
+        let (name, is_last) = (drained.node.name(), at + 1 == played.drains.len());
+        let at_end = if is_last { &played.waiting_at_end[..] } else { &[] };
+        so_far = doubts.of_evictions(drained, if is_alone { Vec::new() } else { so_far });
+        let failing = if is_last && !is_alone { at_end } else { &drained.waiting };
+        let mut unchecked = doubts.conclude(drained, failing, so_far.clone());
+        unchecked.extend(runs.may_hide_luck.then(|| one_order(drained.node)));
+        let row = Drain {
+            completes: if is_alone { drained.ending().outcome == DrainOutcome::Drains } else { completes },
+            waits_at_end: rows::waits(cluster, at_end),
+            unchecked,
+            is_asked_for: !is_alone || plan.script.what_if.asks_for_drains,
+            fixes: std::mem::take(&mut fixes[at]),
+            luck: runs.luck(name),
+            run: runs.numbers[at],
+            scale_down: scale_downs.get(name).cloned(),
+            ..rows::row(cluster, drained, plan.kind, played.planned)
+        };
+        section.push(Drain { summary: summary::of_node(&row), ..row });
+    }
+    Ok(section)
+}
+
+fn one_order(node: &Node) -> Doubt {
+    let text = "room is short, and only one order of the evictions is tried";
+    Doubt::new(Code::OtherDraws, Direction::Worse, &node.id.site(), text)
+        .settled_by("Ask with `drainCompletes` in a Scenario.")
+}
+
+fn check_plan(plan: &NodePlan, nodes: &[&Node], section: &[Drain], findings: &mut Findings) {
+    plan.nodes.check(nodes, "none is drained", findings);
+    if plan.nodes.is_empty() && section.is_empty() {
+        findings.add(Code::UnusedWhatIf, &plan.site, "This names no Node, so none is drained.");
+    }
+    if let Some(site) = &plan.ignored {
+        findings.add(
+            Code::UnusedWhatIf,
+            site,
+            "A Scenario has either a `drain` or an `upgrade`, so this is not played.",
+        );
+    }
+    if let Some(last) = section.last().filter(|last| !last.completes) {
+        let cure = last.fixes.first().map(|fix| format!("{}. {}", fix.text, fix.result));
+        let cure = cure.unwrap_or_else(|| Code::DrainBlocked.cure().to_owned());
+        findings.add_with_cure(Code::DrainBlocked, &plan.site, summary::of_plan(section), cure);
+    }
+}

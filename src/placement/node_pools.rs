@@ -1,0 +1,55 @@
+//! A Scenario's `nodes.pools`: the Nodes of which an autoscaler adds copies.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::node_selection::{MATCH_LABELS, NodeSelection};
+use crate::base::Ordered;
+use crate::cluster::Pool;
+use crate::kube::node::Node;
+use crate::kube::validation::demand;
+use crate::limits;
+use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
+
+/// How many sorts of member are copied. A cloud's labels can make each Node a sort of its own.
+const SORTS: usize = 12;
+
+const LIKE: Prop = optional("like", &Shape::Text).about("The name of the Node that it copies.");
+const MEMBERS: Prop = MATCH_LABELS.about("In place of `like`, the labels of its members. It copies any of them.");
+const MAX: Prop = required("max", &Shape::Amount { least: 0, limit: limits::ADDED_NODES as i64 })
+    .about("The most nodes that it has, members and copies together.");
+const POOL: Shape = Shape::Ruled(&Shape::Object(Keys::Closed, &[LIKE, MEMBERS, MAX]), |pool, findings| {
+    let has_one = pool.get(LIKE.key).is_set() == pool.get(MEMBERS.key).raw_entries().is_empty();
+    demand(pool, has_one, "have either `like` or `matchLabels`", findings);
+});
+pub const POOLS: Prop = optional("pools", &Shape::Limited(&Shape::List(&POOL), limits::ADDED_SORTS))
+    .about("Groups to which an autoscaler adds a node while pods wait.");
+
+#[derive(Debug)]
+pub struct NodePool {
+    pub members: NodeSelection,
+    max: usize,
+}
+
+impl NodePool {
+    pub fn read(field: &Field) -> Self {
+        let mut members = NodeSelection::read(field);
+        members.names.extend(field.get(LIKE.key).located_text().map(|like| (like.value, like.site)));
+        Self { members, max: field.get(MAX.key).count().unwrap_or(0) }
+    }
+
+    /// A copy of a member is one too.
+    pub fn has(&self, node: &Node) -> bool {
+        self.members.selects(node) || self.members.names.contains_key(node.original())
+    }
+
+    pub fn among<'a>(&self, nodes: impl Iterator<Item = &'a Node>) -> Pool<'a> {
+        let members = nodes.filter(|node| self.has(node)).collect_vec();
+        let mut seen: FxHashMap<Option<&str>, usize> = FxHashMap::default();
+        // The first of each zone comes before a second of any.
+        let with_place = |node: &'a Node| (*seen.entry(node.zone()).and_modify(|place| *place += 1).or_default(), node);
+        let sorts = members.iter().copied().unique_by(|node| node.sort()).map(with_place);
+        let templates = sorts.ordered_by_key(|&(place, _)| place).map(|(_, node)| node).take(SORTS).collect();
+        Pool { templates, room: self.max.saturating_sub(members.len()) }
+    }
+}
