@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 
 const TARGET = fileURLToPath(new URL("../../target", import.meta.url));
 const CLI = process.env.ALLOCSIM ?? `${TARGET}/debug/allocsim`;
-export const RECORDINGS = `${TARGET}/oracle/changes`;
+export const RECORDINGS = `${TARGET}/oracle`;
 export const DISAGREEMENTS = `${TARGET}/oracle/disagreements.jsonl`;
 
 /** The Report on a conformance case, at the time at which the tests run such cases. */

@@ -1,11 +1,5 @@
 // Compares a Report with a recorded case, fact by fact.
-export const FALSE_YES = "false yes";
-export const FALSE_NO = "false no";
-export const WRONG_FACT = "wrong count or field";
-export const DISAGREEING = [FALSE_YES, FALSE_NO, WRONG_FACT];
-export const LUCK = "bad luck, marked as such";
-export const UNKNOWN = "unknown";
-export const AGREEING = "agreeing";
+import { AGREEING, FALSE_NO, FALSE_YES, LUCK, UNKNOWN, WRONG_FACT } from "../classes.mjs";
 
 const isLuck = ({ update, placement, replicas } = {}) =>
   update?.isBadLuck || (placement?.luck && placement.luck.most === replicas);

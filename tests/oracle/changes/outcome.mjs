@@ -1,7 +1,7 @@
 // Turns the cluster before and after a change into the `scenario` and `expect` of a conformance case.
 import { isDeepStrictEqual } from "node:util";
-import { hasCondition, isReady, isWaiting, podsOf, workloadsOf } from "./live.mjs";
-import { progress } from "./progress.mjs";
+import { hasCondition, isReady, isWaiting, podsOf, workloadsOf } from "../running/live.mjs";
+import { progress } from "../running/progress.mjs";
 
 const UPDATED_KINDS = ["Deployment", "StatefulSet", "DaemonSet"];
 const isSame = (one, other) => one.kind === other.kind && one.metadata.name === other.metadata.name;

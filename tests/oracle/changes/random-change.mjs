@@ -1,6 +1,6 @@
 // A random change to a running cluster: manifests to apply, or nodes to lose.
 import { ZONE, object } from "../objects.mjs";
-import { millicores, ofKind } from "./live.mjs";
+import { millicores, ofKind } from "../running/live.mjs";
 import {
   RULES,
   hasUpdates,
@@ -10,7 +10,7 @@ import {
   rulesFor,
   setStrategy,
   strategyKey,
-} from "./random-workload.mjs";
+} from "../running/random-workload.mjs";
 
 const appOf = (manifest) => podSpec(manifest).containers[0];
 

@@ -1,10 +1,11 @@
 // Builds a small running cluster with a past. The seed fixes the choices; the scheduler still breaks its ties by chance.
 import { setTimeout as sleep } from "node:timers/promises";
-import { HOSTNAME, UNSCHEDULABLE, ZONE, object, storageClass } from "../objects.mjs";
-import { cpuOf, isReady, ofKind } from "./live.mjs";
-import { DEDICATED, POOLS, hasUpdates, isScalable, podSpec, randomWorkload } from "./random-workload.mjs";
-import { loseNodes, settle } from "./settle.mjs";
-import { PROVISIONER } from "./stand-ins.mjs";
+import { object, storageClass } from "../objects.mjs";
+import { applyAll, namespaced, randomNodes, tighten } from "../running/build.mjs";
+import { cpuOf, isReady, ofKind } from "../running/live.mjs";
+import { DEDICATED, POOLS, hasUpdates, isScalable, podSpec, randomWorkload } from "../running/random-workload.mjs";
+import { loseNodes, settle } from "../running/settle.mjs";
+import { PROVISIONER } from "../running/stand-ins.mjs";
 
 const priorityClass = (name, value) =>
   object("scheduling.k8s.io/v1", "PriorityClass", { name }, { value, preemptionPolicy: value ? "Never" : undefined });
@@ -24,25 +25,6 @@ export const LASTING = [
     metadata: { name: "zonal", annotations: { "storageclass.kubernetes.io/is-default-class": "true" } },
   }),
 ];
-
-function randomNodes(seed, { pick, some, maybe }) {
-  const zones = pick(1, 2, 2, 3, 3);
-  return some(2, 6, (at) => {
-    const name = `s${seed}-n${at + 1}`;
-    const labels = { [HOSTNAME]: name, [ZONE]: "abc"[at % zones], pool: pick(POOLS[0], ...POOLS) };
-    const allocatable = { cpu: "16", memory: "16Gi", pods: "110" };
-    const status = { allocatable, capacity: allocatable, conditions: [{ type: "Ready", status: "True" }] };
-    return object(
-      "v1",
-      "Node",
-      { name, labels },
-      { spec: { taints: maybe(at ? 0.14 : 0, () => [DEDICATED]) }, status },
-    );
-  });
-}
-
-const namespaced = ({ namespace }, apiVersion, kind, name, spec) =>
-  object(apiVersion, kind, { name, namespace }, { spec });
 
 function randomLimitRange(world) {
   const limits = world.dice.pick(
@@ -79,32 +61,6 @@ function randomAutoscaler(world, { apiVersion, kind, metadata: { name }, spec: {
     minReplicas: Math.max(1, replicas - world.dice.pick(0, 0, 1)),
     maxReplicas: replicas + world.dice.pick(3, 6),
   });
-}
-
-async function applyAll(cluster, manifests) {
-  if (!manifests.length) return;
-  const { refused, stderr } = await cluster.apply(manifests);
-  if (refused.length) throw new Error(`The cluster could not be built: ${stderr}`);
-}
-
-/** The pods were placed with room to spare. Shrinking the nodes around them makes it tight with none left Pending. */
-async function tighten(cluster, { dice, nodes }, pods) {
-  const spare = dice.pick(
-    [0, 0, 100, 250],
-    [0, 100, 250, 500],
-    [0, 250, 500, 1000],
-    [250, 500, 1000, 2000],
-    [2000, 4000],
-  );
-  for (const node of nodes) {
-    const { name } = node.metadata;
-    const cpu = `${Math.max(250, cpuOf(pods.filter(({ spec }) => spec.nodeName === name)) + dice.pick(...spare))}m`;
-    await cluster.patch(node, { status: { allocatable: { cpu }, capacity: { cpu } } }, "/status");
-    if (dice.chance(0.07)) {
-      await cluster.patch(node, { spec: { unschedulable: true } });
-      await cluster.taint(name, { key: UNSCHEDULABLE, effect: "NoSchedule" });
-    }
-  }
 }
 
 /** The odds of each thing that may have happened since the cluster was built. Each says what it did, if anything. */

@@ -1,18 +1,14 @@
 // Records what real controllers make of a random change to a random running cluster, as one conformance case a seed.
 // Usage: ./dev oracle changes [RUNS] [FIRST SEED]. CLUSTERS says how many run at once; each takes about 600 MB.
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dump } from "js-yaml";
-import { RECORDINGS } from "../allocsim.mjs";
 import { seededDice } from "../dice.mjs";
-import { startCluster } from "./cluster.mjs";
+import { recordSeeds } from "../recordings.mjs";
 import { outcome } from "./outcome.mjs";
 import { randomChange } from "./random-change.mjs";
 import { LASTING, buildWorld } from "./random-world.mjs";
-import { loseNodes, settle } from "./settle.mjs";
+import { loseNodes, settle } from "../running/settle.mjs";
 
 const [runs = 320, firstSeed = 1] = process.argv.slice(2).map(Number);
-const fileOf = (seed) => `${RECORDINGS}/${seed}.json`;
-const seeds = Array.from({ length: runs }, (_, at) => firstSeed + at).filter((seed) => !existsSync(fileOf(seed)));
 
 async function record(cluster, seed, namespace) {
   const dice = seededDice(seed);
@@ -38,32 +34,4 @@ async function record(cluster, seed, namespace) {
   };
 }
 
-const failed = [];
-
-async function recordSeeds() {
-  const cluster = await startCluster();
-  await Promise.all(LASTING.map(cluster.create));
-  while (seeds.length) {
-    const [seed, start] = [seeds.shift(), Date.now()];
-    const namespace = `shop-${seed}`;
-    try {
-      const recorded = await record(cluster, seed, namespace);
-      // A replay may run meanwhile, and must not find half a file.
-      writeFileSync(`${fileOf(seed)}.part`, `${JSON.stringify(recorded)}\n`);
-      renameSync(`${fileOf(seed)}.part`, fileOf(seed));
-      console.log(
-        `${seed} (${Math.round((Date.now() - start) / 1000)} s): ${recorded.note.replace(/ \(recorded.*/, "")}`,
-      );
-    } catch (error) {
-      failed.push(seed);
-      console.error(`${seed} is not recorded: ${error.stack}`);
-    }
-    await cluster.clear(namespace);
-    cluster.lostNodes.clear();
-  }
-}
-
-mkdirSync(RECORDINGS, { recursive: true });
-await Promise.all(Array.from({ length: Math.min(seeds.length, process.env.CLUSTERS ?? 1) }, recordSeeds));
-if (failed.length) console.error(`Not recorded: ${failed.join(", ")}.`);
-process.exit(failed.length ? 1 : 0);
+await recordSeeds("changes", { runs, firstSeed, lasting: LASTING, record });

@@ -1,21 +1,11 @@
 // Compares allocsim with the recorded changes. It needs no control plane.
 // Usage: ./dev oracle replay [SEED...]. ALLOCSIM names another build of the CLI.
-import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { DISAGREEMENTS, RECORDINGS, report, startDisagreements } from "../allocsim.mjs";
-import { compact } from "./compact.mjs";
-import { AGREEING, DISAGREEING, LUCK, UNKNOWN, WRONG_FACT, findings } from "./findings.mjs";
-
-/** A run counts under the first of these that it has. */
-const CLASSES = [...DISAGREEING, UNKNOWN, LUCK, AGREEING];
-
-function recordedSeeds() {
-  const files = existsSync(RECORDINGS) ? readdirSync(RECORDINGS).filter((file) => file.endsWith(".json")) : [];
-  return files.map((file) => parseInt(file)).sort((one, other) => one - other);
-}
-
-/** No pod of `kube-system` runs on the stand-in nodes, and the export does have every Pod. */
-const withAllPods = (recorded) => ({ ...recorded, scenario: { ...recorded.scenario, allow: ["pods-not-exported"] } });
+import { DISAGREEMENTS, report, startDisagreements } from "../allocsim.mjs";
+import { compact } from "../compact.mjs";
+import { AGREEING, CLASSES, DISAGREEING, UNKNOWN, WRONG_FACT } from "../classes.mjs";
+import { readRecording, recordedSeeds } from "../recordings.mjs";
+import { findings } from "./findings.mjs";
 
 function compare(recorded) {
   try {
@@ -32,7 +22,7 @@ function smallest(recorded, found) {
   return isDeepStrictEqual(classes(compare(small)), classes(found)) ? small : recorded;
 }
 
-const seeds = process.argv.length > 2 ? process.argv.slice(2) : recordedSeeds();
+const seeds = process.argv.length > 2 ? process.argv.slice(2) : recordedSeeds("changes");
 if (!seeds.length) {
   console.error("Nothing is recorded. Run ./dev oracle changes first.");
   process.exit(2);
@@ -48,7 +38,7 @@ function count(row, facts, isRunCounted = facts > 0) {
 }
 
 for (const seed of seeds) {
-  const recorded = withAllPods(JSON.parse(readFileSync(`${RECORDINGS}/${seed}.json`, "utf8")));
+  const recorded = readRecording("changes", seed);
   const { scenario, expect, note } = recorded;
   const found = compare(recorded);
   count("all", found.length, true);

@@ -2,8 +2,11 @@
 export const hasCondition = ({ status }, type, value = "True") =>
   Boolean(status?.conditions?.some((condition) => condition.type === type && condition.status === value));
 
+export const hasEnded = (job) => hasCondition(job, "Complete") || hasCondition(job, "Failed");
 export const isTerminating = (pod) => Boolean(pod.metadata.deletionTimestamp);
 export const isReady = (pod) => hasCondition(pod, "Ready") && !isTerminating(pod);
+export const isFinished = (pod) => ["Succeeded", "Failed"].includes(pod.status.phase);
+export const isPlaced = (pod) => Boolean(pod.spec.nodeName) && !isTerminating(pod) && !isFinished(pod);
 export const isWaiting = (pod) => !pod.spec.nodeName && !isTerminating(pod);
 export const ofKind = (objects, ...kinds) => objects.filter(({ kind }) => kinds.includes(kind));
 
@@ -29,3 +32,6 @@ export const cpuOf = (pods) =>
   pods
     .flatMap(({ spec }) => [spec.overhead?.cpu, ...spec.containers.map(({ resources }) => resources.requests?.cpu)])
     .reduce((sum, cpu) => sum + millicores(cpu), 0);
+
+export const isVictim = ({ status }) =>
+  Boolean(status.conditions?.some(({ reason }) => reason === "PreemptionByScheduler"));

@@ -2,7 +2,18 @@
 // off. So every controller and the scheduler are made to look again, and must say that they did, and change nothing.
 import { setTimeout as sleep } from "node:timers/promises";
 import { UNREACHABLE } from "../objects.mjs";
-import { hasCondition, isReady, isTerminating, isWaiting, ofKind, ownedBy, podsOf, workloadsOf } from "./live.mjs";
+import {
+  hasCondition,
+  hasEnded,
+  isFinished,
+  isReady,
+  isTerminating,
+  isWaiting,
+  ofKind,
+  ownedBy,
+  podsOf,
+  workloadsOf,
+} from "./live.mjs";
 import { progress } from "./progress.mjs";
 import { SELECTED_NODE } from "./stand-ins.mjs";
 
@@ -32,6 +43,13 @@ function isBusy(live, objects, { lostNodes }, isEvicting) {
       const { replicas } = workloadsOf(objects).find((each) => each.metadata.name === spec.scaleTargetRef.name).spec;
       return replicas > 0 && (replicas < spec.minReplicas || replicas > spec.maxReplicas);
     }
+    case "Job": {
+      const pods = podsOf(live, objects);
+      const isEnding = hasCondition(live, "FailureTarget")
+        ? pods.every(isFinished)
+        : pods.some(({ status }) => status.phase === "Succeeded");
+      return isEnding && !hasEnded(live);
+    }
     case "Deployment":
     case "ReplicaSet":
     case "StatefulSet":
@@ -47,10 +65,13 @@ function isAtRest(workload, objects, refusals, { lostNodes }) {
   if (kind === "Pod" || refusals.has(workload.metadata.name)) return true;
   const pods = podsOf(workload, objects);
   const { replicas, placed, isComplete } = progress(workload, objects, lostNodes);
-  const lacksPods = (owner, wanted) => podsOf(owner, objects).filter((pod) => !isTerminating(pod)).length < wanted;
+  const lacksPods = (owner, wanted) =>
+    podsOf(owner, objects).filter((pod) => !isTerminating(pod) && !isFinished(pod)).length < wanted;
   if (kind === "Job") {
     const awaitsFailure = spec.podReplacementPolicy === "Failed" && pods.some(isTerminating);
-    return !lacksPods(workload, replicas) || awaitsFailure || hasCondition(workload, "FailureTarget");
+    return (
+      !lacksPods(workload, replicas) || awaitsFailure || hasCondition(workload, "FailureTarget") || hasEnded(workload)
+    );
   }
   if (ofKind(ownedBy(workload, objects), "ReplicaSet").some((set) => lacksPods(set, set.spec.replicas))) return false;
   if (placed >= replicas && (isComplete || spec.updateStrategy?.type === "OnDelete")) return true;
@@ -65,7 +86,8 @@ const fingerprint = (objects) =>
       const { metadata, spec, status } = live;
       const { phase, used, desiredNumberScheduled, updatedNumberScheduled, numberAvailable, updateRevision } = status;
       const counts = [spec.replicas, used, desiredNumberScheduled, updatedNumberScheduled, numberAvailable];
-      return [metadata.uid, spec.nodeName, phase, isReady(live), isTerminating(live), updateRevision, counts];
+      const budget = [status.currentHealthy, status.disruptionsAllowed];
+      return [metadata.uid, spec.nodeName, phase, isReady(live), isTerminating(live), updateRevision, counts, budget];
     }),
   );
 
@@ -106,8 +128,13 @@ async function askControllers(cluster, objects) {
   }
   cluster.controllerLog.on("line", noteRefusal);
   for (const isFirst of [true, false]) {
-    for (const kinds of [["ResourceQuota"], ["ReplicaSet"], ["Deployment", "StatefulSet", "DaemonSet", "Job"]]) {
-      const [nudged, since] = [ofKind(objects, ...kinds), Date.now()];
+    for (const kinds of [
+      ["ResourceQuota"],
+      ["ReplicaSet"],
+      ["Deployment", "StatefulSet", "DaemonSet", "Job", "PodDisruptionBudget"],
+    ]) {
+      // A Job that has ended is synced no more.
+      const [nudged, since] = [ofKind(objects, ...kinds).filter((live) => !hasEnded(live)), Date.now()];
       const isSynced = ({ metadata: { namespace, name } }, line) =>
         line.includes('"Finished syncing') &&
         (line.includes(`"${namespace}/${name}"`) || line.includes(`{"name":"${name}","namespace":"${namespace}"}`)) &&
@@ -126,9 +153,12 @@ async function askControllers(cluster, objects) {
  */
 async function askScheduler(cluster, objects) {
   const waiting = ofKind(objects, "Pod").filter(isWaiting);
+  if (!waiting.length) return;
   const isRejected = ({ metadata: { namespace, name } }, line) =>
     line.includes('"Unable to schedule pod') && line.includes(`pod="${namespace}/${name}"`);
-  if (waiting.length) await heard(cluster, await cluster.restartScheduler(), waiting, isRejected);
+  await heard(cluster, await cluster.restartScheduler(), waiting, isRejected);
+  // It logs the same of a pod that preempts, and only then names its node.
+  await sleep(LULL);
 }
 
 /** Gives the settled objects, and why a workload's pods are refused. `isEvicting`: lost nodes have their NoExecute taint. */
@@ -150,6 +180,8 @@ export async function settle(cluster, { isEvicting = true } = {}) {
 
     await askScheduler(cluster, before);
     const objects = await cluster.list();
+    restless = objects.filter((live) => live.status.nominatedNodeName && isWaiting(live));
+    if (restless.length) continue;
     if (cluster.activity.count === count && fingerprint(objects) === fingerprint(before)) return { objects, refusals };
   }
   throw new Error(`The cluster did not settle: ${restless.map(title).join(", ") || "its pods keep changing"}.`);

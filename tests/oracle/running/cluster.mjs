@@ -15,6 +15,7 @@ const CONTROLLERS = [
   "daemonset",
   "job",
   "horizontal-pod-autoscaler",
+  "disruption",
   "resourcequota",
   "persistentvolume-binder",
   "taint-eviction",
@@ -31,6 +32,7 @@ const MOVING = [
   ["v1", "Pod"],
   ["v1", "PersistentVolumeClaim"],
   ["v1", "ResourceQuota"],
+  ["policy/v1", "PodDisruptionBudget"],
 ];
 const STILL = [
   ["apps/v1", "ControllerRevision"],
@@ -58,6 +60,7 @@ export async function startCluster() {
     v: 4,
     "logging-format": "json",
   });
+  const standIns = startStandIns(plane);
   let scheduler = startScheduler(kubeconfig, { v: 2 });
 
   /** Gives the new scheduler's log. */
@@ -67,12 +70,18 @@ export async function startCluster() {
     return scheduler.log;
   }
 
+  const startKubectl = (args, done) =>
+    execFile(
+      "kubectl",
+      [`--kubeconfig=${kubeconfig}`, `--cache-dir=${folder}/kubectl`, ...args],
+      { maxBuffer: Infinity },
+      done,
+    );
+
   const kubectl = (args, input) =>
-    new Promise((resolve) => {
-      const all = [`--kubeconfig=${kubeconfig}`, `--cache-dir=${folder}/kubectl`, ...args];
-      const done = (error, stdout, stderr) => resolve({ error, stdout, stderr });
-      execFile("kubectl", all, { maxBuffer: Infinity }, done).stdin.end(input);
-    });
+    new Promise((resolve) =>
+      startKubectl(args, (error, stdout, stderr) => resolve({ error, stdout, stderr })).stdin.end(input),
+    );
 
   async function exportAll() {
     const { error, stdout } = await kubectl(["get", EXPORTED, "-A", "-o", "yaml"]);
@@ -114,13 +123,17 @@ export async function startCluster() {
     }
     const { ok, body } = await api("GET", home);
     if (ok) await call("PUT", `${home}/finalize`, { ...JSON.parse(body), spec: {} });
+    standIns.lostNodes.clear();
+    standIns.gone.length = 0;
   }
 
   return {
-    ...startStandIns(plane),
+    ...standIns,
     version: plane.version,
     controllerLog: controllers.log,
     restartScheduler,
+    startKubectl,
+    api,
     exportAll,
     apply,
     list,
