@@ -6,22 +6,16 @@ const blockerNames = (blockers) =>
   [...new Set(blockers.map(({ reason, namespace, name }) => `${reason} ${namespace}/${name}`))].sort().join(", ");
 const doubtsOf = ({ unchecked }) => unchecked.filter(({ isDecisive }) => isDecisive).map(({ code }) => code);
 
-/** Where several pods are held, any of them may be the one that is named. */
-function isPrinted(blocker, { held, printed, printedLater }) {
-  const named = (pod) =>
-    blocker.pods.reduce(
-      (sentence, ours) => sentence.replace(`"${ours.split("/").at(-1)}"`, `"${pod}"`),
-      blocker.kubectl,
-    );
-  const pods = held.map(({ pod }) => pod);
-  // Pods without a controller share one sentence.
-  const sentences =
-    blocker.reason === "unmanaged" ? held.map(({ pod }) => blocker.kubectl.replace(/[^/]+$/, pod)) : pods.map(named);
-  const wanted = held.length > 1 ? sentences : [blocker.kubectl];
-  return wanted.some((sentence) => [...printed, ...printedLater].some((line) => line.includes(sentence)));
+/** Where several pods are held, or have raced for what a budget allows, any of them may be the one that is named. */
+function isPrinted({ kubectl, pods }, { node, held, printed, printedLater }, gone) {
+  const named = pods.find((pod) => kubectl.includes(pod));
+  // A `#` marks a pod that is not in the export.
+  const isDrawn = held.length > 1 || named?.includes("#") || gone.includes(`${named} left ${node}`);
+  const sentences = isDrawn ? held.map(({ pod }) => kubectl.replace(named, pod)) : [kubectl];
+  return sentences.some((sentence) => [...printed, ...printedLater].some((line) => line.includes(sentence)));
 }
 
-function* ofNode(real, ours) {
+function* ofNode(real, ours, gone) {
   const possible = (ours.luck?.possible ?? [ours]).map(ending);
   const words = `${real.node}: really ${ending(real)}, allocsim ${possible.join(" or ")}`;
   const isPossible = possible.includes(ending(real));
@@ -37,7 +31,7 @@ function* ofNode(real, ours) {
   };
   for (const blocker of theirs === own ? ours.blockers : [])
     yield {
-      class: blocker.kubectl && isPrinted(blocker, real) ? AGREEING : WRONG_FACT,
+      class: blocker.kubectl && isPrinted(blocker, real, gone) ? AGREEING : WRONG_FACT,
       words: `kubectl never printed: ${blocker.kubectl}`,
     };
 }
@@ -46,7 +40,7 @@ function* ofNodes(real, drains) {
   for (const [at, drained] of real.drains.entries()) {
     // The Report shows the worst run, which may be blocked before the real one.
     if (!drains[at] && drains.at(-1)?.outcome === "blocked") return;
-    if (drains[at]?.node === drained.node) yield* ofNode(drained, drains[at]);
+    if (drains[at]?.node === drained.node) yield* ofNode(drained, drains[at], real.gone);
     else yield { class: WRONG_FACT, words: `${drained.node} has no entry` };
   }
 }

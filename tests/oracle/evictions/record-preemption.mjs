@@ -5,7 +5,7 @@ import { recordSeeds } from "../recordings.mjs";
 import { applyAll } from "../running/build.mjs";
 import { hasEnded, isVictim, ofKind, podsOf, workloadsOf } from "../running/live.mjs";
 import { progress } from "../running/progress.mjs";
-import { isScalable, podSpec } from "../running/random-workload.mjs";
+import { hasNameFor, isScalable, podSpec } from "../running/random-workload.mjs";
 import { settle } from "../running/settle.mjs";
 import { LASTING, buildWorld, randomEvictable } from "./random-world.mjs";
 
@@ -67,7 +67,7 @@ async function record(cluster, seed, namespace) {
     [2, "DaemonSet"],
     [2.5, undefined],
   ]);
-  const { manifest, words } = kind ? newWorkload(world, kind) : scaleUp(world);
+  const { manifest, words } = kind && hasNameFor(kind, world) ? newWorkload(world, kind) : scaleUp(world);
   await applyAll(cluster, [manifest]);
   const { objects } = await settle(cluster);
 

@@ -14,6 +14,8 @@ const NAMES = {
 };
 const REVISION_LABELS = { Deployment: "pod-template-hash", StatefulSet: "controller-revision-hash" };
 
+export const hasNameFor = (kind, { workloads }) =>
+  workloads.filter((other) => other.kind === kind).length < NAMES[kind].length;
 export const podSpec = ({ kind, spec }) => (kind === "Pod" ? spec : spec.template.spec);
 export const container = (name, cpu) => ({ name, image: `example.com/${name}:1`, resources: { requests: { cpu } } });
 
