@@ -109,6 +109,7 @@ impl Change {
 /// One part of what a control does.
 pub enum Step {
     Set(Target, Vec<Change>),
+    Remove(Target),
     /// Paths start at the `spec` of the Scenario that is followed.
     WhatIf(Vec<Change>),
 }

@@ -64,10 +64,9 @@ impl Outline {
     }
 
     /// An empty table is left out.
-    pub fn table(&mut self, mut table: Table) {
+    pub fn table(&mut self, table: Table) {
         if table.total > 0 {
-            table.rows.truncate(Self::ROWS);
-            self.blocks.push(Block::Table(table));
+            self.blocks.push(Block::Table(table.cut(Self::ROWS)));
         }
     }
 

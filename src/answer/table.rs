@@ -17,6 +17,12 @@ impl Table {
         Self { columns: columns.into_iter().map(str::to_owned).collect(), total: rows.len(), rows }
     }
 
+    /// With only so many of its rows.
+    pub fn cut(mut self, rows: usize) -> Self {
+        self.rows.truncate(rows);
+        self
+    }
+
     /// "… and 12 more", if some rows are not shown.
     pub fn remainder(&self) -> Option<String> {
         (self.total > self.rows.len()).then(|| format!("… and {} more", words::number(self.total - self.rows.len())))

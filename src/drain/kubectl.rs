@@ -22,6 +22,7 @@ pub struct Step {
     /// The node whose turn it is.
     pub node: usize,
     pub act: Act,
+    pub start: Moment,
     pub end: Moment,
     /// The pods from this key on are made in it.
     pub first_new: PodKey,
@@ -142,7 +143,7 @@ impl<'k, 'a> Kubectl<'k, 'a> {
     }
 
     fn step(&mut self, node: usize, events: &[Event<'a>], act: impl FnOnce(&Cluster) -> Act) -> Result<(), OverBudget> {
-        let first_new = self.cluster.next_key();
+        let (start, first_new) = (self.cluster.now(), self.cluster.next_key());
         let Outcome { narrowest_choice, victims, added_nodes, .. } = self.cluster.play(events)?;
         let turn = &mut self.turn;
         turn.narrowest_choice = turn.narrowest_choice.into_iter().chain(narrowest_choice).min();
@@ -151,7 +152,7 @@ impl<'k, 'a> Kubectl<'k, 'a> {
         let made_room = MadeRoom { preempted: victims.into_iter().map(|victim| victim.name).collect(), added_nodes };
         turn.made_room.add(&made_room);
         if let Some(steps) = &mut self.steps {
-            steps.push(Step { node, act: act(self.cluster), end: self.cluster.now(), first_new, made_room });
+            steps.push(Step { node, act: act(self.cluster), start, end: self.cluster.now(), first_new, made_room });
         }
         Ok(())
     }

@@ -1,15 +1,20 @@
 //! Drains and node upgrades: whether they finish, what holds them, and which nodes an autoscaler could remove.
 
+mod caption;
+pub(crate) mod controls;
 mod doubts;
 mod drained;
 mod evicted;
 mod expect;
 mod fixes;
+pub(crate) mod form;
 mod game_servers;
 mod kubectl;
 mod order;
+pub(crate) mod picture;
 mod plan;
 pub(crate) mod present;
+pub(crate) mod query;
 mod remedy;
 mod report;
 mod rows;

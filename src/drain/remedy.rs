@@ -104,7 +104,7 @@ impl Remedy {
 }
 
 impl FixedObject {
-    fn of(id: &Identity, component: Option<String>) -> Self {
+    pub(super) fn of(id: &Identity, component: Option<String>) -> Self {
         Self { kind: id.kind.clone(), namespace: id.namespace.clone(), name: id.name.clone(), component }
     }
 }

@@ -261,7 +261,8 @@ pub struct ScaleDown {
 }
 
 impl DrainPlan {
-    pub(super) fn is_upgrade(self) -> bool {
+    /// Whether each Node is replaced.
+    pub fn is_upgrade(self) -> bool {
         matches!(self, Self::Upgrade | Self::SurgeUpgrade)
     }
 }

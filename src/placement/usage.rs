@@ -20,7 +20,7 @@ pub struct Usage {
 
 impl Usage {
     /// Over those of `nodes` that have a size. `wanted` is the request of a pod that has no node.
-    pub(super) fn of(nodes: &[usize], snapshot: &Snapshot, wanted: Option<&Resources>) -> Vec<Self> {
+    pub(crate) fn of(nodes: &[usize], snapshot: &Snapshot, wanted: Option<&Resources>) -> Vec<Self> {
         let sized =
             || nodes.iter().filter_map(|&node| Some((snapshot.nodes[node].size.as_ref()?, &snapshot.infos[node])));
         let usage = |(label, resource): (&str, &str)| {

@@ -7,6 +7,8 @@ use crate::agones::{Allocation, Overflow};
 use crate::answer::{Addition, Change, Step, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Code;
+use crate::drain::controls::sample_budget;
+use crate::drain::{Drain, FixedObject};
 use crate::federation::Federation;
 use crate::placement::Scheduling;
 use crate::scenario::Scenario;
@@ -80,6 +82,15 @@ pub mod scheduling {
     }
 }
 
+pub mod drain {
+    pub use crate::drain::controls::{Control, always_allow, ask_for_drains, threshold};
+    pub use crate::drain::form::*;
+    pub use crate::drain::picture::*;
+    pub use crate::drain::present::*;
+    pub use crate::drain::query::*;
+    pub use crate::drain::summary::headline;
+}
+
 pub mod federation {
     pub use crate::federation::controls::Control;
 }
@@ -98,6 +109,7 @@ pub enum DetailQuery {
     Totals(totals::ServersQuery),
     Scheduling(scheduling::Query),
     Timeline(timeline::Query),
+    Drain(drain::Query),
 }
 
 #[apply(exchanged)]
@@ -108,6 +120,7 @@ pub enum Detail {
     Totals(totals::ServerList),
     Scheduling(scheduling::Detail),
     Timeline(timeline::Detail),
+    Drain(drain::Detail),
 }
 
 impl DetailQuery {
@@ -118,6 +131,7 @@ impl DetailQuery {
             Self::Request(target) => Detail::Request(request::RequestForm::of(store, target)?),
             Self::Overflow(query) => Detail::Overflow(Box::new(query.answer(store, scenario.what_if::<Overflow>()?)?)),
             Self::Timeline(query) => Detail::Timeline(query.answer(store, scenario.what_if::<Timeline>()?)?),
+            Self::Drain(query) => Detail::Drain(query.answer(store, scenario.what_if::<Drain>()?)?),
             Self::Totals(query) => Detail::Totals(query.answer(&store.index())),
             Self::Scheduling(query) => {
                 Detail::Scheduling(query.answer(store, scenario.what_if::<Scheduling>()?, &scenario.allowed)?)
@@ -157,17 +171,25 @@ pub enum Sample {
     /// For this Fleet.
     Autoscaler(Target),
     Nodes(scheduling::SampleNodes),
+    /// For this workload.
+    Budget(FixedObject),
 }
 
 impl Sample {
     /// None if there is no need of it any more. `is_taken` tells whether the input has an object, even a faulty one.
-    pub(crate) fn make(&self, store: &Store, is_taken: impl Fn(&Target) -> bool) -> Option<Addition> {
+    pub(crate) fn make(
+        &self,
+        store: &Store,
+        scenario: &Scenario,
+        is_taken: impl Fn(&Target) -> bool,
+    ) -> Option<Addition> {
         match self {
             Self::Policy(policy) => policies::sample_policy(store, policy),
             Self::Servers(servers) => servers.make(store, is_taken),
             Self::Request(namespace) => crate::agones::samples::sample_request(store, namespace.as_deref()),
             Self::Autoscaler(fleet) => crate::agones::samples::sample_autoscaler(store, fleet, is_taken),
             Self::Nodes(nodes) => nodes.make(store),
+            Self::Budget(workload) => sample_budget(store, scenario.what_if::<Drain>()?, workload, is_taken),
         }
     }
 }

@@ -30,6 +30,13 @@ spec:
     - {at: 5m, perMinute: 10}
 ";
 
+const UPGRADE: &str = "apiVersion: allocsim/v1
+kind: Scenario
+spec:
+  nodes:
+    upgrade: {maxSurge: 1}
+";
+
 /// Those of one system are next to each other.
 pub fn starters() -> Vec<Starter> {
     KINDS.iter().filter_map(starter).collect()
@@ -54,6 +61,9 @@ fn starter(kind: &Kind) -> Option<Starter> {
         "Cluster" => ("KubeBlocks", "kubectl get clusters.apps.kubeblocks.io,nodes,pods -A -o yaml", nodes()?),
         "Deployment" => ("Kubernetes", EXPORT, nodes()?),
         "StatefulSet" => ("Kubernetes", EXPORT, nodes()?),
+        "PodDisruptionBudget" => {
+            ("Kubernetes", EXPORT, format!("{}---\n{}---\n{UPGRADE}", skeleton("Deployment")?, nodes()?))
+        }
         _ => return None,
     };
     Some(Starter { kind: kind.name, system, answers: kind.answers, export, yaml: format!("{own}---\n{companions}") })

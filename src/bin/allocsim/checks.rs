@@ -6,6 +6,7 @@ use allocsim::workbench::words;
 use allocsim::{Code, Options, Report, Severity};
 
 use crate::namespace::Namespace;
+use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Checks {
@@ -29,6 +30,7 @@ impl Checks {
         options.scenario.clone_from(&self.scenario);
         options.namespace.clone_from(&self.namespace.name);
         options.allow.clone_from(&self.allow);
+        options.on_progress = progress::reporter();
         Ok(options)
     }
 

@@ -7,6 +7,7 @@ mod files;
 mod github;
 mod namespace;
 mod output;
+mod progress;
 mod report;
 mod scrub;
 mod terminal;
@@ -65,7 +66,9 @@ fn run(command: Command) -> Result<Output, String> {
 /// Whether the command has passed.
 fn run_and_print(command: Command) -> Result<bool, String> {
     let annotates = matches!(&command, Command::Report(arguments) if arguments.annotates());
-    let Output { text, passed } = run(command)?;
+    let output = run(command);
+    progress::erase();
+    let Output { text, passed } = output?;
     let text = if annotates { text } else { without_commands(&text) };
     match anstream::stdout().write_all(text.as_bytes()) {
         // A reader such as `head` may stop early.

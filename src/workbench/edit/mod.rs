@@ -12,14 +12,14 @@ mod what_if;
 use rustc_hash::FxHashSet;
 
 use super::features::scheduling::NodeControl;
-use super::features::{Control, Sample};
+use super::features::{Control, Sample, drain};
 use crate::agones::routing::controls::orphaned_what_ifs;
 use crate::agones::routing::renaming::Renaming;
 use crate::answer::{Change, Step, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Fix;
+use crate::drain::Drain;
 use crate::input::{File, World};
-use crate::placement::Scheduling;
 use crate::scenario::Scenario;
 use crate::scenario::schema::NAMESPACE;
 use files::{Files, UNSAFE};
@@ -36,6 +36,7 @@ pub enum Edit {
     Control(Target, Control),
     /// Takes nodes down, brings them back or adds some, in the Scenario that is followed.
     Nodes(NodeControl),
+    Drain(drain::Control),
     /// With its comments, and the what-ifs that are about nothing else.
     Remove(Target),
     /// The copy gets this name.
@@ -66,6 +67,13 @@ impl Edit {
         let scenarios = store.all::<Scenario>();
         let is_alone = scenarios.len() == 1;
         let mut files = Files { all: world.files.clone(), namespace: world.namespace.clone() };
+        let take = |files: &mut Files, steps: Option<Vec<Step>>| {
+            steps.ok_or(UNSAFE)?.into_iter().try_for_each(|step| match step {
+                Step::Set(target, changes) => files.set(&target, &changes),
+                Step::Remove(target) => files.remove(&target),
+                Step::WhatIf(changes) => what_if::apply(files, followed, is_alone, &changes),
+            })
+        };
         match self {
             Self::Set(target, changes) => files.set(target, changes)?,
             Self::WhatIf(changes) => what_if::apply(&mut files, followed, is_alone, changes)?,
@@ -82,15 +90,11 @@ impl Edit {
             }
             Self::Control(target, control) => {
                 files.find(target)?;
-                for step in control.steps(target, store, followed).ok_or(UNSAFE)? {
-                    match step {
-                        Step::Set(target, changes) => files.set(&target, &changes)?,
-                        Step::WhatIf(changes) => what_if::apply(&mut files, followed, is_alone, &changes)?,
-                    }
-                }
+                take(&mut files, control.steps(target, store, followed))?;
             }
+            Self::Drain(control) => take(&mut files, control.steps(store, followed.what_if::<Drain>().ok_or(UNSAFE)?))?,
             Self::Nodes(control) => {
-                let changes = control.changes(store, &followed.what_if::<Scheduling>().ok_or(UNSAFE)?.nodes);
+                let changes = control.changes(store, &followed.what_if::<Drain>().ok_or(UNSAFE)?.nodes);
                 what_if::apply(&mut files, followed, is_alone, &changes)?
             }
             Self::Remove(target) => {
@@ -110,7 +114,7 @@ impl Edit {
                 let taken: FxHashSet<_> =
                     world.written().map(|object| object.name(world.namespace.as_deref())).collect();
                 let is_taken = |target: &Target| taken.contains(&[&*target.kind, &target.namespace, &target.name]);
-                if let Some(addition) = sample.make(store, is_taken) {
+                if let Some(addition) = sample.make(store, followed, is_taken) {
                     files.add(&addition)?;
                 }
             }

@@ -30,11 +30,15 @@ pub fn apply(files: &mut Files, scenario: &Scenario, is_alone: bool, changes: &[
 }
 
 fn new_scenario(changes: &[Change]) -> Option<Addition> {
+    let value = |change: &Change| match &change.operation {
+        Operation::Set(json) => Some(json.clone()),
+        Operation::Include(item) => Some(format!("[{item}]")),
+        _ => None,
+    };
+    let values = Vec::from_iter(changes.iter().filter_map(|change| Some((&change.path, value(change)?))));
     let mut spec = None;
-    for change in changes {
-        if let Operation::Set(json) = &change.operation {
-            spec = Some(changed(spec.as_ref(), &change.path, Some(&parse_json(json).ok()?)));
-        }
+    for (path, json) in &values {
+        spec = Some(changed(spec.as_ref(), path, Some(&parse_json(json).ok()?)));
     }
     let yaml =
         format!("apiVersion: {}\nkind: Scenario\nspec:\n  {}\n", scenario::API_VERSION, emit::block(&spec?, "  "));

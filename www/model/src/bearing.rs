@@ -13,6 +13,7 @@ fn in_headline(view: View) -> &'static [Code] {
         View::Change | View::Placement => {
             &[Code::PendingReplicas, Code::UpdateHangs, Code::ReplicasWait, Code::VolumeLost, Code::TemplateDoesNotFit]
         }
+        View::Drain => &[Code::DrainBlocked, Code::BudgetAllowsNone],
         View::Timeline => &[Code::BufferTooSmall, Code::BrokenImage, Code::PeakDoesNotFit],
         View::Fleet => &[Code::BufferTooSmall, Code::BrokenImage],
         View::Allocation => &[Code::TakenInBatch],
@@ -66,6 +67,7 @@ fn concerns(view: View) -> Concerns {
         View::Federation => (&["Federation"], &["Deployment", "ReplicaSet", "Scenario"]),
         View::Merge => (&["KubeBlocks", "Placement"], &[]),
         View::Change | View::Placement => (&["KubeBlocks", "Placement", "Capacity", "Updates and losses"], &[]),
+        View::Drain => (&["Drains and evictions"], &[]),
         View::Compare => (&[], &["Scenario"]),
     };
     Concerns { topics, kinds }
@@ -105,7 +107,7 @@ fn subjects(view: View, report: &Report) -> Vec<ObjectId<'_>> {
         View::Merge | View::Placement => {
             report.scheduling.iter().map(|one| id(&one.kind, &one.namespace, &one.name)).collect()
         }
-        View::Change | View::Servers | View::Compare => Vec::new(),
+        View::Change | View::Drain | View::Servers | View::Compare => Vec::new(),
     }
 }
 

@@ -19,6 +19,7 @@ pub enum Topic {
     Buffer,
     Rules,
     Fit,
+    Upgrade,
 }
 
 #[derive(Debug, PartialEq)]
@@ -40,7 +41,7 @@ pub fn all() -> impl Iterator<Item = &'static Example> {
     QUESTIONS.iter().flat_map(|question| question.examples)
 }
 
-pub static QUESTIONS: [Question; 6] = [
+pub static QUESTIONS: [Question; 7] = [
     Question {
         topic: Topic::Cluster,
         text: "Which cluster?",
@@ -106,6 +107,18 @@ pub static QUESTIONS: [Question; 6] = [
             example!("change", "A change to a running cluster", None),
             example!("redis-loses-a-zone", "A sharded Redis loses a zone", Some(View::Placement)),
             example!("two-fleets", "Packed beside Distributed", Some(View::Placement)),
+            example!("preemption", "A pod evicts another", Some(View::Placement)),
+        ],
+    },
+    Question {
+        topic: Topic::Upgrade,
+        text: "Will the node upgrade finish?",
+        system: "Drains and budgets",
+        examples: &[
+            example!("database-blocks", "A database blocks the second node", None),
+            example!("surge-node", "A surge node helps", None),
+            example!("fleet-holds-nodes", "A Fleet holds its nodes", None),
+            example!("scale-down-nodes", "Which nodes could go", Some(View::Drain)),
         ],
     },
 ];

@@ -23,7 +23,7 @@ pub struct Excerpt {
 }
 
 /// In the element's `figure` attribute, so these never change.
-const FIGURES: [(&str, View); 12] = [
+const FIGURES: [(&str, View); 13] = [
     ("order", View::Routing),
     ("histogram", View::Routing),
     ("positions", View::Routing),
@@ -36,6 +36,7 @@ const FIGURES: [(&str, View); 12] = [
     ("steps", View::Change),
     ("merge", View::Merge),
     ("placement", View::Placement),
+    ("drain", View::Drain),
 ];
 
 impl Excerpt {

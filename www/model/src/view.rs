@@ -1,6 +1,7 @@
 //! The views. One is offered when the Report has something for it, so the user never picks a mode first.
 
 use allocsim::Report;
+use allocsim::drain::DrainPlan;
 use allocsim::scheduling::Scheduling;
 use allocsim::workbench::features::scheduling::{Impact, overview};
 use allocsim::workbench::{Simulation, Titled};
@@ -18,6 +19,7 @@ pub enum View {
     Change,
     Merge,
     Placement,
+    Drain,
     Fleet,
     Servers,
     Compare,
@@ -41,7 +43,7 @@ impl Entry {
 
 impl View {
     /// The first that is offered opens by default.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Timeline,
         Self::Routing,
         Self::Rehearse,
@@ -51,6 +53,7 @@ impl View {
         Self::Change,
         Self::Merge,
         Self::Placement,
+        Self::Drain,
         Self::Fleet,
         Self::Servers,
         Self::Compare,
@@ -68,6 +71,7 @@ impl View {
             Self::Change => "change",
             Self::Merge => "merge",
             Self::Placement => "placement",
+            Self::Drain => "drain",
             Self::Fleet => "fleet",
             Self::Servers => "servers",
             Self::Compare => "compare",
@@ -85,6 +89,7 @@ impl View {
             Self::Change => "Change",
             Self::Merge => "Affinity",
             Self::Placement => "Placement",
+            Self::Drain => "Drain",
             Self::Fleet => "Fleet",
             Self::Servers => "Servers",
             Self::Compare => "Compare",
@@ -107,7 +112,7 @@ impl View {
             Self::Federation => entries(&report.federation, |_| true),
             Self::Merge => entries(&report.scheduling, is_worth_showing),
             Self::Placement => workloads(report),
-            Self::Change | Self::Servers | Self::Compare => Vec::new(),
+            Self::Change | Self::Drain | Self::Servers | Self::Compare => Vec::new(),
         }
     }
 
@@ -127,6 +132,7 @@ impl View {
             postpone([Self::Merge, Self::Placement]);
         }
         if !has_placement(report) {
+            postpone([Self::Drain, Self::Fleet]);
             postpone([Self::Merge, Self::Fleet]);
             postpone([Self::Placement, Self::Fleet]);
         }
@@ -138,6 +144,11 @@ impl View {
                 Some(_) => {}
             }
         }
+        if let Some(at) = views.iter().position(|&view| view == Self::Drain)
+            && report.drains.first().is_some_and(|drain| drain.plan != DrainPlan::Alone)
+        {
+            views[..=at].rotate_right(1);
+        }
         views
     }
 
@@ -145,6 +156,9 @@ impl View {
         let has_version = what_ifs.iter().any(|what_if| what_if.path == Self::VERSION);
         match self {
             Self::Change => !report.changes.is_empty(),
+            Self::Drain => {
+                !report.drains.is_empty() || has_placement(report) || has_kind(report, "PodDisruptionBudget")
+            }
             Self::Servers => !report.totals.is_empty() || has_kind(report, "GameServer"),
             // The version that was chosen may refuse every Cluster, and its switch must stay.
             Self::Merge if has_version && has_kind(report, "Cluster") => true,

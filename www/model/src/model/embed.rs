@@ -43,7 +43,11 @@ impl Model {
         let is_timed = |answer: &Answer| {
             // Each Scenario's expectations are on show, and each has a time of its own or none.
             let is_pinned = answer.has_own_time() && answer.report.scenarios.len() == 1;
-            !is_pinned && answer.report.fleets.iter().any(|fleet| answer.is_timed(fleet))
+            // An autoscaler goes by the age of such a Pod.
+            let has_system_pod =
+                answer.report.objects.iter().any(|own| own.kind == "Pod" && own.namespace == "kube-system");
+            (!is_pinned && answer.report.fleets.iter().any(|fleet| answer.is_timed(fleet)))
+                || (has_system_pod && !answer.report.drains.is_empty())
         };
         // The baseline's Report stays in the worker.
         let mut earlier = self.draft().baseline().into_iter().flat_map(|baseline| &baseline.files);

@@ -39,6 +39,13 @@ fn shapes(topic: Topic) -> &'static [(&'static str, &'static str)] {
             ("mark c2", "M6 22h8v8H6zM24 22h8v8h-8z"),
             ("outline lost", "M38.5 4.5h15v31h-15zM42 16l8 8m0-8-8 8"),
         ],
+        Topic::Upgrade => &[
+            ("outline lost", "M2.5 10.5h15v25h-15z"),
+            ("outline", "M20.5 10.5h15v25h-15zM38.5 10.5h15v25h-15zM10 8q9-9 18 0m-4-1 4 1v-4"),
+            ("mark c0", "M24 14h8v8h-8zM42 14h8v8h-8z"),
+            ("mark c0 faint", "M6 14h8v8H6z"),
+            ("mark c1", "M6 25h8v8H6zM42 25h8v8h-8z"),
+        ],
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod compare;
+mod drain;
 mod federation;
 mod fleet;
 mod legacy_controls;
@@ -29,6 +30,7 @@ use crate::context::Bearing;
 use crate::widgets::{Choice, Select, nothing};
 use allocation::AllocationView;
 pub use compare::CompareView;
+use drain::DrainView;
 use federation::FederationView;
 use fleet::FleetView;
 use merge::{MergeView, NoComponents};
@@ -67,6 +69,7 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
         Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),
         Some(_) => html! { <Overview {answer} /> },
         None if *view == View::Change => html! { <ChangeView {answer} /> },
+        None if *view == View::Drain => html! { <DrainView {answer} /> },
         None if *view == View::Merge => {
             html! { <NoComponents version={answer.what_if(&View::VERSION).map(|what_if| what_if.value.clone())} /> }
         }
@@ -103,6 +106,6 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
         View::Placement => html! { <PlacementView {answer} {index} /> },
         View::Fleet => html! { <FleetView {answer} {index} /> },
         View::Timeline => html! { <TimelineView {answer} {index} /> },
-        View::Change | View::Servers | View::Compare => nothing(),
+        View::Change | View::Drain | View::Servers | View::Compare => nothing(),
     }
 }

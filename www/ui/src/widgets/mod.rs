@@ -17,7 +17,7 @@ mod sizes;
 mod table;
 mod text;
 
-pub use button::{Button, Segmented};
+pub use button::{Button, Does, PlayButton, Segmented};
 pub use doubts::Doubts;
 pub use field::{Field, FieldKind, text_of};
 pub use figure::Figure;

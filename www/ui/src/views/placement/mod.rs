@@ -27,7 +27,9 @@ use advice::{AddNodes, FixUpdate, nodes_to_add};
 pub use change::ChangeView;
 pub use overview::Overview;
 use picture::ClusterPicture;
-use sample_nodes::SampleNodesOffer;
+pub use picture::usage;
+pub use replicas::look;
+pub use sample_nodes::SampleNodesOffer;
 
 /// None until the worker has answered about this workload, or about none.
 #[hook]

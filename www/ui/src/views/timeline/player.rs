@@ -12,7 +12,7 @@ use yew::prelude::*;
 use super::charts::Charts;
 use super::cluster_charts::ClusterCharts;
 use super::moment::AtCursor;
-use crate::widgets::{Button, Figure, text_of};
+use crate::widgets::{Figure, PlayButton, text_of};
 
 const FRAME_MILLISECONDS: u32 = 80;
 /// A whole timeline plays in this many.
@@ -90,12 +90,7 @@ pub fn Player(PlayerProps { entry, picture, shows_clock, children }: &PlayerProp
                     <Charts {entry} {picture} cursor={cursor.second} />
                 </Figure>
                 <div class="scrubber">
-                    <Button class="primary icon" label={if cursor.is_playing { "Pause" } else { "Play" }}
-                        does={play} repeats=true>
-                        <svg width="12" height="12" aria-hidden="true">
-                            <path d={if cursor.is_playing { "M1 0h4v12H1zM7 0h4v12H7z" } else { "M2 0l10 6-10 6z" }} />
-                        </svg>
-                    </Button>
+                    <PlayButton is_playing={cursor.is_playing} does={play} />
                     <input type="range" aria-label="Second to show" aria-valuetext={time}
                         min="0" max={duration.to_string()} value={cursor.second.to_string()} {oninput} />
                 </div>

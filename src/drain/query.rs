@@ -1,0 +1,35 @@
+//! What the page asks about drains beyond the Report.
+
+use super::form::DrainForm;
+use super::picture::DrainPicture;
+use super::section::with_plan;
+use crate::base::{apply, exchanged};
+use crate::placement::what_if::WhatIf;
+use crate::store::Store;
+
+#[apply(exchanged)]
+pub enum Query {
+    /// Of the `run` that the Report shows. Without a `step`, the last.
+    Picture { run: usize, step: Option<usize> },
+    /// With the budgets that block, each as `namespace/name`.
+    Form(Vec<String>),
+}
+
+#[apply(exchanged)]
+pub enum Detail {
+    Picture(Box<DrainPicture>),
+    Form(Box<DrainForm>),
+}
+
+impl Query {
+    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf) -> Option<Detail> {
+        with_plan(store, what_if, |workloads, cluster, plan| match *self {
+            Self::Picture { run, step } => {
+                Some(Detail::Picture(Box::new(DrainPicture::new(cluster, plan, run, step)?)))
+            }
+            Self::Form(ref blocking) => {
+                Some(Detail::Form(Box::new(DrainForm::new(workloads, cluster.indexes, blocking))))
+            }
+        })
+    }
+}
