@@ -1,5 +1,5 @@
 // Builds a small running cluster with budgets and priorities. The scheduler still breaks its ties by chance.
-import { UNSCHEDULABLE, object, path, storageClass } from "../objects.mjs";
+import { UNSCHEDULABLE, collection, object, path, storageClass } from "../objects.mjs";
 import { applyAll, namespaced, randomNodes, tighten } from "../running/build.mjs";
 import { isPlaced, isReady, ofKind } from "../running/live.mjs";
 import { container, isScalable, podSpec, randomWorkload } from "../running/random-workload.mjs";
@@ -89,8 +89,9 @@ export async function buildWorld(cluster, { seed, namespace, dice }, { classes, 
   world.finished = dice.maybe(0.15, () => finishedJob(world));
   if (world.finished) world.workloads.push(world.finished);
 
-  await cluster.api("DELETE", path(DEFAULT_CLASS));
-  if (classes.some(Boolean) && dice.chance(0.3)) await cluster.create(DEFAULT_CLASS);
+  // The last seed may have left it, or not. Admission would refuse it for a moment after its deletion.
+  if (classes.some(Boolean) && dice.chance(0.3)) await cluster.api("POST", collection(DEFAULT_CLASS), DEFAULT_CLASS);
+  else await cluster.api("DELETE", path(DEFAULT_CLASS));
   await cluster.create(object("v1", "Namespace", { name: namespace }));
   const account = namespaced(world, "v1", "ServiceAccount", "default");
   await Promise.all([account, ...world.nodes, ...randomBudgets(world)].map(cluster.create));
