@@ -1,15 +1,17 @@
 //! Makes room for a pod that fits nowhere, by evicting pods of a lower priority.
 
+use std::mem::take;
+
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::inventory::{BudgetId, Indexes, WorkloadId};
-use super::queue::Victim;
+use super::queue::{Victim, Wave};
 use super::state::Cluster;
 use crate::kube::priority::Priority;
 use crate::scheduler::default_preemption::{self, LowerPod, Rivals};
-use crate::scheduler::{OverBudget, PodKey, Snapshot};
+use crate::scheduler::{self, OverBudget, PodKey, Snapshot};
 
 impl<'a> Cluster<'a> {
     pub fn priority(&self, key: PodKey) -> Priority {
@@ -40,22 +42,54 @@ impl<'a> Cluster<'a> {
         id: WorkloadId,
         nodes: Vec<usize>,
     ) -> Result<Option<usize>, OverBudget> {
-        let mut allowed = FxHashMap::default();
-        if !self.indexes.budgets.all.is_empty() {
-            self.snapshot.budget.spend(nodes.iter().map(|&node| self.snapshot.infos[node].pods.len()).sum(), 4)?;
-            let pods = nodes.iter().flat_map(|&node| &self.snapshot.infos[node].pods);
-            for budget in pods.flat_map(|&other| self.budgets_of(other)) {
-                // Unlike an eviction, preemption takes an empty selector to select nothing.
-                let selects =
-                    self.indexes.budgets.all[budget].budget.selector.as_ref().is_some_and(|own| !own.is_empty());
-                if selects && !allowed.contains_key(&budget) {
-                    allowed.insert(budget, self.budget_status(budget)?.allowed);
-                }
+        if self.races_end_unusually() {
+            self.queue.wave = Wave::default();
+        }
+        self.read_budgets(&nodes)?;
+        let is_blind = !self.queue.wave.nominated.is_empty() && self.snapshot.pod(key).pod.rules.keeps_from_others();
+        let mut freed = self.evict_for(key, id, nodes.clone(), is_blind)?;
+        if let Some(node) = freed.filter(|_| is_blind)
+            && !scheduler::resume(&mut self.snapshot, key, None)?.admits(node)
+        {
+            // Those victims have gone in vain.
+            freed = self.evict_for(key, id, nodes, false)?;
+        }
+        self.queue.wave.nominated.extend(freed.map(|node| (key, node)));
+        Ok(freed)
+    }
+
+    /// Those of the pods on the `nodes` that the wave has not read yet.
+    fn read_budgets(&mut self, nodes: &[usize]) -> Result<(), OverBudget> {
+        if self.indexes.budgets.all.is_empty() {
+            return Ok(());
+        }
+        let mut allowed = take(&mut self.queue.wave.allowed);
+        self.snapshot.budget.spend(nodes.iter().map(|&node| self.snapshot.infos[node].pods.len()).sum(), 4)?;
+        let pods = nodes.iter().flat_map(|&node| &self.snapshot.infos[node].pods);
+        for budget in pods.flat_map(|&other| self.budgets_of(other)) {
+            // Unlike an eviction, preemption takes an empty selector to select nothing.
+            let selects = self.indexes.budgets.all[budget].budget.selector.as_ref().is_some_and(|own| !own.is_empty());
+            if selects && !allowed.contains_key(&budget) {
+                allowed.insert(budget, self.budget_status(budget)?.allowed);
             }
         }
-        let rivals = Running { priority: self.priority(key), indexes: self.indexes, allowed };
-        let rng = &mut ChaCha8Rng::from_rng(self.rng(id));
-        let Some(found) = default_preemption::preempt(&mut self.snapshot, key, nodes, &rivals, rng)? else {
+        self.queue.wave.allowed = allowed;
+        Ok(())
+    }
+
+    /// `is_blind` hides each nominated pod from every node but its own.
+    fn evict_for(
+        &mut self,
+        key: PodKey,
+        id: WorkloadId,
+        nodes: Vec<usize>,
+        is_blind: bool,
+    ) -> Result<Option<usize>, OverBudget> {
+        let (priority, rng) = (self.priority(key), &mut ChaCha8Rng::from_rng(self.rng(id)));
+        let Wave { allowed, nominated } = &self.queue.wave;
+        let (rivals, nominated) =
+            (Running { priority, indexes: self.indexes, allowed }, if is_blind { &nominated[..] } else { &[] });
+        let Some(found) = default_preemption::preempt(&mut self.snapshot, key, nodes, &rivals, nominated, rng)? else {
             return Ok(None);
         };
         for other in found.spared_by_chance {
@@ -76,7 +110,7 @@ struct Running<'a> {
     priority: Priority,
     indexes: &'a Indexes<'a>,
     /// For each budget that counts.
-    allowed: FxHashMap<BudgetId, usize>,
+    allowed: &'a FxHashMap<BudgetId, usize>,
 }
 
 impl Rivals for Running<'_> {

@@ -8,6 +8,7 @@ use rand::rngs::ChaCha8Rng;
 
 use super::inventory::WorkloadId;
 use super::pod_state::{Phase, Try};
+use super::queue::Wave;
 use super::state::Cluster;
 use crate::base::OrderBy;
 use crate::limits;
@@ -19,6 +20,7 @@ impl<'a> Cluster<'a> {
         if !self.queue.freed.is_empty() {
             self.wake_for_departures()?;
         }
+        self.queue.wave = Wave::default();
         let mut last_failed: Option<(PodKey, Rc<Stall>)> = None;
         for key in self.take_active() {
             if !self.pod(key).is_pending() {
@@ -45,12 +47,20 @@ impl<'a> Cluster<'a> {
     /// Each once, by falling priority and then from the oldest. They are mostly in order already.
     fn take_active(&mut self) -> Vec<PodKey> {
         let mut pods = std::mem::take(&mut self.queue.active);
-        let turn = |&key: &PodKey| (Reverse(self.priority(key).rank()), key);
+        // One that has waited long is backing off, and can lose its place to a replacement.
+        let is_replacement = |key| self.pod(key).owner.is_some_and(|id| self.workload(id).evictions > 0);
+        let overtakes = |key| (self.races_end_unusually() && is_replacement(key)).then_some(key);
+        let turn = |&key: &PodKey| (Reverse(self.priority(key).rank()), Reverse(overtakes(key)), key);
         if !pods.is_sorted_by_key(turn) {
             pods.order_by_key(turn);
         }
         pods.dedup();
         pods
+    }
+
+    /// It is so for a third of the seeds, so that the runs of a question have both endings.
+    pub(super) fn races_end_unusually(&self) -> bool {
+        self.seed.0.rem_euclid(3) == 0
     }
 
     /// Puts the controllers that have something to look at in the order of their pods' priorities, and then of the input.

@@ -128,6 +128,7 @@ pub fn threshold(is_minimum: bool, typed: &str) -> Result<Vec<Change>, String> {
     Ok(vec![Change::rename(&["spec", other.key], own.key), set])
 }
 
+/// Sets or removes `unhealthyPodEvictionPolicy: AlwaysAllow`.
 pub fn always_allow(is_on: bool) -> Change {
     let path = ["spec", UNHEALTHY_POLICY.key];
     if is_on { Change::set(&path, ALWAYS_ALLOW) } else { Change::remove(&path) }

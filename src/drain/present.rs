@@ -22,9 +22,11 @@ pub const CLOUDS: &str = "GKE waits an hour, and then evicts by force. EKS fails
 
 /// One thing that holds a drain up, with what lies behind it.
 pub struct Stop<'d> {
+    /// The blocker first, and then its cause.
     pub sentences: Vec<String>,
     /// Each after whose words it is.
     pub quotes: Vec<(&'static str, &'d str)>,
+    /// None where pods only wait.
     pub blocker: Option<&'d DrainBlocker>,
 }
 
@@ -58,6 +60,7 @@ fn stop_of_blocker(blocker: &DrainBlocker) -> Stop<'_> {
     }
 }
 
+/// The first few of them.
 pub fn stops(drain: &Drain) -> Vec<Stop<'_>> {
     let waits = match drain.plan {
         _ if !drain.blockers.is_empty() => &[][..],
@@ -127,8 +130,8 @@ pub fn scale_down_summary(section: &[Drain]) -> Option<String> {
         return Some(match alone {
             0 => "An autoscaler could remove no node.".to_owned(),
             _ => format!(
-                "An autoscaler could remove {} by itself.",
-                if alone == 1 { "one node".to_owned() } else { format!("any of {alone} nodes") }
+                "An autoscaler could remove {}.",
+                if alone == 1 { "one node".to_owned() } else { format!("any one of {alone} nodes") }
             ),
         });
     }
@@ -155,10 +158,11 @@ pub fn scale_down_summary(section: &[Drain]) -> Option<String> {
 
 /// Those that could go come first.
 pub fn scale_down_table(section: &[Drain]) -> Table {
+    let has_set = !removable(section).is_empty();
     let row = |(drain, own): (&Drain, &ScaleDown)| {
         let answer = match (own.can_go, own.goes_with_others) {
-            (true, true) => Cell::check(true, "It can go."),
-            (true, false) => Cell::check(true, "It can go, but not with those."),
+            (true, false) if has_set => Cell::check(true, "It can go, though not together with those above."),
+            (true, _) => Cell::check(true, "It can go."),
             _ => Cell::prose(&format!("{}.", words::capitalised(&own.kept_by.join("; ")))),
         };
         Row::at(&drain.location, vec![Cell::text(&drain.node), answer])

@@ -34,8 +34,8 @@ pub struct Runs<'a> {
     /// Whether luck may play a part, and yet there is only one run.
     pub may_hide_luck: bool,
     kind: DrainPlan,
-    /// By the node's name, how it has ended in each run that reached it.
-    endings: FxHashMap<&'a str, Vec<DrainEnding>>,
+    /// By the node's name, how it has ended in each run that reached it, and whether that counts as completing.
+    endings: FxHashMap<&'a str, Vec<(DrainEnding, bool)>>,
     /// For each run of the whole plan, whether it completes.
     completions: Vec<bool>,
 }
@@ -48,19 +48,24 @@ fn is_tight(drained: &Drained) -> bool {
 impl<'a> Runs<'a> {
     /// The cluster is at its start, and is left there. Only the first run must keep to its budget.
     pub fn play(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<Self, OverBudget> {
+        let (mut runs, allowance) = Self::from_usual_placement(cluster, plan)?;
+        let allowance =
+            if plan.script.what_if.is_guarded { allowance } else { allowance.min(limits::REDRAWN_DRAIN_CHECKS) };
+        within(cluster, allowance, |cluster| runs.add_other_placements(cluster, plan))?;
+        Ok(runs)
+    }
+
+    /// With the work that further runs may still take.
+    pub fn from_usual_placement(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<(Self, u64), OverBudget> {
         let spent_before = cluster.snapshot.budget.spent();
-        let (mut runs, allowance) = cluster.trial(|cluster| {
+        cluster.trial(|cluster| {
             let seed = plan.script.what_if.seed;
             let nodes = plan.begin(cluster, &Draw::usual(cluster, seed))?;
             let mut runs = Self::new(plan.kind, plan.play(cluster, &nodes, Order::new(0, seed))?);
             let allowance = allowance(cluster.snapshot.budget.spent() - spent_before, plan);
             let left = within(cluster, allowance, |cluster| runs.add_other_orders(cluster, plan, &nodes))?;
             Ok((runs, left))
-        })?;
-        let allowance =
-            if plan.script.what_if.is_guarded { allowance } else { allowance.min(limits::REDRAWN_DRAIN_CHECKS) };
-        within(cluster, allowance, |cluster| runs.add_other_placements(cluster, plan))?;
-        Ok(runs)
+        })
     }
 
     fn new(kind: DrainPlan, first: Played<'a>) -> Self {
@@ -72,15 +77,19 @@ impl<'a> Runs<'a> {
             completions: Vec::new(),
             worst: Played { drains: Vec::new(), planned: 0, waiting_at_end: Vec::new() },
         };
-        runs.note(&first);
+        runs.note(&first, 0);
         Self { worst: first, ..runs }
     }
 
-    fn note(&mut self, played: &Played<'a>) {
+    /// From another placement, a lone drain that completes may only have passed its trouble to another node.
+    fn note(&mut self, played: &Played<'a>, run: usize) {
+        let completes = played.outcome(self.kind) == DrainOutcome::Drains;
         for drained in &played.drains {
-            self.endings.entry(drained.node.name()).or_default().push(drained.ending());
+            let ending = drained.ending();
+            let is_good = if run < Order::COUNT { ending.outcome == DrainOutcome::Drains } else { completes };
+            self.endings.entry(drained.node.name()).or_default().push((ending, is_good));
         }
-        self.completions.push(played.outcome(self.kind) == DrainOutcome::Drains);
+        self.completions.push(completes);
     }
 
     fn take(&mut self, played: Played<'a>, run: usize) {
@@ -99,7 +108,7 @@ impl<'a> Runs<'a> {
             if self.kind == DrainPlan::Alone { tight.iter().map(|&at| nodes[at]).collect() } else { nodes.to_vec() };
         for run in (1..Order::COUNT).take_while(|_| !tight.is_empty()) {
             let played = plan.play(cluster, &again, Order::new(run, plan.script.what_if.seed))?;
-            self.note(&played);
+            self.note(&played, run);
             self.may_hide_luck = false;
             let severity = |own: &Played| (own.outcome(plan.kind), Reverse(own.drains.len()));
             if self.kind == DrainPlan::Alone {
@@ -123,7 +132,7 @@ impl<'a> Runs<'a> {
                 let nodes = plan.begin(cluster, &draw)?;
                 plan.play(cluster, &nodes, order)
             })?;
-            self.note(&played);
+            self.note(&played, run);
             if played.outcome(self.kind) > self.worst.outcome(self.kind) {
                 self.take(played, run);
             }
@@ -134,9 +143,9 @@ impl<'a> Runs<'a> {
     /// None if every run agrees.
     pub fn luck(&self, node: &str) -> Option<DrainLuck> {
         let endings = self.endings.get(node)?;
-        let possible = endings.iter().copied().ordered().dedup().collect_vec();
+        let possible = endings.iter().map(|&(ending, _)| ending).ordered().dedup().collect_vec();
         let completions = match self.kind {
-            DrainPlan::Alone => &endings.iter().map(|own| own.outcome == DrainOutcome::Drains).collect_vec(),
+            DrainPlan::Alone => &endings.iter().map(|&(_, is_good)| is_good).collect_vec(),
             _ => &self.completions,
         };
         let completing = completions.iter().filter(|&&completes| completes).count();

@@ -44,7 +44,7 @@ pub fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<Map<Sc
     for tries in 0.. {
         let is_among = |node: &Node| together.contains(&node.name());
         let as_drain = Plan { kind: DrainPlan::Drain, selects: &is_among, ..plan.clone() };
-        if together.is_empty() || is_clean(&Runs::play(cluster, &as_drain)?) {
+        if together.is_empty() || is_clean(&Runs::from_usual_placement(cluster, &as_drain)?.0) {
             break;
         }
         together.truncate(if tries < RETRIES { together.len() * 4 / 5 } else { 0 });

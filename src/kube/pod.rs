@@ -62,6 +62,12 @@ impl PodRules {
             .about("The scheduler to use, of which only `default-scheduler` is simulated."),
     ];
 
+    /// Whether a pod on one node can rule out another node for it.
+    pub fn keeps_from_others(&self) -> bool {
+        self.spread.iter().any(TopologySpreadConstraint::is_hard)
+            || self.affinity.pod_anti_affinity.as_ref().is_some_and(|own| !own.required.is_empty())
+    }
+
     pub fn read(spec: &Field, origin: Origin) -> Self {
         let [selector, node] = ["nodeSelector", "nodeName"].map(|key| spec.get(key));
         let bypass = node.located_text().map(|name| name.site).or_else(|| Self::other_scheduler(spec));

@@ -35,15 +35,8 @@ const MIGRATED: [[&str; 3]; 6] = [
 /// The fields of a volume that is mounted with no driver, and never attached.
 const UNATTACHED: [&str; 4] = ["nfs", "cephfs", "glusterfs", "hostPath"];
 
-/// Provisioners that use a node's own disk.
-const LOCAL: [&str; 6] = [
-    "rancher.io/local-path",
-    "microk8s.io/hostpath",
-    "openebs.io/local",
-    "local.csi.openebs.io",
-    "zfs.csi.openebs.io",
-    "topolvm.io",
-];
+/// Words in the name of a provisioner that uses a node's own disk: `rancher.io/local-path`.
+const LOCAL: &str = "directpv hostpath local lvm topolvm zfs";
 
 /// Words in the name of a shared file system's driver. Installers choose the rest: `rook-ceph.cephfs.csi.ceph.com`.
 const SHARED: &str = "azurefile blob cephfs efs file filestore fsx gcsfuse glusterfs juicefs lustre manila nfs s3 smb";
@@ -69,10 +62,11 @@ impl Driver {
     /// From the name of a CSI driver or of a provisioner.
     pub fn named(name: &str) -> Self {
         let name = MIGRATED.iter().find(|[provisioner, ..]| *provisioner == name).map_or(name, |[.., driver]| driver);
-        let reach = if LOCAL.contains(&name) {
-            Reach::Node
-        } else if name.split(['.', '/', '-']).any(|word| SHARED.split(' ').any(|shared| shared == word)) {
+        let has_any = |words: &str| name.split(['.', '/', '-']).any(|word| words.split(' ').any(|own| own == word));
+        let reach = if has_any(SHARED) {
             Reach::Anywhere
+        } else if has_any(LOCAL) {
+            Reach::Node
         } else {
             Reach::Zone
         };

@@ -78,19 +78,28 @@ pub fn worth_searching(cycle: &Cycle) -> Vec<usize> {
 }
 
 /// Picks among those `nodes` for the pod `key`. The snapshot is left as it is.
+/// Each of the `nominated` pods counts only while its own node is searched.
 pub fn preempt(
     snapshot: &mut Snapshot,
     key: PodKey,
     mut nodes: Vec<usize>,
     rivals: &dyn Rivals,
+    nominated: &[(PodKey, usize)],
     rng: &mut ChaCha8Rng,
 ) -> Result<Option<Preemption>, OverBudget> {
     let (start, enough) = (snapshot.now(), LEAST_CANDIDATES.max(nodes.len() / 10));
     nodes.shuffle(rng);
     let (mut nodes, mut candidates) = (nodes.into_iter(), Vec::new());
+    let nominated = nominated.iter().filter(|&&(other, node)| snapshot.pod(other).node == Some(node));
+    let nominated = nominated.copied().ordered_by_key(|&(_, node)| node).collect_vec();
+    nominated.iter().try_for_each(|&(other, _)| snapshot.unbind(other))?;
     let mut search = Search { snapshot, key, rivals, plugins: None };
     for node in nodes.by_ref() {
+        let from_here = &nominated[nominated.partition_point(|&(_, own)| own < node)..];
+        let mut here = from_here.iter().take_while(|&&(_, own)| own == node).map(|&(other, _)| other);
+        here.clone().for_each(|other| search.snapshot.bind(other, node));
         candidates.extend(search.on(node, rng)?);
+        here.try_for_each(|other| search.snapshot.unbind(other))?;
         // A sample ends only once it has a node on which no budget is broken.
         if candidates.len() >= enough && candidates.iter().any(|own: &Candidate| own.protected == 0) {
             break;

@@ -6,6 +6,8 @@ metadata:
   name: checkout
 spec:
   replicas: 2
+  strategy:
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
   selector:
     matchLabels: {app: checkout}
   template:
@@ -17,7 +19,7 @@ spec:
       - name: checkout
         image: example.com/checkout:1
         resources:
-          requests: {cpu: 2, memory: 1Gi}
+          requests: {cpu: 3, memory: 1Gi}
 ---
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
@@ -37,7 +39,7 @@ spec:
   - name: batch
     image: example.com/batch:1
     resources:
-      requests: {cpu: 2}
+      requests: {cpu: 1}
 status:
   startTime: 2026-01-01T00:00:00Z
 ---
@@ -53,7 +55,7 @@ spec:
   - name: batch
     image: example.com/batch:1
     resources:
-      requests: {cpu: 2}
+      requests: {cpu: 1}
 status:
   startTime: 2026-01-01T01:00:00Z
 ---
@@ -69,7 +71,7 @@ spec:
   - name: batch
     image: example.com/batch:1
     resources:
-      requests: {cpu: 3}
+      requests: {cpu: 2}
 status:
   startTime: 2026-01-01T02:00:00Z
 ---
