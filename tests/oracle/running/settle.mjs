@@ -43,6 +43,9 @@ function isBusy(live, objects, { lostNodes }, isEvicting) {
       const { replicas } = workloadsOf(objects).find((each) => each.metadata.name === spec.scaleTargetRef.name).spec;
       return replicas > 0 && (replicas < spec.minReplicas || replicas > spec.maxReplicas);
     }
+    case "PodDisruptionBudget":
+      // An evicted ordinal that is back before the controller has seen it go counts as disrupted for two minutes.
+      return Boolean(status.disruptedPods);
     case "Job": {
       const pods = podsOf(live, objects);
       const isEnding = hasCondition(live, "FailureTarget")
