@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::doubt::Doubt;
 use super::expectation::Form;
 use super::facts::Facts;
 use super::headline::Answer;
@@ -40,6 +41,11 @@ pub trait Feature: Answer + Clone + 'static {
 
     /// What a diff compares.
     fn facts(&self, facts: &mut Facts);
+
+    /// Those that a diff compares: all that no other feature's entry has too.
+    fn own_doubts(&self) -> Vec<Doubt> {
+        self.as_simulated().1.to_vec()
+    }
 }
 
 /// What a simulation yields besides its section.

@@ -23,6 +23,13 @@ impl Agenda {
         }
     }
 
+    /// It has its next turn after all that are listed now.
+    pub fn postpone(&mut self, workload: WorkloadId) {
+        self.order.retain(|&other| other != workload);
+        self.listed.remove(&workload);
+        self.add(workload);
+    }
+
     pub fn next(&mut self, now: Moment) -> Option<WorkloadId> {
         let workload = self.order.pop_front()?;
         self.listed.remove(&workload);

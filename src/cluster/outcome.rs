@@ -50,6 +50,8 @@ pub struct Status<'a> {
     pub races_for_disk: bool,
     /// The pods that its own have preempted, each as `namespace/name`.
     pub preempted: Vec<String>,
+    /// Some that they have spared only by chance.
+    pub spared: Vec<String>,
     /// The workloads that have preempted its pods.
     pub preempted_by: Vec<WorkloadId>,
     /// All that the pools have added, if one of its pods needs any of them.
@@ -61,7 +63,7 @@ impl<'a> Outcome<'a> {
     pub(super) fn new(
         cluster: &Cluster<'a>,
         turns: ByWorkload<Moment>,
-        Record { narrowest_choice, victims, at_risk }: Record,
+        Record { narrowest_choice, victims, at_risk, spared }: Record,
         first_added: usize,
     ) -> Result<Self, OverBudget> {
         let statuses =
@@ -73,6 +75,7 @@ impl<'a> Outcome<'a> {
                 status.preempted_by.push(*by);
             }
         }
+        spared.into_iter().for_each(|(by, name)| workloads[&by].spared.push(name));
         let added = &cluster.snapshot.infos[first_added..];
         let on_added =
             added.iter().flat_map(|info| &info.pods).filter(|&&key| !cluster.snapshot.pod(key).pod.is_daemon);
@@ -87,6 +90,7 @@ impl<'a> Outcome<'a> {
         for (id, mut status) in later.workloads {
             if let Some(earlier) = self.workloads.get_mut(&id) {
                 status.preempted.splice(..0, earlier.preempted.drain(..));
+                status.spared.append(&mut earlier.spared);
                 status.preempted_by =
                     earlier.preempted_by.iter().chain(&status.preempted_by).copied().unique().collect();
                 status.added_nodes += earlier.added_nodes;
@@ -181,6 +185,7 @@ impl<'a> Status<'a> {
             hang: (!is_updated).then(|| hang(cluster, id)),
             races_for_disk: state.races_for_disk,
             preempted: Vec::new(),
+            spared: Vec::new(),
             preempted_by: Vec::new(),
             added_nodes: 0,
         })

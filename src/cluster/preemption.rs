@@ -1,5 +1,6 @@
 //! Makes room for a pod that fits nowhere, by evicting pods of a lower priority.
 
+use std::cmp::Reverse;
 use std::mem::take;
 
 use rand::SeedableRng;
@@ -7,11 +8,15 @@ use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::inventory::{BudgetId, Indexes, WorkloadId};
-use super::queue::{Victim, Wave};
+use super::queue::{Nomination, Victim};
 use super::state::Cluster;
+use crate::base::Ordered;
 use crate::kube::priority::Priority;
 use crate::scheduler::default_preemption::{self, LowerPod, Rivals};
-use crate::scheduler::{self, OverBudget, PodKey, Snapshot};
+use crate::scheduler::{OverBudget, PodKey, Snapshot};
+
+/// Of the pods that only chance has spared.
+const NAMED_SPARED: usize = 50;
 
 impl<'a> Cluster<'a> {
     pub fn priority(&self, key: PodKey) -> Priority {
@@ -35,35 +40,66 @@ impl<'a> Cluster<'a> {
             && self.pod(key).owner.is_some_and(|id| !self.workload(id).takes_free_room_only)
     }
 
-    /// The one of `nodes` that it has made room on, for a pod of the workload `id`.
+    /// Picks one of the `nodes` and its victims, for a pod of the workload `owner`.
     pub(super) fn preempt(
         &mut self,
         key: PodKey,
-        id: WorkloadId,
+        owner: WorkloadId,
         nodes: Vec<usize>,
-    ) -> Result<Option<usize>, OverBudget> {
-        if self.races_end_unusually() {
-            self.queue.wave = Wave::default();
+    ) -> Result<Option<Nomination>, OverBudget> {
+        let rivals = Running { priority: self.priority(key), indexes: self.indexes, allowed: self.allowances(&nodes)? };
+        let looks_beyond_node = self.snapshot.pod(key).pod.rules.keeps_from_others();
+        let nominations = if looks_beyond_node { &self.queue.nominations[..] } else { &[] };
+        let nominated = nominations.iter().map(|own| (own.key, own.node)).collect();
+        let rng = &mut ChaCha8Rng::from_rng(self.rng(owner));
+        let Some(found) = default_preemption::preempt(&mut self.snapshot, key, nodes, &rivals, nominated, rng)? else {
+            return Ok(None);
+        };
+        for other in found.spared_by_chance {
+            self.queue.record.at_risk.extend(self.pod(other).owner);
+            if self.queue.record.spared.len() < NAMED_SPARED {
+                let name = self.qualified_name(other);
+                self.queue.record.spared.push((owner, name));
+            }
         }
-        self.read_budgets(&nodes)?;
-        let is_blind = !self.queue.wave.nominated.is_empty() && self.snapshot.pod(key).pod.rules.keeps_from_others();
-        let mut freed = self.evict_for(key, id, nodes.clone(), is_blind)?;
-        if let Some(node) = freed.filter(|_| is_blind)
-            && !scheduler::resume(&mut self.snapshot, key, None)?.admits(node)
-        {
-            // Those victims have gone in vain.
-            freed = self.evict_for(key, id, nodes, false)?;
-        }
-        self.queue.wave.nominated.extend(freed.map(|node| (key, node)));
-        Ok(freed)
+        Ok(Some(Nomination { key, owner, node: found.node, victims: found.victims }))
     }
 
-    /// Those of the pods on the `nodes` that the wave has not read yet.
-    fn read_budgets(&mut self, nodes: &[usize]) -> Result<(), OverBudget> {
-        if self.indexes.budgets.all.is_empty() {
-            return Ok(());
+    /// Pods that wait together all preempt before the first victim has gone. They then try again, and one of a higher
+    /// priority may take their room.
+    pub(super) fn evict_for_nominated(&mut self) -> Result<(), OverBudget> {
+        for nomination in take(&mut self.queue.nominations) {
+            self.snapshot.unbind(nomination.key)?;
+            self.evict_victims(&nomination)?;
+            self.queue.nominated.insert(nomination.key, nomination.node);
+            self.queue.active.push(nomination.key);
         }
-        let mut allowed = take(&mut self.queue.wave.allowed);
+        Ok(())
+    }
+
+    /// Their controllers then have their turns by falling priority. Two nominations may share a victim.
+    pub(super) fn evict_victims(&mut self, nomination: &Nomination) -> Result<(), OverBudget> {
+        for key in nomination.victims.iter().copied().ordered_by_key(|&key| Reverse(self.priority(key).rank())) {
+            if self.snapshot.pod(key).node.is_some() {
+                let (pod, name) = (self.pod(key), self.qualified_name(key));
+                let victim = Victim { key, name, owner: pod.owner, was_ready: pod.is_ready(), by: nomination.owner };
+                self.queue.record.victims.push(victim);
+                self.disrupt(key)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn qualified_name(&self, key: PodKey) -> String {
+        format!("{}/{}", self.snapshot.pod(key).pod.id.namespace, self.pod_name(key))
+    }
+
+    /// What the budgets of the pods on the `nodes` allow.
+    fn allowances(&self, nodes: &[usize]) -> Result<FxHashMap<BudgetId, usize>, OverBudget> {
+        let mut allowed = FxHashMap::default();
+        if self.indexes.budgets.all.is_empty() {
+            return Ok(allowed);
+        }
         self.snapshot.budget.spend(nodes.iter().map(|&node| self.snapshot.infos[node].pods.len()).sum(), 4)?;
         let pods = nodes.iter().flat_map(|&node| &self.snapshot.infos[node].pods);
         for budget in pods.flat_map(|&other| self.budgets_of(other)) {
@@ -73,35 +109,7 @@ impl<'a> Cluster<'a> {
                 allowed.insert(budget, self.budget_status(budget)?.allowed);
             }
         }
-        self.queue.wave.allowed = allowed;
-        Ok(())
-    }
-
-    /// `is_blind` hides each nominated pod from every node but its own.
-    fn evict_for(
-        &mut self,
-        key: PodKey,
-        id: WorkloadId,
-        nodes: Vec<usize>,
-        is_blind: bool,
-    ) -> Result<Option<usize>, OverBudget> {
-        let (priority, rng) = (self.priority(key), &mut ChaCha8Rng::from_rng(self.rng(id)));
-        let Wave { allowed, nominated } = &self.queue.wave;
-        let (rivals, nominated) =
-            (Running { priority, indexes: self.indexes, allowed }, if is_blind { &nominated[..] } else { &[] });
-        let Some(found) = default_preemption::preempt(&mut self.snapshot, key, nodes, &rivals, nominated, rng)? else {
-            return Ok(None);
-        };
-        for other in found.spared_by_chance {
-            self.queue.record.at_risk.extend(self.pod(other).owner);
-        }
-        for key in found.victims {
-            let (pod, namespace) = (self.pod(key), &self.snapshot.pod(key).pod.id.namespace);
-            let name = format!("{namespace}/{}", self.pod_name(key));
-            self.queue.record.victims.push(Victim { key, name, owner: pod.owner, was_ready: pod.is_ready(), by: id });
-            self.disrupt(key)?;
-        }
-        Ok(Some(found.node))
+        Ok(allowed)
     }
 }
 
@@ -110,7 +118,7 @@ struct Running<'a> {
     priority: Priority,
     indexes: &'a Indexes<'a>,
     /// For each budget that counts.
-    allowed: &'a FxHashMap<BudgetId, usize>,
+    allowed: FxHashMap<BudgetId, usize>,
 }
 
 impl Rivals for Running<'_> {

@@ -5,7 +5,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inventory::{BudgetId, Revision, WorkloadId, WorkloadInfo};
+use super::inventory::{Revision, WorkloadId, WorkloadInfo};
 use crate::answer::Seed;
 use crate::kube::pod::Pod;
 use crate::scheduler::{Plugins, PodKey};
@@ -24,7 +24,10 @@ pub struct Queue<'a> {
     /// Whether a pod has since got a node, or stopped counting for a spread.
     pub has_arrival: bool,
     pub record: Record,
-    pub wave: Wave,
+    /// The pods that have preempted in this pass. Their victims are still there until it ends.
+    pub nominations: Vec<Nomination>,
+    /// Those of the pass before, each with the node that it tries first.
+    pub nominated: FxHashMap<PodKey, usize>,
     /// The last used last.
     plugins: Vec<Plugins<'a>>,
     pub draws: Draws,
@@ -39,15 +42,16 @@ pub struct Record {
     pub victims: Vec<Victim>,
     /// The workloads of which another draw could have preempted a pod.
     pub at_risk: FxHashSet<WorkloadId>,
+    /// The first few such pods by name, each after the workload that could have.
+    pub spared: Vec<(WorkloadId, String)>,
 }
 
-/// Pods that wait together preempt within milliseconds, before the rest of the cluster has caught up.
-#[derive(Default)]
-pub struct Wave {
-    /// What each budget allowed before the first victim went.
-    pub allowed: FxHashMap<BudgetId, usize>,
-    /// Those that have preempted, each with its node. Really they are only nominated for it until their victims have gone.
-    pub nominated: Vec<(PodKey, usize)>,
+/// A pod that has a node's room reserved, and waits for its victims to go.
+pub struct Nomination {
+    pub key: PodKey,
+    pub owner: WorkloadId,
+    pub node: usize,
+    pub victims: Vec<PodKey>,
 }
 
 /// A pod that is preempted.

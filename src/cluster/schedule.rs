@@ -8,19 +8,28 @@ use rand::rngs::ChaCha8Rng;
 
 use super::inventory::WorkloadId;
 use super::pod_state::{Phase, Try};
-use super::queue::Wave;
 use super::state::Cluster;
 use crate::base::OrderBy;
 use crate::limits;
 use crate::scheduler::{self, OverBudget, PodKey, Stall, default_preemption};
 
 impl<'a> Cluster<'a> {
-    /// Tries the new pods. Where a pod has left, those that were waiting for room come first.
+    /// Tries the new pods, and again those that have preempted.
     pub(super) fn schedule(&mut self) -> Result<(), OverBudget> {
+        self.try_active()?;
+        while !self.queue.nominations.is_empty() {
+            self.evict_for_nominated()?;
+            self.try_active()?;
+        }
+        self.queue.nominated.clear();
+        Ok(())
+    }
+
+    /// One pass. Where a pod has left, those that were waiting for room come first.
+    fn try_active(&mut self) -> Result<(), OverBudget> {
         if !self.queue.freed.is_empty() {
             self.wake_for_departures()?;
         }
-        self.queue.wave = Wave::default();
         let mut last_failed: Option<(PodKey, Rc<Stall>)> = None;
         for key in self.take_active() {
             if !self.pod(key).is_pending() {
@@ -50,7 +59,9 @@ impl<'a> Cluster<'a> {
         // One that has waited long is backing off, and can lose its place to a replacement.
         let is_replacement = |key| self.pod(key).owner.is_some_and(|id| self.workload(id).evictions > 0);
         let overtakes = |key| (self.races_end_unusually() && is_replacement(key)).then_some(key);
-        let turn = |&key: &PodKey| (Reverse(self.priority(key).rank()), Reverse(overtakes(key)), key);
+        let turn = |&key: &PodKey| {
+            (Reverse((self.priority(key).rank(), self.queue.nominated.contains_key(&key), overtakes(key))), key)
+        };
         if !pods.is_sorted_by_key(turn) {
             pods.order_by_key(turn);
         }
@@ -129,7 +140,7 @@ impl<'a> Cluster<'a> {
         self.queue.draws.of(id, info, revision, self.seed)
     }
 
-    /// Gives it a node, or says why there is none.
+    /// Gives it a node or a nomination, or says why there is none.
     fn try_pod(&mut self, key: PodKey) -> Result<Option<Rc<Stall<'a>>>, OverBudget> {
         let Some(id) = self.pod(key).owner else { return Ok(None) };
         let (nodes, may_preempt) = (self.snapshot.nodes.len(), self.may_preempt(key));
@@ -151,7 +162,8 @@ impl<'a> Cluster<'a> {
             *narrowest = Some(narrowest.map_or(choice, |least| least.min(choice)));
         }
         let races_for_disk = choice > 1 && disk_node.is_some_and(|node| cycle.admits(node));
-        let drawn = match round.draw(self.queue.draws.of(id, info, revision, self.seed)) {
+        let nominated = self.queue.nominated.remove(&key).filter(|&node| cycle.admits(node));
+        let drawn = match nominated.or_else(|| round.draw(self.queue.draws.of(id, info, revision, self.seed))) {
             Some(node) => Ok(node),
             None => Err(Rc::new(Stall::new(&cycle, &round)?)),
         };
@@ -160,10 +172,19 @@ impl<'a> Cluster<'a> {
             _ => Vec::new(),
         };
         self.queue.keep_plugins(cycle.plugins);
-        let freed = if to_search.is_empty() { None } else { self.preempt(key, id, to_search)? };
-        let node = match freed.map_or(drawn, Ok) {
-            Ok(node) => node,
-            Err(stall) => {
+        let nomination = if to_search.is_empty() { None } else { self.preempt(key, id, to_search)? };
+        let node = match (nomination, drawn) {
+            (Some(nomination), _) if self.races_end_unusually() => {
+                self.evict_victims(&nomination)?;
+                nomination.node
+            }
+            (Some(nomination), _) => {
+                self.snapshot.reserve(key, nomination.node);
+                self.queue.nominations.push(nomination);
+                return Ok(None);
+            }
+            (None, Ok(node)) => node,
+            (None, Err(stall)) => {
                 self.leave_pending(key, stall.clone());
                 return Ok(Some(stall));
             }

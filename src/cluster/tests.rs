@@ -17,8 +17,12 @@ use crate::placement::report::NodeCopies;
 use crate::scheduler::{PodKey, WorkBudget};
 
 static INPUTS: LazyLock<Vec<File>> = LazyLock::new(|| {
-    let cases =
-        [include_str!("../../tests/conformance/changes.jsonl"), include_str!("../../tests/conformance/oracle.jsonl")];
+    let cases = [
+        include_str!("../../tests/conformance/changes.jsonl"),
+        include_str!("../../tests/conformance/oracle.jsonl"),
+        include_str!("../../tests/conformance/drains.jsonl"),
+        include_str!("../../tests/conformance/preemption.jsonl"),
+    ];
     let input = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["input"].as_str().unwrap().to_owned();
     cases.into_iter().flat_map(str::lines).map(|line| File::read("", input(line))).collect()
 });
@@ -30,15 +34,24 @@ fn event<'a>(cluster: &Cluster<'a>, (sort, subject, number): Choice) -> Event<'a
     let (workload, node) =
         (subject.index(cluster.inventory.workloads.len()), subject.index(cluster.snapshot.nodes.len()));
     let is_plain = cluster.info(workload).workload.ordinals().is_none();
+    let (is_present, budgets) = (cluster.snapshot.present_nodes().contains(&node), cluster.indexes.budgets.all.len());
+    let pod = cluster.snapshot.infos[node].pods.iter().copied().sorted().cycle().nth(number);
     match sort {
         0 if cluster.workload(workload).strategy.is_some() => Event::Update(workload),
         1 if is_plain || number >= cluster.workload(workload).replicas => Event::Scale { workload, replicas: number },
-        2 => Event::Lose(vec![node]),
+        2 if is_present => Event::Lose(vec![node]),
         3 => Event::ForceDeleteOn(vec![node]),
         4 if cluster.snapshot.nodes.iter().all(|node| node.copy_of.is_none()) => {
             let copies = NodeCopies { like: cluster.snapshot.nodes[node].name().to_owned(), count: number };
             Event::AddNodes(cluster.indexes.added_nodes.alloc_extend(make_copies(&cluster.inventory.nodes, [&copies])))
         }
+        5 if is_present => Event::Cordon(node),
+        6 if is_present => Event::DeleteNode(node),
+        7 if pod.is_some() => Event::Evict(pod.unwrap()),
+        8 if pod.is_some() => Event::ForceDelete(pod.unwrap()),
+        9 if budgets > 0 => Event::SetBudget(subject.index(budgets), None),
+        10 => Event::SetPools(vec![Pool { templates: vec![cluster.snapshot.nodes[node]], room: number }]),
+        11 => Event::Reseed(Seed(number as i64)),
         _ => Event::DeleteStuckPods(workload),
     }
 }
@@ -72,7 +85,9 @@ fn everything(cluster: &Cluster) -> String {
     let claims =
         cluster.snapshot.claims.all().iter().filter(|claim| claim.users > 0).map(|claim| (&claim.name, claim.users));
     let lists = (pods(cluster), nodes.collect_vec(), workloads.collect_vec(), claims.collect_vec());
-    format!("{lists:?} {:?} {:?}", cluster.views, cluster.quota_used())
+    let allowed =
+        (0..cluster.indexes.budgets.all.len()).map(|id| cluster.budget_status(id).unwrap().allowed).collect_vec();
+    format!("{lists:?} {allowed:?} {:?} {:?}", cluster.views, cluster.quota_used())
 }
 
 /// By how much each node's pods exceed it, in CPU, in memory and in number.
@@ -99,11 +114,11 @@ fn with_cluster(input: Index, check: impl FnOnce(&mut Cluster)) {
 }
 
 fn choices() -> impl Strategy<Value = Vec<Choice>> {
-    prop::collection::vec((0..6u8, any::<Index>(), 0..9usize), 0..5)
+    prop::collection::vec((0..13u8, any::<Index>(), 0..9usize), 0..5)
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 800, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn settling_twice_changes_nothing(input: Index, choices in choices()) {

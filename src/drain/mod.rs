@@ -27,7 +27,8 @@ pub(crate) mod summary;
 pub use report::*;
 
 use crate::agones::fleet::Scale;
-use crate::answer::{Facts, Feature, Form, Outline, Run, Seed};
+use crate::answer::{Doubt, Facts, Feature, Form, Outline, Run, Seed};
+use crate::diagnostic::Code;
 use crate::kubeblocks;
 use crate::manifest::{Field, Prop};
 use crate::placement;
@@ -62,6 +63,10 @@ impl Feature for Drain {
 
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
+    }
+
+    fn own_doubts(&self) -> Vec<Doubt> {
+        self.unchecked.iter().filter(|doubt| doubt.code == Code::BudgetsNotPasted).cloned().collect()
     }
 }
 

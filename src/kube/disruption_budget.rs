@@ -4,15 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::int_or_percent::IntOrPercent;
-use super::validation::demand;
 use super::{LabelSelector, meta};
 use crate::base::source::{Identity, Located, Site};
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 const AMOUNT: Shape = Shape::Ruled(&IntOrPercent::SHAPE, |field, findings| {
-    let is_too_large = matches!(IntOrPercent::read(field), Some(IntOrPercent::Percent(101..)));
-    demand(field, !is_too_large, "be at most `100%`", findings);
+    if matches!(IntOrPercent::read(field), Some(IntOrPercent::Percent(101..))) {
+        findings.push(field.must("be at most `100%`"));
+    }
 });
 
 pub const MIN_AVAILABLE: Prop =
@@ -83,7 +83,9 @@ impl DisruptionBudget {
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
         let spec = root.get("spec");
         let [least, most, selector] = [MIN_AVAILABLE, MAX_UNAVAILABLE, SELECTOR].map(|prop| spec.get(prop.key));
-        demand(&most, !(least.is_set() && most.is_set()), "be left out, since `minAvailable` is set", findings);
+        if least.is_set() && most.is_set() {
+            findings.push(most.must("be left out, since `minAvailable` is set"));
+        }
         let read = selector.if_set(LabelSelector::read);
         if let Some(problem) = read.as_ref().and_then(LabelSelector::problem) {
             let message = format!("{problem} {}", selector.refusal());

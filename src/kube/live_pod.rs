@@ -33,7 +33,8 @@ const STATUS: Shape = Shape::Object(
     &[
         optional("phase", &Shape::OneOf(&["Pending", "Running", "Succeeded", "Failed"]))
             .about("A `Succeeded` or `Failed` pod takes no room."),
-        optional("startTime", &Shape::Time).about("When it started. Of equal pods, the latest is preempted first."),
+        optional("startTime", &Shape::Time)
+            .about("When it started, since of equal pods the latest is preempted first."),
         optional("conditions", &Shape::List(&CONDITION))
             .with_role(Role::PartlyRead(conditions_that_count))
             .about("What has become of the pod."),

@@ -7,7 +7,6 @@ use super::node_selection::{MATCH_LABELS, NodeSelection};
 use crate::base::Ordered;
 use crate::cluster::Pool;
 use crate::kube::node::Node;
-use crate::kube::validation::demand;
 use crate::limits;
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
@@ -19,8 +18,9 @@ const MEMBERS: Prop = MATCH_LABELS.about("In place of `like`, the labels of its 
 const MAX: Prop = required("max", &Shape::Amount { least: 0, limit: limits::ADDED_NODES as i64 })
     .about("The most nodes that it has, members and copies together.");
 const POOL: Shape = Shape::Ruled(&Shape::Object(Keys::Closed, &[LIKE, MEMBERS, MAX]), |pool, findings| {
-    let has_one = pool.get(LIKE.key).is_set() == pool.get(MEMBERS.key).raw_entries().is_empty();
-    demand(pool, has_one, "have either `like` or `matchLabels`", findings);
+    if pool.get(LIKE.key).is_set() != pool.get(MEMBERS.key).raw_entries().is_empty() {
+        findings.push(pool.must("have either `like` or `matchLabels`"));
+    }
 });
 pub const POOLS: Prop = optional("pools", &Shape::Limited(&Shape::List(&POOL), limits::ADDED_SORTS))
     .about("Groups to which an autoscaler adds a node while pods wait.");

@@ -35,7 +35,10 @@ pub fn placement(
     let in_any_run = answers.runs.iter().flat_map(|run| run.statuses(id));
     let preempted_by = in_any_run.clone().flat_map(|own| &own.preempted_by).unique();
     let shown: FxHashSet<&String> = preempted.iter().collect();
-    let in_other_runs = in_any_run.flat_map(|own| &own.preempted).filter(|name| !shown.contains(name)).unique();
+    let in_other_runs = in_any_run
+        .flat_map(|own| own.preempted.iter().chain(&own.spared))
+        .filter(|name| !shown.contains(name))
+        .unique();
     Placement {
         preempted_in_other_runs: in_other_runs.cloned().collect(),
         preempted,

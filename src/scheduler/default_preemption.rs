@@ -84,20 +84,19 @@ pub fn preempt(
     key: PodKey,
     mut nodes: Vec<usize>,
     rivals: &dyn Rivals,
-    nominated: &[(PodKey, usize)],
+    mut nominated: Vec<(PodKey, usize)>,
     rng: &mut ChaCha8Rng,
 ) -> Result<Option<Preemption>, OverBudget> {
     let (start, enough) = (snapshot.now(), LEAST_CANDIDATES.max(nodes.len() / 10));
     nodes.shuffle(rng);
     let (mut nodes, mut candidates) = (nodes.into_iter(), Vec::new());
-    let nominated = nominated.iter().filter(|&&(other, node)| snapshot.pod(other).node == Some(node));
-    let nominated = nominated.copied().ordered_by_key(|&(_, node)| node).collect_vec();
+    nominated.order_by_key(|&(_, node)| node);
     nominated.iter().try_for_each(|&(other, _)| snapshot.unbind(other))?;
     let mut search = Search { snapshot, key, rivals, plugins: None };
     for node in nodes.by_ref() {
         let from_here = &nominated[nominated.partition_point(|&(_, own)| own < node)..];
         let mut here = from_here.iter().take_while(|&&(_, own)| own == node).map(|&(other, _)| other);
-        here.clone().for_each(|other| search.snapshot.bind(other, node));
+        here.clone().for_each(|other| search.snapshot.reserve(other, node));
         candidates.extend(search.on(node, rng)?);
         here.try_for_each(|other| search.snapshot.unbind(other))?;
         // A sample ends only once it has a node on which no budget is broken.
@@ -153,7 +152,7 @@ impl Search<'_, '_> {
         }
         let (helps, mut victims, mut spared) = (self.fits(node)?, Vec::new(), Vec::new());
         for (pod, is_protected) in lower.into_iter().zip(protected).ordered_by_key(|&(_, is_protected)| !is_protected) {
-            self.snapshot.bind(pod.key, node);
+            self.snapshot.reserve(pod.key, node);
             if helps && !self.fits(node)? {
                 self.snapshot.unbind(pod.key)?;
                 victims.push((pod, is_protected));
@@ -161,7 +160,7 @@ impl Search<'_, '_> {
                 spared.push(pod);
             }
         }
-        victims.iter().for_each(|(victim, _)| self.snapshot.bind(victim.key, node));
+        victims.iter().for_each(|(victim, _)| self.snapshot.reserve(victim.key, node));
         spared.retain(|pod| victims.iter().any(|(victim, _)| victim.importance() == pod.importance()));
         Ok((!victims.is_empty()).then(|| Candidate {
             node,

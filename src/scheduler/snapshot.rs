@@ -251,13 +251,18 @@ impl<'a> Snapshot<'a> {
 
     /// Puts a pod on a node, and binds its waiting claims there.
     pub fn bind(&mut self, key: PodKey, node: usize) {
-        self.log.push(Change::Bound(key, node));
-        self.attach(key, node);
+        self.reserve(key, node);
         let chosen = self.claims.choose(&self.pods[key.0].claims, node, self.nodes[node]);
         for (claim, binding) in chosen.unwrap_or_default() {
             let previous = self.claims.rebind(claim, binding);
             self.log.push(Change::Claimed(claim, previous));
         }
+    }
+
+    /// As [`Self::bind`], but its claims stay as they are.
+    pub fn reserve(&mut self, key: PodKey, node: usize) {
+        self.log.push(Change::Bound(key, node));
+        self.attach(key, node);
     }
 
     /// Its claims stay bound.

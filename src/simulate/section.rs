@@ -86,7 +86,7 @@ impl<F: Feature> AnyFeature for Section<F> {
         for entry in (self.get)(report) {
             facts.about(entry.title());
             entry.facts(facts);
-            facts.doubts(entry.as_simulated().1);
+            facts.doubts(&entry.own_doubts());
         }
     }
 }

@@ -1,10 +1,8 @@
 // Measures the built page in Chromium, and the CLI. It exits with 1 if a target is missed. docs/performance.md has the method.
 import { chromium } from "@playwright/test";
 import { buildSync } from "esbuild";
-import { spawnSync } from "node:child_process";
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { changedApp, clusterExport, deployment, node, zoneSpread } from "../browser/cluster-inputs.mjs";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { budgetedExport, changedApp, clusterExport, deployment, node, zoneSpread } from "../browser/cluster-inputs.mjs";
 import {
   crowdedCluster,
   documents,
@@ -17,6 +15,7 @@ import {
   times,
 } from "../browser/inputs.mjs";
 import { chromiumOptions, root, serve, serveSite } from "../browser/server.mjs";
+import { largestExport, largestPlacement, largeUpgrade } from "./command-line.mjs";
 import { largeSite, renderedEmbed } from "./rendered.mjs";
 import { median, record, repeat, rows } from "./results.mjs";
 import { firstVisit, serveCompressed } from "./slow-link.mjs";
@@ -299,35 +298,26 @@ async function longUpdate() {
   record("That against a tenth of both", large / small, "×", 15);
 }
 
-async function commandLine(title, pieces) {
-  const file = `${root}target/bench/large.yaml`;
-  mkdirSync(`${root}target/bench`, { recursive: true });
-  await writeFile(file, pieces);
-  const command = ["-f", "%e %M", `${root}target/release/allocsim`, "report", file];
-  const runs = times(3, () => {
-    const { status, stderr } = spawnSync("/usr/bin/time", command, { encoding: "utf8" });
-    if (status !== 0) throw new Error(`allocsim failed: ${stderr}`);
-    return stderr.split(" ").map(Number);
-  });
-  const what = `CLI, ${title} (${Math.round(statSync(file).size / 1e6)} MB)`;
-  record(what, median(runs.map(([seconds]) => seconds)), "s", 15);
-  record(`${what}: memory`, median(runs.map(([, kibibytes]) => kibibytes / 1024)), "MiB", 1536);
+/** From a click on the plan's switch, with the export already read. */
+async function upgrade() {
+  const page = await openPage();
+  await timeJobs(page);
+  await openFile(page, "cluster.yaml", budgetedExport(30));
+  await page.getByRole("button", { name: "Drain", exact: true }).click();
+  async function run(index) {
+    await settle(page);
+    await page.waitForTimeout(300);
+    const button = page.getByRole("button", { name: index % 2 ? "Upgrade" : "With a surge node", exact: true });
+    const answered = await button.evaluate((button) => window.timed(() => button.click()));
+    await page.getByText("The upgrade of 30 nodes finishes").first().waitFor();
+    return { answered, simulated: await lastSimulation(page) };
+  }
+  const runs = await repeat(9, run);
+  const title = "An upgrade of 30 Nodes with 900 Pods";
+  record(`${title}, after reading`, median(runs.map((each) => each.simulated)), "ms", 100);
+  record(`${title}, from the click to the answer`, median(runs.map((each) => each.answered)), "ms");
+  await page.close();
 }
-
-const largestExport = () =>
-  commandLine(
-    "5,000 Nodes, 150,000 Pods, 2,000 Deployments",
-    clusterExport({ nodes: 5000, pods: 150_000, deployments: 2000 }),
-  );
-
-const largestPlacement = () =>
-  commandLine(
-    "150,000 new pods onto 5,000 Nodes",
-    documents(
-      times(5000, (index) => node(`n${index}`, `z${index % 3}`, 32)),
-      times(2000, (index) => deployment(`app-${index}`, 75)),
-    ),
-  );
 
 /** A documentation page of another origin, in a browser context that has nothing cached. */
 async function embed() {
@@ -386,6 +376,7 @@ const PARTS = {
   ],
   servers: [10_000, 1000, 50_000].map((servers) => () => largeExport(servers, servers === 10_000)),
   placement: [placement, manyReplicas, exportInThePage, changeToExport, longUpdate],
+  drains: [upgrade, largeUpgrade],
   timeline: [timelines],
   editing: [typing, replacing],
   cli: [largestExport, largestPlacement],

@@ -1,5 +1,5 @@
 // For each limit of docs/input.md that fails an input: a size that is within it, one that is past it, and the input.
-import { deployment, node } from "../browser/cluster-inputs.mjs";
+import { budget, deployment, node } from "../browser/cluster-inputs.mjs";
 import { documents, FLEET, policy, scaledFleet, scenario, times } from "../browser/inputs.mjs";
 
 const object = (apiVersion, kind, metadata, rest) => `${JSON.stringify({ apiVersion, kind, metadata, ...rest })}\n`;
@@ -138,6 +138,15 @@ export const LIMITS = {
     documents(
       nodes(5000),
       times(count, (at) => deployment(`w${at}`, 60_000, "1m")),
+    ),
+  ),
+  "Pods × their budgets": between(1900, 2600, (count) =>
+    documents(
+      times(count, (at) =>
+        object("v1", "Pod", { name: `p${at}`, labels: { app: "web" } }, { spec: { ...POD.spec, nodeName: "n0" } }),
+      ),
+      times(count, (at) => budget(`b${at}`, { minAvailable: 1 }, { app: "web" })),
+      nodes(1),
     ),
   ),
 

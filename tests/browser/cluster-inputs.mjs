@@ -1,5 +1,5 @@
 // Clusters for the browser tests and the benchmark.
-import { example, times } from "./inputs.mjs";
+import { documents, example, times } from "./inputs.mjs";
 
 const ZONE = "topology.kubernetes.io/zone";
 const uid = (sort, index) => `${sort}d2c7a40-3b1e-4f6a-8c55-${String(index).padStart(12, "0")}`;
@@ -29,6 +29,14 @@ export const deployment = (name, replicas, cpu = "500m") =>
         },
       },
     },
+  );
+
+export const budget = (name, threshold, { app = name, namespace } = {}) =>
+  object(
+    "policy/v1",
+    "PodDisruptionBudget",
+    { name, namespace },
+    { spec: { ...threshold, selector: { matchLabels: { app } } } },
   );
 
 export const zoneSpread = (app) => ({
@@ -182,6 +190,12 @@ export function clusterExport({ nodes, pods, deployments }) {
     ...times(deployments, (app) => exportedDeployment(app, replicas)),
     "kind: List\n",
   ];
+}
+
+/** Such an export with 30 Pods on each Node, in Deployments of 10 that each have a budget. */
+export function budgetedExport(nodes) {
+  const budgets = times(3 * nodes, (app) => budget(`app-${app}`, { maxUnavailable: 1 }, { namespace: namespace(app) }));
+  return documents(clusterExport({ nodes, pods: 30 * nodes, deployments: 3 * nodes }).join(""), budgets);
 }
 
 /** A manifest that gives one Deployment of such an export another request. */

@@ -49,7 +49,7 @@ fn keys_follow_the_schema_of_the_kind() {
             "template: parallelism: completions: suspend: backoffLimit: podReplacementPolicy: podFailurePolicy: activeDeadlineSeconds: ttlSecondsAfterFinished: completionMode:",
         ),
         ("kind: Pod\nspec:\n  containers:\n  - resources:\n      limits:\n        ", "cpu: memory: ephemeral-storage:"),
-        ("kind: Pod\nstatus:\n  ", "phase: conditions: containerStatuses:"),
+        ("kind: Pod\nstatus:\n  ", "phase: startTime: conditions: containerStatuses:"),
         ("kind: Fleet\nstatus:\n  lists:\n    players:\n      ", "count: capacity: allocatedCount:"),
         ("kind: Cluster\nspec:\n  shardings:\n  - template:\n      affinity:\n        ", LEGACY_AFFINITY),
         (
@@ -213,6 +213,7 @@ fn each_starter_gives_its_answer_alone() {
             "GameServerAllocation" => !report.allocations[0].after.is_empty(),
             "Fleet" => !report.fleets.is_empty(),
             "FleetAutoscaler" => !report.timelines.is_empty(),
+            "PodDisruptionBudget" => !report.drains[0].budgets.is_empty(),
             _ => report.scheduling[0].placement.is_some(),
         };
         assert!(is_answered && report.unsimulated.is_empty(), "{}\n{report:#?}", starter.yaml);

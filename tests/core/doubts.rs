@@ -3,11 +3,8 @@
 use allocsim::{Verdict, analyze};
 
 use crate::clusters::*;
+use crate::evictions::priority_class;
 use crate::support::*;
-
-fn priority_class(name: &str, rest: &str) -> String {
-    object("scheduling.k8s.io/v1", "PriorityClass", &format!("name: {name}"), &format!("value: 1000, {rest}"))
-}
 
 fn resizer(mode: &str) -> String {
     let spec = format!("spec: {{targetRef: {{kind: Deployment, name: web}}, updatePolicy: {{updateMode: '{mode}'}}}}");
@@ -47,7 +44,7 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
         (web(1, "schedulerName: volcano"), "other-scheduler"),
         (web(1, "resourceClaims: [{name: gpu}]"), "device-claims"),
         (web(2, "") + &quota("count/deployments.apps: 4", "count/deployments.apps: 4"), "quota-may-refuse"),
-        (exported(&web(2, "")) + &running() + &urgent("4") + &priority_class("high", ""), "preemption"),
+        (exported(&web(2, "")) + &running() + &urgent("4"), "class-not-pasted"),
         (web(2, MOUNT) + &claim(), "shared-volume"),
         (web(1, "") + &rollout(), "other-workload"),
         (
@@ -80,7 +77,7 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
 fn what_cannot_overturn_a_yes_raises_no_doubt() {
     let budget = object("policy/v1", "PodDisruptionBudget", "name: web", "spec: {minAvailable: 1}");
     for text in [
-        web(2, "") + &urgent("1") + &priority_class("high", ""),
+        web(2, "") + &urgent("1") + &priority_class("high", 1000, ""),
         web(2, "") + &quota("cpu: 3, pods: 10, requests.storage: 0, services: 0", "cpu: 1"),
         web(2, "") + &pod_autoscaler("api", 9),
         web(2, "") + &pod_autoscaler("web", 2),
@@ -110,8 +107,9 @@ fn a_failure_stands_unless_a_doubt_could_mend_it() {
     assert_eq!(on_nodes(&web(9, "schedulerName: volcano"), FITS), "unknown other-scheduler");
     assert_eq!(on_nodes(&(web(10, "") + &grown_by_karpenter()), FITS), "unknown node-autoscaler");
     let urgent_web = web(8, "priorityClassName: high") + &own_pod("p", "a1", "").replace("web", "api");
-    assert_eq!(on_nodes(&(urgent_web.clone() + &priority_class("high", "")), FITS), "unknown preemption");
-    assert_eq!(on_nodes(&(urgent_web + &priority_class("high", "preemptionPolicy: Never")), FITS), "fails");
+    assert_eq!(on_nodes(&(urgent_web.clone() + &priority_class("high", 1000, "")), FITS), "holds");
+    assert_eq!(on_nodes(&urgent_web, FITS), "unknown class-not-pasted");
+    assert_eq!(on_nodes(&(urgent_web + &priority_class("high", 1000, "preemptionPolicy: Never")), FITS), "fails");
 }
 
 #[test]

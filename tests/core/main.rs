@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod clusters;
+mod evictions;
 mod fleets;
 mod support;
 
@@ -11,6 +12,7 @@ mod advice;
 mod allocation;
 mod applying;
 mod autoscalers;
+mod budgets;
 mod capacity_traps;
 mod changed_templates;
 mod changes;
@@ -20,6 +22,9 @@ mod completion;
 mod conformance;
 mod controls;
 mod doubts;
+mod drain_controls;
+mod drain_laws;
+mod drains;
 mod draws;
 mod edits;
 mod exports;
@@ -33,6 +38,8 @@ mod overflow;
 mod pastes;
 mod placement_laws;
 mod pod_security;
+mod pools;
+mod preemption;
 mod reading;
 mod refusals;
 mod request_builder;

@@ -42,12 +42,14 @@ fn a_service_that_loses_its_pods_fails_the_change() {
 
 #[test]
 fn a_version_that_is_gone_fails_the_change_and_leaves_the_answers_sure() {
-    let with = |version| export(&web(2, "")) + &web(3, "") + &object(version, "PodDisruptionBudget", "name: b", "");
-    assert_headline(&with("policy/v1beta1"), Fails, "Kubernetes no longer serves the kind PodDisruptionBudget");
-    assert_eq!(verdict(&with("policy/v1beta1"), "", FITS), "holds");
+    let with = |version| export(&web(2, "")) + &web(3, "") + &object(version, "Ingress", "name: b", "");
+    assert_headline(&with("networking.k8s.io/v1beta1"), Fails, "Kubernetes no longer serves the kind Ingress");
+    let budget = object("policy/v1beta1", "PodDisruptionBudget", "name: b", "");
+    assert_headline(&(with("networking.k8s.io/v1") + &budget), Fails, "No cluster since Kubernetes 1.25 serves");
+    assert_eq!(verdict(&with("networking.k8s.io/v1beta1"), "", FITS), "holds");
     let cron_job = object("batch/v1beta1", "CronJob", "name: c", "");
-    assert_headline(&(with("policy/v1") + &cron_job), Fails, "No CronJob is served");
-    assert_headline(&with("policy/v1"), Holds, "web");
+    assert_headline(&(with("networking.k8s.io/v1") + &cron_job), Fails, "No CronJob is served");
+    assert_headline(&with("networking.k8s.io/v1"), Holds, "web");
     assert_headline(&with("example.com/v1beta1"), Holds, "web");
 }
 

@@ -22,7 +22,7 @@ podAntiAffinity?: PodAffinity | null, };
  */
 export type AfterLoss = {
 /**
- * How many were on them.
+ * How many were on them, or are preempted for pods that were.
  */
 displaced: number,
 /**
@@ -177,7 +177,11 @@ fitting: number,
 /**
  * What stops the others, as a clause.
  */
-limit: string | null, };
+limit: string | null,
+/**
+ * What it takes for those to get a node.
+ */
+madeRoom: MadeRoom, };
 
 /**
  * A FleetAutoscaler's answer.
@@ -219,6 +223,11 @@ entries: Array<ChainEntry>,
  * Where it is written.
  */
 location: Location, };
+
+/**
+ * Why a pod stays on a drained Node.
+ */
+export type BlockReason = "unmanaged" | "severalBudgets" | "budget" | "unreachable";
 
 /**
  * The smallest buffer that meets a target with random arrivals. For a Fleet that nothing scales, the fewest replicas.
@@ -579,13 +588,253 @@ limit: string | null,
  */
 keepsMajority: boolean,
 /**
- * Whether a waiting pod of a higher priority could take the place of one that keeps running.
+ * Whether a displaced pod of a higher priority takes the place of one of its replicas, or could by chance.
  */
 mayBePreempted: boolean,
+/**
+ * How many it does take in this run. They count among those that move or wait.
+ */
+preempted: number,
+/**
+ * What it takes for them to move.
+ */
+madeRoom: MadeRoom,
 /**
  * The lost Pods that are written by hand without an owner. Nothing makes them again.
  */
 otherPods: number, };
+
+/**
+ * What `kubectl drain --ignore-daemonsets --delete-emptydir-data` comes to on one Node.
+ */
+export type Drain = {
+/**
+ * The Node's name.
+ */
+node: string,
+/**
+ * What it is drained for.
+ */
+plan: DrainPlan,
+/**
+ * How many Nodes that plan has, reached or not.
+ */
+planned: number,
+/**
+ * Whether the Scenario has a plan, or expects `drainCompletes`.
+ */
+isAskedFor: boolean,
+/**
+ * The answer for this Node.
+ */
+summary: string,
+/**
+ * Whether the news is good, bad or in doubt. Pods that wait only until a later step of the plan are no bad news.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
+ * How it ends, in the worst of the runs.
+ */
+outcome: DrainOutcome,
+/**
+ * What keeps it from ending, each once.
+ */
+blockers: Array<DrainBlocker>,
+/**
+ * The pods evicted so far, from earlier Nodes too, whose replacement has no node when it ends or sticks.
+ */
+waiting: number,
+/**
+ * Whose those are.
+ */
+waits: Array<Wait>,
+/**
+ * Whether the whole plan ends with no pod waiting. For a Node that is drained alone, whether its own drain does.
+ */
+completes: boolean,
+/**
+ * For the last Node of a plan that is not blocked, who still waits at the very end.
+ */
+waitsAtEnd: Array<Wait>,
+/**
+ * How many pods leave it.
+ */
+evicted: number,
+/**
+ * What it takes for the replacements to get their nodes.
+ */
+madeRoom: MadeRoom,
+/**
+ * The Jobs that fail for their evictions, each as `namespace/name`.
+ */
+failedJobs: Array<string>,
+/**
+ * The budgets that select some of its pods, each as `namespace/name`.
+ */
+budgets: Array<string>,
+/**
+ * Only if it has any.
+ */
+gameServers: DrainedServers | null,
+/**
+ * Each has been played. Those that get furthest come first.
+ */
+fixes: Array<DrainFix>,
+/**
+ * Only where the order of the evictions, or the scheduler's draws, make a difference.
+ */
+luck: DrainLuck | null,
+/**
+ * Which of the runs this is, from 0.
+ */
+run: number,
+/**
+ * Whether an autoscaler could remove the Node. Only for one that is drained alone.
+ */
+scaleDown: ScaleDown | null,
+/**
+ * Where the Node is written.
+ */
+location: Location, };
+
+/**
+ * One thing that keeps a drain from ending.
+ */
+export type DrainBlocker = {
+/**
+ * What sort of thing it is.
+ */
+reason: BlockReason,
+/**
+ * That of the budget, or else of the pod.
+ */
+namespace: string,
+/**
+ * The same for its name.
+ */
+name: string,
+/**
+ * The first few pods that it keeps on the Node.
+ */
+pods: Array<string>,
+/**
+ * How many more there are.
+ */
+morePods: number,
+/**
+ * In words, with a budget's arithmetic.
+ */
+summary: string,
+/**
+ * Why the budget has no pod to spare, where some replica is not Ready.
+ */
+cause: Wait | null,
+/**
+ * What kubectl prints. It prints nothing while it waits for an unreachable Node.
+ */
+kubectl: string | null,
+/**
+ * Where the budget or the pod is written.
+ */
+location: Location, };
+
+/**
+ * One way in which a drain ends.
+ */
+export type DrainEnding = {
+/**
+ * As a Drain's.
+ */
+outcome: DrainOutcome,
+/**
+ * The same.
+ */
+waiting: number, };
+
+/**
+ * A change that gets a drain further.
+ */
+export type DrainFix = {
+/**
+ * What to do.
+ */
+action: FixAction,
+/**
+ * In words, as a command.
+ */
+text: string,
+/**
+ * What has come of playing it, as a sentence.
+ */
+result: string,
+/**
+ * Whether the whole plan then completes.
+ */
+completes: boolean,
+/**
+ * The objects to change.
+ */
+objects: Array<FixedObject>,
+/**
+ * For `addNodes`.
+ */
+nodesToAdd: Array<NodeCopies>,
+/**
+ * For `replicas`, how many.
+ */
+replicas: number | null, };
+
+/**
+ * How a drain ends over several runs, with other orders of evictions and other draws of the scheduler.
+ */
+export type DrainLuck = {
+/**
+ * How many runs there were.
+ */
+runs: number,
+/**
+ * In how many of them `completes` holds.
+ */
+completing: number,
+/**
+ * Each way in which this Node's drain has ended, the best first.
+ */
+possible: Array<DrainEnding>, };
+
+/**
+ * How one drain ends.
+ */
+export type DrainOutcome = "drains" | "leavesWaiting" | "blocked";
+
+/**
+ * What Nodes are drained for.
+ */
+export type DrainPlan = "alone" | "drain" | "upgrade" | "surgeUpgrade";
+
+/**
+ * The game servers of a drained Node.
+ */
+export type DrainedServers = {
+/**
+ * Those that a budget keeps there.
+ */
+held: ServerCount,
+/**
+ * Those that are evicted.
+ */
+evicted: ServerCount,
+/**
+ * If it is blocked, those that are left on it and on the plan's later Nodes. An upgrade by force evicts them all.
+ */
+forced: ServerCount, };
 
 /**
  * An entry of a Scenario's `expect` list.
@@ -731,6 +980,32 @@ location: Location,
  * What to put there.
  */
 text: string, };
+
+/**
+ * What a fix does.
+ */
+export type FixAction = "surge" | "addNodes" | "replicas" | "alwaysAllow" | "maxUnavailable" | "safeToEvict" | "delete";
+
+/**
+ * An object that a fix changes.
+ */
+export type FixedObject = {
+/**
+ * Its kind.
+ */
+kind: string,
+/**
+ * Its namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The component, for a KubeBlocks Cluster.
+ */
+component: string | null, };
 
 /**
  * What one sync of its autoscaler and its controllers does to a Fleet.
@@ -966,6 +1241,19 @@ fewest: number,
  * In the best.
  */
 most: number, };
+
+/**
+ * What it takes for some pods to get their nodes.
+ */
+export type MadeRoom = {
+/**
+ * The pods that they evict, each as `namespace/name`.
+ */
+preempted: Array<string>,
+/**
+ * How many nodes the Scenario's pools add.
+ */
+addedNodes: number, };
 
 /**
  * A map with text keys in byte order.
@@ -1408,6 +1696,23 @@ moreNodes: number,
  */
 afterLoss: AfterLoss | null,
 /**
+ * The pods that its replicas evict to get a node, each as `namespace/name`. One that is not pasted, and whose name
+ * the cluster would draw, is called after its replica's number: `shop/web#2`.
+ */
+preempted: Array<string>,
+/**
+ * Those that other draws of the scheduler evict instead.
+ */
+preemptedInOtherRuns: Array<string>,
+/**
+ * The workloads that evict some of its own pods, in any run, each as `namespace/name`.
+ */
+preemptedBy: Array<string>,
+/**
+ * How many nodes the Scenario's pools add, if one of its replicas needs any of them.
+ */
+addedNodes: number,
+/**
  * Only where some of its running Pods are from another template, as they are beside a changed manifest.
  */
 renewal: Renewal | null,
@@ -1609,6 +1914,11 @@ totals: Array<Totals>,
  */
 scheduling: Array<Scheduling>,
 /**
+ * What draining each Node comes to: those of the Scenario's plan up to the first that is blocked, or else every
+ * Node alone. In a large cluster, that waits to be asked for.
+ */
+drains: Array<Drain>,
+/**
  * The member clusters that get each federated workload.
  */
 federation: Array<Federation>, };
@@ -1750,6 +2060,31 @@ seed: Int,
 unserved: number, };
 
 /**
+ * Whether the Cluster Autoscaler, or Karpenter for its own Nodes, could remove one.
+ */
+export type ScaleDown = {
+/**
+ * Whether it could, with all other Nodes as they are.
+ */
+canGo: boolean,
+/**
+ * What keeps it, each as a clause.
+ */
+keptBy: Array<string>,
+/**
+ * Whether it is one of a set that can go together. That set has been played as a drain.
+ */
+goesWithOthers: boolean,
+/**
+ * What its pods request: `cpu` in millicores, and `memory` in bytes.
+ */
+requested: Map<Int>,
+/**
+ * The same for what it offers, and so what removing it frees.
+ */
+allocatable: Map<Int>, };
+
+/**
  * The rules that one workload's pods carry, and where they can land.
  */
 export type Scheduling = {
@@ -1866,6 +2201,23 @@ update: Update | null,
  * Where the object's name is written.
  */
 location: Location, };
+
+/**
+ * Some game servers.
+ */
+export type ServerCount = {
+/**
+ * How many.
+ */
+servers: number,
+/**
+ * Those of them that are Allocated.
+ */
+matches: number,
+/**
+ * Those whose GameServer is not in the input, so that they may be.
+ */
+unknown: number, };
 
 /**
  * What an allocation can change on a GameServer.
@@ -2035,7 +2387,11 @@ isBadLuck: boolean,
 /**
  * How many the required rules and the volumes alone keep running, at an autoscaler's minimum. It is worked out with `losses`.
  */
-assured: number | null, };
+assured: number | null,
+/**
+ * Whether it is chance which pods the displaced ones preempt, so that fewer may be left. It is worked out with `losses`.
+ */
+mayBePreempted: boolean, };
 
 /**
  * What many sends came to.
@@ -2530,7 +2886,11 @@ cure: string | null,
 /**
  * What could still make it hang, and is not simulated.
  */
-unchecked: string | null, };
+unchecked: string | null,
+/**
+ * What its new pods take to get their nodes.
+ */
+madeRoom: MadeRoom, };
 
 /**
  * A remedy for an update that hangs.
@@ -2570,6 +2930,39 @@ location: Location, };
  * A line of KubeBlocks releases.
  */
 export type Version = "0.7" | "0.9" | "1.0";
+
+/**
+ * Some replicas of one workload that do not serve.
+ */
+export type Wait = {
+/**
+ * The workload, as `namespace/name`.
+ */
+workload: string,
+/**
+ * How many.
+ */
+pods: number,
+/**
+ * Whether a budget selects its pods.
+ */
+hasBudget: boolean,
+/**
+ * The first of them, if it has a pod that is Pending.
+ */
+pod: string | null,
+/**
+ * What stops them, as a clause.
+ */
+limit: string,
+/**
+ * The same in full.
+ */
+reason: string,
+/**
+ * The scheduler's own sentence, or the API server's.
+ */
+event: string | null, };
 
 /**
  * The time that requests lose to clusters that refuse or hang.

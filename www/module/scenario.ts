@@ -59,7 +59,7 @@ export interface Scenario {
   }>;
   /** Weights by which multi-cluster requests, by name, split the load. They then share the capacities. */
   demand?: Record<string, number>;
-  /** Takes Nodes down, or adds some. */
+  /** Takes Nodes down, adds some, or drains them. */
   nodes?: {
     /** Nodes that become unreachable once the replicas are placed. One that meets either field is lost. */
     lost?: {
@@ -75,6 +75,31 @@ export interface Scenario {
       /** How many copies. The default is 1, and 0 asks how many like this one are needed. */
       count?: number;
     }>;
+    /** Groups to which an autoscaler adds a node while pods wait. */
+    pools?: Array<{
+      /** The name of the Node that it copies. */
+      like?: string;
+      /** In place of `like`, the labels of its members. It copies any of them. */
+      matchLabels?: Record<string, string>;
+      /** The most nodes that it has, members and copies together. */
+      max: number;
+    }>;
+    /** Nodes to drain in the order of their names, each of which stays cordoned. */
+    drain?: {
+      /** The names of Nodes. */
+      names?: Array<string>;
+      /** Labels that a Node must all have. */
+      matchLabels?: Record<string, string>;
+    };
+    /** Nodes to drain and replace, one by one. Without `names` and `matchLabels`, all of them. */
+    upgrade?: {
+      /** The names of Nodes. */
+      names?: Array<string>;
+      /** Labels that a Node must all have. */
+      matchLabels?: Record<string, string>;
+      /** With 1, the default, each new node comes before the drain. With 0, it comes after. */
+      maxSurge?: number;
+    };
   };
   /** The KubeBlocks operator. */
   kubeblocks?: {
@@ -180,6 +205,10 @@ export interface Scenario {
       name?: string;
       /** Only what is in this namespace. */
       namespace?: string;
+    };
+  } | {
+    /** The drain or the upgrade in `nodes` ends with no pod waiting. Without one, that of each Node alone does. */
+    drainCompletes: {
     };
   }>;
   /** Codes of doubts to accept, and of warnings and notices to leave out. */

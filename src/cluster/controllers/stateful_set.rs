@@ -66,7 +66,13 @@ impl Set<'_, '_> {
                 return Ok(false);
             }
             if self.is_ordered {
+                let victims = self.cluster.queue.record.victims.len();
                 self.cluster.schedule()?;
+                if self.cluster.queue.record.victims.len() > victims {
+                    // Its victims are replaced while it starts.
+                    self.cluster.agenda.postpone(self.id);
+                    return Ok(false);
+                }
                 if !self.is_ready(slot) {
                     return Ok(false);
                 }

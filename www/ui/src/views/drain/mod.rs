@@ -92,6 +92,9 @@ fn plan_controls(plan: DrainPlan, form: Option<&DrainForm>) -> Html {
         <div class="row">
             <Segmented label="Try">
                 {choice(DrainPlan::Alone, "Each node alone")}
+                if plan == DrainPlan::Drain {
+                    <Button pressed=true does={Callback::noop()}>{"Chosen nodes"}</Button>
+                }
                 {choice(DrainPlan::Upgrade, "Upgrade")}
                 {choice(DrainPlan::SurgeUpgrade, "With a surge node")}
             </Segmented>

@@ -1,0 +1,54 @@
+// The time and the peak memory of `allocsim report`.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { budgetedExport, clusterExport, deployment, node } from "../browser/cluster-inputs.mjs";
+import { documents, scenario, times } from "../browser/inputs.mjs";
+import { root } from "../browser/server.mjs";
+import { median, record } from "./results.mjs";
+
+/** Gives the seconds. */
+async function measure(title, pieces, targets = {}) {
+  const file = `${root}target/bench/large.yaml`;
+  mkdirSync(`${root}target/bench`, { recursive: true });
+  await writeFile(file, pieces);
+  const command = ["-f", "%e %M", `${root}target/release/allocsim`, "report", file];
+  const runs = times(3, () => {
+    const { status, stderr } = spawnSync("/usr/bin/time", command, { encoding: "utf8" });
+    if (status !== 0) throw new Error(`allocsim failed: ${stderr}`);
+    return stderr.split(" ").map(Number);
+  });
+  const what = `CLI, ${title} (${Math.round(statSync(file).size / 1e6)} MB)`;
+  const seconds = median(runs.map(([seconds]) => seconds));
+  record(what, seconds, "s", targets.seconds);
+  record(`${what}: memory`, median(runs.map(([, kibibytes]) => kibibytes / 1024)), "MiB", targets.mebibytes);
+  return seconds;
+}
+
+const LARGEST = { seconds: 15, mebibytes: 1536 };
+
+export const largestExport = () =>
+  measure(
+    "5,000 Nodes, 150,000 Pods, 2,000 Deployments",
+    clusterExport({ nodes: 5000, pods: 150_000, deployments: 2000 }),
+    LARGEST,
+  );
+
+export const largestPlacement = () =>
+  measure(
+    "150,000 new pods onto 5,000 Nodes",
+    documents(
+      times(5000, (index) => node(`n${index}`, `z${index % 3}`, 32)),
+      times(2000, (index) => deployment(`app-${index}`, 75)),
+    ),
+    LARGEST,
+  );
+
+/** The expectation makes sure that it is played to its end. */
+export async function largeUpgrade() {
+  const upgrade = scenario({ nodes: { upgrade: { maxSurge: 1 } }, expect: [{ drainCompletes: {} }] });
+  const play = (nodes, targets) =>
+    measure(`an upgrade of ${nodes} Nodes with ${30 * nodes} Pods`, documents(budgetedExport(nodes), upgrade), targets);
+  const [small, large] = [await play(100), await play(1000, { seconds: 10, mebibytes: 512 })];
+  record("That against a tenth of both", large / small, "×", 15);
+}

@@ -1,0 +1,82 @@
+//! Preemption in each question, and what pods that preempt together see of each other.
+
+use allocsim::analyze;
+
+use crate::clusters::*;
+use crate::evictions::*;
+use crate::support::*;
+
+fn classes() -> String {
+    priority_class("high", 1000, "") + &priority_class("patient", 2000, "preemptionPolicy: Never")
+}
+
+/// `web`, of a high priority.
+fn urgent(replicas: usize, rules: &str) -> String {
+    classes() + &web(replicas, &format!("priorityClassName: high, {rules}"))
+}
+
+fn victims(text: &str) -> Vec<String> {
+    let mut names = placement(text).preempted;
+    names.sort();
+    names
+}
+
+#[test]
+fn the_headline_says_whom_it_evicts() {
+    let text = node("a1", 2) + &running_pod("batch-0", "a1", "1", "") + &running_pod("batch-1", "a1", "1", "");
+    let summary = entry(&(text + &urgent(1, ""))).summary;
+    assert!(summary.contains("It gets its room by evicting default/batch-1."), "{summary}");
+}
+
+#[test]
+fn a_victim_does_not_pass_as_fitting() {
+    let text = node("a1", 2) + &exported(&web(2, "")) + &own_pod("p", "a1", "") + &own_pod("q", "a1", "") + &classes();
+    let api = |class: &str| workload("Deployment", "api", "", &(requesting("1") + "priorityClassName: " + class));
+    assert_eq!(verdict(&(text.clone() + &api("high")), "", FITS), "fails");
+    assert_eq!(verdict(&(text.clone() + &api("patient")), "", FITS), "holds");
+    assert!(verdict(&(text + &api("not-pasted")), "", FITS).starts_with("unknown class-not-pasted"));
+}
+
+#[test]
+fn displaced_pods_preempt_after_a_loss_and_in_a_drain() {
+    let pods = own_pod("p", "a1", "priority: 1000, priorityClassName: high,") + &running_pod("batch-0", "b1", "1", "");
+    let text = nodes("a1 b1", 1) + &pods + &urgent(1, "");
+    assert_eq!(placement(&text).losses.unwrap()[0].made_room.preempted, ["default/batch-0"]);
+    assert_eq!(last_drain(&(text + &draining("a1"))).made_room.preempted, ["default/batch-0"]);
+}
+
+#[test]
+fn every_victim_of_a_tie_is_listed() {
+    let names = (0..12).map(|at| format!("a{at}"));
+    let full = names.map(|name| node(&name, 1) + &running_pod(&format!("on-{name}-0"), &name, "1", ""));
+    let found = placement(&(full.collect::<String>() + &urgent(1, "")));
+    assert_eq!((found.preempted.len(), found.preempted_in_other_runs.len()), (1, 11));
+}
+
+#[test]
+fn pods_that_preempt_together_see_a_budget_s_old_allowance() {
+    let pods = [("db-1", "a1"), ("db-2", "a2"), ("api-0", "a3")].map(|(name, node)| running_pod(name, node, "1", ""));
+    let text = nodes("a1 a2 a3", 1) + &pods.concat() + &budget_on("db", "db", "minAvailable: 1") + &urgent(2, "");
+    assert_eq!(victims(&text), ["default/db-1", "default/db-2"]);
+    assert_eq!(placement(&text).preempted_in_other_runs, ["default/api-0"]);
+}
+
+#[test]
+fn a_nominated_pod_counts_only_on_its_node_so_the_next_evicts_in_vain() {
+    let text = nodes("a1 a2", 1) + &running_pod("db-0", "a1", "1", "") + &running_pod("db-1", "a2", "1", "");
+    let text = text + &urgent(2, &apart(ZONE));
+    assert_eq!(
+        (victims(&text), placement(&text).schedulable),
+        (vec!["default/db-0".to_owned(), "default/db-1".to_owned()], 1)
+    );
+}
+
+#[test]
+fn a_waiting_pod_of_a_higher_priority_takes_the_room() {
+    let patient = workload("Deployment", "api", "", &(requesting("1") + "priorityClassName: patient"));
+    let text = node("a1", 1) + &running_pod("db-0", "a1", "1", "") + &patient + &urgent(1, "");
+    let placed: Vec<_> =
+        analyze(&text).scheduling.into_iter().map(|own| (own.name, own.placement.unwrap().schedulable)).collect();
+    assert!(placed.contains(&("api".to_owned(), 1)) && placed.contains(&("web".to_owned(), 0)), "{placed:?}");
+    assert_eq!(verdict(&text, "", FITS), "fails");
+}
