@@ -1,16 +1,12 @@
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: web}
+apiVersion: v1
+kind: Pod
+metadata: {name: batch}
 spec:
-  replicas: 2
-  selector: {matchLabels: {app: web}}
-  template:
-    metadata: {labels: {app: web}}
-    spec:
-      containers:
-      - name: web
-        image: nginx
-        resources: {requests: {cpu: 1}}
+  nodeName: node-1
+  containers:
+  - name: batch
+    image: busybox
+    resources: {requests: {cpu: 1}}
 ---
 apiVersion: apps/v1
 kind: Deployment

@@ -67,6 +67,11 @@ impl<'d, 'a> DrainDoubts<'d, 'a> {
             let text = "its game servers are never safe to evict, and Agones' budget is not in the input";
             add(&Doubt::new(Code::BudgetsNotPasted, Direction::Worse, &pod.id.site(), text));
         }
+        if let Some((pod, driver)) = drained.gone.iter().find_map(|own| Some((own.pod, own.unknown_driver?))) {
+            let text = format!("a new volume from {} may be tied to its first node", words::code(driver));
+            let doubt = Doubt::new(Code::VolumeAssumed, Direction::Worse, &pod.id.site(), text);
+            add(&doubt.settled_by("Once it runs, export the cluster with its PersistentVolumes."));
+        }
         if let Some(id) = drained.without_disk.first().map(|&id| self.cluster.info(id).id()) {
             let text = format!("a new pod of {} lands away from its `ReadWriteOnce` disk", words::name(&id.name));
             add(&Doubt::new(Code::SharedVolume, Direction::Worse, &id.site(), text));

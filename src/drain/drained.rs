@@ -38,6 +38,8 @@ pub struct SeenPod<'a> {
     /// A pasted Pod has the same key in every run.
     pub pasted: Option<PodKey>,
     pub has_budget: bool,
+    /// A driver that has made it a volume, and of which nothing is known.
+    pub unknown_driver: Option<&'a str>,
 }
 
 /// The pods that one budget holds, or one pod that anything else does.
@@ -85,6 +87,7 @@ impl<'a> SeenPod<'a> {
             is_ready: state.is_ready(),
             pasted: matches!(state.origin, Origin::Pasted(_)).then_some(key),
             has_budget: cluster.budgets_of(key).next().is_some(),
+            unknown_driver: cluster.snapshot.claims_of(key).find_map(|claim| claim.unknown_maker()),
         }
     }
 

@@ -44,7 +44,7 @@ pub struct NodeTurn {
     /// Its place in the plan, which is its place in the Report's `drains` too if it is reached.
     pub turn: Option<usize>,
     pub stage: Stage,
-    /// The last step of its drain.
+    /// The last step of its drain, or the one in which it comes.
     pub step: Option<usize>,
 }
 
@@ -237,7 +237,9 @@ impl Scene<'_, '_> {
             _ if snapshot.nodes[node].copy_of.is_some() && turn.is_none() => Stage::Added,
             _ => Stage::Untouched,
         };
-        NodeTurn { name: snapshot.nodes[node].name().to_owned(), turn, stage, step: last.map(|last| last + 1) }
+        let coming = || self.steps.iter().position(|step| matches!(step.act, Act::AddCopy(copy) if copy == node));
+        let step = last.or_else(|| coming().map(|at| at + 1)).map(|done| done + 1);
+        NodeTurn { name: snapshot.nodes[node].name().to_owned(), turn, stage, step }
     }
 
     fn card(&self, node: usize) -> NodeCard {

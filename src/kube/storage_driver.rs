@@ -73,6 +73,11 @@ impl Driver {
         Self { name: name.to_owned(), reach }
     }
 
+    /// Whether nothing in its name tells, so that its volumes are only taken to be zonal.
+    pub fn is_reach_guessed(&self) -> bool {
+        self.reach == Reach::Zone && MIGRATED.iter().all(|[.., driver]| *driver != self.name)
+    }
+
     /// From a PersistentVolume's `spec`.
     pub fn of_volume(spec: &Field) -> Option<Self> {
         let migrated = || migrated_driver(spec);

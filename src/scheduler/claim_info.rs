@@ -63,6 +63,12 @@ impl<'a> ClaimInfo<'a> {
             && self.driver().is_none_or(|driver| driver.reach != Reach::Anywhere)
     }
 
+    /// The driver that has made its volume in this run, if that might be on one node's own disk.
+    pub fn unknown_maker(&self) -> Option<&'a str> {
+        let driver = self.driver().filter(|_| matches!(self.binding, Binding::Provisioned(_)))?;
+        driver.is_reach_guessed().then_some(&*driver.name)
+    }
+
     pub(super) fn serves_one_pod(&self) -> bool {
         self.claim.is_some_and(|claim| claim.wanted.is_for_one_pod())
     }

@@ -56,8 +56,10 @@ test("a surge node helps, and a click on a node shows its turn", async ({ app })
   await app.button("Upgrade with a surge node").click();
   await expect(app.lead).toContainText("The upgrade of 3 nodes finishes");
   await expect(app.button("With a surge node")).toHaveAttribute("aria-pressed", "true");
-  await app.button("Show the drain of node-a1").click();
-  await expect(caption(app)).toContainText("node-a1");
+  await app.button("Show the turn of node-a1-new-1").click();
+  await expect(caption(app)).toContainText("node-a1-new-1");
+  await app.button("Show the turn of node-b1").click();
+  await expect(caption(app)).toContainText("is evicted from node-b1");
   await app.enter("Labels of the nodes to upgrade", "kubernetes.io/hostname=node-a1");
   await expect(app.lead).toContainText("The upgrade of node-a1 finishes");
 });
@@ -91,6 +93,7 @@ test("each budget has its own controls, and a wrong value changes nothing", asyn
   const amount = controlsOf(app, "api").getByLabel("Pods, or a percentage");
   const before = await app.text();
   await amount.fill("120%");
+  await amount.blur();
   await expect(app.problem).toContainText("a percentage up to 100%");
   expect(await app.text()).toBe(before);
 

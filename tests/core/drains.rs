@@ -1,5 +1,7 @@
 //! Drains and node upgrades: what is told of them, what is in doubt, and how they compare.
 
+use std::sync::Mutex;
+
 use allocsim::drain::{BlockReason, DrainOutcome, FixAction};
 use allocsim::workbench::compare::{Comparison, Outcomes};
 use allocsim::{Options, analyze};
@@ -118,6 +120,27 @@ fn any_game_server_holds_its_node_and_only_allocated_ones_are_matches() {
     let counts = last_drain(&(text.clone() + &of_agones + &upgrading(1))).game_servers.unwrap();
     assert_eq!([counts.held.servers, counts.held.matches, counts.forced.matches], [2, 1, 2]);
     assert!(verdict(&text, "", DRAINS).starts_with("unknown budgets-not-pasted"));
+}
+
+#[test]
+fn a_new_volume_follows_its_pod_only_if_its_driver_is_known_to_let_it() {
+    let with = |provisioner: &str| {
+        let metadata = "name: disks, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}";
+        let fields = format!("provisioner: {provisioner}, volumeBindingMode: WaitForFirstConsumer");
+        let class = object("storage.k8s.io/v1", "StorageClass", metadata, &fields);
+        verdict(&(nodes("a1 a2", 4) + &class + &workload("StatefulSet", "web", CLAIMS, &requesting("1"))), "", DRAINS)
+    };
+    let provisioners = ["ebs.csi.aws.com", "rancher.io/local-path", "lvm.csi.example.com", "disks.example.com"];
+    assert_eq!(provisioners.map(with), ["holds", "fails", "fails", "unknown volume-assumed"]);
+}
+
+#[test]
+fn progress_counts_the_nodes_of_a_plan() {
+    static SEEN: Mutex<Vec<(usize, usize)>> = Mutex::new(Vec::new());
+    let mut options = Options::default();
+    options.on_progress = Some(|progress| SEEN.lock().unwrap().push((progress.done, progress.total)));
+    allocsim::simulate(&file(&(nodes("a1 b1 c1", 4) + &web(2, "") + &upgrading(1))), &options);
+    assert_eq!(SEEN.lock().unwrap()[..3], [(0, 3), (1, 3), (2, 3)]);
 }
 
 #[test]

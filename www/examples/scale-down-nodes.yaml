@@ -9,61 +9,82 @@ spec:
   selector:
     matchLabels: {app: billing}
 ---
-apiVersion: apps/v1
-kind: Deployment
+apiVersion: v1
+kind: Pod
 metadata:
-  name: billing
+  name: billing-0
+  labels: {app: billing}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: billing, controller: true}
 spec:
-  replicas: 1
-  selector:
-    matchLabels: {app: billing}
-  template:
-    metadata:
-      labels: {app: billing}
-    spec:
-      containers:
-      - name: billing
-        image: example.com/billing:1
-        resources:
-          requests: {cpu: 500m, memory: 1Gi}
+  nodeName: node-4
+  containers:
+  - name: billing
+    image: example.com/billing:1
+    resources:
+      requests: {cpu: 500m, memory: 1Gi}
 ---
-apiVersion: apps/v1
-kind: Deployment
+apiVersion: v1
+kind: Pod
 metadata:
-  name: cache
+  name: cache-0
+  labels: {app: cache}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: cache, controller: true}
 spec:
-  replicas: 1
-  selector:
-    matchLabels: {app: cache}
-  template:
-    metadata:
-      labels: {app: cache}
-    spec:
-      volumes:
-      - {name: scratch, emptyDir: {}}
-      containers:
-      - name: cache
-        image: example.com/cache:1
-        resources:
-          requests: {cpu: 500m, memory: 1Gi}
+  nodeName: node-2
+  volumes:
+  - {name: scratch, emptyDir: {}}
+  containers:
+  - name: cache
+    image: example.com/cache:1
+    resources:
+      requests: {cpu: 500m, memory: 1Gi}
 ---
-apiVersion: apps/v1
-kind: Deployment
+apiVersion: v1
+kind: Pod
 metadata:
-  name: web
+  name: web-0
+  labels: {app: web}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: web, controller: true}
 spec:
-  replicas: 4
-  selector:
-    matchLabels: {app: web}
-  template:
-    metadata:
-      labels: {app: web}
-    spec:
-      containers:
-      - name: web
-        image: example.com/web:1
-        resources:
-          requests: {cpu: 500m, memory: 1Gi}
+  nodeName: node-1
+  containers:
+  - name: web
+    image: example.com/web:1
+    resources:
+      requests: {cpu: 500m, memory: 1Gi}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web-1
+  labels: {app: web}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: web, controller: true}
+spec:
+  nodeName: node-3
+  containers:
+  - name: web
+    image: example.com/web:1
+    resources:
+      requests: {cpu: 500m, memory: 1Gi}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: web-2
+  labels: {app: web}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: web, controller: true}
+spec:
+  nodeName: node-4
+  containers:
+  - name: web
+    image: example.com/web:1
+    resources:
+      requests: {cpu: 500m, memory: 1Gi}
 ---
 apiVersion: v1
 kind: Node

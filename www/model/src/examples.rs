@@ -99,7 +99,7 @@ pub static QUESTIONS: [Question; 7] = [
     Question {
         topic: Topic::Fit,
         text: "Will it fit, and survive?",
-        system: "Kubernetes scheduler",
+        system: "kube-scheduler",
         examples: &[
             example!("cpu-runs-out", "CPU runs out", Some(View::Placement)),
             example!("pending-replica", "A Pending replica", Some(View::Placement)),

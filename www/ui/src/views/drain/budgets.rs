@@ -30,7 +30,9 @@ pub fn Budgets(BudgetsProps { form }: &BudgetsProps) -> Html {
     };
     html! {
         <Section title="Budgets">
-            {for form.budgets.iter().map(budget)}
+            if !form.budgets.is_empty() {
+                <div class="budgets">{for form.budgets.iter().map(budget)}</div>
+            }
             if form.more_budgets > 0 {
                 <p class="note">{format!("and {}", words::count(form.more_budgets, "more budget"))}</p>
             }

@@ -26,9 +26,10 @@ struct Look(Option<&'static str>, &'static str, &'static str);
 
 impl Painter<'_> {
     pub fn paint(&self, picture: &DrainPicture) -> Html {
-        let hint = if self.plan.is_upgrade() { "Click a node to see its drain." } else { "Click a node to drain it." };
+        let has_sidebar = !picture.budgets.is_empty() && picture.tiles.is_empty();
+        let hint = if self.plan.is_upgrade() { "Click a node to see its turn." } else { "Click a node to drain it." };
         html! {
-            <div class={classes!("drains", (!picture.budgets.is_empty()).then_some("with-budgets"))}>
+            <div class={classes!("drains", has_sidebar.then_some("with-budgets"))}>
                 <div class="drained-nodes">
                     if !picture.tiles.is_empty() {
                         <div class="squares">{for picture.tiles.iter().map(|node| self.tile(node))}</div>
@@ -80,7 +81,7 @@ impl Painter<'_> {
         let name = node.name.clone();
         let is_drained = !(self.plan == DrainPlan::Drain && node.turn.is_some());
         Some(match node.step.filter(|_| self.plan.is_upgrade()) {
-            Some(step) => (Does::Call(self.go.reform(move |()| step)), format!("Show the drain of {name}")),
+            Some(step) => (Does::Call(self.go.reform(move |()| step)), format!("Show the turn of {name}")),
             None if node.stage == Stage::Added && self.plan.is_upgrade() => return None,
             None => {
                 let label = format!("{} {name}", if is_drained { "Drain" } else { "Do not drain" });
