@@ -569,6 +569,12 @@ codes! {
         /// A budget that the input lacks could hold a node. Agones' chart installs one for the servers that are never safe to
         /// evict, and an export of only some kinds may have left out any.
         Info BudgetsNotPasted = 216 "budgets-not-pasted" "Paste `kubectl get pdb -A -o yaml`.";
+        /// `maxUnavailable` and percentages need the `scale` subresource of the pods' controller. Without one the budget allows
+        /// nothing, and only its exported status tells whether a custom kind has one.
+        Info ScaleUnknown = 218 "scale-unknown" "Give it a whole number in `minAvailable`, or export it once it is applied.";
+        /// A drain takes a pod to go at once, and its replacement to become Ready. One that waits for a finalizer, or whose
+        /// container crashes or cannot be made, speaks against that.
+        Info PodInTrouble = 219 "pod-in-trouble" "Mend that pod first, and export the cluster again.";
         /// The budget selects only some pods of an operator, such as a database's primary. Many operators move that role
         /// once its node is cordoned, and the pod can then be evicted.
         Info OperatorMayMove = 217 "operator-may-move" "Check what the operator does about a cordoned node.";

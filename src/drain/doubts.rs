@@ -9,9 +9,10 @@ use super::kubectl::Hold;
 use crate::agones::fleet::{EVICTION_BUDGET, SAFE_TO_EVICT};
 use crate::answer::{Direction, Doubt};
 use crate::base::words;
-use crate::cluster::{Cluster, Denial, WorkloadId};
+use crate::cluster::{BudgetId, Cluster, Denial, WorkloadId, WorkloadInfo};
 use crate::diagnostic::Code;
 use crate::kube::disruption_budget::DisruptionBudget;
+use crate::kube::live_pod::LivePod;
 use crate::kube::pod::Pod;
 use crate::kube::workload::Controller;
 use crate::placement::doubts::Doubts;
@@ -24,6 +25,16 @@ pub struct DrainDoubts<'d, 'a> {
     general: Vec<Doubt>,
     has_agones_budget: bool,
     known: FxHashMap<WorkloadId, Vec<Doubt>>,
+    /// For each Node, a Pod that is taken to have gone, though it waits for a finalizer.
+    lingering: FxHashMap<&'a str, &'a Pod>,
+    /// For each workload, a failing Pod that the plan has evicted.
+    failing: FxHashMap<WorkloadId, &'a Pod>,
+}
+
+/// A workload under the budget whose kind is not known, and so may have no scale.
+pub fn custom_owner<'a>(cluster: &Cluster<'a>, id: BudgetId) -> Option<&'a WorkloadInfo<'a>> {
+    let mut owners = cluster.owners_under(id).iter().map(|&(owner, _)| cluster.info(owner));
+    owners.find(|info| matches!(info.workload.controller, Controller::Unknown))
 }
 
 impl<'d, 'a> DrainDoubts<'d, 'a> {
@@ -35,18 +46,24 @@ impl<'d, 'a> DrainDoubts<'d, 'a> {
         let text = "the export has only some kinds, and no PodDisruptionBudget";
         let no_budgets =
             is_partial.map(|(node, _)| Doubt::new(Code::BudgetsNotPasted, Direction::Worse, &node.id.site(), text));
+        let held = store.all::<LivePod>().into_iter().filter(|live| live.is_held_by_finalizer);
         Self {
             cluster,
             of_placement,
             general: of_placement.signs.risks().chain(no_budgets).collect(),
             has_agones_budget: budgets.iter().any(|own| own.id.name == EVICTION_BUDGET),
             known: FxHashMap::default(),
+            lingering: held.filter_map(|live| Some((live.node.as_deref()?, live.pod()))).collect(),
+            failing: FxHashMap::default(),
         }
     }
 
     /// What could keep its replacements from running, beside the `earlier` doubts of its plan. There is one of each code.
-    pub fn of_evictions(&mut self, drained: &Drained, earlier: Vec<Doubt>) -> Vec<Doubt> {
-        let mut doubts = if earlier.is_empty() { self.general.clone() } else { earlier };
+    pub fn of_evictions(&mut self, drained: &Drained<'a>, earlier: Option<Vec<Doubt>>) -> Vec<Doubt> {
+        let mut doubts = earlier.unwrap_or_else(|| {
+            self.failing.clear();
+            self.general.clone()
+        });
         let mut add = |doubt: &Doubt| {
             if doubts.iter().all(|other| (other.code, other.could_be) != (doubt.code, doubt.could_be)) {
                 doubts.push(doubt.clone());
@@ -60,6 +77,7 @@ impl<'d, 'a> DrainDoubts<'d, 'a> {
                 .filter(|doubt| !matches!(doubt.code, Code::NodeAutoscaler | Code::NotReplaced))
                 .for_each(&mut add);
         }
+        self.of_pods_in_trouble(drained).iter().chain(&self.of_unknown_scale(drained)).for_each(&mut add);
         let is_never_safe = |pod: &&Pod| is_game_server(pod) && pod.labels.text(SAFE_TO_EVICT) == Some("false");
         let mut unguarded =
             drained.gone.iter().filter(|own| !own.has_budget && !self.has_agones_budget).map(|own| own.pod);
@@ -77,6 +95,36 @@ impl<'d, 'a> DrainDoubts<'d, 'a> {
             add(&Doubt::new(Code::SharedVolume, Direction::Worse, &id.site(), text));
         }
         doubts
+    }
+
+    /// A failing Pod matters once its budget counts on its replacement.
+    fn of_pods_in_trouble(&mut self, drained: &Drained<'a>) -> Option<Doubt> {
+        let budgeted = drained.gone.iter().filter(|own| own.has_budget);
+        self.failing
+            .extend(budgeted.clone().filter(|own| own.is_failing).filter_map(|own| Some((own.owner?, own.pod))));
+        let counted_on = budgeted.filter(|own| !own.is_failing).find_map(|own| self.failing.get(&own.owner?));
+        let failing = counted_on.map(|&pod| (pod, "fails to start, and its replacement may too"));
+        let (pod, trouble) = self
+            .lingering
+            .get(drained.node.name())
+            .map(|&pod| (pod, "is terminating, and waits for a finalizer"))
+            .or(failing)?;
+        let text = format!("{} {trouble}", words::code(&pod.id.name));
+        Some(Doubt::new(Code::PodInTrouble, Direction::Worse, &pod.id.site(), text))
+    }
+
+    fn of_unknown_scale(&self, drained: &Drained) -> Option<Doubt> {
+        drained.budgets.iter().find_map(|&id| {
+            let budget = self.cluster.indexes.budgets.all[id].budget;
+            let is_shown = budget.shows_scale() && !self.cluster.inventory.store.is_changed(&budget.id);
+            let owner = custom_owner(self.cluster, id).filter(|_| budget.threshold.value.needs_scale() && !is_shown)?;
+            let text = format!(
+                "the budget {} needs a scale, which a {} may not have",
+                words::code(&budget.id.name),
+                words::without_backticks(&owner.id().kind)
+            );
+            Some(Doubt::new(Code::ScaleUnknown, Direction::Worse, &budget.threshold.site, text))
+        })
     }
 
     /// With what could let it end better. `waiting` are the pods that make it fail.

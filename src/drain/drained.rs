@@ -21,6 +21,8 @@ pub struct Drained<'a> {
     /// The pods that have left.
     pub gone: Vec<SeenPod<'a>>,
     pub made_room: MadeRoom,
+    /// The pods preempted so far that are left without a node.
+    pub stranded: usize,
     pub failed_jobs: Vec<WorkloadId>,
     /// The workloads with a replacement that has a node, and not its disk.
     pub without_disk: Vec<WorkloadId>,
@@ -38,6 +40,7 @@ pub struct SeenPod<'a> {
     /// A pasted Pod has the same key in every run.
     pub pasted: Option<PodKey>,
     pub has_budget: bool,
+    pub is_failing: bool,
     /// A driver that has made it a volume, and of which nothing is known.
     pub unknown_driver: Option<&'a str>,
 }
@@ -87,6 +90,7 @@ impl<'a> SeenPod<'a> {
             is_ready: state.is_ready(),
             pasted: matches!(state.origin, Origin::Pasted(_)).then_some(key),
             has_budget: cluster.budgets_of(key).next().is_some(),
+            is_failing: matches!(state.origin, Origin::Pasted(live) if live.is_failing),
             unknown_driver: cluster.snapshot.claims_of(key).find_map(|claim| claim.unknown_maker()),
         }
     }
@@ -149,6 +153,7 @@ impl<'a> Drained<'a> {
             waiting: waiting.into_iter().map(|own| Waiting::new(cluster, own)).collect(),
             gone: Vec::new(),
             made_room: MadeRoom::default(),
+            stranded: 0,
             failed_jobs: Vec::new(),
             without_disk: Vec::new(),
             budgets: held.iter().flat_map(|&(key, _)| cluster.budgets_of(key)).collect(),

@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use super::doubts::custom_owner;
 use super::drained::{Drained, Obstruction};
 use super::kubectl::Hold;
 use super::plan::{Plan, Played};
 use super::remedy::Remedy;
 use super::report::{DrainFix, DrainOutcome, DrainPlan, FixAction};
 use super::runs::Runs;
-use super::summary::cost_of;
+use super::summary::Cost;
 use crate::agones::fleet::EVICTION_BUDGET;
 use crate::base::{OrderBy, words};
 use crate::cluster::{Cluster, Denial, Source};
@@ -117,11 +118,13 @@ fn against<'a>(cluster: &Cluster<'a>, obstruction: &Obstruction<'a>) -> Vec<Reme
         (is_scaled && is_pasted(owner) && info.autoscaler.is_none() && at_best.allowed == 0).then_some(owner)
     };
     let has_unready = obstruction.pods.iter().any(|(_, pod)| !pod.is_ready);
+    let may_lack_scale = !budget.shows_scale() && custom_owner(cluster, id).is_some();
     // A budget that is merely doing its job is not loosened.
     let remedies = [
         obstruction.owners.iter().exactly_one().ok().and_then(can_grow).map(Remedy::AddReplica),
         (has_unready && !budget.always_allows_unhealthy).then_some(Remedy::AlwaysAllow(id)),
-        (at_best.allowed == 0 && budget.threshold.value != Threshold::ONE_AT_A_TIME).then_some(Remedy::OneAtATime(id)),
+        (at_best.allowed == 0 && budget.threshold.value != Threshold::ONE_AT_A_TIME && !may_lack_scale)
+            .then_some(Remedy::OneAtATime(id)),
     ];
     remedies.into_iter().flatten().collect()
 }
@@ -142,7 +145,7 @@ fn try_remedy<'a>(
     }
     let after = Runs::play(cluster, &changed)?.worst;
     for &at in places {
-        if let Some((completes, result)) = result(plan.kind, &before.drains[at], &after) {
+        if let Some((completes, result)) = result(cluster, remedy, plan.kind, &before.drains[at], &after) {
             fixes[at].push(remedy.offer(cluster, completes, result));
         }
     }
@@ -150,7 +153,13 @@ fn try_remedy<'a>(
 }
 
 /// Whether the plan then completes, and that in words. None if the `troubled` drain is no better off.
-fn result(kind: DrainPlan, troubled: &Drained, after: &Played) -> Option<(bool, String)> {
+fn result(
+    cluster: &Cluster,
+    remedy: &Remedy,
+    kind: DrainPlan,
+    troubled: &Drained,
+    after: &Played,
+) -> Option<(bool, String)> {
     let name = words::code(troubled.node.name());
     let now = after.drains.iter().find(|own| own.node.name() == troubled.node.name())?;
     let is_same = |own: &Obstruction| troubled.obstructions.iter().any(|earlier| earlier.key() == own.key());
@@ -170,8 +179,20 @@ fn result(kind: DrainPlan, troubled: &Drained, after: &Played) -> Option<(bool, 
         _ => (after.outcome(kind), &after.waiting_at_end, "The upgrade then finishes".to_owned(), &after.drains[..]),
     };
     let last = words::code(after.drains.last()?.node.name());
-    let cost = cost_of(own.iter().map(|own| (&own.made_room, own.servers.as_ref(), own.failed_jobs.len())));
+    let mut cost = Cost::default();
+    for own in own {
+        let jobs = own.failed_jobs.iter().map(|&id| cluster.info(id).id().qualified_name());
+        // Today's matches are over before a rollout is.
+        let servers = own.servers.as_ref().filter(|_| !matches!(remedy, Remedy::SafeToEvict { .. }));
+        cost.add(&own.made_room, servers, jobs, own.stranded);
+    }
     match outcome {
+        // The plan drains the added node too.
+        DrainOutcome::Blocked
+            if matches!(remedy, Remedy::AddNodes(_)) && after.drains.last()?.node.copy_of.is_some() =>
+        {
+            None
+        }
         DrainOutcome::Blocked => {
             was_blocked.then(|| (false, format!("{name} then drains, and {last} is the next to block.")))
         }
@@ -183,6 +204,6 @@ fn result(kind: DrainPlan, troubled: &Drained, after: &Played) -> Option<(bool, 
             let pods = words::count(waiting.iter().map(|own| own.pods).sum(), "pod");
             was_blocked.then(|| (false, format!("{subject}, but leaves {pods} waiting.")))
         }
-        DrainOutcome::Drains => Some((true, format!("{subject}.{cost}"))),
+        DrainOutcome::Drains => Some((true, format!("{subject}.{}", cost.sentences()))),
     }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::evicted::Evicted;
 use super::order::Order;
-use crate::cluster::{Cluster, Denial, Event, Moment, Outcome};
+use crate::cluster::{ByWorkload, Cluster, Denial, Event, Moment, Outcome, WorkloadId};
 use crate::kube::workload::Controller;
 use crate::placement::report::MadeRoom;
 use crate::scheduler::{OverBudget, PodKey};
@@ -52,6 +52,8 @@ pub struct Kubectl<'k, 'a> {
     pub cluster: &'k mut Cluster<'a>,
     pub evicted: Evicted,
     pub turn: Turn,
+    /// How many pods of each workload have been preempted.
+    preempted: ByWorkload<usize>,
     /// Kept only for the picture.
     pub steps: Option<Vec<Step>>,
     order: Order,
@@ -71,7 +73,14 @@ pub fn listed(cluster: &Cluster, node: usize) -> Vec<PodKey> {
 
 impl<'k, 'a> Kubectl<'k, 'a> {
     pub fn new(cluster: &'k mut Cluster<'a>, order: Order) -> Self {
-        Self { cluster, evicted: Evicted::default(), turn: Turn::default(), steps: None, order }
+        Self {
+            cluster,
+            evicted: Evicted::default(),
+            turn: Turn::default(),
+            preempted: ByWorkload::default(),
+            steps: None,
+            order,
+        }
     }
 
     /// Gives the pods that stay, each with why.
@@ -142,9 +151,27 @@ impl<'k, 'a> Kubectl<'k, 'a> {
         Ok(())
     }
 
+    /// Of the pods preempted so far, those that nothing has replaced on a node.
+    pub fn stranded(&self) -> Result<usize, OverBudget> {
+        let of_one = |(&id, &victims): (&WorkloadId, &usize)| {
+            self.cluster.pay_for_pods_of(id)?;
+            let (placed, pending): (Vec<_>, Vec<_>) =
+                self.cluster.pods_of(id).filter(|(_, pod)| pod.is_active()).partition(|(_, pod)| pod.host().is_some());
+            Ok(victims.min(match self.cluster.kept_up(id) {
+                _ if self.cluster.info(id).workload.is_daemon_set() => pending.len(),
+                None | Some(0) => victims,
+                Some(wanted) => wanted.saturating_sub(placed.len()),
+            }))
+        };
+        self.preempted.iter().map(of_one).sum()
+    }
+
     fn step(&mut self, node: usize, events: &[Event<'a>], act: impl FnOnce(&Cluster) -> Act) -> Result<(), OverBudget> {
         let (start, first_new) = (self.cluster.now(), self.cluster.next_key());
         let Outcome { narrowest_choice, victims, added_nodes, .. } = self.cluster.play(events)?;
+        for id in victims.iter().filter_map(|victim| victim.owner) {
+            *self.preempted.entry(id).or_default() += 1;
+        }
         let turn = &mut self.turn;
         turn.narrowest_choice = turn.narrowest_choice.into_iter().chain(narrowest_choice).min();
         let ranks = victims.iter().map(|victim| self.cluster.priority(victim.key).rank());

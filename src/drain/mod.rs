@@ -66,7 +66,11 @@ impl Feature for Drain {
     }
 
     fn own_doubts(&self) -> Vec<Doubt> {
-        self.unchecked.iter().filter(|doubt| doubt.code == Code::BudgetsNotPasted).cloned().collect()
+        self.unchecked
+            .iter()
+            .filter(|doubt| matches!(doubt.code, Code::BudgetsNotPasted | Code::ScaleUnknown))
+            .cloned()
+            .collect()
     }
 }
 

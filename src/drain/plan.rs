@@ -122,7 +122,7 @@ impl<'a> Plan<'_, 'a> {
             forced: self.matches.count(cluster, forced, first_new),
         };
         let servers = Some(servers).filter(|own| own.evicted.servers + own.forced.servers > 0);
-        Ok(Drained { servers, ..drained.after(cluster, turn) })
+        Ok(Drained { servers, stranded: kubectl.stranded()?, ..drained.after(cluster, turn) })
     }
 }
 

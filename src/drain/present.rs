@@ -236,6 +236,10 @@ pub(super) fn facts(drain: &Drain, facts: &mut Facts) {
         };
         facts.rate(aspect, Value::Present("blocks a drain".to_owned()), Harm::Error, 1.0);
     }
+    if drain.stranded > 0 {
+        let value = Value::Present("are left without a node".to_owned());
+        facts.rate("pods that a drain preempts", value, Harm::Loss, 1.0);
+    }
     if drain.plan == DrainPlan::Alone {
         // Its budget then blocks the next node.
         for wait in drain.waits.iter().filter(|wait| wait.has_budget) {

@@ -97,6 +97,9 @@ impl Remedy {
         };
         let price = match *self {
             Self::OneAtATime(id) if is_only_replica(id) => " Its only replica is down while it moves.",
+            Self::SafeToEvict { .. } => {
+                " The rollout first waits for today's matches to end. From then on, a drain ends the matches on its node."
+            }
             _ => "",
         };
         DrainFix { action, text, result: result + price, completes, objects, nodes_to_add, replicas }

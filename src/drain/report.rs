@@ -49,6 +49,8 @@ pub struct Drain {
     pub evicted: usize,
     /// What it takes for the replacements to get their nodes.
     pub made_room: MadeRoom,
+    /// The pods preempted so far that nothing has replaced on a node. They do not count for `waiting` or `completes`.
+    pub stranded: usize,
     /// The Jobs that fail for their evictions, each as `namespace/name`.
     pub failed_jobs: Vec<String>,
     /// The budgets that select some of its pods, each as `namespace/name`.

@@ -35,6 +35,7 @@ pub fn row(cluster: &Cluster, drained: &Drained, plan: DrainPlan, planned: usize
         waits_at_end: Vec::new(),
         evicted: drained.gone.len(),
         made_room: drained.made_room.clone(),
+        stranded: drained.stranded,
         failed_jobs: drained.failed_jobs.iter().map(|&id| cluster.info(id).id().qualified_name()).collect(),
         budgets: drained.budgets.iter().map(|&id| budgets[id].budget.id.qualified_name()).collect(),
         game_servers: drained.servers.clone(),

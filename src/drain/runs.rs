@@ -110,7 +110,9 @@ impl<'a> Runs<'a> {
             let played = plan.play(cluster, &again, Order::new(run, plan.script.what_if.seed))?;
             self.note(&played, run);
             self.may_hide_luck = false;
-            let severity = |own: &Played| (own.outcome(plan.kind), Reverse(own.drains.len()));
+            let severity = |own: &Played| {
+                (own.outcome(plan.kind), Reverse(own.drains.len()), own.drains.last().map(|last| last.stranded > 0))
+            };
             if self.kind == DrainPlan::Alone {
                 for (&at, drained) in tight.iter().zip(played.drains) {
                     if drained.ending().outcome > self.worst.drains[at].ending().outcome {

@@ -13,6 +13,7 @@ use crate::scheduler::{OverBudget, PodKey};
 /// The Cluster Autoscaler's defaults.
 const UTILIZATION_THRESHOLD: f64 = 0.5;
 const SYSTEM_POD_GRACE: SignedDuration = SignedDuration::from_hours(1);
+const CONTROL_PLANE: [&str; 2] = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
 /// Of the reasons that come of one node's pods.
 const REASONS: usize = 4;
 
@@ -29,6 +30,9 @@ pub fn kept_by(cluster: &Cluster, at: usize) -> Result<Vec<String>, OverBudget> 
     let node = cluster.snapshot.nodes[at];
     let is_karpenters = node.labels.contains_key(KARPENTER_LABEL);
     let used = utilization(cluster, at);
+    if CONTROL_PLANE.iter().any(|label| node.labels.contains_key(label)) {
+        return Ok(vec!["it is part of the control plane".to_owned()]);
+    }
     let of_node = match is_karpenters {
         true => [node.do_not_disrupt.then(|| "it has `do-not-disrupt`".to_owned()), None],
         false => [
@@ -42,10 +46,16 @@ pub fn kept_by(cluster: &Cluster, at: usize) -> Result<Vec<String>, OverBudget> 
     let counts = |&key: &PodKey| {
         cluster.pod(key).is_active() && (is_karpenters || cluster.priority(key).rank() >= EXPENDABLE_BELOW)
     };
+    let clause = |key: PodKey, what: &str| format!("{} {what}", words::code(&cluster.pod_name(key)));
     let mut of_pods = Vec::new();
+    // Karpenter heeds the annotation on a DaemonSet's pod too, though it evicts none.
+    let is_daemon = |&key: &PodKey| is_karpenters && cluster.snapshot.pod(key).pod.is_daemon;
+    for key in cluster.snapshot.infos[at].pods.iter().copied().filter(is_daemon).ordered() {
+        of_pods.extend(for_karpenter(cluster, key).map(|what| (what, clause(key, what))));
+    }
     for key in kubectl::listed(cluster, at).into_iter().filter(counts).ordered() {
         let by_hints = if is_karpenters { for_karpenter(cluster, key) } else { for_cluster_autoscaler(cluster, key) };
-        of_pods.extend(by_hints.map(|what| (what, format!("{} {what}", words::code(&cluster.pod_name(key))))));
+        of_pods.extend(by_hints.map(|what| (what, clause(key, what))));
         for id in cluster.budgets_of(key) {
             if cluster.budget_status(id)?.allowed == 0 {
                 let name = &cluster.indexes.budgets.all[id].budget.id.name;

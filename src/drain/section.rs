@@ -74,6 +74,13 @@ fn is_small(nodes: usize, pods: usize) -> bool {
     nodes <= limits::UNASKED_DRAINS && nodes as u64 * pods as u64 <= limits::UNASKED_CLUSTER
 }
 
+/// Otherwise a diff has nothing to compare.
+fn could_be_blocked(store: &Store) -> bool {
+    !store.all::<DisruptionBudget>().is_empty()
+        || store.all::<LivePod>().iter().any(|live| live.owner.is_none())
+        || store.index::<Nodes>().iter().any(Node::is_unreachable)
+}
+
 pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) -> Vec<Drain> {
     let nodes = store.index::<Nodes>();
     let is_asked = what_if.nodes.plan.is_some() || what_if.asks_for_drains || extent == Extent::Outcomes;
@@ -81,6 +88,7 @@ pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) 
     if let (Some(plan), true) = (&what_if.nodes.plan, nodes.by_name.is_empty()) {
         run.findings.add(Code::UnusedWhatIf, &plan.site, "The input has no Nodes to drain.");
     }
+    let is_idle = is_idle || (extent == Extent::Outcomes && !could_be_blocked(store));
     if nodes.by_name.is_empty() || is_idle || !(is_asked || is_small(nodes.by_name.len(), store.all::<LivePod>().len()))
     {
         return Vec::new();
@@ -141,14 +149,15 @@ fn rows_of<'a>(
     let cluster = &*accounts.cluster;
     let of_placement = Doubts::new(workloads, cluster, &placement);
     let mut doubts = DrainDoubts::new(cluster, &of_placement);
-    let (is_alone, mut so_far, mut section) = (plan.kind == DrainPlan::Alone, Vec::new(), Vec::new());
+    let (is_alone, mut so_far, mut section) = (plan.kind == DrainPlan::Alone, None, Vec::new());
     let completes = played.outcome(plan.kind) == DrainOutcome::Drains;
     for (at, drained) in played.drains.iter().enumerate() {
         let (name, is_last) = (drained.node.name(), at + 1 == played.drains.len());
         let at_end = if is_last { &played.waiting_at_end[..] } else { &[] };
-        so_far = doubts.of_evictions(drained, if is_alone { Vec::new() } else { so_far });
+        let of_evictions = doubts.of_evictions(drained, so_far.take());
+        so_far = (!is_alone).then(|| of_evictions.clone());
         let failing = if is_last && !is_alone { at_end } else { &drained.waiting };
-        let mut unchecked = doubts.conclude(drained, failing, so_far.clone());
+        let mut unchecked = doubts.conclude(drained, failing, of_evictions);
         unchecked.extend(runs.may_hide_luck.then(|| one_order(drained.node)));
         let row = Drain {
             completes: if is_alone { drained.ending().outcome == DrainOutcome::Drains } else { completes },
@@ -188,5 +197,7 @@ fn check_plan(plan: &NodePlan, nodes: &[&Node], section: &[Drain], findings: &mu
         let cure = last.fixes.first().map(|fix| format!("{}. {}", fix.text, fix.result));
         let cure = cure.unwrap_or_else(|| Code::DrainBlocked.cure().to_owned());
         findings.add_with_cure(Code::DrainBlocked, &plan.site, summary::of_plan(section), cure);
+    } else if summary::strands(section) {
+        findings.add(Code::PendingReplicas, &plan.site, summary::of_plan(section));
     }
 }

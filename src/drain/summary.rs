@@ -26,7 +26,7 @@ impl Answer for Drain {
 
     fn observe(&self, summary: &str) -> Observation {
         let is_fine = self.outcome == DrainOutcome::Drains && self.waits_at_end.is_empty();
-        Observation::new(self.completes || is_fine, summary)
+        Observation::new((self.completes || is_fine) && self.stranded == 0, summary)
     }
 
     fn assumptions(&self) -> Vec<&'static str> {
@@ -115,25 +115,59 @@ pub fn of_node(drain: &Drain) -> String {
 }
 
 fn cost(drains: &[Drain]) -> String {
-    cost_of(drains.iter().map(|own| (&own.made_room, own.game_servers.as_ref(), own.failed_jobs.len())))
+    let mut cost = Cost::default();
+    for own in drains {
+        cost.add(&own.made_room, own.game_servers.as_ref(), own.failed_jobs.iter().cloned(), own.stranded);
+    }
+    cost.sentences()
 }
 
-/// What some drains take beyond moving pods. Each has its failed Jobs last. It starts with a space, or is empty.
-pub fn cost_of<'d>(drains: impl Iterator<Item = (&'d MadeRoom, Option<&'d DrainedServers>, usize)>) -> String {
-    let (mut room, mut evicted, mut jobs) = (MadeRoom::default(), ServerCount::default(), 0);
-    for (made_room, servers, failed_jobs) in drains {
-        room.add(made_room);
-        evicted.matches += servers.map_or(0, |own| own.evicted.matches);
-        evicted.unknown += servers.map_or(0, |own| own.evicted.unknown);
-        jobs += failed_jobs;
+/// What some drains take beyond moving pods.
+#[derive(Default)]
+pub struct Cost {
+    room: MadeRoom,
+    evicted: ServerCount,
+    failed_jobs: Vec<String>,
+    stranded: usize,
+}
+
+impl Cost {
+    /// The drains come in their order.
+    pub fn add(
+        &mut self,
+        made_room: &MadeRoom,
+        servers: Option<&DrainedServers>,
+        failed_jobs: impl Iterator<Item = String>,
+        stranded: usize,
+    ) {
+        self.room.add(made_room);
+        self.evicted.matches += servers.map_or(0, |own| own.evicted.matches);
+        self.evicted.unknown += servers.map_or(0, |own| own.evicted.unknown);
+        self.failed_jobs.extend(failed_jobs);
+        self.stranded = stranded;
     }
-    let how = room.clause();
-    let sentences = [
-        (!how.is_empty()).then(|| format!(" The pods get their room{how}.")),
-        matches(evicted).map(|matches| format!(" It ends {matches}.")),
-        (jobs > 0).then(|| format!(" {} {}.", words::count(jobs, "Job"), words::agree(jobs, "fails", "fail"))),
-    ];
-    sentences.into_iter().flatten().collect()
+
+    /// It starts with a space, or is empty.
+    pub fn sentences(&self) -> String {
+        let how = self.room.clause();
+        let left = match self.stranded {
+            0 => String::new(),
+            pods => format!(", which leaves {} without a node", words::count(pods, "pod")),
+        };
+        let jobs = match &self.failed_jobs[..] {
+            [] => None,
+            [only] => Some(format!(" The Job {} fails.", words::name(only))),
+            [first, others @ ..] => {
+                Some(format!(" The Job {} fails, and {} more.", words::name(first), words::number(others.len())))
+            }
+        };
+        let sentences = [
+            (!how.is_empty()).then(|| format!(" The pods get their room{how}{left}.")),
+            matches(self.evicted).map(|matches| format!(" It ends {matches}.")),
+            jobs,
+        ];
+        sentences.into_iter().flatten().collect()
+    }
 }
 
 /// "3 matches", or "up to 5 matches" where states are not known. None for none.
@@ -172,6 +206,7 @@ pub fn of_plan(section: &[Drain]) -> String {
             )
         }
         _ => match section.iter().map(|own| own.waiting).max().unwrap_or(0) {
+            _ if last.stranded > 0 => format!("The {noun} of {all} finishes."),
             0 => format!("The {noun} of {all} finishes, and no pod waits."),
             most => {
                 format!("The {noun} of {all} finishes, with up to {} waiting on the way.", words::count(most, "pod"))
@@ -208,11 +243,17 @@ fn of_lone_drains(section: &[Drain]) -> String {
             format!("{} {leave} pods waiting when drained{limit}.", of_all(waiting))
         }
         (None, None) => {
-            let costly = section.iter().find(|own| !cost(std::slice::from_ref(own)).is_empty());
+            let costly = section.iter().filter(|own| !cost(std::slice::from_ref(own)).is_empty());
+            let costly = costly.min_by_key(|own| own.stranded == 0);
             let example = costly.map(|own| format!(" {}", own.as_simulated().0)).unwrap_or_default();
             format!("{} can be drained.{example}", of_all(section.len()))
         }
     }
+}
+
+/// Whether some preempted pod is without a node in the end.
+pub fn strands(section: &[Drain]) -> bool {
+    section.iter().rev().enumerate().any(|(back, own)| own.stranded > 0 && (back == 0 || own.plan == DrainPlan::Alone))
 }
 
 /// Of the whole section. None if it is empty.
@@ -227,7 +268,7 @@ pub fn headline(section: &[Drain]) -> Option<Headline> {
         }
         plan => (format!("whether the {} finishes", noun(plan)), of_plan(section), vec![last]),
     };
-    let seen = Observation::new(section.iter().all(|own| own.completes), text);
+    let seen = Observation::new(section.iter().all(|own| own.completes) && !strands(section), text);
     let is_open = deciding[0].verdict == Verdict::Unknown;
     let doubts = deciding.iter().flat_map(|own| own.headline().doubts).unique_by(|doubt| doubt.code);
     let accepted = deciding[0].unchecked.iter().filter(|doubt| !doubt.is_decisive).cloned();

@@ -22,6 +22,7 @@ fn type_of(shape: &Shape, margin: &str) -> String {
         Shape::Share => "number | `${number}%`".to_owned(),
         Shape::OneOf(names) | Shape::Release(names) => names.iter().map(|name| json!(name)).join(" | "),
         Shape::Map(value) => format!("Record<string, {}>", type_of(value, margin)),
+        Shape::Object(_, []) => "Record<string, never>".to_owned(),
         Shape::Object(_, props) => members(props.iter().copied(), margin),
         Shape::Choice(props) => {
             props.iter().map(|&prop| members([Prop { is_required: true, ..prop }], margin)).join(" | ")

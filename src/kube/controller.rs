@@ -72,7 +72,7 @@ const REPLACEMENT: Prop = optional("podReplacementPolicy", &Shape::OneOf(&["Term
     .about("With `Failed`, a pod on a lost node is not replaced.");
 const FAILURE_POLICY: Prop =
     unchecked("podFailurePolicy", &Object(Open, &[optional("rules", &Shape::List(&FAILURE_RULE)).about("Its rules.")]))
-        .about("What a failed pod means. With any, a pod is replaced only once it has failed.");
+        .about("Rules for failed pods, with any of which a pod is replaced only once it has failed.");
 const FAILURE_RULE: Shape = Partial(
     Open,
     &[

@@ -16,9 +16,9 @@ const AMOUNT: Shape = Shape::Ruled(&IntOrPercent::SHAPE, |field, findings| {
 });
 
 pub const MIN_AVAILABLE: Prop =
-    optional("minAvailable", &AMOUNT).about("How many of its pods must stay Ready. A percentage is rounded up.");
+    optional("minAvailable", &AMOUNT).about("How many of its pods must stay Ready, with a percentage rounded up.");
 pub const MAX_UNAVAILABLE: Prop =
-    optional("maxUnavailable", &AMOUNT).about("How many replicas may be missing. A percentage is rounded up.");
+    optional("maxUnavailable", &AMOUNT).about("How many replicas may be missing, with a percentage rounded up.");
 pub const ALWAYS_ALLOW: &str = "AlwaysAllow";
 pub const UNHEALTHY_POLICY: Prop =
     optional("unhealthyPodEvictionPolicy", &Shape::OneOf(&["IfHealthyBudget", ALWAYS_ALLOW]))
@@ -72,6 +72,8 @@ pub struct DisruptionBudget {
     pub always_allows_unhealthy: bool,
     /// Whether its status says that the controller of some pod has no scale.
     pub has_failed_sync: bool,
+    /// Whether it has a status at all, which would say so.
+    pub is_synced: bool,
 }
 
 impl DisruptionBudget {
@@ -79,6 +81,11 @@ impl DisruptionBudget {
         meta::spec(&Shape::Object(Keys::Known, &[SELECTOR, MIN_AVAILABLE, MAX_UNAVAILABLE, UNHEALTHY_POLICY])),
         meta::unchecked_status(&STATUS),
     ]);
+
+    /// Whether its status shows that its pods' controllers have a scale, or that they have none.
+    pub fn shows_scale(&self) -> bool {
+        self.is_synced && self.threshold.value.needs_scale()
+    }
 
     pub fn read(root: &Field, findings: &mut Findings) -> Self {
         let spec = root.get("spec");
@@ -103,6 +110,7 @@ impl DisruptionBudget {
             selector_site: selector.site(),
             threshold,
             always_allows_unhealthy: spec.get(UNHEALTHY_POLICY.key).str() == ALWAYS_ALLOW,
+            is_synced: conditions.items().next().is_some(),
             has_failed_sync: conditions.items().any(|condition| condition.get("reason").str() == "SyncFailed"),
         }
     }

@@ -40,7 +40,7 @@ const STATUS: Shape = Shape::Object(
             .about("What has become of the pod."),
         optional("containerStatuses", &Shape::List(&CONTAINER_STATUS))
             .with_role(Role::PartlyRead(statuses_that_count))
-            .about("What its containers hold now, which differs from their requests during a resize."),
+            .about("Whether its containers run, and what they hold during a resize."),
     ],
 );
 
@@ -56,6 +56,12 @@ const CONDITION: Shape = Shape::Object(
     ],
 );
 
+const WAITING: Prop = optional(
+    "waiting",
+    &Shape::Object(Keys::Open, &[optional("reason", &Shape::Text).about("Why, such as `CrashLoopBackOff`.")]),
+)
+.about("Set while the container does not run.");
+
 const CONTAINER_STATUS: Shape = Shape::Object(
     Keys::Open,
     &[
@@ -66,6 +72,7 @@ const CONTAINER_STATUS: Shape = Shape::Object(
             &Shape::Object(Keys::Open, &[optional("requests", &quantity::MAP).about("Its requests.")]),
         )
         .about("What it runs with."),
+        optional("state", &Shape::Object(Keys::Open, &[WAITING])).about("Whether it runs."),
     ],
 );
 
@@ -82,6 +89,10 @@ pub struct LivePod {
     pub is_ready: bool,
     /// Whether its phase is `Pending`, which it can be on a node too.
     pub is_starting: bool,
+    /// Whether a container crashes or cannot be made, as it may in a replacement too.
+    pub is_failing: bool,
+    /// Whether it is being deleted, and waits for a finalizer. The Job controller takes its own off at once.
+    pub is_held_by_finalizer: bool,
     /// What its status says if the real scheduler could not place it.
     pub unschedulable: Option<Box<Located<String>>>,
     /// In a StatefulSet's Pod, the `serviceName` that it was made under.
@@ -130,7 +141,11 @@ impl LivePod {
         take_back_additions(pod, &spec);
         let conditions = status.get("conditions");
         let is_starting = status.get("phase").str() == "Pending";
+        let has_finalizer = metadata.get(meta::FINALIZERS.key).items().next().is_some();
+        let is_of_job = owner.as_ref().is_some_and(|owner| owner.kind == "Job");
         Self {
+            is_failing: status.get("containerStatuses").node.is_some_and(|all| all.items().iter().any(fails_to_start)),
+            is_held_by_finalizer: pod.is_terminating && has_finalizer && !is_of_job,
             template,
             node: spec.get("nodeName").located_text().map(|name| name.value),
             made_for,
@@ -232,7 +247,14 @@ fn conditions_that_count<'t>(conditions: &Node<'t>) -> Option<Node<'t>> {
 }
 
 fn statuses_that_count<'t>(statuses: &Node<'t>) -> Option<Node<'t>> {
-    statuses.items().iter().any(|status| status.entry("resources").is_some()).then(|| statuses.clone())
+    let counts = |status: &Node| status.entry("resources").is_some() || fails_to_start(status);
+    statuses.items().iter().any(counts).then(|| statuses.clone())
+}
+
+fn fails_to_start(status: &Node) -> bool {
+    let reason =
+        ["state", WAITING.key, "reason"].into_iter().try_fold(status, |node, key| Some(&node.entry(key)?.value));
+    reason.and_then(Node::text).is_some_and(|reason| reason != "ContainerCreating")
 }
 
 pub fn unschedulable(status: &Field) -> Option<Located<String>> {

@@ -11,7 +11,7 @@ const ANNOTATION_BYTES: usize = 262_144;
 /// The annotation in which kubectl keeps a copy of the whole manifest, with whatever credentials that has.
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-const UNREAD_KEYS: &str = "deletionGracePeriodSeconds finalizers generation managedFields ownerReferences \
+const UNREAD_KEYS: &str = "deletionGracePeriodSeconds generation managedFields ownerReferences \
     resourceVersion selfLink uid";
 
 /// The top level of an object. A field that slipped out of `spec` lands here.
@@ -39,6 +39,9 @@ const NAMESPACE: Prop = optional("namespace", &Shape::Text).about("Its namespace
 const CREATED: Prop = optional("creationTimestamp", &Shape::Time).about("When it was made, for rules that go by age.");
 const DELETED: Prop = optional("deletionTimestamp", &Shape::Time).about("Set while it is being deleted.");
 
+pub const FINALIZERS: Prop =
+    unchecked("finalizers", &Shape::List(&Shape::Text)).opaque().about("What must let go of it before it is deleted.");
+
 const OWNER: Shape = Shape::Partial(
     Keys::Open,
     &[
@@ -60,6 +63,7 @@ pub const METADATA: Shape = Shape::Partial(
         optional("annotations", &Shape::Custom(check_annotations)).opaque().about(ABOUT_ANNOTATIONS),
         CREATED,
         DELETED,
+        FINALIZERS,
         unchecked("uid", &Shape::Text).about("The id that the cluster gave it, which marks it as already running."),
         unchecked("ownerReferences", &Shape::List(&OWNER)).about("The objects that it belongs to."),
     ],

@@ -27,20 +27,17 @@ pub struct NodePlan {
 impl NodePlan {
     /// `nodes` is the Scenario's field.
     pub fn read(nodes: &Field) -> Option<Self> {
-        let upgrade = nodes.get(UPGRADE.key);
-        let max_surge = upgrade.if_set(|own| own.get(MAX_SURGE.key).count().unwrap_or(1));
-        let drain = nodes.get(DRAIN.key);
-        let ignored = drain.if_set(Field::site).filter(|_| upgrade.is_set());
-        let field = if upgrade.is_set() { upgrade } else { drain };
-        field.if_set(|field| {
-            let nodes = NodeSelection::read(field);
-            Self {
-                takes_all: nodes.is_empty() && !field.get(NAMES.key).is_set(),
-                nodes,
-                max_surge,
-                site: field.site(),
-                ignored,
-            }
+        // Every field is optional, so a key with nothing under it asks for as much as `{}`.
+        let written = |wanted: Prop| nodes.entries().find(|(key, _)| *key == wanted.key).map(|(_, field)| field);
+        let (upgrade, drain) = (written(UPGRADE), written(DRAIN));
+        let field = upgrade.as_ref().or(drain.as_ref())?;
+        let selection = NodeSelection::read(field);
+        Some(Self {
+            takes_all: selection.is_empty() && !field.get(NAMES.key).is_set(),
+            nodes: selection,
+            max_surge: upgrade.as_ref().map(|own| own.get(MAX_SURGE.key).count().unwrap_or(1)),
+            site: field.site(),
+            ignored: upgrade.as_ref().and(drain.as_ref()).map(Field::site),
         })
     }
 

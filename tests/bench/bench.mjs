@@ -307,7 +307,10 @@ async function upgrade() {
   async function run(index) {
     await settle(page);
     await page.waitForTimeout(300);
-    const button = page.getByRole("button", { name: index % 2 ? "Upgrade" : "With a surge node", exact: true });
+    const button = page.getByRole("button", {
+      name: index % 2 ? "Upgrade, no surge" : "Upgrade, with surge",
+      exact: true,
+    });
     const answered = await button.evaluate((button) => window.timed(() => button.click()));
     await page.getByText("The upgrade of 30 nodes finishes").first().waitFor();
     return { answered, simulated: await lastSimulation(page) };

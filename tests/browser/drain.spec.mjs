@@ -19,7 +19,7 @@ async function openDrain(app, text) {
 test("a blocked drain names the pod, the budget, the cause and kubectl's words", async ({ app, page }) => {
   await app.choose("database-blocks");
   await expect(app.lead).toContainText("The drain blocks at node-b1, node 2 of 2");
-  await expect(states(app)).toHaveText(["pods wait", "blocked", "zone-c"]);
+  await expect(states(app)).toHaveText(["pods wait", "blocked", ""]);
   await expect(all(app, ".pod.held")).toHaveText("db-1 held");
   await expect(all(app, ".stop")).toContainText(/wants 2 Ready.*reaches its volume.*Cannot evict pod as it would/);
   await expect(app.element.getByText("GKE waits an hour")).toBeVisible();
@@ -55,7 +55,7 @@ test("a surge node helps, and a click on a node shows its turn", async ({ app })
   await app.choose("surge-node");
   await app.button("Upgrade with a surge node").click();
   await expect(app.lead).toContainText("The upgrade of 3 nodes finishes");
-  await expect(app.button("With a surge node")).toHaveAttribute("aria-pressed", "true");
+  await expect(app.button("Upgrade, with surge")).toHaveAttribute("aria-pressed", "true");
   await app.button("Show the turn of node-a1-new-1").click();
   await expect(caption(app)).toContainText("node-a1-new-1");
   await app.button("Show the turn of node-b1").click();
@@ -126,7 +126,7 @@ test("from one export, with no YAML typed, the blocked upgrade is found and mend
   await openDrain(app, documents(clusterExport({ nodes: 30, pods: 270, deployments: 90 }).join(""), strict));
   await expect(app.lead).toContainText("3 of 30 nodes are blocked. On node-21, the budget strict");
   await expect(all(app, ".square.blocked")).toHaveCount(3);
-  await app.button("With a surge node").click();
+  await app.button("Upgrade, with surge").click();
   await expect(app.lead).toContainText("The upgrade blocks at node-21");
   await app.button("Give the budget strict maxUnavailable: 1").click();
   await expect(app.lead).toContainText("The upgrade of 30 nodes finishes, and no pod waits.");

@@ -43,6 +43,13 @@ fn one_that_can_never_allow_an_eviction_is_flagged_at_its_line() {
 }
 
 #[test]
+fn an_autoscaler_s_minimum_must_leave_a_pod_to_spare() {
+    let with = |least| analyze(&(web(5, "") + &pod_autoscaler("web", least) + &budget("minAvailable: 2"))).diagnostics;
+    assert!(with(2)[0].message.starts_with("The budget `web` allows no eviction at its autoscaler's minimum"));
+    assert_eq!(with(3), []);
+}
+
+#[test]
 fn pods_without_a_scale_fail_a_budget_that_needs_one() {
     let job = workload("Job", "web", "parallelism: 3", &(requesting("1") + "restartPolicy: Never"));
     let job = job.replace("apps/v1", "batch/v1").replace("selector: {matchLabels: {app: web}}, ", "");

@@ -135,6 +135,46 @@ fn a_new_volume_follows_its_pod_only_if_its_driver_is_known_to_let_it() {
 }
 
 #[test]
+fn a_bare_key_asks_for_the_upgrade() {
+    assert!(last_drain(&(one_on_each() + &scenario("nodes: {upgrade: null}"))).plan.is_upgrade());
+}
+
+#[test]
+fn a_pod_that_waits_for_a_finalizer_may_never_go() {
+    let with = |metadata: &str| {
+        let pod = running_pod("db-0", "a1", "1", "").replace("name: db-0,", &format!("name: db-0, {metadata},"));
+        verdict(&(nodes("a1 b1", 4) + &pod), "", DRAINS)
+    };
+    let [deleted, held] = ["deletionTimestamp: '2026-01-01T00:00:00Z'", "finalizers: [example.com/backup]"];
+    assert_eq!([deleted, held, &format!("{deleted}, {held}")].map(with), ["holds", "holds", "unknown pod-in-trouble"]);
+}
+
+#[test]
+fn a_failing_pod_is_not_taken_to_be_cured_where_its_budget_counts_on_that() {
+    let with = |reason: &str, budgets: &str| {
+        let state = format!("containerStatuses: [{{name: app, state: {{waiting: {{reason: {reason}}}}}}}]");
+        let status = format!("conditions: [{{type: Ready, status: 'False'}}], {state}, phase");
+        let pods = running_pod("web-0", "a1", "1", "").replace("phase", &status) + &running_pod("web-1", "b1", "1", "");
+        verdict(&(nodes("a1 b1", 4) + &pods + budgets), "nodes: {upgrade: {}}", DRAINS)
+    };
+    assert_eq!(with("CrashLoopBackOff", &budget("maxUnavailable: 1")), "unknown pod-in-trouble");
+    assert_eq!(with("ContainerCreating", &budget("maxUnavailable: 1")), "holds");
+    assert_eq!(with("CrashLoopBackOff", ""), "holds");
+}
+
+#[test]
+fn a_custom_kind_may_have_no_scale() {
+    let pods =
+        (running_pod("web-0", "a1", "1", "") + &running_pod("web-1", "b1", "1", "")).replace("StatefulSet", "PodSet");
+    let with = |budget: &str| nodes("a1 b1", 4) + &pods + budget;
+    let synced =
+        budget("maxUnavailable: 1").replace("spec:", "status: {conditions: [{reason: SufficientPods}]}, spec:");
+    let verdicts = [budget("maxUnavailable: 1"), exported(&synced), budget("minAvailable: 1")];
+    assert_eq!(verdicts.map(|own| verdict(&with(&own), "", DRAINS)), ["unknown scale-unknown", "holds", "holds"]);
+    assert_eq!(actions(&(with(&budget("minAvailable: 2")) + &draining("a1"))), []);
+}
+
+#[test]
 fn progress_counts_the_nodes_of_a_plan() {
     static SEEN: Mutex<Vec<(usize, usize)>> = Mutex::new(Vec::new());
     let mut options = Options::default();

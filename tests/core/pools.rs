@@ -41,7 +41,7 @@ fn a_drain_says_how_many_came() {
 #[test]
 fn a_pool_needs_either_like_or_labels() {
     let text = node("a1", 2) + &web(1, "") + &scenario(&pools("{max: 3}"));
-    assert_findings(&text, &["invalid-value {max: 3}"]);
+    assert_findings(&text, &["invalid-value max: 3"]);
 }
 
 fn scale_downs(text: &str) -> Vec<ScaleDown> {
@@ -70,7 +70,16 @@ fn each_rule_of_the_autoscaler_keeps_a_node() {
         (a1.clone() + &annotated(&scratch, &format!("{PREFIX}/safe-to-evict: 'true'")), ""),
         (a1.clone() + &annotated(&scratch, &format!("{PREFIX}/safe-to-evict-local-volumes: tmp")), ""),
         (a1.clone() + &plain + &budget_on("db", "db", "minAvailable: 1"), "the budget `db` allows no eviction"),
+        (
+            a1.replace("labels: {", "labels: {node-role.kubernetes.io/control-plane: '', ") + &plain,
+            "it is part of the control plane",
+        ),
         (of_karpenter.clone() + &scratch, ""),
+        (
+            of_karpenter.clone()
+                + &annotated(&plain, "karpenter.sh/do-not-disrupt: 'true'").replace("StatefulSet", "DaemonSet"),
+            "`db-0` has `do-not-disrupt`",
+        ),
         (of_karpenter + &annotated(&plain, "karpenter.sh/do-not-disrupt: 'true'"), "`db-0` has `do-not-disrupt`"),
     ] {
         assert_eq!(scale_downs(&(text.clone() + &node("b1", 4)))[0].kept_by.join("; "), wanted, "{text}");

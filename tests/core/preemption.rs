@@ -42,7 +42,9 @@ fn displaced_pods_preempt_after_a_loss_and_in_a_drain() {
     let pods = own_pod("p", "a1", "priority: 1000, priorityClassName: high,") + &running_pod("batch-0", "b1", "1", "");
     let text = nodes("a1 b1", 1) + &pods + &urgent(1, "");
     assert_eq!(placement(&text).losses.unwrap()[0].made_room.preempted, ["default/batch-0"]);
-    assert_eq!(last_drain(&(text + &draining("a1"))).made_room.preempted, ["default/batch-0"]);
+    let drain = last_drain(&(text + &draining("a1")));
+    let told = "a1 drains, and 1 pod leaves. The pods get their room by evicting default/batch-0, which leaves 1 pod without a node.";
+    assert_eq!((&*drain.summary, drain.verdict), (told, allocsim::Verdict::Fails));
 }
 
 #[test]

@@ -673,6 +673,10 @@ evicted: number,
  */
 madeRoom: MadeRoom,
 /**
+ * The pods preempted so far that nothing has replaced on a node. They do not count for `waiting` or `completes`.
+ */
+stranded: number,
+/**
  * The Jobs that fail for their evictions, each as `namespace/name`.
  */
 failedJobs: Array<string>,

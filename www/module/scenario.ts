@@ -208,8 +208,7 @@ export interface Scenario {
     };
   } | {
     /** The drain or the upgrade in `nodes` ends with no pod waiting. Without one, that of each Node alone does. */
-    drainCompletes: {
-    };
+    drainCompletes: Record<string, never>;
   }>;
   /** Codes of doubts to accept, and of warnings and notices to leave out. */
   allow?: Array<string>;

@@ -16,6 +16,7 @@ use crate::cluster::{
 use crate::diagnostic::Code;
 use crate::kube::other_workload::OtherWorkload;
 use crate::kube::pod::Pod;
+use crate::kube::workload::Controller;
 use crate::kubeblocks::Operator;
 use crate::scheduler::Indexed;
 
@@ -108,23 +109,38 @@ fn traps(inventory: &Inventory, indexes: &Indexes) -> Vec<Trap> {
 /// Agones' own budget is meant to allow nothing.
 fn allows_none(info: &BudgetInfo, inventory: &Inventory, indexes: &Indexes) -> Option<Trap> {
     let budget = info.budget;
-    let (status, evictable) = at_full_health(info, inventory, indexes);
+    let (today, evictable) = at_full_health(info, inventory, indexes);
+    let status = if today.allowed == 0 { today } else { with_replicas(info, inventory, indexes, fewest_replicas).0 };
+    let when = if today.allowed == 0 { "never allows an" } else { "allows no" };
+    let at_minimum = if today.allowed == 0 { "" } else { " at its autoscaler's minimum" };
     let is_trap = if info.pods.is_empty() {
         wording::allows_none_of_any(status.threshold)
     } else {
         evictable > 0 && status.allowed == 0
     };
+    let mut owners = info.pods.iter().filter_map(|&at| indexes.pods.pods[at].workload);
+    let is_operated = status.unscaled.is_none()
+        && owners.any(|id| matches!(inventory.workloads[id].workload.controller, Controller::Unknown));
     (is_trap && budget.id.name != EVICTION_BUDGET).then(|| Trap {
         code: Code::BudgetAllowsNone,
         key: budget.id.qualified_name(),
         site: budget.threshold.site.clone(),
         message: format!(
-            "The budget {} never allows an eviction: {}.",
+            "The budget {} {when} eviction{at_minimum}: {}.",
             words::code(&budget.id.name),
             wording::at_full_health(&status)
         ),
-        cure: wording::cure(&status),
+        cure: if is_operated {
+            "If an operator has made it, ask how that moves these pods."
+        } else {
+            wording::cure(&status)
+        },
     })
+}
+
+/// With no replica at all, a budget holds nothing.
+fn fewest_replicas(info: &WorkloadInfo) -> usize {
+    info.autoscaler.map_or(usize::MAX, |own| own.fewest.max(1)).min(info.workload.replicas.value)
 }
 
 /// With how many of its pods a drain would evict.
@@ -132,6 +148,15 @@ pub fn at_full_health<'a>(
     info: &BudgetInfo<'a>,
     inventory: &'a Inventory,
     indexes: &Indexes,
+) -> (BudgetStatus<'a>, usize) {
+    with_replicas(info, inventory, indexes, |owner| owner.workload.replicas.value)
+}
+
+fn with_replicas<'a>(
+    info: &BudgetInfo<'a>,
+    inventory: &'a Inventory,
+    indexes: &Indexes,
+    replicas: fn(&WorkloadInfo) -> usize,
 ) -> (BudgetStatus<'a>, usize) {
     let mut by_owner: FxHashMap<usize, FxHashSet<*const Pod>> = FxHashMap::default();
     let (mut pods, mut evictable, mut scales) = (0_usize, 0_usize, Vec::new());
@@ -146,12 +171,13 @@ pub fn at_full_health<'a>(
     }
     for (id, selected) in by_owner.into_iter().ordered_by_key(|&(id, _)| id) {
         let owner = &inventory.workloads[id];
-        let own = selected_replicas(owner, &selected);
+        let most = if owner.autoscaler.is_some() { replicas(owner) } else { usize::MAX };
+        let own = selected_replicas(owner, &selected).min(most);
         let is_daemon_set = owner.workload.is_daemon_set();
         if own > 0 || is_daemon_set {
             pods = pods.saturating_add(own);
             evictable = evictable.saturating_add(if is_daemon_set { 0 } else { own });
-            scales.push(scale_of(owner, info.budget, owner.workload.replicas.value, own));
+            scales.push(scale_of(owner, info.budget, replicas(owner), own));
         }
     }
     scales.extend(info.finished.first().map(|pod| Err(Unscaled::job_of(pod))));

@@ -61,6 +61,7 @@ pub fn arithmetic(status: &BudgetStatus) -> String {
 pub fn cure(status: &BudgetStatus) -> &'static str {
     match status.unscaled {
         Some(_) => "Narrow its `selector`, or give it a whole number in `minAvailable`.",
+        None if status.healthy < status.expected => "Let its `selector` take in every replica.",
         None if allows_none_of_any(status.threshold) => "Use `maxUnavailable: 1`.",
         None => "Use `maxUnavailable: 1`, or run another replica.",
     }

@@ -95,8 +95,8 @@ fn plan_controls(plan: DrainPlan, form: Option<&DrainForm>) -> Html {
                 if plan == DrainPlan::Drain {
                     <Button pressed=true does={Callback::noop()}>{"Chosen nodes"}</Button>
                 }
-                {choice(DrainPlan::Upgrade, "Upgrade")}
-                {choice(DrainPlan::SurgeUpgrade, "With a surge node")}
+                {choice(DrainPlan::Upgrade, "Upgrade, no surge")}
+                {choice(DrainPlan::SurgeUpgrade, "Upgrade, with surge")}
             </Segmented>
             if plan.is_upgrade() {
                 <Captioned title="Nodes">

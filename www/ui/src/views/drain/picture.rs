@@ -115,8 +115,11 @@ impl Painter<'_> {
                     } else {
                         <span class="name">{&node.name}</span>
                     }
-                    <span class="state">{if word.is_empty() { zone.as_deref().unwrap_or_default() } else { word }}</span>
+                    <span class="state">{word}</span>
                 </div>
+                if let Some(zone) = zone {
+                    <p class="note where">{zone}</p>
+                }
                 {usage(&used[..used.len().min(2)])}
                 {self.pods(pods)}
             </div>

@@ -1,0 +1,29 @@
+apiVersion: allocsim/v1
+kind: Scenario
+spec:
+  expect:
+  - drainCompletes: {}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: db-1
+  labels: {app: db}
+  deletionTimestamp: 2026-01-01T00:00:00Z
+  finalizers: [example.com/backup]
+  ownerReferences:
+  - {apiVersion: example.com/v1, kind: Database, name: db, uid: 7c1e, controller: true}
+spec:
+  nodeName: node-1
+  containers:
+  - {name: db, image: example.com/db}
+---
+apiVersion: v1
+kind: Node
+metadata: {name: node-1}
+status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}
+---
+apiVersion: v1
+kind: Node
+metadata: {name: node-2}
+status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}
