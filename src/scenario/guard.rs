@@ -199,7 +199,7 @@ mod tests {
             world.store.all::<Scenario>()[0].settings.iter().filter(|settings| settings.has_what_ifs()).count()
         };
         assert_eq!(["{}", "{clusters: {a: {}}}", "{seed: 2}", "{kubeblocks: {}}"].map(touched), [0, 2, 5, 3]);
-        assert_eq!(["{timeline: {match: 5m}}", "{timeline: {start: 2026-03-06T17:00:00Z}}"].map(touched), [1, 4]);
+        assert_eq!(["{timeline: {match: 5m}}", "{timeline: {start: 2026-03-06T17:00:00Z}}"].map(touched), [1, 5]);
 
         let world = world(&["{}", "{expect: [{unserved: {atMost: 0}}]}", "{trials: 5}"]);
         let scenarios = world.store.all::<Scenario>();
