@@ -16,6 +16,7 @@ mod image_index;
 mod image_locality;
 mod inter_pod_affinity;
 mod node_affinity;
+mod node_cache;
 mod node_info;
 mod node_matches;
 mod node_ports;

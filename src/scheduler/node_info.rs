@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::kube::node::Node;
 use crate::kube::pod::Pod;
 use crate::kube::ports::HostPort;
 use crate::kube::resources::{CPU, Compute, MEMORY};
@@ -96,5 +97,31 @@ impl<'a> NodeInfo<'a> {
 pub fn remove_last<T: PartialEq>(items: &mut Vec<T>, item: &T) {
     if let Some(at) = items.iter().rposition(|other| other == item) {
         items.swap_remove(at);
+    }
+}
+
+/// How many nodes are so. With these, a plugin need not look at every node to know that it is idle.
+#[derive(Default)]
+pub struct NodeCounts {
+    pub lost: usize,
+    pub cordoned: usize,
+    pub deleted: usize,
+    pub sized: usize,
+    pub softly_tainted: usize,
+}
+
+impl NodeCounts {
+    /// `sign` is 1 or -1.
+    pub(super) fn count(&mut self, node: &Node, info: &NodeInfo, sign: isize) {
+        let sums = [
+            (&mut self.lost, info.is_lost),
+            (&mut self.cordoned, node.is_cordoned || info.is_cordoned),
+            (&mut self.deleted, info.is_deleted),
+            (&mut self.sized, node.size.is_some()),
+            (&mut self.softly_tainted, node.taints.iter().any(|taint| !taint.is_hard())),
+        ];
+        for (sum, _) in sums.into_iter().filter(|&(_, counts)| counts) {
+            *sum = sum.wrapping_add_signed(sign);
+        }
     }
 }

@@ -1,22 +1,21 @@
 //! The nodes, and the pods that are on them so far. Every change is logged, so that a what-if can be taken back.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::budget::{OverBudget, WorkBudget};
 use super::claim_info::{Binding, ClaimInfo, ClaimKey};
 use super::claims::Claims;
-use super::domains::{DomainCounts, Domains};
+use super::domains::DomainCounts;
 use super::image_index::ImageIndex;
-use super::node_info::{NodeInfo, PodKey, remove_last};
+use super::node_cache::NodeCache;
+use super::node_info::{NodeCounts, NodeInfo, PodKey, remove_last};
 use super::node_matches::NodeMatches;
 use super::pod_index::PodIndex;
 use super::storage_index::StorageIndex;
-use crate::kube::node::{HOSTNAME, Node};
-use crate::kube::pod::{Pod, PodRules};
+use crate::kube::node::Node;
+use crate::kube::pod::Pod;
 use crate::kube::storage::Claim;
 
 /// One pod, on a node or not.
@@ -45,36 +44,8 @@ struct Hosts {
     terminating: Vec<usize>,
 }
 
-/// How many nodes are so. With these, a plugin need not look at every node to know that it is idle.
-#[derive(Default)]
-pub struct NodeCounts {
-    pub lost: usize,
-    pub cordoned: usize,
-    pub deleted: usize,
-    pub sized: usize,
-    pub softly_tainted: usize,
-}
-
-impl NodeCounts {
-    /// `sign` is 1 or -1.
-    fn count(&mut self, node: &Node, info: &NodeInfo, sign: isize) {
-        let sums = [
-            (&mut self.lost, info.is_lost),
-            (&mut self.cordoned, node.is_cordoned || info.is_cordoned),
-            (&mut self.deleted, info.is_deleted),
-            (&mut self.sized, node.size.is_some()),
-            (&mut self.softly_tainted, node.taints.iter().any(|taint| !taint.is_hard())),
-        ];
-        for (sum, _) in sums.into_iter().filter(|&(_, counts)| counts) {
-            *sum = sum.wrapping_add_signed(sign);
-        }
-    }
-}
-
 /// One of a node's flags.
 type Flag = for<'i> fn(&'i mut NodeInfo) -> &'i mut bool;
-
-type RulesKey = Option<*const PodRules>;
 
 enum Change<'a> {
     Created,
@@ -113,9 +84,7 @@ pub struct Snapshot<'a> {
     /// One for each pod of the index.
     hosts: Vec<Hosts>,
     log: Vec<Change<'a>>,
-    /// By topology key, with None for [`Self::counts_by_node`]. This and the next catch up with added nodes when asked.
-    domains: RefCell<FxHashMap<Option<&'a str>, Rc<Domains<'a>>>>,
-    matches: RefCell<FxHashMap<RulesKey, Rc<NodeMatches>>>,
+    cache: NodeCache<'a>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -139,8 +108,7 @@ impl<'a> Snapshot<'a> {
             pods: Vec::new(),
             hosts: vec![Hosts::default(); index.pods.len()],
             log: Vec::new(),
-            domains: RefCell::default(),
-            matches: RefCell::default(),
+            cache: NodeCache::default(),
         }
     }
 
@@ -239,14 +207,8 @@ impl<'a> Snapshot<'a> {
         if let Some((node, info)) = self.nodes.pop().zip(self.infos.pop()) {
             self.node_counts.count(node, &info, -1);
         }
-        let left = self.nodes.len();
-        for domains in self.domains.get_mut().values_mut().filter(|own| own.nodes() > left) {
-            Rc::make_mut(domains).pop();
-        }
-        for matches in self.matches.get_mut().values_mut().filter(|own| own.nodes.len() > left) {
-            Rc::make_mut(matches).pop();
-        }
-        self.claims.forget_offers_from(left);
+        self.cache.forget_last(self.nodes.len());
+        self.claims.forget_offers_from(self.nodes.len());
     }
 
     /// Puts a pod on a node, and binds its waiting claims there.
@@ -385,51 +347,18 @@ impl<'a> Snapshot<'a> {
         }
     }
 
-    /// For each node, lost or not. It is worked out once for the pods that share their rules.
+    /// For each node, lost or not.
     pub fn matches(&self, pod: &Pod) -> Result<Rc<NodeMatches>, OverBudget> {
-        let rules = &*pod.rules;
-        // Most pods say nothing about nodes, and so all get the same.
-        let says_something = !rules.node_selector.is_empty()
-            || rules.affinity.node_affinity.is_some()
-            || rules.all_tolerations().next().is_some();
-        let key = says_something.then_some(std::ptr::from_ref(rules));
-        let mut all = self.matches.borrow_mut();
-        let known = all.entry(key).or_default();
-        let unknown = &self.nodes[known.nodes.len()..];
-        if !unknown.is_empty() {
-            let taints: usize = unknown.iter().map(|node| node.taints.len()).sum();
-            self.budget.spend(unknown.len(), (2 + rules.node_rules_size()).saturating_mul(WorkBudget::COMPARISON))?;
-            self.budget.spend(taints, (1 + rules.all_tolerations().count()) * WorkBudget::COMPARISON)?;
-            let matches = Rc::make_mut(known);
-            unknown.iter().for_each(|node| matches.push(rules, node));
-        }
-        Ok(known.clone())
+        self.cache.matches(&pod.rules, &self.nodes, &self.budget)
     }
 
     /// A count of 0 for each domain of `key`.
     pub fn counts(&self, key: &'a str) -> Result<DomainCounts<'a>, OverBudget> {
-        self.counts_in(Some(key), |node| node.labels.text(key))
+        self.cache.counts(Some(key), &self.nodes, &self.budget)
     }
 
     /// The same for each node that has a hostname, even if another has the same.
     pub fn counts_by_node(&self) -> Result<DomainCounts<'a>, OverBudget> {
-        self.counts_in(None, |node| node.labels.get(HOSTNAME).map(|_| node.name()))
-    }
-
-    fn counts_in(
-        &self,
-        key: Option<&'a str>,
-        domain: impl Fn(&'a Node) -> Option<&'a str>,
-    ) -> Result<DomainCounts<'a>, OverBudget> {
-        let mut all = self.domains.borrow_mut();
-        let known = all.entry(key).or_insert_with(|| Rc::new(Domains::new(key.unwrap_or(HOSTNAME))));
-        let unknown = &self.nodes[known.nodes()..];
-        if !unknown.is_empty() {
-            self.budget.spend(unknown.len(), 4 * WorkBudget::KEEPING)?;
-            let domains = Rc::make_mut(known);
-            unknown.iter().for_each(|node| domains.push(domain(node)));
-        }
-        self.budget.spend(known.names.len(), 1)?;
-        Ok(DomainCounts::new(known.clone()))
+        self.cache.counts(None, &self.nodes, &self.budget)
     }
 }
