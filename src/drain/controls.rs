@@ -11,7 +11,7 @@ use crate::kube::node::{Node, Nodes};
 use crate::kube::workload::Workload;
 use crate::kube::{LabelSelector, Labels};
 use crate::kubeblocks::Operator;
-use crate::manifest::emit;
+use crate::manifest::{Prop, emit};
 use crate::placement::controls::Control as WorkloadControl;
 use crate::placement::node_changes::{NodeChanges, make_copies};
 use crate::placement::node_controls::NodeControl;
@@ -43,11 +43,7 @@ impl Control {
     pub(crate) fn steps(&self, store: &Store, what_if: &WhatIf) -> Option<Vec<Step>> {
         let changes = match self {
             Self::Plan(plan) => set_plan(*plan),
-            Self::Labels(labels) if labels.is_empty() => vec![Change::remove(&[NODES, UPGRADE.key, MATCH_LABELS.key])],
-            Self::Labels(labels) => vec![
-                Change::set(&[NODES, UPGRADE.key, MATCH_LABELS.key], labels),
-                Change::remove(&[NODES, UPGRADE.key, NAMES.key]),
-            ],
+            Self::Labels(labels) => set_labels(labels, what_if.nodes.plan.as_ref().and_then(|plan| plan.max_surge)),
             Self::Node { name, is_drained } => {
                 let pasted = store.index::<Nodes>();
                 let added = make_copies(&pasted, what_if.nodes.added());
@@ -62,12 +58,18 @@ impl Control {
             Self::Nodes(names) => set_drained(names),
             Self::Fix(fix, earlier) => return apply_fix(fix, *earlier, store, what_if),
         };
-        // An upgrade with no field left would be taken out.
-        let surge =
-            what_if.nodes.plan.as_ref().and_then(|plan| plan.max_surge).filter(|_| matches!(self, Self::Labels(_)));
-        let keep = surge.map(|surge| Change::set(&[NODES, UPGRADE.key, MAX_SURGE.key], &surge));
-        Some(vec![Step::WhatIf(keep.into_iter().chain(changes).collect())])
+        Some(vec![Step::WhatIf(changes)])
     }
+}
+
+/// `maxSurge` is written out, since an upgrade with no field left would be taken away.
+fn set_labels(labels: &Labels, max_surge: Option<usize>) -> Vec<Change> {
+    let path = |field: Prop| [NODES, UPGRADE.key, field.key];
+    let changes = match labels.is_empty() {
+        true => vec![Change::remove(&path(MATCH_LABELS))],
+        false => vec![Change::set(&path(MATCH_LABELS), labels), Change::remove(&path(NAMES))],
+    };
+    max_surge.map(|surge| Change::set(&path(MAX_SURGE), &surge)).into_iter().chain(changes).collect()
 }
 
 /// What is set comes first, since taking out the last what-if takes out its Scenario.

@@ -155,7 +155,7 @@ impl<'d, 'a> DrainDoubts<'d, 'a> {
         let text = format!(
             "the operator of {} may take {} out of its budget",
             words::name(&info.id().name),
-            words::code(&obstruction.pods[0].0)
+            words::code(&obstruction.pods[0].name)
         );
         let budget = self.cluster.indexes.budgets.all[id].budget;
         // No template has the label that it goes by.

@@ -7,7 +7,6 @@ use rustc_hash::FxBuildHasher;
 use super::kubectl::{Hold, Turn};
 use super::report::{DrainEnding, DrainOutcome, DrainedServers};
 use crate::base::Ordered;
-use crate::base::source::Site;
 use crate::cluster::{Blocker, BudgetId, BudgetStatus, Cluster, Denial, Origin, WorkloadId};
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
@@ -18,8 +17,7 @@ pub struct Drained<'a> {
     pub node: &'a Node,
     pub obstructions: Vec<Obstruction<'a>>,
     pub waiting: Vec<Waiting<'a>>,
-    /// The pods that have left.
-    pub gone: Vec<SeenPod<'a>>,
+    pub gone: Vec<GonePod<'a>>,
     pub made_room: MadeRoom,
     /// The pods preempted so far that are left without a node.
     pub stranded: usize,
@@ -31,25 +29,29 @@ pub struct Drained<'a> {
     pub narrowest_choice: Option<usize>,
 }
 
-/// It outlasts the trial that made it.
-#[derive(Clone, Copy)]
-pub struct SeenPod<'a> {
+/// A pod that has left. Like [`HeldPod`], it outlasts the trial that made it.
+pub struct GonePod<'a> {
     pub pod: &'a Pod,
     pub owner: Option<WorkloadId>,
-    pub is_ready: bool,
-    /// A pasted Pod has the same key in every run.
-    pub pasted: Option<PodKey>,
     pub has_budget: bool,
     pub is_failing: bool,
     /// A driver that has made it a volume, and of which nothing is known.
     pub unknown_driver: Option<&'a str>,
 }
 
+pub struct HeldPod<'a> {
+    pub pod: &'a Pod,
+    pub name: String,
+    pub is_ready: bool,
+    /// A pasted Pod has the same key in every run.
+    pub pasted: Option<PodKey>,
+}
+
 /// The pods that one budget holds, or one pod that anything else does.
 pub struct Obstruction<'a> {
     pub hold: Hold,
-    /// Each after its name.
-    pub pods: Vec<(String, SeenPod<'a>)>,
+    /// By name.
+    pub pods: Vec<HeldPod<'a>>,
     /// Those that select the first of them.
     pub budgets: Vec<BudgetId>,
     /// The rest is for [`Denial::Budget`] alone.
@@ -81,31 +83,34 @@ impl<'a> Waiting<'a> {
     }
 }
 
-impl<'a> SeenPod<'a> {
+impl<'a> GonePod<'a> {
     fn new(cluster: &Cluster<'a>, key: PodKey) -> Self {
-        let state = cluster.pod(key);
         Self {
             pod: cluster.snapshot.pod(key).pod,
-            owner: state.owner,
-            is_ready: state.is_ready(),
-            pasted: matches!(state.origin, Origin::Pasted(_)).then_some(key),
+            owner: cluster.pod(key).owner,
             has_budget: cluster.budgets_of(key).next().is_some(),
-            is_failing: matches!(state.origin, Origin::Pasted(live) if live.is_failing),
+            is_failing: matches!(cluster.pod(key).origin, Origin::Pasted(live) if live.is_failing),
             unknown_driver: cluster.snapshot.claims_of(key).find_map(|claim| claim.unknown_maker()),
         }
     }
+}
 
-    pub fn site(&self) -> Site {
-        self.pod.id.site()
+impl<'a> HeldPod<'a> {
+    fn new(cluster: &Cluster<'a>, key: PodKey) -> Self {
+        Self {
+            pod: cluster.snapshot.pod(key).pod,
+            name: cluster.pod_name(key),
+            is_ready: cluster.pod(key).is_ready(),
+            pasted: matches!(cluster.pod(key).origin, Origin::Pasted(_)).then_some(key),
+        }
     }
 }
 
 impl<'a> Obstruction<'a> {
     fn new(cluster: &Cluster<'a>, hold: Hold, pods: &[PodKey]) -> Result<Self, OverBudget> {
-        let named = pods.iter().map(|&key| (cluster.pod_name(key), SeenPod::new(cluster, key)));
         let mut obstruction = Self {
             hold,
-            pods: named.ordered_by(|a, b| a.0.cmp(&b.0)).collect(),
+            pods: pods.iter().map(|&key| HeldPod::new(cluster, key)).collect(),
             budgets: cluster.budgets_of(pods[0]).collect(),
             status: None,
             cause: None,
@@ -127,7 +132,7 @@ impl<'a> Obstruction<'a> {
 
     /// The same in any run.
     pub fn key(&self) -> (Hold, Option<&str>) {
-        (self.hold, self.status.is_none().then(|| &*self.pods[0].0))
+        (self.hold, self.status.is_none().then(|| &*self.pods[0].name))
     }
 }
 
@@ -168,7 +173,7 @@ impl<'a> Drained<'a> {
         let lacks_disk = |&id: &WorkloadId| cluster.waits_for_disk(id);
         self.budgets.extend(turn.gone.iter().flat_map(|&key| cluster.budgets_of(key)));
         Self {
-            gone: turn.gone.iter().map(|&key| SeenPod::new(cluster, key)).collect(),
+            gone: turn.gone.iter().map(|&key| GonePod::new(cluster, key)).collect(),
             made_room: turn.made_room,
             failed_jobs: owners.clone().filter(|&id| cluster.kept_up(id).is_none()).collect(),
             without_disk: owners.filter(lacks_disk).collect(),
@@ -176,6 +181,11 @@ impl<'a> Drained<'a> {
             narrowest_choice: turn.narrowest_choice,
             ..self
         }
+    }
+
+    /// Of two runs, the one with the greater is shown.
+    pub fn severity(&self) -> (DrainOutcome, bool) {
+        (self.ending().outcome, self.stranded > 0)
     }
 
     pub fn ending(&self) -> DrainEnding {

@@ -1,4 +1,4 @@
-//! The pods that have been evicted so far, until their replacements have nodes.
+//! The pods that have been evicted or preempted so far, until their replacements have nodes.
 
 use crate::cluster::{ByWorkload, Cluster, WorkloadId};
 use crate::scheduler::{OverBudget, PodKey};
@@ -60,5 +60,30 @@ impl Open {
             let unmade = self.active.min(wanted).saturating_sub(cluster.all_pods(id).active);
             self.slots.truncate(unplaced.count() + unmade);
         }
+    }
+}
+
+/// How many pods of each workload have been preempted.
+#[derive(Default)]
+pub struct Preempted(ByWorkload<usize>);
+
+impl Preempted {
+    pub fn add(&mut self, id: WorkloadId) {
+        *self.0.entry(id).or_default() += 1;
+    }
+
+    /// Those that nothing has replaced on a node.
+    pub fn stranded(&self, cluster: &Cluster) -> Result<usize, OverBudget> {
+        let of_one = |(&id, &victims): (&WorkloadId, &usize)| {
+            cluster.pay_for_pods_of(id)?;
+            let active = cluster.pods_of(id).filter(|(_, pod)| pod.is_active());
+            let placed = active.clone().filter(|(_, pod)| pod.host().is_some()).count();
+            Ok(victims.min(match cluster.kept_up(id) {
+                _ if cluster.info(id).workload.is_daemon_set() => active.count() - placed,
+                None | Some(0) => victims,
+                Some(wanted) => wanted.saturating_sub(placed),
+            }))
+        };
+        self.0.iter().map(of_one).sum()
     }
 }

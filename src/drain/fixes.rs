@@ -11,7 +11,7 @@ use super::plan::{Plan, Played};
 use super::remedy::Remedy;
 use super::report::{DrainFix, DrainOutcome, DrainPlan, FixAction};
 use super::runs::Runs;
-use super::summary::Cost;
+use super::{rows, summary};
 use crate::agones::fleet::EVICTION_BUDGET;
 use crate::base::{OrderBy, words};
 use crate::cluster::{Cluster, Denial, Source};
@@ -93,7 +93,7 @@ fn further_nodes(cluster: &Cluster, plan: &Plan, drains: &[Drained]) -> Vec<Vec<
 fn against<'a>(cluster: &Cluster<'a>, obstruction: &Obstruction<'a>) -> Vec<Remedy> {
     let all = &cluster.indexes.budgets.all;
     let id = match obstruction.hold {
-        Hold::Unmanaged => return Vec::from_iter(obstruction.pods[0].1.pasted.map(Remedy::DeletePod)),
+        Hold::Unmanaged => return Vec::from_iter(obstruction.pods[0].pasted.map(Remedy::DeletePod)),
         Hold::Unreachable => return Vec::new(),
         Hold::Denied(Denial::SeveralBudgets) => {
             let own = obstruction.budgets.iter().copied().filter(|&id| all[id].budget.id.name != EVICTION_BUDGET);
@@ -117,7 +117,7 @@ fn against<'a>(cluster: &Cluster<'a>, obstruction: &Obstruction<'a>) -> Vec<Reme
         );
         (is_scaled && is_pasted(owner) && info.autoscaler.is_none() && at_best.allowed == 0).then_some(owner)
     };
-    let has_unready = obstruction.pods.iter().any(|(_, pod)| !pod.is_ready);
+    let has_unready = obstruction.pods.iter().any(|pod| !pod.is_ready);
     let may_lack_scale = !budget.shows_scale() && custom_owner(cluster, id).is_some();
     // A budget that is merely doing its job is not loosened.
     let remedies = [
@@ -169,32 +169,19 @@ fn result(
         let others = words::count(now.obstructions.len(), "other blocker");
         return is_better.then(|| (false, format!("That leaves {others} on {name}.")));
     }
-    let (outcome, waiting, subject, own) = match kind {
+    let (outcome, waiting, subject, told) = match kind {
         DrainPlan::Alone => {
             (now.ending().outcome, &now.waiting, format!("{name} then drains"), std::slice::from_ref(now))
         }
-        DrainPlan::Drain => {
-            (after.outcome(kind), &after.waiting_at_end, "The drain then finishes".to_owned(), &after.drains[..])
-        }
-        _ => (after.outcome(kind), &after.waiting_at_end, "The upgrade then finishes".to_owned(), &after.drains[..]),
+        _ => (after.outcome(kind), &after.waiting_at_end, format!("The {} then finishes", kind.noun()), &*after.drains),
     };
-    let last = words::code(after.drains.last()?.node.name());
-    let mut cost = Cost::default();
-    for own in own {
-        let jobs = own.failed_jobs.iter().map(|&id| cluster.info(id).id().qualified_name());
-        // Today's matches are over before a rollout is.
-        let servers = own.servers.as_ref().filter(|_| !matches!(remedy, Remedy::SafeToEvict { .. }));
-        cost.add(&own.made_room, servers, jobs, own.stranded);
-    }
+    let last = after.drains.last()?.node;
     match outcome {
         // The plan drains the added node too.
-        DrainOutcome::Blocked
-            if matches!(remedy, Remedy::AddNodes(_)) && after.drains.last()?.node.copy_of.is_some() =>
-        {
-            None
-        }
+        DrainOutcome::Blocked if matches!(remedy, Remedy::AddNodes(_)) && last.copy_of.is_some() => None,
         DrainOutcome::Blocked => {
-            was_blocked.then(|| (false, format!("{name} then drains, and {last} is the next to block.")))
+            let next = words::code(last.name());
+            was_blocked.then(|| (false, format!("{name} then drains, and {next} is the next to block.")))
         }
         _ if kind != DrainPlan::Alone && after.drains.len() < after.planned => Some((
             false,
@@ -204,6 +191,13 @@ fn result(
             let pods = words::count(waiting.iter().map(|own| own.pods).sum(), "pod");
             was_blocked.then(|| (false, format!("{subject}, but leaves {pods} waiting.")))
         }
-        DrainOutcome::Drains => Some((true, format!("{subject}.{}", cost.sentences()))),
+        DrainOutcome::Drains => {
+            let mut rows = told.iter().map(|own| rows::row(cluster, own, kind, after.planned)).collect_vec();
+            if matches!(remedy, Remedy::SafeToEvict { .. }) {
+                // Today's matches are over before a rollout is.
+                rows.iter_mut().for_each(|row| row.game_servers = None);
+            }
+            Some((true, format!("{subject}.{}", summary::cost(&rows))))
+        }
     }
 }

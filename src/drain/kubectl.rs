@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::evicted::Evicted;
+use super::evicted::{Evicted, Preempted};
 use super::order::Order;
-use crate::cluster::{ByWorkload, Cluster, Denial, Event, Moment, Outcome, WorkloadId};
+use crate::cluster::{Cluster, Denial, Event, Moment, Outcome};
 use crate::kube::workload::Controller;
 use crate::placement::report::MadeRoom;
 use crate::scheduler::{OverBudget, PodKey};
@@ -51,9 +51,8 @@ pub struct Turn {
 pub struct Kubectl<'k, 'a> {
     pub cluster: &'k mut Cluster<'a>,
     pub evicted: Evicted,
+    pub preempted: Preempted,
     pub turn: Turn,
-    /// How many pods of each workload have been preempted.
-    preempted: ByWorkload<usize>,
     /// Kept only for the picture.
     pub steps: Option<Vec<Step>>,
     order: Order,
@@ -77,7 +76,7 @@ impl<'k, 'a> Kubectl<'k, 'a> {
             cluster,
             evicted: Evicted::default(),
             turn: Turn::default(),
-            preempted: ByWorkload::default(),
+            preempted: Preempted::default(),
             steps: None,
             order,
         }
@@ -151,27 +150,10 @@ impl<'k, 'a> Kubectl<'k, 'a> {
         Ok(())
     }
 
-    /// Of the pods preempted so far, those that nothing has replaced on a node.
-    pub fn stranded(&self) -> Result<usize, OverBudget> {
-        let of_one = |(&id, &victims): (&WorkloadId, &usize)| {
-            self.cluster.pay_for_pods_of(id)?;
-            let (placed, pending): (Vec<_>, Vec<_>) =
-                self.cluster.pods_of(id).filter(|(_, pod)| pod.is_active()).partition(|(_, pod)| pod.host().is_some());
-            Ok(victims.min(match self.cluster.kept_up(id) {
-                _ if self.cluster.info(id).workload.is_daemon_set() => pending.len(),
-                None | Some(0) => victims,
-                Some(wanted) => wanted.saturating_sub(placed.len()),
-            }))
-        };
-        self.preempted.iter().map(of_one).sum()
-    }
-
     fn step(&mut self, node: usize, events: &[Event<'a>], act: impl FnOnce(&Cluster) -> Act) -> Result<(), OverBudget> {
         let (start, first_new) = (self.cluster.now(), self.cluster.next_key());
         let Outcome { narrowest_choice, victims, added_nodes, .. } = self.cluster.play(events)?;
-        for id in victims.iter().filter_map(|victim| victim.owner) {
-            *self.preempted.entry(id).or_default() += 1;
-        }
+        victims.iter().filter_map(|victim| victim.owner).for_each(|id| self.preempted.add(id));
         let turn = &mut self.turn;
         turn.narrowest_choice = turn.narrowest_choice.into_iter().chain(narrowest_choice).min();
         let ranks = victims.iter().map(|victim| self.cluster.priority(victim.key).rank());

@@ -6,6 +6,8 @@ mod doubts;
 mod drained;
 mod evicted;
 mod expect;
+mod facts;
+mod findings;
 mod fixes;
 pub(crate) mod form;
 mod game_servers;
@@ -19,8 +21,7 @@ mod remedy;
 mod report;
 mod rows;
 mod runs;
-mod scale_down;
-mod scale_down_rules;
+pub(crate) mod scale_down;
 mod section;
 pub(crate) mod summary;
 
@@ -62,7 +63,7 @@ impl Feature for Drain {
     }
 
     fn facts(&self, facts: &mut Facts) {
-        present::facts(self, facts);
+        facts::add(self, facts);
     }
 
     fn own_doubts(&self) -> Vec<Doubt> {

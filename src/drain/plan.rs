@@ -46,6 +46,12 @@ impl Played<'_> {
             _ => DrainOutcome::LeavesWaiting,
         }
     }
+
+    /// Whether some preempted pod is without a node in the end.
+    pub fn strands(&self, kind: DrainPlan) -> bool {
+        let strands = |own: &Drained| own.stranded > 0;
+        if kind == DrainPlan::Alone { self.drains.iter().any(strands) } else { self.drains.last().is_some_and(strands) }
+    }
 }
 
 impl<'a> Plan<'_, 'a> {
@@ -122,7 +128,7 @@ impl<'a> Plan<'_, 'a> {
             forced: self.matches.count(cluster, forced, first_new),
         };
         let servers = Some(servers).filter(|own| own.evicted.servers + own.forced.servers > 0);
-        Ok(Drained { servers, stranded: kubectl.stranded()?, ..drained.after(cluster, turn) })
+        Ok(Drained { servers, stranded: kubectl.preempted.stranded(cluster)?, ..drained.after(cluster, turn) })
     }
 }
 

@@ -1,15 +1,14 @@
-//! Drains as text, as tables and in a diff.
+//! Drains as text and as tables.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::report::{BlockReason, Drain, DrainBlocker, DrainFix, DrainOutcome, DrainPlan, ScaleDown, Wait};
+use super::report::{BlockReason, Drain, DrainBlocker, DrainFix, DrainPlan, Wait};
+use super::scale_down::present::{scale_down_summary, scale_down_table};
 use super::summary;
-use crate::answer::{Cell, Facts, Harm, Outline, Row, Table, Value};
-use crate::base::{Int, Map, Ordered, words};
-use crate::kube::resources::{CPU, MEMORY};
-use crate::kube::wording;
+use crate::answer::{Cell, Outline, Row, Table};
+use crate::base::{Ordered, words};
 
 /// Of lone drains, this many are told in full.
 const DETAILED: usize = 3;
@@ -80,8 +79,8 @@ pub fn notes(drain: &Drain) -> Vec<String> {
         format!("{servers} with {in_use} {} the node.", words::agree(own.held.servers, "holds", "hold"))
     });
     let forced = drain.game_servers.as_ref().filter(|own| own.forced.servers > 0).map(|own| {
-        let what = if drain.plan.is_upgrade() { "the upgrade" } else { "the drain" };
-        format!("Forcing {what} would end {}.", summary::matches(own.forced).unwrap_or_else(|| "no match".to_owned()))
+        let ended = summary::matches(own.forced).unwrap_or_else(|| "no match".to_owned());
+        format!("Forcing the {} would end {ended}.", drain.plan.noun())
     });
     let luck = drain.luck.as_ref().filter(|luck| luck.completing > 0 && !drain.completes).map(|luck| {
         format!("It completes in {} of {} runs, with other orders and other draws.", luck.completing, luck.runs)
@@ -92,14 +91,13 @@ pub fn notes(drain: &Drain) -> Vec<String> {
 
 /// The drains to tell in full: the end of a plan, or of lone ones the first with each trouble.
 pub fn troubled(section: &[Drain]) -> Vec<&Drain> {
-    let Some(last) = section.last() else { return Vec::new() };
-    let all = if last.plan == DrainPlan::Alone { section } else { std::slice::from_ref(last) };
     let cause = |drain: &&'_ Drain| {
-        let blockers = drain.blockers.iter().map(|own| format!("{}/{}", own.namespace, own.name));
+        let blockers = drain.blockers.iter().map(DrainBlocker::qualified_name);
         let waits = drain.waits.iter().filter(|_| drain.blockers.is_empty()).map(|own| own.workload.clone());
         blockers.chain(waits).collect_vec()
     };
-    let failing = all.iter().filter(|own| !own.completes).ordered_by_key(|own| Reverse(own.outcome));
+    let failing =
+        summary::endings(section).iter().filter(|own| !own.completes).ordered_by_key(|own| Reverse(own.outcome));
     failing.unique_by(cause).take(DETAILED).collect()
 }
 
@@ -110,65 +108,6 @@ pub fn table(section: &[Drain]) -> Table {
     let is_sorted = section.len() > Outline::ROWS || section.first().is_some_and(|own| own.plan == DrainPlan::Alone);
     let rows = section.iter().ordered_by_key(|own| Reverse(is_sorted.then_some(own.outcome))).map(row);
     Table::new(["Node", "Drain"], rows.collect())
-}
-
-fn scale_downs(section: &[Drain]) -> impl Iterator<Item = (&Drain, &ScaleDown)> + Clone {
-    section.iter().filter_map(|drain| Some((drain, drain.scale_down.as_ref()?)))
-}
-
-/// The nodes that can go together.
-pub fn removable(section: &[Drain]) -> Vec<String> {
-    scale_downs(section).filter(|(_, own)| own.goes_with_others).map(|(drain, _)| drain.node.clone()).collect()
-}
-
-/// None unless it is worked out.
-pub fn scale_down_summary(section: &[Drain]) -> Option<String> {
-    let all = scale_downs(section);
-    all.clone().next()?;
-    let (together, alone) = (removable(section), all.clone().filter(|(_, own)| own.can_go).count());
-    if together.is_empty() {
-        return Some(match alone {
-            0 => "An autoscaler could remove no node.".to_owned(),
-            _ => format!(
-                "An autoscaler could remove {}.",
-                if alone == 1 { "one node".to_owned() } else { format!("any one of {alone} nodes") }
-            ),
-        });
-    }
-    let sum = |of: fn(&ScaleDown) -> &Map<Int>| {
-        let of_one = |name| {
-            let amounts = all.clone().filter(|(_, own)| own.goes_with_others).filter_map(|(_, own)| of(own).get(name));
-            (name, amounts.map(|amount| amount.0).fold(0, i64::saturating_add))
-        };
-        wording::amounts([CPU, MEMORY].map(of_one).into_iter().filter(|&(_, amount)| amount > 0))
-    };
-    let (freed, requested) = (sum(|own| &own.allocatable), sum(|own| &own.requested));
-    let frees = if freed.is_empty() { String::new() } else { format!(" That frees {freed}") };
-    let moves = match (&*frees, &*requested) {
-        ("", _) => String::new(),
-        (_, "") => ".".to_owned(),
-        _ => format!(", of which pods request {requested} today."),
-    };
-    let names = words::and(together.iter().map(|name| words::name(name)));
-    Some(format!(
-        "An autoscaler could remove {names}{}.{frees}{moves}",
-        if together.len() > 1 { " together" } else { "" }
-    ))
-}
-
-/// Those that could go come first.
-pub fn scale_down_table(section: &[Drain]) -> Table {
-    let has_set = !removable(section).is_empty();
-    let row = |(drain, own): (&Drain, &ScaleDown)| {
-        let answer = match (own.can_go, own.goes_with_others) {
-            (true, false) if has_set => Cell::check(true, "It can go, though not together with those above."),
-            (true, _) => Cell::check(true, "It can go."),
-            _ => Cell::prose(&format!("{}.", words::capitalised(&own.kept_by.join("; ")))),
-        };
-        Row::at(&drain.location, vec![Cell::text(&drain.node), answer])
-    };
-    let rows = scale_downs(section).ordered_by_key(|(_, own)| Reverse((own.goes_with_others, own.can_go))).map(row);
-    Table::new(["Node", "What keeps it"], rows.collect())
 }
 
 /// Where nothing has asked, and no budget has a say, the losses of the placement tell as much.
@@ -212,51 +151,4 @@ pub(super) fn outline(section: &[Drain], outline: &mut Outline) {
         outline.section("Which nodes could go".to_owned(), &summary);
         outline.table(scale_down_table(section));
     }
-}
-
-/// Which node holds a pod is partly chance, so lone drains are compared by what blocks them, and not node by node.
-pub(super) fn facts(drain: &Drain, facts: &mut Facts) {
-    facts.about_shared("Drains");
-    let is_blocked_by = |budget: &str| {
-        drain
-            .blockers
-            .iter()
-            .any(|own| own.reason == BlockReason::Budget && format!("{}/{}", own.namespace, own.name) == budget)
-    };
-    for budget in &drain.budgets {
-        let is_blocked = is_blocked_by(budget);
-        let value = if is_blocked { "blocks a drain" } else { "lets its pods go" };
-        facts.rate(format!("the budget {budget}"), Value::Text(value.to_owned()), Harm::Error, is_blocked.into());
-    }
-    for blocker in drain.blockers.iter().filter(|own| own.reason != BlockReason::Budget) {
-        let aspect = match blocker.reason {
-            BlockReason::Unmanaged => format!("the Pod {}/{}", blocker.namespace, blocker.name),
-            BlockReason::SeveralBudgets => format!("several budgets on one pod in {}", blocker.namespace),
-            _ => format!("the unreachable node {}", drain.node),
-        };
-        facts.rate(aspect, Value::Present("blocks a drain".to_owned()), Harm::Error, 1.0);
-    }
-    if drain.stranded > 0 {
-        let value = Value::Present("are left without a node".to_owned());
-        facts.rate("pods that a drain preempts", value, Harm::Loss, 1.0);
-    }
-    if drain.plan == DrainPlan::Alone {
-        // Its budget then blocks the next node.
-        for wait in drain.waits.iter().filter(|wait| wait.has_budget) {
-            facts.rate(
-                format!("pods of {}", wait.workload),
-                Value::Present("wait after a drain".to_owned()),
-                Harm::Warning,
-                1.0,
-            );
-        }
-        return;
-    }
-    let (value, harm) = match drain.outcome {
-        DrainOutcome::Blocked => ("is blocked", 2.0),
-        _ if drain.completes => ("finishes", 0.0),
-        _ => ("leaves pods waiting", 1.0),
-    };
-    let aspect = if drain.plan.is_upgrade() { "the upgrade" } else { "the drain" };
-    facts.rate(aspect, Value::Text(value.to_owned()), Harm::Loss, harm);
 }

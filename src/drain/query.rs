@@ -2,6 +2,8 @@
 
 use super::form::DrainForm;
 use super::picture::DrainPicture;
+use super::present;
+use super::report::Drain;
 use super::section::with_plan;
 use crate::base::{apply, exchanged};
 use crate::placement::what_if::WhatIf;
@@ -22,6 +24,11 @@ pub enum Detail {
 }
 
 impl Query {
+    /// With the budgets first that block one of these drains.
+    pub fn form(section: &[Drain]) -> Self {
+        Self::Form(present::troubled(section).into_iter().flat_map(Drain::blocking_budgets).collect())
+    }
+
     pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf) -> Option<Detail> {
         with_plan(store, what_if, |workloads, cluster, plan| match *self {
             Self::Picture { run, step } => {

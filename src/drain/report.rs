@@ -267,4 +267,21 @@ impl DrainPlan {
     pub fn is_upgrade(self) -> bool {
         matches!(self, Self::Upgrade | Self::SurgeUpgrade)
     }
+
+    pub(super) fn noun(self) -> &'static str {
+        if self.is_upgrade() { "upgrade" } else { "drain" }
+    }
+}
+
+impl DrainBlocker {
+    pub(super) fn qualified_name(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
+    }
+}
+
+impl Drain {
+    /// The budgets that block it, each as `namespace/name`.
+    pub(super) fn blocking_budgets(&self) -> impl Iterator<Item = String> {
+        self.blockers.iter().filter(|own| own.reason == BlockReason::Budget).map(DrainBlocker::qualified_name)
+    }
 }

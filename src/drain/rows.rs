@@ -1,8 +1,6 @@
 //! From how each drain has ended to its row of the Report.
 
-use itertools::Itertools;
-
-use super::drained::{Drained, Obstruction, Waiting};
+use super::drained::{Drained, HeldPod, Obstruction, Waiting};
 use super::kubectl::Hold;
 use super::report::{BlockReason, Drain, DrainBlocker, DrainPlan, Wait};
 use crate::answer::Verdict;
@@ -67,8 +65,8 @@ fn wait(cluster: &Cluster, Waiting { workload, pods, blocker, name }: &Waiting) 
 }
 
 fn blocker(cluster: &Cluster, obstruction: &Obstruction) -> DrainBlocker {
-    let (name, first) = &obstruction.pods[0];
-    let (namespace, pod) = (&first.pod.id.namespace, words::code(name));
+    let HeldPod { name, pod: first, .. } = &obstruction.pods[0];
+    let (namespace, pod) = (&first.id.namespace, words::code(name));
     let budget = |&id: &usize| cluster.indexes.budgets.all[id].budget;
     let evicting = format!("error when evicting pods/\"{name}\" -n \"{namespace}\"");
     let (reason, summary, kubectl) = match (obstruction.hold, &obstruction.status) {
@@ -110,21 +108,21 @@ fn blocker(cluster: &Cluster, obstruction: &Obstruction) -> DrainBlocker {
         reason,
         namespace: namespace.clone(),
         name: own_budget.map_or(name, |own| &own.id.name).clone(),
-        pods: obstruction.pods.iter().take(PODS).map(|(name, _)| name.clone()).collect_vec(),
+        pods: obstruction.pods.iter().take(PODS).map(|own| own.name.clone()).collect(),
         more_pods: obstruction.pods.len().saturating_sub(PODS),
         summary,
         cause: obstruction.cause.as_ref().map(|cause| wait(cluster, cause)),
         kubectl,
-        location: own_budget.map_or_else(|| first.site(), |own| own.threshold.site.clone()).locate(),
+        location: own_budget.map_or_else(|| first.id.site(), |own| own.threshold.site.clone()).locate(),
     }
 }
 
 /// "`db-1`", "`web-a` and 2 more pods".
 fn held(obstruction: &Obstruction) -> String {
-    let first = words::code(&obstruction.pods[0].0);
+    let first = words::code(&obstruction.pods[0].name);
     match &obstruction.pods[1..] {
         [] => first,
-        [(second, _)] => format!("{first} and {}", words::code(second)),
+        [second] => format!("{first} and {}", words::code(&second.name)),
         others => format!("{first} and {}", words::count(others.len(), "more pod")),
     }
 }

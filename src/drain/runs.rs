@@ -110,12 +110,10 @@ impl<'a> Runs<'a> {
             let played = plan.play(cluster, &again, Order::new(run, plan.script.what_if.seed))?;
             self.note(&played, run);
             self.may_hide_luck = false;
-            let severity = |own: &Played| {
-                (own.outcome(plan.kind), Reverse(own.drains.len()), own.drains.last().map(|last| last.stranded > 0))
-            };
+            let severity = |own: &Played| (own.outcome(plan.kind), Reverse(own.drains.len()), own.strands(plan.kind));
             if self.kind == DrainPlan::Alone {
                 for (&at, drained) in tight.iter().zip(played.drains) {
-                    if drained.ending().outcome > self.worst.drains[at].ending().outcome {
+                    if drained.severity() > self.worst.drains[at].severity() {
                         (self.worst.drains[at], self.numbers[at]) = (drained, run);
                     }
                 }
@@ -135,7 +133,8 @@ impl<'a> Runs<'a> {
                 plan.play(cluster, &nodes, order)
             })?;
             self.note(&played, run);
-            if played.outcome(self.kind) > self.worst.outcome(self.kind) {
+            let severity = |own: &Played| (own.outcome(plan.kind), own.strands(plan.kind));
+            if severity(&played) > severity(&self.worst) {
                 self.take(played, run);
             }
         }

@@ -3,16 +3,15 @@
 use itertools::Itertools;
 
 use super::doubts::DrainDoubts;
-use super::fixes;
 use super::game_servers::Matches;
 use super::plan::Plan;
 use super::report::{Drain, DrainOutcome, DrainPlan};
 use super::runs::Runs;
-use super::{rows, scale_down, summary};
+use super::{findings, fixes, rows, scale_down, summary};
 use crate::answer::{Direction, Doubt, Run};
 use crate::base::Map;
 use crate::cluster::{Cluster, Indexes};
-use crate::diagnostic::{Code, Findings};
+use crate::diagnostic::Code;
 use crate::kube::disruption_budget::DisruptionBudget;
 use crate::kube::live_pod::LivePod;
 use crate::kube::node::{Node, Nodes};
@@ -84,39 +83,44 @@ fn could_be_blocked(store: &Store) -> bool {
 pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) -> Vec<Drain> {
     let nodes = store.index::<Nodes>();
     let is_asked = what_if.nodes.plan.is_some() || what_if.asks_for_drains || extent == Extent::Outcomes;
-    let is_idle = run.is_check_only && !is_asked;
-    if let (Some(plan), true) = (&what_if.nodes.plan, nodes.by_name.is_empty()) {
-        run.findings.add(Code::UnusedWhatIf, &plan.site, "The input has no Nodes to drain.");
+    if nodes.by_name.is_empty() {
+        if let Some(plan) = &what_if.nodes.plan {
+            run.findings.add(Code::UnusedWhatIf, &plan.site, "The input has no Nodes to drain.");
+        }
+        return Vec::new();
     }
-    let is_idle = is_idle || (extent == Extent::Outcomes && !could_be_blocked(store));
-    if nodes.by_name.is_empty() || is_idle || !(is_asked || is_small(nodes.by_name.len(), store.all::<LivePod>().len()))
-    {
+    let is_worth_it = match extent {
+        Extent::Outcomes => could_be_blocked(store),
+        Extent::Usual if is_asked => true,
+        Extent::Usual => !run.is_check_only && is_small(nodes.by_name.len(), store.all::<LivePod>().len()),
+    };
+    if !is_worth_it {
         return Vec::new();
     }
     with_plan(store, what_if, |workloads, cluster, plan| {
         let inventory = &workloads.inventory;
         let pods =
             inventory.workloads.iter().map(|info| info.placeable.max(1)).sum::<usize>() + inventory.other_pods.len();
+        // Only now are the pods counted that manifests would make.
         if !is_asked && (pods == 0 || !is_small(nodes.by_name.len() + workloads.added_nodes.len(), pods)) {
             return Vec::new();
         }
         let checks = if is_asked { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS };
         let with_advice = extent == Extent::Usual && !run.is_check_only;
         let Ok(section) = rows_of(workloads, cluster, plan, checks, with_advice, run) else {
-            let (code, site) = (
-                if is_asked { Code::Limit } else { Code::NotWorkedOut },
-                what_if.nodes.plan.as_ref().map(|plan| plan.site.clone()),
-            );
-            let message = "Draining the Nodes is past its limit on work.";
-            run.findings.add(code, &site.unwrap_or_else(|| nodes.by_name[0].id.site()), message);
+            let code = if is_asked { Code::Limit } else { Code::NotWorkedOut };
+            let site = what_if.nodes.plan.as_ref().map_or_else(|| nodes.by_name[0].id.site(), |plan| plan.site.clone());
+            run.findings.add(code, &site, "Draining the Nodes is past its limit on work.");
             return Vec::new();
         };
         run.uses(nodes.iter().map(|node| &*node.id));
         run.uses(inventory.other_pods.iter().map(|live| &**live.id()));
         run.uses(store.all::<DisruptionBudget>().into_iter().map(|budget| &*budget.id));
         run.uses(store.all::<NodeAutoscaler>().into_iter().map(|own| &*own.id));
-        if let Some(written) = &what_if.nodes.plan {
-            check_plan(written, &nodes.iter().chain(&workloads.added_nodes).collect_vec(), &section, &mut run.findings);
+        let nodes = nodes.iter().chain(&workloads.added_nodes).collect_vec();
+        match &what_if.nodes.plan {
+            Some(written) => findings::check_plan(written, &nodes, &section, &mut run.findings),
+            None => findings::check_lone_drains(&nodes, &section, &mut run.findings),
         }
         section
     })
@@ -179,25 +183,4 @@ fn one_order(node: &Node) -> Doubt {
     let text = "room is short, and only one order of the evictions is tried";
     Doubt::new(Code::OtherDraws, Direction::Worse, &node.id.site(), text)
         .settled_by("Ask with `drainCompletes` in a Scenario.")
-}
-
-fn check_plan(plan: &NodePlan, nodes: &[&Node], section: &[Drain], findings: &mut Findings) {
-    plan.nodes.check(nodes, "none is drained", findings);
-    if plan.nodes.is_empty() && section.is_empty() {
-        findings.add(Code::UnusedWhatIf, &plan.site, "This names no Node, so none is drained.");
-    }
-    if let Some(site) = &plan.ignored {
-        findings.add(
-            Code::UnusedWhatIf,
-            site,
-            "A Scenario has either a `drain` or an `upgrade`, so this is not played.",
-        );
-    }
-    if let Some(last) = section.last().filter(|last| !last.completes) {
-        let cure = last.fixes.first().map(|fix| format!("{}. {}", fix.text, fix.result));
-        let cure = cure.unwrap_or_else(|| Code::DrainBlocked.cure().to_owned());
-        findings.add_with_cure(Code::DrainBlocked, &plan.site, summary::of_plan(section), cure);
-    } else if summary::strands(section) {
-        findings.add(Code::PendingReplicas, &plan.site, summary::of_plan(section));
-    }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::report::{BlockReason, Drain, DrainBlocker, DrainOutcome, DrainPlan, DrainedServers, ServerCount, Wait};
+use super::report::{BlockReason, Drain, DrainBlocker, DrainOutcome, DrainPlan, ServerCount, Wait};
 use crate::answer::{Answer, Doubt, Headline, Observation, Titled, Verdict, stores_verdict};
 use crate::base::words;
 use crate::placement::report::MadeRoom;
@@ -114,60 +114,30 @@ pub fn of_node(drain: &Drain) -> String {
     answer + &cost(std::slice::from_ref(drain))
 }
 
-fn cost(drains: &[Drain]) -> String {
-    let mut cost = Cost::default();
-    for own in drains {
-        cost.add(&own.made_room, own.game_servers.as_ref(), own.failed_jobs.iter().cloned(), own.stranded);
+/// What these drains, in their order, take beyond moving pods. It starts with a space, or is empty.
+pub fn cost(drains: &[Drain]) -> String {
+    let (mut room, mut evicted) = (MadeRoom::default(), ServerCount::default());
+    drains.iter().for_each(|own| room.add(&own.made_room));
+    for servers in drains.iter().flat_map(|own| &own.game_servers) {
+        evicted.matches += servers.evicted.matches;
+        evicted.unknown += servers.evicted.unknown;
     }
-    cost.sentences()
-}
-
-/// What some drains take beyond moving pods.
-#[derive(Default)]
-pub struct Cost {
-    room: MadeRoom,
-    evicted: ServerCount,
-    failed_jobs: Vec<String>,
-    stranded: usize,
-}
-
-impl Cost {
-    /// The drains come in their order.
-    pub fn add(
-        &mut self,
-        made_room: &MadeRoom,
-        servers: Option<&DrainedServers>,
-        failed_jobs: impl Iterator<Item = String>,
-        stranded: usize,
-    ) {
-        self.room.add(made_room);
-        self.evicted.matches += servers.map_or(0, |own| own.evicted.matches);
-        self.evicted.unknown += servers.map_or(0, |own| own.evicted.unknown);
-        self.failed_jobs.extend(failed_jobs);
-        self.stranded = stranded;
-    }
-
-    /// It starts with a space, or is empty.
-    pub fn sentences(&self) -> String {
-        let how = self.room.clause();
-        let left = match self.stranded {
-            0 => String::new(),
-            pods => format!(", which leaves {} without a node", words::count(pods, "pod")),
-        };
-        let jobs = match &self.failed_jobs[..] {
-            [] => None,
-            [only] => Some(format!(" The Job {} fails.", words::name(only))),
-            [first, others @ ..] => {
-                Some(format!(" The Job {} fails, and {} more.", words::name(first), words::number(others.len())))
-            }
-        };
-        let sentences = [
-            (!how.is_empty()).then(|| format!(" The pods get their room{how}{left}.")),
-            matches(self.evicted).map(|matches| format!(" It ends {matches}.")),
-            jobs,
-        ];
-        sentences.into_iter().flatten().collect()
-    }
+    let how = room.clause();
+    let left = match drains.last().map_or(0, |last| last.stranded) {
+        0 => String::new(),
+        pods => format!(", which leaves {} without a node", words::count(pods, "pod")),
+    };
+    let mut failed_jobs = drains.iter().flat_map(|own| &own.failed_jobs);
+    let jobs = failed_jobs.next().map(|first| match failed_jobs.count() {
+        0 => format!(" The Job {} fails.", words::name(first)),
+        others => format!(" The Job {} fails, and {} more.", words::name(first), words::number(others)),
+    });
+    let sentences = [
+        (!how.is_empty()).then(|| format!(" The pods get their room{how}{left}.")),
+        matches(evicted).map(|matches| format!(" It ends {matches}.")),
+        jobs,
+    ];
+    sentences.into_iter().flatten().collect()
 }
 
 /// "3 matches", or "up to 5 matches" where states are not known. None for none.
@@ -176,14 +146,10 @@ pub fn matches(ServerCount { matches, unknown, .. }: ServerCount) -> Option<Stri
     (most > 0).then(|| format!("{bound}{} {}", words::number(most), words::agree(most, "match", "matches")))
 }
 
-fn noun(plan: DrainPlan) -> &'static str {
-    if plan.is_upgrade() { "upgrade" } else { "drain" }
-}
-
 /// For a drain or an upgrade, whose last entry tells how it ends.
 pub fn of_plan(section: &[Drain]) -> String {
     let Some(last) = section.last() else { return String::new() };
-    let (noun, node, is_luck) = (noun(last.plan), words::name(&last.node), last.is_bad_luck());
+    let (noun, node, is_luck) = (last.plan.noun(), words::name(&last.node), last.is_bad_luck());
     let all = if last.planned == 1 { node.to_owned() } else { words::count(last.planned, "node") };
     let answer = match last.outcome {
         DrainOutcome::Blocked => {
@@ -251,9 +217,17 @@ fn of_lone_drains(section: &[Drain]) -> String {
     }
 }
 
-/// Whether some preempted pod is without a node in the end.
-pub fn strands(section: &[Drain]) -> bool {
-    section.iter().rev().enumerate().any(|(back, own)| own.stranded > 0 && (back == 0 || own.plan == DrainPlan::Alone))
+/// The first drain after which a preempted pod stays without a node.
+pub fn stranding(section: &[Drain]) -> Option<&Drain> {
+    endings(section).iter().find(|own| own.stranded > 0)
+}
+
+/// Each lone drain, or else the last of the plan.
+pub fn endings(section: &[Drain]) -> &[Drain] {
+    match section {
+        [.., last] if last.plan != DrainPlan::Alone => std::slice::from_ref(last),
+        all => all,
+    }
 }
 
 /// Of the whole section. None if it is empty.
@@ -266,9 +240,9 @@ pub fn headline(section: &[Drain]) -> Option<Headline> {
             let deciding = section.iter().filter(|own| own.verdict == worst).collect_vec();
             ("whether each node can be drained".to_owned(), of_lone_drains(section), deciding)
         }
-        plan => (format!("whether the {} finishes", noun(plan)), of_plan(section), vec![last]),
+        plan => (format!("whether the {} finishes", plan.noun()), of_plan(section), vec![last]),
     };
-    let seen = Observation::new(section.iter().all(|own| own.completes) && !strands(section), text);
+    let seen = Observation::new(section.iter().all(|own| own.completes) && stranding(section).is_none(), text);
     let is_open = deciding[0].verdict == Verdict::Unknown;
     let doubts = deciding.iter().flat_map(|own| own.headline().doubts).unique_by(|doubt| doubt.code);
     let accepted = deciding[0].unchecked.iter().filter(|doubt| !doubt.is_decisive).cloned();

@@ -88,6 +88,7 @@ pub mod drain {
     pub use crate::drain::picture::*;
     pub use crate::drain::present::*;
     pub use crate::drain::query::*;
+    pub use crate::drain::scale_down::present::*;
     pub use crate::drain::summary::headline;
 }
 

@@ -48,6 +48,30 @@ fn displaced_pods_preempt_after_a_loss_and_in_a_drain() {
 }
 
 #[test]
+fn a_drain_that_is_asked_for_warns_of_a_victim_without_a_node() {
+    let pods = own_pod("p", "a1", "priority: 1000, priorityClassName: high,") + &running_pod("batch-0", "b1", "1", "");
+    let text = nodes("a1 b1", 1) + &pods + &exported(&urgent(1, ""));
+    let warns = |asked: &str| {
+        let found = analyze(&(text.clone() + asked)).diagnostics;
+        found.iter().any(|own| own.code == allocsim::Code::PendingReplicas && own.message.contains("without a node"))
+    };
+    assert_eq!(
+        [warns(""), warns(&draining("a1")), warns(&scenario(&format!("expect: [{DRAINS}]")))],
+        [false, true, true]
+    );
+}
+
+#[test]
+fn a_lone_drain_shows_the_order_that_costs_a_victim() {
+    // Only if the small pod takes the larger gap must the large one evict another.
+    let ranked = "priority: 1000, priorityClassName: high";
+    let moving = running_pod("large-0", "a1", "2", ranked) + &running_pod("small-0", "a1", "1", ranked);
+    let staying = running_pod("batch-0", "c1", "1500m", "");
+    let drain = drains(&(node("a1", 3) + &node("b1", 2) + &node("c1", 3) + &classes() + &moving + &staying)).remove(0);
+    assert_eq!((drain.stranded, drain.verdict), (1, allocsim::Verdict::Fails), "{}", drain.summary);
+}
+
+#[test]
 fn every_victim_of_a_tie_is_listed() {
     let names = (0..12).map(|at| format!("a{at}"));
     let full = names.map(|name| node(&name, 1) + &running_pod(&format!("on-{name}-0"), &name, "1", ""));

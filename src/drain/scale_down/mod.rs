@@ -1,5 +1,8 @@
 //! Which nodes an autoscaler could remove: each by itself, and a set of them together.
 
+pub mod present;
+mod rules;
+
 use itertools::Itertools;
 
 use super::drained::Waiting;
@@ -8,7 +11,6 @@ use super::order::Order;
 use super::plan::Plan;
 use super::report::{DrainOutcome, DrainPlan, ScaleDown};
 use super::runs::Runs;
-use super::scale_down_rules;
 use crate::base::{Int, Map, Ordered, words};
 use crate::cluster::{Cluster, EXPENDABLE_BELOW, Event};
 use crate::kube::node::Node;
@@ -20,14 +22,14 @@ use crate::scheduler::OverBudget;
 const RETRIES: usize = 6;
 
 /// By the node's name. `plan` drains each node alone, and the cluster is at its start.
-pub fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<Map<ScaleDown>, OverBudget> {
+pub(super) fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<Map<ScaleDown>, OverBudget> {
     // A node that goes only for another to come is no gain.
     let plan = Plan { events: vec![Event::SetPools(Vec::new())], ..plan.clone() };
     let (all, mut together) = cluster.trial(|cluster| {
         let nodes = plan.begin(cluster, &Draw::usual(cluster, plan.script.what_if.seed))?;
         let all: Vec<ScaleDown> = nodes.iter().map(|&node| alone(cluster, &plan, node)).try_collect()?;
         let free = nodes.iter().zip(&all).filter(|(_, own)| own.can_go).map(|(&node, _)| node);
-        let emptiest_first = free.ordered_by_key(|&node| (scale_down_rules::utilization(cluster, node) * 1e6) as u64);
+        let emptiest_first = free.ordered_by_key(|&node| (rules::utilization(cluster, node) * 1e6) as u64);
         let mut together = Vec::new();
         for node in emptiest_first {
             let before = cluster.now();
@@ -78,7 +80,7 @@ fn alone<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, node: usize) -> Res
 
 /// If nothing does, the node has been drained and deleted.
 fn kept_by<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, node: usize) -> Result<Vec<String>, OverBudget> {
-    let by_rules = scale_down_rules::kept_by(cluster, node)?;
+    let by_rules = rules::kept_by(cluster, node)?;
     if !by_rules.is_empty() {
         return Ok(by_rules);
     }

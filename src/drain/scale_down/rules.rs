@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use jiff::SignedDuration;
 
-use super::kubectl;
 use crate::base::{Ordered, words};
 use crate::cluster::{Cluster, EXPENDABLE_BELOW, Origin};
+use crate::drain::kubectl;
 use crate::kube::node_autoscaler::KARPENTER_LABEL;
 use crate::kube::workload::Controller;
 use crate::scheduler::{OverBudget, PodKey};

@@ -110,32 +110,29 @@ fn traps(inventory: &Inventory, indexes: &Indexes) -> Vec<Trap> {
 fn allows_none(info: &BudgetInfo, inventory: &Inventory, indexes: &Indexes) -> Option<Trap> {
     let budget = info.budget;
     let (today, evictable) = at_full_health(info, inventory, indexes);
-    let status = if today.allowed == 0 { today } else { with_replicas(info, inventory, indexes, fewest_replicas).0 };
-    let when = if today.allowed == 0 { "never allows an" } else { "allows no" };
-    let at_minimum = if today.allowed == 0 { "" } else { " at its autoscaler's minimum" };
-    let is_trap = if info.pods.is_empty() {
-        wording::allows_none_of_any(status.threshold)
-    } else {
-        evictable > 0 && status.allowed == 0
+    let (status, fault) = match today.allowed {
+        0 => (today, "never allows an eviction"),
+        _ => {
+            let (at_minimum, _) = with_replicas(info, inventory, indexes, fewest_replicas);
+            (at_minimum, "allows no eviction at its autoscaler's minimum")
+        }
     };
-    let mut owners = info.pods.iter().filter_map(|&at| indexes.pods.pods[at].workload);
-    let is_operated = status.unscaled.is_none()
-        && owners.any(|id| matches!(inventory.workloads[id].workload.controller, Controller::Unknown));
+    let is_trap = match info.pods[..] {
+        [] => wording::allows_none_of_any(status.threshold),
+        _ => evictable > 0 && status.allowed == 0,
+    };
     (is_trap && budget.id.name != EVICTION_BUDGET).then(|| Trap {
         code: Code::BudgetAllowsNone,
         key: budget.id.qualified_name(),
         site: budget.threshold.site.clone(),
-        message: format!(
-            "The budget {} {when} eviction{at_minimum}: {}.",
-            words::code(&budget.id.name),
-            wording::at_full_health(&status)
-        ),
-        cure: if is_operated {
-            "If an operator has made it, ask how that moves these pods."
-        } else {
-            wording::cure(&status)
-        },
+        message: format!("The budget {} {fault}: {}.", words::code(&budget.id.name), wording::at_full_health(&status)),
+        cure: wording::cure(&status, has_custom_owner(info, inventory, indexes)),
     })
+}
+
+fn has_custom_owner(info: &BudgetInfo, inventory: &Inventory, indexes: &Indexes) -> bool {
+    let mut owners = info.pods.iter().filter_map(|&at| indexes.pods.pods[at].workload);
+    owners.any(|id| matches!(inventory.workloads[id].workload.controller, Controller::Unknown))
 }
 
 /// With no replica at all, a budget holds nothing.

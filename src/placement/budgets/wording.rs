@@ -58,9 +58,10 @@ pub fn arithmetic(status: &BudgetStatus) -> String {
     fault(status).unwrap_or_else(|| format!("{}, and {} {are}", demand(status), words::number(status.healthy)))
 }
 
-pub fn cure(status: &BudgetStatus) -> &'static str {
+pub fn cure(status: &BudgetStatus, has_custom_owner: bool) -> &'static str {
     match status.unscaled {
         Some(_) => "Narrow its `selector`, or give it a whole number in `minAvailable`.",
+        None if has_custom_owner => "If an operator has made it, ask how that moves these pods.",
         None if status.healthy < status.expected => "Let its `selector` take in every replica.",
         None if allows_none_of_any(status.threshold) => "Use `maxUnavailable: 1`.",
         None => "Use `maxUnavailable: 1`, or run another replica.",

@@ -6,7 +6,7 @@ mod player;
 
 use std::rc::Rc;
 
-use allocsim::drain::{BlockReason, Drain, DrainFix, DrainPlan};
+use allocsim::drain::{Drain, DrainFix, DrainPlan};
 use allocsim::workbench::Edit;
 use allocsim::workbench::features::drain::{self, Control, DrainForm, Stop};
 use allocsim::workbench::features::{Detail, DetailQuery, labels};
@@ -31,10 +31,7 @@ pub struct DrainViewProps {
 
 #[hook]
 fn use_form(section: &[Drain]) -> Option<Rc<DrainForm>> {
-    let blockers = drain::troubled(section).into_iter().flat_map(|own| &own.blockers);
-    let budgets =
-        blockers.filter(|own| own.reason == BlockReason::Budget).map(|own| format!("{}/{}", own.namespace, own.name));
-    match use_detail_in(Slot::Second, Some(DetailQuery::Drain(drain::Query::Form(budgets.collect())))).as_deref() {
+    match use_detail_in(Slot::Second, Some(DetailQuery::Drain(drain::Query::form(section)))).as_deref() {
         Some(Detail::Drain(drain::Detail::Form(form))) => Some(Rc::new((**form).clone())),
         _ => None,
     }
