@@ -63,6 +63,8 @@ pub const UNASKED_CHECKS: u64 = 300_000_000;
 pub const BUDGET_CHECKS: u64 = 400_000_000;
 /// Nodes up to which each is drained without being asked for, in a cluster that is small by `UNASKED_CLUSTER` too.
 pub const UNASKED_DRAINS: usize = 200;
+/// The same without a budget, a PriorityClass, a bare Pod or an unreachable Node.
+pub const UNASKED_PLAIN_DRAINS: usize = 50;
 /// The checks that further draws of a drain may always take.
 pub const REDRAWN_DRAIN_CHECKS: u64 = 5_000_000;
 /// The same for playing its fixes.

@@ -16,6 +16,7 @@ use crate::kube::disruption_budget::DisruptionBudget;
 use crate::kube::live_pod::LivePod;
 use crate::kube::node::{Node, Nodes};
 use crate::kube::node_autoscaler::NodeAutoscaler;
+use crate::kube::priority::PriorityClass;
 use crate::kubeblocks::Operator;
 use crate::limits;
 use crate::placement::doubts::Doubts;
@@ -69,13 +70,15 @@ pub fn with_plan<T>(
 }
 
 /// Whether so many nodes and pods are drained without being asked for.
-fn is_small(nodes: usize, pods: usize) -> bool {
-    nodes <= limits::UNASKED_DRAINS && nodes as u64 * pods as u64 <= limits::UNASKED_CLUSTER
+fn is_small(store: &Store, nodes: usize, pods: usize) -> bool {
+    let most = if has_obstacles(store) { limits::UNASKED_DRAINS } else { limits::UNASKED_PLAIN_DRAINS };
+    nodes <= most && nodes as u64 * pods as u64 <= limits::UNASKED_CLUSTER
 }
 
-/// Otherwise a diff has nothing to compare.
-fn could_be_blocked(store: &Store) -> bool {
+/// Without anything that could block a drain or rank its pods, the losses of the placement tell as much.
+fn has_obstacles(store: &Store) -> bool {
     !store.all::<DisruptionBudget>().is_empty()
+        || !store.all::<PriorityClass>().is_empty()
         || store.all::<LivePod>().iter().any(|live| live.owner.is_none())
         || store.index::<Nodes>().iter().any(Node::is_unreachable)
 }
@@ -90,9 +93,9 @@ pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) 
         return Vec::new();
     }
     let is_worth_it = match extent {
-        Extent::Outcomes => could_be_blocked(store),
+        Extent::Outcomes => has_obstacles(store),
         Extent::Usual if is_asked => true,
-        Extent::Usual => !run.is_check_only && is_small(nodes.by_name.len(), store.all::<LivePod>().len()),
+        Extent::Usual => !run.is_check_only && is_small(store, nodes.by_name.len(), store.all::<LivePod>().len()),
     };
     if !is_worth_it {
         return Vec::new();
@@ -102,7 +105,7 @@ pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) 
         let pods =
             inventory.workloads.iter().map(|info| info.placeable.max(1)).sum::<usize>() + inventory.other_pods.len();
         // Only now are the pods counted that manifests would make.
-        if !is_asked && (pods == 0 || !is_small(nodes.by_name.len() + workloads.added_nodes.len(), pods)) {
+        if !is_asked && (pods == 0 || !is_small(store, nodes.by_name.len() + workloads.added_nodes.len(), pods)) {
             return Vec::new();
         }
         let checks = if is_asked { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS };

@@ -193,9 +193,13 @@ fn a_plan_that_names_nothing_is_flagged() {
 
 #[test]
 fn a_large_cluster_is_drained_only_on_request() {
-    let text = (0..201).map(|at| node(&format!("a{at}"), 4)).collect::<String>() + &web(2, "");
-    assert!(drains(&text).is_empty());
-    assert_eq!(analyze(&(text + &scenario(&format!("expect: [{{{DRAINS}}}]")))).drains.len(), 201);
+    let cluster = |size: usize| (0..size).map(|at| node(&format!("a{at}"), 4)).collect::<String>() + &web(2, "");
+    let budgeted = |size| cluster(size) + &budget("maxUnavailable: 1");
+    assert_eq!(
+        [cluster(50), cluster(51), budgeted(200), budgeted(201)].map(|text| drains(&text).len()),
+        [50, 0, 200, 0]
+    );
+    assert_eq!(drains(&(cluster(201) + &scenario(&format!("expect: [{{{DRAINS}}}]")))).len(), 201);
 }
 
 #[test]
