@@ -34,6 +34,8 @@ test("the steps move the pods and the allowance, by hand or played", async ({ ap
   await app.button("Next step").click();
   await expect(caption(app)).toContainText("node-a1 is cordoned");
 
+  const { width, height } = await app.button("Play").boundingBox();
+  expect(width).toBe(height);
   await app.button("Play").click();
   await expect(caption(app)).toContainText("The drain gets no further.", { timeout: 15_000 });
   await expect(all(app, ".allowance .state")).toHaveText("allows 0");

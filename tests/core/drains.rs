@@ -2,9 +2,9 @@
 
 use std::sync::Mutex;
 
+use allocsim::Options;
 use allocsim::drain::{BlockReason, DrainOutcome, FixAction};
 use allocsim::workbench::compare::{Comparison, Outcomes};
-use allocsim::{Options, analyze};
 
 use crate::clusters::*;
 use crate::evictions::*;

@@ -104,7 +104,7 @@ pub struct PlayButtonProps {
 #[component]
 pub fn PlayButton(&PlayButtonProps { is_playing, ref does }: &PlayButtonProps) -> Html {
     html! {
-        <Button class="icon play" label={if is_playing { "Pause" } else { "Play" }} does={does.clone()} repeats=true>
+        <Button class="icon round" label={if is_playing { "Pause" } else { "Play" }} does={does.clone()} repeats=true>
             <svg width="12" height="12" aria-hidden="true">
                 <path d={if is_playing { "M1 0h4v12H1zM7 0h4v12H7z" } else { "M2 0l10 6-10 6z" }} />
             </svg>
