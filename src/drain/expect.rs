@@ -12,7 +12,7 @@ use crate::placement::what_if::WhatIf;
 
 pub const FORMS: &[Form<WhatIf, Drain>] = &[Form {
     field: optional("drainCompletes", &Shape::Object(Keys::Closed, &[])).about(
-        "The drain or the upgrade in `nodes` ends with no pod waiting. Without one, that of each Node alone does.",
+        "The drain or upgrade in `nodes` ends with no evicted pod waiting. Without one, each Node's own drain does.",
     ),
     read: |_| Ok(Box::new(DrainCompletes)),
 }];

@@ -41,7 +41,7 @@ pub struct Drain {
     pub waiting: usize,
     /// Whose those are.
     pub waits: Vec<Wait>,
-    /// Whether the whole plan ends with no pod waiting. For a Node that is drained alone, whether its own drain does.
+    /// Whether the whole plan ends with no evicted pod waiting. For a Node drained alone, whether its own drain does.
     pub completes: bool,
     /// For the last Node of a plan that is not blocked, who still waits at the very end.
     pub waits_at_end: Vec<Wait>,

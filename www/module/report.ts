@@ -657,7 +657,7 @@ waiting: number,
  */
 waits: Array<Wait>,
 /**
- * Whether the whole plan ends with no pod waiting. For a Node that is drained alone, whether its own drain does.
+ * Whether the whole plan ends with no evicted pod waiting. For a Node drained alone, whether its own drain does.
  */
 completes: boolean,
 /**

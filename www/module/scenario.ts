@@ -207,7 +207,7 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
-    /** The drain or the upgrade in `nodes` ends with no pod waiting. Without one, that of each Node alone does. */
+    /** The drain or upgrade in `nodes` ends with no evicted pod waiting. Without one, each Node's own drain does. */
     drainCompletes: Record<string, never>;
   }>;
   /** Codes of doubts to accept, and of warnings and notices to leave out. */
