@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Findings};
 use crate::kube::node_autoscaler;
 use crate::manifest::{Document, KUSTOMIZATION, Prop, Shape};
 use crate::store::Parts;
-use crate::{agones, federation, kube, kubeblocks, scenario};
+use crate::{agones, federation, forecast, kube, kubeblocks, scenario};
 
 #[derive(Debug)]
 pub struct Kind {
@@ -245,6 +245,11 @@ pub static KINDS: &[Kind] = &[
         lifecycle: Lifecycle::Local,
         schema: || *scenario::schema::SCENARIO,
         ..stored("Scenario", &[scenario::API_VERSION], &[scenario::read])
+    },
+    Kind {
+        lifecycle: Lifecycle::Local,
+        schema: || forecast::SHAPE,
+        ..stored(forecast::KIND, &[scenario::API_VERSION], &[forecast::read])
     },
     stored("Kustomization", &["kustomize.config.k8s.io/v1beta1"], &[warn_of_kustomization]),
 ];

@@ -32,6 +32,7 @@ mod store;
 mod manifest;
 
 mod answer;
+mod forecast;
 
 pub mod kube;
 

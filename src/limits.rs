@@ -96,18 +96,26 @@ pub const WORK: u64 = 30_000_000_000;
 /// Entries in one Scenario's `expect` list.
 pub const EXPECTATIONS: usize = 200;
 
+/// The rows of a CSV, and its columns.
+pub const CSV_ROWS: usize = 1_000_000;
+pub const CSV_COLUMNS: usize = 256;
+
 /// The seconds of a timeline.
 pub const TIMELINE_SECONDS: u32 = 7 * 24 * 60 * 60;
-/// The requests of a timeline.
-pub const TIMELINE_REQUESTS: i64 = 10_000_000;
+/// The requests of one load.
+pub const TIMELINE_REQUESTS: i64 = 100_000_000;
 /// A Fleet's replicas in one cluster of a timeline.
 pub const TIMELINE_REPLICAS: i64 = 100_000;
 /// Items in each of a timeline's lists.
 pub const TIMELINE_POINTS: usize = 20_000;
-/// The work of all timelines. One second in one cluster is about one step.
+/// Items in its `loads`.
+pub const TIMELINE_LOADS: usize = 64;
+/// The work of one run. One second of one Fleet in one cluster is about one step.
 pub const TIMELINE_STEPS: u64 = 60_000_000;
-/// Up to this many for one Fleet, its timeline is played again without each cluster.
-pub const TIMELINE_LOSS_STEPS: u64 = 1_000_000;
+/// Up to this many in one run, a timeline is played without each cluster, and a plan is made if it is asked for.
+pub const PLANNED_STEPS: u64 = 30_000_000;
+/// Up to this many, an expectation that fails gets a plan too.
+pub const UNASKED_PLAN_STEPS: u64 = 2_000_000;
 /// Entries in an autoscaler's Chain.
 pub const CHAIN_ENTRIES: usize = 200;
 /// The requests that are searched for one that asks for a Fleet's servers.

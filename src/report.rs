@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::drain::Drain;
 use crate::federation::Federation;
 use crate::placement::Scheduling;
-use crate::timeline::Timeline;
+use crate::timeline::{Plan, PoolUse, Timeline, TimelineLoad};
 
 /// What would happen, and why. Each section is in input order.
 ///
@@ -50,6 +50,13 @@ pub struct Report {
     pub fleets: Vec<Fleet>,
     /// How each Fleet fares under the Scenario's `timeline`.
     pub timelines: Vec<Timeline>,
+    /// How the requests of each of its loads fare.
+    pub loads: Vec<TimelineLoad>,
+    /// What each of the Scenario's `nodes.pools` comes to in each cluster, during the timeline.
+    pub pools: Vec<PoolUse>,
+    /// The sizes that would meet a target. There is one with `timeline.target`, or if an expectation of the timeline
+    /// fails, and otherwise none.
+    pub plans: Vec<Plan>,
     /// Which servers each set marks.
     pub overflow: Vec<Overflow>,
     /// What each Fleet's and set's servers add up to.

@@ -74,6 +74,8 @@ pub struct Progress {
 #[derive(Default)]
 pub struct Store {
     pub on_progress: Option<fn(Progress)>,
+    /// Whether the shell asks for what takes seconds by itself, and so wants the Report without that.
+    pub defers_long_work: bool,
     /// The time that the shell has passed in.
     pub clock: Option<Timestamp>,
     /// In input order.

@@ -66,7 +66,7 @@ impl Scope {
 /// The range that a share must lie in.
 #[derive(Debug)]
 pub struct Bounds {
-    at_least: Option<f64>,
+    pub at_least: Option<f64>,
     pub at_most: Option<f64>,
 }
 

@@ -11,7 +11,7 @@ use super::work::Work;
 use crate::base::source::{Identity, ObjectKey};
 use crate::diagnostic::Findings;
 use crate::manifest::{Field, Prop, Shape, optional};
-use crate::store::{Part, Store};
+use crate::store::{Part, Parts, Store};
 
 /// One question that allocsim answers. It is implemented for the entries of the question's section in the Report.
 ///
@@ -55,6 +55,8 @@ pub struct Run {
     pub is_check_only: bool,
     pub findings: Findings,
     pub work: Work,
+    /// What a feature has worked out for those after it.
+    pub handed_on: Parts,
     took_part: FxHashSet<ObjectKey>,
 }
 

@@ -54,6 +54,11 @@ pub fn integer(value: impl Into<i128>) -> String {
     format!("{}{}", if value < 0 { "−" } else { "" }, grouped(value.unsigned_abs()))
 }
 
+/// A number with up to two decimals while it is small.
+pub fn rate(value: f64) -> String {
+    if value < 100.0 { ((value * 100.0).round() / 100.0).to_string() } else { integer(value.round() as i64) }
+}
+
 /// Seconds as a Scenario takes them: "1h30m", "45s".
 pub fn duration(seconds: u32) -> String {
     format!("{:#}", jiff::SignedDuration::from_secs(seconds.into())).replace(' ', "")

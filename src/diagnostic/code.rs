@@ -170,6 +170,9 @@ codes! {
         Info WhatIfWithoutEffect = 168 "what-if-without-effect" "Remove that part.";
         /// A duration without a unit counts as seconds.
         Warning MissingUnit = 136 "missing-unit" "Write the unit: `30s` or `30m`.";
+        /// A forecast needs a header, a column of times, and numbers from 0 up. A cell that could be read in two ways is
+        /// never guessed at. The timeline is played without such a cell, and its verdict is unknown.
+        Error BadForecast = 220 "bad-forecast" "Mend the cell, or empty it to have the gap bridged.";
     }
     "Routing" {
         /// A multi-cluster request uses the policies of its own namespace that its `policySelector` matches. With none,
@@ -340,9 +343,8 @@ codes! {
         /// `Distributed` deletes the oldest servers, so Ready ones go while starting ones stay. `Packed` prefers those
         /// that are not yet Ready only within a node.
         Warning ReadyDeletedFirst = 164 "ready-deleted-first" "Keep a larger buffer, or scale down once servers are Ready.";
-        /// At its peak the Fleet has more servers than the pasted Nodes hold. The timeline lets them start anyway, so its
-        /// verdict is unknown.
-        Warning PeakDoesNotFit = 165 "peak-does-not-fit" "Add nodes ahead of the peak.";
+        /// In the timeline, servers wait for a node, as Pending pods do: the pasted Nodes are full, or a pool is at its `max`.
+        Warning PeakDoesNotFit = 165 "peak-does-not-fit" "Add nodes ahead of the peak, or describe an autoscaler in `nodes.pools`.";
     }
     "Doubts about Fleets" {
         /// A Schedule's answer depends on the time. The page, the command line and the JavaScript module pass in the clock.
@@ -350,13 +352,13 @@ codes! {
         Info TimeUnknown = 169 "time-unknown" "Set the Scenario's `timeline.start`, or `Options::now`.";
         /// The other clusters carry a lost one's whole load only once a match has passed.
         Info TimelineTooShort = 170 "timeline-too-short" "Raise `duration` to one match past the outage's start.";
-        /// A timeline sends its whole load to the Fleet, and a routing takes each cluster to have a server free. The pasted
+        /// A timeline without `loads` sends its whole load to each Fleet, and a routing takes each cluster to have a server free. The pasted
         /// requests or policies ask for servers that no pasted Fleet makes.
         Info LoadGoesElsewhere = 171 "load-goes-elsewhere" "Make the request, its policies and the Fleet agree.";
-        /// Each Fleet is played alone, with all of each cluster's `capacity`. Together their peaks need more than that.
-        Info SharedCapacity = 172 "shared-capacity" "Raise the cluster's `capacity`, or try one Fleet at a time.";
-        /// A timeline counts the requests for a Fleet together, so it cannot tell whose go unserved.
-        Info RequestsMixed = 173 "requests-mixed" "Leave `request` out of the expectation, or use `timelineUnserved`.";
+        /// The timeline plays a time for which the forecast has no rows, or it ends before the forecast's peak.
+        Info ForecastNotCovered = 172 "forecast-not-covered" "Leave `start` and `duration` out, or make them fit the forecast.";
+        /// The loads of one Fleet differ in how many requests share a server. The timeline goes by the first.
+        Info RequestsMixed = 173 "requests-mixed" "Try one of those loads at a time.";
         /// Overflow marks take servers out of a request's selectors. A timeline goes on filling those servers, so it needs
         /// fewer new ones than a real Fleet would.
         Info MarksHideServers = 174 "marks-hide-servers" "Leave room for it in the buffer.";

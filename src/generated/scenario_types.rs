@@ -18,8 +18,9 @@ fn type_of(shape: &Shape, margin: &str) -> String {
         Shape::Duration { .. } => "string | number".to_owned(),
         Shape::Bool => "boolean".to_owned(),
         Shape::Int(_, max) if max >= 1 << 53 => "Int".to_owned(),
-        Shape::Int(..) | Shape::Amount { .. } | Shape::Chance => "number".to_owned(),
-        Shape::Share => "number | `${number}%`".to_owned(),
+        Shape::Int(..) | Shape::Amount { .. } | Shape::Number(_) | Shape::Chance => "number".to_owned(),
+        Shape::OrScalar(map, scalar) => format!("{} | {}", type_of(scalar, margin), type_of(map, margin)),
+        Shape::Share | Shape::IntOrPercent => "number | `${number}%`".to_owned(),
         Shape::OneOf(names) | Shape::Release(names) => names.iter().map(|name| json!(name)).join(" | "),
         Shape::Map(value) => format!("Record<string, {}>", type_of(value, margin)),
         Shape::Object(_, []) => "Record<string, never>".to_owned(),
@@ -71,6 +72,9 @@ fn schema_of(shape: &Shape) -> Value {
         Shape::Int(least, limit) | Shape::Amount { least, limit } => {
             json!({"type": "integer", "minimum": least, "maximum": limit})
         }
+        Shape::Number(limit) => json!({"type": "number", "minimum": 0, "maximum": limit}),
+        Shape::IntOrPercent => json!({"type": ["integer", "string"], "minimum": 0, "pattern": r"^\d+%$"}),
+        Shape::OrScalar(map, scalar) => json!({"anyOf": [schema_of(scalar), schema_of(map)]}),
         Shape::Chance => chance,
         Shape::Share => {
             json!({"anyOf": [chance, {"type": "string", "pattern": r"^(100(\.0*)?|\d\d?(\.\d*)?|\.\d+) *%$"}]})

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::object::Object;
 use crate::base::source::{Site, Source, Span};
 use crate::diagnostic::{Code, Findings};
+use crate::forecast::{self, Sheet};
 use crate::limits;
 use crate::manifest::{self, Batch, Document};
+use crate::store::Parts;
 
 /// One input file, read. Cloning it is cheap.
 ///
@@ -20,6 +22,8 @@ use crate::manifest::{self, Batch, Document};
 pub struct File {
     pub(crate) source: Arc<Source>,
     pub(crate) objects: Arc<[Object]>,
+    /// For a CSV, which has no objects.
+    pub(crate) table: Parts,
     /// With each object taken on its own.
     pub(crate) findings: Arc<Findings>,
     /// The same without those about its manifests, which may turn out otherwise when they are applied.
@@ -32,7 +36,7 @@ impl File {
     /// The most bytes that all files of one input may have together: 1 GiB, or 128 MiB in wasm.
     pub const LIMIT: usize = limits::INPUT_BYTES;
 
-    /// Reads `text` as kubectl would. Whatever is wrong with it shows in the Report.
+    /// Reads `text` as kubectl would, or as a table if `name` ends in `.csv` or `.tsv`. Whatever is wrong with it shows in the Report.
     pub fn read(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self::read_with_progress(name.into(), text.into(), &mut |_| {})
     }
@@ -49,13 +53,18 @@ impl File {
         let size = source.text.len();
         let mut convert =
             |document: &Document, findings: &mut Findings| (Object::read_and_keep(document, findings), look(document));
+        let mut table = Parts::default();
+        let is_table = forecast::is_csv(&source.name);
+        if is_table {
+            table.add(Sheet::of_file(&source));
+        }
         let Batch { objects, findings: settled, of_manifests, .. } =
-            if size > Self::LIMIT { Batch::default() } else { manifest::read(&source, &mut convert) };
+            if is_table || size > Self::LIMIT { Batch::default() } else { manifest::read(&source, &mut convert) };
         let (objects, looks): (Vec<Object>, Vec<T>) = objects.into_iter().unzip();
         let mut findings = settled.clone();
         findings.extend(&of_manifests);
         let [findings, settled_findings] = [findings, settled].map(Arc::new);
-        (Self { source, objects: objects.into(), findings, settled_findings, size }, looks)
+        (Self { source, objects: objects.into(), table, findings, settled_findings, size }, looks)
     }
 
     /// This file with one more finding, which is about all of it.
@@ -65,6 +74,10 @@ impl File {
             Arc::make_mut(findings).add(code, &site, message);
         }
         self
+    }
+
+    pub(crate) fn sheet(&self) -> Option<&Sheet> {
+        self.table.get()
     }
 
     pub(crate) fn site(&self) -> Site {

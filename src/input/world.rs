@@ -53,10 +53,15 @@ impl World {
         self
     }
 
+    /// Whether it is made of just these, as they were read.
+    pub fn has_files(&self, files: &[File]) -> bool {
+        let identity = |file: &File| Arc::as_ptr(&file.source);
+        self.files.iter().map(identity).eq(files.iter().map(identity))
+    }
+
     /// Indexes over objects that stay the same are kept, and so are the merges of such objects.
     pub fn set_files(&mut self, files: &[File]) {
-        let identity = |file: &File| Arc::as_ptr(&file.source);
-        if self.files.iter().map(identity).eq(files.iter().map(identity)) {
+        if self.has_files(files) {
             return;
         }
         let Self { mut store, given_namespace, revisions, .. } = std::mem::take(self);
@@ -78,6 +83,7 @@ impl World {
         self.namespace = self.given_namespace.clone().or_else(|| namespace::of_scenarios(&objects, &mut findings));
         let namesakes = Namesakes::new(&objects, self.namespace.as_deref(), earlier);
         for file in files {
+            self.store.add(&file.table);
             add_findings_of(file, &namesakes.revisions, &mut findings);
         }
         for pair in &namesakes.replaced {

@@ -35,6 +35,11 @@ impl Shape {
             (Self::Int(min, max), _) if node.int().is_some() => check_range(field, min, max, findings),
             (Self::Amount { least, limit }, _) => Self::Int(least, limit).check(field, findings),
             (Self::Duration { least, .. }, _) => check_duration(field, least, findings),
+            (Self::Number(_), _) if field.number().is_some_and(|number| number >= 0.0) => {}
+            (Self::Number(_), _) => findings.push(field.must("be a number from 0 up")),
+            (Self::IntOrPercent, Value::Text(text)) if text.ends_with('%') => {}
+            (Self::IntOrPercent, _) => Self::COUNT32.check(field, findings),
+            (Self::OrScalar(shape, _), Value::Map(_)) | (Self::OrScalar(_, shape), _) => shape.check(field, findings),
             (Self::Time, _) if field.time().is_some() => {}
             (Self::Time, _) => findings.push(field.must("be a date and time, such as `2026-03-06T17:00:00Z`")),
             (Self::Chance, Value::Int(_) | Value::Float(_)) | (Self::Share, _) if field.share().is_some() => {}
@@ -109,6 +114,7 @@ impl Shape {
     fn exceeded_limit(&self, field: &Field) -> Option<String> {
         match *self {
             Self::Amount { limit, .. } if field.number()? > limit as f64 => Some(words::integer(limit)),
+            Self::Number(limit) if field.number()? > limit => Some(words::integer(limit as i64)),
             Self::Duration { limit, .. } if field.seconds()? > limit => Some(words::duration(limit)),
             Self::Limited(_, limit) if field.node?.items().len() > limit => Some(words::number(limit)),
             _ => None,

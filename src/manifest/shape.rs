@@ -21,6 +21,10 @@ pub enum Shape {
         least: u32,
         limit: u32,
     },
+    /// Any number from 0 up to this one, which is a limit of allocsim's own.
+    Number(f64),
+    /// A whole number, or a percentage as text. Whoever reads it checks its value.
+    IntOrPercent,
     /// A date and time with its offset.
     Time,
     /// A number from 0 to 1.
@@ -46,6 +50,8 @@ pub enum Shape {
     Choice(&'static [Prop]),
     /// A value of this shape, or the same as JSON text. Whoever decodes it checks it.
     OrJson(&'static Shape),
+    /// A map of the first shape, or a single value of the second.
+    OrScalar(&'static Shape, &'static Shape),
     /// A value that Go decodes before any schema sees it, so that a null in a list is an empty item.
     Decoded(&'static Shape),
     /// A value of this shape, which if it is one must also meet a rule.
@@ -157,7 +163,7 @@ impl Shape {
     pub fn props(&self) -> &'static [Prop] {
         match self.bare() {
             Self::Object(_, props) | Self::Partial(_, props, _) | Self::Choice(props) => props,
-            Self::OrJson(shape) => shape.props(),
+            Self::OrJson(shape) | Self::OrScalar(shape, _) => shape.props(),
             _ => &[],
         }
     }

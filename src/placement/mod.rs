@@ -13,6 +13,7 @@ pub(crate) mod node_changes;
 pub(crate) mod node_controls;
 pub(crate) mod node_plan;
 pub(crate) mod node_pools;
+pub(crate) mod node_room;
 pub(crate) mod node_selection;
 pub(crate) mod overview;
 pub(crate) mod peaks;

@@ -52,6 +52,12 @@ impl NodeChanges {
         }
     }
 
+    /// Those of the one cluster that workloads are placed in: the first that any pool names.
+    pub fn own_pools(&self) -> impl Iterator<Item = &NodePool> {
+        let cluster = self.pools.iter().find_map(|pool| Some(&*pool.cluster.as_ref()?.value));
+        self.pools.iter().filter(move |pool| pool.is_in(cluster))
+    }
+
     pub fn added(&self) -> impl Iterator<Item = &NodeCopies> {
         self.added.iter().map(|copies| &copies.value)
     }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::doubts::ObjectQuotas;
+use super::doubts::cluster::Signs;
 use super::draws::Draw;
 use super::questions::Depth;
 use super::report::Scheduling;
@@ -26,6 +27,11 @@ pub fn place(store: &Store, what_if: &WhatIf, peaks: &Map<usize>, work: &mut Wor
     let section = section::simulate(&workloads, Depth::PlacementOnly, run);
     work.add(run.work);
     section
+}
+
+/// The doubt of an autoscaler that the input shows, and no pool describes.
+pub fn undescribed_autoscaler(store: &Store, what_if: &WhatIf) -> Option<Doubt> {
+    Signs::new(store, &store.all(), what_if).autoscaler()
 }
 
 /// For each Fleet, what could keep its pods from running on any Nodes.

@@ -1,13 +1,15 @@
 //! A timeline as series to draw.
 
 use super::engine::{Counts, FIRST, Model, Run, SHIPPED};
-use super::entry::further_runs;
+use super::played::handovers;
 use crate::base::{apply, exchanged};
 
 /// Each point of a series is the mean of its seconds.
 const POINTS: u32 = 300;
 /// Single requests would make a finer chart of them flicker.
 const BARS: u32 = 60;
+/// In a long timeline, a point is the mean of this many of its seconds. It is prime, so as not to keep step with a sync.
+const LOOKS: u32 = 23;
 const HANDOVERS: usize = 4;
 
 /// From the bottom of the stack to its top.
@@ -43,7 +45,9 @@ pub struct Chart {
     /// When Schedules begin and end, as far as there is room to say.
     pub handovers: Vec<(u32, String)>,
     pub seconds_per_bar: u32,
-    /// In requests a minute.
+    /// In requests a minute, for each point and for each bar.
+    pub load: Vec<f32>,
+    pub strayed: Vec<f32>,
     pub unserved: Vec<f32>,
     /// The most in any run. Empty if there is only one.
     pub worst_unserved: Vec<f32>,
@@ -55,6 +59,10 @@ pub struct Chart {
 pub struct ClusterChart {
     pub name: String,
     pub capacity: Option<i64>,
+    /// Its servers of the other Fleets, which take the same room.
+    pub others: Vec<f32>,
+    /// How many of this Fleet's servers its nodes would hold beside those. Empty if they never run out.
+    pub room: Vec<f32>,
     pub servers: Stack,
 }
 
@@ -62,19 +70,19 @@ pub struct ClusterChart {
 #[derive(Clone)]
 struct Means {
     seconds: u32,
-    sum: i64,
+    sum: f64,
     count: u32,
     means: Vec<f32>,
 }
 
 impl Means {
     fn over(seconds: u32) -> Self {
-        Self { seconds, sum: 0, count: 0, means: Vec::new() }
+        Self { seconds, sum: 0.0, count: 0, means: Vec::new() }
     }
 
-    fn add(&mut self, value: i64) {
-        self.sum += value;
-        self.count += 1;
+    fn add(&mut self, value: f64, seconds: u32) {
+        self.sum += value * f64::from(seconds);
+        self.count += seconds;
         if self.count == self.seconds {
             self.close();
         }
@@ -82,8 +90,9 @@ impl Means {
 
     fn close(&mut self) {
         if self.count > 0 {
-            self.means.push((self.sum as f32 / self.count as f32 * 10.0).round() / 10.0);
-            self.sum = 0;
+            // A single unserved request must not be rounded away.
+            self.means.push((self.sum as f32 / self.count as f32 * 10.0).ceil() / 10.0);
+            self.sum = 0.0;
             self.count = 0;
         }
     }
@@ -94,20 +103,21 @@ impl Means {
     }
 }
 
-fn add_counts(stack: &mut [Means; 5], counts: &Counts) {
+fn add_counts(stack: &mut [Means; 5], counts: &Counts, seconds: u32) {
     let Counts { allocated, ready, starting, .. } = counts;
     let layers =
         [allocated[FIRST], allocated[SHIPPED], ready[FIRST], ready[SHIPPED], starting[FIRST] + starting[SHIPPED]];
     for (means, value) in stack.iter_mut().zip(layers) {
-        means.add(value);
+        means.add(value as f64, seconds);
     }
 }
 
 impl Chart {
-    pub(super) fn of(model: &Model) -> Option<Self> {
-        let mut chart = Self::of_run(model, 0)?;
-        for number in further_runs(model) {
-            let other = Self::of_run(model, number)?;
+    /// A long timeline shows only its first run, since luck evens out within it.
+    pub(super) fn of(model: &Model, fleet: usize) -> Option<Self> {
+        let mut chart = Self::of_run(model, fleet, 0)?;
+        for number in model.numbers().skip(1).filter(|_| model.size() <= Model::RUN_STEPS) {
+            let other = Self::of_run(model, fleet, number)?;
             if number == 1 {
                 chart.worst_unserved.clone_from(&chart.unserved);
                 chart.demand_range = [chart.demand.clone(), chart.demand.clone()];
@@ -121,45 +131,68 @@ impl Chart {
     }
 
     /// Only the first run has its servers drawn.
-    fn of_run(model: &Model, number: u64) -> Option<Self> {
-        let duration = model.settings.duration;
+    fn of_run(model: &Model, fleet: usize, number: u64) -> Option<Self> {
+        let duration = model.duration;
         let [seconds_per_point, seconds_per_bar] = [POINTS, BARS].map(|count| duration.div_ceil(count));
+        let stride = seconds_per_point.div_ceil(LOOKS);
         let mut demand = Means::over(seconds_per_point);
         let mut servers: [Means; 5] = std::array::from_fn(|_| demand.clone());
-        let destinations = model.destinations().iter();
-        let mut clusters: Vec<[Means; 5]> = destinations.clone().map(|_| servers.clone()).collect();
-        let mut unserved = Means::over(seconds_per_bar);
-        let mut unserved_before = 0;
-        let watch = |run: &Run| {
-            // Each point is of the seconds that end within it, and nothing ends at the start.
-            if run.now == 0 {
-                return;
+        let named = model.copies_of(fleet).filter(|(_, copy)| model.clusters[copy.cluster].name.is_some());
+        let mut clusters: Vec<_> =
+            named.map(|(copy, _)| (copy, servers.clone(), demand.clone(), demand.clone())).collect();
+        let mut missed = [Means::over(seconds_per_bar), Means::over(seconds_per_bar)];
+        let mut missed_before = [0; 2];
+        let mut run = Run::new(model, number).ok()?;
+        // Each point is of the seconds that end within it, and nothing ends at the start.
+        let mut last = 0;
+        while last < duration {
+            let to_next = |seconds: u32| seconds - last % seconds;
+            let seconds = stride.min(to_next(seconds_per_point)).min(to_next(seconds_per_bar)).min(duration - last);
+            last += seconds;
+            run.play_up_to(model, last + 1).ok()?;
+            demand.add(run.demand(model, fleet) as f64, seconds);
+            let service = run.tally.service(model, fleet);
+            let totals = [service.unserved.total(), service.strayed.total()];
+            for ((means, total), before) in missed.iter_mut().zip(totals).zip(&mut missed_before) {
+                means.add((total - std::mem::replace(before, total)) as f64 * 60.0 / f64::from(seconds), seconds);
             }
-            demand.add(run.demand());
-            unserved.add((run.totals.unserved - unserved_before) * 60);
-            unserved_before = run.totals.unserved;
             if number == 0 {
-                add_counts(&mut servers, &run.counts);
-                for (stack, cluster) in clusters.iter_mut().zip(&run.clusters) {
-                    add_counts(stack, &cluster.counts());
+                add_counts(&mut servers, &run.fleet_counts(model, fleet), seconds);
+                for (copy, stack, others, room) in &mut clusters {
+                    let (own, all) = (
+                        run.states[*copy].servers(),
+                        &run.states[model.clusters[model.copies[*copy].cluster].copies.clone()],
+                    );
+                    add_counts(stack, &run.counts(model, *copy), seconds);
+                    others.add((all.iter().map(|state| state.servers()).sum::<i64>() - own) as f64, seconds);
+                    run.room_on_nodes(model, *copy).into_iter().for_each(|more| room.add((own + more) as f64, seconds));
                 }
             }
-        };
-        let handovers = Run::play(model, number, duration, watch).ok()?.handovers().take(HANDOVERS).collect();
+        }
         let stack = |means: [Means; 5]| Stack(means.map(Means::finish));
-        let clusters = destinations.zip(clusters).map(|(destination, means)| ClusterChart {
-            name: destination.name.clone(),
-            capacity: destination.capacity,
-            servers: stack(means),
+        let clusters = clusters.into_iter().map(|(copy, means, others, room)| {
+            let cluster = &model.clusters[model.copies[copy].cluster];
+            let name = cluster.name.clone().unwrap_or_default();
+            ClusterChart {
+                name,
+                capacity: cluster.capacity,
+                servers: stack(means),
+                others: others.finish(),
+                room: room.finish(),
+            }
         });
+        let rate = |second: u32| model.rate_of(fleet, |load| load.rate_at(second + seconds_per_point / 2)) as f32;
+        let [unserved, strayed] = missed.map(Means::finish);
         Some(Self {
             seconds_per_point,
             servers: stack(servers),
             demand: demand.finish(),
             clusters: clusters.collect(),
-            handovers,
+            handovers: handovers(model, &run, fleet).into_iter().take(HANDOVERS).collect(),
             seconds_per_bar,
-            unserved: unserved.finish(),
+            load: (0..duration).step_by(seconds_per_point as usize).map(rate).collect(),
+            unserved,
+            strayed,
             ..Self::default()
         })
     }

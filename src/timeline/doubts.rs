@@ -1,108 +1,177 @@
 //! What a timeline does not simulate, and could overturn it.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
-use super::engine::{Model, Run};
-use super::report::Timeline;
-use super::subjects::Subjects;
-use crate::agones::fleet::Family;
-use crate::answer::{Direction, Doubt};
+use super::engine::Model;
+use super::played::Played;
+use super::setup::Setup;
+use crate::answer::{Direction, Doubt, Topic, Work};
 use crate::base::source::Located;
-use crate::base::words;
+use crate::base::{Map, words};
 use crate::diagnostic::Code;
+use crate::placement::peaks;
 
 /// From this many requests a minute, two often wait in one batch of the allocator.
-const BURSTS: i64 = 120;
+const BURSTS: f64 = 120.0;
+/// So many servers of each Fleet show what could keep its pods off the Nodes.
+const PLACED: usize = 200;
 
-pub fn of(run: &Run, family: &Family, subjects: &Subjects) -> Vec<Doubt> {
-    let model = run.model;
-    let external = run.seen(|journal| journal.unknown);
-    let mut doubts = Vec::new();
-    if let Some(scaler) = &family.scaler {
-        doubts = scaler.doubts(external.as_ref().unwrap_or(&scaler.decision));
-    }
-    for (cluster, played) in model.destinations().iter().zip(&run.clusters) {
-        if played.journal.served == 0 {
-            continue;
+pub struct Doubts {
+    /// Those about each Fleet's size and pods.
+    of_fleets: Vec<Vec<Doubt>>,
+    /// Those about each stream's way.
+    of_streams: Vec<Vec<Doubt>>,
+    of_all: Vec<Doubt>,
+}
+
+impl Doubts {
+    pub fn new(setup: &Setup, played: &Played, work: &mut Work) -> Self {
+        let model = played.model;
+        let mut of_fleets = of_pods(setup, played, work);
+        for (fleet, (family, doubts)) in setup.families.iter().zip(&mut of_fleets).enumerate() {
+            let external = played.seen(fleet, |journal| journal.unknown);
+            let of_scaler = family.scaler.iter().flat_map(|own| own.doubts(external.as_ref().unwrap_or(&own.decision)));
+            // A forecast says what time it is.
+            let is_timed = setup.forecasts.note.is_some();
+            doubts.splice(..0, of_scaler.filter(|doubt| !is_timed || doubt.code != Code::TimeUnknown));
+            doubts.extend(stray_outage(model, fleet).into_iter().chain(of_shared_servers(played, fleet)));
         }
-        doubts.extend(cluster.doubt.clone());
-        if cluster.namespace != model.fleet.id.namespace {
+        let of_stream = |stream: usize| [setup.doubts[stream].clone(), of_policies(played, stream)].concat();
+        let of_all = unfinished_outage(model).into_iter().chain(setup.forecasts.doubt.clone()).collect();
+        Self { of_fleets, of_streams: (0..model.streams.len()).map(of_stream).collect(), of_all }
+    }
+
+    fn collect(&self, fleets: &[usize], streams: &[usize]) -> Vec<Doubt> {
+        let of_fleets = fleets.iter().flat_map(|&fleet| &self.of_fleets[fleet]);
+        let all = of_fleets.chain(streams.iter().flat_map(|&stream| &self.of_streams[stream])).chain(&self.of_all);
+        all.unique_by(|doubt| (doubt.code, &doubt.text)).cloned().collect()
+    }
+
+    pub fn about_fleet(&self, model: &Model, fleet: usize) -> Vec<Doubt> {
+        let streams = model
+            .streams
+            .iter()
+            .positions(|stream| stream.fleet == Some(fleet) || model.fleets_reached(stream).contains(&fleet));
+        let mut doubts = self.collect(&[fleet], &streams.collect_vec());
+        doubts.extend(
+            self.of_rivals(model, fleet).filter(|own| !self.of_fleets[fleet].iter().any(|it| it.code == own.code)),
+        );
+        doubts
+    }
+
+    pub fn about_stream(&self, model: &Model, stream: usize) -> Vec<Doubt> {
+        let fleets = model.fleets_reached(&model.streams[stream]);
+        let mut doubts = self.collect(&fleets, &[stream]);
+        doubts.extend(fleets.first().into_iter().flat_map(|&fleet| self.of_rivals(model, fleet)).take(1));
+        doubts
+    }
+
+    pub fn about_everything(&self) -> Vec<Doubt> {
+        self.collect(&(0..self.of_fleets.len()).collect_vec(), &(0..self.of_streams.len()).collect_vec())
+    }
+
+    /// Another Fleet of unknown size may take the room that this one needs.
+    fn of_rivals(&self, model: &Model, fleet: usize) -> impl Iterator<Item = Doubt> {
+        let clusters = model.copies_of(fleet).map(|(_, copy)| &model.clusters[copy.cluster]);
+        let limited = clusters.filter(|cluster| cluster.capacity.is_some() || !cluster.node_groups.is_empty());
+        let rivals =
+            limited.flat_map(|cluster| &model.copies[cluster.copies.clone()]).filter(move |copy| copy.fleet != fleet);
+        let mut unknown = rivals.filter_map(|copy| {
+            let doubt = self.of_fleets[copy.fleet].iter().find(|doubt| doubt.code == Code::ExternalPolicy)?;
+            let text = format!("{} shares the room, and {}", model.fleets[copy.fleet].group.id.name, doubt.text);
+            Some(Doubt { text, ..doubt.clone() })
+        });
+        unknown.next().into_iter()
+    }
+}
+
+/// A quota or an admission rule may stop pods anywhere. With Nodes, so may whatever the scheduler cannot work out.
+fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
+    let (model, tally) = (played.model, &played.first.tally);
+    let name = |fleet: usize| model.fleets[fleet].group.id.qualified_name();
+    let peak =
+        |fleet: usize| model.copies_of(fleet).map(|(copy, _)| tally.copies[copy].extremes.peak_servers as usize).max();
+    let peaks: Map<usize> = (0..model.fleets.len()).map(|fleet| (name(fleet), peak(fleet).unwrap_or(0))).collect();
+    let mut refusals = peaks::refusals(setup.store, &setup.what_if.scheduling, &peaks, work);
+    let mut doubts =
+        model.fleets.iter().map(|own| refusals.remove(&own.group.id.key()).unwrap_or_default()).collect_vec();
+    if setup.nodes_stand_for.is_none() {
+        return doubts;
+    }
+    // One more than it has had, so that a cluster that is full shows whether it could grow.
+    let some: Map<usize> = peaks.iter().map(|(name, &peak)| (name, (peak + 1).min(PLACED))).collect();
+    let lacks_nodes = tally.clusters.iter().any(|cluster| cluster.lacks_nodes);
+    let growth = peaks::undescribed_autoscaler(setup.store, &setup.what_if.scheduling).filter(|_| lacks_nodes);
+    let section = peaks::place(setup.store, &setup.what_if.scheduling, &some, work);
+    let placed: Map<&[Doubt]> = section
+        .iter()
+        .filter(|own| own.kind == "Fleet")
+        .map(|own| (format!("{}/{}", own.namespace, own.name), &own.unchecked[..]))
+        .collect();
+    for (fleet, doubts) in doubts.iter_mut().enumerate() {
+        let is_risk = |doubt: &&Doubt| {
+            doubt.touches(&[Topic::Fit])
+                && doubt.could_be != Direction::Better
+                && !matches!(doubt.code, Code::OtherDraws | Code::TemplateChanged)
+        };
+        let risks = placed.get(&name(fleet)).into_iter().flat_map(|own| own.iter()).filter(is_risk);
+        doubts.extend(risks.map(|doubt| doubt.clone().about(&[])).chain(growth.clone()));
+    }
+    doubts
+}
+
+/// Those of the clusters that serve it.
+fn of_policies(played: &Played, at: usize) -> Vec<Doubt> {
+    let (model, stream) = (played.model, &played.model.streams[at]);
+    let mut doubts = Vec::new();
+    for (place, stop) in stream.stops.iter().enumerate() {
+        let Some(cluster) = &stop.destination else { continue };
+        // One that serves nothing now may be needed when another is lost.
+        let is_used = played.tallies.iter().any(|tally| tally.streams[at].served[place] > 0);
+        let topics: &[Topic] = if is_used { &[] } else { &[Topic::Loss] };
+        doubts.extend(cluster.doubt.clone().map(|doubt| doubt.about(topics)));
+        if stop.copies().any(|copy| model.fleets[model.copies[copy].fleet].group.id.namespace != cluster.namespace) {
             let (name, namespace) = (words::name(&cluster.name), words::code(&cluster.namespace));
             let text = format!("the policy for {name} looks for servers in {namespace}, where the Fleet is not");
-            doubts.push(Doubt::new(Code::LoadGoesElsewhere, Direction::Worse, &cluster.site, text));
+            doubts.push(Doubt::new(Code::LoadGoesElsewhere, Direction::Worse, &cluster.site, text).about(topics));
         }
     }
-    let others = [stray_outage(model), unfinished_outage(model), stray_request(model, subjects)];
-    doubts.extend(others.into_iter().flatten().chain(of_shared_servers(run)));
     doubts
 }
 
 /// Without policies, nothing tells which cluster the Fleet is in.
-fn stray_outage(model: &Model) -> Option<Doubt> {
-    let outage = model.settings.outages.first().filter(|_| model.traffic.is_none())?;
-    let text =
-        format!("no policy in its namespace names {}, whose outage is asked about", words::code(&outage.value.cluster));
+fn stray_outage(model: &Model, fleet: usize) -> Option<Doubt> {
+    let is_unnamed = model.copies_of(fleet).any(|(_, copy)| model.clusters[copy.cluster].name.is_none());
+    let outage = model.settings.outages.first().filter(|_| is_unnamed)?;
+    let text = format!(
+        "no policy tells whether it runs in {}, whose outage is asked about",
+        words::code(&outage.value.cluster)
+    );
     Some(Doubt::new(Code::UnusedWhatIf, Direction::Worse, &outage.site, text))
 }
 
 /// The others carry a lost cluster's whole load only once a match has passed.
 fn unfinished_outage(model: &Model) -> Option<Doubt> {
-    let settings = model.settings;
-    let outage = settings.outages.iter().find(|Located { value: outage, .. }| {
-        let filling = outage.at..outage.end().min(outage.at + settings.match_length);
-        filling.contains(&settings.duration) && model.clusters() > 1
+    let mean = model.streams.iter().map(|stream| stream.lengths.mean).max()?;
+    let outage = model.settings.outages.iter().find(|Located { value: outage, .. }| {
+        let filling = outage.at..outage.end().min(outage.at + mean);
+        filling.contains(&model.duration) && model.clusters.len() > 1
     })?;
     let text = "it ends while the other clusters are still filling";
     Some(Doubt::new(Code::TimelineTooShort, Direction::Worse, &outage.site, text))
 }
 
-/// The load is taken to reach the Fleet, through the policies if there are any.
-fn stray_request(model: &Model, subjects: &Subjects) -> Option<Doubt> {
-    let (request, text) = match subjects.requests_for(model.fleet).next() {
-        None => (subjects.request_for_no_fleet(&model.fleet.id.namespace)?, "selects no pasted Fleet"),
-        Some(request) if model.clusters() > 1 && subjects.routed_requests_for(model.fleet).next().is_none() => {
-            (request, "is not multi-cluster, so it follows no policy")
-        }
-        Some(_) => {
-            let mut requests = subjects.requests_for(model.fleet);
-            (
-                requests.find(|request| !model.fleet.makes_server_for(&request.selectors))?,
-                "takes no new server of the Fleet",
-            )
-        }
-    };
-    let text = format!("the request {} {text}", words::name(&request.id.name));
-    Some(Doubt::new(Code::LoadGoesElsewhere, Direction::Worse, &request.id.site(), text))
-}
-
-fn of_shared_servers(run: &Run) -> Vec<Doubt> {
-    let settings = run.model.settings;
-    let Some(matchmaking) = run.model.matchmaking.as_ref().filter(|matchmaking| matchmaking.shares_servers) else {
+fn of_shared_servers(played: &Played, fleet: usize) -> Vec<Doubt> {
+    let model = played.model;
+    let Some(matchmaking) = model.fleets[fleet].matchmaking.as_ref().filter(|own| own.shares_servers) else {
         return Vec::new();
     };
     let doubt = |code, text| Doubt::new(code, Direction::Worse, &matchmaking.request.id.site(), text);
-    let has_bursts = settings.load.value.peak(settings.duration) >= BURSTS;
-    let hides = !matchmaking.reaches_marked && run.clusters.iter().any(|cluster| cluster.journal.late_matches > 0);
+    let has_bursts = model.rate_of(fleet, |load| load.peak(model.duration)) >= BURSTS;
+    let hides = !matchmaking.reaches_marked && played.journals(fleet).any(|journal| journal.late_matches > 0);
     let doubts = [
         has_bursts.then(|| doubt(Code::BurstOpensServers, "in a burst, a shared server takes only one request")),
         hides.then(|| doubt(Code::MarksHideServers, "overflow marks hide servers from the request")),
     ];
     doubts.into_iter().flatten().collect()
-}
-
-/// Each Fleet is played with all of a cluster's capacity.
-pub fn add_shared_capacity(played: &mut [(Timeline, Run)]) {
-    let mut peaks: FxHashMap<String, usize> = FxHashMap::default();
-    for (name, part) in played.iter().flat_map(|(timeline, _)| timeline.clusters.iter()) {
-        *peaks.entry(name.to_owned()).or_default() += part.peak_servers;
-    }
-    for (timeline, run) in played {
-        let mut clusters = run.model.destinations().iter();
-        let overfull =
-            clusters.find(|own| own.capacity.zip(peaks.get(&own.name)).is_some_and(|(room, &peak)| peak as i64 > room));
-        timeline.unchecked.extend(overfull.map(|cluster| {
-            let text = format!("the Fleets together need more than the capacity of {}", words::name(&cluster.name));
-            Doubt::new(Code::SharedCapacity, Direction::Worse, &cluster.site, text)
-        }));
-    }
 }

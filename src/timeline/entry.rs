@@ -1,71 +1,58 @@
-//! One Fleet's entry in the Report, from a run of its model.
-
-use std::collections::BTreeMap;
+//! One Fleet's entry in the Report, from the runs of the world.
 
 use itertools::Itertools;
 
-use super::engine::{Counts, Limit, Model, Run};
-use super::report::{ClusterPart, Spread, Timeline, TimelineSample};
-use crate::agones::routing::Destination;
+use super::causes;
+use super::engine::Counts;
+use super::losses::{self, PlayedLoss};
+use super::played::Played;
+use super::report::{ClusterPart, PeakFit, Spread, Timeline, TimelineLoss, TimelineSample};
+use super::setup::Setup;
+use super::usage::hours;
 use crate::answer::Verdict;
-
-/// Up to this size, the draws of the routing alone are worth further runs.
-const SMALL: u64 = 12_000;
+use crate::base::words::{self, count, number};
 
 /// Without its words, its advice and its doubts.
-pub fn play<'a>(model: &'a Model) -> Result<(Timeline, Run<'a>), Limit> {
-    let settings = model.settings;
-    let mut sampled: BTreeMap<u32, Counts> = BTreeMap::new();
-    let mut due = settings.samples.iter().map(|sample| sample.value).sorted_unstable().dedup().peekable();
-    let run = Run::play(model, 0, settings.duration, |run| {
-        if let Some(second) = due.next_if_eq(&run.now) {
-            sampled.insert(second, run.counts);
-        }
-    })?;
-    let every = settings.samples.iter().filter_map(|second| Some(sample(second.value, sampled.get(&second.value)?)));
-    let journals = || run.clusters.iter().map(|cluster| &cluster.journal);
-    let destinations = model.destinations().iter();
-    let totals = &run.totals;
-    let timeline = Timeline {
-        namespace: model.fleet.id.namespace.clone(),
-        name: model.fleet.id.name.clone(),
+pub fn of(setup: &Setup, played: &Played, losses: &[PlayedLoss], fleet: usize) -> Timeline {
+    let (model, tally) = (played.model, &played.first.tally);
+    let id = &model.fleets[fleet].group.id;
+    let (service, streams) = (tally.service(model, fleet), model.streams_of(fleet));
+    let services = played.tallies.iter().map(|tally| tally.service(model, fleet));
+    let rollouts_done: Option<Vec<u32>> = played.journals(fleet).map(|journal| journal.rollout_done).collect();
+    let senders = model.streams.iter().filter(|own| model.fleets_reached(own).contains(&fleet));
+    Timeline {
+        namespace: id.namespace.clone(),
+        name: id.name.clone(),
         summary: String::new(),
         verdict: Verdict::default(),
         as_simulated: None,
-        basis: String::new(),
-        sent_by: Vec::new(),
-        losses: Vec::new(),
-        duration: settings.duration,
-        random: settings.is_random,
-        requests: totals.requests as usize,
-        unserved: totals.unserved as usize,
-        first_unserved: totals.first_unserved,
-        peak_servers: totals.whole.peak_servers as usize,
-        lowest_ready: totals.whole.lowest_ready as usize,
-        marked: journals().map(|journal| journal.marked as usize).sum(),
-        rollout_done: rollout_done(&run),
-        matches_lost: journals().map(|journal| journal.matches_lost as usize).sum(),
-        idle_server_hours: hours(totals.idle_seconds as f64),
-        every: every.collect(),
-        clusters: destinations.enumerate().map(|(at, cluster)| (&*cluster.name, part(&run, at, cluster))).collect(),
-        spread: spread(&run)?,
-        advice: None,
-        peak_fit: None,
         unchecked: Vec::new(),
-        location: model.fleet.id.locate(),
-    };
-    Ok((timeline, run))
-}
-
-/// None unless it is done in every cluster.
-fn rollout_done(run: &Run) -> Option<u32> {
-    let seconds: Option<Vec<u32>> = run.clusters.iter().map(|cluster| cluster.journal.rollout_done).collect();
-    seconds?.into_iter().max()
-}
-
-/// To a hundredth.
-pub fn hours(seconds: f64) -> f64 {
-    (seconds / 36.0).round() / 100.0
+        basis: String::new(),
+        sent_by: senders.flat_map(|stream| &stream.sent_by).unique().cloned().collect(),
+        duration: model.duration,
+        random: model.is_random,
+        requests: service.requests as usize,
+        unserved: service.unserved.total() as usize,
+        waiting: streams.clone().map(|(stream, _)| played.first.waiting(stream) as usize).sum(),
+        strayed: service.strayed.total() as usize,
+        first_unserved: streams.filter_map(|(stream, _)| tally.streams[stream].first_unserved).min(),
+        peak_servers: tally.fleets[fleet].peak_servers as usize,
+        lowest_ready: tally.fleets[fleet].lowest_ready as usize,
+        marked: played.journals(fleet).map(|journal| journal.marked as usize).sum(),
+        rollout_done: rollouts_done.and_then(|seconds| seconds.into_iter().max()),
+        matches_lost: played.journals(fleet).map(|journal| journal.matches_lost as usize).sum(),
+        idle_server_hours: hours(tally.idle_seconds(model, fleet) as f64),
+        every: played.samples.iter().map(|(second, counts)| sample(*second, &counts[fleet])).collect(),
+        clusters: model.copies_of(fleet).filter_map(|(copy, _)| part(played, copy)).collect(),
+        spread: (played.tallies.len() > 1).then(|| Spread {
+            requests: services.clone().map(|own| own.requests as usize).collect(),
+            unserved: services.map(|own| own.unserved.total() as usize).collect(),
+        }),
+        advice: None,
+        peak_fit: peak_fit(setup, played, fleet),
+        losses: worst_losses(played, losses, fleet),
+        location: id.locate(),
+    }
 }
 
 fn sample(at: u32, counts: &Counts) -> TimelineSample {
@@ -80,39 +67,60 @@ fn sample(at: u32, counts: &Counts) -> TimelineSample {
     }
 }
 
-fn part(run: &Run, at: usize, destination: &Destination) -> ClusterPart {
-    let journal = &run.clusters[at].journal;
-    let extremes = run.totals.by_cluster[at];
-    ClusterPart {
-        served: journal.served as usize,
-        peak_servers: extremes.peak_servers as usize,
-        lowest_ready: extremes.lowest_ready as usize,
+/// None in the cluster that no policy names.
+fn part(played: &Played, copy: usize) -> Option<(String, ClusterPart)> {
+    let cluster = &played.model.clusters[played.model.copies[copy].cluster];
+    let (journal, tally) = (&played.first.states[copy].journal, &played.first.tally.copies[copy]);
+    let part = ClusterPart {
+        served: tally.served() as usize,
+        peak_servers: tally.extremes.peak_servers as usize,
+        lowest_ready: tally.extremes.lowest_ready as usize,
         marked: journal.marked as usize,
         matches_lost: journal.matches_lost as usize,
         rollout_done: journal.rollout_done,
-        location: destination.site.locate(),
-    }
+        location: cluster.site.as_ref()?.locate(),
+    };
+    Some((cluster.name.clone()?, part))
 }
 
-/// Whether the routing draws lots, so that two runs can differ even with evenly spaced requests.
-pub fn has_drawn_routes(model: &Model) -> bool {
-    let mut clusters = model.destinations().iter();
-    model.clusters() > 1 || clusters.any(|cluster| cluster.availability > 0.0 && cluster.availability < 1.0)
+fn worst_losses(played: &Played, losses: &[PlayedLoss], fleet: usize) -> Vec<TimelineLoss> {
+    let model = played.model;
+    let row = |PlayedLoss { loss, tally, .. }: &PlayedLoss| {
+        let service = tally.service(model, fleet);
+        model.copies_of(fleet).find(|(_, copy)| copy.cluster == loss.cluster).filter(|_| service.requests > 0)?;
+        Some(TimelineLoss {
+            cluster: model.clusters[loss.cluster].name.clone()?,
+            at: loss.at,
+            requests: service.requests as usize,
+            unserved: service.unserved.total() as usize,
+            cause: (service.unserved.total() > 0).then(|| causes::of_fleet(model, fleet, service.unserved, true)),
+        })
+    };
+    losses::worst(losses, |tally| tally.service(model, fleet)).into_iter().filter_map(row).collect()
 }
 
-/// The numbers of the runs after the first.
-pub fn further_runs(model: &Model) -> std::ops::Range<u64> {
-    let has_luck = model.is_random || (has_drawn_routes(model) && model.size() <= SMALL);
-    1..if has_luck { model.runs() } else { 1 }
-}
-
-fn spread(first: &Run) -> Result<Option<Spread>, Limit> {
-    let mut spread =
-        Spread { requests: vec![first.totals.requests as usize], unserved: vec![first.totals.unserved as usize] };
-    for number in further_runs(first.model) {
-        let totals = Run::whole(first.model, number)?.totals;
-        spread.requests.push(totals.requests as usize);
-        spread.unserved.push(totals.unserved as usize);
-    }
-    Ok((spread.requests.len() > 1).then_some(spread))
+/// In the cluster where its nodes fall shortest, or else in the one that the pasted Nodes stand for.
+fn peak_fit(setup: &Setup, played: &Played, fleet: usize) -> Option<PeakFit> {
+    let (model, standing_for) = (played.model, setup.nodes_stand_for?);
+    let tally = &played.first.tally;
+    let peaks = model.copies_of(fleet).filter(|(_, copy)| !model.clusters[copy.cluster].node_groups.is_empty());
+    let peaks = peaks.map(|(at, copy)| {
+        let own = &tally.copies[at];
+        let unlimited =
+            played.unlimited.first().map_or(own.peak_wanted, |tally| tally.copies[at].extremes.peak_servers);
+        let wanted = if tally.clusters[copy.cluster].lacks_nodes { unlimited } else { 0 };
+        (copy.cluster, own.extremes.peak_servers as usize, wanted.max(own.extremes.peak_servers) as usize)
+    });
+    let (cluster, placed, servers) =
+        peaks.max_by_key(|&(cluster, placed, servers)| (servers - placed, cluster == standing_for))?;
+    let cluster = &model.clusters[cluster];
+    let whose = cluster.name.as_ref().map(|name| format!(" in {}", words::name(name))).unwrap_or_default();
+    let peak = format!("peak of {}{whose}", count(servers, "server"));
+    let nodes = if cluster.pools().next().is_some() { "the pools' nodes" } else { "the pasted Nodes" };
+    let beside = if cluster.copies.len() > 1 { ", beside the other Fleets" } else { "" };
+    let summary = match placed < servers {
+        true => format!("{} hold only {} of the {peak}{beside}.", words::capitalised(nodes), number(placed)),
+        false => format!("The {peak} fits on {nodes}{beside}."),
+    };
+    Some(PeakFit { summary, cluster: cluster.name.clone(), servers, placed })
 }

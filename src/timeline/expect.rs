@@ -1,101 +1,32 @@
-//! What a Scenario may expect of a timeline.
+//! What a Scenario may expect of a Fleet's timeline.
 
 use std::fmt;
 
 use itertools::Itertools;
 
-use super::report::{Outcome, Timeline};
+use super::claims::{NAME, ServedAtHome, TimelineUnserved, Wait, whose};
+use super::report::{Outcome, Timeline, TimelineLoss};
 use super::what_if::WhatIf;
-use crate::agones::expect::{GetsServer, Share, Unserved};
 use crate::agones::routing::unserved_of;
-use crate::answer::{Bounds, Direction, Doubt, Expectation, Form, Observation, Scope, observe_each};
+use crate::answer::{Bounds, Direction, Doubt, Expectation, Form, Observation, Scope, Topic, observe_each};
 use crate::base::words;
 use crate::diagnostic::Code;
 use crate::manifest::{Keys, Prop, Shape, optional};
 
-const NAME: Prop = optional("name", &Shape::Text).about("Only the Fleet of this name.");
-
-/// A routing's own odds know no load, so what is expected of them must hold in the timeline too.
-pub const FORMS: &[Form<WhatIf, Timeline>] = &[
-    Form {
-        field: optional(
-            "timelineUnserved",
-            &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, NAME, Scope::NAMESPACE]),
-        )
-        .about("In each run of the timeline, the share of requests that get no server is within the bounds."),
-        read: |field| Ok(Box::new(TimelineUnserved { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })),
-    },
-    Share::form(),
-    Unserved::form(),
-    GetsServer::form(),
-];
-
-/// `scope` names a request.
-fn is_about(scope: &Scope, timeline: &Timeline) -> bool {
-    scope.admits_namespace(&timeline.namespace)
-        && scope.name.as_ref().is_none_or(|request| timeline.sent_by.contains(request))
-}
-
-/// For a claim about one of several requests, whose fates the timeline does not tell apart.
-fn mixed_requests(scope: &Scope, timeline: &Timeline) -> Option<Doubt> {
-    (scope.name.is_some() && timeline.sent_by.len() > 1).then(|| {
-        let text = format!("the timeline of {} counts several requests together", timeline.name);
-        Doubt::at(Code::RequestsMixed, Direction::Either, timeline.location.clone(), text)
-    })
-}
-
-fn unserved_at_most(most: f64, scope: &Scope, timeline: &Timeline) -> Option<Observation> {
-    let run @ Outcome { unserved, requests } = is_about(scope, timeline).then(|| timeline.worst_run())?;
-    let actual = format!("in the timeline of {}, {}", timeline.name, unserved_of(unserved, requests));
-    let doubt = mixed_requests(scope, timeline).filter(|_| unserved > 0);
-    (requests > 0).then(|| Observation::new(!run.is_above(most), actual).doubted(doubt))
-}
-
-impl Expectation<WhatIf, Timeline> for Unserved {
-    fn observe<'e>(&self, section: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
-        observe_each(section, |timeline| unserved_at_most(self.bounds.at_most?, &self.scope, timeline))
-    }
-}
-
-impl Expectation<WhatIf, Timeline> for GetsServer {
-    fn observe<'e>(&self, section: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
-        observe_each(section, |timeline| {
-            unserved_at_most(0.0, &self.0, timeline).filter(|_| !timeline.sent_by.is_empty())
-        })
-    }
-}
-
-impl Expectation<WhatIf, Timeline> for Share {
-    fn observe<'e>(&self, section: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
-        observe_each(section, |timeline| {
-            let part = timeline.clusters.get(&self.cluster).filter(|_| is_about(&self.scope, timeline))?;
-            let name = &timeline.name;
-            // Until a cluster runs out, the routing's exact odds say more than one run does.
-            if timeline.requests == 0 || timeline.clusters.iter().all(|(_, part)| part.lowest_ready > 0) {
-                let seen = Observation::new(true, format!("in the timeline of {name}, no cluster runs out"));
-                return timeline.unchecked.iter().any(|doubt| doubt.is_decisive).then_some(seen);
-            }
-            let share = part.served as f64 / timeline.requests as f64;
-            let actual = format!("in the timeline of {name}, it serves {}", words::precise_percent(share));
-            Some(self.bounds.observe_served(share, actual).doubted(mixed_requests(&self.scope, timeline)))
-        })
-    }
-}
-
-#[derive(Debug)]
-struct TimelineUnserved {
-    bounds: Bounds,
-    scope: Scope,
-}
+/// The last two are the loads' to judge. Here they only ask for what that takes.
+pub const FORMS: &[Form<WhatIf, Timeline>] =
+    &[TimelineUnserved::form(), FailoverUnserved::FORM, ServedAtHome::form(), Wait::form()];
 
 impl TimelineUnserved {
-    fn observe_one(&self, timeline: &Timeline) -> Option<Observation> {
+    fn observe_one(&self, timeline: &Timeline, has_load: bool) -> Option<Observation> {
         if !self.scope.admits(&timeline.namespace, &timeline.name) {
             return None;
         }
         let name = &timeline.name;
         if timeline.requests == 0 {
-            return Some(Observation::fails(format!("no request arrives for {name}")));
+            // Another Fleet has the load, and nobody has asked about this one.
+            let is_bystander = has_load && self.scope.name.is_none();
+            return (!is_bystander).then(|| Observation::fails(format!("no request arrives for {name}")));
         }
         let runs = timeline.runs();
         let (lowest, highest) = runs.iter().copied().minmax_by(Outcome::by_share).into_option()?;
@@ -110,24 +41,104 @@ impl TimelineUnserved {
             unserved_of(shown.unserved, shown.requests),
             words::percent_beside(shown.share(), self.bounds.at_most.unwrap_or(0.0))
         );
-        Some(self.bounds.observe_unserved(shown.share(), actual))
+        Some(self.bounds.observe_unserved(shown.share(), actual).about(&[Topic::Service]))
     }
 }
 
 impl Expectation<WhatIf, Timeline> for TimelineUnserved {
     fn observe<'e>(&self, section: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
-        observe_each(section, |timeline| self.observe_one(timeline))
+        let has_load = section.iter().any(|timeline| timeline.requests > 0);
+        observe_each(section, |timeline| self.observe_one(timeline, has_load))
     }
 
     fn ask(&self, what_if: &mut WhatIf) -> bool {
-        what_if.goals.extend(self.bounds.at_most.map(|share| (self.scope.clone(), share)));
+        what_if.goals.unserved.extend(self.bounds.at_most.map(|share| (self.scope.clone(), share)));
         false
     }
 }
 
-impl fmt::Display for TimelineUnserved {
+#[derive(Debug)]
+struct FailoverUnserved {
+    bounds: Bounds,
+    scope: Scope,
+}
+
+impl FailoverUnserved {
+    const FORM: Form<WhatIf, Timeline> = Form {
+        field: optional(
+            "failoverUnserved",
+            &Shape::Object(Keys::Closed, &[Prop { is_required: true, ..Bounds::AT_MOST }, NAME, Scope::NAMESPACE]),
+        )
+        .about("While any one cluster is lost at its worst moment, at most this share of requests gets no server."),
+        read: |field| Ok(Box::new(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })),
+    };
+
+    fn observe_one(&self, timeline: &Timeline) -> Option<Observation> {
+        let name = &timeline.name;
+        if !self.scope.admits(&timeline.namespace, name) || timeline.requests == 0 {
+            return None;
+        }
+        let Some(worst @ TimelineLoss { cluster, at, cause, .. }) = timeline.worst_loss() else {
+            let text = "the timeline is too large to be played without each cluster".to_owned();
+            let doubt = Doubt::at(Code::NotWorkedOut, Direction::Either, timeline.location.clone(), text);
+            let doubt =
+                (timeline.clusters.len() > 1).then(|| doubt.settled_by("Play a shorter stretch, around the peak."));
+            return Some(Observation::fails(format!("{name} has no other cluster to fall back on")).doubted(doubt));
+        };
+        let share = worst.outcome().share();
+        let why = cause.as_ref().filter(|_| !self.bounds.hold(share)).map(|cause| format!(": {cause}"));
+        let actual = format!(
+            "in {name}, with {} lost at {}, {} ({}){}",
+            words::name(cluster),
+            words::duration(*at),
+            unserved_of(worst.unserved, worst.requests),
+            words::percent_beside(share, self.bounds.at_most.unwrap_or(0.0)),
+            why.unwrap_or_default()
+        );
+        Some(self.bounds.observe_unserved(share, actual).about(&[Topic::Loss]))
+    }
+}
+
+impl Expectation<WhatIf, Timeline> for FailoverUnserved {
+    fn observe<'e>(&self, section: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
+        observe_each(section, |timeline| self.observe_one(timeline))
+    }
+
+    fn ask(&self, what_if: &mut WhatIf) -> bool {
+        what_if.goals.failover.extend(self.bounds.at_most.map(|share| (self.scope.clone(), share)));
+        false
+    }
+}
+
+impl fmt::Display for FailoverUnserved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let whose = self.scope.name.as_ref().map_or("each Fleet's".to_owned(), |name| format!("{name}'s"));
-        write!(f, "{} of {whose} requests in the timeline get no server", self.bounds)
+        write!(
+            f,
+            "{} of {} requests get no server while any one cluster is lost",
+            self.bounds,
+            whose(&self.scope, "Fleet")
+        )
+    }
+}
+
+impl Expectation<WhatIf, Timeline> for ServedAtHome {
+    fn observe<'e>(&self, _: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
+        Vec::new()
+    }
+
+    fn ask(&self, what_if: &mut WhatIf) -> bool {
+        what_if.goals.abroad.extend(self.bounds.at_least.map(|share| (self.scope.clone(), 1.0 - share)));
+        false
+    }
+}
+
+impl Expectation<WhatIf, Timeline> for Wait {
+    fn observe<'e>(&self, _: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
+        Vec::new()
+    }
+
+    fn ask(&self, what_if: &mut WhatIf) -> bool {
+        what_if.goals.percentiles.push(self.percentile);
+        false
     }
 }

@@ -16,7 +16,7 @@ pub struct Load(Vec<Point>);
 #[derive(Copy)]
 pub struct Point {
     pub at: u32,
-    pub per_minute: i64,
+    pub per_minute: f64,
 }
 
 #[apply(exchanged)]
@@ -44,28 +44,33 @@ impl Load {
         self.0.iter().copied().zip(ends).filter(|(point, end)| point.at < *end)
     }
 
-    pub fn rate_at(&self, second: u32) -> i64 {
-        self.0[..self.0.partition_point(|point| point.at <= second)].last().map_or(0, |point| point.per_minute)
+    pub fn rate_at(&self, second: u32) -> f64 {
+        self.0[..self.0.partition_point(|point| point.at <= second)].last().map_or(0.0, |point| point.per_minute)
     }
 
-    pub fn peak(&self, duration: u32) -> i64 {
-        self.stretches(duration).map(|(point, _)| point.per_minute).max().unwrap_or(0)
+    pub fn peak(&self, duration: u32) -> f64 {
+        self.stretches(duration).map(|(point, _)| point.per_minute).fold(0.0, f64::max)
     }
 
     /// With evenly spaced arrivals, and otherwise on average.
-    pub fn requests(&self, duration: u32) -> i64 {
-        self.stretches(duration).map(|(point, end)| point.per_minute * i64::from(end - point.at)).sum::<i64>() / 60
+    pub fn requests(&self, duration: u32) -> f64 {
+        self.stretches(duration).map(|(point, end)| point.per_minute * f64::from(end - point.at)).sum::<f64>() / 60.0
     }
 
-    /// The same shape, with another peak.
-    pub fn scaled(&self, peak: i64, duration: u32) -> Self {
+    /// The same shape, with another peak. Whole rates stay whole.
+    pub fn scaled(&self, peak: f64, duration: u32) -> Self {
         let old = self.peak(duration);
-        if old == 0 {
+        if old == 0.0 {
             return Preset::Steady.load(peak, duration);
         }
-        let scale = |&point: &Point| Point { per_minute: (point.per_minute * peak + old / 2) / old, ..point };
+        let is_whole = self.0.iter().map(|point| point.per_minute).chain([peak]).all(|rate| rate.fract() == 0.0);
+        let scale = |&point: &Point| Point { per_minute: rounded(point.per_minute * peak / old, is_whole), ..point };
         Self(self.0.iter().map(scale).collect())
     }
+}
+
+fn rounded(rate: f64, to_whole: bool) -> f64 {
+    if to_whole { rate.round() } else { (rate * 100.0).round() / 100.0 }
 }
 
 impl Preset {
@@ -85,7 +90,7 @@ impl Preset {
         if self == Self::DailyWave { duration.max(DAY) } else { duration }
     }
 
-    pub fn load(self, peak: i64, duration: u32) -> Load {
+    pub fn load(self, peak: f64, duration: u32) -> Load {
         // Whole minutes read better, where the timeline is long enough for them.
         let unit = if duration >= 10 * 60 { 60 } else { 1 };
         let at = |percent: u32| duration * percent / 100 / unit * unit;
@@ -98,7 +103,7 @@ impl Preset {
                 (0..self.duration(duration) / 3600).map(|hour| (hour * 3600, level(hour))).collect()
             }
         };
-        let point = |(at, share): (u32, f64)| Point { at, per_minute: (peak as f64 * share).round() as i64 };
+        let point = |(at, share): (u32, f64)| Point { at, per_minute: rounded(peak * share, peak.fract() == 0.0) };
         Load(shares.into_iter().map(point).dedup_by(|a, b| a.per_minute == b.per_minute).collect())
     }
 }

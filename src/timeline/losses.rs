@@ -1,31 +1,114 @@
-//! The same timeline again, without each cluster in turn.
+//! Each cluster lost for an hour, in place of the timeline's own outages, at the moments that could be its worst.
 
-use super::engine::{Model, Run};
-use super::report::TimelineLoss;
+use itertools::Itertools;
+
+use super::demand::{Demand, share_of};
+use super::engine::{Limit, Model, Run, Service, Tally};
 use super::what_if::Outage;
-use crate::agones::routing::Destination;
+use crate::base::OrderBy;
 use crate::limits;
 
-/// Empty for a single cluster, and past the limit.
-pub fn play(run: &Run) -> Vec<TimelineLoss> {
-    let model = run.model;
-    let usable: Vec<&Destination> = model.destinations().iter().filter(|cluster| cluster.availability > 0.0).collect();
-    if model.clusters() < 2 || model.size() * usable.len() as u64 > limits::TIMELINE_LOSS_STEPS {
-        return Vec::new();
+const LENGTH: u32 = 60 * 60;
+/// Of the clusters that take over, this many of those that get the most have their own moments tried.
+const HEIRS: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Loss {
+    pub cluster: usize,
+    pub at: u32,
+}
+
+/// What happens from a loss until the cluster is back, or the timeline ends.
+pub struct PlayedLoss {
+    pub loss: Loss,
+    pub tally: Tally,
+    pub matches_lost: i64,
+}
+
+impl Loss {
+    pub fn outage(self, model: &Model) -> Outage {
+        Outage::new(model.clusters[self.cluster].name.clone().unwrap_or_default(), self.at, Some(LENGTH))
     }
-    // From here on, the others carry the whole load by the time of its peak.
-    let at = run.totals.peak_demand_at.saturating_sub(model.settings.match_length);
-    let lose = |cluster: &Destination| {
-        let outages = vec![Outage { cluster: cluster.name.clone(), at, length: None }];
-        let model = Model { outages: outages.into(), ..model.clone() };
-        let totals = Run::whole(&model, 0).ok()?.totals;
-        Some(TimelineLoss {
-            cluster: cluster.name.clone(),
-            at,
-            requests: totals.requests as usize,
-            unserved: totals.unserved as usize,
-            cause: (totals.unserved > 0).then(|| super::summary::cause(&model, &totals)),
-        })
+
+    pub fn last_second(self, model: &Model) -> u32 {
+        (self.at + LENGTH - 1).min(model.duration)
+    }
+
+    /// `run` has not reached it yet.
+    pub fn play(self, model: &Model, mut run: Run) -> Result<PlayedLoss, Limit> {
+        let model = &Model { outages: vec![self.outage(model)], ..model.clone() };
+        run.play_up_to(model, self.at)?;
+        run.count_afresh(model);
+        run.play(model, self.last_second(model), &mut |_| {})?;
+        let matches_lost = run.states.iter().map(|state| state.journal.matches_lost).sum();
+        Ok(PlayedLoss { loss: self, tally: run.tally, matches_lost })
+    }
+}
+
+/// In the order of their times. Empty for a single cluster, and None past the limit.
+///
+/// The rush of returning players is greatest at the cluster's own peak. The others have least to spare at the whole
+/// world's peak, or at their own with its load, which they carry in full once a match has passed.
+pub fn moments(model: &Model) -> Option<Vec<Loss>> {
+    let stops = model.streams.iter().flat_map(|stream| &stream.stops);
+    let usable = stops.filter(|stop| stop.destination.is_some() && stop.availability > 0.0).map(|stop| stop.cluster);
+    let usable = usable.unique().collect_vec();
+    if model.clusters.len() < 2 || usable.is_empty() {
+        return Some(Vec::new());
+    }
+    let each = model.size() * u64::from(LENGTH.min(model.duration)) / u64::from(model.duration);
+    if model.size() > limits::PLANNED_STEPS || 2 * each * usable.len() as u64 > limits::PLANNED_STEPS / 4 {
+        return None;
+    }
+    let demand = Demand::of(model);
+    let mean = model.streams.iter().map(|stream| stream.lengths.mean).max().unwrap_or(0);
+    let latest = model.duration - mean.min(LENGTH).min(model.duration / 2);
+    let (_, whole_peak) = demand.peak((0..model.streams.len()).map(|stream| (stream, 1.0)));
+    let mut losses = Vec::new();
+    for &cluster in &usable {
+        let gain = |&other: &usize| {
+            let gains =
+                model.streams.iter().map(|own| share_of(own, other, Some(cluster)) - share_of(own, other, None));
+            (demand.peak(gains.enumerate()).0, other)
+        };
+        let mut heirs = usable.iter().map(gain).filter(|&(matches, _)| matches > 0.0).collect_vec();
+        heirs.order_by(|a, b| b.0.total_cmp(&a.0));
+        let their_peaks = heirs.iter().take(HEIRS).map(|&(_, heir)| demand.in_cluster(model, heir, Some(cluster)).1);
+        let times = [demand.in_cluster(model, cluster, None).1, whole_peak].into_iter();
+        let mut chosen: Vec<u32> = Vec::new();
+        for at in times.chain(their_peaks.flat_map(|at| [at, at.saturating_sub(mean)])).map(|at| at.min(latest)) {
+            if chosen.iter().all(|other| other.abs_diff(at) > mean.min(LENGTH) / 2) {
+                chosen.push(at);
+            }
+        }
+        losses.extend(chosen.into_iter().map(|at| Loss { cluster, at }));
+    }
+    losses.order_by_key(|loss| loss.at);
+    Some(losses)
+}
+
+/// Up to each loss, the run is the first one of the timeline without any outage.
+pub fn play(model: &Model, losses: &[Loss]) -> Result<Vec<PlayedLoss>, Limit> {
+    if losses.is_empty() {
+        return Ok(Vec::new());
+    }
+    let calm = &Model { outages: Vec::new(), ..model.clone() };
+    let mut run = Run::new(calm, 0)?;
+    let play = |loss: &Loss| {
+        run.play_up_to(calm, loss.at)?;
+        loss.play(calm, run.clone())
     };
-    usable.into_iter().map(lose).collect::<Option<_>>().unwrap_or_default()
+    losses.iter().map(play).collect()
+}
+
+/// For each cluster the one that leaves the largest share unserved, or else ends the most matches.
+pub fn worst(played: &[PlayedLoss], service: impl Fn(&Tally) -> Service) -> Vec<&PlayedLoss> {
+    let harm = |one: &PlayedLoss| (service(&one.tally).unserved_share(), one.matches_lost);
+    let mut worst = played.iter().collect_vec();
+    worst.order_by(|a, b| {
+        let [a_harm, b_harm] = [a, b].map(|own| harm(own));
+        a.loss.cluster.cmp(&b.loss.cluster).then(b_harm.0.total_cmp(&a_harm.0)).then(b_harm.1.cmp(&a_harm.1))
+    });
+    worst.dedup_by_key(|one| one.loss.cluster);
+    worst
 }

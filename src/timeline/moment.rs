@@ -1,8 +1,10 @@
 //! One second of a timeline: its numbers, and the last decision of each controller.
 
+use std::ops::Add;
+
 use jiff::Timestamp;
 
-use super::engine::{Cluster, Counts, Journal, Model, Run};
+use super::engine::{Counts, FleetCopy, Journal, Model, Run};
 use crate::agones::autoscaler::Controller;
 use crate::agones::fleet::controller::Resize;
 use crate::base::source::Site;
@@ -14,9 +16,11 @@ pub struct Moment {
     pub second: u32,
     /// On the clock, in UTC.
     pub time: String,
-    pub per_minute: i64,
+    pub per_minute: f64,
     /// So far.
     pub unserved: i64,
+    /// The requests that are trying again.
+    pub waiting: i64,
     pub demand: i64,
     pub servers: Servers,
     /// One without a name for a Fleet on its own.
@@ -38,6 +42,8 @@ pub struct Servers {
 pub struct ClusterMoment {
     pub name: Option<String>,
     pub is_down: bool,
+    /// Those of its pools. None without any.
+    pub nodes: Option<i64>,
     pub servers: Servers,
     pub decisions: Vec<Decision>,
 }
@@ -60,36 +66,42 @@ impl From<Counts> for Servers {
 }
 
 impl Moment {
-    pub(super) fn of(model: &Model, second: u32) -> Option<Self> {
-        let second = second.min(model.settings.duration);
-        let run = Run::play(model, 0, second, |_| {}).ok()?;
-        let cluster = |(at, cluster): (usize, &Cluster)| ClusterMoment {
-            name: model.traffic.as_ref().map(|traffic| traffic.clusters[at].name.clone()),
-            is_down: cluster.is_down,
-            servers: cluster.counts().into(),
-            decisions: if cluster.is_down { Vec::new() } else { decisions(model, &cluster.journal) },
+    pub(super) fn of(model: &Model, fleet: usize, second: u32) -> Option<Self> {
+        let second = second.min(model.duration);
+        let mut run = Run::new(model, 0).ok()?;
+        run.play_up_to(model, second + 1).ok()?;
+        let cluster = |(at, copy): (usize, &FleetCopy)| {
+            let (cluster, is_down) = (&model.clusters[copy.cluster], run.is_down[copy.cluster]);
+            ClusterMoment {
+                name: cluster.name.clone(),
+                is_down,
+                nodes: cluster.pools().map(|(group, _)| run.rooms[copy.cluster].groups[group].count).reduce(Add::add),
+                servers: run.counts(model, at).into(),
+                decisions: if is_down { Vec::new() } else { decisions(model, copy, &run.states[at].journal) },
+            }
         };
         Some(Self {
             second,
             time: Timestamp::from_second(model.start + i64::from(second))
                 .map(|time| time.to_string())
                 .unwrap_or_default(),
-            per_minute: model.settings.load.value.rate_at(second),
-            unserved: run.totals.unserved,
-            demand: run.demand(),
-            servers: run.counts.into(),
-            clusters: run.clusters.iter().enumerate().map(cluster).collect(),
+            per_minute: model.rate_of(fleet, |load| load.rate_at(second)),
+            unserved: run.tally.service(model, fleet).unserved.total(),
+            waiting: model.streams_of(fleet).map(|(stream, _)| run.waiting(stream)).sum(),
+            demand: run.demand(model, fleet),
+            servers: run.fleet_counts(model, fleet).into(),
+            clusters: model.copies_of(fleet).map(cluster).collect(),
         })
     }
 }
 
-fn decisions(model: &Model, journal: &Journal) -> Vec<Decision> {
-    let fleet = model.fleet;
+fn decisions(model: &Model, copy: &FleetCopy, journal: &Journal) -> Vec<Decision> {
+    let fleet = model.fleets[copy.fleet].group;
     let mut decisions = Vec::new();
     let mut add = |controller: &str, at: u32, reason: String, site: &Site| {
         decisions.push(Decision { controller: controller.to_owned(), at, reason, location: site.locate() });
     };
-    if let Some((last, Controller { autoscaler, .. })) = journal.decision.zip(model.autoscaler.as_ref()) {
+    if let Some((last, Controller { autoscaler, .. })) = journal.decision.zip(copy.controller.as_ref()) {
         let reason = last.what.describe(autoscaler);
         let reason = match last.what.scaling() {
             Some(scaling) => format!("Asks for {}: {reason}.", amount(scaling.replicas, "replica")),

@@ -1,10 +1,10 @@
 //! A timeline as text, as tables and in a diff.
 
-use super::advice::idle;
-use super::report::{BufferAdvice, BufferPoint, ClusterPart, Timeline, TimelineLoss, TimelineSample};
+use super::report::{ClusterPart, PoolUse, Timeline, TimelineLoss, TimelineSample};
+use super::usage::{money, short_hours};
 use crate::agones::routing::{self, Routing, unserved_of};
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Value, stores_verdict,
+    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value, stores_verdict,
 };
 use crate::base::words::{self, duration, number};
 
@@ -26,14 +26,14 @@ impl Answer for Timeline {
     }
 
     fn observe(&self, summary: &str) -> Observation {
-        Observation::new(self.worst_run().unserved == 0, summary)
+        Observation::new(self.worst_run().unserved == 0, summary).about(&[Topic::Service])
     }
 
     fn assumptions(&self) -> Vec<&'static str> {
         let assumptions = [
             self.peak_fit.is_none().then_some("a new server finds a node at once"),
-            (!self.clusters.is_empty()).then_some("a cluster without a `capacity` holds any number of servers"),
-            (self.matches_lost > 0).then_some("the players of a lost cluster do not come back"),
+            (!self.clusters.is_empty() && self.peak_fit.is_none())
+                .then_some("a cluster without a `capacity` holds any number of servers"),
         ];
         assumptions.into_iter().flatten().collect()
     }
@@ -52,15 +52,10 @@ pub(super) fn outline(timeline: &Timeline, outline: &mut Outline) {
     outline.table(clusters(timeline));
     outline.table(losses(timeline));
     match &timeline.advice {
-        Some(advice) => {
-            outline.section(format!("Buffer for {}/{}", timeline.namespace, timeline.name), &advice.summary);
-            outline.table(curve(advice));
-        }
+        Some(advice) => outline.text(advice.summary.clone()),
         None if timeline.unserved > 0 => {
-            outline.text(
-                "For the smallest size that would do, or what limits it, add `target: 0.1%` to the timeline."
-                    .to_owned(),
-            );
+            outline
+                .text("For sizes that would do, or what limits them, add `target: 0.1%` to the timeline.".to_owned());
         }
         None => {}
     }
@@ -76,9 +71,6 @@ pub(super) fn facts(timeline: &Timeline, facts: &mut Facts) {
     if let Some(worst) = timeline.losses.iter().map(|loss| loss.unserved).max() {
         rate("requests that get no server if one cluster is lost", worst, Harm::Strain);
     }
-    if timeline.matches_lost > 0 {
-        rate("matches lost", timeline.matches_lost, Harm::Strain);
-    }
     if let Some(fit) = &timeline.peak_fit {
         rate("servers without a node at the peak", fit.servers - fit.placed, Harm::Loss);
     }
@@ -86,20 +78,16 @@ pub(super) fn facts(timeline: &Timeline, facts: &mut Facts) {
         ("peak servers", timeline.peak_servers),
         ("fewest Ready", timeline.lowest_ready),
         ("servers marked", timeline.marked),
+        // Fewer are lost where a cluster serves fewer, which is no gain.
+        ("matches lost", timeline.matches_lost),
     ];
     for (aspect, count) in counts {
         facts.add(aspect, Value::Text(number(count)));
     }
-    facts.add("idle server-hours", Value::Text(idle(timeline.idle_server_hours)));
+    facts.add("idle server-hours", Value::Text(short_hours(timeline.idle_server_hours)));
     facts.add("rollout done at", Value::Text(timeline.rollout_done.map_or("never".to_owned(), duration)));
     for (name, part) in timeline.clusters.iter() {
         facts.add(format!("{} serves", words::name(name)), Value::Text(number(part.served)));
-    }
-    if let Some(advice) = &timeline.advice {
-        facts.add(
-            format!("advised `{}`", advice.field),
-            Value::Text(advice.size.map_or("none would do".to_owned(), number)),
-        );
     }
 }
 
@@ -130,15 +118,17 @@ pub fn clusters(timeline: &Timeline) -> Table {
 
 /// What the loss of each cluster does under the load.
 pub fn losses(timeline: &Timeline) -> Table {
-    let row = |TimelineLoss { cluster, at, unserved, cause, .. }: &TimelineLoss| {
+    let row = |loss @ TimelineLoss { cluster, at, unserved, cause, .. }: &TimelineLoss| {
+        let share =
+            if *unserved > 0 { format!(" ({})", words::percent(loss.outcome().share())) } else { String::new() };
         Row::new(vec![
             Cell::cluster(cluster),
             Cell::number(duration(*at)),
-            Cell::check(*unserved == 0, &number(*unserved)),
+            Cell::check(*unserved == 0, &(number(*unserved) + &share)),
             Cell::prose(cause.as_deref().unwrap_or_default()),
         ])
     };
-    Table::new(["If lost", "From", "Get no server", "Why"], timeline.losses.iter().map(row).collect())
+    Table::new(["If lost", "At worst", "Get no server in that hour", "Why"], timeline.losses.iter().map(row).collect())
 }
 
 /// The worst that the loss of one cluster does: to a routing, or to the `timelines` that go through it. None where
@@ -149,25 +139,23 @@ pub fn failover_headline(routing: &Routing, timelines: &[&Timeline]) -> Option<H
 }
 
 fn losses_headline(timeline: &Timeline) -> Option<Headline> {
-    // Of equals, the first is taken.
-    let worst = timeline.losses.iter().rev().max_by_key(|loss| loss.unserved)?;
+    let worst = timeline.worst_loss()?;
     let text = match worst.unserved {
         0 => format!("Whichever cluster is lost, every request for {} gets a server.", timeline.name),
         unserved => format!("With {} lost, {}.", words::name(&worst.cluster), unserved_of(unserved, worst.requests)),
     };
-    let seen = Observation::new(worst.unserved == 0, text);
+    let seen = Observation::new(worst.unserved == 0, text).about(&[Topic::Loss]);
     Some(Headline::new("what the loss of a cluster does", seen, &timeline.unchecked).assuming(timeline.assumptions()))
 }
 
-/// What each size gives, and what it costs.
-pub fn curve(advice: &BufferAdvice) -> Table {
-    let row = |point: &BufferPoint| {
-        let size = number(point.size);
-        Row::new(vec![
-            if Some(point.size) == advice.size { Cell::strong(format!("{size} (advised)")) } else { Cell::text(size) },
-            Cell::check(advice.is_met_by(point), &words::percent(point.unserved)),
-            Cell::number(idle(point.idle_server_hours)),
-        ])
+/// What each pool comes to.
+pub fn pools(pools: &[PoolUse]) -> Table {
+    let width = if pools.iter().any(|pool| pool.cost.is_some()) { 5 } else { 4 };
+    let row = |pool: &PoolUse| {
+        let numbers = [number(pool.peak_nodes), short_hours(pool.node_hours), pool.cost.map(money).unwrap_or_default()];
+        let names = [pool.cluster.as_deref().map_or(Cell::text("the cluster"), Cell::cluster), Cell::text(&pool.like)];
+        Row::new(names.into_iter().chain(numbers.map(Cell::number)).take(width).collect())
     };
-    Table::new([&*advice.field, "Unserved, worst run", "Idle server-hours"], advice.curve.iter().map(row).collect())
+    let columns = ["Cluster", "Nodes like", "Peak", "Node hours", "Cost"];
+    Table::new(columns.into_iter().take(width), pools.iter().map(row).collect())
 }

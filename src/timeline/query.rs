@@ -1,37 +1,48 @@
-//! What the page asks about one timeline. The slow parts are questions of their own, so that none holds up the chart.
+//! What the page asks about a timeline. The slow parts are questions of their own, so that none holds up the chart.
 
-use super::advice;
+use std::cell::Cell;
+
 use super::chart::Chart;
-use super::controls::{Buffer, Controls};
-use super::engine::{Run, StepBudget};
+use super::controls::{Controls, ForecastForm};
+use super::demand::Demand;
+use super::engine::{self, Limit};
 use super::moment::Moment;
-use super::report::BufferAdvice;
-use super::subjects::Subjects;
+use super::plan::{self, Goal, Halt, Memo, Plan};
+use super::section::QUICK_PLAN_STEPS;
+use super::setup::Setup;
 use super::what_if::WhatIf;
-use crate::answer::Target;
+use crate::answer::{Run, Target};
 use crate::base::{apply, exchanged};
+use crate::limits;
 use crate::store::Store;
 
-#[apply(exchanged)]
-pub struct Query {
-    pub fleet: Target,
-    pub question: Question,
-}
+/// About a fifth of a second in a browser. Between two such sittings, the worker takes other jobs.
+const SITTING_STEPS: u64 = 2_000_000;
 
 #[apply(exchanged)]
-#[derive(Copy)]
-pub enum Question {
-    Picture,
-    Moment(u32),
-    /// For this share of unserved requests.
-    Advice(f64),
+pub enum Query {
+    Picture(Target),
+    Moment(Target, u32),
+    Forecasts,
+    /// What the Scenario asks of a plan.
+    Planning,
+    /// Each further sitting goes on from the last.
+    Plan {
+        goal: Goal,
+        sitting: u32,
+    },
 }
 
 #[apply(exchanged)]
 pub enum Detail {
     Picture(Box<Picture>),
     Moment(Moment),
-    Advice(Box<Advice>),
+    Forecasts(ForecastForm),
+    Planning(Planning),
+    /// With the part that is done.
+    Working(f64),
+    Plan(Box<Plan>),
+    NoPlan(String),
 }
 
 #[apply(exchanged)]
@@ -41,32 +52,65 @@ pub struct Picture {
 }
 
 #[apply(exchanged)]
-pub struct Advice {
-    /// None where a Webhook decides, and past a limit.
-    pub advice: Option<BufferAdvice>,
-    /// What it is about. None for the Fleet's own `replicas`.
-    pub buffer: Option<Buffer>,
+pub struct Planning {
+    pub goal: Goal,
+    pub has_several_clusters: bool,
+    /// Whether it takes so long that it waits to be asked for.
+    pub is_slow: bool,
+}
+
+/// A plan that is under way. It holds for one input.
+#[derive(Default)]
+pub struct Progress {
+    goal: Option<Goal>,
+    memo: Memo,
 }
 
 impl Query {
-    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf) -> Option<Detail> {
-        let subjects = Subjects::new(store, what_if)?;
-        let work = StepBudget::default();
-        let family = subjects.families.iter().find(|family| self.fleet.is(&family.fleet.id))?;
-        let model = subjects.model(family, &work).ok()?;
-        Some(match self.question {
-            Question::Picture => {
-                Detail::Picture(Box::new(Picture { chart: Chart::of(&model)?, controls: Controls::of(&model) }))
+    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf, progress: &mut Progress) -> Option<Detail> {
+        let spent = Cell::new(0);
+        let setup = || Setup::new(store, what_if, what_if.timeline.as_ref()?, &spent, &mut Run::check_only()).ok();
+        let place = |setup: &Setup, fleet: &Target| setup.model.fleets.iter().position(|own| fleet.is(&own.group.id));
+        Some(match self {
+            Self::Forecasts => Detail::Forecasts(ForecastForm::of(store, what_if.timeline.as_ref())),
+            Self::Picture(fleet) => {
+                let setup = setup()?;
+                let fleet = place(&setup, fleet)?;
+                let (chart, controls) = (Chart::of(&setup.model, fleet)?, Controls::of(&setup, fleet));
+                Detail::Picture(Box::new(Picture { chart, controls }))
             }
-            Question::Moment(second) => Detail::Moment(Moment::of(&model, second)?),
-            Question::Advice(target) => {
-                let run = Run::whole(&model, 0).ok()?;
-                let autoscaler = model.autoscaler.as_ref().map(|controller| &controller.autoscaler);
-                let decisive = autoscaler.zip(advice::decisive_entry(&run));
-                let buffer =
-                    decisive.and_then(|(autoscaler, entry)| Buffer::of(autoscaler, &autoscaler.entries[entry]));
-                Detail::Advice(Box::new(Advice { advice: advice::advise(&run, target), buffer }))
+            Self::Moment(fleet, second) => {
+                let setup = setup()?;
+                Detail::Moment(Moment::of(&setup.model, place(&setup, fleet)?, *second)?)
+            }
+            Self::Planning => {
+                let model = setup()?.model;
+                let (has_several_clusters, is_slow) = (model.clusters.len() > 1, model.size() > 20 * QUICK_PLAN_STEPS);
+                Detail::Planning(Planning { goal: Goal::of(what_if), has_several_clusters, is_slow })
+            }
+            &Self::Plan { goal, .. } => {
+                if progress.goal != Some(goal) {
+                    *progress = Progress { goal: Some(goal), memo: Memo::default() };
+                }
+                match plan::go_on(&setup()?, goal, &mut progress.memo, SITTING_STEPS) {
+                    Ok(plan) => Detail::Plan(Box::new(plan)),
+                    Err(Halt::Paused(done)) => Detail::Working(done),
+                    Err(Halt::Limit(limit)) => Detail::NoPlan(plan::refusal(limit)),
+                }
             }
         })
     }
+}
+
+/// The limit that the timeline is past, in words. It is played only where it may reach the one on replicas.
+pub(crate) fn exceeded_limit(store: &Store, what_if: &WhatIf) -> Option<String> {
+    let spent = Cell::new(0);
+    let play = |Setup { model, .. }: Setup| {
+        let (demand, mut run) = (Demand::of(&model), engine::Run::new(&model, 0)?);
+        let largest = run.states.iter().map(|state| state.replicas).max().unwrap_or(0);
+        let is_near = |fleet: usize| demand.of_fleet(&model, fleet) + largest > limits::TIMELINE_REPLICAS / 2;
+        if (0..model.fleets.len()).any(is_near) { run.play_up_to(&model, model.duration + 1) } else { Ok(()) }
+    };
+    let setup = Setup::new(store, what_if, what_if.timeline.as_ref()?, &spent, &mut Run::check_only());
+    setup.and_then(play).err().map(Limit::describe)
 }

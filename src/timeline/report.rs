@@ -46,11 +46,17 @@ pub struct Timeline {
     pub duration: u32,
     /// Whether requests arrive at random, and not evenly spaced.
     pub random: bool,
-    /// How many requests arrive.
+    /// The requests that it serves, and those that ask for it first and get no server or are still waiting.
     pub requests: usize,
     /// How many of them get no server.
     pub unserved: usize,
-    /// The second of the first of those.
+    /// How many are still trying again at the end.
+    #[serde(default)]
+    pub waiting: usize,
+    /// How many are served abroad for lack of a Ready server, while their home has room.
+    #[serde(default)]
+    pub strayed: usize,
+    /// The second of the first request that gets no server.
     pub first_unserved: Option<u32>,
     /// The most servers in any state at one time.
     pub peak_servers: usize,
@@ -66,15 +72,15 @@ pub struct Timeline {
     pub idle_server_hours: f64,
     /// The state at each of the Scenario's `samples`.
     pub every: Vec<TimelineSample>,
-    /// Each cluster's part. Empty without policies in the Fleet's namespace.
+    /// Each cluster's part. Empty where no policy names its cluster.
     pub clusters: Map<ClusterPart>,
     /// Further runs, where luck plays a part.
     pub spread: Option<Spread>,
-    /// With `timeline.target`, and where a `timelineUnserved` expectation fails.
+    /// With `timeline.target`, and where an expectation of the timeline fails.
     pub advice: Option<BufferAdvice>,
     /// Only with Nodes in the input.
     pub peak_fit: Option<PeakFit>,
-    /// The same timeline without each cluster that is up. Empty for a single cluster, and for a very long timeline.
+    /// The loss of each cluster that is up, at its worst moment. Empty for a single cluster, and past a limit.
     #[serde(default)]
     pub losses: Vec<TimelineLoss>,
     /// Where the Fleet is written.
@@ -117,19 +123,25 @@ pub struct ClusterPart {
     pub location: Location,
 }
 
-/// One run in which a cluster is lost for good, in place of the timeline's own outages.
+/// An hour without one cluster, in place of the timeline's own outages.
 #[apply(reported)]
 pub struct TimelineLoss {
     /// The cluster lost.
     pub cluster: String,
-    /// The second: one match before the load's peak.
+    /// The second at which it goes: the worst of those that were tried.
     pub at: u32,
-    /// How many requests arrive in the whole run.
+    /// How many requests arrive in that hour, with the players who return.
     pub requests: usize,
     /// How many of them get no server.
     pub unserved: usize,
     /// Why, as a clause.
     pub cause: Option<String>,
+}
+
+impl TimelineLoss {
+    pub(super) fn outcome(&self) -> Outcome {
+        Outcome { requests: self.requests, unserved: self.unserved }
+    }
 }
 
 /// Several runs with other draws. The first is the one that the rest of the entry describes.
@@ -170,6 +182,11 @@ impl Timeline {
         runs.map(|(&requests, &unserved)| Outcome { requests, unserved }).collect()
     }
 
+    /// The first of those that leave the largest share unserved.
+    pub(super) fn worst_loss(&self) -> Option<&TimelineLoss> {
+        self.losses.iter().rev().max_by(|a, b| a.outcome().by_share(&b.outcome()))
+    }
+
     /// The one that leaves the largest share unserved.
     pub(super) fn worst_run(&self) -> Outcome {
         let first = Outcome { requests: self.requests, unserved: self.unserved };
@@ -177,16 +194,16 @@ impl Timeline {
     }
 }
 
-/// The smallest buffer that meets a target with random arrivals. For a Fleet that nothing scales, the fewest replicas.
+/// One size for all of a Fleet's clusters that meets a target on other days too, with no limit raised.
 #[apply(reported)]
 pub struct BufferAdvice {
     /// The advice and its price, or the real limit.
     pub summary: String,
-    /// The share of requests that may go unserved.
+    /// The share of requests that may go unserved, or leave home while home has room.
     pub target: f64,
-    /// In each of this many runs.
+    /// How many runs it has passed, before its margin was added.
     pub runs: usize,
-    /// `bufferSize` or `replicas`.
+    /// `bufferSize`, `replicas`, or `minReplicas` for a percentage. The summary names the other entries of a Chain.
     pub field: String,
     /// None if no size meets the target.
     pub size: Option<usize>,
@@ -199,7 +216,7 @@ pub struct BufferAdvice {
 impl BufferAdvice {
     /// Whether that size meets the target.
     pub fn is_met_by(&self, point: &BufferPoint) -> bool {
-        point.unserved <= self.target + SHARE_TOLERANCE
+        point.unserved.max(point.missed) <= self.target + SHARE_TOLERANCE
     }
 }
 
@@ -210,19 +227,37 @@ pub struct BufferPoint {
     pub size: usize,
     /// The share that goes unserved in the worst run.
     pub unserved: f64,
+    /// The same with those that leave home while home has room.
+    #[serde(default)]
+    pub missed: f64,
     /// The hours that servers spend starting or Ready, in the mean run.
     pub idle_server_hours: f64,
 }
 
-/// The peak, placed on the pasted Nodes.
+/// The peak, against the room on the pasted Nodes and in their pools.
 #[apply(reported)]
 pub struct PeakFit {
     /// The same in a sentence.
     pub summary: String,
     /// The cluster that the Nodes are taken to be: the local one, or else the busiest.
     pub cluster: Option<String>,
-    /// Its servers at their peak.
+    /// The most servers that it would have there, if nodes never ran out.
     pub servers: usize,
     /// How many of them find a node.
     pub placed: usize,
+}
+
+/// What one of the Scenario's `nodes.pools` comes to in one cluster.
+#[apply(reported)]
+pub struct PoolUse {
+    /// None for a cluster that no policy names.
+    pub cluster: Option<String>,
+    /// The Node that it copies.
+    pub like: String,
+    /// The most nodes that it has at one time.
+    pub peak_nodes: usize,
+    /// Each node counts from when it joins.
+    pub node_hours: f64,
+    /// None without a `pricePerHour`.
+    pub cost: Option<f64>,
 }

@@ -1,40 +1,44 @@
 //! A timeline in a few sentences.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
-use super::engine::{Model, Run, Shortage, Totals};
-use super::entry::has_drawn_routes;
+use super::engine::{Model, Shortage, Tally};
+use super::played::{Played, handovers};
 use super::report::Timeline;
-use crate::agones::routing::{Destination, unserved_of};
+use super::setup::Setup;
+use super::{causes, need};
+use crate::agones::routing::unserved_of;
 use crate::base::words::{self, count, duration, integer, number};
 
-pub fn of(timeline: &Timeline, run: &Run) -> String {
+pub fn of(timeline: &Timeline, played: &Played, fleet: usize) -> String {
     let mut sentences = [
-        Some(service(timeline, run)),
-        spread(timeline, run),
+        Some(service(timeline, played, fleet)),
+        spread(timeline, played.model),
+        strays(timeline, played, fleet),
+        need(timeline, played, fleet),
         losses(timeline),
-        rollout(timeline, run),
-        margin(timeline, run),
+        rollout(timeline, played, fleet),
+        margin(timeline, played, fleet),
     ];
-    if timeline.unserved == 0 && run.model.settings.rollout().is_some_and(|rollout| rollout.is_broken) {
-        sentences[..4].rotate_right(1);
+    if timeline.unserved == 0 && played.model.rollout().is_some_and(|rollout| rollout.is_broken) {
+        sentences[..6].rotate_right(1);
     }
     sentences.into_iter().flatten().join(" ")
 }
 
-fn service(timeline: &Timeline, run: &Run) -> String {
-    let Timeline { requests, unserved, .. } = *timeline;
-    let spaced = if run.model.is_random { "" } else { "evenly spaced " };
-    let worst = timeline.worst_run();
+fn service(timeline: &Timeline, played: &Played, fleet: usize) -> String {
+    let Timeline { requests, unserved, waiting, .. } = *timeline;
+    let (model, worst) = (played.model, timeline.worst_run());
+    let service = played.first.tally.service(model, fleet);
+    let spaced = if model.is_random { "" } else { "evenly spaced " };
     match timeline.first_unserved {
         Some(first) => format!(
             "{} ({}), from {} on{}: {}.",
             unserved_of(unserved, requests),
-            words::percent(run.totals.unserved_share()),
+            words::percent(service.unserved_share()),
             duration(first),
-            handover_before(run, first).map(|event| format!(", just after {event}")).unwrap_or_default(),
-            cause(run.model, &run.totals)
+            handover_before(played, fleet, first).map(|event| format!(", just after {event}")).unwrap_or_default(),
+            causes::of_fleet(model, fleet, service.unserved, false)
         ),
         None if requests == 0 => "No request arrives.".to_owned(),
         None if worst.unserved > 0 => {
@@ -42,24 +46,55 @@ fn service(timeline: &Timeline, run: &Run) -> String {
             let failing = runs.iter().filter(|run| run.unserved > 0).count();
             format!("In {failing} of {} runs, up to {}.", runs.len(), unserved_of(worst.unserved, worst.requests))
         }
+        None if waiting > 0 => {
+            format!("No request gives up, but {} of {} still wait at the end.", number(waiting), number(requests))
+        }
         None if requests == 1 => "The one request gets a server.".to_owned(),
         None => format!("All {} {spaced}requests get a server.", number(requests)),
     }
 }
 
 /// A Schedule's change takes a start-up or two to show.
-fn handover_before(run: &Run, second: u32) -> Option<String> {
-    let earliest = second.saturating_sub(120 + 2 * run.model.settings.startup);
-    run.handovers().filter(|&(at, _)| (earliest..=second).contains(&at)).last().map(|(_, event)| event)
+fn handover_before(played: &Played, fleet: usize, second: u32) -> Option<String> {
+    let earliest = second.saturating_sub(120 + 2 * played.model.settings.startup);
+    let handovers = handovers(played.model, &played.first, fleet).into_iter();
+    handovers.rev().find(|(at, _)| (earliest..=second).contains(at)).map(|(_, event)| event)
+}
+
+fn strays(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
+    let service = played.first.tally.service(played.model, fleet);
+    let cause = causes::of_fleet(played.model, fleet, service.strayed, false);
+    let verb = words::agree(timeline.strayed, "goes", "go");
+    let share = words::percent(service.share_of(service.strayed.total()));
+    (timeline.strayed > 0).then(|| format!("{} ({share}) {verb} abroad: {cause}.", number(timeline.strayed)))
+}
+
+/// What would cope, where a limit costs requests.
+fn need(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
+    let model = played.model;
+    let misses = |tally: &Tally, which: fn(Shortage) -> bool| tally.service(model, fleet).misses().those(which).total();
+    if played.unlimited.is_empty() || played.tallies.iter().all(|tally| misses(tally, Shortage::is_limit) == 0) {
+        return None;
+    }
+    let tallies = played.unlimited.iter().collect_vec();
+    let mut needs = need::describe(model, &need::raise_limits(model, &tallies, true), Some(fleet));
+    let on_fixed_nodes =
+        |&at: &usize| model.clusters[at].pools().next().is_none() && played.first.tally.clusters[at].lacks_nodes;
+    let nodes = (0..model.clusters.len()).find(on_fixed_nodes).filter(|_| timeline.peak_fit.is_some());
+    needs.extend(nodes.map(|cluster| format!("nodes for {} servers", integer(need::capacity(&tallies, cluster)))));
+    let is_buffer_short =
+        tallies.iter().any(|tally| tally.service(model, fleet).unserved.those(Shortage::is_curable).total() > 0);
+    let buffer = if is_buffer_short { ", and then a larger buffer" } else { "" };
+    (!needs.is_empty()).then(|| format!("It takes {}{buffer}.", needs.join(", with ")))
 }
 
 /// How near it comes to a shortage, where there is none.
-fn margin(timeline: &Timeline, run: &Run) -> Option<String> {
-    let ready = number(timeline.lowest_ready);
+fn margin(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
+    let (ready, rollout) = (number(timeline.lowest_ready), played.model.rollout());
     let peak = count(timeline.peak_servers, "server");
-    let builds = if run.model.settings.rollout().is_some() { " of both builds" } else { "" };
-    let lowest = run.totals.whole.lowest_ready_at;
-    let dip = match run.model.settings.rollout() {
+    let builds = if rollout.is_some() { " of both builds" } else { "" };
+    let lowest = played.first.tally.fleets[fleet].lowest_ready_at;
+    let dip = match rollout {
         _ if lowest == 0 => format!("Ready stays at {ready} or more"),
         Some(rollout) if lowest < rollout.at => format!("Ready falls to {ready} before the rollout"),
         _ => format!("Ready falls to {ready}"),
@@ -67,60 +102,12 @@ fn margin(timeline: &Timeline, run: &Run) -> Option<String> {
     (timeline.worst_run().unserved == 0).then(|| format!("{dip}, and the Fleet peaks at {peak}{builds}."))
 }
 
-/// Why most of the unserved requests are, as a clause.
-pub fn cause(model: &Model, totals: &Totals) -> String {
-    let needed = format!("the load needs {} at its peak", words::amount(totals.peak_demand, "server"));
-    let across = if model.clusters() > 1 { " over all clusters" } else { "" };
-    match totals.main_shortage().unwrap_or(Shortage::Buffer) {
-        Shortage::Buffer => "the buffer runs out before new servers are Ready".to_owned(),
-        Shortage::UnusedRoom => "the autoscaler counts room on Allocated servers, which no request takes".to_owned(),
-        Shortage::Rollout => "the rollout takes Ready servers away before new ones have started".to_owned(),
-        Shortage::BrokenImage => "the new build never gets Ready".to_owned(),
-        Shortage::FixedSize => format!("nothing scales the Fleet, and {needed}{across}"),
-        Shortage::Maximum => {
-            format!("`{}` is the real limit, since {needed}{across}, and a buffer on top", maximum_key(model))
-        }
-        Shortage::Capacity => {
-            let room = totals.worst_for_capacity.and_then(|worst| capacity_at(model, worst.at));
-            let room = room.map(|room| format!(", and {room}")).unwrap_or_default();
-            format!("the clusters' capacity is the real limit, since {needed}{room}")
-        }
-        Shortage::Unreached => {
-            let mut blocked =
-                model.destinations().iter().filter_map(|cluster| Some((&cluster.name, cluster.obstacle?)));
-            match blocked.next() {
-                Some((name, obstacle)) => format!("{} serves nothing, since {obstacle}", words::name(name)),
-                None => "the clusters that have a server fail, or are never tried".to_owned(),
-            }
-        }
-        Shortage::Outage => "every cluster is down".to_owned(),
-    }
-}
-
-/// "without eu they hold 1,600". None if a cluster that is up has no limit.
-fn capacity_at(model: &Model, second: u32) -> Option<String> {
-    let outages = model.outages.iter();
-    let down: FxHashSet<_> =
-        outages.filter(|outage| (outage.at..outage.end()).contains(&second)).map(|outage| &outage.cluster).collect();
-    let is_lost = |cluster: &&Destination| cluster.availability == 0.0 || down.contains(&cluster.name);
-    let (lost, left): (Vec<_>, Vec<_>) = model.destinations().iter().partition(is_lost);
-    let room = left.iter().try_fold(0_i64, |sum, cluster| Some(sum.saturating_add(cluster.capacity?)))?;
-    let lost = words::and(lost.iter().map(|cluster| words::name(&cluster.name)));
-    let without = if lost.is_empty() { String::new() } else { format!("without {lost} ") };
-    Some(format!("{without}they hold {}", integer(room)))
-}
-
-fn maximum_key<'m>(model: &'m Model) -> &'m str {
-    let mut entries = model.autoscaler().into_iter().flat_map(|own| &own.entries);
-    entries.find_map(|entry| entry.rule.sizing()).map_or("maxReplicas", |sizing| sizing.keys()[1])
-}
-
-fn spread(timeline: &Timeline, run: &Run) -> Option<String> {
+fn spread(timeline: &Timeline, model: &Model) -> Option<String> {
     let unserved = &timeline.spread.as_ref()?.unserved;
     let (&fewest, &most) = unserved.iter().minmax().into_option()?;
-    let runs = format!("{} {}", unserved.len(), if run.model.is_random { "runs" } else { "draws of the routing" });
+    let runs = format!("{} {}", unserved.len(), if model.is_random { "runs" } else { "draws" });
     match unserved.iter().filter(|&&unserved| unserved > 0).count() {
-        0 => run.model.is_random.then(|| format!("So it is in all {runs}.")),
+        0 => (model.is_random && timeline.requests > 0).then(|| format!("So it is in all {runs}.")),
         _ if timeline.unserved == 0 => None,
         _ => (fewest < most).then(|| format!("Over {runs}, {} to {} get none.", number(fewest), number(most))),
     }
@@ -133,47 +120,58 @@ fn losses(timeline: &Timeline) -> Option<String> {
         .then(|| format!("Losing {} ends {} {matches}.", words::and(lost), number(timeline.matches_lost)))
 }
 
-fn rollout(timeline: &Timeline, run: &Run) -> Option<String> {
+fn rollout(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
     let marks = (timeline.marked > 0).then(|| format!("Overflow marks {}.", count(timeline.marked, "server")));
-    let Some(rollout) = run.model.settings.rollout() else { return marks };
+    let Some(rollout) = played.model.rollout() else { return marks };
+    let counts = played.first.fleet_counts(played.model, fleet);
     let outcome = match timeline.rollout_done {
-        _ if rollout.is_broken => {
-            format!(
-                "The rollout is stuck: the old build is left with {}, and cannot grow.",
-                words::amount(run.counts.outdated, "server")
-            )
-        }
+        _ if rollout.is_broken => format!(
+            "The rollout is stuck: the old build is left with {}, and cannot grow.",
+            words::amount(counts.outdated, "server")
+        ),
         Some(done) => format!("The rollout lets running matches finish, and takes {}.", duration(done - rollout.at)),
         None => format!(
             "After {}, the rollout is not done: {} of {} are old.",
             duration(timeline.duration - rollout.at),
-            integer(run.counts.outdated),
-            words::amount(run.counts.servers(), "server")
+            integer(counts.outdated),
+            words::amount(counts.servers(), "server")
         ),
     };
     Some([outcome].into_iter().chain(marks).join(" "))
 }
 
-pub fn basis(model: &Model) -> String {
-    let settings = model.settings;
+pub fn basis(setup: &Setup, fleet: usize) -> String {
+    let model = &setup.model;
+    let streams = model.streams_of(fleet).map(|(_, stream)| stream);
     let arrivals = if model.is_random { "arrive at random" } else { "are evenly spaced" };
+    let retry = match streams.clone().map(|stream| stream.retry).max().unwrap_or(model.settings.retry) {
+        0 => "are not retried".to_owned(),
+        seconds => format!("try again for up to {}", duration(seconds)),
+    };
+    let lengths = streams.clone().map(|own| own.lengths.written).pad_using(1, |_| model.settings.match_length);
+    let lengths = lengths.flat_map(|own| if own.is_fixed() { [own.mean; 2] } else { [own.min, own.max] });
+    let (shortest, longest) = lengths.minmax().into_option().unwrap_or_default();
+    let is_warm = streams.clone().any(|stream| model.sources[stream.source].warm_matches > 0.0);
     let mut basis = format!(
-        "A model of {}, from an idle Fleet: requests {arrivals} and are not retried, a server starts in {}, and a match lasts {}.",
-        duration(settings.duration),
-        duration(settings.startup),
-        duration(settings.match_length)
+        "A model of {}, from {}: requests {arrivals} and {retry}, a server starts in {}, and a match lasts {}.",
+        duration(model.duration),
+        if is_warm { "the matches of the forecast's first value" } else { "an idle Fleet" },
+        duration(model.settings.startup),
+        [shortest, longest].into_iter().dedup().map(duration).join(" to ")
     );
-    if let Some(own) = model.matchmaking.as_ref().filter(|own| own.slots() > 1) {
-        basis += &format!(
-            " By the request {}, {} requests share a server.",
-            words::name(&own.request.id.name),
-            integer(own.slots())
-        );
+    basis.extend(setup.forecasts.note.iter().map(|note| format!(" {note}")));
+    if let Some(own) = model.fleets[fleet].matchmaking.as_ref().filter(|own| own.slots() > 1) {
+        let request = words::name(&own.request.id.name);
+        basis += &format!(" By the request {request}, {} requests share a server.", integer(own.slots()));
     }
-    if has_drawn_routes(model) {
-        basis += " Each cluster runs its own copy of the Fleet, and the routing is drawn at random.";
+    if model.copies_of(fleet).count() > 1 {
+        basis += " Each cluster runs its own copy of the Fleet.";
     }
-    if model.traffic.as_ref().is_some_and(|traffic| traffic.is_split_evenly) {
+    let has_own_nodes = |&at: &usize| model.clusters[at].node_groups.iter().any(|group| group.pool.is_none());
+    if let Some(cluster) = setup.nodes_stand_for.filter(|at| model.clusters.len() > 1 && has_own_nodes(at)) {
+        basis += &format!(" The pasted Nodes are taken to be those of {}.", model.clusters[cluster].label());
+    }
+    if setup.is_split_evenly {
         basis += " Without `demand`, the multi-cluster requests split the load evenly.";
     }
     basis

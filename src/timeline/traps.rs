@@ -1,10 +1,9 @@
 //! What a timeline shows to be probably not what was meant.
 
-use super::advice::decisive_entry;
-use super::engine::{Model, Run, SHIPPED, Shortage};
+use super::causes;
+use super::engine::{FleetCopy, Model, SHIPPED, Shortage};
+use super::played::Played;
 use super::report::Timeline;
-use super::summary;
-use super::what_if::Settings;
 use crate::agones::autoscaler::{self, Rule};
 use crate::agones::fleet::controller::Reason;
 use crate::agones::routing::{Policy, unserved_of};
@@ -13,25 +12,23 @@ use crate::base::words::{self, amount, duration, integer};
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
 
-pub fn check_settings(settings: &Settings, has_fleets: bool, policies: &[&Policy], findings: &mut Findings) {
-    if !has_fleets {
-        return findings.add(
-            Code::UnusedWhatIf,
-            &settings.site,
-            "The input has no valid Fleet to play a timeline with.",
-        );
+pub fn check_settings(model: &Model, policies: &[&Policy], findings: &mut Findings) {
+    let (settings, end) = (model.settings, model.duration);
+    if settings.loads.is_some() && settings.arrivals.written_points > 0 {
+        let message = "Beside `loads`, this is not played.".to_owned();
+        findings.add_with_cure(Code::UnusedWhatIf, &settings.arrivals.site, message, "Make it an item of `loads`.");
     }
     let rollout = settings.rollout.iter().map(|rollout| (rollout.value.at, &rollout.site));
     let outages = settings.outages.iter().map(|outage| (outage.value.at, &outage.site));
-    let ends = format!("The timeline ends before this, at {}.", duration(settings.duration));
-    let loads =
-        settings.points.iter().filter(|point| point.value.per_minute > 0 && point.value.at >= settings.duration);
-    let events = rollout.chain(outages).filter(|&(at, _)| at > settings.duration).map(|(_, site)| site);
+    let ends = format!("The timeline ends before this, at {}.", duration(end));
+    let arrivals = [&settings.arrivals].into_iter().chain(settings.each_load().map(|load| &load.arrivals));
+    let late = arrivals.filter_map(|own| own.points.iter().find(|it| it.value.per_minute > 0.0 && it.value.at >= end));
+    let events = rollout.chain(outages).filter(|&(at, _)| at > end).map(|(_, site)| site);
     // A long forecast that is cut short is one mistake.
-    for site in events.chain(loads.map(|point| &point.site).take(1)) {
+    for site in events.chain(late.map(|point| &point.site)) {
         findings.add_with_cure(Code::UnusedWhatIf, site, ends.clone(), "Make it earlier, or raise `duration`.");
     }
-    for sample in settings.samples.iter().filter(|sample| sample.value > settings.duration) {
+    for sample in settings.samples.iter().flatten().filter(|sample| sample.value > end) {
         findings.add(Code::WhatIfWithoutEffect, &sample.site, ends.clone());
     }
     let known: indexmap::IndexSet<&str> = policies.iter().map(|policy| policy.cluster()).collect();
@@ -46,16 +43,16 @@ pub fn check_settings(settings: &Settings, has_fleets: bool, policies: &[&Policy
     }
 }
 
-pub fn check(timeline: &Timeline, run: &Run, findings: &mut Findings) {
-    let fleet = run.model.fleet;
-    check_autoscaler(run, findings);
-    check_rollout(run, findings);
-    if run.seen(|journal| journal.wastes_ready.then_some(())).is_some() {
+pub fn check(timeline: &Timeline, played: &Played, at: usize, findings: &mut Findings) {
+    let fleet = played.model.fleets[at].group;
+    check_autoscaler(played, at, findings);
+    check_rollout(played, at, findings);
+    if played.journals(at).any(|journal| journal.wastes_ready) {
         let message = "In the timeline, scale-downs delete Ready servers, which are older, and keep starting ones.";
         findings.add(Code::ReadyDeletedFirst, &fleet.scheduling.site, message);
     }
-    let late: i64 = run.clusters.iter().map(|cluster| cluster.journal.late_matches).sum();
-    if let Some(own) = run.model.matchmaking.as_ref().filter(|own| own.reaches_marked && late > 0) {
+    let late: i64 = played.journals(at).map(|journal| journal.late_matches).sum();
+    if let Some(own) = played.model.fleets[at].matchmaking.as_ref().filter(|own| own.reaches_marked && late > 0) {
         let message = format!(
             "In the timeline, this sends {} to old or marked servers of {}, which keeps them from emptying.",
             amount(late, "more request"),
@@ -68,26 +65,44 @@ pub fn check(timeline: &Timeline, run: &Run, findings: &mut Findings) {
     }
 }
 
-fn check_autoscaler(run: &Run, findings: &mut Findings) {
-    let Some(autoscaler) = run.model.autoscaler() else { return };
-    let journals = run.clusters.iter().map(|cluster| &cluster.journal);
-    let odd = journals.flat_map(|journal| [journal.unknown, journal.panic, journal.ignoring_allocated]).flatten();
-    for finding in odd.filter_map(|decision| autoscaler::traps::of_decision(autoscaler, &decision)) {
-        findings.push(finding);
+fn check_autoscaler(played: &Played, fleet: usize, findings: &mut Findings) {
+    for (at, copy) in played.model.copies_of(fleet) {
+        let journal = &played.first.states[at].journal;
+        let odd = [journal.unknown, journal.panic, journal.ignoring_allocated].into_iter().flatten();
+        for finding in odd.filter_map(|decision| autoscaler::traps::of_decision(copy.autoscaler()?, &decision)) {
+            findings.push(finding);
+        }
     }
 }
 
-/// The settings of the autoscaler for which requests go unserved.
-pub fn check_shortages(run: &Run, findings: &mut Findings) {
-    let Some(autoscaler) = run.model.autoscaler() else { return };
-    let Some(rule) = decisive_entry(run).map(|entry| &autoscaler.entries[entry].rule) else { return };
+/// The settings of the autoscaler for which requests go unserved or abroad.
+pub fn check_shortages(played: &Played, fleet: usize, findings: &mut Findings) {
+    let (model, tally) = (played.model, &played.first.tally);
+    // The entry that misses the most, or else the one in force at the end where the Fleet is largest.
+    let entries = model.copies_of(fleet).flat_map(|(at, copy)| (0..copy.unscaled()).map(move |entry| (at, entry)));
+    let weight = |&(at, entry): &(usize, usize)| {
+        (tally.copies[at].entries[entry].misses, played.first.states[at].entry == entry, tally.copies[at].peak_replicas)
+    };
+    let Some((copy, entry)) = entries.max_by_key(weight) else { return };
+    let Some(autoscaler) = model.copies[copy].autoscaler() else { return };
+    let rule = &autoscaler.entries[entry].rule;
     let Some(sizing) = rule.sizing() else { return };
-    for (shortage, &unserved) in &run.totals.shortages {
-        let unserved = unserved_of(unserved as usize, run.totals.requests as usize);
-        let unserved = format!("In the timeline of {}, {unserved}", run.model.fleet.id.name);
+    let (service, matchmaking) = (tally.service(model, fleet), model.fleets[fleet].matchmaking.as_ref());
+    let mut shortages = service.misses();
+    // A buffer that nodes outlast is too small, just as one that a start-up outlasts.
+    let for_nodes = shortages.those(|shortage| shortage == Shortage::NodesComing).total();
+    shortages.add(Shortage::Buffer, for_nodes);
+    for (shortage, misses) in shortages.iter() {
+        let [misses, requests] = [misses, service.requests].map(|count| count as usize);
+        let unserved = match service.strayed.total() {
+            0 => unserved_of(misses, requests),
+            _ => format!("{} of {} get no server at home", words::number(misses), words::count(requests, "request")),
+        };
+        let unserved = format!("In the timeline of {}, {unserved}", model.fleets[fleet].group.id.name);
         let (code, site, message) = match (shortage, rule) {
             (Shortage::Buffer, _) => {
-                let message = format!("{unserved} for want of buffer. {}", need(run.model, autoscaler.interval, rule));
+                let message =
+                    format!("{unserved} for want of buffer. {}", need(model, copy, autoscaler.interval, rule));
                 (Code::BufferTooSmall, &sizing.buffer.site, message)
             }
             (Shortage::Maximum, _) => {
@@ -96,7 +111,7 @@ pub fn check_shortages(run: &Run, findings: &mut Findings) {
             }
             // With a request in the input, the Fleet's own section has said so.
             (Shortage::UnusedRoom, Rule::Capacity { key, .. })
-                if run.model.matchmaking.as_ref().is_none_or(|own| own.request.reallocates()) =>
+                if matchmaking.is_none_or(|own| own.request.reallocates()) =>
             {
                 let key = words::code(&key.value);
                 let message = format!(
@@ -106,57 +121,61 @@ pub fn check_shortages(run: &Run, findings: &mut Findings) {
             }
             _ => continue,
         };
-        let is_minor = run.totals.main_shortage() != Some(*shortage);
-        let main =
-            is_minor.then(|| format!(" That is not the main cause: {}.", summary::cause(run.model, &run.totals)));
+        let is_minor = shortages.main().is_some_and(|main| main != shortage && main != Shortage::NodesComing);
+        let cause = causes::of_fleet(model, fleet, service.misses(), false);
+        let main = is_minor.then(|| format!(" That is not the main cause: {cause}."));
         findings.add(code, site, message + &main.unwrap_or_default());
     }
 }
 
 /// What a buffer has to cover.
-fn need(model: &Model, interval: u32, rule: &Rule) -> String {
-    let settings = model.settings;
-    let lag = interval.saturating_add(settings.startup);
-    let peak = settings.load.value.peak(settings.duration);
-    let requests = (peak * i64::from(lag) + 59) / 60;
-    let step =
-        model.matchmaking.as_ref().and_then(|own| own.step.as_ref()).filter(|_| matches!(rule, Rule::Capacity { .. }));
+fn need(model: &Model, copy: usize, interval: u32, rule: &Rule) -> String {
+    let FleetCopy { cluster, fleet, .. } = model.copies[copy];
+    let provision = model.clusters[cluster].pools().map(|(_, pool)| pool.written.provision).max();
+    let lag = interval.saturating_add(model.settings.startup + provision.unwrap_or(0));
+    let peak = model.rate_of(fleet, |load| load.peak(model.duration));
+    let requests = (peak * f64::from(lag) / 60.0).ceil() as i64;
+    let step = model.fleets[fleet].matchmaking.as_ref().and_then(|own| own.step.as_ref());
+    let step = step.filter(|_| matches!(rule, Rule::Capacity { .. }));
     let units = step.map(|step| format!(", taking {} {}", integer(requests.saturating_mul(step.amount)), step.key));
     format!(
-        "One sync and one start-up take {}, and at {} a minute about {} come in that time{}{}.",
+        "One sync{} and one start-up take {}, and at {} a minute about {} come in that time{}{}.",
+        if provision.is_some() { ", a new node" } else { "" },
         duration(lag),
-        integer(peak),
+        words::rate(peak),
         integer(requests),
-        if model.clusters() > 1 { " over all clusters" } else { "" },
+        if model.copies_of(fleet).count() > 1 { " over all clusters" } else { "" },
         units.unwrap_or_default()
     )
 }
 
-fn check_rollout(run: &Run, findings: &mut Findings) {
-    let (fleet, settings) = (run.model.fleet, run.model.settings);
-    let (Some(rollout), Some(before)) = (&settings.rollout, run.seen(|journal| journal.before_rollout)) else {
+fn check_rollout(played: &Played, at: usize, findings: &mut Findings) {
+    let (fleet, settings) = (played.model.fleets[at].group, played.model.settings);
+    let counts = played.first.fleet_counts(played.model, at);
+    let (Some(rollout), Some(before)) = (&settings.rollout, played.seen(at, |journal| journal.before_rollout)) else {
         return;
     };
     scaling::check_strategy(fleet, before.replicas, before.ready, findings);
-    if let Some(room) = run.seen(|journal| journal.refused_size) {
+    if let Some(room) = played.seen(at, |journal| journal.refused_size) {
         scaling::report_refused_size(fleet, room, findings);
     }
-    if let Some(message) =
-        run.seen(|journal| scaling::rollout_marks(&journal.marking_step?)).filter(|_| run.model.marks_servers())
+    if let Some(message) = played
+        .seen(at, |journal| scaling::rollout_marks(&journal.marking_step?))
+        .filter(|_| played.model.fleets[at].marks_servers)
     {
         findings.add(Code::RolloutMarks, &fleet.overflow.site, message);
     }
     if rollout.value.is_broken {
         let message = format!(
             "At the end, {} of {} never got Ready, and the old build is left with {}.",
-            amount(run.counts.starting[SHIPPED], "new server"),
+            amount(counts.starting[SHIPPED], "new server"),
             fleet.id.name,
-            integer(run.counts.outdated)
+            integer(counts.outdated)
         );
         return findings.add(Code::BrokenImage, &rollout.site, message);
     }
     let stalled =
-        run.seen(|journal| journal.longest_wait.filter(|wait| wait.seconds >= (3 * settings.startup).max(60)));
+        played.seen(at, |journal| journal.longest_wait.filter(|wait| wait.seconds >= (3 * settings.startup).max(60)));
     if let (Some(rolling), Some(wait)) = (&fleet.strategy.rolling, stalled)
         && let Reason::Waits { waiting, cut } = wait.old.reason
     {

@@ -37,7 +37,10 @@ pub struct Outcomes {
 
 impl Outcomes {
     pub fn of(files: &[File], options: &Options) -> Self {
-        Self::in_world(&options.world(files), options, &mut Cache::default())
+        let mut world = options.world(files);
+        // A plan has no facts to compare.
+        world.store.defers_long_work = true;
+        Self::in_world(&world, options, &mut Cache::default())
     }
 
     pub(super) fn in_world(world: &World, options: &Options, cache: &mut Cache) -> Self {

@@ -122,7 +122,9 @@ fn shape_at(kind: Option<&Kind>, path: &[&str]) -> Option<Shape> {
 /// A path names no list items, so it goes straight through them.
 fn element(shape: Shape) -> Shape {
     match shape {
-        Shape::Decoded(inner) | Shape::Ruled(inner, _) | Shape::OrJson(inner) => element(*inner),
+        Shape::Decoded(inner) | Shape::Ruled(inner, _) | Shape::OrJson(inner) | Shape::OrScalar(inner, _) => {
+            element(*inner)
+        }
         _ => shape.item().map_or(shape, |&item| element(item)),
     }
 }

@@ -1,12 +1,13 @@
 //! What the command line meets on a disk besides manifests, each as a file that the Report then speaks of.
 
 use crate::diagnostic::Code;
+pub use crate::forecast::is_csv;
 use crate::input::File;
 
 /// Nobody sees this file as the page's user would, so an empty one is pointed out.
 pub fn file(name: String, bytes: Vec<u8>) -> File {
     let file = File::read(name, crate::manifest::decode(bytes));
-    if file.objects.is_empty() && file.findings.is_empty() {
+    if file.objects.is_empty() && file.sheet().is_none() && file.findings.is_empty() {
         file.with_finding(Code::EmptyFile, "This file holds no object.")
     } else {
         file

@@ -35,14 +35,24 @@ pub mod fleet {
 }
 
 pub mod timeline {
-    pub use crate::timeline::advice::idle;
     pub use crate::timeline::chart::*;
     pub use crate::timeline::controls::*;
     pub use crate::timeline::load::*;
+    pub use crate::timeline::match_length::MatchLength;
     pub use crate::timeline::moment::*;
     pub use crate::timeline::present::*;
     pub use crate::timeline::query::*;
-    pub use crate::timeline::what_if::{Outage, Rollout};
+    pub use crate::timeline::usage::{money, short_hours};
+    pub use crate::timeline::what_if::{Outage, Rollout, Unit};
+
+    pub mod loads {
+        pub use crate::timeline::loads::present::*;
+    }
+
+    pub mod plan {
+        pub use crate::timeline::plan::Goal;
+        pub use crate::timeline::plan::present::*;
+    }
 }
 
 pub mod grid {
@@ -126,12 +136,12 @@ pub enum Detail {
 
 impl DetailQuery {
     /// None if the Report has no such entry.
-    pub(super) fn answer(&self, store: &Store, scenario: &Scenario) -> Option<Detail> {
+    pub(super) fn answer(&self, store: &Store, scenario: &Scenario, plan: &mut timeline::Progress) -> Option<Detail> {
         Some(match self {
             Self::Allocation(query) => Detail::Allocation(query.answer(store, scenario.what_if::<Allocation>()?)?),
             Self::Request(target) => Detail::Request(request::RequestForm::of(store, target)?),
             Self::Overflow(query) => Detail::Overflow(Box::new(query.answer(store, scenario.what_if::<Overflow>()?)?)),
-            Self::Timeline(query) => Detail::Timeline(query.answer(store, scenario.what_if::<Timeline>()?)?),
+            Self::Timeline(query) => Detail::Timeline(query.answer(store, scenario.what_if::<Timeline>()?, plan)?),
             Self::Drain(query) => Detail::Drain(query.answer(store, scenario.what_if::<Drain>()?)?),
             Self::Totals(query) => Detail::Totals(query.answer(&store.index())),
             Self::Scheduling(query) => {

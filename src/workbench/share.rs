@@ -10,6 +10,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::Deserialize;
 
 use crate::base::{apply, exchanged, json, words};
+use crate::forecast;
 
 /// Chat tools and browsers cut longer links short.
 const LINK_CHARACTERS: usize = 32_000;
@@ -95,11 +96,13 @@ impl Stored {
         str::from_utf8(&json).ok().and_then(Self::from_json).ok_or_else(|| DAMAGED.to_owned())
     }
 
-    /// All files as one stream of documents.
+    /// All files as one stream of documents, in which a CSV is a Forecast.
     pub fn to_yaml(&self) -> String {
-        let texts =
-            self.files.iter().map(|file| file.text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']));
-        texts.filter(|text| !text.is_empty()).join("\n---\n") + "\n"
+        let yaml = |StoredFile { name, text }: &StoredFile| {
+            let table = forecast::is_csv(name).then(|| forecast::document(name, text));
+            table.as_ref().unwrap_or(text).trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned()
+        };
+        self.files.iter().map(yaml).filter(|text| !text.is_empty()).join("\n---\n") + "\n"
     }
 
     /// The same, ending in comments with the `notices` and with all else that a link would hold.

@@ -48,9 +48,7 @@ impl<'a> Matchmaking<'a> {
         every_request(store).take(crate::limits::MATCHMAKERS).collect()
     }
 
-    /// By the first request whose labels select the Fleet's servers.
-    pub fn of(fleet: &Group, requests: &[&'a Request]) -> Option<Self> {
-        let request = *requests.iter().find(|request| request.asks_for(fleet))?;
+    pub fn of(fleet: &Group, request: &'a Request) -> Self {
         let actions = request.actions.iter().ordered_by_key(|action| (action.which, &action.key));
         let mut steps = actions.filter_map(|action| {
             let amount = action.step.unwrap_or(action.add.len() as i64);
@@ -67,7 +65,7 @@ impl<'a> Matchmaking<'a> {
             marked.merge(&marks.labels);
         }
         let shares_servers = step.is_some() && reallocates(&labels);
-        Some(Self { request, step, shares_servers, reaches_marked: shares_servers && reallocates(&marked) })
+        Self { request, step, shares_servers, reaches_marked: shares_servers && reallocates(&marked) }
     }
 
     /// How many matches one server takes.

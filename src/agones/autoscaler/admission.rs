@@ -53,20 +53,12 @@ fn fault<'a>(policy: &Field<'a>) -> Option<Fault<'a>> {
 }
 
 fn sizing_fault<'a>(block: &Field<'a>, rule: &Rule) -> Option<Fault<'a>> {
-    let sizing = rule.sizing()?;
-    let [min_key, max_key] = sizing.keys();
-    let [min, max] = [sizing.min.value, sizing.max.value];
-    let has_sign = block.get("bufferSize").str().ends_with('%');
-    let (key, demand) = match sizing.buffer.value {
-        _ if min > max => (min_key, format!("not be above `{max_key}`")),
-        BufferSize::Number(..1) => ("bufferSize", "be at least 1".to_owned()),
-        BufferSize::Number(size) if size > max => ("bufferSize", format!("not be above `{max_key}`")),
-        BufferSize::Number(size) if size > min && min > 0 => (min_key, "be 0, or at least `bufferSize`".to_owned()),
-        BufferSize::Number(_) => return None,
-        BufferSize::Percent(1..) if has_sign && min > 0 => return None,
-        BufferSize::Percent(1..) if has_sign => (min_key, "be at least 1 when `bufferSize` is a percentage".to_owned()),
-        _ => ("bufferSize", "be a number without quotes, or a whole percentage from `1%` to `99%`".to_owned()),
-    };
+    let mut sizing = rule.sizing()?.clone();
+    // Only where nothing is checked does text count as a percentage without its sign.
+    if block.get("bufferSize").text().is_some_and(|text| !text.ends_with('%')) {
+        sizing.buffer.value = BufferSize::Unreadable;
+    }
+    let (key, demand) = sizing.fault()?;
     Some(Fault { field: block.get(key), demand })
 }
 

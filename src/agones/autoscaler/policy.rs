@@ -162,6 +162,22 @@ impl Sizing {
         }
     }
 
+    /// The key for which Agones refuses it, and what completes the sentence "It must …".
+    pub fn fault(&self) -> Option<(&str, String)> {
+        let [min_key, max_key] = self.keys();
+        let [min, max] = [self.min.value, self.max.value];
+        Some(match self.buffer.value {
+            _ if min > max => (min_key, format!("not be above `{max_key}`")),
+            BufferSize::Number(..1) => ("bufferSize", "be at least 1".to_owned()),
+            BufferSize::Number(size) if size > max => ("bufferSize", format!("not be above `{max_key}`")),
+            BufferSize::Number(size) if size > min && min > 0 => (min_key, "be 0, or at least `bufferSize`".to_owned()),
+            BufferSize::Number(_) => return None,
+            BufferSize::Percent(1..) if min > 0 => return None,
+            BufferSize::Percent(1..) => (min_key, "be at least 1 when `bufferSize` is a percentage".to_owned()),
+            _ => ("bufferSize", "be a number without quotes, or a whole percentage from `1%` to `99%`".to_owned()),
+        })
+    }
+
     /// None for a percentage.
     pub fn number(&self) -> Option<i64> {
         if let BufferSize::Number(size) = self.buffer.value { Some(size) } else { None }
@@ -180,7 +196,7 @@ impl Sizing {
 
 impl BufferSize {
     /// Where it is not validated, text counts as a percentage even without `%`.
-    fn read(field: &Field) -> Located<Self> {
+    pub(super) fn read(field: &Field) -> Located<Self> {
         let percent = |text: &str| text.strip_suffix('%').unwrap_or(text).parse().ok().filter(|&share| share < 100);
         field.locate(match field.text() {
             Some(text) => percent(text).map_or(Self::Unreadable, |share: i32| Self::Percent(share.into())),

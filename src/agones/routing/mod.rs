@@ -28,8 +28,8 @@ pub use policy::{POLICY, Policy, RoutedRequest, Secret};
 pub use report::*;
 pub use selection::Selection;
 pub use summary::unserved_of;
-pub use traffic::{Destination, Routes, Traffic};
-pub use what_if::{AVAILABILITY, CLUSTERS, DEMAND, FAILURE, WhatIf};
+pub use traffic::{Destination, Route, Routes, Split, TooWide};
+pub use what_if::{AVAILABILITY, CAPACITY, CLUSTERS, DEMAND, FAILURE, WhatIf};
 
 use crate::answer::{Effort, Facts, Feature, Form, Outline, Run, Verdict};
 use crate::base::{Int, words};

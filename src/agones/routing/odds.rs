@@ -195,12 +195,6 @@ impl Law {
         self.flow(fails).reach
     }
 
-    /// About how many tenths of a microsecond [`Self::served`] takes.
-    pub fn cost(&self) -> u64 {
-        let widths = self.stages.iter().map(|stage| stage.clusters.len() as u64);
-        widths.map(|width| if width > 1 { 4 * width * width.isqrt() } else { 1 }).sum::<u64>() + 5
-    }
-
     pub fn served(&self, fails: &[f64]) -> Served {
         let Flow { reach, all_fail } = self.flow(fails);
         Served {

@@ -2,6 +2,7 @@
 
 use super::failure::Failure;
 use super::selection::Selection;
+use crate::agones::autoscaler::AUTOSCALERS;
 use crate::answer::Seed;
 use crate::base::source::Located;
 use crate::base::{Map, words};
@@ -13,34 +14,38 @@ const TRIALS: Prop = optional("trials", &Shape::Amount { least: 0, limit: limits
 const SURGE: Prop = optional("surge", &Shape::Amount { least: 0, limit: limits::SURGE })
     .about("How many requests rush into the clusters' capacities.");
 pub const CLUSTERS: Prop =
-    optional("clusters", &Shape::Map(&Shape::Object(Keys::Closed, &[AVAILABILITY, FAILURE, CAPACITY])))
+    optional("clusters", &Shape::Map(&Shape::Object(Keys::Closed, &[AVAILABILITY, FAILURE, CAPACITY, AUTOSCALERS])))
         .about("The state of each cluster, by its `clusterName`.");
 pub const DEMAND: Prop = optional("demand", &Shape::Map(&Shape::COUNT32))
     .about("Weights by which multi-cluster requests, by name, split the load. They then share the capacities.");
 pub const AVAILABILITY: Prop =
     optional("availability", &Shape::Chance).about("The chance that one attempt there allocates.");
 pub const FAILURE: Prop = optional("failure", &Shape::OneOf(&Failure::NAMES)).about("How its other attempts fail.");
-const CAPACITY: Prop = optional("capacity", &Shape::COUNT64)
+pub const CAPACITY: Prop = optional("capacity", &Shape::COUNT64)
     .about("Its Ready servers in a rush of requests, and the most servers that it holds in a timeline.");
 
 #[derive(Clone, Copy, Debug)]
 pub struct Condition {
     pub availability: f64,
     pub failure: Failure,
+    pub is_failure_written: bool,
     /// What a failed try costs. A local one makes no call, and so never waits.
     pub wait: f64,
     pub capacity: Option<i64>,
 }
 
 impl Condition {
-    const HEALTHY: Self = Self { availability: 1.0, failure: Failure::Full, wait: 0.0, capacity: None };
+    const HEALTHY: Self =
+        Self { availability: 1.0, failure: Failure::Full, is_failure_written: false, wait: 0.0, capacity: None };
 
     fn read(cluster: &Field) -> Self {
         let [availability, failure, capacity] = [AVAILABILITY, FAILURE, CAPACITY].map(|prop| cluster.get(prop.key));
-        let failure = Failure::ALL.iter().copied().find(|known| known.as_str() == failure.str()).unwrap_or_default();
+        let written = Failure::ALL.iter().copied().find(|known| known.as_str() == failure.str());
+        let failure = written.unwrap_or_default();
         Self {
             availability: availability.number().unwrap_or(1.0),
             failure,
+            is_failure_written: written.is_some(),
             wait: failure.seconds(),
             capacity: capacity.int(),
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::deletion::ScaleDown;
 use super::rollouts::changed_fields;
-use crate::agones::allocation::{Matchmaking, Request};
+use crate::agones::allocation::Request;
 use crate::agones::autoscaler::{self, Autoscaler, Rule, Sizing};
 use crate::agones::fleet::controller::{Reason, Resize};
 use crate::agones::fleet::{Family, Group, Scaler, Set};
@@ -62,7 +62,7 @@ pub(super) fn check_scaling(family: &Family, requests: &[&Request], findings: &m
         Rule::Buffer(sizing) => check_reserved(family, sizing, scaling.replicas, findings),
         Rule::Capacity { key, sizing, .. } => {
             let is_starved = scaling.replicas <= family.total(|set| set.allocated) && scaling.bound.is_none();
-            let cause = match Matchmaking::of(fleet, requests).map(|matchmaking| matchmaking.request) {
+            let cause = match requests.iter().find(|request| request.asks_for(fleet)) {
                 Some(request) if request.reallocates() => return,
                 Some(request) => format!("The request {} takes only Ready ones", words::name(&request.id.name)),
                 None if is_starved => "That is why none is Ready".to_owned(),

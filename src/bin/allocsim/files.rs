@@ -95,7 +95,7 @@ impl Reader {
         self.add(self.name(path), std::fs::File::open(path)?)
     }
 
-    /// Like `kubectl apply -f`, this takes the YAML and JSON files by name, and follows no link to a folder.
+    /// Like `kubectl apply -f`, this takes the YAML and JSON files by name, and follows no link to a folder. It takes CSVs too.
     fn add_folder(&mut self, folder: &Path, recursive: bool) -> io::Result<()> {
         let depth = if recursive { usize::MAX } else { 1 };
         let mut has_manifests = false;
@@ -110,6 +110,9 @@ impl Reader {
                     let reason = if is_dangling { "it is a link to nothing".to_owned() } else { error.to_string() };
                     self.files.push(disk::unreadable(name, &reason));
                 }
+            } else if is_table(&entry) {
+                // It is read only if a load names it, so one that cannot be opened is missed only then.
+                _ = self.add_file(entry.path());
             } else if (!recursive || entry.path_is_symlink()) && holds_manifests(entry.path()) {
                 has_skipped = true;
                 self.files.push(disk::skipped_folder(name));
@@ -131,6 +134,10 @@ fn is_manifest(entry: &DirEntry) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         && (path.is_file() || !path.exists())
+}
+
+fn is_table(entry: &DirEntry) -> bool {
+    disk::is_csv(&entry.file_name().to_string_lossy()) && entry.path().is_file()
 }
 
 fn holds_manifests(path: &Path) -> bool {

@@ -3,15 +3,19 @@
 use std::path::PathBuf;
 
 use allocsim::workbench::document;
+use allocsim::workbench::features::timeline::plan;
 
 use crate::checks::Checks;
 use crate::files::Folders;
 use crate::output::{self, Output};
 use crate::{github, terminal};
 
+const NO_PLAN: &str =
+    "there is no plan to print; give the Scenario a `timeline.target`, or run without -o csv to see why";
+
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// YAML or JSON files; a folder is the ones in it, and ‘-’ is standard input
+    /// YAML, JSON or CSV files; a folder is the ones in it, and ‘-’ is standard input
     #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     /// How to print the Report
@@ -31,6 +35,8 @@ enum Format {
     Json,
     /// For a pull request
     Markdown,
+    /// The launch plan alone, for a spreadsheet
+    Csv,
     /// Inline annotations in GitHub Actions
     Github,
 }
@@ -50,6 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
         Format::Text => terminal::report(&report, &files),
         Format::Json => output::json(&report)?,
         Format::Markdown => document::markdown(&report),
+        Format::Csv => plan::to_csv(report.plans.first().ok_or(NO_PLAN)?),
         Format::Github => report.diagnostics.iter().map(github::annotation).collect(),
     };
     Ok(Output { text, passed })

@@ -24,7 +24,7 @@ impl<'a> Script<'a> {
     /// `also` happens together with it.
     pub fn apply(&self, cluster: &mut Cluster<'a>, draw: &Draw, also: &[Event<'a>]) -> Result<Outcome<'a>, OverBudget> {
         let nodes = || cluster.inventory.nodes.iter().chain(self.added);
-        let pools = self.what_if.nodes.pools.iter().map(|pool| pool.among(nodes())).collect();
+        let pools = self.what_if.nodes.own_pools().map(|pool| pool.among(nodes())).collect();
         let own = [Event::AddNodes(self.added), Event::SetPools(pools), draw.event(&cluster.inventory.workloads)];
         cluster.play(&[&own, also].concat())
     }

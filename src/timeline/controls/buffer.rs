@@ -63,6 +63,13 @@ impl Buffer {
         changes
     }
 
+    /// Whether `later` is what this one has become through [`Self::resize`] alone. Going back then restores its minimum.
+    pub fn has_become(&self, later: &Self) -> bool {
+        let minimum = Sizing::minimum_for(self.minimum, (!self.is_percent).then_some(self.size), later.size);
+        *later
+            == Self { size: later.size, minimum: if self.is_percent { self.minimum } else { minimum }, ..self.clone() }
+    }
+
     /// The least maximum that Agones accepts.
     pub fn least_maximum(&self) -> i64 {
         self.minimum.max(if self.is_percent { 1 } else { self.size }).max(1)

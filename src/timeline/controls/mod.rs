@@ -1,99 +1,115 @@
 //! What the controls beside a timeline show, and the changes that they make.
 
+mod arrivals;
 mod buffer;
+mod forecast;
+mod item;
 
+use itertools::Itertools;
 use serde::Serialize;
 
+pub use arrivals::{ArrivalsControls, Rate};
 pub use buffer::Buffer;
+pub use forecast::{ColumnForm, ForecastForm, Problem, SheetForm, Usage};
+pub use item::Item;
 
-use super::engine::Model;
-use super::load::{Load, Point, Preset};
-use super::what_if::{Outage, Rollout, TIMELINE};
+use super::demand::Demand;
+use super::engine::FleetCopy;
+use super::load::Preset;
+use super::match_length::MatchLength;
+use super::schema::{ARRIVALS, TIMELINE};
+use super::setup::{Setup, keys_of};
+use super::what_if::{Outage, Rollout};
 use crate::agones::Fleet;
-use crate::answer::{Change, Target, steps_of};
-use crate::base::source::Located;
+use crate::agones::autoscaler::AUTOSCALERS;
+use crate::agones::routing::CLUSTERS;
+use crate::answer::{Change, Target};
+use crate::base::source::Site;
 use crate::base::words::duration;
 use crate::base::{apply, exchanged};
 use crate::limits;
-
-/// The requests a minute that a control gives a timeline without any.
-const FIRST_PEAK: i64 = 10;
 
 #[apply(exchanged)]
 pub struct Controls {
     pub fleet: Target,
     pub replicas: i64,
     pub has_autoscaler: bool,
-    /// One for each entry of the autoscaler that has a buffer.
+    /// One for each entry of the autoscaler that has a buffer, as its manifest has them.
     pub buffers: Vec<Buffer>,
     /// `maxSurge` and `maxUnavailable` as they are written. None for `Recreate`.
     pub steps: Option<[String; 2]>,
     pub duration: u32,
     pub startup: u32,
-    pub match_length: u32,
-    pub load: Load,
+    /// Where it is written: for the timeline, or for the one load of this Fleet that has its own.
+    pub match_length: Item<MatchLength>,
+    pub retry: Item<u32>,
+    /// None unless one list of points is all of the Fleet's load.
+    pub arrivals: Option<ArrivalsControls>,
+    pub has_forecast: bool,
     pub is_random: bool,
     pub rollout: Option<Rollout>,
-    /// As they are written.
-    pub points: Vec<Item<Point>>,
-    written_points: usize,
     pub outages: Vec<Item<Outage>>,
-    /// Each with its capacity.
-    pub clusters: Vec<(String, Option<i64>)>,
-    /// Whether the search for advice takes seconds, so that it waits to be asked for.
-    pub is_advice_slow: bool,
+    pub clusters: Vec<ClusterControls>,
+    /// The first second at which the Fleet's load is at its peak.
+    peak_at: u32,
 }
 
-/// An item of one of the timeline's lists. A change to it leaves the others and their comments alone.
 #[apply(exchanged)]
-pub struct Item<T> {
-    pub value: T,
-    /// From the Scenario's `spec`.
-    path: String,
-}
-
-impl<T: Clone> Item<T> {
-    fn of(item: &Located<T>) -> Self {
-        Self { value: item.value.clone(), path: item.site.path.trim_start_matches("spec.").to_owned() }
-    }
-
-    pub fn set(&self, key: &str, value: &impl Serialize) -> Change {
-        Change::set(&[&steps_of(&self.path)[..], &[key]].concat(), value)
-    }
-
-    /// One of its keys, or else all of it.
-    pub fn remove(&self, key: Option<&str>) -> Change {
-        Change::remove(&[&steps_of(&self.path)[..], key.as_slice()].concat())
-    }
+pub struct ClusterControls {
+    pub name: String,
+    pub capacity: Option<i64>,
+    /// Its own `bufferSize`, if the autoscaler has one buffer and that is a number. None within is the manifest's.
+    pub buffer: Option<(Vec<String>, Option<i64>)>,
 }
 
 impl Controls {
-    pub(super) fn of(model: &Model) -> Self {
+    pub(super) fn of(setup: &Setup, fleet: usize) -> Self {
+        let (model, family) = (&setup.model, &setup.families[fleet]);
         let settings = model.settings;
-        let autoscaler = model.autoscaler.as_ref().map(|controller| &controller.autoscaler);
-        let buffers = autoscaler
-            .iter()
-            .flat_map(|autoscaler| autoscaler.entries.iter().filter_map(|entry| Buffer::of(autoscaler, entry)));
-        let rolling = model.fleet.strategy.rolling.as_ref();
-        let clusters = model.destinations().iter();
+        let autoscaler = family.scaler.as_ref().map(|scaler| scaler.autoscaler);
+        let buffers = autoscaler.iter().flat_map(|own| own.entries.iter().filter_map(|entry| Buffer::of(own, entry)));
+        let is_own = |site: &Site| model.streams_of(fleet).any(|(_, own)| own.site.path == site.path);
+        let loads = settings.each_load().filter(|load| is_own(&load.site)).collect_vec();
+        let arrivals = match loads[..] {
+            _ if settings.loads.is_none() => Some(&settings.arrivals),
+            [only] if only.csv.is_none() => Some(&only.arrivals),
+            _ => None,
+        };
+        let own_length =
+            loads.iter().exactly_one().ok().and_then(|load| Some(Item::at(&load.site, load.match_length?)));
+        let own_retry = loads.iter().exactly_one().ok().and_then(|load| Some(Item::at(&load.site, load.retry?)));
+        let cluster = |(_, copy): (usize, &FleetCopy)| {
+            let (cluster, name) = (&model.clusters[copy.cluster], model.clusters[copy.cluster].name.clone()?);
+            let buffer = autoscaler.filter(|own| !own.is_chain).and_then(|autoscaler| {
+                let keys = keys_of(autoscaler);
+                let overrides = setup.what_if.overrides.get(&name);
+                let key =
+                    keys.iter().find(|key| overrides.is_some_and(|own| own.get(key).is_some())).unwrap_or(&keys[0]);
+                let written = autoscaler.entries.first()?.rule.sizing()?;
+                let sizing = copy.autoscaler()?.entries.first()?.rule.sizing()?;
+                let own = (sizing.buffer.site.path != written.buffer.site.path).then_some(sizing.number()?);
+                Some(([CLUSTERS.key, &name, AUTOSCALERS.key, key, "bufferSize"].map(str::to_owned).into(), own))
+            });
+            Some(ClusterControls { name, capacity: cluster.capacity, buffer })
+        };
+        let rolling = family.fleet.strategy.rolling.as_ref();
         Self {
-            fleet: Target::of(&model.fleet.id),
-            replicas: model.replicas,
+            fleet: Target::of(&family.fleet.id),
+            replicas: model.copies_of(fleet).next().map_or(0, |(_, copy)| copy.replicas),
             has_autoscaler: autoscaler.is_some(),
             buffers: buffers.collect(),
-            steps: rolling
-                .map(|rolling| [&rolling.max_surge, &rolling.max_unavailable].map(|step| step.value.to_string())),
-            duration: settings.duration,
+            steps: rolling.map(|own| [&own.max_surge, &own.max_unavailable].map(|step| step.value.to_string())),
+            duration: model.duration,
             startup: settings.startup,
-            match_length: settings.match_length,
-            load: settings.load.value.clone(),
+            match_length: own_length.unwrap_or(Item::at(&settings.site, settings.match_length)),
+            retry: own_retry.unwrap_or(Item::at(&settings.site, settings.retry)),
+            arrivals: arrivals.map(ArrivalsControls::of),
+            has_forecast: loads.iter().any(|load| load.csv.is_some()),
             is_random: settings.is_random,
-            is_advice_slow: model.size() * model.runs() > Model::RUN_STEPS,
             rollout: settings.rollout.as_ref().map(|rollout| rollout.value),
-            points: settings.points.iter().map(Item::of).collect(),
-            written_points: settings.written_points,
             outages: settings.outages.iter().map(Item::of).collect(),
-            clusters: clusters.map(|cluster| (cluster.name.clone(), cluster.capacity)).collect(),
+            clusters: model.copies_of(fleet).filter_map(cluster).collect(),
+            peak_at: Demand::of(model).peak(model.streams_of(fleet).map(|(stream, _)| (stream, 1.0))).1,
         }
     }
 
@@ -101,11 +117,10 @@ impl Controls {
     pub fn preset(&self, preset: Preset) -> Vec<Change> {
         let length = preset.duration(self.duration);
         let longer = (length != self.duration).then(|| set_time(&["duration"], length));
-        let peak = match self.load.peak(self.duration) {
-            0 => FIRST_PEAK,
-            peak => peak,
-        };
-        longer.into_iter().chain([set_load(&preset.load(peak, length))]).collect()
+        longer
+            .into_iter()
+            .chain(self.arrivals.iter().flat_map(|own| own.preset(preset, self.duration, length)))
+            .collect()
     }
 
     /// A preset stretches with it, unless that would move the peak away from a rollout or an outage.
@@ -114,42 +129,26 @@ impl Controls {
         let has_events = self.rollout.is_some() || !self.outages.is_empty();
         let stretches = |preset: &Preset| self.has_preset(*preset) && preset.duration(length) == length;
         if !has_events && let Some(preset) = Preset::ALL.into_iter().find(stretches) {
-            changes.push(set_load(&preset.load(self.load.peak(self.duration), length)));
+            changes.extend(self.arrivals.iter().flat_map(|own| own.preset(preset, self.duration, length)));
         }
         changes
     }
 
-    /// Another one after the last, at that one's rate.
-    pub fn add_point(&self, gap: u32) -> Change {
-        match self.load.points().last() {
-            Some(&last) => {
-                let point = Point { at: (last.at + gap).min(limits::TIMELINE_SECONDS), ..last };
-                set(&["arrivals", &self.written_points.to_string()], &WrittenPoint::from(point))
-            }
-            None => set_load(&Preset::Steady.load(FIRST_PEAK, self.duration)),
-        }
-    }
-
     /// A multiple of `step` at which the load has reached its peak, with a match left for what follows.
     pub fn busy_time(&self, step: u32) -> u32 {
-        let peak = self.load.peak(self.duration);
-        let first = self.load.stretches(self.duration).find(|(point, _)| point.per_minute == peak);
-        let built_up = first.map_or(0, |(point, end)| (point.at + self.match_length).min(point.at.midpoint(end)));
         let earliest = self.duration / 3;
-        let latest = self.duration.saturating_sub(self.match_length).clamp(earliest, self.duration * 3 / 4);
-        built_up.max(earliest).next_multiple_of(step).min(latest - latest % step)
+        let latest = self.duration.saturating_sub(self.match_length.value.mean).max(earliest);
+        self.peak_at.max(earliest).next_multiple_of(step).min(latest - latest % step)
     }
 
     /// The highest rate that stays within the limit on requests, however long it holds.
     pub fn highest_peak(&self) -> i64 {
-        (limits::TIMELINE_REQUESTS * 60 / i64::from(self.duration))
-            .min(limits::TIMELINE_REQUESTS)
-            .max(self.load.peak(self.duration))
+        (limits::TIMELINE_REQUESTS * 60 / i64::from(self.duration)).min(limits::TIMELINE_REQUESTS)
     }
 
     pub fn has_preset(&self, preset: Preset) -> bool {
-        preset.duration(self.duration) == self.duration
-            && preset.load(self.load.peak(self.duration), self.duration) == self.load
+        let is_it = |own: &ArrivalsControls| preset.load(own.load.peak(self.duration), self.duration) == own.load;
+        preset.duration(self.duration) == self.duration && self.arrivals.as_ref().is_some_and(is_it)
     }
 }
 
@@ -164,23 +163,6 @@ pub fn remove(path: &[&str]) -> Change {
 
 pub fn set_time(path: &[&str], seconds: u32) -> Change {
     set(path, &duration(seconds))
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct WrittenPoint {
-    at: String,
-    per_minute: i64,
-}
-
-impl From<Point> for WrittenPoint {
-    fn from(point: Point) -> Self {
-        Self { at: duration(point.at), per_minute: point.per_minute }
-    }
-}
-
-pub fn set_load(load: &Load) -> Change {
-    set(&["arrivals"], &load.points().iter().map(|&point| WrittenPoint::from(point)).collect::<Vec<_>>())
 }
 
 /// One outage, to the end.
@@ -208,7 +190,7 @@ pub fn starter(fleet: &Fleet) -> Vec<Change> {
     let is_scaled = fleet.autoscaler.as_ref().is_some_and(|autoscaler| autoscaler.desired_replicas.is_some());
     let replicas = fleet.replicas as i64;
     let peak = if is_scaled { 2 * replicas } else { replicas / 8 };
-    vec![set_load(&Preset::Ramp.load(peak.clamp(5, 5000), 30 * 60))]
+    vec![arrivals::write_whole(&[TIMELINE.key, ARRIVALS.key], &Preset::Ramp.load(peak.clamp(5, 5000) as f64, 30 * 60))]
 }
 
 /// Takes `start` out, and the timeline with it if that was all that it had.

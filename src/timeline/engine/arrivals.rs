@@ -1,39 +1,41 @@
 //! How many requests arrive in each second.
 
-use rand::rngs::ChaCha8Rng;
 use rand_distr::{Distribution, Poisson};
 
-use crate::timeline::load::Point;
+use super::dice::Dice;
+use crate::timeline::load::Load;
 
-pub struct Arrivals<'a> {
-    /// Those that have yet to begin.
-    points: &'a [Point],
-    per_minute: i64,
+#[derive(Clone)]
+pub struct Arrivals {
+    /// The first point that has yet to begin.
+    next_point: usize,
+    per_minute: f64,
     /// Sixtieths of a request that are left over from earlier seconds.
-    carried: i64,
-    /// None for evenly spaced requests.
-    rng: Option<ChaCha8Rng>,
+    carried: f64,
     poisson: Option<Poisson<f64>>,
+    pub dice: Dice,
 }
 
-impl<'a> Arrivals<'a> {
-    pub fn new(points: &'a [Point], rng: Option<ChaCha8Rng>) -> Self {
-        Self { points, per_minute: 0, carried: 0, rng, poisson: None }
+impl Arrivals {
+    pub fn new(dice: Dice) -> Self {
+        Self { next_point: 0, per_minute: 0.0, carried: 0.0, poisson: None, dice }
     }
 
     /// Those of the second that ends at `now`. It must be asked for every second in turn.
-    pub fn next(&mut self, now: u32) -> i64 {
-        while let Some((point, later)) = self.points.split_first().filter(|(point, _)| point.at < now) {
-            self.points = later;
+    pub fn next(&mut self, load: &Load, now: u32, is_random: bool) -> i64 {
+        /// Ten tenths must make a whole.
+        const ROUNDING: f64 = 1e-7;
+        while let Some(point) = load.points().get(self.next_point).filter(|point| point.at < now) {
+            self.next_point += 1;
             self.per_minute = point.per_minute;
-            self.poisson = Poisson::new(point.per_minute as f64 / 60.0).ok();
+            self.poisson = Poisson::new(point.per_minute / 60.0).ok();
         }
-        if let Some(rng) = &mut self.rng {
-            return self.poisson.map_or(0, |poisson| poisson.sample(rng) as i64);
+        if is_random {
+            return self.poisson.as_ref().map_or(0, |poisson| poisson.sample(&mut self.dice.0) as i64);
         }
         self.carried += self.per_minute;
-        let requests = self.carried / 60;
-        self.carried %= 60;
+        let requests = ((self.carried + ROUNDING) / 60.0) as i64;
+        self.carried -= requests as f64 * 60.0;
         requests
     }
 }

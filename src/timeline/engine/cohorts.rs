@@ -2,16 +2,17 @@
 
 use std::collections::VecDeque;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cohorts {
     /// The oldest comes first.
     queue: VecDeque<Cohort>,
     total: i64,
 }
 
-struct Cohort {
-    since: u32,
-    count: i64,
+#[derive(Clone, Copy)]
+pub struct Cohort {
+    pub since: u32,
+    pub count: i64,
 }
 
 impl Cohorts {
@@ -19,6 +20,28 @@ impl Cohorts {
         self.total
     }
 
+    pub fn oldest(&self) -> Option<Cohort> {
+        self.get(0)
+    }
+
+    /// By its place from the oldest.
+    pub fn get(&self, place: usize) -> Option<Cohort> {
+        self.queue.get(place).copied()
+    }
+
+    /// At 0 it is taken out.
+    pub fn set(&mut self, place: usize, count: i64) {
+        self.total += count - std::mem::replace(&mut self.queue[place].count, count);
+        if count == 0 {
+            self.queue.remove(place);
+        }
+    }
+
+    pub fn younger_than(&self, now: u32, age: u32) -> i64 {
+        self.total - self.queue.iter().take_while(|own| own.since + age <= now).map(|own| own.count).sum::<i64>()
+    }
+
+    #[inline]
     pub fn add(&mut self, since: u32, count: i64) {
         if count > 0 {
             self.queue.push_back(Cohort { since, count });
@@ -27,6 +50,7 @@ impl Cohorts {
     }
 
     /// Takes out those that have reached this age, and says how many.
+    #[inline]
     pub fn take_aged(&mut self, now: u32, age: u32) -> i64 {
         let before = self.total;
         while let Some(oldest) = self.queue.front().filter(|oldest| oldest.since + age <= now) {

@@ -21,6 +21,16 @@ impl FleetSync {
     pub fn is_change(&self) -> bool {
         self.active.is_change() || self.old.is_some_and(|old| old.is_change())
     }
+
+    /// Both as one, with the reason of each set's last change.
+    fn then(self, later: Self) -> Self {
+        let joined = |first: Resize, second: Resize| match (first.is_change(), second.is_change()) {
+            (true, false) => first,
+            _ => Resize { before: first.before, ..second },
+        };
+        let old = self.old.map(|old| later.old.map_or(old, |later| joined(old, later)));
+        Self { active: joined(self.active, later.active), old }
+    }
 }
 
 /// What overflow sees of one set.
@@ -55,23 +65,7 @@ impl Handover {
     }
 }
 
-/// Why a request finds no server, from what a larger buffer cures to what it cannot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Shortage {
-    Buffer,
-    /// The autoscaler counts room on Allocated servers that no request takes.
-    UnusedRoom,
-    Rollout,
-    BrokenImage,
-    FixedSize,
-    Maximum,
-    Capacity,
-    /// Some cluster has a server, but the request fails there or never tries it.
-    Unreached,
-    Outage,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Journal {
     pub decision: Option<Timed<Decision>>,
     /// During a rollout the latest, and otherwise the last that changed something.
@@ -100,13 +94,16 @@ pub struct Journal {
     pub made: i64,
     /// Deleted, ended or lost.
     pub gone: i64,
-    pub served: i64,
     pub marked: i64,
     pub matches_lost: i64,
     pub rollout_done: Option<u32>,
 }
 
 impl Journal {
+    pub fn beginning_with(servers: i64) -> Self {
+        Self { made: servers, ..Self::default() }
+    }
+
     pub fn decided(&mut self, at: u32, decision: Decision) {
         let to = decision.answering_entry();
         if let Some(from) = self.decision.map(|last| last.what.answering_entry()).filter(|&from| from != to) {
@@ -123,9 +120,9 @@ impl Journal {
     }
 
     pub fn synced_fleet(&mut self, at: u32, sync: FleetSync) {
-        // A sync that only follows a change within the same second would hide it.
-        if sync.is_change() || (sync.old.is_some() && self.fleet_sync.is_none_or(|last| last.at < at)) {
-            self.fleet_sync = Some(Timed { at, what: sync });
+        let earlier = self.fleet_sync.filter(|last| last.at == at);
+        if sync.is_change() || (sync.old.is_some() && earlier.is_none()) {
+            self.fleet_sync = Some(Timed { at, what: earlier.map_or(sync, |earlier| earlier.what.then(sync)) });
         }
         if let Reason::Negative { room } = sync.active.reason {
             self.refused_size.get_or_insert(room);
@@ -138,6 +135,7 @@ impl Journal {
         }
     }
 
+    #[inline]
     pub fn synced_set(&mut self, at: u32, sync: SetSync) {
         if sync == SetSync::default() {
             return;

@@ -1,22 +1,30 @@
-//! The model, second by second. It keeps counts and cohorts, so its cost follows the time and not the servers.
+//! One world, second by second: every load, Fleet and cluster on one clock. It keeps counts and cohorts, and no single
+//! servers unless matches share them.
 //!
-//! The controllers' decisions are Agones' own. The world around them is a model: every server takes `startup`, every
-//! match takes `match`, and writes and shutdowns take no time.
+//! The controllers' decisions are Agones' own. The world around them is a model: every server takes `startup`, and
+//! writes and shutdowns take no time.
 
 mod arrivals;
-mod cluster;
 mod cohorts;
 mod counts;
+mod dice;
 mod dispatch;
+mod fleet;
 mod journal;
 mod matches;
 mod model;
+mod outages;
+mod requests;
+mod room;
 mod run;
 mod set;
+mod shortage;
+mod tally;
 
-pub use cluster::Cluster;
 pub use counts::Counts;
-pub use journal::{Journal, Shortage};
+pub use journal::Journal;
 pub use matches::{FIRST, SHIPPED};
-pub use model::{Limit, Model, StepBudget};
-pub use run::{Run, Totals};
+pub use model::*;
+pub use run::Run;
+pub use shortage::{Shortage, Shortages};
+pub use tally::{Service, Tally};

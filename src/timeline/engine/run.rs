@@ -1,220 +1,382 @@
-//! One run of a timeline, over all its clusters.
+//! One run of a timeline. It holds no reference to its model, so it can be copied, and go on under another.
 
-use std::collections::BTreeMap;
-
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
+use std::ops::{Add, Range};
 
 use super::arrivals::Arrivals;
-use super::cluster::Cluster;
-use super::cohorts::Cohorts;
 use super::counts::Counts;
-use super::dispatch::Dispatcher;
-use super::journal::{Handover, Journal, Shortage, Timed};
-use super::model::{Limit, Model};
-use crate::agones::routing::Destination;
+use super::dice::Dice;
+use super::dispatch::{Batch, Dispatcher};
+use super::fleet::{FleetState, Rules};
+use super::journal::Journal;
+use super::matches::FIRST;
+use super::model::{FleetCopy, Limit, Model, Stop, Stream};
+use super::outages::OutageClock;
+use super::requests::{Requests, Return};
+use super::room::{Layout, Room, SCAN};
+use super::shortage::Shortage;
+use super::tally::Tally;
+use crate::limits;
 
-pub struct Run<'a> {
-    pub model: &'a Model<'a>,
-    pub clusters: Vec<Cluster<'a>>,
-    /// The second that was played last, and all clusters' servers at its end.
-    pub now: u32,
-    pub counts: Counts,
-    pub totals: Totals,
-    arrivals: Arrivals<'a>,
-    dispatcher: Option<Dispatcher<'a>>,
-    room: Vec<i64>,
-    /// The matches that would be running if every request were served.
-    wanted: Cohorts,
+#[derive(Clone)]
+pub struct Run {
+    /// How many seconds have been played. The first is second 0.
+    played: u32,
+    /// By copy.
+    pub states: Vec<FleetState>,
+    /// By cluster.
+    pub rooms: Vec<Room>,
+    pub is_down: Vec<bool>,
+    /// By source.
+    arrivals: Vec<Arrivals>,
+    /// By stream.
+    requests: Vec<Requests>,
+    pub tally: Tally,
+    /// Those beyond the model's size.
+    extra_steps: u64,
+    /// For each Fleet, its servers and its Ready ones while they are added up.
+    sums: Vec<[i64; 2]>,
 }
 
-#[derive(Default)]
-pub struct Totals {
-    pub requests: i64,
-    pub unserved: i64,
-    pub first_unserved: Option<u32>,
-    pub shortages: BTreeMap<Shortage, i64>,
-    /// The second in which the most requests went unserved for want of capacity.
-    pub worst_for_capacity: Option<Timed<i64>>,
-    /// By the autoscaler's entry that had decided last.
-    pub unserved_under: BTreeMap<usize, i64>,
-    pub whole: Extremes,
-    pub by_cluster: Vec<Extremes>,
-    /// The most servers that the load would have kept Allocated.
-    pub peak_demand: i64,
-    pub peak_demand_at: u32,
-    /// Of starting and Ready servers.
-    pub idle_seconds: i64,
+fn layout<'l>(model: &'l Model, cluster: usize) -> (Layout<'l>, Range<usize>) {
+    let cluster = &model.clusters[cluster];
+    (Layout { cluster, copies: &model.copies[cluster.copies.clone()] }, cluster.copies.clone())
 }
 
-#[derive(Clone, Copy)]
-pub struct Extremes {
-    pub peak_servers: i64,
-    pub lowest_ready: i64,
-    /// The first second with that few.
-    pub lowest_ready_at: u32,
-}
-
-impl Default for Extremes {
-    fn default() -> Self {
-        Self { peak_servers: 0, lowest_ready: i64::MAX, lowest_ready_at: 0 }
-    }
-}
-
-impl Extremes {
-    fn note(&mut self, now: u32, counts: &Counts) {
-        let [starting, ready, allocated] = counts.states();
-        self.peak_servers = self.peak_servers.max(starting + ready + allocated);
-        if ready < self.lowest_ready {
-            self.lowest_ready = ready;
-            self.lowest_ready_at = now;
-        }
-    }
-}
-
-impl Totals {
-    pub fn unserved_share(&self) -> f64 {
-        self.unserved as f64 / self.requests.max(1) as f64
-    }
-
-    /// The one behind the most unserved requests.
-    pub fn main_shortage(&self) -> Option<Shortage> {
-        self.shortages.iter().max_by_key(|&(_, requests)| requests).map(|(&shortage, _)| shortage)
-    }
-}
-
-impl<'a> Run<'a> {
-    /// Plays up to the end of the second `last`, and shows each second to `watch`. Runs differ by their `number`.
-    pub fn play(model: &'a Model, number: u64, last: u32, mut watch: impl FnMut(&Self)) -> Result<Self, Limit> {
-        model.work.left_after(model.size())?;
-        model.work.spend((model.outages.len() * model.clusters()) as u64)?;
-        let mut run = Self::new(model, number)?;
-        for now in 0..=last {
-            run.step(now)?;
-            watch(&run);
-        }
+impl Run {
+    /// Before its first second. Runs differ by their `number`.
+    pub fn new(model: &Model, number: u64) -> Result<Self, Limit> {
+        let unseeded = || Dice::new([0; 4]);
+        let mut run = Self {
+            played: 0,
+            states: (0..model.copies.len()).map(|copy| FleetState::new(Rules::of(model, copy))).collect(),
+            rooms: model.clusters.iter().map(Room::new).collect(),
+            is_down: vec![false; model.clusters.len()],
+            arrivals: model.sources.iter().map(|_| Arrivals::new(unseeded())).collect(),
+            requests: model.streams.iter().map(|stream| Requests::new(stream.stops.len(), unseeded())).collect(),
+            tally: Tally::new(model),
+            extra_steps: 0,
+            sums: vec![[0; 2]; model.fleets.len()],
+        };
+        run.reseed(model, number);
+        run.warm_up(model)?;
         Ok(run)
     }
 
-    pub fn whole(model: &'a Model, number: u64) -> Result<Self, Limit> {
-        Self::play(model, number, model.settings.duration, |_| {})
+    pub fn whole(model: &Model, number: u64) -> Result<Self, Limit> {
+        let mut run = Self::new(model, number)?;
+        run.play(model, model.duration, &mut |_| {})?;
+        Ok(run)
     }
 
-    fn new(model: &'a Model, number: u64) -> Result<Self, Limit> {
-        // With a stream of their own, the arrivals stay the same whatever the Fleet does.
-        let rng = |stream: u64| {
-            let mut rng = ChaCha8Rng::seed_from_u64(model.seed);
-            rng.set_stream(2 * number + stream);
-            rng
-        };
-        let cluster = |destination: &Destination| {
-            let outages = model.outages.iter();
-            let own = outages.filter(|outage| outage.cluster == destination.name).map(|outage| outage.at..outage.end());
-            Cluster::new(model, destination.capacity, own.collect())
-        };
-        let clusters = match &model.traffic {
-            Some(traffic) => traffic.clusters.iter().map(cluster).collect::<Result<_, _>>()?,
-            None => vec![Cluster::new(model, None, Vec::new())?],
-        };
-        Ok(Self {
-            model,
-            now: 0,
-            counts: Counts::default(),
-            totals: Totals { by_cluster: vec![Extremes::default(); clusters.len()], ..Totals::default() },
-            arrivals: Arrivals::new(model.settings.load.value.points(), model.is_random.then(|| rng(0))),
-            dispatcher: model.traffic.as_deref().map(|traffic| Dispatcher::new(traffic, model.work, rng(1))),
-            room: vec![0; clusters.len()],
-            wanted: Cohorts::default(),
-            clusters,
-        })
-    }
-
-    fn step(&mut self, now: u32) -> Result<(), Limit> {
-        self.now = now;
-        for cluster in &mut self.clusters {
-            cluster.pass_time(now);
-        }
-        let requests = self.arrivals.next(now);
-        let shared = if self.model.slots() > 1 { requests as u64 / 2 } else { 0 };
-        self.model.work.spend(self.clusters.len().max(1) as u64 + shared)?;
-        self.wanted.take_aged(now, self.model.settings.match_length);
-        if requests > 0 {
-            self.wanted.add(now, requests);
-            if self.demand() > self.totals.peak_demand {
-                (self.totals.peak_demand, self.totals.peak_demand_at) = (self.demand(), now);
+    /// With dice of their own, the arrivals stay the same whatever the Fleets do.
+    pub fn reseed(&mut self, model: &Model, number: u64) {
+        for (arrivals, source) in self.arrivals.iter_mut().zip(model.sources.iter()) {
+            arrivals.dice = Dice::new([model.seed, number, source.seed, 0]);
+            for (turn, stream) in (1..).zip(source.streams.clone()) {
+                self.requests[stream].dice = Dice::new([model.seed, number, source.seed, turn]);
             }
-            self.serve(requests)?;
         }
-        self.counts = Counts::default();
-        for (cluster, extremes) in self.clusters.iter_mut().zip(&mut self.totals.by_cluster) {
-            cluster.control(now)?;
-            let counts = cluster.counts();
-            extremes.note(now, &counts);
-            self.counts = self.counts + counts;
+    }
+
+    /// Counts requests afresh from here on, with those that are waiting, and keeps the peaks.
+    pub fn count_afresh(&mut self, model: &Model) {
+        let fresh = Tally::new(model);
+        self.tally.copies.iter_mut().zip(fresh.copies).for_each(|(copy, fresh)| copy.entries = fresh.entries);
+        self.tally.streams = fresh.streams;
+        for (tally, requests) in self.tally.streams.iter_mut().zip(&self.requests) {
+            tally.requests = requests.waiting.total();
         }
-        self.totals.whole.note(now, &self.counts);
-        let [starting, ready, _] = self.counts.states();
-        self.totals.idle_seconds += starting + ready;
+    }
+
+    /// Plays all seconds before `second` that have not been played.
+    pub fn play_up_to(&mut self, model: &Model, second: u32) -> Result<(), Limit> {
+        if second > self.played { self.play(model, second - 1, &mut |_| {}) } else { Ok(()) }
+    }
+
+    /// The second that was played last.
+    pub fn now(&self) -> u32 {
+        self.played.saturating_sub(1)
+    }
+
+    /// Plays on to the end of the second `last`, and shows each second to `watch`.
+    pub fn play(&mut self, model: &Model, last: u32, watch: &mut dyn FnMut(&Self)) -> Result<(), Limit> {
+        let (first, extra_before) = (self.played, self.extra_steps);
+        let mut outages = OutageClock::new(model, first);
+        let held_for = model.longest_match();
+        for now in first..=last {
+            self.played = now + 1;
+            self.pass_time(model, &mut outages);
+            self.serve(model);
+            self.control(model, held_for)?;
+            self.measure(model);
+            watch(self);
+        }
+        let share = model.size() * u64::from(self.played - first) / u64::from(model.duration + 1);
+        model.spent.set(model.spent.get() + share + self.extra_steps - extra_before);
         Ok(())
     }
 
-    fn serve(&mut self, requests: i64) -> Result<(), Limit> {
-        for (room, cluster) in self.room.iter_mut().zip(&self.clusters) {
-            *room = cluster.room();
+    /// Every Fleet takes its size, and every warm load's matches find their servers, all in no time.
+    fn warm_up(&mut self, model: &Model) -> Result<(), Limit> {
+        for (copy, state) in self.states.iter_mut().enumerate() {
+            state.resize_at_once(Rules::of(model, copy))?;
+            state.sets[FIRST].ready = 0;
         }
-        match &mut self.dispatcher {
-            Some(dispatcher) => dispatcher.send(requests, &mut self.room)?,
-            None => self.room[0] = (self.room[0] - requests).max(0),
+        let warm = |stream: &Stream| (model.sources[stream.source].warm_matches * stream.share).round();
+        let mut left: Vec<i64> = model.streams.iter().map(|stream| warm(stream) as i64).collect();
+        for cluster in 0..model.clusters.len() {
+            self.fill_at_once(model, cluster, false)?;
         }
-        let mut unserved = requests;
-        for (cluster, left) in self.clusters.iter_mut().zip(&self.room) {
-            let served = cluster.room() - left;
-            cluster.serve(served, self.now);
-            unserved -= served;
+        while left.iter().any(|&matches| matches > 0) {
+            for (stream, left) in left.iter_mut().enumerate().filter(|(_, left)| **left > 0) {
+                // So few at a time that none goes on to the next cluster only for lack of a buffer.
+                let stops = &model.streams[stream].stops;
+                let free = |stop: &Stop| stop.copies().map(|copy| self.states[copy].free()).sum::<i64>();
+                let first = stops.iter().position(|stop| free(stop) > 0).map_or(0..0, |at| at..stops[at].tier_end);
+                let matches = stops[first].iter().map(free).filter(|&free| free > 0).fold(*left, i64::min);
+                *left -= matches;
+                let mut dispatcher = self.dispatcher(model, stream);
+                dispatcher.lengths = &model.streams[stream].lengths.remaining;
+                dispatcher.send(Batch::new(matches, 0));
+                self.requests[stream].failed.clear();
+                for stop in stops {
+                    self.fill_at_once(model, stop.cluster, true)?;
+                }
+            }
         }
-        self.totals.requests += requests;
+        self.tally = Tally::new(model);
+        for state in &mut self.states {
+            state.journal = Journal::beginning_with(state.servers());
+        }
+        Ok(())
+    }
+
+    /// `resizes` is false while the sizes stand, and no server has room yet.
+    fn fill_at_once(&mut self, model: &Model, cluster: usize, resizes: bool) -> Result<(), Limit> {
+        let (layout, copies) = layout(model, cluster);
+        self.spend(2 * copies.len() as u64)?;
+        for (own, copy) in copies.clone().enumerate() {
+            let state = &mut self.states[copy];
+            let missing = if resizes { state.resize_at_once(Rules::of(model, copy))? } else { state.replicas };
+            let room = &mut self.rooms[cluster];
+            room.release(layout, &self.states[copies.clone()]);
+            let placed = room.take(layout, own, missing, true);
+            self.states[copy].sets[FIRST].ready += placed;
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, steps: u64) -> Result<(), Limit> {
+        self.extra_steps += steps;
+        if self.extra_steps > limits::TIMELINE_STEPS { Err(Limit::Steps) } else { Ok(()) }
+    }
+
+    /// Matches end, servers get Ready, nodes join, and outages begin and end.
+    fn pass_time(&mut self, model: &Model, outages: &mut OutageClock) {
+        let now = self.now();
+        for state in &mut self.states {
+            state.pass_time(model, now);
+        }
+        for (room, cluster) in self.rooms.iter_mut().zip(&model.clusters) {
+            room.pass_time(cluster, now);
+        }
+        while let Some((turn, is_down)) = outages.next(now) {
+            if is_down && !self.is_down[turn.cluster] {
+                self.lose(model, turn.cluster, turn.outage);
+            }
+            self.is_down[turn.cluster] = is_down;
+        }
+    }
+
+    fn lose(&mut self, model: &Model, cluster: usize, outage: usize) {
+        let (now, outage) = (self.now(), &model.outages[outage]);
+        let mut ended = vec![0; self.requests.len()];
+        for state in &mut self.states[model.clusters[cluster].copies.clone()] {
+            state.matches.count_by_stream(&mut ended);
+            state.lose_servers();
+        }
+        for (stream, ended) in self.requests.iter_mut().zip(ended).filter(|&(_, ended)| ended > 0) {
+            let requests = (ended as f64 * outage.returning).round() as i64;
+            stream.returns.push(Return { from: now, within: outage.return_within.max(1), requests });
+        }
+    }
+
+    #[inline]
+    fn dispatcher<'d>(&'d mut self, model: &'d Model, stream: usize) -> Dispatcher<'d> {
+        let now = self.now();
+        let Requests { dice, order, failed, .. } = &mut self.requests[stream];
+        Dispatcher {
+            model,
+            now,
+            stream,
+            lengths: &model.streams[stream].lengths.whole,
+            dice,
+            order,
+            is_down: &self.is_down,
+            states: &mut self.states,
+            tally: &mut self.tally,
+            failed,
+            steps: &mut self.extra_steps,
+        }
+    }
+
+    fn serve(&mut self, model: &Model) {
+        let now = self.now();
+        if self.requests.iter().any(|stream| stream.waiting.total() > 0) {
+            self.retry(model);
+        }
+        // Another source comes first in each second, so that none is favoured where they want the same servers.
+        let first = now as usize % model.sources.len().max(1);
+        for at in (first..model.sources.len()).chain(0..first) {
+            let source = &model.sources[at];
+            let mut left = self.arrivals[at].next(&source.load, now, model.is_random);
+            let mut share_left = 1.0;
+            for stream in source.streams.clone() {
+                let (own, share) = (&mut self.requests[stream], model.streams[stream].share);
+                let is_last = stream + 1 == source.streams.end;
+                let new = if is_last { left } else { own.dice.some_of(left, share / share_left) };
+                (left, share_left) = (left - new, share_left - share);
+                let requests = new + own.returning(now);
+                if requests > 0 {
+                    self.tally.streams[stream].requests += requests;
+                    let failed = self.attempt(model, stream, requests, 0);
+                    self.requests[stream].waiting.add(now, failed);
+                }
+            }
+        }
+    }
+
+    /// Oldest first. Once a stream's clusters have no server free, its younger requests need not try.
+    fn retry(&mut self, model: &Model) {
+        let now = self.now();
+        let mut passed = vec![Some(0); self.requests.len()];
+        loop {
+            let next = |(stream, (own, passed)): (usize, (&Requests, &Option<usize>))| {
+                Some((stream, (*passed)?, own.waiting.get((*passed)?)?))
+            };
+            let hopeful = self.requests.iter().zip(&passed).enumerate().filter_map(next);
+            let Some((stream, place, cohort)) = hopeful.min_by_key(|(.., cohort)| cohort.since) else { return };
+            self.extra_steps += 1 + self.requests.len() as u64 / 16;
+            let failed = self.attempt(model, stream, cohort.count, now - cohort.since);
+            self.requests[stream].waiting.set(place, failed);
+            let has_free =
+                |stop: &Stop| stop.availability > 0.0 && stop.copies().any(|own| self.states[own].free() > 0);
+            if failed > 0 {
+                passed[stream] = model.streams[stream].stops.iter().any(has_free).then_some(place + 1);
+            }
+        }
+    }
+
+    /// One attempt of requests that have `waited` so long. Says how many are to try again.
+    #[inline]
+    fn attempt(&mut self, model: &Model, stream: usize, requests: i64, waited: u32) -> i64 {
+        let now = self.now();
+        let mut dispatcher = self.dispatcher(model, stream);
+        dispatcher.send(Batch::new(requests, waited));
+        if waited < model.streams[stream].retry {
+            return dispatcher.failed.drain(..).map(|batch| batch.requests).sum();
+        }
+        let mut unserved = 0;
+        while let Some(Batch { requests, blame, .. }) = dispatcher.failed.pop() {
+            dispatcher.charge(blame, requests);
+            dispatcher.tally.streams[stream].unserved.add(blame.shortage, requests);
+            unserved += requests;
+        }
         if unserved > 0 {
-            self.note_unserved(unserved);
+            self.tally.streams[stream].first_unserved.get_or_insert(now);
+            let missed = &mut self.requests[stream].missed;
+            missed.take_aged(now, model.streams[stream].lengths.mean);
+            missed.add(now, unserved);
         }
-        Ok(())
+        0
     }
 
-    /// They are put down to the shortage that is easiest to cure, since one cluster with a server would have done.
-    fn note_unserved(&mut self, unserved: i64) {
-        let shortage =
-            |cluster: &Cluster| if cluster.room() > 0 { Shortage::Unreached } else { cluster.shortage(self.now) };
-        let easiest =
-            self.clusters.iter().map(|cluster| (shortage(cluster), cluster)).min_by_key(|&(shortage, _)| shortage);
-        let totals = &mut self.totals;
-        totals.unserved += unserved;
-        totals.first_unserved.get_or_insert(self.now);
-        let cause = easiest.map_or(Shortage::Unreached, |(shortage, _)| shortage);
-        *totals.shortages.entry(cause).or_default() += unserved;
-        if cause == Shortage::Capacity && totals.worst_for_capacity.is_none_or(|worst| unserved > worst.what) {
-            totals.worst_for_capacity = Some(Timed { at: self.now, what: unserved });
+    fn control(&mut self, model: &Model, held_for: u32) -> Result<(), Limit> {
+        let (now, mut steps) = (self.now(), 0);
+        let shipped_at = model.rollout().map_or(u32::MAX, |rollout| rollout.at);
+        for (cluster, room) in self.rooms.iter_mut().enumerate() {
+            let (layout, copies) = layout(model, cluster);
+            let (states, is_down) = (&mut self.states[copies], self.is_down[cluster]);
+            for (state, copy) in states.iter_mut().zip(layout.copies) {
+                if now == shipped_at {
+                    state.ship(is_down);
+                }
+                if !is_down {
+                    steps += state.control(Rules { model, copy, fleet: &model.fleets[copy.fleet] }, now)?;
+                }
+                if now >= shipped_at {
+                    state.note_rollout(now);
+                }
+            }
+            room.admit(layout, states, now);
+            if now.is_multiple_of(SCAN) && !room.groups.is_empty() {
+                room.scan(layout, states, now, held_for);
+            }
+            if states.iter().any(|state| state.held_up_by.is_some()) {
+                steps += (states.len() * states.len()) as u64 / 16;
+            }
         }
-        if let Some(entry) = easiest.and_then(|(_, cluster)| cluster.journal.decision?.what.answering_entry()) {
-            *totals.unserved_under.entry(entry).or_default() += unserved;
+        self.spend(steps)
+    }
+
+    fn measure(&mut self, model: &Model) {
+        let now = self.now();
+        let Tally { copies, fleets, clusters, .. } = &mut self.tally;
+        for ((cluster, tally), room) in model.clusters.iter().zip(clusters).zip(&self.rooms) {
+            let mut in_cluster = 0;
+            for copy in cluster.copies.clone() {
+                let (state, own) = (&self.states[copy], &mut copies[copy]);
+                let (servers, ready, allocated) = (state.servers(), state.ready(), state.matches.servers());
+                own.extremes.note(now, servers, ready);
+                own.peak_replicas = own.peak_replicas.max(state.replicas);
+                own.peak_allocated = own.peak_allocated.max(allocated);
+                own.peak_wanted = own.peak_wanted.max(servers + state.pending());
+                own.idle_seconds += servers - allocated;
+                tally.lacks_nodes |= state.held_up_by == Some(Shortage::Nodes);
+                let sum = &mut self.sums[model.copies[copy].fleet];
+                *sum = [sum[0] + servers, sum[1] + ready];
+                in_cluster += servers;
+            }
+            tally.peak_servers = tally.peak_servers.max(in_cluster);
+            for (group, nodes) in room.groups.iter().enumerate() {
+                tally.peak_nodes[group] = tally.peak_nodes[group].max(nodes.count);
+                // Second 0 is an instant.
+                tally.node_seconds[group] += if now > 0 { nodes.count } else { 0 };
+            }
+        }
+        for (extremes, sum) in fleets.iter_mut().zip(&mut self.sums) {
+            let [servers, ready] = std::mem::take(sum);
+            extremes.note(now, servers, ready);
         }
     }
 
-    /// What the first cluster that has seen it says.
-    pub fn seen<T>(&self, look: impl Fn(&Journal) -> Option<T>) -> Option<T> {
-        self.clusters.iter().find_map(|cluster| look(&cluster.journal))
+    pub fn counts(&self, model: &Model, copy: usize) -> Counts {
+        let counts = self.states[copy].counts();
+        if self.is_down[model.copies[copy].cluster] { Counts { replicas: 0, ..counts } } else { counts }
     }
 
-    /// When Schedules begin and end, by the cluster that missed the fewest.
-    pub fn handovers(&self) -> impl Iterator<Item = (u32, String)> {
-        let handovers = self.clusters.iter().map(|cluster| &cluster.journal.handovers).max_by_key(|seen| seen.len());
-        let described = |handover: &Timed<Handover>| {
-            Some((handover.at, handover.what.describe(&self.model.autoscaler.as_ref()?.autoscaler)?))
-        };
-        handovers.into_iter().flatten().filter_map(described)
+    pub fn fleet_counts(&self, model: &Model, fleet: usize) -> Counts {
+        model.copies_of(fleet).map(|(copy, _)| self.counts(model, copy)).fold(Counts::default(), Add::add)
     }
 
-    /// The servers that would be Allocated now if every request had been served.
-    pub fn demand(&self) -> i64 {
-        let slots = self.model.slots();
-        (self.wanted.total() + slots - 1) / slots
+    /// The servers of a Fleet that would be Allocated now if every request had been served.
+    pub fn demand(&self, model: &Model, fleet: usize) -> i64 {
+        let running = model.copies_of(fleet).map(|(copy, _)| self.states[copy].matches.allocated.matches);
+        let missed = model.streams_of(fleet).map(|(at, stream)| {
+            self.waiting(at) + self.requests[at].missed.younger_than(self.now(), stream.lengths.mean)
+        });
+        let slots = model.fleets[fleet].slots;
+        (running.chain(missed).sum::<i64>() + slots - 1) / slots
+    }
+
+    /// How many more of a copy's servers its cluster's nodes would hold now. None if they never run out.
+    pub fn room_on_nodes(&self, model: &Model, copy: usize) -> Option<i64> {
+        let FleetCopy { cluster, fleet, .. } = model.copies[copy];
+        self.rooms[cluster].left_for(&model.clusters[cluster], fleet)
+    }
+
+    /// The requests of a stream that are still to try again.
+    pub fn waiting(&self, stream: usize) -> i64 {
+        self.requests[stream].waiting.total()
     }
 }

@@ -6,11 +6,13 @@ use crate::agones::fleet::controller::SetStatus;
 /// A set makes no more servers while this many of its own are on their way.
 const MOST_STARTING: i64 = 5000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Set {
     pub spec: i64,
-    /// Made, but waiting for room in a full cluster.
-    pub pending: i64,
+    /// Made in this second, and yet to ask for room.
+    pub made: i64,
+    /// Made earlier, and waiting for room.
+    pub waiting: Cohorts,
     pub starting: Cohorts,
     pub ready: i64,
 }
@@ -25,24 +27,37 @@ pub struct SetSync {
 }
 
 impl Set {
+    pub fn with_ready(ready: i64) -> Self {
+        Self { spec: ready, ready, ..Self::default() }
+    }
+
+    pub fn pending(&self) -> i64 {
+        self.made + self.waiting.total()
+    }
+
     /// Those that take up room.
     pub fn placed(&self) -> i64 {
         self.starting.total() + self.ready
     }
 
     pub fn status(&self, allocated: i64) -> SetStatus {
-        let live = self.pending + self.placed() + allocated;
+        let live = self.pending() + self.placed() + allocated;
         SetStatus { spec: self.spec, live, ready: self.ready, allocated, ..SetStatus::default() }
     }
 
+    #[inline]
     pub fn sync(&mut self, allocated: i64, is_packed: bool) -> SetSync {
-        let missing = (self.spec - allocated).max(0) - self.pending - self.placed();
+        let missing = (self.spec - allocated).max(0) - self.pending() - self.placed();
         if missing >= 0 {
-            let made = missing.min(MOST_STARTING - self.pending - self.starting.total());
-            self.pending += made;
+            let made = missing.min(MOST_STARTING - self.pending() - self.starting.total());
+            self.made += made;
             return SetSync { made, ..SetSync::default() };
         }
-        let mut surplus = -missing;
+        self.shrink(-missing, is_packed)
+    }
+
+    fn shrink(&mut self, deleted: i64, is_packed: bool) -> SetSync {
+        let mut surplus = deleted;
         let mut take = |available: i64| {
             let taken = available.min(surplus);
             surplus -= taken;
@@ -50,22 +65,18 @@ impl Set {
         };
         let ready_before = self.ready;
         if is_packed {
-            self.pending -= take(self.pending);
+            self.made -= take(self.made);
+            self.waiting.remove_newest(take(self.waiting.total()));
             self.starting.remove_newest(take(self.starting.total()));
             self.ready -= take(self.ready);
         } else {
             self.ready -= take(self.ready);
             self.starting.remove_oldest(take(self.starting.total()));
-            self.pending -= take(self.pending);
+            self.waiting.remove_oldest(take(self.waiting.total()));
+            self.made -= take(self.made);
         }
-        SetSync { made: 0, deleted: -missing, wastes_ready: self.ready < ready_before && self.starting.total() > 0 }
-    }
-
-    /// Starts as many pending servers as there is room for.
-    pub fn start(&mut self, room: i64, now: u32) {
-        let started = self.pending.min(room);
-        self.pending -= started;
-        self.starting.add(now, started);
+        let wastes_ready = self.ready < ready_before && self.starting.total() + self.made > 0;
+        SetSync { made: 0, deleted, wastes_ready }
     }
 
     /// Those that have been starting for `startup` seconds get Ready.

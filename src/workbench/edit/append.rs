@@ -12,7 +12,9 @@ const EXTRA_FILE: &str = "what-if.yaml";
 
 /// They go to the file of the object that they belong beside, or else the only file. Failing that, to [`EXTRA_FILE`].
 pub fn append(files: &[File], Addition { beside, yaml }: &Addition) -> File {
-    let host = files.iter().find(|file| beside.as_ref().map_or(files.len() == 1, |id| id.source.name == file.name()));
+    let mut manifests = files.iter().filter(|file| file.sheet().is_none());
+    let is_alone = manifests.clone().count() == 1;
+    let host = manifests.find(|file| beside.as_ref().map_or(is_alone, |id| id.source.name == file.name()));
     host.and_then(|host| within(host, yaml)).unwrap_or_else(|| to_extra_file(files, yaml))
 }
 

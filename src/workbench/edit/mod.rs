@@ -22,6 +22,8 @@ use crate::drain::Drain;
 use crate::input::{File, World};
 use crate::scenario::Scenario;
 use crate::scenario::schema::NAMESPACE;
+use crate::timeline::plan::writing;
+use crate::timeline::{Plan, Timeline};
 use files::{Files, UNSAFE};
 pub use supersede::Succession;
 
@@ -37,6 +39,8 @@ pub enum Edit {
     /// Takes nodes down, brings them back or adds some, in the Scenario that is followed.
     Nodes(NodeControl),
     Drain(drain::Control),
+    /// Its sizes go into the manifests and the Scenarios, and its limits into the one that is followed.
+    Plan(Box<Plan>),
     /// With its comments, and the what-ifs that are about nothing else.
     Remove(Target),
     /// The copy gets this name.
@@ -93,6 +97,14 @@ impl Edit {
                 take(&mut files, control.steps(target, store, followed))?;
             }
             Self::Drain(control) => take(&mut files, control.steps(store, followed.what_if::<Drain>().ok_or(UNSAFE)?))?,
+            Self::Plan(plan) => {
+                take(&mut files, followed.what_if::<Timeline>().map(|own| writing::steps(plan, store, own)))?;
+                for scenario in scenarios {
+                    if let Some(own) = scenario.what_if::<Timeline>().filter(|own| own.timeline.is_some()) {
+                        what_if::apply(&mut files, scenario, is_alone, &writing::overrides(plan, store, own))?;
+                    }
+                }
+            }
             Self::Nodes(control) => {
                 let changes = control.changes(store, &followed.what_if::<Drain>().ok_or(UNSAFE)?.nodes);
                 what_if::apply(&mut files, followed, is_alone, &changes)?

@@ -33,6 +33,10 @@ impl Tally {
         self.note(&format!("Unreadable text in {file}"), format!("line {line}"));
     }
 
+    pub fn note_table(&mut self, name: &str, what: String) {
+        self.note(&format!("The forecast {name}"), what);
+    }
+
     fn note(&mut self, subject: &str, place: String) {
         let places = self.0.entry(subject.to_owned()).or_default();
         if places.len() <= LISTED {

@@ -1,6 +1,7 @@
 //! Cuts an input down to what its answer needs. It goes by the schemas, so a field that none lists is never sent.
 
 mod fields;
+mod forecasts;
 mod full_text;
 mod left_out;
 mod pairs;
@@ -10,12 +11,14 @@ mod unreadable;
 use itertools::Itertools;
 
 pub(super) use fields::Pruner;
+use forecasts::UsedColumns;
 pub use left_out::LeftOut;
 
 use super::secrets::{is_secret_kind, redact};
 use super::share::{Stored, StoredFile};
 use crate::base::{OrderBy, apply, exchanged};
 use crate::diagnostic::Findings;
+use crate::forecast::{self, Sheet};
 use crate::input::{File, InputSize, Object};
 use crate::kinds::Kind;
 use crate::manifest::{self, Document, Entry, Node, Value};
@@ -45,7 +48,8 @@ pub fn scrub(files: &[File], baseline: Option<&[File]>, extent: Extent) -> Scrub
 /// Like [`scrub`], and writes `namespace` into the manifests that name none.
 pub fn scrub_in(namespace: Option<&str>, files: &[File], baseline: Option<&[File]>, extent: Extent) -> Scrubbed {
     let pruner = Pruner::new(files.iter().chain(baseline.into_iter().flatten()));
-    let mut scrubber = Scrubber { pruner, namespace, extent, secrets: 0, has_met_comments: false };
+    let mut scrubber =
+        Scrubber { pruner, columns: UsedColumns::default(), namespace, extent, secrets: 0, has_met_comments: false };
     let mut stored = scrubber.files(files);
     stored.baseline = baseline.map(|baseline| Box::new(scrubber.files(baseline)));
     stored.secrets = stored.secrets.max(stored.baseline.as_ref().map_or(0, |baseline| baseline.secrets));
@@ -60,6 +64,7 @@ pub fn scrub_in(namespace: Option<&str>, files: &[File], baseline: Option<&[File
 
 struct Scrubber<'n> {
     pruner: Pruner,
+    columns: UsedColumns,
     namespace: Option<&'n str>,
     extent: Extent,
     /// How many it has met in the present files.
@@ -80,6 +85,7 @@ impl Scrubber<'_> {
     fn files(&mut self, files: &[File]) -> Stored {
         if self.extent != Extent::Draft {
             self.pruner.begin(files, self.namespace);
+            self.columns = UsedColumns::new(files);
         }
         let mut size = InputSize::default();
         let mut stored = Vec::new();
@@ -90,12 +96,14 @@ impl Scrubber<'_> {
                 stored.push(StoredFile { name, text: unreadable::stand_in(&error) });
                 break;
             }
-            let text = match self.extent {
-                Extent::Needed => self.file(file, 0),
-                Extent::Full => full_text::rewrite_secrets(file, |part, lines_above| self.file(part, lines_above)),
-                Extent::Draft => self.draft(file.text()),
+            let text = match (self.extent, file.sheet()) {
+                (Extent::Needed, Some(sheet)) => self.columns.cut(sheet, &mut self.pruner.left_out),
+                (_, Some(_)) => Some(file.text().to_owned()),
+                (Extent::Needed, None) => Some(self.file(file, 0)),
+                (Extent::Full, None) => Some(full_text::rewrite_secrets(file, |part, above| self.file(part, above))),
+                (Extent::Draft, None) => Some(self.draft(file.text())),
             };
-            stored.push(StoredFile { name, text });
+            stored.extend(text.map(|text| StoredFile { name, text }));
         }
         Stored { files: stored, secrets: std::mem::take(&mut self.secrets), ..Stored::default() }
     }
@@ -119,12 +127,19 @@ impl Scrubber<'_> {
             documents.push(Printed { position, text: unreadable::stand_in(finding), is_secret: false });
         }
         documents.order_by_key(|document| document.position);
-        documents.into_iter().map(|document| document.text).join("---\n")
+        documents.into_iter().map(|document| document.text).filter(|text| !text.is_empty()).join("---\n")
     }
 
     fn object(&mut self, document: &Document, findings: &mut Findings) -> Printed {
         // Its findings also decide whether the file is read again after a repair.
-        let Object { id, kind, is_refused, lacks_namespace, .. } = Object::read(document, findings);
+        let Object { id, kind, is_refused, lacks_namespace, parts, .. } = Object::read(document, findings);
+        let start = id.source.locate(id.span);
+        let position = (start.line, start.column);
+        if let Some(sheet) = parts.get::<Sheet>().filter(|_| self.extent == Extent::Needed) {
+            let table = self.columns.cut(sheet, &mut self.pruner.left_out);
+            let text = table.map(|table| forecast::document(sheet.name(), &table)).unwrap_or_default();
+            return Printed { position, text, is_secret: false };
+        }
         // A refused object under the wrong `apiVersion` is one fix away from being read.
         let kind = kind.or(Kind::named(&id.kind).filter(|_| is_refused));
         let is_secret = is_secret_kind(&id.kind);
@@ -147,8 +162,7 @@ impl Scrubber<'_> {
             );
             text = manifest::print(&refused, &id.source.text);
         }
-        let start = id.source.locate(id.span);
-        Printed { position: (start.line, start.column), text, is_secret }
+        Printed { position, text, is_secret }
     }
 }
 

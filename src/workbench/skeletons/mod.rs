@@ -10,6 +10,7 @@ const SKELETONS: &[&str] = &[
     include_str!("deployment.yaml"),
     include_str!("fleet-autoscaler.yaml"),
     include_str!("fleet.yaml"),
+    include_str!("forecast.yaml"),
     include_str!("game-server-allocation-policy.yaml"),
     include_str!("game-server-allocation.yaml"),
     include_str!("game-server-set.yaml"),

@@ -1,6 +1,7 @@
 //! Where files go that the user opens or drops.
 
 use allocsim::File;
+use allocsim::workbench::disk::is_csv;
 use allocsim::workbench::share::FILES;
 use allocsim::workbench::words::{self, code};
 use allocsim::workbench::{Edit, Succession};
@@ -39,7 +40,7 @@ fn too_many() -> String {
 /// `.git`. The path of a folder ends in `/`.
 pub fn is_worth_opening(path: &str) -> bool {
     let extension = path.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
-    (path.ends_with('/') || ["yaml", "yml", "json"].contains(&&*extension))
+    (path.ends_with('/') || ["yaml", "yml", "json"].contains(&&*extension) || is_csv(path))
         && !path.split('/').skip(1).any(|step| step.starts_with('.') || step == "node_modules")
 }
 

@@ -1,0 +1,119 @@
+//! The expectations that both the Fleets and the loads of a timeline have a part in.
+
+use std::fmt;
+
+use crate::agones::expect::REQUEST;
+use crate::answer::{Bounds, Expectation, Form, Scope};
+use crate::base::words;
+use crate::limits::TIMELINE_SECONDS;
+use crate::manifest::{Keys, Prop, Shape, optional, required};
+
+pub const NAME: Prop = optional("name", &Shape::Text).about("Only the Fleet of this name.");
+
+/// `each` is what it is about without a name.
+pub fn whose(scope: &Scope, each: &str) -> String {
+    scope.name.as_ref().map_or(format!("each {each}'s"), |name| format!("{name}'s"))
+}
+
+#[derive(Debug)]
+pub struct TimelineUnserved {
+    pub bounds: Bounds,
+    pub scope: Scope,
+}
+
+impl TimelineUnserved {
+    const FIELD: Prop = optional(
+        "timelineUnserved",
+        &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, NAME, Scope::NAMESPACE]),
+    )
+    .about("In each run of the timeline, the share of requests that get no server is within the bounds.");
+
+    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
+    where
+        Self: Expectation<WhatIf, Entry>,
+    {
+        Form {
+            field: Self::FIELD,
+            read: |field| Ok(Box::new(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })),
+        }
+    }
+}
+
+impl fmt::Display for TimelineUnserved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} requests in the timeline get no server", self.bounds, whose(&self.scope, "Fleet"))
+    }
+}
+
+#[derive(Debug)]
+pub struct ServedAtHome {
+    pub bounds: Bounds,
+    pub scope: Scope,
+}
+
+impl ServedAtHome {
+    const FIELD: Prop = optional(
+        "servedAtHome",
+        &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
+    )
+    .about("In each run of the timeline, the share of requests that their first tier serves is within the bounds.");
+
+    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
+    where
+        Self: Expectation<WhatIf, Entry>,
+    {
+        Form {
+            field: Self::FIELD,
+            read: |field| Ok(Box::new(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })),
+        }
+    }
+}
+
+impl fmt::Display for ServedAtHome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} requests are served at home", self.bounds, whose(&self.scope, "load"))
+    }
+}
+
+#[derive(Debug)]
+pub struct Wait {
+    pub percentile: f64,
+    pub at_most: u32,
+    pub scope: Scope,
+}
+
+impl Wait {
+    const PERCENTILE: Prop =
+        optional("percentile", &Shape::Number(100.0)).about("So many percent of them, such as 99. The default is all.");
+    const AT_MOST: Prop = required("atMost", &Shape::Duration { least: 0, limit: TIMELINE_SECONDS })
+        .about("The longest wait that passes.");
+    const SHAPE: Shape = Shape::Object(Keys::Closed, &[Self::PERCENTILE, Self::AT_MOST, REQUEST, Scope::NAMESPACE]);
+    const FIELD: Prop = optional("wait", &Self::SHAPE)
+        .about("In each run of the timeline, the requests that are served wait at most this long.");
+
+    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
+    where
+        Self: Expectation<WhatIf, Entry>,
+    {
+        Form {
+            field: Self::FIELD,
+            read: |field| {
+                let written = field.get(Self::PERCENTILE.key);
+                let percentile = written.number().unwrap_or(100.0);
+                // `0.99` would pass for nearly any timeline.
+                if percentile <= 1.0 {
+                    return Err(Box::new(written.must("be above 1, as in `99` for 99%")));
+                }
+                let at_most = field.get(Self::AT_MOST.key).seconds().unwrap_or(0);
+                Ok(Box::new(Self { percentile, at_most, scope: Scope::read(field, REQUEST) }))
+            },
+        }
+    }
+}
+
+impl fmt::Display for Wait {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (share, most) = (words::precise_percent(self.percentile / 100.0), words::duration(self.at_most));
+        write!(f, "{share} of {} served requests wait at most {most}", whose(&self.scope, "load"))
+    }
+}

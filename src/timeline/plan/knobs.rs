@@ -1,0 +1,157 @@
+//! The numbers that a search may turn.
+
+use itertools::Itertools;
+
+use crate::agones::autoscaler::{BufferSize, Rule, Sizing};
+use crate::limits;
+use crate::timeline::demand::Demand;
+use crate::timeline::engine::{FleetCopy, Model, Tally};
+
+/// One number, in one cluster or in several.
+#[derive(Clone)]
+pub struct Knob {
+    pub fleet: usize,
+    pub copies: Vec<usize>,
+    /// The autoscaler's entry, or [`FleetCopy::unscaled`].
+    pub entry: usize,
+    pub field: Turned,
+    /// None leaves it as it is written.
+    pub size: Option<i64>,
+    /// Past this, more cannot help or is not allowed.
+    pub largest: i64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turned {
+    Buffer,
+    /// For a percentage that is enough at the peak, and so falls short only while few servers are in use.
+    Minimum,
+    Replicas,
+}
+
+/// Whether each cluster may have sizes of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Clusters {
+    Alike,
+    Apart,
+}
+
+pub fn sizing(copy: &FleetCopy, entry: usize) -> Option<&Sizing> {
+    copy.autoscaler()?.entries.get(entry)?.rule.sizing()
+}
+
+/// Whether a Webhook or a Wasm module has a say in a Fleet's size.
+pub fn is_external(model: &Model, fleet: usize) -> bool {
+    let mut entries = model.copies_of(fleet).filter_map(|(_, copy)| copy.autoscaler()).flat_map(|own| &own.entries);
+    entries.any(|entry| matches!(entry.rule, Rule::External))
+}
+
+pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
+    let demand = Demand::of(model);
+    let pools = model.clusters.iter().flat_map(|cluster| cluster.pools());
+    let lag = model.settings.startup + pools.map(|(_, pool)| pool.written.provision).max().unwrap_or(0);
+    let mut knobs = Vec::new();
+    for fleet in (0..model.fleets.len()).filter(|&fleet| !is_external(model, fleet)) {
+        let copies = model.copies_of(fleet).map(|(at, _)| at).collect_vec();
+        let Some(first) = copies.first().map(|&at| &model.copies[at]) else { continue };
+        let lag = f64::from(lag) + f64::from(first.autoscaler().map_or(0, |autoscaler| autoscaler.interval));
+        let rush = model.sources.iter().map(|source| source.load.peak(model.duration)).sum::<f64>() * lag / 60.0;
+        let peak = demand.of_fleet(model, fleet);
+        for entry in 0..=first.unscaled() {
+            let field = if entry == first.unscaled() { Turned::Replicas } else { Turned::Buffer };
+            // A buffer comes on top of the Allocated servers, and together they must stay within the limit.
+            let allocated = if field == Turned::Buffer { peak * 5 / 4 } else { 0 };
+            let servers = (2 * (peak + rush as i64) + 20).min(limits::TIMELINE_REPLICAS - allocated);
+            let knob = |copies: &[usize]| {
+                let most = copies.iter().filter_map(|&at| Some(sizing(&model.copies[at], entry)?.max.value)).min();
+                let largest = servers.saturating_mul(units(model, first, entry)).min(most.unwrap_or(i64::MAX));
+                Knob {
+                    fleet,
+                    copies: copies.to_vec(),
+                    entry,
+                    field,
+                    size: None,
+                    largest: largest.clamp(1, i32::MAX.into()),
+                }
+            };
+            match (field, clusters) {
+                (Turned::Buffer, _) if sizing(first, entry).is_none() => {}
+                (Turned::Buffer, Clusters::Apart) => knobs.extend(copies.chunks(1).map(knob)),
+                _ => knobs.push(knob(&copies)),
+            }
+        }
+    }
+    knobs
+}
+
+/// What one server counts as in an entry's sizes.
+pub fn units(model: &Model, copy: &FleetCopy, entry: usize) -> i64 {
+    match copy.autoscaler().and_then(|autoscaler| Some(&autoscaler.entries.get(entry)?.rule)) {
+        Some(Rule::Capacity { which, key, .. }) => {
+            model.fleets[copy.fleet].group.new_server.level(*which, &key.value).map_or(1, |each| each.capacity.0.max(1))
+        }
+        _ => 1,
+    }
+}
+
+pub fn apply<'a>(model: &Model<'a>, knobs: &[Knob]) -> Model<'a> {
+    let mut model = model.clone();
+    for (knob, size) in knobs.iter().filter_map(|knob| Some((knob, knob.size?))) {
+        for &at in &knob.copies {
+            let copy = &mut model.copies[at];
+            let entry = copy.controller.as_mut().and_then(|own| own.autoscaler.entries.get_mut(knob.entry));
+            match (knob.field, entry.and_then(|entry| entry.rule.sizing_mut())) {
+                (Turned::Buffer, Some(sizing)) => sizing.resize(size),
+                (Turned::Minimum, Some(sizing)) => sizing.min.value = size,
+                _ => copy.replicas = size,
+            }
+        }
+    }
+    model
+}
+
+impl Knob {
+    /// None for a buffer that is a percentage.
+    pub fn written(&self, model: &Model) -> Option<i64> {
+        let copy = &model.copies[self.copies[0]];
+        match self.field {
+            Turned::Buffer => sizing(copy, self.entry)?.number(),
+            Turned::Minimum => Some(sizing(copy, self.entry)?.min.value),
+            Turned::Replicas => Some(copy.replicas),
+        }
+    }
+
+    /// What it is now, or else a size to start from.
+    pub fn present(&self, model: &Model) -> i64 {
+        self.size.or(self.written(model)).unwrap_or(10).clamp(1, self.largest)
+    }
+
+    /// The requests that it has served, and those that it has missed.
+    pub fn requests(&self, tally: &Tally) -> [i64; 2] {
+        let entries = self.copies.iter().map(|&copy| tally.copies[copy].entries[self.entry]);
+        entries.fold([0, 0], |[served, misses], own| [served + own.served, misses + own.misses])
+    }
+
+    /// Whether it is written as a percentage that gives at least its size at the peak of `tally`.
+    pub fn has_enough_percent(&self, model: &Model, tally: &Tally) -> bool {
+        self.copies.iter().all(|&at| match model.copies[at].autoscaler().and_then(|own| own.entries.get(self.entry)) {
+            Some(entry) if matches!(entry.rule, Rule::Buffer(_)) => {
+                match entry.rule.sizing().map(|own| own.buffer.value) {
+                    Some(BufferSize::Percent(percent)) => {
+                        self.size.is_none_or(|size| tally.copies[at].peak_allocated * percent / (100 - percent) >= size)
+                    }
+                    _ => false,
+                }
+            }
+            _ => false,
+        })
+    }
+
+    pub fn key<'m>(&self, model: &'m Model) -> &'m str {
+        match (self.field, sizing(&model.copies[self.copies[0]], self.entry)) {
+            (Turned::Minimum, Some(sizing)) => sizing.keys()[0],
+            (Turned::Buffer, _) => "bufferSize",
+            _ => "replicas",
+        }
+    }
+}

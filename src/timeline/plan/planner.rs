@@ -1,0 +1,171 @@
+//! From a goal to sizes and limits, each of which has been played.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::knobs::{self, Clusters, Knob};
+use super::memo::{Halt, Sitting};
+use super::search::{self, Search};
+use crate::base::{apply, exchanged};
+use crate::timeline::engine::{ClusterModel, Limit, Model, Run, Tally};
+use crate::timeline::losses::{self, Loss, PlayedLoss};
+use crate::timeline::need;
+
+/// The sizes on a curve, in quarters of the advised ones.
+const CURVE: [i64; 7] = [1, 2, 3, 4, 5, 6, 8];
+
+#[apply(exchanged)]
+#[derive(Copy)]
+pub struct Goal {
+    /// The share of requests that may be missed.
+    pub target: f64,
+    /// The same while any one cluster is lost. Without it, the buffers are not sized for that.
+    pub failover: Option<f64>,
+}
+
+/// Sizes that have been found, and the runs that bear them out.
+pub struct Sizes {
+    pub knobs: Vec<Knob>,
+    pub blocked: Vec<Option<Rc<Tally>>>,
+    pub days: Vec<Rc<Tally>>,
+}
+
+pub struct Planned<'a> {
+    pub sizes: Sizes,
+    /// With those sizes, and limits that they stay within.
+    pub model: Model<'a>,
+    /// For each cluster, the capacity that does.
+    pub capacities: Vec<i64>,
+    pub forecast: Rc<Tally>,
+    pub losses: Vec<Rc<WholeLoss>>,
+    pub curve: Vec<CurveRuns>,
+}
+
+/// The timeline with one loss in it.
+pub struct WholeLoss {
+    pub loss: Loss,
+    pub meanwhile: Tally,
+    pub whole: Tally,
+}
+
+/// The runs with some multiple of the advised sizes.
+pub struct CurveRuns {
+    pub knobs: Vec<Knob>,
+    pub tallies: Vec<Rc<Tally>>,
+}
+
+/// About how many steps [`plan`] takes.
+pub fn expected_steps(model: &Model, goal: Goal) -> u64 {
+    let for_losses = if model.clusters.len() > 1 { 2 + model.clusters.len() as u64 } else { 0 };
+    let for_cover = if goal.failover.is_some() {
+        8 + 3600 * 12 * model.clusters.len() as u64 / u64::from(model.duration.max(3600))
+    } else {
+        0
+    };
+    (14 + search::days(model) + model.runs() + for_losses + for_cover + CURVE.len() as u64 * curve_runs(model))
+        * model.size()
+}
+
+fn curve_runs(model: &Model) -> u64 {
+    (Model::RUN_STEPS / model.size()).clamp(1, model.runs())
+}
+
+/// The runs that a guard would play, once no size fails them.
+fn confirm(mut search: Search, target: f64, sitting: &mut Sitting) -> Result<Sizes, Halt> {
+    let mut days = Vec::new();
+    for number in 0..search.model.runs() {
+        days.push(search.pass(&|model| Ok(Run::whole(model, number)?.tally), target, sitting)?);
+    }
+    let Search { mut knobs, blocked, .. } = search;
+    knobs.iter_mut().filter(|knob| blocked[knob.fleet].is_some()).for_each(|knob| knob.size = None);
+    Ok(Sizes { knobs, blocked, days })
+}
+
+/// One size for all of a Fleet's clusters, within the limits as they are written.
+pub fn alike(model: &Model, target: f64, sitting: &mut Sitting) -> Result<Sizes, Halt> {
+    confirm(Search::run(model, Clusters::Alike, target, sitting)?, target, sitting)
+}
+
+struct Attempt<'a> {
+    sizes: Sizes,
+    /// With the limits that it was tried under, and the sizes as they are written.
+    lifted: Model<'a>,
+    losses: Rc<Vec<PlayedLoss>>,
+}
+
+impl<'a> Attempt<'a> {
+    fn new(model: &Model<'a>, goal: Goal, moments: &[Loss], sitting: &mut Sitting) -> Result<Self, Halt> {
+        let mut search = Search::run(model, Clusters::Apart, goal.target, sitting)?;
+        if let Some(target) = goal.failover {
+            search.cover(moments, target, sitting)?;
+        }
+        let sizes = confirm(search, goal.target, sitting)?;
+        let sized = knobs::apply(model, &sizes.knobs);
+        Ok(Self { losses: sitting.get(|| losses::play(&sized, moments))?, sizes, lifted: model.clone() })
+    }
+
+    fn tallies(&self) -> Vec<&Tally> {
+        self.sizes.days.iter().map(Rc::as_ref).chain(self.losses.iter().map(|loss| &loss.tally)).collect()
+    }
+}
+
+/// Room is raised where it is short, unless the load `may_spill` into a cluster that has no limit.
+pub fn plan<'a>(written: &Model<'a>, goal: Goal, may_spill: bool, sitting: &mut Sitting) -> Result<Planned<'a>, Halt> {
+    let moments = losses::moments(written).unwrap_or_default();
+    let limited = |attempt: &Attempt, room: bool| {
+        need::raise_limits(&knobs::apply(written, &attempt.sizes.knobs), &attempt.tallies(), room)
+    };
+    let mut attempt = Attempt::new(&written.lifted(true), goal, &moments, sitting)?;
+    let mut model = limited(&attempt, true);
+    // Where a cloud without limits stands behind one's own machines, those are meant to fill up.
+    if may_spill && has_open_cluster(written) && !need::describe(written, &model, None).is_empty() {
+        let spilling = Attempt::new(&written.lifted(false), goal, &moments, sitting)?;
+        if spilling.sizes.blocked.iter().all(Option::is_none) {
+            (model, attempt) = (limited(&spilling, false), spilling);
+        }
+    }
+    let capacity = |(at, cluster): (usize, &ClusterModel)| {
+        need::capacity(&attempt.tallies(), at).min(cluster.capacity.unwrap_or(i64::MAX))
+    };
+    let capacities = model.clusters.iter().enumerate().map(capacity).collect();
+    let forecast = sitting.get(|| Ok(Run::whole(&model, 0)?.tally))?;
+    let worst = losses::worst(&attempt.losses, Tally::whole_service);
+    let losses = worst.iter().map(|worst| sitting.get(|| whole_loss(&model, worst.loss))).try_collect()?;
+    let curve = curve(&attempt.lifted, &attempt.sizes.knobs, sitting)?;
+    Ok(Planned { sizes: attempt.sizes, model, capacities, forecast, losses, curve })
+}
+
+fn has_open_cluster(model: &Model) -> bool {
+    model.clusters.iter().any(|cluster| cluster.capacity.is_none() && cluster.node_groups.is_empty())
+}
+
+fn whole_loss(model: &Model, loss: Loss) -> Result<WholeLoss, Limit> {
+    let model = &Model { outages: vec![loss.outage(model)], ..model.clone() };
+    let mut run = Run::new(model, 0)?;
+    run.play_up_to(model, loss.at)?;
+    run.count_afresh(model);
+    run.play_up_to(model, loss.last_second(model) + 1)?;
+    let meanwhile = run.tally.clone();
+    run.play_up_to(model, model.duration + 1)?;
+    Ok(WholeLoss { loss, meanwhile, whole: run.tally })
+}
+
+/// All sizes go up and down together. `model` has them as they are written.
+pub fn curve(model: &Model, knobs: &[Knob], sitting: &mut Sitting) -> Result<Vec<CurveRuns>, Halt> {
+    let scaled = |quarters: i64| {
+        let scale = |knob: &Knob| Knob {
+            size: knob.size.map(|size| (size * quarters / 4).clamp(1, knob.largest)),
+            ..knob.clone()
+        };
+        knobs.iter().map(scale).collect_vec()
+    };
+    let distinct = CURVE.into_iter().map(scaled).dedup_by(|a, b| a.iter().zip(b).all(|(a, b)| a.size == b.size));
+    distinct.map(|knobs| curve_point(model, knobs, sitting)).collect()
+}
+
+pub fn curve_point(model: &Model, knobs: Vec<Knob>, sitting: &mut Sitting) -> Result<CurveRuns, Halt> {
+    let sized = knobs::apply(model, &knobs);
+    let play = |number: u64| sitting.get(|| Ok(Run::whole(&sized, number)?.tally));
+    Ok(CurveRuns { tallies: (0..curve_runs(model)).map(play).try_collect()?, knobs })
+}

@@ -1,0 +1,214 @@
+//! Finds sizes that meet a target on days that it has not seen.
+//!
+//! All sizes are bisected together on one day. Then further days are played, and each raises the sizes that fail it.
+//! Last comes a margin for the days that there was no time to play.
+
+use std::rc::Rc;
+
+use super::knobs::{self, Clusters, Knob, Turned};
+use super::memo::{Halt, Sitting};
+use crate::answer::SHARE_TOLERANCE;
+use crate::timeline::engine::{Limit, Model, Run, Shortage, Tally};
+use crate::timeline::losses::Loss;
+
+/// The steps of all further days together.
+const DAY_STEPS: u64 = 5_000_000;
+/// A guard must fail on at most 1 seed in 10. Sizes that pass this many times its runs do so with few exceptions.
+const SEEDS: u64 = 60;
+
+pub struct Search<'s, 'a> {
+    /// With the sizes as they are written.
+    pub model: &'s Model<'a>,
+    pub knobs: Vec<Knob>,
+    /// For each Fleet that no size helps, the run that shows it.
+    pub blocked: Vec<Option<Rc<Tally>>>,
+}
+
+/// Plays one trial of the sizes in a model.
+type Trial<'t> = &'t dyn Fn(&Model) -> Result<Tally, Limit>;
+
+/// How many days a search plays.
+pub fn days(model: &Model) -> u64 {
+    (DAY_STEPS / model.size()).clamp(model.runs(), SEEDS * model.runs())
+}
+
+pub fn is_above(misses: i64, requests: i64, target: f64) -> bool {
+    misses as f64 > (target + SHARE_TOLERANCE) * requests as f64
+}
+
+fn fails(knob: &Knob, tally: &Tally, target: f64) -> bool {
+    let [served, misses] = knob.requests(tally);
+    is_above(misses, served + misses, target)
+}
+
+/// The sizes between which one knob's least lies.
+#[derive(Clone, Copy)]
+struct Bracket {
+    fails: i64,
+    passes: Option<i64>,
+}
+
+impl Bracket {
+    /// None once it is narrow, or cannot go higher.
+    fn next(self, largest: i64) -> Option<i64> {
+        let Some(passes) = self.passes else { return (self.fails < largest).then(|| (3 * self.fails).min(largest)) };
+        let middle = if self.fails == 0 { passes / 3 } else { (self.fails * passes).isqrt() };
+        (passes - self.fails > (passes / 40).max(1)).then(|| middle.clamp(self.fails + 1, passes - 1))
+    }
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    pub fn run(model: &'s Model<'a>, clusters: Clusters, target: f64, sitting: &mut Sitting) -> Result<Self, Halt> {
+        let mut search = Self { model, knobs: knobs::all(model, clusters), blocked: vec![None; model.fleets.len()] };
+        let first_day: Trial = &|model| Ok(Run::whole(model, 0)?.tally);
+        let tally = search.bisect(first_day, target, |_| Some(0), sitting)?;
+        if search.turn_minimums(&tally) {
+            search.bisect(first_day, target, |knob| (knob.field == Turned::Minimum).then_some(0), sitting)?;
+        }
+        let days = days(model);
+        for number in 0..days {
+            search.pass(&|model| Ok(Run::whole(model, number)?.tally), target, sitting)?;
+        }
+        search.add_margin((SEEDS * model.runs()) as f64 / days as f64);
+        Ok(search)
+    }
+
+    pub fn sized(&self) -> Model<'a> {
+        knobs::apply(self.model, &self.knobs)
+    }
+
+    /// `floor` gives a size that is known to be too small, or None for a knob that stays. Gives the last trial.
+    fn bisect(
+        &mut self,
+        trial: Trial,
+        target: f64,
+        floor: impl Fn(&Knob) -> Option<i64>,
+        sitting: &mut Sitting,
+    ) -> Result<Rc<Tally>, Halt> {
+        let before: Vec<Option<i64>> = self.knobs.iter().map(|knob| knob.size).collect();
+        let bracket = |knob: &Knob| Some(Bracket { fails: floor(knob)?, passes: None });
+        let mut open: Vec<Option<Bracket>> = self.knobs.iter().map(bracket).collect();
+        for (knob, _) in self.knobs.iter_mut().zip(&open).filter(|(_, bracket)| bracket.is_some()) {
+            knob.size = Some(knob.present(self.model));
+        }
+        loop {
+            let tally = sitting.get(|| trial(&Model { drops_overflow: true, ..self.sized() }))?;
+            for ((knob, open), before) in self.knobs.iter_mut().zip(&mut open).zip(&before) {
+                let (Some(bracket), Some(size)) = (open.as_mut(), knob.size) else { continue };
+                if fails(knob, &tally, target) {
+                    bracket.fails = size
+                } else {
+                    bracket.passes = Some(size)
+                }
+                let next = bracket.next(knob.largest);
+                // One that no request needs stays as it was.
+                let is_idle = knob.requests(&tally) == [0, 0];
+                knob.size = if is_idle { *before } else { next.or(bracket.passes).or(knob.size) };
+                open.take_if(|_| is_idle || next.is_none());
+            }
+            if open.iter().all(Option::is_none) {
+                return Ok(tally);
+            }
+        }
+    }
+
+    /// Says whether any knob has become a minimum. An entry is a percentage in all of a Fleet's clusters, or in none.
+    fn turn_minimums(&mut self, tally: &Tally) -> bool {
+        let is_enough = |knob: &Knob| {
+            let mut alike = self.knobs.iter().filter(|other| (other.fleet, other.entry) == (knob.fleet, knob.entry));
+            knob.size.is_some() && alike.all(|other| other.has_enough_percent(self.model, tally))
+        };
+        let turned: Vec<bool> = self.knobs.iter().map(is_enough).collect();
+        for (knob, _) in self.knobs.iter_mut().zip(&turned).filter(|&(_, &is_turned)| is_turned) {
+            knob.field = Turned::Minimum;
+        }
+        turned.contains(&true)
+    }
+
+    /// Raises sizes until the trial meets the target, or shows that none would.
+    pub fn pass(&mut self, trial: Trial, target: f64, sitting: &mut Sitting) -> Result<Rc<Tally>, Halt> {
+        let mut percent = 2;
+        loop {
+            let tally = sitting.get(|| trial(&self.sized()))?;
+            let mut has_raised = false;
+            for fleet in 0..self.blocked.len() {
+                let service = tally.service(self.model, fleet);
+                let is_past = |which: fn(Shortage) -> bool| {
+                    is_above(service.misses().those(which).total(), service.requests, target)
+                };
+                let own = self.knobs.iter().filter(|knob| knob.fleet == fleet);
+                // A small cluster's misses would vanish among all of the Fleet's requests.
+                let is_any_short = own.clone().any(|knob| fails(knob, &tally, target));
+                if self.blocked[fleet].is_some() || own.count() == 0 || !(is_any_short || is_past(|_| true)) {
+                    continue;
+                }
+                let is_short =
+                    |knob: &Knob| if is_any_short { fails(knob, &tally, target) } else { knob.requests(&tally)[1] > 0 };
+                let is_hopeless = is_past(|shortage| !shortage.is_curable());
+                if !is_hopeless && self.raise(|knob| knob.fleet == fleet && is_short(knob), percent) {
+                    has_raised = true;
+                } else if is_past(|_| true) {
+                    self.blocked[fleet] = Some(tally.clone());
+                }
+            }
+            if !has_raised {
+                return Ok(tally);
+            }
+            percent += percent / 2;
+        }
+    }
+
+    /// Says whether any has grown.
+    fn raise(&mut self, is_short: impl Fn(&Knob) -> bool, percent: i64) -> bool {
+        let mut has_grown = false;
+        for knob in self.knobs.iter_mut().filter(|knob| is_short(knob)) {
+            let size = knob.present(self.model);
+            has_grown |= size < knob.largest;
+            knob.size = Some((size + (size * percent / 100).max(1)).min(knob.largest));
+        }
+        has_grown
+    }
+
+    /// For `times` as many days as were played. The worst of many days grows with the logarithm of their number, in
+    /// steps of a part of the standard deviation, which for a count is its square root.
+    fn add_margin(&mut self, times: f64) {
+        for knob in &mut self.knobs {
+            let units = knobs::units(self.model, &self.model.copies[knob.copies[0]], knob.entry) as f64;
+            let margin = |size: i64| ((size as f64 * units).sqrt() * 0.4 * libm::log(times)).min(size as f64 / 5.0);
+            knob.size = knob.size.map(|size| (size + margin(size).round() as i64).min(knob.largest));
+        }
+    }
+
+    /// Raises the sizes until each of the `losses` meets `target` too.
+    pub fn cover(&mut self, losses: &[Loss], target: f64, sitting: &mut Sitting) -> Result<(), Halt> {
+        /// Time for a larger buffer to fill, beside that for its nodes and servers.
+        const LEAD: u32 = 5 * 60;
+        let calm = &Model { outages: Vec::new(), ..self.sized() };
+        let pools = calm.clusters.iter().flat_map(|cluster| cluster.pools());
+        let lead =
+            LEAD + 4 * (calm.settings.startup + pools.map(|(_, pool)| pool.written.provision).max().unwrap_or(0));
+        let mut earlier = sitting.get(|| Run::new(calm, 0))?;
+        let before = self.knobs.clone();
+        for loss in losses {
+            let start = loss.at.saturating_sub(lead);
+            earlier = sitting.get(|| {
+                let mut run = Run::clone(&earlier);
+                run.play_up_to(calm, start).map(|()| run)
+            })?;
+            let run = |model: &Model| if start == 0 { Run::new(model, 0) } else { Ok(Run::clone(&earlier)) };
+            let trial: Trial = &|model| Ok(loss.play(model, run(model)?)?.tally);
+            let sizes: Vec<Option<i64>> = self.knobs.iter().map(|knob| knob.size).collect();
+            let model = self.model;
+            self.bisect(trial, target, |knob| Some(knob.present(model) - 1), sitting)?;
+            // A size that only had to stay as it is written is no advice.
+            for (knob, size) in self.knobs.iter_mut().zip(sizes) {
+                knob.size = knob.size.filter(|&own| size.is_some() || Some(own) != knob.written(model));
+            }
+        }
+        for (knob, before) in self.knobs.iter_mut().zip(before).filter(|(knob, before)| knob.size != before.size) {
+            let size = knob.size.or(before.size).unwrap_or(0);
+            knob.size = Some((size + (size / 25).max(size.isqrt())).min(knob.largest));
+        }
+        Ok(())
+    }
+}

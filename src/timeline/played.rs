@@ -1,0 +1,75 @@
+//! The runs that the Report tells of.
+
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::engine::{Counts, Journal, Limit, Model, Run, Shortage, Tally};
+use crate::base::Ordered;
+use crate::base::source::Located;
+use crate::limits;
+
+pub struct Played<'p> {
+    pub model: &'p Model<'p>,
+    /// The one that is described, at its end.
+    pub first: Run,
+    /// Those of all runs.
+    pub tallies: Vec<Rc<Tally>>,
+    /// Each sampled second, with each Fleet's servers.
+    pub samples: Vec<(u32, Vec<Counts>)>,
+    /// The same runs without any limit, if one has cost requests. Nodes of no pool are such a limit too.
+    pub unlimited: Vec<Tally>,
+}
+
+impl<'p> Played<'p> {
+    pub fn new(model: &'p Model<'p>, asks_for_need: bool) -> Result<Self, Limit> {
+        let seconds = match &model.settings.samples {
+            Some(samples) => samples.iter().map(|Located { value, .. }| *value).collect_vec(),
+            None => (0..=10).map(|tenth| tenth * model.duration / 10).collect(),
+        };
+        let mut due = seconds.iter().copied().ordered().dedup().peekable();
+        let mut sampled = Vec::new();
+        let mut first = Run::new(model, 0)?;
+        first.play(model, model.duration, &mut |run| {
+            if let Some(second) = due.next_if_eq(&run.now()) {
+                sampled.push((second, (0..model.fleets.len()).map(|fleet| run.fleet_counts(model, fleet)).collect()));
+            }
+        })?;
+        let sample = |second: &u32| sampled.get(sampled.binary_search_by_key(second, |own| own.0).ok()?).cloned();
+        let further = model.numbers().skip(1).map(|number| Ok(Run::whole(model, number)?.tally));
+        let tallies: Vec<_> =
+            [Ok(first.tally.clone())].into_iter().chain(further).map_ok(Rc::new).collect::<Result<_, Limit>>()?;
+
+        let meets_limit = |tally: &Rc<Tally>| {
+            tally.whole_service().misses().those(Shortage::is_limit).total() > 0
+                || tally.clusters.iter().any(|own| own.lacks_nodes)
+        };
+        let is_wanted = asks_for_need && model.size() <= limits::PLANNED_STEPS && tallies.iter().any(meets_limit);
+        let unlimited = if is_wanted { without_limits(model).unwrap_or_default() } else { Vec::new() };
+        Ok(Self { model, first, tallies, samples: seconds.iter().filter_map(sample).collect(), unlimited })
+    }
+
+    pub fn journals(&self, fleet: usize) -> impl Iterator<Item = &Journal> + Clone {
+        self.model.copies_of(fleet).map(|(copy, _)| &self.first.states[copy].journal)
+    }
+
+    /// What the first cluster that has seen it says.
+    pub fn seen<T>(&self, fleet: usize, look: impl Fn(&Journal) -> Option<T>) -> Option<T> {
+        self.journals(fleet).find_map(look)
+    }
+}
+
+fn without_limits(model: &Model) -> Result<Vec<Tally>, Limit> {
+    let mut lifted = model.lifted(true);
+    for cluster in lifted.clusters.iter_mut().filter(|cluster| cluster.pools().next().is_none()) {
+        cluster.node_groups.clear();
+    }
+    model.numbers().map(|number| Ok(Run::whole(&lifted, number)?.tally)).collect()
+}
+
+/// When a Fleet's Schedules begin and end, by the cluster that missed the fewest.
+pub fn handovers(model: &Model, run: &Run, fleet: usize) -> Vec<(u32, String)> {
+    let seen = model.copies_of(fleet).map(|(at, copy)| (&run.states[at].journal.handovers, copy));
+    let Some((handovers, copy)) = seen.max_by_key(|(handovers, _)| handovers.len()) else { return Vec::new() };
+    handovers.iter().filter_map(|own| Some((own.at, own.what.describe(copy.autoscaler()?)?))).collect()
+}

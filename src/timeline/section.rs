@@ -1,0 +1,113 @@
+//! Plays the world, and builds all that the Report says of it.
+
+use std::cell::Cell;
+
+use itertools::Itertools;
+
+use super::doubts::Doubts;
+use super::engine::Limit;
+use super::loads::{self, TimelineLoad};
+use super::plan::{self, Halt};
+use super::played::Played;
+use super::report::Timeline;
+use super::setup::{self, Setup};
+use super::what_if::{Goals, Settings, WhatIf};
+use super::{entry, losses, summary, traps, usage};
+use crate::answer::{Effort, Run, SHARE_TOLERANCE, Scope};
+use crate::diagnostic::Code;
+use crate::limits;
+use crate::store::Store;
+
+/// Past this many steps in one run, a plan is long work.
+pub const QUICK_PLAN_STEPS: u64 = 8_000;
+
+/// The Fleets' section. The loads, the pools and the plan are handed on.
+pub fn simulate(store: &Store, what_if: &WhatIf, settings: &Settings, run: &mut Run) -> Vec<Timeline> {
+    if setup::families(store, what_if).is_empty() && settings.loads.is_none() {
+        run.findings.add(Code::UnusedWhatIf, &settings.site, "The input has no valid Fleet to play a timeline with.");
+        return Vec::new();
+    }
+    let spent = Cell::new(0);
+    let section = Setup::new(store, what_if, settings, &spent, run).and_then(|setup| play(&setup, run));
+    run.work.count(Effort::ClusterSecond, spent.get());
+    section.unwrap_or_else(|limit| {
+        let site = if matches!(limit, Limit::Requests) && settings.loads.is_none() {
+            &settings.arrivals.site
+        } else {
+            &settings.site
+        };
+        run.findings.add(Code::Limit, site, format!("The timeline is past the limit of {}.", limit.describe()));
+        Vec::new()
+    })
+}
+
+fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
+    let (model, goals) = (&setup.model, &setup.what_if.goals);
+    traps::check_settings(model, &setup.store.all(), &mut run.findings);
+    let played = Played::new(model, !run.is_check_only)?;
+    let moments = (!run.is_check_only || !goals.failover.is_empty()).then(|| losses::moments(model)).flatten();
+    let losses = losses::play(model, &moments.unwrap_or_default()).unwrap_or_default();
+    let doubts = Doubts::new(setup, &played, &mut run.work);
+
+    let load = |stream: usize| loads::entry(&played, stream, &goals.percentiles, doubts.about_stream(model, stream));
+    let loads = (0..model.streams.len()).map(load).collect_vec();
+    let mut section = Vec::new();
+    let mut is_goal_missed = loads.iter().any(|load| leaves_home_too_often(load, goals));
+    for fleet in 0..model.fleets.len() {
+        let mut timeline = entry::of(setup, &played, &losses, fleet);
+        timeline.summary = summary::of(&timeline, &played, fleet);
+        timeline.basis = summary::basis(setup, fleet);
+        timeline.unchecked = doubts.about_fleet(model, fleet);
+        traps::check(&timeline, &played, fleet, &mut run.findings);
+        let goal = strictest(&goals.unserved, &timeline);
+        let is_missed = goal.is_some_and(|goal| timeline.worst_run().is_above(goal));
+        // Whoever expects a share has accepted that many unserved requests.
+        if goal.is_none() || is_missed || is_goal_missed {
+            traps::check_shortages(&played, fleet, &mut run.findings);
+        }
+        let in_failover = strictest(&goals.failover, &timeline).zip(timeline.worst_loss());
+        is_goal_missed |= is_missed || in_failover.is_some_and(|(goal, loss)| loss.outcome().is_above(goal));
+        section.push(timeline);
+    }
+
+    let is_asked = model.settings.target.is_some() || (is_goal_missed && model.size() <= limits::UNASKED_PLAN_STEPS);
+    let is_deferred = setup.store.defers_long_work && model.size() > QUICK_PLAN_STEPS;
+    if is_asked && !is_deferred && !run.is_check_only && section.iter().any(|timeline| timeline.requests > 0) {
+        add_plan(setup, &doubts, &mut section, run);
+    }
+    run.handed_on.add(loads);
+    run.handed_on.add(usage::pools(model, &played.first.tally));
+    Ok(section)
+}
+
+fn add_plan(setup: &Setup, doubts: &Doubts, section: &mut [Timeline], run: &mut Run) {
+    let site = &setup.model.settings.site;
+    match plan::with_advice(setup, doubts.about_everything()) {
+        Ok((plan, advice)) => {
+            run.handed_on.add(plan);
+            section.iter_mut().zip(advice).for_each(|(timeline, advice)| timeline.advice = advice);
+        }
+        Err(Halt::Limit(limit)) => run.findings.add(Code::NotSimulated, site, plan::refusal(limit)),
+        Err(Halt::Paused(_)) => {}
+    }
+    for (_, timeline) in section.iter().enumerate().filter(|&(fleet, _)| plan::knobs::is_external(&setup.model, fleet))
+    {
+        run.findings.add(
+            Code::NotSimulated,
+            site,
+            format!("There is no advice for {}: a Webhook decides.", timeline.name),
+        );
+    }
+}
+
+/// The smallest share that an expectation allows.
+fn strictest(goals: &[(Scope, f64)], timeline: &Timeline) -> Option<f64> {
+    let own = goals.iter().filter(|(scope, _)| scope.admits(&timeline.namespace, &timeline.name));
+    own.map(|&(_, share)| share).reduce(f64::min)
+}
+
+fn leaves_home_too_often(load: &TimelineLoad, goals: &Goals) -> bool {
+    let own = goals.abroad.iter().filter(|(scope, _)| scope.admits(&load.namespace, load.name()));
+    let mut runs = own.cartesian_product(&load.runs).filter(|(_, run)| run.requests > 0);
+    runs.any(|((_, share), run)| 1.0 - run.home_share() > share + SHARE_TOLERANCE)
+}

@@ -1,0 +1,68 @@
+//! Each cluster's nodes: the pasted ones, and its pools.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use crate::answer::Run;
+use crate::base::{Ordered, words};
+use crate::diagnostic::Code;
+use crate::kube::node::Node;
+use crate::placement::node_room::{self, Holds, NodeRoom};
+use crate::store::Store;
+use crate::timeline::demand::Demand;
+use crate::timeline::engine::{Limit, Model, NODE, NodeGroup, PoolModel};
+use crate::timeline::what_if::WhatIf;
+
+fn shares(holds: &Holds) -> Vec<i64> {
+    holds
+        .iter()
+        .map(|&servers| (NODE as u64).checked_div(servers as u64).map_or(0, |share| share.max(1) as i64))
+        .collect()
+}
+
+/// Says which cluster the pasted Nodes stand for, if there are any. `local` is the cluster whose policy has no endpoints.
+pub fn add<'a>(
+    model: &mut Model<'a>,
+    store: &Store,
+    what_if: &'a WhatIf,
+    local: Option<&str>,
+    run: &mut Run,
+) -> Result<Option<usize>, Limit> {
+    let pools = &what_if.scheduling.nodes.pools;
+    for cluster in pools.iter().filter_map(|pool| pool.cluster.as_ref()) {
+        let names = model.clusters.iter().filter_map(|own| own.name.as_deref());
+        if !names.clone().contains(&&*cluster.value) {
+            let hint = words::suggestion(&cluster.value, names);
+            let message = format!("The timeline has no cluster {}.{hint}", words::code(&cluster.value));
+            run.findings.add(Code::UnusedWhatIf, &cluster.site, message);
+        }
+    }
+    if model.clusters.is_empty() || !store.in_order().any(|part| part.is::<Node>()) {
+        return Ok(None);
+    }
+    let fleets = model.fleets.iter().map(|fleet| &*fleet.group.id).collect_vec();
+    let NodeRoom { fixed, pools: measured } =
+        node_room::measure(store, &what_if.scheduling, &fleets, &mut run.work).map_err(|_| Limit::Placement)?;
+
+    let named = |name: Option<&str>| model.clusters.iter().position(|own| own.name.as_deref() == name);
+    let standing_for = named(local).or_else(|| named(None)).unwrap_or_else(|| Demand::of(model).busiest_cluster(model));
+    let mut alike: IndexMap<Vec<bool>, Holds> = IndexMap::new();
+    for holds in fixed {
+        let sum = alike.entry(holds.iter().map(|&servers| servers > 0).collect()).or_insert(vec![0; fleets.len()]);
+        sum.iter_mut().zip(holds).for_each(|(sum, servers)| *sum = sum.saturating_add(servers));
+    }
+    // Nodes that fewer Fleets can use fill first.
+    let fixed = alike.iter().ordered_by_key(|(fits, _)| fits.iter().filter(|&&own| own).count());
+    let fixed = fixed.map(|(_, holds)| NodeGroup { shares: shares(holds), taken: 0, pool: None });
+    model.clusters[standing_for].node_groups.extend(fixed);
+
+    for (written, room) in pools.iter().zip(measured).filter_map(|(written, room)| Some((written, room?))) {
+        let pool = PoolModel { written, like: room.like, max: written.max.value as i64 };
+        let group =
+            NodeGroup { shares: shares(&room.holds), taken: (room.taken * NODE as f64) as i64, pool: Some(pool) };
+        for cluster in model.clusters.iter_mut().filter(|cluster| written.is_in(cluster.name.as_deref())) {
+            cluster.node_groups.push(group.clone());
+        }
+    }
+    Ok(Some(standing_for))
+}
