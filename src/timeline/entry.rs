@@ -13,7 +13,7 @@ use crate::answer::Verdict;
 use crate::base::words::{self, count, number};
 
 /// Without its words, its advice and its doubts.
-pub fn of(setup: &Setup, played: &Played, losses: &[PlayedLoss], fleet: usize) -> Timeline {
+pub fn of(setup: &Setup, played: &Played, fleet: usize) -> Timeline {
     let (model, tally) = (played.model, &played.first.tally);
     let id = &model.fleets[fleet].group.id;
     let (service, streams) = (tally.service(model, fleet), model.streams_of(fleet));
@@ -50,7 +50,7 @@ pub fn of(setup: &Setup, played: &Played, losses: &[PlayedLoss], fleet: usize) -
         }),
         advice: None,
         peak_fit: peak_fit(setup, played, fleet),
-        losses: worst_losses(played, losses, fleet),
+        losses: worst_losses(played, fleet),
         location: id.locate(),
     }
 }
@@ -83,7 +83,7 @@ fn part(played: &Played, copy: usize) -> Option<(String, ClusterPart)> {
     Some((cluster.name.clone()?, part))
 }
 
-fn worst_losses(played: &Played, losses: &[PlayedLoss], fleet: usize) -> Vec<TimelineLoss> {
+fn worst_losses(played: &Played, fleet: usize) -> Vec<TimelineLoss> {
     let model = played.model;
     let row = |PlayedLoss { loss, tally, .. }: &PlayedLoss| {
         let service = tally.service(model, fleet);
@@ -96,7 +96,7 @@ fn worst_losses(played: &Played, losses: &[PlayedLoss], fleet: usize) -> Vec<Tim
             cause: (service.unserved.total() > 0).then(|| causes::of_fleet(model, fleet, service.unserved, true)),
         })
     };
-    losses::worst(losses, |tally| tally.service(model, fleet)).into_iter().filter_map(row).collect()
+    losses::worst(&played.losses, |tally| tally.service(model, fleet)).into_iter().filter_map(row).collect()
 }
 
 /// In the cluster where its nodes fall shortest, or else in the one that the pasted Nodes stand for.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::engine::{Counts, Journal, Limit, Model, Run, Shortage, Tally};
+use super::losses::{self, Loss, PlayedLoss};
 use crate::base::Ordered;
 use crate::base::source::Located;
 use crate::limits;
@@ -19,10 +20,12 @@ pub struct Played<'p> {
     pub samples: Vec<(u32, Vec<Counts>)>,
     /// The same runs without any limit, if one has cost requests. Nodes of no pool are such a limit too.
     pub unlimited: Vec<Tally>,
+    /// Empty if they are past a limit.
+    pub losses: Vec<PlayedLoss>,
 }
 
 impl<'p> Played<'p> {
-    pub fn new(model: &'p Model<'p>, asks_for_need: bool) -> Result<Self, Limit> {
+    pub fn new(model: &'p Model<'p>, losses: &[Loss], asks_for_need: bool) -> Result<Self, Limit> {
         let seconds = match &model.settings.samples {
             Some(samples) => samples.iter().map(|Located { value, .. }| *value).collect_vec(),
             None => (0..=10).map(|tenth| tenth * model.duration / 10).collect(),
@@ -30,7 +33,16 @@ impl<'p> Played<'p> {
         let mut due = seconds.iter().copied().ordered().dedup().peekable();
         let mut sampled = Vec::new();
         let mut first = Run::new(model, 0)?;
+        // Without outages of its own, it is also the run that leads up to each loss.
+        let mut forks = Vec::new();
+        let mut fork = |run: &Run| {
+            while model.outages.is_empty() && losses.get(forks.len()).is_some_and(|loss| loss.at <= run.next_second()) {
+                forks.push(run.clone());
+            }
+        };
+        fork(&first);
         first.play(model, model.duration, &mut |run| {
+            fork(run);
             if let Some(second) = due.next_if_eq(&run.now()) {
                 sampled.push((second, (0..model.fleets.len()).map(|fleet| run.fleet_counts(model, fleet)).collect()));
             }
@@ -46,7 +58,12 @@ impl<'p> Played<'p> {
         };
         let is_wanted = asks_for_need && model.size() <= limits::PLANNED_STEPS && tallies.iter().any(meets_limit);
         let unlimited = if is_wanted { without_limits(model).unwrap_or_default() } else { Vec::new() };
-        Ok(Self { model, first, tallies, samples: seconds.iter().filter_map(sample).collect(), unlimited })
+        let losses = match model.outages[..] {
+            [] => losses.iter().zip(forks).map(|(loss, run)| loss.play(model, run)).collect(),
+            _ => losses::play(model, losses),
+        };
+        let samples = seconds.iter().filter_map(sample).collect();
+        Ok(Self { model, first, tallies, samples, unlimited, losses: losses.unwrap_or_default() })
     }
 
     pub fn journals(&self, fleet: usize) -> impl Iterator<Item = &Journal> + Clone {

@@ -8,7 +8,6 @@ use super::demand::Demand;
 use super::engine::{self, Limit};
 use super::moment::Moment;
 use super::plan::{self, Goal, Halt, Memo, Plan};
-use super::section::QUICK_PLAN_STEPS;
 use super::setup::Setup;
 use super::what_if::WhatIf;
 use crate::answer::{Run, Target};
@@ -55,8 +54,6 @@ pub struct Picture {
 pub struct Planning {
     pub goal: Goal,
     pub has_several_clusters: bool,
-    /// Whether it takes so long that it waits to be asked for.
-    pub is_slow: bool,
 }
 
 /// A plan that is under way. It holds for one input.
@@ -84,9 +81,8 @@ impl Query {
                 Detail::Moment(Moment::of(&setup.model, place(&setup, fleet)?, *second)?)
             }
             Self::Planning => {
-                let model = setup()?.model;
-                let (has_several_clusters, is_slow) = (model.clusters.len() > 1, model.size() > 20 * QUICK_PLAN_STEPS);
-                Detail::Planning(Planning { goal: Goal::of(what_if), has_several_clusters, is_slow })
+                let has_several_clusters = setup()?.model.clusters.len() > 1;
+                Detail::Planning(Planning { goal: Goal::of(what_if), has_several_clusters })
             }
             &Self::Plan { goal, .. } => {
                 if progress.goal != Some(goal) {

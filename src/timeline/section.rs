@@ -19,7 +19,7 @@ use crate::limits;
 use crate::store::Store;
 
 /// Past this many steps in one run, a plan is long work.
-pub const QUICK_PLAN_STEPS: u64 = 8_000;
+const QUICK_PLAN_STEPS: u64 = 8_000;
 
 /// The Fleets' section. The loads, the pools and the plan are handed on.
 pub fn simulate(store: &Store, what_if: &WhatIf, settings: &Settings, run: &mut Run) -> Vec<Timeline> {
@@ -44,9 +44,8 @@ pub fn simulate(store: &Store, what_if: &WhatIf, settings: &Settings, run: &mut 
 fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
     let (model, goals) = (&setup.model, &setup.what_if.goals);
     traps::check_settings(model, &setup.store.all(), &mut run.findings);
-    let played = Played::new(model, !run.is_check_only)?;
     let moments = (!run.is_check_only || !goals.failover.is_empty()).then(|| losses::moments(model)).flatten();
-    let losses = losses::play(model, &moments.unwrap_or_default()).unwrap_or_default();
+    let played = Played::new(model, &moments.unwrap_or_default(), !run.is_check_only)?;
     let doubts = Doubts::new(setup, &played, &mut run.work);
 
     let load = |stream: usize| loads::entry(&played, stream, &goals.percentiles, doubts.about_stream(model, stream));
@@ -54,7 +53,7 @@ fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
     let mut section = Vec::new();
     let mut is_goal_missed = loads.iter().any(|load| leaves_home_too_often(load, goals));
     for fleet in 0..model.fleets.len() {
-        let mut timeline = entry::of(setup, &played, &losses, fleet);
+        let mut timeline = entry::of(setup, &played, fleet);
         timeline.summary = summary::of(&timeline, &played, fleet);
         timeline.basis = summary::basis(setup, fleet);
         timeline.unchecked = doubts.about_fleet(model, fleet);

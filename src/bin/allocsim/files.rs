@@ -121,9 +121,9 @@ impl Reader {
         match (has_manifests, has_skipped && !recursive) {
             (true, _) => Ok(()),
             (false, true) => {
-                Err(io::Error::new(NotFound, "the folder has no YAML or JSON files; -R reads its sub-folders"))
+                Err(io::Error::new(NotFound, "the folder has no YAML, JSON or CSV files; -R reads its sub-folders"))
             }
-            (false, false) => Err(io::Error::new(NotFound, "the folder has no YAML or JSON files")),
+            (false, false) => Err(io::Error::new(NotFound, "the folder has no YAML, JSON or CSV files")),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::output::{Output, prose};
 #[derive(clap::Args)]
 #[command(after_help = "What was left out is listed on standard error. Names, labels and images stay.")]
 pub struct Arguments {
-    /// YAML or JSON files; a folder is the ones in it, and ‘-’ is standard input
+    /// YAML, JSON or CSV files; a folder is the ones in it, and ‘-’ is standard input
     #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     #[command(flatten)]

@@ -9,6 +9,7 @@ use super::arrivals::Rate;
 use super::item::Item;
 use crate::agones::allocation::Matchmaking;
 use crate::answer::Change;
+use crate::base::words::{self, number};
 use crate::base::{Location, apply, exchanged};
 use crate::diagnostic::Diagnostic;
 use crate::forecast::{Column, Sheet, Wanted};
@@ -86,8 +87,41 @@ impl ForecastForm {
         }
     }
 
+    pub fn columns(&self) -> impl Iterator<Item = &ColumnForm> {
+        self.sheets.iter().flat_map(|sheet| &sheet.columns)
+    }
+
+    pub fn summary(&self) -> String {
+        let (all, used) = (self.columns().count(), self.columns().filter(|own| own.load.is_some()).count());
+        match used {
+            0 if all == 0 => "The forecast has no column that can be read.".to_owned(),
+            0 => format!("The forecast has {}. Give a column its request, to play it.", words::count(all, "column")),
+            _ => format!("The timeline plays {} of the forecast's {}.", number(used), words::count(all, "column")),
+        }
+    }
+
+    /// The players in a match of the first load that counts players.
+    pub fn usual_players(&self) -> usize {
+        let mut usages = self.columns().filter_map(|own| Some(&own.load.as_ref()?.value));
+        usages.find(|own| own.unit == Unit::Players).map_or(1, |own| own.players_per_request.ceil() as usize)
+    }
+
+    /// Adds a load for each column whose header names a request, unless that request has a column or two would suit it.
+    pub fn add_suggested(&self, players: usize) -> Vec<Change> {
+        let is_meant = |own: &&ColumnForm, request: &String| {
+            own.load.as_ref().map(|load| &load.value.request).or(own.suggested.as_ref()) == Some(request)
+        };
+        let each = self.sheets.iter().flat_map(|sheet| sheet.columns.iter().map(move |column| (sheet, column)));
+        let loads = each.filter(|(_, column)| column.load.is_none()).filter_map(|(sheet, column)| {
+            let request = column.suggested.as_ref()?;
+            let is_alone = self.columns().filter(|own| is_meant(own, request)).count() == 1;
+            is_alone.then(|| self.add_load(sheet, &column.name, request, players))
+        });
+        loads.flatten().collect()
+    }
+
     /// Adds a load for a column. Its unit is that of a load of the same sheet, if there is one.
-    pub fn add_load(&self, sheet: &SheetForm, column: &str, request: &str) -> Vec<Change> {
+    pub fn add_load(&self, sheet: &SheetForm, column: &str, request: &str, players: usize) -> Vec<Change> {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Csv<'a> {
@@ -104,7 +138,7 @@ impl ForecastForm {
         }
         let unit =
             sheet.columns.iter().find_map(|own| Some(own.load.as_ref()?.value.unit)).unwrap_or(guess_unit(column));
-        let players_per_request = (unit == Unit::Players).then_some(Rate::Whole(1));
+        let players_per_request = (unit == Unit::Players).then_some(Rate::Whole(players as i64));
         let load = Load { request, csv: Csv { file: &sheet.name, column, unit: unit.as_str(), players_per_request } };
         vec![Change::include(&[TIMELINE.key, LOADS.key], &load), Change::remove(&[TIMELINE.key, ARRIVALS.key])]
     }
@@ -138,7 +172,13 @@ impl SheetForm {
         let layout = match sheet.layout() {
             Ok(layout) => layout,
             Err(error) => {
-                return Self { name, span: None, columns: Vec::new(), other_columns: 0, problem: Some(problem(&error)) };
+                return Self {
+                    name,
+                    span: None,
+                    columns: Vec::new(),
+                    other_columns: 0,
+                    problem: Some(problem(&error)),
+                };
             }
         };
         let load_of = |header: &str| {

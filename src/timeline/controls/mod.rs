@@ -16,7 +16,7 @@ pub use item::Item;
 use super::demand::Demand;
 use super::engine::FleetCopy;
 use super::load::Preset;
-use super::match_length::MatchLength;
+use super::match_length::{MATCH, MatchLength};
 use super::schema::{ARRIVALS, TIMELINE};
 use super::setup::{Setup, keys_of};
 use super::what_if::{Outage, Rollout};
@@ -149,6 +149,28 @@ impl Controls {
     pub fn has_preset(&self, preset: Preset) -> bool {
         let is_it = |own: &ArrivalsControls| preset.load(own.load.peak(self.duration), self.duration) == own.load;
         preset.duration(self.duration) == self.duration && self.arrivals.as_ref().is_some_and(is_it)
+    }
+}
+
+impl Item<MatchLength> {
+    pub fn is_range(&self) -> bool {
+        self.value.min != self.value.max
+    }
+
+    /// From one length to a range with that mean, or back.
+    pub fn flip(&self) -> Change {
+        #[derive(Serialize)]
+        struct Range {
+            min: String,
+            mean: String,
+            max: String,
+        }
+        let mean = self.value.mean;
+        if self.is_range() {
+            return self.set(MATCH.key, &duration(mean));
+        }
+        let [min, mean, max] = [mean.div_ceil(2), mean, (2 * mean).min(limits::TIMELINE_SECONDS)].map(duration);
+        self.set(MATCH.key, &Range { min, mean, max })
     }
 }
 

@@ -93,6 +93,10 @@ impl Run {
         if second > self.played { self.play(model, second - 1, &mut |_| {}) } else { Ok(()) }
     }
 
+    pub fn next_second(&self) -> u32 {
+        self.played
+    }
+
     /// The second that was played last.
     pub fn now(&self) -> u32 {
         self.played.saturating_sub(1)

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::planner::Goal;
 use super::report::{ClusterUse, Plan, PlanCase, PlanPoint, PlannedBuffer, PlannedRoom, PlannedSize};
 use crate::answer::{
     Answer, Block, Cell, Observation, Outline, Row, SHARE_TOLERANCE, Table, Titled, Verdict, markdown, stores_verdict,
@@ -9,6 +10,10 @@ use crate::answer::{
 use crate::base::words::{self, duration, integer, number, precise_percent};
 use crate::timeline::report::Timeline;
 use crate::timeline::usage::{money, short_hours};
+
+pub const SIZE_COLUMNS: [&str; 5] = ["Cluster", "Fleet", "Buffer", "Minimum", "Maximum"];
+/// What a cluster is called that no policy names.
+pub const ONLY_CLUSTER: &str = "the cluster";
 
 impl Titled for Plan {
     fn title(&self) -> String {
@@ -61,30 +66,34 @@ pub fn basis(plan: &Plan) -> String {
 }
 
 fn region(name: &Option<String>) -> Cell {
-    name.as_deref().map_or(Cell::text("the cluster"), Cell::cluster)
+    name.as_deref().map_or(Cell::text(ONLY_CLUSTER), Cell::cluster)
 }
 
 fn buffer_size(buffer: &PlannedBuffer) -> String {
     if buffer.is_percent { format!("{}%", buffer.size.0) } else { integer(buffer.size.0) }
 }
 
-fn fleet_name(plan: &Plan, size: &PlannedSize) -> String {
+pub fn fleet_name(plan: &Plan, size: &PlannedSize) -> String {
     let is_shared = plan.sizes.iter().any(|other| other.fleet == size.fleet && other.namespace != size.namespace);
     let name = if is_shared { format!("{}/{}", size.namespace, size.fleet) } else { size.fleet.clone() };
     size.entry.as_ref().map_or(name.clone(), |entry| format!("{name}, {}", words::name(entry)))
 }
 
+/// Its buffer, minimum and maximum.
+pub fn numbers_of(size: &PlannedSize) -> [String; 3] {
+    match &size.buffer {
+        Some(buffer) => [buffer_size(buffer), integer(buffer.minimum.0), integer(buffer.maximum.0)],
+        None => ["none".to_owned(), number(size.replicas.unwrap_or(0)), number(size.replicas.unwrap_or(0))],
+    }
+}
+
 /// What to set for each Fleet in each cluster.
-pub fn sizes(plan: &Plan) -> Table {
+fn sizes(plan: &Plan) -> Table {
     let row = |size: &PlannedSize| {
-        let numbers = match &size.buffer {
-            Some(buffer) => [buffer_size(buffer), integer(buffer.minimum.0), integer(buffer.maximum.0)],
-            None => ["none".to_owned(), number(size.replicas.unwrap_or(0)), number(size.replicas.unwrap_or(0))],
-        };
         let names = [region(&size.cluster), Cell::text(fleet_name(plan, size))];
-        Row::at(&size.location, names.into_iter().chain(numbers.map(Cell::number)).collect())
+        Row::at(&size.location, names.into_iter().chain(numbers_of(size).map(Cell::number)).collect())
     };
-    Table::new(["Cluster", "Fleet", "Buffer", "Minimum", "Maximum"], plan.sizes.iter().map(row).collect())
+    Table::new(SIZE_COLUMNS, plan.sizes.iter().map(row).collect())
 }
 
 pub fn pool_sizes(room: &PlannedRoom) -> String {
@@ -95,7 +104,7 @@ pub fn pool_sizes(room: &PlannedRoom) -> String {
 }
 
 /// The room that copes in each cluster.
-pub fn room(plan: &Plan) -> Table {
+fn room(plan: &Plan) -> Table {
     let width = if plan.room.iter().any(|room| !room.pools.is_empty()) { 3 } else { 2 };
     let row = |room: &PlannedRoom| {
         let cells = [region(&room.cluster), Cell::number(number(room.capacity)), Cell::number(pool_sizes(room))];
@@ -119,22 +128,20 @@ pub fn service(case: &PlanCase) -> [String; 3] {
 }
 
 /// How the players fare in each case.
-pub fn cases(plan: &Plan) -> Table {
-    let width = if plan.cases.iter().all(|case| case.holds) { 4 } else { 5 };
+fn cases(plan: &Plan) -> Table {
+    let has_cost = plan.cases.iter().any(|case| case.cost().is_some());
+    let has_cause = plan.cases.iter().any(|case| !case.holds);
     let row = |case: &PlanCase| {
         let [served, at_home, wait] = service(case);
-        let why = Cell::prose(case.cause.as_deref().unwrap_or_default());
-        let cells = [
-            Cell::text(case_name(case)),
-            Cell::check(case.holds, &served),
-            Cell::number(at_home),
-            Cell::number(wait),
-            why,
-        ];
-        Row::new(cells.into_iter().take(width).collect())
+        let always =
+            [Cell::text(case_name(case)), Cell::check(case.holds, &served), Cell::number(at_home), Cell::number(wait)];
+        let cost = has_cost.then(|| Cell::number(case.cost().map(money).unwrap_or_default()));
+        let why = has_cause.then(|| Cell::prose(case.cause.as_deref().unwrap_or_default()));
+        Row::new(always.into_iter().chain(cost).chain(why).collect())
     };
-    let columns = ["Case", "Served", "At home", "Wait, 99%", "Why"];
-    Table::new(columns.into_iter().take(width), plan.cases.iter().map(row).collect())
+    let sometimes = has_cost.then_some("Cost").into_iter().chain(has_cause.then_some("Why"));
+    let columns = ["Case", "Served", "At home", "Wait, 99%"].into_iter().chain(sometimes);
+    Table::new(columns, plan.cases.iter().map(row).collect())
 }
 
 /// The headings of [`use_of`] that the plan has numbers for.
@@ -151,7 +158,7 @@ pub fn use_of(own: &ClusterUse) -> [String; 4] {
 }
 
 /// What each cluster needs in each case.
-pub fn usage(plan: &Plan) -> Table {
+fn usage(plan: &Plan) -> Table {
     let columns = use_columns(plan);
     let rows = plan.cases.iter().flat_map(|case| {
         case.clusters.iter().map(move |own| {
@@ -179,7 +186,19 @@ pub fn curve(plan: &Plan) -> Table {
     Table::new(columns.into_iter().take(width), plan.curve.iter().map(row).collect())
 }
 
+impl PlanCase {
+    /// That of all clusters. None unless each has one.
+    pub fn cost(&self) -> Option<f64> {
+        self.clusters.iter().map(|own| own.cost).sum()
+    }
+}
+
 impl Plan {
+    #[doc(hidden)]
+    pub fn is_for(&self, goal: Goal) -> bool {
+        goal == Goal { target: self.target, failover: self.failover_target }
+    }
+
     /// Whether that point of its curve meets the target.
     pub fn is_met_by(&self, point: &PlanPoint) -> bool {
         point.missed <= self.target + SHARE_TOLERANCE

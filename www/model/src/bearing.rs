@@ -1,7 +1,7 @@
 //! The findings and timelines that bear on the answer in view, and so are shown beside it.
 
 use allocsim::agones::Routing;
-use allocsim::timeline::Timeline;
+use allocsim::timeline::{Timeline, TimelineLoad};
 use allocsim::workbench::Ordered;
 use allocsim::{Code, Diagnostic, ObjectChange, Report, Severity};
 
@@ -14,7 +14,7 @@ fn in_headline(view: View) -> &'static [Code] {
             &[Code::PendingReplicas, Code::UpdateHangs, Code::ReplicasWait, Code::VolumeLost, Code::TemplateDoesNotFit]
         }
         View::Drain => &[Code::DrainBlocked, Code::BudgetAllowsNone],
-        View::Timeline => &[Code::BufferTooSmall, Code::BrokenImage, Code::PeakDoesNotFit],
+        View::Timeline | View::Plan => &[Code::BufferTooSmall, Code::BrokenImage, Code::PeakDoesNotFit],
         View::Fleet => &[Code::BufferTooSmall, Code::BrokenImage],
         View::Allocation => &[Code::TakenInBatch],
         View::Merge => &[Code::WidenedNodeTerms],
@@ -60,9 +60,10 @@ fn concerns(view: View) -> Concerns {
         View::Routing | View::Rehearse => (&["Routing"], &["GameServerAllocation", "Scenario"]),
         View::Allocation => (&["Allocation"], &["GameServer", "Scenario"]),
         View::Overflow => (&["Overflow"], &["Fleet", "GameServer", "Scenario"]),
-        View::Fleet | View::Timeline => {
+        View::Fleet | View::Timeline | View::Plan => {
             (&["Autoscalers", "Rollouts and scale-downs"], &["Fleet", "GameServer", "Scenario"])
         }
+        View::Forecast => (&[], &["Scenario"]),
         View::Servers => (&[], &["GameServer"]),
         View::Federation => (&["Federation"], &["Deployment", "ReplicaSet", "Scenario"]),
         View::Merge => (&["KubeBlocks", "Placement"], &[]),
@@ -107,7 +108,7 @@ fn subjects(view: View, report: &Report) -> Vec<ObjectId<'_>> {
         View::Merge | View::Placement => {
             report.scheduling.iter().map(|one| id(&one.kind, &one.namespace, &one.name)).collect()
         }
-        View::Change | View::Drain | View::Servers | View::Compare => Vec::new(),
+        View::Plan | View::Forecast | View::Change | View::Drain | View::Servers | View::Compare => Vec::new(),
     }
 }
 
@@ -143,10 +144,12 @@ fn is_about_change(finding: &Diagnostic, object: ObjectId, changes: &[ObjectChan
 pub fn timelines<'a>(report: &'a Report, routing: &Routing) -> Vec<&'a Timeline> {
     let shares_a_cluster =
         |timeline: &&Timeline| routing.order.iter().any(|name| timeline.clusters.get(name).is_some());
-    report
-        .timelines
-        .iter()
-        .filter(|timeline| timeline.namespace == routing.namespace)
-        .filter(shares_a_cluster)
-        .collect()
+    // A policy may lead to the Fleets of another namespace.
+    let is_its_load = |timeline: &Timeline, load: &TimelineLoad| {
+        load.namespace == routing.namespace && load.fleet.as_ref() == Some(&timeline.name)
+    };
+    let is_reached = |timeline: &&Timeline| {
+        timeline.namespace == routing.namespace || report.loads.iter().any(|load| is_its_load(timeline, load))
+    };
+    report.timelines.iter().filter(is_reached).filter(shares_a_cluster).collect()
 }

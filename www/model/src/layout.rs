@@ -32,7 +32,7 @@ const FIGURES: [(&str, View); 13] = [
     ("overflow", View::Overflow),
     ("sets", View::Fleet),
     ("timeline", View::Timeline),
-    ("buffer", View::Timeline),
+    ("buffer", View::Plan),
     ("steps", View::Change),
     ("merge", View::Merge),
     ("placement", View::Placement),

@@ -55,6 +55,12 @@ pub fn read_duration(typed: &str, bounds: Bounds) -> Result<u32, String> {
     }
 }
 
+/// A number from 0 to `most`, which may have a fraction.
+pub fn read_amount(typed: &str, most: f64) -> Result<f64, String> {
+    let amount = typed.trim().parse::<f64>().ok().filter(|amount| (0.0..=most).contains(amount));
+    amount.map(f64::abs).ok_or_else(|| format!("Enter a number from 0 to {}.", words::number(most as usize)))
+}
+
 /// A chance from 0 to 1, for a percentage such as `99.9`.
 pub fn read_percent(typed: &str) -> Result<f64, String> {
     // Dividing by 100 would make 0.9990000000000001 of 99.9.

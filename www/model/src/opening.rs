@@ -24,7 +24,7 @@ fn names<'d>(files: impl IntoIterator<Item = &'d Document>) -> String {
 pub fn refusal(files: &[(String, u64)]) -> Option<String> {
     let limit = format!("past the limit of {} MiB", File::LIMIT >> 20);
     match files {
-        [] => Some("There is no YAML or JSON file in that, so nothing was opened.".to_owned()),
+        [] => Some("There is no YAML, JSON or CSV file in that, so nothing was opened.".to_owned()),
         _ if files.len() > FILES => Some(too_many()),
         _ if files.iter().map(|(_, size)| size).sum::<u64>() <= File::LIMIT as u64 => None,
         [(name, _)] => Some(format!("{} is {limit}, and was not opened.", code(name))),
@@ -48,15 +48,20 @@ pub fn is_worth_opening(path: &str) -> bool {
 pub(crate) fn open(draft: &mut Draft, opened: Vec<Document>, placing: Placing) -> Option<Notice> {
     let open = draft.files().to_vec();
     let is_blank = |file: &Document| open.len() == 1 && file.text().trim().is_empty();
+    // A forecast is of no use without the manifests that are open.
+    let are_forecasts = opened.iter().all(|file| is_csv(file.name()));
     let files = match placing {
         Placing::Beside(earlier) => earlier,
         Placing::Usual if draft.baseline().is_some() => return open_to_compare(draft, opened, Vec::new()),
-        Placing::Usual if draft.origin != Origin::Own => {
+        Placing::Usual if draft.origin != Origin::Own && !are_forecasts => {
             draft.selection = Selection::default();
             Vec::new()
         }
         Placing::Usual => open.iter().filter(|file| !is_blank(file)).cloned().collect(),
     };
+    if are_forecasts {
+        draft.selection.view = Some(View::Forecast.name().to_owned());
+    }
     open_beside(draft, files, &opened)
 }
 

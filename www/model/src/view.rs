@@ -11,6 +11,8 @@ use crate::numbering::Numbering;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum View {
     Timeline,
+    Plan,
+    Forecast,
     Routing,
     Rehearse,
     Overflow,
@@ -43,8 +45,10 @@ impl Entry {
 
 impl View {
     /// The first that is offered opens by default.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::Timeline,
+        Self::Plan,
+        Self::Forecast,
         Self::Routing,
         Self::Rehearse,
         Self::Overflow,
@@ -63,6 +67,8 @@ impl View {
     pub fn name(self) -> &'static str {
         match self {
             Self::Timeline => "timeline",
+            Self::Plan => "plan",
+            Self::Forecast => "forecast",
             Self::Routing => "routing",
             Self::Rehearse => "rehearse",
             Self::Overflow => "overflow",
@@ -81,6 +87,8 @@ impl View {
     pub fn label(self) -> &'static str {
         match self {
             Self::Timeline => "Timeline",
+            Self::Plan => "Plan",
+            Self::Forecast => "Forecast",
             Self::Routing => "Routing",
             Self::Rehearse => "Failover",
             Self::Overflow => "Overflow",
@@ -112,7 +120,7 @@ impl View {
             Self::Federation => entries(&report.federation, |_| true),
             Self::Merge => entries(&report.scheduling, is_worth_showing),
             Self::Placement => workloads(report),
-            Self::Change | Self::Drain | Self::Servers | Self::Compare => Vec::new(),
+            Self::Plan | Self::Forecast | Self::Change | Self::Drain | Self::Servers | Self::Compare => Vec::new(),
         }
     }
 
@@ -152,9 +160,11 @@ impl View {
         views
     }
 
-    fn is_offered(self, Simulation { report, what_ifs, .. }: &Simulation) -> bool {
+    fn is_offered(self, Simulation { report, what_ifs, has_forecast, .. }: &Simulation) -> bool {
         let has_version = what_ifs.iter().any(|what_if| what_if.path == Self::VERSION);
         match self {
+            Self::Plan => report.timelines.iter().any(|timeline| timeline.requests > 0),
+            Self::Forecast => *has_forecast,
             Self::Change => !report.changes.is_empty(),
             Self::Drain => {
                 !report.drains.is_empty() || has_placement(report) || has_kind(report, "PodDisruptionBudget")

@@ -1,8 +1,10 @@
 //! What components get without props. Each context redraws only those that use it.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use allocsim::Diagnostic;
+use allocsim::workbench::features::timeline::plan::Goal;
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim_model::{Action, Answer, Details, Palette, Slot, Wants};
 use gloo_timers::callback::Timeout;
@@ -48,6 +50,33 @@ impl Bearing {
     }
 }
 
+/// What the user has picked in a view, and finds again after a look at another. It lasts as long as the draft is on show.
+#[derive(Default)]
+pub struct Kept {
+    /// The second under a timeline's cursor.
+    pub cursor: Cell<Option<u32>>,
+    pub goal: Cell<Option<Goal>>,
+}
+
+impl PartialEq for Kept {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+/// One part of what is kept, and the way to set it.
+#[hook]
+pub fn use_kept<T: Copy + 'static>(part: fn(&Kept) -> &Cell<Option<T>>) -> (Option<T>, Callback<T>) {
+    let kept: Rc<Kept> = use_context().unwrap_or_default();
+    let redraw = use_force_update();
+    let value = part(&kept).get();
+    let set = Callback::from(move |value| {
+        part(&kept).set(Some(value));
+        redraw.force_update();
+    });
+    (value, set)
+}
+
 #[hook]
 pub fn use_only_figure() -> Option<&'static str> {
     use_context().and_then(|OnlyFigure(figure)| figure)
@@ -89,15 +118,15 @@ pub struct SlowDetail {
 
 /// Asks at once about its first answer. Any later one must stand for a moment, so that the work never holds up a drag.
 #[hook]
-pub fn use_slow_detail(query: DetailQuery, answer: &Rc<Answer>) -> SlowDetail {
+pub fn use_slow_detail(query: Option<DetailQuery>, answer: &Rc<Answer>) -> SlowDetail {
     const PAUSE_MILLISECONDS: u32 = 350;
     let Page { runtime, .. } = use_page();
     let details: Details = use_context().unwrap_or_default();
-    let is_current = details.has(Slot::Slow, &query);
-    let has_asked = use_mut_ref(|| false);
-    use_effect_with((query, answer.clone(), is_current), move |(query, ..)| {
-        let (want, asker) = (Action::Want(Wants::Detail(Slot::Slow, Some(query.clone()))), runtime.clone());
-        let pause = if has_asked.replace(true) {
+    let is_current = query.as_ref().is_some_and(|query| details.has(Slot::Slow, query));
+    let last_answer = use_mut_ref(|| answer.clone());
+    use_effect_with((query, answer.clone(), is_current), move |(query, answer, _)| {
+        let (want, asker) = (Action::Want(Wants::Detail(Slot::Slow, query.clone())), runtime.clone());
+        let pause = if last_answer.replace(answer.clone()) != *answer {
             Some(Timeout::new(PAUSE_MILLISECONDS, move || asker.send(want)))
         } else {
             asker.send(want);

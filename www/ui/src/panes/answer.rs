@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use super::starters::NoAnswer;
 use super::what_ifs::WhatIfs;
-use crate::context::{Bearing, use_only_figure, use_page};
+use crate::context::{Bearing, Kept, use_only_figure, use_page};
 use crate::views::{CompareView, EntryView};
 use crate::widgets::{Button, Doubts, Section, Segmented, TableView, prose};
 
@@ -38,6 +38,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
     let report = &answer.report;
     let upstream = document::upstream_in_use(report);
     let has_one_figure = use_only_figure().is_some();
+    let kept = use_memo((), |()| Kept::default());
     let body = match (*view, comparison.clone().zip(baseline.clone())) {
         (Some(View::Compare), Some((comparison, baseline))) => {
             html! { <CompareView {comparison} {baseline} can_pin={*can_pin} /> }
@@ -70,7 +71,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                 if report.scenarios.len() > 1 {
                     {scenario_switch(report)}
                 }
-                {body}
+                <ContextProvider<Rc<Kept>> context={kept}>{body}</ContextProvider<Rc<Kept>>>
                 if !report.expectations.is_empty() {
                     <Section title="Expectations">
                         <TableView label="Expectations" table={document::expectations(&report.expectations)} />

@@ -5,11 +5,13 @@ mod compare;
 mod drain;
 mod federation;
 mod fleet;
+mod forecast;
 mod legacy_controls;
 mod merge;
 mod now;
 mod overflow;
 mod placement;
+mod plan;
 mod rehearse;
 mod request;
 mod routing;
@@ -33,9 +35,11 @@ pub use compare::CompareView;
 use drain::DrainView;
 use federation::FederationView;
 use fleet::FleetView;
+use forecast::ForecastView;
 use merge::{MergeView, NoComponents};
 use overflow::OverflowView;
 use placement::{ChangeView, Overview, PlacementView};
+use plan::PlanView;
 use rehearse::RehearseView;
 use routing::RoutingView;
 use servers::ServersView;
@@ -47,6 +51,12 @@ pub struct EntryProps {
     pub answer: Rc<Answer>,
     /// In the section that the component draws.
     pub index: usize,
+}
+
+/// For a view that is about the whole Report.
+#[derive(Properties, PartialEq)]
+pub struct AnswerProps {
+    pub answer: Rc<Answer>,
 }
 
 #[derive(Properties, PartialEq)]
@@ -68,6 +78,8 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
     let body = match chosen {
         Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),
         Some(_) => html! { <Overview {answer} /> },
+        None if *view == View::Plan => html! { <PlanView {answer} /> },
+        None if *view == View::Forecast => html! { <ForecastView {answer} /> },
         None if *view == View::Change => html! { <ChangeView {answer} /> },
         None if *view == View::Drain => html! { <DrainView {answer} /> },
         None if *view == View::Merge => {
@@ -106,6 +118,6 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
         View::Placement => html! { <PlacementView {answer} {index} /> },
         View::Fleet => html! { <FleetView {answer} {index} /> },
         View::Timeline => html! { <TimelineView {answer} {index} /> },
-        View::Change | View::Drain | View::Servers | View::Compare => nothing(),
+        View::Plan | View::Forecast | View::Change | View::Drain | View::Servers | View::Compare => nothing(),
     }
 }

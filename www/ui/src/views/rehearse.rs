@@ -33,7 +33,7 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
         html! {
             <Section title={title.clone()}>
                 <TableView label={title} table={timeline::losses(timeline)} />
-                <p class="note">{"The timeline again, with its capacities, and each cluster lost one match before the peak."}</p>
+                <p class="note">{"The timeline again, with each cluster lost for an hour at its worst moment."}</p>
             </Section>
         }
     });

@@ -26,7 +26,7 @@ pub fn TimelineOffer(EntryProps { answer, index }: &EntryProps) -> Html {
     let disabled = use_locked();
     let Report { fleets, timelines, .. } = &answer.report;
     let fleet = &fleets[*index];
-    if answer.what_if(&["timeline", "arrivals"]).is_some() {
+    if ["arrivals", "loads"].iter().any(|key| answer.what_if(&["timeline", key]).is_some()) {
         let played = timelines.iter().filter(|timeline| timeline.location == fleet.location);
         return played.map(timeline_outcome).collect();
     }

@@ -26,7 +26,7 @@ pub use grid::{Grids, Legend};
 pub use labels::LabelsField;
 pub use lead::{Lead, headline};
 pub use marks::ClusterName;
-pub use numbers::{DurationField, NumberField, Position, Slider};
+pub use numbers::{AmountField, DurationField, NumberField, Position, Slider, TimePosition};
 pub use plot::{Plot, Tick, x_axis};
 pub use sections::{Captioned, More, Offer, Section};
 pub use select::{Choice, Select};

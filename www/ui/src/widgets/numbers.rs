@@ -1,7 +1,7 @@
 //! Controls for numbers.
 
 use allocsim::workbench::{Edit, words};
-use allocsim_model::numbers::{Bounds, read_duration};
+use allocsim_model::numbers::{Bounds, read_amount, read_duration};
 use allocsim_model::{Action, Command, Gesture};
 use yew::prelude::*;
 
@@ -29,6 +29,29 @@ pub fn NumberField(NumberFieldProps { label, value, bounds, edit, clear }: &Numb
     };
     let value = value.map(|value| value.to_string()).unwrap_or_default();
     html! { <Field {label} {value} {read} kind={FieldKind::Number(bounds)} {placeholder} /> }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct AmountFieldProps {
+    pub label: AttrValue,
+    pub value: f64,
+    pub most: i64,
+    /// Whether it refuses 0.
+    #[prop_or_default]
+    pub is_positive: bool,
+    pub edit: Callback<f64, Edit>,
+}
+
+/// For a number that may have a fraction.
+#[component]
+pub fn AmountField(&AmountFieldProps { ref label, value, most, is_positive, ref edit }: &AmountFieldProps) -> Html {
+    let edit = edit.clone();
+    let read = move |typed: String| match read_amount(&typed, most as f64)? {
+        0.0 if is_positive => Err("It must be above 0.".to_owned()),
+        amount => Ok(edit.emit(amount)),
+    };
+    let kind = FieldKind::Number(Bounds::new(is_positive.into(), most));
+    html! { <Field {label} value={value.to_string()} {read} {kind} /> }
 }
 
 #[derive(Properties, PartialEq)]
@@ -144,5 +167,40 @@ pub fn Position(PositionProps { label, value, last, onpick, has_slider }: &Posit
                 <Problem reason={problem} />
             </span>
         </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct TimePositionProps {
+    pub label: AttrValue,
+    /// From 0 to `last`.
+    pub second: u32,
+    pub last: u32,
+    pub onpick: Callback<u32>,
+}
+
+/// Picks a time to look at, and changes no text.
+#[component]
+pub fn TimePosition(&TimePositionProps { ref label, second, last, ref onpick }: &TimePositionProps) -> Html {
+    // `1h3` on the way to `1h30m` is no mistake, so a problem waits for Enter.
+    let typed = use_state(|| None::<(String, bool)>);
+    let read = move |text: &str| read_duration(text, Bounds::new(0, last.into()));
+    let on = |is_entered: bool| {
+        let (typed, onpick) = (typed.setter(), onpick.clone());
+        Callback::from(move |event: Event| {
+            let text = text_of(&event);
+            let is_taken = read(&text).map(|second| onpick.emit(second)).is_ok();
+            typed.set((!is_entered || !is_taken).then_some((text, is_entered)));
+        })
+    };
+    let problem = typed.as_ref().filter(|(_, is_entered)| *is_entered).and_then(|(text, _)| read(text).err());
+    let text = typed.as_ref().map_or_else(|| words::duration(second), |(text, _)| text.clone());
+    html! {
+        <span class="field">
+            <input type="text" aria-label={label} aria-invalid={problem.as_ref().map(|_| "true")} value={text}
+                spellcheck="false" autocomplete="off" oninput={on(false).reform(InputEvent::into)} onchange={on(true)}
+                onblur={move |_| typed.set(None)} />
+            <Problem reason={problem} />
+        </span>
     }
 }

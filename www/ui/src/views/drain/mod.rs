@@ -15,6 +15,7 @@ use yew::prelude::*;
 
 use super::placement::SampleNodesOffer;
 use crate::context::use_detail_in;
+use crate::views::AnswerProps;
 use crate::widgets::{
     Button, Captioned, Field, Lead, More, Offer, Section, Segmented, SourceLink, TableView, headline, prose, what_if,
 };
@@ -23,11 +24,6 @@ use player::Player;
 
 /// The rows of each table. The tiles have every node.
 const ROWS: usize = 40;
-
-#[derive(Properties, PartialEq)]
-pub struct DrainViewProps {
-    pub answer: Rc<Answer>,
-}
 
 #[hook]
 fn use_form(section: &[Drain]) -> Option<Rc<DrainForm>> {
@@ -38,7 +34,7 @@ fn use_form(section: &[Drain]) -> Option<Rc<DrainForm>> {
 }
 
 #[component]
-pub fn DrainView(DrainViewProps { answer }: &DrainViewProps) -> Html {
+pub fn DrainView(AnswerProps { answer }: &AnswerProps) -> Html {
     let section = &answer.report.drains;
     let form = use_form(section);
     let budgets = html! { <Budgets form={form.clone()} /> };

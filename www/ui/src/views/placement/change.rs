@@ -6,7 +6,6 @@ use allocsim::scheduling::Scheduling;
 use allocsim::workbench::features::scheduling::Impact;
 use allocsim::workbench::{Edit, Namespaces, Ordered, Titled, words};
 use allocsim::{ApplyAction, ObjectChange};
-use allocsim_model::Answer;
 use yew::prelude::*;
 
 use super::advice::{AddNodes, FixUpdate, nodes_to_add};
@@ -14,18 +13,14 @@ use super::sample_nodes::SampleNodesOffer;
 use super::steps::Steps;
 use super::workload_table::{WorkloadTable, rows};
 use super::{stops, use_cluster};
+use crate::views::AnswerProps;
 use crate::widgets::{Captioned, Choice, Lead, More, Section, Select, SourceLink, TableView, headline, nothing, prose};
 
 /// The objects whose fields are shown, and the workloads that can be stepped through.
 const LISTED: usize = 20;
 
-#[derive(Properties, PartialEq)]
-pub struct ChangeViewProps {
-    pub answer: Rc<Answer>,
-}
-
 #[component]
-pub fn ChangeView(ChangeViewProps { answer }: &ChangeViewProps) -> Html {
+pub fn ChangeView(AnswerProps { answer }: &AnswerProps) -> Html {
     let picked = use_state(|| None::<String>);
     let (changes, section) = (&answer.report.changes, &answer.report.scheduling);
     let impact = Impact::of(section);

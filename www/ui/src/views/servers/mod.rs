@@ -3,30 +3,24 @@
 mod row;
 mod table;
 
-use std::rc::Rc;
-
 use allocsim::workbench::features::{Sample, totals};
 use allocsim::workbench::{Edit, Ordered, Target};
 use allocsim::{Diagnostic, Severity};
-use allocsim_model::{Action, Answer, View};
+use allocsim_model::{Action, View};
 use itertools::Itertools;
 use yew::prelude::*;
 
 use super::sample_servers::SampleServersOffer;
 use crate::context::{use_locked, use_page};
+use crate::views::AnswerProps;
 use crate::widgets::{Button, Lead, Section, TableView};
 use table::ServerTable;
 
 /// How many Fleets and sets samples are offered for.
 const OWNERS: usize = 50;
 
-#[derive(Properties, PartialEq)]
-pub struct ServersViewProps {
-    pub answer: Rc<Answer>,
-}
-
 #[component]
-pub fn ServersView(ServersViewProps { answer }: &ServersViewProps) -> Html {
+pub fn ServersView(AnswerProps { answer }: &AnswerProps) -> Html {
     let report = &answer.report;
     let count = answer.count_of("GameServer");
     let table = totals::table(&report.totals);

@@ -62,6 +62,9 @@ pub fn Charts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html {
             <div class="legend">
                 <span><span class="key solid layer-load" />{"requests a minute"}</span>
                 <span><span class="key solid layer-unserved" />{"get no server"}</span>
+                if highest(&chart.strayed) > 0.0 {
+                    <span><span class="key solid layer-strayed" />{"leave home for lack of one"}</span>
+                }
                 if !chart.worst_unserved.is_empty() && let Some(spread) = &entry.spread {
                     <span>
                         <span class="key solid layer-worst" />{format!("worst of {} runs", spread.unserved.len())}
@@ -131,18 +134,19 @@ fn events(frame: Frame, chart: &Chart, controls: &Controls) -> Html {
 }
 
 fn requests(Picture { chart, controls }: &Picture) -> Drawn {
-    let Controls { duration, load, .. } = controls;
-    let peak = highest(chart.unserved.iter().chain(&chart.worst_unserved)).max(load.peak(*duration) as f64);
-    let frame = Frame::new(*duration, peak, 2);
-    let steps = load
-        .stretches(*duration)
-        .flat_map(|(point, end)| [point.at, end].map(|at| (f64::from(at), point.per_minute as f64)));
-    let first = load.points().first().map(|point| (f64::from(point.at), 0.0));
+    let peak = highest(chart.unserved.iter().chain(&chart.worst_unserved).chain(&chart.strayed).chain(&chart.load));
+    let frame = Frame::new(controls.duration, peak, 2);
+    let missed: Vec<f32> = chart
+        .strayed
+        .iter()
+        .zip(&chart.unserved)
+        .map(|(strayed, unserved)| if *strayed > 0.0 { strayed + unserved } else { 0.0 })
+        .collect();
     let bars = |class: &'static str, series: &[f32]| -> Html {
         let bar = |(at, &rate): (u32, &f32)| {
             let [start, end] = [at, at + 1].map(|bar| frame.share(bar * chart.seconds_per_bar));
             // A single request still gets a bar that can be seen.
-            let height = (f64::from(rate) / frame.axis.end()).max(0.05);
+            let height = (f64::from(rate) / frame.axis.end()).clamp(0.05, 1.0);
             html! {
                 <rect class={classes!("mark", class)} x={length(start)} width={length((end - start) * 0.88)}
                     y={length(1.0 - height)} height={length(height)} />
@@ -152,8 +156,9 @@ fn requests(Picture { chart, controls }: &Picture) -> Drawn {
     };
     let marks = html! {
         <>
-            {frame.scaled(frame.area("layer-load", first.into_iter().chain(steps)))}
+            {frame.scaled(frame.area("layer-load", frame.curve(&chart.load, chart.seconds_per_point)))}
             {bars("layer-worst", &chart.worst_unserved)}
+            {bars("layer-strayed", &missed)}
             {bars("layer-unserved", &chart.unserved)}
         </>
     };

@@ -1,9 +1,11 @@
 //! What happens in the middle of a timeline: a new build, and the loss of a region.
 
-use allocsim::workbench::features::timeline::{Controls, Item, Outage, lose, remove, set, set_step, set_time};
+use allocsim::workbench::features::timeline::{
+    ClusterControls, Controls, Item, Outage, lose, remove, set, set_step, set_time,
+};
 use allocsim::workbench::{Change, Edit, words};
 use allocsim_model::axis::time_step;
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::{Bounds, percent_text, read_percent};
 use yew::prelude::*;
 
 use super::inputs::{ControlsProps, LENGTH, Setting, TimeSlider, time_of};
@@ -55,11 +57,11 @@ pub fn Ship(ControlsProps { controls }: &ControlsProps) -> Html {
 /// It edits the first outage, and leaves any others as they are.
 #[component]
 pub fn LoseRegion(ControlsProps { controls }: &ControlsProps) -> Html {
-    let Some((first_cluster, _)) = controls.clusters.first() else {
+    let Some(first) = controls.clusters.first() else {
         return html! { <p class="note">{"To lose a region, paste your allocation policies too."}</p> };
     };
     let pressed = !controls.outages.is_empty();
-    let flip = if pressed { remove(&["outages"]) } else { lose(first_cluster, first_time(controls)) };
+    let flip = if pressed { remove(&["outages"]) } else { lose(&first.name, first_time(controls)) };
     html! {
         <>
             <Button class="switch" {pressed} does={what_if(flip)}>{"Lose a region"}</Button>
@@ -69,8 +71,12 @@ pub fn LoseRegion(ControlsProps { controls }: &ControlsProps) -> Html {
 }
 
 fn outage_settings(controls: &Controls, outage: &Item<Outage>) -> Html {
-    let choice = |(name, _): &(String, _)| {
+    let choice = |ClusterControls { name, .. }: &ClusterControls| {
         Choice::new(words::name(name), *name == outage.value.cluster, what_if(outage.set("cluster", name)))
+    };
+    let edited = outage.clone();
+    let read = move |typed: String| {
+        read_percent(&typed).map(|share| what_if(edited.set("returning", &words::precise_percent(share))))
     };
     html! {
         <>
@@ -83,6 +89,9 @@ fn outage_settings(controls: &Controls, outage: &Item<Outage>) -> Html {
             <Setting title="Down for">
                 <DurationField label="Down for" seconds={outage.value.length} bounds={LENGTH}
                     edit={time_of(outage, "for")} clear={what_if(outage.remove(Some("for")))} />
+            </Setting>
+            <Setting title="Returning, in %">
+                <Field label="Returning, in %" value={percent_text(outage.value.returning)} {read} />
             </Setting>
         </>
     }

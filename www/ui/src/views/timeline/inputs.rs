@@ -12,6 +12,8 @@ use crate::widgets::{DurationField, NumberField, Slider, what_if};
 
 /// Any length of time that a timeline takes.
 pub const LENGTH: Bounds = Bounds::new(1, limits::TIMELINE_SECONDS as i64);
+/// The same, or none at all.
+pub const TIME: Bounds = Bounds::new(0, LENGTH.most);
 
 #[derive(Properties, PartialEq)]
 pub struct ControlsProps {

@@ -1,9 +1,7 @@
 //! A Fleet over time.
 
-mod advice;
 mod charts;
 mod cluster_charts;
-mod cost_curve;
 mod events;
 mod inputs;
 mod load;
@@ -14,25 +12,27 @@ mod shapes;
 
 use std::rc::Rc;
 
-use allocsim::workbench::features::timeline::{self, Query, Question};
+use allocsim::workbench::features::timeline::{self, Query, loads};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Answer as _, Target, words};
+use allocsim_model::{Action, View};
 use yew::prelude::*;
 
 use super::EntryProps;
 use super::now::Now;
-use crate::context::use_detail;
-use crate::widgets::{More, Section, headline, prose};
-use advice::Advice;
+use crate::context::{use_detail, use_page};
+use crate::widgets::{More, Offer, Section, TableView, headline, prose};
 use load::Points;
 use player::Player;
 use settings::Settings;
+pub(super) use shapes::{Frame, highest};
 
 #[component]
 pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
+    let is_full = use_page().is_full;
     let entry = Rc::new(answer.report.timelines[*index].clone());
     let fleet = Target::new("Fleet", &entry.namespace, &entry.name);
-    let detail = use_detail(Some(DetailQuery::Timeline(Query { fleet: fleet.clone(), question: Question::Picture })));
+    let detail = use_detail(Some(DetailQuery::Timeline(Query::Picture(fleet.clone()))));
     let picture = use_memo(detail, |detail| match detail.as_deref() {
         Some(Detail::Timeline(timeline::Detail::Picture(picture))) => Some(Rc::new((**picture).clone())),
         _ => None,
@@ -58,7 +58,7 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
         <>
             {lead}
             <div class="stage">
-                <Player entry={&entry} {picture} shows_clock={is_scheduled || answer.has_own_time()}>
+                <Player entry={&entry} {picture} shows_clock={is_scheduled || controls.has_forecast || answer.has_own_time()}>
                     <Settings controls={&controls} />
                 </Player>
             </div>
@@ -72,12 +72,32 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
                         <p class={classes!((fit.placed < fit.servers).then_some("warning"))}>{prose(&fit.summary)}</p>
                     </Section>
                 }
-                if entry.requests > 0 {
-                    <Advice {answer} entry={&entry} controls={&controls} />
+                if loads::is_worth_showing(&answer.report.loads) {
+                    <Section title="Each load">
+                        <TableView label="Each load" table={loads::table(&answer.report.loads)} />
+                    </Section>
                 }
-                <Section title="The load, point by point">
-                    <Points controls={&controls} />
-                </Section>
+                if !answer.report.pools.is_empty() {
+                    <Section title="Node pools">
+                        <TableView label="Node pools" table={timeline::pools(&answer.report.pools)} />
+                    </Section>
+                }
+                if entry.requests > 0 && (is_full || entry.advice.is_some()) {
+                    <Section title="How large a buffer?">
+                        if let Some(advice) = &entry.advice {
+                            <p class="sum">{prose(&advice.summary)}</p>
+                        }
+                        if is_full {
+                            <Offer label="Show the plan" does={Action::SelectView(Some(View::Plan))}
+                                missing="The plan has the sizes that would do in each cluster, and what they cost." />
+                        }
+                    </Section>
+                }
+                if controls.arrivals.is_some() {
+                    <Section title="The load, point by point">
+                        <Points controls={&controls} />
+                    </Section>
+                }
             </More>
         </>
     }

@@ -1,10 +1,11 @@
 //! The numbers at the cursor, and what each controller last decided.
 
 use allocsim::workbench::Target;
-use allocsim::workbench::features::timeline::{self, ClusterMoment, Decision, Moment, Query, Question};
+use allocsim::workbench::features::timeline::{self, ClusterMoment, Decision, Moment, Query};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::words::{self, integer};
 use allocsim_model::Slot;
+use itertools::Itertools;
 use yew::prelude::*;
 
 use crate::context::use_detail_in;
@@ -22,7 +23,7 @@ pub struct AtCursorProps {
 
 #[component]
 pub fn AtCursor(AtCursorProps { fleet, second, shows_clock }: &AtCursorProps) -> Html {
-    let query = Query { fleet: fleet.clone(), question: Question::Moment(*second) };
+    let query = Query::Moment(fleet.clone(), *second);
     let detail = use_detail_in(Slot::Second, Some(DetailQuery::Timeline(query)));
     let picked = use_state(|| None::<String>);
     let Some(Detail::Timeline(timeline::Detail::Moment(moment))) = detail.as_deref() else { return nothing() };
@@ -36,7 +37,7 @@ pub fn AtCursor(AtCursorProps { fleet, second, shows_clock }: &AtCursorProps) ->
     let names = moment.clusters.iter().map(|cluster| cluster.name.clone());
     let choices: Vec<Choice> = [None].into_iter().chain(names).map(choice).collect();
     let clock = shows_clock.then(|| format!("{:.19} UTC · ", moment.time.replace('T', " "))).unwrap_or_default();
-    let rate = integer(moment.per_minute);
+    let rate = words::rate(moment.per_minute);
     let is_whole = chosen.is_none() && moment.clusters.len() > 1;
     html! {
         <div class="moment" role="group" aria-label="At the cursor">
@@ -70,9 +71,17 @@ fn numbers(moment: &Moment, cluster: Option<&ClusterMoment>) -> Html {
     ];
     let sometimes =
         [("without room", servers.pending), ("of these are old", servers.outdated), ("marked", servers.marked)];
+    let nodes = match cluster {
+        Some(cluster) => cluster.nodes,
+        None => moment.clusters.iter().filter_map(|own| own.nodes).sum1(),
+    };
+    let waiting = Some(moment.waiting).filter(|&waiting| waiting > 0 && cluster.is_none());
+    let others = [("nodes in pools", nodes), ("requests wait", waiting)];
+    let others = others.into_iter().filter_map(|(name, count)| Some((name, count?)));
+    let sometimes = sometimes.into_iter().filter(|&(_, count)| count > 0).chain(others);
     html! {
         <dl class="numbers">
-            for (name, count) in always.into_iter().chain(sometimes.into_iter().filter(|&(_, count)| count > 0)) {
+            for (name, count) in always.into_iter().chain(sometimes) {
                 <div><dt>{name}</dt><dd>{integer(count)}</dd></div>
             }
             if cluster.is_none() {

@@ -12,7 +12,8 @@ use yew::prelude::*;
 use super::charts::Charts;
 use super::cluster_charts::ClusterCharts;
 use super::moment::AtCursor;
-use crate::widgets::{Figure, PlayButton, text_of};
+use crate::context::use_kept;
+use crate::widgets::{Figure, PlayButton, TimePosition, text_of};
 
 const FRAME_MILLISECONDS: u32 = 80;
 /// A whole timeline plays in this many.
@@ -22,9 +23,9 @@ const FRAMES: u32 = 200;
 pub struct PlayerProps {
     pub entry: Rc<Timeline>,
     pub picture: Rc<Picture>,
-    /// The controls that stand beside the chart.
     /// Whether the date and the time of day mean anything to this timeline.
     pub shows_clock: bool,
+    /// The controls that stand beside the chart.
     pub children: Html,
 }
 
@@ -51,12 +52,15 @@ fn pressed_share(event: &PointerEvent) -> Option<f64> {
 #[component]
 pub fn Player(PlayerProps { entry, picture, shows_clock, children }: &PlayerProps) -> Html {
     let duration = picture.controls.duration;
-    let moved = use_state(|| None);
+    let (moved, keep) = use_kept(|kept| &kept.cursor);
+    let is_playing = use_state(|| false);
     // Until the user moves it, it rests on what is most worth a look.
     let resting = entry.first_unserved.or(picture.controls.rollout.map(|rollout| rollout.at)).unwrap_or(duration);
-    let cursor = moved.unwrap_or(Cursor { second: resting, is_playing: false });
-    let cursor = Cursor { second: cursor.second.min(duration), ..cursor };
-    let set = Callback::from(move |cursor| moved.set(Some(cursor)));
+    let cursor = Cursor { second: moved.unwrap_or(resting).min(duration), is_playing: *is_playing };
+    let set = Callback::from(move |cursor: Cursor| {
+        keep.emit(cursor.second);
+        is_playing.set(cursor.is_playing);
+    });
 
     let timed = set.clone();
     use_effect_with((cursor, duration), move |&(cursor, duration)| {
@@ -72,6 +76,7 @@ pub fn Player(PlayerProps { entry, picture, shows_clock, children }: &PlayerProp
     });
     let go_to = set.reform(|second| Cursor { second, is_playing: false });
     let oninput = go_to.reform(|event: InputEvent| text_of(&event).parse().unwrap_or(0));
+    let onpick = go_to.clone();
     let point = Callback::from(move |event: PointerEvent| {
         if let Some(share) = pressed_share(&event) {
             go_to.emit((share * f64::from(duration)).round() as u32);
@@ -93,6 +98,7 @@ pub fn Player(PlayerProps { entry, picture, shows_clock, children }: &PlayerProp
                     <PlayButton is_playing={cursor.is_playing} does={play} />
                     <input type="range" aria-label="Second to show" aria-valuetext={time}
                         min="0" max={duration.to_string()} value={cursor.second.to_string()} {oninput} />
+                    <TimePosition label="Time to show" second={cursor.second} last={duration} {onpick} />
                 </div>
             </div>
             <div class="stage-controls">{children.clone()}</div>

@@ -1,36 +1,37 @@
 //! The controls beside the chart. The buffer and the strategy edit the manifests, and the others are what-ifs.
 
-use allocsim::workbench::features::timeline::{Buffer, Controls, set_time};
+use allocsim::workbench::features::timeline::{Buffer, ClusterControls, Controls, Item, MatchLength, set_time};
 use allocsim::workbench::features::{Control, Sample, scheduling};
-use allocsim::workbench::{Edit, limits};
+use allocsim::workbench::{Change, Edit, limits, words};
 use allocsim_model::numbers::Bounds;
 use yew::prelude::*;
 
 use super::events::{LoseRegion, Ship};
-use super::inputs::{ControlsProps, CountSlider, LENGTH, Setting, TimeSlider};
+use super::inputs::{ControlsProps, CountSlider, LENGTH, Setting, TimeSlider, time_of};
 use super::load::LoadSettings;
 use crate::views::routing::CapacityField;
-use crate::widgets::{Button, Field, NumberField, what_if};
+use crate::widgets::{Button, ClusterName, DurationField, Field, NumberField, number_what_if, what_if};
 
 /// Entries of a Chain that get a slider.
 const BUFFERS: usize = 4;
 const CLUSTERS: usize = 12;
 
 /// The edit that gives the Fleet this many replicas.
-pub fn resize_fleet(controls: &Controls, replicas: i64) -> Edit {
+fn resize_fleet(controls: &Controls, replicas: i64) -> Edit {
     let control = Control::Workload { component: None, control: scheduling::Control::Replicas(replicas) };
     Edit::Control(controls.fleet.clone(), control)
 }
 
 #[component]
 pub fn Settings(ControlsProps { controls }: &ControlsProps) -> Html {
-    let length = |key: &'static str| Callback::from(move |seconds| what_if(set_time(&[key], seconds)));
     let resized = controls.clone();
     html! {
         <>
             <div class="settings" role="group" aria-label="Fleet">
                 <h3>{"Fleet"}</h3>
-                {for controls.buffers.iter().take(BUFFERS).map(|own| buffer(own, controls.buffers.len() == 1))}
+                for buffer in controls.buffers.iter().take(BUFFERS) {
+                    <BufferSettings buffer={buffer.clone()} has_bounds={controls.buffers.len() == 1} />
+                }
                 if controls.buffers.is_empty() {
                     <CountSlider title="Replicas" value={controls.replicas}
                         bounds={Bounds::new(0, limits::TIMELINE_REPLICAS)}
@@ -40,9 +41,8 @@ pub fn Settings(ControlsProps { controls }: &ControlsProps) -> Html {
                     <Button does={Edit::Add(Sample::Autoscaler(controls.fleet.clone()))}>{"Add an autoscaler"}</Button>
                 }
                 <TimeSlider title="Start-up" seconds={controls.startup} bounds={LENGTH} reach=120
-                    edit={length("startup")} />
-                <TimeSlider title="Match" seconds={controls.match_length} bounds={LENGTH} reach=3600
-                    edit={length("match")} />
+                    edit={|seconds| what_if(set_time(&["startup"], seconds))} />
+                {match_length(&controls.match_length)}
             </div>
             <LoadSettings {controls} />
             <div class="settings" role="group" aria-label="Events">
@@ -56,19 +56,70 @@ pub fn Settings(ControlsProps { controls }: &ControlsProps) -> Html {
                     {for controls.clusters.iter().take(CLUSTERS).map(capacity)}
                 </div>
             }
+            if controls.clusters.len() > 1 && controls.clusters.iter().any(|cluster| cluster.buffer.is_some()) {
+                <div class="settings" role="group" aria-label="Own buffers">
+                    <h3>{"Own buffers"}</h3>
+                    {for controls.clusters.iter().take(CLUSTERS).filter_map(own_buffer)}
+                </div>
+            }
         </>
     }
 }
 
-fn capacity((name, capacity): &(String, Option<i64>)) -> Html {
+fn match_length(item: &Item<MatchLength>) -> Html {
+    let MatchLength { min, mean, max } = item.value;
+    let part = |title: &'static str, key: &'static str, seconds: u32, [least, most]: [u32; 2]| {
+        let bounds = Bounds::new(least.into(), most.into()).because("The mean is from the shortest to the longest.");
+        html! { <Setting {title}><DurationField label={title} {seconds} {bounds} edit={time_of(item, key)} /></Setting> }
+    };
+    html! {
+        <>
+            if item.is_range() {
+                {part("Shortest match", "match.min", min, [1, mean])}
+                {part("Mean match", "match.mean", mean, [min, max])}
+                {part("Longest match", "match.max", max, [mean, limits::TIMELINE_SECONDS])}
+            } else {
+                <TimeSlider title="Match" seconds={mean} bounds={LENGTH} reach=3600 edit={time_of(item, "match")} />
+            }
+            <Button class="switch" pressed={item.is_range()} does={what_if(item.flip())}>{"Lengths vary"}</Button>
+        </>
+    }
+}
+
+fn capacity(ClusterControls { name, capacity, .. }: &ClusterControls) -> Html {
     html! { <div class="setting-row"><CapacityField cluster={name.clone()} capacity={*capacity} /></div> }
 }
 
-fn buffer(buffer: &Buffer, has_bounds: bool) -> Html {
+fn own_buffer(ClusterControls { name, buffer, .. }: &ClusterControls) -> Option<Html> {
+    let (path, size) = buffer.as_ref()?;
+    let path = Vec::from_iter(path.iter().map(String::as_str));
+    Some(html! {
+        <div class="setting-row">
+            <ClusterName name={name.clone()} />
+            <NumberField label={format!("Own buffer of {}", words::name(name))} value={*size}
+                bounds={Bounds::new(1, limits::TIMELINE_REPLICAS)} edit={number_what_if(&path)}
+                clear={what_if(Change::remove(&path))} />
+        </div>
+    })
+}
+
+#[derive(Properties, PartialEq)]
+struct BufferSettingsProps {
+    buffer: Buffer,
+    has_bounds: bool,
+}
+
+#[component]
+fn BufferSettings(&BufferSettingsProps { ref buffer, has_bounds }: &BufferSettingsProps) -> Html {
+    // A large buffer takes the minimum up with it. Each size starts from what the user wrote, so that it comes back.
+    let written = use_mut_ref(|| buffer.clone());
+    if !written.borrow().has_become(buffer) {
+        *written.borrow_mut() = buffer.clone();
+    }
     let unit = if buffer.is_percent { " in %" } else { "" };
     let title = buffer.entry.as_ref().map_or(format!("Buffer{unit}"), |entry| format!("Buffer of {entry}{unit}"));
     let resize = {
-        let buffer = buffer.clone();
+        let buffer = written.borrow().clone();
         move |size| Edit::Set(buffer.autoscaler.clone(), buffer.resize(size))
     };
     let read_minimum = {
