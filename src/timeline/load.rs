@@ -57,6 +57,10 @@ impl Load {
         self.stretches(duration).map(|(point, end)| point.per_minute * f64::from(end - point.at)).sum::<f64>() / 60.0
     }
 
+    pub fn without_repeats(&self) -> Self {
+        Self(self.0.iter().copied().dedup_by(|a, b| a.per_minute == b.per_minute).collect())
+    }
+
     /// The same shape, with another peak. Whole rates stay whole.
     pub fn scaled(&self, peak: f64, duration: u32) -> Self {
         let old = self.peak(duration);
@@ -104,6 +108,6 @@ impl Preset {
             }
         };
         let point = |(at, share): (u32, f64)| Point { at, per_minute: rounded(peak * share, peak.fract() == 0.0) };
-        Load(shares.into_iter().map(point).dedup_by(|a, b| a.per_minute == b.per_minute).collect())
+        Load(shares.into_iter().map(point).collect()).without_repeats()
     }
 }

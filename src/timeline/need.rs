@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::engine::{Model, Tally};
-use super::plan::knobs;
 use crate::base::words::{self, integer};
 
 /// A count varies by about its square root from day to day. The result has three digits at most.
@@ -27,7 +26,7 @@ pub fn raise_limits<'a>(model: &Model<'a>, tallies: &[&Tally], room: bool) -> Mo
         let entries = copy.controller.iter_mut().flat_map(|own| &mut own.autoscaler.entries).enumerate();
         for (entry, sizing) in entries.filter_map(|(entry, own)| Some((entry, own.rule.sizing_mut()?))) {
             let is_used = tallies.iter().any(|tally| tally.copies[at].entries[entry].served > 0);
-            let need = if is_used { replicas.saturating_mul(knobs::units(model, &model.copies[at], entry)) } else { 0 };
+            let need = if is_used { replicas.saturating_mul(model.units(&model.copies[at], entry)) } else { 0 };
             sizing.max.value = sizing.max.value.max(need).max(sizing.min.value).max(sizing.number().unwrap_or(0));
         }
     }
@@ -60,7 +59,7 @@ pub fn describe(written: &Model, raised: &Model, fleet: Option<usize>) -> Vec<St
     });
     let copies = written.copies.iter().zip(&raised.copies).filter(|(copy, _)| fleet == Some(copy.fleet));
     let maximums = copies.flat_map(|(old, new)| {
-        let sizings = (0..old.unscaled()).filter_map(|entry| knobs::sizing(old, entry).zip(knobs::sizing(new, entry)));
+        let sizings = (0..old.unscaled()).filter_map(|entry| old.sizing(entry).zip(new.sizing(entry)));
         sizings.filter(|(old, new)| old.max.value != new.max.value).map(|(old, new)| (new.max.value, old.keys()[1]))
     });
     let named = |what: &str, sizes: String| (!sizes.is_empty()).then(|| format!("{what} of {sizes}"));

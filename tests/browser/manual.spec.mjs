@@ -108,7 +108,7 @@ test("the search box finds headings and codes, and says when it finds none", asy
   const search = page.getByLabel("Find a topic or a code");
   await search.fill("launch DAY");
   await search.press("Enter");
-  await expect(page).toHaveURL(`${site.url}manual/fleets.html#example-launch-day`);
+  await expect(page).toHaveURL(`${site.url}manual/launch.html#example-launch-day`);
   await search.fill("zero-weight · Diagnostic codes");
   await expect(page).toHaveURL(`${site.url}manual/codes.html#zero-weight`);
   await search.fill("nothing of the sort");

@@ -95,7 +95,7 @@ macro_rules! suites {
     )+};
 }
 
-suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28, capacity: 92, updates: 26, reported_scheduling: 40, fleets: 87, timeline: 27, reported_fleets: 9, verdicts: 25, exports: 38, changes: 76, oracle: 9, drains: 47, preemption: 20);
+suites!(input: 125, routing: 62, allocation: 70, burst: 18, overflow: 56, admission: 23, affinity: 86, placement: 58, federation: 20, reported_input: 28, capacity: 92, updates: 26, reported_scheduling: 40, fleets: 87, timeline: 27, reported_fleets: 9, verdicts: 25, exports: 38, changes: 76, oracle: 9, drains: 47, preemption: 20, launch: 21);
 
 #[test]
 fn the_order_of_documents_changes_no_verdict() {

@@ -1,6 +1,9 @@
 //! Short ways to write Fleets, their autoscalers and timelines.
 
+use allocsim::Report;
 use allocsim::timeline::Timeline;
+use allocsim::workbench::Session;
+use allocsim::workbench::features::{Detail, DetailQuery, timeline as page};
 
 use crate::support::*;
 
@@ -74,7 +77,54 @@ pub fn steady(per_minute: i64, rest: &str) -> String {
 
 #[track_caller]
 pub fn timeline(objects: &str, spec: &str) -> Timeline {
-    let mut report = allocsim::simulate(&file(&(objects.to_owned() + &scenario(spec))), &new_year());
+    played(objects, spec).timelines.remove(0)
+}
+
+/// A Fleet whose servers request that much CPU, an autoscaler for it, and a request of the same name that selects it.
+pub fn mode(name: &str, cpu: &str, size: i64) -> String {
+    let container = format!("{{name: game, image: game, resources: {{requests: {{cpu: {cpu}}}}}}}");
+    let objects =
+        scaled(size).replace("{name: game}", &container).replace("uid: f", &format!("uid: {name}")) + &join("");
+    ["arena", "scaler", "join"].iter().fold(objects, |text, old| text.replace(old, name))
+}
+
+/// The request `join`, for `arena`. It goes by the policies, if there are any.
+pub fn join(rest: &str) -> String {
+    request(&format!("selectors: [{{matchLabels: {{agones.dev/fleet: arena}}}}], {rest}"))
+}
+
+pub const ROUTED: &str = "multiClusterSetting: {enabled: true}";
+
+/// An item of `loads` with a steady rate.
+pub fn load(request: &str, per_minute: f64) -> String {
+    format!("{{request: {request}, arrivals: [{{perMinute: {per_minute}}}]}}")
+}
+
+pub fn node_of(name: &str, cpu: u32) -> String {
+    object(
+        "v1",
+        "Node",
+        &format!("name: {name}"),
+        &format!("status: {{allocatable: {{cpu: {cpu}, memory: 9Gi, pods: 50}}}}"),
+    )
+}
+
+#[track_caller]
+pub fn played(objects: &str, spec: &str) -> Report {
+    let report = allocsim::simulate(&file(&(objects.to_owned() + &scenario(spec))), &new_year());
     assert!(!report.timelines.is_empty(), "{:#?}", report.diagnostics);
-    report.timelines.remove(0)
+    report
+}
+
+#[track_caller]
+pub fn ask(text: &str, query: page::Query) -> page::Detail {
+    match detail(text, DetailQuery::Timeline(query)) {
+        Some(Detail::Timeline(detail)) => detail,
+        other => panic!("{other:?}"),
+    }
+}
+
+/// As the page answers: a guard that fails gets no plan, unless that is quick.
+pub fn without_long_work(text: &str) -> Report {
+    Session::default().consider(&file(text), None, None).simulate().report
 }

@@ -1,6 +1,5 @@
 //! What holds for every timeline.
 
-use allocsim::analyze;
 use proptest::prelude::*;
 
 use crate::fleets::*;
@@ -43,15 +42,16 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn every_request_is_served_or_unserved(
+    fn every_request_is_served_unserved_or_still_waiting(
         fleet in any_fleet(), settings in any_settings(), random: bool, capacity in 0..80, availability in 0.0..1.0, lost in 0..300,
+        retry in 0..60,
     ) {
         let regions = region("eu", 1, 3) + &region("us", 1, 1) + &region("asia", 2, 1);
         let clusters = format!("clusters: {{eu: {{capacity: {capacity}}}, us: {{availability: {availability}}}}}");
         let outages = format!("outages: [{{cluster: asia, at: {lost}s, for: 1m}}]");
-        let played = timeline(&(fleet + &regions), &format!("{clusters}, timeline: {{{settings}, {outages}, random: {random}}}"));
+        let played = timeline(&(fleet + &regions), &format!("{clusters}, timeline: {{{settings}, {outages}, retry: {retry}s, random: {random}}}"));
         let served: usize = played.clusters.iter().map(|(_, part)| part.served).sum();
-        prop_assert_eq!(served + played.unserved, played.requests);
+        prop_assert_eq!(served + played.unserved + played.waiting, played.requests);
         prop_assert!(played.clusters.get("eu").unwrap().peak_servers <= capacity as usize);
     }
 
@@ -70,20 +70,5 @@ proptest! {
         prop_assert_eq!(routed.clusters.keys().collect::<Vec<_>>(), ["eu"]);
         routed.clusters = alone.clusters.clone();
         prop_assert_eq!(routed, alone);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(12))]
-
-    #[test]
-    fn the_advised_buffer_meets_its_target_and_one_less_does_not(rate in 10..200_i64, target in "0|0\\.01|0\\.05", seed in 0..99) {
-        let spec = |rest: &str| format!("seed: {seed}, {}", steady(rate, &format!("duration: 5m, match: 2m, {rest}")));
-        let size = timeline(&scaled(3), &spec(&format!("target: {target}"))).advice.unwrap().size.unwrap() as i64;
-        let holds = |size| {
-            let spec = format!("{}, expect: [{{timelineUnserved: {{atMost: {target}}}}}]", spec("random: true"));
-            analyze(&(scaled(size) + &scenario(&spec))).expectations[0].holds
-        };
-        prop_assert_eq!([holds(size - 1), holds(size)], [false, true]);
     }
 }

@@ -1,8 +1,5 @@
 //! Timelines across clusters, their advice, their expectation and their limits.
 
-use allocsim::workbench::features::timeline::{self as page, Preset, Query, Question};
-use allocsim::workbench::features::{Detail, DetailQuery, Sample};
-use allocsim::workbench::{Edit, Target};
 use allocsim::{Code, analyze};
 
 use crate::fleets::*;
@@ -37,7 +34,10 @@ fn requests_are_shared_by_weight_and_availability() {
 
 #[test]
 fn a_lost_cluster_ends_its_matches_and_comes_back_empty() {
-    let spec = steady(6, "duration: 10m, outages: [{cluster: eu, at: 5m, for: 1m}], samples: [299, 300, 360, 380]");
+    let spec = steady(
+        6,
+        "duration: 10m, outages: [{cluster: eu, at: 5m, for: 1m, returning: 0}], samples: [299, 300, 360, 380]",
+    );
     let played = timeline(&(scaled(10) + &region("eu", 1, 1)), &spec);
     let states: Vec<_> = played.every.iter().map(|sample| [sample.starting, sample.ready, sample.allocated]).collect();
     assert_eq!(states, [[0, 8, 29], [0, 0, 0], [10, 0, 0], [0, 9, 1]]);
@@ -117,18 +117,13 @@ fn the_cause_is_named_where_it_is_not_the_buffers_size() {
 }
 
 fn nodes(count: usize) -> String {
-    (0..count)
-        .map(|at| {
-            object("v1", "Node", &format!("name: n{at}"), "status: {allocatable: {cpu: 4, memory: 9Gi, pods: 50}}")
-        })
-        .collect()
+    (0..count).map(|at| node_of(&format!("n{at}"), 4)).collect()
 }
 
 #[test]
-fn a_peak_that_does_not_fit_leads_the_answer() {
+fn nodes_that_are_full_are_the_cause_and_the_need_is_named() {
     let summary = timeline(&(scaled(20) + &nodes(2)), &steady(12, "")).summary;
-    let wanted = ": the pasted Nodes hold only 100 of the peak of 140 servers.";
-    assert!(summary.starts_with("Cannot tell") && summary.ends_with(wanted), "{summary}");
+    assert!(summary.ends_with(": the nodes are full. It takes nodes for 170 servers."), "{summary}");
 }
 
 #[test]
@@ -176,11 +171,7 @@ fn the_expectation_never_says_a_false_yes() {
             steady(12, "outages: [{cluster: eu}]"),
             "false: cannot tell: the what-if `spec.timeline.outages[0]`",
         ),
-        (
-            scaled(20) + &nodes(2),
-            steady(12, ""),
-            "false: cannot tell: the pasted Nodes hold only 100 of the peak of 140",
-        ),
+        (scaled(20) + &nodes(2), steady(12, ""), "false: in arena, 60 of 360 requests get no server"),
     ] {
         let found = expected(objects, settings);
         assert!(found.starts_with(wanted), "{found}");
@@ -205,76 +196,10 @@ fn each_limit_holds_just_below_and_is_named_just_above() {
     assert_eq!(limit(sized(100_000), steady(992, "duration: 7d")), None);
     assert!(limit(sized(1), steady(1, "duration: 7d1s")).unwrap().contains("168h"));
     assert!(limit(sized(100_001), steady(1, "")).unwrap().contains("100,000 replicas"));
-    assert_eq!(limit(sized(1), steady(1_000_000, "duration: 10m")), None);
-    assert!(limit(sized(1), steady(1_000_001, "duration: 10m")).unwrap().contains("10,000,000 requests"));
+    assert_eq!(limit(sized(1), steady(10_000_000, "duration: 10m")), None);
+    assert!(limit(sized(1), steady(10_000_001, "duration: 10m")).unwrap().contains("100,000,000 requests"));
     let regions: String = (0..200).map(|at| region(&format!("c{at}"), at, 1)).collect();
     assert!(limit(sized(1) + &regions, steady(1, "duration: 7d")).unwrap().contains("steps"));
-}
-
-fn arena() -> Target {
-    Target::new("Fleet", "default", "arena")
-}
-
-fn ask(text: &str, question: Question) -> page::Detail {
-    match detail(text, DetailQuery::Timeline(Query { fleet: arena(), question })) {
-        Some(Detail::Timeline(detail)) => detail,
-        other => panic!("{other:?}"),
-    }
-}
-
-fn controls(text: &str) -> page::Controls {
-    let page::Detail::Picture(picture) = ask(text, Question::Picture) else { panic!() };
-    picture.controls
-}
-
-#[test]
-fn a_first_event_leaves_a_match_to_play_out_and_keeps_its_place_in_the_load() {
-    let text = scaled(30) + &region("eu", 1, 1);
-    let text = apply(&text, Edit::WhatIf(page::starter(&analyze(&text).fleets[0])));
-    let before = controls(&text);
-    assert_eq!(before.busy_time(60), before.duration - before.match_length);
-    let doubled = |text: &str| controls(&apply(text, Edit::WhatIf(controls(text).set_duration(3600)))).load;
-    assert!(doubled(&text) != before.load);
-    assert!(doubled(&apply(&text, Edit::WhatIf(vec![page::lose("eu", 1200)]))) == before.load);
-}
-
-#[test]
-fn a_moment_has_each_controllers_last_decision_and_its_line() {
-    let text = example("rollout").replace("  timeline:\n", "  timeline:\n    random: false\n");
-    let page::Detail::Moment(moment) = ask(&text, Question::Moment(12 * 60 + 45)) else { panic!() };
-    let decisions = &moment.clusters[0].decisions;
-    let line = |at: usize| text.lines().nth(decisions[at].location.line as usize - 1).unwrap().trim();
-    assert_eq!([0, 1, 2, 3].map(line), ["bufferSize: 60", "type: RollingUpdate", "template:", "allocationOverflow:"]);
-    assert_eq!(
-        (decisions[0].at, &*decisions[0].reason),
-        (750, "Asks for 180 replicas: 120 allocated + 60 buffer = 180.")
-    );
-}
-
-#[test]
-fn the_advised_edit_stays_valid_beside_a_minimum_and_in_a_chain() {
-    for policy in [
-        buffer("10%", "minReplicas: 4, maxReplicas: 999"),
-        with_fallback(&schedule("between: {start: 2027-01-01T00:00:00Z}")),
-    ] {
-        let text = fleet("") + &autoscaler(&policy) + &scenario(&steady(12, "duration: 5m, random: true"));
-        let page::Detail::Advice(reply) = ask(&text, Question::Advice(0.0)) else { panic!() };
-        let (size, buffer) = (reply.advice.unwrap().size.unwrap(), reply.buffer.unwrap());
-        let report = analyze(&apply(&text, Edit::Set(buffer.autoscaler.clone(), buffer.set_number(size as i64))));
-        assert_eq!((&report.diagnostics[..], report.fleets[0].replicas), (&[][..], size));
-        assert_eq!(report.timelines[0].spread.as_ref().unwrap().unserved, [0; 10]);
-    }
-}
-
-#[test]
-fn the_pages_offers_give_a_timeline_with_each_preset() {
-    let text = apply(&fleet("replicas: 40"), Edit::Add(Sample::Autoscaler(arena())));
-    let text = apply(&text, Edit::WhatIf(page::starter(&analyze(&text).fleets[0])));
-    for preset in Preset::ALL {
-        let after = controls(&apply(&text, Edit::WhatIf(controls(&text).preset(preset))));
-        assert!(after.has_preset(preset), "{preset:?}");
-        assert_eq!(after.load.peak(after.duration), 80);
-    }
 }
 
 #[test]
@@ -293,26 +218,14 @@ fn the_worst_run_is_the_one_furthest_from_the_bound() {
     assert!(too_few.contains(&format!(" {} of ", unserved.iter().min().unwrap())), "{too_few}");
 }
 
-fn launch_day_expecting(expectation: &str) -> allocsim::Report {
-    allocsim::analyze(&example("launch-day").replace("  timeline:", &format!("  expect: [{expectation}]\n  timeline:")))
-}
-
 #[test]
 fn a_routing_does_not_pass_while_its_timeline_leaves_too_many_unserved() {
-    let [strict, lenient] =
-        ["1%", "20%"].map(|most| launch_day_expecting(&format!("{{unserved: {{atMost: {most}}}}}")));
-    assert_eq!([strict.expectations[0].holds, lenient.expectations[0].holds], [false, true]);
-    assert!(strict.expectations[0].actual.starts_with("in the timeline of arena, "));
-}
-
-#[test]
-fn a_shortage_of_capacity_says_what_the_clusters_that_are_left_hold() {
-    let summary = allocsim::analyze(&example("launch-day")).timelines.remove(0).summary;
-    assert!(summary.contains("at its peak, and without eu they hold 1,900."), "{summary}");
-
-    let blips = "    - {cluster: asia, at: 1m, for: 1s}\n".repeat(150);
-    let late = analyze(&example("launch-day").replace("outages:\n", &format!("outages:\n{blips}"))).timelines.remove(0);
-    assert!(late.summary.contains("without eu they hold 1,900."), "{}", late.summary);
+    let expected = |most: &str| {
+        let spec = format!("{}, expect: [{{unserved: {{atMost: {most}}}}}]", steady(30, "duration: 5m"));
+        played(&(scaled(20) + &region("eu", 1, 1)), &spec).expectations.remove(0)
+    };
+    assert_eq!([expected("1%").holds, expected("50%").holds], [false, true]);
+    assert!(expected("1%").actual.starts_with("in the timeline of arena, "));
 }
 
 #[test]

@@ -183,13 +183,13 @@ fn what_keeps_a_fleets_pods_from_being_made_counts_without_nodes_too() {
 #[test]
 fn failover_says_yes_only_where_it_has_counted_the_room() {
     let failover = |what_ifs: &str| {
-        let report = analyze(&(cluster("eu", 1) + &cluster("us", 1) + &arena(200) + &scenario(what_ifs)));
+        let report = analyze(&(cluster("eu", 1) + &cluster("us", 1) + &arena(300) + &scenario(what_ifs)));
         failover_headline(&report.routing[0], &Vec::from_iter(&report.timelines)).map(|headline| headline.verdict)
     };
     let each = |capacity| format!("clusters: {{eu: {{capacity: {capacity}}}, us: {{capacity: {capacity}}}}}");
     assert_eq!([failover(""), failover(&each(100))], [None, None]);
     for load in ["surge: 120", LOAD] {
-        let verdicts = [100, 200].map(|capacity| failover(&format!("{}, {load}", each(capacity))));
+        let verdicts = [100, 300].map(|capacity| failover(&format!("{}, {load}", each(capacity))));
         assert_eq!(verdicts, [Some(Verdict::Fails), Some(Verdict::Holds)], "{load}");
     }
     assert_eq!(verdict(&cluster("eu", 1), "clusters: {eu: {capacity: 0}}", ALL_SERVED), "fails");
@@ -204,11 +204,8 @@ fn what_is_expected_of_a_routing_must_hold_in_the_timeline_too() {
 }
 
 #[test]
-fn a_peak_that_the_nodes_do_not_hold_makes_the_timeline_unknown() {
-    assert_eq!(
-        verdict(&(arena(500) + &node("a1", 4)), LOAD, "timelineUnserved: {atMost: 0}"),
-        "unknown peak-does-not-fit"
-    );
+fn a_peak_that_the_nodes_do_not_hold_fails_the_timeline() {
+    assert_eq!(verdict(&(arena(500) + &node("a1", 4)), LOAD, "timelineUnserved: {atMost: 0}"), "fails");
 }
 
 #[test]

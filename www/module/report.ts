@@ -230,7 +230,7 @@ location: Location, };
 export type BlockReason = "unmanaged" | "severalBudgets" | "budget" | "unreachable";
 
 /**
- * The smallest buffer that meets a target with random arrivals. For a Fleet that nothing scales, the fewest replicas.
+ * One size for all of a Fleet's clusters that meets a target on other days too, with no limit raised.
  */
 export type BufferAdvice = {
 /**
@@ -238,15 +238,15 @@ export type BufferAdvice = {
  */
 summary: string,
 /**
- * The share of requests that may go unserved.
+ * The share of requests that may go unserved, or leave home while home has room.
  */
 target: number,
 /**
- * In each of this many runs.
+ * How many runs it has passed, before its margin was added.
  */
 runs: number,
 /**
- * `bufferSize` or `replicas`.
+ * `bufferSize`, `replicas`, or `minReplicas` for a percentage. The summary names the other entries of a Chain.
  */
 field: string,
 /**
@@ -274,6 +274,10 @@ size: number,
  * The share that goes unserved in the worst run.
  */
 unserved: number,
+/**
+ * The same with those that leave home while home has room.
+ */
+missed: number,
 /**
  * The hours that servers spend starting or Ready, in the mean run.
  */
@@ -445,6 +449,31 @@ rolloutDone: number | null,
  * Where its first policy is written.
  */
 location: Location, };
+
+/**
+ * What one cluster needs during a timeline.
+ */
+export type ClusterUse = {
+/**
+ * None for a cluster that no policy names.
+ */
+cluster: string | null,
+/**
+ * The most servers of all Fleets, in any state.
+ */
+peakServers: number,
+/**
+ * The most nodes of its pools. None without any.
+ */
+peakNodes: number | null,
+/**
+ * Their hours.
+ */
+nodeHours: number | null,
+/**
+ * Their price. None unless each pool has one.
+ */
+cost: number | null, };
 
 /**
  * The stable name of a kind of finding.
@@ -1179,6 +1208,48 @@ capacity: Int,
 values: Array<string>, };
 
 /**
+ * One load in one run.
+ */
+export type LoadRun = {
+/**
+ * How many requests arrive, with the players who return after an outage.
+ */
+requests: number,
+/**
+ * How many of them get no server.
+ */
+unserved: number,
+/**
+ * How many are still trying again at the end.
+ */
+waiting: number,
+/**
+ * How many are served in the request's first tier of policies.
+ */
+servedAtHome: number,
+/**
+ * How many each cluster serves.
+ */
+clusters: Map<number>,
+/**
+ * For 50, 99 and 100 percent of the served ones, and for each percentile that an expectation names.
+ */
+waits: Array<LoadWait>, };
+
+/**
+ * How long served requests wait: for a server, and on clusters that hang or refuse.
+ */
+export type LoadWait = {
+/**
+ * From 0 to 100.
+ */
+percentile: number,
+/**
+ * The longest wait among that many percent of them.
+ */
+seconds: number, };
+
+/**
  * A stretch of an input file. Lines and columns count from 1, and columns count characters.
  */
 export type Location = {
@@ -1584,7 +1655,7 @@ candidates: Array<CandidateShift>,
 location: Location, };
 
 /**
- * The peak, placed on the pasted Nodes.
+ * The peak, against the room on the pasted Nodes and in their pools.
  */
 export type PeakFit = {
 /**
@@ -1596,7 +1667,7 @@ summary: string,
  */
 cluster: string | null,
 /**
- * Its servers at their peak.
+ * The most servers that it would have there, if nodes never ran out.
  */
 servers: number,
 /**
@@ -1757,6 +1828,221 @@ survivors: Array<Survivors>,
 losses: Array<DomainLoss> | null, };
 
 /**
+ * Sizes and limits with which the timeline meets a target, and what they come to with each cluster lost.
+ */
+export type Plan = {
+/**
+ * The answer, with the worst news first.
+ */
+summary: string,
+/**
+ * Whether every case meets its target.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
+ * The share of requests that may go unserved, or leave home while home has room.
+ */
+target: number,
+/**
+ * The same while a cluster is lost. None if the buffers are not sized for that.
+ */
+failoverTarget: number | null,
+/**
+ * How many days the sizes have passed, before their margin was added.
+ */
+days: number,
+/**
+ * By cluster, Fleet and entry of a Chain.
+ */
+sizes: Array<PlannedSize>,
+/**
+ * By cluster.
+ */
+room: Array<PlannedRoom>,
+/**
+ * The timeline as it is written, and then with each cluster lost.
+ */
+cases: Array<PlanCase>,
+/**
+ * Smaller and larger buffers, all in proportion.
+ */
+curve: Array<PlanPoint>,
+/**
+ * Where the timeline is written.
+ */
+location: Location, };
+
+/**
+ * One run with the plan's sizes and limits.
+ */
+export type PlanCase = {
+/**
+ * The cluster that is lost for an hour, in place of the timeline's own outages.
+ */
+lost: string | null,
+/**
+ * The second at which it is: the worst of those that were tried.
+ */
+at: number | null,
+/**
+ * The requests of the whole timeline, or else of that hour.
+ */
+requests: number,
+/**
+ * How many of them get no server.
+ */
+unserved: number,
+/**
+ * How many are served at home.
+ */
+servedAtHome: number,
+/**
+ * The seconds that 99% of the served ones wait at most.
+ */
+wait: number,
+/**
+ * Whether it meets its target.
+ */
+holds: boolean,
+/**
+ * If not, why, as a clause.
+ */
+cause: string | null,
+/**
+ * Over the whole timeline.
+ */
+clusters: Array<ClusterUse>, };
+
+/**
+ * What one multiple of the plan's buffers gives, and what it costs.
+ */
+export type PlanPoint = {
+/**
+ * The sizes that the plan has chosen, added up.
+ */
+size: number,
+/**
+ * Whether these are the plan's own.
+ */
+isPlanned: boolean,
+/**
+ * The share that goes unserved or leaves home, in the worst run.
+ */
+missed: number,
+/**
+ * The hours that servers spend starting or Ready, in the mean run.
+ */
+idleServerHours: number,
+/**
+ * What the pools cost. None unless each has a price.
+ */
+cost: number | null, };
+
+/**
+ * The three numbers of a Buffer, Counter or List policy.
+ */
+export type PlannedBuffer = {
+/**
+ * `bufferSize`.
+ */
+size: Int,
+/**
+ * Whether that is a percentage.
+ */
+isPercent: boolean,
+/**
+ * `minReplicas`, or `minCapacity`.
+ */
+minimum: Int,
+/**
+ * `maxReplicas`, or `maxCapacity`. It is never below the one that is written.
+ */
+maximum: Int, };
+
+/**
+ * One pool in one cluster.
+ */
+export type PlannedPool = {
+/**
+ * The Node that it copies.
+ */
+like: string,
+/**
+ * Its most nodes.
+ */
+max: number,
+/**
+ * Where that is written.
+ */
+location: Location, };
+
+/**
+ * The room that one cluster needs, in every case.
+ */
+export type PlannedRoom = {
+/**
+ * None for a cluster that no policy names.
+ */
+cluster: string | null,
+/**
+ * A `capacity` that copes.
+ */
+capacity: number,
+/**
+ * The `max` of each of its pools. None is below the one that is written.
+ */
+pools: Array<PlannedPool>,
+/**
+ * Whether any of that is above what is written.
+ */
+isChanged: boolean, };
+
+/**
+ * What to set for one Fleet in one cluster.
+ */
+export type PlannedSize = {
+/**
+ * None for a cluster that no policy names.
+ */
+cluster: string | null,
+/**
+ * The Fleet's namespace.
+ */
+namespace: string,
+/**
+ * Its name.
+ */
+fleet: string,
+/**
+ * The `id` of an entry of its autoscaler's Chain.
+ */
+entry: string | null,
+/**
+ * None where no autoscaler sets its size.
+ */
+buffer: PlannedBuffer | null,
+/**
+ * Its `replicas`, in that case.
+ */
+replicas: number | null,
+/**
+ * Whether any of that differs from the input.
+ */
+isChanged: boolean,
+/**
+ * Where the buffer or the replicas are written.
+ */
+location: Location, };
+
+/**
  * Kubernetes' `PodAffinity` or `PodAntiAffinity`.
  */
 export type PodAffinity = {
@@ -1822,6 +2108,31 @@ targetNamespace: string,
  * Where it is written.
  */
 location: Location, };
+
+/**
+ * What one of the Scenario's `nodes.pools` comes to in one cluster.
+ */
+export type PoolUse = {
+/**
+ * None for a cluster that no policy names.
+ */
+cluster: string | null,
+/**
+ * The Node that it copies.
+ */
+like: string,
+/**
+ * The most nodes that it has at one time.
+ */
+peakNodes: number,
+/**
+ * Each node counts from when it joins.
+ */
+nodeHours: number,
+/**
+ * None without a `pricePerHour`.
+ */
+cost: number | null, };
 
 /**
  * What becomes of a workload's own Pods once they are all made again from its template.
@@ -1905,6 +2216,19 @@ fleets: Array<Fleet>,
  * How each Fleet fares under the Scenario's `timeline`.
  */
 timelines: Array<Timeline>,
+/**
+ * How the requests of each of its loads fare.
+ */
+loads: Array<TimelineLoad>,
+/**
+ * What each of the Scenario's `nodes.pools` comes to in each cluster, during the timeline.
+ */
+pools: Array<PoolUse>,
+/**
+ * The sizes that would meet a target. There is one with `timeline.target`, or if an expectation of the timeline
+ * fails, and otherwise none.
+ */
+plans: Array<Plan>,
 /**
  * Which servers each set marks.
  */
@@ -2501,7 +2825,7 @@ duration: number,
  */
 random: boolean,
 /**
- * How many requests arrive.
+ * The requests that it serves, and those that ask for it first and get no server or are still waiting.
  */
 requests: number,
 /**
@@ -2509,7 +2833,15 @@ requests: number,
  */
 unserved: number,
 /**
- * The second of the first of those.
+ * How many are still trying again at the end.
+ */
+waiting: number,
+/**
+ * How many are served abroad for lack of a Ready server, while their home has room.
+ */
+strayed: number,
+/**
+ * The second of the first request that gets no server.
  */
 firstUnserved: number | null,
 /**
@@ -2541,7 +2873,7 @@ idleServerHours: number,
  */
 every: Array<TimelineSample>,
 /**
- * Each cluster's part. Empty without policies in the Fleet's namespace.
+ * Each cluster's part. Empty where no policy names its cluster.
  */
 clusters: Map<ClusterPart>,
 /**
@@ -2549,7 +2881,7 @@ clusters: Map<ClusterPart>,
  */
 spread: Spread | null,
 /**
- * With `timeline.target`, and where a `timelineUnserved` expectation fails.
+ * With `timeline.target`, and where an expectation of the timeline fails.
  */
 advice: BufferAdvice | null,
 /**
@@ -2557,7 +2889,7 @@ advice: BufferAdvice | null,
  */
 peakFit: PeakFit | null,
 /**
- * The same timeline without each cluster that is up. Empty for a single cluster, and for a very long timeline.
+ * The loss of each cluster that is up, at its worst moment. Empty for a single cluster, and past a limit.
  */
 losses: Array<TimelineLoss>,
 /**
@@ -2566,7 +2898,56 @@ losses: Array<TimelineLoss>,
 location: Location, };
 
 /**
- * One run in which a cluster is lost for good, in place of the timeline's own outages.
+ * How the requests of one load fare. Without `loads`, each Fleet has one for each way that its requests go.
+ */
+export type TimelineLoad = {
+/**
+ * The namespace of its request, or else of its Fleet.
+ */
+namespace: string,
+/**
+ * The pasted GameServerAllocations that it stands for. An item of `loads` has one.
+ */
+sentBy: Array<string>,
+/**
+ * The first Fleet that it asks for. None if it reaches none.
+ */
+fleet: string | null,
+/**
+ * The answer, with the worst news first.
+ */
+summary: string,
+/**
+ * Whether every request gets a server.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
+ * Whether it is an item of `loads`.
+ */
+isWritten: boolean,
+/**
+ * Whether any request, in any run, meets a cluster that is down or has no server free.
+ */
+meetsShortage: boolean,
+/**
+ * There is at least one. The first is the one that `timelines` describes.
+ */
+runs: Array<LoadRun>,
+/**
+ * Where it is written, or else its Fleet.
+ */
+location: Location, };
+
+/**
+ * An hour without one cluster, in place of the timeline's own outages.
  */
 export type TimelineLoss = {
 /**
@@ -2574,11 +2955,11 @@ export type TimelineLoss = {
  */
 cluster: string,
 /**
- * The second: one match before the load's peak.
+ * The second at which it goes: the worst of those that were tried.
  */
 at: number,
 /**
- * How many requests arrive in the whole run.
+ * How many requests arrive in that hour, with the players who return.
  */
 requests: number,
 /**

@@ -4,17 +4,60 @@ import type { Int } from "./report.js";
 
 /** The `spec` of a Scenario. */
 export interface Scenario {
-  /** Plays each Fleet and its autoscaler over time. */
+  /** Plays all Fleets, clusters and requests over time. */
   timeline?: {
-    /** Its first second, which is also the time at which Schedules are read. The default is now. */
+    /** Its first second, which is also the time at which Schedules are read. The default is a forecast's first, or now. */
     start?: string;
     /** How long it runs. */
     duration?: string | number;
     /** How long a new server takes to get Ready. */
     startup?: string | number;
-    /** How long a match lasts. */
-    match?: string | number;
-    /** The load. */
+    /** How long a match lasts: one length, or a range. */
+    match?: string | number | {
+      /** The shortest. */
+      min: string | number;
+      /** The mean. The default is half way. */
+      mean?: string | number;
+      /** The longest. */
+      max: string | number;
+    };
+    /** How long a request that finds no server tries again, each second. */
+    retry?: string | number;
+    /** A load for each request. It goes where that request's selectors and policies send it. */
+    loads?: Array<{
+      /** The name of a pasted GameServerAllocation, or `namespace/name`. */
+      request: string;
+      /** Its requests over time. */
+      arrivals?: Array<{
+        /** When, from the start. */
+        at?: string | number;
+        /** Requests, until the next point. */
+        perMinute: number;
+      }>;
+      /** In place of `arrivals`, a column of a forecast. */
+      csv?: {
+        /** The name of a CSV file of the input, or of a Forecast. */
+        file: string;
+        /** The header of the column with the numbers. */
+        column: string;
+        /** Players at one time, or requests in that length of time. */
+        unit: "players" | "perSecond" | "perMinute" | "perHour";
+        /** How many players one match holds. The default is 1. */
+        playersPerRequest?: number;
+      };
+      /** How long a match lasts: one length, or a range. */
+      match?: string | number | {
+        /** The shortest. */
+        min: string | number;
+        /** The mean. The default is half way. */
+        mean?: string | number;
+        /** The longest. */
+        max: string | number;
+      };
+      /** How long a request that finds no server tries again, each second. */
+      retry?: string | number;
+    }>;
+    /** In place of `loads`, one load that each Fleet gets. */
     arrivals?: Array<{
       /** When, from the start. */
       at?: string | number;
@@ -23,7 +66,7 @@ export interface Scenario {
     }>;
     /** Requests arrive at random, unless this is `false`: then they are evenly spaced. */
     random?: boolean;
-    /** A change of the Fleet's template. */
+    /** A change of each Fleet's template. */
     rollout?: {
       /** When, from the start. */
       at?: string | number;
@@ -38,10 +81,14 @@ export interface Scenario {
       at?: string | number;
       /** How long. Without it, to the end. */
       for?: string | number;
+      /** The share of its ended matches that ask again. The default is 100%. */
+      returning?: number | `${number}%`;
+      /** The time over which they do. The default is `2m`. */
+      returnWithin?: string | number;
     }>;
     /** The seconds that the Report lists. */
     samples?: Array<number>;
-    /** Asks for the smallest buffer that leaves at most this share unserved. */
+    /** Asks for a plan with which at most this share is unserved or leaves home. */
     target?: number | `${number}%`;
   };
   /** The seed of every sample and random pick. */
@@ -56,6 +103,32 @@ export interface Scenario {
     failure?: "Full" | "Refusing" | "Hanging";
     /** Its Ready servers in a rush of requests, and the most servers that it holds in a timeline. */
     capacity?: Int;
+    /** Its own settings in a timeline, by the FleetAutoscaler's name or `namespace/name`. */
+    autoscalers?: Record<string, {
+      /** Its buffer there. */
+      bufferSize?: number | `${number}%`;
+      /** The minimum of a Buffer policy there. */
+      minReplicas?: number;
+      /** The maximum of a Buffer policy there. */
+      maxReplicas?: number;
+      /** The minimum of a Counter or a List policy there. */
+      minCapacity?: Int;
+      /** The maximum of a Counter or a List policy there. */
+      maxCapacity?: Int;
+      /** The same for single entries of a Chain, by `id`. */
+      chain?: Record<string, {
+        /** Its buffer there. */
+        bufferSize?: number | `${number}%`;
+        /** The minimum of a Buffer policy there. */
+        minReplicas?: number;
+        /** The maximum of a Buffer policy there. */
+        maxReplicas?: number;
+        /** The minimum of a Counter or a List policy there. */
+        minCapacity?: Int;
+        /** The maximum of a Counter or a List policy there. */
+        maxCapacity?: Int;
+      }>;
+    }>;
   }>;
   /** Weights by which multi-cluster requests, by name, split the load. They then share the capacities. */
   demand?: Record<string, number>;
@@ -83,6 +156,16 @@ export interface Scenario {
       matchLabels?: Record<string, string>;
       /** The most nodes that it has, members and copies together. */
       max: number;
+      /** The cluster that has it. Without this, each has one. */
+      cluster?: string;
+      /** The fewest nodes that it has in a timeline. */
+      min?: number;
+      /** How long a node takes to join. The default is `2m`. */
+      provision?: string | number;
+      /** How long a node stays unneeded before it goes. The default is `10m`. */
+      idle?: string | number;
+      /** What one node costs, in any currency. */
+      pricePerHour?: number;
     }>;
     /** Nodes to drain in the order of their names, each of which stays cordoned. */
     drain?: {
@@ -137,6 +220,40 @@ export interface Scenario {
       atMost?: number | `${number}%`;
       /** Only the Fleet of this name. */
       name?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** While any one cluster is lost at its worst moment, at most this share of requests gets no server. */
+    failoverUnserved: {
+      /** The highest share that passes. */
+      atMost: number | `${number}%`;
+      /** Only the Fleet of this name. */
+      name?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** In each run of the timeline, the share of requests that their first tier serves is within the bounds. */
+    servedAtHome: {
+      /** The lowest share that passes. */
+      atLeast?: number | `${number}%`;
+      /** The highest share that passes. */
+      atMost?: number | `${number}%`;
+      /** Only the GameServerAllocation of this name. */
+      request?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
+    /** In each run of the timeline, the requests that are served wait at most this long. */
+    wait: {
+      /** So many percent of them, such as 99. The default is all. */
+      percentile?: number;
+      /** The longest wait that passes. */
+      atMost: string | number;
+      /** Only the GameServerAllocation of this name. */
+      request?: string;
       /** Only what is in this namespace. */
       namespace?: string;
     };

@@ -1,9 +1,11 @@
 //! The controls of one list of `arrivals`. Each changes single values, so the comments among them stay.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::item::Item;
 use crate::answer::{Change, steps_of};
+use crate::base::source::Site;
 use crate::base::words::duration;
 use crate::base::{Ordered, apply, exchanged};
 use crate::limits;
@@ -19,6 +21,8 @@ pub struct ArrivalsControls {
     /// As they are written.
     pub points: Vec<Item<Point>>,
     written_points: usize,
+    /// The places of those with a comment on their lines.
+    commented: Vec<usize>,
     /// From the Scenario's `spec`.
     path: String,
 }
@@ -54,12 +58,18 @@ pub(super) fn write_whole(path: &[&str], load: &Load) -> Change {
     Change::set(path, &load.points().iter().map(WrittenPoint::from).collect::<Vec<_>>())
 }
 
+fn has_comment(site: &Site) -> bool {
+    let (own, rest) = site.owner.source.text[site.span.start()..].split_at(site.span.range().len());
+    own.contains('#') || rest.lines().next().is_some_and(|line| line.contains('#'))
+}
+
 impl ArrivalsControls {
     pub(super) fn of(arrivals: &Arrivals) -> Self {
         Self {
             load: arrivals.load(),
             points: arrivals.points.iter().map(Item::of).collect(),
             written_points: arrivals.written_points,
+            commented: arrivals.points.iter().positions(|point| has_comment(&point.site)).collect(),
             path: arrivals.site.path.trim_start_matches("spec.").to_owned(),
         }
     }
@@ -82,7 +92,11 @@ impl ArrivalsControls {
         let added = load.points().iter().enumerate().skip(self.points.len());
         changes.extend(added.map(|(at, point)| self.item(at, point)));
         let surplus = in_order.into_iter().skip(load.points().len()).ordered().rev();
-        changes.extend(surplus.map(|at| self.points[at].remove(None)));
+        // One with a comment stays, at the rate that holds there anyway.
+        changes.extend(surplus.map(|at| match &self.points[at] {
+            item if self.commented.contains(&at) => item.set("perMinute", &Rate::from(load.rate_at(item.value.at))),
+            item => item.remove(None),
+        }));
         changes
     }
 

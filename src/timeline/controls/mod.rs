@@ -147,7 +147,9 @@ impl Controls {
     }
 
     pub fn has_preset(&self, preset: Preset) -> bool {
-        let is_it = |own: &ArrivalsControls| preset.load(own.load.peak(self.duration), self.duration) == own.load;
+        let is_it = |own: &ArrivalsControls| {
+            preset.load(own.load.peak(self.duration), self.duration) == own.load.without_repeats()
+        };
         preset.duration(self.duration) == self.duration && self.arrivals.as_ref().is_some_and(is_it)
     }
 }

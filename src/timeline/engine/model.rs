@@ -7,7 +7,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use crate::agones::allocation::Matchmaking;
-use crate::agones::autoscaler::{Autoscaler, Controller};
+use crate::agones::autoscaler::{Autoscaler, Controller, Rule, Sizing};
 use crate::agones::fleet::Group;
 use crate::agones::routing::Destination;
 use crate::base::source::Site;
@@ -145,6 +145,10 @@ impl FleetCopy {
         self.controller.as_ref().map(|controller| &controller.autoscaler)
     }
 
+    pub fn sizing(&self, entry: usize) -> Option<&Sizing> {
+        self.autoscaler()?.entries.get(entry)?.rule.sizing()
+    }
+
     /// What stands for its `replicas` among the places of its autoscaler's entries.
     pub fn unscaled(&self) -> usize {
         self.autoscaler().map_or(0, |autoscaler| autoscaler.entries.len())
@@ -188,6 +192,17 @@ impl Model<'_> {
     /// Those whose servers its requests can take.
     pub fn fleets_reached(&self, stream: &Stream) -> Vec<usize> {
         stream.stops.iter().flat_map(Stop::copies).map(|copy| self.copies[copy].fleet).unique().collect()
+    }
+
+    /// What one server adds to the buffer of a copy's entry: 1, or the capacity of a counter or a list.
+    pub fn units(&self, copy: &FleetCopy, entry: usize) -> i64 {
+        match copy.autoscaler().and_then(|autoscaler| Some(&autoscaler.entries.get(entry)?.rule)) {
+            Some(Rule::Capacity { which, key, .. }) => {
+                let each = self.fleets[copy.fleet].group.new_server.level(*which, &key.value);
+                each.map_or(1, |each| each.capacity.0.max(1))
+            }
+            _ => 1,
+        }
     }
 
     pub fn longest_match(&self) -> u32 {

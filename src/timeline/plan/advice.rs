@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::knobs::{self, Knob, Turned};
+use super::knobs::{Knob, Turned};
 use super::memo::{Halt, Sitting};
 use super::planner::{self, CurveRuns, Planned, Sizes};
 use super::search;
@@ -77,7 +77,7 @@ fn advise(
             describe_sizes(model, &sizes.knobs, fleet, target) + &describe_cost(model, advised, point(present))
         }
     };
-    let sizing = knobs::sizing(&model.copies[knob.copies[0]], knob.entry);
+    let sizing = model.copies[knob.copies[0]].sizing(knob.entry);
     let site = sizing.map(|own| if knob.field == Turned::Minimum { &own.min.site } else { &own.buffer.site });
     Some(BufferAdvice {
         summary,
@@ -109,7 +109,7 @@ fn describe_sizes(model: &Model, knobs: &[Knob], fleet: usize, target: f64) -> S
             chain.and_then(|chain| chain.entries.get(knob.entry)).map(|own| format!(" in {}", words::code(&own.id)));
         let entry = entry.unwrap_or_default();
         // Agones refuses a minimum between 0 and the buffer.
-        if let Some(sizing) = knobs::sizing(copy, knob.entry).filter(|_| knob.field == Turned::Buffer) {
+        if let Some(sizing) = copy.sizing(knob.entry).filter(|_| knob.field == Turned::Buffer) {
             let minimum = Sizing::minimum_for(sizing.min.value, sizing.number(), size);
             let key = sizing.keys()[0];
             minimums.extend(

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::knobs::{self, Knob};
+use super::knobs::Knob;
 use super::planner::{CurveRuns, Goal, Planned};
 use super::report::*;
 use super::search::{self, is_above};
@@ -59,8 +59,8 @@ fn sizes(planned: &Planned, written: &Model, at: usize) -> Vec<PlannedSize> {
         .iter()
         .filter(|knob| knob.copies.contains(&at) && planned.sizes.blocked[knob.fleet].is_none());
     let size = |knob: &Knob| {
-        let buffer_of = |copy: &FleetCopy| knobs::sizing(copy, knob.entry).map(buffer);
-        let sizing = knobs::sizing(copy, knob.entry);
+        let buffer_of = |copy: &FleetCopy| copy.sizing(knob.entry).map(buffer);
+        let sizing = copy.sizing(knob.entry);
         let chain = copy.autoscaler().filter(|autoscaler| autoscaler.is_chain);
         (sizing.is_some() || knob.size.is_some()).then(|| PlannedSize {
             cluster: model.clusters[copy.cluster].name.clone(),

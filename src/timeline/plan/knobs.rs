@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::agones::autoscaler::{BufferSize, Rule, Sizing};
+use crate::agones::autoscaler::{BufferSize, Rule};
 use crate::limits;
 use crate::timeline::demand::Demand;
-use crate::timeline::engine::{FleetCopy, Model, Tally};
+use crate::timeline::engine::{Model, Tally};
 
 /// One number, in one cluster or in several.
 #[derive(Clone)]
@@ -36,10 +36,6 @@ pub enum Clusters {
     Apart,
 }
 
-pub fn sizing(copy: &FleetCopy, entry: usize) -> Option<&Sizing> {
-    copy.autoscaler()?.entries.get(entry)?.rule.sizing()
-}
-
 /// Whether a Webhook or a Wasm module has a say in a Fleet's size.
 pub fn is_external(model: &Model, fleet: usize) -> bool {
     let mut entries = model.copies_of(fleet).filter_map(|(_, copy)| copy.autoscaler()).flat_map(|own| &own.entries);
@@ -63,8 +59,8 @@ pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
             let allocated = if field == Turned::Buffer { peak * 5 / 4 } else { 0 };
             let servers = (2 * (peak + rush as i64) + 20).min(limits::TIMELINE_REPLICAS - allocated);
             let knob = |copies: &[usize]| {
-                let most = copies.iter().filter_map(|&at| Some(sizing(&model.copies[at], entry)?.max.value)).min();
-                let largest = servers.saturating_mul(units(model, first, entry)).min(most.unwrap_or(i64::MAX));
+                let most = copies.iter().filter_map(|&at| Some(model.copies[at].sizing(entry)?.max.value)).min();
+                let largest = servers.saturating_mul(model.units(first, entry)).min(most.unwrap_or(i64::MAX));
                 Knob {
                     fleet,
                     copies: copies.to_vec(),
@@ -75,23 +71,13 @@ pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
                 }
             };
             match (field, clusters) {
-                (Turned::Buffer, _) if sizing(first, entry).is_none() => {}
+                (Turned::Buffer, _) if first.sizing(entry).is_none() => {}
                 (Turned::Buffer, Clusters::Apart) => knobs.extend(copies.chunks(1).map(knob)),
                 _ => knobs.push(knob(&copies)),
             }
         }
     }
     knobs
-}
-
-/// What one server counts as in an entry's sizes.
-pub fn units(model: &Model, copy: &FleetCopy, entry: usize) -> i64 {
-    match copy.autoscaler().and_then(|autoscaler| Some(&autoscaler.entries.get(entry)?.rule)) {
-        Some(Rule::Capacity { which, key, .. }) => {
-            model.fleets[copy.fleet].group.new_server.level(*which, &key.value).map_or(1, |each| each.capacity.0.max(1))
-        }
-        _ => 1,
-    }
 }
 
 pub fn apply<'a>(model: &Model<'a>, knobs: &[Knob]) -> Model<'a> {
@@ -115,8 +101,8 @@ impl Knob {
     pub fn written(&self, model: &Model) -> Option<i64> {
         let copy = &model.copies[self.copies[0]];
         match self.field {
-            Turned::Buffer => sizing(copy, self.entry)?.number(),
-            Turned::Minimum => Some(sizing(copy, self.entry)?.min.value),
+            Turned::Buffer => copy.sizing(self.entry)?.number(),
+            Turned::Minimum => Some(copy.sizing(self.entry)?.min.value),
             Turned::Replicas => Some(copy.replicas),
         }
     }
@@ -148,7 +134,7 @@ impl Knob {
     }
 
     pub fn key<'m>(&self, model: &'m Model) -> &'m str {
-        match (self.field, sizing(&model.copies[self.copies[0]], self.entry)) {
+        match (self.field, model.copies[self.copies[0]].sizing(self.entry)) {
             (Turned::Minimum, Some(sizing)) => sizing.keys()[0],
             (Turned::Buffer, _) => "bufferSize",
             _ => "replicas",

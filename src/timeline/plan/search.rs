@@ -173,7 +173,7 @@ impl<'s, 'a> Search<'s, 'a> {
     /// steps of a part of the standard deviation, which for a count is its square root.
     fn add_margin(&mut self, times: f64) {
         for knob in &mut self.knobs {
-            let units = knobs::units(self.model, &self.model.copies[knob.copies[0]], knob.entry) as f64;
+            let units = self.model.units(&self.model.copies[knob.copies[0]], knob.entry) as f64;
             let margin = |size: i64| ((size as f64 * units).sqrt() * 0.4 * libm::log(times)).min(size as f64 / 5.0);
             knob.size = knob.size.map(|size| (size + margin(size).round() as i64).min(knob.largest));
         }
