@@ -14,8 +14,9 @@ import {
   scenario,
   times,
 } from "../browser/inputs.mjs";
+import { largeDay } from "../browser/launch-inputs.mjs";
 import { chromiumOptions, root, serve, serveSite } from "../browser/server.mjs";
-import { largestExport, largestPlacement, largeUpgrade } from "./command-line.mjs";
+import { largestExport, largestForecast, largestPlacement, largeUpgrade, launchWeek } from "./command-line.mjs";
 import { largeSite, renderedEmbed } from "./rendered.mjs";
 import { median, record, repeat, rows } from "./results.mjs";
 import { firstVisit, serveCompressed } from "./slow-link.mjs";
@@ -139,9 +140,27 @@ async function timelines() {
     "×",
     12,
   );
-  record("The advice for that hour", await play(150, 135, { duration: "1h", target: "0.1%" }), "ms", 1000);
-  record("The same over three clusters", await play(150, 135, { duration: "1h", target: "0.1%" }, regions), "ms", 1000);
-  record("The advice for those 24 hours", await play(2000, 4400, { duration: "24h", target: "0.1%" }, regions), "ms");
+}
+
+/** From opening the tab to the table. */
+async function planning(text) {
+  const page = await openPage();
+  page.setDefaultTimeout(120_000);
+  await openFile(page, "launch.yaml", text);
+  await settle(page);
+  const start = performance.now();
+  await page.getByRole("button", { name: "Plan", exact: true }).click();
+  await page.locator(".plan-sheet").waitFor();
+  const seconds = (performance.now() - start) / 1000;
+  await page.close();
+  return seconds;
+}
+
+async function launches() {
+  const day = largeDay().whole();
+  record("A launch day: three regions, two Fleets, 50,000 servers", await simulation(day), "ms", 300);
+  record("Its plan", await planning(day), "s", 10);
+  record("The plan of the launch-day example", await planning(example("launch-day")), "s");
 }
 
 /** From a key to the end of the frame that shows it, while answers and saves go on. */
@@ -380,7 +399,7 @@ const PARTS = {
   servers: [10_000, 1000, 50_000].map((servers) => () => largeExport(servers, servers === 10_000)),
   placement: [placement, manyReplicas, exportInThePage, changeToExport, longUpdate],
   drains: [upgrade, largeUpgrade],
-  timeline: [timelines],
+  timeline: [timelines, launches, launchWeek, largestForecast],
   editing: [typing, replacing],
   cli: [largestExport, largestPlacement],
 };

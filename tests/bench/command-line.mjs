@@ -4,21 +4,26 @@ import { mkdirSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { budgetedExport, clusterExport, deployment, node } from "../browser/cluster-inputs.mjs";
 import { documents, scenario, times } from "../browser/inputs.mjs";
+import { largeDay, launch } from "../browser/launch-inputs.mjs";
 import { root } from "../browser/server.mjs";
 import { median, record } from "./results.mjs";
 
 /** Gives the seconds. */
-async function measure(title, pieces, targets = {}) {
+async function measure(title, pieces, targets = {}, { csv, exit = 0 } = {}) {
   const file = `${root}target/bench/large.yaml`;
   mkdirSync(`${root}target/bench`, { recursive: true });
   await writeFile(file, pieces);
   const command = ["-f", "%e %M", `${root}target/release/allocsim`, "report", file];
+  if (csv) {
+    command.push(`${root}target/bench/forecast.csv`);
+    await writeFile(command.at(-1), csv);
+  }
   const runs = times(3, () => {
     const { status, stderr } = spawnSync("/usr/bin/time", command, { encoding: "utf8" });
-    if (status !== 0) throw new Error(`allocsim failed: ${stderr}`);
-    return stderr.split(" ").map(Number);
+    if (status !== exit) throw new Error(`allocsim failed: ${stderr}`);
+    return stderr.trim().split("\n").at(-1).split(" ").map(Number);
   });
-  const what = `CLI, ${title} (${Math.round(statSync(file).size / 1e6)} MB)`;
+  const what = `CLI, ${title} (${Math.round((statSync(file).size + (csv?.length ?? 0)) / 1e6)} MB)`;
   const seconds = median(runs.map(([seconds]) => seconds));
   record(what, seconds, "s", targets.seconds);
   record(`${what}: memory`, median(runs.map(([, kibibytes]) => kibibytes / 1024)), "MiB", targets.mebibytes);
@@ -51,4 +56,25 @@ export async function largeUpgrade() {
     measure(`an upgrade of ${nodes} Nodes with ${30 * nodes} Pods`, documents(budgetedExport(nodes), upgrade), targets);
   const [small, large] = [await play(100), await play(1000, { seconds: 10, mebibytes: 512 })];
   record("That against a tenth of both", large / small, "×", 15);
+}
+
+/** Its Fleets play 37 times as many seconds as the day's. */
+export async function launchWeek() {
+  const regions = times(16, (index) => `r${index}`);
+  const week = launch({ regions, players: 50_000, minutes: 7 * 1440, bufferSize: 400 });
+  const day = await measure("that launch day", largeDay().whole());
+  record("That against the day", (await measure("7 days, 16 clusters, 32 loads", week.whole())) / day, "×", 37);
+}
+
+export async function largestForecast() {
+  const { manifests, whatIfs, csv } = launch({
+    regions: ["eu"],
+    players: 900,
+    minutes: 999_999,
+    step: 1,
+    bufferSize: 90,
+  });
+  const input = documents(manifests, whatIfs({ duration: "1h" }));
+  await measure("a forecast of a million rows", input, { seconds: 2 }, { csv });
+  await measure("one of two million, refused", input, { seconds: 1 }, { csv: csv + csv, exit: 1 });
 }

@@ -10,6 +10,18 @@ const nodes = (count) => times(count, (at) => node(`n${at}`, `z${at % 3}`, 32));
 const named = (name, spec) => object("allocsim/v1", "Scenario", { name }, { spec });
 const fleets = (count) => times(count, (at) => FLEET.replace("name: duel", `name: f${at}`));
 const timeline = (more) => scenario({ timeline: { arrivals: [{ at: "0s", perMinute: 60 }], ...more } });
+const loaded = (loads) =>
+  documents(
+    FLEET,
+    object("allocation.agones.dev/v1", "GameServerAllocation", { name: "join" }, { spec: {} }),
+    scenario({ timeline: { duration: "5m", loads: loads.map((load) => ({ request: "join", ...load })) } }),
+  );
+function forecast(rows, columns) {
+  const header = times(columns, (at) => `c${at}`);
+  const csv = [header, ...times(rows, (at) => [1_800_000_000 + 60 * at, ...times(columns - 1, () => 5)])].join("\n");
+  const load = { csv: { file: "f", column: "c1", unit: "perMinute" } };
+  return documents(object("allocsim/v1", "Forecast", { name: "f" }, { csv }), loaded([load]));
+}
 const limitRange = (at, max) =>
   object("v1", "LimitRange", { name: `l${at}` }, { spec: { limits: [{ type: "Pod", max }] } });
 
@@ -100,7 +112,7 @@ export const LIMITS = {
   "A timeline's length": exactly(7 * 86_400, (seconds) =>
     documents(scaledFleet({ bufferSize: 90 }), timeline({ duration: `${seconds}s`, random: true })),
   ),
-  "A timeline's requests": exactly(10_000, (perMinute) =>
+  "A load's requests": exactly(100_000, (perMinute) =>
     documents(FLEET, timeline({ duration: "1000m", arrivals: [{ at: "0s", perMinute }] })),
   ),
   "A timeline's replicas": exactly(100_000, (count) => documents(FLEET.replace("40", count), timeline({}))),
@@ -110,7 +122,10 @@ export const LIMITS = {
       timeline({ duration: "6h", arrivals: times(count, (at) => ({ at: `${at}s`, perMinute: at % 99 })) }),
     ),
   ),
-  "Seconds × clusters × runs": between(27, 37, (count) => documents(fleets(count), timeline({ duration: "7d" }))),
+  "A timeline's loads": exactly(64, (count) => loaded(times(count, () => ({ arrivals: [{ perMinute: 1 }] })))),
+  "A CSV's rows": between(1_000_000, 1_000_100, (count) => forecast(count, 2)),
+  "A CSV's columns": exactly(256, (count) => forecast(9, count)),
+  "Steps in one run of a timeline": between(99, 100, (count) => documents(fleets(count), timeline({ duration: "7d" }))),
   "Entries in a Chain": exactly(200, (count) => {
     const chain = times(count, (at) => ({ id: `e${at}`, type: "Buffer", buffer: { bufferSize: 5, maxReplicas: 9 } }));
     const spec = { fleetName: "duel", policy: { type: "Chain", chain } };

@@ -19,6 +19,8 @@ const VIEWS = [
   ["two-fleets", "Placement", "12 replicas of packed", "Enter", "All 12 replicas fit"],
   ["ramp", "Timeline", "Buffer", "End", "requests get a server"],
   ["launch-day", "Timeline", "Lose a region", "Space", "requests get a server"],
+  ["ramp", "Plan", "Write it into the YAML", "Enter", "The YAML has this plan"],
+  ["launch-day", "Forecast", "Players in a match of eu", "ArrowUp", "The timeline plays 3"],
   ["scheduled-event", "Fleet", "Table of: GameServerSets", "Enter", "0 → 25"],
   ["hpa-targets", "Federation", "asia", "Space", '"asia"]'],
   ["zero-weight", "Compare", "Make this the baseline", "Enter", "No outcome changes"],

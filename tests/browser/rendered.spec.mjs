@@ -57,7 +57,7 @@ test("every attribute is honoured as the live element honours it", async ({ page
   const cases = [
     [launch('view="failover" readonly'), /With us lost/],
     [launch('views="fleet, routing" theme="dark" height="300"'), /The autoscaler asks for/],
-    [element(example("ramp"), 'figure="buffer"'), /get no server/],
+    [element(example("ramp"), 'figure="buffer"'), /With these sizes/],
     [element(example("guard"), 'scenario="eu down"'), /eu is down/],
     [element(example("two-fleets"), 'view="servers"'), /./],
     [element(example("one-per-zone"), 'view="placement" height="20em"'), /replicas/],

@@ -4,7 +4,6 @@ import { documents, example, FLEET, scaledFleet, scenario } from "./inputs.mjs";
 
 const cursor = (app) => app.element.getByRole("group", { name: "At the cursor" });
 const chart = (app) => app.element.getByRole("img", { name: /^Servers over time/ });
-const advice = (app) => app.element.locator('.advice-body[aria-busy="false"]');
 const steady = (perMinute, rest) =>
   scenario({ timeline: { arrivals: [{ at: "0s", perMinute }], random: false, ...rest } });
 
@@ -124,8 +123,8 @@ test("the load is edited by presets and by its points", async ({ app }) => {
   await expect(app.lead).toContainText("All 300 evenly spaced requests");
   await app.button("Daily wave").click();
   await expect(app.field("Duration")).toHaveValue("24h");
-  await app.button("Find the smallest buffer").click();
-  await expect(advice(app)).toContainText("in each of 3 runs", { timeout: 30_000 });
+  await app.enter("Peak a minute, as a number", "0.5");
+  await app.expectText(/perMinute: 0.5\b/);
 });
 
 test("trying other values and going back leaves the load, its comments and the minimum as they were", async ({
@@ -144,6 +143,11 @@ test("trying other values and going back leaves the load, its comments and the m
   await expect(app.field("Requests a minute at the 1st point")).toHaveValue("5");
   for (const size of ["700", "10"]) await app.enter("Buffer, as a number", size);
   await expect(app.field("minReplicas")).toHaveValue("10");
+  await app.enter("minReplicas", "50");
+  for (const size of ["70", "5"]) await app.enter("Buffer, as a number", size);
+  await expect(app.field("minReplicas")).toHaveValue("50");
+  await app.button("Steady").click();
+  await app.expectText(/perMinute: 34\} # doors open/);
 });
 
 test("a Schedule's start and end are on the chart", async ({ app }) => {
@@ -221,53 +225,62 @@ test("arrivals are random unless that is switched off, and show their spread", a
 test("each cluster has a chart, and any region can be lost", async ({ app }) => {
   await app.choose("launch-day");
   await expect(app.element.locator(".small-chart .cluster")).toHaveText(["asia", "eu", "us"]);
+  await app.field("Time to show").fill("95m");
   await expect(cursor(app)).toContainText("It is down.");
   await app.field("Cluster to look at").selectOption("us");
   await expect(cursor(app).locator(".decisions dt").first()).toHaveText("Autoscaler");
-  await app.field("Region to lose").selectOption("asia");
+  await expect(cursor(app)).toContainText("nodes in pools");
+  await expect(app.rows("Node pools")).toHaveCount(3);
+  await app.field("Region to lose").selectOption("eu");
   await app.enter("Lose it at, as a time", "5m");
   await app.enter("Down for", "");
-  await app.expectText(/- \{cluster: asia, at: "5m"\}\n/);
-  await expect(app.lead).toContainText("Losing asia ends");
-  await app.enter("Capacity of us", "");
-  await expect(app.lead).toContainText("requests get a server");
-  await expect(app.whatIfs.first()).toHaveText("timeline: 3 settings");
+  await app.enter("Returning, in %", "50");
+  await app.expectText(/- \{cluster: eu, at: "?5m"?, returning: "50%"\}\n/);
+  await expect(app.lead).toContainText("Losing eu ends");
+  await app.enter("Capacity of us", "500");
+  await expect(app.lead).toContainText("capacity is the real limit");
+  await app.enter("Own buffer of asia", "");
+  await expect.poll(app.text).not.toContain("autoscalers");
   await app.button("Reset timeline").click();
-  await expect(app.lead).toContainText("eu serves 45%");
+  await expect(app.lead).toContainText("The forecast has 3 columns");
 });
 
-test("the advice keeps an expectation's target once that is met", async ({ app }) => {
-  const expecting = "  expect: [{timelineUnserved: {atMost: 2%}}]\n  timeline:";
-  await app.paste(example("ramp").replace("  timeline:", expecting));
-  await expect(advice(app)).toContainText("within 2%");
-  await advice(app)
-    .getByRole("button", { name: /^Set bufferSize/ })
-    .click();
-  await expect(app.findings).not.toContainText("expectation-failed");
-  await expect(advice(app)).toContainText("within 2%");
-  await expect(app.button("2%")).toHaveAttribute("aria-pressed", "true");
+test("the cursor can be typed, and stays where it is across tabs", async ({ app }) => {
+  await app.choose("rollout");
+  await app.field("Time to show").fill("12m45s");
+  await expect(cursor(app)).toContainText("At 12m45s");
+  await app.field("Time to show").fill("2h");
+  await app.field("Time to show").press("Enter");
+  await expect(app.problem).toContainText("The most is 30m");
+  await app.button("Fleet").click();
+  await app.button("Timeline").click();
+  await expect(app.field("Time to show")).toHaveValue("12m45s");
 });
 
-test("the advice draws its price, and one click writes it into the YAML", async ({ app }) => {
-  await app.choose("ramp");
-  await expect(advice(app)).toContainText(/is the smallest that keeps unserved requests within 0.1%/);
-  await app.button("0%").click();
-  await expect(advice(app)).toContainText("every request served");
-  await expect(advice(app).locator("circle.meets")).toHaveCount(3);
-  const apply = advice(app).getByRole("button", { name: /^Set bufferSize/ });
-  const size = (await apply.textContent()).split(" ").at(-1);
-  await app.slowDoubleClick(apply);
-  await expect.poll(app.text).toBe(example("ramp").replace("bufferSize: 30", `bufferSize: ${size}`));
-  await expect(app.lead).toContainText("requests get a server");
-  await app.enter("maxReplicas", "150");
-  await expect(advice(app)).toContainText("maxReplicas is the real limit");
+test("matches vary, requests retry, and a control past a limit is refused in place", async ({ app }) => {
+  await app.paste(documents(scaledFleet({ bufferSize: 10 }), steady(20)));
+  await expect(app.lead).toContainText("get no server");
+  await app.enter("Retry for", "10m");
+  await expect(app.rows("Each load").first()).toContainText("100%");
+  await app.button("Lengths vary").click();
+  await app.enter("Longest match", "25m");
+  await app.expectText(/min"?: "?5m"?, "?mean"?: "?10m"?, "?max"?: "?25m/);
+  await app.enter("Mean match", "26m");
+  await expect(app.problem).toContainText("The most is 25m");
+
+  const text = documents(scaledFleet({ bufferSize: 10 }), steady(50_000, { duration: "1m" }));
+  await app.paste(text);
+  await app.enter("Duration", "7d");
+  await expect(app.notice).toContainText("100,000,000 requests");
+  await expect(app.field("Duration")).toHaveValue("1m");
+  expect(await app.text()).toBe(text);
 });
 
 test("with Nodes, it says whether the peak fits", async ({ app }) => {
   const node =
     "apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {allocatable: {cpu: 8, memory: 8Gi, pods: 110}}\n";
   await app.paste(documents(scaledFleet({ bufferSize: 60 }), steady(12), node));
-  await expect(app.lead).toContainText(/^Cannot tell .*: the pasted Nodes hold only 110 of the peak of 180 servers/);
+  await expect(app.lead).toContainText("the nodes are full");
   await app.enter("Match, as a time", "2m");
   await expect(app.element.locator(".view")).toContainText("The peak of 84 servers fits on the pasted Nodes.");
 });

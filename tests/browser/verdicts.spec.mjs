@@ -75,7 +75,7 @@ test("Failover passes a verdict only where a load is counted", async ({ app }) =
   await app.button("Failover").click();
   await expect(app.lead).toHaveAttribute("data-verdict", "fails");
   await expect(app.lead).toContainText(/With \w+ lost, [\d,]+ of [\d,]+ requests get no server/);
-  await expect(app.rows("Lose any one cluster, under the load of arena")).toHaveCount(3);
+  await expect(app.rows("Lose any one cluster, under the load of ranked")).toHaveCount(3);
 });
 
 test("Schedules are read by the clock, until another time is typed", async ({ app }) => {

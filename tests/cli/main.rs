@@ -71,7 +71,7 @@ fn what_cannot_run_exits_with_2_and_says_why() {
     for (arguments, reason) in [
         (&["report"][..], "FILE"),
         (&["report", "missing.yaml"], "missing.yaml"),
-        (&["report", "src"], "the folder has no YAML or JSON files"),
+        (&["report", "src"], "the folder has no YAML, JSON or CSV files"),
         (&["report", GUARD, "--scenario", "down"], "the input has ‘normal’ and ‘eu down’"),
         (&["report", ZERO, "--allow", "syntax"], "cannot be allowed"),
         (&["report", "-", "-"], "only once"),

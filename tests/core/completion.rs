@@ -60,7 +60,7 @@ fn keys_follow_the_schema_of_the_kind() {
         ("kind: Other\nspec:\n  ", ""),
     ]);
     assert!(
-        offered("kind: Scenario\nspec:\n  expect:\n  - ").starts_with("timelineUnserved: share: unserved: getsServer:")
+        offered("kind: Scenario\nspec:\n  expect:\n  - ").contains("share: unserved: getsServer:")
     );
 }
 

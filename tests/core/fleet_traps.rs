@@ -106,13 +106,8 @@ fn those_of_marks_on_a_request() {
 fn those_of_a_timeline() {
     let shipping = |per_minute, rest: &str| scenario(&steady(per_minute, &format!("rollout: {{at: 12m{rest}}}")));
     let falling = scenario("timeline: {match: 1m, startup: 50s, arrivals: [{perMinute: 30}, {at: 5m, perMinute: 0}]}");
-    let rising = scenario(
-        "allow: [buffer-too-small, percent-buffer], \
-         timeline: {match: 3m, arrivals: [{perMinute: 10}, {at: 5m, perMinute: 40}], rollout: {at: 5m30s}}",
-    );
+    let rising = scenario(&steady(30, "match: 30m, rollout: {at: 5m}"));
     let small_steps = "strategy: {rollingUpdate: {maxSurge: 30%, maxUnavailable: 2}}";
-    let growing = autoscaler(&buffer("30%", "minReplicas: 10, maxReplicas: 400"))
-        .replace("fleetName", "sync: {fixedInterval: {seconds: 15}}, fleetName");
     for (text, wanted) in [
         (scaled(60) + &shipping(12, ""), &[][..]),
         (scaled(5) + &scenario(&steady(60, "")), &["buffer-too-small bufferSize: 5"]),
@@ -121,7 +116,7 @@ fn those_of_a_timeline() {
             &["maximum-reached maxReplicas: 70"],
         ),
         (fleet_of("", ROOMS) + &counter("4") + &scenario(&steady(6, "")), &["room-counts-as-buffer bufferSize: 4"]),
-        (fleet(small_steps) + &growing + &rising, &["rollout-stalls maxUnavailable: 2"]),
+        (fleet(small_steps) + &autoscaler(&buffer(60, "maxReplicas: 2000")) + &rising, &["rollout-stalls maxUnavailable: 2"]),
         (scaled(60) + &shipping(2, ", broken: true"), &["broken-image rollout"]),
         (fleet("replicas: 9, strategy: {type: Recreate}") + &shipping(0, ""), &["recreate-gap type: Recreate"]),
         (fleet(&format!("replicas: 5, {MARKS}")) + &shipping(9, ""), &["rollout-marks allocationOverflow"]),

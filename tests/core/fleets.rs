@@ -85,7 +85,7 @@ pub fn mode(name: &str, cpu: &str, size: i64) -> String {
     let container = format!("{{name: game, image: game, resources: {{requests: {{cpu: {cpu}}}}}}}");
     let objects =
         scaled(size).replace("{name: game}", &container).replace("uid: f", &format!("uid: {name}")) + &join("");
-    ["arena", "scaler", "join"].iter().fold(objects, |text, old| text.replace(old, name))
+    [": arena", ": scaler", ": join"].iter().fold(objects, |text, old| text.replace(old, &format!(": {name}")))
 }
 
 /// The request `join`, for `arena`. It goes by the policies, if there are any.

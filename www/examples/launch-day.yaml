@@ -46,6 +46,7 @@ spec:
   expect:
   - timelineUnserved: {atMost: 0.1%}
   - servedAtHome: {request: ranked-eu, atLeast: 99%}
+  - share: {request: ranked-eu, cluster: eu, atLeast: 99%}
   - wait: {request: ranked-eu, percentile: 99, atMost: 5s}
 ---
 # Or drop a CSV on the page, and name it as `file`.

@@ -66,5 +66,5 @@ fn a_routing_is_shown_with_the_timelines_that_use_its_clusters() {
     let elsewhere = example("weighted-split").replace("metadata:\n", "metadata:\n  namespace: other\n");
     let report = allocsim::analyze(&[example("launch-day"), "---\n", &elsewhere].concat());
     let shown = report.routing.iter().map(|routing| (&*routing.namespace, bearing::timelines(&report, routing).len()));
-    assert_eq!(Vec::from_iter(shown), [("default", 1), ("other", 0)]);
+    assert_eq!(Vec::from_iter(shown), [[("default", 2); 4].as_slice(), &[("other", 0)]].concat());
 }
