@@ -115,7 +115,7 @@ pub const TIMELINE_STEPS: u64 = 60_000_000;
 /// Up to this many in one run, a timeline is played without each cluster, and a plan is made if it is asked for.
 pub const PLANNED_STEPS: u64 = 30_000_000;
 /// Up to this many, an expectation that fails gets a plan too.
-pub const UNASKED_PLAN_STEPS: u64 = 2_000_000;
+pub const UNASKED_PLAN_STEPS: u64 = 500_000;
 /// Entries in an autoscaler's Chain.
 pub const CHAIN_ENTRIES: usize = 200;
 /// The requests that are searched for one that asks for a Fleet's servers.

@@ -148,7 +148,7 @@ impl Unit {
     }
 
     pub fn label(self) -> &'static str {
-        ["players at one time", "requests a second", "requests a minute", "requests an hour"][self as usize]
+        ["players online", "requests a second", "requests a minute", "requests an hour"][self as usize]
     }
 }
 

@@ -59,9 +59,7 @@ fn keys_follow_the_schema_of_the_kind() {
         ("kind: Scenario\nspec:\n  kubeblocks:\n    dataPlaneTolerations:\n    - ", TOLERATION),
         ("kind: Other\nspec:\n  ", ""),
     ]);
-    assert!(
-        offered("kind: Scenario\nspec:\n  expect:\n  - ").contains("share: unserved: getsServer:")
-    );
+    assert!(offered("kind: Scenario\nspec:\n  expect:\n  - ").contains("share: unserved: getsServer:"));
 }
 
 const LEGACY_AFFINITY: &str = "podAntiAffinity: topologyKeys: nodeLabels: tenancy:";

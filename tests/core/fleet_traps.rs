@@ -116,7 +116,10 @@ fn those_of_a_timeline() {
             &["maximum-reached maxReplicas: 70"],
         ),
         (fleet_of("", ROOMS) + &counter("4") + &scenario(&steady(6, "")), &["room-counts-as-buffer bufferSize: 4"]),
-        (fleet(small_steps) + &autoscaler(&buffer(60, "maxReplicas: 2000")) + &rising, &["rollout-stalls maxUnavailable: 2"]),
+        (
+            fleet(small_steps) + &autoscaler(&buffer(60, "maxReplicas: 2000")) + &rising,
+            &["rollout-stalls maxUnavailable: 2"],
+        ),
         (scaled(60) + &shipping(2, ", broken: true"), &["broken-image rollout"]),
         (fleet("replicas: 9, strategy: {type: Recreate}") + &shipping(0, ""), &["recreate-gap type: Recreate"]),
         (fleet(&format!("replicas: 5, {MARKS}")) + &shipping(9, ""), &["rollout-marks allocationOverflow"]),

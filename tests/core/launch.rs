@@ -118,7 +118,7 @@ fn the_guards_of_launch_day_catch_each_harmful_change() {
     assert!(analyze(&text).expectations.iter().all(|expected| expected.holds));
     for (written, harmful) in [
         ("maxReplicas: 2500", "maxReplicas: 1100"),
-        ("bufferSize: 250", "bufferSize: 60"),
+        ("bufferSize: 300", "bufferSize: 60"),
         ("cpu: 1}", "cpu: 4}"),
         ("fleetName: lobby", "fleetName: lobbies"),
         ("{agones.dev/fleet: ranked}", "{agones.dev/fleet: rank}"),

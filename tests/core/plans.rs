@@ -124,3 +124,14 @@ fn names_stay_text_in_the_exports() {
     let markdown = plan::to_markdown(&plan);
     assert!(markdown.contains("SUM") && !markdown.contains(" | <b>*x*"), "{markdown}");
 }
+
+#[test]
+fn misses_that_no_size_cures_do_not_inflate_one() {
+    let regions = scaled(5) + &region("eu", 2, 1) + &region("us", 1, 1);
+    let size_in_us = |event: &str| {
+        let spec = steady(100, &format!("duration: 20m, match: 2m, random: true, target: 1%, {event}"));
+        let plan = played(&regions, &spec).plans.remove(0);
+        plan.sizes.iter().find(|size| size.cluster.as_deref() == Some("us")).unwrap().buffer.as_ref().unwrap().size.0
+    };
+    assert!(size_in_us("outages: [{cluster: us, at: 5m, for: 1m, returning: 0}]") < 2 * size_in_us(""));
+}

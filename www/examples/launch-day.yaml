@@ -69,7 +69,7 @@ spec:
   policy:
     type: Buffer
     buffer:
-      bufferSize: 250
+      bufferSize: 300
       maxReplicas: 2500
 ---
 apiVersion: agones.dev/v1

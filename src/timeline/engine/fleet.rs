@@ -26,6 +26,8 @@ pub struct FleetState {
     outgoing: Option<Timed<usize>>,
     /// Why its pending servers have no room.
     pub held_up_by: Option<Shortage>,
+    /// Whether its cluster has been lost, and it has had no Ready server since.
+    is_recovering: bool,
     pub journal: Journal,
 }
 
@@ -67,6 +69,7 @@ impl FleetState {
             entry: copy.unscaled(),
             outgoing: None,
             held_up_by: None,
+            is_recovering: false,
             journal: Journal::default(),
         }
     }
@@ -130,6 +133,7 @@ impl FleetState {
         if self.active == SHIPPED && model.rollout().is_some_and(|rollout| !rollout.is_broken) {
             self.sets[SHIPPED].finish_starting(now, model.settings.startup);
         }
+        self.is_recovering = self.is_recovering && self.ready() == 0;
     }
 
     /// It will come back empty, with the newest template.
@@ -139,6 +143,7 @@ impl FleetState {
         self.matches = Matches::new(self.slots);
         self.sets = Default::default();
         self.has_old_set = false;
+        self.is_recovering = true;
     }
 
     /// It must have that many free. Ready servers of the old set go first.
@@ -269,6 +274,9 @@ impl FleetState {
         let rollout = rules.model.rollout().filter(|rollout| rollout.at < now);
         if rollout.is_some_and(|rollout| rollout.is_broken) {
             Shortage::BrokenImage
+        } else if self.is_recovering && self.held_up_by.is_none_or(Shortage::has_room) && self.replicas > 0 {
+            // No buffer makes the first servers start sooner.
+            Shortage::Outage
         } else if let Some(shortage) = self.held_up_by {
             shortage
         } else if self.has_old_set && rollout.is_some_and(|rollout| now <= rollout.at + rules.model.settings.startup) {

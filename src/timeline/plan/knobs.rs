@@ -19,6 +19,8 @@ pub struct Knob {
     pub size: Option<i64>,
     /// Past this, more cannot help or is not allowed.
     pub largest: i64,
+    /// Whether no size meets the target for its own requests, so that its misses count among all of its Fleet's.
+    pub is_excused: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +70,7 @@ pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
                     field,
                     size: None,
                     largest: largest.clamp(1, i32::MAX.into()),
+                    is_excused: false,
                 }
             };
             match (field, clusters) {

@@ -36,14 +36,16 @@ pub fn is_above(misses: i64, requests: i64, target: f64) -> bool {
     misses as f64 > (target + SHARE_TOLERANCE) * requests as f64
 }
 
-fn fails(knob: &Knob, tally: &Tally, target: f64) -> bool {
+fn fails(model: &Model, knob: &Knob, tally: &Tally, target: f64) -> bool {
     let [served, misses] = knob.requests(tally);
-    is_above(misses, served + misses, target)
+    is_above(misses, if knob.is_excused { tally.service(model, knob.fleet).requests } else { served + misses }, target)
 }
 
 /// The sizes between which one knob's least lies.
 #[derive(Clone, Copy)]
 struct Bracket {
+    /// What failed before any was tried.
+    floor: i64,
     fails: i64,
     passes: Option<i64>,
 }
@@ -86,7 +88,7 @@ impl<'s, 'a> Search<'s, 'a> {
         sitting: &mut Sitting,
     ) -> Result<Rc<Tally>, Halt> {
         let before: Vec<Option<i64>> = self.knobs.iter().map(|knob| knob.size).collect();
-        let bracket = |knob: &Knob| Some(Bracket { fails: floor(knob)?, passes: None });
+        let bracket = |knob: &Knob| floor(knob).map(|floor| Bracket { floor, fails: floor, passes: None });
         let mut open: Vec<Option<Bracket>> = self.knobs.iter().map(bracket).collect();
         for (knob, _) in self.knobs.iter_mut().zip(&open).filter(|(_, bracket)| bracket.is_some()) {
             knob.size = Some(knob.present(self.model));
@@ -95,7 +97,15 @@ impl<'s, 'a> Search<'s, 'a> {
             let tally = sitting.get(|| trial(&Model { drops_overflow: true, ..self.sized() }))?;
             for ((knob, open), before) in self.knobs.iter_mut().zip(&mut open).zip(&before) {
                 let (Some(bracket), Some(size)) = (open.as_mut(), knob.size) else { continue };
-                if fails(knob, &tally, target) {
+                let is_failing = fails(self.model, knob, &tally, target);
+                if is_failing && size == knob.largest && !knob.is_excused {
+                    // The largest size would cost much, and buy nothing.
+                    knob.is_excused = true;
+                    bracket.fails = bracket.floor;
+                    knob.size = Some((bracket.floor + 1).max(size / 3).min(size));
+                    continue;
+                }
+                if is_failing {
                     bracket.fails = size
                 } else {
                     bracket.passes = Some(size)
@@ -138,12 +148,14 @@ impl<'s, 'a> Search<'s, 'a> {
                 };
                 let own = self.knobs.iter().filter(|knob| knob.fleet == fleet);
                 // A small cluster's misses would vanish among all of the Fleet's requests.
-                let is_any_short = own.clone().any(|knob| fails(knob, &tally, target));
+                let is_any_short = own.clone().any(|knob| fails(self.model, knob, &tally, target));
                 if self.blocked[fleet].is_some() || own.count() == 0 || !(is_any_short || is_past(|_| true)) {
                     continue;
                 }
-                let is_short =
-                    |knob: &Knob| if is_any_short { fails(knob, &tally, target) } else { knob.requests(&tally)[1] > 0 };
+                let model = self.model;
+                let is_short = |knob: &Knob| {
+                    if is_any_short { fails(model, knob, &tally, target) } else { knob.requests(&tally)[1] > 0 }
+                };
                 let is_hopeless = is_past(|shortage| !shortage.is_curable());
                 if !is_hopeless && self.raise(|knob| knob.fleet == fleet && is_short(knob), percent) {
                     has_raised = true;
