@@ -17,6 +17,8 @@ pub struct Knob {
     pub field: Turned,
     /// None leaves it as it is written.
     pub size: Option<i64>,
+    /// Where a search begins. It owes nothing to the written size, so a plan that has been written is found again.
+    pub first_try: i64,
     /// Past this, more cannot help or is not allowed.
     pub largest: i64,
     /// Whether no size meets the target for its own requests, so that its misses count among all of its Fleet's.
@@ -55,21 +57,25 @@ pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
         let lag = f64::from(lag) + f64::from(first.autoscaler().map_or(0, |autoscaler| autoscaler.interval));
         let rush = model.sources.iter().map(|source| source.load.peak(model.duration)).sum::<f64>() * lag / 60.0;
         let peak = demand.of_fleet(model, fleet);
+        let own_rush = model.rate_of(fleet, |load| load.peak(model.duration)) * lag / 60.0;
         for entry in 0..=first.unscaled() {
             let field = if entry == first.unscaled() { Turned::Replicas } else { Turned::Buffer };
             // A buffer comes on top of the Allocated servers, and together they must stay within the limit.
             let allocated = if field == Turned::Buffer { peak * 5 / 4 } else { 0 };
             let servers = (2 * (peak + rush as i64) + 20).min(limits::TIMELINE_REPLICAS - allocated);
+            let likely = if field == Turned::Buffer { own_rush as i64 / 2 } else { peak } / copies.len() as i64;
             let knob = |copies: &[usize]| {
                 let most = copies.iter().filter_map(|&at| Some(model.copies[at].sizing(entry)?.max.value)).min();
                 let largest = servers.saturating_mul(model.units(first, entry)).min(most.unwrap_or(i64::MAX));
+                let largest = largest.clamp(1, i32::MAX.into());
                 Knob {
                     fleet,
                     copies: copies.to_vec(),
                     entry,
                     field,
                     size: None,
-                    largest: largest.clamp(1, i32::MAX.into()),
+                    first_try: likely.saturating_mul(model.units(first, entry)).clamp(1, largest),
+                    largest,
                     is_excused: false,
                 }
             };

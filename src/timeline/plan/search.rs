@@ -90,8 +90,8 @@ impl<'s, 'a> Search<'s, 'a> {
         let before: Vec<Option<i64>> = self.knobs.iter().map(|knob| knob.size).collect();
         let bracket = |knob: &Knob| floor(knob).map(|floor| Bracket { floor, fails: floor, passes: None });
         let mut open: Vec<Option<Bracket>> = self.knobs.iter().map(bracket).collect();
-        for (knob, _) in self.knobs.iter_mut().zip(&open).filter(|(_, bracket)| bracket.is_some()) {
-            knob.size = Some(knob.present(self.model));
+        for (knob, bracket) in self.knobs.iter_mut().zip(&open).filter_map(|(knob, own)| Some((knob, (*own)?))) {
+            knob.size = Some(if bracket.floor > 0 { bracket.floor + 1 } else { knob.size.unwrap_or(knob.first_try) });
         }
         loop {
             let tally = sitting.get(|| trial(&Model { drops_overflow: true, ..self.sized() }))?;

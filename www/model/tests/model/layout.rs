@@ -64,7 +64,9 @@ fn a_peak_that_does_not_fit_is_told_once_in_each_view_of_its_fleet() {
 #[test]
 fn a_routing_is_shown_with_the_timelines_that_use_its_clusters() {
     let elsewhere = example("weighted-split").replace("metadata:\n", "metadata:\n  namespace: other\n");
-    let report = allocsim::analyze(&[example("launch-day"), "---\n", &elsewhere].concat());
+    let request = "---\n{apiVersion: allocation.agones.dev/v1, kind: GameServerAllocation, metadata: {namespace: other}, \
+        spec: {multiClusterSetting: {enabled: true}}}";
+    let report = allocsim::analyze(&[example("launch-day"), "---\n", &elsewhere, request].concat());
     let shown = report.routing.iter().map(|routing| (&*routing.namespace, bearing::timelines(&report, routing).len()));
     assert_eq!(Vec::from_iter(shown), [[("default", 2); 4].as_slice(), &[("other", 0)]].concat());
 }
