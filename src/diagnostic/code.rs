@@ -355,8 +355,8 @@ codes! {
         /// A timeline without `loads` sends its whole load to each Fleet, and a routing takes each cluster to have a server free. The pasted
         /// requests or policies ask for servers that no pasted Fleet makes.
         Info LoadGoesElsewhere = 171 "load-goes-elsewhere" "Make the request, its policies and the Fleet agree.";
-        /// The timeline plays a time for which the forecast has no rows, or it ends before the forecast's peak.
-        Info ForecastNotCovered = 172 "forecast-not-covered" "Leave `start` and `duration` out, or make them fit the forecast.";
+        /// The timeline plays a long stretch for which the forecast has no values, or it ends before the forecast's peak.
+        Info ForecastNotCovered = 172 "forecast-not-covered" "Fill in the forecast, or make `start` and `duration` fit it.";
         /// The loads of one Fleet differ in how many requests share a server. The timeline goes by the first.
         Info RequestsMixed = 173 "requests-mixed" "Try one of those loads at a time.";
         /// Overflow marks take servers out of a request's selectors. A timeline goes on filling those servers, so it needs

@@ -1,6 +1,7 @@
 //! From a CSV's rows to series. All columns that are wanted are read in one pass.
 
 use csv::StringRecord;
+use itertools::Itertools;
 
 use super::layout::{Fault, Layout, Place};
 use super::numbers::{self, Counted};
@@ -99,6 +100,22 @@ fn unsettled(problem: Unsettled, ways: &str, cure: &str) -> Fault {
     Fault { code: Code::BadForecast, place: Some(*place), message: format!("{message} {cure}") }
 }
 
+/// The stretches without a value that are too long to bridge in silence: many empty cells, or rows that lie far apart.
+fn long_gaps(times: &[f64], points: &[(f64, f32)]) -> Vec<[f64; 2]> {
+    const EMPTY_CELLS: usize = 4;
+    const HALF_HOUR: f64 = 30.0 * 60.0;
+    const DAY: f64 = 24.0 * 3600.0;
+    let steps = times.iter().tuple_windows().map(|(from, to)| (to - from) as i64).ordered().collect_vec();
+    let usual_step = steps.get(steps.len() / 2).map_or(0.0, |&step| step as f64);
+    let ends =
+        times.first().copied().into_iter().chain(points.iter().map(|point| point.0)).chain(times.last().copied());
+    let is_long = |&(from, to): &(f64, f64)| {
+        let rows = || times.partition_point(|&time| time < to) - times.partition_point(|&time| time < from);
+        (to - from > HALF_HOUR && rows() >= EMPTY_CELLS) || to - from > DAY.max(20.0 * usual_step)
+    };
+    ends.tuple_windows().filter(is_long).map(|(from, to)| [from, to]).collect()
+}
+
 pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
     let mut times = Times { rows: Vec::new(), cells: Cells::new(), assumes_utc: false };
     let mut columns: Vec<Cells<f32>> = wanted.iter().map(|_| Cells::new()).collect();
@@ -133,7 +150,8 @@ pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
                 _ => points.push(point),
             }
         }
-        Column { series: Series { points, assumes_utc }, faults: [of_times.clone(), faults].concat() }
+        let gaps = long_gaps(&order.iter().map(|&at| milliseconds[at] as f64 / 1000.0).collect_vec(), &points);
+        Column { series: Series { points, assumes_utc, gaps }, faults: [of_times.clone(), faults].concat() }
     };
     columns.into_iter().zip(wanted).map(finish).collect()
 }

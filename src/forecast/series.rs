@@ -6,6 +6,8 @@ pub struct Series {
     pub(super) points: Vec<(f64, f32)>,
     /// Whether some time has no zone, and is taken to be UTC.
     pub assumes_utc: bool,
+    /// Long stretches of its table in which it has no value.
+    pub gaps: Vec<[f64; 2]>,
 }
 
 impl Series {

@@ -20,6 +20,10 @@ impl Time {
     pub fn read(cell: &str) -> Option<Self> {
         let certain = |time: i64, has_zone: bool| Some(Self { readings: [Some(time); 2], has_zone });
         if let Ok(number) = cell.parse::<f64>() {
+            // `2027031510` is more likely an hour of 2027 than a second of 2034.
+            if cell.starts_with("20") && DateTime::strptime("%Y%m%d%H", cell).is_ok() {
+                return None;
+            }
             let seconds = [number, number / 1000.0].into_iter().find(|seconds| EPOCH_SECONDS.contains(seconds))?;
             return certain((seconds * 1000.0).round() as i64, true);
         }
@@ -34,6 +38,10 @@ impl Time {
         let mark = cell.chars().find(|c| !c.is_ascii_digit()).filter(|&mark| "/.-".contains(mark))?;
         let cell = cell.replacen(mark, "/", 2).replacen(", ", " ", 1);
         let year = if cell.split([' ', '/']).nth(2)?.len() == 2 { "%y" } else { "%Y" };
+        // `27-03-15` may as well begin with its year.
+        if mark == '-' && year == "%y" {
+            return None;
+        }
         let as_date = |date: &str| {
             in_utc(TIMES_OF_DAY.iter().find_map(|time| DateTime::strptime([date, time].concat(), &cell).ok())?)
         };
@@ -72,7 +80,17 @@ mod tests {
             let readings = Time::read(cell).map(|time| time.readings.into_iter().flatten().max());
             assert_eq!(readings, Some(Some(1_800_036_000_000)), "{cell}");
         }
-        for cell in ["18:00", "46402.75", "12459", "2027-13-01", "2027-01-15 18:00 CET", "1.234.567", "é/é/é"] {
+        for cell in [
+            "18:00",
+            "46402.75",
+            "12459",
+            "2027-13-01",
+            "2027-01-15 18:00 CET",
+            "1.234.567",
+            "2027031510",
+            "27-03-15 10:00",
+            "é/é/é",
+        ] {
             assert!(Time::read(cell).is_none(), "{cell}");
         }
     }

@@ -76,6 +76,38 @@ impl fmt::Display for ServedAtHome {
 }
 
 #[derive(Debug)]
+pub struct ServedBy {
+    pub fleets: Vec<String>,
+    pub scope: Scope,
+}
+
+impl ServedBy {
+    const FLEETS: Prop = required("fleets", &Shape::List(&Shape::Text)).about("Their names.");
+    const FIELD: Prop = optional("servedBy", &Shape::Object(Keys::Closed, &[Self::FLEETS, REQUEST, Scope::NAMESPACE]))
+        .about("In the timeline, the request can get servers of these Fleets, and of no other.");
+
+    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
+    where
+        Self: Expectation<WhatIf, Entry>,
+    {
+        Form {
+            field: Self::FIELD,
+            read: |field| {
+                let fleets = field.get(Self::FLEETS.key).items().map(|name| name.string()).collect();
+                Ok(Box::new(Self { fleets, scope: Scope::read(field, REQUEST) }))
+            },
+        }
+    }
+}
+
+impl fmt::Display for ServedBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fleets = words::and(self.fleets.iter().map(|name| words::name(name)));
+        write!(f, "{} requests get servers of {fleets} alone", whose(&self.scope, "load"))
+    }
+}
+
+#[derive(Debug)]
 pub struct Wait {
     pub percentile: f64,
     pub at_most: u32,

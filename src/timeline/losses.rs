@@ -5,12 +5,15 @@ use itertools::Itertools;
 use super::demand::{Demand, share_of};
 use super::engine::{Limit, Model, Run, Service, Tally};
 use super::what_if::Outage;
+use crate::agones::autoscaler::Controller;
 use crate::base::OrderBy;
 use crate::limits;
 
 const LENGTH: u32 = 60 * 60;
 /// Of the clusters that take over, this many of those that get the most have their own moments tried.
 const HEIRS: usize = 3;
+/// So have the first starts and ends of Schedules, up to this many.
+const HANDOVERS: usize = 14;
 
 #[derive(Clone, Copy)]
 pub struct Loss {
@@ -81,10 +84,23 @@ pub fn moments(model: &Model) -> Option<Vec<Loss>> {
                 chosen.push(at);
             }
         }
-        losses.extend(chosen.into_iter().map(|at| Loss { cluster, at }));
+        chosen.extend(while_sizes_differ(model).filter(|&at| at <= latest));
+        losses.extend(chosen.into_iter().unique().map(|at| Loss { cluster, at }));
     }
     losses.order_by_key(|loss| loss.at);
     Some(losses)
+}
+
+/// A Schedule or a rollout may leave a smaller buffer at any time, so both sides of each handover are tried.
+fn while_sizes_differ(model: &Model) -> impl Iterator<Item = u32> {
+    /// For a new size to be reached, and for the rush of a loss to pass.
+    const AFTER: i64 = 60;
+    const BEFORE: i64 = 5 * 60;
+    let windows = model.copies.iter().flat_map(|copy| &copy.controller).flat_map(Controller::scheduled);
+    let handovers = windows.flat_map(|window| [window.start() - model.start, window.end() - model.start]);
+    let handovers = handovers.filter(|&at| at > 0 && at < model.duration.into()).unique().take(HANDOVERS);
+    let around = handovers.flat_map(|at| [(at - BEFORE).max(0) as u32, (at + AFTER) as u32]);
+    around.chain(model.rollout().map(|rollout| rollout.at))
 }
 
 /// Up to each loss, the run is the first one of the timeline without any outage.

@@ -3,7 +3,7 @@ import { expect, test } from "./fixtures.mjs";
 import { documents, example, FLEET } from "./inputs.mjs";
 import { largeDay, launch } from "./launch-inputs.mjs";
 
-const SMALL = launch({ regions: ["eu", "us"], players: 9000, minutes: 30, bufferSize: 20 });
+const SMALL = launch({ regions: ["eu", "us"], players: 9000, minutes: 30, bufferSize: 6 });
 const WRITE = "Write it into the YAML";
 const column = (app, name) => app.element.getByRole("group", { name, exact: true });
 const planned = (app) => expect(app.element.locator(".plan-body:not(.outdated)")).toBeVisible({ timeout: 60_000 });

@@ -64,7 +64,7 @@ test("an example answers to its controls, and its what-ifs never cover its headl
 test("without scripts, an example has its answer, and a phone has the contents", async ({ browser, site }) => {
   const page = await browser.newPage({ javaScriptEnabled: false, viewport: { width: 375, height: 800 } });
   await page.goto(`${site.url}manual/fleets.html`);
-  await expect(page.locator("alloc-sim .lead").first()).toContainText("364 of 2,340 requests get no server");
+  await expect(page.locator("alloc-sim .lead").first()).toContainText("443 of 2,371 requests get no server");
   await page.getByText("Contents").click();
   await expect(page.getByRole("navigation").getByRole("link", { name: "Embedding" })).toBeVisible();
 });

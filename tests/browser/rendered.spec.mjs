@@ -55,7 +55,7 @@ for (const question of new Set(EXAMPLES.map(({ question }) => question))) {
 test("every attribute is honoured as the live element honours it", async ({ page, rendered }) => {
   const launch = (attributes) => `<alloc-sim src="launch.yaml" ${attributes}></alloc-sim>`;
   const cases = [
-    [launch('view="failover" readonly'), /With us lost/],
+    [launch('view="failover" readonly'), /With eu lost/],
     [launch('views="fleet, routing" theme="dark" height="300"'), /The autoscaler asks for/],
     [element(example("ramp"), 'figure="buffer"'), /With these sizes/],
     [element(example("guard"), 'scenario="eu down"'), /eu is down/],

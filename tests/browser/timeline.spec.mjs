@@ -49,7 +49,7 @@ test("the chart has axes, both builds and a table, and saves as SVG", async ({ a
   ]);
   expect(await app.download("SVG of: Servers over time")).toMatch(/Allocated, new[^]*>250<[^]*<polygon[^]*>30m</);
   await app.button("Table of: Servers over time").click();
-  await expect(app.rows("Servers over time").nth(5).locator("td")).toHaveText(["15m", "164", "1", "59", "104", "73"]);
+  await expect(app.rows("Servers over time").nth(5).locator("td")).toHaveText(["15m", "186", "4", "56", "126", "96"]);
 });
 
 test("the cursor shows each controller's last decision, which leads to its line", async ({ app, page }) => {
@@ -62,7 +62,7 @@ test("the cursor shows each controller's last decision, which leads to its line"
     "GameServerSet",
     "Overflow",
   ]);
-  await expect(cursor(app)).toContainText("105 allocated + 60 buffer = 165.");
+  await expect(cursor(app)).toContainText("133 allocated + 60 buffer = 193.");
   await cursor(app).getByRole("button", { name: "Autoscaler" }).click();
   await expect.poll(app.selection).toBe("bufferSize: 60");
 
@@ -224,7 +224,7 @@ test("arrivals are random unless that is switched off, and show their spread", a
 
 test("each cluster has a chart, and any region can be lost", async ({ app }) => {
   await app.choose("launch-day");
-  await expect(app.element.locator(".small-chart .cluster")).toHaveText(["asia", "eu", "us"]);
+  await expect(app.element.locator(".small-chart .cluster")).toHaveText(["eu", "us", "asia"]);
   await app.field("Time to show").fill("95m");
   await expect(cursor(app)).toContainText("It is down.");
   await app.field("Cluster to look at").selectOption("us");

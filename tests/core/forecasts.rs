@@ -134,6 +134,7 @@ fn the_form_makes_loads_of_columns_in_place_of_the_arrivals() {
         &format!("csv: {:?}", CLEAN.replace("eu,us", "Duel CCU,raid_rpm")),
     );
     let text = mode("duel", "1", 50) + &mode("raid", "1", 50) + &forecast + &scenario(&steady(5, ""));
+    let alone = text.replace(&scenario(&steady(5, "")), "");
     let form = |text: &str| match ask(text, Query::Forecasts) {
         page::Detail::Forecasts(form) => form,
         other => panic!("{other:?}"),
@@ -147,9 +148,32 @@ fn the_form_makes_loads_of_columns_in_place_of_the_arrivals() {
     };
     assert_eq!(usages(&matched), [("duel".to_owned(), Unit::Players, 10.0), ("raid".to_owned(), Unit::PerMinute, 1.0)]);
     assert!(!matched.contains("arrivals") && form(&matched).add_suggested(10).is_empty());
+    assert_eq!(usages(&apply(&alone, Edit::WhatIf(form(&alone).add_suggested(10)))), usages(&matched));
     let hourly = apply(
         &matched,
         Edit::WhatIf(form(&matched).sheets[0].columns[0].load.as_ref().unwrap().set_unit(Unit::PerHour)),
     );
     assert_eq!(allocsim::analyze(&hourly).timelines[0].requests, 400);
+}
+
+#[test]
+fn a_long_gap_is_a_doubt_and_a_short_one_is_bridged() {
+    let verdict = |cells: &str, last_day: u32| {
+        let rows = cells
+            .split(' ')
+            .zip(10..)
+            .map(|(cell, minute)| format!("2027-01-15 0{}:{}0,{cell}\n", minute / 6, minute % 6));
+        let csv = format!(
+            "time,eu\n{}2027-01-{last_day} 03:00,{}\n",
+            rows.collect::<String>(),
+            cells.rsplit(' ').next().unwrap()
+        );
+        report_of(&files(&csv, "column: eu, unit: perHour", "")).timelines[0].verdict
+    };
+    assert_eq!(verdict("5 5 null 5 5 5 5 5", 15), Verdict::Holds);
+    for (cells, last_day) in
+        [("5 null null null null null 5 5", 15), ("5 5 5 null null null null null", 15), ("5 5 5 5 5 5 5 5", 17)]
+    {
+        assert_eq!(verdict(cells, last_day), Verdict::Unknown, "{cells}");
+    }
 }

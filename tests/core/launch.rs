@@ -128,3 +128,30 @@ fn the_guards_of_launch_day_catch_each_harmful_change() {
         assert!(report.expectations.iter().any(|expected| !expected.holds), "{harmful}");
     }
 }
+
+#[test]
+fn a_request_that_reaches_another_mode_fails_its_guard_and_is_worse() {
+    let guard = "expect: [{servedBy: {request: duel, fleets: [duel]}}]";
+    let text = mode("duel", "1", 50)
+        + &mode("raid", "1", 50)
+        + &scenario(&format!("{guard}, {}", evenly(&[load("duel", 6.0)], "")));
+    assert!(analyze(&text).expectations[0].holds);
+    for selector in ["agones.dev/fleet: raid", ""] {
+        let changed = text.replace("agones.dev/fleet: duel", selector);
+        assert!(!analyze(&changed).expectations[0].holds, "{selector}");
+        let [before, after] =
+            [&text, &changed].map(|text| Outcomes::of(&file(&text.replace(guard, "seed: 1")), &Options::default()));
+        assert!(Comparison::new(&before, &after).summary.starts_with("Worse"), "{selector}");
+    }
+}
+
+#[test]
+fn a_loss_is_tried_while_a_schedule_keeps_the_buffer_small() {
+    let lull = schedule("between: {start: 2026-01-01T00:40:00Z, end: 2026-01-01T00:50:00Z}");
+    let chain = with_fallback(&lull)
+        .replace("bufferSize: 2,", "bufferSize: 400,")
+        .replace("maxReplicas: 99", "maxReplicas: 999");
+    let objects = fleet("") + &autoscaler(&chain) + &region("eu", 1, 1) + &region("us", 1, 1);
+    let losses = timeline(&objects, &steady(30, "duration: 2h")).losses;
+    assert!(losses.iter().all(|loss| loss.unserved > 0 && (2400..3000).contains(&loss.at)), "{losses:?}");
+}

@@ -47,6 +47,7 @@ spec:
   - timelineUnserved: {atMost: 0.1%}
   - servedAtHome: {request: ranked-eu, atLeast: 99%}
   - share: {request: ranked-eu, cluster: eu, atLeast: 99%}
+  - servedBy: {request: lobby, fleets: [lobby]}
   - wait: {request: ranked-eu, percentile: 99, atMost: 5s}
 ---
 # Or drop a CSV on the page, and name it as `file`.

@@ -37,6 +37,12 @@ impl Controller {
         decision
     }
 
+    /// The stretches in which one of its Schedules is active.
+    pub fn scheduled(&self) -> impl Iterator<Item = &RangeInclusive<i64>> {
+        let entries = self.autoscaler.entries.iter().zip(&self.windows);
+        entries.filter(|(entry, _)| entry.schedule.is_some()).flat_map(|(_, windows)| windows)
+    }
+
     fn is_active(&self, entry: usize, now: i64) -> bool {
         let windows = &self.windows[entry];
         let ended = windows.partition_point(|window| *window.end() < now);

@@ -5,11 +5,12 @@ use crate::agones::expect::{GetsServer, Share, Unserved};
 use crate::agones::routing::unserved_of;
 use crate::answer::{Expectation, Form, Observation, SHARE_TOLERANCE, Scope, Topic, observe_each};
 use crate::base::words;
-use crate::timeline::claims::{ServedAtHome, TimelineUnserved, Wait};
+use crate::timeline::claims::{ServedAtHome, ServedBy, TimelineUnserved, Wait};
 
 pub const FORMS: &[Form<(), TimelineLoad>] = &[
     TimelineUnserved::form(),
     ServedAtHome::form(),
+    ServedBy::form(),
     Wait::form(),
     Share::form(),
     Unserved::form(),
@@ -99,6 +100,17 @@ impl Expectation<(), TimelineLoad> for ServedAtHome {
                 format!("of {}, {shown} are served at home{}", load.name(), of_runs(load)),
             );
             Some(if self.bounds.at_most.is_some() { seen.either_way() } else { seen }.about(&[Topic::Shares]))
+        })
+    }
+}
+
+impl Expectation<(), TimelineLoad> for ServedBy {
+    fn observe<'e>(&self, section: &'e [TimelineLoad]) -> Vec<(&'e TimelineLoad, Observation)> {
+        observe_loads(section, &self.scope, |load| {
+            let are_among = |some: &[String], others: &[String]| some.iter().all(|name| others.contains(name));
+            let reached = if load.fleets.is_empty() { "no Fleet".to_owned() } else { words::and(&load.fleets) };
+            let holds = are_among(&load.fleets, &self.fleets) && are_among(&self.fleets, &load.fleets);
+            Some(Observation::new(holds, format!("{} reaches {reached}", load.name())))
         })
     }
 }

@@ -60,6 +60,7 @@ pub(super) fn entry(played: &Played, at: usize, asked: &[f64], unchecked: Vec<Do
         namespace: stream.namespace.clone(),
         sent_by: stream.sent_by.clone(),
         fleet: stream.fleet.map(|fleet| model.fleets[fleet].group.id.name.clone()),
+        fleets: model.fleets_reached(stream).iter().map(|&fleet| model.fleets[fleet].group.id.name.clone()).collect(),
         summary: String::new(),
         verdict: Verdict::default(),
         as_simulated: None,

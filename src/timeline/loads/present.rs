@@ -55,6 +55,7 @@ pub fn table(loads: &[TimelineLoad]) -> Table {
         let run = &load.runs[0];
         let cells = vec![
             Cell::text(load.name()),
+            Cell::text(load.fleets.join(", ")),
             Cell::number(number(run.requests)),
             Cell::percent(1.0 - run.share_of(run.unserved)),
             Cell::percent(run.home_share()),
@@ -63,7 +64,10 @@ pub fn table(loads: &[TimelineLoad]) -> Table {
         ];
         Row::at(&load.location, cells)
     };
-    Table::new(["Load", "Requests", "Served", "At home", "Wait, 99%", "Longest"], loads.iter().map(row).collect())
+    Table::new(
+        ["Load", "Fleets", "Requests", "Served", "At home", "Wait, 99%", "Longest"],
+        loads.iter().map(row).collect(),
+    )
 }
 
 pub(super) fn facts(load: &TimelineLoad, facts: &mut Facts) {
@@ -77,6 +81,12 @@ pub(super) fn facts(load: &TimelineLoad, facts: &mut Facts) {
         facts.rate(aspect, Value::Text(words::seconds(seconds)), Harm::Strain, seconds);
     }
     if load.is_written {
+        let fleets = load.fleets.len();
+        facts.rate("Fleets that it reaches", Value::Text(number(fleets)), Harm::Strain, fleets.max(1) as f64);
+        for aspect in load.fleets.iter().map(|fleet| format!("reaches {fleet}")) {
+            facts.add(&*aspect, Value::Text("yes".to_owned()));
+            facts.rely_on(&aspect);
+        }
         facts.rate("requests that get no server", Value::Text(number(run.unserved)), Harm::Loss, run.unserved as f64);
     }
 }

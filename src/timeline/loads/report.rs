@@ -12,6 +12,8 @@ pub struct TimelineLoad {
     pub sent_by: Vec<String>,
     /// The first Fleet that it asks for. None if it reaches none.
     pub fleet: Option<String>,
+    /// All those whose servers it can take.
+    pub fleets: Vec<String>,
     /// The answer, with the worst news first.
     pub summary: String,
     /// Whether every request gets a server.

@@ -138,7 +138,7 @@ fn cluster_use(model: &Model, tally: &Tally, at: usize) -> ClusterUse {
     }
 }
 
-fn point(planned: &Planned, CurveRuns { knobs, tallies }: &CurveRuns) -> PlanPoint {
+fn point(planned: &Planned, CurveRuns { knobs, tallies, losses }: &CurveRuns) -> PlanPoint {
     let (model, runs) = (&planned.model, tallies.len() as f64);
     let missed = |tally: &Tally| {
         let service = tally.whole_service();
@@ -150,6 +150,10 @@ fn point(planned: &Planned, CurveRuns { knobs, tallies }: &CurveRuns) -> PlanPoi
         size: knobs.iter().filter_map(|knob| knob.size).sum::<i64>() as usize,
         is_planned: knobs.iter().zip(&planned.sizes.knobs).all(|(own, planned)| own.size == planned.size),
         missed: tallies.iter().map(|tally| missed(tally)).fold(0.0, f64::max),
+        unserved_in_loss: losses
+            .iter()
+            .flat_map(|loss| (0..model.fleets.len()).map(|fleet| loss.tally.service(model, fleet).unserved_share()))
+            .reduce(f64::max),
         idle_server_hours: hours(idle as f64 / runs),
         cost: cost.map(|cost| usage::to_hundredths(cost / runs)),
     }

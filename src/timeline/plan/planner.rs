@@ -53,13 +53,15 @@ pub struct WholeLoss {
 pub struct CurveRuns {
     pub knobs: Vec<Knob>,
     pub tallies: Vec<Rc<Tally>>,
+    /// Empty unless the sizes are meant for a loss.
+    pub losses: Rc<Vec<PlayedLoss>>,
 }
 
 /// About how many steps [`plan`] takes.
 pub fn expected_steps(model: &Model, goal: Goal) -> u64 {
     let for_losses = if model.clusters.len() > 1 { 2 + model.clusters.len() as u64 } else { 0 };
     let for_cover = if goal.failover.is_some() {
-        8 + 3600 * 12 * model.clusters.len() as u64 / u64::from(model.duration.max(3600))
+        15 + 3600 * 33 * model.clusters.len() as u64 / u64::from(model.duration.max(3600))
     } else {
         0
     };
@@ -132,7 +134,10 @@ pub fn plan<'a>(written: &Model<'a>, goal: Goal, may_spill: bool, sitting: &mut 
     let forecast = sitting.get(|| Ok(Run::whole(&model, 0)?.tally))?;
     let worst = losses::worst(&attempt.losses, Tally::whole_service);
     let losses = worst.iter().map(|worst| sitting.get(|| whole_loss(&model, worst.loss))).try_collect()?;
-    let curve = curve(&attempt.lifted, &attempt.sizes.knobs, sitting)?;
+    let mut curve = curve(&attempt.lifted, &attempt.sizes.knobs, sitting)?;
+    for point in curve.iter_mut().filter(|_| goal.failover.is_some()) {
+        point.losses = sitting.get(|| losses::play(&knobs::apply(&attempt.lifted, &point.knobs), &moments))?;
+    }
     Ok(Planned { sizes: attempt.sizes, model, capacities, forecast, losses, curve })
 }
 
@@ -167,5 +172,5 @@ pub fn curve(model: &Model, knobs: &[Knob], sitting: &mut Sitting) -> Result<Vec
 pub fn curve_point(model: &Model, knobs: Vec<Knob>, sitting: &mut Sitting) -> Result<CurveRuns, Halt> {
     let sized = knobs::apply(model, &knobs);
     let play = |number: u64| sitting.get(|| Ok(Run::whole(&sized, number)?.tally));
-    Ok(CurveRuns { tallies: (0..curve_runs(model)).map(play).try_collect()?, knobs })
+    Ok(CurveRuns { tallies: (0..curve_runs(model)).map(play).try_collect()?, knobs, losses: Rc::default() })
 }

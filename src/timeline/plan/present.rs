@@ -176,7 +176,7 @@ pub fn curve(plan: &Plan) -> Table {
         let size = number(point.size);
         let cells = [
             if point.is_planned { Cell::strong(format!("{size} (planned)")) } else { Cell::text(size) },
-            Cell::check(plan.is_met_by(point), &words::percent(point.missed)),
+            Cell::check(plan.is_met_by(point), &words::percent(point.worst_share())),
             Cell::number(short_hours(point.idle_server_hours)),
             Cell::number(point.cost.map(money).unwrap_or_default()),
         ];
@@ -184,6 +184,13 @@ pub fn curve(plan: &Plan) -> Table {
     };
     let columns = ["All buffers", "Missed", "Idle server-hours", "Cost"];
     Table::new(columns.into_iter().take(width), plan.curve.iter().map(row).collect())
+}
+
+impl PlanPoint {
+    /// What it misses, as forecast or else while a cluster is lost.
+    pub fn worst_share(&self) -> f64 {
+        self.missed.max(self.unserved_in_loss.unwrap_or(0.0))
+    }
 }
 
 impl PlanCase {
@@ -201,7 +208,9 @@ impl Plan {
 
     /// Whether that point of its curve meets the target.
     pub fn is_met_by(&self, point: &PlanPoint) -> bool {
-        point.missed <= self.target + SHARE_TOLERANCE
+        let mut shares =
+            point.unserved_in_loss.zip(self.failover_target).into_iter().chain([(point.missed, self.target)]);
+        shares.all(|(share, target)| share <= target + SHARE_TOLERANCE)
     }
 }
 

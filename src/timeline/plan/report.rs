@@ -137,6 +137,8 @@ pub struct PlanPoint {
     pub is_planned: bool,
     /// The share that goes unserved or leaves home, in the worst run.
     pub missed: f64,
+    /// The largest share of a Fleet's requests that goes unserved while a cluster is lost, if the plan is sized for that.
+    pub unserved_in_loss: Option<f64>,
     /// The hours that servers spend starting or Ready, in the mean run.
     pub idle_server_hours: f64,
     /// What the pools cost. None unless each has a price.

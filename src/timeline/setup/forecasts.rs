@@ -153,7 +153,13 @@ impl<'a> Forecasts<'a> {
             None if busiest > end && !is_peak_chosen_away => {
                 Some(doubt(&settings.site, format!("it ends before the forecast's peak, at {} UTC", clock(busiest))))
             }
-            None => None,
+            None => curves.iter().find_map(|curve| {
+                let is_played = |gap: &&[f64; 2]| gap[0] <= end as f64 && gap[1] >= start as f64;
+                let [from, to] = curve.series().gaps.iter().find(is_played)?.map(|time| clock(time as i64));
+                let text =
+                    format!("{} has no values between {from} and {to} UTC", words::code(&curve.csv.column.value));
+                Some(Doubt { could_be: Direction::Either, ..doubt(&curve.csv.column.site, text) })
+            }),
         };
     }
 }

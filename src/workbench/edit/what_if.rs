@@ -30,9 +30,16 @@ pub fn apply(files: &mut Files, scenario: &Scenario, is_alone: bool, changes: &[
 }
 
 fn new_scenario(changes: &[Change]) -> Option<Addition> {
+    let included = |path: &[String]| {
+        let items = changes.iter().filter(|change| change.path == path).filter_map(|change| match &change.operation {
+            Operation::Include(item) => Some(&**item),
+            _ => None,
+        });
+        format!("[{}]", Vec::from_iter(items).join(","))
+    };
     let value = |change: &Change| match &change.operation {
         Operation::Set(json) => Some(json.clone()),
-        Operation::Include(item) => Some(format!("[{item}]")),
+        Operation::Include(_) => Some(included(&change.path)),
         _ => None,
     };
     let values = Vec::from_iter(changes.iter().filter_map(|change| Some((&change.path, value(change)?))));

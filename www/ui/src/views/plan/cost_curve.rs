@@ -16,9 +16,9 @@ const ROOM: f64 = 0.15;
 pub fn cost_curve(plan: &Plan) -> Html {
     let most = |of: fn(&PlanPoint) -> f64| plan.curve.iter().map(of).fold(0.0, f64::max);
     let hours = Axis::up_to(most(|point| point.idle_server_hours) * 1.05, 5, 0.1);
-    let shares = Axis::up_to((most(|point| point.missed) * 1.3).min(1.0), 5, 0.001);
+    let shares = Axis::up_to((most(PlanPoint::worst_share) * 1.3).min(1.0), 5, 0.001);
     let across = |point: &PlanPoint| point.idle_server_hours / hours.end();
-    let down = |point: &PlanPoint| length(1.0 - point.missed / shares.end());
+    let down = |point: &PlanPoint| length(1.0 - point.worst_share() / shares.end());
     let mut labelled: Vec<&PlanPoint> = Vec::new();
     for point in plan.curve.iter().ordered_by_key(|point| !point.is_planned) {
         if labelled.iter().all(|other| (across(other) - across(point)).abs() > ROOM) {

@@ -21,7 +21,7 @@ pub fn ClusterCharts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html
         let clusters = chart.clusters.iter().take(SMALL_CHARTS);
         let peak =
             clusters.clone().map(|cluster| highest(&with_others(cluster, &own_top(cluster)))).fold(0.0, f64::max);
-        let frame = Frame::new(controls.duration, peak, 3);
+        let frame = Frame { stride: 4, ..Frame::new(controls.duration, peak, 3) };
         (frame, clusters.map(|cluster| cluster_marks(frame, cluster, picture)).collect::<Vec<_>>())
     });
     let (frame, marks) = &*drawn;

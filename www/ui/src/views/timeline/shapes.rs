@@ -15,6 +15,8 @@ use crate::widgets::marks::{length, rect};
 pub struct Frame {
     pub duration: u32,
     pub axis: Axis,
+    /// A curve has one of this many points of its series.
+    pub stride: usize,
 }
 
 pub fn layer_class(layer: Layer) -> &'static str {
@@ -42,7 +44,7 @@ pub fn highest<'s>(values: impl IntoIterator<Item = &'s f32>) -> f64 {
 
 impl Frame {
     pub fn new(duration: u32, most: f64, steps: u32) -> Self {
-        Self { duration, axis: Axis::up_to(most, steps, 1.0) }
+        Self { duration, axis: Axis::up_to(most, steps, 1.0), stride: 1 }
     }
 
     pub fn share(self, second: u32) -> f64 {
@@ -71,8 +73,10 @@ impl Frame {
 
     pub fn points(self, corners: impl Iterator<Item = (f64, f64)>) -> String {
         let mut points = String::new();
+        // A finer height than a pixel's would only add to a rendered page's weight.
+        let decimals = usize::from(self.axis.end() < 300.0);
         for (second, value) in corners {
-            _ = write!(points, "{second},{:.1} ", self.axis.end() - value);
+            _ = write!(points, "{second},{:.decimals$} ", self.axis.end() - value);
         }
         points
     }
@@ -83,6 +87,7 @@ impl Frame {
         let middles = series
             .iter()
             .enumerate()
+            .step_by(self.stride)
             .map(move |(at, &value)| (((at as f64 + 0.5) * f64::from(seconds)).min(end), value));
         let first = series.first().map(|&value| (0.0, value));
         let last = series.last().map(|&value| (end, value));
