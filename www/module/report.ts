@@ -1938,6 +1938,10 @@ isPlanned: boolean,
  */
 missed: number,
 /**
+ * The largest share of a Fleet's requests that goes unserved while a cluster is lost, if the plan is sized for that.
+ */
+unservedInLoss: number | null,
+/**
  * The hours that servers spend starting or Ready, in the mean run.
  */
 idleServerHours: number,
@@ -2913,6 +2917,10 @@ sentBy: Array<string>,
  * The first Fleet that it asks for. None if it reaches none.
  */
 fleet: string | null,
+/**
+ * All those whose servers it can take.
+ */
+fleets: Array<string>,
 /**
  * The answer, with the worst news first.
  */

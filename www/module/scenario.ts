@@ -258,6 +258,16 @@ export interface Scenario {
       namespace?: string;
     };
   } | {
+    /** In the timeline, the request can get servers of these Fleets, and of no other. */
+    servedBy: {
+      /** Their names. */
+      fleets: Array<string>;
+      /** Only the GameServerAllocation of this name. */
+      request?: string;
+      /** Only what is in this namespace. */
+      namespace?: string;
+    };
+  } | {
     /** The share of requests that a cluster serves is within the bounds. */
     share: {
       /** A policy's `clusterName`. */
