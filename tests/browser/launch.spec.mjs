@@ -71,8 +71,8 @@ test("the plan is written by one action, taken back by Undo, and exported", asyn
   await expect(app.button("The YAML has this plan")).toBeVisible({ timeout: 60_000 });
   await app.button("Timeline").click();
   await expect(app.lead).toHaveAttribute("data-verdict", "holds");
-  const ownBuffer = Number(await app.field("Own buffer of us").inputValue());
-  expect(csv).toContain(`,us,default,ranked,,${ownBuffer},`);
+  const ownBuffer = Number(await app.field("Own buffer of eu").inputValue());
+  expect(csv).toContain(`,eu,default,ranked,,${ownBuffer},`);
   await app.button("Undo").click();
   await expect.poll(app.text).toBe(text);
 });
