@@ -29,16 +29,20 @@ pub struct Column {
     pub faults: Vec<Fault>,
 }
 
-/// A column while its rows are read.
-struct Cells<T> {
-    readings: Readings<T>,
+/// A column of numbers, while its rows are read.
+#[derive(Default)]
+struct Numbers {
+    readings: Readings<f32>,
+    /// With a decimal point, and with a decimal comma.
+    decimals: [Decimals; 2],
     faults: Vec<Fault>,
 }
 
-impl<T: Copy + PartialEq> Cells<T> {
-    fn new() -> Self {
-        Self { readings: Readings::new(), faults: Vec::new() }
-    }
+/// No one format writes both `4.000` for 4 and `800.5`, so beside the second, the first may well be thousands.
+#[derive(Default)]
+struct Decimals {
+    padded: Option<Cell>,
+    trimmed: Option<Cell>,
 }
 
 fn note(faults: &mut Vec<Fault>, place: Place, message: impl FnOnce() -> String) {
@@ -48,10 +52,12 @@ fn note(faults: &mut Vec<Fault>, place: Place, message: impl FnOnce() -> String)
 }
 
 /// The rows that have a time.
+#[derive(Default)]
 struct Times {
     /// The byte at which each begins.
     rows: Vec<usize>,
-    cells: Cells<i64>,
+    readings: Readings<i64>,
+    faults: Vec<Fault>,
     assumes_utc: bool,
 }
 
@@ -61,30 +67,57 @@ impl Times {
         let place = Place { row: start, column: layout.time_column };
         let cell = row.get(place.column).unwrap_or_default().trim();
         let columns = layout.header.len();
-        if row.iter().skip(columns).any(|cell| !cell.trim().is_empty()) {
+        if layout.has_surplus(row) {
             let delimiter = words::code(&char::from(layout.delimiter).to_string());
             let message =
                 || format!("This row has more cells than the header. Quote a number that holds a {delimiter}.");
-            note(&mut self.cells.faults, Place { column: columns, ..place }, message);
+            note(&mut self.faults, Place { column: columns, ..place }, message);
             return false;
         }
         let Some(time) = Time::read(cell) else {
-            note(&mut self.cells.faults, place, || format!("{} is no time. Write it as {FORMS}.", words::code(cell)));
+            note(&mut self.faults, place, || format!("{} is no time. Write it as {FORMS}.", words::code(cell)));
             return false;
         };
         self.rows.push(start);
         self.assumes_utc |= !time.has_zone;
-        self.cells.readings.push(time.readings, 0, place, cell);
+        self.readings.push(time.readings, 0, place, cell);
         true
     }
 }
 
-fn add_number(cells: &mut Cells<f32>, cell: &str, place: Place) {
-    let readings = numbers::readings(cell);
-    if readings == [None; 2] && !GAPS.contains(&cell) {
-        note(&mut cells.faults, place, || format!("{} is not a number from 0 up.", words::code(cell)));
+impl Numbers {
+    fn add(&mut self, cell: &str, place: Place) {
+        let readings = numbers::readings(cell);
+        if readings == [None; 2] && !GAPS.contains(&cell) {
+            note(&mut self.faults, place, || format!("{} is not a number from 0 up.", words::code(cell)));
+        }
+        self.readings.push(readings, f32::NAN, place, cell);
+        if readings[0] == readings[1] {
+            return;
+        }
+        for (decimals, mark) in self.decimals.iter_mut().zip(['.', ',']) {
+            let Some((_, fraction)) = cell.split_once(mark) else { continue };
+            let example = match fraction.bytes().take_while(u8::is_ascii_digit).count() {
+                3 if fraction.ends_with('0') && readings.iter().all(Option::is_some) => &mut decimals.padded,
+                3 => continue,
+                _ => &mut decimals.trimmed,
+            };
+            example.get_or_insert_with(|| Cell { place, text: cell.to_owned() });
+        }
     }
-    cells.readings.push(readings, f32::NAN, place, cell);
+
+    fn settle(self, counted: Counted, delimiter: u8) -> (Vec<f32>, Vec<Fault>) {
+        let Self { readings, decimals, mut faults } = self;
+        let values = match decimals.into_iter().find_map(|own| own.padded.zip(own.trimmed)) {
+            Some((padded, trimmed)) => Err(Unsettled::mixed(padded, trimmed)),
+            None => readings.settle(|cell| counted.usual_reading(cell, delimiter)),
+        };
+        let values = values.unwrap_or_else(|problem| {
+            faults.push(unsettled(problem, "set off thousands or decimals", "Write numbers as `12459` or `12.5`."));
+            Vec::new()
+        });
+        (values, faults)
+    }
 }
 
 /// `ways` completes "`01/02/2027` could …".
@@ -100,13 +133,17 @@ fn unsettled(problem: Unsettled, ways: &str, cure: &str) -> Fault {
     Fault { code: Code::BadForecast, place: Some(*place), message: format!("{message} {cure}") }
 }
 
+/// The median, in whole seconds.
+fn usual_step(times: &[f64]) -> f64 {
+    let steps = times.iter().tuple_windows().map(|(from, to)| (to - from) as i64).ordered().collect_vec();
+    steps.get(steps.len() / 2).map_or(0.0, |&step| step as f64)
+}
+
 /// The stretches without a value that are too long to bridge in silence: many empty cells, or rows that lie far apart.
-fn long_gaps(times: &[f64], points: &[(f64, f32)]) -> Vec<[f64; 2]> {
+fn long_gaps(times: &[f64], usual_step: f64, points: &[(f64, f32)]) -> Vec<[f64; 2]> {
     const EMPTY_CELLS: usize = 4;
     const HALF_HOUR: f64 = 30.0 * 60.0;
     const DAY: f64 = 24.0 * 3600.0;
-    let steps = times.iter().tuple_windows().map(|(from, to)| (to - from) as i64).ordered().collect_vec();
-    let usual_step = steps.get(steps.len() / 2).map_or(0.0, |&step| step as f64);
     let ends =
         times.first().copied().into_iter().chain(points.iter().map(|point| point.0)).chain(times.last().copied());
     let is_long = |&(from, to): &(f64, f64)| {
@@ -117,27 +154,25 @@ fn long_gaps(times: &[f64], points: &[(f64, f32)]) -> Vec<[f64; 2]> {
 }
 
 pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
-    let mut times = Times { rows: Vec::new(), cells: Cells::new(), assumes_utc: false };
-    let mut columns: Vec<Cells<f32>> = wanted.iter().map(|_| Cells::new()).collect();
+    let mut times = Times::default();
+    let mut columns: Vec<Numbers> = wanted.iter().map(|_| Numbers::default()).collect();
     layout.rows(text, &mut |row, start| {
         if times.add(row, start, layout) {
-            for (cells, &Wanted { column, .. }) in columns.iter_mut().zip(wanted) {
-                add_number(cells, row.get(column).unwrap_or_default().trim(), Place { row: start, column });
+            for (numbers, &Wanted { column, .. }) in columns.iter_mut().zip(wanted) {
+                numbers.add(row.get(column).unwrap_or_default().trim(), Place { row: start, column });
             }
         }
     });
-    let Times { rows, cells: Cells { readings, faults: mut of_times }, assumes_utc } = times;
+    let Times { rows, readings, faults: mut of_times, assumes_utc } = times;
     let milliseconds = readings.settle(|_| None).unwrap_or_else(|problem| {
         of_times.push(unsettled(problem, "have the day or the month first", "Write dates as `2027-02-01`."));
         Vec::new()
     });
     let order: Vec<usize> = (0..milliseconds.len()).ordered_by_key(|&at| milliseconds[at]).collect();
-    let finish = |(Cells { readings, mut faults }, wanted): (Cells<f32>, &Wanted)| {
-        let values = readings.settle(|cell| wanted.counted.usual_reading(cell, layout.delimiter));
-        let values = values.unwrap_or_else(|problem| {
-            faults.push(unsettled(problem, "set off thousands or decimals", "Write numbers as `12459` or `12.5`."));
-            Vec::new()
-        });
+    let seconds = order.iter().map(|&at| milliseconds[at] as f64 / 1000.0).collect_vec();
+    let usual_step = usual_step(&seconds);
+    let finish = |(numbers, wanted): (Numbers, &Wanted)| {
+        let (values, mut faults) = numbers.settle(wanted.counted, layout.delimiter);
         let mut points: Vec<(f64, f32)> = Vec::new();
         for &at in order.iter().filter(|&&at| values.get(at).is_some_and(|value| !value.is_nan())) {
             let point = (milliseconds[at] as f64 / 1000.0, values[at]);
@@ -150,7 +185,7 @@ pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
                 _ => points.push(point),
             }
         }
-        let gaps = long_gaps(&order.iter().map(|&at| milliseconds[at] as f64 / 1000.0).collect_vec(), &points);
+        let gaps = long_gaps(&seconds, usual_step, &points);
         Column { series: Series { points, assumes_utc, gaps }, faults: [of_times.clone(), faults].concat() }
     };
     columns.into_iter().zip(wanted).map(finish).collect()

@@ -17,6 +17,8 @@ pub struct Layout {
     pub delimiter: u8,
     pub header: Vec<String>,
     pub time_column: usize,
+    /// The cells of its shortest row. Some programs end each row but the header with a delimiter.
+    row_length: usize,
     /// The byte at which the header begins.
     header_offset: usize,
 }
@@ -89,6 +91,7 @@ impl Layout {
             delimiter,
             header: header.iter().map(|name| name.trim().to_owned()).collect(),
             time_column,
+            row_length: head[first_row..].iter().map(StringRecord::len).min().unwrap_or(0),
             header_offset: offset(header),
         })
     }
@@ -104,6 +107,19 @@ impl Layout {
                 visit(&row, self.header_offset + offset(&row));
             }
         }
+    }
+
+    /// Whether the row has cells that no column is for. Empty ones count only if a number seems to have been split.
+    pub fn has_surplus(&self, row: &StringRecord) -> bool {
+        let is_whole = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+        let is_split = |(first, second): (&str, &str)| {
+            let is_one_number = is_whole(first.trim_start()) && second.starts_with(|c: char| c.is_ascii_digit());
+            let has_leading_zero = second.len() > 1 && is_whole(second) && second.starts_with('0');
+            is_one_number && (row.len() > self.row_length || has_leading_zero)
+        };
+        row.len() > self.header.len()
+            && (row.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty())
+                || (self.delimiter == b',' && row.iter().tuple_windows().any(is_split)))
     }
 
     /// The columns that a load could name, with their places.

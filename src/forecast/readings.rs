@@ -2,6 +2,7 @@
 
 use super::layout::Place;
 
+#[derive(Default)]
 pub struct Readings<T> {
     values: [Vec<T>; 2],
     /// For each way, the first cell that can be read only so.
@@ -22,11 +23,13 @@ pub enum Unsettled {
     Ambiguous(Cell),
 }
 
-impl<T: Copy + PartialEq> Readings<T> {
-    pub fn new() -> Self {
-        Self { values: [Vec::new(), Vec::new()], only: [None, None], differing: None }
+impl Unsettled {
+    pub fn mixed(one: Cell, other: Cell) -> Self {
+        Self::Mixed(if one.place.row < other.place.row { [one, other] } else { [other, one] })
     }
+}
 
+impl<T: Copy + PartialEq> Readings<T> {
     /// `missing` stands for a reading that it lacks.
     pub fn push(&mut self, readings: [Option<T>; 2], missing: T, place: Place, text: &str) {
         for (values, reading) in self.values.iter_mut().zip(readings) {
@@ -44,8 +47,7 @@ impl<T: Copy + PartialEq> Readings<T> {
     /// `usual` is asked where no cell tells.
     pub fn settle(mut self, usual: impl Fn(&str) -> Option<usize>) -> Result<Vec<T>, Unsettled> {
         let way = match (self.only, self.differing) {
-            ([Some(one), Some(other)], _) if one.place.row < other.place.row => Err(Unsettled::Mixed([one, other])),
-            ([Some(one), Some(other)], _) => Err(Unsettled::Mixed([other, one])),
+            ([Some(one), Some(other)], _) => Err(Unsettled::mixed(one, other)),
             ([None, Some(_)], _) => Ok(1),
             ([Some(_), None], _) | (_, None) => Ok(0),
             (_, Some(cell)) => usual(&cell.text).ok_or(Unsettled::Ambiguous(cell)),

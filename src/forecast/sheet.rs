@@ -141,7 +141,7 @@ impl Sheet {
         writer.write_record(kept.iter().map(|&at| layout.header.get(at).map_or("", String::as_str))).ok()?;
         layout.rows(self.text(), &mut |row, _| {
             // A row with too many cells keeps its error.
-            let surplus = row.iter().skip(layout.header.len()).any(|cell| !cell.trim().is_empty()).then_some("…");
+            let surplus = layout.has_surplus(row).then_some("…");
             _ = writer.write_record(kept.iter().map(|&at| row.get(at).unwrap_or_default()).chain(surplus));
         });
         String::from_utf8(writer.into_inner().ok()?).ok()
