@@ -2,24 +2,22 @@
 
 use std::fmt;
 
-use crate::answer::{Bounds, Expectation, Form, Scope};
+use crate::answer::{Bounds, Claim, Scope};
 use crate::base::words;
-use crate::manifest::{Keys, Prop, Shape, optional, required};
+use crate::diagnostic::Diagnostic;
+use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
 pub const REQUEST: Prop = optional("request", &Shape::Text).about("Only the GameServerAllocation of this name.");
 
 #[derive(Debug)]
 pub struct GetsServer(pub Scope);
 
-impl GetsServer {
+impl Claim for GetsServer {
     const FIELD: Prop = optional("getsServer", &Shape::Object(Keys::Closed, &[REQUEST, Scope::NAMESPACE]))
         .about("The request gets a server every time that it is sent.");
 
-    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
-    where
-        Self: Expectation<WhatIf, Entry>,
-    {
-        Form { field: Self::FIELD, read: |field| Ok(Box::new(Self(Scope::read(field, REQUEST)))) }
+    fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
+        Ok(Self(Scope::read(field, REQUEST)))
     }
 }
 
@@ -35,21 +33,15 @@ pub struct Unserved {
     pub scope: Scope,
 }
 
-impl Unserved {
+impl Claim for Unserved {
     const FIELD: Prop = optional(
         "unserved",
         &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
     )
     .about("The share of requests that no cluster serves is within the bounds.");
 
-    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
-    where
-        Self: Expectation<WhatIf, Entry>,
-    {
-        Form {
-            field: Self::FIELD,
-            read: |field| Ok(Box::new(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })),
-        }
+    fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
+        Ok(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })
     }
 }
 
@@ -68,23 +60,18 @@ pub struct Share {
 
 impl Share {
     const CLUSTER: Prop = required("cluster", &Shape::Text).about("A policy's `clusterName`.");
+}
+
+impl Claim for Share {
     const FIELD: Prop = optional(
         "share",
         &Shape::Object(Keys::Closed, &[Self::CLUSTER, Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
     )
     .about("The share of requests that a cluster serves is within the bounds.");
 
-    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
-    where
-        Self: Expectation<WhatIf, Entry>,
-    {
-        Form {
-            field: Self::FIELD,
-            read: |field| {
-                let cluster = field.get(Self::CLUSTER.key).string();
-                Ok(Box::new(Self { cluster, bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) }))
-            },
-        }
+    fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
+        let cluster = field.get(Self::CLUSTER.key).string();
+        Ok(Self { cluster, bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })
     }
 }
 

@@ -36,6 +36,19 @@ pub struct Form<WhatIf, Entry> {
     pub read: ReadForm<WhatIf, Entry>,
 }
 
+/// An expectation as it is written, which several features may judge.
+pub trait Claim: Sized {
+    const FIELD: Prop;
+
+    fn read(field: &Field) -> Result<Self, Box<Diagnostic>>;
+}
+
+impl<WhatIf, Entry> Form<WhatIf, Entry> {
+    pub const fn of<C: Claim + Expectation<WhatIf, Entry>>() -> Self {
+        Self { field: C::FIELD, read: |field| Ok(Box::new(C::read(field)?)) }
+    }
+}
+
 /// It is given a value that fits the form's shape.
 type ReadForm<WhatIf, Entry> = fn(&Field) -> Result<Box<dyn Expectation<WhatIf, Entry>>, Box<Diagnostic>>;
 

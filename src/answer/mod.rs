@@ -21,7 +21,7 @@ pub use change::{Addition, Change, Step, Target};
 pub(crate) use change::{Operation, steps_of};
 pub use difference::{Difference, Effect};
 pub use doubt::{Direction, Doubt, Topic};
-pub use expectation::{Bounds, Expectation, Form, SHARE_TOLERANCE, Scope, observe_each};
+pub use expectation::{Bounds, Claim, Expectation, Form, SHARE_TOLERANCE, Scope, observe_each};
 pub use facts::{Facts, Harm, Ranked, Value, finding_aspect};
 pub use feature::{Feature, Run, Seed};
 pub(crate) use headline::stores_verdict;

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use crate::agones::expect::REQUEST;
-use crate::answer::{Bounds, Expectation, Form, Scope};
+use crate::answer::{Bounds, Claim, Scope};
 use crate::base::words;
+use crate::diagnostic::Diagnostic;
 use crate::limits::TIMELINE_SECONDS;
-use crate::manifest::{Keys, Prop, Shape, optional, required};
+use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
 
 pub const NAME: Prop = optional("name", &Shape::Text).about("Only the Fleet of this name.");
 
@@ -21,21 +22,15 @@ pub struct TimelineUnserved {
     pub scope: Scope,
 }
 
-impl TimelineUnserved {
+impl Claim for TimelineUnserved {
     const FIELD: Prop = optional(
         "timelineUnserved",
         &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, NAME, Scope::NAMESPACE]),
     )
     .about("In each run of the timeline, the share of requests that get no server is within the bounds.");
 
-    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
-    where
-        Self: Expectation<WhatIf, Entry>,
-    {
-        Form {
-            field: Self::FIELD,
-            read: |field| Ok(Box::new(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })),
-        }
+    fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
+        Ok(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })
     }
 }
 
@@ -51,21 +46,15 @@ pub struct ServedAtHome {
     pub scope: Scope,
 }
 
-impl ServedAtHome {
+impl Claim for ServedAtHome {
     const FIELD: Prop = optional(
         "servedAtHome",
         &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
     )
     .about("In each run of the timeline, the share of requests that their first tier serves is within the bounds.");
 
-    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
-    where
-        Self: Expectation<WhatIf, Entry>,
-    {
-        Form {
-            field: Self::FIELD,
-            read: |field| Ok(Box::new(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })),
-        }
+    fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
+        Ok(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })
     }
 }
 
@@ -83,20 +72,15 @@ pub struct ServedBy {
 
 impl ServedBy {
     const FLEETS: Prop = required("fleets", &Shape::List(&Shape::Text)).about("Their names.");
+}
+
+impl Claim for ServedBy {
     const FIELD: Prop = optional("servedBy", &Shape::Object(Keys::Closed, &[Self::FLEETS, REQUEST, Scope::NAMESPACE]))
         .about("In the timeline, the request can get servers of these Fleets, and of no other.");
 
-    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
-    where
-        Self: Expectation<WhatIf, Entry>,
-    {
-        Form {
-            field: Self::FIELD,
-            read: |field| {
-                let fleets = field.get(Self::FLEETS.key).items().map(|name| name.string()).collect();
-                Ok(Box::new(Self { fleets, scope: Scope::read(field, REQUEST) }))
-            },
-        }
+    fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
+        let fleets = field.get(Self::FLEETS.key).items().map(|name| name.string()).collect();
+        Ok(Self { fleets, scope: Scope::read(field, REQUEST) })
     }
 }
 
@@ -120,26 +104,21 @@ impl Wait {
     const AT_MOST: Prop = required("atMost", &Shape::Duration { least: 0, limit: TIMELINE_SECONDS })
         .about("The longest wait that passes.");
     const SHAPE: Shape = Shape::Object(Keys::Closed, &[Self::PERCENTILE, Self::AT_MOST, REQUEST, Scope::NAMESPACE]);
+}
+
+impl Claim for Wait {
     const FIELD: Prop = optional("wait", &Self::SHAPE)
         .about("In each run of the timeline, the requests that are served wait at most this long.");
 
-    pub const fn form<WhatIf, Entry>() -> Form<WhatIf, Entry>
-    where
-        Self: Expectation<WhatIf, Entry>,
-    {
-        Form {
-            field: Self::FIELD,
-            read: |field| {
-                let written = field.get(Self::PERCENTILE.key);
-                let percentile = written.number().unwrap_or(100.0);
-                // `0.99` would pass for nearly any timeline.
-                if percentile <= 1.0 {
-                    return Err(Box::new(written.must("be above 1, as in `99` for 99%")));
-                }
-                let at_most = field.get(Self::AT_MOST.key).seconds().unwrap_or(0);
-                Ok(Box::new(Self { percentile, at_most, scope: Scope::read(field, REQUEST) }))
-            },
+    fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
+        let written = field.get(Self::PERCENTILE.key);
+        let percentile = written.number().unwrap_or(100.0);
+        // `0.99` would pass for nearly any timeline.
+        if percentile <= 1.0 {
+            return Err(Box::new(written.must("be above 1, as in `99` for 99%")));
         }
+        let at_most = field.get(Self::AT_MOST.key).seconds().unwrap_or(0);
+        Ok(Self { percentile, at_most, scope: Scope::read(field, REQUEST) })
     }
 }
 

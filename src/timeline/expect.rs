@@ -15,7 +15,7 @@ use crate::manifest::{Keys, Prop, Shape, optional};
 
 /// The last two are the loads' to judge. Here they only ask for what that takes.
 pub const FORMS: &[Form<WhatIf, Timeline>] =
-    &[TimelineUnserved::form(), FailoverUnserved::FORM, ServedAtHome::form(), Wait::form()];
+    &[Form::of::<TimelineUnserved>(), FailoverUnserved::FORM, Form::of::<ServedAtHome>(), Form::of::<Wait>()];
 
 impl TimelineUnserved {
     fn observe_one(&self, timeline: &Timeline, has_load: bool) -> Option<Observation> {

@@ -39,7 +39,7 @@ const BURST: usize = 10;
 impl Feature for Allocation {
     const KINDS: &[&str] = &["GameServerAllocation"];
     const FIELDS: &[Prop] = WhatIf::FIELDS;
-    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[GetsServer::form()];
+    const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[Form::of::<GetsServer>()];
 
     type WhatIf = WhatIf;
 

@@ -9,7 +9,7 @@ use crate::agones::expect::{GetsServer, Share, Unserved};
 use crate::answer::{Bounds, Expectation, Form, Observation, Scope, Topic, observe_each};
 use crate::base::words;
 
-pub const FORMS: &[Form<WhatIf, Routing>] = &[Share::form(), Unserved::form(), GetsServer::form()];
+pub const FORMS: &[Form<WhatIf, Routing>] = &[Form::of::<Share>(), Form::of::<Unserved>(), Form::of::<GetsServer>()];
 
 fn is_about(scope: &Scope, routing: &Routing) -> bool {
     scope.admits(&routing.namespace, routing.request.as_deref().unwrap_or_default())

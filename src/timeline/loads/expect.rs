@@ -8,13 +8,13 @@ use crate::base::words;
 use crate::timeline::claims::{ServedAtHome, ServedBy, TimelineUnserved, Wait};
 
 pub const FORMS: &[Form<(), TimelineLoad>] = &[
-    TimelineUnserved::form(),
-    ServedAtHome::form(),
-    ServedBy::form(),
-    Wait::form(),
-    Share::form(),
-    Unserved::form(),
-    GetsServer::form(),
+    Form::of::<TimelineUnserved>(),
+    Form::of::<ServedAtHome>(),
+    Form::of::<ServedBy>(),
+    Form::of::<Wait>(),
+    Form::of::<Share>(),
+    Form::of::<Unserved>(),
+    Form::of::<GetsServer>(),
 ];
 
 /// Those with requests that `scope` is about. It names a request.
