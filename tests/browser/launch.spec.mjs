@@ -118,3 +118,12 @@ test("the plan goes by an expectation's target, and draws what each size costs",
   await expect(app.findings).not.toContainText("expectation-failed");
   await expect(app.button("2%")).toHaveAttribute("aria-pressed", "true");
 });
+
+test("one Fleet's good news points to another's bad news", async ({ app }) => {
+  const text = launch({ regions: ["eu"], players: 9000, minutes: 30, bufferSize: 200 }).whole();
+  await app.paste(text.replace("bufferSize: 70", "bufferSize: 1"));
+  await expect(app.lead).toHaveAttribute("data-verdict", "holds");
+  await app.button("✗ Bad news: Timeline of default/casual").click();
+  await expect(app.lead).toHaveAttribute("data-verdict", "fails");
+  await expect(app.element.getByRole("button", { name: /Bad news/ })).toHaveCount(0);
+});

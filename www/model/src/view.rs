@@ -1,10 +1,10 @@
 //! The views. One is offered when the Report has something for it, so the user never picks a mode first.
 
-use allocsim::Report;
 use allocsim::drain::DrainPlan;
 use allocsim::scheduling::Scheduling;
 use allocsim::workbench::features::scheduling::{Impact, overview};
 use allocsim::workbench::{Simulation, Titled};
+use allocsim::{Report, Verdict};
 
 use crate::numbering::Numbering;
 
@@ -34,12 +34,20 @@ pub struct Entry {
     pub index: Option<usize>,
     /// No other entry has it, and it lasts while others come and go.
     pub title: String,
+    /// None where the view asks another question than its section does.
+    pub verdict: Option<Verdict>,
 }
 
 impl Entry {
     /// The one of `entries` that was picked last, in this view or another, or else the first.
     pub fn picked<'e>(entries: &'e [Self], titles: &[String]) -> Option<&'e Self> {
         titles.iter().find_map(|title| entries.iter().find(|entry| entry.title == *title)).or(entries.first())
+    }
+
+    /// The first of the others with the worst verdict, if that is worse than this one's. Good news must not hide it.
+    pub fn worse_among<'e>(&self, entries: &'e [Self]) -> Option<&'e Self> {
+        let worst = entries.iter().filter(|entry| entry.verdict.is_some()).min_by_key(|entry| entry.verdict)?;
+        (worst.verdict < self.verdict).then_some(worst)
     }
 }
 
@@ -111,13 +119,13 @@ impl View {
 
     pub fn entries(self, report: &Report) -> Vec<Entry> {
         match self {
-            Self::Timeline => entries(&report.timelines, |_| true),
-            Self::Fleet => entries(&report.fleets, |_| true),
-            Self::Routing => entries(&report.routing, |_| true),
+            Self::Timeline => judged(&report.timelines, |own| own.verdict),
+            Self::Fleet => judged(&report.fleets, |own| own.verdict),
+            Self::Routing => judged(&report.routing, |own| own.verdict),
             Self::Rehearse => entries(&report.routing, |routing| !routing.losses.is_empty()),
-            Self::Overflow => entries(&report.overflow, |_| true),
-            Self::Allocation => entries(&report.allocations, |_| true),
-            Self::Federation => entries(&report.federation, |_| true),
+            Self::Overflow => judged(&report.overflow, |own| own.verdict),
+            Self::Allocation => judged(&report.allocations, |own| own.verdict),
+            Self::Federation => judged(&report.federation, |own| own.verdict),
             Self::Merge => entries(&report.scheduling, is_worth_showing),
             Self::Placement => workloads(report),
             Self::Plan | Self::Forecast | Self::Change | Self::Drain | Self::Servers | Self::Compare => Vec::new(),
@@ -198,7 +206,7 @@ fn workloads(report: &Report) -> Vec<Entry> {
     let mut entries = entries(&report.scheduling, is_worth_showing);
     let most_without_overview = if has_placement(report) { 1 } else { overview::MANY };
     if entries.len() > most_without_overview {
-        entries.insert(0, Entry { index: None, title: "All workloads".to_owned() });
+        entries.insert(0, Entry { index: None, title: "All workloads".to_owned(), verdict: None });
     }
     entries
 }
@@ -207,5 +215,10 @@ fn entries<T: Titled>(section: &[T], is_wanted: fn(&T) -> bool) -> Vec<Entry> {
     let titles =
         section.iter().enumerate().filter(|(_, entry)| is_wanted(entry)).map(|(index, entry)| (index, entry.title()));
     let mut numbering = Numbering::default();
-    titles.map(|(index, title)| Entry { index: Some(index), title: numbering.unique(title) }).collect()
+    titles.map(|(index, title)| Entry { index: Some(index), title: numbering.unique(title), verdict: None }).collect()
+}
+
+fn judged<T: Titled>(section: &[T], verdict: fn(&T) -> Verdict) -> Vec<Entry> {
+    let each = entries(section, |_| true).into_iter().zip(section);
+    each.map(|(entry, own)| Entry { verdict: Some(verdict(own)), ..entry }).collect()
 }

@@ -25,11 +25,12 @@ mod workload;
 
 use std::rc::Rc;
 
+use allocsim::Verdict;
 use allocsim_model::{Action, Answer, Entry, View, bearing};
 use yew::prelude::*;
 
 use crate::context::Bearing;
-use crate::widgets::{Choice, Select, nothing};
+use crate::widgets::{Button, Choice, Select, nothing};
 use allocation::AllocationView;
 pub use compare::CompareView;
 use drain::DrainView;
@@ -94,12 +95,23 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
             if entries.len() > 1 {
                 <div class="row">
                     <Select label="Which one to show" choices={Vec::from_iter(entries.iter().map(choice))} />
+                    {chosen.and_then(|entry| entry.worse_among(&entries)).map(worse_news)}
                 </div>
             }
             <div {key} class={classes!("entry", view.name())}>
                 <ContextProvider<Bearing> context={bearing}>{body}</ContextProvider<Bearing>>
             </div>
         </>
+    }
+}
+
+fn worse_news(Entry { title, verdict, .. }: &Entry) -> Html {
+    let (class, news) =
+        if *verdict == Some(Verdict::Fails) { ("fail", "✗ Bad news") } else { ("unknown", "? In doubt") };
+    html! {
+        <Button class="link" does={Action::SelectEntry(title.clone())}>
+            <span {class}>{format!("{news}: {title}")}</span>
+        </Button>
     }
 }
 
