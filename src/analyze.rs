@@ -15,7 +15,6 @@ use crate::scenario::guard::Guard;
 use crate::scenario::{self, Scenario};
 use crate::simulate::{Cache, Simulator};
 use crate::store::Progress;
-use crate::timeline;
 
 /// Choices that are not part of the input.
 ///
@@ -98,7 +97,6 @@ pub(crate) fn report(world: &World, options: &Options, cache: &mut Cache) -> Rep
         scenario: followed.id.as_ref().map(|id| id.name.clone()),
         expectations,
         changes: world.changes().to_vec(),
-        pools: timeline::pools(&shown.run),
         ..shown.sections
     }
 }

@@ -211,6 +211,7 @@ codes! {
         /// Agones hands an endpoint to gRPC as `host:port`. A URL or an empty text names no host there.
         Warning NotAnAddress = 198 "not-an-address" "Write the host, or the host and the port, without `https://` or a path.";
         /// Clusters with one namespace and the same endpoints, or none, are one cluster under two names, and fail together.
+        /// A standby's policy without endpoints allocates wherever the request is made.
         Info SharedEndpoint = 199 "shared-endpoint" "Give each policy the address of its own cluster's allocator.";
         /// The allocator service's gRPC request has no `policySelector.matchExpressions`. Converted to it, a request
         /// selects more policies.
@@ -359,6 +360,9 @@ codes! {
         Info ForecastNotCovered = 172 "forecast-not-covered" "Fill in the forecast, or make `start` and `duration` fit it.";
         /// The loads of one Fleet differ in how many requests share a server. The timeline goes by the first.
         Info RequestsMixed = 173 "requests-mixed" "Try one of those loads at a time.";
+        /// A pool grows by what pods request. Servers that request no CPU are packed up to a node's limit on pods, whatever
+        /// they use, so the pool looks cheap while its nodes may be too busy to run them.
+        Info NoCpuRequest = 221 "no-cpu-request" "Give the game's container `resources.requests.cpu`.";
         /// Overflow marks take servers out of a request's selectors. A timeline goes on filling those servers, so it needs
         /// fewer new ones than a real Fleet would.
         Info MarksHideServers = 174 "marks-hide-servers" "Leave room for it in the buffer.";

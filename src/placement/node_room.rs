@@ -7,10 +7,12 @@ use super::node_pools::NodePool;
 use super::questions::Script;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
+use crate::agones::fleet::SIDECAR_CPU;
 use crate::answer::{Effort, Run, Work};
 use crate::base::source::Identity;
-use crate::cluster::{Cluster, Event, Indexes, WorkloadId};
+use crate::cluster::{Cluster, Event, Indexes, Revision, WorkloadId};
 use crate::kube::node::Node;
+use crate::kube::resources::CPU;
 use crate::kubeblocks::Operator;
 use crate::limits;
 use crate::scheduler::{self, OverBudget, WorkBudget};
@@ -27,6 +29,8 @@ pub struct NodeRoom {
     pub fixed: Vec<Holds>,
     /// One for each of the Scenario's pools. None if it has no Node to copy.
     pub pools: Vec<Option<PoolRoom>>,
+    /// For each Fleet, whether its sidecar alone requests any CPU.
+    pub lacks_cpu_request: Vec<bool>,
 }
 
 pub struct PoolRoom {
@@ -54,6 +58,12 @@ fn measure_in<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, fleets: &[&Iden
     let inventory = cluster.inventory;
     let draw = Draw::usual(cluster, script.what_if.seed);
     cluster.play(&[Event::AddNodes(script.added), draw.event(&inventory.workloads)])?;
+    let find = |fleet: &&Identity| inventory.workloads.iter().position(|info| info.id().key() == fleet.key());
+    let ids = fleets.iter().map(find).collect_vec();
+    // A timeline makes all servers anew, so the pasted ones leave their room to it.
+    let servers = ids.iter().flatten().flat_map(|&id| cluster.pods_of(id)).filter(|(_, pod)| pod.node.is_some());
+    let deletions = servers.map(|(key, _)| Event::ForceDelete(key)).collect_vec();
+    cluster.play(&deletions)?;
     script.lose(cluster)?;
     let nodes: Vec<&Node> = cluster.snapshot.nodes.clone();
     let pools = &script.what_if.nodes.pools;
@@ -66,9 +76,11 @@ fn measure_in<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, fleets: &[&Iden
         copies.push(first..cluster.snapshot.nodes.len());
     }
 
+    let cpu_of =
+        |id: WorkloadId| inventory.workloads[id].blueprint(0, Revision::Current).pod.needs.request.resources.get(CPU);
+    let lacks_cpu_request = ids.iter().map(|id| id.is_some_and(|id| cpu_of(id) <= SIDECAR_CPU)).collect();
     let mut by_fleet = Vec::new();
-    for fleet in fleets {
-        let id = inventory.workloads.iter().position(|info| info.id().key() == fleet.key());
+    for id in ids {
         by_fleet.push(match id.filter(|&id| !inventory.workloads[id].is_refused()) {
             Some(id) => room_on_each_node(cluster, id)?,
             None => vec![0; cluster.snapshot.nodes.len()],
@@ -89,7 +101,7 @@ fn measure_in<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, fleets: &[&Iden
         };
         Some(PoolRoom { like, taken: members.map(taken_on).sum(), holds })
     };
-    Ok(NodeRoom { fixed: fixed.collect(), pools: pools.iter().zip(copies).map(pool_room).collect() })
+    Ok(NodeRoom { fixed: fixed.collect(), pools: pools.iter().zip(copies).map(pool_room).collect(), lacks_cpu_request })
 }
 
 fn room_on_each_node(cluster: &mut Cluster, id: WorkloadId) -> Result<Vec<usize>, OverBudget> {

@@ -198,8 +198,8 @@ mod tests {
             let world = world(&[spec]);
             world.store.all::<Scenario>()[0].settings.iter().filter(|settings| settings.has_what_ifs()).count()
         };
-        assert_eq!(["{}", "{clusters: {a: {}}}", "{seed: 2}", "{kubeblocks: {}}"].map(touched), [0, 4, 7, 5]);
-        assert_eq!(["{timeline: {match: 5m}}", "{timeline: {start: 2026-03-06T17:00:00Z}}"].map(touched), [3, 7]);
+        assert_eq!(["{}", "{clusters: {a: {}}}", "{seed: 2}", "{kubeblocks: {}}"].map(touched), [0, 5, 8, 6]);
+        assert_eq!(["{timeline: {match: 5m}}", "{timeline: {start: 2026-03-06T17:00:00Z}}"].map(touched), [4, 8]);
 
         let world = world(&["{}", "{expect: [{unserved: {atMost: 0}}]}", "{trials: 5}"]);
         let scenarios = world.store.all::<Scenario>();

@@ -11,9 +11,10 @@ pub use simulator::{Cache, Outcome, Question, Simulator};
 use section::Section;
 
 /// In the order in which they are shown. Each is tied here to its section of the Report.
-pub static FEATURES: [&dyn AnyFeature; 11] = [
+pub static FEATURES: [&dyn AnyFeature; 12] = [
     &Section { get: |report| &report.timelines, get_mut: |report| &mut report.timelines },
     &Section { get: |report| &report.loads, get_mut: |report| &mut report.loads },
+    &Section { get: |report| &report.pools, get_mut: |report| &mut report.pools },
     &Section { get: |report| &report.plans, get_mut: |report| &mut report.plans },
     &Section { get: |report| &report.routing, get_mut: |report| &mut report.routing },
     &Section { get: |report| &report.allocations, get_mut: |report| &mut report.allocations },
@@ -37,7 +38,6 @@ fn each_section_of_the_report_has_its_feature() {
         "scenario",
         "expectations",
         "changes",
-        "pools",
     ];
     let report = serde_json::to_value(crate::report::Report::default()).unwrap();
     assert_eq!(report.as_object().unwrap().len(), general.len() + FEATURES.len());

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::engine::Model;
+use super::engine::{Model, NODE};
 use super::played::Played;
 use super::setup::Setup;
 use crate::answer::{Direction, Doubt, Topic, Work};
@@ -66,6 +66,12 @@ impl Doubts {
         doubts
     }
 
+    pub fn about_cluster(&self, model: &Model, cluster: usize) -> Vec<Doubt> {
+        let fleets = model.copies[model.clusters[cluster].copies.clone()].iter().map(|copy| copy.fleet);
+        let streams = model.streams.iter().positions(|stream| stream.stops.iter().any(|stop| stop.cluster == cluster));
+        self.collect(&fleets.collect_vec(), &streams.collect_vec())
+    }
+
     pub fn about_everything(&self) -> Vec<Doubt> {
         self.collect(&(0..self.of_fleets.len()).collect_vec(), &(0..self.of_streams.len()).collect_vec())
     }
@@ -95,9 +101,7 @@ fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
     let mut refusals = peaks::refusals(setup.store, &setup.what_if.scheduling, &peaks, work);
     let mut doubts =
         model.fleets.iter().map(|own| refusals.remove(&own.group.id.key()).unwrap_or_default()).collect_vec();
-    if setup.nodes_stand_for.is_none() {
-        return doubts;
-    }
+    let Some(nodes) = &setup.nodes else { return doubts };
     // One more than it has had, so that a cluster that is full shows whether it could grow.
     let some: Map<usize> = peaks.iter().map(|(name, &peak)| (name, (peak + 1).min(PLACED))).collect();
     let lacks_nodes = tally.clusters.iter().any(|cluster| cluster.lacks_nodes);
@@ -116,8 +120,19 @@ fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
         };
         let risks = placed.get(&name(fleet)).into_iter().flat_map(|own| own.iter()).filter(is_risk);
         doubts.extend(risks.map(|doubt| doubt.clone().about(&[])).chain(growth.clone()));
+        doubts.extend(nodes.lacks_cpu_request[fleet].then(|| overpacked_pool(model, fleet)).flatten());
     }
     doubts
+}
+
+/// For a Fleet that requests no CPU. None unless a pool takes its servers.
+fn overpacked_pool(model: &Model, fleet: usize) -> Option<Doubt> {
+    let groups = model.copies_of(fleet).flat_map(|(_, copy)| &model.clusters[copy.cluster].node_groups);
+    let share = groups.filter(|own| own.pool.is_some()).map(|own| own.shares[fleet]).find(|&share| share > 0)?;
+    let group = model.fleets[fleet].group;
+    let servers = words::amount(NODE / share, "server");
+    let text = format!("{} requests no CPU, so a node gets {servers} whatever they use", group.id.name);
+    Some(Doubt::new(Code::NoCpuRequest, Direction::Worse, &group.template_site, text))
 }
 
 /// Those of the clusters that serve it.

@@ -101,7 +101,7 @@ fn worst_losses(played: &Played, fleet: usize) -> Vec<TimelineLoss> {
 
 /// In the cluster where its nodes fall shortest, or else in the one that the pasted Nodes stand for.
 fn peak_fit(setup: &Setup, played: &Played, fleet: usize) -> Option<PeakFit> {
-    let (model, standing_for) = (played.model, setup.nodes_stand_for?);
+    let (model, standing_for) = (played.model, setup.nodes.as_ref()?.cluster);
     let tally = &played.first.tally;
     let peaks = model.copies_of(fleet).filter(|(_, copy)| !model.clusters[copy.cluster].node_groups.is_empty());
     let peaks = peaks.map(|(at, copy)| {

@@ -103,18 +103,39 @@ fn while_sizes_differ(model: &Model) -> impl Iterator<Item = u32> {
     around.chain(model.rollout().map(|rollout| rollout.at))
 }
 
+/// Watches a run without outages, and plays each loss on a copy of it.
+pub struct Forks<'f> {
+    model: &'f Model<'f>,
+    /// In the order of their times.
+    losses: &'f [Loss],
+    played: Vec<Result<PlayedLoss, Limit>>,
+}
+
+impl<'f> Forks<'f> {
+    pub fn new(model: &'f Model<'f>, losses: &'f [Loss]) -> Self {
+        Self { model, losses, played: Vec::new() }
+    }
+
+    /// It must see the run before its first second, and after each.
+    pub fn watch(&mut self, run: &Run) {
+        while let Some(loss) = self.losses.get(self.played.len()).filter(|loss| loss.at <= run.next_second()) {
+            self.played.push(loss.play(self.model, run.clone()));
+        }
+    }
+
+    pub fn finish(self) -> Result<Vec<PlayedLoss>, Limit> {
+        self.played.into_iter().collect()
+    }
+}
+
 /// Up to each loss, the run is the first one of the timeline without any outage.
 pub fn play(model: &Model, losses: &[Loss]) -> Result<Vec<PlayedLoss>, Limit> {
-    if losses.is_empty() {
-        return Ok(Vec::new());
-    }
+    let Some(last) = losses.last() else { return Ok(Vec::new()) };
     let calm = &Model { outages: Vec::new(), ..model.clone() };
-    let mut run = Run::new(calm, 0)?;
-    let play = |loss: &Loss| {
-        run.play_up_to(calm, loss.at)?;
-        loss.play(calm, run.clone())
-    };
-    losses.iter().map(play).collect()
+    let (mut run, mut forks) = (Run::new(calm, 0)?, Forks::new(calm, losses));
+    forks.watch(&run);
+    run.play(calm, last.at, &mut |run| forks.watch(run))?;
+    forks.finish()
 }
 
 /// For each cluster the one that leaves the largest share unserved, or else ends the most matches.

@@ -21,6 +21,7 @@ mod need;
 #[allow(missing_docs)]
 pub(crate) mod plan;
 mod played;
+pub(crate) mod pools;
 pub(crate) mod present;
 pub(crate) mod query;
 mod report;
@@ -37,9 +38,8 @@ pub(crate) mod what_if;
 
 pub use loads::{LoadRun, LoadWait, TimelineLoad};
 pub use plan::{ClusterUse, Plan, PlanCase, PlanPoint, PlannedBuffer, PlannedPool, PlannedRoom, PlannedSize};
-pub use report::{
-    BufferAdvice, BufferPoint, ClusterPart, PeakFit, PoolUse, Spread, Timeline, TimelineLoss, TimelineSample,
-};
+pub use pools::PoolUse;
+pub use report::{BufferAdvice, BufferPoint, ClusterPart, PeakFit, Spread, Timeline, TimelineLoss, TimelineSample};
 
 use crate::answer::{Facts, Feature, Form, Outline, Run};
 use crate::manifest::{Field, Prop};
@@ -76,9 +76,4 @@ impl Feature for Timeline {
     fn facts(&self, facts: &mut Facts) {
         present::facts(self, facts);
     }
-}
-
-/// The Report's `pools`, once the timeline has had its turn in `run`.
-pub(crate) fn pools(run: &Run) -> Vec<PoolUse> {
-    run.handed_on.get().cloned().unwrap_or_default()
 }

@@ -66,10 +66,12 @@ impl From<Counts> for Servers {
 }
 
 impl Moment {
-    pub(super) fn of(model: &Model, fleet: usize, second: u32) -> Option<Self> {
+    /// `kept` is the run of the last one. Playing forwards then costs only the seconds between them.
+    pub(super) fn of(model: &Model, fleet: usize, second: u32, kept: &mut Option<Run>) -> Option<Self> {
         let second = second.min(model.duration);
-        let mut run = Run::new(model, 0).ok()?;
+        let mut run = kept.take().filter(|run| run.now() <= second).or_else(|| Run::new(model, 0).ok())?;
         run.play_up_to(model, second + 1).ok()?;
+        let run = kept.insert(run);
         let cluster = |(at, copy): (usize, &FleetCopy)| {
             let (cluster, is_down) = (&model.clusters[copy.cluster], run.is_down[copy.cluster]);
             ClusterMoment {

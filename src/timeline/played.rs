@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::engine::{Counts, Journal, Limit, Model, Run, Shortage, Tally};
-use super::losses::{self, Loss, PlayedLoss};
+use super::losses::{self, Forks, Loss, PlayedLoss};
 use crate::base::Ordered;
 use crate::base::source::Located;
 use crate::limits;
@@ -34,15 +34,11 @@ impl<'p> Played<'p> {
         let mut sampled = Vec::new();
         let mut first = Run::new(model, 0)?;
         // Without outages of its own, it is also the run that leads up to each loss.
-        let mut forks = Vec::new();
-        let mut fork = |run: &Run| {
-            while model.outages.is_empty() && losses.get(forks.len()).is_some_and(|loss| loss.at <= run.next_second()) {
-                forks.push(run.clone());
-            }
-        };
-        fork(&first);
+        let is_calm = model.outages.is_empty();
+        let mut forks = Forks::new(model, if is_calm { losses } else { &[] });
+        forks.watch(&first);
         first.play(model, model.duration, &mut |run| {
-            fork(run);
+            forks.watch(run);
             if let Some(second) = due.next_if_eq(&run.now()) {
                 sampled.push((second, (0..model.fleets.len()).map(|fleet| run.fleet_counts(model, fleet)).collect()));
             }
@@ -58,10 +54,7 @@ impl<'p> Played<'p> {
         };
         let is_wanted = asks_for_need && model.size() <= limits::PLANNED_STEPS && tallies.iter().any(meets_limit);
         let unlimited = if is_wanted { without_limits(model).unwrap_or_default() } else { Vec::new() };
-        let losses = match model.outages[..] {
-            [] => losses.iter().zip(forks).map(|(loss, run)| loss.play(model, run)).collect(),
-            _ => losses::play(model, losses),
-        };
+        let losses = if is_calm { forks.finish() } else { losses::play(model, losses) };
         let samples = seconds.iter().filter_map(sample).collect();
         Ok(Self { model, first, tallies, samples, unlimited, losses: losses.unwrap_or_default() })
     }

@@ -1,7 +1,8 @@
 //! A timeline as text, as tables and in a diff.
 
-use super::report::{ClusterPart, PoolUse, Timeline, TimelineLoss, TimelineSample};
-use super::usage::{money, short_hours};
+pub use super::engine::ONLY_CLUSTER;
+use super::report::{ClusterPart, Timeline, TimelineLoss, TimelineSample};
+use super::usage::short_hours;
 use crate::agones::routing::{self, Routing, unserved_of};
 use crate::answer::{
     Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value, stores_verdict,
@@ -148,14 +149,6 @@ fn losses_headline(timeline: &Timeline) -> Option<Headline> {
     Some(Headline::new("what the loss of a cluster does", seen, &timeline.unchecked).assuming(timeline.assumptions()))
 }
 
-/// What each pool comes to.
-pub fn pools(pools: &[PoolUse]) -> Table {
-    let width = if pools.iter().any(|pool| pool.cost.is_some()) { 5 } else { 4 };
-    let row = |pool: &PoolUse| {
-        let numbers = [number(pool.peak_nodes), short_hours(pool.node_hours), pool.cost.map(money).unwrap_or_default()];
-        let names = [pool.cluster.as_deref().map_or(Cell::text("the cluster"), Cell::cluster), Cell::text(&pool.like)];
-        Row::new(names.into_iter().chain(numbers.map(Cell::number)).take(width).collect())
-    };
-    let columns = ["Cluster", "Nodes like", "Peak", "Node hours", "Cost"];
-    Table::new(columns.into_iter().take(width), pools.iter().map(row).collect())
+pub(super) fn region(name: &Option<String>) -> Cell {
+    name.as_deref().map_or(Cell::text(ONLY_CLUSTER), Cell::cluster)
 }

@@ -56,11 +56,12 @@ pub struct Planning {
     pub has_several_clusters: bool,
 }
 
-/// A plan that is under way. It holds for one input.
+/// Work that the next question may go on from. It holds for one input.
 #[derive(Default)]
 pub struct Progress {
     goal: Option<Goal>,
     memo: Memo,
+    moment: Option<engine::Run>,
 }
 
 impl Query {
@@ -78,7 +79,7 @@ impl Query {
             }
             Self::Moment(fleet, second) => {
                 let setup = setup()?;
-                Detail::Moment(Moment::of(&setup.model, place(&setup, fleet)?, *second)?)
+                Detail::Moment(Moment::of(&setup.model, place(&setup, fleet)?, *second, &mut progress.moment)?)
             }
             Self::Planning => {
                 let has_several_clusters = setup()?.model.clusters.len() > 1;
@@ -86,7 +87,7 @@ impl Query {
             }
             &Self::Plan { goal, .. } => {
                 if progress.goal != Some(goal) {
-                    *progress = Progress { goal: Some(goal), memo: Memo::default() };
+                    (progress.goal, progress.memo) = (Some(goal), Memo::default());
                 }
                 match plan::go_on(&setup()?, goal, &mut progress.memo, SITTING_STEPS) {
                     Ok(plan) => Detail::Plan(Box::new(plan)),

@@ -246,18 +246,3 @@ pub struct PeakFit {
     /// How many of them find a node.
     pub placed: usize,
 }
-
-/// What one of the Scenario's `nodes.pools` comes to in one cluster.
-#[apply(reported)]
-pub struct PoolUse {
-    /// None for a cluster that no policy names.
-    pub cluster: Option<String>,
-    /// The Node that it copies.
-    pub like: String,
-    /// The most nodes that it has at one time.
-    pub peak_nodes: usize,
-    /// Each node counts from when it joins.
-    pub node_hours: f64,
-    /// None without a `pricePerHour`.
-    pub cost: Option<f64>,
-}

@@ -12,7 +12,7 @@ use super::played::Played;
 use super::report::Timeline;
 use super::setup::{self, Setup};
 use super::what_if::{Goals, Settings, WhatIf};
-use super::{entry, losses, summary, traps, usage};
+use super::{entry, losses, pools, summary, traps};
 use crate::answer::{Effort, Run, SHARE_TOLERANCE, Scope};
 use crate::diagnostic::Code;
 use crate::limits;
@@ -75,7 +75,9 @@ fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
         add_plan(setup, &doubts, &mut section, run);
     }
     run.handed_on.add(loads);
-    run.handed_on.add(usage::pools(model, &played.first.tally));
+    let pools =
+        |cluster: usize| pools::entries(model, &played.first.tally, cluster, &doubts.about_cluster(model, cluster));
+    run.handed_on.add((0..model.clusters.len()).flat_map(pools).collect_vec());
     Ok(section)
 }
 

@@ -168,7 +168,8 @@ pub fn basis(setup: &Setup, fleet: usize) -> String {
         basis += " Each cluster runs its own copy of the Fleet.";
     }
     let has_own_nodes = |&at: &usize| model.clusters[at].node_groups.iter().any(|group| group.pool.is_none());
-    if let Some(cluster) = setup.nodes_stand_for.filter(|at| model.clusters.len() > 1 && has_own_nodes(at)) {
+    let standing_for = setup.nodes.as_ref().map(|nodes| nodes.cluster);
+    if let Some(cluster) = standing_for.filter(|at| model.clusters.len() > 1 && has_own_nodes(at)) {
         basis += &format!(" The pasted Nodes are taken to be those of {}.", model.clusters[cluster].label());
     }
     if setup.is_split_evenly {

@@ -131,7 +131,7 @@ pub fn check_shortages(played: &Played, fleet: usize, findings: &mut Findings) {
 /// What a buffer has to cover.
 fn need(model: &Model, copy: usize, interval: u32, rule: &Rule) -> String {
     let FleetCopy { cluster, fleet, .. } = model.copies[copy];
-    let provision = model.clusters[cluster].pools().map(|(_, pool)| pool.written.provision).max();
+    let provision = model.clusters[cluster].provision();
     let lag = interval.saturating_add(model.settings.startup + provision.unwrap_or(0));
     let peak = model.rate_of(fleet, |load| load.peak(model.duration));
     let requests = (peak * f64::from(lag) / 60.0).ceil() as i64;

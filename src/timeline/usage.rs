@@ -1,7 +1,8 @@
 //! Hours, nodes, money and waits, from a run's tally.
 
-use super::engine::{Model, Tally};
-use super::report::PoolUse;
+use std::ops::Range;
+
+use super::engine::{ClusterTally, Model, PoolModel, Tally};
 use crate::base::words::integer;
 
 pub fn to_hundredths(number: f64) -> f64 {
@@ -22,24 +23,28 @@ pub fn money(amount: f64) -> String {
     if amount < 100.0 { format!("{amount:.2}") } else { integer(amount.round() as i64) }
 }
 
-pub fn pools_in(model: &Model, tally: &Tally, at: usize) -> Vec<PoolUse> {
-    let (cluster, tally) = (&model.clusters[at], &tally.clusters[at]);
-    let uses = cluster.pools().map(|(group, pool)| PoolUse {
-        cluster: cluster.name.clone(),
-        like: pool.like.clone(),
-        peak_nodes: tally.peak_nodes[group] as usize,
-        node_hours: hours(tally.node_seconds[group] as f64),
-        cost: pool.written.price_per_hour.map(|price| to_hundredths(price * tally.node_seconds[group] as f64 / 3600.0)),
-    });
-    uses.collect()
+/// Of one pool in one cluster.
+pub struct PoolUsage {
+    pub peak_nodes: usize,
+    pub node_hours: f64,
+    pub cost: Option<f64>,
 }
 
-pub fn pools(model: &Model, tally: &Tally) -> Vec<PoolUse> {
-    (0..model.clusters.len()).flat_map(|cluster| pools_in(model, tally, cluster)).collect()
+impl PoolUsage {
+    pub fn of(pool: &PoolModel, tally: &ClusterTally, group: usize) -> Self {
+        let seconds = tally.node_seconds[group] as f64;
+        let cost = pool.written.price_per_hour.map(|price| to_hundredths(price * seconds / 3600.0));
+        Self { peak_nodes: tally.peak_nodes[group] as usize, node_hours: hours(seconds), cost }
+    }
+}
+
+pub fn pools_in(model: &Model, tally: &Tally, clusters: Range<usize>) -> Vec<PoolUsage> {
+    let each = model.clusters[clusters.clone()].iter().zip(&tally.clusters[clusters]);
+    each.flat_map(|(cluster, tally)| cluster.pools().map(|(group, pool)| PoolUsage::of(pool, tally, group))).collect()
 }
 
 /// None unless there are pools, and each has a price.
-pub fn cost(pools: &[PoolUse]) -> Option<f64> {
+pub fn cost(pools: &[PoolUsage]) -> Option<f64> {
     pools.iter().map(|pool| pool.cost).sum::<Option<f64>>().filter(|_| !pools.is_empty()).map(to_hundredths)
 }
 

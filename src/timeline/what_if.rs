@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::load::{Load, Point};
 use super::match_length::{MATCH, MatchLength};
 use super::schema::{ARRIVALS, AT, LOADS, RETRY, TIMELINE, UNITS};
-use crate::agones::autoscaler::{AUTOSCALERS, Override};
+use crate::agones::autoscaler::{AUTOSCALERS, Autoscaler, Override};
 use crate::agones::fleet::Scale;
 use crate::agones::routing;
 use crate::answer::{Scope, Seed};
@@ -191,6 +191,17 @@ impl WhatIf {
             goals: Goals::default(),
         }
     }
+
+    /// The one under which `cluster` has settings for it.
+    pub fn written_key(&self, cluster: &str, autoscaler: &Autoscaler) -> Option<String> {
+        let settings = self.overrides.get(cluster)?;
+        keys_of(autoscaler).into_iter().find(|key| settings.get(key).is_some())
+    }
+}
+
+/// The keys under which a cluster may have settings for it, the plainest first.
+pub fn keys_of(autoscaler: &Autoscaler) -> [String; 3] {
+    [autoscaler.id.name.clone(), autoscaler.id.qualified_name(), autoscaler.fleet_name.value.clone()]
 }
 
 impl Arrivals {

@@ -80,12 +80,8 @@ pub fn outline(report: &Report) -> Vec<Block> {
     if let (Some(scenario), count @ 2..) = (&report.scenario, report.scenarios.len()) {
         outline.text(format!("Under the Scenario {}, of {count}.", words::name(scenario)));
     }
-    for (place, feature) in FEATURES.iter().enumerate() {
+    for feature in FEATURES {
         feature.outline(report, &mut outline);
-        // The pools belong to the timelines, which come first.
-        if place == 0 {
-            outline.titled_table("Node pools", crate::timeline::present::pools(&report.pools));
-        }
     }
     outline.titled_table(UNSIMULATED, unsimulated(&report.unsimulated));
     outline.blocks

@@ -49,6 +49,10 @@ pub mod timeline {
         pub use crate::timeline::loads::present::*;
     }
 
+    pub mod pools {
+        pub use crate::timeline::pools::table;
+    }
+
     pub mod plan {
         pub use crate::timeline::plan::Goal;
         pub use crate::timeline::plan::present::*;
@@ -136,12 +140,19 @@ pub enum Detail {
 
 impl DetailQuery {
     /// None if the Report has no such entry.
-    pub(super) fn answer(&self, store: &Store, scenario: &Scenario, plan: &mut timeline::Progress) -> Option<Detail> {
+    pub(super) fn answer(
+        &self,
+        store: &Store,
+        scenario: &Scenario,
+        progress: &mut timeline::Progress,
+    ) -> Option<Detail> {
         Some(match self {
             Self::Allocation(query) => Detail::Allocation(query.answer(store, scenario.what_if::<Allocation>()?)?),
             Self::Request(target) => Detail::Request(request::RequestForm::of(store, target)?),
             Self::Overflow(query) => Detail::Overflow(Box::new(query.answer(store, scenario.what_if::<Overflow>()?)?)),
-            Self::Timeline(query) => Detail::Timeline(query.answer(store, scenario.what_if::<Timeline>()?, plan)?),
+            Self::Timeline(query) => {
+                Detail::Timeline(query.answer(store, scenario.what_if::<Timeline>()?, progress)?)
+            }
             Self::Drain(query) => Detail::Drain(query.answer(store, scenario.what_if::<Drain>()?)?),
             Self::Totals(query) => Detail::Totals(query.answer(&store.index())),
             Self::Scheduling(query) => {

@@ -36,7 +36,7 @@ pub struct Session {
     world: World,
     options: Options,
     cache: Cache,
-    plan: timeline::Progress,
+    timeline: timeline::Progress,
     /// The objects of the last [`Simulation`].
     listed: Option<Vec<Arc<Identity>>>,
 }
@@ -45,7 +45,7 @@ impl Session {
     /// Sets what the next questions are about.
     pub fn consider(&mut self, files: &[File], scenario: Option<String>, now: Option<SystemTime>) -> &mut Self {
         if !self.world.has_files(files) || (&scenario, now) != (&self.options.scenario, self.options.now) {
-            self.plan = timeline::Progress::default();
+            self.timeline = timeline::Progress::default();
         }
         self.world.set_files(files);
         self.options = Options { scenario, now, ..Options::default() };
@@ -78,7 +78,7 @@ impl Session {
     /// None if the Report has no such entry.
     pub fn detail(&mut self, query: &DetailQuery) -> Option<Detail> {
         let store = &self.world.store;
-        query.answer(store, Scenario::followed(store, self.options.scenario.as_deref()), &mut self.plan)
+        query.answer(store, Scenario::followed(store, self.options.scenario.as_deref()), &mut self.timeline)
     }
 
     /// All files after the edit.

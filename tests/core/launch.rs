@@ -120,6 +120,7 @@ fn the_guards_of_launch_day_catch_each_harmful_change() {
         ("maxReplicas: 2500", "maxReplicas: 1100"),
         ("bufferSize: 300", "bufferSize: 60"),
         ("cpu: 1}", "cpu: 4}"),
+        ("cpu: 1}", "memory: 1Mi}"),
         ("fleetName: lobby", "fleetName: lobbies"),
         ("{agones.dev/fleet: ranked}", "{agones.dev/fleet: rank}"),
         ("{players: eu, tier: home}", "{tier: home}"),
@@ -154,4 +155,68 @@ fn a_loss_is_tried_while_a_schedule_keeps_the_buffer_small() {
     let objects = fleet("") + &autoscaler(&chain) + &region("eu", 1, 1) + &region("us", 1, 1);
     let losses = timeline(&objects, &steady(30, "duration: 2h")).losses;
     assert!(losses.iter().all(|loss| loss.unserved > 0 && (2400..3000).contains(&loss.at)), "{losses:?}");
+}
+
+#[test]
+fn a_distributed_fleet_keeps_its_pool_from_shrinking_and_a_diff_shows_the_cost() {
+    let arrivals = "{request: duel, arrivals: [{perMinute: 10}, {at: 10m, perMinute: 0}]}".to_owned();
+    let spec =
+        format!("nodes: {{pools: [{{like: gs, max: 99, pricePerHour: 1}}]}}, {}", evenly(&[arrivals], "duration: 2h"));
+    let packed = mode("duel", "970m", 40) + &node_of("gs", 10) + &scenario(&spec);
+    let spread = packed.replacen("spec: {", "spec: {scheduling: Distributed, ", 1);
+    let [packed_pool, spread_pool] = [&packed, &spread].map(|text| analyze(text).pools.remove(0));
+    assert!(spread_pool.node_hours > 0.9 * 2.0 * spread_pool.peak_nodes as f64, "{spread_pool:?}");
+    assert!(packed_pool.node_hours < 0.6 * spread_pool.node_hours, "{packed_pool:?}");
+    let [before, after] = [&packed, &spread].map(|text| Outcomes::of(&file(text), &Options::default()));
+    assert!(Comparison::new(&before, &after).differences.iter().any(|own| own.aspect == "cost"));
+}
+
+#[test]
+fn a_pool_cannot_be_sized_for_a_fleet_that_requests_no_cpu() {
+    let verdicts = |cpu: &str, more: &str| {
+        let spec = format!("nodes: {{pools: [{{like: gs, min: 9, max: 9}}]}}, {}", evenly(&[load("duel", 1.0)], ""));
+        let report =
+            played(&(mode("duel", "1", 20).replace("requests: {cpu: 1}", cpu) + &node_of("gs", 10) + more), &spec);
+        [report.timelines[0].verdict, report.pools[0].verdict]
+    };
+    let defaults =
+        object("v1", "LimitRange", "name: l", "spec: {limits: [{type: Container, defaultRequest: {cpu: 1}}]}");
+    assert_eq!(verdicts("", ""), [Verdict::Unknown; 2]);
+    assert_eq!([verdicts("limits: {cpu: 1}", ""), verdicts("", &defaults)], [[Verdict::Holds; 2]; 2]);
+}
+
+#[test]
+fn a_standby_that_has_lost_its_endpoints_passes_no_guard_for_a_loss() {
+    let text = example("launch-day").replace("  expect:\n", "  expect:\n  - failoverUnserved: {atMost: 99%}\n");
+    let (before, standby) = text.split_once("name: us-to-eu").unwrap();
+    let changed = [before, &standby.replacen("allocationEndpoints: [eu.example.com]", "", 1)].join("name: us-to-eu");
+    let verdicts = [&text, &changed].map(|text| without_long_work(text).expectations[0].verdict);
+    assert_eq!(verdicts, [Verdict::Holds, Verdict::Unknown]);
+}
+
+#[test]
+fn a_live_fleets_pods_take_no_room_from_its_timeline_and_other_pods_do() {
+    let pod = |name: &str, metadata: &str| {
+        let spec = "spec: {nodeName: gs, containers: [{name: game, image: game, resources: {requests: {cpu: 970m}}}, \
+            {name: agones-gameserver-sidecar, image: sdk, resources: {requests: {cpu: 30m}}}]}";
+        object("v1", "Pod", &format!("name: {name}, {metadata}"), &format!("{spec}, status: {{phase: Running}}"))
+    };
+    let peak = |pods: &str| {
+        let objects = mode("duel", "970m", 50) + &node_of("gs", 10) + pods;
+        timeline(&objects, &evenly(&[load("duel", 0.1)], "")).peak_servers
+    };
+    let owner = |kind: &str, name: &str| {
+        format!(
+            "ownerReferences: [{{apiVersion: agones.dev/v1, kind: {kind}, name: {name}, uid: {name}, controller: true}}]"
+        )
+    };
+    let labels = "labels: {agones.dev/fleet: duel, agones.dev/role: gameserver, agones.dev/gameserver: duel-a-1}";
+    let server = object(
+        "agones.dev/v1",
+        "GameServer",
+        &format!("name: duel-a-1, uid: duel-a-1, {labels}, {}", owner("GameServerSet", "duel-a")),
+        "spec: {template: {spec: {containers: [{name: a, image: a}]}}}, status: {state: Allocated, nodeName: gs}",
+    );
+    let own = pod("duel-a-1", &format!("{labels}, {}", owner("GameServer", "duel-a-1")));
+    assert_eq!([peak(&(server + &own)), peak(&pod("web", ""))], [10, 9]);
 }

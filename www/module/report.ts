@@ -2114,7 +2114,7 @@ targetNamespace: string,
 location: Location, };
 
 /**
- * What one of the Scenario's `nodes.pools` comes to in one cluster.
+ * What one of the Scenario's `nodes.pools` comes to in one cluster, in the timeline's first run.
  */
 export type PoolUse = {
 /**
@@ -2126,9 +2126,29 @@ cluster: string | null,
  */
 like: string,
 /**
+ * The answer.
+ */
+summary: string,
+/**
+ * Whether its `max` leaves a node for every server.
+ */
+verdict: AnswerVerdict,
+/**
+ * If the verdict is `unknown`, what the model gives.
+ */
+asSimulated: string | null,
+/**
+ * What is in doubt, and could change some part of the answer.
+ */
+unchecked: Array<Unchecked>,
+/**
  * The most nodes that it has at one time.
  */
 peakNodes: number,
+/**
+ * Whether servers wait for a node while it is at its `max`.
+ */
+runsOut: boolean,
 /**
  * Each node counts from when it joins.
  */
@@ -2136,7 +2156,11 @@ nodeHours: number,
 /**
  * None without a `pricePerHour`.
  */
-cost: number | null, };
+cost: number | null,
+/**
+ * Where its `max` is written.
+ */
+location: Location, };
 
 /**
  * What becomes of a workload's own Pods once they are all made again from its template.

@@ -195,6 +195,15 @@ impl Sizing {
 }
 
 impl BufferSize {
+    /// Its number, and whether that is a percentage.
+    pub fn parts(self) -> (i64, bool) {
+        match self {
+            Self::Number(size) => (size, false),
+            Self::Percent(percent) => (percent, true),
+            Self::Unreadable => (0, false),
+        }
+    }
+
     /// Where it is not validated, text counts as a percentage even without `%`.
     pub(super) fn read(field: &Field) -> Located<Self> {
         let percent = |text: &str| text.strip_suffix('%').unwrap_or(text).parse().ok().filter(|&share| share < 100);

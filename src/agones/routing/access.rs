@@ -43,6 +43,8 @@ struct Flaw {
 pub struct Access<'a> {
     flaws: FxHashMap<ObjectKey, Flaw>,
     pub fleets: Fleets<'a>,
+    /// The clusters that some policy gives endpoints, each after that policy's namespace.
+    remote: FxHashSet<[&'a str; 2]>,
 }
 
 /// Agones hands an endpoint to gRPC as it is, and gRPC knows the scheme `dns`, but no URL.
@@ -60,7 +62,7 @@ impl<'a> Access<'a> {
         let namespaces: FxHashSet<&str> =
             secrets.iter().filter(|secret| secret.is_for_tls).map(|secret| &*secret.id.namespace).collect();
         let names: FxHashSet<&str> = secrets.iter().map(|secret| &*secret.id.name).collect();
-        let mut flaws = FxHashMap::default();
+        let (mut flaws, mut remote) = (FxHashMap::default(), FxHashSet::default());
         for policy in store.all::<Policy>() {
             let Some(connection) = &policy.connection.value else {
                 let (code, site) = (Code::NoConnectionInfo, policy.connection.site.clone());
@@ -73,6 +75,7 @@ impl<'a> Access<'a> {
             if !policy.is_remote() {
                 continue;
             }
+            remote.insert([&*policy.id.namespace, policy.cluster()]);
             if let [first, ..] = policy.endpoints()
                 && !policy.endpoints().iter().any(|endpoint| is_address(&endpoint.value))
             {
@@ -103,7 +106,12 @@ impl<'a> Access<'a> {
             run.findings.add(code, &site, message);
             flaws.insert(policy.id.key(), Flaw { obstacle, code, site });
         }
-        Self { flaws, fleets: Fleets::new(store) }
+        Self { flaws, fleets: Fleets::new(store), remote }
+    }
+
+    /// Whether it has no endpoints for a cluster that another policy calls.
+    pub fn has_lost_endpoints(&self, policy: &Policy) -> bool {
+        !policy.is_remote() && self.remote.contains(&[&*policy.id.namespace, policy.cluster()])
     }
 
     /// Agones uses any one of a cluster's `policies`, so there is an obstacle only if each has one.

@@ -76,3 +76,10 @@ pub fn shared_endpoint(policy: &Policy, other: &str) -> Doubt {
     let text = format!("{} and {} {how}", words::name(policy.cluster()), words::name(other));
     Doubt::new(Code::SharedEndpoint, Direction::Worse, &policy.connection.site, text)
 }
+
+pub fn local_standby(policy: &Policy) -> Doubt {
+    let [name, cluster] = [&policy.id.name, policy.cluster()].map(words::name);
+    let text =
+        format!("the policy {name} lacks the endpoints that another has for {cluster}, so it may never get there");
+    Doubt::new(Code::SharedEndpoint, Direction::Worse, &policy.connection.site, text)
+}

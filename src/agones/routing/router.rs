@@ -72,7 +72,10 @@ impl<'a> Router<'a> {
         for (cluster, policy) in in_use.iter().enumerate().filter_map(|(cluster, policy)| Some((cluster, (*policy)?))) {
             let empty = unserved.contains(policy.target_namespace()).then(|| destinations::without_servers(policy));
             let shared = twins.get(&cluster).map(|&twin| destinations::shared_endpoint(policy, &self.name(twin)));
-            self.access_doubts[cluster] = self.access_doubts[cluster].take().or(empty).or(shared);
+            // Each region's own policies may be pasted together, so a first tier is taken to be where its requests are made.
+            let is_standby = policy.rank().0 > self.plan.tiers[0].priority;
+            let local = (is_standby && access.has_lost_endpoints(policy)).then(|| destinations::local_standby(policy));
+            self.access_doubts[cluster] = self.access_doubts[cluster].take().or(empty).or(shared).or(local);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::agones::autoscaler::{Autoscaler, BufferSize, Entry, Sizing};
+use crate::agones::autoscaler::{Autoscaler, Entry, Sizing};
 use crate::answer::{Change, Target, steps_of};
 use crate::base::{apply, exchanged};
 
@@ -25,11 +25,7 @@ pub struct Buffer {
 impl Buffer {
     pub(in crate::timeline) fn of(autoscaler: &Autoscaler, entry: &Entry) -> Option<Self> {
         let sizing @ Sizing { buffer, min, max } = entry.rule.sizing()?;
-        let (size, is_percent) = match buffer.value {
-            BufferSize::Number(size) => (size, false),
-            BufferSize::Percent(percent) => (percent, true),
-            BufferSize::Unreadable => (0, false),
-        };
+        let (size, is_percent) = buffer.value.parts();
         Some(Self {
             autoscaler: Target::of(&autoscaler.id),
             entry: autoscaler.is_chain.then(|| entry.id.clone()),

@@ -18,7 +18,7 @@ use super::engine::FleetCopy;
 use super::load::Preset;
 use super::match_length::{MATCH, MatchLength};
 use super::schema::{ARRIVALS, TIMELINE};
-use super::setup::{Setup, keys_of};
+use super::setup::Setup;
 use super::what_if::{Outage, Rollout};
 use crate::agones::Fleet;
 use crate::agones::autoscaler::AUTOSCALERS;
@@ -81,14 +81,11 @@ impl Controls {
         let cluster = |(_, copy): (usize, &FleetCopy)| {
             let (cluster, name) = (&model.clusters[copy.cluster], model.clusters[copy.cluster].name.clone()?);
             let buffer = autoscaler.filter(|own| !own.is_chain).and_then(|autoscaler| {
-                let keys = keys_of(autoscaler);
-                let overrides = setup.what_if.overrides.get(&name);
-                let key =
-                    keys.iter().find(|key| overrides.is_some_and(|own| own.get(key).is_some())).unwrap_or(&keys[0]);
+                let key = setup.what_if.written_key(&name, autoscaler).unwrap_or(autoscaler.id.name.clone());
                 let written = autoscaler.entries.first()?.rule.sizing()?;
                 let sizing = copy.autoscaler()?.entries.first()?.rule.sizing()?;
                 let own = (sizing.buffer.site.path != written.buffer.site.path).then_some(sizing.number()?);
-                Some(([CLUSTERS.key, &name, AUTOSCALERS.key, key, "bufferSize"].map(str::to_owned).into(), own))
+                Some(([CLUSTERS.key, &name, AUTOSCALERS.key, &key, "bufferSize"].map(str::to_owned).into(), own))
             });
             Some(ClusterControls { name, capacity: cluster.capacity, buffer })
         };

@@ -234,7 +234,7 @@ impl FleetState {
 
     #[inline]
     fn sync_set(&mut self, build: Build, rules: Rules, now: u32) {
-        let sync = self.sets[build].sync(self.matches.allocated.servers[build], rules.fleet.group.is_packed());
+        let sync = self.sets[build].sync(self.matches.allocated.servers[build], rules.copy.is_packed);
         self.journal.synced_set(now, sync);
     }
 

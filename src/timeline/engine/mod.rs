@@ -27,4 +27,4 @@ pub use matches::{FIRST, SHIPPED};
 pub use model::*;
 pub use run::Run;
 pub use shortage::{Shortage, Shortages};
-pub use tally::{Service, Tally};
+pub use tally::{ClusterTally, Service, Tally};

@@ -20,6 +20,8 @@ use crate::timeline::what_if::{Outage, Rollout, Settings};
 
 /// One node's room, in the unit in which servers take their shares of it.
 pub const NODE: i64 = 1 << 40;
+/// What a cluster is called that no policy names.
+pub const ONLY_CLUSTER: &str = "the cluster";
 
 /// A copy of it is cheap, so that other sizes and outages can be tried.
 #[derive(Clone)]
@@ -90,6 +92,8 @@ pub struct FleetCopy {
     pub fleet: usize,
     /// What it starts with, before its autoscaler has run.
     pub replicas: i64,
+    /// Otherwise it is `Distributed`.
+    pub is_packed: bool,
     pub controller: Option<Controller>,
 }
 
@@ -160,9 +164,14 @@ impl ClusterModel<'_> {
         self.node_groups.iter().enumerate().filter_map(|(at, group)| Some((at, group.pool.as_ref()?)))
     }
 
+    /// The seconds that its slowest pool takes for a node. None without any pool.
+    pub fn provision(&self) -> Option<u32> {
+        self.pools().map(|(_, pool)| pool.written.provision).max()
+    }
+
     /// Fit for a sentence.
     pub fn label(&self) -> &str {
-        self.name.as_deref().map_or("the cluster", words::name)
+        self.name.as_deref().map_or(ONLY_CLUSTER, words::name)
     }
 }
 
@@ -203,6 +212,11 @@ impl Model<'_> {
             }
             _ => 1,
         }
+    }
+
+    /// The most seconds from a new server to its being Ready, with a new node.
+    pub fn lead_time(&self) -> u32 {
+        self.settings.startup + self.clusters.iter().filter_map(ClusterModel::provision).max().unwrap_or(0)
     }
 
     pub fn longest_match(&self) -> u32 {

@@ -191,7 +191,10 @@ impl Room {
             }
             let need = nodes_for(wanted).min(pool.max);
             nodes.coming.add(now, need - nodes.count - nodes.coming.total());
-            nodes.count = nodes.count.min(nodes.most_needed(now, need, pool.written.idle + held_for).max(pool.min()));
+            let most_needed = nodes.most_needed(now, need, pool.written.idle + held_for);
+            // The scheduler gives each new `Distributed` server the emptiest node, and no node with a server is removed.
+            let spread: i64 = nodes.held.iter().zip(copies).filter(|(_, copy)| !copy.is_packed).map(|own| own.0).sum();
+            nodes.count = nodes.count.min(most_needed.max(spread).max(pool.min()));
         }
     }
 }

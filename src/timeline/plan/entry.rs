@@ -6,7 +6,7 @@ use super::knobs::Knob;
 use super::planner::{CurveRuns, Goal, Planned};
 use super::report::*;
 use super::search::{self, is_above};
-use crate::agones::autoscaler::{BufferSize, Sizing};
+use crate::agones::autoscaler::Sizing;
 use crate::answer::{Doubt, Verdict};
 use crate::base::Int;
 use crate::base::words::{self, duration, precise_percent};
@@ -41,11 +41,7 @@ pub fn of(planned: &Planned, written: &Model, goal: Goal, unchecked: Vec<Doubt>)
 }
 
 fn buffer(sizing: &Sizing) -> PlannedBuffer {
-    let (size, is_percent) = match sizing.buffer.value {
-        BufferSize::Number(size) => (size, false),
-        BufferSize::Percent(percent) => (percent, true),
-        BufferSize::Unreadable => (0, false),
-    };
+    let (size, is_percent) = sizing.buffer.value.parts();
     PlannedBuffer { size: Int(size), is_percent, minimum: Int(sizing.min.value), maximum: Int(sizing.max.value) }
 }
 
@@ -127,7 +123,7 @@ fn case(planned: &Planned, loss: Option<Loss>, meanwhile: &Tally, whole: &Tally,
 }
 
 fn cluster_use(model: &Model, tally: &Tally, at: usize) -> ClusterUse {
-    let pools = usage::pools_in(model, tally, at);
+    let pools = usage::pools_in(model, tally, at..at + 1);
     let has_pools = !pools.is_empty();
     ClusterUse {
         cluster: model.clusters[at].name.clone(),
@@ -145,7 +141,8 @@ fn point(planned: &Planned, CurveRuns { knobs, tallies, losses }: &CurveRuns) ->
         service.share_of(service.misses().total())
     };
     let idle: i64 = tallies.iter().flat_map(|tally| &tally.copies).map(|copy| copy.idle_seconds).sum();
-    let cost: Option<f64> = tallies.iter().map(|tally| usage::cost(&usage::pools(model, tally))).sum();
+    let cost_of = |tally: &Tally| usage::cost(&usage::pools_in(model, tally, 0..model.clusters.len()));
+    let cost: Option<f64> = tallies.iter().map(|tally| cost_of(tally)).sum();
     PlanPoint {
         size: knobs.iter().filter_map(|knob| knob.size).sum::<i64>() as usize,
         is_planned: knobs.iter().zip(&planned.sizes.knobs).all(|(own, planned)| own.size == planned.size),
@@ -159,28 +156,14 @@ fn point(planned: &Planned, CurveRuns { knobs, tallies, losses }: &CurveRuns) ->
     }
 }
 
-impl PlanCase {
-    pub(crate) fn unserved_share(&self) -> f64 {
-        self.unserved as f64 / self.requests.max(1) as f64
-    }
-}
-
-impl Plan {
-    /// Whether it differs from the input.
-    pub fn has_changes(&self) -> bool {
-        self.sizes.iter().any(|size| size.is_changed) || self.room.iter().any(|room| room.is_changed)
-    }
-}
-
 fn summary(plan: &Plan) -> String {
     let Some((forecast, losses)) = plan.cases.split_first() else { return String::new() };
     if let Some(cause) = &forecast.cause {
         return format!("No sizes keep misses within {}: {cause}.", precise_percent(plan.target));
     }
-    let at_home = forecast.served_at_home as f64 / forecast.requests.max(1) as f64;
     let served = match losses {
         [] => format!("{} of requests get a server", words::percent(1.0 - forecast.unserved_share())),
-        _ => format!("{} of requests are served at home", words::percent(at_home)),
+        _ => format!("{} of requests are served at home", words::percent(forecast.home_share())),
     };
     let failing = losses.iter().filter(|case| !case.holds).collect_vec();
     match failing.iter().rev().max_by(|a, b| a.unserved_share().total_cmp(&b.unserved_share())) {

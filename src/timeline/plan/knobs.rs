@@ -48,13 +48,12 @@ pub fn is_external(model: &Model, fleet: usize) -> bool {
 
 pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
     let demand = Demand::of(model);
-    let pools = model.clusters.iter().flat_map(|cluster| cluster.pools());
-    let lag = model.settings.startup + pools.map(|(_, pool)| pool.written.provision).max().unwrap_or(0);
     let mut knobs = Vec::new();
     for fleet in (0..model.fleets.len()).filter(|&fleet| !is_external(model, fleet)) {
         let copies = model.copies_of(fleet).map(|(at, _)| at).collect_vec();
         let Some(first) = copies.first().map(|&at| &model.copies[at]) else { continue };
-        let lag = f64::from(lag) + f64::from(first.autoscaler().map_or(0, |autoscaler| autoscaler.interval));
+        let lag =
+            f64::from(model.lead_time()) + f64::from(first.autoscaler().map_or(0, |autoscaler| autoscaler.interval));
         let rush = model.sources.iter().map(|source| source.load.peak(model.duration)).sum::<f64>() * lag / 60.0;
         let peak = demand.of_fleet(model, fleet);
         let own_rush = model.rate_of(fleet, |load| load.peak(model.duration)) * lag / 60.0;

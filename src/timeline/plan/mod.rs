@@ -57,6 +57,10 @@ impl Feature for Plan {
 }
 
 impl Goal {
+    pub fn is_that_of(self, plan: &Plan) -> bool {
+        self == Self { target: plan.target, failover: plan.failover_target }
+    }
+
     /// The Scenario's `target`, or else the strictest of its expectations.
     pub fn of(what_if: &WhatIf) -> Self {
         let goals = &what_if.goals;

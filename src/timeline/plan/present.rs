@@ -2,18 +2,14 @@
 
 use itertools::Itertools;
 
-use super::planner::Goal;
 use super::report::{ClusterUse, Plan, PlanCase, PlanPoint, PlannedBuffer, PlannedRoom, PlannedSize};
-use crate::answer::{
-    Answer, Block, Cell, Observation, Outline, Row, SHARE_TOLERANCE, Table, Titled, Verdict, markdown, stores_verdict,
-};
+use crate::answer::{Answer, Block, Cell, Observation, Outline, Row, Table, Titled, Verdict, markdown, stores_verdict};
 use crate::base::words::{self, duration, integer, number, precise_percent};
+use crate::timeline::present::region;
 use crate::timeline::report::Timeline;
 use crate::timeline::usage::{money, short_hours};
 
 pub const SIZE_COLUMNS: [&str; 5] = ["Cluster", "Fleet", "Buffer", "Minimum", "Maximum"];
-/// What a cluster is called that no policy names.
-pub const ONLY_CLUSTER: &str = "the cluster";
 
 impl Titled for Plan {
     fn title(&self) -> String {
@@ -63,10 +59,6 @@ pub fn basis(plan: &Plan) -> String {
         }
     };
     format!("The sizes miss at most {target} of requests on each of {days}, and have a margin for others.{losses}")
-}
-
-fn region(name: &Option<String>) -> Cell {
-    name.as_deref().map_or(Cell::text(ONLY_CLUSTER), Cell::cluster)
 }
 
 fn buffer_size(buffer: &PlannedBuffer) -> String {
@@ -123,8 +115,7 @@ pub fn case_name(case: &PlanCase) -> String {
 
 /// The shares that are served and that are served at home, and the wait.
 pub fn service(case: &PlanCase) -> [String; 3] {
-    let at_home = case.served_at_home as f64 / case.requests.max(1) as f64;
-    [words::percent(1.0 - case.unserved_share()), words::percent(at_home), words::seconds(case.wait)]
+    [words::percent(1.0 - case.unserved_share()), words::percent(case.home_share()), words::seconds(case.wait)]
 }
 
 /// How the players fare in each case.
@@ -186,34 +177,6 @@ pub fn curve(plan: &Plan) -> Table {
     Table::new(columns.into_iter().take(width), plan.curve.iter().map(row).collect())
 }
 
-impl PlanPoint {
-    /// What it misses, as forecast or else while a cluster is lost.
-    pub fn worst_share(&self) -> f64 {
-        self.missed.max(self.unserved_in_loss.unwrap_or(0.0))
-    }
-}
-
-impl PlanCase {
-    /// That of all clusters. None unless each has one.
-    pub fn cost(&self) -> Option<f64> {
-        self.clusters.iter().map(|own| own.cost).sum()
-    }
-}
-
-impl Plan {
-    #[doc(hidden)]
-    pub fn is_for(&self, goal: Goal) -> bool {
-        goal == Goal { target: self.target, failover: self.failover_target }
-    }
-
-    /// Whether that point of its curve meets the target.
-    pub fn is_met_by(&self, point: &PlanPoint) -> bool {
-        let mut shares =
-            point.unserved_in_loss.zip(self.failover_target).into_iter().chain([(point.missed, self.target)]);
-        shares.all(|(share, target)| share <= target + SHARE_TOLERANCE)
-    }
-}
-
 /// A plan that the page has asked for, under the doubts of the Report's `timelines`.
 pub fn concluded(mut plan: Plan, timelines: &[Timeline]) -> Plan {
     let doubts = timelines.iter().flat_map(|timeline| &timeline.unchecked).unique_by(|doubt| (doubt.code, &doubt.text));
@@ -238,20 +201,17 @@ pub fn to_csv(plan: &Plan) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     _ = writer.write_record(COLUMNS.split(','));
     for case in &plan.cases {
-        let share = |requests: usize| format!("{:.6}", requests as f64 / case.requests.max(1) as f64);
-        let verdict = if plan.verdict == Verdict::Unknown {
-            "unknown"
-        } else if case.holds {
-            "holds"
-        } else {
-            "fails"
+        let verdict = match (plan.verdict, case.holds) {
+            (Verdict::Unknown, _) => Verdict::Unknown,
+            (_, true) => Verdict::Holds,
+            (_, false) => Verdict::Fails,
         };
         let of_case = [
             name(case.lost.as_ref()),
             plain(case.at),
-            verdict.to_owned(),
-            share(case.requests - case.unserved),
-            share(case.served_at_home),
+            verdict.as_str().to_owned(),
+            format!("{:.6}", 1.0 - case.unserved_share()),
+            format!("{:.6}", case.home_share()),
             case.wait.to_string(),
         ];
         for (own, room) in case.clusters.iter().zip(&plan.room) {

@@ -1,6 +1,6 @@
 //! The Report's `plans`.
 
-use crate::answer::{Doubt, Verdict};
+use crate::answer::{Doubt, SHARE_TOLERANCE, Verdict};
 use crate::base::{Int, Location, apply, reported};
 
 /// Sizes and limits with which the timeline meets a target, and what they come to with each cluster lost.
@@ -143,4 +143,40 @@ pub struct PlanPoint {
     pub idle_server_hours: f64,
     /// What the pools cost. None unless each has a price.
     pub cost: Option<f64>,
+}
+
+impl Plan {
+    /// Whether it differs from the input.
+    pub fn has_changes(&self) -> bool {
+        self.sizes.iter().any(|size| size.is_changed) || self.room.iter().any(|room| room.is_changed)
+    }
+
+    /// Whether that point of its curve meets the target.
+    pub fn is_met_by(&self, point: &PlanPoint) -> bool {
+        let in_loss = point.unserved_in_loss.zip(self.failover_target);
+        let mut shares = in_loss.into_iter().chain([(point.missed, self.target)]);
+        shares.all(|(share, target)| share <= target + SHARE_TOLERANCE)
+    }
+}
+
+impl PlanCase {
+    pub(crate) fn unserved_share(&self) -> f64 {
+        self.unserved as f64 / self.requests.max(1) as f64
+    }
+
+    pub(crate) fn home_share(&self) -> f64 {
+        self.served_at_home as f64 / self.requests.max(1) as f64
+    }
+
+    /// That of all clusters. None unless each has one.
+    pub fn cost(&self) -> Option<f64> {
+        self.clusters.iter().map(|own| own.cost).sum()
+    }
+}
+
+impl PlanPoint {
+    /// What it misses, as forecast or else while a cluster is lost.
+    pub fn worst_share(&self) -> f64 {
+        self.missed.max(self.unserved_in_loss.unwrap_or(0.0))
+    }
 }

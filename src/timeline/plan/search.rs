@@ -196,9 +196,7 @@ impl<'s, 'a> Search<'s, 'a> {
         /// Time for a larger buffer to fill, beside that for its nodes and servers.
         const LEAD: u32 = 5 * 60;
         let calm = &Model { outages: Vec::new(), ..self.sized() };
-        let pools = calm.clusters.iter().flat_map(|cluster| cluster.pools());
-        let lead =
-            LEAD + 4 * (calm.settings.startup + pools.map(|(_, pool)| pool.written.provision).max().unwrap_or(0));
+        let lead = LEAD + 4 * calm.lead_time();
         let mut earlier = sitting.get(|| Run::new(calm, 0))?;
         let before = self.knobs.clone();
         for loss in losses {

@@ -13,7 +13,7 @@ use crate::agones::routing::{CAPACITY, CLUSTERS};
 use crate::answer::{Change, Step, Target, steps_of};
 use crate::base::Int;
 use crate::store::Store;
-use crate::timeline::setup::{self, keys_of};
+use crate::timeline::setup;
 use crate::timeline::what_if::WhatIf;
 
 /// What goes into the manifests, and into the Scenario that was planned for.
@@ -54,17 +54,12 @@ pub fn overrides(plan: &Plan, store: &Store, what_if: &WhatIf) -> Vec<Change> {
     for (autoscaler, entry, sizes) in entries(plan, store, what_if) {
         let Some([min_key, max_key]) = entry.rule.sizing().map(Sizing::keys) else { continue };
         let in_manifest = values(&largest(&sizes));
+        let new_key =
+            if namesakes(autoscaler) > 1 { autoscaler.id.qualified_name() } else { autoscaler.id.name.clone() };
         for (cluster, buffer) in sizes.iter().filter_map(|size| Some((size.cluster.as_deref()?, size.buffer.as_ref()?)))
         {
-            let keys = keys_of(autoscaler);
-            let written =
-                keys.iter().find(|key| what_if.overrides.get(cluster).is_some_and(|own| own.get(key).is_some()));
-            let whole = [
-                CLUSTERS.key,
-                cluster,
-                AUTOSCALERS.key,
-                written.unwrap_or(&keys[usize::from(namesakes(autoscaler) > 1)]),
-            ];
+            let key = what_if.written_key(cluster, autoscaler).unwrap_or(new_key.clone());
+            let whole = [CLUSTERS.key, cluster, AUTOSCALERS.key, &key];
             let own = if autoscaler.is_chain { [&whole[..], &[CHAIN.key, &entry.id]].concat() } else { whole.to_vec() };
             for ((key, value), in_manifest) in
                 ["bufferSize", min_key, max_key].into_iter().zip(values(buffer)).zip(&in_manifest)

@@ -7,24 +7,19 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::traffic::{Traffic, Visit, Way};
-use crate::agones::autoscaler::{Autoscaler, Controller};
+use crate::agones::autoscaler::Controller;
 use crate::agones::fleet::Family;
 use crate::agones::routing::Destination;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
 use crate::timeline::engine::{ClusterModel, FleetCopy, Limit, Stop, Stream};
-use crate::timeline::what_if::WhatIf;
+use crate::timeline::what_if::{WhatIf, keys_of};
 
 type LaidOut<'a> = (Vec<ClusterModel<'a>>, Vec<FleetCopy>, Vec<Stream>);
 
 fn name_of(destination: &Option<Destination>) -> Option<&str> {
     destination.as_ref().map(|own| &*own.name)
-}
-
-/// The keys under which a cluster may have settings for it, the plainest first.
-pub fn keys_of(autoscaler: &Autoscaler) -> [String; 3] {
-    [autoscaler.id.name.clone(), autoscaler.id.qualified_name(), autoscaler.fleet_name.value.clone()]
 }
 
 /// `seconds` are the timeline's, from 1970.
@@ -57,7 +52,13 @@ pub fn lay_out<'a>(
             let group = families[fleet].fleet;
             let replicas = what_if.scheduling.scale.of(&group.id).unwrap_or(group.replicas.value) as i64;
             places.insert((cluster, fleet), copies.len());
-            copies.push(FleetCopy { cluster, fleet, replicas, controller: controllers[fleet].clone() });
+            copies.push(FleetCopy {
+                cluster,
+                fleet,
+                replicas,
+                is_packed: group.is_packed(),
+                controller: controllers[fleet].clone(),
+            });
         }
         if let Some(name) = name {
             apply_overrides(&mut copies[first..], name, what_if, findings);

@@ -17,8 +17,8 @@ use crate::answer::{self, Doubt};
 use crate::diagnostic::Findings;
 use crate::limits;
 use crate::store::Store;
-pub use clusters::keys_of;
 use forecasts::Forecasts;
+use nodes::PastedNodes;
 use traffic::Traffic;
 
 /// The most seconds that the calendars of all matches may have together.
@@ -31,8 +31,7 @@ pub struct Setup<'a> {
     /// In the order of the model's Fleets.
     pub families: Vec<Family<'a>>,
     pub forecasts: Forecasts<'a>,
-    /// The cluster that the pasted Nodes are taken to be.
-    pub nodes_stand_for: Option<usize>,
+    pub nodes: Option<PastedNodes>,
     /// For each stream, what could keep its requests from going as they are sent.
     pub doubts: Vec<Vec<Doubt>>,
     /// Whether several requests split a load evenly, for want of a `demand`.
@@ -83,18 +82,9 @@ impl<'a> Setup<'a> {
             spent,
         };
         check_size(&model)?;
-        let nodes_stand_for = nodes::add(&mut model, store, what_if, traffic.local.as_deref(), run)?;
+        let nodes = nodes::add(&mut model, store, what_if, traffic.local.as_deref(), run)?;
         let doubts = traffic.ways.into_iter().map(|way| way.doubts).collect_vec();
-        Ok(Self {
-            store,
-            what_if,
-            model,
-            families,
-            forecasts,
-            nodes_stand_for,
-            doubts,
-            is_split_evenly: traffic.is_split_evenly,
-        })
+        Ok(Self { store, what_if, model, families, forecasts, nodes, doubts, is_split_evenly: traffic.is_split_evenly })
     }
 }
 

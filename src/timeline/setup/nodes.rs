@@ -20,14 +20,21 @@ fn shares(holds: &Holds) -> Vec<i64> {
         .collect()
 }
 
-/// Says which cluster the pasted Nodes stand for, if there are any. `local` is the cluster whose policy has no endpoints.
+pub struct PastedNodes {
+    /// The cluster that they are taken to be.
+    pub cluster: usize,
+    /// For each Fleet, whether only its sidecar requests any CPU.
+    pub lacks_cpu_request: Vec<bool>,
+}
+
+/// None without any Node. `local` is the cluster whose policy has no endpoints.
 pub fn add<'a>(
     model: &mut Model<'a>,
     store: &Store,
     what_if: &'a WhatIf,
     local: Option<&str>,
     run: &mut Run,
-) -> Result<Option<usize>, Limit> {
+) -> Result<Option<PastedNodes>, Limit> {
     let pools = &what_if.scheduling.nodes.pools;
     for cluster in pools.iter().filter_map(|pool| pool.cluster.as_ref()) {
         let names = model.clusters.iter().filter_map(|own| own.name.as_deref());
@@ -41,7 +48,7 @@ pub fn add<'a>(
         return Ok(None);
     }
     let fleets = model.fleets.iter().map(|fleet| &*fleet.group.id).collect_vec();
-    let NodeRoom { fixed, pools: measured } =
+    let NodeRoom { fixed, pools: measured, lacks_cpu_request } =
         node_room::measure(store, &what_if.scheduling, &fleets, &mut run.work).map_err(|_| Limit::Placement)?;
 
     let named = |name: Option<&str>| model.clusters.iter().position(|own| own.name.as_deref() == name);
@@ -64,5 +71,5 @@ pub fn add<'a>(
             cluster.node_groups.push(group.clone());
         }
     }
-    Ok(Some(standing_for))
+    Ok(Some(PastedNodes { cluster: standing_for, lacks_cpu_request }))
 }

@@ -33,7 +33,7 @@ pub fn use_search(goal: Option<Goal>, answer: &Rc<Answer>) -> Search {
     let note = |goal: Goal, found: Found| last.replace(Some((goal, answer.clone(), found)));
 
     if let Some(goal) = goal.filter(|&goal| !is_known(goal))
-        && let Some(reported) = answer.report.plans.iter().find(|plan| plan.is_for(goal))
+        && let Some(reported) = answer.report.plans.iter().find(|plan| goal.is_that_of(plan))
     {
         note(goal, Ok(Rc::new(reported.clone())));
     }

@@ -1,7 +1,7 @@
 //! The plan in one table: a group of rows for each case, and a last one for the room that copes with them all.
 
 use allocsim::timeline::{ClusterUse, Plan, PlanCase, PlannedRoom, PlannedSize};
-use allocsim::workbench::features::timeline::{money, plan};
+use allocsim::workbench::features::timeline::{ONLY_CLUSTER, money, plan};
 use allocsim::workbench::words;
 use itertools::Itertools;
 use yew::prelude::*;
@@ -96,7 +96,7 @@ fn row(
     html! {
         <tr>
             <td>
-                if let Some(name) = cluster { <ClusterName name={name.clone()} /> } else { {plan::ONLY_CLUSTER} }
+                if let Some(name) = cluster { <ClusterName name={name.clone()} /> } else { {ONLY_CLUSTER} }
             </td>
             <td data-label={fleet}>
                 <span>

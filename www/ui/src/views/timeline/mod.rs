@@ -12,7 +12,7 @@ mod shapes;
 
 use std::rc::Rc;
 
-use allocsim::workbench::features::timeline::{self, Query, loads};
+use allocsim::workbench::features::timeline::{self, Query, loads, pools};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Answer as _, Target, words};
 use allocsim_model::{Action, View};
@@ -79,7 +79,7 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
                 }
                 if !answer.report.pools.is_empty() {
                     <Section title="Node pools">
-                        <TableView label="Node pools" table={timeline::pools(&answer.report.pools)} />
+                        <TableView label="Node pools" table={pools::table(&answer.report.pools)} />
                     </Section>
                 }
                 if entry.requests > 0 && (is_full || entry.advice.is_some()) {
