@@ -211,7 +211,8 @@ codes! {
         /// Agones hands an endpoint to gRPC as `host:port`. A URL or an empty text names no host there.
         Warning NotAnAddress = 198 "not-an-address" "Write the host, or the host and the port, without `https://` or a path.";
         /// Clusters with one namespace and the same endpoints, or none, are one cluster under two names, and fail together.
-        /// A standby's policy without endpoints allocates wherever the request is made.
+        /// A standby's policy without endpoints allocates wherever the request is made. A timeline also needs each cluster's policies
+        /// to agree on an endpoint.
         Info SharedEndpoint = 199 "shared-endpoint" "Give each policy the address of its own cluster's allocator.";
         /// The allocator service's gRPC request has no `policySelector.matchExpressions`. Converted to it, a request
         /// selects more policies.
@@ -360,6 +361,9 @@ codes! {
         Info ForecastNotCovered = 172 "forecast-not-covered" "Fill in the forecast, or make `start` and `duration` fit it.";
         /// The loads of one Fleet differ in how many requests share a server. The timeline goes by the first.
         Info RequestsMixed = 173 "requests-mixed" "Try one of those loads at a time.";
+        /// A selector for Allocated servers without a counter or a list matches a server however full it is. Request after
+        /// request then gets the same one, while the timeline gives each its own.
+        Info EndlessReallocation = 223 "endless-reallocation" "Filter on a counter or a list, or take only Ready servers.";
         /// A pool grows by what pods request. Servers that request no CPU are packed up to a node's limit on pods, whatever
         /// they use, so the pool looks cheap while its nodes may be too busy to run them.
         Info NoCpuRequest = 221 "no-cpu-request" "Give the game's container `resources.requests.cpu`.";
@@ -626,6 +630,9 @@ codes! {
         /// sidecar that no running Pod of this workload shows yet: other Pods of the namespace have one, or a label or an
         /// annotation asks for one or changes it, as those under `sidecar.istio.io` do.
         Info InjectedRequests = 192 "injected-requests" "Write what the pods really request in the template.";
+        /// Running Pods tolerate a taint that their workload's manifest does not. Either a webhook adds that toleration, or the
+        /// manifest drops it. Only the live workload tells which.
+        Info TolerationMayBeDropped = 222 "toleration-may-be-dropped" "Export the workload too, or write the toleration.";
         /// The workload is paused, has the strategy `OnDelete`, or is known only by its Pods, so no update can be played.
         Info UpdateNotPlayed = 194 "update-not-played" "Export the workload itself, or ask about one that replaces its pods.";
         /// Only the scheduler's preferences keep these replicas apart. They give way when a zone or a node is short of room.

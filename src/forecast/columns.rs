@@ -133,22 +133,26 @@ fn unsettled(problem: Unsettled, ways: &str, cure: &str) -> Fault {
     Fault { code: Code::BadForecast, place: Some(*place), message: format!("{message} {cure}") }
 }
 
-/// The median, in whole seconds.
-fn usual_step(times: &[f64]) -> f64 {
-    let steps = times.iter().tuple_windows().map(|(from, to)| (to - from) as i64).ordered().collect_vec();
-    steps.get(steps.len() / 2).map_or(0.0, |&step| step as f64)
+/// A stretch without a value is too long to bridge in silence from this many rows, and only past half an hour.
+const GAP_ROWS: usize = 4;
+const SHORT_GAP: f64 = 30.0 * 60.0;
+
+/// The most seconds between two rows that are no gap. A table that is typed by hand has only its curve's corners.
+fn longest_step(times: &[f64]) -> f64 {
+    const DAY: f64 = 24.0 * 3600.0;
+    let steps = times.iter().tuple_windows().map(|(from, to)| (to - from).round() as usize).ordered().collect_vec();
+    let Some(&usual) = steps.get(steps.len() / 2) else { return DAY };
+    let is_regular = 3 * steps.iter().filter(|&&step| step == usual).count() >= 2 * steps.len();
+    if is_regular { SHORT_GAP.max((GAP_ROWS * usual) as f64) } else { DAY.max(20.0 * usual as f64) }
 }
 
-/// The stretches without a value that are too long to bridge in silence: many empty cells, or rows that lie far apart.
-fn long_gaps(times: &[f64], usual_step: f64, points: &[(f64, f32)]) -> Vec<[f64; 2]> {
-    const EMPTY_CELLS: usize = 4;
-    const HALF_HOUR: f64 = 30.0 * 60.0;
-    const DAY: f64 = 24.0 * 3600.0;
+/// Where many cells are empty, or many rows are missing.
+fn long_gaps(times: &[f64], longest_step: f64, points: &[(f64, f32)]) -> Vec<[f64; 2]> {
     let ends =
         times.first().copied().into_iter().chain(points.iter().map(|point| point.0)).chain(times.last().copied());
     let is_long = |&(from, to): &(f64, f64)| {
         let rows = || times.partition_point(|&time| time < to) - times.partition_point(|&time| time < from);
-        (to - from > HALF_HOUR && rows() >= EMPTY_CELLS) || to - from > DAY.max(20.0 * usual_step)
+        (to - from > SHORT_GAP && rows() >= GAP_ROWS) || to - from > longest_step
     };
     ends.tuple_windows().filter(is_long).map(|(from, to)| [from, to]).collect()
 }
@@ -170,7 +174,7 @@ pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
     });
     let order: Vec<usize> = (0..milliseconds.len()).ordered_by_key(|&at| milliseconds[at]).collect();
     let seconds = order.iter().map(|&at| milliseconds[at] as f64 / 1000.0).collect_vec();
-    let usual_step = usual_step(&seconds);
+    let longest_step = longest_step(&seconds);
     let finish = |(numbers, wanted): (Numbers, &Wanted)| {
         let (values, mut faults) = numbers.settle(wanted.counted, layout.delimiter);
         let mut points: Vec<(f64, f32)> = Vec::new();
@@ -179,13 +183,17 @@ pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
             match points.last() {
                 Some(&last) if last == point => {}
                 Some(last) if last.0 == point.0 => {
-                    let message = || "Another row has this time too, with another value.".to_owned();
+                    let message = || {
+                        "Another row has this time too, with another value. \
+                        One column must hold both the date and the time of day."
+                            .to_owned()
+                    };
                     note(&mut faults, Place { row: rows[at], column: layout.time_column }, message);
                 }
                 _ => points.push(point),
             }
         }
-        let gaps = long_gaps(&seconds, usual_step, &points);
+        let gaps = long_gaps(&seconds, longest_step, &points);
         Column { series: Series { points, assumes_utc, gaps }, faults: [of_times.clone(), faults].concat() }
     };
     columns.into_iter().zip(wanted).map(finish).collect()

@@ -2,8 +2,8 @@
 
 /// Grafana's short units, and those that people type.
 const SUFFIXES: [(&str, f64); 6] = [("K", 1e3), ("k", 1e3), ("Mil", 1e6), ("M", 1e6), ("Bil", 1e9), ("B", 1e9)];
-/// What sets off thousands in any locale.
-const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+/// What sets off thousands in any locale. The first is what is left of such a mark in a file that is not UTF-8.
+const SPACERS: [char; 7] = [char::REPLACEMENT_CHARACTER, ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 const LARGEST: f64 = 1e12;
 
 /// What a column's numbers are.

@@ -10,7 +10,7 @@ use super::workloads::Workloads;
 use crate::agones::fleet::SIDECAR_CPU;
 use crate::answer::{Effort, Run, Work};
 use crate::base::source::Identity;
-use crate::cluster::{Cluster, Event, Indexes, Revision, WorkloadId};
+use crate::cluster::{Cluster, Event, Indexes, Inventory, Source, WorkloadId};
 use crate::kube::node::Node;
 use crate::kube::resources::CPU;
 use crate::kubeblocks::Operator;
@@ -76,9 +76,7 @@ fn measure_in<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, fleets: &[&Iden
         copies.push(first..cluster.snapshot.nodes.len());
     }
 
-    let cpu_of =
-        |id: WorkloadId| inventory.workloads[id].blueprint(0, Revision::Current).pod.needs.request.resources.get(CPU);
-    let lacks_cpu_request = ids.iter().map(|id| id.is_some_and(|id| cpu_of(id) <= SIDECAR_CPU)).collect();
+    let lacks_cpu_request = ids.iter().map(|id| id.is_some_and(|id| lacks_cpu_request(inventory, id))).collect();
     let mut by_fleet = Vec::new();
     for id in ids {
         by_fleet.push(match id.filter(|&id| !inventory.workloads[id].is_refused()) {
@@ -102,6 +100,18 @@ fn measure_in<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, fleets: &[&Iden
         Some(PoolRoom { like, taken: members.map(taken_on).sum(), holds })
     };
     Ok(NodeRoom { fixed: fixed.collect(), pools: pools.iter().zip(copies).map(pool_room).collect(), lacks_cpu_request })
+}
+
+fn lacks_cpu_request(inventory: &Inventory, id: WorkloadId) -> bool {
+    let info = &inventory.workloads[id];
+    let mut written = info.workload.template.resources.containers.iter().filter(|own| !own.is_assumed);
+    let is_written =
+        written.any(|own| own.resources.requests.contains_key(CPU) || own.resources.limits.contains_key(CPU));
+    // Without the live Fleet, a request that only its Pods show may be one that the manifest drops.
+    let is_guessed = info.source == Source::Manifest
+        && !info.own_pods.is_empty()
+        && inventory.admission.limit_ranges(info.id()).is_empty();
+    info.plain_pod().needs.request.resources.get(CPU) <= SIDECAR_CPU || (is_guessed && !is_written)
 }
 
 fn room_on_each_node(cluster: &mut Cluster, id: WorkloadId) -> Result<Vec<usize>, OverBudget> {

@@ -101,7 +101,11 @@ fn after_loss(id: WorkloadId, info: &WorkloadInfo, answers: &Answers) -> AfterLo
 }
 
 fn luck(id: WorkloadId, answers: &Answers) -> Option<Luck> {
-    let (fewest, most) = answers.runs.iter().map(|run| run.status(id).scheduled).minmax().into_option()?;
+    // A DaemonSet has more replicas in a run in which a pool adds more nodes, and that is no luck.
+    let shown = answers.shown().status(id).replicas;
+    let statuses = answers.runs.iter().map(|run| run.status(id));
+    let (fewest, most) =
+        statuses.map(|own| (own.scheduled + shown).saturating_sub(own.replicas)).minmax().into_option()?;
     (fewest < most).then_some(Luck { runs: answers.runs.len(), fewest, most })
 }
 

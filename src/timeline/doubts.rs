@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::engine::{Model, NODE};
+use super::addresses::Addresses;
+use super::engine::Model;
 use super::played::Played;
 use super::setup::Setup;
 use crate::answer::{Direction, Doubt, Topic, Work};
@@ -36,7 +37,9 @@ impl Doubts {
             doubts.splice(..0, of_scaler.filter(|doubt| !is_timed || doubt.code != Code::TimeUnknown));
             doubts.extend(stray_outage(model, fleet).into_iter().chain(of_shared_servers(played, fleet)));
         }
-        let of_stream = |stream: usize| [setup.doubts[stream].clone(), of_policies(played, stream)].concat();
+        let addresses = Addresses::new(model);
+        let of_stream =
+            |stream: usize| [setup.doubts[stream].clone(), of_policies(played, &addresses, stream)].concat();
         let of_all = unfinished_outage(model).into_iter().chain(setup.forecasts.doubt.clone()).collect();
         Self { of_fleets, of_streams: (0..model.streams.len()).map(of_stream).collect(), of_all }
     }
@@ -114,9 +117,10 @@ fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
         .collect();
     for (fleet, doubts) in doubts.iter_mut().enumerate() {
         let is_risk = |doubt: &&Doubt| {
-            doubt.touches(&[Topic::Fit])
+            // Where enough Pods run, a doubt about new ones bears only on an update. Here all are new.
+            doubt.touches(&[Topic::Fit, Topic::Update])
                 && doubt.could_be != Direction::Better
-                && !matches!(doubt.code, Code::OtherDraws | Code::TemplateChanged)
+                && !matches!(doubt.code, Code::OtherDraws | Code::TemplateChanged | Code::UpdateNotPlayed)
         };
         let risks = placed.get(&name(fleet)).into_iter().flat_map(|own| own.iter()).filter(is_risk);
         doubts.extend(risks.map(|doubt| doubt.clone().about(&[])).chain(growth.clone()));
@@ -128,15 +132,14 @@ fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
 /// For a Fleet that requests no CPU. None unless a pool takes its servers.
 fn overpacked_pool(model: &Model, fleet: usize) -> Option<Doubt> {
     let groups = model.copies_of(fleet).flat_map(|(_, copy)| &model.clusters[copy.cluster].node_groups);
-    let share = groups.filter(|own| own.pool.is_some()).map(|own| own.shares[fleet]).find(|&share| share > 0)?;
+    groups.filter(|own| own.pool.is_some()).find(|own| own.shares[fleet] > 0)?;
     let group = model.fleets[fleet].group;
-    let servers = words::amount(NODE / share, "server");
-    let text = format!("{} requests no CPU, so a node gets {servers} whatever they use", group.id.name);
+    let text = format!("{} requests no CPU, so a node may get more servers than it can run", group.id.name);
     Some(Doubt::new(Code::NoCpuRequest, Direction::Worse, &group.template_site, text))
 }
 
 /// Those of the clusters that serve it.
-fn of_policies(played: &Played, at: usize) -> Vec<Doubt> {
+fn of_policies(played: &Played, addresses: &Addresses, at: usize) -> Vec<Doubt> {
     let (model, stream) = (played.model, &played.model.streams[at]);
     let mut doubts = Vec::new();
     for (place, stop) in stream.stops.iter().enumerate() {
@@ -144,7 +147,9 @@ fn of_policies(played: &Played, at: usize) -> Vec<Doubt> {
         // One that serves nothing now may be needed when another is lost.
         let is_used = played.tallies.iter().any(|tally| tally.streams[at].served[place] > 0);
         let topics: &[Topic] = if is_used { &[] } else { &[Topic::Loss] };
-        doubts.extend(cluster.doubt.clone().map(|doubt| doubt.about(topics)));
+        doubts.extend(
+            cluster.doubt.clone().or_else(|| addresses.doubt(stream, cluster)).map(|doubt| doubt.about(topics)),
+        );
         if stop.copies().any(|copy| model.fleets[model.copies[copy].fleet].group.id.namespace != cluster.namespace) {
             let (name, namespace) = (words::name(&cluster.name), words::code(&cluster.namespace));
             let text = format!("the policy for {name} looks for servers in {namespace}, where the Fleet is not");

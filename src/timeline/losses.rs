@@ -14,6 +14,9 @@ const LENGTH: u32 = 60 * 60;
 const HEIRS: usize = 3;
 /// So have the first starts and ends of Schedules, up to this many.
 const HANDOVERS: usize = 14;
+/// For a goal, each cluster is also lost at evenly spaced moments: up to so many, within these steps for all of them.
+const EVEN_MOMENTS: u64 = 12;
+const EVEN_STEPS: u64 = 1_000_000;
 
 #[derive(Clone, Copy)]
 pub struct Loss {
@@ -48,18 +51,25 @@ impl Loss {
     }
 }
 
+/// About how many steps one loss takes.
+pub fn size(model: &Model) -> u64 {
+    model.size() * u64::from(LENGTH.min(model.duration)) / u64::from(model.duration)
+}
+
 /// In the order of their times. Empty for a single cluster, and None past the limit.
 ///
 /// The rush of returning players is greatest at the cluster's own peak. The others have least to spare at the whole
 /// world's peak, or at their own with its load, which they carry in full once a match has passed.
-pub fn moments(model: &Model) -> Option<Vec<Loss>> {
+///
+/// Spare nodes and luck matter too, so with a goal to meet, no single draw at a peak may decide.
+pub fn moments(model: &Model, has_goal: bool) -> Option<Vec<Loss>> {
     let stops = model.streams.iter().flat_map(|stream| &stream.stops);
     let usable = stops.filter(|stop| stop.destination.is_some() && stop.availability > 0.0).map(|stop| stop.cluster);
     let usable = usable.unique().collect_vec();
     if model.clusters.len() < 2 || usable.is_empty() {
         return Some(Vec::new());
     }
-    let each = model.size() * u64::from(LENGTH.min(model.duration)) / u64::from(model.duration);
+    let each = size(model);
     if model.size() > limits::PLANNED_STEPS || 2 * each * usable.len() as u64 > limits::PLANNED_STEPS / 4 {
         return None;
     }
@@ -67,6 +77,9 @@ pub fn moments(model: &Model) -> Option<Vec<Loss>> {
     let mean = model.streams.iter().map(|stream| stream.lengths.mean).max().unwrap_or(0);
     let latest = model.duration - mean.min(LENGTH).min(model.duration / 2);
     let (_, whole_peak) = demand.peak((0..model.streams.len()).map(|stream| (stream, 1.0)));
+    let even = if has_goal { (EVEN_STEPS / (each * usable.len() as u64).max(1)).min(EVEN_MOMENTS) as u32 } else { 0 };
+    let unit = if latest >= 60 * even { 60 } else { 1 };
+    let evenly = (1..=even).map(|step| latest * step / even / unit * unit);
     let mut losses = Vec::new();
     for &cluster in &usable {
         let gain = |&other: &usize| {
@@ -84,7 +97,7 @@ pub fn moments(model: &Model) -> Option<Vec<Loss>> {
                 chosen.push(at);
             }
         }
-        chosen.extend(while_sizes_differ(model).filter(|&at| at <= latest));
+        chosen.extend(while_sizes_differ(model).filter(|&at| at <= latest).chain(evenly.clone()));
         losses.extend(chosen.into_iter().unique().map(|at| Loss { cluster, at }));
     }
     losses.order_by_key(|loss| loss.at);

@@ -1,5 +1,6 @@
 //! All Fleets, clusters and loads over time. This joins Agones' controllers to its routing, and both to the scheduler.
 
+mod addresses;
 mod causes;
 pub(crate) mod chart;
 mod claims;

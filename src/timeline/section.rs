@@ -44,7 +44,8 @@ pub fn simulate(store: &Store, what_if: &WhatIf, settings: &Settings, run: &mut 
 fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
     let (model, goals) = (&setup.model, &setup.what_if.goals);
     traps::check_settings(model, &setup.store.all(), &mut run.findings);
-    let moments = (!run.is_check_only || !goals.failover.is_empty()).then(|| losses::moments(model)).flatten();
+    let has_goal = !goals.failover.is_empty();
+    let moments = (!run.is_check_only || has_goal).then(|| losses::moments(model, has_goal)).flatten();
     let played = Played::new(model, &moments.unwrap_or_default(), !run.is_check_only)?;
     let doubts = Doubts::new(setup, &played, &mut run.work);
 

@@ -141,3 +141,17 @@ fn a_sharding_needs_its_shards_in_v1() {
     let findings = analyze(&object("apps.kubeblocks.io/v1", "Cluster", "name: db", spec)).diagnostics;
     assert!(findings.iter().any(|own| own.code == Code::MissingField));
 }
+
+#[test]
+fn a_toleration_that_only_the_pods_have_is_a_doubt_until_the_live_workload_is_there() {
+    let toleration = "tolerations: [{key: gs, operator: Exists}],";
+    let tainted = node("a1", 4).replace("status:", "spec: {taints: [{key: gs, effect: NoSchedule}]}, status:");
+    let live = |rules: &str| web(1, rules).replacen("name: web", "name: web, uid: web", 1);
+    let is_doubted = |nodes: &str, workloads: String| {
+        let report = analyze(&(nodes.to_owned() + &own_pod("p", "a1", toleration) + &workloads));
+        report.scheduling[0].unchecked.iter().any(|doubt| doubt.code == Code::TolerationMayBeDropped)
+    };
+    assert!(is_doubted(&tainted, web(2, "")));
+    assert!(!is_doubted(&tainted, web(2, toleration)) && !is_doubted(&node("a1", 4), web(2, "")));
+    assert!(!is_doubted(&tainted, live("") + &web(2, "")));
+}

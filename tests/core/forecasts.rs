@@ -33,6 +33,9 @@ fn a_file_as_people_save_it_gives_the_clean_files_answer() {
         &format!("Launch forecast,,\n,,\n{CLEAN},,\n\n"),
         &format!("Launch forecast\n\n{}", CLEAN.replace(',', ";")),
         &utf16,
+        &decode(
+            b"Heure;eu\n15/01/2027 18:00;1\xa0200\n15/01/2027 18:05;2\xa0400\n15/01/2027 18:10;3\xa0600\n".to_vec(),
+        ),
         &CLEAN.replace('\n', ",\n").replacen(",\n", "\n", 1),
         "time,eu\n2027-01-15 18:00,1200.000\n2027-01-15 18:05,2400.0\n2027-01-15 18:10,3600\n",
         "Zeit;eu\n15.01.2027 18:00;1.200,0\n15.01.2027 18:05;2.400,0\n15.01.2027 18:10;3.600,0\n",
@@ -185,4 +188,16 @@ fn a_long_gap_is_a_doubt_and_a_short_one_is_bridged() {
     {
         assert_eq!(verdict(cells, last_day), Verdict::Unknown, "{cells}");
     }
+}
+
+#[test]
+fn rows_that_a_regular_table_lacks_are_a_gap_and_the_corners_of_a_curve_are_none() {
+    let verdict = |minutes: &[u32]| {
+        let rows = minutes.iter().map(|minute| format!("{},5\n", 1_800_000_000 + 60 * minute));
+        report_of(&files(&format!("time,eu\n{}", rows.collect::<String>()), "column: eu, unit: perHour", "")).timelines
+            [0]
+        .verdict
+    };
+    assert_eq!(verdict(&[0, 15, 210, 225, 240]), Verdict::Unknown);
+    assert_eq!([verdict(&[0, 15, 30, 45, 75, 90, 105]), verdict(&[0, 5, 10, 60, 240])], [Verdict::Holds; 2]);
 }

@@ -1,7 +1,7 @@
 //! All Fleets, clusters and loads in one world: shared room, pools, waiting and returning players.
 
 use allocsim::workbench::compare::{Comparison, Outcomes};
-use allocsim::{Options, Report, Verdict, analyze};
+use allocsim::{Code, Options, Report, Verdict, analyze};
 
 use crate::fleets::*;
 use crate::support::*;
@@ -219,4 +219,59 @@ fn a_live_fleets_pods_take_no_room_from_its_timeline_and_other_pods_do() {
     );
     let own = pod("duel-a-1", &format!("{labels}, {}", owner("GameServer", "duel-a-1")));
     assert_eq!([peak(&(server + &own)), peak(&pod("web", ""))], [10, 9]);
+}
+
+#[test]
+fn a_cluster_whose_name_and_endpoints_disagree_is_a_doubt() {
+    let text = example("launch-day");
+    let third = "---\n{apiVersion: multicluster.agones.dev/v1, kind: GameServerAllocationPolicy, metadata: {name: third, labels: \
+        {players: asia}}, spec: {priority: 3, weight: 1, connectionInfo: {namespace: default, secretName: s, CLUSTER}}}";
+    let is_doubted = |cluster: &str| {
+        let report = without_long_work(&(text.clone() + &third.replace("CLUSTER", cluster)));
+        report.timelines[0].unchecked.iter().any(|doubt| doubt.code == Code::SharedEndpoint)
+    };
+    assert!(!is_doubted("clusterName: eu, allocationEndpoints: ['eu.example.com:443', eu.example.org]"));
+    assert!(is_doubted("clusterName: eu-west, allocationEndpoints: [eu.example.com]"));
+    assert!(is_doubted("clusterName: eu, allocationEndpoints: [staging.example.com]"));
+}
+
+#[test]
+fn a_request_that_takes_the_same_server_without_end_is_a_doubt_unless_it_marks_it() {
+    let verdict = |selector: &str, rest: &str| {
+        let request = request(&format!("selectors: [{{gameServerState: Allocated, {selector}}}, {{}}], {rest}"));
+        timeline(&(scaled(50) + &request), &evenly(&[load("join", 6.0)], "")).verdict
+    };
+    let unmarked = "matchExpressions: [{key: full, operator: DoesNotExist}]";
+    assert_eq!([verdict("", ""), verdict(unmarked, "")], [Verdict::Unknown; 2]);
+    assert_eq!(verdict(unmarked, "metadata: {labels: {full: now}}"), Verdict::Holds);
+}
+
+#[test]
+fn a_guard_for_a_loss_tries_more_moments_than_the_peaks() {
+    let worst = |seed: u32, expect: &str| {
+        let spec = format!("seed: {seed}, {expect} timeline: {{duration: 3h, loads: [{}]}}", load("join", 20.0));
+        let report = without_long_work(&(two_tiers(60) + &scenario(&spec)));
+        report.timelines[0].losses.iter().map(|loss| loss.unserved as f64 / loss.requests as f64).fold(0.0, f64::max)
+    };
+    let both = [1, 2, 3].map(|seed| (worst(seed, ""), worst(seed, "expect: [{failoverUnserved: {atMost: 50%}}],")));
+    assert!(both.iter().all(|(few, many)| few <= many) && both.iter().any(|(few, many)| few < many), "{both:?}");
+}
+
+#[test]
+fn old_pods_do_not_stand_in_for_what_a_fleets_manifest_drops() {
+    let name = "duel-x7k2p-9bq4w";
+    let spec = "spec: {nodeName: gs, tolerations: [{key: gs, operator: Exists}], \
+        containers: [{name: game, image: game, resources: {requests: {cpu: 1}}}]}";
+    let owner = format!("ownerReferences: [{{kind: GameServer, name: {name}, controller: true}}]");
+    let pod = object("v1", "Pod", &format!("name: {name}, uid: p, {owner}"), spec);
+    let doubts = |fleet: String, node: String| {
+        let spec = format!("nodes: {{pools: [{{like: gs, max: 9}}]}}, {}", evenly(&[load("duel", 1.0)], ""));
+        let played = timeline(&(fleet.replace(", uid: duel", "") + &node + &pod), &spec);
+        Vec::from_iter(played.unchecked.iter().map(|doubt| doubt.code))
+    };
+    let (fleet, node) = (mode("duel", "1", 20), node_of("gs", 10));
+    let tainted = node.replace("status:", "spec: {taints: [{key: gs, effect: NoSchedule}]}, status:");
+    assert_eq!(doubts(fleet.clone(), node.clone()), []);
+    assert_eq!(doubts(fleet.clone(), tainted), [Code::TolerationMayBeDropped]);
+    assert_eq!(doubts(fleet.replace("requests: {cpu: 1}", ""), node), [Code::NoCpuRequest]);
 }

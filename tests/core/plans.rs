@@ -92,7 +92,7 @@ fn a_plan_for_a_lost_region_passes_the_guard_for_one() {
     let plan = analyze(&text).plans.remove(0);
     assert_eq!((plan.failover_target, plan.verdict, plan.cases.len()), (Some(0.02), Verdict::Holds, 3));
     assert!(plan.curve.iter().any(|point| point.missed <= plan.target && !plan.is_met_by(point)), "{:?}", plan.curve);
-    assert_eq!([failures(&text, 1..2), failures(&written(&text), 1..5)], [1, 0]);
+    assert_eq!([failures(&text, 1..2), failures(&written(&text), 1..11)], [1, 0]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::request::Request;
 use crate::agones::fleet::Group;
+use crate::agones::selector::{Clause, Selector};
 use crate::agones::server::{Counter, CounterOrList};
 use crate::base::Ordered;
 use crate::store::Store;
@@ -33,6 +34,15 @@ impl Request {
         let labels = fleet.server_labels();
         self.id.namespace == fleet.id.namespace
             && self.selectors.iter().any(|selector| selector.matches_labels(&labels))
+    }
+
+    /// Whether it takes a server of the Fleet that it has taken before, however many matches that has.
+    pub fn reallocates_without_end(&self, fleet: &Group) -> bool {
+        let mut labels = fleet.server_labels();
+        labels.merge(&self.labels);
+        let has_level = |selector: &Selector| selector.clauses.iter().any(|own| matches!(own, Clause::Level { .. }));
+        self.actions.is_empty()
+            && self.selectors.iter().any(|own| own.takes_allocated() && own.matches_labels(&labels) && !has_level(own))
     }
 }
 

@@ -15,6 +15,9 @@ use crate::diagnostic::Code;
 use crate::limits;
 use crate::store::Store;
 
+/// A real policy has a few.
+const ENDPOINTS: usize = 16;
+
 /// One request's way through the clusters.
 #[derive(Default)]
 pub struct Route<'a> {
@@ -41,6 +44,8 @@ pub struct Destination {
     /// If its policy may be one that Agones cannot use.
     pub doubt: Option<Doubt>,
     pub capacity: Option<i64>,
+    /// Without the port that is the default. Empty for the local cluster.
+    pub endpoints: Vec<String>,
     /// Where a request looks for a server there.
     pub namespace: String,
     pub site: Site,
@@ -127,6 +132,7 @@ impl<'a> Routes<'a> {
             obstacle: None,
             doubt: None,
             capacity: condition.capacity,
+            endpoints: Vec::new(),
             namespace: namespace.to_owned(),
             site: policy.id.site(),
         }
@@ -169,6 +175,12 @@ impl Destination {
             obstacle,
             doubt: router.access_doubts[cluster].clone(),
             capacity: condition.capacity,
+            endpoints: policy
+                .endpoints()
+                .iter()
+                .take(ENDPOINTS)
+                .map(|own| own.value.trim_end_matches(":443").to_lowercase())
+                .collect(),
             namespace: policy.target_namespace().to_owned(),
             site: policy.id.site(),
             name,

@@ -11,7 +11,7 @@ pub struct Injection {
     containers: Vec<Container>,
     /// The template's own containers, each with only the requests and limits that it was given.
     defaults: Vec<Container>,
-    tolerations: Vec<Toleration>,
+    pub tolerations: Vec<Toleration>,
     overhead: Quantities,
     violations: Violations,
 }

@@ -110,7 +110,7 @@ impl<'a> Admission<'a> {
         self.priority_classes.are_all
     }
 
-    fn limit_ranges(&self, id: &Identity) -> &[&'a LimitRange] {
+    pub fn limit_ranges(&self, id: &Identity) -> &[&'a LimitRange] {
         self.limit_ranges.get(&*id.namespace).filter(|_| !id.is_stored_pod()).map_or(&[], Vec::as_slice)
     }
 

@@ -72,6 +72,7 @@ impl<'a> Assembly<'a> {
             has_new_template: source == Source::Manifest || self.store.changes_template(&id),
             is_revision_guessed: false,
             is_injected: false,
+            guessed_tolerations: Vec::new(),
             admitted: Vec::new(),
             old: None,
             next: None,

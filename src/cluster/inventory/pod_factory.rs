@@ -63,6 +63,9 @@ impl<'f, 'a> PodFactory<'f, 'a> {
     /// Gives the workload `id` every pod that may be made for it.
     pub fn equip(&self, id: WorkloadId, info: &mut WorkloadInfo, injection: &Injection, run: &mut Run) {
         info.is_injected = injection.takes_room() && !info.workload.is_built_by_operator();
+        if info.source == Source::Manifest {
+            info.guessed_tolerations.clone_from(&injection.tolerations);
+        }
         let workload = &info.workload;
         let newest = |revision| {
             let pods = info.own_pods.iter().filter(|own| own.revision == revision).map(|own| own.live);

@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use crate::base::source::{Identity, Located};
 use crate::cluster::admission::{Admitted, Fault};
 use crate::kube::LabelSelector;
+use crate::kube::Toleration;
 use crate::kube::live_pod::LivePod;
 use crate::kube::pod::Pod;
 use crate::kube::pod_autoscaler::{PodAutoscaler, Resizer};
@@ -91,6 +92,8 @@ pub struct WorkloadInfo<'a> {
     pub is_revision_guessed: bool,
     /// Whether its Pods show that a webhook adds a container which asks for room.
     pub is_injected: bool,
+    /// Those that its Pods have and its manifest lacks, where no live object tells whether it has dropped them.
+    pub guessed_tolerations: Vec<Toleration>,
     /// One for each of the workload's templates.
     pub admitted: Vec<Admitted>,
     /// What its old Pods were made from.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::case::Case;
@@ -10,8 +11,10 @@ use crate::base::source::Identity;
 use crate::base::words;
 use crate::cluster::{Inventory, UnknownClass};
 use crate::diagnostic::Code;
+use crate::kube::Toleration;
 use crate::kube::namespace::Namespace;
 use crate::kube::runtime_class::RuntimeClass;
+use crate::kube::taint::Taint;
 
 pub struct Policies<'a> {
     inventory: &'a Inventory<'a>,
@@ -20,6 +23,8 @@ pub struct Policies<'a> {
     has_runtime_classes: bool,
     /// By namespace, a workload whose Pods have a sidecar that its template neither has nor asks for.
     injected: FxHashMap<&'a str, &'a str>,
+    /// Those that an operator has set to keep pods off some node.
+    taints: Vec<&'a Taint>,
 }
 
 impl<'a> Policies<'a> {
@@ -31,8 +36,11 @@ impl<'a> Policies<'a> {
             .iter()
             .filter(|info| info.is_injected && info.workload.template.wants_sidecar.is_none())
             .map(|info| info.id());
+        let taints = inventory.nodes.iter().flat_map(|node| &node.taints);
+        let taints = taints.filter(|taint| taint.is_hard() && !taint.is_built_in());
         Self {
             inventory,
+            taints: taints.unique_by(|taint| (&taint.key, &taint.value)).collect(),
             injected: injected.map(|id| (&*id.namespace, &*id.name)).collect(),
             unpasted_namespace: in_use.find(|name| !inventory.admission.namespaces.contains_key(name)),
             has_runtime_classes: !inventory.store.all::<RuntimeClass>().is_empty(),
@@ -61,6 +69,7 @@ impl<'a> Policies<'a> {
             case.add(Code::InjectedRequests, Direction::Either, case.new_pods, &resizer.id.site(), text);
         }
         self.of_sidecars(case, namespace, is_export);
+        self.of_tolerations(case);
         // A class that its running Pods have is there, and they show what it adds.
         let mut running = info.own_pods.iter().map(|own| &own.live.template);
         match (info.admitted[0].unknown_class, &info.workload.template.runtime_class) {
@@ -78,6 +87,24 @@ impl<'a> Policies<'a> {
                 case.add_risk(Code::ClassNotPasted, &class.site, text);
             }
             _ => {}
+        }
+    }
+
+    fn of_tolerations(&self, case: &mut Case) {
+        let (info, pod) = (case.info, case.info.plain_pod());
+        // Kubernetes itself adds those for its own taints, and for the extended resources that a pod requests.
+        let is_open = |own: &&Toleration| {
+            !own.key.starts_with("node.kubernetes.io/") && pod.needs.request.resources.get(&own.key) == 0
+        };
+        let mut guessed = info.guessed_tolerations.iter().filter(is_open);
+        let needed = guessed.find_map(|toleration| {
+            self.taints
+                .iter()
+                .find(|taint| toleration.tolerates(taint) && !info.workload.template.pod.rules.tolerates(taint))
+        });
+        if let Some(taint) = needed {
+            let text = format!("its running Pods tolerate {}, and its manifest does not", words::code(&taint.key));
+            case.add_risk(Code::TolerationMayBeDropped, &case.site(), text);
         }
     }
 

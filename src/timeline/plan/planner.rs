@@ -60,13 +60,13 @@ pub struct CurveRuns {
 /// About how many steps [`plan`] takes.
 pub fn expected_steps(model: &Model, goal: Goal) -> u64 {
     let for_losses = if model.clusters.len() > 1 { 2 + model.clusters.len() as u64 } else { 0 };
-    let for_cover = if goal.failover.is_some() {
-        15 + 3600 * 33 * model.clusters.len() as u64 / u64::from(model.duration.max(3600))
-    } else {
-        0
-    };
-    (14 + search::days(model) + model.runs() + for_losses + for_cover + CURVE.len() as u64 * curve_runs(model))
-        * model.size()
+    let runs = 14 + search::days(model) + model.runs() + for_losses + CURVE.len() as u64 * curve_runs(model);
+    let for_cover = goal.failover.and_then(|_| losses::moments(model, true)).map_or(0, |moments| {
+        // Beside the search's days, they are played for each point of the curve, and a few of them many times.
+        let passes = search::days_of_losses(model, moments.len()) + CURVE.len() as u64 + 4;
+        passes * (model.size() + moments.len() as u64 * losses::size(model))
+    });
+    runs * model.size() + for_cover
 }
 
 fn curve_runs(model: &Model) -> u64 {
@@ -114,7 +114,7 @@ impl<'a> Attempt<'a> {
 
 /// Room is raised where it is short, unless the load `may_spill` into a cluster that has no limit.
 pub fn plan<'a>(written: &Model<'a>, goal: Goal, may_spill: bool, sitting: &mut Sitting) -> Result<Planned<'a>, Halt> {
-    let moments = losses::moments(written).unwrap_or_default();
+    let moments = losses::moments(written, goal.failover.is_some()).unwrap_or_default();
     let limited = |attempt: &Attempt, room: bool| {
         need::raise_limits(&knobs::apply(written, &attempt.sizes.knobs), &attempt.tallies(), room)
     };

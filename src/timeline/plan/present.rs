@@ -47,7 +47,7 @@ pub(super) fn outline(plan: &Plan, outline: &mut Outline) {
 
 /// What the numbers hold for.
 pub fn basis(plan: &Plan) -> String {
-    let days = words::count(plan.days, "day");
+    let days = words::count(plan.days, "run");
     let target = precise_percent(plan.target);
     let losses = match (plan.cases.len(), plan.failover_target) {
         (..2, _) => String::new(),
@@ -58,7 +58,7 @@ pub fn basis(plan: &Plan) -> String {
             format!(" They are also sized to miss at most {} while one cluster is lost.", precise_percent(share))
         }
     };
-    format!("The sizes miss at most {target} of requests on each of {days}, and have a margin for others.{losses}")
+    format!("The sizes miss at most {target} of requests in each of {days}, and have a margin for others.{losses}")
 }
 
 fn buffer_size(buffer: &PlannedBuffer) -> String {

@@ -9,7 +9,7 @@ use super::knobs::{self, Clusters, Knob, Turned};
 use super::memo::{Halt, Sitting};
 use crate::answer::SHARE_TOLERANCE;
 use crate::timeline::engine::{Limit, Model, Run, Shortage, Tally};
-use crate::timeline::losses::Loss;
+use crate::timeline::losses::{self, Loss};
 
 /// The steps of all further days together.
 const DAY_STEPS: u64 = 5_000_000;
@@ -30,6 +30,11 @@ type Trial<'t> = &'t dyn Fn(&Model) -> Result<Tally, Limit>;
 /// How many days a search plays.
 pub fn days(model: &Model) -> u64 {
     (DAY_STEPS / model.size()).clamp(model.runs(), SEEDS * model.runs())
+}
+
+/// On how many days each of so many `losses` is tried.
+pub fn days_of_losses(model: &Model, losses: usize) -> u64 {
+    (DAY_STEPS / (model.size() + losses as u64 * losses::size(model))).clamp(1, SEEDS / 2)
 }
 
 pub fn is_above(misses: i64, requests: i64, target: f64) -> bool {
@@ -193,19 +198,30 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Raises the sizes until each of the `losses` meets `target` too.
     pub fn cover(&mut self, losses: &[Loss], target: f64, sitting: &mut Sitting) -> Result<(), Halt> {
+        let before = self.knobs.clone();
+        for day in 0..days_of_losses(self.model, losses.len()) {
+            self.cover_day(day, losses, target, sitting)?;
+        }
+        for (knob, before) in self.knobs.iter_mut().zip(before).filter(|(knob, before)| knob.size != before.size) {
+            let size = knob.size.or(before.size).unwrap_or(0);
+            knob.size = Some((size + (size / 25).max(size.isqrt())).min(knob.largest));
+        }
+        Ok(())
+    }
+
+    fn cover_day(&mut self, day: u64, losses: &[Loss], target: f64, sitting: &mut Sitting) -> Result<(), Halt> {
         /// Time for a larger buffer to fill, beside that for its nodes and servers.
         const LEAD: u32 = 5 * 60;
         let calm = &Model { outages: Vec::new(), ..self.sized() };
         let lead = LEAD + 4 * calm.lead_time();
-        let mut earlier = sitting.get(|| Run::new(calm, 0))?;
-        let before = self.knobs.clone();
+        let mut earlier = sitting.get(|| Run::new(calm, day))?;
         for loss in losses {
             let start = loss.at.saturating_sub(lead);
             earlier = sitting.get(|| {
                 let mut run = Run::clone(&earlier);
                 run.play_up_to(calm, start).map(|()| run)
             })?;
-            let run = |model: &Model| if start == 0 { Run::new(model, 0) } else { Ok(Run::clone(&earlier)) };
+            let run = |model: &Model| if start == 0 { Run::new(model, day) } else { Ok(Run::clone(&earlier)) };
             let trial: Trial = &|model| Ok(loss.play(model, run(model)?)?.tally);
             let sizes: Vec<Option<i64>> = self.knobs.iter().map(|knob| knob.size).collect();
             let model = self.model;
@@ -214,10 +230,6 @@ impl<'s, 'a> Search<'s, 'a> {
             for (knob, size) in self.knobs.iter_mut().zip(sizes) {
                 knob.size = knob.size.filter(|&own| size.is_some() || Some(own) != knob.written(model));
             }
-        }
-        for (knob, before) in self.knobs.iter_mut().zip(before).filter(|(knob, before)| knob.size != before.size) {
-            let size = knob.size.or(before.size).unwrap_or(0);
-            knob.size = Some((size + (size / 25).max(size.isqrt())).min(knob.largest));
         }
         Ok(())
     }

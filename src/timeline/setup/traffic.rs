@@ -162,6 +162,8 @@ impl<'a> Builder<'_, 'a> {
             Doubt::new(Code::LoadGoesElsewhere, Direction::Worse, &request.id.site(), text)
         });
 
+        let stray = stray.or_else(|| asking.iter().find_map(|request| endless(group, request)));
+
         let source = self.add_source(&group.id, self.settings.arrivals.load(), 0.0, routes.len().max(1));
         let lengths = self.lengths(self.settings.match_length);
         let way =
@@ -235,7 +237,8 @@ impl<'a> Builder<'_, 'a> {
         let reached = visits.iter().flat_map(|visit| visit.selected.iter().flatten()).copied().unique().collect_vec();
         let mixed = reached.iter().filter_map(|&fleet| {
             let group = self.families[fleet].fleet;
-            differ_in_use(group, self.traffic.matchmakers[fleet].get_or_insert(request), request)
+            let first = self.traffic.matchmakers[fleet].get_or_insert(request);
+            endless(group, request).or_else(|| differ_in_use(group, first, request))
         });
         let way = Way {
             doubts: doubt.into_iter().chain(mixed).collect(),
@@ -280,6 +283,16 @@ impl<'a> Builder<'_, 'a> {
             }
         }
     }
+}
+
+fn endless(fleet: &Group, request: &Request) -> Option<Doubt> {
+    request.reallocates_without_end(fleet).then(|| {
+        let text = format!(
+            "{} takes servers that are in a match, and nothing counts their room",
+            words::name(&request.id.name)
+        );
+        Doubt::new(Code::EndlessReallocation, Direction::Either, &request.id.site(), text)
+    })
 }
 
 fn differ_in_use(fleet: &Group, first: &Request, other: &Request) -> Option<Doubt> {
