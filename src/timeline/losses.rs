@@ -51,8 +51,12 @@ impl Loss {
     }
 }
 
-/// About how many steps one loss takes.
-pub fn size(model: &Model) -> u64 {
+/// About how many steps [`play`] takes for so many `losses`.
+pub fn steps(model: &Model, losses: usize) -> u64 {
+    model.size() + losses as u64 * steps_of_one(model)
+}
+
+fn steps_of_one(model: &Model) -> u64 {
     model.size() * u64::from(LENGTH.min(model.duration)) / u64::from(model.duration)
 }
 
@@ -69,7 +73,7 @@ pub fn moments(model: &Model, has_goal: bool) -> Option<Vec<Loss>> {
     if model.clusters.len() < 2 || usable.is_empty() {
         return Some(Vec::new());
     }
-    let each = size(model);
+    let each = steps_of_one(model);
     if model.size() > limits::PLANNED_STEPS || 2 * each * usable.len() as u64 > limits::PLANNED_STEPS / 4 {
         return None;
     }

@@ -2,7 +2,7 @@
 
 use super::engine::{Model, Tally};
 use super::present::region;
-use super::usage::{PoolUsage, money, short_hours};
+use super::usage::{PoolTotals, money, short_hours};
 use super::what_if::{FIELDS, KINDS, is_read};
 use crate::answer::{
     Answer, Cell, Doubt, Facts, Feature, Form, Observation, Outline, Row, Run, Table, Titled, Value, Verdict,
@@ -43,7 +43,7 @@ pub struct PoolUse {
 pub(super) fn entries(model: &Model, tally: &Tally, at: usize, doubts: &[Doubt]) -> Vec<PoolUse> {
     let (cluster, tally) = (&model.clusters[at], &tally.clusters[at]);
     let entries = cluster.pools().map(|(group, pool)| {
-        let PoolUsage { peak_nodes, node_hours, cost } = PoolUsage::of(pool, tally, group);
+        let PoolTotals { peak_nodes, node_hours, cost } = PoolTotals::of(pool, tally, group);
         let runs_out = tally.lacks_nodes && peak_nodes as i64 == pool.max;
         let nodes = words::count(peak_nodes, "node");
         PoolUse {

@@ -78,7 +78,8 @@ fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
     run.handed_on.add(loads);
     let pools =
         |cluster: usize| pools::entries(model, &played.first.tally, cluster, &doubts.about_cluster(model, cluster));
-    run.handed_on.add((0..model.clusters.len()).flat_map(pools).collect_vec());
+    let with_pools = model.clusters.iter().positions(|cluster| cluster.pools().next().is_some());
+    run.handed_on.add(with_pools.flat_map(pools).collect_vec());
     Ok(section)
 }
 

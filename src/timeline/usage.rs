@@ -24,13 +24,13 @@ pub fn money(amount: f64) -> String {
 }
 
 /// Of one pool in one cluster.
-pub struct PoolUsage {
+pub struct PoolTotals {
     pub peak_nodes: usize,
     pub node_hours: f64,
     pub cost: Option<f64>,
 }
 
-impl PoolUsage {
+impl PoolTotals {
     pub fn of(pool: &PoolModel, tally: &ClusterTally, group: usize) -> Self {
         let seconds = tally.node_seconds[group] as f64;
         let cost = pool.written.price_per_hour.map(|price| to_hundredths(price * seconds / 3600.0));
@@ -38,13 +38,13 @@ impl PoolUsage {
     }
 }
 
-pub fn pools_in(model: &Model, tally: &Tally, clusters: Range<usize>) -> Vec<PoolUsage> {
+pub fn pools_in(model: &Model, tally: &Tally, clusters: Range<usize>) -> Vec<PoolTotals> {
     let each = model.clusters[clusters.clone()].iter().zip(&tally.clusters[clusters]);
-    each.flat_map(|(cluster, tally)| cluster.pools().map(|(group, pool)| PoolUsage::of(pool, tally, group))).collect()
+    each.flat_map(|(cluster, tally)| cluster.pools().map(|(group, pool)| PoolTotals::of(pool, tally, group))).collect()
 }
 
 /// None unless there are pools, and each has a price.
-pub fn cost(pools: &[PoolUsage]) -> Option<f64> {
+pub fn cost(pools: &[PoolTotals]) -> Option<f64> {
     pools.iter().map(|pool| pool.cost).sum::<Option<f64>>().filter(|_| !pools.is_empty()).map(to_hundredths)
 }
 

@@ -99,3 +99,13 @@ fn the_example_s_two_free_nodes_go_together() {
     let together = drains(&text).into_iter().filter(|own| own.scale_down.as_ref().unwrap().goes_with_others);
     assert_eq!(together.count(), 2);
 }
+
+#[test]
+fn a_daemon_set_does_not_fit_by_luck_where_the_number_of_nodes_is_luck() {
+    let deployment = |name: &str, cpu: &str| workload("Deployment", name, "replicas: 2", &requesting(cpu));
+    let workloads =
+        workload("DaemonSet", "logs", "", &requesting("0")) + &deployment("small", "1") + &deployment("big", "3");
+    let report = allocsim::analyze(&(node("a1", 4) + &workloads + &scenario(&pools("{like: a1, max: 20}"))));
+    let logs = report.scheduling.iter().find(|entry| entry.name == "logs").unwrap();
+    assert!(logs.replicas > 1 && logs.placement.as_ref().unwrap().luck.is_none(), "{}", logs.summary);
+}

@@ -1,8 +1,8 @@
 //! What the page asks about a timeline, and the edits of its controls.
 
 use allocsim::analyze;
-use allocsim::workbench::features::Sample;
 use allocsim::workbench::features::timeline::{self as page, Preset, Query};
+use allocsim::workbench::features::{DetailQuery, Sample};
 use allocsim::workbench::{Edit, Session, Target};
 
 use crate::fleets::*;
@@ -109,4 +109,16 @@ fn an_edit_past_a_limit_is_refused_with_its_name() {
     };
     assert!(edit(120).is_ok());
     assert!(edit(7 * 86_400).is_err_and(|reason| reason.contains("100,000,000 requests")));
+}
+
+#[test]
+fn a_moment_is_the_same_whichever_was_asked_for_before() {
+    let text = scaled(30)
+        + &region("eu", 1, 1)
+        + &scenario(&steady(20, "random: true, outages: [{cluster: eu, at: 5m, for: 2m}]"));
+    let (files, mut session) = (file(&text), Session::default());
+    for second in [100, 300, 300, 330, 420, 500, 310] {
+        let query = DetailQuery::Timeline(Query::Moment(arena(), second));
+        assert_eq!(session.consider(&files, None, None).detail(&query), detail(&text, query), "{second}");
+    }
 }

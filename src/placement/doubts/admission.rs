@@ -11,7 +11,6 @@ use crate::base::source::Identity;
 use crate::base::words;
 use crate::cluster::{Inventory, UnknownClass};
 use crate::diagnostic::Code;
-use crate::kube::Toleration;
 use crate::kube::namespace::Namespace;
 use crate::kube::runtime_class::RuntimeClass;
 use crate::kube::taint::Taint;
@@ -92,11 +91,8 @@ impl<'a> Policies<'a> {
 
     fn of_tolerations(&self, case: &mut Case) {
         let (info, pod) = (case.info, case.info.plain_pod());
-        // Kubernetes itself adds those for its own taints, and for the extended resources that a pod requests.
-        let is_open = |own: &&Toleration| {
-            !own.key.starts_with("node.kubernetes.io/") && pod.needs.request.resources.get(&own.key) == 0
-        };
-        let mut guessed = info.guessed_tolerations.iter().filter(is_open);
+        // Kubernetes itself adds those for the extended resources that a pod requests.
+        let mut guessed = info.guessed_tolerations.iter().filter(|own| pod.needs.request.resources.get(&own.key) == 0);
         let needed = guessed.find_map(|toleration| {
             self.taints
                 .iter()

@@ -64,7 +64,7 @@ pub fn expected_steps(model: &Model, goal: Goal) -> u64 {
     let for_cover = goal.failover.and_then(|_| losses::moments(model, true)).map_or(0, |moments| {
         // Beside the search's days, they are played for each point of the curve, and a few of them many times.
         let passes = search::days_of_losses(model, moments.len()) + CURVE.len() as u64 + 4;
-        passes * (model.size() + moments.len() as u64 * losses::size(model))
+        passes * losses::steps(model, moments.len())
     });
     runs * model.size() + for_cover
 }

@@ -34,7 +34,7 @@ pub fn days(model: &Model) -> u64 {
 
 /// On how many days each of so many `losses` is tried.
 pub fn days_of_losses(model: &Model, losses: usize) -> u64 {
-    (DAY_STEPS / (model.size() + losses as u64 * losses::size(model))).clamp(1, SEEDS / 2)
+    (DAY_STEPS / losses::steps(model, losses)).clamp(1, SEEDS / 2)
 }
 
 pub fn is_above(misses: i64, requests: i64, target: f64) -> bool {
