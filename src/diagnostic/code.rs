@@ -364,6 +364,9 @@ codes! {
         /// A selector for Allocated servers without a counter or a list matches a server however full it is. Request after
         /// request then gets the same one, while the timeline gives each its own.
         Info EndlessReallocation = 223 "endless-reallocation" "Filter on a counter or a list, or take only Ready servers.";
+        /// A timeline lets every match finish. This Fleet's pods have a deadline that a match can outlast, or are safe to
+        /// evict from a pool's nodes.
+        Info MatchesCutShort = 224 "matches-cut-short" "Raise `activeDeadlineSeconds`, or set `eviction.safe` to `Never`.";
         /// A pool grows by what pods request. Servers that request no CPU are packed up to a node's limit on pods, whatever
         /// they use, so the pool looks cheap while its nodes may be too busy to run them.
         Info NoCpuRequest = 221 "no-cpu-request" "Give the game's container `resources.requests.cpu`.";

@@ -62,7 +62,7 @@ struct Times {
 }
 
 impl Times {
-    /// Whether the row has a time, and no more cells than the header.
+    /// Whether the row has a time, and a cell for each column.
     fn add(&mut self, row: &StringRecord, start: usize, layout: &Layout) -> bool {
         let place = Place { row: start, column: layout.time_column };
         let cell = row.get(place.column).unwrap_or_default().trim();
@@ -78,6 +78,12 @@ impl Times {
             note(&mut self.faults, place, || format!("{} is no time. Write it as {FORMS}.", words::code(cell)));
             return false;
         };
+        if layout.is_cut_short(row) {
+            let message =
+                || "This row has fewer cells than the others. Write an empty one for what it lacks.".to_owned();
+            note(&mut self.faults, place, message);
+            return false;
+        }
         self.rows.push(start);
         self.assumes_utc |= !time.has_zone;
         self.readings.push(time.readings, 0, place, cell);
@@ -140,10 +146,10 @@ const SHORT_GAP: f64 = 30.0 * 60.0;
 /// The most seconds between two rows that are no gap. A table that is typed by hand has only its curve's corners.
 fn longest_step(times: &[f64]) -> f64 {
     const DAY: f64 = 24.0 * 3600.0;
-    let steps = times.iter().tuple_windows().map(|(from, to)| (to - from).round() as usize).ordered().collect_vec();
+    let steps = times.iter().tuple_windows().map(|(from, to)| (to - from).round() as i64).ordered().collect_vec();
     let Some(&usual) = steps.get(steps.len() / 2) else { return DAY };
     let is_regular = 3 * steps.iter().filter(|&&step| step == usual).count() >= 2 * steps.len();
-    if is_regular { SHORT_GAP.max((GAP_ROWS * usual) as f64) } else { DAY.max(20.0 * usual as f64) }
+    if is_regular { SHORT_GAP.max(GAP_ROWS as f64 * usual as f64) } else { DAY.max(20.0 * usual as f64) }
 }
 
 /// Where many cells are empty, or many rows are missing.

@@ -4,7 +4,7 @@ use csv::{Position, Reader, ReaderBuilder, StringRecord};
 use itertools::Itertools;
 
 use super::times::{FORMS, Time};
-use crate::base::words;
+use crate::base::{Ordered, words};
 use crate::diagnostic::Code;
 use crate::limits;
 
@@ -19,6 +19,8 @@ pub struct Layout {
     pub time_column: usize,
     /// The cells of its shortest row. Some programs end each row but the header with a delimiter.
     row_length: usize,
+    /// The cells up to the last that most rows fill.
+    filled_length: usize,
     /// The byte at which the header begins.
     header_offset: usize,
 }
@@ -87,7 +89,11 @@ impl Layout {
         };
         let header = head[..first_row].iter().rfind(is_header);
         let header = header.ok_or_else(|| bad("No row above the times names the columns.".to_owned()))?;
+        let up_to_last =
+            |row: &StringRecord| row.iter().positions(|cell| !cell.trim().is_empty()).last().map_or(0, |at| at + 1);
+        let filled = head[first_row..].iter().map(up_to_last).ordered().collect_vec();
         Ok(Self {
+            filled_length: filled[(filled.len() - 1) / 2].min(header.len()),
             delimiter,
             header: header.iter().map(|name| name.trim().to_owned()).collect(),
             time_column,
@@ -120,6 +126,11 @@ impl Layout {
         row.len() > self.header.len()
             && (row.iter().skip(self.header.len()).any(|cell| !cell.trim().is_empty())
                 || (self.delimiter == b',' && row.iter().tuple_windows().any(is_split)))
+    }
+
+    /// Whether a cell is missing, which could be any one.
+    pub fn is_cut_short(&self, row: &StringRecord) -> bool {
+        row.len() < self.filled_length
     }
 
     /// The columns that a load could name, with their places.

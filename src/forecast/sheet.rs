@@ -140,8 +140,8 @@ impl Sheet {
         let mut writer = csv::WriterBuilder::new().delimiter(layout.delimiter).flexible(true).from_writer(start);
         writer.write_record(kept.iter().map(|&at| layout.header.get(at).map_or("", String::as_str))).ok()?;
         layout.rows(self.text(), &mut |row, _| {
-            // A row with too many cells keeps its error.
-            let surplus = layout.has_surplus(row).then_some("…");
+            // A row with too many cells or too few stays an error.
+            let surplus = (layout.has_surplus(row) || layout.is_cut_short(row)).then_some("…");
             _ = writer.write_record(kept.iter().map(|&at| row.get(at).unwrap_or_default()).chain(surplus));
         });
         String::from_utf8(writer.into_inner().ok()?).ok()

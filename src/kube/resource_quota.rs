@@ -81,8 +81,8 @@ impl ResourceQuota {
         self.scopes.iter().all(|scope| match scope.key.as_str() {
             "BestEffort" => is_best_effort(),
             "NotBestEffort" => !is_best_effort(),
-            "Terminating" => template.has_deadline,
-            "NotTerminating" => !template.has_deadline,
+            "Terminating" => template.deadline.is_some(),
+            "NotTerminating" => template.deadline.is_none(),
             "PriorityClass" => scope.holds_for(Some(priority_class).filter(|name| !name.is_empty())),
             "CrossNamespacePodAffinity" => template.pod.rules.pod_terms().iter().any(|own| own.term.names_namespaces()),
             _ => false,

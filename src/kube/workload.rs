@@ -30,8 +30,8 @@ pub struct Template {
     /// Each replica gets a claim of its own from each.
     pub claim_templates: Vec<Claim>,
     pub runtime_class: Option<Located<String>>,
-    /// Whether it has `activeDeadlineSeconds`, by which a quota may select it.
-    pub has_deadline: bool,
+    /// Its `activeDeadlineSeconds`, by which a quota may also select it.
+    pub deadline: Option<i64>,
     /// Its `resourceClaims`, which are not simulated.
     pub device_claims: Option<Site>,
     /// One of its `ephemeral` volumes, which are taken to confine nothing.
@@ -54,7 +54,7 @@ impl Template {
             resources,
             claim_templates: Vec::new(),
             runtime_class: None,
-            has_deadline: false,
+            deadline: None,
             device_claims: None,
             ephemeral_volume: None,
             unknown_ports: None,
@@ -92,7 +92,7 @@ impl Template {
         };
         Self {
             path: field.path.clone(),
-            has_deadline: spec.get("activeDeadlineSeconds").is_set(),
+            deadline: spec.get("activeDeadlineSeconds").int(),
             runtime_class: spec.get("runtimeClassName").located_text(),
             refusal: filled_in_by_admission(&spec).filter(|_| field.owner.kind != "Pod"),
             violations: Violations::read(&spec).with_annotations(&field.get("metadata").get("annotations")),

@@ -1,6 +1,7 @@
 //! What a timeline does not simulate, and could overturn it.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::addresses::Addresses;
 use super::engine::Model;
@@ -10,6 +11,7 @@ use crate::answer::{Direction, Doubt, Topic, Work};
 use crate::base::source::Located;
 use crate::base::{Map, words};
 use crate::diagnostic::Code;
+use crate::kube::workload::{Template, Workload};
 use crate::placement::peaks;
 
 /// From this many requests a minute, two often wait in one batch of the allocator.
@@ -29,12 +31,16 @@ impl Doubts {
     pub fn new(setup: &Setup, played: &Played, work: &mut Work) -> Self {
         let model = played.model;
         let mut of_fleets = of_pods(setup, played, work);
+        let workloads = setup.store.all::<Workload>().into_iter();
+        let templates: FxHashMap<_, _> = workloads.map(|own| (own.id().key(), &own.template)).collect();
         for (fleet, (family, doubts)) in setup.families.iter().zip(&mut of_fleets).enumerate() {
             let external = played.seen(fleet, |journal| journal.unknown);
             let of_scaler = family.scaler.iter().flat_map(|own| own.doubts(external.as_ref().unwrap_or(&own.decision)));
             // A forecast says what time it is.
             let is_timed = setup.forecasts.note.is_some();
             doubts.splice(..0, of_scaler.filter(|doubt| !is_timed || doubt.code != Code::TimeUnknown));
+            let template = templates.get(&family.fleet.id.key());
+            doubts.extend(template.and_then(|template| matches_cut_short(model, fleet, template)));
             doubts.extend(stray_outage(model, fleet).into_iter().chain(of_shared_servers(played, fleet)));
         }
         let addresses = Addresses::new(model);
@@ -124,18 +130,40 @@ fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
         };
         let risks = placed.get(&name(fleet)).into_iter().flat_map(|own| own.iter()).filter(is_risk);
         doubts.extend(risks.map(|doubt| doubt.clone().about(&[])).chain(growth.clone()));
-        doubts.extend(nodes.lacks_cpu_request[fleet].then(|| overpacked_pool(model, fleet)).flatten());
+        doubts
+            .extend((nodes.lacks_cpu_request[fleet] && has_pool(model, fleet)).then(|| overpacked_pool(model, fleet)));
     }
     doubts
 }
 
-/// For a Fleet that requests no CPU. None unless a pool takes its servers.
-fn overpacked_pool(model: &Model, fleet: usize) -> Option<Doubt> {
-    let groups = model.copies_of(fleet).flat_map(|(_, copy)| &model.clusters[copy.cluster].node_groups);
-    groups.filter(|own| own.pool.is_some()).find(|own| own.shares[fleet] > 0)?;
+/// Whether a pool takes its servers.
+fn has_pool(model: &Model, fleet: usize) -> bool {
+    let mut groups = model.copies_of(fleet).flat_map(|(_, copy)| &model.clusters[copy.cluster].node_groups);
+    groups.any(|own| own.pool.is_some() && own.shares[fleet] > 0)
+}
+
+fn overpacked_pool(model: &Model, fleet: usize) -> Doubt {
     let group = model.fleets[fleet].group;
     let text = format!("{} requests no CPU, so a node may get more servers than it can run", group.id.name);
-    Some(Doubt::new(Code::NoCpuRequest, Direction::Worse, &group.template_site, text))
+    Doubt::new(Code::NoCpuRequest, Direction::Worse, &group.template_site, text)
+}
+
+/// In a timeline, only an outage ends a match before its time.
+fn matches_cut_short(model: &Model, fleet: usize, template: &Template) -> Option<Doubt> {
+    let group = model.fleets[fleet].group;
+    let outlasts = |seconds: &i64| {
+        let mut streams = model.streams.iter().filter(|stream| model.fleets_reached(stream).contains(&fleet));
+        streams.any(|stream| i64::from(model.settings.startup + stream.lengths.longest) > *seconds)
+    };
+    let cause = match template.deadline.filter(outlasts) {
+        Some(_) => "`activeDeadlineSeconds` ends",
+        None if template.pod.scale_down.safe_to_evict == Some(true) && has_pool(model, fleet) => {
+            "a shrinking pool may evict"
+        }
+        None => return None,
+    };
+    let text = format!("{cause} servers of {} during their matches", group.id.name);
+    Some(Doubt::new(Code::MatchesCutShort, Direction::Worse, &group.template_site, text))
 }
 
 /// Those of the clusters that serve it.

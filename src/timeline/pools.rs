@@ -1,6 +1,6 @@
 //! What each of the Scenario's pools comes to in each cluster: the Report's `pools`.
 
-use super::engine::{Model, Tally};
+use super::played::Played;
 use super::present::region;
 use super::usage::{PoolTotals, money, short_hours};
 use super::what_if::{FIELDS, KINDS, is_read};
@@ -30,7 +30,7 @@ pub struct PoolUse {
     pub unchecked: Vec<Doubt>,
     /// The most nodes that it has at one time.
     pub peak_nodes: usize,
-    /// Whether servers wait for a node while it is at its `max`.
+    /// Whether servers wait for a node while it is at its `max`, in any run.
     pub runs_out: bool,
     /// Each node counts from when it joins.
     pub node_hours: f64,
@@ -40,12 +40,13 @@ pub struct PoolUse {
     pub location: Location,
 }
 
-pub(super) fn entries(model: &Model, tally: &Tally, at: usize, doubts: &[Doubt]) -> Vec<PoolUse> {
-    let (cluster, tally) = (&model.clusters[at], &tally.clusters[at]);
+pub(super) fn entries(played: &Played, at: usize, doubts: &[Doubt]) -> Vec<PoolUse> {
+    let (cluster, tally) = (&played.model.clusters[at], &played.first.tally.clusters[at]);
     let entries = cluster.pools().map(|(group, pool)| {
         let PoolTotals { peak_nodes, node_hours, cost } = PoolTotals::of(pool, tally, group);
-        let runs_out = tally.lacks_nodes && peak_nodes as i64 == pool.max;
-        let nodes = words::count(peak_nodes, "node");
+        let mut runs = played.tallies.iter().map(|tally| &tally.clusters[at]);
+        let runs_out = runs.any(|own| own.lacks_nodes && own.peak_nodes[group] == pool.max);
+        let nodes = words::count(if runs_out { pool.max as usize } else { peak_nodes }, "node");
         PoolUse {
             cluster: cluster.name.clone(),
             like: pool.like.clone(),

@@ -76,8 +76,7 @@ fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
         add_plan(setup, &doubts, &mut section, run);
     }
     run.handed_on.add(loads);
-    let pools =
-        |cluster: usize| pools::entries(model, &played.first.tally, cluster, &doubts.about_cluster(model, cluster));
+    let pools = |cluster: usize| pools::entries(&played, cluster, &doubts.about_cluster(model, cluster));
     let with_pools = model.clusters.iter().positions(|cluster| cluster.pools().next().is_some());
     run.handed_on.add(with_pools.flat_map(pools).collect_vec());
     Ok(section)

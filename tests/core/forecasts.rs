@@ -33,6 +33,7 @@ fn a_file_as_people_save_it_gives_the_clean_files_answer() {
         &format!("Launch forecast,,\n,,\n{CLEAN},,\n\n"),
         &format!("Launch forecast\n\n{}", CLEAN.replace(',', ";")),
         &utf16,
+        &CLEAN.replace(",us", ",us,note").replace(",8", ",8,the stream"),
         &decode(
             b"Heure;eu\n15/01/2027 18:00;1\xa0200\n15/01/2027 18:05;2\xa0400\n15/01/2027 18:10;3\xa0600\n".to_vec(),
         ),
@@ -83,6 +84,7 @@ fn a_bad_cell_is_an_error_at_its_row_and_column_and_nothing_passes() {
             (3, 18),
             "`2.400` is not written as `800.5` above is",
         ),
+        (CLEAN.replace("2400,", ""), (3, 1), "fewer cells than the others"),
         (CLEAN.replace("18:10", "18:05"), (4, 1), "Another row has this time too"),
         (CLEAN.to_owned() + "Total,7200,24\n", (5, 1), "`Total` is no time"),
         (CLEAN.replace("2027-01-15", "01/02/2027"), (2, 1), "could have the day or the month first"),

@@ -275,3 +275,24 @@ fn old_pods_do_not_stand_in_for_what_a_fleets_manifest_drops() {
     assert_eq!(doubts(fleet.clone(), tainted), [Code::TolerationMayBeDropped]);
     assert_eq!(doubts(fleet.replace("requests: {cpu: 1}", ""), node), [Code::NoCpuRequest]);
 }
+
+#[test]
+fn a_deadline_or_an_eviction_that_could_end_a_match_is_a_doubt() {
+    let verdict = |key: &str, added: &str, nodes: &str| {
+        let fleet = mode("duel", "1", 20).replacen(key, &format!("{added}, {key}"), 1);
+        timeline(&(fleet + &node_of("gs", 49)), &format!("{nodes} {}", evenly(&[load("duel", 1.0)], ""))).verdict
+    };
+    let deadline = |seconds: u32| verdict("containers:", &format!("activeDeadlineSeconds: {seconds}"), "");
+    assert_eq!([deadline(600), deadline(7200)], [Verdict::Unknown, Verdict::Holds]);
+    let evicted = |nodes: &str| verdict("template: {spec: {containers", "eviction: {safe: Always}", nodes);
+    assert_eq!([evicted("nodes: {pools: [{like: gs, max: 9}]},"), evicted("")], [Verdict::Unknown, Verdict::Holds]);
+}
+
+#[test]
+fn a_pool_that_runs_out_fails() {
+    let verdict = |max: u32| {
+        let spec = format!("nodes: {{pools: [{{like: gs, max: {max}}}]}}, {}", evenly(&[load("duel", 1.0)], ""));
+        played(&(mode("duel", "970m", 15) + &node_of("gs", 10)), &spec).pools[0].verdict
+    };
+    assert_eq!([2, 3].map(verdict), [Verdict::Fails, Verdict::Holds]);
+}

@@ -2146,7 +2146,7 @@ unchecked: Array<Unchecked>,
  */
 peakNodes: number,
 /**
- * Whether servers wait for a node while it is at its `max`.
+ * Whether servers wait for a node while it is at its `max`, in any run.
  */
 runsOut: boolean,
 /**

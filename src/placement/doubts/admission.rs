@@ -39,7 +39,7 @@ impl<'a> Policies<'a> {
         let taints = taints.filter(|taint| taint.is_hard() && !taint.is_built_in());
         Self {
             inventory,
-            taints: taints.unique_by(|taint| (&taint.key, &taint.value)).collect(),
+            taints: taints.unique_by(|taint| (&taint.key, &taint.value, taint.effect.as_str())).collect(),
             injected: injected.map(|id| (&*id.namespace, &*id.name)).collect(),
             unpasted_namespace: in_use.find(|name| !inventory.admission.namespaces.contains_key(name)),
             has_runtime_classes: !inventory.store.all::<RuntimeClass>().is_empty(),

@@ -77,7 +77,7 @@ impl Expectation<(), TimelineLoad> for Share {
             let sum = |of: &dyn Fn(&LoadRun) -> usize| load.runs.iter().map(of).sum::<usize>() as f64;
             let share = sum(&|run| served(run).unwrap_or(0)) / sum(&|run| run.requests - run.waiting).max(1.0);
             let is_one_way = !load.meets_shortage && served(&load.runs[0]).is_some() && share < 1.0;
-            let bound = self.bounds.at_least.or(self.bounds.at_most).unwrap_or(0.0);
+            let bound = self.bounds.at_most.filter(|&most| share > most).or(self.bounds.at_least).unwrap_or(0.0);
             let actual = format!("in the timeline of {name}, it serves {}", words::percent_beside(share, bound));
             (!is_one_way).then(|| self.bounds.observe_served(share, actual).about(&[Topic::Shares]))
         })
