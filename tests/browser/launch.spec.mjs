@@ -126,4 +126,7 @@ test("one Fleet's good news points to another's bad news", async ({ app }) => {
   await app.button("✗ Bad news: Timeline of default/casual").click();
   await expect(app.lead).toHaveAttribute("data-verdict", "fails");
   await expect(app.element.getByRole("button", { name: /Bad news/ })).toHaveCount(0);
+  // With one cluster all that are served are at home, however many still wait.
+  const [served, atHome] = (await app.rows("Each load").last().locator("td").allTextContents()).slice(3);
+  expect([served, served === "100%"]).toEqual([atHome, false]);
 });

@@ -30,7 +30,7 @@ test("the second of two Fleets gets its own timeline and controls", async ({ app
   await app.enter("Replicas, as a number", "600");
   await app.expectText(/replicas: 40\n[^]*replicas: 600\n/);
   await expect(app.lead).toContainText("peaks at 600 servers");
-  await expect(app.element.locator(".timeline-lead .warning")).toContainText("requests go unserved in duel");
+  await expect(app.button("✗ Bad news: Timeline of default/duel")).toBeVisible();
 });
 
 test("the chart has axes, both builds and a table, and saves as SVG", async ({ app }) => {

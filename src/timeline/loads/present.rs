@@ -57,7 +57,7 @@ pub fn table(loads: &[TimelineLoad]) -> Table {
             Cell::text(load.name()),
             Cell::text(load.fleets.join(", ")),
             Cell::number(number(run.requests)),
-            Cell::percent(1.0 - run.share_of(run.unserved)),
+            Cell::percent(run.served_share()),
             Cell::percent(run.home_share()),
             Cell::number(words::seconds(run.wait(99.0))),
             Cell::number(words::seconds(run.wait(100.0))),

@@ -68,6 +68,11 @@ impl LoadRun {
         self.served_at_home as f64 / (self.requests - self.waiting).max(1) as f64
     }
 
+    /// Nor do they count here.
+    pub(crate) fn served_share(&self) -> f64 {
+        1.0 - self.unserved as f64 / (self.requests - self.waiting).max(1) as f64
+    }
+
     pub(crate) fn wait(&self, percentile: f64) -> f64 {
         self.waits.iter().find(|wait| wait.percentile == percentile).map_or(0.0, |wait| wait.seconds)
     }

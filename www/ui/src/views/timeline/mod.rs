@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use allocsim::workbench::features::timeline::{self, Query, loads, pools};
 use allocsim::workbench::features::{Detail, DetailQuery};
-use allocsim::workbench::{Answer as _, Target, words};
+use allocsim::workbench::{Answer as _, Target};
 use allocsim_model::{Action, View};
 use yew::prelude::*;
 
@@ -37,18 +37,7 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
         Some(Detail::Timeline(timeline::Detail::Picture(picture))) => Some(Rc::new((**picture).clone())),
         _ => None,
     });
-    let others = answer.report.timelines.iter().filter(|other| other.unserved > 0 && other.location != entry.location);
-    let others = words::and(others.map(|other| &other.name));
-    let lead = html! {
-        <div class="timeline-lead">
-            {headline(entry.headline())}
-            if !others.is_empty() {
-                <p class="warning">
-                    {format!("That is {}. Of the other Fleets, requests go unserved in {others}.", entry.name)}
-                </p>
-            }
-        </div>
-    };
+    let lead = html! { <div class="timeline-lead">{headline(entry.headline())}</div> };
     let Some(picture) = (*picture).as_ref().filter(|picture| picture.controls.fleet == fleet) else {
         return html! { <>{lead}</> };
     };
