@@ -25,7 +25,8 @@ test("the page, an embed of another origin and a rendered one work in Firefox", 
       // The page wakes by itself, and would replace a button between its finding and its click.
       if (url === site.url) await expect.poll(text(".cm-content")).not.toBe("");
       await page.click('alloc-sim >>> [aria-label="Outage in eu"]');
-      await expect.poll(text(".lead")).toContain("eu is down");
+      // It is busy until the edit is saved. Leaving before that opens a question, on which `goto` would wait for ever.
+      await expect.poll(text('.answer[aria-busy="false"] .lead')).toContain("eu is down");
       await expect.poll(text(".cm-content")).toContain("GameServerAllocationPolicy");
     }
   } finally {
