@@ -130,8 +130,9 @@ fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
         };
         let risks = placed.get(&name(fleet)).into_iter().flat_map(|own| own.iter()).filter(is_risk);
         doubts.extend(risks.map(|doubt| doubt.clone().about(&[])).chain(growth.clone()));
-        doubts
-            .extend((nodes.lacks_cpu_request[fleet] && has_pool(model, fleet)).then(|| overpacked_pool(model, fleet)));
+        if nodes.lacks_cpu_request[fleet] && has_pool(model, fleet) {
+            doubts.push(overpacked_pool(model, fleet));
+        }
     }
     doubts
 }

@@ -75,7 +75,7 @@ impl Expectation<(), TimelineLoad> for Share {
                     .then_some(seen.about(&[Topic::Shares]));
             }
             let sum = |of: &dyn Fn(&LoadRun) -> usize| load.runs.iter().map(of).sum::<usize>() as f64;
-            let share = sum(&|run| served(run).unwrap_or(0)) / sum(&|run| run.requests - run.waiting).max(1.0);
+            let share = sum(&|run| served(run).unwrap_or(0)) / sum(&LoadRun::decided).max(1.0);
             let is_one_way = !load.meets_shortage && served(&load.runs[0]).is_some() && share < 1.0;
             let bound = self.bounds.at_most.filter(|&most| share > most).or(self.bounds.at_least).unwrap_or(0.0);
             let actual = format!("in the timeline of {name}, it serves {}", words::percent_beside(share, bound));

@@ -72,7 +72,7 @@ pub fn table(loads: &[TimelineLoad]) -> Table {
 
 pub(super) fn facts(load: &TimelineLoad, facts: &mut Facts) {
     let run = &load.runs[0];
-    let abroad = run.share_of(run.requests - run.served_at_home - run.unserved - run.waiting);
+    let abroad = run.share_of(run.decided() - run.served_at_home - run.unserved);
     // Less than this is luck, which any change to the sizes draws anew.
     let abroad = (abroad * 1000.0).round() / 1000.0;
     facts.rate("requests served abroad", Value::Share(abroad), Harm::Strain, abroad);

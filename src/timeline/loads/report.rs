@@ -63,14 +63,17 @@ impl LoadRun {
         requests as f64 / self.requests.max(1) as f64
     }
 
-    /// Those that still wait may yet be served anywhere, so they do not count.
-    pub(crate) fn home_share(&self) -> f64 {
-        self.served_at_home as f64 / (self.requests - self.waiting).max(1) as f64
+    /// The requests that are served or unserved. Those that still wait may yet be served anywhere.
+    pub(crate) fn decided(&self) -> usize {
+        self.requests - self.waiting
     }
 
-    /// Nor do they count here.
+    pub(crate) fn home_share(&self) -> f64 {
+        self.served_at_home as f64 / self.decided().max(1) as f64
+    }
+
     pub(crate) fn served_share(&self) -> f64 {
-        1.0 - self.unserved as f64 / (self.requests - self.waiting).max(1) as f64
+        1.0 - self.unserved as f64 / self.decided().max(1) as f64
     }
 
     pub(crate) fn wait(&self, percentile: f64) -> f64 {
