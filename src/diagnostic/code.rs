@@ -210,7 +210,7 @@ codes! {
         Warning MissingSecret = 33 "missing-secret" "Name a TLS Secret of the policy's namespace in `secretName`.";
         /// Agones hands an endpoint to gRPC as `host:port`. A URL or an empty text names no host there.
         Warning NotAnAddress = 198 "not-an-address" "Write the host, or the host and the port, without `https://` or a path.";
-        /// Clusters with one namespace and the same endpoints, or none, are one cluster under two names, and fail together.
+        /// Clusters with one namespace and an endpoint in common, or no endpoints, may be one cluster under two names.
         /// A standby's policy without endpoints allocates wherever the request is made. A timeline also needs each cluster's policies
         /// to agree on an endpoint.
         Info SharedEndpoint = 199 "shared-endpoint" "Give each policy the address of its own cluster's allocator.";
@@ -364,8 +364,8 @@ codes! {
         /// A selector for Allocated servers without a counter or a list matches a server however full it is. Request after
         /// request then gets the same one, while the timeline gives each its own.
         Info EndlessReallocation = 223 "endless-reallocation" "Filter on a counter or a list, or take only Ready servers.";
-        /// A timeline lets every match finish. This Fleet's pods have a deadline that a match can outlast, or are safe to
-        /// evict from a pool's nodes.
+        /// A timeline lets every match finish. This Fleet's pods have a deadline that a match or the timeline outlasts,
+        /// or are safe to evict from a pool's nodes.
         Info MatchesCutShort = 224 "matches-cut-short" "Raise `activeDeadlineSeconds`, or set `eviction.safe` to `Never`.";
         /// A pool grows by what pods request. Servers that request no CPU are packed up to a node's limit on pods, whatever
         /// they use, so the pool looks cheap while its nodes may be too busy to run them.

@@ -154,10 +154,11 @@ fn matches_cut_short(model: &Model, fleet: usize, template: &Template) -> Option
     let group = model.fleets[fleet].group;
     let outlasts = |seconds: &i64| {
         let mut streams = model.streams.iter().filter(|stream| model.fleets_reached(stream).contains(&fleet));
-        streams.any(|stream| i64::from(model.settings.startup + stream.lengths.longest) > *seconds)
+        // The deadline also runs while a server is Ready, which it may be for the whole timeline.
+        streams.any(|stream| i64::from(model.duration.max(model.settings.startup + stream.lengths.longest)) > *seconds)
     };
     let cause = match template.deadline.filter(outlasts) {
-        Some(_) => "`activeDeadlineSeconds` ends",
+        Some(_) => "`activeDeadlineSeconds` may end",
         None if template.pod.scale_down.safe_to_evict == Some(true) && has_pool(model, fleet) => {
             "a shrinking pool may evict"
         }
@@ -176,9 +177,8 @@ fn of_policies(played: &Played, addresses: &Addresses, at: usize) -> Vec<Doubt> 
         // One that serves nothing now may be needed when another is lost.
         let is_used = played.tallies.iter().any(|tally| tally.streams[at].served[place] > 0);
         let topics: &[Topic] = if is_used { &[] } else { &[Topic::Loss] };
-        doubts.extend(
-            cluster.doubt.clone().or_else(|| addresses.doubt(stream, cluster)).map(|doubt| doubt.about(topics)),
-        );
+        let of_cluster = cluster.doubts.iter().cloned().chain(addresses.doubt(stream, cluster));
+        doubts.extend(of_cluster.unique_by(|doubt| doubt.code).map(|doubt| doubt.about(topics)));
         if stop.copies().any(|copy| model.fleets[model.copies[copy].fleet].group.id.namespace != cluster.namespace) {
             let (name, namespace) = (words::name(&cluster.name), words::code(&cluster.namespace));
             let text = format!("the policy for {name} looks for servers in {namespace}, where the Fleet is not");

@@ -284,6 +284,8 @@ fn a_deadline_or_an_eviction_that_could_end_a_match_is_a_doubt() {
     };
     let deadline = |seconds: u32| verdict("containers:", &format!("activeDeadlineSeconds: {seconds}"), "");
     assert_eq!([deadline(600), deadline(7200)], [Verdict::Unknown, Verdict::Holds]);
+    // A match is far shorter, but a server may have waited for it since the timeline began.
+    assert_eq!(deadline(1700), Verdict::Unknown);
     let evicted = |nodes: &str| verdict("template: {spec: {containers", "eviction: {safe: Always}", nodes);
     assert_eq!([evicted("nodes: {pools: [{like: gs, max: 9}]},"), evicted("")], [Verdict::Unknown, Verdict::Holds]);
 }

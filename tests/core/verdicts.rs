@@ -131,11 +131,21 @@ fn an_endpoint_that_leads_nowhere_or_to_another_cluster_is_a_doubt() {
     };
     assert_eq!(["us:443", "dns:///us"].map(through), ["holds"; 2]);
     assert_eq!(["https://us", ""].map(through), ["unknown not-an-address"; 2]);
-    assert_eq!(through("eu"), "unknown shared-endpoint");
+    assert_eq!(["eu", "eu:443", "EU", "us', 'eu"].map(through), ["unknown shared-endpoint"; 4]);
+    assert_eq!(through("eu:8443"), "holds");
     let local = |name, priority| cluster(name, priority).replace(&format!(", allocationEndpoints: [{name}]"), "");
     let all_local = local("eu", 1) + &local("us", 2) + &local("asia", 3);
     assert_eq!(verdict(&all_local, "", ALL_SERVED), "holds");
     assert_eq!(verdict(&all_local, "clusters: {eu: {availability: 0}}", ALL_SERVED), "unknown shared-endpoint");
+}
+
+#[test]
+fn a_doubt_about_a_cluster_hides_no_other() {
+    let text = cluster("eu", 1) + &cluster("us", 2).replace("[us]", "['https://us', eu]");
+    let allowing =
+        |codes: &str| verdict(&text, &format!("clusters: {{eu: {{availability: 0}}}}, allow: [{codes}]"), ALL_SERVED);
+    assert_eq!(allowing("not-an-address"), "unknown shared-endpoint");
+    assert_eq!(allowing("not-an-address, shared-endpoint"), "holds");
 }
 
 #[test]

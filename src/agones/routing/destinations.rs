@@ -7,7 +7,7 @@ use super::policy::{Policy, RoutedRequest};
 use crate::agones::autoscaler::Autoscaler;
 use crate::agones::fleet::Group;
 use crate::answer::{Direction, Doubt};
-use crate::base::{Ordered, words};
+use crate::base::words;
 use crate::diagnostic::Code;
 use crate::limits;
 use crate::store::Store;
@@ -53,26 +53,30 @@ pub fn without_servers(policy: &Policy) -> Doubt {
     Doubt::new(Code::LoadGoesElsewhere, Direction::Worse, &policy.connection.site, text)
 }
 
-/// Each cluster that is in the same place as another, with that one. Clusters go by their index in `policies`.
+/// Each cluster that has an endpoint in common with others, with the first of them. Clusters go by their index in `policies`.
 /// A sketch leaves all endpoints out, so one without any has a twin only if that `can_fail`.
 pub fn twins(policies: &[Option<&Policy>], can_fail: impl Fn(usize) -> bool) -> FxHashMap<usize, usize> {
-    let place = |cluster: usize| {
-        let policy = policies[cluster]?;
-        let endpoints = policy.endpoints().iter().map(|endpoint| &*endpoint.value).ordered().collect_vec();
-        Some(((endpoints, policy.target_namespace()), cluster))
-    };
+    let mut places: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (cluster, policy) in policies.iter().enumerate().filter_map(|(cluster, policy)| Some((cluster, (*policy)?))) {
+        let local = (!policy.is_remote()).then_some(None);
+        for address in policy.addresses().unique().map(Some).chain(local) {
+            places.entry((address, policy.target_namespace())).or_default().push(cluster);
+        }
+    }
     let mut twins = FxHashMap::default();
-    for ((endpoints, _), clusters) in (0..policies.len()).filter_map(place).into_group_map() {
-        let candidates = clusters.iter().copied().filter(|&other| !endpoints.is_empty() || can_fail(other));
+    for ((address, _), clusters) in places {
+        let candidates = clusters.iter().copied().filter(|&other| address.is_some() || can_fail(other));
         for &cluster in &clusters {
-            twins.extend(candidates.clone().find(|&other| other != cluster).map(|twin| (cluster, twin)));
+            if let Some(twin) = candidates.clone().find(|&other| other != cluster) {
+                twins.entry(cluster).and_modify(|first| *first = twin.min(*first)).or_insert(twin);
+            }
         }
     }
     twins
 }
 
 pub fn shared_endpoint(policy: &Policy, other: &str) -> Doubt {
-    let how = if policy.is_remote() { "have the same endpoints" } else { "have no endpoints, and so are one cluster" };
+    let how = if policy.is_remote() { "share an endpoint" } else { "have no endpoints, and so are one cluster" };
     let text = format!("{} and {} {how}", words::name(policy.cluster()), words::name(other));
     Doubt::new(Code::SharedEndpoint, Direction::Worse, &policy.connection.site, text)
 }

@@ -158,6 +158,11 @@ impl Policy {
         self.connection.value.as_ref().map_or(&[], |connection| &connection.endpoints)
     }
 
+    /// Its endpoints in one spelling, for telling whether two are the same: in lower case, and without the default port.
+    pub fn addresses(&self) -> impl Iterator<Item = String> {
+        self.endpoints().iter().map(|endpoint| endpoint.value.trim_end_matches(":443").to_lowercase())
+    }
+
     pub fn is_remote(&self) -> bool {
         !self.endpoints().is_empty()
     }

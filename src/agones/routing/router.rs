@@ -23,8 +23,8 @@ pub struct Router<'a> {
     /// With the obstacles counted in.
     pub conditions: Vec<Condition>,
     pub obstacles: Vec<Option<Obstacle>>,
-    /// For the clusters that may have one.
-    pub access_doubts: Vec<Option<Doubt>>,
+    /// For each cluster, why its policy may not lead to a server.
+    pub access_doubts: Vec<Vec<Doubt>>,
     pub what_if: &'a WhatIf,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Router<'a> {
                 None => condition,
             });
             router.obstacles.push(obstacle);
-            router.access_doubts.push(access.doubt(&policies));
+            router.access_doubts.push(Vec::from_iter(access.doubt(&policies)));
             in_use.push(policies.first().copied().filter(|_| unusable.is_none()));
         }
         router.doubt_destinations(&in_use, access);
@@ -75,7 +75,7 @@ impl<'a> Router<'a> {
             // Each region's own policies may be pasted together, so a first tier is taken to be where its requests are made.
             let is_standby = policy.rank().0 > self.plan.tiers[0].priority;
             let local = (is_standby && access.has_lost_endpoints(policy)).then(|| destinations::local_standby(policy));
-            self.access_doubts[cluster] = self.access_doubts[cluster].take().or(empty).or(shared).or(local);
+            self.access_doubts[cluster].extend([empty, shared, local].into_iter().flatten());
         }
     }
 
@@ -95,27 +95,27 @@ impl<'a> Router<'a> {
         let text = "its weights overflow, so the odds are estimates";
         let estimates =
             (!law.exact).then(|| Doubt::new(Code::WeightOverflow, Direction::Either, &self.selection.site, text));
-        if self.access_doubts.iter().all(Option::is_none) {
+        if self.access_doubts.iter().all(Vec::is_empty) {
             return Vec::from_iter(estimates);
         }
         let fails = self.fails();
         let at_worst =
-            fails.iter().zip(&self.access_doubts).map(|(&fails, doubt)| if doubt.is_some() { 1.0 } else { fails });
+            fails.iter().zip(&self.access_doubts).map(|(&fails, doubts)| if doubts.is_empty() { fails } else { 1.0 });
         let at_worst = at_worst.collect_vec();
         let reach = law.reach(&at_worst);
         let is_room_short = self.what_if.surge.is_some() && self.conditions.iter().any(|own| own.capacity.is_some());
         let costs_requests = law.served(&at_worst).unserved > law.served(&fails).unserved + SHARE_TOLERANCE;
-        let with_topics = |(cluster, doubt): (usize, &Option<Doubt>)| {
+        let with_topics = |(cluster, doubts): (usize, &Vec<Doubt>)| {
             let topics: &[Topic] = match reach[cluster] > 0.0 {
-                _ if fails[cluster] == 1.0 => return None,
+                _ if fails[cluster] == 1.0 => return Vec::new(),
                 _ if is_room_short => &[],
                 true if costs_requests => &[],
                 true => &[Topic::Shares, Topic::Loss],
                 false => &[Topic::Loss],
             };
-            Some(doubt.clone()?.about(topics))
+            doubts.iter().map(|doubt| doubt.clone().about(topics)).collect()
         };
-        self.access_doubts.iter().enumerate().filter_map(with_topics).chain(estimates).collect()
+        self.access_doubts.iter().enumerate().flat_map(with_topics).chain(estimates).collect()
     }
 
     pub fn seed(&self) -> u64 {

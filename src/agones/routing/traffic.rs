@@ -41,8 +41,8 @@ pub struct Destination {
     pub wait: f64,
     pub outage_wait: f64,
     pub obstacle: Option<Obstacle>,
-    /// If its policy may be one that Agones cannot use.
-    pub doubt: Option<Doubt>,
+    /// Why its policy may not lead to a server.
+    pub doubts: Vec<Doubt>,
     pub capacity: Option<i64>,
     /// Without the port that is the default. Empty for the local cluster.
     pub endpoints: Vec<String>,
@@ -130,7 +130,7 @@ impl<'a> Routes<'a> {
             wait: 0.0,
             outage_wait: 0.0,
             obstacle: None,
-            doubt: None,
+            doubts: Vec::new(),
             capacity: condition.capacity,
             endpoints: Vec::new(),
             namespace: namespace.to_owned(),
@@ -173,14 +173,9 @@ impl Destination {
             wait: condition.wait,
             outage_wait: if is_called { in_outage.seconds() } else { 0.0 },
             obstacle,
-            doubt: router.access_doubts[cluster].clone(),
+            doubts: router.access_doubts[cluster].clone(),
             capacity: condition.capacity,
-            endpoints: policy
-                .endpoints()
-                .iter()
-                .take(ENDPOINTS)
-                .map(|own| own.value.trim_end_matches(":443").to_lowercase())
-                .collect(),
+            endpoints: policy.addresses().take(ENDPOINTS).collect(),
             namespace: policy.target_namespace().to_owned(),
             site: policy.id.site(),
             name,

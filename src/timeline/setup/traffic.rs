@@ -227,9 +227,9 @@ impl<'a> Builder<'_, 'a> {
         };
         let visit = |mut destination: Option<Destination>| {
             // That no Fleet there has a server for it is played, and so no longer in doubt.
-            destination
-                .iter_mut()
-                .for_each(|own| drop(own.doubt.take_if(|doubt| doubt.code == Code::LoadGoesElsewhere)));
+            if let Some(destination) = &mut destination {
+                destination.doubts.retain(|doubt| doubt.code != Code::LoadGoesElsewhere);
+            }
             let namespace = destination.as_ref().map_or(namespace, |own| &own.namespace);
             Visit { selected: self.selected_by(request, namespace), destination }
         };
