@@ -1,11 +1,9 @@
 //! The typed objects of an input, and the indexes over them.
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
 use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,7 +49,7 @@ pub struct Bearing {
 }
 
 /// Look-up tables over all parts of one type. They are built once, and kept for as long as those parts stay the same.
-pub trait Index: Any {
+pub trait Index: Any + Send + Sync {
     type Of: Part;
 
     fn new(parts: Vec<Arc<Self::Of>>) -> Self;
@@ -86,7 +84,7 @@ pub struct Store {
     /// By the live object.
     refused_changes: FxHashMap<ObjectKey, Located<String>>,
     before: Option<Box<Store>>,
-    indexes: RefCell<FxHashMap<TypeId, Rc<dyn Any>>>,
+    indexes: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Store {
@@ -180,13 +178,20 @@ impl Store {
         self.in_order().filter_map(<dyn Any>::downcast_ref).collect()
     }
 
-    pub fn index<I: Index>(&self) -> Rc<I> {
+    pub fn index<I: Index>(&self) -> Arc<I> {
         let shared = |part: &Arc<dyn Part>| (part.clone() as Arc<dyn Any + Send + Sync>).downcast().ok();
         let parts: Vec<Arc<I::Of>> = self.parts.iter().filter_map(shared).collect();
-        let is_current = |index: &Rc<I>| index.parts().iter().map(Arc::as_ptr).eq(parts.iter().map(Arc::as_ptr));
-        let kept = self.indexes.borrow_mut().remove(&TypeId::of::<I>()).and_then(|index| index.downcast().ok());
-        let index = kept.filter(is_current).unwrap_or_else(|| Rc::new(I::new(parts)));
-        self.indexes.borrow_mut().insert(TypeId::of::<I>(), index.clone());
+        let is_current = |index: &Arc<I>| index.parts().iter().map(Arc::as_ptr).eq(parts.iter().map(Arc::as_ptr));
+        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = indexes.remove(&TypeId::of::<I>()).and_then(|index| index.downcast().ok());
+        let index = kept.filter(is_current).unwrap_or_else(|| Arc::new(I::new(parts)));
+        indexes.insert(TypeId::of::<I>(), index.clone());
         index
+    }
+
+    pub fn report_progress(&self, task: &'static str, done: usize, total: usize) {
+        if let Some(report) = self.on_progress {
+            report(Progress { task, done, total });
+        }
     }
 }

@@ -4,6 +4,7 @@ mod int;
 pub mod json;
 mod map;
 mod order;
+pub mod parallel;
 pub mod source;
 pub mod time;
 pub mod words;

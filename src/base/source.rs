@@ -76,6 +76,14 @@ impl Source {
     fn advance(&self, checkpoint: usize, end: usize) -> Position {
         let bytes = self.text.as_bytes();
         let mut position = self.checkpoints[checkpoint];
+        let stretch = &bytes[checkpoint * STRIDE..end];
+        // Counting is many times quicker than the walk below, which only a CR or a wide character needs.
+        if stretch.is_ascii() && !stretch.contains(&b'\r') {
+            let line = position.line + stretch.iter().map(|&byte| u32::from(byte == b'\n')).fold(0, u32::wrapping_add);
+            let last_line = stretch.iter().rev().position(|&byte| byte == b'\n');
+            let column = last_line.map_or(position.column + stretch.len() as u32, |length| length as u32 + 1);
+            return Position { line, column };
+        }
         for at in checkpoint * STRIDE..end {
             let byte = bytes[at];
             if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
@@ -125,11 +133,11 @@ pub struct Identity {
 
 /// Tells one object of the input from every other, even from one of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ObjectKey(*const Identity);
+pub struct ObjectKey(usize);
 
 impl Identity {
     pub fn key(&self) -> ObjectKey {
-        ObjectKey(self)
+        ObjectKey(std::ptr::from_ref(self).addr())
     }
 
     /// Whether it comes from an export. Otherwise it is a manifest.

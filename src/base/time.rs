@@ -29,3 +29,8 @@ pub fn ambiguity(text: &str) -> Option<&'static str> {
 pub fn parse_time(text: &str) -> Option<Timestamp> {
     text.parse().ok()
 }
+
+/// Whether it would be a date and time, if it had an offset.
+pub fn lacks_offset(text: &str) -> bool {
+    parse_time(&format!("{text}Z")).is_some()
+}

@@ -15,7 +15,6 @@ use crate::kube::node::Node;
 use crate::placement::draws::Draw;
 use crate::placement::questions::Script;
 use crate::scheduler::{OverBudget, PodKey};
-use crate::store::Progress;
 
 #[derive(Clone)]
 pub struct Plan<'p, 'a> {
@@ -133,7 +132,5 @@ impl<'a> Plan<'_, 'a> {
 }
 
 fn report_progress(cluster: &Cluster, done: usize, total: usize) {
-    if let Some(report) = cluster.inventory.store.on_progress {
-        report(Progress { task: "Draining nodes", done, total });
-    }
+    cluster.inventory.store.report_progress("Draining nodes", done, total);
 }

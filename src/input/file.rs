@@ -41,17 +41,21 @@ impl File {
         Self::read_with_progress(name.into(), text.into(), &mut |_| {})
     }
 
-    /// Like [`Self::read`], and tells `progress` after each object what part of the text is done.
+    /// Like [`Self::read`], and tells `progress` again and again what part of the text is done.
     pub fn read_with_progress(name: String, text: String, progress: &mut dyn FnMut(f64)) -> Self {
-        let size = text.len() as f64;
-        Self::read_and_map(name, text, &mut |document| progress(document.root.owner.span.end() as f64 / size)).0
+        Self::read_and_map(name, text, &|_| (), progress).0
     }
 
-    /// Like [`Self::read`], and also gives what `look` makes of each object, whose tree is not kept.
-    pub(crate) fn read_and_map<T>(name: String, text: String, look: &mut dyn FnMut(&Document) -> T) -> (Self, Vec<T>) {
+    /// The same, and also gives what `look` makes of each object, whose tree is not kept.
+    pub(crate) fn read_and_map<T: Send>(
+        name: String,
+        text: String,
+        look: &(dyn Fn(&Document) -> T + Sync),
+        progress: &mut dyn FnMut(f64),
+    ) -> (Self, Vec<T>) {
         let source = Arc::new(Source::new(name, text));
         let size = source.text.len();
-        let mut convert =
+        let convert =
             |document: &Document, findings: &mut Findings| (Object::read_and_keep(document, findings), look(document));
         let mut table = Parts::default();
         let is_table = forecast::is_csv(&source.name);
@@ -59,7 +63,7 @@ impl File {
             table.add(Sheet::of_file(&source));
         }
         let Batch { objects, findings: settled, of_manifests, .. } =
-            if is_table || size > Self::LIMIT { Batch::default() } else { manifest::read(&source, &mut convert) };
+            if is_table || size > Self::LIMIT { Batch::default() } else { manifest::read_on_all_cores(&source, &convert, &mut |done| progress(done as f64 / size as f64)) };
         let (objects, looks): (Vec<Object>, Vec<T>) = objects.into_iter().unzip();
         let mut findings = settled.clone();
         findings.extend(&of_manifests);

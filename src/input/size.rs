@@ -26,9 +26,4 @@ impl InputSize {
         let message = format!("The input is past the limit of {limit}, and was not simulated.");
         Some(Diagnostic::new(Code::Limit, &site, message))
     }
-
-    /// The most that the next file may have.
-    pub fn bytes_left(&self) -> usize {
-        File::LIMIT.saturating_sub(self.bytes)
-    }
 }

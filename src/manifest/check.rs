@@ -41,6 +41,9 @@ impl Shape {
             (Self::IntOrPercent, _) => Self::COUNT32.check(field, findings),
             (Self::OrScalar(shape, _), Value::Map(_)) | (Self::OrScalar(_, shape), _) => shape.check(field, findings),
             (Self::Time, _) if field.time().is_some() => {}
+            (Self::Time, _) if time::lacks_offset(field.str()) => {
+                findings.push(field.must("say its time zone: end it in `Z` for UTC, or in an offset such as `+01:00`"));
+            }
             (Self::Time, _) => findings.push(field.must("be a date and time, such as `2026-03-06T17:00:00Z`")),
             (Self::Chance, Value::Int(_) | Value::Float(_)) | (Self::Share, _) if field.share().is_some() => {}
             (Self::Chance, _) => findings.push(field.must("be a number from 0 to 1")),
@@ -216,6 +219,10 @@ impl Shape {
             (Self::Int(..), Style::Quoted, Some(Value::Int(int))) if int.to_string() == field.str() => {
                 field.fix_value(error, field.str())
             }
+            (Self::Int(..), ..) if is_grouped_number(field.str()) && !field.is_opaque() => {
+                let error = Diagnostic { cure: "Write it without commas.".to_owned(), ..error };
+                field.fix_value(error, &field.str().replace(',', ""))
+            }
             (Self::Bool, Style::Quoted, Some(Value::Bool(flag))) => field.fix_value(error, &flag.to_string()),
             (Self::List(Self::Text) | Self::Set, Style::Plain | Style::Quoted, _) => {
                 let error =
@@ -225,6 +232,11 @@ impl Shape {
             _ => error,
         }
     }
+}
+
+/// `1,200`
+fn is_grouped_number(text: &str) -> bool {
+    text.replace(',', "").parse().is_ok_and(|number: u32| text.contains(',') && words::integer(number) == text)
 }
 
 impl Field<'_> {

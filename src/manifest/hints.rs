@@ -19,6 +19,11 @@ pub fn diagnose(piece: Piece, file_name: &str) -> Option<Fault> {
     if let Some(offset) = find(&is_conflict_marker) {
         return fault(Code::Syntax, offset, "This is a merge conflict marker. Keep one side, and remove the markers.");
     }
+    if let Some(offset) = find(&|line| line.starts_with("==== START logs for ")) {
+        let message = "This is the output of `kubectl cluster-info dump`, in which logs stand among the objects. \
+            Use `kubectl get … -o yaml` instead.";
+        return fault(Code::NotAManifest, offset, message);
+    }
     let (first, _) = content().next()?;
     let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_untyped = !has_key("kind") && !has_key("apiVersion");
@@ -57,6 +62,19 @@ pub fn diagnose(piece: Piece, file_name: &str) -> Option<Fault> {
         return fault(Code::NotAManifest, offset, message);
     }
     None
+}
+
+/// What sort of archive a binary file is, and how to get at the manifests in it.
+pub fn archive(text: &str) -> Option<(&'static str, &'static str)> {
+    if text.starts_with("\u{1f}\u{fffd}") {
+        Some(("a gzip archive", "Unpack it first, with `gunzip` or `tar -xzf`. For a Helm chart, use `helm template`."))
+    } else if text.starts_with("PK\u{3}\u{4}") {
+        Some(("a zip archive, or a spreadsheet", "Unpack it first with `unzip`, or save the sheet as CSV."))
+    } else if text.get(257..262) == Some("ustar") {
+        Some(("a tar archive", "Unpack it first, with `tar -xf`."))
+    } else {
+        None
+    }
 }
 
 pub const KUSTOMIZATION: &str = "This Kustomization is not applied: neither its patches nor the files that it lists.";

@@ -29,6 +29,7 @@ impl<'a> Document<'a> {
 }
 
 /// What some text gave.
+#[derive(Debug)]
 pub struct Batch<T> {
     pub objects: Vec<T>,
     pub findings: Findings,

@@ -7,6 +7,7 @@ use super::objects::{Batch, Convert, Objects};
 use super::piece::{Piece, Replacement, Rewritten};
 use super::repair::repair;
 use super::split::{Part, split};
+use super::sublists::Sublist;
 use super::tree::Builder;
 use super::wrappers::Wrapper;
 use super::{hints, json, typography, yaml};
@@ -17,14 +18,31 @@ use crate::limits;
 /// Reads every object of `source` through `convert`, which sees them again after a repair. It stops once they are
 /// more than [`limits::OBJECTS`].
 pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
+    read_or_repair(source, |streams| {
+        let mut reader = Reader::new(source, convert);
+        for &stream in streams {
+            split(stream, &mut |part| reader.part(part));
+        }
+        reader.batch
+    })
+}
+
+/// `read` is given the text as it is written, and then its repair if that is needed.
+pub(super) fn read_or_repair<T>(source: &Arc<Source>, mut read: impl FnMut(&[Piece]) -> Batch<T>) -> Batch<T> {
     let whole = Piece::whole(&source.text);
     if let Some(at) = source.text.find('\0') {
         let mut batch = Batch::default();
-        let message = "The file holds NUL bytes: it is binary, or UTF-16 without a byte order mark.";
-        batch.findings.add(Code::Encoding, &Site::loose(source, Span::new(at, at + 1)), message);
+        let site = Site::loose(source, Span::new(at, at + 1));
+        match hints::archive(&source.text) {
+            Some((what, cure)) => batch.findings.add_with_cure(Code::Encoding, &site, format!("This is {what}."), cure),
+            None => {
+                let message = "The file holds NUL bytes: it is binary, or UTF-16 without a byte order mark.";
+                batch.findings.add(Code::Encoding, &site, message);
+            }
+        }
         return batch;
     }
-    let as_written = Reader::new(source, convert).read([whole]);
+    let as_written = read(&[whole]);
     if as_written.unreadable.is_empty() && !is_refused_for_debris(source, &as_written) {
         return as_written;
     }
@@ -35,8 +53,8 @@ pub fn read<T>(source: &Arc<Source>, convert: Convert<T>) -> Batch<T> {
     let paste = with_line_feeds.piece();
     let repair = repair(source, paste);
     let mut batch = match &repair {
-        Some(repair) => Reader::new(source, convert).read(repair.streams.iter().map(Rewritten::piece)),
-        None if returns().next().is_some() => Reader::new(source, convert).read([paste]),
+        Some(repair) => read(&Vec::from_iter(repair.streams.iter().map(Rewritten::piece))),
+        None if returns().next().is_some() => read(&[paste]),
         None => return as_written,
     };
     if let Some(first) = returns().next() {
@@ -62,27 +80,43 @@ fn is_refused_for_debris<T>(source: &Source, batch: &Batch<T>) -> bool {
 /// Reads the document at the start of a piece into a builder, and returns the text that follows it.
 type Parse = for<'t> fn(Piece<'t>, &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault>;
 
-struct Reader<'r, T> {
+pub(super) struct Reader<'r, T> {
     source: &'r Arc<Source>,
     convert: Convert<'r, T>,
-    batch: Batch<T>,
+    pub batch: Batch<T>,
     aliased_values: usize,
     respelt_bytes: usize,
 }
 
 impl<'r, T> Reader<'r, T> {
-    fn new(source: &'r Arc<Source>, convert: Convert<'r, T>) -> Self {
+    pub fn new(source: &'r Arc<Source>, convert: Convert<'r, T>) -> Self {
         Self { source, convert, batch: Batch::default(), aliased_values: 0, respelt_bytes: 0 }
     }
 
-    fn read<'t>(mut self, streams: impl IntoIterator<Item = Piece<'t>>) -> Batch<T> {
-        for stream in streams {
-            split(stream, &mut |part| self.part(part));
-        }
-        self.batch
+    /// What `parts` give, whatever stands before them. None if they draw on a limit that all of the file shares.
+    pub fn parts_alone(source: &'r Arc<Source>, convert: Convert<'r, T>, parts: &[Part]) -> Option<Batch<T>> {
+        let used_up = (limits::ALIASED_VALUES, limits::RESPELT_BYTES);
+        let mut reader = Self { aliased_values: used_up.0, respelt_bytes: used_up.1, ..Self::new(source, convert) };
+        parts.iter().for_each(|&part| reader.part(part));
+        ((reader.aliased_values, reader.respelt_bytes) == used_up).then_some(reader.batch)
     }
 
-    fn part(&mut self, part: Part) {
+    /// The same for some of a List's items. None for any fault or alias, too.
+    pub fn sublist_alone(source: &'r Arc<Source>, convert: Convert<'r, T>, sublist: &Sublist) -> Option<Batch<T>> {
+        let text = sublist.text()?;
+        let parse: Parse = if sublist.is_json { json::parse } else { yaml::parse };
+        let (mut objects, mut aliased) = (Objects::new(source, convert), limits::ALIASED_VALUES);
+        let mut builder = Builder::new(&mut aliased, Some(&mut objects));
+        parse(text.piece(), &mut builder).ok().filter(|rest| rest.text.is_empty())?;
+        let Builder { root, overrides, .. } = builder;
+        let root = root.filter(|root| sublist.is_confirmed_by(root))?;
+        if sublist.is_last() {
+            objects.root(&root, &overrides);
+        }
+        Some(objects.batch)
+    }
+
+    pub fn part(&mut self, part: Part) {
         if self.batch.is_full() {
             return;
         }

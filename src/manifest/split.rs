@@ -3,12 +3,25 @@
 use super::piece::Piece;
 use crate::base::source::lines;
 
+#[derive(Clone, Copy)]
 pub enum Part<'t> {
     Document(Piece<'t>),
     /// A line that starts with `---` and goes on.
     BadSeparator(Piece<'t>),
     /// The first line of what a `...` line cut off.
     Dropped(Piece<'t>),
+}
+
+impl<'t> Part<'t> {
+    pub fn piece(&self) -> Piece<'t> {
+        let (Self::Document(piece) | Self::BadSeparator(piece) | Self::Dropped(piece)) = *self;
+        piece
+    }
+
+    /// Where it ends in the file.
+    pub fn end(&self) -> usize {
+        self.piece().span(0, self.piece().text.len()).end()
+    }
 }
 
 pub fn is_blank(line: &str) -> bool {
@@ -25,6 +38,10 @@ pub fn split<'t>(stream: Piece<'t>, visit: &mut dyn FnMut(Part<'t>)) {
     }
     let mut state = State::Document { start: if stream.text.starts_with('\u{feff}') { 3 } else { 0 } };
     for (offset, line) in lines(stream.text) {
+        // Nearly every line of an export is indented, and is spared the rest.
+        if line.starts_with(' ') && matches!(state, State::Document { .. }) {
+            continue;
+        }
         let content = line.trim_start_matches('\u{feff}');
         let whole_line = || stream.slice(offset..offset + line.trim_end().len());
         let after_dashes = content.strip_prefix("---");

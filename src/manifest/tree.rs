@@ -66,6 +66,8 @@ pub struct Builder<'t, 's> {
     aliased: &'s mut usize,
     sink: Option<&'s mut dyn ItemSink<'t>>,
     pub overrides: Vec<Override>,
+    /// Those of the List itself, while its items go to the sink.
+    list_overrides: Vec<Override>,
     pub root: Option<Node<'t>>,
 }
 
@@ -80,6 +82,7 @@ impl<'t, 's> Builder<'t, 's> {
             aliased,
             sink,
             overrides: Vec::new(),
+            list_overrides: Vec::new(),
             root: None,
         }
     }
@@ -122,6 +125,9 @@ impl<'t, 's> Builder<'t, 's> {
         if under_items && let Some(sink) = &mut self.sink {
             sink.begin_items(&self.entries);
         }
+        if is_streamed {
+            self.list_overrides = std::mem::take(&mut self.overrides);
+        }
         let base = if is_map { self.entries.len() } else { self.items.len() };
         self.open.push(Open {
             is_map,
@@ -139,6 +145,9 @@ impl<'t, 's> Builder<'t, 's> {
     /// `end` is where the closing bracket ends. A block collection ends with its last child instead.
     pub fn close(&mut self, end: usize) -> Result<(), Fault> {
         let Some(open) = self.open.pop() else { return Ok(()) };
+        if open.is_streamed {
+            self.overrides.splice(..0, std::mem::take(&mut self.list_overrides));
+        }
         let value = if open.is_map {
             self.settle_repeats(open.base);
             Value::Map(self.entries.drain(open.base..).collect())

@@ -6,8 +6,11 @@ use granit_parser::{ErrorKind, ScanError};
 
 use super::fault::Fault;
 use super::piece::{Piece, Replacement};
+use super::split::is_blank;
 use super::tabs::{self, Tabs};
 use crate::base::source::lines;
+
+const TOO_DEEP: &str = "This line is indented further than the key above it, which has its value already.";
 
 pub fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bool) -> Fault {
     let at = error.marker().byte_offset().unwrap_or_default();
@@ -17,6 +20,16 @@ pub fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bo
         span: piece.rest_of_line(range.start),
         respelling: Some(Replacement { range, text }),
         ..fault(message)
+    };
+    let left_open = unclosed_above(piece.text, at);
+    let unclosed = |start: usize| {
+        let opener = piece.text.get(start..=start).unwrap_or_default();
+        let closer = match opener {
+            "[" => "]",
+            "{" => "}",
+            quote => quote,
+        };
+        Fault::syntax(piece.rest_of_line(start), format!("This `{opener}` is never closed. Add its `{closer}`."))
     };
     let explained = match error.kind() {
         ErrorKind::TabNotAllowed
@@ -40,6 +53,13 @@ pub fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bo
             None => fault("This text has a backslash that starts no escape. Double it, or use single quotes."),
         },
         ErrorKind::RecursionLimitExceeded => Fault::too_deep(piece.rest_of_line(at)),
+        ErrorKind::UnclosedFlowCollection { .. } | ErrorKind::UnclosedQuotedScalar => unclosed(at),
+        _ if left_open.is_some() => unclosed(left_open.unwrap_or(at)),
+        ErrorKind::CommentInterceptedScalar => {
+            let below = lines(rest).skip(1).find(|(_, line)| !is_blank(line));
+            let start = below.map_or(0, |(offset, line)| offset + line.len() - line.trim_start().len());
+            Fault::syntax(piece.rest_of_line(at + start), TOO_DEEP)
+        }
         ErrorKind::SimpleKeyExpected => fault(
             "This line needs the form `key: value`, with a space after the colon. If it is a comment, it needs a `#`.",
         ),
@@ -71,6 +91,36 @@ fn escaped_apostrophe(quoted: &str) -> Option<usize> {
         if c == '\\' && characters.next()?.1 == '\'' {
             return Some(at);
         }
+    }
+    None
+}
+
+/// Where the value starts whose missing bracket or quote the parser stumbles over at `at`. That is one whose lines do
+/// not make a value, while a later line is indented no further than its key.
+fn unclosed_above(text: &str, at: usize) -> Option<usize> {
+    const NEAR: usize = 200;
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
+    let own_start = text.get(..at)?.rfind('\n')? + 1;
+    let mut end = own_start;
+    let mut least = indent(&text[own_start..]);
+    for line in text[..own_start].split_inclusive('\n').rev().take(NEAR) {
+        let start = end - line.len();
+        end = start;
+        if is_blank(line) {
+            continue;
+        }
+        let value = line.find(": ").map_or(indent(line), |colon| line.len() - line[colon + 1..].trim_start().len());
+        let closer = match line[value..].chars().next() {
+            Some('[') => Some(']'),
+            Some('{') => Some('}'),
+            quote => quote.filter(|&quote| quote == '"' || quote == '\''),
+        };
+        let is_deeper = |below: &&str| is_blank(below) || indent(below) > indent(line) || below.trim_start().starts_with([']', '}']);
+        let own = || text[start + value + 1..].split_inclusive('\n').take(1).chain(text[start..].split_inclusive('\n').skip(1).take_while(is_deeper));
+        if least <= indent(line) && closer.is_some_and(|closer| !own().any(|own| own.contains(closer))) {
+            return Some(start + value);
+        }
+        least = least.min(indent(line));
     }
     None
 }

@@ -28,6 +28,18 @@ impl Guard<'_> {
         simulator.simulate(scenario.question(self.gaps, self.scenarios, self.allowed), run)
     }
 
+    /// Gives `take` the outcome under each in turn, or None past the limit on work.
+    pub fn simulate_each(
+        &self,
+        scenarios: &[&Scenario],
+        simulator: &mut Simulator,
+        run: fn() -> Run,
+        mut take: impl FnMut(&Scenario, Option<Outcome>),
+    ) {
+        let questions = scenarios.iter().map(|scenario| scenario.question(self.gaps, self.scenarios, self.allowed));
+        simulator.simulate_each(questions.collect(), run, |at, outcome| take(scenarios[at], outcome));
+    }
+
     /// `shown` is the outcome under `followed`, which need not be worked out again.
     pub fn check(
         &self,
@@ -43,32 +55,36 @@ impl Guard<'_> {
         }
         let mut known: FxHashSet<_> = findings.listed().map(identity).collect();
         let mut results = Vec::new();
-        for &scenario in self.scenarios.iter().take(limits::SCENARIOS) {
-            let own;
-            let outcome = if std::ptr::eq(scenario, followed) {
-                shown
-            } else if simulator.work.is_past_limit() {
-                results.extend(leave_unchecked(scenario, findings));
+        let is_followed = |scenario: &Scenario| std::ptr::eq(scenario, followed);
+        let checked = &self.scenarios[..self.scenarios.len().min(limits::SCENARIOS)];
+        for run in checked.chunk_by(|a, b| !is_followed(a) && !is_followed(b)) {
+            if is_followed(run[0]) {
+                results.extend(self.check_claims(followed, shown, findings));
                 continue;
-            } else {
-                own = self.simulate(scenario, simulator, Run::check_only());
+            }
+            self.simulate_each(run, simulator, Run::check_only, |scenario, outcome| {
+                let Some(outcome) = outcome else { return results.extend(leave_unchecked(scenario, findings)) };
                 // Of another Scenario's findings, only errors and mistakes in that Scenario itself belong here.
-                for finding in own.run.findings.clone().finish(&scenario.allowed) {
+                for finding in outcome.run.findings.clone().finish(&scenario.allowed) {
                     let belongs = finding.severity == Severity::Error || finding.kind.as_deref() == Some("Scenario");
                     if belongs && known.insert(identity(&finding)) {
                         findings.push(finding);
                     }
                 }
-                &own
-            };
-            let allowed = [self.allowed, &scenario.allowed].concat();
-            for claim in &scenario.claims {
-                let expected = expected(scenario, claim, judge(scenario, claim, outcome, &allowed));
-                report(&expected, claim, findings);
-                results.push(expected);
-            }
+                results.extend(self.check_claims(scenario, &outcome, findings));
+            });
         }
         results
+    }
+
+    fn check_claims(&self, scenario: &Scenario, outcome: &Outcome, findings: &mut Findings) -> Vec<Expected> {
+        let allowed = [self.allowed, &scenario.allowed].concat();
+        let check = |claim: &Claim| {
+            let expected = expected(scenario, claim, judge(scenario, claim, outcome, &allowed));
+            report(&expected, claim, findings);
+            expected
+        };
+        scenario.claims.iter().map(check).collect()
     }
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::gap::Gap;
 use super::section::Settings;
 use crate::answer::{Run, Work};
+use crate::base::parallel;
 use crate::base::source::Identity;
 use crate::diagnostic::Code;
 use crate::report::Report;
@@ -51,7 +52,7 @@ pub struct Outcome {
 }
 
 pub struct Simulator<'a> {
-    store: &'a Store,
+    pub store: &'a Store,
     cache: &'a mut Cache,
     /// That of all Scenarios so far.
     pub work: Work,
@@ -64,16 +65,57 @@ impl<'a> Simulator<'a> {
         Self { store, cache, work: Work::default(), counted: FxHashSet::default() }
     }
 
-    pub fn simulate(&mut self, Question { settings, allowed, mut gaps }: Question, mut run: Run) -> Outcome {
-        let mut sections = Report::default();
-        for (feature, settings) in settings.iter().enumerate() {
-            if settings.has_what_ifs() {
-                settings.simulate(self.store, &mut run, &mut sections);
-            } else {
-                self.recall(feature, &**settings, &mut run, &mut sections);
+    pub fn simulate(&mut self, question: Question, run: Run) -> Outcome {
+        let settings = question.settings;
+        self.fill_cache(settings);
+        let outcome = self.work_out(question, run);
+        self.count(settings, &outcome);
+        outcome
+    }
+
+    /// Gives `take` the outcome of each in turn, or None once the limit on work is used up. Threads work on several
+    /// at a time, and what they have worked out past the limit is dropped.
+    pub fn simulate_each(&mut self, questions: Vec<Question>, run: fn() -> Run, mut take: impl FnMut(usize, Option<Outcome>)) {
+        let total = questions.len();
+        let mut left = questions.into_iter().enumerate().peekable();
+        while let Some(&(done, _)) = left.peek().filter(|_| !self.work.is_past_limit()) {
+            self.store.report_progress("Checking Scenarios", done, total);
+            let next = Vec::from_iter(left.by_ref().take(parallel::threads()));
+            next.iter().for_each(|(_, question)| self.fill_cache(question.settings));
+            let outcomes = parallel::map(next, |(at, question)| (at, question.settings, self.work_out(question, run())));
+            for (at, settings, outcome) in outcomes {
+                let counts = !self.work.is_past_limit();
+                if counts {
+                    self.count(settings, &outcome);
+                }
+                take(at, counts.then_some(outcome));
             }
         }
-        self.work.add(run.work);
+        left.for_each(|(at, _)| take(at, None));
+    }
+
+    fn fill_cache(&mut self, settings: &[Box<dyn Settings>]) {
+        for (feature, settings) in untouched(settings) {
+            self.cache.runs.entry(feature).or_insert_with(|| {
+                let mut run = Run::default();
+                settings.simulate(self.store, &mut run, &mut self.cache.sections);
+                run
+            });
+        }
+    }
+
+    /// The cache has been filled for it.
+    fn work_out(&self, Question { settings, allowed, mut gaps }: Question, mut run: Run) -> Outcome {
+        let mut sections = Report::default();
+        for (feature, settings) in settings.iter().enumerate() {
+            match self.cache.runs.get(&feature).filter(|_| !settings.has_what_ifs()) {
+                Some(kept) => {
+                    run.extend(kept);
+                    settings.copy_section(&self.cache.sections, &mut sections);
+                }
+                None => settings.simulate(self.store, &mut run, &mut sections),
+            }
+        }
         gaps.extend(run.findings.listed().filter_map(Gap::of));
         for settings in settings {
             settings.conclude(&mut sections, &gaps, &allowed);
@@ -81,16 +123,17 @@ impl<'a> Simulator<'a> {
         Outcome { sections, run, gaps }
     }
 
-    fn recall(&mut self, feature: usize, settings: &dyn Settings, run: &mut Run, sections: &mut Report) {
-        let kept = self.cache.runs.entry(feature).or_insert_with(|| {
-            let mut run = Run::default();
-            settings.simulate(self.store, &mut run, &mut self.cache.sections);
-            run
-        });
-        if self.counted.insert(feature) {
-            self.work.add(kept.work);
+    fn count(&mut self, settings: &[Box<dyn Settings>], outcome: &Outcome) {
+        self.work.add(outcome.run.work);
+        for (feature, _) in untouched(settings) {
+            if let Some(kept) = self.cache.runs.get(&feature).filter(|_| self.counted.insert(feature)) {
+                self.work.add(kept.work);
+            }
         }
-        run.extend(kept);
-        settings.copy_section(&self.cache.sections, sections);
     }
+}
+
+/// The features that no what-if touches, each with its place.
+fn untouched(settings: &[Box<dyn Settings>]) -> impl Iterator<Item = (usize, &Box<dyn Settings>)> {
+    settings.iter().enumerate().filter(|(_, settings)| !settings.has_what_ifs())
 }

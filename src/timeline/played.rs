@@ -1,12 +1,10 @@
 //! The runs that the Report tells of.
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
 use super::engine::{Counts, Journal, Limit, Model, Run, Shortage, Tally};
 use super::losses::{self, Forks, Loss, PlayedLoss};
-use crate::base::Ordered;
+use crate::base::{Ordered, parallel};
 use crate::base::source::Located;
 use crate::limits;
 
@@ -15,7 +13,7 @@ pub struct Played<'p> {
     /// The one that is described, at its end.
     pub first: Run,
     /// Those of all runs.
-    pub tallies: Vec<Rc<Tally>>,
+    pub tallies: Vec<Tally>,
     /// Each sampled second, with each Fleet's servers.
     pub samples: Vec<(u32, Vec<Counts>)>,
     /// The same runs without any limit, if one has cost requests. Nodes of no pool are such a limit too.
@@ -26,37 +24,22 @@ pub struct Played<'p> {
 
 impl<'p> Played<'p> {
     pub fn new(model: &'p Model<'p>, losses: &[Loss], asks_for_need: bool) -> Result<Self, Limit> {
-        let seconds = match &model.settings.samples {
-            Some(samples) => samples.iter().map(|Located { value, .. }| *value).collect_vec(),
-            None => (0..=10).map(|tenth| tenth * model.duration / 10).collect(),
-        };
-        let mut due = seconds.iter().copied().ordered().dedup().peekable();
-        let mut sampled = Vec::new();
-        let mut first = Run::new(model, 0)?;
-        // Without outages of its own, it is also the run that leads up to each loss.
+        // Without outages of its own, the first run is also the one that leads up to each loss.
         let is_calm = model.outages.is_empty();
-        let mut forks = Forks::new(model, if is_calm { losses } else { &[] });
-        forks.watch(&first);
-        first.play(model, model.duration, &mut |run| {
-            forks.watch(run);
-            if let Some(second) = due.next_if_eq(&run.now()) {
-                sampled.push((second, (0..model.fleets.len()).map(|fleet| run.fleet_counts(model, fleet)).collect()));
-            }
-        })?;
-        let sample = |second: &u32| sampled.get(sampled.binary_search_by_key(second, |own| own.0).ok()?).cloned();
-        let further = model.numbers().skip(1).map(|number| Ok(Run::whole(model, number)?.tally));
-        let tallies: Vec<_> =
-            [Ok(first.tally.clone())].into_iter().chain(further).map_ok(Rc::new).collect::<Result<_, Limit>>()?;
+        let (first, (further, apart)) = parallel::join(
+            || FirstRun::play(model, if is_calm { losses } else { &[] }),
+            || parallel::join(|| Run::tallies(model, model.numbers().skip(1)), || (!is_calm).then(|| losses::play(model, losses))),
+        );
+        let FirstRun { run: first, samples, losses } = first?;
+        let tallies = [first.tally.clone()].into_iter().chain(further?).collect_vec();
 
-        let meets_limit = |tally: &Rc<Tally>| {
+        let meets_limit = |tally: &Tally| {
             tally.whole_service().misses().those(Shortage::is_limit).total() > 0
                 || tally.clusters.iter().any(|own| own.lacks_nodes)
         };
         let is_wanted = asks_for_need && model.size() <= limits::PLANNED_STEPS && tallies.iter().any(meets_limit);
         let unlimited = if is_wanted { without_limits(model).unwrap_or_default() } else { Vec::new() };
-        let losses = if is_calm { forks.finish() } else { losses::play(model, losses) };
-        let samples = seconds.iter().filter_map(sample).collect();
-        Ok(Self { model, first, tallies, samples, unlimited, losses: losses.unwrap_or_default() })
+        Ok(Self { model, first, tallies, samples, unlimited, losses: apart.unwrap_or(losses).unwrap_or_default() })
     }
 
     pub fn journals(&self, fleet: usize) -> impl Iterator<Item = &Journal> + Clone {
@@ -69,12 +52,39 @@ impl<'p> Played<'p> {
     }
 }
 
+struct FirstRun {
+    run: Run,
+    samples: Vec<(u32, Vec<Counts>)>,
+    losses: Result<Vec<PlayedLoss>, Limit>,
+}
+
+impl FirstRun {
+    fn play(model: &Model, losses: &[Loss]) -> Result<Self, Limit> {
+        let seconds = match &model.settings.samples {
+            Some(samples) => samples.iter().map(|Located { value, .. }| *value).collect_vec(),
+            None => (0..=10).map(|tenth| tenth * model.duration / 10).collect(),
+        };
+        let mut due = seconds.iter().copied().ordered().dedup().peekable();
+        let mut sampled = Vec::new();
+        let (mut run, mut forks) = (Run::new(model, 0)?, Forks::new(model, losses));
+        forks.watch(&run);
+        run.play(model, model.duration, &mut |run| {
+            forks.watch(run);
+            if let Some(second) = due.next_if_eq(&run.now()) {
+                sampled.push((second, (0..model.fleets.len()).map(|fleet| run.fleet_counts(model, fleet)).collect()));
+            }
+        })?;
+        let sample = |second: &u32| sampled.get(sampled.binary_search_by_key(second, |own| own.0).ok()?).cloned();
+        Ok(Self { run, samples: seconds.iter().filter_map(sample).collect(), losses: forks.finish() })
+    }
+}
+
 fn without_limits(model: &Model) -> Result<Vec<Tally>, Limit> {
     let mut lifted = model.lifted(true);
     for cluster in lifted.clusters.iter_mut().filter(|cluster| cluster.pools().next().is_none()) {
         cluster.node_groups.clear();
     }
-    model.numbers().map(|number| Ok(Run::whole(&lifted, number)?.tally)).collect()
+    Run::tallies(&lifted, model.numbers())
 }
 
 /// When a Fleet's Schedules begin and end, by the cluster that missed the fewest.

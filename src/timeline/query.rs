@@ -1,11 +1,9 @@
 //! What the page asks about a timeline. The slow parts are questions of their own, so that none holds up the chart.
 
-use std::cell::Cell;
-
 use super::chart::Chart;
 use super::controls::{Controls, ForecastForm};
 use super::demand::Demand;
-use super::engine::{self, Limit};
+use super::engine::{Spent, self, Limit};
 use super::moment::Moment;
 use super::plan::{self, Goal, Halt, Memo, Plan};
 use super::setup::Setup;
@@ -66,7 +64,7 @@ pub struct Progress {
 
 impl Query {
     pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf, progress: &mut Progress) -> Option<Detail> {
-        let spent = Cell::new(0);
+        let spent = Spent::default();
         let setup = || Setup::new(store, what_if, what_if.timeline.as_ref()?, &spent, &mut Run::check_only()).ok();
         let place = |setup: &Setup, fleet: &Target| setup.model.fleets.iter().position(|own| fleet.is(&own.group.id));
         Some(match self {
@@ -101,7 +99,7 @@ impl Query {
 
 /// The limit that the timeline is past, in words. It is played only where it may reach the one on replicas.
 pub(crate) fn exceeded_limit(store: &Store, what_if: &WhatIf) -> Option<String> {
-    let spent = Cell::new(0);
+    let spent = Spent::default();
     let play = |Setup { model, .. }: Setup| {
         let (demand, mut run) = (Demand::of(&model), engine::Run::new(&model, 0)?);
         let largest = run.states.iter().map(|state| state.replicas).max().unwrap_or(0);

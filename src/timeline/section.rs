@@ -1,11 +1,9 @@
 //! Plays the world, and builds all that the Report says of it.
 
-use std::cell::Cell;
-
 use itertools::Itertools;
 
 use super::doubts::Doubts;
-use super::engine::Limit;
+use super::engine::{Limit, Spent};
 use super::loads::{self, TimelineLoad};
 use super::plan::{self, Halt};
 use super::played::Played;
@@ -27,7 +25,7 @@ pub fn simulate(store: &Store, what_if: &WhatIf, settings: &Settings, run: &mut 
         run.findings.add(Code::UnusedWhatIf, &settings.site, "The input has no valid Fleet to play a timeline with.");
         return Vec::new();
     }
-    let spent = Cell::new(0);
+    let spent = Spent::default();
     let section = Setup::new(store, what_if, settings, &spent, run).and_then(|setup| play(&setup, run));
     run.work.count(Effort::ClusterSecond, spent.get());
     section.unwrap_or_else(|limit| {

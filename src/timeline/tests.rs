@@ -1,12 +1,10 @@
 //! The engine's laws, which need a look at every second.
 
-use std::cell::Cell;
-
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Timeline;
-use super::engine::{NODE, Run};
+use super::engine::{Spent, NODE, Run};
 use super::setup::Setup;
 use crate::input::{File, World};
 use crate::scenario::Scenario;
@@ -52,7 +50,7 @@ proptest! {
         let text = manifests(buffer, &scheduling) + &format!("{{apiVersion: allocsim/v1, kind: Scenario, spec: {{{spec}}}}}");
         let world = World::new(&[File::read("", text)], None);
         let what_if = Scenario::followed(&world.store, None).what_if::<Timeline>().unwrap();
-        let spent = Cell::new(0);
+        let spent = Spent::default();
         let setup = Setup::new(&world.store, what_if, what_if.timeline.as_ref().unwrap(), &spent, &mut Default::default());
         let model = &setup.unwrap().model;
         let mut watch = |run: &Run| {

@@ -54,12 +54,10 @@ impl Outcomes {
         let scenarios = world.store.all::<Scenario>();
         let guard = Guard { scenarios: &scenarios, gaps: &world.gaps, allowed: &options.allow };
         let mut simulator = Simulator::new(&world.store, cache);
-        for scenario in scenarios.iter().take(limits::SCENARIOS) {
-            if !by_scenario.contains_key(scenario.name()) && !simulator.work.is_past_limit() {
-                let sections = guard.simulate(scenario, &mut simulator, Run::default()).sections;
-                by_scenario.insert(scenario.name().to_owned(), section_facts(&sections));
-            }
-        }
+        let others = scenarios.iter().copied().take(limits::SCENARIOS).filter(|own| !by_scenario.contains_key(own.name()));
+        guard.simulate_each(&others.collect_vec(), &mut simulator, Run::default, |scenario, outcome| {
+            by_scenario.extend(outcome.map(|own| (scenario.name().to_owned(), section_facts(&own.sections))));
+        });
         let scenarios_left_out = scenarios.len().saturating_sub(by_scenario.len());
         let what_ifs = followed.what_ifs.iter().map(ToString::to_string).collect();
         let has_secrets = world.identities().any(|id| &*id.kind == "Secret");

@@ -4,8 +4,11 @@ use super::access::Obstacle;
 use super::iterator::Walk;
 use super::report::Try;
 use super::router::Router;
-use crate::base::words;
+use crate::base::{parallel, words};
 use crate::diagnostic::{Code, Findings};
+
+/// So many trials draw from one stream of the seed, and go to one thread.
+const BLOCK: usize = 100_000;
 
 pub struct Counts {
     pub trials: usize,
@@ -25,10 +28,28 @@ pub fn count(router: &Router, asked: usize, positions: usize, draws: usize, find
         );
         findings.add(Code::NotSimulated, &router.selection.site, message);
     }
-    let clusters = plan.clusters.len();
-    let mut counts =
-        Counts { trials, position: vec![vec![0; positions]; clusters], served: vec![0; clusters], unserved: 0 };
+    let blocks = (0..trials).step_by(BLOCK).zip(0..);
+    let counted = parallel::map_ahead(blocks, 8, |(done, block)| count_block(router, block, BLOCK.min(trials - done), positions));
+    counted.fold(Counts::none(plan.clusters.len(), positions), Counts::plus)
+}
+
+impl Counts {
+    fn none(clusters: usize, positions: usize) -> Self {
+        Self { trials: 0, position: vec![vec![0; positions]; clusters], served: vec![0; clusters], unserved: 0 }
+    }
+
+    fn plus(mut self, other: Self) -> Self {
+        let own = self.position.iter_mut().flatten().chain(&mut self.served);
+        own.zip(other.position.iter().flatten().chain(&other.served)).for_each(|(sum, count)| *sum += count);
+        Self { trials: self.trials + other.trials, unserved: self.unserved + other.unserved, ..self }
+    }
+}
+
+fn count_block(router: &Router, block: u64, trials: usize, positions: usize) -> Counts {
+    let plan = &router.plan;
+    let mut counts = Counts { trials, ..Counts::none(plan.clusters.len(), positions) };
     let mut walk = Walk::new(plan, router.seed());
+    walk.rng.set_stream(block);
     for _ in 0..trials {
         walk.restart();
         let mut place = 0;

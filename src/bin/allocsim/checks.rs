@@ -30,7 +30,7 @@ impl Checks {
         options.scenario.clone_from(&self.scenario);
         options.namespace.clone_from(&self.namespace.name);
         options.allow.clone_from(&self.allow);
-        options.on_progress = progress::reporter();
+        options.on_progress = Some(progress::show);
         Ok(options)
     }
 

@@ -5,8 +5,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use allocsim::File;
-use allocsim::workbench::{InputSize, disk};
+use allocsim::workbench::{InputSize, disk, words};
 use walkdir::{DirEntry, WalkDir};
+
+use crate::output::prose;
+use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Folders {
@@ -40,7 +43,7 @@ impl Folders {
             };
             read.map_err(|error| format!("{}: {error}", path.display()))?;
         }
-        Ok(reader.files)
+        Ok(read_all(reader.found))
     }
 
     /// The files are named from `root`, so that it plays no part in the answer.
@@ -55,31 +58,54 @@ impl Folders {
                 read => read.map_err(|error| format!("{}: {error}", path.display()))?,
             }
         }
-        Ok(reader.files)
+        Ok(read_all(reader.found))
     }
 }
 
-/// It stops at the input's limits, so that an endless stream cannot fill memory.
+/// A file before it is parsed.
+enum Found {
+    Bytes { name: String, bytes: Vec<u8> },
+    /// One that stands for what could not be read.
+    Fault(File),
+}
+
+/// Up to the first that takes the input past a limit.
+fn read_all(found: Vec<Found>) -> Vec<File> {
+    let read = |found: Found| match found {
+        Found::Bytes { name, bytes } => {
+            let task = format!("Reading {}", words::code(&name));
+            disk::file(name, bytes, &mut |done| progress::tell(&format!("{}: {:.0}%", prose(&task), 100.0 * done)))
+        }
+        Found::Fault(file) => file,
+    };
+    let mut size = InputSize::default();
+    let mut files = Vec::new();
+    for file in disk::map_ahead(found, 4, read) {
+        let is_too_much = size.add(&file).is_some();
+        files.push(file);
+        if is_too_much {
+            break;
+        }
+    }
+    progress::tell("Simulating");
+    files
+}
+
+/// It stops at the limit on bytes, so that an endless stream cannot fill memory.
 #[derive(Default)]
 struct Reader {
     /// What is left out of each file's name.
     root: PathBuf,
-    files: Vec<File>,
-    size: InputSize,
-    is_full: bool,
+    found: Vec<Found>,
+    bytes: usize,
 }
 
 impl Reader {
     fn add(&mut self, name: String, source: impl Read) -> io::Result<()> {
-        if self.is_full {
-            return Ok(());
-        }
-        let room = self.size.bytes_left();
+        let Some(room) = File::LIMIT.checked_sub(self.bytes) else { return Ok(()) };
         let mut bytes = Vec::new();
-        source.take(room as u64 + 1).read_to_end(&mut bytes)?;
-        let file = if bytes.len() > room { disk::oversized(name) } else { disk::file(name, bytes) };
-        self.is_full = self.size.add(&file).is_some();
-        self.files.push(file);
+        self.bytes += source.take(room as u64 + 1).read_to_end(&mut bytes)?;
+        self.found.push(if bytes.len() > room { Found::Fault(disk::oversized(name)) } else { Found::Bytes { name, bytes } });
         Ok(())
     }
 
@@ -100,7 +126,7 @@ impl Reader {
         let depth = if recursive { usize::MAX } else { 1 };
         let mut has_manifests = false;
         let mut has_skipped = false;
-        for entry in WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name() {
+        for entry in WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name().into_iter().filter_entry(is_shown) {
             let entry = entry?;
             let name = self.name(entry.path());
             if is_manifest(&entry) {
@@ -108,14 +134,14 @@ impl Reader {
                 if let Err(error) = self.add_file(entry.path()) {
                     let is_dangling = entry.path_is_symlink() && error.kind() == NotFound;
                     let reason = if is_dangling { "it is a link to nothing".to_owned() } else { error.to_string() };
-                    self.files.push(disk::unreadable(name, &reason));
+                    self.found.push(Found::Fault(disk::unreadable(name, &reason)));
                 }
             } else if is_table(&entry) {
                 // It is read only if a load names it, so one that cannot be opened is missed only then.
                 _ = self.add_file(entry.path());
             } else if (!recursive || entry.path_is_symlink()) && holds_manifests(entry.path()) {
                 has_skipped = true;
-                self.files.push(disk::skipped_folder(name));
+                self.found.push(Found::Fault(disk::skipped_folder(name)));
             }
         }
         match (has_manifests, has_skipped && !recursive) {
@@ -126,6 +152,11 @@ impl Reader {
             (false, false) => Err(io::Error::new(NotFound, "the folder has no YAML, JSON or CSV files")),
         }
     }
+}
+
+/// kubectl takes a hidden file too. A hidden folder, such as `.github`, holds no manifests.
+fn is_shown(entry: &DirEntry) -> bool {
+    !(disk::is_hidden(&entry.file_name().to_string_lossy()) && entry.path().is_dir())
 }
 
 /// A link to nothing counts, and a pipe does not: opening one would wait for ever.
@@ -141,5 +172,5 @@ fn is_table(entry: &DirEntry) -> bool {
 }
 
 fn holds_manifests(path: &Path) -> bool {
-    WalkDir::new(path).min_depth(1).into_iter().flatten().any(|entry| is_manifest(&entry))
+    WalkDir::new(path).min_depth(1).into_iter().filter_entry(is_shown).flatten().any(|entry| is_manifest(&entry))
 }

@@ -22,6 +22,10 @@ use clap::{CommandFactory, Parser};
 use output::{Output, prose};
 use workflow_commands::without_commands;
 
+/// Reading makes millions of small values on several threads, at which the system's allocator is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// See what Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why.
 #[derive(Parser)]
 #[command(version, after_help = after_help())]
@@ -66,8 +70,9 @@ fn run(command: Command) -> Result<Output, String> {
 /// Whether the command has passed.
 fn run_and_print(command: Command) -> Result<bool, String> {
     let annotates = matches!(&command, Command::Report(arguments) if arguments.annotates());
+    progress::start();
     let output = run(command);
-    progress::erase();
+    progress::finish();
     let Output { text, passed } = output?;
     let text = if annotates { text } else { without_commands(&text) };
     match anstream::stdout().write_all(text.as_bytes()) {

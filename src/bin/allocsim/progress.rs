@@ -1,4 +1,4 @@
-//! A line on the terminal that tells how far long work has come.
+//! A line on the terminal that tells what long work is at, and for how long it has run.
 
 use std::io::{IsTerminal, stderr};
 use std::sync::Mutex;
@@ -8,27 +8,54 @@ use allocsim::Progress;
 use allocsim::workbench::words;
 
 /// Work that is over sooner shows nothing, and the line changes no more often.
-const PAUSE: Duration = Duration::from_millis(200);
+const PAUSE: Duration = Duration::from_millis(300);
 const ERASE_LINE: &str = "\r\x1b[K";
 
-/// When the line was last written, or else when the work began, and whether it has been.
-static LINE: Mutex<Option<(Instant, bool)>> = Mutex::new(None);
-
-/// None where nobody is watching.
-pub fn reporter() -> Option<fn(Progress)> {
-    stderr().is_terminal().then_some(show)
+struct Line {
+    text: String,
+    is_shown: bool,
 }
 
-fn show(Progress { task, done, total, .. }: Progress) {
-    let Ok(mut line) = LINE.lock() else { return };
-    if line.get_or_insert_with(|| (Instant::now(), false)).0.elapsed() >= PAUSE {
-        eprint!("{ERASE_LINE}{task}: {} of {}", words::number(done), words::number(total));
-        *line = Some((Instant::now(), true));
+/// None where nobody is watching, and once the work is over.
+static LINE: Mutex<Option<Line>> = Mutex::new(None);
+
+fn with_line(change: impl FnOnce(&mut Option<Line>)) {
+    if let Ok(mut line) = LINE.lock() {
+        change(&mut line);
     }
 }
 
-pub fn erase() {
-    if LINE.lock().is_ok_and(|line| matches!(*line, Some((_, true)))) {
-        eprint!("{ERASE_LINE}");
+pub fn start() {
+    if !stderr().is_terminal() {
+        return;
     }
+    with_line(|line| *line = Some(Line { text: String::new(), is_shown: false }));
+    let started = Instant::now();
+    std::thread::spawn(move || {
+        loop {
+            std::thread::sleep(PAUSE);
+            with_line(|line| {
+                if let Some(line) = line.as_mut().filter(|line| !line.text.is_empty()) {
+                    eprint!("{ERASE_LINE}{} ({} s)", line.text, started.elapsed().as_secs());
+                    line.is_shown = true;
+                }
+            });
+        }
+    });
+}
+
+pub fn tell(text: &str) {
+    with_line(|line| line.iter_mut().for_each(|line| text.clone_into(&mut line.text)));
+}
+
+pub fn show(Progress { task, done, total, .. }: Progress) {
+    tell(&format!("{task}: {} of {}", words::number(done), words::number(total)));
+}
+
+pub fn finish() {
+    with_line(|line| {
+        if line.take().is_some_and(|line| line.is_shown) {
+            eprint!("{ERASE_LINE}");
+        }
+    });
 }

@@ -24,6 +24,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<Output, String> {
     let files = arguments.folders.read(&arguments.files)?;
     let Scrubbed { stored, left_out } = scrub_in(arguments.namespace.name.as_deref(), &files, None, Extent::Needed);
+    crate::progress::finish();
     if !left_out.is_empty() {
         let rows: String =
             left_out.iter().map(|row| format!("\n  {}: {}", prose(&row.subject), prose(&row.what))).collect();

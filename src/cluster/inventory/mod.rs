@@ -10,7 +10,7 @@ mod revision;
 mod services;
 mod workload_info;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -35,7 +35,7 @@ use priorities::Priorities;
 
 pub struct Inventory<'a> {
     pub store: &'a Store,
-    pub nodes: Rc<Nodes>,
+    pub nodes: Arc<Nodes>,
     /// The pasted ones in input order, and then those that only their Pods tell of.
     pub workloads: Vec<WorkloadInfo<'a>>,
     /// The Pods that are no workload's: static ones, and those that only stand in the way.
@@ -53,7 +53,7 @@ pub struct Extent<'e> {
 
 impl<'a> Inventory<'a> {
     pub fn new(store: &'a Store, mut written: Vec<Written>, extent: &Extent, run: &mut Run) -> Self {
-        let nodes: Rc<Nodes> = store.index();
+        let nodes: Arc<Nodes> = store.index();
         run.uses(written.iter().map(|one| &**one.workload.id()));
         drop_owned(&mut written, store);
         let mut live = store.all::<LivePod>();

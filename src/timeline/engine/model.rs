@@ -1,8 +1,8 @@
 //! All that stays the same while a timeline runs. Its parts refer to each other by their places in the [`Model`].
 
-use std::cell::Cell;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use itertools::Itertools;
 
@@ -30,12 +30,12 @@ pub struct Model<'a> {
     /// In seconds since 1970.
     pub start: i64,
     pub duration: u32,
-    pub fleets: Rc<[FleetModel<'a>]>,
+    pub fleets: Arc<[FleetModel<'a>]>,
     pub clusters: Vec<ClusterModel<'a>>,
     /// By cluster.
     pub copies: Vec<FleetCopy>,
-    pub sources: Rc<[Source]>,
-    pub streams: Rc<[Stream]>,
+    pub sources: Arc<[Source]>,
+    pub streams: Arc<[Stream]>,
     /// The Scenario's, unless the loss of one cluster is tried in their place.
     pub outages: Vec<Outage>,
     pub seed: u64,
@@ -43,8 +43,21 @@ pub struct Model<'a> {
     /// Whether a request that goes on to a later tier for lack of a Ready server takes none there. A search for sizes
     /// sets this, so that a size that is too small in one cluster does not count against another's.
     pub drops_overflow: bool,
-    /// The steps of all its runs so far.
-    pub spent: &'a Cell<u64>,
+    pub spent: &'a Spent,
+}
+
+/// The steps of all of a model's runs so far, on any thread.
+#[derive(Default)]
+pub struct Spent(AtomicU64);
+
+impl Spent {
+    pub fn add(&self, steps: u64) {
+        self.0.fetch_add(steps, Ordering::Relaxed);
+    }
+
+    pub fn get(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 pub struct FleetModel<'a> {
@@ -116,7 +129,7 @@ pub struct Stream {
     pub fleet: Option<usize>,
     /// By tier.
     pub stops: Vec<Stop>,
-    pub lengths: Rc<Lengths>,
+    pub lengths: Arc<Lengths>,
     pub retry: u32,
     /// The names of the pasted requests that it stands for, and their namespace.
     pub sent_by: Vec<String>,

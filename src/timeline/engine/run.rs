@@ -15,6 +15,7 @@ use super::requests::{Requests, Return};
 use super::room::{Layout, Room, SCAN};
 use super::shortage::Shortage;
 use super::tally::Tally;
+use crate::base::parallel;
 use crate::limits;
 
 #[derive(Clone)]
@@ -68,6 +69,11 @@ impl Run {
         Ok(run)
     }
 
+    /// All are played even if one meets a limit, so that the steps that they take do not depend on the threads.
+    pub fn tallies(model: &Model, numbers: impl Iterator<Item = u64>) -> Result<Vec<Tally>, Limit> {
+        parallel::map(numbers, |number| Ok(Self::whole(model, number)?.tally)).into_iter().collect()
+    }
+
     /// With dice of their own, the arrivals stay the same whatever the Fleets do.
     pub fn reseed(&mut self, model: &Model, number: u64) {
         for (arrivals, source) in self.arrivals.iter_mut().zip(model.sources.iter()) {
@@ -116,7 +122,7 @@ impl Run {
             watch(self);
         }
         let share = model.size() * u64::from(self.played - first) / u64::from(model.duration + 1);
-        model.spent.set(model.spent.get() + share + self.extra_steps - extra_before);
+        model.spent.add(share + self.extra_steps - extra_before);
         Ok(())
     }
 

@@ -4,11 +4,10 @@
 //! its beginning: the runs that it has had come from here at no cost.
 
 use std::any::Any;
-use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::store::Progress;
-use crate::timeline::engine::Limit;
+use crate::timeline::engine::{Limit, Spent};
 
 #[derive(Default)]
 pub struct Memo {
@@ -34,7 +33,7 @@ impl From<Limit> for Halt {
 pub struct Sitting<'s> {
     memo: &'s mut Memo,
     next: usize,
-    spent: &'s Cell<u64>,
+    spent: &'s Spent,
     /// The steps of the memo at which it pauses.
     until: u64,
     /// About how many steps the whole plan takes.
@@ -44,7 +43,7 @@ pub struct Sitting<'s> {
 
 impl<'s> Sitting<'s> {
     /// It pauses once it has played so many further `steps`.
-    pub fn new(memo: &'s mut Memo, spent: &'s Cell<u64>, steps: u64, expected: u64) -> Self {
+    pub fn new(memo: &'s mut Memo, spent: &'s Spent, steps: u64, expected: u64) -> Self {
         Self { until: memo.steps.saturating_add(steps), memo, next: 0, spent, expected, on_progress: None }
     }
 

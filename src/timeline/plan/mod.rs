@@ -1,6 +1,7 @@
 //! The launch plan: the sizes and limits that meet a target, and what they cost.
 
 mod advice;
+mod days;
 mod entry;
 pub(super) mod knobs;
 mod memo;

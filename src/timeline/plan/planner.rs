@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::days::Days;
 use super::knobs::{self, Clusters, Knob};
 use super::memo::{Halt, Sitting};
 use super::search::{self, Search};
@@ -75,10 +76,7 @@ fn curve_runs(model: &Model) -> u64 {
 
 /// The runs that a guard would play, once no size fails them.
 fn confirm(mut search: Search, target: f64, sitting: &mut Sitting) -> Result<Sizes, Halt> {
-    let mut days = Vec::new();
-    for number in 0..search.model.runs() {
-        days.push(search.pass(&|model| Ok(Run::whole(model, number)?.tally), target, sitting)?);
-    }
+    let days = search.pass_days(search.model.runs(), target, sitting)?;
     let Search { mut knobs, blocked, .. } = search;
     knobs.iter_mut().filter(|knob| blocked[knob.fleet].is_some()).for_each(|knob| knob.size = None);
     Ok(Sizes { knobs, blocked, days })
@@ -171,6 +169,7 @@ pub fn curve(model: &Model, knobs: &[Knob], sitting: &mut Sitting) -> Result<Vec
 
 pub fn curve_point(model: &Model, knobs: Vec<Knob>, sitting: &mut Sitting) -> Result<CurveRuns, Halt> {
     let sized = knobs::apply(model, &knobs);
-    let play = |number: u64| sitting.get(|| Ok(Run::whole(&sized, number)?.tally));
+    let mut days = Days::up_to(curve_runs(model));
+    let play = |number: u64| sitting.get(|| days.play(&sized, number));
     Ok(CurveRuns { tallies: (0..curve_runs(model)).map(play).try_collect()?, knobs, losses: Rc::default() })
 }

@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use super::days::Days;
 use super::knobs::{self, Clusters, Knob, Turned};
 use super::memo::{Halt, Sitting};
 use crate::answer::SHARE_TOLERANCE;
@@ -73,9 +74,7 @@ impl<'s, 'a> Search<'s, 'a> {
             search.bisect(first_day, target, |knob| (knob.field == Turned::Minimum).then_some(0), sitting)?;
         }
         let days = days(model);
-        for number in 0..days {
-            search.pass(&|model| Ok(Run::whole(model, number)?.tally), target, sitting)?;
-        }
+        search.pass_days(days, target, sitting)?;
         search.add_margin((SEEDS * model.runs()) as f64 / days as f64);
         Ok(search)
     }
@@ -92,7 +91,7 @@ impl<'s, 'a> Search<'s, 'a> {
         floor: impl Fn(&Knob) -> Option<i64>,
         sitting: &mut Sitting,
     ) -> Result<Rc<Tally>, Halt> {
-        let before: Vec<Option<i64>> = self.knobs.iter().map(|knob| knob.size).collect();
+        let before = self.sizes();
         let bracket = |knob: &Knob| floor(knob).map(|floor| Bracket { floor, fails: floor, passes: None });
         let mut open: Vec<Option<Bracket>> = self.knobs.iter().map(bracket).collect();
         for (knob, bracket) in self.knobs.iter_mut().zip(&open).filter_map(|(knob, own)| Some((knob, (*own)?))) {
@@ -140,8 +139,26 @@ impl<'s, 'a> Search<'s, 'a> {
         turned.contains(&true)
     }
 
+    /// Gives the last run of each of so many days, which it passes in turn.
+    pub fn pass_days(&mut self, count: u64, target: f64, sitting: &mut Sitting) -> Result<Vec<Rc<Tally>>, Halt> {
+        let mut days = Days::up_to(count);
+        let mut tallies = Vec::new();
+        for number in 0..count {
+            let before = self.sizes();
+            tallies.push(self.pass(&mut |model| days.play(model, number), target, sitting)?);
+            if self.sizes() != before {
+                days.forget();
+            }
+        }
+        Ok(tallies)
+    }
+
+    fn sizes(&self) -> Vec<Option<i64>> {
+        self.knobs.iter().map(|knob| knob.size).collect()
+    }
+
     /// Raises sizes until the trial meets the target, or shows that none would.
-    pub fn pass(&mut self, trial: Trial, target: f64, sitting: &mut Sitting) -> Result<Rc<Tally>, Halt> {
+    fn pass(&mut self, trial: &mut dyn FnMut(&Model) -> Result<Tally, Limit>, target: f64, sitting: &mut Sitting) -> Result<Rc<Tally>, Halt> {
         let mut percent = 2;
         loop {
             let tally = sitting.get(|| trial(&self.sized()))?;
@@ -223,7 +240,7 @@ impl<'s, 'a> Search<'s, 'a> {
             })?;
             let run = |model: &Model| if start == 0 { Run::new(model, day) } else { Ok(Run::clone(&earlier)) };
             let trial: Trial = &|model| Ok(loss.play(model, run(model)?)?.tally);
-            let sizes: Vec<Option<i64>> = self.knobs.iter().map(|knob| knob.size).collect();
+            let sizes = self.sizes();
             let model = self.model;
             self.bisect(trial, target, |knob| Some(knob.present(model) - 1), sitting)?;
             // A size that only had to stay as it is written is no advice.

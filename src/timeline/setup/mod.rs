@@ -5,11 +5,9 @@ pub mod forecasts;
 mod nodes;
 mod traffic;
 
-use std::cell::Cell;
-
 use itertools::Itertools;
 
-use super::engine::{FleetModel, Limit, Model};
+use super::engine::{Spent, FleetModel, Limit, Model};
 use super::what_if::{Settings, WhatIf};
 use crate::agones::allocation::{Matchmaking, Request};
 use crate::agones::fleet::{self, Family};
@@ -47,7 +45,7 @@ impl<'a> Setup<'a> {
         store: &'a Store,
         what_if: &'a WhatIf,
         settings: &'a Settings,
-        spent: &'a Cell<u64>,
+        spent: &'a Spent,
         run: &mut answer::Run,
     ) -> Result<Self, Limit> {
         let families = families(store, what_if);

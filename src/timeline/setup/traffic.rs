@@ -1,6 +1,6 @@
 //! The loads, and the way that each request takes, with clusters still known by their names.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -38,7 +38,7 @@ pub struct Way {
     pub share: f64,
     /// By tier.
     pub visits: Vec<Visit>,
-    pub lengths: Rc<Lengths>,
+    pub lengths: Arc<Lengths>,
     pub retry: u32,
     pub sent_by: Vec<String>,
     pub namespace: String,
@@ -61,7 +61,7 @@ struct Builder<'b, 'a> {
     settings: &'a Settings,
     families: &'b [Family<'a>],
     duration: u32,
-    lengths: Vec<Rc<Lengths>>,
+    lengths: Vec<Arc<Lengths>>,
 }
 
 impl From<TooWide> for Limit {
@@ -115,9 +115,9 @@ impl<'a> Traffic<'a> {
 }
 
 impl<'a> Builder<'_, 'a> {
-    fn lengths(&mut self, written: MatchLength) -> Rc<Lengths> {
+    fn lengths(&mut self, written: MatchLength) -> Arc<Lengths> {
         self.lengths.iter().find(|known| known.written == written).cloned().unwrap_or_else(|| {
-            let lengths = Rc::new(Lengths::new(written, self.duration));
+            let lengths = Arc::new(Lengths::new(written, self.duration));
             self.lengths.push(lengths.clone());
             lengths
         })

@@ -1,7 +1,7 @@
 //! Where files go that the user opens or drops.
 
 use allocsim::File;
-use allocsim::workbench::disk::is_csv;
+use allocsim::workbench::disk::{is_csv, is_hidden};
 use allocsim::workbench::share::FILES;
 use allocsim::workbench::words::{self, code};
 use allocsim::workbench::{Edit, Succession};
@@ -41,7 +41,7 @@ fn too_many() -> String {
 pub fn is_worth_opening(path: &str) -> bool {
     let extension = path.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
     (path.ends_with('/') || ["yaml", "yml", "json"].contains(&&*extension) || is_csv(path))
-        && !path.split('/').skip(1).any(|step| step.starts_with('.') || step == "node_modules")
+        && !path.split('/').skip(1).any(is_hidden)
 }
 
 /// One step of the draft's history.
