@@ -16,12 +16,14 @@ pub enum Role {
     Matching,
     Allocated,
     Ready,
+    Deleted,
     Other,
 }
 
 impl Role {
     /// In that order.
-    pub const ALL: [Self; 6] = [Self::Picked, Self::ToMark, Self::Matching, Self::Allocated, Self::Ready, Self::Other];
+    pub const ALL: [Self; 7] =
+        [Self::Picked, Self::ToMark, Self::Matching, Self::Allocated, Self::Ready, Self::Deleted, Self::Other];
 }
 
 #[apply(exchanged)]

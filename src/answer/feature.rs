@@ -44,7 +44,7 @@ pub trait Feature: Answer + Clone + 'static {
 
     /// Those that a diff compares: all that no other feature's entry has too.
     fn own_doubts(&self) -> Vec<Doubt> {
-        self.as_simulated().1.to_vec()
+        self.doubts().to_vec()
     }
 }
 

@@ -2,13 +2,14 @@
 
 use super::Titled;
 use super::doubt::{Direction, Doubt, Topic};
+use super::summary::{Summary, is_short};
 use super::verdict::Verdict;
 use crate::base::OrderBy;
 
 /// What the model gives, before any doubt is counted.
 pub struct Observation {
     pub holds: bool,
-    pub text: String,
+    pub summary: Summary,
     /// How the real outcome would have to differ, to overturn it.
     pub overturned_by: Direction,
     pub topics: &'static [Topic],
@@ -20,13 +21,13 @@ pub struct Observation {
 
 impl Observation {
     /// For a question to which yes is good news.
-    pub fn new(holds: bool, text: impl Into<String>) -> Self {
+    pub fn new(holds: bool, summary: impl Into<Summary>) -> Self {
         let overturned_by = if holds { Direction::Worse } else { Direction::Better };
-        Self { holds, text: text.into(), overturned_by, topics: &[], granted: &[], own_doubt: None }
+        Self { holds, summary: summary.into(), overturned_by, topics: &[], granted: &[], own_doubt: None }
     }
 
-    pub fn fails(text: impl Into<String>) -> Self {
-        Self::new(false, text)
+    pub fn fails(summary: impl Into<Summary>) -> Self {
+        Self::new(false, summary)
     }
 
     /// For an answer that is no yes or no, so that any doubt overturns it.
@@ -61,6 +62,8 @@ pub struct Headline {
     pub text: String,
     /// What the model gives, if that is in doubt.
     pub as_simulated: Option<String>,
+    /// Further facts of what the model gives, each a sentence.
+    pub details: Vec<String>,
     /// Those that could overturn it, and then those that could make bad news worse.
     pub doubts: Vec<Doubt>,
     /// What it takes for granted, each as a clause.
@@ -77,19 +80,32 @@ impl Headline {
         let overturns = |doubt: &Doubt| seen.is_overturned_by(doubt);
         doubts.retain(|doubt| overturns(doubt) || !seen.holds);
         doubts.order_by_key(|doubt| !overturns(doubt));
-        let (verdict, text, as_simulated) = match doubts.first().filter(|doubt| overturns(doubt)) {
-            Some(doubt) => (Verdict::Unknown, format!("Cannot tell {question}: {}.", doubt.text), Some(seen.text)),
-            None if seen.holds => (Verdict::Holds, seen.text, None),
-            None => (Verdict::Fails, seen.text, None),
+        let is_overturned = doubts.first().filter(|doubt| overturns(doubt));
+        let Summary { sentence, details } = seen.summary;
+        let (verdict, text, as_simulated) = match is_overturned {
+            Some(doubt) => (Verdict::Unknown, cannot_tell(question, doubt), Some(sentence)),
+            None if seen.holds => (Verdict::Holds, sentence, None),
+            None => (Verdict::Fails, sentence, None),
         };
         let assumptions = accepted.iter().map(|doubt| format!("it does not matter that {}", doubt.text)).collect();
-        Self { verdict, text, as_simulated, doubts, assumptions }
+        Self { verdict, text, as_simulated, details, doubts, assumptions }
+    }
+
+    /// For one among several.
+    pub fn named(self, name: &str) -> Self {
+        Self { text: format!("{name}: {}", self.text), ..self }
     }
 
     pub fn assuming(mut self, assumptions: Vec<&str>) -> Self {
         self.assumptions.extend(assumptions.into_iter().map(str::to_owned));
         self
     }
+}
+
+/// Where both do not fit, the doubt says more than the question. It stands under the headline in any case.
+fn cannot_tell(question: &str, doubt: &Doubt) -> String {
+    let with_doubt = [format!("Cannot tell {question}: {}.", doubt.text), format!("Cannot tell: {}.", doubt.text)];
+    with_doubt.into_iter().find(|sentence| is_short(sentence)).unwrap_or_else(|| format!("Cannot tell {question}."))
 }
 
 /// An entry of a Report's section. A feature gives it a `summary` and its own doubts, and shared code its verdict.
@@ -100,36 +116,48 @@ pub trait Answer: Titled {
     /// It completes "Cannot tell …".
     fn question(&self) -> String;
 
-    /// `summary` is the feature's own sentence.
-    fn observe(&self, summary: &str) -> Observation;
+    /// `summary` is what the feature itself says.
+    fn observe(&self, summary: Summary) -> Observation;
 
     /// What is true of every input, each as a clause.
     fn assumptions(&self) -> Vec<&'static str> {
         Vec::new()
     }
 
-    /// The feature's own sentence, and every doubt. [`stores_verdict`] writes this and the next.
-    fn as_simulated(&self) -> (&str, &[Doubt]);
+    /// What the feature itself says. [`stores_verdict`] writes this and the next three.
+    fn as_simulated(&self) -> Summary;
+
+    fn doubts(&self) -> &[Doubt];
+
+    fn summarise(&mut self, summary: Summary);
 
     fn store(&mut self, headline: Headline, doubts: Vec<Doubt>);
 
     /// Gives it its verdict under these doubts, which take the place of its own.
     fn conclude(&mut self, doubts: Vec<Doubt>) {
-        let headline = Headline::new(&self.question(), self.observe(self.as_simulated().0), &doubts);
+        let headline = Headline::new(&self.question(), self.observe(self.as_simulated()), &doubts);
         self.store(headline, doubts);
     }
 
     fn headline(&self) -> Headline {
-        let (summary, doubts) = self.as_simulated();
-        Headline::new(&self.question(), self.observe(summary), doubts).assuming(self.assumptions())
+        Headline::new(&self.question(), self.observe(self.as_simulated()), self.doubts()).assuming(self.assumptions())
     }
 }
 
-/// For an entry with the fields `verdict`, `summary`, `as_simulated` and `unchecked`. `then` is its method to call last.
+/// For an entry with the fields `verdict`, `summary`, `details`, `as_simulated` and `unchecked`. `then` is its method to call last.
 macro_rules! stores_verdict {
     ($(then $method:ident)?) => {
-        fn as_simulated(&self) -> (&str, &[$crate::answer::Doubt]) {
-            (self.as_simulated.as_ref().unwrap_or(&self.summary), &self.unchecked)
+        fn as_simulated(&self) -> $crate::answer::Summary {
+            let sentence = self.as_simulated.as_ref().unwrap_or(&self.summary).clone();
+            $crate::answer::Summary { sentence, details: self.details.clone() }
+        }
+
+        fn doubts(&self) -> &[$crate::answer::Doubt] {
+            &self.unchecked
+        }
+
+        fn summarise(&mut self, summary: $crate::answer::Summary) {
+            (self.summary, self.details) = (summary.sentence, summary.details);
         }
 
         fn store(&mut self, headline: $crate::answer::Headline, doubts: Vec<$crate::answer::Doubt>) {

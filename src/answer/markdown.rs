@@ -11,15 +11,12 @@ pub fn blocks(blocks: &[Block]) -> String {
     blocks.iter().map(block).join("\n\n")
 }
 
-pub fn findings(findings: &[Diagnostic]) -> String {
-    findings.iter().map(finding).join("\n")
-}
-
 fn block(block: &Block) -> String {
     match block {
         Block::Heading(text) => format!("### {}", escape(text)),
         Block::Lead(text) => format!("**{}**", with_code(text.trim())),
         Block::Text(text) => with_code(text.trim()),
+        Block::List(items) => items.iter().map(|item| format!("- {}", with_code(item))).join("\n"),
         Block::Note(text) => format!("<sub>{}</sub>", with_code(text)),
         Block::Table(content) => table(content),
         Block::Yaml(text) => {
@@ -52,15 +49,17 @@ fn cell(cell: &Cell) -> String {
     if cell.tone == Tone::Strong && !text.trim().is_empty() { format!("**{}**", text.trim()) } else { text }
 }
 
-fn finding(finding: &Diagnostic) -> String {
+/// A list's item. `remainder` tells of the others that it stands for.
+pub fn finding(finding: &Diagnostic, remainder: Option<String>) -> String {
     let severity = finding.severity.as_str();
     let code = finding.code.as_str();
     let place = escape(&finding.file);
     format!(
-        "- **{severity}** `{code}` at {place}:{}: {} {}",
+        "- **{severity}** `{code}` at {place}:{}: {} {}{}",
         finding.line,
         with_code(&finding.message),
-        with_code(&finding.cure)
+        with_code(&finding.cure),
+        remainder.map(|text| format!(" {}", with_code(&text))).unwrap_or_default()
     )
 }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::headline::Headline;
+use super::summary::Summary;
 use super::table::Table;
 
 pub enum Block {
@@ -10,6 +11,8 @@ pub enum Block {
     /// The answer.
     Lead(String),
     Text(String),
+    /// Sentences, one under the other.
+    List(Vec<String>),
     /// Small print.
     Note(String),
     Table(Table),
@@ -33,16 +36,22 @@ impl Outline {
         self.blocks.push(Block::Heading(heading.into()));
     }
 
-    pub fn section(&mut self, heading: String, answer: &str) {
-        self.heading(heading);
-        self.blocks.push(Block::Lead(answer.to_owned()));
+    pub fn summary(&mut self, Summary { sentence, details }: Summary) {
+        self.blocks.push(Block::Lead(sentence));
+        self.list(details);
+    }
+
+    fn list(&mut self, items: Vec<String>) {
+        self.blocks.extend((!items.is_empty()).then_some(Block::List(items)));
     }
 
     /// The verdict and its sentence, what is in doubt, and one line of assumptions.
     pub fn answer(&mut self, heading: String, headline: Headline) {
-        let Headline { verdict, text, as_simulated, doubts, mut assumptions } = headline;
-        self.section(heading, &verdict.marked(&text));
+        let Headline { verdict, text, as_simulated, details, doubts, mut assumptions } = headline;
+        self.heading(heading);
+        self.blocks.push(Block::Lead(verdict.marked(&text)));
         self.text(as_simulated.map(|simulated| format!("As simulated: {simulated}")));
+        self.list(details);
         for doubt in doubts {
             let line = format!("In doubt: {}. {}", doubt.text, doubt.advice());
             if self.told.insert(line.clone()) {

@@ -29,11 +29,11 @@ impl Expectation<WhatIf, Drain> for DrainCompletes {
         if let Some(last) = section.last().filter(|last| last.plan != DrainPlan::Alone) {
             return vec![(
                 last,
-                Observation::new(last.completes, words::uncapitalised(clause(&summary::of_plan(section)))),
+                Observation::new(last.completes, words::uncapitalised(clause(&summary::of_plan(section).sentence))),
             )];
         }
         let worst_first = section.iter().ordered_by_key(|own| Reverse(own.outcome));
-        worst_first.map(|own| (own, Observation::new(own.completes, clause(own.as_simulated().0)))).collect()
+        worst_first.map(|own| (own, Observation::new(own.completes, clause(&own.as_simulated().sentence)))).collect()
     }
 
     fn ask(&self, what_if: &mut WhatIf) -> bool {

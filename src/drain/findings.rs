@@ -2,6 +2,7 @@
 
 use super::report::Drain;
 use super::summary;
+use crate::answer::Answer;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::node::Node;
 use crate::placement::node_plan::NodePlan;
@@ -21,9 +22,9 @@ pub fn check_plan(plan: &NodePlan, nodes: &[&Node], section: &[Drain], findings:
     if let Some(last) = section.last().filter(|last| !last.completes) {
         let cure = last.fixes.first().map(|fix| format!("{}. {}", fix.text, fix.result));
         let cure = cure.unwrap_or_else(|| Code::DrainBlocked.cure().to_owned());
-        findings.add_with_cure(Code::DrainBlocked, &plan.site, summary::of_plan(section), cure);
+        findings.add_with_cure(Code::DrainBlocked, &plan.site, summary::of_plan(section).to_string(), cure);
     } else if summary::stranding(section).is_some() {
-        findings.add(Code::PendingReplicas, &plan.site, summary::of_plan(section));
+        findings.add(Code::PendingReplicas, &plan.site, summary::of_plan(section).to_string());
     }
 }
 
@@ -32,6 +33,6 @@ pub fn check_lone_drains(nodes: &[&Node], section: &[Drain], findings: &mut Find
     if let Some(drain) = summary::stranding(section).filter(|own| own.is_asked_for)
         && let Some(node) = nodes.iter().find(|node| node.name() == drain.node)
     {
-        findings.add(Code::PendingReplicas, &node.id.site(), &drain.summary);
+        findings.add(Code::PendingReplicas, &node.id.site(), drain.as_simulated().to_string());
     }
 }

@@ -13,6 +13,7 @@ use super::report::{DrainFix, DrainOutcome, DrainPlan, FixAction};
 use super::runs::Runs;
 use super::{rows, summary};
 use crate::agones::fleet::EVICTION_BUDGET;
+use crate::answer::Summary;
 use crate::base::{OrderBy, words};
 use crate::cluster::{Cluster, Denial, Source};
 use crate::kube::disruption_budget::Threshold;
@@ -197,7 +198,7 @@ fn result(
                 // Today's matches are over before a rollout is.
                 rows.iter_mut().for_each(|row| row.game_servers = None);
             }
-            Some((true, format!("{subject}.{}", summary::cost(&rows))))
+            Some((true, Summary::from(format!("{subject}.")).and(summary::cost(&rows)).to_string()))
         }
     }
 }

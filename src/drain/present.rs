@@ -148,7 +148,8 @@ pub(super) fn outline(section: &[Drain], outline: &mut Outline) {
         outline.table(table(section));
     }
     if let Some(summary) = scale_down_summary(section) {
-        outline.section("Which nodes could go".to_owned(), &summary);
+        outline.heading("Which nodes could go");
+        outline.summary(summary);
         outline.table(scale_down_table(section));
     }
 }

@@ -25,8 +25,11 @@ pub struct Drain {
     pub planned: usize,
     /// Whether the Scenario has a plan, or expects `drainCompletes`.
     pub is_asked_for: bool,
-    /// The answer for this Node.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt. Pods that wait only until a later step of the plan are no bad news.
     pub verdict: Verdict,
     /// If the verdict is `unknown`, what the model gives.

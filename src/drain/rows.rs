@@ -24,6 +24,7 @@ pub fn row(cluster: &Cluster, drained: &Drained, plan: DrainPlan, planned: usize
         summary: String::new(),
         verdict: Verdict::default(),
         as_simulated: None,
+        details: Vec::new(),
         unchecked: Vec::new(),
         outcome: ending.outcome,
         blockers: drained.obstructions.iter().map(|own| blocker(cluster, own)).collect(),

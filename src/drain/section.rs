@@ -8,7 +8,7 @@ use super::plan::Plan;
 use super::report::{Drain, DrainOutcome, DrainPlan};
 use super::runs::Runs;
 use super::{findings, fixes, rows, scale_down, summary};
-use crate::answer::{Direction, Doubt, Run};
+use crate::answer::{Direction, Doubt, Run, Summary};
 use crate::base::Map;
 use crate::cluster::{Cluster, Indexes};
 use crate::diagnostic::Code;
@@ -177,7 +177,8 @@ fn rows_of<'a>(
             scale_down: scale_downs.get(name).cloned(),
             ..rows::row(cluster, drained, plan.kind, played.planned)
         };
-        section.push(Drain { summary: summary::of_node(&row), ..row });
+        let Summary { sentence, details } = summary::of_node(&row);
+        section.push(Drain { summary: sentence, details, ..row });
     }
     Ok(section)
 }

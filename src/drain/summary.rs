@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::report::{BlockReason, Drain, DrainBlocker, DrainOutcome, DrainPlan, ServerCount, Wait};
-use crate::answer::{Answer, Doubt, Headline, Observation, Titled, Verdict, stores_verdict};
+use crate::answer::{Answer, Doubt, Headline, Observation, Summary, Titled, Verdict, stores_verdict};
 use crate::base::words;
 use crate::placement::report::MadeRoom;
 
@@ -24,7 +24,7 @@ impl Answer for Drain {
         format!("whether {} drains", words::name(&self.node))
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         let is_fine = self.outcome == DrainOutcome::Drains && self.waits_at_end.is_empty();
         Observation::new((self.completes || is_fine) && self.stranded == 0, summary)
     }
@@ -72,50 +72,60 @@ fn why_blocked(blockers: &[DrainBlocker]) -> String {
     }
 }
 
-/// "2 pods waiting: CPU runs out".
-fn left_waiting(waits: &[Wait], pods: usize) -> String {
-    let limit = waits.first().map(|wait| format!(": {}", wait.limit)).unwrap_or_default();
-    match waits {
-        [Wait { pod: Some(name), pods: 1, .. }] => format!("{name} waiting{limit}"),
-        _ => format!("{} waiting{limit}", words::count(pods, "pod")),
-    }
+/// "`opening` 2 pods waiting: CPU runs out."
+fn left_waiting(opening: &str, waits: &[Wait], pods: usize) -> Summary {
+    let claim = match waits {
+        [Wait { pod: Some(name), pods: 1, .. }] => format!("{opening} {name} waiting"),
+        _ => format!("{opening} {} waiting", words::count(pods, "pod")),
+    };
+    because_of_waits(&claim, waits)
 }
 
-fn left_at_end(drain: &Drain) -> String {
-    left_waiting(&drain.waits_at_end, drain.waits_at_end.iter().map(|wait| wait.pods).sum())
+fn because_of_waits(claim: &str, waits: &[Wait]) -> Summary {
+    waits.first().map_or_else(|| format!("{claim}.").into(), |wait| Summary::because(claim, &wait.limit))
 }
 
-pub fn of_node(drain: &Drain) -> String {
+fn left_at_end(opening: &str, drain: &Drain) -> Summary {
+    left_waiting(opening, &drain.waits_at_end, drain.waits_at_end.iter().map(|wait| wait.pods).sum())
+}
+
+pub fn of_node(drain: &Drain) -> Summary {
     let node = words::name(&drain.node);
     let [blocks, leaves] =
         if drain.is_bad_luck() && !drain.completes { ["can be", "can leave"] } else { ["is", "leaves"] };
+    let pods = |count: usize, one, many| format!("{} {}", words::count(count, "pod"), words::agree(count, one, many));
     let answer = match drain.outcome {
-        DrainOutcome::Blocked => format!("{node} {blocks} blocked: {}.", why_blocked(&drain.blockers)),
+        DrainOutcome::Blocked => Summary::because(&format!("{node} {blocks} blocked"), &why_blocked(&drain.blockers)),
         DrainOutcome::LeavesWaiting if drain.completes => {
-            format!(
-                "{node} drains, and {} {} for a later step.",
-                words::count(drain.waiting, "pod"),
-                words::agree(drain.waiting, "waits", "wait")
-            )
+            format!("{node} drains, and {} for a later step.", pods(drain.waiting, "waits", "wait")).into()
         }
         DrainOutcome::LeavesWaiting => {
-            format!("{node} drains, but {leaves} {}.", left_waiting(&drain.waits, drain.waiting))
+            left_waiting(&format!("{node} drains, but {leaves}"), &drain.waits, drain.waiting)
         }
         DrainOutcome::Drains if !drain.waits_at_end.is_empty() => {
-            format!("{node} drains, but deleting it {leaves} {}.", left_at_end(drain))
+            left_at_end(&format!("{node} drains, but deleting it {leaves}"), drain)
         }
-        DrainOutcome::Drains if drain.evicted == 0 => format!("{node} has nothing to evict."),
-        DrainOutcome::Drains => format!(
-            "{node} drains, and {} {}.",
-            words::count(drain.evicted, "pod"),
-            words::agree(drain.evicted, "leaves", "leave")
-        ),
+        DrainOutcome::Drains if drain.evicted == 0 => format!("{node} has nothing to evict.").into(),
+        DrainOutcome::Drains => format!("{node} drains, and {}.", pods(drain.evicted, "leaves", "leave")).into(),
     };
-    answer + &cost(std::slice::from_ref(drain))
+    with_cost(answer, std::slice::from_ref(drain))
 }
 
-/// What these drains, in their order, take beyond moving pods. It starts with a space, or is empty.
-pub fn cost(drains: &[Drain]) -> String {
+/// A pod that stays without a node is worse news than that the drain ends.
+fn with_cost(answer: Summary, drains: &[Drain]) -> Summary {
+    let stranded = drains.last().filter(|last| last.stranded > 0 && last.completes).map(|last| {
+        let pods = words::count(last.stranded, "preempted pod");
+        format!(
+            "Draining {} leaves {pods} without a node.",
+            if drains.len() > 1 { "them" } else { words::name(&last.node) }
+        )
+        .into()
+    });
+    Summary::of([stranded, Some(answer)]).and(cost(drains))
+}
+
+/// What these drains, in their order, take beyond moving pods.
+pub fn cost(drains: &[Drain]) -> Vec<String> {
     let (mut room, mut evicted) = (MadeRoom::default(), ServerCount::default());
     drains.iter().for_each(|own| room.add(&own.made_room));
     for servers in drains.iter().flat_map(|own| &own.game_servers) {
@@ -129,12 +139,12 @@ pub fn cost(drains: &[Drain]) -> String {
     };
     let mut failed_jobs = drains.iter().flat_map(|own| &own.failed_jobs);
     let jobs = failed_jobs.next().map(|first| match failed_jobs.count() {
-        0 => format!(" The Job {} fails.", words::name(first)),
-        others => format!(" The Job {} fails, and {} more.", words::name(first), words::number(others)),
+        0 => format!("The Job {} fails.", words::name(first)),
+        others => format!("The Job {} fails, and {} more.", words::name(first), words::number(others)),
     });
     let sentences = [
-        (!how.is_empty()).then(|| format!(" The pods get their room{how}{left}.")),
-        matches(evicted).map(|matches| format!(" It ends {matches}.")),
+        (!how.is_empty()).then(|| format!("The pods get their room{how}{left}.")),
+        matches(evicted).map(|matches| format!("It ends {matches}.")),
         jobs,
     ];
     sentences.into_iter().flatten().collect()
@@ -147,8 +157,8 @@ pub fn matches(ServerCount { matches, unknown, .. }: ServerCount) -> Option<Stri
 }
 
 /// For a drain or an upgrade, whose last entry tells how it ends.
-pub fn of_plan(section: &[Drain]) -> String {
-    let Some(last) = section.last() else { return String::new() };
+pub fn of_plan(section: &[Drain]) -> Summary {
+    let Some(last) = section.last() else { return Summary::default() };
     let (noun, node, is_luck) = (last.plan.noun(), words::name(&last.node), last.is_bad_luck());
     let all = if last.planned == 1 { node.to_owned() } else { words::count(last.planned, "node") };
     let answer = match last.outcome {
@@ -158,31 +168,25 @@ pub fn of_plan(section: &[Drain]) -> String {
             } else {
                 String::new()
             };
-            format!(
-                "The {noun} {} at {node}{place}: {}.",
-                if is_luck { "can block" } else { "blocks" },
-                why_blocked(&last.blockers)
-            )
+            let blocks = if is_luck { "can block" } else { "blocks" };
+            Summary::because(&format!("The {noun} {blocks} at {node}{place}"), &why_blocked(&last.blockers))
         }
-        _ if !last.completes => {
-            format!(
-                "The {noun} of {all} ends, but {} {}.",
-                if is_luck { "can leave" } else { "leaves" },
-                left_at_end(last)
-            )
-        }
-        _ => match section.iter().map(|own| own.waiting).max().unwrap_or(0) {
+        _ if !last.completes => left_at_end(
+            &format!("The {noun} of {all} ends, but {}", if is_luck { "can leave" } else { "leaves" }),
+            last,
+        ),
+        _ => Summary::from(match section.iter().map(|own| own.waiting).max().unwrap_or(0) {
             _ if last.stranded > 0 => format!("The {noun} of {all} finishes."),
             0 => format!("The {noun} of {all} finishes, and no pod waits."),
             most => {
                 format!("The {noun} of {all} finishes, with up to {} waiting on the way.", words::count(most, "pod"))
             }
-        },
+        }),
     };
-    answer + &cost(section)
+    with_cost(answer, section)
 }
 
-fn of_lone_drains(section: &[Drain]) -> String {
+fn of_lone_drains(section: &[Drain]) -> Summary {
     let those = |outcome| section.iter().filter(move |own: &&Drain| own.outcome == outcome);
     let [blocked, waiting] = [DrainOutcome::Blocked, DrainOutcome::LeavesWaiting].map(|outcome| those(outcome).count());
     let of_all = |count: usize| match count == section.len() {
@@ -191,28 +195,23 @@ fn of_lone_drains(section: &[Drain]) -> String {
     };
     let is_singular = |count: usize| if count == section.len() { 1 } else { count };
     match (those(DrainOutcome::Blocked).next(), those(DrainOutcome::LeavesWaiting).next()) {
-        _ if section.len() == 1 => section[0].as_simulated().0.to_owned(),
-        (Some(first), _) if blocked == 1 => first.as_simulated().0.to_owned(),
+        _ if section.len() == 1 => section[0].as_simulated(),
+        (Some(first), _) if blocked == 1 => first.as_simulated(),
         (Some(first), _) => {
             let is = words::agree(is_singular(blocked), "is", "are");
-            format!(
-                "{} {is} blocked. On {}, {}.",
-                of_all(blocked),
-                words::name(&first.node),
-                why_blocked(&first.blockers)
-            )
+            let example = format!("On {}, {}.", words::name(&first.node), why_blocked(&first.blockers));
+            Summary::from(format!("{} {is} blocked.", of_all(blocked))).and([example])
         }
-        (_, Some(first)) if waiting == 1 => first.as_simulated().0.to_owned(),
+        (_, Some(first)) if waiting == 1 => first.as_simulated(),
         (_, Some(first)) => {
             let leave = words::agree(is_singular(waiting), "leaves", "leave");
-            let limit = first.waits.first().map(|wait| format!(": {}", wait.limit)).unwrap_or_default();
-            format!("{} {leave} pods waiting when drained{limit}.", of_all(waiting))
+            because_of_waits(&format!("{} {leave} pods waiting when drained", of_all(waiting)), &first.waits)
         }
         (None, None) => {
             let costly = section.iter().filter(|own| !cost(std::slice::from_ref(own)).is_empty());
-            let costly = costly.min_by_key(|own| own.stranded == 0);
-            let example = costly.map(|own| format!(" {}", own.as_simulated().0)).unwrap_or_default();
-            format!("{} can be drained.{example}", of_all(section.len()))
+            let costly = costly.min_by_key(|own| own.stranded == 0).map(Drain::as_simulated);
+            let all = Some(format!("{} can be drained.", of_all(section.len())).into());
+            Summary::of(if stranding(section).is_some() { [costly, all] } else { [all, costly] })
         }
     }
 }

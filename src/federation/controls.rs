@@ -1,8 +1,10 @@
-//! The changes that the controls of a federated workload make to it, and to no other.
+//! The changes that the controls of a federated workload make.
+
+use itertools::Itertools;
 
 use super::annotation::{ANNOTATION, write_targets};
 use super::federated::Federated;
-use super::what_if::{FIELD, SET_TARGETS, WhatIf};
+use super::what_if::{CLUSTERS, FIELD, SET_TARGETS, WhatIf};
 use crate::answer::{Change, Step, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Findings;
@@ -35,7 +37,15 @@ impl Control {
                 } else if !targets.contains(name) {
                     targets.push(name.clone());
                 }
-                Some(vec![write(&write_targets(&targets))])
+                // Without the what-if, a member that no list names any more would be forgotten.
+                let members = (!is_selected && what_if.clusters.is_none()).then(|| {
+                    let all = store
+                        .all::<Federated>()
+                        .into_iter()
+                        .flat_map(|own| own.entry(what_if, &mut Findings::default()).members);
+                    Step::WhatIf(vec![Change::set(&[FIELD.key, CLUSTERS.key], &all.unique().collect_vec())])
+                });
+                Some([write(&write_targets(&targets))].into_iter().chain(members).collect())
             }
             (Self::Member { .. }, _) => None,
         }

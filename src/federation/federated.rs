@@ -70,9 +70,11 @@ impl Federated {
             Some(Located { site, .. }) => {
                 let annotation = if written.is_some() { None } else { self.annotation.as_ref() };
                 self.check(site, &listed, known.as_ref(), annotation.map(|text| text.value.as_str()), findings);
-                summary(&self.id.name, &selected, &excluded)
+                summary(&self.id.name, &selected)
             }
         };
+        let emptied = (!selected.is_empty() && !excluded.is_empty())
+            .then(|| format!("Any copy in {} is scaled to 0.", named(&excluded)));
         Federation {
             kind: self.id.kind.clone(),
             namespace: self.id.namespace.clone(),
@@ -87,6 +89,7 @@ impl Federated {
             summary,
             verdict: Verdict::default(),
             as_simulated: None,
+            details: Vec::from_iter(emptied),
             unchecked: Vec::new(),
         }
     }
@@ -123,12 +126,14 @@ fn stray_key(text: &str) -> Option<String> {
     Some(format!("Federation reads `{}`, not {}. ", annotation::KEY, words::code(&entry.key)))
 }
 
-fn summary(workload: &str, selected: &[String], excluded: &[String]) -> String {
+fn summary(workload: &str, selected: &[String]) -> String {
     let workload = words::code(workload);
-    let named = |names: &[String]| words::and(names.iter().map(|name| words::code(name)));
-    match (selected, excluded) {
-        ([], _) => format!("No cluster gets {workload}, and every existing copy is scaled to 0."),
-        (_, []) => format!("{workload} runs only in {}.", named(selected)),
-        _ => format!("{workload} runs only in {}; any copy in {} is scaled to 0.", named(selected), named(excluded)),
+    match selected {
+        [] => format!("No cluster gets {workload}, and every existing copy is scaled to 0."),
+        _ => format!("{workload} runs only in {}.", named(selected)),
     }
+}
+
+fn named(clusters: &[String]) -> String {
+    words::and(clusters.iter().map(|name| words::code(name)))
 }

@@ -4,7 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::annotation::ANNOTATION;
 use super::report::Federation;
-use crate::answer::{Answer, Cell, Facts, Harm, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
+use crate::answer::{
+    Answer, Cell, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, Value, stores_verdict,
+};
 
 impl Titled for Federation {
     fn title(&self) -> String {
@@ -23,7 +25,7 @@ impl Answer for Federation {
         format!("which clusters get {}", self.name)
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         Observation::new(!reaches_none(self), summary)
     }
 }

@@ -25,8 +25,11 @@ pub struct Federation {
     pub annotation: Option<String>,
     /// All members, in order: the Scenario's, or else the distinct targets.
     pub members: Vec<String>,
-    /// The answer, in one sentence.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt.
     #[serde(default)]
     pub verdict: Verdict,

@@ -62,8 +62,11 @@ impl File {
         if is_table {
             table.add(Sheet::of_file(&source));
         }
-        let Batch { objects, findings: settled, of_manifests, .. } =
-            if is_table || size > Self::LIMIT { Batch::default() } else { manifest::read_on_all_cores(&source, &convert, &mut |done| progress(done as f64 / size as f64)) };
+        let Batch { objects, findings: settled, of_manifests, .. } = if is_table || size > Self::LIMIT {
+            Batch::default()
+        } else {
+            manifest::read_on_all_cores(&source, &convert, &mut |done| progress(done as f64 / size as f64))
+        };
         let (objects, looks): (Vec<Object>, Vec<T>) = objects.into_iter().unzip();
         let mut findings = settled.clone();
         findings.extend(&of_manifests);

@@ -331,8 +331,10 @@ fn make_job(workload: &mut Workload, root: &Field) {
     let left = spec.get("completions").count().map_or(usize::MAX, |completions| completions.saturating_sub(succeeded));
     let parallelism = spec.get("parallelism");
     let is_idle = has_ended || spec.get("suspend").is_true();
-    workload.replicas = parallelism.locate(if is_idle { 0 } else { parallelism.count().unwrap_or(1).min(left) });
+    let most_pods = if is_idle { 0 } else { left };
+    workload.replicas = parallelism.locate(parallelism.count().unwrap_or(1).min(most_pods));
     workload.controller = Controller::Job(JobPolicy {
+        most_pods,
         retries: evictions_to_last(&spec, &status),
         replaces_terminating: spec.get(REPLACEMENT.key).str() != "Failed" && !spec.get(FAILURE_POLICY.key).is_set(),
         is_finishing: succeeded > 0 && !spec.get(COMPLETIONS.key).is_set(),

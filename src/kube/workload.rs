@@ -147,11 +147,13 @@ pub struct JobPolicy {
     pub replaces_terminating: bool,
     /// Without `completions`, it starts no pod once one has succeeded.
     pub is_finishing: bool,
+    /// The most pods that it runs at a time, whatever its `parallelism`.
+    pub most_pods: usize,
 }
 
 impl Default for JobPolicy {
     fn default() -> Self {
-        Self { retries: 6, replaces_terminating: true, is_finishing: false }
+        Self { retries: 6, replaces_terminating: true, is_finishing: false, most_pods: usize::MAX }
     }
 }
 

@@ -5,12 +5,14 @@ use super::pod::PodRules;
 use super::workload::Workload;
 use crate::answer::{Change, steps_of};
 
+#[derive(Default)]
 pub struct WrittenRules {
     /// That of the pod spec or the `schedulingPolicy`. It need not be there yet.
     pub path: String,
     /// Whether it stays once its last rule is gone.
     pub is_kept: bool,
     pub rules: PodRules,
+    pub namespace: String,
     /// All that the pods carry.
     pub labels: Labels,
     /// How a new rule picks out the pod's own replicas: these labels, and the same value under each of these keys.
@@ -43,6 +45,7 @@ impl WrittenRules {
             path: format!("{template}.spec"),
             is_kept: true,
             rules: PodRules::clone(&pod.rules),
+            namespace: pod.id.namespace.clone(),
             labels: pod.labels.clone(),
             replica_labels,
             match_label_keys: Vec::new(),

@@ -28,6 +28,15 @@ pub struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     pub fn new(cluster: &'a Cluster, member: &'a Member, version: Version) -> Self {
+        Self::among(cluster, member, version, version.has_policy())
+    }
+
+    /// What its legacy fields come to in 0.9, where no `schedulingPolicy` replaces them.
+    pub fn of_legacy_fields(cluster: &'a Cluster, member: &'a Member) -> Self {
+        Self::among(cluster, member, Version::V0_9, false)
+    }
+
+    fn among(cluster: &'a Cluster, member: &'a Member, version: Version, reads_policy: bool) -> Self {
         let component = member.component;
         let first =
             |is_set: fn(&Level) -> bool| [&component.level, &cluster.level].into_iter().find(|level| is_set(level));
@@ -36,7 +45,7 @@ impl<'a> Choice<'a> {
             member,
             component,
             version,
-            policy: if version.has_policy() { first(|level| level.policy.is_some()) } else { None },
+            policy: if reads_policy { first(|level| level.policy.is_some()) } else { None },
             affinity: None,
             shorthand: None,
             tolerations: None,

@@ -2,6 +2,9 @@
 
 use std::ptr;
 
+use itertools::Itertools;
+use serde::Serialize;
+
 use super::choice::Choice;
 use super::cluster::Cluster;
 use super::label_keys::{COMPONENT_NAME, INSTANCE, SHARDING_NAME};
@@ -9,9 +12,11 @@ use super::level::{Group, Level};
 use super::shards::Member;
 use super::version::Version;
 use crate::answer::{Change, steps_of};
+use crate::base::source::Site;
+use crate::kube::affinity::{PREFERRED, REQUIRED};
 use crate::kube::pod::PodRules;
 use crate::kube::written_rules::WrittenRules;
-use crate::kube::{Labels, PodAffinity};
+use crate::kube::{LabelSelector, Labels};
 
 fn policy_path(level: &Level) -> String {
     format!("{}.schedulingPolicy", level.path)
@@ -52,6 +57,7 @@ impl Choice<'_> {
             // Without it, other fields would take over, or another version would be guessed.
             is_kept: !cluster.is_v1 || (!self.edits_cluster() && cluster.level.policy.is_some()),
             rules: level.policy.as_ref().map(|policy| policy.value.clone()).unwrap_or_default(),
+            namespace: cluster.id.namespace.clone(),
             labels: self.labels(),
             match_label_keys: match shared {
                 Some(_) if version == Version::V1_0 => vec![COMPONENT_NAME.to_owned()],
@@ -62,10 +68,51 @@ impl Choice<'_> {
         })
     }
 
-    /// Gives the component a copy of the Cluster's policy. None unless it follows that one.
-    pub fn own_policy(&self) -> Option<Change> {
+    /// The legacy `tolerations` that win, or would.
+    pub fn written_tolerations(&self) -> WrittenRules {
+        let level = self.tolerations.or(self.affinity).unwrap_or(&self.cluster.level);
+        let tolerations = level.tolerations.as_ref().map(|list| list.value.clone()).unwrap_or_default();
+        WrittenRules {
+            path: level.path.clone(),
+            is_kept: true,
+            rules: PodRules { tolerations, ..PodRules::default() },
+            ..WrittenRules::default()
+        }
+    }
+
+    pub fn legacy_node_labels(&self) -> Labels {
+        self.legacy().map(|legacy| legacy.node_labels.value.clone()).unwrap_or_default()
+    }
+
+    /// Whether a rule that the builder writes counts the pods of all components together.
+    pub fn mixes_components(&self) -> bool {
+        self.takes_policy()
+            && self.edits_cluster()
+            && self.cluster.components.len() > 1
+            && self.version != Version::V1_0
+    }
+
+    /// Gives the component a copy of the Cluster's policy, if it follows that one. There, a rule about the whole
+    /// Cluster's pods is about the component's own.
+    pub fn own_policy(&self) -> Vec<Change> {
+        let Some(policy) = self.cluster.level.policy.as_ref().filter(|_| self.policy.is_some() && self.edits_cluster())
+        else {
+            return Vec::new();
+        };
         let [own, shared] = [&self.component.level, &self.cluster.level].map(policy_path);
-        (self.policy.is_some() && self.edits_cluster()).then(|| Change::copy(&steps_of(&own), &steps_of(&shared)))
+        let whole_cluster = Some(LabelSelector::of(Labels::from_iter([(INSTANCE, &self.cluster.id.name)])));
+        let terms = policy.value.pod_terms().into_iter().filter(|own| own.term.label_selector == whole_cluster);
+        let terms = terms.filter_map(|own| Some((own.term.from.site()?, own.weight.map(|_| "podAffinityTerm"))));
+        let spreads = policy.value.spread.iter().filter(|own| own.label_selector == whole_cluster);
+        let key = if self.component.sharding.is_some() { SHARDING_NAME } else { COMPONENT_NAME };
+        let narrow = |(site, term): (&Site, Option<&'static str>)| {
+            let place = format!("{own}{}", site.path.strip_prefix(&shared)?);
+            let mut path = steps_of(&place);
+            path.extend(term.filter(|term| path.last() != Some(term)));
+            Some(Change::set(&[&path[..], &["labelSelector", "matchLabels", key]].concat(), &self.component.name))
+        };
+        let narrowed = terms.chain(spreads.filter_map(|own| Some((own.from.site()?, None)))).filter_map(narrow);
+        [Change::copy(&steps_of(&own), &steps_of(&shared))].into_iter().chain(narrowed).collect()
     }
 }
 
@@ -73,12 +120,13 @@ impl Choice<'_> {
 ///
 /// There are none if no component has such fields, and an error says why no policy can do the same.
 pub fn conversion(cluster: &Cluster, version: Version) -> Result<Vec<Change>, String> {
-    // 1.0 ignores those fields, so they are taken as the last version that read them did.
-    let version = if version.has_legacy() { version } else { Version::V0_9 };
     let mut changes = Vec::new();
     for component in &cluster.components {
         let member = Member::whole(component);
-        let choice = Choice::new(cluster, &member, version);
+        let now = Choice::new(cluster, &member, version);
+        let policy = now.policy;
+        // 1.0 ignores those fields, so they are taken as the last version that read them did, and join its policy.
+        let choice = if version.has_legacy() { now } else { Choice::of_legacy_fields(cluster, &member) };
         if !choice.uses_legacy() {
             continue;
         }
@@ -87,7 +135,18 @@ pub fn conversion(cluster: &Cluster, version: Version) -> Result<Vec<Change>, St
                 "In 0.9, no `schedulingPolicy` can pick out one shard's pods, as `topologyKeys` does.".to_owned()
             );
         }
-        changes.extend(write_policy(&policy_path(&component.level), choice.rules));
+        let path = policy_path(&component.level);
+        let written = policy.and_then(|level| level.policy.as_ref()).map(|policy| &policy.value);
+        match policy {
+            Some(level) if ptr::eq(level, &component.level) => {}
+            Some(level) => changes.push(Change::copy(&steps_of(&path), &steps_of(&policy_path(level)))),
+            None => changes.push(Change::set(&steps_of(&path), &Labels::default())),
+        }
+        changes.extend(add_rules(
+            &steps_of(&path),
+            &choice.rules,
+            written.map_or(0, |own| own.affinity.node_terms().len()),
+        ));
     }
     if !changes.is_empty() {
         for level in cluster.levels() {
@@ -100,19 +159,25 @@ pub fn conversion(cluster: &Cluster, version: Version) -> Result<Vec<Change>, St
     Ok(changes)
 }
 
-fn write_policy(path: &str, mut rules: PodRules) -> Vec<Change> {
-    let path = steps_of(path);
-    let field = |key: &'static str| [&path[..], &[key]].concat();
-    rules.affinity.pod_anti_affinity.take_if(|terms| *terms == PodAffinity::default());
-    let mut changes = vec![Change::set(&path, &Labels::default())];
-    if rules.affinity != Default::default() {
-        changes.push(Change::set(&field("affinity"), &rules.affinity));
+/// The policy at `path` has so many `node_terms`. A node must then meet one of those, and the new conditions too.
+fn add_rules(path: &[&str], rules: &PodRules, node_terms: usize) -> Vec<Change> {
+    fn each(path: &[&str], below: &[&str], items: &[impl Serialize]) -> Vec<Change> {
+        items.iter().map(|item| Change::include(&[path, below].concat(), item)).collect()
     }
-    if !rules.spread.is_empty() {
-        changes.push(Change::set(&field("topologySpreadConstraints"), &rules.spread));
+    let terms = ["affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms"];
+    let mut changes = if node_terms == 0 { each(path, &terms, rules.affinity.node_terms()) } else { Vec::new() };
+    for (index, added) in (0..node_terms).cartesian_product(rules.affinity.node_terms()) {
+        changes.extend(each(
+            path,
+            &[&terms[..], &[&index.to_string(), "matchExpressions"]].concat(),
+            &added.match_expressions,
+        ));
     }
-    if !rules.tolerations.is_empty() {
-        changes.push(Change::set(&field("tolerations"), &rules.tolerations));
+    if let Some(apart) = &rules.affinity.pod_anti_affinity {
+        changes.extend(each(path, &["affinity", "podAntiAffinity", REQUIRED], &apart.required));
+        changes.extend(each(path, &["affinity", "podAntiAffinity", PREFERRED], &apart.preferred));
     }
+    changes.extend(each(path, &["topologySpreadConstraints"], &rules.spread));
+    changes.extend(each(path, &["tolerations"], &rules.tolerations));
     changes
 }

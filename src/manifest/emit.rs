@@ -21,7 +21,9 @@ impl Syntax {
     pub fn scalar(self, text: &str) -> String {
         let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte));
-        if self == Self::Yaml && is_word && resolve(text).is_none() {
+        let is_amount = text.starts_with(|c: char| c.is_ascii_digit())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'%');
+        if self == Self::Yaml && (is_word || is_amount) && resolve(text).is_none() {
             return text.to_owned();
         }
         // JSON in a string, as in an annotation, stays readable without backslashes.

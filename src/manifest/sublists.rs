@@ -27,7 +27,8 @@ pub struct Sublist<'t> {
 pub fn sublists(list: Piece<'_>, bytes: usize) -> Vec<Sublist<'_>> {
     let text = list.text;
     let is_json = text.trim_ascii_start().starts_with('{');
-    let is_key = |line: &str| if is_json { line.trim_ascii() == r#""items": ["# } else { line.trim_ascii_end() == "items:" };
+    let is_key =
+        |line: &str| if is_json { line.trim_ascii() == r#""items": ["# } else { line.trim_ascii_end() == "items:" };
     let mut head = lines(text).take(HEAD_LINES).skip_while(|(_, line)| !is_key(line));
     let (Some((key, key_line)), Some((first, item_line))) = (head.next(), head.next()) else { return Vec::new() };
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();

@@ -72,7 +72,8 @@ impl<T: Send> Threads<'_, T> {
                 continue;
             }
             let stretches = run.chunk_by(|a, b| a.end() / self.stretch == b.end() / self.stretch);
-            for (stretch, batch) in parallel::map_ahead(stretches, AHEAD, |stretch| (stretch, self.documents(stretch))) {
+            for (stretch, batch) in parallel::map_ahead(stretches, AHEAD, |stretch| (stretch, self.documents(stretch)))
+            {
                 take(batch, stretch, in_order);
                 progress(stretch.last().map_or(0, Part::end));
                 if in_order.batch.is_full() {
@@ -198,7 +199,8 @@ mod tests {
 
     #[test]
     fn a_list_as_kubectl_prints_it_is_shared_out() {
-        for text in [format!("apiVersion: v1\nitems:\n{}kind: List\n", NODE.repeat(3)), json_list(&JSON_NODE.repeat(2))] {
+        for text in [format!("apiVersion: v1\nitems:\n{}kind: List\n", NODE.repeat(3)), json_list(&JSON_NODE.repeat(2))]
+        {
             let (source, mut stretches) = (source(text), 0);
             let threads = Threads { source: &source, convert: &tree, stretch: 1 };
             let batch = threads.list(Piece::whole(&source.text), &mut |_| stretches += 1);

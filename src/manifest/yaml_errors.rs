@@ -115,8 +115,15 @@ fn unclosed_above(text: &str, at: usize) -> Option<usize> {
             Some('{') => Some('}'),
             quote => quote.filter(|&quote| quote == '"' || quote == '\''),
         };
-        let is_deeper = |below: &&str| is_blank(below) || indent(below) > indent(line) || below.trim_start().starts_with([']', '}']);
-        let own = || text[start + value + 1..].split_inclusive('\n').take(1).chain(text[start..].split_inclusive('\n').skip(1).take_while(is_deeper));
+        let is_deeper = |below: &&str| {
+            is_blank(below) || indent(below) > indent(line) || below.trim_start().starts_with([']', '}'])
+        };
+        let own = || {
+            text[start + value + 1..]
+                .split_inclusive('\n')
+                .take(1)
+                .chain(text[start..].split_inclusive('\n').skip(1).take_while(is_deeper))
+        };
         if least <= indent(line) && closer.is_some_and(|closer| !own().any(|own| own.contains(closer))) {
             return Some(start + value);
         }

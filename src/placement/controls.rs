@@ -1,13 +1,14 @@
 //! The changes that the controls of a workload make to it.
 
 use super::report::UpdateFix;
-use super::rule_changes::ReplicaRule;
+use super::rule_changes::{ReplicaRule, zone_key};
 use super::subject::Subject;
 use super::what_if::WhatIf;
 use crate::agones::fleet;
 use crate::answer::{Change, Step, Target, steps_of};
-use crate::base::{apply, exchanged};
-use crate::kube::{Labels, Toleration};
+use crate::base::{apply, exchanged, words};
+use crate::kube::workload::{Controller, Workload};
+use crate::kube::{Labels, Toleration, labels};
 use crate::kubeblocks::{Choice, Controls, Version, conversion};
 use crate::store::Store;
 
@@ -43,6 +44,18 @@ pub fn reads_data_plane(version: Version) -> bool {
 }
 
 impl Control {
+    pub(crate) fn objection(&self, target: &Target, store: &Store) -> Option<String> {
+        let workload = store.all::<Workload>().into_iter().rfind(|workload| target.is(workload.id()))?;
+        let (Self::Replicas(replicas), Controller::Job(job)) = (self, &workload.controller) else { return None };
+        usize::try_from(*replicas).is_ok_and(|replicas| replicas > job.most_pods).then(|| match job.most_pods {
+            0 => "That change was not made. This Job is suspended or over, so it runs no pod.".to_owned(),
+            most => format!(
+                "That change was not made. This Job's `completions` leave {} to run.",
+                words::count(most, "pod")
+            ),
+        })
+    }
+
     /// None if the component is gone, or has no such setting.
     pub(crate) fn steps(
         &self,
@@ -53,10 +66,16 @@ impl Control {
     ) -> Option<Vec<Step>> {
         let subject = Subject::find(target, component, store, what_if)?;
         let changes = match (self, &subject) {
-            (Self::Rule(rule), _) => subject.written_rules()?.set_rule(*rule),
-            (Self::NodeLabels(labels), _) => subject.written_rules()?.set_node_labels(labels),
-            (Self::Tolerate { toleration, is_on }, _) => subject.written_rules()?.set_toleration(toleration, *is_on),
-            (Self::OwnPolicy, _) => Vec::from_iter(subject.choice()?.own_policy()),
+            (Self::Rule(rule), _) => subject.written_rules()?.set_rule(*rule, zone_key(store)),
+            (Self::NodeLabels(labels), _) => match subject.written_rules() {
+                Some(written) => written.set_node_labels(labels),
+                None => self.component_changes(&subject.choice()?)?,
+            },
+            (Self::Tolerate { toleration, is_on }, _) => {
+                let written = subject.written_rules().or_else(|| Some(subject.choice()?.written_tolerations()))?;
+                written.set_toleration(toleration, *is_on)
+            }
+            (Self::OwnPolicy, _) => subject.choice()?.own_policy(),
             (Self::Replicas(replicas), _) if target.kind == "Fleet" => {
                 return Some(fleet::resize(store, &what_if.scale, target, *replicas));
             }
@@ -102,23 +121,26 @@ impl Control {
         let tenancy =
             |dedicated| Change::set(&field("tenancy"), if dedicated { "DedicatedNode" } else { "SharedNode" });
         let keys = &controls.topology_keys;
-        let change = match self {
+        let changes = match self {
             Self::Replicas(replicas) => return Some(vec![Change::set(&steps_of(&controls.replicas_path), replicas)]),
             _ if affinity.is_empty() => return None,
             Self::Required(required) => {
-                Change::set(&field("podAntiAffinity"), if *required { "Required" } else { "Preferred" })
+                vec![Change::set(&field("podAntiAffinity"), if *required { "Required" } else { "Preferred" })]
             }
-            Self::Dedicated(dedicated) => tenancy(*dedicated),
-            Self::TopologyKey { key, is_listed } if keys.contains(key) == *is_listed => return Some(Vec::new()),
-            Self::TopologyKey { key, is_listed: true } => Change::include(&field("topologyKeys"), key),
-            Self::TopologyKey { key, is_listed: false } => Change::exclude(&field("topologyKeys"), key),
+            Self::Dedicated(dedicated) => vec![tenancy(*dedicated)],
+            Self::TopologyKey { key, is_listed } if keys.contains(key) == *is_listed => Vec::new(),
+            Self::TopologyKey { key, is_listed: true } => vec![Change::include(&field("topologyKeys"), key)],
+            Self::TopologyKey { key, is_listed: false } => vec![Change::exclude(&field("topologyKeys"), key)],
+            Self::NodeLabels(wanted) => {
+                labels::changes(&field("nodeLabels"), &affinity, &choice.legacy_node_labels(), wanted)
+            }
             _ => return None,
         };
         // Any `affinity` switches 0.7's shorthand off, so what that stood for is written out first.
-        Some(if choice.shorthand.is_some() {
-            vec![Change::set(&field("topologyKeys"), keys), tenancy(controls.dedicated), change]
+        Some(if choice.shorthand.is_some() && !changes.is_empty() {
+            [vec![Change::set(&field("topologyKeys"), keys), tenancy(controls.dedicated)], changes].concat()
         } else {
-            vec![change]
+            changes
         })
     }
 }

@@ -234,11 +234,11 @@ fn update(entry: &Scheduling, placement: &Placement) -> Observation {
     let is_not_played = entry.unchecked.iter().any(|doubt| doubt.code == Code::UpdateNotPlayed);
     match (&entry.update, fitting(entry, placement)) {
         _ if is_not_played => Observation::fails(format!("no update of {name} is played")),
-        (_, Observation { holds: false, text, .. }) if entry.started_update().is_none() => {
-            Observation::fails(format!("only {text}"))
+        (_, Observation { holds: false, summary, .. }) if entry.started_update().is_none() => {
+            Observation::fails(format!("only {summary}"))
         }
         (None, _) => unknown(Code::Limit, entry, format!("the update of {name} is past the limit on work")),
-        (Some(update), _) => match summary::hang(update) {
+        (Some(update), _) => match summary::Hang::of(update).map(|hang| format!("{}: {}", hang.verb, hang.limit)) {
             Some(hang) => Observation::fails(format!("{article} update of {name} {hang}")),
             None => {
                 Observation::new(true, format!("{article} update of {name} completes{}", update.made_room.clause()))

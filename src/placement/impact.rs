@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::report::Scheduling;
 use super::{overview, summary};
-use crate::answer::{Answer, Direction, Doubt, Feature, Headline, Observation, Titled, Topic, Verdict};
+use crate::answer::{Answer, Direction, Doubt, Feature, Headline, Observation, Summary, Titled, Topic, Verdict};
 use crate::apply::{ApplyAction, ObjectChange};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Severity};
@@ -51,8 +51,8 @@ impl<'r> Impact<'r> {
         if !refused.is_empty() {
             return Some(Headline::new(QUESTION, Observation::fails(refusal(&refused)), []));
         }
-        if let Some(finding) = findings.iter().find(|finding| fails_change(finding)) {
-            return Some(Headline::new(QUESTION, Observation::fails(&finding.message), []));
+        if let Some(harm) = findings.iter().find_map(harm_to_others) {
+            return Some(Headline::new(QUESTION, Observation::fails(harm), []));
         }
         let mut doubts = doubts_from_manifests(changes, section);
         if !changes.iter().any(|change| change.action.changes_cluster()) {
@@ -79,14 +79,10 @@ impl<'r> Impact<'r> {
                 let doubts = doubts.map(|doubt| doubt.about(&[])).collect_vec();
                 return Headline::new(QUESTION, self.as_simulated(), &doubts).assuming(assumptions);
             }
-            [only] => {
-                let own = only.headline();
-                return Headline { text: format!("{}: {}", only.full_name(), own.text), ..own };
-            }
-            ref several => format!(
-                "The change gets {} into trouble: {}.",
-                words::count(several.len(), "workload"),
-                overview::troubles(several, summary::trouble)
+            [only] => return only.headline().named(&only.full_name()),
+            ref several => overview::listing(
+                &format!("The change gets {} into trouble:", words::count(several.len(), "workload")),
+                &overview::troubles(several, summary::trouble),
             ),
         };
         Headline::new(QUESTION, Observation::fails(text), []).assuming(assumptions)
@@ -98,16 +94,17 @@ impl<'r> Impact<'r> {
         let changed = self.affected.iter().copied().filter(|entry| entry.is_changed).collect_vec();
         let worse =
             self.affected.iter().copied().filter(|entry| !is_fine(entry) && !entry.predates_change).collect_vec();
-        let no_worse =
-            format!("No workload fits {}worse than before.", if self.is_partial { "" } else { "or updates " });
-        let named = |entry: &Scheduling| format!("{}: {}", entry.full_name(), entry.as_simulated().0);
+        let or_updates = if self.is_partial { "" } else { "or updates " };
+        let no_worse = Summary::from(format!("No workload fits {or_updates}worse than before."));
+        let named = |entry: &Scheduling| entry.as_simulated().named(&entry.full_name());
         let text = match (&worse[..], &changed[..]) {
             ([only], _) => named(only),
-            ([_, ..], _) => format!("{} would be in trouble.", words::count(worse.len(), "workload")),
+            ([_, ..], _) => format!("{} would be in trouble.", words::count(worse.len(), "workload")).into(),
             ([], [only]) if is_fine(only) => named(only),
-            ([], [only]) => format!("{no_worse} {}", named(only)),
+            ([], [only]) => no_worse.then(named(only)),
             ([], [_, _, ..]) if changed.iter().all(|entry| is_fine(entry) && entry.placement.is_some()) => {
                 format!("The {} that it changes fit, and no other fits worse.", words::count(changed.len(), "workload"))
+                    .into()
             }
             _ => no_worse,
         };
@@ -143,11 +140,19 @@ fn could_worsen(doubt: &Doubt) -> bool {
     doubt.is_decisive && doubt.could_be != Direction::Better
 }
 
-/// Whether it is bad news about an object that is no workload, and so has no entry to tell of it.
-fn fails_change(finding: &Diagnostic) -> bool {
-    use Code::{ChangeBlocksDrains, FailedCreate, RemovedVersion, ServiceLosesPods, UnservedVersion};
-    matches!(finding.code, ChangeBlocksDrains | FailedCreate | RemovedVersion | ServiceLosesPods | UnservedVersion)
-        && finding.kind.as_deref().is_some_and(|kind| !Scheduling::KINDS.contains(&kind))
+/// Bad news about an object that is no workload, and so has no entry to tell of it.
+fn harm_to_others(finding: &Diagnostic) -> Option<Summary> {
+    let kind = finding.kind.as_deref().filter(|kind| !Scheduling::KINDS.contains(kind))?;
+    let sentence = match finding.code {
+        Code::ChangeBlocksDrains => "The change blocks the drain of a node.".to_owned(),
+        Code::FailedCreate => "After the change, some pods are not created.".to_owned(),
+        Code::ServiceLosesPods => "After the change, a Service loses its pods.".to_owned(),
+        Code::RemovedVersion | Code::UnservedVersion => {
+            format!("The cluster does not serve a manifest's version of {kind}.")
+        }
+        _ => return None,
+    };
+    Some(Summary::from(sentence).and([finding.message.clone()]))
 }
 
 /// The doubts that the manifests raise about workloads which may look untouched, such as one under a new quota.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::report::{AfterLoss, Scheduling};
+use crate::answer::Summary;
 use crate::base::words;
 
 /// Whether its replicas have identities, and so may form a quorum.
@@ -25,7 +26,7 @@ fn clause(replicas: usize, one: &str, many: &str) -> Option<String> {
 }
 
 /// None if it displaces no replica. A DaemonSet's pods are gone with their nodes, and count in no total.
-pub fn of(entries: &[&Scheduling]) -> Option<String> {
+pub fn of(entries: &[&Scheduling]) -> Option<Summary> {
     let all = || entries.iter().filter_map(|entry| loss_of(entry));
     let moving = entries.iter().filter(|entry| entry.kind != "DaemonSet" && loss_of(entry).is_some()).collect_vec();
     let losses = || moving.iter().filter_map(|entry| loss_of(entry));
@@ -35,12 +36,15 @@ pub fn of(entries: &[&Scheduling]) -> Option<String> {
         moved == 0 && all().all(|loss| loss.running == 0) && all().any(|loss| loss.displaced + loss.gone > 0);
     if displaced == 0 {
         return match (entries, all().next()) {
-            _ if is_total => Some("After the loss, nothing runs.".to_owned()),
-            ([only], Some(AfterLoss { gone: 1.., running, .. })) => Some(format!(
-                "After the loss, it runs on {} of its {}.",
-                words::number(*running),
-                words::count(only.replicas, "node")
-            )),
+            _ if is_total => Some("After the loss, nothing runs.".into()),
+            ([only], Some(AfterLoss { gone: 1.., running, .. })) => Some(
+                format!(
+                    "After the loss, it runs on {} of its {}.",
+                    words::number(*running),
+                    words::count(only.replicas, "node")
+                )
+                .into(),
+            ),
             _ => None,
         };
     }
@@ -60,30 +64,37 @@ pub fn of(entries: &[&Scheduling]) -> Option<String> {
     let clauses = [
         Some(running),
         clause(moved - held, "moves", "move"),
-        clause(held, "moves once it is force-deleted", "move once they are force-deleted"),
+        clause(held, "moves once force-deleted", "move once force-deleted"),
         clause(displaced - moved, "waits", "wait"),
     ];
-    let limit = losses().filter_map(|loss| loss.limit.as_ref()).all_equal_value().map(|limit| format!(": {limit}"));
-    Some(format!(
-        "After the loss, {}{}.{}",
-        words::and(clauses.into_iter().flatten()),
-        limit.unwrap_or_default(),
-        majorities(entries)
-    ))
+    let totals = words::and(clauses.into_iter().flatten());
+    let limit = losses().filter_map(|loss| loss.limit.as_ref()).all_equal_value().ok();
+    let waiting = moving.iter().filter(|entry| loss_of(entry).is_some_and(|loss| loss.rescheduled < loss.displaced));
+    let waiting = waiting.map(|entry| entry.full_name()).collect_vec();
+    let explained =
+        |claim: &str| limit.map_or_else(|| format!("{claim}.").into(), |limit| Summary::because(claim, limit));
+    let summary = if entries.len() == 1 || waiting.is_empty() || is_total {
+        explained(&format!("After the loss, {totals}"))
+    } else {
+        let have = words::agree(waiting.len(), "has", "have");
+        explained(&format!("After the loss, {} {have} replicas with nowhere to go", words::and(waiting)))
+            .and([format!("In all, {totals}.")])
+    };
+    Some(summary.and(majorities(entries)))
 }
 
-/// Whether those that need a majority have one running through the loss. It starts with a space, or is empty.
-fn majorities(entries: &[&Scheduling]) -> String {
+/// Whether those that need a majority have one running through the loss.
+fn majorities(entries: &[&Scheduling]) -> Option<String> {
     let keeps = |entry: &&Scheduling| Some(loss_of(entry)?.running > entry.replicas / 2);
     let kept = entries.iter().filter(|entry| needs_majority(entry)).filter_map(keeps).collect_vec();
-    match (kept.len(), kept.iter().filter(|&&keeps| !keeps).count()) {
-        (0, _) => String::new(),
-        (_, 0) if entries.len() == 1 => " A majority is left.".to_owned(),
-        (all, 0) if all == entries.len() => " No majority is lost.".to_owned(),
-        (_, 0) => " No StatefulSet or Cluster loses its majority.".to_owned(),
-        _ if entries.len() == 1 => " No majority is left.".to_owned(),
+    Some(match (kept.len(), kept.iter().filter(|&&keeps| !keeps).count()) {
+        (0, _) => return None,
+        (_, 0) if entries.len() == 1 => "A majority is left.".to_owned(),
+        (all, 0) if all == entries.len() => "No majority is lost.".to_owned(),
+        (_, 0) => "No StatefulSet or Cluster loses its majority.".to_owned(),
+        _ if entries.len() == 1 => "No majority is left.".to_owned(),
         (_, lost) => {
-            format!(" {} {} majority.", words::count(lost, "workload"), words::agree(lost, "loses its", "lose their"))
+            format!("{} {} majority.", words::count(lost, "workload"), words::agree(lost, "loses its", "lose their"))
         }
-    }
+    })
 }

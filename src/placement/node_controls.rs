@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::node_changes::{ADD, LOST, NodeChanges, make_copies, merged};
+use super::node_plan::{DRAIN, UPGRADE};
 use super::node_selection::{MATCH_LABELS, NAMES};
 use super::report::NodeCopies;
 use crate::answer::Change;
@@ -52,6 +53,30 @@ impl NodeControl {
             }
         }
     }
+}
+
+/// If `changes` take the added nodes away, what takes their names out of the other what-ifs.
+pub fn orphaned_names(changes: &[Change], store: &Store, now: &NodeChanges) -> Vec<Change> {
+    if !changes.contains(&Change::remove(&[NodeChanges::FIELD.key, ADD.key])) {
+        return Vec::new();
+    }
+    let added = make_copies(&store.index::<Nodes>(), now.added());
+    let is_added = |name: &&String| added.binary_search_by(|node| node.name().cmp(name)).is_ok();
+    let plan =
+        now.plan.iter().map(|plan| (if plan.max_surge.is_some() { UPGRADE.key } else { DRAIN.key }, &plan.nodes));
+    let mut orphans = Vec::new();
+    for (key, selection) in [(LOST.key, &now.lost)].into_iter().chain(plan) {
+        let path = [NodeChanges::FIELD.key, key, NAMES.key];
+        match selection.names.keys().filter(is_added).collect_vec() {
+            gone if gone.is_empty() => {}
+            gone if gone.len() < selection.names.len() => {
+                orphans.extend(gone.iter().map(|name| Change::exclude(&path, name)))
+            }
+            // An upgrade that names no node would be of all nodes.
+            _ => orphans.push(Change::remove(if selection.labels.is_some() { &path } else { &path[..2] })),
+        }
+    }
+    orphans
 }
 
 /// Makes exactly the nodes that `is_lost` lost. One set of labels can stand for some, and the rest go by name.

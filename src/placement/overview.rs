@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::loss_summary;
 use super::report::{NodeCopies, Scheduling};
 use super::summary::{self, Trouble};
-use crate::answer::{Answer, Cell, Doubt, Headline, Observation, Row, Table, Verdict};
+use crate::answer::{Answer, Cell, Doubt, Headline, Observation, Row, Summary, Table, Verdict, is_short};
 use crate::base::{OrderBy, Ordered, words};
 
 /// More workloads than this get an overview.
@@ -25,15 +25,17 @@ pub fn sort<T>(items: &mut Vec<T>, entry: impl Fn(&T) -> &Scheduling) {
 pub fn headline(entries: &[&Scheduling]) -> Headline {
     if let Some(entry) = only_one_in_trouble(entries) {
         let own = entry.headline();
-        let name = if own.verdict == Verdict::Fails { entry.full_name() + ": " } else { String::new() };
-        return Headline { text: name + &own.text, ..own };
+        return if own.verdict == Verdict::Fails { own.named(&entry.full_name()) } else { own };
     }
     let worst = entries.iter().map(|entry| entry.verdict).min().unwrap_or(Verdict::Holds);
     // Where nothing is sure to fail, the doubts are the headline, and what is simulated stands under it.
     let trouble = if worst == Verdict::Fails { summary::trouble } else { summary::simulated_trouble };
     let after_loss = loss_summary::of(entries);
     let answer = answer(entries, trouble, after_loss.is_some());
-    let text = [after_loss, answer, advice(entries)].into_iter().flatten().join(" ");
+    let gravest = entries.iter().map(|entry| trouble(entry)).min();
+    let is_loss_gravest = matches!(gravest, Some(Trouble::WaitsAfterLoss | Trouble::FailsOnLoss));
+    let news = if is_loss_gravest { [after_loss, answer] } else { [answer, after_loss] };
+    let text = Summary::of(news).and(advice(entries));
     let unknown = entries.iter().filter(|entry| worst == Verdict::Unknown && entry.verdict == worst);
     let doubts: Vec<Doubt> = unknown
         .flat_map(|entry| entry.headline().doubts)
@@ -47,7 +49,7 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
 }
 
 /// None if the sentence about the Scenario's loss says it all.
-fn answer(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble, has_loss: bool) -> Option<String> {
+fn answer(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble, has_loss: bool) -> Option<Summary> {
     let all = words::count(entries.len(), "workload");
     let all_fit = if entries.len() == 2 { "Both workloads fit".to_owned() } else { format!("All {all} fit") };
     let troubles = troubles(entries, trouble);
@@ -60,27 +62,33 @@ fn answer(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble, has_loss
                 )
         };
         let all_surely_fit = !has_loss && entries.iter().all(fits);
-        return Some(if all_surely_fit {
-            format!("{all_fit}, but {troubles}.")
-        } else {
-            format!("Of {all}, {troubles}.")
-        });
+        return Some(listing(
+            &if all_surely_fit { format!("{all_fit}, but") } else { format!("Of {all},") },
+            &troubles,
+        ));
     }
     if has_loss {
         return None;
     }
-    Some(match entries.iter().filter(|entry| entry.placement.is_some()).count() {
+    Some(Summary::from(match entries.iter().filter(|entry| entry.placement.is_some()).count() {
         placed if placed == entries.len() => format!("{all_fit}."),
         0 => format!("None of the {all} is placed on any Nodes."),
         placed => {
             let fit = words::agree(placed, "fits", "fit");
             format!("Of {all}, {} {fit}, and the rest are not placed.", words::number(placed))
         }
-    })
+    }))
 }
 
-/// "3 have Pending replicas and 1 has an update that can hang", or nothing.
-pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble) -> String {
+/// `opening` with as many of the `troubles` as fit, and the others under it.
+pub(super) fn listing(opening: &str, troubles: &[String]) -> Summary {
+    let sentence = |count: usize| format!("{opening} {}.", words::and(&troubles[..count]));
+    let fitting = (2..=troubles.len()).rfind(|&count| is_short(&sentence(count))).unwrap_or(troubles.len().min(1));
+    Summary::from(sentence(fitting)).and(troubles[fitting..].iter().map(|trouble| format!("{trouble}.")))
+}
+
+/// Such as "3 have Pending replicas", with the gravest first.
+pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble) -> Vec<String> {
     let troubles = entries.iter().map(|entry| trouble(entry)).ordered().dedup_with_count();
     let clauses = troubles.filter_map(|(count, trouble)| {
         let [one, many] = match trouble {
@@ -102,7 +110,7 @@ pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trou
         };
         Some(format!("{} {}", words::number(count), words::agree(count, one, many)))
     });
-    words::and(clauses)
+    clauses.collect()
 }
 
 /// The nodes on which every workload fits, where several need some.

@@ -90,7 +90,7 @@ fn outline_one(entry: &Scheduling, version: Option<String>, outline: &mut Outlin
 /// What an update does, unless it hangs: that is among the [`stops`].
 pub fn update_note(entry: &Scheduling) -> Option<String> {
     let update = entry.update.as_ref().filter(|update| !update.hangs)?;
-    let seen = Observation::new(true, &update.summary).about(&[Topic::Update]);
+    let seen = Observation::new(true, &*update.summary).about(&[Topic::Update]);
     Some(Headline::new("whether an update completes", seen, &entry.unchecked).text)
 }
 
@@ -299,7 +299,7 @@ pub fn settings(merge: &Merge) -> Table {
 /// Each node, and the replicas that it gets.
 fn placement(placement: &Placement) -> Table {
     let row = |node: &PlacedNode| {
-        let feasible = Cell::check(node.feasible, if node.feasible { "fits" } else { "refused" });
+        let feasible = Cell::text(if node.feasible { "may go here" } else { "ruled out" });
         let zone = node.zone.as_deref().unwrap_or_default();
         Row::new(vec![
             Cell::text(&node.name),

@@ -6,13 +6,14 @@ use crate::answer::{Change, steps_of};
 use crate::base::source::Site;
 use crate::base::{apply, exchanged};
 use crate::kube::affinity::{PREFERRED, REQUIRED};
-use crate::kube::node::{HOSTNAME, ZONE};
+use crate::kube::node::{BETA_ZONE, HOSTNAME, Node, ZONE};
 use crate::kube::provenance::Provenance;
 use crate::kube::taint::{Effect, Taint};
 use crate::kube::written_rules::WrittenRules;
 use crate::kube::{
     LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm, labels, spread,
 };
+use crate::store::Store;
 
 /// How replicas stand to each other.
 #[apply(exchanged)]
@@ -63,9 +64,16 @@ impl Strength {
 impl Domain {
     pub(super) const ALL: [Self; 2] = [Self::Node, Self::Zone];
 
-    fn key(self) -> &'static str {
-        if self == Self::Node { HOSTNAME } else { ZONE }
+    fn has_key(self, key: &str) -> bool {
+        if self == Self::Node { key == HOSTNAME } else { key == ZONE || key == BETA_ZONE }
     }
+}
+
+/// The label that most Nodes have their zone under.
+pub(super) fn zone_key(store: &Store) -> &'static str {
+    let nodes = store.all::<Node>();
+    let labelled = |key| nodes.iter().filter(|node| node.labels.get(key).is_some()).count();
+    if labelled(BETA_ZONE) > labelled(ZONE) { BETA_ZONE } else { ZONE }
 }
 
 /// One that is written.
@@ -83,8 +91,15 @@ impl WrittenRules {
             let is_own = |(key, value): (&str, &String)| value.is_empty() || self.labels.get(key) == Some(value);
             !selector.is_empty()
                 && selector.match_labels.iter().all(is_own)
-                && selector.match_expressions.iter().all(|test| test.asks_for_one_value() && test.holds(&self.labels))
+                && selector.match_expressions.iter().all(|test| test.holds(&self.labels))
         })
+    }
+
+    /// Whether the term looks at the pod's own namespace, whatever labels that has.
+    fn is_in_reach(&self, term: &PodAffinityTerm) -> bool {
+        !term.names_namespaces()
+            || term.namespaces.contains(&self.namespace)
+            || term.namespace_selector.as_ref().is_some_and(LabelSelector::is_empty)
     }
 
     /// In the order of their lists.
@@ -94,7 +109,7 @@ impl WrittenRules {
 
     fn find_spreads(&self, domain: Domain) -> Vec<Found<'_>> {
         let own = self.rules.spread.iter().filter(|constraint| {
-            constraint.topology_key == domain.key() && self.is_about_replicas(constraint.label_selector.as_ref())
+            domain.has_key(&constraint.topology_key) && self.is_about_replicas(constraint.label_selector.as_ref())
         });
         own.filter_map(|own| Some(Found { strength: Strength::of(own.is_hard()), site: own.from.site()?, term: None }))
             .collect()
@@ -103,8 +118,8 @@ impl WrittenRules {
     fn find_terms(&self, relation: Relation, domain: Domain) -> Vec<Found<'_>> {
         let own = self.rules.pod_terms().into_iter().filter(|own| {
             own.repels == (relation == Relation::Apart)
-                && own.term.topology_key == domain.key()
-                && !own.term.names_namespaces()
+                && domain.has_key(&own.term.topology_key)
+                && self.is_in_reach(own.term)
                 && own.term.mismatch_label_keys.is_empty()
                 && self.is_about_replicas(own.term.label_selector.as_ref())
         });
@@ -124,23 +139,28 @@ impl WrittenRules {
     }
 
     /// A rule that is there keeps its selector and its other fields.
-    pub(super) fn set_rule(&self, ReplicaRule { relation, domain, strength }: ReplicaRule) -> Vec<Change> {
+    pub(super) fn set_rule(
+        &self,
+        ReplicaRule { relation, domain, strength }: ReplicaRule,
+        zone_key: &str,
+    ) -> Vec<Change> {
+        let key = if domain == Domain::Node { HOSTNAME } else { zone_key };
         let (right, mut wrong): (Vec<_>, Vec<_>) =
             self.find(relation, domain).into_iter().partition(|found| found.strength == strength);
         let mut changes = Vec::new();
         if right.is_empty() && strength != Strength::Off {
             changes.extend(self.labelling.clone());
             if relation == Relation::Spread {
-                changes.extend(self.add_spread(wrong.pop(), domain, strength));
+                changes.extend(self.add_spread(wrong.pop(), key, strength));
             } else {
-                changes.push(self.add_term(wrong.first().and_then(|found| found.term), relation, domain, strength));
+                changes.push(self.add_term(wrong.first().and_then(|found| found.term), relation, key, strength));
             }
         }
         changes.extend(wrong.iter().rev().map(|found| Change::prune(&steps_of(&found.site.path), &self.kept())));
         changes
     }
 
-    fn add_spread(&self, earlier: Option<Found>, domain: Domain, strength: Strength) -> Vec<Change> {
+    fn add_spread(&self, earlier: Option<Found>, key: &str, strength: Strength) -> Vec<Change> {
         let when_unsatisfiable = if strength == Strength::Required { spread::HARD } else { spread::SOFT };
         if let Some(Found { site, .. }) = earlier {
             let field = |key: &'static str| [&steps_of(&site.path)[..], &[key]].concat();
@@ -152,7 +172,7 @@ impl WrittenRules {
         }
         let constraint = TopologySpreadConstraint {
             max_skew: 1,
-            topology_key: domain.key().to_owned(),
+            topology_key: key.to_owned(),
             when_unsatisfiable: when_unsatisfiable.to_owned(),
             label_selector: Some(LabelSelector::of(self.replica_labels.clone())),
             match_label_keys: self.match_label_keys.clone(),
@@ -161,16 +181,10 @@ impl WrittenRules {
         vec![Change::include(&self.below(&["topologySpreadConstraints"]), &constraint)]
     }
 
-    fn add_term(
-        &self,
-        earlier: Option<&PodAffinityTerm>,
-        relation: Relation,
-        domain: Domain,
-        strength: Strength,
-    ) -> Change {
+    fn add_term(&self, earlier: Option<&PodAffinityTerm>, relation: Relation, key: &str, strength: Strength) -> Change {
         let term = earlier.cloned().unwrap_or_else(|| PodAffinityTerm {
             match_label_keys: self.match_label_keys.clone(),
-            ..PodAffinityTerm::new(LabelSelector::of(self.replica_labels.clone()), domain.key(), Provenance::default())
+            ..PodAffinityTerm::new(LabelSelector::of(self.replica_labels.clone()), key, Provenance::default())
         });
         let part = if relation == Relation::Apart { "podAntiAffinity" } else { "podAffinity" };
         if strength == Strength::Required {

@@ -16,8 +16,9 @@ const OFFERED_TAINTS: usize = 24;
 
 #[apply(exchanged)]
 pub struct RuleForm {
-    /// None while legacy fields are in force.
-    pub builder: Option<RuleBuilder>,
+    pub builder: RuleBuilder,
+    /// Whether legacy fields are in force, whose `controls` take the place of the builder's `rules`.
+    pub is_legacy: bool,
     /// What else the controls change, if more than this component.
     pub reach: Option<String>,
     /// Whether the component can be given a copy of the Cluster's policy.
@@ -64,10 +65,18 @@ impl RuleForm {
         let choice = subject.choice();
         let choice = choice.as_ref();
         let has_others = choice.is_some_and(|choice| choice.cluster.component_count() > 1);
+        let written = subject.written_rules();
         Self {
-            builder: subject.written_rules().map(|written| RuleBuilder::of(&written, is_daemon_set, &store.all())),
+            is_legacy: written.is_none(),
+            builder: match (written, choice) {
+                (None, Some(choice)) => RuleBuilder {
+                    node_labels: choice.legacy_node_labels(),
+                    ..RuleBuilder::of(&choice.written_tolerations(), false, &store.all())
+                },
+                (written, _) => RuleBuilder::of(&written.unwrap_or_default(), !is_daemon_set, &store.all()),
+            },
             reach: choice.and_then(reach),
-            shares_policy: has_others && choice.and_then(Choice::own_policy).is_some(),
+            shares_policy: has_others && choice.is_some_and(|choice| !choice.own_policy().is_empty()),
             conversion: choice.and_then(Conversion::of),
             controls: choice.map(Controls::new),
         }
@@ -77,7 +86,11 @@ impl RuleForm {
 fn reach(choice: &Choice) -> Option<String> {
     if choice.edits_cluster() {
         let name = words::code(&choice.cluster.id.name);
-        Some(format!("These edit the whole Cluster {name}: every component without settings of its own follows them."))
+        let together =
+            if choice.mixes_components() { " The pods of all components count as replicas of each other." } else { "" };
+        Some(format!(
+            "These edit the whole Cluster {name}: every component without settings of its own follows them.{together}"
+        ))
     } else if choice.component.sharding.is_some() {
         let sharding = words::code(&choice.component.name);
         Some(format!("These edit the whole sharding {sharding}: all its shards follow them."))
@@ -105,11 +118,11 @@ impl Conversion {
 }
 
 impl RuleBuilder {
-    fn of(written: &WrittenRules, is_daemon_set: bool, nodes: &[&Node]) -> Self {
+    fn of(written: &WrittenRules, has_replica_rules: bool, nodes: &[&Node]) -> Self {
         let rule = |(relation, domain)| ReplicaRule { relation, domain, strength: written.strength(relation, domain) };
         let rules = Relation::ALL.into_iter().cartesian_product(Domain::ALL).map(rule);
         Self {
-            rules: if is_daemon_set { Vec::new() } else { rules.collect() },
+            rules: if has_replica_rules { rules.collect() } else { Vec::new() },
             node_labels: written.node_labels(),
             has_other_node_rules: written.has_other_node_rules(),
             offered_labels: labels::offered(&nodes.iter().map(|node| &node.labels).collect_vec(), "node"),

@@ -9,12 +9,13 @@ use super::report::Scheduling;
 use super::update_row::Played;
 use super::workloads::Workloads;
 use super::{budgets, placement_row, shortfall, summary, traps};
-use crate::answer::{Effort, Run};
+use crate::answer::{Effort, Run, Summary};
 use crate::base::words;
 use crate::cluster::{Cluster, Indexes, Inventory, Revision, Source, WorkloadId, WorkloadInfo};
 use crate::diagnostic::Code;
 use crate::kube::csi_node::CsiNode;
 use crate::kube::disruption_budget::DisruptionBudget;
+use crate::kube::node::Node;
 use crate::kube::service::Service;
 use crate::limits;
 use crate::scheduler::{self, Binding, WorkBudget};
@@ -32,7 +33,7 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
     }
     let listed = inventory.workloads.iter().enumerate().filter(|(_, info)| depth.lists(info));
     let unplaced =
-        |run: &mut Run| listed.clone().map(|(_, info)| finished(unplaced_row(info, workloads, run))).collect();
+        |run: &mut Run| listed.clone().map(|(_, info)| finished(unplaced_row(info, workloads, run), &[])).collect();
     if inventory.nodes.by_name.is_empty() || inventory.workloads.iter().all(WorkloadInfo::is_refused) {
         return unplaced(run);
     }
@@ -51,11 +52,12 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
         true => Scheduling::new(info, info.plain_pod()),
         false => placed_row(id, &inventory.workloads, &answers, &doubts, &listing),
     };
-    listed.map(row).map(finished).collect()
+    listed.map(row).map(|row| finished(row, &answers.nodes)).collect()
 }
 
-fn finished(row: Scheduling) -> Scheduling {
-    Scheduling { summary: summary::of(&row), ..row }
+fn finished(row: Scheduling, nodes: &[&Node]) -> Scheduling {
+    let Summary { sentence, details } = summary::of(&row).and(summary::idle_spread(&row, nodes));
+    Scheduling { summary: sentence, details, ..row }
 }
 
 /// Without Nodes, only what the API server has against every pod is known.

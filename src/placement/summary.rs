@@ -4,8 +4,10 @@ use itertools::Itertools;
 
 use super::loss_summary::{self, needs_majority};
 use super::report::{AtMaximum, Headroom, Luck, NodeCopies, Placement, Scheduling, Survivors, Update};
-use crate::answer::{Answer, Observation, Topic, Verdict, stores_verdict};
+use crate::answer::{Answer, Observation, Summary, Topic, Verdict, stores_verdict};
 use crate::base::words;
+use crate::kube::node::Node;
+use crate::kube::wording;
 
 pub(super) const REFUSED: &str = "The API server refuses its pods, so none is created.";
 
@@ -103,7 +105,7 @@ impl Answer for Scheduling {
         }
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         let trouble = simulated_trouble(self);
         let seen = Observation::new(trouble == Trouble::None, summary);
         match trouble {
@@ -150,23 +152,32 @@ impl Scheduling {
 }
 
 /// With the advice.
-pub fn of(entry: &Scheduling) -> String {
+pub fn of(entry: &Scheduling) -> Summary {
     if let Some(reason) = entry.kubeblocks.as_ref().and_then(|merge| merge.rejected.as_ref()) {
-        return reason.clone();
+        return rejection(entry, reason);
     }
     if let Some(reason) = &entry.refused_change {
-        return format!("The API server refuses the change: {reason}.");
+        return Summary::because("The API server refuses the change", reason);
     }
-    let Some(placement) = &entry.placement else { return of_rules(entry) };
-    [Some(answer(entry, placement)), others_pods(entry, placement), advice(placement)].into_iter().flatten().join(" ")
+    let Some(placement) = &entry.placement else { return of_rules(entry).into() };
+    answer(entry, placement).and(others_pods(entry, placement)).and(advice(placement))
 }
 
-fn answer(entry: &Scheduling, placement: &Placement) -> String {
+pub(super) fn rejection(entry: &Scheduling, reason: &str) -> Summary {
+    Summary::from(format!("KubeBlocks creates no pod of {}.", entry.full_name())).and([reason.to_owned()])
+}
+
+fn answer(entry: &Scheduling, placement: &Placement) -> Summary {
     let is_short = placement.pending + placement.stopped + placement.waiting_after_renewal() > 0;
     let answer = match loss_summary::of(&[entry]) {
-        Some(loss) if is_short || entry.started_update().is_some() => format!("{} {loss}", fit(entry, placement)),
-        Some(loss) => match entry.update.as_ref().and_then(hang).filter(|_| placement.waiting_after_loss() == 0) {
-            Some(hang) => format!("{loss} An update then {hang}."),
+        Some(loss) if is_short || entry.started_update().is_some_and(|update| update.hangs) => {
+            fit(entry, placement).then(loss)
+        }
+        Some(loss) if entry.started_update().is_some() => loss.then(fit(entry, placement)),
+        Some(loss) => match entry.update.as_ref().filter(|_| placement.waiting_after_loss() == 0).and_then(Hang::of) {
+            Some(Hang { verb, limit }) => {
+                Summary::because(&format!("After the loss, an update {verb}"), limit).then(loss)
+            }
             None => loss,
         },
         None => fit(entry, placement),
@@ -179,13 +190,23 @@ fn answer(entry: &Scheduling, placement: &Placement) -> String {
             "It fits only by luck: in the worst of {runs} runs, {fitting} of {asked} {} a node.",
             words::agree(fewest, "gets", "get")
         )
+        .into()
     } else {
-        format!("{answer} Over {runs} runs, from {fitting} to {} get a node.", words::number(most))
+        answer.and([format!("Over {runs} runs, from {fitting} to {} get a node.", words::number(most))])
     }
 }
 
+/// A spread is met by any placement where there is only one domain.
+pub fn idle_spread(entry: &Scheduling, nodes: &[&Node]) -> Option<String> {
+    let only_domain = |key: &str| nodes.iter().filter_map(|node| node.labels.text(key)).all_equal_value().is_ok();
+    let mut spreads = entry.topology_spread_constraints.iter().filter(|own| own.min_domains.is_none());
+    let domain =
+        wording::domain(&spreads.find(|own| entry.replicas > 1 && only_domain(&own.topology_key))?.topology_key);
+    Some(format!("There is only one {domain}, so its spread keeps no replicas apart."))
+}
+
 /// Whom it evicts or is evicted by, and the nodes that come for it.
-fn others_pods(entry: &Scheduling, placement: &Placement) -> Option<String> {
+fn others_pods(entry: &Scheduling, placement: &Placement) -> Vec<String> {
     let own = placement.made_room().clause();
     let by_chance = if placement.preempted_in_other_runs.is_empty() { "" } else { ", or others by chance" };
     let tried = entry.update.iter().filter(|update| !update.is_applied && !update.hangs);
@@ -196,7 +217,7 @@ fn others_pods(entry: &Scheduling, placement: &Placement) -> Option<String> {
             .then(|| format!("Some of its pods are evicted for {}.", words::and(&placement.preempted_by))),
         in_update.map(|clause| format!("An update gets its room{clause}.")),
     ];
-    Some(sentences.into_iter().flatten().join(" ")).filter(|text| !text.is_empty())
+    sentences.into_iter().flatten().collect()
 }
 
 fn of_rules(entry: &Scheduling) -> String {
@@ -209,7 +230,7 @@ fn of_rules(entry: &Scheduling) -> String {
     }
 }
 
-fn fit(entry: &Scheduling, placement: &Placement) -> String {
+fn fit(entry: &Scheduling, placement: &Placement) -> Summary {
     let [fitting, asked] = [placement.schedulable, entry.replicas].map(words::number);
     let feasible = placement.feasible.len() + placement.more_feasible;
     let open = format!(
@@ -221,26 +242,25 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
         return hung(entry, placement, update);
     }
     let is_running = placement.own_pods == entry.replicas;
-    let all = match (entry.replicas, &placement.limit) {
-        (1, Some(limit)) if placement.is_unschedulable => return format!("The replica stays Pending: {limit}."),
-        (1, Some(limit)) => return format!("The replica does not run: {limit}."),
-        (_, Some(limit)) if !placement.is_unschedulable => {
-            return format!("{fitting} of {asked} {}: {limit}.", words::agree(placement.schedulable, "runs", "run"));
-        }
-        (_, Some(limit)) => {
-            return format!("{fitting} of {asked} {}: {limit}.", words::agree(placement.schedulable, "fits", "fit"));
-        }
+    if let Some(limit) = &placement.limit {
+        let claim = match (entry.replicas, placement.is_unschedulable) {
+            (1, true) => "The replica stays Pending".to_owned(),
+            (1, false) => "The replica does not run".to_owned(),
+            (_, true) => format!("{fitting} of {asked} {}", words::agree(placement.schedulable, "fits", "fit")),
+            (_, false) => format!("{fitting} of {asked} {}", words::agree(placement.schedulable, "runs", "run")),
+        };
+        return Summary::because(&claim, limit);
+    }
+    let all = match entry.replicas {
         _ if placement.stopped > 0 => return stopped(entry, placement.stopped),
-        (0, _) if entry.kind == "DaemonSet" => {
-            return "It runs nowhere: no node meets its selector and its tolerations.".to_owned();
+        0 if entry.kind == "DaemonSet" => {
+            return "It runs nowhere: no node meets its selector and its tolerations.".into();
         }
-        _ if placement.schedulable < entry.replicas => {
-            return format!("The first {fitting} of {asked} fit.");
-        }
-        (0, _) => return format!("No replica is asked for; one could run on {open}."),
+        _ if placement.schedulable < entry.replicas => return format!("The first {fitting} of {asked} fit.").into(),
+        0 => return format!("No replica is asked for; one could run on {open}.").into(),
         _ if entry.kind == "DaemonSet" => format!("it {} on {open}", if is_running { "runs" } else { "fits" }),
-        (1, _) => format!("the replica {}", if is_running { "is running" } else { "fits" }),
-        (2, _) => format!("both replicas {}", if is_running { "are running" } else { "fit" }),
+        1 => format!("the replica {}", if is_running { "is running" } else { "fits" }),
+        2 => format!("both replicas {}", if is_running { "are running" } else { "fit" }),
         _ => format!("all {asked} replicas {}", if is_running { "are running" } else { "fit" }),
     };
     let all = match entry.started_update() {
@@ -248,9 +268,9 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
         Some(_) => format!("The update completes, and {all}"),
         None => words::capitalised(&all),
     };
-    let hang = entry.update.as_ref().and_then(hang);
-    match (hang, fatal_loss(entry, placement), &placement.at_maximum, &placement.headroom) {
-        (Some(hang), ..) => format!("{all}, but an update {hang}."),
+    let hang = entry.update.as_ref().and_then(Hang::of);
+    Summary::from(match (hang, fatal_loss(entry, placement), &placement.at_maximum, &placement.headroom) {
+        (Some(Hang { verb, limit }), ..) => return Summary::because(&format!("{all}, but an update {verb}"), limit),
         _ if not_ready(entry, placement) > 0 => {
             format!(
                 "{all}, but {} {} not Ready.",
@@ -265,44 +285,45 @@ fn fit(entry: &Scheduling, placement: &Placement) -> String {
         }
         _ if placement.after_loss.is_some() => format!("{all}."),
         _ if placement.added_nodes > 0 && placement.at_maximum.is_none() => format!("{all}."),
-        (.., Some(maximum), _) => format!("{all} now, and {}.", growth(maximum)),
+        (.., Some(maximum), _) => {
+            let growth = growth(maximum);
+            return Summary::shortest_of(format!("{all} now, and {growth}."), &all, words::capitalised(&growth) + ".");
+        }
         (.., Some(Headroom { replicas: 0, .. })) => format!("{all}, and one more would not fit."),
         (.., Some(headroom)) => format!("{all}, with {}.", room(headroom)),
         _ if is_running || entry.started_update().is_some() => format!("{all}."),
         _ => format!("{all}, and {}can run on {open}.", if entry.replicas > 1 { "the first " } else { "" }),
-    }
+    })
 }
 
-fn stopped(entry: &Scheduling, pods: usize) -> String {
+fn stopped(entry: &Scheduling, pods: usize) -> Summary {
     match (&*entry.kind, entry.replicas) {
-        ("DaemonSet", left) => format!(
-            "Its Pods leave {} that its selector or its tolerations no longer admit, and it runs on {}.",
-            words::count(pods, "node"),
-            if left == 0 { "none".to_owned() } else { words::number(left) }
-        ),
+        ("DaemonSet", left) => {
+            let nodes = words::count(pods, "node");
+            Summary::from(format!("Its Pods leave {nodes} that its selector or its tolerations no longer admit."))
+                .and([format!("It runs on {}.", if left == 0 { "none".to_owned() } else { words::number(left) })])
+        }
         _ => format!(
             "No replica is asked for, so {} {}.",
             words::count(pods, "running Pod"),
             words::agree(pods, "goes", "go")
-        ),
+        )
+        .into(),
     }
 }
 
 /// For an update that the input starts.
-fn hung(entry: &Scheduling, placement: &Placement, update: &Update) -> String {
+fn hung(entry: &Scheduling, placement: &Placement, update: &Update) -> Summary {
     let how = if update.is_bad_luck { "can hang" } else { "hangs" };
     let when = match update.updated {
         0 => String::new(),
         updated => format!(" after {} of {}", words::number(updated), words::count(entry.replicas, "replica")),
     };
-    let left = match placement.pending {
-        0 => String::new(),
-        _ if placement.schedulable == 0 => " No replica is left running.".to_owned(),
-        _ => {
-            format!(" It leaves {} of {} running.", words::number(placement.schedulable), words::number(entry.replicas))
-        }
-    };
-    format!("The update {how}{when}: {}.{left}", update.limit.as_deref().unwrap_or_default())
+    let left = (placement.pending > 0).then(|| match placement.schedulable {
+        0 => "No replica is left running.".to_owned(),
+        running => format!("It leaves {} of {} running.", words::number(running), words::number(entry.replicas)),
+    });
+    Summary::because(&format!("The update {how}{when}"), update.limit.as_deref().unwrap_or_default()).and(left)
 }
 
 /// "up to 14 of its autoscaler's 20 would fit: CPU runs out".
@@ -314,9 +335,16 @@ fn growth(AtMaximum { replicas, fitting, limit, made_room }: &AtMaximum) -> Stri
     }
 }
 
-/// "hangs: CPU runs out", if it does.
-pub fn hang(update: &Update) -> Option<String> {
-    Some(format!("{}: {}", if update.is_bad_luck { "can hang" } else { "hangs" }, update.limit.as_ref()?))
+pub struct Hang<'u> {
+    /// "hangs", or "can hang".
+    pub verb: &'static str,
+    pub limit: &'u str,
+}
+
+impl<'u> Hang<'u> {
+    pub fn of(update: &'u Update) -> Option<Self> {
+        Some(Self { verb: if update.is_bad_luck { "can hang" } else { "hangs" }, limit: update.limit.as_ref()? })
+    }
 }
 
 /// "losing zone a leaves 1".

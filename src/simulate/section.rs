@@ -156,14 +156,14 @@ impl<F: Feature> Settings for SettingsOf<F> {
             }
         }
         for (entry, added) in section.iter_mut().zip(added) {
-            let all = added.into_iter().chain(entry.as_simulated().1.iter().cloned());
+            let all = added.into_iter().chain(entry.doubts().iter().cloned());
             entry.conclude(all.map(|doubt| doubt.accepted_by(allowed)).collect());
         }
     }
 
     fn observe<'r>(&self, index: usize, report: &'r Report) -> Option<Vec<(Observation, &'r [Doubt])>> {
         let observations = self.expectations.get(&index)?.observe((self.section.get)(report));
-        Some(observations.into_iter().map(|(entry, seen)| (seen, entry.as_simulated().1)).collect())
+        Some(observations.into_iter().map(|(entry, seen)| (seen, entry.doubts())).collect())
     }
 
     fn may_lack_entry(&self, gap: &Gap) -> bool {

@@ -75,14 +75,20 @@ impl<'a> Simulator<'a> {
 
     /// Gives `take` the outcome of each in turn, or None once the limit on work is used up. Threads work on several
     /// at a time, and what they have worked out past the limit is dropped.
-    pub fn simulate_each(&mut self, questions: Vec<Question>, run: fn() -> Run, mut take: impl FnMut(usize, Option<Outcome>)) {
+    pub fn simulate_each(
+        &mut self,
+        questions: Vec<Question>,
+        run: fn() -> Run,
+        mut take: impl FnMut(usize, Option<Outcome>),
+    ) {
         let total = questions.len();
         let mut left = questions.into_iter().enumerate().peekable();
         while let Some(&(done, _)) = left.peek().filter(|_| !self.work.is_past_limit()) {
             self.store.report_progress("Checking Scenarios", done, total);
             let next = Vec::from_iter(left.by_ref().take(parallel::threads()));
             next.iter().for_each(|(_, question)| self.fill_cache(question.settings));
-            let outcomes = parallel::map(next, |(at, question)| (at, question.settings, self.work_out(question, run())));
+            let outcomes =
+                parallel::map(next, |(at, question)| (at, question.settings, self.work_out(question, run())));
             for (at, settings, outcome) in outcomes {
                 let counts = !self.work.is_past_limit();
                 if counts {

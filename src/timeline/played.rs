@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::engine::{Counts, Journal, Limit, Model, Run, Shortage, Tally};
 use super::losses::{self, Forks, Loss, PlayedLoss};
-use crate::base::{Ordered, parallel};
 use crate::base::source::Located;
+use crate::base::{Ordered, parallel};
 use crate::limits;
 
 pub struct Played<'p> {
@@ -28,7 +28,12 @@ impl<'p> Played<'p> {
         let is_calm = model.outages.is_empty();
         let (first, (further, apart)) = parallel::join(
             || FirstRun::play(model, if is_calm { losses } else { &[] }),
-            || parallel::join(|| Run::tallies(model, model.numbers().skip(1)), || (!is_calm).then(|| losses::play(model, losses))),
+            || {
+                parallel::join(
+                    || Run::tallies(model, model.numbers().skip(1)),
+                    || (!is_calm).then(|| losses::play(model, losses)),
+                )
+            },
         );
         let FirstRun { run: first, samples, losses } = first?;
         let tallies = [first.tally.clone()].into_iter().chain(further?).collect_vec();

@@ -5,7 +5,7 @@ use super::present::region;
 use super::usage::{PoolTotals, money, short_hours};
 use super::what_if::{FIELDS, KINDS, is_read};
 use crate::answer::{
-    Answer, Cell, Doubt, Facts, Feature, Form, Observation, Outline, Row, Run, Table, Titled, Value, Verdict,
+    Answer, Cell, Doubt, Facts, Feature, Form, Observation, Outline, Row, Run, Summary, Table, Titled, Value, Verdict,
     stores_verdict,
 };
 use crate::base::words::{self, number};
@@ -20,8 +20,11 @@ pub struct PoolUse {
     pub cluster: Option<String>,
     /// The Node that it copies.
     pub like: String,
-    /// The answer.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether its `max` leaves a node for every server.
     pub verdict: Verdict,
     /// If the verdict is `unknown`, what the model gives.
@@ -53,6 +56,7 @@ pub(super) fn entries(played: &Played, at: usize, doubts: &[Doubt]) -> Vec<PoolU
             summary: if runs_out { format!("It runs out at {nodes}.") } else { format!("It peaks at {nodes}.") },
             verdict: Verdict::default(),
             as_simulated: None,
+            details: Vec::new(),
             unchecked: doubts.to_vec(),
             peak_nodes,
             runs_out,
@@ -117,7 +121,7 @@ impl Answer for PoolUse {
         "how many nodes it needs".to_owned()
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         Observation::new(!self.runs_out, summary)
     }
 }

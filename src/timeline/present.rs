@@ -5,7 +5,8 @@ use super::report::{ClusterPart, Timeline, TimelineLoss, TimelineSample};
 use super::usage::short_hours;
 use crate::agones::routing::{self, Routing, unserved_of};
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value, stores_verdict,
+    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Summary, Table, Titled, Topic, Value,
+    stores_verdict,
 };
 use crate::base::words::{self, duration, number};
 
@@ -23,11 +24,11 @@ impl Answer for Timeline {
     }
 
     fn question(&self) -> String {
-        format!("whether the requests for {} get a server", self.name)
+        format!("whether {} keeps up", self.name)
     }
 
-    fn observe(&self, summary: &str) -> Observation {
-        Observation::new(self.worst_run().unserved == 0, summary).about(&[Topic::Service])
+    fn observe(&self, summary: Summary) -> Observation {
+        Observation::new(self.worst_run().unserved == 0 && !self.rollout_is_stuck, summary).about(&[Topic::Service])
     }
 
     fn assumptions(&self) -> Vec<&'static str> {

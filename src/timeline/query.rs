@@ -3,7 +3,7 @@
 use super::chart::Chart;
 use super::controls::{Controls, ForecastForm};
 use super::demand::Demand;
-use super::engine::{Spent, self, Limit};
+use super::engine::{self, Limit, Spent};
 use super::moment::Moment;
 use super::plan::{self, Goal, Halt, Memo, Plan};
 use super::setup::Setup;

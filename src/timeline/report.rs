@@ -26,8 +26,11 @@ pub struct Timeline {
     pub namespace: String,
     /// Its name.
     pub name: String,
-    /// The answer, with the worst news first.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt.
     #[serde(default)]
     pub verdict: Verdict,
@@ -66,6 +69,9 @@ pub struct Timeline {
     pub marked: usize,
     /// The first second of the rollout at which no old server is left.
     pub rollout_done: Option<u32>,
+    /// Whether it cannot end, because its servers never get Ready.
+    #[serde(default)]
+    pub rollout_is_stuck: bool,
     /// The matches that end early, because their cluster is lost.
     pub matches_lost: usize,
     /// The hours that servers spend starting or Ready.

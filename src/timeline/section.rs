@@ -11,7 +11,7 @@ use super::report::Timeline;
 use super::setup::{self, Setup};
 use super::what_if::{Goals, Settings, WhatIf};
 use super::{entry, losses, pools, summary, traps};
-use crate::answer::{Effort, Run, SHARE_TOLERANCE, Scope};
+use crate::answer::{Answer, Effort, Run, SHARE_TOLERANCE, Scope};
 use crate::diagnostic::Code;
 use crate::limits;
 use crate::store::Store;
@@ -53,7 +53,7 @@ fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
     let mut is_goal_missed = loads.iter().any(|load| leaves_home_too_often(load, goals));
     for fleet in 0..model.fleets.len() {
         let mut timeline = entry::of(setup, &played, fleet);
-        timeline.summary = summary::of(&timeline, &played, fleet);
+        timeline.summarise(summary::of(&timeline, &played, fleet));
         timeline.basis = summary::basis(setup, fleet);
         timeline.unchecked = doubts.about_fleet(model, fleet);
         traps::check(&timeline, &played, fleet, &mut run.findings);

@@ -1,4 +1,4 @@
-//! A timeline in a few sentences.
+//! A timeline in words.
 
 use itertools::Itertools;
 
@@ -8,38 +8,31 @@ use super::report::Timeline;
 use super::setup::Setup;
 use super::{causes, need};
 use crate::agones::routing::unserved_of;
+use crate::answer::Summary;
 use crate::base::words::{self, count, duration, integer, number};
 
-pub fn of(timeline: &Timeline, played: &Played, fleet: usize) -> String {
-    let mut sentences = [
-        Some(service(timeline, played, fleet)),
-        spread(timeline, played.model),
+pub fn of(timeline: &Timeline, played: &Played, fleet: usize) -> Summary {
+    let service = Some(service(timeline, played, fleet).and(spread(timeline, played.model)));
+    let rollout = rollout(timeline, played, fleet);
+    let is_stuck_first = timeline.worst_run().unserved == 0 && timeline.rollout_is_stuck;
+    let news = if is_stuck_first { [rollout, service] } else { [service, rollout] };
+    let marks = (timeline.marked > 0).then(|| format!("Overflow marks {}.", count(timeline.marked, "server")));
+    let details = [
         strays(timeline, played, fleet),
         need(timeline, played, fleet),
         losses(timeline),
-        rollout(timeline, played, fleet),
+        marks,
         margin(timeline, played, fleet),
     ];
-    if timeline.unserved == 0 && played.model.rollout().is_some_and(|rollout| rollout.is_broken) {
-        sentences[..6].rotate_right(1);
-    }
-    sentences.into_iter().flatten().join(" ")
+    Summary::of(news).and(details.into_iter().flatten())
 }
 
-fn service(timeline: &Timeline, played: &Played, fleet: usize) -> String {
-    let Timeline { requests, unserved, waiting, .. } = *timeline;
-    let (model, worst) = (played.model, timeline.worst_run());
-    let service = played.first.tally.service(model, fleet);
-    let spaced = if model.is_random { "" } else { "evenly spaced " };
-    match timeline.first_unserved {
-        Some(first) => format!(
-            "{} ({}), from {} on{}: {}.",
-            unserved_of(unserved, requests),
-            words::percent(service.unserved_share()),
-            duration(first),
-            handover_before(played, fleet, first).map(|event| format!(", just after {event}")).unwrap_or_default(),
-            causes::of_fleet(model, fleet, service.unserved, false)
-        ),
+fn service(timeline: &Timeline, played: &Played, fleet: usize) -> Summary {
+    let Timeline { requests, waiting, .. } = *timeline;
+    let worst = timeline.worst_run();
+    let spaced = if played.model.is_random { "" } else { "evenly spaced " };
+    Summary::from(match timeline.first_unserved {
+        Some(first) => return shortage(timeline, played, fleet, first),
         None if requests == 0 => "No request arrives.".to_owned(),
         None if worst.unserved > 0 => {
             let runs = timeline.runs();
@@ -51,7 +44,35 @@ fn service(timeline: &Timeline, played: &Played, fleet: usize) -> String {
         }
         None if requests == 1 => "The one request gets a server.".to_owned(),
         None => format!("All {} {spaced}requests get a server.", number(requests)),
-    }
+    })
+}
+
+/// `first` is the second of the first request that gets no server.
+fn shortage(timeline: &Timeline, played: &Played, fleet: usize, first: u32) -> Summary {
+    let (model, tally) = (played.model, &played.first.tally);
+    let service = tally.service(model, fleet);
+    let down =
+        model.outages.iter().filter(|outage| outage.covers(first)).map(|outage| &outage.cluster).unique().collect_vec();
+    let opening = match &down[..] {
+        [] => String::new(),
+        [only] => format!("With {} lost, ", words::name(only)),
+        several => format!("With {} lost, ", count(several.len(), "cluster")),
+    };
+    let full = model.clusters.iter().zip(&tally.clusters).filter(|(cluster, tally)| {
+        cluster.capacity.is_some_and(|capacity| tally.peak_servers >= capacity)
+            && cluster.name.as_ref().is_some_and(|name| !down.contains(&name))
+    });
+    let cause = match &full.map(|(cluster, _)| cluster.label()).collect_vec()[..] {
+        full @ [_, ..] if service.unserved.main() == Some(Shortage::Capacity) => {
+            format!("{} {} full", words::and(full), words::agree(full.len(), "is", "are"))
+        }
+        _ => causes::of_fleet(model, fleet, service.unserved, false),
+    };
+    let share = words::percent(service.unserved_share());
+    let event = handover_before(played, fleet, first).map(|event| format!(", just after {event}")).unwrap_or_default();
+    let [unserved, requests] = [timeline.unserved, timeline.requests].map(number);
+    Summary::because(&format!("{opening}{share} of requests get no server"), &cause)
+        .and([format!("That is {unserved} of {requests} requests, from {} on{event}.", duration(first))])
 }
 
 /// A Schedule's change takes a start-up or two to show.
@@ -120,11 +141,10 @@ fn losses(timeline: &Timeline) -> Option<String> {
         .then(|| format!("Losing {} ends {} {matches}.", words::and(lost), number(timeline.matches_lost)))
 }
 
-fn rollout(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
-    let marks = (timeline.marked > 0).then(|| format!("Overflow marks {}.", count(timeline.marked, "server")));
-    let Some(rollout) = played.model.rollout() else { return marks };
+fn rollout(timeline: &Timeline, played: &Played, fleet: usize) -> Option<Summary> {
+    let rollout = played.model.rollout()?;
     let counts = played.first.fleet_counts(played.model, fleet);
-    let outcome = match timeline.rollout_done {
+    Some(Summary::from(match timeline.rollout_done {
         _ if rollout.is_broken => format!(
             "The rollout is stuck: the old build is left with {}, and cannot grow.",
             words::amount(counts.outdated, "server")
@@ -136,8 +156,7 @@ fn rollout(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String>
             integer(counts.outdated),
             words::amount(counts.servers(), "server")
         ),
-    };
-    Some([outcome].into_iter().chain(marks).join(" "))
+    }))
 }
 
 pub fn basis(setup: &Setup, fleet: usize) -> String {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Timeline;
-use super::engine::{Spent, NODE, Run};
+use super::engine::{NODE, Run, Spent};
 use super::setup::Setup;
 use crate::input::{File, World};
 use crate::scenario::Scenario;

@@ -158,6 +158,10 @@ impl Outage {
         Self { cluster, at, length, returning: 1.0, return_within: 2 * 60 }
     }
 
+    pub fn covers(&self, second: u32) -> bool {
+        second.checked_sub(self.at).is_some_and(|since| self.length.is_none_or(|length| since < length))
+    }
+
     fn read(item: &Field) -> Option<Self> {
         let usual = Self::new(item.get("cluster").if_set(Field::string)?, at(item), item.get("for").seconds());
         Some(Self {

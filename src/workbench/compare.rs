@@ -9,7 +9,8 @@ use super::omissions::Manifests;
 use crate::agones::scaling::rollouts::{Rollout, Templates};
 use crate::analyze::{self, Options};
 use crate::answer::{
-    Block, Difference, Effect, Facts, Harm, Ranked, Run, Titled, Value, Verdict, finding_aspect, markdown,
+    Block, Difference, Effect, Facts, Harm, Outline, Ranked, Run, Summary, Titled, Value, Verdict, finding_aspect,
+    markdown,
 };
 use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Code;
@@ -54,7 +55,8 @@ impl Outcomes {
         let scenarios = world.store.all::<Scenario>();
         let guard = Guard { scenarios: &scenarios, gaps: &world.gaps, allowed: &options.allow };
         let mut simulator = Simulator::new(&world.store, cache);
-        let others = scenarios.iter().copied().take(limits::SCENARIOS).filter(|own| !by_scenario.contains_key(own.name()));
+        let others =
+            scenarios.iter().copied().take(limits::SCENARIOS).filter(|own| !by_scenario.contains_key(own.name()));
         guard.simulate_each(&others.collect_vec(), &mut simulator, Run::default, |scenario, outcome| {
             by_scenario.extend(outcome.map(|own| (scenario.name().to_owned(), section_facts(&own.sections))));
         });
@@ -136,8 +138,10 @@ fn under_each_scenario(before: &Outcomes, after: &Outcomes) -> Vec<Ranked> {
 
 #[apply(exchanged)]
 pub struct Comparison {
-    /// The worst change, the number of changes, and what was not compared.
+    /// The worst change.
     pub summary: String,
+    /// The number of changes, and what was not compared.
+    pub details: Vec<String>,
     /// Which Scenario the subjects that name none are under, and the what-ifs that only one side has.
     pub note: Option<String>,
     pub differences: Vec<Difference>,
@@ -174,12 +178,14 @@ impl Comparison {
             .chain(rolling)
             .chain(unlike)
             .chain(left_out)
-            .chain(reservations(&before.report, &after.report))
-            .join("; ");
+            .chain(reservations(&before.report, &after.report));
+        let sentences = clauses.map(|clause| Some((words::capitalised(&clause) + ".").into()));
+        let Summary { sentence: summary, details } = Summary::of([headline(&ranked)].into_iter().chain(sentences));
         let followed = after.report.scenario.as_deref().filter(|_| after.by_scenario.len() > 1 && !ranked.is_empty());
         let under = followed.map(|name| format!("Under the Scenario {}, unless another is named.", words::name(name)));
         Self {
-            summary: format!("{}{clauses}.", headline(&ranked).unwrap_or_default()),
+            summary,
+            details,
             note: Some(under.into_iter().chain(one_sided).join(" ")).filter(|note| !note.is_empty()),
             differences: ranked.into_iter().map(|ranked| ranked.difference).collect(),
         }
@@ -191,7 +197,9 @@ impl Comparison {
     }
 
     pub fn outline(&self) -> Vec<Block> {
-        let mut blocks = vec![Block::Lead(self.summary.clone())];
+        let mut outline = Outline::default();
+        outline.summary(Summary { sentence: self.summary.clone(), details: self.details.clone() });
+        let mut blocks = outline.blocks;
         blocks.extend(self.note.clone().map(Block::Text));
         for (subject, differences) in self.by_subject() {
             blocks.extend([Block::Heading(subject.to_owned()), Block::Table(Difference::table(differences))]);
@@ -219,7 +227,7 @@ fn one_sided_what_ifs(before: &Outcomes, after: &Outcomes) -> Vec<String> {
 }
 
 /// The gravest change for the worse, or else for the better, or else the largest. A warning that is gone comes last.
-fn headline(ranked: &[Ranked]) -> Option<String> {
+fn headline(ranked: &[Ranked]) -> Option<Summary> {
     let rank = |one: &Ranked| (one.difference.effect == Effect::Worse, one.harm != Some(Harm::Warning), one.harm);
     // Where no number moves, a rule that is gone says more than what follows from it. Of equals, the first is taken.
     let is_gone = |one: &Ranked| one.distance == 0.0 && one.difference.after.is_none();
@@ -231,7 +239,8 @@ fn headline(ranked: &[Ranked]) -> Option<String> {
         Effect::Better => "Better",
         Effect::Changed => "Changed",
     };
-    Some(format!("{verdict} in {}: {}. ", top.difference.subject, top.difference.sentence()))
+    let (claim, change) = (format!("{verdict} in {}", top.difference.subject), top.difference.sentence());
+    Some(Summary::shortest_of(format!("{claim}: {change}."), &claim, format!("Above all: {change}.")))
 }
 
 /// What could hide a difference, or is wrong on both sides.

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::folding::fold;
 use crate::answer::{Block, Cell, Outline, Row, Table, markdown};
 use crate::apply::ObjectChange;
 use crate::base::{Ordered, words};
@@ -125,7 +126,8 @@ pub fn with_findings(mut blocks: Vec<Block>, report: &Report) -> String {
     blocks.push(Block::Heading(verdict(report)));
     let mut text = markdown::blocks(&blocks);
     if !report.diagnostics.is_empty() {
-        text += &format!("\n\n{}", markdown::findings(&report.diagnostics));
+        let mut items = fold(report).into_iter().map(|fold| markdown::finding(fold.first, fold.remainder()));
+        text += &format!("\n\n{}", items.join("\n"));
     }
     signed(&text)
 }

@@ -2,8 +2,9 @@
 
 #![allow(missing_docs)]
 
+use crate::agones::fleet::resize;
 use crate::agones::routing::controls as policies;
-use crate::agones::{Allocation, Overflow};
+use crate::agones::{Allocation, Fleet, Overflow};
 use crate::answer::{Addition, Change, Step, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Code;
@@ -166,6 +167,7 @@ impl DetailQuery {
 #[apply(exchanged)]
 pub enum Control {
     Workload { component: Option<String>, control: scheduling::Control },
+    FleetReplicas(i64),
     Request(request::Control),
     Federation(federation::Control),
 }
@@ -177,9 +179,15 @@ impl Control {
             Self::Workload { component, control } => {
                 control.steps(target, component.as_deref(), store, scenario.what_if::<Scheduling>()?)
             }
+            Self::FleetReplicas(replicas) => Some(resize(store, scenario.what_if::<Fleet>()?, target, *replicas)),
             Self::Request(control) => Some(vec![Step::Set(target.clone(), control.changes(target, store)?)]),
             Self::Federation(control) => control.steps(target, store, scenario.what_if::<Federation>()?),
         }
+    }
+
+    /// Why the value would not take effect, if it would not.
+    pub(super) fn objection(&self, target: &Target, store: &Store) -> Option<String> {
+        if let Self::Workload { control, .. } = self { control.objection(target, store) } else { None }
     }
 }
 

@@ -10,6 +10,7 @@ pub mod document;
 mod edit;
 pub mod excerpt;
 pub mod features;
+pub mod folding;
 mod namespaces;
 mod omissions;
 pub mod scrub;
@@ -27,7 +28,7 @@ pub use starters::{Starter, starters};
 pub use title::title;
 
 pub use crate::answer::{
-    Answer, Block, Cell, Change, Difference, Effect, Headline, Row, Table, Target, Titled, Tone, Window,
+    Answer, Block, Cell, Change, Difference, Effect, Headline, Row, Summary, Table, Target, Titled, Tone, Window,
 };
 pub use crate::base::{OrderBy, Ordered, json, time, words};
 pub use crate::input::InputSize;

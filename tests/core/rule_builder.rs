@@ -100,11 +100,11 @@ proptest! {
         rules in prop::collection::vec(any_rule(), 1..7),
     ) {
         let mut text = start.clone();
-        let mut wanted = form(&text).builder.unwrap().rules;
+        let mut wanted = form(&text).builder.rules;
         for rule in rules {
             text = after(&text, Control::Rule(rule));
             *wanted.iter_mut().find(|old| (old.relation, old.domain) == (rule.relation, rule.domain)).unwrap() = rule;
-            prop_assert_eq!(&form(&text).builder.unwrap().rules, &wanted, "{}", text);
+            prop_assert_eq!(&form(&text).builder.rules, &wanted, "{}", text);
             let report = analyze(&text);
             prop_assert!(report.diagnostics.iter().all(|finding| finding.severity != Severity::Error), "{}", text);
             let switched_on = wanted.iter().filter(|rule| rule.strength != Strength::Off).count();
@@ -170,7 +170,7 @@ fn pods_without_labels_get_one_to_be_told_by() {
 #[test]
 fn the_nodes_offer_their_labels_and_taints() {
     let start = format!("{DEPLOYMENT}{NODES}");
-    let builder = form(&start).builder.unwrap();
+    let builder = form(&start).builder;
     let ssd = builder.offered_labels.iter().find(|label| label.key == "disk").unwrap();
     let text = after(&start, Control::NodeLabels(ssd.added_to(&builder.node_labels)));
     assert_eq!(first(&text).placement.unwrap().schedulable, 0);
@@ -186,7 +186,7 @@ fn the_nodes_offer_their_labels_and_taints() {
     assert!(untolerated.summary.contains("it does not tolerate `gpu=true:NoSchedule`"), "{}", untolerated.summary);
 
     let wide = format!("{DEPLOYMENT}      tolerations: [{{key: gpu, operator: Exists}}]\n{NODES}");
-    assert!(form(&wide).builder.unwrap().tolerations[0].is_on);
+    assert!(form(&wide).builder.tolerations[0].is_on);
     assert_eq!(after(&wide, tolerate(false)), start);
 }
 
@@ -234,10 +234,10 @@ fn converting_gives_every_pod_the_rules_that_it_had() {
     let data_plane = scenario("kubeblocks: {dataPlaneTolerations: [{key: kb-data, operator: Exists}]}");
     for (shared, own) in LEGACY.iter().flat_map(|shared| own.map(|own| (shared, own))) {
         let before = cluster("v1alpha1", &format!("{shared}{TWO_COMPONENTS}{own}")) + &data_plane;
-        assert_eq!((form(&before).builder, form(&before).conversion.unwrap().is_possible), (None, true));
+        assert!(form(&before).is_legacy && form(&before).conversion.unwrap().is_possible);
         let text = after(&before, Control::ConvertToPolicy);
         assert_eq!(rules(&text), rules(&before), "{text}");
-        assert!(form(&text).builder.is_some() && form(&text).conversion.is_none(), "{text}");
+        assert!(!form(&text).is_legacy && form(&text).conversion.is_none(), "{text}");
         assert!(first(&text).kubeblocks.unwrap().settings.iter().all(|setting| setting.unused.is_none()), "{text}");
     }
 }
@@ -257,7 +257,7 @@ fn converted_node_labels_can_still_be_changed_and_a_dedicated_node_is_still_warn
     let legacy = "  affinity: {nodeLabels: {pool: db, disk: 'ssd,nvme'}, tenancy: DedicatedNode}\n";
     let text = after(&cluster("v1alpha1", &format!("{legacy}{TWO_COMPONENTS}")), Control::ConvertToPolicy);
     assert_eq!(analyze(&text).diagnostics[0].code, allocsim::Code::WeakDedicatedNode);
-    let builder = form(&text).builder.unwrap();
+    let builder = form(&text).builder;
     assert_eq!((&*labels::text(&builder.node_labels), builder.has_other_node_rules), ("pool=db", true));
     assert_eq!(after(&text, Control::NodeLabels(builder.node_labels)), text);
     let moved = first(&after(&text, Control::NodeLabels(labels::parse("pool=web").unwrap())));

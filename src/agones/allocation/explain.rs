@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::allocator::{Allocator, Outcome, Snapshot, SortKey};
 use super::report::{Check, Verdict};
+use crate::answer::Summary;
 use crate::base::{Ordered, words};
 
 /// Where a server stands, from the pick down to those outside the pool.
@@ -121,17 +122,18 @@ impl<'r, 'a> Explanation<'r, 'a> {
     }
 
     /// The send in a sentence that starts with `subject`.
-    pub fn summary(&self, subject: &str) -> String {
+    pub fn summary(&self, subject: &str) -> Summary {
         let snapshot = &self.allocator.snapshot;
         let (pick, selector) = match self.outcome {
             Outcome::Picked { server, selector } => (server, selector),
             Outcome::TakenInBatch => {
-                return format!("{subject} is UnAllocated: each server that fits was taken earlier in this batch.");
+                return format!("{subject} is UnAllocated: each server that fits was taken earlier in this batch.")
+                    .into();
             }
             Outcome::NothingMatches if self.order.is_empty() => {
-                return format!("{subject} is UnAllocated: the input has no valid GameServers.");
+                return format!("{subject} is UnAllocated: the input has no valid GameServers.").into();
             }
-            Outcome::NothingMatches => return format!("{subject} is UnAllocated: no server fits."),
+            Outcome::NothingMatches => return format!("{subject} is UnAllocated: no server fits.").into(),
         };
         let is_rival = |server: &usize| self.standing(*server) == Standing::Matches(selector);
         let name = |server: usize| snapshot.servers[server].name();
@@ -142,12 +144,15 @@ impl<'r, 'a> Explanation<'r, 'a> {
             String::new()
         };
         match self.order.iter().copied().find(is_rival) {
-            None => format!("{subject} gets {}{by}, the only server that fits.", name(pick)),
+            None => format!("{subject} gets {}{by}, the only server that fits.", name(pick)).into(),
             Some(_) if snapshot.request.is_random() => format!(
                 "{subject} gets {}{by}, at random.",
                 words::or(pool.iter().copied().filter(is_rival).chain([pick]).map(name).ordered())
-            ),
-            Some(rival) => format!("{subject} gets {}{by}: {}.", name(pick), self.difference(pick, rival)),
+            )
+            .into(),
+            Some(rival) => {
+                Summary::because(&format!("{subject} gets {}{by}", name(pick)), &self.difference(pick, rival))
+            }
         }
     }
 }

@@ -15,13 +15,17 @@ mod tournament;
 mod traps;
 mod what_if;
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 pub use matchmaking::{Forwarded, Matchmaking};
 pub use report::*;
 pub use request::{REQUEST, Request};
 
 use super::expect::GetsServer;
+use super::fleet::{self, Resolved, Scale};
 use super::servers::Servers;
-use crate::answer::{self, Effort, Expectation, Facts, Feature, Form, Observation, Outline, Run, observe_each};
+use crate::answer::{self, Answer, Effort, Expectation, Facts, Feature, Form, Observation, Outline, Run, observe_each};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
@@ -60,7 +64,8 @@ impl Feature for Allocation {
         let requests = subjects.iter().map(|subject| &*subject.request).collect();
         let subjects = &subjects[..affordable(requests, &servers, what_if.sends(), run).len()];
         run.uses(servers.ids().chain(subjects.iter().map(|subject| &*subject.request.id)));
-        subjects.iter().map(|subject| allocate(subject, &servers, what_if, &mut run.findings)).collect()
+        let outdated = outdated_servers(store, &servers);
+        subjects.iter().map(|subject| allocate(subject, &servers, &outdated, what_if, &mut run.findings)).collect()
     }
 
     fn reads(&self, kind: &str, is_in_its_namespace: bool) -> bool {
@@ -130,7 +135,19 @@ pub fn affordable<'r>(
     requests
 }
 
-fn allocate(subject: &Subject, servers: &Servers, what_if: &WhatIf, findings: &mut Findings) -> Allocation {
+/// The members of the sets that a rollout replaces.
+fn outdated_servers(store: &Store, servers: &Servers) -> FxHashSet<usize> {
+    let Resolved { sets, families } = fleet::resolve(store, servers, &Scale::default(), &mut Findings::default());
+    families.iter().flat_map(|family| &family.old_sets).flat_map(|&set| &sets[set].members).copied().collect()
+}
+
+fn allocate(
+    subject: &Subject,
+    servers: &Servers,
+    outdated: &FxHashSet<usize>,
+    what_if: &WhatIf,
+    findings: &mut Findings,
+) -> Allocation {
     let Subject { request, sent_in } = subject;
     let sends = what_if.sends();
     let batch_size = what_if.batch_size();
@@ -152,8 +169,9 @@ fn allocate(subject: &Subject, servers: &Servers, what_if: &WhatIf, findings: &m
         summary: String::new(),
         verdict: answer::Verdict::default(),
         as_simulated: None,
+        details: Vec::new(),
         unchecked: Vec::new(),
-        first_pick,
+        first_pick: first_pick.to_string(),
         order: request.order(),
         random: request.is_random(),
         picks: allocator.outcomes.iter().map(|outcome| outcome.server().map(name)).collect(),
@@ -167,7 +185,8 @@ fn allocate(subject: &Subject, servers: &Servers, what_if: &WhatIf, findings: &m
         verdicts,
         location: request.id.locate(),
     };
-    allocation.summary = summary::of(&allocation);
+    let old = allocator.picked().into_iter().filter(|server| outdated.contains(server)).map(name).collect_vec();
+    allocation.summarise(summary::of(&allocation, first_pick).and(summary::of_outdated(&old)));
     // A multi-cluster request may be meant for the servers of other clusters.
     if sent_in.is_none() {
         traps::check_request(request, servers, findings);

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::report::{Allocation, Burst, Verdict};
-use crate::answer::{Answer, Cell, Facts, Harm, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
+use crate::answer::{
+    Answer, Cell, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, Value, stores_verdict,
+};
 use crate::base::{Ordered, words};
 
 impl Titled for Allocation {
@@ -23,7 +25,7 @@ impl Answer for Allocation {
         "which server the request gets".to_owned()
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         Observation::new(self.tally.served == self.picks.len(), summary)
     }
 }

@@ -52,7 +52,7 @@ impl SendQuery {
         let (shown, total) = self.window.cut(explanation.order.clone(), searched);
         let verdicts: Vec<_> = shown.into_iter().map(|server| explanation.verdict(server)).collect();
         let table = Table { total, ..present::verdicts(&request.clauses(), &verdicts) };
-        let summary = explanation.summary(&format!("Request {}", words::number(send)));
+        let summary = explanation.summary(&format!("Request {}", words::number(send))).to_string();
 
         let grids = if batch_size > 1 {
             let single = Allocator::new(request, servers, 1, what_if.seed).finish(send);

@@ -14,8 +14,11 @@ pub struct Allocation {
     /// For a multi-cluster request, the namespace in which it is tried on the pasted servers. Those entries come last.
     #[serde(default)]
     pub forwarded_to: Option<String>,
-    /// The answer, with the worst news first.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt.
     #[serde(default)]
     pub verdict: answer::Verdict,

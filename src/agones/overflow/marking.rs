@@ -1,8 +1,11 @@
 //! The controller's decision for one set.
 
+use jiff::Timestamp;
+
 use super::report::{CandidateShift, MarkReason, Metadata, Overflow};
 use crate::agones::allocation::Request;
 use crate::agones::fleet::{AllocationOverflow, ScaleDownOrder, Set};
+use crate::agones::scaling::deletion::ScaleDown;
 use crate::agones::server::{GameServer, ServerState, State};
 use crate::agones::servers::Servers;
 use crate::answer::{Doubt, Verdict};
@@ -28,11 +31,13 @@ pub struct Marking<'a> {
     /// In the order in which they would be marked.
     pub rest: Vec<usize>,
     pub to_mark: usize,
+    /// The members that the same scale-down deletes.
+    pub deleted: Vec<usize>,
 }
 
 impl<'a> Marking<'a> {
     /// None for a set without `allocationOverflow`.
-    pub fn of(set: &'a Set, servers: &'a Servers) -> Option<Self> {
+    pub fn of(set: &'a Set, servers: &'a Servers, now: Timestamp) -> Option<Self> {
         let marks = set.group.overflow.value.as_ref()?;
         let allocated = set.count(servers, State::Allocated);
         // A server that is being deleted adds no overflow, but can match or be marked.
@@ -41,7 +46,18 @@ impl<'a> Marking<'a> {
             .partition(|&&member| marks.matches(&servers[member].status.labels, &servers[member].status.annotations));
         let to_mark = allocated.saturating_sub(set.replicas).saturating_sub(matched.len());
         let order = ScaleDownOrder::new(set.ordered, servers);
-        Some(Self { set, marks, servers, order, allocated, matched, rest: order.sorted(rest.into_iter()), to_mark })
+        let deleted = ScaleDown::new(set, set.next_step.unwrap_or(set.replicas), servers, now).all_deleted();
+        Some(Self {
+            deleted,
+            set,
+            marks,
+            servers,
+            order,
+            allocated,
+            matched,
+            rest: order.sorted(rest.into_iter()),
+            to_mark,
+        })
     }
 
     /// How many more live Allocated members it has than replicas.
@@ -104,8 +120,8 @@ impl<'a> Marking<'a> {
     }
 
     fn summary(&self, marked: &[String], tied: &[String]) -> String {
-        let whose = if self.set.is_autoscaled { ", as its autoscaler has it" } else { "" };
-        let scale = format!("At {}{whose}", words::count(self.set.replicas, "replica"));
+        let whose = if self.set.is_autoscaled { "its autoscaler's " } else { "" };
+        let scale = format!("At {whose}{}", words::count(self.set.replicas, "replica"));
         let first_tied = self.tied().first();
         let certain = self.marked().iter().take_while(|&server| Some(server) != first_tied).count();
         let chance = (!tied.is_empty()).then(|| format!("any {} of {}", marked.len() - certain, words::and(tied)));
@@ -120,6 +136,7 @@ impl<'a> Marking<'a> {
             count @ 5.. if certain > 0 => {
                 format!("{scale}, {} are marked, starting with {}.", words::count(count, "server"), marked[0])
             }
+            count @ 5.. => format!("{scale}, any {count} of {} alike are marked.", words::count(tied.len(), "server")),
             count => format!(
                 "{scale}, {} {} marked.",
                 words::and(marked[..certain].iter().chain(&chance)),
@@ -134,7 +151,18 @@ impl<'a> Marking<'a> {
         let marked = self.allocated.saturating_sub(replicas).saturating_sub(self.matched.len());
         (marked != self.to_mark).then(|| {
             let [replicas, marked] = [replicas, marked].map(words::number);
-            format!(" The rollout's next step takes this set to {replicas}, which marks {marked}.")
+            format!("The rollout's next step takes this set to {replicas}, which marks {marked}.")
+        })
+    }
+
+    fn deletion(&self) -> Option<String> {
+        let deleted = self.deleted.len();
+        (deleted > 0).then(|| {
+            format!(
+                "{} without a match {} deleted.",
+                words::count(deleted, "server"),
+                words::agree(deleted, "is", "are")
+            )
         })
     }
 
@@ -147,16 +175,23 @@ impl<'a> Marking<'a> {
         let shift = |&Candidates { request, count }: &Candidates| {
             let leaving = after.iter().filter(|(server, _)| request.could_pick(server, &server.status)).count();
             let joining = after.iter().filter(|(server, after)| request.could_pick(server, after)).count();
-            CandidateShift { request: request.id.name.clone(), before: count, after: count + joining - leaving }
+            let deleted =
+                self.deleted.iter().filter(|&&index| request.could_pick(&servers[index], &servers[index].status));
+            CandidateShift {
+                request: request.id.name.clone(),
+                before: count,
+                after: count + joining - leaving - deleted.count(),
+            }
         };
         let candidates = requests.iter().map(shift).collect();
         Overflow {
             kind: id.kind.clone(),
             namespace: id.namespace.clone(),
             name: id.name.clone(),
-            summary: self.summary(&marked, &tied) + &self.next_step().unwrap_or_default(),
+            summary: self.summary(&marked, &tied),
             verdict: Verdict::default(),
             as_simulated: None,
+            details: self.next_step().into_iter().chain(self.deletion()).collect(),
             unchecked,
             sum: self.sum(),
             order: self.order.describe(),

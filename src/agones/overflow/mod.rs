@@ -7,6 +7,7 @@ mod report;
 mod traps;
 
 use itertools::Itertools;
+use jiff::Timestamp;
 use rustc_hash::FxHashMap;
 
 pub use report::*;
@@ -42,7 +43,7 @@ impl Feature for Overflow {
         for set in &sets {
             traps::check_set(set, &mut run.findings);
         }
-        let markings = markings(&sets, &servers, &mut run.findings);
+        let markings = markings(&sets, &servers, scale.now(store), &mut run.findings);
         if markings.is_empty() {
             return Vec::new();
         }
@@ -83,10 +84,10 @@ impl Feature for Overflow {
 }
 
 /// One for each set with `allocationOverflow`, as far as the Report has room.
-fn markings<'a>(sets: &'a [Set], servers: &'a Servers, findings: &mut Findings) -> Vec<Marking<'a>> {
+fn markings<'a>(sets: &'a [Set], servers: &'a Servers, now: Timestamp, findings: &mut Findings) -> Vec<Marking<'a>> {
     let mut listed = 0_usize;
     let mut markings = Vec::new();
-    for marking in sets.iter().filter_map(|set| Marking::of(set, servers)) {
+    for marking in sets.iter().filter_map(|set| Marking::of(set, servers, now)) {
         listed = listed.saturating_add(marking.size());
         if listed > limits::LISTED_VALUES {
             let limit = words::number(limits::LISTED_VALUES);

@@ -1,7 +1,7 @@
 //! Overflow as text and in a diff.
 
 use super::report::{MarkReason, Overflow};
-use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
+use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Summary, Table, Titled, Value, stores_verdict};
 use crate::base::words;
 
 impl Titled for Overflow {
@@ -21,7 +21,7 @@ impl Answer for Overflow {
         "which servers are marked".to_owned()
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         Observation::new(true, summary).either_way()
     }
 }

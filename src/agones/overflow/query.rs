@@ -55,7 +55,7 @@ impl MembersQuery {
         let servers = store.index::<Servers>();
         let sets = fleet::resolve(store, &servers, scale, &mut Findings::default()).sets;
         let set = sets.iter().filter(|set| set.group.overflow.value.is_some()).nth(self.index)?;
-        Some(self.members(&Marking::of(set, &servers)?))
+        Some(self.members(&Marking::of(set, &servers, scale.now(store))?))
     }
 
     fn members(&self, marking: &Marking) -> Members {
@@ -84,6 +84,9 @@ impl<'a> Fates<'a> {
         for &server in marking.set.members.iter().filter(|&&server| marking.servers[server].is(State::Ready)) {
             by_server[server].role = Role::Ready;
         }
+        for &server in &marking.deleted {
+            by_server[server].role = Role::Deleted;
+        }
         for &server in &marking.matched {
             by_server[server].role = Role::Matching;
         }
@@ -100,6 +103,7 @@ impl<'a> Fates<'a> {
         match self.by_server[server] {
             Fate { rank: Some(rank), .. } => format!("marked {}", words::ordinal(rank)),
             Fate { role: Role::Matching, .. } => "already marked".to_owned(),
+            Fate { role: Role::Deleted, .. } => "deleted".to_owned(),
             Fate { role: Role::Allocated, .. } => "left alone".to_owned(),
             _ => format!("left alone: {}", words::name(&self.marking.servers[server].status.state)),
         }

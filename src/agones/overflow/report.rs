@@ -15,8 +15,11 @@ pub struct Overflow {
     pub namespace: String,
     /// Its name.
     pub name: String,
-    /// The answer in one sentence.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt.
     #[serde(default)]
     pub verdict: Verdict,
@@ -95,7 +98,7 @@ pub struct CandidateShift {
     pub request: String,
     /// Before marking.
     pub before: usize,
-    /// After marking.
+    /// After marking, without the servers that the scale-down deletes.
     pub after: usize,
 }
 
@@ -103,7 +106,7 @@ impl CandidateShift {
     /// The same in a sentence.
     pub fn summary(&self) -> String {
         format!(
-            "The request {} has {} before marking, and {} after.",
+            "The request {} has {} before the scale-down, and {} after.",
             words::name(&self.request),
             words::count(self.before, "candidate"),
             words::number(self.after)

@@ -31,7 +31,7 @@ pub use summary::unserved_of;
 pub use traffic::{Destination, Route, Routes, Split, TooWide};
 pub use what_if::{AVAILABILITY, CAPACITY, CLUSTERS, DEMAND, FAILURE, WhatIf};
 
-use crate::answer::{Effort, Facts, Feature, Form, Outline, Run, Verdict};
+use crate::answer::{Answer, Effort, Facts, Feature, Form, Outline, Run, Verdict};
 use crate::base::{Int, words};
 use crate::diagnostic::Code;
 use crate::limits;
@@ -90,7 +90,7 @@ impl Feature for Routing {
             rehearsal::rehearse(&routers, requests, what_if, &mut section, run);
         }
         for routing in &mut section {
-            routing.summary = summary::of(routing);
+            routing.summarise(summary::of(routing));
         }
         section
     }
@@ -146,6 +146,7 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
         summary: String::new(),
         verdict: Verdict::default(),
         as_simulated: None,
+        details: Vec::new(),
         unchecked: router.doubts(&law),
         other_namespaces: selection.in_other_namespaces.iter().map(|policy| policy.id.qualified_name()).collect(),
         unusable: router.unusable(&law),

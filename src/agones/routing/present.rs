@@ -2,7 +2,7 @@
 
 use super::report::{ClusterOdds, Loss, Member, Routing, Surge, SurgeLoss};
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value, Verdict,
+    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Summary, Table, Titled, Topic, Value, Verdict,
     stores_verdict,
 };
 use crate::base::words::{self, number, percent};
@@ -30,7 +30,7 @@ impl Answer for Routing {
         "where requests go".to_owned()
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         let is_served = self.unserved == 0.0 && self.surge.as_ref().is_none_or(|surge| surge.unserved == 0);
         Observation::new(is_served && self.unusable.is_empty(), summary).about(&[Topic::Shares, Topic::Service])
     }
@@ -57,8 +57,12 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
     let quoted = routing.order.iter().filter(|name| name.contains('`'));
     let escape =
         |text: String| quoted.clone().fold(text, |text, name| text.replace(name, &words::without_backticks(name)));
-    let escaped =
-        |own: Headline| Headline { text: escape(own.text), as_simulated: own.as_simulated.map(escape), ..own };
+    let escaped = |own: Headline| Headline {
+        text: escape(own.text),
+        as_simulated: own.as_simulated.map(escape),
+        details: own.details.into_iter().map(escape).collect(),
+        ..own
+    };
     outline.answer(routing.title(), escaped(routing.headline()));
     for warning in warnings(routing) {
         outline.text(warning);
@@ -195,7 +199,8 @@ pub fn losses(routing: &Routing) -> Table {
 /// That of the rush, which all the requests that share it must pass.
 pub fn surge_headline(routing: &Routing, surge: &Surge) -> Headline {
     let unserved = surge.shared.as_ref().map_or(surge.unserved, |whole| whole.unserved);
-    let seen = Observation::new(unserved == 0, &surge.summary).about(&[Topic::Service]);
+    let summary = Summary { sentence: surge.summary.clone(), details: surge.details.clone() };
+    let seen = Observation::new(unserved == 0, summary).about(&[Topic::Service]);
     Headline::new("whether every request of the rush gets a server", seen, &routing.unchecked)
 }
 
@@ -205,7 +210,8 @@ pub fn losses_headline(routing: &Routing) -> Option<Headline> {
         Some(surge) => surge.losses.iter().all(|loss| loss.unserved == 0),
         None => routing.losses.iter().all(|loss| loss.unserved == 0.0),
     };
-    let seen = Observation::new(survives && !routing.losses.is_empty(), routing.loss_summary()).about(&[Topic::Loss]);
+    let seen =
+        Observation::new(survives && !routing.losses.is_empty(), routing.losses_in_words()).about(&[Topic::Loss]);
     let headline = Headline::new("what the loss of a cluster does", seen, &routing.unchecked);
     (headline.verdict != Verdict::Holds || routing.surge_with_losses().is_some()).then_some(headline)
 }

@@ -7,7 +7,7 @@ use super::router::Router;
 use super::summary;
 use super::surge::{self, Capacities, Part};
 use super::what_if::WhatIf;
-use crate::answer::{Effort, Run};
+use crate::answer::{Effort, Run, Summary};
 use crate::base::source::Located;
 use crate::base::words;
 use crate::diagnostic::Code;
@@ -46,7 +46,7 @@ pub fn rehearse(routers: &[Router], asked: &Located<usize>, what_if: &WhatIf, se
         for (&(at, _), surge) in group.iter().zip(surges) {
             let shared = (group.len() > 1).then(|| whole.clone());
             let mut surge = Surge { shared, losses: losses.clone(), enough_capacity, ..surge };
-            surge.summary = summary::of_surge(&surge, groups.len() > 1);
+            Summary { sentence: surge.summary, details: surge.details } = summary::of_surge(&surge, groups.len() > 1);
             section[at].surge = Some(surge);
         }
     }

@@ -22,8 +22,11 @@ pub struct Routing {
     pub namespace: String,
     /// The GameServerAllocation's name. Without one in the input, all the namespace's policies are selected.
     pub request: Option<String>,
-    /// The answer in one sentence.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt.
     #[serde(default)]
     pub verdict: Verdict,
@@ -237,6 +240,9 @@ pub struct Gain {
 pub struct Surge {
     /// The run in one sentence.
     pub summary: String,
+    /// Further facts, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// How many requests were sent.
     pub requests: usize,
     /// How each cluster filled.

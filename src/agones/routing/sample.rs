@@ -29,7 +29,8 @@ pub fn count(router: &Router, asked: usize, positions: usize, draws: usize, find
         findings.add(Code::NotSimulated, &router.selection.site, message);
     }
     let blocks = (0..trials).step_by(BLOCK).zip(0..);
-    let counted = parallel::map_ahead(blocks, 8, |(done, block)| count_block(router, block, BLOCK.min(trials - done), positions));
+    let counted =
+        parallel::map_ahead(blocks, 8, |(done, block)| count_block(router, block, BLOCK.min(trials - done), positions));
     counted.fold(Counts::none(plan.clusters.len(), positions), Counts::plus)
 }
 

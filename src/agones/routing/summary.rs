@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::report::{ClusterOdds, Loss, Routing, SharedSurge, Surge};
-use crate::answer::SHARE_TOLERANCE;
+use crate::answer::{SHARE_TOLERANCE, Summary};
 use crate::base::{Ordered, words};
 
-pub fn of(routing: &Routing) -> String {
+pub fn of(routing: &Routing) -> Summary {
     if routing.clusters.is_empty() {
-        return "The request fails: it selects no policy, so no cluster is tried.".to_owned();
+        return "The request fails: it selects no policy, so no cluster is tried.".into();
     }
     let clusters = || routing.in_order().map(|(name, odds)| (words::name(name), odds));
     let named = |test: &dyn Fn(&ClusterOdds) -> bool| -> Vec<&str> {
@@ -46,26 +46,43 @@ pub fn of(routing: &Routing) -> String {
             clauses.push(format!("{} {} {state}", words::and(&names), words::agree(names.len(), "is", "are")));
         }
     }
-    let shares = clauses.join("; ");
+    let shares = Summary::of_clauses(&clauses);
     let news = match routing.surge.as_ref().filter(|surge| surge.runs_out()) {
-        None => format!("{shares}."),
-        Some(Surge { unserved: 0, .. }) => format!("{shares}. In the rush, clusters run out and the shares shift."),
-        Some(surge) => {
-            format!("In the rush, {}. Until a cluster runs out, {shares}.", unserved_of(surge.unserved, surge.requests))
+        None => shares,
+        Some(Surge { unserved: 0, .. }) => {
+            shares.and(["In the rush, clusters run out and the shares shift.".to_owned()])
         }
+        Some(surge) => Summary::from(format!("In the rush, {}.", unserved_of(surge.unserved, surge.requests)))
+            .then(Summary { sentence: format!("Until a cluster runs out, {}", shares.sentence), ..shares }),
     };
-    obstacles(routing).unwrap_or_default() + &news
+    Summary::of([obstacles(routing), Some(news)]).and(target_namespaces(routing))
 }
 
-/// "eu serves nothing: its policy has no `secretName`. ", if there is such a cluster.
-fn obstacles(routing: &Routing) -> Option<String> {
+/// Where a policy sends the request to another namespace than its own.
+fn target_namespaces(routing: &Routing) -> Vec<String> {
+    let members = routing.tiers.iter().flat_map(|tier| &tier.members).filter(|member| member.set_aside.is_none());
+    let targets = members.flat_map(|member| {
+        member.policies.iter().map(|policy| (&*policy.target_namespace, words::name(&member.cluster)))
+    });
+    let others = targets.filter(|&(namespace, _)| !namespace.is_empty() && namespace != routing.namespace);
+    let others = others.unique().ordered_by_key(|&(namespace, _)| namespace).collect_vec();
+    let sentence = |alike: &[(&str, &str)]| {
+        let clusters = words::and(alike.iter().map(|&(_, cluster)| cluster));
+        format!("In {clusters}, servers come from the namespace {}.", words::code(alike[0].0))
+    };
+    others.chunk_by(|a, b| a.0 == b.0).take(3).map(sentence).collect()
+}
+
+/// "eu serves nothing: its policy has no `secretName`.", if there is such a cluster.
+fn obstacles(routing: &Routing) -> Option<Summary> {
     let tried = routing.in_order().filter(|(_, odds)| odds.can_be_tried());
     let blocked = tried.filter_map(|(name, odds)| Some((words::name(name), odds.cannot_serve.as_ref()?))).collect_vec();
     Some(match blocked[..] {
         [] => return None,
-        [(name, reason)] => format!("{name} serves nothing: {reason}. "),
+        [(name, reason)] => Summary::because(&format!("{name} serves nothing"), reason),
         [(first, reason), ..] => {
-            format!("{} serve nothing. For {first}, {reason}. ", words::and(blocked.iter().map(|(name, _)| name)))
+            Summary::from(format!("{} serve nothing.", words::and(blocked.iter().map(|(name, _)| name))))
+                .and([format!("For {first}, {reason}.")])
         }
     })
 }
@@ -75,9 +92,13 @@ impl Routing {
         loss.unserved > self.unserved + SHARE_TOLERANCE
     }
 
-    /// What single losses do, in one sentence. It says that requests are served only where a rush has shown it.
+    /// What single losses do, in words. It says that requests are served only where a rush has shown it.
     pub fn loss_summary(&self) -> String {
-        self.surge_with_losses().map_or_else(|| self.exact_loss_summary(), of_surge_losses)
+        self.losses_in_words().to_string()
+    }
+
+    pub(super) fn losses_in_words(&self) -> Summary {
+        self.surge_with_losses().map_or_else(|| self.exact_loss_summary().into(), of_surge_losses)
     }
 
     fn exact_loss_summary(&self) -> String {
@@ -98,34 +119,33 @@ impl Routing {
 }
 
 /// `has_others` tells whether the input has requests that do not share its capacities.
-pub fn of_surge(surge: &Surge, has_others: bool) -> String {
+pub fn of_surge(surge: &Surge, has_others: bool) -> Summary {
     let full: Vec<_> =
         surge.clusters.iter().filter_map(|(name, fill)| Some((fill.full_at?, words::name(name)))).ordered().collect();
     let ran_out = |(rank, &(request, name)): (usize, &(usize, &str))| {
         format!("{name} {} {}", if rank == 0 { "runs out at request" } else { "at" }, words::number(request))
     };
-    let filling = if full.is_empty() {
-        "no cluster runs out".to_owned()
-    } else {
-        words::and(full.iter().enumerate().map(ran_out))
-    };
+    let filling = if full.is_empty() { None } else { Some(words::and(full.iter().enumerate().map(ran_out)) + ".") };
     let outcome = match surge.first_unserved {
         Some(first) => {
-            format!("{}, from request {} on", unserved_of(surge.unserved, surge.requests), words::number(first))
+            format!("{}, from request {} on.", unserved_of(surge.unserved, surge.requests), words::number(first))
         }
-        None => "Every request gets a server".to_owned(),
+        None if filling.is_none() => "Every request gets a server: no cluster runs out.".to_owned(),
+        None => "Every request gets a server.".to_owned(),
     };
     let company = match &surge.shared {
         Some(SharedSurge { requests, unserved: 0 }) => {
-            format!(" So do the others of the {} in all.", words::number(*requests))
+            Some(format!("All {} of the rush get one.", words::number(*requests)))
         }
-        Some(whole) => format!(" With the other requests, {}.", unserved_of(whole.unserved, whole.requests)),
+        Some(whole) => Some(format!("With the other requests, {}.", unserved_of(whole.unserved, whole.requests))),
         None if has_others => {
-            " Each request is simulated alone, with all the capacity; `demand` makes them share it.".to_owned()
+            Some("Each request is simulated alone, with all the capacity; `demand` makes them share it.".to_owned())
         }
-        None => String::new(),
+        None => None,
     };
-    format!("{outcome}: {filling}.{company}")
+    let is_others_news = surge.unserved == 0 && surge.shared.as_ref().is_some_and(|whole| whole.unserved > 0);
+    let [own, company] = [Some(Summary::from(outcome).and(filling)), company.map(Summary::from)];
+    Summary::of(if is_others_news { [company, own] } else { [own, company] })
 }
 
 /// "1,400 of 5,000 requests get no server".
@@ -134,18 +154,14 @@ pub fn unserved_of(unserved: usize, requests: usize) -> String {
     format!("{} of {} {verb} no server", words::number(unserved), words::count(requests, "request"))
 }
 
-fn of_surge_losses(surge: &Surge) -> String {
+fn of_surge_losses(surge: &Surge) -> Summary {
     // Of equals, the first is taken.
     let Some(worst) = surge.losses.iter().rev().max_by_key(|loss| loss.unserved).filter(|loss| loss.unserved > 0)
     else {
-        return "Any one cluster can be lost, and every request of the rush is still served.".to_owned();
+        return "Any one cluster can be lost, and every request of the rush is still served.".into();
     };
-    let cure = surge.enough_capacity.map(|each| format!(" With {} each, any one can be lost.", words::number(each)));
+    let cure = surge.enough_capacity.map(|each| format!("With {} each, any one can be lost.", words::number(each)));
     let verb = words::agree(worst.unserved, "gets", "get");
-    format!(
-        "Lose {}: {} {verb} no server.{}",
-        words::name(&worst.cluster),
-        words::number(worst.unserved),
-        cure.unwrap_or_default()
-    )
+    Summary::from(format!("Lose {}: {} {verb} no server.", words::name(&worst.cluster), words::number(worst.unserved)))
+        .and(cure)
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::field;
 use crate::agones::allocation::{Matchmaking, Request};
-use crate::agones::fleet::{Scale, Set, resolve};
+use crate::agones::fleet::{Group, Scale, Set, resolve};
 use crate::agones::server::{Counter, CounterOrList, GameServer, List, ServerState, State};
 use crate::agones::servers::{FLEET_LABEL, SET_LABEL, Servers};
 use crate::answer::{Addition, Target};
@@ -60,7 +60,7 @@ impl Population {
 
 #[apply(exchanged)]
 pub struct SampleServers {
-    /// The Fleet or set that they belong to, or a request that they fit. Without one, they are like the first server.
+    /// The Fleet or set that they belong to, or a request that they fit, as servers of its Fleet if that is there. Without one, they are like the first server.
     pub like: Option<Target>,
     pub population: Population,
     /// How many GameServers the input had, so that a repeat adds no more.
@@ -84,7 +84,11 @@ impl SampleServers {
         }
         let pattern = match &self.like {
             Some(target) if target.kind == "GameServerAllocation" => {
-                Pattern::of_request(Matchmaking::requests(store).into_iter().rfind(|request| target.is(&request.id))?)
+                let request = Matchmaking::requests(store).into_iter().rfind(|request| target.is(&request.id))?;
+                match store.all::<Group>().into_iter().find(|group| group.is_fleet() && request.asks_for(group)) {
+                    Some(fleet) => Pattern::of_owner(&Target::of(&fleet.id), store, &servers)?,
+                    None => Pattern::of_request(request),
+                }
             }
             Some(target) => Pattern::of_owner(target, store, &servers)?,
             None => Pattern::of_server(servers.iter().next()?),
@@ -142,11 +146,14 @@ impl Pattern {
 
     fn server(&self, index: usize, name: &str, node: &str, state: State) -> String {
         let template = &self.state;
-        let used = |capacity: Int| if state == State::Ready { 0 } else { capacity.0.min(1 + index as i64 * 3 % 4) };
-        let counter = |counter: &Counter| Counter { count: Int(used(counter.capacity)), ..*counter };
-        let list = |list: &List| List {
-            values: (1..=used(list.capacity)).map(|player| format!("p{player}")).collect(),
-            ..*list
+        // A Ready server is as its template has it, and a match has added to the others.
+        let added =
+            |level: Counter| if state == State::Ready { 0 } else { level.free().clamp(0, 1 + index as i64 * 3 % 4) };
+        let counter = |&counter: &Counter| Counter { count: Int(counter.count.0 + added(counter)), ..counter };
+        let list = |list: &List| {
+            let level = Counter { count: Int(list.values.len() as i64), capacity: list.capacity };
+            let players = (1..).map(|player| format!("p{player}")).filter(|player| !list.values.contains(player));
+            List { values: list.values.iter().cloned().chain(players.take(added(level) as usize)).collect(), ..*list }
         };
         let counters: Map<Counter> = template.counters.iter().map(|(key, own)| (key, counter(own))).collect();
         let lists: Map<List> = template.lists.iter().map(|(key, own)| (key, list(own))).collect();

@@ -49,6 +49,11 @@ impl<'a> ScaleDown<'a> {
         (self.broken.len() + self.surplus).saturating_sub(PER_SYNC)
     }
 
+    /// In this sync and the later ones.
+    pub fn all_deleted(&self) -> Vec<usize> {
+        [&self.broken, &self.free[..self.surplus]].concat()
+    }
+
     pub fn leaving(&self) -> impl Iterator<Item = &GameServer> {
         self.free[..self.surplus].iter().map(|&server| &self.servers[server])
     }

@@ -1,6 +1,6 @@
 //! What happens next to a Fleet: its autoscaler's answer, its sets' sizes, and the servers that go.
 
-mod deletion;
+pub mod deletion;
 pub mod present;
 mod report;
 pub mod rollouts;
@@ -16,7 +16,7 @@ use super::autoscaler::Entry;
 use super::fleet::controller::{Reason, Resize};
 use super::fleet::{self, Family, Resolved, Scale, Scaler, Set};
 use super::servers::Servers;
-use crate::answer::{Facts, Feature, Form, Outline, Run, Verdict};
+use crate::answer::{Facts, Feature, Form, Outline, Run, Summary, Verdict};
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
 use deletion::ScaleDown;
@@ -91,14 +91,17 @@ fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Sc
         }
     };
     let deletions: Vec<Deletion> = scale_downs.iter().flat_map(ScaleDown::deletions).collect();
+    let Summary { sentence, details } =
+        summary::of(family, sets, &deletions, scale_downs.iter().map(ScaleDown::postponed).sum(), scale);
     Fleet {
         namespace: id.namespace.clone(),
         name: id.name.clone(),
-        summary: summary::of(family, sets, &deletions, scale_downs.iter().map(ScaleDown::postponed).sum(), scale),
+        summary: sentence,
         basis: summary::basis(family, sets),
         now: now.to_string(),
         verdict: Verdict::default(),
         as_simulated: None,
+        details,
         unchecked: family.doubts(scale),
         autoscaler: family.scaler.as_ref().map(autoscaling),
         replicas: family.replicas,

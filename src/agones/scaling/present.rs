@@ -1,7 +1,7 @@
 //! A Fleet's next sync as text, as tables and in a diff.
 
 use super::report::{Autoscaling, ChainEntry, Deletion, Fleet, FleetSet};
-use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Table, Titled, Value, stores_verdict};
+use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Summary, Table, Titled, Value, stores_verdict};
 use crate::base::words::{self, number};
 
 impl Titled for Fleet {
@@ -21,7 +21,7 @@ impl Answer for Fleet {
         format!("how {} scales", self.name)
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         Observation::new(self.autoscaler.as_ref().is_none_or(|own| own.applied.is_some()), summary).either_way()
     }
 }

@@ -27,8 +27,11 @@ pub struct Fleet {
     pub namespace: String,
     /// Its name.
     pub name: String,
-    /// The answer, in a sentence or two.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt.
     #[serde(default)]
     pub verdict: Verdict,

@@ -1,41 +1,40 @@
-//! A Fleet's next sync in a few sentences.
-
-use itertools::Itertools;
+//! A Fleet's next sync in words.
 
 use super::report::Deletion;
 use super::rollouts::changed_fields;
 use crate::agones::autoscaler::Answer;
 use crate::agones::fleet::controller::Resize;
 use crate::agones::fleet::{Family, Scale, Set};
+use crate::answer::Summary;
 use crate::base::words;
 
-pub fn of(family: &Family, sets: &[Set], deletions: &[Deletion], postponed: usize, scale: &Scale) -> String {
+pub fn of(family: &Family, sets: &[Set], deletions: &[Deletion], postponed: usize, scale: &Scale) -> Summary {
     let size = Some(size(family, scale));
     let deleted = deleted(family, deletions, postponed);
     // Named deletions are the news. "That deletes" needs the size before it.
     let news = if family.is_counted { [deleted, size] } else { [size, deleted] };
-    [rollout(family, sets)].into_iter().chain(news).chain([spared(family)]).flatten().join(" ")
+    Summary::of([rollout(family, sets)].into_iter().chain(news)).and(spared(family))
 }
 
-fn size(family: &Family, scale: &Scale) -> String {
+fn size(family: &Family, scale: &Scale) -> Summary {
     let name = &family.fleet.id.name;
     let replicas = words::count(family.replicas, "replica");
     let is_what_if = scale.of(&family.fleet.id).is_some();
     let Some(scaler) = &family.scaler else {
-        return format!("{name} has {replicas}{}, and no autoscaler.", if is_what_if { " by a what-if" } else { "" });
+        return format!("{name} has {replicas}{}, and no autoscaler.", if is_what_if { " by a what-if" } else { "" })
+            .into();
     };
     let reason = scaler.decision.describe(scaler.autoscaler);
     match scaler.decision.answer {
-        Answer::Scales(_) if is_what_if => {
-            format!("A what-if sets {name} to {replicas}. Its autoscaler would overwrite that: {reason}.")
-        }
-        Answer::Scales(_) => format!("The autoscaler asks for {replicas}: {reason}."),
-        Answer::Unknown => format!("{name} stays at {replicas}."),
-        Answer::Fails(_) => format!("The autoscaler leaves {name} at {replicas}: {reason}."),
+        Answer::Scales(_) if is_what_if => Summary::from(format!("A what-if sets {name} to {replicas}."))
+            .and([format!("Its autoscaler would overwrite that: {reason}.")]),
+        Answer::Scales(_) => Summary::because(&format!("The autoscaler asks for {replicas}"), &reason),
+        Answer::Unknown => format!("{name} stays at {replicas}.").into(),
+        Answer::Fails(_) => Summary::because(&format!("The autoscaler leaves {name} at {replicas}"), &reason),
     }
 }
 
-fn rollout(family: &Family, sets: &[Set]) -> Option<String> {
+fn rollout(family: &Family, sets: &[Set]) -> Option<Summary> {
     let old = |size: fn(&Resize) -> i64| family.old.iter().map(size).sum::<i64>();
     let steps = format!(
         "old build {}, and the new one {}",
@@ -44,39 +43,36 @@ fn rollout(family: &Family, sets: &[Set]) -> Option<String> {
     );
     if let Some(replaced) = family.replaced_set(sets) {
         let fields = changed_fields(&replaced.template.changes_to(&family.fleet.template));
-        Some(format!("A rollout starts, because of {fields}. The {steps}."))
+        Some(Summary::from(format!("A rollout starts, because of {fields}.")).and([format!("The {steps}.")]))
     } else if family.is_rolling() {
-        Some(format!("A rollout is under way: the {steps}."))
+        Some(Summary::from("A rollout is under way.").and([format!("The {steps}.")]))
     } else {
         let left = old(|set| set.before.live);
-        (left > 0).then(|| format!("The rollout waits for {} to end.", words::amount(left, "old server")))
+        (left > 0).then(|| format!("The rollout waits for {} to end.", words::amount(left, "old server")).into())
     }
 }
 
-fn deleted(family: &Family, deletions: &[Deletion], postponed: usize) -> Option<String> {
+fn deleted(family: &Family, deletions: &[Deletion], postponed: usize) -> Option<Summary> {
     if !family.is_counted {
         let surplus = |(_, set): (_, &Resize)| {
             (set.before.live - set.spec.max(set.before.allocated + set.before.reserved)).max(0)
         };
         let surplus: i64 = family.resizes().into_iter().map(surplus).sum();
-        return (surplus > 0).then(|| format!("That deletes {}.", words::amount(surplus, "free server")));
+        return (surplus > 0).then(|| format!("That deletes {}.", words::amount(surplus, "free server")).into());
     }
     let first = deletions.first()?;
-    let later =
-        if postponed > 0 { format!(" Later syncs delete {} more.", words::number(postponed)) } else { String::new() };
-    Some(match deletions.len() {
-        count @ 5.. => {
-            format!("This sync deletes {}, starting with {}.{later}", words::count(count, "server"), first.name)
-        }
-        _ => format!("This sync deletes {}.{later}", words::and(deletions.iter().map(|deletion| &deletion.name))),
-    })
+    let later = (postponed > 0).then(|| format!("Later syncs delete {} more.", words::number(postponed)));
+    let now = match deletions.len() {
+        count @ 5.. => format!("This sync deletes {}, starting with {}.", words::count(count, "server"), first.name),
+        _ => format!("This sync deletes {}.", words::and(deletions.iter().map(|deletion| &deletion.name))),
+    };
+    Some(Summary::from(now).and(later))
 }
 
 fn spared(family: &Family) -> Option<String> {
     let allocated = family.total(|set| set.allocated);
     let servers = words::amount(allocated, "Allocated server");
-    (allocated > family.replicas as i64)
-        .then(|| format!("No match is cut short: it keeps its {servers} for as long as the matches last."))
+    (allocated > family.replicas as i64).then(|| format!("It keeps its {servers} until the matches end."))
 }
 
 pub fn basis(family: &Family, sets: &[Set]) -> String {

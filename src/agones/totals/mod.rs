@@ -61,6 +61,7 @@ impl Totals {
             summary: String::new(),
             verdict: Verdict::default(),
             as_simulated: None,
+            details: Vec::new(),
             unchecked: Vec::new(),
             servers: 0,
             counters: Map::default(),

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::report::{Total, Totals};
-use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Table, Titled, Value, Verdict, stores_verdict};
+use crate::answer::{
+    Answer, Cell, Facts, Observation, Outline, Row, Summary, Table, Titled, Value, Verdict, stores_verdict,
+};
 use crate::base::words;
 
 impl Titled for Totals {
@@ -23,7 +25,7 @@ impl Answer for Totals {
         format!("what the servers of {} add up to", self.name)
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         Observation::new(true, summary).either_way()
     }
 }

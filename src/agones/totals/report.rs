@@ -15,6 +15,9 @@ pub struct Totals {
     /// How many live servers it has, in a sentence.
     #[serde(default)]
     pub summary: String,
+    /// Further facts, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt.
     #[serde(default)]
     pub verdict: Verdict,

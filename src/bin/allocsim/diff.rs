@@ -83,6 +83,7 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
         Format::Json => output::json(&serde_json::json!({
             "apiVersion": after.report.api_version,
             "summary": comparison.summary,
+            "details": comparison.details,
             "differences": comparison.differences,
         }))?,
         Format::Markdown => comparison.markdown(),

@@ -64,7 +64,10 @@ impl Folders {
 
 /// A file before it is parsed.
 enum Found {
-    Bytes { name: String, bytes: Vec<u8> },
+    Bytes {
+        name: String,
+        bytes: Vec<u8>,
+    },
     /// One that stands for what could not be read.
     Fault(File),
 }
@@ -105,7 +108,11 @@ impl Reader {
         let Some(room) = File::LIMIT.checked_sub(self.bytes) else { return Ok(()) };
         let mut bytes = Vec::new();
         self.bytes += source.take(room as u64 + 1).read_to_end(&mut bytes)?;
-        self.found.push(if bytes.len() > room { Found::Fault(disk::oversized(name)) } else { Found::Bytes { name, bytes } });
+        self.found.push(if bytes.len() > room {
+            Found::Fault(disk::oversized(name))
+        } else {
+            Found::Bytes { name, bytes }
+        });
         Ok(())
     }
 
@@ -126,7 +133,9 @@ impl Reader {
         let depth = if recursive { usize::MAX } else { 1 };
         let mut has_manifests = false;
         let mut has_skipped = false;
-        for entry in WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        for entry in
+            WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name().into_iter().filter_entry(is_shown)
+        {
             let entry = entry?;
             let name = self.name(entry.path());
             if is_manifest(&entry) {

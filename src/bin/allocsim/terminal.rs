@@ -1,7 +1,10 @@
 //! Output for people: tables with bars, and findings with a source excerpt. Colour is dropped where it is not wanted.
 
+use std::collections::HashMap;
+
 use allocsim::workbench::document::{outline, upstream, verdict};
 use allocsim::workbench::excerpt::{Excerpt, Excerpts};
+use allocsim::workbench::folding::fold;
 use allocsim::workbench::words::printable;
 use allocsim::workbench::{Block, Cell, Table, Tone};
 use allocsim::{Diagnostic, File, Report, Severity};
@@ -25,9 +28,11 @@ pub fn report(report: &Report, files: &[File]) -> String {
         found => blocks(&found),
     };
     let mut parts = vec![answers];
-    for findings in report.diagnostics.chunk_by(|a, b| a.file == b.file) {
-        let mut excerpts = files.iter().find(|file| file.name() == findings[0].file).map(Excerpts::new);
-        parts.extend(findings.iter().map(|found| finding(found, excerpts.as_mut().and_then(|all| all.of(found)))));
+    let by_name: HashMap<&str, &File> = files.iter().rev().map(|file| (file.name(), file)).collect();
+    for fold in fold(report) {
+        let excerpt = by_name.get(&*fold.first.file).and_then(|file| Excerpts::new(file).of(fold.first));
+        let remainder = fold.remainder().map(|text| format!("  {}\n", prose(&text)));
+        parts.push(finding(fold.first, excerpt) + &remainder.unwrap_or_default());
     }
     parts.push(format!("{}. {}\n", paint(BOLD, &verdict(report)), paint(DIM, &format!("Simulates {}.", upstream()))));
     parts.join("\n")
@@ -38,11 +43,14 @@ pub fn blocks(blocks: &[Block]) -> String {
         Block::Heading(text) => paint(BOLD.underline(), text) + "\n",
         Block::Lead(text) => paint(BOLD, &prose(text)) + "\n",
         Block::Text(text) => prose(text) + "\n",
+        Block::List(items) => items.iter().map(|item| format!("  · {}\n", prose(item))).collect(),
         Block::Note(text) => paint(DIM, &prose(text)) + "\n",
         Block::Table(content) => table(content),
         Block::Yaml(text) => text.lines().map(|line| format!("  {}\n", printable(line))).collect(),
     };
-    blocks.iter().map(block).collect::<Vec<_>>().join("\n")
+    // A list hangs right under its sentence.
+    let gap = |(at, own): (usize, &Block)| if at == 0 || matches!(own, Block::List(_)) { "" } else { "\n" };
+    blocks.iter().enumerate().map(|own| gap(own).to_owned() + &block(own.1)).collect()
 }
 
 fn bar(share: f64) -> String {

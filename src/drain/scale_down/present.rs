@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::answer::{Cell, Row, Table};
+use crate::answer::{Cell, Row, Summary, Table};
 use crate::base::{Int, Map, Ordered, words};
 use crate::drain::report::{Drain, ScaleDown};
 use crate::kube::resources::{CPU, MEMORY};
@@ -18,16 +18,16 @@ pub fn removable(section: &[Drain]) -> Vec<String> {
 }
 
 /// None unless it is worked out.
-pub fn scale_down_summary(section: &[Drain]) -> Option<String> {
+pub fn scale_down_summary(section: &[Drain]) -> Option<Summary> {
     let all = scale_downs(section);
     all.clone().next()?;
     let (together, alone) = (removable(section), all.clone().filter(|(_, own)| own.can_go).count());
     if together.is_empty() {
-        return Some(match alone {
+        return Some(Summary::from(match alone {
             0 => "An autoscaler could remove no node.".to_owned(),
             1 => "An autoscaler could remove one node.".to_owned(),
             _ => format!("An autoscaler could remove any one of {alone} nodes."),
-        });
+        }));
     }
     let sum = |of: fn(&ScaleDown) -> &Map<Int>| {
         let of_one = |name| {
@@ -37,12 +37,18 @@ pub fn scale_down_summary(section: &[Drain]) -> Option<String> {
         wording::amounts([CPU, MEMORY].map(of_one).into_iter().filter(|&(_, amount)| amount > 0))
     };
     let frees = match (&*sum(|own| &own.allocatable), &*sum(|own| &own.requested)) {
-        ("", _) => String::new(),
-        (freed, "") => format!(" That frees {freed}."),
-        (freed, requested) => format!(" That frees {freed}, of which pods request {requested} today."),
+        ("", _) => None,
+        (freed, "") => Some(format!("That frees {freed}.")),
+        (freed, requested) => Some(format!("That frees {freed}, of which pods request {requested} today.")),
     };
     let names = words::and(together.iter().map(|name| words::name(name)));
-    Some(format!("An autoscaler could remove {names}{}.{frees}", if together.len() > 1 { " together" } else { "" }))
+    Some(
+        Summary::from(format!(
+            "An autoscaler could remove {names}{}.",
+            if together.len() > 1 { " together" } else { "" }
+        ))
+        .and(frees),
+    )
 }
 
 /// Those that could go come first.

@@ -49,8 +49,11 @@ pub struct Scheduling {
     /// Whether it is in trouble or in doubt, and was as much so before the manifests were applied.
     #[serde(default)]
     pub predates_change: bool,
-    /// The answer, with the worst news first.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether the news is good, bad or in doubt.
     #[serde(default)]
     pub verdict: Verdict,
@@ -170,6 +173,7 @@ impl Scheduling {
             summary: String::new(),
             verdict: Verdict::default(),
             as_simulated: None,
+            details: Vec::new(),
             unchecked: Vec::new(),
             replicas: workload.replicas.value,
             min_replicas: info.min_replicas(),

@@ -14,7 +14,7 @@ use super::played::Played;
 use super::usage::percentile;
 use super::what_if::{FIELDS, KINDS, is_read};
 use crate::agones::routing::unserved_of;
-use crate::answer::{Doubt, Facts, Feature, Form, Outline, Run, Verdict};
+use crate::answer::{Answer, Doubt, Facts, Feature, Form, Outline, Run, Summary, Verdict};
 use crate::base::words;
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
@@ -64,6 +64,7 @@ pub(super) fn entry(played: &Played, at: usize, asked: &[f64], unchecked: Vec<Do
         summary: String::new(),
         verdict: Verdict::default(),
         as_simulated: None,
+        details: Vec::new(),
         unchecked,
         is_written: model.settings.loads.is_some(),
         meets_shortage: played.tallies.iter().any(|tally| tally.streams[at].has_met_shortage),
@@ -73,16 +74,18 @@ pub(super) fn entry(played: &Played, at: usize, asked: &[f64], unchecked: Vec<Do
     let worst = load.worst(|run| run.share_of(run.unserved));
     let shortages =
         played.tallies.iter().map(|tally| tally.streams[at].unserved).fold(Default::default(), Shortages::plus);
-    load.summary = match worst.unserved {
-        0 => format!(
-            "{} of {} are served at home.",
-            words::percent(worst.home_share()),
-            words::count(worst.requests, "request")
-        ),
+    let served = format!(
+        "{} of {} are served at home.",
+        words::percent(worst.home_share()),
+        words::count(worst.requests, "request")
+    );
+    let summary = match worst.unserved {
+        0 => served.into(),
         unserved => {
-            format!("{}: {}.", unserved_of(unserved, worst.requests), causes::of_stream(model, stream, shortages))
+            Summary::because(&unserved_of(unserved, worst.requests), &causes::of_stream(model, stream, shortages))
         }
     };
+    load.summarise(summary);
     load
 }
 

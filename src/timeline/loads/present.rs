@@ -2,7 +2,7 @@
 
 use super::report::TimelineLoad;
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Observation, Outline, Row, Table, Titled, Topic, Value, stores_verdict,
+    Answer, Cell, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, Topic, Value, stores_verdict,
 };
 use crate::base::words::{self, number};
 
@@ -26,7 +26,7 @@ impl Answer for TimelineLoad {
         format!("whether the requests of {} get a server", self.name())
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         Observation::new(self.runs.iter().all(|run| run.unserved == 0), summary).about(&[Topic::Service])
     }
 }

@@ -14,8 +14,11 @@ pub struct TimelineLoad {
     pub fleet: Option<String>,
     /// All those whose servers it can take.
     pub fleets: Vec<String>,
-    /// The answer, with the worst news first.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether every request gets a server.
     pub verdict: Verdict,
     /// If the verdict is `unknown`, what the model gives.

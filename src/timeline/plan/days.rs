@@ -29,7 +29,8 @@ impl Days {
             Some(day) => day,
             None => {
                 let later = (number + 1..self.end).take(parallel::threads() - 1);
-                let (day, later) = parallel::join(|| play(model, number), || parallel::map(later, |own| play(model, own)));
+                let (day, later) =
+                    parallel::join(|| play(model, number), || parallel::map(later, |own| play(model, own)));
                 self.ahead = later.into();
                 day
             }

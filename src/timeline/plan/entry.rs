@@ -7,7 +7,7 @@ use super::planner::{CurveRuns, Goal, Planned};
 use super::report::*;
 use super::search::{self, is_above};
 use crate::agones::autoscaler::Sizing;
-use crate::answer::{Doubt, Verdict};
+use crate::answer::{Answer, Doubt, Summary, Verdict};
 use crate::base::Int;
 use crate::base::words::{self, duration, precise_percent};
 use crate::timeline::causes;
@@ -26,6 +26,7 @@ pub fn of(planned: &Planned, written: &Model, goal: Goal, unchecked: Vec<Doubt>)
         summary: String::new(),
         verdict: Verdict::default(),
         as_simulated: None,
+        details: Vec::new(),
         unchecked,
         target: goal.target,
         failover_target: goal.failover,
@@ -36,7 +37,7 @@ pub fn of(planned: &Planned, written: &Model, goal: Goal, unchecked: Vec<Doubt>)
         curve: planned.curve.iter().map(|runs| point(planned, runs)).collect(),
         location: model.settings.site.locate(),
     };
-    plan.summary = summary(&plan);
+    plan.summarise(summary(&plan));
     plan
 }
 
@@ -156,10 +157,10 @@ fn point(planned: &Planned, CurveRuns { knobs, tallies, losses }: &CurveRuns) ->
     }
 }
 
-fn summary(plan: &Plan) -> String {
-    let Some((forecast, losses)) = plan.cases.split_first() else { return String::new() };
+fn summary(plan: &Plan) -> Summary {
+    let Some((forecast, losses)) = plan.cases.split_first() else { return Summary::default() };
     if let Some(cause) = &forecast.cause {
-        return format!("No sizes keep misses within {}: {cause}.", precise_percent(plan.target));
+        return Summary::because(&format!("No sizes keep misses within {}", precise_percent(plan.target)), cause);
     }
     let served = match losses {
         [] => format!("{} of requests get a server", words::percent(1.0 - forecast.unserved_share())),
@@ -167,13 +168,16 @@ fn summary(plan: &Plan) -> String {
     };
     let failing = losses.iter().filter(|case| !case.holds).collect_vec();
     match failing.iter().rev().max_by(|a, b| a.unserved_share().total_cmp(&b.unserved_share())) {
-        Some(worst) => format!(
-            "With these sizes {served}, but with {} lost at {}, {} get no server in that hour.",
-            words::name(worst.lost.as_deref().unwrap_or_default()),
-            duration(worst.at.unwrap_or(0)),
-            words::percent(worst.unserved_share())
-        ),
-        None if losses.is_empty() => format!("With these sizes, {served}."),
-        None => format!("With these sizes {served}, and any one cluster can be lost."),
+        Some(worst) => {
+            let (lost, share) =
+                (words::name(worst.lost.as_deref().unwrap_or_default()), words::percent(worst.unserved_share()));
+            let at = duration(worst.at.unwrap_or(0));
+            Summary::from(format!(
+                "With these sizes, losing {lost} at {at} leaves {share} of that hour's requests without a server."
+            ))
+            .and([format!("As forecast, {served}.")])
+        }
+        None if losses.is_empty() => format!("With these sizes, {served}.").into(),
+        None => format!("With these sizes {served}, and any one cluster can be lost.").into(),
     }
 }

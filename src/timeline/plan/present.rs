@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::report::{ClusterUse, Plan, PlanCase, PlanPoint, PlannedBuffer, PlannedRoom, PlannedSize};
-use crate::answer::{Answer, Block, Cell, Observation, Outline, Row, Table, Titled, Verdict, markdown, stores_verdict};
+use crate::answer::{
+    Answer, Block, Cell, Observation, Outline, Row, Summary, Table, Titled, Verdict, markdown, stores_verdict,
+};
 use crate::base::words::{self, duration, integer, number, precise_percent};
 use crate::timeline::present::region;
 use crate::timeline::report::Timeline;
@@ -28,7 +30,7 @@ impl Answer for Plan {
         "which sizes would do".to_owned()
     }
 
-    fn observe(&self, summary: &str) -> Observation {
+    fn observe(&self, summary: Summary) -> Observation {
         Observation::new(self.cases.iter().all(|case| case.holds), summary).either_way()
     }
 }

@@ -6,8 +6,11 @@ use crate::base::{Int, Location, apply, reported};
 /// Sizes and limits with which the timeline meets a target, and what they come to with each cluster lost.
 #[apply(reported)]
 pub struct Plan {
-    /// The answer, with the worst news first.
+    /// The answer in one short sentence.
     pub summary: String,
+    /// Further facts of what the model gives, each a sentence.
+    #[serde(default)]
+    pub details: Vec<String>,
     /// Whether every case meets its target.
     pub verdict: Verdict,
     /// If the verdict is `unknown`, what the model gives.

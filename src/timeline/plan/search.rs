@@ -158,7 +158,12 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Raises sizes until the trial meets the target, or shows that none would.
-    fn pass(&mut self, trial: &mut dyn FnMut(&Model) -> Result<Tally, Limit>, target: f64, sitting: &mut Sitting) -> Result<Rc<Tally>, Halt> {
+    fn pass(
+        &mut self,
+        trial: &mut dyn FnMut(&Model) -> Result<Tally, Limit>,
+        target: f64,
+        sitting: &mut Sitting,
+    ) -> Result<Rc<Tally>, Halt> {
         let mut percent = 2;
         loop {
             let tally = sitting.get(|| trial(&self.sized()))?;

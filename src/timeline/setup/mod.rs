@@ -7,7 +7,7 @@ mod traffic;
 
 use itertools::Itertools;
 
-use super::engine::{Spent, FleetModel, Limit, Model};
+use super::engine::{FleetModel, Limit, Model, Spent};
 use super::what_if::{Settings, WhatIf};
 use crate::agones::allocation::{Matchmaking, Request};
 use crate::agones::fleet::{self, Family};

@@ -24,7 +24,8 @@ pub fn to_extra_file(files: &[File], yaml: &str) -> File {
 }
 
 fn within(file: &File, yaml: &str) -> Option<File> {
-    if file.text().len() > APPEND_BYTES {
+    // JSON has no room for a second document.
+    if file.text().len() > APPEND_BYTES || file.name().to_ascii_lowercase().ends_with(".json") {
         return None;
     }
     let text =

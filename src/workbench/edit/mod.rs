@@ -20,6 +20,7 @@ use crate::base::{apply, exchanged};
 use crate::diagnostic::Fix;
 use crate::drain::Drain;
 use crate::input::{File, World};
+use crate::placement::node_controls::orphaned_names;
 use crate::scenario::Scenario;
 use crate::scenario::schema::NAMESPACE;
 use crate::timeline::plan::writing;
@@ -80,7 +81,10 @@ impl Edit {
         };
         match self {
             Self::Set(target, changes) => files.set(target, changes)?,
-            Self::WhatIf(changes) => what_if::apply(&mut files, followed, is_alone, changes)?,
+            Self::WhatIf(changes) => {
+                let orphans = orphaned_names(changes, store, &followed.what_if::<Drain>().ok_or(UNSAFE)?.nodes);
+                what_if::apply(&mut files, followed, is_alone, &[&orphans[..], changes].concat())?;
+            }
             Self::Namespace(name) => {
                 let path = [NAMESPACE.key];
                 let change = [name.as_ref().map_or(Change::remove(&path), |name| Change::set(&path, name))];
@@ -94,6 +98,7 @@ impl Edit {
             }
             Self::Control(target, control) => {
                 files.find(target)?;
+                control.objection(target, store).map_or(Ok(()), Err)?;
                 take(&mut files, control.steps(target, store, followed))?;
             }
             Self::Drain(control) => take(&mut files, control.steps(store, followed.what_if::<Drain>().ok_or(UNSAFE)?))?,

@@ -40,6 +40,7 @@ pub fn rewrite(file: &File, index: usize, plan: impl Fn(Editor, &Document) -> Op
         return Some(file.clone());
     }
     wanted.splice(index..=index, results);
-    let (edited, found) = File::read_and_map(file.name().to_owned(), splice.apply(file.text())?, &fingerprint, &mut |_| {});
+    let (edited, found) =
+        File::read_and_map(file.name().to_owned(), splice.apply(file.text())?, &fingerprint, &mut |_| {});
     (found == wanted).then_some(edited)
 }

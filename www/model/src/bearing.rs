@@ -3,7 +3,8 @@
 use allocsim::agones::Routing;
 use allocsim::timeline::{Timeline, TimelineLoad};
 use allocsim::workbench::Ordered;
-use allocsim::{Code, Diagnostic, ObjectChange, Report, Severity};
+use allocsim::workbench::folding::is_about_change;
+use allocsim::{Code, Diagnostic, Report, Severity};
 
 use crate::view::View;
 
@@ -122,7 +123,7 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
         if assumed_away(view).contains(&finding.code) {
             return in_view == Some(object);
         }
-        if view == View::Change && !is_about_change(finding, object, &report.changes) {
+        if view == View::Change && !is_about_change(finding, &report.changes) {
             return false;
         }
         let is_of_another_entry = || in_view.is_some_and(|in_view| in_view != object && subjects.contains(&object));
@@ -131,13 +132,6 @@ pub fn findings(report: &Report, view: View, index: Option<usize>) -> Vec<&Diagn
     let is_grave = |finding: &&Diagnostic| finding.severity != Severity::Info || GRAVE_NOTICES.contains(&finding.code);
     let untold = report.diagnostics.iter().filter(|finding| !in_headline(view).contains(&finding.code));
     untold.filter(is_grave).filter(bears).ordered_by_key(|finding| finding.severity).collect()
-}
-
-/// What is found in the export is context, unless it leaves part of that unread.
-fn is_about_change(finding: &Diagnostic, object: ObjectId, changes: &[ObjectChange]) -> bool {
-    let is_its_manifest =
-        |change: &ObjectChange| object == ObjectId::new(&change.kind, &change.namespace, &change.name);
-    finding.severity == Severity::Error || finding.code == Code::ExportIncomplete || changes.iter().any(is_its_manifest)
 }
 
 /// The timelines that send requests to this routing's clusters. They count capacity, which its odds do not.

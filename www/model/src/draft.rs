@@ -10,6 +10,7 @@ use crate::history::{Content, Gesture, History};
 use crate::job::EditJob;
 use crate::protocol::EditedFile;
 use crate::record::{DraftId, Selection};
+use crate::round_trip::{Adjustment, ControlKey, RoundTrip, Waypoint};
 use crate::saving::{FailedSave, Save, SaveState, Saved, Snapshot};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +41,14 @@ struct Waiting {
     command: Command,
     /// What was on show when it was given.
     input: Input,
+    adjusting: Option<Adjusting>,
+}
+
+struct Adjusting {
+    control: ControlKey,
+    adjustment: Adjustment,
+    /// Whether the control showed the value that `input` has, and not that of an earlier text.
+    was_current: bool,
 }
 
 /// A draft of format 1 that is not yet in IndexedDB.
@@ -59,6 +68,7 @@ pub struct Draft {
     /// The name of the file in the editor.
     active: String,
     waiting: VecDeque<Waiting>,
+    round_trip: Option<RoundTrip>,
 
     pub(crate) changed_at: u64,
     /// Whether its texts have changed since `changed_at` was set.
@@ -81,6 +91,7 @@ impl Draft {
             history: History::new(content),
             active: String::new(),
             waiting: VecDeque::new(),
+            round_trip: None,
             changed_at: 0,
             has_new_change: false,
             was_changed_here: false,
@@ -191,6 +202,53 @@ impl Draft {
     }
 
     pub(crate) fn command(&mut self, command: Command) {
+        self.enqueue(command, None);
+    }
+
+    pub(crate) fn adjust(&mut self, edit: Edit, gesture: Gesture, adjustment: Adjustment, was_current: bool) {
+        let control = ControlKey::new(&adjustment, &edit, &self.selection);
+        self.enqueue(Command::Edit(edit, gesture), Some(Adjusting { control, adjustment, was_current }));
+    }
+
+    /// The round trip that the next edit goes on with.
+    fn ongoing_trip(&self) -> Option<&RoundTrip> {
+        let Waiting { command: Command::Edit(_, gesture), adjusting: Some(next), .. } = self.waiting.front()? else {
+            return None;
+        };
+        self.round_trip
+            .as_ref()
+            .filter(|trip| trip.goes_on(&next.control, &next.adjustment.from, *gesture, self.files()))
+    }
+
+    /// The files to go back to, if the next edit sets a control back.
+    fn way_back(&self) -> Option<Vec<Document>> {
+        let (trip, next) = (self.ongoing_trip()?, self.waiting.front()?.adjusting.as_ref()?);
+        (trip.start.value == next.adjustment.to).then(|| trip.start.files.clone())
+    }
+
+    /// `make` carries out the next edit.
+    fn make_edit(&mut self, gesture: Gesture, make: impl FnOnce(&mut Self)) {
+        let (goes_on, before) = (self.ongoing_trip().is_some(), self.files().to_vec());
+        make(self);
+        let Some(Waiting { input, adjusting: Some(Adjusting { control, adjustment, was_current }), .. }) =
+            self.waiting.front()
+        else {
+            return;
+        };
+        // One that is refused leaves the control as it was.
+        if before == self.files() {
+            return;
+        }
+        let start = match self.round_trip.take() {
+            Some(trip) if goes_on => Some(trip.start),
+            _ => (*was_current && input.files == before)
+                .then(|| Waypoint { files: before, value: adjustment.from.clone() }),
+        };
+        let end = Waypoint { files: self.files().to_vec(), value: adjustment.to.clone() };
+        self.round_trip = start.map(|start| RoundTrip { control: control.clone(), start, end, gesture });
+    }
+
+    fn enqueue(&mut self, command: Command, adjusting: Option<Adjusting>) {
         if let Command::Edit(_, gesture) = &command {
             // A drag's later value makes its earlier ones pointless. The first in line may be under way.
             let is_outdone = |last: &Waiting| matches!(last.command, Command::Edit(_, other) if other == *gesture);
@@ -198,17 +256,20 @@ impl Draft {
                 self.waiting.pop_back();
             }
         }
-        self.waiting.push_back(Waiting { command, input: self.input() });
+        self.waiting.push_back(Waiting { command, input: self.input(), adjusting });
         self.proceed();
     }
 
     /// Carries out commands up to the first that needs the worker.
     pub(crate) fn proceed(&mut self) {
-        while let Some(Waiting { command, input }) = self.waiting.front() {
+        while let Some(Waiting { command, input, .. }) = self.waiting.front() {
             match command.clone() {
                 // A fix names a place in the text that it was offered for.
                 Command::Edit(Edit::Fix(_), _) if input.files != self.files() => {}
-                Command::Edit(..) => return,
+                Command::Edit(_, gesture) => match self.way_back() {
+                    Some(files) => self.make_edit(gesture, |draft| draft.set_files(files, gesture)),
+                    None => return,
+                },
                 Command::Abandon(gesture) => self.alter(|history| history.abandon(gesture)),
                 Command::Undo => self.travel(History::undo),
                 Command::Redo => self.travel(History::redo),
@@ -229,7 +290,7 @@ impl Draft {
 
     /// The edit that is next, with today's files and the Scenario that it was meant for.
     pub(crate) fn next_edit(&self) -> Option<EditJob> {
-        let Waiting { command: Command::Edit(edit, gesture), input } = self.waiting.front()? else { return None };
+        let Waiting { command: Command::Edit(edit, gesture), input, .. } = self.waiting.front()? else { return None };
         Some(EditJob {
             draft: self.id.clone(),
             input: Input { files: self.files().to_vec(), scenario: input.scenario.clone() },
@@ -254,7 +315,7 @@ impl Draft {
                 None => closed.extend(old.cloned()),
             }
         }
-        self.put(documents, &closed, job.gesture);
+        self.make_edit(job.gesture, |draft| draft.put(documents, &closed, job.gesture));
         self.waiting.pop_front();
         self.proceed();
         Some(closed)

@@ -264,6 +264,13 @@ impl Library {
                     self.effects.extend([Effect::RememberForTab(id), Effect::DropFragment]);
                 }
             }
+            // Only the view has changed here, which is not worth a draft. The record's old stamp stays, for a later edit.
+            Err(WriteError::Conflict)
+                if !draft.was_changed_here
+                    && draft.saved.as_ref().is_some_and(|own| own.snapshot.name == saved.snapshot.name) =>
+            {
+                draft.saved = Some(saved);
+            }
             Err(WriteError::Conflict) => self.fork(&id),
             Err(WriteError::Failed(reason)) => draft.failure = Some(FailedSave { snapshot: saved.snapshot, reason }),
         }

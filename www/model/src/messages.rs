@@ -13,6 +13,7 @@ use crate::history::Gesture;
 use crate::job::JobId;
 use crate::protocol::{Reply, Request};
 use crate::record::{DraftId, Loaded, Write, WriteError};
+use crate::round_trip::Adjustment;
 use crate::view::View;
 
 /// What the user does. The element's calls arrive the same way.
@@ -21,6 +22,8 @@ pub enum Action {
     /// The editor holds this version of a file now.
     Type(Document, Gesture),
     Command(Command),
+    /// An edit by a control that shows a value.
+    Adjust(Edit, Gesture, Adjustment),
     Fix(Fix),
     Open(Vec<Document>, Placing),
     CloseFile(String),
@@ -105,8 +108,16 @@ pub enum Wants {
 pub struct Notice {
     pub text: String,
     pub offer: Option<Offer>,
-    /// Whether it goes away by itself.
-    pub is_brief: bool,
+    pub lifetime: Lifetime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lifetime {
+    UntilDismissed,
+    /// It holds only for the files that it was made about.
+    UntilNextChange,
+    /// It also goes away by itself.
+    Brief,
 }
 
 /// The button in a notice.
@@ -118,15 +129,20 @@ pub struct Offer {
 
 impl Notice {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), offer: None, is_brief: false }
+        Self { text: text.into(), offer: None, lifetime: Lifetime::UntilDismissed }
     }
 
     pub fn brief(text: impl Into<String>) -> Self {
-        Self { is_brief: true, ..Self::new(text) }
+        Self { lifetime: Lifetime::Brief, ..Self::new(text) }
+    }
+
+    pub(crate) fn of_refusal(reason: String) -> Self {
+        Self { lifetime: Lifetime::UntilNextChange, ..Self::new(reason) }
     }
 
     pub(crate) fn offering(self, label: &'static str, action: Action) -> Self {
-        Self { offer: Some(Offer { label, action: Box::new(action) }), ..self }
+        let lifetime = if self.lifetime == Lifetime::Brief { Lifetime::Brief } else { Lifetime::UntilNextChange };
+        Self { offer: Some(Offer { label, action: Box::new(action) }), lifetime, ..self }
     }
 
     /// For whoever opens a `holder`, such as a link, that has had Secrets taken out.

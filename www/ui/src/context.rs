@@ -1,6 +1,6 @@
 //! What components get without props. Each context redraws only those that use it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use allocsim::Diagnostic;
@@ -56,6 +56,8 @@ pub struct Kept {
     /// The second under a timeline's cursor.
     pub cursor: Cell<Option<u32>>,
     pub goal: Cell<Option<Goal>>,
+    /// Those that had a switch when one was last used.
+    pub topology_keys: RefCell<Vec<String>>,
 }
 
 impl PartialEq for Kept {

@@ -22,15 +22,25 @@ impl Model {
     pub(super) fn perform(&mut self, action: Action, now: u64) {
         self.layout.follow(&action);
         let can_pin = self.can_pin();
+        let shows_text = self.current_answer().is_some() && !self.draft().is_waiting();
         let draft = &mut self.library.shown;
         match action {
-            Action::Type(..) | Action::Command(_) | Action::Fix(_) | Action::Open(..) | Action::CloseFile(_)
+            Action::Type(..)
+            | Action::Command(_)
+            | Action::Adjust(..)
+            | Action::Fix(_)
+            | Action::Open(..)
+            | Action::CloseFile(_)
                 if self.is_read_only => {}
             Action::Type(document, gesture) => draft.put(vec![document], &[], gesture),
             Action::Command(Command::Pin) if !can_pin => {}
             Action::Command(command) => {
                 self.queue.failure = None;
                 draft.command(command);
+            }
+            Action::Adjust(edit, gesture, adjustment) => {
+                self.queue.failure = None;
+                draft.adjust(edit, gesture, adjustment, shows_text);
             }
             Action::Fix(fix) => {
                 let mut offered = self.current_answer().into_iter().flat_map(|answer| &answer.report.diagnostics);

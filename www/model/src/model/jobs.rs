@@ -101,7 +101,7 @@ impl Model {
             }
             (Job::Edit(job), Reply::Edited(edited)) => self.edited(&job, edited),
             (Job::Edit(job), Reply::Refused(reason)) => {
-                self.notice = Some(Notice::new(reason));
+                self.notice = Some(Notice::of_refusal(reason));
                 self.edited(&job, Vec::new());
             }
             (Job::Detail(input, slot, query), Reply::Detail(detail)) if is_shown(&input) => {

@@ -18,7 +18,7 @@ use crate::history::Gesture;
 use crate::job::Screen;
 use crate::layout::Layout;
 use crate::library::{DraftSummary, Library};
-use crate::messages::{Action, Effect, Event, Notice};
+use crate::messages::{Action, Effect, Event, Lifetime, Notice};
 use crate::protocol::Link;
 use crate::queue::Queue;
 use crate::saving::SaveState;
@@ -118,8 +118,7 @@ impl Model {
         }
         if is_other_draft || self.draft().files() != files {
             self.queue.failure = None;
-            // An offer or a brief notice holds only for the files that it was made about.
-            let has_lapsed = |notice: &mut Notice| is_other_draft || notice.offer.is_some() || notice.is_brief;
+            let has_lapsed = |notice: &mut Notice| is_other_draft || notice.lifetime != Lifetime::UntilDismissed;
             if self.notice == notice {
                 self.notice.take_if(has_lapsed);
             }

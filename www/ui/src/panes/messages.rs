@@ -1,7 +1,7 @@
 //! What the page has to say about itself.
 
 use allocsim::workbench::scrub::Extent;
-use allocsim_model::{Action, Notice, Offer};
+use allocsim_model::{Action, Lifetime, Notice, Offer};
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
@@ -22,7 +22,7 @@ pub fn Messages(MessagesProps { notice, failure }: &MessagesProps) -> Html {
     let runtime = use_page().runtime;
     use_effect_with(notice.clone(), move |notice| {
         let fade = || Timeout::new(BRIEF_MILLISECONDS, move || runtime.send(Action::Notify(None)));
-        let fading = notice.as_ref().is_some_and(|notice| notice.is_brief).then(fade);
+        let fading = notice.as_ref().is_some_and(|notice| notice.lifetime == Lifetime::Brief).then(fade);
         move || drop(fading)
     });
     html! {

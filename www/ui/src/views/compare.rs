@@ -25,7 +25,7 @@ pub fn CompareView(CompareViewProps { comparison, baseline, can_pin }: &CompareV
     let copy = Callback::from(move |()| runtime.copy(&host, &copied.markdown()));
     html! {
         <div class="entry compare">
-            <Lead>{prose(&comparison.summary)}</Lead>
+            <Lead details={comparison.details.clone()}>{prose(&comparison.summary)}</Lead>
             if let Some(note) = &comparison.note {
                 <p class="warning">{prose(note)}</p>
             }

@@ -6,22 +6,18 @@ use allocsim::workbench::features::{self, federation::Control};
 use allocsim::workbench::{Change, Edit, Target};
 use yew::prelude::*;
 
-use super::sticky_names::{StickyNames, use_sticky_names};
 use crate::widgets::{Button, Captioned, Field, Section, Snippet, headline, prose, what_if};
 
 /// The what-if that lists the members. Without it, they are those that the workload names.
-pub const MEMBERS: [&str; 2] = ["federation", "clusters"];
+const MEMBERS: [&str; 2] = ["federation", "clusters"];
 
 #[derive(Properties, PartialEq)]
 pub struct FederationViewProps {
     pub federation: Federation,
-    pub are_members_given: bool,
 }
 
 #[component]
-pub fn FederationView(FederationViewProps { federation, are_members_given }: &FederationViewProps) -> Html {
-    let StickyNames { names, onclick } = use_sticky_names(federation.members.clone());
-    let members = if *are_members_given { &federation.members } else { &names };
+pub fn FederationView(FederationViewProps { federation }: &FederationViewProps) -> Html {
     let target = Target::new(&federation.kind, &federation.namespace, &federation.name);
     let edit = |control| Edit::Control(target.clone(), features::Control::Federation(control));
     let is_overridden = federation.annotation.is_some();
@@ -36,8 +32,8 @@ pub fn FederationView(FederationViewProps { federation, are_members_given }: &Fe
         <>
             {headline(federation.headline())}
             <Section title="Member clusters">
-                <div class="row" role="group" aria-label="Member clusters" {onclick}>
-                    {for members.iter().map(switch)}
+                <div class="row" role="group" aria-label="Member clusters">
+                    {for federation.members.iter().map(switch)}
                 </div>
                 <div class="row scale">
                     <Captioned title="All members">

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use allocsim::agones::{Fleet, FleetSet};
 use allocsim::workbench::Answer as _;
-use allocsim::workbench::features::{Sample, fleet as tables};
+use allocsim::workbench::features::{Control, Sample, fleet as tables};
 use allocsim::workbench::words::{self, number};
 use allocsim::workbench::{Edit, Target};
 use allocsim_model::axis::Axis;
+use allocsim_model::numbers::Bounds;
 use allocsim_model::{Action, View};
 use yew::prelude::*;
 
@@ -16,7 +17,9 @@ use super::now::Now;
 use super::timeline_offer::TimelineOffer;
 use crate::context::use_page;
 use crate::widgets::marks::{length, rect};
-use crate::widgets::{Button, Figure, Section, SourceLink, TableView, Tick, headline, prose, x_axis};
+use crate::widgets::{
+    Button, Captioned, Figure, NumberField, Section, SourceLink, TableView, Tick, headline, prose, x_axis,
+};
 
 const LEGEND: [(&str, &str); 3] =
     [("layer-allocated", "Allocated"), ("layer-ready", "Ready"), ("layer-starting", "other servers")];
@@ -29,7 +32,9 @@ pub fn FleetView(EntryProps { answer, index }: &EntryProps) -> Html {
     let fleet = Rc::new(answer.report.fleets[*index].clone());
     // Setting "now" makes a timeline, whose tab would otherwise open in the middle of it.
     let stay = runtime.on(|_| Action::SelectView(Some(View::Fleet)));
-    let add = Edit::Add(Sample::Autoscaler(Target::new("Fleet", &fleet.namespace, &fleet.name)));
+    let target = Target::new("Fleet", &fleet.namespace, &fleet.name);
+    let add = Edit::Add(Sample::Autoscaler(target.clone()));
+    let resize = move |replicas| Edit::Control(target.clone(), Control::FleetReplicas(replicas));
     let table = {
         let fleet = fleet.clone();
         move |()| tables::sets(&fleet)
@@ -41,6 +46,11 @@ pub fn FleetView(EntryProps { answer, index }: &EntryProps) -> Html {
             if answer.is_timed(&fleet) {
                 <div onfocusin={stay.reform(drop)} onclick={stay.reform(drop)}><Now title="Now" {answer} /></div>
             }
+            <div class="row wide-numbers">
+                <Captioned title="Replicas">
+                    <NumberField label="Replicas" value={fleet.replicas as i64} bounds={Bounds::COUNT32} edit={resize} />
+                </Captioned>
+            </div>
             <Figure id="sets" title="GameServerSets" {table}>
                 {sets(&fleet)}
             </Figure>

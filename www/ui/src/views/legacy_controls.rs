@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use allocsim::scheduling::Scheduling;
 use allocsim::workbench::features::scheduling::{Control, Controls};
+use itertools::Itertools;
 use yew::prelude::*;
 
-use super::sticky_names::{StickyNames, use_sticky_names};
 use super::workload::edit;
+use crate::context::Kept;
 use crate::widgets::{Button, Segmented};
 
 const USUAL_KEYS: [&str; 2] = ["topology.kubernetes.io/zone", "kubernetes.io/hostname"];
@@ -20,9 +21,12 @@ pub struct LegacyControlsProps {
 
 #[component]
 pub fn LegacyControls(LegacyControlsProps { entry, now }: &LegacyControlsProps) -> Html {
-    let listed = now.topology_keys.iter().cloned();
-    let StickyNames { names: keys, onclick } =
-        use_sticky_names(USUAL_KEYS.map(str::to_owned).into_iter().chain(listed).collect());
+    // A key that is switched off is in the YAML no more, and its switch must stay.
+    let kept: Rc<Kept> = use_context().unwrap_or_default();
+    let known = USUAL_KEYS.map(str::to_owned).into_iter().chain(kept.topology_keys.borrow().clone());
+    let keys = known.chain(now.topology_keys.iter().cloned()).unique().collect_vec();
+    let shown = keys.clone();
+    let onclick = move |_| drop(kept.topology_keys.replace(shown.clone()));
     let switch = |key: &String| {
         let pressed = now.topology_keys.contains(key);
         let does = edit(entry, Control::TopologyKey { key: key.clone(), is_listed: !pressed });

@@ -18,7 +18,6 @@ mod routing;
 mod rule_builder;
 mod sample_servers;
 mod servers;
-mod sticky_names;
 mod timeline;
 mod timeline_offer;
 mod workload;
@@ -122,10 +121,7 @@ fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
         View::Rehearse => html! { <RehearseView {answer} {index} /> },
         View::Overflow => html! { <OverflowView {answer} {index} /> },
         View::Allocation => html! { <AllocationView {answer} {index} /> },
-        View::Federation => {
-            let are_members_given = answer.what_if(&federation::MEMBERS).is_some();
-            html! { <FederationView federation={report.federation[index].clone()} {are_members_given} /> }
-        }
+        View::Federation => html! { <FederationView federation={report.federation[index].clone()} /> },
         View::Merge => html! { <MergeView entry={Rc::new(report.scheduling[index].clone())} /> },
         View::Placement => html! { <PlacementView {answer} {index} /> },
         View::Fleet => html! { <FleetView {answer} {index} /> },

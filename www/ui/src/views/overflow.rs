@@ -28,6 +28,7 @@ static LEGEND: Legend = Legend {
         (Role::Matching, "already marked"),
         (Role::Allocated, "left alone"),
         (Role::Ready, "Ready"),
+        (Role::Deleted, "deleted"),
         (Role::Other, "in another state"),
     ],
     number_prefix: "",

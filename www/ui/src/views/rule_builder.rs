@@ -30,7 +30,7 @@ pub fn RuleControls(RuleControlsProps { entry, beside }: &RuleControlsProps) -> 
     let query = scheduling::Query::Rules { target, component: entry.component.clone() };
     let detail = use_detail_in(Slot::Second, Some(DetailQuery::Scheduling(query)));
     let Some(Detail::Scheduling(scheduling::Detail::Rules(form))) = detail.as_deref() else { return nothing() };
-    let RuleForm { builder, reach, shares_policy, conversion, controls: legacy } = &**form;
+    let RuleForm { builder, is_legacy, reach, shares_policy, conversion, controls: legacy } = &**form;
     let edited = entry.clone();
     let edit = Callback::from(move |control| edit(&edited, control));
     html! {
@@ -44,11 +44,10 @@ pub fn RuleControls(RuleControlsProps { entry, beside }: &RuleControlsProps) -> 
                     }
                 </div>
             }
-            if let Some(builder) = builder {
-                {controls(builder, &edit)}
-            } else if let Some(now) = legacy {
+            if let Some(now) = legacy.as_ref().filter(|_| *is_legacy) {
                 <LegacyControls {entry} now={now.clone()} />
             }
+            {controls(builder, &edit)}
             if let Some(Conversion { is_possible, note }) = conversion {
                 <div class="row conversion">
                     <Button disabled={!is_possible} does={edit.emit(Control::ConvertToPolicy)}>

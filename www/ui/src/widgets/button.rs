@@ -1,7 +1,8 @@
 //! Buttons. One that edits is switched off while the page is locked.
 
 use allocsim::workbench::Edit;
-use allocsim_model::{Action, Command};
+use allocsim_model::{Action, Adjustment, Command, Gesture};
+use web_sys::Element;
 use yew::html::IntoPropValue;
 use yew::prelude::*;
 
@@ -21,11 +22,13 @@ impl Does {
         matches!(self, Self::Edit(_))
     }
 
-    pub fn perform(&self, runtime: &Runtime) {
-        match self.clone() {
-            Self::Edit(edit) => runtime.send(edit),
-            Self::Action(action) => runtime.send(action),
-            Self::Call(callback) => callback.emit(()),
+    /// `adjustment` is for a control that shows a value.
+    pub fn perform(&self, runtime: &Runtime, adjustment: Option<Adjustment>) {
+        match (self.clone(), adjustment) {
+            (Self::Edit(edit), Some(adjustment)) => runtime.send(Action::Adjust(edit, Gesture::begin(), adjustment)),
+            (Self::Edit(edit), None) => runtime.send(edit),
+            (Self::Action(action), _) => runtime.send(action),
+            (Self::Call(callback), _) => callback.emit(()),
         }
     }
 }
@@ -77,21 +80,35 @@ pub fn Button(props: &ButtonProps) -> Html {
     let ButtonProps { does, children, class, label, pressed, .. } = props;
     let runtime = use_page().runtime;
     let is_locked = use_locked() && does.is_edit();
+    let node = use_node_ref();
     let onclick = {
-        let (does, disabled) = (does.clone(), props.disabled);
+        let (does, disabled, node, pressed) = (does.clone(), props.disabled, node.clone(), *pressed);
         let repeats = props.repeats || pressed.is_some();
         move |event: MouseEvent| {
             if !disabled && (repeats || event.detail() < 2) {
-                does.perform(&runtime);
+                does.perform(&runtime, node.cast().zip(pressed).map(|(button, pressed)| adjustment(&button, pressed)));
             }
         }
     };
     // Unlike `disabled`, `aria-disabled` keeps the focus on a button that has just been used up.
     html! {
-        <button class={class.clone()} aria-label={label} title={label} aria-pressed={pressed.map(|is| is.to_string())}
+        <button ref={node} class={class.clone()} aria-label={label} title={label} aria-pressed={pressed.map(|is| is.to_string())}
             disabled={is_locked} aria-disabled={props.disabled.then_some("true")} {onclick}>
             {children.clone()}
         </button>
+    }
+}
+
+/// What a click on a switch does, or on one of the choices of a [`Segmented`].
+fn adjustment(button: &Element, pressed: bool) -> Adjustment {
+    let name =
+        |element: &Element| element.get_attribute("aria-label").or_else(|| element.text_content()).unwrap_or_default();
+    match button.closest(".segmented").ok().flatten() {
+        Some(group) => {
+            let chosen = group.query_selector("[aria-pressed=true]").ok().flatten();
+            Adjustment { control: name(&group), from: chosen.as_ref().map(name).unwrap_or_default(), to: name(button) }
+        }
+        None => Adjustment { control: name(button), from: pressed.to_string(), to: (!pressed).to_string() },
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use allocsim::workbench::Edit;
 use allocsim_model::numbers::Bounds;
-use allocsim_model::{Action, Command, Gesture};
+use allocsim_model::{Action, Adjustment, Command, Gesture};
 use gloo_timers::callback::Timeout;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -56,6 +56,8 @@ struct Typing {
 /// What a field's event handlers share.
 #[derive(Clone)]
 struct FieldHandle {
+    label: AttrValue,
+    value: AttrValue,
     typing: Rc<RefCell<Option<Typing>>>,
     read: Callback<String, Result<Edit, String>>,
     runtime: Runtime,
@@ -92,10 +94,11 @@ impl FieldHandle {
         typing.problem = read.as_ref().err().cloned();
         if !typing.is_committed {
             typing.is_committed = true;
-            self.runtime.send(Action::Command(match read {
-                Ok(edit) => Command::Edit(edit, typing.gesture),
-                Err(_) => Command::Abandon(typing.gesture),
-            }));
+            let [control, from, to] = [&*self.label, &*self.value, typing.text.trim()].map(str::to_owned);
+            self.runtime.send(match read {
+                Ok(edit) => Action::Adjust(edit, typing.gesture, Adjustment { control, from, to }),
+                Err(_) => Action::Command(Command::Abandon(typing.gesture)),
+            });
         }
         if then == Then::Leaves {
             typing.gesture = Gesture::begin();
@@ -161,6 +164,8 @@ pub fn Field(FieldProps { label, value, read, kind, placeholder }: &FieldProps) 
     let kind = *kind;
     let disabled = use_locked();
     let handle = FieldHandle {
+        label: label.clone(),
+        value: value.clone(),
         typing: use_mut_ref(|| None),
         read: read.clone(),
         runtime: use_page().runtime,

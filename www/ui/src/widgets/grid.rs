@@ -25,6 +25,7 @@ fn class(role: Role) -> &'static str {
         Role::Matching => "matching",
         Role::Allocated => "allocated",
         Role::Ready => "ready",
+        Role::Deleted => "other deleted",
         Role::Other => "other",
     }
 }

@@ -19,12 +19,15 @@ pub struct LeadProps {
     /// None for a sentence that passes no verdict.
     #[prop_or_default]
     pub headline: Option<Headline>,
+    /// For such a sentence, the facts under it.
+    #[prop_or_default]
+    pub details: Vec<String>,
     pub children: Html,
 }
 
 /// The answer in a sentence. Under it stand its doubts, the findings that bear on it, and what it assumes.
 #[component]
-pub fn Lead(LeadProps { headline, children }: &LeadProps) -> Html {
+pub fn Lead(LeadProps { headline, details, children }: &LeadProps) -> Html {
     let Bearing { mut first, count, names_file } = use_context().unwrap_or_default();
     let is_read_only = use_locked();
     let runtime = use_page().runtime;
@@ -34,6 +37,7 @@ pub fn Lead(LeadProps { headline, children }: &LeadProps) -> Html {
     });
     let verdict = headline.as_ref().map(|headline| headline.verdict);
     let mut doubts: Vec<Doubt> = headline.iter().flat_map(|headline| &headline.doubts).take(DOUBTS).cloned().collect();
+    let details = headline.as_ref().map_or(details, |headline| &headline.details);
     let more = count - first.len();
     // A doubt and its finding are told once: as the finding if that has a fix.
     let is_same =
@@ -46,6 +50,13 @@ pub fn Lead(LeadProps { headline, children }: &LeadProps) -> Html {
             <p class="lead" data-verdict={verdict.map(Verdict::as_str)} aria-live="polite">{children.clone()}</p>
             if let Some(simulated) = headline.as_ref().and_then(|headline| headline.as_simulated.as_ref()) {
                 <p class="as-simulated"><strong>{"As simulated: "}</strong>{prose(simulated)}</p>
+            }
+            if !details.is_empty() {
+                <ul class="details" aria-label="Further facts">
+                    for detail in details {
+                        <li>{prose(detail)}</li>
+                    }
+                </ul>
             }
             <Doubts {doubts} />
             if first.len() + more > 0 {

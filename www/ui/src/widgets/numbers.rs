@@ -2,7 +2,7 @@
 
 use allocsim::workbench::{Edit, words};
 use allocsim_model::numbers::{Bounds, read_amount, read_duration};
-use allocsim_model::{Action, Command, Gesture};
+use allocsim_model::{Action, Adjustment, Gesture};
 use yew::prelude::*;
 
 use super::field::{Field, FieldKind, Problem, text_of};
@@ -96,18 +96,21 @@ pub fn Slider(SliderProps { label, value, least, reach, step, edit }: &SliderPro
     let disabled = use_locked();
     let gesture = use_mut_ref(Gesture::begin);
     // Answers lag behind a drag. They must not pull the thumb back, nor change the scale under it.
-    let dragged = use_state(|| None);
+    let dragged = use_state(|| None::<i64>);
     let held_reach = use_state(|| None);
     // Each step starts from what was there before the drag, so dragging back restores it.
     let held_edit = use_mut_ref(|| None);
+    let shown = dragged.unwrap_or(*value).to_string();
 
     let oninput = {
         let (gesture, dragged, held_reach) = (gesture.clone(), dragged.setter(), held_reach.clone());
         let (held_edit, edit, reach) = (held_edit.clone(), edit.clone(), *reach);
+        let (control, from) = (label.to_string(), shown.clone());
         move |event: InputEvent| {
-            let Ok(number) = text_of(&event).parse() else { return };
+            let Ok(number) = text_of(&event).parse::<i64>() else { return };
             let edit = held_edit.borrow_mut().get_or_insert_with(|| edit.clone()).emit(number);
-            runtime.send(Action::Command(Command::Edit(edit, *gesture.borrow())));
+            let adjustment = Adjustment { control: control.clone(), from: from.clone(), to: number.to_string() };
+            runtime.send(Action::Adjust(edit, *gesture.borrow(), adjustment));
             dragged.set(Some(number));
             held_reach.set(held_reach.or(Some(reach)));
             let dragged = dragged.clone();
@@ -124,7 +127,7 @@ pub fn Slider(SliderProps { label, value, least, reach, step, edit }: &SliderPro
     };
     html! {
         <input type="range" aria-label={label} min={least.to_string()} {max} step={step.to_string()}
-            value={dragged.unwrap_or(*value).to_string()} {disabled} {onpointerdown} {oninput} {onchange} {onblur} />
+            value={shown} {disabled} {onpointerdown} {oninput} {onchange} {onblur} />
     }
 }
 

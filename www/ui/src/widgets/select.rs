@@ -1,5 +1,6 @@
 //! One of many.
 
+use allocsim_model::Adjustment;
 use web_sys::HtmlSelectElement;
 use yew::html::IntoPropValue;
 use yew::prelude::*;
@@ -45,11 +46,14 @@ pub fn Select(SelectProps { label, choices, placeholder }: &SelectProps) -> Html
         }
     });
     let onchange = {
-        let choices = choices.clone();
+        let (choices, control) = (choices.clone(), label.to_string());
         move |event: Event| {
             let at = event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize;
             if let Some(choice) = at.checked_sub(offset).and_then(|at| choices.get(at)) {
-                choice.does.perform(&runtime);
+                let from = choices.iter().find(|choice| choice.is_chosen).map(|chosen| chosen.text.clone());
+                let adjustment =
+                    from.map(|from| Adjustment { control: control.clone(), from, to: choice.text.clone() });
+                choice.does.perform(&runtime, adjustment);
             }
             // If the choice is refused, the old one must show again.
             let redraw = redraw.clone();

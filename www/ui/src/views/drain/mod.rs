@@ -146,7 +146,7 @@ fn scale_down(section: &[Drain]) -> Html {
     html! {
         if let Some(summary) = drain::scale_down_summary(section) {
             <Section title="Which nodes could go?">
-                <p>{summary}</p>
+                <p>{summary.to_string()}</p>
                 if !together.is_empty() {
                     <div class="row">
                         <Button does={Edit::Drain(Control::Nodes(together))}>{"Play that as a drain"}</Button>
