@@ -127,6 +127,7 @@ mod tests {
         "  list: [a,\n- b]\n",
         "  block: |+\n    - a\n\n",
         "  empty: |\n",
+        "  blank: |+\n\n",
         "  none:\n",
         "  twice: {a: 1, a: 2}\n",
         "  anchor: &a [1]\n",

@@ -60,6 +60,11 @@ impl<'t> Events<'t> {
         if let Some(tabs) = &mut self.tabs {
             follow(tabs, &event, range.clone(), marks.start.col());
         }
+        // At the end of the text, and only there, the parser gives an empty block the place of its `|`.
+        if matches!(&event, Event::Scalar { value, style, .. } if scalar_style(*style) == Style::Block && is_blank(value))
+        {
+            range = 0..0;
+        }
         if !range.is_empty() {
             self.last_end = range.end;
         } else if matches!(event, Event::Scalar { .. }) {
@@ -95,6 +100,10 @@ fn build<'t>(builder: &mut Builder<'t, '_>, event: Event<'t>, piece: Piece, rang
         }
         _ => Ok(()),
     }
+}
+
+fn is_blank(value: &str) -> bool {
+    value.bytes().all(|byte| byte == b'\n')
 }
 
 fn scalar_style(style: ScalarStyle) -> Style {

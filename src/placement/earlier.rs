@@ -6,7 +6,7 @@ use super::questions::Depth;
 use super::report::Scheduling;
 use super::what_if::WhatIf;
 use super::workloads::Workloads;
-use super::{section, summary};
+use super::{section, trouble};
 use crate::answer::{Answer, Run, Verdict};
 use crate::kubeblocks::Operator;
 use crate::store::Store;
@@ -41,10 +41,10 @@ fn is_no_worse(now: &Scheduling, before: &Scheduling) -> bool {
     // An update that hung already is the change's doing once that gives it another template.
     let starts_hang = now.started_update().is_some_and(|update| update.hangs)
         && now.placement.as_ref().is_some_and(|placement| placement.is_applied);
-    let troubles = summary::troubles(before);
+    let troubles = trouble::all(before);
     !starts_hang
         && missing(now) <= missing(before)
         && not_ready(now) <= not_ready(before)
-        && summary::troubles(now).iter().all(|own| troubles.contains(own))
+        && trouble::all(now).iter().all(|own| troubles.contains(own))
         && now.headline().doubts.iter().all(|doubt| before.unchecked.iter().any(|other| other.code == doubt.code))
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::report::{LossOf, Placement, Scheduling};
-use super::summary;
 use super::what_if::{Question, WhatIf};
+use super::{fit_summary, trouble};
 use crate::answer::{Direction, Doubt, Expectation, Form, Observation, Scope, Topic, observe_each};
 use crate::base::words;
 use crate::diagnostic::Code;
@@ -108,7 +108,7 @@ fn fitting(entry: &Scheduling, placement: &Placement) -> Observation {
         return Observation::new(true, text).doubted(Some(doubt).filter(|_| entry.kind == "DaemonSet"));
     }
     if entry.kind == "DaemonSet" && placement.pending == 0 && placement.after_loss.is_some() {
-        let is_left = !summary::has_failed(entry, placement);
+        let is_left = !trouble::has_failed(entry, placement);
         return Observation::new(
             is_left,
             format!("{name} runs on {} that is left", if is_left { "each node" } else { "no node" }),
@@ -191,7 +191,7 @@ impl SurvivesLoss {
         };
         let after = if placement.after_loss.is_some() { "on top of `nodes.lost`, " } else { "" };
         let replicas = words::count(entry.replicas, "replica");
-        let actual = format!("{after}{} of the {replicas} of {name}", summary::leaves(survivors));
+        let actual = format!("{after}{} of the {replicas} of {name}", fit_summary::leaves(survivors));
         Observation::new(survivors.running >= needed, actual).doubted(doubt)
     }
 }
@@ -238,7 +238,7 @@ fn update(entry: &Scheduling, placement: &Placement) -> Observation {
             Observation::fails(format!("only {summary}"))
         }
         (None, _) => unknown(Code::Limit, entry, format!("the update of {name} is past the limit on work")),
-        (Some(update), _) => match summary::Hang::of(update).map(|hang| format!("{}: {}", hang.verb, hang.limit)) {
+        (Some(update), _) => match fit_summary::Hang::of(update).map(|hang| format!("{}: {}", hang.verb, hang.limit)) {
             Some(hang) => Observation::fails(format!("{article} update of {name} {hang}")),
             None => {
                 Observation::new(true, format!("{article} update of {name} completes{}", update.made_room.clause()))

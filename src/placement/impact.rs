@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::report::Scheduling;
-use super::{overview, summary};
+use super::{overview, trouble};
 use crate::answer::{Answer, Direction, Doubt, Feature, Headline, Observation, Summary, Titled, Topic, Verdict};
 use crate::apply::{ApplyAction, ObjectChange};
 use crate::base::words;
@@ -82,7 +82,7 @@ impl<'r> Impact<'r> {
             [only] => return only.headline().named(&only.full_name()),
             ref several => overview::listing(
                 &format!("The change gets {} into trouble:", words::count(several.len(), "workload")),
-                &overview::troubles(several, summary::trouble),
+                &overview::troubles(several, trouble::gravest),
             ),
         };
         Headline::new(QUESTION, Observation::fails(text), []).assuming(assumptions)
@@ -90,7 +90,7 @@ impl<'r> Impact<'r> {
 
     /// Where no workload is sure to be worse off.
     fn as_simulated(&self) -> Observation {
-        let is_fine = |entry: &&Scheduling| summary::simulated_trouble(entry) == summary::Trouble::None;
+        let is_fine = |entry: &&Scheduling| trouble::as_simulated(entry) == trouble::Trouble::None;
         let changed = self.affected.iter().copied().filter(|entry| entry.is_changed).collect_vec();
         let worse =
             self.affected.iter().copied().filter(|entry| !is_fine(entry) && !entry.predates_change).collect_vec();
@@ -143,16 +143,15 @@ fn could_worsen(doubt: &Doubt) -> bool {
 /// Bad news about an object that is no workload, and so has no entry to tell of it.
 fn harm_to_others(finding: &Diagnostic) -> Option<Summary> {
     let kind = finding.kind.as_deref().filter(|kind| !Scheduling::KINDS.contains(kind))?;
-    let sentence = match finding.code {
-        Code::ChangeBlocksDrains => "The change blocks the drain of a node.".to_owned(),
-        Code::FailedCreate => "After the change, some pods are not created.".to_owned(),
-        Code::ServiceLosesPods => "After the change, a Service loses its pods.".to_owned(),
-        Code::RemovedVersion | Code::UnservedVersion => {
-            format!("The cluster does not serve a manifest's version of {kind}.")
-        }
+    let gist = match finding.code {
+        Code::ChangeBlocksDrains => "After the change, a drain hangs".to_owned(),
+        Code::FailedCreate => format!("The cluster refuses a new {kind}"),
+        Code::ServiceLosesPods => "After the change, a Service selects no pod".to_owned(),
+        Code::RemovedVersion | Code::UnservedVersion => format!("The cluster does not serve this version of {kind}"),
         _ => return None,
     };
-    Some(Summary::from(sentence).and([finding.message.clone()]))
+    let rest = finding.message.trim_start_matches(&format!("{gist}. ")).to_owned();
+    Some(Summary::shortest_of(finding.message.clone(), &gist, rest))
 }
 
 /// The doubts that the manifests raise about workloads which may look untouched, such as one under a new quota.

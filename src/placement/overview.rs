@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::loss_summary;
 use super::report::{NodeCopies, Scheduling};
-use super::summary::{self, Trouble};
+use super::summary;
+use super::trouble::{self, Trouble};
 use crate::answer::{Answer, Cell, Doubt, Headline, Observation, Row, Summary, Table, Verdict, is_short};
 use crate::base::{OrderBy, Ordered, words};
 
@@ -17,7 +18,7 @@ pub const MANY: usize = 8;
 pub fn sort<T>(items: &mut Vec<T>, entry: impl Fn(&T) -> &Scheduling) {
     items.order_by_key(|item| {
         let entry = entry(item);
-        (summary::trouble(entry), Reverse(entry.fitting().map(|running| entry.replicas.saturating_sub(running))))
+        (trouble::gravest(entry), Reverse(entry.fitting().map(|running| entry.replicas.saturating_sub(running))))
     });
 }
 
@@ -29,7 +30,7 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
     }
     let worst = entries.iter().map(|entry| entry.verdict).min().unwrap_or(Verdict::Holds);
     // Where nothing is sure to fail, the doubts are the headline, and what is simulated stands under it.
-    let trouble = if worst == Verdict::Fails { summary::trouble } else { summary::simulated_trouble };
+    let trouble = if worst == Verdict::Fails { trouble::gravest } else { trouble::as_simulated };
     let after_loss = loss_summary::of(entries);
     let answer = answer(entries, trouble, after_loss.is_some());
     let gravest = entries.iter().map(|entry| trouble(entry)).min();
@@ -138,7 +139,7 @@ pub fn waits_to_be_asked(entry: &Scheduling) -> bool {
 
 /// Whether its headline has bad news.
 pub fn is_in_trouble(entry: &Scheduling) -> bool {
-    summary::trouble(entry) != Trouble::None
+    trouble::gravest(entry) != Trouble::None
 }
 
 /// "3 of 5", or only the replicas without Nodes.

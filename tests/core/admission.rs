@@ -172,7 +172,7 @@ fn kubeblocks_versions_differ_in_what_they_accept() {
         + &named_scenario("b", "kubeblocks: {version: 1.0}, expect: [{allReplicasFit: {}}]");
     let report = allocsim::analyze(&guarded);
     assert!(
-        report.scheduling[0].summary.starts_with("KubeBlocks 1.0 creates no pods") && !report.expectations[0].holds
+        report.scheduling[0].details[0].starts_with("KubeBlocks 1.0 creates no pods") && !report.expectations[0].holds
     );
     assert_findings(&cluster("0.9", "componentSpecs: [{name: 1a}]"), &["invalid-value name: 1a"]);
     let labelled = "clusterDefinitionRef: a, componentSpecs: [{name: a, componentDefRef: a, labels: {}}]";

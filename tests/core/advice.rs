@@ -3,6 +3,7 @@
 use allocsim::workbench::features::scheduling;
 
 use crate::clusters::*;
+use crate::support::told;
 use crate::support::*;
 
 fn advice(text: &str) -> Option<Vec<String>> {
@@ -12,14 +13,14 @@ fn advice(text: &str) -> Option<Vec<String>> {
 #[test]
 fn the_headline_leads_with_the_limit() {
     let summary = "28 of 600 fit: CPU runs out. 82 more nodes like gs-0 would hold them.";
-    assert_eq!(entry(&example("cpu-runs-out")).summary, summary);
+    assert_eq!(told!(entry(&example("cpu-runs-out"))), summary);
 }
 
 #[test]
 fn a_spread_needs_nodes_in_each_zone() {
     let text = nodes("a1 b1 c1", 2) + &web(12, &spread(ZONE, ""));
     assert_eq!(advice(&text).unwrap(), ["1 a1", "1 b1", "1 c1"]);
-    assert!(entry(&text).summary.ends_with("3 more nodes would hold them."));
+    assert!(told!(entry(&text)).ends_with("3 more nodes would hold them."));
     let each = scheduling::copies(&placement(&text).nodes_to_add.unwrap()).unwrap();
     assert_eq!(each, "The new nodes are 1 like `a1`, 1 like `b1` and 1 like `c1`.");
 }
@@ -29,7 +30,7 @@ fn only_a_node_that_could_take_the_replica_is_advised() {
     let text = node("a1", 1) + &node("b1", 4) + &workload("Deployment", "big", "replicas: 3", &requesting("3"));
     assert_eq!(advice(&text).unwrap(), ["2 b1"]);
     let asking = |like| text.clone() + &scenario(&format!("nodes: {{add: [{{like: {like}, count: 0}}]}}"));
-    assert!(entry(&asking("a1")).summary.ends_with("More nodes like a1 would not help."));
+    assert!(told!(entry(&asking("a1"))).ends_with("More nodes like a1 would not help."));
     let sizes = node("a1", 1) + &node("a2", 4) + &web(13, "");
     assert_eq!(advice(&sizes).unwrap(), ["2 a2"]);
     assert_eq!(advice(&(sizes + &scenario("nodes: {add: [{like: a1, count: 0}]}"))).unwrap(), ["8 a1"]);

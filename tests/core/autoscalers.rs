@@ -4,6 +4,7 @@ use allocsim::workbench::compare::{Comparison, Outcomes};
 use allocsim::{Options, analyze};
 
 use crate::fleets::*;
+use crate::support::told;
 use crate::support::*;
 
 fn reason(text: &str) -> String {
@@ -73,7 +74,7 @@ fn overflow_and_placement_use_the_autoscalers_answer() {
         &(fleet(&format!("replicas: 9, {MARKS}")) + &autoscaler(&buffer(1, "maxReplicas: 2")) + &servers + &node),
     );
     assert_eq!([report.fleets[0].replicas, report.overflow[0].replicas, report.scheduling[0].replicas], [2; 3]);
-    assert_eq!(report.overflow[0].summary, "At 2 replicas, as its autoscaler has it, a is marked.");
+    assert_eq!(report.overflow[0].summary, "At its autoscaler's 2 replicas, a is marked.");
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn each_deletion_names_its_deciding_key() {
     let servers = [("a", "Ready", "n1"), ("b", "Scheduled", "n2"), ("c", "Ready", "n2"), ("d", "Allocated", "n2")];
     let servers = servers.map(|(name, state, node)| server_of_fleet(name, state, node)).concat();
     let fleet = analyze(&(fleet("replicas: 2") + &servers)).fleets.remove(0);
-    assert_eq!(fleet.summary, "This sync deletes a and b. arena has 2 replicas, and no autoscaler.");
+    assert_eq!(told!(fleet), "This sync deletes a and b. arena has 2 replicas, and no autoscaler.");
     assert_eq!(
         fleet.deletions.iter().map(|deletion| &*deletion.reason).collect::<Vec<_>>(),
         ["its node has 1 Ready or Allocated, against 2 for c", "it is not yet Ready, unlike c on the same node"]
@@ -104,8 +105,8 @@ fn a_rollout_names_its_field_and_what_it_marks() {
     let report =
         analyze(&(fleet("replicas: 2").replace("game}", "game, image: v2}") + &old + &member("a") + &member("b")));
     let start = "A rollout starts, because of `containers[0].image`. The old build goes from 2 to 0, and the new one stays at 0.";
-    assert!(report.fleets[0].summary.starts_with(start), "{}", report.fleets[0].summary);
-    assert!(report.overflow[0].summary.ends_with("The rollout's next step takes this set to 0, which marks 2."));
+    assert!(told!(report.fleets[0]).starts_with(start), "{}", told!(report.fleets[0]));
+    assert!(told!(report.overflow[0]).ends_with("The rollout's next step takes this set to 0, which marks 2."));
 }
 
 fn diff(before: &str, after: &str) -> Comparison {
@@ -121,9 +122,9 @@ fn a_diff_tells_of_a_rollout_and_a_smaller_buffer() {
     };
     let comparison = diff(&side("v1", 20), &side("v2", 5));
     assert_eq!(
-        comparison.summary,
-        "Changed in Template of Fleet default/arena: containers[0].image starts a rollout, v1 → v2. 2 outcomes change; \
-         it starts a rollout of default/arena."
+        told!(comparison),
+        "Changed in Template of Fleet default/arena: containers[0].image starts a rollout, v1 → v2. 2 outcomes change. \
+         It starts a rollout of default/arena."
     );
     assert_eq!(comparison.differences[1].after.as_deref(), Some("a buffer of 5, within 50 to 99 replicas"));
 }

@@ -7,6 +7,7 @@ use allocsim::workbench::{Effect, document, starters};
 use allocsim::{Code, Verdict, analyze};
 
 use crate::clusters::*;
+use crate::support::told;
 use crate::support::*;
 
 /// `web` runs in both zones, and the only Pod of `api` has been Pending since before the change.
@@ -55,7 +56,7 @@ fn earlier_trouble_is_kept_apart() {
 
     let [before, after] = [web(2, ""), grown("2")].map(|own| Outcomes::of(&file(&(export() + &own)), &new_year()));
     let comparison = Comparison::new(&before, &after);
-    assert!(comparison.summary.contains("1 workload was in trouble before"), "{}", comparison.summary);
+    assert!(told!(comparison).contains("1 workload was in trouble before"), "{comparison:?}");
     assert!(comparison.differences.iter().all(|one| one.effect != Effect::Worse));
 }
 

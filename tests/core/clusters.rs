@@ -146,5 +146,9 @@ pub fn database(component: &str) -> String {
 pub fn assert_headline(text: &str, verdict: Verdict, start: &str) {
     let report = analyze(text);
     let found = scheduling::Impact::headline(&report.changes, &report.scheduling, &report.diagnostics).unwrap();
-    assert!(found.verdict == verdict && found.text.starts_with(start), "{found:?}");
+    assert!(
+        found.verdict == verdict
+            && [vec![found.text.clone()], found.details.clone()].concat().join(" ").starts_with(start),
+        "{found:?}"
+    );
 }

@@ -5,6 +5,7 @@ use allocsim::workbench::Effect;
 use allocsim::workbench::compare::{Comparison, Outcomes};
 
 use crate::clusters;
+use crate::support::told;
 use crate::support::*;
 
 fn compare(before: &str, after: &str) -> Comparison {
@@ -61,10 +62,10 @@ fn totals_are_compared() {
 fn a_comparison_names_what_it_leaves_out() {
     let ingress =
         |class| object("networking.k8s.io/v1", "Ingress", "name: a", &format!("spec: {{ingressClassName: {class}}}"));
-    let summary = |before: &str, after: &str| compare(before, after).summary;
+    let summary = |before: &str, after: &str| told!(compare(before, after));
     assert_eq!(
         summary(&ingress("a"), &ingress("b")),
-        "No outcome changes; objects that play no part are not compared (Ingress)."
+        "No outcome changes. Objects that play no part are not compared (Ingress)."
     );
     assert_eq!(summary(POLICY, POLICY), "No outcome changes.");
     let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
@@ -110,9 +111,12 @@ fn the_headline_names_the_worst_change() {
     let up = policy("eu", 1, 1) + &policy("us", 1, 1) + &group("Fleet", "a", "replicas: 1");
     let down = up.replace("replicas: 1", "replicas: 2")
         + &scenario("clusters: {eu: {availability: 0}, us: {availability: 0.75}}");
-    let lead = |before, after| compare(before, after).summary.split(';').next().unwrap().to_owned();
-    assert_eq!(lead(&up, &down), "Worse in Routing in default: unserved, 0% → 25%. 6 outcomes change");
-    assert_eq!(lead(&down, &up), "Better in Routing in default: unserved, 25% → 0%. 6 outcomes change");
+    let lead = |before, after| {
+        let comparison = compare(before, after);
+        format!("{} {}", comparison.summary, comparison.details[0])
+    };
+    assert_eq!(lead(&up, &down), "Worse in Routing in default: unserved, 0% → 25%. 6 outcomes change.");
+    assert_eq!(lead(&down, &up), "Better in Routing in default: unserved, 25% → 0%. 6 outcomes change.");
     let effects = compare(&up, &down).differences.into_iter().map(|one| one.effect).collect::<Vec<_>>();
     assert_eq!(effects, [Effect::Worse, Effect::Changed, Effect::Worse, Effect::Worse, Effect::Worse, Effect::Changed]);
 }
@@ -165,6 +169,6 @@ fn a_check_that_no_longer_runs_is_not_for_the_better() {
 #[test]
 fn scenarios_past_a_limit_are_said_not_to_be_compared() {
     let text = policy("eu", 1, 1) + &String::from_iter((0..34).map(|at| named_scenario(&format!("s{at}"), "")));
-    let summary = compare(&text, &text).summary;
-    assert!(summary.starts_with("No outcome changes; 2 Scenarios are past a limit, and not compared"), "{summary}");
+    let summary = told!(compare(&text, &text));
+    assert!(summary.starts_with("No outcome changes. 2 Scenarios are past a limit, and not compared"), "{summary}");
 }

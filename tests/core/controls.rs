@@ -104,7 +104,7 @@ fn a_federation_switch_acts_on_one_workload() {
     let api = federated("api", r#"{"Names":["eu","asia"]}"#);
     let text = federated("web", r#"{"Names":["us","eu"]}"#) + &api;
     let without = apply(&text, switch("eu", false));
-    assert!(without.ends_with(&api));
+    assert!(without.contains(&api));
     let selected = |text: &str| analyze(text).federation.into_iter().map(|entry| entry.selected).collect::<Vec<_>>();
     assert_eq!(selected(&without), [&["us"][..], &["eu", "asia"]]);
     assert_eq!(selected(&apply(&without, switch("eu", true))), selected(&text));

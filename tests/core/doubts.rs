@@ -67,7 +67,7 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
         assert_eq!(verdict(&text, "", FITS), format!("unknown {code}"), "{text}");
         let own = analyze(&text).scheduling.remove(0);
         assert_eq!(own.verdict, Verdict::Unknown, "{code}");
-        assert!(own.summary.starts_with("Cannot tell whether web fits"), "{}", own.summary);
+        assert!(own.summary.starts_with("Cannot tell"), "{}", own.summary);
         assert!(own.as_simulated.is_some() && !own.unchecked[0].settled_by.is_empty());
         assert_eq!(verdict(&text, &format!("allow: [{code}]"), FITS), "holds", "{code}");
     }

@@ -56,7 +56,7 @@ fn each_plan_takes_the_place_of_the_last() {
 fn a_budget_s_field_changes_in_place_and_a_wrong_value_is_refused() {
     let target = Target::new("PodDisruptionBudget", "default", "db");
     let text = apply(&example("database-blocks"), Edit::Set(target, drain::threshold(true, " 50 % ").unwrap()));
-    assert_eq!(text, example("database-blocks").replace("maxUnavailable: 1", "minAvailable: \"50%\""));
+    assert_eq!(text, example("database-blocks").replace("maxUnavailable: 1", "minAvailable: 50%"));
     assert_eq!(form(&text).budgets[0].summary, "1 of 3 pods may go at a time.");
     assert!(["", "-1", "101%", "1.5", "one", "4294967295"].iter().all(|typed| drain::threshold(true, typed).is_err()));
 }

@@ -4,6 +4,7 @@ use allocsim::workbench::compare::{Comparison, Outcomes};
 use allocsim::{Code, Options, Report, Verdict, analyze};
 
 use crate::fleets::*;
+use crate::support::told;
 use crate::support::*;
 
 const REMOTE: &str = "namespace: default, secretName: s, allocationEndpoints: [eu]";
@@ -88,7 +89,7 @@ fn the_capacity_that_a_shortage_names_copes() {
             format!("seed: {seed}, clusters: {{us: {{capacity: {capacity}}}}}, timeline: {{duration: 20m, {loads}}}");
         timeline(&two_tiers(90), &spec)
     };
-    let summary = run("300", 1).summary;
+    let summary = told!(run("300", 1));
     let named =
         summary.split_once("a `capacity` of ").unwrap_or_else(|| panic!("{summary}")).1.split(' ').next().unwrap();
     for seed in 1..4 {

@@ -3,6 +3,7 @@
 use allocsim::analyze;
 
 use crate::clusters::*;
+use crate::support::told;
 use crate::support::*;
 
 fn rows(text: &str) -> Vec<String> {
@@ -38,8 +39,8 @@ fn a_running_pods_volume_stays_in_its_zone_even_if_it_is_not_pasted() {
 fn the_headline_counts_who_runs_moves_and_waits() {
     let summary = "After the loss, 1 of 3 replicas keeps running, 1 moves and 1 waits: CPU runs out. \
         1 more node like b1 would hold it.";
-    assert_eq!(entry(&(export(2) + &losing_zone("a"))).summary, summary);
-    assert!(entry(&example("redis-loses-a-zone")).summary.contains("A majority is left."));
+    assert_eq!(told!(entry(&(export(2) + &losing_zone("a")))), summary);
+    assert!(told!(entry(&example("redis-loses-a-zone"))).contains("A majority is left."));
 }
 
 #[test]

@@ -60,7 +60,10 @@ fn marks_move_servers_out_of_a_selector() {
     let overflow = analyze(&example("overflow")).overflow.remove(0);
     assert_eq!(overflow.sum, "7 allocated − 3 replicas − 1 already marked = 3 to mark");
     assert_eq!(overflow.marked, ["arena-e", "arena-f", "arena-a"]);
-    assert_eq!(overflow.candidates[0].summary(), "The request join has 6 candidates before marking, and 3 after.");
+    assert_eq!(
+        overflow.candidates[0].summary(),
+        "The request join has 6 candidates before the scale-down, and 3 after."
+    );
 }
 
 #[test]

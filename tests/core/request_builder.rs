@@ -7,6 +7,7 @@ use allocsim::workbench::features::{self, Detail, DetailQuery, Sample, labels, r
 use allocsim::workbench::{Edit, Target};
 use proptest::prelude::*;
 
+use crate::support::told;
 use crate::support::*;
 
 fn target() -> Target {
@@ -93,7 +94,7 @@ fn the_headline_is_the_worst_news_of_the_whole_run() {
         let text = request("") + &server("a", "Ready", "n1") + &server("b", "Ready", "n1");
         analyze(&(text + &scenario(&format!("requests: {requests}")))).allocations.remove(0).summary
     };
-    assert_eq!(summary(2), "Both requests get a server. They use 2 servers on 1 node.");
+    assert_eq!(summary(2), "Both requests get a server, and use 2 servers on 1 node.");
     assert_eq!(summary(3), "1 of 3 requests gets no server: none that fits is left.");
 }
 
@@ -103,7 +104,7 @@ fn a_headline_of_random_picks_speaks_of_one_run() {
         let text = request("scheduling: Distributed") + &server("a", "Ready", "n1") + &server("b", "Ready", "n1");
         analyze(&(text + &scenario(&format!("requests: {requests}")))).allocations.remove(0).summary
     };
-    assert_eq!(summary(2), "In one random run, both requests get a server. They use 2 servers on 1 node.");
+    assert_eq!(summary(2), "In one random run, both requests get a server, and use 2 servers on 1 node.");
     assert_eq!(summary(3), "In one random run, 1 of 3 requests gets no server: none that fits is left.");
 }
 
@@ -117,7 +118,7 @@ fn a_multi_cluster_request_is_tried_in_the_namespace_that_its_policies_name() {
         analyze(&(routed.clone() + &server("here", "Ready", "n1") + &server("there, namespace: games", "Ready", "n1")));
     let allocation = &report.allocations[0];
     assert_eq!((allocation.forwarded_to.as_deref(), allocation.picks[0].as_deref()), (Some("games"), Some("there")));
-    assert!(allocation.summary.starts_with("Routed to this cluster's servers in games: "));
+    assert!(told!(allocation).contains(" in games"), "{}", told!(allocation));
 
     // Other clusters may serve it, so a miss among these servers fails no expectation.
     let report = analyze(&(routed + &server("here", "Ready", "n1") + &scenario("expect: [{getsServer: {}}]")));

@@ -62,7 +62,7 @@ fn another_namespace_keeps_the_name_and_all_that_is_said_of_it() {
             true => [""; 3].map(str::to_owned),
             false => [
                 format!("\n    {live}: {{availability: 0.5}}"),
-                format!(", {{cluster: {live}, at: \"1m\"}}"),
+                format!(", {{cluster: {live}, at: 1m}}"),
                 format!("\n  - share: {{cluster: {live}, atMost: 0.25}}"),
             ],
         };

@@ -6,6 +6,7 @@ use allocsim::workbench::features::scheduling::{overview, rules, rules_headline}
 use allocsim::{Options, analyze};
 
 use crate::clusters::*;
+use crate::support::told;
 use crate::support::*;
 
 #[test]
@@ -54,12 +55,11 @@ fn a_total_for_several_workloads_names_what_could_overturn_it() {
     let pod = requesting("1") + "schedulerName: other";
     let sets = ["db", "queue"].map(|name| workload("StatefulSet", name, "replicas: 3", &pod)).concat();
     for (text, claim) in [
-        (nodes("a1 b1 c1", 2) + &sets + &losing_zone("a"), "After the loss, 4 of 6 replicas keep running"),
+        (nodes("a1 b1 c1", 2) + &sets + &losing_zone("a"), "In all, 4 of 6 replicas keep running"),
         (node("a1", 2) + &sets, "would hold the replicas of all workloads"),
     ] {
         let text = markdown(&analyze(&text));
-        let total = text.lines().find(|line| line.contains(claim)).unwrap_or_else(|| panic!("{claim} in {text}"));
-        assert!(total.starts_with("As simulated: "), "{total}");
+        assert!(text.split_once("As simulated: ").unwrap().1.contains(claim), "{text}");
         assert!(text.contains("? Cannot tell how the 2 workloads fare: its pods do not go through"), "{text}");
     }
 }
@@ -105,8 +105,11 @@ fn getting_replicas_placed_is_better_however_little_they_survive() {
 #[test]
 fn dropping_a_required_rule_is_worse() {
     let outcomes = |rules: &str| Outcomes::of(&file(&(nodes("a1 b1 c1 d1", 4) + &web(3, rules))), &Options::default());
-    let summary = Comparison::new(&outcomes(&apart(ZONE)), &outcomes("")).summary;
-    assert!(summary.starts_with("Worse in Pods of Deployment default/web: sure to be left by the loss"), "{summary}");
+    let summary = told!(Comparison::new(&outcomes(&apart(ZONE)), &outcomes("")));
+    assert!(
+        summary.starts_with("Worse in Pods of Deployment default/web. Above all: sure to be left by the loss"),
+        "{summary}"
+    );
 }
 
 #[test]
@@ -130,8 +133,12 @@ fn an_instance_template_s_rules_stand_beside_those_of_the_other_pods() {
     let of_template =
         "In db/store, each pod of the template `hot` has one rule, and it is required: only on nodes with `disk=nvme`.";
     let of_others = "Each other pod has one rule, and it is required: only on nodes with `disk=ssd`.";
-    assert_eq!(rules_headline(&with(3)).text, format!("{of_template} {of_others}"));
-    assert_eq!(rules_headline(&with(1)).text, of_template);
+    let told = |replicas| {
+        let headline = rules_headline(&with(replicas));
+        [vec![headline.text], headline.details].concat().join(" ")
+    };
+    assert_eq!(told(3), format!("{of_template} {of_others}"));
+    assert_eq!(told(1), of_template);
     assert_eq!([3, 1].map(|replicas| rules(&with(replicas)).rows.len()), [2, 1]);
 }
 

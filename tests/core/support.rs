@@ -173,3 +173,12 @@ pub fn verdict_in(text: &str) -> String {
 pub fn verdict(text: &str, what_ifs: &str, item: &str) -> String {
     verdict_in(&(text.to_owned() + &scenario(&format!("expect: [{{{item}}}], {what_ifs}"))))
 }
+
+/// An entry's headline and the facts under it, as one paragraph.
+macro_rules! told {
+    ($entry:expr) => {{
+        let entry = &$entry;
+        [std::slice::from_ref(&entry.summary), &entry.details].concat().join(" ")
+    }};
+}
+pub(crate) use told;

@@ -2,6 +2,7 @@
 
 use allocsim::{Report, analyze};
 
+use crate::support::told;
 use crate::support::*;
 
 fn report(objects: &str, spec: &str) -> Report {
@@ -68,7 +69,7 @@ fn demand_splits_the_load_and_shares_the_capacities() {
     let surges: Vec<_> = shared.routing.iter().map(|routing| routing.surge.as_ref().unwrap()).collect();
     assert_eq!([surges[0].requests, surges[1].requests], [2250, 2750]);
     assert_eq!([surges[0].unserved, surges[1].unserved], [630, 770]);
-    assert!(surges[0].summary.ends_with("With the other requests, 1,400 of 5,000 requests get no server."));
+    assert!(told!(surges[0]).ends_with("With the other requests, 1,400 of 5,000 requests get no server."));
     assert_eq!(surges[1].losses[0].unserved, 2600);
 }
 
@@ -77,7 +78,7 @@ fn without_demand_each_request_says_that_it_is_alone() {
     let alone = report(&requests(), &capacities(1200));
     let surge = alone.routing[1].surge.as_ref().unwrap();
     assert_eq!(surge.requests, 5000);
-    assert!(surge.summary.contains("Each request is simulated alone"));
+    assert!(told!(surge).contains("Each request is simulated alone"));
     assert_findings(
         &(policy("eu", 1, 1) + &requests() + &scenario("demand: {form-us: 1}")),
         &["unused-what-if form-us: 1"],

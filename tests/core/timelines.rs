@@ -3,6 +3,7 @@
 use allocsim::{Code, analyze};
 
 use crate::fleets::*;
+use crate::support::told;
 use crate::support::*;
 
 fn served(timeline: &allocsim::timeline::Timeline) -> Vec<(&str, usize)> {
@@ -42,11 +43,9 @@ fn a_lost_cluster_ends_its_matches_and_comes_back_empty() {
     let states: Vec<_> = played.every.iter().map(|sample| [sample.starting, sample.ready, sample.allocated]).collect();
     assert_eq!(states, [[0, 8, 29], [0, 0, 0], [10, 0, 0], [0, 9, 1]]);
     assert_eq!([played.matches_lost, played.unserved], [29, 8]);
-    assert!(
-        played.summary.ends_with("from 5m on: every cluster is down. Losing eu ends 29 matches."),
-        "{}",
-        played.summary
-    );
+    for fact in ["from 5m on", ": every cluster is down.", "Losing eu ends 29 matches."] {
+        assert!(told!(played).contains(fact), "{}", told!(played));
+    }
 }
 
 #[test]
@@ -112,8 +111,8 @@ fn the_cause_is_named_where_it_is_not_the_buffers_size() {
     let leftovers = timeline(&(fleet_of("", ROOMS) + &rooms + &party), &steady(6, "")).summary;
     assert!(leftovers.contains("the autoscaler counts room on Allocated servers"), "{leftovers}");
     let event = autoscaler(&with_fallback(&schedule("between: {end: 2026-01-01T00:05:00Z}")));
-    let afterwards = timeline(&(fleet("") + &event), &steady(9, "")).summary;
-    assert!(afterwards.contains(", just after event ends: "), "{afterwards}");
+    let afterwards = told!(timeline(&(fleet("") + &event), &steady(9, "")));
+    assert!(afterwards.contains(", just after event ends"), "{afterwards}");
 }
 
 fn nodes(count: usize) -> String {
@@ -122,8 +121,11 @@ fn nodes(count: usize) -> String {
 
 #[test]
 fn nodes_that_are_full_are_the_cause_and_the_need_is_named() {
-    let summary = timeline(&(scaled(20) + &nodes(2)), &steady(12, "")).summary;
-    assert!(summary.ends_with(": the nodes are full. It takes nodes for 170 servers."), "{summary}");
+    let summary = told!(timeline(&(scaled(20) + &nodes(2)), &steady(12, "")));
+    assert!(
+        summary.contains(": the nodes are full.") && summary.contains("It takes nodes for 170 servers."),
+        "{summary}"
+    );
 }
 
 #[test]
@@ -241,6 +243,6 @@ fn a_shortage_that_an_expectation_accepts_gets_no_warning() {
 #[test]
 fn a_dip_before_the_rollout_is_not_put_down_to_it() {
     let gentle = example("rollout").replace("perMinute: 12}", "perMinute: 55}\n    - {at: 1m, perMinute: 1}");
-    let summary = allocsim::analyze(&gentle).timelines.remove(0).summary;
+    let summary = told!(allocsim::analyze(&gentle).timelines[0]);
     assert!(summary.contains(" before the rollout, and"), "{summary}");
 }

@@ -8,6 +8,7 @@ use allocsim::workbench::{Effect, document};
 use allocsim::{Code, Options, Report, Verdict, analyze, simulate};
 
 use crate::clusters::*;
+use crate::support::told;
 use crate::support::*;
 
 const ALL_SERVED: &str = "unserved: {atMost: 0}";
@@ -97,7 +98,7 @@ fn a_policy_that_agones_cannot_use_serves_nothing() {
     let eu = cluster("eu", 1).replace("secretName: s, ", "");
     let hanging = scenario("clusters: {eu: {availability: 0, failure: Hanging}}");
     let routing = analyze(&(eu.clone() + &cluster("us", 2) + &hanging)).routing.remove(0);
-    assert_eq!(routing.summary, "eu serves nothing: its policy has no `secretName`. us serves every request.");
+    assert_eq!(told!(routing), "eu serves nothing: its policy has no `secretName`. us serves every request.");
     assert_eq!((routing.verdict, routing.waiting.share), (Verdict::Fails, 0.0));
     assert_eq!(routing.trace[0].outcome, "fails at once, because its policy has no `secretName`");
 

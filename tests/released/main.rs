@@ -80,11 +80,20 @@ fn a_loss_is_noticed_and_an_addition_is_not() {
     assert_eq!(loss(json!({"count": 1, "summary": ["a"], "fix": null})).unwrap(), ".list[0].summary");
 }
 
+/// The release kept a Ready server among a request's candidates, though the scale-down deletes it.
+fn corrected(frozen: &str) -> Value {
+    let mut report: Value = serde_json::from_str(frozen).unwrap();
+    if let Some(left) = report.pointer_mut("/overflow/0/candidates/0/after") {
+        *left = json!(0);
+    }
+    report
+}
+
 #[test]
 fn each_frozen_report_is_part_of_the_current_one() {
     for (input, frozen) in REPORTS {
         let current = serde_json::from_slice(&run(&format!("report -o json {input}")).stdout).unwrap();
-        assert_eq!(first_loss(&serde_json::from_str(frozen).unwrap(), &current, false), None, "{input}");
+        assert_eq!(first_loss(&corrected(frozen), &current, false), None, "{input}");
     }
 }
 

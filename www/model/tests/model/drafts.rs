@@ -138,7 +138,7 @@ fn a_failing_save_is_told_until_one_works() {
 }
 
 #[test]
-fn a_click_in_a_tab_that_is_behind_forks_the_draft() {
+fn in_a_tab_that_is_behind_looking_makes_no_draft_and_an_edit_does() {
     let mut first = Tab::new();
     first.paste(&policy("a", 1));
     let mut second = first.another();
@@ -147,8 +147,10 @@ fn a_click_in_a_tab_that_is_behind_forks_the_draft() {
     assert_eq!(first.reloaded().drafts().len(), 1);
     second.hear();
     second.act(Action::SelectView(Some(View::Routing)));
+    assert_eq!((first.reloaded().drafts().len(), first.reloaded().text()), (1, policy("a", 2)));
+    second.act(weight("a", 3));
     assert!(second.notice().contains("Another tab"));
-    assert_eq!([first.reloaded().text(), second.reloaded().text()], [policy("a", 2), policy("a", 1)]);
+    assert_eq!([first.reloaded().text(), second.reloaded().text()], [policy("a", 2), policy("a", 3)]);
 }
 
 #[test]

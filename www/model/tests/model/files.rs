@@ -111,7 +111,7 @@ fn with_several_files_what_ifs_get_their_own() {
     tab.act(Edit::WhatIf(vec![Change::set(&["clusters", "b", "availability"], &0)]));
     assert_eq!(tab.names(), ["a.yaml", "b.yaml", "what-if.yaml"]);
     let comparison = tab.model.comparison().unwrap();
-    assert!(comparison.summary.ends_with("the two sides have different what-ifs."));
+    assert_eq!(comparison.details.last().unwrap(), "The two sides have different what-ifs.");
     assert_eq!(comparison.note.as_deref(), Some("Only after: `clusters.b.availability: 0`."));
 }
 
