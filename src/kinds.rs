@@ -18,7 +18,7 @@ pub struct Kind {
     /// The keys with a meaning of their own in its `metadata`.
     pub labels: &'static [Prop],
     pub annotations: &'static [Prop],
-    pub readers: &'static [Reader],
+    pub readers: &'static [ObjectReader],
     /// What pasting one answers. Empty for a kind that only adds to others, or is not simulated.
     pub answers: &'static str,
     /// Why one would play no part.
@@ -26,7 +26,7 @@ pub struct Kind {
 }
 
 /// Checks an object, and adds what some feature takes from it.
-type Reader = fn(&Document, &mut Parts, &mut Findings);
+type ObjectReader = fn(&Document, &mut Parts, &mut Findings);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lifecycle {
@@ -46,7 +46,7 @@ const NOTHING_PLACED: &str = "No workload is placed on Nodes.";
 /// With the versions that Kubernetes has removed, which old manifests and Federation v1 still have.
 const APPS: &[&str] = &["apps/v1", "apps/v1beta2", "apps/v1beta1", "extensions/v1beta1"];
 
-const fn stored(name: &'static str, api_versions: &'static [&'static str], readers: &'static [Reader]) -> Kind {
+const fn stored(name: &'static str, api_versions: &'static [&'static str], readers: &'static [ObjectReader]) -> Kind {
     Kind {
         name,
         api_versions,
@@ -159,7 +159,7 @@ pub static KINDS: &[Kind] = &[
         ..stored("Namespace", &["v1"], &[kube::read::namespace])
     },
     Kind {
-        schema: || kube::storage::Claim::SHAPE,
+        schema: || kube::storage::VolumeClaim::SHAPE,
         annotations: &[kube::storage::CLASS_ANNOTATION, kube::storage::SELECTED_NODE],
         if_unused: "No pod that is placed uses it.",
         ..stored("PersistentVolumeClaim", &["v1"], &[kube::read::claim])

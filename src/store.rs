@@ -31,15 +31,15 @@ impl Parts {
 }
 
 /// The exported object that a manifest is applied onto.
-pub struct Live {
+pub struct LiveObject {
     pub id: Arc<Identity>,
     pub parts: Parts,
-    pub bearing: Bearing,
+    pub effects: ApplyEffects,
 }
 
 /// What a manifest does to its live object that the parts of the two do not show.
 #[derive(Clone, Default)]
-pub struct Bearing {
+pub struct ApplyEffects {
     /// In any field of `spec.template`, read or not.
     pub changes_template: bool,
     /// In a label or an annotation that a sidecar's webhook goes by.
@@ -79,7 +79,7 @@ pub struct Store {
     /// In input order.
     parts: Vec<Arc<dyn Part>>,
     /// By the manifest.
-    live: FxHashMap<ObjectKey, Live>,
+    live: FxHashMap<ObjectKey, LiveObject>,
     changed: FxHashSet<ObjectKey>,
     /// By the live object.
     refused_changes: FxHashMap<ObjectKey, Located<String>>,
@@ -107,7 +107,7 @@ impl Store {
         }
     }
 
-    pub fn apply_onto(&mut self, manifest: &Identity, live: Live) {
+    pub fn apply_onto(&mut self, manifest: &Identity, live: LiveObject) {
         self.live.insert(manifest.key(), live);
     }
 
@@ -152,12 +152,12 @@ impl Store {
     }
 
     /// None unless `manifest` is applied onto an exported object.
-    pub fn bearing(&self, manifest: &Identity) -> Option<&Bearing> {
-        self.live.get(&manifest.key()).map(|live| &live.bearing)
+    pub fn apply_effects(&self, manifest: &Identity) -> Option<&ApplyEffects> {
+        self.live.get(&manifest.key()).map(|live| &live.effects)
     }
 
     pub fn changes_template(&self, manifest: &Identity) -> bool {
-        self.bearing(manifest).is_some_and(|bearing| bearing.changes_template)
+        self.apply_effects(manifest).is_some_and(|effects| effects.changes_template)
     }
 
     /// Why the API server refuses the manifest for this live object, as a clause, and where the manifest has that.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::answer::{Bounds, Claim, Scope};
+use crate::answer::{Claim, Scope, ShareBounds};
 use crate::base::words;
 use crate::diagnostic::Diagnostic;
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required};
@@ -29,19 +29,19 @@ impl fmt::Display for GetsServer {
 
 #[derive(Debug)]
 pub struct Unserved {
-    pub bounds: Bounds,
+    pub bounds: ShareBounds,
     pub scope: Scope,
 }
 
 impl Claim for Unserved {
     const FIELD: Prop = optional(
         "unserved",
-        &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
+        &Shape::Object(Keys::Closed, &[ShareBounds::AT_LEAST, ShareBounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
     )
     .about("The share of requests that no cluster serves is within the bounds.");
 
     fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
-        Ok(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })
+        Ok(Self { bounds: ShareBounds::read(field)?, scope: Scope::read(field, REQUEST) })
     }
 }
 
@@ -54,7 +54,7 @@ impl fmt::Display for Unserved {
 #[derive(Debug)]
 pub struct Share {
     pub cluster: String,
-    pub bounds: Bounds,
+    pub bounds: ShareBounds,
     pub scope: Scope,
 }
 
@@ -65,13 +65,16 @@ impl Share {
 impl Claim for Share {
     const FIELD: Prop = optional(
         "share",
-        &Shape::Object(Keys::Closed, &[Self::CLUSTER, Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
+        &Shape::Object(
+            Keys::Closed,
+            &[Self::CLUSTER, ShareBounds::AT_LEAST, ShareBounds::AT_MOST, REQUEST, Scope::NAMESPACE],
+        ),
     )
     .about("The share of requests that a cluster serves is within the bounds.");
 
     fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
         let cluster = field.get(Self::CLUSTER.key).string();
-        Ok(Self { cluster, bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })
+        Ok(Self { cluster, bounds: ShareBounds::read(field)?, scope: Scope::read(field, REQUEST) })
     }
 }
 

@@ -10,7 +10,7 @@ const NODES: usize = 24;
 /// How a server is drawn, from the most to the least striking.
 #[apply(exchanged)]
 #[derive(Copy)]
-pub enum Role {
+pub enum ServerRole {
     Picked,
     ToMark,
     Matching,
@@ -20,7 +20,7 @@ pub enum Role {
     Other,
 }
 
-impl Role {
+impl ServerRole {
     /// In that order.
     pub const ALL: [Self; 7] =
         [Self::Picked, Self::ToMark, Self::Matching, Self::Allocated, Self::Ready, Self::Deleted, Self::Other];
@@ -29,7 +29,7 @@ impl Role {
 #[apply(exchanged)]
 pub struct Tile {
     pub name: String,
-    pub role: Role,
+    pub role: ServerRole,
     /// Its place in the order of marking, or how often it was picked.
     pub number: Option<usize>,
     pub levels: Vec<(String, Counter)>,
@@ -40,7 +40,7 @@ pub struct GridNode {
     pub name: String,
     /// Empty when servers are only added up.
     pub tiles: Vec<Tile>,
-    /// By [`Role::ALL`].
+    /// By [`ServerRole::ALL`].
     pub counts: Vec<usize>,
 }
 
@@ -54,12 +54,12 @@ pub struct Grid {
 pub(super) fn nodes(
     servers: &Servers,
     shown: &[usize],
-    role: impl Fn(usize) -> Role,
+    role: impl Fn(usize) -> ServerRole,
     tile: impl Fn(usize) -> Tile,
 ) -> Vec<GridNode> {
     let has_tiles = shown.len() <= TILES;
     let node = |members: &[usize]| {
-        let mut counts = vec![0; Role::ALL.len()];
+        let mut counts = vec![0; ServerRole::ALL.len()];
         for &server in members {
             counts[role(server) as usize] += 1;
         }
@@ -79,7 +79,7 @@ pub(super) fn nodes(
     nodes.order_by(|a, b| b.counts.cmp(&a.counts));
     let others = nodes.split_off(NODES - 1);
     nodes.order_by(|a, b| a.name.cmp(&b.name));
-    let counts = (0..Role::ALL.len()).map(|role| others.iter().map(|node| node.counts[role]).sum()).collect();
+    let counts = (0..ServerRole::ALL.len()).map(|role| others.iter().map(|node| node.counts[role]).sum()).collect();
     nodes.push(GridNode { name: words::count(others.len(), "other node"), tiles: Vec::new(), counts });
     nodes
 }

@@ -15,12 +15,12 @@ pub const ORDER: Prop = optional("order", &Shape::OneOf(&ORDERS))
     .about("`Ascending`, the default, puts servers with the least free room first.");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strategy {
+pub enum SchedulingStrategy {
     Packed,
     Distributed,
 }
 
-impl Strategy {
+impl SchedulingStrategy {
     pub const NAMES: [&str; 2] = ["Packed", "Distributed"];
 
     pub fn read(field: &Field, default: Self) -> Located<Self> {

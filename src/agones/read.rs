@@ -6,9 +6,9 @@ pub use super::autoscaler::AUTOSCALER;
 pub use super::routing::POLICY;
 
 use super::admission;
-use super::allocation::{Forwarded, Request};
+use super::allocation::{ForwardedRequest, Request};
 use super::autoscaler::{self, Autoscaler};
-use super::fleet::{self, Group};
+use super::fleet::{self, FleetOrSet};
 use super::routing::{Policy, RoutedRequest, Secret};
 use super::server::{DEV_ADDRESS_ANNOTATION, ERRORED_AT_ANNOTATION, GameServer};
 use super::servers::{FLEET_LABEL, SET_LABEL};
@@ -43,7 +43,7 @@ pub fn request(document: &Document, parts: &mut Parts, findings: &mut Findings) 
     match RoutedRequest::read(&document.root, &request.selectors, findings) {
         Some(routed) => {
             parts.add(routed);
-            parts.add(Forwarded(request));
+            parts.add(ForwardedRequest(request));
         }
         None => parts.add(request),
     }
@@ -63,7 +63,7 @@ pub fn set(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
     admission::check_set(&document.root, findings);
     admission::check_list_capacities(document, findings);
-    parts.add(Group::read(&document.root));
+    parts.add(FleetOrSet::read(&document.root));
 }
 
 pub fn fleet(document: &Document, parts: &mut Parts, findings: &mut Findings) {
@@ -74,7 +74,7 @@ pub fn fleet(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     if let Some(unfit) = fleet::UnfitForAutopilot::read(&document.root) {
         parts.add(unfit);
     }
-    parts.add(Group::read(&document.root));
+    parts.add(FleetOrSet::read(&document.root));
 }
 
 pub fn autoscaler(document: &Document, parts: &mut Parts, findings: &mut Findings) {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::agones::server::{CounterOrList, ServerState, State};
+use crate::agones::server::{CounterOrList, GameServerState, ServerState};
 use crate::base::source::Site;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -42,16 +42,16 @@ pub const SHAPE: Shape = Shape::Object(
 
 /// A maximum of 0 means no limit. A minimum of 0 still applies, so negative free capacity never matches.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Bounds {
+pub struct SelectorBounds {
     pub min: i64,
     pub max: i64,
 }
 
 #[derive(Clone, Debug)]
 pub enum Clause {
-    State(State),
+    State(GameServerState),
     Label(Requirement),
-    Level { which: CounterOrList, key: String, count: Bounds, free: Bounds, contains: String },
+    Level { which: CounterOrList, key: String, count: SelectorBounds, free: SelectorBounds, contains: String },
 }
 
 /// The field of a request's `spec` that holds a selector.
@@ -85,7 +85,7 @@ impl Selector {
                 format!("{problem} {}", field.refusal()),
             ));
         }
-        let state = State::parse(field.get("gameServerState").str()).unwrap_or(State::Ready);
+        let state = GameServerState::parse(field.get("gameServerState").str()).unwrap_or(GameServerState::Ready);
         let mut clauses = vec![Clause::State(state)];
         clauses.extend(labels.requirements().map(Clause::Label));
         for which in CounterOrList::BOTH {
@@ -106,7 +106,7 @@ impl Selector {
     }
 
     pub fn takes_allocated(&self) -> bool {
-        matches!(self.clauses.first(), Some(Clause::State(State::Allocated)))
+        matches!(self.clauses.first(), Some(Clause::State(GameServerState::Allocated)))
     }
 
     /// Whether it keeps out servers on which this counter or list is full.
@@ -128,7 +128,7 @@ impl Selector {
     }
 }
 
-impl Bounds {
+impl SelectorBounds {
     fn read(filter: &Field, min_key: &str, max_key: &str, findings: &mut Findings) -> Self {
         let [min, max] = [min_key, max_key].map(|key| filter.get(key));
         for bound in [&min, &max].into_iter().filter(|bound| bound.int().is_some_and(i64::is_negative)) {
@@ -165,10 +165,10 @@ impl Bounds {
 impl Clause {
     fn read_level(which: CounterOrList, key: &str, filter: &Field, findings: &mut Findings) -> Self {
         let (count, contains) = match which {
-            CounterOrList::Counter => (Bounds::read(filter, "minCount", "maxCount", findings), String::new()),
-            CounterOrList::List => (Bounds::default(), filter.get("containsValue").string()),
+            CounterOrList::Counter => (SelectorBounds::read(filter, "minCount", "maxCount", findings), String::new()),
+            CounterOrList::List => (SelectorBounds::default(), filter.get("containsValue").string()),
         };
-        let free = Bounds::read(filter, "minAvailable", "maxAvailable", findings);
+        let free = SelectorBounds::read(filter, "minAvailable", "maxAvailable", findings);
         Self::Level { which, key: key.to_owned(), count, free, contains }
     }
 

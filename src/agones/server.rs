@@ -28,14 +28,14 @@ const STARTING: [&str; 5] = ["PortAllocation", "Creating", "Starting", "Schedule
 
 /// The states that some rule tells from the others, in the order of [`STATES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum GameServerState {
     Ready,
     Allocated,
     Reserved,
     Shutdown,
 }
 
-impl State {
+impl GameServerState {
     pub fn parse(name: &str) -> Option<Self> {
         [Self::Ready, Self::Allocated, Self::Reserved, Self::Shutdown].into_iter().find(|state| state.as_str() == name)
     }
@@ -164,7 +164,7 @@ impl ServerState {
 pub struct GameServer {
     pub id: Arc<Identity>,
     pub status: ServerState,
-    state: Option<State>,
+    state: Option<GameServerState>,
     /// Whether it is on its way to Ready.
     pub is_starting: bool,
     pub node: String,
@@ -189,13 +189,13 @@ impl GameServer {
         if status.state.is_empty()
             && let Some(address) = development_address(root)
         {
-            let state = State::Ready.as_str().to_owned();
+            let state = GameServerState::Ready.as_str().to_owned();
             status = ServerState { state, ..ServerState::read(&metadata, &root.get("spec")) };
             address.clone_into(&mut node);
         }
         Self {
             id: root.owner.clone(),
-            state: State::parse(&status.state),
+            state: GameServerState::parse(&status.state),
             is_starting: STARTING.contains(&&*status.state),
             status,
             node,
@@ -210,22 +210,22 @@ impl GameServer {
         &self.id.name
     }
 
-    pub fn is(&self, state: State) -> bool {
+    pub fn is(&self, state: GameServerState) -> bool {
         self.state == Some(state)
     }
 
     /// Whether it counts towards how full its node is.
     pub fn is_ready_or_allocated(&self) -> bool {
-        self.is(State::Ready) || self.is(State::Allocated)
+        self.is(GameServerState::Ready) || self.is(GameServerState::Allocated)
     }
 
     /// Whether a scale-down spares it.
     pub fn is_in_use(&self) -> bool {
-        self.is(State::Allocated) || self.is(State::Reserved)
+        self.is(GameServerState::Allocated) || self.is(GameServerState::Reserved)
     }
 
     pub fn is_live(&self) -> bool {
-        self.deleting.is_none() && !self.is(State::Shutdown)
+        self.deleting.is_none() && !self.is(GameServerState::Shutdown)
     }
 
     /// Why no request can get it, if none can.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::server::{GameServer, State};
+use super::server::{GameServer, GameServerState};
 use crate::base::Ordered;
 use crate::base::source::Identity;
 use crate::store::Index;
@@ -29,13 +29,13 @@ pub struct Servers {
     pub name_rank: Vec<usize>,
     /// For each node. Every server counts: any namespace, any owner, even one that is being deleted.
     pub counts: Vec<NodeCount>,
-    namespaces: FxHashMap<String, Namespace>,
-    no_namespace: Namespace,
+    namespaces: FxHashMap<String, NamespaceServers>,
+    no_namespace: NamespaceServers,
 }
 
 /// The servers of one namespace.
 #[derive(Default)]
-pub struct Namespace {
+pub struct NamespaceServers {
     /// In input order.
     pub servers: Vec<usize>,
     /// Those that a request may get, with the servers of each node side by side.
@@ -59,13 +59,15 @@ impl Index for Servers {
         }
         let mut counts = vec![NodeCount::default(); nodes.len()];
         for (server, &node) in all.iter().zip(&node_of) {
-            counts[node].ready += usize::from(server.is(State::Ready));
-            counts[node].allocated += usize::from(server.is(State::Allocated));
+            counts[node].ready += usize::from(server.is(GameServerState::Ready));
+            counts[node].allocated += usize::from(server.is(GameServerState::Allocated));
         }
         let by_namespace = (0..all.len()).into_group_map_by(|&server| &all[server].id.namespace);
-        let namespaces =
-            by_namespace.into_iter().map(|(name, own)| (name.clone(), Namespace::new(own, &all, &node_of))).collect();
-        Self { all, node_of, name_rank, counts, namespaces, no_namespace: Namespace::default() }
+        let namespaces = by_namespace
+            .into_iter()
+            .map(|(name, own)| (name.clone(), NamespaceServers::new(own, &all, &node_of)))
+            .collect();
+        Self { all, node_of, name_rank, counts, namespaces, no_namespace: NamespaceServers::default() }
     }
 
     fn parts(&self) -> &[Arc<GameServer>] {
@@ -73,7 +75,7 @@ impl Index for Servers {
     }
 }
 
-impl Namespace {
+impl NamespaceServers {
     fn new(servers: Vec<usize>, all: &[Arc<GameServer>], node_of: &[usize]) -> Self {
         let by_label = |label| {
             let labelled = servers.iter().filter_map(|&server| Some((all[server].status.labels.text(label)?, server)));
@@ -125,7 +127,7 @@ impl Servers {
     }
 
     /// Those in the namespace of `object`.
-    pub fn in_namespace_of(&self, object: &Identity) -> &Namespace {
+    pub fn in_namespace_of(&self, object: &Identity) -> &NamespaceServers {
         self.namespaces.get(&object.namespace).unwrap_or(&self.no_namespace)
     }
 

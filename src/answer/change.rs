@@ -107,7 +107,7 @@ impl Change {
 }
 
 /// One part of what a control does.
-pub enum Step {
+pub enum EditStep {
     Set(Target, Vec<Change>),
     Remove(Target),
     /// Paths start at the `spec` of the Scenario that is followed.

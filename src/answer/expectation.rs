@@ -78,12 +78,12 @@ impl Scope {
 
 /// The range that a share must lie in.
 #[derive(Debug)]
-pub struct Bounds {
+pub struct ShareBounds {
     pub at_least: Option<f64>,
     pub at_most: Option<f64>,
 }
 
-impl Bounds {
+impl ShareBounds {
     pub const AT_LEAST: Prop = optional("atLeast", &Shape::Share).about("The lowest share that passes.");
     pub const AT_MOST: Prop = optional("atMost", &Shape::Share).about("The highest share that passes.");
 
@@ -111,7 +111,7 @@ impl Bounds {
     }
 }
 
-impl fmt::Display for Bounds {
+impl fmt::Display for ShareBounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match [self.at_least, self.at_most].map(|bound| bound.map(words::precise_percent)) {
             [Some(least), Some(most)] => write!(f, "{least} to {most}"),

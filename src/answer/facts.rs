@@ -35,7 +35,7 @@ pub struct Ranked {
 }
 
 struct Fact {
-    value: Value,
+    value: FactValue,
     harm: Option<Harm>,
     /// How much of that harm. Less is better.
     amount: f64,
@@ -49,7 +49,7 @@ impl Fact {
     }
 }
 
-pub enum Value {
+pub enum FactValue {
     Text(String),
     Share(f64),
     /// Of a large one, only the members that the other side lacks are named.
@@ -86,12 +86,12 @@ impl Facts {
     }
 
     /// An outcome that is neither good nor bad.
-    pub fn add(&mut self, aspect: impl Into<String>, value: Value) {
+    pub fn add(&mut self, aspect: impl Into<String>, value: FactValue) {
         self.insert(aspect.into(), Fact { value, harm: None, amount: 0.0, is_relied_on: false });
     }
 
     /// An outcome that is the worse, the larger `amount` is. At 0 it does no harm.
-    pub fn rate(&mut self, aspect: impl Into<String>, value: Value, harm: Harm, amount: f64) {
+    pub fn rate(&mut self, aspect: impl Into<String>, value: FactValue, harm: Harm, amount: f64) {
         self.insert(aspect.into(), Fact { value, harm: Some(harm), amount, is_relied_on: false });
     }
 
@@ -115,7 +115,7 @@ impl Facts {
         let is_risk =
             |doubt: &&Doubt| doubt.is_decisive && doubt.can_be_allowed() && doubt.could_be != Direction::Better;
         for doubt in doubts.iter().filter(is_risk).unique_by(|doubt| doubt.code) {
-            let text = Value::Present(doubt.text.replace('`', ""));
+            let text = FactValue::Present(doubt.text.replace('`', ""));
             self.rate(format!("doubt {}", doubt.code.as_str()), text, Harm::Doubt, 1.0);
         }
     }
@@ -125,7 +125,7 @@ impl Facts {
         for finding in findings {
             let harm = if finding.severity == Severity::Error { Harm::Error } else { Harm::Warning };
             if let Some(aspect) = finding_aspect(finding) {
-                self.rate(aspect, Value::Present(finding.message.replace('`', "")), harm, 1.0);
+                self.rate(aspect, FactValue::Present(finding.message.replace('`', "")), harm, 1.0);
             }
         }
     }
@@ -171,7 +171,7 @@ fn difference(subject: &str, aspect: &str, [old, new]: [Option<&Fact>; 2], is_me
     } else {
         Effect::Changed
     };
-    let share = |value: Option<&Value>| if let Some(Value::Share(share)) = value { *share } else { 0.0 };
+    let share = |value: Option<&FactValue>| if let Some(FactValue::Share(share)) = value { *share } else { 0.0 };
     let (harm, shift) = match effect {
         Effect::Changed => (None, share(new_value) - share(old_value)),
         Effect::Worse if is_missed => (Some(Harm::Strain), 0.0),
@@ -194,7 +194,7 @@ pub fn finding_aspect(finding: &Diagnostic) -> Option<String> {
     Some(if place.is_empty() { name } else { format!("{name} on {place}") })
 }
 
-impl Value {
+impl FactValue {
     /// This side in words, which differ from the other side's exactly when the values do.
     fn against(&self, other: Option<&Self>) -> String {
         match (self, other) {

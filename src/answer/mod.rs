@@ -18,12 +18,12 @@ mod verdict;
 mod window;
 mod work;
 
-pub use change::{Addition, Change, Step, Target};
+pub use change::{Addition, Change, EditStep, Target};
 pub(crate) use change::{Operation, steps_of};
 pub use difference::{Difference, Effect};
 pub use doubt::{Direction, Doubt, Topic};
-pub use expectation::{Bounds, Claim, Expectation, Form, SHARE_TOLERANCE, Scope, observe_each};
-pub use facts::{Facts, Harm, Ranked, Value, finding_aspect};
+pub use expectation::{Claim, Expectation, Form, SHARE_TOLERANCE, Scope, ShareBounds, observe_each};
+pub use facts::{FactValue, Facts, Harm, Ranked, finding_aspect};
 pub use feature::{Feature, Run, Seed};
 pub(crate) use headline::stores_verdict;
 pub use headline::{Answer, Headline, Observation};

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::defaults::{default, has_own_keys};
-use super::difference::{Difference, Step, each_change};
-use super::immutable::{Fixed, Growth, Objection, Refusal};
+use super::difference::{DifferenceStep, FieldDifference, each_change};
+use super::immutable::{ChangeRefusal, Growth, ImmutableFields, Objection};
 use super::kept;
 use super::meaning::text;
 use super::object_type::ObjectType;
@@ -13,34 +13,34 @@ use crate::base::words;
 use crate::kube::injectors::steers_injector;
 use crate::limits;
 use crate::manifest::{Document, Field, Shape};
-use crate::store::Bearing;
+use crate::store::ApplyEffects;
 
 #[derive(Default)]
-pub struct Comparison {
+pub struct FieldComparison {
     /// The first few.
     pub fields: Vec<ChangedField>,
     pub field_count: usize,
-    pub bearing: Bearing,
-    pub refusal: Option<Refusal>,
+    pub effects: ApplyEffects,
+    pub refusal: Option<ChangeRefusal>,
     pub growth: Option<Growth>,
 }
 
-impl Comparison {
+impl FieldComparison {
     /// `schema` is their kind's.
     pub fn new(live: &Document, manifest: &Document, merged: &Document, schema: Shape) -> Self {
         let mut comparison = Self::default();
-        comparison.bearing.kept_without_record = kept::without_record(live, manifest, merged, schema);
-        let fixed = Fixed::of(&live.root);
+        comparison.effects.kept_without_record = kept::without_record(live, manifest, merged, schema);
+        let fixed = ImmutableFields::of(&live.root);
         each_change(live, merged, schema, &mut |difference| comparison.add(&difference, &fixed, live, merged));
         comparison
     }
 
-    fn add(&mut self, difference: &Difference, fixed: &Fixed, live: &Document, merged: &Document) {
+    fn add(&mut self, difference: &FieldDifference, fixed: &ImmutableFields, live: &Document, merged: &Document) {
         self.field_count += 1;
-        self.bearing.changes_template |= difference.keys.starts_with(&["spec", "template"]);
-        self.bearing.changes_injection |= steers_injector(&live.root.owner.kind, difference.keys);
+        self.effects.changes_template |= difference.keys.starts_with(&["spec", "template"]);
+        self.effects.changes_injection |= steers_injector(&live.root.owner.kind, difference.keys);
         if self.refusal.is_none() {
-            let site = || written(&merged.root, difference, Side::After).site();
+            let site = || written(&merged.root, difference, BeforeOrAfter::After).site();
             match fixed.objection(difference, &merged.root, site) {
                 Some(Objection::Refusal(refusal)) => self.refusal = Some(refusal),
                 Some(Objection::Growth(growth)) => self.growth = Some(growth),
@@ -48,7 +48,10 @@ impl Comparison {
             }
         }
         if self.fields.len() < limits::CHANGED_FIELDS {
-            let sides = [written(&live.root, difference, Side::Before), written(&merged.root, difference, Side::After)];
+            let sides = [
+                written(&live.root, difference, BeforeOrAfter::Before),
+                written(&merged.root, difference, BeforeOrAfter::After),
+            ];
             let [before, after] = values(
                 ObjectType::of(merged),
                 difference,
@@ -67,16 +70,16 @@ impl Comparison {
 }
 
 #[derive(Clone, Copy)]
-enum Side {
+enum BeforeOrAfter {
     Before,
     After,
 }
 
 /// The field of `root` that a difference is about. For an item that it lacks, that is the list, with no value.
-fn written<'a>(root: &Field<'a>, difference: &Difference, side: Side) -> Field<'a> {
+fn written<'a>(root: &Field<'a>, difference: &FieldDifference, side: BeforeOrAfter) -> Field<'a> {
     difference.steps.iter().fold(root.clone(), |field, step| match step {
-        Step::Key(key) => field.get(key),
-        Step::Item { places, .. } => {
+        DifferenceStep::Key(key) => field.get(key),
+        DifferenceStep::Item { places, .. } => {
             let item = places[side as usize].and_then(|at| field.items().nth(at));
             item.unwrap_or_else(|| field.missing_item())
         }
@@ -84,7 +87,7 @@ fn written<'a>(root: &Field<'a>, difference: &Difference, side: Side) -> Field<'
 }
 
 /// Under another `type`, a strategy's `rollingUpdate` has no defaults.
-fn is_switched_off(root: &Field, difference: &Difference) -> bool {
+fn is_switched_off(root: &Field, difference: &FieldDifference) -> bool {
     let ["spec", strategy, "rollingUpdate", ..] = difference.keys else { return false };
     !matches!(root.get("spec").get(strategy).get("type").str(), "" | "RollingUpdate")
 }
@@ -92,7 +95,7 @@ fn is_switched_off(root: &Field, difference: &Difference) -> bool {
 /// Both sides as they are written, or else as defaults. None unless both may be shown.
 fn values(
     object: ObjectType,
-    difference: &Difference,
+    difference: &FieldDifference,
     sides: &[Field; 2],
     dropped: [bool; 2],
 ) -> Option<[Option<String>; 2]> {

@@ -10,9 +10,9 @@ use super::meaning::{meaning, text};
 use super::object_type::ObjectType;
 use crate::base::{Ordered, words};
 use crate::kube::meta::METADATA;
-use crate::manifest::{Document, Reading, Role, Shape};
+use crate::manifest::{Document, FieldRole, Reading, Shape};
 
-pub enum Step<'v> {
+pub enum DifferenceStep<'v> {
     Key(&'v str),
     /// An item of a list, with its place on each side, and its name if that may be shown.
     Item {
@@ -22,8 +22,8 @@ pub enum Step<'v> {
 }
 
 /// A scalar that differs, a named item that only one side has, or a list in another order.
-pub struct Difference<'d> {
-    pub steps: &'d [Step<'d>],
+pub struct FieldDifference<'d> {
+    pub steps: &'d [DifferenceStep<'d>],
     /// The steps without the items.
     pub keys: &'d [&'d str],
     /// Null on a side that lacks the field.
@@ -33,16 +33,18 @@ pub struct Difference<'d> {
     pub is_read: bool,
 }
 
-impl Difference<'_> {
+impl FieldDifference<'_> {
     /// `containers[app].args[0]`.
     pub fn path(&self) -> String {
         let mut path = String::new();
         for step in self.steps {
             _ = match step {
-                Step::Key(key) if key.contains([':', '=', '@']) => write!(path, ".…"),
-                Step::Key(key) => write!(path, ".{}", words::clipped(key)),
-                Step::Item { name: Some(name), .. } => write!(path, "[{name}]"),
-                Step::Item { places: [before, after], .. } => write!(path, "[{}]", after.or(*before).unwrap_or(0)),
+                DifferenceStep::Key(key) if key.contains([':', '=', '@']) => write!(path, ".…"),
+                DifferenceStep::Key(key) => write!(path, ".{}", words::clipped(key)),
+                DifferenceStep::Item { name: Some(name), .. } => write!(path, "[{name}]"),
+                DifferenceStep::Item { places: [before, after], .. } => {
+                    write!(path, "[{}]", after.or(*before).unwrap_or(0))
+                }
             };
         }
         path.strip_prefix('.').unwrap_or(&path).to_owned()
@@ -65,12 +67,12 @@ impl Difference<'_> {
 }
 
 /// Tells `found` of each field whose meaning differs.
-pub fn each_change(live: &Document, merged: &Document, schema: Shape, found: &mut dyn FnMut(Difference)) {
+pub fn each_change(live: &Document, merged: &Document, schema: Shape, found: &mut dyn FnMut(FieldDifference)) {
     let object = ObjectType::of(merged);
     let [before, after] =
         [live, merged].map(|side| side.root.node.map(|root| meaning(object, root)).unwrap_or_default());
     let naming = |keys: &[&str]| item_key(keys).map(|key| Naming { key, is_read: !object.is_custom });
-    let mut walk = Walk::new(&naming, found);
+    let mut walk = DifferenceWalk::new(&naming, found);
     for key in keys_of([&before, &after]) {
         let reading = match key {
             "metadata" => Reading::of(METADATA),
@@ -88,27 +90,27 @@ pub struct Naming {
     pub is_read: bool,
 }
 
-pub struct Walk<'w, 'v> {
+pub struct DifferenceWalk<'w, 'v> {
     /// For the list under some keys. Without one, its items go by their positions.
     naming: &'w dyn Fn(&[&str]) -> Option<Naming>,
-    found: &'w mut dyn FnMut(Difference),
-    steps: Vec<Step<'v>>,
+    found: &'w mut dyn FnMut(FieldDifference),
+    steps: Vec<DifferenceStep<'v>>,
     keys: Vec<&'v str>,
 }
 
-impl<'w, 'v> Walk<'w, 'v> {
-    pub fn new(naming: &'w dyn Fn(&[&str]) -> Option<Naming>, found: &'w mut dyn FnMut(Difference)) -> Self {
+impl<'w, 'v> DifferenceWalk<'w, 'v> {
+    pub fn new(naming: &'w dyn Fn(&[&str]) -> Option<Naming>, found: &'w mut dyn FnMut(FieldDifference)) -> Self {
         Self { naming, found, steps: Vec::new(), keys: Vec::new() }
     }
 
     /// Compares two values that stand under `key`. `reading` is theirs.
     pub fn under(&mut self, key: &'v str, before: &'v Value, after: &'v Value, reading: Reading) {
-        self.steps.push(Step::Key(key));
+        self.steps.push(DifferenceStep::Key(key));
         self.keys.push(key);
         self.compare(
             before,
             after,
-            if matches!(reading.role, Role::PartlyRead(_)) { Reading::UNREAD } else { reading },
+            if matches!(reading.role, FieldRole::PartlyRead(_)) { Reading::UNREAD } else { reading },
         );
         self.keys.pop();
         self.steps.pop();
@@ -140,7 +142,7 @@ impl<'w, 'v> Walk<'w, 'v> {
             return self.report(before, after, false);
         }
         for at in 0..old.len().max(new.len()) {
-            self.steps.push(Step::Item { places: [Some(at); 2], name: None });
+            self.steps.push(DifferenceStep::Item { places: [Some(at); 2], name: None });
             self.compare(&before[at], &after[at], reading);
             self.steps.pop();
         }
@@ -160,7 +162,7 @@ impl<'w, 'v> Walk<'w, 'v> {
             let side = |list: &'v Value, at: Option<usize>| at.map_or(&Value::Null, |at| &list[at]);
             let (old, new) = (side(before, places[0]), side(after, places[1]));
             let name = Some(name(if new.is_null() { old } else { new })).filter(|name| is_shown && is_plain_name(name));
-            self.steps.push(Step::Item { places, name });
+            self.steps.push(DifferenceStep::Item { places, name });
             match places {
                 [Some(_), Some(_)] => self.compare(old, new, reading),
                 _ => self.report(old, new, false),
@@ -170,7 +172,7 @@ impl<'w, 'v> Walk<'w, 'v> {
     }
 
     fn report(&mut self, before: &Value, after: &Value, is_read: bool) {
-        (self.found)(Difference { steps: &self.steps, keys: &self.keys, before, after, is_read });
+        (self.found)(FieldDifference { steps: &self.steps, keys: &self.keys, before, after, is_read });
     }
 }
 

@@ -1,6 +1,6 @@
 //! The changes that the API server refuses.
 
-use super::difference::Difference;
+use super::difference::FieldDifference;
 use crate::base::source::Site;
 use crate::base::words;
 use crate::kube::quantity::Quantity;
@@ -9,7 +9,7 @@ use crate::manifest::Field;
 
 /// Why a change is refused.
 #[derive(Clone)]
-pub struct Refusal {
+pub struct ChangeRefusal {
     pub site: Site,
     /// Such as "`selector` may not change".
     pub clause: String,
@@ -21,11 +21,11 @@ pub struct Refusal {
 pub struct Growth {
     pub class: String,
     /// If that does not allow it.
-    pub refusal: Refusal,
+    pub refusal: ChangeRefusal,
 }
 
 pub enum Objection {
-    Refusal(Refusal),
+    Refusal(ChangeRefusal),
     Growth(Growth),
 }
 
@@ -35,7 +35,7 @@ const OF_CLAIM: &str = "spec is immutable after creation except resources.reques
 const OF_POD: &str = "pod updates may not change fields other than the images and a few more";
 
 /// A live object, with what about it decides which of its fields are fixed. That is looked up once for all differences.
-pub struct Fixed<'a> {
+pub struct ImmutableFields<'a> {
     live: Field<'a>,
     /// A live workload always has one, unless it was written by hand.
     has_selector: bool,
@@ -46,7 +46,7 @@ pub struct Fixed<'a> {
     is_yet_to_start: bool,
 }
 
-impl<'a> Fixed<'a> {
+impl<'a> ImmutableFields<'a> {
     pub fn of(live: &Field<'a>) -> Self {
         let spec = live.get("spec");
         Self {
@@ -61,7 +61,12 @@ impl<'a> Fixed<'a> {
     }
 
     /// What stands against one difference from `merged`. `site` gives its place.
-    pub fn objection(&self, difference: &Difference, merged: &Field, site: impl Fn() -> Site) -> Option<Objection> {
+    pub fn objection(
+        &self,
+        difference: &FieldDifference,
+        merged: &Field,
+        site: impl Fn() -> Site,
+    ) -> Option<Objection> {
         let live = &self.live;
         let was_set = !difference.before.is_null();
         let (field, answer) = match (&*live.owner.kind, difference.keys) {
@@ -96,7 +101,7 @@ impl<'a> Fixed<'a> {
             _ => return None,
         };
         let clause = format!("{} may not change", words::code(field));
-        Some(Objection::Refusal(Refusal { site: site(), clause, answer }))
+        Some(Objection::Refusal(ChangeRefusal { site: site(), clause, answer }))
     }
 
     fn in_job(&self, field: &str, within: &[&str]) -> bool {
@@ -134,7 +139,7 @@ impl<'a> Fixed<'a> {
 fn resizing(live: &Field, merged: &Field, site: Site) -> Option<Objection> {
     let size = |claim: &Field| Quantity::read(&claim.get("spec").get("resources").get("requests").get("storage"));
     let (old, new) = (size(live)?, size(merged)?);
-    let refusal = |clause: &str, answer| Refusal { site: site.clone(), clause: clause.to_owned(), answer };
+    let refusal = |clause: &str, answer| ChangeRefusal { site: site.clone(), clause: clause.to_owned(), answer };
     if live.get("spec").get("volumeName").str().is_empty() {
         return Some(Objection::Refusal(refusal("its size may not change until it is bound", OF_CLAIM)));
     }

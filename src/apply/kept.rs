@@ -1,7 +1,7 @@
 //! The fields that a merge keeps only because the export does not show whether the last manifest had them.
 
 use super::defaults::default;
-use super::difference::{Difference, each_change};
+use super::difference::{FieldDifference, each_change};
 use super::manager::Manager;
 use super::merge::merge_as;
 use super::object_type::ObjectType;
@@ -41,6 +41,6 @@ pub fn without_record(live: &Document, manifest: &Document, merged: &Document, s
     paths
 }
 
-fn is_simulated(difference: &Difference) -> bool {
+fn is_simulated(difference: &FieldDifference) -> bool {
     difference.is_read || matches!(difference.keys, [.., "containers" | "initContainers" | "topologySpreadConstraints"])
 }

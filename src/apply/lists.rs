@@ -5,7 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use crate::base::json;
-use crate::manifest::Node;
+use crate::manifest::YamlNode;
 
 /// The field that tells apart the items of the list under `keys`. In Kubernetes' own kinds it is the `patchMergeKey`.
 pub fn item_key(keys: &[&str]) -> Option<&'static str> {
@@ -52,7 +52,7 @@ pub fn counterparts<K: Hash + Eq>(
 }
 
 /// The same for the items of two lists.
-pub fn matching_items(own: &[Node], others: &[Node], key: &str) -> Vec<Option<usize>> {
-    let name = |item: &Node| item.entry(key).map(|entry| json::to_string(&entry.value));
+pub fn matching_items(own: &[YamlNode], others: &[YamlNode], key: &str) -> Vec<Option<usize>> {
+    let name = |item: &YamlNode| item.entry(key).map(|entry| json::to_string(&entry.value));
     counterparts(own.iter().map(name), others.iter().map(name))
 }

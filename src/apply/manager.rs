@@ -2,7 +2,7 @@
 
 use super::object_type::ObjectType;
 use crate::kube::meta::LAST_APPLIED;
-use crate::manifest::{Document, Field, Node, parse_json};
+use crate::manifest::{Document, Field, YamlNode, parse_json};
 
 const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 const ARGO_CD_ANNOTATION: &str = "argocd.argoproj.io/tracking-id";
@@ -11,7 +11,7 @@ const HOOKS: [&str; 2] = ["helm.sh/hook", "argocd.argoproj.io/hook"];
 
 pub enum Manager<'t> {
     /// It removes what the last manifest had, if the object still has a copy of that.
-    Kubectl { last_applied: Option<Node<'t>> },
+    Kubectl { last_applied: Option<YamlNode<'t>> },
     /// Helm, Flux, and Argo CD with server-side apply keep their record elsewhere. All is taken to be theirs that the
     /// cluster does not set itself.
     Release,

@@ -9,23 +9,23 @@ use super::manager::is_manager_mark;
 use super::object_type::ObjectType;
 use crate::kube::meta::LAST_APPLIED;
 use crate::kube::quantity::Quantity;
-use crate::manifest::{Node, Value as Written};
+use crate::manifest::{YamlNode, YamlValue};
 
 /// Without its defaults, its empty values, and what only the cluster writes.
-pub fn meaning(object: ObjectType, root: &Node) -> Value {
+pub fn meaning(object: ObjectType, root: &YamlNode) -> Value {
     at(object, root, &mut Vec::new())
 }
 
-fn at<'n>(object: ObjectType, node: &'n Node, keys: &mut Vec<&'n str>) -> Value {
+fn at<'n>(object: ObjectType, node: &'n YamlNode, keys: &mut Vec<&'n str>) -> Value {
     match &node.value {
-        Written::Null => Value::Null,
-        Written::List(items) => {
+        YamlValue::Null => Value::Null,
+        YamlValue::List(items) => {
             let items = items.iter().filter(|item| !is_added_toleration(object, keys, item));
-            let items: Vec<&Node> = items.collect();
-            let item = |item: &'n Node| if item.is_collection() { at(object, item, keys) } else { json!(item) };
+            let items: Vec<&YamlNode> = items.collect();
+            let item = |item: &'n YamlNode| if item.is_collection() { at(object, item, keys) } else { json!(item) };
             if items.is_empty() { Value::Null } else { items.into_iter().map(item).collect() }
         }
-        Written::Map(entries) => {
+        YamlValue::Map(entries) => {
             let mut map = Map::new();
             for entry in entries.iter() {
                 keys.push(&entry.key);
@@ -44,7 +44,7 @@ fn at<'n>(object: ObjectType, node: &'n Node, keys: &mut Vec<&'n str>) -> Value 
     }
 }
 
-fn scalar(object: ObjectType, keys: &[&str], node: &Node) -> Value {
+fn scalar(object: ObjectType, keys: &[&str], node: &YamlNode) -> Value {
     let written = json!(node);
     let text = text(&written);
     if default(object, keys) == Some(&text) {
@@ -97,11 +97,11 @@ fn is_noise(keys: &[&str]) -> bool {
 }
 
 /// Admission gives these to every Pod, at each update too.
-fn is_added_toleration(object: ObjectType, keys: &[&str], item: &Node) -> bool {
+fn is_added_toleration(object: ObjectType, keys: &[&str], item: &YamlNode) -> bool {
     let value = |key| item.entry(key).map(|entry| &entry.value);
     (object.kind, keys) == ("Pod", &["spec", "tolerations"])
         && matches!(
-            value("key").and_then(Node::text),
+            value("key").and_then(YamlNode::text),
             Some("node.kubernetes.io/not-ready" | "node.kubernetes.io/unreachable")
         )
         && value("tolerationSeconds").is_some()
@@ -185,7 +185,7 @@ pub fn decoded_secret(encoded: &str) -> Option<String> {
 }
 
 /// Whether a comparison goes by what this scalar says, so that a stand-in for it would change the result.
-pub fn has_meaning(object: ObjectType, keys: &[&str], node: &Node) -> bool {
+pub fn has_meaning(object: ObjectType, keys: &[&str], node: &YamlNode) -> bool {
     let text = text(&json!(node));
     // The stand-in for a number may happen to be the default.
     default(object, keys).is_some_and(|default| default == text || node.int().is_some())

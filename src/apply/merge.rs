@@ -6,19 +6,21 @@ use super::lists::matching_items;
 use super::manager::{Manager, outlasts_release};
 use super::object_type::ObjectType;
 use crate::base::source::Span;
-use crate::manifest::{Document, Entry, Node, Style, Value, by_key, is_bare_key};
+use crate::manifest::{Document, Entry, Style, YamlNode, YamlValue, by_key, is_bare_key};
 
 /// The object as the API server gets it, before defaults. Each span in it lies in the manifest: a kept field has that
 /// of the nearest key above it that is written there.
-pub fn merge<'t>(live: &Document<'t>, manifest: &Document<'t>) -> Node<'t> {
+pub fn merge<'t>(live: &Document<'t>, manifest: &Document<'t>) -> YamlNode<'t> {
     merge_as(&Manager::of(live, manifest), live, manifest)
 }
 
-pub fn merge_as<'t>(manager: &Manager, live: &Document<'t>, manifest: &Document<'t>) -> Node<'t> {
-    let (Some(live_root), Some(root)) = (live.root.node, manifest.root.node) else { return Node::new(Value::Null) };
+pub fn merge_as<'t>(manager: &Manager, live: &Document<'t>, manifest: &Document<'t>) -> YamlNode<'t> {
+    let (Some(live_root), Some(root)) = (live.root.node, manifest.root.node) else {
+        return YamlNode::new(YamlValue::Null);
+    };
     let last = match manager {
-        Manager::Kubectl { last_applied } => last_applied.as_ref().map_or(Last::Nothing, Last::Applied),
-        Manager::Release => Last::Everything,
+        Manager::Kubectl { last_applied } => last_applied.as_ref().map_or(LastApplied::Nothing, LastApplied::Applied),
+        Manager::Release => LastApplied::Everything,
     };
     let owner = manifest.root.owner;
     let mut merger = Merger { object: ObjectType::of(manifest), source: &owner.source.text, keys: Vec::new() };
@@ -27,9 +29,9 @@ pub fn merge_as<'t>(manager: &Manager, live: &Document<'t>, manifest: &Document<
 
 /// What the last manifest had at some place.
 #[derive(Clone, Copy)]
-enum Last<'l> {
+enum LastApplied<'l> {
     Nothing,
-    Applied(&'l Node<'l>),
+    Applied(&'l YamlNode<'l>),
     /// All that is live, but for what outlasts a release.
     Everything,
 }
@@ -44,24 +46,36 @@ struct Merger<'t> {
 
 impl<'t> Merger<'t> {
     /// `anchor` is the place in the manifest that kept fields get.
-    fn value(&mut self, last: Last, live: &'t Node<'t>, manifest: &'t Node<'t>, anchor: Span) -> Node<'t> {
+    fn value(
+        &mut self,
+        last: LastApplied,
+        live: &'t YamlNode<'t>,
+        manifest: &'t YamlNode<'t>,
+        anchor: Span,
+    ) -> YamlNode<'t> {
         let value = match (&live.value, &manifest.value, self.object.merge_key(&self.keys)) {
-            (Value::Map(live), Value::Map(written), _) => self.map(last, live, written, anchor),
-            (Value::List(live), Value::List(written), Some(key)) => self.list(last, live, written, key, anchor),
+            (YamlValue::Map(live), YamlValue::Map(written), _) => self.map(last, live, written, anchor),
+            (YamlValue::List(live), YamlValue::List(written), Some(key)) => self.list(last, live, written, key, anchor),
             _ => manifest.value.clone(),
         };
-        Node { value, ..*manifest }
+        YamlNode { value, ..*manifest }
     }
 
-    fn map(&mut self, last: Last, live: &'t [Entry<'t>], written: &'t [Entry<'t>], anchor: Span) -> Value<'t> {
+    fn map(
+        &mut self,
+        last: LastApplied,
+        live: &'t [Entry<'t>],
+        written: &'t [Entry<'t>],
+        anchor: Span,
+    ) -> YamlValue<'t> {
         let (live_values, written_values) = (by_key(live), by_key(written));
-        let applied = if let Last::Applied(node) = last { by_key(node.entries()) } else { FxHashMap::default() };
+        let applied = if let LastApplied::Applied(node) = last { by_key(node.entries()) } else { FxHashMap::default() };
         let is_root = self.keys.is_empty();
         let last_under = |key: &str| match last {
             // Controllers and people write labels and annotations too.
-            Last::Everything if is_root && key == "metadata" => Last::Nothing,
-            Last::Everything => last,
-            _ => applied.get(key).map_or(Last::Nothing, |node| Last::Applied(node)),
+            LastApplied::Everything if is_root && key == "metadata" => LastApplied::Nothing,
+            LastApplied::Everything => last,
+            _ => applied.get(key).map_or(LastApplied::Nothing, |node| LastApplied::Applied(node)),
         };
         let drops_the_rest = !written.is_empty() && self.retains_keys();
         let mut merged = Vec::new();
@@ -93,16 +107,16 @@ impl<'t> Merger<'t> {
             merged.extend(value.map(|value| kept_entry(entry, value, anchor)));
             self.keys.pop();
         }
-        Value::Map(merged.into())
+        YamlValue::Map(merged.into())
     }
 
     /// What is left of a live value that the manifest lacks.
-    fn omitted(&mut self, last: Last, live: &'t Node<'t>, anchor: Span) -> Option<Node<'t>> {
+    fn omitted(&mut self, last: LastApplied, live: &'t YamlNode<'t>, anchor: Span) -> Option<YamlNode<'t>> {
         match last {
-            Last::Nothing => Some(kept(live, anchor)),
-            Last::Applied(_) => None,
-            Last::Everything if outlasts_release(self.object, &self.keys) => Some(kept(live, anchor)),
-            Last::Everything => {
+            LastApplied::Nothing => Some(kept(live, anchor)),
+            LastApplied::Applied(_) => None,
+            LastApplied::Everything if outlasts_release(self.object, &self.keys) => Some(kept(live, anchor)),
+            LastApplied::Everything => {
                 let left = placed(self.map(last, live.entries(), &[], anchor), anchor);
                 (!left.entries().is_empty()).then_some(left)
             }
@@ -112,20 +126,20 @@ impl<'t> Merger<'t> {
     /// The manifest's items keep their order. A kept item stays before those that it stood before.
     fn list(
         &mut self,
-        last: Last,
-        live: &'t [Node<'t>],
-        written: &'t [Node<'t>],
+        last: LastApplied,
+        live: &'t [YamlNode<'t>],
+        written: &'t [YamlNode<'t>],
         key: &str,
         anchor: Span,
-    ) -> Value<'t> {
-        let applied = if let Last::Applied(node) = last { node.items() } else { &[] };
+    ) -> YamlValue<'t> {
+        let applied = if let LastApplied::Applied(node) = last { node.items() } else { &[] };
         let in_applied = matching_items(live, applied, key);
         let last_of = |at: usize| match last {
-            Last::Everything => last,
-            _ => in_applied[at].map_or(Last::Nothing, |at| Last::Applied(&applied[at])),
+            LastApplied::Everything => last,
+            _ => in_applied[at].map_or(LastApplied::Nothing, |at| LastApplied::Applied(&applied[at])),
         };
         let in_written = matching_items(live, written, key);
-        let is_kept = |&at: &usize| in_written[at].is_none() && matches!(last_of(at), Last::Nothing);
+        let is_kept = |&at: &usize| in_written[at].is_none() && matches!(last_of(at), LastApplied::Nothing);
         let mut others = (0..live.len()).filter(is_kept).peekable();
         let mut merged = Vec::new();
         for (item, in_live) in written.iter().zip(matching_items(written, live, key)) {
@@ -140,7 +154,7 @@ impl<'t> Merger<'t> {
             merged.push(self.value(last_of(at), &live[at], item, first_key));
         }
         merged.extend(others.map(|other| kept(&live[other], anchor)));
-        Value::List(merged.into())
+        YamlValue::List(merged.into())
     }
 
     /// Upstream's `retainKeys`: the keys here exclude each other, so only the manifest's stay.
@@ -167,21 +181,21 @@ impl<'t> Merger<'t> {
 }
 
 /// A live value as part of the manifest. Like an alias, it is written elsewhere, so no fix may rewrite it.
-fn kept<'t>(live: &Node<'t>, anchor: Span) -> Node<'t> {
+fn kept<'t>(live: &YamlNode<'t>, anchor: Span) -> YamlNode<'t> {
     let value = match &live.value {
-        Value::Map(entries) => {
-            Value::Map(entries.iter().map(|entry| kept_entry(entry, kept(&entry.value, anchor), anchor)).collect())
+        YamlValue::Map(entries) => {
+            YamlValue::Map(entries.iter().map(|entry| kept_entry(entry, kept(&entry.value, anchor), anchor)).collect())
         }
-        Value::List(items) => Value::List(items.iter().map(|item| kept(item, anchor)).collect()),
+        YamlValue::List(items) => YamlValue::List(items.iter().map(|item| kept(item, anchor)).collect()),
         scalar => scalar.clone(),
     };
     placed(value, anchor)
 }
 
-fn placed(value: Value, anchor: Span) -> Node {
-    Node { value, span: anchor, style: Style::Alias }
+fn placed(value: YamlValue, anchor: Span) -> YamlNode {
+    YamlNode { value, span: anchor, style: Style::Alias }
 }
 
-fn kept_entry<'t>(live: &Entry<'t>, value: Node<'t>, anchor: Span) -> Entry<'t> {
+fn kept_entry<'t>(live: &Entry<'t>, value: YamlNode<'t>, anchor: Span) -> Entry<'t> {
     Entry { key: live.key.clone(), key_span: anchor, value, merged: true }
 }

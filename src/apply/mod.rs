@@ -14,9 +14,9 @@ mod object_type;
 pub mod removals;
 mod report;
 
-pub use comparison::Comparison;
+pub use comparison::FieldComparison;
 pub use difference::each_change;
-pub use immutable::Refusal;
+pub use immutable::ChangeRefusal;
 pub use kept::{LABEL, REPLICAS};
 pub use lists::is_plain_name;
 pub use manager::is_recreated;

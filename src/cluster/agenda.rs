@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::inventory::{ByWorkload, WorkloadId};
-use super::pod_state::Moment;
+use super::pod_state::ClusterTime;
 use crate::base::Ordered;
 
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Agenda {
     order: VecDeque<WorkloadId>,
     listed: FxHashSet<WorkloadId>,
     /// When each first had its turn.
-    pub turns: ByWorkload<Moment>,
+    pub turns: ByWorkload<ClusterTime>,
 }
 
 impl Agenda {
@@ -30,7 +30,7 @@ impl Agenda {
         self.add(workload);
     }
 
-    pub fn next(&mut self, now: Moment) -> Option<WorkloadId> {
+    pub fn next(&mut self, now: ClusterTime) -> Option<WorkloadId> {
         let workload = self.order.pop_front()?;
         self.listed.remove(&workload);
         self.turns.entry(workload).or_insert(now);

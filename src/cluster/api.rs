@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::admission::{Charge, FailedCreate};
 use super::agenda::Agenda;
 use super::inventory::{Blueprint, Indexes, Inventory, Revision, SURPLUS, WorkloadId};
-use super::pod_state::{Origin, Phase, PodState, Unready};
+use super::pod_state::{Phase, PodOrigin, PodState, Unready};
 use super::state::Cluster;
 use crate::base::Ordered;
 use crate::kube::live_pod::LivePod;
@@ -66,7 +66,10 @@ impl<'a> Cluster<'a> {
             Some(node) if self.disk_elsewhere(key, node).is_some() => Phase::NotReady(Unready::Attaching),
             Some(_) => Phase::NotReady(Unready::Failing),
         };
-        self.add_pod(key, PodState { owner, slot, revision, origin: Origin::Pasted(live), phase, node, tried: None });
+        self.add_pod(
+            key,
+            PodState { owner, slot, revision, origin: PodOrigin::Pasted(live), phase, node, tried: None },
+        );
     }
 
     /// A pod for the replica in `slot`, which then waits in the queue. None if it is refused.
@@ -105,7 +108,7 @@ impl<'a> Cluster<'a> {
             return Ok(None);
         }
         let key = self.add_to_snapshot(id, slot, &blueprint);
-        let (origin, phase) = (Origin::Made(charge), Phase::Pending(None));
+        let (origin, phase) = (PodOrigin::Made(charge), Phase::Pending(None));
         self.add_pod(key, PodState { owner: Some(id), slot, revision, origin, phase, node: None, tried: None });
         self.queue.active.push(key);
         Ok(Some(key))
@@ -151,7 +154,7 @@ impl<'a> Cluster<'a> {
         let revision = self.workload(id).revision;
         let blueprint = self.info(id).blueprint(slot, revision);
         let key = self.add_to_snapshot(id, slot, &blueprint);
-        let (origin, phase) = (Origin::Made(&blueprint.admitted.charge), Phase::Gone);
+        let (origin, phase) = (PodOrigin::Made(&blueprint.admitted.charge), Phase::Gone);
         self.add_pod(key, PodState { owner: None, slot, revision, origin, phase, node: None, tried: None });
         key
     }
@@ -170,7 +173,7 @@ impl<'a> Cluster<'a> {
     /// A pod whose name the cluster would draw is called after its replica's number: `web#2`.
     pub fn pod_name(&self, key: PodKey) -> String {
         let (pod, own) = (self.pod(key), &self.snapshot.pod(key).pod.id.name);
-        let Some(info) = pod.owner.filter(|_| matches!(pod.origin, Origin::Made(_))).map(|id| self.info(id)) else {
+        let Some(info) = pod.owner.filter(|_| matches!(pod.origin, PodOrigin::Made(_))).map(|id| self.info(id)) else {
             return own.clone();
         };
         match info.workload.controller {
@@ -206,8 +209,8 @@ impl<'a> Cluster<'a> {
         let of_pasted;
         let charge = match pod.origin {
             _ if !pod.is_active() => return,
-            Origin::Made(charge) => charge,
-            Origin::Pasted(live) => {
+            PodOrigin::Made(charge) => charge,
+            PodOrigin::Pasted(live) => {
                 of_pasted = self.inventory.admission.quotas.charge_for_live(live);
                 &of_pasted
             }

@@ -10,11 +10,11 @@ use super::state::Cluster;
 use crate::answer::Seed;
 use crate::kube::Labels;
 use crate::kube::node::Node;
-use crate::kube::strategy::Strategy;
+use crate::kube::strategy::WorkloadStrategy;
 use crate::scheduler::{OverBudget, PodKey};
 
 #[derive(Clone)]
-pub enum Event<'a> {
+pub enum ClusterEvent<'a> {
     /// The input takes effect. The controllers have their first turn in this `order`, which has every workload.
     Apply {
         order: Vec<WorkloadId>,
@@ -24,7 +24,7 @@ pub enum Event<'a> {
     Reseed(Seed),
     /// The workload's template changes, in nothing that matters to the scheduler.
     Update(WorkloadId),
-    SetStrategy(WorkloadId, Strategy),
+    SetStrategy(WorkloadId, WorkloadStrategy),
     Scale {
         workload: WorkloadId,
         replicas: usize,
@@ -50,7 +50,7 @@ pub enum Event<'a> {
     DeleteStuckPods(WorkloadId),
 }
 
-impl<'a> Event<'a> {
+impl<'a> ClusterEvent<'a> {
     pub(super) fn apply(&self, cluster: &mut Cluster<'a>) -> Result<(), OverBudget> {
         match *self {
             Self::Apply { ref order, seed } => {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::inventory::BudgetId;
-use super::pod_state::{Origin, Phase, Unready};
+use super::pod_state::{Phase, PodOrigin, Unready};
 use super::state::Cluster;
 use crate::scheduler::{OverBudget, PodKey};
 
@@ -20,7 +20,7 @@ impl Cluster<'_> {
         let pod = self.pod(key);
         let is_starting = match pod.phase {
             Phase::Pending(_) | Phase::NotReady(Unready::Attaching) => true,
-            _ => matches!(pod.origin, Origin::Pasted(live) if live.is_starting && live.node.is_some()),
+            _ => matches!(pod.origin, PodOrigin::Pasted(live) if live.is_starting && live.node.is_some()),
         };
         let id = match self.budgets_of(key).at_most_one() {
             _ if is_starting || !pod.is_active() => return Ok(None),

@@ -1,4 +1,4 @@
-//! One running cluster. An [`Event`] changes what is wanted of it, and [`Cluster::settle`] runs the controllers,
+//! One running cluster. An [`ClusterEvent`] changes what is wanted of it, and [`Cluster::settle`] runs the controllers,
 //! admission and the scheduler until nothing changes. Every change is logged, so a trial costs what it touches.
 
 mod admission;
@@ -26,13 +26,14 @@ pub use admission::{FailedCreate, UnknownClass};
 pub use blocker::Blocker;
 pub use budget_state::BudgetSpec;
 pub use controllers::cluster_autoscaler::EXPENDABLE_BELOW;
-pub use controllers::disruption::{BudgetStatus, Selection, Unscaled, scale_of};
-pub use event::Event;
+pub use controllers::disruption::{BudgetPods, BudgetStatus, OwnerWithoutScale, scale_of};
+pub use event::ClusterEvent;
 pub use eviction::Denial;
 pub use inventory::{
-    BudgetId, BudgetInfo, ByWorkload, Extent, Indexes, Inventory, Revision, Source, WorkloadId, WorkloadInfo, Written,
+    BudgetId, BudgetInfo, ByWorkload, DesiredWorkload, Indexes, Inventory, InventoryScope, Revision, WorkloadId,
+    WorkloadInfo, WorkloadSource,
 };
-pub use outcome::{Outcome, Status};
-pub use pod_state::{Moment, Origin, Phase, PodState, Unready};
+pub use outcome::{Outcome, WorkloadStatus};
+pub use pod_state::{ClusterTime, Phase, PodOrigin, PodState, Unready};
 pub use pool::Pool;
 pub use state::Cluster;

@@ -6,18 +6,18 @@ use rustc_hash::FxHashSet;
 use super::blocker::Blocker;
 use super::controllers::daemon_set::{self, OnNode};
 use super::inventory::{ByWorkload, WorkloadId};
-use super::pod_state::{Moment, Origin, Phase, PodState, Unready};
-use super::queue::{Record, Victim};
+use super::pod_state::{ClusterTime, Phase, PodOrigin, PodState, Unready};
+use super::queue::{SchedulerLog, Victim};
 use super::state::Cluster;
 use crate::base::Ordered;
-use crate::kube::strategy::Strategy;
+use crate::kube::strategy::WorkloadStrategy;
 use crate::kube::workload::Controller;
 use crate::scheduler::{OverBudget, PodKey};
 
 #[derive(Default)]
 pub struct Outcome<'a> {
     /// For each workload whose controller had anything to look at, in their order.
-    pub workloads: ByWorkload<Status<'a>>,
+    pub workloads: ByWorkload<WorkloadStatus<'a>>,
     /// The fewest feasible nodes that any pod had, apart from DaemonSets'.
     pub narrowest_choice: Option<usize>,
     pub victims: Vec<Victim>,
@@ -28,9 +28,9 @@ pub struct Outcome<'a> {
 }
 
 #[derive(Clone)]
-pub struct Status<'a> {
+pub struct WorkloadStatus<'a> {
     /// When its controller first looked at it.
-    pub turn: Moment,
+    pub turn: ClusterTime,
     /// For a DaemonSet, the reachable nodes that should run it.
     pub replicas: usize,
     /// Those of them that have a pod on a reachable node, old or new.
@@ -62,13 +62,15 @@ impl<'a> Outcome<'a> {
     /// The nodes from `first_added` on have come from the pools.
     pub(super) fn new(
         cluster: &Cluster<'a>,
-        turns: ByWorkload<Moment>,
-        Record { narrowest_choice, victims, at_risk, spared }: Record,
+        turns: ByWorkload<ClusterTime>,
+        SchedulerLog { narrowest_choice, victims, at_risk, spared }: SchedulerLog,
         first_added: usize,
     ) -> Result<Self, OverBudget> {
-        let statuses =
-            turns.into_iter().ordered_by_key(|&(id, _)| id).map(|(id, turn)| Ok((id, Status::new(cluster, id, turn)?)));
-        let mut workloads: ByWorkload<Status> = statuses.collect::<Result<_, _>>()?;
+        let statuses = turns
+            .into_iter()
+            .ordered_by_key(|&(id, _)| id)
+            .map(|(id, turn)| Ok((id, WorkloadStatus::new(cluster, id, turn)?)));
+        let mut workloads: ByWorkload<WorkloadStatus> = statuses.collect::<Result<_, _>>()?;
         for Victim { name, owner, by, .. } in &victims {
             workloads[by].preempted.push(name.clone());
             if let Some(status) = owner.map(|id| &mut workloads[&id]).filter(|own| !own.preempted_by.contains(by)) {
@@ -105,20 +107,20 @@ impl<'a> Outcome<'a> {
     }
 }
 
-/// The numbers of a [`Status`].
-struct Progress {
+/// The numbers of a [`WorkloadStatus`].
+struct StatusCounts {
     replicas: usize,
     scheduled: usize,
     removed: usize,
     is_updated: bool,
 }
 
-impl Progress {
+impl StatusCounts {
     fn of(cluster: &Cluster, id: WorkloadId) -> Result<Self, OverBudget> {
         let (state, old, new) = (cluster.workload(id), cluster.old_pods(id), cluster.new_pods(id));
         let replicas = state.replicas;
         let pod = |key: Option<PodKey>| key.map(|key| cluster.pod(key));
-        let had_run = |pod: &&PodState| matches!(pod.origin, Origin::Pasted(live) if live.node.is_some() && !live.pod().is_terminating);
+        let had_run = |pod: &&PodState| matches!(pod.origin, PodOrigin::Pasted(live) if live.node.is_some() && !live.pod().is_terminating);
         let pasted = cluster.pods_of(id).take(cluster.info(id).own_pods.len());
         let gone = pasted.map(|(_, pod)| pod).filter(|pod| matches!(pod.phase, Phase::Gone)).filter(had_run);
         let surplus = gone.clone().count().saturating_sub(replicas.saturating_sub(old.kept + new.kept));
@@ -140,7 +142,8 @@ impl Progress {
                 }
             }
             Controller::StatefulSet(_) => {
-                let partition = if let Some(Strategy::Partition(partition)) = state.strategy { partition } else { 0 };
+                let partition =
+                    if let Some(WorkloadStrategy::Partition(partition)) = state.strategy { partition } else { 0 };
                 let pods = cluster.pods_of(id).map(|(_, pod)| pod).filter(|pod| pod.slot < replicas);
                 let updated =
                     pods.clone().filter(|pod| pod.slot >= partition && pod.is_ready() && !cluster.is_old(pod));
@@ -162,15 +165,15 @@ impl Progress {
     }
 }
 
-impl<'a> Status<'a> {
+impl<'a> WorkloadStatus<'a> {
     /// Whether a pod has its node, and a pod elsewhere its disk.
     pub fn waits_for_disk(&self) -> bool {
         matches!(self.hang, Some(Blocker::NotReady(_, Unready::Attaching)))
     }
 
-    fn new(cluster: &Cluster<'a>, id: WorkloadId, turn: Moment) -> Result<Self, OverBudget> {
+    fn new(cluster: &Cluster<'a>, id: WorkloadId, turn: ClusterTime) -> Result<Self, OverBudget> {
         cluster.pay_for_pods_of(id)?;
-        let Progress { replicas, scheduled, removed, is_updated } = Progress::of(cluster, id)?;
+        let StatusCounts { replicas, scheduled, removed, is_updated } = StatusCounts::of(cluster, id)?;
         let (new, state) = (cluster.new_pods(id), cluster.workload(id));
         let all = cluster.all_pods(id);
         Ok(Self {
@@ -244,8 +247,8 @@ fn shortage<'a>(cluster: &Cluster<'a>, id: WorkloadId) -> Blocker<'a> {
 
 fn hang<'a>(cluster: &Cluster<'a>, id: WorkloadId) -> Blocker<'a> {
     let by_strategy = match cluster.workload(id).strategy.filter(|_| cluster.old_pods(id).active > 0) {
-        Some(Strategy::Paused) => Some(Blocker::Paused),
-        Some(Strategy::OnDelete) => Some(Blocker::OnDelete),
+        Some(WorkloadStrategy::Paused) => Some(Blocker::Paused),
+        Some(WorkloadStrategy::OnDelete) => Some(Blocker::OnDelete),
         _ => None,
     };
     by_strategy

@@ -9,9 +9,9 @@ use crate::scheduler::{self, Stall};
 
 /// A point in a cluster's history.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment {
+pub struct ClusterTime {
     pub(super) own: usize,
-    pub(super) snapshot: scheduler::Moment,
+    pub(super) snapshot: scheduler::SnapshotTime,
 }
 
 #[derive(Clone)]
@@ -20,24 +20,24 @@ pub struct PodState<'a> {
     /// Which of its owner's replicas it is. For a DaemonSet's, that is its node.
     pub slot: usize,
     pub revision: Revision,
-    pub origin: Origin<'a>,
+    pub origin: PodOrigin<'a>,
     pub phase: Phase<'a>,
     /// The node that it has, or had last.
     pub node: Option<usize>,
     /// The try that gave it that node, or else its first since room was last freed or the nodes changed.
-    pub tried: Option<Try<'a>>,
+    pub tried: Option<SchedulingAttempt<'a>>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Origin<'a> {
+pub enum PodOrigin<'a> {
     Pasted(&'a LivePod),
     /// With what it costs its quotas.
     Made(&'a Charge),
 }
 
 #[derive(Clone)]
-pub struct Try<'a> {
-    pub moment: Moment,
+pub struct SchedulingAttempt<'a> {
+    pub moment: ClusterTime,
     pub stall: Option<Rc<Stall<'a>>>,
 }
 
@@ -88,7 +88,7 @@ impl<'a> PodState<'a> {
 
     /// Whether it was on its node in the input already.
     pub fn was_running(&self) -> bool {
-        matches!(self.origin, Origin::Pasted(live) if live.node.is_some())
+        matches!(self.origin, PodOrigin::Pasted(live) if live.node.is_some())
     }
 
     /// Why it found no node.
@@ -99,7 +99,7 @@ impl<'a> PodState<'a> {
 
 /// Counts over some pods.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
+pub struct PodTally {
     pub active: usize,
     /// Those of them with a [`PodState::host`], and of those the ones that had it in the input.
     pub scheduled: usize,
@@ -107,7 +107,7 @@ pub struct Tally {
     pub ready: usize,
 }
 
-impl Tally {
+impl PodTally {
     /// `sign` is 1 or -1.
     pub fn count(&mut self, pod: &PodState, sign: isize) {
         let has_host = pod.host().is_some();

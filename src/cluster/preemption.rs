@@ -11,7 +11,7 @@ use super::inventory::{BudgetId, Indexes, WorkloadId};
 use super::queue::{Nomination, Victim};
 use super::state::Cluster;
 use crate::base::Ordered;
-use crate::kube::priority::Priority;
+use crate::kube::priority::PodPriority;
 use crate::scheduler::default_preemption::{self, LowerPod, Rivals};
 use crate::scheduler::{OverBudget, PodKey, Snapshot};
 
@@ -19,12 +19,12 @@ use crate::scheduler::{OverBudget, PodKey, Snapshot};
 const NAMED_SPARED: usize = 50;
 
 impl<'a> Cluster<'a> {
-    pub fn priority(&self, key: PodKey) -> Priority {
+    pub fn priority(&self, key: PodKey) -> PodPriority {
         self.indexes.priorities.of(self.snapshot.pod(key).indexed)
     }
 
     /// That of its new pods.
-    pub fn priority_of(&self, id: WorkloadId) -> Priority {
+    pub fn priority_of(&self, id: WorkloadId) -> PodPriority {
         self.indexes.priorities.of(self.indexes.pods.place(self.info(id).plain_pod()))
     }
 
@@ -47,7 +47,8 @@ impl<'a> Cluster<'a> {
         owner: WorkloadId,
         nodes: Vec<usize>,
     ) -> Result<Option<Nomination>, OverBudget> {
-        let rivals = Running { priority: self.priority(key), indexes: self.indexes, allowed: self.allowances(&nodes)? };
+        let rivals =
+            RunningPods { priority: self.priority(key), indexes: self.indexes, allowed: self.allowances(&nodes)? };
         let looks_beyond_node = self.snapshot.pod(key).pod.rules.keeps_from_others();
         let nominations = if looks_beyond_node { &self.queue.nominations[..] } else { &[] };
         let nominated = nominations.iter().map(|own| (own.key, own.node)).collect();
@@ -114,14 +115,14 @@ impl<'a> Cluster<'a> {
 }
 
 /// The pods on the nodes, as one that is about to preempt sees them.
-struct Running<'a> {
-    priority: Priority,
+struct RunningPods<'a> {
+    priority: PodPriority,
     indexes: &'a Indexes<'a>,
     /// For each budget that counts.
     allowed: FxHashMap<BudgetId, usize>,
 }
 
-impl Rivals for Running<'_> {
+impl Rivals for RunningPods<'_> {
     fn lower(&self, snapshot: &Snapshot, key: PodKey) -> Option<LowerPod> {
         let info = snapshot.pod(key);
         let (priority, started) = (self.indexes.priorities.of(info.indexed), info.pod.started);

@@ -14,7 +14,7 @@ use crate::scheduler::{Plugins, PodKey};
 const KEPT_PLUGINS: usize = 8;
 
 #[derive(Default)]
-pub struct Queue<'a> {
+pub struct SchedulingQueue<'a> {
     /// The pods to try. One may be listed twice.
     pub active: Vec<PodKey>,
     /// Those to try once the controllers have had their turn.
@@ -23,7 +23,7 @@ pub struct Queue<'a> {
     pub freed: Vec<usize>,
     /// Whether a pod has since got a node, or stopped counting for a spread.
     pub has_arrival: bool,
-    pub record: Record,
+    pub record: SchedulerLog,
     /// The pods that have preempted in this pass. Their victims are still there until it ends.
     pub nominations: Vec<Nomination>,
     /// Those of the pass before, each with the node that it tries first.
@@ -36,7 +36,7 @@ pub struct Queue<'a> {
 
 /// What the scheduler has done since the cluster last settled.
 #[derive(Default)]
-pub struct Record {
+pub struct SchedulerLog {
     /// The fewest feasible nodes that any pod has had, apart from DaemonSets'.
     pub narrowest_choice: Option<usize>,
     pub victims: Vec<Victim>,
@@ -66,7 +66,7 @@ pub struct Victim {
     pub by: WorkloadId,
 }
 
-impl<'a> Queue<'a> {
+impl<'a> SchedulingQueue<'a> {
     /// For the next time that the cluster settles.
     pub fn clear(&mut self) {
         let sampler = Sampler { next: 0, ..std::mem::take(&mut self.sampler) };

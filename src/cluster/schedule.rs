@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rand::rngs::ChaCha8Rng;
 
 use super::inventory::WorkloadId;
-use super::pod_state::{Phase, Try};
+use super::pod_state::{Phase, SchedulingAttempt};
 use super::state::Cluster;
 use crate::base::OrderBy;
 use crate::limits;
@@ -194,7 +194,7 @@ impl<'a> Cluster<'a> {
         let phase = self.phase_on(key, node);
         self.change_pod(key, |pod| {
             (pod.phase, pod.node) = (phase, Some(node));
-            pod.tried = Some(Try { moment, stall: None });
+            pod.tried = Some(SchedulingAttempt { moment, stall: None });
         });
         self.queue.has_arrival = true;
         if races_for_disk {
@@ -212,7 +212,7 @@ impl<'a> Cluster<'a> {
         let moment = self.now();
         self.change_pod(key, |pod| {
             pod.tried.take_if(|tried| tried.stall.as_ref().is_some_and(|own| own.nodes != stall.nodes));
-            pod.tried.get_or_insert_with(|| Try { moment, stall: Some(stall.clone()) });
+            pod.tried.get_or_insert_with(|| SchedulingAttempt { moment, stall: Some(stall.clone()) });
             pod.phase = Phase::Pending(Some(stall));
         });
     }

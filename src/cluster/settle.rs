@@ -3,14 +3,14 @@
 use std::mem::take;
 
 use super::controllers::{self, cluster_autoscaler};
-use super::event::Event;
+use super::event::ClusterEvent;
 use super::outcome::Outcome;
 use super::state::Cluster;
 use crate::scheduler::OverBudget;
 
 impl<'a> Cluster<'a> {
     /// Lets the `events` happen together, and the cluster settle.
-    pub fn play(&mut self, events: &[Event<'a>]) -> Result<Outcome<'a>, OverBudget> {
+    pub fn play(&mut self, events: &[ClusterEvent<'a>]) -> Result<Outcome<'a>, OverBudget> {
         for event in events {
             event.apply(self)?;
         }
@@ -18,7 +18,7 @@ impl<'a> Cluster<'a> {
     }
 
     /// What the `events` would come to. The cluster is left as it is.
-    pub fn outcome(&mut self, events: &[Event<'a>]) -> Result<Outcome<'a>, OverBudget> {
+    pub fn outcome(&mut self, events: &[ClusterEvent<'a>]) -> Result<Outcome<'a>, OverBudget> {
         self.trial(|cluster| cluster.play(events))
     }
 

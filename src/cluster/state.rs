@@ -9,12 +9,12 @@ use super::admission::{Charge, FailedCreate};
 use super::agenda::Agenda;
 use super::budget_state::{BudgetSpec, BudgetTally};
 use super::inventory::{BudgetId, Indexes, Inventory, Revision, WorkloadId, WorkloadInfo};
-use super::pod_state::{Moment, Phase, PodState, Tally, Unready};
+use super::pod_state::{ClusterTime, Phase, PodState, PodTally, Unready};
 use super::pool::Pool;
-use super::queue::Queue;
+use super::queue::SchedulingQueue;
 use crate::answer::Seed;
 use crate::kube::quantity::Quantity;
-use crate::kube::strategy::Strategy;
+use crate::kube::strategy::WorkloadStrategy;
 use crate::scheduler::{self, ClaimKey, OverBudget, PodKey, Snapshot, WorkBudget};
 
 pub struct Cluster<'a> {
@@ -32,10 +32,10 @@ pub struct Cluster<'a> {
     budgets: Vec<Option<BudgetSpec>>,
     pools: Vec<Pool<'a>>,
     pub(super) views: Views,
-    log: Vec<Change<'a>>,
+    log: Vec<ClusterUndo<'a>>,
     /// These two are empty once the cluster has settled.
     pub(super) agenda: Agenda,
-    pub(super) queue: Queue<'a>,
+    pub(super) queue: SchedulingQueue<'a>,
 }
 
 /// What is wanted of a workload now, and what its controller remembers.
@@ -43,7 +43,7 @@ pub struct Cluster<'a> {
 pub struct WorkloadState {
     pub replicas: usize,
     pub revision: Revision,
-    pub strategy: Option<Strategy>,
+    pub strategy: Option<WorkloadStrategy>,
     /// What a Deployment still asks of its old ReplicaSets. None until its rollout has begun.
     pub old_replicas: Option<usize>,
     /// Why it last got no pod.
@@ -62,7 +62,7 @@ pub struct Views {
     /// For each workload, all the pods that it has had.
     members: Vec<Vec<PodKey>>,
     /// For each workload and revision.
-    tallies: Vec<[Tally; 3]>,
+    tallies: Vec<[PodTally; 3]>,
     pub pending: BTreeSet<PodKey>,
     pub attaching: BTreeSet<PodKey>,
     /// How many pods use each disk that serves one node, on each node.
@@ -72,10 +72,10 @@ pub struct Views {
 }
 
 /// Each has what was there before.
-enum Change<'a> {
+enum ClusterUndo<'a> {
     PodAdded,
     /// With the snapshot's moment just after it.
-    Pod(PodKey, PodState<'a>, scheduler::Moment),
+    Pod(PodKey, PodState<'a>, scheduler::SnapshotTime),
     Workload(WorkloadId, WorkloadState),
     Quota(usize, Quantity),
     Budget(BudgetId, Option<BudgetSpec>),
@@ -115,7 +115,7 @@ impl<'a> Cluster<'a> {
             },
             log: Vec::new(),
             agenda: Agenda::default(),
-            queue: Queue::default(),
+            queue: SchedulingQueue::default(),
         }
     }
 
@@ -155,16 +155,16 @@ impl<'a> Cluster<'a> {
     }
 
     /// Its pods of the revision that it wants.
-    pub fn new_pods(&self, id: WorkloadId) -> Tally {
+    pub fn new_pods(&self, id: WorkloadId) -> PodTally {
         self.views.tallies[id][self.workloads[id].revision as usize]
     }
 
-    pub fn old_pods(&self, id: WorkloadId) -> Tally {
+    pub fn old_pods(&self, id: WorkloadId) -> PodTally {
         let earlier = &self.views.tallies[id][..self.workloads[id].revision as usize];
-        earlier.iter().copied().fold(Tally::default(), Tally::plus)
+        earlier.iter().copied().fold(PodTally::default(), PodTally::plus)
     }
 
-    pub fn all_pods(&self, id: WorkloadId) -> Tally {
+    pub fn all_pods(&self, id: WorkloadId) -> PodTally {
         self.new_pods(id).plus(self.old_pods(id))
     }
 
@@ -184,7 +184,7 @@ impl<'a> Cluster<'a> {
         }
         self.pods.push(pod);
         self.count(key, 1);
-        self.log.push(Change::PodAdded);
+        self.log.push(ClusterUndo::PodAdded);
     }
 
     /// Its controller hears of it, unless it only stays Pending.
@@ -195,35 +195,35 @@ impl<'a> Cluster<'a> {
             self.agenda.add(owner);
         }
         let before = self.replace_pod(key, pod);
-        self.log.push(Change::Pod(key, before, self.snapshot.now()));
+        self.log.push(ClusterUndo::Pod(key, before, self.snapshot.now()));
     }
 
     pub(super) fn change_workload(&mut self, id: WorkloadId, change: impl FnOnce(&mut WorkloadState)) {
         let mut state = self.workloads[id].clone();
         change(&mut state);
         let before = self.replace_workload(id, state);
-        self.log.push(Change::Workload(id, before));
+        self.log.push(ClusterUndo::Workload(id, before));
     }
 
     /// `shift` adds an amount to what is used, or takes it off.
     pub(super) fn change_quotas(&mut self, charge: &Charge, shift: fn(Quantity, Quantity) -> Quantity) {
         for &(limit, amount) in &charge.0 {
-            self.log.push(Change::Quota(limit, self.quota_used[limit]));
+            self.log.push(ClusterUndo::Quota(limit, self.quota_used[limit]));
             self.quota_used[limit] = shift(self.quota_used[limit], amount);
         }
     }
 
     pub(super) fn change_budget(&mut self, id: BudgetId, spec: Option<BudgetSpec>) {
-        self.log.push(Change::Budget(id, std::mem::replace(&mut self.budgets[id], spec)));
+        self.log.push(ClusterUndo::Budget(id, std::mem::replace(&mut self.budgets[id], spec)));
     }
 
     pub(super) fn change_pools(&mut self, change: impl FnOnce(&mut Vec<Pool<'a>>)) {
-        self.log.push(Change::Pools(self.pools.clone()));
+        self.log.push(ClusterUndo::Pools(self.pools.clone()));
         change(&mut self.pools);
     }
 
     pub(super) fn change_seed(&mut self, seed: Seed) {
-        self.log.push(Change::Seed(std::mem::replace(&mut self.seed, seed)));
+        self.log.push(ClusterUndo::Seed(std::mem::replace(&mut self.seed, seed)));
     }
 
     fn replace_pod(&mut self, key: PodKey, pod: PodState<'a>) -> PodState<'a> {
@@ -261,21 +261,21 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    pub fn now(&self) -> Moment {
-        Moment { own: self.log.len(), snapshot: self.snapshot.now() }
+    pub fn now(&self) -> ClusterTime {
+        ClusterTime { own: self.log.len(), snapshot: self.snapshot.now() }
     }
 
     /// Undoes all that has happened since.
-    pub fn rewind(&mut self, moment: Moment) {
+    pub fn rewind(&mut self, moment: ClusterTime) {
         for change in self.log.split_off(moment.own).into_iter().rev() {
             match change {
-                Change::PodAdded => self.remove_last_pod(),
-                Change::Pod(key, before, _) => _ = self.replace_pod(key, before),
-                Change::Workload(id, before) => _ = self.replace_workload(id, before),
-                Change::Quota(limit, before) => self.quota_used[limit] = before,
-                Change::Budget(id, before) => self.budgets[id] = before,
-                Change::Pools(before) => self.pools = before,
-                Change::Seed(before) => self.seed = before,
+                ClusterUndo::PodAdded => self.remove_last_pod(),
+                ClusterUndo::Pod(key, before, _) => _ = self.replace_pod(key, before),
+                ClusterUndo::Workload(id, before) => _ = self.replace_workload(id, before),
+                ClusterUndo::Quota(limit, before) => self.quota_used[limit] = before,
+                ClusterUndo::Budget(id, before) => self.budgets[id] = before,
+                ClusterUndo::Pools(before) => self.pools = before,
+                ClusterUndo::Seed(before) => self.seed = before,
             }
         }
         self.snapshot.rewind(moment.snapshot);
@@ -300,15 +300,15 @@ impl<'a> Cluster<'a> {
     }
 
     /// Each state that a pod of the workload has come into since `moment`, in order, with the moment just after.
-    pub fn history(&self, id: WorkloadId, moment: Moment) -> Vec<(Moment, PodKey, &PodState<'a>)> {
+    pub fn history(&self, id: WorkloadId, moment: ClusterTime) -> Vec<(ClusterTime, PodKey, &PodState<'a>)> {
         let mut later: FxHashMap<PodKey, &PodState> = FxHashMap::default();
         let mut history = Vec::new();
         for (at, change) in self.log.iter().enumerate().skip(moment.own).rev() {
-            if let &Change::Pod(key, ref before, snapshot) = change
+            if let &ClusterUndo::Pod(key, ref before, snapshot) = change
                 && before.owner == Some(id)
             {
                 history.push((
-                    Moment { own: at + 1, snapshot },
+                    ClusterTime { own: at + 1, snapshot },
                     key,
                     later.insert(key, before).unwrap_or(self.pod(key)),
                 ));

@@ -28,36 +28,40 @@ static INPUTS: LazyLock<Vec<File>> = LazyLock::new(|| {
 });
 
 /// The sort of an event, what it is about, and a number for it.
-type Choice = (u8, Index, usize);
+type DrawnEvent = (u8, Index, usize);
 
-fn event<'a>(cluster: &Cluster<'a>, (sort, subject, number): Choice) -> Event<'a> {
+fn event<'a>(cluster: &Cluster<'a>, (sort, subject, number): DrawnEvent) -> ClusterEvent<'a> {
     let (workload, node) =
         (subject.index(cluster.inventory.workloads.len()), subject.index(cluster.snapshot.nodes.len()));
     let is_plain = cluster.info(workload).workload.ordinals().is_none();
     let (is_present, budgets) = (cluster.snapshot.present_nodes().contains(&node), cluster.indexes.budgets.all.len());
     let pod = cluster.snapshot.infos[node].pods.iter().copied().sorted().cycle().nth(number);
     match sort {
-        0 if cluster.workload(workload).strategy.is_some() => Event::Update(workload),
-        1 if is_plain || number >= cluster.workload(workload).replicas => Event::Scale { workload, replicas: number },
-        2 if is_present => Event::Lose(vec![node]),
-        3 => Event::ForceDeleteOn(vec![node]),
+        0 if cluster.workload(workload).strategy.is_some() => ClusterEvent::Update(workload),
+        1 if is_plain || number >= cluster.workload(workload).replicas => {
+            ClusterEvent::Scale { workload, replicas: number }
+        }
+        2 if is_present => ClusterEvent::Lose(vec![node]),
+        3 => ClusterEvent::ForceDeleteOn(vec![node]),
         4 if cluster.snapshot.nodes.iter().all(|node| node.copy_of.is_none()) => {
             let copies = NodeCopies { like: cluster.snapshot.nodes[node].name().to_owned(), count: number };
-            Event::AddNodes(cluster.indexes.added_nodes.alloc_extend(make_copies(&cluster.inventory.nodes, [&copies])))
+            ClusterEvent::AddNodes(
+                cluster.indexes.added_nodes.alloc_extend(make_copies(&cluster.inventory.nodes, [&copies])),
+            )
         }
-        5 if is_present => Event::Cordon(node),
-        6 if is_present => Event::DeleteNode(node),
-        7 if pod.is_some() => Event::Evict(pod.unwrap()),
-        8 if pod.is_some() => Event::ForceDelete(pod.unwrap()),
-        9 if budgets > 0 => Event::SetBudget(subject.index(budgets), None),
-        10 => Event::SetPools(vec![Pool { templates: vec![cluster.snapshot.nodes[node]], room: number }]),
-        11 => Event::Reseed(Seed(number as i64)),
-        _ => Event::DeleteStuckPods(workload),
+        5 if is_present => ClusterEvent::Cordon(node),
+        6 if is_present => ClusterEvent::DeleteNode(node),
+        7 if pod.is_some() => ClusterEvent::Evict(pod.unwrap()),
+        8 if pod.is_some() => ClusterEvent::ForceDelete(pod.unwrap()),
+        9 if budgets > 0 => ClusterEvent::SetBudget(subject.index(budgets), None),
+        10 => ClusterEvent::SetPools(vec![Pool { templates: vec![cluster.snapshot.nodes[node]], room: number }]),
+        11 => ClusterEvent::Reseed(Seed(number as i64)),
+        _ => ClusterEvent::DeleteStuckPods(workload),
     }
 }
 
-fn apply<'a>(cluster: &Cluster) -> Event<'a> {
-    Event::Apply { order: (0..cluster.inventory.workloads.len()).collect(), seed: Seed(1) }
+fn apply<'a>(cluster: &Cluster) -> ClusterEvent<'a> {
+    ClusterEvent::Apply { order: (0..cluster.inventory.workloads.len()).collect(), seed: Seed(1) }
 }
 
 /// Where each pod is, and how it fares.
@@ -104,8 +108,9 @@ fn excess(cluster: &Cluster) -> Vec<[i64; 3]> {
 
 fn with_cluster(input: Index, check: impl FnOnce(&mut Cluster)) {
     let world = World::new(std::slice::from_ref(input.get(&INPUTS)), None);
-    let written = world.store.all::<Workload>().into_iter().map(|own| Written { workload: own.clone(), merge: None });
-    let extent = Extent { makes_pods: true, is_workload: &|_| true };
+    let written =
+        world.store.all::<Workload>().into_iter().map(|own| DesiredWorkload { workload: own.clone(), merge: None });
+    let extent = InventoryScope { makes_pods: true, is_workload: &|_| true };
     let inventory = Inventory::new(&world.store, written.collect(), &extent, &mut Run::default());
     let indexes = Indexes::new(&inventory);
     if !inventory.workloads.is_empty() {
@@ -113,7 +118,7 @@ fn with_cluster(input: Index, check: impl FnOnce(&mut Cluster)) {
     }
 }
 
-fn choices() -> impl Strategy<Value = Vec<Choice>> {
+fn choices() -> impl Strategy<Value = Vec<DrawnEvent>> {
     prop::collection::vec((0..13u8, any::<Index>(), 0..9usize), 0..5)
 }
 
@@ -129,7 +134,7 @@ proptest! {
             }
             let settled = pods(cluster);
             // Every controller gets another turn, and every Pending pod another try.
-            cluster.play(&[Event::AddNodes(&[]), apply(cluster)]).unwrap();
+            cluster.play(&[ClusterEvent::AddNodes(&[]), apply(cluster)]).unwrap();
             assert_eq!(pods(cluster), settled);
         });
     }

@@ -2,37 +2,39 @@
 
 use itertools::Itertools;
 
-use super::kubectl::{Act, Step};
+use super::kubectl::{DrainAction, DrainStep};
 use super::report::DrainPlan;
 use crate::base::words;
 use crate::cluster::Cluster;
 use crate::scheduler::PodKey;
 
 /// Whether the pod has got its node in this step, at whose end the cluster is.
-pub fn has_arrived(cluster: &Cluster, step: &Step, key: PodKey) -> bool {
+pub fn has_arrived(cluster: &Cluster, step: &DrainStep, key: PodKey) -> bool {
     let pod = cluster.pod(key);
     pod.host().is_some() && pod.tried.as_ref().is_some_and(|tried| tried.moment >= step.start)
 }
 
 /// All of those, apart from DaemonSets' pods.
-pub fn arrivals(cluster: &Cluster, step: &Step) -> Vec<PodKey> {
+pub fn arrivals(cluster: &Cluster, step: &DrainStep) -> Vec<PodKey> {
     let all = cluster.snapshot.infos.iter().flat_map(|info| &info.pods).copied();
     all.filter(|&key| has_arrived(cluster, step, key) && !cluster.snapshot.pod(key).pod.is_daemon).collect()
 }
 
 /// `is_stuck` tells whether the drain gets no further after this step.
-pub fn of(cluster: &Cluster, kind: DrainPlan, step: Option<&Step>, is_stuck: bool) -> String {
+pub fn of(cluster: &Cluster, kind: DrainPlan, step: Option<&DrainStep>, is_stuck: bool) -> String {
     let name = |node: usize| words::code(cluster.snapshot.nodes[node].name());
     let Some(step) = step else { return "This is how the cluster starts.".to_owned() };
     let node = name(step.node);
     let act = match &step.act {
-        Act::AddCopy(copy) if kind == DrainPlan::SurgeUpgrade => format!("The surge node {} comes.", name(*copy)),
-        Act::AddCopy(copy) => format!("{} takes the place of {node}.", name(*copy)),
-        Act::Cordon => format!("{node} is cordoned."),
-        Act::Evict(pods) => {
+        DrainAction::AddCopy(copy) if kind == DrainPlan::SurgeUpgrade => {
+            format!("The surge node {} comes.", name(*copy))
+        }
+        DrainAction::AddCopy(copy) => format!("{} takes the place of {node}.", name(*copy)),
+        DrainAction::Cordon => format!("{node} is cordoned."),
+        DrainAction::Evict(pods) => {
             format!("{} {} evicted from {node}.", some(cluster, pods), words::agree(pods.len(), "is", "are"))
         }
-        Act::Delete => format!("{node} is deleted."),
+        DrainAction::Delete => format!("{node} is deleted."),
     };
     let arrived = arrivals(cluster, step);
     let hosts = arrived.iter().filter_map(|&key| cluster.pod(key).node).unique().collect_vec();

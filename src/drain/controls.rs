@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::report::{DrainFix, DrainPlan, FixAction, FixedObject};
 use crate::agones::fleet::{EVICTION_BUDGET, SAFE_TO_EVICT};
-use crate::answer::{Addition, Change, Run, Step, Target};
+use crate::answer::{Addition, Change, EditStep, Run, Target};
 use crate::base::{Map, apply, exchanged};
 use crate::kube::disruption_budget::{ALWAYS_ALLOW, MAX_UNAVAILABLE, MIN_AVAILABLE, UNHEALTHY_POLICY};
 use crate::kube::node::{Node, Nodes};
@@ -12,12 +12,12 @@ use crate::kube::workload::Workload;
 use crate::kube::{LabelSelector, Labels};
 use crate::kubeblocks::Operator;
 use crate::manifest::{Prop, emit};
-use crate::placement::controls::Control as WorkloadControl;
+use crate::placement::controls::WorkloadControl;
 use crate::placement::node_changes::{NodeChanges, make_copies};
 use crate::placement::node_controls::NodeControl;
 use crate::placement::node_plan::{DRAIN, MAX_SURGE, UPGRADE};
 use crate::placement::node_selection::{MATCH_LABELS, NAMES};
-use crate::placement::what_if::WhatIf;
+use crate::placement::what_if::PlacementWhatIf;
 use crate::placement::workloads::Workloads;
 use crate::store::Store;
 
@@ -25,7 +25,7 @@ const NODES: &str = NodeChanges::FIELD.key;
 
 /// Each says what is to be, so that it is safe to repeat.
 #[apply(exchanged)]
-pub enum Control {
+pub enum DrainControl {
     /// A drain goes by its nodes instead.
     Plan(DrainPlan),
     /// The nodes of the upgrade. Without any label, all.
@@ -39,8 +39,8 @@ pub enum Control {
     Fix(Box<DrainFix>, usize),
 }
 
-impl Control {
-    pub(crate) fn steps(&self, store: &Store, what_if: &WhatIf) -> Option<Vec<Step>> {
+impl DrainControl {
+    pub(crate) fn steps(&self, store: &Store, what_if: &PlacementWhatIf) -> Option<Vec<EditStep>> {
         let changes = match self {
             Self::Plan(plan) => set_plan(*plan),
             Self::Labels(labels) => set_labels(labels, what_if.nodes.plan.as_ref().and_then(|plan| plan.max_surge)),
@@ -58,7 +58,7 @@ impl Control {
             Self::Nodes(names) => set_drained(names),
             Self::Fix(fix, earlier) => return apply_fix(fix, *earlier, store, what_if),
         };
-        Some(vec![Step::WhatIf(changes)])
+        Some(vec![EditStep::WhatIf(changes)])
     }
 }
 
@@ -93,13 +93,13 @@ fn set_drained(names: &[String]) -> Vec<Change> {
     ]
 }
 
-fn apply_fix(fix: &DrainFix, earlier: usize, store: &Store, what_if: &WhatIf) -> Option<Vec<Step>> {
+fn apply_fix(fix: &DrainFix, earlier: usize, store: &Store, what_if: &PlacementWhatIf) -> Option<Vec<EditStep>> {
     let set_each =
-        |changes: Vec<Change>| fix.objects.iter().map(|own| Step::Set(own.target(), changes.clone())).collect();
+        |changes: Vec<Change>| fix.objects.iter().map(|own| EditStep::Set(own.target(), changes.clone())).collect();
     Some(match fix.action {
-        FixAction::Surge => vec![Step::WhatIf(set_plan(DrainPlan::SurgeUpgrade))],
+        FixAction::Surge => vec![EditStep::WhatIf(set_plan(DrainPlan::SurgeUpgrade))],
         FixAction::AddNodes => {
-            vec![Step::WhatIf(
+            vec![EditStep::WhatIf(
                 NodeControl::Add { copies: fix.nodes_to_add.clone(), earlier }.changes(store, &what_if.nodes),
             )]
         }
@@ -113,7 +113,7 @@ fn apply_fix(fix: &DrainFix, earlier: usize, store: &Store, what_if: &WhatIf) ->
             Change::set(&["spec", "template", "spec", "eviction", "safe"], "OnUpgrade"),
             Change::remove(&["spec", "template", "spec", "template", "metadata", "labels", SAFE_TO_EVICT]),
         ]),
-        FixAction::Delete => fix.objects.iter().map(|object| Step::Remove(object.target())).collect(),
+        FixAction::Delete => fix.objects.iter().map(|object| EditStep::Remove(object.target())).collect(),
     })
 }
 
@@ -144,7 +144,7 @@ pub fn ask_for_drains() -> Change {
 /// A budget for this workload, or for a Fleet the one that Agones' chart installs. None if its name is taken.
 pub(crate) fn sample_budget(
     store: &Store,
-    what_if: &WhatIf,
+    what_if: &PlacementWhatIf,
     object: &FixedObject,
     is_taken: impl Fn(&Target) -> bool,
 ) -> Option<Addition> {

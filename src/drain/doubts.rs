@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::drained::{Drained, Obstruction, Waiting};
+use super::drained::{Drained, Obstruction, WaitingPods};
 use super::game_servers::is_game_server;
-use super::kubectl::Hold;
+use super::kubectl::EvictionHold;
 use crate::agones::fleet::{EVICTION_BUDGET, SAFE_TO_EVICT};
 use crate::answer::{Direction, Doubt};
 use crate::base::words;
@@ -15,12 +15,12 @@ use crate::kube::disruption_budget::DisruptionBudget;
 use crate::kube::live_pod::LivePod;
 use crate::kube::pod::Pod;
 use crate::kube::workload::Controller;
-use crate::placement::doubts::Doubts;
+use crate::placement::doubts::PlacementDoubts;
 use crate::placement::traps::lacking_in_export;
 
 pub struct DrainDoubts<'d, 'a> {
     cluster: &'d Cluster<'a>,
-    of_placement: &'d Doubts<'d, 'a>,
+    of_placement: &'d PlacementDoubts<'d, 'a>,
     /// Those that every drain has.
     general: Vec<Doubt>,
     has_agones_budget: bool,
@@ -38,7 +38,7 @@ pub fn custom_owner<'a>(cluster: &Cluster<'a>, id: BudgetId) -> Option<&'a Workl
 }
 
 impl<'d, 'a> DrainDoubts<'d, 'a> {
-    pub fn new(cluster: &'d Cluster<'a>, of_placement: &'d Doubts<'d, 'a>) -> Self {
+    pub fn new(cluster: &'d Cluster<'a>, of_placement: &'d PlacementDoubts<'d, 'a>) -> Self {
         let store = cluster.inventory.store;
         let budgets = store.all::<DisruptionBudget>();
         let is_partial =
@@ -128,17 +128,17 @@ impl<'d, 'a> DrainDoubts<'d, 'a> {
     }
 
     /// With what could let it end better. `waiting` are the pods that make it fail.
-    pub fn conclude(&self, drained: &Drained, waiting: &[Waiting], mut doubts: Vec<Doubt>) -> Vec<Doubt> {
+    pub fn conclude(&self, drained: &Drained, waiting: &[WaitingPods], mut doubts: Vec<Doubt>) -> Vec<Doubt> {
         let obstructions = &drained.obstructions;
         let has_cause = |own: &Obstruction| own.cause.is_some();
-        let is_about_room = |own: &Obstruction| own.cause.as_ref().is_some_and(Waiting::is_unschedulable);
+        let is_about_room = |own: &Obstruction| own.cause.as_ref().is_some_and(WaitingPods::is_unschedulable);
         if !obstructions.iter().all(has_cause) {
             // No replacement has a part in that.
             doubts.retain(|doubt| doubt.could_be != Direction::Better);
             doubts.iter_mut().for_each(|doubt| doubt.could_be = Direction::Worse);
         }
         let could_gain = match &obstructions[..] {
-            [] => !waiting.is_empty() && waiting.iter().all(Waiting::is_unschedulable),
+            [] => !waiting.is_empty() && waiting.iter().all(WaitingPods::is_unschedulable),
             all => all.iter().all(is_about_room),
         };
         doubts.extend(self.of_placement.signs.autoscaler().filter(|_| could_gain));
@@ -148,7 +148,8 @@ impl<'d, 'a> DrainDoubts<'d, 'a> {
     }
 
     fn operator_may_move(&self, obstruction: &Obstruction) -> Option<Doubt> {
-        let (Hold::Denied(Denial::Budget(id)), &[(owner, false)]) = (obstruction.hold, &obstruction.owners[..]) else {
+        let (EvictionHold::Denied(Denial::Budget(id)), &[(owner, false)]) = (obstruction.hold, &obstruction.owners[..])
+        else {
             return None;
         };
         let info = self.cluster.info(owner);

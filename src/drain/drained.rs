@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::kubectl::{Hold, Turn};
+use super::kubectl::{EvictionHold, NodeDrain};
 use super::report::{DrainEnding, DrainOutcome, DrainedServers};
 use crate::base::Ordered;
-use crate::cluster::{Blocker, BudgetId, BudgetStatus, Cluster, Denial, Origin, WorkloadId};
+use crate::cluster::{Blocker, BudgetId, BudgetStatus, Cluster, Denial, PodOrigin, WorkloadId};
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
 use crate::placement::report::MadeRoom;
@@ -16,7 +16,7 @@ use crate::scheduler::{OverBudget, PodKey};
 pub struct Drained<'a> {
     pub node: &'a Node,
     pub obstructions: Vec<Obstruction<'a>>,
-    pub waiting: Vec<Waiting<'a>>,
+    pub waiting: Vec<WaitingPods<'a>>,
     pub gone: Vec<GonePod<'a>>,
     pub made_room: MadeRoom,
     /// The pods preempted so far that are left without a node.
@@ -49,20 +49,20 @@ pub struct HeldPod<'a> {
 
 /// The pods that one budget holds, or one pod that anything else does.
 pub struct Obstruction<'a> {
-    pub hold: Hold,
+    pub hold: EvictionHold,
     /// By name.
     pub pods: Vec<HeldPod<'a>>,
     /// Those that select the first of them.
     pub budgets: Vec<BudgetId>,
     /// The rest is for [`Denial::Budget`] alone.
     pub status: Option<BudgetStatus<'a>>,
-    pub cause: Option<Waiting<'a>>,
+    pub cause: Option<WaitingPods<'a>>,
     /// Each workload under the budget, with whether all its pods are.
     pub owners: Vec<(WorkloadId, bool)>,
 }
 
 #[derive(Clone)]
-pub struct Waiting<'a> {
+pub struct WaitingPods<'a> {
     pub workload: WorkloadId,
     pub pods: usize,
     pub blocker: Option<Blocker<'a>>,
@@ -70,7 +70,7 @@ pub struct Waiting<'a> {
     pub name: Option<String>,
 }
 
-impl<'a> Waiting<'a> {
+impl<'a> WaitingPods<'a> {
     pub fn new(cluster: &Cluster<'a>, (workload, pods): (WorkloadId, usize)) -> Self {
         let blocker = cluster.trouble(workload);
         let name =
@@ -89,7 +89,7 @@ impl<'a> GonePod<'a> {
             pod: cluster.snapshot.pod(key).pod,
             owner: cluster.pod(key).owner,
             has_budget: cluster.budgets_of(key).next().is_some(),
-            is_failing: matches!(cluster.pod(key).origin, Origin::Pasted(live) if live.is_failing),
+            is_failing: matches!(cluster.pod(key).origin, PodOrigin::Pasted(live) if live.is_failing),
             unknown_driver: cluster.snapshot.claims_of(key).find_map(|claim| claim.unknown_maker()),
         }
     }
@@ -101,13 +101,13 @@ impl<'a> HeldPod<'a> {
             pod: cluster.snapshot.pod(key).pod,
             name: cluster.pod_name(key),
             is_ready: cluster.pod(key).is_ready(),
-            pasted: matches!(cluster.pod(key).origin, Origin::Pasted(_)).then_some(key),
+            pasted: matches!(cluster.pod(key).origin, PodOrigin::Pasted(_)).then_some(key),
         }
     }
 }
 
 impl<'a> Obstruction<'a> {
-    fn new(cluster: &Cluster<'a>, hold: Hold, pods: &[PodKey]) -> Result<Self, OverBudget> {
+    fn new(cluster: &Cluster<'a>, hold: EvictionHold, pods: &[PodKey]) -> Result<Self, OverBudget> {
         let mut obstruction = Self {
             hold,
             pods: pods.iter().map(|&key| HeldPod::new(cluster, key)).collect(),
@@ -116,13 +116,13 @@ impl<'a> Obstruction<'a> {
             cause: None,
             owners: Vec::new(),
         };
-        if let Hold::Denied(Denial::Budget(id)) = hold {
+        if let EvictionHold::Denied(Denial::Budget(id)) = hold {
             let owners = cluster.owners_under(id);
             let missing = |&(owner, _): &(WorkloadId, usize)| {
                 let (pods, wanted) = (cluster.all_pods(owner), cluster.kept_up(owner).unwrap_or(0));
                 Some((owner, wanted.max(pods.active) - pods.ready)).filter(|&(_, missing)| missing > 0)
             };
-            let troubled = owners.iter().filter_map(missing).map(|own| Waiting::new(cluster, own));
+            let troubled = owners.iter().filter_map(missing).map(|own| WaitingPods::new(cluster, own));
             obstruction.cause = troubled.filter(|own| own.blocker.is_some()).min_by_key(|own| !own.is_unschedulable());
             obstruction.status = Some(cluster.budget_status(id)?);
             obstruction.owners = owners.iter().map(|&(id, pods)| (id, pods >= cluster.all_pods(id).active)).collect();
@@ -131,7 +131,7 @@ impl<'a> Obstruction<'a> {
     }
 
     /// The same in any run.
-    pub fn key(&self) -> (Hold, Option<&str>) {
+    pub fn key(&self) -> (EvictionHold, Option<&str>) {
         (self.hold, self.status.is_none().then(|| &*self.pods[0].name))
     }
 }
@@ -141,12 +141,12 @@ impl<'a> Drained<'a> {
     pub fn new(
         cluster: &Cluster<'a>,
         node: usize,
-        held: &[(PodKey, Hold)],
+        held: &[(PodKey, EvictionHold)],
         waiting: Vec<(WorkloadId, usize)>,
     ) -> Result<Self, OverBudget> {
-        let mut groups: IndexMap<(Hold, Option<PodKey>), Vec<PodKey>, FxBuildHasher> = IndexMap::default();
+        let mut groups: IndexMap<(EvictionHold, Option<PodKey>), Vec<PodKey>, FxBuildHasher> = IndexMap::default();
         for &(key, hold) in held.iter().ordered_by_key(|(key, _)| cluster.pod_name(*key)) {
-            let is_shared = matches!(hold, Hold::Denied(Denial::Budget(_)));
+            let is_shared = matches!(hold, EvictionHold::Denied(Denial::Budget(_)));
             groups.entry((hold, (!is_shared).then_some(key))).or_default().push(key);
         }
         Ok(Self {
@@ -155,7 +155,7 @@ impl<'a> Drained<'a> {
                 .iter()
                 .map(|(&(hold, _), pods)| Obstruction::new(cluster, hold, pods))
                 .try_collect()?,
-            waiting: waiting.into_iter().map(|own| Waiting::new(cluster, own)).collect(),
+            waiting: waiting.into_iter().map(|own| WaitingPods::new(cluster, own)).collect(),
             gone: Vec::new(),
             made_room: MadeRoom::default(),
             stranded: 0,
@@ -168,7 +168,7 @@ impl<'a> Drained<'a> {
     }
 
     /// With all that has happened in its `turn`, which in an upgrade goes on after the drain.
-    pub fn after(mut self, cluster: &Cluster<'a>, turn: Turn) -> Self {
+    pub fn after(mut self, cluster: &Cluster<'a>, turn: NodeDrain) -> Self {
         let owners = turn.gone.iter().filter_map(|&key| cluster.pod(key).owner).unique();
         let lacks_disk = |&id: &WorkloadId| cluster.waits_for_disk(id);
         self.budgets.extend(turn.gone.iter().flat_map(|&key| cluster.budgets_of(key)));

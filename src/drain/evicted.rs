@@ -4,10 +4,10 @@ use crate::cluster::{ByWorkload, Cluster, WorkloadId};
 use crate::scheduler::{OverBudget, PodKey};
 
 #[derive(Default)]
-pub struct Evicted(ByWorkload<Open>);
+pub struct Evicted(ByWorkload<OpenWait>);
 
 /// One workload's.
-struct Open {
+struct OpenWait {
     /// The slot of each.
     slots: Vec<usize>,
     /// How many pods it had before the first, and the key from which on a pod is newer than that.
@@ -20,7 +20,7 @@ impl Evicted {
     pub fn watch(&mut self, cluster: &Cluster, key: PodKey) {
         if let Some(id) = cluster.pod(key).owner {
             let open =
-                || Open { slots: Vec::new(), active: cluster.all_pods(id).active, first_new: cluster.next_key() };
+                || OpenWait { slots: Vec::new(), active: cluster.all_pods(id).active, first_new: cluster.next_key() };
             self.0.entry(id).or_insert_with(open);
         }
     }
@@ -43,7 +43,7 @@ impl Evicted {
     }
 }
 
-impl Open {
+impl OpenWait {
     fn keep_waiting(&mut self, cluster: &Cluster, id: WorkloadId) {
         let wanted = cluster.kept_up(id).unwrap_or(0);
         if cluster.info(id).workload.ordinals().is_some() {

@@ -8,9 +8,9 @@ use super::summary;
 use crate::answer::{Answer, Expectation, Form, Observation};
 use crate::base::{Ordered, words};
 use crate::manifest::{Keys, Shape, optional};
-use crate::placement::what_if::WhatIf;
+use crate::placement::what_if::PlacementWhatIf;
 
-pub const FORMS: &[Form<WhatIf, Drain>] = &[Form {
+pub const FORMS: &[Form<PlacementWhatIf, Drain>] = &[Form {
     field: optional("drainCompletes", &Shape::Object(Keys::Closed, &[])).about(
         "The drain or upgrade in `nodes` ends with no evicted pod waiting. Without one, each Node's own drain does.",
     ),
@@ -24,7 +24,7 @@ fn clause(sentences: &str) -> &str {
     sentences.strip_suffix('.').unwrap_or(sentences)
 }
 
-impl Expectation<WhatIf, Drain> for DrainCompletes {
+impl Expectation<PlacementWhatIf, Drain> for DrainCompletes {
     fn observe<'e>(&self, section: &'e [Drain]) -> Vec<(&'e Drain, Observation)> {
         if let Some(last) = section.last().filter(|last| last.plan != DrainPlan::Alone) {
             return vec![(
@@ -36,7 +36,7 @@ impl Expectation<WhatIf, Drain> for DrainCompletes {
         worst_first.map(|own| (own, Observation::new(own.completes, clause(&own.as_simulated().sentence)))).collect()
     }
 
-    fn ask(&self, what_if: &mut WhatIf) -> bool {
+    fn ask(&self, what_if: &mut PlacementWhatIf) -> bool {
         (what_if.asks_for_drains, what_if.is_guarded) = (true, true);
         true
     }

@@ -1,7 +1,7 @@
 //! What a diff compares of drains.
 
 use super::report::{BlockReason, Drain, DrainOutcome, DrainPlan};
-use crate::answer::{Facts, Harm, Value};
+use crate::answer::{FactValue, Facts, Harm};
 
 /// Which node holds a pod is partly chance, so lone drains are compared by what blocks them, and not node by node.
 pub fn add(drain: &Drain, facts: &mut Facts) {
@@ -9,7 +9,7 @@ pub fn add(drain: &Drain, facts: &mut Facts) {
     for budget in &drain.budgets {
         let is_blocked = drain.blocking_budgets().any(|own| own == *budget);
         let value = if is_blocked { "blocks a drain" } else { "lets its pods go" };
-        facts.rate(format!("the budget {budget}"), Value::Text(value.to_owned()), Harm::Error, is_blocked.into());
+        facts.rate(format!("the budget {budget}"), FactValue::Text(value.to_owned()), Harm::Error, is_blocked.into());
     }
     for blocker in drain.blockers.iter().filter(|own| own.reason != BlockReason::Budget) {
         let aspect = match blocker.reason {
@@ -17,10 +17,10 @@ pub fn add(drain: &Drain, facts: &mut Facts) {
             BlockReason::SeveralBudgets => format!("several budgets on one pod in {}", blocker.namespace),
             _ => format!("the unreachable node {}", drain.node),
         };
-        facts.rate(aspect, Value::Present("blocks a drain".to_owned()), Harm::Error, 1.0);
+        facts.rate(aspect, FactValue::Present("blocks a drain".to_owned()), Harm::Error, 1.0);
     }
     if drain.stranded > 0 {
-        let value = Value::Present("are left without a node".to_owned());
+        let value = FactValue::Present("are left without a node".to_owned());
         facts.rate("pods that a drain preempts", value, Harm::Loss, 1.0);
     }
     if drain.plan == DrainPlan::Alone {
@@ -28,7 +28,7 @@ pub fn add(drain: &Drain, facts: &mut Facts) {
         for wait in drain.waits.iter().filter(|wait| wait.has_budget) {
             facts.rate(
                 format!("pods of {}", wait.workload),
-                Value::Present("wait after a drain".to_owned()),
+                FactValue::Present("wait after a drain".to_owned()),
                 Harm::Warning,
                 1.0,
             );
@@ -40,5 +40,5 @@ pub fn add(drain: &Drain, facts: &mut Facts) {
         _ if drain.completes => ("finishes", 0.0),
         _ => ("leaves pods waiting", 1.0),
     };
-    facts.rate(format!("the {}", drain.plan.noun()), Value::Text(value.to_owned()), Harm::Loss, harm);
+    facts.rate(format!("the {}", drain.plan.noun()), FactValue::Text(value.to_owned()), Harm::Loss, harm);
 }

@@ -6,16 +6,16 @@ use itertools::Itertools;
 
 use super::doubts::custom_owner;
 use super::drained::{Drained, Obstruction};
-use super::kubectl::Hold;
-use super::plan::{Plan, Played};
-use super::remedy::Remedy;
+use super::kubectl::EvictionHold;
+use super::plan::{DrainSetup, PlayedDrains};
+use super::remedy::DrainRemedy;
 use super::report::{DrainFix, DrainOutcome, DrainPlan, FixAction};
 use super::runs::Runs;
 use super::{rows, summary};
 use crate::agones::fleet::EVICTION_BUDGET;
 use crate::answer::Summary;
 use crate::base::{OrderBy, words};
-use crate::cluster::{Cluster, Denial, Source};
+use crate::cluster::{Cluster, Denial, WorkloadSource};
 use crate::kube::disruption_budget::Threshold;
 use crate::kube::node::Node;
 use crate::kube::workload::Controller;
@@ -29,7 +29,7 @@ const OBSTRUCTIONS: usize = 4;
 const REMEDIES: usize = 40;
 
 /// For each of the drains, as far as the cluster's budget goes. The cluster is at its start.
-pub fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, played: &Played<'a>) -> Vec<Vec<DrainFix>> {
+pub fn find<'a>(cluster: &mut Cluster<'a>, plan: &DrainSetup<'_, 'a>, played: &PlayedDrains<'a>) -> Vec<Vec<DrainFix>> {
     let mut fixes = vec![Vec::new(); played.drains.len()];
     let is_troubled = |&at: &usize| match plan.kind {
         DrainPlan::Alone => played.drains[at].ending().outcome != DrainOutcome::Drains,
@@ -37,7 +37,7 @@ pub fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, played: &Played<
     };
     let mut troubled = (0..played.drains.len()).filter(is_troubled).collect_vec();
     troubled.order_by_key(|&at| played.drains[at].obstructions.is_empty());
-    let mut wanted: Vec<(Remedy, Vec<usize>)> = Vec::new();
+    let mut wanted: Vec<(DrainRemedy, Vec<usize>)> = Vec::new();
     for at in troubled {
         for remedy in remedies(cluster, plan, played, at) {
             match wanted.iter().position(|(other, _)| *other == remedy) {
@@ -49,7 +49,7 @@ pub fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, played: &Played<
     }
     for (remedy, mut places) in wanted {
         let has_enough_nodes = |fix: &DrainFix| fix.action == FixAction::AddNodes && fix.completes;
-        places.retain(|&at| !matches!(remedy, Remedy::AddNodes(_)) || !fixes[at].iter().any(has_enough_nodes));
+        places.retain(|&at| !matches!(remedy, DrainRemedy::AddNodes(_)) || !fixes[at].iter().any(has_enough_nodes));
         if !places.is_empty() && try_remedy(cluster, plan, played, &remedy, &places, &mut fixes).is_err() {
             break;
         }
@@ -63,22 +63,22 @@ pub fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, played: &Played<
 }
 
 /// The mildest first.
-fn remedies<'a>(cluster: &Cluster<'a>, plan: &Plan, played: &Played<'a>, at: usize) -> Vec<Remedy> {
+fn remedies<'a>(cluster: &Cluster<'a>, plan: &DrainSetup, played: &PlayedDrains<'a>, at: usize) -> Vec<DrainRemedy> {
     let drained = &played.drains[at];
     let causes = drained.obstructions.iter().flat_map(|own| &own.cause);
     let waiting = if drained.obstructions.is_empty() { &drained.waiting[..] } else { &[] };
     let mut remedies = Vec::new();
     if causes.chain(waiting).chain(&played.waiting_at_end).any(|own| own.is_unschedulable()) {
-        remedies.extend((plan.kind == DrainPlan::Upgrade).then_some(Remedy::Surge));
+        remedies.extend((plan.kind == DrainPlan::Upgrade).then_some(DrainRemedy::Surge));
         let earlier = if plan.kind == DrainPlan::Alone { &played.drains[at..=at] } else { &played.drains };
-        remedies.extend(further_nodes(cluster, plan, earlier).into_iter().map(Remedy::AddNodes));
+        remedies.extend(further_nodes(cluster, plan, earlier).into_iter().map(DrainRemedy::AddNodes));
     }
     remedies.extend(drained.obstructions.iter().take(OBSTRUCTIONS).flat_map(|own| against(cluster, own)));
     remedies
 }
 
 /// Copies of the node whose pods have waited longest, or of one in each zone of the plan.
-fn further_nodes(cluster: &Cluster, plan: &Plan, drains: &[Drained]) -> Vec<Vec<NodeCopies>> {
+fn further_nodes(cluster: &Cluster, plan: &DrainSetup, drains: &[Drained]) -> Vec<Vec<NodeCopies>> {
     let since = drains.iter().rposition(|own| own.waiting.is_empty()).map_or(0, |at| at + 1);
     let first = drains[since.min(drains.len() - 1)].node;
     let copies = |node: &Node, count| NodeCopies { like: node.original().to_owned(), count };
@@ -91,23 +91,23 @@ fn further_nodes(cluster: &Cluster, plan: &Plan, drains: &[Drained]) -> Vec<Vec<
     all
 }
 
-fn against<'a>(cluster: &Cluster<'a>, obstruction: &Obstruction<'a>) -> Vec<Remedy> {
+fn against<'a>(cluster: &Cluster<'a>, obstruction: &Obstruction<'a>) -> Vec<DrainRemedy> {
     let all = &cluster.indexes.budgets.all;
     let id = match obstruction.hold {
-        Hold::Unmanaged => return Vec::from_iter(obstruction.pods[0].pasted.map(Remedy::DeletePod)),
-        Hold::Unreachable => return Vec::new(),
-        Hold::Denied(Denial::SeveralBudgets) => {
+        EvictionHold::Unmanaged => return Vec::from_iter(obstruction.pods[0].pasted.map(DrainRemedy::DeletePod)),
+        EvictionHold::Unreachable => return Vec::new(),
+        EvictionHold::Denied(Denial::SeveralBudgets) => {
             let own = obstruction.budgets.iter().copied().filter(|&id| all[id].budget.id.name != EVICTION_BUDGET);
-            return own.take(2).map(Remedy::DeleteBudget).collect();
+            return own.take(2).map(DrainRemedy::DeleteBudget).collect();
         }
-        Hold::Denied(Denial::Budget(id)) => id,
+        EvictionHold::Denied(Denial::Budget(id)) => id,
     };
     let budget = all[id].budget;
-    let is_pasted = |owner: usize| cluster.info(owner).source != Source::Pods;
+    let is_pasted = |owner: usize| cluster.info(owner).source != WorkloadSource::Pods;
     if budget.id.name == EVICTION_BUDGET {
         let fleets = obstruction.owners.iter().map(|&(owner, _)| owner).collect_vec();
         let can_change = fleets.iter().all(|&owner| is_pasted(owner) && cluster.info(owner).id().kind == "Fleet");
-        return Vec::from_iter(can_change.then_some(Remedy::SafeToEvict { budget: id, fleets }));
+        return Vec::from_iter(can_change.then_some(DrainRemedy::SafeToEvict { budget: id, fleets }));
     }
     let (at_best, _) = budgets::at_full_health(&all[id], cluster.inventory, cluster.indexes);
     let can_grow = |&(owner, _): &(usize, bool)| {
@@ -122,19 +122,19 @@ fn against<'a>(cluster: &Cluster<'a>, obstruction: &Obstruction<'a>) -> Vec<Reme
     let may_lack_scale = !budget.shows_scale() && custom_owner(cluster, id).is_some();
     // A budget that is merely doing its job is not loosened.
     let remedies = [
-        obstruction.owners.iter().exactly_one().ok().and_then(can_grow).map(Remedy::AddReplica),
-        (has_unready && !budget.always_allows_unhealthy).then_some(Remedy::AlwaysAllow(id)),
+        obstruction.owners.iter().exactly_one().ok().and_then(can_grow).map(DrainRemedy::AddReplica),
+        (has_unready && !budget.always_allows_unhealthy).then_some(DrainRemedy::AlwaysAllow(id)),
         (at_best.allowed == 0 && budget.threshold.value != Threshold::ONE_AT_A_TIME && !may_lack_scale)
-            .then_some(Remedy::OneAtATime(id)),
+            .then_some(DrainRemedy::OneAtATime(id)),
     ];
     remedies.into_iter().flatten().collect()
 }
 
 fn try_remedy<'a>(
     cluster: &mut Cluster<'a>,
-    plan: &Plan<'_, 'a>,
-    before: &Played<'a>,
-    remedy: &Remedy,
+    plan: &DrainSetup<'_, 'a>,
+    before: &PlayedDrains<'a>,
+    remedy: &DrainRemedy,
     places: &[usize],
     fixes: &mut [Vec<DrainFix>],
 ) -> Result<(), OverBudget> {
@@ -156,10 +156,10 @@ fn try_remedy<'a>(
 /// Whether the plan then completes, and that in words. None if the `troubled` drain is no better off.
 fn result(
     cluster: &Cluster,
-    remedy: &Remedy,
+    remedy: &DrainRemedy,
     kind: DrainPlan,
     troubled: &Drained,
-    after: &Played,
+    after: &PlayedDrains,
 ) -> Option<(bool, String)> {
     let name = words::code(troubled.node.name());
     let now = after.drains.iter().find(|own| own.node.name() == troubled.node.name())?;
@@ -179,7 +179,7 @@ fn result(
     let last = after.drains.last()?.node;
     match outcome {
         // The plan drains the added node too.
-        DrainOutcome::Blocked if matches!(remedy, Remedy::AddNodes(_)) && last.copy_of.is_some() => None,
+        DrainOutcome::Blocked if matches!(remedy, DrainRemedy::AddNodes(_)) && last.copy_of.is_some() => None,
         DrainOutcome::Blocked => {
             let next = words::code(last.name());
             was_blocked.then(|| (false, format!("{name} then drains, and {next} is the next to block.")))
@@ -194,7 +194,7 @@ fn result(
         }
         DrainOutcome::Drains => {
             let mut rows = told.iter().map(|own| rows::row(cluster, own, kind, after.planned)).collect_vec();
-            if matches!(remedy, Remedy::SafeToEvict { .. }) {
+            if matches!(remedy, DrainRemedy::SafeToEvict { .. }) {
                 // Today's matches are over before a rollout is.
                 rows.iter_mut().for_each(|row| row.game_servers = None);
             }

@@ -5,7 +5,7 @@ use super::section;
 use crate::agones::fleet::{EVICTION_BUDGET, SAFE_TO_EVICT};
 use crate::answer::Target;
 use crate::base::{Location, Ordered, apply, exchanged, words};
-use crate::cluster::{BudgetInfo, Indexes, Source, WorkloadInfo};
+use crate::cluster::{BudgetInfo, Indexes, WorkloadInfo, WorkloadSource};
 use crate::kube::Labels;
 use crate::kube::disruption_budget::Threshold;
 use crate::kube::workload::Controller;
@@ -72,7 +72,7 @@ impl DrainForm {
 }
 
 fn can_have_budget(info: &WorkloadInfo) -> bool {
-    let is_pasted = info.source != Source::Pods && info.workload.replicas.value > 0;
+    let is_pasted = info.source != WorkloadSource::Pods && info.workload.replicas.value > 0;
     match info.workload.controller {
         Controller::Deployment | Controller::ReplicaSet | Controller::StatefulSet(_) => is_pasted,
         Controller::Operator => is_pasted && info.plain_pod().labels.text(SAFE_TO_EVICT) == Some("false"),

@@ -4,32 +4,32 @@ use itertools::Itertools;
 
 use super::evicted::{Evicted, Preempted};
 use super::order::Order;
-use crate::cluster::{Cluster, Denial, Event, Moment, Outcome};
+use crate::cluster::{Cluster, ClusterEvent, ClusterTime, Denial, Outcome};
 use crate::kube::workload::Controller;
 use crate::placement::report::MadeRoom;
 use crate::scheduler::{OverBudget, PodKey};
 
 /// Why a pod stays on its node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Hold {
+pub enum EvictionHold {
     Unmanaged,
     Denied(Denial),
     Unreachable,
 }
 
 /// One step, as the picture tells it.
-pub struct Step {
+pub struct DrainStep {
     /// The node whose turn it is.
     pub node: usize,
-    pub act: Act,
-    pub start: Moment,
-    pub end: Moment,
+    pub act: DrainAction,
+    pub start: ClusterTime,
+    pub end: ClusterTime,
     /// The pods from this key on are made in it.
     pub first_new: PodKey,
     pub made_room: MadeRoom,
 }
 
-pub enum Act {
+pub enum DrainAction {
     AddCopy(usize),
     Cordon,
     Evict(Vec<PodKey>),
@@ -38,7 +38,7 @@ pub enum Act {
 
 /// What has happened in one node's turn.
 #[derive(Default)]
-pub struct Turn {
+pub struct NodeDrain {
     pub gone: Vec<PodKey>,
     pub made_room: MadeRoom,
     /// The priority of the most important pod that is preempted.
@@ -52,9 +52,9 @@ pub struct Kubectl<'k, 'a> {
     pub cluster: &'k mut Cluster<'a>,
     pub evicted: Evicted,
     pub preempted: Preempted,
-    pub turn: Turn,
+    pub turn: NodeDrain,
     /// Kept only for the picture.
-    pub steps: Option<Vec<Step>>,
+    pub steps: Option<Vec<DrainStep>>,
     order: Order,
 }
 
@@ -75,7 +75,7 @@ impl<'k, 'a> Kubectl<'k, 'a> {
         Self {
             cluster,
             evicted: Evicted::default(),
-            turn: Turn::default(),
+            turn: NodeDrain::default(),
             preempted: Preempted::default(),
             steps: None,
             order,
@@ -83,12 +83,14 @@ impl<'k, 'a> Kubectl<'k, 'a> {
     }
 
     /// Gives the pods that stay, each with why.
-    pub fn drain(&mut self, node: usize) -> Result<Vec<(PodKey, Hold)>, OverBudget> {
-        let events = self.order.seed_for(node).map(Event::Reseed).into_iter().chain([Event::Cordon(node)]);
-        self.step(node, &events.collect_vec(), |_| Act::Cordon)?;
+    pub fn drain(&mut self, node: usize) -> Result<Vec<(PodKey, EvictionHold)>, OverBudget> {
+        let events =
+            self.order.seed_for(node).map(ClusterEvent::Reseed).into_iter().chain([ClusterEvent::Cordon(node)]);
+        self.step(node, &events.collect_vec(), |_| DrainAction::Cordon)?;
         let mut left = listed(self.cluster, node);
         self.order.arrange(self.cluster, node, &mut left);
-        let unmanaged = left.iter().filter(|&&key| is_unmanaged(self.cluster, key)).map(|&key| (key, Hold::Unmanaged));
+        let unmanaged =
+            left.iter().filter(|&&key| is_unmanaged(self.cluster, key)).map(|&key| (key, EvictionHold::Unmanaged));
         if let unmanaged @ [_, ..] = &unmanaged.collect_vec()[..] {
             return Ok(unmanaged.to_vec());
         }
@@ -97,8 +99,8 @@ impl<'k, 'a> Kubectl<'k, 'a> {
             |&key: &PodKey| self.cluster.pod(key).is_terminating() && self.cluster.snapshot.is_reachable(node);
         let leaving = left.iter().copied().filter(is_about_to_go).collect_vec();
         if !leaving.is_empty() {
-            let events = leaving.iter().copied().map(Event::ForceDelete).collect_vec();
-            self.step(node, &events, |_| Act::Evict(leaving))?;
+            let events = leaving.iter().copied().map(ClusterEvent::ForceDelete).collect_vec();
+            self.step(node, &events, |_| DrainAction::Evict(leaving))?;
         }
         let all = left.clone();
         loop {
@@ -107,7 +109,7 @@ impl<'k, 'a> Kubectl<'k, 'a> {
             let mut held = Vec::new();
             for &key in &left {
                 match self.cluster.denial(key)? {
-                    Some(denial) => held.push((key, Hold::Denied(denial))),
+                    Some(denial) => held.push((key, EvictionHold::Denied(denial))),
                     None => allowed.push(key),
                 }
                 if !allowed.is_empty() && !self.order.is_at_once() {
@@ -116,7 +118,7 @@ impl<'k, 'a> Kubectl<'k, 'a> {
             }
             if allowed.is_empty() {
                 let stuck = all.into_iter().filter(|&key| self.cluster.pod(key).is_terminating());
-                return Ok(held.into_iter().chain(stuck.map(|key| (key, Hold::Unreachable))).collect());
+                return Ok(held.into_iter().chain(stuck.map(|key| (key, EvictionHold::Unreachable))).collect());
             }
             self.evict(node, allowed)?;
         }
@@ -125,7 +127,9 @@ impl<'k, 'a> Kubectl<'k, 'a> {
     /// One eviction can use up what a budget allows for the next.
     fn evict(&mut self, node: usize, pods: Vec<PodKey>) -> Result<(), OverBudget> {
         let gone = |cluster: &Cluster| pods.iter().copied().filter(|&key| !cluster.pod(key).is_active()).collect_vec();
-        self.step(node, &pods.iter().copied().map(Event::Evict).collect_vec(), |cluster| Act::Evict(gone(cluster)))?;
+        self.step(node, &pods.iter().copied().map(ClusterEvent::Evict).collect_vec(), |cluster| {
+            DrainAction::Evict(gone(cluster))
+        })?;
         self.note_gone(gone(self.cluster));
         Ok(())
     }
@@ -138,19 +142,24 @@ impl<'k, 'a> Kubectl<'k, 'a> {
     pub fn add_copy(&mut self, node: usize) -> Result<(), OverBudget> {
         let (copy, place) =
             (self.cluster.fresh_copy(self.cluster.snapshot.nodes[node])?, self.cluster.snapshot.nodes.len());
-        self.step(node, &[Event::AddNodes(copy)], |_| Act::AddCopy(place))
+        self.step(node, &[ClusterEvent::AddNodes(copy)], |_| DrainAction::AddCopy(place))
     }
 
     /// Pods that tolerate the cordon may have come back to it, and now go for good.
     pub fn delete(&mut self, node: usize) -> Result<(), OverBudget> {
         let returned = listed(self.cluster, node);
         returned.iter().for_each(|&key| self.evicted.watch(self.cluster, key));
-        self.step(node, &[Event::DeleteNode(node)], |_| Act::Delete)?;
+        self.step(node, &[ClusterEvent::DeleteNode(node)], |_| DrainAction::Delete)?;
         self.note_gone(returned);
         Ok(())
     }
 
-    fn step(&mut self, node: usize, events: &[Event<'a>], act: impl FnOnce(&Cluster) -> Act) -> Result<(), OverBudget> {
+    fn step(
+        &mut self,
+        node: usize,
+        events: &[ClusterEvent<'a>],
+        act: impl FnOnce(&Cluster) -> DrainAction,
+    ) -> Result<(), OverBudget> {
         let (start, first_new) = (self.cluster.now(), self.cluster.next_key());
         let Outcome { narrowest_choice, victims, added_nodes, .. } = self.cluster.play(events)?;
         victims.iter().filter_map(|victim| victim.owner).for_each(|id| self.preempted.add(id));
@@ -161,7 +170,14 @@ impl<'k, 'a> Kubectl<'k, 'a> {
         let made_room = MadeRoom { preempted: victims.into_iter().map(|victim| victim.name).collect(), added_nodes };
         turn.made_room.add(&made_room);
         if let Some(steps) = &mut self.steps {
-            steps.push(Step { node, act: act(self.cluster), start, end: self.cluster.now(), first_new, made_room });
+            steps.push(DrainStep {
+                node,
+                act: act(self.cluster),
+                start,
+                end: self.cluster.now(),
+                first_new,
+                made_room,
+            });
         }
         Ok(())
     }

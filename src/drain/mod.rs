@@ -34,23 +34,24 @@ use crate::kubeblocks;
 use crate::manifest::{Field, Prop};
 use crate::placement;
 use crate::placement::node_changes::NodeChanges;
-use crate::placement::what_if::WhatIf;
+use crate::placement::what_if::PlacementWhatIf;
 use crate::store::Store;
-use section::Extent;
+use section::DrainDepth;
 
 impl Feature for Drain {
     const KINDS: &[&str] = &["Node"];
-    const FIELDS: &[Prop] = &[Scale::REPLICAS, Scale::NOW, kubeblocks::WhatIf::FIELD, NodeChanges::FIELD, Seed::FIELD];
+    const FIELDS: &[Prop] =
+        &[Scale::REPLICAS, Scale::NOW, kubeblocks::KubeBlocksWhatIf::FIELD, NodeChanges::FIELD, Seed::FIELD];
     const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = expect::FORMS;
 
-    type WhatIf = WhatIf;
+    type WhatIf = PlacementWhatIf;
 
-    fn read_what_if(spec: &Field) -> WhatIf {
-        WhatIf::read(spec)
+    fn read_what_if(spec: &Field) -> PlacementWhatIf {
+        PlacementWhatIf::read(spec)
     }
 
-    fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
-        section::simulate(store, what_if, Extent::Usual, run)
+    fn simulate(store: &Store, what_if: &PlacementWhatIf, run: &mut Run) -> Vec<Self> {
+        section::simulate(store, what_if, DrainDepth::Usual, run)
     }
 
     /// A Node holds the pods of any namespace.
@@ -76,8 +77,8 @@ impl Feature for Drain {
 }
 
 /// For a cluster so large that its Report has no drains. A diff compares them all the same.
-pub(crate) fn add_unasked_facts(store: &Store, what_if: &WhatIf, facts: &mut Facts) {
-    for drain in section::simulate(store, what_if, Extent::Outcomes, &mut Run::check_only()) {
+pub(crate) fn add_unasked_facts(store: &Store, what_if: &PlacementWhatIf, facts: &mut Facts) {
+    for drain in section::simulate(store, what_if, DrainDepth::Outcomes, &mut Run::check_only()) {
         drain.facts(facts);
     }
 }

@@ -6,14 +6,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::caption;
-use super::kubectl::{self, Act, Kubectl, Step};
-use super::plan::Plan;
+use super::kubectl::{self, DrainAction, DrainStep, Kubectl};
+use super::plan::DrainSetup;
 use super::report::DrainPlan;
 use super::runs;
 use crate::answer::{Cell, Row, Table};
 use crate::base::{Ordered, apply, exchanged, words};
 use crate::cluster::{BudgetId, Cluster};
-use crate::placement::usage::Usage;
+use crate::placement::usage::ResourceUsage;
 use crate::scheduler::PodKey;
 
 /// Up to this many nodes, each is drawn with its pods. Of more, only those that the step is about.
@@ -43,14 +43,14 @@ pub struct NodeTurn {
     pub name: String,
     /// Its place in the plan, which is its place in the Report's `drains` too if it is reached.
     pub turn: Option<usize>,
-    pub stage: Stage,
+    pub stage: DrainStage,
     /// The last step of its drain, or the one in which it comes.
     pub step: Option<usize>,
 }
 
 #[apply(exchanged)]
 #[derive(Copy)]
-pub enum Stage {
+pub enum DrainStage {
     Untouched,
     Draining,
     /// Its drain has ended, or is stuck.
@@ -63,7 +63,7 @@ pub enum Stage {
 pub struct NodeCard {
     pub node: NodeTurn,
     pub zone: Option<String>,
-    pub usage: Vec<Usage>,
+    pub usage: Vec<ResourceUsage>,
     pub pods: Pods,
 }
 
@@ -79,12 +79,12 @@ pub struct PodChip {
     pub label: String,
     /// In the Report's `scheduling`.
     pub entry: Option<usize>,
-    pub fate: Fate,
+    pub fate: PodFate,
 }
 
 #[apply(exchanged)]
 #[derive(Copy, Eq, PartialOrd, Ord)]
-pub enum Fate {
+pub enum PodFate {
     /// It keeps the drain from ending.
     Held,
     Leaves,
@@ -106,7 +106,7 @@ pub struct Allowance {
     pub allowed: usize,
 }
 
-impl Fate {
+impl PodFate {
     /// None where there is nothing to say.
     pub fn as_str(self) -> Option<&'static str> {
         match self {
@@ -120,11 +120,11 @@ impl Fate {
 }
 
 /// The cluster, taken back to the end of one step.
-struct Scene<'s, 'a> {
+struct DrainScene<'s, 'a> {
     cluster: &'s Cluster<'a>,
     kind: DrainPlan,
     planned: &'s [usize],
-    steps: &'s [Step],
+    steps: &'s [DrainStep],
     /// How many of those have been taken.
     done: usize,
     /// Whether the plan is blocked, and has come that far.
@@ -135,7 +135,7 @@ impl DrainPicture {
     /// The cluster is at its start. Without a `step`, it shows the last.
     pub(super) fn new<'a>(
         cluster: &mut Cluster<'a>,
-        plan: &Plan<'_, 'a>,
+        plan: &DrainSetup<'_, 'a>,
         run: usize,
         step: Option<usize>,
     ) -> Option<Self> {
@@ -150,7 +150,7 @@ impl DrainPicture {
         let done = step.map_or(steps.len(), |step| step.saturating_sub(1).min(steps.len()));
         cluster.rewind(steps[..done].last().map_or(start, |step| step.end));
         let is_stuck = done == steps.len() && played.drains.last().is_some_and(|last| !last.obstructions.is_empty());
-        Scene { cluster, kind: plan.kind, planned: &planned, steps: &steps, done, is_stuck }.picture()
+        DrainScene { cluster, kind: plan.kind, planned: &planned, steps: &steps, done, is_stuck }.picture()
     }
 
     /// Its cards, with the pods on each.
@@ -170,8 +170,8 @@ impl DrainPicture {
     }
 }
 
-impl Scene<'_, '_> {
-    fn latest(&self) -> Option<&Step> {
+impl DrainScene<'_, '_> {
+    fn latest(&self) -> Option<&DrainStep> {
         self.steps[..self.done].last()
     }
 
@@ -197,7 +197,7 @@ impl Scene<'_, '_> {
             more_tiles: tiles.len().saturating_sub(TILES),
             tiles: self.around_the_turn(&tiles).iter().map(|&node| self.turn(node)).collect(),
             cards: cards.into_iter().map(|node| self.card(node)).collect(),
-            pending: self.pods(pending.map(|key| (key, Fate::Pending))),
+            pending: self.pods(pending.map(|key| (key, PodFate::Pending))),
             more_budgets: budgets.len().saturating_sub(BUDGETS),
             budgets: budgets.into_iter().take(BUDGETS).map(|id| self.allowance(id)).collect::<Option<_>>()?,
         })
@@ -219,25 +219,28 @@ impl Scene<'_, '_> {
     fn in_focus(&self) -> Vec<usize> {
         let Some(latest) = self.latest() else { return Vec::new() };
         let of_turn = self.steps[..self.done].iter().rev().take_while(|step| step.node == latest.node);
-        let copies = of_turn.filter_map(|step| if let Act::AddCopy(copy) = step.act { Some(copy) } else { None });
+        let copies =
+            of_turn.filter_map(|step| if let DrainAction::AddCopy(copy) = step.act { Some(copy) } else { None });
         let hosts = caption::arrivals(self.cluster, latest).into_iter().filter_map(|key| self.cluster.pod(key).node);
         [latest.node].into_iter().chain(copies).chain(hosts).unique().take(CARDS / 2).collect()
     }
 
     fn turn(&self, node: usize) -> NodeTurn {
         let snapshot = &self.cluster.snapshot;
-        let is_drain = |step: &Step| step.node == node && matches!(step.act, Act::Cordon | Act::Evict(_));
+        let is_drain =
+            |step: &DrainStep| step.node == node && matches!(step.act, DrainAction::Cordon | DrainAction::Evict(_));
         let last = self.steps.iter().rposition(is_drain).map(|at| at + 1);
         let turn = self.planned.iter().position(|&other| other == node);
         let stage = match last {
-            _ if snapshot.infos[node].is_deleted => Stage::Deleted,
-            Some(last) if last <= self.done => Stage::Over,
-            _ if snapshot.infos[node].is_cordoned => Stage::Draining,
-            _ if self.kind == DrainPlan::Alone && turn.is_some() => Stage::Over,
-            _ if snapshot.nodes[node].copy_of.is_some() && turn.is_none() => Stage::Added,
-            _ => Stage::Untouched,
+            _ if snapshot.infos[node].is_deleted => DrainStage::Deleted,
+            Some(last) if last <= self.done => DrainStage::Over,
+            _ if snapshot.infos[node].is_cordoned => DrainStage::Draining,
+            _ if self.kind == DrainPlan::Alone && turn.is_some() => DrainStage::Over,
+            _ if snapshot.nodes[node].copy_of.is_some() && turn.is_none() => DrainStage::Added,
+            _ => DrainStage::Untouched,
         };
-        let coming = || self.steps.iter().position(|step| matches!(step.act, Act::AddCopy(copy) if copy == node));
+        let coming =
+            || self.steps.iter().position(|step| matches!(step.act, DrainAction::AddCopy(copy) if copy == node));
         let step = last.or_else(|| coming().map(|at| at + 1)).map(|done| done + 1);
         NodeTurn { name: snapshot.nodes[node].name().to_owned(), turn, stage, step }
     }
@@ -246,21 +249,21 @@ impl Scene<'_, '_> {
         let (cluster, latest) = (self.cluster, self.latest());
         let is_its_turn = latest.is_some_and(|step| step.node == node);
         let fate = |key: PodKey| match cluster.pod(key) {
-            _ if self.is_stuck && is_its_turn && self.holds(key) => Fate::Held,
-            _ if latest.is_some_and(|step| caption::has_arrived(cluster, step, key)) => Fate::Arrives,
-            pod if pod.is_ready() => Fate::Stays,
-            _ => Fate::NotReady,
+            _ if self.is_stuck && is_its_turn && self.holds(key) => PodFate::Held,
+            _ if latest.is_some_and(|step| caption::has_arrived(cluster, step, key)) => PodFate::Arrives,
+            pod if pod.is_ready() => PodFate::Stays,
+            _ => PodFate::NotReady,
         };
         let gone = match latest {
-            Some(Step { act: Act::Evict(gone), .. }) if is_its_turn => &gone[..],
+            Some(DrainStep { act: DrainAction::Evict(gone), .. }) if is_its_turn => &gone[..],
             _ => &[],
         };
         let there = kubectl::listed(cluster, node).into_iter().map(|key| (key, fate(key)));
-        let left = gone.iter().filter(|&&key| !cluster.pod(key).is_terminating()).map(|&key| (key, Fate::Leaves));
+        let left = gone.iter().filter(|&&key| !cluster.pod(key).is_terminating()).map(|&key| (key, PodFate::Leaves));
         NodeCard {
             node: self.turn(node),
             zone: cluster.snapshot.nodes[node].zone().map(str::to_owned),
-            usage: Usage::of(&[node], &cluster.snapshot, None),
+            usage: ResourceUsage::of(&[node], &cluster.snapshot, None),
             pods: self.pods(there.chain(left)),
         }
     }
@@ -271,11 +274,11 @@ impl Scene<'_, '_> {
     }
 
     /// Those that the step is about are always listed.
-    fn pods(&self, all: impl Iterator<Item = (PodKey, Fate)>) -> Pods {
+    fn pods(&self, all: impl Iterator<Item = (PodKey, PodFate)>) -> Pods {
         let cluster = self.cluster;
         let all =
             all.ordered_by_key(|&(key, fate)| (fate, Reverse(cluster.budgets_of(key).count()), key)).collect_vec();
-        let chip = |&(key, fate): &(PodKey, Fate)| {
+        let chip = |&(key, fate): &(PodKey, PodFate)| {
             let entry = cluster.pod(key).owner;
             let plain = entry.map(|id| cluster.info(id)).filter(|info| info.workload.ordinals().is_none());
             PodChip { label: plain.map_or_else(|| cluster.pod_name(key), |info| info.id().name.clone()), entry, fate }
@@ -292,7 +295,7 @@ impl Scene<'_, '_> {
             return all.collect();
         }
         let pods = self.latest().into_iter().flat_map(|step| match &step.act {
-            Act::Evict(gone) => [kubectl::listed(cluster, step.node), gone.clone()].concat(),
+            DrainAction::Evict(gone) => [kubectl::listed(cluster, step.node), gone.clone()].concat(),
             _ => kubectl::listed(cluster, step.node),
         });
         let in_play: FxHashSet<BudgetId> = pods.flat_map(|key| cluster.budgets_of(key)).collect();

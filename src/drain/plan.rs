@@ -4,39 +4,39 @@ use std::mem::take;
 
 use itertools::Itertools;
 
-use super::drained::{Drained, Waiting};
-use super::game_servers::Matches;
+use super::drained::{Drained, WaitingPods};
+use super::game_servers::AllocatedServers;
 use super::kubectl::{self, Kubectl};
 use super::order::Order;
 use super::report::{DrainOutcome, DrainPlan, DrainedServers};
 use crate::base::Ordered;
-use crate::cluster::{Cluster, Event};
+use crate::cluster::{Cluster, ClusterEvent};
 use crate::kube::node::Node;
 use crate::placement::draws::Draw;
 use crate::placement::questions::Script;
 use crate::scheduler::{OverBudget, PodKey};
 
 #[derive(Clone)]
-pub struct Plan<'p, 'a> {
+pub struct DrainSetup<'p, 'a> {
     pub script: Script<'a>,
     pub kind: DrainPlan,
     /// They happen once the input is applied, and before any drain.
-    pub events: Vec<Event<'a>>,
+    pub events: Vec<ClusterEvent<'a>>,
     pub selects: &'p dyn Fn(&Node) -> bool,
     /// It is played no further than this many nodes.
     pub most_nodes: usize,
-    pub matches: &'p Matches<'a>,
+    pub matches: &'p AllocatedServers<'a>,
 }
 
-pub struct Played<'a> {
+pub struct PlayedDrains<'a> {
     pub drains: Vec<Drained<'a>>,
     /// How many nodes the plan has.
     pub planned: usize,
     /// Once the last node of a plan has had its turn.
-    pub waiting_at_end: Vec<Waiting<'a>>,
+    pub waiting_at_end: Vec<WaitingPods<'a>>,
 }
 
-impl Played<'_> {
+impl PlayedDrains<'_> {
     /// That of the whole: the worst of lone drains, and otherwise how it ends.
     pub fn outcome(&self, kind: DrainPlan) -> DrainOutcome {
         match self.drains.iter().map(|own| own.ending().outcome).max() {
@@ -53,7 +53,7 @@ impl Played<'_> {
     }
 }
 
-impl<'a> Plan<'_, 'a> {
+impl<'a> DrainSetup<'_, 'a> {
     /// Takes the cluster from its start to where the first drain begins, and gives the nodes in their order.
     pub fn begin(&self, cluster: &mut Cluster<'a>, draw: &Draw) -> Result<Vec<usize>, OverBudget> {
         self.script.apply(cluster, draw, &[])?;
@@ -67,7 +67,12 @@ impl<'a> Plan<'_, 'a> {
     }
 
     /// The cluster is where [`Self::begin`] has left it, and stays there.
-    pub fn play(&self, cluster: &mut Cluster<'a>, nodes: &[usize], order: Order) -> Result<Played<'a>, OverBudget> {
+    pub fn play(
+        &self,
+        cluster: &mut Cluster<'a>,
+        nodes: &[usize],
+        order: Order,
+    ) -> Result<PlayedDrains<'a>, OverBudget> {
         if self.kind != DrainPlan::Alone {
             return cluster.trial(|cluster| self.one_after_another(&mut Kubectl::new(cluster, order), nodes));
         }
@@ -76,16 +81,20 @@ impl<'a> Plan<'_, 'a> {
             let first_new = cluster.next_key();
             cluster.trial(|cluster| self.turn(&mut Kubectl::new(cluster, order), std::slice::from_ref(node), first_new))
         };
-        Ok(Played {
+        Ok(PlayedDrains {
             drains: nodes.iter().enumerate().map(alone).try_collect()?,
             planned: nodes.len(),
             waiting_at_end: Vec::new(),
         })
     }
 
-    pub fn one_after_another(&self, kubectl: &mut Kubectl<'_, 'a>, nodes: &[usize]) -> Result<Played<'a>, OverBudget> {
+    pub fn one_after_another(
+        &self,
+        kubectl: &mut Kubectl<'_, 'a>,
+        nodes: &[usize],
+    ) -> Result<PlayedDrains<'a>, OverBudget> {
         let first_new = kubectl.cluster.next_key();
-        let mut played = Played { drains: Vec::new(), planned: nodes.len(), waiting_at_end: Vec::new() };
+        let mut played = PlayedDrains { drains: Vec::new(), planned: nodes.len(), waiting_at_end: Vec::new() };
         for done in 0..nodes.len().min(self.most_nodes) {
             report_progress(kubectl.cluster, done, nodes.len());
             let drained = self.turn(kubectl, &nodes[done..], first_new)?;
@@ -96,7 +105,7 @@ impl<'a> Plan<'_, 'a> {
             }
         }
         let waiting = kubectl.evicted.waiting(kubectl.cluster)?;
-        played.waiting_at_end = waiting.into_iter().map(|own| Waiting::new(kubectl.cluster, own)).collect();
+        played.waiting_at_end = waiting.into_iter().map(|own| WaitingPods::new(kubectl.cluster, own)).collect();
         Ok(played)
     }
 

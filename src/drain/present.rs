@@ -20,7 +20,7 @@ pub const CLOUDS: &str = "GKE waits an hour, and then evicts by force. EKS fails
     is forced. AKS stops it after 30 minutes by default.";
 
 /// One thing that holds a drain up, with what lies behind it.
-pub struct Stop<'d> {
+pub struct DrainHoldUp<'d> {
     /// The blocker first, and then its cause.
     pub sentences: Vec<String>,
     /// Each after whose words it is.
@@ -29,7 +29,7 @@ pub struct Stop<'d> {
     pub blocker: Option<&'d DrainBlocker>,
 }
 
-fn stop_of_wait(wait: &Wait) -> Stop<'_> {
+fn stop_of_wait(wait: &Wait) -> DrainHoldUp<'_> {
     let who = match &wait.pod {
         Some(pod) if wait.pods == 1 => format!("{} is Pending", words::code(pod)),
         _ => format!(
@@ -41,18 +41,18 @@ fn stop_of_wait(wait: &Wait) -> Stop<'_> {
     };
     let reason = if wait.pod.is_some() { format!(" {}", wait.reason) } else { String::new() };
     let quotes = wait.event.as_deref().map(|event| ("Kubernetes says", event));
-    Stop {
+    DrainHoldUp {
         sentences: vec![format!("{who}, because {}.{reason}", wait.limit)],
         quotes: quotes.into_iter().collect(),
         blocker: None,
     }
 }
 
-fn stop_of_blocker(blocker: &DrainBlocker) -> Stop<'_> {
+fn stop_of_blocker(blocker: &DrainBlocker) -> DrainHoldUp<'_> {
     let (sentences, quotes) =
         blocker.cause.as_ref().map(stop_of_wait).map(|own| (own.sentences, own.quotes)).unwrap_or_default();
     let own_quote = blocker.kubectl.as_deref().map(|text| ("kubectl says", text));
-    Stop {
+    DrainHoldUp {
         sentences: [blocker.summary.clone()].into_iter().chain(sentences).collect(),
         quotes: own_quote.into_iter().chain(quotes).collect(),
         blocker: Some(blocker),
@@ -60,7 +60,7 @@ fn stop_of_blocker(blocker: &DrainBlocker) -> Stop<'_> {
 }
 
 /// The first few of them.
-pub fn stops(drain: &Drain) -> Vec<Stop<'_>> {
+pub fn stops(drain: &Drain) -> Vec<DrainHoldUp<'_>> {
     let waits = match drain.plan {
         _ if !drain.blockers.is_empty() => &[][..],
         DrainPlan::Alone => &drain.waits,
@@ -132,7 +132,7 @@ pub(super) fn outline(section: &[Drain], outline: &mut Outline) {
     for drain in troubled(section) {
         let place =
             if first.plan == DrainPlan::Alone { format!("On {}: ", words::code(&drain.node)) } else { String::new() };
-        for Stop { sentences, quotes, .. } in stops(drain) {
+        for DrainHoldUp { sentences, quotes, .. } in stops(drain) {
             outline.text(place.clone() + &sentences.join(" "));
             quotes.into_iter().for_each(|(who, text)| outline.text(format!("{who}: {text}")));
         }

@@ -1,10 +1,10 @@
 //! One change that might get a drain further: as events to play, and as an offer in the Report.
 
-use super::plan::Plan;
+use super::plan::DrainSetup;
 use super::report::{DrainFix, DrainPlan, FixAction, FixedObject};
 use crate::base::source::Identity;
 use crate::base::words;
-use crate::cluster::{BudgetId, BudgetSpec, Cluster, Event, WorkloadId};
+use crate::cluster::{BudgetId, BudgetSpec, Cluster, ClusterEvent, WorkloadId};
 use crate::kube::disruption_budget::Threshold;
 use crate::placement::budgets;
 use crate::placement::node_changes::make_copies;
@@ -13,7 +13,7 @@ use crate::placement::summary::more_nodes;
 use crate::scheduler::PodKey;
 
 #[derive(PartialEq)]
-pub enum Remedy {
+pub enum DrainRemedy {
     Surge,
     AddNodes(Vec<NodeCopies>),
     AddReplica(WorkloadId),
@@ -29,11 +29,12 @@ pub enum Remedy {
     DeletePod(PodKey),
 }
 
-impl Remedy {
+impl DrainRemedy {
     /// The cluster is at its start.
-    pub fn applied_to<'p, 'a>(&self, plan: &Plan<'p, 'a>, cluster: &Cluster<'a>) -> Plan<'p, 'a> {
+    pub fn applied_to<'p, 'a>(&self, plan: &DrainSetup<'p, 'a>, cluster: &Cluster<'a>) -> DrainSetup<'p, 'a> {
         let mut plan = plan.clone();
-        let respecify = |id, change: fn(BudgetSpec) -> BudgetSpec| Event::SetBudget(id, cluster.budget(id).map(change));
+        let respecify =
+            |id, change: fn(BudgetSpec) -> BudgetSpec| ClusterEvent::SetBudget(id, cluster.budget(id).map(change));
         plan.events.extend(match *self {
             Self::Surge => {
                 plan.kind = DrainPlan::SurgeUpgrade;
@@ -45,14 +46,16 @@ impl Remedy {
                 None
             }
             Self::AddReplica(workload) => {
-                Some(Event::Scale { workload, replicas: cluster.workload(workload).replicas + 1 })
+                Some(ClusterEvent::Scale { workload, replicas: cluster.workload(workload).replicas + 1 })
             }
             Self::AlwaysAllow(id) => Some(respecify(id, |spec| BudgetSpec { always_allows_unhealthy: true, ..spec })),
             Self::OneAtATime(id) => {
                 Some(respecify(id, |spec| BudgetSpec { threshold: Threshold::ONE_AT_A_TIME, ..spec }))
             }
-            Self::SafeToEvict { budget, .. } | Self::DeleteBudget(budget) => Some(Event::SetBudget(budget, None)),
-            Self::DeletePod(key) => Some(Event::ForceDelete(key)),
+            Self::SafeToEvict { budget, .. } | Self::DeleteBudget(budget) => {
+                Some(ClusterEvent::SetBudget(budget, None))
+            }
+            Self::DeletePod(key) => Some(ClusterEvent::ForceDelete(key)),
         });
         plan
     }

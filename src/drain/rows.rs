@@ -1,7 +1,7 @@
 //! From how each drain has ended to its row of the Report.
 
-use super::drained::{Drained, HeldPod, Obstruction, Waiting};
-use super::kubectl::Hold;
+use super::drained::{Drained, HeldPod, Obstruction, WaitingPods};
+use super::kubectl::EvictionHold;
 use super::report::{BlockReason, Drain, DrainBlocker, DrainPlan, Wait};
 use crate::answer::Verdict;
 use crate::base::words;
@@ -46,11 +46,11 @@ pub fn row(cluster: &Cluster, drained: &Drained, plan: DrainPlan, planned: usize
     }
 }
 
-pub fn waits(cluster: &Cluster, waiting: &[Waiting]) -> Vec<Wait> {
+pub fn waits(cluster: &Cluster, waiting: &[WaitingPods]) -> Vec<Wait> {
     waiting.iter().take(WAITS).map(|own| wait(cluster, own)).collect()
 }
 
-fn wait(cluster: &Cluster, Waiting { workload, pods, blocker, name }: &Waiting) -> Wait {
+fn wait(cluster: &Cluster, WaitingPods { workload, pods, blocker, name }: &WaitingPods) -> Wait {
     let info = cluster.info(*workload);
     let component = info.workload.component.as_ref().map(|name| format!("/{name}")).unwrap_or_default();
     let blocker = blocker.as_ref().unwrap_or(&Blocker::Paused);
@@ -71,7 +71,7 @@ fn blocker(cluster: &Cluster, obstruction: &Obstruction) -> DrainBlocker {
     let budget = |&id: &usize| cluster.indexes.budgets.all[id].budget;
     let evicting = format!("error when evicting pods/\"{name}\" -n \"{namespace}\"");
     let (reason, summary, kubectl) = match (obstruction.hold, &obstruction.status) {
-        (Hold::Denied(Denial::Budget(id)), Some(status)) => (
+        (EvictionHold::Denied(Denial::Budget(id)), Some(status)) => (
             BlockReason::Budget,
             format!(
                 "The budget {} keeps {}: {}.",
@@ -83,7 +83,7 @@ fn blocker(cluster: &Cluster, obstruction: &Obstruction) -> DrainBlocker {
                 "{evicting} (will retry after 5s): Cannot evict pod as it would violate the pod's disruption budget."
             )),
         ),
-        (Hold::Denied(_), _) => (
+        (EvictionHold::Denied(_), _) => (
             BlockReason::SeveralBudgets,
             format!(
                 "The budgets {} each select {pod}, so it cannot be evicted.",
@@ -93,14 +93,14 @@ fn blocker(cluster: &Cluster, obstruction: &Obstruction) -> DrainBlocker {
                 "{evicting}: This pod has more than one PodDisruptionBudget, which the eviction subresource does not support."
             )),
         ),
-        (Hold::Unmanaged, _) => (
+        (EvictionHold::Unmanaged, _) => (
             BlockReason::Unmanaged,
             format!("The Pod {pod} has no controller, so kubectl evicts nothing without `--force`."),
             Some(format!(
                 "cannot delete Pods that declare no controller (use --force to override): {namespace}/{name}"
             )),
         ),
-        (Hold::Unreachable, _) => {
+        (EvictionHold::Unreachable, _) => {
             (BlockReason::Unreachable, format!("{pod} stays terminating, since the node is unreachable."), None)
         }
     };

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::drained::Drained;
 use super::order::Order;
-use super::plan::{Plan, Played};
+use super::plan::{DrainSetup, PlayedDrains};
 use super::report::{DrainEnding, DrainLuck, DrainOutcome, DrainPlan};
 use crate::base::Ordered;
 use crate::cluster::Cluster;
@@ -16,7 +16,7 @@ use crate::placement::draws::Draw;
 use crate::scheduler::{OverBudget, WorkBudget};
 
 /// The first [`Order::COUNT`] runs start from the usual placement. Each later one starts from another.
-pub fn draws_of(run: usize, cluster: &Cluster, plan: &Plan) -> Option<(Draw, Order)> {
+pub fn draws_of(run: usize, cluster: &Cluster, plan: &DrainSetup) -> Option<(Draw, Order)> {
     let seed = plan.script.what_if.seed;
     let (usual, order) = (Draw::usual(cluster, seed), Order::new(run % Order::COUNT, seed));
     match run.checked_sub(Order::COUNT) {
@@ -28,7 +28,7 @@ pub fn draws_of(run: usize, cluster: &Cluster, plan: &Plan) -> Option<(Draw, Ord
 
 pub struct Runs<'a> {
     /// Of lone drains, each is the worst by itself.
-    pub worst: Played<'a>,
+    pub worst: PlayedDrains<'a>,
     /// For each of those drains, the run that it is from.
     pub numbers: Vec<usize>,
     /// Whether luck may play a part, and yet there is only one run.
@@ -47,7 +47,7 @@ fn is_tight(drained: &Drained) -> bool {
 
 impl<'a> Runs<'a> {
     /// The cluster is at its start, and is left there. Only the first run must keep to its budget.
-    pub fn play(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<Self, OverBudget> {
+    pub fn play(cluster: &mut Cluster<'a>, plan: &DrainSetup<'_, 'a>) -> Result<Self, OverBudget> {
         let (mut runs, allowance) = Self::from_usual_placement(cluster, plan)?;
         let allowance =
             if plan.script.what_if.is_guarded { allowance } else { allowance.min(limits::REDRAWN_DRAIN_CHECKS) };
@@ -56,7 +56,10 @@ impl<'a> Runs<'a> {
     }
 
     /// With the work that further runs may still take.
-    pub fn from_usual_placement(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<(Self, u64), OverBudget> {
+    pub fn from_usual_placement(
+        cluster: &mut Cluster<'a>,
+        plan: &DrainSetup<'_, 'a>,
+    ) -> Result<(Self, u64), OverBudget> {
         let spent_before = cluster.snapshot.budget.spent();
         cluster.trial(|cluster| {
             let seed = plan.script.what_if.seed;
@@ -68,21 +71,21 @@ impl<'a> Runs<'a> {
         })
     }
 
-    fn new(kind: DrainPlan, first: Played<'a>) -> Self {
+    fn new(kind: DrainPlan, first: PlayedDrains<'a>) -> Self {
         let mut runs = Self {
             numbers: vec![0; first.drains.len()],
             may_hide_luck: first.drains.iter().any(is_tight),
             kind,
             endings: FxHashMap::default(),
             completions: Vec::new(),
-            worst: Played { drains: Vec::new(), planned: 0, waiting_at_end: Vec::new() },
+            worst: PlayedDrains { drains: Vec::new(), planned: 0, waiting_at_end: Vec::new() },
         };
         runs.note(&first, 0);
         Self { worst: first, ..runs }
     }
 
     /// From another placement, a lone drain that completes may only have passed its trouble to another node.
-    fn note(&mut self, played: &Played<'a>, run: usize) {
+    fn note(&mut self, played: &PlayedDrains<'a>, run: usize) {
         let completes = played.outcome(self.kind) == DrainOutcome::Drains;
         for drained in &played.drains {
             let ending = drained.ending();
@@ -92,7 +95,7 @@ impl<'a> Runs<'a> {
         self.completions.push(completes);
     }
 
-    fn take(&mut self, played: Played<'a>, run: usize) {
+    fn take(&mut self, played: PlayedDrains<'a>, run: usize) {
         self.numbers = vec![run; played.drains.len()];
         self.worst = played;
     }
@@ -100,7 +103,7 @@ impl<'a> Runs<'a> {
     fn add_other_orders(
         &mut self,
         cluster: &mut Cluster<'a>,
-        plan: &Plan<'_, 'a>,
+        plan: &DrainSetup<'_, 'a>,
         nodes: &[usize],
     ) -> Result<(), OverBudget> {
         let tight = self.worst.drains.iter().positions(is_tight).collect_vec();
@@ -110,7 +113,8 @@ impl<'a> Runs<'a> {
             let played = plan.play(cluster, &again, Order::new(run, plan.script.what_if.seed))?;
             self.note(&played, run);
             self.may_hide_luck = false;
-            let severity = |own: &Played| (own.outcome(plan.kind), Reverse(own.drains.len()), own.strands(plan.kind));
+            let severity =
+                |own: &PlayedDrains| (own.outcome(plan.kind), Reverse(own.drains.len()), own.strands(plan.kind));
             if self.kind == DrainPlan::Alone {
                 for (&at, drained) in tight.iter().zip(played.drains) {
                     if drained.severity() > self.worst.drains[at].severity() {
@@ -125,7 +129,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Another placement is shown only if the whole ends worse with it.
-    fn add_other_placements(&mut self, cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<(), OverBudget> {
+    fn add_other_placements(&mut self, cluster: &mut Cluster<'a>, plan: &DrainSetup<'_, 'a>) -> Result<(), OverBudget> {
         for run in Order::COUNT.. {
             let Some((draw, order)) = draws_of(run, cluster, plan) else { break };
             let played = cluster.trial(|cluster| {
@@ -133,7 +137,7 @@ impl<'a> Runs<'a> {
                 plan.play(cluster, &nodes, order)
             })?;
             self.note(&played, run);
-            let severity = |own: &Played| (own.outcome(plan.kind), own.strands(plan.kind));
+            let severity = |own: &PlayedDrains| (own.outcome(plan.kind), own.strands(plan.kind));
             if severity(&played) > severity(&self.worst) {
                 self.take(played, run);
             }
@@ -156,7 +160,7 @@ impl<'a> Runs<'a> {
 }
 
 /// The work that further runs may take, after a first that has taken `first`.
-fn allowance(first: u64, plan: &Plan) -> u64 {
+fn allowance(first: u64, plan: &DrainSetup) -> u64 {
     match plan.script.what_if.is_guarded {
         true => limits::UNASKED_CHECKS.max(first + first / 2),
         false => (3 * first).clamp(limits::REDRAWN_DRAIN_CHECKS, limits::UNASKED_CHECKS),

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::doubts::DrainDoubts;
-use super::game_servers::Matches;
-use super::plan::Plan;
+use super::game_servers::AllocatedServers;
+use super::plan::DrainSetup;
 use super::report::{Drain, DrainOutcome, DrainPlan};
 use super::runs::Runs;
 use super::{findings, fixes, rows, scale_down, summary};
@@ -19,17 +19,17 @@ use crate::kube::node_autoscaler::NodeAutoscaler;
 use crate::kube::priority::PriorityClass;
 use crate::kubeblocks::Operator;
 use crate::limits;
-use crate::placement::doubts::Doubts;
+use crate::placement::doubts::PlacementDoubts;
 use crate::placement::node_plan::NodePlan;
-use crate::placement::questions::{Accounts, Answers, Depth, Script};
-use crate::placement::what_if::WhatIf;
+use crate::placement::questions::{Accounts, Depth, PlacementAnswers, Script};
+use crate::placement::what_if::PlacementWhatIf;
 use crate::placement::workloads::Workloads;
 use crate::scheduler::{OverBudget, WorkBudget};
 use crate::store::Store;
 
 /// How much is worked out.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
+pub enum DrainDepth {
     Usual,
     /// Each Node is drained however large the cluster, with no fixes and no scale-down.
     Outcomes,
@@ -47,14 +47,14 @@ pub fn kind_of(plan: Option<&NodePlan>) -> DrainPlan {
 /// Sets up the cluster at its start, and the Scenario's plan for it.
 pub fn with_plan<T>(
     store: &Store,
-    what_if: &WhatIf,
-    work: impl for<'a> FnOnce(&'a Workloads<'a>, &mut Cluster<'a>, &Plan<'_, 'a>) -> T,
+    what_if: &PlacementWhatIf,
+    work: impl for<'a> FnOnce(&'a Workloads<'a>, &mut Cluster<'a>, &DrainSetup<'_, 'a>) -> T,
 ) -> T {
     // The placement has the findings about the workloads.
     let workloads = Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), &mut Run::check_only());
-    let (indexes, matches) = (Indexes::new(&workloads.inventory), Matches::new(store));
+    let (indexes, matches) = (Indexes::new(&workloads.inventory), AllocatedServers::new(store));
     let written = what_if.nodes.plan.as_ref();
-    let plan = Plan {
+    let plan = DrainSetup {
         script: Script::new(&workloads),
         kind: kind_of(written),
         events: Vec::new(),
@@ -83,9 +83,9 @@ fn has_obstacles(store: &Store) -> bool {
         || store.index::<Nodes>().iter().any(Node::is_unreachable)
 }
 
-pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) -> Vec<Drain> {
+pub fn simulate(store: &Store, what_if: &PlacementWhatIf, extent: DrainDepth, run: &mut Run) -> Vec<Drain> {
     let nodes = store.index::<Nodes>();
-    let is_asked = what_if.nodes.plan.is_some() || what_if.asks_for_drains || extent == Extent::Outcomes;
+    let is_asked = what_if.nodes.plan.is_some() || what_if.asks_for_drains || extent == DrainDepth::Outcomes;
     if nodes.by_name.is_empty() {
         if let Some(plan) = &what_if.nodes.plan {
             run.findings.add(Code::UnusedWhatIf, &plan.site, "The input has no Nodes to drain.");
@@ -93,9 +93,9 @@ pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) 
         return Vec::new();
     }
     let is_worth_it = match extent {
-        Extent::Outcomes => has_obstacles(store),
-        Extent::Usual if is_asked => true,
-        Extent::Usual => !run.is_check_only && is_small(store, nodes.by_name.len(), store.all::<LivePod>().len()),
+        DrainDepth::Outcomes => has_obstacles(store),
+        DrainDepth::Usual if is_asked => true,
+        DrainDepth::Usual => !run.is_check_only && is_small(store, nodes.by_name.len(), store.all::<LivePod>().len()),
     };
     if !is_worth_it {
         return Vec::new();
@@ -109,7 +109,7 @@ pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) 
             return Vec::new();
         }
         let checks = if is_asked { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS };
-        let with_advice = extent == Extent::Usual && !run.is_check_only;
+        let with_advice = extent == DrainDepth::Usual && !run.is_check_only;
         let Ok(section) = rows_of(workloads, cluster, plan, checks, with_advice, run) else {
             let code = if is_asked { Code::Limit } else { Code::NotWorkedOut };
             let site = what_if.nodes.plan.as_ref().map_or_else(|| nodes.by_name[0].id.site(), |plan| plan.site.clone());
@@ -132,13 +132,13 @@ pub fn simulate(store: &Store, what_if: &WhatIf, extent: Extent, run: &mut Run) 
 fn rows_of<'a>(
     workloads: &'a Workloads<'a>,
     cluster: &mut Cluster<'a>,
-    plan: &Plan<'_, 'a>,
+    plan: &DrainSetup<'_, 'a>,
     checks: u64,
     with_advice: bool,
     run: &mut Run,
 ) -> Result<Vec<Drain>, OverBudget> {
     let quiet = &mut Run::check_only();
-    let placement = Answers::new(cluster, plan.script, Depth::FirstRun, quiet)?;
+    let placement = PlacementAnswers::new(cluster, plan.script, Depth::FirstRun, quiet)?;
     run.work.add(quiet.work);
     let mut accounts = Accounts { cluster, work: &mut run.work, has_overrun: false };
     let runs = accounts.spend(checks, |cluster| Runs::play(cluster, plan))?;
@@ -154,7 +154,7 @@ fn rows_of<'a>(
     };
 
     let cluster = &*accounts.cluster;
-    let of_placement = Doubts::new(workloads, cluster, &placement);
+    let of_placement = PlacementDoubts::new(workloads, cluster, &placement);
     let mut doubts = DrainDoubts::new(cluster, &of_placement);
     let (is_alone, mut so_far, mut section) = (plan.kind == DrainPlan::Alone, None, Vec::new());
     let completes = played.outcome(plan.kind) == DrainOutcome::Drains;

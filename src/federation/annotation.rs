@@ -1,7 +1,7 @@
 //! The text of the annotation, as Federation's Go code reads and writes it.
 
 use crate::base::{Ordered, json};
-use crate::manifest::{Node, Value, parse_json};
+use crate::manifest::{YamlNode, YamlValue, parse_json};
 
 /// The annotation in which a federated HorizontalPodAutoscaler lists the clusters that it has chosen.
 ///
@@ -24,7 +24,7 @@ pub(super) const KEY: &str = "Names";
 /// ```
 pub fn read_targets(text: &str) -> Result<Vec<String>, String> {
     let root = parse_json(text)?;
-    if !matches!(root.value, Value::Map(_) | Value::Null) {
+    if !matches!(root.value, YamlValue::Map(_) | YamlValue::Null) {
         return Err(format!("It must be a JSON object, but is {}.", root.describe()));
     }
     // Go folds the long s to `s` too.
@@ -36,8 +36,8 @@ pub fn read_targets(text: &str) -> Result<Vec<String>, String> {
     Ok(targets)
 }
 
-fn names(list: &Node) -> Result<Vec<String>, String> {
-    if !matches!(list.value, Value::List(_) | Value::Null) {
+fn names(list: &YamlNode) -> Result<Vec<String>, String> {
+    if !matches!(list.value, YamlValue::List(_) | YamlValue::Null) {
         return Err(format!("`{KEY}` must be a list, but is {}.", list.describe()));
     }
     match list.items().iter().find(|item| item.text().is_none() && !item.is_null()) {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::annotation::{self, ANNOTATION, read_targets, write_targets};
 use super::report::Federation;
-use super::what_if::WhatIf;
+use super::what_if::FederationWhatIf;
 use crate::answer::Verdict;
 use crate::base::source::{Identity, Located, Site};
 use crate::base::words;
@@ -50,7 +50,7 @@ impl Federated {
         }
     }
 
-    pub fn entry(&self, what_if: &WhatIf, findings: &mut Findings) -> Federation {
+    pub fn entry(&self, what_if: &FederationWhatIf, findings: &mut Findings) -> Federation {
         let written = what_if.set_targets.as_ref();
         let read = self.targets(written);
         let targets = read.as_ref().map(|read| read.value.clone().unwrap_or_default());

@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Findings};
 use crate::manifest::{Document, Field, Prop, Shape, optional};
 use crate::store::{Parts, Store};
 use federated::Federated;
-use what_if::WhatIf;
+use what_if::FederationWhatIf;
 
 pub(crate) const TARGETS: Prop = optional(ANNOTATION, &Shape::Text)
     .about("The only member clusters that get this workload, as `'{\"Names\":[\"us\"]}'`.");
@@ -30,13 +30,13 @@ impl Feature for Federation {
     const FIELDS: &[Prop] = &[what_if::FIELD];
     const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[];
 
-    type WhatIf = WhatIf;
+    type WhatIf = FederationWhatIf;
 
-    fn read_what_if(spec: &Field) -> WhatIf {
-        WhatIf::read(spec)
+    fn read_what_if(spec: &Field) -> FederationWhatIf {
+        FederationWhatIf::read(spec)
     }
 
-    fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
+    fn simulate(store: &Store, what_if: &FederationWhatIf, run: &mut Run) -> Vec<Self> {
         let mut objects = store.all::<Federated>();
         match &what_if.site {
             None => objects.retain(|object| object.annotation.is_some()),

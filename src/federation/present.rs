@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::annotation::ANNOTATION;
 use super::report::Federation;
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, Value, stores_verdict,
+    Answer, Cell, FactValue, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, stores_verdict,
 };
 
 impl Titled for Federation {
@@ -45,7 +45,7 @@ pub(super) fn outline(federation: &Federation, outline: &mut Outline) {
 pub(super) fn facts(federation: &Federation, facts: &mut Facts) {
     facts.rate(
         "clusters selected",
-        Value::Set(federation.selected.clone()),
+        FactValue::Set(federation.selected.clone()),
         Harm::Loss,
         reaches_none(federation).into(),
     );

@@ -12,14 +12,14 @@ pub const FIELD: Prop = optional("federation", &Shape::Object(Keys::Closed, &[CL
     .about("A Federation v1 control plane.");
 
 #[derive(Debug, Default)]
-pub struct WhatIf {
+pub struct FederationWhatIf {
     /// None if the Scenario has no `federation`.
     pub site: Option<Site>,
     pub clusters: Option<Located<Vec<String>>>,
     pub set_targets: Option<Located<Vec<String>>>,
 }
 
-impl WhatIf {
+impl FederationWhatIf {
     pub fn read(spec: &Field) -> Self {
         let field = spec.get(FIELD.key);
         let [clusters, set_targets] = [CLUSTERS, SET_TARGETS].map(|prop| field.get(prop.key).located(names));

@@ -3,9 +3,9 @@
 use csv::StringRecord;
 use itertools::Itertools;
 
-use super::layout::{Fault, Layout, Place};
-use super::numbers::{self, Counted};
-use super::readings::{Cell, Readings, Unsettled};
+use super::layout::{CellPlace, CsvError, CsvLayout};
+use super::numbers::{self, ColumnUnit};
+use super::readings::{AmbiguousNumbers, CsvCell, Readings};
 use super::series::Series;
 use super::times::{FORMS, Time};
 use crate::base::{Ordered, words};
@@ -17,16 +17,16 @@ const FAULTS: usize = 5;
 const GAPS: [&str; 4] = ["", "null", "undefined", "NaN"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wanted {
+pub struct WantedColumn {
     pub column: usize,
-    pub counted: Counted,
+    pub counted: ColumnUnit,
 }
 
 /// A cell with a fault is left out of its series.
 #[derive(Debug, Default)]
-pub struct Column {
+pub struct ForecastColumn {
     pub series: Series,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<CsvError>,
 }
 
 /// A column of numbers, while its rows are read.
@@ -35,19 +35,19 @@ struct Numbers {
     readings: Readings<f32>,
     /// With a decimal point, and with a decimal comma.
     decimals: [Decimals; 2],
-    faults: Vec<Fault>,
+    faults: Vec<CsvError>,
 }
 
 /// No one format writes both `4.000` for 4 and `800.5`, so beside the second, the first may well be thousands.
 #[derive(Default)]
 struct Decimals {
-    padded: Option<Cell>,
-    trimmed: Option<Cell>,
+    padded: Option<CsvCell>,
+    trimmed: Option<CsvCell>,
 }
 
-fn note(faults: &mut Vec<Fault>, place: Place, message: impl FnOnce() -> String) {
+fn note(faults: &mut Vec<CsvError>, place: CellPlace, message: impl FnOnce() -> String) {
     if faults.len() < FAULTS {
-        faults.push(Fault { code: Code::BadForecast, place: Some(place), message: message() });
+        faults.push(CsvError { code: Code::BadForecast, place: Some(place), message: message() });
     }
 }
 
@@ -57,21 +57,21 @@ struct Times {
     /// The byte at which each begins.
     rows: Vec<usize>,
     readings: Readings<i64>,
-    faults: Vec<Fault>,
+    faults: Vec<CsvError>,
     assumes_utc: bool,
 }
 
 impl Times {
     /// Whether the row has a time, and a cell for each column.
-    fn add(&mut self, row: &StringRecord, start: usize, layout: &Layout) -> bool {
-        let place = Place { row: start, column: layout.time_column };
+    fn add(&mut self, row: &StringRecord, start: usize, layout: &CsvLayout) -> bool {
+        let place = CellPlace { row: start, column: layout.time_column };
         let cell = row.get(place.column).unwrap_or_default().trim();
         let columns = layout.header.len();
         if layout.has_surplus(row) {
             let delimiter = words::code(&char::from(layout.delimiter).to_string());
             let message =
                 || format!("This row has more cells than the header. Quote a number that holds a {delimiter}.");
-            note(&mut self.faults, Place { column: columns, ..place }, message);
+            note(&mut self.faults, CellPlace { column: columns, ..place }, message);
             return false;
         }
         let Some(time) = Time::read(cell) else {
@@ -92,7 +92,7 @@ impl Times {
 }
 
 impl Numbers {
-    fn add(&mut self, cell: &str, place: Place) {
+    fn add(&mut self, cell: &str, place: CellPlace) {
         let readings = numbers::readings(cell);
         if readings == [None; 2] && !GAPS.contains(&cell) {
             note(&mut self.faults, place, || format!("{} is not a number from 0 up.", words::code(cell)));
@@ -108,14 +108,14 @@ impl Numbers {
                 3 => continue,
                 _ => &mut decimals.trimmed,
             };
-            example.get_or_insert_with(|| Cell { place, text: cell.to_owned() });
+            example.get_or_insert_with(|| CsvCell { place, text: cell.to_owned() });
         }
     }
 
-    fn settle(self, counted: Counted, delimiter: u8) -> (Vec<f32>, Vec<Fault>) {
+    fn settle(self, counted: ColumnUnit, delimiter: u8) -> (Vec<f32>, Vec<CsvError>) {
         let Self { readings, decimals, mut faults } = self;
         let values = match decimals.into_iter().find_map(|own| own.padded.zip(own.trimmed)) {
-            Some((padded, trimmed)) => Err(Unsettled::mixed(padded, trimmed)),
+            Some((padded, trimmed)) => Err(AmbiguousNumbers::mixed(padded, trimmed)),
             None => readings.settle(|cell| counted.usual_reading(cell, delimiter)),
         };
         let values = values.unwrap_or_else(|problem| {
@@ -127,16 +127,16 @@ impl Numbers {
 }
 
 /// `ways` completes "`01/02/2027` could …".
-fn unsettled(problem: Unsettled, ways: &str, cure: &str) -> Fault {
-    let (Cell { place, .. }, message) = match &problem {
-        Unsettled::Ambiguous(cell) => {
+fn unsettled(problem: AmbiguousNumbers, ways: &str, cure: &str) -> CsvError {
+    let (CsvCell { place, .. }, message) = match &problem {
+        AmbiguousNumbers::Ambiguous(cell) => {
             (cell, format!("{} could {ways}, and no row tells which.", words::code(&cell.text)))
         }
-        Unsettled::Mixed([first, second]) => {
+        AmbiguousNumbers::Mixed([first, second]) => {
             (second, format!("{} is not written as {} above is.", words::code(&second.text), words::code(&first.text)))
         }
     };
-    Fault { code: Code::BadForecast, place: Some(*place), message: format!("{message} {cure}") }
+    CsvError { code: Code::BadForecast, place: Some(*place), message: format!("{message} {cure}") }
 }
 
 /// A stretch without a value is too long to bridge in silence from this many rows, and only past half an hour.
@@ -163,13 +163,13 @@ fn long_gaps(times: &[f64], longest_step: f64, points: &[(f64, f32)]) -> Vec<[f6
     ends.tuple_windows().filter(is_long).map(|(from, to)| [from, to]).collect()
 }
 
-pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
+pub fn read(text: &str, layout: &CsvLayout, wanted: &[WantedColumn]) -> Vec<ForecastColumn> {
     let mut times = Times::default();
     let mut columns: Vec<Numbers> = wanted.iter().map(|_| Numbers::default()).collect();
     layout.rows(text, &mut |row, start| {
         if times.add(row, start, layout) {
-            for (numbers, &Wanted { column, .. }) in columns.iter_mut().zip(wanted) {
-                numbers.add(row.get(column).unwrap_or_default().trim(), Place { row: start, column });
+            for (numbers, &WantedColumn { column, .. }) in columns.iter_mut().zip(wanted) {
+                numbers.add(row.get(column).unwrap_or_default().trim(), CellPlace { row: start, column });
             }
         }
     });
@@ -181,7 +181,7 @@ pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
     let order: Vec<usize> = (0..milliseconds.len()).ordered_by_key(|&at| milliseconds[at]).collect();
     let seconds = order.iter().map(|&at| milliseconds[at] as f64 / 1000.0).collect_vec();
     let longest_step = longest_step(&seconds);
-    let finish = |(numbers, wanted): (Numbers, &Wanted)| {
+    let finish = |(numbers, wanted): (Numbers, &WantedColumn)| {
         let (values, mut faults) = numbers.settle(wanted.counted, layout.delimiter);
         let mut points: Vec<(f64, f32)> = Vec::new();
         for &at in order.iter().filter(|&&at| values.get(at).is_some_and(|value| !value.is_nan())) {
@@ -194,13 +194,13 @@ pub fn read(text: &str, layout: &Layout, wanted: &[Wanted]) -> Vec<Column> {
                         One column must hold both the date and the time of day."
                             .to_owned()
                     };
-                    note(&mut faults, Place { row: rows[at], column: layout.time_column }, message);
+                    note(&mut faults, CellPlace { row: rows[at], column: layout.time_column }, message);
                 }
                 _ => points.push(point),
             }
         }
         let gaps = long_gaps(&seconds, longest_step, &points);
-        Column { series: Series { points, assumes_utc, gaps }, faults: [of_times.clone(), faults].concat() }
+        ForecastColumn { series: Series { points, assumes_utc, gaps }, faults: [of_times.clone(), faults].concat() }
     };
     columns.into_iter().zip(wanted).map(finish).collect()
 }

@@ -13,7 +13,7 @@ const HEAD_ROWS: usize = 40;
 const HEAD_BYTES: usize = 1 << 18;
 
 #[derive(Debug)]
-pub struct Layout {
+pub struct CsvLayout {
     pub delimiter: u8,
     pub header: Vec<String>,
     pub time_column: usize,
@@ -27,21 +27,21 @@ pub struct Layout {
 
 /// Where a cell is.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
+pub struct CellPlace {
     /// The byte at which its row begins.
     pub row: usize,
     pub column: usize,
 }
 
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct CsvError {
     pub code: Code,
     /// None for the whole table.
-    pub place: Option<Place>,
+    pub place: Option<CellPlace>,
     pub message: String,
 }
 
-impl Fault {
+impl CsvError {
     fn of_table(code: Code, message: String) -> Self {
         Self { code, place: None, message }
     }
@@ -63,9 +63,9 @@ fn has_time(row: &StringRecord, column: usize) -> bool {
     row.get(column).is_some_and(|cell| Time::read(cell.trim()).is_some())
 }
 
-impl Layout {
-    pub fn of(text: &str) -> Result<Self, Fault> {
-        let past = |limit: String| Fault::of_table(Code::Limit, format!("This CSV is past the limit of {limit}."));
+impl CsvLayout {
+    pub fn of(text: &str) -> Result<Self, CsvError> {
+        let past = |limit: String| CsvError::of_table(Code::Limit, format!("This CSV is past the limit of {limit}."));
         if text.lines().filter(|line| !line.is_empty()).nth(limits::CSV_ROWS + HEAD_ROWS).is_some() {
             return Err(past(words::count(limits::CSV_ROWS, "row")));
         }
@@ -80,7 +80,7 @@ impl Layout {
             let has_times = |&column: &usize| head[at..].iter().take(2).all(|row| has_time(row, column));
             Some((at, (0..head[at].len()).find(has_times)?))
         });
-        let bad = |message: String| Fault::of_table(Code::BadForecast, message);
+        let bad = |message: String| CsvError::of_table(Code::BadForecast, message);
         let (first_row, time_column) =
             first_times.ok_or_else(|| bad(format!("No column has times. Write each with its date, as {FORMS}.")))?;
         let is_header = |row: &&StringRecord| {

@@ -10,7 +10,7 @@ mod series;
 mod sheet;
 mod times;
 
-pub use columns::{Column, Wanted};
-pub use numbers::Counted;
+pub use columns::{ForecastColumn, WantedColumn};
+pub use numbers::ColumnUnit;
 pub use series::Series;
 pub use sheet::{KIND, SHAPE, Sheet, document, is_csv, read};

@@ -8,7 +8,7 @@ const LARGEST: f64 = 1e12;
 
 /// What a column's numbers are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Counted {
+pub enum ColumnUnit {
     Players,
     Rates,
 }
@@ -39,7 +39,7 @@ fn read(digits: &str, decimal: char, thousands: char) -> Option<f64> {
     [&whole.replace(is_mark, ""), point, fraction].concat().parse().ok()
 }
 
-impl Counted {
+impl ColumnUnit {
     /// Which reading of `cell` is meant, where no cell of its column tells. None if it could be either.
     ///
     /// Where a comma is the decimal mark, `;` stands between the cells. But such a file may also have been written by

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 
-use super::columns::{self, Column, Wanted};
-use super::layout::{self, Fault, Layout, Place};
+use super::columns::{self, ForecastColumn, WantedColumn};
+use super::layout::{self, CellPlace, CsvError, CsvLayout};
 use crate::base::source::{Identity, Site, Source, Span};
 use crate::base::{json, words};
 use crate::diagnostic::{Diagnostic, Findings};
@@ -31,8 +31,8 @@ pub struct Sheet {
     pub id: Arc<Identity>,
     /// None for a file.
     inline: Option<String>,
-    layout: OnceLock<Result<Layout, Fault>>,
-    columns: Mutex<Vec<(Wanted, Arc<Column>)>>,
+    layout: OnceLock<Result<CsvLayout, CsvError>>,
+    columns: Mutex<Vec<(WantedColumn, Arc<ForecastColumn>)>>,
 }
 
 /// Whether a file of this name is read as a table.
@@ -78,12 +78,12 @@ impl Sheet {
         self.inline.as_ref().unwrap_or(&self.id.source.text).trim_start_matches(BYTE_ORDER_MARK)
     }
 
-    pub fn layout(&self) -> Result<&Layout, Box<Diagnostic>> {
-        self.layout.get_or_init(|| Layout::of(self.text())).as_ref().map_err(|fault| Box::new(self.finding(fault)))
+    pub fn layout(&self) -> Result<&CsvLayout, Box<Diagnostic>> {
+        self.layout.get_or_init(|| CsvLayout::of(self.text())).as_ref().map_err(|fault| Box::new(self.finding(fault)))
     }
 
     /// One for each of `wanted`, or none if the layout has a fault.
-    pub fn columns(&self, wanted: &[Wanted]) -> Vec<Arc<Column>> {
+    pub fn columns(&self, wanted: &[WantedColumn]) -> Vec<Arc<ForecastColumn>> {
         let Some(Ok(layout)) = (!wanted.is_empty()).then(|| self.layout()) else { return Vec::new() };
         let mut known = self.columns.lock().unwrap_or_else(PoisonError::into_inner);
         let missing = wanted.iter().copied().filter(|own| known.iter().all(|(other, _)| other != own)).collect_vec();
@@ -94,7 +94,7 @@ impl Sheet {
         wanted.iter().filter_map(|own| Some(known.iter().find(|(other, _)| other == own)?.1.clone())).collect()
     }
 
-    pub fn finding(&self, Fault { code, place, message }: &Fault) -> Diagnostic {
+    pub fn finding(&self, CsvError { code, place, message }: &CsvError) -> Diagnostic {
         let Some((place, Ok(layout))) = place.zip(self.layout.get()) else {
             return Diagnostic::new(*code, &self.id.site(), message.clone());
         };
@@ -115,7 +115,7 @@ impl Sheet {
     }
 
     /// The bytes of the cell's line in the text, and those of the cell in that line.
-    fn extents(&self, Place { row, column }: Place, delimiter: u8) -> (Range<usize>, Range<usize>) {
+    fn extents(&self, CellPlace { row, column }: CellPlace, delimiter: u8) -> (Range<usize>, Range<usize>) {
         let text = self.text();
         // The reader counts the line endings before a row to it.
         let rest = text[row..].trim_start_matches(['\r', '\n']);

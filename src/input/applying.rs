@@ -4,15 +4,15 @@ use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::namesakes::{Namesakes, Slot};
+use super::namesakes::{NamesakeSlot, Namesakes};
 use super::object::Object;
-use crate::apply::{ApplyAction, Comparison, ObjectChange, Refusal};
+use crate::apply::{ApplyAction, ChangeRefusal, FieldComparison, ObjectChange};
 use crate::base::source::{Identity, Located, ObjectKey};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::live_pod::LivePod;
 use crate::kube::storage::StorageClass;
-use crate::store::{Bearing, Live, Store};
+use crate::store::{ApplyEffects, LiveObject, Store};
 
 #[derive(Default)]
 pub struct Applied {
@@ -49,9 +49,12 @@ pub fn apply(namesakes: &Namesakes, store: &mut Store, findings: &mut Findings) 
                 }
                 None if live.is_refused => {}
                 None => {
-                    let replaced = || Bearing { changes_template: true, ..Bearing::default() };
-                    let bearing = comparison.map_or_else(replaced, |comparison| comparison.bearing.clone());
-                    store.apply_onto(&manifest.id, Live { id: live.id.clone(), parts: live.parts.clone(), bearing });
+                    let replaced = || ApplyEffects { changes_template: true, ..ApplyEffects::default() };
+                    let effects = comparison.map_or_else(replaced, |comparison| comparison.effects.clone());
+                    store.apply_onto(
+                        &manifest.id,
+                        LiveObject { id: live.id.clone(), parts: live.parts.clone(), effects },
+                    );
                     applied.applied_onto.insert(live.id.key());
                 }
             }
@@ -74,11 +77,16 @@ pub fn apply(namesakes: &Namesakes, store: &mut Store, findings: &mut Findings) 
     applied
 }
 
-fn comparison<'a>(namesakes: &'a Namesakes, manifest: &Object) -> Option<&'a Comparison> {
+fn comparison<'a>(namesakes: &'a Namesakes, manifest: &Object) -> Option<&'a FieldComparison> {
     namesakes.revisions.of(manifest)?.comparison.as_ref()
 }
 
-fn refuse(live: &Identity, Refusal { site, clause, answer }: &Refusal, store: &mut Store, findings: &mut Findings) {
+fn refuse(
+    live: &Identity,
+    ChangeRefusal { site, clause, answer }: &ChangeRefusal,
+    store: &mut Store,
+    findings: &mut Findings,
+) {
     let object = format!("the {} {}", live.kind, words::code(&live.name));
     let message = format!("The API server refuses this change to {object}: {clause} (\"{answer}\").");
     findings.add(Code::ImmutableField, site, message);
@@ -86,7 +94,7 @@ fn refuse(live: &Identity, Refusal { site, clause, answer }: &Refusal, store: &m
 }
 
 /// The slot's object, if it is no change but a Scenario, or a Node or a running Pod that is written to stand for a live one.
-fn given<'a>(namesakes: &'a Namesakes, slot: &Slot<'a>) -> Option<&'a Object> {
+fn given<'a>(namesakes: &'a Namesakes, slot: &NamesakeSlot<'a>) -> Option<&'a Object> {
     let object = namesakes.revisions.current(slot.manifest.filter(|_| slot.live.is_none())?);
     (!object.is_listed()
         || object.id.kind == "Node"

@@ -4,13 +4,13 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
-use super::namesakes::Slot;
+use super::namesakes::NamesakeSlot;
 use crate::base::source::Identity;
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity};
 use crate::kinds::Kind;
 use crate::simulate::Gap;
 
-pub fn of_reading(findings: &Findings, slots: &[Slot]) -> Vec<Gap> {
+pub fn of_reading(findings: &Findings, slots: &[NamesakeSlot]) -> Vec<Gap> {
     let exported = LazyCell::new(|| {
         let ids = slots.iter().filter_map(|slot| Some(&slot.live?.id));
         ids.map(|id| ([&id.kind, &id.namespace, &id.name].map(Some), id)).collect::<FxHashMap<_, _>>()

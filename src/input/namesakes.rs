@@ -7,7 +7,7 @@ use super::revision::Revisions;
 
 /// What stands for one object of the cluster, as it is written.
 #[derive(Default)]
-pub struct Slot<'f> {
+pub struct NamesakeSlot<'f> {
     pub live: Option<&'f Object>,
     /// The last one without an error.
     pub manifest: Option<&'f Object>,
@@ -16,7 +16,7 @@ pub struct Slot<'f> {
 #[derive(Default)]
 pub struct Namesakes<'f> {
     /// In the order of each one's first object.
-    pub slots: Vec<Slot<'f>>,
+    pub slots: Vec<NamesakeSlot<'f>>,
     /// Each manifest with its slot, in input order.
     pub manifests: Vec<(&'f Object, usize)>,
     /// Each object that a later one takes the place of, with that one.
@@ -36,7 +36,7 @@ impl<'f> Namesakes<'f> {
                 place = *places.entry(object.name(namespace)).or_insert(place);
             }
             if place == all.slots.len() {
-                all.slots.push(Slot::default());
+                all.slots.push(NamesakeSlot::default());
             }
             let slot = &mut all.slots[place];
             if !object.id.is_live() {

@@ -9,7 +9,7 @@ use crate::kinds::{Kind, Lifecycle};
 use crate::kube::meta::Owner;
 use crate::kube::node_autoscaler::NodeAutoscaler;
 use crate::kube::other_workload::OtherWorkload;
-use crate::manifest::{Document, Field, Node, Packed, check_commas};
+use crate::manifest::{Document, Field, Packed, YamlNode, check_commas};
 use crate::store::Parts;
 
 #[derive(Debug)]
@@ -25,11 +25,11 @@ pub struct Object {
     pub has_findings: bool,
     pub parts: Parts,
     /// Kept if it may have to be read again, in another namespace or merged with another object.
-    written: Option<Box<Written>>,
+    written: Option<Box<WrittenObject>>,
 }
 
 #[derive(Debug)]
-struct Written {
+struct WrittenObject {
     api_version: String,
     in_list: bool,
     tree: Packed,
@@ -37,8 +37,8 @@ struct Written {
 
 /// An object as it is written.
 pub struct Tree<'t> {
-    written: &'t Written,
-    root: Node<'t>,
+    written: &'t WrittenObject,
+    root: YamlNode<'t>,
 }
 
 impl Object {
@@ -88,7 +88,7 @@ impl Object {
         } else {
             may_be_merged || object.lacks_namespace || object.has_findings
         };
-        let written = document.root.node.filter(|_| is_needed).map(|root| Written {
+        let written = document.root.node.filter(|_| is_needed).map(|root| WrittenObject {
             api_version: document.api_version.to_owned(),
             in_list: document.in_list,
             tree: Packed::new(root, &object.id.source.text),
@@ -143,12 +143,12 @@ fn is_made_in_bulk(root: &Field) -> bool {
 
 impl Tree<'_> {
     pub fn document<'a>(&'a self, id: &'a Arc<Identity>) -> Document<'a> {
-        let Written { api_version, in_list, .. } = self.written;
+        let WrittenObject { api_version, in_list, .. } = self.written;
         Document { api_version, root: Field::root(id, &self.root), in_list: *in_list, live: None }
     }
 
     /// The same object, once it is merged with `live`. kubectl has dropped the nulls by then, of which a List may hold none.
-    pub fn merged<'a>(&'a self, id: &'a Arc<Identity>, root: &'a Node<'a>, live: &'a Document<'a>) -> Document<'a> {
+    pub fn merged<'a>(&'a self, id: &'a Arc<Identity>, root: &'a YamlNode<'a>, live: &'a Document<'a>) -> Document<'a> {
         Document { root: Field::root(id, root), in_list: false, live: Some(&live.root), ..self.document(id) }
     }
 }

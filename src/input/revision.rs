@@ -6,23 +6,23 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::object::Object;
-use crate::apply::{self, Comparison};
+use crate::apply::{self, FieldComparison};
 use crate::base::source::{Identity, ObjectKey};
 use crate::diagnostic::{Diagnostic, Findings, Severity};
 
-pub struct Revision {
+pub struct AppliedObject {
     pub object: Object,
     /// They take the place of those that the manifest has on its own.
     pub findings: Findings,
     /// Only if it is merged, and the result has no error.
-    pub comparison: Option<Comparison>,
+    pub comparison: Option<FieldComparison>,
     /// The manifest as it is written, and the live object. While they are held, no other object gets their keys.
     made_of: (Arc<Identity>, Option<Arc<Identity>>),
 }
 
 /// By the manifest as it is written.
 #[derive(Default)]
-pub struct Revisions(FxHashMap<ObjectKey, Rc<Revision>>);
+pub struct Revisions(FxHashMap<ObjectKey, Rc<AppliedObject>>);
 
 impl Revisions {
     /// Reads `manifest` again if that makes a difference. What `earlier` has for the same objects is used again.
@@ -30,16 +30,16 @@ impl Revisions {
         if live.is_none() && namespace == manifest.id.namespace {
             return;
         }
-        let is_current = |revision: &&Rc<Revision>| {
+        let is_current = |revision: &&Rc<AppliedObject>| {
             revision.object.id.namespace == namespace
                 && revision.made_of.1.as_deref().map(Identity::key) == live.map(|live| live.id.key())
         };
         let known = earlier.0.get(&manifest.id.key()).filter(is_current).cloned();
-        let revision = known.or_else(|| Revision::new(manifest, live, namespace).map(Rc::new));
+        let revision = known.or_else(|| AppliedObject::new(manifest, live, namespace).map(Rc::new));
         self.0.extend(revision.map(|revision| (revision.made_of.0.key(), revision)));
     }
 
-    pub fn of(&self, written: &Object) -> Option<&Revision> {
+    pub fn of(&self, written: &Object) -> Option<&AppliedObject> {
         if written.id.is_live() { None } else { self.0.get(&written.id.key()).map(Rc::as_ref) }
     }
 
@@ -49,7 +49,7 @@ impl Revisions {
     }
 }
 
-impl Revision {
+impl AppliedObject {
     /// Without the tree of `live`, the manifest takes its place whole.
     fn new(manifest: &Object, live: Option<&Object>, namespace: &str) -> Option<Self> {
         let tree = manifest.tree()?;
@@ -71,7 +71,7 @@ impl Revision {
         let merged = tree.merged(&id, &merged, &live_document);
         let object = Object::read(&merged, &mut findings);
         let schema = object.kind.filter(|_| !object.is_refused).map(|kind| (kind.schema)());
-        let comparison = schema.map(|schema| Comparison::new(&live_document, &document, &merged, schema));
+        let comparison = schema.map(|schema| FieldComparison::new(&live_document, &document, &merged, schema));
         Some(Self { object, findings: about_manifest(findings, manifest, live), comparison, made_of })
     }
 }

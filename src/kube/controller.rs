@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::meta::{self, Owner};
 use super::pod_spec::{self, POD_SPEC};
-use super::storage::{CLAIM_SPEC, CLASS_ANNOTATION, Claim};
-use super::strategy::{self, Strategy};
+use super::storage::{CLAIM_SPEC, CLASS_ANNOTATION, VolumeClaim};
+use super::strategy::{self, WorkloadStrategy};
 use super::validation::{LABEL_NAME, LABEL_NAME_OR_NONE, checked, demand};
-use super::workload::{Controller, JobPolicy, Ordinals, ReplicaLabel, Template, Workload};
+use super::workload::{Controller, JobPolicy, Ordinals, PodTemplate, ReplicaLabel, Workload};
 use super::{LabelSelector, Labels, Toleration};
 use crate::base::source::Located;
 use crate::base::words;
@@ -30,7 +30,8 @@ const TEMPLATE: Prop = optional(
     &Object(Known, &[meta::OF_TEMPLATE, optional("spec", &Shape::Decoded(&POD_SPEC)).about(pod_spec::ABOUT)]),
 )
 .about("What each pod is made from.");
-const STRATEGY: Prop = optional("strategy", &Strategy::SHAPE).about("How pods are replaced when the template changes.");
+const STRATEGY: Prop =
+    optional("strategy", &WorkloadStrategy::SHAPE).about("How pods are replaced when the template changes.");
 
 const fn update_strategy(shape: &'static Shape) -> Prop {
     optional("updateStrategy", shape).about(STRATEGY.about)
@@ -51,7 +52,7 @@ const CLAIM: Shape = meta::object(&[
     meta::spec(&CLAIM_SPEC),
     required("metadata", &CLAIM_METADATA).about("The claim's name and annotations."),
 ]);
-const CLAIMS: Prop = optional("volumeClaimTemplates", &Shape::List(&CLAIM)).about(Claim::ABOUT_TEMPLATES);
+const CLAIMS: Prop = optional("volumeClaimTemplates", &Shape::List(&CLAIM)).about(VolumeClaim::ABOUT_TEMPLATES);
 const POD_MANAGEMENT: Prop = optional("podManagementPolicy", &Shape::Defaulted(&["OrderedReady", "Parallel"]))
     .about("Unless it is `Parallel`, a Pending replica holds back the later ones.");
 const ORDINALS: Prop = optional(
@@ -186,7 +187,7 @@ pub fn read(document: &Document, findings: &mut Findings) -> Workload {
     check(root, findings);
     check_pod(&spec, findings);
     let replicas = spec.get("replicas");
-    let template = Template::read(&spec.get("template"));
+    let template = PodTemplate::read(&spec.get("template"));
     let mut workload = Workload::new(Controller::ReplicaSet, template, replicas.locate(replicas.count().unwrap_or(1)));
     workload.owner = Owner::read(&root.get("metadata"));
     if root.owner.kind == "Job" {
@@ -214,7 +215,7 @@ fn check_pod(spec: &Field, findings: &mut Findings) {
         pod_spec::warn_of_sketch(&mount, &format!("the volume {} that it mounts", words::code(mount.str())), findings);
     }
     for claim in spec.get(CLAIMS.key).items() {
-        Claim::check(&claim, findings);
+        VolumeClaim::check(&claim, findings);
     }
     let policy = pod.get("restartPolicy");
     match (&*spec.owner.kind, policy.str()) {
@@ -272,11 +273,11 @@ fn read_selector(document: &Document, labels: &Labels, findings: &mut Findings) 
 
 fn make_deployment(workload: &mut Workload, spec: &Field, findings: &mut Findings) {
     check_progress_deadline(spec, findings);
-    let strategy = Strategy::of_deployment(&spec.get(STRATEGY.key), findings);
+    let strategy = WorkloadStrategy::of_deployment(&spec.get(STRATEGY.key), findings);
     let paused = spec.get(PAUSED.key);
     workload.controller = Controller::Deployment;
     workload.revision_label = Some(POD_TEMPLATE_HASH);
-    workload.strategy = Some(if paused.is_true() { paused.locate(Strategy::Paused) } else { strategy });
+    workload.strategy = Some(if paused.is_true() { paused.locate(WorkloadStrategy::Paused) } else { strategy });
 }
 
 fn make_stateful_set(workload: &mut Workload, root: &Field) {
@@ -288,12 +289,13 @@ fn make_stateful_set(workload: &mut Workload, root: &Field) {
         ..Ordinals::new(spec.owner.name.clone(), spec.get(POD_MANAGEMENT.key).str() != "Parallel")
     });
     workload.revision_label = Some(CONTROLLER_REVISION_HASH);
-    workload.strategy = Some(Strategy::of_stateful_set(&spec.get("updateStrategy")));
+    workload.strategy = Some(WorkloadStrategy::of_stateful_set(&spec.get("updateStrategy")));
     workload.replica_labels = &[
         ReplicaLabel::Name("statefulset.kubernetes.io/pod-name"),
         ReplicaLabel::Ordinal("apps.kubernetes.io/pod-index"),
     ];
-    let claims = spec.get("volumeClaimTemplates").list(|item| Claim::read(item, &item.get("metadata").get("name")));
+    let claims =
+        spec.get("volumeClaimTemplates").list(|item| VolumeClaim::read(item, &item.get("metadata").get("name")));
     // A template takes the place of a volume of its name.
     let volumes = spec.get("template").get("spec").get("volumes");
     for volume in volumes.items() {
@@ -307,7 +309,7 @@ fn make_stateful_set(workload: &mut Workload, root: &Field) {
 
 fn make_daemon_set(workload: &mut Workload, spec: &Field) {
     workload.controller = Controller::DaemonSet;
-    workload.strategy = Some(Strategy::of_daemon_set(&spec.get("updateStrategy")));
+    workload.strategy = Some(WorkloadStrategy::of_daemon_set(&spec.get("updateStrategy")));
     workload.revision_label = Some(CONTROLLER_REVISION_HASH);
     workload.replicas = Located { value: 0, site: spec.owner.site() };
     let on_host_network = spec.get("template").get("spec").get("hostNetwork").is_true();

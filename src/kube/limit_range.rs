@@ -34,13 +34,13 @@ const ITEM: Shape = Shape::Object(
 #[derive(Debug)]
 pub struct LimitRange {
     pub id: Arc<Identity>,
-    items: Vec<Item>,
+    items: Vec<LimitRangeItem>,
     /// The least and the most storage that a claim may ask for.
     claim_sizes: [Option<Quantity>; 2],
 }
 
 #[derive(Debug)]
-struct Item {
+struct LimitRangeItem {
     /// Otherwise it bounds the pod's sums.
     is_for_containers: bool,
     default_limits: Quantities,
@@ -65,7 +65,7 @@ impl LimitRange {
         let about_claims = list.items().find(|item| item.get("type").str() == "PersistentVolumeClaim");
         let range = Self {
             id: root.owner.clone(),
-            items: about_pods.map(|item| Item::read(&item)).collect(),
+            items: about_pods.map(|item| LimitRangeItem::read(&item)).collect(),
             claim_sizes: ["min", "max"].map(|key| Quantity::read(&about_claims.as_ref()?.get(key).get("storage"))),
         };
         if range.size() > limits::LIMIT_RANGE_VALUES {
@@ -119,7 +119,7 @@ impl LimitRange {
     }
 }
 
-impl Item {
+impl LimitRangeItem {
     fn read(field: &Field) -> Self {
         let read = |key| quantity::read_map(&field.get(key));
         let mut default_limits = read("default");

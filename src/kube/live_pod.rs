@@ -11,11 +11,11 @@ use super::pod::{Pod, PodRules};
 use super::quantity::{self, Quantities, Quantity};
 use super::resources::PodResources;
 use super::taint::Taint;
-use super::workload::Template;
+use super::workload::PodTemplate;
 use super::{LabelSelector, Labels, Requirement, pod_spec, refusal};
 use crate::base::source::{Identity, Located};
 use crate::diagnostic::Findings;
-use crate::manifest::{Field, Keys, Node, Prop, Role, Shape, Value, optional};
+use crate::manifest::{Field, FieldRole, Keys, Prop, Shape, YamlNode, YamlValue, optional};
 
 pub const POD: Shape = meta::object(&[
     optional("spec", &Shape::Decoded(&pod_spec::POD_SPEC)).about(pod_spec::ABOUT),
@@ -36,10 +36,10 @@ const STATUS: Shape = Shape::Object(
         optional("startTime", &Shape::Time)
             .about("When it started, since of equal pods the latest is preempted first."),
         optional("conditions", &Shape::List(&CONDITION))
-            .with_role(Role::PartlyRead(conditions_that_count))
+            .with_role(FieldRole::PartlyRead(conditions_that_count))
             .about("What has become of the pod."),
         optional("containerStatuses", &Shape::List(&CONTAINER_STATUS))
-            .with_role(Role::PartlyRead(statuses_that_count))
+            .with_role(FieldRole::PartlyRead(statuses_that_count))
             .about("Whether its containers run, and what they hold during a resize."),
     ],
 );
@@ -79,7 +79,7 @@ const CONTAINER_STATUS: Shape = Shape::Object(
 #[derive(Debug)]
 pub struct LivePod {
     /// As its controller submitted it, with what admission has added.
-    pub template: Template,
+    pub template: PodTemplate,
     /// None while it is Pending.
     pub node: Option<String>,
     /// The node that a DaemonSet's pod was made for.
@@ -126,7 +126,7 @@ impl LivePod {
         let [metadata, spec, status] = ["metadata", "spec", "status"].map(|key| root.get(key));
         let as_mirror = |_: &Field| Owner { kind: "Node".to_owned(), name: spec.get("nodeName").string() };
         let owner = metadata.get("annotations").get(MIRROR.key).if_set(as_mirror).or_else(|| Owner::read(&metadata));
-        let mut template = Template::read(root);
+        let mut template = PodTemplate::read(root);
         // One with a uid was exported, so the API server has taken it.
         if root.owner.uid.is_empty() {
             refusal::check(&template.pod, false, findings);
@@ -215,16 +215,16 @@ fn take_back_additions(pod: &mut Pod, spec: &Field) {
     }
 }
 
-fn text<'n>(map: &'n Node, key: &str) -> Option<&'n str> {
+fn text<'n>(map: &'n YamlNode, key: &str) -> Option<&'n str> {
     map.entry(key)?.value.text()
 }
 
-fn has_reason(condition: &Node, reason: &str) -> bool {
+fn has_reason(condition: &YamlNode, reason: &str) -> bool {
     text(condition, "reason") == Some(reason)
 }
 
 /// The condition that shows the pod not to be Ready. One that lists none is taken to be.
-fn unreadiness<'c, 't>(conditions: &'c Node<'t>) -> Option<&'c Node<'t>> {
+fn unreadiness<'c, 't>(conditions: &'c YamlNode<'t>) -> Option<&'c YamlNode<'t>> {
     match conditions.items().iter().find(|condition| text(condition, "type") == Some("Ready")) {
         Some(ready) => (text(ready, "status") != Some("True")).then_some(ready),
         None => conditions.items().first(),
@@ -232,10 +232,10 @@ fn unreadiness<'c, 't>(conditions: &'c Node<'t>) -> Option<&'c Node<'t>> {
 }
 
 /// The conditions that say why it has no node or keeps its size, and the bare fact of whether it is Ready.
-fn conditions_that_count<'t>(conditions: &Node<'t>) -> Option<Node<'t>> {
-    let only = |condition: &Node<'t>, keys: &[&str]| {
+fn conditions_that_count<'t>(conditions: &YamlNode<'t>) -> Option<YamlNode<'t>> {
+    let only = |condition: &YamlNode<'t>, keys: &[&str]| {
         let entries = condition.entries().iter().filter(|entry| keys.contains(&&*entry.key));
-        Node { value: Value::Map(entries.cloned().collect()), ..*condition }
+        YamlNode { value: YamlValue::Map(entries.cloned().collect()), ..*condition }
     };
     let find = |reason| conditions.items().iter().find(|condition| has_reason(condition, reason));
     let infeasible = find("Infeasible").map(|condition| only(condition, &["type", "reason"]));
@@ -243,18 +243,18 @@ fn conditions_that_count<'t>(conditions: &Node<'t>) -> Option<Node<'t>> {
     let ready = conditions.items().iter().find(|condition| text(condition, "type") == Some("Ready"));
     let readiness = if reasons.is_empty() { unreadiness(conditions) } else { ready };
     let counted = reasons.into_iter().chain(readiness.map(|own| only(own, &["type", "status"]))).collect_vec();
-    (!counted.is_empty()).then(|| Node { value: Value::List(counted.into()), ..*conditions })
+    (!counted.is_empty()).then(|| YamlNode { value: YamlValue::List(counted.into()), ..*conditions })
 }
 
-fn statuses_that_count<'t>(statuses: &Node<'t>) -> Option<Node<'t>> {
-    let counts = |status: &Node| status.entry("resources").is_some() || fails_to_start(status);
+fn statuses_that_count<'t>(statuses: &YamlNode<'t>) -> Option<YamlNode<'t>> {
+    let counts = |status: &YamlNode| status.entry("resources").is_some() || fails_to_start(status);
     statuses.items().iter().any(counts).then(|| statuses.clone())
 }
 
-fn fails_to_start(status: &Node) -> bool {
+fn fails_to_start(status: &YamlNode) -> bool {
     let reason =
         ["state", WAITING.key, "reason"].into_iter().try_fold(status, |node, key| Some(&node.entry(key)?.value));
-    reason.and_then(Node::text).is_some_and(|reason| reason != "ContainerCreating")
+    reason.and_then(YamlNode::text).is_some_and(|reason| reason != "ContainerCreating")
 }
 
 pub fn unschedulable(status: &Field) -> Option<Located<String>> {

@@ -4,7 +4,7 @@ use super::names;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::{
-    BARE_KEY, Document, Field, Keys, Prop, Shape, Value, has_placeholder, is_bare_key, optional, unchecked,
+    BARE_KEY, Document, Field, Keys, Prop, Shape, YamlValue, has_placeholder, is_bare_key, optional, unchecked,
 };
 
 const ANNOTATION_BYTES: usize = 262_144;
@@ -145,7 +145,7 @@ fn check_pairs(field: &Field, findings: &mut Findings, problem: fn(&str, &str) -
     for entry in field.raw_entries() {
         let key = &*entry.key;
         let value = entry.value.text().unwrap_or_default();
-        if !matches!(entry.value.value, Value::Text(_) | Value::Null) {
+        if !matches!(entry.value.value, YamlValue::Text(_) | YamlValue::Null) {
             let message = format!(
                 "{} must be text, but is {}. {}",
                 words::code(key),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pod_security::{self, Policy};
+use super::pod_security::{self, SecurityPolicy};
 use super::{LabelSelector, Labels, injectors, meta};
 use crate::base::source::Identity;
 use crate::diagnostic::Findings;
@@ -14,7 +14,7 @@ const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 pub struct Namespace {
     pub id: Arc<Identity>,
     pub labels: Labels,
-    pub pod_security: Policy,
+    pub pod_security: SecurityPolicy,
     /// Whether an admission plugin may add a node selector to its pods.
     pub has_node_selector: bool,
     pub wants_sidecars: bool,
@@ -46,7 +46,7 @@ impl Namespace {
         Self {
             id: root.owner.clone(),
             labels: Self::labelled(&root.owner.name, metadata.get("labels").string_map()),
-            pod_security: Policy::named(level, version),
+            pod_security: SecurityPolicy::named(level, version),
             wants_sidecars: injectors::wish(&metadata) == Some(true),
             has_node_selector: !metadata.get("annotations").get(Self::NODE_SELECTOR.key).str().is_empty(),
         }

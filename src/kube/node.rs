@@ -8,12 +8,12 @@ use rustc_hash::FxHashSet;
 use super::node_autoscaler::{DELETION_TAINTS, DO_NOT_DISRUPT, SCALE_DOWN_DISABLED, says_true};
 use super::quantity;
 use super::resources::{CPU, MEMORY, PODS, Resources};
-use super::taint::{Effect, Taint, UNREACHABLE};
+use super::taint::{Taint, TaintEffect, UNREACHABLE};
 use super::{Labels, meta};
 use crate::base::source::Identity;
 use crate::base::{Map, Ordered, words};
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{self, Field, Keys, Prop, Role, Shape, Value, optional, required, unchecked};
+use crate::manifest::{self, Field, FieldRole, Keys, Prop, Shape, YamlValue, optional, required, unchecked};
 use crate::store::Index;
 
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
@@ -58,7 +58,7 @@ const STATUS: Shape = Shape::Object(
         unchecked("images", &Shape::List(&IMAGE))
             .about("The images that it holds, for which the scheduler prefers it."),
         unchecked("conditions", &Shape::List(&CONDITION))
-            .with_role(Role::PartlyRead(conditions_that_taint))
+            .with_role(FieldRole::PartlyRead(conditions_that_taint))
             .about("Its health, for which it is tainted if it is not Ready or under pressure."),
     ],
 );
@@ -80,7 +80,7 @@ const CONDITION: Shape = Shape::Object(
 );
 
 /// The taint that the node controller sets for a condition, if any.
-fn taint_for(condition: &manifest::Node) -> Option<Taint> {
+fn taint_for(condition: &manifest::YamlNode) -> Option<Taint> {
     let text = |key| condition.entry(key)?.value.text();
     let name = match (text("type")?, text("status")?) {
         ("Ready", "False") => "not-ready",
@@ -91,16 +91,16 @@ fn taint_for(condition: &manifest::Node) -> Option<Taint> {
         ("NetworkUnavailable", "True") => "network-unavailable",
         _ => return None,
     };
-    Some(Taint { key: format!("node.kubernetes.io/{name}"), value: String::new(), effect: Effect::NoSchedule })
+    Some(Taint { key: format!("node.kubernetes.io/{name}"), value: String::new(), effect: TaintEffect::NoSchedule })
 }
 
-fn conditions_that_taint<'t>(conditions: &manifest::Node<'t>) -> Option<manifest::Node<'t>> {
+fn conditions_that_taint<'t>(conditions: &manifest::YamlNode<'t>) -> Option<manifest::YamlNode<'t>> {
     let counted = conditions.items().iter().filter(|condition| taint_for(condition).is_some()).cloned().collect_vec();
-    (!counted.is_empty()).then(|| manifest::Node { value: Value::List(counted.into()), ..*conditions })
+    (!counted.is_empty()).then(|| manifest::YamlNode { value: YamlValue::List(counted.into()), ..*conditions })
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Size {
+pub struct NodeSize {
     pub resources: Resources,
     pub pods: usize,
 }
@@ -116,7 +116,7 @@ pub struct Node {
     pub scale_down_disabled: bool,
     pub do_not_disrupt: bool,
     /// None if its status does not say.
-    pub size: Option<Size>,
+    pub size: Option<NodeSize>,
     /// The size of each image that it holds, by each of its names.
     pub images: Map<i64>,
     /// The pasted Node, for one that a Scenario adds.
@@ -167,7 +167,7 @@ impl Node {
 
     /// A node that answers again loses the `NoSchedule` taint first, and the `NoExecute` one a moment later.
     pub fn stays_unreachable(&self) -> bool {
-        self.taints.iter().any(|taint| taint.key == UNREACHABLE && taint.effect == Effect::NoSchedule)
+        self.taints.iter().any(|taint| taint.key == UNREACHABLE && taint.effect == TaintEffect::NoSchedule)
     }
 
     /// The key that gives its zone, and the value.
@@ -229,7 +229,7 @@ fn read_images(list: &Field) -> Map<i64> {
     list.items().flat_map(sized).collect()
 }
 
-fn read_size(status: &Field, findings: &mut Findings) -> Option<Size> {
+fn read_size(status: &Field, findings: &mut Findings) -> Option<NodeSize> {
     let field =
         ["allocatable", "capacity"].map(|key| status.get(key)).into_iter().find(|map| !map.raw_entries().is_empty())?;
     let amounts = quantity::read_map(&field);
@@ -242,7 +242,7 @@ fn read_size(status: &Field, findings: &mut Findings) -> Option<Size> {
         findings.add(Code::AllocatableGap, &field.site(), message);
     }
     let pods = amounts.get(PODS).map_or(0, |pods| pods.whole().min(i32::MAX.into()) as usize);
-    Some(Size { resources: Resources::new(&amounts), pods })
+    Some(NodeSize { resources: Resources::new(&amounts), pods })
 }
 
 fn read_taints(list: &Field, findings: &mut Findings) -> Vec<Taint> {

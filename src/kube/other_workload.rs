@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::source::Identity;
-use crate::manifest::{Entry, Field, Keys, Node, Role, Shape, Value, optional};
+use crate::manifest::{Entry, Field, FieldRole, Keys, Shape, YamlNode, YamlValue, optional};
 
 #[derive(Debug)]
 pub struct OtherWorkload {
@@ -11,7 +11,8 @@ pub struct OtherWorkload {
 }
 
 impl OtherWorkload {
-    pub const SHAPE: Shape = Shape::Object(Keys::Open, &[optional("spec", &SIGN).with_role(Role::PartlyRead(sign))]);
+    pub const SHAPE: Shape =
+        Shape::Object(Keys::Open, &[optional("spec", &SIGN).with_role(FieldRole::PartlyRead(sign))]);
 
     /// The Pods of an exported one are in the export.
     pub fn read(root: &Field) -> Option<Self> {
@@ -20,7 +21,7 @@ impl OtherWorkload {
 }
 
 /// It has a pod template, as an Argo Rollout does, or a count and resources, as many operators' kinds do.
-fn makes_pods(spec: &Node) -> bool {
+fn makes_pods(spec: &YamlNode) -> bool {
     let has = |path: &[&str]| path.iter().try_fold(spec, |node, key| Some(&node.entry(key)?.value)).is_some();
     has(&["template", "spec", "containers"]) || (has(&["resources"]) && (has(&["replicas"]) || has(&["instances"])))
 }
@@ -28,7 +29,7 @@ fn makes_pods(spec: &Node) -> bool {
 const SIGN: Shape = Shape::Object(Keys::Open, &[optional("replicas", &Shape::Any), optional("resources", &Shape::Any)]);
 
 /// The least `spec` that tells as much.
-fn sign<'t>(spec: &Node<'t>) -> Option<Node<'t>> {
-    let keys = ["replicas", "resources"].map(|key| Entry::new(key, Node::new(Value::Null)));
-    makes_pods(spec).then(|| Node::new(Value::Map(keys.into())))
+fn sign<'t>(spec: &YamlNode<'t>) -> Option<YamlNode<'t>> {
+    let keys = ["replicas", "resources"].map(|key| Entry::new(key, YamlNode::new(YamlValue::Null)));
+    makes_pods(spec).then(|| YamlNode::new(YamlValue::Map(keys.into())))
 }

@@ -10,9 +10,9 @@ use super::node_autoscaler::ScaleDownHints;
 use super::ports::{DrawnPorts, HostPort};
 use super::priority::WrittenPriority;
 use super::provenance::{Origin, Provenance};
-use super::resources::Request;
+use super::resources::PodRequest;
 use super::storage_driver::OwnVolume;
-use super::taint::{Effect, Taint};
+use super::taint::{Taint, TaintEffect};
 use super::{Affinity, LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm};
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
@@ -145,7 +145,7 @@ impl PodRules {
     /// Whether a running pod is evicted for this taint, at once or in time. The first toleration that matches decides.
     pub fn is_evicted_by(&self, taint: &Taint) -> bool {
         let matching = self.implied_tolerations.iter().chain(&self.tolerations).find(|own| own.tolerates(taint));
-        taint.effect == Effect::NoExecute && matching.is_none_or(|own| own.toleration_seconds.is_some())
+        taint.effect == TaintEffect::NoExecute && matching.is_none_or(|own| own.toleration_seconds.is_some())
     }
 
     /// Roughly how many comparisons it takes to apply its `nodeSelector` and node terms to one node.
@@ -174,7 +174,7 @@ impl<'a> PodTerm<'a> {
 /// What a pod takes from its node.
 #[derive(Clone, Debug, Default)]
 pub struct Needs {
-    pub request: Request,
+    pub request: PodRequest,
     pub host_ports: Vec<Located<HostPort>>,
     pub drawn_ports: Option<Box<DrawnPorts>>,
     /// The PersistentVolumeClaims that it names.

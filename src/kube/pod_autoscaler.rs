@@ -19,13 +19,13 @@ const TARGET: Shape = Shape::Partial(
 const SCALE_TARGET: Prop = optional("scaleTargetRef", &TARGET).about("The workload that it scales.");
 
 #[derive(Debug)]
-pub struct Target {
+pub struct ScaleTargetRef {
     namespace: String,
     kind: String,
     name: String,
 }
 
-impl Target {
+impl ScaleTargetRef {
     fn read(field: &Field) -> Self {
         Self {
             namespace: field.owner.namespace.clone(),
@@ -44,7 +44,7 @@ impl Target {
 #[derive(Debug)]
 pub struct PodAutoscaler {
     pub id: Arc<Identity>,
-    pub target: Target,
+    pub target: ScaleTargetRef,
     /// How far it may shrink the workload. While that is idle, KEDA can go below the minimum.
     pub fewest: usize,
     min_replicas: usize,
@@ -97,7 +97,7 @@ impl PodAutoscaler {
         if min_replicas > max_replicas {
             findings.push(spec.get(max.0).must(&format!("be at least `{}`", min.0)));
         }
-        let target = Target::read(&spec.get(SCALE_TARGET.key));
+        let target = ScaleTargetRef::read(&spec.get(SCALE_TARGET.key));
         Self { id: root.owner.clone(), target, fewest: min_replicas, min_replicas, max_replicas }
     }
 
@@ -112,7 +112,7 @@ impl PodAutoscaler {
 #[derive(Debug)]
 pub struct Resizer {
     pub id: Arc<Identity>,
-    pub target: Target,
+    pub target: ScaleTargetRef,
 }
 
 impl Resizer {
@@ -132,6 +132,6 @@ impl Resizer {
     pub fn read(root: &Field) -> Option<Self> {
         let spec = root.get("spec");
         (spec.get("updatePolicy").get("updateMode").str() != "Off")
-            .then(|| Self { id: root.owner.clone(), target: Target::read(&spec.get("targetRef")) })
+            .then(|| Self { id: root.owner.clone(), target: ScaleTargetRef::read(&spec.get("targetRef")) })
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::names;
-use super::resources::Role;
+use super::resources::ContainerRole;
 use super::validation::{demand, distinct};
 use crate::base::source::{Located, Site};
 use crate::diagnostic::Findings;
@@ -70,7 +70,9 @@ impl HostPort {
     pub fn read_all(spec: &Field) -> Vec<Located<Self>> {
         let on_host_network = spec.get("hostNetwork").is_true();
         let mut containers = spec.get("containers").list(Field::clone);
-        containers.extend(spec.get("initContainers").items().filter(|init| Role::of_init(init) == Role::Sidecar));
+        containers.extend(
+            spec.get("initContainers").items().filter(|init| ContainerRole::of_init(init) == ContainerRole::Sidecar),
+        );
         let ports = containers.iter().flat_map(|container| container.get("ports").list(Field::clone));
         ports.filter_map(|port| Self::read(&port, on_host_network)).collect()
     }

@@ -27,7 +27,7 @@ pub struct PriorityClass {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Priority {
+pub struct PodPriority {
     /// None for a class that the input does not show.
     pub value: Option<i64>,
     never_preempts: bool,
@@ -75,27 +75,27 @@ impl WrittenPriority {
     }
 
     /// That of a pod which is made now. `class` is the one that it names, or else the default one.
-    pub fn of_new_pod(&self, class: Option<&PriorityClass>) -> Priority {
+    pub fn of_new_pod(&self, class: Option<&PriorityClass>) -> PodPriority {
         let built_in = match self.class.as_str() {
             "" => Some(0),
             "system-cluster-critical" => Some(2_000_000_000),
             "system-node-critical" => Some(2_000_001_000),
             _ => None,
         };
-        Priority {
+        PodPriority {
             value: class.map(|class| class.value).or(self.value).or(built_in),
             never_preempts: class.map_or(self.never_preempts, |class| class.never_preempts),
         }
     }
 
     /// A Pod keeps what it was given, whatever has become of its class.
-    pub fn of_pasted_pod(&self, class: Option<&PriorityClass>) -> Priority {
+    pub fn of_pasted_pod(&self, class: Option<&PriorityClass>) -> PodPriority {
         let priority = self.of_new_pod(class.filter(|_| self.value.is_none()));
-        Priority { never_preempts: priority.never_preempts || self.never_preempts, ..priority }
+        PodPriority { never_preempts: priority.never_preempts || self.never_preempts, ..priority }
     }
 }
 
-impl Priority {
+impl PodPriority {
     /// For putting pods in order, where an unknown one counts as 0.
     pub fn rank(self) -> i64 {
         self.value.unwrap_or(0)

@@ -12,8 +12,8 @@ use super::priority::PriorityClass;
 use super::resource_quota::ResourceQuota;
 use super::runtime_class::RuntimeClass;
 use super::service::Service;
-use super::storage::{Claim, StorageClass, Volume};
-use super::workload::{Controller, Template, Workload};
+use super::storage::{StorageClass, Volume, VolumeClaim};
+use super::workload::{Controller, PodTemplate, Workload};
 use super::{controller, meta, pod_spec};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -52,7 +52,7 @@ pub fn pod(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     } else {
         parts.add(Workload {
             unschedulable: live_pod::unschedulable(&root.get("status")),
-            ..Workload::new(Controller::None, Template::read(root), root.locate(1))
+            ..Workload::new(Controller::None, PodTemplate::read(root), root.locate(1))
         });
     }
 }
@@ -122,9 +122,9 @@ fn checked<'d, 'a>(document: &'d Document<'a>, shape: Shape, findings: &mut Find
 }
 
 pub fn claim(document: &Document, parts: &mut Parts, findings: &mut Findings) {
-    let root = checked(document, Claim::SHAPE, findings);
-    Claim::check(root, findings);
-    parts.add(Claim::read(root, &root.get("metadata").get("name")));
+    let root = checked(document, VolumeClaim::SHAPE, findings);
+    VolumeClaim::check(root, findings);
+    parts.add(VolumeClaim::read(root, &root.get("metadata").get("name")));
 }
 
 pub fn volume(document: &Document, parts: &mut Parts, findings: &mut Findings) {

@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::pod::{Pod, PodTerm};
 use super::provenance::Provenance;
-use super::selector::Selects;
+use super::selector::SelectorTarget;
 use super::spread::{HARD, SOFT};
-use super::taint::Effect;
+use super::taint::TaintEffect;
 use super::validation::outcome;
 use super::{LabelSelector, NodeSelectorTerm, Requirement, Toleration, TopologySpreadConstraint, meta, names};
 use crate::base::words;
@@ -102,7 +102,7 @@ fn node_term_problem(term: &NodeSelectorTerm) -> Option<String> {
             && matches!(field.operator.as_str(), "In" | "NotIn")
             && matches!(&field.values[..], [name] if names::is_object_name(name))
     };
-    term.match_expressions.iter().find_map(|requirement| requirement.problem(Selects::Nodes)).or_else(|| {
+    term.match_expressions.iter().find_map(|requirement| requirement.problem(SelectorTarget::Nodes)).or_else(|| {
         let problem = "`matchFields` takes only `metadata.name`, with `In` or `NotIn` and one node name.";
         unless(term.match_fields.iter().all(is_name_test), problem)
     })
@@ -146,7 +146,7 @@ fn toleration_problem(toleration: &Toleration, is_live: bool) -> Option<String> 
     };
     in_operator
         .or_else(|| if key.is_empty() { None } else { names::key_problem(key) })
-        .or_else(|| if effect.is_empty() { None } else { choice_problem("effect", effect, &Effect::NAMES) })
+        .or_else(|| if effect.is_empty() { None } else { choice_problem("effect", effect, &TaintEffect::NAMES) })
         .or_else(|| {
             unless(
                 toleration_seconds.is_none() || effect == "NoExecute",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::quantity::{self, Quantities};
 use super::resources::{CPU, MEMORY, Requirements};
-use super::workload::Template;
+use super::workload::PodTemplate;
 use super::{Requirement, meta};
 use crate::base::source::{Identity, Site};
 use crate::manifest::{Field, Keys, Shape, optional, unchecked};
@@ -70,7 +70,7 @@ impl ResourceQuota {
     }
 
     /// `template` has its defaults by now, and `priority_class` is empty for a pod without one.
-    pub fn selects(&self, template: &Template, priority_class: &str) -> bool {
+    pub fn selects(&self, template: &PodTemplate, priority_class: &str) -> bool {
         let is_best_effort = || {
             let resources = &template.resources;
             let all = resources.containers.iter().map(|container| &container.resources).chain(&resources.pod_level);

@@ -84,14 +84,14 @@ pub fn fill(own: &mut Quantities, defaults: &Quantities) {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum ContainerRole {
     Main,
     Init,
     /// An init container with `restartPolicy: Always`.
     Sidecar,
 }
 
-impl Role {
+impl ContainerRole {
     pub fn of_init(container: &Field) -> Self {
         if container.get("restartPolicy").str() == "Always" { Self::Sidecar } else { Self::Init }
     }
@@ -102,14 +102,14 @@ pub struct Container {
     /// Empty, like `image`, where an operator chooses it.
     pub name: String,
     pub image: String,
-    pub role: Role,
+    pub role: ContainerRole,
     pub resources: Requirements,
     /// Whether it stands for one that an operator adds, with the size that is usual.
     pub is_assumed: bool,
 }
 
 impl Container {
-    pub fn new(name: &str, role: Role, resources: Requirements) -> Self {
+    pub fn new(name: &str, role: ContainerRole, resources: Requirements) -> Self {
         Self { name: name.to_owned(), image: String::new(), role, resources, is_assumed: false }
     }
 }
@@ -125,7 +125,7 @@ pub struct PodResources {
 
 /// A pod's request, and what the free-room score takes it for.
 #[derive(Clone, Debug, Default)]
-pub struct Request {
+pub struct PodRequest {
     pub resources: Resources,
     pub scored_when_new: Compute,
     pub scored_when_running: Compute,
@@ -141,8 +141,8 @@ impl PodResources {
             image: field.get("image").string(),
             ..Container::new(field.get("name").str(), role, Requirements::read(&field.get("resources")))
         };
-        let mut containers = spec.get("initContainers").list(|field| container(field, Role::of_init(field)));
-        containers.extend(spec.get("containers").items().map(|field| container(&field, Role::Main)));
+        let mut containers = spec.get("initContainers").list(|field| container(field, ContainerRole::of_init(field)));
+        containers.extend(spec.get("containers").items().map(|field| container(&field, ContainerRole::Main)));
         // An export has a list for each of its Pods.
         containers.shrink_to_fit();
         Self {
@@ -177,19 +177,19 @@ impl PodResources {
         Amounts: IntoIterator<Item = (&'s str, Quantity)>,
     {
         #[derive(Default)]
-        struct Sum {
+        struct RequestSum {
             main: Quantity,
             sidecars: Quantity,
             during_init: Quantity,
         }
-        let mut sums: BTreeMap<&str, Sum> = BTreeMap::new();
+        let mut sums: BTreeMap<&str, RequestSum> = BTreeMap::new();
         for Container { role, resources, .. } in &self.containers {
             for (name, amount) in amounts(resources) {
                 let sum = sums.entry(name).or_default();
                 match role {
-                    Role::Main => sum.main = sum.main + amount,
-                    Role::Sidecar => sum.sidecars = sum.sidecars + amount,
-                    Role::Init => sum.during_init = sum.during_init.max(sum.sidecars + amount),
+                    ContainerRole::Main => sum.main = sum.main + amount,
+                    ContainerRole::Sidecar => sum.sidecars = sum.sidecars + amount,
+                    ContainerRole::Init => sum.during_init = sum.during_init.max(sum.sidecars + amount),
                 }
             }
         }
@@ -205,7 +205,7 @@ impl PodResources {
         total
     }
 
-    pub fn request(&self) -> Request {
+    pub fn request(&self) -> PodRequest {
         let mut requests = self.sum(|resources| &resources.requests);
         let when_new = self.sum_by(|resources| {
             SCORED_DEFAULTS.map(|(name, default)| (name, resources.requests.get(name).copied().unwrap_or(default)))
@@ -215,7 +215,7 @@ impl PodResources {
             requests.merge(&pod.requests);
             when_running.merge(&requests);
         }
-        Request {
+        PodRequest {
             resources: self.with_overhead(requests),
             scored_when_new: self.with_overhead(when_new).compute,
             scored_when_running: self.with_overhead(when_running).compute,

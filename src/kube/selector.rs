@@ -41,7 +41,7 @@ pub struct Requirement {
 
 /// Only the labels of nodes can be compared with numbers.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Selects {
+pub(crate) enum SelectorTarget {
     Nodes,
     Other,
 }
@@ -107,9 +107,9 @@ impl LabelSelector {
     pub(crate) fn problem(&self) -> Option<String> {
         let in_pairs = self.match_labels.iter().find_map(|(key, value)| meta::label_problem(key, value));
         in_pairs.or_else(|| {
-            self.match_expressions
-                .iter()
-                .find_map(|requirement| requirement.problem(Selects::Other).or_else(|| requirement.value_problem()))
+            self.match_expressions.iter().find_map(|requirement| {
+                requirement.problem(SelectorTarget::Other).or_else(|| requirement.value_problem())
+            })
         })
     }
 }
@@ -171,12 +171,12 @@ impl Requirement {
     }
 
     /// What is wrong with the key, the operator or the number of values.
-    pub(crate) fn problem(&self, selects: Selects) -> Option<String> {
+    pub(crate) fn problem(&self, selects: SelectorTarget) -> Option<String> {
         let complaint = match (self.operator.as_str(), self.values.len()) {
             ("In" | "NotIn", 0) => "needs at least one value.".to_owned(),
             ("Exists" | "DoesNotExist", 1..) => "takes no values.".to_owned(),
-            ("Gt" | "Lt", 0 | 2..) if selects == Selects::Nodes => "needs exactly one value.".to_owned(),
-            ("Gt" | "Lt", _) if selects == Selects::Nodes => return names::key_problem(&self.key),
+            ("Gt" | "Lt", 0 | 2..) if selects == SelectorTarget::Nodes => "needs exactly one value.".to_owned(),
+            ("Gt" | "Lt", _) if selects == SelectorTarget::Nodes => return names::key_problem(&self.key),
             (operator, _) if OPERATORS.contains(&operator) => return names::key_problem(&self.key),
             (operator, _) => format!("is not an operator here.{}", words::suggestion(operator, OPERATORS)),
         };

@@ -8,7 +8,7 @@ use super::affinity::NODE_SELECTOR;
 use super::node::{BETA_REGION, BETA_ZONE, Node, REGION, ZONE};
 use super::pod_spec::warn_of_sketch;
 use super::quantity::{self, Quantity};
-use super::storage_driver::{Driver, Reach};
+use super::storage_driver::{Driver, VolumeReach};
 use super::{LabelSelector, Labels, NodeSelector, Origin, Requirement, meta};
 use crate::base::source::{Identity, Site};
 use crate::diagnostic::Findings;
@@ -147,7 +147,7 @@ fn has_mode(spec: &Field, mode: &str) -> bool {
 
 /// A PersistentVolumeClaim, or a template for one.
 #[derive(Clone, Debug)]
-pub struct Claim {
+pub struct VolumeClaim {
     pub name: String,
     pub site: Site,
     pub wanted: Storage,
@@ -161,7 +161,7 @@ pub struct Claim {
     pub is_being_deleted: bool,
 }
 
-impl Claim {
+impl VolumeClaim {
     pub const SHAPE: Shape = meta::object(&[meta::spec(&CLAIM_SPEC), STATUS]);
     pub const ABOUT_TEMPLATES: &str = "Claims of which each replica gets its own.";
 
@@ -338,9 +338,11 @@ impl StorageClass {
     }
 
     /// That of a volume which it makes for `claim`. A class for many nodes that waits for none is a file system's.
-    pub fn reach(&self, claim: &Claim) -> Reach {
-        match self.provisioner.as_ref().map_or(Reach::Zone, |driver| driver.reach) {
-            Reach::Zone if claim.wanted.is_shared_file_system() && !self.waits_for_first_consumer => Reach::Anywhere,
+    pub fn reach(&self, claim: &VolumeClaim) -> VolumeReach {
+        match self.provisioner.as_ref().map_or(VolumeReach::Zone, |driver| driver.reach) {
+            VolumeReach::Zone if claim.wanted.is_shared_file_system() && !self.waits_for_first_consumer => {
+                VolumeReach::Anywhere
+            }
             reach => reach,
         }
     }

@@ -5,14 +5,14 @@ use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
 /// The nodes that can use a volume which was made for one of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reach {
+pub enum VolumeReach {
     Node,
     Zone,
     /// A file system that nodes mount without attaching it.
     Anywhere,
 }
 
-impl Reach {
+impl VolumeReach {
     pub fn spans(self, made_for: &Node, node: &Node) -> bool {
         match self {
             Self::Node => made_for.name() == node.name(),
@@ -44,7 +44,7 @@ const SHARED: &str = "azurefile blob cephfs efs file filestore fsx gcsfuse glust
 #[derive(Debug)]
 pub struct Driver {
     pub name: String,
-    pub reach: Reach,
+    pub reach: VolumeReach,
 }
 
 impl Driver {
@@ -64,18 +64,18 @@ impl Driver {
         let name = MIGRATED.iter().find(|[provisioner, ..]| *provisioner == name).map_or(name, |[.., driver]| driver);
         let has_any = |words: &str| name.split(['.', '/', '-']).any(|word| words.split(' ').any(|own| own == word));
         let reach = if has_any(SHARED) {
-            Reach::Anywhere
+            VolumeReach::Anywhere
         } else if has_any(LOCAL) {
-            Reach::Node
+            VolumeReach::Node
         } else {
-            Reach::Zone
+            VolumeReach::Zone
         };
         Self { name: name.to_owned(), reach }
     }
 
     /// Whether nothing in its name tells, so that its volumes are only taken to be zonal.
     pub fn is_reach_guessed(&self) -> bool {
-        self.reach == Reach::Zone && MIGRATED.iter().all(|[.., driver]| *driver != self.name)
+        self.reach == VolumeReach::Zone && MIGRATED.iter().all(|[.., driver]| *driver != self.name)
     }
 
     /// From a PersistentVolume's `spec`.
@@ -83,7 +83,7 @@ impl Driver {
         let migrated = || migrated_driver(spec);
         let unattached = || UNATTACHED.into_iter().find(|key| has_source(spec, key));
         let by_name = spec.get(Self::CSI.key).get("driver").text().or_else(migrated).map(Self::named);
-        by_name.or_else(|| unattached().map(|key| Self { name: key.to_owned(), reach: Reach::Anywhere }))
+        by_name.or_else(|| unattached().map(|key| Self { name: key.to_owned(), reach: VolumeReach::Anywhere }))
     }
 }
 

@@ -54,7 +54,7 @@ pub const OF_DAEMON_SET: Shape = Shape::Ruled(
 
 /// How old pods make way for those of a changed template.
 #[derive(Clone, Copy, Debug)]
-pub enum Strategy {
+pub enum WorkloadStrategy {
     Rolling(RollingUpdate),
     Recreate,
     /// One at a time, from the last replica down to this one.
@@ -71,12 +71,12 @@ pub struct RollingUpdate {
 
 /// The two steps of a rolling update, in pods.
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct UpdatePace {
     pub surge: usize,
     pub unavailable: usize,
 }
 
-impl Strategy {
+impl WorkloadStrategy {
     pub const SHAPE: Shape = Shape::Object(
         Keys::Known,
         &[
@@ -123,9 +123,9 @@ impl Strategy {
     }
 }
 
-fn on_delete(strategy: &Field) -> Option<Located<Strategy>> {
+fn on_delete(strategy: &Field) -> Option<Located<WorkloadStrategy>> {
     let field = strategy.get(UPDATE_TYPE.key);
-    (field.str() == "OnDelete").then(|| field.locate(Strategy::OnDelete))
+    (field.str() == "OnDelete").then(|| field.locate(WorkloadStrategy::OnDelete))
 }
 
 impl RollingUpdate {
@@ -136,18 +136,21 @@ impl RollingUpdate {
     }
 
     /// For a Deployment.
-    pub fn pace(self, replicas: usize) -> Pace {
-        Pace::new(self.max_surge.pods(replicas, u64::div_ceil), self.max_unavailable.pods(replicas, u64::div_euclid))
+    pub fn pace(self, replicas: usize) -> UpdatePace {
+        UpdatePace::new(
+            self.max_surge.pods(replicas, u64::div_ceil),
+            self.max_unavailable.pods(replicas, u64::div_euclid),
+        )
     }
 
     /// For a DaemonSet that should run on this many `nodes`.
-    pub fn daemon_pace(self, nodes: usize) -> Pace {
+    pub fn daemon_pace(self, nodes: usize) -> UpdatePace {
         let [surge, unavailable] = [self.max_surge, self.max_unavailable].map(|step| step.pods(nodes, u64::div_ceil));
-        Pace::new(surge, unavailable)
+        UpdatePace::new(surge, unavailable)
     }
 }
 
-impl Pace {
+impl UpdatePace {
     /// If both round to 0, the controller lets one pod go.
     fn new(surge: usize, unavailable: usize) -> Self {
         Self { surge, unavailable: if surge == 0 { unavailable.max(1) } else { unavailable } }

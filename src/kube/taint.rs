@@ -8,13 +8,13 @@ use crate::base::words;
 use crate::manifest::{Field, Keys, Shape, optional, required};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Effect {
+pub enum TaintEffect {
     NoSchedule,
     PreferNoSchedule,
     NoExecute,
 }
 
-impl Effect {
+impl TaintEffect {
     const ALL: [Self; 3] = [Self::NoSchedule, Self::PreferNoSchedule, Self::NoExecute];
     pub const NAMES: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
@@ -33,7 +33,7 @@ pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
 pub struct Taint {
     pub key: String,
     pub value: String,
-    pub effect: Effect,
+    pub effect: TaintEffect,
 }
 
 impl Taint {
@@ -42,7 +42,7 @@ impl Taint {
         &[
             required("key", &Shape::Text).about("The taint's name."),
             optional("value", &Shape::Text).about("The value that a toleration with `Equal` must have."),
-            required("effect", &Shape::OneOf(&Effect::NAMES))
+            required("effect", &Shape::OneOf(&TaintEffect::NAMES))
                 .about("Whether pods without a toleration are kept off, discouraged or evicted."),
         ],
         "timeAdded",
@@ -52,7 +52,7 @@ impl Taint {
         Some(Self {
             key: field.get("key").text()?.to_owned(),
             value: field.get("value").string(),
-            effect: Effect::named(field.get("effect").str())?,
+            effect: TaintEffect::named(field.get("effect").str())?,
         })
     }
 
@@ -63,18 +63,26 @@ impl Taint {
         if let Some(problem) = meta::label_problem(key, value) {
             return Err(problem);
         }
-        let unknown = || format!("The effect is {}.", words::or(Effect::NAMES.map(words::code)));
-        Ok(Self { key: key.to_owned(), value: value.to_owned(), effect: Effect::named(effect).ok_or_else(unknown)? })
+        let unknown = || format!("The effect is {}.", words::or(TaintEffect::NAMES.map(words::code)));
+        Ok(Self {
+            key: key.to_owned(),
+            value: value.to_owned(),
+            effect: TaintEffect::named(effect).ok_or_else(unknown)?,
+        })
     }
 
     /// The taint that stands for `spec.unschedulable`.
     pub fn cordon() -> Self {
-        Self { key: "node.kubernetes.io/unschedulable".to_owned(), value: String::new(), effect: Effect::NoSchedule }
+        Self {
+            key: "node.kubernetes.io/unschedulable".to_owned(),
+            value: String::new(),
+            effect: TaintEffect::NoSchedule,
+        }
     }
 
     /// The taints of a node that no longer answers.
     pub fn unreachable() -> [Self; 2] {
-        [Effect::NoSchedule, Effect::NoExecute].map(|effect| Self {
+        [TaintEffect::NoSchedule, TaintEffect::NoExecute].map(|effect| Self {
             key: UNREACHABLE.to_owned(),
             value: String::new(),
             effect,
@@ -84,7 +92,7 @@ impl Taint {
     /// Those for which the API server gives a pod five minutes, unless the pod says otherwise.
     pub fn briefly_tolerated() -> &'static [Self; 2] {
         static TAINTS: LazyLock<[Taint; 2]> = LazyLock::new(|| {
-            let taint = |key: &str| Taint { key: key.to_owned(), value: String::new(), effect: Effect::NoExecute };
+            let taint = |key: &str| Taint { key: key.to_owned(), value: String::new(), effect: TaintEffect::NoExecute };
             ["node.kubernetes.io/not-ready", UNREACHABLE].map(taint)
         });
         &TAINTS
@@ -101,7 +109,7 @@ impl Taint {
     }
 
     pub fn is_hard(&self) -> bool {
-        self.effect != Effect::PreferNoSchedule
+        self.effect != TaintEffect::PreferNoSchedule
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::provenance::{Origin, Provenance};
-use super::taint::{Effect, Taint};
+use super::taint::{Taint, TaintEffect};
 use crate::base::{Int, apply, reported};
 use crate::manifest::{Field, Keys, Prop, Shape, optional};
 
@@ -41,7 +41,7 @@ impl Toleration {
                 .about("`Equal`, the default, compares the value, and `Exists` takes any."),
             optional("value", &Shape::Text).about("The taint's value."),
             optional("effect", &Shape::Text)
-                .offering(&Shape::OneOf(&Effect::NAMES))
+                .offering(&Shape::OneOf(&TaintEffect::NAMES))
                 .about("The taint's effect, or any effect if left out."),
             optional("tolerationSeconds", &Shape::INT64)
                 .about("How long a running pod stays under a `NoExecute` taint."),

@@ -10,9 +10,9 @@ use super::pod::{Needs, Pod, PodRules};
 use super::pod_security::Violations;
 use super::priority::WrittenPriority;
 use super::provenance::Origin;
-use super::resources::{Container, PodResources, Role};
-use super::storage::Claim;
-use super::strategy::Strategy;
+use super::resources::{Container, ContainerRole, PodResources};
+use super::storage::VolumeClaim;
+use super::strategy::WorkloadStrategy;
 use super::{LabelSelector, injectors};
 use crate::base::source::{Identity, Located, Site};
 use crate::manifest::Field;
@@ -22,13 +22,13 @@ pub const COMPARED_CONTAINERS: usize = 64;
 
 /// A pod as its controller submits it. Its request is known only once the API server has added its defaults.
 #[derive(Clone, Debug)]
-pub struct Template {
+pub struct PodTemplate {
     /// Where its `metadata` and `spec` are, in its object.
     pub path: String,
     pub pod: Pod,
     pub resources: PodResources,
     /// Each replica gets a claim of its own from each.
-    pub claim_templates: Vec<Claim>,
+    pub claim_templates: Vec<VolumeClaim>,
     pub runtime_class: Option<Located<String>>,
     /// Its `activeDeadlineSeconds`, by which a quota may also select it.
     pub deadline: Option<i64>,
@@ -46,7 +46,7 @@ pub struct Template {
     pub wants_sidecar: Option<bool>,
 }
 
-impl Template {
+impl PodTemplate {
     pub fn new(pod: Pod, resources: PodResources) -> Self {
         Self {
             path: String::new(),
@@ -69,7 +69,7 @@ impl Template {
     pub fn origin_of(&self, container: &Container, running: &Self) -> Option<&Container> {
         let (own, theirs) = (&self.resources.containers, &running.resources.containers);
         let named = |name: &str| own.iter().take(COMPARED_CONTAINERS).find(|one| one.name == name);
-        let is_main = |one: &&Container| one.role == Role::Main;
+        let is_main = |one: &&Container| one.role == ContainerRole::Main;
         named(&container.name).or_else(|| {
             let is_first = theirs.iter().find(is_main).is_some_and(|first| std::ptr::eq(first, container));
             let is_shared = |one: &Container| named(&one.name).is_some_and(|own| !own.is_assumed);
@@ -183,7 +183,7 @@ impl Ordinals {
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub name: String,
-    pub template: Template,
+    pub template: PodTemplate,
     pub replicas: usize,
     /// The numbers in its pods' names, lowest first and at most `replicas`, where they do not just count from 0.
     pub ordinals: Option<Vec<usize>>,
@@ -205,7 +205,7 @@ impl ReplicaLabel {
 
 #[derive(Clone, Debug)]
 pub struct Workload {
-    pub template: Template,
+    pub template: PodTemplate,
     /// They come after the replicas of `template`, and count towards `replicas`.
     pub variants: Vec<Variant>,
     /// Which of the object's pods these are, if it has several sorts.
@@ -220,7 +220,7 @@ pub struct Workload {
     pub revision_label: Option<&'static str>,
     pub replica_labels: &'static [ReplicaLabel],
     /// None where a changed template replaces no pod, or how it does is not known.
-    pub strategy: Option<Located<Strategy>>,
+    pub strategy: Option<Located<WorkloadStrategy>>,
     /// The controller of the object itself.
     pub owner: Option<Owner>,
     /// For a Pod, what its status says if the real scheduler could not place it.
@@ -228,7 +228,7 @@ pub struct Workload {
 }
 
 impl Workload {
-    pub fn new(controller: Controller, template: Template, replicas: Located<usize>) -> Self {
+    pub fn new(controller: Controller, template: PodTemplate, replicas: Located<usize>) -> Self {
         Self {
             template,
             variants: Vec::new(),
@@ -253,7 +253,7 @@ impl Workload {
         &self.template.pod.id
     }
 
-    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+    pub fn templates(&self) -> impl Iterator<Item = &PodTemplate> {
         [&self.template].into_iter().chain(self.variants.iter().map(|variant| &variant.template))
     }
 

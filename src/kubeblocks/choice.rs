@@ -2,44 +2,50 @@
 
 use std::ptr;
 
-use super::cluster::Cluster;
+use super::cluster::KubeBlocksCluster;
 use super::component::Component;
 use super::legacy::Legacy;
-use super::level::{Group, Level};
-use super::shards::{self, Member};
+use super::level::{FieldGroup, SchedulingFields};
+use super::shards::{self, ComponentOrShard};
 use super::version::Version;
 use crate::kube::pod::PodRules;
 
-pub struct Choice<'a> {
-    pub cluster: &'a Cluster,
-    pub member: &'a Member<'a>,
+pub struct ComponentChoice<'a> {
+    pub cluster: &'a KubeBlocksCluster,
+    pub member: &'a ComponentOrShard<'a>,
     pub component: &'a Component,
     pub version: Version,
     /// The level whose `schedulingPolicy` wins. With one, the other three are unset.
-    pub policy: Option<&'a Level>,
+    pub policy: Option<&'a SchedulingFields>,
     /// The level whose `affinity` wins.
-    pub affinity: Option<&'a Level>,
+    pub affinity: Option<&'a SchedulingFields>,
     pub shorthand: Option<&'a Legacy>,
     /// The level whose `tolerations` win.
-    pub tolerations: Option<&'a Level>,
+    pub tolerations: Option<&'a SchedulingFields>,
     /// What the winners come to, before the data plane adds to them.
     pub rules: PodRules,
 }
 
-impl<'a> Choice<'a> {
-    pub fn new(cluster: &'a Cluster, member: &'a Member, version: Version) -> Self {
+impl<'a> ComponentChoice<'a> {
+    pub fn new(cluster: &'a KubeBlocksCluster, member: &'a ComponentOrShard, version: Version) -> Self {
         Self::among(cluster, member, version, version.has_policy())
     }
 
     /// What its legacy fields come to in 0.9, where no `schedulingPolicy` replaces them.
-    pub fn of_legacy_fields(cluster: &'a Cluster, member: &'a Member) -> Self {
+    pub fn of_legacy_fields(cluster: &'a KubeBlocksCluster, member: &'a ComponentOrShard) -> Self {
         Self::among(cluster, member, Version::V0_9, false)
     }
 
-    fn among(cluster: &'a Cluster, member: &'a Member, version: Version, reads_policy: bool) -> Self {
+    fn among(
+        cluster: &'a KubeBlocksCluster,
+        member: &'a ComponentOrShard,
+        version: Version,
+        reads_policy: bool,
+    ) -> Self {
         let component = member.component;
-        let first =
-            |is_set: fn(&Level) -> bool| [&component.level, &cluster.level].into_iter().find(|level| is_set(level));
+        let first = |is_set: fn(&SchedulingFields) -> bool| {
+            [&component.level, &cluster.level].into_iter().find(|level| is_set(level))
+        };
         let mut choice = Self {
             cluster,
             member,
@@ -67,25 +73,26 @@ impl<'a> Choice<'a> {
     }
 
     /// Why the fields of `group` on `level` do not reach the pod, as a sentence.
-    pub fn why_unused(&self, level: &Level, group: Group) -> Option<String> {
+    pub fn why_unused(&self, level: &SchedulingFields, group: FieldGroup) -> Option<String> {
         let winner = match group {
-            Group::Policy => self.policy,
-            Group::Affinity => self.affinity,
-            Group::Tolerations => self.tolerations,
-            Group::Shorthand => self.shorthand.map(|_| level),
+            FieldGroup::Policy => self.policy,
+            FieldGroup::Affinity => self.affinity,
+            FieldGroup::Tolerations => self.tolerations,
+            FieldGroup::Shorthand => self.shorthand.map(|_| level),
         };
         if winner.is_some_and(|winner| ptr::eq(winner, level)) {
             return None;
         }
-        let is_read = if group == Group::Policy { self.version.has_policy() } else { self.version.has_legacy() };
-        let replaced = |by: &Level, field: &str| format!("The {}'s `{field}` replaces it.", by.origin.label());
+        let is_read = if group == FieldGroup::Policy { self.version.has_policy() } else { self.version.has_legacy() };
+        let replaced =
+            |by: &SchedulingFields, field: &str| format!("The {}'s `{field}` replaces it.", by.origin.label());
         Some(match (group, self.policy, self.affinity, winner) {
             _ if !is_read => format!("KubeBlocks {} has no such field.", self.version.as_str()),
-            (Group::Shorthand, ..) if self.version == Version::V0_9 => {
+            (FieldGroup::Shorthand, ..) if self.version == Version::V0_9 => {
                 "KubeBlocks 0.9 ignores it once components are listed.".to_owned()
             }
             (_, Some(policy), ..) => replaced(policy, "schedulingPolicy"),
-            (Group::Affinity | Group::Shorthand, _, Some(affinity), _) => replaced(affinity, "affinity"),
+            (FieldGroup::Affinity | FieldGroup::Shorthand, _, Some(affinity), _) => replaced(affinity, "affinity"),
             (.., Some(list)) if ptr::eq(list, &self.component.level) => replaced(list, "tolerations"),
             _ => "An empty list counts as not set.".to_owned(),
         })

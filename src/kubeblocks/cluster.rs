@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::component::Component;
-use super::crd::Verdict;
+use super::crd::CrdValidation;
 use super::legacy::Legacy;
-use super::level::Level;
+use super::level::SchedulingFields;
 use super::schema;
 use super::version::{Guess, Version};
 use crate::base::source::{Identity, Located, Site};
@@ -13,13 +13,13 @@ use crate::kube::{Labels, Origin};
 use crate::manifest::{Document, Field};
 
 #[derive(Debug)]
-pub struct Cluster {
+pub struct KubeBlocksCluster {
     pub id: Arc<Identity>,
     pub(super) is_v1: bool,
     pub(super) guess: Guess,
     /// In the order of [`Version::ALL`].
-    verdicts: Vec<Verdict>,
-    pub(super) level: Level,
+    verdicts: Vec<CrdValidation>,
+    pub(super) level: SchedulingFields,
     pub(super) shorthand: Option<Legacy>,
     pub(super) labels: Labels,
     /// Its `clusterDefinitionRef` and its `clusterVersionRef`.
@@ -37,18 +37,18 @@ pub struct Cluster {
     pub(super) runtime_class: Option<Located<String>>,
 }
 
-impl Cluster {
+impl KubeBlocksCluster {
     /// A sharding counts as one.
     pub fn component_count(&self) -> usize {
         self.components.len()
     }
 
-    pub(super) fn verdict(&self, version: Version) -> &Verdict {
+    pub(super) fn verdict(&self, version: Version) -> &CrdValidation {
         &self.verdicts[version as usize]
     }
 
     /// Its own, and then each component's.
-    pub(super) fn levels(&self) -> impl Iterator<Item = &Level> {
+    pub(super) fn levels(&self) -> impl Iterator<Item = &SchedulingFields> {
         std::iter::once(&self.level).chain(self.components.iter().map(|component| &component.level))
     }
 
@@ -67,8 +67,8 @@ impl Cluster {
             id: root.owner.clone(),
             is_v1,
             guess: Guess::of(&spec, is_v1),
-            verdicts: Version::ALL.iter().map(|&version| Verdict::new(root, is_v1, version)).collect(),
-            level: Level::read(&spec, Origin::Cluster),
+            verdicts: Version::ALL.iter().map(|&version| CrdValidation::new(root, is_v1, version)).collect(),
+            level: SchedulingFields::read(&spec, Origin::Cluster),
             shorthand: Legacy::of_shorthand(&spec),
             labels: metadata.get("labels").string_map(),
             definition_ref: spec.get("clusterDefinitionRef").if_set(Field::string),

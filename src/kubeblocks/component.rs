@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::level::Level;
+use super::level::SchedulingFields;
 use super::ordinals::{ORDINALS, OrdinalRanges};
 use super::schema::replicas;
 use crate::base::OrderBy;
 use crate::base::source::Located;
 use crate::kube::pod::{Needs, PodRules};
 use crate::kube::resources::Requirements;
-use crate::kube::storage::Claim;
+use crate::kube::storage::VolumeClaim;
 use crate::kube::{Labels, Origin};
 use crate::limits;
 use crate::manifest::Field;
@@ -29,7 +29,7 @@ pub struct Component {
     /// The claims among its `volumes`.
     pub claims: Vec<Located<String>>,
     pub pods: PodSettings,
-    pub level: Level,
+    pub level: SchedulingFields,
     /// By name.
     pub instances: Vec<Instances>,
     pub offline_instances: Arc<FxHashSet<String>>,
@@ -47,7 +47,7 @@ pub struct Sharding {
 pub struct PodSettings {
     pub labels: Labels,
     pub resources: Requirements,
-    pub claim_templates: Vec<Claim>,
+    pub claim_templates: Vec<VolumeClaim>,
 }
 
 /// An item of `instances`.
@@ -73,7 +73,7 @@ impl Component {
             is_stopped: item.get("stop").is_true(),
             claims: Needs::read(item).claims,
             pods: PodSettings::read(item),
-            level: Level::read(item, Origin::Component),
+            level: SchedulingFields::read(item, Origin::Component),
             instances,
             offline_instances: Arc::new(item.get("offlineInstances").strings().into_iter().collect()),
         }
@@ -100,7 +100,9 @@ impl PodSettings {
         Self {
             labels: item.get("labels").string_map(),
             resources: Requirements::read(&item.get("resources")),
-            claim_templates: item.get("volumeClaimTemplates").list(|claim| Claim::read(claim, &claim.get("name"))),
+            claim_templates: item
+                .get("volumeClaimTemplates")
+                .list(|claim| VolumeClaim::read(claim, &claim.get("name"))),
         }
     }
 }

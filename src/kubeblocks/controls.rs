@@ -2,12 +2,12 @@
 
 #![allow(missing_docs)]
 
-use super::choice::Choice;
+use super::choice::ComponentChoice;
 use crate::base::{apply, exchanged};
 
 /// The fields that decide a component's rules, by their paths in the Cluster. They need not be there yet.
 #[apply(exchanged)]
-pub struct Controls {
+pub struct ComponentControls {
     /// Its `replicas`.
     pub replicas_path: String,
     /// The `affinity` that wins, or would if it were written. Writing one switches 0.7's shorthand off.
@@ -22,8 +22,8 @@ pub struct Controls {
     pub policy_path: Option<String>,
 }
 
-impl Controls {
-    pub(crate) fn new(choice: &Choice) -> Self {
+impl ComponentControls {
+    pub(crate) fn new(choice: &ComponentChoice) -> Self {
         let own = &choice.component.level;
         let legacy = choice.legacy();
         let policy = choice.policy.or((!choice.version.has_legacy()).then_some(own));

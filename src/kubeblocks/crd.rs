@@ -4,8 +4,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::schema::{
-    CLUSTER, KnownIn, ON_A_COMPONENT, ON_BOTH_LEVELS, ON_THE_CLUSTER, UNRELEASED_IN_A_SHARDING, V1, V1_ALPHA1, Varying,
-    replicas, shardings,
+    CLUSTER, KnownIn, ON_A_COMPONENT, ON_BOTH_LEVELS, ON_THE_CLUSTER, UNRELEASED_IN_A_SHARDING, V1, V1_ALPHA1,
+    VersionedField, replicas, shardings,
 };
 use super::version::Version;
 use crate::base::words;
@@ -35,7 +35,7 @@ impl NameRule {
 }
 
 #[derive(Debug)]
-pub struct Verdict {
+pub struct CrdValidation {
     pub findings: Findings,
     /// A field that the version lacks is an error too, but the Cluster is still shown as a lenient client sends it.
     pub is_refused: bool,
@@ -43,7 +43,7 @@ pub struct Verdict {
     pub rejection: Option<&'static str>,
 }
 
-impl Verdict {
+impl CrdValidation {
     pub fn new(root: &Field, is_v1: bool, version: Version) -> Self {
         let mut crd =
             Crd { version, is_v1, findings: Findings::default(), unknown_fields: Findings::default(), rejection: None };
@@ -101,8 +101,8 @@ impl Crd {
         }
     }
 
-    fn check_level(&mut self, level: &Field, own_fields: &[Varying]) {
-        for Varying { prop, known_in } in ON_BOTH_LEVELS.iter().chain(own_fields) {
+    fn check_level(&mut self, level: &Field, own_fields: &[VersionedField]) {
+        for VersionedField { prop, known_in } in ON_BOTH_LEVELS.iter().chain(own_fields) {
             let is_known = match known_in {
                 KnownIn::V1Alpha1 => !self.is_v1,
                 KnownIn::From0_9 => self.version != Version::V0_7,

@@ -6,7 +6,7 @@ use crate::base::json;
 use crate::base::source::{Located, Site};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::{Affinity, Origin, Toleration};
-use crate::manifest::{Field, Keys, Node, Role, Shape, Value, optional, parse_json, parse_yaml, print};
+use crate::manifest::{Field, FieldRole, Keys, Shape, YamlNode, YamlValue, optional, parse_json, parse_yaml, print};
 
 /// The default of the Helm chart's `dataPlane.affinity`, from 0.7 to 0.9.
 ///
@@ -35,7 +35,7 @@ pub const CONFIG_MAP: Shape =
 const DATA: Shape = Shape::Object(
     Keys::Open,
     &[optional("config.yaml", &Shape::Text)
-        .with_role(Role::PartlyRead(settings_in))
+        .with_role(FieldRole::PartlyRead(settings_in))
         .about("The operator's `DATA_PLANE_AFFINITY`, `DATA_PLANE_TOLERATIONS` and `DEFAULT_STORAGE_CLASS`.")],
 );
 
@@ -44,18 +44,18 @@ fn is_operators(config: &str) -> bool {
 }
 
 /// A `config.yaml` with only these settings, which is still the operator's, and still broken if it was.
-fn settings_in<'t>(entry: &Node<'t>) -> Option<Node<'t>> {
+fn settings_in<'t>(entry: &YamlNode<'t>) -> Option<YamlNode<'t>> {
     let text = entry.text().filter(|text| is_operators(text))?;
     let kept = parse_yaml(text).map(|config| {
         let settings = config.entries().iter().filter(|entry| CONFIG_KEYS.contains(&&*entry.key));
-        print(&Node::new(Value::Map(settings.cloned().collect())), text)
+        print(&YamlNode::new(YamlValue::Map(settings.cloned().collect())), text)
     });
     let kept = match kept {
         Some(kept) if is_operators(&kept) => kept,
         Some(_) => format!("{}: null\n", CONFIG_KEYS[0]),
         None => format!("{}: [left out by allocsim\n", CONFIG_KEYS[0]),
     };
-    Some(Node::new(Value::Text(kept.into())))
+    Some(YamlNode::new(YamlValue::Text(kept.into())))
 }
 
 /// What one Scenario or ConfigMap sets.
@@ -70,12 +70,12 @@ pub struct DataPlane {
 pub struct Decoded<T> {
     /// Empty if it cannot be decoded.
     pub value: T,
-    pub written: Written,
+    pub written: DataPlaneSetting,
 }
 
 /// A setting as the operator is given it.
 #[derive(Debug)]
-pub struct Written {
+pub struct DataPlaneSetting {
     pub site: Site,
     pub json: String,
     pub brief: String,
@@ -113,7 +113,7 @@ impl<T: Default> Decoded<T> {
         let json = field.text().map_or_else(|| json::to_string(&field.node), str::to_owned);
         let mut setting = Self {
             value: T::default(),
-            written: Written { site: field.site(), json, brief: String::new(), findings: Findings::default() },
+            written: DataPlaneSetting { site: field.site(), json, brief: String::new(), findings: Findings::default() },
         };
         match field.text() {
             None => setting.decode(field, shape, false, read),
@@ -140,7 +140,7 @@ impl<T: Default> Decoded<T> {
     }
 }
 
-impl Written {
+impl DataPlaneSetting {
     pub fn is_blank(&self) -> bool {
         matches!(self.json.trim(), "" | "null" | "{}" | "[]")
     }

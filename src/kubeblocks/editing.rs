@@ -5,11 +5,11 @@ use std::ptr;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::choice::Choice;
-use super::cluster::Cluster;
+use super::choice::ComponentChoice;
+use super::cluster::KubeBlocksCluster;
 use super::label_keys::{COMPONENT_NAME, INSTANCE, SHARDING_NAME};
-use super::level::{Group, Level};
-use super::shards::Member;
+use super::level::{FieldGroup, SchedulingFields};
+use super::shards::ComponentOrShard;
 use super::version::Version;
 use crate::answer::{Change, steps_of};
 use crate::base::source::Site;
@@ -18,11 +18,11 @@ use crate::kube::pod::PodRules;
 use crate::kube::written_rules::WrittenRules;
 use crate::kube::{LabelSelector, Labels};
 
-fn policy_path(level: &Level) -> String {
+fn policy_path(level: &SchedulingFields) -> String {
     format!("{}.schedulingPolicy", level.path)
 }
 
-impl Choice<'_> {
+impl ComponentChoice<'_> {
     fn uses_legacy(&self) -> bool {
         self.legacy().is_some() || self.tolerations.is_some()
     }
@@ -119,14 +119,14 @@ impl Choice<'_> {
 /// The changes after which every component has the rules of its legacy fields in a `schedulingPolicy`.
 ///
 /// There are none if no component has such fields, and an error says why no policy can do the same.
-pub fn conversion(cluster: &Cluster, version: Version) -> Result<Vec<Change>, String> {
+pub fn conversion(cluster: &KubeBlocksCluster, version: Version) -> Result<Vec<Change>, String> {
     let mut changes = Vec::new();
     for component in &cluster.components {
-        let member = Member::whole(component);
-        let now = Choice::new(cluster, &member, version);
+        let member = ComponentOrShard::whole(component);
+        let now = ComponentChoice::new(cluster, &member, version);
         let policy = now.policy;
         // 1.0 ignores those fields, so they are taken as the last version that read them did, and join its policy.
-        let choice = if version.has_legacy() { now } else { Choice::of_legacy_fields(cluster, &member) };
+        let choice = if version.has_legacy() { now } else { ComponentChoice::of_legacy_fields(cluster, &member) };
         if !choice.uses_legacy() {
             continue;
         }
@@ -150,7 +150,7 @@ pub fn conversion(cluster: &Cluster, version: Version) -> Result<Vec<Change>, St
     }
     if !changes.is_empty() {
         for level in cluster.levels() {
-            for written in level.written.iter().filter(|written| written.group != Group::Policy) {
+            for written in level.written.iter().filter(|written| written.group != FieldGroup::Policy) {
                 let key = written.field.split('.').next().unwrap_or_default();
                 changes.push(Change::remove(&[&steps_of(&level.path)[..], &[key]].concat()));
             }

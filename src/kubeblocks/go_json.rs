@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Entry, Field, Node, Shape, Value};
+use crate::manifest::{Entry, Field, Shape, YamlNode, YamlValue};
 
 pub fn fail(field: &Field, problem: &str, findings: &mut Findings) {
     findings.add(Code::DataPlaneInvalid, &field.site(), format!("{problem} KubeBlocks then fails on every Cluster."));
@@ -18,23 +18,23 @@ pub struct Decoder<'f> {
 }
 
 impl Decoder<'_> {
-    pub fn decode<'t>(&mut self, field: &Field<'t>, shape: &Shape) -> Option<Node<'t>> {
+    pub fn decode<'t>(&mut self, field: &Field<'t>, shape: &Shape) -> Option<YamlNode<'t>> {
         let node = field.node?;
         // Go checks only the types.
         let shape = &shape.bare();
         let value = match (shape, &node.value) {
-            (Shape::Text, Value::Text(_)) => node.value.clone(),
-            (&Shape::Int(min, max), Value::Int(_) | Value::Float(_))
+            (Shape::Text, YamlValue::Text(_)) => node.value.clone(),
+            (&Shape::Int(min, max), YamlValue::Int(_) | YamlValue::Float(_))
                 if node.int().is_some_and(|int| (min..=max).contains(&int))
-                    && !(self.is_text && matches!(node.value, Value::Float(_))) =>
+                    && !(self.is_text && matches!(node.value, YamlValue::Float(_))) =>
             {
                 node.value.clone()
             }
-            (Shape::List(shape), Value::List(_)) => {
-                Value::List(field.items().map(|item| self.member(&item, shape, node)).collect())
+            (Shape::List(shape), YamlValue::List(_)) => {
+                YamlValue::List(field.items().map(|item| self.member(&item, shape, node)).collect())
             }
-            (Shape::Map(_) | Shape::Object(..), Value::Map(entries)) => {
-                Value::Map(self.entries(field, entries, shape).into())
+            (Shape::Map(_) | Shape::Object(..), YamlValue::Map(entries)) => {
+                YamlValue::Map(self.entries(field, entries, shape).into())
             }
             _ => {
                 let wanted = if matches!(shape, Shape::Int(..)) { "a whole number in range" } else { shape.describe() };
@@ -42,12 +42,12 @@ impl Decoder<'_> {
                 return None;
             }
         };
-        Some(Node { value, ..*node })
+        Some(YamlNode { value, ..*node })
     }
 
     /// A null in a list or map stays, as an empty value.
-    fn member<'t>(&mut self, field: &Field<'t>, shape: &Shape, parent: &Node) -> Node<'t> {
-        let empty = Node { value: Value::Text(Cow::Borrowed("")), span: parent.span, style: parent.style };
+    fn member<'t>(&mut self, field: &Field<'t>, shape: &Shape, parent: &YamlNode) -> YamlNode<'t> {
+        let empty = YamlNode { value: YamlValue::Text(Cow::Borrowed("")), span: parent.span, style: parent.style };
         self.decode(field, shape).unwrap_or(empty)
     }
 

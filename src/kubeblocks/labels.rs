@@ -1,12 +1,12 @@
 //! The labels that KubeBlocks is sure to give a component's pods. Definitions add further ones.
 
-use super::choice::Choice;
+use super::choice::ComponentChoice;
 use super::label_keys::{COMPONENT, COMPONENT_NAME, INSTANCE, MANAGED_BY, NAME, RESERVED, SHARDING_NAME, VERSION};
 use super::legacy::WORKLOAD_TYPE;
 use super::version::Version;
 use crate::kube::Labels;
 
-impl Choice<'_> {
+impl ComponentChoice<'_> {
     /// Those that pick out the component's pods.
     pub fn own_labels(&self) -> Labels {
         Labels::from_iter([(INSTANCE, &self.cluster.id.name), (COMPONENT_NAME, &self.member.real_name)])

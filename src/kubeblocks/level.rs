@@ -6,22 +6,22 @@ use crate::base::source::{Located, Site};
 use crate::base::words;
 use crate::kube::pod::PodRules;
 use crate::kube::{Origin, Toleration};
-use crate::manifest::{Field, Value};
+use crate::manifest::{Field, YamlValue};
 
 /// The scheduling fields of `spec`, or of one component.
 #[derive(Debug)]
-pub struct Level {
+pub struct SchedulingFields {
     pub origin: Origin,
     pub path: String,
     pub policy: Option<Located<PodRules>>,
     pub affinity: Option<Legacy>,
     pub tolerations: Option<Located<Vec<Toleration>>>,
-    pub written: Vec<Written>,
+    pub written: Vec<WrittenSetting>,
 }
 
 /// The fields that win or lose together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
+pub enum FieldGroup {
     Policy,
     Affinity,
     Tolerations,
@@ -30,33 +30,34 @@ pub enum Group {
 
 /// One setting as the user wrote it.
 #[derive(Debug)]
-pub struct Written {
-    pub group: Group,
+pub struct WrittenSetting {
+    pub group: FieldGroup,
     pub field: String,
     pub value: String,
     pub site: Site,
 }
 
-impl Written {
+impl WrittenSetting {
     /// Whether leaving it out would come to the same.
     pub fn is_neutral(&self) -> bool {
         matches!(self.value.as_str(), "" | "{}" | "[]" | "Preferred" | "SharedNode" | "none")
     }
 }
 
-impl Level {
+impl SchedulingFields {
     pub fn read(field: &Field, origin: Origin) -> Self {
         let mut written = Vec::new();
         for (key, setting) in field.entries() {
             let (group, parts) = match key {
-                "schedulingPolicy" => (Group::Policy, &PodRules::PROPS[..]),
-                "affinity" => (Group::Affinity, schema::AFFINITY.props()),
-                "tolerations" => (Group::Tolerations, &[][..]),
-                "tenancy" | "availabilityPolicy" if origin == Origin::Cluster => (Group::Shorthand, &[][..]),
+                "schedulingPolicy" => (FieldGroup::Policy, &PodRules::PROPS[..]),
+                "affinity" => (FieldGroup::Affinity, schema::AFFINITY.props()),
+                "tolerations" => (FieldGroup::Tolerations, &[][..]),
+                "tenancy" | "availabilityPolicy" if origin == Origin::Cluster => (FieldGroup::Shorthand, &[][..]),
                 _ => continue,
             };
             let earlier = written.len();
-            let of = |field: String, value: &Field| Written { group, field, value: brief(value), site: value.site() };
+            let of =
+                |field: String, value: &Field| WrittenSetting { group, field, value: brief(value), site: value.site() };
             for part in parts {
                 written.extend(setting.get(part.key).if_set(|value| of(format!("{key}.{}", part.key), value)));
             }
@@ -74,7 +75,7 @@ impl Level {
         }
     }
 
-    pub fn settings(&self, group: Group) -> impl Iterator<Item = &Written> {
+    pub fn settings(&self, group: FieldGroup) -> impl Iterator<Item = &WrittenSetting> {
         self.written.iter().filter(move |written| written.group == group)
     }
 }
@@ -88,10 +89,10 @@ pub fn brief(field: &Field) -> String {
     let entry =
         |(key, value): (&str, Field)| value.text().map_or_else(|| key.to_owned(), |text| format!("{key}={text}"));
     let text = match field.node.map(|node| &node.value) {
-        Some(Value::List(items)) if items.is_empty() => "[]".to_owned(),
-        Some(Value::Map(entries)) if entries.is_empty() => "{}".to_owned(),
-        Some(Value::List(_)) => field.list(item).join(", "),
-        Some(Value::Map(_)) => field.entries().map(entry).collect::<Vec<_>>().join(", "),
+        Some(YamlValue::List(items)) if items.is_empty() => "[]".to_owned(),
+        Some(YamlValue::Map(entries)) if entries.is_empty() => "{}".to_owned(),
+        Some(YamlValue::List(_)) => field.list(item).join(", "),
+        Some(YamlValue::Map(_)) => field.entries().map(entry).collect::<Vec<_>>().join(", "),
         _ => field.string(),
     };
     words::shortened(&text, 120)

@@ -27,9 +27,9 @@ mod traps;
 mod version;
 pub(crate) mod what_if;
 
-pub(crate) use choice::Choice;
-pub(crate) use cluster::Cluster;
-pub(crate) use controls::Controls;
+pub(crate) use choice::ComponentChoice;
+pub(crate) use cluster::KubeBlocksCluster;
+pub(crate) use controls::ComponentControls;
 pub(crate) use data_plane::CONFIG_MAP;
 pub use data_plane::{HELM_AFFINITY, HELM_TOLERATIONS};
 pub(crate) use editing::conversion;
@@ -38,9 +38,9 @@ pub use merge::merge_affinity;
 pub(crate) use operator::Operator;
 pub use report::{Merge, Setting};
 pub(crate) use schema::{API_VERSIONS, CLUSTER, HOST_NETWORK, SHARD_ANTI_AFFINITY};
-pub(crate) use shards::Member;
+pub(crate) use shards::ComponentOrShard;
 pub use version::Version;
-pub(crate) use what_if::WhatIf;
+pub(crate) use what_if::KubeBlocksWhatIf;
 
 use crate::diagnostic::Findings;
 use crate::kube::meta;
@@ -49,7 +49,7 @@ use crate::store::Parts;
 
 pub(crate) fn read_cluster(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     meta::check(document, findings);
-    parts.add(Cluster::read(document));
+    parts.add(KubeBlocksCluster::read(document));
 }
 
 pub(crate) fn read_config_map(document: &Document, parts: &mut Parts, findings: &mut Findings) {

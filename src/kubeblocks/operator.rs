@@ -1,15 +1,15 @@
 //! The operator that all Clusters of the input are sent to.
 
-use super::choice::Choice;
-use super::cluster::Cluster;
+use super::choice::ComponentChoice;
+use super::cluster::KubeBlocksCluster;
 use super::component::{Component, Instances};
-use super::data_plane::{DataPlane, Decoded, Written};
+use super::data_plane::{DataPlane, DataPlaneSetting, Decoded};
 use super::merge::merge_affinity;
 use super::report::{Merge, Setting};
-use super::shards::{Member, ShardNames};
+use super::shards::{ComponentOrShard, ShardNames};
 use super::traps;
 use super::version::Version;
-use super::what_if::WhatIf;
+use super::what_if::KubeBlocksWhatIf;
 use crate::base::source::{Identity, Located};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::PodRules;
@@ -28,10 +28,10 @@ pub struct Operator<'a> {
 
 impl<'a> Operator<'a> {
     /// Each of the Scenario's data-plane settings wins over a ConfigMap's.
-    pub fn new(what_if: &'a WhatIf, store: &'a Store) -> Self {
+    pub fn new(what_if: &'a KubeBlocksWhatIf, store: &'a Store) -> Self {
         let mut layers = store.all::<DataPlane>();
         layers.push(&what_if.data_plane);
-        let has_shards = store.all::<Cluster>().iter().any(|cluster| cluster.shardings_site.is_some());
+        let has_shards = store.all::<KubeBlocksCluster>().iter().any(|cluster| cluster.shardings_site.is_some());
         Self {
             shard_names: if has_shards { ShardNames::new(store) } else { ShardNames::default() },
             version: what_if.version,
@@ -41,12 +41,12 @@ impl<'a> Operator<'a> {
         }
     }
 
-    pub fn version_for(&self, cluster: &Cluster) -> Version {
+    pub fn version_for(&self, cluster: &KubeBlocksCluster) -> Version {
         self.version.unwrap_or(cluster.guess.version)
     }
 
     /// The data-plane settings that are given, by name.
-    fn settings(&self) -> impl Iterator<Item = (&'static str, &'a Written)> {
+    fn settings(&self) -> impl Iterator<Item = (&'static str, &'a DataPlaneSetting)> {
         let affinity = self.affinity.map(|setting| ("affinity", &setting.written));
         affinity.into_iter().chain(self.tolerations.map(|setting| ("tolerations", &setting.written)))
     }
@@ -59,7 +59,7 @@ impl<'a> Operator<'a> {
     }
 
     /// Reports on the data-plane settings, which only some versions read.
-    pub fn check(&self, what_if: &WhatIf, clusters: &[&Cluster], findings: &mut Findings) {
+    pub fn check(&self, what_if: &KubeBlocksWhatIf, clusters: &[&KubeBlocksCluster], findings: &mut Findings) {
         if let (Some(site), []) = (&what_if.site, clusters) {
             findings.add(Code::UnusedWhatIf, site, "The input has no KubeBlocks Cluster.");
         }
@@ -78,7 +78,7 @@ impl<'a> Operator<'a> {
     }
 
     /// Whether the CRD takes the Cluster.
-    pub fn admit(&self, cluster: &Cluster, findings: &mut Findings) -> bool {
+    pub fn admit(&self, cluster: &KubeBlocksCluster, findings: &mut Findings) -> bool {
         let version = self.version_for(cluster);
         let verdict = cluster.verdict(version);
         findings.extend(&verdict.findings);
@@ -89,23 +89,24 @@ impl<'a> Operator<'a> {
     }
 
     /// Its components, and then its shards.
-    pub fn members(&self, cluster: &'a Cluster) -> impl Iterator<Item = Member<'a>> {
+    pub fn members(&self, cluster: &'a KubeBlocksCluster) -> impl Iterator<Item = ComponentOrShard<'a>> {
         let has_shards = self.version_for(cluster) != Version::V0_7;
         let components = cluster.components.iter().filter(move |component| has_shards || component.sharding.is_none());
         components.flat_map(|component| self.shard_names.members(cluster, component))
     }
 
     /// What expanding all its components counts as towards the limit.
-    pub fn size(&self, cluster: &Cluster) -> usize {
+    pub fn size(&self, cluster: &KubeBlocksCluster) -> usize {
         let version = self.version_for(cluster);
         let size = |component: &Component| {
             let copies = component.sharding.as_ref().map_or(1, |sharding| sharding.shards);
-            self.size_of_one(&Choice::new(cluster, &Member::whole(component), version)).saturating_mul(copies)
+            self.size_of_one(&ComponentChoice::new(cluster, &ComponentOrShard::whole(component), version))
+                .saturating_mul(copies)
         };
         cluster.components.iter().map(size).fold(0, usize::saturating_add)
     }
 
-    fn size_of_one(&self, choice: &Choice) -> usize {
+    fn size_of_one(&self, choice: &ComponentChoice) -> usize {
         let data_plane: usize = self.settings().map(|(_, written)| written.json.len() / 64).sum();
         let component = choice.component;
         let per_template = 1
@@ -119,7 +120,7 @@ impl<'a> Operator<'a> {
     }
 
     /// The pods of one component, and how their rules came about.
-    pub fn expand(&self, choice: &Choice, findings: &mut Findings) -> (Workload, Merge) {
+    pub fn expand(&self, choice: &ComponentChoice, findings: &mut Findings) -> (Workload, Merge) {
         if choice.version.has_legacy()
             && let Some(added) = self.affinity
         {
@@ -144,22 +145,24 @@ impl<'a> Operator<'a> {
     }
 
     /// Beside a guessed version, the others that take the Cluster and give its pods other rules.
-    fn versions_that_differ(&self, choice: &Choice, rules: &PodRules) -> Vec<Version> {
+    fn versions_that_differ(&self, choice: &ComponentChoice, rules: &PodRules) -> Vec<Version> {
         if self.version.is_some() {
             return Vec::new();
         }
-        let Choice { cluster, member, .. } = *choice;
+        let ComponentChoice { cluster, member, .. } = *choice;
         // Only in 0.7 do pods have the label that `DedicatedNode` looks for.
         let is_dedicated = choice.legacy().is_some_and(|legacy| legacy.dedicated.is_some());
         let differs = |other: Version| {
             (is_dedicated && [other, choice.version].contains(&Version::V0_7))
-                || !self.with_data_plane(Choice::new(cluster, member, other).rules, other).says_the_same_as(rules)
+                || !self
+                    .with_data_plane(ComponentChoice::new(cluster, member, other).rules, other)
+                    .says_the_same_as(rules)
         };
         let others = Version::ALL.iter().copied().filter(|&other| other != choice.version);
         others.filter(|&other| !cluster.verdict(other).is_refused && differs(other)).collect()
     }
 
-    fn merge(&self, choice: &Choice, other_versions: Vec<Version>) -> Merge {
+    fn merge(&self, choice: &ComponentChoice, other_versions: Vec<Version>) -> Merge {
         let mut settings = Vec::new();
         for level in [&choice.cluster.level, &choice.component.level] {
             settings.extend(level.written.iter().map(|written| Setting {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::choice::Choice;
+use super::choice::ComponentChoice;
 use super::component::{Instances, PodSettings};
 use super::merge::add_instance_policy;
 use super::version::Version;
@@ -12,24 +12,24 @@ use crate::base::source::Located;
 use crate::kube::LabelSelector;
 use crate::kube::pod::{Pod, PodRules};
 use crate::kube::quantity::Quantity;
-use crate::kube::resources::{CPU, Container, MEMORY, PodResources, Requirements, Role};
-use crate::kube::storage::Claim;
-use crate::kube::strategy::Strategy;
-use crate::kube::workload::{Controller, Ordinals, Template, Variant, Workload};
+use crate::kube::resources::{CPU, Container, ContainerRole, MEMORY, PodResources, Requirements};
+use crate::kube::storage::VolumeClaim;
+use crate::kube::strategy::WorkloadStrategy;
+use crate::kube::workload::{Controller, Ordinals, PodTemplate, Variant, Workload};
 use crate::limits;
 
-impl Choice<'_> {
+impl ComponentChoice<'_> {
     /// `rules` are the component's, with the data plane's. `default_class` is the operator's StorageClass.
     pub fn workload(&self, rules: PodRules, default_class: Option<&str>) -> Workload {
         let component = self.component;
         let mut pod = Pod::new(&self.cluster.id, self.labels(), rules);
         pod.needs.claims.clone_from(&component.claims);
         let listed = &self.cluster.host_network;
-        let template = Template {
+        let template = PodTemplate {
             unknown_ports: listed.value.split(',').any(|name| name == component.name).then(|| listed.site.clone()),
             claim_templates: with_class(&component.pods.claim_templates, default_class),
             runtime_class: self.cluster.runtime_class.clone(),
-            ..Template::new(pod, one_container(component.pods.resources.clone()))
+            ..PodTemplate::new(pod, one_container(component.pods.resources.clone()))
         };
         let has_instance_set = self.version != Version::V0_7;
         let is_stopped = has_instance_set && component.is_stopped;
@@ -41,7 +41,7 @@ impl Choice<'_> {
         Workload {
             variants: instances.iter().map(|instances| self.variant(instances, &template.pod, default_class)).collect(),
             component: Some(self.member.name.clone()),
-            strategy: Some(Located { value: Strategy::Partition(0), site: replicas.site.clone() }),
+            strategy: Some(Located { value: WorkloadStrategy::Partition(0), site: replicas.site.clone() }),
             // Every component has a Service.
             selector: Some(LabelSelector::of(self.own_labels())),
             ..Workload::new(Controller::StatefulSet(ordinals), template, replicas)
@@ -60,10 +60,10 @@ impl Choice<'_> {
         let own = &instances.pods.claim_templates;
         let replaced: FxHashSet<&str> = own.iter().map(|claim| &*claim.name).collect();
         let kept = claim_templates.iter().filter(|claim| !replaced.contains(&*claim.name));
-        let template = Template {
+        let template = PodTemplate {
             claim_templates: with_class(kept.chain(own), default_class),
             runtime_class: self.cluster.runtime_class.clone(),
-            ..Template::new(pod, one_container(with_compute_of(resources.clone(), &instances.pods.resources)))
+            ..PodTemplate::new(pod, one_container(with_compute_of(resources.clone(), &instances.pods.resources)))
         };
         Variant {
             name: instances.name.clone(),
@@ -82,8 +82,8 @@ impl Choice<'_> {
 }
 
 /// KubeBlocks takes `storageClassName: ""` for none.
-fn with_class<'c>(claims: impl IntoIterator<Item = &'c Claim>, default_class: Option<&str>) -> Vec<Claim> {
-    let mut claims: Vec<Claim> = claims.into_iter().cloned().collect();
+fn with_class<'c>(claims: impl IntoIterator<Item = &'c VolumeClaim>, default_class: Option<&str>) -> Vec<VolumeClaim> {
+    let mut claims: Vec<VolumeClaim> = claims.into_iter().cloned().collect();
     for claim in claims.iter_mut().filter(|claim| claim.wanted.class.as_ref().is_none_or(String::is_empty)) {
         claim.wanted.class = default_class.map(str::to_owned);
     }
@@ -108,5 +108,5 @@ fn one_container(mut resources: Requirements) -> PodResources {
             *resources.limits.entry(name) = Quantity::ZERO;
         }
     }
-    PodResources { containers: vec![Container::new("", Role::Main, resources)], ..PodResources::default() }
+    PodResources { containers: vec![Container::new("", ContainerRole::Main, resources)], ..PodResources::default() }
 }

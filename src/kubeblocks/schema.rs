@@ -3,7 +3,7 @@
 use super::ordinals::ORDINALS;
 use crate::kube::node::TOPOLOGY_KEYS;
 use crate::kube::pod::PodRules;
-use crate::kube::storage::{CLAIM_SPEC, Claim};
+use crate::kube::storage::{CLAIM_SPEC, VolumeClaim};
 use crate::kube::validation::volume::VOLUMES;
 use crate::kube::{Toleration, container, meta};
 use crate::manifest::{Field, Keys, Prop, Shape, optional, required, unchecked};
@@ -30,7 +30,7 @@ pub const AFFINITY: Shape = Shape::Object(
 );
 
 /// A field that not every CRD has.
-pub struct Varying {
+pub struct VersionedField {
     pub prop: Prop,
     pub known_in: KnownIn,
 }
@@ -44,8 +44,8 @@ pub enum KnownIn {
     NoRelease,
 }
 
-const fn varying(prop: Prop, known_in: KnownIn) -> Varying {
-    Varying { prop, known_in }
+const fn varying(prop: Prop, known_in: KnownIn) -> VersionedField {
+    VersionedField { prop, known_in }
 }
 
 const POLICY: Prop = optional("schedulingPolicy", &Shape::Object(Keys::Known, &PodRules::PROPS))
@@ -55,7 +55,7 @@ const LEGACY_AFFINITY: Prop =
 const TOLERATIONS: Prop =
     Toleration::FIELD.about("The taints that the pods put up with, before 1.0; any `schedulingPolicy` replaces them.");
 
-pub const ON_BOTH_LEVELS: &[Varying] = &[
+pub const ON_BOTH_LEVELS: &[VersionedField] = &[
     varying(POLICY, KnownIn::From0_9),
     varying(LEGACY_AFFINITY, KnownIn::V1Alpha1),
     varying(TOLERATIONS, KnownIn::V1Alpha1),
@@ -72,7 +72,7 @@ const TOPOLOGY: Prop = optional("topology", &Shape::Text)
 const SHARDING_SPECS: Prop = optional("shardingSpecs", &SHARDING_LIST).about("Groups of like components, in 0.9.");
 const SHARDINGS: Prop = optional("shardings", &SHARDING_LIST).about("Groups of like components, in 1.0.");
 
-pub const ON_THE_CLUSTER: &[Varying] = &[
+pub const ON_THE_CLUSTER: &[VersionedField] = &[
     varying(CLUSTER_TENANCY, KnownIn::V1Alpha1),
     varying(AVAILABILITY, KnownIn::V1Alpha1),
     varying(DEFINITION_REF, KnownIn::V1Alpha1),
@@ -90,7 +90,7 @@ const INSTANCES: Prop =
 const OFFLINE: Prop =
     optional("offlineInstances", &Shape::TEXTS).about("Pod names that are skipped when replicas are numbered.");
 
-pub const ON_A_COMPONENT: &[Varying] = &[
+pub const ON_A_COMPONENT: &[VersionedField] = &[
     varying(COMPONENT_REF, KnownIn::V1Alpha1),
     varying(STOP, KnownIn::From0_9),
     varying(INSTANCES, KnownIn::From0_9),
@@ -113,7 +113,7 @@ const LABELS: Prop = optional("labels", &Shape::TEXT_MAP).about("Further labels 
 const RESOURCES: Prop = optional("resources", &container::RESOURCES).about("What each of its pods needs.");
 const CLAIM: Shape =
     Shape::Object(Keys::Open, &[NAME.about("The name of the volume in each pod."), meta::spec(&CLAIM_SPEC)]);
-const CLAIMS: Prop = optional("volumeClaimTemplates", &Shape::List(&CLAIM)).about(Claim::ABOUT_TEMPLATES);
+const CLAIMS: Prop = optional("volumeClaimTemplates", &Shape::List(&CLAIM)).about(VolumeClaim::ABOUT_TEMPLATES);
 
 const INSTANCE: Shape = Shape::Object(
     Keys::Open,

@@ -6,7 +6,7 @@ use std::iter;
 use itertools::Either;
 use rustc_hash::FxHashMap;
 
-use super::cluster::Cluster;
+use super::cluster::KubeBlocksCluster;
 use super::component::Component;
 use super::label_keys::{COMPONENT_NAME, INSTANCE, SHARDING_NAME};
 use super::version::Version;
@@ -18,7 +18,7 @@ use crate::kube::{LabelSelector, Labels, Origin, PodAffinityTerm};
 use crate::store::Store;
 
 /// A component, or one shard.
-pub struct Member<'a> {
+pub struct ComponentOrShard<'a> {
     pub component: &'a Component,
     /// In the Report. A shard's is `<sharding>-<index>`.
     pub name: String,
@@ -26,7 +26,7 @@ pub struct Member<'a> {
     pub real_name: String,
 }
 
-impl<'a> Member<'a> {
+impl<'a> ComponentOrShard<'a> {
     /// A component that is no sharding, or a sharding taken as one.
     pub(super) fn whole(component: &'a Component) -> Self {
         Self { component, name: component.name.clone(), real_name: component.name.clone() }
@@ -53,21 +53,33 @@ impl<'a> ShardNames<'a> {
     }
 
     /// There may be very many, so they come one at a time.
-    pub fn members(&self, cluster: &'a Cluster, component: &'a Component) -> impl Iterator<Item = Member<'a>> {
-        let Some(sharding) = &component.sharding else { return Either::Left(iter::once(Member::whole(component))) };
+    pub fn members(
+        &self,
+        cluster: &'a KubeBlocksCluster,
+        component: &'a Component,
+    ) -> impl Iterator<Item = ComponentOrShard<'a>> {
+        let Some(sharding) = &component.sharding else {
+            return Either::Left(iter::once(ComponentOrShard::whole(component)));
+        };
         let pasted =
             self.0.get(&[&*cluster.id.namespace, &cluster.id.name, &component.name]).cloned().unwrap_or_default();
         let numbered = move |index: usize| format!("{}-{index}", component.name);
         let known: Vec<String> = pasted.iter().map(|&name| name.to_owned()).collect();
         let made_up = (known.len()..).map(numbered).filter(move |name| !pasted.contains(name.as_str()));
         let real_names = known.into_iter().chain(made_up).take(sharding.shards);
-        let shard = move |(index, real_name)| Member { component, name: numbered(index), real_name };
+        let shard = move |(index, real_name)| ComponentOrShard { component, name: numbered(index), real_name };
         Either::Right(real_names.enumerate().map(shard))
     }
 }
 
 /// KubeBlocks 1.0 has two ways to keep a shard's own replicas apart. `own` are the labels that pick out its pods.
-pub fn add_shard_rules(rules: &mut PodRules, cluster: &Cluster, member: &Member, own: &Labels, version: Version) {
+pub fn add_shard_rules(
+    rules: &mut PodRules,
+    cluster: &KubeBlocksCluster,
+    member: &ComponentOrShard,
+    own: &Labels,
+    version: Version,
+) {
     if version != Version::V1_0 || member.component.sharding.is_none() {
         return;
     }

@@ -1,11 +1,11 @@
 //! Settings that KubeBlocks accepts, but that probably do not do what was meant.
 
-use super::choice::Choice;
-use super::cluster::Cluster;
+use super::choice::ComponentChoice;
+use super::cluster::KubeBlocksCluster;
 use super::component::Component;
 use super::label_keys::COMPONENT_NAME;
 use super::legacy::{Legacy, WORKLOAD_TYPE};
-use super::level::{Group, Level};
+use super::level::{FieldGroup, SchedulingFields};
 use super::version::Version;
 use crate::base::source::Site;
 use crate::base::words;
@@ -16,7 +16,7 @@ use crate::kube::{Affinity, Origin, wording};
 /// How many items of one list are looked for in another.
 const COMPARED: usize = 100;
 
-pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Findings) {
+pub fn check_cluster(cluster: &KubeBlocksCluster, version: Version, findings: &mut Findings) {
     if cluster.components.is_empty() {
         let message = "Without `componentSpecs`, the components come from a ClusterDefinition, which is not simulated.";
         findings.add(Code::PartNotRead, &cluster.components_site, message);
@@ -32,15 +32,15 @@ pub fn check_cluster(cluster: &Cluster, version: Version, findings: &mut Finding
             Version::V0_7 => "an `affinity` replaces it",
             _ => "KubeBlocks 0.9 ignores it once components are listed",
         };
-        for written in cluster.level.settings(Group::Shorthand).filter(|written| !written.is_neutral()) {
+        for written in cluster.level.settings(FieldGroup::Shorthand).filter(|written| !written.is_neutral()) {
             findings.add(Code::ShorthandIgnored, &written.site, format!("`{}` does nothing: {why}.", written.field));
         }
     }
 }
 
-fn check_lost_fields(cluster: &Cluster, findings: &mut Findings) {
+fn check_lost_fields(cluster: &KubeBlocksCluster, findings: &mut Findings) {
     for level in cluster.levels() {
-        let shorthand = level.settings(Group::Shorthand).map(|written| &written.site);
+        let shorthand = level.settings(FieldGroup::Shorthand).map(|written| &written.site);
         let shardings = if level.origin == Origin::Cluster { cluster.shardings_site.as_ref() } else { None };
         for site in legacy_sites(level).into_iter().flatten().chain(shorthand).chain(shardings) {
             let message = "KubeBlocks 1.0 loses this field of a `v1alpha1` Cluster, unless a conversion webhook runs.";
@@ -50,8 +50,8 @@ fn check_lost_fields(cluster: &Cluster, findings: &mut Findings) {
 }
 
 /// A level's `affinity` and `tolerations`, where they hold anything.
-fn legacy_sites(level: &Level) -> [Option<&Site>; 2] {
-    let says_something = level.settings(Group::Affinity).any(|written| !written.is_neutral());
+fn legacy_sites(level: &SchedulingFields) -> [Option<&Site>; 2] {
+    let says_something = level.settings(FieldGroup::Affinity).any(|written| !written.is_neutral());
     let affinity = if says_something { level.affinity.as_ref() } else { None };
     [
         affinity.map(|affinity| &affinity.site),
@@ -60,7 +60,7 @@ fn legacy_sites(level: &Level) -> [Option<&Site>; 2] {
 }
 
 /// `rules` are the component's, with the data plane's.
-pub fn check_choice(choice: &Choice, rules: &PodRules, findings: &mut Findings) {
+pub fn check_choice(choice: &ComponentChoice, rules: &PodRules, findings: &mut Findings) {
     check_dropped_legacy(choice, findings);
     check_replaced_settings(choice, findings);
     check_replaced_tolerations(choice, findings);
@@ -73,7 +73,7 @@ pub fn check_choice(choice: &Choice, rules: &PodRules, findings: &mut Findings) 
     check_template_name(choice, rules, findings);
 }
 
-fn check_dropped_legacy(choice: &Choice, findings: &mut Findings) {
+fn check_dropped_legacy(choice: &ComponentChoice, findings: &mut Findings) {
     if choice.version.has_legacy()
         && let Some(policy) = choice.policy
     {
@@ -86,11 +86,11 @@ fn check_dropped_legacy(choice: &Choice, findings: &mut Findings) {
     }
 }
 
-fn check_replaced_settings(choice: &Choice, findings: &mut Findings) {
+fn check_replaced_settings(choice: &ComponentChoice, findings: &mut Findings) {
     let own = &choice.component.level;
     let (group, site) = match (&own.policy, &own.affinity) {
-        (Some(policy), _) if choice.policy.is_some() => (Group::Policy, &policy.site),
-        (_, Some(affinity)) if choice.affinity.is_some() => (Group::Affinity, &affinity.site),
+        (Some(policy), _) if choice.policy.is_some() => (FieldGroup::Policy, &policy.site),
+        (_, Some(affinity)) if choice.affinity.is_some() => (FieldGroup::Affinity, &affinity.site),
         _ => return,
     };
     let is_repeated = |field: &str| own.settings(group).any(|written| written.field == field);
@@ -104,7 +104,7 @@ fn check_replaced_settings(choice: &Choice, findings: &mut Findings) {
     }
 }
 
-fn check_replaced_tolerations(choice: &Choice, findings: &mut Findings) {
+fn check_replaced_tolerations(choice: &ComponentChoice, findings: &mut Findings) {
     if choice.tolerations.is_some()
         && let Some(own) = &choice.component.level.tolerations
         && let Some(inherited) = &choice.cluster.level.tolerations
@@ -120,7 +120,7 @@ fn check_replaced_tolerations(choice: &Choice, findings: &mut Findings) {
     }
 }
 
-fn check_legacy(legacy: &Legacy, choice: &Choice, findings: &mut Findings) {
+fn check_legacy(legacy: &Legacy, choice: &ComponentChoice, findings: &mut Findings) {
     if choice.shorthand.is_some() && legacy.topology_keys.iter().any(|key| key.value.is_empty()) {
         let message = "Without `availabilityPolicy: zone` or `node`, KubeBlocks 0.7 writes an empty topology key.";
         findings.add(Code::EmptyTopologyKey, &legacy.site, message);
@@ -176,7 +176,7 @@ pub fn check_widening(own: &Affinity, data_plane: &Affinity, findings: &mut Find
 }
 
 /// A shard's pods never carry the name of the sharding's template, nor the bare name of the sharding.
-fn check_template_name(choice: &Choice, rules: &PodRules, findings: &mut Findings) {
+fn check_template_name(choice: &ComponentChoice, rules: &PodRules, findings: &mut Findings) {
     let Some(sharding) = &choice.component.sharding else { return };
     let is_a_component =
         |name: &str| choice.cluster.components.iter().any(|other| other.sharding.is_none() && other.name == name);

@@ -5,7 +5,7 @@ use super::version::Version;
 use crate::answer::Change;
 use crate::base::source::Site;
 use crate::kube::{Affinity, Toleration};
-use crate::manifest::{Field, Keys, Node, Prop, Shape, emit, optional, parse_json, parse_yaml};
+use crate::manifest::{Field, Keys, Prop, Shape, YamlNode, emit, optional, parse_json, parse_yaml};
 
 const VERSION: Prop = optional("version", &Shape::Release(&Version::NAMES))
     .about("The line of releases to follow. Without it, one is guessed for each Cluster.");
@@ -15,7 +15,7 @@ const TOLERATIONS: Prop = optional("dataPlaneTolerations", &Shape::OrJson(&Toler
     .about("The tolerations that it adds to every pod.");
 
 #[derive(Debug, Default)]
-pub struct WhatIf {
+pub struct KubeBlocksWhatIf {
     pub site: Option<Site>,
     pub version: Option<Version>,
     pub data_plane: DataPlane,
@@ -23,12 +23,12 @@ pub struct WhatIf {
 
 /// The what-if for a data-plane setting that was typed as YAML or as JSON, or why it is neither. No text removes it.
 pub fn data_plane_what_if(key: &str, typed: &str) -> Result<Change, String> {
-    let path = [WhatIf::FIELD.key, key];
+    let path = [KubeBlocksWhatIf::FIELD.key, key];
     match typed.trim() {
         "" => Ok(Change::remove(&path)),
         // The operator's own decoder has traps, so JSON reaches it as it was typed.
         json if parse_json(json).is_ok() => Ok(Change::set(&path, json)),
-        _ => match parse_yaml(typed).filter(Node::is_collection) {
+        _ => match parse_yaml(typed).filter(YamlNode::is_collection) {
             Some(value) => Ok(Change::set(&path, &value)),
             None => Err("Enter a map or a list, as YAML or as JSON.".to_owned()),
         },
@@ -43,7 +43,7 @@ pub fn data_plane_text(json: &str) -> String {
     }
 }
 
-impl WhatIf {
+impl KubeBlocksWhatIf {
     pub const FIELD: Prop = optional("kubeblocks", &Shape::Object(Keys::Closed, &[VERSION, AFFINITY, TOLERATIONS]))
         .about("The KubeBlocks operator.");
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::commas::{BARE_KEY, is_bare_key, is_cut};
 use super::field::Field;
-use super::node::{Entry, Node, Style, Value};
+use super::node::{Entry, Style, YamlNode, YamlValue};
 use super::reading::Reading;
 use super::scalar::resolve;
 use super::shape::{Keys, Prop, Shape};
@@ -20,7 +20,7 @@ impl Shape {
             return findings.add(Code::Limit, &field.site(), message);
         }
         match (*self, &node.value) {
-            (Self::Any | Self::OrJson(_), _) | (Self::Text, Value::Text(_)) | (Self::Bool, Value::Bool(_)) => {}
+            (Self::Any | Self::OrJson(_), _) | (Self::Text, YamlValue::Text(_)) | (Self::Bool, YamlValue::Bool(_)) => {}
             (Self::Decoded(shape), _) => shape.check(&field.allowing_null_items(), findings),
             (Self::Ruled(shape, rule), _) => {
                 // An unknown key may be a newer way to meet the rule.
@@ -37,41 +37,43 @@ impl Shape {
             (Self::Duration { least, .. }, _) => check_duration(field, least, findings),
             (Self::Number(_), _) if field.number().is_some_and(|number| number >= 0.0) => {}
             (Self::Number(_), _) => findings.push(field.must("be a number from 0 up")),
-            (Self::IntOrPercent, Value::Text(text)) if text.ends_with('%') => {}
+            (Self::IntOrPercent, YamlValue::Text(text)) if text.ends_with('%') => {}
             (Self::IntOrPercent, _) => Self::COUNT32.check(field, findings),
-            (Self::OrScalar(shape, _), Value::Map(_)) | (Self::OrScalar(_, shape), _) => shape.check(field, findings),
+            (Self::OrScalar(shape, _), YamlValue::Map(_)) | (Self::OrScalar(_, shape), _) => {
+                shape.check(field, findings)
+            }
             (Self::Time, _) if field.time().is_some() => {}
             (Self::Time, _) if time::lacks_offset(field.str()) => {
                 findings.push(field.must("say its time zone: end it in `Z` for UTC, or in an offset such as `+01:00`"));
             }
             (Self::Time, _) => findings.push(field.must("be a date and time, such as `2026-03-06T17:00:00Z`")),
-            (Self::Chance, Value::Int(_) | Value::Float(_)) | (Self::Share, _) if field.share().is_some() => {}
+            (Self::Chance, YamlValue::Int(_) | YamlValue::Float(_)) | (Self::Share, _) if field.share().is_some() => {}
             (Self::Chance, _) => findings.push(field.must("be a number from 0 to 1")),
             (Self::Share, _) => findings.push(field.must("be a share from 0 to 1, or a percentage such as `75%`")),
-            (Self::Defaulted(_), Value::Text(text)) if text.is_empty() => {}
+            (Self::Defaulted(_), YamlValue::Text(text)) if text.is_empty() => {}
             (Self::Defaulted(allowed), _) => Self::OneOf(allowed).check(field, findings),
-            (Self::OneOf(allowed), Value::Text(text)) if allowed.contains(&&**text) => {}
+            (Self::OneOf(allowed), YamlValue::Text(text)) if allowed.contains(&&**text) => {}
             (Self::Release(allowed), _) if allowed.iter().any(|name| field.is_release(name)) => {}
-            (Self::OneOf(allowed), Value::Text(_)) | (Self::Release(allowed), _) => {
+            (Self::OneOf(allowed), YamlValue::Text(_)) | (Self::Release(allowed), _) => {
                 findings.push(field.not_one_of(allowed));
             }
-            (Self::List(shape), Value::List(_)) => {
+            (Self::List(shape), YamlValue::List(_)) => {
                 for item in field.items() {
                     shape.check_item(&item, findings);
                 }
             }
-            (Self::Set, Value::List(_)) => check_set(field, findings),
+            (Self::Set, YamlValue::List(_)) => check_set(field, findings),
             (Self::Limited(list, _), _) => list.check(field, findings),
-            (Self::Map(Self::Any), Value::Map(_)) => {}
-            (Self::Map(shape), Value::Map(_)) => {
+            (Self::Map(Self::Any), YamlValue::Map(_)) => {}
+            (Self::Map(shape), YamlValue::Map(_)) => {
                 for (_, value) in field.entries() {
                     shape.check(&value, findings);
                 }
             }
-            (Self::Object(keys, _) | Self::Partial(keys, ..), Value::Map(_)) => {
+            (Self::Object(keys, _) | Self::Partial(keys, ..), YamlValue::Map(_)) => {
                 self.check_object(field, keys, findings)
             }
-            (Self::Choice(_), Value::Map(entries)) => {
+            (Self::Choice(_), YamlValue::Map(entries)) => {
                 if entries.len() != 1 {
                     let keys = self.keys().map(words::code).join(", ");
                     findings.push(field.must(&format!("have exactly one of {keys}")));
@@ -83,28 +85,28 @@ impl Shape {
     }
 
     /// A copy of the field's value, with a null for each part that [`Self::check`] refuses or a comma cuts short.
-    pub fn valid_part<'t>(&self, field: &Field<'t>) -> Node<'t> {
-        let null = Node::new(Value::Null);
+    pub fn valid_part<'t>(&self, field: &Field<'t>) -> YamlNode<'t> {
+        let null = YamlNode::new(YamlValue::Null);
         let Some(node) = field.node else { return null };
         if self.exceeded_limit(field).is_some() {
             return null;
         }
         let value = match (self, &node.value, self.item()) {
-            (Self::Map(_) | Self::Object(..) | Self::Partial(..), Value::Map(entries), _) => {
+            (Self::Map(_) | Self::Object(..) | Self::Partial(..), YamlValue::Map(entries), _) => {
                 let valid_entry = |entry: &'t Entry<'t>| {
                     let whole = Some(entry).filter(|entry| !is_cut(entry, &field.owner.source.text));
                     let value = self.under(&entry.key)?.valid_part(&field.at(&entry.key, whole));
                     Some(Entry { value, ..entry.clone() })
                 };
-                Value::Map(entries.iter().filter_map(valid_entry).collect())
+                YamlValue::Map(entries.iter().filter_map(valid_entry).collect())
             }
-            (_, Value::List(_), Some(shape)) => {
-                Value::List(field.items().map(|item| shape.valid_part(&item)).collect())
+            (_, YamlValue::List(_), Some(shape)) => {
+                YamlValue::List(field.items().map(|item| shape.valid_part(&item)).collect())
             }
             _ if self.accepts(field) => node.value.clone(),
             _ => return null,
         };
-        Node { value, ..*node }
+        YamlNode { value, ..*node }
     }
 
     fn accepts(&self, field: &Field) -> bool {
@@ -137,7 +139,7 @@ impl Shape {
         if !item.is_set()
             && item.allows_null_items()
             && is_unsimulated
-            && self.empty_value().is_some_and(|empty| self.has_finding(&item.with_node(&Node::new(empty))))
+            && self.empty_value().is_some_and(|empty| self.has_finding(&item.with_node(&YamlNode::new(empty))))
         {
             let message = format!("{} is empty, and the API server refuses a pod with that.", item.label());
             findings.add(Code::InvalidPod, &item.site(), message);
@@ -151,10 +153,10 @@ impl Shape {
         !findings.is_empty()
     }
 
-    fn empty_value(&self) -> Option<Value<'static>> {
+    fn empty_value(&self) -> Option<YamlValue<'static>> {
         match self.bare() {
-            Self::Text => Some(Value::Text("".into())),
-            Self::Object(..) | Self::Partial(..) => Some(Value::Map([].into())),
+            Self::Text => Some(YamlValue::Text("".into())),
+            Self::Object(..) | Self::Partial(..) => Some(YamlValue::Map([].into())),
             _ => None,
         }
     }
@@ -208,7 +210,7 @@ impl Shape {
         });
     }
 
-    fn wrong_type(&self, field: &Field, node: &Node) -> Diagnostic {
+    fn wrong_type(&self, field: &Field, node: &YamlNode) -> Diagnostic {
         // Text in the place of a map may be anything that the map would hold, such as a URL with its password.
         let found = if Reading::of(*self).reads_scalar() { field.describe(node) } else { node.describe_type() };
         let message = format!("{} must be {}, but is {found}. {}", field.label(), self.describe(), field.refusal());
@@ -216,14 +218,14 @@ impl Shape {
         let written = field.written();
         match (self, node.style, node.text().and_then(resolve)) {
             (Self::Text, ..) => field.fix_quotes(error),
-            (Self::Int(..), Style::Quoted, Some(Value::Int(int))) if int.to_string() == field.str() => {
+            (Self::Int(..), Style::Quoted, Some(YamlValue::Int(int))) if int.to_string() == field.str() => {
                 field.fix_value(error, field.str())
             }
             (Self::Int(..), ..) if is_grouped_number(field.str()) && !field.is_opaque() => {
                 let error = Diagnostic { cure: "Write it without commas.".to_owned(), ..error };
                 field.fix_value(error, &field.str().replace(',', ""))
             }
-            (Self::Bool, Style::Quoted, Some(Value::Bool(flag))) => field.fix_value(error, &flag.to_string()),
+            (Self::Bool, Style::Quoted, Some(YamlValue::Bool(flag))) => field.fix_value(error, &flag.to_string()),
             (Self::List(Self::Text) | Self::Set, Style::Plain | Style::Quoted, _) => {
                 let error =
                     Diagnostic { cure: "Put it in brackets, or on a line that starts with `- `.".to_owned(), ..error };

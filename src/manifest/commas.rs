@@ -1,7 +1,7 @@
 //! Decimal and thousands commas between braces. `{cpu: 0,5}` is valid YAML, for a `cpu` of 0 and a key `5`.
 
 use super::field::Field;
-use super::node::{Entry, Node, Style, Value};
+use super::node::{Entry, Style, YamlNode, YamlValue};
 use crate::diagnostic::{Code, Findings};
 
 const CURE: &str =
@@ -30,7 +30,7 @@ pub fn check_commas(field: &Field, findings: &mut Findings) {
     }
 }
 
-fn holds_cut_number(node: &Node, text: &str) -> bool {
+fn holds_cut_number(node: &YamlNode, text: &str) -> bool {
     node.entries().iter().any(|entry| is_cut(entry, text) || holds_cut_number(&entry.value, text))
         || node.items().iter().any(|item| holds_cut_number(item, text))
 }
@@ -38,7 +38,7 @@ fn holds_cut_number(node: &Node, text: &str) -> bool {
 /// Whether the value is a number that goes on after a comma. This reads the text, since the tree keeps only the last of
 /// two keys `5`. A formatter may have put a space after the comma.
 pub(super) fn is_cut(entry: &Entry, text: &str) -> bool {
-    if entry.value.style != Style::Plain || !matches!(entry.value.value, Value::Int(_) | Value::Float(_)) {
+    if entry.value.style != Style::Plain || !matches!(entry.value.value, YamlValue::Int(_) | YamlValue::Float(_)) {
         return false;
     }
     let Some(rest) = text.get(entry.value.span.end()..).and_then(|rest| rest.strip_prefix(',')) else { return false };

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::json::parse_json;
-use super::node::{Node, Value};
+use super::node::{YamlNode, YamlValue};
 use super::scalar::resolve;
 use super::typography::{CURLY_QUOTES, NON_BREAKING};
 use crate::base::{json, words};
@@ -41,11 +41,11 @@ impl Syntax {
     }
 
     /// On one line.
-    pub fn flow(self, node: &Node) -> String {
+    pub fn flow(self, node: &YamlNode) -> String {
         match &node.value {
-            Value::Text(text) => self.scalar(text),
-            Value::List(items) => format!("[{}]", items.iter().map(|item| self.flow(item)).join(", ")),
-            Value::Map(entries) => {
+            YamlValue::Text(text) => self.scalar(text),
+            YamlValue::List(items) => format!("[{}]", items.iter().map(|item| self.flow(item)).join(", ")),
+            YamlValue::Map(entries) => {
                 let mut pairs = entries.iter().map(|entry| self.pair(&entry.key, &entry.value));
                 format!("{{{}}}", pairs.join(", "))
             }
@@ -53,7 +53,7 @@ impl Syntax {
         }
     }
 
-    pub fn pair(self, key: &str, value: &Node) -> String {
+    pub fn pair(self, key: &str, value: &YamlNode) -> String {
         format!("{}: {}", self.scalar(key), self.flow(value))
     }
 }
@@ -68,16 +68,16 @@ pub fn field(margin: &str, key: &str, value: &impl Serialize) -> String {
 }
 
 /// What follows the colon of a key that stands at `margin`: a short value on the same line, a longer one below.
-pub fn after_key(node: &Node, margin: &str) -> String {
+pub fn after_key(node: &YamlNode, margin: &str) -> String {
     match &node.value {
         _ if is_short(node) => format!(" {}", Syntax::Yaml.flow(node)),
-        Value::List(_) => format!("\n{margin}{}", block(node, margin)),
+        YamlValue::List(_) => format!("\n{margin}{}", block(node, margin)),
         _ => format!("\n{margin}  {}", block(node, &format!("{margin}  "))),
     }
 }
 
 /// A collection over several lines, each after the first starting with `margin`.
-pub fn block(node: &Node, margin: &str) -> String {
+pub fn block(node: &YamlNode, margin: &str) -> String {
     let entries = node
         .entries()
         .iter()
@@ -86,11 +86,11 @@ pub fn block(node: &Node, margin: &str) -> String {
 }
 
 /// One item of a list, from its dash, which stands at `margin`.
-pub fn list_item(item: &Node, margin: &str) -> String {
+pub fn list_item(item: &YamlNode, margin: &str) -> String {
     format!("- {}", if is_short(item) { Syntax::Yaml.flow(item) } else { block(item, &format!("{margin}  ")) })
 }
 
-fn is_short(node: &Node) -> bool {
+fn is_short(node: &YamlNode) -> bool {
     let mut children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
-    !node.is_collection() || (!children.any(Node::is_collection) && Syntax::Yaml.flow(node).len() <= 48)
+    !node.is_collection() || (!children.any(YamlNode::is_collection) && Syntax::Yaml.flow(node).len() <= 48)
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::Code;
 use crate::limits;
 
 #[derive(Debug)]
-pub struct Fault {
+pub struct ReadError {
     pub code: Code,
     pub span: Span,
     pub message: String,
@@ -15,7 +15,7 @@ pub struct Fault {
     pub respelling: Option<Replacement>,
 }
 
-impl Fault {
+impl ReadError {
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self { code, span, message: message.into(), respelling: None }
     }

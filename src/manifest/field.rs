@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::hints::has_placeholder;
-use super::node::{Entry, Node, Style, Value};
+use super::node::{Entry, Style, YamlNode, YamlValue};
 use crate::base::source::{Identity, Located, Site, Span};
 use crate::base::time::{parse_seconds, parse_time};
 use crate::base::{Map, words};
@@ -16,7 +16,7 @@ use crate::diagnostic::{Code, Diagnostic};
 pub struct Field<'a> {
     pub owner: &'a Arc<Identity>,
     /// `None` for a field that is missing or null, which Kubernetes treats alike.
-    pub node: Option<&'a Node<'a>>,
+    pub node: Option<&'a YamlNode<'a>>,
     pub path: String,
     /// Where the last key starts in `path`. Keys can hold dots.
     last_key: usize,
@@ -40,20 +40,20 @@ struct Mode {
 }
 
 /// Where a child is written.
-struct Place<'a> {
-    node: &'a Node<'a>,
+struct ChildPlace<'a> {
+    node: &'a YamlNode<'a>,
     key: Option<Span>,
     underline: Span,
 }
 
-impl<'a> Place<'a> {
+impl<'a> ChildPlace<'a> {
     fn of(entry: &'a Entry<'a>) -> Self {
         Self { node: &entry.value, key: Some(entry.key_span), underline: entry.underline() }
     }
 }
 
 /// One step of a path, as the API server writes it.
-enum Step<'s> {
+enum PathStep<'s> {
     Dotted(&'s str),
     Bracketed(&'s str),
 }
@@ -69,7 +69,7 @@ impl Entry<'_> {
 }
 
 impl<'a> Field<'a> {
-    pub fn root(owner: &'a Arc<Identity>, node: &'a Node<'a>) -> Self {
+    pub fn root(owner: &'a Arc<Identity>, node: &'a YamlNode<'a>) -> Self {
         Self {
             owner,
             node: Some(node),
@@ -82,7 +82,7 @@ impl<'a> Field<'a> {
     }
 
     /// `node`, parsed from this field's text. Findings in it point at this field.
-    pub fn embed<'b>(&self, node: &'b Node<'b>) -> Field<'b>
+    pub fn embed<'b>(&self, node: &'b YamlNode<'b>) -> Field<'b>
     where
         'a: 'b,
     {
@@ -115,17 +115,18 @@ impl<'a> Field<'a> {
 
     /// Whether a message must not repeat its value.
     pub fn is_opaque(&self) -> bool {
-        self.mode.is_opaque || self.node.is_some_and(Node::is_folded)
+        self.mode.is_opaque || self.node.is_some_and(YamlNode::is_folded)
     }
 
     /// This field's `value`, or one below it, as an error message would name it.
-    pub fn describe(&self, value: &Node) -> String {
+    pub fn describe(&self, value: &YamlNode) -> String {
         if self.mode.is_opaque || value.is_folded() { value.describe_type() } else { value.describe() }
     }
 
     /// Offers to put this field's value in quotes.
     pub fn fix_quotes(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let is_quotable = |node: &Node| node.style == Style::Plain && !(self.mode.is_opaque && self.number().is_some());
+        let is_quotable =
+            |node: &YamlNode| node.style == Style::Plain && !(self.mode.is_opaque && self.number().is_some());
         if self.node.is_some_and(is_quotable) {
             self.fix_value(diagnostic, &format!("\"{}\"", self.written()))
         } else {
@@ -143,18 +144,18 @@ impl<'a> Field<'a> {
     }
 
     /// This field, with a cleaned copy of its value.
-    pub fn with_node<'b>(&self, node: &'b Node<'b>) -> Field<'b>
+    pub fn with_node<'b>(&self, node: &'b YamlNode<'b>) -> Field<'b>
     where
         'a: 'b,
     {
         Field { node: (!node.is_null()).then_some(node), ..self.clone() }
     }
 
-    fn child(&self, step: Step, place: Option<Place<'a>>) -> Self {
+    fn child(&self, step: PathStep, place: Option<ChildPlace<'a>>) -> Self {
         let (path, last_key) = match step {
-            Step::Dotted(key) if self.path.is_empty() => (words::clipped(key).to_owned(), 0),
-            Step::Dotted(key) => ([&self.path, ".", words::clipped(key)].concat(), self.path.len() + 1),
-            Step::Bracketed(key) => ([&self.path, "[", words::clipped(key), "]"].concat(), self.last_key),
+            PathStep::Dotted(key) if self.path.is_empty() => (words::clipped(key).to_owned(), 0),
+            PathStep::Dotted(key) => ([&self.path, ".", words::clipped(key)].concat(), self.path.len() + 1),
+            PathStep::Bracketed(key) => ([&self.path, "[", words::clipped(key), "]"].concat(), self.last_key),
         };
         let written = if self.mode.is_embedded { None } else { place.as_ref() };
         Self {
@@ -169,7 +170,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn at(&self, key: &str, entry: Option<&'a Entry<'a>>) -> Self {
-        self.child(Step::Dotted(key), entry.map(Place::of))
+        self.child(PathStep::Dotted(key), entry.map(ChildPlace::of))
     }
 
     pub fn get(&self, key: &str) -> Self {
@@ -177,11 +178,11 @@ impl<'a> Field<'a> {
     }
 
     pub fn raw_entries(&self) -> &'a [Entry<'a>] {
-        self.node.map_or(&[], Node::entries)
+        self.node.map_or(&[], YamlNode::entries)
     }
 
-    fn raw_items(&self) -> &'a [Node<'a>] {
-        self.node.map_or(&[], Node::items)
+    fn raw_items(&self) -> &'a [YamlNode<'a>] {
+        self.node.map_or(&[], YamlNode::items)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> {
@@ -192,14 +193,14 @@ impl<'a> Field<'a> {
     pub fn keyed(&self) -> impl Iterator<Item = (&'a str, Self)> {
         self.raw_entries()
             .iter()
-            .map(|entry| (&*entry.key, self.child(Step::Bracketed(&entry.key), Some(Place::of(entry)))))
+            .map(|entry| (&*entry.key, self.child(PathStep::Bracketed(&entry.key), Some(ChildPlace::of(entry)))))
     }
 
     pub fn items(&self) -> impl Iterator<Item = Self> {
         self.raw_items().iter().enumerate().map(|(index, item)| {
             let first = item.entries().first().filter(|first| item.style != Style::Alias && !first.merged);
-            let place = Place { node: item, key: None, underline: first.map_or(item.span, Entry::underline) };
-            self.child(Step::Bracketed(&index.to_string()), Some(place))
+            let place = ChildPlace { node: item, key: None, underline: first.map_or(item.span, Entry::underline) };
+            self.child(PathStep::Bracketed(&index.to_string()), Some(place))
         })
     }
 
@@ -251,8 +252,8 @@ impl<'a> Field<'a> {
 
     pub fn number(&self) -> Option<f64> {
         match self.node?.value {
-            Value::Int(int) => Some(int as f64),
-            Value::Float(float) => Some(float),
+            YamlValue::Int(int) => Some(int as f64),
+            YamlValue::Float(float) => Some(float),
             _ => None,
         }
     }
@@ -283,11 +284,11 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_empty_list(&self) -> bool {
-        matches!(self.node, Some(Node { value: Value::List(items), .. }) if items.is_empty())
+        matches!(self.node, Some(YamlNode { value: YamlValue::List(items), .. }) if items.is_empty())
     }
 
     pub fn is_true(&self) -> bool {
-        matches!(self.node, Some(Node { value: Value::Bool(true), .. }))
+        matches!(self.node, Some(YamlNode { value: YamlValue::Bool(true), .. }))
     }
 
     pub fn strings(&self) -> Vec<String> {

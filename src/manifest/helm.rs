@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::wrappers::{Line, Wrapper};
+use super::wrappers::{PastedLine, Wrapper};
 
 /// All the dry runs in one paste.
 #[derive(Default)]
@@ -10,7 +10,7 @@ pub struct DryRuns<'t> {
     /// In order.
     helms_own: Vec<Range<usize>>,
     /// The `NAMESPACE:` line of each.
-    pub namespaces: Vec<Line<'t>>,
+    pub namespaces: Vec<PastedLine<'t>>,
 }
 
 /// A heading that has begun with `NAME:`. It is Helm's once `MANIFEST:` follows.
@@ -18,7 +18,7 @@ struct Heading<'t> {
     start: usize,
     /// Where its line `HOOKS:` ends.
     hooks: Option<usize>,
-    namespace: Option<Line<'t>>,
+    namespace: Option<PastedLine<'t>>,
     is_fenced: bool,
 }
 
@@ -29,7 +29,7 @@ impl<'t> DryRuns<'t> {
         let mut notes: Option<usize> = None;
         let mut open_fence: Option<usize> = None;
         let mut is_run_fenced = false;
-        for line in Line::all(text).filter(|line| line.indent() == 0 && line.quoting.is_empty()) {
+        for line in PastedLine::all(text).filter(|line| line.indent() == 0 && line.quoting.is_empty()) {
             let is_first = runs.helms_own.is_empty();
             match (line.content, &mut heading) {
                 ("HOOKS:", Some(heading)) => _ = heading.hooks.get_or_insert(line.end()),
@@ -61,7 +61,7 @@ impl<'t> DryRuns<'t> {
         runs
     }
 
-    pub fn is_helms_own(&self, line: Line) -> bool {
+    pub fn is_helms_own(&self, line: PastedLine) -> bool {
         let next = self.helms_own.partition_point(|range| range.end <= line.offset);
         self.helms_own.get(next).is_some_and(|range| range.contains(&line.offset))
     }

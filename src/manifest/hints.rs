@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use super::fault::Fault;
+use super::fault::ReadError;
 use super::piece::Piece;
 use super::split::is_blank;
 use crate::base::source::lines;
 use crate::diagnostic::Code;
 
 /// A better account than the parser's of why `piece`, of the file `file_name`, could not be read.
-pub fn diagnose(piece: Piece, file_name: &str) -> Option<Fault> {
+pub fn diagnose(piece: Piece, file_name: &str) -> Option<ReadError> {
     let content = || lines(piece.text).filter(|(_, line)| !is_blank(line));
     let find = |test: &dyn Fn(&str) -> bool| content().find(|(_, line)| test(line)).map(|(offset, _)| offset);
     let starting = |start: &str| find(&|line| line.trim_start().starts_with(start));
     let has_key = |key: &str| find(&|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':'))).is_some();
-    let fault = |code, offset, message: &str| Some(Fault::new(code, piece.rest_of_line(offset), message));
+    let fault = |code, offset, message: &str| Some(ReadError::new(code, piece.rest_of_line(offset), message));
 
     if let Some(offset) = find(&is_conflict_marker) {
         return fault(Code::Syntax, offset, "This is a merge conflict marker. Keep one side, and remove the markers.");

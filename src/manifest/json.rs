@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::fault::Fault;
-use super::node::{Node, Style, Value};
+use super::fault::ReadError;
+use super::node::{Style, YamlNode, YamlValue};
 use super::piece::Piece;
-use super::tree::{Builder, Collection};
+use super::tree::{Collection, TreeBuilder};
 
 /// Reads `text` as exactly one JSON value, or says why it is not one.
-pub fn parse_json(text: &str) -> Result<Node<'_>, String> {
+pub fn parse_json(text: &str) -> Result<YamlNode<'_>, String> {
     let mut aliased = 0;
-    let mut builder = Builder::new(&mut aliased, None);
+    let mut builder = TreeBuilder::new(&mut aliased, None);
     let rest = parse(Piece::whole(text), &mut builder).map_err(|fault| fault.message)?;
     match builder.root {
         Some(root) if rest.text.is_empty() => Ok(root),
@@ -19,8 +19,8 @@ pub fn parse_json(text: &str) -> Result<Node<'_>, String> {
 }
 
 /// Reads the value at the start of `piece`, and returns what follows it.
-pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault> {
-    let mut cursor = Cursor { piece, at: 0 };
+pub fn parse<'t>(piece: Piece<'t>, builder: &mut TreeBuilder<'t, '_>) -> Result<Piece<'t>, ReadError> {
+    let mut cursor = JsonCursor { piece, at: 0 };
     cursor.value(builder)?;
     cursor.peek();
     Ok(piece.slice(cursor.at..piece.text.len()))
@@ -31,12 +31,12 @@ pub fn is_meant(text: &str) -> bool {
     text.trim_ascii_start().strip_prefix('{').is_some_and(|rest| rest.trim_ascii_start().starts_with('"'))
 }
 
-struct Cursor<'t> {
+struct JsonCursor<'t> {
     piece: Piece<'t>,
     at: usize,
 }
 
-impl<'t> Cursor<'t> {
+impl<'t> JsonCursor<'t> {
     fn byte(&self) -> Option<u8> {
         self.piece.text.as_bytes().get(self.at).copied()
     }
@@ -57,37 +57,37 @@ impl<'t> Cursor<'t> {
         found
     }
 
-    fn expect(&mut self, text: &str) -> Result<(), Fault> {
+    fn expect(&mut self, text: &str) -> Result<(), ReadError> {
         self.peek();
         if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
-    fn expected(&self, what: &str) -> Fault {
+    fn expected(&self, what: &str) -> ReadError {
         let message = match self.byte() {
             None => format!("The JSON ends where it needs {what}."),
             Some(_) => format!("The JSON has something else where it needs {what}."),
         };
-        Fault::syntax(self.piece.rest_of_line(self.at), message)
+        ReadError::syntax(self.piece.rest_of_line(self.at), message)
     }
 
     /// Recursion ends at the builder's limit on nesting.
-    fn value(&mut self, builder: &mut Builder<'t, '_>) -> Result<(), Fault> {
+    fn value(&mut self, builder: &mut TreeBuilder<'t, '_>) -> Result<(), ReadError> {
         let first = self.peek();
         let start = self.at;
         let (value, style) = match first {
             Some(b'{') => return self.collection(builder, Collection::Map),
             Some(b'[') => return self.collection(builder, Collection::List),
-            Some(b'"') => (Value::Text(self.string()?), Style::Quoted),
+            Some(b'"') => (YamlValue::Text(self.string()?), Style::Quoted),
             Some(b'-' | b'0'..=b'9') => (self.number().ok_or_else(|| self.expected("a number"))?, Style::Plain),
-            _ if self.eat("true") => (Value::Bool(true), Style::Plain),
-            _ if self.eat("false") => (Value::Bool(false), Style::Plain),
-            _ if self.eat("null") => (Value::Null, Style::Plain),
+            _ if self.eat("true") => (YamlValue::Bool(true), Style::Plain),
+            _ if self.eat("false") => (YamlValue::Bool(false), Style::Plain),
+            _ if self.eat("null") => (YamlValue::Null, Style::Plain),
             _ => return Err(self.expected("a value")),
         };
-        builder.scalar(Node { value, span: self.piece.span(start, self.at), style }, 0)
+        builder.scalar(YamlNode { value, span: self.piece.span(start, self.at), style }, 0)
     }
 
-    fn collection(&mut self, builder: &mut Builder<'t, '_>, collection: Collection) -> Result<(), Fault> {
+    fn collection(&mut self, builder: &mut TreeBuilder<'t, '_>, collection: Collection) -> Result<(), ReadError> {
         let is_map = collection == Collection::Map;
         let closer = if is_map { '}' } else { ']' };
         builder.open(collection, self.piece.span(self.at, self.at + 1), Style::Flow, 0)?;
@@ -119,7 +119,7 @@ impl<'t> Cursor<'t> {
         (self.at > start).then_some(())
     }
 
-    fn number(&mut self) -> Option<Value<'t>> {
+    fn number(&mut self) -> Option<YamlValue<'t>> {
         let start = self.at;
         self.eat("-");
         if !self.eat("0") {
@@ -133,10 +133,10 @@ impl<'t> Cursor<'t> {
             self.digits()?;
         }
         let text = &self.piece.text[start..self.at];
-        text.parse().map(Value::Int).or_else(|_| text.parse().map(Value::Float)).ok()
+        text.parse().map(YamlValue::Int).or_else(|_| text.parse().map(YamlValue::Float)).ok()
     }
 
-    fn string(&mut self) -> Result<Cow<'t, str>, Fault> {
+    fn string(&mut self) -> Result<Cow<'t, str>, ReadError> {
         self.at += 1;
         let mut text = Cow::Borrowed("");
         loop {

@@ -11,21 +11,21 @@ use crate::base::source::Span;
 use crate::base::words;
 
 #[derive(Clone, Debug)]
-pub struct Node<'t> {
-    pub value: Value<'t>,
+pub struct YamlNode<'t> {
+    pub value: YamlValue<'t>,
     pub span: Span,
     pub style: Style,
 }
 
 /// Collections are shared, so that an alias costs nothing until something walks it.
 #[derive(Clone, Debug)]
-pub enum Value<'t> {
+pub enum YamlValue<'t> {
     Null,
     Bool(bool),
     Int(i64),
     Float(f64),
     Text(Cow<'t, str>),
-    List(Rc<[Node<'t>]>),
+    List(Rc<[YamlNode<'t>]>),
     Map(Rc<[Entry<'t>]>),
 }
 
@@ -46,7 +46,7 @@ pub enum Style {
 pub struct Entry<'t> {
     pub key: Cow<'t, str>,
     pub key_span: Span,
-    pub value: Node<'t>,
+    pub value: YamlNode<'t>,
     /// Whether it came in through `<<`, and so is written elsewhere.
     pub merged: bool,
 }
@@ -62,23 +62,23 @@ impl<'t> Entry<'t> {
     }
 
     /// An entry that is written nowhere.
-    pub fn new(key: &'t str, value: Node<'t>) -> Self {
+    pub fn new(key: &'t str, value: YamlNode<'t>) -> Self {
         Self { key: key.into(), key_span: Span::default(), value, merged: false }
     }
 }
 
-impl<'t> Node<'t> {
+impl<'t> YamlNode<'t> {
     /// A value that is written nowhere.
-    pub fn new(value: Value<'t>) -> Self {
+    pub fn new(value: YamlValue<'t>) -> Self {
         Self { value, span: Span::default(), style: Style::Flow }
     }
 
     pub fn entries(&self) -> &[Entry<'t>] {
-        if let Value::Map(entries) = &self.value { entries } else { &[] }
+        if let YamlValue::Map(entries) = &self.value { entries } else { &[] }
     }
 
-    pub fn items(&self) -> &[Node<'t>] {
-        if let Value::List(items) = &self.value { items } else { &[] }
+    pub fn items(&self) -> &[YamlNode<'t>] {
+        if let YamlValue::List(items) = &self.value { items } else { &[] }
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry<'t>> {
@@ -86,24 +86,24 @@ impl<'t> Node<'t> {
     }
 
     pub fn text(&self) -> Option<&str> {
-        if let Value::Text(text) = &self.value { Some(text) } else { None }
+        if let YamlValue::Text(text) = &self.value { Some(text) } else { None }
     }
 
     /// A whole float passes as an integer, because it becomes one on its way through JSON.
     pub fn int(&self) -> Option<i64> {
         match self.value {
-            Value::Int(int) => Some(int),
-            Value::Float(float) if float.fract() == 0.0 && float.abs() < i64::MAX as f64 => Some(float as i64),
+            YamlValue::Int(int) => Some(int),
+            YamlValue::Float(float) if float.fract() == 0.0 && float.abs() < i64::MAX as f64 => Some(float as i64),
             _ => None,
         }
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self.value, Value::Null)
+        matches!(self.value, YamlValue::Null)
     }
 
     pub fn is_collection(&self) -> bool {
-        matches!(self.value, Value::List(_) | Value::Map(_))
+        matches!(self.value, YamlValue::List(_) | YamlValue::Map(_))
     }
 
     /// Whether it is an unquoted text that has swallowed the lines below it, as one does that lacks its colon.
@@ -115,22 +115,22 @@ impl<'t> Node<'t> {
     /// The value, as an error message would name it.
     pub fn describe(&self) -> String {
         match &self.value {
-            Value::Null => "empty".to_owned(),
-            Value::Bool(flag) => format!("the boolean `{flag}`"),
-            Value::Int(int) => format!("the number {int}"),
-            Value::Float(float) if float.abs() >= i64::MAX as f64 => "a number beyond 64 bits".to_owned(),
-            Value::Float(_) => "a decimal number".to_owned(),
-            Value::Text(text) => format!("the text {}", words::code(text)),
-            Value::List(_) => "a list".to_owned(),
-            Value::Map(_) => "a map".to_owned(),
+            YamlValue::Null => "empty".to_owned(),
+            YamlValue::Bool(flag) => format!("the boolean `{flag}`"),
+            YamlValue::Int(int) => format!("the number {int}"),
+            YamlValue::Float(float) if float.abs() >= i64::MAX as f64 => "a number beyond 64 bits".to_owned(),
+            YamlValue::Float(_) => "a decimal number".to_owned(),
+            YamlValue::Text(text) => format!("the text {}", words::code(text)),
+            YamlValue::List(_) => "a list".to_owned(),
+            YamlValue::Map(_) => "a map".to_owned(),
         }
     }
 
     /// The same without the value itself, for one that allocsim does not read.
     pub fn describe_type(&self) -> String {
         match &self.value {
-            Value::Int(_) => "a number".to_owned(),
-            Value::Text(_) => "text".to_owned(),
+            YamlValue::Int(_) => "a number".to_owned(),
+            YamlValue::Text(_) => "text".to_owned(),
             _ => self.describe(),
         }
     }
@@ -146,13 +146,13 @@ impl<'t> Node<'t> {
             hasher.finish()
         }
         match &self.value {
-            Value::Null => 0,
-            Value::Bool(flag) => hash(flag),
-            Value::Int(int) => hash(int),
-            Value::Float(float) => hash(self.int().unwrap_or(float.to_bits() as i64)),
-            Value::Text(text) => hash(text),
-            Value::List(items) => items.iter().fold(0, |earlier, item| hash((earlier, item.digest()))),
-            Value::Map(entries) => entries.iter().fold(0, |others, entry| match entry.value.digest() {
+            YamlValue::Null => 0,
+            YamlValue::Bool(flag) => hash(flag),
+            YamlValue::Int(int) => hash(int),
+            YamlValue::Float(float) => hash(self.int().unwrap_or(float.to_bits() as i64)),
+            YamlValue::Text(text) => hash(text),
+            YamlValue::List(items) => items.iter().fold(0, |earlier, item| hash((earlier, item.digest()))),
+            YamlValue::Map(entries) => entries.iter().fold(0, |others, entry| match entry.value.digest() {
                 0 => others,
                 value => others.wrapping_add(hash((hash(&entry.key), value))),
             }),
@@ -161,21 +161,21 @@ impl<'t> Node<'t> {
 }
 
 /// For many look-ups in one map.
-pub fn by_key<'n, 't>(entries: &'n [Entry<'t>]) -> FxHashMap<&'n str, &'n Node<'t>> {
+pub fn by_key<'n, 't>(entries: &'n [Entry<'t>]) -> FxHashMap<&'n str, &'n YamlNode<'t>> {
     entries.iter().map(|entry| (&*entry.key, &entry.value)).collect()
 }
 
 /// As kubectl sends it, so a whole float is an integer.
-impl Serialize for Node<'_> {
+impl Serialize for YamlNode<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.value {
-            Value::Null => serializer.serialize_unit(),
-            Value::Bool(flag) => flag.serialize(serializer),
-            Value::Float(float) if self.int().is_none() => float.serialize(serializer),
-            Value::Int(_) | Value::Float(_) => self.int().serialize(serializer),
-            Value::Text(text) => text.serialize(serializer),
-            Value::List(items) => serializer.collect_seq(items.iter()),
-            Value::Map(entries) => serializer.collect_map(entries.iter().map(|entry| (&entry.key, &entry.value))),
+            YamlValue::Null => serializer.serialize_unit(),
+            YamlValue::Bool(flag) => flag.serialize(serializer),
+            YamlValue::Float(float) if self.int().is_none() => float.serialize(serializer),
+            YamlValue::Int(_) | YamlValue::Float(_) => self.int().serialize(serializer),
+            YamlValue::Text(text) => text.serialize(serializer),
+            YamlValue::List(items) => serializer.collect_seq(items.iter()),
+            YamlValue::Map(entries) => serializer.collect_map(entries.iter().map(|entry| (&entry.key, &entry.value))),
         }
     }
 }

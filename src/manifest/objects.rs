@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::field::Field;
 use super::hints;
-use super::node::{Entry, Node, Value};
-use super::overrides::{self, Override};
+use super::node::{Entry, YamlNode, YamlValue};
+use super::overrides::{self, OverriddenKey};
 use super::tree::ItemSink;
 use crate::base::source::{Identity, Source};
 use crate::base::words;
@@ -110,7 +110,7 @@ impl<'t, T> ItemSink<'t> for Objects<'_, T> {
         self.is_holding = false;
     }
 
-    fn take_item(&mut self, item: Node<'t>, overrides: &mut Vec<Override>) -> Option<Node<'t>> {
+    fn take_item(&mut self, item: YamlNode<'t>, overrides: &mut Vec<OverriddenKey>) -> Option<YamlNode<'t>> {
         let is_known = |key, inherited: &str| !inherited.is_empty() || text_of(item.entries(), key).is_some();
         self.is_holding |= !(is_known("kind", &self.list.kind) && is_known("apiVersion", &self.list.api_version));
         if self.is_holding {
@@ -127,8 +127,8 @@ impl<'r, T> Objects<'r, T> {
     }
 
     /// To kubectl, whatever has `items` is a List.
-    pub fn root(&mut self, root: &Node, overrides: &[Override]) {
-        let is_list = |items: &&Entry| matches!(items.value.value, Value::List(_) | Value::Null);
+    pub fn root(&mut self, root: &YamlNode, overrides: &[OverriddenKey]) {
+        let is_list = |items: &&Entry| matches!(items.value.value, YamlValue::List(_) | YamlValue::Null);
         let Some(items) = root.entry("items").filter(is_list) else { return self.object(root, false, overrides) };
         self.list = ListType::of(root.entries());
         for item in items.value.items() {
@@ -139,7 +139,7 @@ impl<'r, T> Objects<'r, T> {
         overrides::report(&owner, overrides, &mut self.batch.findings);
     }
 
-    fn object(&mut self, node: &Node, in_list: bool, overrides: &[Override]) {
+    fn object(&mut self, node: &YamlNode, in_list: bool, overrides: &[OverriddenKey]) {
         if self.batch.is_full() {
             return;
         }
@@ -151,7 +151,7 @@ impl<'r, T> Objects<'r, T> {
         let owner = self.identify(node, &kind);
         let root = Field::root(&owner, node);
         overrides::report(&owner, overrides, &mut self.batch.findings);
-        if !matches!(node.value, Value::Map(_)) {
+        if !matches!(node.value, YamlValue::Map(_)) {
             let message =
                 format!("kubectl needs an object with `apiVersion` and `kind`, but this is {}.", node.describe_type());
             self.batch.refuse(root.error(Code::NotAManifest, message));
@@ -167,7 +167,7 @@ impl<'r, T> Objects<'r, T> {
         }
     }
 
-    fn identify(&self, node: &Node, kind: &str) -> Arc<Identity> {
+    fn identify(&self, node: &YamlNode, kind: &str) -> Arc<Identity> {
         let metadata = node.entry("metadata").map_or(&[][..], |metadata| metadata.value.entries());
         let heading = metadata.iter().find(|entry| entry.key == "name").or_else(|| node.entry("kind"));
         let name = text_of(metadata, "name").or_else(|| text_of(metadata, "generateName"));

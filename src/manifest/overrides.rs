@@ -7,7 +7,7 @@ use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings};
 
 #[derive(Debug)]
-pub struct Override {
+pub struct OverriddenKey {
     pub key: String,
     pub path: String,
     pub earlier: Span,
@@ -15,15 +15,15 @@ pub struct Override {
     pub by_merge: bool,
 }
 
-impl Override {
+impl OverriddenKey {
     fn repeats_top_level_key(&self) -> bool {
         self.key == self.path && !self.by_merge
     }
 }
 
-pub fn report(owner: &Arc<Identity>, overrides: &[Override], findings: &mut Findings) {
-    let site = |replaced: &Override, span| Site { owner: owner.clone(), span, path: replaced.path.clone() };
-    let earlier_line = |replaced: &Override| owner.source.locate(replaced.earlier).line;
+pub fn report(owner: &Arc<Identity>, overrides: &[OverriddenKey], findings: &mut Findings) {
+    let site = |replaced: &OverriddenKey, span| Site { owner: owner.clone(), span, path: replaced.path.clone() };
+    let earlier_line = |replaced: &OverriddenKey| owner.source.locate(replaced.earlier).line;
     let top_level = || overrides.iter().filter(|replaced| replaced.repeats_top_level_key());
     let is_two_objects = top_level().any(|replaced| replaced.key == "kind");
     if is_two_objects && let Some(first) = top_level().next() {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::node::{Entry, Node, Style, Value};
+use super::node::{Entry, Style, YamlNode, YamlValue};
 use crate::base::source::Span;
 
 /// The nodes in order, as numbers of varying length. A text that stands in the file as it is has only its place here.
@@ -27,14 +27,14 @@ const MAP: u64 = 7;
 
 impl Packed {
     /// `source` is the text of the file that `root` was read from.
-    pub fn new(root: &Node, source: &str) -> Self {
+    pub fn new(root: &YamlNode, source: &str) -> Self {
         let mut packer = Packer { source, numbers: Vec::with_capacity(1024), texts: String::new(), offset: 0 };
         packer.node(root);
         Self { numbers: packer.numbers.as_slice().into(), texts: packer.texts.into() }
     }
 
     /// `source` is the one that it was packed with.
-    pub fn unpack<'t>(&'t self, source: &'t str) -> Node<'t> {
+    pub fn unpack<'t>(&'t self, source: &'t str) -> YamlNode<'t> {
         Unpacker { source, numbers: &self.numbers, texts: &self.texts, offset: 0 }.node()
     }
 }
@@ -77,36 +77,36 @@ impl Packer<'_> {
         }
     }
 
-    fn head(&mut self, node: &Node, tag: u64) {
+    fn head(&mut self, node: &YamlNode, tag: u64) {
         let style = STYLES.iter().position(|&style| style == node.style).unwrap_or_default();
         self.number((style as u64) << 3 | tag);
         self.span(node.span);
     }
 
-    fn node(&mut self, node: &Node) {
+    fn node(&mut self, node: &YamlNode) {
         match &node.value {
-            Value::Null => self.head(node, NULL),
-            Value::Bool(flag) => self.head(node, if *flag { TRUE } else { FALSE }),
-            Value::Int(int) => {
+            YamlValue::Null => self.head(node, NULL),
+            YamlValue::Bool(flag) => self.head(node, if *flag { TRUE } else { FALSE }),
+            YamlValue::Int(int) => {
                 self.head(node, INT);
                 self.number(int.cast_unsigned());
             }
-            Value::Float(float) => {
+            YamlValue::Float(float) => {
                 self.head(node, FLOAT);
                 self.number(float.to_bits());
             }
-            Value::Text(text) => {
+            YamlValue::Text(text) => {
                 self.head(node, TEXT);
                 self.text(text);
             }
-            Value::List(items) => {
+            YamlValue::List(items) => {
                 self.head(node, LIST);
                 self.number(items.len() as u64);
                 for item in items.iter() {
                     self.node(item);
                 }
             }
-            Value::Map(entries) => {
+            YamlValue::Map(entries) => {
                 self.head(node, MAP);
                 self.number(entries.len() as u64);
                 for entry in entries.iter() {
@@ -163,20 +163,20 @@ impl<'t> Unpacker<'t> {
         Entry { key: self.text(), key_span: self.span(), merged: self.number() == 1, value: self.node() }
     }
 
-    fn node(&mut self) -> Node<'t> {
+    fn node(&mut self) -> YamlNode<'t> {
         let head = self.number();
         let span = self.span();
         let value = match head & 7 {
-            FALSE => Value::Bool(false),
-            TRUE => Value::Bool(true),
-            INT => Value::Int(self.number().cast_signed()),
-            FLOAT => Value::Float(f64::from_bits(self.number())),
-            TEXT => Value::Text(self.text()),
-            LIST => Value::List((0..self.number()).map(|_| self.node()).collect()),
-            MAP => Value::Map((0..self.number()).map(|_| self.entry()).collect()),
-            _ => Value::Null,
+            FALSE => YamlValue::Bool(false),
+            TRUE => YamlValue::Bool(true),
+            INT => YamlValue::Int(self.number().cast_signed()),
+            FLOAT => YamlValue::Float(f64::from_bits(self.number())),
+            TEXT => YamlValue::Text(self.text()),
+            LIST => YamlValue::List((0..self.number()).map(|_| self.node()).collect()),
+            MAP => YamlValue::Map((0..self.number()).map(|_| self.entry()).collect()),
+            _ => YamlValue::Null,
         };
-        Node { value, span, style: STYLES.get((head >> 3) as usize).copied().unwrap_or(Style::Plain) }
+        YamlNode { value, span, style: STYLES.get((head >> 3) as usize).copied().unwrap_or(Style::Plain) }
     }
 }
 

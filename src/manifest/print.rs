@@ -1,7 +1,7 @@
 //! A whole tree as a YAML document that kubectl reads back the same, laid out much as its author had it.
 
 use super::emit::Syntax;
-use super::node::{Node, Style, Value};
+use super::node::{Style, YamlNode, YamlValue};
 use super::scalar::resolve;
 use crate::base::json;
 
@@ -11,7 +11,7 @@ const FLOW_BYTES: usize = 80;
 const KEY_BYTES: usize = 1000;
 
 /// `source` is the text that `root` was read from.
-pub fn print(root: &Node, source: &str) -> String {
+pub fn print(root: &YamlNode, source: &str) -> String {
     let mut printer = Printer { source, text: String::new() };
     match printer.on_one_line(root) {
         Some(line) if root.entries().is_empty() => printer.text = line + "\n",
@@ -27,7 +27,7 @@ struct Printer<'s> {
 
 impl Printer<'_> {
     /// The first line goes on from where the text ends, and the others start with `margin`.
-    fn block(&mut self, node: &Node, margin: &str) {
+    fn block(&mut self, node: &YamlNode, margin: &str) {
         let deeper = format!("{margin}  ");
         for (index, entry) in node.entries().iter().enumerate() {
             let start = if index == 0 { "" } else { margin };
@@ -54,7 +54,7 @@ impl Printer<'_> {
         }
     }
 
-    fn on_one_line(&self, node: &Node) -> Option<String> {
+    fn on_one_line(&self, node: &YamlNode) -> Option<String> {
         if !node.is_collection() {
             return Some(self.scalar(node));
         }
@@ -65,10 +65,10 @@ impl Printer<'_> {
     }
 
     /// None as soon as the line is too long.
-    fn flow(&self, node: &Node, line: &mut String) -> Option<()> {
+    fn flow(&self, node: &YamlNode, line: &mut String) -> Option<()> {
         let comma = |index| if index == 0 { "" } else { ", " };
         match &node.value {
-            Value::Map(entries) => {
+            YamlValue::Map(entries) => {
                 line.push('{');
                 for (index, entry) in entries.iter().enumerate() {
                     line.extend([comma(index), &Syntax::Yaml.scalar(&entry.key), ": "]);
@@ -76,7 +76,7 @@ impl Printer<'_> {
                 }
                 line.push('}');
             }
-            Value::List(items) => {
+            YamlValue::List(items) => {
                 line.push('[');
                 for (index, item) in items.iter().enumerate() {
                     line.push_str(comma(index));
@@ -89,15 +89,15 @@ impl Printer<'_> {
         (line.len() <= FLOW_BYTES).then_some(())
     }
 
-    fn scalar(&self, node: &Node) -> String {
+    fn scalar(&self, node: &YamlNode) -> String {
         let written = self.source.get(node.span.range()).unwrap_or_default();
         let is_as_written =
-            || resolve(written).is_some_and(|value| Node::new(value).fingerprint() == node.fingerprint());
+            || resolve(written).is_some_and(|value| YamlNode::new(value).fingerprint() == node.fingerprint());
         match &node.value {
-            Value::Text(text) if can_be_bare(text, node.style) => text.to_string(),
-            Value::Text(text) => Syntax::Yaml.scalar(text),
+            YamlValue::Text(text) if can_be_bare(text, node.style) => text.to_string(),
+            YamlValue::Text(text) => Syntax::Yaml.scalar(text),
             // `1.0` is a release, and `010` is worth a warning.
-            Value::Int(_) | Value::Float(_) if is_as_written() => written.to_owned(),
+            YamlValue::Int(_) | YamlValue::Float(_) if is_as_written() => written.to_owned(),
             _ => json::to_string(node),
         }
     }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::fault::Fault;
+use super::fault::ReadError;
 use super::objects::{Batch, Convert, Objects};
 use super::piece::{Piece, Replacement, Rewritten};
 use super::repair::repair;
-use super::split::{Part, split};
+use super::split::{StreamPart, split};
 use super::sublists::Sublist;
-use super::tree::Builder;
+use super::tree::TreeBuilder;
 use super::wrappers::Wrapper;
 use super::{hints, json, typography, yaml};
 use crate::base::source::{Site, Source, Span};
@@ -78,7 +78,7 @@ fn is_refused_for_debris<T>(source: &Source, batch: &Batch<T>) -> bool {
 }
 
 /// Reads the document at the start of a piece into a builder, and returns the text that follows it.
-type Parse = for<'t> fn(Piece<'t>, &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault>;
+type Parse = for<'t> fn(Piece<'t>, &mut TreeBuilder<'t, '_>) -> Result<Piece<'t>, ReadError>;
 
 pub(super) struct Reader<'r, T> {
     source: &'r Arc<Source>,
@@ -94,7 +94,7 @@ impl<'r, T> Reader<'r, T> {
     }
 
     /// What `parts` give, whatever stands before them. None if they draw on a limit that all of the file shares.
-    pub fn parts_alone(source: &'r Arc<Source>, convert: Convert<'r, T>, parts: &[Part]) -> Option<Batch<T>> {
+    pub fn parts_alone(source: &'r Arc<Source>, convert: Convert<'r, T>, parts: &[StreamPart]) -> Option<Batch<T>> {
         let used_up = (limits::ALIASED_VALUES, limits::RESPELT_BYTES);
         let mut reader = Self { aliased_values: used_up.0, respelt_bytes: used_up.1, ..Self::new(source, convert) };
         parts.iter().for_each(|&part| reader.part(part));
@@ -106,9 +106,9 @@ impl<'r, T> Reader<'r, T> {
         let text = sublist.text()?;
         let parse: Parse = if sublist.is_json { json::parse } else { yaml::parse };
         let (mut objects, mut aliased) = (Objects::new(source, convert), limits::ALIASED_VALUES);
-        let mut builder = Builder::new(&mut aliased, Some(&mut objects));
+        let mut builder = TreeBuilder::new(&mut aliased, Some(&mut objects));
         parse(text.piece(), &mut builder).ok().filter(|rest| rest.text.is_empty())?;
-        let Builder { root, overrides, .. } = builder;
+        let TreeBuilder { root, overrides, .. } = builder;
         let root = root.filter(|root| sublist.is_confirmed_by(root))?;
         if sublist.is_last() {
             objects.root(&root, &overrides);
@@ -116,13 +116,13 @@ impl<'r, T> Reader<'r, T> {
         Some(objects.batch)
     }
 
-    pub fn part(&mut self, part: Part) {
+    pub fn part(&mut self, part: StreamPart) {
         if self.batch.is_full() {
             return;
         }
         let site = |line: Piece| Site::loose(self.source, line.span(0, line.text.len()));
         match part {
-            Part::Document(piece) => {
+            StreamPart::Document(piece) => {
                 if let Err(fault) = self.json_then_yaml(piece) {
                     self.batch.refuse(Diagnostic::new(
                         fault.code,
@@ -131,7 +131,7 @@ impl<'r, T> Reader<'r, T> {
                     ));
                 }
             }
-            Part::BadSeparator(line) => {
+            StreamPart::BadSeparator(line) => {
                 let site = site(line);
                 let error = Diagnostic::new(Code::BadSeparator, &site, "Only a comment may follow `---`.".to_owned());
                 let rest = line.text.trim_start_matches(['\u{feff}', '-', ' ']);
@@ -140,7 +140,7 @@ impl<'r, T> Reader<'r, T> {
                 let title = "Put `---` on its own line".to_owned();
                 self.batch.refuse(error.with_fix(title, &site, dashes, mended.to_owned()));
             }
-            Part::Dropped(line) => {
+            StreamPart::Dropped(line) => {
                 let message = "kubectl drops this without a word, because it follows a `...` line.";
                 self.batch.findings.add(Code::DroppedText, &site(line), message);
             }
@@ -148,7 +148,7 @@ impl<'r, T> Reader<'r, T> {
     }
 
     /// Text that starts with a brace is tried as a run of JSON objects, and what is left of it as YAML.
-    fn json_then_yaml(&mut self, mut piece: Piece) -> Result<(), Fault> {
+    fn json_then_yaml(&mut self, mut piece: Piece) -> Result<(), ReadError> {
         let mut json_fault = None;
         while json_fault.is_none() && piece.text.trim_ascii_start().starts_with('{') {
             if self.batch.is_full() {
@@ -172,7 +172,7 @@ impl<'r, T> Reader<'r, T> {
     }
 
     /// Our parser is stricter than kubectl's in a few places. Each is respelt in a copy, for another try.
-    fn yaml(&mut self, piece: Piece) -> Result<(), Fault> {
+    fn yaml(&mut self, piece: Piece) -> Result<(), ReadError> {
         let Err(mut fault) = self.document(piece, yaml::parse) else { return Ok(()) };
         let mut respellings: Vec<Replacement> = Vec::new();
         let mut next = fault.respelling.take();
@@ -182,7 +182,7 @@ impl<'r, T> Reader<'r, T> {
             }
             self.respelt_bytes += piece.text.len();
             if self.respelt_bytes > limits::RESPELT_BYTES {
-                return Err(Fault { code: Code::Limit, message: format!("{} {TOO_MANY}", fault.message), ..fault });
+                return Err(ReadError { code: Code::Limit, message: format!("{} {TOO_MANY}", fault.message), ..fault });
             }
             respellings.push(respelling);
             let copy = Rewritten::new(piece, respellings.iter().cloned());
@@ -199,11 +199,11 @@ impl<'r, T> Reader<'r, T> {
     }
 
     /// A fault anywhere in the document discards all of it, even List items that were already converted.
-    fn document<'t>(&mut self, piece: Piece<'t>, parse: Parse) -> Result<Piece<'t>, Fault> {
+    fn document<'t>(&mut self, piece: Piece<'t>, parse: Parse) -> Result<Piece<'t>, ReadError> {
         let mut objects = Objects::new(self.source, &mut *self.convert);
-        let mut builder = Builder::new(&mut self.aliased_values, Some(&mut objects));
+        let mut builder = TreeBuilder::new(&mut self.aliased_values, Some(&mut objects));
         let rest = parse(piece, &mut builder)?;
-        let Builder { root, overrides, .. } = builder;
+        let TreeBuilder { root, overrides, .. } = builder;
         if let Some(root) = root.filter(|root| !root.is_null()) {
             let own = piece.slice(0..piece.text.len() - rest.text.len());
             if root.entry("kind").is_none()

@@ -1,19 +1,19 @@
 //! Follows a schema down an object, and says at each place whether allocsim reads the value there.
 
-use super::shape::{Keys, Role, Shape};
+use super::shape::{FieldRole, Keys, Shape};
 use crate::base::words;
 
 #[derive(Clone, Copy)]
 pub struct Reading {
     pub shape: Shape,
-    pub role: Role,
+    pub role: FieldRole,
 }
 
 impl Reading {
-    pub const UNREAD: Self = Self { shape: Shape::Any, role: Role::Unread };
+    pub const UNREAD: Self = Self { shape: Shape::Any, role: FieldRole::Unread };
 
     pub fn of(shape: Shape) -> Self {
-        Self { shape, role: Role::Read }
+        Self { shape, role: FieldRole::Read }
     }
 
     /// The place under `key`, in a map.
@@ -26,7 +26,7 @@ impl Reading {
             (_, Some(prop)) => {
                 let is_unchecked = matches!(prop.shape, Shape::Any | Shape::Map(Shape::Any));
                 let inner = self.member(*if is_unchecked { prop.offered } else { prop.shape });
-                if matches!(prop.role, Role::Read) || !self.role.is_read() {
+                if matches!(prop.role, FieldRole::Read) || !self.role.is_read() {
                     inner
                 } else {
                     Self { role: prop.role, ..inner }
@@ -46,7 +46,7 @@ impl Reading {
     }
 
     fn member(self, shape: Shape) -> Self {
-        Self { role: if self.role.is_read() { Role::Read } else { Role::Opaque }, ..Self::of(shape) }
+        Self { role: if self.role.is_read() { FieldRole::Read } else { FieldRole::Opaque }, ..Self::of(shape) }
     }
 
     /// Whether a text or a number that stands here is read.

@@ -9,7 +9,7 @@ use super::helm::DryRuns;
 use super::piece::{Piece, Replacement, Rewritten};
 use super::split::is_blank;
 use super::typography::{self, INVISIBLE, NON_BREAKING};
-use super::wrappers::{Line, Wrapper};
+use super::wrappers::{PastedLine, Wrapper};
 use crate::base::source::{Site, Source, Span};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -24,7 +24,7 @@ pub struct Repair<'t> {
 
 /// Lines without a wrapper among them.
 #[derive(Default)]
-struct Block {
+struct PastedLines {
     range: Range<usize>,
     /// The indentation of its outermost manifest. Without one, it is prose or the output of some other command.
     margin: Option<usize>,
@@ -51,12 +51,12 @@ pub fn repair<'t>(source: &'t Arc<Source>, paste: Piece<'t>) -> Option<Repair<'t
     (!repair.streams.is_empty() && !repair.findings.is_empty()).then_some(repair)
 }
 
-fn blocks(text: &str, helm: &DryRuns) -> Vec<Block> {
+fn blocks(text: &str, helm: &DryRuns) -> Vec<PastedLines> {
     let mut blocks = Vec::new();
-    let mut block = Block::default();
+    let mut block = PastedLines::default();
     let mut delimiter = None;
     let mut is_fenced = false;
-    for line in Line::all(text) {
+    for line in PastedLine::all(text) {
         // A script or a README inside a manifest is indented further.
         let is_at_margin = block.margin.is_none_or(|margin| line.indent() <= margin);
         let wrapper = if is_at_margin { Wrapper::recognise(line.content) } else { None };
@@ -80,7 +80,7 @@ fn blocks(text: &str, helm: &DryRuns) -> Vec<Block> {
             _ => {}
         }
         blocks.push(block);
-        block = Block { range: line.end()..line.end(), margin: None };
+        block = PastedLines { range: line.end()..line.end(), margin: None };
     }
     blocks.push(block);
     blocks
@@ -89,9 +89,9 @@ fn blocks(text: &str, helm: &DryRuns) -> Vec<Block> {
 /// Whether `below` is the rest of a manifest at `margin`. The line above it is then no wrapper, whatever it looks like.
 fn continues_manifest(below: &str, margin: usize) -> bool {
     const NEAR: usize = 200;
-    let is_wrapper = |line: &Line| line.indent() <= margin && Wrapper::recognise(line.content).is_some();
+    let is_wrapper = |line: &PastedLine| line.indent() <= margin && Wrapper::recognise(line.content).is_some();
     let lines = || {
-        Line::all(below)
+        PastedLine::all(below)
             .take(NEAR)
             .take_while(|line| !line.is_separator())
             .filter(|line| !is_blank(line.content) && !is_wrapper(line))
@@ -100,14 +100,14 @@ fn continues_manifest(below: &str, margin: usize) -> bool {
     let is_part = first.indent() > margin
         || first.content.starts_with("- ")
         || ["metadata", "spec", "status", "data", "items"].iter().any(|key| first.has_key(key));
-    let own_lines = || Line::all(below).take_while(|line| !line.is_separator() && !is_wrapper(line));
+    let own_lines = || PastedLine::all(below).take_while(|line| !line.is_separator() && !is_wrapper(line));
     let outermost = || own_lines().filter(|line| !is_blank(line.content)).min_set_by_key(|line| line.indent());
     is_part && !outermost().iter().any(|line| line.starts_manifest())
 }
 
 /// The first of two keys at the margin that only an object has together. An example in Helm's notes is indented.
-fn object_in(text: &str) -> Option<Line<'_>> {
-    let find = |key| Line::all(text).find(|line| line.indent() == 0 && line.has_key(key));
+fn object_in(text: &str) -> Option<PastedLine<'_>> {
+    let find = |key| PastedLine::all(text).find(|line| line.indent() == 0 && line.has_key(key));
     [["apiVersion", "kind"], ["metadata", "spec"]].into_iter().find_map(|[first, second]| find(second).and(find(first)))
 }
 
@@ -130,7 +130,7 @@ impl<'t> Repair<'t> {
         }
     }
 
-    fn note_namespace(&mut self, paste: Piece, line: Line) {
+    fn note_namespace(&mut self, paste: Piece, line: PastedLine) {
         let namespace = line.content.split_once(':').unwrap_or_default().1.trim();
         if namespace != "default" {
             let message = format!(
@@ -142,8 +142,8 @@ impl<'t> Repair<'t> {
     }
 
     /// Notes a change to all of `stream`, at the first line that `needs` it. Says whether there is one.
-    fn note_first(&mut self, stream: Piece, needs: impl Fn(Line) -> bool, how: &str) -> bool {
-        let Some(line) = Line::all(stream.text).find(|&line| needs(line)) else { return false };
+    fn note_first(&mut self, stream: Piece, needs: impl Fn(PastedLine) -> bool, how: &str) -> bool {
+        let Some(line) = PastedLine::all(stream.text).find(|&line| needs(line)) else { return false };
         let span = stream.rest_of_line(line.offset);
         let line = words::number(self.source.locate(span).line as usize);
         self.note(Code::Repaired, span, format!("The YAML at line {line} was read {how}."));
@@ -151,10 +151,10 @@ impl<'t> Repair<'t> {
     }
 
     fn clean(&mut self, stream: Piece<'t>) {
-        let content = || Line::all(stream.text).filter(|line| !is_blank(line.content) && !line.is_separator());
+        let content = || PastedLine::all(stream.text).filter(|line| !is_blank(line.content) && !line.is_separator());
         let is_quoted = content().all(|line| !line.quoting.is_empty());
-        let margin = content().map(Line::indent).min().unwrap_or(0);
-        let prefix_of = move |line: Line| {
+        let margin = content().map(PastedLine::indent).min().unwrap_or(0);
+        let prefix_of = move |line: PastedLine| {
             let invisible = line.text.len() - line.text.trim_start_matches(INVISIBLE).len();
             if !is_quoted && !line.quoting.is_empty() {
                 return invisible;
@@ -162,8 +162,8 @@ impl<'t> Repair<'t> {
             invisible + line.quoting.len() + line.indentation.chars().take(margin).map(char::len_utf8).sum::<usize>()
         };
 
-        let mut note = |needs: &dyn Fn(Line) -> bool, how| self.note_first(stream, needs, how);
-        let is_prefixed = |line: Line| !line.text[..prefix_of(line)].trim_start_matches('\u{feff}').is_empty();
+        let mut note = |needs: &dyn Fn(PastedLine) -> bool, how| self.note_first(stream, needs, how);
+        let is_prefixed = |line: PastedLine| !line.text[..prefix_of(line)].trim_start_matches('\u{feff}').is_empty();
         note(&is_prefixed, "without the indentation or marks before its lines");
         let plain_spaces =
             note(&|line| typography::has_stray_space(line.text), "with plain spaces for non-breaking ones");
@@ -176,7 +176,7 @@ impl<'t> Repair<'t> {
             _ if plain_spaces && NON_BREAKING.contains(&c) => Some(" "),
             _ => None,
         };
-        let replacements = Line::all(stream.text).flat_map(|line| {
+        let replacements = PastedLine::all(stream.text).flat_map(|line| {
             let start = line.offset + prefix_of(line);
             let prefix = (start > line.offset).then_some(Replacement { range: line.offset..start, text: "" });
             let characters = stream.text[start..line.end()].char_indices().filter_map(move |(at, c)| {

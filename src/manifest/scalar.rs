@@ -1,18 +1,20 @@
 //! What an unquoted value means to kubectl, which follows neither YAML 1.1 nor 1.2 exactly.
 
-use super::node::Value;
+use super::node::YamlValue;
 
 /// The value of an unquoted scalar, or `None` if it is text.
-pub fn resolve(text: &str) -> Option<Value<'static>> {
+pub fn resolve(text: &str) -> Option<YamlValue<'static>> {
     match text {
-        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(Value::Bool(true)),
+        "" | "~" | "null" | "Null" | "NULL" => Some(YamlValue::Null),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            Some(YamlValue::Bool(true))
+        }
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
-            Some(Value::Bool(false))
+            Some(YamlValue::Bool(false))
         }
         _ if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.')) => None,
-        ".nan" | ".NaN" | ".NAN" => Some(Value::Float(f64::NAN)),
-        _ if matches!(unsigned(text), ".inf" | ".Inf" | ".INF") => Some(Value::Float(f64::INFINITY)),
+        ".nan" | ".NaN" | ".NAN" => Some(YamlValue::Float(f64::NAN)),
+        _ if matches!(unsigned(text), ".inf" | ".Inf" | ".INF") => Some(YamlValue::Float(f64::INFINITY)),
         _ if text.contains('_') && !text.starts_with('.') => number(&text.replace('_', "")),
         _ => number(text),
     }
@@ -22,11 +24,11 @@ fn unsigned(text: &str) -> &str {
     text.strip_prefix(['+', '-']).unwrap_or(text)
 }
 
-fn number(text: &str) -> Option<Value<'static>> {
-    integer(text).or_else(|| text.parse().ok().filter(|float: &f64| float.is_finite()).map(Value::Float))
+fn number(text: &str) -> Option<YamlValue<'static>> {
+    integer(text).or_else(|| text.parse().ok().filter(|float: &f64| float.is_finite()).map(YamlValue::Float))
 }
 
-fn integer(text: &str) -> Option<Value<'static>> {
+fn integer(text: &str) -> Option<YamlValue<'static>> {
     let digits = unsigned(text);
     let (radix, digits) = match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &digits[2..]),
@@ -41,9 +43,9 @@ fn integer(text: &str) -> Option<Value<'static>> {
     }
     let size = u64::from_str_radix(digits, radix).ok()?;
     if text.starts_with('-') {
-        0_i64.checked_sub_unsigned(size).map(Value::Int)
+        0_i64.checked_sub_unsigned(size).map(YamlValue::Int)
     } else {
-        Some(i64::try_from(size).map_or(Value::Float(size as f64), Value::Int))
+        Some(i64::try_from(size).map_or(YamlValue::Float(size as f64), YamlValue::Int))
     }
 }
 

@@ -2,7 +2,7 @@
 //! the Scenario's published types.
 
 use super::field::Field;
-use super::node::Node;
+use super::node::YamlNode;
 use crate::diagnostic::Findings;
 
 #[derive(Clone, Copy, Debug)]
@@ -72,19 +72,19 @@ pub enum Keys {
 
 /// What a field's value means to allocsim. Only a value that it reads is ever printed or shared.
 #[derive(Clone, Copy, Debug)]
-pub enum Role {
+pub enum FieldRole {
     Read,
     /// Only the part that this gives is read.
-    PartlyRead(for<'t> fn(&Node<'t>) -> Option<Node<'t>>),
+    PartlyRead(for<'t> fn(&YamlNode<'t>) -> Option<YamlNode<'t>>),
     /// It is read, and any difference from another's counts too, even in a field that is not read. The function tells
     /// the values that the comparison knows by their meaning, given the keys that lead to them.
-    Compared(fn(&[&str], &Node) -> bool),
+    Compared(fn(&[&str], &YamlNode) -> bool),
     /// That it is there counts, and so do its keys, but not what it says.
     Opaque,
     /// It counts only if its shape refuses it.
     Checked,
     /// As [`Self::Opaque`] where the function holds of it, and otherwise as [`Self::Checked`].
-    OpaqueIf(fn(&Node) -> bool),
+    OpaqueIf(fn(&YamlNode) -> bool),
     Unread,
 }
 
@@ -95,13 +95,13 @@ pub struct Prop {
     /// What the editor follows. It may say more than `shape`, and no verdict depends on it.
     pub offered: &'static Shape,
     pub is_required: bool,
-    pub role: Role,
+    pub role: FieldRole,
     /// What it means, in a sentence.
     pub about: &'static str,
 }
 
 pub const fn optional(key: &'static str, shape: &'static Shape) -> Prop {
-    Prop { key, shape, offered: shape, is_required: false, role: Role::Read, about: "" }
+    Prop { key, shape, offered: shape, is_required: false, role: FieldRole::Read, about: "" }
 }
 
 pub const fn required(key: &'static str, shape: &'static Shape) -> Prop {
@@ -113,7 +113,7 @@ pub const fn unchecked(key: &'static str, offered: &'static Shape) -> Prop {
     optional(key, offered).unchecked()
 }
 
-impl Role {
+impl FieldRole {
     pub fn is_read(self) -> bool {
         matches!(self, Self::Read | Self::PartlyRead(_) | Self::Compared(_))
     }
@@ -126,15 +126,15 @@ impl Prop {
 
     /// For a field that can get an object refused, and plays no other part.
     pub const fn only_checked(self) -> Self {
-        Self { role: Role::Checked, ..self }.about("allocsim checks this field, but does not simulate it.")
+        Self { role: FieldRole::Checked, ..self }.about("allocsim checks this field, but does not simulate it.")
     }
 
-    pub const fn with_role(self, role: Role) -> Self {
+    pub const fn with_role(self, role: FieldRole) -> Self {
         Self { role, ..self }
     }
 
     pub const fn opaque(self) -> Self {
-        self.with_role(Role::Opaque)
+        self.with_role(FieldRole::Opaque)
     }
 
     pub const fn offering(self, offered: &'static Shape) -> Self {

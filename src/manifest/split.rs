@@ -4,7 +4,7 @@ use super::piece::Piece;
 use crate::base::source::lines;
 
 #[derive(Clone, Copy)]
-pub enum Part<'t> {
+pub enum StreamPart<'t> {
     Document(Piece<'t>),
     /// A line that starts with `---` and goes on.
     BadSeparator(Piece<'t>),
@@ -12,7 +12,7 @@ pub enum Part<'t> {
     Dropped(Piece<'t>),
 }
 
-impl<'t> Part<'t> {
+impl<'t> StreamPart<'t> {
     pub fn piece(&self) -> Piece<'t> {
         let (Self::Document(piece) | Self::BadSeparator(piece) | Self::Dropped(piece)) = *self;
         piece
@@ -29,17 +29,17 @@ pub fn is_blank(line: &str) -> bool {
     content.is_empty() || content.starts_with('#')
 }
 
-pub fn split<'t>(stream: Piece<'t>, visit: &mut dyn FnMut(Part<'t>)) {
+pub fn split<'t>(stream: Piece<'t>, visit: &mut dyn FnMut(StreamPart<'t>)) {
     /// Where the lines since the last separator are going.
-    enum State {
+    enum SplitState {
         Document { start: usize },
         Ended,
         Dropping,
     }
-    let mut state = State::Document { start: if stream.text.starts_with('\u{feff}') { 3 } else { 0 } };
+    let mut state = SplitState::Document { start: if stream.text.starts_with('\u{feff}') { 3 } else { 0 } };
     for (offset, line) in lines(stream.text) {
         // Nearly every line of an export is indented, and is spared the rest.
-        if line.starts_with(' ') && matches!(state, State::Document { .. }) {
+        if line.starts_with(' ') && matches!(state, SplitState::Document { .. }) {
             continue;
         }
         let content = line.trim_start_matches('\u{feff}');
@@ -48,20 +48,20 @@ pub fn split<'t>(stream: Piece<'t>, visit: &mut dyn FnMut(Part<'t>)) {
         let is_end =
             content.strip_prefix("...").is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\r', '\n']));
         if after_dashes.is_some() || is_end {
-            if let State::Document { start } = state {
-                visit(Part::Document(stream.slice(start.min(offset)..offset)));
+            if let SplitState::Document { start } = state {
+                visit(StreamPart::Document(stream.slice(start.min(offset)..offset)));
             }
             // Where lines end in a lone CR, a comment here would swallow the whole file.
             if after_dashes.is_some_and(|rest| !is_blank(rest) || rest.trim_end().contains('\r')) {
-                visit(Part::BadSeparator(whole_line()));
+                visit(StreamPart::BadSeparator(whole_line()));
             }
-            state = if is_end { State::Ended } else { State::Document { start: offset + line.len() } };
-        } else if matches!(state, State::Ended) && !is_blank(line) {
-            visit(Part::Dropped(whole_line()));
-            state = State::Dropping;
+            state = if is_end { SplitState::Ended } else { SplitState::Document { start: offset + line.len() } };
+        } else if matches!(state, SplitState::Ended) && !is_blank(line) {
+            visit(StreamPart::Dropped(whole_line()));
+            state = SplitState::Dropping;
         }
     }
-    if let State::Document { start } = state {
-        visit(Part::Document(stream.slice(start..stream.text.len())));
+    if let SplitState::Document { start } = state {
+        visit(StreamPart::Document(stream.slice(start..stream.text.len())));
     }
 }

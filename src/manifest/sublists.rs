@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::node::{Node, Style, Value};
+use super::node::{Style, YamlNode, YamlValue};
 use super::piece::{Piece, Replacement, Rewritten};
 use crate::base::source::lines;
 
@@ -69,9 +69,9 @@ impl<'t> Sublist<'t> {
 
     /// Whether `root`, which its text has given, shows that its lines were whole items of the List, and that each was
     /// handed on. By induction from the first, the next one then starts at an item too.
-    pub fn is_confirmed_by(&self, root: &Node) -> bool {
+    pub fn is_confirmed_by(&self, root: &YamlNode) -> bool {
         let Some(items) = root.entry("items").filter(|items| items.key_span.start() == self.key) else { return false };
-        let is_handed_on = matches!(&items.value.value, Value::List(kept) if kept.is_empty());
+        let is_handed_on = matches!(&items.value.value, YamlValue::List(kept) if kept.is_empty());
         let ends_in_items = match root.style {
             Style::Flow => root.entries().last().is_some_and(|last| last.key == "items"),
             _ => root.span.end() == items.value.span.end(),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fault::Fault;
+use super::fault::ReadError;
 use super::piece::Piece;
 use crate::base::source::lines;
 
@@ -87,7 +87,7 @@ impl<'t> Tabs<'t> {
     }
 
     /// The first tab that kubectl refuses, in the lines that start up to `end`.
-    pub fn check(&self, end: usize) -> Result<(), Fault> {
+    pub fn check(&self, end: usize) -> Result<(), ReadError> {
         for (offset, line) in lines(self.piece.text).take_while(|&(offset, _)| offset <= end) {
             let Some(tab) = leading_tab(line).map(|at| offset + at) else { continue };
             let nearest = self.allowed[..self.allowed.partition_point(|allowed| allowed.range.start <= tab)].last();
@@ -109,6 +109,6 @@ pub fn leading_tab(line: &str) -> Option<usize> {
     (line[at..].starts_with('\t') && !line[..at].contains("--")).then_some(at)
 }
 
-pub fn fault(piece: Piece, tab: usize) -> Fault {
-    Fault::syntax(piece.span(tab, tab + 1), "YAML cannot be indented with tabs. Use spaces.")
+pub fn fault(piece: Piece, tab: usize) -> ReadError {
+    ReadError::syntax(piece.span(tab, tab + 1), "YAML cannot be indented with tabs. Use spaces.")
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::objects::{Batch, Document};
 use super::piece::Piece;
 use super::reader::{self, Reader};
-use super::split::{Part, split};
+use super::split::{StreamPart, split};
 use super::sublists::{Sublist, sublists};
 use crate::base::parallel;
 use crate::base::source::Source;
@@ -61,13 +61,13 @@ impl<T: Send> Threads<'_, T> {
         })
     }
 
-    fn parts(&self, parts: &[Part], in_order: &mut Reader<T>, progress: &mut dyn FnMut(usize)) {
-        let is_small = |part: &Part| part.piece().text.len() <= 2 * self.stretch;
+    fn parts(&self, parts: &[StreamPart], in_order: &mut Reader<T>, progress: &mut dyn FnMut(usize)) {
+        let is_small = |part: &StreamPart| part.piece().text.len() <= 2 * self.stretch;
         for run in parts.chunk_by(|a, b| is_small(a) && is_small(b)) {
             if in_order.batch.is_full() {
                 return;
             }
-            if let [Part::Document(list)] = run {
+            if let [StreamPart::Document(list)] = run {
                 take(self.list(*list, progress), run, in_order);
                 continue;
             }
@@ -75,7 +75,7 @@ impl<T: Send> Threads<'_, T> {
             for (stretch, batch) in parallel::map_ahead(stretches, AHEAD, |stretch| (stretch, self.documents(stretch)))
             {
                 take(batch, stretch, in_order);
-                progress(stretch.last().map_or(0, Part::end));
+                progress(stretch.last().map_or(0, StreamPart::end));
                 if in_order.batch.is_full() {
                     return;
                 }
@@ -83,7 +83,7 @@ impl<T: Send> Threads<'_, T> {
         }
     }
 
-    fn documents(&self, parts: &[Part]) -> Option<Batch<T>> {
+    fn documents(&self, parts: &[StreamPart]) -> Option<Batch<T>> {
         let mut convert = self.convert;
         Reader::parts_alone(self.source, &mut convert, parts)
     }
@@ -105,7 +105,7 @@ impl<T: Send> Threads<'_, T> {
 }
 
 /// `batch` is what `parts` gave on their own. Where they meet the limit on objects depends on what came before.
-fn take<T>(batch: Option<Batch<T>>, parts: &[Part], in_order: &mut Reader<T>) {
+fn take<T>(batch: Option<Batch<T>>, parts: &[StreamPart], in_order: &mut Reader<T>) {
     match batch.filter(|batch| in_order.batch.objects.len() + batch.objects.len() <= limits::OBJECTS) {
         Some(batch) => in_order.batch.append(batch),
         None => parts.iter().for_each(|&part| in_order.part(part)),

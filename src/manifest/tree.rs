@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::fault::Fault;
-use super::node::{Entry, Node, Style, Value};
-use super::overrides::Override;
+use super::fault::ReadError;
+use super::node::{Entry, Style, YamlNode, YamlValue};
+use super::overrides::OverriddenKey;
 use super::typography::NON_BREAKING;
 use crate::base::source::Span;
 use crate::limits;
@@ -18,7 +18,7 @@ pub enum Collection {
 }
 
 /// A key whose value is still to come.
-struct Key<'t> {
+struct PendingKey<'t> {
     text: Cow<'t, str>,
     span: Span,
     is_merge: bool,
@@ -30,48 +30,48 @@ pub trait ItemSink<'t> {
     fn begin_items(&mut self, list: &[Entry<'t>]);
 
     /// Takes `item`, or hands it back to stay in the tree.
-    fn take_item(&mut self, item: Node<'t>, overrides: &mut Vec<Override>) -> Option<Node<'t>>;
+    fn take_item(&mut self, item: YamlNode<'t>, overrides: &mut Vec<OverriddenKey>) -> Option<YamlNode<'t>>;
 }
 
 /// The extent of a subtree, with aliases expanded.
 #[derive(Clone, Copy)]
-struct Extent {
+struct TreeSize {
     values: usize,
     depth: usize,
 }
 
 /// A collection that has not closed yet.
-struct Open<'t> {
+struct OpenCollection<'t> {
     is_map: bool,
     /// Where this collection's children start, on the builder's stack of entries or of items.
     base: usize,
-    key: Option<Key<'t>>,
+    key: Option<PendingKey<'t>>,
     span: Span,
     style: Style,
     /// 0 for none.
     anchor: usize,
-    extent: Extent,
+    extent: TreeSize,
     /// Whether its items go to the sink.
     is_streamed: bool,
 }
 
-pub struct Builder<'t, 's> {
-    open: Vec<Open<'t>>,
+pub struct TreeBuilder<'t, 's> {
+    open: Vec<OpenCollection<'t>>,
     entries: Vec<Entry<'t>>,
-    items: Vec<Node<'t>>,
-    anchors: Vec<Option<(Node<'t>, Extent)>>,
+    items: Vec<YamlNode<'t>>,
+    anchors: Vec<Option<(YamlNode<'t>, TreeSize)>>,
     /// Values in the tree now.
     held: usize,
     /// Values that the file's aliases stand for so far.
     aliased: &'s mut usize,
     sink: Option<&'s mut dyn ItemSink<'t>>,
-    pub overrides: Vec<Override>,
+    pub overrides: Vec<OverriddenKey>,
     /// Those of the List itself, while its items go to the sink.
-    list_overrides: Vec<Override>,
-    pub root: Option<Node<'t>>,
+    list_overrides: Vec<OverriddenKey>,
+    pub root: Option<YamlNode<'t>>,
 }
 
-impl<'t, 's> Builder<'t, 's> {
+impl<'t, 's> TreeBuilder<'t, 's> {
     pub fn new(aliased: &'s mut usize, sink: Option<&'s mut dyn ItemSink<'t>>) -> Self {
         Self {
             open: Vec::new(),
@@ -91,36 +91,37 @@ impl<'t, 's> Builder<'t, 's> {
         self.open.last().is_some_and(|open| open.style == Style::Flow)
     }
 
-    pub fn scalar(&mut self, node: Node<'t>, anchor: usize) -> Result<(), Fault> {
+    pub fn scalar(&mut self, node: YamlNode<'t>, anchor: usize) -> Result<(), ReadError> {
         // A long text counts as many values: copies of it would fill memory just as well.
         let values = 1 + node.text().map_or(0, |text| text.len() / 128);
-        self.finish(node, Extent { values, depth: 0 }, anchor)
+        self.finish(node, TreeSize { values, depth: 0 }, anchor)
     }
 
     pub fn awaits_block_item(&self) -> bool {
         self.open.last().is_some_and(|open| !open.is_map && open.style == Style::Block)
     }
 
-    pub fn alias(&mut self, anchor: usize, span: Span) -> Result<(), Fault> {
+    pub fn alias(&mut self, anchor: usize, span: Span) -> Result<(), ReadError> {
         let Some(Some((node, extent))) = self.anchors.get(anchor).cloned() else {
-            return Err(Fault::syntax(span, "This alias stands inside the value that it names."));
+            return Err(ReadError::syntax(span, "This alias stands inside the value that it names."));
         };
         *self.aliased += extent.values;
         if *self.aliased > limits::ALIASED_VALUES {
-            return Err(Fault::limit(span, limits::ALIASED_VALUES, "values made by aliases"));
+            return Err(ReadError::limit(span, limits::ALIASED_VALUES, "values made by aliases"));
         }
         if self.open.len() + extent.depth > limits::NESTING {
-            return Err(Fault::too_deep(span));
+            return Err(ReadError::too_deep(span));
         }
-        self.finish(Node { value: node.value, span, style: Style::Alias }, extent, 0)
+        self.finish(YamlNode { value: node.value, span, style: Style::Alias }, extent, 0)
     }
 
-    pub fn open(&mut self, collection: Collection, span: Span, style: Style, anchor: usize) -> Result<(), Fault> {
+    pub fn open(&mut self, collection: Collection, span: Span, style: Style, anchor: usize) -> Result<(), ReadError> {
         if self.open.len() == limits::NESTING {
-            return Err(Fault::too_deep(span));
+            return Err(ReadError::too_deep(span));
         }
         let is_map = collection == Collection::Map;
-        let under_items = matches!(self.open.as_slice(), [Open { key: Some(key), .. }] if key.text == "items");
+        let under_items =
+            matches!(self.open.as_slice(), [OpenCollection { key: Some(key), .. }] if key.text == "items");
         let is_streamed = under_items && !is_map && anchor == 0;
         if under_items && let Some(sink) = &mut self.sink {
             sink.begin_items(&self.entries);
@@ -129,43 +130,43 @@ impl<'t, 's> Builder<'t, 's> {
             self.list_overrides = std::mem::take(&mut self.overrides);
         }
         let base = if is_map { self.entries.len() } else { self.items.len() };
-        self.open.push(Open {
+        self.open.push(OpenCollection {
             is_map,
             base,
             key: None,
             span,
             style,
             anchor,
-            extent: Extent { values: 1, depth: 1 },
+            extent: TreeSize { values: 1, depth: 1 },
             is_streamed,
         });
         Ok(())
     }
 
     /// `end` is where the closing bracket ends. A block collection ends with its last child instead.
-    pub fn close(&mut self, end: usize) -> Result<(), Fault> {
+    pub fn close(&mut self, end: usize) -> Result<(), ReadError> {
         let Some(open) = self.open.pop() else { return Ok(()) };
         if open.is_streamed {
             self.overrides.splice(..0, std::mem::take(&mut self.list_overrides));
         }
         let value = if open.is_map {
             self.settle_repeats(open.base);
-            Value::Map(self.entries.drain(open.base..).collect())
+            YamlValue::Map(self.entries.drain(open.base..).collect())
         } else {
-            Value::List(self.items.drain(open.base..).collect())
+            YamlValue::List(self.items.drain(open.base..).collect())
         };
         let span = if open.style == Style::Flow { Span::new(open.span.start(), end) } else { open.span };
-        self.finish(Node { value, span, style: open.style }, open.extent, open.anchor)
+        self.finish(YamlNode { value, span, style: open.style }, open.extent, open.anchor)
     }
 
-    fn finish(&mut self, node: Node<'t>, extent: Extent, anchor: usize) -> Result<(), Fault> {
+    fn finish(&mut self, node: YamlNode<'t>, extent: TreeSize, anchor: usize) -> Result<(), ReadError> {
         if anchor != 0 {
             self.anchors.resize(self.anchors.len().max(anchor + 1), None);
             self.anchors[anchor] = Some((node.clone(), extent));
         }
         self.held += 1;
         if self.held > limits::OBJECT_VALUES {
-            return Err(Fault::limit(node.span, limits::OBJECT_VALUES, "values in one object"));
+            return Err(ReadError::limit(node.span, limits::OBJECT_VALUES, "values in one object"));
         }
         let Some(parent) = self.open.last_mut() else {
             self.root = Some(node);
@@ -194,11 +195,11 @@ impl<'t, 's> Builder<'t, 's> {
     }
 
     /// In `<<: [a, b]`, `a` wins, so it goes in last.
-    fn merge(&mut self, node: &Node<'t>) -> Result<(), Fault> {
-        let maps = if let Value::List(items) = &node.value { items } else { std::slice::from_ref(node) };
+    fn merge(&mut self, node: &YamlNode<'t>) -> Result<(), ReadError> {
+        let maps = if let YamlValue::List(items) = &node.value { items } else { std::slice::from_ref(node) };
         for map in maps.iter().rev() {
-            let Value::Map(entries) = &map.value else {
-                return Err(Fault::syntax(map.span, "`<<` takes a map, or a list of maps."));
+            let YamlValue::Map(entries) = &map.value else {
+                return Err(ReadError::syntax(map.span, "`<<` takes a map, or a list of maps."));
             };
             self.entries.extend(entries.iter().map(|entry| Entry { merged: true, ..entry.clone() }));
         }
@@ -219,7 +220,7 @@ impl<'t, 's> Builder<'t, 's> {
             let Some(replaced) = latest.insert(&later.key, at) else { continue };
             keep[replaced] = false;
             if !entries[replaced].merged && self.overrides.len() < limits::FINDINGS_PER_CODE {
-                self.overrides.push(Override {
+                self.overrides.push(OverriddenKey {
                     key: later.key.to_string(),
                     path: self.path_to(&later.key),
                     earlier: entries[replaced].key_span,
@@ -255,17 +256,17 @@ impl<'t, 's> Builder<'t, 's> {
 }
 
 /// Keys become text after they are read, so `on` turns into `true`.
-fn key_of(node: Node<'_>) -> Result<Key<'_>, Fault> {
+fn key_of(node: YamlNode<'_>) -> Result<PendingKey<'_>, ReadError> {
     let is_merge = node.style == Style::Plain && node.text() == Some("<<");
     let text = match node.value {
-        Value::Text(text) if node.style == Style::Plain && text.starts_with(NON_BREAKING) => {
-            return Err(Fault::syntax(node.span, "This line is indented with non-breaking spaces."));
+        YamlValue::Text(text) if node.style == Style::Plain && text.starts_with(NON_BREAKING) => {
+            return Err(ReadError::syntax(node.span, "This line is indented with non-breaking spaces."));
         }
-        Value::Text(text) => text,
-        Value::Bool(flag) => flag.to_string().into(),
-        Value::Int(int) => int.to_string().into(),
-        Value::Float(float) => float.to_string().into(),
-        _ => return Err(Fault::syntax(node.span, format!("A key must be text, but this is {}.", node.describe()))),
+        YamlValue::Text(text) => text,
+        YamlValue::Bool(flag) => flag.to_string().into(),
+        YamlValue::Int(int) => int.to_string().into(),
+        YamlValue::Float(float) => float.to_string().into(),
+        _ => return Err(ReadError::syntax(node.span, format!("A key must be text, but this is {}.", node.describe()))),
     };
-    Ok(Key { text, span: node.span, is_merge })
+    Ok(PendingKey { text, span: node.span, is_merge })
 }

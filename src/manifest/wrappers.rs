@@ -5,7 +5,7 @@ use crate::base::source::lines;
 
 /// A line of a paste, taken apart.
 #[derive(Clone, Copy)]
-pub struct Line<'t> {
+pub struct PastedLine<'t> {
     pub offset: usize,
     /// All of it, with its ending.
     pub text: &'t str,
@@ -15,7 +15,7 @@ pub struct Line<'t> {
     pub content: &'t str,
 }
 
-impl<'t> Line<'t> {
+impl<'t> PastedLine<'t> {
     pub fn all(text: &'t str) -> impl Iterator<Item = Self> {
         lines(text).map(|(offset, text)| {
             let visible = text.trim_start_matches(INVISIBLE);

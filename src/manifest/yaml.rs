@@ -5,25 +5,25 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, StrInput, StructureStyle, Tag};
 
-use super::fault::Fault;
-use super::node::{Node, Style, Value};
+use super::fault::ReadError;
+use super::node::{Style, YamlNode, YamlValue};
 use super::piece::Piece;
 use super::scalar::resolve;
 use super::tabs::Tabs;
-use super::tree::{Builder, Collection};
+use super::tree::{Collection, TreeBuilder};
 use super::yaml_errors::explain;
 use crate::base::source::{Span, lines};
 
 /// Reads `text` as one YAML document, if it is one.
-pub fn parse_yaml(text: &str) -> Option<Node<'_>> {
+pub fn parse_yaml(text: &str) -> Option<YamlNode<'_>> {
     let mut aliased = 0;
-    let mut builder = Builder::new(&mut aliased, None);
+    let mut builder = TreeBuilder::new(&mut aliased, None);
     parse(Piece::whole(text), &mut builder).ok()?;
     builder.root
 }
 
 /// Reads all of `piece`, so the text that follows is empty.
-pub fn parse<'t>(piece: Piece<'t>, builder: &mut Builder<'t, '_>) -> Result<Piece<'t>, Fault> {
+pub fn parse<'t>(piece: Piece<'t>, builder: &mut TreeBuilder<'t, '_>) -> Result<Piece<'t>, ReadError> {
     // These make the parser agree with libyaml, on which kubectl's is based.
     let options = granit_parser::options! {
         disallow_directives: true,
@@ -52,7 +52,7 @@ impl<'t> Events<'t> {
     /// Returns whether there was an event left.
     // A browser optimises a wasm function only between calls, so the loop's body must stay a call of its own.
     #[inline(never)]
-    fn feed_next(&mut self, builder: &mut Builder<'t, '_>) -> Result<bool, Fault> {
+    fn feed_next(&mut self, builder: &mut TreeBuilder<'t, '_>) -> Result<bool, ReadError> {
         let Some(event) = self.parser.next_event() else { return Ok(false) };
         let (event, marks) =
             event.map_err(|error| explain(&error, self.piece, self.tabs.as_ref(), builder.is_in_flow()))?;
@@ -79,7 +79,12 @@ impl<'t> Events<'t> {
     }
 }
 
-fn build<'t>(builder: &mut Builder<'t, '_>, event: Event<'t>, piece: Piece, range: Range<usize>) -> Result<(), Fault> {
+fn build<'t>(
+    builder: &mut TreeBuilder<'t, '_>,
+    event: Event<'t>,
+    piece: Piece,
+    range: Range<usize>,
+) -> Result<(), ReadError> {
     let mut span = piece.span(range.start, range.end);
     let layout = |style| if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
     match event {
@@ -89,14 +94,14 @@ fn build<'t>(builder: &mut Builder<'t, '_>, event: Event<'t>, piece: Piece, rang
                 let written = piece.text.get(range.clone()).unwrap_or_default();
                 span = piece.span(range.start, range.start + written.trim_end().len());
             }
-            builder.scalar(Node { value: scalar(value, style, tag.as_deref(), span)?, span, style }, anchor_id)
+            builder.scalar(YamlNode { value: scalar(value, style, tag.as_deref(), span)?, span, style }, anchor_id)
         }
         Event::Alias { anchor_id, .. } => builder.alias(anchor_id, span),
         Event::MappingStart { style, anchor_id, .. } => builder.open(Collection::Map, span, layout(style), anchor_id),
         Event::SequenceStart { style, anchor_id, .. } => builder.open(Collection::List, span, layout(style), anchor_id),
         Event::MappingEnd { .. } | Event::SequenceEnd { .. } => builder.close(span.end()),
         Event::DocumentStart { .. } if builder.root.is_some() => {
-            Err(Fault::syntax(span, "kubectl sees no `---` line before this second document."))
+            Err(ReadError::syntax(span, "kubectl sees no `---` line before this second document."))
         }
         _ => Ok(()),
     }
@@ -138,22 +143,22 @@ fn past_dash(text: &str) -> usize {
     lines(text).find_map(dash).unwrap_or(0)
 }
 
-fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -> Result<Value<'t>, Fault> {
+fn scalar<'t>(text: Cow<'t, str>, style: Style, tag: Option<&Tag>, span: Span) -> Result<YamlValue<'t>, ReadError> {
     let value = match tag.map(Tag::core_suffix) {
         None if style == Style::Plain => resolve(&text),
         Some(Some(wanted @ ("int" | "float" | "bool" | "null"))) => match (wanted, resolve(&text)) {
-            ("int" | "float", value @ Some(Value::Int(_)))
-            | ("float", value @ Some(Value::Float(_)))
-            | ("bool", value @ Some(Value::Bool(_)))
-            | ("null", value @ Some(Value::Null)) => value,
-            _ => return Err(Fault::syntax(span, format!("This is not a valid `!!{wanted}`."))),
+            ("int" | "float", value @ Some(YamlValue::Int(_)))
+            | ("float", value @ Some(YamlValue::Float(_)))
+            | ("bool", value @ Some(YamlValue::Bool(_)))
+            | ("null", value @ Some(YamlValue::Null)) => value,
+            _ => return Err(ReadError::syntax(span, format!("This is not a valid `!!{wanted}`."))),
         },
         _ => None,
     };
     match value {
-        Some(Value::Float(float)) if !float.is_finite() => {
-            Err(Fault::syntax(span, format!("kubectl turns YAML into JSON, which cannot hold `{text}`.")))
+        Some(YamlValue::Float(float)) if !float.is_finite() => {
+            Err(ReadError::syntax(span, format!("kubectl turns YAML into JSON, which cannot hold `{text}`.")))
         }
-        value => Ok(value.unwrap_or(Value::Text(text))),
+        value => Ok(value.unwrap_or(YamlValue::Text(text))),
     }
 }

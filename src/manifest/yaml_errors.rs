@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use granit_parser::{ErrorKind, ScanError};
 
-use super::fault::Fault;
+use super::fault::ReadError;
 use super::piece::{Piece, Replacement};
 use super::split::is_blank;
 use super::tabs::{self, Tabs};
@@ -12,11 +12,11 @@ use crate::base::source::lines;
 
 const TOO_DEEP: &str = "This line is indented further than the key above it, which has its value already.";
 
-pub fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bool) -> Fault {
+pub fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bool) -> ReadError {
     let at = error.marker().byte_offset().unwrap_or_default();
     let (above, rest) = piece.text.split_at_checked(at).unwrap_or_default();
-    let fault = |message: &str| Fault::syntax(piece.rest_of_line(at), message);
-    let respell = |range: Range<usize>, text, message: &str| Fault {
+    let fault = |message: &str| ReadError::syntax(piece.rest_of_line(at), message);
+    let respell = |range: Range<usize>, text, message: &str| ReadError {
         span: piece.rest_of_line(range.start),
         respelling: Some(Replacement { range, text }),
         ..fault(message)
@@ -29,7 +29,7 @@ pub fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bo
             "{" => "}",
             quote => quote,
         };
-        Fault::syntax(piece.rest_of_line(start), format!("This `{opener}` is never closed. Add its `{closer}`."))
+        ReadError::syntax(piece.rest_of_line(start), format!("This `{opener}` is never closed. Add its `{closer}`."))
     };
     let explained = match error.kind() {
         ErrorKind::TabNotAllowed
@@ -44,7 +44,7 @@ pub fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bo
             let in_quotes = *error.kind() == ErrorKind::TabInIndentation;
             let blanks = piece.text[tab..].len() - piece.text[tab..].trim_start_matches([' ', '\t']).len();
             let respelling = (in_flow || in_quotes).then_some(Replacement { range: tab..tab + blanks, text: " " });
-            Fault { respelling, ..tabs::fault(piece, tab) }
+            ReadError { respelling, ..tabs::fault(piece, tab) }
         }
         ErrorKind::CommentNotSeparated => respell(at..at + 1, " #", "Put a space before this comment."),
         ErrorKind::PlainScalarStartsWithDashFlowIndicator => respell(at..at + 1, "'-'", "Quote this dash."),
@@ -52,13 +52,13 @@ pub fn explain(error: &ScanError, piece: Piece, tabs: Option<&Tabs>, in_flow: bo
             Some(offset) => respell(at + offset..at + offset + 1, "", "Remove this backslash."),
             None => fault("This text has a backslash that starts no escape. Double it, or use single quotes."),
         },
-        ErrorKind::RecursionLimitExceeded => Fault::too_deep(piece.rest_of_line(at)),
+        ErrorKind::RecursionLimitExceeded => ReadError::too_deep(piece.rest_of_line(at)),
         ErrorKind::UnclosedFlowCollection { .. } | ErrorKind::UnclosedQuotedScalar => unclosed(at),
         _ if left_open.is_some() => unclosed(left_open.unwrap_or(at)),
         ErrorKind::CommentInterceptedScalar => {
             let below = lines(rest).skip(1).find(|(_, line)| !is_blank(line));
             let start = below.map_or(0, |(offset, line)| offset + line.len() - line.trim_start().len());
-            Fault::syntax(piece.rest_of_line(at + start), TOO_DEEP)
+            ReadError::syntax(piece.rest_of_line(at + start), TOO_DEEP)
         }
         ErrorKind::SimpleKeyExpected => fault(
             "This line needs the form `key: value`, with a space after the colon. If it is a comment, it needs a `#`.",

@@ -2,19 +2,19 @@
 
 use super::report::UpdateFix;
 use super::rule_changes::{ReplicaRule, zone_key};
-use super::subject::Subject;
-use super::what_if::WhatIf;
+use super::subject::WorkloadSubject;
+use super::what_if::PlacementWhatIf;
 use crate::agones::fleet;
-use crate::answer::{Change, Step, Target, steps_of};
+use crate::answer::{Change, EditStep, Target, steps_of};
 use crate::base::{apply, exchanged, words};
 use crate::kube::workload::{Controller, Workload};
 use crate::kube::{Labels, Toleration, labels};
-use crate::kubeblocks::{Choice, Controls, Version, conversion};
+use crate::kubeblocks::{ComponentChoice, ComponentControls, Version, conversion};
 use crate::store::Store;
 
 /// Each says what is to be, not what is to flip, so that it is safe to repeat.
 #[apply(exchanged)]
-pub enum Control {
+pub enum WorkloadControl {
     Replicas(i64),
     Strategy(UpdateFix),
     Rule(ReplicaRule),
@@ -43,7 +43,7 @@ pub fn reads_data_plane(version: Version) -> bool {
     version.has_legacy()
 }
 
-impl Control {
+impl WorkloadControl {
     pub(crate) fn objection(&self, target: &Target, store: &Store) -> Option<String> {
         let workload = store.all::<Workload>().into_iter().rfind(|workload| target.is(workload.id()))?;
         let (Self::Replicas(replicas), Controller::Job(job)) = (self, &workload.controller) else { return None };
@@ -62,9 +62,9 @@ impl Control {
         target: &Target,
         component: Option<&str>,
         store: &Store,
-        what_if: &WhatIf,
-    ) -> Option<Vec<Step>> {
-        let subject = Subject::find(target, component, store, what_if)?;
+        what_if: &PlacementWhatIf,
+    ) -> Option<Vec<EditStep>> {
+        let subject = WorkloadSubject::find(target, component, store, what_if)?;
         let changes = match (self, &subject) {
             (Self::Rule(rule), _) => subject.written_rules()?.set_rule(*rule, zone_key(store)),
             (Self::NodeLabels(labels), _) => match subject.written_rules() {
@@ -79,17 +79,17 @@ impl Control {
             (Self::Replicas(replicas), _) if target.kind == "Fleet" => {
                 return Some(fleet::resize(store, &what_if.scale, target, *replicas));
             }
-            (_, Subject::Workload(_)) => self.workload_changes(&target.kind)?,
-            (Self::ConvertToPolicy, Subject::Component { cluster, version, .. }) => {
-                let mut steps = vec![Step::Set(target.clone(), conversion(cluster, *version).ok()?)];
+            (_, WorkloadSubject::Workload(_)) => self.workload_changes(&target.kind)?,
+            (Self::ConvertToPolicy, WorkloadSubject::Component { cluster, version, .. }) => {
+                let mut steps = vec![EditStep::Set(target.clone(), conversion(cluster, *version).ok()?)];
                 if what_if.kubeblocks.version == Some(Version::V0_7) {
-                    steps.push(Step::WhatIf(vec![Change::set(&["kubeblocks", "version"], &Version::V0_9)]));
+                    steps.push(EditStep::WhatIf(vec![Change::set(&["kubeblocks", "version"], &Version::V0_9)]));
                 }
                 return Some(steps);
             }
-            (_, Subject::Component { .. }) => self.component_changes(&subject.choice()?)?,
+            (_, WorkloadSubject::Component { .. }) => self.component_changes(&subject.choice()?)?,
         };
-        Some(vec![Step::Set(target.clone(), changes)])
+        Some(vec![EditStep::Set(target.clone(), changes)])
     }
 
     fn workload_changes(&self, kind: &str) -> Option<Vec<Change>> {
@@ -114,8 +114,8 @@ impl Control {
         })
     }
 
-    fn component_changes(&self, choice: &Choice) -> Option<Vec<Change>> {
-        let controls = Controls::new(choice);
+    fn component_changes(&self, choice: &ComponentChoice) -> Option<Vec<Change>> {
+        let controls = ComponentControls::new(choice);
         let affinity = steps_of(controls.affinity_path.as_deref().unwrap_or_default());
         let field = |key: &'static str| [&affinity[..], &[key]].concat();
         let tenancy =

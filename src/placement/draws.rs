@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::answer::Seed;
 use crate::base::Ordered;
-use crate::cluster::{Cluster, Event, WorkloadId, WorkloadInfo};
+use crate::cluster::{Cluster, ClusterEvent, WorkloadId, WorkloadInfo};
 
 /// How many runs with other seeds show whether an answer is luck.
 const FURTHER_SEEDS: i64 = 7;
@@ -71,7 +71,7 @@ impl Draw {
     }
 
     /// The input takes effect in this order.
-    pub fn event<'a>(&self, workloads: &[WorkloadInfo]) -> Event<'a> {
+    pub fn event<'a>(&self, workloads: &[WorkloadInfo]) -> ClusterEvent<'a> {
         let placing: FxHashSet<WorkloadId> = self.order.iter().copied().collect();
         let is_there_first = |id: &WorkloadId| workloads[*id].workload.is_daemon_set() && !placing.contains(id);
         let (mut order, others): (Vec<_>, Vec<_>) = daemon_sets_first(workloads).partition(is_there_first);
@@ -80,7 +80,7 @@ impl Draw {
         order.extend(
             others.into_iter().filter_map(|id| if placing.contains(&id) { reordered.next() } else { Some(id) }),
         );
-        Event::Apply { order, seed: self.seed }
+        ClusterEvent::Apply { order, seed: self.seed }
     }
 }
 

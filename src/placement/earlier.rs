@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::questions::Depth;
 use super::report::Scheduling;
-use super::what_if::WhatIf;
+use super::what_if::PlacementWhatIf;
 use super::workloads::Workloads;
 use super::{section, trouble};
 use crate::answer::{Answer, Run, Verdict};
 use crate::kubeblocks::Operator;
 use crate::store::Store;
 
-pub fn mark(section: &mut [Scheduling], store: &Store, what_if: &WhatIf, run: &mut Run) {
+pub fn mark(section: &mut [Scheduling], store: &Store, what_if: &PlacementWhatIf, run: &mut Run) {
     let Some(before) = store.before() else { return };
     let troubled: Vec<&mut Scheduling> =
         section.iter_mut().filter(|entry| entry.headline().verdict != Verdict::Holds).collect();

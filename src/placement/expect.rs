@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::report::{LossOf, Placement, Scheduling};
-use super::what_if::{Question, WhatIf};
+use super::what_if::{PlacementQuestion, PlacementWhatIf};
 use super::{fit_summary, trouble};
 use crate::answer::{Direction, Doubt, Expectation, Form, Observation, Scope, Topic, observe_each};
 use crate::base::words;
@@ -19,11 +19,11 @@ const OF: Prop = required("of", &Shape::OneOf(&["zone", "node"])).about("What is
 const AT_LEAST: Prop =
     optional("atLeast", &Shape::COUNT32).about("How many must keep running. The default is a majority.");
 
-pub const FORMS: &[Form<WhatIf, Scheduling>] = &[
+pub const FORMS: &[Form<PlacementWhatIf, Scheduling>] = &[
     Form {
         field: optional("allReplicasFit", &Shape::Object(Keys::Closed, &[NAME, COMPONENT, Scope::NAMESPACE]))
             .about("Every replica finds a node, also after the loss that `nodes.lost` names."),
-        read: |field| Ok(Box::new(AllReplicasFit(Subject::read(field)))),
+        read: |field| Ok(Box::new(AllReplicasFit(ExpectedWorkloads::read(field)))),
     },
     Form {
         field: optional(
@@ -33,24 +33,28 @@ pub const FORMS: &[Form<WhatIf, Scheduling>] = &[
         .about("Enough replicas keep running, whichever zone or node is lost. Those that would move do not count."),
         read: |field| {
             let of = if field.get(OF.key).str() == "zone" { LossOf::Zone } else { LossOf::Node };
-            Ok(Box::new(SurvivesLoss { subject: Subject::read(field), of, at_least: field.get(AT_LEAST.key).count() }))
+            Ok(Box::new(SurvivesLoss {
+                subject: ExpectedWorkloads::read(field),
+                of,
+                at_least: field.get(AT_LEAST.key).count(),
+            }))
         },
     },
     Form {
         field: optional("updateCompletes", &Shape::Object(Keys::Closed, &[NAME, Scope::NAMESPACE]))
             .about("The change is accepted, and the update does not hang."),
-        read: |field| Ok(Box::new(UpdateCompletes(Subject::read(field)))),
+        read: |field| Ok(Box::new(UpdateCompletes(ExpectedWorkloads::read(field)))),
     },
 ];
 
 /// The workloads that an expectation is about.
 #[derive(Debug)]
-struct Subject {
+struct ExpectedWorkloads {
     scope: Scope,
     component: Option<String>,
 }
 
-impl Subject {
+impl ExpectedWorkloads {
     fn read(field: &Field) -> Self {
         Self { scope: Scope::read(field, NAME), component: field.get(COMPONENT.key).if_set(Field::string) }
     }
@@ -133,15 +137,15 @@ fn fitting(entry: &Scheduling, placement: &Placement) -> Observation {
 }
 
 #[derive(Debug)]
-struct AllReplicasFit(Subject);
+struct AllReplicasFit(ExpectedWorkloads);
 
-impl Expectation<WhatIf, Scheduling> for AllReplicasFit {
+impl Expectation<PlacementWhatIf, Scheduling> for AllReplicasFit {
     fn observe<'e>(&self, section: &'e [Scheduling]) -> Vec<(&'e Scheduling, Observation)> {
         self.0.observe(section, &[Topic::Fit], |_| true, fitting)
     }
 
-    fn ask(&self, what_if: &mut WhatIf) -> bool {
-        what_if.asked.push((Question::Fit, self.0.scope.clone()));
+    fn ask(&self, what_if: &mut PlacementWhatIf) -> bool {
+        what_if.asked.push((PlacementQuestion::Fit, self.0.scope.clone()));
         what_if.is_guarded = true;
         true
     }
@@ -155,7 +159,7 @@ impl fmt::Display for AllReplicasFit {
 
 #[derive(Debug)]
 struct SurvivesLoss {
-    subject: Subject,
+    subject: ExpectedWorkloads,
     of: LossOf,
     at_least: Option<usize>,
 }
@@ -196,7 +200,7 @@ impl SurvivesLoss {
     }
 }
 
-impl Expectation<WhatIf, Scheduling> for SurvivesLoss {
+impl Expectation<PlacementWhatIf, Scheduling> for SurvivesLoss {
     fn observe<'e>(&self, section: &'e [Scheduling]) -> Vec<(&'e Scheduling, Observation)> {
         let is_meant = |entry: &Scheduling| {
             let is_meant_to_last = entry.replicas > 0 && !(entry.is_from_pods && entry.kind == "Pod");
@@ -205,8 +209,8 @@ impl Expectation<WhatIf, Scheduling> for SurvivesLoss {
         self.subject.observe(section, &[Topic::Loss], is_meant, |entry, placement| self.judge(entry, placement))
     }
 
-    fn ask(&self, what_if: &mut WhatIf) -> bool {
-        what_if.asked.push((Question::Losses, self.subject.scope.clone()));
+    fn ask(&self, what_if: &mut PlacementWhatIf) -> bool {
+        what_if.asked.push((PlacementQuestion::Losses, self.subject.scope.clone()));
         what_if.is_guarded = true;
         true
     }
@@ -223,7 +227,7 @@ impl fmt::Display for SurvivesLoss {
 }
 
 #[derive(Debug)]
-struct UpdateCompletes(Subject);
+struct UpdateCompletes(ExpectedWorkloads);
 
 fn update(entry: &Scheduling, placement: &Placement) -> Observation {
     let name = entry.full_name();
@@ -247,7 +251,7 @@ fn update(entry: &Scheduling, placement: &Placement) -> Observation {
     }
 }
 
-impl Expectation<WhatIf, Scheduling> for UpdateCompletes {
+impl Expectation<PlacementWhatIf, Scheduling> for UpdateCompletes {
     /// It is about pasted Deployments, other workloads that run or whose change is refused, and any that it names.
     fn observe<'e>(&self, section: &'e [Scheduling]) -> Vec<(&'e Scheduling, Observation)> {
         let is_meant = |entry: &Scheduling| match &*entry.kind {
@@ -261,8 +265,8 @@ impl Expectation<WhatIf, Scheduling> for UpdateCompletes {
         self.0.observe(section, &[Topic::Update], is_meant, update)
     }
 
-    fn ask(&self, what_if: &mut WhatIf) -> bool {
-        what_if.asked.push((Question::Update, self.0.scope.clone()));
+    fn ask(&self, what_if: &mut PlacementWhatIf) -> bool {
+        what_if.asked.push((PlacementQuestion::Update, self.0.scope.clone()));
         what_if.is_guarded = true;
         true
     }

@@ -53,7 +53,7 @@ use crate::manifest::{Field, Prop};
 use crate::store::Store;
 use questions::Depth;
 use report::Placement;
-use what_if::WhatIf;
+use what_if::PlacementWhatIf;
 use workloads::Workloads;
 
 impl Feature for Scheduling {
@@ -69,16 +69,16 @@ impl Feature for Scheduling {
         "Cluster",
         "Node",
     ];
-    const FIELDS: &[Prop] = WhatIf::FIELDS;
+    const FIELDS: &[Prop] = PlacementWhatIf::FIELDS;
     const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = expect::FORMS;
 
-    type WhatIf = WhatIf;
+    type WhatIf = PlacementWhatIf;
 
-    fn read_what_if(spec: &Field) -> WhatIf {
-        WhatIf::read(spec)
+    fn read_what_if(spec: &Field) -> PlacementWhatIf {
+        PlacementWhatIf::read(spec)
     }
 
-    fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
+    fn simulate(store: &Store, what_if: &PlacementWhatIf, run: &mut Run) -> Vec<Self> {
         let workloads = Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), run);
         let mut section = section::simulate(&workloads, Depth::Usual, run);
         refused_objects::check(&workloads.inventory, &mut run.findings);

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::draws::Draw;
 use super::node_pools::NodePool;
 use super::questions::Script;
-use super::what_if::WhatIf;
+use super::what_if::PlacementWhatIf;
 use super::workloads::Workloads;
 use crate::agones::fleet::SIDECAR_CPU;
 use crate::answer::{Effort, Run, Work};
 use crate::base::source::Identity;
-use crate::cluster::{Cluster, Event, Indexes, Inventory, Source, WorkloadId};
+use crate::cluster::{Cluster, ClusterEvent, Indexes, Inventory, WorkloadId, WorkloadSource};
 use crate::kube::node::Node;
 use crate::kube::resources::CPU;
 use crate::kubeblocks::Operator;
@@ -22,11 +22,11 @@ use crate::store::Store;
 const PLACED: usize = 20_000;
 
 /// For each Fleet, the servers that it holds if it has no others. `usize::MAX` for a node of unknown size.
-pub type Holds = Vec<usize>;
+pub type ServersPerNode = Vec<usize>;
 
 pub struct NodeRoom {
     /// The Nodes of no pool.
-    pub fixed: Vec<Holds>,
+    pub fixed: Vec<ServersPerNode>,
     /// One for each of the Scenario's pools. None if it has no Node to copy.
     pub pools: Vec<Option<PoolRoom>>,
     /// For each Fleet, whether its sidecar alone requests any CPU.
@@ -37,12 +37,17 @@ pub struct PoolRoom {
     /// The Node that it copies.
     pub like: String,
     /// A new node, with its DaemonSets' pods.
-    pub holds: Holds,
+    pub holds: ServersPerNode,
     /// How many nodes' worth the other workloads take on its members.
     pub taken: f64,
 }
 
-pub fn measure(store: &Store, what_if: &WhatIf, fleets: &[&Identity], work: &mut Work) -> Result<NodeRoom, OverBudget> {
+pub fn measure(
+    store: &Store,
+    what_if: &PlacementWhatIf,
+    fleets: &[&Identity],
+    work: &mut Work,
+) -> Result<NodeRoom, OverBudget> {
     // The placement itself has the findings.
     let quiet = &mut Run::check_only();
     let emptied = fleets.iter().map(|fleet| (fleet.qualified_name(), 0_usize)).collect();
@@ -57,12 +62,12 @@ pub fn measure(store: &Store, what_if: &WhatIf, fleets: &[&Identity], work: &mut
 fn measure_in<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, fleets: &[&Identity]) -> Result<NodeRoom, OverBudget> {
     let inventory = cluster.inventory;
     let draw = Draw::usual(cluster, script.what_if.seed);
-    cluster.play(&[Event::AddNodes(script.added), draw.event(&inventory.workloads)])?;
+    cluster.play(&[ClusterEvent::AddNodes(script.added), draw.event(&inventory.workloads)])?;
     let find = |fleet: &&Identity| inventory.workloads.iter().position(|info| info.id().key() == fleet.key());
     let ids = fleets.iter().map(find).collect_vec();
     // A timeline makes all servers anew, so the pasted ones leave their room to it.
     let servers = ids.iter().flatten().flat_map(|&id| cluster.pods_of(id)).filter(|(_, pod)| pod.node.is_some());
-    let deletions = servers.map(|(key, _)| Event::ForceDelete(key)).collect_vec();
+    let deletions = servers.map(|(key, _)| ClusterEvent::ForceDelete(key)).collect_vec();
     cluster.play(&deletions)?;
     script.lose(cluster)?;
     let nodes: Vec<&Node> = cluster.snapshot.nodes.clone();
@@ -71,7 +76,7 @@ fn measure_in<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, fleets: &[&Iden
     for pool in pools {
         let first = cluster.snapshot.nodes.len();
         for template in pool.among(nodes.iter().copied()).templates {
-            cluster.play(&[Event::AddNodes(cluster.fresh_copy(template)?)])?;
+            cluster.play(&[ClusterEvent::AddNodes(cluster.fresh_copy(template)?)])?;
         }
         copies.push(first..cluster.snapshot.nodes.len());
     }
@@ -90,7 +95,7 @@ fn measure_in<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, fleets: &[&Iden
         let like = cluster.snapshot.nodes[copies.clone()].first()?.original().to_owned();
         // It may add any sort of its members.
         let least = |own: &Vec<usize>| own[copies.clone()].iter().copied().filter(|&room| room > 0).min().unwrap_or(0);
-        let holds: Holds = by_fleet.iter().map(least).collect();
+        let holds: ServersPerNode = by_fleet.iter().map(least).collect();
         let is_in_service = |node: &Node| !node.is_cordoned && !script.what_if.nodes.lost.selects(node);
         let members = nodes.iter().positions(|node| pool.has(node) && is_in_service(node));
         let taken_on = |node: usize| {
@@ -108,7 +113,7 @@ fn lacks_cpu_request(inventory: &Inventory, id: WorkloadId) -> bool {
     let is_written =
         written.any(|own| own.resources.requests.contains_key(CPU) || own.resources.limits.contains_key(CPU));
     // Without the live Fleet, a request that only its Pods show may be one that the manifest drops.
-    let is_guessed = info.source == Source::Manifest
+    let is_guessed = info.source == WorkloadSource::Manifest
         && !info.own_pods.is_empty()
         && inventory.admission.limit_ranges(info.id()).is_empty();
     info.plain_pod().needs.request.resources.get(CPU) <= SIDECAR_CPU || (is_guessed && !is_written)
@@ -130,7 +135,7 @@ fn room_on_each_node(cluster: &mut Cluster, id: WorkloadId) -> Result<Vec<usize>
     let slots = cluster.snapshot.nodes.iter().map(|node| node.size.as_ref().map_or(PLACED, |size| size.pods));
     let replicas = slots.fold(0, usize::saturating_add).min(PLACED);
     cluster.trial(|cluster| {
-        cluster.play(&[Event::FreeRoomOnly(id), Event::Scale { workload: id, replicas }])?;
+        cluster.play(&[ClusterEvent::FreeRoomOnly(id), ClusterEvent::Scale { workload: id, replicas }])?;
         cluster
             .pods_of(id)
             .filter(|(_, pod)| pod.is_active())

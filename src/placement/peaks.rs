@@ -3,12 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::doubts::ObjectQuotas;
-use super::doubts::cluster::Signs;
+use super::doubts::cluster::ClusterSigns;
 use super::draws::Draw;
 use super::questions::Depth;
 use super::report::Scheduling;
 use super::section;
-use super::what_if::WhatIf;
+use super::what_if::PlacementWhatIf;
 use super::workloads::Workloads;
 use crate::answer::{Direction, Doubt, Effort, Run, Work};
 use crate::base::Map;
@@ -21,7 +21,7 @@ use crate::scheduler::WorkBudget;
 use crate::store::Store;
 
 /// The section without updates, losses and advice.
-pub fn place(store: &Store, what_if: &WhatIf, peaks: &Map<usize>, work: &mut Work) -> Vec<Scheduling> {
+pub fn place(store: &Store, what_if: &PlacementWhatIf, peaks: &Map<usize>, work: &mut Work) -> Vec<Scheduling> {
     let run = &mut Run::check_only();
     let workloads = Workloads::with_peaks(store, what_if, peaks, &Operator::new(&what_if.kubeblocks, store), run);
     let section = section::simulate(&workloads, Depth::PlacementOnly, run);
@@ -30,14 +30,14 @@ pub fn place(store: &Store, what_if: &WhatIf, peaks: &Map<usize>, work: &mut Wor
 }
 
 /// The doubt of an autoscaler that the input shows, and no pool describes.
-pub fn undescribed_autoscaler(store: &Store, what_if: &WhatIf) -> Option<Doubt> {
-    Signs::new(store, &store.all(), what_if).autoscaler()
+pub fn undescribed_autoscaler(store: &Store, what_if: &PlacementWhatIf) -> Option<Doubt> {
+    ClusterSigns::new(store, &store.all(), what_if).autoscaler()
 }
 
 /// For each Fleet, what could keep its pods from running on any Nodes.
 pub fn refusals(
     store: &Store,
-    what_if: &WhatIf,
+    what_if: &PlacementWhatIf,
     peaks: &Map<usize>,
     work: &mut Work,
 ) -> FxHashMap<ObjectKey, Vec<Doubt>> {

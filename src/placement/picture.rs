@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::replicas::Replica;
-use super::usage::{RESOURCES, Usage};
+use super::usage::{RESOURCES, ResourceUsage};
 use crate::answer::{Cell, Row, Table};
 use crate::base::{OrderBy, Ordered, apply, exchanged};
 use crate::cluster::{Cluster, WorkloadId};
@@ -23,11 +23,11 @@ const STACKS: usize = 16;
 const NUMBERS: usize = 24;
 
 #[apply(exchanged)]
-pub struct Picture {
+pub struct PlacementPicture {
     pub has_cards: bool,
     pub zones: Vec<Zone>,
     pub more_zones: usize,
-    pub pending: Vec<Stack>,
+    pub pending: Vec<ReplicaStack>,
     /// The Pending replicas that no stack has.
     pub more_pending: usize,
     /// How many nodes the Scenario adds.
@@ -39,7 +39,7 @@ pub struct Zone {
     pub name: Option<String>,
     pub is_lost: bool,
     /// Over its nodes that are up.
-    pub usage: Vec<Usage>,
+    pub usage: Vec<ResourceUsage>,
     pub nodes: Vec<NodePicture>,
     pub more_nodes: usize,
 }
@@ -52,16 +52,16 @@ pub struct NodePicture {
     /// For the first replica of the workload in view.
     pub is_ruled_out: bool,
     /// Empty if its size is unknown.
-    pub usage: Vec<Usage>,
+    pub usage: Vec<ResourceUsage>,
     /// A tile has only that of the workload in view.
-    pub stacks: Vec<Stack>,
+    pub stacks: Vec<ReplicaStack>,
     /// The pods that no stack has.
     pub other_pods: usize,
 }
 
 /// One workload's replicas in one place.
 #[apply(exchanged)]
-pub struct Stack {
+pub struct ReplicaStack {
     /// In the Report's `scheduling`.
     pub entry: usize,
     pub count: usize,
@@ -86,7 +86,7 @@ struct ReplicaId {
 }
 
 /// The cluster as it has settled.
-pub(super) struct Scene<'s, 'a> {
+pub(super) struct PlacementScene<'s, 'a> {
     pub cluster: &'s Cluster<'a>,
     /// Each workload's replicas now, and before the Scenario's loss.
     pub replicas: &'s [Vec<Replica>],
@@ -97,21 +97,21 @@ pub(super) struct Scene<'s, 'a> {
     pub wanted: Option<&'a Resources>,
 }
 
-struct Painter<'p, 'a> {
-    scene: &'p Scene<'p, 'a>,
+struct PlacementPainter<'p, 'a> {
+    scene: &'p PlacementScene<'p, 'a>,
     snapshot: &'p Snapshot<'a>,
     replica_of: FxHashMap<PodKey, ReplicaId>,
     has_cards: bool,
 }
 
-impl Picture {
-    pub(super) fn new(scene: &Scene) -> Self {
+impl PlacementPicture {
+    pub(super) fn new(scene: &PlacementScene) -> Self {
         let snapshot = &scene.cluster.snapshot;
         let nodes = &snapshot.nodes;
         let has_cards = nodes.len() <= CARDS;
         let drawn = numbered(scene).filter(|(id, _)| has_cards || Some(id.entry) == scene.entry);
         let replica_of = drawn.filter_map(|(id, replica)| Some((replica.node.and(replica.pod)?, id))).collect();
-        let painter = Painter { scene, snapshot, replica_of, has_cards };
+        let painter = PlacementPainter { scene, snapshot, replica_of, has_cards };
         let by_zone =
             (0..nodes.len()).ordered_by_key(|&node| (nodes[node].zone().is_none(), nodes[node].zone())).collect_vec();
         let zones = by_zone.chunk_by(|&a, &b| nodes[a].zone() == nodes[b].zone()).collect_vec();
@@ -149,15 +149,15 @@ impl Picture {
     }
 }
 
-fn numbered<'s>(scene: &'s Scene) -> impl Iterator<Item = (ReplicaId, &'s Replica)> {
+fn numbered<'s>(scene: &'s PlacementScene) -> impl Iterator<Item = (ReplicaId, &'s Replica)> {
     let of_one = |(entry, replicas): (WorkloadId, &'s Vec<Replica>)| {
         replicas.iter().enumerate().map(move |(replica, own)| (ReplicaId { entry, replica }, own))
     };
     scene.replicas.iter().enumerate().flat_map(of_one)
 }
 
-impl Painter<'_, '_> {
-    fn pending(&self) -> Vec<Stack> {
+impl PlacementPainter<'_, '_> {
+    fn pending(&self) -> Vec<ReplicaStack> {
         let cluster = self.scene.cluster;
         let waiting =
             numbered(self.scene).filter(|(id, own)| own.node.is_none() && !cluster.info(id.entry).is_refused());
@@ -187,7 +187,7 @@ impl Painter<'_, '_> {
         Zone {
             name: snapshot.nodes[members[0]].zone().map(str::to_owned),
             is_lost: up.is_empty(),
-            usage: Usage::of(&up, snapshot, self.scene.wanted),
+            usage: ResourceUsage::of(&up, snapshot, self.scene.wanted),
             more_nodes: members.len() - drawn.len(),
             nodes: drawn.into_iter().map(|node| self.node(node)).collect(),
         }
@@ -207,21 +207,21 @@ impl Painter<'_, '_> {
             is_lost: info.is_lost,
             is_added: node.copy_of.is_some(),
             is_ruled_out: false,
-            usage: Usage::of(&[at], self.snapshot, self.scene.wanted),
+            usage: ResourceUsage::of(&[at], self.snapshot, self.scene.wanted),
             other_pods: pods - stacks.iter().map(|stack| stack.count).sum::<usize>(),
             stacks,
         }
     }
 
     /// The workload in view comes first.
-    fn stacks(&self, mut replicas: Vec<ReplicaId>) -> Vec<Stack> {
+    fn stacks(&self, mut replicas: Vec<ReplicaId>) -> Vec<ReplicaStack> {
         replicas.order_by_key(|id| (Reverse(Some(id.entry) == self.scene.entry), *id));
         let mark = |id: &ReplicaId| {
             let earlier = self.scene.before_loss[id.entry].get(id.replica).and_then(|own| own.node);
             let is_displaced = earlier.is_some_and(|node| self.snapshot.infos[node].is_lost);
             ReplicaMark { number: id.replica + 1, is_displaced }
         };
-        let stack = |own: &[ReplicaId]| Stack {
+        let stack = |own: &[ReplicaId]| ReplicaStack {
             entry: own[0].entry,
             count: own.len(),
             replicas: own.iter().take(NUMBERS).map(mark).collect(),

@@ -4,29 +4,29 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::listing::Listing;
-use super::questions::{Answers, Displaced, SORTS};
+use super::questions::{Displaced, PlacementAnswers, SORTS};
 use super::replicas;
 use super::report::{AfterLoss, DomainLoss, Luck, MadeRoom, Placement, Renewal, Survivors};
 use crate::base::Ordered;
-use crate::cluster::{Blocker, Status, WorkloadId, WorkloadInfo};
-use crate::scheduler::Standing;
+use crate::cluster::{Blocker, WorkloadId, WorkloadInfo, WorkloadStatus};
+use crate::scheduler::NodeStanding;
 
 pub fn placement(
     id: WorkloadId,
     workloads: &[WorkloadInfo],
     renewal: Option<Renewal>,
-    answers: &Answers,
+    answers: &PlacementAnswers,
     listing: &Listing,
 ) -> Placement {
     let (info, status, nodes) = (&workloads[id], answers.shown().before_loss(id), &answers.nodes);
     let standings = &answers.first_replicas[id].standings;
-    let at_least = |least: Standing| standings.iter().positions(|&standing| standing >= least).collect_vec();
+    let at_least = |least: NodeStanding| standings.iter().positions(|&standing| standing >= least).collect_vec();
     let feasible = if info.workload.is_daemon_set() {
         replicas::hosts(&answers.replicas[id]).into_iter().ordered().dedup().collect()
     } else {
-        at_least(Standing::Feasible)
+        at_least(NodeStanding::Feasible)
     };
-    let best = at_least(Standing::Best);
+    let best = at_least(NodeStanding::Best);
     let names = listing.names(&feasible, nodes);
     let listed = listing.nodes(&answers.replicas[id], &feasible, nodes);
     let shortage = status.shortage.as_ref();
@@ -74,12 +74,12 @@ pub fn placement(
 }
 
 /// Fewer replicas are a matter of size, but a node without its daemon, or a workload without any pod, lacks a service.
-fn stopped(info: &WorkloadInfo, status: &Status) -> usize {
+fn stopped(info: &WorkloadInfo, status: &WorkloadStatus) -> usize {
     let lacks_service = info.workload.is_daemon_set() || (status.replicas == 0 && info.id().kind != "Job");
     if lacks_service { status.removed } else { 0 }
 }
 
-fn after_loss(id: WorkloadId, info: &WorkloadInfo, answers: &Answers) -> AfterLoss {
+fn after_loss(id: WorkloadId, info: &WorkloadInfo, answers: &PlacementAnswers) -> AfterLoss {
     let shown = answers.shown();
     let Some(&Displaced { replicas, preempted, waiting, held, running }) = shown.displaced(id) else {
         return AfterLoss { running: shown.before_loss(id).ready, ..AfterLoss::default() };
@@ -100,7 +100,7 @@ fn after_loss(id: WorkloadId, info: &WorkloadInfo, answers: &Answers) -> AfterLo
     }
 }
 
-fn luck(id: WorkloadId, answers: &Answers) -> Option<Luck> {
+fn luck(id: WorkloadId, answers: &PlacementAnswers) -> Option<Luck> {
     // A DaemonSet has more replicas in a run in which a pool adds more nodes, and that is no luck.
     let shown = answers.shown().status(id).replicas;
     let statuses = answers.runs.iter().map(|run| run.status(id));
@@ -110,7 +110,7 @@ fn luck(id: WorkloadId, answers: &Answers) -> Option<Luck> {
 }
 
 /// The worst over all runs, for one of [`SORTS`].
-fn survivors(id: WorkloadId, sort: usize, answers: &Answers) -> Option<Survivors> {
+fn survivors(id: WorkloadId, sort: usize, answers: &PlacementAnswers) -> Option<Survivors> {
     answers.shown().survivors[id][sort].as_ref()?;
     let mut outcomes = answers.runs.iter().filter_map(|run| run.survivors[id][sort].as_ref());
     let worst = outcomes.clone().min_by_key(|outcome| outcome.running)?;

@@ -6,7 +6,7 @@ use super::impact::Impact;
 use super::report::{DomainLoss, LossOf, PlacedNode, Placement, Rule, Scheduling, Update};
 use super::summary;
 use super::{loss_summary, overview};
-use crate::answer::{Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic, Value};
+use crate::answer::{Answer, Cell, FactValue, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic};
 use crate::base::{Ordered, words};
 use crate::kube::{EXPORT, wording};
 use crate::kubeblocks::{Merge, Setting};
@@ -66,7 +66,7 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
 fn outline_one(entry: &Scheduling, version: Option<String>, outline: &mut Outline) {
     outline.answer(entry.title(), entry.headline());
     outline.text(entry.placement.as_ref().and_then(|placement| summary::copies(placement.nodes_to_add.as_ref()?)));
-    for Stop { reason, event } in stops(entry) {
+    for PendingReason { reason, event } in stops(entry) {
         outline.text(reason.to_owned());
         outline.text(event.map(|event| format!("Kubernetes says: {event}")));
     }
@@ -95,7 +95,7 @@ pub fn update_note(entry: &Scheduling) -> Option<String> {
 }
 
 /// Why some pod finds no node.
-pub struct Stop<'a> {
+pub struct PendingReason<'a> {
     /// In our words.
     pub reason: &'a str,
     /// In those of the scheduler, or of the API server.
@@ -103,7 +103,7 @@ pub struct Stop<'a> {
 }
 
 /// For a Pending replica, for a displaced one, and for an update.
-pub fn stops(entry: &Scheduling) -> Vec<Stop<'_>> {
+pub fn stops(entry: &Scheduling) -> Vec<PendingReason<'_>> {
     let Some(placement) = &entry.placement else { return Vec::new() };
     let is_hung = entry.started_update().is_some_and(|update| update.hangs);
     let pending = (placement.pending_reason.as_ref().filter(|_| !is_hung), &placement.event);
@@ -111,7 +111,7 @@ pub fn stops(entry: &Scheduling) -> Vec<Stop<'_>> {
     let is_news = |update: &&Update| update.hangs && (update.is_applied || placement.pending == 0);
     let update = entry.update.iter().filter(is_news).map(|update| (Some(&update.summary), &update.event));
     let all = [pending].into_iter().chain(displaced).chain(update);
-    all.filter_map(|(reason, event)| Some(Stop { reason: reason?, event: event.as_deref() })).collect()
+    all.filter_map(|(reason, event)| Some(PendingReason { reason: reason?, event: event.as_deref() })).collect()
 }
 
 fn amounts(entry: &Scheduling) -> String {
@@ -127,10 +127,10 @@ pub fn request(entry: &Scheduling) -> Option<String> {
 
 pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
     if entry.placement.is_none() {
-        facts.add("replicas", Value::Text(words::number(entry.replicas)));
+        facts.add("replicas", FactValue::Text(words::number(entry.replicas)));
     }
     if !entry.requests.is_empty() {
-        facts.add("each pod's request", Value::Text(amounts(entry).replace('`', "")));
+        facts.add("each pod's request", FactValue::Text(amounts(entry).replace('`', "")));
     }
     if !entry.is_of_interest() {
         return;
@@ -142,13 +142,13 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
     } else {
         "accepted"
     };
-    facts.rate("pods", Value::Text(pods.to_owned()), Harm::Loss, (!entry.gets_pods()).into());
+    facts.rate("pods", FactValue::Text(pods.to_owned()), Harm::Loss, (!entry.gets_pods()).into());
     for rule in &entry.rules {
-        facts.add(&rule.text, Value::Present(format!("rule from the {}", rule.origin.label())));
+        facts.add(&rule.text, FactValue::Present(format!("rule from the {}", rule.origin.label())));
     }
     for template in &entry.template_rules {
         for rule in &template.rules {
-            let origin = Value::Present(format!("rule from the {}", rule.origin.label()));
+            let origin = FactValue::Present(format!("rule from the {}", rule.origin.label()));
             facts.add(format!("template {}: {}", template.name, rule.text), origin);
         }
     }
@@ -165,9 +165,9 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
             (true, false) => ("can hang", 1.0),
             (true, true) => ("starts, and hangs", 2.0),
         };
-        facts.rate("an update", Value::Text(value.to_owned()), Harm::Error, harm);
+        facts.rate("an update", FactValue::Text(value.to_owned()), Harm::Error, harm);
         if entry.replicas > 1 {
-            let running = Value::Text(if update.has_downtime { "no replica" } else { "some replicas" }.to_owned());
+            let running = FactValue::Text(if update.has_downtime { "no replica" } else { "some replicas" }.to_owned());
             facts.rate("kept running by an update", running, Harm::Strain, update.has_downtime.into());
         }
     }
@@ -175,7 +175,7 @@ pub(super) fn facts(entry: &Scheduling, facts: &mut Facts) {
 
 fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) {
     let of_all =
-        |replicas: usize| Value::Text(format!("{} of {}", words::number(replicas), words::number(entry.replicas)));
+        |replicas: usize| FactValue::Text(format!("{} of {}", words::number(replicas), words::number(entry.replicas)));
     let in_this_run = placement.schedulable.saturating_sub(placement.waiting_after_renewal());
     // Which workload is short in the run that is shown depends on the order of the documents. The worst run does not.
     let luck = placement.luck.as_ref().filter(|_| placement.after_loss.is_none());
@@ -190,28 +190,28 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
     if placement.own_pods == 0 && placement.renewal.is_none() {
         let feasible = placement.feasible.len() + placement.more_feasible;
         let nodes = if placement.more_feasible > 0 {
-            Value::Text(words::number(feasible))
+            FactValue::Text(words::number(feasible))
         } else {
-            Value::Set(placement.feasible.clone())
+            FactValue::Set(placement.feasible.clone())
         };
         facts.rate("feasible nodes", nodes, Harm::Strain, -(feasible as f64));
     }
     if placement.stopped > 0 {
-        let pods = Value::Text(words::number(placement.stopped));
+        let pods = FactValue::Text(words::number(placement.stopped));
         facts.rate("running Pods that go for good", pods, Harm::Loss, placement.stopped as f64);
     }
     if !placement.preempted.is_empty() {
         let pods = placement.preempted.len();
-        facts.rate("pods that it evicts", Value::Text(words::number(pods)), Harm::Warning, pods as f64);
+        facts.rate("pods that it evicts", FactValue::Text(words::number(pods)), Harm::Warning, pods as f64);
     }
     if placement.added_nodes > 0 {
-        facts.add("nodes that a pool adds", Value::Text(words::number(placement.added_nodes)));
+        facts.add("nodes that a pool adds", FactValue::Text(words::number(placement.added_nodes)));
     }
     if placement.not_ready > 0 {
-        facts.add("replicas that are not Ready", Value::Text(words::number(placement.not_ready)));
+        facts.add("replicas that are not Ready", FactValue::Text(words::number(placement.not_ready)));
     }
     if let Some(maximum) = &placement.at_maximum {
-        let fits = Value::Text(if maximum.limit.is_some() { "does not fit" } else { "fits" }.to_owned());
+        let fits = FactValue::Text(if maximum.limit.is_some() { "does not fit" } else { "fits" }.to_owned());
         facts.rate("its autoscaler's maximum", fits, Harm::Strain, maximum.limit.is_some().into());
     }
     if placement.after_loss.is_some() {
@@ -224,13 +224,13 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
         } else {
             summary::more_nodes(copies)
         };
-        facts.add("nodes to add", Value::Text(advice));
+        facts.add("nodes to add", FactValue::Text(advice));
     }
     // Any edit moves these numbers for every other workload, so only what they come to is compared.
     if let Some(headroom) = &placement.headroom {
         // It is not rated, since a rule that keeps replicas apart takes that room on purpose.
         let has_room = if headroom.replicas == 0 { "no" } else { "yes" };
-        facts.add("room for another replica", Value::Text(has_room.to_owned()));
+        facts.add("room for another replica", FactValue::Text(has_room.to_owned()));
     }
     survivor_facts(entry, placement, facts);
 }
@@ -246,7 +246,7 @@ fn survivor_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts) 
             _ if left > of / 2 => ("a majority", 0.0),
             _ => ("half or fewer", 1.0),
         };
-        facts.rate(aspect, Value::Text(left.to_owned()), Harm::Strain, harm);
+        facts.rate(aspect, FactValue::Text(left.to_owned()), Harm::Strain, harm);
     };
     for of in [LossOf::Zone, LossOf::Node] {
         let survivors = placement.survivors_of(of);

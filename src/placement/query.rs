@@ -3,16 +3,16 @@
 use itertools::Itertools;
 
 use super::draws::Draw;
-use super::picture::{Picture, Scene};
-use super::questions::{Depth, Script, Sighting};
+use super::picture::{PlacementPicture, PlacementScene};
+use super::questions::{Depth, ObservedPod, Script};
 use super::replicas::{self, Replica};
 use super::report::Scheduling;
 use super::rule_form::RuleForm;
 use super::section;
 use super::steps::StepPicture;
-use super::subject::Subject;
+use super::subject::WorkloadSubject;
 use super::upgrade::Upgrade;
-use super::what_if::WhatIf;
+use super::what_if::PlacementWhatIf;
 use super::workloads::Workloads;
 use crate::answer::{Answer, Cell, Row, Run, Table, Target, Window};
 use crate::base::{apply, exchanged, words};
@@ -20,12 +20,12 @@ use crate::cluster::{Blocker, Cluster, Indexes, WorkloadId};
 use crate::diagnostic::Code;
 use crate::kubeblocks::{Operator, Version};
 use crate::limits;
-use crate::scheduler::{self, NodeVerdict, Standing, Verdicts, WorkBudget};
+use crate::scheduler::{self, NodeStanding, NodeVerdict, Verdicts, WorkBudget};
 use crate::store::Store;
 
 #[apply(exchanged)]
-pub enum Query {
-    Cluster(Option<Focus>),
+pub enum PlacementQuery {
+    Cluster(Option<WorkloadInView>),
     /// The entry at this `index`, as the input is applied. Without a `step`, the last.
     Step {
         index: usize,
@@ -45,7 +45,7 @@ pub enum Query {
 
 /// The workload in view.
 #[apply(exchanged)]
-pub struct Focus {
+pub struct WorkloadInView {
     /// In the Report's `scheduling`.
     pub index: usize,
     /// The one to explain, from 1. Without it, the first that has no node, or else the first.
@@ -56,7 +56,7 @@ pub struct Focus {
 }
 
 #[apply(exchanged)]
-pub enum Detail {
+pub enum PlacementDetail {
     Cluster(Box<ClusterDetail>),
     Step(Box<StepPicture>),
     Rules(Box<RuleForm>),
@@ -67,8 +67,8 @@ pub enum Detail {
 pub struct ClusterDetail {
     /// The workload in view.
     pub index: Option<usize>,
-    pub picture: Picture,
-    pub explanation: Option<Explanation>,
+    pub picture: PlacementPicture,
+    pub explanation: Option<ReplicaExplanation>,
     /// Its entry with every question answered, if that was asked for. It has no verdict yet.
     entry: Option<Scheduling>,
 }
@@ -83,25 +83,29 @@ impl ClusterDetail {
 }
 
 #[apply(exchanged)]
-pub struct Explanation {
+pub struct ReplicaExplanation {
     pub replica: usize,
     pub summary: String,
     pub table: Table,
 }
 
-impl Query {
-    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf, allowed: &[Code]) -> Option<Detail> {
+impl PlacementQuery {
+    pub(crate) fn answer(&self, store: &Store, what_if: &PlacementWhatIf, allowed: &[Code]) -> Option<PlacementDetail> {
         let workloads =
             || Workloads::new(store, what_if, &Operator::new(&what_if.kubeblocks, store), &mut Run::default());
         match self {
-            Self::Cluster(focus) => Some(Detail::Cluster(Box::new(cluster_detail(&workloads(), focus.as_ref())?))),
-            &Self::Step { index, step } => Some(Detail::Step(Box::new(step_picture(&workloads(), index, step)?))),
+            Self::Cluster(focus) => {
+                Some(PlacementDetail::Cluster(Box::new(cluster_detail(&workloads(), focus.as_ref())?)))
+            }
+            &Self::Step { index, step } => {
+                Some(PlacementDetail::Step(Box::new(step_picture(&workloads(), index, step)?)))
+            }
             Self::Rules { target, component } => {
-                let subject = Subject::find(target, component.as_deref(), store, what_if)?;
-                Some(Detail::Rules(Box::new(RuleForm::of(&subject, store))))
+                let subject = WorkloadSubject::find(target, component.as_deref(), store, what_if)?;
+                Some(PlacementDetail::Rules(Box::new(RuleForm::of(&subject, store))))
             }
             Self::Upgrade { title, version } => {
-                Upgrade::of(title, *version, store, what_if, allowed).map(Detail::Upgrade)
+                Upgrade::of(title, *version, store, what_if, allowed).map(PlacementDetail::Upgrade)
             }
         }
     }
@@ -115,7 +119,7 @@ fn step_picture(workloads: &Workloads, id: WorkloadId, step: Option<usize>) -> O
     Some(StepPicture::new(cluster, id, applied.workloads.get(&id)?, step))
 }
 
-fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<ClusterDetail> {
+fn cluster_detail(workloads: &Workloads, focus: Option<&WorkloadInView>) -> Option<ClusterDetail> {
     let (inventory, index) = (&workloads.inventory, focus.map(|focus| focus.index));
     if inventory.nodes.by_name.is_empty() || index.is_some_and(|index| index >= inventory.workloads.len()) {
         return None;
@@ -127,7 +131,7 @@ fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<Cluste
         |cluster: &Cluster| (0..inventory.workloads.len()).map(|id| replicas::of(cluster, id)).collect_vec();
     let applied = script.apply(cluster, &Draw::usual(cluster, script.what_if.seed), &[]).ok()?;
     let before_loss = all_replicas(cluster);
-    let sighting = index.map(|id| Sighting::new(cluster, id, &applied.workloads[&id]));
+    let sighting = index.map(|id| ObservedPod::new(cluster, id, &applied.workloads[&id]));
     let outcome = applied.then(script.lose(cluster).ok()?.map(|loss| loss.outcome).unwrap_or_default());
     let replicas = all_replicas(cluster);
 
@@ -136,21 +140,26 @@ fn cluster_detail(workloads: &Workloads, focus: Option<&Focus>) -> Option<Cluste
         Some(Blocker::Unschedulable { pod, .. }) => Some(&pod.needs.request.resources),
         _ => None,
     });
-    let mut picture =
-        Picture::new(&Scene { cluster, replicas: &replicas, before_loss: &before_loss, entry: index, wanted });
+    let mut picture = PlacementPicture::new(&PlacementScene {
+        cluster,
+        replicas: &replicas,
+        before_loss: &before_loss,
+        entry: index,
+        wanted,
+    });
     let explanation = focus.and_then(|focus| explain(cluster, &replicas[focus.index], focus));
     if let Some((id, Ok(first))) = index.zip(sighting.map(|sighting| sighting.look(cluster))) {
-        let refused = first.standings.iter().positions(|&standing| standing == Standing::Refused);
+        let refused = first.standings.iter().positions(|&standing| standing == NodeStanding::Refused);
         picture.rule_out(&refused.map(|node| cluster.snapshot.nodes[node].name()).collect(), id);
     }
-    let in_full = |focus: &Focus| {
+    let in_full = |focus: &WorkloadInView| {
         section::simulate(workloads, Depth::Opened(focus.index), &mut Run::default()).swap_remove(focus.index)
     };
     Some(ClusterDetail { index, picture, explanation, entry: focus.filter(|focus| focus.asks_for_all).map(in_full) })
 }
 
 /// It takes the cluster back to the moment at which the replica was tried.
-fn explain(cluster: &mut Cluster, replicas: &[Replica], focus: &Focus) -> Option<Explanation> {
+fn explain(cluster: &mut Cluster, replicas: &[Replica], focus: &WorkloadInView) -> Option<ReplicaExplanation> {
     let id: WorkloadId = focus.index;
     let first_waiting = replicas.iter().position(|replica| replica.node.is_none());
     let at = focus.replica.map_or(first_waiting.unwrap_or(0), |replica| replica.saturating_sub(1));
@@ -187,7 +196,7 @@ fn explain(cluster: &mut Cluster, replicas: &[Replica], focus: &Focus) -> Option
         let (key, chosen) = tried.map_or_else(|| (cluster.probe(id, slot), None), |(key, _, node)| (key, node));
         let verdicts = Verdicts::new(&scheduler::cycle(&mut cluster.snapshot, key).ok()?, chosen).ok()?;
         let summary = format!("{subject} {}", verdicts.fate);
-        Some(Explanation { replica: at + 1, summary, table: table(verdicts, &focus.window) })
+        Some(ReplicaExplanation { replica: at + 1, summary, table: table(verdicts, &focus.window) })
     })
 }
 

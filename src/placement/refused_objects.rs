@@ -6,7 +6,7 @@ use crate::base::{Ordered, words};
 use crate::cluster::Inventory;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::service::Service;
-use crate::kube::storage::Claim;
+use crate::kube::storage::VolumeClaim;
 
 pub fn check(inventory: &Inventory, findings: &mut Findings) {
     check_claims(inventory, findings);
@@ -15,9 +15,9 @@ pub fn check(inventory: &Inventory, findings: &mut Findings) {
 
 fn check_claims(inventory: &Inventory, findings: &mut Findings) {
     let (store, admission) = (inventory.store, &inventory.admission);
-    for claim in store.all::<Claim>().into_iter().filter(|claim| store.is_changed(&claim.site.owner)) {
+    for claim in store.all::<VolumeClaim>().into_iter().filter(|claim| store.is_changed(&claim.site.owner)) {
         let id = &claim.site.owner;
-        let has_grown = store.live::<Claim>(id).is_none_or(|live| live.wanted.size < claim.wanted.size);
+        let has_grown = store.live::<VolumeClaim>(id).is_none_or(|live| live.wanted.size < claim.wanted.size);
         let by_quota = || admission.quotas.overdrawn_by(&id.namespace, claim);
         if let Some(refusal) = admission.claim_refusal(id, claim).or_else(by_quota).filter(|_| has_grown) {
             let message = format!("The claim {} is refused, because {}.", words::code(&claim.name), refusal.limit);

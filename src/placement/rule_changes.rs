@@ -8,7 +8,7 @@ use crate::base::{apply, exchanged};
 use crate::kube::affinity::{PREFERRED, REQUIRED};
 use crate::kube::node::{BETA_ZONE, HOSTNAME, Node, ZONE};
 use crate::kube::provenance::Provenance;
-use crate::kube::taint::{Effect, Taint};
+use crate::kube::taint::{Taint, TaintEffect};
 use crate::kube::written_rules::WrittenRules;
 use crate::kube::{
     LabelSelector, Labels, PodAffinityTerm, Toleration, TopologySpreadConstraint, WeightedPodTerm, labels, spread,
@@ -77,7 +77,7 @@ pub(super) fn zone_key(store: &Store) -> &'static str {
 }
 
 /// One that is written.
-struct Found<'r> {
+struct WrittenRule<'r> {
     strength: Strength,
     site: &'r Site,
     /// None for a spread constraint.
@@ -103,19 +103,21 @@ impl WrittenRules {
     }
 
     /// In the order of their lists.
-    fn find(&self, relation: Relation, domain: Domain) -> Vec<Found<'_>> {
+    fn find(&self, relation: Relation, domain: Domain) -> Vec<WrittenRule<'_>> {
         if relation == Relation::Spread { self.find_spreads(domain) } else { self.find_terms(relation, domain) }
     }
 
-    fn find_spreads(&self, domain: Domain) -> Vec<Found<'_>> {
+    fn find_spreads(&self, domain: Domain) -> Vec<WrittenRule<'_>> {
         let own = self.rules.spread.iter().filter(|constraint| {
             domain.has_key(&constraint.topology_key) && self.is_about_replicas(constraint.label_selector.as_ref())
         });
-        own.filter_map(|own| Some(Found { strength: Strength::of(own.is_hard()), site: own.from.site()?, term: None }))
-            .collect()
+        own.filter_map(|own| {
+            Some(WrittenRule { strength: Strength::of(own.is_hard()), site: own.from.site()?, term: None })
+        })
+        .collect()
     }
 
-    fn find_terms(&self, relation: Relation, domain: Domain) -> Vec<Found<'_>> {
+    fn find_terms(&self, relation: Relation, domain: Domain) -> Vec<WrittenRule<'_>> {
         let own = self.rules.pod_terms().into_iter().filter(|own| {
             own.repels == (relation == Relation::Apart)
                 && domain.has_key(&own.term.topology_key)
@@ -124,7 +126,7 @@ impl WrittenRules {
                 && self.is_about_replicas(own.term.label_selector.as_ref())
         });
         let found = own.filter_map(|own| {
-            Some(Found {
+            Some(WrittenRule {
                 strength: Strength::of(own.weight.is_none()),
                 site: own.term.from.site()?,
                 term: Some(own.term),
@@ -160,9 +162,9 @@ impl WrittenRules {
         changes
     }
 
-    fn add_spread(&self, earlier: Option<Found>, key: &str, strength: Strength) -> Vec<Change> {
+    fn add_spread(&self, earlier: Option<WrittenRule>, key: &str, strength: Strength) -> Vec<Change> {
         let when_unsatisfiable = if strength == Strength::Required { spread::HARD } else { spread::SOFT };
-        if let Some(Found { site, .. }) = earlier {
+        if let Some(WrittenRule { site, .. }) = earlier {
             let field = |key: &'static str| [&steps_of(&site.path)[..], &[key]].concat();
             // Only a required constraint may have `minDomains`.
             return vec![
@@ -261,6 +263,6 @@ impl Toleration {
     }
 
     fn taint(&self) -> Option<Taint> {
-        Some(Taint { key: self.key.clone(), value: self.value.clone(), effect: Effect::named(&self.effect)? })
+        Some(Taint { key: self.key.clone(), value: self.value.clone(), effect: TaintEffect::named(&self.effect)? })
     }
 }

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::rule_changes::{Domain, Relation, ReplicaRule, covers};
-use super::subject::Subject;
+use super::subject::WorkloadSubject;
 use crate::base::{apply, exchanged, words};
 use crate::kube::node::Node;
 use crate::kube::taint::Taint;
 use crate::kube::written_rules::WrittenRules;
 use crate::kube::{Labels, Toleration, labels};
-use crate::kubeblocks::{Choice, Controls, Version, conversion};
+use crate::kubeblocks::{ComponentChoice, ComponentControls, Version, conversion};
 use crate::store::Store;
 
 const OFFERED_TAINTS: usize = 24;
@@ -25,7 +25,7 @@ pub struct RuleForm {
     pub shares_policy: bool,
     pub conversion: Option<Conversion>,
     /// For a KubeBlocks component.
-    pub controls: Option<Controls>,
+    pub controls: Option<ComponentControls>,
 }
 
 #[apply(exchanged)]
@@ -60,8 +60,8 @@ pub fn toleration_for(typed: &str) -> Result<Toleration, String> {
 }
 
 impl RuleForm {
-    pub(super) fn of(subject: &Subject, store: &Store) -> Self {
-        let is_daemon_set = matches!(subject, Subject::Workload(workload) if workload.is_daemon_set());
+    pub(super) fn of(subject: &WorkloadSubject, store: &Store) -> Self {
+        let is_daemon_set = matches!(subject, WorkloadSubject::Workload(workload) if workload.is_daemon_set());
         let choice = subject.choice();
         let choice = choice.as_ref();
         let has_others = choice.is_some_and(|choice| choice.cluster.component_count() > 1);
@@ -78,12 +78,12 @@ impl RuleForm {
             reach: choice.and_then(reach),
             shares_policy: has_others && choice.is_some_and(|choice| !choice.own_policy().is_empty()),
             conversion: choice.and_then(Conversion::of),
-            controls: choice.map(Controls::new),
+            controls: choice.map(ComponentControls::new),
         }
     }
 }
 
-fn reach(choice: &Choice) -> Option<String> {
+fn reach(choice: &ComponentChoice) -> Option<String> {
     if choice.edits_cluster() {
         let name = words::code(&choice.cluster.id.name);
         let together =
@@ -100,7 +100,7 @@ fn reach(choice: &Choice) -> Option<String> {
 }
 
 impl Conversion {
-    fn of(choice: &Choice) -> Option<Self> {
+    fn of(choice: &ComponentChoice) -> Option<Self> {
         let what = "It replaces `affinity` and `tolerations`, and any comments in them, for every component";
         let note = match conversion(choice.cluster, choice.version) {
             Err(note) => return Some(Self { is_possible: false, note }),

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::doubts::{Doubts, omission};
+use super::doubts::{PlacementDoubts, omission};
 use super::listing::Listing;
-use super::questions::{Answers, Depth, Script};
+use super::questions::{Depth, PlacementAnswers, Script};
 use super::report::Scheduling;
-use super::update_row::Played;
+use super::update_row::PlayedUpdate;
 use super::workloads::Workloads;
 use super::{budgets, placement_row, shortfall, summary, traps};
 use crate::answer::{Effort, Run, Summary};
 use crate::base::words;
-use crate::cluster::{Cluster, Indexes, Inventory, Revision, Source, WorkloadId, WorkloadInfo};
+use crate::cluster::{Cluster, Indexes, Inventory, Revision, WorkloadId, WorkloadInfo, WorkloadSource};
 use crate::diagnostic::Code;
 use crate::kube::csi_node::CsiNode;
 use crate::kube::disruption_budget::DisruptionBudget;
@@ -38,7 +38,7 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
         return unplaced(run);
     }
     let mut cluster = Cluster::new(inventory, &indexes, WorkBudget::new(0));
-    let Ok(answers) = Answers::new(&mut cluster, Script::new(workloads), depth, run) else {
+    let Ok(answers) = PlacementAnswers::new(&mut cluster, Script::new(workloads), depth, run) else {
         report_limit(inventory, run);
         return unplaced(run);
     };
@@ -47,7 +47,7 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
         note_objects(&cluster, &answers, run);
         check_answers(&cluster, &answers, &listing, run);
     }
-    let doubts = Doubts::new(workloads, &cluster, &answers);
+    let doubts = PlacementDoubts::new(workloads, &cluster, &answers);
     let row = |(id, info): (WorkloadId, &WorkloadInfo)| match info.is_refused() {
         true => Scheduling::new(info, info.plain_pod()),
         false => placed_row(id, &inventory.workloads, &answers, &doubts, &listing),
@@ -78,27 +78,27 @@ fn unplaced_row(info: &WorkloadInfo, workloads: &Workloads, run: &mut Run) -> Sc
 fn placed_row<'a>(
     id: WorkloadId,
     workloads: &[WorkloadInfo<'a>],
-    answers: &Answers<'a>,
-    doubts: &Doubts,
+    answers: &PlacementAnswers<'a>,
+    doubts: &PlacementDoubts,
     listing: &Listing,
 ) -> Scheduling {
     let info = &workloads[id];
     let first_new = answers.replicas[id].iter().position(|replica| !replica.was_running);
     let pod = first_new.map_or(info.plain_pod(), |slot| info.blueprint(slot, Revision::Current).pod);
-    let update = Played::of(id, info, answers);
-    let renewal = update.as_ref().and_then(Played::renewal);
+    let update = PlayedUpdate::of(id, info, answers);
+    let renewal = update.as_ref().and_then(PlayedUpdate::renewal);
     Scheduling {
         replicas: info.workload.replicas.value.max(answers.shown().before_loss(id).replicas),
         unchecked: doubts.about(id),
         placement: Some(placement_row::placement(id, workloads, renewal, answers, listing)),
-        update: update.as_ref().map(Played::row),
+        update: update.as_ref().map(PlayedUpdate::row),
         ..Scheduling::new(info, pod)
     }
 }
 
 fn check_rules(inventory: &Inventory, indexes: &Indexes, run: &mut Run) {
     let budget = WorkBudget::new(limits::UNASKED_CHECKS);
-    for info in inventory.workloads.iter().filter(|info| info.source != Source::Pods) {
+    for info in inventory.workloads.iter().filter(|info| info.source != WorkloadSource::Pods) {
         for admitted in &info.admitted {
             // These only warn, so the answers stand without them.
             _ = scheduler::check_rules(&admitted.pod, info.merge.is_some(), &indexes.pods, &budget, &mut run.findings);
@@ -121,15 +121,20 @@ fn report_limit(inventory: &Inventory, run: &mut Run) {
     }
 }
 
-fn check_answers<'a>(cluster: &Cluster<'a>, answers: &Answers<'a>, listing: &Listing, Run { findings, .. }: &mut Run) {
+fn check_answers<'a>(
+    cluster: &Cluster<'a>,
+    answers: &PlacementAnswers<'a>,
+    listing: &Listing,
+    Run { findings, .. }: &mut Run,
+) {
     traps::check_nodes(cluster.inventory.store, &answers.nodes, findings);
     for (id, info) in cluster.inventory.workloads.iter().enumerate().filter(|(_, info)| !info.is_refused()) {
-        if info.source != Source::Pods {
+        if info.source != WorkloadSource::Pods {
             findings.extend(&answers.first_replicas[id].findings);
         }
         traps::check_landing(id, cluster, answers, findings);
         shortfall::check(id, info, answers.shown(), findings);
-        if let Some(update) = Played::of(id, info, answers) {
+        if let Some(update) = PlayedUpdate::of(id, info, answers) {
             update.check(findings);
         }
     }
@@ -146,7 +151,7 @@ fn check_answers<'a>(cluster: &Cluster<'a>, answers: &Answers<'a>, listing: &Lis
 }
 
 /// The Nodes, Namespaces and storage that the placement rests on.
-fn note_objects(cluster: &Cluster, answers: &Answers, run: &mut Run) {
+fn note_objects(cluster: &Cluster, answers: &PlacementAnswers, run: &mut Run) {
     let (inventory, storage) = (cluster.inventory, &cluster.indexes.storage);
     run.uses(inventory.nodes.iter().map(|node| &*node.id));
     run.uses(inventory.admission.namespaces.values().map(|namespace| &*namespace.id));

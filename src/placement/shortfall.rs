@@ -1,13 +1,13 @@
 //! The findings about replicas that get no node or no pod, each with a cure that suits its cause.
 
-use super::questions::{Displaced, Run};
+use super::questions::{Displaced, PlacementRun};
 use super::report::MadeRoom;
 use crate::base::words;
 use crate::cluster::{Blocker, FailedCreate, Unready, WorkloadId, WorkloadInfo};
 use crate::diagnostic::{Code, Findings};
-use crate::scheduler::{Cause, Obstacle, Refusal, Stall};
+use crate::scheduler::{Cause, PendingCause, Refusal, Stall};
 
-pub fn check(id: WorkloadId, info: &WorkloadInfo, shown: &Run, findings: &mut Findings) {
+pub fn check(id: WorkloadId, info: &WorkloadInfo, shown: &PlacementRun, findings: &mut Findings) {
     let status = shown.before_loss(id);
     // A hang has a warning of its own.
     let is_hung = shown.started.get(&id).is_some_and(|ending| ending.status.hang.is_some());
@@ -32,7 +32,7 @@ fn check_pending(info: &WorkloadInfo, missing: usize, blocker: &Blocker, finding
         Blocker::FailedCreate(refusal) => return check_refused(info, missing, refusal, findings),
         // Each of those has a warning of its own.
         Blocker::Unschedulable { stall, .. }
-            if matches!(stall.cause, Cause::Obstacle(Obstacle::Gated | Obstacle::UnparsablePreference)) =>
+            if matches!(stall.cause, Cause::Obstacle(PendingCause::Gated | PendingCause::UnparsablePreference)) =>
         {
             return;
         }
@@ -105,10 +105,10 @@ fn cure_for_stall(stall: &Stall, info: &WorkloadInfo) -> &'static str {
     let refusal = match &stall.cause {
         _ if stall.is_too_large() => return "Request less, or add a larger node.",
         Cause::Refusal(refusal) | Cause::NearAnchor { refusal, .. } => refusal,
-        Cause::Obstacle(Obstacle::ClaimMissing(_) | Obstacle::ClaimDeleting(_)) => {
+        Cause::Obstacle(PendingCause::ClaimMissing(_) | PendingCause::ClaimDeleting(_)) => {
             return "Create the claim in the pod's namespace, or name another.";
         }
-        Cause::Obstacle(Obstacle::ClaimUnbound { .. }) => {
+        Cause::Obstacle(PendingCause::ClaimUnbound { .. }) => {
             return "Give the claim a StorageClass that exists and can make volumes, or create a volume for it.";
         }
         Cause::Obstacle(_) => return "Correct the pod's node affinity.",

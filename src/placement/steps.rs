@@ -4,10 +4,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::picture::CARDS;
-use super::usage::Usage;
+use super::usage::ResourceUsage;
 use crate::answer::{Cell, Row, Table};
 use crate::base::{OrderBy, Ordered, apply, exchanged, words};
-use crate::cluster::{Blocker, Cluster, Moment, Origin, Phase, PodState, Status, WorkloadId};
+use crate::cluster::{Blocker, Cluster, ClusterTime, Phase, PodOrigin, PodState, WorkloadId, WorkloadStatus};
 use crate::kube::resources::Resources;
 use crate::scheduler::PodKey;
 
@@ -39,7 +39,7 @@ pub struct StepNode {
     pub name: String,
     pub zone: Option<String>,
     pub is_unreachable: bool,
-    pub usage: Vec<Usage>,
+    pub usage: Vec<ResourceUsage>,
     pub pods: Marks,
 }
 
@@ -53,14 +53,14 @@ pub struct Marks {
 #[derive(Copy, Eq, PartialOrd, Ord)]
 pub struct PodMark {
     pub is_new: bool,
-    pub condition: Condition,
+    pub condition: PodCondition,
     /// Whether this step brought it into that condition.
     pub is_in_step: bool,
 }
 
 #[apply(exchanged)]
 #[derive(Copy, Eq, PartialOrd, Ord)]
-pub enum Condition {
+pub enum PodCondition {
     Ready,
     NotReady,
     Pending,
@@ -68,11 +68,11 @@ pub enum Condition {
     Gone,
 }
 
-impl Condition {
+impl PodCondition {
     /// None for a pod that the scheduler has yet to try.
     fn of(pod: &PodState) -> Option<Self> {
         Some(match &pod.phase {
-            Phase::Pending(None) if !matches!(pod.origin, Origin::Pasted(_)) => return None,
+            Phase::Pending(None) if !matches!(pod.origin, PodOrigin::Pasted(_)) => return None,
             Phase::Pending(_) => Self::Pending,
             Phase::Ready => Self::Ready,
             Phase::NotReady(_) => Self::NotReady,
@@ -94,23 +94,28 @@ impl Condition {
 }
 
 /// Pods of one sort that come into one condition, with nothing else between them.
-struct Step {
+struct PodStep {
     is_new: bool,
-    condition: Condition,
+    condition: PodCondition,
     pods: Vec<PodKey>,
-    end: Moment,
+    end: ClusterTime,
 }
 
 /// One workload in a cluster that has just settled.
 struct Story<'s, 'a> {
     id: WorkloadId,
-    status: &'s Status<'a>,
+    status: &'s WorkloadStatus<'a>,
     is_update: bool,
 }
 
 impl StepPicture {
     /// It takes the cluster back to that `step`. Without one, it shows the last.
-    pub(super) fn new<'a>(cluster: &mut Cluster<'a>, id: WorkloadId, status: &Status<'a>, step: Option<usize>) -> Self {
+    pub(super) fn new<'a>(
+        cluster: &mut Cluster<'a>,
+        id: WorkloadId,
+        status: &WorkloadStatus<'a>,
+        step: Option<usize>,
+    ) -> Self {
         let story = Story { id, status, is_update: cluster.info(id).has_old_pods() };
         let steps = story.steps(cluster);
         let done = step.map_or(steps.len(), |step| step.saturating_sub(1).min(steps.len()));
@@ -123,13 +128,13 @@ impl StepPicture {
 
         let mut marks = story.marks(cluster, latest);
         let with_node = marks.iter().filter(|(node, _)| node.is_some()).flat_map(|(_, marks)| marks);
-        let held = with_node.filter(|mark| mark.condition < Condition::Pending).counts_by(|mark| mark.is_new);
+        let held = with_node.filter(|mark| mark.condition < PodCondition::Pending).counts_by(|mark| mark.is_new);
         let wanted = story.wanted(cluster);
         let node = |&at: &usize| StepNode {
             name: cluster.snapshot.nodes[at].name().to_owned(),
             zone: cluster.snapshot.nodes[at].zone().map(str::to_owned),
             is_unreachable: !cluster.snapshot.is_reachable(at),
-            usage: Usage::of(&[at], &cluster.snapshot, wanted),
+            usage: ResourceUsage::of(&[at], &cluster.snapshot, wanted),
             pods: Marks::new(marks.remove(&Some(at)).unwrap_or_default()),
         };
         let nodes = drawn.iter().map(node).collect();
@@ -198,11 +203,11 @@ impl<'a> Story<'_, 'a> {
         if self.is_update { !cluster.is_old(pod) } else { !pod.was_running() }
     }
 
-    fn steps(&self, cluster: &Cluster) -> Vec<Step> {
-        let mut steps: Vec<Step> = Vec::new();
+    fn steps(&self, cluster: &Cluster) -> Vec<PodStep> {
+        let mut steps: Vec<PodStep> = Vec::new();
         let mut known = FxHashMap::default();
         for (end, key, pod) in cluster.history(self.id, self.status.turn) {
-            let Some(condition) = Condition::of(pod).filter(|&own| known.insert(key, own) != Some(own)) else {
+            let Some(condition) = PodCondition::of(pod).filter(|&own| known.insert(key, own) != Some(own)) else {
                 continue;
             };
             let is_new = self.is_new(cluster, pod);
@@ -211,14 +216,14 @@ impl<'a> Story<'_, 'a> {
                     last.pods.push(key);
                     last.end = end;
                 }
-                None => steps.push(Step { is_new, condition, pods: vec![key], end }),
+                None => steps.push(PodStep { is_new, condition, pods: vec![key], end }),
             }
         }
         steps
     }
 
     /// By zone and name. `done` steps have been taken.
-    fn drawn_nodes(&self, cluster: &Cluster, steps: &[Step], done: usize) -> Vec<usize> {
+    fn drawn_nodes(&self, cluster: &Cluster, steps: &[PodStep], done: usize) -> Vec<usize> {
         let nodes = &cluster.snapshot.nodes;
         let nearest = steps.iter().enumerate().ordered_by_key(|(at, _)| (at + 1).abs_diff(done));
         let pods =
@@ -229,12 +234,12 @@ impl<'a> Story<'_, 'a> {
     }
 
     /// By node. A deleted pod is shown once more, in its own step.
-    fn marks(&self, cluster: &Cluster, step: Option<&Step>) -> FxHashMap<Option<usize>, Vec<PodMark>> {
+    fn marks(&self, cluster: &Cluster, step: Option<&PodStep>) -> FxHashMap<Option<usize>, Vec<PodMark>> {
         let in_step: FxHashSet<PodKey> = step.iter().flat_map(|step| &step.pods).copied().collect();
         let mut marks: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (key, pod) in cluster.pods_of(self.id) {
             let is_in_step = in_step.contains(&key);
-            if let Some(condition) = Condition::of(pod).filter(|&own| own != Condition::Gone || is_in_step) {
+            if let Some(condition) = PodCondition::of(pod).filter(|&own| own != PodCondition::Gone || is_in_step) {
                 marks.entry(pod.node).or_default().push(PodMark {
                     is_new: self.is_new(cluster, pod),
                     condition,
@@ -258,14 +263,14 @@ impl<'a> Story<'_, 'a> {
         }
     }
 
-    fn caption(&self, cluster: &Cluster, step: &Step) -> String {
+    fn caption(&self, cluster: &Cluster, step: &PodStep) -> String {
         let (count, first) = (step.pods.len(), cluster.pod(step.pods[0]));
         let [one, many] = match step.condition {
-            Condition::Ready => ["starts", "start"],
-            Condition::NotReady => ["cannot start", "cannot start"],
-            Condition::Pending => ["is Pending", "are Pending"],
-            Condition::Terminating => ["stays terminating", "stay terminating"],
-            Condition::Gone => ["is deleted", "are deleted"],
+            PodCondition::Ready => ["starts", "start"],
+            PodCondition::NotReady => ["cannot start", "cannot start"],
+            PodCondition::Pending => ["is Pending", "are Pending"],
+            PodCondition::Terminating => ["stays terminating", "stay terminating"],
+            PodCondition::Gone => ["is deleted", "are deleted"],
         };
         let node = step.pods.iter().map(|&key| cluster.pod(key).node).all_equal_value().ok().flatten();
         let detail = match (node, &first.phase) {

@@ -9,7 +9,7 @@ use crate::cluster::{Blocker, Cluster, Revision, WorkloadId, WorkloadInfo};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::resources::CPU;
 use crate::kube::wording;
-use crate::scheduler::{self, Attempt, Cycle, OverBudget, Refusal, Stall};
+use crate::scheduler::{self, Cycle, CycleState, OverBudget, Refusal, Stall};
 
 pub fn explain_pending<'a>(
     cluster: &mut Cluster<'a>,
@@ -87,7 +87,7 @@ fn check_request(entry: &WorkloadInfo, resource: &str, cycle: &Cycle, findings: 
 
 /// Whether the node would take one more server if none of the Fleet's had Agones' sidecar.
 fn fits_without_sidecars(cycle: &Cycle, node: usize) -> bool {
-    let Attempt { snapshot, info } = cycle.attempt();
+    let CycleState { snapshot, info } = cycle.attempt();
     let Some(size) = &snapshot.nodes[node].size else { return false };
     let left = size.resources.get(CPU).saturating_sub(snapshot.infos[node].requested(CPU));
     let servers = snapshot.hosts(info.indexed).iter().filter(|&&host| host == node).count() as i64;

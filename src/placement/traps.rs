@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::questions::Answers;
+use super::questions::PlacementAnswers;
 use super::{replicas, samples};
 use crate::base::{Ordered, words};
 use crate::cluster::{Blocker, Cluster, WorkloadId, WorkloadInfo};
@@ -69,7 +69,12 @@ pub fn check_nodes(store: &Store, nodes: &[&Node], findings: &mut Findings) {
     }
 }
 
-pub fn check_landing<'a>(id: WorkloadId, cluster: &Cluster<'a>, answers: &Answers<'a>, findings: &mut Findings) {
+pub fn check_landing<'a>(
+    id: WorkloadId,
+    cluster: &Cluster<'a>,
+    answers: &PlacementAnswers<'a>,
+    findings: &mut Findings,
+) {
     let (info, status) = (cluster.info(id), answers.shown().before_loss(id));
     let workload = &info.workload;
     if info.placeable < workload.replicas.value && status.shortage.is_none() {
@@ -97,7 +102,7 @@ pub fn check_landing<'a>(id: WorkloadId, cluster: &Cluster<'a>, answers: &Answer
 /// A domain that took several new replicas while one with a feasible node has none, and how many.
 fn crowded<Domain: Ord + Copy>(
     id: WorkloadId,
-    answers: &Answers,
+    answers: &PlacementAnswers,
     domain: impl Fn(usize) -> Option<Domain>,
 ) -> Option<(Domain, usize)> {
     let new = replicas::new_hosts(&answers.replicas[id]).filter_map(&domain).ordered().dedup_with_count();
@@ -109,7 +114,7 @@ fn crowded<Domain: Ord + Copy>(
 }
 
 /// One written constraint ends the built-in spread for both keys.
-fn check_built_in_spread(id: WorkloadId, info: &WorkloadInfo, answers: &Answers, findings: &mut Findings) {
+fn check_built_in_spread(id: WorkloadId, info: &WorkloadInfo, answers: &PlacementAnswers, findings: &mut Findings) {
     let pod = info.workload.pod();
     let Some(written) = pod.rules.spread.first() else { return };
     if info.workload.selector.is_none() || info.workload.is_daemon_set() {
@@ -132,7 +137,7 @@ fn check_built_in_spread(id: WorkloadId, info: &WorkloadInfo, answers: &Answers,
     }
 }
 
-fn check_volumes(id: WorkloadId, cluster: &Cluster, answers: &Answers, findings: &mut Findings) {
+fn check_volumes(id: WorkloadId, cluster: &Cluster, answers: &PlacementAnswers, findings: &mut Findings) {
     let info = cluster.info(id);
     let named = info.plain_pod().needs.claims.iter().map(|claim| &claim.site);
     let claims = answers.first_replicas[id].claims.iter().map(|&key| cluster.snapshot.claims.get(key));

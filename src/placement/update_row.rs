@@ -1,34 +1,34 @@
 //! From how an update ends in each run to what the Report says of it.
 
-use super::questions::{Answers, Cure, Ending};
+use super::questions::{Cure, PlacementAnswers, UpdateEnding};
 use super::report::{MadeRoom, Renewal, Update, UpdateFix};
 use super::shortfall;
 use crate::base::words;
-use crate::cluster::{Blocker, Source, Status, WorkloadId, WorkloadInfo};
+use crate::cluster::{Blocker, WorkloadId, WorkloadInfo, WorkloadSource, WorkloadStatus};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::controller::POD_TEMPLATE_HASH;
 use crate::kube::pod::Pod;
-use crate::kube::strategy::{Pace, Strategy};
+use crate::kube::strategy::{UpdatePace, WorkloadStrategy};
 use crate::kube::workload::Controller;
 use crate::kube::{TopologySpreadConstraint, wording};
 use crate::scheduler::Refusal;
 
 /// One workload's update, over all runs.
-pub struct Played<'p, 'a> {
+pub struct PlayedUpdate<'p, 'a> {
     info: &'p WorkloadInfo<'a>,
-    strategy: Strategy,
+    strategy: WorkloadStrategy,
     /// Whether the input starts it.
     is_applied: bool,
     /// That of the run that is shown comes first.
-    endings: Vec<&'p Ending<'a>>,
+    endings: Vec<&'p UpdateEnding<'a>>,
     cure: Option<&'p Cure<'a>>,
     /// Whether it lacks replicas, or their disk, whatever the update does.
     is_short: bool,
 }
 
-impl<'p, 'a> Played<'p, 'a> {
+impl<'p, 'a> PlayedUpdate<'p, 'a> {
     /// None if none has been played.
-    pub fn of(id: WorkloadId, info: &'p WorkloadInfo<'a>, answers: &'p Answers<'a>) -> Option<Self> {
+    pub fn of(id: WorkloadId, info: &'p WorkloadInfo<'a>, answers: &'p PlacementAnswers<'a>) -> Option<Self> {
         let shown = answers.shown();
         shown.update(id)?;
         let is_applied = shown.started.contains_key(&id);
@@ -42,12 +42,12 @@ impl<'p, 'a> Played<'p, 'a> {
         })
     }
 
-    fn hangs(&self) -> impl Iterator<Item = (&'p Status<'a>, &'p Blocker<'a>)> {
+    fn hangs(&self) -> impl Iterator<Item = (&'p WorkloadStatus<'a>, &'p Blocker<'a>)> {
         self.endings.iter().filter_map(|ending| Some((&ending.status, ending.status.hang.as_ref()?)))
     }
 
-    fn pace(&self) -> Option<Pace> {
-        let (Strategy::Rolling(rolling), replicas) = (self.strategy, self.endings[0].status.replicas) else {
+    fn pace(&self) -> Option<UpdatePace> {
+        let (WorkloadStrategy::Rolling(rolling), replicas) = (self.strategy, self.endings[0].status.replicas) else {
             return None;
         };
         Some(if self.info.workload.is_daemon_set() { rolling.daemon_pace(replicas) } else { rolling.pace(replicas) })
@@ -56,18 +56,20 @@ impl<'p, 'a> Played<'p, 'a> {
     /// How it goes about it, as a clause.
     fn steps(&self) -> String {
         match (self.pace(), self.strategy) {
-            (Some(Pace { surge, unavailable }), _) => {
+            (Some(UpdatePace { surge, unavailable }), _) => {
                 format!(
                     "`maxSurge` comes to {} and `maxUnavailable` to {}",
                     words::number(surge),
                     words::number(unavailable)
                 )
             }
-            (_, Strategy::Partition(0)) => "each old pod goes before its successor comes".to_owned(),
-            (_, Strategy::Partition(kept)) => {
+            (_, WorkloadStrategy::Partition(0)) => "each old pod goes before its successor comes".to_owned(),
+            (_, WorkloadStrategy::Partition(kept)) => {
                 format!("`partition` leaves {} as they are", words::count(kept, "replica"))
             }
-            (_, Strategy::Recreate) => "`Recreate` removes all old pods first, so none serves meanwhile".to_owned(),
+            (_, WorkloadStrategy::Recreate) => {
+                "`Recreate` removes all old pods first, so none serves meanwhile".to_owned()
+            }
             _ => "no pod is due".to_owned(),
         }
     }
@@ -75,8 +77,8 @@ impl<'p, 'a> Played<'p, 'a> {
     pub fn row(&self) -> Update {
         let replicas = self.endings[0].status.replicas;
         let unavailable = match self.strategy {
-            Strategy::Recreate => replicas,
-            Strategy::Partition(0) => 1,
+            WorkloadStrategy::Recreate => replicas,
+            WorkloadStrategy::Partition(0) => 1,
             _ => self.pace().map_or(0, |pace| pace.unavailable),
         };
         let hang = self.hangs().next();
@@ -102,7 +104,7 @@ impl<'p, 'a> Played<'p, 'a> {
         }
     }
 
-    fn hang_summary(&self, article: &str, status: &Status, blocker: &Blocker) -> String {
+    fn hang_summary(&self, article: &str, status: &WorkloadStatus, blocker: &Blocker) -> String {
         let how = if self.hangs().count() < self.endings.len() { "can hang, with bad luck" } else { "hangs" };
         let (none, further) = match blocker {
             Blocker::Unschedulable { .. } => ("No new pod fits", "no further one fits"),
@@ -114,7 +116,7 @@ impl<'p, 'a> Played<'p, 'a> {
             updated => format!("After {}, {further}", words::count(updated, "new pod")),
         };
         let why_no_further = match self.strategy {
-            Strategy::Rolling(_) => format!(", and no old one may go: {}", self.steps()),
+            WorkloadStrategy::Rolling(_) => format!(", and no old one may go: {}", self.steps()),
             _ => String::new(),
         };
         let name = words::code(&self.info.id().name);
@@ -175,13 +177,15 @@ impl<'p, 'a> Played<'p, 'a> {
     }
 
     fn check_skew(&self, findings: &mut Findings) {
-        let is_rolled =
-            matches!((&self.info.workload.controller, self.strategy), (Controller::Deployment, Strategy::Rolling(_)));
+        let is_rolled = matches!(
+            (&self.info.workload.controller, self.strategy),
+            (Controller::Deployment, WorkloadStrategy::Rolling(_))
+        );
         let counts_old_pods =
             |(constraint, _): &(&TopologySpreadConstraint, i64)| constraint.match_label_keys.is_empty();
         let skews = self.endings.iter().filter_map(|ending| ending.skew).filter(counts_old_pods);
         if let Some((constraint, skew)) =
-            skews.max_by_key(|&(_, skew)| skew).filter(|_| is_rolled && self.info.source != Source::Export)
+            skews.max_by_key(|&(_, skew)| skew).filter(|_| is_rolled && self.info.source != WorkloadSource::Export)
         {
             let domain = wording::domain(&constraint.topology_key);
             let message = format!(

@@ -6,7 +6,7 @@ use super::present;
 use super::questions::Depth;
 use super::report::Scheduling;
 use super::section;
-use super::what_if::WhatIf;
+use super::what_if::PlacementWhatIf;
 use super::workloads::Workloads;
 use crate::answer::{Difference, Facts, Run, Table, Titled};
 use crate::base::{apply, exchanged, words};
@@ -24,11 +24,17 @@ pub struct Upgrade {
 
 impl Upgrade {
     /// From `version` to the next one, or to the newest from the one before. None if either refuses the entry.
-    pub(super) fn of(title: &str, version: Version, store: &Store, what_if: &WhatIf, allowed: &[Code]) -> Option<Self> {
+    pub(super) fn of(
+        title: &str,
+        version: Version,
+        store: &Store,
+        what_if: &PlacementWhatIf,
+        allowed: &[Code],
+    ) -> Option<Self> {
         let step = Version::ALL.windows(2).rfind(|pair| pair.contains(&version))?;
         let &[from, to] = step else { return None };
-        let before = Outcome::under(from, title, store, what_if, allowed)?;
-        let after = Outcome::under(to, title, store, what_if, allowed)?;
+        let before = VersionOutcome::under(from, title, store, what_if, allowed)?;
+        let after = VersionOutcome::under(to, title, store, what_if, allowed)?;
         let differences = before.facts.compare(&after.facts).into_iter().map(|ranked| ranked.difference).collect_vec();
         let loss = lost_replicas(&before.entry, &after.entry).or_else(|| lost_rules(&before.entry, &after.entry));
         let ahead = if version == from { loss } else { None };
@@ -40,14 +46,20 @@ impl Upgrade {
     }
 }
 
-struct Outcome {
+struct VersionOutcome {
     entry: Scheduling,
     /// Its rules, its placement and the findings about its object.
     facts: Facts,
 }
 
-impl Outcome {
-    fn under(version: Version, title: &str, store: &Store, what_if: &WhatIf, allowed: &[Code]) -> Option<Self> {
+impl VersionOutcome {
+    fn under(
+        version: Version,
+        title: &str,
+        store: &Store,
+        what_if: &PlacementWhatIf,
+        allowed: &[Code],
+    ) -> Option<Self> {
         let mut operator = Operator::new(&what_if.kubeblocks, store);
         operator.version = Some(version);
         let mut run = Run::default();

@@ -9,7 +9,7 @@ use crate::scheduler::Snapshot;
 pub(super) const RESOURCES: [(&str, &str); 3] = [("CPU", CPU), ("Memory", MEMORY), ("Pods", PODS)];
 
 #[apply(exchanged)]
-pub struct Usage {
+pub struct ResourceUsage {
     pub label: String,
     pub share: f64,
     /// Whether nothing is left, or too little for a replica that waits.
@@ -18,7 +18,7 @@ pub struct Usage {
     pub text: String,
 }
 
-impl Usage {
+impl ResourceUsage {
     /// Over those of `nodes` that have a size. `wanted` is the request of a pod that has no node.
     pub(crate) fn of(nodes: &[usize], snapshot: &Snapshot, wanted: Option<&Resources>) -> Vec<Self> {
         let sized =

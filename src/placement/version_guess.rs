@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::questions::Depth;
 use super::report::Scheduling;
 use super::section;
-use super::what_if::WhatIf;
+use super::what_if::PlacementWhatIf;
 use super::workloads::Workloads;
 use crate::answer::{Direction, Doubt, Run, Titled, Topic};
 use crate::base::words;
@@ -18,7 +18,7 @@ fn other_versions(entry: &Scheduling) -> &[Version] {
     entry.kubeblocks.as_ref().map_or(&[], |merge| &merge.other_versions)
 }
 
-pub fn add_doubts(section: &mut [Scheduling], store: &Store, what_if: &WhatIf, run: &mut Run) {
+pub fn add_doubts(section: &mut [Scheduling], store: &Store, what_if: &PlacementWhatIf, run: &mut Run) {
     let is_concerned = |version: &Version| section.iter().any(|entry| other_versions(entry).contains(version));
     let sections = Version::ALL.iter().copied().filter(is_concerned);
     let sections = sections.map(|version| (version, under(version, store, what_if, run))).collect_vec();
@@ -41,7 +41,7 @@ pub fn add_doubts(section: &mut [Scheduling], store: &Store, what_if: &WhatIf, r
 }
 
 /// By title.
-fn under(version: Version, store: &Store, what_if: &WhatIf, run: &mut Run) -> FxHashMap<String, Scheduling> {
+fn under(version: Version, store: &Store, what_if: &PlacementWhatIf, run: &mut Run) -> FxHashMap<String, Scheduling> {
     let mut operator = Operator::new(&what_if.kubeblocks, store);
     operator.version = Some(version);
     let trial = &mut Run::check_only();

@@ -13,13 +13,13 @@ const ADD: Prop = optional("nodes.add", &Shape::Any);
 const POOLS: Prop = optional("nodes.pools", &Shape::Any);
 
 #[derive(Debug, Default)]
-pub struct WhatIf {
-    pub kubeblocks: kubeblocks::WhatIf,
+pub struct PlacementWhatIf {
+    pub kubeblocks: kubeblocks::KubeBlocksWhatIf,
     pub scale: Scale,
     pub nodes: NodeChanges,
     pub seed: Seed,
     /// What its expectations need, however large the cluster.
-    pub asked: Vec<(Question, Scope)>,
+    pub asked: Vec<(PlacementQuestion, Scope)>,
     /// Whether it has any expectation, for which other draws are made however large the cluster.
     pub is_guarded: bool,
     /// Whether each Node is to be drained, however large the cluster.
@@ -28,7 +28,7 @@ pub struct WhatIf {
 
 /// What is worked out beyond the placement. In a large cluster, each waits to be asked.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Question {
+pub enum PlacementQuestion {
     /// It is always answered.
     Fit,
     NodesToAdd,
@@ -37,13 +37,13 @@ pub enum Question {
     Headroom,
 }
 
-impl WhatIf {
+impl PlacementWhatIf {
     pub const FIELDS: &[Prop] =
-        &[Scale::REPLICAS, Scale::NOW, kubeblocks::WhatIf::FIELD, LOST, ADD, POOLS, Seed::FIELD];
+        &[Scale::REPLICAS, Scale::NOW, kubeblocks::KubeBlocksWhatIf::FIELD, LOST, ADD, POOLS, Seed::FIELD];
 
     pub fn read(spec: &Field) -> Self {
         Self {
-            kubeblocks: kubeblocks::WhatIf::read(spec),
+            kubeblocks: kubeblocks::KubeBlocksWhatIf::read(spec),
             scale: Scale::read(spec),
             nodes: NodeChanges::read(spec),
             seed: Seed::read(spec),
@@ -54,7 +54,7 @@ impl WhatIf {
     }
 
     /// The scopes of the expectations that put this question about the object.
-    pub fn asking(&self, question: Question, id: &Identity) -> impl Iterator<Item = &Scope> {
+    pub fn asking(&self, question: PlacementQuestion, id: &Identity) -> impl Iterator<Item = &Scope> {
         let own =
             self.asked.iter().filter(move |(own, scope)| *own == question && scope.admits(&id.namespace, &id.name));
         own.map(|(_, scope)| scope)

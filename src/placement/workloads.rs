@@ -3,23 +3,23 @@
 use rustc_hash::FxHashMap;
 
 use super::node_changes::make_copies;
-use super::what_if::WhatIf;
+use super::what_if::PlacementWhatIf;
 use crate::agones::fleet::{self, Family};
 use crate::answer::{Doubt, Run};
 use crate::base::source::ObjectKey;
 use crate::base::{Map, words};
-use crate::cluster::{Extent, Inventory, Written};
+use crate::cluster::{DesiredWorkload, Inventory, InventoryScope};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::disruption_budget::DisruptionBudget;
 use crate::kube::live_pod::LivePod;
 use crate::kube::node::{Node, Nodes};
 use crate::kube::workload::Workload;
-use crate::kubeblocks::{Choice, Cluster, Operator};
+use crate::kubeblocks::{ComponentChoice, KubeBlocksCluster, Operator};
 use crate::limits;
 use crate::store::Store;
 
 pub struct Workloads<'a> {
-    pub what_if: &'a WhatIf,
+    pub what_if: &'a PlacementWhatIf,
     /// Its workloads are the entries of the Report's section, in their order.
     pub inventory: Inventory<'a>,
     /// Those that the Scenario adds.
@@ -36,7 +36,7 @@ pub struct FleetSize {
     pub doubts: Vec<Doubt>,
 }
 
-fn fleet_sizes(store: &Store, what_if: &WhatIf, peaks: &Map<usize>) -> FleetSizes {
+fn fleet_sizes(store: &Store, what_if: &PlacementWhatIf, peaks: &Map<usize>) -> FleetSizes {
     let families = fleet::resolve(store, &store.index(), &what_if.scale, &mut Findings::default()).families;
     let size = |family: &Family| {
         let peak = peaks.get(&family.fleet.id.qualified_name()).copied();
@@ -50,14 +50,14 @@ fn fleet_sizes(store: &Store, what_if: &WhatIf, peaks: &Map<usize>) -> FleetSize
 }
 
 impl<'a> Workloads<'a> {
-    pub fn new(store: &'a Store, what_if: &'a WhatIf, operator: &Operator<'a>, run: &mut Run) -> Self {
+    pub fn new(store: &'a Store, what_if: &'a PlacementWhatIf, operator: &Operator<'a>, run: &mut Run) -> Self {
         Self::with_peaks(store, what_if, &Map::default(), operator, run)
     }
 
     /// `peaks` are other sizes for Fleets, by `namespace/name`.
     pub fn with_peaks(
         store: &'a Store,
-        what_if: &'a WhatIf,
+        what_if: &'a PlacementWhatIf,
         peaks: &Map<usize>,
         operator: &Operator<'a>,
         run: &mut Run,
@@ -76,19 +76,19 @@ impl<'a> Workloads<'a> {
         };
         // A budget may select a single replica, by its name.
         let makes_pods = !peaks.is_empty() || !store.all::<DisruptionBudget>().is_empty();
-        let extent = Extent { makes_pods, is_workload: &is_asked_about };
+        let extent = InventoryScope { makes_pods, is_workload: &is_asked_about };
         Self { what_if, inventory: Inventory::new(store, written, &extent, run), added_nodes, fleets }
     }
 }
 
 fn collect<'a>(
     store: &'a Store,
-    what_if: &WhatIf,
+    what_if: &PlacementWhatIf,
     fleets: &FleetSizes,
     operator: &Operator<'a>,
     run: &mut Run,
-) -> Vec<Written> {
-    let clusters = store.all::<Cluster>();
+) -> Vec<DesiredWorkload> {
+    let clusters = store.all::<KubeBlocksCluster>();
     operator.check(&what_if.kubeblocks, &clusters, &mut run.findings);
     if !clusters.is_empty() {
         run.uses(operator.sources());
@@ -96,14 +96,14 @@ fn collect<'a>(
     let mut written = Vec::new();
     let mut merged_rules = 0;
     for part in store.in_order() {
-        if let Some(cluster) = part.downcast_ref::<Cluster>() {
+        if let Some(cluster) = part.downcast_ref::<KubeBlocksCluster>() {
             written.extend(components(cluster, operator, &mut merged_rules, &mut run.findings));
         } else if let Some(workload) = part.downcast_ref::<Workload>() {
             let mut workload = workload.clone();
             if let Some(fleet) = fleets.get(&workload.id().key()) {
                 workload.replicas.value = fleet.replicas;
             }
-            written.push(Written { workload, merge: None });
+            written.push(DesiredWorkload { workload, merge: None });
         }
     }
     written
@@ -111,11 +111,11 @@ fn collect<'a>(
 
 /// Every component and shard gets a copy of its Cluster's rules and the data plane's, so a small input can ask for many.
 fn components<'a>(
-    cluster: &'a Cluster,
+    cluster: &'a KubeBlocksCluster,
     operator: &Operator<'a>,
     merged_rules: &mut usize,
     findings: &mut Findings,
-) -> Vec<Written> {
+) -> Vec<DesiredWorkload> {
     let mut written = Vec::new();
     if !operator.admit(cluster, findings) {
         return written;
@@ -129,9 +129,9 @@ fn components<'a>(
     }
     *merged_rules = size;
     for member in operator.members(cluster) {
-        let choice = Choice::new(cluster, &member, operator.version_for(cluster));
+        let choice = ComponentChoice::new(cluster, &member, operator.version_for(cluster));
         let (workload, merge) = operator.expand(&choice, findings);
-        written.push(Written { workload, merge: Some(merge) });
+        written.push(DesiredWorkload { workload, merge: Some(merge) });
     }
     written
 }

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Claim, Scenario};
+use super::{ExpectItem, Scenario};
 use crate::answer::{Direction, Doubt, Headline, Observation, Run, Verdict};
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity};
 use crate::limits;
 use crate::report::Expected;
-use crate::simulate::{Gap, Outcome, Simulator};
+use crate::simulate::{Gap, ScenarioOutcome, Simulator};
 
 /// How many doubts an expectation lists.
 const DOUBTS: usize = 8;
@@ -24,7 +24,7 @@ pub struct Guard<'a> {
 }
 
 impl Guard<'_> {
-    pub fn simulate(&self, scenario: &Scenario, simulator: &mut Simulator, run: Run) -> Outcome {
+    pub fn simulate(&self, scenario: &Scenario, simulator: &mut Simulator, run: Run) -> ScenarioOutcome {
         simulator.simulate(scenario.question(self.gaps, self.scenarios, self.allowed), run)
     }
 
@@ -34,7 +34,7 @@ impl Guard<'_> {
         scenarios: &[&Scenario],
         simulator: &mut Simulator,
         run: fn() -> Run,
-        mut take: impl FnMut(&Scenario, Option<Outcome>),
+        mut take: impl FnMut(&Scenario, Option<ScenarioOutcome>),
     ) {
         let questions = scenarios.iter().map(|scenario| scenario.question(self.gaps, self.scenarios, self.allowed));
         simulator.simulate_each(questions.collect(), run, |at, outcome| take(scenarios[at], outcome));
@@ -44,7 +44,7 @@ impl Guard<'_> {
     pub fn check(
         &self,
         followed: &Scenario,
-        shown: &Outcome,
+        shown: &ScenarioOutcome,
         simulator: &mut Simulator,
         findings: &mut Findings,
     ) -> Vec<Expected> {
@@ -77,9 +77,9 @@ impl Guard<'_> {
         results
     }
 
-    fn check_claims(&self, scenario: &Scenario, outcome: &Outcome, findings: &mut Findings) -> Vec<Expected> {
+    fn check_claims(&self, scenario: &Scenario, outcome: &ScenarioOutcome, findings: &mut Findings) -> Vec<Expected> {
         let allowed = [self.allowed, &scenario.allowed].concat();
-        let check = |claim: &Claim| {
+        let check = |claim: &ExpectItem| {
             let expected = expected(scenario, claim, judge(scenario, claim, outcome, &allowed));
             report(&expected, claim, findings);
             expected
@@ -103,7 +103,7 @@ fn leave_unchecked(scenario: &Scenario, findings: &mut Findings) -> Vec<Expected
 }
 
 /// The worst that any entry shows.
-fn judge(scenario: &Scenario, claim: &Claim, outcome: &Outcome, allowed: &[Code]) -> Headline {
+fn judge(scenario: &Scenario, claim: &ExpectItem, outcome: &ScenarioOutcome, allowed: &[Code]) -> Headline {
     let mut observations = Vec::new();
     let mut of_input = Vec::new();
     for settings in &scenario.settings {
@@ -134,7 +134,7 @@ fn distinct(doubts: impl Iterator<Item = Doubt>) -> Vec<Doubt> {
     doubts.unique_by(|doubt| doubt.code).take(DOUBTS).collect()
 }
 
-fn expected(scenario: &Scenario, claim: &Claim, headline: Headline) -> Expected {
+fn expected(scenario: &Scenario, claim: &ExpectItem, headline: Headline) -> Expected {
     let Headline { verdict, text, as_simulated, doubts, .. } = headline;
     let unchecked = if verdict == Verdict::Unknown { doubts } else { Vec::new() };
     Expected {
@@ -149,7 +149,11 @@ fn expected(scenario: &Scenario, claim: &Claim, headline: Headline) -> Expected 
     }
 }
 
-fn report(Expected { scenario, verdict, actual, unchecked, .. }: &Expected, claim: &Claim, findings: &mut Findings) {
+fn report(
+    Expected { scenario, verdict, actual, unchecked, .. }: &Expected,
+    claim: &ExpectItem,
+    findings: &mut Findings,
+) {
     let opening = |words: &str| match scenario.as_str() {
         "" => words.to_owned(),
         name => format!("In {}, {}", words::code(name), words::uncapitalised(words)),

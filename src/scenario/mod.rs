@@ -12,7 +12,7 @@ use crate::answer::Feature;
 use crate::base::source::{Identity, Located, Site};
 use crate::diagnostic::{Code, Findings};
 use crate::manifest::{Document, Field};
-use crate::simulate::{FEATURES, Gap, Question, Settings};
+use crate::simulate::{FEATURES, FeatureSettings, Gap, ScenarioQuestion};
 use crate::store::{Parts, Store};
 use in_force::WhatIf;
 
@@ -23,17 +23,17 @@ pub struct Scenario {
     /// None for the defaults, when the input has no Scenario.
     pub id: Option<Arc<Identity>>,
     /// One for each of [`FEATURES`].
-    pub settings: Vec<Box<dyn Settings>>,
+    pub settings: Vec<Box<dyn FeatureSettings>>,
     pub what_ifs: Vec<WhatIf>,
     /// For the manifests that name none.
     pub namespace: Option<Located<String>>,
-    claims: Vec<Claim>,
+    claims: Vec<ExpectItem>,
     pub allowed: Vec<Code>,
 }
 
 /// An item of `expect`.
 #[derive(Debug)]
-struct Claim {
+struct ExpectItem {
     index: usize,
     text: String,
     site: Site,
@@ -59,7 +59,7 @@ pub fn read(document: &Document, parts: &mut Parts, findings: &mut Findings) {
     for (index, item) in spec.get(schema::EXPECT).items().enumerate() {
         // Several features may answer one form, and they word it alike.
         let mut texts: Vec<String> = settings.iter_mut().filter_map(|own| own.expect(index, &item, findings)).collect();
-        claims.extend(texts.pop().map(|text| Claim { index, text, site: item.site() }));
+        claims.extend(texts.pop().map(|text| ExpectItem { index, text, site: item.site() }));
     }
     let allowed = spec.get(schema::ALLOW.key).items().filter_map(|name| allowed_code(&name, findings)).collect();
     let mut what_ifs = Vec::new();
@@ -82,7 +82,7 @@ impl Scenario {
     }
 
     /// `gaps` are those of the whole input, whose Scenarios are `all`.
-    fn question(&self, gaps: &[Gap], all: &[&Self], allowed: &[Code]) -> Question<'_> {
+    fn question(&self, gaps: &[Gap], all: &[&Self], allowed: &[Code]) -> ScenarioQuestion<'_> {
         let is_known = |field: &str| schema::SPEC.keys().any(|key| key == field);
         let own = |gap: &Gap| match gap.what_if() {
             None => Some(gap.clone()),
@@ -92,7 +92,7 @@ impl Scenario {
             Some(_) => Some(gap.clone().everywhere()),
         };
         let gaps = gaps.iter().filter_map(own).collect();
-        Question { settings: &self.settings, allowed: [allowed, &self.allowed].concat(), gaps }
+        ScenarioQuestion { settings: &self.settings, allowed: [allowed, &self.allowed].concat(), gaps }
     }
 
     /// What it says to one feature.

@@ -1,8 +1,8 @@
 //! One claim of a snapshot, and the volume that it has so far.
 
 use crate::kube::node::Node;
-use crate::kube::storage::{Claim, StorageClass, Volume};
-use crate::kube::storage_driver::{Driver, Reach};
+use crate::kube::storage::{StorageClass, Volume, VolumeClaim};
+use crate::kube::storage_driver::{Driver, VolumeReach};
 
 #[derive(Clone, Copy)]
 pub enum Binding<'a> {
@@ -36,7 +36,7 @@ pub struct ClaimKey(pub(super) usize);
 pub struct ClaimInfo<'a> {
     pub name: String,
     /// The pasted claim, or the template that it is made from.
-    pub claim: Option<&'a Claim>,
+    pub claim: Option<&'a VolumeClaim>,
     pub class: Option<&'a StorageClass>,
     pub binding: Binding<'a>,
     pub assumption: Option<Assumption>,
@@ -60,7 +60,7 @@ impl<'a> ClaimInfo<'a> {
     /// Whether it is `ReadWriteOnce`, and its volume really attaches to one node at a time.
     pub fn serves_one_node(&self) -> bool {
         self.claim.is_some_and(|claim| claim.wanted.is_for_one_node())
-            && self.driver().is_none_or(|driver| driver.reach != Reach::Anywhere)
+            && self.driver().is_none_or(|driver| driver.reach != VolumeReach::Anywhere)
     }
 
     /// The driver that has made its volume in this run, if that might be on one node's own disk.
@@ -97,7 +97,7 @@ impl<'a> ClaimInfo<'a> {
             Binding::Bound(volume) => !volume.reaches(node),
             Binding::Provisioned(first) => match self.class.zip(self.claim) {
                 Some((class, claim)) => !(class.reach(claim).spans(first, node) && class.provisions_on(node)),
-                None => !Reach::Zone.spans(first, node),
+                None => !VolumeReach::Zone.spans(first, node),
             },
             _ => false,
         }

@@ -12,7 +12,7 @@ use super::storage_index::StorageIndex;
 use crate::base::Ordered;
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
-use crate::kube::storage::{Claim, StorageClass, Volume};
+use crate::kube::storage::{StorageClass, Volume, VolumeClaim};
 
 pub struct Claims<'a> {
     pub(super) index: &'a StorageIndex<'a>,
@@ -23,12 +23,12 @@ pub struct Claims<'a> {
     taken: FxHashSet<*const Volume>,
     /// Empty unless some node has an attach limit.
     pub(super) attachments: Attachments<'a>,
-    matches: RefCell<Matches<'a>>,
+    matches: RefCell<VolumeMatches<'a>>,
 }
 
 /// The free volumes that one pod's claims get at once. They are the same for each node, so the last answer is kept.
 #[derive(Default)]
-struct Matches<'a> {
+struct VolumeMatches<'a> {
     asked: Vec<ClaimKey>,
     found: Vec<(ClaimKey, &'a Volume)>,
 }
@@ -47,7 +47,7 @@ impl<'a> Claims<'a> {
     }
 
     /// The claim of this name. If it is not pasted, it is made from `template`.
-    pub fn key(&mut self, namespace: &'a str, name: String, template: Option<&'a Claim>) -> ClaimKey {
+    pub fn key(&mut self, namespace: &'a str, name: String, template: Option<&'a VolumeClaim>) -> ClaimKey {
         let info = self.index.resolve(namespace, name.clone(), template);
         let key = *self.keys.entry((namespace, name)).or_insert(ClaimKey(self.all.len()));
         match self.all.get(key.0) {
@@ -135,12 +135,12 @@ impl<'a> Claims<'a> {
     }
 
     /// The smallest first.
-    fn unbound(&self, keys: &[ClaimKey]) -> impl Iterator<Item = (ClaimKey, &'a Claim)> {
+    fn unbound(&self, keys: &[ClaimKey]) -> impl Iterator<Item = (ClaimKey, &'a VolumeClaim)> {
         let unbound = keys.iter().filter(|&&key| self.get(key).is_unbound());
         unbound.filter_map(|&key| Some((key, self.get(key).claim?))).ordered_by_key(|(_, claim)| claim.wanted.size)
     }
 
-    fn suits(&self, claim: &'a Claim, volume: &Volume) -> bool {
+    fn suits(&self, claim: &'a VolumeClaim, volume: &Volume) -> bool {
         volume.class() == self.index.class_name(claim)
             && !self.taken.contains(&std::ptr::from_ref(volume))
             && claim.accepts(volume)
@@ -161,7 +161,7 @@ impl<'a> Claims<'a> {
         self.index.free.iter().copied().filter(is_equal).collect()
     }
 
-    fn matches(&self, keys: &[ClaimKey]) -> Ref<'_, Matches<'a>> {
+    fn matches(&self, keys: &[ClaimKey]) -> Ref<'_, VolumeMatches<'a>> {
         if self.matches.borrow().asked != keys {
             let mut found: Vec<(ClaimKey, &Volume)> = Vec::new();
             for (key, claim) in self.unbound(keys).filter(|&(key, _)| self.get(key).binds_at_once()) {
@@ -169,7 +169,7 @@ impl<'a> Claims<'a> {
                 let volume = self.index.free.iter().find(|volume| self.suits(claim, volume) && is_left(volume));
                 found.extend(volume.map(|&volume| (key, volume)));
             }
-            self.matches.replace(Matches { asked: keys.to_vec(), found });
+            self.matches.replace(VolumeMatches { asked: keys.to_vec(), found });
         }
         self.matches.borrow()
     }

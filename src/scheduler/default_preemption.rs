@@ -92,7 +92,7 @@ pub fn preempt(
     let (mut nodes, mut candidates) = (nodes.into_iter(), Vec::new());
     nominated.order_by_key(|&(_, node)| node);
     nominated.iter().try_for_each(|&(other, _)| snapshot.unbind(other))?;
-    let mut search = Search { snapshot, key, rivals, plugins: None };
+    let mut search = VictimSearch { snapshot, key, rivals, plugins: None };
     for node in nodes.by_ref() {
         let from_here = &nominated[nominated.partition_point(|&(_, own)| own < node)..];
         let mut here = from_here.iter().take_while(|&&(_, own)| own == node).map(|&(other, _)| other);
@@ -120,14 +120,14 @@ pub fn preempt(
     }))
 }
 
-struct Search<'s, 'a> {
+struct VictimSearch<'s, 'a> {
     snapshot: &'s mut Snapshot<'a>,
     key: PodKey,
     rivals: &'s dyn Rivals,
     plugins: Option<Plugins<'a>>,
 }
 
-impl Search<'_, '_> {
+impl VictimSearch<'_, '_> {
     fn fits(&mut self, node: usize) -> Result<bool, OverBudget> {
         let cycle = resume(self.snapshot, self.key, self.plugins.take())?;
         let fits = cycle.admits(node);

@@ -7,15 +7,15 @@ use rand::rngs::ChaCha8Rng;
 use super::budget::{OverBudget, WorkBudget};
 use super::domains::Domains;
 use super::node_info::PodKey;
-use super::refusal::{Obstacle, Refusal};
-use super::snapshot::{Moment, Move, PodInfo, Snapshot};
+use super::refusal::{PendingCause, Refusal};
+use super::snapshot::{Move, PodInfo, Snapshot, SnapshotTime};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::kube::pod::Pod;
 use crate::kube::provenance::Provenance;
 
 /// The pod that is being tried, and the cluster as it is now.
-pub struct Attempt<'s, 'a> {
+pub struct CycleState<'s, 'a> {
     pub snapshot: &'s Snapshot<'a>,
     pub info: &'s PodInfo<'a>,
 }
@@ -25,25 +25,25 @@ pub trait Filter<'a> {
     /// The rule in words.
     fn heading(&self, pod: &Pod) -> String;
 
-    fn refusal(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>>;
+    fn refusal(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Option<Refusal<'a>>;
 
     /// Where a node can fail it in several ways at once, all of them.
-    fn refusals(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Vec<Refusal<'a>> {
+    fn refusals(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Vec<Refusal<'a>> {
         Vec::from_iter(self.refusal(attempt, node))
     }
 
     /// Drops the nodes that it refuses.
-    fn retain(&self, attempt: &Attempt<'_, 'a>, nodes: &mut Vec<usize>) {
+    fn retain(&self, attempt: &CycleState<'_, 'a>, nodes: &mut Vec<usize>) {
         nodes.retain(|&node| self.refusal(attempt, node).is_none());
     }
 
     /// The look-ups that judging one node takes.
-    fn cost(&self, _attempt: &Attempt<'_, 'a>) -> usize {
+    fn cost(&self, _attempt: &CycleState<'_, 'a>) -> usize {
         1
     }
 
     /// How many more replicas it lets onto a node that passes. None if that depends on where others land.
-    fn room(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<usize>;
+    fn room(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Option<usize>;
 
     /// The running pod that is in the way on a node that it refuses.
     fn blocker(&self, _node: usize) -> Option<&'a Pod> {
@@ -51,12 +51,12 @@ pub trait Filter<'a> {
     }
 
     /// The numbers behind a refusal.
-    fn figures(&self, _attempt: &Attempt<'_, 'a>, _node: usize) -> Option<String> {
+    fn figures(&self, _attempt: &CycleState<'_, 'a>, _node: usize) -> Option<String> {
         None
     }
 
     /// Upstream's AddPod and RemovePod: brings its counts up to date.
-    fn follow(&mut self, _attempt: &Attempt<'_, 'a>, _moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+    fn follow(&mut self, _attempt: &CycleState<'_, 'a>, _moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
         Ok(())
     }
 
@@ -66,7 +66,7 @@ pub trait Filter<'a> {
     }
 
     /// Reports the traps that show before any replica is placed.
-    fn check_start(&self, _cycle: &Cycle<'_, 'a>, _start: &Start, _findings: &mut Findings) {}
+    fn check_start(&self, _cycle: &Cycle<'_, 'a>, _start: &BeforePlacing, _findings: &mut Findings) {}
 
     /// Reports the traps that show once no node takes the next replica.
     fn check_stall(&self, _cycle: &Cycle<'_, 'a>, _findings: &mut Findings) {}
@@ -84,7 +84,7 @@ pub trait Score<'a> {
     }
 
     /// As [`Filter::follow`].
-    fn follow(&mut self, _attempt: &Attempt<'_, 'a>, _moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+    fn follow(&mut self, _attempt: &CycleState<'_, 'a>, _moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
         Ok(())
     }
 
@@ -115,19 +115,19 @@ pub fn percent_of_most(values: &[i64], feasible: &[usize]) -> impl Iterator<Item
 pub struct Plugins<'a> {
     pub template: &'a Pod,
     /// That up to which their counts go.
-    pub moment: Moment,
+    pub moment: SnapshotTime,
     pub filters: Filters<'a>,
     pub scores: Vec<WeightedScore<'a>>,
     /// The only nodes that are looked at, in order, if the pod's terms name some.
     pub named_nodes: Option<Vec<usize>>,
     /// Upstream's PreEnqueue and PreFilter, which can stop a pod before any node is looked at.
-    pub find_obstacle: fn(&Attempt) -> Option<Obstacle>,
+    pub find_obstacle: fn(&CycleState) -> Option<PendingCause>,
     pub fails_to_score: bool,
 }
 
 impl<'a> Plugins<'a> {
     /// Counts the pods that have come and gone meanwhile. None if preparing afresh is needed, or cheaper.
-    pub fn follow(mut self, attempt: &Attempt<'_, 'a>) -> Result<Option<Self>, OverBudget> {
+    pub fn follow(mut self, attempt: &CycleState<'_, 'a>) -> Result<Option<Self>, OverBudget> {
         let Some(moves) = attempt.snapshot.moves_since(self.moment) else { return Ok(None) };
         for moved in moves {
             let rules = 1 + self.template.rules.size() + moved.info.pod.rules.size();
@@ -153,7 +153,7 @@ pub struct Cycle<'s, 'a> {
 /// The scheduler's view of one pod.
 #[derive(Default)]
 pub struct Round {
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<PendingCause>,
     pub feasible: Vec<usize>,
     /// One for each feasible node, unless there is an obstacle.
     pub scores: Vec<i32>,
@@ -171,11 +171,12 @@ impl Round {
     }
 
     /// One for each of all the `nodes`.
-    pub fn standings(&self, nodes: usize) -> Vec<Standing> {
-        let mut standings = vec![Standing::Refused; nodes];
+    pub fn standings(&self, nodes: usize) -> Vec<NodeStanding> {
+        let mut standings = vec![NodeStanding::Refused; nodes];
         let top = self.top_score();
         for (at, &node) in self.feasible.iter().enumerate() {
-            standings[node] = if self.scores.get(at) == Some(&top) { Standing::Best } else { Standing::Feasible };
+            standings[node] =
+                if self.scores.get(at) == Some(&top) { NodeStanding::Best } else { NodeStanding::Feasible };
         }
         standings
     }
@@ -196,14 +197,14 @@ impl Round {
 
 /// How one node stands for a pod.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Standing {
+pub enum NodeStanding {
     Refused,
     Feasible,
     Best,
 }
 
 /// A workload before any of its replicas is placed.
-pub struct Start<'r> {
+pub struct BeforePlacing<'r> {
     pub feasible: &'r [usize],
     /// The other nodes.
     pub refused: Vec<usize>,
@@ -211,8 +212,8 @@ pub struct Start<'r> {
 }
 
 impl<'a> Cycle<'_, 'a> {
-    pub fn attempt(&self) -> Attempt<'_, 'a> {
-        Attempt { snapshot: self.snapshot, info: self.snapshot.pod(self.key) }
+    pub fn attempt(&self) -> CycleState<'_, 'a> {
+        CycleState { snapshot: self.snapshot, info: self.snapshot.pod(self.key) }
     }
 
     pub fn pod(&self) -> &'a Pod {
@@ -323,7 +324,7 @@ impl<'a> Cycle<'_, 'a> {
         }
         let feasible = find_feasible()?;
         if self.plugins.fails_to_score && feasible.len() > 1 {
-            return Ok(Round { obstacle: Some(Obstacle::UnparsablePreference), feasible, scores: Vec::new() });
+            return Ok(Round { obstacle: Some(PendingCause::UnparsablePreference), feasible, scores: Vec::new() });
         }
         let mut scores = vec![0; feasible.len()];
         for WeightedScore { weight, score } in self.plugins.scores.iter().filter(|own| !own.score.is_idle()) {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::budget::{OverBudget, WorkBudget};
-use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, percent_of_most};
+use super::framework::{BeforePlacing, Cycle, CycleState, Filter, Filters, Score, percent_of_most};
 use super::node_matches::NodeMatches;
 use super::refusal::Refusal;
 use super::snapshot::Snapshot;
@@ -38,38 +38,38 @@ pub fn named_nodes(pod: &Pod, snapshot: &Snapshot) -> Option<Vec<usize>> {
     Some(named_set(pod)?.into_iter().filter_map(|name| snapshot.position(name)).ordered().collect())
 }
 
-struct NodeSelection(Rc<NodeMatches>);
+struct NodeAffinityFilter(Rc<NodeMatches>);
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
     if !pod.rules.node_selector.is_empty() || !pod.rules.affinity.node_terms().is_empty() {
-        filters.push(Box::new(NodeSelection(snapshot.matches(pod)?)));
+        filters.push(Box::new(NodeAffinityFilter(snapshot.matches(pod)?)));
     }
     Ok(())
 }
 
-impl<'a> Filter<'a> for NodeSelection {
+impl<'a> Filter<'a> for NodeAffinityFilter {
     fn heading(&self, pod: &Pod) -> String {
         let terms = pod.rules.affinity.node_terms();
         let by_selector = (!pod.rules.node_selector.is_empty()).then(|| wording::node_selector(pod));
         by_selector.into_iter().chain((!terms.is_empty()).then(|| wording::node_terms(terms))).join("; ")
     }
 
-    fn refusal(&self, Attempt { snapshot, info }: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, CycleState { snapshot, info }: &CycleState<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
         (!self.0.nodes[node].is_selected).then(|| {
             let lacking = snapshot.nodes[node].labels.lacking(&info.pod.rules.node_selector).next();
             lacking.map_or(Refusal::NoNodeTerm, |(key, value)| Refusal::LacksLabel { key, value })
         })
     }
 
-    fn retain(&self, _: &Attempt, nodes: &mut Vec<usize>) {
+    fn retain(&self, _: &CycleState, nodes: &mut Vec<usize>) {
         nodes.retain(|&node| self.0.nodes[node].is_selected);
     }
 
-    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+    fn room(&self, _: &CycleState, _: usize) -> Option<usize> {
         Some(usize::MAX)
     }
 
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &BeforePlacing, findings: &mut Findings) {
         let feasible: Vec<&Node> = start.feasible.iter().map(|&node| cycle.snapshot.nodes[node]).collect();
         check_alternatives(cycle.pod(), &feasible, findings);
         check_not_in(cycle.pod(), &feasible, &cycle.snapshot.nodes, findings);

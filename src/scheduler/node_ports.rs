@@ -1,6 +1,6 @@
 //! NodePorts: a host port serves one pod on each node.
 
-use super::framework::{Attempt, Cycle, Filter, Filters};
+use super::framework::{Cycle, CycleState, Filter, Filters};
 use super::node_info::NodeInfo;
 use super::refusal::Refusal;
 use crate::base::source::{Located, Site};
@@ -38,7 +38,7 @@ impl<'a> Filter<'a> for NodePorts<'a> {
         format!("needs {} free", words::and(fixed.chain(drawn)))
     }
 
-    fn refusal(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
         let info = &attempt.snapshot.infos[node];
         let mut wanted = self.fixed.iter().map(|port| &port.value);
         let taken = wanted.find(|port| {
@@ -53,11 +53,11 @@ impl<'a> Filter<'a> for NodePorts<'a> {
         (is_nearly_full && draws_left(drawn, info) == 0).then_some(Refusal::NoDrawnPorts)
     }
 
-    fn cost(&self, _: &Attempt) -> usize {
+    fn cost(&self, _: &CycleState) -> usize {
         1 + 4 * self.fixed.len()
     }
 
-    fn room(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<usize> {
+    fn room(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Option<usize> {
         Some(match self.drawn {
             Some(drawn) if self.fixed.is_empty() => draws_left(drawn, &attempt.snapshot.infos[node]),
             _ => 1,

@@ -6,19 +6,19 @@
 use std::cell::Cell;
 
 use super::budget::OverBudget;
-use super::framework::{Attempt, Filter, Filters, Score};
+use super::framework::{CycleState, Filter, Filters, Score};
 use super::node_info::NodeInfo;
 use super::refusal::Refusal;
 use super::snapshot::{Move, Snapshot};
-use crate::kube::node::Size;
+use crate::kube::node::NodeSize;
 use crate::kube::pod::Pod;
-use crate::kube::resources::{Compute, Request, Resources};
+use crate::kube::resources::{Compute, PodRequest, Resources};
 use crate::kube::wording;
 
 /// A value for each node, of those that have been asked for.
-struct Memo<T>(Vec<Cell<Option<T>>>);
+struct PerNode<T>(Vec<Cell<Option<T>>>);
 
-impl<T: Copy> Memo<T> {
+impl<T: Copy> PerNode<T> {
     fn new(snapshot: &Snapshot) -> Self {
         Self(vec![Cell::new(None); snapshot.nodes.len()])
     }
@@ -39,16 +39,16 @@ impl<T: Copy> Memo<T> {
 
 struct Fit<'a> {
     wanted: &'a Resources,
-    has_room: Memo<bool>,
+    has_room: PerNode<bool>,
 }
 
 pub fn add_filter<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot) {
     if snapshot.node_counts.sized > 0 {
-        filters.push(Box::new(Fit { wanted: &pod.needs.request.resources, has_room: Memo::new(snapshot) }));
+        filters.push(Box::new(Fit { wanted: &pod.needs.request.resources, has_room: PerNode::new(snapshot) }));
     }
 }
 
-fn left(resource: &str, size: &Size, info: &NodeInfo) -> i64 {
+fn left(resource: &str, size: &NodeSize, info: &NodeInfo) -> i64 {
     size.resources.get(resource).saturating_sub(info.requested(resource))
 }
 
@@ -87,28 +87,28 @@ impl<'a> Filter<'a> for Fit<'a> {
         }
     }
 
-    fn refusal(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
         if self.has_room(attempt.snapshot, node) { None } else { self.lacking(attempt.snapshot, node).first().copied() }
     }
 
-    fn refusals(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Vec<Refusal<'a>> {
+    fn refusals(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Vec<Refusal<'a>> {
         self.lacking(attempt.snapshot, node)
     }
 
-    fn retain(&self, attempt: &Attempt, nodes: &mut Vec<usize>) {
+    fn retain(&self, attempt: &CycleState, nodes: &mut Vec<usize>) {
         nodes.retain(|&node| self.has_room(attempt.snapshot, node));
     }
 
-    fn follow(&mut self, _: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+    fn follow(&mut self, _: &CycleState, moved: &Move) -> Result<(), OverBudget> {
         self.has_room.forget(moved.node);
         Ok(())
     }
 
-    fn cost(&self, _: &Attempt) -> usize {
+    fn cost(&self, _: &CycleState) -> usize {
         1 + self.wanted.others.len()
     }
 
-    fn room(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<usize> {
+    fn room(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Option<usize> {
         let Some(size) = &attempt.snapshot.nodes[node].size else { return Some(usize::MAX) };
         let info = &attempt.snapshot.infos[node];
         let slots = size.pods.saturating_sub(info.pods.len()) as i64;
@@ -116,7 +116,7 @@ impl<'a> Filter<'a> for Fit<'a> {
         Some(by_resource.fold(slots, i64::min).max(0) as usize)
     }
 
-    fn figures(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<String> {
+    fn figures(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Option<String> {
         let size = attempt.snapshot.nodes[node].size.as_ref()?;
         let Refusal::Insufficient { resource } = self.refusal(attempt, node)? else {
             return Some(format!("all {} are taken", size.pods));
@@ -128,16 +128,16 @@ impl<'a> Filter<'a> for Fit<'a> {
 }
 
 /// The sum of the two scores for each node. Both have the weight 1.
-pub struct Room<'a> {
-    request: &'a Request,
-    scores: Memo<u8>,
+pub struct ResourceScores<'a> {
+    request: &'a PodRequest,
+    scores: PerNode<u8>,
 }
 
-pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot) -> Room<'a> {
-    Room { request: &pod.needs.request, scores: Memo::new(snapshot) }
+pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot) -> ResourceScores<'a> {
+    ResourceScores { request: &pod.needs.request, scores: PerNode::new(snapshot) }
 }
 
-fn score_node(request: &Request, snapshot: &Snapshot, node: usize) -> u8 {
+fn score_node(request: &PodRequest, snapshot: &Snapshot, node: usize) -> u8 {
     let Some(size) = &snapshot.nodes[node].size else { return 0 };
     let size = size.resources.compute;
     let info = &snapshot.infos[node];
@@ -149,41 +149,41 @@ fn score_node(request: &Request, snapshot: &Snapshot, node: usize) -> u8 {
 }
 
 #[derive(Clone, Copy)]
-struct Use {
+struct ResourceUse {
     /// At most `size`.
     used: i64,
     size: i64,
 }
 
 /// Of CPU and of memory. None for one that the node does not have.
-fn uses(size: Compute, held: Compute, own: Compute) -> [Option<Use>; 2] {
+fn uses(size: Compute, held: Compute, own: Compute) -> [Option<ResourceUse>; 2] {
     let of = |size: i64, held: i64, own: i64| {
-        (size > 0).then(|| Use { used: held.saturating_add(own).clamp(0, size), size })
+        (size > 0).then(|| ResourceUse { used: held.saturating_add(own).clamp(0, size), size })
     };
     [of(size.cpu, held.cpu, own.cpu), of(size.memory, held.memory, own.memory)]
 }
 
-fn least_allocated(uses: [Option<Use>; 2]) -> u8 {
+fn least_allocated(uses: [Option<ResourceUse>; 2]) -> u8 {
     // Floats divide exactly enough up to 90 TB, and cannot overflow beyond.
-    let free = |Use { used, size }| ((size - used) as f64 * 100.0 / size as f64) as u8;
+    let free = |ResourceUse { used, size }| ((size - used) as f64 * 100.0 / size as f64) as u8;
     match uses {
         [Some(cpu), Some(memory)] => (free(cpu) + free(memory)) / 2,
         [cpu, memory] => cpu.or(memory).map_or(0, free),
     }
 }
 
-fn balanced_allocation(uses: [Option<Use>; 2]) -> u8 {
+fn balanced_allocation(uses: [Option<ResourceUse>; 2]) -> u8 {
     let [Some(cpu), Some(memory)] = uses else { return 100 };
-    let share = |Use { used, size }| used as f64 / size as f64;
+    let share = |ResourceUse { used, size }| used as f64 / size as f64;
     ((1.0 - ((share(cpu) - share(memory)) / 2.0).abs()) * 100.0) as u8
 }
 
-impl<'a> Score<'a> for Room<'a> {
+impl<'a> Score<'a> for ResourceScores<'a> {
     fn scores(&self, snapshot: &Snapshot, feasible: &[usize]) -> Vec<u8> {
         feasible.iter().map(|&node| self.scores.get(node, || score_node(self.request, snapshot, node))).collect()
     }
 
-    fn follow(&mut self, _: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+    fn follow(&mut self, _: &CycleState, moved: &Move) -> Result<(), OverBudget> {
         self.scores.forget(moved.node);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! NodeUnschedulable: a cordoned node takes only pods that tolerate that.
 
-use super::framework::{Attempt, Cycle, Filter, Filters, Start};
+use super::framework::{BeforePlacing, Cycle, CycleState, Filter, Filters};
 use super::refusal::Refusal;
 use super::snapshot::Snapshot;
 use crate::diagnostic::{Code, Findings};
@@ -22,16 +22,16 @@ impl<'a> Filter<'a> for NodeUnschedulable {
         "not on cordoned nodes".to_owned()
     }
 
-    fn refusal(&self, attempt: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, attempt: &CycleState<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
         (attempt.snapshot.is_cordoned(node) && !self.is_tolerated).then_some(Refusal::Cordoned)
     }
 
-    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+    fn room(&self, _: &CycleState, _: usize) -> Option<usize> {
         Some(usize::MAX)
     }
 
     /// A toleration without a key is rarely meant to open cordoned nodes, unless another one names the cordon.
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &BeforePlacing, findings: &mut Findings) {
         let cordon = Taint::cordon();
         let opening = || cycle.pod().rules.all_tolerations().filter(|toleration| toleration.tolerates(&cordon));
         if let Some(toleration) = opening().next()

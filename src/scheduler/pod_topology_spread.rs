@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::budget::{OverBudget, WorkBudget};
 use super::domains::{DomainCounts, Domains};
-use super::framework::{Attempt, Cycle, Filter, Filters, Score, Start, extremes};
+use super::framework::{BeforePlacing, Cycle, CycleState, Filter, Filters, Score, extremes};
 use super::node_matches::NodeMatches;
 use super::refusal::Refusal;
 use super::snapshot::{Move, Snapshot};
@@ -42,7 +42,7 @@ struct Inclusion<'a> {
 }
 
 /// The counts behind one constraint.
-struct Spread<'a> {
+struct SpreadCounts<'a> {
     constraint: &'a TopologySpreadConstraint,
     counts: DomainCounts<'a>,
     inclusion: Rc<Inclusion<'a>>,
@@ -58,7 +58,7 @@ struct Spread<'a> {
     terminating: Option<&'a Pod>,
 }
 
-impl<'a> Spread<'a> {
+impl<'a> SpreadCounts<'a> {
     fn all(
         constraints: impl Iterator<Item = &'a TopologySpreadConstraint>,
         pod: &Pod,
@@ -142,7 +142,7 @@ impl<'a> Spread<'a> {
         Ok(())
     }
 
-    fn count_move(&mut self, attempt: &Attempt, &Move { info, node, sign }: &Move) {
+    fn count_move(&mut self, attempt: &CycleState, &Move { info, node, sign }: &Move) {
         let pod = attempt.info.pod;
         let counts = self.includes(attempt.snapshot, node)
             && !info.is_terminating
@@ -171,12 +171,12 @@ impl<'a> Spread<'a> {
     }
 }
 
-fn has_keys(spreads: &[Spread], node: usize) -> bool {
+fn has_keys(spreads: &[SpreadCounts], node: usize) -> bool {
     spreads.iter().all(|spread| spread.counts.domains.of(node).is_some())
 }
 
-fn hard_spreads<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Vec<Spread<'a>>, OverBudget> {
-    Spread::all(pod.rules.spread.iter().filter(|constraint| constraint.is_hard()), pod, snapshot)
+fn hard_spreads<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Vec<SpreadCounts<'a>>, OverBudget> {
+    SpreadCounts::all(pod.rules.spread.iter().filter(|constraint| constraint.is_hard()), pod, snapshot)
 }
 
 pub fn add_filters<'a>(filters: &mut Filters<'a>, pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<(), OverBudget> {
@@ -197,31 +197,31 @@ pub fn excess_skew<'a>(
     }))
 }
 
-impl<'a> Filter<'a> for Spread<'a> {
+impl<'a> Filter<'a> for SpreadCounts<'a> {
     fn heading(&self, pod: &Pod) -> String {
         wording::spread(pod, self.constraint)
     }
 
-    fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, _: &CycleState, node: usize) -> Option<Refusal<'a>> {
         let key = self.counts.domains.key;
         let Some(count) = self.count_with_pod(node) else { return Some(Refusal::SpreadLacksKey(key)) };
         (count - self.floor > self.constraint.max_skew.into()).then_some(Refusal::Skewed(key))
     }
 
-    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+    fn room(&self, _: &CycleState, _: usize) -> Option<usize> {
         (self.counts.per_replica == 0).then_some(usize::MAX)
     }
 
-    fn figures(&self, _: &Attempt, node: usize) -> Option<String> {
+    fn figures(&self, _: &CycleState, node: usize) -> Option<String> {
         Some(format!("{} here against {}", self.count_with_pod(node)?, self.floor))
     }
 
-    fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+    fn follow(&mut self, attempt: &CycleState, moved: &Move) -> Result<(), OverBudget> {
         self.count_move(attempt, moved);
         Ok(())
     }
 
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &Start, findings: &mut Findings) {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &BeforePlacing, findings: &mut Findings) {
         let TopologySpreadConstraint { topology_key, max_skew, from, .. } = self.constraint;
         if self.lacks_domains() && !self.eligible.is_empty() {
             let domains = words::count(self.eligible.len(), &wording::domain(topology_key));
@@ -268,14 +268,14 @@ impl<'a> Filter<'a> for Spread<'a> {
 }
 
 pub struct SoftSpreads<'a> {
-    spreads: Vec<Spread<'a>>,
+    spreads: Vec<SpreadCounts<'a>>,
     /// With the built-in constraints, a node that lacks a key is still scored.
     is_built_in: bool,
 }
 
 pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Option<SoftSpreads<'a>>, OverBudget> {
     let written = pod.rules.spread.iter().filter(|constraint| !constraint.is_hard());
-    let spreads = Spread::all(written.chain(&pod.rules.built_in_spread), pod, snapshot)?;
+    let spreads = SpreadCounts::all(written.chain(&pod.rules.built_in_spread), pod, snapshot)?;
     Ok((!spreads.is_empty()).then_some(SoftSpreads { spreads, is_built_in: pod.rules.spread.is_empty() }))
 }
 
@@ -287,7 +287,7 @@ impl SoftSpreads<'_> {
     /// The score of each of the `scored` nodes.
     fn among(&self, scored: &[usize]) -> Vec<u8> {
         let mut crowding = vec![0.0_f64; scored.len()];
-        for Spread { constraint, counts, .. } in &self.spreads {
+        for SpreadCounts { constraint, counts, .. } in &self.spreads {
             let domains =
                 if constraint.topology_key == HOSTNAME { scored.len() } else { counts.domains.count_among(scored) };
             let weight = libm::log((domains + 2) as f64);
@@ -324,7 +324,7 @@ impl<'a> Score<'a> for SoftSpreads<'a> {
         1 + self.spreads.len()
     }
 
-    fn follow(&mut self, attempt: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+    fn follow(&mut self, attempt: &CycleState, moved: &Move) -> Result<(), OverBudget> {
         for spread in &mut self.spreads {
             spread.count_move(attempt, moved);
         }
@@ -333,7 +333,7 @@ impl<'a> Score<'a> for SoftSpreads<'a> {
 }
 
 /// The built-in spread charges a node without a zone nothing for it.
-pub fn check_start(cycle: &Cycle, start: &Start, findings: &mut Findings) {
+pub fn check_start(cycle: &Cycle, start: &BeforePlacing, findings: &mut Findings) {
     if cycle.pod().rules.built_in_spread.is_empty() || start.replicas < 2 {
         return;
     }

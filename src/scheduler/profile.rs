@@ -1,9 +1,9 @@
 //! The default profile's plugins, in its order and with its weights.
 
 use super::budget::{OverBudget, WorkBudget};
-use super::framework::{Attempt, Cycle, Filters, Plugins, Round, Score, Start, WeightedScore};
+use super::framework::{BeforePlacing, Cycle, CycleState, Filters, Plugins, Round, Score, WeightedScore};
 use super::node_info::PodKey;
-use super::refusal::Obstacle;
+use super::refusal::PendingCause;
 use super::snapshot::Snapshot;
 use super::{
     image_locality, inter_pod_affinity, node_affinity, node_ports, node_resources_fit, node_unschedulable,
@@ -22,7 +22,7 @@ pub fn resume<'s, 'a>(
     key: PodKey,
     earlier: Option<Plugins<'a>>,
 ) -> Result<Cycle<'s, 'a>, OverBudget> {
-    let attempt = Attempt { snapshot, info: snapshot.pod(key) };
+    let attempt = CycleState { snapshot, info: snapshot.pod(key) };
     let plugins = match earlier.map(|plugins| plugins.follow(&attempt)).transpose()?.flatten() {
         Some(plugins) => plugins,
         None => prepare(snapshot, key)?,
@@ -39,7 +39,7 @@ fn prepare<'a>(snapshot: &mut Snapshot<'a>, key: PodKey) -> Result<Plugins<'a>, 
     if !snapshot.pod(key).claims.is_empty() {
         snapshot.claims.find_offers(&snapshot.nodes, &snapshot.budget)?;
     }
-    let attempt = Attempt { snapshot, info: snapshot.pod(key) };
+    let attempt = CycleState { snapshot, info: snapshot.pod(key) };
 
     let mut filters = Filters::new();
     node_unschedulable::add_filter(&mut filters, pod, snapshot);
@@ -76,12 +76,12 @@ fn weighted<'a>(weight: u8, score: Option<impl Score<'a> + 'a>) -> Option<Weight
     Some(WeightedScore { weight, score: Box::new(score?) })
 }
 
-fn find_obstacle(attempt: &Attempt) -> Option<Obstacle> {
+fn find_obstacle(attempt: &CycleState) -> Option<PendingCause> {
     let pod = attempt.info.pod;
     if pod.rules.gates.is_some() {
-        Some(Obstacle::Gated)
+        Some(PendingCause::Gated)
     } else if attempt.info.only_node.is_none() && node_affinity::named_set(pod).is_some_and(|names| names.is_empty()) {
-        Some(Obstacle::ConflictingNames)
+        Some(PendingCause::ConflictingNames)
     } else {
         volume_binding::obstacle(attempt)
     }
@@ -95,7 +95,7 @@ pub fn check_start(cycle: &Cycle, round: &Round, replicas: usize, findings: &mut
     let mut refused = cycle.candidates();
     let mut feasible = round.feasible.iter().peekable();
     refused.retain(|node| feasible.next_if_eq(&node).is_none());
-    let start = Start { feasible: &round.feasible, refused, replicas };
+    let start = BeforePlacing { feasible: &round.feasible, refused, replicas };
     cycle.snapshot.budget.spend(start.refused.len(), cycle.filter_cost().saturating_mul(4))?;
     inter_pod_affinity::check_start(cycle, &start, findings)?;
     pod_topology_spread::check_start(cycle, &start, findings);

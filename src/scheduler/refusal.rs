@@ -154,7 +154,7 @@ impl Refusal<'_> {
 
 /// What keeps a pod Pending whatever the nodes are like. A text is the name of a claim.
 #[derive(Clone, PartialEq)]
-pub enum Obstacle {
+pub enum PendingCause {
     Gated,
     ConflictingNames,
     ClaimMissing(String),
@@ -167,7 +167,7 @@ pub enum Obstacle {
     UnparsablePreference,
 }
 
-impl Obstacle {
+impl PendingCause {
     /// The scheduler's own words, where it has a sentence about nodes.
     pub fn event(&self) -> Option<String> {
         Some(match self {

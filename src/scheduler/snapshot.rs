@@ -16,7 +16,7 @@ use super::pod_index::PodIndex;
 use super::storage_index::StorageIndex;
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
-use crate::kube::storage::Claim;
+use crate::kube::storage::VolumeClaim;
 
 /// One pod, on a node or not.
 pub struct PodInfo<'a> {
@@ -47,7 +47,7 @@ struct Hosts {
 /// One of a node's flags.
 type Flag = for<'i> fn(&'i mut NodeInfo) -> &'i mut bool;
 
-enum Change<'a> {
+enum SnapshotUndo<'a> {
     Created,
     Bound(PodKey, usize),
     Unbound(PodKey, usize),
@@ -68,7 +68,7 @@ pub struct Move<'s, 'a> {
 
 /// A point in a snapshot's history.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment(usize);
+pub struct SnapshotTime(usize);
 
 pub struct Snapshot<'a> {
     /// The pasted ones by name, and then those that were added. Everything else knows a node by its place here.
@@ -83,7 +83,7 @@ pub struct Snapshot<'a> {
     pods: Vec<PodInfo<'a>>,
     /// One for each pod of the index.
     hosts: Vec<Hosts>,
-    log: Vec<Change<'a>>,
+    log: Vec<SnapshotUndo<'a>>,
     cache: NodeCache<'a>,
 }
 
@@ -170,7 +170,7 @@ impl<'a> Snapshot<'a> {
         &mut self,
         pod: &'a Pod,
         name: &str,
-        claim_templates: &'a [Claim],
+        claim_templates: &'a [VolumeClaim],
         only_node: Option<usize>,
     ) -> PodKey {
         let own = claim_templates.iter().map(|template| (template.name_for(name), Some(template))).collect_vec();
@@ -192,7 +192,7 @@ impl<'a> Snapshot<'a> {
             place: 0,
             place_on_node: 0,
         });
-        self.log.push(Change::Created);
+        self.log.push(SnapshotUndo::Created);
         PodKey(self.pods.len() - 1)
     }
 
@@ -200,7 +200,7 @@ impl<'a> Snapshot<'a> {
         self.nodes.push(node);
         self.infos.push(NodeInfo::default());
         self.node_counts.count(node, &NodeInfo::default(), 1);
-        self.log.push(Change::NodeAdded);
+        self.log.push(SnapshotUndo::NodeAdded);
     }
 
     fn remove_last_node(&mut self) {
@@ -217,13 +217,13 @@ impl<'a> Snapshot<'a> {
         let chosen = self.claims.choose(&self.pods[key.0].claims, node, self.nodes[node]);
         for (claim, binding) in chosen.unwrap_or_default() {
             let previous = self.claims.rebind(claim, binding);
-            self.log.push(Change::Claimed(claim, previous));
+            self.log.push(SnapshotUndo::Claimed(claim, previous));
         }
     }
 
     /// As [`Self::bind`], but its claims stay as they are.
     pub fn reserve(&mut self, key: PodKey, node: usize) {
-        self.log.push(Change::Bound(key, node));
+        self.log.push(SnapshotUndo::Bound(key, node));
         self.attach(key, node);
     }
 
@@ -231,7 +231,7 @@ impl<'a> Snapshot<'a> {
     pub fn unbind(&mut self, key: PodKey) -> Result<(), OverBudget> {
         if let Some(node) = self.pod(key).node {
             self.budget.spend(1, WorkBudget::KEEPING)?;
-            self.log.push(Change::Unbound(key, node));
+            self.log.push(SnapshotUndo::Unbound(key, node));
             self.detach(key);
         }
         Ok(())
@@ -240,7 +240,7 @@ impl<'a> Snapshot<'a> {
     /// The pod stays on its node, where it still holds its room and repels, and no longer counts for a spread.
     pub fn terminate(&mut self, key: PodKey) {
         if !self.pod(key).is_terminating {
-            self.log.push(Change::Terminating(key));
+            self.log.push(SnapshotUndo::Terminating(key));
             self.set_terminating(key, true);
         }
     }
@@ -271,7 +271,7 @@ impl<'a> Snapshot<'a> {
     fn raise(&mut self, node: usize, flag: Flag) {
         if !*flag(&mut self.infos[node]) {
             self.set_flag(node, flag, true);
-            self.log.push(Change::Flagged(node, flag));
+            self.log.push(SnapshotUndo::Flagged(node, flag));
         }
     }
 
@@ -316,33 +316,34 @@ impl<'a> Snapshot<'a> {
         }
     }
 
-    pub fn now(&self) -> Moment {
-        Moment(self.log.len())
+    pub fn now(&self) -> SnapshotTime {
+        SnapshotTime(self.log.len())
     }
 
     /// What has happened since `moment`. None if that is a lot, or more than pods coming and going.
-    pub(super) fn moves_since(&self, moment: Moment) -> Option<impl Iterator<Item = Move<'_, 'a>>> {
+    pub(super) fn moves_since(&self, moment: SnapshotTime) -> Option<impl Iterator<Item = Move<'_, 'a>>> {
         let changes = self.log.get(moment.0..).filter(|changes| changes.len() <= 64 + self.nodes.len())?;
-        let is_more =
-            |change: &Change| matches!(change, Change::Terminating(_) | Change::Flagged(..) | Change::NodeAdded);
+        let is_more = |change: &SnapshotUndo| {
+            matches!(change, SnapshotUndo::Terminating(_) | SnapshotUndo::Flagged(..) | SnapshotUndo::NodeAdded)
+        };
         let moves = changes.iter().filter_map(|change| match *change {
-            Change::Bound(key, node) => Some(Move { info: self.pod(key), node, sign: 1 }),
-            Change::Unbound(key, node) => Some(Move { info: self.pod(key), node, sign: -1 }),
+            SnapshotUndo::Bound(key, node) => Some(Move { info: self.pod(key), node, sign: 1 }),
+            SnapshotUndo::Unbound(key, node) => Some(Move { info: self.pod(key), node, sign: -1 }),
             _ => None,
         });
         (!changes.iter().any(is_more)).then_some(moves)
     }
 
-    pub fn rewind(&mut self, moment: Moment) {
+    pub fn rewind(&mut self, moment: SnapshotTime) {
         for change in self.log.split_off(moment.0).into_iter().rev() {
             match change {
-                Change::Created => _ = self.pods.pop(),
-                Change::Bound(key, _) => self.detach(key),
-                Change::Unbound(key, node) => self.attach(key, node),
-                Change::Terminating(key) => self.set_terminating(key, false),
-                Change::Claimed(claim, binding) => _ = self.claims.rebind(claim, binding),
-                Change::Flagged(node, flag) => self.set_flag(node, flag, false),
-                Change::NodeAdded => self.remove_last_node(),
+                SnapshotUndo::Created => _ = self.pods.pop(),
+                SnapshotUndo::Bound(key, _) => self.detach(key),
+                SnapshotUndo::Unbound(key, node) => self.attach(key, node),
+                SnapshotUndo::Terminating(key) => self.set_terminating(key, false),
+                SnapshotUndo::Claimed(claim, binding) => _ = self.claims.rebind(claim, binding),
+                SnapshotUndo::Flagged(node, flag) => self.set_flag(node, flag, false),
+                SnapshotUndo::NodeAdded => self.remove_last_node(),
             }
         }
     }

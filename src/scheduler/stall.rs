@@ -9,15 +9,15 @@ use super::budget::OverBudget;
 use super::framework::{Cycle, Round};
 use super::refusal::Refusal;
 use super::snapshot::{PodInfo, Snapshot};
-use super::survey::{Cause, Survey, Tally};
+use super::survey::{Cause, ReasonTally, Survey};
 use crate::base::{Ordered, words};
-use crate::kube::node::{Node, Size};
+use crate::kube::node::{Node, NodeSize};
 use crate::kube::pod::Pod;
 
 pub struct Stall<'a> {
     pub cause: Cause<'a>,
     /// Each node counts under the first filter that it fails.
-    reasons: Tally<'a>,
+    reasons: ReasonTally<'a>,
     pub nodes: usize,
     waits_for_departure: bool,
     waits_for_arrival: bool,
@@ -38,7 +38,7 @@ impl<'a> Stall<'a> {
     pub fn new(cycle: &Cycle<'_, 'a>, round: &Round) -> Result<Self, OverBudget> {
         let mut stall = Self {
             cause: Cause::Refusal(Refusal::NotNamed),
-            reasons: Tally::default(),
+            reasons: ReasonTally::default(),
             nodes: cycle.snapshot.node_count(),
             waits_for_departure: false,
             waits_for_arrival: false,
@@ -90,7 +90,7 @@ impl<'a> Stall<'a> {
     pub fn could_gain_from(&self, freed: &[usize], info: &PodInfo, snapshot: &Snapshot) -> bool {
         let has_room = |&node: &usize| {
             let mut request = info.pod.needs.request.resources.iter();
-            let is_left = |size: &Size, (name, amount): (&str, i64)| {
+            let is_left = |size: &NodeSize, (name, amount): (&str, i64)| {
                 amount <= size.resources.get(name).saturating_sub(snapshot.infos[node].requested(name))
             };
             info.only_node.is_none_or(|own| own == node)

@@ -9,13 +9,13 @@ use crate::base::{Map, Ordered};
 use crate::kube::csi_node::CsiNode;
 use crate::kube::node::Node;
 use crate::kube::pod::Pod;
-use crate::kube::storage::{Claim, StorageClass, Volume};
-use crate::kube::storage_driver::{OwnVolume, Reach};
+use crate::kube::storage::{StorageClass, Volume, VolumeClaim};
+use crate::kube::storage_driver::{OwnVolume, VolumeReach};
 use crate::store::Store;
 
 pub struct StorageIndex<'a> {
     store: &'a Store,
-    claims: FxHashMap<[&'a str; 2], &'a Claim>,
+    claims: FxHashMap<[&'a str; 2], &'a VolumeClaim>,
     /// Whether some claim comes from the cluster. Only then does a claim that is not pasted not exist.
     has_live_claims: bool,
     pub(super) has_claims_for_one_pod: bool,
@@ -35,7 +35,7 @@ pub struct StorageIndex<'a> {
 
 impl<'a> StorageIndex<'a> {
     pub fn new(store: &'a Store) -> Self {
-        let claims = store.all::<Claim>();
+        let claims = store.all::<VolumeClaim>();
         let volumes = store.all::<Volume>();
         let classes = store.all::<StorageClass>();
         let named: FxHashSet<&str> = claims.iter().map(|claim| &*claim.volume_name).collect();
@@ -70,15 +70,15 @@ impl<'a> StorageIndex<'a> {
     }
 
     pub fn has_claim(&self, namespace: &str, name: &str) -> bool {
-        let claims: &FxHashMap<[&str; 2], &Claim> = &self.claims;
+        let claims: &FxHashMap<[&str; 2], &VolumeClaim> = &self.claims;
         claims.contains_key(&[namespace, name])
     }
 
-    pub fn class_name(&self, claim: &'a Claim) -> &'a str {
+    pub fn class_name(&self, claim: &'a VolumeClaim) -> &'a str {
         claim.wanted.class.as_deref().unwrap_or(self.default_class)
     }
 
-    pub fn class_of(&self, claim: &'a Claim) -> Option<&'a StorageClass> {
+    pub fn class_of(&self, claim: &'a VolumeClaim) -> Option<&'a StorageClass> {
         self.class_named(claim.wanted.class.as_deref())
     }
 
@@ -105,7 +105,7 @@ impl<'a> StorageIndex<'a> {
     }
 
     /// The claim of this name. If it is not pasted, it is made from `template`.
-    pub(super) fn resolve(&self, namespace: &str, name: String, template: Option<&'a Claim>) -> ClaimInfo<'a> {
+    pub(super) fn resolve(&self, namespace: &str, name: String, template: Option<&'a VolumeClaim>) -> ClaimInfo<'a> {
         let pasted = self.claims.get(&[namespace, &name]).copied();
         let claim = pasted.or(template);
         let (binding, assumption) = match claim {
@@ -131,7 +131,7 @@ impl<'a> StorageIndex<'a> {
         ClaimInfo { name, claim, class, binding, assumption, users: 0 }
     }
 
-    fn unbound(&self, claim: &'a Claim, is_live: bool) -> (Binding<'a>, Option<Assumption>) {
+    fn unbound(&self, claim: &'a VolumeClaim, is_live: bool) -> (Binding<'a>, Option<Assumption>) {
         let selected = claim.selected_node.as_deref().and_then(|name| self.nodes.get(name).copied());
         let Some(class) = self.class_of(claim) else {
             // Without any class pasted, a claim that names none may well get a default one.
@@ -148,12 +148,12 @@ impl<'a> StorageIndex<'a> {
             // A provisioner that was going to serve a live claim would have done so.
             (Binding::Immediate { missing_class: None }, None)
         } else {
-            (Binding::Waiting, (class.reach(claim) != Reach::Anywhere).then_some(Assumption::ImmediateWaits))
+            (Binding::Waiting, (class.reach(claim) != VolumeReach::Anywhere).then_some(Assumption::ImmediateWaits))
         }
     }
 }
 
-fn is_live(claim: &Claim, store: &Store) -> bool {
+fn is_live(claim: &VolumeClaim, store: &Store) -> bool {
     claim.has_phase || !store.uid(&claim.site.owner).is_empty()
 }
 

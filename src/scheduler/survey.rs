@@ -5,15 +5,15 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::refusal::{Obstacle, Refusal};
+use super::refusal::{PendingCause, Refusal};
 use crate::kube::wording;
 
 /// How many nodes each reason holds for.
-pub type Tally<'a> = IndexMap<Refusal<'a>, usize, FxBuildHasher>;
+pub type ReasonTally<'a> = IndexMap<Refusal<'a>, usize, FxBuildHasher>;
 
 #[derive(Clone, PartialEq)]
 pub enum Cause<'a> {
-    Obstacle(Obstacle),
+    Obstacle(PendingCause),
     /// The one that matters most.
     Refusal(Refusal<'a>),
     /// The same on the nodes that its pod affinity leaves it, in domains of the topology `key`. Others may have room.
@@ -36,14 +36,14 @@ impl Cause<'_> {
 
 /// The nodes that fail nothing lasting and that its pod affinity admits, by their first refusal.
 #[derive(Default)]
-struct Usable<'a> {
-    skewed: Tally<'a>,
-    others: Tally<'a>,
+struct UsableNodes<'a> {
+    skewed: ReasonTally<'a>,
+    others: ReasonTally<'a>,
     /// Those of both that a replica rules out, whatever else they fail.
-    taken: Tally<'a>,
+    taken: ReasonTally<'a>,
 }
 
-impl<'a> Usable<'a> {
+impl<'a> UsableNodes<'a> {
     fn add(&mut self, first: Refusal<'a>, mut all: impl Iterator<Item = Refusal<'a>> + Clone) {
         match all.clone().find(|refusal| matches!(refusal, Refusal::Skewed(_))) {
             Some(skew) => *self.skewed.entry(skew).or_default() += 1,
@@ -79,9 +79,9 @@ struct Nearness {
 /// What all the refusals of all the candidate nodes come to.
 #[derive(Default)]
 pub struct Survey<'a> {
-    usable: Usable<'a>,
+    usable: UsableNodes<'a>,
     /// The nodes that fail nothing lasting, and have no pod that it must be near.
-    unanchored: Tally<'a>,
+    unanchored: ReasonTally<'a>,
     nearest: Option<(Nearness, Refusal<'a>)>,
     /// Whether some node, usable or not, is near a pod that it must be near.
     has_anchor: bool,
@@ -149,7 +149,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn commonest<'a>(tally: &Tally<'a>) -> Option<Refusal<'a>> {
+fn commonest<'a>(tally: &ReasonTally<'a>) -> Option<Refusal<'a>> {
     tally.iter().min_by_key(|&(_, &nodes)| Reverse(nodes)).map(|(&refusal, _)| refusal)
 }
 

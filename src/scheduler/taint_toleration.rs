@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::budget::OverBudget;
-use super::framework::{Attempt, Filter, Filters, Score, percent_of_most};
+use super::framework::{CycleState, Filter, Filters, Score, percent_of_most};
 use super::node_matches::NodeMatches;
 use super::refusal::Refusal;
 use super::snapshot::Snapshot;
@@ -39,7 +39,7 @@ impl<'a> Filter<'a> for Taints {
         "only on nodes whose taints it tolerates".to_owned()
     }
 
-    fn refusal(&self, Attempt { snapshot, info }: &Attempt<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, CycleState { snapshot, info }: &CycleState<'_, 'a>, node: usize) -> Option<Refusal<'a>> {
         if self.admit(snapshot, node) {
             None
         } else if snapshot.infos[node].is_lost {
@@ -49,11 +49,11 @@ impl<'a> Filter<'a> for Taints {
         }
     }
 
-    fn retain(&self, attempt: &Attempt<'_, 'a>, nodes: &mut Vec<usize>) {
+    fn retain(&self, attempt: &CycleState<'_, 'a>, nodes: &mut Vec<usize>) {
         nodes.retain(|&node| self.admit(attempt.snapshot, node));
     }
 
-    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+    fn room(&self, _: &CycleState, _: usize) -> Option<usize> {
         Some(usize::MAX)
     }
 }

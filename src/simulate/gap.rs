@@ -11,11 +11,11 @@ const MODELLED: [Code; 4] = [Code::ImmutableField, Code::NoPolicy, Code::Refused
 #[derive(Clone)]
 pub struct Gap {
     pub doubt: Doubt,
-    reach: Reach,
+    reach: GapReach,
 }
 
 #[derive(Clone)]
-enum Reach {
+enum GapReach {
     Everything,
     /// What depends on this field of a Scenario's `spec`, under the Scenario of this name.
     WhatIf {
@@ -65,16 +65,16 @@ impl Gap {
             _ => (format!("{object} has an error"), Direction::Either),
         };
         let reach = if finding.code == Code::NamespaceMissing || (kind == "Scenario" && path == "spec.namespace") {
-            Reach::Everything
+            GapReach::Everything
         } else if kind == "Scenario" {
             let field = path.strip_prefix("spec.").and_then(|rest| rest.split(['.', '[']).next());
-            Reach::WhatIf { scenario: name, field: field.unwrap_or_default().to_owned() }
+            GapReach::WhatIf { scenario: name, field: field.unwrap_or_default().to_owned() }
         } else if kind.is_empty() || finding.code == Code::Kustomization || path == "metadata.namespace" {
-            Reach::Everything
+            GapReach::Everything
         } else if could_be == Direction::Worse {
-            Reach::Object { kind, namespace, name, is_in_metadata: path.starts_with("metadata.") }
+            GapReach::Object { kind, namespace, name, is_in_metadata: path.starts_with("metadata.") }
         } else {
-            Reach::Kind { kind, namespace }
+            GapReach::Kind { kind, namespace }
         };
         let doubt = Doubt::at(finding.code, could_be, finding.location(), text);
         Some(Self { doubt: doubt.settled_by(&format!("{} {}", finding.message, finding.cure)), reach })
@@ -82,25 +82,25 @@ impl Gap {
 
     /// For one whose object could be anything.
     pub fn everywhere(self) -> Self {
-        Self { reach: Reach::Everything, ..self }
+        Self { reach: GapReach::Everything, ..self }
     }
 
     /// Whether the object is simulated, and the doubt is only whether the cluster takes it.
     pub fn is_about_refusal(&self) -> bool {
-        matches!(self.reach, Reach::Object { .. })
+        matches!(self.reach, GapReach::Object { .. })
     }
 
     /// The Scenario's name and the field of its `spec`, for one in a Scenario.
     pub fn what_if(&self) -> Option<(&str, &str)> {
-        if let Reach::WhatIf { scenario, field } = &self.reach { Some((scenario, field)) } else { None }
+        if let GapReach::WhatIf { scenario, field } = &self.reach { Some((scenario, field)) } else { None }
     }
 
     /// Whether something is missing that a section of `F` might have had an entry about, for an expectation.
     pub(super) fn may_hide_entry<F: Feature>(&self) -> bool {
         match &self.reach {
-            Reach::Everything | Reach::WhatIf { .. } => true,
-            Reach::Kind { kind, .. } => F::KINDS.contains(&kind.as_str()),
-            Reach::Object { .. } => false,
+            GapReach::Everything | GapReach::WhatIf { .. } => true,
+            GapReach::Kind { kind, .. } => F::KINDS.contains(&kind.as_str()),
+            GapReach::Object { .. } => false,
         }
     }
 
@@ -109,13 +109,13 @@ impl Gap {
         let those = |test: &dyn Fn(&F) -> bool| (0..section.len()).filter(|&at| test(&section[at])).collect::<Vec<_>>();
         let readers = |kind: &str, namespace: &str| those(&|entry| entry.reads(kind, entry.subject()[1] == namespace));
         match &self.reach {
-            Reach::Everything => those(&|_| true),
-            Reach::WhatIf { field, .. } => {
+            GapReach::Everything => those(&|_| true),
+            GapReach::WhatIf { field, .. } => {
                 let is_read = F::FIELDS.iter().any(|own| own.key.split('.').next() == Some(field));
                 those(&|_| is_read)
             }
-            Reach::Kind { kind, namespace } => readers(kind, namespace),
-            Reach::Object { kind, namespace, name, is_in_metadata } => {
+            GapReach::Kind { kind, namespace } => readers(kind, namespace),
+            GapReach::Object { kind, namespace, name, is_in_metadata } => {
                 let own = those(&|entry| Answer::subject(entry) == [kind, namespace, name]);
                 if own.is_empty() && !is_in_metadata { readers(kind, namespace) } else { own }
             }

@@ -5,8 +5,8 @@ mod section;
 mod simulator;
 
 pub use gap::Gap;
-pub use section::{AnyFeature, Settings};
-pub use simulator::{Cache, Outcome, Question, Simulator};
+pub use section::{AnyFeature, FeatureSettings};
+pub use simulator::{Cache, ScenarioOutcome, ScenarioQuestion, Simulator};
 
 use section::Section;
 

@@ -9,7 +9,7 @@ use super::gap::Gap;
 use crate::answer::{Doubt, Effort, Expectation, Facts, Feature, Observation, Outline, Run, Scope};
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
-use crate::manifest::{Field, Node, Prop, Value};
+use crate::manifest::{Field, Prop, YamlNode, YamlValue};
 use crate::report::Report;
 use crate::store::{Part, Store};
 
@@ -20,13 +20,13 @@ pub trait AnyFeature: Sync {
     fn fields(&self) -> &'static [Prop];
     fn expectation_forms(&self) -> Vec<Prop>;
     /// What a Scenario's `spec` says to it. Without one, the defaults.
-    fn settings(&'static self, spec: Option<&Field>) -> Box<dyn Settings>;
+    fn settings(&'static self, spec: Option<&Field>) -> Box<dyn FeatureSettings>;
     fn outline(&self, report: &Report, outline: &mut Outline);
     fn facts(&self, report: &Report, facts: &mut Facts);
 }
 
 /// One feature under one Scenario.
-pub trait Settings: Part {
+pub trait FeatureSettings: Part {
     /// Whether the Scenario sets any of the feature's fields, or asks it for more than usual.
     fn has_what_ifs(&self) -> bool;
     /// Takes the item of `expect` with this index, if it has one of the feature's forms, and returns it in words.
@@ -42,7 +42,7 @@ pub trait Settings: Part {
     fn may_lack_entry(&self, gap: &Gap) -> bool;
 }
 
-impl dyn Settings {
+impl dyn FeatureSettings {
     /// None if these are another feature's.
     pub fn what_if<F: Feature>(&self) -> Option<&F::WhatIf> {
         (self as &dyn Any).downcast_ref::<SettingsOf<F>>().map(|settings| &settings.what_if)
@@ -63,7 +63,7 @@ impl<F: Feature> AnyFeature for Section<F> {
         F::EXPECTATIONS.iter().map(|form| form.field).collect()
     }
 
-    fn settings(&'static self, spec: Option<&Field>) -> Box<dyn Settings> {
+    fn settings(&'static self, spec: Option<&Field>) -> Box<dyn FeatureSettings> {
         let mut settings = SettingsOf {
             section: self,
             what_if: F::WhatIf::default(),
@@ -92,10 +92,10 @@ impl<F: Feature> AnyFeature for Section<F> {
 }
 
 /// The entries of `spec` that hold a field which `F` lists. It sees only these, so no other can change its answer.
-fn own_fields<'a, F: Feature>(spec: &Field<'a>) -> Node<'a> {
+fn own_fields<'a, F: Feature>(spec: &Field<'a>) -> YamlNode<'a> {
     let is_set = |prop: &&Prop| prop.key.split('.').fold(spec.clone(), |field, key| field.get(key)).is_set();
     let top_keys = F::FIELDS.iter().filter(is_set).filter_map(|prop| prop.key.split('.').next());
-    Node::new(Value::Map(top_keys.filter_map(|key| spec.node?.entry(key)).cloned().collect()))
+    YamlNode::new(YamlValue::Map(top_keys.filter_map(|key| spec.node?.entry(key)).cloned().collect()))
 }
 
 struct SettingsOf<F: Feature> {
@@ -111,7 +111,7 @@ impl<F: Feature> fmt::Debug for SettingsOf<F> {
     }
 }
 
-impl<F: Feature> Settings for SettingsOf<F> {
+impl<F: Feature> FeatureSettings for SettingsOf<F> {
     fn has_what_ifs(&self) -> bool {
         self.has_what_ifs
     }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::gap::Gap;
-use super::section::Settings;
+use super::section::FeatureSettings;
 use crate::answer::{Run, Work};
 use crate::base::parallel;
 use crate::base::source::Identity;
@@ -35,16 +35,16 @@ impl Cache {
 }
 
 /// What one Scenario asks.
-pub struct Question<'a> {
+pub struct ScenarioQuestion<'a> {
     /// One for each feature.
-    pub settings: &'a [Box<dyn Settings>],
+    pub settings: &'a [Box<dyn FeatureSettings>],
     pub allowed: Vec<Code>,
     /// Those of reading the input, as far as they concern this Scenario.
     pub gaps: Vec<Gap>,
 }
 
 /// What happens under one Scenario.
-pub struct Outcome {
+pub struct ScenarioOutcome {
     /// Only its sections are filled.
     pub sections: Report,
     pub run: Run,
@@ -65,7 +65,7 @@ impl<'a> Simulator<'a> {
         Self { store, cache, work: Work::default(), counted: FxHashSet::default() }
     }
 
-    pub fn simulate(&mut self, question: Question, run: Run) -> Outcome {
+    pub fn simulate(&mut self, question: ScenarioQuestion, run: Run) -> ScenarioOutcome {
         let settings = question.settings;
         self.fill_cache(settings);
         let outcome = self.work_out(question, run);
@@ -77,9 +77,9 @@ impl<'a> Simulator<'a> {
     /// at a time, and what they have worked out past the limit is dropped.
     pub fn simulate_each(
         &mut self,
-        questions: Vec<Question>,
+        questions: Vec<ScenarioQuestion>,
         run: fn() -> Run,
-        mut take: impl FnMut(usize, Option<Outcome>),
+        mut take: impl FnMut(usize, Option<ScenarioOutcome>),
     ) {
         let total = questions.len();
         let mut left = questions.into_iter().enumerate().peekable();
@@ -100,7 +100,7 @@ impl<'a> Simulator<'a> {
         left.for_each(|(at, _)| take(at, None));
     }
 
-    fn fill_cache(&mut self, settings: &[Box<dyn Settings>]) {
+    fn fill_cache(&mut self, settings: &[Box<dyn FeatureSettings>]) {
         for (feature, settings) in untouched(settings) {
             self.cache.runs.entry(feature).or_insert_with(|| {
                 let mut run = Run::default();
@@ -111,7 +111,11 @@ impl<'a> Simulator<'a> {
     }
 
     /// The cache has been filled for it.
-    fn work_out(&self, Question { settings, allowed, mut gaps }: Question, mut run: Run) -> Outcome {
+    fn work_out(
+        &self,
+        ScenarioQuestion { settings, allowed, mut gaps }: ScenarioQuestion,
+        mut run: Run,
+    ) -> ScenarioOutcome {
         let mut sections = Report::default();
         for (feature, settings) in settings.iter().enumerate() {
             match self.cache.runs.get(&feature).filter(|_| !settings.has_what_ifs()) {
@@ -126,10 +130,10 @@ impl<'a> Simulator<'a> {
         for settings in settings {
             settings.conclude(&mut sections, &gaps, &allowed);
         }
-        Outcome { sections, run, gaps }
+        ScenarioOutcome { sections, run, gaps }
     }
 
-    fn count(&mut self, settings: &[Box<dyn Settings>], outcome: &Outcome) {
+    fn count(&mut self, settings: &[Box<dyn FeatureSettings>], outcome: &ScenarioOutcome) {
         self.work.add(outcome.run.work);
         for (feature, _) in untouched(settings) {
             if let Some(kept) = self.cache.runs.get(&feature).filter(|_| self.counted.insert(feature)) {
@@ -140,6 +144,6 @@ impl<'a> Simulator<'a> {
 }
 
 /// The features that no what-if touches, each with its place.
-fn untouched(settings: &[Box<dyn Settings>]) -> impl Iterator<Item = (usize, &Box<dyn Settings>)> {
+fn untouched(settings: &[Box<dyn FeatureSettings>]) -> impl Iterator<Item = (usize, &Box<dyn FeatureSettings>)> {
     settings.iter().enumerate().filter(|(_, settings)| !settings.has_what_ifs())
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::engine::{Model, Stream};
+use super::engine::{Stream, TimelineModel};
 use crate::agones::routing::Destination;
 use crate::answer::{Direction, Doubt};
 use crate::base::words;
@@ -23,7 +23,7 @@ fn are_apart(one: &Destination, other: &Destination) -> bool {
 }
 
 impl<'m> Addresses<'m> {
-    pub fn new(model: &'m Model) -> Self {
+    pub fn new(model: &'m TimelineModel) -> Self {
         let mut addresses = Self::default();
         for stream in model.streams.iter() {
             let destinations = stream.stops.iter().flat_map(|stop| &stop.destination);

@@ -2,16 +2,16 @@
 
 use itertools::Itertools;
 
-use super::engine::{Model, Shortage, Shortages, Stop, Stream};
+use super::engine::{RouteStop, Shortage, Shortages, Stream, TimelineModel};
 use crate::base::words;
 
 /// For most of the `shortages` of a Fleet. `is_in_loss` tells that they come while a cluster is lost.
-pub fn of_fleet(model: &Model, fleet: usize, shortages: Shortages, is_in_loss: bool) -> String {
+pub fn of_fleet(model: &TimelineModel, fleet: usize, shortages: Shortages, is_in_loss: bool) -> String {
     let stops = model.streams_of(fleet).flat_map(|(_, stream)| &stream.stops).collect_vec();
     clause(model, Some(fleet), &stops, shortages, is_in_loss)
 }
 
-pub fn of_stream(model: &Model, stream: &Stream, shortages: Shortages) -> String {
+pub fn of_stream(model: &TimelineModel, stream: &Stream, shortages: Shortages) -> String {
     match stream.fleet {
         None => without_fleet(stream),
         fleet => clause(model, fleet, &stream.stops.iter().collect_vec(), shortages, false),
@@ -23,8 +23,14 @@ pub fn without_fleet(stream: &Stream) -> String {
     if stream.stops.is_empty() { format!("{request} tries no cluster") } else { format!("{request} reaches no Fleet") }
 }
 
-fn clause(model: &Model, fleet: Option<usize>, stops: &[&Stop], shortages: Shortages, is_in_loss: bool) -> String {
-    let name = |stop: &Stop| model.clusters[stop.cluster].label();
+fn clause(
+    model: &TimelineModel,
+    fleet: Option<usize>,
+    stops: &[&RouteStop],
+    shortages: Shortages,
+    is_in_loss: bool,
+) -> String {
+    let name = |stop: &RouteStop| model.clusters[stop.cluster].label();
     let clause = match shortages.main().unwrap_or(Shortage::Buffer) {
         Shortage::Buffer if is_in_loss => "the lost cluster's players outrun the other buffers",
         Shortage::Buffer => "the buffer runs out before new servers are Ready",
@@ -58,11 +64,11 @@ fn clause(model: &Model, fleet: Option<usize>, stops: &[&Stop], shortages: Short
     clause.to_owned()
 }
 
-fn fits_nowhere(model: &Model, fleet: usize) -> bool {
+fn fits_nowhere(model: &TimelineModel, fleet: usize) -> bool {
     model.clusters.iter().flat_map(|cluster| &cluster.node_groups).all(|group| group.shares[fleet] == 0)
 }
 
-fn maximum_key<'m>(model: &'m Model, fleet: Option<usize>) -> &'m str {
+fn maximum_key<'m>(model: &'m TimelineModel, fleet: Option<usize>) -> &'m str {
     let autoscalers = model.copies.iter().filter(|copy| Some(copy.fleet) == fleet).filter_map(|copy| copy.autoscaler());
     let mut entries = autoscalers.flat_map(|own| &own.entries);
     entries.find_map(|entry| entry.rule.sizing()).map_or("maxReplicas", |sizing| sizing.keys()[1])

@@ -1,6 +1,6 @@
 //! A timeline as series to draw.
 
-use super::engine::{Counts, FIRST, Model, Run, SHIPPED};
+use super::engine::{FIRST, SHIPPED, ServerCounts, TimelineModel, TimelineRun};
 use super::played::handovers;
 use crate::base::{apply, exchanged};
 
@@ -32,13 +32,13 @@ impl Layer {
 /// A series for each [`Layer`].
 #[apply(exchanged)]
 #[derive(Default)]
-pub struct Stack(pub [Vec<f32>; 5]);
+pub struct StackedSeries(pub [Vec<f32>; 5]);
 
 #[apply(exchanged)]
 #[derive(Default)]
 pub struct Chart {
     pub seconds_per_point: u32,
-    pub servers: Stack,
+    pub servers: StackedSeries,
     /// The servers that would be Allocated if every request were served.
     pub demand: Vec<f32>,
     pub clusters: Vec<ClusterChart>,
@@ -63,19 +63,19 @@ pub struct ClusterChart {
     pub others: Vec<f32>,
     /// How many of this Fleet's servers its nodes would hold beside those. Empty if they never run out.
     pub room: Vec<f32>,
-    pub servers: Stack,
+    pub servers: StackedSeries,
 }
 
 /// Turns a value for each second into their means.
 #[derive(Clone)]
-struct Means {
+struct Averager {
     seconds: u32,
     sum: f64,
     count: u32,
     means: Vec<f32>,
 }
 
-impl Means {
+impl Averager {
     fn over(seconds: u32) -> Self {
         Self { seconds, sum: 0.0, count: 0, means: Vec::new() }
     }
@@ -103,8 +103,8 @@ impl Means {
     }
 }
 
-fn add_counts(stack: &mut [Means; 5], counts: &Counts, seconds: u32) {
-    let Counts { allocated, ready, starting, .. } = counts;
+fn add_counts(stack: &mut [Averager; 5], counts: &ServerCounts, seconds: u32) {
+    let ServerCounts { allocated, ready, starting, .. } = counts;
     let layers =
         [allocated[FIRST], allocated[SHIPPED], ready[FIRST], ready[SHIPPED], starting[FIRST] + starting[SHIPPED]];
     for (means, value) in stack.iter_mut().zip(layers) {
@@ -114,9 +114,9 @@ fn add_counts(stack: &mut [Means; 5], counts: &Counts, seconds: u32) {
 
 impl Chart {
     /// A long timeline shows only its first run, since luck evens out within it.
-    pub(super) fn of(model: &Model, fleet: usize) -> Option<Self> {
+    pub(super) fn of(model: &TimelineModel, fleet: usize) -> Option<Self> {
         let mut chart = Self::of_run(model, fleet, 0)?;
-        for number in model.numbers().skip(1).filter(|_| model.size() <= Model::RUN_STEPS) {
+        for number in model.numbers().skip(1).filter(|_| model.size() <= TimelineModel::RUN_STEPS) {
             let other = Self::of_run(model, fleet, number)?;
             if number == 1 {
                 chart.worst_unserved.clone_from(&chart.unserved);
@@ -131,18 +131,18 @@ impl Chart {
     }
 
     /// Only the first run has its servers drawn.
-    fn of_run(model: &Model, fleet: usize, number: u64) -> Option<Self> {
+    fn of_run(model: &TimelineModel, fleet: usize, number: u64) -> Option<Self> {
         let duration = model.duration;
         let [seconds_per_point, seconds_per_bar] = [POINTS, BARS].map(|count| duration.div_ceil(count));
         let stride = seconds_per_point.div_ceil(LOOKS);
-        let mut demand = Means::over(seconds_per_point);
-        let mut servers: [Means; 5] = std::array::from_fn(|_| demand.clone());
+        let mut demand = Averager::over(seconds_per_point);
+        let mut servers: [Averager; 5] = std::array::from_fn(|_| demand.clone());
         let named = model.copies_of(fleet).filter(|(_, copy)| model.clusters[copy.cluster].name.is_some());
         let mut clusters: Vec<_> =
             named.map(|(copy, _)| (copy, servers.clone(), demand.clone(), demand.clone())).collect();
-        let mut missed = [Means::over(seconds_per_bar), Means::over(seconds_per_bar)];
+        let mut missed = [Averager::over(seconds_per_bar), Averager::over(seconds_per_bar)];
         let mut missed_before = [0; 2];
-        let mut run = Run::new(model, number).ok()?;
+        let mut run = TimelineRun::new(model, number).ok()?;
         // Each point is of the seconds that end within it, and nothing ends at the start.
         let mut last = 0;
         while last < duration {
@@ -169,7 +169,7 @@ impl Chart {
                 }
             }
         }
-        let stack = |means: [Means; 5]| Stack(means.map(Means::finish));
+        let stack = |means: [Averager; 5]| StackedSeries(means.map(Averager::finish));
         let clusters = clusters.into_iter().map(|(copy, means, others, room)| {
             let cluster = &model.clusters[model.copies[copy].cluster];
             let name = cluster.name.clone().unwrap_or_default();
@@ -182,7 +182,7 @@ impl Chart {
             }
         });
         let rate = |second: u32| model.rate_of(fleet, |load| load.rate_at(second + seconds_per_point / 2)) as f32;
-        let [unserved, strayed] = missed.map(Means::finish);
+        let [unserved, strayed] = missed.map(Averager::finish);
         Some(Self {
             seconds_per_point,
             servers: stack(servers),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::agones::expect::REQUEST;
-use crate::answer::{Bounds, Claim, Scope};
+use crate::answer::{Claim, Scope, ShareBounds};
 use crate::base::words;
 use crate::diagnostic::Diagnostic;
 use crate::limits::TIMELINE_SECONDS;
@@ -18,19 +18,19 @@ pub fn whose(scope: &Scope, each: &str) -> String {
 
 #[derive(Debug)]
 pub struct TimelineUnserved {
-    pub bounds: Bounds,
+    pub bounds: ShareBounds,
     pub scope: Scope,
 }
 
 impl Claim for TimelineUnserved {
     const FIELD: Prop = optional(
         "timelineUnserved",
-        &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, NAME, Scope::NAMESPACE]),
+        &Shape::Object(Keys::Closed, &[ShareBounds::AT_LEAST, ShareBounds::AT_MOST, NAME, Scope::NAMESPACE]),
     )
     .about("In each run of the timeline, the share of requests that get no server is within the bounds.");
 
     fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
-        Ok(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })
+        Ok(Self { bounds: ShareBounds::read(field)?, scope: Scope::read(field, NAME) })
     }
 }
 
@@ -42,19 +42,19 @@ impl fmt::Display for TimelineUnserved {
 
 #[derive(Debug)]
 pub struct ServedAtHome {
-    pub bounds: Bounds,
+    pub bounds: ShareBounds,
     pub scope: Scope,
 }
 
 impl Claim for ServedAtHome {
     const FIELD: Prop = optional(
         "servedAtHome",
-        &Shape::Object(Keys::Closed, &[Bounds::AT_LEAST, Bounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
+        &Shape::Object(Keys::Closed, &[ShareBounds::AT_LEAST, ShareBounds::AT_MOST, REQUEST, Scope::NAMESPACE]),
     )
     .about("In each run of the timeline, the share of requests that their first tier serves is within the bounds.");
 
     fn read(field: &Field) -> Result<Self, Box<Diagnostic>> {
-        Ok(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, REQUEST) })
+        Ok(Self { bounds: ShareBounds::read(field)?, scope: Scope::read(field, REQUEST) })
     }
 }
 
@@ -92,13 +92,13 @@ impl fmt::Display for ServedBy {
 }
 
 #[derive(Debug)]
-pub struct Wait {
+pub struct WaitClaim {
     pub percentile: f64,
     pub at_most: u32,
     pub scope: Scope,
 }
 
-impl Wait {
+impl WaitClaim {
     const PERCENTILE: Prop =
         optional("percentile", &Shape::Number(100.0)).about("So many percent of them, such as 99. The default is all.");
     const AT_MOST: Prop = required("atMost", &Shape::Duration { least: 0, limit: TIMELINE_SECONDS })
@@ -106,7 +106,7 @@ impl Wait {
     const SHAPE: Shape = Shape::Object(Keys::Closed, &[Self::PERCENTILE, Self::AT_MOST, REQUEST, Scope::NAMESPACE]);
 }
 
-impl Claim for Wait {
+impl Claim for WaitClaim {
     const FIELD: Prop = optional("wait", &Self::SHAPE)
         .about("In each run of the timeline, the requests that are served wait at most this long.");
 
@@ -122,7 +122,7 @@ impl Claim for Wait {
     }
 }
 
-impl fmt::Display for Wait {
+impl fmt::Display for WaitClaim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (share, most) = (words::precise_percent(self.percentile / 100.0), words::duration(self.at_most));
         write!(f, "{share} of {} served requests wait at most {most}", whose(&self.scope, "load"))

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::engine::{Model, Stop, Stream};
+use super::engine::{RouteStop, Stream, TimelineModel};
 
 /// At most about this many moments are looked at.
 const MOMENTS: u32 = 1500;
@@ -15,7 +15,7 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub fn of(model: &Model) -> Self {
+    pub fn of(model: &TimelineModel) -> Self {
         let unit = if model.duration >= 10 * 60 { 60 } else { 1 };
         let step = model.duration.div_ceil(MOMENTS).next_multiple_of(unit);
         let matches = |stream: &Stream| {
@@ -49,18 +49,18 @@ impl Demand {
     }
 
     /// In servers.
-    pub fn of_fleet(&self, model: &Model, fleet: usize) -> i64 {
+    pub fn of_fleet(&self, model: &TimelineModel, fleet: usize) -> i64 {
         let reaches = |stream: &Stream| model.fleets_reached(stream).contains(&fleet);
         let (matches, _) = self.peak(model.streams.iter().positions(reaches).map(|stream| (stream, 1.0)));
         (matches / model.fleets[fleet].slots as f64).round() as i64
     }
 
     /// The peak of one cluster, while another may be `lost`.
-    pub fn in_cluster(&self, model: &Model, cluster: usize, lost: Option<usize>) -> (f64, u32) {
+    pub fn in_cluster(&self, model: &TimelineModel, cluster: usize, lost: Option<usize>) -> (f64, u32) {
         self.peak(model.streams.iter().map(|stream| share_of(stream, cluster, lost)).enumerate())
     }
 
-    pub fn busiest_cluster(&self, model: &Model) -> usize {
+    pub fn busiest_cluster(&self, model: &TimelineModel) -> usize {
         let peaks = (0..model.clusters.len()).map(|cluster| self.in_cluster(model, cluster, None).0).collect_vec();
         peaks.iter().position(|peak| peaks.iter().all(|other| other <= peak)).unwrap_or(0)
     }
@@ -68,7 +68,7 @@ impl Demand {
 
 /// The share of a stream's requests that go to `cluster` first, of those that can serve any.
 pub fn share_of(stream: &Stream, cluster: usize, lost: Option<usize>) -> f64 {
-    let can_serve = |own: &&Stop| Some(own.cluster) != lost && own.availability > 0.0 && !own.selected.is_empty();
+    let can_serve = |own: &&RouteStop| Some(own.cluster) != lost && own.availability > 0.0 && !own.selected.is_empty();
     let mut usable = stream.stops.iter().filter(can_serve).peekable();
     let Some(tier_end) = usable.peek().map(|first| first.tier_end) else { return 0.0 };
     let tier = usable.filter(|stop| stop.tier_end == tier_end);

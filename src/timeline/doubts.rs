@@ -4,14 +4,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::addresses::Addresses;
-use super::engine::Model;
-use super::played::Played;
+use super::engine::TimelineModel;
+use super::played::PlayedTimeline;
 use super::setup::Setup;
 use crate::answer::{Direction, Doubt, Topic, Work};
 use crate::base::source::Located;
 use crate::base::{Map, words};
 use crate::diagnostic::Code;
-use crate::kube::workload::{Template, Workload};
+use crate::kube::workload::{PodTemplate, Workload};
 use crate::placement::peaks;
 
 /// From this many requests a minute, two often wait in one batch of the allocator.
@@ -19,7 +19,7 @@ const BURSTS: f64 = 120.0;
 /// So many servers of each Fleet show what could keep its pods off the Nodes.
 const PLACED: usize = 200;
 
-pub struct Doubts {
+pub struct TimelineDoubts {
     /// Those about each Fleet's size and pods.
     of_fleets: Vec<Vec<Doubt>>,
     /// Those about each stream's way.
@@ -27,8 +27,8 @@ pub struct Doubts {
     of_all: Vec<Doubt>,
 }
 
-impl Doubts {
-    pub fn new(setup: &Setup, played: &Played, work: &mut Work) -> Self {
+impl TimelineDoubts {
+    pub fn new(setup: &Setup, played: &PlayedTimeline, work: &mut Work) -> Self {
         let model = played.model;
         let mut of_fleets = of_pods(setup, played, work);
         let workloads = setup.store.all::<Workload>().into_iter();
@@ -56,7 +56,7 @@ impl Doubts {
         all.unique_by(|doubt| (doubt.code, &doubt.text)).cloned().collect()
     }
 
-    pub fn about_fleet(&self, model: &Model, fleet: usize) -> Vec<Doubt> {
+    pub fn about_fleet(&self, model: &TimelineModel, fleet: usize) -> Vec<Doubt> {
         let streams = model
             .streams
             .iter()
@@ -68,14 +68,14 @@ impl Doubts {
         doubts
     }
 
-    pub fn about_stream(&self, model: &Model, stream: usize) -> Vec<Doubt> {
+    pub fn about_stream(&self, model: &TimelineModel, stream: usize) -> Vec<Doubt> {
         let fleets = model.fleets_reached(&model.streams[stream]);
         let mut doubts = self.collect(&fleets, &[stream]);
         doubts.extend(fleets.first().into_iter().flat_map(|&fleet| self.of_rivals(model, fleet)).take(1));
         doubts
     }
 
-    pub fn about_cluster(&self, model: &Model, cluster: usize) -> Vec<Doubt> {
+    pub fn about_cluster(&self, model: &TimelineModel, cluster: usize) -> Vec<Doubt> {
         let fleets = model.copies[model.clusters[cluster].copies.clone()].iter().map(|copy| copy.fleet);
         let streams = model.streams.iter().positions(|stream| stream.stops.iter().any(|stop| stop.cluster == cluster));
         self.collect(&fleets.collect_vec(), &streams.collect_vec())
@@ -86,7 +86,7 @@ impl Doubts {
     }
 
     /// Another Fleet of unknown size may take the room that this one needs.
-    fn of_rivals(&self, model: &Model, fleet: usize) -> impl Iterator<Item = Doubt> {
+    fn of_rivals(&self, model: &TimelineModel, fleet: usize) -> impl Iterator<Item = Doubt> {
         let clusters = model.copies_of(fleet).map(|(_, copy)| &model.clusters[copy.cluster]);
         let limited = clusters.filter(|cluster| cluster.capacity.is_some() || !cluster.node_groups.is_empty());
         let rivals =
@@ -101,7 +101,7 @@ impl Doubts {
 }
 
 /// A quota or an admission rule may stop pods anywhere. With Nodes, so may whatever the scheduler cannot work out.
-fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
+fn of_pods(setup: &Setup, played: &PlayedTimeline, work: &mut Work) -> Vec<Vec<Doubt>> {
     let (model, tally) = (played.model, &played.first.tally);
     let name = |fleet: usize| model.fleets[fleet].group.id.qualified_name();
     let peak =
@@ -138,19 +138,19 @@ fn of_pods(setup: &Setup, played: &Played, work: &mut Work) -> Vec<Vec<Doubt>> {
 }
 
 /// Whether a pool takes its servers.
-fn has_pool(model: &Model, fleet: usize) -> bool {
+fn has_pool(model: &TimelineModel, fleet: usize) -> bool {
     let mut groups = model.copies_of(fleet).flat_map(|(_, copy)| &model.clusters[copy.cluster].node_groups);
     groups.any(|own| own.pool.is_some() && own.shares[fleet] > 0)
 }
 
-fn overpacked_pool(model: &Model, fleet: usize) -> Doubt {
+fn overpacked_pool(model: &TimelineModel, fleet: usize) -> Doubt {
     let group = model.fleets[fleet].group;
     let text = format!("{} requests no CPU, so a node may get more servers than it can run", group.id.name);
     Doubt::new(Code::NoCpuRequest, Direction::Worse, &group.template_site, text)
 }
 
 /// In a timeline, only an outage ends a match before its time.
-fn matches_cut_short(model: &Model, fleet: usize, template: &Template) -> Option<Doubt> {
+fn matches_cut_short(model: &TimelineModel, fleet: usize, template: &PodTemplate) -> Option<Doubt> {
     let group = model.fleets[fleet].group;
     let outlasts = |seconds: &i64| {
         let mut streams = model.streams.iter().filter(|stream| model.fleets_reached(stream).contains(&fleet));
@@ -169,7 +169,7 @@ fn matches_cut_short(model: &Model, fleet: usize, template: &Template) -> Option
 }
 
 /// Those of the clusters that serve it.
-fn of_policies(played: &Played, addresses: &Addresses, at: usize) -> Vec<Doubt> {
+fn of_policies(played: &PlayedTimeline, addresses: &Addresses, at: usize) -> Vec<Doubt> {
     let (model, stream) = (played.model, &played.model.streams[at]);
     let mut doubts = Vec::new();
     for (place, stop) in stream.stops.iter().enumerate() {
@@ -189,7 +189,7 @@ fn of_policies(played: &Played, addresses: &Addresses, at: usize) -> Vec<Doubt> 
 }
 
 /// Without policies, nothing tells which cluster the Fleet is in.
-fn stray_outage(model: &Model, fleet: usize) -> Option<Doubt> {
+fn stray_outage(model: &TimelineModel, fleet: usize) -> Option<Doubt> {
     let is_unnamed = model.copies_of(fleet).any(|(_, copy)| model.clusters[copy.cluster].name.is_none());
     let outage = model.settings.outages.first().filter(|_| is_unnamed)?;
     let text = format!(
@@ -200,7 +200,7 @@ fn stray_outage(model: &Model, fleet: usize) -> Option<Doubt> {
 }
 
 /// The others carry a lost cluster's whole load only once a match has passed.
-fn unfinished_outage(model: &Model) -> Option<Doubt> {
+fn unfinished_outage(model: &TimelineModel) -> Option<Doubt> {
     let mean = model.streams.iter().map(|stream| stream.lengths.mean).max()?;
     let outage = model.settings.outages.iter().find(|Located { value: outage, .. }| {
         let filling = outage.at..outage.end().min(outage.at + mean);
@@ -210,7 +210,7 @@ fn unfinished_outage(model: &Model) -> Option<Doubt> {
     Some(Doubt::new(Code::TimelineTooShort, Direction::Worse, &outage.site, text))
 }
 
-fn of_shared_servers(played: &Played, fleet: usize) -> Vec<Doubt> {
+fn of_shared_servers(played: &PlayedTimeline, fleet: usize) -> Vec<Doubt> {
     let model = played.model;
     let Some(matchmaking) = model.fleets[fleet].matchmaking.as_ref().filter(|own| own.shares_servers) else {
         return Vec::new();

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::causes;
-use super::engine::Counts;
+use super::engine::ServerCounts;
 use super::losses::{self, PlayedLoss};
-use super::played::Played;
+use super::played::PlayedTimeline;
 use super::report::{ClusterPart, PeakFit, Spread, Timeline, TimelineLoss, TimelineSample};
 use super::setup::Setup;
 use super::usage::hours;
@@ -13,7 +13,7 @@ use crate::answer::Verdict;
 use crate::base::words::{self, count, number};
 
 /// Without its words, its advice and its doubts.
-pub fn of(setup: &Setup, played: &Played, fleet: usize) -> Timeline {
+pub fn of(setup: &Setup, played: &PlayedTimeline, fleet: usize) -> Timeline {
     let (model, tally) = (played.model, &played.first.tally);
     let id = &model.fleets[fleet].group.id;
     let (service, streams) = (tally.service(model, fleet), model.streams_of(fleet));
@@ -57,7 +57,7 @@ pub fn of(setup: &Setup, played: &Played, fleet: usize) -> Timeline {
     }
 }
 
-fn sample(at: u32, counts: &Counts) -> TimelineSample {
+fn sample(at: u32, counts: &ServerCounts) -> TimelineSample {
     let [starting, ready, allocated] = counts.states().map(|count| count as usize);
     TimelineSample {
         at,
@@ -70,7 +70,7 @@ fn sample(at: u32, counts: &Counts) -> TimelineSample {
 }
 
 /// None in the cluster that no policy names.
-fn part(played: &Played, copy: usize) -> Option<(String, ClusterPart)> {
+fn part(played: &PlayedTimeline, copy: usize) -> Option<(String, ClusterPart)> {
     let cluster = &played.model.clusters[played.model.copies[copy].cluster];
     let (journal, tally) = (&played.first.states[copy].journal, &played.first.tally.copies[copy]);
     let part = ClusterPart {
@@ -85,7 +85,7 @@ fn part(played: &Played, copy: usize) -> Option<(String, ClusterPart)> {
     Some((cluster.name.clone()?, part))
 }
 
-fn worst_losses(played: &Played, fleet: usize) -> Vec<TimelineLoss> {
+fn worst_losses(played: &PlayedTimeline, fleet: usize) -> Vec<TimelineLoss> {
     let model = played.model;
     let row = |PlayedLoss { loss, tally, .. }: &PlayedLoss| {
         let service = tally.service(model, fleet);
@@ -102,7 +102,7 @@ fn worst_losses(played: &Played, fleet: usize) -> Vec<TimelineLoss> {
 }
 
 /// In the cluster where its nodes fall shortest, or else in the one that the pasted Nodes stand for.
-fn peak_fit(setup: &Setup, played: &Played, fleet: usize) -> Option<PeakFit> {
+fn peak_fit(setup: &Setup, played: &PlayedTimeline, fleet: usize) -> Option<PeakFit> {
     let (model, standing_for) = (played.model, setup.nodes.as_ref()?.cluster);
     let tally = &played.first.tally;
     let peaks = model.copies_of(fleet).filter(|(_, copy)| !model.clusters[copy.cluster].node_groups.is_empty());

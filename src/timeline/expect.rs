@@ -4,18 +4,18 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::claims::{NAME, ServedAtHome, TimelineUnserved, Wait, whose};
-use super::report::{Outcome, Timeline, TimelineLoss};
-use super::what_if::WhatIf;
+use super::claims::{NAME, ServedAtHome, TimelineUnserved, WaitClaim, whose};
+use super::report::{RunOutcome, Timeline, TimelineLoss};
+use super::what_if::TimelineWhatIf;
 use crate::agones::routing::unserved_of;
-use crate::answer::{Bounds, Direction, Doubt, Expectation, Form, Observation, Scope, Topic, observe_each};
+use crate::answer::{Direction, Doubt, Expectation, Form, Observation, Scope, ShareBounds, Topic, observe_each};
 use crate::base::words;
 use crate::diagnostic::Code;
 use crate::manifest::{Keys, Prop, Shape, optional};
 
 /// The last two are the loads' to judge. Here they only ask for what that takes.
-pub const FORMS: &[Form<WhatIf, Timeline>] =
-    &[Form::of::<TimelineUnserved>(), FailoverUnserved::FORM, Form::of::<ServedAtHome>(), Form::of::<Wait>()];
+pub const FORMS: &[Form<TimelineWhatIf, Timeline>] =
+    &[Form::of::<TimelineUnserved>(), FailoverUnserved::FORM, Form::of::<ServedAtHome>(), Form::of::<WaitClaim>()];
 
 impl TimelineUnserved {
     fn observe_one(&self, timeline: &Timeline, has_load: bool) -> Option<Observation> {
@@ -29,7 +29,7 @@ impl TimelineUnserved {
             return (!is_bystander).then(|| Observation::fails(format!("no request arrives for {name}")));
         }
         let runs = timeline.runs();
-        let (lowest, highest) = runs.iter().copied().minmax_by(Outcome::by_share).into_option()?;
+        let (lowest, highest) = runs.iter().copied().minmax_by(RunOutcome::by_share).into_option()?;
         let has_too_many = self.bounds.at_most.is_some_and(|most| highest.is_above(most));
         let shown = if has_too_many || self.bounds.hold(lowest.share()) { highest } else { lowest };
         let which = match runs.len() {
@@ -45,13 +45,13 @@ impl TimelineUnserved {
     }
 }
 
-impl Expectation<WhatIf, Timeline> for TimelineUnserved {
+impl Expectation<TimelineWhatIf, Timeline> for TimelineUnserved {
     fn observe<'e>(&self, section: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
         let has_load = section.iter().any(|timeline| timeline.requests > 0);
         observe_each(section, |timeline| self.observe_one(timeline, has_load))
     }
 
-    fn ask(&self, what_if: &mut WhatIf) -> bool {
+    fn ask(&self, what_if: &mut TimelineWhatIf) -> bool {
         what_if.goals.unserved.extend(self.bounds.at_most.map(|share| (self.scope.clone(), share)));
         false
     }
@@ -59,18 +59,18 @@ impl Expectation<WhatIf, Timeline> for TimelineUnserved {
 
 #[derive(Debug)]
 struct FailoverUnserved {
-    bounds: Bounds,
+    bounds: ShareBounds,
     scope: Scope,
 }
 
 impl FailoverUnserved {
-    const FORM: Form<WhatIf, Timeline> = Form {
+    const FORM: Form<TimelineWhatIf, Timeline> = Form {
         field: optional(
             "failoverUnserved",
-            &Shape::Object(Keys::Closed, &[Prop { is_required: true, ..Bounds::AT_MOST }, NAME, Scope::NAMESPACE]),
+            &Shape::Object(Keys::Closed, &[Prop { is_required: true, ..ShareBounds::AT_MOST }, NAME, Scope::NAMESPACE]),
         )
         .about("While any one cluster is lost at its worst moment, at most this share of requests gets no server."),
-        read: |field| Ok(Box::new(Self { bounds: Bounds::read(field)?, scope: Scope::read(field, NAME) })),
+        read: |field| Ok(Box::new(Self { bounds: ShareBounds::read(field)?, scope: Scope::read(field, NAME) })),
     };
 
     fn observe_one(&self, timeline: &Timeline) -> Option<Observation> {
@@ -99,12 +99,12 @@ impl FailoverUnserved {
     }
 }
 
-impl Expectation<WhatIf, Timeline> for FailoverUnserved {
+impl Expectation<TimelineWhatIf, Timeline> for FailoverUnserved {
     fn observe<'e>(&self, section: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
         observe_each(section, |timeline| self.observe_one(timeline))
     }
 
-    fn ask(&self, what_if: &mut WhatIf) -> bool {
+    fn ask(&self, what_if: &mut TimelineWhatIf) -> bool {
         what_if.goals.failover.extend(self.bounds.at_most.map(|share| (self.scope.clone(), share)));
         false
     }
@@ -121,23 +121,23 @@ impl fmt::Display for FailoverUnserved {
     }
 }
 
-impl Expectation<WhatIf, Timeline> for ServedAtHome {
+impl Expectation<TimelineWhatIf, Timeline> for ServedAtHome {
     fn observe<'e>(&self, _: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
         Vec::new()
     }
 
-    fn ask(&self, what_if: &mut WhatIf) -> bool {
+    fn ask(&self, what_if: &mut TimelineWhatIf) -> bool {
         what_if.goals.abroad.extend(self.bounds.at_least.map(|share| (self.scope.clone(), 1.0 - share)));
         false
     }
 }
 
-impl Expectation<WhatIf, Timeline> for Wait {
+impl Expectation<TimelineWhatIf, Timeline> for WaitClaim {
     fn observe<'e>(&self, _: &'e [Timeline]) -> Vec<(&'e Timeline, Observation)> {
         Vec::new()
     }
 
-    fn ask(&self, what_if: &mut WhatIf) -> bool {
+    fn ask(&self, what_if: &mut TimelineWhatIf) -> bool {
         what_if.goals.percentiles.push(self.percentile);
         false
     }

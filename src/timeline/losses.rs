@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::demand::{Demand, share_of};
-use super::engine::{Limit, Model, Run, Service, Tally};
+use super::engine::{RequestTally, TimelineLimit, TimelineModel, TimelineRun, TimelineTally};
 use super::what_if::Outage;
-use crate::agones::autoscaler::Controller;
+use crate::agones::autoscaler::AutoscalerController;
 use crate::base::OrderBy;
 use crate::limits;
 
@@ -19,30 +19,30 @@ const EVEN_MOMENTS: u64 = 12;
 const EVEN_STEPS: u64 = 1_000_000;
 
 #[derive(Clone, Copy)]
-pub struct Loss {
+pub struct ClusterLoss {
     pub cluster: usize,
     pub at: u32,
 }
 
 /// What happens from a loss until the cluster is back, or the timeline ends.
 pub struct PlayedLoss {
-    pub loss: Loss,
-    pub tally: Tally,
+    pub loss: ClusterLoss,
+    pub tally: TimelineTally,
     pub matches_lost: i64,
 }
 
-impl Loss {
-    pub fn outage(self, model: &Model) -> Outage {
+impl ClusterLoss {
+    pub fn outage(self, model: &TimelineModel) -> Outage {
         Outage::new(model.clusters[self.cluster].name.clone().unwrap_or_default(), self.at, Some(LENGTH))
     }
 
-    pub fn last_second(self, model: &Model) -> u32 {
+    pub fn last_second(self, model: &TimelineModel) -> u32 {
         (self.at + LENGTH - 1).min(model.duration)
     }
 
     /// `run` has not reached it yet.
-    pub fn play(self, model: &Model, mut run: Run) -> Result<PlayedLoss, Limit> {
-        let model = &Model { outages: vec![self.outage(model)], ..model.clone() };
+    pub fn play(self, model: &TimelineModel, mut run: TimelineRun) -> Result<PlayedLoss, TimelineLimit> {
+        let model = &TimelineModel { outages: vec![self.outage(model)], ..model.clone() };
         run.play_up_to(model, self.at)?;
         run.count_afresh(model);
         run.play(model, self.last_second(model), &mut |_| {})?;
@@ -52,11 +52,11 @@ impl Loss {
 }
 
 /// About how many steps [`play`] takes for so many `losses`.
-pub fn steps(model: &Model, losses: usize) -> u64 {
+pub fn steps(model: &TimelineModel, losses: usize) -> u64 {
     model.size() + losses as u64 * steps_of_one(model)
 }
 
-fn steps_of_one(model: &Model) -> u64 {
+fn steps_of_one(model: &TimelineModel) -> u64 {
     model.size() * u64::from(LENGTH.min(model.duration)) / u64::from(model.duration)
 }
 
@@ -66,7 +66,7 @@ fn steps_of_one(model: &Model) -> u64 {
 /// world's peak, or at their own with its load, which they carry in full once a match has passed.
 ///
 /// Spare nodes and luck matter too, so with a goal to meet, no single draw at a peak may decide.
-pub fn moments(model: &Model, has_goal: bool) -> Option<Vec<Loss>> {
+pub fn moments(model: &TimelineModel, has_goal: bool) -> Option<Vec<ClusterLoss>> {
     let stops = model.streams.iter().flat_map(|stream| &stream.stops);
     let usable = stops.filter(|stop| stop.destination.is_some() && stop.availability > 0.0).map(|stop| stop.cluster);
     let usable = usable.unique().collect_vec();
@@ -102,18 +102,18 @@ pub fn moments(model: &Model, has_goal: bool) -> Option<Vec<Loss>> {
             }
         }
         chosen.extend(while_sizes_differ(model).filter(|&at| at <= latest).chain(evenly.clone()));
-        losses.extend(chosen.into_iter().unique().map(|at| Loss { cluster, at }));
+        losses.extend(chosen.into_iter().unique().map(|at| ClusterLoss { cluster, at }));
     }
     losses.order_by_key(|loss| loss.at);
     Some(losses)
 }
 
 /// A Schedule or a rollout may leave a smaller buffer at any time, so both sides of each handover are tried.
-fn while_sizes_differ(model: &Model) -> impl Iterator<Item = u32> {
+fn while_sizes_differ(model: &TimelineModel) -> impl Iterator<Item = u32> {
     /// For a new size to be reached, and for the rush of a loss to pass.
     const AFTER: i64 = 60;
     const BEFORE: i64 = 5 * 60;
-    let windows = model.copies.iter().flat_map(|copy| &copy.controller).flat_map(Controller::scheduled);
+    let windows = model.copies.iter().flat_map(|copy| &copy.controller).flat_map(AutoscalerController::scheduled);
     let handovers = windows.flat_map(|window| [window.start() - model.start, window.end() - model.start]);
     let handovers = handovers.filter(|&at| at > 0 && at < model.duration.into()).unique().take(HANDOVERS);
     let around = handovers.flat_map(|at| [(at - BEFORE).max(0) as u32, (at + AFTER) as u32]);
@@ -122,41 +122,41 @@ fn while_sizes_differ(model: &Model) -> impl Iterator<Item = u32> {
 
 /// Watches a run without outages, and plays each loss on a copy of it.
 pub struct Forks<'f> {
-    model: &'f Model<'f>,
+    model: &'f TimelineModel<'f>,
     /// In the order of their times.
-    losses: &'f [Loss],
-    played: Vec<Result<PlayedLoss, Limit>>,
+    losses: &'f [ClusterLoss],
+    played: Vec<Result<PlayedLoss, TimelineLimit>>,
 }
 
 impl<'f> Forks<'f> {
-    pub fn new(model: &'f Model<'f>, losses: &'f [Loss]) -> Self {
+    pub fn new(model: &'f TimelineModel<'f>, losses: &'f [ClusterLoss]) -> Self {
         Self { model, losses, played: Vec::new() }
     }
 
     /// It must see the run before its first second, and after each.
-    pub fn watch(&mut self, run: &Run) {
+    pub fn watch(&mut self, run: &TimelineRun) {
         while let Some(loss) = self.losses.get(self.played.len()).filter(|loss| loss.at <= run.next_second()) {
             self.played.push(loss.play(self.model, run.clone()));
         }
     }
 
-    pub fn finish(self) -> Result<Vec<PlayedLoss>, Limit> {
+    pub fn finish(self) -> Result<Vec<PlayedLoss>, TimelineLimit> {
         self.played.into_iter().collect()
     }
 }
 
 /// Up to each loss, the run is the first one of the timeline without any outage.
-pub fn play(model: &Model, losses: &[Loss]) -> Result<Vec<PlayedLoss>, Limit> {
+pub fn play(model: &TimelineModel, losses: &[ClusterLoss]) -> Result<Vec<PlayedLoss>, TimelineLimit> {
     let Some(last) = losses.last() else { return Ok(Vec::new()) };
-    let calm = &Model { outages: Vec::new(), ..model.clone() };
-    let (mut run, mut forks) = (Run::new(calm, 0)?, Forks::new(calm, losses));
+    let calm = &TimelineModel { outages: Vec::new(), ..model.clone() };
+    let (mut run, mut forks) = (TimelineRun::new(calm, 0)?, Forks::new(calm, losses));
     forks.watch(&run);
     run.play(calm, last.at, &mut |run| forks.watch(run))?;
     forks.finish()
 }
 
 /// For each cluster the one that leaves the largest share unserved, or else ends the most matches.
-pub fn worst(played: &[PlayedLoss], service: impl Fn(&Tally) -> Service) -> Vec<&PlayedLoss> {
+pub fn worst(played: &[PlayedLoss], service: impl Fn(&TimelineTally) -> RequestTally) -> Vec<&PlayedLoss> {
     let harm = |one: &PlayedLoss| (service(&one.tally).unserved_share(), one.matches_lost);
     let mut worst = played.iter().collect_vec();
     worst.order_by(|a, b| {

@@ -45,20 +45,20 @@ pub use report::{BufferAdvice, BufferPoint, ClusterPart, PeakFit, Spread, Timeli
 use crate::answer::{Facts, Feature, Form, Outline, Run};
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
-use what_if::{FIELDS, KINDS, WhatIf, is_read};
+use what_if::{FIELDS, KINDS, TimelineWhatIf, is_read};
 
 impl Feature for Timeline {
     const KINDS: &[&str] = KINDS;
     const FIELDS: &[Prop] = FIELDS;
     const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = expect::FORMS;
 
-    type WhatIf = WhatIf;
+    type WhatIf = TimelineWhatIf;
 
-    fn read_what_if(spec: &Field) -> WhatIf {
-        WhatIf::read(spec)
+    fn read_what_if(spec: &Field) -> TimelineWhatIf {
+        TimelineWhatIf::read(spec)
     }
 
-    fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
+    fn simulate(store: &Store, what_if: &TimelineWhatIf, run: &mut Run) -> Vec<Self> {
         what_if.timeline.as_ref().map(|settings| section::simulate(store, what_if, settings, run)).unwrap_or_default()
     }
 

@@ -4,8 +4,8 @@ use std::ops::Add;
 
 use jiff::Timestamp;
 
-use super::engine::{Counts, FleetCopy, Journal, Model, Run};
-use crate::agones::autoscaler::Controller;
+use super::engine::{FleetCopy, Journal, ServerCounts, TimelineModel, TimelineRun};
+use crate::agones::autoscaler::AutoscalerController;
 use crate::agones::fleet::controller::Resize;
 use crate::base::source::Site;
 use crate::base::words::{self, amount, integer};
@@ -22,13 +22,13 @@ pub struct Moment {
     /// The requests that are trying again.
     pub waiting: i64,
     pub demand: i64,
-    pub servers: Servers,
+    pub servers: ServersByState,
     /// One without a name for a Fleet on its own.
     pub clusters: Vec<ClusterMoment>,
 }
 
 #[apply(exchanged)]
-pub struct Servers {
+pub struct ServersByState {
     pub replicas: i64,
     pub pending: i64,
     pub starting: i64,
@@ -44,12 +44,12 @@ pub struct ClusterMoment {
     pub is_down: bool,
     /// Those of its pools. None without any.
     pub nodes: Option<i64>,
-    pub servers: Servers,
-    pub decisions: Vec<Decision>,
+    pub servers: ServersByState,
+    pub decisions: Vec<ControllerDecision>,
 }
 
 #[apply(exchanged)]
-pub struct Decision {
+pub struct ControllerDecision {
     pub controller: String,
     pub at: u32,
     /// A sentence.
@@ -57,9 +57,9 @@ pub struct Decision {
     pub location: Location,
 }
 
-impl From<Counts> for Servers {
-    fn from(counts: Counts) -> Self {
-        let Counts { replicas, pending, outdated, marked, .. } = counts;
+impl From<ServerCounts> for ServersByState {
+    fn from(counts: ServerCounts) -> Self {
+        let ServerCounts { replicas, pending, outdated, marked, .. } = counts;
         let [starting, ready, allocated] = counts.states();
         Self { replicas, pending, starting, ready, allocated, outdated, marked }
     }
@@ -67,9 +67,9 @@ impl From<Counts> for Servers {
 
 impl Moment {
     /// `kept` is the run of the last one. Playing forwards then costs only the seconds between them.
-    pub(super) fn of(model: &Model, fleet: usize, second: u32, kept: &mut Option<Run>) -> Option<Self> {
+    pub(super) fn of(model: &TimelineModel, fleet: usize, second: u32, kept: &mut Option<TimelineRun>) -> Option<Self> {
         let second = second.min(model.duration);
-        let mut run = kept.take().filter(|run| run.now() <= second).or_else(|| Run::new(model, 0).ok())?;
+        let mut run = kept.take().filter(|run| run.now() <= second).or_else(|| TimelineRun::new(model, 0).ok())?;
         run.play_up_to(model, second + 1).ok()?;
         let run = kept.insert(run);
         let cluster = |(at, copy): (usize, &FleetCopy)| {
@@ -97,13 +97,13 @@ impl Moment {
     }
 }
 
-fn decisions(model: &Model, copy: &FleetCopy, journal: &Journal) -> Vec<Decision> {
+fn decisions(model: &TimelineModel, copy: &FleetCopy, journal: &Journal) -> Vec<ControllerDecision> {
     let fleet = model.fleets[copy.fleet].group;
     let mut decisions = Vec::new();
     let mut add = |controller: &str, at: u32, reason: String, site: &Site| {
-        decisions.push(Decision { controller: controller.to_owned(), at, reason, location: site.locate() });
+        decisions.push(ControllerDecision { controller: controller.to_owned(), at, reason, location: site.locate() });
     };
-    if let Some((last, Controller { autoscaler, .. })) = journal.decision.zip(copy.controller.as_ref()) {
+    if let Some((last, AutoscalerController { autoscaler, .. })) = journal.decision.zip(copy.controller.as_ref()) {
         let reason = last.what.describe(autoscaler);
         let reason = match last.what.scaling() {
             Some(scaling) => format!("Asks for {}: {reason}.", amount(scaling.replicas, "replica")),

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::engine::{Model, Tally};
+use super::engine::{TimelineModel, TimelineTally};
 use crate::base::words::{self, integer};
 
 /// A count varies by about its square root from day to day. The result has three digits at most.
@@ -13,13 +13,13 @@ fn with_margin(peak: i64) -> i64 {
 }
 
 /// By cluster, the servers at their peak with that margin.
-pub fn capacity(tallies: &[&Tally], cluster: usize) -> i64 {
+pub fn capacity(tallies: &[&TimelineTally], cluster: usize) -> i64 {
     with_margin(tallies.iter().map(|tally| tally.clusters[cluster].peak_servers).max().unwrap_or(0))
 }
 
 /// `model` with each maximum raised that `tallies` have passed or come near, and with `room` each capacity and pool.
-pub fn raise_limits<'a>(model: &Model<'a>, tallies: &[&Tally], room: bool) -> Model<'a> {
-    let most = |of: &dyn Fn(&Tally) -> i64| tallies.iter().map(|tally| of(tally)).max().unwrap_or(0);
+pub fn raise_limits<'a>(model: &TimelineModel<'a>, tallies: &[&TimelineTally], room: bool) -> TimelineModel<'a> {
+    let most = |of: &dyn Fn(&TimelineTally) -> i64| tallies.iter().map(|tally| of(tally)).max().unwrap_or(0);
     let mut raised = model.clone();
     for (at, copy) in raised.copies.iter_mut().enumerate() {
         let replicas = with_margin(most(&|tally| tally.copies[at].peak_replicas));
@@ -45,7 +45,7 @@ pub fn raise_limits<'a>(model: &Model<'a>, tallies: &[&Tally], room: bool) -> Mo
 }
 
 /// What `raised` has more of than `written`, such as "a `capacity` of 1,500 in us". Only maximums of `fleet` are named.
-pub fn describe(written: &Model, raised: &Model, fleet: Option<usize>) -> Vec<String> {
+pub fn describe(written: &TimelineModel, raised: &TimelineModel, fleet: Option<usize>) -> Vec<String> {
     let within = |cluster: usize| match &written.clusters[cluster].name {
         Some(name) if written.clusters.len() > 1 => format!(" in {}", words::name(name)),
         _ => String::new(),

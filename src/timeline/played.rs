@@ -2,35 +2,39 @@
 
 use itertools::Itertools;
 
-use super::engine::{Counts, Journal, Limit, Model, Run, Shortage, Tally};
-use super::losses::{self, Forks, Loss, PlayedLoss};
+use super::engine::{Journal, ServerCounts, Shortage, TimelineLimit, TimelineModel, TimelineRun, TimelineTally};
+use super::losses::{self, ClusterLoss, Forks, PlayedLoss};
 use crate::base::source::Located;
 use crate::base::{Ordered, parallel};
 use crate::limits;
 
-pub struct Played<'p> {
-    pub model: &'p Model<'p>,
+pub struct PlayedTimeline<'p> {
+    pub model: &'p TimelineModel<'p>,
     /// The one that is described, at its end.
-    pub first: Run,
+    pub first: TimelineRun,
     /// Those of all runs.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<TimelineTally>,
     /// Each sampled second, with each Fleet's servers.
-    pub samples: Vec<(u32, Vec<Counts>)>,
+    pub samples: Vec<(u32, Vec<ServerCounts>)>,
     /// The same runs without any limit, if one has cost requests. Nodes of no pool are such a limit too.
-    pub unlimited: Vec<Tally>,
+    pub unlimited: Vec<TimelineTally>,
     /// Empty if they are past a limit.
     pub losses: Vec<PlayedLoss>,
 }
 
-impl<'p> Played<'p> {
-    pub fn new(model: &'p Model<'p>, losses: &[Loss], asks_for_need: bool) -> Result<Self, Limit> {
+impl<'p> PlayedTimeline<'p> {
+    pub fn new(
+        model: &'p TimelineModel<'p>,
+        losses: &[ClusterLoss],
+        asks_for_need: bool,
+    ) -> Result<Self, TimelineLimit> {
         // Without outages of its own, the first run is also the one that leads up to each loss.
         let is_calm = model.outages.is_empty();
         let (first, (further, apart)) = parallel::join(
             || FirstRun::play(model, if is_calm { losses } else { &[] }),
             || {
                 parallel::join(
-                    || Run::tallies(model, model.numbers().skip(1)),
+                    || TimelineRun::tallies(model, model.numbers().skip(1)),
                     || (!is_calm).then(|| losses::play(model, losses)),
                 )
             },
@@ -38,7 +42,7 @@ impl<'p> Played<'p> {
         let FirstRun { run: first, samples, losses } = first?;
         let tallies = [first.tally.clone()].into_iter().chain(further?).collect_vec();
 
-        let meets_limit = |tally: &Tally| {
+        let meets_limit = |tally: &TimelineTally| {
             tally.whole_service().misses().those(Shortage::is_limit).total() > 0
                 || tally.clusters.iter().any(|own| own.lacks_nodes)
         };
@@ -58,20 +62,20 @@ impl<'p> Played<'p> {
 }
 
 struct FirstRun {
-    run: Run,
-    samples: Vec<(u32, Vec<Counts>)>,
-    losses: Result<Vec<PlayedLoss>, Limit>,
+    run: TimelineRun,
+    samples: Vec<(u32, Vec<ServerCounts>)>,
+    losses: Result<Vec<PlayedLoss>, TimelineLimit>,
 }
 
 impl FirstRun {
-    fn play(model: &Model, losses: &[Loss]) -> Result<Self, Limit> {
+    fn play(model: &TimelineModel, losses: &[ClusterLoss]) -> Result<Self, TimelineLimit> {
         let seconds = match &model.settings.samples {
             Some(samples) => samples.iter().map(|Located { value, .. }| *value).collect_vec(),
             None => (0..=10).map(|tenth| tenth * model.duration / 10).collect(),
         };
         let mut due = seconds.iter().copied().ordered().dedup().peekable();
         let mut sampled = Vec::new();
-        let (mut run, mut forks) = (Run::new(model, 0)?, Forks::new(model, losses));
+        let (mut run, mut forks) = (TimelineRun::new(model, 0)?, Forks::new(model, losses));
         forks.watch(&run);
         run.play(model, model.duration, &mut |run| {
             forks.watch(run);
@@ -84,16 +88,16 @@ impl FirstRun {
     }
 }
 
-fn without_limits(model: &Model) -> Result<Vec<Tally>, Limit> {
+fn without_limits(model: &TimelineModel) -> Result<Vec<TimelineTally>, TimelineLimit> {
     let mut lifted = model.lifted(true);
     for cluster in lifted.clusters.iter_mut().filter(|cluster| cluster.pools().next().is_none()) {
         cluster.node_groups.clear();
     }
-    Run::tallies(&lifted, model.numbers())
+    TimelineRun::tallies(&lifted, model.numbers())
 }
 
 /// When a Fleet's Schedules begin and end, by the cluster that missed the fewest.
-pub fn handovers(model: &Model, run: &Run, fleet: usize) -> Vec<(u32, String)> {
+pub fn handovers(model: &TimelineModel, run: &TimelineRun, fleet: usize) -> Vec<(u32, String)> {
     let seen = model.copies_of(fleet).map(|(at, copy)| (&run.states[at].journal.handovers, copy));
     let Some((handovers, copy)) = seen.max_by_key(|(handovers, _)| handovers.len()) else { return Vec::new() };
     handovers.iter().filter_map(|own| Some((own.at, own.what.describe(copy.autoscaler()?)?))).collect()

@@ -1,12 +1,12 @@
 //! What each of the Scenario's pools comes to in each cluster: the Report's `pools`.
 
-use super::played::Played;
+use super::played::PlayedTimeline;
 use super::present::region;
 use super::usage::{PoolTotals, money, short_hours};
 use super::what_if::{FIELDS, KINDS, is_read};
 use crate::answer::{
-    Answer, Cell, Doubt, Facts, Feature, Form, Observation, Outline, Row, Run, Summary, Table, Titled, Value, Verdict,
-    stores_verdict,
+    Answer, Cell, Doubt, FactValue, Facts, Feature, Form, Observation, Outline, Row, Run, Summary, Table, Titled,
+    Verdict, stores_verdict,
 };
 use crate::base::words::{self, number};
 use crate::base::{Location, apply, reported};
@@ -43,7 +43,7 @@ pub struct PoolUse {
     pub location: Location,
 }
 
-pub(super) fn entries(played: &Played, at: usize, doubts: &[Doubt]) -> Vec<PoolUse> {
+pub(super) fn entries(played: &PlayedTimeline, at: usize, doubts: &[Doubt]) -> Vec<PoolUse> {
     let (cluster, tally) = (&played.model.clusters[at], &played.first.tally.clusters[at]);
     let entries = cluster.pools().map(|(group, pool)| {
         let PoolTotals { peak_nodes, node_hours, cost } = PoolTotals::of(pool, tally, group);
@@ -90,10 +90,10 @@ impl Feature for PoolUse {
     }
 
     fn facts(&self, facts: &mut Facts) {
-        facts.add("peak nodes", Value::Text(number(self.peak_nodes)));
-        facts.add("node hours", Value::Text(short_hours(self.node_hours)));
+        facts.add("peak nodes", FactValue::Text(number(self.peak_nodes)));
+        facts.add("node hours", FactValue::Text(short_hours(self.node_hours)));
         if let Some(cost) = self.cost {
-            facts.add("cost", Value::Text(money(cost)));
+            facts.add("cost", FactValue::Text(money(cost)));
         }
     }
 

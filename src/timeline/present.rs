@@ -5,7 +5,7 @@ use super::report::{ClusterPart, Timeline, TimelineLoss, TimelineSample};
 use super::usage::short_hours;
 use crate::agones::routing::{self, Routing, unserved_of};
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Summary, Table, Titled, Topic, Value,
+    Answer, Cell, FactValue, Facts, Harm, Headline, Observation, Outline, Row, Summary, Table, Titled, Topic,
     stores_verdict,
 };
 use crate::base::words::{self, duration, number};
@@ -65,7 +65,7 @@ pub(super) fn outline(timeline: &Timeline, outline: &mut Outline) {
 
 pub(super) fn facts(timeline: &Timeline, facts: &mut Facts) {
     let mut rate =
-        |aspect: &str, count: usize, harm| facts.rate(aspect, Value::Text(number(count)), harm, count as f64);
+        |aspect: &str, count: usize, harm| facts.rate(aspect, FactValue::Text(number(count)), harm, count as f64);
     rate("requests that get no server", timeline.unserved, Harm::Loss);
     if let Some(&worst) = timeline.spread.as_ref().and_then(|spread| spread.unserved.iter().max()) {
         rate("requests that get no server in the worst run", worst, Harm::Strain);
@@ -84,12 +84,12 @@ pub(super) fn facts(timeline: &Timeline, facts: &mut Facts) {
         ("matches lost", timeline.matches_lost),
     ];
     for (aspect, count) in counts {
-        facts.add(aspect, Value::Text(number(count)));
+        facts.add(aspect, FactValue::Text(number(count)));
     }
-    facts.add("idle server-hours", Value::Text(short_hours(timeline.idle_server_hours)));
-    facts.add("rollout done at", Value::Text(timeline.rollout_done.map_or("never".to_owned(), duration)));
+    facts.add("idle server-hours", FactValue::Text(short_hours(timeline.idle_server_hours)));
+    facts.add("rollout done at", FactValue::Text(timeline.rollout_done.map_or("never".to_owned(), duration)));
     for (name, part) in timeline.clusters.iter() {
-        facts.add(format!("{} serves", words::name(name)), Value::Text(number(part.served)));
+        facts.add(format!("{} serves", words::name(name)), FactValue::Text(number(part.served)));
     }
 }
 

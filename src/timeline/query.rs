@@ -1,13 +1,13 @@
 //! What the page asks about a timeline. The slow parts are questions of their own, so that none holds up the chart.
 
 use super::chart::Chart;
-use super::controls::{Controls, ForecastForm};
+use super::controls::{ForecastForm, TimelineControls};
 use super::demand::Demand;
-use super::engine::{self, Limit, Spent};
+use super::engine::{self, Spent, TimelineLimit};
 use super::moment::Moment;
-use super::plan::{self, Goal, Halt, Memo, Plan};
+use super::plan::{self, Plan, PlanGoal, PlanHalt, PlanMemo};
 use super::setup::Setup;
-use super::what_if::WhatIf;
+use super::what_if::TimelineWhatIf;
 use crate::answer::{Run, Target};
 use crate::base::{apply, exchanged};
 use crate::limits;
@@ -17,7 +17,7 @@ use crate::store::Store;
 const SITTING_STEPS: u64 = 2_000_000;
 
 #[apply(exchanged)]
-pub enum Query {
+pub enum TimelineQuery {
     Picture(Target),
     Moment(Target, u32),
     Forecasts,
@@ -25,14 +25,14 @@ pub enum Query {
     Planning,
     /// Each further sitting goes on from the last.
     Plan {
-        goal: Goal,
+        goal: PlanGoal,
         sitting: u32,
     },
 }
 
 #[apply(exchanged)]
-pub enum Detail {
-    Picture(Box<Picture>),
+pub enum TimelineDetail {
+    Picture(Box<TimelinePicture>),
     Moment(Moment),
     Forecasts(ForecastForm),
     Planning(Planning),
@@ -43,54 +43,59 @@ pub enum Detail {
 }
 
 #[apply(exchanged)]
-pub struct Picture {
+pub struct TimelinePicture {
     pub chart: Chart,
-    pub controls: Controls,
+    pub controls: TimelineControls,
 }
 
 #[apply(exchanged)]
 pub struct Planning {
-    pub goal: Goal,
+    pub goal: PlanGoal,
     pub has_several_clusters: bool,
 }
 
 /// Work that the next question may go on from. It holds for one input.
 #[derive(Default)]
-pub struct Progress {
-    goal: Option<Goal>,
-    memo: Memo,
-    moment: Option<engine::Run>,
+pub struct TimelineCache {
+    goal: Option<PlanGoal>,
+    memo: PlanMemo,
+    moment: Option<engine::TimelineRun>,
 }
 
-impl Query {
-    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf, progress: &mut Progress) -> Option<Detail> {
+impl TimelineQuery {
+    pub(crate) fn answer(
+        &self,
+        store: &Store,
+        what_if: &TimelineWhatIf,
+        progress: &mut TimelineCache,
+    ) -> Option<TimelineDetail> {
         let spent = Spent::default();
         let setup = || Setup::new(store, what_if, what_if.timeline.as_ref()?, &spent, &mut Run::check_only()).ok();
         let place = |setup: &Setup, fleet: &Target| setup.model.fleets.iter().position(|own| fleet.is(&own.group.id));
         Some(match self {
-            Self::Forecasts => Detail::Forecasts(ForecastForm::of(store, what_if.timeline.as_ref())),
+            Self::Forecasts => TimelineDetail::Forecasts(ForecastForm::of(store, what_if.timeline.as_ref())),
             Self::Picture(fleet) => {
                 let setup = setup()?;
                 let fleet = place(&setup, fleet)?;
-                let (chart, controls) = (Chart::of(&setup.model, fleet)?, Controls::of(&setup, fleet));
-                Detail::Picture(Box::new(Picture { chart, controls }))
+                let (chart, controls) = (Chart::of(&setup.model, fleet)?, TimelineControls::of(&setup, fleet));
+                TimelineDetail::Picture(Box::new(TimelinePicture { chart, controls }))
             }
             Self::Moment(fleet, second) => {
                 let setup = setup()?;
-                Detail::Moment(Moment::of(&setup.model, place(&setup, fleet)?, *second, &mut progress.moment)?)
+                TimelineDetail::Moment(Moment::of(&setup.model, place(&setup, fleet)?, *second, &mut progress.moment)?)
             }
             Self::Planning => {
                 let has_several_clusters = setup()?.model.clusters.len() > 1;
-                Detail::Planning(Planning { goal: Goal::of(what_if), has_several_clusters })
+                TimelineDetail::Planning(Planning { goal: PlanGoal::of(what_if), has_several_clusters })
             }
             &Self::Plan { goal, .. } => {
                 if progress.goal != Some(goal) {
-                    (progress.goal, progress.memo) = (Some(goal), Memo::default());
+                    (progress.goal, progress.memo) = (Some(goal), PlanMemo::default());
                 }
                 match plan::go_on(&setup()?, goal, &mut progress.memo, SITTING_STEPS) {
-                    Ok(plan) => Detail::Plan(Box::new(plan)),
-                    Err(Halt::Paused(done)) => Detail::Working(done),
-                    Err(Halt::Limit(limit)) => Detail::NoPlan(plan::refusal(limit)),
+                    Ok(plan) => TimelineDetail::Plan(Box::new(plan)),
+                    Err(PlanHalt::Paused(done)) => TimelineDetail::Working(done),
+                    Err(PlanHalt::Limit(limit)) => TimelineDetail::NoPlan(plan::refusal(limit)),
                 }
             }
         })
@@ -98,14 +103,14 @@ impl Query {
 }
 
 /// The limit that the timeline is past, in words. It is played only where it may reach the one on replicas.
-pub(crate) fn exceeded_limit(store: &Store, what_if: &WhatIf) -> Option<String> {
+pub(crate) fn exceeded_limit(store: &Store, what_if: &TimelineWhatIf) -> Option<String> {
     let spent = Spent::default();
     let play = |Setup { model, .. }: Setup| {
-        let (demand, mut run) = (Demand::of(&model), engine::Run::new(&model, 0)?);
+        let (demand, mut run) = (Demand::of(&model), engine::TimelineRun::new(&model, 0)?);
         let largest = run.states.iter().map(|state| state.replicas).max().unwrap_or(0);
         let is_near = |fleet: usize| demand.of_fleet(&model, fleet) + largest > limits::TIMELINE_REPLICAS / 2;
         if (0..model.fleets.len()).any(is_near) { run.play_up_to(&model, model.duration + 1) } else { Ok(()) }
     };
     let setup = Setup::new(store, what_if, what_if.timeline.as_ref()?, &spent, &mut Run::check_only());
-    setup.and_then(play).err().map(Limit::describe)
+    setup.and_then(play).err().map(TimelineLimit::describe)
 }

@@ -145,8 +145,8 @@ pub struct TimelineLoss {
 }
 
 impl TimelineLoss {
-    pub(super) fn outcome(&self) -> Outcome {
-        Outcome { requests: self.requests, unserved: self.unserved }
+    pub(super) fn outcome(&self) -> RunOutcome {
+        RunOutcome { requests: self.requests, unserved: self.unserved }
     }
 }
 
@@ -161,12 +161,12 @@ pub struct Spread {
 
 /// What one run comes to.
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
+pub(super) struct RunOutcome {
     pub requests: usize,
     pub unserved: usize,
 }
 
-impl Outcome {
+impl RunOutcome {
     pub fn share(&self) -> f64 {
         self.unserved as f64 / self.requests.max(1) as f64
     }
@@ -182,10 +182,10 @@ impl Outcome {
 
 impl Timeline {
     /// There is at least one.
-    pub(super) fn runs(&self) -> Vec<Outcome> {
+    pub(super) fn runs(&self) -> Vec<RunOutcome> {
         let further = self.spread.iter().flat_map(|spread| spread.requests.iter().zip(&spread.unserved).skip(1));
         let runs = [(&self.requests, &self.unserved)].into_iter().chain(further);
-        runs.map(|(&requests, &unserved)| Outcome { requests, unserved }).collect()
+        runs.map(|(&requests, &unserved)| RunOutcome { requests, unserved }).collect()
     }
 
     /// The first of those that leave the largest share unserved.
@@ -194,9 +194,9 @@ impl Timeline {
     }
 
     /// The one that leaves the largest share unserved.
-    pub(super) fn worst_run(&self) -> Outcome {
-        let first = Outcome { requests: self.requests, unserved: self.unserved };
-        self.runs().into_iter().max_by(Outcome::by_share).unwrap_or(first)
+    pub(super) fn worst_run(&self) -> RunOutcome {
+        let first = RunOutcome { requests: self.requests, unserved: self.unserved };
+        self.runs().into_iter().max_by(RunOutcome::by_share).unwrap_or(first)
     }
 }
 

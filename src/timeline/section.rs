@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::doubts::Doubts;
-use super::engine::{Limit, Spent};
+use super::doubts::TimelineDoubts;
+use super::engine::{Spent, TimelineLimit};
 use super::loads::{self, TimelineLoad};
-use super::plan::{self, Halt};
-use super::played::Played;
+use super::plan::{self, PlanHalt};
+use super::played::PlayedTimeline;
 use super::report::Timeline;
 use super::setup::{self, Setup};
-use super::what_if::{Goals, Settings, WhatIf};
+use super::what_if::{Goals, TimelineSettings, TimelineWhatIf};
 use super::{entry, losses, pools, summary, traps};
 use crate::answer::{Answer, Effort, Run, SHARE_TOLERANCE, Scope};
 use crate::diagnostic::Code;
@@ -20,7 +20,7 @@ use crate::store::Store;
 const QUICK_PLAN_STEPS: u64 = 8_000;
 
 /// The Fleets' section. The loads, the pools and the plan are handed on.
-pub fn simulate(store: &Store, what_if: &WhatIf, settings: &Settings, run: &mut Run) -> Vec<Timeline> {
+pub fn simulate(store: &Store, what_if: &TimelineWhatIf, settings: &TimelineSettings, run: &mut Run) -> Vec<Timeline> {
     if setup::families(store, what_if).is_empty() && settings.loads.is_none() {
         run.findings.add(Code::UnusedWhatIf, &settings.site, "The input has no valid Fleet to play a timeline with.");
         return Vec::new();
@@ -29,7 +29,7 @@ pub fn simulate(store: &Store, what_if: &WhatIf, settings: &Settings, run: &mut 
     let section = Setup::new(store, what_if, settings, &spent, run).and_then(|setup| play(&setup, run));
     run.work.count(Effort::ClusterSecond, spent.get());
     section.unwrap_or_else(|limit| {
-        let site = if matches!(limit, Limit::Requests) && settings.loads.is_none() {
+        let site = if matches!(limit, TimelineLimit::Requests) && settings.loads.is_none() {
             &settings.arrivals.site
         } else {
             &settings.site
@@ -39,13 +39,13 @@ pub fn simulate(store: &Store, what_if: &WhatIf, settings: &Settings, run: &mut 
     })
 }
 
-fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
+fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, TimelineLimit> {
     let (model, goals) = (&setup.model, &setup.what_if.goals);
     traps::check_settings(model, &setup.store.all(), &mut run.findings);
     let has_goal = !goals.failover.is_empty();
     let moments = (!run.is_check_only || has_goal).then(|| losses::moments(model, has_goal)).flatten();
-    let played = Played::new(model, &moments.unwrap_or_default(), !run.is_check_only)?;
-    let doubts = Doubts::new(setup, &played, &mut run.work);
+    let played = PlayedTimeline::new(model, &moments.unwrap_or_default(), !run.is_check_only)?;
+    let doubts = TimelineDoubts::new(setup, &played, &mut run.work);
 
     let load = |stream: usize| loads::entry(&played, stream, &goals.percentiles, doubts.about_stream(model, stream));
     let loads = (0..model.streams.len()).map(load).collect_vec();
@@ -80,15 +80,15 @@ fn play(setup: &Setup, run: &mut Run) -> Result<Vec<Timeline>, Limit> {
     Ok(section)
 }
 
-fn add_plan(setup: &Setup, doubts: &Doubts, section: &mut [Timeline], run: &mut Run) {
+fn add_plan(setup: &Setup, doubts: &TimelineDoubts, section: &mut [Timeline], run: &mut Run) {
     let site = &setup.model.settings.site;
     match plan::with_advice(setup, doubts.about_everything()) {
         Ok((plan, advice)) => {
             run.handed_on.add(plan);
             section.iter_mut().zip(advice).for_each(|(timeline, advice)| timeline.advice = advice);
         }
-        Err(Halt::Limit(limit)) => run.findings.add(Code::NotSimulated, site, plan::refusal(limit)),
-        Err(Halt::Paused(_)) => {}
+        Err(PlanHalt::Limit(limit)) => run.findings.add(Code::NotSimulated, site, plan::refusal(limit)),
+        Err(PlanHalt::Paused(_)) => {}
     }
     for (_, timeline) in section.iter().enumerate().filter(|&(fleet, _)| plan::knobs::is_external(&setup.model, fleet))
     {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::engine::{Model, Shortage, Tally};
-use super::played::{Played, handovers};
+use super::engine::{Shortage, TimelineModel, TimelineTally};
+use super::played::{PlayedTimeline, handovers};
 use super::report::Timeline;
 use super::setup::Setup;
 use super::{causes, need};
@@ -11,7 +11,7 @@ use crate::agones::routing::unserved_of;
 use crate::answer::Summary;
 use crate::base::words::{self, count, duration, integer, number};
 
-pub fn of(timeline: &Timeline, played: &Played, fleet: usize) -> Summary {
+pub fn of(timeline: &Timeline, played: &PlayedTimeline, fleet: usize) -> Summary {
     let service = Some(service(timeline, played, fleet).and(spread(timeline, played.model)));
     let rollout = rollout(timeline, played, fleet);
     let is_stuck_first = timeline.worst_run().unserved == 0 && timeline.rollout_is_stuck;
@@ -27,7 +27,7 @@ pub fn of(timeline: &Timeline, played: &Played, fleet: usize) -> Summary {
     Summary::of(news).and(details.into_iter().flatten())
 }
 
-fn service(timeline: &Timeline, played: &Played, fleet: usize) -> Summary {
+fn service(timeline: &Timeline, played: &PlayedTimeline, fleet: usize) -> Summary {
     let Timeline { requests, waiting, .. } = *timeline;
     let worst = timeline.worst_run();
     let spaced = if played.model.is_random { "" } else { "evenly spaced " };
@@ -48,7 +48,7 @@ fn service(timeline: &Timeline, played: &Played, fleet: usize) -> Summary {
 }
 
 /// `first` is the second of the first request that gets no server.
-fn shortage(timeline: &Timeline, played: &Played, fleet: usize, first: u32) -> Summary {
+fn shortage(timeline: &Timeline, played: &PlayedTimeline, fleet: usize, first: u32) -> Summary {
     let (model, tally) = (played.model, &played.first.tally);
     let service = tally.service(model, fleet);
     let down =
@@ -76,13 +76,13 @@ fn shortage(timeline: &Timeline, played: &Played, fleet: usize, first: u32) -> S
 }
 
 /// A Schedule's change takes a start-up or two to show.
-fn handover_before(played: &Played, fleet: usize, second: u32) -> Option<String> {
+fn handover_before(played: &PlayedTimeline, fleet: usize, second: u32) -> Option<String> {
     let earliest = second.saturating_sub(120 + 2 * played.model.settings.startup);
     let handovers = handovers(played.model, &played.first, fleet).into_iter();
     handovers.rev().find(|(at, _)| (earliest..=second).contains(at)).map(|(_, event)| event)
 }
 
-fn strays(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
+fn strays(timeline: &Timeline, played: &PlayedTimeline, fleet: usize) -> Option<String> {
     let service = played.first.tally.service(played.model, fleet);
     let cause = causes::of_fleet(played.model, fleet, service.strayed, false);
     let verb = words::agree(timeline.strayed, "goes", "go");
@@ -91,9 +91,10 @@ fn strays(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> 
 }
 
 /// What would cope, where a limit costs requests.
-fn need(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
+fn need(timeline: &Timeline, played: &PlayedTimeline, fleet: usize) -> Option<String> {
     let model = played.model;
-    let misses = |tally: &Tally, which: fn(Shortage) -> bool| tally.service(model, fleet).misses().those(which).total();
+    let misses =
+        |tally: &TimelineTally, which: fn(Shortage) -> bool| tally.service(model, fleet).misses().those(which).total();
     if played.unlimited.is_empty() || played.tallies.iter().all(|tally| misses(tally, Shortage::is_limit) == 0) {
         return None;
     }
@@ -110,7 +111,7 @@ fn need(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
 }
 
 /// How near it comes to a shortage, where there is none.
-fn margin(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> {
+fn margin(timeline: &Timeline, played: &PlayedTimeline, fleet: usize) -> Option<String> {
     let (ready, rollout) = (number(timeline.lowest_ready), played.model.rollout());
     let peak = count(timeline.peak_servers, "server");
     let builds = if rollout.is_some() { " of both builds" } else { "" };
@@ -123,7 +124,7 @@ fn margin(timeline: &Timeline, played: &Played, fleet: usize) -> Option<String> 
     (timeline.worst_run().unserved == 0).then(|| format!("{dip}, and the Fleet peaks at {peak}{builds}."))
 }
 
-fn spread(timeline: &Timeline, model: &Model) -> Option<String> {
+fn spread(timeline: &Timeline, model: &TimelineModel) -> Option<String> {
     let unserved = &timeline.spread.as_ref()?.unserved;
     let (&fewest, &most) = unserved.iter().minmax().into_option()?;
     let runs = format!("{} {}", unserved.len(), if model.is_random { "runs" } else { "draws" });
@@ -141,7 +142,7 @@ fn losses(timeline: &Timeline) -> Option<String> {
         .then(|| format!("Losing {} ends {} {matches}.", words::and(lost), number(timeline.matches_lost)))
 }
 
-fn rollout(timeline: &Timeline, played: &Played, fleet: usize) -> Option<Summary> {
+fn rollout(timeline: &Timeline, played: &PlayedTimeline, fleet: usize) -> Option<Summary> {
     let rollout = played.model.rollout()?;
     let counts = played.first.fleet_counts(played.model, fleet);
     Some(Summary::from(match timeline.rollout_done {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Timeline;
-use super::engine::{NODE, Run, Spent};
+use super::engine::{NODE, Spent, TimelineRun};
 use super::setup::Setup;
 use crate::input::{File, World};
 use crate::scenario::Scenario;
@@ -53,7 +53,7 @@ proptest! {
         let spent = Spent::default();
         let setup = Setup::new(&world.store, what_if, what_if.timeline.as_ref().unwrap(), &spent, &mut Default::default());
         let model = &setup.unwrap().model;
-        let mut watch = |run: &Run| {
+        let mut watch = |run: &TimelineRun| {
             for state in &run.states {
                 assert_eq!(state.journal.made - state.journal.gone, state.servers() + state.pending(), "at {}", run.now());
             }
@@ -67,7 +67,7 @@ proptest! {
                 assert!(duel + 3 * raid <= 15 * room.groups[0].count && room.groups[0].count <= nodes, "at {}", run.now());
             }
         };
-        let mut run = Run::new(model, 0).unwrap();
+        let mut run = TimelineRun::new(model, 0).unwrap();
         run.play(model, model.duration, &mut watch).unwrap();
         prop_assert_eq!(&model.clusters[0].node_groups[0].shares, &[NODE / 15, NODE / 5]);
         prop_assert!(run.tally.streams.iter().all(|stream| stream.requests > 0));

@@ -1,10 +1,10 @@
 //! What a timeline shows to be probably not what was meant.
 
 use super::causes;
-use super::engine::{FleetCopy, Model, SHIPPED, Shortage};
-use super::played::Played;
+use super::engine::{FleetCopy, SHIPPED, Shortage, TimelineModel};
+use super::played::PlayedTimeline;
 use super::report::Timeline;
-use crate::agones::autoscaler::{self, Rule};
+use crate::agones::autoscaler::{self, ScalingRule};
 use crate::agones::fleet::controller::Reason;
 use crate::agones::routing::{Policy, unserved_of};
 use crate::agones::scaling::traps as scaling;
@@ -12,7 +12,7 @@ use crate::base::words::{self, amount, duration, integer};
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
 
-pub fn check_settings(model: &Model, policies: &[&Policy], findings: &mut Findings) {
+pub fn check_settings(model: &TimelineModel, policies: &[&Policy], findings: &mut Findings) {
     let (settings, end) = (model.settings, model.duration);
     if settings.loads.is_some() && settings.arrivals.written_points > 0 {
         let message = "Beside `loads`, this is not played.".to_owned();
@@ -43,7 +43,7 @@ pub fn check_settings(model: &Model, policies: &[&Policy], findings: &mut Findin
     }
 }
 
-pub fn check(timeline: &Timeline, played: &Played, at: usize, findings: &mut Findings) {
+pub fn check(timeline: &Timeline, played: &PlayedTimeline, at: usize, findings: &mut Findings) {
     let fleet = played.model.fleets[at].group;
     check_autoscaler(played, at, findings);
     check_rollout(played, at, findings);
@@ -65,7 +65,7 @@ pub fn check(timeline: &Timeline, played: &Played, at: usize, findings: &mut Fin
     }
 }
 
-fn check_autoscaler(played: &Played, fleet: usize, findings: &mut Findings) {
+fn check_autoscaler(played: &PlayedTimeline, fleet: usize, findings: &mut Findings) {
     for (at, copy) in played.model.copies_of(fleet) {
         let journal = &played.first.states[at].journal;
         let odd = [journal.unknown, journal.panic, journal.ignoring_allocated].into_iter().flatten();
@@ -76,7 +76,7 @@ fn check_autoscaler(played: &Played, fleet: usize, findings: &mut Findings) {
 }
 
 /// The settings of the autoscaler for which requests go unserved or abroad.
-pub fn check_shortages(played: &Played, fleet: usize, findings: &mut Findings) {
+pub fn check_shortages(played: &PlayedTimeline, fleet: usize, findings: &mut Findings) {
     let (model, tally) = (played.model, &played.first.tally);
     // The entry that misses the most, or else the one in force at the end where the Fleet is largest.
     let entries = model.copies_of(fleet).flat_map(|(at, copy)| (0..copy.unscaled()).map(move |entry| (at, entry)));
@@ -110,7 +110,7 @@ pub fn check_shortages(played: &Played, fleet: usize, findings: &mut Findings) {
                 (Code::MaximumReached, &sizing.max.site, message)
             }
             // With a request in the input, the Fleet's own section has said so.
-            (Shortage::UnusedRoom, Rule::Capacity { key, .. })
+            (Shortage::UnusedRoom, ScalingRule::Capacity { key, .. })
                 if matchmaking.is_none_or(|own| own.request.reallocates()) =>
             {
                 let key = words::code(&key.value);
@@ -129,14 +129,14 @@ pub fn check_shortages(played: &Played, fleet: usize, findings: &mut Findings) {
 }
 
 /// What a buffer has to cover.
-fn need(model: &Model, copy: usize, interval: u32, rule: &Rule) -> String {
+fn need(model: &TimelineModel, copy: usize, interval: u32, rule: &ScalingRule) -> String {
     let FleetCopy { cluster, fleet, .. } = model.copies[copy];
     let provision = model.clusters[cluster].provision();
     let lag = interval.saturating_add(model.settings.startup + provision.unwrap_or(0));
     let peak = model.rate_of(fleet, |load| load.peak(model.duration));
     let requests = (peak * f64::from(lag) / 60.0).ceil() as i64;
     let step = model.fleets[fleet].matchmaking.as_ref().and_then(|own| own.step.as_ref());
-    let step = step.filter(|_| matches!(rule, Rule::Capacity { .. }));
+    let step = step.filter(|_| matches!(rule, ScalingRule::Capacity { .. }));
     let units = step.map(|step| format!(", taking {} {}", integer(requests.saturating_mul(step.amount)), step.key));
     format!(
         "One sync{} and one start-up take {}, and at {} a minute about {} come in that time{}{}.",
@@ -149,7 +149,7 @@ fn need(model: &Model, copy: usize, interval: u32, rule: &Rule) -> String {
     )
 }
 
-fn check_rollout(played: &Played, at: usize, findings: &mut Findings) {
+fn check_rollout(played: &PlayedTimeline, at: usize, findings: &mut Findings) {
     let (fleet, settings) = (played.model.fleets[at].group, played.model.settings);
     let counts = played.first.fleet_counts(played.model, at);
     let (Some(rollout), Some(before)) = (&settings.rollout, played.seen(at, |journal| journal.before_rollout)) else {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::engine::{ClusterTally, Model, PoolModel, Tally};
+use super::engine::{ClusterTally, PoolModel, TimelineModel, TimelineTally};
 use crate::base::words::integer;
 
 pub fn to_hundredths(number: f64) -> f64 {
@@ -38,7 +38,7 @@ impl PoolTotals {
     }
 }
 
-pub fn pools_in(model: &Model, tally: &Tally, clusters: Range<usize>) -> Vec<PoolTotals> {
+pub fn pools_in(model: &TimelineModel, tally: &TimelineTally, clusters: Range<usize>) -> Vec<PoolTotals> {
     let each = model.clusters[clusters.clone()].iter().zip(&tally.clusters[clusters]);
     each.flat_map(|(cluster, tally)| cluster.pools().map(|(group, pool)| PoolTotals::of(pool, tally, group))).collect()
 }
@@ -48,7 +48,7 @@ pub fn cost(pools: &[PoolTotals]) -> Option<f64> {
     pools.iter().map(|pool| pool.cost).sum::<Option<f64>>().filter(|_| !pools.is_empty()).map(to_hundredths)
 }
 
-/// The seconds that so many percent of the requests wait at most. `waits` are those of [`Tally::waits`].
+/// The seconds that so many percent of the requests wait at most. `waits` are those of [`TimelineTally::waits`].
 pub fn percentile(waits: &[(u32, i64)], percent: f64) -> f64 {
     /// 99% of 100 must be 99.
     const ROUNDING: f64 = 1e-9;

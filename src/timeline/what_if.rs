@@ -5,13 +5,13 @@ use itertools::Itertools;
 use super::load::{Load, Point};
 use super::match_length::{MATCH, MatchLength};
 use super::schema::{ARRIVALS, AT, LOADS, RETRY, TIMELINE, UNITS};
-use crate::agones::autoscaler::{AUTOSCALERS, Autoscaler, Override};
+use crate::agones::autoscaler::{AUTOSCALERS, Autoscaler, AutoscalerOverride};
 use crate::agones::fleet::Scale;
 use crate::agones::routing;
 use crate::answer::{Scope, Seed};
 use crate::base::source::{Located, Site};
 use crate::base::{Map, apply, exchanged};
-use crate::forecast::{self, Counted};
+use crate::forecast::{self, ColumnUnit};
 use crate::manifest::{Field, Prop};
 use crate::placement::{self, node_changes::NodeChanges};
 
@@ -24,7 +24,7 @@ pub const FIELDS: &[Prop] = &[
     routing::CLUSTERS,
     routing::DEMAND,
     NodeChanges::FIELD,
-    crate::kubeblocks::WhatIf::FIELD,
+    crate::kubeblocks::KubeBlocksWhatIf::FIELD,
 ];
 
 /// Whether an object of this kind can change a timeline.
@@ -43,13 +43,13 @@ pub fn is_read(kind: &str, is_in_its_namespace: bool, has_nodes: bool) -> bool {
 }
 
 #[derive(Debug, Default)]
-pub struct WhatIf {
-    pub timeline: Option<Settings>,
-    pub routing: routing::WhatIf,
+pub struct TimelineWhatIf {
+    pub timeline: Option<TimelineSettings>,
+    pub routing: routing::RoutingWhatIf,
     /// By cluster, and then by autoscaler.
-    pub overrides: Map<Map<Override>>,
+    pub overrides: Map<Map<AutoscalerOverride>>,
     /// It has the seed, the Fleets' sizes, and the Nodes.
-    pub scheduling: placement::what_if::WhatIf,
+    pub scheduling: placement::what_if::PlacementWhatIf,
     pub goals: Goals,
 }
 
@@ -67,7 +67,7 @@ pub struct Goals {
 
 /// Times are seconds from the start.
 #[derive(Debug)]
-pub struct Settings {
+pub struct TimelineSettings {
     pub has_start: bool,
     pub duration: Option<u32>,
     pub startup: u32,
@@ -143,8 +143,8 @@ impl Unit {
         UNITS[self as usize]
     }
 
-    pub(super) fn counted(self) -> Counted {
-        if self == Self::Players { Counted::Players } else { Counted::Rates }
+    pub(super) fn counted(self) -> ColumnUnit {
+        if self == Self::Players { ColumnUnit::Players } else { ColumnUnit::Rates }
     }
 
     pub fn label(self) -> &'static str {
@@ -181,17 +181,20 @@ fn at(item: &Field) -> u32 {
     item.get(AT.key).seconds().unwrap_or(0)
 }
 
-impl WhatIf {
+impl TimelineWhatIf {
     pub fn read(spec: &Field) -> Self {
-        let overrides = |cluster: Field| -> Map<Override> {
+        let overrides = |cluster: Field| -> Map<AutoscalerOverride> {
             let autoscalers = cluster.get(AUTOSCALERS.key);
-            autoscalers.entries().filter_map(|(name, own)| Some((name, own.if_set(Override::read)?))).collect()
+            autoscalers
+                .entries()
+                .filter_map(|(name, own)| Some((name, own.if_set(AutoscalerOverride::read)?)))
+                .collect()
         };
         Self {
-            timeline: spec.get(TIMELINE.key).if_set(Settings::read),
-            routing: routing::WhatIf::read(spec),
+            timeline: spec.get(TIMELINE.key).if_set(TimelineSettings::read),
+            routing: routing::RoutingWhatIf::read(spec),
             overrides: spec.get(routing::CLUSTERS.key).entries().map(|(name, own)| (name, overrides(own))).collect(),
-            scheduling: placement::what_if::WhatIf::read(spec),
+            scheduling: placement::what_if::PlacementWhatIf::read(spec),
             goals: Goals::default(),
         }
     }
@@ -244,7 +247,7 @@ impl WrittenLoad {
     }
 }
 
-impl Settings {
+impl TimelineSettings {
     fn read(field: &Field) -> Self {
         let rollout = |item: &Field| item.locate(Rollout { at: at(item), is_broken: item.get("broken").is_true() });
         let [loads, outages, samples] = [LOADS.key, "outages", "samples"].map(|key| field.get(key));

@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::document;
 use super::omissions::Manifests;
-use crate::agones::scaling::rollouts::{Rollout, Templates};
+use crate::agones::scaling::rollouts::{FleetRollout, Templates};
 use crate::analyze::{self, Options};
 use crate::answer::{
-    Block, Difference, Effect, Facts, Harm, Outline, Ranked, Run, Summary, Titled, Value, Verdict, finding_aspect,
+    Block, Difference, Effect, FactValue, Facts, Harm, Outline, Ranked, Run, Summary, Titled, Verdict, finding_aspect,
     markdown,
 };
 use crate::base::{apply, exchanged, words};
@@ -88,12 +88,12 @@ fn general_facts(report: &Report) -> Facts {
     let mut facts = Facts::default();
     facts.about("Scenarios".to_owned());
     for name in report.scenarios.iter().filter(|name| !name.is_empty()) {
-        facts.add(format!("the Scenario {}", words::code(name)), Value::Present("present".to_owned()));
+        facts.add(format!("the Scenario {}", words::code(name)), FactValue::Present("present".to_owned()));
     }
     facts.about("Expectations".to_owned());
     for Expected { scenario, claim, verdict, actual, .. } in &report.expectations {
         let under = if scenario.is_empty() { String::new() } else { format!(", in {}", words::code(scenario)) };
-        let value = Value::Text(match verdict {
+        let value = FactValue::Text(match verdict {
             Verdict::Unknown => actual.clone(),
             _ => format!("{}, {actual}", verdict.as_str()),
         });
@@ -150,7 +150,7 @@ pub struct Comparison {
 impl Comparison {
     pub fn new(before: &Outcomes, after: &Outcomes) -> Self {
         let rollouts = before.templates.rollouts_to(&after.templates);
-        let mut ranked: Vec<Ranked> = rollouts.iter().flat_map(Rollout::differences).collect();
+        let mut ranked: Vec<Ranked> = rollouts.iter().flat_map(FleetRollout::differences).collect();
         ranked.extend(before.manifests.omitted_in(&after.manifests));
         ranked.extend(under_each_scenario(before, after));
         ranked.extend(general_facts(&before.report).compare(&general_facts(&after.report)));

@@ -24,7 +24,7 @@ impl<'t> Cursor<'t> {
         for line in lines.into_iter().filter(|line| has_content(line)) {
             open.read_line(line);
         }
-        if open.read_line(current) == Ending::Comment {
+        if open.read_line(current) == LineEnding::Comment {
             return None;
         }
         let levels = open.of_object();
@@ -56,8 +56,8 @@ fn indent(line: &str) -> usize {
 }
 
 /// An export sorts its keys, so some come before `kind`.
-fn kind_below(start: Start, after: &str) -> Option<&str> {
-    let Start::Column(column) = start else { return None };
+fn kind_below(start: LevelStart, after: &str) -> Option<&str> {
+    let LevelStart::Column(column) = start else { return None };
     let lines = lines_below(after).skip(1).filter(|line| has_content(line));
     let value =
         lines.take_while(|line| indent(line) >= column).find_map(|line| line[column..].strip_prefix("kind:"))?;
@@ -65,63 +65,65 @@ fn kind_below(start: Start, after: &str) -> Option<&str> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Start {
+enum LevelStart {
     Column(usize),
     Brace,
     Bracket,
 }
 
 /// A map, or a list in brackets, that has not ended yet.
-struct Level<'t> {
-    start: Start,
+struct OpenLevel<'t> {
+    start: LevelStart,
     /// The key whose value is being read.
     key: Option<&'t str>,
     kind: Option<&'t str>,
 }
 
 #[derive(PartialEq)]
-enum Ending {
+enum LineEnding {
     Content,
     Comment,
 }
 
 /// The outermost comes first.
 #[derive(Default)]
-struct OpenLevels<'t>(Vec<Level<'t>>);
+struct OpenLevels<'t>(Vec<OpenLevel<'t>>);
 
 impl<'t> OpenLevels<'t> {
     /// Without those of a List around the object.
-    fn of_object(&self) -> &[Level<'t>] {
-        let is_list = |level: &Level| level.start == Start::Bracket || level.key == Some("items");
+    fn of_object(&self) -> &[OpenLevel<'t>] {
+        let is_list = |level: &OpenLevel| level.start == LevelStart::Bracket || level.key == Some("items");
         let top = self.0.iter().position(|level| !is_list(level)).unwrap_or(self.0.len());
         &self.0[top..]
     }
 
     fn is_in_flow(&self) -> bool {
-        self.0.last().is_some_and(|level| matches!(level.start, Start::Brace | Start::Bracket))
+        self.0.last().is_some_and(|level| matches!(level.start, LevelStart::Brace | LevelStart::Bracket))
     }
 
-    fn push(&mut self, start: Start) {
-        self.0.push(Level { start, key: None, kind: None });
+    fn push(&mut self, start: LevelStart) {
+        self.0.push(OpenLevel { start, key: None, kind: None });
     }
 
     /// Ends the maps that are indented by more than `column`.
     fn dedent(&mut self, column: usize) {
-        while self.0.last().is_some_and(|level| matches!(level.start, Start::Column(own) if own > column)) {
+        while self.0.last().is_some_and(|level| matches!(level.start, LevelStart::Column(own) if own > column)) {
             self.0.pop();
         }
     }
 
     /// A bracket that is not closed yet must not swallow the lines below it.
     fn abandon_flow(&mut self, line: &str) {
-        let Some(holder) = self.0.iter().rposition(|level| matches!(level.start, Start::Column(_))) else { return };
-        let is_outside = matches!(self.0[holder].start, Start::Column(column) if indent(line) <= column);
+        let Some(holder) = self.0.iter().rposition(|level| matches!(level.start, LevelStart::Column(_))) else {
+            return;
+        };
+        let is_outside = matches!(self.0[holder].start, LevelStart::Column(column) if indent(line) <= column);
         if is_outside && !line.trim_start().starts_with(['}', ']']) {
             self.0.truncate(holder + 1);
         }
     }
 
-    fn read_line(&mut self, line: &'t str) -> Ending {
+    fn read_line(&mut self, line: &'t str) -> LineEnding {
         self.abandon_flow(line);
         let mut rest = line.trim_start();
         if !self.is_in_flow() {
@@ -133,25 +135,25 @@ impl<'t> OpenLevels<'t> {
             self.dedent(column);
             match self.0.last_mut() {
                 _ if rest.starts_with(['{', '[']) => {}
-                Some(level) if level.start == Start::Column(column) => level.key = None,
-                _ => self.push(Start::Column(column)),
+                Some(level) if level.start == LevelStart::Column(column) => level.key = None,
+                _ => self.push(LevelStart::Column(column)),
             }
         }
         while !rest.is_empty() {
             if rest.starts_with('#') {
-                return Ending::Comment;
+                return LineEnding::Comment;
             }
             rest = self.read_token(rest).trim_start();
         }
-        Ending::Content
+        LineEnding::Content
     }
 
     /// Returns the rest of `text`.
     fn read_token(&mut self, text: &'t str) -> &'t str {
         let is_in_flow = self.is_in_flow();
         match (text.as_bytes().first(), self.0.last_mut()) {
-            (Some(b'{'), _) => self.push(Start::Brace),
-            (Some(b'['), _) => self.push(Start::Bracket),
+            (Some(b'{'), _) => self.push(LevelStart::Brace),
+            (Some(b'['), _) => self.push(LevelStart::Bracket),
             (Some(b'}' | b']'), _) if is_in_flow => _ = self.0.pop(),
             (Some(b','), Some(level)) if is_in_flow => level.key = None,
             (_, Some(level)) => {

@@ -7,7 +7,7 @@ use crate::base::source::Span;
 use crate::base::{OrderBy, words};
 use crate::diagnostic::Diagnostic;
 use crate::input::{File, Object};
-use crate::manifest::{Document, Entry, Field, Node, Style, parse_json, parse_yaml};
+use crate::manifest::{Document, Entry, Field, Style, YamlNode, parse_json, parse_yaml};
 
 const LINE_CHARACTERS: usize = 2000;
 
@@ -83,8 +83,8 @@ fn shown_parts(object: &Object) -> Vec<Range<usize>> {
     let api_version = root.entry("apiVersion").and_then(|entry| entry.value.text()).unwrap_or_default();
     let document = Document { api_version, root: Field::root(&object.id, &root), in_list: false, live: None };
     let mut spans = Vec::new();
-    collect(&root, Shown::Keys, &mut spans);
-    collect(&Pruner::default().object(&document, object.kind), Shown::All, &mut spans);
+    collect(&root, Disclosure::Keys, &mut spans);
+    collect(&Pruner::default().object(&document, object.kind), Disclosure::All, &mut spans);
     let in_file = |at: usize| (at + span.start()).saturating_sub(margin);
     let written = spans.into_iter().filter(|span| !span.range().is_empty());
     let mut parts: Vec<_> = written.map(|span| in_file(span.start())..in_file(span.end())).collect();
@@ -93,18 +93,18 @@ fn shown_parts(object: &Object) -> Vec<Range<usize>> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Shown {
+enum Disclosure {
     Keys,
     All,
 }
 
-fn collect(node: &Node, shown: Shown, spans: &mut Vec<Span>) {
-    if node.style == Style::Alias || (shown == Shown::All && !node.is_collection()) {
+fn collect(node: &YamlNode, shown: Disclosure, spans: &mut Vec<Span>) {
+    if node.style == Style::Alias || (shown == Disclosure::All && !node.is_collection()) {
         spans.push(node.span);
     }
     // In `{hunter2}`, what reads as a key was meant as a value.
     let is_key = |entry: &&Entry| !entry.value.is_null() && !entry.has_stray_key() && !entry.key.contains(' ');
-    for entry in node.entries().iter().filter(|entry| shown == Shown::All || is_key(entry)) {
+    for entry in node.entries().iter().filter(|entry| shown == Disclosure::All || is_key(entry)) {
         spans.push(entry.key_span);
         collect(&entry.value, shown, spans);
     }

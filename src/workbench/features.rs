@@ -5,7 +5,7 @@
 use crate::agones::fleet::resize;
 use crate::agones::routing::controls as policies;
 use crate::agones::{Allocation, Fleet, Overflow};
-use crate::answer::{Addition, Change, Step, Target};
+use crate::answer::{Addition, Change, EditStep, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Code;
 use crate::drain::controls::sample_budget;
@@ -55,7 +55,7 @@ pub mod timeline {
     }
 
     pub mod plan {
-        pub use crate::timeline::plan::Goal;
+        pub use crate::timeline::plan::PlanGoal;
         pub use crate::timeline::plan::present::*;
     }
 }
@@ -73,24 +73,24 @@ pub mod totals {
 
 pub mod scheduling {
     pub use crate::kube::EXPORT;
-    pub use crate::kubeblocks::controls::Controls;
+    pub use crate::kubeblocks::controls::ComponentControls;
     pub use crate::kubeblocks::what_if::{data_plane_text, data_plane_what_if};
     pub use crate::placement::controls::*;
     pub use crate::placement::impact::Impact;
     pub use crate::placement::node_controls::NodeControl;
     pub use crate::placement::picture::*;
     pub use crate::placement::present::{
-        ONE_OF_MANY, Stop, loss_note, losses, request, rules, settings, stops, update_note,
+        ONE_OF_MANY, PendingReason, loss_note, losses, request, rules, settings, stops, update_note,
     };
     pub use crate::placement::query::*;
     pub use crate::placement::rule_changes::{Domain, Relation, ReplicaRule, Strength};
     pub use crate::placement::rule_form::*;
     pub use crate::placement::rule_summary::rules_headline;
     pub use crate::placement::samples::SampleNodes;
-    pub use crate::placement::steps::{Condition, Marks, PodMark, StepNode, StepPicture};
+    pub use crate::placement::steps::{Marks, PodCondition, PodMark, StepNode, StepPicture};
     pub use crate::placement::summary::{copies, more_nodes};
     pub use crate::placement::upgrade::Upgrade;
-    pub use crate::placement::usage::Usage;
+    pub use crate::placement::usage::ResourceUsage;
 
     pub mod overview {
         pub use crate::placement::overview::*;
@@ -98,7 +98,7 @@ pub mod scheduling {
 }
 
 pub mod drain {
-    pub use crate::drain::controls::{Control, always_allow, ask_for_drains, threshold};
+    pub use crate::drain::controls::{DrainControl, always_allow, ask_for_drains, threshold};
     pub use crate::drain::form::*;
     pub use crate::drain::picture::*;
     pub use crate::drain::present::*;
@@ -108,7 +108,7 @@ pub mod drain {
 }
 
 pub mod federation {
-    pub use crate::federation::controls::Control;
+    pub use crate::federation::controls::FederationControl;
 }
 
 /// The what-if that accepts the doubts with this code.
@@ -123,9 +123,9 @@ pub enum DetailQuery {
     Request(Target),
     Overflow(overflow::MembersQuery),
     Totals(totals::ServersQuery),
-    Scheduling(scheduling::Query),
-    Timeline(timeline::Query),
-    Drain(drain::Query),
+    Scheduling(scheduling::PlacementQuery),
+    Timeline(timeline::TimelineQuery),
+    Drain(drain::DrainQuery),
 }
 
 #[apply(exchanged)]
@@ -134,9 +134,9 @@ pub enum Detail {
     Request(request::RequestForm),
     Overflow(Box<overflow::Members>),
     Totals(totals::ServerList),
-    Scheduling(scheduling::Detail),
-    Timeline(timeline::Detail),
-    Drain(drain::Detail),
+    Scheduling(scheduling::PlacementDetail),
+    Timeline(timeline::TimelineDetail),
+    Drain(drain::DrainDetail),
 }
 
 impl DetailQuery {
@@ -145,7 +145,7 @@ impl DetailQuery {
         &self,
         store: &Store,
         scenario: &Scenario,
-        progress: &mut timeline::Progress,
+        progress: &mut timeline::TimelineCache,
     ) -> Option<Detail> {
         Some(match self {
             Self::Allocation(query) => Detail::Allocation(query.answer(store, scenario.what_if::<Allocation>()?)?),
@@ -166,21 +166,21 @@ impl DetailQuery {
 /// A control whose changes depend on what its object holds by the time that they are made.
 #[apply(exchanged)]
 pub enum Control {
-    Workload { component: Option<String>, control: scheduling::Control },
+    Workload { component: Option<String>, control: scheduling::WorkloadControl },
     FleetReplicas(i64),
-    Request(request::Control),
-    Federation(federation::Control),
+    Request(request::RequestControl),
+    Federation(federation::FederationControl),
 }
 
 impl Control {
     /// What it does to the input as it is now.
-    pub(super) fn steps(&self, target: &Target, store: &Store, scenario: &Scenario) -> Option<Vec<Step>> {
+    pub(super) fn steps(&self, target: &Target, store: &Store, scenario: &Scenario) -> Option<Vec<EditStep>> {
         match self {
             Self::Workload { component, control } => {
                 control.steps(target, component.as_deref(), store, scenario.what_if::<Scheduling>()?)
             }
             Self::FleetReplicas(replicas) => Some(resize(store, scenario.what_if::<Fleet>()?, target, *replicas)),
-            Self::Request(control) => Some(vec![Step::Set(target.clone(), control.changes(target, store)?)]),
+            Self::Request(control) => Some(vec![EditStep::Set(target.clone(), control.changes(target, store)?)]),
             Self::Federation(control) => control.steps(target, store, scenario.what_if::<Federation>()?),
         }
     }
@@ -193,7 +193,7 @@ impl Control {
 
 /// Objects to add, so that a view has something to show.
 #[apply(exchanged)]
-pub enum Sample {
+pub enum SampleObjects {
     Policy(routing::SamplePolicy),
     Servers(totals::SampleServers),
     /// With a namespace, a multi-cluster one that uses the policies there.
@@ -205,7 +205,7 @@ pub enum Sample {
     Budget(FixedObject),
 }
 
-impl Sample {
+impl SampleObjects {
     /// None if there is no need of it any more. `is_taken` tells whether the input has an object, even a faulty one.
     pub(crate) fn make(
         &self,

@@ -7,7 +7,7 @@ use crate::answer::{Difference, Effect, Harm, Ranked};
 use crate::apply::{is_plain_name, merge};
 use crate::base::words;
 use crate::input::{Object, World};
-use crate::manifest::Node;
+use crate::manifest::YamlNode;
 
 /// For each manifest that has a live object, by its kind and name.
 pub struct Manifests(IndexMap<String, Fields>);
@@ -66,7 +66,7 @@ impl Fields {
 }
 
 /// A list counts as one field, unless its items have names.
-fn add_paths(node: &Node, path: String, paths: &mut IndexSet<String>) {
+fn add_paths(node: &YamlNode, path: String, paths: &mut IndexSet<String>) {
     for entry in node.entries().iter().filter(|entry| !entry.has_stray_key()) {
         add_paths(&entry.value, format!("{path}.{}", words::clipped(&entry.key)), paths);
     }

@@ -8,7 +8,7 @@ use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Code;
 use crate::kube::meta::LAST_APPLIED;
 use crate::manifest::edit::Splice;
-use crate::manifest::{self, Document, Entry, Node};
+use crate::manifest::{self, Document, Entry, YamlNode};
 
 /// It is no text, so a cluster refuses the Secret instead of overwriting the real one.
 const LEFT_OUT: &str = r#": ["left out by allocsim"]"#;
@@ -56,7 +56,7 @@ pub(super) fn is_secret_kind(kind: &str) -> bool {
 }
 
 /// A reference to a Secret has its kind too, but no data.
-pub(super) fn is_secret(node: &Node) -> bool {
+pub(super) fn is_secret(node: &YamlNode) -> bool {
     let is_kind =
         |entry: &Entry| entry.key.eq_ignore_ascii_case("kind") && entry.value.text().is_some_and(is_secret_kind);
     node.entries().iter().any(is_kind) && node.entries().iter().any(|entry| is_data_key(&entry.key))
@@ -82,7 +82,7 @@ fn sound_objects(text: &str) -> Vec<(Range<usize>, Vec<Vec<Splice>>)> {
 }
 
 /// The splices of each Secret at or below `node`, as in a Template.
-fn secrets_in(node: &Node, is_known_secret: bool) -> Vec<Vec<Splice>> {
+fn secrets_in(node: &YamlNode, is_known_secret: bool) -> Vec<Vec<Splice>> {
     if !is_known_secret && !is_secret(node) {
         let children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
         return children.flat_map(|child| secrets_in(child, false)).collect();

@@ -36,7 +36,7 @@ pub struct Session {
     world: World,
     options: Options,
     cache: Cache,
-    timeline: timeline::Progress,
+    timeline: timeline::TimelineCache,
     /// The objects of the last [`Simulation`].
     listed: Option<Vec<Arc<Identity>>>,
 }
@@ -45,7 +45,7 @@ impl Session {
     /// Sets what the next questions are about.
     pub fn consider(&mut self, files: &[File], scenario: Option<String>, now: Option<SystemTime>) -> &mut Self {
         if !self.world.has_files(files) || (&scenario, now) != (&self.options.scenario, self.options.now) {
-            self.timeline = timeline::Progress::default();
+            self.timeline = timeline::TimelineCache::default();
         }
         self.world.set_files(files);
         self.options = Options { scenario, now, ..Options::default() };

@@ -48,7 +48,7 @@ pub struct StoredFile {
 }
 
 #[derive(Deserialize)]
-struct Version {
+struct FormatVersion {
     version: u32,
 }
 
@@ -63,7 +63,7 @@ impl Stored {
     }
 
     fn from_any_json(json: &str) -> Option<Self> {
-        let Version { version } = serde_json::from_str(json).ok()?;
+        let FormatVersion { version } = serde_json::from_str(json).ok()?;
         let stored: Self = serde_json::from_str(json).ok()?;
         let is_bounded = |side: &Self| side.files.len() <= FILES;
         (version == 1 && is_bounded(&stored) && stored.baseline.as_deref().is_none_or(is_bounded)).then_some(stored)

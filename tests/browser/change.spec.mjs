@@ -65,7 +65,7 @@ test("a manifest without a namespace is given one", async ({ app }) => {
 test("a refused change is shown at its line", async ({ app }) => {
   await applyTo(app, EXPORT, changedApp(1, "200m").replaceAll('"app":"app-1"', '"app":"other"'));
   await expect(app.lead).toContainText("Deployment team-1/app-1 cannot be applied");
-  await expect(app.bearing).toContainText(["selector may not change"]);
+  await expect(app.related).toContainText(["selector may not change"]);
 });
 
 test("earlier trouble stands apart, and each changed workload can be stepped through", async ({ app }) => {

@@ -30,7 +30,7 @@ export class Simulator {
     this.findings = element.locator(".findings");
     this.notice = element.locator(".messages");
     this.files = element.locator(".file .tab");
-    this.bearing = element.locator(".bearing .finding");
+    this.related = element.locator(".related .finding");
     this.whatIfs = element.locator(".what-ifs li .link");
     this.problem = element.locator(".problem");
   }

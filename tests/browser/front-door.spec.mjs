@@ -136,11 +136,11 @@ test("an empty page has starters, each with the command that exports its kind", 
 
 test("a finding stands beside the answer that it bears on, and no other", async ({ app }) => {
   await app.paste(documents(example("zero-weight"), deployment("web", 2)));
-  await expect(app.bearing).toContainText(["Weight 0 is not a standby"]);
-  await app.bearing.getByRole("button").click();
+  await expect(app.related).toContainText(["Weight 0 is not a standby"]);
+  await app.related.getByRole("button").click();
   await expect.poll(app.selection).toContain("0");
   await app.button("Placement").click();
-  await expect(app.bearing).toHaveCount(0);
+  await expect(app.related).toHaveCount(0);
 });
 
 test("on a phone the answer comes first, and the YAML is one tap away", async ({ app, page }) => {
@@ -153,7 +153,7 @@ test("on a phone the answer comes first, and the YAML is one tap away", async ({
   await expect(app.findings).toBeInViewport();
   expect(await violations(page)).toEqual([]);
   await app.button("Answer").click();
-  await app.bearing.getByRole("button").click();
+  await app.related.getByRole("button").click();
   await expect(app.editor).toBeFocused();
 
   await app.choose("launch-day");

@@ -6,6 +6,7 @@ mod clock;
 mod codes;
 mod diff;
 mod namespace;
+mod threads;
 mod unread;
 mod workflow_commands;
 
@@ -210,12 +211,13 @@ fn completions_know_the_options() {
 fn a_folder_hides_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    for name in ["deep/er", "pictures"] {
+    for name in ["deep/er", "pictures", ".github"] {
         std::fs::create_dir_all(path(name)).unwrap();
     }
     for (name, text) in [
         ("a.yaml", policy("eu", 1)),
         ("deep/er/b.yml", policy("asia", 1)),
+        (".github/ci.yaml", "on: push\n".to_owned()),
         ("empty.yaml", "# nothing\n".to_owned()),
         ("kustomization.yaml", "resources: [a.yaml]\n".to_owned()),
     ] {

@@ -1,6 +1,6 @@
 //! A manifest is applied onto its live object as kubectl, Helm or Flux would.
 
-use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::workbench::scrub::{ScrubScope, scrub};
 use allocsim::workbench::{Change, Edit, Session, Target};
 use allocsim::{ApplyAction, Code, File, Options, Report, analyze, simulate};
 use proptest::prelude::*;
@@ -57,7 +57,7 @@ fn applied(export: &str, manifest: &str) -> Report {
     let files = [File::read("export.yaml", export), File::read("change.yaml", manifest)];
     let report = report_of(&files);
     assert_eq!(report.changes, report_of(&[files[1].clone(), files[0].clone()]).changes);
-    let sent = scrub(&files, None, Extent::Needed).stored;
+    let sent = scrub(&files, None, ScrubScope::Needed).stored;
     assert!(!sent.to_json().contains("LEAK") && !serde_json::to_string(&report).unwrap().contains("LEAK"));
     let yaml = sent.to_yaml();
     assert_eq!(outcome(&analyze(&yaml)), outcome(&report), "{yaml}");

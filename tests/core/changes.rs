@@ -1,7 +1,7 @@
 //! What a change to an export comes to: its verdict, the trouble that was there before, and its steps.
 
 use allocsim::workbench::compare::{Comparison, Outcomes};
-use allocsim::workbench::features::scheduling::{self, Condition, EXPORT, Impact, StepPicture};
+use allocsim::workbench::features::scheduling::{self, EXPORT, Impact, PodCondition, StepPicture};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Effect, document, starters};
 use allocsim::{Code, Verdict, analyze};
@@ -73,8 +73,8 @@ fn trouble_that_grows_is_the_change_s() {
 }
 
 fn step(text: &str, step: Option<usize>) -> StepPicture {
-    match detail(text, DetailQuery::Scheduling(scheduling::Query::Step { index: 0, step })) {
-        Some(Detail::Scheduling(scheduling::Detail::Step(picture))) => *picture,
+    match detail(text, DetailQuery::Scheduling(scheduling::PlacementQuery::Step { index: 0, step })) {
+        Some(Detail::Scheduling(scheduling::PlacementDetail::Step(picture))) => *picture,
         other => panic!("{other:?}"),
     }
 }
@@ -89,7 +89,7 @@ fn an_update_can_be_stepped_through() {
     assert_eq!(Vec::from_iter(all[..3].iter().map(|own| (own.old, own.new))), [(3, 0), (3, 1), (2, 1)]);
     assert_eq!(all.last(), Some(&last));
     assert!(last.caption.ends_with("is Pending: CPU runs out. The update hangs here."), "{}", last.caption);
-    assert_eq!(last.pending.listed[0].condition, Condition::Pending);
+    assert_eq!(last.pending.listed[0].condition, PodCondition::Pending);
     assert_eq!(last.new, entry(&text).update.unwrap().updated);
     assert_eq!([step(&text, Some(0)).step, step(&text, Some(usize::MAX)).step], [1, last.steps]);
 }

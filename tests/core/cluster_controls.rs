@@ -1,13 +1,13 @@
 //! The picture of the cluster, and what its controls write.
 
 use allocsim::workbench::Edit;
-use allocsim::workbench::features::Sample;
-use allocsim::workbench::features::scheduling::{NodeControl, Picture, SampleNodes};
+use allocsim::workbench::features::SampleObjects;
+use allocsim::workbench::features::scheduling::{NodeControl, PlacementPicture, SampleNodes};
 
 use crate::clusters::*;
 use crate::support::*;
 
-fn picture(text: &str) -> Picture {
+fn picture(text: &str) -> PlacementPicture {
     cluster_detail(text, Some(0), None).unwrap().picture
 }
 
@@ -69,7 +69,7 @@ fn a_large_picture_has_tiles_and_keeps_the_nodes_of_the_workload() {
 
 #[test]
 fn sample_nodes_have_the_chosen_number_size_and_zones() {
-    let sample = Sample::Nodes(SampleNodes { count: 5, zones: 2, cpus: 3, memory: 8 });
+    let sample = SampleObjects::Nodes(SampleNodes { count: 5, zones: 2, cpus: 3, memory: 8 });
     let text = apply(&web(20, ""), Edit::Add(sample));
     assert_eq!(Vec::from_iter(picture(&text).zones.iter().map(|zone| zone.nodes.len())), [3, 2]);
     assert_eq!(placement(&text).schedulable, 15);
@@ -77,8 +77,19 @@ fn sample_nodes_have_the_chosen_number_size_and_zones() {
 
 #[test]
 fn sample_nodes_beside_real_ones_are_pointed_out() {
-    let text = apply(&web(1, ""), Edit::Add(Sample::Nodes(SampleNodes { count: 2, zones: 1, cpus: 3, memory: 8 })));
+    let text =
+        apply(&web(1, ""), Edit::Add(SampleObjects::Nodes(SampleNodes { count: 2, zones: 1, cpus: 3, memory: 8 })));
     assert_findings(&text, &[]);
     let findings = allocsim::analyze(&(text + &node("own", 4))).diagnostics;
     assert_eq!(findings[0].message, "The answers count 2 sample Nodes beside your own.");
+}
+
+#[test]
+fn resetting_the_added_nodes_takes_their_names_out_of_the_lost_ones() {
+    let start = node("a1", 2) + &web(4, "");
+    let text =
+        apply(&start, Edit::Nodes(NodeControl::Add { copies: placement(&start).nodes_to_add.unwrap(), earlier: 0 }));
+    let name = placement(&text).nodes.into_iter().map(|node| node.name).find(|name| name != "a1").unwrap();
+    let text = apply(&text, Edit::Nodes(NodeControl::Node { name, is_lost: true }));
+    assert_eq!(apply(&text, Edit::WhatIf(vec![allocsim::workbench::Change::remove(&["nodes", "add"])])), start);
 }

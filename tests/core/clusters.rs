@@ -1,7 +1,7 @@
 //! Short ways to write Nodes and workloads, and to ask about their placement. Each object is on one line.
 
 use allocsim::scheduling::{Placement, Scheduling};
-use allocsim::workbench::features::scheduling::{self, ClusterDetail, Focus};
+use allocsim::workbench::features::scheduling::{self, ClusterDetail, WorkloadInView};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Target, Window};
 use allocsim::{Verdict, analyze};
@@ -84,23 +84,23 @@ pub fn expecting(text: &str, item: &str) -> (bool, String) {
     (expected.holds, expected.actual)
 }
 
-pub fn ask(text: &str, focus: Option<Focus>) -> Option<ClusterDetail> {
-    match detail(text, DetailQuery::Scheduling(scheduling::Query::Cluster(focus)))? {
-        Detail::Scheduling(scheduling::Detail::Cluster(cluster)) => Some(*cluster),
+pub fn ask(text: &str, focus: Option<WorkloadInView>) -> Option<ClusterDetail> {
+    match detail(text, DetailQuery::Scheduling(scheduling::PlacementQuery::Cluster(focus)))? {
+        Detail::Scheduling(scheduling::PlacementDetail::Cluster(cluster)) => Some(*cluster),
         other => panic!("{other:?}"),
     }
 }
 
 pub fn cluster_detail(text: &str, index: Option<usize>, replica: Option<usize>) -> Option<ClusterDetail> {
-    ask(text, index.map(|index| Focus { index, replica, window: Window::default(), asks_for_all: false }))
+    ask(text, index.map(|index| WorkloadInView { index, replica, window: Window::default(), asks_for_all: false }))
 }
 
 /// What the controls of a component of the Cluster `db` show.
-pub fn legacy_controls(text: &str, component: &str) -> scheduling::Controls {
+pub fn legacy_controls(text: &str, component: &str) -> scheduling::ComponentControls {
     let target = Target::new("Cluster", "default", "db");
-    let query = scheduling::Query::Rules { target, component: Some(component.to_owned()) };
+    let query = scheduling::PlacementQuery::Rules { target, component: Some(component.to_owned()) };
     match detail(text, DetailQuery::Scheduling(query)) {
-        Some(Detail::Scheduling(scheduling::Detail::Rules(form))) => form.controls.unwrap(),
+        Some(Detail::Scheduling(scheduling::PlacementDetail::Rules(form))) => form.controls.unwrap(),
         other => panic!("{other:?}"),
     }
 }

@@ -69,7 +69,7 @@ fn a_comparison_names_what_it_leaves_out() {
     );
     assert_eq!(summary(POLICY, POLICY), "No outcome changes.");
     let failing = POLICY.to_owned() + &scenario("expect: [{unserved: {atLeast: 1}}]");
-    assert_eq!(summary(&failing, &failing), "No outcome changes; 1 error or warning is on both sides.");
+    assert_eq!(summary(&failing, &failing), "No outcome changes. 1 error or warning is on both sides.");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! What each of the page's controls writes.
 
 use allocsim::federation::ANNOTATION;
-use allocsim::workbench::features::totals::{Column, ServerRow, ServersQuery};
-use allocsim::workbench::features::{Control, Detail, DetailQuery, Sample, federation, scheduling};
+use allocsim::workbench::features::totals::{ServerColumn, ServerRow, ServersQuery};
+use allocsim::workbench::features::{Control, Detail, DetailQuery, SampleObjects, federation, scheduling};
 use allocsim::workbench::{Change, Edit, Session, Target, Window};
 use allocsim::{File, analyze};
 
@@ -52,14 +52,14 @@ fn each_what_if_is_listed_and_its_reset_leaves_no_trace() {
     assert_eq!(text, POLICY);
 }
 
-fn workload(kind: &str, name: &str, component: Option<&str>, control: scheduling::Control) -> Edit {
+fn workload(kind: &str, name: &str, component: Option<&str>, control: scheduling::WorkloadControl) -> Edit {
     let control = Control::Workload { component: component.map(str::to_owned), control };
     Edit::Control(Target::new(kind, "default", name), control)
 }
 
 #[test]
 fn affinity_controls_write_what_they_show() {
-    use scheduling::Control::{Dedicated, Replicas, Required, TopologyKey};
+    use scheduling::WorkloadControl::{Dedicated, Replicas, Required, TopologyKey};
     for settings in ["", "affinity: {topologyKeys: ['', zone]},", "availabilityPolicy: zone,"] {
         let components = "[{name: proxy, componentDefRef: proxy}, {name: sql, componentDefRef: sql}]";
         let spec = format!(
@@ -83,7 +83,7 @@ fn affinity_controls_write_what_they_show() {
 #[test]
 fn writing_a_fleets_replicas_ends_the_what_if_that_would_hide_them() {
     let text = group("Fleet", "arena", "replicas: 3") + &scenario("replicas: {default/arena: 9}");
-    let after = apply(&text, workload("Fleet", "arena", None, scheduling::Control::Replicas(5)));
+    let after = apply(&text, workload("Fleet", "arena", None, scheduling::WorkloadControl::Replicas(5)));
     assert_eq!(analyze(&after).scheduling[0].replicas, 5);
 }
 
@@ -91,12 +91,12 @@ fn federated(name: &str, list: &str) -> String {
     object("apps/v1", "Deployment", &format!("name: {name}, annotations: {{{ANNOTATION}: '{list}'}}"), "spec: {}")
 }
 
-fn federation_edit(control: federation::Control) -> Edit {
+fn federation_edit(control: federation::FederationControl) -> Edit {
     Edit::Control(Target::new("Deployment", "default", "web"), Control::Federation(control))
 }
 
 fn switch(member: &str, is_selected: bool) -> Edit {
-    federation_edit(federation::Control::Member { name: member.to_owned(), is_selected })
+    federation_edit(federation::FederationControl::Member { name: member.to_owned(), is_selected })
 }
 
 #[test]
@@ -120,13 +120,14 @@ fn an_unreadable_annotation_is_not_switched_over() {
 #[test]
 fn a_list_that_is_written_into_the_manifest_is_a_what_if_no_more() {
     let text = federated("web", "{}") + &scenario("federation: {setTargets: [eu]}");
-    let entry = analyze(&apply(&text, federation_edit(federation::Control::WriteTargets))).federation.remove(0);
+    let entry =
+        analyze(&apply(&text, federation_edit(federation::FederationControl::WriteTargets))).federation.remove(0);
     assert_eq!((entry.selected, entry.annotation), (vec!["eu".to_owned()], None));
 }
 
 fn nine_servers(kind: &str, name: &str, earlier: usize) -> Edit {
     let like = Some(Target::new(kind, "default", name));
-    Edit::Add(Sample::Servers(totals::SampleServers { like, population: Default::default(), earlier }))
+    Edit::Add(SampleObjects::Servers(totals::SampleServers { like, population: Default::default(), earlier }))
 }
 
 #[test]
@@ -157,12 +158,12 @@ fn sample_servers_belong_to_a_fleet_and_its_set_and_replace_no_other() {
 
 #[test]
 fn sample_nodes_are_added_once() {
-    assert_eq!(analyze(&apply(POLICY, Edit::Add(Sample::Nodes(Default::default())))).objects.len(), 7);
+    assert_eq!(analyze(&apply(POLICY, Edit::Add(SampleObjects::Nodes(Default::default())))).objects.len(), 7);
 }
 
 fn rows(text: &str, filter: &str, held: Vec<Target>) -> Vec<ServerRow> {
     let window = Window { filter: filter.to_owned(), offset: 0 };
-    let query = ServersQuery { sort: Column::Node, descending: false, window, held };
+    let query = ServersQuery { sort: ServerColumn::Node, descending: false, window, held };
     let Some(Detail::Totals(list)) = detail(text, DetailQuery::Totals(query)) else { panic!("no list") };
     list.rows
 }
@@ -212,4 +213,47 @@ fn held_rows_stay_where_they_are() {
     let names = |filter, held| rows(&after, filter, held).into_iter().map(|row| row.target.name).collect::<Vec<_>>();
     assert_eq!(names("", Vec::new()), ["b", "a"]);
     assert_eq!(names("n2", held), ["a", "b"]);
+}
+
+#[test]
+fn any_fleet_s_replicas_have_a_control() {
+    let edit = Edit::Control(Target::new("Fleet", "default", "arena"), Control::FleetReplicas(7));
+    assert_eq!(analyze(&apply(&group("Fleet", "arena", "replicas: 3"), edit)).fleets[0].replicas, 7);
+}
+
+#[test]
+fn a_job_says_why_it_runs_no_more_pods() {
+    let job = crate::clusters::workload("Job", "batch", "completions: 2", "restartPolicy: Never");
+    let edit = |replicas| workload("Job", "batch", None, scheduling::WorkloadControl::Replicas(replicas));
+    assert!(edit(9).apply(&file(&job), None).unwrap_err().contains("`completions` leave 2 pods"));
+    assert_eq!(analyze(&apply(&job, edit(2))).scheduling[0].replicas, 2);
+}
+
+#[test]
+fn a_federation_member_that_is_switched_off_stays_a_member() {
+    let entry =
+        analyze(&apply(&federated("web", r#"{"Names":["us","eu"]}"#), switch("eu", false))).federation.remove(0);
+    assert!(entry.members.contains(&"eu".to_owned()) && entry.selected == ["us"], "{entry:?}");
+}
+
+#[test]
+fn sample_servers_for_a_request_are_its_fleet_s_and_follow_the_template() {
+    let template =
+        format!("counters: {{rooms: {{count: 2, capacity: 3}}}}, lists: {{maps: {{values: [dust]}}}}, {POD}");
+    let text = group("Fleet", "arena", "replicas: 9").replace(POD, &template)
+        + &request("selectors: [{matchLabels: {agones.dev/fleet: arena}}]");
+    for (kind, name) in [("Fleet", "arena"), ("GameServerAllocation", "join")] {
+        let text = apply(&text, nine_servers(kind, name, 0));
+        let totals = analyze(&text).totals.remove(0);
+        let rooms = totals.counters.get("rooms").unwrap();
+        assert!((18..=27).contains(&rooms.count.0) && rooms.capacity.0 == 27, "{totals:?}");
+        assert_eq!((totals.servers, text.matches("dust").count()), (9, 10));
+    }
+}
+
+#[test]
+fn a_json_file_stays_json() {
+    let json = [File::read("fleet.json", r#"{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}}"#)];
+    let files = Edit::Add(SampleObjects::Request(Some("a".to_owned()))).apply(&json, None).unwrap();
+    assert_eq!((files[0].text(), files[1].name()), (json[0].text(), "what-if.yaml"));
 }

@@ -1,8 +1,8 @@
 //! The picture of a drain, and the controls of plans and budgets.
 
 use allocsim::drain::DrainPlan;
-use allocsim::workbench::features::drain::{self, Control, DrainForm, DrainPicture, Query};
-use allocsim::workbench::features::{Detail, DetailQuery, Sample};
+use allocsim::workbench::features::drain::{self, DrainControl, DrainForm, DrainPicture, DrainQuery};
+use allocsim::workbench::features::{Detail, DetailQuery, SampleObjects};
 use allocsim::workbench::{Edit, Target};
 
 use crate::clusters::*;
@@ -10,15 +10,15 @@ use crate::evictions::*;
 use crate::support::*;
 
 fn picture(text: &str, step: Option<usize>) -> DrainPicture {
-    match detail(text, DetailQuery::Drain(Query::Picture { run: last_drain(text).run, step })) {
-        Some(Detail::Drain(drain::Detail::Picture(picture))) => *picture,
+    match detail(text, DetailQuery::Drain(DrainQuery::Picture { run: last_drain(text).run, step })) {
+        Some(Detail::Drain(drain::DrainDetail::Picture(picture))) => *picture,
         other => panic!("{other:?}"),
     }
 }
 
 fn form(text: &str) -> DrainForm {
-    match detail(text, DetailQuery::Drain(Query::Form(Vec::new()))) {
-        Some(Detail::Drain(drain::Detail::Form(form))) => *form,
+    match detail(text, DetailQuery::Drain(DrainQuery::Form(Vec::new()))) {
+        Some(Detail::Drain(drain::DrainDetail::Form(form))) => *form,
         other => panic!("{other:?}"),
     }
 }
@@ -36,7 +36,7 @@ fn the_allowance_falls_as_the_steps_go() {
 fn a_click_adds_a_node_to_the_drain_and_takes_it_out_again() {
     let text = nodes("a1 b1 c1", 4) + &web(2, "");
     let set = |text: &str, name: &str, is_drained| {
-        apply(text, Edit::Drain(Control::Node { name: name.to_owned(), is_drained }))
+        apply(text, Edit::Drain(DrainControl::Node { name: name.to_owned(), is_drained }))
     };
     let both = set(&set(&text, "b1", true), "a1", true);
     assert_eq!(drains(&both).iter().map(|own| &*own.node).collect::<Vec<_>>(), ["a1", "b1"]);
@@ -47,7 +47,7 @@ fn a_click_adds_a_node_to_the_drain_and_takes_it_out_again() {
 fn each_plan_takes_the_place_of_the_last() {
     let mut text = example("database-blocks");
     for plan in [DrainPlan::Upgrade, DrainPlan::SurgeUpgrade, DrainPlan::Alone, DrainPlan::Upgrade] {
-        text = apply(&text, Edit::Drain(Control::Plan(plan)));
+        text = apply(&text, Edit::Drain(DrainControl::Plan(plan)));
         assert_eq!((form(&text).plan, last_drain(&text).plan), (plan, plan));
     }
 }
@@ -64,7 +64,7 @@ fn a_budget_s_field_changes_in_place_and_a_wrong_value_is_refused() {
 #[test]
 fn a_workload_without_a_budget_is_offered_one_that_selects_it() {
     let text = nodes("a1 b1", 4) + &web(2, "");
-    let guarded = apply(&text, Edit::Add(Sample::Budget(form(&text).unguarded.remove(0))));
+    let guarded = apply(&text, Edit::Add(SampleObjects::Budget(form(&text).unguarded.remove(0))));
     assert_findings(&guarded, &[]);
     assert_eq!((form(&guarded).budgets.len(), form(&guarded).unguarded.len()), (1, 0));
 }

@@ -1,7 +1,7 @@
 //! In-place edits, over every layout that a paste can have.
 
 use allocsim::agones::PolicyRef;
-use allocsim::workbench::features::Sample;
+use allocsim::workbench::features::SampleObjects;
 use allocsim::workbench::features::routing::SamplePolicy;
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim::{File, Report, analyze};
@@ -170,7 +170,13 @@ fn objects_are_removed_duplicated_and_added() {
         assert_eq!(names(&edited(&text, Edit::Duplicate(target("eu"), "eu-2".to_owned())).1), ["eu", "eu-2", "us"]);
         assert_eq!(names(&edited(&text, Edit::Duplicate(target("us"), "us-2".to_owned())).1), ["eu", "us", "us-2"]);
         assert_eq!(
-            names(&edited(&text, Edit::Add(Sample::Policy(SamplePolicy::new(&quick(&text).routing[0], |_| false)))).1),
+            names(
+                &edited(
+                    &text,
+                    Edit::Add(SampleObjects::Policy(SamplePolicy::new(&quick(&text).routing[0], |_| false)))
+                )
+                .1
+            ),
             ["eu", "us", "cluster-3"]
         );
     }
@@ -230,7 +236,7 @@ fn an_anchor_is_as_safe_in_a_large_file() {
 
 #[test]
 fn an_addition_beside_a_large_file_gets_a_file_of_its_own() {
-    let added = Edit::Add(Sample::Nodes(Default::default()))
+    let added = Edit::Add(SampleObjects::Nodes(Default::default()))
         .apply(&file(&format!("{POLICY}{}", "# padding\n".repeat(30_000))), None)
         .unwrap()
         .remove(1);

@@ -3,7 +3,7 @@
 use allocsim::analyze;
 use allocsim::drain::{Drain, DrainFix};
 use allocsim::workbench::Edit;
-use allocsim::workbench::features::drain::Control;
+use allocsim::workbench::features::drain::DrainControl;
 
 use crate::clusters::*;
 use crate::support::*;
@@ -54,7 +54,7 @@ pub fn endings(text: &str) -> Vec<String> {
 }
 
 pub fn with_fix(text: &str, fix: &DrainFix) -> String {
-    apply(text, Edit::Drain(Control::Fix(Box::new(fix.clone()), 0)))
+    apply(text, Edit::Drain(DrainControl::Fix(Box::new(fix.clone()), 0)))
 }
 
 pub const DRAINS: &str = "drainCompletes: {}";

@@ -117,7 +117,7 @@ pub fn played(objects: &str, spec: &str) -> Report {
 }
 
 #[track_caller]
-pub fn ask(text: &str, query: page::Query) -> page::Detail {
+pub fn ask(text: &str, query: page::TimelineQuery) -> page::TimelineDetail {
     match detail(text, DetailQuery::Timeline(query)) {
         Some(Detail::Timeline(detail)) => detail,
         other => panic!("{other:?}"),

@@ -1,8 +1,8 @@
 //! A forecast as spreadsheets and Grafana save it.
 
 use allocsim::workbench::Edit;
-use allocsim::workbench::features::timeline::{self as page, Query, Unit};
-use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::workbench::features::timeline::{self as page, TimelineQuery, Unit};
+use allocsim::workbench::scrub::{ScrubScope, scrub};
 use allocsim::{Code, File, Report, Verdict, decode};
 
 use crate::fleets::*;
@@ -130,7 +130,7 @@ fn a_link_carries_the_columns_in_use_and_gives_the_same_answer() {
     let csv = format!("Secret project\n{}", CLEAN.replace(",us", ",revenue").replace(',', ";"));
     let [manifests, table] = files(&csv, "column: eu, unit: players, playersPerRequest: 10", "");
     let stored =
-        scrub(&[manifests, table, File::read("salaries.csv", "name,pay\nA,12345")], None, Extent::Needed).stored;
+        scrub(&[manifests, table, File::read("salaries.csv", "name,pay\nA,12345")], None, ScrubScope::Needed).stored;
     let whole = stored.to_yaml();
     assert!(["Secret", "revenue", "12345"].iter().all(|word| !whole.contains(word)), "{whole}");
     let apart = Vec::from_iter(stored.files.into_iter().map(|file| File::read(file.name, file.text)));
@@ -149,8 +149,8 @@ fn the_form_makes_loads_of_columns_in_place_of_the_arrivals() {
     );
     let text = mode("duel", "1", 50) + &mode("raid", "1", 50) + &forecast + &scenario(&steady(5, ""));
     let alone = text.replace(&scenario(&steady(5, "")), "");
-    let form = |text: &str| match ask(text, Query::Forecasts) {
-        page::Detail::Forecasts(form) => form,
+    let form = |text: &str| match ask(text, TimelineQuery::Forecasts) {
+        page::TimelineDetail::Forecasts(form) => form,
         other => panic!("{other:?}"),
     };
     let matched = apply(&text, Edit::WhatIf(form(&text).add_suggested(10)));

@@ -159,3 +159,23 @@ fn the_lower_layers_name_no_kind_and_no_product() {
         }
     }
 }
+
+/// The Report's released `agones::Verdict` says why one server was picked, and keeps its name.
+#[test]
+fn no_two_types_share_a_name() {
+    let name = |item: Item| match item {
+        Item::Struct(own) => Some(own.ident),
+        Item::Enum(own) => Some(own.ident),
+        Item::Trait(own) => Some(own.ident),
+        Item::Type(own) => Some(own.ident),
+        _ => None,
+    };
+    let texts =
+        ["src", "src/bin", "www/model/src", "www/ui/src"].into_iter().flat_map(|own| sources(own).into_values());
+    let names = texts.flat_map(|text| syn::parse_file(&text).unwrap().items).filter_map(name);
+    let mut seen = BTreeSet::new();
+    assert_eq!(
+        Vec::from_iter(names.map(|name| name.to_string()).filter(|name| !seen.insert(name.clone()))),
+        ["Verdict"]
+    );
+}

@@ -52,6 +52,7 @@ mod routing_controls;
 mod routing_laws;
 mod rule_builder;
 mod running_cluster;
+mod saying_less;
 mod scenarios;
 mod scheduling;
 mod scheduling_output;

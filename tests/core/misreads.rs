@@ -98,3 +98,32 @@ fn a_kind_or_version_that_only_looks_right_is_an_error() {
         assert!(matches!(&errors[..], [error] if error.contains(character)), "{kind}: {errors:?}");
     }
 }
+
+#[test]
+fn a_syntax_error_is_at_the_line_at_fault() {
+    for (metadata, line, words) in [
+        ("  name: a # note\n   labels: {a: b}\n", 5, "indented further"),
+        ("  finalizers: [a, b\n  labels:\n    a: b\n", 4, "`[` is never closed"),
+        ("  labels: {a: b\n", 4, "`{` is never closed"),
+        ("  name: \"a\n  labels: {a: b}\n", 4, "is never closed"),
+    ] {
+        let error = analyze(&format!("apiVersion: v1\nkind: Node\nmetadata:\n{metadata}spec:\n  a: \"1\"\n"))
+            .diagnostics
+            .remove(0);
+        assert!(error.line == line && error.message.contains(words), "{error:?}");
+    }
+}
+
+#[test]
+fn a_message_names_the_cause() {
+    let tar = [b"a.yaml".as_slice(), &[0; 251], b"ustar", &[0; 250]].concat();
+    let archives = [(b"\x1f\x8b\x08\0\0\0".to_vec(), "gzip"), (b"PK\x03\x04\x14\0\0\0".to_vec(), "zip"), (tar, "tar")];
+    let dump = "{\"kind\": \"NodeList\", \"apiVersion\": \"v1\", \"items\": []}\n==== START logs for container a of pod b/c ====\n";
+    let others = [(dump.to_owned(), "cluster-info dump"), (scenario("timeline: {start: 2026-03-06T17:00:00}"), "zone")];
+    for (text, cause) in archives.map(|(bytes, cause)| (allocsim::decode(bytes), cause)).into_iter().chain(others) {
+        let findings = analyze(&text).diagnostics;
+        assert!(findings.iter().any(|finding| finding.message.contains(cause)), "{cause}: {findings:?}");
+    }
+    let thousands = analyze("apiVersion: allocsim/v1\nkind: Scenario\nspec:\n  surge: 1,200\n").diagnostics.remove(0);
+    assert!(thousands.fix.unwrap().title.contains("1200"));
+}

@@ -95,3 +95,11 @@ fn totals_saturate_and_count_players_of_running_servers_only() {
     assert_eq!([rooms.count, rooms.capacity, rooms.allocated_count], [4, i64::MAX, 1].map(Int));
     assert_eq!([players.count, players.capacity, players.allocated_count], [6, 24, 2].map(Int));
 }
+
+#[test]
+fn below_the_ready_servers_those_are_deleted_and_the_candidates_follow() {
+    let ready = ["a", "b", "c"].map(|name| member(name, "Ready", "n1")).concat();
+    let overflow = analyze(&(set(MARKS) + &ready + &request("selectors: [{}]"))).overflow.remove(0);
+    assert_eq!(overflow.details, ["2 servers without a match are deleted."]);
+    assert_eq!((overflow.candidates[0].before, overflow.candidates[0].after), (3, 1));
+}

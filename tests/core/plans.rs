@@ -1,7 +1,7 @@
 //! The advice and the plan: they hold on other days, are written as they were played, and export as text.
 
 use allocsim::timeline::Plan;
-use allocsim::workbench::features::timeline::{self as page, Query, plan};
+use allocsim::workbench::features::timeline::{self as page, TimelineQuery, plan};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Edit, Session};
 use allocsim::{Verdict, analyze};
@@ -99,13 +99,13 @@ fn a_plan_for_a_lost_region_passes_the_guard_for_one() {
 fn a_plan_in_sittings_is_the_reports() {
     let text = scaled(5) + &scenario(&steady(60, "duration: 14h, random: true, target: 1%"));
     let (files, mut session) = (file(&text), Session::default());
-    let goal = plan::Goal { target: 0.01, failover: None };
+    let goal = plan::PlanGoal { target: 0.01, failover: None };
     let mut progress = Vec::new();
     let found = loop {
-        let query = DetailQuery::Timeline(Query::Plan { goal, sitting: progress.len() as u32 });
+        let query = DetailQuery::Timeline(TimelineQuery::Plan { goal, sitting: progress.len() as u32 });
         match session.consider(&files, None, None).detail(&query) {
-            Some(Detail::Timeline(page::Detail::Working(done))) => progress.push(done),
-            Some(Detail::Timeline(page::Detail::Plan(found))) => break *found,
+            Some(Detail::Timeline(page::TimelineDetail::Working(done))) => progress.push(done),
+            Some(Detail::Timeline(page::TimelineDetail::Plan(found))) => break *found,
             other => panic!("{other:?}"),
         }
     };

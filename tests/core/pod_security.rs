@@ -1,7 +1,7 @@
 //! Pod Security. `tests/oracle/pod-security.jsonl` has what kube-apiserver 1.34.3 said to a dry run of each pod, in a
 //! namespace of each level, without the details that it gives in brackets.
 
-use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::workbench::scrub::{ScrubScope, scrub};
 use allocsim::{Code, analyze};
 use serde_json::{Value, json};
 
@@ -32,7 +32,11 @@ fn each_pod_gets_the_api_server_s_reasons_for_its_recipient_too() {
             // The API server copies an annotation into the field, and then counts both.
             let wanted = case[level].as_str().map(|words| words.replace("AppArmor profiles", "AppArmor profile"));
             assert_eq!(refusal(&text), wanted, "{text}");
-            assert_eq!(refusal(&scrub(&file(&text), None, Extent::Needed).stored.to_yaml()), wanted, "sent: {text}");
+            assert_eq!(
+                refusal(&scrub(&file(&text), None, ScrubScope::Needed).stored.to_yaml()),
+                wanted,
+                "sent: {text}"
+            );
         }
     }
 }
@@ -40,7 +44,7 @@ fn each_pod_gets_the_api_server_s_reasons_for_its_recipient_too() {
 #[test]
 fn a_host_that_is_probed_is_not_sent() {
     let probing = "image: app, livenessProbe: {httpGet: {port: 80, host: inner.example.com, path: /secret}},";
-    let sent = scrub(&file(&web(1, "").replace("image: app,", probing)), None, Extent::Needed).stored.to_yaml();
+    let sent = scrub(&file(&web(1, "").replace("image: app,", probing)), None, ScrubScope::Needed).stored.to_yaml();
     assert!(sent.contains("host: hidden") && !sent.contains("inner") && !sent.contains("secret"), "{sent}");
 }
 

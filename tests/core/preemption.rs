@@ -26,7 +26,8 @@ fn victims(text: &str) -> Vec<String> {
 fn the_headline_says_whom_it_evicts() {
     let text = node("a1", 2) + &running_pod("batch-0", "a1", "1", "") + &running_pod("batch-1", "a1", "1", "");
     let summary = told!(entry(&(text + &urgent(1, ""))));
-    assert_eq!(summary, "The replica fits, at the cost of other pods. It gets its room by evicting default/batch-1.");
+    let start = "The replica fits, at the cost of other pods. It gets its room by evicting default/batch-1.";
+    assert!(summary.starts_with(start), "{summary}");
 }
 
 #[test]

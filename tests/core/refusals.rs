@@ -1,6 +1,6 @@
 //! A workload is green only if the real API server takes it and its pods. `./dev refusals` records what it does.
 
-use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::workbench::scrub::{ScrubScope, scrub};
 use allocsim::{Code, Severity, Verdict};
 use serde_json::Value;
 
@@ -60,7 +60,7 @@ fn a_change_is_objected_to_just_if_the_api_server_refuses_it() {
 fn the_recipient_meets_the_same_objection_without_the_unread_values() {
     let mut wrong = Vec::new();
     for (change, text) in recorded() {
-        let sent = scrub(&file(&text), None, Extent::Needed).stored.to_yaml();
+        let sent = scrub(&file(&text), None, ScrubScope::Needed).stored.to_yaml();
         let has_unread =
             ["fast", "--workers", "192.0.2", "text/plain", "/var/log"].iter().any(|own| sent.contains(own));
         if objection(&sent) != objection(&text) || has_unread {
@@ -80,7 +80,7 @@ fn a_null_limit_beside_a_request_may_be_refused_for_the_recipient_too() {
     ] {
         let spec = format!("spec: {{containers: [{{name: a, image: a, resources: {{{resources}}}}}]}}");
         let text = object("v1", "Pod", "name: a", &spec);
-        let sent = scrub(&file(&text), None, Extent::Needed).stored.to_yaml();
+        let sent = scrub(&file(&text), None, ScrubScope::Needed).stored.to_yaml();
         assert_eq!([objection(&text), objection(&sent)], [wanted; 2], "{resources}");
     }
 }

@@ -1,9 +1,9 @@
 //! The controls of requests, clusters and sample servers, and what the answers say of them.
 
 use allocsim::analyze;
-use allocsim::workbench::features::request::{Control, FreeRoom, Increment, RequestForm};
+use allocsim::workbench::features::request::{FreeRoom, Increment, RequestControl, RequestForm};
 use allocsim::workbench::features::totals::{Population, SampleServers, ServerRow};
-use allocsim::workbench::features::{self, Detail, DetailQuery, Sample, labels, routing};
+use allocsim::workbench::features::{self, Detail, DetailQuery, SampleObjects, labels, routing};
 use allocsim::workbench::{Edit, Target};
 use proptest::prelude::*;
 
@@ -15,7 +15,7 @@ fn target() -> Target {
 }
 
 #[track_caller]
-fn after(text: &str, control: Control) -> String {
+fn after(text: &str, control: RequestControl) -> String {
     apply(text, Edit::Control(target(), features::Control::Request(control)))
 }
 
@@ -40,13 +40,14 @@ fn pick(text: &str) -> Option<String> {
 #[test]
 fn selectors_are_edited_in_whichever_form_they_are_written() {
     for spec in ["", "selectors: [{}]", "required: {}", "preferred: [{}], required: {gameServerState: Ready}"] {
-        let text = after(&(request(spec) + &servers()), Control::State { selector: 0, takes_allocated: true });
+        let text = after(&(request(spec) + &servers()), RequestControl::State { selector: 0, takes_allocated: true });
         assert_eq!(pick(&text).as_deref(), Some("b"), "{text}");
         let room = form(&text).selectors.remove(0).free.remove(0);
-        let free = |least| Control::Free { selector: 0, room: FreeRoom { least, ..room.clone() } };
+        let free = |least| RequestControl::Free { selector: 0, room: FreeRoom { least, ..room.clone() } };
         assert_ne!(pick(&after(&text, free(Some(2)))).as_deref(), Some("b"), "{text}");
         assert_eq!(pick(&after(&after(&text, free(Some(2))), free(None))).as_deref(), Some("b"));
-        let labelled = after(&text, Control::Labels { selector: 0, labels: labels::parse("mode=duel").unwrap() });
+        let labelled =
+            after(&text, RequestControl::Labels { selector: 0, labels: labels::parse("mode=duel").unwrap() });
         assert_ne!(pick(&labelled).as_deref(), Some("b"), "{labelled}");
     }
 }
@@ -55,7 +56,7 @@ fn selectors_are_edited_in_whichever_form_they_are_written() {
 fn a_request_can_use_up_room() {
     let selectors = "selectors: [{gameServerState: Allocated, counters: {rooms: {minAvailable: 1}}}]";
     let text = request(selectors) + &servers() + &scenario("requests: 3");
-    let adding = |amount| Control::Increment(Increment { key: "rooms".to_owned(), amount });
+    let adding = |amount| RequestControl::Increment(Increment { key: "rooms".to_owned(), amount });
     let counting = after(&text, adding(Some(1)));
     assert_eq!([&text, &counting].map(|text| analyze(text).allocations[0].tally.served), [3, 1]);
     assert_eq!(form(&counting).increments[0].amount, Some(1));
@@ -71,9 +72,9 @@ fn selectors_are_added_and_removed() {
         ("preferred: [{}]", &["preferred #1", "preferred #2", "the default selector"]),
     ] {
         let count = wanted.len() - 1;
-        let added = after(&request(spec), Control::Add { count });
+        let added = after(&request(spec), RequestControl::Add { count });
         assert_eq!(titles(&added), wanted, "{added}");
-        assert_eq!(titles(&after(&added, Control::Remove { selector: 0, count: count + 1 })).len(), count);
+        assert_eq!(titles(&after(&added, RequestControl::Remove { selector: 0, count: count + 1 })).len(), count);
     }
 }
 
@@ -130,11 +131,11 @@ fn a_policy_selector_is_edited() {
     let text = request(ROUTED)
         + &policy("eu", 1, 1).replace("name: eu}", "name: eu, labels: {tier: gold}}")
         + &policy("us", 1, 1);
-    let gold = after(&text, Control::PolicySelector(labels::parse("tier=gold").unwrap()));
+    let gold = after(&text, RequestControl::PolicySelector(labels::parse("tier=gold").unwrap()));
     assert_eq!(analyze(&gold).routing[0].order, ["eu"]);
     let policies = form(&gold).policy_selector.unwrap().policies;
     assert_eq!(policies.iter().map(|policy| policy.is_selected).collect::<Vec<_>>(), [true, false]);
-    assert_eq!(after(&gold, Control::PolicySelector(Default::default())), text);
+    assert_eq!(after(&gold, RequestControl::PolicySelector(Default::default())), text);
 }
 
 #[test]
@@ -147,7 +148,11 @@ fn policies_in_another_namespace_are_named() {
 }
 
 fn samples(like: Option<Target>, servers: usize, nodes: usize, allocated: usize, earlier: usize) -> Edit {
-    Edit::Add(Sample::Servers(SampleServers { like, population: Population { servers, nodes, allocated }, earlier }))
+    Edit::Add(SampleObjects::Servers(SampleServers {
+        like,
+        population: Population { servers, nodes, allocated },
+        earlier,
+    }))
 }
 
 proptest! {
@@ -180,8 +185,8 @@ fn samples_fit_the_request_or_the_servers_that_are_there() {
 
     let more = apply(&servers(), samples(None, 3, 1, 0, 2));
     assert_eq!(more.matches("mode: duel").count(), 4);
-    assert_eq!(analyze(&apply(&more, Edit::Add(Sample::Request(None)))).allocations[0].tally.served, 1);
-    let routed = analyze(&apply(POLICY, Edit::Add(Sample::Request(Some("default".to_owned())))));
+    assert_eq!(analyze(&apply(&more, Edit::Add(SampleObjects::Request(None)))).allocations[0].tally.served, 1);
+    let routed = analyze(&apply(POLICY, Edit::Add(SampleObjects::Request(Some("default".to_owned())))));
     assert_eq!((routed.routing[0].request.is_some(), routed.routing[0].unserved), (true, 0.0));
 }
 

@@ -2,7 +2,9 @@
 
 use allocsim::kubeblocks::Version;
 use allocsim::scheduling::Scheduling;
-use allocsim::workbench::features::scheduling::{self, Control, Domain, Relation, ReplicaRule, RuleForm, Strength};
+use allocsim::workbench::features::scheduling::{
+    self, Domain, Relation, ReplicaRule, RuleForm, Strength, WorkloadControl,
+};
 use allocsim::workbench::features::{self, Detail, DetailQuery, labels};
 use allocsim::workbench::{Edit, Target};
 use allocsim::{Severity, analyze};
@@ -58,22 +60,24 @@ fn target(entry: &Scheduling) -> Target {
 
 /// After a control of its first workload.
 #[track_caller]
-fn after(text: &str, control: Control) -> String {
+fn after(text: &str, control: WorkloadControl) -> String {
     let entry = first(text);
     apply(text, Edit::Control(target(&entry), features::Control::Workload { component: entry.component, control }))
 }
 
 fn form(text: &str) -> RuleForm {
     let entry = first(text);
-    let query = scheduling::Query::Rules { target: target(&entry), component: entry.component };
-    let Some(Detail::Scheduling(scheduling::Detail::Rules(form))) = detail(text, DetailQuery::Scheduling(query)) else {
+    let query = scheduling::PlacementQuery::Rules { target: target(&entry), component: entry.component };
+    let Some(Detail::Scheduling(scheduling::PlacementDetail::Rules(form))) =
+        detail(text, DetailQuery::Scheduling(query))
+    else {
         panic!("no form")
     };
     *form
 }
 
-fn rule(relation: Relation, domain: Domain, strength: Strength) -> Control {
-    Control::Rule(ReplicaRule { relation, domain, strength })
+fn rule(relation: Relation, domain: Domain, strength: Strength) -> WorkloadControl {
+    WorkloadControl::Rule(ReplicaRule { relation, domain, strength })
 }
 
 fn texts(entry: &Scheduling) -> Vec<&str> {
@@ -102,7 +106,7 @@ proptest! {
         let mut text = start.clone();
         let mut wanted = form(&text).builder.rules;
         for rule in rules {
-            text = after(&text, Control::Rule(rule));
+            text = after(&text, WorkloadControl::Rule(rule));
             *wanted.iter_mut().find(|old| (old.relation, old.domain) == (rule.relation, rule.domain)).unwrap() = rule;
             prop_assert_eq!(&form(&text).builder.rules, &wanted, "{}", text);
             let report = analyze(&text);
@@ -111,7 +115,7 @@ proptest! {
             prop_assert_eq!(report.scheduling[0].rules.len(), switched_on);
         }
         for rule in wanted {
-            text = after(&text, Control::Rule(ReplicaRule { strength: Strength::Off, ..rule }));
+            text = after(&text, WorkloadControl::Rule(ReplicaRule { strength: Strength::Off, ..rule }));
         }
         prop_assert_eq!(text, start);
     }
@@ -172,17 +176,17 @@ fn the_nodes_offer_their_labels_and_taints() {
     let start = format!("{DEPLOYMENT}{NODES}");
     let builder = form(&start).builder;
     let ssd = builder.offered_labels.iter().find(|label| label.key == "disk").unwrap();
-    let text = after(&start, Control::NodeLabels(ssd.added_to(&builder.node_labels)));
+    let text = after(&start, WorkloadControl::NodeLabels(ssd.added_to(&builder.node_labels)));
     assert_eq!(first(&text).placement.unwrap().schedulable, 0);
 
     let [gpu] = &builder.tolerations[..] else { panic!("{:?}", builder.tolerations) };
     assert_eq!((&*gpu.text, gpu.is_on), ("gpu=true:NoSchedule", false));
-    let tolerate = |is_on| Control::Tolerate { toleration: gpu.toleration.clone().into(), is_on };
+    let tolerate = |is_on| WorkloadControl::Tolerate { toleration: gpu.toleration.clone().into(), is_on };
     let text = after(&text, tolerate(true));
     assert_eq!(first(&text).placement.unwrap().schedulable, 3);
-    assert_eq!(after(&after(&text, tolerate(false)), Control::NodeLabels(labels::parse("").unwrap())), start);
+    assert_eq!(after(&after(&text, tolerate(false)), WorkloadControl::NodeLabels(labels::parse("").unwrap())), start);
 
-    let untolerated = first(&after(&start, Control::NodeLabels(labels::parse("disk=ssd").unwrap())));
+    let untolerated = first(&after(&start, WorkloadControl::NodeLabels(labels::parse("disk=ssd").unwrap())));
     assert!(untolerated.summary.contains("it does not tolerate `gpu=true:NoSchedule`"), "{}", untolerated.summary);
 
     let wide = format!("{DEPLOYMENT}      tolerations: [{{key: gpu, operator: Exists}}]\n{NODES}");
@@ -215,7 +219,7 @@ fn a_control_says_when_it_edits_the_whole_cluster() {
     let outcome = |entry: &Scheduling| (entry.rules.len(), entry.placement.as_ref().unwrap().schedulable);
     assert_eq!(entries.iter().map(outcome).collect::<Vec<_>>(), [(2, 2), (2, 2)]);
 
-    let own = after(&shared, Control::OwnPolicy);
+    let own = after(&shared, WorkloadControl::OwnPolicy);
     assert_eq!(form(&own).reach, None);
     assert_eq!(analyze(&after(&own, apart)).scheduling.iter().map(outcome).collect::<Vec<_>>(), [(2, 2), (1, 2)]);
 }
@@ -235,7 +239,7 @@ fn converting_gives_every_pod_the_rules_that_it_had() {
     for (shared, own) in LEGACY.iter().flat_map(|shared| own.map(|own| (shared, own))) {
         let before = cluster("v1alpha1", &format!("{shared}{TWO_COMPONENTS}{own}")) + &data_plane;
         assert!(form(&before).is_legacy && form(&before).conversion.unwrap().is_possible);
-        let text = after(&before, Control::ConvertToPolicy);
+        let text = after(&before, WorkloadControl::ConvertToPolicy);
         assert_eq!(rules(&text), rules(&before), "{text}");
         assert!(!form(&text).is_legacy && form(&text).conversion.is_none(), "{text}");
         assert!(first(&text).kubeblocks.unwrap().settings.iter().all(|setting| setting.unused.is_none()), "{text}");
@@ -247,7 +251,7 @@ fn converting_moves_on_from_a_version_without_policies_and_saves_what_a_later_on
     for (version, then) in [("0.7", Version::V0_9), ("1.0", Version::V1_0)] {
         let spec = format!("  clusterDefinitionRef: db\n{}{}", LEGACY[0], TWO_COMPONENTS.replace("Def:", "DefRef:"));
         let before = cluster("v1alpha1", &spec) + &scenario(&format!("kubeblocks: {{version: '{version}'}}"));
-        let entry = first(&after(&before, Control::ConvertToPolicy));
+        let entry = first(&after(&before, WorkloadControl::ConvertToPolicy));
         assert_eq!((entry.rules.len(), entry.kubeblocks.unwrap().version), (4, then));
     }
 }
@@ -255,12 +259,12 @@ fn converting_moves_on_from_a_version_without_policies_and_saves_what_a_later_on
 #[test]
 fn converted_node_labels_can_still_be_changed_and_a_dedicated_node_is_still_warned_of() {
     let legacy = "  affinity: {nodeLabels: {pool: db, disk: 'ssd,nvme'}, tenancy: DedicatedNode}\n";
-    let text = after(&cluster("v1alpha1", &format!("{legacy}{TWO_COMPONENTS}")), Control::ConvertToPolicy);
+    let text = after(&cluster("v1alpha1", &format!("{legacy}{TWO_COMPONENTS}")), WorkloadControl::ConvertToPolicy);
     assert_eq!(analyze(&text).diagnostics[0].code, allocsim::Code::WeakDedicatedNode);
     let builder = form(&text).builder;
     assert_eq!((&*labels::text(&builder.node_labels), builder.has_other_node_rules), ("pool=db", true));
-    assert_eq!(after(&text, Control::NodeLabels(builder.node_labels)), text);
-    let moved = first(&after(&text, Control::NodeLabels(labels::parse("pool=web").unwrap())));
+    assert_eq!(after(&text, WorkloadControl::NodeLabels(builder.node_labels)), text);
+    let moved = first(&after(&text, WorkloadControl::NodeLabels(labels::parse("pool=web").unwrap())));
     assert_eq!(texts(&moved)[..2], ["only on nodes with `pool=web`", "only on nodes with `disk in (ssd,nvme)`"]);
 }
 
@@ -314,4 +318,66 @@ fn the_data_plane_is_typed_as_yaml_or_as_json() {
         );
     }
     assert!(scheduling::data_plane_what_if("dataPlaneAffinity", "{a: [").is_err());
+}
+
+fn apart_by_node(text: &str) -> Strength {
+    let rules = form(text).builder.rules;
+    rules.iter().find(|own| (own.relation, own.domain) == (Relation::Apart, Domain::Node)).unwrap().strength
+}
+
+#[test]
+fn a_term_that_covers_the_replicas_is_shown_and_loosened() {
+    for term in [
+        "labelSelector: {matchLabels: {app: web}}, namespaces: [default]",
+        "labelSelector: {matchExpressions: [{key: app, operator: In, values: [web, web-canary]}]}",
+    ] {
+        let required = format!("[{{topologyKey: kubernetes.io/hostname, {term}}}]");
+        let text = format!(
+            "{DEPLOYMENT}      affinity: {{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {required}}}}}\n"
+        );
+        assert_eq!(apart_by_node(&text), Strength::Required);
+        let loosened = first(&after(&text, rule(Relation::Apart, Domain::Node, Strength::Preferred)));
+        assert_eq!(Vec::from_iter(loosened.rules.iter().map(|rule| rule.hard)), [false]);
+        assert_eq!(apart_by_node(&text.replace("[default]", "[other]").replace("[web, ", "[")), Strength::Off);
+    }
+}
+
+#[test]
+fn a_zone_spread_uses_the_label_that_the_nodes_have() {
+    let beta = "failure-domain.beta.kubernetes.io/zone";
+    let nodes = crate::clusters::nodes("a1 b1", 4).replace(crate::clusters::ZONE, beta);
+    let text = after(&format!("{DEPLOYMENT}{nodes}"), rule(Relation::Spread, Domain::Zone, Strength::Required));
+    let entry = first(&text);
+    assert_eq!((&*entry.topology_spread_constraints[0].topology_key, entry.placement.unwrap().schedulable), (beta, 3));
+}
+
+#[test]
+fn a_cluster_of_0_7_gets_tolerations_and_node_labels() {
+    let spec = format!("  clusterDefinitionRef: db\n{}", TWO_COMPONENTS.replace("Def:", "DefRef:"));
+    let start = cluster("v1alpha1", &spec) + NODES + &scenario("kubeblocks: {version: '0.7'}");
+    let text = after(&start, WorkloadControl::NodeLabels(labels::parse("disk=ssd").unwrap()));
+    assert_eq!(first(&text).placement.unwrap().schedulable, 0);
+    let toleration = form(&text).builder.tolerations[0].toleration.clone().into();
+    let text = after(&text, WorkloadControl::Tolerate { toleration, is_on: true });
+    assert_eq!(first(&text).placement.unwrap().schedulable, 2);
+}
+
+#[test]
+fn on_0_9_a_component_s_own_copy_of_a_shared_policy_selects_its_own_pods() {
+    let start = cluster("v1alpha1", &format!("  schedulingPolicy: {{nodeSelector: {{a: b}}}}\n{TWO_COMPONENTS}"));
+    let shared = after(&start, rule(Relation::Apart, Domain::Node, Strength::Required));
+    assert!(format!("{:?}", form(&shared)).contains("The pods of all components count as replicas of each other."));
+    let selects_component = |text: &str| format!("{:?}", first(text).affinity).contains("component-name");
+    assert!(!selects_component(&shared) && selects_component(&after(&shared, WorkloadControl::OwnPolicy)));
+}
+
+#[test]
+fn on_1_0_converting_keeps_both_the_legacy_fields_and_the_builder_s_rule() {
+    let legacy = "  affinity: {nodeLabels: {pool: db}}\n  tolerations: [{key: gpu, operator: Exists}]\n";
+    let start = cluster("v1alpha1", &format!("{legacy}{TWO_COMPONENTS}")) + &scenario("kubeblocks: {version: '1.0'}");
+    let clicked = after(&start, rule(Relation::Apart, Domain::Node, Strength::Required));
+    let text = after(&clicked, WorkloadControl::ConvertToPolicy);
+    let entry = first(&text);
+    assert!(texts(&entry).contains(&"only on nodes with `pool=db`") && entry.tolerations.len() == 1, "{text}");
+    assert_eq!(apart_by_node(&text), Strength::Required);
 }

@@ -1,7 +1,7 @@
 //! The scheduler's scores, and the table that explains one replica.
 
 use allocsim::workbench::Table;
-use allocsim::workbench::features::scheduling::Explanation;
+use allocsim::workbench::features::scheduling::ReplicaExplanation;
 
 use crate::clusters::cluster_detail;
 
@@ -22,7 +22,7 @@ const CLUSTER: &str = "
 const OWN: &str = "labelSelector: {matchLabels: {app: web}}, topologyKey: zone";
 
 fn table(rules: &str, replica: usize) -> Option<(String, Table)> {
-    let Explanation { summary, table, .. } =
+    let ReplicaExplanation { summary, table, .. } =
         cluster_detail(&CLUSTER.replace("RULES", rules), Some(0), Some(replica))?.explanation?;
     Some((summary, table))
 }

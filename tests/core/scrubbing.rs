@@ -2,7 +2,7 @@
 
 use allocsim::workbench::compare::{Comparison, Outcomes};
 use allocsim::workbench::excerpt::Excerpts;
-use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::workbench::scrub::{ScrubScope, scrub};
 use allocsim::workbench::share::{SCRUBBED, StoredFile};
 use allocsim::{Code, Diagnostic, File, Options, Report};
 use proptest::prelude::*;
@@ -15,11 +15,11 @@ fn opened(files: Vec<StoredFile>) -> Vec<File> {
     files.into_iter().map(|file| File::read(file.name, file.text)).collect()
 }
 
-fn received(files: &[File], extent: Extent) -> Vec<File> {
+fn received(files: &[File], extent: ScrubScope) -> Vec<File> {
     opened(scrub(files, None, extent).stored.files)
 }
 
-fn sent(text: &str, extent: Extent) -> String {
+fn sent(text: &str, extent: ScrubScope) -> String {
     scrub(&file(text), None, extent).stored.to_yaml()
 }
 
@@ -93,7 +93,7 @@ fn assert_same_answers(inputs: &[(String, Vec<File>)]) {
     let mut failures = Vec::new();
     for (name, files) in inputs {
         let report = report_of(files);
-        for extent in [Extent::Needed, Extent::Full] {
+        for extent in [ScrubScope::Needed, ScrubScope::Full] {
             let received = received(files, extent);
             if files.iter().map(File::text).ne(received.iter().map(File::text)) {
                 let text: String = received.iter().map(File::text).collect();
@@ -111,7 +111,7 @@ fn the_recipient_of_a_case_gets_the_same_answer() {
     assert!(cases.len() > 800);
     assert_same_answers(&cases);
     // Tidy YAML cannot hold the comma in `{cpu: 0,5}`, so the object is refused for a stand-in.
-    let report = report_of(&received(&with_comma[0].1, Extent::Needed));
+    let report = report_of(&received(&with_comma[0].1, ScrubScope::Needed));
     assert!(report.has_errors() && report.scheduling.is_empty());
 }
 
@@ -128,7 +128,7 @@ fn the_recipient_of_an_example_gets_the_same_answer() {
 fn no_value_is_sent_that_allocsim_does_not_read() {
     for name in ["credentials", "leaks"] {
         let text = read(&format!("tests/faults/{name}.yaml"));
-        let scrubbed = scrub(&file(&text), Some(&file(&text)), Extent::Needed);
+        let scrubbed = scrub(&file(&text), Some(&file(&text)), ScrubScope::Needed);
         for sent in [scrubbed.stored.to_json(), scrubbed.stored.to_file(&[]), format!("{:?}", scrubbed.left_out)] {
             assert!(!sent.contains("LEAK"), "{sent}");
         }
@@ -139,7 +139,7 @@ fn no_value_is_sent_that_allocsim_does_not_read() {
 #[test]
 fn text_that_strays_into_a_field_that_is_read_is_neither_sent_nor_printed() {
     let text = fault("strays");
-    let (files, scrubbed) = (file(&text), scrub(&file(&text), None, Extent::Needed));
+    let (files, scrubbed) = (file(&text), scrub(&file(&text), None, ScrubScope::Needed));
     let report = report_of(&files);
     let mut excerpts = Excerpts::new(&files[0]);
     let lines: String = report.diagnostics.iter().filter_map(|own| excerpts.of(own)).map(|own| own.line).collect();
@@ -158,20 +158,20 @@ fn the_full_text_lacks_only_the_values_of_secrets() {
     // A command makes the whole file a paste that needs repair.
     let unrepaired = leaks.replace("kubectl create secret generic db --from-literal=a=LEAK_SECRET_command\n---\n", "");
     for text in [&leaks, &unrepaired] {
-        let full = sent(text, Extent::Full);
+        let full = sent(text, ScrubScope::Full);
         assert!(!full.contains("LEAK_SECRET") && full.contains("LEAK_fleet_env"), "{full}");
     }
     let documents = unrepaired.split("\n---").filter(|document| !document.contains("LEAK_SECRET"));
-    let full = sent(&unrepaired, Extent::Full);
+    let full = sent(&unrepaired, ScrubScope::Full);
     assert!(documents.clone().count() > 15 && documents.clone().all(|document| full.contains(document)), "{full}");
 
     let credentials = read("tests/faults/credentials.yaml");
-    let full = sent(&credentials, Extent::Full);
+    let full = sent(&credentials, ScrubScope::Full);
     assert!(full.starts_with(credentials.split_once("---").unwrap().0), "{full}");
     let left: Vec<&str> =
         full.split("LEAK_").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphabetic()).next()).collect();
     assert_eq!(left, ["lastapplied", "arg", "env", "fleetenv", "urlpw", "webhook", "wasmcfg", "wasmurl", "kbenv"]);
-    assert_eq!(sent(&example("guard"), Extent::Full), example("guard"));
+    assert_eq!(sent(&example("guard"), ScrubScope::Full), example("guard"));
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn the_output_is_tidy_and_the_rest_is_listed() {
 {apiVersion: example.com/v1, kind: Other, metadata: {name: b, namespace: games, uid: e}, spec: {f: g}}
 ---
 a: ["#;
-    let scrubbed = scrub(&file(text), None, Extent::Needed);
+    let scrubbed = scrub(&file(text), None, ScrubScope::Needed);
     let wanted = r#"apiVersion: v1
 kind: Pod
 metadata: {name: a}
@@ -215,20 +215,20 @@ fn a_difference_in_a_hidden_value_stays_one_and_none_appears() {
         Comparison::new(&baseline, &now)
     };
     for (now, differences) in [(&after, 1), (&before, 0)] {
-        let stored = scrub(now, Some(&before), Extent::Needed).stored;
+        let stored = scrub(now, Some(&before), ScrubScope::Needed).stored;
         assert!(!stored.to_json().contains("TOKEN"));
         let comparison = compare(&opened(stored.baseline.unwrap().files), &opened(stored.files));
         assert_eq!((comparison.differences.len(), &comparison), (differences, &compare(&before, now)));
     }
     // A stand-in says nothing of its value, so a guess cannot be tested against it.
-    assert_eq!(sent(before[0].text(), Extent::Needed), sent(after[0].text(), Extent::Needed));
+    assert_eq!(sent(before[0].text(), ScrubScope::Needed), sent(after[0].text(), ScrubScope::Needed));
 }
 
 #[test]
 fn a_secret_is_as_usable_to_the_recipient() {
     let secret = |data: &str| object("v1", "Secret", "name: client", &format!("stringData: {{{data}}}"));
     let texts = ["tls.crt: a, tls.key: b", "tls.crt: a", "other: a"].map(|data| POLICY.to_owned() + &secret(data));
-    let findings = texts.each_ref().map(|text| report_of(&received(&file(text), Extent::Needed)).diagnostics.len());
+    let findings = texts.each_ref().map(|text| report_of(&received(&file(text), ScrubScope::Needed)).diagnostics.len());
     assert_eq!(findings, [0, 1, 1]);
 }
 
@@ -243,7 +243,7 @@ proptest! {
         text.replace_range(start..text.len().min(start + length), &junk);
         let files = file(&text);
         let report = report_of(&files);
-        for extent in [Extent::Needed, Extent::Full] {
+        for extent in [ScrubScope::Needed, ScrubScope::Full] {
             prop_assert_eq!(report_of(&received(&files, extent)).has_errors(), report.has_errors(), "{}", text);
         }
         let mut excerpts = Excerpts::new(&files[0]);

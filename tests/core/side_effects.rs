@@ -1,7 +1,7 @@
 //! What a change does to objects that it is not about, and what the export leaves open about a manifest.
 
 use allocsim::Verdict::{Fails, Holds, Unknown};
-use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::workbench::scrub::{ScrubScope, scrub};
 use allocsim::{Code, analyze};
 
 use crate::clusters::*;
@@ -91,7 +91,7 @@ fn an_omitted_field_that_may_go_is_a_doubt_for_its_recipient_too() {
     ] {
         let text = export(&live) + &manifest;
         assert_headline(&text, wanted, "");
-        assert_headline(&scrub(&file(&text), None, Extent::Needed).stored.to_yaml(), wanted, "");
+        assert_headline(&scrub(&file(&text), None, ScrubScope::Needed).stored.to_yaml(), wanted, "");
     }
     let accepted = export(&tolerant) + &web(2, "") + &scenario("allow: [field-may-go]");
     assert_headline(&accepted, Holds, "Nothing that is simulated changes.");
@@ -204,7 +204,7 @@ fn a_quota_refuses_a_service() {
     ] {
         let text = under("services.nodeports: 1", "") + &of_type(spec);
         assert_headline(&text, wanted, "");
-        assert_headline(&scrub(&file(&text), None, Extent::Needed).stored.to_yaml(), wanted, "");
+        assert_headline(&scrub(&file(&text), None, ScrubScope::Needed).stored.to_yaml(), wanted, "");
     }
 }
 
@@ -221,7 +221,7 @@ fn a_first_sidecar_is_a_doubt_unless_it_is_declined() {
         (meshed.clone() + &web(1, ""), "unknown injected-requests"),
         (meshed + &saying("disabled"), "holds"),
     ] {
-        let sent = scrub(&file(&(cluster.clone() + &change)), None, Extent::Needed).stored.to_yaml();
+        let sent = scrub(&file(&(cluster.clone() + &change)), None, ScrubScope::Needed).stored.to_yaml();
         assert_eq!(verdict(&sent, "", "allReplicasFit: {name: web}"), wanted, "{change}");
     }
 }
@@ -247,7 +247,7 @@ fn a_namespace_s_labels_may_go_or_be_refused() {
         let text = export(&web(2, rules)) + &exported(&released(labels)) + &namespace("");
         let start = if wanted == Holds { "Nothing that is simulated changes." } else { CANNOT_TELL };
         assert_headline(&text, wanted, start);
-        assert_headline(&scrub(&file(&text), None, Extent::Needed).stored.to_yaml(), wanted, start);
+        assert_headline(&scrub(&file(&text), None, ScrubScope::Needed).stored.to_yaml(), wanted, start);
     }
     let labelled = |label: &str| {
         export(&web(2, "")) + &exported(&namespace("")) + &namespace(&format!("pod-security.kubernetes.io/{label}"))

@@ -1,8 +1,8 @@
 //! What the page asks about a timeline, and the edits of its controls.
 
 use allocsim::analyze;
-use allocsim::workbench::features::timeline::{self as page, Preset, Query};
-use allocsim::workbench::features::{DetailQuery, Sample};
+use allocsim::workbench::features::timeline::{self as page, Preset, TimelineQuery};
+use allocsim::workbench::features::{DetailQuery, SampleObjects};
 use allocsim::workbench::{Edit, Session, Target};
 
 use crate::fleets::*;
@@ -12,8 +12,8 @@ fn arena() -> Target {
     Target::new("Fleet", "default", "arena")
 }
 
-fn controls(text: &str) -> page::Controls {
-    let page::Detail::Picture(picture) = ask(text, Query::Picture(arena())) else { panic!() };
+fn controls(text: &str) -> page::TimelineControls {
+    let page::TimelineDetail::Picture(picture) = ask(text, TimelineQuery::Picture(arena())) else { panic!() };
     picture.controls
 }
 
@@ -33,7 +33,9 @@ fn a_first_event_leaves_a_match_to_play_out_and_keeps_its_place_in_the_load() {
 #[test]
 fn a_moment_has_each_controllers_last_decision_and_its_line() {
     let text = example("rollout").replace("  timeline:\n", "  timeline:\n    random: false\n");
-    let page::Detail::Moment(moment) = ask(&text, Query::Moment(arena(), 12 * 60 + 45)) else { panic!() };
+    let page::TimelineDetail::Moment(moment) = ask(&text, TimelineQuery::Moment(arena(), 12 * 60 + 45)) else {
+        panic!()
+    };
     let decisions = &moment.clusters[0].decisions;
     let line = |at: usize| text.lines().nth(decisions[at].location.line as usize - 1).unwrap().trim();
     assert_eq!([0, 1, 2, 3].map(line), ["bufferSize: 60", "type: RollingUpdate", "template:", "allocationOverflow:"]);
@@ -45,7 +47,7 @@ fn a_moment_has_each_controllers_last_decision_and_its_line() {
 
 #[test]
 fn the_pages_offers_give_a_timeline_with_each_preset() {
-    let text = apply(&fleet("replicas: 40"), Edit::Add(Sample::Autoscaler(arena())));
+    let text = apply(&fleet("replicas: 40"), Edit::Add(SampleObjects::Autoscaler(arena())));
     let text = apply(&text, Edit::WhatIf(page::starter(&analyze(&text).fleets[0])));
     for preset in Preset::ALL {
         let after = controls(&apply(&text, Edit::WhatIf(controls(&text).preset(preset))));
@@ -56,7 +58,9 @@ fn the_pages_offers_give_a_timeline_with_each_preset() {
 
 #[test]
 fn a_moment_tells_the_whole_change_of_its_second() {
-    let page::Detail::Moment(moment) = ask(&example("rollout"), Query::Moment(arena(), 12 * 60)) else { panic!() };
+    let page::TimelineDetail::Moment(moment) = ask(&example("rollout"), TimelineQuery::Moment(arena(), 12 * 60)) else {
+        panic!()
+    };
     let reason = &moment.clusters[0].decisions[1].reason;
     assert!(reason.starts_with("The old set goes from 1"), "{reason}");
 }
@@ -118,7 +122,7 @@ fn a_moment_is_the_same_whichever_was_asked_for_before() {
         + &scenario(&steady(20, "random: true, outages: [{cluster: eu, at: 5m, for: 2m}]"));
     let (files, mut session) = (file(&text), Session::default());
     for second in [100, 300, 300, 330, 420, 500, 310] {
-        let query = DetailQuery::Timeline(Query::Moment(arena(), second));
+        let query = DetailQuery::Timeline(TimelineQuery::Moment(arena(), second));
         assert_eq!(session.consider(&files, None, None).detail(&query), detail(&text, query), "{second}");
     }
 }

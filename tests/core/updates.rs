@@ -9,7 +9,7 @@ use crate::support::*;
 
 fn fixed(text: &str) -> (UpdateFix, String) {
     let fix = entry(text).update.unwrap().fix.unwrap();
-    let control = Control::Workload { component: None, control: scheduling::Control::Strategy(fix) };
+    let control = Control::Workload { component: None, control: scheduling::WorkloadControl::Strategy(fix) };
     (fix, apply(text, Edit::Control(Target::new("Deployment", "default", "web"), control)))
 }
 

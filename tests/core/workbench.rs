@@ -2,8 +2,8 @@
 
 use allocsim::analyze;
 use allocsim::kubeblocks::Version;
-use allocsim::workbench::features::totals::{Column, ServerList, ServersQuery};
-use allocsim::workbench::features::{Detail, DetailQuery, allocation, grid::Role, overflow, scheduling};
+use allocsim::workbench::features::totals::{ServerColumn, ServerList, ServersQuery};
+use allocsim::workbench::features::{Detail, DetailQuery, allocation, grid::ServerRole, overflow, scheduling};
 use allocsim::workbench::{Session, Window, document};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -12,7 +12,7 @@ use proptest::sample::subsequence;
 use crate::support::*;
 
 fn server_list(text: &str, descending: bool, window: Window) -> ServerList {
-    let query = DetailQuery::Totals(ServersQuery { sort: Column::Name, descending, window, held: Vec::new() });
+    let query = DetailQuery::Totals(ServersQuery { sort: ServerColumn::Name, descending, window, held: Vec::new() });
     let Some(Detail::Totals(list)) = detail(text, query) else { panic!("no list") };
     list
 }
@@ -74,8 +74,10 @@ fn overflow_numbers_the_marked_and_shows_one_in_detail() {
         panic!("none")
     };
     let tiles = members.grid.nodes.iter().flat_map(|node| &node.tiles);
-    let marked: Vec<_> =
-        tiles.filter(|tile| tile.role == Role::ToMark).map(|tile| (tile.name.as_str(), tile.number.unwrap())).collect();
+    let marked: Vec<_> = tiles
+        .filter(|tile| tile.role == ServerRole::ToMark)
+        .map(|tile| (tile.name.as_str(), tile.number.unwrap()))
+        .collect();
     assert_eq!(marked, [("arena-a", 3), ("arena-e", 1), ("arena-f", 2)]);
     let focus = members.focus.unwrap();
     assert_eq!(focus.summary, "arena-f: marked 2nd. It lacks the label phase=draining.");
@@ -109,9 +111,9 @@ fn markdown_shows_any_name_as_text() {
 }
 
 fn upgrade(text: &str, title: &str, version: Version) -> scheduling::Upgrade {
-    let query = scheduling::Query::Upgrade { title: format!("Pods of Cluster default/{title}"), version };
+    let query = scheduling::PlacementQuery::Upgrade { title: format!("Pods of Cluster default/{title}"), version };
     let found = detail(text, DetailQuery::Scheduling(query));
-    let Some(Detail::Scheduling(scheduling::Detail::Upgrade(upgrade))) = found else { panic!("{found:?}") };
+    let Some(Detail::Scheduling(scheduling::PlacementDetail::Upgrade(upgrade))) = found else { panic!("{found:?}") };
     upgrade
 }
 

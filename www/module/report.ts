@@ -71,9 +71,13 @@ request: string,
  */
 forwardedTo: string | null,
 /**
- * The answer, with the worst news first.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt.
  */
@@ -313,7 +317,7 @@ request: string,
  */
 before: number,
 /**
- * After marking.
+ * After marking, without the servers that the scale-down deletes.
  */
 after: number, };
 
@@ -654,9 +658,13 @@ planned: number,
  */
 isAskedFor: boolean,
 /**
- * The answer for this Node.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt. Pods that wait only until a later step of the plan are no bad news.
  */
@@ -952,9 +960,13 @@ annotation: string | null,
  */
 members: Array<string>,
 /**
- * The answer, in one sentence.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt.
  */
@@ -1053,9 +1065,13 @@ namespace: string,
  */
 name: string,
 /**
- * The answer, in a sentence or two.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt.
  */
@@ -1574,9 +1590,13 @@ namespace: string,
  */
 name: string,
 /**
- * The answer in one sentence.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt.
  */
@@ -1832,9 +1852,13 @@ losses: Array<DomainLoss> | null, };
  */
 export type Plan = {
 /**
- * The answer, with the worst news first.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether every case meets its target.
  */
@@ -2126,9 +2150,13 @@ cluster: string | null,
  */
 like: string,
 /**
- * The answer.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether its `max` leaves a node for every server.
  */
@@ -2309,9 +2337,13 @@ namespace: string,
  */
 request: string | null,
 /**
- * The answer in one sentence.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt.
  */
@@ -2477,9 +2509,13 @@ refusedChange: string | null,
  */
 predatesChange: boolean,
 /**
- * The answer, with the worst news first.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt.
  */
@@ -2666,6 +2702,10 @@ export type Surge = {
  */
 summary: string,
 /**
+ * Further facts, each a sentence.
+ */
+details: Array<string>,
+/**
  * How many requests were sent.
  */
 requests: number,
@@ -2821,9 +2861,13 @@ namespace: string,
  */
 name: string,
 /**
- * The answer, with the worst news first.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt.
  */
@@ -2889,6 +2933,10 @@ marked: number,
  */
 rolloutDone: number | null,
 /**
+ * Whether it cannot end, because its servers never get Ready.
+ */
+rolloutIsStuck: boolean,
+/**
  * The matches that end early, because their cluster is lost.
  */
 matchesLost: number,
@@ -2946,9 +2994,13 @@ fleet: string | null,
  */
 fleets: Array<string>,
 /**
- * The answer, with the worst news first.
+ * The answer in one short sentence.
  */
 summary: string,
+/**
+ * Further facts of what the model gives, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether every request gets a server.
  */
@@ -3140,6 +3192,10 @@ name: string,
  * How many live servers it has, in a sentence.
  */
 summary: string,
+/**
+ * Further facts, each a sentence.
+ */
+details: Array<string>,
 /**
  * Whether the news is good, bad or in doubt.
  */

@@ -1,5 +1,5 @@
 // One answer, drawn by the components and the simulator that a browser would run.
-import { analyze, ElementWorker, initSync, reportIn, Simulator } from "allocsim-wasm";
+import { analyze, ElementWorker, initSync, reportIn, PageHandle } from "allocsim-wasm";
 import { readFileSync } from "node:fs";
 import type { Diagnostic } from "../module/report";
 import { type Embedded, load, settled } from "../src/embedded";
@@ -62,7 +62,7 @@ export async function draw<T>(input: Input, seconds: number, use: (drawing: Draw
   // The wasm module reads its clock here.
   Date.now = (): number => seconds * 1000;
   const [root, host] = [document.createElement("div"), new StillHost(url)];
-  const simulator = new Simulator(isPage, embedded.isReadOnly, embedded.showsEditor);
+  const simulator = new PageHandle(isPage, embedded.isReadOnly, embedded.showsEditor);
   simulator.connect(root, host);
   if (!isPage) load(simulator, embedded, text, baseline);
   await settled(simulator);

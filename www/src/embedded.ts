@@ -1,5 +1,5 @@
 // What an element's author asks for. The browser and `allocsim render` read it, and hand it to the simulator, alike.
-import type { Simulator } from "allocsim-wasm";
+import type { PageHandle } from "allocsim-wasm";
 import { contentOf } from "./content";
 
 /** All that an answer depends on. `theme` and `height` are not among it. */
@@ -42,11 +42,11 @@ export function embeddedIn(element: Element, value: string | undefined): Embedde
 export const keyOf = ({ text, ...attributes }: Embedded): string => `${JSON.stringify(attributes)}\n${text}`;
 
 /** `text` and `baseline` are what the addresses hold, if there are any. */
-export function load(simulator: Simulator, embedded: Embedded, text = embedded.text, baseline?: string): void {
+export function load(simulator: PageHandle, embedded: Embedded, text = embedded.text, baseline?: string): void {
   simulator.load(text, baseline, embedded.scenario, embedded.view, embedded.entry);
   simulator.narrow(embedded.views, embedded.figure);
 }
 
 /** Resolves once all that has been sent is answered and drawn. */
-export const settled = (simulator: Simulator): Promise<void> =>
+export const settled = (simulator: PageHandle): Promise<void> =>
   new Promise((resolve) => simulator.onceSettled(resolve));

@@ -1,5 +1,5 @@
 // The running simulator of one element. It is a script of its own, which a rendered answer does without until touched.
-import { Simulator } from "allocsim-wasm";
+import { PageHandle } from "allocsim-wasm";
 import { type Embedded, load, settled } from "./embedded";
 import { prepare } from "./engine";
 import type { Holder } from "./holder";
@@ -28,7 +28,7 @@ async function fetchText(address: string | undefined): Promise<string | undefine
 }
 
 export class Live {
-  readonly simulator: Simulator;
+  readonly simulator: PageHandle;
   /** The latest load. It comes to the reason why a file is missing, if one is. */
   #loading: Promise<string | undefined> = Promise.resolve(undefined);
 
@@ -39,7 +39,7 @@ export class Live {
     readonly embedded: () => Embedded,
   ) {
     const { isReadOnly, showsEditor } = embedded();
-    this.simulator = new Simulator(element.getAttribute("page") === "", isReadOnly, showsEditor);
+    this.simulator = new PageHandle(element.getAttribute("page") === "", isReadOnly, showsEditor);
   }
 
   /** Takes in what the author gave. A slow fetch cannot undo a later load. */

@@ -1,6 +1,6 @@
 // What an element shows: its own content or its rendered answer, and from the time that it wakes, the live one.
 import { importLive } from "allocsim-assets";
-import type { Simulator } from "allocsim-wasm";
+import type { PageHandle } from "allocsim-wasm";
 import { unsupported } from "./browser";
 import { type Embedded, embeddedIn, keyOf } from "./embedded";
 import { Holder } from "./holder";
@@ -48,7 +48,7 @@ export class Stage {
     this.#role = page === null ? "embed" : page === "" ? "page" : "frame";
   }
 
-  get simulator(): Simulator | undefined {
+  get simulator(): PageHandle | undefined {
     return this.#live?.simulator;
   }
 

@@ -3,7 +3,7 @@
 use crate::apply::holds_quantities;
 use crate::base::json;
 use crate::kube::quantity::Quantity;
-use crate::manifest::Node;
+use crate::manifest::YamlNode;
 
 /// What Agones and Kubernetes give a server anyway. Templates are compared without these.
 pub const LATER_DEFAULTS: [(&str, &str); 14] = [
@@ -27,7 +27,7 @@ pub const LATER_DEFAULTS: [(&str, &str); 14] = [
 pub const IMMUTABLE_REPLICAS: (&str, i64) = ("immutableReplicas", 1);
 
 /// Whether the scalar under these keys is a default, a quantity, or a zero, which Go cannot tell from a missing value.
-pub fn has_meaning(keys: &[&str], value: &Node) -> bool {
+pub fn has_meaning(keys: &[&str], value: &YamlNode) -> bool {
     let key = keys.last().copied().unwrap_or_default();
     let text = value.text().map_or_else(|| json::to_string(value), str::to_owned);
     value.int().is_some_and(|int| int == 0 || (key, int) == IMMUTABLE_REPLICAS)

@@ -1,15 +1,15 @@
 //! The CRDs of GameServer, GameServerSet and Fleet, as far as a verdict depends on them.
 
 use super::defaults::has_meaning;
-use crate::agones::priority::{KEY, ORDER, Strategy, TYPE};
+use crate::agones::priority::{KEY, ORDER, SchedulingStrategy, TYPE};
 use crate::agones::server::STATES;
 use crate::kube::{container, meta, pod_spec};
 use crate::manifest::Keys::{Closed, Known, Open};
 use crate::manifest::Shape::{Bool, Decoded, Defaulted, Int, List, Map, Object, OneOf, Partial, Text};
-use crate::manifest::{Prop, Role, Shape, optional, required, unchecked};
+use crate::manifest::{FieldRole, Prop, Shape, optional, required, unchecked};
 
 const ABOUT_SCHEDULING: &str = "`Packed` fills few nodes and frees the emptiest first; `Distributed` spreads servers.";
-const SCHEDULING: Shape = Defaulted(&Strategy::NAMES);
+const SCHEDULING: Shape = Defaulted(&SchedulingStrategy::NAMES);
 /// 0 passes where Agones' defaulting drops it.
 const PORT_NUMBER: Shape = Int(0, 65_535);
 
@@ -117,7 +117,7 @@ pub const GAME_SERVER: Shape = Partial(
 
 pub const SERVER_TEMPLATE: Shape =
     Object(Known, &[meta::OF_TEMPLATE, required("spec", &SERVER_SPEC).about(ABOUT_SERVER)]);
-const TEMPLATE: Prop = required("template", &SERVER_TEMPLATE).with_role(Role::Compared(has_meaning));
+const TEMPLATE: Prop = required("template", &SERVER_TEMPLATE).with_role(FieldRole::Compared(has_meaning));
 
 const STEPS: Shape = Object(
     Open,
@@ -168,7 +168,7 @@ const SET_SPEC: Shape = Object(
     &[
         required("replicas", &Shape::COUNT32).about("How many servers to keep, Allocated ones included."),
         Prop { shape: &SET_MARKS, ..OVERFLOW },
-        optional("scheduling", &OneOf(&Strategy::NAMES)).about(ABOUT_SCHEDULING),
+        optional("scheduling", &OneOf(&SchedulingStrategy::NAMES)).about(ABOUT_SCHEDULING),
         optional("priorities", &List(&Object(Known, &[TYPE, KEY, ORDER]))).about(ABOUT_PRIORITIES),
         TEMPLATE.about("What each server is made from."),
     ],

@@ -29,7 +29,7 @@ pub const LISTS: Shape = Shape::Map(&Shape::Object(
 const VERBS: [&str; 2] = ["Increment", "Decrement"];
 
 #[derive(Clone, Debug)]
-pub struct Action {
+pub struct CounterOrListAction {
     pub which: CounterOrList,
     pub key: String,
     capacity: Option<i64>,
@@ -49,7 +49,7 @@ pub enum ActionProblem {
     LostInSwap,
 }
 
-impl Action {
+impl CounterOrListAction {
     pub fn read(which: CounterOrList, key: &str, field: &Field, findings: &mut Findings) -> Self {
         let limit = field.get("capacity");
         let mut capacity = limit.int();

@@ -13,13 +13,13 @@ use super::report::Tally;
 use super::request::Request;
 use super::tournament::Tournament;
 use crate::agones::priority::{self, Priority};
-use crate::agones::server::{ServerState, State};
+use crate::agones::server::{GameServerState, ServerState};
 use crate::agones::servers::{NodeCount, Servers};
 use crate::answer::Seed;
 
 /// What one send gets. Servers and selectors go by index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SendOutcome {
     Picked {
         server: usize,
         selector: usize,
@@ -29,7 +29,7 @@ pub enum Outcome {
     TakenInBatch,
 }
 
-impl Outcome {
+impl SendOutcome {
     pub fn server(self) -> Option<usize> {
         if let Self::Picked { server, .. } = self { Some(server) } else { None }
     }
@@ -45,7 +45,7 @@ pub enum SortKey<'a> {
 }
 
 /// The servers as the allocator sees them. It changes only between batches, which fixes the order within one.
-pub struct Snapshot<'a> {
+pub struct AllocationCache<'a> {
     pub request: &'a Request,
     pub servers: &'a Servers,
     /// The servers that have been picked.
@@ -53,7 +53,7 @@ pub struct Snapshot<'a> {
     counts: Vec<NodeCount>,
 }
 
-impl<'a> Snapshot<'a> {
+impl<'a> AllocationCache<'a> {
     pub fn state(&self, server: usize) -> &ServerState {
         self.changed.get(&server).unwrap_or(&self.servers[server].status)
     }
@@ -78,7 +78,7 @@ impl<'a> Snapshot<'a> {
 }
 
 pub struct Allocator<'a> {
-    pub snapshot: Snapshot<'a>,
+    pub snapshot: AllocationCache<'a>,
     /// The pool, with the servers of each node side by side.
     seats: &'a [usize],
     /// One for each selector.
@@ -87,7 +87,7 @@ pub struct Allocator<'a> {
     /// The seats picked in this batch.
     taken: Vec<usize>,
     rng: ChaCha8Rng,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<SendOutcome>,
     /// The first server on which each action went wrong in each way.
     pub problems: IndexMap<FailedAction, usize>,
 }
@@ -100,7 +100,8 @@ pub struct FailedAction {
 
 impl<'a> Allocator<'a> {
     pub fn new(request: &'a Request, servers: &'a Servers, batch_size: usize, seed: Seed) -> Self {
-        let snapshot = Snapshot { request, servers, changed: FxHashMap::default(), counts: servers.counts.clone() };
+        let snapshot =
+            AllocationCache { request, servers, changed: FxHashMap::default(), counts: servers.counts.clone() };
         let seats = &servers.in_namespace_of(&request.id).pool;
         let before = |a: usize, b: usize| snapshot.decide(seats[a], seats[b]).0.is_lt();
         let tournaments = request
@@ -142,14 +143,14 @@ impl<'a> Allocator<'a> {
     }
 
     /// Sends once more. Until the next send or [`Self::settle`], the snapshot is the one that this send saw.
-    pub fn send(&mut self) -> Outcome {
+    pub fn send(&mut self) -> SendOutcome {
         if self.outcomes.len().is_multiple_of(self.batch_size) {
             self.settle();
         }
         let outcome = match self.first_matching_selector() {
-            Some(selector) => Outcome::Picked { server: self.take(selector), selector },
-            None if self.taken.is_empty() => Outcome::NothingMatches,
-            None => Outcome::TakenInBatch,
+            Some(selector) => SendOutcome::Picked { server: self.take(selector), selector },
+            None if self.taken.is_empty() => SendOutcome::NothingMatches,
+            None => SendOutcome::TakenInBatch,
         };
         self.outcomes.push(outcome);
         outcome
@@ -208,14 +209,14 @@ impl<'a> Allocator<'a> {
     }
 
     fn allocate(&mut self, server: usize) {
-        let Snapshot { request, servers, changed, counts } = &mut self.snapshot;
+        let AllocationCache { request, servers, changed, counts } = &mut self.snapshot;
         let state = changed.entry(server).or_insert_with(|| servers[server].status.clone());
-        if state.state == State::Ready.as_str() {
+        if state.state == GameServerState::Ready.as_str() {
             let count = &mut counts[servers.node_of[server]];
             count.ready -= 1;
             count.allocated += 1;
         }
-        State::Allocated.as_str().clone_into(&mut state.state);
+        GameServerState::Allocated.as_str().clone_into(&mut state.state);
         state.labels.merge(&request.labels);
         state.annotations.merge(&request.annotations);
         for (index, action) in request.actions.iter().enumerate() {
@@ -233,14 +234,14 @@ impl<'a> Allocator<'a> {
     pub fn tally(&self) -> Tally {
         let servers = self.snapshot.servers;
         let picked = self.picked();
-        let [nothing_matches, taken_in_batch] = [Outcome::NothingMatches, Outcome::TakenInBatch]
+        let [nothing_matches, taken_in_batch] = [SendOutcome::NothingMatches, SendOutcome::TakenInBatch]
             .map(|outcome| self.outcomes.iter().filter(|&&other| other == outcome).count());
         Tally {
             served: self.outcomes.len() - nothing_matches - taken_in_batch,
             nothing_matches,
             taken_in_batch,
             servers: picked.len(),
-            opened: picked.iter().filter(|&&server| servers[server].is(State::Ready)).count(),
+            opened: picked.iter().filter(|&&server| servers[server].is(GameServerState::Ready)).count(),
             nodes: servers.spread(&picked),
         }
     }

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::allocator::{Allocator, Outcome, Snapshot, SortKey};
+use super::allocator::{AllocationCache, Allocator, SendOutcome, SortKey};
 use super::report::{Check, Verdict};
 use crate::answer::Summary;
 use crate::base::{Ordered, words};
 
 /// Where a server stands, from the pick down to those outside the pool.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum ServerStanding {
     Picked,
     /// The first selector that it matches.
     Matches(usize),
@@ -18,19 +18,19 @@ enum Standing {
     Excluded(&'static str),
 }
 
-pub struct Explanation<'r, 'a> {
+pub struct PickExplanation<'r, 'a> {
     allocator: &'r Allocator<'a>,
-    outcome: Outcome,
+    outcome: SendOutcome,
     /// The pick first, and then the nearest misses.
     pub order: Vec<usize>,
 }
 
-impl<'r, 'a> Explanation<'r, 'a> {
+impl<'r, 'a> PickExplanation<'r, 'a> {
     /// Makes the allocator's next send, and explains it for the `wanted` servers that came nearest.
     pub fn of_next_send(allocator: &'r mut Allocator<'a>, wanted: usize) -> Self {
         let outcome = allocator.send();
         let mut explanation = Self { allocator, outcome, order: Vec::new() };
-        let Snapshot { request, servers, .. } = explanation.allocator.snapshot;
+        let AllocationCache { request, servers, .. } = explanation.allocator.snapshot;
         // Those of other namespaces all stand alike, so the first few are enough.
         let others = (0..servers.len()).filter(|&server| servers[server].id.namespace != request.id.namespace);
         let own = &servers.in_namespace_of(&request.id).servers;
@@ -38,7 +38,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
         let standings = considered.map(|server| (explanation.standing(server), server));
         let nearest = standings.k_smallest_by(wanted, |&(standing, server), &(other_standing, other)| {
             standing.cmp(&other_standing).then_with(|| match standing {
-                Standing::Matches(_) => explanation.allocator.snapshot.decide(server, other).0,
+                ServerStanding::Matches(_) => explanation.allocator.snapshot.decide(server, other).0,
                 _ => server.cmp(&other),
             })
         });
@@ -46,15 +46,15 @@ impl<'r, 'a> Explanation<'r, 'a> {
         explanation
     }
 
-    fn standing(&self, server: usize) -> Standing {
+    fn standing(&self, server: usize) -> ServerStanding {
         let snapshot = &self.allocator.snapshot;
         let first_match =
             || snapshot.request.selectors.iter().position(|selector| selector.matches(snapshot.state(server)));
         match snapshot.request.excludes(&snapshot.servers[server]) {
-            Some(reason) => Standing::Excluded(reason),
-            None if self.outcome.server() == Some(server) => Standing::Picked,
-            None if self.allocator.is_taken(server) => Standing::Taken,
-            None => first_match().map_or(Standing::NoMatch, Standing::Matches),
+            Some(reason) => ServerStanding::Excluded(reason),
+            None if self.outcome.server() == Some(server) => ServerStanding::Picked,
+            None if self.allocator.is_taken(server) => ServerStanding::Taken,
+            None => first_match().map_or(ServerStanding::NoMatch, ServerStanding::Matches),
         }
     }
 
@@ -66,7 +66,7 @@ impl<'r, 'a> Explanation<'r, 'a> {
         Verdict {
             server: pasted.name().to_owned(),
             node: pasted.node.clone(),
-            picked: self.standing(server) == Standing::Picked,
+            picked: self.standing(server) == ServerStanding::Picked,
             checks: clauses.map(|clause| Check { holds: clause.holds(state), found: clause.found(state) }).collect(),
             reason: self.reason(server),
             location: pasted.id.locate(),
@@ -77,21 +77,21 @@ impl<'r, 'a> Explanation<'r, 'a> {
         let snapshot = &self.allocator.snapshot;
         let selectors = &snapshot.request.selectors;
         match (self.standing(server), self.outcome) {
-            (Standing::Picked, _) => "picked".to_owned(),
-            (Standing::Matches(own), Outcome::Picked { selector, .. }) if own > selector => {
+            (ServerStanding::Picked, _) => "picked".to_owned(),
+            (ServerStanding::Matches(own), SendOutcome::Picked { selector, .. }) if own > selector => {
                 format!(
                     "fits {}, but {} comes first",
                     snapshot.request.title_of(own),
                     snapshot.request.title_of(selector)
                 )
             }
-            (Standing::Matches(_), Outcome::Picked { server: pick, .. }) if !snapshot.request.is_random() => {
+            (ServerStanding::Matches(_), SendOutcome::Picked { server: pick, .. }) if !snapshot.request.is_random() => {
                 self.difference(server, pick)
             }
-            (Standing::Matches(_), _) => "just as likely".to_owned(),
-            (Standing::Taken, _) => "fits, but was taken in this batch".to_owned(),
-            (Standing::Excluded(reason), _) => reason.to_owned(),
-            (Standing::NoMatch, _) => {
+            (ServerStanding::Matches(_), _) => "just as likely".to_owned(),
+            (ServerStanding::Taken, _) => "fits, but was taken in this batch".to_owned(),
+            (ServerStanding::Excluded(reason), _) => reason.to_owned(),
+            (ServerStanding::NoMatch, _) => {
                 let failing = selectors.iter().filter_map(|selector| {
                     selector.clauses.iter().find(|clause| !clause.holds(snapshot.state(server)))
                 });
@@ -125,17 +125,17 @@ impl<'r, 'a> Explanation<'r, 'a> {
     pub fn summary(&self, subject: &str) -> Summary {
         let snapshot = &self.allocator.snapshot;
         let (pick, selector) = match self.outcome {
-            Outcome::Picked { server, selector } => (server, selector),
-            Outcome::TakenInBatch => {
+            SendOutcome::Picked { server, selector } => (server, selector),
+            SendOutcome::TakenInBatch => {
                 return format!("{subject} is UnAllocated: each server that fits was taken earlier in this batch.")
                     .into();
             }
-            Outcome::NothingMatches if self.order.is_empty() => {
+            SendOutcome::NothingMatches if self.order.is_empty() => {
                 return format!("{subject} is UnAllocated: the input has no valid GameServers.").into();
             }
-            Outcome::NothingMatches => return format!("{subject} is UnAllocated: no server fits.").into(),
+            SendOutcome::NothingMatches => return format!("{subject} is UnAllocated: no server fits.").into(),
         };
-        let is_rival = |server: &usize| self.standing(*server) == Standing::Matches(selector);
+        let is_rival = |server: &usize| self.standing(*server) == ServerStanding::Matches(selector);
         let name = |server: usize| snapshot.servers[server].name();
         let pool = &snapshot.servers.in_namespace_of(&snapshot.request.id).pool;
         let by = if snapshot.request.selectors.len() > 1 {

@@ -1,7 +1,7 @@
 //! How requests use a Fleet's servers: one match for each, or several.
 
 use super::request::Request;
-use crate::agones::fleet::Group;
+use crate::agones::fleet::FleetOrSet;
 use crate::agones::selector::{Clause, Selector};
 use crate::agones::server::{Counter, CounterOrList};
 use crate::base::Ordered;
@@ -9,11 +9,11 @@ use crate::store::Store;
 
 /// What a multi-cluster request asks of whichever cluster it reaches.
 #[derive(Debug)]
-pub struct Forwarded(pub Request);
+pub struct ForwardedRequest(pub Request);
 
 pub struct Matchmaking<'a> {
     pub request: &'a Request,
-    pub step: Option<Step<'a>>,
+    pub step: Option<MatchCost<'a>>,
     /// Whether it re-allocates, so that matches share servers.
     pub shares_servers: bool,
     /// Whether it still does so on a server that carries the overflow marks.
@@ -21,7 +21,7 @@ pub struct Matchmaking<'a> {
 }
 
 /// What one match adds to its server.
-pub struct Step<'a> {
+pub struct MatchCost<'a> {
     pub which: CounterOrList,
     pub key: &'a str,
     pub amount: i64,
@@ -30,14 +30,14 @@ pub struct Step<'a> {
 }
 
 impl Request {
-    pub fn asks_for(&self, fleet: &Group) -> bool {
+    pub fn asks_for(&self, fleet: &FleetOrSet) -> bool {
         let labels = fleet.server_labels();
         self.id.namespace == fleet.id.namespace
             && self.selectors.iter().any(|selector| selector.matches_labels(&labels))
     }
 
     /// Whether it takes a server of the Fleet that it has taken before, however many matches that has.
-    pub fn reallocates_without_end(&self, fleet: &Group) -> bool {
+    pub fn reallocates_without_end(&self, fleet: &FleetOrSet) -> bool {
         let mut labels = fleet.server_labels();
         labels.merge(&self.labels);
         let has_level = |selector: &Selector| selector.clauses.iter().any(|own| matches!(own, Clause::Level { .. }));
@@ -48,7 +48,7 @@ impl Request {
 
 /// Single-cluster ones first.
 pub(super) fn every_request(store: &Store) -> impl DoubleEndedIterator<Item = &Request> {
-    let forwarded = store.all::<Forwarded>().into_iter().map(|forwarded| &forwarded.0);
+    let forwarded = store.all::<ForwardedRequest>().into_iter().map(|forwarded| &forwarded.0);
     store.all::<Request>().into_iter().chain(forwarded)
 }
 
@@ -58,12 +58,12 @@ impl<'a> Matchmaking<'a> {
         every_request(store).take(crate::limits::MATCHMAKERS).collect()
     }
 
-    pub fn of(fleet: &Group, request: &'a Request) -> Self {
+    pub fn of(fleet: &FleetOrSet, request: &'a Request) -> Self {
         let actions = request.actions.iter().ordered_by_key(|action| (action.which, &action.key));
         let mut steps = actions.filter_map(|action| {
             let amount = action.step.unwrap_or(action.add.len() as i64);
             let template = fleet.new_server.level(action.which, &action.key)?;
-            (amount > 0).then_some(Step { which: action.which, key: &action.key, amount, template })
+            (amount > 0).then_some(MatchCost { which: action.which, key: &action.key, amount, template })
         });
         let step = steps.next();
         let reallocates = |labels| {

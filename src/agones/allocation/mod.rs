@@ -18,7 +18,7 @@ mod what_if;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-pub use matchmaking::{Forwarded, Matchmaking};
+pub use matchmaking::{ForwardedRequest, Matchmaking};
 pub use report::*;
 pub use request::{REQUEST, Request};
 
@@ -32,9 +32,9 @@ use crate::limits;
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
 use allocator::Allocator;
-use explain::Explanation;
-use subjects::Subject;
-use what_if::WhatIf;
+use explain::PickExplanation;
+use subjects::RequestSubject;
+use what_if::AllocationWhatIf;
 
 const VERDICTS: usize = 10;
 /// The size of the burst that is tried unasked: 20 requests a second, at the allocator's default wait.
@@ -42,16 +42,16 @@ const BURST: usize = 10;
 
 impl Feature for Allocation {
     const KINDS: &[&str] = &["GameServerAllocation"];
-    const FIELDS: &[Prop] = WhatIf::FIELDS;
+    const FIELDS: &[Prop] = AllocationWhatIf::FIELDS;
     const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = &[Form::of::<GetsServer>()];
 
-    type WhatIf = WhatIf;
+    type WhatIf = AllocationWhatIf;
 
-    fn read_what_if(spec: &Field) -> WhatIf {
-        WhatIf::read(spec)
+    fn read_what_if(spec: &Field) -> AllocationWhatIf {
+        AllocationWhatIf::read(spec)
     }
 
-    fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
+    fn simulate(store: &Store, what_if: &AllocationWhatIf, run: &mut Run) -> Vec<Self> {
         let servers = store.index::<Servers>();
         let subjects = subjects::all(store, &servers);
         if subjects.is_empty() {
@@ -83,7 +83,7 @@ impl Feature for Allocation {
     }
 }
 
-impl Expectation<WhatIf, Allocation> for GetsServer {
+impl Expectation<AllocationWhatIf, Allocation> for GetsServer {
     fn observe<'e>(&self, section: &'e [Allocation]) -> Vec<(&'e Allocation, Observation)> {
         observe_each(section, |Allocation { namespace, request, forwarded_to, tally, picks, .. }| {
             // Routing answers for a multi-cluster request, since the pasted servers are those of one cluster only.
@@ -142,18 +142,18 @@ fn outdated_servers(store: &Store, servers: &Servers) -> FxHashSet<usize> {
 }
 
 fn allocate(
-    subject: &Subject,
+    subject: &RequestSubject,
     servers: &Servers,
     outdated: &FxHashSet<usize>,
-    what_if: &WhatIf,
+    what_if: &AllocationWhatIf,
     findings: &mut Findings,
 ) -> Allocation {
-    let Subject { request, sent_in } = subject;
+    let RequestSubject { request, sent_in } = subject;
     let sends = what_if.sends();
     let batch_size = what_if.batch_size();
     let mut allocator = Allocator::new(request, servers, batch_size, what_if.seed);
     let candidates = servers.names(&allocator.candidates());
-    let first = Explanation::of_next_send(&mut allocator, VERDICTS);
+    let first = PickExplanation::of_next_send(&mut allocator, VERDICTS);
     let first_pick = first.summary(if sends > 1 { "The first request" } else { "The request" });
     let verdicts = first.order.iter().map(|&server| first.verdict(server)).collect();
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::report::{Allocation, Burst, Verdict};
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, Value, stores_verdict,
+    Answer, Cell, FactValue, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, stores_verdict,
 };
 use crate::base::{Ordered, words};
 
@@ -53,16 +53,16 @@ pub fn outline(allocation: &Allocation, outline: &mut Outline) {
 
 pub fn facts(allocation: &Allocation, facts: &mut Facts) {
     let first = match &allocation.candidates[..] {
-        [] => Value::Text("UnAllocated".to_owned()),
-        candidates => Value::Set(candidates.iter().cloned().ordered().collect()),
+        [] => FactValue::Text("UnAllocated".to_owned()),
+        candidates => FactValue::Set(candidates.iter().cloned().ordered().collect()),
     };
     facts.rate("first pick", first, Harm::Loss, allocation.candidates.is_empty().into());
     if allocation.picks.len() > 1 {
         let [served, sends] = [allocation.tally.served, allocation.picks.len()].map(words::number);
         let unserved = allocation.picks.len() - allocation.tally.served;
-        facts.rate("requests served", Value::Text(format!("{served} of {sends}")), Harm::Loss, unserved as f64);
+        facts.rate("requests served", FactValue::Text(format!("{served} of {sends}")), Harm::Loss, unserved as f64);
         if !allocation.random {
-            facts.add("servers picked", Value::Set(allocation.after.keys().map(str::to_owned).collect()));
+            facts.add("servers picked", FactValue::Set(allocation.after.keys().map(str::to_owned).collect()));
         }
     }
 }

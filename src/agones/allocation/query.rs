@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::allocator::Allocator;
-use super::explain::Explanation;
+use super::explain::PickExplanation;
 use super::present;
 use super::request::Request;
 use super::subjects;
-use super::what_if::WhatIf;
-use crate::agones::grid::{self, Grid, Role, Tile};
-use crate::agones::server::State;
+use super::what_if::AllocationWhatIf;
+use crate::agones::grid::{self, Grid, ServerRole, Tile};
+use crate::agones::server::GameServerState;
 use crate::agones::servers::Servers;
 use crate::answer::{Table, Window};
 use crate::base::{apply, exchanged, words};
@@ -35,19 +35,19 @@ pub struct Send {
 }
 
 impl SendQuery {
-    pub(crate) fn answer(&self, store: &Store, what_if: &WhatIf) -> Option<Send> {
+    pub(crate) fn answer(&self, store: &Store, what_if: &AllocationWhatIf) -> Option<Send> {
         let servers = store.index();
         Some(self.send(&subjects::all(store, &servers).get(self.index)?.request, &servers, what_if))
     }
 
-    fn send(&self, request: &Request, servers: &Servers, what_if: &WhatIf) -> Send {
+    fn send(&self, request: &Request, servers: &Servers, what_if: &AllocationWhatIf) -> Send {
         let send = self.send.clamp(1, what_if.sends());
         let batch_size = what_if.batch_size();
         let mut allocator = Allocator::new(request, servers, batch_size, what_if.seed);
         for _ in 1..send {
             allocator.send();
         }
-        let explanation = Explanation::of_next_send(&mut allocator, servers.len());
+        let explanation = PickExplanation::of_next_send(&mut allocator, servers.len());
         let searched = |&server: &usize| format!("{} {}", servers[server].name(), servers[server].node);
         let (shown, total) = self.window.cut(explanation.order.clone(), searched);
         let verdicts: Vec<_> = shown.into_iter().map(|server| explanation.verdict(server)).collect();
@@ -73,10 +73,10 @@ fn picture(allocator: &Allocator, title: String) -> Grid {
     let times_picked = allocator.outcomes.iter().filter_map(|outcome| outcome.server()).counts();
     let latest = allocator.outcomes.last().and_then(|outcome| outcome.server());
     let role = |server: usize| match snapshot.request.excludes(&servers[server]) {
-        Some(_) => Role::Other,
-        None if latest == Some(server) => Role::Picked,
-        None if snapshot.state(server).state == State::Ready.as_str() => Role::Ready,
-        None => Role::Allocated,
+        Some(_) => ServerRole::Other,
+        None if latest == Some(server) => ServerRole::Picked,
+        None if snapshot.state(server).state == GameServerState::Ready.as_str() => ServerRole::Ready,
+        None => ServerRole::Allocated,
     };
     let tile = |server: usize| Tile {
         name: servers[server].name().to_owned(),

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::action::{self, Action};
-use crate::agones::priority::{KEY, ORDER, ORDERS, Priority, Strategy, TYPE, TYPES};
+use super::action::{self, CounterOrListAction};
+use crate::agones::priority::{KEY, ORDER, ORDERS, Priority, SchedulingStrategy, TYPE, TYPES};
 use crate::agones::routing::RoutedRequest;
 use crate::agones::selector::{self, Clause, Selector, WrittenIn};
 use crate::agones::server::{CounterOrList, GameServer, ServerState};
@@ -32,7 +32,7 @@ const SPEC: Shape = Shape::Object(
         optional("preferred", &Shape::List(&selector::SHAPE))
             .about("The older form of `selectors`, tried in order before `required`."),
         optional("required", &selector::SHAPE).about("The older form of the last selector."),
-        optional("scheduling", &Shape::Defaulted(&Strategy::NAMES))
+        optional("scheduling", &Shape::Defaulted(&SchedulingStrategy::NAMES))
             .about("`Packed`, the default, picks from the busiest node, and `Distributed` from any."),
         optional("priorities", &Shape::List(&PRIORITY))
             .about("Counters and lists that decide between the matching servers."),
@@ -56,11 +56,11 @@ pub const REQUEST: Shape = Shape::Partial(
 pub struct Request {
     pub id: Arc<Identity>,
     pub selectors: Vec<Selector>,
-    pub scheduling: Located<Strategy>,
+    pub scheduling: Located<SchedulingStrategy>,
     pub priorities: Vec<Priority>,
     pub labels: Labels,
     pub annotations: Labels,
-    pub actions: Vec<Action>,
+    pub actions: Vec<CounterOrListAction>,
 }
 
 impl Request {
@@ -74,13 +74,15 @@ impl Request {
         let mut actions = Vec::new();
         for which in CounterOrList::BOTH {
             actions.extend(
-                spec.get(which.field()).keyed().map(|(key, action)| Action::read(which, key, &action, findings)),
+                spec.get(which.field())
+                    .keyed()
+                    .map(|(key, action)| CounterOrListAction::read(which, key, &action, findings)),
             );
         }
         Self {
             id: root.owner.clone(),
             selectors: read_selectors(&spec, findings),
-            scheduling: Strategy::read(&scheduling, Strategy::Packed),
+            scheduling: SchedulingStrategy::read(&scheduling, SchedulingStrategy::Packed),
             priorities: spec.get("priorities").list(Priority::read),
             labels: patch.get("labels").string_map(),
             annotations: patch.get("annotations").string_map(),
@@ -146,7 +148,7 @@ impl Request {
     }
 
     pub fn is_packed(&self) -> bool {
-        self.scheduling.value == Strategy::Packed
+        self.scheduling.value == SchedulingStrategy::Packed
     }
 
     pub fn is_random(&self) -> bool {
@@ -172,7 +174,10 @@ impl Request {
     /// The work that one server or one send takes.
     pub fn cost(&self) -> usize {
         let selecting: usize = self.selectors.iter().map(|selector| selector.cost() + self.priorities.len()).sum();
-        selecting + self.labels.len() + self.annotations.len() + self.actions.iter().map(Action::cost).sum::<usize>()
+        selecting
+            + self.labels.len()
+            + self.annotations.len()
+            + self.actions.iter().map(CounterOrListAction::cost).sum::<usize>()
     }
 }
 

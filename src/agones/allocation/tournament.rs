@@ -8,7 +8,7 @@ struct Bracket {
 }
 
 /// Whether one seat's candidate goes before another's.
-pub type Before<'f> = &'f dyn Fn(usize, usize) -> bool;
+pub type GoesBefore<'f> = &'f dyn Fn(usize, usize) -> bool;
 
 /// A complete binary tree over numbered seats, each empty or holding a candidate.
 pub struct Tournament {
@@ -16,7 +16,7 @@ pub struct Tournament {
 }
 
 impl Tournament {
-    pub fn new(seats: usize, is_candidate: &dyn Fn(usize) -> bool, before: Before) -> Self {
+    pub fn new(seats: usize, is_candidate: &dyn Fn(usize) -> bool, before: GoesBefore) -> Self {
         let width = seats.next_power_of_two();
         let mut tournament = Self { brackets: vec![Bracket::default(); 2 * width] };
         for seat in 0..seats {
@@ -32,7 +32,7 @@ impl Tournament {
         self.brackets.len() / 2 + seat
     }
 
-    fn play(&mut self, node: usize, before: Before) {
+    fn play(&mut self, node: usize, before: GoesBefore) {
         let left = self.brackets[2 * node];
         let right = self.brackets[2 * node + 1];
         let left_wins = right.count == 0 || (left.count > 0 && !before(right.best as usize, left.best as usize));
@@ -47,7 +47,7 @@ impl Tournament {
     }
 
     /// Plays again every round that this seat has a part in.
-    pub fn replay(&mut self, seat: usize, before: Before) {
+    pub fn replay(&mut self, seat: usize, before: GoesBefore) {
         let mut node = self.leaf(seat);
         while node > 1 {
             node /= 2;

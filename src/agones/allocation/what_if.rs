@@ -11,13 +11,13 @@ const BATCH_SIZE: Prop = optional("batchSize", &Shape::Amount { least: 1, limit:
     .about("How many of those wait together.");
 
 #[derive(Debug, Default)]
-pub struct WhatIf {
+pub struct AllocationWhatIf {
     pub seed: Seed,
     pub requests: Option<Located<usize>>,
     pub batch_size: Option<Located<usize>>,
 }
 
-impl WhatIf {
+impl AllocationWhatIf {
     pub const FIELDS: &[Prop] = &[Seed::FIELD, REQUESTS, BATCH_SIZE];
 
     pub fn read(spec: &Field) -> Self {

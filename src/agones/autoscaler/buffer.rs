@@ -1,6 +1,6 @@
 //! The Buffer policy.
 
-use super::decision::{Bound, Failure, Scaling, Sum};
+use super::decision::{Bound, BufferSum, PolicyFailure, Scaling};
 use super::policy::{BufferSize, Sizing};
 
 /// The least total of which `used` leaves `percent` free.
@@ -9,14 +9,14 @@ pub fn total_with_free(percent: i64, used: i64) -> i64 {
     total.try_into().unwrap_or(i64::MAX)
 }
 
-pub fn scale(sizing: &Sizing, allocated: i64) -> Result<Scaling, Failure> {
+pub fn scale(sizing: &Sizing, allocated: i64) -> Result<Scaling, PolicyFailure> {
     let (wanted, sum) = match sizing.buffer.value {
-        BufferSize::Number(size) => (allocated + size, Sum::Number { allocated, size }),
+        BufferSize::Number(size) => (allocated + size, BufferSum::Number { allocated, size }),
         BufferSize::Percent(percent) => {
             let wanted = total_with_free(percent, allocated);
-            (wanted, Sum::Percent { allocated, percent, wanted })
+            (wanted, BufferSum::Percent { allocated, percent, wanted })
         }
-        BufferSize::Unreadable => return Err(Failure::Unusable),
+        BufferSize::Unreadable => return Err(PolicyFailure::Unusable),
     };
     let raised = wanted.max(sizing.min.value);
     let replicas = raised.min(sizing.max.value);

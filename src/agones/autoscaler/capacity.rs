@@ -1,7 +1,7 @@
 //! The Counter and List policies, which keep a buffer of free capacity.
 
 use super::buffer::total_with_free;
-use super::decision::{Bound, Failure, Scaling, Sum};
+use super::decision::{Bound, BufferSum, PolicyFailure, Scaling};
 use super::policy::{BufferSize, Sizing};
 use super::status::{Deletable, FleetStatus};
 use crate::agones::server::CounterOrList;
@@ -13,7 +13,7 @@ struct Projection {
     free: i128,
 }
 
-struct Goal {
+struct CapacityGoal {
     buffer: i128,
     min: i128,
     max: i128,
@@ -26,27 +26,32 @@ struct Slack {
     capacity: i128,
 }
 
-pub fn scale(which: CounterOrList, key: &str, sizing: &Sizing, status: &impl FleetStatus) -> Result<Scaling, Failure> {
-    let each = status.template(which, key).ok_or(Failure::KeyNotInTemplate)?;
-    let usage = status.usage(which, key).ok_or(Failure::KeyNotInStatus)?;
+pub fn scale(
+    which: CounterOrList,
+    key: &str,
+    sizing: &Sizing,
+    status: &impl FleetStatus,
+) -> Result<Scaling, PolicyFailure> {
+    let each = status.template(which, key).ok_or(PolicyFailure::KeyNotInTemplate)?;
+    let usage = status.usage(which, key).ok_or(PolicyFailure::KeyNotInStatus)?;
     let used = usage.allocated_count;
     let buffer = match sizing.buffer.value {
         BufferSize::Number(size) => size,
         BufferSize::Percent(_) if used == 0 && each.capacity.0 >= sizing.min.value => {
-            let sum = Sum::PercentOfNothing { allocated: status.allocated() };
+            let sum = BufferSum::PercentOfNothing { allocated: status.allocated() };
             return Ok(Scaling { replicas: 1, bound: Some(Bound::Minimum), sum });
         }
         BufferSize::Percent(percent) => total_with_free(percent, used) - used,
-        BufferSize::Unreadable => return Err(Failure::Unusable),
+        BufferSize::Unreadable => return Err(PolicyFailure::Unusable),
     };
     let live = status.live();
     let free = usage.capacity - usage.count;
-    let goal = Goal { buffer: buffer.into(), min: sizing.min.value.into(), max: sizing.max.value.into() };
+    let goal = CapacityGoal { buffer: buffer.into(), min: sizing.min.value.into(), max: sizing.max.value.into() };
     let mut fleet = Projection { replicas: live.into(), capacity: usage.capacity.into(), free: free.into() };
     let capacity = i128::from(each.capacity.0);
 
     let bound = if fleet.capacity < goal.min {
-        fleet.replicas += steps(goal.min - fleet.capacity, capacity).ok_or(Failure::NoRoom)?;
+        fleet.replicas += steps(goal.min - fleet.capacity, capacity).ok_or(PolicyFailure::NoRoom)?;
         Some(Bound::Minimum)
     } else if fleet.capacity > goal.max && fleet.free <= goal.buffer {
         fleet.shrink_to_maximum(&goal, &status.deletable(which, key));
@@ -54,7 +59,7 @@ pub fn scale(which: CounterOrList, key: &str, sizing: &Sizing, status: &impl Fle
     } else if fleet.free == goal.buffer {
         None
     } else if fleet.free < goal.buffer {
-        let wanted = steps(goal.buffer - fleet.free, each.free().into()).ok_or(Failure::NoRoom)?;
+        let wanted = steps(goal.buffer - fleet.free, each.free().into()).ok_or(PolicyFailure::NoRoom)?;
         let allowed = (goal.max - fleet.capacity) / capacity;
         fleet.replicas += wanted.min(allowed);
         (wanted > allowed).then_some(Bound::Maximum)
@@ -64,7 +69,7 @@ pub fn scale(which: CounterOrList, key: &str, sizing: &Sizing, status: &impl Fle
         fleet.shrink_to_buffer(&goal, &status.deletable(which, key))
     };
     let replicas = fleet.replicas.clamp(0, i32::MAX.into()) as i64;
-    Ok(Scaling { replicas, bound, sum: Sum::Capacity { live, capacity: usage.capacity, free, buffer } })
+    Ok(Scaling { replicas, bound, sum: BufferSum::Capacity { live, capacity: usage.capacity, free, buffer } })
 }
 
 /// How many steps cover a distance, if they lead anywhere.
@@ -93,12 +98,12 @@ impl Projection {
         false
     }
 
-    fn shrink_to_maximum(&mut self, goal: &Goal, deletable: &[Deletable]) {
+    fn shrink_to_maximum(&mut self, goal: &CapacityGoal, deletable: &[Deletable]) {
         self.remove_until(deletable, |fleet| Slack { free: None, capacity: fleet.capacity - goal.max });
         self.replicas = self.replicas.max(1);
     }
 
-    fn shrink_to_buffer(&mut self, goal: &Goal, deletable: &[Deletable]) -> Option<Bound> {
+    fn shrink_to_buffer(&mut self, goal: &CapacityGoal, deletable: &[Deletable]) -> Option<Bound> {
         let slack = |fleet: &Self| Slack { free: Some(fleet.free - goal.buffer), capacity: fleet.capacity - goal.min };
         if !self.remove_until(deletable, slack) {
             self.replicas = self.replicas.max(1);

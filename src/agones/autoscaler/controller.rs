@@ -2,19 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use super::decision::{Answer, Decision, Failure};
-use super::policy::{Autoscaler, Rule};
+use super::decision::{Decision, PolicyAnswer, PolicyFailure};
+use super::policy::{Autoscaler, ScalingRule};
 use super::status::FleetStatus;
 use super::{buffer, capacity};
 
 #[derive(Clone)]
-pub struct Controller {
+pub struct AutoscalerController {
     pub autoscaler: Autoscaler,
     /// For each entry, when it is active. A timeline asks thousands of times, and a cron is slow to answer.
     windows: Vec<Vec<RangeInclusive<i64>>>,
 }
 
-impl Controller {
+impl AutoscalerController {
     /// `seconds` count from 1970.
     pub fn new(autoscaler: &Autoscaler, seconds: &RangeInclusive<i64>) -> Self {
         let windows = autoscaler.entries.iter().map(|entry| match &entry.schedule {
@@ -27,10 +27,10 @@ impl Controller {
     /// The first entry that does not fail decides.
     pub fn decide(&self, now: i64, status: &impl FleetStatus) -> Decision {
         // An empty Chain panics.
-        let mut decision = Decision { entry: None, answer: Answer::Fails(Failure::Panics) };
+        let mut decision = Decision { entry: None, answer: PolicyAnswer::Fails(PolicyFailure::Panics) };
         for entry in 0..self.windows.len() {
             decision = Decision { entry: Some(entry), answer: self.ask(entry, now, status) };
-            if decision.panics() || !matches!(decision.answer, Answer::Fails(_)) {
+            if decision.panics() || !matches!(decision.answer, PolicyAnswer::Fails(_)) {
                 break;
             }
         }
@@ -49,18 +49,18 @@ impl Controller {
         windows.get(ended).is_some_and(|window| window.contains(&now))
     }
 
-    pub fn ask(&self, entry: usize, now: i64, status: &impl FleetStatus) -> Answer {
+    pub fn ask(&self, entry: usize, now: i64, status: &impl FleetStatus) -> PolicyAnswer {
         if !self.is_active(entry, now) {
-            return Answer::Fails(Failure::Inactive);
+            return PolicyAnswer::Fails(PolicyFailure::Inactive);
         }
         let entry = &self.autoscaler.entries[entry];
         let scaling = match &entry.rule {
-            Rule::Buffer(sizing) => buffer::scale(sizing, status.allocated()),
-            Rule::Capacity { which, key, sizing } => capacity::scale(*which, &key.value, sizing, status),
-            Rule::External => return Answer::Unknown,
-            Rule::Missing if matches!(&*entry.kind.value, "Webhook" | "Wasm") => Err(Failure::Unusable),
-            Rule::Missing => Err(Failure::Panics),
+            ScalingRule::Buffer(sizing) => buffer::scale(sizing, status.allocated()),
+            ScalingRule::Capacity { which, key, sizing } => capacity::scale(*which, &key.value, sizing, status),
+            ScalingRule::External => return PolicyAnswer::Unknown,
+            ScalingRule::Missing if matches!(&*entry.kind.value, "Webhook" | "Wasm") => Err(PolicyFailure::Unusable),
+            ScalingRule::Missing => Err(PolicyFailure::Panics),
         };
-        scaling.map_or_else(Answer::Fails, Answer::Scales)
+        scaling.map_or_else(PolicyAnswer::Fails, PolicyAnswer::Scales)
     }
 }

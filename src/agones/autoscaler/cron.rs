@@ -9,21 +9,21 @@ const WEEKDAYS: &str = "sun mon tue wed thu fri sat";
 
 #[derive(Clone, Debug)]
 pub struct Cron {
-    minutes: Values,
-    hours: Values,
-    days: Values,
-    months: Values,
-    weekdays: Values,
+    minutes: CronField,
+    hours: CronField,
+    days: CronField,
+    months: CronField,
+    weekdays: CronField,
 }
 
 /// One field.
 #[derive(Clone, Copy, Debug, Default)]
-struct Values {
+struct CronField {
     bits: u64,
     has_star: bool,
 }
 
-impl Values {
+impl CronField {
     fn parse(text: &str, what: &str, [least, most]: [u8; 2], names: &str) -> Result<Self, String> {
         let value = |word: &str| {
             let named = names.split_whitespace().zip(least..).find(|(name, _)| name.eq_ignore_ascii_case(word));
@@ -74,11 +74,11 @@ impl Cron {
             return Err("have five fields: minute, hour, day, month and weekday".to_owned());
         };
         Ok(Self {
-            minutes: Values::parse(minutes, "minute", [0, 59], "")?,
-            hours: Values::parse(hours, "hour", [0, 23], "")?,
-            days: Values::parse(days, "day", [1, 31], "")?,
-            months: Values::parse(months, "month", [1, 12], MONTHS)?,
-            weekdays: Values::parse(weekdays, "weekday", [0, 6], WEEKDAYS)?,
+            minutes: CronField::parse(minutes, "minute", [0, 59], "")?,
+            hours: CronField::parse(hours, "hour", [0, 23], "")?,
+            days: CronField::parse(days, "day", [1, 31], "")?,
+            months: CronField::parse(months, "month", [1, 12], MONTHS)?,
+            weekdays: CronField::parse(weekdays, "weekday", [0, 6], WEEKDAYS)?,
         })
     }
 

@@ -14,9 +14,9 @@ mod status;
 pub mod traps;
 
 pub use admission::check;
-pub use controller::Controller;
-pub use decision::{Answer, Bound, Decision};
-pub use overrides::{AUTOSCALERS, CHAIN, Override};
-pub use policy::{Autoscaler, BufferSize, Entry, Rule, Sizing};
+pub use controller::AutoscalerController;
+pub use decision::{Bound, Decision, PolicyAnswer};
+pub use overrides::{AUTOSCALERS, AutoscalerOverride, CHAIN};
+pub use policy::{Autoscaler, BufferSize, PolicyEntry, ScalingRule, Sizing};
 pub use schema::AUTOSCALER;
-pub use status::{Deletable, FleetStatus, Usage};
+pub use status::{CapacityUsage, Deletable, FleetStatus};

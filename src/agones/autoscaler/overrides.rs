@@ -21,20 +21,20 @@ pub const AUTOSCALERS: Prop = optional("autoscalers", &Shape::Map(&SETTINGS))
     .about("Its own settings in a timeline, by the FleetAutoscaler's name or `namespace/name`.");
 
 #[derive(Debug)]
-pub struct Override {
+pub struct AutoscalerOverride {
     /// For every entry.
-    whole: Values,
-    entries: Map<Values>,
+    whole: OverriddenValues,
+    entries: Map<OverriddenValues>,
 }
 
 #[derive(Debug)]
-struct Values {
+struct OverriddenValues {
     buffer: Option<Located<BufferSize>>,
     bounds: Map<Located<i64>>,
     site: Site,
 }
 
-impl Values {
+impl OverriddenValues {
     fn read(field: &Field) -> Self {
         let bound = |prop: &Prop| Some((prop.key, field.get(prop.key).located(Field::int)?));
         Self {
@@ -54,10 +54,10 @@ impl Values {
     }
 }
 
-impl Override {
+impl AutoscalerOverride {
     pub fn read(field: &Field) -> Self {
-        let entries = field.get(CHAIN.key).entries().map(|(id, entry)| (id, Values::read(&entry))).collect();
-        Self { whole: Values::read(field), entries }
+        let entries = field.get(CHAIN.key).entries().map(|(id, entry)| (id, OverriddenValues::read(&entry))).collect();
+        Self { whole: OverriddenValues::read(field), entries }
     }
 
     pub fn site(&self) -> &Site {

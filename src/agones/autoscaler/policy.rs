@@ -19,7 +19,7 @@ pub struct Autoscaler {
     pub id: Arc<Identity>,
     pub fleet_name: Located<String>,
     /// A Chain's, or else the one policy.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<PolicyEntry>,
     pub is_chain: bool,
     /// Seconds between syncs.
     pub interval: u32,
@@ -28,18 +28,18 @@ pub struct Autoscaler {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct PolicyEntry {
     pub id: String,
     pub schedule: Option<Schedule>,
     /// For a Schedule, its inner policy.
-    pub rule: Rule,
+    pub rule: ScalingRule,
     /// The rule's `type`.
     pub kind: Located<String>,
     pub site: Site,
 }
 
 #[derive(Clone, Debug)]
-pub enum Rule {
+pub enum ScalingRule {
     Buffer(Sizing),
     /// A Counter or a List policy.
     Capacity {
@@ -86,7 +86,7 @@ impl Autoscaler {
         Self {
             id: root.owner.clone(),
             fleet_name: fleet_name.locate(fleet_name.string()),
-            entries: entries_of(&policy).iter().map(|entry| Entry::read(entry, findings)).collect(),
+            entries: entries_of(&policy).iter().map(|entry| PolicyEntry::read(entry, findings)).collect(),
             is_chain: policy.get("type").str() == "Chain",
             interval: seconds.filter(|&seconds| seconds > 0).unwrap_or(DEFAULT_INTERVAL),
             site: policy.get("type").site(),
@@ -100,13 +100,13 @@ impl Autoscaler {
     }
 
     /// Agones' `lastAppliedPolicy`.
-    pub fn applied(&self, entry: &Entry) -> String {
+    pub fn applied(&self, entry: &PolicyEntry) -> String {
         let kind = if entry.schedule.is_some() { "Schedule" } else { &entry.kind.value };
         if self.is_chain { format!("Chain:{}:{kind}", entry.id) } else { kind.to_owned() }
     }
 }
 
-impl Entry {
+impl PolicyEntry {
     fn read(field: &Field, findings: &mut Findings) -> Self {
         let is_schedule = field.get("type").str() == "Schedule";
         let policy = if is_schedule { field.get("schedule").get("policy") } else { field.clone() };
@@ -114,14 +114,14 @@ impl Entry {
         Self {
             id: field.get("id").string(),
             schedule: is_schedule.then(|| Schedule::read(&field.get("schedule"), findings)),
-            rule: Rule::read(&policy),
+            rule: ScalingRule::read(&policy),
             kind: kind.locate(kind.string()),
             site: field.site(),
         }
     }
 }
 
-impl Rule {
+impl ScalingRule {
     pub fn read(policy: &Field) -> Self {
         let block = block_of(policy);
         let sizing = |min, max| {
@@ -225,9 +225,9 @@ impl fmt::Display for BufferSize {
 }
 
 /// "a buffer of 5, within 0 to 100 replicas".
-impl fmt::Display for Entry {
+impl fmt::Display for PolicyEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let unit = if let Rule::Capacity { key, .. } = &self.rule { &key.value } else { "replicas" };
+        let unit = if let ScalingRule::Capacity { key, .. } = &self.rule { &key.value } else { "replicas" };
         match self.rule.sizing() {
             Some(Sizing { buffer, min, max }) => {
                 let [min, max] = [min, max].map(|bound| words::integer(bound.value));

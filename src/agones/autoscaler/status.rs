@@ -10,7 +10,7 @@ pub trait FleetStatus {
     /// What a new server has under this key.
     fn template(&self, which: CounterOrList, key: &str) -> Option<Counter>;
 
-    fn usage(&self, which: CounterOrList, key: &str) -> Option<Usage>;
+    fn usage(&self, which: CounterOrList, key: &str) -> Option<CapacityUsage>;
 
     /// In the order in which a scale-down would take them.
     fn deletable(&self, which: CounterOrList, key: &str) -> Vec<Deletable>;
@@ -18,7 +18,7 @@ pub trait FleetStatus {
 
 /// One counter or list, over all live servers.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
+pub struct CapacityUsage {
     pub count: i64,
     pub capacity: i64,
     pub allocated_count: i64,

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use super::buffer::total_with_free;
-use super::decision::{Answer, Decision, Failure};
-use super::policy::{Autoscaler, BufferSize, Entry, Rule};
+use super::decision::{Decision, PolicyAnswer, PolicyFailure};
+use super::policy::{Autoscaler, BufferSize, PolicyEntry, ScalingRule};
 use super::schedule::Schedule;
 use crate::agones::server::ServerState;
 use crate::base::words;
@@ -19,7 +19,8 @@ pub fn check_policy(autoscaler: &Autoscaler, now: Timestamp, findings: &mut Find
         let message = "Nothing applies outside the schedule, so afterwards the Fleet keeps the event's size.";
         findings.add(Code::NoFallback, &autoscaler.site, message);
     }
-    let always_answers = |entry: &&Entry| entry.schedule.is_none() && matches!(entry.rule, Rule::Buffer(_));
+    let always_answers =
+        |entry: &&PolicyEntry| entry.schedule.is_none() && matches!(entry.rule, ScalingRule::Buffer(_));
     let mut rest = entries.iter();
     if let Some(first) = rest.find(always_answers) {
         for entry in rest {
@@ -35,8 +36,8 @@ pub fn check_policy(autoscaler: &Autoscaler, now: Timestamp, findings: &mut Find
     }
 }
 
-fn check_percentage(entry: &Entry, findings: &mut Findings) {
-    if let Rule::Buffer(sizing) = &entry.rule
+fn check_percentage(entry: &PolicyEntry, findings: &mut Findings) {
+    if let ScalingRule::Buffer(sizing) = &entry.rule
         && let BufferSize::Percent(percent @ 1..) = sizing.buffer.value
     {
         let message = format!(
@@ -73,7 +74,7 @@ fn check_schedule(schedule: &Schedule, now: Timestamp, findings: &mut Findings) 
 /// `template` is what its Fleet's servers start with.
 pub fn check_keys(autoscaler: &Autoscaler, template: &ServerState, findings: &mut Findings) {
     for entry in &autoscaler.entries {
-        let Rule::Capacity { which, key, .. } = &entry.rule else { continue };
+        let ScalingRule::Capacity { which, key, .. } = &entry.rule else { continue };
         let name = words::code(&key.value);
         let message = match template.level(*which, &key.value) {
             Some(level) if level.free() > 0 => continue,
@@ -96,21 +97,21 @@ pub fn of_decision(autoscaler: &Autoscaler, decision: &Decision) -> Option<Diagn
     let entry = decision.entry(autoscaler)?;
     let kind = &entry.kind;
     let (code, site, message) = match decision.answer {
-        Answer::Unknown => {
+        PolicyAnswer::Unknown => {
             let gate =
                 if kind.value == "Wasm" { " Agones refuses it unless the WasmAutoscaler gate is on." } else { "" };
             let message =
                 format!("What this {} policy answers cannot be known, so the Fleet keeps its size.{gate}", kind.value);
             (Code::ExternalPolicy, &kind.site, message)
         }
-        Answer::Fails(Failure::Panics) => {
+        PolicyAnswer::Fails(PolicyFailure::Panics) => {
             let message = format!(
                 "This {} policy has no block. While its Schedule is active, the controller panics.",
                 kind.value
             );
             (Code::AutoscalerPanics, &kind.site, message)
         }
-        Answer::Scales(scaling) if scaling.ignores_allocated() => {
+        PolicyAnswer::Scales(scaling) if scaling.ignores_allocated() => {
             let message = "The Allocated servers all count 0, so this asks for 1 replica, however many they are.";
             (Code::PercentOfNothing, &entry.rule.sizing()?.buffer.site, message.to_owned())
         }

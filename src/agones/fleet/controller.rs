@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::update_strategy::{RollingUpdate, UpdateStrategy};
+use super::update_strategy::{FleetRollingUpdate, UpdateStrategy};
 use crate::base::words::{amount, integer};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -121,7 +121,7 @@ pub fn sync(strategy: &UpdateStrategy, replicas: i64, active: &mut Resize, old: 
     }
 }
 
-fn scale_up(rolling: &RollingUpdate, replicas: i64, active: &SetStatus, old: &[Resize]) -> (i64, Reason) {
+fn scale_up(rolling: &FleetRollingUpdate, replicas: i64, active: &SetStatus, old: &[Resize]) -> (i64, Reason) {
     let held = total(old, |set| set.allocated);
     let room = replicas - held;
     let surge = rolling.surge(replicas);
@@ -143,7 +143,12 @@ fn scale_up(rolling: &RollingUpdate, replicas: i64, active: &SetStatus, old: &[R
 struct Conflict;
 
 /// Agones takes the old sets in no fixed order.
-fn scale_down(rolling: &RollingUpdate, replicas: i64, active: &SetStatus, old: &mut [Resize]) -> Result<(), Conflict> {
+fn scale_down(
+    rolling: &FleetRollingUpdate,
+    replicas: i64,
+    active: &SetStatus,
+    old: &mut [Resize],
+) -> Result<(), Conflict> {
     let ready = active.ready + total(old, |set| set.ready);
     let cut = rolling.step(replicas, ready).max(ready - replicas);
     let waiting = active.spec - active.ready - active.allocated - active.reserved - active.shutdown;

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::controller::{self, Resize, SetStatus};
-use super::group::Group;
+use super::group::FleetOrSet;
 use super::scale::Scale;
-use super::sets::Set;
-use super::status::Status;
-use crate::agones::autoscaler::{Answer, Autoscaler, Controller, Decision, Entry};
-use crate::agones::server::State;
+use super::sets::GameServerSet;
+use super::status::CountedFleet;
+use crate::agones::autoscaler::{Autoscaler, AutoscalerController, Decision, PolicyAnswer, PolicyEntry};
+use crate::agones::server::GameServerState;
 use crate::agones::servers::Servers;
 use crate::answer::{Direction, Doubt};
 use crate::base::Ordered;
@@ -16,7 +16,7 @@ use crate::diagnostic::Code;
 use crate::store::Store;
 
 pub struct Family<'a> {
-    pub fleet: &'a Group,
+    pub fleet: &'a FleetOrSet,
     pub scaler: Option<Scaler<'a>>,
     /// The what-if, or else the autoscaler's answer, or else `spec.replicas`.
     pub replicas: usize,
@@ -34,17 +34,17 @@ pub struct Scaler<'a> {
     pub autoscaler: &'a Autoscaler,
     pub decision: Decision,
     /// Those of the entries that are asked.
-    pub answers: Vec<Answer>,
+    pub answers: Vec<PolicyAnswer>,
     /// Later ones for the same Fleet.
     pub rivals: Vec<&'a Autoscaler>,
     is_time_known: bool,
 }
 
 impl<'a> Scaler<'a> {
-    fn ask(autoscalers: &[&'a Autoscaler], status: &Status, scale: &Scale, store: &Store) -> Option<Self> {
+    fn ask(autoscalers: &[&'a Autoscaler], status: &CountedFleet, scale: &Scale, store: &Store) -> Option<Self> {
         let (&autoscaler, rivals) = autoscalers.split_first()?;
         let now = scale.now(store).as_second();
-        let controller = Controller::new(autoscaler, &(now..=now));
+        let controller = AutoscalerController::new(autoscaler, &(now..=now));
         let decision = controller.decide(now, status);
         let passed = (0..decision.entry.unwrap_or(0)).map(|entry| controller.ask(entry, now, status));
         Some(Self {
@@ -59,8 +59,8 @@ impl<'a> Scaler<'a> {
     /// What could make the Fleet another size than is simulated, where `decision` is among the autoscaler's.
     pub fn doubts(&self, decision: &Decision) -> Vec<Doubt> {
         let doubt = |code, site, text: String| Doubt::new(code, Direction::Either, site, text);
-        let external = decision.entry(self.autoscaler).filter(|_| matches!(decision.answer, Answer::Unknown));
-        let external = external.map(|Entry { kind, .. }| {
+        let external = decision.entry(self.autoscaler).filter(|_| matches!(decision.answer, PolicyAnswer::Unknown));
+        let external = external.map(|PolicyEntry { kind, .. }| {
             doubt(Code::ExternalPolicy, &kind.site, format!("a {} policy decides its size", kind.value))
         });
         let rival = self.rivals.first().map(|rival| {
@@ -76,16 +76,16 @@ impl<'a> Scaler<'a> {
 impl<'a> Family<'a> {
     /// `own` are the places of its sets among `sets`.
     pub(super) fn sync(
-        fleet: &'a Group,
+        fleet: &'a FleetOrSet,
         own: &[usize],
         autoscalers: &[&'a Autoscaler],
-        sets: &[Set],
+        sets: &[GameServerSet],
         servers: &Servers,
         scale: &Scale,
         store: &Store,
     ) -> Self {
         let is_counted = own.iter().any(|&at| !sets[at].members.is_empty());
-        let status = Status { fleet, sets: own.iter().map(|&at| &sets[at]).collect(), servers, is_counted };
+        let status = CountedFleet { fleet, sets: own.iter().map(|&at| &sets[at]).collect(), servers, is_counted };
         let scaler = Scaler::ask(autoscalers, &status, scale, store);
         let desired = scaler.as_ref().and_then(|scaler| Some(scaler.decision.scaling()?.replicas as usize));
         let replicas = scale.of(&fleet.id).or(desired).unwrap_or(fleet.replicas.value);
@@ -111,7 +111,7 @@ impl<'a> Family<'a> {
     }
 
     /// The newest old set, if this sync starts a rollout.
-    pub fn replaced_set<'s>(&self, sets: &[Set<'s>]) -> Option<&'s Group> {
+    pub fn replaced_set<'s>(&self, sets: &[GameServerSet<'s>]) -> Option<&'s FleetOrSet> {
         if self.active_set.is_some() {
             return None;
         }
@@ -123,13 +123,14 @@ impl<'a> Family<'a> {
     }
 
     /// Gives the sets what they have once it has synced. While a rollout is under way, each keeps its own `replicas`.
-    pub(super) fn pass_on(&self, sets: &mut [Set<'a>], servers: &Servers, scale: &Scale) {
+    pub(super) fn pass_on(&self, sets: &mut [GameServerSet<'a>], servers: &Servers, scale: &Scale) {
         let sole = if let [only] = self.old_sets[..] { Some(only) } else { None };
         let scaled = self.active_set.or(sole);
         let others = || self.old_sets.iter().filter(|&&at| Some(at) != scaled).map(|&at| &sets[at]);
         let is_settled = others().all(|set| set.replicas == 0);
-        let held: usize =
-            others().map(|set| set.count(servers, State::Allocated) + set.count(servers, State::Reserved)).sum();
+        let held: usize = others()
+            .map(|set| set.count(servers, GameServerState::Allocated) + set.count(servers, GameServerState::Reserved))
+            .sum();
         if let Some(at) = self.active_set {
             sets[at].ordered = self.fleet;
         }

@@ -6,12 +6,12 @@ use jiff::Timestamp;
 
 use super::controller::SetStatus;
 use super::marks::AllocationOverflow;
-use super::template::Template;
+use super::template::FleetTemplate;
 use super::update_strategy::UpdateStrategy;
-use crate::agones::autoscaler::Usage;
-use crate::agones::priority::{Priority, Strategy};
+use crate::agones::autoscaler::CapacityUsage;
+use crate::agones::priority::{Priority, SchedulingStrategy};
 use crate::agones::selector::Selector;
-use crate::agones::server::{CounterOrList, ServerState, State};
+use crate::agones::server::{CounterOrList, GameServerState, ServerState};
 use crate::agones::servers::FLEET_LABEL;
 use crate::base::Map;
 use crate::base::source::{Identity, Located, Site};
@@ -19,19 +19,19 @@ use crate::kube::{Labels, meta};
 use crate::manifest::Field;
 
 #[derive(Debug)]
-pub struct Group {
+pub struct FleetOrSet {
     pub id: Arc<Identity>,
     pub created: Option<Timestamp>,
     /// A set's Fleet.
-    pub owner: Option<Owner>,
+    pub owner: Option<OwningFleet>,
     pub replicas: Located<usize>,
     pub has_replicas: bool,
     /// Only a Fleet has one of its own.
     pub strategy: UpdateStrategy,
-    pub scheduling: Located<Strategy>,
+    pub scheduling: Located<SchedulingStrategy>,
     pub priorities: Vec<Priority>,
     pub overflow: Located<Option<AllocationOverflow>>,
-    pub template: Template,
+    pub template: FleetTemplate,
     pub template_site: Site,
     pub reported: Option<Reported>,
     /// What a server made from its template starts with.
@@ -43,8 +43,8 @@ pub struct Group {
 pub struct Reported {
     pub servers: SetStatus,
     pub allocated: Option<Located<i64>>,
-    counters: Map<Usage>,
-    lists: Map<Usage>,
+    counters: Map<CapacityUsage>,
+    lists: Map<CapacityUsage>,
 }
 
 impl Reported {
@@ -56,7 +56,7 @@ impl Reported {
         let usage = |(key, total): (&str, Field)| {
             let [count, capacity, allocated_count] =
                 ["count", "capacity", "allocatedCount"].map(|key| number(&total, key));
-            (key.to_owned(), Usage { count, capacity, allocated_count })
+            (key.to_owned(), CapacityUsage { count, capacity, allocated_count })
         };
         Self {
             servers: SetStatus { spec: 0, live, ready, allocated, reserved, shutdown },
@@ -66,7 +66,7 @@ impl Reported {
         }
     }
 
-    pub fn usage(&self, which: CounterOrList, key: &str) -> Option<Usage> {
+    pub fn usage(&self, which: CounterOrList, key: &str) -> Option<CapacityUsage> {
         match which {
             CounterOrList::Counter => self.counters.get(key).copied(),
             CounterOrList::List => self.lists.get(key).copied(),
@@ -75,19 +75,19 @@ impl Reported {
 }
 
 #[derive(Debug)]
-pub struct Owner {
+pub struct OwningFleet {
     pub name: String,
     pub uid: String,
 }
 
-impl Group {
+impl FleetOrSet {
     pub fn read(root: &Field) -> Self {
         let [metadata, spec] = ["metadata", "spec"].map(|key| root.get(key));
         let [replicas, overflow, template] = ["replicas", "allocationOverflow", "template"].map(|key| spec.get(key));
         let is_fleet = root.owner.kind == "Fleet";
-        let owner = |uid| Owner { name: metadata.get("labels").get(FLEET_LABEL).string(), uid };
+        let owner = |uid| OwningFleet { name: metadata.get("labels").get(FLEET_LABEL).string(), uid };
         // Only a Fleet has a default, and whatever is not Packed acts as Distributed.
-        let strategy = if is_fleet { Strategy::Packed } else { Strategy::Distributed };
+        let strategy = if is_fleet { SchedulingStrategy::Packed } else { SchedulingStrategy::Distributed };
         Self {
             id: root.owner.clone(),
             created: metadata.get("creationTimestamp").time(),
@@ -95,10 +95,10 @@ impl Group {
             replicas: replicas.locate(replicas.count().unwrap_or(0)),
             has_replicas: replicas.is_set(),
             strategy: UpdateStrategy::read(&spec.get("strategy")),
-            scheduling: Strategy::read(&spec.get("scheduling"), strategy),
+            scheduling: SchedulingStrategy::read(&spec.get("scheduling"), strategy),
             priorities: spec.get("priorities").list(Priority::read),
             overflow: overflow.locate(overflow.if_set(AllocationOverflow::read)),
-            template: Template::read(&template),
+            template: FleetTemplate::read(&template),
             template_site: template.site(),
             reported: root.get("status").if_set(Reported::read),
             new_server: ServerState::read(&template.get("metadata"), &template.get("spec")),
@@ -118,12 +118,12 @@ impl Group {
 
     /// Whether a server that it has just made, and that is Ready, fits any of these.
     pub fn makes_server_for(&self, selectors: &[Selector]) -> bool {
-        let state = State::Ready.as_str().to_owned();
+        let state = GameServerState::Ready.as_str().to_owned();
         let server = ServerState { state, labels: self.server_labels(), ..self.new_server.clone() };
         selectors.iter().any(|selector| selector.matches(&server))
     }
 
     pub fn is_packed(&self) -> bool {
-        self.scheduling.value == Strategy::Packed
+        self.scheduling.value == SchedulingStrategy::Packed
     }
 }

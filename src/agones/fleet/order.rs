@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::group::Group;
+use super::group::FleetOrSet;
 use crate::agones::priority::{self, Priority};
 use crate::agones::servers::{NodeCount, Servers};
 use crate::base::{Ordered, words};
@@ -13,14 +13,14 @@ use crate::base::{Ordered, words};
 #[derive(Clone, Copy)]
 pub struct ScaleDownOrder<'a> {
     /// Whose `scheduling` and `priorities` count.
-    group: &'a Group,
+    group: &'a FleetOrSet,
     servers: &'a Servers,
     counts: &'a [NodeCount],
 }
 
 /// The sort key that tells two servers apart.
 #[derive(Clone, Copy)]
-enum Key<'a> {
+enum DecidingKey<'a> {
     Fullness,
     NodeName,
     Readiness,
@@ -30,7 +30,7 @@ enum Key<'a> {
 }
 
 impl<'a> ScaleDownOrder<'a> {
-    pub fn new(group: &'a Group, servers: &'a Servers) -> Self {
+    pub fn new(group: &'a FleetOrSet, servers: &'a Servers) -> Self {
         Self { group, servers, counts: &servers.counts }
     }
 
@@ -44,23 +44,23 @@ impl<'a> ScaleDownOrder<'a> {
         count.ready + count.allocated
     }
 
-    fn decide(&self, a: usize, b: usize) -> (Ordering, Key<'a>) {
+    fn decide(&self, a: usize, b: usize) -> (Ordering, DecidingKey<'a>) {
         let Servers { node_of, name_rank, .. } = self.servers;
         let [first, second] = [a, b].map(|server| &self.servers[server]);
         if self.group.is_packed() {
             let by_node = [
-                (self.fullness(a).cmp(&self.fullness(b)), Key::Fullness),
-                (node_of[a].cmp(&node_of[b]), Key::NodeName),
-                (second.is_starting.cmp(&first.is_starting), Key::Readiness),
+                (self.fullness(a).cmp(&self.fullness(b)), DecidingKey::Fullness),
+                (node_of[a].cmp(&node_of[b]), DecidingKey::NodeName),
+                (second.is_starting.cmp(&first.is_starting), DecidingKey::Readiness),
             ];
             if let Some(decided) = by_node.into_iter().find(|(order, _)| order.is_ne()) {
                 return decided;
             }
         }
         match priority::decide(&self.group.priorities, &first.status, &second.status) {
-            Some((order, priority)) => (order, Key::Priority(priority)),
-            None if self.group.is_packed() => (name_rank[a].cmp(&name_rank[b]), Key::Name),
-            None => (first.created.cmp(&second.created), Key::Age),
+            Some((order, priority)) => (order, DecidingKey::Priority(priority)),
+            None if self.group.is_packed() => (name_rank[a].cmp(&name_rank[b]), DecidingKey::Name),
+            None => (first.created.cmp(&second.created), DecidingKey::Age),
         }
     }
 
@@ -97,19 +97,19 @@ impl<'a> ScaleDownOrder<'a> {
         let name = self.servers[other].name();
         match self.decide(server, other) {
             (Ordering::Equal, _) => format!("it ties with {name}, so Agones may take either"),
-            (_, Key::Fullness) => format!(
+            (_, DecidingKey::Fullness) => format!(
                 "its node has {} Ready or Allocated, against {} for {name}",
                 self.fullness(server),
                 self.fullness(other)
             ),
-            (_, Key::NodeName) => format!("its node is as full as that of {name}, and its name sorts first"),
-            (_, Key::Readiness) => format!("it is not yet Ready, unlike {name} on the same node"),
-            (_, Key::Priority(priority)) => {
+            (_, DecidingKey::NodeName) => format!("its node is as full as that of {name}, and its name sorts first"),
+            (_, DecidingKey::Readiness) => format!("it is not yet Ready, unlike {name} on the same node"),
+            (_, DecidingKey::Priority(priority)) => {
                 let [own, others] = [server, other].map(|server| priority.reading(&self.servers[server].status));
                 format!("it has {own}, against {others} for {name}")
             }
-            (_, Key::Name) => format!("its name sorts before {name}"),
-            (_, Key::Age) => format!("it is older than {name}"),
+            (_, DecidingKey::Name) => format!("its name sorts before {name}"),
+            (_, DecidingKey::Age) => format!("it is older than {name}"),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::refusal;
 use crate::agones::admission::port_policy;
-use crate::agones::priority::Strategy;
+use crate::agones::priority::SchedulingStrategy;
 use crate::agones::server::development_address;
 use crate::agones::servers::{FLEET_LABEL, SET_LABEL};
 use crate::base::source::Located;
@@ -13,8 +13,8 @@ use crate::kube::node::HOSTNAME;
 use crate::kube::pod::Pod;
 use crate::kube::ports::{self, DrawnPorts, HostPort, Protocol};
 use crate::kube::quantity::{Quantities, Quantity};
-use crate::kube::resources::{CPU, Container, Requirements, Role};
-use crate::kube::workload::{Controller, ReplicaLabel, Template, Workload};
+use crate::kube::resources::{CPU, Container, ContainerRole, Requirements};
+use crate::kube::workload::{Controller, PodTemplate, ReplicaLabel, Workload};
 use crate::kube::{LabelSelector, Labels, Origin, PodAffinityTerm, WeightedPodTerm};
 use crate::manifest::Field;
 
@@ -52,9 +52,9 @@ pub fn lone_workload(server: &Field) -> Option<Workload> {
 }
 
 /// `object` holds a GameServer's `metadata` and `spec`.
-fn template(object: &Field, scheduling: &Field) -> Template {
+fn template(object: &Field, scheduling: &Field) -> PodTemplate {
     let server = object.get("spec");
-    let mut template = Template::read(&server.get("template"));
+    let mut template = PodTemplate::read(&server.get("template"));
     template.resources.containers.insert(0, sidecar(object));
     add_ports(&server, &mut template);
     template.refusal = refusal::by_api_server(object, &template).or(template.refusal);
@@ -63,8 +63,8 @@ fn template(object: &Field, scheduling: &Field) -> Template {
     template.pod.labels.merge(&role);
     add_eviction(server.get("eviction").get("safe").str(), &mut template.pod);
 
-    let strategy = Strategy::read(scheduling, Strategy::Packed);
-    if strategy.value == Strategy::Packed {
+    let strategy = SchedulingStrategy::read(scheduling, SchedulingStrategy::Packed);
+    if strategy.value == SchedulingStrategy::Packed {
         let pod_affinity_term =
             PodAffinityTerm::new(LabelSelector::of(role), HOSTNAME, Origin::Workload.at(&strategy.site));
         template.pod.rules_mut().implied = Some(Box::new(WeightedPodTerm { weight: 100, pod_affinity_term }));
@@ -84,10 +84,10 @@ fn add_eviction(safe: &str, pod: &mut Pod) {
 fn sidecar(object: &Field) -> Container {
     let requests = Quantities::from_iter([(CPU, Quantity::from_milli(SIDECAR_CPU))]);
     let resources = Requirements { requests, limits: Quantities::default(), site: object.owner.site() };
-    Container { is_assumed: true, ..Container::new("agones-gameserver-sidecar", Role::Sidecar, resources) }
+    Container { is_assumed: true, ..Container::new("agones-gameserver-sidecar", ContainerRole::Sidecar, resources) }
 }
 
-fn add_ports(server: &Field, template: &mut Template) {
+fn add_ports(server: &Field, template: &mut PodTemplate) {
     let needs = &mut template.pod.needs;
     let on_host_network = server.get("template").get("spec").get("hostNetwork").is_true();
     let list = server.get("ports");

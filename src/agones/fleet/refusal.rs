@@ -6,7 +6,7 @@ use crate::agones::admission::port_policy;
 use crate::agones::server::{DEV_ADDRESS_ANNOTATION, development_address};
 use crate::base::source::Located;
 use crate::base::words;
-use crate::kube::workload::Template;
+use crate::kube::workload::PodTemplate;
 use crate::kube::{pod_spec, ports};
 use crate::manifest::Field;
 
@@ -14,7 +14,7 @@ use crate::manifest::Field;
 const AGONES_VOLUME: &str = "empty";
 
 /// Agones' own checks pass these, and no pod comes of them.
-pub fn by_api_server(server: &Field, template: &Template) -> Option<Located<String>> {
+pub fn by_api_server(server: &Field, template: &PodTemplate) -> Option<Located<String>> {
     let spec = server.get("spec");
     let pod = spec.get("template").get("spec");
     let on_host_network = pod.get("hostNetwork").is_true();

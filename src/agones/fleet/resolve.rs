@@ -4,9 +4,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::family::Family;
-use super::group::Group;
+use super::group::FleetOrSet;
 use super::scale::Scale;
-use super::sets::Set;
+use super::sets::GameServerSet;
 use crate::agones::autoscaler::Autoscaler;
 use crate::agones::servers::Servers;
 use crate::base::source::ObjectKey;
@@ -19,16 +19,16 @@ const SUGGESTED: usize = 1000;
 
 /// Both are in input order.
 pub struct Resolved<'a> {
-    pub sets: Vec<Set<'a>>,
+    pub sets: Vec<GameServerSet<'a>>,
     pub families: Vec<Family<'a>>,
 }
 
 pub fn resolve<'a>(store: &'a Store, servers: &Servers, scale: &Scale, findings: &mut Findings) -> Resolved<'a> {
-    let groups = store.all::<Group>();
+    let groups = store.all::<FleetOrSet>();
     let fleets = groups.iter().copied().filter(|group| group.is_fleet());
-    let by_name: FxHashMap<[&str; 2], &Group> =
+    let by_name: FxHashMap<[&str; 2], &FleetOrSet> =
         fleets.clone().map(|fleet| ([&*fleet.id.namespace, &fleet.id.name], fleet)).collect();
-    let fleet_of = |set: &Group| {
+    let fleet_of = |set: &FleetOrSet| {
         let owner = set.owner.as_ref()?;
         let fleet = by_name.get(&[&*set.id.namespace, &owner.name]).copied();
         // A Fleet that is not from an export has no uid, and its name is enough.
@@ -40,8 +40,8 @@ pub fn resolve<'a>(store: &'a Store, servers: &Servers, scale: &Scale, findings:
     let mut sets = Vec::new();
     for &group in groups.iter().filter(|group| !fleets_with_sets.contains(&group.id.key())) {
         let replicas = scale.of(&group.id).unwrap_or(group.replicas.value);
-        let set = Set::new(group, store.uid(&group.id), replicas, servers, findings);
-        sets.push(Set { fleet: fleet_of(group), ..set });
+        let set = GameServerSet::new(group, store.uid(&group.id), replicas, servers, findings);
+        sets.push(GameServerSet { fleet: fleet_of(group), ..set });
     }
     let mut sets_of = (0..sets.len()).into_group_map_by(|&at| sets[at].fleet.unwrap_or(sets[at].group).id.key());
     let now = scale.now(store);
@@ -61,7 +61,7 @@ pub fn resolve<'a>(store: &'a Store, servers: &Servers, scale: &Scale, findings:
     Resolved { sets, families }
 }
 
-fn check_scale(scale: &Scale, sets: &[Set], findings: &mut Findings) {
+fn check_scale(scale: &Scale, sets: &[GameServerSet], findings: &mut Findings) {
     let owners = sets.iter().flat_map(|set| set.fleet.into_iter().chain([set.scaled]));
     let scalable: Map<()> = owners.map(|owner| (owner.id.qualified_name(), ())).collect();
     for (name, replicas) in scale.replicas.iter().filter(|(name, _)| scalable.get(name).is_none()) {

@@ -1,18 +1,18 @@
 //! A GameServerSet with its members.
 
-use super::group::Group;
-use crate::agones::server::{GameServer, State};
+use super::group::FleetOrSet;
+use crate::agones::server::{GameServer, GameServerState};
 use crate::agones::servers::Servers;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 
-pub struct Set<'a> {
+pub struct GameServerSet<'a> {
     /// A GameServerSet, or a Fleet that is pasted without its sets and stands for one new set.
-    pub group: &'a Group,
-    pub fleet: Option<&'a Group>,
+    pub group: &'a FleetOrSet,
+    pub fleet: Option<&'a FleetOrSet>,
     /// Whose `replicas`, `scheduling` and `priorities` count: the Fleet's, for its active set.
-    pub scaled: &'a Group,
-    pub ordered: &'a Group,
+    pub scaled: &'a FleetOrSet,
+    pub ordered: &'a FleetOrSet,
     /// The `replicas` of `scaled`, and what this set gets of them.
     pub asked: usize,
     pub replicas: usize,
@@ -23,10 +23,10 @@ pub struct Set<'a> {
     pub members: Vec<usize>,
 }
 
-impl<'a> Set<'a> {
+impl<'a> GameServerSet<'a> {
     /// As it is before any Fleet has synced it.
     pub(super) fn new(
-        group: &'a Group,
+        group: &'a FleetOrSet,
         uid: &str,
         replicas: usize,
         servers: &Servers,
@@ -46,7 +46,7 @@ impl<'a> Set<'a> {
     }
 
     /// Its Fleet, if it has one, and itself.
-    pub fn owners(&self) -> impl Iterator<Item = &'a Group> {
+    pub fn owners(&self) -> impl Iterator<Item = &'a FleetOrSet> {
         self.fleet.into_iter().chain([self.group])
     }
 
@@ -54,13 +54,13 @@ impl<'a> Set<'a> {
         self.members.iter().map(|&member| &servers[member]).filter(|server| server.is_live())
     }
 
-    pub fn count(&self, servers: &Servers, state: State) -> usize {
+    pub fn count(&self, servers: &Servers, state: GameServerState) -> usize {
         self.live_members(servers).filter(|server| server.is(state)).count()
     }
 }
 
 /// A set's members carry its label and name it as their controller. For a Fleet the label is enough.
-fn members(group: &Group, uid: &str, servers: &Servers, findings: &mut Findings) -> Vec<usize> {
+fn members(group: &FleetOrSet, uid: &str, servers: &Servers, findings: &mut Findings) -> Vec<usize> {
     let namespace = servers.in_namespace_of(&group.id);
     if group.is_fleet() {
         return namespace.by_fleet.get(&group.id.name).cloned().unwrap_or_default();

@@ -1,24 +1,24 @@
 //! A Fleet's status: counted from its pasted servers, or else as pasted, or else that of an idle Fleet.
 
 use super::controller::SetStatus;
-use super::group::Group;
+use super::group::FleetOrSet;
 use super::order::ScaleDownOrder;
-use super::sets::Set;
-use crate::agones::autoscaler::{Deletable, FleetStatus, Usage};
-use crate::agones::server::{Counter, CounterOrList, State};
+use super::sets::GameServerSet;
+use crate::agones::autoscaler::{CapacityUsage, Deletable, FleetStatus};
+use crate::agones::server::{Counter, CounterOrList, GameServerState};
 use crate::agones::servers::Servers;
 
-pub struct Status<'a> {
-    pub fleet: &'a Group,
+pub struct CountedFleet<'a> {
+    pub fleet: &'a FleetOrSet,
     /// Its sets, or the one that it stands for.
-    pub sets: Vec<&'a Set<'a>>,
+    pub sets: Vec<&'a GameServerSet<'a>>,
     pub servers: &'a Servers,
     /// Whether any of its servers is pasted. Every pasted status is then ignored.
     pub is_counted: bool,
 }
 
-impl Status<'_> {
-    pub fn of(&self, set: &Set) -> SetStatus {
+impl CountedFleet<'_> {
+    pub fn of(&self, set: &GameServerSet) -> SetStatus {
         let spec = set.replicas as i64;
         if !self.is_counted {
             let idle = set.group.replicas.value as i64;
@@ -26,13 +26,14 @@ impl Status<'_> {
             return SetStatus { spec, ..set.group.reported.as_ref().map_or(idle, |reported| reported.servers) };
         }
         let [ready, allocated, reserved] =
-            [State::Ready, State::Allocated, State::Reserved].map(|state| set.count(self.servers, state) as i64);
+            [GameServerState::Ready, GameServerState::Allocated, GameServerState::Reserved]
+                .map(|state| set.count(self.servers, state) as i64);
         let live = set.live_members(self.servers).count() as i64;
         SetStatus { spec, live, ready, allocated, reserved, shutdown: set.members.len() as i64 - live }
     }
 
-    fn usages(&self, set: &Set, which: CounterOrList, key: &str) -> Vec<Usage> {
-        let of = |each: Counter, servers: i64, allocated: i64| Usage {
+    fn usages(&self, set: &GameServerSet, which: CounterOrList, key: &str) -> Vec<CapacityUsage> {
+        let of = |each: Counter, servers: i64, allocated: i64| CapacityUsage {
             count: each.count.0.saturating_mul(servers),
             capacity: each.capacity.0.saturating_mul(servers),
             allocated_count: each.count.0.saturating_mul(allocated),
@@ -40,10 +41,11 @@ impl Status<'_> {
         let template = set.group.new_server.level(which, key);
         if self.is_counted {
             let members = set.live_members(self.servers);
-            let members = members
-                .filter_map(|server| Some(of(server.status.level(which, key)?, 1, server.is(State::Allocated).into())));
+            let members = members.filter_map(|server| {
+                Some(of(server.status.level(which, key)?, 1, server.is(GameServerState::Allocated).into()))
+            });
             // What the template declares is in the status even if no server has it.
-            members.chain(template.map(|_| Usage::default())).collect()
+            members.chain(template.map(|_| CapacityUsage::default())).collect()
         } else if let Some(reported) = &set.group.reported {
             Vec::from_iter(reported.usage(which, key))
         } else {
@@ -52,7 +54,7 @@ impl Status<'_> {
     }
 }
 
-impl FleetStatus for Status<'_> {
+impl FleetStatus for CountedFleet<'_> {
     fn live(&self) -> i64 {
         self.sets.iter().map(|set| self.of(set).live).sum()
     }
@@ -65,8 +67,8 @@ impl FleetStatus for Status<'_> {
         self.fleet.new_server.level(which, key)
     }
 
-    fn usage(&self, which: CounterOrList, key: &str) -> Option<Usage> {
-        self.sets.iter().flat_map(|set| self.usages(set, which, key)).reduce(|sum, term| Usage {
+    fn usage(&self, which: CounterOrList, key: &str) -> Option<CapacityUsage> {
+        self.sets.iter().flat_map(|set| self.usages(set, which, key)).reduce(|sum, term| CapacityUsage {
             count: sum.count.saturating_add(term.count),
             capacity: sum.capacity.saturating_add(term.capacity),
             allocated_count: sum.allocated_count.saturating_add(term.allocated_count),
@@ -77,7 +79,7 @@ impl FleetStatus for Status<'_> {
     fn deletable(&self, which: CounterOrList, key: &str) -> Vec<Deletable> {
         let Self { fleet, servers, .. } = *self;
         if !self.is_counted {
-            let nameless = |set: &&Set| {
+            let nameless = |set: &&GameServerSet| {
                 let SetStatus { live, allocated, reserved, .. } = self.of(set);
                 Deletable {
                     servers: (live - allocated - reserved).max(0),

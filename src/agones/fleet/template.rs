@@ -5,13 +5,13 @@ use serde_json::{Map, Value, json};
 use crate::agones::admission::defaults::{IMMUTABLE_REPLICAS, LATER_DEFAULTS};
 use crate::agones::admission::schema::SERVER_TEMPLATE;
 use crate::agones::server::DEFAULT_CAPACITY;
-use crate::apply::difference::{Difference, Walk};
+use crate::apply::difference::{DifferenceWalk, FieldDifference};
 use crate::apply::{holds_quantities, text};
 use crate::kube::quantity::Quantity;
-use crate::manifest::{Field, Node, Reading, Value as Written};
+use crate::manifest::{Field, Reading, YamlNode, YamlValue};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Template(Value);
+pub struct FleetTemplate(Value);
 
 /// One difference between two templates. A side is missing where the field is, and never gives a value that
 /// allocsim does not read.
@@ -24,7 +24,7 @@ pub struct FieldChange {
     pub is_needless: bool,
 }
 
-impl Template {
+impl FleetTemplate {
     pub fn read(field: &Field) -> Self {
         let mut template = field.node.map_or(Value::Null, |node| by_value(node, false));
         if let Some(Value::Object(spec)) = template.get_mut("spec") {
@@ -44,21 +44,26 @@ impl Template {
     pub fn changes_to(&self, after: &Self) -> Vec<FieldChange> {
         const LISTED: usize = 20;
         let mut changes = Vec::new();
-        let mut add = |difference: Difference| {
+        let mut add = |difference: FieldDifference| {
             if changes.len() < LISTED {
                 changes.push(FieldChange::new(&difference));
             }
         };
-        Walk::new(&|_| None, &mut add).under("spec.template", &self.0, &after.0, Reading::of(SERVER_TEMPLATE));
+        DifferenceWalk::new(&|_| None, &mut add).under(
+            "spec.template",
+            &self.0,
+            &after.0,
+            Reading::of(SERVER_TEMPLATE),
+        );
         changes
     }
 }
 
 /// `1000m` and `1` are one quantity.
-fn by_value(node: &Node, is_quantity: bool) -> Value {
+fn by_value(node: &YamlNode, is_quantity: bool) -> Value {
     match &node.value {
-        Written::List(items) => items.iter().map(|item| by_value(item, false)).collect(),
-        Written::Map(entries) => {
+        YamlValue::List(items) => items.iter().map(|item| by_value(item, false)).collect(),
+        YamlValue::Map(entries) => {
             let entries = entries.iter();
             entries
                 .map(|entry| (&*entry.key, by_value(&entry.value, is_quantity || holds_quantities(&entry.key))))
@@ -103,7 +108,7 @@ fn drop_empty(value: &mut Value) {
 }
 
 impl FieldChange {
-    fn new(difference: &Difference) -> Self {
+    fn new(difference: &FieldDifference) -> Self {
         let path = difference.path();
         let sides = [difference.before, difference.after].map(|side| (!side.is_null()).then(|| text(side)));
         let is_default =

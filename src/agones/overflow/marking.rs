@@ -4,9 +4,9 @@ use jiff::Timestamp;
 
 use super::report::{CandidateShift, MarkReason, Metadata, Overflow};
 use crate::agones::allocation::Request;
-use crate::agones::fleet::{AllocationOverflow, ScaleDownOrder, Set};
-use crate::agones::scaling::deletion::ScaleDown;
-use crate::agones::server::{GameServer, ServerState, State};
+use crate::agones::fleet::{AllocationOverflow, GameServerSet, ScaleDownOrder};
+use crate::agones::scaling::deletion::SetScaleDown;
+use crate::agones::server::{GameServer, GameServerState, ServerState};
 use crate::agones::servers::Servers;
 use crate::answer::{Doubt, Verdict};
 use crate::base::words;
@@ -15,14 +15,14 @@ use crate::base::words;
 const EXPLAINED: usize = 20;
 
 /// A request, and how many servers its selectors match before any is marked.
-pub struct Candidates<'a> {
+pub struct RequestCandidates<'a> {
     pub request: &'a Request,
     pub count: usize,
 }
 
 /// Servers go by index.
 pub struct Marking<'a> {
-    pub set: &'a Set<'a>,
+    pub set: &'a GameServerSet<'a>,
     pub marks: &'a AllocationOverflow,
     pub servers: &'a Servers,
     pub order: ScaleDownOrder<'a>,
@@ -37,16 +37,16 @@ pub struct Marking<'a> {
 
 impl<'a> Marking<'a> {
     /// None for a set without `allocationOverflow`.
-    pub fn of(set: &'a Set, servers: &'a Servers, now: Timestamp) -> Option<Self> {
+    pub fn of(set: &'a GameServerSet, servers: &'a Servers, now: Timestamp) -> Option<Self> {
         let marks = set.group.overflow.value.as_ref()?;
-        let allocated = set.count(servers, State::Allocated);
+        let allocated = set.count(servers, GameServerState::Allocated);
         // A server that is being deleted adds no overflow, but can match or be marked.
-        let members = set.members.iter().filter(|&&member| servers[member].is(State::Allocated));
+        let members = set.members.iter().filter(|&&member| servers[member].is(GameServerState::Allocated));
         let (matched, rest): (Vec<usize>, Vec<usize>) = members
             .partition(|&&member| marks.matches(&servers[member].status.labels, &servers[member].status.annotations));
         let to_mark = allocated.saturating_sub(set.replicas).saturating_sub(matched.len());
         let order = ScaleDownOrder::new(set.ordered, servers);
-        let deleted = ScaleDown::new(set, set.next_step.unwrap_or(set.replicas), servers, now).all_deleted();
+        let deleted = SetScaleDown::new(set, set.next_step.unwrap_or(set.replicas), servers, now).all_deleted();
         Some(Self {
             deleted,
             set,
@@ -166,13 +166,13 @@ impl<'a> Marking<'a> {
         })
     }
 
-    pub fn report(&self, requests: &[Candidates], unchecked: Vec<Doubt>) -> Overflow {
+    pub fn report(&self, requests: &[RequestCandidates], unchecked: Vec<Doubt>) -> Overflow {
         let id = &self.set.group.id;
         let servers = self.servers;
         let [marked, tied] = [self.marked(), self.tied()].map(|indices| servers.names(indices));
         let after: Vec<(&GameServer, ServerState)> =
             self.marked().iter().map(|&index| (&servers[index], self.after(&servers[index]))).collect();
-        let shift = |&Candidates { request, count }: &Candidates| {
+        let shift = |&RequestCandidates { request, count }: &RequestCandidates| {
             let leaving = after.iter().filter(|(server, _)| request.could_pick(server, &server.status)).count();
             let joining = after.iter().filter(|(server, after)| request.could_pick(server, after)).count();
             let deleted =

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 pub use report::*;
 
 use super::allocation::{self, Request};
-use super::fleet::{self, Resolved, Scale, Set};
+use super::fleet::{self, GameServerSet, Resolved, Scale};
 use super::servers::Servers;
 use crate::answer::{Facts, Feature, Form, Outline, Run, Work};
 use crate::base::words;
@@ -21,7 +21,7 @@ use crate::diagnostic::{Code, Findings};
 use crate::limits;
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
-use marking::{Candidates, Marking};
+use marking::{Marking, RequestCandidates};
 
 /// Requests whose candidates are counted for one set. All of them would make the Report grow with sets × requests.
 const SHIFTS: usize = 20;
@@ -84,7 +84,12 @@ impl Feature for Overflow {
 }
 
 /// One for each set with `allocationOverflow`, as far as the Report has room.
-fn markings<'a>(sets: &'a [Set], servers: &'a Servers, now: Timestamp, findings: &mut Findings) -> Vec<Marking<'a>> {
+fn markings<'a>(
+    sets: &'a [GameServerSet],
+    servers: &'a Servers,
+    now: Timestamp,
+    findings: &mut Findings,
+) -> Vec<Marking<'a>> {
     let mut listed = 0_usize;
     let mut markings = Vec::new();
     for marking in sets.iter().filter_map(|set| Marking::of(set, servers, now)) {
@@ -102,14 +107,18 @@ fn markings<'a>(sets: &'a [Set], servers: &'a Servers, now: Timestamp, findings:
 }
 
 /// By namespace.
-fn candidates<'a>(store: &'a Store, servers: &Servers, work: &mut Work) -> FxHashMap<&'a str, Vec<Candidates<'a>>> {
-    let mut by_namespace: FxHashMap<&str, Vec<Candidates>> = FxHashMap::default();
+fn candidates<'a>(
+    store: &'a Store,
+    servers: &Servers,
+    work: &mut Work,
+) -> FxHashMap<&'a str, Vec<RequestCandidates<'a>>> {
+    let mut by_namespace: FxHashMap<&str, Vec<RequestCandidates>> = FxHashMap::default();
     // The allocation's own section names a limit that the requests are past.
     let mut run = Run::default();
     for request in allocation::affordable(store.all::<Request>(), servers, 1, &mut run) {
         let counted = by_namespace.entry(&request.id.namespace).or_default();
         if counted.len() < SHIFTS {
-            counted.push(Candidates { request, count: request.matches(servers).len() });
+            counted.push(RequestCandidates { request, count: request.matches(servers).len() });
         }
     }
     work.add(run.work);

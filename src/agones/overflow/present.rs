@@ -1,7 +1,9 @@
 //! Overflow as text and in a diff.
 
 use super::report::{MarkReason, Overflow};
-use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Summary, Table, Titled, Value, stores_verdict};
+use crate::answer::{
+    Answer, Cell, FactValue, Facts, Observation, Outline, Row, Summary, Table, Titled, stores_verdict,
+};
 use crate::base::words;
 
 impl Titled for Overflow {
@@ -36,8 +38,9 @@ pub fn outline(overflow: &Overflow, outline: &mut Outline) {
 }
 
 pub fn facts(overflow: &Overflow, facts: &mut Facts) {
-    facts.add("servers marked", Value::Set(overflow.marked.clone()));
-    facts.add("marks", Value::Set([&overflow.marks.labels, &overflow.marks.annotations].map(words::pairs).concat()));
+    facts.add("servers marked", FactValue::Set(overflow.marked.clone()));
+    facts
+        .add("marks", FactValue::Set([&overflow.marks.labels, &overflow.marks.annotations].map(words::pairs).concat()));
 }
 
 fn marks(overflow: &Overflow) -> Table {

@@ -3,8 +3,8 @@
 use super::marking::Marking;
 use super::report::Metadata;
 use crate::agones::fleet::{self, Scale};
-use crate::agones::grid::{self, Grid, Role, Tile};
-use crate::agones::server::State;
+use crate::agones::grid::{self, Grid, ServerRole, Tile};
+use crate::agones::server::GameServerState;
 use crate::agones::servers::Servers;
 use crate::answer::{Cell, Row, Table, Window};
 use crate::base::{Location, apply, exchanged, words};
@@ -24,12 +24,12 @@ pub struct MembersQuery {
 pub struct Members {
     pub grid: Grid,
     pub table: Table,
-    pub focus: Option<Focus>,
+    pub focus: Option<MarkedServer>,
 }
 
 /// One server, before and after marking.
 #[apply(exchanged)]
-pub struct Focus {
+pub struct MarkedServer {
     pub name: String,
     pub summary: String,
     pub before: Metadata,
@@ -38,8 +38,8 @@ pub struct Focus {
 }
 
 #[derive(Clone, Copy)]
-struct Fate {
-    role: Role,
+struct ServerFate {
+    role: ServerRole,
     /// Its place in the order of marking, from 1.
     rank: Option<usize>,
 }
@@ -47,7 +47,7 @@ struct Fate {
 /// What becomes of each server, by index.
 struct Fates<'a> {
     marking: &'a Marking<'a>,
-    by_server: Vec<Fate>,
+    by_server: Vec<ServerFate>,
 }
 
 impl MembersQuery {
@@ -61,7 +61,7 @@ impl MembersQuery {
     fn members(&self, marking: &Marking) -> Members {
         let Marking { set, servers, .. } = *marking;
         let fates = Fates::new(marking);
-        let unallocated = set.members.iter().filter(|&&server| !servers[server].is(State::Allocated));
+        let unallocated = set.members.iter().filter(|&&server| !servers[server].is(GameServerState::Allocated));
         let order: Vec<usize> = marking.rest.iter().chain(&marking.matched).chain(unallocated).copied().collect();
         let focused = order.iter().find(|&&server| Some(servers[server].name()) == self.focus.as_deref());
         let focus = focused.or(order.first()).map(|&server| fates.focus(server));
@@ -80,31 +80,32 @@ impl MembersQuery {
 
 impl<'a> Fates<'a> {
     fn new(marking: &'a Marking) -> Self {
-        let mut by_server = vec![Fate { role: Role::Other, rank: None }; marking.servers.len()];
-        for &server in marking.set.members.iter().filter(|&&server| marking.servers[server].is(State::Ready)) {
-            by_server[server].role = Role::Ready;
+        let mut by_server = vec![ServerFate { role: ServerRole::Other, rank: None }; marking.servers.len()];
+        for &server in marking.set.members.iter().filter(|&&server| marking.servers[server].is(GameServerState::Ready))
+        {
+            by_server[server].role = ServerRole::Ready;
         }
         for &server in &marking.deleted {
-            by_server[server].role = Role::Deleted;
+            by_server[server].role = ServerRole::Deleted;
         }
         for &server in &marking.matched {
-            by_server[server].role = Role::Matching;
+            by_server[server].role = ServerRole::Matching;
         }
         for &server in &marking.rest {
-            by_server[server].role = Role::Allocated;
+            by_server[server].role = ServerRole::Allocated;
         }
         for (earlier, &server) in marking.marked().iter().enumerate() {
-            by_server[server] = Fate { role: Role::ToMark, rank: Some(earlier + 1) };
+            by_server[server] = ServerFate { role: ServerRole::ToMark, rank: Some(earlier + 1) };
         }
         Self { marking, by_server }
     }
 
     fn text(&self, server: usize) -> String {
         match self.by_server[server] {
-            Fate { rank: Some(rank), .. } => format!("marked {}", words::ordinal(rank)),
-            Fate { role: Role::Matching, .. } => "already marked".to_owned(),
-            Fate { role: Role::Deleted, .. } => "deleted".to_owned(),
-            Fate { role: Role::Allocated, .. } => "left alone".to_owned(),
+            ServerFate { rank: Some(rank), .. } => format!("marked {}", words::ordinal(rank)),
+            ServerFate { role: ServerRole::Matching, .. } => "already marked".to_owned(),
+            ServerFate { role: ServerRole::Deleted, .. } => "deleted".to_owned(),
+            ServerFate { role: ServerRole::Allocated, .. } => "left alone".to_owned(),
             _ => format!("left alone: {}", words::name(&self.marking.servers[server].status.state)),
         }
     }
@@ -123,11 +124,11 @@ impl<'a> Fates<'a> {
     }
 
     fn tile(&self, server: usize) -> Tile {
-        let Fate { role, rank } = self.by_server[server];
+        let ServerFate { role, rank } = self.by_server[server];
         Tile { name: self.marking.servers[server].name().to_owned(), role, number: rank, levels: Vec::new() }
     }
 
-    fn focus(&self, index: usize) -> Focus {
+    fn focus(&self, index: usize) -> MarkedServer {
         let server = &self.marking.servers[index];
         let after =
             if self.by_server[index].rank.is_some() { self.marking.after(server) } else { server.status.clone() };
@@ -136,7 +137,7 @@ impl<'a> Fates<'a> {
         if !lacks.is_empty() {
             summary += &format!(" It lacks the {}.", words::and(lacks));
         }
-        Focus {
+        MarkedServer {
             name: server.name().to_owned(),
             summary,
             before: Metadata::of(server.status.clone()),

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::marking::{Candidates, Marking};
-use crate::agones::fleet::{AllocationOverflow, Set};
-use crate::agones::server::State;
+use super::marking::{Marking, RequestCandidates};
+use crate::agones::fleet::{AllocationOverflow, GameServerSet};
+use crate::agones::server::GameServerState;
 use crate::agones::servers::Servers;
 use crate::answer::{Direction, Doubt};
 use crate::base::source::Located;
@@ -12,7 +12,7 @@ use crate::base::{Ordered, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::meta;
 
-pub fn check_set(set: &Set, findings: &mut Findings) {
+pub fn check_set(set: &GameServerSet, findings: &mut Findings) {
     let group = set.group;
     let marks = &group.overflow;
     if let Some(fleet) = set.fleet
@@ -128,8 +128,13 @@ fn check_status(marking: &Marking, findings: &mut Findings) {
 }
 
 /// What the marks of all its namespace's sets do to one request.
-pub fn check_request(candidates: &Candidates, markings: &[&Marking], servers: &Servers, findings: &mut Findings) {
-    let Candidates { request, count } = *candidates;
+pub fn check_request(
+    candidates: &RequestCandidates,
+    markings: &[&Marking],
+    servers: &Servers,
+    findings: &mut Findings,
+) {
+    let RequestCandidates { request, count } = *candidates;
     let mut left = count;
     let mut still_picked = Vec::new();
     let marked = markings
@@ -165,7 +170,7 @@ fn marked_after_shutdown(marking: &Marking) -> Option<Vec<usize>> {
         return None;
     }
     let mut counts = servers.counts.clone();
-    for &member in marking.set.members.iter().filter(|&&member| servers[member].is(State::Ready)) {
+    for &member in marking.set.members.iter().filter(|&&member| servers[member].is(GameServerState::Ready)) {
         counts[servers.node_of[member]].ready -= 1;
     }
     let mut others = marking.order.with_counts(&counts).sorted(marking.rest.iter().copied());

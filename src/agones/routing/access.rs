@@ -14,14 +14,14 @@ use crate::store::Store;
 
 /// Why every attempt on a cluster fails at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Obstacle {
+pub enum AccessProblem {
     NoConnection,
     NoSecretName,
     IncompleteSecret,
     ZeroCapacity,
 }
 
-impl fmt::Display for Obstacle {
+impl fmt::Display for AccessProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NoConnection => "its policy has no `connectionInfo`",
@@ -35,7 +35,7 @@ impl fmt::Display for Obstacle {
 /// What is wrong with one policy.
 struct Flaw {
     /// None if it may or may not work, as when its Secret is not among the pasted ones.
-    obstacle: Option<Obstacle>,
+    obstacle: Option<AccessProblem>,
     code: Code,
     site: Site,
 }
@@ -69,7 +69,7 @@ impl<'a> Access<'a> {
                 let message =
                     "Without `connectionInfo`, this policy looks for servers in the namespace `\"\"` and finds none.";
                 run.findings.add(code, &site, message);
-                flaws.insert(policy.id.key(), Flaw { obstacle: Some(Obstacle::NoConnection), code, site });
+                flaws.insert(policy.id.key(), Flaw { obstacle: Some(AccessProblem::NoConnection), code, site });
                 continue;
             };
             if !policy.is_remote() {
@@ -88,10 +88,10 @@ impl<'a> Access<'a> {
             run.uses(secret.map(|secret| &*secret.id));
             let (obstacle, problem) = match secret {
                 _ if name.is_empty() => {
-                    (Some(Obstacle::NoSecretName), "This policy has endpoints, but no `secretName`.".to_owned())
+                    (Some(AccessProblem::NoSecretName), "This policy has endpoints, but no `secretName`.".to_owned())
                 }
                 Some(secret) if !secret.has_key_pair => (
-                    Some(Obstacle::IncompleteSecret),
+                    Some(AccessProblem::IncompleteSecret),
                     format!("The Secret {} lacks `tls.crt` or `tls.key`.", words::code(name)),
                 ),
                 // People rarely paste their Secrets, so an absent one counts only beside others that it could be among.
@@ -115,7 +115,7 @@ impl<'a> Access<'a> {
     }
 
     /// Agones uses any one of a cluster's `policies`, so there is an obstacle only if each has one.
-    pub fn obstacle(&self, policies: &[&Policy]) -> Option<Obstacle> {
+    pub fn obstacle(&self, policies: &[&Policy]) -> Option<AccessProblem> {
         let obstacles = policies.iter().map(|policy| self.flaws.get(&policy.id.key())?.obstacle);
         obstacles.collect::<Option<Vec<_>>>()?.first().copied()
     }

@@ -2,7 +2,7 @@
 
 use super::policy::Policy;
 use super::report::Routing;
-use super::selection::Selection;
+use super::selection::PolicySelection;
 use super::what_if::CLUSTERS;
 use crate::answer::{Addition, Change, Target};
 use crate::base::{apply, exchanged};
@@ -41,9 +41,9 @@ pub fn sample_policy(store: &Store, sample: &SamplePolicy) -> Option<Addition> {
     if store.all::<Policy>().iter().any(|policy| policy.id.name == *name) {
         return None;
     }
-    let is_meant = |selection: &Selection| selection.is(&sample.namespace, sample.request.as_deref());
-    let Selection { request, policies: siblings, site, .. } =
-        Selection::all(store, &mut Findings::default()).into_iter().find(is_meant)?;
+    let is_meant = |selection: &PolicySelection| selection.is(&sample.namespace, sample.request.as_deref());
+    let PolicySelection { request, policies: siblings, site, .. } =
+        PolicySelection::all(store, &mut Findings::default()).into_iter().find(is_meant)?;
     let last = siblings.iter().max_by_key(|policy| policy.priority.value);
     let beside = last.map_or(site.owner, |policy| policy.id.clone());
     let selected_by = last.map(|policy| &policy.labels).or(request.map(|request| &request.selector.match_labels))?;

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::policy::{Policy, RoutedRequest};
 use crate::agones::autoscaler::Autoscaler;
-use crate::agones::fleet::Group;
+use crate::agones::fleet::FleetOrSet;
 use crate::answer::{Direction, Doubt};
 use crate::base::words;
 use crate::diagnostic::Code;
@@ -14,14 +14,14 @@ use crate::store::Store;
 
 /// The pasted Fleets, which are taken to be those of every cluster.
 pub struct Fleets<'a> {
-    by_namespace: FxHashMap<&'a str, Vec<&'a Group>>,
+    by_namespace: FxHashMap<&'a str, Vec<&'a FleetOrSet>>,
     /// By namespace and name.
     autoscaled: FxHashSet<[&'a str; 2]>,
 }
 
 impl<'a> Fleets<'a> {
     pub fn new(store: &'a Store) -> Self {
-        let fleets = store.all::<Group>().into_iter().filter(|group| group.is_fleet());
+        let fleets = store.all::<FleetOrSet>().into_iter().filter(|group| group.is_fleet());
         let fleet_of = |scaler: &'a Autoscaler| [&*scaler.id.namespace, &scaler.fleet_name.value];
         Self {
             by_namespace: fleets.into_group_map_by(|fleet| &*fleet.id.namespace).into_iter().collect(),
@@ -35,7 +35,7 @@ impl<'a> Fleets<'a> {
         // What is in `default` may be applied to any namespace.
         let home = &*request.id.namespace;
         let has_fleets_at_home = home != "default" && self.by_namespace.contains_key(home);
-        let serves = |fleet: &&Group| {
+        let serves = |fleet: &&FleetOrSet| {
             (fleet.replicas.value > 0 || self.autoscaled.contains(&[&*fleet.id.namespace, &fleet.id.name]))
                 && fleet.makes_server_for(&request.servers)
         };

@@ -4,12 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::report::{Routing, Surge};
 use super::summary;
-use super::what_if::WhatIf;
+use super::what_if::RoutingWhatIf;
 use crate::agones::expect::{GetsServer, Share, Unserved};
-use crate::answer::{Bounds, Expectation, Form, Observation, Scope, Topic, observe_each};
+use crate::answer::{Expectation, Form, Observation, Scope, ShareBounds, Topic, observe_each};
 use crate::base::words;
 
-pub const FORMS: &[Form<WhatIf, Routing>] = &[Form::of::<Share>(), Form::of::<Unserved>(), Form::of::<GetsServer>()];
+pub const FORMS: &[Form<RoutingWhatIf, Routing>] =
+    &[Form::of::<Share>(), Form::of::<Unserved>(), Form::of::<GetsServer>()];
 
 fn is_about(scope: &Scope, routing: &Routing) -> bool {
     scope.admits(&routing.namespace, routing.request.as_deref().unwrap_or_default())
@@ -31,7 +32,7 @@ fn unserved(routing: &Routing) -> (f64, String) {
     }
 }
 
-fn share(routing: &Routing, cluster: &str, bounds: &Bounds) -> Observation {
+fn share(routing: &Routing, cluster: &str, bounds: &ShareBounds) -> Observation {
     let Some(odds) = routing.clusters.get(cluster) else {
         let request = words::name(routing.request.as_deref().unwrap_or_default());
         return bounds.observe_served(0.0, format!("{request} selects no policy for it"));
@@ -44,7 +45,7 @@ fn share(routing: &Routing, cluster: &str, bounds: &Bounds) -> Observation {
     bounds.observe_served(served, format!("it serves {}{within}{reason}", words::precise_percent(served)))
 }
 
-impl Expectation<WhatIf, Routing> for Share {
+impl Expectation<RoutingWhatIf, Routing> for Share {
     /// A request that passes the cluster by counts too, where others of its namespace reach it.
     fn observe<'e>(&self, section: &'e [Routing]) -> Vec<(&'e Routing, Observation)> {
         let knowing = section.iter().filter(|routing| routing.clusters.get(&self.cluster).is_some());
@@ -56,7 +57,7 @@ impl Expectation<WhatIf, Routing> for Share {
     }
 }
 
-impl Expectation<WhatIf, Routing> for Unserved {
+impl Expectation<RoutingWhatIf, Routing> for Unserved {
     fn observe<'e>(&self, section: &'e [Routing]) -> Vec<(&'e Routing, Observation)> {
         observe_each(section, |routing| {
             let (share, actual) = is_about(&self.scope, routing).then(|| unserved(routing))?;
@@ -65,7 +66,7 @@ impl Expectation<WhatIf, Routing> for Unserved {
     }
 }
 
-impl Expectation<WhatIf, Routing> for GetsServer {
+impl Expectation<RoutingWhatIf, Routing> for GetsServer {
     fn observe<'e>(&self, section: &'e [Routing]) -> Vec<(&'e Routing, Observation)> {
         observe_each(section, |routing| {
             let (share, actual) =

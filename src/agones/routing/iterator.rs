@@ -22,15 +22,15 @@ use rand::{RngExt, SeedableRng};
 /// ```
 #[derive(Debug)]
 pub struct ClusterIterator {
-    plan: Plan,
-    walk: Walk,
+    plan: PolicyTiers,
+    walk: TierWalk,
 }
 
 impl ClusterIterator {
     /// Starts an order over `policies`.
     pub fn new<'a>(policies: impl IntoIterator<Item = (&'a str, i32, i64)>, seed: u64) -> Self {
-        let plan = Plan::new(policies);
-        Self { walk: Walk::new(&plan, seed), plan }
+        let plan = PolicyTiers::new(policies);
+        Self { walk: TierWalk::new(&plan, seed), plan }
     }
 
     /// Starts the next request's order, with fresh draws.
@@ -52,13 +52,13 @@ pub type Weighted = (usize, i64);
 
 /// Policies grouped as Agones groups them. Clusters are sorted by name, so the input's order plays no part.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct PolicyTiers {
     pub clusters: Vec<String>,
-    pub tiers: Vec<Tier>,
+    pub tiers: Vec<PolicyTier>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Tier {
+pub struct PolicyTier {
     pub priority: i32,
     pub weights: Vec<Weighted>,
     /// Those whose weight is not 0.
@@ -76,7 +76,7 @@ pub fn wrapping_sum(weights: &[Weighted]) -> i64 {
     weights.iter().fold(0, |sum, &(_, weight)| sum.wrapping_add(weight))
 }
 
-impl Plan {
+impl PolicyTiers {
     pub fn new<'a>(policies: impl IntoIterator<Item = (&'a str, i32, i64)>) -> Self {
         let policies: Vec<_> =
             policies.into_iter().ordered_by_key(|&(cluster, priority, _)| (priority, cluster)).collect();
@@ -88,7 +88,7 @@ impl Plan {
         let tier = |policies: &[(&str, i32, i64)]| {
             let weights: Vec<Weighted> = policies.chunk_by(|a, b| a.0 == b.0).map(average).collect();
             let drawable = weights.iter().copied().filter(|&(_, weight)| weight != 0).collect();
-            Tier { priority: policies[0].1, wraps: wraps(&weights), weights, drawable }
+            PolicyTier { priority: policies[0].1, wraps: wraps(&weights), weights, drawable }
         };
         let tiers = policies.chunk_by(|a, b| a.1 == b.1).map(tier).collect();
         Self { clusters: names.into_iter().map(str::to_owned).collect(), tiers }
@@ -102,7 +102,7 @@ impl Plan {
 
 /// One request's way through a plan.
 #[derive(Debug)]
-pub struct Walk {
+pub struct TierWalk {
     pub rng: ChaCha8Rng,
     tried: Vec<bool>,
     /// How many tiers have been entered.
@@ -113,8 +113,8 @@ pub struct Walk {
     wraps: bool,
 }
 
-impl Walk {
-    pub fn new(plan: &Plan, seed: u64) -> Self {
+impl TierWalk {
+    pub fn new(plan: &PolicyTiers, seed: u64) -> Self {
         let tried = vec![false; plan.clusters.len()];
         Self { rng: ChaCha8Rng::seed_from_u64(seed), tried, entered: 0, candidates: Vec::new(), sum: 0, wraps: false }
     }
@@ -126,7 +126,7 @@ impl Walk {
     }
 
     /// Moves on to the tier that the next draw is made in.
-    pub fn tier<'p>(&mut self, plan: &'p Plan) -> Option<&'p Tier> {
+    pub fn tier<'p>(&mut self, plan: &'p PolicyTiers) -> Option<&'p PolicyTier> {
         while self.sum <= 0 {
             let tier = plan.tiers.get(self.entered)?;
             self.entered += 1;
@@ -142,7 +142,7 @@ impl Walk {
         plan.tiers.get(self.entered - 1)
     }
 
-    pub fn next(&mut self, plan: &Plan) -> Option<usize> {
+    pub fn next(&mut self, plan: &PolicyTiers) -> Option<usize> {
         if self.sum <= 0 {
             self.tier(plan)?;
         }

@@ -26,10 +26,10 @@ pub use failure::Failure;
 pub use iterator::ClusterIterator;
 pub use policy::{POLICY, Policy, RoutedRequest, Secret};
 pub use report::*;
-pub use selection::Selection;
+pub use selection::PolicySelection;
 pub use summary::unserved_of;
 pub use traffic::{Destination, Route, Routes, Split, TooWide};
-pub use what_if::{AVAILABILITY, CAPACITY, CLUSTERS, DEMAND, FAILURE, WhatIf};
+pub use what_if::{AVAILABILITY, CAPACITY, CLUSTERS, DEMAND, FAILURE, RoutingWhatIf};
 
 use crate::answer::{Answer, Effort, Facts, Feature, Form, Outline, Run, Verdict};
 use crate::base::{Int, words};
@@ -38,27 +38,27 @@ use crate::limits;
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
 use access::Access;
-use odds::Law;
+use odds::OrderOdds;
 use router::Router;
-use what_if::Condition;
+use what_if::ClusterCondition;
 
 impl Feature for Routing {
     const KINDS: &[&str] = &["GameServerAllocationPolicy", "GameServerAllocation"];
-    const FIELDS: &[Prop] = WhatIf::FIELDS;
+    const FIELDS: &[Prop] = RoutingWhatIf::FIELDS;
     const EXPECTATIONS: &[Form<Self::WhatIf, Self>] = expect::FORMS;
 
-    type WhatIf = WhatIf;
+    type WhatIf = RoutingWhatIf;
 
-    fn read_what_if(spec: &Field) -> WhatIf {
-        WhatIf::read(spec)
+    fn read_what_if(spec: &Field) -> RoutingWhatIf {
+        RoutingWhatIf::read(spec)
     }
 
-    fn simulate(store: &Store, what_if: &WhatIf, run: &mut Run) -> Vec<Self> {
+    fn simulate(store: &Store, what_if: &RoutingWhatIf, run: &mut Run) -> Vec<Self> {
         let policies = store.all::<Policy>();
         let access = Access::new(store, run);
         traps::check_endpoints(&policies, &mut run.findings);
         traps::check_what_ifs(&policies, what_if, &mut run.findings);
-        let selections = Selection::all(store, &mut run.findings);
+        let selections = PolicySelection::all(store, &mut run.findings);
         traps::check_demand(&selections, what_if, &mut run.findings);
         traps::check_local_policies(&selections, store, &mut run.findings);
 
@@ -114,7 +114,7 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
     let Router { selection, what_if, .. } = *router;
     let is_shown = !run.is_check_only;
     let findings = &mut run.findings;
-    let law = Law::of(&router.plan);
+    let law = OrderOdds::of(&router.plan);
     let fails = router.fails();
     let reach = law.reach(&fails);
     let served = law.served(&fails);
@@ -123,7 +123,7 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
     let counts = sample::count(router, trials, position.first().map_or(0, Vec::len), draws, findings);
     run.work.count(Effort::Draw, (counts.trials * router.plan.cost()) as u64);
     let odds = |(cluster, position): (usize, Vec<f64>)| {
-        let Condition { availability, failure, capacity, .. } =
+        let ClusterCondition { availability, failure, capacity, .. } =
             what_if.condition(&router.plan.clusters[cluster], false);
         let odds = ClusterOdds {
             position,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::iterator::{Plan, Walk, Weighted, wrapping_sum, wraps};
+use super::iterator::{PolicyTiers, TierWalk, Weighted, wrapping_sum, wraps};
 use super::race::Race;
 use crate::base::Ordered;
 
@@ -12,8 +12,8 @@ const EXACT_STEPS: usize = 2_000_000;
 const ESTIMATE_DRAWS: usize = 400_000;
 
 /// A tree of stages. Unless a sum wraps it is a chain, with one race for each tier.
-pub struct Law {
-    stages: Vec<Stage>,
+pub struct OrderOdds {
+    stages: Vec<OrderStage>,
     clusters: usize,
     /// For each cluster, the tiers in which it can be drawn.
     pub drawn_in: Vec<Vec<usize>>,
@@ -21,7 +21,7 @@ pub struct Law {
 }
 
 /// Some clusters, all tried before the order goes on.
-struct Stage {
+struct OrderStage {
     /// The stage before, which is earlier in the list, and the chance of coming here from there.
     parent: Option<usize>,
     chance: f64,
@@ -46,10 +46,10 @@ impl Branch {
 }
 
 /// [`EXACT_STEPS`] are used up.
-struct OverBudget;
+struct TooManySteps;
 
-fn spend(budget: &mut usize, steps: usize) -> Result<(), OverBudget> {
-    *budget = budget.checked_sub(steps).ok_or(OverBudget)?;
+fn spend(budget: &mut usize, steps: usize) -> Result<(), TooManySteps> {
+    *budget = budget.checked_sub(steps).ok_or(TooManySteps)?;
     Ok(())
 }
 
@@ -87,8 +87,8 @@ pub fn tidy(chance: f64) -> f64 {
     if chance > 0.0 && chance < 1e-12 { chance } else { (chance * 1e12).round().abs() / 1e12 }
 }
 
-impl Law {
-    pub fn of(plan: &Plan) -> Self {
+impl OrderOdds {
+    pub fn of(plan: &PolicyTiers) -> Self {
         let clusters = plan.clusters.len();
         let empty = |exact| Self { stages: Vec::new(), clusters, drawn_in: vec![Vec::new(); clusters], exact };
         let mut law = empty(true);
@@ -109,19 +109,19 @@ impl Law {
         if let Some(parent) = parent {
             self.stages[parent].is_last = false;
         }
-        self.stages.push(Stage { parent, chance, clusters, race, is_last: true });
+        self.stages.push(OrderStage { parent, chance, clusters, race, is_last: true });
         self.stages.len() - 1
     }
 
     /// Adds all that can follow `parent`. Each level of recursion tries a cluster, so the limit on those bounds it.
     fn grow(
         &mut self,
-        plan: &Plan,
+        plan: &PolicyTiers,
         parent: Option<usize>,
         from: usize,
         tried: &[bool],
         budget: &mut usize,
-    ) -> Result<(), OverBudget> {
+    ) -> Result<(), TooManySteps> {
         let untried = |index: usize| -> Vec<Weighted> {
             plan.tiers[index].drawable.iter().copied().filter(|&(cluster, _)| !tried[cluster]).collect()
         };
@@ -143,7 +143,7 @@ impl Law {
     }
 
     /// One race of all candidates. Where their sum wraps, each that the next draw can give is a branch instead.
-    fn branches(&self, mut candidates: Vec<Weighted>, budget: &mut usize) -> Result<Vec<Branch>, OverBudget> {
+    fn branches(&self, mut candidates: Vec<Weighted>, budget: &mut usize) -> Result<Vec<Branch>, TooManySteps> {
         if !wraps(&candidates) {
             let (clusters, weights): (Vec<usize>, Vec<f64>) =
                 candidates.iter().map(|&(cluster, weight)| (cluster, weight as f64)).unzip();
@@ -152,15 +152,15 @@ impl Law {
         }
         let mut chances = vec![0.0; self.clusters];
         let sum = wrapping_sum(&candidates);
-        wrapped_draw(&mut candidates, sum, Walked { total: 0, covered: 0, chance: 1.0 }, &mut chances, budget)?;
+        wrapped_draw(&mut candidates, sum, CandidateWalk { total: 0, covered: 0, chance: 1.0 }, &mut chances, budget)?;
         let possible = chances.into_iter().enumerate().filter(|&(_, chance)| chance > 0.0);
         Ok(possible.map(|(cluster, chance)| Branch::single(cluster, chance)).collect())
     }
 
     /// Takes sampled orders for the law, each as a chain of its own.
-    fn estimate(&mut self, plan: &Plan) {
+    fn estimate(&mut self, plan: &PolicyTiers) {
         let orders = (ESTIMATE_DRAWS / plan.cost()).max(1000);
-        let mut walk = Walk::new(plan, 0);
+        let mut walk = TierWalk::new(plan, 0);
         for _ in 0..orders {
             walk.restart();
             let mut parent = None;
@@ -232,7 +232,7 @@ impl Law {
         (0..self.clusters).ordered_by_key(|&cluster| first_tier(cluster)).collect()
     }
 
-    pub fn why_not_drawn(&self, plan: &Plan, cluster: usize, tier: usize) -> Option<SetAside> {
+    pub fn why_not_drawn(&self, plan: &PolicyTiers, cluster: usize, tier: usize) -> Option<SetAside> {
         let earlier = self.drawn_in[cluster].iter().find(|&&other| other < tier);
         match earlier {
             _ if self.drawn_in[cluster].contains(&tier) => None,
@@ -245,7 +245,7 @@ impl Law {
 
 /// A walk over some of a draw's candidates.
 #[derive(Clone, Copy)]
-struct Walked {
+struct CandidateWalk {
     /// The running total of their weights.
     total: i64,
     /// All rolls below this are taken.
@@ -258,10 +258,10 @@ struct Walked {
 fn wrapped_draw(
     rest: &mut [Weighted],
     sum: i64,
-    walked: Walked,
+    walked: CandidateWalk,
     chances: &mut [f64],
     budget: &mut usize,
-) -> Result<(), OverBudget> {
+) -> Result<(), TooManySteps> {
     let chance = walked.chance / rest.len() as f64;
     for next in 0..rest.len() {
         spend(budget, 1)?;
@@ -271,7 +271,7 @@ fn wrapped_draw(
         let covered = total.clamp(walked.covered, sum);
         chances[cluster] += chance * (covered - walked.covered) as f64 / sum as f64;
         if covered < sum {
-            wrapped_draw(&mut rest[1..], sum, Walked { total, covered, chance }, chances, budget)?;
+            wrapped_draw(&mut rest[1..], sum, CandidateWalk { total, covered, chance }, chances, budget)?;
         }
         rest.swap(0, next);
     }

@@ -12,7 +12,7 @@ use crate::base::{Int, words};
 use crate::diagnostic::{Code, Findings};
 use crate::kube::Labels;
 use crate::kube::selector::LabelSelector;
-use crate::manifest::{Field, Keys, Node, Role, Shape, Value, optional, required};
+use crate::manifest::{Field, FieldRole, Keys, Shape, YamlNode, YamlValue, optional, required};
 
 const CONNECTION: Shape = Shape::Object(
     Keys::Closed,
@@ -21,7 +21,7 @@ const CONNECTION: Shape = Shape::Object(
         required("namespace", &Shape::Text).about("The namespace to allocate in, in that cluster."),
         optional("secretName", &Shape::Text).about("The Secret with the client certificate for its allocator."),
         optional("allocationEndpoints", &Shape::Ruled(&Shape::TEXTS, check_endpoints))
-            .with_role(Role::PartlyRead(hosts))
+            .with_role(FieldRole::PartlyRead(hosts))
             .about("Its allocator's addresses; without any, the request is served locally."),
         optional("serverCa", &Shape::Custom(check_certificate))
             .opaque()
@@ -62,13 +62,13 @@ fn host(endpoint: &str) -> String {
     [scheme, user, host, path].concat()
 }
 
-fn hosts<'t>(endpoints: &Node<'t>) -> Option<Node<'t>> {
-    let cut = |endpoint: &Node<'t>| match endpoint.text().map(host) {
-        Some(host) if endpoint.text() != Some(&host) => Node::new(Value::Text(host.into())),
+fn hosts<'t>(endpoints: &YamlNode<'t>) -> Option<YamlNode<'t>> {
+    let cut = |endpoint: &YamlNode<'t>| match endpoint.text().map(host) {
+        Some(host) if endpoint.text() != Some(&host) => YamlNode::new(YamlValue::Text(host.into())),
         _ => endpoint.clone(),
     };
     Some(match &endpoints.value {
-        Value::List(items) => Node { value: Value::List(items.iter().map(cut).collect()), ..*endpoints },
+        YamlValue::List(items) => YamlNode { value: YamlValue::List(items.iter().map(cut).collect()), ..*endpoints },
         _ => cut(endpoints),
     })
 }
@@ -91,11 +91,11 @@ pub struct Policy {
     pub labels: Labels,
     pub priority: Located<i32>,
     pub weight: Located<i64>,
-    pub connection: Located<Option<Connection>>,
+    pub connection: Located<Option<ConnectionInfo>>,
 }
 
 #[derive(Debug)]
-pub struct Connection {
+pub struct ConnectionInfo {
     pub cluster: String,
     pub namespace: String,
     pub secret: Located<String>,
@@ -116,7 +116,7 @@ impl Policy {
                 "The cluster stores this priority, but Agones cannot decode the policy.",
             );
         }
-        let read_connection = |info: &Field| Connection {
+        let read_connection = |info: &Field| ConnectionInfo {
             cluster: info.get("clusterName").string(),
             namespace: info.get("namespace").string(),
             secret: info.get("secretName").locate(info.get("secretName").string()),

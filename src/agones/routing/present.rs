@@ -2,7 +2,7 @@
 
 use super::report::{ClusterOdds, Loss, Member, Routing, Surge, SurgeLoss};
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Headline, Observation, Outline, Row, Summary, Table, Titled, Topic, Value, Verdict,
+    Answer, Cell, FactValue, Facts, Harm, Headline, Observation, Outline, Row, Summary, Table, Titled, Topic, Verdict,
     stores_verdict,
 };
 use crate::base::words::{self, number, percent};
@@ -86,25 +86,25 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
 
 pub(super) fn facts(routing: &Routing, facts: &mut Facts) {
     for (name, odds) in routing.in_order() {
-        let share = if odds.served > 0.0 { Value::Share(odds.served) } else { Value::Text(idle(odds)) };
+        let share = if odds.served > 0.0 { FactValue::Share(odds.served) } else { FactValue::Text(idle(odds)) };
         facts.rate(format!("{} serves", words::name(name)), share, Harm::Strain, (!odds.can_serve()).into());
     }
-    facts.rate("unserved", Value::Share(routing.unserved), Harm::Loss, routing.unserved);
+    facts.rate("unserved", FactValue::Share(routing.unserved), Harm::Loss, routing.unserved);
     let usable = routing.in_order().filter(|(_, odds)| odds.can_serve()).count();
-    facts.rate("clusters that can serve", Value::Text(number(usable)), Harm::Strain, -(usable as f64));
+    facts.rate("clusters that can serve", FactValue::Text(number(usable)), Harm::Strain, -(usable as f64));
     if let Some(worst) = routing.losses.iter().map(|loss| loss.unserved).reduce(f64::max) {
-        facts.rate("unserved if one cluster is lost", Value::Share(worst), Harm::Strain, worst);
+        facts.rate("unserved if one cluster is lost", FactValue::Share(worst), Harm::Strain, worst);
     }
     let waiting = &routing.waiting;
     let wait = waiting.summary().map_or("none".to_owned(), |summary| summary.trim_end_matches('.').to_owned());
-    facts.rate("waiting", Value::Text(wait), Harm::Strain, waiting.share * waiting.mean_seconds);
+    facts.rate("waiting", FactValue::Text(wait), Harm::Strain, waiting.share * waiting.mean_seconds);
     if let Some(surge) = &routing.surge {
-        let value = Value::Text(number(surge.unserved));
+        let value = FactValue::Text(number(surge.unserved));
         facts.rate("unserved in the rush", value, Harm::Loss, surge.unserved as f64);
         if let Some(worst) = surge.losses.iter().map(|loss| loss.unserved).max() {
             facts.rate(
                 "unserved in the rush if a cluster is lost",
-                Value::Text(number(worst)),
+                FactValue::Text(number(worst)),
                 Harm::Strain,
                 worst as f64,
             );

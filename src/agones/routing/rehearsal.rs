@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::report::{Routing, SharedSurge, Surge, SurgeLoss};
 use super::router::Router;
 use super::summary;
-use super::surge::{self, Capacities, Part};
-use super::what_if::WhatIf;
+use super::surge::{self, Capacities, SurgePart};
+use super::what_if::RoutingWhatIf;
 use crate::answer::{Effort, Run, Summary};
 use crate::base::source::Located;
 use crate::base::words;
@@ -14,7 +14,13 @@ use crate::diagnostic::Code;
 use crate::limits;
 
 /// `section` has an entry for each router.
-pub fn rehearse(routers: &[Router], asked: &Located<usize>, what_if: &WhatIf, section: &mut [Routing], run: &mut Run) {
+pub fn rehearse(
+    routers: &[Router],
+    asked: &Located<usize>,
+    what_if: &RoutingWhatIf,
+    section: &mut [Routing],
+    run: &mut Run,
+) {
     let weight = |at: usize| what_if.demand_of(routers[at].selection);
     let (sharing, alone): (Vec<usize>, Vec<usize>) = (0..routers.len()).partition(|&at| weight(at).is_some());
     let sharing = sharing.into_iter().filter_map(|at| Some((at, weight(at)?))).collect_vec();
@@ -26,8 +32,11 @@ pub fn rehearse(routers: &[Router], asked: &Located<usize>, what_if: &WhatIf, se
     let allowed = draws + loss_draws;
     for group in &groups {
         let sizes = split(asked.value, &group.iter().map(|&(_, weight)| weight).collect_vec());
-        let parts =
-            group.iter().zip(sizes).map(|(&(at, _), requests)| Part { router: &routers[at], requests }).collect_vec();
+        let parts = group
+            .iter()
+            .zip(sizes)
+            .map(|(&(at, _), requests)| SurgePart { router: &routers[at], requests })
+            .collect_vec();
         let surges = surge::send(&parts, surge::capacities(&parts), &mut draws);
         let whole = SharedSurge {
             requests: surges.iter().map(|surge| surge.requests).sum(),
@@ -39,7 +48,7 @@ pub fn rehearse(routers: &[Router], asked: &Located<usize>, what_if: &WhatIf, se
             run.findings.add(Code::Limit, &asked.site, message);
         }
         let order = group.iter().flat_map(|&(at, _)| &section[at].losses).map(|loss| loss.cluster.clone());
-        let mut trial = Trial { parts: &parts, clusters: order.unique().collect(), draws: &mut loss_draws };
+        let mut trial = SurgeTrial { parts: &parts, clusters: order.unique().collect(), draws: &mut loss_draws };
         let losses = trial.losses(&surges).unwrap_or_default();
         let enough_capacity =
             losses.iter().any(|loss| loss.unserved > 0).then(|| trial.enough_capacity(asked.value)).flatten();
@@ -62,14 +71,14 @@ fn split(total: usize, weights: &[f64]) -> Vec<usize> {
 }
 
 /// The same surge again, under other capacities. Each answer is None once the draws are used up.
-struct Trial<'a> {
-    parts: &'a [Part<'a>],
+struct SurgeTrial<'a> {
+    parts: &'a [SurgePart<'a>],
     /// Those that can be tried.
     clusters: Vec<String>,
     draws: &'a mut usize,
 }
 
-impl Trial<'_> {
+impl SurgeTrial<'_> {
     fn without(&mut self, lost: &str, mut capacities: Capacities) -> Option<Vec<Surge>> {
         *capacities.get_mut(lost)? = Some(0);
         *self.draws =

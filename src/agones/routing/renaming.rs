@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::policy::Policy;
 use super::report::Routing;
-use super::selection::Selection;
+use super::selection::PolicySelection;
 use crate::base::{apply, exchanged, words};
 use crate::diagnostic::Findings;
 use crate::store::Store;
@@ -89,14 +89,14 @@ impl Renaming {
 }
 
 /// Those of the routings, and one for each policy in a namespace without any, since a timeline may still use it.
-fn selections(store: &Store) -> Vec<Selection<'_>> {
-    let mut selections = Selection::all(store, &mut Findings::default());
+fn selections(store: &Store) -> Vec<PolicySelection<'_>> {
+    let mut selections = PolicySelection::all(store, &mut Findings::default());
     let routed: FxHashSet<&str> = selections.iter().map(|selection| selection.namespace).collect();
     let unrouted = store.all::<Policy>().into_iter().filter(|policy| !routed.contains(&*policy.id.namespace));
-    selections.extend(unrouted.filter_map(|policy| Selection::whole(&policy.id.namespace, vec![policy])));
+    selections.extend(unrouted.filter_map(|policy| PolicySelection::whole(&policy.id.namespace, vec![policy])));
     selections
 }
 
-fn policies_of<'a>(selection: &Selection<'a>, cluster: &str) -> Vec<&'a Policy> {
+fn policies_of<'a>(selection: &PolicySelection<'a>, cluster: &str) -> Vec<&'a Policy> {
     selection.policies.iter().copied().filter(|policy| policy.cluster() == cluster).collect()
 }

@@ -2,34 +2,39 @@
 
 use itertools::Itertools;
 
-use super::access::{Access, Obstacle};
+use super::access::{Access, AccessProblem};
 use super::destinations;
-use super::iterator::{self, Plan, Weighted};
-use super::odds::{self, Law};
+use super::iterator::{self, PolicyTiers, Weighted};
+use super::odds::{self, OrderOdds};
 use super::policy::Policy;
 use super::report::{Gain, Loss, Member, Tier, Waiting};
-use super::selection::Selection;
-use super::what_if::{Condition, WhatIf};
+use super::selection::PolicySelection;
+use super::what_if::{ClusterCondition, RoutingWhatIf};
 use crate::answer::{Direction, Doubt, SHARE_TOLERANCE, Topic};
 use crate::base::{Int, Ordered};
 use crate::diagnostic::Code;
 
 /// Clusters go by their index in the plan.
 pub struct Router<'a> {
-    pub selection: &'a Selection<'a>,
+    pub selection: &'a PolicySelection<'a>,
     /// The selected policies, by priority and then by cluster.
     ranked: Vec<&'a Policy>,
-    pub plan: Plan,
+    pub plan: PolicyTiers,
     /// With the obstacles counted in.
-    pub conditions: Vec<Condition>,
-    pub obstacles: Vec<Option<Obstacle>>,
+    pub conditions: Vec<ClusterCondition>,
+    pub obstacles: Vec<Option<AccessProblem>>,
     /// For each cluster, why its policy may not lead to a server.
     pub access_doubts: Vec<Vec<Doubt>>,
-    pub what_if: &'a WhatIf,
+    pub what_if: &'a RoutingWhatIf,
 }
 
 impl<'a> Router<'a> {
-    pub fn new(selection: &'a Selection<'a>, plan: Plan, what_if: &'a WhatIf, access: &Access) -> Self {
+    pub fn new(
+        selection: &'a PolicySelection<'a>,
+        plan: PolicyTiers,
+        what_if: &'a RoutingWhatIf,
+        access: &Access,
+    ) -> Self {
         let ranked = selection.policies.iter().copied().ordered_by_key(|policy| policy.rank()).collect();
         let mut router = Self {
             selection,
@@ -47,13 +52,15 @@ impl<'a> Router<'a> {
             let is_remote = policies.iter().any(|policy| policy.is_remote());
             let condition = what_if.condition(&router.plan.clusters[cluster], is_remote);
             let unusable = access.obstacle(&policies);
-            let obstacle = unusable.or((condition.capacity == Some(0)).then_some(Obstacle::ZeroCapacity));
+            let obstacle = unusable.or((condition.capacity == Some(0)).then_some(AccessProblem::ZeroCapacity));
             // Through an unusable policy no call is made, so nothing waits.
             let is_slow = unusable.is_none() && condition.slow_failure() > 0.0;
             router.conditions.push(match obstacle {
-                Some(_) => {
-                    Condition { availability: 0.0, wait: if is_slow { condition.wait } else { 0.0 }, ..condition }
-                }
+                Some(_) => ClusterCondition {
+                    availability: 0.0,
+                    wait: if is_slow { condition.wait } else { 0.0 },
+                    ..condition
+                },
                 None => condition,
             });
             router.obstacles.push(obstacle);
@@ -66,7 +73,7 @@ impl<'a> Router<'a> {
 
     /// `in_use` has a policy for each cluster that is drawn and can be reached.
     fn doubt_destinations(&mut self, in_use: &[Option<&Policy>], access: &Access) {
-        let Selection { request, policies, .. } = self.selection;
+        let PolicySelection { request, policies, .. } = self.selection;
         let unserved = request.map(|request| access.fleets.unserved(request, policies)).unwrap_or_default();
         let twins = destinations::twins(in_use, |cluster| self.conditions[cluster].availability < 1.0);
         for (cluster, policy) in in_use.iter().enumerate().filter_map(|(cluster, policy)| Some((cluster, (*policy)?))) {
@@ -85,13 +92,14 @@ impl<'a> Router<'a> {
     }
 
     /// The clusters that are tried through a policy that cannot work.
-    pub fn unusable(&self, law: &Law) -> Vec<String> {
-        let is_unusable = |&cluster: &usize| self.obstacles[cluster].is_some_and(|own| own != Obstacle::ZeroCapacity);
+    pub fn unusable(&self, law: &OrderOdds) -> Vec<String> {
+        let is_unusable =
+            |&cluster: &usize| self.obstacles[cluster].is_some_and(|own| own != AccessProblem::ZeroCapacity);
         law.in_order().into_iter().filter(is_unusable).map(|cluster| self.name(cluster)).collect()
     }
 
     /// Each is about what would change if every doubtful cluster failed.
-    pub fn doubts(&self, law: &Law) -> Vec<Doubt> {
+    pub fn doubts(&self, law: &OrderOdds) -> Vec<Doubt> {
         let text = "its weights overflow, so the odds are estimates";
         let estimates =
             (!law.exact).then(|| Doubt::new(Code::WeightOverflow, Direction::Either, &self.selection.site, text));
@@ -132,8 +140,8 @@ impl<'a> Router<'a> {
         self.ranked[first..].iter().copied().take_while(move |policy| policy.rank() == rank)
     }
 
-    pub fn tiers(&self, law: &Law) -> Vec<Tier> {
-        let tier = |(index, tier): (usize, &iterator::Tier)| {
+    pub fn tiers(&self, law: &OrderOdds) -> Vec<Tier> {
+        let tier = |(index, tier): (usize, &iterator::PolicyTier)| {
             let is_drawn = |cluster: usize| law.drawn_in[cluster].contains(&index);
             let total: f64 = tier
                 .weights
@@ -154,7 +162,7 @@ impl<'a> Router<'a> {
     }
 
     /// A request waits if, after nothing but instant failures, it meets a slow one.
-    pub fn waiting(&self, law: &Law, reach: &[f64]) -> Waiting {
+    pub fn waiting(&self, law: &OrderOdds, reach: &[f64]) -> Waiting {
         let instant: Vec<f64> =
             self.conditions.iter().map(|condition| 1.0 - condition.availability - condition.slow_failure()).collect();
         // Each cluster's wait, with the chance that a request has to sit it out.
@@ -170,7 +178,7 @@ impl<'a> Router<'a> {
         Waiting { share: odds::tidy(share), mean_seconds: odds::tidy(mean), longest_seconds: odds::tidy(longest) }
     }
 
-    pub fn losses(&self, law: &Law, fails: &[f64], before: &[f64]) -> Vec<Loss> {
+    pub fn losses(&self, law: &OrderOdds, fails: &[f64], before: &[f64]) -> Vec<Loss> {
         let lose = |lost: usize| {
             let mut fails = fails.to_vec();
             fails[lost] = 1.0;

@@ -1,7 +1,7 @@
 //! Requests sent through the real iterator: many for the histogram, and one step by step.
 
-use super::access::Obstacle;
-use super::iterator::Walk;
+use super::access::AccessProblem;
+use super::iterator::TierWalk;
 use super::report::Try;
 use super::router::Router;
 use crate::base::{parallel, words};
@@ -10,14 +10,14 @@ use crate::diagnostic::{Code, Findings};
 /// So many trials draw from one stream of the seed, and go to one thread.
 const BLOCK: usize = 100_000;
 
-pub struct Counts {
+pub struct TrialCounts {
     pub trials: usize,
     pub position: Vec<Vec<usize>>,
     pub served: Vec<usize>,
     pub unserved: usize,
 }
 
-pub fn count(router: &Router, asked: usize, positions: usize, draws: usize, findings: &mut Findings) -> Counts {
+pub fn count(router: &Router, asked: usize, positions: usize, draws: usize, findings: &mut Findings) -> TrialCounts {
     let plan = &router.plan;
     let trials = asked.min(draws / plan.cost());
     if trials < asked {
@@ -31,10 +31,10 @@ pub fn count(router: &Router, asked: usize, positions: usize, draws: usize, find
     let blocks = (0..trials).step_by(BLOCK).zip(0..);
     let counted =
         parallel::map_ahead(blocks, 8, |(done, block)| count_block(router, block, BLOCK.min(trials - done), positions));
-    counted.fold(Counts::none(plan.clusters.len(), positions), Counts::plus)
+    counted.fold(TrialCounts::none(plan.clusters.len(), positions), TrialCounts::plus)
 }
 
-impl Counts {
+impl TrialCounts {
     fn none(clusters: usize, positions: usize) -> Self {
         Self { trials: 0, position: vec![vec![0; positions]; clusters], served: vec![0; clusters], unserved: 0 }
     }
@@ -46,10 +46,10 @@ impl Counts {
     }
 }
 
-fn count_block(router: &Router, block: u64, trials: usize, positions: usize) -> Counts {
+fn count_block(router: &Router, block: u64, trials: usize, positions: usize) -> TrialCounts {
     let plan = &router.plan;
-    let mut counts = Counts { trials, ..Counts::none(plan.clusters.len(), positions) };
-    let mut walk = Walk::new(plan, router.seed());
+    let mut counts = TrialCounts { trials, ..TrialCounts::none(plan.clusters.len(), positions) };
+    let mut walk = TierWalk::new(plan, router.seed());
     walk.rng.set_stream(block);
     for _ in 0..trials {
         walk.restart();
@@ -72,7 +72,7 @@ fn count_block(router: &Router, block: u64, trials: usize, positions: usize) -> 
 }
 
 pub fn trace(router: &Router) -> Vec<Try> {
-    let mut walk = Walk::new(&router.plan, router.seed());
+    let mut walk = TierWalk::new(&router.plan, router.seed());
     let mut tries: Vec<Try> = Vec::new();
     while tries.last().is_none_or(|last| !last.allocated)
         && let Some(tier) = walk.tier(&router.plan)
@@ -94,7 +94,7 @@ pub fn trace(router: &Router) -> Vec<Try> {
             allocated,
             outcome: match router.obstacles[cluster] {
                 _ if allocated => "allocates a server".to_owned(),
-                None | Some(Obstacle::ZeroCapacity) => condition.describe_failure(),
+                None | Some(AccessProblem::ZeroCapacity) => condition.describe_failure(),
                 Some(obstacle) => format!("fails at once, because {obstacle}"),
             },
         });

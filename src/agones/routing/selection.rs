@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::iterator::Plan;
+use super::iterator::PolicyTiers;
 use super::policy::{Policy, RoutedRequest};
 use crate::base::source::{Identity, Site};
 use crate::base::words;
@@ -22,7 +22,7 @@ pub fn ignored(policies: &[String]) -> Option<String> {
         .then(|| format!("{names} {verb} ignored: a request uses only the policies of its own namespace."))
 }
 
-pub struct Selection<'a> {
+pub struct PolicySelection<'a> {
     pub namespace: &'a str,
     pub request: Option<&'a RoutedRequest>,
     pub policies: Vec<&'a Policy>,
@@ -31,7 +31,7 @@ pub struct Selection<'a> {
     pub site: Site,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> PolicySelection<'a> {
     /// One for each multi-cluster request, or without any, one for each namespace that has policies.
     pub fn all(store: &'a Store, findings: &mut Findings) -> Vec<Self> {
         let mut by_namespace: IndexMap<&str, Vec<&Policy>> = IndexMap::new();
@@ -90,8 +90,10 @@ impl<'a> Selection<'a> {
         self.namespace == namespace && self.request.map(|request| &*request.id.name) == request
     }
 
-    pub fn plan(&self) -> Plan {
-        Plan::new(self.policies.iter().map(|policy| (policy.cluster(), policy.priority.value, policy.weight.value)))
+    pub fn plan(&self) -> PolicyTiers {
+        PolicyTiers::new(
+            self.policies.iter().map(|policy| (policy.cluster(), policy.priority.value, policy.weight.value)),
+        )
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &Identity> {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::iterator::{Plan, Walk};
+use super::iterator::{PolicyTiers, TierWalk};
 use super::report::{Fill, Surge};
 use super::router::Router;
 use crate::base::Int;
@@ -12,7 +12,7 @@ const POINTS: usize = 60;
 
 /// One routing's part of a surge.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
+pub struct SurgePart<'a> {
     pub router: &'a Router<'a>,
     pub requests: usize,
 }
@@ -20,14 +20,14 @@ pub struct Part<'a> {
 /// The servers that each cluster has left, by name. None for no limit.
 pub type Capacities<'a> = IndexMap<&'a str, Option<i64>>;
 
-pub fn capacities<'a>(parts: &[Part<'a>]) -> Capacities<'a> {
+pub fn capacities<'a>(parts: &[SurgePart<'a>]) -> Capacities<'a> {
     let routers = parts.iter().map(|part| part.router);
     let clusters = routers.flat_map(|router| router.plan.clusters.iter().zip(&router.conditions));
     clusters.map(|(name, condition)| (name.as_str(), condition.capacity)).collect()
 }
 
 /// One for each part. They send in turn and share the capacities. It stops early when the `draws` are used up.
-pub fn send(parts: &[Part], mut left: Capacities, draws: &mut usize) -> Vec<Surge> {
+pub fn send(parts: &[SurgePart], mut left: Capacities, draws: &mut usize) -> Vec<Surge> {
     let mut senders: Vec<Sender> = parts.iter().zip(0..).map(|(&part, turn)| Sender::new(part, turn, &left)).collect();
     while *draws > 0
         && let Some(sender) = senders.iter_mut().filter(|sender| !sender.is_done()).min_by_key(|sender| sender.due())
@@ -44,10 +44,10 @@ pub fn send(parts: &[Part], mut left: Capacities, draws: &mut usize) -> Vec<Surg
 }
 
 struct Sender<'a> {
-    part: Part<'a>,
+    part: SurgePart<'a>,
     /// The router's, without the clusters that must fail.
-    plan: Plan,
-    walk: Walk,
+    plan: PolicyTiers,
+    walk: TierWalk,
     /// For each of its clusters, the place among the capacities.
     places: Vec<usize>,
     fills: Vec<Fill>,
@@ -55,12 +55,12 @@ struct Sender<'a> {
 }
 
 impl<'a> Sender<'a> {
-    fn new(part: Part<'a>, turn: u64, left: &Capacities) -> Self {
+    fn new(part: SurgePart<'a>, turn: u64, left: &Capacities) -> Self {
         let Router { plan, conditions, .. } = part.router;
         let mut sender = Self {
             part,
             plan: plan.clone(),
-            walk: Walk::new(plan, part.router.seed().wrapping_add(turn)),
+            walk: TierWalk::new(plan, part.router.seed().wrapping_add(turn)),
             places: plan.clusters.iter().filter_map(|name| left.get_index_of(name.as_str())).collect(),
             fills: conditions
                 .iter()

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::access::{Access, Obstacle};
+use super::access::{Access, AccessProblem};
 use super::failure::Failure;
 use super::policy::Policy;
 use super::router::Router;
-use super::selection::Selection;
-use super::what_if::WhatIf;
+use super::selection::PolicySelection;
+use super::what_if::RoutingWhatIf;
 use crate::answer::{Direction, Doubt, Run};
 use crate::base::Ordered;
 use crate::base::source::{Identity, Site};
@@ -40,7 +40,7 @@ pub struct Destination {
     /// The seconds that a failed attempt costs, and one during an outage.
     pub wait: f64,
     pub outage_wait: f64,
-    pub obstacle: Option<Obstacle>,
+    pub obstacle: Option<AccessProblem>,
     /// Why its policy may not lead to a server.
     pub doubts: Vec<Doubt>,
     pub capacity: Option<i64>,
@@ -55,10 +55,10 @@ pub struct Destination {
 pub struct TooWide;
 
 pub struct Routes<'a> {
-    selections: Vec<Selection<'a>>,
+    selections: Vec<PolicySelection<'a>>,
     policies: Vec<&'a Policy>,
     access: Access<'a>,
-    what_if: &'a WhatIf,
+    what_if: &'a RoutingWhatIf,
 }
 
 /// The routes among which a Fleet's load is split, each after its share.
@@ -70,10 +70,10 @@ pub struct Split<'a> {
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(store: &'a Store, what_if: &'a WhatIf) -> Self {
+    pub fn new(store: &'a Store, what_if: &'a RoutingWhatIf) -> Self {
         // The routing section has the findings.
         let run = &mut Run::check_only();
-        let selections = Selection::all(store, &mut run.findings);
+        let selections = PolicySelection::all(store, &mut run.findings);
         Self { selections, policies: store.all(), access: Access::new(store, run), what_if }
     }
 
@@ -83,7 +83,7 @@ impl<'a> Routes<'a> {
 
     /// None unless it is a multi-cluster one.
     pub fn of_request(&self, request: &Identity) -> Option<Result<Route<'a>, TooWide>> {
-        let is_its = |selection: &&Selection| selection.request.is_some_and(|own| own.id.key() == request.key());
+        let is_its = |selection: &&PolicySelection| selection.request.is_some_and(|own| own.id.key() == request.key());
         self.selections.iter().find(is_its).map(|selection| self.route(selection))
     }
 
@@ -94,7 +94,7 @@ impl<'a> Routes<'a> {
         is_wanted: &dyn Fn(&Identity) -> bool,
     ) -> Result<Split<'a>, TooWide> {
         let policies = self.policies.iter().copied().filter(|policy| policy.id.namespace == namespace).collect();
-        let Some(all) = Selection::whole(namespace, policies) else { return Ok(Split::default()) };
+        let Some(all) = PolicySelection::whole(namespace, policies) else { return Ok(Split::default()) };
         let mut selections = self.selections.iter().filter(|selection| selection.namespace == namespace).collect_vec();
         keep_if_any(&mut selections, |selection| selection.request.is_some_and(|request| is_wanted(&request.id)));
         let has_demand = keep_if_any(&mut selections, |selection| self.what_if.demand_of(selection).is_some());
@@ -138,7 +138,7 @@ impl<'a> Routes<'a> {
         }
     }
 
-    fn route(&self, selection: &Selection<'a>) -> Result<Route<'a>, TooWide> {
+    fn route(&self, selection: &PolicySelection<'a>) -> Result<Route<'a>, TooWide> {
         let plan = selection.plan();
         if plan.clusters.len() > limits::CLUSTERS {
             return Err(TooWide);
@@ -163,7 +163,7 @@ impl Destination {
         let in_use = drawn.and_then(|(tier, _)| router.policies(cluster, tiers[tier].priority).next());
         let policy = in_use.or_else(|| router.selection.policies.iter().copied().find(|own| own.cluster() == name))?;
         let (condition, obstacle) = (router.conditions[cluster], router.obstacles[cluster]);
-        let is_called = policy.is_remote() && obstacle.is_none_or(|own| own == Obstacle::ZeroCapacity);
+        let is_called = policy.is_remote() && obstacle.is_none_or(|own| own == AccessProblem::ZeroCapacity);
         let in_outage = if condition.is_failure_written { condition.failure } else { Failure::Hanging };
         Some(Self {
             tier: drawn.map(|(tier, _)| tier),

@@ -3,12 +3,12 @@
 use indexmap::IndexSet;
 
 use super::iterator::Weighted;
-use super::odds::{Law, SetAside};
+use super::odds::{OrderOdds, SetAside};
 use super::policy::Policy;
 use super::router::Router;
-use super::selection::Selection;
-use super::what_if::WhatIf;
-use crate::agones::fleet::Group;
+use super::selection::PolicySelection;
+use super::what_if::RoutingWhatIf;
+use crate::agones::fleet::FleetOrSet;
 use crate::agones::server::GameServer;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
@@ -27,7 +27,7 @@ pub fn check_endpoints(policies: &[&Policy], findings: &mut Findings) {
     }
 }
 
-pub fn check_what_ifs(policies: &[&Policy], what_if: &WhatIf, findings: &mut Findings) {
+pub fn check_what_ifs(policies: &[&Policy], what_if: &RoutingWhatIf, findings: &mut Findings) {
     let known: IndexSet<&str> = policies.iter().map(|policy| policy.cluster()).collect();
     let remote: IndexSet<&str> =
         policies.iter().filter(|policy| policy.is_remote()).map(|policy| policy.cluster()).collect();
@@ -52,7 +52,7 @@ pub fn check_what_ifs(policies: &[&Policy], what_if: &WhatIf, findings: &mut Fin
     }
 }
 
-pub fn check_demand(selections: &[Selection], what_if: &WhatIf, findings: &mut Findings) {
+pub fn check_demand(selections: &[PolicySelection], what_if: &RoutingWhatIf, findings: &mut Findings) {
     let known: IndexSet<&str> = selections.iter().filter_map(|selection| Some(&*selection.request?.id.name)).collect();
     for (name, weight) in what_if.demand.iter().filter(|(name, _)| !known.contains(name)) {
         let hint = words::suggestion(name, known.iter().copied().take(limits::CLUSTERS));
@@ -61,11 +61,11 @@ pub fn check_demand(selections: &[Selection], what_if: &WhatIf, findings: &mut F
     }
 }
 
-pub fn check_local_policies(selections: &[Selection], store: &Store, findings: &mut Findings) {
-    if !store.in_order().any(|part| part.is::<GameServer>() || part.is::<Group>()) {
+pub fn check_local_policies(selections: &[PolicySelection], store: &Store, findings: &mut Findings) {
+    if !store.in_order().any(|part| part.is::<GameServer>() || part.is::<FleetOrSet>()) {
         return;
     }
-    for Selection { policies, site, .. } in selections {
+    for PolicySelection { policies, site, .. } in selections {
         if !policies.is_empty() && policies.iter().all(|policy| policy.is_remote()) {
             let message =
                 "Every selected policy has endpoints, so this cluster's own servers are never tried directly.";
@@ -74,7 +74,7 @@ pub fn check_local_policies(selections: &[Selection], store: &Store, findings: &
     }
 }
 
-pub fn check_tiers(router: &Router, law: &Law, findings: &mut Findings) {
+pub fn check_tiers(router: &Router, law: &OrderOdds, findings: &mut Findings) {
     let unnamed: Vec<_> = router.selection.policies.iter().filter(|policy| policy.cluster().is_empty()).collect();
     for policy in unnamed.iter().skip(1) {
         let message = format!(
@@ -101,7 +101,7 @@ pub fn check_tiers(router: &Router, law: &Law, findings: &mut Findings) {
 }
 
 /// One cluster in the tier with this index.
-fn check_member(router: &Router, law: &Law, tier: usize, (cluster, weight): Weighted, findings: &mut Findings) {
+fn check_member(router: &Router, law: &OrderOdds, tier: usize, (cluster, weight): Weighted, findings: &mut Findings) {
     let policies: Vec<&Policy> = router.policies(cluster, router.plan.tiers[tier].priority).collect();
     let Some(last) = policies.last() else { return };
     let name = words::name(&router.plan.clusters[cluster]);

@@ -1,7 +1,7 @@
 //! What a Scenario says about clusters: outages, capacities, and how much to sample.
 
 use super::failure::Failure;
-use super::selection::Selection;
+use super::selection::PolicySelection;
 use crate::agones::autoscaler::AUTOSCALERS;
 use crate::answer::Seed;
 use crate::base::source::Located;
@@ -25,7 +25,7 @@ pub const CAPACITY: Prop = optional("capacity", &Shape::COUNT64)
     .about("Its Ready servers in a rush of requests, and the most servers that it holds in a timeline.");
 
 #[derive(Clone, Copy, Debug)]
-pub struct Condition {
+pub struct ClusterCondition {
     pub availability: f64,
     pub failure: Failure,
     pub is_failure_written: bool,
@@ -34,7 +34,7 @@ pub struct Condition {
     pub capacity: Option<i64>,
 }
 
-impl Condition {
+impl ClusterCondition {
     const HEALTHY: Self =
         Self { availability: 1.0, failure: Failure::Full, is_failure_written: false, wait: 0.0, capacity: None };
 
@@ -68,15 +68,15 @@ impl Condition {
 }
 
 #[derive(Debug, Default)]
-pub struct WhatIf {
+pub struct RoutingWhatIf {
     pub seed: Seed,
     trials: Option<usize>,
-    pub clusters: Map<Located<Condition>>,
+    pub clusters: Map<Located<ClusterCondition>>,
     pub surge: Option<Located<usize>>,
     pub demand: Map<Located<usize>>,
 }
 
-impl WhatIf {
+impl RoutingWhatIf {
     pub const FIELDS: &[Prop] = &[Seed::FIELD, TRIALS, CLUSTERS, SURGE, DEMAND];
 
     pub fn read(spec: &Field) -> Self {
@@ -86,7 +86,7 @@ impl WhatIf {
             trials: trials.count(),
             clusters: clusters
                 .entries()
-                .map(|(name, cluster)| (name, cluster.locate(Condition::read(&cluster))))
+                .map(|(name, cluster)| (name, cluster.locate(ClusterCondition::read(&cluster))))
                 .collect(),
             surge: surge.located(Field::count).filter(|surge| surge.value > 0),
             demand: demand.entries().filter_map(|(name, weight)| Some((name, weight.located(Field::count)?))).collect(),
@@ -94,7 +94,7 @@ impl WhatIf {
     }
 
     /// None for a request that `demand` does not name, or gives no load.
-    pub(super) fn demand_of(&self, selection: &Selection) -> Option<f64> {
+    pub(super) fn demand_of(&self, selection: &PolicySelection) -> Option<f64> {
         let weight = self.demand.get(&selection.request?.id.name)?.value;
         (weight > 0).then_some(weight as f64)
     }
@@ -103,8 +103,8 @@ impl WhatIf {
         self.trials.unwrap_or(10_000)
     }
 
-    pub fn condition(&self, cluster: &str, remote: bool) -> Condition {
-        let condition = self.clusters.get(cluster).map_or(Condition::HEALTHY, |condition| condition.value);
-        Condition { wait: if remote { condition.wait } else { 0.0 }, ..condition }
+    pub fn condition(&self, cluster: &str, remote: bool) -> ClusterCondition {
+        let condition = self.clusters.get(cluster).map_or(ClusterCondition::HEALTHY, |condition| condition.value);
+        ClusterCondition { wait: if remote { condition.wait } else { 0.0 }, ..condition }
     }
 }

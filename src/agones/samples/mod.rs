@@ -8,7 +8,7 @@ use serde_json::json;
 pub use servers::{Population, SampleServers};
 
 use super::allocation::Request;
-use super::fleet::{Family, Group, Scale, resolve};
+use super::fleet::{Family, FleetOrSet, Scale, resolve};
 use super::routing::{Policy, RoutedRequest};
 use super::servers::{FLEET_LABEL, Servers};
 use crate::answer::{Addition, Target};
@@ -22,7 +22,7 @@ use crate::store::Store;
 ///
 /// With a `namespace`, it goes through the policies there.
 pub fn sample_request(store: &Store, namespace: Option<&str>) -> Option<Addition> {
-    let fleets = store.all::<Group>().into_iter().filter(|group| group.is_fleet());
+    let fleets = store.all::<FleetOrSet>().into_iter().filter(|group| group.is_fleet());
     // The first, unless a later one is in the request's namespace.
     let fleet = fleets.min_by_key(|fleet| namespace != Some(&fleet.id.namespace));
     let servers = store.index::<Servers>();

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::field;
 use crate::agones::allocation::{Matchmaking, Request};
-use crate::agones::fleet::{Group, Scale, Set, resolve};
-use crate::agones::server::{Counter, CounterOrList, GameServer, List, ServerState, State};
+use crate::agones::fleet::{FleetOrSet, GameServerSet, Scale, resolve};
+use crate::agones::server::{Counter, CounterOrList, GameServer, GameServerState, List, ServerState};
 use crate::agones::servers::{FLEET_LABEL, SET_LABEL, Servers};
 use crate::answer::{Addition, Target};
 use crate::base::source::Identity;
@@ -44,7 +44,7 @@ impl Population {
     pub const MOST: Self = Self { servers: 2000, nodes: 500, allocated: 100 };
 
     /// Each server's node and state. As under `Packed`, the first node has the most: about three times the last one's.
-    fn layout(self) -> Vec<(usize, State)> {
+    fn layout(self) -> Vec<(usize, GameServerState)> {
         let servers = self.servers.min(Self::MOST.servers);
         let nodes = self.nodes.clamp(1, servers.max(1));
         let allocated = (servers * self.allocated.min(100) + 50) / 100;
@@ -52,7 +52,7 @@ impl Population {
         let cost = |&(node, slot): &(usize, usize)| (2 * slot + 1) * (2 * node + nodes);
         let further = (0..nodes).cartesian_product(1..=2 * servers / nodes).ordered_by_key(cost);
         let busiest_first = (0..nodes).map(|node| (node, 0)).chain(further).take(servers).ordered_by_key(cost);
-        let state = |rank: usize| if rank < allocated { State::Allocated } else { State::Ready };
+        let state = |rank: usize| if rank < allocated { GameServerState::Allocated } else { GameServerState::Ready };
         let ranked = busiest_first.enumerate().ordered_by_key(|&(_, place)| place);
         ranked.map(|(rank, (node, _))| (node, state(rank))).collect()
     }
@@ -85,7 +85,7 @@ impl SampleServers {
         let pattern = match &self.like {
             Some(target) if target.kind == "GameServerAllocation" => {
                 let request = Matchmaking::requests(store).into_iter().rfind(|request| target.is(&request.id))?;
-                match store.all::<Group>().into_iter().find(|group| group.is_fleet() && request.asks_for(group)) {
+                match store.all::<FleetOrSet>().into_iter().find(|group| group.is_fleet() && request.asks_for(group)) {
                     Some(fleet) => Pattern::of_owner(&Target::of(&fleet.id), store, &servers)?,
                     None => Pattern::of_request(request),
                 }
@@ -115,7 +115,7 @@ impl Pattern {
     fn of_owner(target: &Target, store: &Store, servers: &Servers) -> Option<Self> {
         let sets = resolve(store, servers, &Scale::default(), &mut Findings::default()).sets;
         let own = sets.iter().filter(|set| set.owners().any(|owner| target.is(&owner.id)));
-        let Set { group, .. } = own.max_by_key(|set| (target.is(&set.ordered.id), set.group.created))?;
+        let GameServerSet { group, .. } = own.max_by_key(|set| (target.is(&set.ordered.id), set.group.created))?;
         let id = &group.id;
         let mut state = group.new_server.clone();
         state.labels.entry(if group.is_fleet() { FLEET_LABEL } else { SET_LABEL }).clone_from(&id.name);
@@ -144,11 +144,12 @@ impl Pattern {
         Self { beside: request.id.clone(), stem, state, owner: None }
     }
 
-    fn server(&self, index: usize, name: &str, node: &str, state: State) -> String {
+    fn server(&self, index: usize, name: &str, node: &str, state: GameServerState) -> String {
         let template = &self.state;
         // A Ready server is as its template has it, and a match has added to the others.
-        let added =
-            |level: Counter| if state == State::Ready { 0 } else { level.free().clamp(0, 1 + index as i64 * 3 % 4) };
+        let added = |level: Counter| {
+            if state == GameServerState::Ready { 0 } else { level.free().clamp(0, 1 + index as i64 * 3 % 4) }
+        };
         let counter = |&counter: &Counter| Counter { count: Int(counter.count.0 + added(counter)), ..counter };
         let list = |list: &List| {
             let level = Counter { count: Int(list.values.len() as i64), capacity: list.capacity };

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::report::Deletion;
-use crate::agones::fleet::{ScaleDownOrder, Set};
+use crate::agones::fleet::{GameServerSet, ScaleDownOrder};
 use crate::agones::server::{ERRORED_AT_ANNOTATION, GameServer};
 use crate::agones::servers::Servers;
 
@@ -13,8 +13,8 @@ const PER_SYNC: usize = 64;
 const ERROR_SECONDS: i64 = 30;
 
 /// Servers go by index.
-pub struct ScaleDown<'a> {
-    pub set: &'a Set<'a>,
+pub struct SetScaleDown<'a> {
+    pub set: &'a GameServerSet<'a>,
     servers: &'a Servers,
     broken: Vec<usize>,
     /// Those that are not in use, in the order in which they would go.
@@ -30,8 +30,8 @@ fn is_broken(server: &GameServer, now: Timestamp) -> bool {
     }
 }
 
-impl<'a> ScaleDown<'a> {
-    pub fn new(set: &'a Set, replicas: usize, servers: &'a Servers, now: Timestamp) -> Self {
+impl<'a> SetScaleDown<'a> {
+    pub fn new(set: &'a GameServerSet, replicas: usize, servers: &'a Servers, now: Timestamp) -> Self {
         let live = set.members.iter().copied().filter(|&member| servers[member].is_live());
         let (in_use, others): (Vec<usize>, Vec<usize>) = live.partition(|&member| servers[member].is_in_use());
         let (broken, mut free): (Vec<usize>, Vec<usize>) =

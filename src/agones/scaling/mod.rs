@@ -12,14 +12,14 @@ use jiff::Timestamp;
 pub use report::*;
 
 use super::allocation::Matchmaking;
-use super::autoscaler::Entry;
+use super::autoscaler::PolicyEntry;
 use super::fleet::controller::{Reason, Resize};
-use super::fleet::{self, Family, Resolved, Scale, Scaler, Set};
+use super::fleet::{self, Family, GameServerSet, Resolved, Scale, Scaler};
 use super::servers::Servers;
 use crate::answer::{Facts, Feature, Form, Outline, Run, Summary, Verdict};
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
-use deletion::ScaleDown;
+use deletion::SetScaleDown;
 
 impl Feature for Fleet {
     const KINDS: &[&str] = &["Fleet"];
@@ -43,8 +43,8 @@ impl Feature for Fleet {
         for family in &families {
             run.uses(family.scaler.as_ref().map(|scaler| &*scaler.autoscaler.id));
             let resizes = family.resizes().into_iter();
-            let scale_downs: Vec<ScaleDown> = resizes
-                .filter_map(|(at, resize)| Some(ScaleDown::new(&sets[at?], resize.spec as usize, &servers, now)))
+            let scale_downs: Vec<SetScaleDown> = resizes
+                .filter_map(|(at, resize)| Some(SetScaleDown::new(&sets[at?], resize.spec as usize, &servers, now)))
                 .collect();
             traps::check_scaling(family, &requests, &mut run.findings);
             traps::check_rollout(family, &sets, &mut run.findings);
@@ -69,7 +69,13 @@ impl Feature for Fleet {
     }
 }
 
-fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Scale, now: Timestamp) -> Fleet {
+fn describe(
+    family: &Family,
+    sets: &[GameServerSet],
+    scale_downs: &[SetScaleDown],
+    scale: &Scale,
+    now: Timestamp,
+) -> Fleet {
     let id = &family.fleet.id;
     let exists = |&(at, resize): &(Option<usize>, &Resize)| {
         resize.reason != Reason::Deleted && (at.is_some() || resize.is_written())
@@ -90,9 +96,9 @@ fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Sc
             location: group.unwrap_or(family.fleet).id.locate(),
         }
     };
-    let deletions: Vec<Deletion> = scale_downs.iter().flat_map(ScaleDown::deletions).collect();
+    let deletions: Vec<Deletion> = scale_downs.iter().flat_map(SetScaleDown::deletions).collect();
     let Summary { sentence, details } =
-        summary::of(family, sets, &deletions, scale_downs.iter().map(ScaleDown::postponed).sum(), scale);
+        summary::of(family, sets, &deletions, scale_downs.iter().map(SetScaleDown::postponed).sum(), scale);
     Fleet {
         namespace: id.namespace.clone(),
         name: id.name.clone(),
@@ -114,7 +120,7 @@ fn describe(family: &Family, sets: &[Set], scale_downs: &[ScaleDown], scale: &Sc
 }
 
 fn autoscaling(Scaler { autoscaler, decision, answers, .. }: &Scaler) -> Autoscaling {
-    let entry = |(at, entry): (usize, &Entry)| ChainEntry {
+    let entry = |(at, entry): (usize, &PolicyEntry)| ChainEntry {
         id: entry.id.clone(),
         policy: entry.to_string(),
         outcome: answers.get(at).map_or("not reached".to_owned(), |answer| answer.describe(entry)),

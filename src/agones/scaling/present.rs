@@ -1,7 +1,9 @@
 //! A Fleet's next sync as text, as tables and in a diff.
 
 use super::report::{Autoscaling, ChainEntry, Deletion, Fleet, FleetSet};
-use crate::answer::{Answer, Cell, Facts, Observation, Outline, Row, Summary, Table, Titled, Value, stores_verdict};
+use crate::answer::{
+    Answer, Cell, FactValue, Facts, Observation, Outline, Row, Summary, Table, Titled, stores_verdict,
+};
 use crate::base::words::{self, number};
 
 impl Titled for Fleet {
@@ -42,23 +44,23 @@ pub(super) fn outline(fleet: &Fleet, outline: &mut Outline) {
 }
 
 pub(super) fn facts(fleet: &Fleet, facts: &mut Facts) {
-    facts.add("strategy", Value::Text(fleet.strategy.clone()));
+    facts.add("strategy", FactValue::Text(fleet.strategy.clone()));
     if let Some(autoscaler) = &fleet.autoscaler {
         let answer = autoscaler.desired_replicas.map_or("nothing".to_owned(), number);
-        facts.add("its autoscaler asks for", Value::Text(answer));
-        facts.add("sync interval", Value::Text(words::duration(autoscaler.interval)));
+        facts.add("its autoscaler asks for", FactValue::Text(answer));
+        facts.add("sync interval", FactValue::Text(words::duration(autoscaler.interval)));
         for (at, entry) in autoscaler.entries.iter().enumerate() {
             let is_alone = autoscaler.entries.len() == 1;
             let aspect = if is_alone { "policy".to_owned() } else { format!("{} policy", words::ordinal(at + 1)) };
-            facts.add(aspect, Value::Text(entry.policy.clone()));
+            facts.add(aspect, FactValue::Text(entry.policy.clone()));
         }
     }
     if fleet.sets.len() > 1 {
         for set in &fleet.sets {
-            facts.add(format!("replicas of {}", set_name(set)), Value::Text(number(set.replicas)));
+            facts.add(format!("replicas of {}", set_name(set)), FactValue::Text(number(set.replicas)));
         }
     }
-    facts.add("servers deleted", Value::Set(fleet.deleted.clone()));
+    facts.add("servers deleted", FactValue::Set(fleet.deleted.clone()));
 }
 
 /// A set that is not in the input has no name yet.

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::agones::fleet::{FieldChange, Group, Template};
+use crate::agones::fleet::{FieldChange, FleetOrSet, FleetTemplate};
 use crate::answer::{Difference, Effect, Ranked};
 use crate::base::words;
 use crate::store::Store;
@@ -17,29 +17,29 @@ pub fn changed_fields(changes: &[FieldChange]) -> String {
 }
 
 /// Each Fleet's, by `namespace/name`.
-pub struct Templates(IndexMap<String, Template>);
+pub struct Templates(IndexMap<String, FleetTemplate>);
 
-pub struct Rollout<'a> {
+pub struct FleetRollout<'a> {
     pub fleet: &'a str,
     changes: Vec<FieldChange>,
 }
 
 impl Templates {
     pub fn of(store: &Store) -> Self {
-        let fleets = store.all::<Group>().into_iter().filter(|group| group.is_fleet());
+        let fleets = store.all::<FleetOrSet>().into_iter().filter(|group| group.is_fleet());
         Self(fleets.map(|fleet| (fleet.id.qualified_name(), fleet.template.clone())).collect())
     }
 
-    pub fn rollouts_to<'a>(&self, after: &'a Self) -> Vec<Rollout<'a>> {
-        let rollout = |(fleet, new): (&'a String, &Template)| {
+    pub fn rollouts_to<'a>(&self, after: &'a Self) -> Vec<FleetRollout<'a>> {
+        let rollout = |(fleet, new): (&'a String, &FleetTemplate)| {
             let old = self.0.get(fleet).filter(|&old| old != new)?;
-            Some(Rollout { fleet, changes: old.changes_to(new) })
+            Some(FleetRollout { fleet, changes: old.changes_to(new) })
         };
         after.0.iter().filter_map(rollout).collect()
     }
 }
 
-impl Rollout<'_> {
+impl FleetRollout<'_> {
     pub fn differences(&self) -> impl Iterator<Item = Ranked> {
         let is_needless = self.changes.iter().all(|change| change.is_needless);
         let side = |value: &Option<String>| Some(value.as_deref().map_or("not set", words::clipped).to_owned());

@@ -2,13 +2,13 @@
 
 use super::report::Deletion;
 use super::rollouts::changed_fields;
-use crate::agones::autoscaler::Answer;
+use crate::agones::autoscaler::PolicyAnswer;
 use crate::agones::fleet::controller::Resize;
-use crate::agones::fleet::{Family, Scale, Set};
+use crate::agones::fleet::{Family, GameServerSet, Scale};
 use crate::answer::Summary;
 use crate::base::words;
 
-pub fn of(family: &Family, sets: &[Set], deletions: &[Deletion], postponed: usize, scale: &Scale) -> Summary {
+pub fn of(family: &Family, sets: &[GameServerSet], deletions: &[Deletion], postponed: usize, scale: &Scale) -> Summary {
     let size = Some(size(family, scale));
     let deleted = deleted(family, deletions, postponed);
     // Named deletions are the news. "That deletes" needs the size before it.
@@ -26,15 +26,15 @@ fn size(family: &Family, scale: &Scale) -> Summary {
     };
     let reason = scaler.decision.describe(scaler.autoscaler);
     match scaler.decision.answer {
-        Answer::Scales(_) if is_what_if => Summary::from(format!("A what-if sets {name} to {replicas}."))
+        PolicyAnswer::Scales(_) if is_what_if => Summary::from(format!("A what-if sets {name} to {replicas}."))
             .and([format!("Its autoscaler would overwrite that: {reason}.")]),
-        Answer::Scales(_) => Summary::because(&format!("The autoscaler asks for {replicas}"), &reason),
-        Answer::Unknown => format!("{name} stays at {replicas}.").into(),
-        Answer::Fails(_) => Summary::because(&format!("The autoscaler leaves {name} at {replicas}"), &reason),
+        PolicyAnswer::Scales(_) => Summary::because(&format!("The autoscaler asks for {replicas}"), &reason),
+        PolicyAnswer::Unknown => format!("{name} stays at {replicas}.").into(),
+        PolicyAnswer::Fails(_) => Summary::because(&format!("The autoscaler leaves {name} at {replicas}"), &reason),
     }
 }
 
-fn rollout(family: &Family, sets: &[Set]) -> Option<Summary> {
+fn rollout(family: &Family, sets: &[GameServerSet]) -> Option<Summary> {
     let old = |size: fn(&Resize) -> i64| family.old.iter().map(size).sum::<i64>();
     let steps = format!(
         "old build {}, and the new one {}",
@@ -75,7 +75,7 @@ fn spared(family: &Family) -> Option<String> {
     (allocated > family.replicas as i64).then(|| format!("It keeps its {servers} until the matches end."))
 }
 
-pub fn basis(family: &Family, sets: &[Set]) -> String {
+pub fn basis(family: &Family, sets: &[GameServerSet]) -> String {
     let has_status = family.resizes().iter().any(|(at, _)| at.is_some_and(|at| sets[at].group.reported.is_some()));
     match (family.is_counted, has_status) {
         (true, _) => "Counted from the pasted GameServers.",

@@ -3,13 +3,13 @@
 use jiff::Timestamp;
 use rustc_hash::FxHashSet;
 
-use super::deletion::ScaleDown;
+use super::deletion::SetScaleDown;
 use super::rollouts::changed_fields;
 use crate::agones::allocation::Request;
-use crate::agones::autoscaler::{self, Autoscaler, Rule, Sizing};
+use crate::agones::autoscaler::{self, Autoscaler, ScalingRule, Sizing};
 use crate::agones::fleet::controller::{Reason, Resize};
-use crate::agones::fleet::{Family, Group, Scaler, Set};
-use crate::agones::server::State;
+use crate::agones::fleet::{Family, FleetOrSet, GameServerSet, Scaler};
+use crate::agones::server::GameServerState;
 use crate::base::words::{self, amount, integer};
 use crate::diagnostic::{Code, Findings};
 
@@ -59,8 +59,8 @@ pub(super) fn check_scaling(family: &Family, requests: &[&Request], findings: &m
         findings.add(Code::ReplicasOverwritten, &fleet.replicas.site, message);
     }
     match &entry.rule {
-        Rule::Buffer(sizing) => check_reserved(family, sizing, scaling.replicas, findings),
-        Rule::Capacity { key, sizing, .. } => {
+        ScalingRule::Buffer(sizing) => check_reserved(family, sizing, scaling.replicas, findings),
+        ScalingRule::Capacity { key, sizing, .. } => {
             let is_starved = scaling.replicas <= family.total(|set| set.allocated) && scaling.bound.is_none();
             let cause = match requests.iter().find(|request| request.asks_for(fleet)) {
                 Some(request) if request.reallocates() => return,
@@ -71,7 +71,7 @@ pub(super) fn check_scaling(family: &Family, requests: &[&Request], findings: &m
             let message = format!("Free {} on Allocated servers count towards this. {cause}.", words::code(&key.value));
             findings.add(Code::RoomCountsAsBuffer, &sizing.buffer.site, message);
         }
-        Rule::External | Rule::Missing => {}
+        ScalingRule::External | ScalingRule::Missing => {}
     }
 }
 
@@ -89,7 +89,7 @@ fn check_reserved(family: &Family, sizing: &Sizing, replicas: i64, findings: &mu
 }
 
 /// For a rollout of this many Ready servers.
-pub fn check_strategy(fleet: &Group, replicas: i64, ready: i64, findings: &mut Findings) {
+pub fn check_strategy(fleet: &FleetOrSet, replicas: i64, ready: i64, findings: &mut Findings) {
     let Some(rolling) = &fleet.strategy.rolling else {
         let message = "In a rollout, `Recreate` deletes every Ready server at once, before the new ones have started.";
         return findings.add(Code::RecreateGap, &fleet.strategy.site, message);
@@ -124,7 +124,7 @@ pub fn rollout_marks(&Resize { before, spec, .. }: &Resize) -> Option<String> {
     }
 }
 
-pub fn report_refused_size(fleet: &Group, room: i64, findings: &mut Findings) {
+pub fn report_refused_size(fleet: &FleetOrSet, room: i64, findings: &mut Findings) {
     let message = format!(
         "The old build has more Allocated servers than this Fleet has replicas. The new set would get {}, which is refused.",
         integer(room)
@@ -132,7 +132,7 @@ pub fn report_refused_size(fleet: &Group, room: i64, findings: &mut Findings) {
     findings.add(Code::NegativeReplicas, &fleet.replicas.site, message);
 }
 
-pub(super) fn check_rollout(family: &Family, sets: &[Set], findings: &mut Findings) {
+pub(super) fn check_rollout(family: &Family, sets: &[GameServerSet], findings: &mut Findings) {
     let fleet = family.fleet;
     check_strategy(fleet, family.replicas as i64, family.total(|set| set.ready), findings);
     if let Reason::Negative { room } = family.active.reason {
@@ -157,9 +157,9 @@ pub(super) fn check_rollout(family: &Family, sets: &[Set], findings: &mut Findin
     }
 }
 
-pub(super) fn check_deletions(scale_downs: &[ScaleDown], findings: &mut Findings) {
+pub(super) fn check_deletions(scale_downs: &[SetScaleDown], findings: &mut Findings) {
     for scale_down in scale_downs {
-        let ready = scale_down.leaving().find(|server| server.is(State::Ready));
+        let ready = scale_down.leaving().find(|server| server.is(GameServerState::Ready));
         if let Some((ready, starting)) = ready.zip(scale_down.staying().find(|server| server.is_starting)) {
             let message = format!(
                 "This scale-down deletes {}, which is Ready, and keeps {}, which is not.",

@@ -8,8 +8,8 @@ use itertools::Itertools;
 
 pub use report::{Total, Totals};
 
-use super::fleet::{self, Group, Scale, Set};
-use super::server::{Counter, CounterOrList, State};
+use super::fleet::{self, FleetOrSet, GameServerSet, Scale};
+use super::server::{Counter, CounterOrList, GameServerState};
 use super::servers::Servers;
 use crate::answer::{Facts, Feature, Form, Outline, Run, Verdict};
 use crate::base::{Int, Map, words};
@@ -32,10 +32,11 @@ impl Feature for Totals {
         let sets = fleet::resolve(store, &servers, &Scale::default(), &mut Findings::default()).sets;
         let owners = sets.iter().flat_map(|set| set.owners().map(move |owner| (owner.id.key(), set)));
         let sets_of = owners.into_group_map();
-        let groups = store.all::<Group>();
+        let groups = store.all::<FleetOrSet>();
         run.uses(groups.iter().map(|group| &*group.id));
         run.uses(sets.iter().flat_map(|set| &set.members).map(|&member| &*servers[member].id));
-        let total = |group: &&Group| Self::of(group, sets_of.get(&group.id.key()).map_or(&[], Vec::as_slice), &servers);
+        let total =
+            |group: &&FleetOrSet| Self::of(group, sets_of.get(&group.id.key()).map_or(&[], Vec::as_slice), &servers);
         groups.iter().map(total).collect()
     }
 
@@ -53,7 +54,7 @@ impl Feature for Totals {
 }
 
 impl Totals {
-    fn of(group: &Group, sets: &[&Set], servers: &Servers) -> Self {
+    fn of(group: &FleetOrSet, sets: &[&GameServerSet], servers: &Servers) -> Self {
         let mut totals = Self {
             kind: group.id.kind.clone(),
             namespace: group.id.namespace.clone(),
@@ -74,13 +75,13 @@ impl Totals {
             totals.total(which, key);
         }
         for server in sets.iter().flat_map(|set| set.live_members(servers)) {
-            let is_allocated = server.is(State::Allocated);
+            let is_allocated = server.is(GameServerState::Allocated);
             totals.servers += 1;
             for (which, key, level) in server.status.levels() {
                 totals.total(which, key).add(level, is_allocated);
             }
             if let Some(players) = server.players
-                && (server.is_ready_or_allocated() || server.is(State::Reserved))
+                && (server.is_ready_or_allocated() || server.is(GameServerState::Reserved))
             {
                 totals.players.get_or_insert_default().add(players, is_allocated);
             }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::report::{Total, Totals};
 use crate::answer::{
-    Answer, Cell, Facts, Observation, Outline, Row, Summary, Table, Titled, Value, Verdict, stores_verdict,
+    Answer, Cell, FactValue, Facts, Observation, Outline, Row, Summary, Table, Titled, Verdict, stores_verdict,
 };
 use crate::base::words;
 
@@ -53,10 +53,10 @@ pub(super) fn outline(section: &[Totals], outline: &mut Outline) {
 }
 
 pub(super) fn facts(totals: &Totals, facts: &mut Facts) {
-    facts.add("live servers", Value::Text(words::number(totals.servers)));
+    facts.add("live servers", FactValue::Text(words::number(totals.servers)));
     for (name, Total { count, capacity, allocated_count, allocated_capacity }) in named(totals) {
         let sums = format!("{count} of {capacity}; {allocated_count} of {allocated_capacity} on Allocated servers");
-        facts.add(name, Value::Text(sums));
+        facts.add(name, FactValue::Text(sums));
     }
 }
 

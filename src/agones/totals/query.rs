@@ -12,7 +12,7 @@ use crate::kube::names;
 
 #[apply(exchanged)]
 pub struct ServersQuery {
-    pub sort: Column,
+    pub sort: ServerColumn,
     pub descending: bool,
     pub window: Window,
     /// Rows that stay in view in this order, so that an edit does not sort or filter its own row away.
@@ -32,7 +32,7 @@ pub struct ServerList {
 
 #[apply(exchanged)]
 #[derive(Copy)]
-pub enum Column {
+pub enum ServerColumn {
     Name,
     State,
     Node,
@@ -68,7 +68,7 @@ impl ServerRow {
     }
 }
 
-impl Column {
+impl ServerColumn {
     fn compare(self, a: &GameServer, b: &GameServer) -> Ordering {
         let first_count = |server: &GameServer| server.status.levels().next().map(|(.., level)| level.count);
         match self {

@@ -5,13 +5,13 @@ use std::time::{Duration, SystemTime};
 use allocsim::workbench::words;
 use allocsim::{Code, Options, Report, Severity};
 
-use crate::namespace::Namespace;
+use crate::namespace::NamespaceOption;
 use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Checks {
     #[command(flatten)]
-    namespace: Namespace,
+    namespace: NamespaceOption,
     /// Show the outcomes under this Scenario instead of the first; all are checked either way
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,

@@ -15,7 +15,7 @@ use crate::terminal;
 #[command(
     after_help = "The exit status is that of ‘allocsim report AFTER’, unless --deny-worse finds a change for the worse."
 )]
-pub struct Arguments {
+pub struct DiffArguments {
     /// The manifests as they are: a file, a folder, or ‘-’ for standard input
     #[arg(value_hint = clap::ValueHint::AnyPath)]
     before: PathBuf,
@@ -33,7 +33,7 @@ pub struct Arguments {
     deny_worse: bool,
     /// How to print the differences
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
+    output: DiffFormat,
     #[command(flatten)]
     folders: Folders,
     #[command(flatten)]
@@ -41,7 +41,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum DiffFormat {
     /// For people
     Text,
     /// For programs
@@ -57,7 +57,7 @@ fn relative_path(text: &str) -> Result<PathBuf, &'static str> {
     if stays_within { Ok(path) } else { Err("it must lie within BEFORE and AFTER; --with adds a file from elsewhere") }
 }
 
-impl Arguments {
+impl DiffArguments {
     fn read_side(&self, side: &PathBuf, missing: Missing) -> Result<Vec<File>, String> {
         if self.paths.is_empty() {
             self.folders.read(std::slice::from_ref(side))
@@ -67,8 +67,8 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Output, String> {
-    let Arguments { before, after, with, folders, checks, .. } = arguments;
+pub fn run(arguments: &DiffArguments) -> Result<Output, String> {
+    let DiffArguments { before, after, with, folders, checks, .. } = arguments;
     files::check_stdin([before, after].into_iter().chain(with))?;
     let shared = folders.read(with)?;
     let options = checks.options()?;
@@ -79,14 +79,14 @@ pub fn run(arguments: &Arguments) -> Result<Output, String> {
     let is_worse = comparison.differences.iter().any(|difference| difference.effect == Effect::Worse);
     let passed = checks.judge(&after.report)? && !(arguments.deny_worse && is_worse);
     let text = match arguments.output {
-        Format::Text => terminal::blocks(&comparison.outline()),
-        Format::Json => output::json(&serde_json::json!({
+        DiffFormat::Text => terminal::blocks(&comparison.outline()),
+        DiffFormat::Json => output::json(&serde_json::json!({
             "apiVersion": after.report.api_version,
             "summary": comparison.summary,
             "details": comparison.details,
             "differences": comparison.differences,
         }))?,
-        Format::Markdown => comparison.markdown(),
+        DiffFormat::Markdown => comparison.markdown(),
     };
     Ok(Output { text, passed })
 }

@@ -6,12 +6,12 @@ use allocsim::workbench::words;
 use crate::output::{Output, prose};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ExplainArguments {
     /// A code such as ‘zero-weight’. Without one, the whole reference is printed as Markdown
     code: Option<String>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Output, String> {
+pub fn run(arguments: &ExplainArguments) -> Result<Output, String> {
     let text = match &arguments.code {
         Some(name) => {
             let hint = || words::suggestion(name, Code::ALL.iter().map(|code| code.as_str()));

@@ -34,7 +34,7 @@ impl Folders {
     /// A path that was asked for by name must be readable. A fault inside a folder is a finding, beside the answer.
     pub fn read(&self, paths: &[PathBuf]) -> Result<Vec<File>, String> {
         check_stdin(paths)?;
-        let mut reader = Reader::default();
+        let mut reader = FileReader::default();
         for path in paths {
             let read = if path.as_os_str() == "-" {
                 reader.add("<stdin>".to_owned(), io::stdin())
@@ -51,7 +51,7 @@ impl Folders {
         if !root.is_dir() {
             return Err(format!("{}: --path needs a folder on each side", root.display()));
         }
-        let mut reader = Reader { root: root.to_owned(), ..Reader::default() };
+        let mut reader = FileReader { root: root.to_owned(), ..FileReader::default() };
         for path in paths.iter().map(|path| root.join(path)) {
             match reader.add_path(&path, self.recursive) {
                 Err(error) if missing == Missing::IsEmpty && matches!(error.kind(), NotFound | NotADirectory) => {}
@@ -63,7 +63,7 @@ impl Folders {
 }
 
 /// A file before it is parsed.
-enum Found {
+enum UnparsedFile {
     Bytes {
         name: String,
         bytes: Vec<u8>,
@@ -73,13 +73,13 @@ enum Found {
 }
 
 /// Up to the first that takes the input past a limit.
-fn read_all(found: Vec<Found>) -> Vec<File> {
-    let read = |found: Found| match found {
-        Found::Bytes { name, bytes } => {
+fn read_all(found: Vec<UnparsedFile>) -> Vec<File> {
+    let read = |found: UnparsedFile| match found {
+        UnparsedFile::Bytes { name, bytes } => {
             let task = format!("Reading {}", words::code(&name));
             disk::file(name, bytes, &mut |done| progress::tell(&format!("{}: {:.0}%", prose(&task), 100.0 * done)))
         }
-        Found::Fault(file) => file,
+        UnparsedFile::Fault(file) => file,
     };
     let mut size = InputSize::default();
     let mut files = Vec::new();
@@ -96,22 +96,22 @@ fn read_all(found: Vec<Found>) -> Vec<File> {
 
 /// It stops at the limit on bytes, so that an endless stream cannot fill memory.
 #[derive(Default)]
-struct Reader {
+struct FileReader {
     /// What is left out of each file's name.
     root: PathBuf,
-    found: Vec<Found>,
+    found: Vec<UnparsedFile>,
     bytes: usize,
 }
 
-impl Reader {
+impl FileReader {
     fn add(&mut self, name: String, source: impl Read) -> io::Result<()> {
         let Some(room) = File::LIMIT.checked_sub(self.bytes) else { return Ok(()) };
         let mut bytes = Vec::new();
         self.bytes += source.take(room as u64 + 1).read_to_end(&mut bytes)?;
         self.found.push(if bytes.len() > room {
-            Found::Fault(disk::oversized(name))
+            UnparsedFile::Fault(disk::oversized(name))
         } else {
-            Found::Bytes { name, bytes }
+            UnparsedFile::Bytes { name, bytes }
         });
         Ok(())
     }
@@ -143,14 +143,14 @@ impl Reader {
                 if let Err(error) = self.add_file(entry.path()) {
                     let is_dangling = entry.path_is_symlink() && error.kind() == NotFound;
                     let reason = if is_dangling { "it is a link to nothing".to_owned() } else { error.to_string() };
-                    self.found.push(Found::Fault(disk::unreadable(name, &reason)));
+                    self.found.push(UnparsedFile::Fault(disk::unreadable(name, &reason)));
                 }
             } else if is_table(&entry) {
                 // It is read only if a load names it, so one that cannot be opened is missed only then.
                 _ = self.add_file(entry.path());
             } else if (!recursive || entry.path_is_symlink()) && holds_manifests(entry.path()) {
                 has_skipped = true;
-                self.found.push(Found::Fault(disk::skipped_folder(name)));
+                self.found.push(UnparsedFile::Fault(disk::skipped_folder(name)));
             }
         }
         match (has_manifests, has_skipped && !recursive) {

@@ -29,15 +29,15 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// See what Agones, KubeBlocks and the Kubernetes scheduler would do with your manifests, and why.
 #[derive(Parser)]
 #[command(version, after_help = after_help())]
-enum Command {
+enum Subcommands {
     /// Simulate manifests, and check the expectations of their Scenarios
-    Report(report::Arguments),
+    Report(report::ReportArguments),
     /// Show how the outcomes differ between two versions of the manifests
-    Diff(diff::Arguments),
+    Diff(diff::DiffArguments),
     /// Print manifests with only the fields that allocsim reads, for a bug report
-    Scrub(scrub::Arguments),
+    Scrub(scrub::ScrubArguments),
     /// Explain a finding's code, or all of them
-    Explain(explain::Arguments),
+    Explain(explain::ExplainArguments),
     /// Print a completion script for a shell
     Completions {
         #[arg(ignore_case = true)]
@@ -53,23 +53,23 @@ fn after_help() -> String {
     )
 }
 
-fn run(command: Command) -> Result<Output, String> {
+fn run(command: Subcommands) -> Result<Output, String> {
     match command {
-        Command::Report(arguments) => report::run(&arguments),
-        Command::Diff(arguments) => diff::run(&arguments),
-        Command::Scrub(arguments) => scrub::run(&arguments),
-        Command::Explain(arguments) => explain::run(&arguments),
-        Command::Completions { shell } => {
+        Subcommands::Report(arguments) => report::run(&arguments),
+        Subcommands::Diff(arguments) => diff::run(&arguments),
+        Subcommands::Scrub(arguments) => scrub::run(&arguments),
+        Subcommands::Explain(arguments) => explain::run(&arguments),
+        Subcommands::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "allocsim", &mut script);
+            clap_complete::generate(shell, &mut Subcommands::command(), "allocsim", &mut script);
             Ok(Output { text: String::from_utf8_lossy(&script).into_owned(), passed: true })
         }
     }
 }
 
 /// Whether the command has passed.
-fn run_and_print(command: Command) -> Result<bool, String> {
-    let annotates = matches!(&command, Command::Report(arguments) if arguments.annotates());
+fn run_and_print(command: Subcommands) -> Result<bool, String> {
+    let annotates = matches!(&command, Subcommands::Report(arguments) if arguments.annotates());
     progress::start();
     let output = run(command);
     progress::finish();
@@ -83,7 +83,7 @@ fn run_and_print(command: Command) -> Result<bool, String> {
 }
 
 fn main() -> ExitCode {
-    let complaint = match Command::try_parse().map(run_and_print) {
+    let complaint = match Subcommands::try_parse().map(run_and_print) {
         Ok(Ok(passed)) => return ExitCode::from(u8::from(!passed)),
         Ok(Err(reason)) => format!("allocsim: {}\n", prose(&reason)),
         // It quotes the argument at fault, which may be a file's name.

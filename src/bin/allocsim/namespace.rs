@@ -3,7 +3,7 @@
 use allocsim::workbench::check_namespace;
 
 #[derive(clap::Args)]
-pub struct Namespace {
+pub struct NamespaceOption {
     /// Put the manifests that name no namespace into this one
     #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = parse)]
     pub name: Option<String>,

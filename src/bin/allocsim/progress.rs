@@ -11,15 +11,15 @@ use allocsim::workbench::words;
 const PAUSE: Duration = Duration::from_millis(300);
 const ERASE_LINE: &str = "\r\x1b[K";
 
-struct Line {
+struct ProgressLine {
     text: String,
     is_shown: bool,
 }
 
 /// None where nobody is watching, and once the work is over.
-static LINE: Mutex<Option<Line>> = Mutex::new(None);
+static LINE: Mutex<Option<ProgressLine>> = Mutex::new(None);
 
-fn with_line(change: impl FnOnce(&mut Option<Line>)) {
+fn with_line(change: impl FnOnce(&mut Option<ProgressLine>)) {
     if let Ok(mut line) = LINE.lock() {
         change(&mut line);
     }
@@ -29,7 +29,7 @@ pub fn start() {
     if !stderr().is_terminal() {
         return;
     }
-    with_line(|line| *line = Some(Line { text: String::new(), is_shown: false }));
+    with_line(|line| *line = Some(ProgressLine { text: String::new(), is_shown: false }));
     let started = Instant::now();
     std::thread::spawn(move || {
         loop {

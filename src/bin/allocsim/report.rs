@@ -14,13 +14,13 @@ const NO_PLAN: &str =
     "there is no plan to print; give the Scenario a `timeline.target`, or run without -o csv to see why";
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct ReportArguments {
     /// YAML, JSON or CSV files; a folder is the ones in it, and ‘-’ is standard input
     #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     /// How to print the Report
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
+    output: ReportFormat,
     #[command(flatten)]
     folders: Folders,
     #[command(flatten)]
@@ -28,7 +28,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum ReportFormat {
     /// For people
     Text,
     /// The whole Report
@@ -41,23 +41,23 @@ enum Format {
     Github,
 }
 
-impl Arguments {
+impl ReportArguments {
     /// Whether each line of the output is a workflow command of allocsim's own.
     pub fn annotates(&self) -> bool {
-        matches!(self.output, Format::Github)
+        matches!(self.output, ReportFormat::Github)
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<Output, String> {
+pub fn run(arguments: &ReportArguments) -> Result<Output, String> {
     let files = arguments.folders.read(&arguments.files)?;
     let report = allocsim::simulate(&files, &arguments.checks.options()?);
     let passed = arguments.checks.judge(&report)?;
     let text = match arguments.output {
-        Format::Text => terminal::report(&report, &files),
-        Format::Json => output::json(&report)?,
-        Format::Markdown => document::markdown(&report),
-        Format::Csv => plan::to_csv(report.plans.first().ok_or(NO_PLAN)?),
-        Format::Github => report.diagnostics.iter().map(github::annotation).collect(),
+        ReportFormat::Text => terminal::report(&report, &files),
+        ReportFormat::Json => output::json(&report)?,
+        ReportFormat::Markdown => document::markdown(&report),
+        ReportFormat::Csv => plan::to_csv(report.plans.first().ok_or(NO_PLAN)?),
+        ReportFormat::Github => report.diagnostics.iter().map(github::annotation).collect(),
     };
     Ok(Output { text, passed })
 }

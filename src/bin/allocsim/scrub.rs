@@ -2,28 +2,28 @@
 
 use std::path::PathBuf;
 
-use allocsim::workbench::scrub::{Extent, Scrubbed, scrub_in};
+use allocsim::workbench::scrub::{ScrubScope, Scrubbed, scrub_in};
 use allocsim::workbench::share::SCRUBBED;
 
 use crate::files::Folders;
-use crate::namespace::Namespace;
+use crate::namespace::NamespaceOption;
 use crate::output::{Output, prose};
 
 #[derive(clap::Args)]
 #[command(after_help = "What was left out is listed on standard error. Names, labels and images stay.")]
-pub struct Arguments {
+pub struct ScrubArguments {
     /// YAML, JSON or CSV files; a folder is the ones in it, and ‘-’ is standard input
     #[arg(required = true, value_name = "FILE", value_hint = clap::ValueHint::AnyPath)]
     files: Vec<PathBuf>,
     #[command(flatten)]
     folders: Folders,
     #[command(flatten)]
-    namespace: Namespace,
+    namespace: NamespaceOption,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Output, String> {
+pub fn run(arguments: &ScrubArguments) -> Result<Output, String> {
     let files = arguments.folders.read(&arguments.files)?;
-    let Scrubbed { stored, left_out } = scrub_in(arguments.namespace.name.as_deref(), &files, None, Extent::Needed);
+    let Scrubbed { stored, left_out } = scrub_in(arguments.namespace.name.as_deref(), &files, None, ScrubScope::Needed);
     crate::progress::finish();
     if !left_out.is_empty() {
         let rows: String =

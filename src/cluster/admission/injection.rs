@@ -3,8 +3,8 @@
 use crate::kube::Toleration;
 use crate::kube::pod_security::Violations;
 use crate::kube::quantity::Quantities;
-use crate::kube::resources::{Container, Requirements, Role, fill};
-use crate::kube::workload::Template;
+use crate::kube::resources::{Container, ContainerRole, Requirements, fill};
+use crate::kube::workload::PodTemplate;
 
 #[derive(Default)]
 pub struct Injection {
@@ -21,7 +21,7 @@ const COMPARED: usize = 64;
 
 impl Injection {
     /// `running` is a Pod that was made from the template `submitted`.
-    pub fn between(submitted: &Template, running: &Template) -> Self {
+    pub fn between(submitted: &PodTemplate, running: &PodTemplate) -> Self {
         let mut injection = Self::default();
         for container in running.resources.containers.iter().take(COMPARED) {
             match submitted.origin_of(container, running).filter(|own| !own.is_assumed) {
@@ -43,7 +43,7 @@ impl Injection {
         self.containers.iter().any(|added| !added.resources.requests.is_empty())
     }
 
-    pub(super) fn add_to(&self, template: &mut Template) {
+    pub(super) fn add_to(&self, template: &mut PodTemplate) {
         let containers = &mut template.resources.containers;
         for Container { name, resources, .. } in &self.defaults {
             if let Some(own) = containers.iter_mut().find(|own| own.name == *name) {
@@ -81,5 +81,5 @@ fn given(submitted: &Container, running: &Container) -> Option<Container> {
         site: site.clone(),
     };
     let is_empty = resources.requests.is_empty() && resources.limits.is_empty();
-    (!is_empty).then(|| Container::new(&submitted.name, Role::Main, resources))
+    (!is_empty).then(|| Container::new(&submitted.name, ContainerRole::Main, resources))
 }

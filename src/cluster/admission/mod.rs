@@ -21,8 +21,8 @@ use crate::kube::namespace::Namespace;
 use crate::kube::pod::Pod;
 use crate::kube::priority::PriorityClass;
 use crate::kube::runtime_class::RuntimeClass;
-use crate::kube::storage::Claim;
-use crate::kube::workload::{Template, Workload};
+use crate::kube::storage::VolumeClaim;
+use crate::kube::workload::{PodTemplate, Workload};
 use crate::kube::{refusal, validation};
 use crate::limits;
 use crate::store::Store;
@@ -52,14 +52,14 @@ pub struct Admitted {
     pub charge: Charge,
     /// Why every such pod is refused, whatever else runs.
     pub refusal: Option<Rc<FailedCreate>>,
-    pub fault: Option<Fault>,
+    pub fault: Option<TemplateError>,
     /// A class that it names, which is not pasted and may well exist.
     pub unknown_class: Option<UnknownClass>,
 }
 
 /// An error in a template.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Fault {
+pub enum TemplateError {
     /// The object is stored, and its pods are refused.
     InPods,
     /// The object itself is refused.
@@ -114,12 +114,12 @@ impl<'a> Admission<'a> {
         self.limit_ranges.get(&*id.namespace).filter(|_| !id.is_stored_pod()).map_or(&[], Vec::as_slice)
     }
 
-    fn runtime_class(&self, template: &Template) -> Option<&'a RuntimeClass> {
+    fn runtime_class(&self, template: &PodTemplate) -> Option<&'a RuntimeClass> {
         self.runtime_classes.by_name.get(&*template.runtime_class.as_ref()?.value).copied()
     }
 
     /// The objects that act on this pod.
-    pub fn sources(&self, template: &Template) -> impl Iterator<Item = &'a Identity> {
+    pub fn sources(&self, template: &PodTemplate) -> impl Iterator<Item = &'a Identity> {
         let id = &template.pod.id;
         let ranges = self.limit_ranges(id).iter().map(|range| &*range.id);
         let classes = [
@@ -130,13 +130,13 @@ impl<'a> Admission<'a> {
     }
 
     /// Whether a manifest beside an export is about one of those, or about the pod's Namespace.
-    pub fn is_changed_for(&self, template: &Template) -> bool {
+    pub fn is_changed_for(&self, template: &PodTemplate) -> bool {
         let namespace = self.namespaces.get(&*template.pod.id.namespace).map(|namespace| &*namespace.id);
         self.sources(template).chain(namespace).any(|id| self.store.is_changed(id))
     }
 
     /// `injection` is what the workload's running Pods show that the cluster adds.
-    pub fn admit(&self, mut template: Template, injection: &Injection, findings: &mut Findings) -> Admitted {
+    pub fn admit(&self, mut template: PodTemplate, injection: &Injection, findings: &mut Findings) -> Admitted {
         let implied_requests = requests::unrequested_limits(&template.resources);
         let is_invalid = refusal::check(&template.pod, self.has_accepted_tolerations_of(&template.pod), findings);
         let has_repeated_key = refusal::check_label_keys(&template.pod, findings);
@@ -146,13 +146,14 @@ impl<'a> Admission<'a> {
         admitted.add_runtime_class(self.runtime_class(admitted.template));
         let Defaults { implied_requests, problems, .. } = admitted;
         for (problem, fault) in &problems {
-            let message = format!("{} {}", problem.value, validation::outcome(&id.kind, *fault == Fault::InObject));
+            let message =
+                format!("{} {}", problem.value, validation::outcome(&id.kind, *fault == TemplateError::InObject));
             findings.add(Code::RefusedPod, &problem.site, message);
         }
-        let is_object_refused = is_invalid || problems.iter().any(|(_, fault)| *fault == Fault::InObject);
+        let is_object_refused = is_invalid || problems.iter().any(|(_, fault)| *fault == TemplateError::InObject);
         let fault = match is_object_refused {
-            true => Some(Fault::InObject),
-            false => (has_repeated_key || !problems.is_empty()).then_some(Fault::InPods),
+            true => Some(TemplateError::InObject),
+            false => (has_repeated_key || !problems.is_empty()).then_some(TemplateError::InPods),
         };
 
         template.pod.needs.request = template.resources.request();
@@ -186,7 +187,7 @@ impl<'a> Admission<'a> {
         pod.id.is_live() || self.store.live(&pod.id).is_some_and(has_them)
     }
 
-    fn unknown_class(&self, template: &Template) -> Option<UnknownClass> {
+    fn unknown_class(&self, template: &PodTemplate) -> Option<UnknownClass> {
         let priority = template.pod.priority.of_new_pod(self.priority_class(&template.pod.priority.class));
         let lacks_runtime = template.runtime_class.is_some() && self.runtime_class(template).is_none();
         let lacking = [
@@ -196,7 +197,7 @@ impl<'a> Admission<'a> {
         lacking.into_iter().flatten().max_by_key(|&(_, is_certain)| is_certain).map(|(class, _)| class)
     }
 
-    fn missing_class(&self, template: &Template, class: UnknownClass) -> Option<FailedCreate> {
+    fn missing_class(&self, template: &PodTemplate, class: UnknownClass) -> Option<FailedCreate> {
         match class {
             UnknownClass::Priority if self.priority_classes.are_all => {
                 let priority = &template.pod.priority;
@@ -209,7 +210,7 @@ impl<'a> Admission<'a> {
         }
     }
 
-    fn pod_security(&self, template: &Template) -> Option<FailedCreate> {
+    fn pod_security(&self, template: &PodTemplate) -> Option<FailedCreate> {
         let Pod { id, needs, .. } = &template.pod;
         let policy = self.namespaces.get(&*id.namespace)?.pod_security;
         let host_port =
@@ -230,7 +231,7 @@ impl<'a> Admission<'a> {
     }
 
     /// Why the API server refuses every claim from this template of the object `id`.
-    pub fn claim_refusal(&self, id: &Identity, claim: &Claim) -> Option<FailedCreate> {
+    pub fn claim_refusal(&self, id: &Identity, claim: &VolumeClaim) -> Option<FailedCreate> {
         let problem = |range: &&LimitRange| Some((range.id.clone(), range.claim_problem(claim.wanted.size)?));
         let (range, event) = self.limit_ranges(id).iter().find_map(problem)?;
         Some(FailedCreate::claim_size(&range, event, claim.site.clone()))
@@ -239,38 +240,38 @@ impl<'a> Admission<'a> {
 
 /// A template on its way through the admission plugins that change it.
 struct Defaults<'t> {
-    template: &'t mut Template,
+    template: &'t mut PodTemplate,
     implied_requests: Vec<Located<String>>,
     /// Each as a sentence.
-    problems: Vec<(Located<String>, Fault)>,
+    problems: Vec<(Located<String>, TemplateError)>,
 }
 
 impl Defaults<'_> {
     /// Their bounds are checked last, and so hold for what a webhook adds too.
     fn add_limit_ranges(&mut self, ranges: &[&LimitRange], injection: &Injection) {
-        let Template { resources, refusal, .. } = &mut *self.template;
-        self.problems.extend(refusal.clone().map(|problem| (problem, Fault::InPods)));
+        let PodTemplate { resources, refusal, .. } = &mut *self.template;
+        self.problems.extend(refusal.clone().map(|problem| (problem, TemplateError::InPods)));
         resources.let_limits_stand_in();
         let as_written = requests::problem(resources);
         for range in ranges {
             self.implied_requests.extend(range.apply(resources));
         }
         let problem = match (as_written, requests::problem(resources)) {
-            (Some(problem), Some(_)) => Some((problem, Fault::InObject)),
+            (Some(problem), Some(_)) => Some((problem, TemplateError::InObject)),
             (None, Some(Located { value, site })) => {
                 let names = words::and(ranges.iter().map(|range| words::code(&range.id.name)));
                 let value = format!("With the defaults of the LimitRange {names}: {value}");
-                Some((Located { value, site }, Fault::InPods))
+                Some((Located { value, site }, TemplateError::InPods))
             }
             (_, None) => None,
         };
         injection.add_to(self.template);
-        let Template { resources, pod, .. } = &mut *self.template;
+        let PodTemplate { resources, pod, .. } = &mut *self.template;
         for range in ranges {
             range.apply(resources);
         }
         let out_of_bounds = || ranges.iter().find_map(|range| range.problem(resources, &pod.id.site()));
-        self.problems.extend(problem.or_else(|| Some((out_of_bounds()?, Fault::InPods))));
+        self.problems.extend(problem.or_else(|| Some((out_of_bounds()?, TemplateError::InPods))));
     }
 
     fn add_runtime_class(&mut self, class: Option<&RuntimeClass>) {
@@ -279,7 +280,7 @@ impl Defaults<'_> {
         let conflicts = |(key, value): &(&str, &String)| rules.node_selector.get(key).is_some_and(|own| own != *value);
         if let Some((key, _)) = class.node_selector.iter().find(conflicts) {
             let value = format!("This RuntimeClass selects another {} than the pod does.", words::code(key));
-            self.problems.push((Located { value, site: name.site.clone() }, Fault::InPods));
+            self.problems.push((Located { value, site: name.site.clone() }, TemplateError::InPods));
         }
         rules.node_selector.merge(&class.node_selector);
         rules.implied_tolerations.extend_from_slice(&class.tolerations);

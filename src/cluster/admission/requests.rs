@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::base::source::Located;
 use crate::base::words;
 use crate::kube::quantity::{Quantities, Quantity};
-use crate::kube::resources::{CPU, MEMORY, OVERCOMMITTED, PodResources, Requirements, Role, is_hugepages};
+use crate::kube::resources::{CPU, ContainerRole, MEMORY, OVERCOMMITTED, PodResources, Requirements, is_hugepages};
 
 /// The limits that stand in for a missing request, each with the name of its resource.
 pub fn unrequested_limits(pod: &PodResources) -> Vec<Located<String>> {
@@ -25,7 +25,9 @@ pub fn problem(pod: &PodResources) -> Option<Located<String>> {
     containers.find_map(|own| Some(at(own, container_problem(own)?))).or_else(|| {
         let own = pod.pod_level.as_ref()?;
         let is_exceeded = |(name, limit): &(&str, &Quantity)| {
-            pod.containers.iter().any(|one| one.role == Role::Main && one.resources.limits.get(name) > Some(limit))
+            pod.containers
+                .iter()
+                .any(|one| one.role == ContainerRole::Main && one.resources.limits.get(name) > Some(limit))
         };
         let above_limit = || {
             let (name, limit) = own.limits.iter().find(is_exceeded)?;

@@ -10,27 +10,27 @@ use crate::kube::live_pod::{FinishedPod, LivePod};
 use crate::kube::quantity::{Quantities, Quantity};
 use crate::kube::resource_quota::ResourceQuota;
 use crate::kube::resources::{CPU, MEMORY, OVERCOMMITTED, Requirements, is_hugepages};
-use crate::kube::storage::Claim;
-use crate::kube::workload::Template;
+use crate::kube::storage::VolumeClaim;
+use crate::kube::workload::PodTemplate;
 use crate::limits;
 use crate::store::Store;
 
 /// One key of a quota's `hard`.
-pub struct Limit<'a> {
+pub struct HardLimit<'a> {
     pub quota: &'a ResourceQuota,
     pub key: &'a str,
     pub hard: Quantity,
-    counted: Counted<'a>,
+    counted: QuotaResource<'a>,
 }
 
-impl Limit<'_> {
+impl HardLimit<'_> {
     pub fn counts_claims(&self) -> bool {
-        matches!(self.counted, Counted::Claims(_) | Counted::Storage(_))
+        matches!(self.counted, QuotaResource::Claims(_) | QuotaResource::Storage(_))
     }
 }
 
 #[derive(Clone, Copy)]
-enum Counted<'a> {
+enum QuotaResource<'a> {
     Pods,
     Requests(&'a str),
     Limits(&'a str),
@@ -41,7 +41,7 @@ enum Counted<'a> {
     Other,
 }
 
-impl<'a> Counted<'a> {
+impl<'a> QuotaResource<'a> {
     fn of(key: &'a str) -> Self {
         let (class, key) =
             key.split_once(".storageclass.storage.k8s.io/").map_or((None, key), |(class, key)| (Some(class), key));
@@ -63,7 +63,7 @@ pub struct Charge(pub Vec<(usize, Quantity)>);
 
 #[derive(Default)]
 pub struct Quotas<'a> {
-    pub limits: Vec<Limit<'a>>,
+    pub limits: Vec<HardLimit<'a>>,
     /// For each of those, its use in the input.
     pub used: Vec<Quantity>,
     by_namespace: FxHashMap<&'a str, Vec<usize>>,
@@ -81,7 +81,7 @@ impl<'a> Quotas<'a> {
             }
             for (key, &hard) in quota.hard.iter() {
                 earlier.push(quotas.limits.len());
-                quotas.limits.push(Limit { quota, key, hard, counted: Counted::of(key) });
+                quotas.limits.push(HardLimit { quota, key, hard, counted: QuotaResource::of(key) });
             }
         }
         if !quotas.limits.is_empty() {
@@ -105,9 +105,10 @@ impl<'a> Quotas<'a> {
             let counting = self.in_namespace(&id.namespace).filter(|(_, limit)| limit.key == "count/pods");
             add(&mut staying, Charge(counting.map(|(at, _)| (at, Quantity::ONE)).collect()));
         }
-        for claim in store.all::<Claim>() {
+        for claim in store.all::<VolumeClaim>() {
             let id = &claim.site.owner;
-            let charge = |claim: &Claim| self.charge_for_claim(&id.namespace, claim, claim.wanted.class.as_deref());
+            let charge =
+                |claim: &VolumeClaim| self.charge_for_claim(&id.namespace, claim, claim.wanted.class.as_deref());
             if id.uid.is_empty() {
                 add(&mut coming, charge(claim));
                 add(&mut leaving, store.live(id).map(charge).unwrap_or_default());
@@ -115,14 +116,14 @@ impl<'a> Quotas<'a> {
                 add(&mut staying, charge(claim));
             }
         }
-        let used = |(at, limit): (usize, &Limit)| {
+        let used = |(at, limit): (usize, &HardLimit)| {
             let reported = limit.quota.used.get(limit.key).map(|&used| used - leaving[at]);
             reported.unwrap_or_default().max(staying[at]) + coming[at]
         };
         self.limits.iter().enumerate().map(used).collect()
     }
 
-    pub fn in_namespace(&self, namespace: &str) -> impl Iterator<Item = (usize, &Limit<'a>)> {
+    pub fn in_namespace(&self, namespace: &str) -> impl Iterator<Item = (usize, &HardLimit<'a>)> {
         self.by_namespace.get(namespace).into_iter().flatten().map(|&at| (at, &self.limits[at]))
     }
 
@@ -134,7 +135,7 @@ impl<'a> Quotas<'a> {
         self.in_namespace(namespace).map(|(_, limit)| &*limit.quota.id).dedup_by(|a, b| a.key() == b.key())
     }
 
-    fn selecting(&self, template: &Template, priority_class: &str) -> Vec<(usize, &Limit<'a>)> {
+    fn selecting(&self, template: &PodTemplate, priority_class: &str) -> Vec<(usize, &HardLimit<'a>)> {
         let all = self.in_namespace(&template.pod.id.namespace);
         all.filter(|(_, limit)| limit.quota.selects(template, priority_class)).collect()
     }
@@ -143,7 +144,7 @@ impl<'a> Quotas<'a> {
         self.charge_for_pod(&live.template, &live.pod().priority.class)
     }
 
-    pub(super) fn charge_for_pod(&self, template: &Template, priority_class: &str) -> Charge {
+    pub(super) fn charge_for_pod(&self, template: &PodTemplate, priority_class: &str) -> Charge {
         let selecting = self.selecting(template, priority_class);
         if selecting.is_empty() {
             return Charge::default();
@@ -152,29 +153,31 @@ impl<'a> Quotas<'a> {
         let (requests, limits) = (resources.total(|own| &own.requests), resources.total(|own| &own.limits));
         let of = |amounts: &Quantities, name: &str| amounts.get(name).copied().unwrap_or_default();
         charge(selecting, |counted| match counted {
-            Counted::Pods => Quantity::ONE,
-            Counted::Requests(name) => of(&requests, name) + of(&resources.overhead, name),
-            Counted::Limits(name) if limits.contains_key(name) => of(&limits, name) + of(&resources.overhead, name),
+            QuotaResource::Pods => Quantity::ONE,
+            QuotaResource::Requests(name) => of(&requests, name) + of(&resources.overhead, name),
+            QuotaResource::Limits(name) if limits.contains_key(name) => {
+                of(&limits, name) + of(&resources.overhead, name)
+            }
             _ => Quantity::ZERO,
         })
     }
 
-    pub fn charge_for_claim(&self, namespace: &str, claim: &Claim, class: Option<&str>) -> Charge {
+    pub fn charge_for_claim(&self, namespace: &str, claim: &VolumeClaim, class: Option<&str>) -> Charge {
         let selecting = self.in_namespace(namespace).filter(|(_, limit)| limit.quota.selects_claims());
         charge(selecting, |counted| match counted {
-            Counted::Claims(only) if only.is_none() || only == class => Quantity::ONE,
-            Counted::Storage(only) if only.is_none() || only == class => claim.wanted.size,
+            QuotaResource::Claims(only) if only.is_none() || only == class => Quantity::ONE,
+            QuotaResource::Storage(only) if only.is_none() || only == class => claim.wanted.size,
             _ => Quantity::ZERO,
         })
     }
 
     /// A quota on CPU or memory refuses a pod unless every container states it.
-    pub(super) fn unstated(&self, template: &Template, priority_class: &str) -> Option<FailedCreate> {
+    pub(super) fn unstated(&self, template: &PodTemplate, priority_class: &str) -> Option<FailedCreate> {
         let resources = Some(&template.resources).filter(|own| own.pod_level.is_none())?;
         self.selecting(template, priority_class).into_iter().find_map(|(_, limit)| {
             let (name, stated): (_, fn(&Requirements) -> &Quantities) = match limit.counted {
-                Counted::Requests(name @ (CPU | MEMORY)) => (name, |own| &own.requests),
-                Counted::Limits(name @ (CPU | MEMORY)) => (name, |own| &own.limits),
+                QuotaResource::Requests(name @ (CPU | MEMORY)) => (name, |own| &own.requests),
+                QuotaResource::Limits(name @ (CPU | MEMORY)) => (name, |own| &own.limits),
                 _ => return None,
             };
             let silent = resources.containers.iter().find(|own| !stated(&own.resources).contains_key(name))?;
@@ -183,7 +186,7 @@ impl<'a> Quotas<'a> {
     }
 
     /// The first quota that a written claim, which is counted already, takes past its limit together with the others.
-    pub fn overdrawn_by(&self, namespace: &str, claim: &Claim) -> Option<FailedCreate> {
+    pub fn overdrawn_by(&self, namespace: &str, claim: &VolumeClaim) -> Option<FailedCreate> {
         let charge = self.charge_for_claim(namespace, claim, claim.wanted.class.as_deref());
         let mut without = self.used.clone();
         for &(limit, amount) in &charge.0 {
@@ -208,8 +211,8 @@ impl<'a> Quotas<'a> {
 }
 
 fn charge<'l, 'a: 'l>(
-    limits: impl IntoIterator<Item = (usize, &'l Limit<'a>)>,
-    amount: impl Fn(Counted) -> Quantity,
+    limits: impl IntoIterator<Item = (usize, &'l HardLimit<'a>)>,
+    amount: impl Fn(QuotaResource) -> Quantity,
 ) -> Charge {
     let amounts = limits.into_iter().map(|(at, limit)| (at, amount(limit.counted)));
     Charge(amounts.filter(|&(_, amount)| amount > Quantity::ZERO).collect())

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::cluster::inventory::{Source, WorkloadId};
+use crate::cluster::inventory::{WorkloadId, WorkloadSource};
 use crate::cluster::state::Cluster;
-use crate::kube::strategy::{Pace, Strategy};
-use crate::kube::taint::Effect;
+use crate::kube::strategy::{UpdatePace, WorkloadStrategy};
+use crate::kube::taint::TaintEffect;
 use crate::scheduler::{OverBudget, PodKey, WorkBudget};
 
 /// A DaemonSet's pods on one node.
@@ -25,7 +25,7 @@ pub fn survey(cluster: &Cluster, id: WorkloadId) -> Result<Vec<OnNode>, OverBudg
     let tolerates_lost = info.plain_pod().rules.tolerates_lost_nodes();
     // Its Pods have lost its node terms, so without the object itself only their nodes are known to admit it.
     let own = info.own_pods.iter().filter_map(|own| own.live.node.as_deref().or(own.live.made_for.as_deref()));
-    let known: Option<FxHashSet<&str>> = (info.source == Source::Pods).then(|| own.collect());
+    let known: Option<FxHashSet<&str>> = (info.source == WorkloadSource::Pods).then(|| own.collect());
     let should_run = |at: usize| {
         snapshot.is_present(at)
             && matches.nodes[at].is_selected
@@ -56,11 +56,11 @@ pub fn sync(cluster: &mut Cluster, id: WorkloadId) -> Result<(), OverBudget> {
     let strategy = cluster.workload(id).strategy;
     let mut daemons = Daemons { nodes: survey(cluster, id)?, cluster, id };
     daemons.manage()?;
-    let Some(Strategy::Rolling(rolling)) = strategy else { return Ok(()) };
+    let Some(WorkloadStrategy::Rolling(rolling)) = strategy else { return Ok(()) };
     match rolling.daemon_pace(daemons.nodes.iter().filter(|node| node.should_run).count()) {
         _ if daemons.cluster.old_pods(id).active == 0 => Ok(()),
-        Pace { surge: 0, unavailable } => daemons.replace_in_place(unavailable),
-        Pace { surge, .. } => daemons.replace_beside(surge),
+        UpdatePace { surge: 0, unavailable } => daemons.replace_in_place(unavailable),
+        UpdatePace { surge, .. } => daemons.replace_beside(surge),
     }
 }
 
@@ -88,8 +88,8 @@ impl Daemons<'_, '_> {
     fn may_stay(&self, node: usize) -> bool {
         let (info, node) = (self.cluster.info(self.id), self.cluster.snapshot.nodes[node]);
         let rules = &info.plain_pod().rules;
-        info.source == Source::Pods
-            || (rules.selects(node) && !rules.untolerated(node).any(|taint| taint.effect == Effect::NoExecute))
+        info.source == WorkloadSource::Pods
+            || (rules.selects(node) && !rules.untolerated(node).any(|taint| taint.effect == TaintEffect::NoExecute))
     }
 
     /// Gives a pod to each node that has none, and takes it from those that should not have one.

@@ -16,27 +16,27 @@ use crate::scheduler::{OverBudget, PodKey};
 #[derive(Default)]
 pub struct DeletionOrder {
     /// The first to go is the last.
-    unready: Vec<(Lot, PodKey)>,
+    unready: Vec<(DeletionDraw, PodKey)>,
     hosts: FxHashMap<usize, Host>,
     /// Of each host that has a ready pod to give up.
     ranks: BTreeSet<Rank>,
 }
 
 /// The draw of a pod's zone, and its own. The highest goes first.
-type Lot = (u32, u32);
+type DeletionDraw = (u32, u32);
 
 #[derive(Default)]
 struct Host {
     /// The workload's pods there, of any revision.
     held: usize,
     /// Those of them that are Ready, and may go.
-    ready: BinaryHeap<(Lot, PodKey)>,
+    ready: BinaryHeap<(DeletionDraw, PodKey)>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     held: usize,
-    lot: Lot,
+    lot: DeletionDraw,
     node: Reverse<usize>,
 }
 
@@ -109,7 +109,7 @@ impl DeletionOrder {
 
 /// In every other draw the pods of one zone go together. That is the order that stops a spread, and a few plain draws
 /// would often miss it.
-fn draw_lots(cluster: &mut Cluster, id: WorkloadId, pods: Vec<PodKey>) -> Vec<(Lot, PodKey)> {
+fn draw_lots(cluster: &mut Cluster, id: WorkloadId, pods: Vec<PodKey>) -> Vec<(DeletionDraw, PodKey)> {
     let goes_by_zone = cluster.seed.0 % 2 == 0;
     let mut of_zones = FxHashMap::default();
     let draw = |key: PodKey| {

@@ -3,18 +3,18 @@
 use itertools::Itertools;
 
 use super::deletion_order::DeletionOrder;
-use super::replica_set::{self, Slots};
-use crate::cluster::inventory::{Revision, Source, WorkloadId};
+use super::replica_set::{self, ReplicaSlots};
+use crate::cluster::inventory::{Revision, WorkloadId, WorkloadSource};
 use crate::cluster::state::Cluster;
 use crate::kube::controller::POD_TEMPLATE_HASH;
-use crate::kube::strategy::{Pace, RollingUpdate, Strategy};
+use crate::kube::strategy::{RollingUpdate, UpdatePace, WorkloadStrategy};
 use crate::scheduler::OverBudget;
 
 pub fn sync(cluster: &mut Cluster, id: WorkloadId) -> Result<(), OverBudget> {
     let state = cluster.workload(id);
     let replicas = state.replicas;
     match state.strategy {
-        Some(Strategy::Rolling(rolling)) => {
+        Some(WorkloadStrategy::Rolling(rolling)) => {
             let old_replicas = state.old_replicas.unwrap_or_else(|| first_old_replicas(cluster, id, rolling));
             if old_replicas > 0 || cluster.old_pods(id).active > 0 {
                 roll(cluster, id, rolling.pace(replicas), old_replicas)?;
@@ -26,11 +26,11 @@ pub fn sync(cluster: &mut Cluster, id: WorkloadId) -> Result<(), OverBudget> {
                 Ok(())
             }
         }
-        Some(Strategy::Recreate) => {
+        Some(WorkloadStrategy::Recreate) => {
             replica_set::delete_old_pods(cluster, id)?;
             if has_stranded_old_pod(cluster, id) { Ok(()) } else { replica_set::sync(cluster, id, replicas) }
         }
-        Some(Strategy::Paused) => keep_revisions(cluster, id),
+        Some(WorkloadStrategy::Paused) => keep_revisions(cluster, id),
         _ => replica_set::sync(cluster, id, replicas),
     }
 }
@@ -55,9 +55,9 @@ fn first_old_replicas(cluster: &Cluster, id: WorkloadId, rolling: RollingUpdate)
 }
 
 /// New pods come as far as `maxSurge` allows, and old ones go as far as `maxUnavailable` does, until neither can.
-fn roll(cluster: &mut Cluster, id: WorkloadId, pace: Pace, mut old_replicas: usize) -> Result<(), OverBudget> {
+fn roll(cluster: &mut Cluster, id: WorkloadId, pace: UpdatePace, mut old_replicas: usize) -> Result<(), OverBudget> {
     let (replicas, revision) = (cluster.workload(id).replicas, cluster.workload(id).revision);
-    let mut slots = Slots::new(cluster, id);
+    let mut slots = ReplicaSlots::new(cluster, id);
     slots.create(cluster, revision.previous(), old_replicas.saturating_sub(cluster.old_pods(id).active))?;
     cluster.schedule()?;
     let mut old = DeletionOrder::new(cluster, id, true);
@@ -92,10 +92,10 @@ fn has_stranded_old_pod(cluster: &Cluster, id: WorkloadId) -> bool {
 fn keep_revisions(cluster: &mut Cluster, id: WorkloadId) -> Result<(), OverBudget> {
     let (info, replicas) = (cluster.info(id), cluster.workload(id).replicas);
     if !info.has_old_pods() {
-        let is_new = info.source == Source::Manifest && info.own_pods.is_empty();
+        let is_new = info.source == WorkloadSource::Manifest && info.own_pods.is_empty();
         return if is_new { Ok(()) } else { replica_set::sync(cluster, id, replicas) };
     }
     let (wanted, active) = (replicas.saturating_sub(cluster.new_pods(id).active), cluster.old_pods(id).active);
-    Slots::new(cluster, id).create(cluster, Revision::Old, wanted.saturating_sub(active))?;
+    ReplicaSlots::new(cluster, id).create(cluster, Revision::Old, wanted.saturating_sub(active))?;
     DeletionOrder::new(cluster, id, true).delete(cluster, active.saturating_sub(wanted))
 }

@@ -10,20 +10,20 @@ use crate::scheduler::{OverBudget, PodKey, WorkBudget};
 
 /// What a budget's numbers are made from.
 #[derive(Clone, Copy)]
-pub struct Selection<'a> {
+pub struct BudgetPods<'a> {
     pub pods: usize,
     pub healthy: usize,
     /// The replicas that their controllers ask for, or else a controller that cannot say.
-    pub scale: Result<usize, Unscaled<'a>>,
+    pub scale: Result<usize, OwnerWithoutScale<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Unscaled<'a> {
+pub struct OwnerWithoutScale<'a> {
     pub kind: &'a str,
     pub name: &'a str,
 }
 
-impl<'a> Unscaled<'a> {
+impl<'a> OwnerWithoutScale<'a> {
     pub const STATIC_POD: Self = Self { kind: "static Pod", name: "" };
 
     pub fn job_of(pod: &'a FinishedPod) -> Self {
@@ -39,11 +39,11 @@ pub struct BudgetStatus<'a> {
     pub expected: usize,
     pub allowed: usize,
     /// Why it fails, and so allows nothing.
-    pub unscaled: Option<Unscaled<'a>>,
+    pub unscaled: Option<OwnerWithoutScale<'a>>,
 }
 
 impl<'a> BudgetStatus<'a> {
-    pub fn new(threshold: Threshold, Selection { pods, healthy, scale }: Selection<'a>) -> Self {
+    pub fn new(threshold: Threshold, BudgetPods { pods, healthy, scale }: BudgetPods<'a>) -> Self {
         let unscaled = scale.err().filter(|_| threshold.needs_scale());
         let (wanted, expected) = match (threshold, scale) {
             (Threshold::MinAvailable(IntOrPercent::Pods(least)), _) => (least as usize, pods),
@@ -62,7 +62,7 @@ pub fn scale_of<'a>(
     budget: &DisruptionBudget,
     replicas: usize,
     pods: usize,
-) -> Result<usize, Unscaled<'a>> {
+) -> Result<usize, OwnerWithoutScale<'a>> {
     let id = info.id();
     match info.workload.controller {
         Controller::None if id.kind == "Pod" => Ok(0),
@@ -71,7 +71,7 @@ pub fn scale_of<'a>(
         Controller::Deployment | Controller::ReplicaSet | Controller::StatefulSet(_) => Ok(replicas),
         Controller::Unknown if !budget.has_failed_sync => Ok(replicas),
         Controller::Unknown | Controller::DaemonSet | Controller::Job(_) => {
-            Err(Unscaled { kind: &id.kind, name: &id.name })
+            Err(OwnerWithoutScale { kind: &id.kind, name: &id.name })
         }
     }
 }
@@ -97,13 +97,13 @@ impl<'a> Cluster<'a> {
             self.snapshot.position(&pod.node).is_none_or(|node| !self.snapshot.infos[node].is_cordoned)
         };
         let finished = info.finished.iter().filter(is_left);
-        let others = finished.clone().map(|pod| Unscaled::job_of(pod));
-        let others = others.chain((tally.static_pods > 0).then_some(Unscaled::STATIC_POD)).map(Err);
+        let others = finished.clone().map(|pod| OwnerWithoutScale::job_of(pod));
+        let others = others.chain((tally.static_pods > 0).then_some(OwnerWithoutScale::STATIC_POD)).map(Err);
         let of_owners = tally
             .owners
             .iter()
             .map(|&(id, pods)| scale_of(self.info(id), info.budget, self.workload(id).replicas, pods));
-        let selection = Selection {
+        let selection = BudgetPods {
             pods: tally.pods + finished.count(),
             healthy: tally.healthy,
             scale: of_owners.chain(others).sum(),

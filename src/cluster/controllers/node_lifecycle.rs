@@ -1,17 +1,17 @@
 //! What becomes of pods as nodes come, fail and go, once every timer has run out.
 
 use crate::base::Ordered;
-use crate::cluster::pod_state::{Origin, Phase, Unready};
+use crate::cluster::pod_state::{Phase, PodOrigin, Unready};
 use crate::cluster::state::Cluster;
 use crate::kube::node::Node;
-use crate::kube::taint::{Effect, Taint};
+use crate::kube::taint::{Taint, TaintEffect};
 use crate::scheduler::{OverBudget, PodKey, WorkBudget};
 
 pub fn sync(cluster: &mut Cluster, node: usize) -> Result<(), OverBudget> {
     let snapshot = &cluster.snapshot;
     let is_reachable = snapshot.is_reachable(node);
     let [_, unreachable] = Taint::briefly_tolerated();
-    let own = snapshot.nodes[node].taints.iter().filter(|taint| taint.effect == Effect::NoExecute);
+    let own = snapshot.nodes[node].taints.iter().filter(|taint| taint.effect == TaintEffect::NoExecute);
     let taints: Vec<&Taint> = own.chain((!is_reachable).then_some(unreachable)).collect();
     snapshot.budget.spend(snapshot.infos[node].pods.len(), 4 + 16 * taints.len())?;
     for key in snapshot.infos[node].pods.clone() {
@@ -37,7 +37,7 @@ pub fn sync(cluster: &mut Cluster, node: usize) -> Result<(), OverBudget> {
 fn is_about_to_go(cluster: &Cluster, key: PodKey) -> bool {
     let pod = cluster.pod(key);
     let workload = pod.owner.map(|id| &cluster.info(id).workload);
-    matches!(pod.origin, Origin::Pasted(live) if live.id().is_stored_pod())
+    matches!(pod.origin, PodOrigin::Pasted(live) if live.id().is_stored_pod())
         || workload.is_some_and(|own| own.is_daemon_set() || own.ordinals().is_some())
 }
 

@@ -13,7 +13,7 @@ pub fn sync(cluster: &mut Cluster, id: WorkloadId, replicas: usize) -> Result<()
     if active > replicas {
         DeletionOrder::new(cluster, id, false).delete(cluster, active - replicas)?;
     } else if active < replicas {
-        Slots::new(cluster, id).create(cluster, cluster.workload(id).revision, replicas - active)?;
+        ReplicaSlots::new(cluster, id).create(cluster, cluster.workload(id).revision, replicas - active)?;
     }
     Ok(())
 }
@@ -29,13 +29,13 @@ pub fn delete_old_pods(cluster: &mut Cluster, id: WorkloadId) -> Result<(), Over
 }
 
 /// Gives each new pod the lowest slot that is free, so that a replacement has the number of the pod that it replaces.
-pub struct Slots {
+pub struct ReplicaSlots {
     id: WorkloadId,
     is_taken: Vec<bool>,
     next: usize,
 }
 
-impl Slots {
+impl ReplicaSlots {
     pub fn new(cluster: &Cluster, id: WorkloadId) -> Self {
         // Slots are given from 0 up, so none is beyond the number of pods that there have been.
         let mut is_taken = vec![false; cluster.pods_of(id).len()];

@@ -8,10 +8,10 @@ use rand::seq::SliceRandom;
 use crate::base::OrderBy;
 use crate::cluster::inventory::WorkloadId;
 use crate::cluster::state::Cluster;
-use crate::kube::strategy::Strategy;
+use crate::kube::strategy::WorkloadStrategy;
 use crate::scheduler::{OverBudget, PodKey};
 
-struct Set<'c, 'a> {
+struct StatefulSetSync<'c, 'a> {
     cluster: &'c mut Cluster<'a>,
     id: WorkloadId,
     /// Whether it does nothing further while a pod is not Ready.
@@ -26,7 +26,8 @@ struct Set<'c, 'a> {
 pub fn sync(cluster: &mut Cluster, id: WorkloadId, is_ordered: bool) -> Result<(), OverBudget> {
     let state = cluster.workload(id);
     cluster.snapshot.budget.spend(state.replicas, 2)?;
-    let partition = if let Some(Strategy::Partition(partition)) = state.strategy { Some(partition) } else { None };
+    let partition =
+        if let Some(WorkloadStrategy::Partition(partition)) = state.strategy { Some(partition) } else { None };
     let (mut latest, mut surplus) = (vec![None; state.replicas], Vec::new());
     for (key, pod) in cluster.pods_of(id) {
         match latest.get_mut(pod.slot) {
@@ -34,12 +35,12 @@ pub fn sync(cluster: &mut Cluster, id: WorkloadId, is_ordered: bool) -> Result<(
             None => surplus.extend((pod.is_active() || pod.is_terminating()).then_some(key)),
         }
     }
-    let mut set = Set { cluster, id, is_ordered, partition, latest, surplus };
+    let mut set = StatefulSetSync { cluster, id, is_ordered, partition, latest, surplus };
     if set.create_missing()? && set.delete_surplus()? { set.update() } else { Ok(()) }
 }
 
 /// Each step says whether the next may follow.
-impl Set<'_, '_> {
+impl StatefulSetSync<'_, '_> {
     fn pod_in(&self, slot: usize) -> Option<PodKey> {
         self.latest[slot].filter(|&key| self.cluster.pod(key).is_active() || self.cluster.pod(key).is_terminating())
     }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::from_pods;
-use super::ownership::Key;
+use super::ownership::OwnerKey;
 use super::pod_factory;
-use super::revision::{self, Comparison};
-use super::workload_info::{OwnPod, Replica, Revision, SURPLUS, Source, WorkloadInfo, Written};
+use super::revision::{self, TemplateComparison};
+use super::workload_info::{DesiredWorkload, OwnPod, ReplicaName, Revision, SURPLUS, WorkloadInfo, WorkloadSource};
 use crate::answer::Run;
 use crate::base::source::{Identity, Located};
 use crate::base::{OrderBy, words};
@@ -20,12 +20,12 @@ use crate::store::Store;
 pub struct Assembly<'a> {
     store: &'a Store,
     /// Both by their targets.
-    autoscalers: FxHashMap<Key<'a>, &'a PodAutoscaler>,
-    resizers: FxHashMap<Key<'a>, &'a Resizer>,
+    autoscalers: FxHashMap<OwnerKey<'a>, &'a PodAutoscaler>,
+    resizers: FxHashMap<OwnerKey<'a>, &'a Resizer>,
 }
 
-fn by_target<'a, T>(all: &FxHashMap<Key<'a>, &'a T>, id: &Identity) -> Option<&'a T> {
-    let all: &FxHashMap<Key, &'a T> = all;
+fn by_target<'a, T>(all: &FxHashMap<OwnerKey<'a>, &'a T>, id: &Identity) -> Option<&'a T> {
+    let all: &FxHashMap<OwnerKey, &'a T> = all;
     all.get(&[&*id.namespace, &id.kind, &id.name]).copied()
 }
 
@@ -38,19 +38,19 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    pub fn source_of(&self, id: &Identity) -> Source {
+    pub fn source_of(&self, id: &Identity) -> WorkloadSource {
         match (id.uid.is_empty(), self.store.uid(id).is_empty()) {
-            (false, _) => Source::Export,
-            (true, false) => Source::Applied,
-            (true, true) => Source::Manifest,
+            (false, _) => WorkloadSource::Export,
+            (true, false) => WorkloadSource::Applied,
+            (true, true) => WorkloadSource::Manifest,
         }
     }
 
     /// Its number of replicas, and which of its Pods are old. It has no pods to make yet.
     pub fn assemble(
         &self,
-        Written { workload, merge }: Written,
-        source: Source,
+        DesiredWorkload { workload, merge }: DesiredWorkload,
+        source: WorkloadSource,
         mut pods: Vec<&'a LivePod>,
         run: &mut Run,
     ) -> WorkloadInfo<'a> {
@@ -69,7 +69,7 @@ impl<'a> Assembly<'a> {
             placeable: 0,
             is_changed: false,
             has_new_policy: false,
-            has_new_template: source == Source::Manifest || self.store.changes_template(&id),
+            has_new_template: source == WorkloadSource::Manifest || self.store.changes_template(&id),
             is_revision_guessed: false,
             is_injected: false,
             guessed_tolerations: Vec::new(),
@@ -79,7 +79,7 @@ impl<'a> Assembly<'a> {
             replicas: Vec::new(),
         };
         run.uses(info.autoscaler.map(|own| &*own.id).into_iter().chain(info.resizer.map(|own| &*own.id)));
-        if source != Source::Pods && !info.own_pods.is_empty() {
+        if source != WorkloadSource::Pods && !info.own_pods.is_empty() {
             self.compare_with_pods(&mut info, run);
         }
         let is_autoscaler_changed = info.autoscaler.is_some_and(|own| self.store.is_changed(&own.id));
@@ -88,15 +88,20 @@ impl<'a> Assembly<'a> {
         info
     }
 
-    fn comparison<'w>(&'w self, workload: &'w Workload, source: Source, is_resized: bool) -> Comparison<'w> {
+    fn comparison<'w>(
+        &'w self,
+        workload: &'w Workload,
+        source: WorkloadSource,
+        is_resized: bool,
+    ) -> TemplateComparison<'w> {
         let is_replaced = self.store.changes_template(workload.id()) && !workload.is_built_by_operator();
         let replaced = self.store.live::<Workload>(workload.id()).filter(|_| is_replaced);
-        Comparison { workload, replaced, compares_images: source == Source::Manifest, is_resized }
+        TemplateComparison { workload, replaced, compares_images: source == WorkloadSource::Manifest, is_resized }
     }
 
     fn compare_with_pods(&self, info: &mut WorkloadInfo, run: &mut Run) {
         let comparison = self.comparison(&info.workload, info.source, info.resizer.is_some());
-        let is_alone = info.source == Source::Manifest;
+        let is_alone = info.source == WorkloadSource::Manifest;
         if let Some(problem) = revision::immutable_change(&comparison, &info.own_pods).filter(|_| is_alone) {
             let id = info.workload.id();
             let message =
@@ -112,7 +117,7 @@ impl<'a> Assembly<'a> {
 
     /// What the cluster has added to the Pod that best matches the template which it has had so far.
     pub fn injection(&self, info: &WorkloadInfo) -> Injection {
-        if info.source == Source::Pods || info.own_pods.is_empty() {
+        if info.source == WorkloadSource::Pods || info.own_pods.is_empty() {
             return Injection::default();
         }
         let submitted = &self.store.live::<Workload>(info.id()).unwrap_or(&info.workload).template;
@@ -130,7 +135,11 @@ fn count_replicas(info: &mut WorkloadInfo, run: &mut Run) {
     let keeps_count = match workload.controller {
         Controller::DaemonSet => false,
         Controller::Job(policy) if policy.is_finishing => running < workload.replicas.value,
-        _ => info.source == Source::Manifest && running > 0 && (!workload.has_replicas || info.rejection.is_some()),
+        _ => {
+            info.source == WorkloadSource::Manifest
+                && running > 0
+                && (!workload.has_replicas || info.rejection.is_some())
+        }
     };
     if keeps_count {
         workload.replicas.value = running;
@@ -150,12 +159,12 @@ fn count_replicas(info: &mut WorkloadInfo, run: &mut Run) {
 /// Lists the replicas where they differ by name, and gives each Pod the slot of its own.
 pub fn name_replicas(info: &mut WorkloadInfo) {
     let has_claims = !info.workload.pod().needs.claims.is_empty();
-    if info.source == Source::Pods && (has_claims || info.workload.ordinals().is_some()) {
+    if info.source == WorkloadSource::Pods && (has_claims || info.workload.ordinals().is_some()) {
         // Without a template to go by, each Pod is made again as it is.
-        let copy = |own: &OwnPod| Replica {
+        let copy = |own: &OwnPod| ReplicaName {
             name: own.live.id().name.clone(),
             current: Some(from_pods::template(own.live, info.workload.id()).pod.into()),
-            ..Replica::default()
+            ..ReplicaName::default()
         };
         info.replicas = info.own_pods.iter().map(copy).collect();
     } else if info.workload.ordinals().is_some() {

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::ownership::{INSTANCE_SET, Key};
+use super::ownership::{INSTANCE_SET, OwnerKey};
 use crate::base::source::{Identity, Located};
 use crate::kube::LabelSelector;
 use crate::kube::live_pod::LivePod;
 use crate::kube::node::Nodes;
-use crate::kube::workload::{Controller, JobPolicy, Ordinals, Template, Workload};
+use crate::kube::workload::{Controller, JobPolicy, Ordinals, PodTemplate, Workload};
 
 /// None if they are all on their way out.
-pub fn workload([_, kind, name]: Key, pods: &[&LivePod], nodes: &Nodes) -> Option<Workload> {
+pub fn workload([_, kind, name]: OwnerKey, pods: &[&LivePod], nodes: &Nodes) -> Option<Workload> {
     let controller = match kind {
         "Pod" | "GameServer" => Controller::None,
         "Deployment" => Controller::Deployment,
@@ -45,7 +45,7 @@ pub fn workload([_, kind, name]: Key, pods: &[&LivePod], nodes: &Nodes) -> Optio
 }
 
 /// That of a further pod like `live`, for the workload `id`.
-pub fn template(live: &LivePod, id: &Arc<Identity>) -> Template {
+pub fn template(live: &LivePod, id: &Arc<Identity>) -> PodTemplate {
     let mut template = live.template.clone();
     template.pod.id = id.clone();
     template.pod.is_terminating = false;

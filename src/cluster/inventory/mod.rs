@@ -18,7 +18,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use typed_arena::Arena;
 
 pub use budgets::{BudgetId, BudgetInfo, Budgets};
-pub use workload_info::{Blueprint, ByWorkload, Revision, SURPLUS, Source, WorkloadId, WorkloadInfo, Written};
+pub use workload_info::{
+    Blueprint, ByWorkload, DesiredWorkload, Revision, SURPLUS, WorkloadId, WorkloadInfo, WorkloadSource,
+};
 
 use super::admission::Admission;
 use crate::answer::Run;
@@ -29,7 +31,7 @@ use crate::limits;
 use crate::scheduler::{Indexed, PodIndex, StorageIndex};
 use crate::store::Store;
 use assembly::Assembly;
-use ownership::{Key, Owners};
+use ownership::{OwnerKey, Owners};
 use pod_factory::PodFactory;
 use priorities::Priorities;
 
@@ -44,7 +46,7 @@ pub struct Inventory<'a> {
 }
 
 /// Which pods an inventory is for.
-pub struct Extent<'e> {
+pub struct InventoryScope<'e> {
     /// Whether replicas are made even without Nodes to put them on.
     pub makes_pods: bool,
     /// Whether a running Pod that is written by hand, and has no owner, is a workload. An exported one always is.
@@ -52,7 +54,7 @@ pub struct Extent<'e> {
 }
 
 impl<'a> Inventory<'a> {
-    pub fn new(store: &'a Store, mut written: Vec<Written>, extent: &Extent, run: &mut Run) -> Self {
+    pub fn new(store: &'a Store, mut written: Vec<DesiredWorkload>, extent: &InventoryScope, run: &mut Run) -> Self {
         let nodes: Arc<Nodes> = store.index();
         run.uses(written.iter().map(|one| &**one.workload.id()));
         drop_owned(&mut written, store);
@@ -69,9 +71,12 @@ impl<'a> Inventory<'a> {
         }
         for (key, pods) in unpasted {
             match from_pods::workload(key, &pods, &nodes) {
-                Some(workload) => {
-                    workloads.push(assembly.assemble(Written { workload, merge: None }, Source::Pods, pods, run))
-                }
+                Some(workload) => workloads.push(assembly.assemble(
+                    DesiredWorkload { workload, merge: None },
+                    WorkloadSource::Pods,
+                    pods,
+                    run,
+                )),
                 None => other_pods.extend(pods),
             }
         }
@@ -91,7 +96,7 @@ impl<'a> Inventory<'a> {
 }
 
 /// An export lists a Deployment and its ReplicaSets. They are all one workload.
-fn drop_owned(written: &mut Vec<Written>, store: &Store) {
+fn drop_owned(written: &mut Vec<DesiredWorkload>, store: &Store) {
     if written.iter().any(|one| one.workload.owner.is_some()) {
         let owners = Owners::new(written.iter().map(|one| &one.workload), store);
         let mut is_owned = written.iter().map(|one| owners.is_owned(&one.workload)).collect_vec().into_iter();
@@ -103,12 +108,12 @@ fn drop_owned(written: &mut Vec<Written>, store: &Store) {
 struct Grouping<'a> {
     /// For each pasted workload.
     own: Vec<Vec<&'a LivePod>>,
-    unpasted: IndexMap<Key<'a>, Vec<&'a LivePod>, FxBuildHasher>,
+    unpasted: IndexMap<OwnerKey<'a>, Vec<&'a LivePod>, FxBuildHasher>,
     other_pods: Vec<&'a LivePod>,
 }
 
 impl<'a> Grouping<'a> {
-    fn new(pods: Vec<&'a LivePod>, written: &[Written], store: &'a Store, extent: &Extent) -> Self {
+    fn new(pods: Vec<&'a LivePod>, written: &[DesiredWorkload], store: &'a Store, extent: &InventoryScope) -> Self {
         let mut grouping =
             Self { own: vec![Vec::new(); written.len()], unpasted: IndexMap::default(), other_pods: Vec::new() };
         if pods.is_empty() {

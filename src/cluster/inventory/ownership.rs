@@ -19,10 +19,10 @@ const RANDOM_CHARACTERS: &str = "bcdfghjklmnpqrstvwxz2456789";
 const LONGEST_PREFIX: usize = 58;
 
 /// A namespace, a kind and a name.
-pub type Key<'a> = [&'a str; 3];
+pub type OwnerKey<'a> = [&'a str; 3];
 
 pub struct Owners<'w, 'a> {
-    workloads: FxHashMap<Key<'w>, WorkloadId>,
+    workloads: FxHashMap<OwnerKey<'w>, WorkloadId>,
     /// The Fleet of each pasted GameServer, by namespace and name.
     fleets: FxHashMap<[&'a str; 2], Option<&'a str>>,
 }
@@ -44,13 +44,13 @@ impl<'w, 'a> Owners<'w, 'a> {
         }
     }
 
-    fn find(&self, key: Key) -> Option<WorkloadId> {
-        let workloads: &FxHashMap<Key, WorkloadId> = &self.workloads;
+    fn find(&self, key: OwnerKey) -> Option<WorkloadId> {
+        let workloads: &FxHashMap<OwnerKey, WorkloadId> = &self.workloads;
         workloads.get(&key).copied()
     }
 
     /// The pasted workload that a Pod is a replica of, or else the one that it tells of. None for a static Pod.
-    pub fn of_pod(&self, live: &'a LivePod) -> Option<Result<WorkloadId, Key<'a>>> {
+    pub fn of_pod(&self, live: &'a LivePod) -> Option<Result<WorkloadId, OwnerKey<'a>>> {
         let namespace = &*live.id().namespace;
         let Some(Owner { kind, name }) = &live.owner else { return Some(Err([namespace, "Pod", &live.id().name])) };
         let own = [namespace, kind, name];

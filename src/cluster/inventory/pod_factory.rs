@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::from_pods;
 use super::services::Services;
-use super::workload_info::{Replica, Revision, Source, WorkloadId, WorkloadInfo, compared_keys};
+use super::workload_info::{ReplicaName, Revision, WorkloadId, WorkloadInfo, WorkloadSource, compared_keys};
 use crate::answer::Run;
 use crate::cluster::admission::{Admission, Admitted, Injection};
 use crate::diagnostic::Findings;
@@ -13,7 +13,7 @@ use crate::kube::disruption_budget::DisruptionBudget;
 use crate::kube::live_pod::LivePod;
 use crate::kube::pod::Pod;
 use crate::kube::service::Service;
-use crate::kube::workload::{Controller, ReplicaLabel, Template, Workload};
+use crate::kube::workload::{Controller, PodTemplate, ReplicaLabel, Workload};
 use crate::kube::{LabelSelector, Labels};
 use crate::store::Store;
 
@@ -63,7 +63,7 @@ impl<'f, 'a> PodFactory<'f, 'a> {
     /// Gives the workload `id` every pod that may be made for it.
     pub fn equip(&self, id: WorkloadId, info: &mut WorkloadInfo, injection: &Injection, run: &mut Run) {
         info.is_injected = injection.takes_room() && !info.workload.is_built_by_operator();
-        if info.source == Source::Manifest {
+        if info.source == WorkloadSource::Manifest {
             info.guessed_tolerations.clone_from(&injection.tolerations);
         }
         let workload = &info.workload;
@@ -74,13 +74,14 @@ impl<'f, 'a> PodFactory<'f, 'a> {
         let running = newest(Revision::Current).and_then(|live| live.pod().labels.text(workload.revision_label?));
         let revision = running.map_or_else(|| format!("(revision {id})"), str::to_owned);
         // The plain pod stands for a replica beyond the last, so its labels must equal no other's.
-        let further = Replica { name: "(a further replica)".to_owned(), ordinal: usize::MAX, ..Replica::default() };
+        let further =
+            ReplicaName { name: "(a further replica)".to_owned(), ordinal: usize::MAX, ..ReplicaName::default() };
         let mut added = replica_labels(workload, &further);
         added.merge(&Labels::from_iter(workload.revision_label.map(|key| (key, revision))));
-        let admit = |template: &Template| {
+        let admit = |template: &PodTemplate| {
             let mut template = template.clone();
             template.pod.labels.merge(&added);
-            self.admit(workload, template, injection, info.source != Source::Pods, run)
+            self.admit(workload, template, injection, info.source != WorkloadSource::Pods, run)
         };
         info.admitted = workload.templates().map(admit).collect_vec();
 
@@ -107,7 +108,7 @@ impl<'f, 'a> PodFactory<'f, 'a> {
     fn admit(
         &self,
         workload: &Workload,
-        template: Template,
+        template: PodTemplate,
         added: &Injection,
         reports: bool,
         run: &mut Run,
@@ -141,7 +142,7 @@ impl<'f, 'a> PodFactory<'f, 'a> {
 }
 
 /// Each replica gets the claims of its own ordinal, and not those of `live`.
-fn old_template(live: &LivePod, workload: &Workload) -> Template {
+fn old_template(live: &LivePod, workload: &Workload) -> PodTemplate {
     let mut template = from_pods::template(live, workload.id());
     let own: FxHashSet<String> =
         workload.template.claim_templates.iter().map(|claim| claim.name_for(&live.id().name)).collect();
@@ -150,7 +151,7 @@ fn old_template(live: &LivePod, workload: &Workload) -> Template {
 }
 
 /// The `most` that come first.
-pub fn replicas(workload: &Workload, most: usize) -> Vec<Replica> {
+pub fn replicas(workload: &Workload, most: usize) -> Vec<ReplicaName> {
     let in_variants: usize = workload.variants.iter().map(|variant| variant.replicas).sum();
     let plain = numbered(workload, None).take(workload.replicas.value.saturating_sub(in_variants));
     let variants = workload.variants.iter().enumerate();
@@ -159,17 +160,17 @@ pub fn replicas(workload: &Workload, most: usize) -> Vec<Replica> {
 }
 
 /// The replicas of a variant, or the plain ones. They have no end, unless the variant lists its ordinals.
-fn numbered(workload: &Workload, variant: Option<usize>) -> impl Iterator<Item = Replica> {
+fn numbered(workload: &Workload, variant: Option<usize>) -> impl Iterator<Item = ReplicaName> {
     let ordinals = workload.ordinals();
     let prefix = ordinals.map(|ordinals| match variant {
         Some(variant) => format!("{}-{}", ordinals.set, workload.variants[variant].name),
         None => ordinals.set.clone(),
     });
-    let replica = move |ordinal: usize| Replica {
+    let replica = move |ordinal: usize| ReplicaName {
         name: prefix.as_ref().map(|prefix| format!("{prefix}-{ordinal}")).unwrap_or_default(),
         ordinal,
         template: variant.map_or(0, |variant| variant + 1),
-        ..Replica::default()
+        ..ReplicaName::default()
     };
     let listed = variant.and_then(|variant| workload.variants[variant].ordinals.as_ref());
     let counted = listed.is_none().then(|| ordinals.map_or(0, |ordinals| ordinals.start)..);
@@ -177,7 +178,7 @@ fn numbered(workload: &Workload, variant: Option<usize>) -> impl Iterator<Item =
     all.filter(move |replica| ordinals.is_none_or(|ordinals| !ordinals.skipped.contains(&replica.name)))
 }
 
-fn replica_labels(workload: &Workload, replica: &Replica) -> Labels {
+fn replica_labels(workload: &Workload, replica: &ReplicaName) -> Labels {
     let value = |label: ReplicaLabel| match label {
         ReplicaLabel::Name(_) if replica.name.is_empty() => format!("{}-{}", workload.id().name, replica.ordinal),
         ReplicaLabel::Name(_) => replica.name.clone(),

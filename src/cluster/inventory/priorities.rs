@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Inventory;
-use crate::kube::priority::Priority;
+use crate::kube::priority::PodPriority;
 use crate::scheduler::{Indexed, PodIndex};
 
 pub struct Priorities {
     /// In the order of the index.
-    all: Vec<Priority>,
-    lowest: Option<Priority>,
+    all: Vec<PodPriority>,
+    lowest: Option<PodPriority>,
     pub has_unknown: bool,
 }
 
@@ -20,7 +20,7 @@ impl Priorities {
         let pasted = index.pods.iter().map(|own| own.pod).filter(|pod| pod.id.kind == "Pod");
         let pasted = pasted.filter(|pod| !pod.priority.class.is_empty());
         // Running Pods show what a class gives that is not pasted.
-        let shown: FxHashMap<&str, Priority> = pasted
+        let shown: FxHashMap<&str, PodPriority> = pasted
             .map(|pod| (&*pod.priority.class, pod.priority.of_pasted_pod(None)))
             .filter(|(_, priority)| priority.value.is_some())
             .collect();
@@ -44,7 +44,7 @@ impl Priorities {
         Self { all, lowest, has_unknown }
     }
 
-    pub fn of(&self, indexed: usize) -> Priority {
+    pub fn of(&self, indexed: usize) -> PodPriority {
         self.all[indexed]
     }
 

@@ -11,9 +11,9 @@ use crate::kube::live_pod::LivePod;
 use crate::kube::pod::{PodRules, PodTerm};
 use crate::kube::quantity::{Quantities, Quantity};
 use crate::kube::resources::Container;
-use crate::kube::workload::{COMPARED_CONTAINERS, Controller, Template, Workload};
+use crate::kube::workload::{COMPARED_CONTAINERS, Controller, PodTemplate, Workload};
 
-pub struct Comparison<'w> {
+pub struct TemplateComparison<'w> {
     pub workload: &'w Workload,
     /// The exported object, if a manifest changes its template.
     pub replaced: Option<&'w Workload>,
@@ -23,7 +23,7 @@ pub struct Comparison<'w> {
     pub is_resized: bool,
 }
 
-impl Comparison<'_> {
+impl TemplateComparison<'_> {
     /// Gives each Pod its revision.
     pub fn mark(&self, pods: &mut [OwnPod]) {
         let workload = self.workload;
@@ -71,7 +71,7 @@ impl Comparison<'_> {
     }
 
     /// Whether nothing that is read tells otherwise. What admission adds is no difference.
-    pub fn is_made_from(&self, template: &Template, live: &LivePod, compares_images: bool) -> bool {
+    pub fn is_made_from(&self, template: &PodTemplate, live: &LivePod, compares_images: bool) -> bool {
         let running = &live.template;
         let containers = &running.resources.containers;
         // A Pod that is sketched without any says nothing of its template.
@@ -126,7 +126,7 @@ fn has_required_rules_of(made: &PodRules, own: &PodRules, is_daemon: bool) -> bo
 }
 
 /// All the rest that is read of a pod.
-fn has_settings_of(running: &Template, template: &Template) -> bool {
+fn has_settings_of(running: &PodTemplate, template: &PodTemplate) -> bool {
     let (made, own) = (&running.pod, &template.pod);
     let name = |one: &Located<String>| one.value.clone();
     let [made_ports, own_ports] = [made, own].map(|pod| pod.needs.host_ports.iter().map(|port| &port.value));
@@ -147,7 +147,7 @@ fn has_settings_of(running: &Template, template: &Template) -> bool {
 }
 
 /// Without its exported object, a workload's Pods still show some changes that the API server refuses.
-pub fn immutable_change(comparison: &Comparison, pods: &[OwnPod]) -> Option<&'static str> {
+pub fn immutable_change(comparison: &TemplateComparison, pods: &[OwnPod]) -> Option<&'static str> {
     let workload = comparison.workload;
     // A Pod that is written by hand need not have all that its controller would give it.
     let mut exported = pods.iter().map(|own| own.live).filter(|live| live.id().is_stored_pod());

@@ -7,14 +7,14 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::base::source::{Identity, Located};
-use crate::cluster::admission::{Admitted, Fault};
+use crate::cluster::admission::{Admitted, TemplateError};
 use crate::kube::LabelSelector;
 use crate::kube::Toleration;
 use crate::kube::live_pod::LivePod;
 use crate::kube::pod::Pod;
 use crate::kube::pod_autoscaler::{PodAutoscaler, Resizer};
-use crate::kube::storage::Claim;
-use crate::kube::strategy::Strategy;
+use crate::kube::storage::VolumeClaim;
+use crate::kube::strategy::WorkloadStrategy;
 use crate::kube::workload::Workload;
 use crate::kubeblocks::Merge;
 
@@ -25,14 +25,14 @@ pub type WorkloadId = usize;
 pub type ByWorkload<T> = IndexMap<WorkloadId, T, FxBuildHasher>;
 
 /// A workload as its object asks for it.
-pub struct Written {
+pub struct DesiredWorkload {
     pub workload: Workload,
     pub merge: Option<Merge>,
 }
 
 /// What tells of a workload.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum WorkloadSource {
     /// A manifest that has no exported object.
     Manifest,
     /// A manifest, applied onto its exported object.
@@ -72,7 +72,7 @@ pub struct OwnPod<'a> {
 pub struct WorkloadInfo<'a> {
     pub workload: Workload,
     pub merge: Option<Merge>,
-    pub source: Source,
+    pub source: WorkloadSource,
     pub own_pods: Vec<OwnPod<'a>>,
     /// How many of its replicas are made. It is fewer than it asks for only past a limit.
     pub placeable: usize,
@@ -101,11 +101,11 @@ pub struct WorkloadInfo<'a> {
     /// The first template under [`Revision::Next`], where its rules can tell that from the current one.
     pub(super) next: Option<Pod>,
     /// Empty if they are all alike.
-    pub(super) replicas: Vec<Replica>,
+    pub(super) replicas: Vec<ReplicaName>,
 }
 
 #[derive(Default)]
-pub struct Replica {
+pub struct ReplicaName {
     /// Empty where nothing depends on it.
     pub name: String,
     pub ordinal: usize,
@@ -121,7 +121,7 @@ pub struct Blueprint<'w> {
     pub pod: &'w Pod,
     pub admitted: &'w Admitted,
     pub name: Cow<'w, str>,
-    pub claim_templates: &'w [Claim],
+    pub claim_templates: &'w [VolumeClaim],
 }
 
 impl WorkloadInfo<'_> {
@@ -137,8 +137,8 @@ impl WorkloadInfo<'_> {
 
     /// Whether an error in its template leaves nothing to place.
     pub fn is_refused(&self) -> bool {
-        let least = if self.own_pods.is_empty() { Fault::InPods } else { Fault::InObject };
-        self.source != Source::Pods && self.admitted.iter().any(|admitted| admitted.fault >= Some(least))
+        let least = if self.own_pods.is_empty() { TemplateError::InPods } else { TemplateError::InObject };
+        self.source != WorkloadSource::Pods && self.admitted.iter().any(|admitted| admitted.fault >= Some(least))
     }
 
     /// Those that are not terminating.
@@ -159,7 +159,7 @@ impl WorkloadInfo<'_> {
     pub fn is_updated(&self) -> bool {
         let due = match self.workload.strategy.as_ref().map(|strategy| strategy.value) {
             _ if self.has_new_template => 0,
-            Some(Strategy::Partition(partition)) => partition,
+            Some(WorkloadStrategy::Partition(partition)) => partition,
             Some(strategy) if strategy.replaces_nothing() => return false,
             _ => 0,
         };
@@ -205,7 +205,7 @@ impl WorkloadInfo<'_> {
         format!("{}-{}", ordinals.set, first.saturating_add(slot - self.replicas.len()))
     }
 
-    fn claim_templates(&self, template: usize) -> &[Claim] {
+    fn claim_templates(&self, template: usize) -> &[VolumeClaim] {
         let variant = template.checked_sub(1).map(|variant| &self.workload.variants[variant].template);
         &variant.unwrap_or(&self.workload.template).claim_templates
     }

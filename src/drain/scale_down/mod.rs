@@ -5,14 +5,14 @@ mod rules;
 
 use itertools::Itertools;
 
-use super::drained::Waiting;
-use super::kubectl::{self, Hold, Kubectl};
+use super::drained::WaitingPods;
+use super::kubectl::{self, EvictionHold, Kubectl};
 use super::order::Order;
-use super::plan::Plan;
+use super::plan::DrainSetup;
 use super::report::{DrainOutcome, DrainPlan, ScaleDown};
 use super::runs::Runs;
 use crate::base::{Int, Map, Ordered, words};
-use crate::cluster::{Cluster, EXPENDABLE_BELOW, Event};
+use crate::cluster::{Cluster, ClusterEvent, EXPENDABLE_BELOW};
 use crate::kube::node::Node;
 use crate::kube::resources::{CPU, Compute, MEMORY};
 use crate::placement::draws::Draw;
@@ -22,9 +22,9 @@ use crate::scheduler::OverBudget;
 const RETRIES: usize = 6;
 
 /// By the node's name. `plan` drains each node alone, and the cluster is at its start.
-pub(super) fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result<Map<ScaleDown>, OverBudget> {
+pub(super) fn find<'a>(cluster: &mut Cluster<'a>, plan: &DrainSetup<'_, 'a>) -> Result<Map<ScaleDown>, OverBudget> {
     // A node that goes only for another to come is no gain.
-    let plan = Plan { events: vec![Event::SetPools(Vec::new())], ..plan.clone() };
+    let plan = DrainSetup { events: vec![ClusterEvent::SetPools(Vec::new())], ..plan.clone() };
     let (all, mut together) = cluster.trial(|cluster| {
         let nodes = plan.begin(cluster, &Draw::usual(cluster, plan.script.what_if.seed))?;
         let all: Vec<ScaleDown> = nodes.iter().map(|&node| alone(cluster, &plan, node)).try_collect()?;
@@ -45,7 +45,7 @@ pub(super) fn find<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>) -> Result
     })?;
     for tries in 0.. {
         let is_among = |node: &Node| together.contains(&node.name());
-        let as_drain = Plan { kind: DrainPlan::Drain, selects: &is_among, ..plan.clone() };
+        let as_drain = DrainSetup { kind: DrainPlan::Drain, selects: &is_among, ..plan.clone() };
         if together.is_empty() || is_clean(&Runs::from_usual_placement(cluster, &as_drain)?.0) {
             break;
         }
@@ -62,7 +62,7 @@ fn is_clean(Runs { worst, .. }: &Runs) -> bool {
         && worst.drains.iter().all(|own| own.made_room.preempted.is_empty())
 }
 
-fn alone<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, node: usize) -> Result<ScaleDown, OverBudget> {
+fn alone<'a>(cluster: &mut Cluster<'a>, plan: &DrainSetup<'_, 'a>, node: usize) -> Result<ScaleDown, OverBudget> {
     let amounts = |own: Compute| Map::from_iter([(CPU, Int(own.cpu)), (MEMORY, Int(own.memory))]);
     let kept_by = cluster.trial(|cluster| kept_by(cluster, plan, node))?;
     Ok(ScaleDown {
@@ -79,23 +79,25 @@ fn alone<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, node: usize) -> Res
 }
 
 /// If nothing does, the node has been drained and deleted.
-fn kept_by<'a>(cluster: &mut Cluster<'a>, plan: &Plan<'_, 'a>, node: usize) -> Result<Vec<String>, OverBudget> {
+fn kept_by<'a>(cluster: &mut Cluster<'a>, plan: &DrainSetup<'_, 'a>, node: usize) -> Result<Vec<String>, OverBudget> {
     let by_rules = rules::kept_by(cluster, node)?;
     if !by_rules.is_empty() {
         return Ok(by_rules);
     }
     let is_dropped = |&key: &_| kubectl::is_unmanaged(cluster, key) || cluster.priority(key).rank() < EXPENDABLE_BELOW;
-    let dropped = kubectl::listed(cluster, node).into_iter().filter(is_dropped).map(Event::ForceDelete);
-    let events = [Event::Cordon(node)].into_iter().chain(dropped).collect_vec();
+    let dropped = kubectl::listed(cluster, node).into_iter().filter(is_dropped).map(ClusterEvent::ForceDelete);
+    let events = [ClusterEvent::Cordon(node)].into_iter().chain(dropped).collect_vec();
     cluster.play(&events)?;
     let mut kubectl = Kubectl::new(cluster, Order::new(0, plan.script.what_if.seed));
-    let held = kubectl.drain(node)?.into_iter().find(|&(_, hold)| hold != Hold::Unreachable);
+    let held = kubectl.drain(node)?.into_iter().find(|&(_, hold)| hold != EvictionHold::Unreachable);
     if held.is_none() {
         kubectl.delete(node)?;
     }
     let (waiting, cluster) = (kubectl.evicted.waiting(kubectl.cluster)?, &*kubectl.cluster);
-    let stuck =
-        waiting.into_iter().map(|own| Waiting::new(cluster, own)).find_map(|own| Some((own.workload, own.blocker?)));
+    let stuck = waiting
+        .into_iter()
+        .map(|own| WaitingPods::new(cluster, own))
+        .find_map(|own| Some((own.workload, own.blocker?)));
     let reasons = [
         stuck.map(|(id, blocker)| {
             format!("{} fits nowhere else: {}", words::code(&cluster.info(id).id().name), blocker.limit())

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jiff::SignedDuration;
 
 use crate::base::{Ordered, words};
-use crate::cluster::{Cluster, EXPENDABLE_BELOW, Origin};
+use crate::cluster::{Cluster, EXPENDABLE_BELOW, PodOrigin};
 use crate::drain::kubectl;
 use crate::kube::node_autoscaler::KARPENTER_LABEL;
 use crate::kube::workload::Controller;
@@ -78,7 +78,7 @@ fn for_cluster_autoscaler(cluster: &Cluster, key: PodKey) -> Option<&'static str
             || matches!(&*info.id().kind, "Cluster" | "InstanceSet")
     });
     let is_new = match (state.origin, cluster.inventory.store.clock) {
-        (Origin::Pasted(live), Some(now)) => {
+        (PodOrigin::Pasted(live), Some(now)) => {
             live.created.is_some_and(|created| now.duration_since(created) < SYSTEM_POD_GRACE)
         }
         _ => false,

@@ -8,18 +8,18 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::base::source::Site;
-use crate::manifest::{Field, Node};
-use checks::{APP_ARMOR, CHECKS, Check, HOST_PORTS, PodSpec};
+use crate::manifest::{Field, YamlNode};
+use checks::{APP_ARMOR, CHECKS, HOST_PORTS, PodSpec, SecurityCheck};
 
 /// From the one that allows the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
+pub enum SecurityLevel {
     Privileged,
     Baseline,
     Restricted,
 }
 
-impl Level {
+impl SecurityLevel {
     fn named(name: &str) -> Self {
         match name {
             "baseline" => Self::Baseline,
@@ -39,16 +39,16 @@ impl Level {
 
 /// What a Namespace enforces.
 #[derive(Clone, Copy, Debug)]
-pub struct Policy {
-    pub level: Level,
+pub struct SecurityPolicy {
+    pub level: SecurityLevel,
     /// The 24 of `v1.24`. None for `latest`.
     pub minor: Option<u32>,
 }
 
-impl Policy {
+impl SecurityPolicy {
     /// From the values of its two labels.
     pub fn named(level: &str, version: &str) -> Self {
-        Self { level: Level::named(level), minor: minor_of(version) }
+        Self { level: SecurityLevel::named(level), minor: minor_of(version) }
     }
 }
 
@@ -60,7 +60,7 @@ fn minor_of(version: &str) -> Option<u32> {
 pub fn label_problem(key: &str, value: &str) -> Option<&'static str> {
     match key.strip_prefix("pod-security.kubernetes.io/")? {
         "enforce" | "audit" | "warn" => {
-            (Level::named(value).as_str() != value).then_some("be `privileged`, `baseline` or `restricted`")
+            (SecurityLevel::named(value).as_str() != value).then_some("be `privileged`, `baseline` or `restricted`")
         }
         "enforce-version" | "audit-version" | "warn-version" => {
             (value != "latest" && minor_of(value).is_none()).then_some("be `latest`, or a release such as `v1.30`")
@@ -69,7 +69,7 @@ pub fn label_problem(key: &str, value: &str) -> Option<&'static str> {
     }
 }
 
-impl fmt::Display for Policy {
+impl fmt::Display for SecurityPolicy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.minor {
             Some(minor) => write!(f, "{}:v1.{minor}", self.level.as_str()),
@@ -128,26 +128,27 @@ impl Violations {
     }
 
     /// The API server's words, if it refuses the pod. `has_host_ports` is for those that a controller adds.
-    pub fn refusal(&self, policy: Policy, has_host_ports: bool) -> Option<String> {
+    pub fn refusal(&self, policy: SecurityPolicy, has_host_ports: bool) -> Option<String> {
         let reasons = self.reasons(self.failed | u32::from(has_host_ports) << HOST_PORTS, policy).join(", ");
         (!reasons.is_empty()).then(|| format!("violates PodSecurity \"{policy}\": {reasons}"))
     }
 
     /// Where the spec has something that the policy forbids.
-    pub fn site(&self, policy: Policy) -> Option<&Site> {
+    pub fn site(&self, policy: SecurityPolicy) -> Option<&Site> {
         self.reasons(self.failed, policy).next().and(self.site.as_deref())
     }
 
-    fn reasons(&self, failed: u32, policy: Policy) -> impl Iterator<Item = &'static str> {
-        let is_failed =
-            move |(at, own): &(usize, &Check)| failed >> at & 1 == 1 && own.applies(policy, self.is_for_windows);
+    fn reasons(&self, failed: u32, policy: SecurityPolicy) -> impl Iterator<Item = &'static str> {
+        let is_failed = move |(at, own): &(usize, &SecurityCheck)| {
+            failed >> at & 1 == 1 && own.applies(policy, self.is_for_windows)
+        };
         CHECKS.iter().enumerate().filter(is_failed).map(|(_, check)| check.reason)
     }
 }
 
 /// The field, at or below `from`, whose value is `node`.
-fn field_of<'a>(node: &Node, from: Field<'a>) -> Field<'a> {
-    fn holds(tree: &Node, node: &Node) -> bool {
+fn field_of<'a>(node: &YamlNode, from: Field<'a>) -> Field<'a> {
+    fn holds(tree: &YamlNode, node: &YamlNode) -> bool {
         let mut children = tree.entries().iter().map(|entry| &entry.value).chain(tree.items());
         std::ptr::addr_eq(tree, node) || children.any(|child| holds(child, node))
     }

@@ -3,10 +3,10 @@
 use super::{check_word, checked, demand, exactly_one, needed};
 use crate::diagnostic::Findings;
 use crate::kube::names;
-use crate::kube::resources::Role;
+use crate::kube::resources::ContainerRole;
 use crate::manifest::Keys::Known;
 use crate::manifest::Shape::{Custom, Defaulted, Int, List, Object, Ruled, Text};
-use crate::manifest::{self, Field, Node, Prop, Shape};
+use crate::manifest::{self, Field, Prop, Shape, YamlNode};
 
 pub const READINESS: Prop = with_host("readinessProbe", &Ruled(&PROBE, check_readiness));
 pub const LIVENESS: Prop = with_host("livenessProbe", &Ruled(&PROBE, check_restarting));
@@ -17,11 +17,11 @@ pub const LIFECYCLE: Prop = with_host(
 );
 
 const fn with_host(key: &'static str, shape: &'static Shape) -> Prop {
-    checked(key, shape).with_role(manifest::Role::OpaqueIf(names_host))
+    checked(key, shape).with_role(manifest::FieldRole::OpaqueIf(names_host))
 }
 
 /// Whether a probe, or a hook of a `lifecycle`, is aimed at a `host`. Pod Security forbids that.
-pub fn names_host(field: &Node) -> bool {
+pub fn names_host(field: &YamlNode) -> bool {
     field.entries().iter().any(|entry| match &*entry.key {
         "httpGet" | "tcpSocket" => {
             entry.value.entry("host").and_then(|host| host.value.text()).is_some_and(|host| !host.is_empty())
@@ -83,7 +83,9 @@ const HOOK: Shape = Ruled(
 );
 
 pub fn check(pod: &Field, containers: &[Field], findings: &mut Findings) {
-    for container in pod.get("initContainers").items().filter(|init| Role::of_init(init) != Role::Sidecar) {
+    for container in
+        pod.get("initContainers").items().filter(|init| ContainerRole::of_init(init) != ContainerRole::Sidecar)
+    {
         for field in [READINESS, LIVENESS, STARTUP, LIFECYCLE].map(|own| container.get(own.key)) {
             demand(
                 &field,

@@ -4,12 +4,12 @@ use super::editor::Editor;
 use super::splice::Splice;
 use crate::base::source::Span;
 use crate::manifest::emit::{Syntax, after_key, list_item};
-use crate::manifest::node::{Entry, Node, Style, Value};
+use crate::manifest::node::{Entry, Style, YamlNode, YamlValue};
 
 /// A value in the text, with what it takes to write there.
 #[derive(Clone, Copy)]
-struct Place<'n> {
-    node: &'n Node<'n>,
+struct ValuePlace<'n> {
+    node: &'n YamlNode<'n>,
     /// None for a list's item and for the root.
     key: Option<Span>,
     /// Whether it stands in brackets or braces.
@@ -17,7 +17,7 @@ struct Place<'n> {
     syntax: Syntax,
 }
 
-impl Place<'_> {
+impl ValuePlace<'_> {
     /// What an alias or a merge key brings in does not count: it is written elsewhere, and others may use it too.
     fn written_child(self, step: &str) -> Option<Self> {
         if self.node.style == Style::Alias {
@@ -37,11 +37,11 @@ impl Place<'_> {
 impl Editor<'_> {
     /// Sets the value at `path` below `root`, or with `None` removes it. A step into a list is an index; the
     /// list's length adds an item.
-    pub fn set(self, root: &Node, path: &[String], value: Option<&Node>) -> Splice {
+    pub fn set(self, root: &YamlNode, path: &[String], value: Option<&YamlNode>) -> Splice {
         let is_json = root.style == Style::Flow
             && root.entries().first().is_some_and(|first| self.0[first.key_span.range()].starts_with('"'));
         let syntax = if is_json { Syntax::Json } else { Syntax::Yaml };
-        let mut place = Place { node: root, key: None, in_flow: false, syntax };
+        let mut place = ValuePlace { node: root, key: None, in_flow: false, syntax };
         for (depth, step) in path.iter().enumerate() {
             let Some(child) = place.written_child(step) else { return self.add(place, &path[depth..], value) };
             if value.is_none() && depth + 1 == path.len() {
@@ -59,11 +59,11 @@ impl Editor<'_> {
     }
 
     /// Removes `child`, which `path` names, from `parent`.
-    fn remove(self, parent: Place, child: Place, path: &[String]) -> Splice {
+    fn remove(self, parent: ValuePlace, child: ValuePlace, path: &[String]) -> Splice {
         let entries = parent.node.entries();
         if entries.iter().any(|entry| entry.merged) {
             // Without the key, a merged value could show through.
-            self.replace(child, &Node::new(Value::Null))
+            self.replace(child, &YamlNode::new(YamlValue::Null))
         } else if entries.len() + parent.node.items().len() == 1 {
             // An empty collection needs its brackets.
             self.replace(parent, &changed(Some(parent.node), path, None))
@@ -75,7 +75,7 @@ impl Editor<'_> {
     }
 
     /// Makes the change at `path`, whose first step is not written at `place`.
-    fn add(self, place: Place, path: &[String], value: Option<&Node>) -> Splice {
+    fn add(self, place: ValuePlace, path: &[String], value: Option<&YamlNode>) -> Splice {
         let node = place.node;
         let [step, rest @ ..] = path else { return Splice::NONE };
         let inherited = node.entry(step).map(|entry| &entry.value);
@@ -91,7 +91,7 @@ impl Editor<'_> {
         }
     }
 
-    fn replace(self, Place { node, key, in_flow, syntax }: Place, value: &Node) -> Splice {
+    fn replace(self, ValuePlace { node, key, in_flow, syntax }: ValuePlace, value: &YamlNode) -> Splice {
         let in_place = Splice { range: node.span.range(), text: syntax.flow(value) };
         let Some(key) = key else { return in_place };
         let gap = self.0.get(key.end()..node.span.start()).unwrap_or_default();
@@ -109,7 +109,7 @@ impl Editor<'_> {
         Splice { range: key.end()..node.span.end().max(key.end() + colon), text: format!(":{anchor}{text}") }
     }
 
-    fn add_entry(self, Place { node: map, syntax, .. }: Place, key: &str, value: &Node) -> Splice {
+    fn add_entry(self, ValuePlace { node: map, syntax, .. }: ValuePlace, key: &str, value: &YamlNode) -> Splice {
         if map.style == Style::Block {
             let margin = self.margin(map.span.start());
             let line = format!("\n{margin}{}:{}", Syntax::Yaml.scalar(key), after_key(value, &margin));
@@ -128,7 +128,7 @@ impl Editor<'_> {
         Splice::insert(at, format!("{comma}{space}{}", syntax.pair(key, value)))
     }
 
-    fn add_item(self, Place { node: list, syntax, .. }: Place, item: &Node) -> Splice {
+    fn add_item(self, ValuePlace { node: list, syntax, .. }: ValuePlace, item: &YamlNode) -> Splice {
         let last = list.items().last().map_or(list.span, |last| last.span);
         if list.style == Style::Flow {
             return Splice::insert(last.end(), format!(", {}", syntax.flow(item)));
@@ -137,7 +137,7 @@ impl Editor<'_> {
         Splice::insert(self.line_end(last.end()), format!("\n{dash}{}", list_item(item, dash)))
     }
 
-    fn remove_entry(self, map: &Node, entry: Span) -> Splice {
+    fn remove_entry(self, map: &YamlNode, entry: Span) -> Splice {
         let next = map.entries().iter().map(|other| other.key_span).find(|other| other.start() > entry.start());
         match next {
             _ if map.style == Style::Flow => self.remove_from_flow(entry),
@@ -153,18 +153,20 @@ impl Editor<'_> {
 }
 
 /// A copy of `node` with the change made.
-pub fn changed<'t>(node: Option<&Node<'t>>, path: &'t [String], value: Option<&Node<'t>>) -> Node<'t> {
-    let Some((step, rest)) = path.split_first() else { return value.cloned().unwrap_or(Node::new(Value::Null)) };
+pub fn changed<'t>(node: Option<&YamlNode<'t>>, path: &'t [String], value: Option<&YamlNode<'t>>) -> YamlNode<'t> {
+    let Some((step, rest)) = path.split_first() else {
+        return value.cloned().unwrap_or(YamlNode::new(YamlValue::Null));
+    };
     let is_removal = value.is_none() && rest.is_empty();
-    let mut items = node.map_or(&[][..], Node::items).to_vec();
+    let mut items = node.map_or(&[][..], YamlNode::items).to_vec();
     if let Some(index) = step.parse().ok().filter(|&index: &usize| !items.is_empty() && index <= items.len()) {
         let old = (index < items.len()).then(|| items.remove(index));
         if !is_removal {
             items.insert(index, changed(old.as_ref(), rest, value));
         }
-        return Node::new(Value::List(items.into()));
+        return YamlNode::new(YamlValue::List(items.into()));
     }
-    let mut entries = node.map_or(&[][..], Node::entries).to_vec();
+    let mut entries = node.map_or(&[][..], YamlNode::entries).to_vec();
     let at = entries.iter().position(|entry| entry.key == *step);
     let old = at.map(|at| entries.remove(at).value);
     if !is_removal {
@@ -176,5 +178,5 @@ pub fn changed<'t>(node: Option<&Node<'t>>, path: &'t [String], value: Option<&N
         };
         entries.insert(at.unwrap_or(entries.len()), entry);
     }
-    Node::new(Value::Map(entries.into()))
+    YamlNode::new(YamlValue::Map(entries.into()))
 }

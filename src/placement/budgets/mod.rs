@@ -11,7 +11,8 @@ use crate::answer::Run;
 use crate::base::source::Site;
 use crate::base::{Ordered, words};
 use crate::cluster::{
-    BudgetInfo, BudgetStatus, Indexes, Inventory, Revision, Selection, Source, Unscaled, WorkloadInfo, scale_of,
+    BudgetInfo, BudgetPods, BudgetStatus, Indexes, Inventory, OwnerWithoutScale, Revision, WorkloadInfo,
+    WorkloadSource, scale_of,
 };
 use crate::diagnostic::Code;
 use crate::kube::other_workload::OtherWorkload;
@@ -162,7 +163,7 @@ fn with_replicas<'a>(
             Some(id) => _ = by_owner.entry(id).or_default().insert(pod),
             None => {
                 pods += 1;
-                scales.extend(pod.is_daemon.then_some(Err(Unscaled::STATIC_POD)));
+                scales.extend(pod.is_daemon.then_some(Err(OwnerWithoutScale::STATIC_POD)));
             }
         }
     }
@@ -177,9 +178,9 @@ fn with_replicas<'a>(
             scales.push(scale_of(owner, info.budget, replicas(owner), own));
         }
     }
-    scales.extend(info.finished.first().map(|pod| Err(Unscaled::job_of(pod))));
+    scales.extend(info.finished.first().map(|pod| Err(OwnerWithoutScale::job_of(pod))));
     let scale = scales.into_iter().try_fold(0_usize, |sum, own| Ok(sum.saturating_add(own?)));
-    (BudgetStatus::new(info.budget.threshold.value, Selection { pods, healthy: pods, scale }), evictable)
+    (BudgetStatus::new(info.budget.threshold.value, BudgetPods { pods, healthy: pods, scale }), evictable)
 }
 
 /// By its templates, or else by its running Pods, which an operator may have given further labels.
@@ -191,5 +192,9 @@ fn selected_replicas(info: &WorkloadInfo, selected: &FxHashSet<*const Pod>) -> u
     let by_name = (0..named).filter(|&slot| is_selected(info.blueprint(slot, Revision::Current).pod)).count();
     let by_template = by_name + if is_selected(info.plain_pod()) { replicas.saturating_sub(named) } else { 0 };
     let has_own_labels = by_template == 0 && replicas > 0 && !info.is_updated();
-    if info.source == Source::Pods || info.workload.is_daemon_set() || has_own_labels { by_pods } else { by_template }
+    if info.source == WorkloadSource::Pods || info.workload.is_daemon_set() || has_own_labels {
+        by_pods
+    } else {
+        by_template
+    }
 }

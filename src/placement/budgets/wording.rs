@@ -1,7 +1,7 @@
 //! A budget's arithmetic, in words.
 
 use crate::base::words;
-use crate::cluster::{BudgetStatus, Unscaled};
+use crate::cluster::{BudgetStatus, OwnerWithoutScale};
 use crate::kube::disruption_budget::Threshold;
 use crate::kube::int_or_percent::IntOrPercent;
 
@@ -28,8 +28,8 @@ fn fault(status: &BudgetStatus) -> Option<String> {
     let threshold = status.threshold;
     Some(match status.unscaled {
         _ if threshold == Threshold::Neither => "it has neither `minAvailable` nor `maxUnavailable`".to_owned(),
-        Some(Unscaled::STATIC_POD) => format!("`{threshold}` needs a scale, and a static Pod has none"),
-        Some(Unscaled { kind, name }) => {
+        Some(OwnerWithoutScale::STATIC_POD) => format!("`{threshold}` needs a scale, and a static Pod has none"),
+        Some(OwnerWithoutScale { kind, name }) => {
             format!(
                 "`{threshold}` needs a scale, and the {} {} has none",
                 words::without_backticks(kind),

@@ -108,7 +108,7 @@ impl<'a> Policies<'a> {
     fn of_sidecars(&self, case: &mut Case, namespace: Option<&Namespace>, is_export: bool) {
         let info = case.info;
         let steers_webhook =
-            |id: &&Arc<Identity>| self.inventory.store.bearing(id).is_some_and(|own| own.changes_injection);
+            |id: &&Arc<Identity>| self.inventory.store.apply_effects(id).is_some_and(|own| own.changes_injection);
         let changed = [info.id()].into_iter().chain(namespace.map(|own| &own.id)).find(steers_webhook);
         let neighbour = self.injected.get(&*info.id().namespace);
         let (site, text) = match (changed, info.workload.template.wants_sidecar) {

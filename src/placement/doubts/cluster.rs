@@ -10,10 +10,10 @@ use crate::kube::node::Node;
 use crate::kube::node_autoscaler::{DELETION_TAINTS, KARPENTER_LABEL, NodeAutoscaler};
 use crate::kube::other_workload::OtherWorkload;
 use crate::placement::samples;
-use crate::placement::what_if::WhatIf;
+use crate::placement::what_if::PlacementWhatIf;
 use crate::store::Store;
 
-pub struct Signs {
+pub struct ClusterSigns {
     pub is_export: bool,
     pub has_sizeless_node: bool,
     /// Each could keep any new pod from running.
@@ -22,8 +22,8 @@ pub struct Signs {
     autoscaler: Option<Site>,
 }
 
-impl Signs {
-    pub fn new(store: &Store, nodes: &[&Node], what_if: &WhatIf) -> Self {
+impl ClusterSigns {
+    pub fn new(store: &Store, nodes: &[&Node], what_if: &PlacementWhatIf) -> Self {
         let mut pods = store.all::<LivePod>();
         pods.retain(|live| live.node.is_some());
         let exported = nodes.iter().find(|node| !store.uid(&node.id).is_empty() && node.size.is_some());

@@ -12,44 +12,44 @@ use itertools::Itertools;
 
 pub use object_quota::ObjectQuotas;
 
-use super::questions::Answers;
+use super::questions::PlacementAnswers;
 use super::replicas;
-use super::what_if::Question;
+use super::what_if::PlacementQuestion;
 use super::workloads::Workloads;
 use crate::answer::{Direction, Doubt, Topic};
 use crate::base::source::Located;
 use crate::base::words;
-use crate::cluster::{Blocker, Cluster, Source, WorkloadId};
+use crate::cluster::{Blocker, Cluster, WorkloadId, WorkloadSource};
 use crate::diagnostic::Code;
-use crate::kube::strategy::Strategy;
+use crate::kube::strategy::WorkloadStrategy;
 use crate::kube::workload::Controller;
 use case::{Case, PLACEMENT};
 
 /// What is the same for all workloads.
-pub struct Doubts<'d, 'a> {
+pub struct PlacementDoubts<'d, 'a> {
     workloads: &'a Workloads<'a>,
     /// It is at its start.
     cluster: &'d Cluster<'a>,
-    answers: &'d Answers<'a>,
-    priorities: priority::Rivalry,
-    pub signs: cluster::Signs,
+    answers: &'d PlacementAnswers<'a>,
+    priorities: priority::PriorityRivals,
+    pub signs: cluster::ClusterSigns,
     policies: admission::Policies<'a>,
     quotas: ObjectQuotas<'a>,
-    storage: storage::Signs,
+    storage: storage::StorageSigns,
 }
 
-impl<'d, 'a> Doubts<'d, 'a> {
-    pub fn new(workloads: &'a Workloads<'a>, cluster: &'d Cluster<'a>, answers: &'d Answers<'a>) -> Self {
+impl<'d, 'a> PlacementDoubts<'d, 'a> {
+    pub fn new(workloads: &'a Workloads<'a>, cluster: &'d Cluster<'a>, answers: &'d PlacementAnswers<'a>) -> Self {
         let inventory = &workloads.inventory;
         Self {
             workloads,
             cluster,
             answers,
-            priorities: priority::Rivalry::new(cluster, answers),
-            signs: cluster::Signs::new(inventory.store, &answers.nodes, workloads.what_if),
+            priorities: priority::PriorityRivals::new(cluster, answers),
+            signs: cluster::ClusterSigns::new(inventory.store, &answers.nodes, workloads.what_if),
             policies: admission::Policies::new(inventory),
             quotas: ObjectQuotas::new(inventory),
-            storage: storage::Signs::new(inventory.store, &answers.nodes),
+            storage: storage::StorageSigns::new(inventory.store, &answers.nodes),
         }
     }
 
@@ -108,14 +108,14 @@ impl<'d, 'a> Doubts<'d, 'a> {
             let doubt = Doubt::new(Code::TemplateChanged, Direction::Worse, &case.site(), text).about(PLACEMENT);
             case.doubts.push(doubt.settled_by("Leave room for the servers in use beside the new ones."));
         }
-        let is_asked = self.workloads.what_if.asking(Question::Update, info.id()).next().is_some();
+        let is_asked = self.workloads.what_if.asking(PlacementQuestion::Update, info.id()).next().is_some();
         let why_not_played = match &info.workload.strategy {
             _ if !is_asked || answers.shown().update(id).is_some() => return,
-            _ if info.source == Source::Pods => {
+            _ if info.source == WorkloadSource::Pods => {
                 format!("the {kind} is not in the input, and only it says how it updates")
             }
-            Some(Located { value: Strategy::Paused, .. }) => Blocker::Paused.limit(),
-            Some(Located { value: Strategy::OnDelete, .. }) => Blocker::OnDelete.limit(),
+            Some(Located { value: WorkloadStrategy::Paused, .. }) => Blocker::Paused.limit(),
+            Some(Located { value: WorkloadStrategy::OnDelete, .. }) => Blocker::OnDelete.limit(),
             _ => return,
         };
         case.add(Code::UpdateNotPlayed, Direction::Either, &[Topic::Update], &case.site(), why_not_played);
@@ -129,7 +129,7 @@ fn of_revision(case: &mut Case) {
         let tried = &run.tried.get(&id)?.status;
         tried.hang.is_some().then(|| tried.scheduled < run.status(id).scheduled)
     });
-    let (is_rolled_back, site) = (info.source == Source::Applied, case.site());
+    let (is_rolled_back, site) = (info.source == WorkloadSource::Applied, case.site());
     let mut add = |could_be, topics: &[Topic], text: &str| {
         let doubt = Doubt::new(Code::TemplateChanged, could_be, &site, text).about(topics);
         let cure = "Compare the manifest with that revision in `kubectl rollout history`.";

@@ -5,19 +5,19 @@ use rustc_hash::FxHashMap;
 
 use crate::answer::{Direction, Doubt, Topic};
 use crate::base::words;
-use crate::cluster::{Inventory, Source, WorkloadInfo};
+use crate::cluster::{Inventory, WorkloadInfo, WorkloadSource};
 use crate::diagnostic::Code;
-use crate::kube::storage::Claim;
+use crate::kube::storage::VolumeClaim;
 
 pub struct ObjectQuotas<'a> {
     inventory: &'a Inventory<'a>,
     /// What the manifests add, and the least that is there already, which a new quota's status does not tell.
-    added: Counts<'a>,
-    live: Counts<'a>,
+    added: ObjectCounts<'a>,
+    live: ObjectCounts<'a>,
 }
 
 /// By namespace, and by the plural of their kind.
-type Counts<'a> = FxHashMap<(&'a str, String), usize>;
+type ObjectCounts<'a> = FxHashMap<(&'a str, String), usize>;
 
 const CLAIMS: &str = "persistentvolumeclaims";
 
@@ -37,7 +37,7 @@ fn revisions_of(kind: &str) -> Option<&'static str> {
 /// The objects that come of applying it, each after the plural of its kind.
 fn added_by(info: &WorkloadInfo) -> impl Iterator<Item = (String, usize)> {
     let kind = &*info.id().kind;
-    let is_new = info.source == Source::Manifest && info.own_pods.is_empty();
+    let is_new = info.source == WorkloadSource::Manifest && info.own_pods.is_empty();
     let servers = info.workload.replicas.value.saturating_sub(info.own_pods.len());
     let added = [
         is_new.then(|| (plural_of(kind), 1)).filter(|_| kind != "Pod"),
@@ -57,13 +57,13 @@ impl<'a> ObjectQuotas<'a> {
                 *sum = sum.saturating_add(count);
             }
         }
-        let claims = inventory.store.all::<Claim>().into_iter().map(|claim| &claim.site.owner);
+        let claims = inventory.store.all::<VolumeClaim>().into_iter().map(|claim| &claim.site.owner);
         let written = claims.filter(|id| id.uid.is_empty() && has_quota(&id.namespace));
         added.extend(written.map(|id| (&*id.namespace, CLAIMS.to_owned())).counts());
         let running = inventory
             .workloads
             .iter()
-            .filter(|info| info.source != Source::Manifest && has_quota(&info.id().namespace));
+            .filter(|info| info.source != WorkloadSource::Manifest && has_quota(&info.id().namespace));
         let objects = running.flat_map(|info| {
             let plurals = [Some(plural_of(&info.id().kind)), revisions_of(&info.id().kind).map(str::to_owned)];
             plurals.into_iter().flatten().map(|plural| (&*info.id().namespace, plural))
@@ -74,7 +74,8 @@ impl<'a> ObjectQuotas<'a> {
     /// `new_pods` are the questions that depend on its getting pods.
     pub fn doubt(&self, info: &'a WorkloadInfo, new_pods: &[Topic]) -> Option<Doubt> {
         let (quotas, namespace) = (&self.inventory.admission.quotas, &*info.id().namespace);
-        let count = |all: &Counts, plural: &str| all.get(&(namespace, plural.to_owned())).copied().unwrap_or(0) as f64;
+        let count =
+            |all: &ObjectCounts, plural: &str| all.get(&(namespace, plural.to_owned())).copied().unwrap_or(0) as f64;
         let added = |plural: &str| count(&self.added, plural);
         quotas.in_namespace(namespace).find_map(|(at, limit)| {
             let plural =

@@ -14,7 +14,8 @@ use crate::placement::workloads::Workloads;
 /// For the workload's manifest, its autoscaler's, and those of the Namespaces whose labels it depends on.
 pub fn doubts(info: &WorkloadInfo, workloads: &Workloads) -> Vec<Doubt> {
     let doubt = |id: &Arc<Identity>, matters: &dyn Fn(&str) -> bool| {
-        let path = workloads.inventory.store.bearing(id)?.kept_without_record.iter().find(|path| matters(path))?;
+        let path =
+            workloads.inventory.store.apply_effects(id)?.kept_without_record.iter().find(|path| matters(path))?;
         // Fewer replicas fit all the more, but may not last a loss.
         let topics = if path == REPLICAS { &[Topic::Rules, Topic::Loss][..] } else { &[Topic::Rules] };
         let text =

@@ -7,19 +7,19 @@ use crate::answer::{Direction, Doubt};
 use crate::base::words;
 use crate::cluster::{Blocker, Cluster, WorkloadId};
 use crate::diagnostic::Code;
-use crate::placement::questions::Answers;
+use crate::placement::questions::PlacementAnswers;
 
 /// Clusters have a handful of classes.
 const COMPARED: usize = 200;
 
 /// Both have one workload for each class, and are empty if all priorities are known.
-pub struct Rivalry {
+pub struct PriorityRivals {
     all: Vec<WorkloadId>,
     short_of_room: Vec<WorkloadId>,
 }
 
-impl Rivalry {
-    pub fn new(cluster: &Cluster, answers: &Answers) -> Self {
+impl PriorityRivals {
+    pub fn new(cluster: &Cluster, answers: &PlacementAnswers) -> Self {
         let workloads = if cluster.indexes.priorities.has_unknown { cluster.inventory.workloads.len() } else { 0 };
         let one_of_each = |is_meant: &dyn Fn(&WorkloadId) -> bool| {
             (0..workloads).filter(is_meant).unique_by(|&id| class(cluster, id)).take(COMPARED).collect()

@@ -5,24 +5,24 @@ use itertools::Itertools;
 use super::case::{Case, PLACEMENT};
 use crate::answer::{Direction, Doubt, Topic};
 use crate::base::words;
-use crate::cluster::{Blocker, Cluster, Source, Status};
+use crate::cluster::{Blocker, Cluster, WorkloadSource, WorkloadStatus};
 use crate::diagnostic::Code;
 use crate::kube::node::Node;
-use crate::kube::storage::{Claim, StorageClass, Volume};
+use crate::kube::storage::{StorageClass, Volume, VolumeClaim};
 use crate::kube::storage_driver::OwnVolume;
-use crate::placement::questions::Run;
-use crate::scheduler::{Assumption, Cause, ClaimKey, Obstacle, Standing};
+use crate::placement::questions::PlacementRun;
+use crate::scheduler::{Assumption, Cause, ClaimKey, NodeStanding, PendingCause};
 use crate::store::Store;
 
 /// Each is compared with every node.
 const COMPARED_VOLUMES: usize = 100;
 
-pub struct Signs {
+pub struct StorageSigns {
     has_zones: bool,
     has_exported_classes: bool,
 }
 
-impl Signs {
+impl StorageSigns {
     pub fn new(store: &Store, nodes: &[&Node]) -> Self {
         Self {
             has_exported_classes: store.all::<StorageClass>().iter().any(|class| !store.uid(&class.id).is_empty()),
@@ -51,7 +51,7 @@ impl Signs {
             case.add_risk(Code::VolumeAssumed, &case.site(), text);
         }
         let cause = answers.shown().blocker(id).and_then(Blocker::stall).map(|stall| &stall.cause);
-        if let Some(Cause::Obstacle(Obstacle::ClaimUnbound { name, missing_class: Some(_) })) = cause
+        if let Some(Cause::Obstacle(PendingCause::ClaimUnbound { name, missing_class: Some(_) })) = cause
             && !self.has_exported_classes
         {
             let text = format!("the cluster may have a StorageClass for the claim {}", words::code(name));
@@ -103,7 +103,8 @@ fn of_free_volumes(case: &mut Case, cluster: &Cluster) {
     let nodes_of = |volume: &Volume| {
         answers.nodes.iter().positions(|node| volume.reaches(node) && volume.is_in_zone_of(node)).collect_vec()
     };
-    let is_usable = |nodes: &Vec<usize>| nodes.iter().any(|&node| first.standings.get(node) > Some(&Standing::Refused));
+    let is_usable =
+        |nodes: &Vec<usize>| nodes.iter().any(|&node| first.standings.get(node) > Some(&NodeStanding::Refused));
     let new_pods = status.replicas - status.kept;
     let is_luck = |&&key: &&ClaimKey| {
         let equals = cluster.snapshot.claims.equals(&first.claims, key);
@@ -124,10 +125,10 @@ fn of_free_volumes(case: &mut Case, cluster: &Cluster) {
 }
 
 /// A claim is often grown by hand, so only a manifest that asks for more than its claim has is a sign of a change.
-fn grown_template<'a>(&Case { id, info, .. }: &Case<'_, 'a>, cluster: &Cluster) -> Option<&'a Claim> {
+fn grown_template<'a>(&Case { id, info, .. }: &Case<'_, 'a>, cluster: &Cluster) -> Option<&'a VolumeClaim> {
     let (own_pod, _) =
-        cluster.pods_of(id).next().filter(|_| info.source == Source::Manifest && info.merge.is_none())?;
-    let has_grown = |template: &&Claim| {
+        cluster.pods_of(id).next().filter(|_| info.source == WorkloadSource::Manifest && info.merge.is_none())?;
+    let has_grown = |template: &&VolumeClaim| {
         let name = template.name_for(&cluster.snapshot.pod(own_pod).pod.id.name);
         let mut claims = cluster.snapshot.claims_of(own_pod).filter_map(|own| own.claim);
         claims.any(|claim| claim.name == name && claim.wanted.size < template.wanted.size)
@@ -140,11 +141,11 @@ fn of_disk(case: &mut Case, claim: &str) {
     let Case { id, info, answers, .. } = *case;
     let (claim, runs) = (words::code(claim), || answers.runs.iter());
     let site = info.plain_pod().needs.claims.first().map_or_else(|| case.site(), |own| own.site.clone());
-    let is_split = |status: &Status| status.races_for_disk || status.waits_for_disk();
+    let is_split = |status: &WorkloadStatus| status.races_for_disk || status.waits_for_disk();
     if !info.is_updated() && runs().any(|run| is_split(run.status(id))) {
         let text = format!("replicas on several nodes share the `ReadWriteOnce` claim {claim}");
         case.add(Code::SharedVolume, Direction::Worse, PLACEMENT, &site, text);
-    } else if runs().filter_map(|run: &Run| run.update(id)).any(|ending| ending.status.races_for_disk) {
+    } else if runs().filter_map(|run: &PlacementRun| run.update(id)).any(|ending| ending.status.races_for_disk) {
         let text = format!("a new pod gets the `ReadWriteOnce` claim {claim} only if it lands beside the old one");
         let doubt = Doubt::new(Code::SharedVolume, Direction::Either, &site, text).about(&[Topic::Update]);
         case.doubts.push(doubt.settled_by("Use `strategy: {type: Recreate}`."));

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::accounts::Accounts;
-use super::depth::{Depth, Plan};
-use super::first_replica::{self, FirstReplica, Sighting};
-use super::growth::Candidates;
-use super::run::Run;
+use super::depth::{Depth, QuestionPlan};
+use super::first_replica::{self, FirstReplica, ObservedPod};
+use super::growth::NodesToCopy;
+use super::run::PlacementRun;
 use super::script::Script;
 use super::update::Cure;
 use super::{bystanders, contradiction, endpoints, growth, headroom, losses, update};
@@ -20,23 +20,23 @@ use crate::limits::{self, PLACEMENT_CHECKS, UNASKED_CHECKS};
 use crate::placement::draws::Draw;
 use crate::placement::replicas::{self, Replica};
 use crate::placement::stuck;
-use crate::placement::what_if::Question;
+use crate::placement::what_if::PlacementQuestion;
 use crate::scheduler::OverBudget;
 
 #[derive(Default)]
-pub struct Answers<'a> {
+pub struct PlacementAnswers<'a> {
     /// With those that the Scenario adds.
     pub nodes: Vec<&'a Node>,
     /// The one that is shown, and then those with other draws.
-    pub runs: Vec<Run<'a>>,
+    pub runs: Vec<PlacementRun<'a>>,
     /// Whether luck may play a part, and yet there is only one run.
     pub may_hide_luck: bool,
     /// These two have an item for each workload. Its replicas are from before the Scenario's loss.
     pub replicas: Vec<Vec<Replica>>,
     pub first_replicas: Vec<FirstReplica>,
     pub cures: ByWorkload<Cure<'a>>,
-    pub losses: ByWorkload<losses::Table>,
-    pub rooms: ByWorkload<headroom::Room>,
+    pub losses: ByWorkload<losses::LossTable>,
+    pub rooms: ByWorkload<headroom::RoomLeft>,
     pub advice: growth::Advice,
     /// What the status of a Pod says that fits here.
     pub contradictions: ByWorkload<&'a Located<String>>,
@@ -46,28 +46,32 @@ pub struct Answers<'a> {
 }
 
 /// The rest of a run whose input has been applied.
-fn finish<'a>(cluster: &mut Cluster<'a>, script: Script<'a>, applied: Outcome<'a>) -> Result<Run<'a>, OverBudget> {
+fn finish<'a>(
+    cluster: &mut Cluster<'a>,
+    script: Script<'a>,
+    applied: Outcome<'a>,
+) -> Result<PlacementRun<'a>, OverBudget> {
     let started = update::started(cluster, &applied)?;
     let loss = script.lose(cluster)?;
     let survivors = (0..cluster.inventory.workloads.len()).map(|id| losses::survivors(cluster, id)).collect();
-    Ok(Run { applied, loss, survivors, started, tried: ByWorkload::default() })
+    Ok(PlacementRun { applied, loss, survivors, started, tried: ByWorkload::default() })
 }
 
 /// The run that is shown, with what is kept of its state.
-struct Shown<'a> {
-    run: Run<'a>,
+struct ShownRun<'a> {
+    run: PlacementRun<'a>,
     replicas: Vec<Vec<Replica>>,
-    sightings: Vec<Sighting>,
+    sightings: Vec<ObservedPod>,
     emptied_services: Vec<&'a Service>,
 }
 
-impl<'a> Shown<'a> {
+impl<'a> ShownRun<'a> {
     fn play(cluster: &mut Cluster<'a>, script: Script<'a>, draw: &Draw, depth: Depth) -> Result<Self, OverBudget> {
         let applied = script.apply(cluster, draw, &[])?;
         let replicas = applied.workloads.keys().map(|&id| replicas::of(cluster, id)).collect();
         let inspected =
             applied.workloads.iter().filter(|&(&id, _)| depth.inspects(id) && !cluster.info(id).is_refused());
-        let sightings = inspected.map(|(&id, status)| Sighting::new(cluster, id, status)).collect();
+        let sightings = inspected.map(|(&id, status)| ObservedPod::new(cluster, id, status)).collect();
         let emptied_services = if depth.has_findings() { endpoints::lost(cluster, &applied)? } else { Vec::new() };
         Ok(Self { run: finish(cluster, script, applied)?, replicas, sightings, emptied_services })
     }
@@ -85,7 +89,7 @@ impl<'a> Shown<'a> {
     }
 }
 
-impl<'a> Answers<'a> {
+impl<'a> PlacementAnswers<'a> {
     /// The cluster is at its start, and is left there.
     pub fn new(
         cluster: &mut Cluster<'a>,
@@ -96,9 +100,9 @@ impl<'a> Answers<'a> {
         let (start, workloads, what_if) = (cluster.now(), &cluster.inventory.workloads, script.what_if);
         let mut accounts = Accounts { cluster, work, has_overrun: false };
         let first_draw = Draw::usual(accounts.cluster, what_if.seed);
-        let shown = accounts.spend(PLACEMENT_CHECKS, |cluster| Shown::play(cluster, script, &first_draw, depth))?;
+        let shown = accounts.spend(PLACEMENT_CHECKS, |cluster| ShownRun::play(cluster, script, &first_draw, depth))?;
         let size = shown.size(accounts.cluster);
-        let plan = Plan { depth, what_if, is_small: size <= limits::UNASKED_CLUSTER };
+        let plan = QuestionPlan { depth, what_if, is_small: size <= limits::UNASKED_CLUSTER };
         let has_luck = shown.is_tight(accounts.cluster) || first_draw.order.len() > 1;
         let is_tiny = size <= limits::REDRAWN_CLUSTER;
         let is_affordable = accounts.last_spent() <= limits::REDRAWN_CHECKS || what_if.is_guarded;
@@ -121,24 +125,26 @@ impl<'a> Answers<'a> {
 
     /// The questions that start from where the run that is shown ends. All others start afresh.
     fn from_end_of(
-        Shown { mut run, replicas, sightings, emptied_services }: Shown<'a>,
+        ShownRun { mut run, replicas, sightings, emptied_services }: ShownRun<'a>,
         accounts: &mut Accounts<'_, 'a>,
         script: Script<'a>,
-        plan: &Plan,
+        plan: &QuestionPlan,
         findings: &mut Findings,
-    ) -> Result<(Self, Candidates<'a>), OverBudget> {
+    ) -> Result<(Self, NodesToCopy<'a>), OverBudget> {
         let (workloads, nodes) = (&accounts.cluster.inventory.workloads, accounts.cluster.snapshot.nodes.clone());
         let subjects = |question| plan.subjects(question, workloads);
-        let to_update = plan.updates_to_try(subjects(Question::Update), workloads);
-        accounts.ask(plan.checks(Question::Update), |cluster| update::try_each(cluster, &to_update, &mut run));
+        let to_update = plan.updates_to_try(subjects(PlacementQuestion::Update), workloads);
+        accounts.ask(plan.checks(PlacementQuestion::Update), |cluster| update::try_each(cluster, &to_update, &mut run));
         accounts.ask(PLACEMENT_CHECKS, |cluster| check_stalls(cluster, &run, findings));
-        let losses = accounts
-            .ask(plan.checks(Question::Losses), |cluster| losses::tabulate(cluster, &subjects(Question::Losses)));
-        let rooms = accounts.ask(plan.checks(Question::Headroom), |cluster| {
-            headroom::measure(cluster, &subjects(Question::Headroom), &run)
+        let losses = accounts.ask(plan.checks(PlacementQuestion::Losses), |cluster| {
+            losses::tabulate(cluster, &subjects(PlacementQuestion::Losses))
         });
-        let candidates = accounts
-            .ask(UNASKED_CHECKS, |cluster| growth::candidates(cluster, script, &subjects(Question::NodesToAdd), &run));
+        let rooms = accounts.ask(plan.checks(PlacementQuestion::Headroom), |cluster| {
+            headroom::measure(cluster, &subjects(PlacementQuestion::Headroom), &run)
+        });
+        let candidates = accounts.ask(UNASKED_CHECKS, |cluster| {
+            growth::candidates(cluster, script, &subjects(PlacementQuestion::NodesToAdd), &run)
+        });
         let first_replicas =
             accounts.spend(PLACEMENT_CHECKS, |cluster| first_replica::look_at_each(cluster, sightings))?;
         Ok((
@@ -156,7 +162,13 @@ impl<'a> Answers<'a> {
         ))
     }
 
-    fn try_bystanders(&mut self, accounts: &mut Accounts<'_, 'a>, script: Script<'a>, draw: &Draw, plan: &Plan) {
+    fn try_bystanders(
+        &mut self,
+        accounts: &mut Accounts<'_, 'a>,
+        script: Script<'a>,
+        draw: &Draw,
+        plan: &QuestionPlan,
+    ) {
         let tried = accounts.ask(PLACEMENT_CHECKS, |cluster| {
             let mut found = bystanders::find(cluster, &self.replicas, &self.first_replicas)?;
             found.retain(|id| self.shown().update(*id).is_none());
@@ -185,20 +197,20 @@ impl<'a> Answers<'a> {
         accounts: &mut Accounts<'_, 'a>,
         script: Script<'a>,
         draws: &[Draw],
-        plan: &Plan,
-        candidates: Candidates<'a>,
+        plan: &QuestionPlan,
+        candidates: NodesToCopy<'a>,
     ) {
         let draws = &draws[..self.runs.len()];
         if !matches!(plan.depth, Depth::Trouble(_)) {
             self.cures =
                 accounts.ask(PLACEMENT_CHECKS, |cluster| update::find_cures(cluster, script, draws, &self.runs));
         }
-        self.advice = accounts.ask(plan.checks(Question::NodesToAdd), |cluster| {
+        self.advice = accounts.ask(plan.checks(PlacementQuestion::NodesToAdd), |cluster| {
             growth::advise(cluster, script, draws, self.shown(), candidates)
         });
     }
 
-    pub fn shown(&self) -> &Run<'a> {
+    pub fn shown(&self) -> &PlacementRun<'a> {
         &self.runs[0]
     }
 }
@@ -209,14 +221,18 @@ fn other_run<'a>(
     script: Script<'a>,
     draw: &Draw,
     to_update: &[WorkloadId],
-) -> Result<Run<'a>, OverBudget> {
+) -> Result<PlacementRun<'a>, OverBudget> {
     let applied = script.apply(cluster, draw, &[])?;
     let mut run = finish(cluster, script, applied)?;
     _ = update::try_each(cluster, to_update, &mut run);
     Ok(run)
 }
 
-fn check_stalls<'a>(cluster: &mut Cluster<'a>, run: &Run<'a>, findings: &mut Findings) -> Result<(), OverBudget> {
+fn check_stalls<'a>(
+    cluster: &mut Cluster<'a>,
+    run: &PlacementRun<'a>,
+    findings: &mut Findings,
+) -> Result<(), OverBudget> {
     for &id in run.applied.workloads.keys() {
         let hang = || run.started.get(&id)?.status.hang.as_ref();
         if let Some(blocker) = run.before_loss(id).shortage.as_ref().or_else(hang) {
@@ -229,7 +245,10 @@ fn check_stalls<'a>(cluster: &mut Cluster<'a>, run: &Run<'a>, findings: &mut Fin
     Ok(())
 }
 
-fn contradictions<'a>(cluster: &mut Cluster<'a>, shown: &Run) -> Result<ByWorkload<&'a Located<String>>, OverBudget> {
+fn contradictions<'a>(
+    cluster: &mut Cluster<'a>,
+    shown: &PlacementRun,
+) -> Result<ByWorkload<&'a Located<String>>, OverBudget> {
     let mut found = ByWorkload::default();
     for (&id, _) in shown.applied.workloads.iter().filter(|(_, status)| status.shortage.is_none()) {
         found.extend(contradiction::find(cluster, id)?.map(|status| (id, status)));

@@ -7,7 +7,7 @@ use crate::cluster::WorkloadInfo;
 use crate::kube::TopologySpreadConstraint;
 use crate::kube::controller::POD_TEMPLATE_HASH;
 use crate::kube::node::Node;
-use crate::kube::strategy::Strategy;
+use crate::kube::strategy::WorkloadStrategy;
 use crate::kube::workload::Controller;
 use crate::placement::report::LossOf;
 
@@ -17,7 +17,7 @@ pub fn most_together(info: &WorkloadInfo, replicas: usize, of: LossOf, nodes: &[
     // In a rolling update, old pods even out a spread that counts them, and then leave. Those that run may have come so.
     let is_rolled = !info.own_pods.is_empty()
         && matches!(info.workload.controller, Controller::Deployment)
-        && matches!(info.workload.strategy, Some(Located { value: Strategy::Rolling(_), .. }));
+        && matches!(info.workload.strategy, Some(Located { value: WorkloadStrategy::Rolling(_), .. }));
     let lasts = |spread: &&TopologySpreadConstraint| {
         !is_rolled || spread.match_label_keys.iter().any(|key| key == POD_TEMPLATE_HASH)
     };

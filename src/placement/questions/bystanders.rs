@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::first_replica::FirstReplica;
 use crate::cluster::{Cluster, Inventory, WorkloadId};
 use crate::kube::pod::Pod;
-use crate::kube::strategy::Strategy;
+use crate::kube::strategy::WorkloadStrategy;
 use crate::kube::workload::Controller;
 use crate::placement::replicas::{self, Replica};
 use crate::scheduler::{OverBudget, PodIndex, Snapshot, WorkBudget};
@@ -21,7 +21,7 @@ pub fn find<'a>(
     if inventory.store.before().is_none() {
         return Ok(Vec::new());
     }
-    let change = Change::new(cluster, replicas);
+    let change = AppliedChange::new(cluster, replicas);
     let mut found = Vec::new();
     for (id, info) in inventory.workloads.iter().enumerate().filter(|(_, info)| !info.is_changed) {
         let (pod, mut hosts) = (info.plain_pod(), replicas::hosts(&replicas[id]));
@@ -31,7 +31,7 @@ pub fn find<'a>(
         let is_tied = |&other: &&Pod| counts(pod, other, snapshot.index) || counts(other, pod, snapshot.index);
         let may_lack_room = match (&info.workload.controller, info.workload.strategy.as_ref().map(|own| own.value)) {
             (Controller::Deployment, _) => !change.leaves_spare_nodes(pod, &hosts, &first_replicas[id], snapshot)?,
-            (Controller::DaemonSet, Some(Strategy::Rolling(rolling))) => {
+            (Controller::DaemonSet, Some(WorkloadStrategy::Rolling(rolling))) => {
                 change.makes_pods && rolling.daemon_pace(1).surge > 0
             }
             _ => false,
@@ -48,7 +48,7 @@ pub fn find<'a>(
     Ok(found)
 }
 
-struct Change<'a> {
+struct AppliedChange<'a> {
     /// The old and the new templates of its workloads.
     pods: Vec<&'a Pod>,
     makes_pods: bool,
@@ -60,7 +60,7 @@ struct Change<'a> {
     has_namespace: bool,
 }
 
-impl<'a> Change<'a> {
+impl<'a> AppliedChange<'a> {
     fn new(cluster: &Cluster<'a>, replicas: &[Vec<Replica>]) -> Self {
         let Inventory { store, workloads, admission, .. } = cluster.inventory;
         let changed = workloads.iter().zip(replicas).filter(|(info, _)| info.is_changed).collect_vec();

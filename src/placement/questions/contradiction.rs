@@ -1,7 +1,7 @@
 //! A Pod that the real scheduler found no node for, though it fits the cluster as the input shows it.
 
 use crate::base::source::Located;
-use crate::cluster::{Cluster, Origin, WorkloadId};
+use crate::cluster::{Cluster, PodOrigin, WorkloadId};
 use crate::scheduler::{self, OverBudget};
 
 /// What its status says. The cluster is at its start, so no room counts that a manifest or the Scenario makes.
@@ -12,8 +12,8 @@ pub fn find<'a>(cluster: &mut Cluster<'a>, id: WorkloadId) -> Result<Option<&'a 
     }
     cluster.trial(|cluster| {
         let pasted = cluster.pods_of(id).filter(|(_, pod)| pod.is_pending()).find_map(|(key, pod)| match pod.origin {
-            Origin::Pasted(live) => Some((key, live.unschedulable.as_deref()?)),
-            Origin::Made(_) => None,
+            PodOrigin::Pasted(live) => Some((key, live.unschedulable.as_deref()?)),
+            PodOrigin::Made(_) => None,
         });
         let own =
             || Some((info.workload.unschedulable.as_ref()?, cluster.probe(id, 0))).map(|(status, key)| (key, status));

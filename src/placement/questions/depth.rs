@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::cluster::{WorkloadId, WorkloadInfo};
 use crate::kube::workload::Controller;
 use crate::limits;
-use crate::placement::what_if::{Question, WhatIf};
+use crate::placement::what_if::{PlacementQuestion, PlacementWhatIf};
 
 /// How far to look beyond the placement.
 #[derive(Clone, Copy)]
@@ -40,27 +40,29 @@ impl Depth<'_> {
     }
 }
 
-pub struct Plan<'p> {
+pub struct QuestionPlan<'p> {
     pub depth: Depth<'p>,
-    pub what_if: &'p WhatIf,
+    pub what_if: &'p PlacementWhatIf,
     pub is_small: bool,
 }
 
-impl Plan<'_> {
+impl QuestionPlan<'_> {
     /// Those that the question is put about.
-    pub fn subjects(&self, question: Question, workloads: &[WorkloadInfo]) -> Vec<WorkloadId> {
+    pub fn subjects(&self, question: PlacementQuestion, workloads: &[WorkloadInfo]) -> Vec<WorkloadId> {
         let is_usual = |id: WorkloadId| {
             self.is_small
                 || self.what_if.asking(question, workloads[id].id()).next().is_some()
-                || (workloads[id].is_changed && question != Question::Losses)
-                || (workloads[id].has_new_policy && question == Question::Update)
+                || (workloads[id].is_changed && question != PlacementQuestion::Losses)
+                || (workloads[id].has_new_policy && question == PlacementQuestion::Update)
         };
         let is_wanted = |&id: &WorkloadId| match self.depth {
             _ if workloads[id].is_refused() => false,
             Depth::FirstRun | Depth::PlacementOnly => false,
             Depth::Usual => is_usual(id),
             Depth::Opened(opened) => id == opened,
-            Depth::Trouble(titles) => question == Question::Update && titles.get(&workloads[id].title()) == Some(&true),
+            Depth::Trouble(titles) => {
+                question == PlacementQuestion::Update && titles.get(&workloads[id].title()) == Some(&true)
+            }
         };
         (0..workloads.len()).filter(is_wanted).collect()
     }
@@ -68,7 +70,7 @@ impl Plan<'_> {
     /// Those of `subjects` for which an update that changes nothing else would show something that the input's own does not.
     pub fn updates_to_try(&self, subjects: Vec<WorkloadId>, workloads: &[WorkloadInfo]) -> Vec<WorkloadId> {
         let is_worth_trying = |info: &WorkloadInfo| {
-            let asking = || self.what_if.asking(Question::Update, info.id());
+            let asking = || self.what_if.asking(PlacementQuestion::Update, info.id());
             let is_rolled = info.workload.strategy.as_ref().is_some_and(|strategy| !strategy.value.replaces_nothing());
             // A lost node stops the update of nearly any other kind than a Deployment, which is no news.
             let is_of_interest = matches!(info.workload.controller, Controller::Deployment)
@@ -80,7 +82,7 @@ impl Plan<'_> {
     }
 
     /// The work that a question may take. Each has its own, so that a costly one does not starve the others.
-    pub fn checks(&self, question: Question) -> u64 {
+    pub fn checks(&self, question: PlacementQuestion) -> u64 {
         let is_asked =
             matches!(self.depth, Depth::Opened(_)) || self.what_if.asked.iter().any(|(own, _)| *own == question);
         if is_asked { limits::PLACEMENT_CHECKS } else { limits::UNASKED_CHECKS }

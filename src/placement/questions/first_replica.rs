@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use crate::base::Ordered;
-use crate::cluster::{Cluster, Moment, Status, WorkloadId};
+use crate::cluster::{Cluster, ClusterTime, WorkloadId, WorkloadStatus};
 use crate::diagnostic::Findings;
-use crate::scheduler::{self, ClaimKey, OverBudget, PodKey, Refusal, Standing};
+use crate::scheduler::{self, ClaimKey, NodeStanding, OverBudget, PodKey, Refusal};
 
 /// The pod to look at, and when.
-pub struct Sighting {
+pub struct ObservedPod {
     id: WorkloadId,
-    moment: Moment,
+    moment: ClusterTime,
     /// None where it needed none. A further replica then stands in.
     pod: Option<PodKey>,
     /// How many replicas were to be placed.
@@ -22,7 +22,7 @@ pub struct Sighting {
 #[derive(Default)]
 pub struct FirstReplica {
     /// One for each node. Empty for a DaemonSet.
-    pub standings: Vec<Standing>,
+    pub standings: Vec<NodeStanding>,
     /// The nodes that only a spread keeps it off. Only a change to an export needs them.
     pub held_back: Vec<usize>,
     /// Those that it names, and then those from its templates.
@@ -32,13 +32,13 @@ pub struct FirstReplica {
 
 impl FirstReplica {
     pub fn feasible(&self) -> impl Iterator<Item = usize> + Clone {
-        self.standings.iter().positions(|&standing| standing > Standing::Refused)
+        self.standings.iter().positions(|&standing| standing > NodeStanding::Refused)
     }
 }
 
-impl Sighting {
+impl ObservedPod {
     /// The input has just been applied, and has left the workload at `status`.
-    pub fn new(cluster: &Cluster, id: WorkloadId, status: &Status) -> Self {
+    pub fn new(cluster: &Cluster, id: WorkloadId, status: &WorkloadStatus) -> Self {
         let mut new = cluster.pods_of(id).filter(|(_, pod)| !cluster.is_old(pod));
         let first = new.find_map(|(key, pod)| Some((key, pod.tried.as_ref()?.moment)));
         Self {
@@ -68,7 +68,7 @@ impl Sighting {
                 scheduler::check_start(&cycle, &round, self.new_replicas, &mut first.findings)?;
                 first.standings = round.standings(cycle.snapshot.nodes.len());
                 if is_change && cycle.pod().rules.spread.iter().any(|own| own.is_hard()) {
-                    let refused = first.standings.iter().positions(|&standing| standing == Standing::Refused);
+                    let refused = first.standings.iter().positions(|&standing| standing == NodeStanding::Refused);
                     first.held_back = refused
                         .filter(|&node| cycle.refusals(node).all(|own| matches!(own, Refusal::Skewed(_))))
                         .collect();
@@ -80,7 +80,7 @@ impl Sighting {
 }
 
 /// One for each workload. The cluster goes back through the `sightings`, from the last to the first.
-pub fn look_at_each(cluster: &mut Cluster, sightings: Vec<Sighting>) -> Result<Vec<FirstReplica>, OverBudget> {
+pub fn look_at_each(cluster: &mut Cluster, sightings: Vec<ObservedPod>) -> Result<Vec<FirstReplica>, OverBudget> {
     let mut all: Vec<FirstReplica> = cluster.inventory.workloads.iter().map(|_| FirstReplica::default()).collect();
     for sighting in sightings.into_iter().ordered_by_key(|sighting| Reverse(sighting.moment)) {
         all[sighting.id] = sighting.look(cluster)?;

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::run::Run;
+use super::run::PlacementRun;
 use super::script::Script;
 use crate::base::Ordered;
-use crate::cluster::{Blocker, ByWorkload, Cluster, Status, WorkloadId, WorkloadInfo};
+use crate::cluster::{Blocker, ByWorkload, Cluster, WorkloadId, WorkloadInfo, WorkloadStatus};
 use crate::kube::node::Node;
 use crate::limits;
 use crate::placement::draws::Draw;
@@ -28,15 +28,15 @@ pub struct Advice {
 }
 
 /// For each workload whose replicas wait, the Nodes that are worth copying.
-pub type Candidates<'a> = Vec<(WorkloadId, Vec<&'a Node>)>;
+pub type NodesToCopy<'a> = Vec<(WorkloadId, Vec<&'a Node>)>;
 
 /// The cluster is at its start, and `draws` begins with that of the `shown` run.
 pub fn advise<'a>(
     cluster: &mut Cluster<'a>,
     script: Script<'a>,
     draws: &[Draw],
-    shown: &Run,
-    candidates: Candidates<'a>,
+    shown: &PlacementRun,
+    candidates: NodesToCopy<'a>,
 ) -> Result<Advice, OverBudget> {
     let mut advice = Advice::default();
     if candidates.is_empty() {
@@ -50,15 +50,15 @@ pub fn advise<'a>(
     let mut helped = Vec::new();
     for (id, nodes) in candidates {
         let copies = match trials.fewest_of_any(&nodes, id)? {
-            Search::Found(copies) => {
+            NodeSearch::Found(copies) => {
                 helped.push((id, nodes));
                 copies
             }
-            Search::NoHelp => {
+            NodeSearch::NoHelp => {
                 let asked_about = script.what_if.nodes.asked_about();
                 Vec::from_iter(asked_about.map(|like| NodeCopies { like: like.to_owned(), count: 0 }))
             }
-            Search::PastTheLimit => continue,
+            NodeSearch::PastTheLimit => continue,
         };
         advice.for_each.insert(id, copies);
     }
@@ -69,7 +69,7 @@ pub fn advise<'a>(
 }
 
 /// Its replicas without a node in the end, or without their new pod. No further node helps a DaemonSet.
-fn waiting(info: &WorkloadInfo, applied: &Status, last: &Status) -> usize {
+fn waiting(info: &WorkloadInfo, applied: &WorkloadStatus, last: &WorkloadStatus) -> usize {
     let is_hung = info.is_updated() && applied.hang.as_ref().is_some_and(|hang| hang.stall().is_some());
     let outdated = if is_hung { (applied.replicas - applied.updated).max(1) } else { 0 };
     if info.workload.is_daemon_set() { 0 } else { outdated.max(last.replicas - last.scheduled) }
@@ -80,8 +80,8 @@ pub fn candidates<'a>(
     cluster: &mut Cluster<'a>,
     script: Script,
     wanted: &[WorkloadId],
-    shown: &Run<'a>,
-) -> Result<Candidates<'a>, OverBudget> {
+    shown: &PlacementRun<'a>,
+) -> Result<NodesToCopy<'a>, OverBudget> {
     let mut all = Vec::new();
     for &id in wanted {
         let info = cluster.info(id);
@@ -118,7 +118,7 @@ fn worth_copying<'a>(
     Ok(ranked.map(|(node, _)| node).unique_by(|node| node.sort()).collect())
 }
 
-enum Search {
+enum NodeSearch {
     Found(Vec<NodeCopies>),
     NoHelp,
     PastTheLimit,
@@ -140,10 +140,10 @@ impl Trials<'_, '_> {
         for (at, candidates) in candidates.iter().rev() {
             if self.before[*at] > 0 {
                 let more = match self.fewest_of_any(candidates, *at)? {
-                    Search::Found(copies) => copies,
+                    NodeSearch::Found(copies) => copies,
                     // The nodes for the workloads that are still to come may help this one too.
-                    Search::NoHelp => Vec::new(),
-                    Search::PastTheLimit => return Ok(None),
+                    NodeSearch::NoHelp => Vec::new(),
+                    NodeSearch::PastTheLimit => return Ok(None),
                 };
                 self.before = self.waiting_with(more.clone())?;
                 self.base = merged(self.base.iter().chain(&more));
@@ -153,7 +153,7 @@ impl Trials<'_, '_> {
     }
 
     /// Copies of one node, or else of one in each zone, which is what a spread needs.
-    fn fewest_of_any(&mut self, candidates: &[&Node], at: usize) -> Result<Search, OverBudget> {
+    fn fewest_of_any(&mut self, candidates: &[&Node], at: usize) -> Result<NodeSearch, OverBudget> {
         let in_each_zone =
             candidates.iter().copied().unique_by(|node| node.zone()).ordered_by_key(|node| node.zone()).collect_vec();
         let mut mixes = candidates.iter().take(SORTS).map(|&node| vec![node]).collect_vec();
@@ -163,15 +163,15 @@ impl Trials<'_, '_> {
         let mut has_tried_all = candidates.len() <= SORTS;
         for mix in mixes {
             match self.fewest(&mix, at)? {
-                Search::Found(copies) if copies.len() > 1 => {
-                    return Ok(Search::Found(self.fewer_in_one_zone(&mix, copies, at)?));
+                NodeSearch::Found(copies) if copies.len() > 1 => {
+                    return Ok(NodeSearch::Found(self.fewer_in_one_zone(&mix, copies, at)?));
                 }
-                found @ Search::Found(_) => return Ok(found),
-                Search::PastTheLimit => has_tried_all = false,
-                Search::NoHelp => {}
+                found @ NodeSearch::Found(_) => return Ok(found),
+                NodeSearch::PastTheLimit => has_tried_all = false,
+                NodeSearch::NoHelp => {}
             }
         }
-        Ok(if has_tried_all { Search::NoHelp } else { Search::PastTheLimit })
+        Ok(if has_tried_all { NodeSearch::NoHelp } else { NodeSearch::PastTheLimit })
     }
 
     /// A spread may be held back by one small zone, and then copies in the others are wasted.
@@ -191,7 +191,7 @@ impl Trials<'_, '_> {
     }
 
     /// Doubles the number for as long as that helps any workload, and then bisects.
-    fn fewest(&mut self, mix: &[&Node], at: usize) -> Result<Search, OverBudget> {
+    fn fewest(&mut self, mix: &[&Node], at: usize) -> Result<NodeSearch, OverBudget> {
         let room =
             limits::ADDED_NODES - self.script.added.len() - self.base.iter().map(|copies| copies.count).sum::<usize>();
         let mut too_few = 0;
@@ -205,15 +205,15 @@ impl Trials<'_, '_> {
             }
             let has_stalled = matches!(totals[..], [.., two_steps_ago, _, now] if now >= two_steps_ago);
             if has_stalled && enough > self.rivals(at).min(room.saturating_sub(1)) {
-                return Ok(Search::NoHelp);
+                return Ok(NodeSearch::NoHelp);
             }
             if enough == room {
-                return Ok(Search::PastTheLimit);
+                return Ok(NodeSearch::PastTheLimit);
             }
             too_few = enough;
             enough = room.min(2 * enough);
         }
-        self.bisect(mix, too_few, enough, at).map(Search::Found)
+        self.bisect(mix, too_few, enough, at).map(NodeSearch::Found)
     }
 
     /// The new pods of other updates. Each may spoil a further node before this workload has its turn.

@@ -1,7 +1,7 @@
 //! How many more replicas of a workload would fit, and how many of its autoscaler's maximum.
 
-use super::run::Run;
-use crate::cluster::{Blocker, ByWorkload, Cluster, Event, WorkloadId};
+use super::run::PlacementRun;
+use crate::cluster::{Blocker, ByWorkload, Cluster, ClusterEvent, WorkloadId};
 use crate::kube::workload::Controller;
 use crate::limits;
 use crate::placement::report::{AtMaximum, Headroom, MadeRoom};
@@ -10,12 +10,16 @@ use crate::scheduler::{self, OverBudget};
 /// Where each replica changes what the next may do, they are placed one by one: about this many nodes are judged in all.
 const JUDGED_NODES: usize = 100_000;
 
-pub struct Room {
+pub struct RoomLeft {
     pub headroom: Option<Headroom>,
     pub at_maximum: Option<AtMaximum>,
 }
 
-pub fn measure(cluster: &mut Cluster, wanted: &[WorkloadId], run: &Run) -> Result<ByWorkload<Room>, OverBudget> {
+pub fn measure(
+    cluster: &mut Cluster,
+    wanted: &[WorkloadId],
+    run: &PlacementRun,
+) -> Result<ByWorkload<RoomLeft>, OverBudget> {
     let most = (JUDGED_NODES / cluster.snapshot.nodes.len() / wanted.len().max(1)).clamp(100, 1000);
     let mut rooms = ByWorkload::default();
     for &id in wanted {
@@ -24,7 +28,7 @@ pub fn measure(cluster: &mut Cluster, wanted: &[WorkloadId], run: &Run) -> Resul
             && !info.has_rules_about_replica_labels();
         if can_grow && run.blocker(id).is_none() && info.placeable == info.workload.replicas.value {
             let headroom = headroom(cluster, id, most)?;
-            rooms.insert(id, Room { at_maximum: at_maximum(cluster, id, headroom.as_ref())?, headroom });
+            rooms.insert(id, RoomLeft { at_maximum: at_maximum(cluster, id, headroom.as_ref())?, headroom });
         }
     }
     Ok(rooms)
@@ -48,7 +52,8 @@ fn headroom(cluster: &mut Cluster, id: WorkloadId, most: usize) -> Result<Option
         Some(usize::MAX) => return Ok(None),
         Some(replicas) => Headroom { replicas, is_lower_bound: false },
         None => {
-            let events = [Event::FreeRoomOnly(id), Event::Scale { workload: id, replicas: replicas + most }];
+            let events =
+                [ClusterEvent::FreeRoomOnly(id), ClusterEvent::Scale { workload: id, replicas: replicas + most }];
             let more = cluster.outcome(&events)?.workloads[&id].scheduled.saturating_sub(replicas);
             Headroom { replicas: more, is_lower_bound: more == most }
         }
@@ -67,7 +72,7 @@ fn at_maximum(
     if headroom.is_some_and(|room| now.saturating_add(room.replicas) >= replicas) {
         return Ok(Some(AtMaximum { replicas, fitting: replicas, limit: None, made_room: MadeRoom::default() }));
     }
-    let status = &cluster.outcome(&[Event::Scale { workload: id, replicas }])?.workloads[&id];
+    let status = &cluster.outcome(&[ClusterEvent::Scale { workload: id, replicas }])?.workloads[&id];
     let limit = status.shortage.as_ref().map(Blocker::limit);
     Ok(Some(AtMaximum { replicas, fitting: status.scheduled, limit, made_room: MadeRoom::of([status]) }))
 }

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::cluster::{ByWorkload, Cluster, Event, Outcome, Status, WorkloadId};
+use crate::cluster::{ByWorkload, Cluster, ClusterEvent, Outcome, WorkloadId, WorkloadStatus};
 use crate::kube::Labels;
 use crate::scheduler::OverBudget;
 
-pub struct Loss<'a> {
+pub struct NodeLoss<'a> {
     pub outcome: Outcome<'a>,
     /// For each workload that had pods there, or whose pods are preempted for those.
     pub displaced: ByWorkload<Displaced>,
@@ -27,7 +27,7 @@ pub struct Displaced {
     pub running: usize,
 }
 
-impl<'a> Loss<'a> {
+impl<'a> NodeLoss<'a> {
     /// The cluster first settles by itself, and then again with the pods that hold an ordinal force-deleted. No pool can
     /// add a node with the labels of the `outage`.
     pub fn play(cluster: &mut Cluster<'a>, nodes: Vec<usize>, outage: Option<Labels>) -> Result<Self, OverBudget> {
@@ -49,16 +49,19 @@ impl<'a> Loss<'a> {
         }
 
         let first_new = cluster.next_key();
-        let events = outage.map(Event::Outage).into_iter().chain([Event::Lose(nodes.clone())]).collect_vec();
+        let events =
+            outage.map(ClusterEvent::Outage).into_iter().chain([ClusterEvent::Lose(nodes.clone())]).collect_vec();
         let unaided = cluster.play(&events)?;
-        let aided = cluster.play(&[Event::ForceDeleteOn(nodes)])?;
+        let aided = cluster.play(&[ClusterEvent::ForceDeleteOn(nodes)])?;
         let victims = unaided.victims.iter().chain(&aided.victims).filter(|victim| victim.key < first_new);
         for (id, victim) in victims.filter_map(|victim| Some((victim.owner?, victim))) {
             displace(id, victim.was_ready, true);
         }
         for (id, own) in &mut displaced {
             let alone = unaided.workloads.get(id);
-            let Some(&Status { scheduled, ready, replicas, .. }) = aided.workloads.get(id).or(alone) else { continue };
+            let Some(&WorkloadStatus { scheduled, ready, replicas, .. }) = aided.workloads.get(id).or(alone) else {
+                continue;
+            };
             own.waiting = before[*id].scheduled.min(replicas).saturating_sub(scheduled).min(own.replicas);
             own.held =
                 scheduled.saturating_sub(alone.map_or(scheduled, |own| own.scheduled)).min(own.replicas - own.waiting);

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::assurance;
-use super::loss::Loss;
+use super::loss::NodeLoss;
 use crate::base::{OrderBy, Ordered};
-use crate::cluster::{Blocker, ByWorkload, Cluster, PodState, Status, WorkloadId};
+use crate::cluster::{Blocker, ByWorkload, Cluster, PodState, WorkloadId, WorkloadStatus};
 use crate::kube::Labels;
 use crate::limits;
 use crate::placement::report::{DomainLoss, LossOf, MadeRoom, Survivors};
@@ -65,7 +65,7 @@ fn most_tied(cluster: &Cluster, id: WorkloadId, of: LossOf) -> Option<usize> {
 }
 
 /// What each loss does to one workload.
-pub struct Table {
+pub struct LossTable {
     pub rows: Vec<DomainLoss>,
     /// For each of [`SORTS`], how many replicas the required rules alone keep running.
     pub assured: [usize; 2],
@@ -73,15 +73,15 @@ pub struct Table {
     pub is_at_risk: [bool; 2],
 }
 
-pub fn tabulate(cluster: &mut Cluster, wanted: &[WorkloadId]) -> Result<ByWorkload<Table>, OverBudget> {
+pub fn tabulate(cluster: &mut Cluster, wanted: &[WorkloadId]) -> Result<ByWorkload<LossTable>, OverBudget> {
     let empty = |&id: &WorkloadId| {
         let info = cluster.info(id);
         let fewest = info.min_replicas().unwrap_or(info.workload.replicas.value);
         let by_rules = |of| assurance::most_together(info, fewest, of, &cluster.snapshot.nodes);
         let assured = SORTS.map(|of| fewest - by_rules(of).min(most_tied(cluster, id, of).unwrap_or(fewest)));
-        (id, Table { rows: Vec::new(), assured, is_at_risk: [false; 2] })
+        (id, LossTable { rows: Vec::new(), assured, is_at_risk: [false; 2] })
     };
-    let mut tables: ByWorkload<Table> =
+    let mut tables: ByWorkload<LossTable> =
         wanted.iter().filter(|&&id| !cluster.info(id).workload.is_daemon_set()).map(empty).collect();
     let hosts = nodes_that_matter(cluster, &tables);
     for (sort, of) in SORTS.into_iter().enumerate() {
@@ -91,7 +91,8 @@ pub fn tabulate(cluster: &mut Cluster, wanted: &[WorkloadId]) -> Result<ByWorklo
         for name in hosts.iter().filter_map(|&node| domain(of, node, snapshot)).collect_vec() {
             let Some(nodes) = members.remove(&Some(name)) else { continue };
             let zone = cluster.snapshot.nodes[nodes[0]].zone_label().filter(|_| of == LossOf::Zone);
-            let loss = cluster.trial(|cluster| Loss::play(cluster, nodes, zone.map(|own| Labels::from_iter([own]))))?;
+            let loss =
+                cluster.trial(|cluster| NodeLoss::play(cluster, nodes, zone.map(|own| Labels::from_iter([own]))))?;
             let at_risk = at_risk(cluster, &loss, &tables)?;
             at_risk.iter().for_each(|id| tables[id].is_at_risk[sort] = true);
             for (id, displaced) in &loss.displaced {
@@ -114,7 +115,7 @@ pub fn tabulate(cluster: &mut Cluster, wanted: &[WorkloadId]) -> Result<ByWorklo
             }
         }
     }
-    for Table { rows, .. } in tables.values_mut() {
+    for LossTable { rows, .. } in tables.values_mut() {
         rows.order_by(|a, b| worst_first(a).cmp(&worst_first(b)));
         *rows =
             rows.chunk_by(|a, b| a.of == b.of).flat_map(|own| own.iter().take(limits::LISTED_NODES)).cloned().collect();
@@ -123,7 +124,7 @@ pub fn tabulate(cluster: &mut Cluster, wanted: &[WorkloadId]) -> Result<ByWorklo
 }
 
 /// Those with a pod of these workloads, or with one that could preempt theirs once it is displaced.
-fn nodes_that_matter(cluster: &Cluster, tables: &ByWorkload<Table>) -> Vec<usize> {
+fn nodes_that_matter(cluster: &Cluster, tables: &ByWorkload<LossTable>) -> Vec<usize> {
     let own = tables.keys().flat_map(|&id| cluster.pods_of(id)).filter(|(_, pod)| pod.host().is_some());
     let lowest = own.clone().map(|(key, _)| cluster.priority(key).rank()).min();
     let is_threat = |&id: &WorkloadId| {
@@ -136,10 +137,10 @@ fn nodes_that_matter(cluster: &Cluster, tables: &ByWorkload<Table>) -> Vec<usize
 }
 
 /// Those of the workloads that could lose a pod to a displaced one, though they may not in this run.
-fn at_risk(cluster: &Cluster, loss: &Loss, tables: &ByWorkload<Table>) -> Result<Vec<WorkloadId>, OverBudget> {
+fn at_risk(cluster: &Cluster, loss: &NodeLoss, tables: &ByWorkload<LossTable>) -> Result<Vec<WorkloadId>, OverBudget> {
     let outcome = &loss.outcome;
     let preemptors = outcome.victims.iter().map(|victim| victim.by).unique().collect_vec();
-    let is_short = |status: &Status| status.shortage.as_ref().is_some_and(Blocker::is_short_of_room);
+    let is_short = |status: &WorkloadStatus| status.shortage.as_ref().is_some_and(Blocker::is_short_of_room);
     let short = outcome.workloads.iter().filter(|(_, own)| cluster.indexes.priorities.has_unknown && is_short(own));
     let short = short.map(|(&id, _)| id).collect_vec();
     if preemptors.is_empty() && short.is_empty() {

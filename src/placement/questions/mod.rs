@@ -17,11 +17,11 @@ mod script;
 mod update;
 
 pub use accounts::Accounts;
-pub use answers::Answers;
+pub use answers::PlacementAnswers;
 pub use depth::Depth;
-pub use first_replica::Sighting;
+pub use first_replica::ObservedPod;
 pub use loss::Displaced;
 pub use losses::SORTS;
-pub use run::{Ending, Run};
+pub use run::{PlacementRun, UpdateEnding};
 pub use script::Script;
 pub use update::Cure;

@@ -2,17 +2,17 @@
 
 use itertools::Itertools;
 
-use super::loss::Loss;
-use crate::cluster::{Cluster, Event, Outcome};
+use super::loss::NodeLoss;
+use crate::cluster::{Cluster, ClusterEvent, Outcome};
 use crate::kube::node::{HOSTNAME, Node};
 use crate::placement::draws::Draw;
-use crate::placement::what_if::WhatIf;
+use crate::placement::what_if::PlacementWhatIf;
 use crate::placement::workloads::Workloads;
 use crate::scheduler::OverBudget;
 
 #[derive(Clone, Copy)]
 pub struct Script<'a> {
-    pub what_if: &'a WhatIf,
+    pub what_if: &'a PlacementWhatIf,
     pub added: &'a [Node],
 }
 
@@ -22,15 +22,24 @@ impl<'a> Script<'a> {
     }
 
     /// `also` happens together with it.
-    pub fn apply(&self, cluster: &mut Cluster<'a>, draw: &Draw, also: &[Event<'a>]) -> Result<Outcome<'a>, OverBudget> {
+    pub fn apply(
+        &self,
+        cluster: &mut Cluster<'a>,
+        draw: &Draw,
+        also: &[ClusterEvent<'a>],
+    ) -> Result<Outcome<'a>, OverBudget> {
         let nodes = || cluster.inventory.nodes.iter().chain(self.added);
         let pools = self.what_if.nodes.own_pools().map(|pool| pool.among(nodes())).collect();
-        let own = [Event::AddNodes(self.added), Event::SetPools(pools), draw.event(&cluster.inventory.workloads)];
+        let own = [
+            ClusterEvent::AddNodes(self.added),
+            ClusterEvent::SetPools(pools),
+            draw.event(&cluster.inventory.workloads),
+        ];
         cluster.play(&[&own, also].concat())
     }
 
     /// None if the Scenario loses no Node.
-    pub fn lose(&self, cluster: &mut Cluster<'a>) -> Result<Option<Loss<'a>>, OverBudget> {
+    pub fn lose(&self, cluster: &mut Cluster<'a>) -> Result<Option<NodeLoss<'a>>, OverBudget> {
         let lost = &self.what_if.nodes.lost;
         if lost.is_empty() {
             return Ok(None);
@@ -38,6 +47,6 @@ impl<'a> Script<'a> {
         let nodes = cluster.snapshot.nodes.iter().positions(|node| lost.selects(node)).collect_vec();
         // A copy would be lost too, unless it is only the hostname that tells.
         let outage = lost.labels.as_ref().map(|labels| labels.value.clone()).filter(|own| !own.contains_key(HOSTNAME));
-        Loss::play(cluster, nodes, outage).map(Some)
+        NodeLoss::play(cluster, nodes, outage).map(Some)
     }
 }

@@ -10,7 +10,7 @@ pub use rules::{NodeTerm, Rule, TemplateRules};
 
 use crate::answer::{Direction, Doubt, Topic, Verdict};
 use crate::base::{Int, Location, Map, apply, reported};
-use crate::cluster::{Source, WorkloadInfo};
+use crate::cluster::{WorkloadInfo, WorkloadSource};
 use crate::kube::pod::Pod;
 use crate::kube::{Affinity, Labels, Toleration, TopologySpreadConstraint};
 use crate::kubeblocks::Merge;
@@ -166,7 +166,7 @@ impl Scheduling {
             namespace: id.namespace.clone(),
             name: id.name.clone(),
             component: workload.component.clone(),
-            is_from_pods: info.source == Source::Pods,
+            is_from_pods: info.source == WorkloadSource::Pods,
             is_changed: info.is_changed,
             refused_change: info.rejection.as_ref().map(|rejection| rejection.value.clone()),
             predates_change: false,

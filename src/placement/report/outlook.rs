@@ -1,7 +1,7 @@
 //! What would happen next: an update, a loss, more replicas or more nodes.
 
 use crate::base::{apply, reported, words};
-use crate::cluster::Status;
+use crate::cluster::WorkloadStatus;
 
 /// What it takes for some pods to get their nodes.
 #[apply(reported)]
@@ -14,7 +14,7 @@ pub struct MadeRoom {
 }
 
 impl MadeRoom {
-    pub(crate) fn of<'s, 'a: 's>(statuses: impl IntoIterator<Item = &'s Status<'a>>) -> Self {
+    pub(crate) fn of<'s, 'a: 's>(statuses: impl IntoIterator<Item = &'s WorkloadStatus<'a>>) -> Self {
         let mut room = Self::default();
         for status in statuses {
             room.preempted.extend_from_slice(&status.preempted);

@@ -9,14 +9,14 @@ use crate::kube::pod::{Pod, PodTerm};
 use crate::kube::{PodAffinityTerm, wording};
 use crate::scheduler::budget::OverBudget;
 use crate::scheduler::domains::DomainCounts;
-use crate::scheduler::framework::{Attempt, Cycle, Filter, Filters, Start};
+use crate::scheduler::framework::{BeforePlacing, Cycle, CycleState, Filter, Filters};
 use crate::scheduler::pod_index::{CarriedTerm, Indexed};
 use crate::scheduler::refusal::{Refusal, named};
 use crate::scheduler::snapshot::{Move, Snapshot};
 
-pub fn add_filters<'a>(filters: &mut Filters<'a>, attempt: &Attempt<'_, 'a>) -> Result<(), OverBudget> {
+pub fn add_filters<'a>(filters: &mut Filters<'a>, attempt: &CycleState<'_, 'a>) -> Result<(), OverBudget> {
     let pod = attempt.info.pod;
-    for affinity in PodAffinity::all(pod, attempt.snapshot)? {
+    for affinity in PodAffinityFilter::all(pod, attempt.snapshot)? {
         filters.push(Box::new(affinity));
     }
     for term in required(&pod.rules.affinity.pod_anti_affinity) {
@@ -35,8 +35,8 @@ struct PodAntiAffinity<'a> {
 }
 
 impl<'a> PodAntiAffinity<'a> {
-    fn new(term: &'a PodAffinityTerm, attempt: &Attempt<'_, 'a>) -> Result<Self, OverBudget> {
-        let Attempt { snapshot, info } = attempt;
+    fn new(term: &'a PodAffinityTerm, attempt: &CycleState<'_, 'a>) -> Result<Self, OverBudget> {
+        let CycleState { snapshot, info } = attempt;
         let key = &term.topology_key;
         let mut filter = Self { term, replicas: snapshot.counts(key)?, others: snapshot.counts(key)? };
         for other in running(term, info.pod, snapshot)? {
@@ -46,7 +46,13 @@ impl<'a> PodAntiAffinity<'a> {
         Ok(filter)
     }
 
-    fn count(&mut self, Attempt { snapshot, info }: &Attempt<'_, 'a>, other: usize, nodes: &[usize], amount: i64) {
+    fn count(
+        &mut self,
+        CycleState { snapshot, info }: &CycleState<'_, 'a>,
+        other: usize,
+        nodes: &[usize],
+        amount: i64,
+    ) {
         let Indexed { pod, workload } = snapshot.index.pods[other];
         if workload == snapshot.index.pods[info.indexed].workload && !pod.is_terminating {
             self.replicas.add(nodes, amount);
@@ -61,7 +67,7 @@ impl<'a> Filter<'a> for PodAntiAffinity<'a> {
         wording::pod_term(pod, PodTerm { term: self.term, repels: true, weight: None })
     }
 
-    fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, _: &CycleState, node: usize) -> Option<Refusal<'a>> {
         let key = &self.term.topology_key;
         match (self.others.at(node)?, self.replicas.at(node)?) {
             (0, 0) => None,
@@ -70,7 +76,7 @@ impl<'a> Filter<'a> for PodAntiAffinity<'a> {
         }
     }
 
-    fn room(&self, attempt: &Attempt, node: usize) -> Option<usize> {
+    fn room(&self, attempt: &CycleState, node: usize) -> Option<usize> {
         if self.replicas.per_replica == 0 || self.replicas.at(node).is_none() {
             return Some(usize::MAX);
         }
@@ -81,14 +87,14 @@ impl<'a> Filter<'a> for PodAntiAffinity<'a> {
         self.others.witness_at(node)
     }
 
-    fn follow(&mut self, attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+    fn follow(&mut self, attempt: &CycleState<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
         if attempt.snapshot.index.selects(self.term, attempt.info.pod, moved.info.pod) {
             self.count(attempt, moved.info.indexed, &[moved.node], moved.sign);
         }
         Ok(())
     }
 
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &Start, findings: &mut Findings) {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, _: &BeforePlacing, findings: &mut Findings) {
         let effect = "any number of replicas can land there";
         cycle.check_key(self, &self.replicas.domains, &self.term.from, effect, findings);
     }
@@ -105,7 +111,7 @@ fn keeps_out(term: &PodTerm) -> bool {
 
 impl<'a> ExistingPodsAntiAffinity<'a> {
     /// Copies of the pod itself repel it by its own terms, which have a filter each.
-    fn new(Attempt { snapshot, info }: &Attempt<'_, 'a>) -> Result<Self, OverBudget> {
+    fn new(CycleState { snapshot, info }: &CycleState<'_, 'a>) -> Result<Self, OverBudget> {
         let repels = |theirs: &CarriedTerm| keeps_out(&theirs.term) && theirs.carrier != info.indexed;
         let mut repelling = CountsByKey::default();
         for CarriedTerm { carrier, term } in selecting(info.pod, snapshot, repels)? {
@@ -124,11 +130,11 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
         "not near pods whose anti-affinity selects it".to_owned()
     }
 
-    fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, _: &CycleState, node: usize) -> Option<Refusal<'a>> {
         self.repelling.iter().find_map(|(key, counts)| counts.witness_at(node).map(|_| Refusal::Repelled(key)))
     }
 
-    fn cost(&self, _: &Attempt) -> usize {
+    fn cost(&self, _: &CycleState) -> usize {
         self.repelling.len()
     }
 
@@ -136,7 +142,7 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
         self.repelling.is_empty()
     }
 
-    fn follow(&mut self, attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+    fn follow(&mut self, attempt: &CycleState<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
         if moved.info.indexed != attempt.info.indexed {
             for theirs in moved_terms(attempt, moved).into_iter().filter(keeps_out) {
                 let counts = counts_for(&mut self.repelling, theirs.term, attempt.snapshot)?;
@@ -146,7 +152,7 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
         Ok(())
     }
 
-    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+    fn room(&self, _: &CycleState, _: usize) -> Option<usize> {
         Some(usize::MAX)
     }
 
@@ -155,7 +161,7 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
     }
 
     /// Another pod's anti-affinity can block a pod that has no rules of its own.
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &BeforePlacing, findings: &mut Findings) {
         let blocked = start.refused.iter().find_map(|&node| match cycle.refusals(node).exactly_one() {
             Ok(Refusal::Repelled(key)) => Some((node, key, self.blocker(node).filter(|pod| !pod.is_terminating)?)),
             _ => None,
@@ -172,7 +178,7 @@ impl<'a> Filter<'a> for ExistingPodsAntiAffinity<'a> {
 }
 
 /// One of the pod's own required affinity terms. An anchor is a pod that all of those select at once.
-struct PodAffinity<'a> {
+struct PodAffinityFilter<'a> {
     term: &'a PodAffinityTerm,
     anchors: DomainCounts<'a>,
     /// Those on a node that has the key of any of the terms.
@@ -188,7 +194,7 @@ fn has_any_key(node: usize, pod: &Pod, snapshot: &Snapshot) -> bool {
     required(&pod.rules.affinity.pod_affinity).iter().any(|term| labels.get(&term.topology_key).is_some())
 }
 
-impl<'a> PodAffinity<'a> {
+impl<'a> PodAffinityFilter<'a> {
     /// While no anchor exists and the pod would be one, it may go anywhere.
     fn is_first_of_group(&self) -> bool {
         self.anchors.per_replica > 0 && self.all_anchors == 0
@@ -215,12 +221,12 @@ impl<'a> PodAffinity<'a> {
     }
 }
 
-impl<'a> Filter<'a> for PodAffinity<'a> {
+impl<'a> Filter<'a> for PodAffinityFilter<'a> {
     fn heading(&self, pod: &Pod) -> String {
         wording::pod_term(pod, PodTerm { term: self.term, repels: false, weight: None })
     }
 
-    fn refusal(&self, _: &Attempt, node: usize) -> Option<Refusal<'a>> {
+    fn refusal(&self, _: &CycleState, node: usize) -> Option<Refusal<'a>> {
         let key = &self.term.topology_key;
         match self.anchors.at(node) {
             None => Some(Refusal::AffinityLacksKey(key)),
@@ -229,11 +235,11 @@ impl<'a> Filter<'a> for PodAffinity<'a> {
         }
     }
 
-    fn room(&self, _: &Attempt, _: usize) -> Option<usize> {
+    fn room(&self, _: &CycleState, _: usize) -> Option<usize> {
         (!self.is_first_of_group()).then_some(usize::MAX)
     }
 
-    fn follow(&mut self, Attempt { snapshot, info }: &Attempt, moved: &Move) -> Result<(), OverBudget> {
+    fn follow(&mut self, CycleState { snapshot, info }: &CycleState, moved: &Move) -> Result<(), OverBudget> {
         if is_anchor(moved.info.pod, info.pod, snapshot) && has_any_key(moved.node, info.pod, snapshot) {
             self.anchors.add(&[moved.node], moved.sign);
             self.all_anchors += moved.sign;
@@ -241,7 +247,7 @@ impl<'a> Filter<'a> for PodAffinity<'a> {
         Ok(())
     }
 
-    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &Start, findings: &mut Findings) {
+    fn check_start(&self, cycle: &Cycle<'_, 'a>, start: &BeforePlacing, findings: &mut Findings) {
         let has_choice = !start.feasible.iter().map(|&node| self.anchors.domains.of(node)).all_equal();
         if self.is_first_of_group() && has_choice && start.replicas > 1 {
             let domain = wording::domain(&self.term.topology_key);

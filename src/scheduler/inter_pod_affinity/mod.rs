@@ -14,13 +14,13 @@ pub use traps::check_start;
 
 use super::budget::OverBudget;
 use super::domains::DomainCounts;
-use super::framework::Attempt;
+use super::framework::CycleState;
 use super::pod_index::CarriedTerm;
 use super::snapshot::{Move, Snapshot};
 use crate::kube::pod::{Pod, PodTerm};
-use crate::kube::{PodAffinity as Terms, PodAffinityTerm};
+use crate::kube::{PodAffinity, PodAffinityTerm};
 
-fn required(terms: &Option<Terms>) -> &[PodAffinityTerm] {
+fn required(terms: &Option<PodAffinity>) -> &[PodAffinityTerm] {
     terms.as_ref().map_or(&[], |terms| &terms.required)
 }
 
@@ -45,7 +45,7 @@ fn selecting<'a>(
 }
 
 /// The terms of the pod that has moved which select the one that is tried.
-fn moved_terms<'a>(attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Vec<PodTerm<'a>> {
+fn moved_terms<'a>(attempt: &CycleState<'_, 'a>, moved: &Move<'_, 'a>) -> Vec<PodTerm<'a>> {
     let carrier = moved.info.pod;
     let mut terms = carrier.rules.pod_terms();
     terms.retain(|theirs| attempt.snapshot.index.selects(theirs.term, carrier, attempt.info.pod));

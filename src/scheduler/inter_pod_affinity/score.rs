@@ -3,12 +3,12 @@
 use super::{CountsByKey, counts_for, moved_terms, running, selecting};
 use crate::kube::pod::{Pod, PodTerm};
 use crate::scheduler::budget::OverBudget;
-use crate::scheduler::framework::{Attempt, Score, extremes};
+use crate::scheduler::framework::{CycleState, Score, extremes};
 use crate::scheduler::pod_index::CarriedTerm;
 use crate::scheduler::snapshot::{Move, Snapshot};
 
 /// The weights of pod terms in each domain, in both directions.
-pub struct Attraction<'a> {
+pub struct AffinityScores<'a> {
     weights: CountsByKey<'a>,
 }
 
@@ -26,7 +26,7 @@ fn preferred_terms(pod: &Pod) -> impl Iterator<Item = PodTerm<'_>> {
     pod.rules.pod_terms().into_iter().filter(|own| own.weight.is_some())
 }
 
-pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Attraction<'a>, OverBudget> {
+pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<AffinityScores<'a>, OverBudget> {
     let mut weights = CountsByKey::default();
     for own in preferred_terms(pod) {
         let counts = counts_for(&mut weights, own.term, snapshot)?;
@@ -37,10 +37,10 @@ pub fn score<'a>(pod: &'a Pod, snapshot: &Snapshot<'a>) -> Result<Attraction<'a>
     for CarriedTerm { carrier, term } in selecting(pod, snapshot, |theirs| weight(&theirs.term) != 0)? {
         counts_for(&mut weights, term.term, snapshot)?.add(snapshot.hosts(carrier), weight(&term));
     }
-    Ok(Attraction { weights })
+    Ok(AffinityScores { weights })
 }
 
-impl<'a> Score<'a> for Attraction<'a> {
+impl<'a> Score<'a> for AffinityScores<'a> {
     fn scores(&self, _: &Snapshot, feasible: &[usize]) -> Vec<u8> {
         let mut sums = vec![0; feasible.len()];
         for counts in self.weights.values() {
@@ -61,8 +61,8 @@ impl<'a> Score<'a> for Attraction<'a> {
         self.weights.is_empty()
     }
 
-    fn follow(&mut self, attempt: &Attempt<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
-        let Attempt { snapshot, info } = attempt;
+    fn follow(&mut self, attempt: &CycleState<'_, 'a>, moved: &Move<'_, 'a>) -> Result<(), OverBudget> {
+        let CycleState { snapshot, info } = attempt;
         let own = preferred_terms(info.pod).filter(|own| snapshot.index.selects(own.term, info.pod, moved.info.pod));
         for term in own.chain(moved_terms(attempt, moved)).filter(|term| weight(term) != 0) {
             counts_for(&mut self.weights, term.term, snapshot)?.add(&[moved.node], weight(&term) * moved.sign);

@@ -6,11 +6,11 @@ use crate::diagnostic::{Code, Findings};
 use crate::kube::PodAffinityTerm;
 use crate::kube::pod::Pod;
 use crate::scheduler::budget::OverBudget;
-use crate::scheduler::framework::{Cycle, Start};
+use crate::scheduler::framework::{BeforePlacing, Cycle};
 use crate::scheduler::refusal::{Refusal, named};
 use crate::scheduler::snapshot::Snapshot;
 
-pub fn check_start(cycle: &Cycle, start: &Start, findings: &mut Findings) -> Result<(), OverBudget> {
+pub fn check_start(cycle: &Cycle, start: &BeforePlacing, findings: &mut Findings) -> Result<(), OverBudget> {
     for own in cycle.pod().rules.pod_terms().iter().filter(|own| own.weight.is_none()) {
         check_namespace(own.term, cycle, findings)?;
     }
@@ -42,7 +42,7 @@ fn check_namespace(term: &PodAffinityTerm, cycle: &Cycle, findings: &mut Finding
 }
 
 /// A terminating pod still repels. This finds a node that only such pods rule out.
-fn check_terminating(cycle: &Cycle, start: &Start, findings: &mut Findings) {
+fn check_terminating(cycle: &Cycle, start: &BeforePlacing, findings: &mut Findings) {
     let attempt = cycle.attempt();
     let blocked = start.refused.iter().find_map(|&node| {
         let failed = cycle.filters().filter(|filter| filter.refusal(&attempt, node).is_some());
@@ -58,7 +58,7 @@ fn check_terminating(cycle: &Cycle, start: &Start, findings: &mut Findings) {
 }
 
 /// Several required terms need one pod that meets them all, and not a pod for each.
-fn check_several_terms(cycle: &Cycle, start: &Start, findings: &mut Findings) -> Result<(), OverBudget> {
+fn check_several_terms(cycle: &Cycle, start: &BeforePlacing, findings: &mut Findings) -> Result<(), OverBudget> {
     let pod = cycle.pod();
     let terms @ [_, .., last] = required(&pod.rules.affinity.pod_affinity) else { return Ok(()) };
     let mut nodes = start.refused.clone();

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::item::Item;
+use super::item::ScenarioItem;
 use crate::answer::{Change, steps_of};
 use crate::base::source::Site;
 use crate::base::words::duration;
@@ -19,7 +19,7 @@ const FIRST_PEAK: f64 = 10.0;
 pub struct ArrivalsControls {
     pub load: Load,
     /// As they are written.
-    pub points: Vec<Item<Point>>,
+    pub points: Vec<ScenarioItem<Point>>,
     written_points: usize,
     /// The places of those with a comment on their lines.
     commented: Vec<usize>,
@@ -67,7 +67,7 @@ impl ArrivalsControls {
     pub(super) fn of(arrivals: &Arrivals) -> Self {
         Self {
             load: arrivals.load(),
-            points: arrivals.points.iter().map(Item::of).collect(),
+            points: arrivals.points.iter().map(ScenarioItem::of).collect(),
             written_points: arrivals.written_points,
             commented: arrivals.points.iter().positions(|point| has_comment(&point.site)).collect(),
             path: arrivals.site.path.trim_start_matches("spec.").to_owned(),

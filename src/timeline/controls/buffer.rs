@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::agones::autoscaler::{Autoscaler, Entry, Sizing};
+use crate::agones::autoscaler::{Autoscaler, PolicyEntry, Sizing};
 use crate::answer::{Change, Target, steps_of};
 use crate::base::{apply, exchanged};
 
@@ -23,7 +23,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    pub(in crate::timeline) fn of(autoscaler: &Autoscaler, entry: &Entry) -> Option<Self> {
+    pub(in crate::timeline) fn of(autoscaler: &Autoscaler, entry: &PolicyEntry) -> Option<Self> {
         let sizing @ Sizing { buffer, min, max } = entry.rule.sizing()?;
         let (size, is_percent) = buffer.value.parts();
         Some(Self {

@@ -6,18 +6,18 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::arrivals::Rate;
-use super::item::Item;
+use super::item::ScenarioItem;
 use crate::agones::allocation::Matchmaking;
 use crate::answer::Change;
 use crate::base::words::{self, number};
 use crate::base::{Location, apply, exchanged};
 use crate::diagnostic::Diagnostic;
-use crate::forecast::{Column, Sheet, Wanted};
+use crate::forecast::{ForecastColumn, Sheet, WantedColumn};
 use crate::limits;
 use crate::store::Store;
 use crate::timeline::schema::{ARRIVALS, LOADS, TIMELINE};
 use crate::timeline::setup::forecasts::{clock, sheets_named};
-use crate::timeline::what_if::{Settings, Unit};
+use crate::timeline::what_if::{TimelineSettings, Unit};
 
 const SHEETS: usize = 8;
 /// Each point of a curve is the highest value of its stretch, so that no spike is lost.
@@ -54,21 +54,21 @@ pub struct ColumnForm {
     pub name: String,
     pub curve: Vec<f32>,
     pub problem: Option<Problem>,
-    pub load: Option<Item<Usage>>,
+    pub load: Option<ScenarioItem<ColumnUsage>>,
     /// The one request whose name its header holds.
     pub suggested: Option<String>,
 }
 
 /// How a load uses a column.
 #[apply(exchanged)]
-pub struct Usage {
+pub struct ColumnUsage {
     pub request: String,
     pub unit: Unit,
     pub players_per_request: f64,
 }
 
 impl ForecastForm {
-    pub(in crate::timeline) fn of(store: &Store, settings: Option<&Settings>) -> Self {
+    pub(in crate::timeline) fn of(store: &Store, settings: Option<&TimelineSettings>) -> Self {
         let all = Matchmaking::requests(store);
         let name = |at: usize| {
             let is_shared = all.iter().filter(|other| other.id.name == all[at].id.name).count() > 1;
@@ -132,19 +132,20 @@ impl ForecastForm {
             players_per_request: Option<Rate>,
         }
         #[derive(Serialize)]
-        struct Load<'a> {
+        struct CsvLoad<'a> {
             request: &'a str,
             csv: Csv<'a>,
         }
         let unit =
             sheet.columns.iter().find_map(|own| Some(own.load.as_ref()?.value.unit)).unwrap_or(guess_unit(column));
         let players_per_request = (unit == Unit::Players).then_some(Rate::Whole(players as i64));
-        let load = Load { request, csv: Csv { file: &sheet.name, column, unit: unit.as_str(), players_per_request } };
+        let load =
+            CsvLoad { request, csv: Csv { file: &sheet.name, column, unit: unit.as_str(), players_per_request } };
         vec![Change::include(&[TIMELINE.key, LOADS.key], &load), Change::remove(&[TIMELINE.key, ARRIVALS.key])]
     }
 }
 
-impl Item<Usage> {
+impl ScenarioItem<ColumnUsage> {
     pub fn set_unit(&self, unit: Unit) -> Vec<Change> {
         let players = (unit != Unit::Players).then(|| self.remove(Some("csv.playersPerRequest")));
         players.into_iter().chain([self.set("csv.unit", &unit.as_str())]).collect()
@@ -166,7 +167,7 @@ fn guess_unit(header: &str) -> Unit {
 }
 
 impl SheetForm {
-    fn of(sheet: &Sheet, sheets: &[&Sheet], settings: Option<&Settings>, requests: &[String]) -> Self {
+    fn of(sheet: &Sheet, sheets: &[&Sheet], settings: Option<&TimelineSettings>, requests: &[String]) -> Self {
         let problem = |finding: &Diagnostic| Problem { message: finding.message.clone(), location: finding.location() };
         let name = sheet.name().to_owned();
         let layout = match sheet.layout() {
@@ -182,15 +183,15 @@ impl SheetForm {
             }
         };
         let load_of = |header: &str| {
-            settings.into_iter().flat_map(Settings::each_load).find_map(|load| {
+            settings.into_iter().flat_map(TimelineSettings::each_load).find_map(|load| {
                 let csv = load.csv.as_ref().filter(|csv| csv.column.value.trim() == header)?;
                 let meant = sheets_named(sheets, &csv.file.value, &load.site.owner.source.name);
-                let usage = Usage {
+                let usage = ColumnUsage {
                     request: load.request.value.clone(),
                     unit: csv.unit,
                     players_per_request: csv.players_per_request,
                 };
-                meant.iter().any(|own| std::ptr::eq(*own, sheet)).then(|| Item::at(&load.site, usage))
+                meant.iter().any(|own| std::ptr::eq(*own, sheet)).then(|| ScenarioItem::at(&load.site, usage))
             })
         };
         let shown = layout
@@ -198,13 +199,13 @@ impl SheetForm {
             .take(limits::TIMELINE_LOADS)
             .map(|(at, header)| (at, header, load_of(header)))
             .collect_vec();
-        let wanted = |(column, header, load): &(usize, &str, Option<Item<Usage>>)| Wanted {
+        let wanted = |(column, header, load): &(usize, &str, Option<ScenarioItem<ColumnUsage>>)| WantedColumn {
             column: *column,
             counted: load.as_ref().map_or(guess_unit(header), |load| load.value.unit).counted(),
         };
         let read = sheet.columns(&shown.iter().map(wanted).collect_vec());
         let span = read.iter().filter_map(|own| own.series.span()).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        let column = |((_, header, load), read): ((usize, &str, _), &Arc<Column>)| {
+        let column = |((_, header, load), read): ((usize, &str, _), &Arc<ForecastColumn>)| {
             let is_named = |request: &&String| words_of(request).iter().all(|word| words_of(header).contains(word));
             ColumnForm {
                 name: header.to_owned(),

@@ -7,13 +7,13 @@ use crate::base::source::{Located, Site};
 use crate::base::{apply, exchanged};
 
 #[apply(exchanged)]
-pub struct Item<T> {
+pub struct ScenarioItem<T> {
     pub value: T,
     /// From the Scenario's `spec`.
     path: String,
 }
 
-impl<T: Clone> Item<T> {
+impl<T: Clone> ScenarioItem<T> {
     pub(super) fn at(site: &Site, value: T) -> Self {
         Self { value, path: site.path.trim_start_matches("spec.").to_owned() }
     }

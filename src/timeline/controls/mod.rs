@@ -10,8 +10,8 @@ use serde::Serialize;
 
 pub use arrivals::{ArrivalsControls, Rate};
 pub use buffer::Buffer;
-pub use forecast::{ColumnForm, ForecastForm, Problem, SheetForm, Usage};
-pub use item::Item;
+pub use forecast::{ColumnForm, ColumnUsage, ForecastForm, Problem, SheetForm};
+pub use item::ScenarioItem;
 
 use super::demand::Demand;
 use super::engine::FleetCopy;
@@ -30,7 +30,7 @@ use crate::base::{apply, exchanged};
 use crate::limits;
 
 #[apply(exchanged)]
-pub struct Controls {
+pub struct TimelineControls {
     pub fleet: Target,
     pub replicas: i64,
     pub has_autoscaler: bool,
@@ -41,14 +41,14 @@ pub struct Controls {
     pub duration: u32,
     pub startup: u32,
     /// Where it is written: for the timeline, or for the one load of this Fleet that has its own.
-    pub match_length: Item<MatchLength>,
-    pub retry: Item<u32>,
+    pub match_length: ScenarioItem<MatchLength>,
+    pub retry: ScenarioItem<u32>,
     /// None unless one list of points is all of the Fleet's load.
     pub arrivals: Option<ArrivalsControls>,
     pub has_forecast: bool,
     pub is_random: bool,
     pub rollout: Option<Rollout>,
-    pub outages: Vec<Item<Outage>>,
+    pub outages: Vec<ScenarioItem<Outage>>,
     pub clusters: Vec<ClusterControls>,
     /// The first second at which the Fleet's load is at its peak.
     peak_at: u32,
@@ -62,7 +62,7 @@ pub struct ClusterControls {
     pub buffer: Option<(Vec<String>, Option<i64>)>,
 }
 
-impl Controls {
+impl TimelineControls {
     pub(super) fn of(setup: &Setup, fleet: usize) -> Self {
         let (model, family) = (&setup.model, &setup.families[fleet]);
         let settings = model.settings;
@@ -76,8 +76,9 @@ impl Controls {
             _ => None,
         };
         let own_length =
-            loads.iter().exactly_one().ok().and_then(|load| Some(Item::at(&load.site, load.match_length?)));
-        let own_retry = loads.iter().exactly_one().ok().and_then(|load| Some(Item::at(&load.site, load.retry?)));
+            loads.iter().exactly_one().ok().and_then(|load| Some(ScenarioItem::at(&load.site, load.match_length?)));
+        let own_retry =
+            loads.iter().exactly_one().ok().and_then(|load| Some(ScenarioItem::at(&load.site, load.retry?)));
         let cluster = |(_, copy): (usize, &FleetCopy)| {
             let (cluster, name) = (&model.clusters[copy.cluster], model.clusters[copy.cluster].name.clone()?);
             let buffer = autoscaler.filter(|own| !own.is_chain).and_then(|autoscaler| {
@@ -98,13 +99,13 @@ impl Controls {
             steps: rolling.map(|own| [&own.max_surge, &own.max_unavailable].map(|step| step.value.to_string())),
             duration: model.duration,
             startup: settings.startup,
-            match_length: own_length.unwrap_or(Item::at(&settings.site, settings.match_length)),
-            retry: own_retry.unwrap_or(Item::at(&settings.site, settings.retry)),
+            match_length: own_length.unwrap_or(ScenarioItem::at(&settings.site, settings.match_length)),
+            retry: own_retry.unwrap_or(ScenarioItem::at(&settings.site, settings.retry)),
             arrivals: arrivals.map(ArrivalsControls::of),
             has_forecast: loads.iter().any(|load| load.csv.is_some()),
             is_random: settings.is_random,
             rollout: settings.rollout.as_ref().map(|rollout| rollout.value),
-            outages: settings.outages.iter().map(Item::of).collect(),
+            outages: settings.outages.iter().map(ScenarioItem::of).collect(),
             clusters: model.copies_of(fleet).filter_map(cluster).collect(),
             peak_at: Demand::of(model).peak(model.streams_of(fleet).map(|(stream, _)| (stream, 1.0))).1,
         }
@@ -151,7 +152,7 @@ impl Controls {
     }
 }
 
-impl Item<MatchLength> {
+impl ScenarioItem<MatchLength> {
     pub fn is_range(&self) -> bool {
         self.value.min != self.value.max
     }
@@ -189,11 +190,11 @@ pub fn set_time(path: &[&str], seconds: u32) -> Change {
 /// One outage, to the end.
 pub fn lose(cluster: &str, at: u32) -> Change {
     #[derive(Serialize)]
-    struct Written<'a> {
+    struct WrittenOutage<'a> {
         cluster: &'a str,
         at: String,
     }
-    set(&["outages"], &[Written { cluster, at: duration(at) }])
+    set(&["outages"], &[WrittenOutage { cluster, at: duration(at) }])
 }
 
 /// The change that gives a Fleet's `maxSurge` or `maxUnavailable` the value in `typed`, or why Agones would refuse it.

@@ -6,7 +6,7 @@ use super::dice::Dice;
 use crate::timeline::load::Load;
 
 #[derive(Clone)]
-pub struct Arrivals {
+pub struct ArrivalClock {
     /// The first point that has yet to begin.
     next_point: usize,
     per_minute: f64,
@@ -16,7 +16,7 @@ pub struct Arrivals {
     pub dice: Dice,
 }
 
-impl Arrivals {
+impl ArrivalClock {
     pub fn new(dice: Dice) -> Self {
         Self { next_point: 0, per_minute: 0.0, carried: 0.0, poisson: None, dice }
     }

@@ -4,7 +4,7 @@ use std::ops::Add;
 
 /// A cluster's servers at one second, or those of all clusters.
 #[derive(Clone, Copy, Default)]
-pub struct Counts {
+pub struct ServerCounts {
     pub replicas: i64,
     /// They wait for room, and count as no server anywhere else.
     pub pending: i64,
@@ -16,7 +16,7 @@ pub struct Counts {
     pub marked: i64,
 }
 
-impl Counts {
+impl ServerCounts {
     /// Starting, Ready and Allocated, over both builds.
     pub fn states(&self) -> [i64; 3] {
         [self.starting, self.ready, self.allocated].map(|[first, shipped]| first + shipped)
@@ -27,7 +27,7 @@ impl Counts {
     }
 }
 
-impl Add for Counts {
+impl Add for ServerCounts {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {

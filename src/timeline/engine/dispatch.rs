@@ -5,44 +5,44 @@
 
 use super::dice::Dice;
 use super::fleet::{FleetState, Rules};
-use super::matches::Beginning;
-use super::model::{Model, Stop, Stream};
+use super::matches::MatchStart;
+use super::model::{RouteStop, Stream, TimelineModel};
 use super::shortage::Shortage;
-use super::tally::Tally;
+use super::tally::TimelineTally;
 use crate::timeline::match_length::Quantiles;
 
 /// Requests that have fared alike in one attempt.
 #[derive(Clone, Copy)]
-pub struct Batch {
+pub struct RequestBatch {
     pub requests: i64,
     /// In tenths of a second.
     waited: u32,
     /// What they are put down to: the first shortage that a size would cure, or else the easiest.
-    pub blame: Blame,
+    pub blame: MissCause,
     /// The same, if they have found no server at a home that has room.
-    at_home: Option<Blame>,
+    at_home: Option<MissCause>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Blame {
+pub struct MissCause {
     pub shortage: Shortage,
     copy: Option<usize>,
     /// The turn at which the next tier begins.
     tier_end: usize,
 }
 
-impl Blame {
+impl MissCause {
     fn on_nobody(shortage: Shortage) -> Self {
         Self { shortage, copy: None, tier_end: 0 }
     }
 }
 
-impl Batch {
+impl RequestBatch {
     pub fn new(requests: i64, seconds_waited: u32) -> Self {
-        Self { requests, waited: 10 * seconds_waited, blame: Blame::on_nobody(Shortage::Outage), at_home: None }
+        Self { requests, waited: 10 * seconds_waited, blame: MissCause::on_nobody(Shortage::Outage), at_home: None }
     }
 
-    fn after(self, requests: i64, blame: Blame, seconds_lost: f64) -> Self {
+    fn after(self, requests: i64, blame: MissCause, seconds_lost: f64) -> Self {
         let is_better = !self.blame.shortage.is_curable() && blame.shortage < self.blame.shortage;
         let waited = self.waited + (seconds_lost * 10.0 + 0.5) as u32;
         Self { requests, waited, blame: if is_better { blame } else { self.blame }, ..self }
@@ -51,7 +51,7 @@ impl Batch {
 
 /// One stream's attempts in one second.
 pub struct Dispatcher<'d> {
-    pub model: &'d Model<'d>,
+    pub model: &'d TimelineModel<'d>,
     pub now: u32,
     pub stream: usize,
     pub lengths: &'d Quantiles,
@@ -60,9 +60,9 @@ pub struct Dispatcher<'d> {
     pub order: &'d mut [usize],
     pub is_down: &'d [bool],
     pub states: &'d mut [FleetState],
-    pub tally: &'d mut Tally,
+    pub tally: &'d mut TimelineTally,
     /// Those that no cluster serves.
-    pub failed: &'d mut Vec<Batch>,
+    pub failed: &'d mut Vec<RequestBatch>,
     pub steps: &'d mut u64,
 }
 
@@ -72,16 +72,16 @@ impl<'d> Dispatcher<'d> {
     }
 
     #[inline]
-    pub fn send(&mut self, batch: Batch) {
+    pub fn send(&mut self, batch: RequestBatch) {
         if self.order.is_empty() {
-            self.failed.push(batch.after(batch.requests, Blame::on_nobody(Shortage::Unreached), 0.0));
+            self.failed.push(batch.after(batch.requests, MissCause::on_nobody(Shortage::Unreached), 0.0));
         } else {
             self.go_on(0, batch);
         }
     }
 
     /// Each level of recursion tries a cluster, so the limit on those bounds it.
-    fn go_on(&mut self, tried: usize, batch: Batch) {
+    fn go_on(&mut self, tried: usize, batch: RequestBatch) {
         let stops = &self.way().stops;
         let Some(end) = stops.get(tried).map(|stop| stop.tier_end) else { return self.failed.push(batch) };
         if end == tried + 1 {
@@ -96,7 +96,7 @@ impl<'d> Dispatcher<'d> {
             (left, weight_left) = (left - requests, weight_left - weight);
             if requests > 0 {
                 self.order.swap(tried, next);
-                self.attempt(tried, Batch { requests, ..batch });
+                self.attempt(tried, RequestBatch { requests, ..batch });
                 self.order.swap(tried, next);
             }
             if left == 0 {
@@ -105,18 +105,18 @@ impl<'d> Dispatcher<'d> {
         }
     }
 
-    fn attempt(&mut self, turn: usize, batch: Batch) {
+    fn attempt(&mut self, turn: usize, batch: RequestBatch) {
         let at = self.order[turn];
         let stop = &self.way().stops[at];
         if self.is_down[stop.cluster] {
             let lost = stop.destination.as_ref().map_or(0.0, |own| own.outage_wait);
             self.tally.streams[self.stream].has_met_shortage = true;
-            return self.fail(turn, batch.after(batch.requests, Blame::on_nobody(Shortage::Outage), lost));
+            return self.fail(turn, batch.after(batch.requests, MissCause::on_nobody(Shortage::Outage), lost));
         }
         let reached = self.dice.some_of(batch.requests, stop.availability);
         if reached < batch.requests {
             let lost = stop.destination.as_ref().map_or(0.0, |own| own.wait);
-            self.fail(turn, batch.after(batch.requests - reached, Blame::on_nobody(Shortage::Unreached), lost));
+            self.fail(turn, batch.after(batch.requests - reached, MissCause::on_nobody(Shortage::Unreached), lost));
         }
         let strayed = batch.at_home.filter(|_| !stop.is_home);
         let is_dropped = self.model.drops_overflow && batch.blame.shortage.is_curable() && turn >= batch.blame.tier_end;
@@ -136,18 +136,18 @@ impl<'d> Dispatcher<'d> {
             self.tally.streams[self.stream].has_met_shortage = true;
             let blame = self.blame(stop);
             let at_home = batch.at_home.or(Some(blame).filter(|blame| stop.is_home && blame.shortage.has_room()));
-            self.fail(turn, Batch { at_home, ..batch.after(reached - served, blame, 0.0) });
+            self.fail(turn, RequestBatch { at_home, ..batch.after(reached - served, blame, 0.0) });
         }
     }
 
-    fn fail(&mut self, turn: usize, batch: Batch) {
+    fn fail(&mut self, turn: usize, batch: RequestBatch) {
         *self.steps += 1;
         self.go_on(turn + 1, batch);
     }
 
     /// How many of the `requests` it serves. Within one selector, a Fleet's chance follows its free servers.
     #[inline]
-    fn serve(&mut self, stop: &Stop, requests: i64, takes_nothing: bool) -> i64 {
+    fn serve(&mut self, stop: &RouteStop, requests: i64, takes_nothing: bool) -> i64 {
         let mut left = requests;
         for copies in &stop.selected {
             let mut free: i64 = copies.iter().map(|&copy| self.states[copy].free()).sum();
@@ -168,7 +168,7 @@ impl<'d> Dispatcher<'d> {
                 self.tally.copies[copy].entries[state.entry].served += own;
                 state.serve(
                     own,
-                    &mut Beginning { now: self.now, stream: self.stream, lengths: self.lengths, dice: self.dice },
+                    &mut MatchStart { now: self.now, stream: self.stream, lengths: self.lengths, dice: self.dice },
                 );
             }
         }
@@ -176,19 +176,19 @@ impl<'d> Dispatcher<'d> {
     }
 
     /// For a stop without a free server.
-    fn blame(&self, stop: &Stop) -> Blame {
-        let of_copy = |copy: usize| Blame {
+    fn blame(&self, stop: &RouteStop) -> MissCause {
+        let of_copy = |copy: usize| MissCause {
             shortage: self.states[copy].shortage(Rules::of(self.model, copy), self.now),
             copy: Some(copy),
             tier_end: stop.tier_end,
         };
         let easiest =
             stop.copies().map(of_copy).min_by_key(|blame| (!blame.shortage.is_curable()).then_some(blame.shortage));
-        easiest.unwrap_or(Blame::on_nobody(Shortage::NoFleet))
+        easiest.unwrap_or(MissCause::on_nobody(Shortage::NoFleet))
     }
 
     /// Counts misses against the size that is at fault, if one is.
-    pub fn charge(&mut self, blame: Blame, misses: i64) {
+    pub fn charge(&mut self, blame: MissCause, misses: i64) {
         if let Some(copy) = blame.copy.filter(|_| blame.shortage.is_curable()) {
             self.tally.copies[copy].entries[self.states[copy].entry_at_fault(self.model, self.now)].misses += misses;
         }

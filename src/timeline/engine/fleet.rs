@@ -1,12 +1,12 @@
 //! One Fleet in one cluster, with its autoscaler and its controllers.
 
-use super::counts::Counts;
-use super::journal::{FleetSize, FleetSync, Journal, Marking, Timed};
-use super::matches::{Allocated, Beginning, Build, FIRST, Matches, SHIPPED};
-use super::model::{FleetCopy, FleetModel, Limit, Model};
-use super::set::Set;
+use super::counts::ServerCounts;
+use super::journal::{FleetReplicas, FleetSync, Journal, SetOverflow, Timed};
+use super::matches::{Allocated, Build, FIRST, MatchStart, Matches, SHIPPED};
+use super::model::{FleetCopy, FleetModel, TimelineLimit, TimelineModel};
+use super::set::PlayedSet;
 use super::shortage::Shortage;
-use crate::agones::autoscaler::{Bound, Deletable, FleetStatus, Rule, Usage};
+use crate::agones::autoscaler::{Bound, CapacityUsage, Deletable, FleetStatus, ScalingRule};
 use crate::agones::fleet::controller::{self, Reason, Resize, SetStatus};
 use crate::agones::server::{Counter, CounterOrList};
 use crate::limits;
@@ -15,7 +15,7 @@ use crate::limits;
 pub struct FleetState {
     pub replicas: i64,
     slots: i64,
-    pub sets: [Set; 2],
+    pub sets: [PlayedSet; 2],
     active: Build,
     has_old_set: bool,
     pub matches: Matches,
@@ -34,14 +34,14 @@ pub struct FleetState {
 /// What one copy goes by.
 #[derive(Clone, Copy)]
 pub struct Rules<'r> {
-    pub model: &'r Model<'r>,
+    pub model: &'r TimelineModel<'r>,
     pub copy: &'r FleetCopy,
     pub fleet: &'r FleetModel<'r>,
 }
 
 impl<'r> Rules<'r> {
     #[inline]
-    pub fn of(model: &'r Model, copy: usize) -> Self {
+    pub fn of(model: &'r TimelineModel, copy: usize) -> Self {
         let copy = &model.copies[copy];
         Self { model, copy, fleet: &model.fleets[copy.fleet] }
     }
@@ -61,7 +61,7 @@ impl FleetState {
         Self {
             replicas: copy.replicas,
             slots: fleet.slots,
-            sets: [Set::with_ready(copy.replicas), Set::default()],
+            sets: [PlayedSet::with_ready(copy.replicas), PlayedSet::default()],
             active: FIRST,
             has_old_set: false,
             matches: Matches::new(fleet.slots),
@@ -75,7 +75,7 @@ impl FleetState {
     }
 
     /// Before the first second: the autoscaler runs, and Ready servers past its answer go. Says how many are missing.
-    pub fn resize_at_once(&mut self, rules: Rules) -> Result<i64, Limit> {
+    pub fn resize_at_once(&mut self, rules: Rules) -> Result<i64, TimelineLimit> {
         self.autoscale(rules, 0)?;
         let (set, wanted) = (&mut self.sets[FIRST], (self.replicas - self.matches.servers()).max(0));
         set.spec = self.replicas;
@@ -109,10 +109,10 @@ impl FleetState {
         (self.matches.servers() + self.ready()) * self.slots - self.matches.allocated.matches
     }
 
-    pub fn counts(&self) -> Counts {
+    pub fn counts(&self) -> ServerCounts {
         let [first, shipped] = &self.sets;
         let Allocated { servers: allocated, marked, .. } = self.matches.allocated;
-        Counts {
+        ServerCounts {
             replicas: self.replicas,
             pending: self.pending(),
             starting: [first.starting.total(), shipped.starting.total()],
@@ -125,7 +125,7 @@ impl FleetState {
 
     /// Matches end, and servers get Ready.
     #[inline]
-    pub fn pass_time(&mut self, model: &Model, now: u32) {
+    pub fn pass_time(&mut self, model: &TimelineModel, now: u32) {
         let before = self.matches.servers();
         self.matches.end(now);
         self.journal.gone += before - self.matches.servers();
@@ -148,7 +148,7 @@ impl FleetState {
 
     /// It must have that many free. Ready servers of the old set go first.
     #[inline]
-    pub fn serve(&mut self, mut requests: i64, beginning: &mut Beginning) {
+    pub fn serve(&mut self, mut requests: i64, beginning: &mut MatchStart) {
         while requests > 0 {
             if let Some(joined) = self.matches.join(requests, beginning) {
                 requests -= joined.matches;
@@ -166,14 +166,14 @@ impl FleetState {
 
     /// The template changes.
     pub fn ship(&mut self, is_down: bool) {
-        self.journal.before_rollout = Some(FleetSize { replicas: self.replicas, ready: self.sets[FIRST].ready });
+        self.journal.before_rollout = Some(FleetReplicas { replicas: self.replicas, ready: self.sets[FIRST].ready });
         self.active = SHIPPED;
         self.has_old_set = !is_down;
     }
 
     /// The controllers' part of a second. The servers that they make are pending. Says how many further steps it took.
     #[inline]
-    pub fn control(&mut self, rules: Rules, now: u32) -> Result<u64, Limit> {
+    pub fn control(&mut self, rules: Rules, now: u32) -> Result<u64, TimelineLimit> {
         let mut steps = self.settle(rules, now);
         if now >= self.next_sync {
             let interval = rules.copy.autoscaler().map_or(u32::MAX, |autoscaler| autoscaler.interval);
@@ -198,9 +198,10 @@ impl FleetState {
         }
     }
 
-    fn autoscale(&mut self, rules: Rules, now: u32) -> Result<(), Limit> {
+    fn autoscale(&mut self, rules: Rules, now: u32) -> Result<(), TimelineLimit> {
         if let Some(controller) = &rules.copy.controller {
-            let decision = controller.decide(rules.model.start + i64::from(now), &Status { state: self, rules });
+            let decision =
+                controller.decide(rules.model.start + i64::from(now), &AutoscalerInput { state: self, rules });
             let replicas = decision.scaling().map_or(self.replicas, |scaling| scaling.replicas);
             if let Some(entry) = decision.answering_entry().filter(|&entry| entry != self.entry) {
                 self.outgoing = (replicas > self.replicas && now > 0).then_some(Timed { at: now, what: self.entry });
@@ -209,7 +210,7 @@ impl FleetState {
             self.replicas = replicas;
             self.journal.decided(now, decision);
         }
-        if self.replicas > limits::TIMELINE_REPLICAS { Err(Limit::Replicas) } else { Ok(()) }
+        if self.replicas > limits::TIMELINE_REPLICAS { Err(TimelineLimit::Replicas) } else { Ok(()) }
     }
 
     /// Sets and Fleet sync in turn, until the Fleet changes nothing. Says how often it changed something.
@@ -255,7 +256,7 @@ impl FleetState {
 
     fn mark(&mut self, now: u32) {
         for build in [FIRST, SHIPPED] {
-            let what = Marking {
+            let what = SetOverflow {
                 allocated: self.matches.allocated.servers[build],
                 replicas: self.sets[build].spec,
                 already_marked: self.matches.allocated.marked[build],
@@ -287,7 +288,7 @@ impl FleetState {
     }
 
     /// The entry whose size a shortage is put down to.
-    pub fn entry_at_fault(&self, model: &Model, now: u32) -> usize {
+    pub fn entry_at_fault(&self, model: &TimelineModel, now: u32) -> usize {
         let is_starting = |outgoing: &Timed<usize>| now <= outgoing.at + model.settings.startup;
         let outgoing = self.outgoing.filter(|own| is_starting(own) || self.held_up_by == Some(Shortage::NodesComing));
         outgoing.map_or(self.entry, |outgoing| outgoing.what)
@@ -307,8 +308,8 @@ impl FleetState {
     }
 
     /// Whether room that no request can take makes up much of a Counter or List buffer.
-    fn has_unused_room(&self, rules: Rules, rule: &Rule) -> bool {
-        let Rule::Capacity { which, key, sizing } = rule else { return false };
+    fn has_unused_room(&self, rules: Rules, rule: &ScalingRule) -> bool {
+        let ScalingRule::Capacity { which, key, sizing } = rule else { return false };
         let step = rules.step(*which, &key.value);
         let template = rules.fleet.group.new_server.level(*which, &key.value).unwrap_or_default();
         let each = template.free() - step.saturating_mul(self.slots);
@@ -317,12 +318,12 @@ impl FleetState {
 }
 
 /// What the autoscaler sees.
-struct Status<'s> {
+struct AutoscalerInput<'s> {
     state: &'s FleetState,
     rules: Rules<'s>,
 }
 
-impl FleetStatus for Status<'_> {
+impl FleetStatus for AutoscalerInput<'_> {
     fn live(&self) -> i64 {
         self.state.servers() + self.state.pending()
     }
@@ -335,11 +336,11 @@ impl FleetStatus for Status<'_> {
         self.rules.fleet.group.new_server.level(which, key)
     }
 
-    fn usage(&self, which: CounterOrList, key: &str) -> Option<Usage> {
+    fn usage(&self, which: CounterOrList, key: &str) -> Option<CapacityUsage> {
         let each = self.template(which, key)?;
         let added = self.rules.step(which, key).saturating_mul(self.state.matches.allocated.matches);
         let count = |servers: i64| each.count.0.saturating_mul(servers).saturating_add(added);
-        Some(Usage {
+        Some(CapacityUsage {
             count: count(self.live()),
             capacity: each.capacity.0.saturating_mul(self.live()),
             allocated_count: count(self.allocated()),

@@ -1,7 +1,7 @@
 //! What a cluster's controllers last decided, and what is worth a warning.
 
 use super::set::SetSync;
-use crate::agones::autoscaler::{Answer, Autoscaler, Decision};
+use crate::agones::autoscaler::{Autoscaler, Decision, PolicyAnswer};
 use crate::agones::fleet::controller::{Reason, Resize};
 
 /// Something, and the second at which it happened.
@@ -35,13 +35,13 @@ impl FleetSync {
 
 /// What overflow sees of one set.
 #[derive(Clone, Copy)]
-pub struct Marking {
+pub struct SetOverflow {
     pub allocated: i64,
     pub replicas: i64,
     pub already_marked: i64,
 }
 
-impl Marking {
+impl SetOverflow {
     pub fn to_mark(self) -> i64 {
         self.allocated - self.replicas - self.already_marked
     }
@@ -71,7 +71,7 @@ pub struct Journal {
     /// During a rollout the latest, and otherwise the last that changed something.
     pub fleet_sync: Option<Timed<FleetSync>>,
     pub set_sync: Option<Timed<SetSync>>,
-    pub marking: Option<Timed<Marking>>,
+    pub marking: Option<Timed<SetOverflow>>,
 
     /// The first decision of each of these kinds.
     pub unknown: Option<Decision>,
@@ -80,12 +80,12 @@ pub struct Journal {
     /// Each time that another entry of the autoscaler began to decide.
     pub handovers: Vec<Timed<Handover>>,
     /// The Fleet's replicas and its Ready servers when the rollout began.
-    pub before_rollout: Option<FleetSize>,
+    pub before_rollout: Option<FleetReplicas>,
     /// The first step that took the old set below its Allocated servers.
     pub marking_step: Option<Resize>,
     /// The seconds that the old set has waited since it last shrank, and the most that it ever has.
     waited: u32,
-    pub longest_wait: Option<Wait>,
+    pub longest_wait: Option<RolloutPause>,
     pub refused_size: Option<i64>,
     pub wastes_ready: bool,
     /// Matches that joined an old or a marked server.
@@ -111,9 +111,9 @@ impl Journal {
         }
         self.decision = Some(Timed { at, what: decision });
         let first = match decision.answer {
-            Answer::Unknown => &mut self.unknown,
-            Answer::Fails(_) if decision.panics() => &mut self.panic,
-            Answer::Scales(scaling) if scaling.ignores_allocated() => &mut self.ignoring_allocated,
+            PolicyAnswer::Unknown => &mut self.unknown,
+            PolicyAnswer::Fails(_) if decision.panics() => &mut self.panic,
+            PolicyAnswer::Scales(scaling) if scaling.ignores_allocated() => &mut self.ignoring_allocated,
             _ => return,
         };
         first.get_or_insert(decision);
@@ -154,21 +154,21 @@ impl Journal {
         {
             self.waited += 1;
             if self.longest_wait.is_none_or(|longest| self.waited > longest.seconds) {
-                self.longest_wait = Some(Wait { seconds: self.waited, old });
+                self.longest_wait = Some(RolloutPause { seconds: self.waited, old });
             }
         }
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct FleetSize {
+pub struct FleetReplicas {
     pub replicas: i64,
     pub ready: i64,
 }
 
 /// A time for which the old set did not shrink.
 #[derive(Clone, Copy)]
-pub struct Wait {
+pub struct RolloutPause {
     pub seconds: u32,
     pub old: Resize,
 }

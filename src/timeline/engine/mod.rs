@@ -21,10 +21,10 @@ mod set;
 mod shortage;
 mod tally;
 
-pub use counts::Counts;
+pub use counts::ServerCounts;
 pub use journal::Journal;
 pub use matches::{FIRST, SHIPPED};
 pub use model::*;
-pub use run::Run;
+pub use run::TimelineRun;
 pub use shortage::{Shortage, Shortages};
-pub use tally::{ClusterTally, Service, Tally};
+pub use tally::{ClusterTally, RequestTally, TimelineTally};

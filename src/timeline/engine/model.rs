@@ -1,4 +1,4 @@
-//! All that stays the same while a timeline runs. Its parts refer to each other by their places in the [`Model`].
+//! All that stays the same while a timeline runs. Its parts refer to each other by their places in the [`TimelineModel`].
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use itertools::Itertools;
 
 use crate::agones::allocation::Matchmaking;
-use crate::agones::autoscaler::{Autoscaler, Controller, Rule, Sizing};
-use crate::agones::fleet::Group;
+use crate::agones::autoscaler::{Autoscaler, AutoscalerController, ScalingRule, Sizing};
+use crate::agones::fleet::FleetOrSet;
 use crate::agones::routing::Destination;
 use crate::base::source::Site;
 use crate::base::words;
@@ -16,7 +16,7 @@ use crate::limits;
 use crate::placement::node_pools::NodePool;
 use crate::timeline::load::Load;
 use crate::timeline::match_length::Lengths;
-use crate::timeline::what_if::{Outage, Rollout, Settings};
+use crate::timeline::what_if::{Outage, Rollout, TimelineSettings};
 
 /// One node's room, in the unit in which servers take their shares of it.
 pub const NODE: i64 = 1 << 40;
@@ -25,8 +25,8 @@ pub const ONLY_CLUSTER: &str = "the cluster";
 
 /// A copy of it is cheap, so that other sizes and outages can be tried.
 #[derive(Clone)]
-pub struct Model<'a> {
-    pub settings: &'a Settings,
+pub struct TimelineModel<'a> {
+    pub settings: &'a TimelineSettings,
     /// In seconds since 1970.
     pub start: i64,
     pub duration: u32,
@@ -34,7 +34,7 @@ pub struct Model<'a> {
     pub clusters: Vec<ClusterModel<'a>>,
     /// By cluster.
     pub copies: Vec<FleetCopy>,
-    pub sources: Arc<[Source]>,
+    pub sources: Arc<[RequestSource]>,
     pub streams: Arc<[Stream]>,
     /// The Scenario's, unless the loss of one cluster is tried in their place.
     pub outages: Vec<Outage>,
@@ -61,7 +61,7 @@ impl Spent {
 }
 
 pub struct FleetModel<'a> {
-    pub group: &'a Group,
+    pub group: &'a FleetOrSet,
     pub matchmaking: Option<Matchmaking<'a>>,
     /// How many matches one server takes.
     pub slots: i64,
@@ -107,11 +107,11 @@ pub struct FleetCopy {
     pub replicas: i64,
     /// Otherwise it is `Distributed`.
     pub is_packed: bool,
-    pub controller: Option<Controller>,
+    pub controller: Option<AutoscalerController>,
 }
 
 /// Where requests come from.
-pub struct Source {
+pub struct RequestSource {
     pub load: Load,
     /// The matches that are running at the start.
     pub warm_matches: f64,
@@ -128,7 +128,7 @@ pub struct Stream {
     /// The Fleet that its unserved requests count against: the first that it asks for.
     pub fleet: Option<usize>,
     /// By tier.
-    pub stops: Vec<Stop>,
+    pub stops: Vec<RouteStop>,
     pub lengths: Arc<Lengths>,
     pub retry: u32,
     /// The names of the pasted requests that it stands for, and their namespace.
@@ -138,7 +138,7 @@ pub struct Stream {
 }
 
 /// A cluster that a stream's requests may try.
-pub struct Stop {
+pub struct RouteStop {
     pub cluster: usize,
     /// The place of the next tier's first stop.
     pub tier_end: usize,
@@ -151,7 +151,7 @@ pub struct Stop {
     pub availability: f64,
 }
 
-impl Stop {
+impl RouteStop {
     pub fn copies(&self) -> impl Iterator<Item = usize> + Clone {
         self.selected.iter().flatten().copied()
     }
@@ -188,7 +188,7 @@ impl ClusterModel<'_> {
     }
 }
 
-impl Model<'_> {
+impl TimelineModel<'_> {
     /// The steps of all runs together, unless even three take more.
     pub const RUN_STEPS: u64 = 120_000;
 
@@ -213,13 +213,13 @@ impl Model<'_> {
 
     /// Those whose servers its requests can take.
     pub fn fleets_reached(&self, stream: &Stream) -> Vec<usize> {
-        stream.stops.iter().flat_map(Stop::copies).map(|copy| self.copies[copy].fleet).unique().collect()
+        stream.stops.iter().flat_map(RouteStop::copies).map(|copy| self.copies[copy].fleet).unique().collect()
     }
 
     /// What one server adds to the buffer of a copy's entry: 1, or the capacity of a counter or a list.
     pub fn units(&self, copy: &FleetCopy, entry: usize) -> i64 {
         match copy.autoscaler().and_then(|autoscaler| Some(&autoscaler.entries.get(entry)?.rule)) {
-            Some(Rule::Capacity { which, key, .. }) => {
+            Some(ScalingRule::Capacity { which, key, .. }) => {
                 let each = self.fleets[copy.fleet].group.new_server.level(*which, &key.value);
                 each.map_or(1, |each| each.capacity.0.max(1))
             }
@@ -271,7 +271,7 @@ impl Model<'_> {
 
     /// Whether the routing draws lots.
     pub fn has_drawn_routes(&self) -> bool {
-        let is_drawn = |stop: &Stop| stop.availability > 0.0 && stop.availability < 1.0;
+        let is_drawn = |stop: &RouteStop| stop.availability > 0.0 && stop.availability < 1.0;
         self.streams.iter().any(|own| own.share < 1.0 || own.stops.len() > 1 || own.stops.iter().any(is_drawn))
     }
 
@@ -284,14 +284,14 @@ impl Model<'_> {
     }
 }
 
-impl Source {
+impl RequestSource {
     pub fn requests(&self, duration: u32) -> f64 {
         self.load.requests(duration) + self.warm_matches
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Limit {
+pub enum TimelineLimit {
     Requests,
     Replicas,
     Clusters,
@@ -299,7 +299,7 @@ pub enum Limit {
     Placement,
 }
 
-impl Limit {
+impl TimelineLimit {
     pub fn describe(self) -> String {
         match self {
             Self::Requests => format!("{} requests in one load", words::integer(limits::TIMELINE_REQUESTS)),

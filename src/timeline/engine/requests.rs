@@ -2,7 +2,7 @@
 
 use super::cohorts::Cohorts;
 use super::dice::Dice;
-use super::dispatch::Batch;
+use super::dispatch::RequestBatch;
 
 #[derive(Clone)]
 pub struct Requests {
@@ -15,7 +15,7 @@ pub struct Requests {
     pub missed: Cohorts,
     pub returns: Vec<Return>,
     /// Room for the dispatcher's result.
-    pub failed: Vec<Batch>,
+    pub failed: Vec<RequestBatch>,
 }
 
 /// Ended matches that ask again, evenly spread.

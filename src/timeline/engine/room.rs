@@ -12,16 +12,16 @@ use super::shortage::Shortage;
 pub const SCAN: u32 = 10;
 
 #[derive(Clone)]
-pub struct Room {
+pub struct ClusterRoom {
     servers: i64,
     /// For each of the cluster's copies, the servers that it has been given room for.
     held: Vec<i64>,
-    pub groups: Vec<Nodes>,
+    pub groups: Vec<GroupNodes>,
 }
 
 /// The nodes of one group.
 #[derive(Clone, Default)]
-pub struct Nodes {
+pub struct GroupNodes {
     pub count: i64,
     /// In parts of a [`NODE`].
     used: i64,
@@ -33,7 +33,7 @@ pub struct Nodes {
 
 /// One cluster's part of the model.
 #[derive(Clone, Copy)]
-pub struct Layout<'l> {
+pub struct ClusterLayout<'l> {
     pub cluster: &'l ClusterModel<'l>,
     pub copies: &'l [FleetCopy],
 }
@@ -47,21 +47,21 @@ fn fitting(wanted: i64, free: i64, share: i64) -> i64 {
     if wanted * share <= free { wanted } else { (free / share).max(0) }
 }
 
-impl Room {
+impl ClusterRoom {
     pub fn new(cluster: &ClusterModel) -> Self {
         let held = vec![0; cluster.copies.len()];
-        let nodes = |group: &NodeGroup| Nodes {
+        let nodes = |group: &NodeGroup| GroupNodes {
             count: group.pool.as_ref().map_or(1, |pool| nodes_for(group.taken).clamp(pool.min(), pool.max)),
             used: group.taken,
             held: held.clone(),
-            ..Nodes::default()
+            ..GroupNodes::default()
         };
         Self { servers: 0, groups: cluster.node_groups.iter().map(nodes).collect(), held }
     }
 
     /// Takes back the room of servers that have gone, from the last group first, so that pools empty before fixed nodes.
     #[inline]
-    pub fn release(&mut self, Layout { cluster, copies }: Layout, states: &[FleetState]) {
+    pub fn release(&mut self, ClusterLayout { cluster, copies }: ClusterLayout, states: &[FleetState]) {
         for (copy, state) in states.iter().enumerate() {
             let mut gone = self.held[copy] - state.servers();
             self.held[copy] -= gone;
@@ -77,7 +77,13 @@ impl Room {
 
     /// Gives room to up to `wanted` servers of a copy, and says how many. With `at_once`, pools grow without delay.
     #[inline]
-    pub fn take(&mut self, Layout { cluster, copies }: Layout, copy: usize, wanted: i64, at_once: bool) -> i64 {
+    pub fn take(
+        &mut self,
+        ClusterLayout { cluster, copies }: ClusterLayout,
+        copy: usize,
+        wanted: i64,
+        at_once: bool,
+    ) -> i64 {
         let allowed = wanted.min(cluster.capacity.map_or(i64::MAX, |capacity| (capacity - self.servers).max(0)));
         let mut left = if self.groups.is_empty() { 0 } else { allowed };
         for (nodes, group) in self.groups.iter_mut().zip(&cluster.node_groups) {
@@ -100,7 +106,7 @@ impl Room {
 
     /// Starts the pending servers that have room, the longest waiting first.
     #[inline]
-    pub fn admit(&mut self, layout: Layout, states: &mut [FleetState], now: u32) {
+    pub fn admit(&mut self, layout: ClusterLayout, states: &mut [FleetState], now: u32) {
         self.release(layout, states);
         if states.iter().any(|state| state.held_up_by.is_some()) {
             self.admit_waiting(layout, states, now);
@@ -120,7 +126,7 @@ impl Room {
         }
     }
 
-    fn admit_waiting(&mut self, layout: Layout, states: &mut [FleetState], now: u32) {
+    fn admit_waiting(&mut self, layout: ClusterLayout, states: &mut [FleetState], now: u32) {
         states.iter_mut().for_each(|state| state.held_up_by = None);
         loop {
             let hopeful = states.iter().enumerate().filter(|(_, state)| state.held_up_by.is_none());
@@ -142,14 +148,14 @@ impl Room {
 
     /// How many more servers of a Fleet the nodes would hold. None if they never run out.
     pub fn left_for(&self, cluster: &ClusterModel, fleet: usize) -> Option<i64> {
-        let left = |(nodes, group): (&Nodes, &NodeGroup)| {
+        let left = |(nodes, group): (&GroupNodes, &NodeGroup)| {
             (nodes.count * NODE - nodes.used).max(0).checked_div(group.shares[fleet]).unwrap_or(0)
         };
         (!self.groups.is_empty()).then(|| self.groups.iter().zip(&cluster.node_groups).map(left).sum())
     }
 
     /// Why a copy's next server has no room.
-    pub fn obstacle(&self, Layout { cluster, copies }: Layout, copy: usize) -> Shortage {
+    pub fn obstacle(&self, ClusterLayout { cluster, copies }: ClusterLayout, copy: usize) -> Shortage {
         let can_grow = |(at, pool): (usize, &PoolModel)| {
             cluster.node_groups[at].shares[copies[copy].fleet] > 0 && self.groups[at].count < pool.max
         };
@@ -171,7 +177,13 @@ impl Room {
     }
 
     /// Each pool orders nodes for the servers that wait, or shrinks. Allocated servers hold a node for up to `held_for`.
-    pub fn scan(&mut self, Layout { cluster, copies }: Layout, states: &[FleetState], now: u32, held_for: u32) {
+    pub fn scan(
+        &mut self,
+        ClusterLayout { cluster, copies }: ClusterLayout,
+        states: &[FleetState],
+        now: u32,
+        held_for: u32,
+    ) {
         // A server past the capacity is no reason for a node.
         let mut allowed = cluster.capacity.map_or(i64::MAX, |capacity| (capacity - self.servers).max(0));
         let waits_for_node = |state: &FleetState| {
@@ -199,7 +211,7 @@ impl Room {
     }
 }
 
-impl Nodes {
+impl GroupNodes {
     /// During the last `seconds`, with the `need` of `now`.
     fn most_needed(&mut self, now: u32, need: i64, seconds: u32) -> i64 {
         while self.needs.back().is_some_and(|&(_, earlier)| earlier <= need) {

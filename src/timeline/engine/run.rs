@@ -2,59 +2,59 @@
 
 use std::ops::{Add, Range};
 
-use super::arrivals::Arrivals;
-use super::counts::Counts;
+use super::arrivals::ArrivalClock;
+use super::counts::ServerCounts;
 use super::dice::Dice;
-use super::dispatch::{Batch, Dispatcher};
+use super::dispatch::{Dispatcher, RequestBatch};
 use super::fleet::{FleetState, Rules};
 use super::journal::Journal;
 use super::matches::FIRST;
-use super::model::{FleetCopy, Limit, Model, Stop, Stream};
+use super::model::{FleetCopy, RouteStop, Stream, TimelineLimit, TimelineModel};
 use super::outages::OutageClock;
 use super::requests::{Requests, Return};
-use super::room::{Layout, Room, SCAN};
+use super::room::{ClusterLayout, ClusterRoom, SCAN};
 use super::shortage::Shortage;
-use super::tally::Tally;
+use super::tally::TimelineTally;
 use crate::base::parallel;
 use crate::limits;
 
 #[derive(Clone)]
-pub struct Run {
+pub struct TimelineRun {
     /// How many seconds have been played. The first is second 0.
     played: u32,
     /// By copy.
     pub states: Vec<FleetState>,
     /// By cluster.
-    pub rooms: Vec<Room>,
+    pub rooms: Vec<ClusterRoom>,
     pub is_down: Vec<bool>,
     /// By source.
-    arrivals: Vec<Arrivals>,
+    arrivals: Vec<ArrivalClock>,
     /// By stream.
     requests: Vec<Requests>,
-    pub tally: Tally,
+    pub tally: TimelineTally,
     /// Those beyond the model's size.
     extra_steps: u64,
     /// For each Fleet, its servers and its Ready ones while they are added up.
     sums: Vec<[i64; 2]>,
 }
 
-fn layout<'l>(model: &'l Model, cluster: usize) -> (Layout<'l>, Range<usize>) {
+fn layout<'l>(model: &'l TimelineModel, cluster: usize) -> (ClusterLayout<'l>, Range<usize>) {
     let cluster = &model.clusters[cluster];
-    (Layout { cluster, copies: &model.copies[cluster.copies.clone()] }, cluster.copies.clone())
+    (ClusterLayout { cluster, copies: &model.copies[cluster.copies.clone()] }, cluster.copies.clone())
 }
 
-impl Run {
+impl TimelineRun {
     /// Before its first second. Runs differ by their `number`.
-    pub fn new(model: &Model, number: u64) -> Result<Self, Limit> {
+    pub fn new(model: &TimelineModel, number: u64) -> Result<Self, TimelineLimit> {
         let unseeded = || Dice::new([0; 4]);
         let mut run = Self {
             played: 0,
             states: (0..model.copies.len()).map(|copy| FleetState::new(Rules::of(model, copy))).collect(),
-            rooms: model.clusters.iter().map(Room::new).collect(),
+            rooms: model.clusters.iter().map(ClusterRoom::new).collect(),
             is_down: vec![false; model.clusters.len()],
-            arrivals: model.sources.iter().map(|_| Arrivals::new(unseeded())).collect(),
+            arrivals: model.sources.iter().map(|_| ArrivalClock::new(unseeded())).collect(),
             requests: model.streams.iter().map(|stream| Requests::new(stream.stops.len(), unseeded())).collect(),
-            tally: Tally::new(model),
+            tally: TimelineTally::new(model),
             extra_steps: 0,
             sums: vec![[0; 2]; model.fleets.len()],
         };
@@ -63,19 +63,22 @@ impl Run {
         Ok(run)
     }
 
-    pub fn whole(model: &Model, number: u64) -> Result<Self, Limit> {
+    pub fn whole(model: &TimelineModel, number: u64) -> Result<Self, TimelineLimit> {
         let mut run = Self::new(model, number)?;
         run.play(model, model.duration, &mut |_| {})?;
         Ok(run)
     }
 
     /// All are played even if one meets a limit, so that the steps that they take do not depend on the threads.
-    pub fn tallies(model: &Model, numbers: impl Iterator<Item = u64>) -> Result<Vec<Tally>, Limit> {
+    pub fn tallies(
+        model: &TimelineModel,
+        numbers: impl Iterator<Item = u64>,
+    ) -> Result<Vec<TimelineTally>, TimelineLimit> {
         parallel::map(numbers, |number| Ok(Self::whole(model, number)?.tally)).into_iter().collect()
     }
 
     /// With dice of their own, the arrivals stay the same whatever the Fleets do.
-    pub fn reseed(&mut self, model: &Model, number: u64) {
+    pub fn reseed(&mut self, model: &TimelineModel, number: u64) {
         for (arrivals, source) in self.arrivals.iter_mut().zip(model.sources.iter()) {
             arrivals.dice = Dice::new([model.seed, number, source.seed, 0]);
             for (turn, stream) in (1..).zip(source.streams.clone()) {
@@ -85,8 +88,8 @@ impl Run {
     }
 
     /// Counts requests afresh from here on, with those that are waiting, and keeps the peaks.
-    pub fn count_afresh(&mut self, model: &Model) {
-        let fresh = Tally::new(model);
+    pub fn count_afresh(&mut self, model: &TimelineModel) {
+        let fresh = TimelineTally::new(model);
         self.tally.copies.iter_mut().zip(fresh.copies).for_each(|(copy, fresh)| copy.entries = fresh.entries);
         self.tally.streams = fresh.streams;
         for (tally, requests) in self.tally.streams.iter_mut().zip(&self.requests) {
@@ -95,7 +98,7 @@ impl Run {
     }
 
     /// Plays all seconds before `second` that have not been played.
-    pub fn play_up_to(&mut self, model: &Model, second: u32) -> Result<(), Limit> {
+    pub fn play_up_to(&mut self, model: &TimelineModel, second: u32) -> Result<(), TimelineLimit> {
         if second > self.played { self.play(model, second - 1, &mut |_| {}) } else { Ok(()) }
     }
 
@@ -109,7 +112,12 @@ impl Run {
     }
 
     /// Plays on to the end of the second `last`, and shows each second to `watch`.
-    pub fn play(&mut self, model: &Model, last: u32, watch: &mut dyn FnMut(&Self)) -> Result<(), Limit> {
+    pub fn play(
+        &mut self,
+        model: &TimelineModel,
+        last: u32,
+        watch: &mut dyn FnMut(&Self),
+    ) -> Result<(), TimelineLimit> {
         let (first, extra_before) = (self.played, self.extra_steps);
         let mut outages = OutageClock::new(model, first);
         let held_for = model.longest_match();
@@ -127,7 +135,7 @@ impl Run {
     }
 
     /// Every Fleet takes its size, and every warm load's matches find their servers, all in no time.
-    fn warm_up(&mut self, model: &Model) -> Result<(), Limit> {
+    fn warm_up(&mut self, model: &TimelineModel) -> Result<(), TimelineLimit> {
         for (copy, state) in self.states.iter_mut().enumerate() {
             state.resize_at_once(Rules::of(model, copy))?;
             state.sets[FIRST].ready = 0;
@@ -141,20 +149,20 @@ impl Run {
             for (stream, left) in left.iter_mut().enumerate().filter(|(_, left)| **left > 0) {
                 // So few at a time that none goes on to the next cluster only for lack of a buffer.
                 let stops = &model.streams[stream].stops;
-                let free = |stop: &Stop| stop.copies().map(|copy| self.states[copy].free()).sum::<i64>();
+                let free = |stop: &RouteStop| stop.copies().map(|copy| self.states[copy].free()).sum::<i64>();
                 let first = stops.iter().position(|stop| free(stop) > 0).map_or(0..0, |at| at..stops[at].tier_end);
                 let matches = stops[first].iter().map(free).filter(|&free| free > 0).fold(*left, i64::min);
                 *left -= matches;
                 let mut dispatcher = self.dispatcher(model, stream);
                 dispatcher.lengths = &model.streams[stream].lengths.remaining;
-                dispatcher.send(Batch::new(matches, 0));
+                dispatcher.send(RequestBatch::new(matches, 0));
                 self.requests[stream].failed.clear();
                 for stop in stops {
                     self.fill_at_once(model, stop.cluster, true)?;
                 }
             }
         }
-        self.tally = Tally::new(model);
+        self.tally = TimelineTally::new(model);
         for state in &mut self.states {
             state.journal = Journal::beginning_with(state.servers());
         }
@@ -162,7 +170,7 @@ impl Run {
     }
 
     /// `resizes` is false while the sizes stand, and no server has room yet.
-    fn fill_at_once(&mut self, model: &Model, cluster: usize, resizes: bool) -> Result<(), Limit> {
+    fn fill_at_once(&mut self, model: &TimelineModel, cluster: usize, resizes: bool) -> Result<(), TimelineLimit> {
         let (layout, copies) = layout(model, cluster);
         self.spend(2 * copies.len() as u64)?;
         for (own, copy) in copies.clone().enumerate() {
@@ -176,13 +184,13 @@ impl Run {
         Ok(())
     }
 
-    fn spend(&mut self, steps: u64) -> Result<(), Limit> {
+    fn spend(&mut self, steps: u64) -> Result<(), TimelineLimit> {
         self.extra_steps += steps;
-        if self.extra_steps > limits::TIMELINE_STEPS { Err(Limit::Steps) } else { Ok(()) }
+        if self.extra_steps > limits::TIMELINE_STEPS { Err(TimelineLimit::Steps) } else { Ok(()) }
     }
 
     /// Matches end, servers get Ready, nodes join, and outages begin and end.
-    fn pass_time(&mut self, model: &Model, outages: &mut OutageClock) {
+    fn pass_time(&mut self, model: &TimelineModel, outages: &mut OutageClock) {
         let now = self.now();
         for state in &mut self.states {
             state.pass_time(model, now);
@@ -198,7 +206,7 @@ impl Run {
         }
     }
 
-    fn lose(&mut self, model: &Model, cluster: usize, outage: usize) {
+    fn lose(&mut self, model: &TimelineModel, cluster: usize, outage: usize) {
         let (now, outage) = (self.now(), &model.outages[outage]);
         let mut ended = vec![0; self.requests.len()];
         for state in &mut self.states[model.clusters[cluster].copies.clone()] {
@@ -212,7 +220,7 @@ impl Run {
     }
 
     #[inline]
-    fn dispatcher<'d>(&'d mut self, model: &'d Model, stream: usize) -> Dispatcher<'d> {
+    fn dispatcher<'d>(&'d mut self, model: &'d TimelineModel, stream: usize) -> Dispatcher<'d> {
         let now = self.now();
         let Requests { dice, order, failed, .. } = &mut self.requests[stream];
         Dispatcher {
@@ -230,7 +238,7 @@ impl Run {
         }
     }
 
-    fn serve(&mut self, model: &Model) {
+    fn serve(&mut self, model: &TimelineModel) {
         let now = self.now();
         if self.requests.iter().any(|stream| stream.waiting.total() > 0) {
             self.retry(model);
@@ -257,7 +265,7 @@ impl Run {
     }
 
     /// Oldest first. Once a stream's clusters have no server free, its younger requests need not try.
-    fn retry(&mut self, model: &Model) {
+    fn retry(&mut self, model: &TimelineModel) {
         let now = self.now();
         let mut passed = vec![Some(0); self.requests.len()];
         loop {
@@ -270,7 +278,7 @@ impl Run {
             let failed = self.attempt(model, stream, cohort.count, now - cohort.since);
             self.requests[stream].waiting.set(place, failed);
             let has_free =
-                |stop: &Stop| stop.availability > 0.0 && stop.copies().any(|own| self.states[own].free() > 0);
+                |stop: &RouteStop| stop.availability > 0.0 && stop.copies().any(|own| self.states[own].free() > 0);
             if failed > 0 {
                 passed[stream] = model.streams[stream].stops.iter().any(has_free).then_some(place + 1);
             }
@@ -279,15 +287,15 @@ impl Run {
 
     /// One attempt of requests that have `waited` so long. Says how many are to try again.
     #[inline]
-    fn attempt(&mut self, model: &Model, stream: usize, requests: i64, waited: u32) -> i64 {
+    fn attempt(&mut self, model: &TimelineModel, stream: usize, requests: i64, waited: u32) -> i64 {
         let now = self.now();
         let mut dispatcher = self.dispatcher(model, stream);
-        dispatcher.send(Batch::new(requests, waited));
+        dispatcher.send(RequestBatch::new(requests, waited));
         if waited < model.streams[stream].retry {
             return dispatcher.failed.drain(..).map(|batch| batch.requests).sum();
         }
         let mut unserved = 0;
-        while let Some(Batch { requests, blame, .. }) = dispatcher.failed.pop() {
+        while let Some(RequestBatch { requests, blame, .. }) = dispatcher.failed.pop() {
             dispatcher.charge(blame, requests);
             dispatcher.tally.streams[stream].unserved.add(blame.shortage, requests);
             unserved += requests;
@@ -301,7 +309,7 @@ impl Run {
         0
     }
 
-    fn control(&mut self, model: &Model, held_for: u32) -> Result<(), Limit> {
+    fn control(&mut self, model: &TimelineModel, held_for: u32) -> Result<(), TimelineLimit> {
         let (now, mut steps) = (self.now(), 0);
         let shipped_at = model.rollout().map_or(u32::MAX, |rollout| rollout.at);
         for (cluster, room) in self.rooms.iter_mut().enumerate() {
@@ -329,9 +337,9 @@ impl Run {
         self.spend(steps)
     }
 
-    fn measure(&mut self, model: &Model) {
+    fn measure(&mut self, model: &TimelineModel) {
         let now = self.now();
-        let Tally { copies, fleets, clusters, .. } = &mut self.tally;
+        let TimelineTally { copies, fleets, clusters, .. } = &mut self.tally;
         for ((cluster, tally), room) in model.clusters.iter().zip(clusters).zip(&self.rooms) {
             let mut in_cluster = 0;
             for copy in cluster.copies.clone() {
@@ -360,17 +368,17 @@ impl Run {
         }
     }
 
-    pub fn counts(&self, model: &Model, copy: usize) -> Counts {
+    pub fn counts(&self, model: &TimelineModel, copy: usize) -> ServerCounts {
         let counts = self.states[copy].counts();
-        if self.is_down[model.copies[copy].cluster] { Counts { replicas: 0, ..counts } } else { counts }
+        if self.is_down[model.copies[copy].cluster] { ServerCounts { replicas: 0, ..counts } } else { counts }
     }
 
-    pub fn fleet_counts(&self, model: &Model, fleet: usize) -> Counts {
-        model.copies_of(fleet).map(|(copy, _)| self.counts(model, copy)).fold(Counts::default(), Add::add)
+    pub fn fleet_counts(&self, model: &TimelineModel, fleet: usize) -> ServerCounts {
+        model.copies_of(fleet).map(|(copy, _)| self.counts(model, copy)).fold(ServerCounts::default(), Add::add)
     }
 
     /// The servers of a Fleet that would be Allocated now if every request had been served.
-    pub fn demand(&self, model: &Model, fleet: usize) -> i64 {
+    pub fn demand(&self, model: &TimelineModel, fleet: usize) -> i64 {
         let running = model.copies_of(fleet).map(|(copy, _)| self.states[copy].matches.allocated.matches);
         let missed = model.streams_of(fleet).map(|(at, stream)| {
             self.waiting(at) + self.requests[at].missed.younger_than(self.now(), stream.lengths.mean)
@@ -380,7 +388,7 @@ impl Run {
     }
 
     /// How many more of a copy's servers its cluster's nodes would hold now. None if they never run out.
-    pub fn room_on_nodes(&self, model: &Model, copy: usize) -> Option<i64> {
+    pub fn room_on_nodes(&self, model: &TimelineModel, copy: usize) -> Option<i64> {
         let FleetCopy { cluster, fleet, .. } = model.copies[copy];
         self.rooms[cluster].left_for(&model.clusters[cluster], fleet)
     }

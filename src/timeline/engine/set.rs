@@ -7,7 +7,7 @@ use crate::agones::fleet::controller::SetStatus;
 const MOST_STARTING: i64 = 5000;
 
 #[derive(Clone, Default)]
-pub struct Set {
+pub struct PlayedSet {
     pub spec: i64,
     /// Made in this second, and yet to ask for room.
     pub made: i64,
@@ -26,7 +26,7 @@ pub struct SetSync {
     pub wastes_ready: bool,
 }
 
-impl Set {
+impl PlayedSet {
     pub fn with_ready(ready: i64) -> Self {
         Self { spec: ready, ready, ..Self::default() }
     }

@@ -1,11 +1,11 @@
 //! What a run comes to.
 
-use super::model::{FleetCopy, Model};
+use super::model::{FleetCopy, TimelineModel};
 use super::shortage::Shortages;
 use crate::base::Ordered;
 
 #[derive(Clone)]
-pub struct Tally {
+pub struct TimelineTally {
     pub streams: Vec<StreamTally>,
     pub copies: Vec<CopyTally>,
     /// Each over all its clusters.
@@ -86,13 +86,13 @@ impl CopyTally {
 
 /// How some requests fare.
 #[derive(Clone, Copy, Default)]
-pub struct Service {
+pub struct RequestTally {
     pub requests: i64,
     pub unserved: Shortages,
     pub strayed: Shortages,
 }
 
-impl Service {
+impl RequestTally {
     pub fn share_of(&self, requests: i64) -> f64 {
         requests as f64 / self.requests.max(1) as f64
     }
@@ -107,8 +107,8 @@ impl Service {
     }
 }
 
-impl Tally {
-    pub(super) fn new(model: &Model) -> Self {
+impl TimelineTally {
+    pub(super) fn new(model: &TimelineModel) -> Self {
         let copy = |copy: &FleetCopy| CopyTally {
             extremes: Extremes::NONE,
             peak_replicas: 0,
@@ -132,9 +132,9 @@ impl Tally {
     }
 
     /// A Fleet's requests are those that it serves, and those of its streams that no Fleet has served.
-    pub fn service(&self, model: &Model, fleet: usize) -> Service {
+    pub fn service(&self, model: &TimelineModel, fleet: usize) -> RequestTally {
         let served = model.copies_of(fleet).map(|(at, _)| self.copies[at].served()).sum();
-        let mut service = Service { requests: served, ..Service::default() };
+        let mut service = RequestTally { requests: served, ..RequestTally::default() };
         for stream in model.streams_of(fleet).map(|(at, _)| &self.streams[at]) {
             service.requests += stream.requests - stream.served.iter().sum::<i64>();
             service.unserved = service.unserved.plus(stream.unserved);
@@ -143,15 +143,15 @@ impl Tally {
         service
     }
 
-    pub fn whole_service(&self) -> Service {
-        self.streams.iter().fold(Service::default(), |sum, stream| Service {
+    pub fn whole_service(&self) -> RequestTally {
+        self.streams.iter().fold(RequestTally::default(), |sum, stream| RequestTally {
             requests: sum.requests + stream.requests,
             unserved: sum.unserved.plus(stream.unserved),
             strayed: sum.strayed.plus(stream.strayed),
         })
     }
 
-    pub fn served_at_home(&self, model: &Model, stream: usize) -> i64 {
+    pub fn served_at_home(&self, model: &TimelineModel, stream: usize) -> i64 {
         let stops = model.streams[stream].stops.iter().zip(&self.streams[stream].served);
         stops.filter(|(stop, _)| stop.is_home).map(|(_, served)| served).sum()
     }
@@ -166,7 +166,7 @@ impl Tally {
     }
 
     /// Over all of a Fleet's clusters.
-    pub fn idle_seconds(&self, model: &Model, fleet: usize) -> i64 {
+    pub fn idle_seconds(&self, model: &TimelineModel, fleet: usize) -> i64 {
         model.copies_of(fleet).map(|(at, _)| self.copies[at].idle_seconds).sum()
     }
 }

@@ -5,13 +5,13 @@ use crate::agones::expect::{GetsServer, Share, Unserved};
 use crate::agones::routing::unserved_of;
 use crate::answer::{Expectation, Form, Observation, SHARE_TOLERANCE, Scope, Topic, observe_each};
 use crate::base::words;
-use crate::timeline::claims::{ServedAtHome, ServedBy, TimelineUnserved, Wait};
+use crate::timeline::claims::{ServedAtHome, ServedBy, TimelineUnserved, WaitClaim};
 
 pub const FORMS: &[Form<(), TimelineLoad>] = &[
     Form::of::<TimelineUnserved>(),
     Form::of::<ServedAtHome>(),
     Form::of::<ServedBy>(),
-    Form::of::<Wait>(),
+    Form::of::<WaitClaim>(),
     Form::of::<Share>(),
     Form::of::<Unserved>(),
     Form::of::<GetsServer>(),
@@ -116,7 +116,7 @@ impl Expectation<(), TimelineLoad> for ServedBy {
     }
 }
 
-impl Expectation<(), TimelineLoad> for Wait {
+impl Expectation<(), TimelineLoad> for WaitClaim {
     fn observe<'e>(&self, section: &'e [TimelineLoad]) -> Vec<(&'e TimelineLoad, Observation)> {
         observe_loads(section, &self.scope, |load| {
             if load.runs.iter().all(|run| run.unserved + run.waiting == run.requests) {

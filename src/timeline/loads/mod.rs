@@ -9,8 +9,8 @@ use itertools::Itertools;
 pub use report::{LoadRun, LoadWait, TimelineLoad};
 
 use super::causes;
-use super::engine::{Model, Shortages, Tally};
-use super::played::Played;
+use super::engine::{Shortages, TimelineModel, TimelineTally};
+use super::played::PlayedTimeline;
 use super::usage::percentile;
 use super::what_if::{FIELDS, KINDS, is_read};
 use crate::agones::routing::unserved_of;
@@ -53,7 +53,7 @@ impl Feature for TimelineLoad {
 }
 
 /// `asked` are further percentiles of the wait.
-pub(super) fn entry(played: &Played, at: usize, asked: &[f64], unchecked: Vec<Doubt>) -> TimelineLoad {
+pub(super) fn entry(played: &PlayedTimeline, at: usize, asked: &[f64], unchecked: Vec<Doubt>) -> TimelineLoad {
     let (model, stream) = (played.model, &played.model.streams[at]);
     let percentiles = PERCENTILES.iter().chain(asked).copied().unique_by(|own| own.to_bits()).collect_vec();
     let mut load = TimelineLoad {
@@ -89,7 +89,7 @@ pub(super) fn entry(played: &Played, at: usize, asked: &[f64], unchecked: Vec<Do
     load
 }
 
-fn run(model: &Model, tally: &Tally, at: usize, percentiles: &[f64]) -> LoadRun {
+fn run(model: &TimelineModel, tally: &TimelineTally, at: usize, percentiles: &[f64]) -> LoadRun {
     let (own, waits) = (&tally.streams[at], tally.waits(at..at + 1));
     let by_stop = model.streams[at].stops.iter().zip(&own.served);
     LoadRun {

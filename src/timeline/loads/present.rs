@@ -2,7 +2,7 @@
 
 use super::report::TimelineLoad;
 use crate::answer::{
-    Answer, Cell, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, Topic, Value, stores_verdict,
+    Answer, Cell, FactValue, Facts, Harm, Observation, Outline, Row, Summary, Table, Titled, Topic, stores_verdict,
 };
 use crate::base::words::{self, number};
 
@@ -75,18 +75,23 @@ pub(super) fn facts(load: &TimelineLoad, facts: &mut Facts) {
     let abroad = run.share_of(run.decided() - run.served_at_home - run.unserved);
     // Less than this is luck, which any change to the sizes draws anew.
     let abroad = (abroad * 1000.0).round() / 1000.0;
-    facts.rate("requests served abroad", Value::Share(abroad), Harm::Strain, abroad);
+    facts.rate("requests served abroad", FactValue::Share(abroad), Harm::Strain, abroad);
     for (aspect, percentile) in [("median wait", 50.0), ("wait of 99% of requests", 99.0), ("longest wait", 100.0)] {
         let seconds = run.wait(percentile);
-        facts.rate(aspect, Value::Text(words::seconds(seconds)), Harm::Strain, seconds);
+        facts.rate(aspect, FactValue::Text(words::seconds(seconds)), Harm::Strain, seconds);
     }
     if load.is_written {
         let fleets = load.fleets.len();
-        facts.rate("Fleets that it reaches", Value::Text(number(fleets)), Harm::Strain, fleets.max(1) as f64);
+        facts.rate("Fleets that it reaches", FactValue::Text(number(fleets)), Harm::Strain, fleets.max(1) as f64);
         for aspect in load.fleets.iter().map(|fleet| format!("reaches {fleet}")) {
-            facts.add(&*aspect, Value::Text("yes".to_owned()));
+            facts.add(&*aspect, FactValue::Text("yes".to_owned()));
             facts.rely_on(&aspect);
         }
-        facts.rate("requests that get no server", Value::Text(number(run.unserved)), Harm::Loss, run.unserved as f64);
+        facts.rate(
+            "requests that get no server",
+            FactValue::Text(number(run.unserved)),
+            Harm::Loss,
+            run.unserved as f64,
+        );
     }
 }

@@ -2,25 +2,25 @@
 
 use itertools::Itertools;
 
-use super::knobs::{Knob, Turned};
-use super::memo::{Halt, Sitting};
+use super::knobs::{Knob, KnobField};
+use super::memo::{PlanHalt, PlanPass};
 use super::planner::{self, CurveRuns, Planned, Sizes};
 use super::search;
 use crate::agones::autoscaler::Sizing;
 use crate::base::Ordered;
 use crate::base::words::{self, integer, precise_percent};
-use crate::timeline::engine::{Model, Tally};
+use crate::timeline::engine::{TimelineModel, TimelineTally};
 use crate::timeline::report::{BufferAdvice, BufferPoint};
 use crate::timeline::usage::{hours, short_hours};
 use crate::timeline::{causes, need};
 
 /// One for each Fleet. None where a Webhook decides, or no request comes.
 pub fn for_each_fleet(
-    model: &Model,
+    model: &TimelineModel,
     target: f64,
     planned: Planned,
-    sitting: &mut Sitting,
-) -> Result<Vec<Option<BufferAdvice>>, Halt> {
+    sitting: &mut PlanPass,
+) -> Result<Vec<Option<BufferAdvice>>, PlanHalt> {
     // In one cluster, a plan that has raised no limit has found just these sizes.
     let raises_nothing =
         (0..model.fleets.len()).all(|fleet| need::describe(model, &planned.model, Some(fleet)).is_empty());
@@ -41,7 +41,7 @@ pub fn for_each_fleet(
 }
 
 fn advise(
-    model: &Model,
+    model: &TimelineModel,
     fleet: usize,
     target: f64,
     sizes: &Sizes,
@@ -78,7 +78,7 @@ fn advise(
         }
     };
     let sizing = model.copies[knob.copies[0]].sizing(knob.entry);
-    let site = sizing.map(|own| if knob.field == Turned::Minimum { &own.min.site } else { &own.buffer.site });
+    let site = sizing.map(|own| if knob.field == KnobField::Minimum { &own.min.site } else { &own.buffer.site });
     Some(BufferAdvice {
         summary,
         target,
@@ -90,7 +90,7 @@ fn advise(
     })
 }
 
-fn goal(model: &Model, fleet: usize, target: f64) -> String {
+fn goal(model: &TimelineModel, fleet: usize, target: f64) -> String {
     let has_abroad = model.streams_of(fleet).flat_map(|(_, stream)| &stream.stops).any(|stop| !stop.is_home);
     match (target == 0.0, has_abroad) {
         (true, false) => "every request served".to_owned(),
@@ -100,7 +100,7 @@ fn goal(model: &Model, fleet: usize, target: f64) -> String {
     }
 }
 
-fn describe_sizes(model: &Model, knobs: &[Knob], fleet: usize, target: f64) -> String {
+fn describe_sizes(model: &TimelineModel, knobs: &[Knob], fleet: usize, target: f64) -> String {
     let mut minimums = Vec::new();
     let mut describe = |knob: &Knob| {
         let (size, copy) = (knob.size?, &model.copies[knob.copies[0]]);
@@ -109,7 +109,7 @@ fn describe_sizes(model: &Model, knobs: &[Knob], fleet: usize, target: f64) -> S
             chain.and_then(|chain| chain.entries.get(knob.entry)).map(|own| format!(" in {}", words::code(&own.id)));
         let entry = entry.unwrap_or_default();
         // Agones refuses a minimum between 0 and the buffer.
-        if let Some(sizing) = copy.sizing(knob.entry).filter(|_| knob.field == Turned::Buffer) {
+        if let Some(sizing) = copy.sizing(knob.entry).filter(|_| knob.field == KnobField::Buffer) {
             let minimum = Sizing::minimum_for(sizing.min.value, sizing.number(), size);
             let key = sizing.keys()[0];
             minimums.extend(
@@ -117,9 +117,9 @@ fn describe_sizes(model: &Model, knobs: &[Knob], fleet: usize, target: f64) -> S
             );
         }
         let what = match knob.field {
-            Turned::Buffer => "a buffer".to_owned(),
-            Turned::Minimum => format!("a `{}`", knob.key(model)),
-            Turned::Replicas => "a fixed size".to_owned(),
+            KnobField::Buffer => "a buffer".to_owned(),
+            KnobField::Minimum => format!("a `{}`", knob.key(model)),
+            KnobField::Replicas => "a fixed size".to_owned(),
         };
         Some(format!("{what} of {}{entry}", integer(size)))
     };
@@ -134,7 +134,7 @@ fn describe_sizes(model: &Model, knobs: &[Knob], fleet: usize, target: f64) -> S
     )
 }
 
-fn describe_cost(model: &Model, advised: &BufferPoint, present: Option<BufferPoint>) -> String {
+fn describe_cost(model: &TimelineModel, advised: &BufferPoint, present: Option<BufferPoint>) -> String {
     let today = present.filter(|present| present.size != advised.size).map(|present| {
         format!(", against {} for the present {}", short_hours(present.idle_server_hours), words::number(present.size))
     });
@@ -147,12 +147,12 @@ fn describe_cost(model: &Model, advised: &BufferPoint, present: Option<BufferPoi
     )
 }
 
-fn describe_failure(model: &Model, knob: &Knob, target: f64, tally: &Tally) -> String {
+fn describe_failure(model: &TimelineModel, knob: &Knob, target: f64, tally: &TimelineTally) -> String {
     let misses = tally.service(model, knob.fleet).misses();
     let incurable = Some(misses.those(|shortage| !shortage.is_curable())).filter(|own| own.total() > 0);
     format!(
         "No {} alone keeps {}: {}.",
-        if knob.field == Turned::Replicas { "size" } else { "buffer" },
+        if knob.field == KnobField::Replicas { "size" } else { "buffer" },
         goal(model, knob.fleet, target),
         causes::of_fleet(model, knob.fleet, incurable.unwrap_or(misses), false)
     )

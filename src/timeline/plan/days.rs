@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use crate::base::parallel;
-use crate::timeline::engine::{Limit, Model, Run, Spent, Tally};
+use crate::timeline::engine::{Spent, TimelineLimit, TimelineModel, TimelineRun, TimelineTally};
 
 struct PlayedDay {
     number: u64,
-    tally: Result<Tally, Limit>,
+    tally: Result<TimelineTally, TimelineLimit>,
     steps: u64,
 }
 
@@ -24,7 +24,7 @@ impl Days {
 
     /// `model` is that of the day before, unless [`Self::forget`] was called or this day is asked for again.
     /// Only the days that are asked for count as work, so the plan does not depend on the threads.
-    pub fn play(&mut self, model: &Model, number: u64) -> Result<Tally, Limit> {
+    pub fn play(&mut self, model: &TimelineModel, number: u64) -> Result<TimelineTally, TimelineLimit> {
         let day = match self.ahead.pop_front().filter(|day| day.number == number) {
             Some(day) => day,
             None => {
@@ -44,8 +44,8 @@ impl Days {
     }
 }
 
-fn play(model: &Model, number: u64) -> PlayedDay {
+fn play(model: &TimelineModel, number: u64) -> PlayedDay {
     let spent = Spent::default();
-    let tally = Run::whole(&Model { spent: &spent, ..model.clone() }, number).map(|run| run.tally);
+    let tally = TimelineRun::whole(&TimelineModel { spent: &spent, ..model.clone() }, number).map(|run| run.tally);
     PlayedDay { number, tally, steps: spent.get() }
 }

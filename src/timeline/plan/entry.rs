@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::knobs::Knob;
-use super::planner::{CurveRuns, Goal, Planned};
+use super::planner::{CurveRuns, PlanGoal, Planned};
 use super::report::*;
 use super::search::{self, is_above};
 use crate::agones::autoscaler::Sizing;
@@ -11,12 +11,12 @@ use crate::answer::{Answer, Doubt, Summary, Verdict};
 use crate::base::Int;
 use crate::base::words::{self, duration, precise_percent};
 use crate::timeline::causes;
-use crate::timeline::engine::{FleetCopy, Model, Tally};
-use crate::timeline::losses::Loss;
+use crate::timeline::engine::{FleetCopy, TimelineModel, TimelineTally};
+use crate::timeline::losses::ClusterLoss;
 use crate::timeline::usage::{self, hours, percentile};
 
 /// `written` is the model as the input has it.
-pub fn of(planned: &Planned, written: &Model, goal: Goal, unchecked: Vec<Doubt>) -> Plan {
+pub fn of(planned: &Planned, written: &TimelineModel, goal: PlanGoal, unchecked: Vec<Doubt>) -> Plan {
     let model = &planned.model;
     let forecast = case(planned, None, &planned.forecast, &planned.forecast, goal.target);
     let loss_target = goal.failover.unwrap_or(goal.target);
@@ -47,7 +47,7 @@ fn buffer(sizing: &Sizing) -> PlannedBuffer {
 }
 
 /// None for a Fleet that no size helps.
-fn sizes(planned: &Planned, written: &Model, at: usize) -> Vec<PlannedSize> {
+fn sizes(planned: &Planned, written: &TimelineModel, at: usize) -> Vec<PlannedSize> {
     let (model, copy, before) = (&planned.model, &planned.model.copies[at], &written.copies[at]);
     let group = model.fleets[copy.fleet].group;
     let own = planned
@@ -77,7 +77,7 @@ fn sizes(planned: &Planned, written: &Model, at: usize) -> Vec<PlannedSize> {
     own.filter_map(size).collect()
 }
 
-fn room(planned: &Planned, written: &Model, at: usize) -> PlannedRoom {
+fn room(planned: &Planned, written: &TimelineModel, at: usize) -> PlannedRoom {
     let (cluster, before) = (&planned.model.clusters[at], &written.clusters[at]);
     let pools = cluster.pools().map(|(_, pool)| PlannedPool {
         like: pool.like.clone(),
@@ -94,7 +94,13 @@ fn room(planned: &Planned, written: &Model, at: usize) -> PlannedRoom {
 }
 
 /// `meanwhile` has the requests that count, and `whole` the peaks.
-fn case(planned: &Planned, loss: Option<Loss>, meanwhile: &Tally, whole: &Tally, target: f64) -> PlanCase {
+fn case(
+    planned: &Planned,
+    loss: Option<ClusterLoss>,
+    meanwhile: &TimelineTally,
+    whole: &TimelineTally,
+    target: f64,
+) -> PlanCase {
     let model = &planned.model;
     let service = meanwhile.whole_service();
     let fails = |&fleet: &usize| {
@@ -123,7 +129,7 @@ fn case(planned: &Planned, loss: Option<Loss>, meanwhile: &Tally, whole: &Tally,
     }
 }
 
-fn cluster_use(model: &Model, tally: &Tally, at: usize) -> ClusterUse {
+fn cluster_use(model: &TimelineModel, tally: &TimelineTally, at: usize) -> ClusterUse {
     let pools = usage::pools_in(model, tally, at..at + 1);
     let has_pools = !pools.is_empty();
     ClusterUse {
@@ -137,12 +143,12 @@ fn cluster_use(model: &Model, tally: &Tally, at: usize) -> ClusterUse {
 
 fn point(planned: &Planned, CurveRuns { knobs, tallies, losses }: &CurveRuns) -> PlanPoint {
     let (model, runs) = (&planned.model, tallies.len() as f64);
-    let missed = |tally: &Tally| {
+    let missed = |tally: &TimelineTally| {
         let service = tally.whole_service();
         service.share_of(service.misses().total())
     };
     let idle: i64 = tallies.iter().flat_map(|tally| &tally.copies).map(|copy| copy.idle_seconds).sum();
-    let cost_of = |tally: &Tally| usage::cost(&usage::pools_in(model, tally, 0..model.clusters.len()));
+    let cost_of = |tally: &TimelineTally| usage::cost(&usage::pools_in(model, tally, 0..model.clusters.len()));
     let cost: Option<f64> = tallies.iter().map(|tally| cost_of(tally)).sum();
     PlanPoint {
         size: knobs.iter().filter_map(|knob| knob.size).sum::<i64>() as usize,

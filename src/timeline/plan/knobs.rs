@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::agones::autoscaler::{BufferSize, Rule};
+use crate::agones::autoscaler::{BufferSize, ScalingRule};
 use crate::limits;
 use crate::timeline::demand::Demand;
-use crate::timeline::engine::{Model, Tally};
+use crate::timeline::engine::{TimelineModel, TimelineTally};
 
 /// One number, in one cluster or in several.
 #[derive(Clone)]
@@ -14,7 +14,7 @@ pub struct Knob {
     pub copies: Vec<usize>,
     /// The autoscaler's entry, or [`FleetCopy::unscaled`].
     pub entry: usize,
-    pub field: Turned,
+    pub field: KnobField,
     /// None leaves it as it is written.
     pub size: Option<i64>,
     /// Where a search begins. It owes nothing to the written size, so a plan that has been written is found again.
@@ -26,7 +26,7 @@ pub struct Knob {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Turned {
+pub enum KnobField {
     Buffer,
     /// For a percentage that is enough at the peak, and so falls short only while few servers are in use.
     Minimum,
@@ -41,12 +41,12 @@ pub enum Clusters {
 }
 
 /// Whether a Webhook or a Wasm module has a say in a Fleet's size.
-pub fn is_external(model: &Model, fleet: usize) -> bool {
+pub fn is_external(model: &TimelineModel, fleet: usize) -> bool {
     let mut entries = model.copies_of(fleet).filter_map(|(_, copy)| copy.autoscaler()).flat_map(|own| &own.entries);
-    entries.any(|entry| matches!(entry.rule, Rule::External))
+    entries.any(|entry| matches!(entry.rule, ScalingRule::External))
 }
 
-pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
+pub fn all(model: &TimelineModel, clusters: Clusters) -> Vec<Knob> {
     let demand = Demand::of(model);
     let mut knobs = Vec::new();
     for fleet in (0..model.fleets.len()).filter(|&fleet| !is_external(model, fleet)) {
@@ -58,11 +58,11 @@ pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
         let peak = demand.of_fleet(model, fleet);
         let own_rush = model.rate_of(fleet, |load| load.peak(model.duration)) * lag / 60.0;
         for entry in 0..=first.unscaled() {
-            let field = if entry == first.unscaled() { Turned::Replicas } else { Turned::Buffer };
+            let field = if entry == first.unscaled() { KnobField::Replicas } else { KnobField::Buffer };
             // A buffer comes on top of the Allocated servers, and together they must stay within the limit.
-            let allocated = if field == Turned::Buffer { peak * 5 / 4 } else { 0 };
+            let allocated = if field == KnobField::Buffer { peak * 5 / 4 } else { 0 };
             let servers = (2 * (peak + rush as i64) + 20).min(limits::TIMELINE_REPLICAS - allocated);
-            let likely = if field == Turned::Buffer { own_rush as i64 / 2 } else { peak } / copies.len() as i64;
+            let likely = if field == KnobField::Buffer { own_rush as i64 / 2 } else { peak } / copies.len() as i64;
             let knob = |copies: &[usize]| {
                 let most = copies.iter().filter_map(|&at| Some(model.copies[at].sizing(entry)?.max.value)).min();
                 let largest = servers.saturating_mul(model.units(first, entry)).min(most.unwrap_or(i64::MAX));
@@ -79,8 +79,8 @@ pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
                 }
             };
             match (field, clusters) {
-                (Turned::Buffer, _) if first.sizing(entry).is_none() => {}
-                (Turned::Buffer, Clusters::Apart) => knobs.extend(copies.chunks(1).map(knob)),
+                (KnobField::Buffer, _) if first.sizing(entry).is_none() => {}
+                (KnobField::Buffer, Clusters::Apart) => knobs.extend(copies.chunks(1).map(knob)),
                 _ => knobs.push(knob(&copies)),
             }
         }
@@ -88,15 +88,15 @@ pub fn all(model: &Model, clusters: Clusters) -> Vec<Knob> {
     knobs
 }
 
-pub fn apply<'a>(model: &Model<'a>, knobs: &[Knob]) -> Model<'a> {
+pub fn apply<'a>(model: &TimelineModel<'a>, knobs: &[Knob]) -> TimelineModel<'a> {
     let mut model = model.clone();
     for (knob, size) in knobs.iter().filter_map(|knob| Some((knob, knob.size?))) {
         for &at in &knob.copies {
             let copy = &mut model.copies[at];
             let entry = copy.controller.as_mut().and_then(|own| own.autoscaler.entries.get_mut(knob.entry));
             match (knob.field, entry.and_then(|entry| entry.rule.sizing_mut())) {
-                (Turned::Buffer, Some(sizing)) => sizing.resize(size),
-                (Turned::Minimum, Some(sizing)) => sizing.min.value = size,
+                (KnobField::Buffer, Some(sizing)) => sizing.resize(size),
+                (KnobField::Minimum, Some(sizing)) => sizing.min.value = size,
                 _ => copy.replicas = size,
             }
         }
@@ -106,30 +106,30 @@ pub fn apply<'a>(model: &Model<'a>, knobs: &[Knob]) -> Model<'a> {
 
 impl Knob {
     /// None for a buffer that is a percentage.
-    pub fn written(&self, model: &Model) -> Option<i64> {
+    pub fn written(&self, model: &TimelineModel) -> Option<i64> {
         let copy = &model.copies[self.copies[0]];
         match self.field {
-            Turned::Buffer => copy.sizing(self.entry)?.number(),
-            Turned::Minimum => Some(copy.sizing(self.entry)?.min.value),
-            Turned::Replicas => Some(copy.replicas),
+            KnobField::Buffer => copy.sizing(self.entry)?.number(),
+            KnobField::Minimum => Some(copy.sizing(self.entry)?.min.value),
+            KnobField::Replicas => Some(copy.replicas),
         }
     }
 
     /// What it is now, or else a size to start from.
-    pub fn present(&self, model: &Model) -> i64 {
+    pub fn present(&self, model: &TimelineModel) -> i64 {
         self.size.or(self.written(model)).unwrap_or(10).clamp(1, self.largest)
     }
 
     /// The requests that it has served, and those that it has missed.
-    pub fn requests(&self, tally: &Tally) -> [i64; 2] {
+    pub fn requests(&self, tally: &TimelineTally) -> [i64; 2] {
         let entries = self.copies.iter().map(|&copy| tally.copies[copy].entries[self.entry]);
         entries.fold([0, 0], |[served, misses], own| [served + own.served, misses + own.misses])
     }
 
     /// Whether it is written as a percentage that gives at least its size at the peak of `tally`.
-    pub fn has_enough_percent(&self, model: &Model, tally: &Tally) -> bool {
+    pub fn has_enough_percent(&self, model: &TimelineModel, tally: &TimelineTally) -> bool {
         self.copies.iter().all(|&at| match model.copies[at].autoscaler().and_then(|own| own.entries.get(self.entry)) {
-            Some(entry) if matches!(entry.rule, Rule::Buffer(_)) => {
+            Some(entry) if matches!(entry.rule, ScalingRule::Buffer(_)) => {
                 match entry.rule.sizing().map(|own| own.buffer.value) {
                     Some(BufferSize::Percent(percent)) => {
                         self.size.is_none_or(|size| tally.copies[at].peak_allocated * percent / (100 - percent) >= size)
@@ -141,10 +141,10 @@ impl Knob {
         })
     }
 
-    pub fn key<'m>(&self, model: &'m Model) -> &'m str {
+    pub fn key<'m>(&self, model: &'m TimelineModel) -> &'m str {
         match (self.field, model.copies[self.copies[0]].sizing(self.entry)) {
-            (Turned::Minimum, Some(sizing)) => sizing.keys()[0],
-            (Turned::Buffer, _) => "bufferSize",
+            (KnobField::Minimum, Some(sizing)) => sizing.keys()[0],
+            (KnobField::Buffer, _) => "bufferSize",
             _ => "replicas",
         }
     }

@@ -7,31 +7,31 @@ use std::any::Any;
 use std::rc::Rc;
 
 use crate::store::Progress;
-use crate::timeline::engine::{Limit, Spent};
+use crate::timeline::engine::{Spent, TimelineLimit};
 
 #[derive(Default)]
-pub struct Memo {
+pub struct PlanMemo {
     results: Vec<Rc<dyn Any>>,
     /// What they have taken.
     steps: u64,
 }
 
 /// Why planning has stopped.
-pub enum Halt {
+pub enum PlanHalt {
     /// With the part that is done.
     Paused(f64),
-    Limit(Limit),
+    Limit(TimelineLimit),
 }
 
-impl From<Limit> for Halt {
-    fn from(limit: Limit) -> Self {
+impl From<TimelineLimit> for PlanHalt {
+    fn from(limit: TimelineLimit) -> Self {
         Self::Limit(limit)
     }
 }
 
 /// One go at a plan.
-pub struct Sitting<'s> {
-    memo: &'s mut Memo,
+pub struct PlanPass<'s> {
+    memo: &'s mut PlanMemo,
     next: usize,
     spent: &'s Spent,
     /// The steps of the memo at which it pauses.
@@ -41,9 +41,9 @@ pub struct Sitting<'s> {
     pub on_progress: Option<fn(Progress)>,
 }
 
-impl<'s> Sitting<'s> {
+impl<'s> PlanPass<'s> {
     /// It pauses once it has played so many further `steps`.
-    pub fn new(memo: &'s mut Memo, spent: &'s Spent, steps: u64, expected: u64) -> Self {
+    pub fn new(memo: &'s mut PlanMemo, spent: &'s Spent, steps: u64, expected: u64) -> Self {
         Self { until: memo.steps.saturating_add(steps), memo, next: 0, spent, expected, on_progress: None }
     }
 
@@ -53,7 +53,7 @@ impl<'s> Sitting<'s> {
         if share < 0.8 { share } else { 1.0 - 0.04 / (share - 0.6) }
     }
 
-    pub fn get<T: Any>(&mut self, play: impl FnOnce() -> Result<T, Limit>) -> Result<Rc<T>, Halt> {
+    pub fn get<T: Any>(&mut self, play: impl FnOnce() -> Result<T, TimelineLimit>) -> Result<Rc<T>, PlanHalt> {
         /// However hard the search, it ends at this many times what was expected.
         const OVERRUN: u64 = 6;
         self.next += 1;
@@ -61,10 +61,10 @@ impl<'s> Sitting<'s> {
             return Ok(known);
         }
         if self.memo.steps >= self.until {
-            return Err(Halt::Paused(self.done()));
+            return Err(PlanHalt::Paused(self.done()));
         }
         if self.memo.steps > OVERRUN * self.expected {
-            return Err(Limit::Steps.into());
+            return Err(TimelineLimit::Steps.into());
         }
         if let Some(report) = self.on_progress {
             report(Progress { task: "Planning", done: (self.done() * 100.0) as usize, total: 100 });

@@ -11,19 +11,19 @@ mod report;
 mod search;
 pub(crate) mod writing;
 
-pub use memo::{Halt, Memo};
-pub use planner::Goal;
+pub use memo::{PlanHalt, PlanMemo};
+pub use planner::PlanGoal;
 pub use report::*;
 
-use super::engine::{Limit, Model};
+use super::engine::{TimelineLimit, TimelineModel};
 use super::report::BufferAdvice;
 use super::setup::Setup;
-use super::what_if::{FIELDS, KINDS, WhatIf, is_read};
+use super::what_if::{FIELDS, KINDS, TimelineWhatIf, is_read};
 use crate::answer::{Doubt, Facts, Feature, Form, Outline, Run};
 use crate::limits;
 use crate::manifest::{Field, Prop};
 use crate::store::Store;
-use memo::Sitting;
+use memo::PlanPass;
 use planner::Planned;
 
 const USUAL_TARGET: f64 = 0.001;
@@ -57,13 +57,13 @@ impl Feature for Plan {
     }
 }
 
-impl Goal {
+impl PlanGoal {
     pub fn is_that_of(self, plan: &Plan) -> bool {
         self == Self { target: plan.target, failover: plan.failover_target }
     }
 
     /// The Scenario's `target`, or else the strictest of its expectations.
-    pub fn of(what_if: &WhatIf) -> Self {
+    pub fn of(what_if: &TimelineWhatIf) -> Self {
         let goals = &what_if.goals;
         let strictest = |shares: &mut dyn Iterator<Item = &(_, f64)>| shares.map(|&(_, share)| share).reduce(f64::min);
         let written = what_if.timeline.as_ref().and_then(|settings| settings.target);
@@ -75,28 +75,33 @@ impl Goal {
 }
 
 /// A plan is for days with luck in them, however the timeline spaces its requests.
-fn with_luck<'a>(setup: &Setup<'a>) -> Result<Model<'a>, Limit> {
-    let model = Model { is_random: true, ..setup.model.clone() };
-    if model.size() > limits::PLANNED_STEPS { Err(Limit::Steps) } else { Ok(model) }
+fn with_luck<'a>(setup: &Setup<'a>) -> Result<TimelineModel<'a>, TimelineLimit> {
+    let model = TimelineModel { is_random: true, ..setup.model.clone() };
+    if model.size() > limits::PLANNED_STEPS { Err(TimelineLimit::Steps) } else { Ok(model) }
 }
 
-fn plan_in<'a>(setup: &Setup, model: &Model<'a>, goal: Goal, sitting: &mut Sitting) -> Result<Planned<'a>, Halt> {
+fn plan_in<'a>(
+    setup: &Setup,
+    model: &TimelineModel<'a>,
+    goal: PlanGoal,
+    sitting: &mut PlanPass,
+) -> Result<Planned<'a>, PlanHalt> {
     planner::plan(model, goal, setup.what_if.goals.abroad.is_empty(), sitting)
 }
 
 /// Goes on from `memo` for about so many `steps`.
-pub fn go_on(setup: &Setup, goal: Goal, memo: &mut Memo, steps: u64) -> Result<Plan, Halt> {
+pub fn go_on(setup: &Setup, goal: PlanGoal, memo: &mut PlanMemo, steps: u64) -> Result<Plan, PlanHalt> {
     let model = with_luck(setup)?;
-    let mut sitting = Sitting::new(memo, model.spent, steps, planner::expected_steps(&model, goal));
+    let mut sitting = PlanPass::new(memo, model.spent, steps, planner::expected_steps(&model, goal));
     Ok(entry::of(&plan_in(setup, &model, goal, &mut sitting)?, &model, goal, Vec::new()))
 }
 
 /// The plan with these `doubts`, and each Fleet's advice.
-pub fn with_advice(setup: &Setup, doubts: Vec<Doubt>) -> Result<(Plan, Vec<Option<BufferAdvice>>), Halt> {
-    let (model, goal, mut memo) = (with_luck(setup)?, Goal::of(setup.what_if), Memo::default());
+pub fn with_advice(setup: &Setup, doubts: Vec<Doubt>) -> Result<(Plan, Vec<Option<BufferAdvice>>), PlanHalt> {
+    let (model, goal, mut memo) = (with_luck(setup)?, PlanGoal::of(setup.what_if), PlanMemo::default());
     let expected =
-        planner::expected_steps(&model, goal) + planner::expected_steps(&model, Goal { failover: None, ..goal });
-    let mut sitting = Sitting::new(&mut memo, model.spent, u64::MAX, expected);
+        planner::expected_steps(&model, goal) + planner::expected_steps(&model, PlanGoal { failover: None, ..goal });
+    let mut sitting = PlanPass::new(&mut memo, model.spent, u64::MAX, expected);
     sitting.on_progress = setup.store.on_progress;
     let planned = plan_in(setup, &model, goal, &mut sitting)?;
     let plan = entry::of(&planned, &model, goal, doubts);
@@ -104,9 +109,9 @@ pub fn with_advice(setup: &Setup, doubts: Vec<Doubt>) -> Result<(Plan, Vec<Optio
 }
 
 /// Why there is no plan, in a sentence.
-pub fn refusal(limit: Limit) -> String {
+pub fn refusal(limit: TimelineLimit) -> String {
     match limit {
-        Limit::Steps => {
+        TimelineLimit::Steps => {
             "There is no plan: the search is past its limit. Play a shorter stretch, around the peak.".to_owned()
         }
         limit => format!("There is no plan: it would be past the limit of {}.", limit.describe()),

@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::days::Days;
 use super::knobs::{self, Clusters, Knob};
-use super::memo::{Halt, Sitting};
-use super::search::{self, Search};
+use super::memo::{PlanHalt, PlanPass};
+use super::search::{self, SizeSearch};
 use crate::base::{apply, exchanged};
-use crate::timeline::engine::{ClusterModel, Limit, Model, Run, Tally};
-use crate::timeline::losses::{self, Loss, PlayedLoss};
+use crate::timeline::engine::{ClusterModel, TimelineLimit, TimelineModel, TimelineRun, TimelineTally};
+use crate::timeline::losses::{self, ClusterLoss, PlayedLoss};
 use crate::timeline::need;
 
 /// The sizes on a curve, in quarters of the advised ones.
@@ -18,7 +18,7 @@ const CURVE: [i64; 7] = [1, 2, 3, 4, 5, 6, 8];
 
 #[apply(exchanged)]
 #[derive(Copy)]
-pub struct Goal {
+pub struct PlanGoal {
     /// The share of requests that may be missed.
     pub target: f64,
     /// The same while any one cluster is lost. Without it, the buffers are not sized for that.
@@ -28,38 +28,38 @@ pub struct Goal {
 /// Sizes that have been found, and the runs that bear them out.
 pub struct Sizes {
     pub knobs: Vec<Knob>,
-    pub blocked: Vec<Option<Rc<Tally>>>,
-    pub days: Vec<Rc<Tally>>,
+    pub blocked: Vec<Option<Rc<TimelineTally>>>,
+    pub days: Vec<Rc<TimelineTally>>,
 }
 
 pub struct Planned<'a> {
     pub sizes: Sizes,
     /// With those sizes, and limits that they stay within.
-    pub model: Model<'a>,
+    pub model: TimelineModel<'a>,
     /// For each cluster, the capacity that does.
     pub capacities: Vec<i64>,
-    pub forecast: Rc<Tally>,
+    pub forecast: Rc<TimelineTally>,
     pub losses: Vec<Rc<WholeLoss>>,
     pub curve: Vec<CurveRuns>,
 }
 
 /// The timeline with one loss in it.
 pub struct WholeLoss {
-    pub loss: Loss,
-    pub meanwhile: Tally,
-    pub whole: Tally,
+    pub loss: ClusterLoss,
+    pub meanwhile: TimelineTally,
+    pub whole: TimelineTally,
 }
 
 /// The runs with some multiple of the advised sizes.
 pub struct CurveRuns {
     pub knobs: Vec<Knob>,
-    pub tallies: Vec<Rc<Tally>>,
+    pub tallies: Vec<Rc<TimelineTally>>,
     /// Empty unless the sizes are meant for a loss.
     pub losses: Rc<Vec<PlayedLoss>>,
 }
 
 /// About how many steps [`plan`] takes.
-pub fn expected_steps(model: &Model, goal: Goal) -> u64 {
+pub fn expected_steps(model: &TimelineModel, goal: PlanGoal) -> u64 {
     let for_losses = if model.clusters.len() > 1 { 2 + model.clusters.len() as u64 } else { 0 };
     let runs = 14 + search::days(model) + model.runs() + for_losses + CURVE.len() as u64 * curve_runs(model);
     let for_cover = goal.failover.and_then(|_| losses::moments(model, true)).map_or(0, |moments| {
@@ -70,33 +70,38 @@ pub fn expected_steps(model: &Model, goal: Goal) -> u64 {
     runs * model.size() + for_cover
 }
 
-fn curve_runs(model: &Model) -> u64 {
-    (Model::RUN_STEPS / model.size()).clamp(1, model.runs())
+fn curve_runs(model: &TimelineModel) -> u64 {
+    (TimelineModel::RUN_STEPS / model.size()).clamp(1, model.runs())
 }
 
 /// The runs that a guard would play, once no size fails them.
-fn confirm(mut search: Search, target: f64, sitting: &mut Sitting) -> Result<Sizes, Halt> {
+fn confirm(mut search: SizeSearch, target: f64, sitting: &mut PlanPass) -> Result<Sizes, PlanHalt> {
     let days = search.pass_days(search.model.runs(), target, sitting)?;
-    let Search { mut knobs, blocked, .. } = search;
+    let SizeSearch { mut knobs, blocked, .. } = search;
     knobs.iter_mut().filter(|knob| blocked[knob.fleet].is_some()).for_each(|knob| knob.size = None);
     Ok(Sizes { knobs, blocked, days })
 }
 
 /// One size for all of a Fleet's clusters, within the limits as they are written.
-pub fn alike(model: &Model, target: f64, sitting: &mut Sitting) -> Result<Sizes, Halt> {
-    confirm(Search::run(model, Clusters::Alike, target, sitting)?, target, sitting)
+pub fn alike(model: &TimelineModel, target: f64, sitting: &mut PlanPass) -> Result<Sizes, PlanHalt> {
+    confirm(SizeSearch::run(model, Clusters::Alike, target, sitting)?, target, sitting)
 }
 
-struct Attempt<'a> {
+struct TriedSizes<'a> {
     sizes: Sizes,
     /// With the limits that it was tried under, and the sizes as they are written.
-    lifted: Model<'a>,
+    lifted: TimelineModel<'a>,
     losses: Rc<Vec<PlayedLoss>>,
 }
 
-impl<'a> Attempt<'a> {
-    fn new(model: &Model<'a>, goal: Goal, moments: &[Loss], sitting: &mut Sitting) -> Result<Self, Halt> {
-        let mut search = Search::run(model, Clusters::Apart, goal.target, sitting)?;
+impl<'a> TriedSizes<'a> {
+    fn new(
+        model: &TimelineModel<'a>,
+        goal: PlanGoal,
+        moments: &[ClusterLoss],
+        sitting: &mut PlanPass,
+    ) -> Result<Self, PlanHalt> {
+        let mut search = SizeSearch::run(model, Clusters::Apart, goal.target, sitting)?;
         if let Some(target) = goal.failover {
             search.cover(moments, target, sitting)?;
         }
@@ -105,22 +110,27 @@ impl<'a> Attempt<'a> {
         Ok(Self { losses: sitting.get(|| losses::play(&sized, moments))?, sizes, lifted: model.clone() })
     }
 
-    fn tallies(&self) -> Vec<&Tally> {
+    fn tallies(&self) -> Vec<&TimelineTally> {
         self.sizes.days.iter().map(Rc::as_ref).chain(self.losses.iter().map(|loss| &loss.tally)).collect()
     }
 }
 
 /// Room is raised where it is short, unless the load `may_spill` into a cluster that has no limit.
-pub fn plan<'a>(written: &Model<'a>, goal: Goal, may_spill: bool, sitting: &mut Sitting) -> Result<Planned<'a>, Halt> {
+pub fn plan<'a>(
+    written: &TimelineModel<'a>,
+    goal: PlanGoal,
+    may_spill: bool,
+    sitting: &mut PlanPass,
+) -> Result<Planned<'a>, PlanHalt> {
     let moments = losses::moments(written, goal.failover.is_some()).unwrap_or_default();
-    let limited = |attempt: &Attempt, room: bool| {
+    let limited = |attempt: &TriedSizes, room: bool| {
         need::raise_limits(&knobs::apply(written, &attempt.sizes.knobs), &attempt.tallies(), room)
     };
-    let mut attempt = Attempt::new(&written.lifted(true), goal, &moments, sitting)?;
+    let mut attempt = TriedSizes::new(&written.lifted(true), goal, &moments, sitting)?;
     let mut model = limited(&attempt, true);
     // Where a cloud without limits stands behind one's own machines, those are meant to fill up.
     if may_spill && has_open_cluster(written) && !need::describe(written, &model, None).is_empty() {
-        let spilling = Attempt::new(&written.lifted(false), goal, &moments, sitting)?;
+        let spilling = TriedSizes::new(&written.lifted(false), goal, &moments, sitting)?;
         if spilling.sizes.blocked.iter().all(Option::is_none) {
             (model, attempt) = (limited(&spilling, false), spilling);
         }
@@ -129,8 +139,8 @@ pub fn plan<'a>(written: &Model<'a>, goal: Goal, may_spill: bool, sitting: &mut 
         need::capacity(&attempt.tallies(), at).min(cluster.capacity.unwrap_or(i64::MAX))
     };
     let capacities = model.clusters.iter().enumerate().map(capacity).collect();
-    let forecast = sitting.get(|| Ok(Run::whole(&model, 0)?.tally))?;
-    let worst = losses::worst(&attempt.losses, Tally::whole_service);
+    let forecast = sitting.get(|| Ok(TimelineRun::whole(&model, 0)?.tally))?;
+    let worst = losses::worst(&attempt.losses, TimelineTally::whole_service);
     let losses = worst.iter().map(|worst| sitting.get(|| whole_loss(&model, worst.loss))).try_collect()?;
     let mut curve = curve(&attempt.lifted, &attempt.sizes.knobs, sitting)?;
     for point in curve.iter_mut().filter(|_| goal.failover.is_some()) {
@@ -139,13 +149,13 @@ pub fn plan<'a>(written: &Model<'a>, goal: Goal, may_spill: bool, sitting: &mut 
     Ok(Planned { sizes: attempt.sizes, model, capacities, forecast, losses, curve })
 }
 
-fn has_open_cluster(model: &Model) -> bool {
+fn has_open_cluster(model: &TimelineModel) -> bool {
     model.clusters.iter().any(|cluster| cluster.capacity.is_none() && cluster.node_groups.is_empty())
 }
 
-fn whole_loss(model: &Model, loss: Loss) -> Result<WholeLoss, Limit> {
-    let model = &Model { outages: vec![loss.outage(model)], ..model.clone() };
-    let mut run = Run::new(model, 0)?;
+fn whole_loss(model: &TimelineModel, loss: ClusterLoss) -> Result<WholeLoss, TimelineLimit> {
+    let model = &TimelineModel { outages: vec![loss.outage(model)], ..model.clone() };
+    let mut run = TimelineRun::new(model, 0)?;
     run.play_up_to(model, loss.at)?;
     run.count_afresh(model);
     run.play_up_to(model, loss.last_second(model) + 1)?;
@@ -155,7 +165,7 @@ fn whole_loss(model: &Model, loss: Loss) -> Result<WholeLoss, Limit> {
 }
 
 /// All sizes go up and down together. `model` has them as they are written.
-pub fn curve(model: &Model, knobs: &[Knob], sitting: &mut Sitting) -> Result<Vec<CurveRuns>, Halt> {
+pub fn curve(model: &TimelineModel, knobs: &[Knob], sitting: &mut PlanPass) -> Result<Vec<CurveRuns>, PlanHalt> {
     let scaled = |quarters: i64| {
         let scale = |knob: &Knob| Knob {
             size: knob.size.map(|size| (size * quarters / 4).clamp(1, knob.largest)),
@@ -167,7 +177,7 @@ pub fn curve(model: &Model, knobs: &[Knob], sitting: &mut Sitting) -> Result<Vec
     distinct.map(|knobs| curve_point(model, knobs, sitting)).collect()
 }
 
-pub fn curve_point(model: &Model, knobs: Vec<Knob>, sitting: &mut Sitting) -> Result<CurveRuns, Halt> {
+pub fn curve_point(model: &TimelineModel, knobs: Vec<Knob>, sitting: &mut PlanPass) -> Result<CurveRuns, PlanHalt> {
     let sized = knobs::apply(model, &knobs);
     let mut days = Days::up_to(curve_runs(model));
     let play = |number: u64| sitting.get(|| days.play(&sized, number));

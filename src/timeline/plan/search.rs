@@ -6,35 +6,35 @@
 use std::rc::Rc;
 
 use super::days::Days;
-use super::knobs::{self, Clusters, Knob, Turned};
-use super::memo::{Halt, Sitting};
+use super::knobs::{self, Clusters, Knob, KnobField};
+use super::memo::{PlanHalt, PlanPass};
 use crate::answer::SHARE_TOLERANCE;
-use crate::timeline::engine::{Limit, Model, Run, Shortage, Tally};
-use crate::timeline::losses::{self, Loss};
+use crate::timeline::engine::{Shortage, TimelineLimit, TimelineModel, TimelineRun, TimelineTally};
+use crate::timeline::losses::{self, ClusterLoss};
 
 /// The steps of all further days together.
 const DAY_STEPS: u64 = 5_000_000;
 /// A guard must fail on at most 1 seed in 10. Sizes that pass this many times its runs do so with few exceptions.
 const SEEDS: u64 = 60;
 
-pub struct Search<'s, 'a> {
+pub struct SizeSearch<'s, 'a> {
     /// With the sizes as they are written.
-    pub model: &'s Model<'a>,
+    pub model: &'s TimelineModel<'a>,
     pub knobs: Vec<Knob>,
     /// For each Fleet that no size helps, the run that shows it.
-    pub blocked: Vec<Option<Rc<Tally>>>,
+    pub blocked: Vec<Option<Rc<TimelineTally>>>,
 }
 
 /// Plays one trial of the sizes in a model.
-type Trial<'t> = &'t dyn Fn(&Model) -> Result<Tally, Limit>;
+type SizeTrial<'t> = &'t dyn Fn(&TimelineModel) -> Result<TimelineTally, TimelineLimit>;
 
 /// How many days a search plays.
-pub fn days(model: &Model) -> u64 {
+pub fn days(model: &TimelineModel) -> u64 {
     (DAY_STEPS / model.size()).clamp(model.runs(), SEEDS * model.runs())
 }
 
 /// On how many days each of so many `losses` is tried.
-pub fn days_of_losses(model: &Model, losses: usize) -> u64 {
+pub fn days_of_losses(model: &TimelineModel, losses: usize) -> u64 {
     (DAY_STEPS / losses::steps(model, losses)).clamp(1, SEEDS / 2)
 }
 
@@ -42,21 +42,21 @@ pub fn is_above(misses: i64, requests: i64, target: f64) -> bool {
     misses as f64 > (target + SHARE_TOLERANCE) * requests as f64
 }
 
-fn fails(model: &Model, knob: &Knob, tally: &Tally, target: f64) -> bool {
+fn fails(model: &TimelineModel, knob: &Knob, tally: &TimelineTally, target: f64) -> bool {
     let [served, misses] = knob.requests(tally);
     is_above(misses, if knob.is_excused { tally.service(model, knob.fleet).requests } else { served + misses }, target)
 }
 
 /// The sizes between which one knob's least lies.
 #[derive(Clone, Copy)]
-struct Bracket {
+struct SizeRange {
     /// What failed before any was tried.
     floor: i64,
     fails: i64,
     passes: Option<i64>,
 }
 
-impl Bracket {
+impl SizeRange {
     /// None once it is narrow, or cannot go higher.
     fn next(self, largest: i64) -> Option<i64> {
         let Some(passes) = self.passes else { return (self.fails < largest).then(|| (3 * self.fails).min(largest)) };
@@ -65,13 +65,18 @@ impl Bracket {
     }
 }
 
-impl<'s, 'a> Search<'s, 'a> {
-    pub fn run(model: &'s Model<'a>, clusters: Clusters, target: f64, sitting: &mut Sitting) -> Result<Self, Halt> {
+impl<'s, 'a> SizeSearch<'s, 'a> {
+    pub fn run(
+        model: &'s TimelineModel<'a>,
+        clusters: Clusters,
+        target: f64,
+        sitting: &mut PlanPass,
+    ) -> Result<Self, PlanHalt> {
         let mut search = Self { model, knobs: knobs::all(model, clusters), blocked: vec![None; model.fleets.len()] };
-        let first_day: Trial = &|model| Ok(Run::whole(model, 0)?.tally);
+        let first_day: SizeTrial = &|model| Ok(TimelineRun::whole(model, 0)?.tally);
         let tally = search.bisect(first_day, target, |_| Some(0), sitting)?;
         if search.turn_minimums(&tally) {
-            search.bisect(first_day, target, |knob| (knob.field == Turned::Minimum).then_some(0), sitting)?;
+            search.bisect(first_day, target, |knob| (knob.field == KnobField::Minimum).then_some(0), sitting)?;
         }
         let days = days(model);
         search.pass_days(days, target, sitting)?;
@@ -79,26 +84,26 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(search)
     }
 
-    pub fn sized(&self) -> Model<'a> {
+    pub fn sized(&self) -> TimelineModel<'a> {
         knobs::apply(self.model, &self.knobs)
     }
 
     /// `floor` gives a size that is known to be too small, or None for a knob that stays. Gives the last trial.
     fn bisect(
         &mut self,
-        trial: Trial,
+        trial: SizeTrial,
         target: f64,
         floor: impl Fn(&Knob) -> Option<i64>,
-        sitting: &mut Sitting,
-    ) -> Result<Rc<Tally>, Halt> {
+        sitting: &mut PlanPass,
+    ) -> Result<Rc<TimelineTally>, PlanHalt> {
         let before = self.sizes();
-        let bracket = |knob: &Knob| floor(knob).map(|floor| Bracket { floor, fails: floor, passes: None });
-        let mut open: Vec<Option<Bracket>> = self.knobs.iter().map(bracket).collect();
+        let bracket = |knob: &Knob| floor(knob).map(|floor| SizeRange { floor, fails: floor, passes: None });
+        let mut open: Vec<Option<SizeRange>> = self.knobs.iter().map(bracket).collect();
         for (knob, bracket) in self.knobs.iter_mut().zip(&open).filter_map(|(knob, own)| Some((knob, (*own)?))) {
             knob.size = Some(if bracket.floor > 0 { bracket.floor + 1 } else { knob.size.unwrap_or(knob.first_try) });
         }
         loop {
-            let tally = sitting.get(|| trial(&Model { drops_overflow: true, ..self.sized() }))?;
+            let tally = sitting.get(|| trial(&TimelineModel { drops_overflow: true, ..self.sized() }))?;
             for ((knob, open), before) in self.knobs.iter_mut().zip(&mut open).zip(&before) {
                 let (Some(bracket), Some(size)) = (open.as_mut(), knob.size) else { continue };
                 let is_failing = fails(self.model, knob, &tally, target);
@@ -127,20 +132,25 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Says whether any knob has become a minimum. An entry is a percentage in all of a Fleet's clusters, or in none.
-    fn turn_minimums(&mut self, tally: &Tally) -> bool {
+    fn turn_minimums(&mut self, tally: &TimelineTally) -> bool {
         let is_enough = |knob: &Knob| {
             let mut alike = self.knobs.iter().filter(|other| (other.fleet, other.entry) == (knob.fleet, knob.entry));
             knob.size.is_some() && alike.all(|other| other.has_enough_percent(self.model, tally))
         };
         let turned: Vec<bool> = self.knobs.iter().map(is_enough).collect();
         for (knob, _) in self.knobs.iter_mut().zip(&turned).filter(|&(_, &is_turned)| is_turned) {
-            knob.field = Turned::Minimum;
+            knob.field = KnobField::Minimum;
         }
         turned.contains(&true)
     }
 
     /// Gives the last run of each of so many days, which it passes in turn.
-    pub fn pass_days(&mut self, count: u64, target: f64, sitting: &mut Sitting) -> Result<Vec<Rc<Tally>>, Halt> {
+    pub fn pass_days(
+        &mut self,
+        count: u64,
+        target: f64,
+        sitting: &mut PlanPass,
+    ) -> Result<Vec<Rc<TimelineTally>>, PlanHalt> {
         let mut days = Days::up_to(count);
         let mut tallies = Vec::new();
         for number in 0..count {
@@ -160,10 +170,10 @@ impl<'s, 'a> Search<'s, 'a> {
     /// Raises sizes until the trial meets the target, or shows that none would.
     fn pass(
         &mut self,
-        trial: &mut dyn FnMut(&Model) -> Result<Tally, Limit>,
+        trial: &mut dyn FnMut(&TimelineModel) -> Result<TimelineTally, TimelineLimit>,
         target: f64,
-        sitting: &mut Sitting,
-    ) -> Result<Rc<Tally>, Halt> {
+        sitting: &mut PlanPass,
+    ) -> Result<Rc<TimelineTally>, PlanHalt> {
         let mut percent = 2;
         loop {
             let tally = sitting.get(|| trial(&self.sized()))?;
@@ -219,7 +229,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// Raises the sizes until each of the `losses` meets `target` too.
-    pub fn cover(&mut self, losses: &[Loss], target: f64, sitting: &mut Sitting) -> Result<(), Halt> {
+    pub fn cover(&mut self, losses: &[ClusterLoss], target: f64, sitting: &mut PlanPass) -> Result<(), PlanHalt> {
         let before = self.knobs.clone();
         for day in 0..days_of_losses(self.model, losses.len()) {
             self.cover_day(day, losses, target, sitting)?;
@@ -231,20 +241,28 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(())
     }
 
-    fn cover_day(&mut self, day: u64, losses: &[Loss], target: f64, sitting: &mut Sitting) -> Result<(), Halt> {
+    fn cover_day(
+        &mut self,
+        day: u64,
+        losses: &[ClusterLoss],
+        target: f64,
+        sitting: &mut PlanPass,
+    ) -> Result<(), PlanHalt> {
         /// Time for a larger buffer to fill, beside that for its nodes and servers.
         const LEAD: u32 = 5 * 60;
-        let calm = &Model { outages: Vec::new(), ..self.sized() };
+        let calm = &TimelineModel { outages: Vec::new(), ..self.sized() };
         let lead = LEAD + 4 * calm.lead_time();
-        let mut earlier = sitting.get(|| Run::new(calm, day))?;
+        let mut earlier = sitting.get(|| TimelineRun::new(calm, day))?;
         for loss in losses {
             let start = loss.at.saturating_sub(lead);
             earlier = sitting.get(|| {
-                let mut run = Run::clone(&earlier);
+                let mut run = TimelineRun::clone(&earlier);
                 run.play_up_to(calm, start).map(|()| run)
             })?;
-            let run = |model: &Model| if start == 0 { Run::new(model, day) } else { Ok(Run::clone(&earlier)) };
-            let trial: Trial = &|model| Ok(loss.play(model, run(model)?)?.tally);
+            let run = |model: &TimelineModel| {
+                if start == 0 { TimelineRun::new(model, day) } else { Ok(TimelineRun::clone(&earlier)) }
+            };
+            let trial: SizeTrial = &|model| Ok(loss.play(model, run(model)?)?.tally);
             let sizes = self.sizes();
             let model = self.model;
             self.bisect(trial, target, |knob| Some(knob.present(model) - 1), sitting)?;

@@ -7,17 +7,17 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::report::{Plan, PlannedBuffer, PlannedSize};
-use crate::agones::autoscaler::{AUTOSCALERS, Autoscaler, CHAIN, Entry, Sizing};
+use crate::agones::autoscaler::{AUTOSCALERS, Autoscaler, CHAIN, PolicyEntry, Sizing};
 use crate::agones::fleet;
 use crate::agones::routing::{CAPACITY, CLUSTERS};
-use crate::answer::{Change, Step, Target, steps_of};
+use crate::answer::{Change, EditStep, Target, steps_of};
 use crate::base::Int;
 use crate::store::Store;
 use crate::timeline::setup;
-use crate::timeline::what_if::WhatIf;
+use crate::timeline::what_if::TimelineWhatIf;
 
 /// What goes into the manifests, and into the Scenario that was planned for.
-pub fn steps(plan: &Plan, store: &Store, what_if: &WhatIf) -> Vec<Step> {
+pub fn steps(plan: &Plan, store: &Store, what_if: &TimelineWhatIf) -> Vec<EditStep> {
     let mut steps = Vec::new();
     for (autoscaler, entry, sizes) in entries(plan, store, what_if) {
         let Some(sizing) = entry.rule.sizing() else { continue };
@@ -25,8 +25,8 @@ pub fn steps(plan: &Plan, store: &Store, what_if: &WhatIf) -> Vec<Step> {
         let values = paths.iter().zip(values(&largest(&sizes))).enumerate();
         // A minimum of 0 need not be spelt out.
         let needed =
-            values.filter(|(at, (_, value))| *at != 1 || *value != Written::Number(0) || sizing.min.value != 0);
-        steps.push(Step::Set(
+            values.filter(|(at, (_, value))| *at != 1 || *value != WrittenSize::Number(0) || sizing.min.value != 0);
+        steps.push(EditStep::Set(
             Target::of(&autoscaler.id),
             needed.map(|(_, (path, value))| Change::set(path, &value)).collect(),
         ));
@@ -36,12 +36,12 @@ pub fn steps(plan: &Plan, store: &Store, what_if: &WhatIf) -> Vec<Step> {
     for (fleet, replicas) in fixed {
         steps.extend(fleet::resize(store, &what_if.scheduling.scale, &fleet, replicas as i64));
     }
-    steps.push(Step::WhatIf(room(plan, what_if)));
+    steps.push(EditStep::WhatIf(room(plan, what_if)));
     steps
 }
 
 /// Each cluster's own settings. They are facts about the clusters, so every Scenario with a timeline gets them.
-pub fn overrides(plan: &Plan, store: &Store, what_if: &WhatIf) -> Vec<Change> {
+pub fn overrides(plan: &Plan, store: &Store, what_if: &TimelineWhatIf) -> Vec<Change> {
     let families = setup::families(store, what_if);
     let namesakes = |autoscaler: &Autoscaler| {
         families
@@ -82,8 +82,8 @@ pub fn overrides(plan: &Plan, store: &Store, what_if: &WhatIf) -> Vec<Change> {
 fn entries<'p, 's>(
     plan: &'p Plan,
     store: &'s Store,
-    what_if: &WhatIf,
-) -> Vec<(&'s Autoscaler, &'s Entry, Vec<&'p PlannedSize>)> {
+    what_if: &TimelineWhatIf,
+) -> Vec<(&'s Autoscaler, &'s PolicyEntry, Vec<&'p PlannedSize>)> {
     let mut entries = Vec::new();
     for family in setup::families(store, what_if) {
         let Some(autoscaler) = family.scaler.map(|scaler| scaler.autoscaler) else { continue };
@@ -114,18 +114,18 @@ fn largest(sizes: &[&PlannedSize]) -> PlannedBuffer {
 
 #[derive(PartialEq, Serialize)]
 #[serde(untagged)]
-enum Written {
+enum WrittenSize {
     Number(i64),
     Percent(String),
 }
 
-fn values(PlannedBuffer { size, is_percent, minimum, maximum }: &PlannedBuffer) -> [Written; 3] {
-    let size = if *is_percent { Written::Percent(format!("{}%", size.0)) } else { Written::Number(size.0) };
-    [size, Written::Number(minimum.0), Written::Number(maximum.0)]
+fn values(PlannedBuffer { size, is_percent, minimum, maximum }: &PlannedBuffer) -> [WrittenSize; 3] {
+    let size = if *is_percent { WrittenSize::Percent(format!("{}%", size.0)) } else { WrittenSize::Number(size.0) };
+    [size, WrittenSize::Number(minimum.0), WrittenSize::Number(maximum.0)]
 }
 
 /// Only limits that are written, and too low. A pool that several clusters have gets the largest `max`.
-fn room(plan: &Plan, what_if: &WhatIf) -> Vec<Change> {
+fn room(plan: &Plan, what_if: &TimelineWhatIf) -> Vec<Change> {
     let capacities = plan.room.iter().filter_map(|room| {
         let cluster = room.cluster.as_deref()?;
         let is_low = what_if.routing.condition(cluster, false).capacity? < room.capacity as i64;

@@ -6,15 +6,15 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::traffic::{Traffic, Visit, Way};
-use crate::agones::autoscaler::Controller;
+use super::traffic::{Traffic, TrafficPath, Visit};
+use crate::agones::autoscaler::AutoscalerController;
 use crate::agones::fleet::Family;
 use crate::agones::routing::Destination;
 use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
-use crate::timeline::engine::{ClusterModel, FleetCopy, Limit, Stop, Stream};
-use crate::timeline::what_if::{WhatIf, keys_of};
+use crate::timeline::engine::{ClusterModel, FleetCopy, RouteStop, Stream, TimelineLimit};
+use crate::timeline::what_if::{TimelineWhatIf, keys_of};
 
 type LaidOut<'a> = (Vec<ClusterModel<'a>>, Vec<FleetCopy>, Vec<Stream>);
 
@@ -26,23 +26,23 @@ fn name_of(destination: &Option<Destination>) -> Option<&str> {
 pub fn lay_out<'a>(
     traffic: &Traffic,
     families: &[Family],
-    what_if: &WhatIf,
+    what_if: &TimelineWhatIf,
     seconds: &RangeInclusive<i64>,
     findings: &mut Findings,
-) -> Result<LaidOut<'a>, Limit> {
+) -> Result<LaidOut<'a>, TimelineLimit> {
     let visited = traffic.ways.iter().flat_map(|way| &way.visits).map(|visit| &visit.destination);
     let mut known: IndexMap<Option<&str>, &Option<Destination>> = IndexMap::new();
     for destination in visited.chain(traffic.homes.iter().flatten()) {
         known.entry(name_of(destination)).or_insert(destination);
     }
     if known.len() > limits::CLUSTERS {
-        return Err(Limit::Clusters);
+        return Err(TimelineLimit::Clusters);
     }
     let homes: Vec<FxHashSet<_>> = traffic.homes.iter().map(|homes| homes.iter().map(name_of).collect()).collect();
     if homes.iter().map(|own| own.len() as u64).sum::<u64>() * seconds.clone().count() as u64 > limits::TIMELINE_STEPS {
-        return Err(Limit::Steps);
+        return Err(TimelineLimit::Steps);
     }
-    let controller = |family: &Family| Some(Controller::new(family.scaler.as_ref()?.autoscaler, seconds));
+    let controller = |family: &Family| Some(AutoscalerController::new(family.scaler.as_ref()?.autoscaler, seconds));
     let controllers = families.iter().map(controller).collect_vec();
 
     let (mut clusters, mut copies, mut places) = (Vec::new(), Vec::new(), FxHashMap::default());
@@ -76,11 +76,11 @@ pub fn lay_out<'a>(
     Ok((clusters, copies, streams))
 }
 
-fn apply_overrides(copies: &mut [FleetCopy], cluster: &str, what_if: &WhatIf, findings: &mut Findings) {
+fn apply_overrides(copies: &mut [FleetCopy], cluster: &str, what_if: &TimelineWhatIf, findings: &mut Findings) {
     let mut controllers = copies.iter_mut().filter_map(|copy| copy.controller.as_mut()).collect_vec();
     for (key, settings) in what_if.overrides.get(cluster).into_iter().flat_map(|own| own.iter()) {
         // An autoscaler's own name wins over another's Fleet.
-        let has_key = |place: usize, own: &Controller| keys_of(&own.autoscaler)[place] == key;
+        let has_key = |place: usize, own: &AutoscalerController| keys_of(&own.autoscaler)[place] == key;
         let Some(place) = (0..3).find(|&place| controllers.iter().any(|own| has_key(place, own))) else {
             let hint = words::suggestion(key, controllers.iter().map(|own| &*own.autoscaler.id.name));
             let message =
@@ -94,14 +94,18 @@ fn apply_overrides(copies: &mut [FleetCopy], cluster: &str, what_if: &WhatIf, fi
     }
 }
 
-fn stream(way: &Way, cluster_of: &dyn Fn(&Visit) -> usize, copies: &FxHashMap<(usize, usize), usize>) -> Stream {
+fn stream(
+    way: &TrafficPath,
+    cluster_of: &dyn Fn(&Visit) -> usize,
+    copies: &FxHashMap<(usize, usize), usize>,
+) -> Stream {
     let tier = |visit: &Visit| visit.destination.as_ref().map_or(Some(0), |own| own.tier);
     let tried = way.visits.iter().filter(|visit| tier(visit).is_some()).collect_vec();
     let stop = |&visit: &&Visit| {
         let (cluster, destination) = (cluster_of(visit), visit.destination.as_ref());
         let copies =
             |fleets: &Vec<usize>| fleets.iter().filter_map(|&own| copies.get(&(cluster, own))).copied().collect();
-        Stop {
+        RouteStop {
             cluster,
             tier_end: tried.partition_point(|other| tier(other) <= tier(visit)),
             selected: visit.selected.iter().map(copies).collect(),

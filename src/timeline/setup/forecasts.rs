@@ -9,11 +9,11 @@ use crate::answer::{Direction, Doubt};
 use crate::base::source::Site;
 use crate::base::words;
 use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::forecast::{Column, Series, Sheet, Wanted};
+use crate::forecast::{ForecastColumn, Series, Sheet, WantedColumn};
 use crate::limits::TIMELINE_SECONDS;
 use crate::store::Store;
 use crate::timeline::load::{Load, Point};
-use crate::timeline::what_if::{Settings, Unit, WrittenCsv, WrittenLoad};
+use crate::timeline::what_if::{TimelineSettings, Unit, WrittenCsv, WrittenLoad};
 
 const USUAL_DURATION: u32 = 30 * 60;
 /// A forecast's rate is its mean over this many seconds at a time.
@@ -34,7 +34,7 @@ pub struct Forecasts<'a> {
 
 pub struct Curve<'a> {
     csv: &'a WrittenCsv,
-    column: Arc<Column>,
+    column: Arc<ForecastColumn>,
     /// A match's mean length, in seconds.
     mean: f64,
 }
@@ -54,7 +54,7 @@ pub fn sheets_named<'s>(sheets: &[&'s Sheet], name: &str, scenario_file: &str) -
     found.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
 }
 
-fn locate<'s>(csv: &WrittenCsv, sheets: &[&'s Sheet]) -> Result<(&'s Sheet, Wanted), Box<Diagnostic>> {
+fn locate<'s>(csv: &WrittenCsv, sheets: &[&'s Sheet]) -> Result<(&'s Sheet, WantedColumn), Box<Diagnostic>> {
     let WrittenCsv { file, column, unit, .. } = csv;
     let bad = |site: &Site, message: String, cure: &str| {
         Box::new(Diagnostic { cure: cure.to_owned(), ..Diagnostic::new(Code::BadForecast, site, message) })
@@ -74,7 +74,7 @@ fn locate<'s>(csv: &WrittenCsv, sheets: &[&'s Sheet]) -> Result<(&'s Sheet, Want
     let columns = sheet.layout()?.value_columns();
     let [sheet_name, name] = [sheet.name(), &column.value].map(words::code);
     let message = match columns.clone().filter(|&(_, name)| name == column.value.trim()).collect_vec()[..] {
-        [(column, _)] => return Ok((sheet, Wanted { column, counted: unit.counted() })),
+        [(column, _)] => return Ok((sheet, WantedColumn { column, counted: unit.counted() })),
         [] => {
             format!("{sheet_name} has no column {name}. It has {}.", words::and(columns.map(|own| words::code(own.1))))
         }
@@ -85,7 +85,7 @@ fn locate<'s>(csv: &WrittenCsv, sheets: &[&'s Sheet]) -> Result<(&'s Sheet, Want
 
 impl<'a> Forecasts<'a> {
     /// `now` is the Scenario's `start`, or else the clock.
-    pub fn new(store: &Store, settings: &'a Settings, now: i64, findings: &mut Findings) -> Self {
+    pub fn new(store: &Store, settings: &'a TimelineSettings, now: i64, findings: &mut Findings) -> Self {
         let sheets = store.all::<Sheet>();
         let find = |load: &WrittenLoad| locate(load.csv.as_ref()?, &sheets).map_err(|error| findings.push(*error)).ok();
         let located = settings.each_load().map(find).collect_vec();
@@ -93,7 +93,7 @@ impl<'a> Forecasts<'a> {
             let own = located.iter().flatten().filter(|(other, _)| std::ptr::eq(*other, sheet));
             sheet.columns(&own.map(|&(_, wanted)| wanted).collect_vec());
         }
-        let curve = |(load, located): (&'a WrittenLoad, Option<(&Sheet, Wanted)>)| {
+        let curve = |(load, located): (&'a WrittenLoad, Option<(&Sheet, WantedColumn)>)| {
             let ((sheet, wanted), csv) = located.zip(load.csv.as_ref())?;
             let column = sheet.columns(&[wanted]).pop()?;
             column.faults.iter().for_each(|fault| findings.push(sheet.finding(fault)));
@@ -111,7 +111,7 @@ impl<'a> Forecasts<'a> {
         forecasts
     }
 
-    fn choose_stretch(&mut self, settings: &Settings) {
+    fn choose_stretch(&mut self, settings: &TimelineSettings) {
         let curves = self.curves.iter().flatten().collect_vec();
         let ends = curves.iter().filter_map(|curve| curve.series().span()).flatten();
         let Some((first, last)) = ends.map(|end| end.round() as i64).minmax().into_option() else { return };

@@ -7,8 +7,8 @@ mod traffic;
 
 use itertools::Itertools;
 
-use super::engine::{FleetModel, Limit, Model, Spent};
-use super::what_if::{Settings, WhatIf};
+use super::engine::{FleetModel, Spent, TimelineLimit, TimelineModel};
+use super::what_if::{TimelineSettings, TimelineWhatIf};
 use crate::agones::allocation::{Matchmaking, Request};
 use crate::agones::fleet::{self, Family};
 use crate::answer::{self, Doubt};
@@ -24,8 +24,8 @@ const CALENDAR_SECONDS: u64 = 50_000_000;
 
 pub struct Setup<'a> {
     pub store: &'a Store,
-    pub what_if: &'a WhatIf,
-    pub model: Model<'a>,
+    pub what_if: &'a TimelineWhatIf,
+    pub model: TimelineModel<'a>,
     /// In the order of the model's Fleets.
     pub families: Vec<Family<'a>>,
     pub forecasts: Forecasts<'a>,
@@ -36,18 +36,18 @@ pub struct Setup<'a> {
     pub is_split_evenly: bool,
 }
 
-pub fn families<'a>(store: &'a Store, what_if: &WhatIf) -> Vec<Family<'a>> {
+pub fn families<'a>(store: &'a Store, what_if: &TimelineWhatIf) -> Vec<Family<'a>> {
     fleet::resolve(store, &store.index(), &what_if.scheduling.scale, &mut Findings::default()).families
 }
 
 impl<'a> Setup<'a> {
     pub fn new(
         store: &'a Store,
-        what_if: &'a WhatIf,
-        settings: &'a Settings,
+        what_if: &'a TimelineWhatIf,
+        settings: &'a TimelineSettings,
         spent: &'a Spent,
         run: &mut answer::Run,
-    ) -> Result<Self, Limit> {
+    ) -> Result<Self, TimelineLimit> {
         let families = families(store, what_if);
         let now = what_if.scheduling.scale.now(store).as_second();
         let forecasts = Forecasts::new(store, settings, now, &mut run.findings);
@@ -56,7 +56,7 @@ impl<'a> Setup<'a> {
         let entries = families.iter().flat_map(|family| &family.scaler).map(|own| own.autoscaler.entries.len() as u64);
         let each = u64::from(duration) + 100 * settings.samples.as_ref().map_or(0, Vec::len) as u64;
         if entries.sum::<u64>() * u64::from(duration) / 15 + families.len() as u64 * each > limits::TIMELINE_STEPS {
-            return Err(Limit::Steps);
+            return Err(TimelineLimit::Steps);
         }
 
         let traffic = Traffic::new(store, what_if, settings, &families, &forecasts, &mut run.findings)?;
@@ -64,7 +64,7 @@ impl<'a> Setup<'a> {
         let fleets = families.iter().zip(&traffic.matchmakers).map(fleet).collect();
         let (clusters, copies, streams) =
             clusters::lay_out(&traffic, &families, what_if, &(start..=start + i64::from(duration)), &mut run.findings)?;
-        let mut model = Model {
+        let mut model = TimelineModel {
             settings,
             start,
             duration,
@@ -101,14 +101,14 @@ fn fleet_model<'a>(family: &Family<'a>, request: Option<&'a Request>) -> FleetMo
     }
 }
 
-fn check_size(model: &Model) -> Result<(), Limit> {
+fn check_size(model: &TimelineModel) -> Result<(), TimelineLimit> {
     if model.sources.iter().any(|source| source.requests(model.duration) > limits::TIMELINE_REQUESTS as f64) {
-        return Err(Limit::Requests);
+        return Err(TimelineLimit::Requests);
     }
     let calendars = model.streams.iter().map(|stream| {
         stream.stops.iter().flat_map(|stop| stop.copies()).count() as u64 * u64::from(stream.lengths.whole.bound)
     });
     let outages = (model.outages.len() * model.clusters.len()) as u64;
     let is_past = model.size() + outages > limits::TIMELINE_STEPS || calendars.sum::<u64>() > CALENDAR_SECONDS;
-    if is_past { Err(Limit::Steps) } else { Ok(()) }
+    if is_past { Err(TimelineLimit::Steps) } else { Ok(()) }
 }

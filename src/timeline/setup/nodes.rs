@@ -7,13 +7,13 @@ use crate::answer::Run;
 use crate::base::{Ordered, words};
 use crate::diagnostic::Code;
 use crate::kube::node::Node;
-use crate::placement::node_room::{self, Holds, NodeRoom};
+use crate::placement::node_room::{self, NodeRoom, ServersPerNode};
 use crate::store::Store;
 use crate::timeline::demand::Demand;
-use crate::timeline::engine::{Limit, Model, NODE, NodeGroup, PoolModel};
-use crate::timeline::what_if::WhatIf;
+use crate::timeline::engine::{NODE, NodeGroup, PoolModel, TimelineLimit, TimelineModel};
+use crate::timeline::what_if::TimelineWhatIf;
 
-fn shares(holds: &Holds) -> Vec<i64> {
+fn shares(holds: &ServersPerNode) -> Vec<i64> {
     holds
         .iter()
         .map(|&servers| (NODE as u64).checked_div(servers as u64).map_or(0, |share| share.max(1) as i64))
@@ -29,12 +29,12 @@ pub struct PastedNodes {
 
 /// None without any Node. `local` is the cluster whose policy has no endpoints.
 pub fn add<'a>(
-    model: &mut Model<'a>,
+    model: &mut TimelineModel<'a>,
     store: &Store,
-    what_if: &'a WhatIf,
+    what_if: &'a TimelineWhatIf,
     local: Option<&str>,
     run: &mut Run,
-) -> Result<Option<PastedNodes>, Limit> {
+) -> Result<Option<PastedNodes>, TimelineLimit> {
     let pools = &what_if.scheduling.nodes.pools;
     for cluster in pools.iter().filter_map(|pool| pool.cluster.as_ref()) {
         let names = model.clusters.iter().filter_map(|own| own.name.as_deref());
@@ -49,11 +49,11 @@ pub fn add<'a>(
     }
     let fleets = model.fleets.iter().map(|fleet| &*fleet.group.id).collect_vec();
     let NodeRoom { fixed, pools: measured, lacks_cpu_request } =
-        node_room::measure(store, &what_if.scheduling, &fleets, &mut run.work).map_err(|_| Limit::Placement)?;
+        node_room::measure(store, &what_if.scheduling, &fleets, &mut run.work).map_err(|_| TimelineLimit::Placement)?;
 
     let named = |name: Option<&str>| model.clusters.iter().position(|own| own.name.as_deref() == name);
     let standing_for = named(local).or_else(|| named(None)).unwrap_or_else(|| Demand::of(model).busiest_cluster(model));
-    let mut alike: IndexMap<Vec<bool>, Holds> = IndexMap::new();
+    let mut alike: IndexMap<Vec<bool>, ServersPerNode> = IndexMap::new();
     for holds in fixed {
         let sum = alike.entry(holds.iter().map(|&servers| servers > 0).collect()).or_insert(vec![0; fleets.len()]);
         sum.iter_mut().zip(holds).for_each(|(sum, servers)| *sum = sum.saturating_add(servers));

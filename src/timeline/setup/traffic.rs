@@ -5,8 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::forecasts::Forecasts;
-use crate::agones::allocation::{Forwarded, Matchmaking, Request};
-use crate::agones::fleet::{Family, Group};
+use crate::agones::allocation::{ForwardedRequest, Matchmaking, Request};
+use crate::agones::fleet::{Family, FleetOrSet};
 use crate::agones::routing::{Destination, Route, Routes, Split, TooWide};
 use crate::answer::{Direction, Doubt};
 use crate::base::source::{Identity, Located, Site};
@@ -14,16 +14,16 @@ use crate::base::words;
 use crate::diagnostic::{Code, Findings};
 use crate::limits;
 use crate::store::Store;
-use crate::timeline::engine::{Limit, Source};
+use crate::timeline::engine::{RequestSource, TimelineLimit};
 use crate::timeline::load::Load;
 use crate::timeline::match_length::{Lengths, MatchLength};
-use crate::timeline::what_if::{Settings, WhatIf, WrittenLoad};
+use crate::timeline::what_if::{TimelineSettings, TimelineWhatIf, WrittenLoad};
 
 #[derive(Default)]
 pub struct Traffic<'a> {
-    pub sources: Vec<Source>,
+    pub sources: Vec<RequestSource>,
     /// One for each stream.
-    pub ways: Vec<Way>,
+    pub ways: Vec<TrafficPath>,
     /// For each Fleet, the request that says how many matches share a server.
     pub matchmakers: Vec<Option<&'a Request>>,
     /// For each Fleet, the clusters that run it. None is the one that no policy names.
@@ -33,7 +33,7 @@ pub struct Traffic<'a> {
     pub is_split_evenly: bool,
 }
 
-pub struct Way {
+pub struct TrafficPath {
     pub source: usize,
     pub share: f64,
     /// By tier.
@@ -54,17 +54,17 @@ pub struct Visit {
     pub selected: Vec<Vec<usize>>,
 }
 
-struct Builder<'b, 'a> {
+struct TrafficBuilder<'b, 'a> {
     traffic: Traffic<'a>,
     routes: Routes<'a>,
     requests: Vec<&'a Request>,
-    settings: &'a Settings,
+    settings: &'a TimelineSettings,
     families: &'b [Family<'a>],
     duration: u32,
     lengths: Vec<Arc<Lengths>>,
 }
 
-impl From<TooWide> for Limit {
+impl From<TooWide> for TimelineLimit {
     fn from(_: TooWide) -> Self {
         Self::Clusters
     }
@@ -73,12 +73,12 @@ impl From<TooWide> for Limit {
 impl<'a> Traffic<'a> {
     pub fn new(
         store: &'a Store,
-        what_if: &'a WhatIf,
-        settings: &'a Settings,
+        what_if: &'a TimelineWhatIf,
+        settings: &'a TimelineSettings,
         families: &[Family<'a>],
         forecasts: &Forecasts,
         findings: &mut Findings,
-    ) -> Result<Self, Limit> {
+    ) -> Result<Self, TimelineLimit> {
         let routes = Routes::new(store, &what_if.routing);
         let traffic = Self {
             matchmakers: vec![None; families.len()],
@@ -91,11 +91,13 @@ impl<'a> Traffic<'a> {
         let searched =
             10 * requests.len() + routes.policies().len() * (1 + requests.len() / 10) + settings.arrivals.points.len();
         if (searched * families.len()) as u64 > limits::TIMELINE_STEPS / 10 {
-            return Err(Limit::Steps);
+            return Err(TimelineLimit::Steps);
         }
-        let mut builder = Builder { traffic, routes, requests, settings, families, duration, lengths: Vec::new() };
+        let mut builder =
+            TrafficBuilder { traffic, routes, requests, settings, families, duration, lengths: Vec::new() };
         if settings.loads.is_none() {
-            let routed = store.all::<Forwarded>().into_iter().take(limits::MATCHMAKERS).map(|own| &own.0).collect_vec();
+            let routed =
+                store.all::<ForwardedRequest>().into_iter().take(limits::MATCHMAKERS).map(|own| &own.0).collect_vec();
             let strays =
                 builder.requests.iter().filter(|own| !families.iter().any(|family| own.asks_for(family.fleet)));
             let strays = strays.copied().collect_vec();
@@ -114,7 +116,7 @@ impl<'a> Traffic<'a> {
     }
 }
 
-impl<'a> Builder<'_, 'a> {
+impl<'a> TrafficBuilder<'_, 'a> {
     fn lengths(&mut self, written: MatchLength) -> Arc<Lengths> {
         self.lengths.iter().find(|known| known.written == written).cloned().unwrap_or_else(|| {
             let lengths = Arc::new(Lengths::new(written, self.duration));
@@ -132,12 +134,12 @@ impl<'a> Builder<'_, 'a> {
         while sources.iter().rev().take(limits::TIMELINE_LOADS).any(|other| other.seed == seed) {
             seed = hash(seed, 0);
         }
-        sources.push(Source { load, warm_matches, streams: ways.len()..ways.len() + streams, seed });
+        sources.push(RequestSource { load, warm_matches, streams: ways.len()..ways.len() + streams, seed });
         sources.len() - 1
     }
 
     /// Without `loads`, each Fleet gets the whole of `arrivals`, through the policies of its namespace.
-    fn add_for_fleet(&mut self, fleet: usize, routed: &[&Request], strays: &[&Request]) -> Result<(), Limit> {
+    fn add_for_fleet(&mut self, fleet: usize, routed: &[&Request], strays: &[&Request]) -> Result<(), TimelineLimit> {
         let group = self.families[fleet].fleet;
         let namespace = &group.id.namespace;
         let asking = self.requests.iter().copied().filter(|request| request.asks_for(group)).collect_vec();
@@ -171,7 +173,7 @@ impl<'a> Builder<'_, 'a> {
                 let request = request.filter(|&request| is_asking(request));
                 let names =
                     asking.iter().map(|own| &*own.id).filter(|id| request.is_none_or(|own| own.key() == id.key()));
-                Way {
+                TrafficPath {
                     source,
                     share,
                     visits: destinations
@@ -219,7 +221,13 @@ impl<'a> Builder<'_, 'a> {
         None
     }
 
-    fn add_load(&mut self, written: &WrittenLoad, request: &'a Request, load: Load, warm: f64) -> Result<(), Limit> {
+    fn add_load(
+        &mut self,
+        written: &WrittenLoad,
+        request: &'a Request,
+        load: Load,
+        warm: f64,
+    ) -> Result<(), TimelineLimit> {
         let namespace = &request.id.namespace;
         let (destinations, doubt) = match self.routes.of_request(&request.id).transpose()? {
             Some(Route { destinations, doubt, .. }) => (destinations.into_iter().map(Some).collect(), doubt),
@@ -240,7 +248,7 @@ impl<'a> Builder<'_, 'a> {
             let first = self.traffic.matchmakers[fleet].get_or_insert(request);
             endless(group, request).or_else(|| differ_in_use(group, first, request))
         });
-        let way = Way {
+        let way = TrafficPath {
             doubts: doubt.into_iter().chain(mixed).collect(),
             source: self.add_source(&request.id, load, warm, 1),
             share: 1.0,
@@ -285,7 +293,7 @@ impl<'a> Builder<'_, 'a> {
     }
 }
 
-fn endless(fleet: &Group, request: &Request) -> Option<Doubt> {
+fn endless(fleet: &FleetOrSet, request: &Request) -> Option<Doubt> {
     request.reallocates_without_end(fleet).then(|| {
         let text = format!(
             "{} takes servers that are in a match, and nothing counts their room",
@@ -295,7 +303,7 @@ fn endless(fleet: &Group, request: &Request) -> Option<Doubt> {
     })
 }
 
-fn differ_in_use(fleet: &Group, first: &Request, other: &Request) -> Option<Doubt> {
+fn differ_in_use(fleet: &FleetOrSet, first: &Request, other: &Request) -> Option<Doubt> {
     let [one, another] = [first, other].map(|request| {
         let matchmaking = Matchmaking::of(fleet, request);
         (matchmaking.slots(), matchmaking.step.map(|step| (step.key, step.amount)))

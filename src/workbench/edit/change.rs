@@ -1,11 +1,11 @@
 //! Makes one `Change` to one object.
 
-use super::rewrite::{Plan, rewrite};
+use super::rewrite::{Rewrite, rewrite};
 use crate::answer::{Change, Operation};
 use crate::base::json;
 use crate::input::File;
 use crate::manifest::edit::{Editor, changed};
-use crate::manifest::{Node, parse_json};
+use crate::manifest::{YamlNode, parse_json};
 
 /// None if it cannot be made safely.
 pub fn change(file: &File, index: usize, change: &Change) -> Option<File> {
@@ -14,19 +14,19 @@ pub fn change(file: &File, index: usize, change: &Change) -> Option<File> {
         if let Operation::Rename(key) = &change.operation {
             return rename(editor, root, &change.path, key);
         }
-        let Some(Assignment { path, json }) = assignment(root, change) else { return Some(Plan::keep(root)) };
+        let Some(Assignment { path, json }) = assignment(root, change) else { return Some(Rewrite::keep(root)) };
         let value = json.as_deref().map(parse_json).transpose().ok()?;
         let result = changed(Some(root), &path, value.as_ref()).fingerprint();
-        Some(Plan { splice: editor.set(root, &path, value.as_ref()), results: vec![result] })
+        Some(Rewrite { splice: editor.set(root, &path, value.as_ref()), results: vec![result] })
     })
 }
 
-fn rename(editor: Editor, root: &Node, path: &[String], key: &str) -> Option<Plan> {
+fn rename(editor: Editor, root: &YamlNode, path: &[String], key: &str) -> Option<Rewrite> {
     let (old, parent) = path.split_last()?;
-    let Some(entry) = below(root, parent).and_then(|map| map.entry(old)) else { return Some(Plan::keep(root)) };
+    let Some(entry) = below(root, parent).and_then(|map| map.entry(old)) else { return Some(Rewrite::keep(root)) };
     let new_path = [parent, &[key.to_owned()]].concat();
     let result = changed(Some(&changed(Some(root), path, None)), &new_path, Some(&entry.value)).fingerprint();
-    Some(Plan { splice: editor.rename_key(entry, key), results: vec![result] })
+    Some(Rewrite { splice: editor.rename_key(entry, key), results: vec![result] })
 }
 
 /// The value for a path whose steps into lists are indices. Without one, the path is removed.
@@ -36,9 +36,9 @@ struct Assignment {
 }
 
 /// None if the object is already as it should be.
-fn assignment(root: &Node, Change { path, operation }: &Change) -> Option<Assignment> {
+fn assignment(root: &YamlNode, Change { path, operation }: &Change) -> Option<Assignment> {
     let now = below(root, path);
-    let items = now.map_or(&[][..], Node::items);
+    let items = now.map_or(&[][..], YamlNode::items);
     let item = |index: usize| [&path[..], &[index.to_string()]].concat();
     let has = |json: &str| {
         parse_json(json).is_ok_and(|wanted| items.iter().any(|item| item.fingerprint() == wanted.fingerprint()))
@@ -63,7 +63,7 @@ fn assignment(root: &Node, Change { path, operation }: &Change) -> Option<Assign
 }
 
 /// How many steps of `path`, more than `kept`, lead to the largest part that holds nothing else. None if it is not there.
-fn lone_branch(root: &Node, path: &[String], kept: usize) -> Option<usize> {
+fn lone_branch(root: &YamlNode, path: &[String], kept: usize) -> Option<usize> {
     below(root, path)?;
     let has_siblings = |length: &usize| {
         below(root, &path[..length - 1]).is_some_and(|parent| parent.entries().len() + parent.items().len() > 1)
@@ -71,7 +71,7 @@ fn lone_branch(root: &Node, path: &[String], kept: usize) -> Option<usize> {
     Some((kept + 2..=path.len()).rfind(has_siblings).unwrap_or(path.len().min(kept + 1)))
 }
 
-pub fn below<'n>(root: &'n Node<'n>, path: &[String]) -> Option<&'n Node<'n>> {
+pub fn below<'n>(root: &'n YamlNode<'n>, path: &[String]) -> Option<&'n YamlNode<'n>> {
     path.iter().try_fold(root, |node, step| match node.entry(step) {
         Some(entry) => Some(&entry.value),
         None => node.items().get(step.parse::<usize>().ok()?),

@@ -2,13 +2,13 @@
 
 use super::append::append;
 use super::change::change;
-use super::rewrite::{Plan, map_objects, rewrite};
+use super::rewrite::{Rewrite, map_objects, rewrite};
 use crate::answer::{Addition, Change, Target};
 use crate::base::words;
 use crate::diagnostic::Fix;
 use crate::input::{File, Object};
 use crate::manifest::edit::{Splice, changed};
-use crate::manifest::{Node, Value};
+use crate::manifest::{YamlNode, YamlValue};
 use crate::workbench::document::BROKEN;
 
 pub const UNSAFE: &str =
@@ -22,30 +22,31 @@ pub struct Files {
 }
 
 /// Where an object is.
-pub struct Found<'f> {
+pub struct ObjectPlace<'f> {
     pub file: &'f File,
     pub index: usize,
 }
 
-impl Found<'_> {
+impl ObjectPlace<'_> {
     fn object(&self) -> &Object {
         &self.file.objects[self.index]
     }
 
     /// What `look` makes of the object's tree, which is parsed again for this.
-    pub fn inspect<T>(&self, look: impl Fn(&Node) -> T) -> Option<T> {
+    pub fn inspect<T>(&self, look: impl Fn(&YamlNode) -> T) -> Option<T> {
         map_objects(self.file, |document| document.root.node.map(&look)).into_iter().nth(self.index)?
     }
 }
 
 impl Files {
     /// Of several of one name, the one that counts: the last manifest that the cluster may take, or else the live object.
-    pub fn find(&self, target: &Target) -> Result<Found<'_>, String> {
-        let all = self.all.iter().flat_map(|file| (0..file.objects.len()).map(move |index| Found { file, index }));
+    pub fn find(&self, target: &Target) -> Result<ObjectPlace<'_>, String> {
+        let all =
+            self.all.iter().flat_map(|file| (0..file.objects.len()).map(move |index| ObjectPlace { file, index }));
         let is_meant = |object: &Object| target.is_in(object.namespace(self.namespace.as_deref()), &object.id);
-        let namesakes: Vec<Found> = all.filter(|found| is_meant(found.object())).collect();
+        let namesakes: Vec<ObjectPlace> = all.filter(|found| is_meant(found.object())).collect();
         let has_live = namesakes.iter().any(|found| found.object().id.is_live());
-        let rank = |found: &Found| {
+        let rank = |found: &ObjectPlace| {
             let Object { id, kind, is_refused, .. } = found.object();
             // What a manifest lacks on its own, the live object may have.
             let may_be_taken = kind.is_some() && (!is_refused || (has_live && !id.is_live()));
@@ -69,7 +70,7 @@ impl Files {
 
     /// A value for which the cluster would refuse the object is refused here, so that no row drops from view.
     pub fn set(&mut self, target: &Target, changes: &[Change]) -> Result<(), String> {
-        let Found { file, index } = self.find(target)?;
+        let ObjectPlace { file, index } = self.find(target)?;
         let edited = changes.iter().try_fold(file.clone(), |file, each| change(&file, index, each)).ok_or(UNSAFE)?;
         if let Some(object) =
             edited.objects.get(index).filter(|object| object.is_refused && !file.objects[index].is_refused)
@@ -83,7 +84,7 @@ impl Files {
     }
 
     pub fn remove(&mut self, target: &Target) -> Result<(), String> {
-        let Ok(Found { file, index }) = self.find(target) else { return Ok(()) };
+        let Ok(ObjectPlace { file, index }) = self.find(target) else { return Ok(()) };
         self.put(rewrite(file, index, |editor, document| {
             let span = document.root.owner.span;
             let splice = if document.in_list {
@@ -91,7 +92,7 @@ impl Files {
             } else {
                 editor.remove_document(editor.with_comments(span))
             };
-            Some(Plan { splice, results: Vec::new() })
+            Some(Rewrite { splice, results: Vec::new() })
         }))
     }
 
@@ -99,13 +100,13 @@ impl Files {
         if self.find(&Target::new(&target.kind, &target.namespace, name)).is_ok() {
             return Ok(());
         }
-        let name = Node::new(Value::Text(name.into()));
+        let name = YamlNode::new(YamlValue::Text(name.into()));
         let path = ["metadata", "name"].map(str::to_owned);
-        let Found { file, index } = self.find(target)?;
+        let ObjectPlace { file, index } = self.find(target)?;
         self.put(rewrite(file, index, |editor, document| {
             let root = document.root.node?;
             let splice = editor.duplicate(root.span, document.in_list, &editor.set(root, &path, Some(&name)))?;
-            Some(Plan {
+            Some(Rewrite {
                 splice,
                 results: vec![root.fingerprint(), changed(Some(root), &path, Some(&name)).fingerprint()],
             })

@@ -12,10 +12,10 @@ mod what_if;
 use rustc_hash::FxHashSet;
 
 use super::features::scheduling::NodeControl;
-use super::features::{Control, Sample, drain};
+use super::features::{Control, SampleObjects, drain};
 use crate::agones::routing::controls::orphaned_what_ifs;
 use crate::agones::routing::renaming::Renaming;
-use crate::answer::{Change, Step, Target};
+use crate::answer::{Change, EditStep, Target};
 use crate::base::{apply, exchanged};
 use crate::diagnostic::Fix;
 use crate::drain::Drain;
@@ -39,7 +39,7 @@ pub enum Edit {
     Control(Target, Control),
     /// Takes nodes down, brings them back or adds some, in the Scenario that is followed.
     Nodes(NodeControl),
-    Drain(drain::Control),
+    Drain(drain::DrainControl),
     /// Its sizes go into the manifests and the Scenarios, and its limits into the one that is followed.
     Plan(Box<Plan>),
     /// With its comments, and the what-ifs that are about nothing else.
@@ -55,7 +55,7 @@ pub enum Edit {
     RenameCluster(Renaming),
     /// It holds only for the text that it was offered for.
     Fix(Fix),
-    Add(Sample),
+    Add(SampleObjects),
     /// Closes the files that new ones take the place of, and keeps their what-ifs.
     Supersede(Succession),
 }
@@ -72,11 +72,11 @@ impl Edit {
         let scenarios = store.all::<Scenario>();
         let is_alone = scenarios.len() == 1;
         let mut files = Files { all: world.files.clone(), namespace: world.namespace.clone() };
-        let take = |files: &mut Files, steps: Option<Vec<Step>>| {
+        let take = |files: &mut Files, steps: Option<Vec<EditStep>>| {
             steps.ok_or(UNSAFE)?.into_iter().try_for_each(|step| match step {
-                Step::Set(target, changes) => files.set(&target, &changes),
-                Step::Remove(target) => files.remove(&target),
-                Step::WhatIf(changes) => what_if::apply(files, followed, is_alone, &changes),
+                EditStep::Set(target, changes) => files.set(&target, &changes),
+                EditStep::Remove(target) => files.remove(&target),
+                EditStep::WhatIf(changes) => what_if::apply(files, followed, is_alone, &changes),
             })
         };
         match self {

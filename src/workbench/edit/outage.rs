@@ -5,7 +5,7 @@ use super::files::Files;
 use super::what_if;
 use crate::agones::routing::{AVAILABILITY, CLUSTERS, FAILURE, Failure, Policy};
 use crate::answer::{Change, Target};
-use crate::manifest::Node;
+use crate::manifest::YamlNode;
 use crate::scenario::Scenario;
 use crate::store::Store;
 
@@ -47,7 +47,7 @@ pub fn end(files: &mut Files, scenario: &Scenario, is_alone: bool, cluster: &str
 fn written_failure(files: &Files, scenario: &Scenario, cluster: &str) -> Option<String> {
     let path = ["spec", CLUSTERS.key, cluster, FAILURE.key].map(str::to_owned);
     let found = files.find(&Target::of(scenario.id.as_ref()?)).ok()?;
-    found.inspect(|root| below(root, &path).and_then(Node::text).map(str::to_owned))?
+    found.inspect(|root| below(root, &path).and_then(YamlNode::text).map(str::to_owned))?
 }
 
 fn comment_marks(files: &Files) -> usize {

@@ -12,7 +12,7 @@ use crate::agones::routing::renaming::{Renamed, Renaming, RoutingName};
 use crate::answer::{Change, Target};
 use crate::base::{OrderBy, words};
 use crate::manifest::edit::changed;
-use crate::manifest::{Fingerprint, Node, Value};
+use crate::manifest::{Fingerprint, YamlNode, YamlValue};
 use crate::scenario::Scenario;
 use crate::store::Store;
 
@@ -40,7 +40,7 @@ pub fn cluster(files: &mut Files, store: &Store, renaming: &Renaming) -> Result<
 }
 
 /// None if some cluster would come under a what-if or an expectation that is about another.
-fn scenario_changes(root: &Node, Renaming { from, to, .. }: &Renaming, renamed: &Renamed) -> Option<Vec<Change>> {
+fn scenario_changes(root: &YamlNode, Renaming { from, to, .. }: &Renaming, renamed: &Renamed) -> Option<Vec<Change>> {
     let mut mentions = Vec::new();
     if let Some(spec) = root.entry("spec") {
         collect(&spec.value, &["spec".to_owned()], &mut mentions);
@@ -78,7 +78,7 @@ fn scenario_changes(root: &Node, Renaming { from, to, .. }: &Renaming, renamed: 
 struct Mention<'n> {
     cluster: &'n str,
     path: Vec<String>,
-    node: &'n Node<'n>,
+    node: &'n YamlNode<'n>,
     /// The steps from an item to its `cluster`. None for an entry, whose key is the name.
     to_name: Option<Vec<String>>,
     /// Equal for two that differ in nothing but the cluster.
@@ -87,7 +87,7 @@ struct Mention<'n> {
     request: Option<&'n str>,
 }
 
-fn collect<'n>(node: &'n Node<'n>, path: &[String], found: &mut Vec<Mention<'n>>) {
+fn collect<'n>(node: &'n YamlNode<'n>, path: &[String], found: &mut Vec<Mention<'n>>) {
     let child = |step: &str| [path, &[step.to_owned()]].concat();
     for entry in node.entries() {
         if path == ["spec", CLUSTERS.key] {
@@ -106,12 +106,12 @@ fn steps(path: &[String]) -> Vec<&str> {
 }
 
 impl<'n> Mention<'n> {
-    fn of_entry(cluster: &'n str, node: &'n Node<'n>, path: Vec<String>) -> Self {
+    fn of_entry(cluster: &'n str, node: &'n YamlNode<'n>, path: Vec<String>) -> Self {
         Self { cluster, path, node, to_name: None, says: node.fingerprint(), namespace: None, request: None }
     }
 
     /// An outage has its `cluster` at the top, and an expectation under the name of its form.
-    fn of_item(node: &'n Node<'n>, path: Vec<String>) -> Option<Self> {
+    fn of_item(node: &'n YamlNode<'n>, path: Vec<String>) -> Option<Self> {
         let form = node.entries().iter().find(|form| form.value.entry(CLUSTER).is_some());
         let fields = form.map_or(node, |form| &form.value);
         let text = |key| fields.entry(key)?.value.text();
@@ -148,7 +148,7 @@ impl<'n> Mention<'n> {
 
     fn copy(&self, cluster: &str) -> Change {
         let parent = steps(&self.path[..self.path.len() - 1]);
-        let name = Node::new(Value::Text(cluster.into()));
+        let name = YamlNode::new(YamlValue::Text(cluster.into()));
         match &self.to_name {
             Some(to_name) => Change::include(&parent, &changed(Some(self.node), to_name, Some(&name))),
             None => Change::set(&[parent, vec![cluster]].concat(), self.node),

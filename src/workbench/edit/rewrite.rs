@@ -3,17 +3,17 @@
 use crate::diagnostic::Findings;
 use crate::input::File;
 use crate::manifest::edit::{Editor, Splice};
-use crate::manifest::{self, Document, Fingerprint, Node};
+use crate::manifest::{self, Document, Fingerprint, YamlNode};
 
 /// What to do to one object's text.
-pub struct Plan {
+pub struct Rewrite {
     pub splice: Splice,
     /// The objects that must then stand in its place.
     pub results: Vec<Fingerprint>,
 }
 
-impl Plan {
-    pub fn keep(root: &Node) -> Self {
+impl Rewrite {
+    pub fn keep(root: &YamlNode) -> Self {
         Self { splice: Splice::NONE, results: vec![root.fingerprint()] }
     }
 }
@@ -24,18 +24,18 @@ pub fn map_objects<T>(file: &File, look: impl Fn(&Document) -> T) -> Vec<T> {
 }
 
 fn fingerprint(document: &Document) -> Fingerprint {
-    document.root.node.map(Node::fingerprint).unwrap_or_default()
+    document.root.node.map(YamlNode::fingerprint).unwrap_or_default()
 }
 
 /// Carries out `plan` on the object with this index. None unless the new text holds just what was planned: an anchor, for
 /// one, would carry the change into other objects.
-pub fn rewrite(file: &File, index: usize, plan: impl Fn(Editor, &Document) -> Option<Plan>) -> Option<File> {
+pub fn rewrite(file: &File, index: usize, plan: impl Fn(Editor, &Document) -> Option<Rewrite>) -> Option<File> {
     let span = file.objects.get(index)?.id.span;
     let plan_if_meant =
         |document: &Document| if document.root.owner.span == span { plan(Editor(file.text()), document) } else { None };
     let (mut plans, mut wanted): (Vec<_>, Vec<_>) =
         map_objects(file, |document| (plan_if_meant(document), fingerprint(document))).into_iter().unzip();
-    let Plan { splice, results } = plans.get_mut(index)?.take()?;
+    let Rewrite { splice, results } = plans.get_mut(index)?.take()?;
     if splice.range.is_empty() && splice.text.is_empty() {
         return Some(file.clone());
     }

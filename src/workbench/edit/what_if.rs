@@ -4,7 +4,7 @@ use super::change::below;
 use super::files::Files;
 use crate::answer::{Addition, Change, Operation, Target};
 use crate::manifest::edit::changed;
-use crate::manifest::{Node, emit, parse_json};
+use crate::manifest::{YamlNode, emit, parse_json};
 use crate::scenario::{self, Scenario};
 
 /// `is_alone` tells whether the input has no other Scenario.
@@ -22,7 +22,7 @@ pub fn apply(files: &mut Files, scenario: &Scenario, is_alone: bool, changes: &[
         }
     }
     // This is the Scenario that a control adds, and it says nothing any more.
-    let is_blank = |root: &Node| root.entry("spec").is_some_and(|spec| spec.value.entries().is_empty());
+    let is_blank = |root: &YamlNode| root.entry("spec").is_some_and(|spec| spec.value.entries().is_empty());
     if has_removed && is_alone && id.name.is_empty() && files.find(&target)?.inspect(is_blank) == Some(true) {
         files.remove(&target)?;
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::left_out::Tally;
+use super::left_out::LeftOutFields;
 use super::pairs::{Pair, Pairs};
 use super::stand_ins::{StandIns, codes};
-use crate::agones::fleet::Group;
+use crate::agones::fleet::FleetOrSet;
 use crate::apply::{self, ObjectType};
 use crate::base::source::Identity;
 use crate::base::words;
@@ -20,7 +20,7 @@ use crate::kube::node_autoscaler::is_pod_annotation;
 use crate::kube::other_workload::OtherWorkload;
 use crate::kube::pod_security::APP_ARMOR_PREFIX;
 use crate::kube::resources::OVERCOMMITTED;
-use crate::manifest::{Document, Entry, Keys, Node, Reading, Role, Shape, Value, is_bare_key, optional};
+use crate::manifest::{Document, Entry, FieldRole, Keys, Reading, Shape, YamlNode, YamlValue, is_bare_key, optional};
 use crate::store::Store;
 
 /// All that is read of a kind that is not simulated, besides what it is.
@@ -40,7 +40,7 @@ pub struct Pruner {
     marks: FxHashSet<(String, String)>,
     stand_ins: StandIns,
     pub(super) pairs: Pairs,
-    pub(super) left_out: Tally,
+    pub(super) left_out: LeftOutFields,
 }
 
 impl Pruner {
@@ -49,7 +49,7 @@ impl Pruner {
         for object in files.flat_map(|file| file.objects.iter()) {
             store.add(&object.parts);
         }
-        let overflows = store.all::<Group>().into_iter().flat_map(|group| &group.overflow.value);
+        let overflows = store.all::<FleetOrSet>().into_iter().flat_map(|group| &group.overflow.value);
         let marks = overflows.flat_map(|overflow| overflow.annotations.iter());
         Self { marks: marks.map(|(key, value)| (key.to_owned(), value.clone())).collect(), ..Self::default() }
     }
@@ -60,11 +60,11 @@ impl Pruner {
     }
 
     /// A value that stays keeps its span, and a stand-in has none.
-    pub fn object<'t>(&mut self, document: &Document<'t>, kind: Option<&'static Kind>) -> Node<'t> {
+    pub fn object<'t>(&mut self, document: &Document<'t>, kind: Option<&'static Kind>) -> YamlNode<'t> {
         let owner = document.root.owner;
         let reading = Reading::of(kind.map_or(OtherWorkload::SHAPE, |kind| (kind.schema)()));
         let pair = self.pairs.of(owner);
-        let mut walk = Walk {
+        let mut walk = ScrubWalk {
             pruner: self,
             owner,
             kind,
@@ -80,17 +80,17 @@ impl Pruner {
 }
 
 /// The object's `apiVersion` and `kind`, which an item of a typed list lacks, and what `keep` leaves of the rest.
-pub fn with_type<'t>(document: &Document<'t>, keep: impl FnMut(&'t Entry<'t>) -> Option<Entry<'t>>) -> Node<'t> {
+pub fn with_type<'t>(document: &Document<'t>, keep: impl FnMut(&'t Entry<'t>) -> Option<Entry<'t>>) -> YamlNode<'t> {
     let head = [("apiVersion", document.api_version), ("kind", &document.root.owner.kind)].map(|(key, text)| {
         let written = document.root.node.and_then(|root| root.entry(key));
         let written = written.filter(|entry| entry.value.text() == Some(text));
-        written.cloned().unwrap_or(Entry::new(key, Node::new(Value::Text(text.into()))))
+        written.cloned().unwrap_or(Entry::new(key, YamlNode::new(YamlValue::Text(text.into()))))
     });
     let rest = document.root.raw_entries().iter().filter(|entry| !matches!(&*entry.key, "apiVersion" | "kind"));
-    Node::new(Value::Map(head.into_iter().chain(rest.filter_map(keep)).collect()))
+    YamlNode::new(YamlValue::Map(head.into_iter().chain(rest.filter_map(keep)).collect()))
 }
 
-struct Walk<'w> {
+struct ScrubWalk<'w> {
     pruner: &'w mut Pruner,
     owner: &'w Arc<Identity>,
     kind: Option<&'static Kind>,
@@ -101,17 +101,17 @@ struct Walk<'w> {
     keys: Vec<&'w str>,
     /// How many of them, from the first, are of fields that are read.
     read_keys: usize,
-    /// Set within a field that is [`Role::Compared`].
-    has_meaning: Option<fn(&[&str], &Node) -> bool>,
+    /// Set within a field that is [`FieldRole::Compared`].
+    has_meaning: Option<fn(&[&str], &YamlNode) -> bool>,
     /// Whether this is within a field that is not read, and that the pair needs.
     is_needed: bool,
 }
 
-impl<'w> Walk<'w> {
+impl<'w> ScrubWalk<'w> {
     /// `holder` is the reading of the map that has the entry.
     fn entry<'t>(&mut self, entry: &'w Entry<'t>, holder: Reading) -> Option<Entry<'t>> {
         let takes_names = holder.objects_to(&entry.key) || matches!(self.keys[..], [.., "labels" | "annotations"]);
-        let withheld = || Entry::new("…", Node::new(Value::Null));
+        let withheld = || Entry::new("…", YamlNode::new(YamlValue::Null));
         if entry.has_stray_key() && takes_names {
             return Some(withheld());
         }
@@ -133,30 +133,34 @@ impl<'w> Walk<'w> {
         let reading = self.reading(holder, &entry.value);
         self.read_keys += usize::from(reading.role.is_read() && self.read_keys + 1 == self.keys.len());
         let value = match reading.role {
-            Role::Read if self.is_stray(holder, &entry.value) => Some(self.phrase(&entry.value)),
+            FieldRole::Read if self.is_stray(holder, &entry.value) => Some(self.phrase(&entry.value)),
             _ if self.is_item_name() => Some(self.pruner.stand_ins.item_name(&entry.value)),
             _ if self.has_meaning.is_some() || self.is_needed => Some(self.value(&entry.value, reading)),
             _ if self.keys == ["metadata", "annotations", LAST_APPLIED] && entry.value.text().is_some() => {
                 self.last_applied()
             }
-            Role::Unread | Role::Checked | Role::OpaqueIf(_) if self.bears_on_pair() => {
+            FieldRole::Unread | FieldRole::Checked | FieldRole::OpaqueIf(_) if self.bears_on_pair() => {
                 self.is_needed = true;
                 Some(self.value(&entry.value, reading))
             }
-            Role::Unread if holder.objects_to(&entry.key) => Some(self.stand_in(&entry.value, reading)),
-            Role::Unread => self.leave_out(),
-            Role::OpaqueIf(counts) if counts(&entry.value) => Some(self.value(&entry.value, reading)),
-            Role::Checked | Role::OpaqueIf(_) if codes(reading.shape, self.owner, &entry.value).is_empty() => {
+            FieldRole::Unread if holder.objects_to(&entry.key) => Some(self.stand_in(&entry.value, reading)),
+            FieldRole::Unread => self.leave_out(),
+            FieldRole::OpaqueIf(counts) if counts(&entry.value) => Some(self.value(&entry.value, reading)),
+            FieldRole::Checked | FieldRole::OpaqueIf(_)
+                if codes(reading.shape, self.owner, &entry.value).is_empty() =>
+            {
                 self.leave_out()
             }
-            Role::PartlyRead(part) => self.part(part(&entry.value), &entry.value, reading),
-            Role::Compared(has_meaning) => {
+            FieldRole::PartlyRead(part) => self.part(part(&entry.value), &entry.value, reading),
+            FieldRole::Compared(has_meaning) => {
                 self.has_meaning = Some(has_meaning);
                 Some(self.value(&entry.value, reading))
             }
-            Role::Read | Role::Opaque | Role::Checked | Role::OpaqueIf(_) => Some(self.value(&entry.value, reading)),
+            FieldRole::Read | FieldRole::Opaque | FieldRole::Checked | FieldRole::OpaqueIf(_) => {
+                Some(self.value(&entry.value, reading))
+            }
         };
-        let is_emptied = |value: &Node| value.entries().is_empty() && !entry.value.entries().is_empty();
+        let is_emptied = |value: &YamlNode| value.entries().is_empty() && !entry.value.entries().is_empty();
         let value = value.filter(|value| !(self.keys == ["metadata", "annotations"] && is_emptied(value)));
         self.keys.pop();
         (self.read_keys, self.has_meaning, self.is_needed) = outer;
@@ -173,15 +177,15 @@ impl<'w> Walk<'w> {
         self.pair.is_some_and(|pair| pair.needs(&self.keys) || apply::is_consulted(self.object, &self.keys))
     }
 
-    fn last_applied(&mut self) -> Option<Node<'static>> {
+    fn last_applied(&mut self) -> Option<YamlNode<'static>> {
         self.note();
         let pruned = self.pair.filter(|_| self.owner.is_live())?.last_applied.clone()?;
-        Some(Node::new(Value::Text(pruned.into())))
+        Some(YamlNode::new(YamlValue::Text(pruned.into())))
     }
 
     /// A map of labels or amounts takes any line that is indented too far. Its own values are short and plain.
     /// An image is never a URL.
-    fn is_stray(&self, holder: Reading, value: &Node) -> bool {
+    fn is_stray(&self, holder: Reading, value: &YamlNode) -> bool {
         let is_plain =
             |text: &str| text.len() <= 63 && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.+% ".contains(c));
         let is_annotation = matches!(self.keys[..], [.., "annotations", _]);
@@ -191,7 +195,7 @@ impl<'w> Walk<'w> {
     }
 
     /// A kind's schema leaves out what all kinds have.
-    fn reading(&self, holder: Reading, value: &Node) -> Reading {
+    fn reading(&self, holder: Reading, value: &YamlNode) -> Reading {
         let is_listed = |key: &str| self.kind.is_some_and(|kind| kind.annotations.iter().any(|prop| prop.key == key));
         let is_mark =
             |key: &str| value.text().is_some_and(|text| self.pruner.marks.contains(&(key.to_owned(), text.to_owned())));
@@ -212,24 +216,28 @@ impl<'w> Walk<'w> {
         }
     }
 
-    fn value<'t>(&mut self, node: &'w Node<'t>, reading: Reading) -> Node<'t> {
+    fn value<'t>(&mut self, node: &'w YamlNode<'t>, reading: Reading) -> YamlNode<'t> {
         let value = match &node.value {
-            Value::Map(entries) => Value::Map(entries.iter().filter_map(|entry| self.entry(entry, reading)).collect()),
-            Value::List(items) => Value::List(items.iter().map(|item| self.value(item, reading.item())).collect()),
-            Value::Null | Value::Bool(_) | Value::Int(0) => node.value.clone(),
+            YamlValue::Map(entries) => {
+                YamlValue::Map(entries.iter().filter_map(|entry| self.entry(entry, reading)).collect())
+            }
+            YamlValue::List(items) => {
+                YamlValue::List(items.iter().map(|item| self.value(item, reading.item())).collect())
+            }
+            YamlValue::Null | YamlValue::Bool(_) | YamlValue::Int(0) => node.value.clone(),
             _ if node.text() == Some("") => node.value.clone(),
             _ if reading.role.is_read() && node.is_folded() => return self.phrase(node),
-            Value::Text(_) if reading.role.is_read() && reading.reads_scalar() => node.value.clone(),
-            Value::Int(_) | Value::Float(_) if reading.reads_scalar() => node.value.clone(),
+            YamlValue::Text(_) if reading.role.is_read() && reading.reads_scalar() => node.value.clone(),
+            YamlValue::Int(_) | YamlValue::Float(_) if reading.reads_scalar() => node.value.clone(),
             _ if self.has_meaning.is_some_and(|has_meaning| has_meaning(&self.keys, node)) => node.value.clone(),
             _ if self.pair.is_some() && self.has_meaning.is_none() => return self.compared(node, reading),
             _ => return self.stand_in(node, reading),
         };
-        Node { value, ..*node }
+        YamlNode { value, ..*node }
     }
 
     /// A scalar that is not read, as the comparison of a manifest with its live object needs it.
-    fn compared<'t>(&mut self, node: &Node<'t>, reading: Reading) -> Node<'t> {
+    fn compared<'t>(&mut self, node: &YamlNode<'t>, reading: Reading) -> YamlNode<'t> {
         match (self.object.kind, &self.keys[..]) {
             ("Secret", ["stringData", _]) => self.phrase(node),
             ("Secret", ["data", _]) => {
@@ -241,25 +249,25 @@ impl<'w> Walk<'w> {
         }
     }
 
-    fn part<'t>(&mut self, part: Option<Node<'t>>, whole: &Node, reading: Reading) -> Option<Node<'t>> {
-        if part.as_ref().map(Node::fingerprint) != Some(whole.fingerprint()) {
+    fn part<'t>(&mut self, part: Option<YamlNode<'t>>, whole: &YamlNode, reading: Reading) -> Option<YamlNode<'t>> {
+        if part.as_ref().map(YamlNode::fingerprint) != Some(whole.fingerprint()) {
             self.note();
         }
         let part = part?;
-        Some(Walk { pruner: self.pruner, keys: self.keys.clone(), ..*self }.value(&part, reading))
+        Some(ScrubWalk { pruner: self.pruner, keys: self.keys.clone(), ..*self }.value(&part, reading))
     }
 
-    fn stand_in<'t>(&mut self, node: &Node<'t>, reading: Reading) -> Node<'t> {
+    fn stand_in<'t>(&mut self, node: &YamlNode<'t>, reading: Reading) -> YamlNode<'t> {
         let stand_in = self.pruner.stand_ins.of(node, reading.shape, self.owner);
         stand_in.inspect(|_| self.note()).unwrap_or_else(|| node.clone())
     }
 
-    fn phrase(&mut self, node: &Node) -> Node<'static> {
+    fn phrase(&mut self, node: &YamlNode) -> YamlNode<'static> {
         self.note();
         self.pruner.stand_ins.phrase(node)
     }
 
-    fn leave_out<'t>(&mut self) -> Option<Node<'t>> {
+    fn leave_out<'t>(&mut self) -> Option<YamlNode<'t>> {
         self.note();
         None
     }

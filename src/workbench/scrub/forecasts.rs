@@ -1,6 +1,6 @@
 //! A forecast is sent with its times and the columns that a load uses. The others may be a studio's other secrets.
 
-use super::left_out::Tally;
+use super::left_out::LeftOutFields;
 use crate::base::words;
 use crate::forecast::Sheet;
 use crate::input::File;
@@ -27,7 +27,7 @@ impl UsedColumns {
     }
 
     /// None for one that no load uses.
-    pub fn cut(&self, sheet: &Sheet, left_out: &mut Tally) -> Option<String> {
+    pub fn cut(&self, sheet: &Sheet, left_out: &mut LeftOutFields) -> Option<String> {
         let used: Vec<&str> =
             self.0.iter().filter(|(name, _)| name == sheet.name()).map(|(_, column)| &**column).collect();
         let Some(layout) = (!used.is_empty()).then(|| sheet.layout()) else {

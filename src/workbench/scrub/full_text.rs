@@ -4,7 +4,7 @@ use crate::base::source::lines;
 use crate::diagnostic::Code;
 use crate::input::File;
 use crate::kube::meta::LAST_APPLIED;
-use crate::manifest::Node;
+use crate::manifest::YamlNode;
 use crate::workbench::secrets::{data_colon, is_secret, mentions_secret};
 
 /// The file's text, with each such document as `rewrite` gives it. That is told how many lines stand above.
@@ -53,7 +53,7 @@ fn is_suspect(document: &str) -> bool {
 }
 
 /// Whether there is a Secret with data at or below `node`, as in a Template, or one as text, as in a ConfigMap.
-pub fn holds_secret(node: &Node) -> bool {
+pub fn holds_secret(node: &YamlNode) -> bool {
     is_secret(node)
         || node.text().is_some_and(|text| mentions_secret(text) || text.contains("create secret"))
         || node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).any(holds_secret)

@@ -17,9 +17,9 @@ pub struct LeftOut {
 }
 
 #[derive(Default)]
-pub struct Tally(IndexMap<String, IndexSet<String>>);
+pub struct LeftOutFields(IndexMap<String, IndexSet<String>>);
 
-impl Tally {
+impl LeftOutFields {
     /// A field is known by its last key, unless that says little, as under `status` or `data`.
     pub fn note_field(&mut self, kind: &str, keys: &[&str]) {
         let name = match keys {

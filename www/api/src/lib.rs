@@ -1,4 +1,4 @@
-//! The core's exports to JavaScript. The npm package calls [`analyze`], and the page's worker holds a [`Worker`] for
+//! The core's exports to JavaScript. The npm package calls [`analyze`], and the page's worker holds a [`ElementWorker`] for
 //! each element.
 //!
 //! They are linked into one wasm module with `www/ui`, because two would each carry their own copy of the standard
@@ -31,7 +31,7 @@ pub fn analyze(utf8: Vec<u8>, scenario: Option<String>, seconds_since_1970: u32)
     to_js(&allocsim::simulate(&files, &options))
 }
 
-/// The Report in a reply of [`Worker::answer`], with the objects that `listing`, the same or an earlier reply, has.
+/// The Report in a reply of [`ElementWorker::answer`], with the objects that `listing`, the same or an earlier reply, has.
 /// `JSON.parse` would round its 64-bit numbers.
 #[wasm_bindgen(js_name = reportIn)]
 pub fn report_in(reply: &[u8], listing: &[u8]) -> Result<JsValue, JsError> {
@@ -61,12 +61,12 @@ pub fn is_worth_opening(path: &str) -> bool {
     allocsim_model::opening::is_worth_opening(path)
 }
 
-#[wasm_bindgen(js_name = ElementWorker)]
+#[wasm_bindgen]
 #[derive(Default)]
-pub struct Worker(allocsim_model::Worker);
+pub struct ElementWorker(allocsim_model::Worker);
 
-#[wasm_bindgen(js_class = ElementWorker)]
-impl Worker {
+#[wasm_bindgen]
+impl ElementWorker {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()

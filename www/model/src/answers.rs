@@ -15,7 +15,7 @@ use crate::protocol::Link;
 use crate::view::{self, View};
 
 #[derive(Debug)]
-pub struct Answer {
+pub struct Simulated {
     pub input: Input,
     pub report: Report,
     pub what_ifs: Vec<WhatIf>,
@@ -23,7 +23,7 @@ pub struct Answer {
     pub views: Vec<View>,
 }
 
-impl Answer {
+impl Simulated {
     pub(crate) fn new(input: Input, simulation: Simulation) -> Self {
         let views = View::offered(&simulation);
         Self {
@@ -92,7 +92,7 @@ impl Answer {
 }
 
 /// The same input always gives the same answer.
-impl PartialEq for Answer {
+impl PartialEq for Simulated {
     fn eq(&self, other: &Self) -> bool {
         self.input == other.input
     }
@@ -105,23 +105,24 @@ pub(crate) struct Replied<Question, Reply> {
 }
 
 #[derive(Default)]
-pub struct Answers {
+pub struct Replies {
     /// The answer for the newest text, and the one that is drawn. They differ while the YAML is broken.
-    pub latest: Option<Rc<Answer>>,
-    pub shown: Option<Rc<Answer>>,
+    pub latest: Option<Rc<Simulated>>,
+    pub shown: Option<Rc<Simulated>>,
     pub palette: Rc<Palette>,
     pub details: Details,
     pub(crate) comparison: Option<Replied<Sides, Rc<Comparison>>>,
     pub(crate) link: Option<Replied<Screen, Link>>,
 }
 
-impl Answers {
+impl Replies {
     pub fn is_stale(&self) -> bool {
         self.latest != self.shown
     }
 
-    pub(crate) fn accept(&mut self, answer: Rc<Answer>) {
-        let names = |answer: &Answer| answer.input.files.iter().map(|file| file.name().to_owned()).collect::<Vec<_>>();
+    pub(crate) fn accept(&mut self, answer: Rc<Simulated>) {
+        let names =
+            |answer: &Simulated| answer.input.files.iter().map(|file| file.name().to_owned()).collect::<Vec<_>>();
         let keeps_shown =
             self.shown.as_ref().is_some_and(|shown| names(shown) == names(&answer) && answer.is_broken_form_of(shown));
         self.latest = Some(answer);

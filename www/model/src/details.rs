@@ -6,7 +6,7 @@ use allocsim::workbench::features::{Detail, DetailQuery};
 
 /// A view has at most one question in each. They are answered in this order.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slot {
+pub enum DetailSlot {
     Main,
     /// What lies under a cursor, or what a form shows.
     Second,
@@ -14,12 +14,12 @@ pub enum Slot {
     Slow,
 }
 
-impl Slot {
+impl DetailSlot {
     pub(crate) const COUNT: usize = Self::Slow as usize + 1;
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Details([LastReply; Slot::COUNT]);
+pub struct Details([LastReply; DetailSlot::COUNT]);
 
 #[derive(Clone, Default, PartialEq)]
 struct LastReply {
@@ -30,16 +30,16 @@ struct LastReply {
 
 impl Details {
     /// It may lag one change behind, which beats a flicker.
-    pub fn get(&self, slot: Slot) -> Option<Rc<Detail>> {
+    pub fn get(&self, slot: DetailSlot) -> Option<Rc<Detail>> {
         self.0[slot as usize].detail.clone()
     }
 
     /// Whether that is the reply to `query`, about the answer on show.
-    pub fn has(&self, slot: Slot, query: &DetailQuery) -> bool {
+    pub fn has(&self, slot: DetailSlot, query: &DetailQuery) -> bool {
         self.0[slot as usize].to.as_ref() == Some(query)
     }
 
-    pub(crate) fn accept(&mut self, slot: Slot, query: DetailQuery, detail: Option<Detail>) {
+    pub(crate) fn accept(&mut self, slot: DetailSlot, query: DetailQuery, detail: Option<Detail>) {
         self.0[slot as usize] = LastReply { to: Some(query), detail: detail.map(Rc::new) };
     }
 

@@ -8,17 +8,17 @@ use serde::{Deserialize, Serialize};
 
 /// Tells one version of one file from all others, in every element of a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Revision(u32);
+pub struct FileRevision(u32);
 
 /// One version of one file. Cloning and comparing it is cheap, however long the text.
 #[derive(Clone, Debug)]
-pub struct Document {
-    revision: Revision,
+pub struct FileVersion {
+    revision: FileRevision,
     name: Rc<str>,
     text: Rc<String>,
 }
 
-impl Document {
+impl FileVersion {
     /// What a file is called when the text came without a name.
     pub const DEFAULT_NAME: &str = "manifests.yaml";
 
@@ -28,10 +28,10 @@ impl Document {
 
     fn next_revision(name: Rc<str>, text: Rc<String>) -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
-        Self { revision: Revision(NEXT.fetch_add(1, Ordering::Relaxed)), name, text }
+        Self { revision: FileRevision(NEXT.fetch_add(1, Ordering::Relaxed)), name, text }
     }
 
-    pub fn revision(&self) -> Revision {
+    pub fn revision(&self) -> FileRevision {
         self.revision
     }
 
@@ -59,7 +59,7 @@ impl Document {
     }
 }
 
-impl PartialEq for Document {
+impl PartialEq for FileVersion {
     fn eq(&self, other: &Self) -> bool {
         self.revision == other.revision
     }
@@ -68,7 +68,7 @@ impl PartialEq for Document {
 /// All that an answer depends on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
-    pub files: Vec<Document>,
+    pub files: Vec<FileVersion>,
     pub scenario: Option<String>,
 }
 
@@ -76,7 +76,7 @@ impl From<Stored> for Input {
     fn from(stored: Stored) -> Self {
         let mut files = Vec::new();
         for StoredFile { name, text } in stored.files {
-            files.push(Document::new(&name, text).with_unique_name(&files));
+            files.push(FileVersion::new(&name, text).with_unique_name(&files));
         }
         Self { files, scenario: stored.scenario }
     }

@@ -5,16 +5,16 @@ use std::collections::VecDeque;
 use allocsim::workbench::Edit;
 use allocsim::workbench::share::Stored;
 
-use crate::document::{Document, Input, Revision};
+use crate::document::{FileRevision, FileVersion, Input};
 use crate::history::{Content, Gesture, History};
 use crate::job::EditJob;
 use crate::protocol::EditedFile;
 use crate::record::{DraftId, Selection};
 use crate::round_trip::{Adjustment, ControlKey, RoundTrip, Waypoint};
-use crate::saving::{FailedSave, Save, SaveState, Saved, Snapshot};
+use crate::saving::{FailedSave, Save, SaveState, Saved, SavedDraft};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
+pub enum DraftOrigin {
     /// The example with this id, unchanged.
     Example(&'static str),
     /// A link, or what an embed's author gave, unchanged.
@@ -37,7 +37,7 @@ pub enum Command {
     RestoreBaseline,
 }
 
-struct Waiting {
+struct QueuedCommand {
     command: Command,
     /// What was on show when it was given.
     input: Input,
@@ -54,12 +54,12 @@ struct Adjusting {
 /// A draft of format 1 that is not yet in IndexedDB.
 pub(crate) struct Migration {
     pub key: String,
-    pub texts: Vec<Revision>,
+    pub texts: Vec<FileRevision>,
 }
 
 pub struct Draft {
     pub id: DraftId,
-    pub origin: Origin,
+    pub origin: DraftOrigin,
     pub selection: Selection,
     /// The name that the user gave it, and the one that it takes from its content.
     pub(crate) name: Option<String>,
@@ -67,7 +67,7 @@ pub struct Draft {
     history: History,
     /// The name of the file in the editor.
     active: String,
-    waiting: VecDeque<Waiting>,
+    waiting: VecDeque<QueuedCommand>,
     round_trip: Option<RoundTrip>,
 
     pub(crate) changed_at: u64,
@@ -81,7 +81,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn new(id: DraftId, origin: Origin, content: Content, selection: Selection) -> Self {
+    pub(crate) fn new(id: DraftId, origin: DraftOrigin, content: Content, selection: Selection) -> Self {
         Self {
             id,
             origin,
@@ -101,7 +101,7 @@ impl Draft {
         }
     }
 
-    pub(crate) fn from_stored(id: DraftId, origin: Origin, mut stored: Stored) -> Self {
+    pub(crate) fn from_stored(id: DraftId, origin: DraftOrigin, mut stored: Stored) -> Self {
         let selection = Selection {
             scenario: stored.scenario.take(),
             view: stored.view.take(),
@@ -112,8 +112,8 @@ impl Draft {
     }
 
     pub(crate) fn from_saved(saved: Saved) -> Self {
-        let Snapshot { content, selection, name } = saved.snapshot.clone();
-        let draft = Self::new(saved.record.id.clone(), Origin::Own, content, selection);
+        let SavedDraft { content, selection, name } = saved.snapshot.clone();
+        let draft = Self::new(saved.record.id.clone(), DraftOrigin::Own, content, selection);
         Self {
             name,
             title: saved.record.title.clone(),
@@ -127,7 +127,7 @@ impl Draft {
         self.history.now()
     }
 
-    pub fn files(&self) -> &[Document] {
+    pub fn files(&self) -> &[FileVersion] {
         &self.content().files
     }
 
@@ -139,7 +139,7 @@ impl Draft {
         Input { files: self.files().to_vec(), scenario: self.selection.scenario.clone() }
     }
 
-    pub fn active_file(&self) -> Option<&Document> {
+    pub fn active_file(&self) -> Option<&FileVersion> {
         self.files().iter().find(|file| file.name() == self.active).or(self.files().first())
     }
 
@@ -159,7 +159,7 @@ impl Draft {
         let before = self.content().clone();
         alter(&mut self.history);
         if *self.content() != before {
-            self.origin = Origin::Own;
+            self.origin = DraftOrigin::Own;
             self.has_new_change = true;
             self.was_changed_here = true;
         }
@@ -169,7 +169,7 @@ impl Draft {
         self.alter(|history| history.record(content, gesture));
     }
 
-    pub(crate) fn set_files(&mut self, files: Vec<Document>, gesture: Gesture) {
+    pub(crate) fn set_files(&mut self, files: Vec<FileVersion>, gesture: Gesture) {
         self.set_content(Content { files, baseline: self.baseline().cloned() }, gesture);
     }
 
@@ -178,7 +178,7 @@ impl Draft {
     }
 
     /// Each of `documents` takes the place of the file of its name, or else comes last.
-    pub(crate) fn put(&mut self, documents: Vec<Document>, closed: &[Document], gesture: Gesture) {
+    pub(crate) fn put(&mut self, documents: Vec<FileVersion>, closed: &[FileVersion], gesture: Gesture) {
         let mut files = self.files().to_vec();
         files.retain(|file| !closed.contains(file));
         for document in documents {
@@ -212,7 +212,8 @@ impl Draft {
 
     /// The round trip that the next edit goes on with.
     fn ongoing_trip(&self) -> Option<&RoundTrip> {
-        let Waiting { command: Command::Edit(_, gesture), adjusting: Some(next), .. } = self.waiting.front()? else {
+        let QueuedCommand { command: Command::Edit(_, gesture), adjusting: Some(next), .. } = self.waiting.front()?
+        else {
             return None;
         };
         self.round_trip
@@ -221,7 +222,7 @@ impl Draft {
     }
 
     /// The files to go back to, if the next edit sets a control back.
-    fn way_back(&self) -> Option<Vec<Document>> {
+    fn way_back(&self) -> Option<Vec<FileVersion>> {
         let (trip, next) = (self.ongoing_trip()?, self.waiting.front()?.adjusting.as_ref()?);
         (trip.start.value == next.adjustment.to).then(|| trip.start.files.clone())
     }
@@ -230,7 +231,7 @@ impl Draft {
     fn make_edit(&mut self, gesture: Gesture, make: impl FnOnce(&mut Self)) {
         let (goes_on, before) = (self.ongoing_trip().is_some(), self.files().to_vec());
         make(self);
-        let Some(Waiting { input, adjusting: Some(Adjusting { control, adjustment, was_current }), .. }) =
+        let Some(QueuedCommand { input, adjusting: Some(Adjusting { control, adjustment, was_current }), .. }) =
             self.waiting.front()
         else {
             return;
@@ -251,18 +252,19 @@ impl Draft {
     fn enqueue(&mut self, command: Command, adjusting: Option<Adjusting>) {
         if let Command::Edit(_, gesture) = &command {
             // A drag's later value makes its earlier ones pointless. The first in line may be under way.
-            let is_outdone = |last: &Waiting| matches!(last.command, Command::Edit(_, other) if other == *gesture);
+            let is_outdone =
+                |last: &QueuedCommand| matches!(last.command, Command::Edit(_, other) if other == *gesture);
             if self.waiting.len() > 1 && self.waiting.back().is_some_and(is_outdone) {
                 self.waiting.pop_back();
             }
         }
-        self.waiting.push_back(Waiting { command, input: self.input(), adjusting });
+        self.waiting.push_back(QueuedCommand { command, input: self.input(), adjusting });
         self.proceed();
     }
 
     /// Carries out commands up to the first that needs the worker.
     pub(crate) fn proceed(&mut self) {
-        while let Some(Waiting { command, input, .. }) = self.waiting.front() {
+        while let Some(QueuedCommand { command, input, .. }) = self.waiting.front() {
             match command.clone() {
                 // A fix names a place in the text that it was offered for.
                 Command::Edit(Edit::Fix(_), _) if input.files != self.files() => {}
@@ -290,7 +292,9 @@ impl Draft {
 
     /// The edit that is next, with today's files and the Scenario that it was meant for.
     pub(crate) fn next_edit(&self) -> Option<EditJob> {
-        let Waiting { command: Command::Edit(edit, gesture), input, .. } = self.waiting.front()? else { return None };
+        let QueuedCommand { command: Command::Edit(edit, gesture), input, .. } = self.waiting.front()? else {
+            return None;
+        };
         Some(EditJob {
             draft: self.id.clone(),
             input: Input { files: self.files().to_vec(), scenario: input.scenario.clone() },
@@ -301,7 +305,7 @@ impl Draft {
 
     /// Ends the next edit with these changes, and returns the files that it closed. None if the files are no longer
     /// those of `job`, and then it is made again.
-    pub(crate) fn finish_edit(&mut self, job: &EditJob, edited: Vec<EditedFile>) -> Option<Vec<Document>> {
+    pub(crate) fn finish_edit(&mut self, job: &EditJob, edited: Vec<EditedFile>) -> Option<Vec<FileVersion>> {
         let next = self.next_edit()?;
         if next.input != job.input || next.gesture != job.gesture {
             return None;
@@ -311,7 +315,9 @@ impl Draft {
         for EditedFile { name, splice } in edited {
             let old = job.input.files.iter().find(|file| file.name() == name);
             match splice {
-                Some(splice) => documents.push(Document::new(&name, splice.apply(old.map_or("", Document::text)))),
+                Some(splice) => {
+                    documents.push(FileVersion::new(&name, splice.apply(old.map_or("", FileVersion::text))))
+                }
                 None => closed.extend(old.cloned()),
             }
         }
@@ -347,13 +353,13 @@ impl Draft {
         self.name = name;
     }
 
-    pub(crate) fn snapshot(&self) -> Snapshot {
-        Snapshot { content: self.content().clone(), selection: self.selection.clone(), name: self.name.clone() }
+    pub(crate) fn snapshot(&self) -> SavedDraft {
+        SavedDraft { content: self.content().clone(), selection: self.selection.clone(), name: self.name.clone() }
     }
 
     pub fn save_state(&self) -> SaveState {
         match (&self.saved, &self.failure) {
-            _ if self.origin != Origin::Own => SaveState::NothingToSave,
+            _ if self.origin != DraftOrigin::Own => SaveState::NothingToSave,
             (Some(saved), _) if saved.snapshot == self.snapshot() => SaveState::Saved,
             (_, Some(failed)) => SaveState::Failed(failed.reason.clone()),
             _ => SaveState::Saving,

@@ -4,7 +4,7 @@ use crate::view::View;
 
 #[derive(Debug, PartialEq)]
 pub struct Question {
-    pub topic: Topic,
+    pub topic: ExampleTopic,
     pub text: &'static str,
     /// Whose behaviour it is about.
     pub system: &'static str,
@@ -12,7 +12,7 @@ pub struct Question {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Topic {
+pub enum ExampleTopic {
     Cluster,
     Server,
     Marks,
@@ -43,7 +43,7 @@ pub fn all() -> impl Iterator<Item = &'static Example> {
 
 pub static QUESTIONS: [Question; 7] = [
     Question {
-        topic: Topic::Cluster,
+        topic: ExampleTopic::Cluster,
         text: "Which cluster?",
         system: "Agones policies",
         examples: &[
@@ -57,7 +57,7 @@ pub static QUESTIONS: [Question; 7] = [
         ],
     },
     Question {
-        topic: Topic::Server,
+        topic: ExampleTopic::Server,
         text: "Which server?",
         system: "Agones allocation",
         examples: &[
@@ -66,7 +66,7 @@ pub static QUESTIONS: [Question; 7] = [
         ],
     },
     Question {
-        topic: Topic::Marks,
+        topic: ExampleTopic::Marks,
         text: "Who is marked or deleted?",
         system: "Agones scale-downs",
         examples: &[
@@ -77,7 +77,7 @@ pub static QUESTIONS: [Question; 7] = [
         ],
     },
     Question {
-        topic: Topic::Buffer,
+        topic: ExampleTopic::Buffer,
         text: "How big a buffer?",
         system: "Agones autoscalers",
         examples: &[
@@ -87,7 +87,7 @@ pub static QUESTIONS: [Question; 7] = [
         ],
     },
     Question {
-        topic: Topic::Rules,
+        topic: ExampleTopic::Rules,
         text: "What rules does my pod get?",
         system: "KubeBlocks",
         examples: &[
@@ -97,7 +97,7 @@ pub static QUESTIONS: [Question; 7] = [
         ],
     },
     Question {
-        topic: Topic::Fit,
+        topic: ExampleTopic::Fit,
         text: "Will it fit, and survive?",
         system: "kube-scheduler",
         examples: &[
@@ -111,7 +111,7 @@ pub static QUESTIONS: [Question; 7] = [
         ],
     },
     Question {
-        topic: Topic::Upgrade,
+        topic: ExampleTopic::Upgrade,
         text: "Will the node upgrade finish?",
         system: "Drains and budgets",
         examples: &[

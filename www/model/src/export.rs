@@ -4,10 +4,10 @@ use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::share::Stored;
 use allocsim::workbench::{Block, document, words};
 
-use crate::answers::Answers;
+use crate::answers::Replies;
 
 /// What must be said of the answer on show, if the YAML is broken.
-pub fn answer_notice(answers: &Answers) -> Option<String> {
+pub fn answer_notice(answers: &Replies) -> Option<String> {
     let findings = &answers.latest.as_ref()?.report.diagnostics;
     if answers.is_stale() {
         document::breakage(findings).map(|breakage| format!("{breakage}, so this is the last good answer."))
@@ -17,13 +17,13 @@ pub fn answer_notice(answers: &Answers) -> Option<String> {
 }
 
 /// What must be said of a link, a file or a Report that is made of broken YAML.
-pub fn sharing_notice(answers: &Answers) -> Option<String> {
+pub fn sharing_notice(answers: &Replies) -> Option<String> {
     let breakage = document::breakage(&answers.latest.as_ref()?.report.diagnostics)?;
     Some(format!("{breakage}. The recipient gets an error there too, and an answer without that document."))
 }
 
 /// The sentences without which the answer on show would mislead.
-pub fn caveats(answers: &Answers) -> Vec<String> {
+pub fn caveats(answers: &Replies) -> Vec<String> {
     let what_ifs = answers.shown.iter().flat_map(|shown| &shown.what_ifs);
     let what_ifs = words::and(what_ifs.map(|what_if| words::code(&what_if.to_string())));
     let what_ifs = (!what_ifs.is_empty()).then(|| format!("With the what-ifs {what_ifs}."));
@@ -31,7 +31,7 @@ pub fn caveats(answers: &Answers) -> Vec<String> {
 }
 
 /// The comparison, the answer on show, and the findings about the text as it is now.
-pub fn markdown(answers: &Answers, comparison: Option<&Comparison>) -> Option<String> {
+pub fn markdown(answers: &Replies, comparison: Option<&Comparison>) -> Option<String> {
     let mut blocks: Vec<Block> = caveats(answers).into_iter().map(Block::Text).collect();
     if let Some(comparison) = comparison {
         blocks.push(Block::Heading("Compared with the baseline".to_owned()));

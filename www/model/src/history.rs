@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::document::{Document, Input};
-use crate::splice::Splice;
+use crate::document::{FileVersion, Input};
+use crate::splice::TextChange;
 
 /// One act of the user, such as a click, a drag or a run of typing. All its changes are undone together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,17 +19,17 @@ impl Gesture {
 /// What Undo covers.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Content {
-    pub files: Vec<Document>,
+    pub files: Vec<FileVersion>,
     pub baseline: Option<Input>,
 }
 
 impl Content {
-    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+    pub fn documents(&self) -> impl Iterator<Item = &FileVersion> {
         self.files.iter().chain(self.baseline.iter().flat_map(|baseline| &baseline.files))
     }
 
     fn reads_as(&self, other: &Self) -> bool {
-        let is_same = |(a, b): (&Document, &Document)| a == b || (a.name() == b.name() && a.text() == b.text());
+        let is_same = |(a, b): (&FileVersion, &FileVersion)| a == b || (a.name() == b.name() && a.text() == b.text());
         self.baseline == other.baseline
             && self.files.len() == other.files.len()
             && self.files.iter().zip(&other.files).all(is_same)
@@ -37,35 +37,35 @@ impl Content {
 }
 
 /// Turns one content into another. It holds only what differs, so that a long file is not kept once for each step.
-struct Step {
-    files: Vec<Version>,
+struct UndoStep {
+    files: Vec<HistoryFile>,
     baseline: Option<Input>,
     /// The gesture that may still add to it.
     gesture: Option<Gesture>,
 }
 
 /// An index is that of the file in the content that the step starts from.
-enum Version {
-    Whole(Document),
+enum HistoryFile {
+    Whole(FileVersion),
     Same(usize),
-    Spliced(usize, Splice),
+    Spliced(usize, TextChange),
 }
 
-impl Step {
+impl UndoStep {
     fn between(from: &Content, to: &Content, gesture: Option<Gesture>) -> Self {
-        let version = |wanted: &Document| match from.files.iter().position(|file| file.name() == wanted.name()) {
-            Some(at) if from.files[at] == *wanted => Version::Same(at),
-            Some(at) => Version::Spliced(at, Splice::between(from.files[at].text(), wanted.text())),
-            None => Version::Whole(wanted.clone()),
+        let version = |wanted: &FileVersion| match from.files.iter().position(|file| file.name() == wanted.name()) {
+            Some(at) if from.files[at] == *wanted => HistoryFile::Same(at),
+            Some(at) => HistoryFile::Spliced(at, TextChange::between(from.files[at].text(), wanted.text())),
+            None => HistoryFile::Whole(wanted.clone()),
         };
         Self { files: to.files.iter().map(version).collect(), baseline: to.baseline.clone(), gesture }
     }
 
     fn apply(self, from: &Content) -> Content {
         let file = |version| match version {
-            Version::Whole(document) => document,
-            Version::Same(at) => from.files[at].clone(),
-            Version::Spliced(at, splice) => from.files[at].with_text(splice.apply(from.files[at].text())),
+            HistoryFile::Whole(document) => document,
+            HistoryFile::Same(at) => from.files[at].clone(),
+            HistoryFile::Spliced(at, splice) => from.files[at].with_text(splice.apply(from.files[at].text())),
         };
         Content { files: self.files.into_iter().map(file).collect(), baseline: self.baseline }
     }
@@ -74,8 +74,8 @@ impl Step {
 #[derive(Default)]
 pub struct History {
     now: Content,
-    undo: Vec<Step>,
-    redo: Vec<Step>,
+    undo: Vec<UndoStep>,
+    redo: Vec<UndoStep>,
 }
 
 impl History {
@@ -103,7 +103,7 @@ impl History {
         }
         // `now` may have gone back to where the gesture began.
         if !next.reads_as(&self.now) {
-            self.undo.push(Step::between(&next, &self.now, Some(gesture)));
+            self.undo.push(UndoStep::between(&next, &self.now, Some(gesture)));
         }
         self.now = next;
     }
@@ -127,10 +127,10 @@ impl History {
     }
 }
 
-fn travel(now: &mut Content, ahead: &mut Vec<Step>, behind: &mut Vec<Step>) {
+fn travel(now: &mut Content, ahead: &mut Vec<UndoStep>, behind: &mut Vec<UndoStep>) {
     if let Some(step) = ahead.pop() {
         let next = step.apply(now);
-        behind.push(Step::between(&next, now, None));
+        behind.push(UndoStep::between(&next, now, None));
         *now = next;
     }
 }

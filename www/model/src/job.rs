@@ -2,12 +2,12 @@
 
 use allocsim::workbench::Edit;
 use allocsim::workbench::features::DetailQuery;
-use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::scrub::ScrubScope;
 
-use crate::details::Slot;
-use crate::document::{Document, Input};
+use crate::details::DetailSlot;
+use crate::document::{FileVersion, Input};
 use crate::history::Gesture;
-use crate::protocol::{Query, Shared};
+use crate::protocol::{Query, SharedInput};
 use crate::record::DraftId;
 use crate::saving::Save;
 
@@ -21,13 +21,13 @@ pub struct Screen {
     pub baseline: Option<Input>,
     pub view: Option<String>,
     pub entry: Option<String>,
-    pub extent: Extent,
+    pub extent: ScrubScope,
 }
 
 impl Screen {
-    fn shared(&self) -> Shared {
+    fn shared(&self) -> SharedInput {
         let Self { input, baseline, view, entry, extent } = self;
-        Shared {
+        SharedInput {
             now: input.into(),
             baseline: baseline.as_ref().map(Into::into),
             view: view.clone(),
@@ -59,7 +59,7 @@ pub enum Job {
         input: Input,
         generation: u32,
     },
-    Detail(Input, Slot, DetailQuery),
+    Detail(Input, DetailSlot, DetailQuery),
     Edit(EditJob),
     Compare(Sides),
     Link(Screen),
@@ -70,7 +70,7 @@ pub enum Job {
 
 impl Job {
     pub fn query(&self) -> Query {
-        let revisions = |documents: &[Document]| documents.iter().map(Document::revision).collect();
+        let revisions = |documents: &[FileVersion]| documents.iter().map(FileVersion::revision).collect();
         match self {
             Self::Simulate { input, .. } => Query::Simulate(input.into()),
             Self::Detail(input, _, query) => Query::Detail(input.into(), query.clone()),
@@ -83,7 +83,7 @@ impl Job {
     }
 
     /// Those that the worker must have for it.
-    pub fn documents(&self) -> Vec<Document> {
+    pub fn documents(&self) -> Vec<FileVersion> {
         match self {
             Self::Simulate { input, .. } | Self::Detail(input, ..) | Self::Edit(EditJob { input, .. }) => {
                 input.files.clone()

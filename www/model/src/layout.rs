@@ -12,12 +12,12 @@ pub struct Layout {
     pub shows_questions: bool,
     /// The one that the draft on show began as.
     pub example: Option<&'static Example>,
-    pub excerpt: Excerpt,
+    pub excerpt: EmbedScope,
 }
 
 /// What an embed's author has narrowed it to.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Excerpt {
+pub struct EmbedScope {
     views: Vec<View>,
     figure: Option<&'static str>,
 }
@@ -39,7 +39,7 @@ const FIGURES: [(&str, View); 13] = [
     ("drain", View::Drain),
 ];
 
-impl Excerpt {
+impl EmbedScope {
     /// From the attributes `views` and `figure`, or why not.
     pub fn read(views: &str, figure: &str) -> Result<Self, String> {
         let unknown = |what: &str, name: &str, known: &[&str]| {

@@ -6,13 +6,13 @@ use allocsim::workbench::share::Stored;
 use allocsim::workbench::{Ordered, words};
 use itertools::Itertools;
 
-use crate::document::Document;
-use crate::draft::{Draft, Migration, Origin};
+use crate::document::FileVersion;
+use crate::draft::{Draft, DraftOrigin, Migration};
 use crate::history::Content;
-use crate::messages::{DraftAction, Effect, Notice};
+use crate::messages::{DraftAction, Notice, SideEffect};
 use crate::numbering::Numbering;
-use crate::record::{DraftId, FORMAT_1_LATEST, FORMAT_1_PREFIX, Loaded, Record, Selection, Write, WriteError};
-use crate::saving::{FailedSave, Save, SaveState, Saved, Snapshot};
+use crate::record::{DraftId, DraftRecord, FORMAT_1_LATEST, FORMAT_1_PREFIX, Loaded, Selection, Write, WriteError};
+use crate::saving::{FailedSave, Save, SaveState, Saved, SavedDraft};
 
 /// A draft in the menu.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub struct Library {
     /// The other drafts of this visit, whole: with their history and their Secrets, and even without storage.
     others: Vec<Draft>,
     deleted: Vec<Draft>,
-    records: Vec<Record>,
+    records: Vec<DraftRecord>,
     /// What is to be done with drafts that are being loaded.
     awaited: Vec<(DraftId, DraftAction)>,
     /// The one write that is under way, as it will stand.
@@ -40,14 +40,19 @@ pub struct Library {
     made: u32,
     /// Goes up whenever another draft is put on show.
     pub generation: u32,
-    pub effects: Vec<Effect>,
+    pub effects: Vec<SideEffect>,
     pub notice: Option<Notice>,
 }
 
 impl Library {
     pub fn new(visit: u64) -> Self {
         Self {
-            shown: Draft::new(DraftId(format!("{visit}-0")), Origin::Given, Content::default(), Selection::default()),
+            shown: Draft::new(
+                DraftId(format!("{visit}-0")),
+                DraftOrigin::Given,
+                Content::default(),
+                Selection::default(),
+            ),
             others: Vec::new(),
             deleted: Vec::new(),
             records: Vec::new(),
@@ -96,7 +101,7 @@ impl Library {
             files,
             is_deleted: self.deleted.iter().any(|draft| draft.id == *id),
         };
-        let open = self.drafts().chain(&self.deleted).filter(|draft| draft.origin == Origin::Own).map(|draft| {
+        let open = self.drafts().chain(&self.deleted).filter(|draft| draft.origin == DraftOrigin::Own).map(|draft| {
             listed(&draft.id, draft.name.as_ref().or(draft.title.as_ref()), draft.changed_at, draft.files().len())
         });
         let stored = self.records.iter().map(|record| {
@@ -110,30 +115,35 @@ impl Library {
 
     pub fn show(&mut self, draft: Draft) {
         let earlier = std::mem::replace(&mut self.shown, draft);
-        if earlier.origin == Origin::Own || earlier.is_waiting() {
+        if earlier.origin == DraftOrigin::Own || earlier.is_waiting() {
             self.others.push(earlier);
         }
         self.cancel_awaited_show();
         self.generation += 1;
         if self.shown.saved.is_some() {
-            self.effects.push(Effect::RememberForTab(self.shown.id.clone()));
+            self.effects.push(SideEffect::RememberForTab(self.shown.id.clone()));
         }
     }
 
-    pub fn show_text(&mut self, origin: Origin, file: Document, selection: Selection) {
+    pub fn show_text(&mut self, origin: DraftOrigin, file: FileVersion, selection: Selection) {
         let draft = Draft::new(self.new_id(), origin, Content { files: vec![file], baseline: None }, selection);
         self.show(draft);
     }
 
     pub fn show_blank(&mut self) {
-        self.show_text(Origin::Given, Document::new(Document::DEFAULT_NAME, String::new()), Selection::default());
+        self.show_text(
+            DraftOrigin::Given,
+            FileVersion::new(FileVersion::DEFAULT_NAME, String::new()),
+            Selection::default(),
+        );
     }
 
     /// Saves files as a draft of their own, which is not put on show.
-    pub fn keep_aside(&mut self, files: Vec<Document>) {
+    pub fn keep_aside(&mut self, files: Vec<FileVersion>) {
         let Some(first) = files.first() else { return };
         let name = Some(format!("Replaced: {}", first.name()));
-        let mut draft = Draft::new(self.new_id(), Origin::Own, Content { files, baseline: None }, Selection::default());
+        let mut draft =
+            Draft::new(self.new_id(), DraftOrigin::Own, Content { files, baseline: None }, Selection::default());
         draft.name = name;
         draft.changed_at = self.shown.changed_at;
         draft.was_changed_here = true;
@@ -148,10 +158,10 @@ impl Library {
             let (Some(time), Some(stored)) = (key.strip_prefix(FORMAT_1_PREFIX), Stored::from_json(json)) else {
                 continue;
             };
-            let mut draft = Draft::from_stored(self.new_id(), Origin::Own, stored);
+            let mut draft = Draft::from_stored(self.new_id(), DraftOrigin::Own, stored);
             draft.changed_at = time.parse().unwrap_or_default();
             draft.migration =
-                Some(Migration { key: key.clone(), texts: draft.files().iter().map(Document::revision).collect() });
+                Some(Migration { key: key.clone(), texts: draft.files().iter().map(FileVersion::revision).collect() });
             if Some(key) == latest_key {
                 latest = Some(draft.id.clone());
             }
@@ -181,8 +191,8 @@ impl Library {
                 draft.name = (!name.is_empty()).then(|| name.to_owned());
             }
             DraftAction::Duplicate => {
-                let Snapshot { content, selection, .. } = draft.snapshot();
-                let mut copy = Draft::new(self.new_id(), Origin::Own, content, selection);
+                let SavedDraft { content, selection, .. } = draft.snapshot();
+                let mut copy = Draft::new(self.new_id(), DraftOrigin::Own, content, selection);
                 let original = self.list().into_iter().find(|listed| listed.id == id);
                 copy.name = original.map(|original| format!("Copy of {}", original.name));
                 copy.changed_at = now;
@@ -190,14 +200,14 @@ impl Library {
             }
             DraftAction::Delete => {
                 let migration = draft.migration.take();
-                self.effects.extend(migration.map(|migration| Effect::RemoveLocal(migration.key)));
+                self.effects.extend(migration.map(|migration| SideEffect::RemoveLocal(migration.key)));
                 if self.shown.id == id {
                     self.show_blank();
                 }
                 let draft = self.take_other(&id);
                 self.deleted.extend(draft);
                 self.records.retain(|record| record.id != id);
-                self.effects.push(Effect::Delete(id));
+                self.effects.push(SideEffect::Delete(id));
             }
         }
     }
@@ -208,7 +218,7 @@ impl Library {
             self.cancel_awaited_show();
         }
         self.awaited.push((id.clone(), action));
-        self.effects.push(Effect::Load(id));
+        self.effects.push(SideEffect::Load(id));
     }
 
     fn cancel_awaited_show(&mut self) {
@@ -247,7 +257,7 @@ impl Library {
         let Some(draft) = self.draft_mut(&save.id) else { return };
         draft.title.clone_from(&write.record.title);
         self.writing = Some(Saved { snapshot: save.snapshot.clone(), record: write.record.clone() });
-        self.effects.push(Effect::Write(Box::new(write)));
+        self.effects.push(SideEffect::Write(Box::new(write)));
     }
 
     pub fn written(&mut self, result: Result<(), WriteError>) {
@@ -259,9 +269,9 @@ impl Library {
                 let migration = draft.migration.take();
                 draft.failure = None;
                 draft.saved = Some(saved);
-                self.effects.extend(migration.map(|migration| Effect::RemoveLocal(migration.key)));
+                self.effects.extend(migration.map(|migration| SideEffect::RemoveLocal(migration.key)));
                 if self.shown.id == id {
-                    self.effects.extend([Effect::RememberForTab(id), Effect::DropFragment]);
+                    self.effects.extend([SideEffect::RememberForTab(id), SideEffect::DropFragment]);
                 }
             }
             // Only the view has changed here, which is not worth a draft. The record's old stamp stays, for a later edit.
@@ -291,7 +301,7 @@ impl Library {
 
     /// Takes in what other tabs have done. Work of this tab's that they have replaced is saved anew at once.
     pub fn sync_records(&mut self, records: &[String]) {
-        self.records = records.iter().filter_map(|json| Record::from_json(json)).collect();
+        self.records = records.iter().filter_map(|json| DraftRecord::from_json(json)).collect();
         let settled = self.drafts().filter(|draft| draft.save_state() == SaveState::Saved);
         let ids: Vec<DraftId> = settled.map(|draft| draft.id.clone()).collect();
         for id in ids {

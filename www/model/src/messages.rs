@@ -1,17 +1,17 @@
 //! What goes into the model, and what comes out of it.
 
 use allocsim::workbench::features::DetailQuery;
-use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::scrub::ScrubScope;
 use allocsim::workbench::{Edit, words};
 use allocsim::{Fix, Location};
 
-use crate::details::Slot;
-use crate::document::Document;
+use crate::details::DetailSlot;
+use crate::document::FileVersion;
 use crate::draft::Command;
 use crate::embedded::Embedded;
 use crate::history::Gesture;
 use crate::job::JobId;
-use crate::protocol::{Reply, Request};
+use crate::protocol::{Reply, WorkerRequest};
 use crate::record::{DraftId, Loaded, Write, WriteError};
 use crate::round_trip::Adjustment;
 use crate::view::View;
@@ -20,12 +20,12 @@ use crate::view::View;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// The editor holds this version of a file now.
-    Type(Document, Gesture),
+    Type(FileVersion, Gesture),
     Command(Command),
     /// An edit by a control that shows a value.
     Adjust(Edit, Gesture, Adjustment),
     Fix(Fix),
-    Open(Vec<Document>, Placing),
+    Open(Vec<FileVersion>, Placing),
     CloseFile(String),
     SelectFile(String),
     /// Shows a place in the editor.
@@ -37,10 +37,10 @@ pub enum Action {
     SelectEntry(String),
     /// Gives up the last good answer for what still reads.
     ShowBroken,
-    Want(Wants),
+    Want(DetailRequest),
     /// It holds only for as long as the link is wanted, and for this draft.
-    SelectExtent(Extent),
-    DownloadSharedFile(Extent),
+    SelectExtent(ScrubScope),
+    DownloadSharedFile(ScrubScope),
 
     Load(Embedded),
     /// A link's fragment, without its `#`.
@@ -94,13 +94,13 @@ pub enum Placing {
     /// They stay, unless they are an untouched example, or the new ones are to be compared with a baseline.
     Usual,
     /// These, which an earlier opening took out, are put back beside the new ones.
-    Beside(Vec<Document>),
+    Beside(Vec<FileVersion>),
 }
 
 /// What a part of the page needs from the worker for as long as it is on show.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Wants {
-    Detail(Slot, Option<DetailQuery>),
+pub enum DetailRequest {
+    Detail(DetailSlot, Option<DetailQuery>),
     Link(bool),
 }
 
@@ -156,7 +156,7 @@ impl Notice {
 
 /// What the full page finds when it starts.
 #[derive(Debug, Default)]
-pub struct Start {
+pub struct Startup {
     pub fragment: String,
     /// The draft that this tab had before it was reloaded.
     pub own_draft: Option<DraftId>,
@@ -176,10 +176,10 @@ pub enum Event {
     Interrupted(JobId),
     /// The element is back on the page. While it was away, the worker heard nothing of it.
     Reconnected,
-    /// The time that [`Effect::Wait`] asked for has passed.
+    /// The time that [`SideEffect::Wait`] asked for has passed.
     Overdue(JobId),
 
-    Started(Start),
+    Started(Startup),
     /// All records, after another tab has written one.
     Listed(Vec<String>),
     Loaded(DraftId, Result<Loaded, String>),
@@ -188,12 +188,12 @@ pub enum Event {
 
 /// What the model needs done.
 #[derive(Debug)]
-pub enum Effect {
+pub enum SideEffect {
     /// `texts` are those of `request.new`.
     Ask {
         job: JobId,
-        request: Box<Request>,
-        texts: Vec<Document>,
+        request: Box<WorkerRequest>,
+        texts: Vec<FileVersion>,
     },
     Wait {
         job: JobId,

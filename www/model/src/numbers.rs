@@ -4,14 +4,14 @@ use allocsim::workbench::{time, words};
 
 /// The whole numbers from `least` to `most`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
+pub struct NumberRange {
     pub least: i64,
     pub most: i64,
     /// A sentence that says why, where the bounds come from other fields.
     reason: Option<&'static str>,
 }
 
-impl Bounds {
+impl NumberRange {
     pub const COUNT32: Self = Self::new(0, i32::MAX as i64);
     pub const COUNT64: Self = Self::new(0, i64::MAX);
 
@@ -42,7 +42,7 @@ impl Bounds {
 }
 
 /// Seconds within `bounds`, for a length of time such as `1h30m`.
-pub fn read_duration(typed: &str, bounds: Bounds) -> Result<u32, String> {
+pub fn read_duration(typed: &str, bounds: NumberRange) -> Result<u32, String> {
     let seconds = if typed.trim() == "0" { Some(0) } else { time::parse_seconds(typed) };
     let seconds = seconds
         .ok_or(time::ambiguity(typed).unwrap_or("Enter a time with its unit, such as `45s`, `10m` or `1h30m`."))?;

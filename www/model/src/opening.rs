@@ -6,14 +6,14 @@ use allocsim::workbench::share::FILES;
 use allocsim::workbench::words::{self, code};
 use allocsim::workbench::{Edit, Succession};
 
-use crate::document::{Document, Input};
-use crate::draft::{Command, Draft, Origin};
+use crate::document::{FileVersion, Input};
+use crate::draft::{Command, Draft, DraftOrigin};
 use crate::history::Gesture;
 use crate::messages::{Action, Notice, Placing};
 use crate::record::Selection;
 use crate::view::View;
 
-fn names<'d>(files: impl IntoIterator<Item = &'d Document>) -> String {
+fn names<'d>(files: impl IntoIterator<Item = &'d FileVersion>) -> String {
     match Vec::from_iter(files) {
         files if files.len() > 2 => words::count(files.len(), "file"),
         files => words::and(files.iter().map(|file| code(file.name()))),
@@ -45,15 +45,15 @@ pub fn is_worth_opening(path: &str) -> bool {
 }
 
 /// One step of the draft's history.
-pub(crate) fn open(draft: &mut Draft, opened: Vec<Document>, placing: Placing) -> Option<Notice> {
+pub(crate) fn open(draft: &mut Draft, opened: Vec<FileVersion>, placing: Placing) -> Option<Notice> {
     let open = draft.files().to_vec();
-    let is_blank = |file: &Document| open.len() == 1 && file.text().trim().is_empty();
+    let is_blank = |file: &FileVersion| open.len() == 1 && file.text().trim().is_empty();
     // A forecast is of no use without the manifests that are open.
     let are_forecasts = opened.iter().all(|file| is_csv(file.name()));
     let files = match placing {
         Placing::Beside(earlier) => earlier,
         Placing::Usual if draft.baseline().is_some() => return open_to_compare(draft, opened, Vec::new()),
-        Placing::Usual if draft.origin != Origin::Own && !are_forecasts => {
+        Placing::Usual if draft.origin != DraftOrigin::Own && !are_forecasts => {
             draft.selection = Selection::default();
             Vec::new()
         }
@@ -65,7 +65,7 @@ pub(crate) fn open(draft: &mut Draft, opened: Vec<Document>, placing: Placing) -
     open_beside(draft, files, &opened)
 }
 
-fn open_beside(draft: &mut Draft, mut files: Vec<Document>, opened: &[Document]) -> Option<Notice> {
+fn open_beside(draft: &mut Draft, mut files: Vec<FileVersion>, opened: &[FileVersion]) -> Option<Notice> {
     let mut sentences = Vec::new();
     let mut renamed = Vec::new();
     let mut first = None;
@@ -102,13 +102,13 @@ fn open_beside(draft: &mut Draft, mut files: Vec<Document>, opened: &[Document])
 }
 
 /// A shared file holds a whole input, so it takes the place of every open file.
-pub(crate) fn compare_shared(draft: &mut Draft, opened: Vec<Document>) -> Option<Notice> {
+pub(crate) fn compare_shared(draft: &mut Draft, opened: Vec<FileVersion>) -> Option<Notice> {
     let all = draft.files().iter().map(|file| file.name().to_owned()).collect();
     open_to_compare(draft, opened, all)
 }
 
 /// Only the worker can tell which files the new ones take the place of, besides `outdated`. Until it has, all are kept.
-fn open_to_compare(draft: &mut Draft, opened: Vec<Document>, outdated: Vec<String>) -> Option<Notice> {
+fn open_to_compare(draft: &mut Draft, opened: Vec<FileVersion>, outdated: Vec<String>) -> Option<Notice> {
     let mut files = draft.files().to_vec();
     let mut succession = Succession { new: Vec::new(), outdated };
     for document in opened {
@@ -134,14 +134,19 @@ fn open_to_compare(draft: &mut Draft, opened: Vec<Document>, outdated: Vec<Strin
 }
 
 /// Those of `closed` whose text is neither in the baseline nor among the files.
-pub(crate) fn unpinned(draft: &Draft, closed: &[Document]) -> Vec<Document> {
-    let is_held = |file: &Document| draft.content().documents().any(|held| held.text() == file.text());
+pub(crate) fn unpinned(draft: &Draft, closed: &[FileVersion]) -> Vec<FileVersion> {
+    let is_held = |file: &FileVersion| draft.content().documents().any(|held| held.text() == file.text());
     closed.iter().filter(|file| !is_held(file)).cloned().collect()
 }
 
 /// `input` had both the new files and the `closed` ones.
-pub(crate) fn superseded(input: &Input, succession: &Succession, closed: &[Document], has_kept_some: bool) -> Notice {
-    let is_outdated = |file: &Document| succession.outdated.iter().any(|name| name == file.name());
+pub(crate) fn superseded(
+    input: &Input,
+    succession: &Succession,
+    closed: &[FileVersion],
+    has_kept_some: bool,
+) -> Notice {
+    let is_outdated = |file: &FileVersion| succession.outdated.iter().any(|name| name == file.name());
     let (new, earlier): (Vec<_>, Vec<_>) = input.files.iter().cloned().partition(|file| succession.is_new(file.name()));
     let comparing = format!("Comparing {} with the baseline", names(&new));
     let replaced = match closed {

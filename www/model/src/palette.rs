@@ -9,13 +9,13 @@ const PATTERNS: usize = 4;
 const ROUTINGS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Look {
+pub struct ClusterLook {
     pub colour: usize,
     /// 0 for none. Patterns tell clusters apart once the colours have run out.
     pub pattern: usize,
 }
 
-impl Look {
+impl ClusterLook {
     fn of_slot(slot: usize) -> Self {
         Self { colour: slot % COLOURS, pattern: slot / COLOURS % PATTERNS }
     }
@@ -23,15 +23,15 @@ impl Look {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Palette {
-    clusters: Slots,
+    clusters: ColourSlots,
     /// By title.
-    workloads: Slots,
+    workloads: ColourSlots,
 }
 
 #[derive(Clone, Default, PartialEq)]
-struct Slots(Vec<String>);
+struct ColourSlots(Vec<String>);
 
-impl Slots {
+impl ColourSlots {
     fn find(&self, name: &str) -> Option<usize> {
         self.0.iter().position(|slot| slot == name)
     }
@@ -59,12 +59,12 @@ impl Palette {
     }
 
     /// Tables call the cluster without a name "(unnamed)", so an unknown name gets that one's look.
-    pub fn look(&self, name: &str) -> Look {
-        Look::of_slot(self.clusters.find(name).or_else(|| self.clusters.find("")).unwrap_or(0))
+    pub fn look(&self, name: &str) -> ClusterLook {
+        ClusterLook::of_slot(self.clusters.find(name).or_else(|| self.clusters.find("")).unwrap_or(0))
     }
 
     /// None once the looks have run out.
-    pub fn workload_look(&self, title: &str) -> Option<Look> {
-        self.workloads.find(title).map(Look::of_slot)
+    pub fn workload_look(&self, title: &str) -> Option<ClusterLook> {
+        self.workloads.find(title).map(ClusterLook::of_slot)
     }
 }

@@ -2,20 +2,20 @@
 
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::features::{Detail, DetailQuery};
-use allocsim::workbench::scrub::{Extent, LeftOut};
+use allocsim::workbench::scrub::{LeftOut, ScrubScope};
 use allocsim::workbench::secrets::Redacted;
 use allocsim::workbench::{Edit, Simulation};
 use serde::{Deserialize, Serialize};
 
-use crate::document::{Input, Revision};
-use crate::splice::Splice;
+use crate::document::{FileRevision, Input};
+use crate::splice::TextChange;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Request {
+pub struct WorkerRequest {
     /// The revision and name of each text that comes with it.
-    pub new: Vec<(Revision, String)>,
+    pub new: Vec<(FileRevision, String)>,
     /// The worker forgets all others.
-    pub keep: Vec<Revision>,
+    pub keep: Vec<FileRevision>,
     pub query: Query,
     /// In seconds since 1970.
     pub clock: u64,
@@ -23,12 +23,12 @@ pub struct Request {
 
 /// An [`Input`] whose texts the worker has.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Side {
-    pub files: Vec<Revision>,
+pub struct SentInput {
+    pub files: Vec<FileRevision>,
     pub scenario: Option<String>,
 }
 
-impl From<&Input> for Side {
+impl From<&Input> for SentInput {
     fn from(input: &Input) -> Self {
         Self { files: input.files.iter().map(|file| file.revision()).collect(), scenario: input.scenario.clone() }
     }
@@ -36,30 +36,30 @@ impl From<&Input> for Side {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Query {
-    Simulate(Side),
-    Detail(Side, DetailQuery),
-    Edit(Side, Edit),
+    Simulate(SentInput),
+    Detail(SentInput, DetailQuery),
+    Edit(SentInput, Edit),
     Compare {
-        baseline: Side,
-        now: Side,
+        baseline: SentInput,
+        now: SentInput,
     },
-    Link(Shared),
+    Link(SharedInput),
     /// A file to send, which ends in these notices.
-    SharedFile(Shared, Vec<String>),
+    SharedFile(SharedInput, Vec<String>),
     /// What it takes to save a draft: a title for some files, and others without their Secrets.
     Store {
-        titled: Vec<Revision>,
-        unsaved: Vec<Revision>,
+        titled: Vec<FileRevision>,
+        unsaved: Vec<FileRevision>,
     },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Shared {
-    pub now: Side,
-    pub baseline: Option<Side>,
+pub struct SharedInput {
+    pub now: SentInput,
+    pub baseline: Option<SentInput>,
     pub view: Option<String>,
     pub entry: Option<String>,
-    pub extent: Extent,
+    pub extent: ScrubScope,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ pub enum Reply {
 pub struct EditedFile {
     pub name: String,
     /// None closes it.
-    pub splice: Option<Splice>,
+    pub splice: Option<TextChange>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

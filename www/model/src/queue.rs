@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::document::{Document, Input, Revision};
+use crate::document::{FileRevision, FileVersion, Input};
 use crate::job::{Job, JobId};
-use crate::messages::Effect;
-use crate::protocol::Request;
+use crate::messages::SideEffect;
+use crate::protocol::WorkerRequest;
 
 /// How long a job that is no longer wanted may go on, if stopping it would cost nothing.
 const PATIENCE_MILLISECONDS: usize = 250;
@@ -14,7 +14,7 @@ const BYTES_PER_MILLISECOND: usize = 10_000;
 /// With less text, reading is over before a progress bar could be seen.
 const PROGRESS_BYTES: usize = 500_000;
 
-struct Running {
+struct RunningJob {
     id: JobId,
     job: Job,
     /// What was on show when it started.
@@ -24,20 +24,20 @@ struct Running {
 }
 
 #[derive(Default)]
-pub struct Queue {
-    running: Option<Running>,
+pub struct JobQueue {
+    running: Option<RunningJob>,
     started: u32,
     /// That of the last simulation, so that what is asked about its answer sees the same time.
     clock: u64,
     /// The texts that the worker has.
-    held: BTreeSet<Revision>,
+    held: BTreeSet<FileRevision>,
     /// Whether an edit has been made since the last answer. The next must then wait, or a drag would show none.
     pub owes_answer: bool,
     has_crashed: bool,
     pub failure: Option<String>,
 }
 
-impl Queue {
+impl JobQueue {
     pub fn is_busy(&self) -> bool {
         self.running.is_some()
     }
@@ -56,22 +56,22 @@ impl Queue {
     }
 
     /// The worker keeps the `useful` texts that it has. `now` is in milliseconds.
-    pub fn start(&mut self, job: Job, input: Input, useful: &[Document], now: u64) -> Effect {
+    pub fn start(&mut self, job: Job, input: Input, useful: &[FileVersion], now: u64) -> SideEffect {
         if matches!(job, Job::Simulate { .. }) {
             // To the minute, since a new time empties the worker's cache.
             self.clock = now / 60_000 * 60;
         }
         let mut texts = job.documents();
-        let wanted: BTreeSet<Revision> = useful.iter().chain(&texts).map(Document::revision).collect();
+        let wanted: BTreeSet<FileRevision> = useful.iter().chain(&texts).map(FileVersion::revision).collect();
         self.held.retain(|revision| wanted.contains(revision));
         let keep = self.held.iter().copied().collect();
         texts.retain(|document| self.held.insert(document.revision()));
         let new = texts.iter().map(|document| (document.revision(), document.name().to_owned())).collect();
-        let request = Box::new(Request { new, keep, query: job.query(), clock: self.clock });
+        let request = Box::new(WorkerRequest { new, keep, query: job.query(), clock: self.clock });
         self.started += 1;
         let id = JobId(self.started);
-        self.running = Some(Running { id, job, input, has_deadline: false, progress: None });
-        Effect::Ask { job: id, request, texts }
+        self.running = Some(RunningJob { id, job, input, has_deadline: false, progress: None });
+        SideEffect::Ask { job: id, request, texts }
     }
 
     /// None for a job that has been given up.
@@ -81,7 +81,7 @@ impl Queue {
 
     /// Starts the clock on a job that something newer has overtaken. Stopping the worker loses all that it has read, so
     /// the job gets as long as it would take to read again what is still needed.
-    pub fn set_deadline(&mut self, input: &Input, has_edit_waiting: bool) -> Option<Effect> {
+    pub fn set_deadline(&mut self, input: &Input, has_edit_waiting: bool) -> Option<SideEffect> {
         let running = self.running.as_mut().filter(|running| !running.has_deadline)?;
         let holds_up_edit = has_edit_waiting && !matches!(running.job, Job::Edit(_) | Job::Save(_));
         if running.input == *input && !holds_up_edit {
@@ -90,7 +90,7 @@ impl Queue {
         running.has_deadline = true;
         let held = input.files.iter().filter(|file| self.held.contains(&file.revision()));
         let reading = held.map(|file| file.text().len()).sum::<usize>() / BYTES_PER_MILLISECOND;
-        Some(Effect::Wait { job: running.id, milliseconds: (PATIENCE_MILLISECONDS + reading) as u32 })
+        Some(SideEffect::Wait { job: running.id, milliseconds: (PATIENCE_MILLISECONDS + reading) as u32 })
     }
 
     /// The next job goes to a new worker.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use allocsim::workbench::json;
 use serde::{Deserialize, Serialize};
 
-use crate::document::Document;
+use crate::document::FileVersion;
 
 pub(crate) const VERSION: u32 = 2;
 
@@ -36,7 +36,7 @@ pub struct Selection {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Record {
+pub struct DraftRecord {
     pub version: u32,
     pub id: DraftId,
     /// Goes up whenever the texts change, so that no tab overwrites what it has not seen.
@@ -66,7 +66,7 @@ pub struct RecordFile {
     pub secrets: usize,
 }
 
-impl Record {
+impl DraftRecord {
     /// None for one that is damaged, or of a later format. Such a one is left as it is.
     pub fn from_json(json: &str) -> Option<Self> {
         serde_json::from_str(json).ok().filter(|record: &Self| record.version == VERSION)
@@ -88,10 +88,10 @@ impl Record {
 /// Changes to storage that are made together or not at all.
 #[derive(Debug)]
 pub struct Write {
-    pub record: Record,
+    pub record: DraftRecord,
     pub(crate) expected_stamp: Option<u32>,
     /// By key.
-    pub texts: Vec<(String, Document)>,
+    pub texts: Vec<(String, FileVersion)>,
     pub unused_keys: Vec<String>,
 }
 
@@ -99,7 +99,7 @@ impl Write {
     /// Whether the record that storage holds is still the one that this tab last saw.
     pub fn may_replace(&self, stored: Option<&str>) -> bool {
         match stored {
-            Some(json) => Record::from_json(json).is_some_and(|record| Some(record.stamp) == self.expected_stamp),
+            Some(json) => DraftRecord::from_json(json).is_some_and(|record| Some(record.stamp) == self.expected_stamp),
             None => self.expected_stamp.is_none(),
         }
     }

@@ -2,7 +2,7 @@
 
 use allocsim::workbench::{Edit, Target};
 
-use crate::document::Document;
+use crate::document::FileVersion;
 use crate::history::Gesture;
 use crate::record::Selection;
 
@@ -36,7 +36,7 @@ impl ControlKey {
 
 /// The files, and what a control shows for them.
 pub(crate) struct Waypoint {
-    pub files: Vec<Document>,
+    pub files: Vec<FileVersion>,
     pub value: String,
 }
 
@@ -51,7 +51,7 @@ pub(crate) struct RoundTrip {
 
 impl RoundTrip {
     /// Whether this adjustment of `files` is its next one. During a drag, what a control shows lags behind.
-    pub fn goes_on(&self, control: &ControlKey, from: &str, gesture: Gesture, files: &[Document]) -> bool {
+    pub fn goes_on(&self, control: &ControlKey, from: &str, gesture: Gesture, files: &[FileVersion]) -> bool {
         self.control == *control && self.end.files == files && (self.end.value == from || self.gesture == gesture)
     }
 }

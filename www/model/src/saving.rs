@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use allocsim::workbench::secrets::Redacted;
 use itertools::Itertools;
 
-use crate::document::{Document, Input, Revision};
+use crate::document::{FileRevision, FileVersion, Input};
 use crate::history::Content;
-use crate::record::{DraftId, Loaded, Record, RecordBaseline, RecordFile, Selection, VERSION, Write};
+use crate::record::{DraftId, DraftRecord, Loaded, RecordBaseline, RecordFile, Selection, VERSION, Write};
 
 /// A draft with a longer file is named after that file, so that saving never waits for it to be read.
 const TITLED_BYTES: usize = 1 << 20;
@@ -23,30 +23,30 @@ pub enum SaveState {
 
 /// All of a draft that is saved.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Snapshot {
+pub struct SavedDraft {
     pub content: Content,
     pub selection: Selection,
     pub name: Option<String>,
 }
 
 pub struct FailedSave {
-    pub snapshot: Snapshot,
+    pub snapshot: SavedDraft,
     pub reason: String,
 }
 
 #[derive(Clone, Debug)]
 pub struct Saved {
-    pub snapshot: Snapshot,
-    pub record: Record,
+    pub snapshot: SavedDraft,
+    pub record: DraftRecord,
 }
 
 impl Saved {
     pub fn load(loaded: Loaded) -> Option<Self> {
-        let record = Record::from_json(&loaded.record)?;
+        let record = DraftRecord::from_json(&loaded.record)?;
         let mut texts: BTreeMap<String, String> = loaded.texts.into_iter().collect();
         let mut documents = BTreeMap::new();
         for file in record.all_files().unique_by(|file| &file.key) {
-            documents.insert(&file.key, Document::new(&file.name, texts.remove(&file.key)?));
+            documents.insert(&file.key, FileVersion::new(&file.name, texts.remove(&file.key)?));
         }
         let files = |files: &[RecordFile]| files.iter().filter_map(|file| documents.get(&file.key).cloned()).collect();
         let baseline = record
@@ -55,13 +55,13 @@ impl Saved {
             .map(|baseline| Input { files: files(&baseline.files), scenario: baseline.scenario.clone() });
         let content = Content { files: files(&record.files), baseline };
         Some(Self {
-            snapshot: Snapshot { content, selection: record.selection.clone(), name: record.name.clone() },
+            snapshot: SavedDraft { content, selection: record.selection.clone(), name: record.name.clone() },
             record,
         })
     }
 
-    fn files(&self) -> BTreeMap<Revision, RecordFile> {
-        self.snapshot.content.documents().map(Document::revision).zip(self.record.all_files().cloned()).collect()
+    fn files(&self) -> BTreeMap<FileRevision, RecordFile> {
+        self.snapshot.content.documents().map(FileVersion::revision).zip(self.record.all_files().cloned()).collect()
     }
 }
 
@@ -69,16 +69,16 @@ impl Saved {
 #[derive(Clone, Debug)]
 pub struct Save {
     pub id: DraftId,
-    pub snapshot: Snapshot,
+    pub snapshot: SavedDraft,
     pub earlier: Option<Saved>,
     /// When its texts were last changed.
     pub changed_at: u64,
     /// Texts of format 1, which are stored as they are.
-    pub verbatim: Vec<Revision>,
+    pub verbatim: Vec<FileRevision>,
 }
 
 impl Save {
-    fn long_file(&self) -> Option<&Document> {
+    fn long_file(&self) -> Option<&FileVersion> {
         self.snapshot
             .content
             .files
@@ -88,11 +88,11 @@ impl Save {
     }
 
     /// The files that its title is made from.
-    pub fn titled(&self) -> &[Document] {
+    pub fn titled(&self) -> &[FileVersion] {
         if self.long_file().is_some() { &[] } else { &self.snapshot.content.files }
     }
 
-    pub fn unsaved(&self) -> Vec<Document> {
+    pub fn unsaved(&self) -> Vec<FileVersion> {
         let saved = self.earlier.as_ref().map(Saved::files).unwrap_or_default();
         let all = self.snapshot.content.documents().unique_by(|document| document.revision());
         all.filter(|document| !saved.contains_key(&document.revision())).cloned().collect()
@@ -100,7 +100,7 @@ impl Save {
 
     /// `redacted` is in the order of [`Self::unsaved`].
     pub fn write(&self, title: Option<String>, redacted: Vec<Option<Redacted>>) -> Write {
-        let Snapshot { content, selection, name } = &self.snapshot;
+        let SavedDraft { content, selection, name } = &self.snapshot;
         let earlier = self.earlier.as_ref().map(|saved| &saved.record);
         let expected_stamp = earlier.map(|record| record.stamp);
         let is_changed = self.earlier.as_ref().is_none_or(|saved| saved.snapshot.content != *content);
@@ -119,10 +119,10 @@ impl Save {
             texts.push((key.clone(), text));
             files.insert(document.revision(), RecordFile { name: document.name().to_owned(), key, secrets });
         }
-        let stored = |documents: &[Document]| {
+        let stored = |documents: &[FileVersion]| {
             documents.iter().filter_map(|document| files.get(&document.revision()).cloned()).collect()
         };
-        let record = Record {
+        let record = DraftRecord {
             version: VERSION,
             id: self.id.clone(),
             stamp,

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 const BLOCK: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Splice {
+pub struct TextChange {
     pub range: Range<usize>,
     pub text: String,
 }
 
-impl Splice {
+impl TextChange {
     /// It splits neither a character nor a CRLF.
     pub fn between(old: &str, new: &str) -> Self {
         let can_cut = |text: &str, at: usize| {

@@ -4,8 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::document::Document;
-use crate::splice::Splice;
+use crate::document::FileVersion;
+use crate::splice::TextChange;
 
 /// A replacement, in the editor's offsets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct Typed {
 }
 
 /// `changes` are in order, and all count in the text of `document`.
-pub fn apply(document: &Document, changes: &[Typed]) -> Document {
+pub fn apply(document: &FileVersion, changes: &[Typed]) -> FileVersion {
     let mut rest = document.text();
     let is_crlf = rest.find('\n').is_some_and(|at| rest[..at].ends_with('\r'));
     let mut text = String::with_capacity(rest.len() + changes.iter().map(|change| change.insert.len()).sum::<usize>());
@@ -33,8 +33,8 @@ pub fn apply(document: &Document, changes: &[Typed]) -> Document {
 }
 
 /// What makes an editor that shows `old` show `new`.
-pub fn difference(old: &Document, new: &Document) -> Typed {
-    let Splice { range, text } = Splice::between(old.text(), new.text());
+pub fn difference(old: &FileVersion, new: &FileVersion) -> Typed {
+    let TextChange { range, text } = TextChange::between(old.text(), new.text());
     let from = units(&old.text()[..range.start]);
     Typed { from, to: from + units(&old.text()[range]), insert: text }
 }

@@ -29,7 +29,7 @@ pub enum View {
 
 /// One routing, request or workload that a view can show.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct ViewEntry {
     /// In its section of the Report. None for the overview of them all.
     pub index: Option<usize>,
     /// No other entry has it, and it lasts while others come and go.
@@ -38,7 +38,7 @@ pub struct Entry {
     pub verdict: Option<Verdict>,
 }
 
-impl Entry {
+impl ViewEntry {
     /// The one of `entries` that was picked last, in this view or another, or else the first.
     pub fn picked<'e>(entries: &'e [Self], titles: &[String]) -> Option<&'e Self> {
         titles.iter().find_map(|title| entries.iter().find(|entry| entry.title == *title)).or(entries.first())
@@ -117,7 +117,7 @@ impl View {
         Self::ALL.into_iter().find(|view| view.name() == name || view.label().eq_ignore_ascii_case(name))
     }
 
-    pub fn entries(self, report: &Report) -> Vec<Entry> {
+    pub fn entries(self, report: &Report) -> Vec<ViewEntry> {
         match self {
             Self::Timeline => judged(&report.timelines, |own| own.verdict),
             Self::Fleet => judged(&report.fleets, |own| own.verdict),
@@ -202,23 +202,25 @@ fn is_worth_showing(entry: &Scheduling) -> bool {
 }
 
 /// Several that share Nodes, or many, open on their overview.
-fn workloads(report: &Report) -> Vec<Entry> {
+fn workloads(report: &Report) -> Vec<ViewEntry> {
     let mut entries = entries(&report.scheduling, is_worth_showing);
     let most_without_overview = if has_placement(report) { 1 } else { overview::MANY };
     if entries.len() > most_without_overview {
-        entries.insert(0, Entry { index: None, title: "All workloads".to_owned(), verdict: None });
+        entries.insert(0, ViewEntry { index: None, title: "All workloads".to_owned(), verdict: None });
     }
     entries
 }
 
-fn entries<T: Titled>(section: &[T], is_wanted: fn(&T) -> bool) -> Vec<Entry> {
+fn entries<T: Titled>(section: &[T], is_wanted: fn(&T) -> bool) -> Vec<ViewEntry> {
     let titles =
         section.iter().enumerate().filter(|(_, entry)| is_wanted(entry)).map(|(index, entry)| (index, entry.title()));
     let mut numbering = Numbering::default();
-    titles.map(|(index, title)| Entry { index: Some(index), title: numbering.unique(title), verdict: None }).collect()
+    titles
+        .map(|(index, title)| ViewEntry { index: Some(index), title: numbering.unique(title), verdict: None })
+        .collect()
 }
 
-fn judged<T: Titled>(section: &[T], verdict: fn(&T) -> Verdict) -> Vec<Entry> {
+fn judged<T: Titled>(section: &[T], verdict: fn(&T) -> Verdict) -> Vec<ViewEntry> {
     let each = entries(section, |_| true).into_iter().zip(section);
-    each.map(|(entry, own)| Entry { verdict: Some(verdict(own)), ..entry }).collect()
+    each.map(|(entry, own)| ViewEntry { verdict: Some(verdict(own)), ..entry }).collect()
 }

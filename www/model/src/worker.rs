@@ -10,10 +10,10 @@ use allocsim::workbench::share::StoredFile;
 use allocsim::workbench::{Edit, InputSize, Session, title};
 use allocsim::{File, Options};
 
-use crate::document::Revision;
+use crate::document::FileRevision;
 use crate::export;
-use crate::protocol::{EditedFile, Link, Query, Reply, Request, Shared, Side};
-use crate::splice::Splice;
+use crate::protocol::{EditedFile, Link, Query, Reply, SentInput, SharedInput, WorkerRequest};
+use crate::splice::TextChange;
 
 /// A file is read when a query first needs its objects. Saving needs only its text.
 enum Held {
@@ -32,20 +32,20 @@ impl Held {
 
 #[derive(Default)]
 pub struct Worker {
-    held: BTreeMap<Revision, Held>,
+    held: BTreeMap<FileRevision, Held>,
     session: Session,
     /// What the last edit made, which the page is about to send back.
     edited: Vec<File>,
-    baseline: Option<(Side, Outcomes)>,
+    baseline: Option<(SentInput, Outcomes)>,
     now: Option<SystemTime>,
 }
 
 /// Is told what part of a file has been read.
-type Progress<'p> = &'p mut dyn FnMut(f64);
+type OnProgress<'p> = &'p mut dyn FnMut(f64);
 
 impl Worker {
     /// `texts` are those of `request.new`.
-    pub fn answer(&mut self, request: Request, texts: Vec<String>, progress: Progress) -> Reply {
+    pub fn answer(&mut self, request: WorkerRequest, texts: Vec<String>, progress: OnProgress) -> Reply {
         let now = Some(SystemTime::UNIX_EPOCH + Duration::from_secs(request.clock));
         if std::mem::replace(&mut self.now, now) != now {
             self.baseline = None;
@@ -59,7 +59,7 @@ impl Worker {
     }
 
     /// None if it lacks one of the texts.
-    fn reply(&mut self, query: Query, progress: Progress) -> Option<Reply> {
+    fn reply(&mut self, query: Query, progress: OnProgress) -> Option<Reply> {
         Some(match query {
             Query::Simulate(side) => Reply::Simulated(Box::new(self.session_for(side, progress)?.simulate())),
             Query::Detail(side, query) => Reply::Detail(self.session_for(side, progress)?.detail(&query)),
@@ -81,7 +81,7 @@ impl Worker {
     }
 
     /// Up to the first file that takes them past a limit.
-    fn read(&mut self, revisions: &[Revision], progress: Progress) -> Option<Vec<File>> {
+    fn read(&mut self, revisions: &[FileRevision], progress: OnProgress) -> Option<Vec<File>> {
         let mut size = InputSize::default();
         let mut files = Vec::new();
         for revision in revisions {
@@ -99,12 +99,12 @@ impl Worker {
         Some(files)
     }
 
-    fn session_for(&mut self, side: Side, progress: Progress) -> Option<&mut Session> {
+    fn session_for(&mut self, side: SentInput, progress: OnProgress) -> Option<&mut Session> {
         let files = self.read(&side.files, progress)?;
         Some(self.session.consider(&files, side.scenario, self.now))
     }
 
-    fn compare(&mut self, baseline: Side, now: Side, progress: Progress) -> Option<Comparison> {
+    fn compare(&mut self, baseline: SentInput, now: SentInput, progress: OnProgress) -> Option<Comparison> {
         let outcomes = match self.baseline.take() {
             Some((side, outcomes)) if side == baseline => outcomes,
             _ => {
@@ -119,7 +119,7 @@ impl Worker {
         Some(comparison)
     }
 
-    fn edit(&mut self, side: Side, edit: &Edit, progress: Progress) -> Option<Reply> {
+    fn edit(&mut self, side: SentInput, edit: &Edit, progress: OnProgress) -> Option<Reply> {
         let before = self.read(&side.files, progress)?;
         let old = |file: &File| before.iter().find(|other| other.name() == file.name()).map_or("", File::text);
         self.edited = match self.session.consider(&before, side.scenario, self.now).edit(edit) {
@@ -135,7 +135,7 @@ impl Worker {
         for file in &self.edited {
             reply.push(EditedFile {
                 name: file.name().to_owned(),
-                splice: Some(Splice::between(old(file), file.text())),
+                splice: Some(TextChange::between(old(file), file.text())),
             });
         }
         Some(Reply::Edited(reply))
@@ -143,8 +143,8 @@ impl Worker {
 
     fn shared(
         &mut self,
-        Shared { now, baseline, view, entry, extent }: Shared,
-        progress: Progress,
+        SharedInput { now, baseline, view, entry, extent }: SharedInput,
+        progress: OnProgress,
     ) -> Option<Scrubbed> {
         let earlier = match &baseline {
             Some(baseline) => Some(self.read(&baseline.files, progress)?),

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use crate::context::{Locked, OnlyFigure, Page};
 use crate::host::Host;
 use crate::panes::{
-    AnswerPane, Findings, Footer, Frame, Header, Messages, Questions, SaveFailure, Shared, Source, Splitter,
+    AnswerPane, Findings, Footer, Frame, Header, Messages, Questions, SaveFailure, Shareable, Source, Splitter,
 };
 use crate::runtime::Runtime;
 
@@ -46,7 +46,7 @@ fn layout(model: &Model) -> Html {
     let draft = model.draft();
     let answers = &model.answers;
     let Model { is_page, is_read_only, shows_editor, .. } = *model;
-    let shared = Shared {
+    let shared = Shareable {
         link: model.link().cloned(),
         extent: model.extent,
         warning: export::sharing_notice(answers),

@@ -9,7 +9,7 @@ mod runtime;
 mod views;
 mod widgets;
 
-use allocsim_model::{Action, Document, Embedded, Notice, View};
+use allocsim_model::{Action, Embedded, FileVersion, Notice, View};
 use itertools::Itertools;
 use wasm_bindgen::prelude::*;
 use yew::AppHandle;
@@ -20,13 +20,13 @@ use runtime::Runtime;
 
 /// The element's handle on its page.
 #[wasm_bindgen]
-pub struct Simulator {
+pub struct PageHandle {
     runtime: Runtime,
     app: Option<AppHandle<App>>,
 }
 
 #[wasm_bindgen]
-impl Simulator {
+impl PageHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(is_page: bool, is_read_only: bool, shows_editor: bool) -> Self {
         let runtime = Runtime::new(is_page);
@@ -52,7 +52,7 @@ impl Simulator {
     /// None until there are files.
     pub fn text(&self) -> Option<String> {
         let files = self.runtime.model().draft().files().to_vec();
-        (!files.is_empty()).then(|| files.iter().map(Document::text).join("\n---\n"))
+        (!files.is_empty()).then(|| files.iter().map(FileVersion::text).join("\n---\n"))
     }
 
     pub fn load(

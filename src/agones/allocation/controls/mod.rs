@@ -8,7 +8,7 @@ pub use form::{FreeRoom, Increment, PolicyLabels, PolicySelector, RequestForm, S
 
 use super::request::Request;
 use crate::agones::selector::WrittenIn;
-use crate::agones::server::State;
+use crate::agones::server::GameServerState;
 use crate::answer::{Change, Target, steps_of};
 use crate::base::{apply, exchanged};
 use crate::kube::{Labels, labels};
@@ -17,7 +17,7 @@ use form::{find_request, find_routed};
 
 /// A selector goes by its index. `count` is how many there were, so that a repeat adds or removes no other.
 #[apply(exchanged)]
-pub enum Control {
+pub enum RequestControl {
     State { selector: usize, takes_allocated: bool },
     Labels { selector: usize, labels: Labels },
     Free { selector: usize, room: FreeRoom },
@@ -28,7 +28,7 @@ pub enum Control {
     PolicySelector(Labels),
 }
 
-impl Control {
+impl RequestControl {
     /// None if the request or the selector is gone.
     pub(crate) fn changes(&self, target: &Target, store: &Store) -> Option<Vec<Change>> {
         let request = find_request(store, target)?;
@@ -54,7 +54,7 @@ impl Control {
                 Some(labels::changes(&path, &path[..2], &find_routed(store, request)?.selector.match_labels, wanted))
             }
             Self::State { selector, takes_allocated } => change_selector(request, *selector, |path| {
-                let state = if *takes_allocated { State::Allocated } else { State::Ready };
+                let state = if *takes_allocated { GameServerState::Allocated } else { GameServerState::Ready };
                 vec![Change::set(&[path, &["gameServerState"]].concat(), state.as_str())]
             }),
             Self::Labels { selector, labels: wanted } => {
@@ -89,7 +89,7 @@ fn change_selector(
 }
 
 fn any_ready() -> serde_json::Value {
-    json!({"gameServerState": State::Ready.as_str()})
+    json!({"gameServerState": GameServerState::Ready.as_str()})
 }
 
 fn has_no_selectors(request: &Request) -> bool {

@@ -14,7 +14,7 @@ pub const FIRST: Build = 0;
 pub const SHIPPED: Build = 1;
 
 /// What matches that begin together have in common.
-pub struct Beginning<'b> {
+pub struct MatchStart<'b> {
     pub now: u32,
     pub stream: usize,
     pub lengths: &'b Quantiles,
@@ -32,17 +32,17 @@ pub struct Allocated {
 #[derive(Clone)]
 pub struct Matches {
     pub allocated: Allocated,
-    kept: Kept,
+    kept: RunningMatches,
 }
 
 #[derive(Clone)]
-enum Kept {
+enum RunningMatches {
     Single(SingleMatches),
     Shared(SharedServers),
 }
 
 /// Matches that went to a server which had some already.
-pub struct Joined {
+pub struct JoinedMatches {
     pub matches: i64,
     pub build: Build,
     pub is_marked: bool,
@@ -51,7 +51,11 @@ pub struct Joined {
 impl Matches {
     /// For servers that take this many each.
     pub fn new(slots: i64) -> Self {
-        let kept = if slots > 1 { Kept::Shared(SharedServers::new(slots)) } else { Kept::Single(Default::default()) };
+        let kept = if slots > 1 {
+            RunningMatches::Shared(SharedServers::new(slots))
+        } else {
+            RunningMatches::Single(Default::default())
+        };
         Self { allocated: Allocated::default(), kept }
     }
 
@@ -63,27 +67,27 @@ impl Matches {
     #[inline]
     pub fn end(&mut self, now: u32) {
         match &mut self.kept {
-            Kept::Single(matches) => matches.end(now, &mut self.allocated),
-            Kept::Shared(servers) => servers.end(now, &mut self.allocated),
+            RunningMatches::Single(matches) => matches.end(now, &mut self.allocated),
+            RunningMatches::Shared(servers) => servers.end(now, &mut self.allocated),
         }
     }
 
     /// Puts up to `wanted` matches on the earliest allocated server that has room.
     #[inline]
-    pub fn join(&mut self, wanted: i64, beginning: &mut Beginning) -> Option<Joined> {
-        let Kept::Shared(servers) = &mut self.kept else { return None };
+    pub fn join(&mut self, wanted: i64, beginning: &mut MatchStart) -> Option<JoinedMatches> {
+        let RunningMatches::Shared(servers) = &mut self.kept else { return None };
         servers.join(wanted, beginning).inspect(|joined| self.allocated.matches += joined.matches)
     }
 
     /// Allocates some of the `ready` servers for up to `wanted` matches. Says how many servers, and how many matches.
     #[inline]
-    pub fn open(&mut self, build: Build, ready: i64, wanted: i64, beginning: &mut Beginning) -> (i64, i64) {
+    pub fn open(&mut self, build: Build, ready: i64, wanted: i64, beginning: &mut MatchStart) -> (i64, i64) {
         let (servers, matches) = match &mut self.kept {
-            Kept::Single(matches) => {
+            RunningMatches::Single(matches) => {
                 matches.open(build, wanted.min(ready), beginning);
                 (wanted.min(ready), wanted.min(ready))
             }
-            Kept::Shared(servers) => (1, servers.open(build, wanted, beginning)),
+            RunningMatches::Shared(servers) => (1, servers.open(build, wanted, beginning)),
         };
         self.allocated.servers[build] += servers;
         self.allocated.matches += matches;
@@ -93,7 +97,7 @@ impl Matches {
     /// Marks the earliest allocated of a build's unmarked servers. There must be that many.
     pub fn mark(&mut self, build: Build, count: i64) {
         self.allocated.marked[build] += count;
-        if let Kept::Shared(servers) = &mut self.kept {
+        if let RunningMatches::Shared(servers) = &mut self.kept {
             servers.mark(build, count);
         }
     }
@@ -101,8 +105,8 @@ impl Matches {
     /// Adds those that are running to the count of the stream that began them.
     pub fn count_by_stream(&self, counts: &mut [i64]) {
         match &self.kept {
-            Kept::Single(matches) => matches.count_by_stream(counts),
-            Kept::Shared(servers) => servers.count_by_stream(counts),
+            RunningMatches::Single(matches) => matches.count_by_stream(counts),
+            RunningMatches::Shared(servers) => servers.count_by_stream(counts),
         }
     }
 }

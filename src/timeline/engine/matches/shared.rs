@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::{Allocated, Beginning, Build, Joined};
+use super::{Allocated, Build, JoinedMatches, MatchStart};
 
 #[derive(Clone)]
 struct Server {
@@ -15,7 +15,7 @@ struct Server {
 
 /// Matches on one server that end in one second.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ending {
+struct EndingMatches {
     at: u32,
     server: usize,
     stream: usize,
@@ -28,7 +28,7 @@ pub struct SharedServers {
     /// In the order of allocation. They are numbered from `first`.
     servers: VecDeque<Server>,
     first: usize,
-    endings: BinaryHeap<Reverse<Ending>>,
+    endings: BinaryHeap<Reverse<EndingMatches>>,
     /// It may also hold servers that are gone.
     with_room: BinaryHeap<Reverse<usize>>,
     /// For each build, the first server that may be unmarked.
@@ -60,7 +60,7 @@ impl SharedServers {
         }
     }
 
-    pub fn join(&mut self, wanted: i64, beginning: &mut Beginning) -> Option<Joined> {
+    pub fn join(&mut self, wanted: i64, beginning: &mut MatchStart) -> Option<JoinedMatches> {
         loop {
             let &Reverse(number) = self.with_room.peek()?;
             let server = number.checked_sub(self.first).map(|at| &mut self.servers[at]);
@@ -70,7 +70,7 @@ impl SharedServers {
             };
             let matches = wanted.min((self.slots - server.matches).into());
             server.matches += matches as u32;
-            let joined = Joined { matches, build: server.build.into(), is_marked: server.is_marked };
+            let joined = JoinedMatches { matches, build: server.build.into(), is_marked: server.is_marked };
             if server.matches == self.slots {
                 self.with_room.pop();
             }
@@ -80,7 +80,7 @@ impl SharedServers {
     }
 
     /// Allocates one server, and says how many of the `wanted` matches it takes.
-    pub fn open(&mut self, build: Build, wanted: i64, beginning: &mut Beginning) -> i64 {
+    pub fn open(&mut self, build: Build, wanted: i64, beginning: &mut MatchStart) -> i64 {
         let (number, matches) = (self.first + self.servers.len(), wanted.min(self.slots.into()));
         self.servers.push_back(Server { build: build as u8, is_marked: false, matches: matches as u32 });
         if matches < self.slots.into() {
@@ -90,9 +90,9 @@ impl SharedServers {
         matches
     }
 
-    fn begin(&mut self, server: usize, matches: i64, Beginning { now, stream, lengths, dice }: &mut Beginning) {
+    fn begin(&mut self, server: usize, matches: i64, MatchStart { now, stream, lengths, dice }: &mut MatchStart) {
         lengths.draw(matches, &mut dice.0, |length, matches| {
-            self.endings.push(Reverse(Ending { at: *now + length, server, stream: *stream, matches }));
+            self.endings.push(Reverse(EndingMatches { at: *now + length, server, stream: *stream, matches }));
         });
     }
 

@@ -1,6 +1,6 @@
 //! Matches that each have a server of their own. Only the seconds at which they end are kept.
 
-use super::{Allocated, Beginning, Build};
+use super::{Allocated, Build, MatchStart};
 
 #[derive(Clone, Default)]
 pub struct SingleMatches(Vec<Calendar>);
@@ -30,7 +30,7 @@ impl SingleMatches {
     }
 
     #[inline]
-    pub fn open(&mut self, build: Build, matches: i64, Beginning { now, stream, lengths, dice }: &mut Beginning) {
+    pub fn open(&mut self, build: Build, matches: i64, MatchStart { now, stream, lengths, dice }: &mut MatchStart) {
         let known = self.0.iter().position(|calendar| (calendar.stream, calendar.build) == (*stream, build));
         let at = known.unwrap_or_else(|| {
             let endings = vec![0; (lengths.bound as usize + 1).next_power_of_two()];

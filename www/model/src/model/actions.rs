@@ -1,17 +1,17 @@
 //! What each of the user's actions does.
 
-use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::scrub::ScrubScope;
 use allocsim::workbench::share::{SCRUBBED, Stored};
 use allocsim::workbench::{Edit, words};
 
 use super::{Jump, Model};
-use crate::document::{Document, Input};
-use crate::draft::{Command, Draft, Origin};
+use crate::document::{FileVersion, Input};
+use crate::draft::{Command, Draft, DraftOrigin};
 use crate::examples::{self, QUESTIONS};
 use crate::history::Gesture;
 use crate::job::Screen;
-use crate::layout::Excerpt;
-use crate::messages::{Action, DraftAction, Effect, Notice, Placing, Start, Wants};
+use crate::layout::EmbedScope;
+use crate::messages::{Action, DetailRequest, DraftAction, Notice, Placing, SideEffect, Startup};
 use crate::opening;
 use crate::record::Selection;
 
@@ -67,24 +67,26 @@ impl Model {
                 self.answers.details.forget();
             }
             Action::ShowBroken => self.answers.show_latest(),
-            Action::Want(Wants::Detail(slot, query)) => self.wanted_details[slot as usize] = query,
-            Action::Want(Wants::Link(is_wanted)) => (self.wants_link, self.extent) = (is_wanted, Extent::Needed),
+            Action::Want(DetailRequest::Detail(slot, query)) => self.wanted_details[slot as usize] = query,
+            Action::Want(DetailRequest::Link(is_wanted)) => {
+                (self.wants_link, self.extent) = (is_wanted, ScrubScope::Needed)
+            }
             Action::SelectExtent(extent) => self.extent = extent,
             Action::DownloadSharedFile(extent) => self.wanted_file = Some(Screen { extent, ..self.screen() }),
 
             Action::Load(embedded) => self.show_stored(embedded.into(), "embed"),
             Action::OpenLink(fragment) => self.open_link(&fragment),
             Action::OpenExample(id) => {
-                self.effects.push(Effect::DropFragment);
+                self.effects.push(SideEffect::DropFragment);
                 self.open_example(&id);
             }
             Action::NewDraft => {
-                self.effects.push(Effect::DropFragment);
+                self.effects.push(SideEffect::DropFragment);
                 self.library.show_blank();
             }
             Action::Draft(id, action) => {
                 if action == DraftAction::Show {
-                    self.effects.push(Effect::DropFragment);
+                    self.effects.push(SideEffect::DropFragment);
                 }
                 self.library.act(id, action, now);
             }
@@ -92,7 +94,7 @@ impl Model {
             Action::SetReadOnly(is_read_only) => self.is_read_only = is_read_only,
             Action::ShowEditor(shows_editor) => self.shows_editor = shows_editor,
             Action::ShowPane(_) | Action::ShowQuestions(_) => {}
-            Action::Narrow { views, figure } => match Excerpt::read(&views, &figure) {
+            Action::Narrow { views, figure } => match EmbedScope::read(&views, &figure) {
                 Ok(excerpt) => self.layout.excerpt = excerpt,
                 Err(reason) => self.notice = Some(Notice::new(reason)),
             },
@@ -106,7 +108,7 @@ impl Model {
         }
     }
 
-    fn open(&mut self, documents: Vec<Document>, placing: Placing) {
+    fn open(&mut self, documents: Vec<FileVersion>, placing: Placing) {
         if let [only] = &documents[..]
             && let Some(stored) = Stored::from_file(only.name(), only.text())
         {
@@ -114,7 +116,7 @@ impl Model {
                 self.notice = opening::compare_shared(&mut self.library.shown, Input::from(stored).files);
                 return;
             }
-            self.effects.push(Effect::DropFragment);
+            self.effects.push(SideEffect::DropFragment);
             return self.show_stored(stored, "file");
         }
         self.notice = opening::open(&mut self.library.shown, documents, placing);
@@ -122,7 +124,7 @@ impl Model {
 
     fn close_file(&mut self, name: &str) {
         let draft = &mut self.library.shown;
-        let rest: Vec<Document> = draft.files().iter().filter(|file| file.name() != name).cloned().collect();
+        let rest: Vec<FileVersion> = draft.files().iter().filter(|file| file.name() != name).cloned().collect();
         if !rest.is_empty() && rest.len() < draft.files().len() {
             draft.set_files(rest, Gesture::begin());
             self.notice = Some(Notice::brief(format!("Closed {}. Undo brings it back.", words::code(name))));
@@ -143,9 +145,9 @@ impl Model {
         } else {
             Notice::of_secrets(stored.secrets, holder)
         };
-        let draft = Draft::from_stored(self.library.new_id(), Origin::Given, stored);
+        let draft = Draft::from_stored(self.library.new_id(), DraftOrigin::Given, stored);
         let shown = &mut self.library.shown;
-        if self.is_page || shown.origin != Origin::Own {
+        if self.is_page || shown.origin != DraftOrigin::Own {
             return self.library.show(draft);
         }
         // An embed has no other drafts to go back to, so there the user's changes stay within reach of Undo.
@@ -159,12 +161,12 @@ impl Model {
         let Some(example) = examples::all().find(|example| example.id == id) else { return };
         self.layout.open(example);
         let selection = Selection { view: example.view.map(|view| view.name().to_owned()), ..Selection::default() };
-        let file = Document::new(Document::DEFAULT_NAME, example.text.to_owned());
-        self.library.show_text(Origin::Example(example.id), file, selection);
+        let file = FileVersion::new(FileVersion::DEFAULT_NAME, example.text.to_owned());
+        self.library.show_text(DraftOrigin::Example(example.id), file, selection);
     }
 
     /// The page opens on its link, or else on this tab's draft, the latest draft, or the first example.
-    pub(super) fn start(&mut self, Start { fragment, own_draft, records, local_storage }: Start, now: u64) {
+    pub(super) fn start(&mut self, Startup { fragment, own_draft, records, local_storage }: Startup, now: u64) {
         self.library.sync_records(&records);
         let migrated = self.library.migrate(&local_storage);
         if !self.draft().files().is_empty() {

@@ -3,7 +3,7 @@
 use allocsim::workbench::words::{self, code};
 
 use super::Model;
-use crate::answers::Answer;
+use crate::answers::Simulated;
 use crate::view::View;
 
 impl Model {
@@ -30,7 +30,7 @@ impl Model {
         Some(format!("There is no view {} to show, only {offered}.", code(missing)))
     }
 
-    fn missing_entry(&self, answer: &Answer) -> Option<String> {
+    fn missing_entry(&self, answer: &Simulated) -> Option<String> {
         let asked = self.draft().selection.entries.first()?;
         let entries = self.view()?.entries(&answer.report);
         let offered = words::and(entries.iter().map(|entry| code(&entry.title)));
@@ -40,7 +40,7 @@ impl Model {
 
     /// Whether another day could give another answer, so that one made in advance must be made anew.
     pub fn reads_clock(&self) -> bool {
-        let is_timed = |answer: &Answer| {
+        let is_timed = |answer: &Simulated| {
             // Each Scenario's expectations are on show, and each has a time of its own or none.
             let is_pinned = answer.has_own_time() && answer.report.scenarios.len() == 1;
             // An autoscaler goes by the age of such a Pod.

@@ -6,13 +6,13 @@ use allocsim::workbench::features::DetailQuery;
 use allocsim::workbench::{Edit, Simulation};
 
 use super::Model;
-use crate::answers::{Answer, Replied};
-use crate::details::Slot;
-use crate::document::{Document, Input};
+use crate::answers::{Replied, Simulated};
+use crate::details::DetailSlot;
+use crate::document::{FileVersion, Input};
 use crate::draft::Draft;
 use crate::export;
 use crate::job::{EditJob, Job, JobId, Sides};
-use crate::messages::{Effect, Notice};
+use crate::messages::{Notice, SideEffect};
 use crate::opening;
 use crate::protocol::{EditedFile, Reply};
 
@@ -29,7 +29,7 @@ impl Model {
         }
         let Some(job) = self.next_job() else { return self.queue.note_idle() };
         let shown = self.answers.shown.iter().flat_map(|shown| &shown.input.files);
-        let useful: Vec<Document> = self.draft().content().documents().chain(shown).cloned().collect();
+        let useful: Vec<FileVersion> = self.draft().content().documents().chain(shown).cloned().collect();
         self.effects.push(self.queue.start(job, input, &useful, now));
     }
 
@@ -58,7 +58,7 @@ impl Model {
         (!is_known && !input.files.is_empty()).then_some(Job::Simulate { input, generation: self.library.generation })
     }
 
-    fn detail(&self, slot: Slot) -> Option<Job> {
+    fn detail(&self, slot: DetailSlot) -> Option<Job> {
         let query =
             self.wanted_details[slot as usize].as_ref().filter(|query| !self.answers.details.has(slot, query))?;
         Some(Job::Detail(self.answers.shown.as_ref()?.input.clone(), slot, query.clone()))
@@ -66,7 +66,7 @@ impl Model {
 
     /// A timeline's chart is all that a drag shows, so it comes before the next edit.
     fn timeline_chart(&self) -> Option<Job> {
-        self.detail(Slot::Main).filter(|job| matches!(job, Job::Detail(.., DetailQuery::Timeline(_))))
+        self.detail(DetailSlot::Main).filter(|job| matches!(job, Job::Detail(.., DetailQuery::Timeline(_))))
     }
 
     /// What the page wants to know once it has an answer.
@@ -75,11 +75,11 @@ impl Model {
         if let Some(screen) = &self.wanted_file {
             return Some(Job::SharedFile(screen.clone(), Vec::from_iter(export::sharing_notice(&self.answers))));
         }
-        self.detail(Slot::Main)
-            .or_else(|| self.detail(Slot::Second))
+        self.detail(DetailSlot::Main)
+            .or_else(|| self.detail(DetailSlot::Second))
             .or_else(|| self.due_comparison(shown))
             .or_else(|| self.due_link())
-            .or_else(|| self.detail(Slot::Slow))
+            .or_else(|| self.detail(DetailSlot::Slow))
     }
 
     fn due_comparison(&self, shown: &Input) -> Option<Job> {
@@ -113,7 +113,7 @@ impl Model {
             (Job::Link(screen), Reply::Link(link)) => self.answers.link = Some(Replied { to: screen, reply: link }),
             (Job::SharedFile(..), Reply::SharedFile(text)) => {
                 self.wanted_file = None;
-                self.effects.push(Effect::DownloadSharedFile(text));
+                self.effects.push(SideEffect::DownloadSharedFile(text));
             }
             (Job::Save(save), Reply::Storable { title, redacted }) => {
                 let write = save.write(title, redacted);
@@ -149,11 +149,11 @@ impl Model {
         {
             simulation.report.objects.clone_from(&last.report.objects);
         }
-        let answer = Rc::new(Answer::new(input, simulation));
+        let answer = Rc::new(Simulated::new(input, simulation));
         self.last_answer = Some(answer.clone());
         self.queue.owes_answer = false;
         if answer.input == self.draft().input() {
-            self.effects.push(Effect::Announce);
+            self.effects.push(SideEffect::Announce);
         }
         // An answer that typing has overtaken is still better than an older one, but not one about another draft.
         if generation == self.library.generation {
@@ -162,7 +162,7 @@ impl Model {
             }
             self.answers.accept(answer);
             // Its component asks again once the user pauses.
-            self.wanted_details[Slot::Slow as usize] = None;
+            self.wanted_details[DetailSlot::Slow as usize] = None;
         }
     }
 

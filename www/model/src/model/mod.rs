@@ -9,20 +9,20 @@ use std::rc::Rc;
 use allocsim::Location;
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::features::DetailQuery;
-use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::scrub::ScrubScope;
 
-use crate::answers::{Answer, Answers};
-use crate::details::Slot;
+use crate::answers::{Replies, Simulated};
+use crate::details::DetailSlot;
 use crate::draft::Draft;
 use crate::history::Gesture;
 use crate::job::Screen;
 use crate::layout::Layout;
 use crate::library::{DraftSummary, Library};
-use crate::messages::{Action, Effect, Event, Lifetime, Notice};
+use crate::messages::{Action, Event, Lifetime, Notice, SideEffect};
 use crate::protocol::Link;
-use crate::queue::Queue;
+use crate::queue::JobQueue;
 use crate::saving::SaveState;
-use crate::view::{Entry, View};
+use crate::view::{View, ViewEntry};
 
 /// A request to show a place in the editor. No two are equal, even for one place.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,22 +37,22 @@ pub struct Model {
     pub is_read_only: bool,
     pub shows_editor: bool,
     pub layout: Layout,
-    pub answers: Answers,
+    pub answers: Replies,
     pub notice: Option<Notice>,
     pub jump: Option<Jump>,
     /// How much the link holds.
-    pub extent: Extent,
+    pub extent: ScrubScope,
     library: Library,
-    queue: Queue,
+    queue: JobQueue,
     /// The worker's last answer, for whichever draft, whose objects the next one may keep.
-    last_answer: Option<Rc<Answer>>,
-    wanted_details: [Option<DetailQuery>; Slot::COUNT],
+    last_answer: Option<Rc<Simulated>>,
+    wanted_details: [Option<DetailQuery>; DetailSlot::COUNT],
     /// Why the link in the address was not opened, to be said once something else is.
     start_notice: Option<Notice>,
     wants_link: bool,
     /// What was on show when a download was asked for.
     wanted_file: Option<Screen>,
-    effects: Vec<Effect>,
+    effects: Vec<SideEffect>,
 }
 
 impl Model {
@@ -63,12 +63,12 @@ impl Model {
             is_read_only: false,
             shows_editor: false,
             layout: Layout::default(),
-            answers: Answers::default(),
+            answers: Replies::default(),
             notice: None,
             jump: None,
-            extent: Extent::Needed,
+            extent: ScrubScope::Needed,
             library: Library::new(visit),
-            queue: Queue::default(),
+            queue: JobQueue::default(),
             last_answer: None,
             wanted_details: Default::default(),
             start_notice: None,
@@ -79,11 +79,11 @@ impl Model {
     }
 
     /// `now` is in milliseconds since 1970.
-    pub fn act(&mut self, action: Action, now: u64) -> Vec<Effect> {
+    pub fn act(&mut self, action: Action, now: u64) -> Vec<SideEffect> {
         self.update(now, |model| model.perform(action, now))
     }
 
-    pub fn receive(&mut self, event: Event, now: u64) -> Vec<Effect> {
+    pub fn receive(&mut self, event: Event, now: u64) -> Vec<SideEffect> {
         self.update(now, |model| match event {
             Event::Replied(job, reply) => model.replied(job, *reply),
             Event::Progress(job, done) => model.queue.note_progress(job, done),
@@ -92,7 +92,7 @@ impl Model {
             Event::Reconnected => model.queue.interrupt(),
             Event::Overdue(job) => {
                 if model.give_up(job) {
-                    model.effects.push(Effect::StopWorker);
+                    model.effects.push(SideEffect::StopWorker);
                 }
             }
             Event::Started(start) => model.start(start, now),
@@ -105,16 +105,16 @@ impl Model {
         })
     }
 
-    fn update(&mut self, now: u64, change: impl FnOnce(&mut Self)) -> Vec<Effect> {
+    fn update(&mut self, now: u64, change: impl FnOnce(&mut Self)) -> Vec<SideEffect> {
         let generation = self.library.generation;
         let files = self.draft().files().to_vec();
         let notice = self.notice.clone();
         change(self);
         let is_other_draft = self.library.generation != generation;
         if is_other_draft {
-            self.answers = Answers::default();
+            self.answers = Replies::default();
             self.jump = None;
-            self.extent = Extent::Needed;
+            self.extent = ScrubScope::Needed;
         }
         if is_other_draft || self.draft().files() != files {
             self.queue.failure = None;
@@ -183,7 +183,7 @@ impl Model {
     }
 
     /// The answer for the very text that the editor has.
-    pub fn current_answer(&self) -> Option<&Rc<Answer>> {
+    pub fn current_answer(&self) -> Option<&Rc<Simulated>> {
         self.answers.latest.as_ref().filter(|latest| latest.input.files == self.draft().files())
     }
 
@@ -241,6 +241,6 @@ impl Model {
             return None;
         }
         let entries = self.view()?.entries(&self.answers.shown.as_ref()?.report);
-        Entry::picked(&entries, picked).map(|entry| entry.title.clone())
+        ViewEntry::picked(&entries, picked).map(|entry| entry.title.clone())
     }
 }

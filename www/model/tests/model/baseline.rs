@@ -39,7 +39,7 @@ fn a_shared_file_is_compared_with_the_baseline() {
     tab.open_files(&[("a.yaml", &policy("a", 1)), ("b.yaml", &policy("b", 1))]);
     tab.act(Edit::WhatIf(vec![Change::set(&["clusters", "b", "capacity"], &5)]));
     tab.command(Command::Pin);
-    tab.act(Action::DownloadSharedFile(allocsim::workbench::scrub::Extent::Needed));
+    tab.act(Action::DownloadSharedFile(allocsim::workbench::scrub::ScrubScope::Needed));
     let (draft, pinned) = (tab.model.draft().id.clone(), tab.model.draft().baseline().cloned());
 
     // The second time, it also takes the place of a file of its own name.

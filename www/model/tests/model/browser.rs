@@ -7,7 +7,7 @@ use std::rc::Rc;
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim_model::record::{DraftId, Loaded, Write, WriteError};
 use allocsim_model::{
-    Action, Command, Document, DraftAction, Effect, Embedded, Event, Gesture, Model, Placing, Start, Worker,
+    Action, Command, DraftAction, Embedded, Event, FileVersion, Gesture, Model, Placing, SideEffect, Startup, Worker,
 };
 use proptest::test_runner::{Config, RngSeed};
 
@@ -56,7 +56,7 @@ impl Storage {
 pub struct Tab {
     pub model: Model,
     pub storage: Rc<RefCell<Storage>>,
-    pub effects: VecDeque<Effect>,
+    pub effects: VecDeque<SideEffect>,
     pub worker: Worker,
     pub download: Option<String>,
     own_draft: Option<DraftId>,
@@ -70,7 +70,7 @@ impl Tab {
     pub fn open(storage: Rc<RefCell<Storage>>, fragment: &str, own_draft: Option<DraftId>) -> Self {
         storage.borrow_mut().clock += 1;
         let model = Model::new(true, storage.borrow().clock);
-        let start = Start {
+        let start = Startup {
             fragment: fragment.to_owned(),
             own_draft: own_draft.clone(),
             records: storage.borrow().records.values().cloned().collect(),
@@ -127,32 +127,32 @@ impl Tab {
         panic!("the model never comes to rest");
     }
 
-    pub fn perform(&mut self, effect: Effect) {
+    pub fn perform(&mut self, effect: SideEffect) {
         let storage = self.storage.clone();
         match effect {
-            Effect::Ask { job, request, texts } => {
+            SideEffect::Ask { job, request, texts } => {
                 let texts = texts.iter().map(|document| document.text().to_owned()).collect();
                 let reply = self.worker.answer(over_the_wire(&request), texts, &mut |_| {});
                 self.receive(Event::Replied(job, over_the_wire(&reply)));
             }
-            Effect::Wait { job, .. } => self.receive(Event::Overdue(job)),
-            Effect::StopWorker => self.worker = Worker::default(),
-            Effect::DownloadSharedFile(text) => self.download = Some(text),
-            Effect::Load(id) => {
+            SideEffect::Wait { job, .. } => self.receive(Event::Overdue(job)),
+            SideEffect::StopWorker => self.worker = Worker::default(),
+            SideEffect::DownloadSharedFile(text) => self.download = Some(text),
+            SideEffect::Load(id) => {
                 let loaded = storage.borrow().load(&id);
                 self.receive(Event::Loaded(id, loaded));
             }
-            Effect::Write(write) => {
+            SideEffect::Write(write) => {
                 let result = storage.borrow_mut().write(&write);
                 self.receive(Event::Written(result));
             }
-            Effect::Delete(id) => {
+            SideEffect::Delete(id) => {
                 storage.borrow_mut().records.remove(&id.0);
                 storage.borrow_mut().texts.retain(|key, _| !id.text_keys().contains(key));
             }
-            Effect::RemoveLocal(key) => _ = storage.borrow_mut().local.remove(&key),
-            Effect::RememberForTab(id) => self.own_draft = Some(id),
-            Effect::Announce | Effect::DropFragment => {}
+            SideEffect::RemoveLocal(key) => _ = storage.borrow_mut().local.remove(&key),
+            SideEffect::RememberForTab(id) => self.own_draft = Some(id),
+            SideEffect::Announce | SideEffect::DropFragment => {}
         }
     }
 
@@ -172,7 +172,7 @@ impl Tab {
     }
 
     pub fn open_files(&mut self, files: &[(&str, &str)]) {
-        let documents = files.iter().map(|(name, text)| Document::new(name, (*text).to_owned())).collect();
+        let documents = files.iter().map(|(name, text)| FileVersion::new(name, (*text).to_owned())).collect();
         self.act(Action::Open(documents, Placing::Usual));
     }
 
@@ -195,11 +195,11 @@ impl Tab {
     }
 
     pub fn text(&self) -> String {
-        self.model.draft().files().iter().map(Document::text).collect()
+        self.model.draft().files().iter().map(FileVersion::text).collect()
     }
 
     pub fn names(&self) -> Vec<&str> {
-        self.model.draft().files().iter().map(Document::name).collect()
+        self.model.draft().files().iter().map(FileVersion::name).collect()
     }
 
     pub fn drafts(&self) -> Vec<String> {

@@ -1,19 +1,19 @@
 //! What number fields take.
 
-use allocsim_model::numbers::{Bounds, percent_text, read_duration, read_percent};
+use allocsim_model::numbers::{NumberRange, percent_text, read_duration, read_percent};
 
 #[test]
 fn an_arrow_key_steps_within_the_bounds() {
-    let stepped =
-        [("7", 1), ("100", 1), ("1", -1), ("", 1), ("250", -1)].map(|(typed, by)| Bounds::new(1, 100).step(typed, by));
+    let stepped = [("7", 1), ("100", 1), ("1", -1), ("", 1), ("250", -1)]
+        .map(|(typed, by)| NumberRange::new(1, 100).step(typed, by));
     assert_eq!(stepped, [8, 100, 1, 1, 100]);
 }
 
 #[test]
 fn a_whole_number_is_taken_whole_or_not_at_all() {
-    let bounds = Bounds::new(0, 1000);
+    let bounds = NumberRange::new(0, 1000);
     assert_eq!([" 07 ", "1000"].map(|typed| bounds.read(typed)), [Ok(7), Ok(1000)]);
-    assert_eq!(Bounds::COUNT64.read("9223372036854775807"), Ok(i64::MAX));
+    assert_eq!(NumberRange::COUNT64.read("9223372036854775807"), Ok(i64::MAX));
     for (typed, reason) in [
         ("-4", "least is 0"),
         ("1001", "most is 1,000"),
@@ -37,7 +37,7 @@ fn a_percentage_is_written_as_it_was_typed() {
 
 #[test]
 fn a_time_of_day_is_no_length_of_time() {
-    let read = |typed| read_duration(typed, Bounds::new(0, 100_000));
+    let read = |typed| read_duration(typed, NumberRange::new(0, 100_000));
     assert_eq!(read("18h5m"), Ok(65_100));
     assert!(read("18:05:00").unwrap_err().contains("clock"));
 }

@@ -1,7 +1,7 @@
 //! The queue: what is cancelled, and what happens when the worker fails.
 
 use allocsim_model::protocol::Query;
-use allocsim_model::{Action, Command, Effect, Event, Gesture, JobId, Worker};
+use allocsim_model::{Action, Command, Event, Gesture, JobId, SideEffect, Worker};
 
 use crate::browser::*;
 
@@ -9,15 +9,16 @@ use crate::browser::*;
 fn stall(tab: &mut Tab) -> JobId {
     loop {
         match tab.effects.pop_front().unwrap() {
-            Effect::Ask { job, request, .. } if matches!(request.query, Query::Simulate(_)) => return job,
+            SideEffect::Ask { job, request, .. } if matches!(request.query, Query::Simulate(_)) => return job,
             other => tab.perform(other),
         }
     }
 }
 
 fn patience(tab: &Tab) -> u32 {
-    let wait =
-        |effect: &Effect| if let Effect::Wait { milliseconds, .. } = effect { Some(*milliseconds) } else { None };
+    let wait = |effect: &SideEffect| {
+        if let SideEffect::Wait { milliseconds, .. } = effect { Some(*milliseconds) } else { None }
+    };
     tab.effects.iter().find_map(wait).unwrap()
 }
 
@@ -56,7 +57,7 @@ fn a_drag_gets_answers_while_it_goes_on() {
     }
     let mut shares = Vec::new();
     while let Some(effect) = tab.effects.pop_front() {
-        if matches!(effect, Effect::Announce) {
+        if matches!(effect, SideEffect::Announce) {
             shares.push(tab.headline()[..12].to_owned());
         }
         tab.perform(effect);

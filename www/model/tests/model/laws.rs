@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use allocsim::workbench::{Change, Edit};
 use allocsim_model::typing::{self, Typed};
-use allocsim_model::{Action, Command, Document, DraftAction, Effect, Event, Origin, Placing, View, Worker};
+use allocsim_model::{
+    Action, Command, DraftAction, DraftOrigin, Event, FileVersion, Placing, SideEffect, View, Worker,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -112,9 +114,8 @@ impl Player {
         match step {
             Move::Type => tab.begin(tab.typing(&(active + &policy(&mark, 1)))),
             Move::PasteOver => tab.begin(tab.typing(&policy(&mark, 1))),
-            Move::Open(name) => {
-                tab.begin(Action::Open(vec![Document::new(&format!("{name}.yaml"), policy(&mark, 1))], Placing::Usual))
-            }
+            Move::Open(name) => tab
+                .begin(Action::Open(vec![FileVersion::new(&format!("{name}.yaml"), policy(&mark, 1))], Placing::Usual)),
             Move::Close(at) => tab.begin(Action::CloseFile(file(tab, at))),
             Move::SelectFile(at) => tab.begin(Action::SelectFile(file(tab, at))),
             Move::Weight(at, value) => tab.begin(weight(&pick(marks(&tab.text()), at).unwrap_or(mark), value)),
@@ -146,8 +147,8 @@ impl Player {
                 }
             }
             Move::StopWorker(crashes) => {
-                let asked = tab.effects.iter().position(|effect| matches!(effect, Effect::Ask { .. }));
-                if let Some(Effect::Ask { job, .. }) = asked.and_then(|at| tab.effects.remove(at)) {
+                let asked = tab.effects.iter().position(|effect| matches!(effect, SideEffect::Ask { .. }));
+                if let Some(SideEffect::Ask { job, .. }) = asked.and_then(|at| tab.effects.remove(at)) {
                     tab.worker = Worker::default();
                     tab.receive(if crashes { Event::Failed(job, String::new()) } else { Event::Overdue(job) });
                 }
@@ -178,7 +179,7 @@ proptest! {
         for Player { tab, owed } in &players {
             prop_assert!(!tab.model.has_unsaved_work() && !tab.model.is_busy());
             prop_assert_eq!(&tab.model.answers.latest.as_ref().unwrap().input, &tab.model.draft().input());
-            if tab.model.draft().origin == Origin::Own && !marks(&tab.text()).is_disjoint(owed) {
+            if tab.model.draft().origin == DraftOrigin::Own && !marks(&tab.text()).is_disjoint(owed) {
                 prop_assert_eq!(contents(&tab.reloaded()), contents(tab));
             }
         }
@@ -198,7 +199,7 @@ proptest! {
         new in text(),
         cuts in vec((0..12_usize, 0..3_usize, "[a🌍\n]{0,3}"), 0..3),
     ) {
-        let [old, new] = [old, new].map(|text| Document::new("a", text));
+        let [old, new] = [old, new].map(|text| FileVersion::new("a", text));
         let shown = as_the_editor_has(old.text());
         let Typed { from, to, insert } = typing::difference(&old, &new);
         let patched = [&shown[..from], &as_the_editor_has(&insert), &shown[to..]].concat();

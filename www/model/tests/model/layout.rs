@@ -1,6 +1,6 @@
 //! Which tabs an embed offers, and which findings stand beside an answer.
 
-use allocsim_model::{Excerpt, View, bearing, examples};
+use allocsim_model::{EmbedScope, View, examples, related};
 
 fn example(id: &str) -> &'static str {
     examples::all().find(|example| example.id == id).unwrap().text
@@ -8,11 +8,11 @@ fn example(id: &str) -> &'static str {
 
 #[test]
 fn an_unknown_view_or_figure_is_named() {
-    let histogram = Excerpt::read("", "histogram").unwrap();
+    let histogram = EmbedScope::read("", "histogram").unwrap();
     assert_eq!([View::Routing, View::Fleet].map(|view| histogram.figure(Some(view))), [Some("histogram"), None]);
-    assert_eq!(Excerpt::read("Failover, affinity", ""), Excerpt::read("rehearse merge", ""));
-    assert!(Excerpt::read("routing pie", "").unwrap_err().starts_with("There is no view `pie`"));
-    assert!(Excerpt::read("", "pie").unwrap_err().starts_with("There is no figure `pie`"));
+    assert_eq!(EmbedScope::read("Failover, affinity", ""), EmbedScope::read("rehearse merge", ""));
+    assert!(EmbedScope::read("routing pie", "").unwrap_err().starts_with("There is no view `pie`"));
+    assert!(EmbedScope::read("", "pie").unwrap_err().starts_with("There is no figure `pie`"));
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn a_finding_bears_on_its_own_entry_only() {
             .concat();
     let report = allocsim::analyze(&text);
     let names = |view, index| {
-        let findings = bearing::findings(&report, view, Some(index));
+        let findings = related::findings(&report, view, Some(index));
         let mut names: Vec<&str> = findings.iter().filter_map(|finding| finding.name.as_deref()).collect();
         names.dedup();
         names
@@ -41,7 +41,7 @@ fn a_finding_bears_on_its_own_entry_only() {
 fn a_fleet_is_shown_with_its_own_pending_pods() {
     let pending = |text: &str| {
         let report = allocsim::analyze(text);
-        let findings = bearing::findings(&report, View::Fleet, Some(0));
+        let findings = related::findings(&report, View::Fleet, Some(0));
         findings.iter().filter(|finding| finding.code == allocsim::Code::PendingReplicas).count()
     };
     let stuck_pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {nodeSelector: {a: b}, containers: [{name: a, image: a}]}}\n";
@@ -55,7 +55,7 @@ fn a_peak_that_does_not_fit_is_told_once_in_each_view_of_its_fleet() {
     let report = allocsim::analyze(&[example("cpu-runs-out"), timeline].concat());
     let fleet = report.scheduling.iter().position(|entry| entry.kind == "Fleet");
     let is_beside = |view, index| {
-        bearing::findings(&report, view, index).iter().any(|finding| finding.code == allocsim::Code::PeakDoesNotFit)
+        related::findings(&report, view, index).iter().any(|finding| finding.code == allocsim::Code::PeakDoesNotFit)
     };
     assert!(is_beside(View::Placement, fleet) && is_beside(View::Fleet, Some(0)));
     assert!(!is_beside(View::Timeline, Some(0)), "its headline has it");
@@ -67,6 +67,6 @@ fn a_routing_is_shown_with_the_timelines_that_use_its_clusters() {
     let request = "---\n{apiVersion: allocation.agones.dev/v1, kind: GameServerAllocation, metadata: {namespace: other}, \
         spec: {multiClusterSetting: {enabled: true}}}";
     let report = allocsim::analyze(&[example("launch-day"), "---\n", &elsewhere, request].concat());
-    let shown = report.routing.iter().map(|routing| (&*routing.namespace, bearing::timelines(&report, routing).len()));
+    let shown = report.routing.iter().map(|routing| (&*routing.namespace, related::timelines(&report, routing).len()));
     assert_eq!(Vec::from_iter(shown), [[("default", 2); 4].as_slice(), &[("other", 0)]].concat());
 }

@@ -12,4 +12,5 @@ mod history;
 mod jobs;
 mod laws;
 mod layout;
+mod round_trip;
 mod sharing;

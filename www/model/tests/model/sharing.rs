@@ -1,8 +1,8 @@
 //! A link, a shared file and an export carry what the screen shows.
 
-use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::scrub::ScrubScope;
 use allocsim::workbench::share::SCRUBBED;
-use allocsim_model::{Action, Command, View, Wants, export};
+use allocsim_model::{Action, Command, DetailRequest, View, export};
 
 use crate::browser::*;
 
@@ -24,8 +24,8 @@ fn comparing() -> Tab {
 #[test]
 fn a_link_and_a_file_hold_the_scenario_and_the_comparison() {
     let mut sender = comparing();
-    sender.act(Action::Want(Wants::Link(true)));
-    sender.act(Action::DownloadSharedFile(Extent::Needed));
+    sender.act(Action::Want(DetailRequest::Link(true)));
+    sender.act(Action::DownloadSharedFile(ScrubScope::Needed));
     let link = sender.model.link().unwrap();
     let by_link = Tab::open(Default::default(), link.fragment.as_ref().unwrap(), None);
     let mut by_file = Tab::new();
@@ -53,24 +53,24 @@ fn the_full_text_is_sent_only_while_it_is_chosen() {
         assert!(sent.iter().all(|text| text.starts_with(&sent[0]) && !text.contains("hunter2")), "{sent:?}");
         sent[0].contains("# Mine")
     };
-    tab.act(Action::Want(Wants::Link(true)));
+    tab.act(Action::Want(DetailRequest::Link(true)));
     assert!(!is_full(&mut tab));
-    tab.act(Action::SelectExtent(Extent::Full));
+    tab.act(Action::SelectExtent(ScrubScope::Full));
     assert!(is_full(&mut tab));
-    tab.act(Action::Want(Wants::Link(false)));
-    tab.act(Action::Want(Wants::Link(true)));
+    tab.act(Action::Want(DetailRequest::Link(false)));
+    tab.act(Action::Want(DetailRequest::Link(true)));
     assert!(!is_full(&mut tab));
 
-    tab.act(Action::SelectExtent(Extent::Full));
+    tab.act(Action::SelectExtent(ScrubScope::Full));
     tab.act(Action::NewDraft);
-    assert_eq!(tab.model.extent, Extent::Needed);
+    assert_eq!(tab.model.extent, ScrubScope::Needed);
 }
 
 #[test]
 fn a_downloaded_draft_has_all_that_a_saved_one_has() {
     let mut tab = Tab::new();
     tab.paste(&format!("# Mine\n{}{SECRET}# Rotated in May\n", policy("a", 1)));
-    tab.act(Action::DownloadSharedFile(Extent::Draft));
+    tab.act(Action::DownloadSharedFile(ScrubScope::Draft));
     let wanted = tab.text().replace("hunter2", r#"["left out by allocsim"]"#);
     assert!(tab.download.as_ref().unwrap().starts_with(&wanted), "{:?}", tab.download);
 }
@@ -94,7 +94,7 @@ fn markdown_is_the_answer_on_show_with_all_that_qualifies_it() {
     ] {
         assert!(markdown.contains(wanted), "{wanted}\n{markdown}");
     }
-    tab.act(Action::DownloadSharedFile(Extent::Needed));
+    tab.act(Action::DownloadSharedFile(ScrubScope::Needed));
     assert!(tab.download.unwrap().contains("\n# The YAML is broken at line 10"));
 }
 

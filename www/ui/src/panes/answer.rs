@@ -5,13 +5,13 @@ use std::rc::Rc;
 use allocsim::workbench::compare::Comparison;
 use allocsim::workbench::{document, words};
 use allocsim::{Report, Severity};
-use allocsim_model::{Action, Answer, Command, Input, View};
+use allocsim_model::{Action, Command, Input, Simulated, View};
 use itertools::Itertools;
 use yew::prelude::*;
 
 use super::starters::NoAnswer;
 use super::what_ifs::WhatIfs;
-use crate::context::{Bearing, Kept, use_only_figure, use_page};
+use crate::context::{RelatedFindings, ViewChoices, use_only_figure, use_page};
 use crate::views::{CompareView, EntryView};
 use crate::widgets::{Button, Doubts, Section, Segmented, TableView, prose};
 
@@ -19,7 +19,7 @@ const SCENARIOS: usize = 32;
 
 #[derive(Properties, PartialEq)]
 pub struct AnswerPaneProps {
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
     pub views: Vec<View>,
     pub view: Option<View>,
     /// The titles of the entries that were picked, the latest first.
@@ -38,7 +38,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
     let report = &answer.report;
     let upstream = document::upstream_in_use(report);
     let has_one_figure = use_only_figure().is_some();
-    let kept = use_memo((), |()| Kept::default());
+    let kept = use_memo((), |()| ViewChoices::default());
     let body = match (*view, comparison.clone().zip(baseline.clone())) {
         (Some(View::Compare), Some((comparison, baseline))) => {
             html! { <CompareView {comparison} {baseline} can_pin={*can_pin} /> }
@@ -47,8 +47,8 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
         (Some(view), _) => html! { <EntryView {view} {answer} picked={picked.clone()} /> },
         (None, _) => {
             let errors = report.diagnostics.iter().filter(|finding| finding.severity == Severity::Error);
-            let bearing = Bearing::of(answer, errors.collect());
-            html! { <ContextProvider<Bearing> context={bearing}><NoAnswer {answer} /></ContextProvider<Bearing>> }
+            let related = RelatedFindings::of(answer, errors.collect());
+            html! { <ContextProvider<RelatedFindings> context={related}><NoAnswer {answer} /></ContextProvider<RelatedFindings>> }
         }
     };
     html! {
@@ -71,7 +71,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                 if report.scenarios.len() > 1 {
                     {scenario_switch(report)}
                 }
-                <ContextProvider<Rc<Kept>> context={kept}>{body}</ContextProvider<Rc<Kept>>>
+                <ContextProvider<Rc<ViewChoices>> context={kept}>{body}</ContextProvider<Rc<ViewChoices>>>
                 if !report.expectations.is_empty() {
                     <Section title="Expectations">
                         <TableView label="Expectations" table={document::expectations(&report.expectations)} />

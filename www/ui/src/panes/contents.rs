@@ -1,6 +1,6 @@
 //! What a link, a shared file or a snippet holds, for the sender to look over.
 
-use allocsim::workbench::scrub::{Extent, LeftOut};
+use allocsim::workbench::scrub::{LeftOut, ScrubScope};
 use allocsim_model::Action;
 use yew::prelude::*;
 
@@ -8,20 +8,20 @@ use crate::widgets::{Button, Segmented, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct ExtentChoiceProps {
-    pub extent: Extent,
+    pub extent: ScrubScope,
 }
 
 #[component]
 pub fn ExtentChoice(&ExtentChoiceProps { extent }: &ExtentChoiceProps) -> Html {
-    let choice = |own: Extent, title: &str| {
+    let choice = |own: ScrubScope, title: &str| {
         html! { <Button pressed={own == extent} does={Action::SelectExtent(own)}>{title}</Button> }
     };
     let (class, consequence) = match extent {
-        Extent::Needed => (
+        ScrubScope::Needed => (
             "note",
             "Only the fields that allocsim reads, such as names, labels, images and sizes. The answer is the same.",
         ),
-        Extent::Full | Extent::Draft => (
+        ScrubScope::Full | ScrubScope::Draft => (
             "warning",
             "This sends any credential in env values, arguments, annotations, ConfigMaps or comments. Only the values \
              of Secrets stay here.",
@@ -30,8 +30,8 @@ pub fn ExtentChoice(&ExtentChoiceProps { extent }: &ExtentChoiceProps) -> Html {
     html! {
         <div class="extent">
             <Segmented label="Send">
-                {choice(Extent::Needed, "What the answer needs")}
-                {choice(Extent::Full, "The full text")}
+                {choice(ScrubScope::Needed, "What the answer needs")}
+                {choice(ScrubScope::Full, "The full text")}
             </Segmented>
             <p {class} aria-live="polite">{consequence}</p>
         </div>

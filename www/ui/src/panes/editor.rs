@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use allocsim::Diagnostic;
 use allocsim_model::typing::{self, Typed};
-use allocsim_model::{Action, Answer, Document, Gesture, Jump};
+use allocsim_model::{Action, FileVersion, Gesture, Jump, Simulated};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -23,9 +23,9 @@ pub struct EditorProps {
     /// Tells which draft is on show.
     pub generation: u32,
     /// None hides the editor.
-    pub document: Option<Document>,
+    pub document: Option<FileVersion>,
     /// The answer for this very text, whose findings are underlined.
-    pub answer: Option<Rc<Answer>>,
+    pub answer: Option<Rc<Simulated>>,
     pub jump: Option<Jump>,
     pub is_read_only: bool,
     pub ontype: Callback<()>,
@@ -34,22 +34,22 @@ pub struct EditorProps {
 /// What CodeMirror holds.
 struct EditorState {
     generation: u32,
-    document: Option<Document>,
+    document: Option<FileVersion>,
     gesture: Gesture,
     /// The answer that is underlined, and the last jump that was made.
-    marked: Option<Rc<Answer>>,
+    marked: Option<Rc<Simulated>>,
     jump: Option<Jump>,
     ontype: Callback<()>,
 }
 
 impl EditorState {
     fn findings(&self) -> Vec<&Diagnostic> {
-        let name = self.document.as_ref().map(Document::name);
+        let name = self.document.as_ref().map(FileVersion::name);
         let all = self.marked.iter().flat_map(|answer| &answer.report.diagnostics);
         all.filter(|finding| Some(&*finding.file) == name).collect()
     }
 
-    fn show(&mut self, editor: &CodeMirror, generation: u32, document: &Document) {
+    fn show(&mut self, editor: &CodeMirror, generation: u32, document: &FileVersion) {
         let is_same_draft = self.generation == generation;
         match self.document.replace(document.clone()) {
             Some(old) if is_same_draft && old == *document => return,
@@ -165,7 +165,7 @@ pub fn Editor(props: &EditorProps) -> Html {
     });
 
     let has_failed = *loading == Loading::Failed;
-    let needs_stand_in = |document: &&Document| match *loading {
+    let needs_stand_in = |document: &&FileVersion| match *loading {
         Loading::UnderWay => document.text().len() <= STAND_IN_BYTES,
         Loading::Done(_) => false,
         Loading::Failed => true,
@@ -189,7 +189,7 @@ pub fn Editor(props: &EditorProps) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct StandInProps {
-    document: Document,
+    document: FileVersion,
     is_read_only: bool,
 }
 

@@ -6,7 +6,7 @@ use allocsim::Diagnostic;
 use allocsim::workbench::document::verdict;
 use allocsim::workbench::folding::fold;
 use allocsim::workbench::words;
-use allocsim_model::Answer;
+use allocsim_model::Simulated;
 use yew::prelude::*;
 
 use crate::widgets::{Finding, prose};
@@ -15,7 +15,7 @@ const LISTED: usize = 60;
 
 #[derive(Properties, PartialEq)]
 pub struct FindingsProps {
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
     pub is_read_only: bool,
 }
 

@@ -1,6 +1,6 @@
 //! The bar at the foot of an embed.
 
-use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::scrub::ScrubScope;
 use allocsim_model::protocol::Link;
 use allocsim_model::{Action, Model};
 use yew::prelude::*;
@@ -41,7 +41,7 @@ pub fn Footer(
             </a>
         },
         None => html! {
-            <Button class="quiet" does={Action::DownloadSharedFile(Extent::Needed)}>
+            <Button class="quiet" does={Action::DownloadSharedFile(ScrubScope::Needed)}>
                 {"Too large for a link: download"}
             </Button>
         },

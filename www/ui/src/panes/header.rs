@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::drafts::Drafts;
 use super::logo::Logo;
-use super::sharing::{EmbedPanel, ExportPanel, SharePanel, Shared};
+use super::sharing::{EmbedPanel, ExportPanel, SharePanel, Shareable};
 use crate::context::{Page, use_page};
 use crate::widgets::{Button, Count};
 
@@ -35,7 +35,7 @@ impl Panel {
 pub struct HeaderProps {
     pub drafts: Vec<DraftSummary>,
     pub shown: DraftId,
-    pub shared: Shared,
+    pub shared: Shareable,
     pub pane: Pane,
     pub findings: usize,
     pub shows_questions: bool,

@@ -1,6 +1,6 @@
 //! What the page has to say about itself.
 
-use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::scrub::ScrubScope;
 use allocsim_model::{Action, Lifetime, Notice, Offer};
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
@@ -60,7 +60,7 @@ pub fn SaveFailure(SaveFailureProps { reason }: &SaveFailureProps) -> Html {
                     <strong>{"Not saved. "}</strong>{reason}
                     {" Your changes last only until you close or reload this tab."}
                 </p>
-                <Button does={Action::DownloadSharedFile(Extent::Draft)}>{"Download this draft"}</Button>
+                <Button does={Action::DownloadSharedFile(ScrubScope::Draft)}>{"Download this draft"}</Button>
                 <Button does={Action::Retry}>{"Save again"}</Button>
             </div>
         } else {

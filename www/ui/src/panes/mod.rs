@@ -26,6 +26,6 @@ pub use frame::Frame;
 pub use header::Header;
 pub use messages::{Messages, SaveFailure};
 pub use questions::Questions;
-pub use sharing::Shared;
+pub use sharing::Shareable;
 pub use source::Source;
 pub use splitter::Splitter;

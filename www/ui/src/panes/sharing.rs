@@ -1,6 +1,6 @@
 //! Sharing, embedding and exporting.
 
-use allocsim::workbench::scrub::Extent;
+use allocsim::workbench::scrub::ScrubScope;
 use allocsim_model::protocol::Link;
 use allocsim_model::{Action, View, export};
 use yew::prelude::*;
@@ -12,17 +12,17 @@ use crate::widgets::{Button, Snippet, prose};
 
 /// What is on the screen, ready to be passed on.
 #[derive(Clone, Properties, PartialEq)]
-pub struct Shared {
+pub struct Shareable {
     /// None while it is being made.
     pub link: Option<Link>,
-    pub extent: Extent,
+    pub extent: ScrubScope,
     pub warning: Option<String>,
     pub view: Option<View>,
     pub entry: Option<String>,
     pub scenario: Option<String>,
 }
 
-impl Shared {
+impl Shareable {
     /// The choice of what to send, the `ways` to send it, and what that holds.
     fn outgoing(&self, ways: impl FnOnce(Option<&str>) -> Html) -> Html {
         html! {
@@ -46,12 +46,12 @@ impl Shared {
     }
 }
 
-fn download(extent: Extent) -> Html {
+fn download(extent: ScrubScope) -> Html {
     html! { <Button does={Action::DownloadSharedFile(extent)}>{"Download as a file"}</Button> }
 }
 
 #[component]
-pub fn SharePanel(shared: &Shared) -> Html {
+pub fn SharePanel(shared: &Shareable) -> Html {
     use_link_request();
     let address = tab::address();
     shared.outgoing(|fragment| {
@@ -78,7 +78,7 @@ pub fn SharePanel(shared: &Shared) -> Html {
 }
 
 #[component]
-pub fn EmbedPanel(shared: &Shared) -> Html {
+pub fn EmbedPanel(shared: &Shareable) -> Html {
     use_link_request();
     let host = use_page().host;
     let script = host.url("embed.js");
@@ -114,7 +114,7 @@ fn markdown(runtime: &Runtime) -> String {
 }
 
 #[component]
-pub fn ExportPanel(shared: &Shared) -> Html {
+pub fn ExportPanel(shared: &Shareable) -> Html {
     let page = use_page();
     let on = |export: fn(&Page)| {
         let page = page.clone();

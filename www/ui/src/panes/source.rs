@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::workbench::words;
-use allocsim_model::{Action, Answer, Document, Jump};
+use allocsim_model::{Action, FileVersion, Jump, Simulated};
 use yew::prelude::*;
 
 use super::editor::Editor;
@@ -17,10 +17,10 @@ const EDITOR_BYTES: usize = 2_000_000;
 pub struct SourceProps {
     /// Tells which draft is on show.
     pub generation: u32,
-    pub files: Vec<Document>,
-    pub active: Option<Document>,
+    pub files: Vec<FileVersion>,
+    pub active: Option<FileVersion>,
     /// The answer for these very files.
-    pub answer: Option<Rc<Answer>>,
+    pub answer: Option<Rc<Simulated>>,
     pub jump: Option<Jump>,
     pub is_read_only: bool,
     pub can_undo: bool,
@@ -42,7 +42,7 @@ pub fn Source(props: &SourceProps) -> Html {
     let withheld = active.as_ref().filter(|file| file.text().len() > EDITOR_BYTES && *revealed != place);
     let document = if withheld.is_some() { None } else { active.clone() };
     let can_close = files.len() > 1 && !is_read_only;
-    let tab = |file: &Document| {
+    let tab = |file: &FileVersion| {
         let key = format!("{generation}/{}", file.name());
         html! { <FileTab {key} file={file.clone()} is_active={active.as_ref() == Some(file)} {can_close} /> }
     };
@@ -69,7 +69,7 @@ pub fn Source(props: &SourceProps) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct FileTabProps {
-    file: Document,
+    file: FileVersion,
     is_active: bool,
     can_close: bool,
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::workbench::{Starter, starters, words};
-use allocsim_model::{Action, Answer, Document, Placing};
+use allocsim_model::{Action, FileVersion, Placing, Simulated};
 use yew::prelude::*;
 
 use crate::context::{use_locked, use_page};
@@ -11,7 +11,7 @@ use crate::widgets::{Button, Lead, Snippet, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct NoAnswerProps {
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
 }
 
 #[component]
@@ -46,7 +46,7 @@ pub fn NoAnswer(NoAnswerProps { answer }: &NoAnswerProps) -> Html {
 }
 
 fn card(Starter { kind, answers, export, yaml, .. }: &Starter) -> Html {
-    let file = Document::new(&format!("{}.yaml", kind.to_lowercase()), yaml.clone());
+    let file = FileVersion::new(&format!("{}.yaml", kind.to_lowercase()), yaml.clone());
     html! {
         <div class="card starter">
             <div class="heading">

@@ -8,9 +8,9 @@ use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
 use allocsim::workbench::json;
-use allocsim_model::protocol::{Reply, Request};
+use allocsim_model::protocol::{Reply, WorkerRequest};
 use allocsim_model::record::DraftId;
-use allocsim_model::{Action, Document, Effect, Event, JobId, Model, Notice, Start};
+use allocsim_model::{Action, Event, FileVersion, JobId, Model, Notice, SideEffect, Startup};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{Date, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -22,14 +22,14 @@ use crate::host::{Host, outcome, utf8};
 #[derive(Clone)]
 pub struct Runtime {
     model: Rc<RefCell<Model>>,
-    connection: Rc<RefCell<Connection>>,
+    connection: Rc<RefCell<Mounted>>,
 }
 
 type Task = Box<dyn FnOnce()>;
 
 /// What holds only while the element is on a page.
 #[derive(Default)]
-struct Connection {
+struct Mounted {
     host: Option<Host>,
     redraw: Option<Callback<()>>,
     once_drawn: Vec<Task>,
@@ -53,7 +53,7 @@ impl Runtime {
             runtime.spawn_event(async {
                 let records = storage::records().await.unwrap_or_default();
                 let (fragment, own_draft) = (tab::fragment(), tab::own_draft());
-                Event::Started(Start { fragment, own_draft, records, local_storage: tab::local_storage() })
+                Event::Started(Startup { fragment, own_draft, records, local_storage: tab::local_storage() })
             });
         }
         runtime
@@ -141,25 +141,35 @@ impl Runtime {
         redraw.unwrap_or_default().emit(());
     }
 
-    fn carry_out(&self, effects: Vec<Effect>) {
+    fn carry_out(&self, effects: Vec<SideEffect>) {
         let host = self.connection.borrow().host.clone();
         for effect in effects {
             match (effect, &host) {
-                (Effect::Ask { job, request, texts }, Some(host)) => self.ask(host, job, &request, &texts),
-                (Effect::StopWorker, Some(host)) => host.stop_worker(),
-                (Effect::Announce, Some(host)) => self.announce(host.clone()),
-                (Effect::DownloadSharedFile(text), Some(host)) => host.download("allocsim.yaml", &text),
-                (Effect::Ask { .. } | Effect::StopWorker | Effect::Announce | Effect::DownloadSharedFile(_), None) => {}
-                (Effect::Wait { job, milliseconds }, _) => self.spawn_event(async move {
+                (SideEffect::Ask { job, request, texts }, Some(host)) => self.ask(host, job, &request, &texts),
+                (SideEffect::StopWorker, Some(host)) => host.stop_worker(),
+                (SideEffect::Announce, Some(host)) => self.announce(host.clone()),
+                (SideEffect::DownloadSharedFile(text), Some(host)) => host.download("allocsim.yaml", &text),
+                (
+                    SideEffect::Ask { .. }
+                    | SideEffect::StopWorker
+                    | SideEffect::Announce
+                    | SideEffect::DownloadSharedFile(_),
+                    None,
+                ) => {}
+                (SideEffect::Wait { job, milliseconds }, _) => self.spawn_event(async move {
                     TimeoutFuture::new(milliseconds).await;
                     Event::Overdue(job)
                 }),
-                (Effect::Load(id), _) => self.spawn_event(async { Event::Loaded(id.clone(), storage::load(id).await) }),
-                (Effect::Write(write), _) => self.spawn_event(async { Event::Written(storage::write(*write).await) }),
-                (Effect::Delete(id), _) => self.delete(id),
-                (Effect::RemoveLocal(key), _) => tab::remove_local(&key),
-                (Effect::RememberForTab(id), _) => tab::remember(&id),
-                (Effect::DropFragment, _) => tab::drop_fragment(),
+                (SideEffect::Load(id), _) => {
+                    self.spawn_event(async { Event::Loaded(id.clone(), storage::load(id).await) })
+                }
+                (SideEffect::Write(write), _) => {
+                    self.spawn_event(async { Event::Written(storage::write(*write).await) })
+                }
+                (SideEffect::Delete(id), _) => self.delete(id),
+                (SideEffect::RemoveLocal(key), _) => tab::remove_local(&key),
+                (SideEffect::RememberForTab(id), _) => tab::remember(&id),
+                (SideEffect::DropFragment, _) => tab::drop_fragment(),
             }
         }
         self.redraw();
@@ -175,7 +185,7 @@ impl Runtime {
         });
     }
 
-    fn ask(&self, host: &Host, job: JobId, request: &Request, texts: &[Document]) {
+    fn ask(&self, host: &Host, job: JobId, request: &WorkerRequest, texts: &[FileVersion]) {
         let runtime = self.clone();
         let progress = Closure::<dyn Fn(f64)>::new(move |done| runtime.receive(Event::Progress(job, done)));
         let texts = texts.iter().map(|document| utf8(document.text())).collect();

@@ -1,7 +1,7 @@
 //! Text that comes in as files, and text that goes out to the clipboard.
 
 use allocsim::workbench::{OrderBy, words};
-use allocsim_model::{Action, Document, Notice, Placing, opening};
+use allocsim_model::{Action, FileVersion, Notice, Placing, opening};
 use js_sys::Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -45,7 +45,7 @@ impl Runtime {
 }
 
 /// All of them, in the order of their paths, or none.
-async fn read(host: &Host, mut picked: Vec<Picked>) -> Result<Vec<Document>, String> {
+async fn read(host: &Host, mut picked: Vec<Picked>) -> Result<Vec<FileVersion>, String> {
     picked.order_by_key(Picked::path);
     let sizes: Vec<_> = picked.iter().map(|each| (each.path(), each.file().size() as u64)).collect();
     if let Some(reason) = opening::refusal(&sizes) {
@@ -56,7 +56,7 @@ async fn read(host: &Host, mut picked: Vec<Picked>) -> Result<Vec<Document>, Str
         let unread =
             |reason| format!("{} could not be read, so nothing was opened. {reason}", words::code(&each.path()));
         let bytes = outcome(host.read(&each.file())).await.map_err(unread)?;
-        documents.push(Document::new(&each.path(), from_utf8(&bytes).unwrap_or_default()));
+        documents.push(FileVersion::new(&each.path(), from_utf8(&bytes).unwrap_or_default()));
     }
     Ok(documents)
 }

@@ -2,10 +2,10 @@
 
 use allocsim::workbench::Answer as _;
 use allocsim::workbench::features::allocation::SendQuery;
-use allocsim::workbench::features::grid::Role;
+use allocsim::workbench::features::grid::ServerRole;
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Change, Edit, Window, limits, words};
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
@@ -23,10 +23,10 @@ const CHIPS: usize = 40;
 
 static LEGEND: Legend = Legend {
     roles: &[
-        (Role::Picked, "just picked"),
-        (Role::Allocated, "Allocated"),
-        (Role::Ready, "Ready"),
-        (Role::Other, "not in the pool"),
+        (ServerRole::Picked, "just picked"),
+        (ServerRole::Allocated, "Allocated"),
+        (ServerRole::Ready, "Ready"),
+        (ServerRole::Other, "not in the pool"),
     ],
     number_prefix: "×",
 };
@@ -60,11 +60,11 @@ pub fn AllocationView(EntryProps { answer, index }: &EntryProps) -> Html {
                 <div class="row wide-numbers">
                     <Captioned title="Requests">
                         <NumberField label="Number of requests" value={sends as i64}
-                            bounds={Bounds::new(1, limits::REQUESTS)} edit={number_what_if(&["requests"])} />
+                            bounds={NumberRange::new(1, limits::REQUESTS)} edit={number_what_if(&["requests"])} />
                     </Captioned>
                     <Captioned title="Arriving together">
                         <NumberField label="Batch size" value={allocation.batch_size as i64}
-                            bounds={Bounds::new(1, limits::BATCH_SIZE)} edit={number_what_if(&["batchSize"])} />
+                            bounds={NumberRange::new(1, limits::BATCH_SIZE)} edit={number_what_if(&["batchSize"])} />
                     </Captioned>
                 </div>
                 <Playback index={*index} {sends} {request} />

@@ -2,7 +2,7 @@
 
 use allocsim::federation::{ANNOTATION, Federation, write_targets};
 use allocsim::workbench::Answer as _;
-use allocsim::workbench::features::{self, federation::Control};
+use allocsim::workbench::features::{self, federation::FederationControl};
 use allocsim::workbench::{Change, Edit, Target};
 use yew::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn FederationView(FederationViewProps { federation }: &FederationViewProps) 
         let pressed = federation.selected.contains(name);
         html! {
             <Button class="switch member" {pressed} disabled={is_overridden || federation.unreadable}
-                does={edit(Control::Member { name: name.clone(), is_selected: !pressed })}>{name}</Button>
+                does={edit(FederationControl::Member { name: name.clone(), is_selected: !pressed })}>{name}</Button>
         }
     };
     html! {
@@ -59,7 +59,7 @@ pub fn FederationView(FederationViewProps { federation }: &FederationViewProps) 
                             that is in force.")}
                     </p>
                     <div class="row actions">
-                        <Button does={edit(Control::WriteTargets)}>{"Write it into the manifest"}</Button>
+                        <Button does={edit(FederationControl::WriteTargets)}>{"Write it into the manifest"}</Button>
                         <Button does={what_if(Change::remove(&["federation", "setTargets"]))}>
                             {"Back to the manifest's own"}
                         </Button>

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use allocsim::agones::{Fleet, FleetSet};
 use allocsim::workbench::Answer as _;
-use allocsim::workbench::features::{Control, Sample, fleet as tables};
+use allocsim::workbench::features::{Control, SampleObjects, fleet as tables};
 use allocsim::workbench::words::{self, number};
 use allocsim::workbench::{Edit, Target};
 use allocsim_model::axis::Axis;
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use allocsim_model::{Action, View};
 use yew::prelude::*;
 
@@ -33,7 +33,7 @@ pub fn FleetView(EntryProps { answer, index }: &EntryProps) -> Html {
     // Setting "now" makes a timeline, whose tab would otherwise open in the middle of it.
     let stay = runtime.on(|_| Action::SelectView(Some(View::Fleet)));
     let target = Target::new("Fleet", &fleet.namespace, &fleet.name);
-    let add = Edit::Add(Sample::Autoscaler(target.clone()));
+    let add = Edit::Add(SampleObjects::Autoscaler(target.clone()));
     let resize = move |replicas| Edit::Control(target.clone(), Control::FleetReplicas(replicas));
     let table = {
         let fleet = fleet.clone();
@@ -48,7 +48,7 @@ pub fn FleetView(EntryProps { answer, index }: &EntryProps) -> Html {
             }
             <div class="row wide-numbers">
                 <Captioned title="Replicas">
-                    <NumberField label="Replicas" value={fleet.replicas as i64} bounds={Bounds::COUNT32} edit={resize} />
+                    <NumberField label="Replicas" value={fleet.replicas as i64} bounds={NumberRange::COUNT32} edit={resize} />
                 </Captioned>
             </div>
             <Figure id="sets" title="GameServerSets" {table}>

@@ -1,9 +1,9 @@
 //! The curves of the input's CSVs, and the load that each one is.
 
 use allocsim::workbench::features::timeline::{
-    self, ColumnForm, ForecastForm, Item, Problem, Query, Rate, SheetForm, Unit, Usage,
+    self, ColumnForm, ColumnUsage, ForecastForm, Problem, Rate, ScenarioItem, SheetForm, TimelineQuery, Unit,
 };
-use allocsim::workbench::features::{Detail, DetailQuery, Sample};
+use allocsim::workbench::features::{Detail, DetailQuery, SampleObjects};
 use allocsim::workbench::{Edit, words};
 use allocsim_model::{Action, View};
 use yew::prelude::*;
@@ -12,8 +12,8 @@ use super::AnswerProps;
 use super::timeline::{Frame, highest};
 use crate::context::{use_detail, use_page};
 use crate::widgets::{
-    AmountField, Button, Captioned, Choice, Lead, Offer, Plot, Position, Section, Select, SourceLink, nothing, prose,
-    what_if,
+    AmountField, Button, Captioned, Lead, Offer, Plot, Position, Section, Select, SelectOption, SourceLink, nothing,
+    prose, what_if,
 };
 
 const MOST_PLAYERS: usize = 1_000_000;
@@ -22,9 +22,9 @@ const MOST_PLAYERS: usize = 1_000_000;
 pub fn ForecastView(AnswerProps { answer }: &AnswerProps) -> Html {
     // The first load makes a timeline, whose tab would otherwise open before the other columns have theirs.
     let stay = use_page().runtime.on(|_: Event| Action::SelectView(Some(View::Forecast)));
-    let detail = use_detail(Some(DetailQuery::Timeline(Query::Forecasts)));
+    let detail = use_detail(Some(DetailQuery::Timeline(TimelineQuery::Forecasts)));
     let typed_players = use_state(|| None);
-    let Some(Detail::Timeline(timeline::Detail::Forecasts(form))) = detail.as_deref() else { return nothing() };
+    let Some(Detail::Timeline(timeline::TimelineDetail::Forecasts(form))) = detail.as_deref() else { return nothing() };
     let players = typed_players.unwrap_or(form.usual_players());
     let suggested = form.add_suggested(players);
     let policies = answer.report.routing.first().map(|routing| routing.namespace.clone());
@@ -33,7 +33,7 @@ pub fn ForecastView(AnswerProps { answer }: &AnswerProps) -> Html {
             <Lead>{prose(&form.summary())}</Lead>
             <div class="forecasts" onchange={&stay} onclick={stay.reform(MouseEvent::into)}>
                 if form.requests.is_empty() {
-                    <Offer label="Add a request" does={Edit::Add(Sample::Request(policies))}
+                    <Offer label="Add a request" does={Edit::Add(SampleObjects::Request(policies))}
                         missing="A column is the load of a GameServerAllocation. Paste your Fleets and requests too." />
                 } else if form.columns().any(|column| column.load.is_none()) {
                     <div class="row">
@@ -104,11 +104,11 @@ fn curve(column: &ColumnForm, seconds: f64) -> Html {
 
 fn request_choice(form: &ForecastForm, sheet: &SheetForm, column: &ColumnForm, players: usize) -> Html {
     let choice = |request: &String| match &column.load {
-        Some(load) => Choice::new(request, load.value.request == *request, what_if(load.set("request", request))),
-        None => Choice::new(request, false, Edit::WhatIf(form.add_load(sheet, &column.name, request, players))),
+        Some(load) => SelectOption::new(request, load.value.request == *request, what_if(load.set("request", request))),
+        None => SelectOption::new(request, false, Edit::WhatIf(form.add_load(sheet, &column.name, request, players))),
     };
     let removal = Vec::from_iter(column.load.iter().map(|load| load.remove(None)));
-    let none = Choice::new("none", column.load.is_none(), Edit::WhatIf(removal));
+    let none = SelectOption::new("none", column.load.is_none(), Edit::WhatIf(removal));
     // A load may name a request that is not pasted.
     let is_stray = column.load.as_ref().is_some_and(|load| !form.requests.contains(&load.value.request));
     let stray = column.load.iter().filter(|_| is_stray).map(|load| &load.value.request);
@@ -120,8 +120,9 @@ fn request_choice(form: &ForecastForm, sheet: &SheetForm, column: &ColumnForm, p
     }
 }
 
-fn unit_choice(column: &str, load: &Item<Usage>) -> Html {
-    let choice = |unit: Unit| Choice::new(unit.label(), unit == load.value.unit, Edit::WhatIf(load.set_unit(unit)));
+fn unit_choice(column: &str, load: &ScenarioItem<ColumnUsage>) -> Html {
+    let choice =
+        |unit: Unit| SelectOption::new(unit.label(), unit == load.value.unit, Edit::WhatIf(load.set_unit(unit)));
     let edited = load.clone();
     let edit = move |players: f64| what_if(edited.set("csv.playersPerRequest", &Rate::from(players)));
     html! {

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use allocsim::scheduling::Scheduling;
-use allocsim::workbench::features::scheduling::{Control, Controls};
+use allocsim::workbench::features::scheduling::{ComponentControls, WorkloadControl};
 use itertools::Itertools;
 use yew::prelude::*;
 
 use super::workload::edit;
-use crate::context::Kept;
+use crate::context::ViewChoices;
 use crate::widgets::{Button, Segmented};
 
 const USUAL_KEYS: [&str; 2] = ["topology.kubernetes.io/zone", "kubernetes.io/hostname"];
@@ -16,34 +16,34 @@ const USUAL_KEYS: [&str; 2] = ["topology.kubernetes.io/zone", "kubernetes.io/hos
 #[derive(Properties, PartialEq)]
 pub struct LegacyControlsProps {
     pub entry: Rc<Scheduling>,
-    pub now: Controls,
+    pub now: ComponentControls,
 }
 
 #[component]
 pub fn LegacyControls(LegacyControlsProps { entry, now }: &LegacyControlsProps) -> Html {
     // A key that is switched off is in the YAML no more, and its switch must stay.
-    let kept: Rc<Kept> = use_context().unwrap_or_default();
+    let kept: Rc<ViewChoices> = use_context().unwrap_or_default();
     let known = USUAL_KEYS.map(str::to_owned).into_iter().chain(kept.topology_keys.borrow().clone());
     let keys = known.chain(now.topology_keys.iter().cloned()).unique().collect_vec();
     let shown = keys.clone();
     let onclick = move |_| drop(kept.topology_keys.replace(shown.clone()));
     let switch = |key: &String| {
         let pressed = now.topology_keys.contains(key);
-        let does = edit(entry, Control::TopologyKey { key: key.clone(), is_listed: !pressed });
+        let does = edit(entry, WorkloadControl::TopologyKey { key: key.clone(), is_listed: !pressed });
         html! { <Button class="switch" {pressed} {does}>{key}</Button> }
     };
     html! {
         <>
             <div class="row">
                 <Segmented label="Keep apart">
-                    <Button pressed={!now.required} does={edit(entry, Control::Required(false))}>{"Preferred"}</Button>
-                    <Button pressed={now.required} does={edit(entry, Control::Required(true))}>{"Required"}</Button>
+                    <Button pressed={!now.required} does={edit(entry, WorkloadControl::Required(false))}>{"Preferred"}</Button>
+                    <Button pressed={now.required} does={edit(entry, WorkloadControl::Required(true))}>{"Required"}</Button>
                 </Segmented>
                 <Segmented label="Tenancy">
-                    <Button pressed={!now.dedicated} does={edit(entry, Control::Dedicated(false))}>
+                    <Button pressed={!now.dedicated} does={edit(entry, WorkloadControl::Dedicated(false))}>
                         {"SharedNode"}
                     </Button>
-                    <Button pressed={now.dedicated} does={edit(entry, Control::Dedicated(true))}>
+                    <Button pressed={now.dedicated} does={edit(entry, WorkloadControl::Dedicated(true))}>
                         {"DedicatedNode"}
                     </Button>
                 </Segmented>

@@ -25,11 +25,11 @@ mod workload;
 use std::rc::Rc;
 
 use allocsim::Verdict;
-use allocsim_model::{Action, Answer, Entry, View, bearing};
+use allocsim_model::{Action, Simulated, View, ViewEntry, related};
 use yew::prelude::*;
 
-use crate::context::Bearing;
-use crate::widgets::{Button, Choice, Select, nothing};
+use crate::context::RelatedFindings;
+use crate::widgets::{Button, Select, SelectOption, nothing};
 use allocation::AllocationView;
 pub use compare::CompareView;
 use drain::DrainView;
@@ -48,7 +48,7 @@ use timeline::TimelineView;
 /// One entry of the Report.
 #[derive(Properties, PartialEq)]
 pub struct EntryProps {
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
     /// In the section that the component draws.
     pub index: usize,
 }
@@ -56,13 +56,13 @@ pub struct EntryProps {
 /// For a view that is about the whole Report.
 #[derive(Properties, PartialEq)]
 pub struct AnswerProps {
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
 }
 
 #[derive(Properties, PartialEq)]
 pub struct EntryViewProps {
     pub view: View,
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
     /// The titles of the entries that were picked, the latest first.
     pub picked: Vec<String>,
 }
@@ -71,12 +71,14 @@ pub struct EntryViewProps {
 #[component]
 pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Html {
     let entries = view.entries(&answer.report);
-    let chosen = Entry::picked(&entries, picked);
-    let choice =
-        |entry: &Entry| Choice::new(&entry.title, Some(entry) == chosen, Action::SelectEntry(entry.title.clone()));
-    let bearing = Bearing::of(answer, bearing::findings(&answer.report, *view, chosen.and_then(|entry| entry.index)));
+    let chosen = ViewEntry::picked(&entries, picked);
+    let choice = |entry: &ViewEntry| {
+        SelectOption::new(&entry.title, Some(entry) == chosen, Action::SelectEntry(entry.title.clone()))
+    };
+    let related =
+        RelatedFindings::of(answer, related::findings(&answer.report, *view, chosen.and_then(|entry| entry.index)));
     let body = match chosen {
-        Some(&Entry { index: Some(index), .. }) => draw(*view, answer, index),
+        Some(&ViewEntry { index: Some(index), .. }) => draw(*view, answer, index),
         Some(_) => html! { <Overview {answer} /> },
         None if *view == View::Plan => html! { <PlanView {answer} /> },
         None if *view == View::Forecast => html! { <ForecastView {answer} /> },
@@ -98,13 +100,13 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
                 </div>
             }
             <div {key} class={classes!("entry", view.name())}>
-                <ContextProvider<Bearing> context={bearing}>{body}</ContextProvider<Bearing>>
+                <ContextProvider<RelatedFindings> context={related}>{body}</ContextProvider<RelatedFindings>>
             </div>
         </>
     }
 }
 
-fn worse_news(Entry { title, verdict, .. }: &Entry) -> Html {
+fn worse_news(ViewEntry { title, verdict, .. }: &ViewEntry) -> Html {
     let (class, news) =
         if *verdict == Some(Verdict::Fails) { ("fail", "✗ Bad news") } else { ("unknown", "? In doubt") };
     html! {
@@ -114,7 +116,7 @@ fn worse_news(Entry { title, verdict, .. }: &Entry) -> Html {
     }
 }
 
-fn draw(view: View, answer: &Rc<Answer>, index: usize) -> Html {
+fn draw(view: View, answer: &Rc<Simulated>, index: usize) -> Html {
     let report = &answer.report;
     match view {
         View::Routing => html! { <RoutingView {answer} {index} /> },

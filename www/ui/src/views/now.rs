@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use allocsim::workbench::features::timeline::{set, use_the_clock};
 use allocsim::workbench::time::parse_time;
-use allocsim_model::Answer;
+use allocsim_model::Simulated;
 use yew::prelude::*;
 
 use crate::context::use_page;
@@ -13,7 +13,7 @@ use crate::widgets::{Button, Captioned, Field, what_if};
 #[derive(Properties, PartialEq)]
 pub struct NowProps {
     pub title: AttrValue,
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
 }
 
 #[component]

@@ -3,11 +3,11 @@
 use allocsim::Map;
 use allocsim::agones::Metadata;
 use allocsim::workbench::Answer as _;
-use allocsim::workbench::features::grid::Role;
-use allocsim::workbench::features::overflow::{Focus, MembersQuery};
+use allocsim::workbench::features::grid::ServerRole;
+use allocsim::workbench::features::overflow::{MarkedServer, MembersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Target, Window, words};
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
 use super::EntryProps;
@@ -24,12 +24,12 @@ const REQUESTS: usize = 10;
 
 static LEGEND: Legend = Legend {
     roles: &[
-        (Role::ToMark, "to be marked"),
-        (Role::Matching, "already marked"),
-        (Role::Allocated, "left alone"),
-        (Role::Ready, "Ready"),
-        (Role::Deleted, "deleted"),
-        (Role::Other, "in another state"),
+        (ServerRole::ToMark, "to be marked"),
+        (ServerRole::Matching, "already marked"),
+        (ServerRole::Allocated, "left alone"),
+        (ServerRole::Ready, "Ready"),
+        (ServerRole::Deleted, "deleted"),
+        (ServerRole::Other, "in another state"),
     ],
     number_prefix: "",
 };
@@ -67,7 +67,7 @@ pub fn OverflowView(EntryProps { answer, index }: &EntryProps) -> Html {
             <div class="row scale wide-numbers">
                 <Captioned title="Replicas">
                     <Slider label={label.clone()} {value} reach={value.max(servers as i64).max(10)} edit={&edit} />
-                    <NumberField label={format!("{label}, as a number")} {value} bounds={Bounds::COUNT32} {edit} />
+                    <NumberField label={format!("{label}, as a number")} {value} bounds={NumberRange::COUNT32} {edit} />
                 </Captioned>
             </div>
             if let Some(scale) = answer.what_if(&path) {
@@ -115,7 +115,7 @@ fn Members(MembersProps { index, order }: &MembersProps) -> Html {
     }
 }
 
-fn before_and_after(focus: &Focus) -> Html {
+fn before_and_after(focus: &MarkedServer) -> Html {
     let pairs = |title: &str, pairs: &Map<String>, earlier: &Map<String>| {
         html! {
             if !pairs.is_empty() {

@@ -6,8 +6,8 @@ use allocsim::agones::Routing;
 use allocsim::workbench::features::{routing as tables, timeline};
 use allocsim::workbench::{Change, Edit, limits, words};
 use allocsim_model::axis::Axis;
-use allocsim_model::bearing;
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
+use allocsim_model::related;
 use itertools::Itertools;
 use yew::prelude::*;
 
@@ -25,7 +25,7 @@ const STARTING_CAPACITY: i64 = 500;
 #[component]
 pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
     let routing = &Rc::new(answer.report.routing[*index].clone());
-    let timelines = bearing::timelines(&answer.report, routing);
+    let timelines = related::timelines(&answer.report, routing);
     let verdict = timeline::failover_headline(routing, &timelines);
     let text = verdict.as_ref().map_or_else(|| routing.loss_summary(), |headline| headline.text.clone());
     let under_load = timelines.iter().filter(|timeline| !timeline.losses.is_empty()).map(|timeline| {
@@ -82,7 +82,7 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
                 <Captioned title="Requests">
                     <NumberField label="Requests in the rush"
                         value={surge.shared.as_ref().map_or(surge.requests, |whole| whole.requests) as i64}
-                        bounds={Bounds::new(1, limits::SURGE)} edit={number_what_if(&["surge"])} />
+                        bounds={NumberRange::new(1, limits::SURGE)} edit={number_what_if(&["surge"])} />
                 </Captioned>
             </div>
             <div class="row wide-numbers">

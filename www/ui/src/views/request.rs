@@ -1,13 +1,13 @@
 //! The form of a GameServerAllocation: its selectors, and the policies that it selects.
 
 use allocsim::workbench::features::request::{
-    Control, FreeRoom, Increment, PolicyLabels, PolicySelector, SelectorForm,
+    FreeRoom, Increment, PolicyLabels, PolicySelector, RequestControl, SelectorForm,
 };
 use allocsim::workbench::features::{self, Detail, DetailQuery, labels};
 use allocsim::workbench::{Edit, Target, words};
 use allocsim::{Location, ObjectRef, Report};
-use allocsim_model::Slot;
-use allocsim_model::numbers::Bounds;
+use allocsim_model::DetailSlot;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
 use crate::context::use_detail_in;
@@ -29,7 +29,7 @@ pub struct RequestProps {
 
 #[component]
 pub fn Request(RequestProps { target }: &RequestProps) -> Html {
-    let detail = use_detail_in(Slot::Second, Some(DetailQuery::Request(target.clone())));
+    let detail = use_detail_in(DetailSlot::Second, Some(DetailQuery::Request(target.clone())));
     let Some(Detail::Request(form)) = detail.as_deref() else { return nothing() };
     let edited = target.clone();
     let edit = Callback::from(move |control| Edit::Control(edited.clone(), features::Control::Request(control)));
@@ -40,11 +40,11 @@ pub fn Request(RequestProps { target }: &RequestProps) -> Html {
     };
     let increment = |Increment { key, amount }: &Increment| {
         let edited = key.clone();
-        let set = edit.reform(move |amount| Control::Increment(Increment { key: edited.clone(), amount }));
+        let set = edit.reform(move |amount| RequestControl::Increment(Increment { key: edited.clone(), amount }));
         let label = format!("Each request adds to {key}");
         html! {
             <Captioned title={label.clone()}>
-                <NumberField {label} value={*amount} bounds={Bounds::new(1, i64::MAX)}
+                <NumberField {label} value={*amount} bounds={NumberRange::new(1, i64::MAX)}
                     edit={set.reform(Some)} clear={set.emit(None)} />
             </Captioned>
         }
@@ -57,10 +57,10 @@ pub fn Request(RequestProps { target }: &RequestProps) -> Html {
             }
             <div class="selectors">{for form.selectors.iter().enumerate().map(row)}</div>
             <div class="row">
-                <Button does={edit.emit(Control::Add { count })}>{"+ Add a selector"}</Button>
+                <Button does={edit.emit(RequestControl::Add { count })}>{"+ Add a selector"}</Button>
                 <Segmented label="Scheduling">
-                    <Button pressed={form.is_packed} does={edit.emit(Control::Packed(true))}>{"Packed"}</Button>
-                    <Button pressed={!form.is_packed} does={edit.emit(Control::Packed(false))}>{"Distributed"}</Button>
+                    <Button pressed={form.is_packed} does={edit.emit(RequestControl::Packed(true))}>{"Packed"}</Button>
+                    <Button pressed={!form.is_packed} does={edit.emit(RequestControl::Packed(false))}>{"Distributed"}</Button>
                 </Segmented>
                 <span class="note">
                     {"The first selector that some server fits is used."}
@@ -83,7 +83,7 @@ pub fn Request(RequestProps { target }: &RequestProps) -> Html {
 
 fn policy_selector(
     PolicySelector { labels: wanted, policies }: &PolicySelector,
-    edit: &Callback<Control, Edit>,
+    edit: &Callback<RequestControl, Edit>,
 ) -> Html {
     let row = |PolicyLabels { target, cluster, labels: own, is_selected }: &PolicyLabels| {
         let name = if *cluster == target.name {
@@ -109,7 +109,7 @@ fn policy_selector(
             <div class="form-row">
                 <strong>{"Those with the labels"}</strong>
                 <LabelsField label="Policy selector" labels={wanted.clone()} placeholder="any policy, or key=value"
-                    edit={edit.reform(Control::PolicySelector)} />
+                    edit={edit.reform(RequestControl::PolicySelector)} />
             </div>
             <>{for policies.iter().map(row)}</>
         </>
@@ -123,22 +123,23 @@ struct SelectorProps {
     count: usize,
     form: SelectorForm,
     offered: Vec<labels::Offered>,
-    edit: Callback<Control, Edit>,
+    edit: Callback<RequestControl, Edit>,
 }
 
 #[component]
 fn Selector(&SelectorProps { index: selector, count, ref form, ref offered, ref edit }: &SelectorProps) -> Html {
     let title = &form.title;
     let state = |text: &str, takes_allocated: bool| {
-        let does = edit.emit(Control::State { selector, takes_allocated });
+        let does = edit.emit(RequestControl::State { selector, takes_allocated });
         html! { <Button pressed={form.takes_allocated == takes_allocated} {does}>{text}</Button> }
     };
     let free = |room: &FreeRoom| {
         let edited = room.clone();
-        let set = edit.reform(move |least| Control::Free { selector, room: FreeRoom { least, ..edited.clone() } });
+        let set =
+            edit.reform(move |least| RequestControl::Free { selector, room: FreeRoom { least, ..edited.clone() } });
         html! {
             <Captioned title={format!("Free {} ≥", room.key)}>
-                <NumberField label={format!("Free {} of {title}", room.key)} value={room.least} bounds={Bounds::COUNT64}
+                <NumberField label={format!("Free {} of {title}", room.key)} value={room.least} bounds={NumberRange::COUNT64}
                     edit={set.reform(Some)} clear={set.emit(None)} />
             </Captioned>
         }
@@ -149,7 +150,7 @@ fn Selector(&SelectorProps { index: selector, count, ref form, ref offered, ref 
                 <h3><SourceLink to={form.location.clone()}>{title}</SourceLink></h3>
                 if form.can_be_removed {
                     <Button class="icon remove" label={format!("Remove {title}")}
-                        does={edit.emit(Control::Remove { selector, count })}>{"×"}</Button>
+                        does={edit.emit(RequestControl::Remove { selector, count })}>{"×"}</Button>
                 }
             </div>
             <div class="row">
@@ -161,7 +162,7 @@ fn Selector(&SelectorProps { index: selector, count, ref form, ref offered, ref 
             <Captioned title="Labels">
                 <LabelsField label={format!("Labels of {title}")} labels={form.labels.clone()} offered={offered.clone()}
                     placeholder="any server, or key=value"
-                    edit={edit.reform(move |labels| Control::Labels { selector, labels })} />
+                    edit={edit.reform(move |labels| RequestControl::Labels { selector, labels })} />
             </Captioned>
             if !form.others.is_empty() {
                 <p class="note">{format!("Also, in the YAML: {}.", form.others.join("; "))}</p>

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use allocsim::scheduling::Scheduling;
 use allocsim::workbench::features::scheduling::{
-    self, Control, Conversion, Domain, Relation, ReplicaRule, RuleBuilder, RuleForm, Strength, TolerationSwitch,
+    self, Conversion, Domain, Relation, ReplicaRule, RuleBuilder, RuleForm, Strength, TolerationSwitch, WorkloadControl,
 };
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Edit, Target};
-use allocsim_model::Slot;
+use allocsim_model::DetailSlot;
 use yew::prelude::*;
 
 use super::legacy_controls::LegacyControls;
@@ -27,9 +27,11 @@ pub struct RuleControlsProps {
 #[component]
 pub fn RuleControls(RuleControlsProps { entry, beside }: &RuleControlsProps) -> Html {
     let target = Target::new(&entry.kind, &entry.namespace, &entry.name);
-    let query = scheduling::Query::Rules { target, component: entry.component.clone() };
-    let detail = use_detail_in(Slot::Second, Some(DetailQuery::Scheduling(query)));
-    let Some(Detail::Scheduling(scheduling::Detail::Rules(form))) = detail.as_deref() else { return nothing() };
+    let query = scheduling::PlacementQuery::Rules { target, component: entry.component.clone() };
+    let detail = use_detail_in(DetailSlot::Second, Some(DetailQuery::Scheduling(query)));
+    let Some(Detail::Scheduling(scheduling::PlacementDetail::Rules(form))) = detail.as_deref() else {
+        return nothing();
+    };
     let RuleForm { builder, is_legacy, reach, shares_policy, conversion, controls: legacy } = &**form;
     let edited = entry.clone();
     let edit = Callback::from(move |control| edit(&edited, control));
@@ -40,7 +42,7 @@ pub fn RuleControls(RuleControlsProps { entry, beside }: &RuleControlsProps) -> 
                 <div class="row reach">
                     <p>{prose(reach)}</p>
                     if *shares_policy {
-                        <Button does={edit.emit(Control::OwnPolicy)}>{"Give this component its own copy"}</Button>
+                        <Button does={edit.emit(WorkloadControl::OwnPolicy)}>{"Give this component its own copy"}</Button>
                     }
                 </div>
             }
@@ -50,7 +52,7 @@ pub fn RuleControls(RuleControlsProps { entry, beside }: &RuleControlsProps) -> 
             {controls(builder, &edit)}
             if let Some(Conversion { is_possible, note }) = conversion {
                 <div class="row conversion">
-                    <Button disabled={!is_possible} does={edit.emit(Control::ConvertToPolicy)}>
+                    <Button disabled={!is_possible} does={edit.emit(WorkloadControl::ConvertToPolicy)}>
                         {"Convert to schedulingPolicy"}
                     </Button>
                     <p class="note">{prose(note)}</p>
@@ -60,15 +62,15 @@ pub fn RuleControls(RuleControlsProps { entry, beside }: &RuleControlsProps) -> 
     }
 }
 
-fn controls(builder: &RuleBuilder, edit: &Callback<Control, Edit>) -> Html {
+fn controls(builder: &RuleBuilder, edit: &Callback<WorkloadControl, Edit>) -> Html {
     let tolerate = edit.clone();
     let read_taint = move |typed: String| match typed.trim() {
         "" => Ok(Edit::WhatIf(Vec::new())),
         typed => scheduling::toleration_for(typed)
-            .map(|toleration| tolerate.emit(Control::Tolerate { toleration: toleration.into(), is_on: true })),
+            .map(|toleration| tolerate.emit(WorkloadControl::Tolerate { toleration: toleration.into(), is_on: true })),
     };
     let switch = |TolerationSwitch { text, toleration, is_on }: &TolerationSwitch| {
-        let does = edit.emit(Control::Tolerate { toleration: toleration.clone().into(), is_on: !is_on });
+        let does = edit.emit(WorkloadControl::Tolerate { toleration: toleration.clone().into(), is_on: !is_on });
         html! { <Button class="switch" label={format!("Tolerate {text}")} pressed={*is_on} {does}>{text}</Button> }
     };
     html! {
@@ -83,7 +85,7 @@ fn controls(builder: &RuleBuilder, edit: &Callback<Control, Edit>) -> Html {
                 <strong>{"Only on nodes with"}</strong>
                 <LabelsField label="Only on nodes with these labels" labels={builder.node_labels.clone()}
                     offered={builder.offered_labels.clone()} placeholder="any node, or key=value"
-                    edit={edit.reform(Control::NodeLabels)} />
+                    edit={edit.reform(WorkloadControl::NodeLabels)} />
                 if builder.has_other_node_rules {
                     <span /><p class="note">{"A node must also meet the node affinity in the YAML."}</p>
                 }
@@ -108,10 +110,10 @@ fn verb(relation: Relation) -> &'static str {
     }
 }
 
-fn strengths(rule: ReplicaRule, edit: &Callback<Control, Edit>) -> Html {
+fn strengths(rule: ReplicaRule, edit: &Callback<WorkloadControl, Edit>) -> Html {
     let caption = if rule.domain == Domain::Node { "by node" } else { "by zone" };
     let choice = |(strength, text): (Strength, &str)| {
-        let does = edit.emit(Control::Rule(ReplicaRule { strength, ..rule }));
+        let does = edit.emit(WorkloadControl::Rule(ReplicaRule { strength, ..rule }));
         let class = classes!("strength", (strength == Strength::Off).then_some("off"));
         html! { <Button {class} pressed={strength == rule.strength} {does}>{text}</Button> }
     };

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use allocsim::kube::Origin;
 use allocsim::scheduling::{Rule, Scheduling};
 use allocsim::workbench::features;
-use allocsim::workbench::features::scheduling::Control;
+use allocsim::workbench::features::scheduling::WorkloadControl;
 use allocsim::workbench::{Edit, Target};
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
 use crate::widgets::{Captioned, NumberField, Section, SourceLink, nothing, prose};
@@ -27,7 +27,7 @@ pub fn origin_class(origin: Origin) -> String {
     format!("origin{}", layer as usize)
 }
 
-pub fn edit(entry: &Scheduling, control: Control) -> Edit {
+pub fn edit(entry: &Scheduling, control: WorkloadControl) -> Edit {
     let target = Target::new(&entry.kind, &entry.namespace, &entry.name);
     Edit::Control(target, features::Control::Workload { component: entry.component.clone(), control })
 }
@@ -39,8 +39,8 @@ pub fn Replicas(WorkloadProps { entry }: &WorkloadProps) -> Html {
     html! {
         if !entry.is_from_pods && !matches!(&*entry.kind, "Pod" | "GameServer" | "DaemonSet") {
             <Captioned title="Replicas">
-                <NumberField label="Replicas" value={entry.replicas as i64} bounds={Bounds::COUNT32}
-                    edit={move |replicas| edit(&edited, Control::Replicas(replicas))} />
+                <NumberField label="Replicas" value={entry.replicas as i64} bounds={NumberRange::COUNT32}
+                    edit={move |replicas| edit(&edited, WorkloadControl::Replicas(replicas))} />
             </Captioned>
         } else {
             {nothing()}

@@ -11,13 +11,13 @@ use crate::runtime::Runtime;
 
 /// What a control does when it is used.
 #[derive(Clone, PartialEq)]
-pub enum Does {
+pub enum OnUse {
     Edit(Edit),
     Action(Action),
     Call(Callback<()>),
 }
 
-impl Does {
+impl OnUse {
     pub fn is_edit(&self) -> bool {
         matches!(self, Self::Edit(_))
     }
@@ -33,33 +33,33 @@ impl Does {
     }
 }
 
-impl IntoPropValue<Does> for Edit {
-    fn into_prop_value(self) -> Does {
-        Does::Edit(self)
+impl IntoPropValue<OnUse> for Edit {
+    fn into_prop_value(self) -> OnUse {
+        OnUse::Edit(self)
     }
 }
 
-impl IntoPropValue<Does> for Action {
-    fn into_prop_value(self) -> Does {
-        Does::Action(self)
+impl IntoPropValue<OnUse> for Action {
+    fn into_prop_value(self) -> OnUse {
+        OnUse::Action(self)
     }
 }
 
-impl IntoPropValue<Does> for Command {
-    fn into_prop_value(self) -> Does {
-        Does::Action(Action::Command(self))
+impl IntoPropValue<OnUse> for Command {
+    fn into_prop_value(self) -> OnUse {
+        OnUse::Action(Action::Command(self))
     }
 }
 
-impl IntoPropValue<Does> for Callback<()> {
-    fn into_prop_value(self) -> Does {
-        Does::Call(self)
+impl IntoPropValue<OnUse> for Callback<()> {
+    fn into_prop_value(self) -> OnUse {
+        OnUse::Call(self)
     }
 }
 
 #[derive(Properties, PartialEq)]
 pub struct ButtonProps {
-    pub does: Does,
+    pub does: OnUse,
     pub children: Html,
     #[prop_or_default]
     pub class: Classes,

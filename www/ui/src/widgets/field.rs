@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use allocsim::workbench::Edit;
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use allocsim_model::{Action, Adjustment, Command, Gesture};
 use gloo_timers::callback::Timeout;
 use web_sys::HtmlInputElement;
@@ -26,7 +26,7 @@ pub enum FieldKind {
     Wrapped,
     Code,
     /// The arrow keys step within these bounds.
-    Number(Bounds),
+    Number(NumberRange),
 }
 
 #[derive(Properties, PartialEq)]
@@ -66,7 +66,7 @@ struct FieldHandle {
 
 /// Whether the user has finished with the field.
 #[derive(Clone, Copy, PartialEq)]
-enum Then {
+enum TypingState {
     GoesOn,
     Leaves,
 }
@@ -87,7 +87,7 @@ impl FieldHandle {
         self.redraw.force_update();
     }
 
-    fn commit(&self, then: Then) {
+    fn commit(&self, then: TypingState) {
         let mut state = self.typing.borrow_mut();
         let Some(typing) = state.as_mut() else { return };
         let read = self.read.emit(typing.text.clone());
@@ -100,7 +100,7 @@ impl FieldHandle {
                 Err(_) => Action::Command(Command::Abandon(typing.gesture)),
             });
         }
-        if then == Then::Leaves {
+        if then == TypingState::Leaves {
             typing.gesture = Gesture::begin();
         }
         typing.under_way += 1;
@@ -111,14 +111,14 @@ impl FieldHandle {
 
     fn commit_after_pause(&self) -> Timeout {
         let handle = self.clone();
-        Timeout::new(PAUSE_MILLISECONDS, move || handle.commit(Then::GoesOn))
+        Timeout::new(PAUSE_MILLISECONDS, move || handle.commit(TypingState::GoesOn))
     }
 
-    fn settle(&self, then: Then) {
+    fn settle(&self, then: TypingState) {
         if let Some(typing) = self.typing.borrow_mut().as_mut() {
             typing.under_way = typing.under_way.saturating_sub(1);
         }
-        if then == Then::Leaves {
+        if then == TypingState::Leaves {
             self.typing.borrow_mut().take_if(|typing| typing.is_committed && typing.problem.is_none());
         }
         self.redraw.force_update();
@@ -135,12 +135,12 @@ impl FieldHandle {
 
     fn key(&self, event: &KeyboardEvent, kind: FieldKind) {
         let is_undo = history_command(event) == Some(Command::Undo);
-        let step = |bounds: Bounds, by| {
+        let step = |bounds: NumberRange, by| {
             self.input(bounds.step(&text_of(event), by).to_string(), None);
-            self.commit(Then::GoesOn);
+            self.commit(TypingState::GoesOn);
         };
         match (&*event.key(), kind) {
-            ("Enter", FieldKind::Text | FieldKind::Wrapped | FieldKind::Number(_)) => self.commit(Then::Leaves),
+            ("Enter", FieldKind::Text | FieldKind::Wrapped | FieldKind::Number(_)) => self.commit(TypingState::Leaves),
             ("ArrowUp", FieldKind::Number(bounds)) => step(bounds, 1),
             ("ArrowDown", FieldKind::Number(bounds)) => step(bounds, -1),
             // Text that is not in the YAML is the first thing to undo.
@@ -184,7 +184,7 @@ pub fn Field(FieldProps { label, value, read, kind, placeholder }: &FieldProps) 
     };
     let onblur = {
         let handle = handle.clone();
-        move |_| handle.commit(Then::Leaves)
+        move |_| handle.commit(TypingState::Leaves)
     };
     let onkeydown = {
         let handle = handle.clone();

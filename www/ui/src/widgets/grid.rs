@@ -1,6 +1,6 @@
 //! GameServers drawn on their nodes.
 
-use allocsim::workbench::features::grid::{Grid, GridNode, Role, Tile};
+use allocsim::workbench::features::grid::{Grid, GridNode, ServerRole, Tile};
 use allocsim::workbench::words::number;
 use allocsim::workbench::{Cell, Row, Table};
 use itertools::Itertools;
@@ -14,19 +14,19 @@ use super::text::prose;
 /// What each role that a view uses is called there, and what goes before a tile's number.
 #[derive(PartialEq)]
 pub struct Legend {
-    pub roles: &'static [(Role, &'static str)],
+    pub roles: &'static [(ServerRole, &'static str)],
     pub number_prefix: &'static str,
 }
 
-fn class(role: Role) -> &'static str {
+fn class(role: ServerRole) -> &'static str {
     match role {
-        Role::Picked => "picked",
-        Role::ToMark => "to-mark",
-        Role::Matching => "matching",
-        Role::Allocated => "allocated",
-        Role::Ready => "ready",
-        Role::Deleted => "other deleted",
-        Role::Other => "other",
+        ServerRole::Picked => "picked",
+        ServerRole::ToMark => "to-mark",
+        ServerRole::Matching => "matching",
+        ServerRole::Allocated => "allocated",
+        ServerRole::Ready => "ready",
+        ServerRole::Deleted => "other deleted",
+        ServerRole::Other => "other",
     }
 }
 
@@ -53,7 +53,8 @@ pub struct GridsProps {
 #[component]
 pub fn Grids(GridsProps { id, grids, legend, focus, onpick }: &GridsProps) -> Html {
     let legend = *legend;
-    let is_used = |role: Role| grids.iter().flat_map(|grid| &grid.nodes).any(|node| node.counts[role as usize] > 0);
+    let is_used =
+        |role: ServerRole| grids.iter().flat_map(|grid| &grid.nodes).any(|node| node.counts[role as usize] > 0);
     let node = |node: &GridNode| {
         html! {
             <div class="node">
@@ -123,7 +124,7 @@ fn stacked_bar(counts: &[usize], legend: &Legend) -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-struct ServerProps {
+struct TileProps {
     tile: Tile,
     legend: &'static Legend,
     pressed: bool,
@@ -131,11 +132,11 @@ struct ServerProps {
 }
 
 #[component]
-fn Server(ServerProps { tile, legend, pressed, onpick }: &ServerProps) -> Html {
+fn Server(TileProps { tile, legend, pressed, onpick }: &TileProps) -> Html {
     let role = legend.roles.iter().find(|(role, _)| *role == tile.role).map_or("", |(_, name)| name);
     let badge = match tile.number {
         Some(count) => Some(format!("{}{}", legend.number_prefix, number(count))),
-        None => (tile.role == Role::Matching).then(|| "✓".to_owned()),
+        None => (tile.role == ServerRole::Matching).then(|| "✓".to_owned()),
     };
     let readings = tile.levels.iter().map(|(key, level)| format!("{key} {}/{}", level.count, level.capacity));
     let fills = tile.levels.iter().map(|(_, level)| match level.capacity.0 {

@@ -6,7 +6,7 @@ use allocsim::workbench::features::labels;
 use yew::prelude::*;
 
 use super::field::Field;
-use super::select::{Choice, Select};
+use super::select::{Select, SelectOption};
 
 #[derive(Properties, PartialEq)]
 pub struct LabelsFieldProps {
@@ -24,7 +24,8 @@ pub fn LabelsField(LabelsFieldProps { label, labels: now, edit, placeholder, off
     let typed_edit = edit.clone();
     let read = move |typed: String| labels::parse(&typed).map(|wanted| typed_edit.emit(wanted));
     let lacking = offered.iter().filter(|one| now.get(&one.key) != Some(&one.value));
-    let choices: Vec<Choice> = lacking.map(|one| Choice::new(&one.text, false, edit.emit(one.added_to(now)))).collect();
+    let choices: Vec<SelectOption> =
+        lacking.map(|one| SelectOption::new(&one.text, false, edit.emit(one.added_to(now)))).collect();
     html! {
         <span class="labels-field">
             <Field {label} value={labels::text(now)} {read} placeholder={placeholder.clone()} />

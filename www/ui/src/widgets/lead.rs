@@ -9,7 +9,7 @@ use super::button::Button;
 use super::doubts::Doubts;
 use super::finding::Finding;
 use super::text::prose;
-use crate::context::{Bearing, use_locked, use_page};
+use crate::context::{RelatedFindings, use_locked, use_page};
 
 /// The others wait until these are settled.
 const DOUBTS: usize = 3;
@@ -28,7 +28,7 @@ pub struct LeadProps {
 /// The answer in a sentence. Under it stand its doubts, the findings that bear on it, and what it assumes.
 #[component]
 pub fn Lead(LeadProps { headline, details, children }: &LeadProps) -> Html {
-    let Bearing { mut first, count, names_file } = use_context().unwrap_or_default();
+    let RelatedFindings { mut first, count, names_file } = use_context().unwrap_or_default();
     let is_read_only = use_locked();
     let runtime = use_page().runtime;
     let show_all = Callback::from(move |()| {
@@ -60,7 +60,7 @@ pub fn Lead(LeadProps { headline, details, children }: &LeadProps) -> Html {
             }
             <Doubts {doubts} />
             if first.len() + more > 0 {
-                <ul class="bearing" aria-label="Findings that bear on this answer">
+                <ul class="related" aria-label="Findings that bear on this answer">
                     for finding in &first {
                         <Finding finding={finding.clone()} {names_file} {is_read_only} />
                     }

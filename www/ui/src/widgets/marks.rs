@@ -1,7 +1,7 @@
 //! The marks of charts. Sizes are SVG attributes in percent: the content security policy allows no `style`.
 
 use allocsim::workbench::words;
-use allocsim_model::Look;
+use allocsim_model::ClusterLook;
 use yew::prelude::*;
 
 use crate::context::use_palette;
@@ -11,7 +11,7 @@ pub fn length(share: f64) -> String {
     words::precise_percent(share.clamp(0.0, 1.0))
 }
 
-pub fn colour_class(look: Look) -> String {
+pub fn colour_class(look: ClusterLook) -> String {
     format!("c{}", look.colour)
 }
 

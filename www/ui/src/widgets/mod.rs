@@ -17,7 +17,7 @@ mod sizes;
 mod table;
 mod text;
 
-pub use button::{Button, Does, PlayButton, Segmented};
+pub use button::{Button, OnUse, PlayButton, Segmented};
 pub use doubts::Doubts;
 pub use field::{Field, FieldKind, text_of};
 pub use figure::Figure;
@@ -29,8 +29,8 @@ pub use marks::ClusterName;
 pub use numbers::{AmountField, DurationField, NumberField, Position, Slider, TimePosition};
 pub use plot::{Plot, Tick, x_axis};
 pub use sections::{Captioned, More, Offer, Section};
-pub use select::{Choice, Select};
-pub use sizes::{Size, Sizes};
+pub use select::{Select, SelectOption};
+pub use sizes::{SizeField, Sizes};
 pub use table::{Pager, Scroller, TableView};
 pub use text::{Snippet, SourceLink, nothing, prose};
 

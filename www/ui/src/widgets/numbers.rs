@@ -1,7 +1,7 @@
 //! Controls for numbers.
 
 use allocsim::workbench::{Edit, words};
-use allocsim_model::numbers::{Bounds, read_amount, read_duration};
+use allocsim_model::numbers::{NumberRange, read_amount, read_duration};
 use allocsim_model::{Action, Adjustment, Gesture};
 use yew::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::context::{use_locked, use_page};
 pub struct NumberFieldProps {
     pub label: AttrValue,
     pub value: Option<i64>,
-    pub bounds: Bounds,
+    pub bounds: NumberRange,
     pub edit: Callback<i64, Edit>,
     /// What an empty field does, if it may be left empty.
     #[prop_or_default]
@@ -50,7 +50,7 @@ pub fn AmountField(&AmountFieldProps { ref label, value, most, is_positive, ref 
         0.0 if is_positive => Err("It must be above 0.".to_owned()),
         amount => Ok(edit.emit(amount)),
     };
-    let kind = FieldKind::Number(Bounds::new(is_positive.into(), most));
+    let kind = FieldKind::Number(NumberRange::new(is_positive.into(), most));
     html! { <Field {label} value={value.to_string()} {read} {kind} /> }
 }
 
@@ -58,7 +58,7 @@ pub fn AmountField(&AmountFieldProps { ref label, value, most, is_positive, ref 
 pub struct DurationFieldProps {
     pub label: AttrValue,
     pub seconds: Option<u32>,
-    pub bounds: Bounds,
+    pub bounds: NumberRange,
     pub edit: Callback<u32, Edit>,
     /// What an empty field does, if it may be left empty.
     #[prop_or_default]
@@ -146,7 +146,7 @@ pub struct PositionProps {
 #[component]
 pub fn Position(PositionProps { label, value, last, onpick, has_slider }: &PositionProps) -> Html {
     let typed = use_state(|| None::<String>);
-    let bounds = Bounds::new(1, *last as i64);
+    let bounds = NumberRange::new(1, *last as i64);
     let oninput = {
         let (typed, onpick) = (typed.setter(), onpick.clone());
         Callback::from(move |event: InputEvent| {
@@ -187,7 +187,7 @@ pub struct TimePositionProps {
 pub fn TimePosition(&TimePositionProps { ref label, second, last, ref onpick }: &TimePositionProps) -> Html {
     // `1h3` on the way to `1h30m` is no mistake, so a problem waits for Enter.
     let typed = use_state(|| None::<(String, bool)>);
-    let read = move |text: &str| read_duration(text, Bounds::new(0, last.into()));
+    let read = move |text: &str| read_duration(text, NumberRange::new(0, last.into()));
     let on = |is_entered: bool| {
         let (typed, onpick) = (typed.setter(), onpick.clone());
         Callback::from(move |event: Event| {

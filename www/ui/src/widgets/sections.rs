@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::button::{Button, Does};
+use super::button::{Button, OnUse};
 use super::text::prose;
 use crate::context::{use_only_figure, use_page};
 
@@ -53,7 +53,7 @@ pub fn More(ChildrenProps { children }: &ChildrenProps) -> Html {
 pub struct OfferProps {
     pub missing: AttrValue,
     pub label: AttrValue,
-    pub does: Does,
+    pub does: OnUse,
 }
 
 /// An empty state that offers to fill itself.

@@ -5,18 +5,18 @@ use web_sys::HtmlSelectElement;
 use yew::html::IntoPropValue;
 use yew::prelude::*;
 
-use super::button::Does;
+use super::button::OnUse;
 use crate::context::{use_locked, use_page};
 
 #[derive(Clone, PartialEq)]
-pub struct Choice {
+pub struct SelectOption {
     pub text: String,
-    pub does: Does,
+    pub does: OnUse,
     pub is_chosen: bool,
 }
 
-impl Choice {
-    pub fn new(text: impl Into<String>, is_chosen: bool, does: impl IntoPropValue<Does>) -> Self {
+impl SelectOption {
+    pub fn new(text: impl Into<String>, is_chosen: bool, does: impl IntoPropValue<OnUse>) -> Self {
         Self { text: text.into(), does: does.into_prop_value(), is_chosen }
     }
 }
@@ -24,7 +24,7 @@ impl Choice {
 #[derive(Properties, PartialEq)]
 pub struct SelectProps {
     pub label: AttrValue,
-    pub choices: Vec<Choice>,
+    pub choices: Vec<SelectOption>,
     /// What it says while none of them is chosen.
     #[prop_or_default]
     pub placeholder: Option<AttrValue>,

@@ -1,7 +1,7 @@
 //! A few numbers and the button that uses them. It waits until each is valid.
 
 use allocsim::workbench::Edit;
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
 use super::button::Button;
@@ -9,7 +9,7 @@ use super::field::{Problem, text_of};
 use super::sections::Captioned;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Size {
+pub struct SizeField {
     pub title: &'static str,
     pub usual: usize,
     pub least: usize,
@@ -18,7 +18,7 @@ pub struct Size {
 
 #[derive(Properties, PartialEq)]
 pub struct SizesProps {
-    pub sizes: Vec<Size>,
+    pub sizes: Vec<SizeField>,
     /// Takes one number for each size.
     pub edit: Callback<Vec<usize>, Edit>,
     pub label: AttrValue,
@@ -31,9 +31,9 @@ pub struct SizesProps {
 #[component]
 pub fn Sizes(SizesProps { sizes, edit, label, is_primary, children }: &SizesProps) -> Html {
     let typed = use_state(|| Vec::from_iter(sizes.iter().map(|size| size.usual.to_string())));
-    let read = |(size, text): (&Size, &String)| Bounds::new(size.least as i64, size.most as i64).read(text);
+    let read = |(size, text): (&SizeField, &String)| NumberRange::new(size.least as i64, size.most as i64).read(text);
     let numbers: Vec<Result<i64, String>> = sizes.iter().zip(typed.iter()).map(read).collect();
-    let field = |(index, size): (usize, &Size)| {
+    let field = |(index, size): (usize, &SizeField)| {
         let texts = typed.clone();
         let oninput = move |event: InputEvent| {
             let mut changed = (*texts).clone();

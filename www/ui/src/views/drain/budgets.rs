@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use allocsim::drain::FixedObject;
-use allocsim::workbench::features::Sample;
+use allocsim::workbench::features::SampleObjects;
 use allocsim::workbench::features::drain::{self, BudgetForm, DrainForm};
 use allocsim::workbench::{Edit, words};
 use yew::prelude::*;
 
-use crate::widgets::{Button, Choice, Field, Section, Select, SourceLink, nothing, prose};
+use crate::widgets::{Button, Field, Section, Select, SelectOption, SourceLink, nothing, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct BudgetsProps {
@@ -23,7 +23,7 @@ pub fn Budgets(BudgetsProps { form }: &BudgetsProps) -> Html {
     let offer = |workload: &FixedObject| {
         let name = workload.component.as_ref().map_or(workload.name.clone(), |own| format!("{}/{own}", workload.name));
         html! {
-            <Button class="quiet" label={format!("Add a budget for {name}")} does={Edit::Add(Sample::Budget(workload.clone()))}>
+            <Button class="quiet" label={format!("Add a budget for {name}")} does={Edit::Add(SampleObjects::Budget(workload.clone()))}>
                 {format!("+ {name}")}
             </Button>
         }
@@ -56,7 +56,7 @@ fn budget(form: &BudgetForm) -> Html {
     let set = |changes| Edit::Set(target.clone(), changes);
     let choice = |(own, key): (bool, &str)| {
         let changes = drain::threshold(own, if amount.is_empty() { "1" } else { &amount });
-        Choice::new(key, own == is_minimum, set(changes.unwrap_or_default()))
+        SelectOption::new(key, own == is_minimum, set(changes.unwrap_or_default()))
     };
     let choices = Vec::from([(true, "minAvailable"), (false, "maxUnavailable")].map(choice));
     let read = {

@@ -8,9 +8,9 @@ use std::rc::Rc;
 
 use allocsim::drain::{Drain, DrainFix, DrainPlan};
 use allocsim::workbench::Edit;
-use allocsim::workbench::features::drain::{self, Control, DrainForm, Stop};
+use allocsim::workbench::features::drain::{self, DrainControl, DrainForm, DrainHoldUp};
 use allocsim::workbench::features::{Detail, DetailQuery, labels};
-use allocsim_model::{Answer, Slot};
+use allocsim_model::{DetailSlot, Simulated};
 use yew::prelude::*;
 
 use super::placement::SampleNodesOffer;
@@ -27,8 +27,8 @@ const ROWS: usize = 40;
 
 #[hook]
 fn use_form(section: &[Drain]) -> Option<Rc<DrainForm>> {
-    match use_detail_in(Slot::Second, Some(DetailQuery::Drain(drain::Query::form(section)))).as_deref() {
-        Some(Detail::Drain(drain::Detail::Form(form))) => Some(Rc::new((**form).clone())),
+    match use_detail_in(DetailSlot::Second, Some(DetailQuery::Drain(drain::DrainQuery::form(section)))).as_deref() {
+        Some(Detail::Drain(drain::DrainDetail::Form(form))) => Some(Rc::new((**form).clone())),
         _ => None,
     }
 }
@@ -59,7 +59,7 @@ pub fn DrainView(AnswerProps { answer }: &AnswerProps) -> Html {
     }
 }
 
-fn nothing_drained(answer: &Rc<Answer>, form: Option<&DrainForm>) -> Html {
+fn nothing_drained(answer: &Rc<Simulated>, form: Option<&DrainForm>) -> Html {
     let plan = form.map_or(DrainPlan::Alone, |form| form.plan);
     html! {
         if !answer.has_kind("Node") {
@@ -78,9 +78,9 @@ fn nothing_drained(answer: &Rc<Answer>, form: Option<&DrainForm>) -> Html {
 
 fn plan_controls(plan: DrainPlan, form: Option<&DrainForm>) -> Html {
     let choice = |own: DrainPlan, text: &str| {
-        html! { <Button pressed={own == plan} does={Edit::Drain(Control::Plan(own))}>{text}</Button> }
+        html! { <Button pressed={own == plan} does={Edit::Drain(DrainControl::Plan(own))}>{text}</Button> }
     };
-    let read = |typed: String| labels::parse(&typed).map(|labels| Edit::Drain(Control::Labels(labels)));
+    let read = |typed: String| labels::parse(&typed).map(|labels| Edit::Drain(DrainControl::Labels(labels)));
     html! {
         <div class="row">
             <Segmented label="Try">
@@ -104,7 +104,7 @@ fn plan_controls(plan: DrainPlan, form: Option<&DrainForm>) -> Html {
 /// Why one drain fails, and what to do about it.
 fn trouble(drain: &Drain, added_nodes: Option<usize>) -> Html {
     let fix = |(at, fix): (usize, &DrainFix)| {
-        let does = Edit::Drain(Control::Fix(Box::new(fix.clone()), added_nodes.unwrap_or(0)));
+        let does = Edit::Drain(DrainControl::Fix(Box::new(fix.clone()), added_nodes.unwrap_or(0)));
         html! {
             <li>
                 <Button class={classes!((at == 0).then_some("primary"))} disabled={added_nodes.is_none()} {does}>
@@ -121,7 +121,7 @@ fn trouble(drain: &Drain, added_nodes: Option<usize>) -> Html {
     };
     html! {
         <Section {title}>
-            for Stop { sentences, quotes, blocker } in drain::stops(drain) {
+            for DrainHoldUp { sentences, quotes, blocker } in drain::stops(drain) {
                 <div class="stop">
                     for (at, sentence) in sentences.iter().enumerate() {
                         <p><SourceLink to={blocker.filter(|_| at == 0).map(|own| own.location.clone())}>{prose(sentence)}</SourceLink></p>
@@ -149,7 +149,7 @@ fn scale_down(section: &[Drain]) -> Html {
                 <p>{summary.to_string()}</p>
                 if !together.is_empty() {
                     <div class="row">
-                        <Button does={Edit::Drain(Control::Nodes(together))}>{"Play that as a drain"}</Button>
+                        <Button does={Edit::Drain(DrainControl::Nodes(together))}>{"Play that as a drain"}</Button>
                     </div>
                 }
                 <TableView label="Nodes that could go" table={drain::scale_down_table(section).cut(ROWS)} />

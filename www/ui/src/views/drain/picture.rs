@@ -3,7 +3,7 @@
 use allocsim::Report;
 use allocsim::drain::{DrainOutcome, DrainPlan};
 use allocsim::workbench::features::drain::{
-    Allowance, Control, DrainPicture, Fate, NodeCard, NodeTurn, PodChip, Pods, Stage,
+    Allowance, DrainControl, DrainPicture, DrainStage, NodeCard, NodeTurn, PodChip, PodFate, Pods,
 };
 use allocsim::workbench::{Edit, Titled, words};
 use allocsim_model::Palette;
@@ -11,9 +11,9 @@ use yew::prelude::*;
 
 use crate::views::placement::{look, usage};
 use crate::widgets::marks::{length, rect};
-use crate::widgets::{Button, Does};
+use crate::widgets::{Button, OnUse};
 
-pub struct Painter<'a> {
+pub struct DrainPainter<'a> {
     pub report: &'a Report,
     pub plan: DrainPlan,
     pub palette: &'a Palette,
@@ -22,9 +22,9 @@ pub struct Painter<'a> {
 }
 
 /// How a node looks: its class, its word, and its sign on a tile.
-struct Look(Option<&'static str>, &'static str, &'static str);
+struct NodeLook(Option<&'static str>, &'static str, &'static str);
 
-impl Painter<'_> {
+impl DrainPainter<'_> {
     pub fn paint(&self, picture: &DrainPicture) -> Html {
         let has_sidebar = !picture.budgets.is_empty() && picture.tiles.is_empty();
         let hint = if self.plan.is_upgrade() { "Click a node to see its turn." } else { "Click a node to drain it." };
@@ -62,36 +62,36 @@ impl Painter<'_> {
         }
     }
 
-    fn look(&self, node: &NodeTurn) -> Look {
+    fn look(&self, node: &NodeTurn) -> NodeLook {
         let outcome = node.turn.and_then(|turn| self.report.drains.get(turn)).map(|drain| drain.outcome);
         let is_alone = self.plan == DrainPlan::Alone;
         match (node.stage, outcome) {
-            (Stage::Deleted, _) => Look(Some("deleted"), "deleted", "✓"),
-            (Stage::Added, _) => Look(Some("added"), "new", ""),
-            (Stage::Draining, _) => Look(Some("draining"), "draining", "•"),
-            (Stage::Over, Some(DrainOutcome::Blocked)) => Look(Some("blocked"), "blocked", "×"),
-            (Stage::Over, Some(DrainOutcome::LeavesWaiting)) => Look(Some("waits"), "pods wait", "…"),
-            (Stage::Over, _) => Look(Some("drained"), if is_alone { "drains" } else { "drained" }, "✓"),
-            (Stage::Untouched, _) => Look(None, "", ""),
+            (DrainStage::Deleted, _) => NodeLook(Some("deleted"), "deleted", "✓"),
+            (DrainStage::Added, _) => NodeLook(Some("added"), "new", ""),
+            (DrainStage::Draining, _) => NodeLook(Some("draining"), "draining", "•"),
+            (DrainStage::Over, Some(DrainOutcome::Blocked)) => NodeLook(Some("blocked"), "blocked", "×"),
+            (DrainStage::Over, Some(DrainOutcome::LeavesWaiting)) => NodeLook(Some("waits"), "pods wait", "…"),
+            (DrainStage::Over, _) => NodeLook(Some("drained"), if is_alone { "drains" } else { "drained" }, "✓"),
+            (DrainStage::Untouched, _) => NodeLook(None, "", ""),
         }
     }
 
     /// What a click on the node does, and that in words.
-    fn click(&self, node: &NodeTurn) -> Option<(Does, String)> {
+    fn click(&self, node: &NodeTurn) -> Option<(OnUse, String)> {
         let name = node.name.clone();
         let is_drained = !(self.plan == DrainPlan::Drain && node.turn.is_some());
         Some(match node.step.filter(|_| self.plan.is_upgrade()) {
-            Some(step) => (Does::Call(self.go.reform(move |()| step)), format!("Show the turn of {name}")),
-            None if node.stage == Stage::Added && self.plan.is_upgrade() => return None,
+            Some(step) => (OnUse::Call(self.go.reform(move |()| step)), format!("Show the turn of {name}")),
+            None if node.stage == DrainStage::Added && self.plan.is_upgrade() => return None,
             None => {
                 let label = format!("{} {name}", if is_drained { "Drain" } else { "Do not drain" });
-                (Does::Edit(Edit::Drain(Control::Node { name, is_drained })), label)
+                (OnUse::Edit(Edit::Drain(DrainControl::Node { name, is_drained })), label)
             }
         })
     }
 
     fn tile(&self, node: &NodeTurn) -> Html {
-        let Look(class, word, sign) = self.look(node);
+        let NodeLook(class, word, sign) = self.look(node);
         html! {
             if let Some((does, label)) = self.click(node) {
                 <Button class={classes!("square", class)} {does}
@@ -101,7 +101,7 @@ impl Painter<'_> {
     }
 
     fn card(&self, NodeCard { node, zone, usage: used, pods }: &NodeCard) -> Html {
-        let Look(class, word, _) = self.look(node);
+        let NodeLook(class, word, _) = self.look(node);
         let turn = node
             .turn
             .filter(|_| self.plan != DrainPlan::Alone)
@@ -131,11 +131,11 @@ impl Painter<'_> {
             let title =
                 entry.and_then(|entry| self.report.scheduling.get(entry)).map(Titled::title).unwrap_or_default();
             let class = match fate {
-                Fate::Held => Some("held"),
-                Fate::Leaves => Some("gone"),
-                Fate::Arrives => Some("in-step"),
-                Fate::NotReady | Fate::Pending => Some("unwell"),
-                Fate::Stays => None,
+                PodFate::Held => Some("held"),
+                PodFate::Leaves => Some("gone"),
+                PodFate::Arrives => Some("in-step"),
+                PodFate::NotReady | PodFate::Pending => Some("unwell"),
+                PodFate::Stays => None,
             };
             html! {
                 <span class={classes!("pod", class, look(self.palette, &title))}>

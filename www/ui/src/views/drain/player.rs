@@ -5,11 +5,11 @@ use std::rc::Rc;
 use allocsim::drain::DrainPlan;
 use allocsim::workbench::features::{Detail, DetailQuery, drain};
 use allocsim::workbench::words;
-use allocsim_model::Answer;
+use allocsim_model::Simulated;
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
-use super::picture::Painter;
+use super::picture::DrainPainter;
 use crate::context::{use_detail, use_palette};
 use crate::widgets::{Button, Figure, PlayButton, Position, prose};
 
@@ -18,24 +18,24 @@ const STEP_MILLISECONDS: u32 = 1100;
 const WHOLE_MILLISECONDS: u32 = 30_000;
 
 #[derive(Properties, PartialEq)]
-pub struct PlayerProps {
-    pub answer: Rc<Answer>,
+pub struct DrainPlayerProps {
+    pub answer: Rc<Simulated>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Cursor {
+struct StepCursor {
     /// None for the last, which stays the last when an edit makes the story longer.
     step: Option<usize>,
     is_playing: bool,
 }
 
 #[component]
-pub fn Player(PlayerProps { answer }: &PlayerProps) -> Html {
-    let (cursor, palette) = (use_state(Cursor::default), use_palette());
+pub fn Player(DrainPlayerProps { answer }: &DrainPlayerProps) -> Html {
+    let (cursor, palette) = (use_state(StepCursor::default), use_palette());
     let (plan, run) = answer.report.drains.last().map_or((DrainPlan::Alone, 0), |last| (last.plan, last.run));
     let picture =
-        match use_detail(Some(DetailQuery::Drain(drain::Query::Picture { run, step: cursor.step }))).as_deref() {
-            Some(Detail::Drain(drain::Detail::Picture(picture))) => Some(Rc::new((**picture).clone())),
+        match use_detail(Some(DetailQuery::Drain(drain::DrainQuery::Picture { run, step: cursor.step }))).as_deref() {
+            Some(Detail::Drain(drain::DrainDetail::Picture(picture))) => Some(Rc::new((**picture).clone())),
             _ => None,
         };
     let (shown, last) = picture.as_ref().map_or((0, 1), |picture| (picture.step, picture.steps));
@@ -43,7 +43,7 @@ pub fn Player(PlayerProps { answer }: &PlayerProps) -> Html {
     let move_to = {
         let cursor = cursor.setter();
         Callback::from(move |(step, goes_on): (usize, bool)| {
-            cursor.set(Cursor { step: (step < last).then_some(step), is_playing: goes_on && step < last });
+            cursor.set(StepCursor { step: (step < last).then_some(step), is_playing: goes_on && step < last });
         })
     };
     let timed = move_to.clone();
@@ -54,7 +54,7 @@ pub fn Player(PlayerProps { answer }: &PlayerProps) -> Html {
         move || drop(tick)
     });
     let reset = cursor.setter();
-    use_effect_with(plan, move |_| reset.set(Cursor::default()));
+    use_effect_with(plan, move |_| reset.set(StepCursor::default()));
     let Some(picture) = picture else { return html! { <p class="note drawing">{"Drawing the nodes…"}</p> } };
 
     let go = move_to.reform(|step| (step, false));
@@ -67,7 +67,7 @@ pub fn Player(PlayerProps { answer }: &PlayerProps) -> Html {
         let picture = picture.clone();
         move |()| picture.table()
     };
-    let painter = Painter { report: &answer.report, plan, palette: &palette, go: &go };
+    let painter = DrainPainter { report: &answer.report, plan, palette: &palette, go: &go };
     html! {
         <Figure id="drain" title={if last > 1 { "The nodes, step by step" } else { "The nodes" }} {table}>
             if last > 1 {

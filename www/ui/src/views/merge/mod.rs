@@ -23,10 +23,10 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
         move |()| entry.kubeblocks.as_ref().map_or_else(|| scheduling::rules(&entry), scheduling::settings)
     };
     let title = if merge.is_some() { "Where each rule comes from" } else { "Its rules" };
-    let query = merge.map(|merge| scheduling::Query::Upgrade { title: entry.title(), version: merge.version });
+    let query = merge.map(|merge| scheduling::PlacementQuery::Upgrade { title: entry.title(), version: merge.version });
     let detail = use_detail(query.map(DetailQuery::Scheduling));
     let upgrade = match detail.as_deref() {
-        Some(Detail::Scheduling(scheduling::Detail::Upgrade(upgrade))) => Some(upgrade),
+        Some(Detail::Scheduling(scheduling::PlacementDetail::Upgrade(upgrade))) => Some(upgrade),
         _ => None,
     };
     html! {

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use allocsim::scheduling::{NodeCopies, Scheduling, UpdateFix};
 use allocsim::workbench::Edit;
-use allocsim::workbench::features::scheduling::{self, ClusterDetail, Control, NodeControl};
+use allocsim::workbench::features::scheduling::{self, ClusterDetail, NodeControl, WorkloadControl};
 use yew::prelude::*;
 
 use crate::views::workload::{WorkloadProps, edit};
-use crate::widgets::{Button, Choice, Select, nothing, prose};
+use crate::widgets::{Button, Select, SelectOption, nothing, prose};
 
 #[derive(Properties, PartialEq)]
 pub struct AddNodesProps {
@@ -24,8 +24,8 @@ pub fn AddNodes(AddNodesProps { copies, cluster }: &AddNodesProps) -> Html {
     let add = Edit::Nodes(NodeControl::Add { copies: copies.clone(), earlier: cluster.picture.added });
     let pasted =
         cluster.picture.zones.iter().flat_map(|zone| &zone.nodes).filter(|node| !node.is_added && !node.is_lost);
-    let choice = |name: &String| Choice::new(name, false, Edit::Nodes(NodeControl::AskAbout(name.clone())));
-    let choices: Vec<Choice> = pasted.map(|node| choice(&node.name)).collect();
+    let choice = |name: &String| SelectOption::new(name, false, Edit::Nodes(NodeControl::AskAbout(name.clone())));
+    let choices: Vec<SelectOption> = pasted.map(|node| choice(&node.name)).collect();
     html! {
         <>
             <span class="captioned advice">
@@ -56,5 +56,5 @@ pub fn FixUpdate(WorkloadProps { entry }: &WorkloadProps) -> Html {
         // That is done to the cluster, and not to a manifest.
         _ => return nothing(),
     };
-    html! { <Button class="primary" does={edit(entry, Control::Strategy(fix))}>{label}</Button> }
+    html! { <Button class="primary" does={edit(entry, WorkloadControl::Strategy(fix))}>{label}</Button> }
 }

@@ -14,7 +14,9 @@ use super::steps::Steps;
 use super::workload_table::{WorkloadTable, rows};
 use super::{stops, use_cluster};
 use crate::views::AnswerProps;
-use crate::widgets::{Captioned, Choice, Lead, More, Section, Select, SourceLink, TableView, headline, nothing, prose};
+use crate::widgets::{
+    Captioned, Lead, More, Section, Select, SelectOption, SourceLink, TableView, headline, nothing, prose,
+};
 
 /// The objects whose fields are shown, and the workloads that can be stepped through.
 const LISTED: usize = 20;
@@ -32,7 +34,7 @@ pub fn ChangeView(AnswerProps { answer }: &AnswerProps) -> Html {
     let choice = |entry: &&Scheduling| {
         let (title, picked) = (entry.title(), picked.setter());
         let name = format!("{} {}", entry.kind, entry.full_name());
-        Choice::new(name, Some(*entry) == in_view, Callback::from(move |()| picked.set(Some(title.clone()))))
+        SelectOption::new(name, Some(*entry) == in_view, Callback::from(move |()| picked.set(Some(title.clone()))))
     };
     html! {
         <>
@@ -83,8 +85,9 @@ fn namespace_choice(Namespaces { current, offered }: &Namespaces) -> Html {
     if offered.iter().all(|name| name == "default") {
         return nothing();
     }
-    let choice =
-        |name: &str| Choice::new(name, name == chosen, Edit::Namespace((name != "default").then(|| name.to_owned())));
+    let choice = |name: &str| {
+        SelectOption::new(name, name == chosen, Edit::Namespace((name != "default").then(|| name.to_owned())))
+    };
     let others = offered.iter().map(String::as_str).filter(|&name| name != "default");
     html! {
         <div class="row">

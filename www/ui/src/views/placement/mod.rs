@@ -13,7 +13,9 @@ use std::rc::Rc;
 
 use allocsim::Verdict;
 use allocsim::scheduling::Scheduling;
-use allocsim::workbench::features::scheduling::{self, ClusterDetail, Explanation, Focus, Stop};
+use allocsim::workbench::features::scheduling::{
+    self, ClusterDetail, PendingReason, ReplicaExplanation, WorkloadInView,
+};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Answer as _, Window};
 use yew::prelude::*;
@@ -33,11 +35,11 @@ pub use sample_nodes::SampleNodesOffer;
 
 /// None until the worker has answered about this workload, or about none.
 #[hook]
-fn use_cluster(focus: Option<Focus>, has_nodes: bool) -> Option<Rc<ClusterDetail>> {
+fn use_cluster(focus: Option<WorkloadInView>, has_nodes: bool) -> Option<Rc<ClusterDetail>> {
     let index = focus.as_ref().map(|focus| focus.index);
-    let detail = use_detail(has_nodes.then_some(DetailQuery::Scheduling(scheduling::Query::Cluster(focus))));
+    let detail = use_detail(has_nodes.then_some(DetailQuery::Scheduling(scheduling::PlacementQuery::Cluster(focus))));
     match detail.as_deref() {
-        Some(Detail::Scheduling(scheduling::Detail::Cluster(cluster))) if cluster.index == index => {
+        Some(Detail::Scheduling(scheduling::PlacementDetail::Cluster(cluster))) if cluster.index == index => {
             Some(Rc::new((**cluster).clone()))
         }
         _ => None,
@@ -51,7 +53,8 @@ pub fn PlacementView(EntryProps { answer, index }: &EntryProps) -> Html {
     let asks_for_all = use_state(|| false);
     let onpick = use_callback(replica.setter(), |picked, replica| replica.set(Some(picked)));
     let reported = &answer.report.scheduling[*index];
-    let focus = Focus { index: *index, replica: *replica, window: (*window).clone(), asks_for_all: *asks_for_all };
+    let focus =
+        WorkloadInView { index: *index, replica: *replica, window: (*window).clone(), asks_for_all: *asks_for_all };
     let cluster = use_cluster(Some(focus), reported.placement.is_some());
     let entry =
         &Rc::new(cluster.as_ref().and_then(|cluster| cluster.opened(reported)).unwrap_or_else(|| reported.clone()));
@@ -116,13 +119,13 @@ pub fn PlacementView(EntryProps { answer, index }: &EntryProps) -> Html {
 
 /// The `picked` replica shows in its field at once, while `explanation` is still about the last.
 fn why_there(
-    explanation: &Explanation,
+    explanation: &ReplicaExplanation,
     picked: Option<usize>,
     replicas: usize,
     onpick: Callback<usize>,
     window: UseStateHandle<Window>,
 ) -> Html {
-    let Explanation { replica, summary, table } = explanation;
+    let ReplicaExplanation { replica, summary, table } = explanation;
     let value = picked.unwrap_or(*replica).min(replicas);
     html! {
         <Section title="Why there, and not elsewhere?">
@@ -142,7 +145,7 @@ fn why_there(
 /// Why pods find no node, with the event that `kubectl describe pod` would show.
 fn stops(entry: &Scheduling) -> Html {
     html! {
-        for Stop { reason, event } in scheduling::stops(entry) {
+        for PendingReason { reason, event } in scheduling::stops(entry) {
             <div class="stop">
                 <p>{prose(reason)}</p>
                 if let Some(event) = event {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::workbench::features::scheduling::overview;
-use allocsim_model::{Answer, View};
+use allocsim_model::{Simulated, View};
 use yew::prelude::*;
 
 use super::advice::{AddNodes, FixUpdate, nodes_to_add};
@@ -15,7 +15,7 @@ use crate::widgets::headline;
 
 #[derive(Properties, PartialEq)]
 pub struct OverviewProps {
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
 }
 
 #[component]

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use allocsim::workbench::features::scheduling::{
-    ClusterDetail, NodeControl, NodePicture, ONE_OF_MANY, Picture, Usage, Zone,
+    ClusterDetail, NodeControl, NodePicture, ONE_OF_MANY, PlacementPicture, ResourceUsage, Zone,
 };
 use allocsim::workbench::{Edit, Ordered, Titled, words};
-use allocsim_model::{Action, Answer};
+use allocsim_model::{Action, Simulated};
 use itertools::Itertools;
 use yew::prelude::*;
 
-use super::replicas::{Painter, WorkloadName, look};
+use super::replicas::{StackPainter, WorkloadName, look};
 use crate::context::use_palette;
 use crate::widgets::marks::{length, rect};
 use crate::widgets::{Button, Figure};
@@ -19,7 +19,7 @@ const LEGEND: usize = 12;
 
 #[derive(Properties, PartialEq)]
 pub struct ClusterPictureProps {
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
     pub cluster: Option<Rc<ClusterDetail>>,
     /// Gets the number of a replica of the workload in view.
     #[prop_or_default]
@@ -33,7 +33,7 @@ pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterP
     let picture = &cluster.picture;
     let explained = cluster.explanation.as_ref().map(|explanation| explanation.replica);
     let painter =
-        Painter { section: &answer.report.scheduling, palette: &palette, focus: cluster.index, explained, onpick };
+        StackPainter { section: &answer.report.scheduling, palette: &palette, focus: cluster.index, explained, onpick };
     let table = {
         let cluster = cluster.clone();
         move |()| cluster.picture.table()
@@ -65,7 +65,7 @@ pub fn ClusterPicture(ClusterPictureProps { answer, cluster, onpick }: &ClusterP
     }
 }
 
-fn legend(picture: &Picture, painter: &Painter) -> Html {
+fn legend(picture: &PlacementPicture, painter: &StackPainter) -> Html {
     let on_nodes = picture.zones.iter().flat_map(|zone| &zone.nodes).flat_map(|node| &node.stacks);
     let stacks = || on_nodes.clone().chain(&picture.pending);
     let drawn =
@@ -88,7 +88,7 @@ fn toggle_label(is_lost: bool, what: &str, name: &str) -> String {
     format!("{} {what} {name}", if is_lost { "Bring back" } else { "Take down" })
 }
 
-fn zone(zone: &Zone, has_cards: bool, painter: &Painter) -> Html {
+fn zone(zone: &Zone, has_cards: bool, painter: &StackPainter) -> Html {
     let nodes = words::count(zone.nodes.len() + zone.more_nodes, "node");
     let draw = if has_cards { node_card } else { node_square };
     html! {
@@ -117,10 +117,10 @@ fn zone(zone: &Zone, has_cards: bool, painter: &Painter) -> Html {
     }
 }
 
-pub fn usage(usage: &[Usage]) -> Html {
+pub fn usage(usage: &[ResourceUsage]) -> Html {
     html! {
         <div class="usage">
-            for Usage { label, share, is_exhausted, text } in usage {
+            for ResourceUsage { label, share, is_exhausted, text } in usage {
                 <span>{label}</span>
                 <svg class="bar" aria-hidden="true">
                     {rect(classes!("used", is_exhausted.then_some("full")), 0.0, *share)}
@@ -149,7 +149,7 @@ fn state_classes(node: &NodePicture) -> Classes {
     classes!(node.is_lost.then_some("lost"), node.is_ruled_out.then_some("ruled-out"))
 }
 
-fn node_card(node: &NodePicture, painter: &Painter) -> Html {
+fn node_card(node: &NodePicture, painter: &StackPainter) -> Html {
     let others = (node.other_pods > 0).then(|| words::count(node.other_pods, "other pod"));
     html! {
         <div key={node.name.as_str()} class={classes!("host", state_classes(node))}>
@@ -169,7 +169,7 @@ fn node_card(node: &NodePicture, painter: &Painter) -> Html {
     }
 }
 
-fn node_square(node: &NodePicture, painter: &Painter) -> Html {
+fn node_square(node: &NodePicture, painter: &StackPainter) -> Html {
     let share = node.usage.iter().map(|usage| usage.share).fold(0.0, f64::max);
     let own = node.stacks.first().and_then(|stack| Some((stack.count, painter.section.get(stack.entry)?)));
     let class = classes!(

@@ -1,7 +1,7 @@
 //! Replicas in the picture. Each workload has a colour and, once those run out, a shape.
 
 use allocsim::scheduling::Scheduling;
-use allocsim::workbench::features::scheduling::{ReplicaMark, Stack};
+use allocsim::workbench::features::scheduling::{ReplicaMark, ReplicaStack};
 use allocsim::workbench::{Titled, words};
 use allocsim_model::{Action, Palette};
 use yew::prelude::*;
@@ -33,7 +33,7 @@ pub fn WorkloadName(WorkloadNameProps { name, title }: &WorkloadNameProps) -> Ht
 }
 
 /// What drawing a stack needs.
-pub struct Painter<'a> {
+pub struct StackPainter<'a> {
     pub section: &'a [Scheduling],
     pub palette: &'a Palette,
     /// The workload in view, and its replica that is explained.
@@ -42,8 +42,8 @@ pub struct Painter<'a> {
     pub onpick: &'a Callback<usize>,
 }
 
-impl Painter<'_> {
-    pub fn stacks(&self, stacks: &[Stack], unlisted: Option<String>) -> Html {
+impl StackPainter<'_> {
+    pub fn stacks(&self, stacks: &[ReplicaStack], unlisted: Option<String>) -> Html {
         html! {
             <div class="pills">
                 {for stacks.iter().filter_map(|stack| Some(self.stack(stack, self.section.get(stack.entry)?)))}
@@ -54,7 +54,7 @@ impl Painter<'_> {
         }
     }
 
-    fn stack(&self, stack: &Stack, entry: &Scheduling) -> Html {
+    fn stack(&self, stack: &ReplicaStack, entry: &Scheduling) -> Html {
         let look = look(self.palette, &entry.title());
         let class = |base: &'static str, mark: &ReplicaMark| {
             classes!(base, look.clone(), mark.is_displaced.then_some("displaced"))

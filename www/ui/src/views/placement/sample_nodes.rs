@@ -3,16 +3,16 @@
 use std::rc::Rc;
 
 use allocsim::workbench::Edit;
-use allocsim::workbench::features::Sample;
+use allocsim::workbench::features::SampleObjects;
 use allocsim::workbench::features::scheduling::{EXPORT, SampleNodes};
-use allocsim_model::Answer;
+use allocsim_model::Simulated;
 use yew::prelude::*;
 
-use crate::widgets::{Size, Sizes, Snippet, nothing};
+use crate::widgets::{SizeField, Sizes, Snippet, nothing};
 
 #[derive(Properties, PartialEq)]
 pub struct SampleNodesOfferProps {
-    pub answer: Rc<Answer>,
+    pub answer: Rc<Simulated>,
 }
 
 #[component]
@@ -21,7 +21,7 @@ pub fn SampleNodesOffer(SampleNodesOfferProps { answer }: &SampleNodesOfferProps
         return nothing();
     }
     let [usual, most] = [SampleNodes::default(), SampleNodes::MOST];
-    let size = |title, of: fn(SampleNodes) -> usize| Size { title, usual: of(usual), least: 1, most: of(most) };
+    let size = |title, of: fn(SampleNodes) -> usize| SizeField { title, usual: of(usual), least: 1, most: of(most) };
     let sizes = vec![
         size("Nodes", |nodes| nodes.count),
         size("Zones", |nodes| nodes.zones),
@@ -29,7 +29,7 @@ pub fn SampleNodesOffer(SampleNodesOfferProps { answer }: &SampleNodesOfferProps
         size("GiB each", |nodes| nodes.memory),
     ];
     let edit = |numbers: Vec<usize>| {
-        Edit::Add(Sample::Nodes(SampleNodes {
+        Edit::Add(SampleObjects::Nodes(SampleNodes {
             count: numbers[0],
             zones: numbers[1],
             cpus: numbers[2],

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use allocsim::workbench::features::scheduling::{self, Condition, Marks, PodMark, StepNode, StepPicture};
+use allocsim::workbench::features::scheduling::{self, Marks, PodCondition, PodMark, StepNode, StepPicture};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::words;
-use allocsim_model::Slot;
+use allocsim_model::DetailSlot;
 use yew::prelude::*;
 
 use super::picture::usage;
@@ -24,9 +24,9 @@ pub struct StepsProps {
 pub fn Steps(&StepsProps { index, ref title }: &StepsProps) -> Html {
     let asked = use_state(|| None);
     let palette = use_palette();
-    let query = DetailQuery::Scheduling(scheduling::Query::Step { index, step: *asked });
-    let picture = match use_detail_in(Slot::Second, Some(query)).as_deref() {
-        Some(Detail::Scheduling(scheduling::Detail::Step(picture))) if picture.index == index => {
+    let query = DetailQuery::Scheduling(scheduling::PlacementQuery::Step { index, step: *asked });
+    let picture = match use_detail_in(DetailSlot::Second, Some(query)).as_deref() {
+        Some(Detail::Scheduling(scheduling::PlacementDetail::Step(picture))) if picture.index == index => {
             Rc::new((**picture).clone())
         }
         _ => return html! { <p class="note drawing">{"Playing the change…"}</p> },
@@ -90,12 +90,12 @@ fn pods(Marks { listed, more }: &Marks, picture: &StepPicture) -> Html {
             is_new.then_some("new"),
             is_in_step.then_some("in-step"),
             match condition {
-                Condition::Ready => None,
-                Condition::Gone => Some("gone"),
+                PodCondition::Ready => None,
+                PodCondition::Gone => Some("gone"),
                 _ => Some("unwell"),
             }
         );
-        let state = (condition != Condition::Ready).then(|| format!(", {}", condition.as_str()));
+        let state = (condition != PodCondition::Ready).then(|| format!(", {}", condition.as_str()));
         html! { <span {class}>{picture.sort(is_new)}{state}</span> }
     };
     html! {

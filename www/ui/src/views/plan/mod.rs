@@ -7,8 +7,8 @@ mod sheet;
 use std::rc::Rc;
 
 use allocsim::timeline::Plan;
-use allocsim::workbench::features::timeline::plan::{self, Goal};
-use allocsim::workbench::features::timeline::{self, Planning, Query};
+use allocsim::workbench::features::timeline::plan::{self, PlanGoal};
+use allocsim::workbench::features::timeline::{self, Planning, TimelineQuery};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Answer as _, Edit, words};
 use yew::prelude::*;
@@ -17,21 +17,21 @@ use super::AnswerProps;
 use crate::context::{Page, use_detail, use_kept, use_page};
 use crate::widgets::{Button, Figure, Lead, Section, Segmented, headline, nothing, prose};
 use cost_curve::cost_curve;
-use search::{Search, use_search};
+use search::{PlanSearch, use_search};
 use sheet::sheet;
 
 const TARGETS: [f64; 3] = [0.01, 0.001, 0.0];
 
 #[component]
 pub fn PlanView(AnswerProps { answer }: &AnswerProps) -> Html {
-    let detail = use_detail(Some(DetailQuery::Timeline(Query::Planning)));
+    let detail = use_detail(Some(DetailQuery::Timeline(TimelineQuery::Planning)));
     let (picked, pick) = use_kept(|kept| &kept.goal);
     let planning = match detail.as_deref() {
-        Some(Detail::Timeline(timeline::Detail::Planning(planning))) => Some(planning),
+        Some(Detail::Timeline(timeline::TimelineDetail::Planning(planning))) => Some(planning),
         _ => None,
     };
     let goal = planning.map(|planning| picked.unwrap_or(planning.goal));
-    let Search { found, is_current, status } = use_search(goal, answer);
+    let PlanSearch { found, is_current, status } = use_search(goal, answer);
     let Some((planning, goal)) = planning.zip(goal) else { return nothing() };
     let outdated = (!is_current).then_some("outdated");
     html! {
@@ -67,12 +67,12 @@ fn curve_table(plan: &Rc<Plan>) -> Callback<(), allocsim::workbench::Table> {
     Callback::from(move |()| plan::curve(&plan))
 }
 
-fn goal_choices(planning: &Planning, goal: Goal, pick: &Callback<Goal>) -> Html {
+fn goal_choices(planning: &Planning, goal: PlanGoal, pick: &Callback<PlanGoal>) -> Html {
     let written = planning.goal;
     let choice = |target: f64| {
         // A share that the Scenario gives for a loss stays as it is.
         let failover = goal.failover.map(|_| written.failover.unwrap_or(target));
-        let does = pick.reform(move |()| Goal { target, failover });
+        let does = pick.reform(move |()| PlanGoal { target, failover });
         html! { <Button pressed={target == goal.target} {does}>{words::precise_percent(target)}</Button> }
     };
     let targets = Some(written.target).filter(|own| !TARGETS.contains(own)).into_iter().chain(TARGETS);
@@ -82,7 +82,7 @@ fn goal_choices(planning: &Planning, goal: Goal, pick: &Callback<Goal>) -> Html 
             <Segmented label="Miss at most">{for targets.map(choice)}</Segmented>
             if planning.has_several_clusters {
                 <Button class="switch" pressed={goal.failover.is_some()}
-                    does={pick.reform(move |()| Goal { failover, ..goal })}>
+                    does={pick.reform(move |()| PlanGoal { failover, ..goal })}>
                     {"Size for a lost region"}
                 </Button>
             }

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use allocsim::agones::{ClusterOdds, PolicyRef, Routing};
-use allocsim::workbench::features::Sample;
+use allocsim::workbench::features::SampleObjects;
 use allocsim::workbench::features::routing::{Renaming, SamplePolicy};
 use allocsim::workbench::{Change, Edit, Ordered, Target, words};
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use itertools::Itertools;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
@@ -55,7 +55,7 @@ pub fn Clusters(ClustersProps { routing, sample }: &ClustersProps) -> Html {
         <section>
             <div class="heading">
                 <h2>{"Clusters"}</h2>
-                <Button class="quiet" does={Edit::Add(Sample::Policy(sample.clone()))}>{"+ Add a policy"}</Button>
+                <Button class="quiet" does={Edit::Add(SampleObjects::Policy(sample.clone()))}>{"+ Add a policy"}</Button>
             </div>
             <div class="cluster-rows">{for rows.map(row)}</div>
         </section>
@@ -127,11 +127,11 @@ fn Policy(PolicyProps { namespace, policy, priority, reach, is_named }: &PolicyP
             }
             <Captioned title="Weight">
                 <Slider label={format!("Weight of {name}")} value={weight} reach={*reach} edit={set("weight")} />
-                <NumberField label={format!("Weight of {name}, as a number")} value={weight} bounds={Bounds::COUNT64}
+                <NumberField label={format!("Weight of {name}, as a number")} value={weight} bounds={NumberRange::COUNT64}
                     edit={set("weight")} />
             </Captioned>
             <Captioned title="Priority">
-                <NumberField label={format!("Priority of {name}")} value={i64::from(*priority)} bounds={Bounds::COUNT32}
+                <NumberField label={format!("Priority of {name}")} value={i64::from(*priority)} bounds={NumberRange::COUNT32}
                     edit={set("priority")} />
             </Captioned>
             <Button class="icon remove" label={format!("Remove the policy {name}")} does={Edit::Remove(target.clone())}>

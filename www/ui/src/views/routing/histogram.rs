@@ -3,12 +3,12 @@
 use allocsim::agones::Routing;
 use allocsim::workbench::{Cell, Row, Table, limits, words};
 use allocsim_model::axis::Axis;
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
 use super::shared::{Reroll, RoutingProps, linked_name};
 use crate::widgets::marks::{ClusterBar, length};
-use crate::widgets::{Captioned, Choice, ClusterName, Figure, NumberField, Select, Tick, number_what_if, x_axis};
+use crate::widgets::{Captioned, ClusterName, Figure, NumberField, Select, SelectOption, Tick, number_what_if, x_axis};
 
 struct Bar {
     /// None for the requests that go unserved.
@@ -81,9 +81,10 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
     let choice = |place: Option<usize>| {
         let text = place.map_or("Who serves".to_owned(), |place| format!("Who is tried {}", words::ordinal(place)));
         let counted = counted.setter();
-        Choice::new(text, place == position, Callback::from(move |()| counted.set(place)))
+        SelectOption::new(text, place == position, Callback::from(move |()| counted.set(place)))
     };
-    let choices: Vec<Choice> = [None].into_iter().chain((1..=routing.losses.len()).map(Some)).map(choice).collect();
+    let choices: Vec<SelectOption> =
+        [None].into_iter().chain((1..=routing.losses.len()).map(Some)).map(choice).collect();
     let sample = &routing.sample;
     let table = {
         let routing = routing.clone();
@@ -94,10 +95,10 @@ pub fn Histogram(RoutingProps { routing }: &RoutingProps) -> Html {
             <Select label="What to count" {choices} />
             <Captioned title="Requests">
                 <NumberField label="Simulated requests" value={sample.trials as i64}
-                    bounds={Bounds::new(1, limits::TRIALS)} edit={number_what_if(&["trials"])} />
+                    bounds={NumberRange::new(1, limits::TRIALS)} edit={number_what_if(&["trials"])} />
             </Captioned>
             <Captioned title="Seed">
-                <NumberField label="Seed" value={sample.seed.0} bounds={Bounds::COUNT64}
+                <NumberField label="Seed" value={sample.seed.0} bounds={NumberRange::COUNT64}
                     edit={number_what_if(&["seed"])} />
             </Captioned>
             <Reroll>{"Draw again"}</Reroll>

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use allocsim::Report;
 use allocsim::agones::Routing;
-use allocsim::workbench::features::Sample;
+use allocsim::workbench::features::SampleObjects;
 use allocsim::workbench::features::routing::{SamplePolicy, warnings};
 use allocsim::workbench::{Answer as _, Edit, Titled};
 use allocsim_model::{Action, View};
@@ -59,7 +59,7 @@ pub fn RoutingView(EntryProps { answer, index }: &EntryProps) -> Html {
                 if let Some(target) = request {
                     <Request {target} />
                 } else {
-                    <Offer label="Add a request" does={Edit::Add(Sample::Request(Some(routing.namespace.clone())))}
+                    <Offer label="Add a request" does={Edit::Add(SampleObjects::Request(Some(routing.namespace.clone())))}
                         missing="Without a request, every policy of the namespace counts. A request can select \
                             among them." />
                 }

@@ -2,10 +2,10 @@
 
 use allocsim::agones::Failure;
 use allocsim::workbench::{Change, Edit, words};
-use allocsim_model::numbers::{Bounds, percent_text, read_percent};
+use allocsim_model::numbers::{NumberRange, percent_text, read_percent};
 use yew::prelude::*;
 
-use crate::widgets::{Button, Captioned, Choice, Field, FieldKind, Select, Slider, what_if};
+use crate::widgets::{Button, Captioned, Field, FieldKind, Select, SelectOption, Slider, what_if};
 
 #[derive(Properties, PartialEq)]
 pub struct OutageProps {
@@ -33,7 +33,7 @@ pub fn Outage(OutageProps { cluster, availability, failure }: &OutageProps) -> H
     let choice = |other: &Failure| {
         let wait = if other.seconds() > 0.0 { words::seconds(other.seconds()) } else { "no wait".to_owned() };
         let edit = what_if(Change::set(&failure_path, other.as_str()));
-        Choice::new(format!("{} ({wait})", other.as_str()), other == failure, edit)
+        SelectOption::new(format!("{} ({wait})", other.as_str()), other == failure, edit)
     };
     let label = format!("Availability of {name} in percent");
     html! {
@@ -49,7 +49,7 @@ pub fn Outage(OutageProps { cluster, availability, failure }: &OutageProps) -> H
                         <Slider label={label.clone()} value={(availability * 100.0).round() as i64} reach=100
                             edit={set.reform(|percent: i64| percent as f64 / 100.0)} />
                         <Field label={format!("{label}, as a number")} value={percent_text(*availability)}
-                            kind={FieldKind::Number(Bounds::new(0, 100))}
+                            kind={FieldKind::Number(NumberRange::new(0, 100))}
                             read={move |typed: String| read_percent(&typed).map(|chance| set.emit(chance))} />
                     </Captioned>
                     <Captioned title="Fails as">

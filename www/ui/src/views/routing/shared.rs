@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use allocsim::agones::{PolicyRef, Routing};
 use allocsim::workbench::{Change, words};
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
 use crate::context::{use_locked, use_page};
@@ -71,7 +71,7 @@ pub fn CapacityField(CapacityFieldProps { cluster, capacity }: &CapacityFieldPro
         <>
             <ClusterName name={cluster.clone()} />
             <NumberField label={format!("Capacity of {}", words::name(cluster))} value={*capacity}
-                bounds={Bounds::COUNT64} edit={number_what_if(&path)} clear={what_if(Change::remove(&path))} />
+                bounds={NumberRange::COUNT64} edit={number_what_if(&path)} clear={what_if(Change::remove(&path))} />
         </>
     }
 }

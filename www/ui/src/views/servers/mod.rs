@@ -3,7 +3,7 @@
 mod row;
 mod table;
 
-use allocsim::workbench::features::{Sample, totals};
+use allocsim::workbench::features::{SampleObjects, totals};
 use allocsim::workbench::{Edit, Ordered, Target};
 use allocsim::{Diagnostic, Severity};
 use allocsim_model::{Action, View};
@@ -38,7 +38,7 @@ pub fn ServersView(AnswerProps { answer }: &AnswerProps) -> Html {
     };
     let runtime = use_page().runtime;
     let add_request = Callback::from(move |()| {
-        runtime.send(Edit::Add(Sample::Request(None)));
+        runtime.send(Edit::Add(SampleObjects::Request(None)));
         runtime.send(Action::SelectView(Some(View::Allocation)));
     });
     let disabled = use_locked();

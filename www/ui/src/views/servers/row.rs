@@ -3,10 +3,10 @@
 use allocsim::workbench::features::labels;
 use allocsim::workbench::features::totals::{STATES, ServerRow};
 use allocsim::workbench::{Change, Edit, Target};
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
-use crate::widgets::{Button, Captioned, Choice, Field, FieldKind, NumberField, Select, SourceLink};
+use crate::widgets::{Button, Captioned, Field, FieldKind, NumberField, Select, SelectOption, SourceLink};
 
 #[derive(Clone)]
 pub struct Duplicate {
@@ -15,14 +15,14 @@ pub struct Duplicate {
 }
 
 #[derive(Properties, PartialEq)]
-pub struct ServerProps {
+pub struct ServerRowProps {
     pub row: ServerRow,
     pub names_namespace: bool,
     pub onduplicate: Callback<Duplicate>,
 }
 
 #[component]
-pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -> Html {
+pub fn Server(ServerRowProps { row, names_namespace, onduplicate }: &ServerRowProps) -> Html {
     let ServerRow { target, status, copy_name, .. } = row;
     let name = if *names_namespace { format!("{}/{}", target.namespace, target.name) } else { target.name.clone() };
     let label = |what: &str| format!("{what} of {name}");
@@ -30,8 +30,9 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
         let target = target.clone();
         Callback::from(move |change| Edit::Set(target.clone(), vec![change]))
     };
-    let state =
-        |&state: &&str| Choice::new(state, state == status.state, set.emit(Change::set(&["status", "state"], state)));
+    let state = |&state: &&str| {
+        SelectOption::new(state, state == status.state, set.emit(Change::set(&["status", "state"], state)))
+    };
     let counter = |key: String| set.reform(move |count| Change::set(&["status", "counters", &key, "count"], &count));
     let list = |key: String, capacity: i64| {
         let set = set.clone();
@@ -66,7 +67,7 @@ pub fn Server(ServerProps { row, names_namespace, onduplicate }: &ServerProps) -
                 for (key, level) in status.counters.iter() {
                     <Captioned title={key.to_owned()}>
                         <NumberField label={label(&format!("Count {key}"))} value={level.count.0}
-                            bounds={Bounds::new(0, level.capacity.0)} edit={counter(key.to_owned())} />
+                            bounds={NumberRange::new(0, level.capacity.0)} edit={counter(key.to_owned())} />
                         <span class="note">{format!("/ {}", level.capacity)}</span>
                     </Captioned>
                 }

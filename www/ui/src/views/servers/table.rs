@@ -1,6 +1,6 @@
 //! The table of GameServers, which is sorted, filtered and paged in the worker.
 
-use allocsim::workbench::features::totals::{Column, ServerRow, ServersQuery};
+use allocsim::workbench::features::totals::{ServerColumn, ServerRow, ServersQuery};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Target, Window, words};
 use itertools::Itertools;
@@ -10,12 +10,12 @@ use super::row::{Duplicate, Server};
 use crate::context::use_detail;
 use crate::widgets::{Button, Lead, Pager, Scroller, nothing};
 
-const COLUMNS: [(Column, &str); 5] = [
-    (Column::Name, "Server"),
-    (Column::State, "State"),
-    (Column::Node, "Node"),
-    (Column::Counts, "Counts"),
-    (Column::Labels, "Labels"),
+const COLUMNS: [(ServerColumn, &str); 5] = [
+    (ServerColumn::Name, "Server"),
+    (ServerColumn::State, "State"),
+    (ServerColumn::Node, "Node"),
+    (ServerColumn::Counts, "Counts"),
+    (ServerColumn::Labels, "Labels"),
 ];
 
 #[derive(Properties, PartialEq)]
@@ -29,7 +29,7 @@ pub struct ServerTableProps {
 #[component]
 pub fn ServerTable(&ServerTableProps { count, ref children }: &ServerTableProps) -> Html {
     let query = use_state(|| ServersQuery {
-        sort: Column::Name,
+        sort: ServerColumn::Name,
         descending: false,
         window: Window::default(),
         held: Vec::new(),
@@ -45,7 +45,7 @@ pub fn ServerTable(&ServerTableProps { count, ref children }: &ServerTableProps)
     let holding = ServersQuery { held: query.held.iter().chain(shown).cloned().collect(), ..(*query).clone() };
     let released = ServersQuery { held: Vec::new(), ..(*query).clone() };
 
-    let heading = |(sort, title): (Column, &str)| {
+    let heading = |(sort, title): (ServerColumn, &str)| {
         let order = (query.sort == sort).then_some(if query.descending { "descending" } else { "ascending" });
         let sorted = ServersQuery { sort, descending: order == Some("ascending"), ..released.clone() };
         html! {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::timeline::Timeline;
-use allocsim::workbench::features::timeline::{Chart, Controls, Layer, Picture, Rollout};
+use allocsim::workbench::features::timeline::{Chart, Layer, Rollout, TimelineControls, TimelinePicture};
 use allocsim::workbench::words::{self, number};
 use yew::prelude::*;
 
@@ -16,18 +16,18 @@ const LABELLED_OUTAGES: usize = 3;
 #[derive(Properties, PartialEq)]
 pub struct ChartProps {
     pub entry: Rc<Timeline>,
-    pub picture: Rc<Picture>,
+    pub picture: Rc<TimelinePicture>,
     pub cursor: u32,
 }
 
-struct Drawn {
+struct DrawnChart {
     frame: Frame,
     marks: Html,
 }
 
 #[component]
 pub fn Charts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html {
-    let Picture { chart, controls } = &**picture;
+    let TimelinePicture { chart, controls } = &**picture;
     // Playing moves only the cursor.
     let drawn = use_memo(picture.clone(), |picture| (servers(picture), requests(picture)));
     let (servers, requests) = &*drawn;
@@ -80,7 +80,7 @@ pub fn Charts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html {
     }
 }
 
-fn servers(Picture { chart, controls }: &Picture) -> Drawn {
+fn servers(TimelinePicture { chart, controls }: &TimelinePicture) -> DrawnChart {
     let Chart { seconds_per_point: seconds, servers, demand, demand_range: [least, most], .. } = chart;
     let peak = highest(tops(servers).iter().flatten().chain(demand).chain(most));
     // The labels of events stand above the peak.
@@ -95,7 +95,7 @@ fn servers(Picture { chart, controls }: &Picture) -> Drawn {
             {frame.line("demand", frame.curve(demand, *seconds))}
         </>
     };
-    Drawn { frame, marks: html! { <>{shortages(frame, chart)}{frame.scaled(marks)}</> } }
+    DrawnChart { frame, marks: html! { <>{shortages(frame, chart)}{frame.scaled(marks)}</> } }
 }
 
 /// Even a few unserved requests must catch the eye, so their seconds are tinted.
@@ -112,7 +112,7 @@ fn shortages(frame: Frame, chart: &Chart) -> Html {
     tints.into_iter().collect()
 }
 
-fn events(frame: Frame, chart: &Chart, controls: &Controls) -> Html {
+fn events(frame: Frame, chart: &Chart, controls: &TimelineControls) -> Html {
     let ship = |rollout: Rollout| (rollout.at, if rollout.is_broken { "ship, broken" } else { "ship" }.to_owned());
     let outages = controls.outages.iter().map(|outage| &outage.value);
     let outages = outages
@@ -133,7 +133,7 @@ fn events(frame: Frame, chart: &Chart, controls: &Controls) -> Html {
     events.filter(|(second, _)| *second <= frame.duration).enumerate().map(event).collect()
 }
 
-fn requests(Picture { chart, controls }: &Picture) -> Drawn {
+fn requests(TimelinePicture { chart, controls }: &TimelinePicture) -> DrawnChart {
     let peak = highest(chart.unserved.iter().chain(&chart.worst_unserved).chain(&chart.strayed).chain(&chart.load));
     let frame = Frame::new(controls.duration, peak, 2);
     let missed: Vec<f32> = chart
@@ -162,5 +162,5 @@ fn requests(Picture { chart, controls }: &Picture) -> Drawn {
             {bars("layer-unserved", &chart.unserved)}
         </>
     };
-    Drawn { frame, marks }
+    DrawnChart { frame, marks }
 }

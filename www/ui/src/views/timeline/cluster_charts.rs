@@ -1,6 +1,6 @@
 //! One small chart for each cluster, all on one scale.
 
-use allocsim::workbench::features::timeline::{ClusterChart, Picture};
+use allocsim::workbench::features::timeline::{ClusterChart, TimelinePicture};
 use allocsim::workbench::words::{self, number};
 use yew::prelude::*;
 
@@ -17,7 +17,7 @@ const OUTAGES: usize = 50;
 #[component]
 pub fn ClusterCharts(ChartProps { entry, picture, cursor }: &ChartProps) -> Html {
     let drawn = use_memo(picture.clone(), |picture| {
-        let Picture { chart, controls } = &**picture;
+        let TimelinePicture { chart, controls } = &**picture;
         let clusters = chart.clusters.iter().take(SMALL_CHARTS);
         let peak =
             clusters.clone().map(|cluster| highest(&with_others(cluster, &own_top(cluster)))).fold(0.0, f64::max);
@@ -65,7 +65,7 @@ fn with_others(cluster: &ClusterChart, series: &[f32]) -> Vec<f32> {
     series.iter().zip(&cluster.others).map(|(own, others)| own + others).collect()
 }
 
-fn cluster_marks(frame: Frame, cluster: &ClusterChart, Picture { chart, controls }: &Picture) -> Html {
+fn cluster_marks(frame: Frame, cluster: &ClusterChart, TimelinePicture { chart, controls }: &TimelinePicture) -> Html {
     let outages = controls
         .outages
         .iter()

@@ -1,22 +1,22 @@
 //! What happens in the middle of a timeline: a new build, and the loss of a region.
 
 use allocsim::workbench::features::timeline::{
-    ClusterControls, Controls, Item, Outage, lose, remove, set, set_step, set_time,
+    ClusterControls, Outage, ScenarioItem, TimelineControls, lose, remove, set, set_step, set_time,
 };
 use allocsim::workbench::{Change, Edit, words};
 use allocsim_model::axis::time_step;
-use allocsim_model::numbers::{Bounds, percent_text, read_percent};
+use allocsim_model::numbers::{NumberRange, percent_text, read_percent};
 use yew::prelude::*;
 
 use super::inputs::{ControlsProps, LENGTH, Setting, TimeSlider, time_of};
-use crate::widgets::{Button, Choice, DurationField, Field, Select, what_if};
+use crate::widgets::{Button, DurationField, Field, Select, SelectOption, what_if};
 
-fn first_time(controls: &Controls) -> u32 {
+fn first_time(controls: &TimelineControls) -> u32 {
     controls.busy_time(time_step(controls.duration, 30))
 }
 
-fn within(controls: &Controls) -> Bounds {
-    Bounds::new(0, controls.duration.into())
+fn within(controls: &TimelineControls) -> NumberRange {
+    NumberRange::new(0, controls.duration.into())
 }
 
 #[component]
@@ -24,7 +24,7 @@ pub fn Ship(ControlsProps { controls }: &ControlsProps) -> Html {
     let pressed = controls.rollout.is_some();
     let flip = if pressed { remove(&["rollout"]) } else { set_time(&["rollout", "at"], first_time(controls)) };
     let strategy = |name: &'static str, is_chosen: bool| {
-        Choice::new(
+        SelectOption::new(
             name,
             is_chosen,
             Edit::Set(controls.fleet.clone(), vec![Change::set(&["spec", "strategy", "type"], name)]),
@@ -70,9 +70,9 @@ pub fn LoseRegion(ControlsProps { controls }: &ControlsProps) -> Html {
     }
 }
 
-fn outage_settings(controls: &Controls, outage: &Item<Outage>) -> Html {
+fn outage_settings(controls: &TimelineControls, outage: &ScenarioItem<Outage>) -> Html {
     let choice = |ClusterControls { name, .. }: &ClusterControls| {
-        Choice::new(words::name(name), *name == outage.value.cluster, what_if(outage.set("cluster", name)))
+        SelectOption::new(words::name(name), *name == outage.value.cluster, what_if(outage.set("cluster", name)))
     };
     let edited = outage.clone();
     let read = move |typed: String| {

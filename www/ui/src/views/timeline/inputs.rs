@@ -2,26 +2,26 @@
 
 use std::rc::Rc;
 
-use allocsim::workbench::features::timeline::{Controls, Item};
+use allocsim::workbench::features::timeline::{ScenarioItem, TimelineControls};
 use allocsim::workbench::{Edit, limits, words};
 use allocsim_model::axis::{reach, time_step};
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
 use crate::widgets::{DurationField, NumberField, Slider, what_if};
 
 /// Any length of time that a timeline takes.
-pub const LENGTH: Bounds = Bounds::new(1, limits::TIMELINE_SECONDS as i64);
+pub const LENGTH: NumberRange = NumberRange::new(1, limits::TIMELINE_SECONDS as i64);
 /// The same, or none at all.
-pub const TIME: Bounds = Bounds::new(0, LENGTH.most);
+pub const TIME: NumberRange = NumberRange::new(0, LENGTH.most);
 
 #[derive(Properties, PartialEq)]
 pub struct ControlsProps {
-    pub controls: Rc<Controls>,
+    pub controls: Rc<TimelineControls>,
 }
 
 /// The edit that sets one of an item's times.
-pub fn time_of<T: Clone + 'static>(item: &Item<T>, key: &'static str) -> Callback<u32, Edit> {
+pub fn time_of<T: Clone + 'static>(item: &ScenarioItem<T>, key: &'static str) -> Callback<u32, Edit> {
     let item = item.clone();
     Callback::from(move |seconds| what_if(item.set(key, &words::duration(seconds))))
 }
@@ -41,7 +41,7 @@ pub fn Setting(SettingProps { title, children }: &SettingProps) -> Html {
 pub struct CountSliderProps {
     pub title: AttrValue,
     pub value: i64,
-    pub bounds: Bounds,
+    pub bounds: NumberRange,
     pub edit: Callback<i64, Edit>,
 }
 
@@ -60,7 +60,7 @@ pub fn CountSlider(CountSliderProps { title, value, bounds, edit }: &CountSlider
 pub struct TimeSliderProps {
     pub title: AttrValue,
     pub seconds: u32,
-    pub bounds: Bounds,
+    pub bounds: NumberRange,
     /// Where its slider ends, unless the value is beyond that.
     pub reach: u32,
     pub edit: Callback<u32, Edit>,

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use allocsim::workbench::features::timeline::{ArrivalsControls, Controls, Item, Point, Preset, Rate, remove, set};
+use allocsim::workbench::features::timeline::{
+    ArrivalsControls, Point, Preset, Rate, ScenarioItem, TimelineControls, remove, set,
+};
 use allocsim::workbench::{Edit, limits, words};
 use allocsim_model::axis::{reach, time_step};
 use yew::prelude::*;
@@ -16,7 +18,7 @@ const POINTS: usize = 48;
 
 #[component]
 pub fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
-    let Controls { duration, is_random, .. } = **controls;
+    let TimelineControls { duration, is_random, .. } = **controls;
     let stretched = controls.clone();
     let randomise = what_if(if is_random { set(&["random"], &false) } else { remove(&["random"]) });
     html! {
@@ -43,7 +45,7 @@ pub fn LoadSettings(ControlsProps { controls }: &ControlsProps) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct ShapeProps {
-    controls: Rc<Controls>,
+    controls: Rc<TimelineControls>,
     arrivals: ArrivalsControls,
 }
 
@@ -78,7 +80,7 @@ fn Shape(ShapeProps { controls, arrivals }: &ShapeProps) -> Html {
 #[component]
 pub fn Points(ControlsProps { controls }: &ControlsProps) -> Html {
     let Some(arrivals @ ArrivalsControls { points, .. }) = &controls.arrivals else { return nothing() };
-    let row = |(index, point): (usize, &Item<Point>)| {
+    let row = |(index, point): (usize, &ScenarioItem<Point>)| {
         let nth = format!("{} point", words::ordinal(index + 1));
         let item = point.clone();
         html! {

@@ -12,7 +12,7 @@ mod shapes;
 
 use std::rc::Rc;
 
-use allocsim::workbench::features::timeline::{self, Query, loads, pools};
+use allocsim::workbench::features::timeline::{self, TimelineQuery, loads, pools};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::{Answer as _, Target};
 use allocsim_model::{Action, View};
@@ -32,9 +32,9 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
     let is_full = use_page().is_full;
     let entry = Rc::new(answer.report.timelines[*index].clone());
     let fleet = Target::new("Fleet", &entry.namespace, &entry.name);
-    let detail = use_detail(Some(DetailQuery::Timeline(Query::Picture(fleet.clone()))));
+    let detail = use_detail(Some(DetailQuery::Timeline(TimelineQuery::Picture(fleet.clone()))));
     let picture = use_memo(detail, |detail| match detail.as_deref() {
-        Some(Detail::Timeline(timeline::Detail::Picture(picture))) => Some(Rc::new((**picture).clone())),
+        Some(Detail::Timeline(timeline::TimelineDetail::Picture(picture))) => Some(Rc::new((**picture).clone())),
         _ => None,
     });
     let lead = html! { <div class="timeline-lead">{headline(entry.headline())}</div> };

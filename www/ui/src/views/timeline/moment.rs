@@ -1,15 +1,15 @@
 //! The numbers at the cursor, and what each controller last decided.
 
 use allocsim::workbench::Target;
-use allocsim::workbench::features::timeline::{self, ClusterMoment, Decision, Moment, Query};
+use allocsim::workbench::features::timeline::{self, ClusterMoment, ControllerDecision, Moment, TimelineQuery};
 use allocsim::workbench::features::{Detail, DetailQuery};
 use allocsim::workbench::words::{self, integer};
-use allocsim_model::Slot;
+use allocsim_model::DetailSlot;
 use itertools::Itertools;
 use yew::prelude::*;
 
 use crate::context::use_detail_in;
-use crate::widgets::{Choice, Select, SourceLink, nothing, prose};
+use crate::widgets::{Select, SelectOption, SourceLink, nothing, prose};
 
 /// How many get a line of their own under "All clusters".
 const CLUSTERS: usize = 12;
@@ -23,19 +23,19 @@ pub struct AtCursorProps {
 
 #[component]
 pub fn AtCursor(AtCursorProps { fleet, second, shows_clock }: &AtCursorProps) -> Html {
-    let query = Query::Moment(fleet.clone(), *second);
-    let detail = use_detail_in(Slot::Second, Some(DetailQuery::Timeline(query)));
+    let query = TimelineQuery::Moment(fleet.clone(), *second);
+    let detail = use_detail_in(DetailSlot::Second, Some(DetailQuery::Timeline(query)));
     let picked = use_state(|| None::<String>);
-    let Some(Detail::Timeline(timeline::Detail::Moment(moment))) = detail.as_deref() else { return nothing() };
+    let Some(Detail::Timeline(timeline::TimelineDetail::Moment(moment))) = detail.as_deref() else { return nothing() };
 
     let chosen = moment.clusters.iter().find(|cluster| cluster.name.is_some() && cluster.name == *picked);
     let choice = |name: Option<String>| {
         let text = name.as_deref().map_or("All clusters", words::name).to_owned();
         let (picked, is_chosen) = (picked.setter(), chosen.and_then(|cluster| cluster.name.as_ref()) == name.as_ref());
-        Choice::new(text, is_chosen, Callback::from(move |()| picked.set(name.clone())))
+        SelectOption::new(text, is_chosen, Callback::from(move |()| picked.set(name.clone())))
     };
     let names = moment.clusters.iter().map(|cluster| cluster.name.clone());
-    let choices: Vec<Choice> = [None].into_iter().chain(names).map(choice).collect();
+    let choices: Vec<SelectOption> = [None].into_iter().chain(names).map(choice).collect();
     let clock = shows_clock.then(|| format!("{:.19} UTC · ", moment.time.replace('T', " "))).unwrap_or_default();
     let rate = words::rate(moment.per_minute);
     let is_whole = chosen.is_none() && moment.clusters.len() > 1;
@@ -93,7 +93,7 @@ fn numbers(moment: &Moment, cluster: Option<&ClusterMoment>) -> Html {
     }
 }
 
-fn decision(title: &str, Decision { at, reason, location, .. }: &Decision) -> Html {
+fn decision(title: &str, ControllerDecision { at, reason, location, .. }: &ControllerDecision) -> Html {
     html! {
         <>
             <dt><SourceLink to={location.clone()}>{title}</SourceLink></dt>

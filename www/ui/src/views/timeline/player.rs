@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use allocsim::timeline::Timeline;
-use allocsim::workbench::features::timeline::{self, Picture};
+use allocsim::workbench::features::timeline::{self, TimelinePicture};
 use allocsim::workbench::{Table, words};
 use gloo_timers::callback::Timeout;
 use web_sys::Element;
@@ -20,9 +20,9 @@ const FRAME_MILLISECONDS: u32 = 80;
 const FRAMES: u32 = 200;
 
 #[derive(Properties, PartialEq)]
-pub struct PlayerProps {
+pub struct TimelinePlayerProps {
     pub entry: Rc<Timeline>,
-    pub picture: Rc<Picture>,
+    pub picture: Rc<TimelinePicture>,
     /// Whether the date and the time of day mean anything to this timeline.
     pub shows_clock: bool,
     /// The controls that stand beside the chart.
@@ -30,12 +30,12 @@ pub struct PlayerProps {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Cursor {
+struct TimeCursor {
     second: u32,
     is_playing: bool,
 }
 
-impl Cursor {
+impl TimeCursor {
     /// From the end, playing starts over.
     fn advance(self, duration: u32) -> Self {
         let second = if self.second < duration { (self.second + duration.div_ceil(FRAMES)).min(duration) } else { 0 };
@@ -50,14 +50,14 @@ fn pressed_share(event: &PointerEvent) -> Option<f64> {
 }
 
 #[component]
-pub fn Player(PlayerProps { entry, picture, shows_clock, children }: &PlayerProps) -> Html {
+pub fn Player(TimelinePlayerProps { entry, picture, shows_clock, children }: &TimelinePlayerProps) -> Html {
     let duration = picture.controls.duration;
     let (moved, keep) = use_kept(|kept| &kept.cursor);
     let is_playing = use_state(|| false);
     // Until the user moves it, it rests on what is most worth a look.
     let resting = entry.first_unserved.or(picture.controls.rollout.map(|rollout| rollout.at)).unwrap_or(duration);
-    let cursor = Cursor { second: moved.unwrap_or(resting).min(duration), is_playing: *is_playing };
-    let set = Callback::from(move |cursor: Cursor| {
+    let cursor = TimeCursor { second: moved.unwrap_or(resting).min(duration), is_playing: *is_playing };
+    let set = Callback::from(move |cursor: TimeCursor| {
         keep.emit(cursor.second);
         is_playing.set(cursor.is_playing);
     });
@@ -70,11 +70,11 @@ pub fn Player(PlayerProps { entry, picture, shows_clock, children }: &PlayerProp
     });
     let has_moved = cursor.second != resting;
     let play = set.reform(move |()| match cursor {
-        Cursor { is_playing: true, second } => Cursor { second, is_playing: false },
+        TimeCursor { is_playing: true, second } => TimeCursor { second, is_playing: false },
         _ if has_moved => cursor.advance(duration),
-        _ => Cursor { second: 0, is_playing: true },
+        _ => TimeCursor { second: 0, is_playing: true },
     });
-    let go_to = set.reform(|second| Cursor { second, is_playing: false });
+    let go_to = set.reform(|second| TimeCursor { second, is_playing: false });
     let oninput = go_to.reform(|event: InputEvent| text_of(&event).parse().unwrap_or(0));
     let onpick = go_to.clone();
     let point = Callback::from(move |event: PointerEvent| {

@@ -1,9 +1,11 @@
 //! The controls beside the chart. The buffer and the strategy edit the manifests, and the others are what-ifs.
 
-use allocsim::workbench::features::timeline::{Buffer, ClusterControls, Controls, Item, MatchLength, set_time};
-use allocsim::workbench::features::{Control, Sample, scheduling};
+use allocsim::workbench::features::timeline::{
+    Buffer, ClusterControls, MatchLength, ScenarioItem, TimelineControls, set_time,
+};
+use allocsim::workbench::features::{Control, SampleObjects, scheduling};
 use allocsim::workbench::{Change, Edit, limits, words};
-use allocsim_model::numbers::Bounds;
+use allocsim_model::numbers::NumberRange;
 use yew::prelude::*;
 
 use super::events::{LoseRegion, Ship};
@@ -17,8 +19,8 @@ const BUFFERS: usize = 4;
 const CLUSTERS: usize = 12;
 
 /// The edit that gives the Fleet this many replicas.
-fn resize_fleet(controls: &Controls, replicas: i64) -> Edit {
-    let control = Control::Workload { component: None, control: scheduling::Control::Replicas(replicas) };
+fn resize_fleet(controls: &TimelineControls, replicas: i64) -> Edit {
+    let control = Control::Workload { component: None, control: scheduling::WorkloadControl::Replicas(replicas) };
     Edit::Control(controls.fleet.clone(), control)
 }
 
@@ -34,11 +36,11 @@ pub fn Settings(ControlsProps { controls }: &ControlsProps) -> Html {
                 }
                 if controls.buffers.is_empty() {
                     <CountSlider title="Replicas" value={controls.replicas}
-                        bounds={Bounds::new(0, limits::TIMELINE_REPLICAS)}
+                        bounds={NumberRange::new(0, limits::TIMELINE_REPLICAS)}
                         edit={move |replicas| resize_fleet(&resized, replicas)} />
                 }
                 if !controls.has_autoscaler {
-                    <Button does={Edit::Add(Sample::Autoscaler(controls.fleet.clone()))}>{"Add an autoscaler"}</Button>
+                    <Button does={Edit::Add(SampleObjects::Autoscaler(controls.fleet.clone()))}>{"Add an autoscaler"}</Button>
                 }
                 <TimeSlider title="Start-up" seconds={controls.startup} bounds={LENGTH} reach=120
                     edit={|seconds| what_if(set_time(&["startup"], seconds))} />
@@ -66,10 +68,11 @@ pub fn Settings(ControlsProps { controls }: &ControlsProps) -> Html {
     }
 }
 
-fn match_length(item: &Item<MatchLength>) -> Html {
+fn match_length(item: &ScenarioItem<MatchLength>) -> Html {
     let MatchLength { min, mean, max } = item.value;
     let part = |title: &'static str, key: &'static str, seconds: u32, [least, most]: [u32; 2]| {
-        let bounds = Bounds::new(least.into(), most.into()).because("The mean is from the shortest to the longest.");
+        let bounds =
+            NumberRange::new(least.into(), most.into()).because("The mean is from the shortest to the longest.");
         html! { <Setting {title}><DurationField label={title} {seconds} {bounds} edit={time_of(item, key)} /></Setting> }
     };
     html! {
@@ -97,7 +100,7 @@ fn own_buffer(ClusterControls { name, buffer, .. }: &ClusterControls) -> Option<
         <div class="setting-row">
             <ClusterName name={name.clone()} />
             <NumberField label={format!("Own buffer of {}", words::name(name))} value={*size}
-                bounds={Bounds::new(1, limits::TIMELINE_REPLICAS)} edit={number_what_if(&path)}
+                bounds={NumberRange::new(1, limits::TIMELINE_REPLICAS)} edit={number_what_if(&path)}
                 clear={what_if(Change::remove(&path))} />
         </div>
     })
@@ -124,7 +127,7 @@ fn BufferSettings(&BufferSettingsProps { ref buffer, has_bounds }: &BufferSettin
     };
     let read_minimum = {
         let buffer = buffer.clone();
-        let minimums = Bounds::new(0, buffer.maximum).because("The minimum is from 0 to the maximum.");
+        let minimums = NumberRange::new(0, buffer.maximum).because("The minimum is from 0 to the maximum.");
         move |typed: String| Ok(Edit::Set(buffer.autoscaler.clone(), buffer.set_minimum(minimums.read(&typed)?)?))
     };
     let set_maximum = {
@@ -132,9 +135,9 @@ fn BufferSettings(&BufferSettingsProps { ref buffer, has_bounds }: &BufferSettin
         move |maximum| Edit::Set(buffer.autoscaler.clone(), buffer.set_maximum(maximum))
     };
     let [minimum_key, maximum_key] = buffer.keys.clone().map(AttrValue::from);
-    let sizes = Bounds::new(1, buffer.most());
+    let sizes = NumberRange::new(1, buffer.most());
     let sizes = if buffer.is_percent { sizes } else { sizes.because("A buffer is from 1 to the maximum.") };
-    let maximums = Bounds::new(buffer.least_maximum(), i32::MAX.into())
+    let maximums = NumberRange::new(buffer.least_maximum(), i32::MAX.into())
         .because("The maximum has to cover the buffer and the minimum.");
     html! {
         <>

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use allocsim::workbench::features::timeline::{Layer, Stack};
+use allocsim::workbench::features::timeline::{Layer, StackedSeries};
 use allocsim::workbench::words;
 use allocsim_model::axis::{Axis, time_step};
 use yew::prelude::*;
@@ -30,7 +30,7 @@ pub fn layer_class(layer: Layer) -> &'static str {
 }
 
 /// The top of each layer.
-pub fn tops(stack: &Stack) -> Vec<Vec<f32>> {
+pub fn tops(stack: &StackedSeries) -> Vec<Vec<f32>> {
     let mut tops = stack.0.to_vec();
     for layer in 1..tops.len() {
         tops[layer] = tops[layer - 1].iter().zip(&tops[layer]).map(|(below, own)| below + own).collect();
@@ -104,7 +104,7 @@ impl Frame {
     }
 
     /// From the top layer down, each over the one above it, so that no seam shows.
-    pub fn stack(self, stack: &Stack, seconds: u32) -> Html {
+    pub fn stack(self, stack: &StackedSeries, seconds: u32) -> Html {
         let layers = Layer::ALL.into_iter().zip(&stack.0).zip(tops(stack)).rev();
         let used = layers.filter(|((_, own), _)| highest(*own) > 0.0);
         used.map(|((layer, _), top)| self.area(layer_class(layer), self.curve(&top, seconds))).collect()

@@ -38,13 +38,13 @@ const GRAVE_NOTICES: [Code; 4] =
 /// Findings of these topics bear on every answer that their object takes part in.
 const GENERAL_TOPICS: [&str; 3] = ["Reading", "Admission", "Scenarios"];
 
-struct Concerns {
+struct ViewConcerns {
     topics: &'static [&'static str],
     /// Each stands for every kind that starts with it. An empty list stands for all that pods and nodes depend on.
     kinds: &'static [&'static str],
 }
 
-impl Concerns {
+impl ViewConcerns {
     fn cover(&self, finding: &Diagnostic) -> bool {
         let takes_part = match (finding.kind.as_deref(), self.kinds) {
             (None, _) => true,
@@ -56,7 +56,7 @@ impl Concerns {
     }
 }
 
-fn concerns(view: View) -> Concerns {
+fn concerns(view: View) -> ViewConcerns {
     let (topics, kinds): (&[&str], &[&str]) = match view {
         View::Routing | View::Rehearse => (&["Routing"], &["GameServerAllocation", "Scenario"]),
         View::Allocation => (&["Allocation"], &["GameServer", "Scenario"]),
@@ -72,7 +72,7 @@ fn concerns(view: View) -> Concerns {
         View::Drain => (&["Drains and evictions"], &[]),
         View::Compare => (&[], &["Scenario"]),
     };
-    Concerns { topics, kinds }
+    ViewConcerns { topics, kinds }
 }
 
 #[derive(Clone, Copy, PartialEq)]
