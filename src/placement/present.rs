@@ -42,6 +42,11 @@ pub(super) fn outline(section: &[Scheduling], outline: &mut Outline) {
     }
     let mut versions_told = FxHashSet::default();
     for entry in &shown {
+        // Of several that are only placed, those that are fine need no tables.
+        if placed > 1 && impact.is_none() && entry.kubeblocks.is_none() && !overview::is_in_trouble(entry) {
+            outline.answer(entry.title(), entry.headline());
+            continue;
+        }
         let version = entry.kubeblocks.as_ref().map(Merge::version_summary);
         outline_one(entry, version.filter(|version| versions_told.insert(version.clone())), outline);
     }

@@ -89,17 +89,17 @@ pub fn outline(report: &Report) -> Vec<Block> {
 }
 
 pub fn expectations(expectations: &[Expected]) -> Table {
+    let has_names = expectations.iter().any(|expected| !expected.scenario.is_empty());
     let row = |expected: &Expected| {
+        let scenario = has_names.then(|| Cell::text(words::name(&expected.scenario)));
+        let actual = Cell::verdict(expected.verdict, &expected.actual);
         Row::at(
             &expected.location,
-            vec![
-                Cell::text(&expected.claim),
-                Cell::text(words::name(&expected.scenario)),
-                Cell::verdict(expected.verdict, &expected.actual),
-            ],
+            [Some(Cell::text(&expected.claim)), scenario, Some(actual)].into_iter().flatten().collect(),
         )
     };
-    Table::new(["Expected", "Scenario", "Actual"], expectations.iter().map(row).collect())
+    let columns = ["Expected", "Scenario", "Actual"].into_iter().filter(|&column| has_names || column != "Scenario");
+    Table::new(columns, expectations.iter().map(row).collect())
 }
 
 pub const UNSIMULATED: &str = "Objects that play no part";

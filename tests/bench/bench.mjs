@@ -16,7 +16,7 @@ import {
 } from "../browser/inputs.mjs";
 import { largeDay } from "../browser/launch-inputs.mjs";
 import { chromiumOptions, root, serve, serveSite } from "../browser/server.mjs";
-import { largestExport, largestForecast, largestPlacement, largeUpgrade, launchWeek } from "./command-line.mjs";
+import { againstRapidyaml, largestExport, largestForecast, largestPlacement, largeUpgrade, launchWeek } from "./command-line.mjs";
 import { largeSite, renderedEmbed } from "./rendered.mjs";
 import { median, record, repeat, rows } from "./results.mjs";
 import { firstVisit, serveCompressed } from "./slow-link.mjs";
@@ -401,7 +401,7 @@ const PARTS = {
   drains: [upgrade, largeUpgrade],
   timeline: [timelines, launches, launchWeek, largestForecast],
   editing: [typing, replacing],
-  cli: [largestExport, largestPlacement],
+  cli: [againstRapidyaml, largestExport, largestPlacement],
 };
 const named = process.argv.slice(2);
 for (const part of named.length ? named : Object.keys(PARTS)) for (const measure of PARTS[part]) await measure();

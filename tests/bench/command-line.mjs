@@ -1,5 +1,5 @@
 // The time and the peak memory of `allocsim report`.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { budgetedExport, clusterExport, deployment, node } from "../browser/cluster-inputs.mjs";
@@ -8,12 +8,13 @@ import { largeDay, launch } from "../browser/launch-inputs.mjs";
 import { root } from "../browser/server.mjs";
 import { median, record } from "./results.mjs";
 
+const INPUT = `${root}target/bench/large.yaml`;
+
 /** Gives the seconds. */
 async function measure(title, pieces, targets = {}, { csv, exit = 0 } = {}) {
-  const file = `${root}target/bench/large.yaml`;
   mkdirSync(`${root}target/bench`, { recursive: true });
-  await writeFile(file, pieces);
-  const command = ["-f", "%e %M", `${root}target/release/allocsim`, "report", file];
+  await writeFile(INPUT, pieces);
+  const command = ["-f", "%e %M", `${root}target/release/allocsim`, "report", INPUT];
   if (csv) {
     command.push(`${root}target/bench/forecast.csv`);
     await writeFile(command.at(-1), csv);
@@ -23,11 +24,28 @@ async function measure(title, pieces, targets = {}, { csv, exit = 0 } = {}) {
     if (status !== exit) throw new Error(`allocsim failed: ${stderr}`);
     return stderr.trim().split("\n").at(-1).split(" ").map(Number);
   });
-  const what = `CLI, ${title} (${Math.round((statSync(file).size + (csv?.length ?? 0)) / 1e6)} MB)`;
+  const what = `CLI, ${title} (${Math.round((statSync(INPUT).size + (csv?.length ?? 0)) / 1e6)} MB)`;
   const seconds = median(runs.map(([seconds]) => seconds));
   record(what, seconds, "s", targets.seconds);
   record(`${what}: memory`, median(runs.map(([, kibibytes]) => kibibytes / 1024)), "MiB", targets.mebibytes);
   return seconds;
+}
+
+const RAPIDYAML = `
+import ryml, sys, time
+text = open(sys.argv[1], "rb").read()
+start = time.perf_counter()
+ryml.parse_in_arena(text)
+print(time.perf_counter() - start)`;
+
+/** allocsim's time is that of the whole command, and rapidyaml's that of its parse alone. */
+export async function againstRapidyaml() {
+  const text = clusterExport({ nodes: 500, pods: 15_000, deployments: 1500 });
+  const own = await measure("500 Nodes, 15,000 Pods, 1,500 Deployments", text);
+  const parse = () => Number(execFileSync(`${root}.tools/peers/bin/python`, ["-c", RAPIDYAML, INPUT]));
+  const peer = median(times(3, parse));
+  record("rapidyaml's parse of it", peer, "s");
+  record("The first against that", own / peer, "×", 1.5);
 }
 
 const LARGEST = { seconds: 15, mebibytes: 1536 };

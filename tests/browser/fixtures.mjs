@@ -10,7 +10,7 @@ export { expect };
 
 /** Each example's file name and title, with the question that it stands under. */
 export const EXAMPLES = (await readFile(`${root}www/model/src/examples.rs`, "utf8"))
-  .split("topic: Topic::")
+  .split("topic: ExampleTopic::")
   .flatMap((block) =>
     [...block.matchAll(/example!\("(.*?)", "(.*?)"/g)].map(([, id, title]) => ({
       id,
@@ -24,6 +24,7 @@ export class Simulator {
   constructor(page, element = page.locator("alloc-sim")) {
     Object.assign(this, { page, element });
     this.lead = element.locator(".lead");
+    this.details = element.locator(".details");
     this.asSimulated = element.locator(".as-simulated");
     // It gets its label with its first file.
     this.editor = element.locator(".cm-content[aria-label]");
@@ -191,7 +192,12 @@ export const test = base.extend({
     host.close();
   },
 
-  page: async ({ page }, use) => {
+  /** Whether the user has left "More detail" open on an earlier visit. */
+  prefersDetail: [true, { option: true }],
+
+  page: async ({ page, site, prefersDetail }, use) => {
+    const prefer = (origin) => location.origin === origin && localStorage.setItem("allocsim.detail", "yes");
+    if (prefersDetail) await page.context().addInitScript(prefer, site.origin);
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && problems.push(message.text()));

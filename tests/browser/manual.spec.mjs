@@ -103,15 +103,22 @@ test("the recipes name the site's real address", async ({ page, site }) => {
   expect(JSON.parse(await read(line.split("=")[1])).properties.kind.const).toBe("Scenario");
 });
 
-test("the search box finds headings and codes, and says when it finds none", async ({ page, site }) => {
+test("the search box finds words in headings and in the text, and says when it finds none", async ({ page, site }) => {
   await page.goto(`${site.url}codes.html`);
-  const search = page.getByLabel("Find a topic or a code");
-  await search.fill("launch DAY");
+  const search = page.getByLabel("Search the manual");
+  const results = page.getByRole("list", { name: "Results" }).getByRole("link");
+  for (const [word, chapter] of [
+    ["standby", "Routing"],
+    ["BASELINE", "Review a change"],
+  ]) {
+    await search.fill(word);
+    await expect(results.filter({ hasText: chapter }).first().locator("mark")).toHaveText(new RegExp(word, "i"));
+  }
+  expect(await violations(page)).toEqual([]);
+  await search.fill("zero-weight");
   await search.press("Enter");
-  await expect(page).toHaveURL(`${site.url}manual/launch.html#example-launch-day`);
-  await search.fill("zero-weight · Diagnostic codes");
   await expect(page).toHaveURL(`${site.url}manual/codes.html#zero-weight`);
-  await search.fill("nothing of the sort");
-  await search.press("Enter");
-  await expect(search).toHaveJSProperty("validationMessage", "No heading or code has these words.");
+  await search.fill("xylophone");
+  await expect(page.getByRole("status")).toHaveText("No page has these words.");
+  await expect(results).toHaveCount(0);
 });

@@ -224,6 +224,7 @@ fn any_fleet_s_replicas_have_a_control() {
 #[test]
 fn a_job_says_why_it_runs_no_more_pods() {
     let job = crate::clusters::workload("Job", "batch", "completions: 2", "restartPolicy: Never");
+    let job = job.replace("apps/v1", "batch/v1").replace("selector: {matchLabels: {app: batch}}, ", "");
     let edit = |replicas| workload("Job", "batch", None, scheduling::WorkloadControl::Replicas(replicas));
     assert!(edit(9).apply(&file(&job), None).unwrap_err().contains("`completions` leave 2 pods"));
     assert_eq!(analyze(&apply(&job, edit(2))).scheduling[0].replicas, 2);
@@ -253,7 +254,10 @@ fn sample_servers_for_a_request_are_its_fleet_s_and_follow_the_template() {
 
 #[test]
 fn a_json_file_stays_json() {
-    let json = [File::read("fleet.json", r#"{"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "a"}}"#)];
-    let files = Edit::Add(SampleObjects::Request(Some("a".to_owned()))).apply(&json, None).unwrap();
+    let spec = r#"{"template": {"spec": {"template": {"spec": {"containers": [{"name": "game"}]}}}}}"#;
+    let fleet =
+        format!(r#"{{"apiVersion": "agones.dev/v1", "kind": "Fleet", "metadata": {{"name": "a"}}, "spec": {spec}}}"#);
+    let json = [File::read("fleet.json", fleet)];
+    let files = Edit::Add(SampleObjects::Request(None)).apply(&json, None).unwrap();
     assert_eq!((files[0].text(), files[1].name()), (json[0].text(), "what-if.yaml"));
 }

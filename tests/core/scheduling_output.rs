@@ -130,8 +130,7 @@ fn an_instance_template_s_rules_stand_beside_those_of_the_other_pods() {
     };
     let [hot] = &with(3).template_rules[..] else { panic!() };
     assert_eq!((&*hot.name, hot.replicas, hot.rules[0].origin.label()), ("hot", 1, "instance template"));
-    let of_template =
-        "In db/store, each pod of the template `hot` has one rule, and it is required. That is: only on nodes with `disk=nvme`.";
+    let of_template = "In db/store, each pod of the template `hot` has one rule, and it is required. That is: only on nodes with `disk=nvme`.";
     let of_others = "Each other pod has one rule, and it is required: only on nodes with `disk=ssd`.";
     let told = |replicas| {
         let headline = rules_headline(&with(replicas));

@@ -68,7 +68,8 @@ pub(super) fn outline(routing: &Routing, outline: &mut Outline) {
         outline.text(warning);
     }
     outline.table(shares(routing));
-    if routing.losses.len() > 1 {
+    // With one cluster in each tier, the shares' table has the order already.
+    if routing.losses.len() > 1 && routing.tiers.iter().any(|tier| tier.members.len() > 1) {
         outline.table(positions(routing, POSITIONS));
     }
     if let Some(run) = &routing.surge {

@@ -64,11 +64,13 @@ fn target_namespaces(routing: &Routing) -> Vec<String> {
     let targets = members.flat_map(|member| {
         member.policies.iter().map(|policy| (&*policy.target_namespace, words::name(&member.cluster)))
     });
+    let is_uniform = targets.clone().map(|(namespace, _)| namespace).all_equal();
     let others = targets.filter(|&(namespace, _)| !namespace.is_empty() && namespace != routing.namespace);
     let others = others.unique().ordered_by_key(|&(namespace, _)| namespace).collect_vec();
     let sentence = |alike: &[(&str, &str)]| {
         let clusters = words::and(alike.iter().map(|&(_, cluster)| cluster));
-        format!("In {clusters}, servers come from the namespace {}.", words::code(alike[0].0))
+        let servers = if is_uniform { "Servers".to_owned() } else { format!("In {clusters}, servers") };
+        format!("{servers} come from the namespace {}.", words::code(alike[0].0))
     };
     others.chunk_by(|a, b| a.0 == b.0).take(3).map(sentence).collect()
 }

@@ -2,6 +2,7 @@
 import { copyFileSync, cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { bundle, root } from "../bundle.mjs";
 import { read, toHtml } from "./markdown.mjs";
+import { sections } from "./sections.mjs";
 
 export const css = read("www/static/site.css") + read("www/styles/manual.css");
 const POLICY =
@@ -16,18 +17,6 @@ function chapters() {
   return [{ name: "index", title: "Overview", markdown: readme }, ...docs, changelog];
 }
 
-/** Where each page and heading is, by what the search box offers for it. */
-function headings(all) {
-  const within = ({ name, title, markdown }) => [
-    [title, `${name}.html`],
-    ...[...toHtml(markdown).matchAll(/<h[23] id="(.*?)">([^<]*)/g)].map(([, id, heading]) => [
-      `${heading.replaceAll("&#39;", "'")} · ${title}`,
-      `${name}.html#${id}`,
-    ]),
-  ];
-  return Object.fromEntries(all.flatMap(within));
-}
-
 const head = (title) => `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title} · allocsim</title>`;
@@ -35,12 +24,12 @@ const head = (title) => `<!doctype html>
 function page(chapter, all, site) {
   const body = toHtml(chapter.markdown, site);
   const address = ({ name }) => `${site}manual/${name}.html`;
-  const sections = [...body.matchAll(/<h2 id="(.*?)">(.*?)<\/h2>/g)].map(
+  const headings = [...body.matchAll(/<h2 id="(.*?)">(.*?)<\/h2>/g)].map(
     ([, id, heading]) => `<li><a href="#${id}">${heading}</a>`,
   );
   const item = (other) =>
     other === chapter
-      ? `<li><a href="${address(other)}" aria-current="page">${other.title}</a><ul>${sections.join("")}</ul>`
+      ? `<li><a href="${address(other)}" aria-current="page">${other.title}</a><ul>${headings.join("")}</ul>`
       : `<li><a href="${address(other)}">${other.title}</a>`;
   const contents = `<ul>${all.map(item).join("")}</ul>`;
   const neighbour = (step, rel, word) => {
@@ -50,7 +39,7 @@ function page(chapter, all, site) {
   return `${head(chapter.title)}
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <link rel="icon" href="${site}icon.svg"><link rel="stylesheet" href="${site}manual/manual.css">
-<script src="${site}manual/manual.js"></script>
+<script src="${site}manual/manual.js"></script><script type="module" src="${site}manual/search.js"></script>
 ${body.includes("<alloc-sim") ? `<script type="module" src="${site}embed.js"></script>` : ""}
 <header>
 <a class="brand" href="${site}manual/index.html"><img src="${site}icon.svg" alt=""><b>allocsim</b> Manual</a>
@@ -59,7 +48,7 @@ ${body.includes("<alloc-sim") ? `<script type="module" src="${site}embed.js"></s
 </header>
 <div class="columns">
 <nav aria-label="Manual"><div>
-<form role="search" hidden><input type="search" list="headings" placeholder="Find a topic or a code" aria-label="Find a topic or a code"><datalist id="headings"></datalist></form>
+<form role="search" hidden><input type="search" placeholder="Search the manual" aria-label="Search the manual"><p role="status"></p><ol aria-label="Results"></ol></form>
 <div class="wide">${contents}</div><details><summary>Contents</summary>${contents}</details>
 </div></nav>
 <main>${body}<footer>${neighbour(-1, "prev", "Previous")}${neighbour(1, "next", "Next")}</footer></main>
@@ -83,6 +72,7 @@ export async function writeManual(site) {
   copyFileSync(`${root}docs/screenshot.png`, `${folder}/screenshot.png`);
   cpSync(`${root}www/examples`, `${folder}/examples`, { recursive: true });
   // Not a module, so that it sets the theme before the first paint.
-  const define = { HEADINGS: JSON.stringify(headings(all)) };
-  await bundle({ entryPoints: ["www/src/manual.ts"], format: "iife", define, outdir: folder });
+  await bundle({ entryPoints: ["www/src/manual/manual.ts"], format: "iife", outdir: folder });
+  await bundle({ entryPoints: ["www/src/manual/search.ts"], outdir: folder });
+  writeFileSync(`${folder}/sections.json`, JSON.stringify(all.flatMap(sections)));
 }

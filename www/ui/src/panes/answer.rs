@@ -13,7 +13,7 @@ use super::starters::NoAnswer;
 use super::what_ifs::WhatIfs;
 use crate::context::{RelatedFindings, ViewChoices, use_only_figure, use_page};
 use crate::views::{CompareView, EntryView};
-use crate::widgets::{Button, Doubts, Section, Segmented, TableView, prose};
+use crate::widgets::{Button, Doubts, Segmented, ShowsMore, TableView, prose, use_shows_more};
 
 const SCENARIOS: usize = 32;
 
@@ -39,6 +39,8 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
     let upstream = document::upstream_in_use(report);
     let has_one_figure = use_only_figure().is_some();
     let kept = use_memo((), |()| ViewChoices::default());
+    let more = use_shows_more();
+    let is_open = *more.0;
     let body = match (*view, comparison.clone().zip(baseline.clone())) {
         (Some(View::Compare), Some((comparison, baseline))) => {
             html! { <CompareView {comparison} {baseline} can_pin={*can_pin} /> }
@@ -71,17 +73,14 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                 if report.scenarios.len() > 1 {
                     {scenario_switch(report)}
                 }
-                <ContextProvider<Rc<ViewChoices>> context={kept}>{body}</ContextProvider<Rc<ViewChoices>>>
+                <ContextProvider<Rc<ViewChoices>> context={kept}>
+                    <ContextProvider<ShowsMore> context={more}>{body}</ContextProvider<ShowsMore>>
+                </ContextProvider<Rc<ViewChoices>>>
                 if !report.expectations.is_empty() {
-                    <Section title="Expectations">
-                        <TableView label="Expectations" table={document::expectations(&report.expectations)} />
-                        {doubts_of_expectations(report)}
-                    </Section>
+                    {expectations(report, is_open || !is_full)}
                 }
                 if !report.unsimulated.is_empty() {
-                    <Section title={document::UNSIMULATED}>
-                        <TableView label={document::UNSIMULATED} table={document::unsimulated(&report.unsimulated)} />
-                    </Section>
+                    {unsimulated(report, is_open || view.is_none())}
                 }
                 <p class="fine-print">
                     if !upstream.is_empty() {
@@ -94,6 +93,33 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                 <WhatIfs what_ifs={answer.what_ifs.clone()} />
             }
         </>
+    }
+}
+
+/// While all hold, one line says so.
+fn expectations(report: &Report, is_open: bool) -> Html {
+    let all_hold = report.expectations.iter().all(|own| own.holds);
+    html! {
+        <details class="aside" open={is_open || !all_hold}>
+            <summary>
+                <h2>{"Expectations"}</h2>
+                if all_hold {
+                    <span class="pass">{format!("✓ {0} of {0}", words::number(report.expectations.len()))}</span>
+                }
+            </summary>
+            <TableView label="Expectations" table={document::expectations(&report.expectations)} />
+            {doubts_of_expectations(report)}
+        </details>
+    }
+}
+
+fn unsimulated(report: &Report, open: bool) -> Html {
+    let kinds = words::and(report.unsimulated.iter().map(|group| &group.kind).unique());
+    html! {
+        <details class="aside" {open}>
+            <summary><h2>{document::UNSIMULATED}</h2><span class="note">{kinds}</span></summary>
+            <TableView label={document::UNSIMULATED} table={document::unsimulated(&report.unsimulated)} />
+        </details>
     }
 }
 

@@ -18,9 +18,8 @@ pub fn WhatIfs(WhatIfsProps { what_ifs }: &WhatIfsProps) -> Html {
             [first, _, ..] if is_of_timeline(first) => {
                 ("timeline".to_owned(), format!("timeline: {} settings", group.len()))
             }
-            [first, _, ..] if is_of_autoscalers(first) => {
-                let name = first.path[..3].join(".");
-                (name.clone(), format!("{name}: {} settings", group.len()))
+            [first, _, ..] if is_of_size(first) => {
+                ("the clusters' sizes".to_owned(), format!("clusters: {} sizes", group.len()))
             }
             [first, second] => (first.path.join("."), format!("{first}, {}: {}", second.path[2], second.value)),
             _ => (group[0].path.join("."), group[0].to_string()),
@@ -43,11 +42,10 @@ pub fn WhatIfs(WhatIfsProps { what_ifs }: &WhatIfsProps) -> Html {
     }
 }
 
-/// A timeline has many settings, and its own view shows them all. An outage is one switch, but two settings.
+/// The views show all of a timeline's settings, and all sizes. An outage is one switch, but two settings.
 fn share_a_chip(a: &WhatIf, b: &WhatIf) -> bool {
-    let are_of_one_cluster = is_of_autoscalers(a) && is_of_autoscalers(b) && a.path[1] == b.path[1];
     (is_of_timeline(a) && is_of_timeline(b))
-        || are_of_one_cluster
+        || (is_of_size(a) && is_of_size(b))
         || (outage_cluster(a).is_some() && outage_cluster(a) == outage_cluster(b))
 }
 
@@ -55,13 +53,13 @@ fn is_of_timeline(what_if: &WhatIf) -> bool {
     what_if.path.first().is_some_and(|field| field == "timeline")
 }
 
-fn is_of_autoscalers(what_if: &WhatIf) -> bool {
-    matches!(&what_if.path[..], [field, _, key, ..] if field == "clusters" && key == "autoscalers")
+fn is_of_size(what_if: &WhatIf) -> bool {
+    matches!(&what_if.path[..], [field, _, key, ..] if field == "clusters" && (key == "autoscalers" || key == "capacity"))
 }
 
 fn outage_cluster(what_if: &WhatIf) -> Option<&str> {
     match &what_if.path[..] {
-        [field, cluster, key] if field == "clusters" && key != "capacity" && key != "autoscalers" => Some(cluster),
+        [field, cluster, _] if field == "clusters" && !is_of_size(what_if) => Some(cluster),
         _ => None,
     }
 }

@@ -6,6 +6,7 @@ use allocsim_model::record::DraftId;
 use wasm_bindgen::JsValue;
 use web_sys::{BroadcastChannel, Storage, window};
 
+const PREFERS_DETAIL: &str = "allocsim.detail";
 const OWN_DRAFT: &str = "allocsim.draft";
 
 thread_local! {
@@ -79,5 +80,17 @@ pub fn local_storage() -> Vec<(String, String)> {
 pub fn remove_local(key: &str) {
     if let Some(storage) = local() {
         _ = storage.remove_item(key);
+    }
+}
+
+/// Whether the user last left the page with "More detail" open.
+pub fn prefers_detail() -> bool {
+    local().and_then(|storage| storage.get_item(PREFERS_DETAIL).ok()?).is_some()
+}
+
+pub fn set_prefers_detail(prefers_detail: bool) {
+    match local() {
+        Some(storage) if prefers_detail => _ = storage.set_item(PREFERS_DETAIL, "yes"),
+        _ => remove_local(PREFERS_DETAIL),
     }
 }

@@ -149,8 +149,8 @@ fn Playback(&PlaybackProps { index, sends, ref request }: &PlaybackProps) -> Htm
             }
             <Grids id="allocation" grids={detail.grids.clone()} legend={&LEGEND} focus={window.filter.clone()}
                 onpick={move |filter| filtered.set(Window { filter, offset: 0 })} />
-            <More>
-                {request.clone()}
+            <More about="Why each other server is passed over." controls={request.clone()}
+                picked={Some(window.filter.clone()).filter(|name| !name.is_empty())}>
                 <Section title="Why not this one?">
                     <TableView label="Servers and clauses" table={detail.table.clone()} {window} />
                 </Section>

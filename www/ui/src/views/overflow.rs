@@ -104,7 +104,7 @@ fn Members(MembersProps { index, order }: &MembersProps) -> Html {
     html! {
         <>
             <Grids id="overflow" grids={vec![detail.grid.clone()]} legend={&LEGEND} {focus} onpick={&onpick} />
-            <More>
+            <More about="One server before and after, and the order of marking." picked={(*picked).clone()}>
                 {detail.focus.as_ref().map(before_and_after)}
                 <Section title="Order of marking">
                     <p class="note">{prose(&format!("{order}."))}</p>

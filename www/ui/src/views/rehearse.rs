@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use allocsim::Verdict;
 use allocsim::agones::Routing;
 use allocsim::workbench::features::{routing as tables, timeline};
 use allocsim::workbench::{Change, Edit, limits, words};
@@ -49,7 +50,8 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
             </Section>
         </>
     };
-    let timelines: Html = timelines.into_iter().map(timeline_outcome).collect();
+    let timelines: Html =
+        timelines.into_iter().filter(|own| own.verdict != Verdict::Holds).map(timeline_outcome).collect();
     let Some(surge) = &routing.surge else {
         return html! {
             <>

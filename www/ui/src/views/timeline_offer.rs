@@ -14,7 +14,7 @@ use crate::widgets::{Button, prose};
 pub fn timeline_outcome(timeline: &Timeline) -> Html {
     html! {
         <p class={if timeline.verdict == Verdict::Holds { "note" } else { "warning" }}>
-            {"In the timeline: "}{prose(&timeline.summary)}
+            {format!("In the timeline of {}: ", timeline.name)}{prose(&timeline.summary)}
         </p>
     }
 }

@@ -4,12 +4,6 @@ use yew::prelude::*;
 
 use super::button::{Button, OnUse};
 use super::text::prose;
-use crate::context::{use_only_figure, use_page};
-
-#[derive(Properties, PartialEq)]
-pub struct ChildrenProps {
-    pub children: Html,
-}
 
 #[derive(Properties, PartialEq)]
 pub struct TitledProps {
@@ -26,27 +20,6 @@ pub fn Section(TitledProps { title, children }: &TitledProps) -> Html {
 #[component]
 pub fn Captioned(TitledProps { title, children }: &TitledProps) -> Html {
     html! { <span class="captioned"><span class="caption">{title}</span>{children.clone()}</span> }
-}
-
-/// Sections that the page always shows, and an embed on request.
-#[component]
-pub fn More(ChildrenProps { children }: &ChildrenProps) -> Html {
-    let has_one_figure = use_only_figure().is_some();
-    let is_fixed = use_page().is_full || has_one_figure;
-    let is_open = use_state(|| false);
-    let pressed = is_fixed || *is_open;
-    html! {
-        <>
-            if !is_fixed {
-                <Button class="quiet more" {pressed} does={Callback::from(move |()| is_open.set(!pressed))}>
-                    {"More detail"}
-                </Button>
-            }
-            if pressed {
-                {children.clone()}
-            }
-        </>
-    }
 }
 
 #[derive(Properties, PartialEq)]

@@ -48,8 +48,7 @@ pub fn DrainView(AnswerProps { answer }: &AnswerProps) -> Html {
             {plan_controls(last.plan, form.as_deref())}
             <Player {answer} />
             {for drain::troubled(section).into_iter().map(|own| trouble(own, added_nodes))}
-            <More>
-                {budgets}
+            <More about="How each node fares, and which ones could go." controls={budgets}>
                 if section.len() > 1 {
                     <Section title="Each node"><TableView label="Drains" table={drain::table(section).cut(ROWS)} /></Section>
                 }

@@ -45,9 +45,9 @@ pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
                     <Rules {entry} />
                 </div>
             </Figure>
-            <NodeTerms {entry} />
             <RuleControls {entry} beside={html! { <Replicas {entry} /> }} />
-            <More>
+            <More about={if merge.is_some() { "What an upgrade changes, the data plane, and the pod's YAML." } else { "The pod's YAML." }}>
+                <NodeTerms {entry} />
                 if let Some(merge) = merge {
                     {upgrade.map(upgrade_table)}
                     if scheduling::reads_data_plane(merge.version) {

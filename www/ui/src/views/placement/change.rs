@@ -63,18 +63,18 @@ pub fn ChangeView(AnswerProps { answer }: &AnswerProps) -> Html {
             } else if !impact.affected.is_empty() {
                 <SampleNodesOffer {answer} />
             }
-            <More>
-                if impact.affected.len() > 1 {
-                    <WorkloadTable title="Workloads that it affects" rows={rows(&impact.affected)} />
-                }
-                if !impact.troubled_before.is_empty() {
+            if impact.affected.len() > 1 {
+                <WorkloadTable title="Workloads that it affects" rows={rows(&impact.affected)} />
+            }
+            if let Some(rest) = impact.rest().filter(|_| answer.has_placement()) {
+                <p class="note">{rest}</p>
+            }
+            if !impact.troubled_before.is_empty() {
+                <More about={format!("{} had trouble before the change.", words::count(impact.troubled_before.len(), "workload"))}>
                     <WorkloadTable title={Impact::TROUBLED_BEFORE} label={Impact::TROUBLED_BEFORE}
                         rows={rows(&impact.troubled_before)} />
-                }
-                if let Some(rest) = impact.rest().filter(|_| answer.has_placement()) {
-                    <p class="note">{rest}</p>
-                }
-            </More>
+                </More>
+            }
         </>
     }
 }

@@ -64,15 +64,12 @@ pub fn PlacementView(EntryProps { answer, index }: &EntryProps) -> Html {
     } else {
         html! { <Lead>{format!("The pods of {} have nowhere to land yet: the input has no Nodes.", entry.full_name())}</Lead> }
     };
-    let rules = html! {
-        <>
-            if !entry.is_from_pods {
-                <RuleControls {entry} />
-            }
-            <Section title="Its rules"><Rules {entry} /></Section>
-            <NodeTerms {entry} />
-        </>
+    let controls = if entry.is_from_pods {
+        nothing()
+    } else {
+        html! { <RuleControls {entry} /> }
     };
+    let rules = html! { <><Section title="Its rules"><Rules {entry} /></Section><NodeTerms {entry} /></> };
     if entry.placement.is_none() {
         return html! {
             <>
@@ -80,6 +77,7 @@ pub fn PlacementView(EntryProps { answer, index }: &EntryProps) -> Html {
                 if !entry.refused {
                     <SampleNodesOffer {answer} />
                 }
+                {controls}
                 {rules}
             </>
         };
@@ -98,7 +96,8 @@ pub fn PlacementView(EntryProps { answer, index }: &EntryProps) -> Html {
             </div>
             {stops(entry)}
             <ClusterPicture {answer} cluster={cluster.clone()} onpick={&onpick} />
-            <More>
+            <More about="Its rules, what a loss or an update would do, and why each replica lands where it does."
+                {controls} picked={replica.map(|replica| replica.to_string())}>
                 if scheduling::overview::waits_to_be_asked(entry) {
                     <div class="offer">
                         <p>{"In a cluster this large, updates, losses and advice wait until you ask."}</p>

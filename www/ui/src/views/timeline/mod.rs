@@ -55,7 +55,7 @@ pub fn TimelineView(EntryProps { answer, index }: &EntryProps) -> Html {
             if is_scheduled {
                 <Now title="Starts at" {answer} />
             }
-            <More>
+            <More about="What the peak needs, how large a buffer, and the load point by point.">
                 if let Some(fit) = &entry.peak_fit {
                     <Section title="Does the peak fit?">
                         <p class={classes!((fit.placed < fit.servers).then_some("warning"))}>{prose(&fit.summary)}</p>
