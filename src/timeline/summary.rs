@@ -129,7 +129,7 @@ fn spread(timeline: &Timeline, model: &TimelineModel) -> Option<String> {
     let (&fewest, &most) = unserved.iter().minmax().into_option()?;
     let runs = format!("{} {}", unserved.len(), if model.is_random { "runs" } else { "draws" });
     match unserved.iter().filter(|&&unserved| unserved > 0).count() {
-        0 => (model.is_random && timeline.requests > 0).then(|| format!("That holds in all {runs}.")),
+        0 => (model.is_random && timeline.requests > 0).then(|| format!("All {runs} agree.")),
         _ if timeline.unserved == 0 => None,
         _ => (fewest < most).then(|| format!("Over {runs}, {} to {} get none.", number(fewest), number(most))),
     }

@@ -16,7 +16,14 @@ import {
 } from "../browser/inputs.mjs";
 import { largeDay } from "../browser/launch-inputs.mjs";
 import { chromiumOptions, root, serve, serveSite } from "../browser/server.mjs";
-import { againstRapidyaml, largestExport, largestForecast, largestPlacement, largeUpgrade, launchWeek } from "./command-line.mjs";
+import {
+  againstRapidyaml,
+  largestExport,
+  largestForecast,
+  largestPlacement,
+  largeUpgrade,
+  launchWeek,
+} from "./command-line.mjs";
 import { largeSite, renderedEmbed } from "./rendered.mjs";
 import { median, record, repeat, rows } from "./results.mjs";
 import { firstVisit, serveCompressed } from "./slow-link.mjs";

@@ -64,9 +64,9 @@ test("an example answers to its controls, and its what-ifs never cover its headl
 test("without scripts, an example has its answer, and a phone has the contents", async ({ browser, site }) => {
   const page = await browser.newPage({ javaScriptEnabled: false, viewport: { width: 375, height: 800 } });
   await page.goto(`${site.url}manual/fleets.html`);
-  await expect(page.locator("alloc-sim .lead").first()).toContainText("443 of 2,371 requests get no server");
+  await expect(page.locator("alloc-sim .lead").first()).toContainText("18.7% of requests get no server");
   await page.getByText("Contents").click();
-  await expect(page.getByRole("navigation").getByRole("link", { name: "Embedding" })).toBeVisible();
+  await expect(page.getByRole("navigation").getByRole("link", { name: "Put an embed in your docs" })).toBeVisible();
 });
 
 test("codes.html has an anchor and an input for each code", async ({ site }) => {
@@ -90,7 +90,7 @@ test("the manual and its examples share the page's theme", async ({ page, site }
   await page.goto(`${site.url}manual/reviewing.html#example-guard`);
   await page.getByRole("button", { name: "Switch between light and dark" }).click();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(21, 23, 28)");
-  await expect(page.locator('alloc-sim .holder[data-theme="dark"]')).toHaveCount(2);
+  await expect(page.locator('alloc-sim .holder[data-theme="dark"]')).toHaveCount(3);
   expect(await violations(page)).toEqual([]);
   await page.getByRole("link", { name: "Open allocsim" }).click();
   await expect(page.locator("alloc-sim[page]")).toHaveAttribute("theme", "dark");

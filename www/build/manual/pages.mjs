@@ -8,12 +8,18 @@ export const css = read("www/static/site.css") + read("www/styles/manual.css");
 const POLICY =
   "default-src 'self'; img-src 'self' data:; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'";
 
-/** The README's table lists the docs, in the order in which they are best read. */
+/** The README's tables list the docs, in the order in which they are best read. A table's title is their group. */
 function chapters() {
   const readme = read("README.md");
-  const rows = [...readme.matchAll(/^\| \[(.*?)\]\(docs\/(.*?)\.md\)/gm)];
-  const docs = rows.map(([, title, name]) => ({ name, title, markdown: read(`docs/${name}.md`) }));
-  const changelog = { name: "CHANGELOG", title: "Changelog", markdown: read("CHANGELOG.md") };
+  const docs = [...readme.matchAll(/^\| (\w+) \| \|\n((?:\|.*\n)+)/gm)].flatMap(([, group, table]) =>
+    [...table.matchAll(/^\| \[(.*?)\]\(docs\/(.*?)\.md\)/gm)].map(([, title, name]) => ({
+      name,
+      title,
+      group,
+      markdown: read(`docs/${name}.md`),
+    })),
+  );
+  const changelog = { name: "CHANGELOG", title: "Changelog", group: docs.at(-1).group, markdown: read("CHANGELOG.md") };
   return [{ name: "index", title: "Overview", markdown: readme }, ...docs, changelog];
 }
 
@@ -31,7 +37,11 @@ function page(chapter, all, site) {
     other === chapter
       ? `<li><a href="${address(other)}" aria-current="page">${other.title}</a><ul>${headings.join("")}</ul>`
       : `<li><a href="${address(other)}">${other.title}</a>`;
-  const contents = `<ul>${all.map(item).join("")}</ul>`;
+  const list = (group) => {
+    const items = all.filter((other) => other.group === group).map(item);
+    return `${group ? `<p class="group">${group}</p>` : ""}<ul>${items.join("")}</ul>`;
+  };
+  const contents = [...new Set(all.map(({ group }) => group))].map(list).join("");
   const neighbour = (step, rel, word) => {
     const other = all[all.indexOf(chapter) + step];
     return other ? `<a rel="${rel}" href="${address(other)}"><small>${word}</small>${other.title}</a>` : "";
