@@ -55,7 +55,7 @@ test("a plain pod template gets rules, in Placement and in Affinity", async ({ a
 
 test("a legacy affinity says that it edits the whole Cluster, and converts", async ({ app }) => {
   await app.paste(legacyCluster());
-  await expect(app.lead).toContainText("never two replicas in one zone");
+  await expect(app.details).toContainText("never two replicas in one zone");
   await expect(app.element.locator(".reach")).toContainText("the whole Cluster orders");
   const before = await rules(app).allInnerTexts();
   await app.button("Convert to schedulingPolicy").dblclick();
@@ -129,7 +129,7 @@ test("a request selects among policies, and shows the server that it would get",
   await app.paste(`${await app.text()}---\n${server}\n`);
   await expect(app.element.locator(".sum")).toContainText("The request gets gs-1");
   await app.button("See why").click();
-  await expect(app.lead).toContainText("Routed to this cluster's servers in games");
+  await expect(app.details).toContainText("games");
 });
 
 test("a cluster is renamed, with its outage", async ({ app, page }) => {

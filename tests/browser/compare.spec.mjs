@@ -11,7 +11,8 @@ test("a pinned baseline shows what an edit changes, and can be gone back to", as
   await expect.poll(app.text).toBe(example("weighted-split"));
   await app.button("Undo").click();
   await app.button("Make this the baseline").click();
-  await expect(app.lead).toHaveText("No outcome changes; 1 error or warning is on both sides.");
+  await expect(app.lead).toHaveText("No outcome changes.");
+  await expect(app.details).toHaveText("1 error or warning is on both sides.");
 });
 
 test("an after file is compared with the baseline, or on request kept beside it", async ({ app }) => {

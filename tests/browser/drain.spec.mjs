@@ -103,7 +103,7 @@ test("each budget has its own controls, and a wrong value changes nothing", asyn
   await amount.blur();
   await expect(controlsOf(app, "api")).toContainText("2 of 2 pods may go at a time.");
   await controlsOf(app, "api").getByLabel("What it limits").selectOption("minAvailable");
-  await expect(app.lead).toContainText("the budget api allows no eviction");
+  await expect(app.details).toContainText("the budget api allows no eviction");
   await expect(controlsOf(app, "web")).toContainText("1 of 2 pods may go at a time.");
   await controlsOf(app, "api").getByRole("button", { name: "Unready pods may go" }).click();
   await app.expectText(/AlwaysAllow/);
@@ -126,7 +126,8 @@ test("the nodes that could go are played as a drain", async ({ app }) => {
 test("from one export, with no YAML typed, the blocked upgrade is found and mended", async ({ app }) => {
   const strict = budget("strict", { minAvailable: "100%" }, { app: "app-7", namespace: "team-7" });
   await openDrain(app, documents(clusterExport({ nodes: 30, pods: 270, deployments: 90 }).join(""), strict));
-  await expect(app.lead).toContainText("3 of 30 nodes are blocked. On node-21, the budget strict");
+  await expect(app.lead).toContainText("3 of 30 nodes are blocked.");
+  await expect(app.details).toContainText("On node-21, the budget strict");
   await expect(all(app, ".square.blocked")).toHaveCount(3);
   await app.button("Upgrade, with surge").click();
   await expect(app.lead).toContainText("The upgrade blocks at node-21");

@@ -99,6 +99,6 @@ test("a Scenario that the input lacks is named", async ({ docs, page }) => {
 test("one figure has no what-ifs to reset, since that could take the figure away", async ({ docs, page }) => {
   await page.goto(docs.publish(element(example("rollout"), 'figure="timeline"')));
   const embed = new Simulator(page);
-  await expect(embed.lead).toContainText("The rollout");
+  await expect(embed.details).toContainText("The rollout");
   await expect(embed.element.locator(".what-ifs")).toBeHidden();
 });

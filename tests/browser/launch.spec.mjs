@@ -81,7 +81,7 @@ test("the plan can be sized for a lost region, and keeps its goal across tabs", 
   await app.paste(SMALL.whole());
   await app.button("Plan").click();
   await planned(app);
-  await expect(app.lead).toContainText(/but with \w+ lost at/);
+  await expect(app.lead).toContainText(/With these sizes, losing \w+ at/);
   await app.button("1%").click();
   await app.button("Size for a lost region").click();
   await expect(app.lead).toContainText("any one cluster can be lost", { timeout: 60_000 });

@@ -15,7 +15,8 @@ async function place(app, ...texts) {
 
 test("the headline leads with the limit, and its button adds the nodes once", async ({ app }) => {
   await app.choose("cpu-runs-out");
-  await expect(app.lead).toHaveText("28 of 600 fit: CPU runs out. 82 more nodes like gs-0 would hold them.");
+  await expect(app.lead).toHaveText("28 of 600 fit: CPU runs out.");
+  await expect(app.details).toHaveText("82 more nodes like gs-0 would hold them.");
   await expect(all(app, ".stop")).toContainText("0/4 nodes are available: 4 Insufficient cpu.");
   await expect(all(app, ".pending h3")).toHaveText("572 Pending");
   await expect(host(app, "gs-0").locator(".usage")).toHaveText(
@@ -32,9 +33,9 @@ test("the headline leads with the limit, and its button adds the nodes once", as
 
 test("the advice can be asked about another node", async ({ app }) => {
   await place(app, node("large", "a", 8), node("small", "a", 2), node("tiny", "a", 1), deployment("web", 13, 2));
-  await expect(app.lead).toContainText("2 more nodes like large");
+  await expect(app.details).toContainText("2 more nodes like large");
   await app.field("Ask about copies of another node").selectOption({ label: "tiny" });
-  await expect(app.lead).toContainText("More nodes like tiny would not help.");
+  await expect(app.details).toContainText("More nodes like tiny would not help.");
   await app.field("Ask about copies of another node").selectOption({ label: "small" });
   await app.button("Add 8 more nodes like small").click();
   await expect(app.lead).toContainText("All 13 replicas fit");
@@ -42,7 +43,7 @@ test("the advice can be asked about another node", async ({ app }) => {
 
 test("one button adds the nodes for all workloads", async ({ app }) => {
   await place(app, node("a1", "a", 2), deployment("web", 4, 1), deployment("api", 3, 1));
-  await expect(app.lead).toContainText("3 more nodes like a1 would hold the replicas of all workloads.");
+  await expect(app.details).toContainText("3 more nodes like a1 would hold the replicas of all workloads.");
   await app.button("Add 3 more nodes like a1").click();
   await expect(app.lead).toHaveText("Both workloads fit, but 2 do not survive a loss.");
 });
@@ -92,7 +93,7 @@ test("a hanging update has a button that mends it", async ({ app }) => {
 
 test("each shard has a colour, and waits for its lost zone", async ({ app }) => {
   await app.choose("redis-loses-a-zone");
-  await expect(app.lead).toContainText("6 of 9 replicas keep running and 3 wait");
+  await expect(app.details).toContainText("6 of 9 replicas keep running and 3 wait");
   await expect(all(app, ".pending .dot")).toHaveCount(3);
   const colours = await all(app, ".legend button .dot").evaluateAll((dots) =>
     dots.map((dot) => getComputedStyle(dot).backgroundColor),

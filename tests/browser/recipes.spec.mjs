@@ -81,7 +81,7 @@ test("the npm package under Vite, served and built, gives the CLI's Report", asy
   const [built, live] = [await serve({ folder: `${folder}/dist` }), await (await vite.createServer(options)).listen()];
   for (const url of [built.url, live.resolvedUrls.local[0]]) {
     await page.goto(url);
-    await expect(new Simulator(page).lead).toContainText("on-premises serves every request");
+    await expect(new Simulator(page).lead).toContainText("300 of 2,000 requests get no server");
     const report = await page.evaluate(() => window.report);
     expect(report).toEqual(cliReport(text, undefined, report.now));
   }

@@ -12,7 +12,8 @@ function outline(app) {
   const describe = (node) => {
     const attributes = [...node.attributes].filter(({ name }) => !skipped.includes(name));
     const texts = [...node.childNodes].filter((child) => child instanceof Text && !node.matches("textarea"));
-    const written = attributes.map(({ name, value }) => `${name}=${name === "href" ? node.href : value}`).sort();
+    const meaning = ({ name, value }) => (["href", "open"].includes(name) ? node[name] : value);
+    const written = attributes.map((attribute) => `${attribute.name}=${meaning(attribute)}`).sort();
     return [
       node.parentNode.nodeName,
       node.nodeName,

@@ -5,7 +5,7 @@ test("overflow follows the replicas slider, and explains each server", async ({ 
   await app.choose("overflow");
   await expect(app.lead).toHaveText("At 3 replicas, arena-e, arena-f and arena-a are marked.");
   await expect(app.element.locator(".sum")).toHaveText("7 allocated − 3 replicas − 1 already marked = 3 to mark");
-  await expect(app.element.getByText("6 candidates before marking, and 3 after")).toBeVisible();
+  await expect(app.element.getByText("6 candidates before the scale-down, and 3 after")).toBeVisible();
   await app.field("Replicas of default/arena").fill("5");
   await expect(app.element.locator(".tile.to-mark")).toHaveText(["arena-e 1"]);
   await expect(app.element.locator("ins")).toHaveText(["phase: draining"]);

@@ -135,7 +135,7 @@ test("a link and an export carry the comparison and the what-ifs", async ({ app,
   await expect(app.whatIfs).toHaveCount(1);
   expect(await app.download("SVG of: Order of attempts")).toContain("clusters.eu.availability");
   await app.button("Compare").click();
-  await expect(app.lead).toContainText("outcomes change");
+  await expect(app.details).toContainText("outcomes change");
   const colleague = await openElsewhere(browser, await app.link());
   await expect(colleague.lead).toHaveText(await app.lead.textContent());
   await app.button("Export").click();

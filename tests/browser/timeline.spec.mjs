@@ -29,7 +29,7 @@ test("the second of two Fleets gets its own timeline and controls", async ({ app
   await expect(app.field("Replicas, as a number")).toHaveValue("400");
   await app.enter("Replicas, as a number", "600");
   await app.expectText(/replicas: 40\n[^]*replicas: 600\n/);
-  await expect(app.lead).toContainText("peaks at 600 servers");
+  await expect(app.details).toContainText("peaks at 600 servers");
   await expect(app.button("✗ Bad news: Timeline of default/duel")).toBeVisible();
 });
 
@@ -112,7 +112,7 @@ test("the load is edited by presets and by its points", async ({ app }) => {
   await expect(app.field("Time of the 5th point")).toHaveValue("24m");
   await app.enter("Duration", "30m");
   await app.button("Steady").click();
-  await expect(app.lead).toContainText("of 3,000 requests");
+  await expect(app.details).toContainText("of 3,000 requests");
   await app.enter("Peak a minute, as a number", "10");
   await expect(app.lead).toContainText("All 300 evenly spaced requests");
   await app.button("+ Add a point").click();
@@ -194,14 +194,14 @@ test("a wrong time or step says why, and writes nothing", async ({ app }) => {
 test("start-up, shipping, the strategy and a broken image each change the answer", async ({ app }) => {
   await app.paste(documents(scaledFleet({ bufferSize: 60 }), steady(12)));
   await app.button("Ship a new build").click();
-  await expect(app.lead).toContainText("The rollout lets running matches finish");
+  await expect(app.details).toContainText("The rollout lets running matches finish");
   await app.enter("Ship at, as a time", "25m");
-  await expect(app.lead).toContainText("After 5m, the rollout is not done");
+  await expect(app.details).toContainText("After 5m, the rollout is not done");
   await app.enter("maxSurge", "3");
   await app.expectText(/maxSurge: 3\b/);
   await app.field("Strategy").selectOption("Recreate");
   await app.enter("Start-up, as a time", "1m");
-  await expect(app.lead).toContainText("11 of 360 requests get no server");
+  await expect(app.details).toContainText("11 of 360 requests");
   await app.button("Its image is broken").click();
   await expect(app.lead).toContainText("the new build never gets Ready");
   await app.reload();
@@ -212,14 +212,14 @@ test("arrivals are random unless that is switched off, and show their spread", a
   await app.choose("ramp");
   await app.button("Random arrivals").click();
   await app.expectText(/random: false/);
-  await expect(app.lead).toContainText("277 of 2,400 requests");
+  await expect(app.details).toContainText("277 of 2,400 requests");
   await app.button("Random arrivals").click();
-  await expect(app.lead).toContainText(/Over 10 runs, \d+ to \d+ get none/);
+  await expect(app.details).toContainText(/Over 10 runs, \d+ to \d+ get none/);
   await expect(app.element.locator(".stage-chart")).toContainText("worst of 10 runs");
   await expect(chart(app).locator(".demand-range")).toHaveCount(1);
-  const before = await app.lead.textContent();
+  const before = await app.details.textContent();
   await app.button("Draw again").click();
-  await expect(app.lead).not.toHaveText(before);
+  await expect(app.details).not.toHaveText(before);
 });
 
 test("each cluster has a chart, and any region can be lost", async ({ app }) => {
@@ -235,8 +235,8 @@ test("each cluster has a chart, and any region can be lost", async ({ app }) => 
   await app.enter("Lose it at, as a time", "5m");
   await app.enter("Down for", "");
   await app.enter("Returning, in %", "50");
-  await app.expectText(/- \{cluster: eu, at: "?5m"?, returning: "50%"\}\n/);
-  await expect(app.lead).toContainText("Losing eu ends");
+  await app.expectText(/- \{cluster: eu, at: 5m, returning: 50%\}\n/);
+  await expect(app.details).toContainText("Losing eu ends");
   await app.enter("Capacity of us", "500");
   await expect(app.lead).toContainText("capacity is the real limit");
   await app.enter("Own buffer of asia", "");

@@ -55,7 +55,8 @@ test("a misspelt kind stands beside the answer, which is unknown until it is fix
 
 test("an unusable policy serves nothing, here and in another browser profile", async ({ app, browser }) => {
   await app.paste(UNUSABLE);
-  const answer = "paris serves nothing: its policy has no secretName. ohio serves every request.";
+  const answer = "paris serves nothing: its policy has no secretName.";
+  await expect(app.details).toContainText("ohio serves every request.");
   await expect(app.lead).toHaveText(answer);
   await expect(app.element.locator(".tier")).toContainText("paris is drawn, and fails at once");
 

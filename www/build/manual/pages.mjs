@@ -11,7 +11,7 @@ const POLICY =
 /** The README's tables list the docs, in the order in which they are best read. A table's title is their group. */
 function chapters() {
   const readme = read("README.md");
-  const docs = [...readme.matchAll(/^\| (\w+) \| \|\n((?:\|.*\n)+)/gm)].flatMap(([, group, table]) =>
+  const docs = [...readme.matchAll(/^\| (Jobs|Reference) \|.*\n((?:\|.*\n)+)/gm)].flatMap(([, group, table]) =>
     [...table.matchAll(/^\| \[(.*?)\]\(docs\/(.*?)\.md\)/gm)].map(([, title, name]) => ({
       name,
       title,

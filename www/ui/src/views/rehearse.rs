@@ -43,7 +43,7 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
             {for under_load}
             <Section title="Lose any one cluster">
                 if routing.surge.is_some() {
-                    <p class="sum">{with_swatches(routing, &text)}</p>
+                    <p class="sum">{with_swatches(routing, &routing.loss_summary())}</p>
                 }
                 <TableView label="Lose any one cluster" table={tables::losses(routing)} />
                 <p class="note">{tables::losses_basis(routing)}</p>
