@@ -4,10 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use allocsim::workbench::features::Sample;
+use allocsim::workbench::features::SampleObjects;
 use allocsim::workbench::features::routing::SamplePolicy;
 use allocsim::workbench::features::totals::SampleServers;
-use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::workbench::scrub::{ScrubScope, scrub};
 use allocsim::workbench::secrets::redact;
 use allocsim::workbench::{Change, Edit, Target};
 use allocsim::{File, Options, Report, decode, simulate};
@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The length chooses, so that a plain manifest is a seed.
     let (choice, count) = (bytes.len(), before.objects.len());
     redact(files[0].text());
-    for extent in [Extent::Needed, Extent::Full] {
+    for extent in [ScrubScope::Needed, ScrubScope::Full] {
         scrub(&files, None, extent);
     }
     if let Some(fix) = before.diagnostics.iter().find_map(|finding| finding.fix.clone()) {
@@ -45,12 +45,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         7 => (Edit::Duplicate(target, "a-name-that-is-free".to_owned()), Some(count + 1)),
         8 => (Edit::WhatIf(vec![Change::set(&["seed"], &2)]), Some(count)),
         9 if !before.routing.is_empty() => {
-            (Edit::Add(Sample::Policy(SamplePolicy::new(&before.routing[0], |_| false))), None)
+            (Edit::Add(SampleObjects::Policy(SamplePolicy::new(&before.routing[0], |_| false))), None)
         }
         _ => {
             let earlier = before.objects.len();
             (
-                Edit::Add(Sample::Servers(SampleServers {
+                Edit::Add(SampleObjects::Servers(SampleServers {
                     like: Some(target),
                     population: Default::default(),
                     earlier,

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use allocsim::workbench::scrub::{Extent, scrub};
+use allocsim::workbench::scrub::{ScrubScope, scrub};
 use allocsim::{File, Options, decode, simulate};
 
 const MANIFESTS: &str = "{apiVersion: agones.dev/v1, kind: Fleet, metadata: {name: a}, spec: {replicas: 9,
@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         (!report.has_errors()).then(|| report.loads[0].runs[0].requests)
     };
     let files = [File::read("a.yaml", MANIFESTS), File::read("a.csv", decode(bytes.to_vec()))];
-    let sent = scrub(&files, None, Extent::Needed).stored.files;
+    let sent = scrub(&files, None, ScrubScope::Needed).stored.files;
     let received = Vec::from_iter(sent.into_iter().map(|file| File::read(file.name, file.text)));
     assert_eq!(outcome(&files), outcome(&received));
 });

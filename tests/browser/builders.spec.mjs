@@ -55,7 +55,7 @@ test("a plain pod template gets rules, in Placement and in Affinity", async ({ a
 
 test("a legacy affinity says that it edits the whole Cluster, and converts", async ({ app }) => {
   await app.paste(legacyCluster());
-  await expect(app.details).toContainText("never two replicas in one zone");
+  await expect(app.element.locator(".card.result")).toContainText("never two replicas in one zone");
   await expect(app.element.locator(".reach")).toContainText("the whole Cluster orders");
   const before = await rules(app).allInnerTexts();
   await app.button("Convert to schedulingPolicy").dblclick();

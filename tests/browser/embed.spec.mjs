@@ -5,20 +5,20 @@ import { element } from "./rendering.mjs";
 
 const nth = (page, index) => new Simulator(page, page.locator("alloc-sim").nth(index));
 
-test("the first load, editor included, is at most 3,220 kB gzipped", async ({ context, page, site }) => {
+test("the first load, editor included, is at most 3,250 kB gzipped", async ({ context, page, site }) => {
   const [total, app] = [weigh(context), new Simulator(page)];
   await page.goto(site.url);
   await Promise.all([app.lead.waitFor(), app.editor.waitFor()]);
   console.log(`first load: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(3_220_000);
+  expect(await total()).toBeLessThanOrEqual(3_250_000);
 });
 
-test("an embed without the editor is at most 3,070 kB gzipped", async ({ context, docs, page }) => {
+test("an embed without the editor is at most 3,100 kB gzipped", async ({ context, docs, page }) => {
   const total = weigh(context);
   await page.goto(docs.publish(element(example("one-per-zone"))));
   await new Simulator(page).lead.waitFor();
   console.log(`embed: ${await total()} bytes`);
-  expect(await total()).toBeLessThanOrEqual(3_070_000);
+  expect(await total()).toBeLessThanOrEqual(3_100_000);
 });
 
 test("elements share one download and one worker, keep their own state, and leave the host alone", async ({

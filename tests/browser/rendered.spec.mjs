@@ -62,7 +62,7 @@ test("every attribute is honoured as the live element honours it", async ({ page
     [element(example("guard"), 'scenario="eu down"'), /eu is down/],
     [element(example("two-fleets"), 'view="servers"'), /./],
     [element(example("one-per-zone"), 'view="placement" height="20em"'), /replicas/],
-    [element(TWO, 'baseline="lima.yaml" view="compare"'), /outcomes change/],
+    [element(TWO, 'baseline="lima.yaml" view="compare"'), /^Better in Routing/],
     [`<alloc-sim value="${policy("oslo", 1)}"><pre>${TWO}</pre></alloc-sim>`, /oslo serves/],
     [`<p>${element(TWO)}</p>`, /paris serves/],
   ];

@@ -64,3 +64,11 @@ test("the sizes of several clusters are one what-if, with one reset", async ({ a
   await app.button("Reset the clusters' sizes").click();
   await expect(app.whatIfs).toHaveText(["surge: 2000"]);
 });
+
+test("a change names the objects that differ, and only counts many new ones", async ({ app }) => {
+  const budget = (index) =>
+    `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: b${index}}, spec: {maxUnavailable: 1}}\n`;
+  await app.paste(documents(example("change"), times(6, budget)));
+  await expect(app.element.locator(".applied")).toHaveText(["Deployment checkout is changed"]);
+  await expect(app.element.getByText("Not listed: 6 objects.")).toBeVisible();
+});

@@ -13,7 +13,7 @@ test("overflow follows the replicas slider, and explains each server", async ({ 
   await app.button("arena-b: left alone. It lacks the label phase=draining.").click();
   await expect.poll(app.selection).toBe("name: arena-b");
   await app.button("Table of: Servers on their nodes").click();
-  await expect(app.rows("Servers on their nodes").nth(1)).toHaveText("node-210100");
+  await expect(app.rows("Servers on their nodes").nth(1)).toHaveText("node-2101000");
 });
 
 test("a Fleet alone gets sample servers", async ({ app }) => {

@@ -238,7 +238,7 @@ test("each cluster has a chart, and any region can be lost", async ({ app }) => 
   await app.expectText(/- \{cluster: eu, at: 5m, returning: 50%\}\n/);
   await expect(app.details).toContainText("Losing eu ends");
   await app.enter("Capacity of us", "500");
-  await expect(app.lead).toContainText("capacity is the real limit");
+  await expect(app.lead).toContainText("us is full");
   await app.enter("Own buffer of asia", "");
   await expect.poll(app.text).not.toContain("autoscalers");
   await app.button("Reset timeline").click();

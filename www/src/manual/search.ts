@@ -25,7 +25,10 @@ async function loadIndex(): Promise<MiniSearch<Section>> {
   return index;
 }
 
-function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, ...content: (Node | string)[]) {
+function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  ...content: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   made.append(...content);
   return made;
@@ -41,7 +44,7 @@ function excerpt(text: string, terms: string[]): (Node | string)[] {
 }
 
 function listItem(result: SearchResult): HTMLElement {
-  const { id, chapter, heading, text } = result as SearchResult & Section;
+  const { id, chapter, heading, text } = result as unknown as Section;
   const title = heading === chapter ? heading : `${heading} · ${chapter}`;
   const link = element("a", element("b", title), element("small", ...excerpt(text, result.terms)));
   link.href = new URL(id, manual).href;

@@ -20,6 +20,8 @@ use crate::widgets::{
 
 /// The objects whose fields are shown, and the workloads that can be stepped through.
 const LISTED: usize = 20;
+/// More objects than this that have no field to show, as new ones, are only counted.
+const NAMED: usize = 5;
 
 #[component]
 pub fn ChangeView(AnswerProps { answer }: &AnswerProps) -> Html {
@@ -102,10 +104,12 @@ fn differences(changes: &[ObjectChange]) -> Html {
     let differing = changes.iter().filter(|change| change.action != ApplyAction::Unchanged);
     let differing = differing.ordered_by_key(|change| (change.action != ApplyAction::Refused, change.field_count == 0));
     let differing: Vec<&ObjectChange> = differing.collect();
-    let unlisted = differing.len().saturating_sub(LISTED);
+    let with_news = differing.iter().filter(|own| own.action == ApplyAction::Refused || own.field_count > 0).count();
+    let listed = if differing.len() - with_news > NAMED { with_news } else { differing.len() }.min(LISTED);
+    let unlisted = differing.len() - listed;
     html! {
         <Section title="What differs">
-            for change in differing.into_iter().take(LISTED) {
+            for change in differing.into_iter().take(listed) {
                 <p class="applied">
                     <SourceLink to={change.location.clone()}><strong>{change.title()}</strong></SourceLink>
                     {format!(" is {}", change.action.as_str())}

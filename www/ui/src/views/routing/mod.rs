@@ -50,7 +50,7 @@ pub fn RoutingView(EntryProps { answer, index }: &EntryProps) -> Html {
                 <Tiers {routing} />
             }
             <Clusters {routing} sample={sample_policy(report, routing)} />
-            <More about="Sampled requests, the odds of each position, one request's way, and its form.">
+            <More about="Sampled requests, the odds of each position, and one request step by step.">
                 if is_tried {
                     <Histogram {routing} />
                     <HeatMap {routing} />
