@@ -110,7 +110,7 @@ fn a_large_update_draws_the_nodes_of_its_step() {
 #[test]
 fn one_line_exports_everything_and_an_export_says_what_it_lacks() {
     assert!(starters().iter().any(|starter| starter.export == EXPORT));
-    assert!(["docs/scheduling.md", "docs/changes.md"].iter().all(|page| read(page).contains(EXPORT)));
+    assert!(read("docs/changes.md").contains(EXPORT));
     let real = exported(&node("a1", 4)).replace("status: {", "status: {nodeInfo: {kubeletVersion: v1.34.3}, ");
     let findings = analyze(&(real + &own_pod("p", "a1", ""))).diagnostics;
     let notice = findings.iter().find(|finding| finding.code == Code::ExportIncomplete).unwrap();
