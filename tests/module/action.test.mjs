@@ -89,7 +89,7 @@ test("manifests that pass get their answer in the summary", async () => {
   assert.match(summary, /eu serves 75%/);
 });
 
-test("a failed expectation fails the step, and the summary has more findings than GitHub annotates", async () => {
+test("a failed expectation fails the step, and the summary counts more findings than GitHub annotates", async () => {
   const files = {
     "my policies.yaml": documents(times(12, (at) => policy(`c${at}`, 0))),
     "guard.yaml": scenario({ expect: [{ unserved: { atMost: 0 } }] }) + "metadata: {name: eu down}\n",
@@ -100,7 +100,8 @@ test("a failed expectation fails the step, and the summary has more findings tha
   });
   assert.equal(status, 1);
   assert.match(out, /^::error file=guard.yaml,.*expectation-failed/m);
-  assert.equal(summary.match(/zero-weight/g).length, 12);
+  assert.equal(out.match(/^::warning .*zero-weight/gm).length, 12);
+  assert.match(summary, /zero-weight.*And 11 more like this/s);
 });
 
 test("the inputs are never run as commands", async () => {
