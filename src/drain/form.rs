@@ -44,14 +44,15 @@ pub struct BudgetForm {
 }
 
 impl DrainForm {
-    /// The budgets named in `first`, as `namespace/name`, are listed before the others.
-    pub(super) fn new(workloads: &Workloads, indexes: &Indexes, first: &[String]) -> Self {
+    /// Of many budgets, it lists those that allow no eviction and the `wanted` ones. Each is `namespace/name`.
+    pub(super) fn new(workloads: &Workloads, indexes: &Indexes, wanted: &[String]) -> Self {
         let (plan, all) = (workloads.what_if.nodes.plan.as_ref(), &indexes.budgets.all);
+        let is_wanted = |form: &BudgetForm| wanted.contains(&form.name());
         let forms = all.iter().map(|info| BudgetForm::new(info, workloads, indexes));
-        let turn = |form: &BudgetForm| {
-            let name = format!("{}/{}", form.target.namespace, form.target.name);
-            (all.len() > LISTED).then(|| (!first.contains(&name), form.allows_any))
-        };
+        let forms = forms.filter(|form| all.len() <= LISTED || is_wanted(form) || !form.allows_any).enumerate();
+        // In the input's order, so that no edit moves a control away from under the pointer.
+        let listed = forms.ordered_by_key(|(_, form)| !is_wanted(form)).take(LISTED).ordered_by_key(|(at, _)| *at);
+        let budgets: Vec<BudgetForm> = listed.map(|(_, form)| form).collect();
         let is_unguarded = |info: &&WorkloadInfo| {
             can_have_budget(info) && indexes.budgets.selecting(indexes.pods.place(info.plain_pod())).is_empty()
         };
@@ -60,8 +61,8 @@ impl DrainForm {
             plan: section::kind_of(plan),
             labels: plan.and_then(|plan| plan.nodes.labels.as_ref()).map(|own| own.value.clone()).unwrap_or_default(),
             added_nodes: workloads.added_nodes.len(),
-            budgets: forms.ordered_by_key(turn).take(LISTED).collect(),
-            more_budgets: all.len().saturating_sub(LISTED),
+            more_budgets: all.len() - budgets.len(),
+            budgets,
             more_unguarded: unguarded.clone().count().saturating_sub(LISTED),
             unguarded: unguarded
                 .take(LISTED)
@@ -81,6 +82,11 @@ fn can_have_budget(info: &WorkloadInfo) -> bool {
 }
 
 impl BudgetForm {
+    /// As `namespace/name`.
+    pub fn name(&self) -> String {
+        format!("{}/{}", self.target.namespace, self.target.name)
+    }
+
     fn new(info: &BudgetInfo, workloads: &Workloads, indexes: &Indexes) -> Self {
         let (budget, (status, _)) = (info.budget, budgets::at_full_health(info, &workloads.inventory, indexes));
         let summary = match status.allowed {

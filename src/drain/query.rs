@@ -13,7 +13,7 @@ use crate::store::Store;
 pub enum DrainQuery {
     /// Of the `run` that the Report shows. Without a `step`, the last.
     Picture { run: usize, step: Option<usize> },
-    /// With the budgets that block, each as `namespace/name`.
+    /// With the budgets that it must list, each as `namespace/name`.
     Form(Vec<String>),
 }
 
@@ -24,9 +24,10 @@ pub enum DrainDetail {
 }
 
 impl DrainQuery {
-    /// With the budgets first that block one of these drains.
-    pub fn form(section: &[Drain]) -> Self {
-        Self::Form(present::troubled(section).into_iter().flat_map(Drain::blocking_budgets).collect())
+    /// With the budgets that block one of these drains, and the one that the user is editing.
+    pub fn form(section: &[Drain], edited: Option<String>) -> Self {
+        let blocking = present::troubled(section).into_iter().flat_map(Drain::blocking_budgets);
+        Self::Form(blocking.chain(edited).collect())
     }
 
     pub(crate) fn answer(&self, store: &Store, what_if: &PlacementWhatIf) -> Option<DrainDetail> {
@@ -34,8 +35,8 @@ impl DrainQuery {
             Self::Picture { run, step } => {
                 Some(DrainDetail::Picture(Box::new(DrainPicture::new(cluster, plan, run, step)?)))
             }
-            Self::Form(ref blocking) => {
-                Some(DrainDetail::Form(Box::new(DrainForm::new(workloads, cluster.indexes, blocking))))
+            Self::Form(ref wanted) => {
+                Some(DrainDetail::Form(Box::new(DrainForm::new(workloads, cluster.indexes, wanted))))
             }
         })
     }

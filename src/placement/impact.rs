@@ -144,14 +144,15 @@ fn could_worsen(doubt: &Doubt) -> bool {
 fn harm_to_others(finding: &Diagnostic) -> Option<Summary> {
     let kind = finding.kind.as_deref().filter(|kind| !Scheduling::KINDS.contains(kind))?;
     let gist = match finding.code {
-        Code::ChangeBlocksDrains => "After the change, a drain hangs".to_owned(),
+        Code::ChangeBlocksDrains => {
+            return Some(Summary::from("After the change, a drain hangs.").and([finding.message.clone()]));
+        }
         Code::FailedCreate => format!("The cluster refuses a new {kind}"),
         Code::ServiceLosesPods => "After the change, a Service selects no pod".to_owned(),
         Code::RemovedVersion | Code::UnservedVersion => format!("The cluster does not serve this version of {kind}"),
         _ => return None,
     };
-    let rest = finding.message.trim_start_matches(&format!("{gist}. ")).to_owned();
-    Some(Summary::shortest_of(finding.message.clone(), &gist, rest))
+    Some(Summary::shortest_of(finding.message.clone(), &gist, finding.message.clone()))
 }
 
 /// The doubts that the manifests raise about workloads which may look untouched, such as one under a new quota.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::loss_summary;
 use super::report::{NodeCopies, Scheduling};
@@ -13,6 +14,8 @@ use crate::base::{OrderBy, Ordered, words};
 
 /// More workloads than this get an overview.
 pub const MANY: usize = 8;
+/// A headline names up to so many that have the same trouble.
+const NAMED: usize = 3;
 
 /// The gravest first, and among equals those with the most replicas that have no node.
 pub fn sort<T>(items: &mut Vec<T>, entry: impl Fn(&T) -> &Scheduling) {
@@ -22,7 +25,7 @@ pub fn sort<T>(items: &mut Vec<T>, entry: impl Fn(&T) -> &Scheduling) {
     });
 }
 
-/// "Of 900 workloads, 3 have Pending replicas and 1 has an update that can hang."
+/// "Of 900 workloads, 5 have Pending replicas and web has an update that can hang."
 pub fn headline(entries: &[&Scheduling]) -> Headline {
     if let Some(entry) = only_one_in_trouble(entries) {
         let own = entry.headline();
@@ -88,11 +91,13 @@ pub(super) fn listing(opening: &str, troubles: &[String]) -> Summary {
     Summary::from(sentence(fitting)).and(troubles[fitting..].iter().map(|trouble| format!("{trouble}.")))
 }
 
-/// Such as "3 have Pending replicas", with the gravest first.
+/// Such as "5 have Pending replicas", with the gravest first.
 pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble) -> Vec<String> {
-    let troubles = entries.iter().map(|entry| trouble(entry)).ordered().dedup_with_count();
-    let clauses = troubles.filter_map(|(count, trouble)| {
-        let [one, many] = match trouble {
+    let troubles = entries.iter().map(|entry| (trouble(entry), *entry)).ordered_by_key(|(own, _)| *own).collect_vec();
+    let namesakes: FxHashSet<String> = entries.iter().map(|entry| entry.full_name()).duplicates().collect();
+    let clauses = troubles.chunk_by(|a, b| a.0 == b.0).filter_map(|alike| {
+        let count = alike.len();
+        let [one, many] = match alike[0].0 {
             Trouble::ChangeRefused => ["has a change that is refused", "have a change that is refused"],
             Trouble::NotReady => ["has pods that are not Ready", "have pods that are not Ready"],
             Trouble::Refused => ["gets no pods", "get no pods"],
@@ -109,7 +114,13 @@ pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trou
             Trouble::InDoubt => ["is in doubt", "are in doubt"],
             Trouble::None => return None,
         };
-        Some(format!("{} {}", words::number(count), words::agree(count, one, many)))
+        let name = |entry: &Scheduling| match entry.full_name() {
+            name if namesakes.contains(&name) => format!("{}/{name}", entry.namespace),
+            name => name,
+        };
+        let names = alike.iter().map(|(_, entry)| name(entry));
+        let who = if count <= NAMED { words::and(names) } else { words::number(count) };
+        Some(format!("{who} {}", words::agree(count, one, many)))
     });
     clauses.collect()
 }

@@ -120,17 +120,20 @@ pub fn clusters(timeline: &Timeline) -> Table {
 
 /// What the loss of each cluster does under the load.
 pub fn losses(timeline: &Timeline) -> Table {
+    let has_causes = timeline.losses.iter().any(|loss| loss.cause.is_some());
     let row = |loss @ TimelineLoss { cluster, at, unserved, cause, .. }: &TimelineLoss| {
         let share =
             if *unserved > 0 { format!(" ({})", words::percent(loss.outcome().share())) } else { String::new() };
-        Row::new(vec![
+        let mut cells = vec![
             Cell::cluster(cluster),
             Cell::number(duration(*at)),
             Cell::check(*unserved == 0, &(number(*unserved) + &share)),
-            Cell::prose(cause.as_deref().unwrap_or_default()),
-        ])
+        ];
+        cells.extend(has_causes.then(|| Cell::prose(cause.as_deref().unwrap_or_default())));
+        Row::new(cells)
     };
-    Table::new(["If lost", "At worst", "Get no server in that hour", "Why"], timeline.losses.iter().map(row).collect())
+    let columns = ["If lost", "At worst", "Get no server in that hour"].into_iter().chain(has_causes.then_some("Why"));
+    Table::new(columns, timeline.losses.iter().map(row).collect())
 }
 
 /// The worst that the loss of one cluster does: to a routing, or to the `timelines` that go through it. None where

@@ -129,7 +129,7 @@ test("a request selects among policies, and shows the server that it would get",
   await app.paste(`${await app.text()}---\n${server}\n`);
   await expect(app.element.locator(".sum")).toContainText("The request gets gs-1");
   await app.button("See why").click();
-  await expect(app.details).toContainText("games");
+  await expect(app.details).toContainText("It is routed to this cluster's servers in games.");
 });
 
 test("a cluster is renamed, with its outage", async ({ app, page }) => {

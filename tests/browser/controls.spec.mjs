@@ -196,7 +196,8 @@ test("a federation switch acts on one workload, and stays", async ({ app }) => {
   await app.paste(documents(web, api));
   await app.field("Which one to show").selectOption({ label: "Federation of Deployment default/web" });
   await app.button("eu").click();
-  await expect.poll(app.text).toContain(documents(web.replace(',"eu"', ""), api));
+  const members = "apiVersion: allocsim/v1\nkind: Scenario\nspec:\n  federation:\n    clusters: [us, eu]\n";
+  await expect.poll(app.text).toBe(documents(web.replace(',"eu"', ""), api, members));
   await expect(app.button("eu")).toHaveAttribute("aria-pressed", "false");
 
   await app.paste(documents(web, scenario({ federation: { clusters: ["us", "eu"], setTargets: ["eu"] } })));

@@ -135,6 +135,17 @@ test("from one export, with no YAML typed, the blocked upgrade is found and mend
   await expect(app.lead).toContainText("The upgrade of 30 nodes finishes, and no pod waits.");
 });
 
+test("of many budgets, those that block have controls, which stay while they are used", async ({ app, page }) => {
+  const guarded = (name, maxUnavailable) => [deployment(name, 1), budget(name, { maxUnavailable })];
+  const easy = ["a", "b", "c", "d", "e", "f", "g", "h"].flatMap((name) => guarded(name, 1));
+  await openDrain(app, documents(NODES, easy, guarded("web", 0), guarded("api", 0)));
+  await expect(all(app, ".budget")).toHaveText([/^web/, /^api/]);
+  await controlsOf(app, "web").getByLabel("Pods, or a percentage").fill("1");
+  await page.keyboard.press("Enter");
+  await expect(all(app, ".budget")).toHaveText([/^web 1 of 1 pod may go/, /^api No pod may ever go/]);
+  await expect(controlsOf(app, "web").getByLabel("Pods, or a percentage")).toBeFocused();
+});
+
 test("a large cluster is drained on request", async ({ app }) => {
   await openDrain(app, budgetedExport(210));
   await expect(app.lead).toContainText("No node has been drained yet.");

@@ -45,7 +45,7 @@ test("one button adds the nodes for all workloads", async ({ app }) => {
   await place(app, node("a1", "a", 2), deployment("web", 4, 1), deployment("api", 3, 1));
   await expect(app.details).toContainText("3 more nodes like a1 would hold the replicas of all workloads.");
   await app.button("Add 3 more nodes like a1").click();
-  await expect(app.lead).toHaveText("Both workloads fit, but 2 do not survive a loss.");
+  await expect(app.lead).toHaveText("Both workloads fit, but web and api do not survive a loss.");
 });
 
 test("the overview's answers are whole on a phone", async ({ app, page }) => {
@@ -114,7 +114,7 @@ test("a Packed and a Distributed Fleet look different", async ({ app }) => {
 test("many workloads open on an overview with trouble first", async ({ app }) => {
   const idle = times(40, (index) => deployment(`idle-${index}`, 1, "10m"));
   await place(app, threeZones(4), idle, deployment("hungry", 5, 3));
-  await expect(app.lead).toHaveText("Of 41 workloads, 1 has Pending replicas.");
+  await expect(app.lead).toHaveText("Of 41 workloads, hungry has Pending replicas.");
   await expect(app.rows("Workloads").first()).toHaveText(/hungry.*3 of 5.*CPU runs out/);
   await app.element.getByRole("searchbox").fill("idle-39");
   await expect(app.rows("Workloads")).toHaveCount(1);

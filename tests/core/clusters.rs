@@ -147,8 +147,7 @@ pub fn assert_headline(text: &str, verdict: Verdict, start: &str) {
     let report = analyze(text);
     let found = scheduling::Impact::headline(&report.changes, &report.scheduling, &report.diagnostics).unwrap();
     assert!(
-        found.verdict == verdict
-            && [vec![found.text.clone()], found.details.clone()].concat().join(" ").starts_with(start),
+        found.verdict == verdict && crate::support::paragraph(&found.text, &found.details).starts_with(start),
         "{found:?}"
     );
 }

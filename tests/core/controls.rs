@@ -104,7 +104,8 @@ fn a_federation_switch_acts_on_one_workload() {
     let api = federated("api", r#"{"Names":["eu","asia"]}"#);
     let text = federated("web", r#"{"Names":["us","eu"]}"#) + &api;
     let without = apply(&text, switch("eu", false));
-    assert!(without.contains(&api));
+    let members = "---\napiVersion: allocsim/v1\nkind: Scenario\nspec:\n  federation:\n    clusters: [us, eu, asia]\n";
+    assert_eq!(without, federated("web", r#"{"Names":["us"]}"#) + &api + members);
     let selected = |text: &str| analyze(text).federation.into_iter().map(|entry| entry.selected).collect::<Vec<_>>();
     assert_eq!(selected(&without), [&["us"][..], &["eu", "asia"]]);
     assert_eq!(selected(&apply(&without, switch("eu", true))), selected(&text));

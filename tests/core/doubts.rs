@@ -67,7 +67,9 @@ fn what_could_overturn_a_yes_makes_it_unknown_until_it_is_accepted() {
         assert_eq!(verdict(&text, "", FITS), format!("unknown {code}"), "{text}");
         let own = analyze(&text).scheduling.remove(0);
         assert_eq!(own.verdict, Verdict::Unknown, "{code}");
-        assert!(own.summary.starts_with("Cannot tell"), "{}", own.summary);
+        // A long sentence keeps either the question or the doubt.
+        let names_doubt = own.summary == format!("Cannot tell: {}.", own.unchecked[0].text);
+        assert!(own.summary.starts_with("Cannot tell whether web fits") || names_doubt, "{}", own.summary);
         assert!(own.as_simulated.is_some() && !own.unchecked[0].settled_by.is_empty());
         assert_eq!(verdict(&text, &format!("allow: [{code}]"), FITS), "holds", "{code}");
     }

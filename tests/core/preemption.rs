@@ -26,8 +26,11 @@ fn victims(text: &str) -> Vec<String> {
 fn the_headline_says_whom_it_evicts() {
     let text = node("a1", 2) + &running_pod("batch-0", "a1", "1", "") + &running_pod("batch-1", "a1", "1", "");
     let summary = told!(entry(&(text + &urgent(1, ""))));
-    let start = "The replica fits, at the cost of other pods. It gets its room by evicting default/batch-1.";
-    assert!(summary.starts_with(start), "{summary}");
+    assert_eq!(
+        summary,
+        "The replica fits, at the cost of other pods. It gets its room by evicting default/batch-1. An \
+        update gets its room by evicting default/batch-0."
+    );
 }
 
 #[test]
@@ -45,9 +48,14 @@ fn displaced_pods_preempt_after_a_loss_and_in_a_drain() {
     let text = nodes("a1 b1", 1) + &pods + &urgent(1, "");
     assert_eq!(placement(&text).losses.unwrap()[0].made_room.preempted, ["default/batch-0"]);
     let drain = last_drain(&(text + &draining("a1")));
-    let told = "Draining a1 leaves 1 preempted pod without a node.";
-    assert!(told!(drain).contains("by evicting default/batch-0"), "{drain:?}");
-    assert_eq!((&*drain.summary, drain.verdict), (told, allocsim::Verdict::Fails));
+    assert_eq!(
+        (&*told!(drain), drain.verdict),
+        (
+            "Draining a1 leaves 1 preempted pod without a node. a1 drains, and 1 pod leaves. The pods get \
+        their room by evicting default/batch-0, which leaves 1 pod without a node.",
+            allocsim::Verdict::Fails
+        )
+    );
 }
 
 #[test]

@@ -119,7 +119,11 @@ fn a_multi_cluster_request_is_tried_in_the_namespace_that_its_policies_name() {
         analyze(&(routed.clone() + &server("here", "Ready", "n1") + &server("there, namespace: games", "Ready", "n1")));
     let allocation = &report.allocations[0];
     assert_eq!((allocation.forwarded_to.as_deref(), allocation.picks[0].as_deref()), (Some("games"), Some("there")));
-    assert!(told!(allocation).contains(" in games"), "{}", told!(allocation));
+    assert_eq!(
+        told!(allocation),
+        "The request gets there, the only server that fits. It is routed to this cluster's servers in \
+        games."
+    );
 
     // Other clusters may serve it, so a miss among these servers fails no expectation.
     let report = analyze(&(routed + &server("here", "Ready", "n1") + &scenario("expect: [{getsServer: {}}]")));

@@ -105,9 +105,10 @@ fn the_trace_ends_at_the_first_success() {
 #[test]
 fn the_headline_does_not_count_on_a_policy_that_cannot_work() {
     let summary = |code: &str| told!(allocsim::analyze(&read(&format!("docs/codes/{code}.yaml"))).routing[0]);
-    assert!(
-        summary("missing-secret")
-            .starts_with("eu serves nothing: its policy has no `secretName`. No request is served.")
+    assert_eq!(
+        summary("missing-secret"),
+        "eu serves nothing: its policy has no `secretName`. No request is served. Servers come from \
+        the namespace `games`."
     );
     assert!(summary("no-connection-info").starts_with("(unnamed) serves nothing: its policy has no `connectionInfo`."));
     assert!(!summary("slow-failover").contains("nothing"));

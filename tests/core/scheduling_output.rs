@@ -29,7 +29,7 @@ fn many_workloads_open_on_an_overview_with_trouble_first() {
     let idle = |at| workload("Deployment", &format!("app{at}"), "", &requesting("1m"));
     let text: String = (0..90).map(idle).chain([node("a1", 4), web(5, "").replace("cpu: 1", "cpu: 900m")]).collect();
     let text = markdown(&analyze(&text));
-    assert!(text.contains("Of 91 workloads, 1 has Pending replicas.") && text.lines().count() < 120, "{text}");
+    assert!(text.contains("Of 91 workloads, web has Pending replicas.") && text.lines().count() < 120, "{text}");
     assert!(text.find("default/web") < text.find("default/app0"));
 }
 
@@ -39,10 +39,10 @@ fn an_overview_says_that_all_fit_only_if_nothing_could_overturn_it() {
     let one_zone = nodes("a1 a2", 4) + &(0..9).map(pair).collect::<String>();
     for (more, headline) in [
         (String::new(), "All 9 workloads fit, but 9 do not survive a loss."),
-        (web(2, "schedulerName: other"), "Of 10 workloads, 9 do not survive a loss and 1 is in doubt."),
+        (web(2, "schedulerName: other"), "Of 10 workloads, 9 do not survive a loss and web is in doubt."),
         (
             web(9, "").replace("cpu: 1", "cpu: 900m"),
-            "Of 10 workloads, 1 has Pending replicas and 9 do not survive a loss.",
+            "Of 10 workloads, web has Pending replicas and 9 do not survive a loss.",
         ),
     ] {
         let text = markdown(&analyze(&(one_zone.clone() + &more)));
@@ -134,7 +134,7 @@ fn an_instance_template_s_rules_stand_beside_those_of_the_other_pods() {
     let of_others = "Each other pod has one rule, and it is required: only on nodes with `disk=ssd`.";
     let told = |replicas| {
         let headline = rules_headline(&with(replicas));
-        [vec![headline.text], headline.details].concat().join(" ")
+        paragraph(&headline.text, &headline.details)
     };
     assert_eq!(told(3), format!("{of_template} {of_others}"));
     assert_eq!(told(1), of_template);

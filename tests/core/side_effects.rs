@@ -120,7 +120,7 @@ fn cart(replicas: usize) -> String {
 #[test]
 fn in_a_large_cluster_the_updates_that_a_change_may_stop_are_tried() {
     let hangs = "web: Both replicas are running, but an update hangs";
-    let both = "The change gets 2 workloads into trouble: 2 have an update that can hang.";
+    let both = "The change gets 2 workloads into trouble: web and cart have an update that can hang.";
     let tainted = |name| node(name, 4).replace("status:", "spec: {taints: [{key: k, effect: NoSchedule}]}, status:");
     let live_nodes = large()
         .replace("metadata: {name: a1", "metadata: {uid: a, name: a1")

@@ -174,11 +174,16 @@ pub fn verdict(text: &str, what_ifs: &str, item: &str) -> String {
     verdict_in(&(text.to_owned() + &scenario(&format!("expect: [{{{item}}}], {what_ifs}"))))
 }
 
-/// An entry's headline and the facts under it, as one paragraph.
+/// A headline and the facts under it.
+pub fn paragraph(sentence: &str, details: &[String]) -> String {
+    [&[sentence.to_owned()], details].concat().join(" ")
+}
+
+/// The same for any entry of a Report.
 macro_rules! told {
     ($entry:expr) => {{
         let entry = &$entry;
-        [std::slice::from_ref(&entry.summary), &entry.details].concat().join(" ")
+        crate::support::paragraph(&entry.summary, &entry.details)
     }};
 }
 pub(crate) use told;

@@ -43,9 +43,11 @@ fn a_lost_cluster_ends_its_matches_and_comes_back_empty() {
     let states: Vec<_> = played.every.iter().map(|sample| [sample.starting, sample.ready, sample.allocated]).collect();
     assert_eq!(states, [[0, 8, 29], [0, 0, 0], [10, 0, 0], [0, 9, 1]]);
     assert_eq!([played.matches_lost, played.unserved], [29, 8]);
-    for fact in ["from 5m on", ": every cluster is down.", "Losing eu ends 29 matches."] {
-        assert!(told!(played).contains(fact), "{}", told!(played));
-    }
+    assert_eq!(
+        told!(played),
+        "With eu lost, 13.3% of requests get no server: every cluster is down. That is 8 of 60 \
+        requests, from 5m on. Losing eu ends 29 matches."
+    );
 }
 
 #[test]
@@ -112,7 +114,11 @@ fn the_cause_is_named_where_it_is_not_the_buffers_size() {
     assert!(leftovers.contains("the autoscaler counts room on Allocated servers"), "{leftovers}");
     let event = autoscaler(&with_fallback(&schedule("between: {end: 2026-01-01T00:05:00Z}")));
     let afterwards = told!(timeline(&(fleet("") + &event), &steady(9, "")));
-    assert!(afterwards.contains(", just after event ends"), "{afterwards}");
+    assert_eq!(
+        afterwards,
+        "31.5% of requests get no server: the buffer runs out before new servers are Ready. That is 85 \
+        of 270 requests, from 5m47s on, just after event ends."
+    );
 }
 
 fn nodes(count: usize) -> String {
@@ -122,9 +128,10 @@ fn nodes(count: usize) -> String {
 #[test]
 fn nodes_that_are_full_are_the_cause_and_the_need_is_named() {
     let summary = told!(timeline(&(scaled(20) + &nodes(2)), &steady(12, "")));
-    assert!(
-        summary.contains(": the nodes are full.") && summary.contains("It takes nodes for 170 servers."),
-        "{summary}"
+    assert_eq!(
+        summary,
+        "16.7% of requests get no server: the nodes are full. That is 60 of 360 requests, from 8m25s \
+        on. It takes nodes for 170 servers."
     );
 }
 

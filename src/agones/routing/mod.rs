@@ -114,18 +114,18 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
     let Router { selection, what_if, .. } = *router;
     let is_shown = !run.is_check_only;
     let findings = &mut run.findings;
-    let law = OrderOdds::of(&router.plan);
+    let odds = OrderOdds::of(&router.plan);
     let fails = router.fails();
-    let reach = law.reach(&fails);
-    let served = law.served(&fails);
-    let position = if is_shown { law.positions() } else { vec![Vec::new(); fails.len()] };
+    let reach = odds.reach(&fails);
+    let served = odds.served(&fails);
+    let position = if is_shown { odds.positions() } else { vec![Vec::new(); fails.len()] };
     let trials = if is_shown { what_if.trials() } else { 0 };
     let counts = sample::count(router, trials, position.first().map_or(0, Vec::len), draws, findings);
     run.work.count(Effort::Draw, (counts.trials * router.plan.cost()) as u64);
-    let odds = |(cluster, position): (usize, Vec<f64>)| {
+    let of_cluster = |(cluster, position): (usize, Vec<f64>)| {
         let ClusterCondition { availability, failure, capacity, .. } =
             what_if.condition(&router.plan.clusters[cluster], false);
-        let odds = ClusterOdds {
+        let own = ClusterOdds {
             position,
             served: served.by_cluster[cluster],
             tried: odds::tidy(reach[cluster]),
@@ -136,10 +136,10 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
             capacity: capacity.map(Int),
             cannot_serve: router.obstacles[cluster].map(|obstacle| obstacle.to_string()),
         };
-        (router.name(cluster), odds)
+        (router.name(cluster), own)
     };
-    let tiers = router.tiers(&law);
-    traps::check_tiers(router, &law, findings);
+    let tiers = router.tiers(&odds);
+    traps::check_tiers(router, &odds, findings);
     Routing {
         namespace: selection.namespace.to_owned(),
         request: selection.request.map(|request| request.id.name.clone()),
@@ -147,18 +147,18 @@ fn route(router: &Router, draws: usize, run: &mut Run) -> Routing {
         verdict: Verdict::default(),
         as_simulated: None,
         details: Vec::new(),
-        unchecked: router.doubts(&law),
+        unchecked: router.doubts(&odds),
         other_namespaces: selection.in_other_namespaces.iter().map(|policy| policy.id.qualified_name()).collect(),
-        unusable: router.unusable(&law),
-        order: law.in_order().into_iter().map(|cluster| router.name(cluster)).collect(),
-        clusters: position.into_iter().enumerate().map(odds).collect(),
+        unusable: router.unusable(&odds),
+        order: odds.in_order().into_iter().map(|cluster| router.name(cluster)).collect(),
+        clusters: position.into_iter().enumerate().map(of_cluster).collect(),
         unserved: served.unserved,
-        exact: law.exact,
+        exact: odds.exact,
         tiers,
-        waiting: router.waiting(&law, &reach),
+        waiting: router.waiting(&odds, &reach),
         sample: Sample { trials: counts.trials, seed: Int(what_if.seed.0), unserved: counts.unserved },
         trace: sample::trace(router),
-        losses: if is_shown { router.losses(&law, &fails, &served.by_cluster) } else { Vec::new() },
+        losses: if is_shown { router.losses(&odds, &fails, &served.by_cluster) } else { Vec::new() },
         surge: None,
         location: selection.site.locate(),
     }

@@ -1,4 +1,4 @@
-//! The law of a plan's orders, from which every chance in a routing follows.
+//! The odds of each order of a plan, from which every chance in a routing follows.
 
 use std::fmt;
 
@@ -91,13 +91,13 @@ impl OrderOdds {
     pub fn of(plan: &PolicyTiers) -> Self {
         let clusters = plan.clusters.len();
         let empty = |exact| Self { stages: Vec::new(), clusters, drawn_in: vec![Vec::new(); clusters], exact };
-        let mut law = empty(true);
+        let mut odds = empty(true);
         let mut budget = EXACT_STEPS;
-        if law.grow(plan, None, 0, &vec![false; clusters], &mut budget).is_err() {
-            law = empty(false);
-            law.estimate(plan);
+        if odds.grow(plan, None, 0, &vec![false; clusters], &mut budget).is_err() {
+            odds = empty(false);
+            odds.estimate(plan);
         }
-        law
+        odds
     }
 
     fn add(&mut self, parent: Option<usize>, tier: usize, Branch { chance, clusters, race }: Branch) -> usize {
@@ -157,7 +157,7 @@ impl OrderOdds {
         Ok(possible.map(|(cluster, chance)| Branch::single(cluster, chance)).collect())
     }
 
-    /// Takes sampled orders for the law, each as a chain of its own.
+    /// Takes sampled orders for the odds, each as a chain of its own.
     fn estimate(&mut self, plan: &PolicyTiers) {
         let orders = (ESTIMATE_DRAWS / plan.cost()).max(1000);
         let mut walk = TierWalk::new(plan, 0);

@@ -92,17 +92,17 @@ impl<'a> Router<'a> {
     }
 
     /// The clusters that are tried through a policy that cannot work.
-    pub fn unusable(&self, law: &OrderOdds) -> Vec<String> {
+    pub fn unusable(&self, odds: &OrderOdds) -> Vec<String> {
         let is_unusable =
             |&cluster: &usize| self.obstacles[cluster].is_some_and(|own| own != AccessProblem::ZeroCapacity);
-        law.in_order().into_iter().filter(is_unusable).map(|cluster| self.name(cluster)).collect()
+        odds.in_order().into_iter().filter(is_unusable).map(|cluster| self.name(cluster)).collect()
     }
 
     /// Each is about what would change if every doubtful cluster failed.
-    pub fn doubts(&self, law: &OrderOdds) -> Vec<Doubt> {
+    pub fn doubts(&self, odds: &OrderOdds) -> Vec<Doubt> {
         let text = "its weights overflow, so the odds are estimates";
         let estimates =
-            (!law.exact).then(|| Doubt::new(Code::WeightOverflow, Direction::Either, &self.selection.site, text));
+            (!odds.exact).then(|| Doubt::new(Code::WeightOverflow, Direction::Either, &self.selection.site, text));
         if self.access_doubts.iter().all(Vec::is_empty) {
             return Vec::from_iter(estimates);
         }
@@ -110,9 +110,9 @@ impl<'a> Router<'a> {
         let at_worst =
             fails.iter().zip(&self.access_doubts).map(|(&fails, doubts)| if doubts.is_empty() { fails } else { 1.0 });
         let at_worst = at_worst.collect_vec();
-        let reach = law.reach(&at_worst);
+        let reach = odds.reach(&at_worst);
         let is_room_short = self.what_if.surge.is_some() && self.conditions.iter().any(|own| own.capacity.is_some());
-        let costs_requests = law.served(&at_worst).unserved > law.served(&fails).unserved + SHARE_TOLERANCE;
+        let costs_requests = odds.served(&at_worst).unserved > odds.served(&fails).unserved + SHARE_TOLERANCE;
         let with_topics = |(cluster, doubts): (usize, &Vec<Doubt>)| {
             let topics: &[Topic] = match reach[cluster] > 0.0 {
                 _ if fails[cluster] == 1.0 => return Vec::new(),
@@ -140,9 +140,9 @@ impl<'a> Router<'a> {
         self.ranked[first..].iter().copied().take_while(move |policy| policy.rank() == rank)
     }
 
-    pub fn tiers(&self, law: &OrderOdds) -> Vec<Tier> {
+    pub fn tiers(&self, odds: &OrderOdds) -> Vec<Tier> {
         let tier = |(index, tier): (usize, &iterator::PolicyTier)| {
-            let is_drawn = |cluster: usize| law.drawn_in[cluster].contains(&index);
+            let is_drawn = |cluster: usize| odds.drawn_in[cluster].contains(&index);
             let total: f64 = tier
                 .weights
                 .iter()
@@ -153,7 +153,7 @@ impl<'a> Router<'a> {
                 cluster: self.name(cluster),
                 weight: Int(weight),
                 share: if is_drawn(cluster) { weight.unsigned_abs() as f64 / total } else { 0.0 },
-                set_aside: law.why_not_drawn(&self.plan, cluster, index).map(|reason| reason.to_string()),
+                set_aside: odds.why_not_drawn(&self.plan, cluster, index).map(|reason| reason.to_string()),
                 policies: self.policies(cluster, tier.priority).map(Policy::describe).collect(),
             };
             Tier { priority: tier.priority, members: tier.weights.iter().map(member).collect() }
@@ -162,7 +162,7 @@ impl<'a> Router<'a> {
     }
 
     /// A request waits if, after nothing but instant failures, it meets a slow one.
-    pub fn waiting(&self, law: &OrderOdds, reach: &[f64]) -> Waiting {
+    pub fn waiting(&self, odds: &OrderOdds, reach: &[f64]) -> Waiting {
         let instant: Vec<f64> =
             self.conditions.iter().map(|condition| 1.0 - condition.availability - condition.slow_failure()).collect();
         // Each cluster's wait, with the chance that a request has to sit it out.
@@ -170,7 +170,7 @@ impl<'a> Router<'a> {
             let reached = self.conditions.iter().zip(reach);
             reached.map(|(condition, reach)| (condition.wait, reach * condition.slow_failure())).collect()
         };
-        let share: f64 = waits(&law.reach(&instant)).iter().map(|(_, chance)| chance).sum();
+        let share: f64 = waits(&odds.reach(&instant)).iter().map(|(_, chance)| chance).sum();
         let waits = waits(reach);
         let total: f64 = waits.iter().map(|(wait, chance)| chance * wait).sum();
         let longest: f64 = waits.iter().filter(|&&(_, chance)| chance > 0.0).map(|(wait, _)| wait).sum();
@@ -178,11 +178,11 @@ impl<'a> Router<'a> {
         Waiting { share: odds::tidy(share), mean_seconds: odds::tidy(mean), longest_seconds: odds::tidy(longest) }
     }
 
-    pub fn losses(&self, law: &OrderOdds, fails: &[f64], before: &[f64]) -> Vec<Loss> {
+    pub fn losses(&self, odds: &OrderOdds, fails: &[f64], before: &[f64]) -> Vec<Loss> {
         let lose = |lost: usize| {
             let mut fails = fails.to_vec();
             fails[lost] = 1.0;
-            let after = law.served(&fails);
+            let after = odds.served(&fails);
             let gain = |(cluster, (&before, &after)): (usize, (&f64, &f64))| {
                 (after - before > SHARE_TOLERANCE).then(|| Gain { cluster: self.name(cluster), before, after })
             };
@@ -190,6 +190,6 @@ impl<'a> Router<'a> {
             let gains = gains.ordered_by(|a, b| (b.after - b.before).total_cmp(&(a.after - a.before))).collect();
             Loss { cluster: self.name(lost), load: before[lost], gains, unserved: after.unserved }
         };
-        law.in_order().into_iter().filter(|&cluster| !law.drawn_in[cluster].is_empty()).map(lose).collect()
+        odds.in_order().into_iter().filter(|&cluster| !odds.drawn_in[cluster].is_empty()).map(lose).collect()
     }
 }

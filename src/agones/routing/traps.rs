@@ -74,7 +74,7 @@ pub fn check_local_policies(selections: &[PolicySelection], store: &Store, findi
     }
 }
 
-pub fn check_tiers(router: &Router, law: &OrderOdds, findings: &mut Findings) {
+pub fn check_tiers(router: &Router, odds: &OrderOdds, findings: &mut Findings) {
     let unnamed: Vec<_> = router.selection.policies.iter().filter(|policy| policy.cluster().is_empty()).collect();
     for policy in unnamed.iter().skip(1) {
         let message = format!(
@@ -85,7 +85,7 @@ pub fn check_tiers(router: &Router, law: &OrderOdds, findings: &mut Findings) {
     }
     for (index, tier) in router.plan.tiers.iter().enumerate() {
         for &member in &tier.weights {
-            check_member(router, law, index, member, findings);
+            check_member(router, odds, index, member, findings);
         }
         let members = tier.weights.iter().flat_map(|&(cluster, _)| router.policies(cluster, tier.priority));
         if tier.wraps
@@ -101,7 +101,7 @@ pub fn check_tiers(router: &Router, law: &OrderOdds, findings: &mut Findings) {
 }
 
 /// One cluster in the tier with this index.
-fn check_member(router: &Router, law: &OrderOdds, tier: usize, (cluster, weight): Weighted, findings: &mut Findings) {
+fn check_member(router: &Router, odds: &OrderOdds, tier: usize, (cluster, weight): Weighted, findings: &mut Findings) {
     let policies: Vec<&Policy> = router.policies(cluster, router.plan.tiers[tier].priority).collect();
     let Some(last) = policies.last() else { return };
     let name = words::name(&router.plan.clusters[cluster]);
@@ -110,9 +110,9 @@ fn check_member(router: &Router, law: &OrderOdds, tier: usize, (cluster, weight)
         let message = format!("{name}'s weights {weights} are averaged to {weight}, not added.");
         findings.add(Code::AveragedWeights, &last.weight.site, message);
     }
-    match law.why_not_drawn(&router.plan, cluster, tier) {
+    match odds.why_not_drawn(&router.plan, cluster, tier) {
         Some(SetAside::ZeroWeight) => {
-            let fate = if law.drawn_in[cluster].is_empty() {
+            let fate = if odds.drawn_in[cluster].is_empty() {
                 "never tried, even when all others fail"
             } else {
                 "not tried at this priority"

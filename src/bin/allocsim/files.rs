@@ -37,7 +37,7 @@ impl Folders {
         let mut reader = FileReader::default();
         for path in paths {
             let read = if path.as_os_str() == "-" {
-                reader.add("<stdin>".to_owned(), io::stdin())
+                reader.add("<stdin>".to_owned(), io::stdin(), 0)
             } else {
                 reader.add_path(path, self.recursive)
             };
@@ -104,9 +104,10 @@ struct FileReader {
 }
 
 impl FileReader {
-    fn add(&mut self, name: String, source: impl Read) -> io::Result<()> {
+    /// A `length` that is known saves copying a large file as its buffer grows.
+    fn add(&mut self, name: String, source: impl Read, length: u64) -> io::Result<()> {
         let Some(room) = File::LIMIT.checked_sub(self.bytes) else { return Ok(()) };
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(length.min(room as u64) as usize + 1);
         self.bytes += source.take(room as u64 + 1).read_to_end(&mut bytes)?;
         self.found.push(if bytes.len() > room {
             UnparsedFile::Fault(disk::oversized(name))
@@ -125,7 +126,7 @@ impl FileReader {
     }
 
     fn add_file(&mut self, path: &Path) -> io::Result<()> {
-        self.add(self.name(path), std::fs::File::open(path)?)
+        self.add(self.name(path), std::fs::File::open(path)?, path.metadata()?.len())
     }
 
     /// Like `kubectl apply -f`, this takes the YAML and JSON files by name, and follows no link to a folder. It takes CSVs too.

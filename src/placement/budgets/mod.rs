@@ -55,13 +55,8 @@ pub(super) fn check(workloads: &Workloads, indexes: &Indexes, run: &mut Run) {
         keys.collect::<FxHashSet<String>>()
     });
     for Trap { code, key, site, message, cure } in traps {
-        match &earlier {
-            Some(earlier) if !earlier.contains(&key) => {
-                let message = format!("After the change, a drain hangs. {message}");
-                run.findings.add_with_cure(Code::ChangeBlocksDrains, &site, message, cure);
-            }
-            _ => run.findings.add_with_cure(code, &site, message, cure),
-        }
+        let is_new = earlier.as_ref().is_some_and(|earlier| !earlier.contains(&key));
+        run.findings.add_with_cure(if is_new { Code::ChangeBlocksDrains } else { code }, &site, message, cure);
     }
 }
 

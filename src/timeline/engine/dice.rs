@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_distr::{Binomial, Distribution};
 
-/// Up to this many, drawing for each is quicker than setting up their law.
+/// Up to this many, drawing for each is quicker than setting up their distribution.
 const DRAWN_SINGLY: i64 = 24;
 
 #[derive(Clone)]

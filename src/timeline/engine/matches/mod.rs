@@ -32,7 +32,7 @@ pub struct Allocated {
 #[derive(Clone)]
 pub struct Matches {
     pub allocated: Allocated,
-    kept: RunningMatches,
+    running: RunningMatches,
 }
 
 #[derive(Clone)]
@@ -51,12 +51,12 @@ pub struct JoinedMatches {
 impl Matches {
     /// For servers that take this many each.
     pub fn new(slots: i64) -> Self {
-        let kept = if slots > 1 {
+        let running = if slots > 1 {
             RunningMatches::Shared(SharedServers::new(slots))
         } else {
             RunningMatches::Single(Default::default())
         };
-        Self { allocated: Allocated::default(), kept }
+        Self { allocated: Allocated::default(), running }
     }
 
     pub fn servers(&self) -> i64 {
@@ -66,7 +66,7 @@ impl Matches {
     /// Ends those whose time has come. It must be called for every second in turn.
     #[inline]
     pub fn end(&mut self, now: u32) {
-        match &mut self.kept {
+        match &mut self.running {
             RunningMatches::Single(matches) => matches.end(now, &mut self.allocated),
             RunningMatches::Shared(servers) => servers.end(now, &mut self.allocated),
         }
@@ -75,14 +75,14 @@ impl Matches {
     /// Puts up to `wanted` matches on the earliest allocated server that has room.
     #[inline]
     pub fn join(&mut self, wanted: i64, beginning: &mut MatchStart) -> Option<JoinedMatches> {
-        let RunningMatches::Shared(servers) = &mut self.kept else { return None };
+        let RunningMatches::Shared(servers) = &mut self.running else { return None };
         servers.join(wanted, beginning).inspect(|joined| self.allocated.matches += joined.matches)
     }
 
     /// Allocates some of the `ready` servers for up to `wanted` matches. Says how many servers, and how many matches.
     #[inline]
     pub fn open(&mut self, build: Build, ready: i64, wanted: i64, beginning: &mut MatchStart) -> (i64, i64) {
-        let (servers, matches) = match &mut self.kept {
+        let (servers, matches) = match &mut self.running {
             RunningMatches::Single(matches) => {
                 matches.open(build, wanted.min(ready), beginning);
                 (wanted.min(ready), wanted.min(ready))
@@ -97,14 +97,14 @@ impl Matches {
     /// Marks the earliest allocated of a build's unmarked servers. There must be that many.
     pub fn mark(&mut self, build: Build, count: i64) {
         self.allocated.marked[build] += count;
-        if let RunningMatches::Shared(servers) = &mut self.kept {
+        if let RunningMatches::Shared(servers) = &mut self.running {
             servers.mark(build, count);
         }
     }
 
     /// Adds those that are running to the count of the stream that began them.
     pub fn count_by_stream(&self, counts: &mut [i64]) {
-        match &self.kept {
+        match &self.running {
             RunningMatches::Single(matches) => matches.count_by_stream(counts),
             RunningMatches::Shared(servers) => servers.count_by_stream(counts),
         }

@@ -12,8 +12,9 @@ use yew::prelude::*;
 use super::starters::NoAnswer;
 use super::what_ifs::WhatIfs;
 use crate::context::{RelatedFindings, ViewChoices, use_only_figure, use_page};
+use crate::runtime::tab;
 use crate::views::{CompareView, EntryView};
-use crate::widgets::{Button, Doubts, Segmented, ShowsMore, TableView, prose, use_shows_more};
+use crate::widgets::{Button, Doubts, Segmented, ShowsMore, TableView, prose};
 
 const SCENARIOS: usize = 32;
 
@@ -38,9 +39,10 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
     let report = &answer.report;
     let upstream = document::upstream_in_use(report);
     let has_one_figure = use_only_figure().is_some();
-    let kept = use_memo((), |()| ViewChoices::default());
-    let more = use_shows_more();
-    let is_open = *more.0;
+    let choices = use_memo((), |()| ViewChoices::default());
+    let shows_more = use_state_eq(|| is_full && tab::prefers_detail());
+    let is_open = *shows_more;
+    let more = ShowsMore { is_open, set: use_callback(shows_more.setter(), |is_open, setter| setter.set(is_open)) };
     let body = match (*view, comparison.clone().zip(baseline.clone())) {
         (Some(View::Compare), Some((comparison, baseline))) => {
             html! { <CompareView {comparison} {baseline} can_pin={*can_pin} /> }
@@ -73,7 +75,7 @@ pub fn AnswerPane(props: &AnswerPaneProps) -> Html {
                 if report.scenarios.len() > 1 {
                     {scenario_switch(report)}
                 }
-                <ContextProvider<Rc<ViewChoices>> context={kept}>
+                <ContextProvider<Rc<ViewChoices>> context={choices}>
                     <ContextProvider<ShowsMore> context={more}>{body}</ContextProvider<ShowsMore>>
                 </ContextProvider<Rc<ViewChoices>>>
                 if !report.expectations.is_empty() {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use allocsim::Verdict;
 use allocsim::agones::Routing;
+use allocsim::timeline::Timeline;
 use allocsim::workbench::features::{routing as tables, timeline};
 use allocsim::workbench::{Change, Edit, limits, words};
 use allocsim_model::axis::Axis;
@@ -18,7 +19,8 @@ use super::timeline_offer::timeline_outcome;
 use crate::context::use_palette;
 use crate::widgets::marks::{colour_class, length};
 use crate::widgets::{
-    Captioned, ClusterName, Figure, Lead, NumberField, Offer, Plot, Section, TableView, Tick, nothing, number_what_if,
+    Captioned, ClusterName, Figure, Lead, More, NumberField, Offer, Plot, Section, TableView, Tick, nothing,
+    number_what_if,
 };
 
 const STARTING_CAPACITY: i64 = 500;
@@ -29,40 +31,47 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
     let timelines = related::timelines(&answer.report, routing);
     let verdict = timeline::failover_headline(routing, &timelines);
     let text = verdict.as_ref().map_or_else(|| routing.loss_summary(), |headline| headline.text.clone());
-    let under_load = timelines.iter().filter(|timeline| !timeline.losses.is_empty()).map(|timeline| {
-        let title = format!("Lose any one cluster, under the load of {}", timeline.name);
-        html! {
-            <Section title={title.clone()}>
-                <TableView label={title} table={timeline::losses(timeline)} />
-                <p class="note">{"The timeline again, with each cluster lost for an hour at its worst moment."}</p>
-            </Section>
-        }
-    });
-    let losses = html! {
+    let played = timelines.iter().filter(|timeline| !timeline.losses.is_empty()).collect_vec();
+    let is_played = !played.is_empty();
+    let under_load = html! {
         <>
-            {for under_load}
-            <Section title="Lose any one cluster">
-                if routing.surge.is_some() {
-                    <p class="sum">{with_swatches(routing, &routing.loss_summary())}</p>
-                }
-                <TableView label="Lose any one cluster" table={tables::losses(routing)} />
-                <p class="note">{tables::losses_basis(routing)}</p>
-            </Section>
+            for timeline in played {
+                {losses_under_load(timeline)}
+            }
+            if is_played {
+                <p class="note">{"The timeline again, with each cluster lost for an hour at its worst moment."}</p>
+            }
         </>
+    };
+    let losses = html! {
+        <Section title="Lose any one cluster">
+            if routing.surge.is_some() {
+                <p class="sum">{with_swatches(routing, &routing.loss_summary())}</p>
+            }
+            <TableView label="Lose any one cluster" table={tables::losses(routing)} />
+            <p class="note">{tables::losses_basis(routing)}</p>
+        </Section>
     };
     let timelines: Html =
         timelines.into_iter().filter(|own| own.verdict != Verdict::Holds).map(timeline_outcome).collect();
     let Some(surge) = &routing.surge else {
+        let offer = html! {
+            <Section title="A rush of requests">
+                <Offer label="Simulate a rush" does={start_surge(routing)}
+                    missing="Give each cluster a capacity, and watch a rush of requests fill them and spill over." />
+            </Section>
+        };
         return html! {
             <>
                 <Lead headline={verdict}>{with_swatches(routing, &text)}</Lead>
                 {timelines}
-                {losses}
-                <Section title="A rush of requests">
-                    <Offer label="Simulate a rush" does={start_surge(routing)}
-                        missing="Give each cluster a capacity, and watch a rush of requests fill them \
-                            and spill over." />
-                </Section>
+                if is_played {
+                    {under_load}
+                    <More about="Where each cluster's requests go, and a rush.">{losses}{offer}</More>
+                } else {
+                    {losses}
+                    {offer}
+                }
             </>
         };
     };
@@ -91,9 +100,15 @@ pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
                 <span class="caption">{"Capacity"}</span>
                 {for routing.order.iter().map(capacity)}
             </div>
+            {under_load}
             {losses}
         </>
     }
+}
+
+fn losses_under_load(timeline: &Timeline) -> Html {
+    let title = format!("Lose any one cluster, under the load of {}", timeline.name);
+    html! { <Section title={title.clone()}><TableView label={title} table={timeline::losses(timeline)} /></Section> }
 }
 
 /// A surge a little larger than all capacity, so that every stage of it shows.

@@ -27,7 +27,7 @@ pub use grid::{Grids, Legend};
 pub use labels::LabelsField;
 pub use lead::{Lead, headline};
 pub use marks::ClusterName;
-pub use more::{More, ShowsMore, use_shows_more};
+pub use more::{More, ShowsMore};
 pub use numbers::{AmountField, DurationField, NumberField, Position, Slider, TimePosition};
 pub use plot::{Plot, Tick, x_axis};
 pub use sections::{Captioned, Offer, Section};

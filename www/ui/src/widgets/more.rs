@@ -8,13 +8,10 @@ use crate::context::{use_only_figure, use_page};
 use crate::runtime::tab;
 
 /// Whether "More detail" is open. All views of an answer share it.
-#[derive(Clone, PartialEq)]
-pub struct ShowsMore(pub UseStateHandle<bool>);
-
-#[hook]
-pub fn use_shows_more() -> ShowsMore {
-    let is_full = use_page().is_full;
-    ShowsMore(use_state_eq(|| is_full && tab::prefers_detail()))
+#[derive(Clone, Default, PartialEq)]
+pub struct ShowsMore {
+    pub is_open: bool,
+    pub set: Callback<bool>,
 }
 
 #[derive(Properties, PartialEq)]
@@ -34,17 +31,16 @@ pub struct MoreProps {
 pub fn More(MoreProps { about, controls, picked, children }: &MoreProps) -> Html {
     let is_full = use_page().is_full;
     let has_one_figure = use_only_figure().is_some();
-    let own = use_shows_more();
-    let ShowsMore(state) = use_context().unwrap_or(own);
-    let is_open = *state || has_one_figure;
-    let opening = state.setter();
+    let ShowsMore { is_open, set } = use_context().unwrap_or_default();
+    let is_open = is_open || has_one_figure;
+    let opening = set.clone();
     use_effect_with(picked.clone(), move |picked| {
         if picked.is_some() {
-            opening.set(true);
+            opening.emit(true);
         }
     });
     let toggle = Callback::from(move |()| {
-        state.set(!is_open);
+        set.emit(!is_open);
         if is_full {
             tab::set_prefers_detail(!is_open);
         }

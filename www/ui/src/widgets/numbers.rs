@@ -17,11 +17,14 @@ pub struct NumberFieldProps {
     /// What an empty field does, if it may be left empty.
     #[prop_or_default]
     pub clear: Option<Edit>,
+    /// What such an empty field stands for.
+    #[prop_or("none")]
+    pub empty: &'static str,
 }
 
 #[component]
-pub fn NumberField(NumberFieldProps { label, value, bounds, edit, clear }: &NumberFieldProps) -> Html {
-    let placeholder = clear.as_ref().map(|_| AttrValue::from("none"));
+pub fn NumberField(NumberFieldProps { label, value, bounds, edit, clear, empty }: &NumberFieldProps) -> Html {
+    let placeholder = clear.as_ref().map(|_| AttrValue::from(*empty));
     let (bounds, edit, clear) = (*bounds, edit.clone(), clear.clone());
     let read = move |typed: String| match &clear {
         Some(clear) if typed.trim().is_empty() => Ok(clear.clone()),

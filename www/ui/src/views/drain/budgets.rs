@@ -13,10 +13,12 @@ use crate::widgets::{Button, Field, Section, Select, SelectOption, SourceLink, n
 #[derive(Properties, PartialEq)]
 pub struct BudgetsProps {
     pub form: Option<Rc<DrainForm>>,
+    /// It is told the name of the budget whose controls get the focus.
+    pub on_edit: Callback<String>,
 }
 
 #[component]
-pub fn Budgets(BudgetsProps { form }: &BudgetsProps) -> Html {
+pub fn Budgets(BudgetsProps { form, on_edit }: &BudgetsProps) -> Html {
     let Some(form) = form.as_ref().filter(|form| !form.budgets.is_empty() || !form.unguarded.is_empty()) else {
         return nothing();
     };
@@ -31,9 +33,9 @@ pub fn Budgets(BudgetsProps { form }: &BudgetsProps) -> Html {
     html! {
         <Section title="Budgets">
             if !form.budgets.is_empty() {
-                <div class="budgets">{for form.budgets.iter().map(budget)}</div>
+                <div class="budgets">{for form.budgets.iter().map(|own| budget(own, on_edit))}</div>
             }
-            if form.more_budgets > 0 {
+            if !form.budgets.is_empty() && form.more_budgets > 0 {
                 <p class="note">{format!("and {}", words::count(form.more_budgets, "more budget"))}</p>
             }
             if !form.unguarded.is_empty() {
@@ -49,7 +51,7 @@ pub fn Budgets(BudgetsProps { form }: &BudgetsProps) -> Html {
     }
 }
 
-fn budget(form: &BudgetForm) -> Html {
+fn budget(form: &BudgetForm, on_edit: &Callback<String>) -> Html {
     let BudgetForm { target, is_minimum, amount, always_allows_unhealthy: pressed, summary, location, .. } =
         form.clone();
     let name = target.name.clone();
@@ -63,8 +65,10 @@ fn budget(form: &BudgetForm) -> Html {
         let target = target.clone();
         move |typed: String| Ok(Edit::Set(target.clone(), drain::threshold(is_minimum, &typed)?))
     };
+    let full_name = form.name();
+    let onfocusin = on_edit.reform(move |_| full_name.clone());
     html! {
-        <div class="budget" role="group" aria-label={format!("Budget {name}")}>
+        <div key={form.name()} class="budget" role="group" aria-label={format!("Budget {name}")} {onfocusin}>
             <p><SourceLink to={location}><strong>{&name}</strong></SourceLink>{" "}<span class="note">{prose(&summary)}</span></p>
             <div class="row">
                 <Select label="What it limits" {choices} />

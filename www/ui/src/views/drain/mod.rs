@@ -26,8 +26,9 @@ use player::Player;
 const ROWS: usize = 40;
 
 #[hook]
-fn use_form(section: &[Drain]) -> Option<Rc<DrainForm>> {
-    match use_detail_in(DetailSlot::Second, Some(DetailQuery::Drain(drain::DrainQuery::form(section)))).as_deref() {
+fn use_form(section: &[Drain], edited: Option<String>) -> Option<Rc<DrainForm>> {
+    let query = DetailQuery::Drain(drain::DrainQuery::form(section, edited));
+    match use_detail_in(DetailSlot::Second, Some(query)).as_deref() {
         Some(Detail::Drain(drain::DrainDetail::Form(form))) => Some(Rc::new((**form).clone())),
         _ => None,
     }
@@ -36,8 +37,11 @@ fn use_form(section: &[Drain]) -> Option<Rc<DrainForm>> {
 #[component]
 pub fn DrainView(AnswerProps { answer }: &AnswerProps) -> Html {
     let section = &answer.report.drains;
-    let form = use_form(section);
-    let budgets = html! { <Budgets form={form.clone()} /> };
+    // A budget stays listed while it is edited, even once it blocks no more.
+    let edited = use_mut_ref(|| None);
+    let form = use_form(section, edited.borrow().clone());
+    let on_edit = move |name| *edited.borrow_mut() = Some(name);
+    let budgets = html! { <Budgets form={form.clone()} {on_edit} /> };
     let Some((last, verdict)) = section.last().zip(drain::headline(section)) else {
         return html! { <>{nothing_drained(answer, form.as_deref())}{budgets}</> };
     };

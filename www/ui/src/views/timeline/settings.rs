@@ -101,7 +101,7 @@ fn own_buffer(ClusterControls { name, buffer, .. }: &ClusterControls) -> Option<
             <ClusterName name={name.clone()} />
             <NumberField label={format!("Own buffer of {}", words::name(name))} value={*size}
                 bounds={NumberRange::new(1, limits::TIMELINE_REPLICAS)} edit={number_what_if(&path)}
-                clear={what_if(Change::remove(&path))} />
+                clear={what_if(Change::remove(&path))} empty="same" />
         </div>
     })
 }
