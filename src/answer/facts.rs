@@ -24,6 +24,8 @@ pub enum Harm {
     FailedExpectation,
     /// Requests get no server, or replicas no node.
     Loss,
+    /// A workload stops serving.
+    Outage,
 }
 
 /// A difference, with what ranks it among the others.

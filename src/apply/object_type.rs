@@ -24,21 +24,20 @@ impl<'a> ObjectType<'a> {
 
 /// Whether objects of this kind are in no namespace. Other projects' kinds tell that only by custom, in their names.
 pub fn is_cluster_scoped(kind: &str) -> bool {
-    const KINDS: [&str; 12] = [
-        "Node",
-        "Namespace",
-        "PersistentVolume",
-        "StorageClass",
-        "PriorityClass",
-        "RuntimeClass",
-        "IngressClass",
-        "CSINode",
-        "CSIDriver",
-        "APIService",
-        "CustomResourceDefinition",
-        "ValidatingAdmissionPolicy",
-    ];
-    KINDS.contains(&kind)
-        || kind.ends_with("WebhookConfiguration")
+    matches!(
+        kind,
+        "Node"
+            | "Namespace"
+            | "PersistentVolume"
+            | "StorageClass"
+            | "PriorityClass"
+            | "RuntimeClass"
+            | "IngressClass"
+            | "CSINode"
+            | "CSIDriver"
+            | "APIService"
+            | "CustomResourceDefinition"
+            | "ValidatingAdmissionPolicy"
+    ) || kind.ends_with("WebhookConfiguration")
         || (kind.starts_with("Cluster") && kind != "Cluster")
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::blocker::Blocker;
 use super::controllers::daemon_set::{self, OnNode};
 use super::inventory::{ByWorkload, WorkloadId};
-use super::pod_state::{ClusterTime, Phase, PodOrigin, PodState, Unready};
+use super::pod_state::{ClusterTime, Phase, PodOrigin, PodState, PodTally, Unready};
 use super::queue::{SchedulerLog, Victim};
 use super::state::Cluster;
 use crate::base::Ordered;
@@ -42,6 +42,8 @@ pub struct WorkloadStatus<'a> {
     pub updated: usize,
     /// The Pods that ran in the input, and are gone with no successor due.
     pub removed: usize,
+    /// The pods beyond its replicas that an ordered StatefulSet has yet to delete.
+    pub surplus: usize,
     /// Why some replicas have no pod on a node.
     pub shortage: Option<Blocker<'a>>,
     /// Why some pod that is due for replacement has no Ready successor.
@@ -123,7 +125,7 @@ impl StatusCounts {
         let had_run = |pod: &&PodState| matches!(pod.origin, PodOrigin::Pasted(live) if live.node.is_some() && !live.pod().is_terminating);
         let pasted = cluster.pods_of(id).take(cluster.info(id).own_pods.len());
         let gone = pasted.map(|(_, pod)| pod).filter(|pod| matches!(pod.phase, Phase::Gone)).filter(had_run);
-        let surplus = gone.clone().count().saturating_sub(replicas.saturating_sub(old.kept + new.kept));
+        let removed = gone.clone().count().saturating_sub(replicas.saturating_sub(old.kept + new.kept));
         Ok(match &cluster.info(id).workload.controller {
             Controller::DaemonSet => {
                 let survey = daemon_set::survey(cluster, id)?;
@@ -148,17 +150,12 @@ impl StatusCounts {
                 let updated =
                     pods.clone().filter(|pod| pod.slot >= partition && pod.is_ready() && !cluster.is_old(pod));
                 let scheduled = pods.filter_map(PodState::host).count();
-                Self {
-                    replicas,
-                    scheduled,
-                    removed: surplus,
-                    is_updated: updated.count() >= replicas.saturating_sub(partition),
-                }
+                Self { replicas, scheduled, removed, is_updated: updated.count() >= replicas.saturating_sub(partition) }
             }
             _ => Self {
                 replicas,
                 scheduled: replicas.min(old.scheduled + new.scheduled),
-                removed: surplus,
+                removed,
                 is_updated: old.active == 0 && new.ready >= replicas,
             },
         })
@@ -175,15 +172,16 @@ impl<'a> WorkloadStatus<'a> {
         cluster.pay_for_pods_of(id)?;
         let StatusCounts { replicas, scheduled, removed, is_updated } = StatusCounts::of(cluster, id)?;
         let (new, state) = (cluster.new_pods(id), cluster.workload(id));
-        let all = cluster.all_pods(id);
+        let (all, surplus) = (cluster.all_pods(id), surplus_pods(cluster, id));
         Ok(Self {
             turn,
             replicas,
             scheduled,
-            kept: all.kept.min(scheduled),
-            ready: all.ready.min(scheduled),
+            kept: (all.kept - surplus.kept).min(scheduled),
+            ready: (all.ready - surplus.ready).min(scheduled),
             updated: new.ready.min(scheduled),
             removed,
+            surplus: surplus.active,
             shortage: (scheduled < replicas).then(|| shortage(cluster, id)),
             hang: (!is_updated).then(|| hang(cluster, id)),
             races_for_disk: state.races_for_disk,
@@ -193,6 +191,16 @@ impl<'a> WorkloadStatus<'a> {
             added_nodes: 0,
         })
     }
+}
+
+/// A StatefulSet's pods above its last ordinal. They stand in for no replica.
+fn surplus_pods(cluster: &Cluster, id: WorkloadId) -> PodTally {
+    let mut tally = PodTally::default();
+    if matches!(cluster.info(id).workload.controller, Controller::StatefulSet(_)) {
+        let beyond = cluster.pods_of(id).filter(|(_, pod)| pod.slot >= cluster.workload(id).replicas);
+        beyond.for_each(|(_, pod)| tally.count(pod, 1));
+    }
+    tally
 }
 
 /// Of the workload's pods that `is_meant`, the first replica that is in trouble. Pods of the wanted revision come first.

@@ -131,6 +131,11 @@ impl<'a> Cluster<'a> {
         &self.pods[key.index()]
     }
 
+    /// With those that are gone.
+    pub fn every_pod(&self) -> impl Iterator<Item = (PodKey, &PodState<'a>)> {
+        self.pods.iter().enumerate().map(|(at, pod)| (PodKey::at(at), pod))
+    }
+
     /// The key that the next pod gets. All earlier pods have lower ones.
     pub fn next_key(&self) -> PodKey {
         PodKey::at(self.pods.len())

@@ -554,8 +554,10 @@ codes! {
         Info FieldMayGo = 208 "field-may-go" "Write the field to keep it, or set it to `null` to remove it.";
         /// A DaemonSet leaves every node that runs it. All its replicas then fit only because it has none.
         Info RunsNowhere = 209 "runs-nowhere" "Correct its selector or its tolerations.";
-        /// A Service selects pods today, and none once the manifests are applied. Its clients then get no answer.
-        Warning ServiceLosesPods = 210 "service-loses-pods" "Make its `selector` and the pods' labels agree.";
+        /// A Service selects Ready pods today, and none once the manifests are applied. Its clients then get no answer.
+        Warning ServiceLosesPods = 210 "service-loses-pods" "Make its `selector` match pods that are Ready.";
+        /// A workload serves today, and is left with no Ready pod. Its old pods go, and no other takes their place.
+        Warning NoReadyReplica = 225 "no-ready-replica" "Keep a Ready pod until another can take its place.";
         /// The page's sample Nodes count like any other, so beside your own they add room that your cluster lacks.
         Warning SampleNodesLeft = 135 "sample-nodes-left" "Delete the sample Nodes.";
         /// In a large cluster, updates, losses and advice wait until they are asked for, and long lists of nodes are cut.
@@ -572,7 +574,7 @@ codes! {
         Warning BudgetSelectsNothing = 212 "budget-selects-nothing" "Give it the namespace and the labels of the pods.";
         /// The API server refuses to evict a pod that two budgets select, whatever they allow, and kubectl gives up on it.
         Warning SeveralBudgets = 213 "several-budgets" "Narrow one of the selectors, or delete one of the budgets.";
-        /// The manifests leave a budget that never allows an eviction, or two on one pod, and the export has no such fault.
+        /// The manifests leave a budget that allows no eviction, or two on one pod, and the export has no such fault.
         Warning ChangeBlocksDrains = 214 "change-blocks-drains" "Keep one budget for each pod, and a replica to spare.";
         /// The Scenario's drain or upgrade gets stuck at a node, or leaves pods without one.
         Warning DrainBlocked = 215 "drain-blocked" "Mend what holds that node.";

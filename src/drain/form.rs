@@ -20,6 +20,8 @@ pub struct DrainForm {
     pub plan: DrainPlan,
     /// The plan's `matchLabels`.
     pub labels: Labels,
+    /// Its `names`.
+    pub names: Vec<String>,
     /// How many nodes the Scenario adds.
     pub added_nodes: usize,
     pub budgets: Vec<BudgetForm>,
@@ -60,6 +62,7 @@ impl DrainForm {
         Self {
             plan: section::kind_of(plan),
             labels: plan.and_then(|plan| plan.nodes.labels.as_ref()).map(|own| own.value.clone()).unwrap_or_default(),
+            names: plan.iter().flat_map(|plan| plan.nodes.names.keys()).cloned().collect(),
             added_nodes: workloads.added_nodes.len(),
             more_budgets: all.len() - budgets.len(),
             budgets,

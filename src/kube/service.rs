@@ -10,12 +10,15 @@ const NODE_PORT: Prop = optional("nodePort", &Shape::COUNT32).about("The port th
 const PORT: Shape = Shape::Partial(Keys::Open, &[NODE_PORT], "name port protocol targetPort");
 const ALLOCATES_NODE_PORTS: Prop = optional("allocateLoadBalancerNodePorts", &Shape::Bool)
     .about("Unless it is `false`, a load balancer takes a node port for each port.");
+const PUBLISHES_UNREADY: Prop =
+    optional("publishNotReadyAddresses", &Shape::Bool).about("Whether pods that are not Ready get its traffic too.");
 
 /// The scheduler spreads the pods that a Service selects.
 #[derive(Debug)]
 pub struct Service {
     pub id: Arc<Identity>,
     pub selector: Labels,
+    pub publishes_unready: bool,
     is_load_balancer: bool,
     node_ports: usize,
 }
@@ -30,6 +33,7 @@ impl Service {
                 .about("How it is reached, which a quota may limit."),
             optional("ports", &Shape::List(&PORT)).about("Its ports, each of which may take a node port."),
             ALLOCATES_NODE_PORTS,
+            PUBLISHES_UNREADY,
         ],
         "clusterIP",
     ))]);
@@ -46,7 +50,14 @@ impl Service {
             _ => 0,
         };
         let is_load_balancer = service_type == "LoadBalancer";
-        Self { id: root.owner.clone(), selector: spec.get("selector").string_map(), is_load_balancer, node_ports }
+        let publishes_unready = spec.get(PUBLISHES_UNREADY.key).is_true();
+        Self {
+            id: root.owner.clone(),
+            selector: spec.get("selector").string_map(),
+            publishes_unready,
+            is_load_balancer,
+            node_ports,
+        }
     }
 
     /// What it counts as under a quota's `key`.

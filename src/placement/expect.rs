@@ -129,8 +129,9 @@ fn fitting(entry: &Scheduling, placement: &Placement) -> Observation {
     Observation::new(
         running == entry.replicas,
         format!(
-            "{} of {replicas} of {name} fit{renewed}{when}{}{luck}",
+            "{} of {replicas} of {name} {}{renewed}{when}{}{luck}",
             words::number(running),
+            words::agree(entry.replicas, "fits", "fit"),
             placement.made_room().clause()
         ),
     )

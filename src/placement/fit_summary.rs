@@ -15,6 +15,13 @@ pub fn of(entry: &Scheduling, placement: &Placement) -> Summary {
     if placement.stopped > 0 {
         return stopped(entry, placement.stopped);
     }
+    if placement.surplus > 0 {
+        let claim = format!("The scale-down stalls with {} still to go", words::count(placement.surplus, "Pod"));
+        return Summary::because(&claim, "it waits for a pod that is not Ready");
+    }
+    if entry.goes_down() {
+        return "No Ready replica is left: the Pods that stay are not Ready.".into();
+    }
     match entry.replicas {
         0 if entry.kind == "DaemonSet" => "It runs nowhere: no node meets its selector and its tolerations.".into(),
         0 => format!("No replica is asked for; one could run on {}.", open_nodes(placement)).into(),
@@ -69,6 +76,7 @@ fn reservation(entry: &Scheduling, placement: &Placement, all: &str) -> Option<S
     }
     let but = match trouble::not_ready(entry, placement) {
         0 => format!("{} running", leaves(trouble::fatal_loss(entry, placement)?)),
+        _ if entry.replicas == 1 => "it is not Ready".to_owned(),
         pods => format!("{} {} not Ready", words::number(pods), words::agree(pods, "is", "are")),
     };
     Some(format!("{all}, but {but}.").into())
@@ -127,11 +135,14 @@ fn hung(entry: &Scheduling, placement: &Placement, update: &Update) -> Summary {
         0 => String::new(),
         updated => format!(" after {} of {}", words::number(updated), words::count(entry.replicas, "replica")),
     };
-    let left = (placement.pending > 0).then(|| match placement.schedulable {
-        0 => "No replica is left running.".to_owned(),
-        running => format!("It leaves {} of {} running.", words::number(running), words::number(entry.replicas)),
+    let limit = update.limit.as_deref().unwrap_or_default();
+    if entry.goes_down() {
+        return Summary::because(&format!("The update {how}, and no Ready replica is left"), limit);
+    }
+    let left = (placement.pending > 0).then(|| {
+        format!("It leaves {} of {} running.", words::number(placement.schedulable), words::number(entry.replicas))
     });
-    Summary::because(&format!("The update {how}{when}"), update.limit.as_deref().unwrap_or_default()).and(left)
+    Summary::because(&format!("The update {how}{when}"), limit).and(left)
 }
 
 /// "up to 14 of its autoscaler's 20 would fit: CPU runs out".

@@ -47,12 +47,9 @@ impl<'r> Impact<'r> {
 
     /// None where the manifests are about no workload, and the export has no Nodes to tell what else they do.
     pub fn headline(changes: &[ObjectChange], section: &[Scheduling], findings: &[Diagnostic]) -> Option<Headline> {
-        let refused = changes.iter().filter(|change| change.action == ApplyAction::Refused).collect_vec();
-        if !refused.is_empty() {
-            return Some(Headline::new(QUESTION, Observation::fails(refusal(&refused)), []));
-        }
-        if let Some(harm) = findings.iter().find_map(harm_to_others) {
-            return Some(Headline::new(QUESTION, Observation::fails(harm), []));
+        let impact = Impact::of(section);
+        if let Some(headline) = impact.with_other_harm(changes, findings) {
+            return Some(headline);
         }
         let mut doubts = doubts_from_manifests(changes, section);
         if !changes.iter().any(|change| change.action.changes_cluster()) {
@@ -65,27 +62,50 @@ impl<'r> Impact<'r> {
                 &doubts,
             ));
         }
-        let impact = Impact::of(section);
         let is_placed = section.iter().any(|entry| entry.placement.is_some());
         (is_placed || impact.affected.iter().any(|entry| entry.kind != "Fleet")).then(|| impact.verdict(doubts))
     }
 
-    fn verdict(&self, from_manifests: Vec<Doubt>) -> Headline {
-        let failing = self.affected.iter().copied().filter(|entry| is_harmed(entry) && entry.verdict == Verdict::Fails);
-        let assumptions = self.affected.iter().flat_map(|entry| entry.assumptions()).unique().collect();
-        let text = match failing.collect_vec()[..] {
-            [] => {
-                let doubts = self.doubts().chain(from_manifests).unique_by(|doubt| doubt.code);
-                let doubts = doubts.map(|doubt| doubt.about(&[])).collect_vec();
-                return Headline::new(QUESTION, self.as_simulated(), &doubts).assuming(assumptions);
-            }
-            [only] => return only.headline().named(&only.full_name()),
-            ref several => overview::listing(
-                &format!("The change gets {} into trouble:", words::count(several.len(), "workload")),
-                &overview::troubles(several, trouble::gravest),
-            ),
+    /// Those that the change is sure to get into trouble.
+    fn failing(&self) -> impl Iterator<Item = &'r Scheduling> {
+        self.affected.iter().copied().filter(|entry| is_harmed(entry) && entry.verdict == Verdict::Fails)
+    }
+
+    /// All the bad news, the gravest first. None unless a manifest is refused, or some other object than a workload suffers.
+    fn with_other_harm(&self, changes: &[ObjectChange], findings: &[Diagnostic]) -> Option<Headline> {
+        let refused = changes.iter().filter(|change| change.action == ApplyAction::Refused).collect_vec();
+        let refused = (!refused.is_empty()).then(|| Summary::from(refusal(&refused)));
+        let harms = findings.iter().filter_map(|finding| Some((finding.code, harm_to_others(finding)?)));
+        let harms = harms.unique_by(|(code, _)| *code).collect_vec();
+        if refused.is_none() && harms.is_empty() {
+            return None;
+        }
+        let (to_drains, to_others): (Vec<_>, Vec<_>) =
+            harms.into_iter().partition(|(code, _)| *code == Code::ChangeBlocksDrains);
+        let [to_drains, to_others] =
+            [to_drains, to_others].map(|all| all.into_iter().map(|(_, news)| news).reduce(Summary::then));
+        let failing = self.failing().filter(|entry| entry.refused_change.is_none()).collect_vec();
+        let news = match failing.iter().any(|entry| entry.goes_down()) {
+            true => [trouble_of(&failing), refused, to_others, to_drains],
+            false => [refused, to_others, trouble_of(&failing), to_drains],
         };
-        Headline::new(QUESTION, Observation::fails(text), []).assuming(assumptions)
+        Some(Headline::new(QUESTION, Observation::fails(Summary::of(news)), []))
+    }
+
+    fn verdict(&self, from_manifests: Vec<Doubt>) -> Headline {
+        let failing = self.failing().collect_vec();
+        if let [only] = failing[..] {
+            return only.headline().named(&only.full_name());
+        }
+        let assumptions = self.affected.iter().flat_map(|entry| entry.assumptions()).unique().collect();
+        let headline = match trouble_of(&failing) {
+            Some(text) => Headline::new(QUESTION, Observation::fails(text), []),
+            None => {
+                let doubts = self.doubts().chain(from_manifests).unique_by(|doubt| doubt.code);
+                Headline::new(QUESTION, self.as_simulated(), &doubts.map(|doubt| doubt.about(&[])).collect_vec())
+            }
+        };
+        headline.assuming(assumptions)
     }
 
     /// Where no workload is sure to be worse off.
@@ -136,6 +156,17 @@ impl<'r> Impact<'r> {
     pub const TROUBLED_BEFORE: &'static str = "Trouble that was there before";
 }
 
+fn trouble_of(failing: &[&Scheduling]) -> Option<Summary> {
+    match failing {
+        [] => None,
+        [only] => Some(only.as_simulated().named(&only.full_name())),
+        several => {
+            let troubles = overview::troubles(several, trouble::gravest, |count| words::count(count, "workload"));
+            Some(overview::listing("After the change,", &troubles))
+        }
+    }
+}
+
 fn could_worsen(doubt: &Doubt) -> bool {
     doubt.is_decisive && doubt.could_be != Direction::Better
 }
@@ -148,7 +179,7 @@ fn harm_to_others(finding: &Diagnostic) -> Option<Summary> {
             return Some(Summary::from("After the change, a drain hangs.").and([finding.message.clone()]));
         }
         Code::FailedCreate => format!("The cluster refuses a new {kind}"),
-        Code::ServiceLosesPods => "After the change, a Service selects no pod".to_owned(),
+        Code::ServiceLosesPods => "After the change, a Service selects no Ready pod".to_owned(),
         Code::RemovedVersion | Code::UnservedVersion => format!("The cluster does not serve this version of {kind}"),
         _ => return None,
     };

@@ -20,6 +20,10 @@ fn loss_of(entry: &Scheduling) -> Option<&AfterLoss> {
     entry.placement.as_ref()?.after_loss.as_ref()
 }
 
+fn stops_running(entry: &Scheduling) -> bool {
+    loss_of(entry).is_some_and(|loss| loss.displaced > 0 && loss.running == 0)
+}
+
 /// "1 waits", or None for none.
 fn clause(replicas: usize, one: &str, many: &str) -> Option<String> {
     (replicas > 0).then(|| format!("{} {}", words::number(replicas), words::agree(replicas, one, many)))
@@ -57,7 +61,7 @@ pub fn of(entries: &[&Scheduling]) -> Option<Summary> {
                 "{} of {} {} running",
                 words::number(kept),
                 words::count(asked, "replica"),
-                words::agree(kept, "keeps", "keep")
+                words::agree(if asked == 1 { 1 } else { kept }, "keeps", "keep")
             )
         }
     };
@@ -73,12 +77,18 @@ pub fn of(entries: &[&Scheduling]) -> Option<Summary> {
     let waiting = waiting.map(|entry| entry.full_name()).collect_vec();
     let explained =
         |claim: &str| limit.map_or_else(|| format!("{claim}.").into(), |limit| Summary::because(claim, limit));
-    let summary = if entries.len() == 1 || waiting.is_empty() || is_total {
+    let is_out = |entry: &&&&Scheduling| entry.replicas > 1 && stops_running(entry);
+    let out = moving.iter().filter(is_out).map(|entry| entry.full_name()).collect_vec();
+    let have = |names: &[String]| format!("{} {}", words::and(names), words::agree(names.len(), "has", "have"));
+    let news = [
+        (!out.is_empty()).then(|| format!("After the loss, {} no replica running.", have(&out)).into()),
+        (!waiting.is_empty())
+            .then(|| explained(&format!("After the loss, {} replicas with nowhere to go", have(&waiting)))),
+    ];
+    let summary = if entries.len() == 1 || is_total || news.iter().all(Option::is_none) {
         explained(&format!("After the loss, {totals}"))
     } else {
-        let have = words::agree(waiting.len(), "has", "have");
-        explained(&format!("After the loss, {} {have} replicas with nowhere to go", words::and(waiting)))
-            .and([format!("In all, {totals}.")])
+        Summary::of(news).and([format!("In all, {totals}.")])
     };
     Some(summary.and(majorities(entries)))
 }
@@ -89,6 +99,7 @@ fn majorities(entries: &[&Scheduling]) -> Option<String> {
     let kept = entries.iter().filter(|entry| needs_majority(entry)).filter_map(keeps).collect_vec();
     Some(match (kept.len(), kept.iter().filter(|&&keeps| !keeps).count()) {
         (0, _) => return None,
+        (_, 0) if entries.iter().any(|entry| may_vote(entry) && stops_running(entry)) => return None,
         (_, 0) if entries.len() == 1 => "A majority is left.".to_owned(),
         (all, 0) if all == entries.len() => "No majority is lost.".to_owned(),
         (_, 0) => "No StatefulSet or Cluster loses its majority.".to_owned(),

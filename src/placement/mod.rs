@@ -10,6 +10,7 @@ mod fit_summary;
 pub(crate) mod impact;
 mod listing;
 mod loss_summary;
+mod newly_blocked;
 pub(crate) mod node_changes;
 pub(crate) mod node_controls;
 pub(crate) mod node_plan;

@@ -56,7 +56,7 @@ pub fn headline(entries: &[&Scheduling]) -> Headline {
 fn answer(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble, has_loss: bool) -> Option<Summary> {
     let all = words::count(entries.len(), "workload");
     let all_fit = if entries.len() == 2 { "Both workloads fit".to_owned() } else { format!("All {all} fit") };
-    let troubles = troubles(entries, trouble);
+    let troubles = troubles(entries, trouble, words::number);
     if !troubles.is_empty() {
         let fits = |entry: &&Scheduling| {
             entry.placement.is_some()
@@ -91,8 +91,12 @@ pub(super) fn listing(opening: &str, troubles: &[String]) -> Summary {
     Summary::from(sentence(fitting)).and(troubles[fitting..].iter().map(|trouble| format!("{trouble}.")))
 }
 
-/// Such as "5 have Pending replicas", with the gravest first.
-pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trouble) -> Vec<String> {
+/// Such as "5 have Pending replicas", with the gravest first. `number` puts those that are too many to name.
+pub(super) fn troubles(
+    entries: &[&Scheduling],
+    trouble: fn(&Scheduling) -> Trouble,
+    number: fn(usize) -> String,
+) -> Vec<String> {
     let troubles = entries.iter().map(|entry| (trouble(entry), *entry)).ordered_by_key(|(own, _)| *own).collect_vec();
     let namesakes: FxHashSet<String> = entries.iter().map(|entry| entry.full_name()).duplicates().collect();
     let clauses = troubles.chunk_by(|a, b| a.0 == b.0).filter_map(|alike| {
@@ -101,6 +105,8 @@ pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trou
             Trouble::ChangeRefused => ["has a change that is refused", "have a change that is refused"],
             Trouble::NotReady => ["has pods that are not Ready", "have pods that are not Ready"],
             Trouble::Refused => ["gets no pods", "get no pods"],
+            Trouble::GoesDown => ["is left with no Ready replica", "are left with no Ready replica"],
+            Trouble::ScaleDownStalls => ["has a scale-down that stalls", "have a scale-down that stalls"],
             Trouble::Hung => ["has an update that hangs", "have an update that hangs"],
             Trouble::Pending => ["has Pending replicas", "have Pending replicas"],
             Trouble::Stopped => ["loses running Pods", "lose running Pods"],
@@ -119,7 +125,7 @@ pub(super) fn troubles(entries: &[&Scheduling], trouble: fn(&Scheduling) -> Trou
             name => name,
         };
         let names = alike.iter().map(|(_, entry)| name(entry));
-        let who = if count <= NAMED { words::and(names) } else { words::number(count) };
+        let who = if count <= NAMED { words::and(names) } else { number(count) };
         Some(format!("{who} {}", words::agree(count, one, many)))
     });
     clauses.collect()

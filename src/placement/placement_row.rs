@@ -52,6 +52,8 @@ pub fn placement(
         own_pods: status.kept,
         not_ready: status.scheduled - status.ready,
         stopped: stopped(info, status),
+        ready_in_input: answers.ready_in_input[id],
+        surplus: status.surplus,
         is_applied: info.is_applied(),
         pending: shortage.map_or(0, |_| info.workload.replicas.value.max(status.replicas) - status.scheduled),
         is_unschedulable: shortage.is_some_and(|blocker| blocker.stall().is_some()),

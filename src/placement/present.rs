@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::impact::Impact;
 use super::report::{DomainLoss, LossOf, PlacedNode, Placement, Rule, Scheduling, Update};
 use super::summary;
-use super::{loss_summary, overview};
+use super::{loss_summary, overview, trouble};
 use crate::answer::{Answer, Cell, FactValue, Facts, Harm, Headline, Observation, Outline, Row, Table, Titled, Topic};
 use crate::base::{Ordered, words};
 use crate::kube::{EXPORT, wording};
@@ -201,6 +201,12 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
         };
         facts.rate("feasible nodes", nodes, Harm::Strain, -(feasible as f64));
     }
+    if entry.goes_down() {
+        facts.rate("Ready replicas", FactValue::Text("none".to_owned()), Harm::Outage, 1.0);
+    }
+    if placement.surplus > 0 {
+        facts.rate("a scale-down", FactValue::Text("stalls".to_owned()), Harm::Error, 1.0);
+    }
     if placement.stopped > 0 {
         let pods = FactValue::Text(words::number(placement.stopped));
         facts.rate("running Pods that go for good", pods, Harm::Loss, placement.stopped as f64);
@@ -222,6 +228,9 @@ fn placement_facts(entry: &Scheduling, placement: &Placement, facts: &mut Facts)
     if placement.after_loss.is_some() {
         let waiting = placement.waiting_after_loss() + placement.held_after_loss();
         facts.rate("replicas that wait after the loss", of_all(waiting), Harm::Loss, waiting as f64);
+        if trouble::has_failed(entry, placement) {
+            facts.rate("replicas that run through the loss", FactValue::Text("too few".to_owned()), Harm::Outage, 1.0);
+        }
     }
     if let Some(copies) = &placement.nodes_to_add {
         let advice = if copies.iter().all(|copies| copies.count == 0) {

@@ -8,7 +8,7 @@ use super::questions::{Depth, PlacementAnswers, Script};
 use super::report::Scheduling;
 use super::update_row::PlayedUpdate;
 use super::workloads::Workloads;
-use super::{budgets, placement_row, shortfall, summary, traps};
+use super::{budgets, newly_blocked, placement_row, shortfall, summary, traps};
 use crate::answer::{Effort, Run, Summary};
 use crate::base::words;
 use crate::cluster::{Cluster, Indexes, Inventory, Revision, WorkloadId, WorkloadInfo, WorkloadSource};
@@ -45,6 +45,7 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
     let listing = Listing::new(&answers.nodes, inventory.workloads.len());
     if depth.has_findings() {
         note_objects(&cluster, &answers, run);
+        newly_blocked::check(workloads, &indexes, &answers, run);
         check_answers(&cluster, &answers, &listing, run);
     }
     let doubts = PlacementDoubts::new(workloads, &cluster, &answers);
@@ -52,7 +53,14 @@ pub fn simulate(workloads: &Workloads, depth: Depth, run: &mut Run) -> Vec<Sched
         true => Scheduling::new(info, info.plain_pod()),
         false => placed_row(id, &inventory.workloads, &answers, &doubts, &listing),
     };
-    listed.map(row).map(|row| finished(row, &answers.nodes)).collect()
+    let rows = listed.clone().map(row).map(|row| finished(row, &answers.nodes)).collect_vec();
+    if depth.has_findings() {
+        for ((_, info), _) in listed.zip(&rows).filter(|(_, row)| row.goes_down()) {
+            let message = format!("{} has Ready pods now, and is left with none.", words::code(&info.id().name));
+            run.findings.add(Code::NoReadyReplica, &info.id().site(), message);
+        }
+    }
+    rows
 }
 
 fn finished(row: Scheduling, nodes: &[&Node]) -> Scheduling {
@@ -139,7 +147,7 @@ fn check_answers<'a>(
         }
     }
     for Service { id, .. } in &answers.emptied_services {
-        let message = format!("After the change, the Service {} selects no pod.", words::code(&id.name));
+        let message = format!("After the change, the Service {} selects no Ready pod.", words::code(&id.name));
         findings.add(Code::ServiceLosesPods, &id.site(), message);
     }
     let left_out =

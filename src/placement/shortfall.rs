@@ -72,14 +72,10 @@ fn check_displaced(info: &WorkloadInfo, displaced: &Displaced, blocker: &Blocker
     }
 }
 
-/// "2 replicas". All shards share one line of the manifest, so a shard is named.
+/// "2 replicas of `web`".
 fn replicas(count: usize, info: &WorkloadInfo) -> String {
-    let replicas = words::count(count, "replica");
-    let is_shard = info.merge.as_ref().is_some_and(|merge| merge.sharding.is_some());
-    match &info.workload.component {
-        Some(shard) if is_shard => format!("{replicas} of {}", words::code(shard)),
-        _ => replicas,
-    }
+    let name = info.workload.component.as_ref().unwrap_or(&info.id().name);
+    format!("{} of {}", words::count(count, "replica"), words::code(name))
 }
 
 /// What to do about the cause.

@@ -34,8 +34,8 @@ pub(super) fn rejection(entry: &Scheduling, reason: &str) -> Summary {
 fn fit_and_loss(entry: &Scheduling, placement: &Placement) -> Summary {
     let fit = fit_summary::of(entry, placement);
     let Some(loss) = loss_summary::of(&[entry]) else { return fit };
-    let is_short = placement.pending + placement.stopped + placement.waiting_after_renewal() > 0;
-    if is_short || entry.is_hung() {
+    let is_short = placement.pending + placement.stopped + placement.surplus + placement.waiting_after_renewal() > 0;
+    if is_short || entry.goes_down() || entry.is_hung() {
         return fit.then(loss);
     }
     if entry.started_update().is_some() {
@@ -74,10 +74,11 @@ fn others_pods(entry: &Scheduling, placement: &Placement) -> Vec<String> {
     let by_chance = if placement.preempted_in_other_runs.is_empty() { "" } else { ", or others by chance" };
     let tried = entry.update.iter().filter(|update| !update.is_applied && !update.hangs);
     let in_update = tried.map(|update| update.made_room.clause()).find(|clause| !clause.is_empty());
+    let victims = words::agree(entry.replicas, "Its pod is", "Some of its pods are");
     let sentences = [
         (!own.is_empty()).then(|| format!("It gets its room{own}{by_chance}.")),
         (!placement.preempted_by.is_empty())
-            .then(|| format!("Some of its pods are evicted for {}.", words::and(&placement.preempted_by))),
+            .then(|| format!("{victims} evicted for {}.", words::and(&placement.preempted_by))),
         in_update.map(|clause| format!("An update gets its room{clause}.")),
     ];
     sentences.into_iter().flatten().collect()

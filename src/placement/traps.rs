@@ -84,8 +84,9 @@ pub fn check_landing<'a>(
     if let Some(status) = answers.contradictions.get(&id) {
         let about_nodes = status.value.split(" preemption:").next().unwrap_or_default();
         let said: String = about_nodes.chars().take(400).collect();
+        let said = if said.is_empty() { ".".to_owned() } else { format!(": \"{said}\"") };
         let message =
-            format!("Here no replica is left Pending, but the real scheduler found no node for this Pod: \"{said}\"");
+            format!("Here no replica is left Pending, but the real scheduler found no node for this Pod{said}");
         findings.add(Code::StatusContradicts, &status.site, message);
     }
     if status.kept < status.replicas {

@@ -9,10 +9,12 @@ use crate::answer::{Answer, Observation, Summary, Topic, Verdict, stores_verdict
 pub enum Trouble {
     ChangeRefused,
     Refused,
+    GoesDown,
     /// The update that the input starts.
     Hung,
     Pending,
     Stopped,
+    ScaleDownStalls,
     WaitsAfterLoss,
     BadLuck,
     UpdateHangs,
@@ -36,9 +38,11 @@ pub(super) fn all(entry: &Scheduling) -> Vec<Trouble> {
     let found = [
         (Trouble::ChangeRefused, entry.refused_change.is_some()),
         (Trouble::Refused, !entry.gets_pods()),
+        (Trouble::GoesDown, entry.goes_down()),
         (Trouble::Hung, entry.is_hung()),
         (Trouble::Pending, placed(&|own| own.pending + own.waiting_after_renewal() > 0)),
         (Trouble::Stopped, placed(&|own| own.stopped > 0)),
+        (Trouble::ScaleDownStalls, placed(&|own| own.surplus > 0)),
         (Trouble::WaitsAfterLoss, placed(&|own| own.waiting_after_loss() + own.held_after_loss() > 0)),
         (Trouble::BadLuck, placed(&|own| own.luck.is_some())),
         (Trouble::UpdateHangs, entry.update.as_ref().is_some_and(|update| update.hangs)),
@@ -103,8 +107,11 @@ impl Answer for Scheduling {
         let seen = Observation::new(trouble == Trouble::None, summary);
         match trouble {
             _ if self.placement.is_none() => seen.about(&[Topic::Rules]),
-            Trouble::ChangeRefused | Trouble::Stopped => seen.about(&[Topic::Rules]),
-            Trouble::Hung => seen.about(&[Topic::Update]),
+            Trouble::ChangeRefused | Trouble::Stopped | Trouble::ScaleDownStalls => seen.about(&[Topic::Rules]),
+            Trouble::Hung | Trouble::GoesDown if self.is_hung() => seen.about(&[Topic::Update]),
+            Trouble::GoesDown if self.placement.as_ref().is_some_and(|own| own.pending == 0) => {
+                seen.about(&[Topic::Rules])
+            }
             Trouble::None if self.started_update().is_some() => seen.about(&[Topic::Fit, Topic::Update]),
             Trouble::NotReady => seen.about(&[Topic::Rules]).granting(&[Topic::Fit]),
             Trouble::UpdateHangs => seen.about(&[Topic::Update]).granting(&[Topic::Fit]),

@@ -6,10 +6,6 @@ use crate::clusters::*;
 use crate::evictions::*;
 use crate::support::*;
 
-fn codes(text: &str) -> Vec<&'static str> {
-    analyze(text).diagnostics.iter().map(|finding| finding.code.as_str()).collect()
-}
-
 #[test]
 fn what_the_api_server_refuses_is_an_error() {
     for spec in [

@@ -53,6 +53,12 @@ fn each_plan_takes_the_place_of_the_last() {
 }
 
 #[test]
+fn an_upgrade_of_named_nodes_shows_them() {
+    let text = nodes("a1 b1 c1", 4) + &web(1, "") + &scenario("nodes: {upgrade: {names: [a1, b1]}}");
+    assert_eq!(form(&text).names, ["a1", "b1"]);
+}
+
+#[test]
 fn a_budget_s_field_changes_in_place_and_a_wrong_value_is_refused() {
     let target = Target::new("PodDisruptionBudget", "default", "db");
     let text = apply(&example("database-blocks"), Edit::Set(target, drain::threshold(true, " 50 % ").unwrap()));

@@ -36,6 +36,7 @@ mod layering;
 mod limits;
 mod losses;
 mod misreads;
+mod outages;
 mod overflow;
 mod pastes;
 mod placement_laws;

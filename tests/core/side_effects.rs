@@ -23,7 +23,7 @@ fn service(selector: &str) -> String {
 
 #[test]
 fn a_service_that_loses_its_pods_fails_the_change() {
-    let lost = "After the change, the Service `front` selects no pod.";
+    let lost = "After the change, the Service `front` selects no Ready pod.";
     let cluster = export(&web(2, "")) + &exported(&service("app: web"));
     assert_headline(&(cluster.clone() + &service("app: wbe")), Fails, lost);
     assert_headline(&(cluster + &service("app: cart") + &web(1, "").replace("web", "cart")), Holds, "cart");
@@ -120,7 +120,7 @@ fn cart(replicas: usize) -> String {
 #[test]
 fn in_a_large_cluster_the_updates_that_a_change_may_stop_are_tried() {
     let hangs = "web: Both replicas are running, but an update hangs";
-    let both = "The change gets 2 workloads into trouble: web and cart have an update that can hang.";
+    let both = "After the change, web and cart have an update that can hang.";
     let tainted = |name| node(name, 4).replace("status:", "spec: {taints: [{key: k, effect: NoSchedule}]}, status:");
     let live_nodes = large()
         .replace("metadata: {name: a1", "metadata: {uid: a, name: a1")

@@ -158,6 +158,10 @@ pub fn assert_marked(name: &str, documents: &[&str]) {
     assert_eq!(found, wanted, "{name}\n{text}\n{diagnostics:#?}");
 }
 
+pub fn codes(text: &str) -> Vec<&'static str> {
+    analyze(text).diagnostics.iter().map(|finding| finding.code.as_str()).collect()
+}
+
 pub fn fault(name: &str) -> String {
     read(&format!("tests/faults/{name}.yaml"))
 }

@@ -1754,6 +1754,14 @@ notReady: number,
  */
 stopped: number,
 /**
+ * How many of its Pods are Ready in the input.
+ */
+readyInInput: number,
+/**
+ * How many Pods beyond its replicas stay, because a StatefulSet's scale-down waits for a pod that is not Ready.
+ */
+surplus: number,
+/**
  * Whether a manifest is applied onto its running Pods, so that an update may replace them.
  */
 isApplied: boolean,

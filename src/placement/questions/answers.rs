@@ -3,13 +3,15 @@
 use itertools::Itertools;
 
 use super::accounts::Accounts;
+use super::blocking::{self, BlockingBudgets};
 use super::depth::{Depth, QuestionPlan};
+use super::endpoints::{self, Endpoints};
 use super::first_replica::{self, FirstReplica, ObservedPod};
 use super::growth::NodesToCopy;
 use super::run::PlacementRun;
 use super::script::Script;
 use super::update::Cure;
-use super::{bystanders, contradiction, endpoints, growth, headroom, losses, update};
+use super::{bystanders, contradiction, growth, headroom, losses, update};
 use crate::answer;
 use crate::base::source::Located;
 use crate::cluster::{ByWorkload, Cluster, Outcome, WorkloadId};
@@ -31,7 +33,8 @@ pub struct PlacementAnswers<'a> {
     pub runs: Vec<PlacementRun<'a>>,
     /// Whether luck may play a part, and yet there is only one run.
     pub may_hide_luck: bool,
-    /// These two have an item for each workload. Its replicas are from before the Scenario's loss.
+    /// These three have an item for each workload. Its replicas are from before the Scenario's loss.
+    pub ready_in_input: Vec<usize>,
     pub replicas: Vec<Vec<Replica>>,
     pub first_replicas: Vec<FirstReplica>,
     pub cures: ByWorkload<Cure<'a>>,
@@ -41,6 +44,7 @@ pub struct PlacementAnswers<'a> {
     /// What the status of a Pod says that fits here.
     pub contradictions: ByWorkload<&'a Located<String>>,
     pub emptied_services: Vec<&'a Service>,
+    pub blocking_budgets: BlockingBudgets<'a>,
     /// Whether some questions were left out for the size of the cluster.
     pub is_partial: bool,
 }
@@ -62,18 +66,26 @@ struct ShownRun<'a> {
     run: PlacementRun<'a>,
     replicas: Vec<Vec<Replica>>,
     sightings: Vec<ObservedPod>,
+    ready_in_input: Vec<usize>,
     emptied_services: Vec<&'a Service>,
+    blocking_budgets: BlockingBudgets<'a>,
 }
 
 impl<'a> ShownRun<'a> {
     fn play(cluster: &mut Cluster<'a>, script: Script<'a>, draw: &Draw, depth: Depth) -> Result<Self, OverBudget> {
+        let ready_in_input = (0..cluster.inventory.workloads.len()).map(|id| cluster.all_pods(id).ready).collect();
+        let is_change = depth.has_findings() && cluster.inventory.store.before().is_some();
+        let endpoints = is_change.then(|| Endpoints::of(cluster));
         let applied = script.apply(cluster, draw, &[])?;
         let replicas = applied.workloads.keys().map(|&id| replicas::of(cluster, id)).collect();
         let inspected =
             applied.workloads.iter().filter(|&(&id, _)| depth.inspects(id) && !cluster.info(id).is_refused());
         let sightings = inspected.map(|(&id, status)| ObservedPod::new(cluster, id, status)).collect();
-        let emptied_services = if depth.has_findings() { endpoints::lost(cluster, &applied)? } else { Vec::new() };
-        Ok(Self { run: finish(cluster, script, applied)?, replicas, sightings, emptied_services })
+        let emptied_services =
+            endpoints.map_or(Ok(Vec::new()), |before| endpoints::lost(cluster, &before, &applied))?;
+        let blocking_budgets = blocking::budgets(cluster)?;
+        let run = finish(cluster, script, applied)?;
+        Ok(Self { run, replicas, sightings, ready_in_input, emptied_services, blocking_budgets })
     }
 
     /// Nodes times replicas.
@@ -125,7 +137,7 @@ impl<'a> PlacementAnswers<'a> {
 
     /// The questions that start from where the run that is shown ends. All others start afresh.
     fn from_end_of(
-        ShownRun { mut run, replicas, sightings, emptied_services }: ShownRun<'a>,
+        ShownRun { mut run, replicas, sightings, ready_in_input, emptied_services, blocking_budgets }: ShownRun<'a>,
         accounts: &mut Accounts<'_, 'a>,
         script: Script<'a>,
         plan: &QuestionPlan,
@@ -155,7 +167,9 @@ impl<'a> PlacementAnswers<'a> {
                 first_replicas,
                 losses,
                 rooms,
+                ready_in_input,
                 emptied_services,
+                blocking_budgets,
                 ..Self::default()
             },
             candidates,

@@ -1,4 +1,6 @@
-//! The Services that a change leaves without any of the pods that they select today.
+//! The Services that have endpoints today, and none after a change.
+
+use rustc_hash::FxHashMap;
 
 use crate::cluster::{Cluster, Outcome, WorkloadId, WorkloadInfo};
 use crate::kube::service::Service;
@@ -6,13 +8,27 @@ use crate::kube::workload::Workload;
 use crate::kube::{LabelSelector, Labels};
 use crate::scheduler::{Indexed, OverBudget};
 
-/// The input has just been `applied`.
-pub fn lost<'a>(cluster: &Cluster<'a>, applied: &Outcome) -> Result<Vec<&'a Service>, OverBudget> {
-    let (store, snapshot) = (cluster.inventory.store, &cluster.snapshot);
-    let mut lost = Vec::new();
-    if store.before().is_none() {
-        return Ok(lost);
+/// The places in the pod index that have a running pod, each with whether it has a Ready one.
+pub struct Endpoints(FxHashMap<usize, bool>);
+
+impl Endpoints {
+    pub fn of(cluster: &Cluster) -> Self {
+        let mut places: FxHashMap<usize, bool> = FxHashMap::default();
+        for (key, pod) in cluster.every_pod().filter(|(_, pod)| pod.host().is_some()) {
+            *places.entry(cluster.snapshot.pod(key).indexed).or_default() |= pod.is_ready();
+        }
+        Self(places)
     }
+
+    fn serves(&self, place: usize, service: &Service) -> bool {
+        self.0.get(&place).is_some_and(|&is_ready| is_ready || service.publishes_unready)
+    }
+}
+
+/// The input has just been `applied`.
+pub fn lost<'a>(cluster: &Cluster<'a>, before: &Endpoints, applied: &Outcome) -> Result<Vec<&'a Service>, OverBudget> {
+    let (store, after) = (cluster.inventory.store, Endpoints::of(cluster));
+    let mut lost = Vec::new();
     for service in store.all::<Service>() {
         let live = store.as_exported(service, &service.id);
         let Some(live) = live.filter(|live| !live.selector.is_empty() && !service.selector.is_empty()) else {
@@ -21,13 +37,12 @@ pub fn lost<'a>(cluster: &Cluster<'a>, applied: &Outcome) -> Result<Vec<&'a Serv
         let is_accounted_for = |id: WorkloadId| {
             let status = &applied.workloads[&id];
             let has_own_answer = status.shortage.is_some() || (status.replicas == 0 && status.removed > 0);
-            has_own_answer
+            (has_own_answer && service.selector == live.selector)
                 || (status.scheduled > 0 && are_set_at_run_time(cluster.info(id), &service.selector, cluster))
         };
-        let serves = |(at, Indexed { workload, .. }): (usize, Indexed)| {
-            snapshot.hosts(at).len() > snapshot.terminating_hosts(at).len() || workload.is_some_and(is_accounted_for)
-        };
-        let has_run = |(_, Indexed { pod, .. }): (usize, Indexed)| pod.id.kind == "Pod" && !pod.is_terminating;
+        let serves =
+            |(at, Indexed { workload, .. })| after.serves(at, service) || workload.is_some_and(is_accounted_for);
+        let has_run = |(at, _)| before.serves(at, live);
         if !selected(service, cluster)?.any(serves) && selected(live, cluster)?.any(has_run) {
             lost.push(service);
         }

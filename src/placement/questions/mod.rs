@@ -3,6 +3,7 @@
 mod accounts;
 mod answers;
 mod assurance;
+mod blocking;
 mod bystanders;
 mod contradiction;
 mod depth;

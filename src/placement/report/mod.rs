@@ -129,6 +129,13 @@ impl Scheduling {
         !self.refused && !self.is_rejected()
     }
 
+    /// Whether it serves today, and is left with no Ready pod though it asks for some. A Job's pods serve nobody.
+    pub(super) fn goes_down(&self) -> bool {
+        let loses_all =
+            |own: &Placement| own.ready_in_input > 0 && own.schedulable == own.not_ready && own.surplus == 0;
+        self.replicas > 0 && self.kind != "Job" && self.placement.as_ref().is_some_and(loses_all)
+    }
+
     /// How many replicas have a node, once the Scenario's lost nodes are gone.
     pub(super) fn running(&self) -> Option<usize> {
         self.placement.as_ref().map(|placement| placement.schedulable - placement.waiting_after_loss())

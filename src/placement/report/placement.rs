@@ -29,6 +29,12 @@ pub struct Placement {
     /// How many of its running Pods go for good, if it is a DaemonSet or is left with no replica.
     #[serde(default)]
     pub stopped: usize,
+    /// How many of its Pods are Ready in the input.
+    #[serde(default)]
+    pub ready_in_input: usize,
+    /// How many Pods beyond its replicas stay, because a StatefulSet's scale-down waits for a pod that is not Ready.
+    #[serde(default)]
+    pub surplus: usize,
     /// Whether a manifest is applied onto its running Pods, so that an update may replace them.
     #[serde(default)]
     pub is_applied: bool,

@@ -7,9 +7,9 @@ mod player;
 use std::rc::Rc;
 
 use allocsim::drain::{Drain, DrainFix, DrainPlan};
-use allocsim::workbench::Edit;
 use allocsim::workbench::features::drain::{self, DrainControl, DrainForm, DrainHoldUp};
 use allocsim::workbench::features::{Detail, DetailQuery, labels};
+use allocsim::workbench::{Edit, words};
 use allocsim_model::{DetailSlot, Simulated};
 use yew::prelude::*;
 
@@ -83,6 +83,8 @@ fn plan_controls(plan: DrainPlan, form: Option<&DrainForm>) -> Html {
     let choice = |own: DrainPlan, text: &str| {
         html! { <Button pressed={own == plan} does={Edit::Drain(DrainControl::Plan(own))}>{text}</Button> }
     };
+    let names = form.map_or(&[][..], |form| &form.names);
+    let placeholder = if names.is_empty() { "all".to_owned() } else { words::and(names) };
     let read = |typed: String| labels::parse(&typed).map(|labels| Edit::Drain(DrainControl::Labels(labels)));
     html! {
         <div class="row">
@@ -96,7 +98,7 @@ fn plan_controls(plan: DrainPlan, form: Option<&DrainForm>) -> Html {
             </Segmented>
             if plan.is_upgrade() {
                 <Captioned title="Nodes">
-                    <Field label="Labels of the nodes to upgrade" placeholder="all" {read}
+                    <Field label="Labels of the nodes to upgrade" {placeholder} {read}
                         value={form.map(|form| labels::text(&form.labels)).unwrap_or_default()} />
                 </Captioned>
             }
