@@ -15,7 +15,7 @@ use crate::store::{Part, Parts, Store};
 
 /// One question that allocsim answers. It is implemented for the entries of the question's section in the Report.
 ///
-/// No member has a default, so none can be forgotten.
+/// Only `own_doubts` has a default, so nothing else can be forgotten.
 pub trait Feature: Answer + Clone + 'static {
     /// The kinds that entries are made of. An error in such an object may cost the section an entry.
     const KINDS: &[&str];

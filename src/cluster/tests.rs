@@ -11,7 +11,8 @@ use super::*;
 use crate::answer::{Run, Seed};
 use crate::input::{File, World};
 use crate::kube::resources::{CPU, MEMORY};
-use crate::kube::workload::Workload;
+use crate::kube::strategy::WorkloadStrategy;
+use crate::kube::workload::{Controller, Workload};
 use crate::placement::node_changes::make_copies;
 use crate::placement::report::NodeCopies;
 use crate::scheduler::{PodKey, WorkBudget};
@@ -29,6 +30,9 @@ static INPUTS: LazyLock<Vec<File>> = LazyLock::new(|| {
 
 /// The sort of an event, what it is about, and a number for it.
 type DrawnEvent = (u8, Index, usize);
+
+/// The arms of [`event`].
+const SORTS: u8 = 16;
 
 fn event<'a>(cluster: &Cluster<'a>, (sort, subject, number): DrawnEvent) -> ClusterEvent<'a> {
     let (workload, node) =
@@ -56,6 +60,11 @@ fn event<'a>(cluster: &Cluster<'a>, (sort, subject, number): DrawnEvent) -> Clus
         9 if budgets > 0 => ClusterEvent::SetBudget(subject.index(budgets), None),
         10 => ClusterEvent::SetPools(vec![Pool { templates: vec![cluster.snapshot.nodes[node]], room: number }]),
         11 => ClusterEvent::Reseed(Seed(number as i64)),
+        12 => ClusterEvent::FreeRoomOnly(workload),
+        13 => ClusterEvent::Outage(cluster.snapshot.nodes[node].labels.clone()),
+        14 if matches!(cluster.info(workload).workload.controller, Controller::Deployment) => {
+            ClusterEvent::SetStrategy(workload, WorkloadStrategy::Recreate)
+        }
         _ => ClusterEvent::DeleteStuckPods(workload),
     }
 }
@@ -119,7 +128,7 @@ fn with_cluster(input: Index, check: impl FnOnce(&mut Cluster)) {
 }
 
 fn choices() -> impl Strategy<Value = Vec<DrawnEvent>> {
-    prop::collection::vec((0..13u8, any::<Index>(), 0..9usize), 0..5)
+    prop::collection::vec((0..SORTS, any::<Index>(), 0..9usize), 0..5)
 }
 
 proptest! {

@@ -10,8 +10,9 @@ pub use simulator::{Cache, ScenarioOutcome, ScenarioQuestion, Simulator};
 
 use section::Section;
 
-/// In the order in which they are shown. Each is tied here to its section of the Report.
-pub static FEATURES: [&dyn AnyFeature; 12] = [
+/// In the order in which they are run and shown: `loads`, `pools` and `plans` take what `timelines` hands on. Each is tied
+/// here to its section of the Report.
+pub static FEATURES: &[&dyn AnyFeature] = &[
     &Section { get: |report| &report.timelines, get_mut: |report| &mut report.timelines },
     &Section { get: |report| &report.loads, get_mut: |report| &mut report.loads },
     &Section { get: |report| &report.pools, get_mut: |report| &mut report.pools },

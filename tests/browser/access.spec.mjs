@@ -17,6 +17,8 @@ const VIEWS = [
   ["cpu-runs-out", "Placement", "Add 82 more nodes like gs-0", "Enter", "All 600 replicas fit"],
   ["redis-loses-a-zone", "Placement", "Bring back zone zone-a", "Space", "All 3 workloads fit"],
   ["two-fleets", "Placement", "12 replicas of packed", "Enter", "All 12 replicas fit"],
+  ["change", "Change", "Set maxUnavailable: 1", "Enter", "The update completes"],
+  ["database-blocks", "Drain", "Upgrade, with surge", "Enter", "The upgrade"],
   ["ramp", "Timeline", "Buffer", "End", "requests get a server"],
   ["launch-day", "Timeline", "Lose a region", "Space", "requests get a server"],
   ["ramp", "Plan", "Write it into the YAML", "Enter", "The YAML has this plan"],

@@ -23,7 +23,7 @@ test("the affinity controls edit the YAML in place", async ({ app }) => {
   await app.paste(legacyCluster());
   await expect(rules(app).first()).toContainText("never two replicas in one zone");
   await app.field("Replicas").fill("4");
-  await expect(app.findings).toContainText("1 replica stays Pending");
+  await expect(app.findings).toContainText(/1 replica of \S+ stays Pending/);
   await app.button("Preferred").click();
   await app.button("kubernetes.io/hostname").click();
   await expect(app.button("kubernetes.io/hostname")).toHaveAttribute("aria-pressed", "true");

@@ -53,6 +53,7 @@ function onPath(...names) {
 
 /** The headless shell opens a page in an eighth of the time. */
 export const chromiumOptions = () => ({
-  executablePath: process.env.CHROMIUM ?? onPath("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
+  executablePath:
+    process.env.CHROMIUM ?? onPath("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
 });
 export const firefoxPath = () => process.env.FIREFOX ?? onPath("firefox", "firefox-esr");

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use allocsim::Code;
+use serde_json::Value;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/codes");
 
@@ -22,14 +23,10 @@ fn raises(example: &Path, code: Code) -> bool {
         return printed_by_script(example).contains(&format!("{}[{}]", code.severity().as_str(), code.as_str()));
     }
     let report = allocsim::analyze(&std::fs::read_to_string(example).unwrap());
-    let of_timelines = report.timelines.iter().map(|entry| &entry.unchecked);
-    let mut doubts = of_timelines
-        .chain(report.routing.iter().map(|entry| &entry.unchecked))
-        .chain(report.fleets.iter().map(|entry| &entry.unchecked))
-        .chain(report.scheduling.iter().map(|entry| &entry.unchecked))
-        .chain(report.expectations.iter().map(|entry| &entry.unchecked))
-        .flatten();
-    report.diagnostics.iter().any(|finding| finding.code == code) || doubts.any(|doubt| doubt.code == code)
+    let sections = serde_json::to_value(&report).unwrap();
+    let entries = sections.as_object().unwrap().values().filter_map(Value::as_array).flatten();
+    let mut doubts = entries.filter_map(|entry| entry["unchecked"].as_array()).flatten();
+    report.diagnostics.iter().any(|finding| finding.code == code) || doubts.any(|doubt| doubt["code"] == code.as_str())
 }
 
 #[test]

@@ -32,7 +32,11 @@ fn the_verdict_is_about_the_change_alone() {
         (quota("pods: 9", ""), Holds, "No workload fits or updates worse than before."),
         (quota("pods: 3", ""), Fails, "web: Both replicas are running, but an update hangs: the quota"),
         (web(2, "schedulerName: volcano"), Unknown, "Cannot tell what the change does: its pods do not go"),
-        (web(9, "") + &web(9, "").replace("web", "cart"), Fails, "After the change, cart and web have Pending replicas."),
+        (
+            web(9, "") + &web(9, "").replace("web", "cart"),
+            Fails,
+            "After the change, cart and web have Pending replicas.",
+        ),
     ] {
         assert_headline(&(export() + &change), verdict, start);
     }

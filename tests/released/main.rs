@@ -1,4 +1,4 @@
-//! What release 0.1 promised. `tests/frozen` changes only with a break that the changelog names.
+//! What has been released. `tests/frozen` changes only with a break that the changelog names.
 
 #![cfg(test)]
 
@@ -119,11 +119,16 @@ fn each_code_keeps_its_name_number_and_severity() {
         assert_eq!(code as usize, number);
         assert_eq!((Code::parse(name), code.as_str(), code.severity().as_str()), (Some(code), name, severity));
     }
+    for line in include_str!("../frozen/since-0.1/codes.txt").lines() {
+        let code = Code::parse(line.split(' ').nth(1).unwrap()).unwrap();
+        assert_eq!(format!("{} {} {}", code as usize, code.as_str(), code.severity().as_str()), line);
+    }
 }
 
 #[test]
 fn each_command_line_keeps_its_exit_status() {
-    for line in include_str!("../frozen/release-0.1/commands.txt").lines() {
+    let lists = [include_str!("../frozen/release-0.1/commands.txt"), include_str!("../frozen/since-0.1/commands.txt")];
+    for line in lists.into_iter().flat_map(str::lines) {
         let (status, arguments) = line.split_once(" allocsim ").unwrap();
         assert_eq!(run(arguments).status.code(), status.parse().ok(), "{line}");
     }

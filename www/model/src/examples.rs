@@ -51,7 +51,7 @@ pub static QUESTIONS: [Question; 7] = [
             example!("on-premises-first", "On-premises first, then cloud", None),
             example!("zero-weight", "The weight-0 trap", None),
             example!("outage", "An unreachable region", None),
-            example!("surge", "A launch-day rush", Some(View::Rehearse)),
+            example!("surge", "A launch-day rush", Some(View::Failover)),
             example!("guard", "Expectations for CI", None),
             example!("hpa-targets", "Federated HPA targets", None),
         ],

@@ -18,7 +18,7 @@ fn in_headline(view: View) -> &'static [Code] {
         View::Timeline | View::Plan => &[Code::BufferTooSmall, Code::BrokenImage, Code::PeakDoesNotFit],
         View::Fleet => &[Code::BufferTooSmall, Code::BrokenImage],
         View::Allocation => &[Code::TakenInBatch],
-        View::Merge => &[Code::WidenedNodeTerms],
+        View::Affinity => &[Code::WidenedNodeTerms],
         _ => &[],
     }
 }
@@ -58,7 +58,7 @@ impl ViewConcerns {
 
 fn concerns(view: View) -> ViewConcerns {
     let (topics, kinds): (&[&str], &[&str]) = match view {
-        View::Routing | View::Rehearse => (&["Routing"], &["GameServerAllocation", "Scenario"]),
+        View::Routing | View::Failover => (&["Routing"], &["GameServerAllocation", "Scenario"]),
         View::Allocation => (&["Allocation"], &["GameServer", "Scenario"]),
         View::Overflow => (&["Overflow"], &["Fleet", "GameServer", "Scenario"]),
         View::Fleet | View::Timeline | View::Plan => {
@@ -67,7 +67,7 @@ fn concerns(view: View) -> ViewConcerns {
         View::Forecast => (&[], &["Scenario"]),
         View::Servers => (&[], &["GameServer"]),
         View::Federation => (&["Federation"], &["Deployment", "ReplicaSet", "Scenario"]),
-        View::Merge => (&["KubeBlocks", "Placement"], &[]),
+        View::Affinity => (&["KubeBlocks", "Placement"], &[]),
         View::Change | View::Placement => (&["KubeBlocks", "Placement", "Capacity", "Updates and losses"], &[]),
         View::Drain => (&["Drains and evictions"], &[]),
         View::Compare => (&[], &["Scenario"]),
@@ -98,7 +98,7 @@ fn subjects(view: View, report: &Report) -> Vec<ObjectId<'_>> {
     let id = ObjectId::new;
     let request = |namespace, name| id("GameServerAllocation", namespace, name);
     match view {
-        View::Routing | View::Rehearse => {
+        View::Routing | View::Failover => {
             report.routing.iter().map(|one| request(&one.namespace, one.request.as_deref().unwrap_or(""))).collect()
         }
         View::Allocation => report.allocations.iter().map(|one| request(&one.namespace, &one.request)).collect(),
@@ -106,7 +106,7 @@ fn subjects(view: View, report: &Report) -> Vec<ObjectId<'_>> {
         View::Fleet => report.fleets.iter().map(|one| id("Fleet", &one.namespace, &one.name)).collect(),
         View::Timeline => report.timelines.iter().map(|one| id("Fleet", &one.namespace, &one.name)).collect(),
         View::Federation => report.federation.iter().map(|one| id(&one.kind, &one.namespace, &one.name)).collect(),
-        View::Merge | View::Placement => {
+        View::Affinity | View::Placement => {
             report.scheduling.iter().map(|one| id(&one.kind, &one.namespace, &one.name)).collect()
         }
         View::Plan | View::Forecast | View::Change | View::Drain | View::Servers | View::Compare => Vec::new(),

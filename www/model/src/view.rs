@@ -14,12 +14,12 @@ pub enum View {
     Plan,
     Forecast,
     Routing,
-    Rehearse,
+    Failover,
     Overflow,
     Allocation,
     Federation,
     Change,
-    Merge,
+    Affinity,
     Placement,
     Drain,
     Fleet,
@@ -58,12 +58,12 @@ impl View {
         Self::Plan,
         Self::Forecast,
         Self::Routing,
-        Self::Rehearse,
+        Self::Failover,
         Self::Overflow,
         Self::Allocation,
         Self::Federation,
         Self::Change,
-        Self::Merge,
+        Self::Affinity,
         Self::Placement,
         Self::Drain,
         Self::Fleet,
@@ -78,12 +78,12 @@ impl View {
             Self::Plan => "plan",
             Self::Forecast => "forecast",
             Self::Routing => "routing",
-            Self::Rehearse => "rehearse",
+            Self::Failover => "rehearse",
             Self::Overflow => "overflow",
             Self::Allocation => "allocation",
             Self::Federation => "federation",
             Self::Change => "change",
-            Self::Merge => "merge",
+            Self::Affinity => "merge",
             Self::Placement => "placement",
             Self::Drain => "drain",
             Self::Fleet => "fleet",
@@ -98,12 +98,12 @@ impl View {
             Self::Plan => "Plan",
             Self::Forecast => "Forecast",
             Self::Routing => "Routing",
-            Self::Rehearse => "Failover",
+            Self::Failover => "Failover",
             Self::Overflow => "Overflow",
             Self::Allocation => "Allocation",
             Self::Federation => "Federation",
             Self::Change => "Change",
-            Self::Merge => "Affinity",
+            Self::Affinity => "Affinity",
             Self::Placement => "Placement",
             Self::Drain => "Drain",
             Self::Fleet => "Fleet",
@@ -122,11 +122,11 @@ impl View {
             Self::Timeline => judged(&report.timelines, |own| own.verdict),
             Self::Fleet => judged(&report.fleets, |own| own.verdict),
             Self::Routing => judged(&report.routing, |own| own.verdict),
-            Self::Rehearse => entries(&report.routing, |routing| !routing.losses.is_empty()),
+            Self::Failover => entries(&report.routing, |routing| !routing.losses.is_empty()),
             Self::Overflow => judged(&report.overflow, |own| own.verdict),
             Self::Allocation => judged(&report.allocations, |own| own.verdict),
             Self::Federation => judged(&report.federation, |own| own.verdict),
-            Self::Merge => entries(&report.scheduling, is_worth_showing),
+            Self::Affinity => entries(&report.scheduling, is_worth_showing),
             Self::Placement => workloads(report),
             Self::Plan | Self::Forecast | Self::Change | Self::Drain | Self::Servers | Self::Compare => Vec::new(),
         }
@@ -145,11 +145,11 @@ impl View {
             postpone([Self::Overflow, Self::Allocation]);
         }
         if !has_kind(report, "Cluster") {
-            postpone([Self::Merge, Self::Placement]);
+            postpone([Self::Affinity, Self::Placement]);
         }
         if !has_placement(report) {
             postpone([Self::Drain, Self::Fleet]);
-            postpone([Self::Merge, Self::Fleet]);
+            postpone([Self::Affinity, Self::Fleet]);
             postpone([Self::Placement, Self::Fleet]);
         }
         // Beside an export of Agones' objects alone, their own views say what a change does.
@@ -179,7 +179,7 @@ impl View {
             }
             Self::Servers => !report.totals.is_empty() || has_kind(report, "GameServer"),
             // The version that was chosen may refuse every Cluster, and its switch must stay.
-            Self::Merge if has_version && has_kind(report, "Cluster") => true,
+            Self::Affinity if has_version && has_kind(report, "Cluster") => true,
             _ => !self.entries(report).is_empty(),
         }
     }

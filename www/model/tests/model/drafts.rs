@@ -30,7 +30,7 @@ fn no_number_of_other_drafts_evicts_one() {
 #[test]
 fn looking_at_an_example_saves_nothing() {
     let mut tab = Tab::new();
-    tab.act(Action::SelectView(Some(View::Rehearse)));
+    tab.act(Action::SelectView(Some(View::Failover)));
     tab.act(weight("eu", 75));
     assert!(tab.drafts().is_empty() && tab.storage.borrow().records.is_empty());
 }
@@ -142,7 +142,7 @@ fn in_a_tab_that_is_behind_looking_makes_no_draft_and_an_edit_does() {
     let mut first = Tab::new();
     first.paste(&policy("a", 1));
     let mut second = first.another();
-    second.act(Action::SelectView(Some(View::Rehearse)));
+    second.act(Action::SelectView(Some(View::Failover)));
     first.act(weight("a", 2));
     assert_eq!(first.reloaded().drafts().len(), 1);
     second.hear();

@@ -34,7 +34,7 @@ fn a_finding_bears_on_its_own_entry_only() {
         names
     };
     assert_eq!(names(View::Routing, 0), ["bad", "standby"]);
-    assert_eq!([names(View::Merge, 0), names(View::Merge, 1)], [vec![], vec!["odd"]]);
+    assert_eq!([names(View::Affinity, 0), names(View::Affinity, 1)], [vec![], vec!["odd"]]);
 }
 
 #[test]

@@ -1,18 +1,18 @@
 //! The views. Each gets its own entry of the Report, and keeps what the user is looking at within it.
 
+mod affinity;
 mod allocation;
 mod compare;
 mod drain;
+mod failover;
 mod federation;
 mod fleet;
 mod forecast;
 mod legacy_controls;
-mod merge;
 mod now;
 mod overflow;
 mod placement;
 mod plan;
-mod rehearse;
 mod request;
 mod routing;
 mod rule_builder;
@@ -30,17 +30,17 @@ use yew::prelude::*;
 
 use crate::context::RelatedFindings;
 use crate::widgets::{Button, Select, SelectOption, nothing};
+use affinity::{AffinityView, NoComponents};
 use allocation::AllocationView;
 pub use compare::CompareView;
 use drain::DrainView;
+use failover::FailoverView;
 use federation::FederationView;
 use fleet::FleetView;
 use forecast::ForecastView;
-use merge::{MergeView, NoComponents};
 use overflow::OverflowView;
 use placement::{ChangeView, Overview, PlacementView};
 use plan::PlanView;
-use rehearse::RehearseView;
 use routing::RoutingView;
 use servers::ServersView;
 use timeline::TimelineView;
@@ -80,14 +80,7 @@ pub fn EntryView(EntryViewProps { view, answer, picked }: &EntryViewProps) -> Ht
     let body = match chosen {
         Some(&ViewEntry { index: Some(index), .. }) => draw(*view, answer, index),
         Some(_) => html! { <Overview {answer} /> },
-        None if *view == View::Plan => html! { <PlanView {answer} /> },
-        None if *view == View::Forecast => html! { <ForecastView {answer} /> },
-        None if *view == View::Change => html! { <ChangeView {answer} /> },
-        None if *view == View::Drain => html! { <DrainView {answer} /> },
-        None if *view == View::Merge => {
-            html! { <NoComponents version={answer.what_if(&View::VERSION).map(|what_if| what_if.value.clone())} /> }
-        }
-        None => html! { <ServersView {answer} /> },
+        None => draw_whole(*view, answer),
     };
     // The key gives another entry a local state of its own.
     let key = format!("{} {}", view.name(), chosen.map_or("", |entry| &entry.title));
@@ -120,14 +113,29 @@ fn draw(view: View, answer: &Rc<Simulated>, index: usize) -> Html {
     let report = &answer.report;
     match view {
         View::Routing => html! { <RoutingView {answer} {index} /> },
-        View::Rehearse => html! { <RehearseView {answer} {index} /> },
+        View::Failover => html! { <FailoverView {answer} {index} /> },
         View::Overflow => html! { <OverflowView {answer} {index} /> },
         View::Allocation => html! { <AllocationView {answer} {index} /> },
         View::Federation => html! { <FederationView federation={report.federation[index].clone()} /> },
-        View::Merge => html! { <MergeView entry={Rc::new(report.scheduling[index].clone())} /> },
+        View::Affinity => html! { <AffinityView entry={Rc::new(report.scheduling[index].clone())} /> },
         View::Placement => html! { <PlacementView {answer} {index} /> },
         View::Fleet => html! { <FleetView {answer} {index} /> },
         View::Timeline => html! { <TimelineView {answer} {index} /> },
         View::Plan | View::Forecast | View::Change | View::Drain | View::Servers | View::Compare => nothing(),
+    }
+}
+
+/// A view that has no entry to show.
+fn draw_whole(view: View, answer: &Rc<Simulated>) -> Html {
+    match view {
+        View::Plan => html! { <PlanView {answer} /> },
+        View::Forecast => html! { <ForecastView {answer} /> },
+        View::Change => html! { <ChangeView {answer} /> },
+        View::Drain => html! { <DrainView {answer} /> },
+        View::Servers => html! { <ServersView {answer} /> },
+        View::Affinity => {
+            html! { <NoComponents version={answer.what_if(&View::VERSION).map(|what_if| what_if.value.clone())} /> }
+        }
+        _ => nothing(),
     }
 }

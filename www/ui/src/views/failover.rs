@@ -26,7 +26,7 @@ use crate::widgets::{
 const STARTING_CAPACITY: i64 = 500;
 
 #[component]
-pub fn RehearseView(EntryProps { answer, index }: &EntryProps) -> Html {
+pub fn FailoverView(EntryProps { answer, index }: &EntryProps) -> Html {
     let routing = &Rc::new(answer.report.routing[*index].clone());
     let timelines = related::timelines(&answer.report, routing);
     let verdict = timeline::failover_headline(routing, &timelines);

@@ -16,7 +16,7 @@ use crate::widgets::{Figure, Lead, More, Section, Snippet, SourceLink, TableView
 use controls::{DataPlane, VersionSwitch};
 
 #[component]
-pub fn MergeView(WorkloadProps { entry }: &WorkloadProps) -> Html {
+pub fn AffinityView(WorkloadProps { entry }: &WorkloadProps) -> Html {
     let merge = entry.kubeblocks.as_ref();
     let table = {
         let entry = entry.clone();
