@@ -64,7 +64,7 @@ struct Stretch {
 impl<'t> Rewritten<'t> {
     /// The replacements must be in order, and must not overlap.
     pub fn new(original: Piece<'t>, replacements: impl IntoIterator<Item = Replacement>) -> Self {
-        let mut text = String::with_capacity(original.text.len());
+        let mut text = String::new();
         let mut stretches = vec![Stretch { in_copy: 0, in_original: 0 }];
         let mut done = 0;
         for replacement in replacements {

@@ -1,5 +1,6 @@
 //! `allocsim report`
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use allocsim::workbench::document;
@@ -49,7 +50,8 @@ impl ReportArguments {
 }
 
 pub fn run(arguments: &ReportArguments) -> Result<Output, String> {
-    let files = arguments.folders.read(&arguments.files)?;
+    // Freeing a large export's objects one by one would only delay the exit.
+    let files = ManuallyDrop::new(arguments.folders.read(&arguments.files)?);
     let report = allocsim::simulate(&files, &arguments.checks.options()?);
     let passed = arguments.checks.judge(&report)?;
     let text = match arguments.output {
