@@ -54,6 +54,18 @@ fn an_ordered_scale_down_stalls_behind_a_crashing_pod() {
 }
 
 #[test]
+fn a_change_that_never_settles_does_not_complete_though_no_pod_is_due() {
+    let updating = |policy: &str, spec: &str| {
+        let change = set("db", &format!("{spec}, podManagementPolicy: {policy}"));
+        expecting(&(database_with(policy) + &change), "updateCompletes: {}")
+    };
+    assert_eq!(updating("Parallel", "replicas: 1"), (false, "db is left with no Ready replica".to_owned()));
+    let held_back = "replicas: 1, updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 3}}";
+    assert_eq!(updating("OrderedReady", held_back), (false, "the scale-down of db stalls".to_owned()));
+    assert_eq!(updating("Parallel", "replicas: 2"), (true, "an update of db completes".to_owned()));
+}
+
+#[test]
 fn a_service_needs_a_ready_pod_unless_it_publishes_all() {
     let blue = nodes("a1 b1", 4) + &member("blue-0", "a1", true) + &exported(&service("selector: {app: blue}"));
     let (switch, lost) =
