@@ -245,7 +245,7 @@ fn update(entry: &Scheduling, placement: &Placement) -> Observation {
         (None, _) => unknown(Code::Limit, entry, format!("the update of {name} is past the limit on work")),
         (Some(update), _) => match fit_summary::Hang::of(update).map(|hang| format!("{}: {}", hang.verb, hang.limit)) {
             Some(hang) => Observation::fails(format!("{article} update of {name} {hang}")),
-            // No pod is due for replacement, but `kubectl rollout status` would wait for ever.
+            // No replacement hangs, but the workload never reaches what its spec asks for.
             None if entry.goes_down() => Observation::fails(format!("{name} is left with no Ready replica")),
             None if placement.surplus > 0 => Observation::fails(format!("the scale-down of {name} stalls")),
             None => {
