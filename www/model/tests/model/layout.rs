@@ -16,6 +16,15 @@ fn an_unknown_view_or_figure_is_named() {
 }
 
 #[test]
+fn each_name_in_a_stored_link_opens_its_view() {
+    let stored = "timeline plan forecast routing rehearse overflow allocation federation change merge placement drain \
+        fleet servers compare";
+    for name in stored.split(' ') {
+        assert_eq!(View::named(name).map(View::name), Some(name));
+    }
+}
+
+#[test]
 fn a_finding_bears_on_its_own_entry_only() {
     let pod = |name: &str, rules: &str| {
         format!(
